@@ -1,1 +1,52 @@
-//! Crate.
+//! Pluvia's explicit Vulkan back end.
+//!
+//! A [`Device`] makes [`Buffer`]s and [`Image`]s. [`Commands`] records passes over them, planning barriers from each
+//! pass's reads and writes and keeping whatever it touches alive until the GPU is done. A [`Recorder`] opens `Commands`
+//! on a host's command buffer; a [`Stream`] also owns the command buffers and submits them.
+//!
+//! Every image stays in the `GENERAL` layout, and every resource is shared between the device's queue families, so a
+//! barrier never names a resource.
+#![allow(unsafe_code)]
+
+mod adapter;
+mod barrier;
+mod buffer;
+mod commands;
+mod descriptors;
+mod device;
+mod error;
+mod image;
+mod instance;
+mod memory;
+mod pass;
+mod pipeline;
+mod queue;
+mod readback;
+mod recorder;
+mod sparse;
+mod staging;
+mod stream;
+mod timer;
+mod transfer;
+
+pub use adapter::{Capabilities, DeviceOptions};
+pub use ash::vk;
+pub use barrier::Access;
+pub use buffer::Buffer;
+pub use commands::Commands;
+pub use descriptors::Descriptors;
+pub use device::Device;
+pub use error::{Error, Result};
+pub use image::{Image, ImageDesc, Sampling};
+pub use instance::{Instance, InstanceOptions};
+pub use memory::{AllocatorKind, MemoryUse};
+pub use pass::Pass;
+pub use pipeline::{Bindings, Shader};
+pub use queue::{Queue, QueueRole, SyncPoint};
+pub use readback::Readback;
+pub use recorder::Recorder;
+pub use sparse::{SparseBinder, SparseBinds, SparseImage};
+pub use staging::Uniform;
+pub use stream::Stream;
+pub use timer::PassTime;
+pub use transfer::Region;

@@ -1,0 +1,114 @@
+//! Typed buffers.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use ash::vk;
+use bytemuck::Pod;
+
+use crate::error::Named;
+use crate::memory::{Allocation, Location, Request};
+use crate::{Device, Error, Result};
+
+/// An array of `T` in device memory, undefined until written. Clones share it.
+pub struct Buffer<T> {
+    pub(crate) raw: Arc<RawBuffer>,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod> Buffer<T> {
+    /// Makes room for `len` elements, or for one if `len` is zero, since Vulkan has no empty buffers.
+    pub fn new(device: &Device, name: &'static str, len: usize) -> Result<Self> {
+        let len = len.max(1);
+        let needed = (len as u64).saturating_mul(size_of::<T>() as u64);
+        let limit = device.capabilities().limits.max_storage_buffer_range.into();
+        if needed > limit {
+            return Err(Error::TooLarge { name, needed, limit, unit: "bytes" });
+        }
+        Ok(Self { raw: RawBuffer::new(device, name, needed, Location::Device)?, len, element: PhantomData })
+    }
+
+    /// Replaces the buffer, losing its contents, if it holds fewer than `len` elements. Returns whether it did.
+    pub fn reserve(&mut self, len: usize) -> Result<bool> {
+        let grows = len > self.len;
+        if grows {
+            let most = self.raw.device.capabilities().limits.max_storage_buffer_range as usize / size_of::<T>();
+            *self = Self::new(&self.raw.device, self.raw.name, len.max((self.len * 3 / 2).min(most)))?;
+        }
+        Ok(grows)
+    }
+
+    /// How many elements fit.
+    pub fn capacity(&self) -> usize {
+        self.len
+    }
+
+    /// The Vulkan handle.
+    pub fn handle(&self) -> vk::Buffer {
+        self.raw.handle
+    }
+}
+
+impl<T> Clone for Buffer<T> {
+    fn clone(&self) -> Self {
+        Self { raw: self.raw.clone(), ..*self }
+    }
+}
+
+pub(crate) struct RawBuffer {
+    pub handle: vk::Buffer,
+    pub name: &'static str,
+    pub size: u64,
+    device: Device,
+    memory: Option<Allocation>,
+}
+
+impl RawBuffer {
+    pub fn new(device: &Device, name: &'static str, size: u64, location: Location) -> Result<Arc<Self>> {
+        use vk::BufferUsageFlags as Usage;
+        let usage = match location {
+            Location::Device => {
+                Usage::STORAGE_BUFFER
+                    | Usage::INDIRECT_BUFFER
+                    | Usage::INDEX_BUFFER
+                    | Usage::TRANSFER_SRC
+                    | Usage::TRANSFER_DST
+            }
+            Location::Upload => Usage::UNIFORM_BUFFER | Usage::TRANSFER_SRC,
+            Location::Download => Usage::TRANSFER_DST,
+        };
+        let (sharing, families) = device.sharing();
+        let info = vk::BufferCreateInfo::default()
+            .size(size)
+            .usage(usage)
+            .sharing_mode(sharing)
+            .queue_family_indices(families);
+        // SAFETY: the buffer is bound once, to memory that meets its requirements; `drop` covers every early return.
+        unsafe {
+            let handle = device.raw().create_buffer(&info, None).named(name)?;
+            let mut buffer = Self { handle, name, size, device: device.clone(), memory: None };
+            device.set_name(handle, name);
+            let requirements = device.raw().get_buffer_memory_requirements(handle);
+            let block = buffer
+                .memory
+                .insert(Allocation::new(device, &Request { name, requirements, location, linear: true })?)
+                .block;
+            device.raw().bind_buffer_memory(handle, block.memory, block.offset).named(name)?;
+            Ok(Arc::new(buffer))
+        }
+    }
+
+    /// The first byte of an upload or download buffer.
+    pub fn mapped(&self) -> Result<*mut u8> {
+        let start = self.memory.as_ref().and_then(|memory| memory.block.mapped);
+        start.map(|start| start.as_ptr()).ok_or(Error::vulkan(self.name, vk::Result::ERROR_MEMORY_MAP_FAILED))
+    }
+}
+
+impl Drop for RawBuffer {
+    fn drop(&mut self) {
+        // SAFETY: commands hold the buffer until they have run.
+        unsafe { self.device.raw().destroy_buffer(self.handle, None) }
+    }
+}

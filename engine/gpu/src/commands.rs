@@ -1,0 +1,173 @@
+//! An open command buffer: the labels, timestamps and barriers around every pass.
+
+use std::marker::PhantomData;
+use std::sync::atomic::Ordering;
+
+use ash::vk::{self, AccessFlags2, PipelineStageFlags2 as Stage};
+use bytemuck::Pod;
+
+use crate::barrier::{Barrier, Use};
+use crate::descriptors::Resource;
+use crate::image::RawImage;
+use crate::recorder::Recording;
+use crate::{Access, Device, Error, Image, Result, Uniform};
+
+/// Records passes in order.
+///
+/// No method fails on the spot. The first error stops the recording, and is returned by whatever opened it.
+pub struct Commands<'frame> {
+    pub(crate) device: &'frame Device,
+    pub(crate) buffer: vk::CommandBuffer,
+    pub(crate) recording: &'frame mut Recording,
+    /// The open label. Neighbouring passes of one name share a label and a timestamp.
+    label: &'static str,
+    error: Option<Error>,
+}
+
+impl<'frame> Commands<'frame> {
+    /// # Safety
+    /// As for [`Recorder::record`](crate::Recorder::record).
+    pub(crate) unsafe fn begin(
+        device: &'frame Device,
+        buffer: vk::CommandBuffer,
+        recording: &'frame mut Recording,
+    ) -> Self {
+        let commands = Self { device, buffer, recording, label: "", error: None };
+        commands.barrier(Barrier::EVERYTHING, Stage::ALL_COMMANDS);
+        // SAFETY: the buffer is recording.
+        unsafe { commands.recording.timer.stamp(buffer, "") };
+        commands
+    }
+
+    /// Orders everything recorded before whatever follows, on the GPU or the CPU.
+    pub(crate) fn end(mut self) -> Result<()> {
+        self.relabel("");
+        self.recording.batch.close();
+        self.barrier(Barrier::EVERYTHING, Stage::ALL_COMMANDS | Stage::HOST);
+        self.error.map_or(Ok(()), Err)
+    }
+
+    /// The device that is recorded for.
+    pub fn device(&self) -> &'frame Device {
+        self.device
+    }
+
+    /// Makes `value` available to `uniform` blocks.
+    pub fn uniform<T: Pod>(&mut self, value: &T) -> Uniform<'frame, T> {
+        let mut place = None;
+        self.attempt(|commands| {
+            let (bytes, buffer, offset) = commands.recording.staging.take(size_of::<T>())?;
+            bytes.copy_from_slice(bytemuck::bytes_of(value));
+            place = Some((buffer, offset));
+            Ok(())
+        });
+        Uniform { place, value: PhantomData }
+    }
+
+    /// Lets `record` write Vulkan commands of its own, ordered after all before and before all after. `images` are kept
+    /// alive, and are in the `GENERAL` layout.
+    pub fn raw(&mut self, name: &'static str, images: &[&Image], record: impl FnOnce(vk::CommandBuffer)) {
+        self.attempt(|commands| {
+            images.iter().for_each(|&image| commands.uses(image, Stage::ALL_COMMANDS, Access::Write));
+            commands.isolated(name, |commands| record(commands.buffer));
+            Ok(())
+        });
+    }
+
+    /// Records a pass between two full barriers.
+    pub(crate) fn isolated(&mut self, name: &'static str, record: impl FnOnce(&mut Self)) {
+        self.relabel(name);
+        self.recording.uses.clear();
+        self.recording.batch.close();
+        self.barrier(Barrier::EVERYTHING, Stage::ALL_COMMANDS);
+        record(self);
+        self.barrier(Barrier::EVERYTHING, Stage::ALL_COMMANDS);
+    }
+
+    /// Runs `step` unless an earlier one failed.
+    pub(crate) fn attempt(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) {
+        if self.error.is_none() {
+            self.error = step(self).err();
+            self.recording.uses.clear();
+        }
+    }
+
+    /// Declares a resource of the next pass.
+    pub(crate) fn uses(&mut self, resource: impl Into<Resource>, stage: Stage, access: Access) {
+        let resource = resource.into();
+        if let Resource::Image(image) = &resource
+            && !image.in_general_layout.swap(true, Ordering::Relaxed)
+        {
+            self.leave_undefined_layout(image);
+            self.recording.first_used.push(image.clone());
+        }
+        self.recording.uses.push(Use { resource: resource.id(), stage, access });
+        self.recording.kept.push(resource);
+    }
+
+    /// Starts a pass over the declared resources, behind a barrier if it depends on an earlier one.
+    pub(crate) fn start(&mut self, name: &'static str) {
+        self.relabel(name);
+        if let Some(barrier) = self.recording.batch.admit(&self.recording.uses) {
+            self.barrier(barrier, Stage::DRAW_INDIRECT | Stage::COMPUTE_SHADER | Stage::ALL_TRANSFER);
+        }
+    }
+
+    fn barrier(&self, barrier: Barrier, before: Stage) {
+        let barriers = [vk::MemoryBarrier2::default()
+            .src_stage_mask(barrier.stages)
+            .src_access_mask(barrier.writes)
+            .dst_stage_mask(before)
+            .dst_access_mask(AccessFlags2::MEMORY_READ | AccessFlags2::MEMORY_WRITE)];
+        // SAFETY: the buffer is recording.
+        unsafe {
+            self.device
+                .raw()
+                .cmd_pipeline_barrier2(self.buffer, &vk::DependencyInfo::default().memory_barriers(&barriers))
+        }
+    }
+
+    fn leave_undefined_layout(&self, image: &RawImage) {
+        let barriers = [vk::ImageMemoryBarrier2::default()
+            .src_stage_mask(Stage::ALL_COMMANDS)
+            .dst_stage_mask(Stage::ALL_COMMANDS)
+            .dst_access_mask(AccessFlags2::MEMORY_READ | AccessFlags2::MEMORY_WRITE)
+            .new_layout(vk::ImageLayout::GENERAL)
+            .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .image(image.handle)
+            .subresource_range(image.desc.whole())];
+        // SAFETY: the buffer is recording, and the caller keeps the image.
+        unsafe {
+            self.device
+                .raw()
+                .cmd_pipeline_barrier2(self.buffer, &vk::DependencyInfo::default().image_memory_barriers(&barriers))
+        }
+    }
+
+    /// Moves to the label `name`, in which slashes separate the levels of a tree.
+    fn relabel(&mut self, name: &'static str) {
+        let old = std::mem::replace(&mut self.label, name);
+        if old == name {
+            return;
+        }
+        if !old.is_empty() {
+            // SAFETY: the buffer is recording.
+            unsafe { self.recording.timer.stamp(self.buffer, old) };
+        }
+        let Some(debug) = &self.device.0.debug else { return };
+        let levels = |name: &'static str| name.split_terminator('/');
+        let shared = levels(old).zip(levels(name)).take_while(|(old, new)| old == new).count();
+        for _ in levels(old).skip(shared) {
+            // SAFETY: each of these levels was opened by an earlier call.
+            unsafe { debug.cmd_end_debug_utils_label(self.buffer) }
+        }
+        for level in levels(name).skip(shared) {
+            let mut text = [0; 64];
+            text[..63].iter_mut().zip(level.bytes()).for_each(|(to, from)| *to = from);
+            let label = vk::DebugUtilsLabelEXT { p_label_name: text.as_ptr().cast(), ..Default::default() };
+            // SAFETY: the buffer is recording, and the text ends in a zero.
+            unsafe { debug.cmd_begin_debug_utils_label(self.buffer, &label) }
+        }
+    }
+}

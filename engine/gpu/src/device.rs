@@ -1,0 +1,170 @@
+//! The logical device and what all of its resources share.
+
+use std::ffi::{CStr, CString};
+use std::sync::Arc;
+
+use ash::{ext, vk};
+
+use crate::adapter::{Adapter, QueueId};
+use crate::image::Samplers;
+use crate::memory::Heap;
+use crate::pipeline::Pipelines;
+use crate::{Capabilities, DeviceOptions, Instance, MemoryUse, Queue, QueueRole, Result};
+
+/// An open Vulkan device. Clones share it; every resource holds one, and the last destroys it.
+#[derive(Clone)]
+pub struct Device(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub heap: Heap,
+    pub pipelines: Pipelines,
+    pub samplers: Samplers,
+    pub debug: Option<ext::debug_utils::Device>,
+    pub families: Vec<vk::QueueFamilyProperties>,
+    /// The distinct families that run passes.
+    pub working_families: Vec<u32>,
+    capabilities: Capabilities,
+    main: Queue,
+    compute: Queue,
+    sparse: Option<Queue>,
+    physical: vk::PhysicalDevice,
+    // The fields above need these two while they drop.
+    raw: RawDevice,
+    instance: Instance,
+}
+
+struct RawDevice(ash::Device);
+
+impl Device {
+    /// Opens the best device that fits `options`.
+    pub fn new(instance: &Instance, options: &DeviceOptions) -> Result<Self> {
+        Self::with_main_queue(instance, options, &|_, _| true)
+    }
+
+    /// As [`new`](Self::new), with the main queue from a family that `fits`, such as one that can present.
+    pub fn with_main_queue(
+        instance: &Instance,
+        options: &DeviceOptions,
+        fits: &dyn Fn(vk::PhysicalDevice, u32) -> bool,
+    ) -> Result<Self> {
+        let adapter = Adapter::choose(instance, options, fits)?;
+        let handle = adapter.open(instance.raw())?;
+        // SAFETY: the handle was just made from this instance.
+        let raw = RawDevice(unsafe { load_functions(instance.raw(), handle, adapter.properties.api_version) });
+
+        let plan = adapter.queues;
+        // SAFETY: the device was opened with every queue of the plan.
+        let open = |(family, index): QueueId| Queue::new(unsafe { raw.0.get_device_queue(family, index) }, family);
+        let main = open(plan.main);
+        let compute = if plan.compute == plan.main { main.clone() } else { open(plan.compute) };
+        let sparse = plan.sparse.map(|id| match id {
+            _ if id == plan.main => main.clone(),
+            _ if id == plan.compute => compute.clone(),
+            _ => open(id),
+        });
+        let mut working_families = vec![plan.main.0, plan.compute.0];
+        working_families.dedup();
+
+        Ok(Self(Arc::new(Shared {
+            heap: Heap::new(options.allocator, instance.raw(), &raw.0, adapter.physical)?,
+            pipelines: Pipelines::default(),
+            samplers: Samplers::default(),
+            debug: instance.has_debug_utils().then(|| ext::debug_utils::Device::new(instance.raw(), &raw.0)),
+            capabilities: adapter.capabilities(),
+            families: adapter.families,
+            working_families,
+            main,
+            compute,
+            sparse,
+            physical: adapter.physical,
+            raw,
+            instance: instance.clone(),
+        })))
+    }
+
+    /// What the device is and can do.
+    pub fn capabilities(&self) -> &Capabilities {
+        &self.0.capabilities
+    }
+
+    /// Device memory held by live resources, by subsystem: the part of a resource's name before the first slash.
+    pub fn memory_use(&self) -> Vec<MemoryUse> {
+        self.0.heap.usage()
+    }
+
+    /// The queue that serves `role`.
+    pub fn queue(&self, role: QueueRole) -> &Queue {
+        match role {
+            QueueRole::Main => &self.0.main,
+            QueueRole::Compute => &self.0.compute,
+        }
+    }
+
+    pub(crate) fn sparse_queue(&self) -> Option<&Queue> {
+        self.0.sparse.as_ref()
+    }
+
+    /// The instance that the device came from.
+    pub fn instance(&self) -> &Instance {
+        &self.0.instance
+    }
+
+    /// The physical device.
+    pub fn physical(&self) -> vk::PhysicalDevice {
+        self.0.physical
+    }
+
+    /// The device's handle and functions.
+    pub fn raw(&self) -> &ash::Device {
+        &self.0.raw.0
+    }
+
+    /// Names one of this device's objects for debuggers.
+    pub(crate) fn set_name(&self, handle: impl vk::Handle, name: &str) {
+        if let (Some(debug), Ok(name)) = (&self.0.debug, CString::new(name)) {
+            let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(handle).object_name(&name);
+            // SAFETY: callers pass a live object of this device. A name that fails to stick harms nothing.
+            let _ = unsafe { debug.set_debug_utils_object_name(&info) };
+        }
+    }
+
+    /// The sharing mode that lets every working queue use a resource with no transfer of ownership.
+    pub(crate) fn sharing(&self) -> (vk::SharingMode, &[u32]) {
+        match self.0.working_families.as_slice() {
+            [_] => (vk::SharingMode::EXCLUSIVE, &[]),
+            families => (vk::SharingMode::CONCURRENT, families),
+        }
+    }
+}
+
+/// Loads the device's functions. Before Vulkan 1.3, those of `synchronization2` go by their extension's names.
+///
+/// # Safety
+/// `device` is a live device of `instance`.
+unsafe fn load_functions(instance: &ash::Instance, device: vk::Device, api_version: u32) -> ash::Device {
+    // SAFETY: by the caller's promise.
+    let find = |name: &CStr| unsafe { instance.get_device_proc_addr(device, name.as_ptr()) };
+    let load = |name: &CStr| {
+        let alias = CString::new([name.to_bytes(), b"KHR"].concat()).ok().filter(|_| api_version < vk::API_VERSION_1_3);
+        alias.and_then(|alias| find(&alias)).or_else(|| find(name)).map_or(std::ptr::null(), |function| function as _)
+    };
+    // SAFETY: `load` returns the device's own functions.
+    unsafe { ash::Device::load_with(load, device) }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        // SAFETY: every recorder holds the device until its commands have run, so nothing is in use.
+        unsafe {
+            self.pipelines.destroy(&self.raw.0);
+            self.samplers.destroy(&self.raw.0);
+        }
+    }
+}
+
+impl Drop for RawDevice {
+    fn drop(&mut self) {
+        // SAFETY: every child object holds a `Device`, so none is left.
+        unsafe { self.0.destroy_device(None) }
+    }
+}

@@ -1,0 +1,156 @@
+//! The Vulkan instance, and the validation layer's messages.
+
+use std::ffi::{CStr, c_void};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use ash::{ext, khr, vk};
+
+use crate::error::Named;
+use crate::{Error, Result};
+
+const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+
+/// How to make an [`Instance`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct InstanceOptions {
+    /// Loads the validation layer, with synchronisation validation on.
+    pub validation: bool,
+    /// Further extensions, such as those of a window's surface.
+    pub extensions: Vec<&'static CStr>,
+}
+
+/// A Vulkan instance. Clones share it, and the last one destroys it.
+#[derive(Clone)]
+pub struct Instance(Arc<Shared>);
+
+type Messages = Mutex<Vec<String>>;
+
+struct Shared {
+    entry: ash::Entry,
+    raw: ash::Instance,
+    debug_utils: bool,
+    messenger: vk::DebugUtilsMessengerEXT,
+    /// Boxed, since the messenger holds its address.
+    messages: Box<Messages>,
+}
+
+impl Instance {
+    /// Loads Vulkan and makes an instance.
+    pub fn new(options: &InstanceOptions) -> Result<Self> {
+        // SAFETY: the system's loader is trusted, and `Shared` keeps it loaded for as long as the instance lives.
+        let entry = unsafe { ash::Entry::load() }.map_err(|error| Error::NoDriver(error.to_string()))?;
+        // SAFETY: a query without arguments.
+        let offered = unsafe { entry.enumerate_instance_extension_properties(None) }.named("instance extensions")?;
+        let offers = |name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
+
+        let debug_utils = options.validation || offers(ext::debug_utils::NAME);
+        let portability = offers(khr::portability_enumeration::NAME);
+        let extensions: Vec<_> = (options.extensions.iter().copied())
+            .chain(debug_utils.then_some(ext::debug_utils::NAME))
+            .chain(portability.then_some(khr::portability_enumeration::NAME))
+            .map(CStr::as_ptr)
+            .collect();
+        let application = vk::ApplicationInfo::default().engine_name(c"Pluvia").api_version(vk::API_VERSION_1_3);
+        let mut info =
+            vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&extensions);
+        if portability {
+            info.flags = vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
+        }
+
+        let layers = [VALIDATION_LAYER.as_ptr()];
+        let on = vk::TRUE.to_ne_bytes();
+        // Without the heuristic, the layer ignores what shaders read and write.
+        let settings = [c"validate_sync", c"syncval_shader_accesses_heuristic"].map(|name| vk::LayerSettingEXT {
+            value_count: 1,
+            ..vk::LayerSettingEXT::default()
+                .layer_name(VALIDATION_LAYER)
+                .setting_name(name)
+                .ty(vk::LayerSettingTypeEXT::BOOL32)
+                .values(&on)
+        });
+        let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&settings);
+        if options.validation {
+            info = info.enabled_layer_names(&layers).push_next(&mut settings);
+        }
+
+        // SAFETY: everything that `info` points to outlives the call.
+        let raw = unsafe { entry.create_instance(&info, None) }.map_err(|result| match result {
+            vk::Result::ERROR_LAYER_NOT_PRESENT => Error::NoValidationLayer,
+            vk::Result::ERROR_INCOMPATIBLE_DRIVER => Error::NoDriver("the loader lists none".into()),
+            vk::Result::ERROR_EXTENSION_NOT_PRESENT => Error::NoDriver("none can draw to this window system".into()),
+            _ => Error::vulkan("the instance", result),
+        })?;
+        let mut shared = Shared { entry, raw, debug_utils, messenger: Default::default(), messages: Box::default() };
+        if options.validation {
+            shared.listen()?;
+        }
+        Ok(Self(Arc::new(shared)))
+    }
+
+    /// Takes the validation layer's warnings and errors since the last call.
+    pub fn take_validation_messages(&self) -> Vec<String> {
+        std::mem::take(&mut self.0.messages.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The loader.
+    pub fn entry(&self) -> &ash::Entry {
+        &self.0.entry
+    }
+
+    /// The instance's handle and functions.
+    pub fn raw(&self) -> &ash::Instance {
+        &self.0.raw
+    }
+
+    pub(crate) fn has_debug_utils(&self) -> bool {
+        self.0.debug_utils
+    }
+}
+
+impl Shared {
+    fn listen(&mut self) -> Result<()> {
+        use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Type};
+        let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+            .message_severity(Severity::WARNING | Severity::ERROR)
+            .message_type(Type::VALIDATION)
+            .pfn_user_callback(Some(keep_message))
+            .user_data(std::ptr::from_ref(&*self.messages).cast_mut().cast());
+        let debug = ext::debug_utils::Instance::new(&self.entry, &self.raw);
+        // SAFETY: the extension is on, and `drop` destroys the messenger before it frees the messages.
+        self.messenger = unsafe { debug.create_debug_utils_messenger(&info, None) }.named("the debug messenger")?;
+        Ok(())
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        // SAFETY: every device holds a clone of the instance, so none is left.
+        unsafe {
+            if self.messenger != vk::DebugUtilsMessengerEXT::null() {
+                ext::debug_utils::Instance::new(&self.entry, &self.raw)
+                    .destroy_debug_utils_messenger(self.messenger, None);
+            }
+            self.raw.destroy_instance(None);
+        }
+    }
+}
+
+unsafe extern "system" fn keep_message(
+    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
+    messages: *mut c_void,
+) -> vk::Bool32 {
+    /// Bounds the memory of a program that never takes its messages.
+    const KEPT: usize = 256;
+    // SAFETY: the layer passes valid data, and `messages` is the box that `listen` registered.
+    let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
+    let text = text.unwrap_or_default().to_string_lossy().into_owned();
+    tracing::error!("{text}");
+    let mut messages = messages.lock().unwrap_or_else(PoisonError::into_inner);
+    if messages.len() < KEPT {
+        messages.push(text);
+    }
+    vk::FALSE
+}

@@ -1,0 +1,136 @@
+//! Device memory, from whichever allocator was chosen, and the account of who holds it.
+
+mod gpu_allocator;
+#[cfg(feature = "vk-mem")]
+mod vma;
+
+use std::collections::BTreeMap;
+use std::ptr::NonNull;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use ash::vk;
+
+use crate::{Device, Result};
+
+/// Allocators grow by blocks of this many bytes. Their defaults would be twice all that Pluvia needs.
+const BLOCK_SIZE: u64 = 16 << 20;
+
+/// Which allocator provides device memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AllocatorKind {
+    /// The gpu-allocator crate.
+    #[default]
+    GpuAllocator,
+    /// The Vulkan Memory Allocator.
+    #[cfg(feature = "vk-mem")]
+    Vma,
+}
+
+/// The memory that one subsystem holds.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct MemoryUse {
+    /// The subsystem, such as `aquarium`.
+    pub subsystem: &'static str,
+    /// The size of its allocations.
+    pub bytes: u64,
+}
+
+/// Who touches the memory. Whatever the CPU touches is mapped and coherent.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Location {
+    Device,
+    Upload,
+    Download,
+}
+
+pub(crate) struct Request {
+    pub name: &'static str,
+    pub requirements: vk::MemoryRequirements,
+    pub location: Location,
+    /// For a buffer, rather than an image.
+    pub linear: bool,
+}
+
+/// A range of device memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Block {
+    pub memory: vk::DeviceMemory,
+    pub offset: u64,
+    pub mapped: Option<NonNull<u8>>,
+}
+
+// SAFETY: a mapping is valid on every thread, and its users synchronise access.
+unsafe impl Send for Block {}
+// SAFETY: as above.
+unsafe impl Sync for Block {}
+
+trait Allocator: Send {
+    fn allocate(&mut self, request: &Request) -> Result<Block>;
+
+    /// # Safety
+    /// The GPU no longer uses the block.
+    unsafe fn free(&mut self, block: &Block);
+}
+
+pub(crate) struct Heap(Mutex<Ledger>);
+
+struct Ledger {
+    allocator: Box<dyn Allocator>,
+    bytes_by_subsystem: BTreeMap<&'static str, u64>,
+}
+
+impl Heap {
+    pub fn new(
+        kind: AllocatorKind,
+        instance: &ash::Instance,
+        device: &ash::Device,
+        physical: vk::PhysicalDevice,
+    ) -> Result<Self> {
+        let allocator: Box<dyn Allocator> = match kind {
+            AllocatorKind::GpuAllocator => Box::new(gpu_allocator::GpuAllocator::new(instance, device, physical)?),
+            #[cfg(feature = "vk-mem")]
+            AllocatorKind::Vma => Box::new(vma::Vma::new(instance, device, physical)?),
+        };
+        Ok(Self(Mutex::new(Ledger { allocator, bytes_by_subsystem: BTreeMap::new() })))
+    }
+
+    pub fn usage(&self) -> Vec<MemoryUse> {
+        let ledger = self.lock();
+        let held = ledger.bytes_by_subsystem.iter().filter(|(_, bytes)| **bytes > 0);
+        held.map(|(&subsystem, &bytes)| MemoryUse { subsystem, bytes }).collect()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Ledger> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A block that returns to the heap when dropped.
+pub(crate) struct Allocation {
+    pub block: Block,
+    device: Device,
+    subsystem: &'static str,
+    bytes: u64,
+}
+
+impl Allocation {
+    pub fn new(device: &Device, request: &Request) -> Result<Self> {
+        let subsystem = request.name.split_once('/').map_or(request.name, |(subsystem, _)| subsystem);
+        let bytes = request.requirements.size;
+        let mut ledger = device.0.heap.lock();
+        let block = ledger.allocator.allocate(request)?;
+        *ledger.bytes_by_subsystem.entry(subsystem).or_default() += bytes;
+        Ok(Self { block, device: device.clone(), subsystem, bytes })
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        let mut ledger = self.device.0.heap.lock();
+        *ledger.bytes_by_subsystem.entry(self.subsystem).or_default() -= self.bytes;
+        // SAFETY: the owner of an allocation is kept alive by every command that uses it.
+        unsafe { ledger.allocator.free(&self.block) }
+    }
+}

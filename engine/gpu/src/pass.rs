@@ -1,0 +1,99 @@
+//! A compute pass: bindings, constants and a dispatch.
+
+use ash::vk::{self, PipelineStageFlags2 as Stage};
+use bytemuck::Zeroable;
+
+use crate::{Access, Bindings, Buffer, Commands, Descriptors, Error, Result};
+
+/// A compute pass that has yet to be dispatched.
+#[must_use = "a pass does nothing until it is dispatched"]
+pub struct Pass<'a, 'frame, B: Bindings> {
+    commands: &'a mut Commands<'frame>,
+    name: &'static str,
+    bindings: B,
+    constants: B::Constants,
+}
+
+impl<'frame> Commands<'frame> {
+    /// Begins a pass of the shader that `bindings` belongs to, labelled and timed under the shader's name.
+    pub fn pass<B: Bindings>(&mut self, bindings: B) -> Pass<'_, 'frame, B> {
+        Pass { commands: self, name: B::SHADER.name, bindings, constants: Zeroable::zeroed() }
+    }
+}
+
+impl<B: Bindings> Pass<'_, '_, B> {
+    /// Labels and times the pass under another name than its shader's.
+    pub fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Sets the push constants, which are otherwise zero.
+    pub fn constants(self, constants: B::Constants) -> Self {
+        Self { constants, ..self }
+    }
+
+    /// Runs at least this many threads along each axis, in whole workgroups.
+    pub fn dispatch(self, threads: [u32; 3]) {
+        self.dispatch_groups(std::array::from_fn(|axis| threads[axis].div_ceil(B::SHADER.workgroup[axis])));
+    }
+
+    /// Runs this many workgroups along each axis. With none, nothing is recorded.
+    pub fn dispatch_groups(self, groups: [u32; 3]) {
+        if groups.contains(&0) {
+            return;
+        }
+        let Self { commands, name, bindings, constants } = self;
+        commands.attempt(|commands| {
+            let limits = commands.device.capabilities().limits.max_compute_work_group_count;
+            if let Some((needed, limit)) = groups.into_iter().zip(limits).find(|(needed, limit)| needed > limit) {
+                return Err(Error::TooLarge { name, needed: needed.into(), limit: limit.into(), unit: "workgroups" });
+            }
+            commands.bind(name, &bindings, &constants)?;
+            // SAFETY: everything is bound, and the counts are within the limits.
+            unsafe { commands.device.raw().cmd_dispatch(commands.buffer, groups[0], groups[1], groups[2]) };
+            Ok(())
+        });
+    }
+
+    /// Runs as many workgroups as the first three words of `work[index]` say when the GPU gets there.
+    pub fn dispatch_indirect<T>(self, work: &Buffer<T>, index: usize) {
+        let Self { commands, name, bindings, constants } = self;
+        commands.attempt(|commands| {
+            let offset = (index * size_of::<T>()) as u64;
+            if offset + size_of::<vk::DispatchIndirectCommand>() as u64 > work.raw.size {
+                return Err(Error::OutOfBounds(work.raw.name));
+            }
+            commands.uses(work, Stage::DRAW_INDIRECT, Access::Read);
+            commands.bind(name, &bindings, &constants)?;
+            // SAFETY: everything is bound, and the counts lie inside the buffer.
+            unsafe { commands.device.raw().cmd_dispatch_indirect(commands.buffer, work.raw.handle, offset) };
+            Ok(())
+        });
+    }
+}
+
+impl Commands<'_> {
+    fn bind<B: Bindings>(&mut self, name: &'static str, bindings: &B, constants: &B::Constants) -> Result<()> {
+        let mut descriptors = Descriptors(std::mem::take(&mut self.recording.descriptors.0));
+        bindings.describe(&mut descriptors);
+        let pipeline = self.device.0.pipelines.compute::<B>(self.device, &descriptors)?;
+        let set = self.recording.pools.make(&pipeline, &descriptors)?;
+        for descriptor in descriptors.0.drain(..) {
+            self.uses(descriptor.resource, Stage::COMPUTE_SHADER, descriptor.access);
+        }
+        self.recording.descriptors = descriptors;
+        self.start(name);
+
+        let (device, point) = (self.device.raw(), vk::PipelineBindPoint::COMPUTE);
+        // SAFETY: the set and the constants match the pipeline, by the contract of `Bindings`.
+        unsafe {
+            device.cmd_bind_pipeline(self.buffer, point, pipeline.handle);
+            device.cmd_bind_descriptor_sets(self.buffer, point, pipeline.layout, 0, &[set], &[]);
+            if size_of::<B::Constants>() > 0 {
+                let bytes = bytemuck::bytes_of(constants);
+                device.cmd_push_constants(self.buffer, pipeline.layout, vk::ShaderStageFlags::COMPUTE, 0, bytes);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,123 @@
+//! What recorded commands need until they have run, recycled by frame number.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use ash::vk;
+
+use crate::barrier::{Batch, Use};
+use crate::descriptors::{DescriptorPools, Resource};
+use crate::image::RawImage;
+use crate::staging::Staging;
+use crate::timer::Timer;
+use crate::{Commands, Descriptors, Device, Error, PassTime, Result};
+
+/// Records passes into command buffers that someone else submits.
+pub struct Recorder {
+    device: Device,
+    family: u32,
+    in_flight: VecDeque<Recording>,
+    spare: Vec<Recording>,
+    times: Vec<PassTime>,
+    /// Counts recordings, so that a `Readback` can tell when its own has retired.
+    recorded: u64,
+    retired: Arc<AtomicU64>,
+}
+
+/// All that one call of [`Recorder::record`] uses. The lists keep their capacity, so a steady frame allocates nothing.
+pub(crate) struct Recording {
+    frame: u64,
+    pub serial: u64,
+    pub retired: Arc<AtomicU64>,
+    pub pools: DescriptorPools,
+    pub staging: Staging,
+    pub timer: Timer,
+    pub kept: Vec<Resource>,
+    pub first_used: Vec<Arc<RawImage>>,
+    pub batch: Batch,
+    pub uses: Vec<Use>,
+    pub descriptors: Descriptors,
+    pub copies: Vec<vk::BufferCopy>,
+}
+
+impl Recorder {
+    /// A recorder for command buffers of the queue family `family`.
+    pub fn new(device: &Device, family: u32) -> Self {
+        let (in_flight, spare, times, retired) = Default::default();
+        Self { device: device.clone(), family, in_flight, spare, times, recorded: 0, retired }
+    }
+
+    /// Records whatever `passes` asks for, as part of `frame`. After an error, the command buffer must be discarded.
+    ///
+    /// # Safety
+    /// `buffer` is recording, outside a render pass, for this recorder's device and family. On success it is submitted
+    /// once, after those recorded before it. The recorder is not dropped until it has run.
+    pub unsafe fn record<R, E: From<Error>>(
+        &mut self,
+        buffer: vk::CommandBuffer,
+        frame: u64,
+        passes: impl FnOnce(&mut Commands<'_>) -> std::result::Result<R, E>,
+    ) -> std::result::Result<R, E> {
+        let mut recording = self.spare.pop().map_or_else(|| self.new_recording(), Ok)?;
+        self.recorded += 1;
+        (recording.frame, recording.serial) = (frame, self.recorded);
+        // SAFETY: by the caller's promise.
+        let mut commands = unsafe { Commands::begin(&self.device, buffer, &mut recording) };
+        let result = passes(&mut commands);
+        let ended = commands.end();
+        let result = result.and_then(|value| Ok(ended.map(|()| value)?));
+        if result.is_err() {
+            recording.timer.abandon();
+            recording.first_used.iter().for_each(|image| image.in_general_layout.store(false, Ordering::Relaxed));
+        }
+        self.in_flight.push_back(recording);
+        result
+    }
+
+    /// Frees what the frames up to `completed` held, and reads their timers.
+    ///
+    /// # Safety
+    /// The commands of those frames have run, or were discarded.
+    pub unsafe fn retire(&mut self, completed: u64) {
+        let mut timed_frame = None;
+        while let Some(mut recording) = self.in_flight.pop_front_if(|recording| recording.frame <= completed) {
+            if timed_frame.replace(recording.frame) != Some(recording.frame) {
+                self.times.clear();
+            }
+            recording.timer.collect(&mut self.times);
+            recording.kept.clear();
+            recording.first_used.clear();
+            // SAFETY: by the caller's promise.
+            unsafe {
+                recording.pools.reset();
+                recording.staging.reset();
+            }
+            self.retired.store(recording.serial, Ordering::Release);
+            self.spare.push(recording);
+        }
+    }
+
+    /// The passes of the last frame to retire.
+    pub fn pass_times(&self) -> &[PassTime] {
+        &self.times
+    }
+
+    fn new_recording(&self) -> Result<Recording> {
+        let (kept, first_used, batch, uses, descriptors, copies) = Default::default();
+        Ok(Recording {
+            frame: 0,
+            serial: 0,
+            retired: self.retired.clone(),
+            pools: DescriptorPools::new(&self.device),
+            staging: Staging::new(&self.device),
+            timer: Timer::new(&self.device, self.family)?,
+            kept,
+            first_used,
+            batch,
+            uses,
+            descriptors,
+            copies,
+        })
+    }
+}

@@ -1,0 +1,150 @@
+//! Submits frames to one queue, a few ahead of the GPU.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use crate::error::Named;
+use crate::queue::Timeline;
+use crate::{Commands, Device, Error, PassTime, Queue, QueueRole, Recorder, Result, SyncPoint};
+
+/// How many submissions may be unfinished before the next one waits.
+const IN_FLIGHT: u64 = 3;
+
+/// A queue with its command buffers and its timeline. Dropping it waits for its work.
+pub struct Stream {
+    name: &'static str,
+    device: Device,
+    queue: Queue,
+    timeline: Arc<Timeline>,
+    recorder: Recorder,
+    slots: Vec<Slot>,
+    submitted: u64,
+    waits: Vec<vk::SemaphoreSubmitInfo<'static>>,
+    signals: Vec<vk::SemaphoreSubmitInfo<'static>>,
+}
+
+#[derive(Default)]
+struct Slot {
+    pool: vk::CommandPool,
+    buffer: vk::CommandBuffer,
+    awaited: Vec<SyncPoint>,
+}
+
+fn semaphore(handle: vk::Semaphore, value: u64) -> vk::SemaphoreSubmitInfo<'static> {
+    vk::SemaphoreSubmitInfo::default().semaphore(handle).value(value).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+}
+
+impl Stream {
+    /// A stream on the queue that serves `role`.
+    pub fn new(device: &Device, role: QueueRole, name: &'static str) -> Result<Self> {
+        let queue = device.queue(role).clone();
+        let pool = vk::CommandPoolCreateInfo::default()
+            .queue_family_index(queue.family())
+            .flags(vk::CommandPoolCreateFlags::TRANSIENT);
+        let (timeline, recorder) = (Timeline::new(device, name)?, Recorder::new(device, queue.family()));
+        let (slots, waits, signals) = Default::default();
+        let mut stream =
+            Self { name, device: device.clone(), queue, timeline, recorder, slots, submitted: 0, waits, signals };
+        for index in 0..IN_FLIGHT as usize {
+            // SAFETY: the family is one that the device was opened with; `drop` destroys the pool.
+            let pool = unsafe { device.raw().create_command_pool(&pool, None) }.named(name)?;
+            stream.slots.push(Slot { pool, ..Slot::default() });
+            let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
+            // SAFETY: the pool was just made.
+            stream.slots[index].buffer = unsafe { device.raw().allocate_command_buffers(&info) }.named(name)?[0];
+            device.set_name(pool, name);
+            device.set_name(stream.slots[index].buffer, name);
+        }
+        Ok(stream)
+    }
+
+    /// Records `passes` and submits them to run after `waits`. After an error, nothing was submitted.
+    pub fn submit<'a, R, E: From<Error>>(
+        &mut self,
+        waits: impl IntoIterator<Item = &'a SyncPoint>,
+        passes: impl FnOnce(&mut Commands<'_>) -> std::result::Result<R, E>,
+    ) -> std::result::Result<R, E> {
+        let result = self.record_and_submit(waits, passes);
+        self.waits.clear();
+        self.signals.clear();
+        result
+    }
+
+    /// Makes the next submission wait for one binary semaphore and signal another, as a swapchain needs.
+    ///
+    /// # Safety
+    /// `wait` has a signal pending and `signal` has none. Both outlive the submission.
+    pub unsafe fn bracket_next(&mut self, wait: vk::Semaphore, signal: vk::Semaphore) {
+        self.waits.push(semaphore(wait, 0));
+        self.signals.push(semaphore(signal, 0));
+    }
+
+    /// The end of everything submitted so far.
+    pub fn latest(&self) -> SyncPoint {
+        SyncPoint { timeline: self.timeline.clone(), value: self.submitted }
+    }
+
+    /// Retires whatever has finished, with no wait, and returns how many submissions that makes.
+    pub fn poll(&mut self) -> Result<u64> {
+        let completed = self.timeline.reached()?;
+        // SAFETY: the timeline counts finished submissions, which are the recorder's frames.
+        unsafe { self.recorder.retire(completed) };
+        Ok(completed)
+    }
+
+    /// Waits for everything submitted so far.
+    pub fn finish(&mut self) -> Result<()> {
+        self.timeline.wait(self.submitted)?;
+        self.poll().map(drop)
+    }
+
+    /// The passes of the last submission to retire.
+    pub fn pass_times(&self) -> &[PassTime] {
+        self.recorder.pass_times()
+    }
+
+    fn record_and_submit<'a, R, E: From<Error>>(
+        &mut self,
+        waits: impl IntoIterator<Item = &'a SyncPoint>,
+        passes: impl FnOnce(&mut Commands<'_>) -> std::result::Result<R, E>,
+    ) -> std::result::Result<R, E> {
+        let number = self.submitted + 1;
+        self.timeline.wait(number.saturating_sub(IN_FLIGHT))?;
+        self.poll()?;
+        let slot = &mut self.slots[(number % IN_FLIGHT) as usize];
+        slot.awaited.clear();
+        slot.awaited.extend(waits.into_iter().cloned());
+        self.waits.extend(slot.awaited.iter().map(|point| semaphore(point.timeline.handle, point.value)));
+        self.signals.push(semaphore(self.timeline.handle, number));
+
+        let device = self.device.raw();
+        let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(slot.buffer)];
+        let submit = vk::SubmitInfo2::default()
+            .wait_semaphore_infos(&self.waits)
+            .command_buffer_infos(&buffers)
+            .signal_semaphore_infos(&self.signals);
+        // SAFETY: the slot's last submission has finished, the queue is locked, and `drop` waits for this one.
+        unsafe {
+            device.reset_command_pool(slot.pool, vk::CommandPoolResetFlags::empty()).named(self.name)?;
+            device.begin_command_buffer(slot.buffer, &once).named(self.name)?;
+            let value = self.recorder.record(slot.buffer, number, passes)?;
+            device.end_command_buffer(slot.buffer).named(self.name)?;
+            device.queue_submit2(*self.queue.lock(), &[submit], vk::Fence::null()).named(self.name)?;
+            self.submitted = number;
+            Ok(value)
+        }
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        // The wait fails only on a lost device, where nothing runs any more.
+        let _ = self.timeline.wait(self.submitted);
+        for slot in &self.slots {
+            // SAFETY: nothing is running.
+            unsafe { self.device.raw().destroy_command_pool(slot.pool, None) }
+        }
+    }
+}
