@@ -1,1 +1,69 @@
-//! Crate.
+//! Pluvia's GLSL, compiled, with a Rust module for each file.
+//!
+//! `cargo shaders` writes the modules from reflection. A shader's module has its `Bindings` and `Constants`; an include's
+//! has the `Resources` that it adds to every shader that includes it. Constants and structs marked with `///` come along.
+#![allow(missing_docs, reason = "the fields are documented in the GLSL")]
+#![allow(unsafe_code, reason = "only to vouch for generated bindings")]
+
+/// A struct with its GLSL layout, whose default is all zeros.
+macro_rules! plain_struct {
+    ($name:ident, $size:literal bytes, $($fields:tt)*) => {
+        #[repr(C)]
+        #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+        pub struct $name { $($fields)* }
+
+        impl Default for $name {
+            fn default() -> Self {
+                bytemuck::Zeroable::zeroed()
+            }
+        }
+
+        const _: () = assert!(size_of::<$name>() == $size);
+    };
+}
+
+/// The descriptors of an include.
+macro_rules! resources {
+    ({ $($fields:tt)* }, |$self:ident, $set:ident| $describe:block) => {
+        #[derive(Clone, Copy)]
+        pub struct Resources<'a> { $($fields)* }
+
+        impl Resources<'_> {
+            pub fn describe(&$self, $set: &mut pluvia_gpu::Descriptors) $describe
+        }
+    };
+}
+
+/// A shader and its descriptors.
+macro_rules! bindings {
+    ($name:literal, $file:literal, $workgroup:expr, $constants:ty, { $($fields:tt)* }, |$self:ident, $set:ident| $describe:block) => {
+        #[derive(Clone, Copy)]
+        pub struct Bindings<'a> { $($fields)* }
+
+        // SAFETY: the module and this list were made together from one source, and the build script checks both.
+        unsafe impl pluvia_gpu::Bindings for Bindings<'_> {
+            type Constants = $constants;
+            const SHADER: &'static pluvia_gpu::Shader = &pluvia_gpu::Shader {
+                name: $name,
+                spirv: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/compiled/", $file)),
+                workgroup: $workgroup,
+            };
+            fn describe(&$self, $set: &mut pluvia_gpu::Descriptors) $describe
+        }
+    };
+}
+
+macro_rules! folders {
+    ($($(#[$attribute:meta])* $folder:ident),* $(,)?) => {$(
+        $(#[$attribute])*
+        pub mod $folder {
+            include!(concat!("../compiled/", stringify!($folder), "/mod.rs"));
+        }
+    )*};
+}
+
+folders! {
+    common,
+    #[cfg(feature = "demo")]
+    demo,
+}

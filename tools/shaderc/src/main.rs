@@ -1,2 +1,72 @@
-//! Program.
-fn main() {}
+//! `cargo shaders [FOLDER]...`: compiles the GLSL under `shaders/` and generates its Rust bindings.
+//!
+//! Each GLSL file becomes a Rust module with the constants and structs that it marks with `///`, and with its
+//! resources: `Bindings` for a shader, `Resources` for an include.
+
+mod compile;
+#[path = "../../../shaders/fingerprint.rs"]
+mod fingerprint;
+mod generate;
+mod reflect;
+mod source;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::compile::Compiler;
+use crate::source::Tree;
+
+fn main() -> Result<()> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders");
+    let tree = Tree::read(&root)?;
+    let all: BTreeSet<_> = tree.files().map(|file| file.folder().to_owned()).collect();
+    let named: BTreeSet<_> = std::env::args().skip(1).collect();
+    ensure!(named.is_subset(&all), "usage: cargo shaders [FOLDER]..., where the folders are {all:?}");
+    let compiler = Compiler::new(&tree)?;
+    for folder in if named.is_empty() { &all } else { &named } {
+        build_folder(&tree, &compiler, folder, &root.join("compiled"))?;
+    }
+    Ok(())
+}
+
+/// Writes nothing unless the whole folder compiles.
+fn build_folder(tree: &Tree, compiler: &Compiler<'_>, folder: &str, out: &Path) -> Result<()> {
+    let mut outputs = vec![];
+    let mut stamps = BTreeSet::new();
+    let mut rust = String::new();
+    for file in tree.files().filter(|file| file.folder() == folder) {
+        let reflection = reflect::reflect(compiler, file)?;
+        rust += &generate::module(tree, file, &reflection).with_context(|| file.path.clone())?;
+        if file.stage().is_some() {
+            outputs.push((out.join(format!("{}.spv", file.path)), compiler.optimised(file)?));
+        }
+        stamps.extend(tree.with_includes(file)?.into_iter().map(|file| fingerprint::stamp(&file.path, &file.text)));
+    }
+    let stamps: String = stamps.into_iter().map(|stamp| stamp + "\n").collect();
+    outputs.push((out.join(folder).join("mod.rs"), format!("// Written by `cargo shaders`.\n{rust}").into_bytes()));
+    outputs.push((out.join(folder).join(fingerprint::STAMPS), stamps.into_bytes()));
+
+    fs::create_dir_all(out.join(folder))?;
+    for entry in fs::read_dir(out.join(folder))? {
+        let path = entry?.path();
+        if !outputs.iter().any(|(output, _)| *output == path) {
+            fs::remove_file(path)?;
+        }
+    }
+    outputs.iter().try_for_each(|(path, bytes)| replace(path, bytes).with_context(|| path.display().to_string()))
+}
+
+/// Leaves an equal file alone, so that cargo rebuilds no more than it must.
+fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    if !fs::read(path).is_ok_and(|old| old == bytes) {
+        let folder = path.parent().context("no folder")?;
+        let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        file.write_all(bytes)?;
+        file.persist(path)?;
+    }
+    Ok(())
+}

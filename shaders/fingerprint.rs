@@ -1,0 +1,20 @@
+//! Ties compiled shaders to their sources. The shader compiler writes the stamps, and the build script checks them.
+
+use std::path::Path;
+
+/// The file, in each folder of compiled shaders, with a stamp for every source.
+pub const STAMPS: &str = "sources.txt";
+
+/// A line that changes with the text, but not with its line ends.
+pub fn stamp(path: &str, text: &str) -> String {
+    format!("{path} {}", &blake3::hash(text.replace("\r\n", "\n").as_bytes()).to_hex()[..16])
+}
+
+/// The GLSL files in one folder of `root`, as `folder/name.extension`.
+pub fn glsl_files(root: &Path, folder: &str) -> Vec<String> {
+    let names = std::fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
+    let paths = names.map(|entry| format!("{folder}/{}", entry.file_name().to_string_lossy()));
+    paths
+        .filter(|path| [".comp", ".vert", ".frag", ".glsl"].iter().any(|extension| path.ends_with(extension)))
+        .collect()
+}
