@@ -1,0 +1,162 @@
+//! A bounding-volume hierarchy laid out for traversal without a stack.
+//!
+//! obvhs builds the tree (Meister and Bittner, "Parallel Locally-Ordered Clustering for Bounding Volume Hierarchy
+//! Construction", 2018). The skip links are from Smits, "Efficiency Issues for Ray Tracing", 1998.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use glam::Vec3;
+use obvhs::BvhBuildParams;
+use obvhs::bvh2::builder::build_bvh2;
+
+use crate::Aabb;
+
+/// The builder compares surface areas, which stay finite for coordinates up to this.
+pub(crate) const MAX_COORDINATE: f32 = 1e12;
+
+/// One node of a [`Bvh`]. An inner node's children are the next node and that node's `skip`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BvhNode {
+    /// Holds every primitive of the subtree.
+    pub bounds: Aabb,
+    /// The node to visit when this subtree is missed; the node count ends the walk. A leaf's is its own index + 1.
+    pub skip: u32,
+    /// Where the subtree's primitives start in [`Bvh::order`].
+    pub first: u32,
+    /// How many primitives the whole subtree has.
+    pub count: u32,
+}
+
+impl BvhNode {
+    pub(crate) fn range(&self) -> Range<usize> {
+        self.first as usize..(self.first + self.count) as usize
+    }
+}
+
+/// A binary tree of boxes, in depth-first order. The same input always gives the same tree.
+#[derive(Clone, Debug, Default)]
+pub struct Bvh {
+    nodes: Vec<BvhNode>,
+    order: Vec<u32>,
+    /// The primitives' own boxes, in leaf order.
+    boxes: Vec<Aabb>,
+}
+
+impl Bvh {
+    /// Builds a tree with at most `max_leaf` primitives in a leaf. No boxes give no nodes.
+    pub fn build(boxes: &[Aabb], max_leaf: u32) -> Self {
+        if boxes.is_empty() {
+            return Self::default();
+        }
+        let tidy = |bounds: Aabb| if bounds.is_empty() { Aabb::EMPTY } else { bounds };
+        let finite = |corner: Vec3| corner.clamp(Vec3::splat(-MAX_COORDINATE), Vec3::splat(MAX_COORDINATE)).into();
+        let proxies: Vec<_> = boxes
+            .iter()
+            .map(|&bounds| if bounds.is_empty() { Aabb::new(Vec3::ZERO, Vec3::ZERO) } else { bounds })
+            .map(|bounds| obvhs::aabb::Aabb::new(finite(bounds.min), finite(bounds.max)))
+            .collect();
+        let parameters = BvhBuildParams { max_prims_per_leaf: max_leaf, ..BvhBuildParams::very_fast_build() };
+        let tree = build_bvh2(&proxies, parameters, &mut Duration::default());
+
+        let mut bvh = Self::default();
+        let mut pending = vec![0];
+        while let Some(index) = pending.pop() {
+            let node = &tree.nodes[index];
+            let start = node.first_index as usize;
+            let (first, count) = (bvh.order.len() as u32, node.prim_count);
+            bvh.nodes.push(BvhNode { bounds: Aabb::EMPTY, skip: bvh.nodes.len() as u32 + 1, first, count });
+            if node.is_leaf() {
+                bvh.order.extend(&tree.primitive_indices[start..start + count as usize]);
+            } else {
+                pending.extend([start + 1, start]);
+            }
+        }
+        bvh.boxes = bvh.order.iter().map(|&primitive| tidy(boxes[primitive as usize])).collect();
+        bvh.gather_subtrees();
+        bvh
+    }
+
+    /// Completes each node from what is under it. Children follow their parent, so backwards is bottom-up.
+    fn gather_subtrees(&mut self) {
+        for index in (0..self.nodes.len()).rev() {
+            let node = self.nodes[index];
+            self.nodes[index] = if node.count > 0 {
+                BvhNode { bounds: self.boxes[node.range()].iter().copied().fold(Aabb::EMPTY, Aabb::union), ..node }
+            } else {
+                let left = self.nodes[index + 1];
+                let right = self.nodes[left.skip as usize];
+                let bounds = left.bounds.union(right.bounds);
+                BvhNode { bounds, skip: right.skip, first: node.first, count: left.count + right.count }
+            };
+        }
+    }
+
+    /// The nodes, root first.
+    pub fn nodes(&self) -> &[BvhNode] {
+        &self.nodes
+    }
+
+    /// The primitives' indices in the input, in the order in which the leaves hold them.
+    pub fn order(&self) -> &[u32] {
+        &self.order
+    }
+
+    /// The input indices of exactly those primitives whose boxes overlap `region`.
+    pub fn overlapping(&self, region: Aabb) -> impl Iterator<Item = u32> {
+        self.search(move |bounds| bounds.overlaps(region)).map(|slot| self.order[slot])
+    }
+
+    /// The places in leaf order of the primitives whose box, and every box above it, passes `wanted`.
+    pub(crate) fn search(&self, wanted: impl Fn(Aabb) -> bool) -> impl Iterator<Item = usize> {
+        let (mut index, mut leaf) = (0, 0..0);
+        std::iter::from_fn(move || {
+            loop {
+                if let Some(slot) = leaf.find(|&slot| wanted(self.boxes[slot])) {
+                    return Some(slot);
+                }
+                let node = self.nodes.get(index)?;
+                index += 1;
+                if !wanted(node.bounds) {
+                    index = node.skip as usize;
+                } else if node.skip as usize == index {
+                    leaf = node.range();
+                }
+            }
+        })
+    }
+
+    /// Sums a quantity over all primitives. `whole` may answer for a subtree, given its root's index;
+    /// `single` answers for a primitive, given its place in leaf order.
+    pub(crate) fn sum(&self, whole: impl Fn(usize) -> Option<f32>, single: impl Fn(usize) -> f32) -> f32 {
+        let (mut index, mut total) = (0, 0.0);
+        while let Some(node) = self.nodes.get(index) {
+            if let Some(part) = whole(index) {
+                total += part;
+                index = node.skip as usize;
+            } else {
+                index += 1;
+                if node.skip as usize == index {
+                    total += node.range().map(&single).sum::<f32>();
+                }
+            }
+        }
+        total
+    }
+
+    /// The indices of a node's children, or `None` for a leaf.
+    #[inline]
+    pub(crate) fn children(&self, index: usize) -> Option<[usize; 2]> {
+        (self.nodes[index].skip as usize != index + 1).then(|| [index + 1, self.nodes[index + 1].skip as usize])
+    }
+
+    /// The box of the primitive at a place in leaf order.
+    #[inline]
+    pub(crate) fn primitive_bounds(&self, slot: usize) -> Aabb {
+        self.boxes[slot]
+    }
+
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.nodes.first().map_or(Aabb::EMPTY, |root| root.bounds)
+    }
+}

@@ -1,0 +1,151 @@
+//! Fields as KTX 2.0 files. `docs/formats.md` gives the layout.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use glam::Vec3;
+use half::f16;
+use ktx2::{Format, Header, LevelIndex, SupercompressionScheme, dfd};
+
+use crate::field::check_resolution;
+use crate::{Aabb, Error, Field, Result};
+
+const BOUNDS_KEY: &str = "pluvia.bounds";
+const VERSION_KEY: &str = "pluvia.version";
+const VERSION: &str = "1";
+
+/// Twice the largest field. Nothing longer is read into memory.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// The fastest ordinary level: a cache miss pays for this on top of the bake.
+const ZSTANDARD_LEVEL: i32 = 1;
+
+type Fault = Box<dyn std::error::Error>;
+
+impl Field {
+    /// Writes a Zstandard KTX2 file. The same field always gives the same bytes, and no reader sees a partial file.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written. Its folder must exist.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let written = encode(self).and_then(|bytes| write_atomically(path, &bytes));
+        written.map_err(|cause| Error::Write { path: path.into(), cause })
+    }
+
+    /// Reads a KTX2 field, plain or Zstandard.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, is damaged, or is not a field.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|cause| Error::read(path, cause))?;
+        decode(&bytes).map_err(|cause| Error::content(path, cause))
+    }
+}
+
+fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    // Opened here so that it gets a normal file's permissions, not a temporary file's private ones.
+    let mut file = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}
+
+fn encode(field: &Field) -> io::Result<Vec<u8>> {
+    let (basic, type_size) = dfd::Basic::from_format(Format::R16_SFLOAT).map_err(io::Error::other)?;
+    let block = dfd::Block::Basic(basic).to_vec();
+    let descriptor = [&(block.len() as u32 + 4).to_le_bytes()[..], &block].concat();
+
+    let Aabb { min, max } = field.bounds();
+    // Printed as doubles, the corners read back exactly in either precision.
+    let corners = [min.x, min.y, min.z, max.x, max.y, max.z].map(|value| f64::from(value).to_string()).join(" ");
+    let mut pairs = Vec::new();
+    for (key, value) in [("KTXwriter", "Pluvia"), (BOUNDS_KEY, &corners), (VERSION_KEY, VERSION)] {
+        let pair = format!("{key}\0{value}\0");
+        pairs.extend((pair.len() as u32).to_le_bytes());
+        pairs.extend(pair.bytes());
+        pairs.resize(pairs.len().next_multiple_of(4), 0);
+    }
+
+    let plain: Vec<_> = field.values().iter().map(|value| value.to_le_bytes()).collect();
+    let mut compressor = zstd::bulk::Compressor::new(ZSTANDARD_LEVEL)?;
+    // KTX2 has no checksum of its own, and a flipped bit would otherwise load as a wrong distance.
+    compressor.include_checksum(true)?;
+    let packed = compressor.compress(plain.as_flattened())?;
+
+    let descriptor_at = Header::LENGTH + LevelIndex::LENGTH;
+    let pairs_at = descriptor_at + descriptor.len();
+    let header = Header {
+        format: Some(Format::R16_SFLOAT),
+        type_size,
+        pixel_width: field.resolution(),
+        pixel_height: field.resolution(),
+        pixel_depth: field.resolution(),
+        layer_count: 0,
+        face_count: 1,
+        level_count: 1,
+        supercompression_scheme: Some(SupercompressionScheme::Zstandard),
+        index: ktx2::Index {
+            dfd_byte_offset: descriptor_at as u32,
+            dfd_byte_length: descriptor.len() as u32,
+            kvd_byte_offset: pairs_at as u32,
+            kvd_byte_length: pairs.len() as u32,
+            sgd_byte_offset: 0,
+            sgd_byte_length: 0,
+        },
+    };
+    let level = LevelIndex {
+        byte_offset: (pairs_at + pairs.len()) as u64,
+        byte_length: packed.len() as u64,
+        uncompressed_byte_length: plain.as_flattened().len() as u64,
+    };
+    Ok([&header.as_bytes()[..], &level.as_bytes(), &descriptor, &pairs, &packed].concat())
+}
+
+fn decode(bytes: &[u8]) -> Result<Field, Fault> {
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(format!("over {} MiB, which is too large for a field", MAX_FILE_BYTES >> 20).into());
+    }
+    let reader = ktx2::Reader::new(bytes).map_err(|cause| format!("not a whole KTX2 file ({cause})"))?;
+    let header = reader.header();
+    let (side, height, depth) = (header.pixel_width, header.pixel_height, header.pixel_depth);
+    if header.format != Some(Format::R16_SFLOAT) {
+        return Err("a field's format must be R16_SFLOAT".into());
+    }
+    if height != side || depth != side || header.layer_count > 1 || header.face_count != 1 {
+        return Err(format!("a field must be one cubic 3D texture, and this is {side}×{height}×{depth}").into());
+    }
+    check_resolution(side)?;
+
+    let text = |key: &str| {
+        let (_, value) = reader.key_value_data().find(|&(name, _)| name == key)?;
+        Some(String::from_utf8_lossy(value).trim_end_matches('\0').to_owned())
+    };
+    if let Some(version) = text(VERSION_KEY).filter(|version| version != VERSION) {
+        return Err(format!("{VERSION_KEY} is {version:?}, but only {VERSION} is supported; bake it again").into());
+    }
+    let bounds = text(BOUNDS_KEY).as_deref().and_then(parse_bounds);
+    let bounds = bounds.ok_or_else(|| format!("the key {BOUNDS_KEY} must hold `minx miny minz maxx maxy maxz`"))?;
+
+    let level = reader.levels().next().ok_or("there are no voxels")?.data;
+    let plain = match header.supercompression_scheme {
+        None => level,
+        Some(SupercompressionScheme::Zstandard) => &zstd::bulk::decompress(level, 2 * side.pow(3) as usize)
+            .map_err(|cause| format!("the voxels are damaged ({cause})"))?,
+        Some(scheme) => return Err(format!("{scheme:?} compression is not supported; use Zstandard or none").into()),
+    };
+    Ok(Field::new(side, bounds, plain.as_chunks().0.iter().map(|&pair| f16::from_le_bytes(pair)).collect())?)
+}
+
+fn parse_bounds(text: &str) -> Option<Aabb> {
+    let numbers: Vec<f32> = text.split_whitespace().map(|word| word.parse().ok()).collect::<Option<_>>()?;
+    (numbers.len() == 6).then(|| Aabb::new(Vec3::from_slice(&numbers), Vec3::from_slice(&numbers[3..])))
+}

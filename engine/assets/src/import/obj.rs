@@ -1,0 +1,103 @@
+//! Wavefront OBJ and MTL.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use glam::{DAffine3, Vec2, Vec3};
+
+use super::{Draft, Fault, fan, read, without_bom};
+use crate::{Material, Model, Node, Primitive};
+
+pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
+    let draft = RefCell::new(Draft::default());
+    let libraries = |name: &Path| {
+        let (path, draft) = (beside(folder, &name.to_string_lossy()), &mut *draft.borrow_mut());
+        library(&path, draft).or_else(|cause| {
+            draft.warn(format!("the materials in {} are left out: {cause}", name.display()));
+            Ok(Default::default())
+        })
+    };
+    let options = tobj::LoadOptions { single_index: true, ..Default::default() };
+    let (objects, _) = tobj::load_obj_buf(&mut String::from_utf8_lossy(bytes).as_bytes(), &options, libraries)
+        .map_err(|cause| format!("not a valid OBJ file ({cause})"))?;
+
+    let mut draft = draft.into_inner();
+    let plain = draft.scene.materials.len();
+    draft.scene.materials.push(Material::default());
+    // tobj starts a new object of the same name at each change of material.
+    for parts in objects.chunk_by(|a, b| a.name == b.name) {
+        let mut model = Model::new(&parts[0].name, Vec::new());
+        for tobj::Model { mesh, name } in parts {
+            if mesh.face_arities.iter().any(|&corners| corners < 3) {
+                draft.warn_of_points_and_lines(name);
+            }
+            let mut primitive = primitive(mesh, mesh.material_id.unwrap_or(plain));
+            draft.check(name, &mut primitive).map_err(|cause| format!("object {name:?}: {cause}"))?;
+            if !primitive.indices.is_empty() {
+                model.primitives.push(primitive);
+            }
+        }
+        if !model.primitives.is_empty() {
+            draft.scene.nodes.push(Node::new(&model.name, draft.scene.models.len(), DAffine3::IDENTITY));
+            draft.scene.models.push(model);
+        }
+    }
+    Ok(draft)
+}
+
+fn primitive(mesh: &tobj::Mesh, material: usize) -> Primitive {
+    // tobj lists no arities when every face is a triangle.
+    let mut arities = mesh.face_arities.iter().map(|&corners| corners as usize).chain(std::iter::repeat(3));
+    let mut rest = &mesh.indices[..];
+    let faces = std::iter::from_fn(|| rest.split_off(..arities.next()?));
+    let vectors = |values: &[f32]| values.chunks_exact(3).map(Vec3::from_slice).collect::<Vec<_>>();
+    Primitive {
+        positions: vectors(&mesh.positions),
+        normals: vectors(&mesh.normals),
+        // OBJ measures v upwards.
+        uvs: mesh.texcoords.chunks_exact(2).map(|uv| Vec2::new(uv[0], 1.0 - uv[1])).collect(),
+        colours: vectors(&mesh.vertex_color).into_iter().map(|colour| colour.extend(1.0)).collect(),
+        indices: faces.flat_map(fan).collect(),
+        material,
+    }
+}
+
+/// Reads an MTL file into the draft, whose materials then have the numbers that tobj gives them.
+fn library(path: &Path, draft: &mut Draft) -> Result<(Vec<tobj::Material>, HashMap<String, usize>), Fault> {
+    let bytes = read(path)?;
+    let (sources, names) = tobj::load_mtl_buf(&mut String::from_utf8_lossy(without_bom(&bytes)).as_bytes())?;
+    for source in &sources {
+        let material = material(source, path.parent().unwrap_or(Path::new("")), draft);
+        draft.scene.materials.push(material);
+    }
+    Ok((sources, names))
+}
+
+/// The file that a name in an OBJ or MTL file refers to, with either kind of slash.
+fn beside(folder: &Path, name: &str) -> PathBuf {
+    folder.join(name.replace('\\', "/"))
+}
+
+fn material(source: &tobj::Material, folder: &Path, draft: &mut Draft) -> Material {
+    let extension = |key: &str| source.unknown_param.get(key)?.trim().parse::<f32>().ok();
+    let texture = source.diffuse_texture.as_deref().map(|statement| {
+        // Options such as `-s 1 1 1` come first. Without any, the name may hold spaces.
+        let name = if statement.starts_with('-') { statement.split_whitespace().last() } else { None };
+        let path = beside(folder, name.unwrap_or(statement));
+        draft.image(path.display().to_string(), move || Ok(read(&path)?))
+    });
+    let alpha = source.dissolve.unwrap_or(1.0);
+    // The Beckmann width that matches a Phong exponent (Walter et al. 2007), made perceptual.
+    let from_phong = source.shininess.map(|exponent| (2.0 / (exponent.max(0.0) + 2.0)).powf(0.25));
+    Material {
+        name: source.name.clone(),
+        base_colour: source.diffuse.map_or(Vec3::ONE, Vec3::from).extend(alpha),
+        base_colour_texture: texture,
+        roughness: extension("Pr").or(from_phong).unwrap_or(1.0),
+        metallic: extension("Pm").unwrap_or(0.0),
+        emissive: source.emissive.map_or(Vec3::ZERO, Vec3::from),
+        alpha_cutoff: None,
+        blended: alpha < 1.0,
+    }
+}

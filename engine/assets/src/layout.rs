@@ -1,0 +1,182 @@
+//! Decides which cubic fields cover a mesh.
+
+use std::sync::Arc;
+
+use glam::{DVec3, IVec3, Mat3};
+
+use crate::bake::{self, Grid};
+use crate::field::check_resolution;
+use crate::stretched::Stretched;
+use crate::{Aabb, Error, Field, Mesh, Result};
+
+/// A cell of a cut layout exists if a triangle comes within this many voxels of its core, along every axis.
+pub const REACH: f32 = 6.0;
+
+/// The resolutions that [`Layout::automatic`] chooses from.
+const AUTOMATIC_TIERS: [u32; 3] = [16, 32, 64];
+
+/// The resolution of a cut layout's cells.
+const CUT_TIER: u32 = 64;
+
+/// Voxels between a mesh and the faces of its one cell. The outermost voxel centres are then a whole voxel clear.
+const PADDING: f64 = 1.5;
+
+/// Metres. Half precision holds nothing much finer.
+const MIN_VOXEL: f64 = 1e-6;
+
+/// Cells are numbered up to this each way, which leaves their arithmetic room in an `i32`.
+const MAX_CELL: f64 = (1 << 24) as f64;
+
+/// The cells that cover a mesh after a linear map, the *stretch*. Every length and box is in metres in that stretched
+/// frame. A layout is cheap to make and to clone; nothing is baked until [`Self::bake`].
+#[derive(Clone, Debug)]
+pub struct Layout {
+    mesh: Arc<Mesh>,
+    stretch: Mat3,
+    bounds: Aabb,
+    /// The voxels of cell zero.
+    grid: Grid,
+    cut: bool,
+}
+
+impl Layout {
+    /// Lays out a mesh under `stretch`, an instance's scale and shear, with voxels no larger than `voxel` metres.
+    ///
+    /// A mesh that fits, with 1.5 voxels to spare on each side, gets one cell of 16³, 32³ or 64³, shrunk to fit it.
+    /// A larger one is cut into 64³ cells, with cell zero centred on its bounds. Neighbours share a layer of voxels,
+    /// so their *cores*, which run from the first voxel centre to the last, tile space.
+    ///
+    /// A stretch that is not finite counts as zero.
+    pub fn automatic(mesh: Arc<Mesh>, stretch: Mat3, voxel: f32) -> Self {
+        let stretch = if stretch.is_finite() { stretch } else { Mat3::ZERO };
+        let bounds = Stretched::new(&mesh, stretch).bounds();
+        let fitted = |tier: u32| f64::from(bounds.size().max_element()) / (f64::from(tier) - 2.0 * PADDING);
+        let tier = AUTOMATIC_TIERS.into_iter().find(|&tier| fitted(tier) <= voxel.into());
+        let (side, voxel) = tier.map_or((CUT_TIER, voxel.into()), |tier| (tier, fitted(tier)));
+        let voxel = voxel.max(MIN_VOXEL);
+        let origin = bounds.centre().as_dvec3() - voxel * f64::from(side - 1) / 2.0;
+        Self { mesh, stretch, bounds, grid: Grid { origin, voxel, side: side as usize }, cut: tier.is_none() }
+    }
+
+    /// Lays out a whole mesh as one cell, [`IVec3::ZERO`], with `resolution` voxels a side.
+    ///
+    /// # Errors
+    ///
+    /// If the resolution is not one of [`TIERS`](crate::TIERS), or the mesh has no triangles.
+    pub fn whole(mesh: Arc<Mesh>, resolution: u32) -> Result<Self> {
+        check_resolution(resolution)?;
+        let bounds = mesh.bounds();
+        if bounds.is_empty() {
+            return Err(Error::Invalid("the mesh has no triangle with any area, so there is nothing to bake".into()));
+        }
+        let side = f64::from(resolution);
+        let width = (f64::from(bounds.size().max_element()) / (side - 2.0 * PADDING)).max(MIN_VOXEL) * side;
+        // Corners that single precision holds exactly make the stored bounds the true ones, even far from the origin.
+        let farthest = f64::from(bounds.centre().abs().max_element()) + width;
+        let step = farthest.log2().ceil().exp2() * f64::from(f32::EPSILON);
+        let width = ((width / step).ceil() + 2.0) * step;
+        let corner = ((bounds.centre().as_dvec3() - width / 2.0) / step).round() * step;
+        let grid = Grid { origin: corner + width / side / 2.0, voxel: width / side, side: resolution as usize };
+        Ok(Self { mesh, stretch: Mat3::IDENTITY, bounds, grid, cut: false })
+    }
+
+    /// Whether the mesh is cut into a grid of cells, rather than held in one.
+    pub fn is_cut(&self) -> bool {
+        self.cut
+    }
+
+    /// Voxels along a side of every cell.
+    pub fn resolution(&self) -> u32 {
+        self.grid.side as u32
+    }
+
+    /// The linear map from the mesh's frame to the layout's.
+    pub fn stretch(&self) -> Mat3 {
+        self.stretch
+    }
+
+    /// The box round the stretched mesh.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// The cube of a cell's field, which is its core grown by half a voxel.
+    pub fn cell_bounds(&self, cell: IVec3) -> Aabb {
+        self.cell_grid(cell).bounds()
+    }
+
+    /// The cells whose cores meet `region` and lie within [`REACH`] of a triangle, in a repeatable order. The time
+    /// taken follows the number found, not the size of the region.
+    ///
+    /// An uncut layout gives its one cell whatever the region. A mesh with no triangles has no cells.
+    pub fn cells(&self, region: Aabb) -> Vec<IVec3> {
+        if self.bounds.is_empty() || (self.cut && region.is_empty()) {
+            return Vec::new();
+        }
+        if !self.cut {
+            return vec![IVec3::ZERO];
+        }
+        let reach = f64::from(REACH) * self.grid.voxel;
+        let cell_at = |point: DVec3| {
+            let cell = ((point - self.grid.origin) / self.pitch()).floor();
+            cell.clamp(DVec3::splat(-MAX_CELL), DVec3::splat(MAX_CELL)).as_ivec3()
+        };
+        let first = cell_at(region.min.as_dvec3().max(self.bounds.min.as_dvec3() - reach));
+        let last = cell_at(region.max.as_dvec3().min(self.bounds.max.as_dvec3() + reach));
+
+        // Halve each block of cells that a triangle reaches, down to single cells.
+        let shape = self.shape();
+        let mut cells = Vec::new();
+        let mut blocks = Vec::from_iter(first.cmple(last).all().then_some((first, last)));
+        while let Some((first, last)) = blocks.pop() {
+            let (min, max) = (self.cell_grid(first).origin - reach, self.cell_grid(last + 1).origin + reach);
+            if !shape.triangles_near(min, max).any(|triangle| triangle.meets_box(min, max)) {
+                continue;
+            }
+            if first == last {
+                cells.push(first);
+                continue;
+            }
+            let axis = (last - first).max_position();
+            let (mut lower_last, mut upper_first) = (last, first);
+            lower_last[axis] = (first[axis] + last[axis]).div_euclid(2);
+            upper_first[axis] = lower_last[axis] + 1;
+            blocks.extend([(upper_first, last), (first, lower_last)]);
+        }
+        cells
+    }
+
+    /// A hash of all that decides a cell's field: the triangles, the stretch, the voxels and the baker's version.
+    pub fn key(&self, cell: IVec3) -> [u8; 32] {
+        let Grid { origin, voxel, .. } = self.cell_grid(cell);
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(bytemuck::bytes_of(&[bake::VERSION, self.resolution()]));
+        hasher.update(&self.mesh.hash());
+        // Adding zero turns -0 into +0.
+        hasher.update(bytemuck::bytes_of(&self.stretch.to_cols_array().map(|element| element + 0.0)));
+        hasher.update(bytemuck::bytes_of(&[origin.x, origin.y, origin.z, voxel]));
+        hasher.finalize().into()
+    }
+
+    /// Bakes a cell on rayon's current pool. The result is the same on any number of threads.
+    ///
+    /// Distances are to every triangle, in the cell or not. Within 4 voxels of the surface they are right to 0.02
+    /// voxel. Beyond, they are never overstated, and are at least 4 voxels and at least half the truth.
+    pub fn bake(&self, cell: IVec3) -> Field {
+        let grid = self.cell_grid(cell);
+        Field::from_valid(self.resolution(), grid.bounds(), bake::bake(self.shape(), grid))
+    }
+
+    fn shape(&self) -> Stretched<'_> {
+        Stretched::new(&self.mesh, self.stretch)
+    }
+
+    /// The width of a core.
+    fn pitch(&self) -> f64 {
+        self.grid.voxel * (self.grid.side - 1) as f64
+    }
+
+    fn cell_grid(&self, cell: IVec3) -> Grid {
+        Grid { origin: self.grid.origin + cell.as_dvec3() * self.pitch(), ..self.grid }
+    }
+}

@@ -1,0 +1,164 @@
+//! Triangles cleaned and indexed for collision and baking.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::fmt;
+use std::sync::OnceLock;
+
+use glam::{DVec3, Mat3, Vec3};
+
+use crate::bvh::MAX_COORDINATE;
+use crate::solids::Solids;
+use crate::stretched::Stretched;
+use crate::triangle::Triangle;
+use crate::{Aabb, Bvh, Error, Result};
+
+/// Few enough that a GPU thread's leaf loop stays short.
+const LEAF_TRIANGLES: u32 = 4;
+
+/// Where a ray met a [`Mesh`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// How far along the ray, in multiples of its direction: metres for a unit direction.
+    pub distance: f32,
+    /// The triangle's unit normal, on the side that the ray came from.
+    pub normal: Vec3,
+}
+
+/// An immutable set of two-sided triangles with a [`Bvh`] over them.
+pub struct Mesh {
+    triangles: Vec<[Vec3; 3]>,
+    /// Which triangles were given facing both ways, like the wall between two stacked boxes. They enclose nothing.
+    two_faced: Vec<bool>,
+    bvh: Bvh,
+    hash: [u8; 32],
+    solids: OnceLock<Solids>,
+}
+
+impl Mesh {
+    /// Builds a mesh from positions in metres. Equal positions are welded, and repeated triangles and those with no
+    /// area are dropped, which may leave none.
+    ///
+    /// # Errors
+    ///
+    /// If an index is out of range, or a position in use is NaN, infinite or beyond 10¹² m.
+    pub fn new(positions: &[Vec3], indices: &[[u32; 3]]) -> Result<Self> {
+        validate(positions, indices)?;
+        let (triangles, two_faced) = distinct_triangles(positions, indices);
+        let boxes: Vec<_> = triangles.iter().map(|&corners| Aabb::from_points(corners)).collect();
+        let bvh = Bvh::build(&boxes, LEAF_TRIANGLES);
+        let (triangles, two_faced): (Vec<_>, Vec<_>) =
+            bvh.order().iter().map(|&index| (triangles[index as usize], two_faced[index as usize])).unzip();
+
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(bytemuck::cast_slice(&triangles)).update(bytemuck::cast_slice(&two_faced));
+        Ok(Self { triangles, two_faced, bvh, hash: hasher.finalize().into(), solids: OnceLock::new() })
+    }
+
+    /// The triangles in leaf order, so that a node's `first` and `count` index them directly.
+    pub fn triangles(&self) -> &[[Vec3; 3]] {
+        &self.triangles
+    }
+
+    /// The hierarchy over [`Self::triangles`], with at most four in a leaf.
+    pub fn bvh(&self) -> &Bvh {
+        &self.bvh
+    }
+
+    /// The box round every triangle.
+    pub fn bounds(&self) -> Aabb {
+        self.bvh.bounds()
+    }
+
+    /// A BLAKE3 hash of the cleaned triangles.
+    pub fn hash(&self) -> [u8; 32] {
+        self.hash
+    }
+
+    /// Metres from a point to the nearest triangle, never negative; infinite if there is none.
+    pub fn distance(&self, point: Vec3) -> f32 {
+        Stretched::new(self, Mat3::IDENTITY).probe().distance_squared(point.as_dvec3()).sqrt() as f32
+    }
+
+    /// The first triangle, met from either side, on `origin + t * direction` for `t` from zero to `max_t`.
+    pub fn raycast(&self, origin: Vec3, direction: Vec3, max_t: f32) -> Option<Hit> {
+        /// Metres added to each box, so that a ray along one of its faces still enters it.
+        const SKIN: f64 = 1e-6;
+        let (origin, direction) = (origin.as_dvec3(), direction.as_dvec3());
+        let inverse = direction.recip();
+        let limit = std::cell::Cell::new(f64::from(max_t));
+        let on_ray = |bounds: Aabb| {
+            let a = (bounds.min.as_dvec3() - SKIN - origin) * inverse;
+            let b = (bounds.max.as_dvec3() + SKIN - origin) * inverse;
+            a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(limit.get())
+        };
+        let mut normal = None::<DVec3>;
+        for slot in self.bvh.search(on_ray) {
+            let triangle = Triangle::widen(self.triangles[slot]);
+            if let Some(t) = triangle.intersect(origin, direction).filter(|t| (0.0..=limit.get()).contains(t)) {
+                limit.set(t);
+                normal = Some(triangle.area_vector().normalize());
+            }
+        }
+        let facing = |normal: DVec3| if normal.dot(direction) > 0.0 { -normal } else { normal };
+        normal.map(|normal| Hit { distance: limit.get() as f32, normal: facing(normal).as_vec3() })
+    }
+
+    /// The parts that have an inside, found on first use.
+    pub(crate) fn solids(&self) -> &Solids {
+        self.solids.get_or_init(|| {
+            let one_faced = self.triangles.iter().zip(&self.two_faced).filter(|(_, two_faced)| !**two_faced);
+            Solids::find(&one_faced.map(|(corners, _)| *corners).collect::<Vec<_>>())
+        })
+    }
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Mesh").field("triangles", &self.triangles.len()).field("bounds", &self.bounds()).finish()
+    }
+}
+
+/// Checks that every index names a usable position.
+pub(crate) fn validate(positions: &[Vec3], indices: &[[u32; 3]]) -> Result<()> {
+    for (triangle, corners) in indices.iter().enumerate() {
+        for &vertex in corners {
+            let fault = match positions.get(vertex as usize) {
+                Some(position) if position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() => continue,
+                Some(position) => format!("whose position {position:?} is not a number within {MAX_COORDINATE:e} m"),
+                None => format!("but there are only {} vertices", positions.len()),
+            };
+            return Err(Error::Invalid(format!("triangle {triangle} uses vertex {vertex}, {fault}")));
+        }
+    }
+    Ok(())
+}
+
+/// Each triangle that has area, once, and whether it also appeared facing the other way.
+fn distinct_triangles(positions: &[Vec3], indices: &[[u32; 3]]) -> (Vec<[Vec3; 3]>, Vec<bool>) {
+    let (mut triangles, mut two_faced) = (Vec::new(), Vec::new());
+    let mut seen = HashMap::with_capacity(indices.len());
+    for corners in indices {
+        // Adding zero turns -0 into +0, after which equal positions have equal bits.
+        let corners = corners.map(|vertex| positions[vertex as usize] + 0.0);
+        let area = Triangle::widen(corners).area_vector();
+        if area == DVec3::ZERO {
+            continue;
+        }
+        let mut key = corners.map(|corner| corner.to_array().map(f32::to_bits));
+        key.sort_unstable();
+        match seen.entry(key) {
+            Entry::Vacant(entry) => {
+                entry.insert(triangles.len());
+                triangles.push(corners);
+                two_faced.push(false);
+            }
+            Entry::Occupied(entry) => {
+                let first = *entry.get();
+                two_faced[first] |= Triangle::widen(triangles[first]).area_vector().dot(area) < 0.0;
+            }
+        }
+    }
+    (triangles, two_faced)
+}

@@ -1,0 +1,235 @@
+//! A scene as authored: models, where they stand and what they look like.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DAffine3, Vec2, Vec3, Vec4};
+use rayon::prelude::*;
+
+use crate::{Aabb, Error, Mesh, Result, mesh};
+
+/// Models placed in a world.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The geometry, each piece once however often it is placed.
+    pub models: Vec<Model>,
+    /// Every placement of a model.
+    pub nodes: Vec<Node>,
+    /// What primitives refer to.
+    pub materials: Vec<Material>,
+    /// What materials refer to.
+    pub textures: Vec<Texture>,
+    /// What the importer had to leave out, in sentences for the user.
+    pub warnings: Vec<String>,
+}
+
+/// A rigid piece of geometry.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Model {
+    /// For messages; not necessarily unique.
+    pub name: String,
+    /// The model's triangles, grouped by material.
+    pub primitives: Vec<Primitive>,
+}
+
+/// Triangles that share a material. Each attribute is either empty or as long as `positions`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Primitive {
+    /// Metres, in the model's frame.
+    pub positions: Vec<Vec3>,
+    /// Shading normals. Without them the primitive is faceted.
+    pub normals: Vec<Vec3>,
+    /// Coordinates in the base colour texture, from its top left corner.
+    pub uvs: Vec<Vec2>,
+    /// Linear RGBA, which multiplies the base colour.
+    pub colours: Vec<Vec4>,
+    /// The vertices of each triangle, anticlockwise from the front.
+    pub indices: Vec<[u32; 3]>,
+    /// An index into [`Scene::materials`].
+    pub material: usize,
+}
+
+/// One placement of a model.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Node {
+    /// For messages; not necessarily unique.
+    pub name: String,
+    /// An index into [`Scene::models`].
+    pub model: usize,
+    /// The whole transform, parents included, in metres.
+    pub world_from_model: DAffine3,
+    /// What the weather takes it for.
+    pub surface: Surface,
+}
+
+/// What the weather takes a piece of geometry for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Surface {
+    /// Anything that stops rain.
+    #[default]
+    Solid,
+    /// A solid with nothing of interest beneath it.
+    Ground,
+    /// A water surface.
+    Water,
+}
+
+/// A metallic-roughness material. The default is matt white.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// For messages; not necessarily unique.
+    pub name: String,
+    /// Linear RGBA.
+    pub base_colour: Vec4,
+    /// An index into [`Scene::textures`]. The texture multiplies the base colour.
+    pub base_colour_texture: Option<usize>,
+    /// Perceptual roughness, from 0 to 1.
+    pub roughness: f32,
+    /// From 0 for a dielectric to 1 for a metal.
+    pub metallic: f32,
+    /// Emitted light, in linear RGB.
+    pub emissive: Vec3,
+    /// The alpha below which the surface is cut away, if it is masked.
+    pub alpha_cutoff: Option<f32>,
+    /// Whether alpha is opacity. With neither this nor a cutoff, alpha means nothing.
+    pub blended: bool,
+}
+
+/// An image with sRGB colour and straight, linear alpha.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Texture {
+    /// Texels in a row.
+    pub width: u32,
+    /// Rows.
+    pub height: u32,
+    /// Four bytes a texel, top row first.
+    pub rgba: Vec<u8>,
+}
+
+impl Scene {
+    /// The triangles of every node, before any clean-up.
+    pub fn triangle_count(&self) -> usize {
+        self.placed_primitives().map(|(_, primitive)| primitive.indices.len()).sum()
+    }
+
+    /// The box round every node's triangles, in world space.
+    pub fn bounds(&self) -> Aabb {
+        Aabb::from_points(self.placed_primitives().flat_map(|(node, primitive)| {
+            let used = primitive.indices.as_flattened().iter();
+            used.filter_map(|&vertex| primitive.positions.get(vertex as usize)).map(|&position| node.place(position))
+        }))
+    }
+
+    /// Every node's triangles as one mesh in world space.
+    ///
+    /// # Errors
+    ///
+    /// As [`Mesh::new`].
+    pub fn merged_mesh(&self) -> Result<Mesh> {
+        let mut soup = Soup::default();
+        for (node, primitive) in self.placed_primitives() {
+            soup.add(primitive, node).map_err(|cause| Error::Invalid(format!("node {:?}: {cause}", node.name)))?;
+        }
+        Mesh::new(&soup.positions, &soup.indices)
+    }
+
+    /// A mesh for each model, built in parallel. Models with the same geometry share one.
+    ///
+    /// # Errors
+    ///
+    /// As [`Mesh::new`], naming the first model at fault.
+    pub fn meshes(&self) -> Result<Vec<Arc<Mesh>>> {
+        let build = |model: &Model| {
+            let mut soup = Soup::default();
+            let added = model.primitives.iter().try_for_each(|primitive| soup.add(primitive, &Node::default()));
+            let mesh = added.and_then(|()| Mesh::new(&soup.positions, &soup.indices));
+            mesh.map_err(|cause| Error::Invalid(format!("model {:?}: {cause}", model.name)))
+        };
+        let built: Vec<_> = self.models.par_iter().map(build).collect();
+        let mut distinct = HashMap::new();
+        let mut share = |mesh: Mesh| Arc::clone(distinct.entry(mesh.hash()).or_insert_with(|| Arc::new(mesh)));
+        built.into_iter().map(|mesh| mesh.map(&mut share)).collect()
+    }
+
+    fn placed_primitives(&self) -> impl Iterator<Item = (&Node, &Primitive)> {
+        let placed = self.nodes.iter().filter_map(|node| Some((node, self.models.get(node.model)?)));
+        placed.flat_map(|(node, model)| model.primitives.iter().map(move |primitive| (node, primitive)))
+    }
+}
+
+impl Model {
+    /// A model made of some primitives.
+    pub fn new(name: impl Into<String>, primitives: Vec<Primitive>) -> Self {
+        Self { name: name.into(), primitives }
+    }
+}
+
+impl Primitive {
+    /// Bare triangles, with no other attributes.
+    pub fn new(positions: Vec<Vec3>, indices: Vec<[u32; 3]>, material: usize) -> Self {
+        Self { positions, indices, material, ..Self::default() }
+    }
+}
+
+impl Node {
+    /// A [`Surface::Solid`] placement of a model.
+    pub fn new(name: impl Into<String>, model: usize, world_from_model: DAffine3) -> Self {
+        Self { name: name.into(), model, world_from_model, surface: Surface::Solid }
+    }
+
+    fn place(&self, position: Vec3) -> Vec3 {
+        self.world_from_model.transform_point3(position.as_dvec3()).as_vec3()
+    }
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            base_colour: Vec4::ONE,
+            base_colour_texture: None,
+            roughness: 1.0,
+            metallic: 0.0,
+            emissive: Vec3::ZERO,
+            alpha_cutoff: None,
+            blended: false,
+        }
+    }
+}
+
+impl Texture {
+    /// A texture from `width * height * 4` bytes.
+    pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
+        Self { width, height, rgba }
+    }
+}
+
+/// Primitives gathered into one list of triangles.
+#[derive(Default)]
+struct Soup {
+    positions: Vec<Vec3>,
+    indices: Vec<[u32; 3]>,
+}
+
+impl Soup {
+    fn add(&mut self, primitive: &Primitive, node: &Node) -> Result<()> {
+        // Checked first, since a stray index could otherwise land on another primitive's vertex.
+        mesh::validate(&primitive.positions, &primitive.indices)?;
+        if u32::try_from(self.positions.len() + primitive.positions.len()).is_err() {
+            return Err(Error::Invalid("there are too many vertices for one mesh".into()));
+        }
+        let base = self.positions.len() as u32;
+        // A mirrored half must wind the same way as the half it joins, or together they enclose nothing.
+        let mirrored = node.world_from_model.matrix3.determinant() < 0.0;
+        let wind = |&[a, b, c]: &[u32; 3]| if mirrored { [a, c, b] } else { [a, b, c] };
+        self.indices.extend(primitive.indices.iter().map(|corners| wind(corners).map(|vertex| base + vertex)));
+        self.positions.extend(primitive.positions.iter().map(|&position| node.place(position)));
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+//! Queries on a mesh under a linear map. Boxes and triangles are mapped as they are visited, so any number of
+//! differently scaled instances share one hierarchy.
+
+use glam::{Affine3A, DMat3, DVec3, Mat3, Vec3A};
+
+use crate::triangle::Triangle;
+use crate::{Aabb, Mesh};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Stretched<'a> {
+    pub mesh: &'a Mesh,
+    pub stretch: DMat3,
+    for_boxes: Affine3A,
+}
+
+impl<'a> Stretched<'a> {
+    pub fn new(mesh: &'a Mesh, stretch: Mat3) -> Self {
+        Self { mesh, stretch: stretch.as_dmat3(), for_boxes: Affine3A::from_mat3(stretch) }
+    }
+
+    #[inline]
+    fn triangle(&self, slot: usize) -> Triangle {
+        Triangle::widen(self.mesh.triangles()[slot]).map(|corner| self.stretch * corner)
+    }
+
+    /// A box that holds the image of a box in the mesh's own frame.
+    #[inline]
+    pub fn image(&self, bounds: Aabb) -> Aabb {
+        bounds.transformed(self.for_boxes)
+    }
+
+    /// The tightest box round the mapped triangles.
+    pub fn bounds(&self) -> Aabb {
+        let diagonal = DMat3::from_diagonal(self.stretch.diagonal());
+        if self.stretch == diagonal {
+            return self.image(self.mesh.bounds());
+        }
+        Aabb::from_points(self.mesh.triangles().as_flattened().iter().map(|&p| self.for_boxes.transform_point3(p)))
+    }
+
+    /// Every triangle that meets a box, and some that only come near it.
+    pub fn triangles_near(&self, min: DVec3, max: DVec3) -> impl Iterator<Item = Triangle> {
+        let rounding = min.abs().max(max.abs()).max_element() as f32 * 4.0 * f32::EPSILON;
+        let region = Aabb::new(min.as_vec3(), max.as_vec3()).grown(rounding);
+        self.mesh.bvh().search(move |bounds| self.image(bounds).overlaps(region)).map(|slot| self.triangle(slot))
+    }
+
+    pub fn probe(self) -> Probe<'a> {
+        Probe { shape: self, last: 0, pending: Vec::new() }
+    }
+}
+
+/// Finds nearest triangles, fastest for a run of points that lie close together.
+pub(crate) struct Probe<'a> {
+    shape: Stretched<'a>,
+    /// The previous answer, whose distance prunes most of the tree before the search starts.
+    last: usize,
+    /// Nodes yet to visit, with their squared distances.
+    pending: Vec<(usize, f32)>,
+}
+
+impl Probe<'_> {
+    pub fn distance_squared(&mut self, point: DVec3) -> f64 {
+        let (shape, bvh) = (self.shape, self.shape.mesh.bvh());
+        if bvh.nodes().is_empty() {
+            return f64::INFINITY;
+        }
+        let narrow = point.as_vec3a();
+        let (linear, spread) = (shape.for_boxes.matrix3 * 0.5, (shape.for_boxes.matrix3 * 0.5).abs());
+        let box_distance = |bounds: Aabb| {
+            let (min, max) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
+            ((linear * (min + max) - narrow).abs() - spread * (max - min)).max(Vec3A::ZERO).length_squared()
+        };
+
+        let first = self.last;
+        let mut best = shape.triangle(first).distance_squared(point);
+        self.pending.push((0, 0.0));
+        while let Some((index, distance)) = self.pending.pop() {
+            if distance >= best as f32 {
+                continue;
+            }
+            if let Some(children) = bvh.children(index) {
+                let [a, b] = children.map(|child| (child, box_distance(bvh.nodes()[child].bounds)));
+                self.pending.extend(if a.1 < b.1 { [b, a] } else { [a, b] });
+                continue;
+            }
+            for slot in bvh.nodes()[index].range() {
+                if slot != first && box_distance(bvh.primitive_bounds(slot)) < best as f32 {
+                    let distance = shape.triangle(slot).distance_squared(point);
+                    if distance < best {
+                        (best, self.last) = (distance, slot);
+                    }
+                }
+            }
+        }
+        best
+    }
+}
