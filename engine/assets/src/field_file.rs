@@ -114,8 +114,16 @@ fn decode(bytes: &[u8]) -> Result<Field, Fault> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(format!("over {} MiB, which is too large for a field", MAX_FILE_BYTES >> 20).into());
     }
-    let reader = ktx2::Reader::new(bytes).map_err(|cause| format!("not a whole KTX2 file ({cause})"))?;
-    let header = reader.header();
+    // `ktx2::Reader` panics on a damaged format descriptor, which a field has no use for, so the parts are read singly.
+    let cut_short = "the file is cut short";
+    let (header, rest) = bytes.split_first_chunk().ok_or(cut_short)?;
+    let header = Header::from_bytes(header).map_err(|cause| format!("not a KTX2 file ({cause})"))?;
+    let level = LevelIndex::from_bytes(rest.first_chunk().ok_or(cut_short)?);
+    let part =
+        |start: u64, length: u64| bytes.get(start as usize..start.saturating_add(length) as usize).ok_or(cut_short);
+    let pairs = part(header.index.kvd_byte_offset.into(), header.index.kvd_byte_length.into())?;
+    let level = part(level.byte_offset, level.byte_length)?;
+
     let (side, height, depth) = (header.pixel_width, header.pixel_height, header.pixel_depth);
     if header.format != Some(Format::R16_SFLOAT) {
         return Err("a field's format must be R16_SFLOAT".into());
@@ -126,16 +134,17 @@ fn decode(bytes: &[u8]) -> Result<Field, Fault> {
     check_resolution(side)?;
 
     let text = |key: &str| {
-        let (_, value) = reader.key_value_data().find(|&(name, _)| name == key)?;
-        Some(String::from_utf8_lossy(value).trim_end_matches('\0').to_owned())
+        let (_, value) = ktx2::KeyValueDataIterator::new(pairs).find(|&(name, _)| name == key)?;
+        // Without its terminator, a value cut short could pass for a different number.
+        Some(String::from_utf8_lossy(value.strip_suffix(b"\0")?))
     };
     if let Some(version) = text(VERSION_KEY).filter(|version| version != VERSION) {
         return Err(format!("{VERSION_KEY} is {version:?}, but only {VERSION} is supported; bake it again").into());
     }
     let bounds = text(BOUNDS_KEY).as_deref().and_then(parse_bounds);
-    let bounds = bounds.ok_or_else(|| format!("the key {BOUNDS_KEY} must hold `minx miny minz maxx maxy maxz`"))?;
+    let bounds =
+        bounds.ok_or_else(|| format!("the key {BOUNDS_KEY} must hold `minx miny minz maxx maxy maxz` and a NUL"))?;
 
-    let level = reader.levels().next().ok_or("there are no voxels")?.data;
     let plain = match header.supercompression_scheme {
         None => level,
         Some(SupercompressionScheme::Zstandard) => &zstd::bulk::decompress(level, 2 * side.pow(3) as usize)

@@ -1,5 +1,6 @@
 //! Triangles cleaned and indexed for collision and baking.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fmt;
@@ -87,7 +88,7 @@ impl Mesh {
         const SKIN: f64 = 1e-6;
         let (origin, direction) = (origin.as_dvec3(), direction.as_dvec3());
         let inverse = direction.recip();
-        let limit = std::cell::Cell::new(f64::from(max_t));
+        let limit = Cell::new(f64::from(max_t));
         let on_ray = |bounds: Aabb| {
             let a = (bounds.min.as_dvec3() - SKIN - origin) * inverse;
             let b = (bounds.max.as_dvec3() + SKIN - origin) * inverse;

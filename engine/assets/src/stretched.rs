@@ -1,7 +1,7 @@
 //! Queries on a mesh under a linear map. Boxes and triangles are mapped as they are visited, so any number of
 //! differently scaled instances share one hierarchy.
 
-use glam::{Affine3A, DMat3, DVec3, Mat3, Vec3A};
+use glam::{Affine3A, DMat3, DVec3, Mat3, Mat3A, Vec3A};
 
 use crate::triangle::Triangle;
 use crate::{Aabb, Mesh};
@@ -46,13 +46,18 @@ impl<'a> Stretched<'a> {
     }
 
     pub fn probe(self) -> Probe<'a> {
-        Probe { shape: self, last: 0, pending: Vec::new() }
+        let half = self.for_boxes.matrix3 * 0.5;
+        Probe { shape: self, half, half_spread: half.abs(), last: 0, pending: Vec::new() }
     }
 }
 
 /// Finds nearest triangles, fastest for a run of points that lie close together.
 pub(crate) struct Probe<'a> {
     shape: Stretched<'a>,
+    /// Maps the sum of a box's corners to the centre of its image.
+    half: Mat3A,
+    /// Maps a box's size to half the size of its image.
+    half_spread: Mat3A,
     /// The previous answer, whose distance prunes most of the tree before the search starts.
     last: usize,
     /// Nodes yet to visit, with their squared distances.
@@ -66,26 +71,25 @@ impl Probe<'_> {
             return f64::INFINITY;
         }
         let narrow = point.as_vec3a();
-        let (linear, spread) = (shape.for_boxes.matrix3 * 0.5, (shape.for_boxes.matrix3 * 0.5).abs());
-        let box_distance = |bounds: Aabb| {
-            let (min, max) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
-            ((linear * (min + max) - narrow).abs() - spread * (max - min)).max(Vec3A::ZERO).length_squared()
-        };
-
         let first = self.last;
         let mut best = shape.triangle(first).distance_squared(point);
-        self.pending.push((0, 0.0));
-        while let Some((index, distance)) = self.pending.pop() {
+        let mut next = Some((0, 0.0));
+        while let Some((index, distance)) = next.take().or_else(|| self.pending.pop()) {
             if distance >= best as f32 {
                 continue;
             }
-            if let Some(children) = bvh.children(index) {
-                let [a, b] = children.map(|child| (child, box_distance(bvh.nodes()[child].bounds)));
-                self.pending.extend(if a.1 < b.1 { [b, a] } else { [a, b] });
+            if let Some([left, right]) = bvh.children(index) {
+                let left = (left, self.box_distance_squared(bvh.nodes()[left].bounds, narrow));
+                let right = (right, self.box_distance_squared(bvh.nodes()[right].bounds, narrow));
+                let (nearer, farther) = if left.1 < right.1 { (left, right) } else { (right, left) };
+                next = Some(nearer);
+                if farther.1 < best as f32 {
+                    self.pending.push(farther);
+                }
                 continue;
             }
             for slot in bvh.nodes()[index].range() {
-                if slot != first && box_distance(bvh.primitive_bounds(slot)) < best as f32 {
+                if slot != first && self.box_distance_squared(bvh.primitive_bounds(slot), narrow) < best as f32 {
                     let distance = shape.triangle(slot).distance_squared(point);
                     if distance < best {
                         (best, self.last) = (distance, slot);
@@ -94,5 +98,11 @@ impl Probe<'_> {
             }
         }
         best
+    }
+
+    #[inline(always)]
+    fn box_distance_squared(&self, bounds: Aabb, point: Vec3A) -> f32 {
+        let (min, max) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
+        ((self.half * (min + max) - point).abs() - self.half_spread * (max - min)).max(Vec3A::ZERO).length_squared()
     }
 }

@@ -1,13 +1,14 @@
 //! Tests on one triangle, in double precision: a kilometre-wide triangle must still resolve millimetres.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Triangle(pub [DVec3; 3]);
 
 impl Triangle {
-    pub fn widen(corners: [glam::Vec3; 3]) -> Self {
-        Self(corners.map(|corner| corner.as_dvec3()))
+    #[inline]
+    pub fn widen([a, b, c]: [Vec3; 3]) -> Self {
+        Self([a.into(), b.into(), c.into()])
     }
 
     #[inline]
@@ -36,14 +37,14 @@ impl Triangle {
     /// The squared distance to a point. A triangle with no area counts as its edges.
     #[inline]
     pub fn distance_squared(self, point: DVec3) -> f64 {
-        let normal = self.area_vector();
-        let mut nearest = f64::INFINITY;
-        for [start, end] in self.edges() {
-            if (end - start).cross(point - start).dot(normal) <= 0.0 {
-                nearest = nearest.min(segment_distance_squared([start, end], point));
-            }
-        }
-        if nearest.is_finite() { nearest } else { (point - self.0[0]).dot(normal).powi(2) / normal.length_squared() }
+        let ([a, b, c], normal) = (self.0, self.area_vector());
+        // The nearest point is on an edge that the point lies outside of, or else on the face.
+        let to_edge = |start: DVec3, end: DVec3| {
+            let outside = (end - start).cross(point - start).dot(normal) <= 0.0;
+            if outside { segment_distance_squared([start, end], point) } else { f64::INFINITY }
+        };
+        let nearest = to_edge(a, b).min(to_edge(b, c)).min(to_edge(c, a));
+        if nearest.is_finite() { nearest } else { (point - a).dot(normal).powi(2) / normal.length_squared() }
     }
 
     /// Akenine-Möller, "Fast 3D Triangle-Box Overlap Testing", 2001.

@@ -102,7 +102,8 @@ impl Frame {
         let longest = (edges[0][1] - edges[0][0]).normalize_or(DVec3::X);
         let normal = triangle.area_vector().reject_from_normalized(longest).try_normalize();
         let normal = normal.unwrap_or_else(|| longest.any_orthonormal_vector());
-        let along = edges.map(|[start, end]| (end - start).normalize_or(longest));
+        let back = |[start, end]: [DVec3; 2]| (end - start).normalize_or(-longest);
+        let along = [longest, back(edges[1]), back(edges[2])];
 
         let planes = |of_edge: &dyn Fn(usize) -> (DVec3, DVec3)| {
             Planes::new([of_edge(0), of_edge(1), of_edge(2), (normal, edges[0][0])])

@@ -16,7 +16,7 @@ use crate::Aabb;
 use crate::stretched::Stretched;
 
 /// Part of every cache key. Raise it whenever the same input would bake to different values.
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 /// Distances are exact up to this many voxels. Four are promised; the rest lets [`far`] keep its promise.
 const BAND: f32 = 4.65;

@@ -19,8 +19,9 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
         })
     };
     let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-    let (objects, _) = tobj::load_obj_buf(&mut String::from_utf8_lossy(bytes).as_bytes(), &options, libraries)
-        .map_err(|cause| format!("not a valid OBJ file ({cause})"))?;
+    let (objects, _) =
+        tobj::load_obj_buf(&mut simplified(&String::from_utf8_lossy(bytes)).as_bytes(), &options, libraries)
+            .map_err(|cause| format!("not a valid OBJ file ({cause})"))?;
 
     let mut draft = draft.into_inner();
     let plain = draft.scene.materials.len();
@@ -44,6 +45,28 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
         }
     }
     Ok(draft)
+}
+
+/// Rewrites the legal forms that tobj refuses: continued lines, trailing comments, weights and omitted arguments.
+fn simplified(text: &str) -> String {
+    let joined = text.replace("\\\r\n", " ").replace("\\\n", " ");
+    let mut simple = String::with_capacity(joined.len());
+    let mut words = Vec::new();
+    for line in joined.split(['\r', '\n']) {
+        words.clear();
+        words.extend(line.split_whitespace().take_while(|word| !word.starts_with('#')));
+        match words[..] {
+            ["v", _, _, _, _] => words.truncate(4),
+            ["vt", _] => words.push("0"),
+            ["usemtl"] if !line.contains('#') => words.push("(none)"),
+            ["v" | "vt" | "vn" | "f" | "l" | "p", ..] => {}
+            // A name may hold a hash sign or a run of spaces.
+            _ => words = vec![line],
+        }
+        simple.extend(words.iter().flat_map(|&word| [word, " "]));
+        simple.push('\n');
+    }
+    simple
 }
 
 fn primitive(mesh: &tobj::Mesh, material: usize) -> Primitive {

@@ -9,6 +9,7 @@ mod materials;
 mod models;
 mod nodes;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use gltf::json::validation::Checked;
@@ -16,6 +17,8 @@ use gltf::json::{self, Index, Root};
 
 use self::buffers::Buffers;
 use super::{Draft, Fault};
+
+type Chunk<'a> = Cow<'a, [u8]>;
 
 const SUPPORTED: [&str; 4] =
     ["EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_mesh_quantization", "KHR_texture_transform"];
@@ -47,8 +50,6 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
     }
     Ok(draft)
 }
-
-type Chunk<'a> = std::borrow::Cow<'a, [u8]>;
 
 /// The JSON chunk and the binary chunk.
 fn split_glb(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), Fault> {

@@ -1,6 +1,6 @@
 //! Flattens the node hierarchy.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4, Vec3, Vec4};
 use gltf::json::deserialize::{from_slice, from_str, from_value};
@@ -58,7 +58,7 @@ fn top_nodes(root: &Root) -> Result<Vec<Index<json::Node>>, Fault> {
     if !root.scenes.is_empty() {
         return Ok(find(&root.scenes, root.scene.unwrap_or(Index::new(0)), "scene")?.nodes.clone());
     }
-    let children: std::collections::HashSet<_> = root.nodes.iter().flat_map(|node| &node.children).flatten().collect();
+    let children: HashSet<_> = root.nodes.iter().flat_map(|node| &node.children).flatten().collect();
     Ok((0..root.nodes.len() as u32).map(Index::new).filter(|node| !children.contains(node)).collect())
 }
 
