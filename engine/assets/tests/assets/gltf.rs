@@ -1,0 +1,198 @@
+//! glTF import.
+
+use std::fs;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use glam::{DVec3, Vec2, Vec3};
+use pluvia_assets::{Result, Scene, Surface};
+use serde_json::{Value, json};
+
+use crate::assert_refused;
+
+/// A square's corners as floats, the same as normalised shorts 8 bytes apart, then six byte indices.
+fn buffer() -> Vec<u8> {
+    let corners = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0i16]];
+    let floats = corners.as_flattened().iter().flat_map(|&n| f32::from(n).to_le_bytes());
+    let shorts = corners.iter().flat_map(|&[x, y, z]| [x, y, z, 0]).flat_map(|n| (n * i16::MAX).to_le_bytes());
+    floats.chain(shorts).chain([0, 1, 2, 2, 1, 3]).collect()
+}
+
+/// A textured square under a parent node, with spare accessors for the tests to switch to.
+fn square() -> Value {
+    json!({
+        "asset": { "version": "2.0" },
+        "extensionsRequired": ["EXT_texture_webp", "KHR_mesh_quantization"],
+        "scene": 0,
+        "scenes": [{ "nodes": [0] }],
+        "nodes": [
+            { "children": [1], "translation": [5_000_000.125, 0, 0], "scale": [2, 2, 2] },
+            { "mesh": 0, "translation": [0, 1, 0], "rotation": [0, 0, 0, 1] },
+        ],
+        "meshes": [{ "primitives": [
+            { "attributes": { "POSITION": 0, "TEXCOORD_0": 3 }, "indices": 2, "material": 0, "mode": 4 },
+        ] }],
+        "materials": [{ "alphaMode": "MASK", "pbrMetallicRoughness": { "baseColorTexture": {
+            "index": 0,
+            "extensions": { "KHR_texture_transform": {
+                "offset": [0, 1], "rotation": std::f64::consts::FRAC_PI_2, "scale": [0.5, 0.5],
+            } },
+        } } }],
+        "textures": [{ "extensions": { "EXT_texture_webp": { "source": 0 } } }],
+        "images": [{ "uri": "wet%20tile.webp" }],
+        "accessors": [
+            { "bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3" },
+            { "bufferView": 1, "componentType": 5122, "normalized": true, "count": 4, "type": "VEC3" },
+            { "bufferView": 2, "componentType": 5121, "count": 6, "type": "SCALAR" },
+            { "bufferView": 1, "byteOffset": 0, "componentType": 5122, "normalized": true, "count": 4, "type": "VEC2" },
+            { "componentType": 5126, "count": 4, "type": "VEC3", "sparse": {
+                "count": 2,
+                "indices": { "bufferView": 2, "byteOffset": 1, "componentType": 5121 },
+                "values": { "bufferView": 0, "byteOffset": 12 },
+            } },
+        ],
+        "bufferViews": [
+            { "buffer": 0, "byteLength": 48 },
+            { "buffer": 0, "byteOffset": 48, "byteLength": 32, "byteStride": 8 },
+            { "buffer": 0, "byteOffset": 80, "byteLength": 6 },
+        ],
+        "buffers": [{ "uri": "square%20data.bin", "byteLength": 86 }],
+    })
+}
+
+fn load_bytes(name: &str, bytes: &[u8]) -> Result<Scene> {
+    let folder = tempfile::tempdir().unwrap();
+    image::RgbaImage::from_pixel(1, 1, [1, 2, 3, 4].into()).save(folder.path().join("wet tile.webp")).unwrap();
+    fs::write(folder.path().join("square data.bin"), buffer()).unwrap();
+    fs::write(folder.path().join(name), bytes).unwrap();
+    Scene::load(folder.path().join(name))
+}
+
+fn load(edit: impl FnOnce(&mut Value)) -> Result<Scene> {
+    let mut document = square();
+    edit(&mut document);
+    load_bytes("square.GLTF", format!("\u{feff}{document}").as_bytes())
+}
+
+fn primitive(document: &mut Value) -> &mut Value {
+    &mut document["meshes"][0]["primitives"][0]
+}
+
+#[test]
+fn a_textured_square_loads_where_it_was_put() {
+    let scene = load(|_| ()).unwrap();
+    assert_eq!((scene.triangle_count(), scene.warnings.len()), (2, 0));
+    assert_eq!(scene.nodes[0].world_from_model.translation, DVec3::new(5_000_000.125, 2.0, 0.0));
+    assert!(scene.models[0].primitives[0].uvs[1].abs_diff_eq(Vec2::new(0.0, 0.5), 1e-6));
+    assert_eq!((scene.materials[0].alpha_cutoff, scene.materials[0].base_colour_texture), (Some(0.5), Some(0)));
+    assert_eq!(scene.textures[0].rgba, [1, 2, 3, 4]);
+}
+
+#[test]
+fn binary_files_and_data_uris_load() {
+    let uri = format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(buffer()));
+    assert_eq!(load(|document| document["buffers"][0]["uri"] = json!(uri)).unwrap().triangle_count(), 2);
+
+    let mut document = square();
+    document["buffers"][0] = json!({ "byteLength": 86 });
+    let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+    let glb = gltf::Glb { header, json: document.to_string().into_bytes().into(), bin: Some(buffer().into()) };
+    let glb = glb.to_vec().unwrap();
+    assert_eq!(load_bytes("square.glb", &glb).unwrap().triangle_count(), 2);
+    for length in (0..32).chain([glb.len() - 1]) {
+        assert_refused(load_bytes("square.glb", &glb[..length]), &["square.glb"]);
+    }
+}
+
+#[test]
+fn quantised_sparse_and_morphed_positions_decode() {
+    let positions = |edit: fn(&mut Value)| load(edit).unwrap().models[0].primitives[0].positions.clone();
+    let (o, x, y) = (Vec3::ZERO, Vec3::X, Vec3::Y);
+    assert_eq!(positions(|document| primitive(document)["attributes"]["POSITION"] = json!(1)), [o, x, y, x + y]);
+    assert_eq!(positions(|document| primitive(document)["attributes"]["POSITION"] = json!(4)), [o, x, y, o]);
+    let morphed = positions(|document| {
+        primitive(document)["targets"] = json!([{ "POSITION": 4 }]);
+        document["meshes"][0]["weights"] = json!([0.5]);
+    });
+    assert_eq!(morphed, [o, x * 1.5, y * 1.5, x + y]);
+}
+
+#[test]
+fn strips_and_fans_become_triangles_and_lines_a_warning() {
+    let modes = [5, 6, 1].map(|mode| json!({ "attributes": { "POSITION": 0 }, "mode": mode }));
+    let scene = load(|document| document["meshes"][0]["primitives"] = json!(modes)).unwrap();
+    let [strip, fan] = &scene.models[0].primitives[..] else { panic!("the lines should be left out") };
+    assert_eq!([&strip.indices[..], &fan.indices], [[[0, 1, 2], [1, 3, 2]], [[0, 1, 2], [0, 2, 3]]]);
+    assert!(scene.warnings[0].contains("lines") && strip.material < scene.materials.len());
+}
+
+#[test]
+fn instances_become_nodes() {
+    let instancing = json!({ "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": 0 } } });
+    let scene = load(|document| document["nodes"][1]["extensions"] = instancing).unwrap();
+    assert_eq!((scene.nodes.len(), scene.models.len()), (4, 1));
+    assert_eq!(scene.nodes[2].world_from_model.translation.y, 4.0);
+}
+
+#[test]
+fn the_nearest_tag_sets_the_surface() {
+    let surface = |tags: &[(&str, &str)]| {
+        let scene = load(|document| {
+            for (owner, tag) in tags {
+                document.pointer_mut(owner).unwrap()["extras"] = json!({ "pluvia": tag });
+            }
+        });
+        scene.map(|scene| (scene.nodes[0].surface, scene.warnings.len())).unwrap()
+    };
+    assert_eq!(surface(&[("/nodes/0", "ground")]), (Surface::Ground, 0));
+    assert_eq!(surface(&[("/nodes/0", "ground"), ("/meshes/0", "water")]), (Surface::Water, 0));
+    assert_eq!(surface(&[("/nodes/1", "ground"), ("/meshes/0", "water")]), (Surface::Ground, 0));
+    assert_eq!(surface(&[("/nodes/1", "lava")]), (Surface::Solid, 1));
+}
+
+#[test]
+fn a_missing_texture_is_a_warning() {
+    let scene = load(|document| document["images"][0]["uri"] = json!("lost.png")).unwrap();
+    assert!(scene.warnings[0].contains("lost.png") && scene.materials[0].base_colour_texture.is_none());
+}
+
+#[test]
+fn faults_are_refused_by_name() {
+    for (pointer, value, word) in [
+        ("/buffers/0/uri", json!("lost.bin"), "lost.bin"),
+        ("/bufferViews/0/byteLength", json!(480), "square data.bin"),
+        ("/accessors/0/count", json!(5), "accessor 0"),
+        ("/accessors/0/count", json!(3), "vertex 3"),
+        ("/nodes/0/children", json!([1, 0]), "cycle"),
+        ("/scenes/0/nodes", json!([]), "no triangles"),
+        ("/extensionsRequired/0", json!("KHR_draco_mesh_compression"), "KHR_draco_mesh_compression"),
+        ("/extensionsRequired/0", json!("EXT_meshopt_compression"), "EXT_meshopt_compression"),
+    ] {
+        assert_refused(load(|document| *document.pointer_mut(pointer).unwrap() = value), &["square.GLTF", word]);
+    }
+}
+
+#[test]
+fn no_wrong_value_anywhere_panics() {
+    fn pointers(value: &Value, here: &str) -> Vec<String> {
+        let children: Vec<_> = match value {
+            Value::Array(items) => items.iter().enumerate().map(|(n, item)| (n.to_string(), item)).collect(),
+            Value::Object(items) => items.iter().map(|(key, item)| (key.clone(), item)).collect(),
+            _ => Vec::new(),
+        };
+        let below = children.into_iter().flat_map(|(key, child)| pointers(child, &format!("{here}/{key}")));
+        below.chain([here.to_owned()]).collect()
+    }
+    let mut document = square();
+    primitive(&mut document)["attributes"]["NORMAL"] = json!(4);
+    let wrong = json!([null, 0, 1, 3, 5125, u32::MAX, u64::MAX, -1e30, "MAT4", [], {}]);
+    for pointer in pointers(&document, "") {
+        for value in wrong.as_array().unwrap() {
+            let mut damaged = document.clone();
+            *damaged.pointer_mut(&pointer).unwrap() = value.clone();
+            match load(|document| *document = damaged) {
+                Ok(mut scene) => scene.find_ground(&scene.meshes().unwrap()),
+                refused => assert_refused(refused, &["square.GLTF"]),
+            }
+        }
+    }
+}
