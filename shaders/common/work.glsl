@@ -3,9 +3,9 @@
 #define COMMON_WORK
 
 /// Threads in a workgroup that takes one item each.
-const uint WORK_GROUP = 64;
-/// Every device can dispatch this many workgroups along one axis.
-const uint MOST_GROUPS = 65535;
+const uint WORK_GROUP = 128;
+/// Long dispatches fold into rows of this many workgroups, since an axis may end at 65,535.
+const uint GROUPS_IN_ROW = 32768;
 
 /// The head of a list: the arguments of its dispatch, then its length.
 struct Work {
@@ -13,9 +13,19 @@ struct Work {
     uint count;
 };
 
-// A dispatch with one thread for each of `count` items.
+// A dispatch with a thread for each of `count` items.
 Work work_for(uint count) {
-    return Work(uvec3((count + WORK_GROUP - 1) / WORK_GROUP, 1, 1), count);
+    uint groups = (count + WORK_GROUP - 1) / WORK_GROUP;
+    uint rows = max(1, (groups + GROUPS_IN_ROW - 1) / GROUPS_IN_ROW);
+    return Work(uvec3((groups + rows - 1) / rows, rows, 1), count);
+}
+
+uint group_index() {
+    return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+}
+
+uint item_index() {
+    return group_index() * WORK_GROUP + gl_LocalInvocationIndex;
 }
 
 #endif

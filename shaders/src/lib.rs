@@ -63,7 +63,13 @@ macro_rules! folders {
 }
 
 folders! {
+    aquarium,
     common,
     #[cfg(feature = "demo")]
     demo,
+    draw,
+    masks,
+    rain,
+    sources,
+    tiers,
 }

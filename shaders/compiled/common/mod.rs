@@ -1,10 +1,15 @@
 // Written by `cargo shaders`.
 
+/// `common/lens.glsl`
+pub mod lens {
+    plain_struct! { Lens, 96 bytes, pub view_from_scene: [glam::Vec4; 3], pub distance_from_depth: glam::Vec4, pub focal: glam::Vec2, pub centre: glam::Vec2, pub size: glam::Vec2, pub perspective: f32, pub near: f32 }
+}
+
 /// `common/work.glsl`
 pub mod work {
     /// Threads in a workgroup that takes one item each.
-    pub const WORK_GROUP: u32 = 64;
-    /// Every device can dispatch this many workgroups along one axis.
-    pub const MOST_GROUPS: u32 = 65535;
+    pub const WORK_GROUP: u32 = 128;
+    /// Long dispatches fold into rows of this many workgroups, since an axis may end at 65,535.
+    pub const GROUPS_IN_ROW: u32 = 32768;
     plain_struct! { Work, 16 bytes, pub groups: glam::UVec3, pub count: u32 }
 }

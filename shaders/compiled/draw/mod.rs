@@ -1,0 +1,73 @@
+// Written by `cargo shaders`.
+
+/// `draw/allocate.comp`
+pub mod allocate {
+    bindings! {
+        "draw/allocate", "draw/allocate.comp.spv", [128, 1, 1], (),
+        { pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub list_ends: &'a pluvia_gpu::Buffer<u32>, pub counts: &'a pluvia_gpu::Buffer<crate::draw::sprite::SpriteCounts>, pub picture: crate::draw::picture::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.list_lengths); set.buffer(1, pluvia_gpu::Access::Write, self.list_ends); set.buffer(2, pluvia_gpu::Access::Write, self.counts); self.picture.describe(set); }
+    }
+}
+
+/// `draw/keep_depth.comp`
+pub mod keep_depth {
+    plain_struct! { Constants, 96 bytes, pub lens: crate::common::lens::Lens }
+    bindings! {
+        "draw/keep_depth", "draw/keep_depth.comp.spv", [8, 8, 1], Constants,
+        { pub depth: &'a pluvia_gpu::Image, pub distances: &'a pluvia_gpu::Image },
+        |self, set| { set.sampled_image(0, self.depth); set.storage_image(1, pluvia_gpu::Access::Write, self.distances); }
+    }
+}
+
+/// `draw/picture.glsl`
+pub mod picture {
+    /// Entries in each curve over a particle's life.
+    pub const CURVE_STEPS: u32 = 32;
+    plain_struct! { Look, 64 bytes, pub tint: glam::Vec4, pub sizes: glam::Vec2, pub lifetimes: glam::Vec2, pub scale: glam::Vec2, pub turn: glam::Vec2, pub smoothness: f32, pub soft_distance: f32, pub alpha_threshold: f32, pub textured: u32 }
+    plain_struct! { Picture, 480 bytes, pub lens: crate::common::lens::Lens, pub box: crate::rain::particle::RainBox, pub looks: [crate::draw::picture::Look; 4], pub sun_direction: glam::Vec3, pub light_unit: f32, pub sun: glam::Vec3, pub shutter: f32, pub sky: glam::Vec3, pub stylised: u32, pub ground: glam::Vec3, pub entry_capacity: u32, pub camera_velocity: glam::Vec3, pub sprite_capacity: u32, pub tiles: glam::UVec2, pub _pad472: [u32; 2] }
+    resources! { { pub picture: &'a pluvia_gpu::Uniform<'a, crate::draw::picture::Picture> }, |self, set| { set.uniform(45, self.picture); } }
+}
+
+/// `draw/project.comp`
+pub mod project {
+    plain_struct! { CurvePoint, 32 bytes, pub colour: glam::Vec4, pub size: f32, pub _pad20: [u32; 3] }
+    plain_struct! { Constants, 4 bytes, pub kind: u32 }
+    bindings! {
+        "draw/project", "draw/project.comp.spv", [128, 1, 1], Constants,
+        { pub particles: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub living: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub curves: &'a pluvia_gpu::Buffer<crate::draw::project::CurvePoint>, pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub counts: &'a pluvia_gpu::Buffer<crate::draw::sprite::SpriteCounts>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub picture: crate::draw::picture::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.particles); set.buffer(1, pluvia_gpu::Access::Read, self.living); set.buffer(2, pluvia_gpu::Access::Read, self.curves); set.buffer(3, pluvia_gpu::Access::Write, self.sprites); set.buffer(4, pluvia_gpu::Access::Write, self.counts); set.buffer(5, pluvia_gpu::Access::Write, self.list_lengths); self.picture.describe(set); }
+    }
+}
+
+/// `draw/raster.comp`
+pub mod raster {
+    bindings! {
+        "draw/raster", "draw/raster.comp.spv", [256, 1, 1], (),
+        { pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub list_ends: &'a pluvia_gpu::Buffer<u32>, pub entries: &'a pluvia_gpu::Buffer<u32>, pub depth: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub shapes: crate::draw::shapes::Resources<'a>, pub picture: crate::draw::picture::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.sprites); set.buffer(1, pluvia_gpu::Access::Read, self.list_lengths); set.buffer(2, pluvia_gpu::Access::Read, self.list_ends); set.buffer(3, pluvia_gpu::Access::Read, self.entries); set.sampled_image(4, self.depth); set.storage_image(5, pluvia_gpu::Access::Write, self.colour); self.shapes.describe(set); self.picture.describe(set); }
+    }
+}
+
+/// `draw/scatter.comp`
+pub mod scatter {
+    bindings! {
+        "draw/scatter", "draw/scatter.comp.spv", [128, 1, 1], (),
+        { pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub counts: &'a pluvia_gpu::Buffer<crate::draw::sprite::SpriteCounts>, pub list_ends: &'a pluvia_gpu::Buffer<u32>, pub entries: &'a pluvia_gpu::Buffer<u32>, pub picture: crate::draw::picture::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.sprites); set.buffer(1, pluvia_gpu::Access::Read, self.counts); set.buffer(2, pluvia_gpu::Access::Write, self.list_ends); set.buffer(3, pluvia_gpu::Access::Write, self.entries); self.picture.describe(set); }
+    }
+}
+
+/// `draw/shapes.glsl`
+pub mod shapes {
+    resources! { { pub textures: &'a pluvia_gpu::Image }, |self, set| { set.sampled_image(46, self.textures); } }
+}
+
+/// `draw/sprite.glsl`
+pub mod sprite {
+    /// Pixels along a tile's side.
+    pub const SCREEN_TILE: u32 = 32;
+    /// Each tile has two lists: sprites that one thread draws, and sprites that the whole workgroup does.
+    pub const LISTS_PER_TILE: u32 = 2;
+    plain_struct! { Sprite, 32 bytes, pub centre: glam::Vec2, pub axes: glam::UVec2, pub distance_and_kind: u32, pub slope: u32, pub colour: glam::UVec2 }
+    plain_struct! { SpriteCounts, 32 bytes, pub groups: glam::UVec3, pub sprites: u32, pub entries: u32, pub _pad20: [u32; 3] }
+}

@@ -1,0 +1,29 @@
+// Written by `cargo shaders`.
+
+/// `sources/geometry.glsl`
+pub mod geometry {
+    /// The low bits of `Node::items`, which count a leaf's triangles. The rest give the first.
+    pub const LEAF_COUNT_BITS: u32 = 3;
+    /// The source is water.
+    pub const SOURCE_WATER: u32 = 1;
+    /// The source moved during this step.
+    pub const SOURCE_MOVED: u32 = 2;
+    /// The source is in the loose tree, so a leaf of the still tree that names it is out of date.
+    pub const SOURCE_LOOSE: u32 = 4;
+    plain_struct! { Node, 32 bytes, pub low: glam::Vec3, pub skip: u32, pub high: glam::Vec3, pub items: u32 }
+    plain_struct! { Triangle, 48 bytes, pub a: glam::Vec3, pub _pad12: [u32; 1], pub b: glam::Vec3, pub _pad28: [u32; 1], pub c: glam::Vec3, pub _pad44: [u32; 1] }
+    plain_struct! { Source, 176 bytes, pub scene_from_mesh: [glam::Vec4; 3], pub mesh_from_scene: [glam::Vec4; 3], pub carry: [glam::Vec4; 3], pub margin: glam::Vec3, pub flags: u32, pub first_node: u32, pub end_node: u32, pub id: glam::UVec2 }
+    resources! { { pub triangles: &'a pluvia_gpu::Buffer<crate::sources::geometry::Triangle>, pub sources: &'a pluvia_gpu::Buffer<crate::sources::geometry::Source> }, |self, set| { set.buffer(16, pluvia_gpu::Access::Read, self.triangles); set.buffer(17, pluvia_gpu::Access::Read, self.sources); } }
+}
+
+/// `sources/trace.glsl`
+pub mod trace {
+    /// Triangles are this much thicker and wider than drawn, in metres, so that rounding opens no seam between them.
+    pub const SKIN: f32 = 0.0005;
+    /// The skin grows by this share of a triangle's distance from the origin, as rounding does.
+    pub const ROUNDING: f32 = 0.000001;
+    /// Cells along each side of the map of moving sources.
+    pub const MOTION_CELLS: u32 = 64;
+    plain_struct! { Scene, 560 bytes, pub motion: [glam::UVec4; 32], pub motion_corner: glam::Vec2, pub motion_cells_per_metre: glam::Vec2, pub motion_bottom: f32, pub motion_top: f32, pub top: f32, pub still_nodes: u32, pub nodes: u32, pub _pad548: [u32; 3] }
+    resources! { { pub mesh_nodes: &'a pluvia_gpu::Buffer<crate::sources::geometry::Node>, pub source_nodes: &'a pluvia_gpu::Buffer<crate::sources::geometry::Node>, pub scene: &'a pluvia_gpu::Buffer<crate::sources::trace::Scene> }, |self, set| { set.buffer(18, pluvia_gpu::Access::Read, self.mesh_nodes); set.buffer(19, pluvia_gpu::Access::Read, self.source_nodes); set.buffer(20, pluvia_gpu::Access::Read, self.scene); } }
+}

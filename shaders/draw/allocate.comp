@@ -1,0 +1,17 @@
+#version 460
+// Gives each tile's lists their room, and sizes the pass that fills them.
+#include "common/work.glsl"
+#include "draw/picture.glsl"
+#include "draw/sprite.glsl"
+
+layout(local_size_x = WORK_GROUP) in;
+layout(binding = 0) readonly buffer ListLengths { uint list_lengths[]; };
+layout(binding = 1) writeonly buffer ListEnds { uint list_ends[]; }; // each list's start, until `scatter` fills it
+layout(binding = 2) buffer Counts { SpriteCounts counts; };
+
+void main() {
+    uint list = item_index();
+    if (list == 0) counts.groups = work_for(min(counts.sprites, picture.sprite_capacity)).groups;
+    if (list >= picture.tiles.x * picture.tiles.y * LISTS_PER_TILE) return;
+    list_ends[list] = list_lengths[list] > 0 ? atomicAdd(counts.entries, list_lengths[list]) : 0;
+}

@@ -1,0 +1,130 @@
+#version 460
+// Lights every visible particle, turns it into a sprite, and counts it in the tiles that it touches.
+#include "common/subgroup.glsl"
+#include "common/work.glsl"
+#include "draw/light.glsl"
+#include "draw/sprite.glsl"
+
+/// A step of a kind's curves over life.
+struct CurvePoint {
+    vec4 colour;
+    float size;
+};
+
+layout(local_size_x = WORK_GROUP) in;
+layout(binding = 0) readonly buffer Particles { Particle particles[]; };
+layout(binding = 1) readonly buffer Living { Work living[]; };
+layout(binding = 2) readonly buffer Curves { CurvePoint curves[]; };
+layout(binding = 3) writeonly buffer Sprites { Sprite sprites[]; };
+layout(binding = 4) buffer Counts { SpriteCounts counts; };
+layout(binding = 5) buffer ListLengths { uint list_lengths[]; };
+layout(push_constant) uniform Constants { uint kind; };
+
+// A simulated drop stands for hundreds, so it is drawn this much wider and denser than one.
+const float DROP_WIDENING = 2.5, DROP_DENSITY = 14.0;
+// The built-in droplet fills this share of a splash's or a stylised drop's size.
+const float DROPLET_FILL = 0.18;
+// Particles fade in between these distances, in metres, since a camera cannot focus nearer.
+const vec2 NEAR_FADE = vec2(0.2, 0.7);
+// Puffs fade out between these shares of the picture's height, where they would cost most and show least.
+const vec2 LARGE_FADE = vec2(0.12, 0.24);
+// Drops fade out over this outer share of the rain box.
+const float EDGE_FADE = 0.15;
+
+float pixels_per_metre(float distance) {
+    return abs(picture.lens.focal.y) / lens_w(picture.lens, distance);
+}
+
+// A droplet smeared from where it was a shutter time ago. Its light is spread over the quad, never gained or lost.
+bool streak(Particle particle, vec3 head, float width, float density, inout Quad quad) {
+    Look look = picture.looks[kind];
+    vec3 motion = (particle.velocity - picture.camera_velocity) * min(picture.shutter * look.scale.x, kind == DROPS ? 1.0 : age_of(particle));
+    vec3 tail = head - map_vector(picture.lens.view_from_scene, motion);
+    if (tail.z <= picture.lens.near) return false;
+    vec2 from = pixel_of(picture.lens, tail), to = pixel_of(picture.lens, head);
+    float thickness = width * look.scale.y * pixels_per_metre(head.z), travel = distance(from, to);
+    vec2 along = travel > 1e-3 ? (to - from) / travel : vec2(0.0, 1.0);
+    // A tent one pixel in radius adds up to the same wherever it lies, so a thin streak does not shimmer.
+    vec2 radii = max(vec2(0.5 * travel, 0.0) + 0.75 * thickness, 1.0);
+    quad.centre = 0.5 * (from + to);
+    quad.axes = mat2(along * radii.x, vec2(-along.y, along.x) * radii.y);
+    quad.distance = 0.5 * (head.z + tail.z);
+    quad.slope = vec2(0.5 * (head.z - tail.z), 0.0);
+    quad.colour.a *= min(density * thickness * thickness / (radii.x * radii.y), thickness / radii.y);
+    return true;
+}
+
+bool puff(vec3 centre, float size, inout Quad quad) {
+    float radius = 0.5 * size * pixels_per_metre(centre.z), drawn = max(radius, 1.5);
+    quad.axes = mat2(drawn);
+    quad.colour.a *= radius * radius / (drawn * drawn) * (1.0 - smoothstep(LARGE_FADE.x, LARGE_FADE.y, 2.0 * radius / picture.lens.size.y));
+    return true;
+}
+
+bool ring(vec3 centre, vec3 normal, vec3 sight, float size, inout Quad quad) {
+    vec3 across = direction_or(cross(normal, sight), frame_around(normal)[0]);
+    vec3 tangents[2] = {across, cross(across, normal)};
+    for (int i = 0; i < 2; i++) {
+        vec3 radius = map_vector(picture.lens.view_from_scene, 0.5 * size * tangents[i]);
+        if (centre.z - abs(radius.z) <= picture.lens.near) return false;
+        vec2 axis = 0.5 * (pixel_of(picture.lens, centre + radius) - pixel_of(picture.lens, centre - radius));
+        float pixels = length(axis);
+        if (pixels < 1e-3) return false;
+        quad.axes[i] = axis * max(1.0, 1.0 / pixels);
+        quad.slope[i] = radius.z;
+        quad.colour.a *= min(pixels, 1.0);
+    }
+    // It lies on the water, which the depth buffer may hold too.
+    quad.distance -= 0.02 + 0.01 * centre.z;
+    return true;
+}
+
+bool shape(Particle particle, vec3 view, out Quad quad) {
+    Look look = picture.looks[kind];
+    vec3 in_box = box_vector(picture.box, particle.position - picture.box.centre) / picture.box.half_size;
+    float lifetime = lifetime_of(particle, look.lifetimes);
+    float life = lifetime > 0.0 ? age_of(particle) / lifetime : 0.5 - 0.5 * in_box.y;
+    float entry = clamp(life, 0.0, 0.9999) * (CURVE_STEPS - 1);
+    CurvePoint before = curves[kind * CURVE_STEPS + uint(entry)], after = curves[kind * CURVE_STEPS + uint(entry) + 1];
+    float size = mix(look.sizes.x, look.sizes.y, size_of(particle)) * mix(before.size, after.size, fract(entry));
+
+    vec3 sight = line_of_sight(picture.lens, view);
+    vec3 light = kind == RIPPLES ? ring_light(sight, particle.velocity) : scattered_light(sight, look.smoothness);
+    vec4 colour = look.tint * mix(before.colour, after.colour, fract(entry)) * vec4(light, 1.0);
+    if (picture.lens.perspective > 0.0) colour.a *= smoothstep(NEAR_FADE.x, NEAR_FADE.y, view.z);
+    quad = Quad(pixel_of(picture.lens, view), mat2(1.0), view.z, vec2(0.0), colour, kind);
+
+    if (kind == RIPPLES) return ring(view, particle.velocity, sight, size, quad);
+    if (kind == MIST) return puff(view, size, quad);
+    if (kind == DROPS) quad.colour.a *= clamp((1.0 - largest(abs(in_box))) / EDGE_FADE, 0.0, 1.0);
+    bool physical = kind == DROPS && picture.stylised == 0;
+    float width = physical ? size * 0.001 * DROP_WIDENING * millimetres_of(size_of(particle)) : size * (look.textured != 0 ? 1.0 : DROPLET_FILL);
+    return streak(particle, view, width, kind == DROPS ? DROP_DENSITY : 1.0, quad);
+}
+
+void main() {
+    if (item_index() >= living[kind].count) return;
+    Particle particle = particles[item_index()];
+    vec3 view = map_point(picture.lens.view_from_scene, particle.position);
+    // Most particles are far outside the picture, and leave before any shading.
+    float reach = 0.5 * picture.looks[kind].sizes.y * float(kind != DROPS) + length(particle.velocity - picture.camera_velocity) * picture.shutter * picture.looks[kind].scale.x + 0.1;
+    vec2 off_centre = abs(pixel_of(picture.lens, view) - 0.5 * picture.lens.size) - 0.5 * picture.lens.size;
+    if (view.z <= picture.lens.near || max(off_centre.x, off_centre.y) > 2.0 * reach * pixels_per_metre(view.z) + 2.0) return;
+
+    Quad quad;
+    if (!shape(particle, view, quad) || !(quad.colour.a > 1e-4)) return;
+    // Half floats end at 65,504.
+    if (length(quad.axes[0]) + length(quad.axes[1]) > 16384.0) return;
+    quad.colour = min(quad.colour, 16384.0);
+    Sprite sprite = pack_quad(quad);
+    Cover covered = cover(sprite, picture.tiles);
+    if (any(greaterThan(covered.first, covered.last))) return;
+
+    uint slot;
+    APPEND(counts.sprites, slot);
+    if (slot >= picture.sprite_capacity) return;
+    sprites[slot] = sprite;
+    for (int y = covered.first.y; y <= covered.last.y; y++) {
+        for (int x = covered.first.x; x <= covered.last.x; x++) atomicAdd(list_lengths[list_index(covered, x, y, picture.tiles)], 1);
+    }
+}

@@ -1,0 +1,72 @@
+// A particle on the screen: a parallelogram with a colour and an optical depth, and the tiles that it touches.
+#ifndef DRAW_SPRITE
+#define DRAW_SPRITE
+
+/// Pixels along a tile's side.
+const uint SCREEN_TILE = 32;
+/// Each tile has two lists: sprites that one thread draws, and sprites that the whole workgroup does.
+const uint LISTS_PER_TILE = 2;
+// A sprite of more pixels than this goes on the second list.
+const float MOST_FOR_ONE_THREAD = 400.0;
+
+/// `Quad`, packed.
+struct Sprite {
+    vec2 centre;
+    uvec2 axes;
+    uint distance_and_kind; // the kind takes the two lowest bits of the float
+    uint slope;
+    uvec2 colour;
+};
+
+/// How many sprites there are, and how long all the tiles' lists are together.
+struct SpriteCounts {
+    uvec3 groups; // a thread for each sprite
+    uint sprites;
+    uint entries;
+};
+
+struct Quad {
+    vec2 centre;
+    mat2 axes; // from the centre to the middles of two sides, in pixels
+    float distance;
+    vec2 slope; // the change in distance along each axis
+    vec4 colour; // radiance in the picture's unit of light, and optical depth
+    uint kind;
+};
+
+Sprite pack_quad(Quad quad) {
+    uvec2 axes = uvec2(packHalf2x16(quad.axes[0]), packHalf2x16(quad.axes[1]));
+    uvec2 colour = uvec2(packHalf2x16(quad.colour.rg), packHalf2x16(quad.colour.ba));
+    return Sprite(quad.centre, axes, floatBitsToUint(quad.distance) & ~3u | quad.kind, packHalf2x16(quad.slope), colour);
+}
+
+Quad unpack_sprite(Sprite sprite) {
+    mat2 axes = mat2(unpackHalf2x16(sprite.axes.x), unpackHalf2x16(sprite.axes.y));
+    vec4 colour = vec4(unpackHalf2x16(sprite.colour.x), unpackHalf2x16(sprite.colour.y));
+    return Quad(sprite.centre, axes, uintBitsToFloat(sprite.distance_and_kind), unpackHalf2x16(sprite.slope), colour, sprite.distance_and_kind & 3);
+}
+
+// The first and the last pixel whose centre lies in the quad's bounding box.
+vec4 pixel_bounds(Quad quad) {
+    vec2 extent = abs(quad.axes[0]) + abs(quad.axes[1]);
+    return vec4(ceil(quad.centre - extent - 0.5), floor(quad.centre + extent - 0.5));
+}
+
+// The tiles under a sprite. Counting and filling the lists both walk this, so that they agree to the bit.
+struct Cover {
+    ivec2 first, last;
+    uint list;
+};
+
+Cover cover(Sprite sprite, uvec2 tiles) {
+    Quad quad = unpack_sprite(sprite);
+    precise vec4 bounds = floor(pixel_bounds(quad) / SCREEN_TILE);
+    precise float area = 4.0 * abs(quad.axes[0].x * quad.axes[1].y - quad.axes[0].y * quad.axes[1].x);
+    return Cover(ivec2(max(bounds.xy, 0.0)), ivec2(min(bounds.zw, vec2(tiles) - 1.0)), uint(area > MOST_FOR_ONE_THREAD));
+}
+
+uint list_index(Cover covered, int x, int y, uvec2 tiles) {
+    return (y * tiles.x + x) * LISTS_PER_TILE + covered.list;
+}
+
+#endif

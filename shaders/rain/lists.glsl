@@ -1,0 +1,26 @@
+// The lists that drops append to, beside their pool.
+#ifndef RAIN_LISTS
+#define RAIN_LISTS
+#include "common/subgroup.glsl"
+#include "rain/tally.glsl"
+#include "rain/weather.glsl"
+
+/// A corner of a drop's path.
+struct PathPoint {
+    vec3 position;
+    uint drop;
+    float time_left; // seconds to the end of the step
+    uint hit;
+};
+
+layout(binding = 38) buffer TrafficBlock { Traffic traffic; };
+layout(binding = 39) writeonly buffer Paths { PathPoint path_points[]; };
+
+void record_path(uint drop, vec3 position, float time_left, bool hit) {
+    if (!is_set(RECORD_PATHS)) return;
+    uint slot;
+    APPEND(traffic.path_points, slot);
+    path_points[slot] = PathPoint(position, drop, time_left, uint(hit));
+}
+
+#endif

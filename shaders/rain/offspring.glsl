@@ -1,0 +1,29 @@
+// What splashes, ripples and mist share: one dispatch covers the living, then a slot for each child that an impact may have.
+#ifndef RAIN_OFFSPRING
+#define RAIN_OFFSPRING
+#include "common/subgroup.glsl"
+#include "common/work.glsl"
+#include "rain/pool.glsl"
+
+layout(binding = 43) readonly buffer Impacts { Impact impacts[]; };
+layout(binding = 44) readonly buffer TrafficBlock { Traffic traffic; };
+
+const uint ADMISSION = 5, IDENTITY = 16;
+
+// Finds the impact of the child slot `slot`, and names the child. Returns whether it is born.
+bool beget(uint kind, uint slot, uint most_children, out Impact impact, out Particle child) {
+    uint parent = slot / most_children, number = slot % most_children;
+    if (parent >= min(traffic.impacts, weather.impact_capacity) || number >= (impacts[parent].offspring >> (8 * kind) & 255)) return false;
+    impact = impacts[parent];
+    // A crowded pool refuses whole families, so that each splash keeps its look.
+    if (random4(weather.seed, impact.drop, ADMISSION)[kind] >= tally.admission) {
+        TALLY(tally.thinned, 1u);
+        return false;
+    }
+    TALLY(tally.born, 1u);
+    uvec4 identity = hash4(weather.seed, impact.drop, IDENTITY + number * KINDS + kind);
+    child = Particle(impact.position, identity.x, vec3(0.0), identity.y >> 24);
+    return true;
+}
+
+#endif

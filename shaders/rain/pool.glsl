@@ -1,0 +1,29 @@
+// A pool's two halves. A step reads one and appends the survivors to the other, so the one that is being drawn stays whole.
+#ifndef RAIN_POOL
+#define RAIN_POOL
+#include "common/subgroup.glsl"
+#include "rain/tally.glsl"
+#include "rain/weather.glsl"
+
+layout(binding = 35) readonly buffer OldParticles { Particle old_particles[]; };
+layout(binding = 36) writeonly buffer Particles { Particle particles[]; };
+layout(binding = 37) buffer TallyBlock { Tally tally; };
+
+Particle old_particle(uint index) {
+    Particle particle = old_particles[index];
+    particle.position += weather.origin_shift;
+    return particle;
+}
+
+// Ends a particle's step.
+void keep_if(bool alive, uint kind, Particle particle) {
+    if (alive) {
+        uint slot;
+        APPEND(tally.count, slot);
+        if (slot < weather.capacities[kind]) particles[slot] = particle;
+    } else {
+        TALLY(tally.died, 1u);
+    }
+}
+
+#endif

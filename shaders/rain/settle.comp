@@ -1,0 +1,99 @@
+#version 460
+// The steps that need triangles: those that `step` could not clear, and the first of each newborn drop.
+#include "common/subgroup.glsl"
+#include "common/work.glsl"
+#include "rain/birth.glsl"
+#include "rain/collide.glsl"
+#include "rain/depth.glsl"
+#include "rain/lists.glsl"
+#include "rain/pool.glsl"
+
+layout(local_size_x = WORK_GROUP) in;
+layout(binding = 0) readonly buffer Contacts { uint contacts[]; };
+layout(binding = 1) writeonly buffer Impacts { Impact impacts[]; };
+layout(push_constant) uniform Constants {
+    vec4 chances; // that an impact has offspring, by kind
+    vec4 ranges; // from the eye, beyond which it has none
+    uvec4 fewest;
+    uvec4 most;
+    vec2 depth_reach;
+    float ripple_flatness;
+    float contact_offset;
+};
+
+const uint OFFSPRING_CHANCES = 3, OFFSPRING_COUNTS = 4;
+// Offspring thin out over this last share of their range.
+const float RANGE_FADE = 0.3;
+
+// A hit on what the depth buffer showed, unless that is a source, whose own triangles know better.
+Hit hit_depth(vec3 from, vec3 to) {
+    Hit none = Hit(1.0, to, UP, NO_SOURCE);
+    ivec2 texel = depth_contact(from, to, depth_reach);
+    if (texel.x < 0) return none;
+    vec3 surface = depth_point(texel), normal = depth_normal(texel);
+    float height = dot(from - surface, normal), approach = dot(from - to, normal);
+    // A source that moves has since left the place where it was seen.
+    float slack = 0.05 + 0.01 * distance(surface, weather.eye);
+    if (approach <= 0.0 || height < -depth_reach.y || near_motion(surface - 10.0 * slack, surface + 10.0 * slack)) return none;
+    // At a silhouette one line may miss a source by a pixel, so the point is probed along three.
+    mat3 probes = frame_around(depth_sight(surface)) * slack;
+    for (int i = 0; i < 3; i++) {
+        if (trace(surface - probes[i], surface + probes[i], vec2(0.0), true).source != NO_SOURCE) return none;
+    }
+    float along = clamp(height / approach, 0.0, 0.9999);
+    vec3 position = mix(from, to, along);
+    return Hit(along, position - normal * dot(position - surface, normal), normal, NO_SOURCE);
+}
+
+void land(Particle drop, Hit hit, float age) {
+    bool water = ends_on_water(hit);
+    vec4 nearness = clamp((1.0 - distance(hit.position, weather.eye) / ranges) / RANGE_FADE, 0.0, 1.0);
+    uvec4 counts = fewest + hash4(weather.seed, drop.id, OFFSPRING_COUNTS) % (most - fewest + 1);
+    counts *= uvec4(lessThan(random4(weather.seed, drop.id, OFFSPRING_CHANCES), chances * nearness));
+    if (!water || hit.normal.y < ripple_flatness) counts[RIPPLES] = 0;
+    for (uint kind = SPLASHES; kind < KINDS; kind++) TALLY(traffic.offered[kind], counts[kind]);
+
+    uint slot;
+    APPEND(traffic.impacts, slot);
+    if (slot >= weather.impact_capacity) return;
+    uvec2 source = hit.source == NO_SOURCE ? uvec2(0) : sources[hit.source].id;
+    uint offspring = counts.y << 8 | counts.z << 16 | counts.w << 24;
+    impacts[slot] = Impact(hit.position + UP * contact_offset, diameter_of(drop), hit.normal, age, drop.velocity, drop.id, source, uint(water), offspring);
+}
+
+void main() {
+    uint index = item_index();
+    Particle before;
+    float time_left = 1.0;
+    bool newborn = index < births.candidates;
+    if (newborn) {
+        bool admitted;
+        if (!conceive(index, before, time_left, admitted)) return;
+        if (!admitted) {
+            TALLY(tally.thinned, 1u);
+            return;
+        }
+        if (is_sheltered(before.position, fall_of(size_of(before)).terminal, time_left)) return;
+    } else if (index - births.candidates < traffic.contacts) {
+        before = old_particle(contacts[index - births.candidates]);
+    } else {
+        return;
+    }
+
+    float seconds = time_left * weather.seconds;
+    Particle drop = fallen(before, seconds);
+    Hit hit = collide(before.position, drop.position, time_left);
+    if (!has_hit(hit)) hit = hit_depth(before.position, drop.position);
+    // Water has no sides, so wind can carry a drop in under its edge.
+    vec3 end = mix(before.position, drop.position, hit.along);
+    bool drowned = !is_water(hit.source) && is_submerged(end);
+    if (newborn && drowned) return;
+
+    if (newborn) {
+        TALLY(tally.born, 1u);
+        record_path(drop.id, before.position, seconds, false);
+    }
+    if (!drowned) record_path(drop.id, end, seconds * (1.0 - hit.along), has_hit(hit));
+    if (!drowned && has_hit(hit)) land(drop, hit, seconds * (1.0 - hit.along));
+    keep_if(!drowned && !has_hit(hit) && still_falls(drop), DROPS, drop);
+}

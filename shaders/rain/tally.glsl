@@ -1,0 +1,40 @@
+// The counts that stay on the GPU.
+#ifndef RAIN_TALLY
+#define RAIN_TALLY
+#include "rain/particle.glsl"
+
+/// One pool's counts for one step, and its memory of demand.
+struct Tally {
+    uint old_count;
+    uint count; // may pass the pool's capacity; those past it are lost
+    uint born;
+    uint died;
+    uint thinned; // refused birth, to keep the pool from filling
+    float admission; // the share of births let in
+    float offered_rate; // running means, each second
+    float admitted_rate;
+    float mean_count;
+};
+
+/// The lengths of the lists that pass between the drops' passes and on to their offspring.
+struct Traffic {
+    uvec4 offered; // particles that the impacts would make, by kind
+    uint contacts;
+    uint impacts;
+    uint path_points;
+};
+
+/// A drop's end on a surface.
+struct Impact {
+    vec3 position;
+    float diameter; // metres
+    vec3 normal;
+    float age; // seconds from the impact to the end of the step
+    vec3 velocity;
+    uint drop;
+    uvec2 source; // its id; zero for a surface that only a mask, a field or the depth buffer knows
+    uint water;
+    uint offspring; // a byte for each kind
+};
+
+#endif
