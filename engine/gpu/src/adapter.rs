@@ -17,6 +17,8 @@ pub struct DeviceOptions {
     pub async_compute: bool,
     /// Uses sparse residency where the device has it.
     pub sparse: bool,
+    /// Requires what raster passes and material textures need: a graphics queue, dynamic rendering and anisotropy.
+    pub raster: bool,
     /// Where memory comes from.
     pub allocator: AllocatorKind,
     /// Further extensions that the device must have, such as the swapchain's.
@@ -25,7 +27,8 @@ pub struct DeviceOptions {
 
 impl Default for DeviceOptions {
     fn default() -> Self {
-        Self { name: None, async_compute: true, sparse: true, allocator: AllocatorKind::default(), extensions: vec![] }
+        let (name, allocator, extensions) = Default::default();
+        Self { name, async_compute: true, sparse: true, raster: false, allocator, extensions }
     }
 }
 
@@ -41,6 +44,8 @@ pub struct Capabilities {
     pub async_compute: bool,
     /// Whether 2D images can be partly resident.
     pub sparse: bool,
+    /// Whether the device was opened with [`DeviceOptions::raster`].
+    pub raster: bool,
     /// The device's limits.
     pub limits: vk::PhysicalDeviceLimits,
 }
@@ -91,6 +96,7 @@ pub(crate) struct Adapter {
     pub properties: vk::PhysicalDeviceProperties,
     pub families: Vec<vk::QueueFamilyProperties>,
     pub queues: QueuePlan,
+    raster: bool,
     extensions: Vec<&'static CStr>,
 }
 
@@ -145,22 +151,27 @@ impl Adapter {
         }
 
         let offers = |name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
+        let (before_1_3, raster) = (properties.api_version < vk::API_VERSION_1_3, options.raster);
         let extensions: Vec<_> = (options.extensions.iter().copied())
-            .chain((properties.api_version < vk::API_VERSION_1_3).then_some(khr::synchronization2::NAME))
+            .chain(before_1_3.then_some(khr::synchronization2::NAME))
+            .chain((before_1_3 && raster).then_some(khr::dynamic_rendering::NAME))
             .chain(Some(khr::portability_subset::NAME).filter(|&name| offers(name)))
             .collect();
         let mut lacks = missing_features(instance, physical);
         lacks.extend(extensions.iter().filter(|&&name| !offers(name)).filter_map(|name| name.to_str().ok()));
+        lacks.extend((raster && features.sampler_anisotropy != vk::TRUE).then_some("samplerAnisotropy"));
         if !lacks.is_empty() {
             return Err(format!("{name} lacks {}", lacks.join(", ")));
         }
 
-        let mut queues = QueuePlan::new(&families, options.async_compute, |family| main_fits(physical, family))
+        let draws = |family: u32| families[family as usize].queue_flags.contains(vk::QueueFlags::GRAPHICS);
+        let fits = |family| main_fits(physical, family) && (!raster || draws(family));
+        let mut queues = QueuePlan::new(&families, options.async_compute, fits)
             .ok_or_else(|| format!("{name} has no queue that can compute and show the result"))?;
         let sparse =
             options.sparse && features.sparse_binding == vk::TRUE && features.sparse_residency_image2_d == vk::TRUE;
         queues.sparse = queues.sparse.filter(|_| sparse);
-        Ok(Self { physical, properties, families, queues, extensions })
+        Ok(Self { physical, properties, families, queues, raster, extensions })
     }
 
     pub fn capabilities(&self) -> Capabilities {
@@ -169,6 +180,7 @@ impl Adapter {
             software: self.properties.device_type == vk::PhysicalDeviceType::CPU,
             async_compute: self.queues.compute != self.queues.main,
             sparse: self.queues.sparse.is_some(),
+            raster: self.raster,
             limits: self.properties.limits,
         }
     }
@@ -189,17 +201,22 @@ impl Adapter {
         let sparse = self.queues.sparse.is_some();
         let features = vk::PhysicalDeviceFeatures::default()
             .shader_storage_image_extended_formats(true)
+            .sampler_anisotropy(self.raster)
             .sparse_binding(sparse)
             .sparse_residency_image2_d(sparse);
         let mut timeline = vk::PhysicalDeviceTimelineSemaphoreFeatures::default().timeline_semaphore(true);
         let mut synchronization = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
         let extensions: Vec<_> = self.extensions.iter().map(|name| name.as_ptr()).collect();
-        let info = vk::DeviceCreateInfo::default()
+        let mut rendering = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
+        let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
             .push_next(&mut timeline)
             .push_next(&mut synchronization);
+        if self.raster {
+            info = info.push_next(&mut rendering);
+        }
         // SAFETY: `examine` found every queue, extension and feature that is asked for.
         Ok(unsafe { instance.create_device(self.physical, &info, None) }.named("the device")?.handle())
     }

@@ -20,6 +20,10 @@ pub enum Sampling {
     Linear,
     /// Filtered, wrapping around.
     Repeat,
+    /// As `Repeat`, and sharp at grazing angles on a device opened with [`raster`](crate::DeviceOptions::raster).
+    Anisotropic,
+    /// For a `sampler2DShadow` on reversed depth: the filtered share of texels that are not nearer than the reference.
+    Shadow,
 }
 
 /// What image to make.
@@ -252,11 +256,11 @@ impl Samplers {
         }
         let (filter, between_levels) = match sampling {
             Sampling::Nearest => (vk::Filter::NEAREST, vk::SamplerMipmapMode::NEAREST),
-            Sampling::Linear | Sampling::Repeat => (vk::Filter::LINEAR, vk::SamplerMipmapMode::LINEAR),
+            _ => (vk::Filter::LINEAR, vk::SamplerMipmapMode::LINEAR),
         };
         let edge = match sampling {
-            Sampling::Nearest | Sampling::Linear => vk::SamplerAddressMode::CLAMP_TO_EDGE,
-            Sampling::Repeat => vk::SamplerAddressMode::REPEAT,
+            Sampling::Nearest | Sampling::Linear | Sampling::Shadow => vk::SamplerAddressMode::CLAMP_TO_EDGE,
+            Sampling::Repeat | Sampling::Anisotropic => vk::SamplerAddressMode::REPEAT,
         };
         let info = vk::SamplerCreateInfo::default()
             .mag_filter(filter)
@@ -265,8 +269,12 @@ impl Samplers {
             .address_mode_u(edge)
             .address_mode_v(edge)
             .address_mode_w(edge)
+            .anisotropy_enable(sampling == Sampling::Anisotropic && device.capabilities().raster)
+            .max_anisotropy(device.capabilities().limits.max_sampler_anisotropy.min(16.0))
+            .compare_enable(sampling == Sampling::Shadow)
+            .compare_op(vk::CompareOp::GREATER_OR_EQUAL)
             .max_lod(vk::LOD_CLAMP_NONE);
-        // SAFETY: the sampler needs no feature.
+        // SAFETY: anisotropy, the only feature that a sampler needs, is asked for only where it is enabled.
         let sampler = unsafe { device.raw().create_sampler(&info, None) }.named("a sampler")?;
         device.set_name(sampler, &format!("sampler/{sampling:?}"));
         samplers.insert(sampling, sampler);

@@ -21,6 +21,8 @@ mod memory;
 mod pass;
 mod pipeline;
 mod queue;
+#[cfg(feature = "raster")]
+mod raster;
 mod readback;
 mod recorder;
 mod sparse;
@@ -43,6 +45,8 @@ pub use memory::{AllocatorKind, MemoryUse};
 pub use pass::Pass;
 pub use pipeline::{Bindings, Shader};
 pub use queue::{Queue, QueueRole, SyncPoint};
+#[cfg(feature = "raster")]
+pub use raster::{Canvas, Draw, RasterPass};
 pub use readback::Readback;
 pub use recorder::Recorder;
 pub use sparse::{SparseBinder, SparseBinds, SparseImage};
