@@ -42,7 +42,7 @@ pub struct Primitive {
     pub positions: Vec<Vec3>,
     /// Shading normals. Without them the primitive is faceted.
     pub normals: Vec<Vec3>,
-    /// Coordinates in the base colour texture, from its top left corner.
+    /// Coordinates in the material's textures, from their top left corner.
     pub uvs: Vec<Vec2>,
     /// Linear RGBA, which multiplies the base colour.
     pub colours: Vec<Vec4>,
@@ -92,15 +92,23 @@ pub struct Material {
     pub roughness: f32,
     /// From 0 for a dielectric to 1 for a metal.
     pub metallic: f32,
+    /// A linear texture whose green multiplies the roughness, and whose blue multiplies `metallic`.
+    pub metallic_roughness_texture: Option<usize>,
+    /// A linear texture of normals: red is to the right in the image, green is up it and blue is outwards.
+    pub normal_texture: Option<usize>,
+    /// Multiplies the red and green of those normals.
+    pub normal_scale: f32,
     /// Emitted light, in linear RGB.
     pub emissive: Vec3,
+    /// A texture that multiplies the emitted light.
+    pub emissive_texture: Option<usize>,
     /// The alpha below which the surface is cut away, if it is masked.
     pub alpha_cutoff: Option<f32>,
     /// Whether alpha is opacity. With neither this nor a cutoff, alpha means nothing.
     pub blended: bool,
 }
 
-/// An image with sRGB colour and straight, linear alpha.
+/// An image with straight, linear alpha. Its colour is sRGB, except where a [`Material`] calls it linear.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Texture {
@@ -196,7 +204,11 @@ impl Default for Material {
             base_colour_texture: None,
             roughness: 1.0,
             metallic: 0.0,
+            metallic_roughness_texture: None,
+            normal_texture: None,
+            normal_scale: 1.0,
             emissive: Vec3::ZERO,
+            emissive_texture: None,
             alpha_cutoff: None,
             blended: false,
         }

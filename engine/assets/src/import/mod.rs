@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use rayon::prelude::*;
 
-use crate::{Error, Primitive, Result, Scene, Texture, mesh};
+use crate::{Error, Material, Primitive, Result, Scene, Texture, mesh};
 
 /// What is wrong with a file. [`import`] adds the file's name.
 type Fault = Box<dyn std::error::Error + Send + Sync>;
@@ -27,7 +27,7 @@ struct Image {
 }
 
 impl Scene {
-    /// Reads a `.gltf`, `.glb` or `.obj` file with its base colour textures. A texture that is missing or damaged,
+    /// Reads a `.gltf`, `.glb` or `.obj` file with its textures. A texture that is missing or damaged,
     /// and anything else left out, is listed in [`Self::warnings`].
     ///
     /// # Errors
@@ -45,7 +45,7 @@ impl Scene {
             }
         }
         for material in &mut scene.materials {
-            material.base_colour_texture = material.base_colour_texture.and_then(|image| textures[image]);
+            renumber_textures(material, |image| textures[image]);
         }
         Ok(scene)
     }
@@ -58,9 +58,27 @@ impl Scene {
     pub fn load_geometry(path: impl AsRef<Path>) -> Result<Self> {
         let mut scene = import(path.as_ref())?.scene;
         for material in &mut scene.materials {
-            material.base_colour_texture = None;
+            renumber_textures(material, |_| None);
         }
         Ok(scene)
+    }
+}
+
+/// A factor that scales a texture is usually one. Left without its texture, it would turn the whole surface to metal,
+/// or make it all glow.
+fn renumber_textures(material: &mut Material, texture_of: impl Fn(usize) -> Option<usize>) {
+    let loses = |slot: &mut Option<usize>| {
+        let had = slot.is_some();
+        *slot = slot.and_then(&texture_of);
+        had && slot.is_none()
+    };
+    loses(&mut material.base_colour_texture);
+    loses(&mut material.normal_texture);
+    if loses(&mut material.metallic_roughness_texture) {
+        material.metallic = 0.0;
+    }
+    if loses(&mut material.emissive_texture) {
+        material.emissive = glam::Vec3::ZERO;
     }
 }
 

@@ -120,7 +120,7 @@ fn material(source: &tobj::Material, folder: &Path, draft: &mut Draft) -> Materi
         roughness: extension("Pr").or(from_phong).unwrap_or(1.0),
         metallic: extension("Pm").unwrap_or(0.0),
         emissive: source.emissive.map_or(Vec3::ZERO, Vec3::from),
-        alpha_cutoff: None,
         blended: alpha < 1.0,
+        ..Material::default()
     }
 }

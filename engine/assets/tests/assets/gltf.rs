@@ -150,6 +150,27 @@ fn the_nearest_tag_sets_the_surface() {
 }
 
 #[test]
+fn a_factor_lasts_only_as_long_as_its_texture() {
+    let glowing = |uri: Option<&str>| {
+        let scene = load(|document| {
+            let texture = json!({ "index": 0 });
+            document["materials"][0] = json!({
+                "pbrMetallicRoughness": { "metallicRoughnessTexture": texture },
+                "emissiveTexture": texture, "emissiveFactor": [1, 1, 1], "normalTexture": texture,
+            });
+            if let Some(uri) = uri {
+                document["images"][0]["uri"] = json!(uri);
+            }
+        });
+        let material = scene.unwrap().materials.remove(0);
+        let textures = [material.metallic_roughness_texture, material.emissive_texture, material.normal_texture];
+        (textures, material.metallic, material.emissive.x)
+    };
+    assert_eq!(glowing(None), ([Some(0); 3], 1.0, 1.0));
+    assert_eq!(glowing(Some("lost.png")), ([None; 3], 0.0, 0.0));
+}
+
+#[test]
 fn a_missing_texture_is_a_warning() {
     let scene = load(|document| document["images"][0]["uri"] = json!("lost.png")).unwrap();
     assert!(scene.warnings[0].contains("lost.png") && scene.materials[0].base_colour_texture.is_none());

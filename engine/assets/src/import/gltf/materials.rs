@@ -1,4 +1,4 @@
-//! Materials and their base colour images.
+//! Materials and their images.
 
 use glam::{Affine2, Vec3};
 use gltf::json::material::AlphaMode;
@@ -11,8 +11,8 @@ use super::find;
 use crate::Material;
 use crate::import::{Draft, Fault};
 
-/// Which texture coordinates a material's base colour uses, and how it transforms them.
-#[derive(Clone, Copy, Default)]
+/// Which texture coordinates a material's textures use, and how it transforms them.
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Mapping {
     pub set: u32,
     pub transform: Affine2,
@@ -22,36 +22,50 @@ pub(super) struct Mapping {
 pub(super) fn read(root: &Root, buffers: &Buffers, draft: &mut Draft) -> Vec<Mapping> {
     let mut mappings = Vec::new();
     for (index, source) in root.materials.iter().enumerate() {
-        let mut material = factors(source, index);
-        let info = source.pbr_metallic_roughness.base_color_texture.as_ref();
-        match info.map(|info| image(root, info, buffers, draft)).transpose() {
-            Ok(image) => material.base_colour_texture = image,
-            Err(cause) => draft.warn(format!("the texture of {:?} is left out: {cause}", material.name)),
-        }
-        mappings.push(info.map(mapping).unwrap_or_default());
-        draft.scene.materials.push(material);
+        let name = source.name.clone().unwrap_or_else(|| format!("material {index}"));
+        let pbr = &source.pbr_metallic_roughness;
+        let infos = [&pbr.base_color_texture, &pbr.metallic_roughness_texture, &source.emissive_texture];
+        let shared = match (infos.into_iter().flatten().next(), &source.normal_texture) {
+            (Some(info), _) => mapping(info),
+            (None, normal) => {
+                Mapping { set: normal.as_ref().map_or(0, |normal| normal.tex_coord), ..Mapping::default() }
+            }
+        };
+        let mut texture = |index, fits: bool| {
+            let misfit = || Err("its coordinates differ from those of the material's first texture".into());
+            let image = if fits { image(root, index, buffers, draft) } else { misfit() };
+            image.map_err(|cause| draft.warn(format!("a texture of {name:?} is left out: {cause}"))).ok()
+        };
+        let [base_colour_texture, metallic_roughness_texture, emissive_texture] =
+            infos.map(|info| info.as_ref().and_then(|info| texture(info.index, mapping(info) == shared)));
+        let normal = source.normal_texture.as_ref();
+        let normal_texture = normal.and_then(|normal| texture(normal.index, normal.tex_coord == shared.set));
+
+        let strength = source.extensions.as_ref().and_then(|extensions| extensions.emissive_strength.as_ref());
+        let strength = strength.map_or(1.0, |strength| strength.emissive_strength.0);
+        let cutoff = source.alpha_cutoff.unwrap_or_default().0;
+        // As in `renumber_textures`, a factor goes with its texture.
+        let kept = |info: &Option<Info>, texture: Option<usize>| f32::from(info.is_none() || texture.is_some());
+        draft.scene.materials.push(Material {
+            name,
+            base_colour: pbr.base_color_factor.0.into(),
+            base_colour_texture,
+            roughness: pbr.roughness_factor.0,
+            metallic: pbr.metallic_factor.0 * kept(&pbr.metallic_roughness_texture, metallic_roughness_texture),
+            metallic_roughness_texture,
+            normal_texture,
+            normal_scale: normal.map_or(1.0, |normal| normal.scale),
+            emissive: Vec3::from(source.emissive_factor.0)
+                * strength
+                * kept(&source.emissive_texture, emissive_texture),
+            emissive_texture,
+            alpha_cutoff: (source.alpha_mode == Checked::Valid(AlphaMode::Mask)).then_some(cutoff),
+            blended: source.alpha_mode == Checked::Valid(AlphaMode::Blend),
+        });
+        mappings.push(shared);
     }
     draft.scene.materials.push(Material::default());
     mappings
-}
-
-fn factors(source: &json::Material, index: usize) -> Material {
-    let pbr = &source.pbr_metallic_roughness;
-    let strength = source.extensions.as_ref().and_then(|extensions| extensions.emissive_strength.as_ref());
-    let emissive = Vec3::from(source.emissive_factor.0) * strength.map_or(1.0, |strength| strength.emissive_strength.0);
-    let cutoff = source.alpha_cutoff.unwrap_or_default().0;
-    // A factor that scales a texture is usually one. Without the texture it would turn the whole surface to metal, or
-    // make it all glow.
-    Material {
-        name: source.name.clone().unwrap_or_else(|| format!("material {index}")),
-        base_colour: pbr.base_color_factor.0.into(),
-        base_colour_texture: None,
-        roughness: pbr.roughness_factor.0,
-        metallic: if pbr.metallic_roughness_texture.is_some() { 0.0 } else { pbr.metallic_factor.0 },
-        emissive: if source.emissive_texture.is_some() { Vec3::ZERO } else { emissive },
-        alpha_cutoff: (source.alpha_mode == Checked::Valid(AlphaMode::Mask)).then_some(cutoff),
-        blended: source.alpha_mode == Checked::Valid(AlphaMode::Blend),
-    }
 }
 
 fn mapping(info: &Info) -> Mapping {
@@ -65,8 +79,8 @@ fn mapping(info: &Info) -> Mapping {
 }
 
 /// Lists a texture's image in the draft, and returns its index there.
-fn image(root: &Root, info: &Info, buffers: &Buffers, draft: &mut Draft) -> Result<usize, Fault> {
-    let texture = find(&root.textures, info.index, "texture")?;
+fn image(root: &Root, texture: Index<json::Texture>, buffers: &Buffers, draft: &mut Draft) -> Result<usize, Fault> {
+    let texture = find(&root.textures, texture, "texture")?;
     let webp = texture.extensions.as_ref().and_then(|extensions| extensions.others.get("EXT_texture_webp"));
     let webp = webp.and_then(|webp| u32::try_from(webp["source"].as_u64()?).ok());
     let index = webp.map_or(texture.source, Index::new);
