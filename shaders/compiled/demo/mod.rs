@@ -1,11 +1,252 @@
 // Written by `cargo shaders`.
 
+/// `demo/antialias.comp`
+pub mod antialias {
+    bindings! {
+        "demo/antialias", "demo/antialias.comp.spv", [8, 8, 1], (),
+        { pub light: &'a pluvia_gpu::Image, pub depth: &'a pluvia_gpu::Image, pub motion: &'a pluvia_gpu::Image, pub history: &'a pluvia_gpu::Image, pub next_history: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub view: crate::demo::view::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.light); set.sampled_image(1, self.depth); set.sampled_image(2, self.motion); set.sampled_image(3, self.history); set.storage_image(4, pluvia_gpu::Access::Write, self.next_history); set.storage_image(5, pluvia_gpu::Access::Write, self.colour); self.view.describe(set); }
+    }
+}
+
+/// `demo/bin_lamps.comp`
+pub mod bin_lamps {
+    plain_struct! { Constants, 4 bytes, pub lamp_count: u32 }
+    bindings! {
+        "demo/bin_lamps", "demo/bin_lamps.comp.spv", [8, 8, 1], Constants,
+        { pub lamp_bits: &'a pluvia_gpu::Buffer<u32>, pub lamps: crate::demo::lamps::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.lamp_bits); self.lamps.describe(set); self.view.describe(set); }
+    }
+}
+
+/// `demo/bloom_down.comp`
+pub mod bloom_down {
+    bindings! {
+        "demo/bloom_down", "demo/bloom_down.comp.spv", [8, 8, 1], (),
+        { pub finer: &'a pluvia_gpu::Image, pub coarser: &'a pluvia_gpu::Image },
+        |self, set| { set.sampled_image(0, self.finer); set.storage_image(1, pluvia_gpu::Access::Write, self.coarser); }
+    }
+}
+
+/// `demo/bloom_up.comp`
+pub mod bloom_up {
+    bindings! {
+        "demo/bloom_up", "demo/bloom_up.comp.spv", [8, 8, 1], (),
+        { pub coarser: &'a pluvia_gpu::Image, pub finer: &'a pluvia_gpu::Image },
+        |self, set| { set.sampled_image(0, self.coarser); set.storage_image(1, pluvia_gpu::Access::Write, self.finer); }
+    }
+}
+
+/// `demo/cutout.frag`
+pub mod cutout_frag {
+    bindings! {
+        "demo/cutout.frag", "demo/cutout.frag.spv", [1, 1, 1], (),
+        { pub view: crate::demo::view::Resources<'a>, pub materials: crate::demo::materials::Resources<'a> },
+        |self, set| { self.view.describe(set); self.materials.describe(set); }
+    }
+}
+
+/// `demo/cutout.vert`
+pub mod cutout_vert {
+    plain_struct! { Constants, 64 bytes, pub clip_from_eye: glam::Mat4 }
+    bindings! {
+        "demo/cutout.vert", "demo/cutout.vert.spv", [1, 1, 1], Constants,
+        { pub geometry: crate::demo::geometry::Resources<'a> },
+        |self, set| { self.geometry.describe(set); }
+    }
+}
+
+/// `demo/cutout_shadow.frag`
+pub mod cutout_shadow_frag {
+    bindings! {
+        "demo/cutout_shadow.frag", "demo/cutout_shadow.frag.spv", [1, 1, 1], (),
+        { pub materials: crate::demo::materials::Resources<'a> },
+        |self, set| { self.materials.describe(set); }
+    }
+}
+
+/// `demo/damp.comp`
+pub mod damp {
+    plain_struct! { Constants, 4 bytes, pub downpour: f32 }
+    bindings! {
+        "demo/damp", "demo/damp.comp.spv", [8, 8, 1], Constants,
+        { pub depth: &'a pluvia_gpu::Image, pub facet: &'a pluvia_gpu::Image, pub openness: &'a pluvia_gpu::Image, pub albedo: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub finish: &'a pluvia_gpu::Image, pub view: crate::demo::view::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.facet); set.sampled_image(2, self.openness); set.storage_image(3, pluvia_gpu::Access::Write, self.albedo); set.storage_image(4, pluvia_gpu::Access::Write, self.normal); set.storage_image(5, pluvia_gpu::Access::Write, self.finish); self.view.describe(set); }
+    }
+}
+
+/// `demo/daylight.glsl`
+pub mod daylight {
+    plain_struct! { Daylight, 64 bytes, pub towards_sun: glam::Vec3, pub extinction: f32, pub sun: glam::Vec3, pub _pad28: [u32; 1], pub sky: glam::Vec3, pub _pad44: [u32; 1], pub ground: glam::Vec3, pub _pad60: [u32; 1] }
+    resources! { { pub daylight: &'a pluvia_gpu::Uniform<'a, crate::demo::daylight::Daylight> }, |self, set| { set.uniform(30, self.daylight); } }
+}
+
+/// `demo/denoise.comp`
+pub mod denoise {
+    plain_struct! { Constants, 8 bytes, pub axis: glam::IVec2 }
+    bindings! {
+        "demo/denoise", "demo/denoise.comp.spv", [8, 8, 1], Constants,
+        { pub noisy: &'a pluvia_gpu::Image, pub smoothed: &'a pluvia_gpu::Image, pub view: crate::demo::view::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.noisy); set.storage_image(1, pluvia_gpu::Access::Write, self.smoothed); self.view.describe(set); }
+    }
+}
+
+/// `demo/gbuffer.glsl`
+pub mod gbuffer {
+    resources! { { pub depth: &'a pluvia_gpu::Image, pub albedo: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub finish: &'a pluvia_gpu::Image, pub openness: &'a pluvia_gpu::Image }, |self, set| { set.sampled_image(31, self.depth); set.sampled_image(32, self.albedo); set.sampled_image(33, self.normal); set.sampled_image(34, self.finish); set.sampled_image(35, self.openness); } }
+}
+
+/// `demo/geometry.glsl`
+pub mod geometry {
+    plain_struct! { Vertex, 32 bytes, pub position: glam::Vec3, pub colour: u32, pub uv: glam::Vec2, pub normal: glam::UVec2 }
+    plain_struct! { Instance, 144 bytes, pub eye_from_model: glam::Mat4, pub previous_eye_from_model: glam::Mat4, pub material: u32, pub water: u32, pub _pad136: [u32; 2] }
+    resources! { { pub vertices: &'a pluvia_gpu::Buffer<crate::demo::geometry::Vertex>, pub instances: &'a pluvia_gpu::Buffer<crate::demo::geometry::Instance> }, |self, set| { set.buffer(21, pluvia_gpu::Access::Read, self.vertices); set.buffer(22, pluvia_gpu::Access::Read, self.instances); } }
+}
+
+/// `demo/haze.comp`
+pub mod haze {
+    bindings! {
+        "demo/haze", "demo/haze.comp.spv", [8, 8, 1], (),
+        { pub depth: &'a pluvia_gpu::Image, pub dome: &'a pluvia_gpu::Image, pub lamp_bits: &'a pluvia_gpu::Buffer<u32>, pub light: &'a pluvia_gpu::Image, pub daylight: crate::demo::daylight::Resources<'a>, pub lamps: crate::demo::lamps::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.dome); set.buffer(2, pluvia_gpu::Access::Read, self.lamp_bits); set.storage_image(3, pluvia_gpu::Access::Write, self.light); self.daylight.describe(set); self.lamps.describe(set); self.view.describe(set); }
+    }
+}
+
+/// `demo/lamps.glsl`
+pub mod lamps {
+    /// Pixels along the side of a tile.
+    pub const LAMP_TILE: u32 = 16;
+    /// Each tile has a bit for each lamp, in this many words.
+    pub const LAMP_WORDS: u32 = 8;
+    plain_struct! { Lamp, 48 bytes, pub position: glam::Vec3, pub range: f32, pub intensity: glam::Vec3, pub radius: f32, pub cone: glam::Vec4 }
+    resources! { { pub lamps: &'a pluvia_gpu::Uniform<'a, [crate::demo::lamps::Lamp; 256]> }, |self, set| { set.uniform(29, self.lamps); } }
+}
+
+/// `demo/materials.glsl`
+pub mod materials {
+    /// The layer of a texture that a material does not have.
+    pub const NO_LAYER: i32 = -1;
+    /// The cut-off of a material whose alpha is opacity.
+    pub const DITHERED: f32 = -1.0;
+    plain_struct! { Material, 64 bytes, pub base_colour: glam::Vec4, pub emissive: glam::Vec3, pub roughness: f32, pub metallic: f32, pub normal_scale: f32, pub alpha_cutoff: f32, pub base_colour_layer: i32, pub emissive_layer: i32, pub normal_layer: i32, pub metallic_roughness_layer: i32, pub _pad60: [u32; 1] }
+    resources! { { pub materials: &'a pluvia_gpu::Buffer<crate::demo::materials::Material>, pub colour_maps: &'a pluvia_gpu::Image, pub data_maps: &'a pluvia_gpu::Image }, |self, set| { set.buffer(23, pluvia_gpu::Access::Read, self.materials); set.sampled_image(24, self.colour_maps); set.sampled_image(25, self.data_maps); } }
+}
+
+/// `demo/meter.comp`
+pub mod meter {
+    plain_struct! { Constants, 4 bytes, pub adaptation: f32 }
+    bindings! {
+        "demo/meter", "demo/meter.comp.spv", [16, 16, 1], Constants,
+        { pub blurred: &'a pluvia_gpu::Image, pub exposure: &'a pluvia_gpu::Buffer<f32> },
+        |self, set| { set.sampled_image(0, self.blurred); set.buffer(1, pluvia_gpu::Access::Write, self.exposure); }
+    }
+}
+
+/// `demo/occlusion.comp`
+pub mod occlusion {
+    plain_struct! { Constants, 8 bytes, pub crease_samples: u32, pub sky_stride: u32 }
+    bindings! {
+        "demo/occlusion", "demo/occlusion.comp.spv", [8, 8, 1], Constants,
+        { pub depth: &'a pluvia_gpu::Image, pub facet: &'a pluvia_gpu::Image, pub openness: &'a pluvia_gpu::Image, pub shadow_maps: crate::demo::shadow_maps::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.facet); set.storage_image(2, pluvia_gpu::Access::Write, self.openness); self.shadow_maps.describe(set); self.view.describe(set); }
+    }
+}
+
+/// `demo/overcast.comp`
+pub mod overcast {
+    /// Noise cells after which the clouds repeat.
+    pub const CLOUD_PERIOD: i32 = 256;
+    plain_struct! { Constants, 12 bytes, pub drift: glam::Vec2, pub octaves: u32 }
+    bindings! {
+        "demo/overcast", "demo/overcast.comp.spv", [8, 8, 1], Constants,
+        { pub dome: &'a pluvia_gpu::Image, pub daylight: crate::demo::daylight::Resources<'a> },
+        |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.dome); self.daylight.describe(set); }
+    }
+}
+
+/// `demo/reflect.comp`
+pub mod reflect {
+    plain_struct! { Constants, 4 bytes, pub neighbours: u32 }
+    bindings! {
+        "demo/reflect", "demo/reflect.comp.spv", [8, 8, 1], Constants,
+        { pub reflection: &'a pluvia_gpu::Image, pub light: &'a pluvia_gpu::Image, pub gbuffer: crate::demo::gbuffer::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.reflection); set.storage_image(1, pluvia_gpu::Access::Write, self.light); self.gbuffer.describe(set); self.view.describe(set); }
+    }
+}
+
+/// `demo/shade.comp`
+pub mod shade {
+    bindings! {
+        "demo/shade", "demo/shade.comp.spv", [8, 8, 1], (),
+        { pub lamp_bits: &'a pluvia_gpu::Buffer<u32>, pub light: &'a pluvia_gpu::Image, pub daylight: crate::demo::daylight::Resources<'a>, pub gbuffer: crate::demo::gbuffer::Resources<'a>, pub lamps: crate::demo::lamps::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.lamp_bits); set.storage_image(1, pluvia_gpu::Access::Write, self.light); self.daylight.describe(set); self.gbuffer.describe(set); self.lamps.describe(set); self.view.describe(set); }
+    }
+}
+
+/// `demo/shadow_maps.glsl`
+pub mod shadow_maps {
+    /// The sun's atlas has this many cascades a side, the finest first.
+    pub const SUN_COLUMNS: u32 = 2;
+    /// The sky's atlas has this many directions a side, the zenith first.
+    pub const SKY_COLUMNS: u32 = 4;
+    plain_struct! { Tile, 80 bytes, pub clip_from_eye: glam::Mat4, pub towards_light: glam::Vec3, pub texel: f32 }
+    plain_struct! { Tiles, 1600 bytes, pub sun: [crate::demo::shadow_maps::Tile; 4], pub sky: [crate::demo::shadow_maps::Tile; 16] }
+    resources! { { pub tiles: &'a pluvia_gpu::Uniform<'a, crate::demo::shadow_maps::Tiles>, pub sun_atlas: &'a pluvia_gpu::Image, pub sky_atlas: &'a pluvia_gpu::Image }, |self, set| { set.uniform(26, self.tiles); set.sampled_image(27, self.sun_atlas); set.sampled_image(28, self.sky_atlas); } }
+}
+
+/// `demo/solid.frag`
+pub mod solid_frag {
+    bindings! {
+        "demo/solid.frag", "demo/solid.frag.spv", [1, 1, 1], (),
+        { pub geometry: crate::demo::geometry::Resources<'a> },
+        |self, set| { self.geometry.describe(set); }
+    }
+}
+
+/// `demo/solid.vert`
+pub mod solid_vert {
+    plain_struct! { Constants, 64 bytes, pub clip_from_eye: glam::Mat4 }
+    bindings! {
+        "demo/solid.vert", "demo/solid.vert.spv", [1, 1, 1], Constants,
+        { pub geometry: crate::demo::geometry::Resources<'a> },
+        |self, set| { self.geometry.describe(set); }
+    }
+}
+
+/// `demo/surfaces.comp`
+pub mod surfaces {
+    bindings! {
+        "demo/surfaces", "demo/surfaces.comp.spv", [8, 8, 1], (),
+        { pub depth: &'a pluvia_gpu::Image, pub ids: &'a pluvia_gpu::Image, pub corners: &'a pluvia_gpu::Buffer<u32>, pub albedo: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub finish: &'a pluvia_gpu::Image, pub facet: &'a pluvia_gpu::Image, pub motion: &'a pluvia_gpu::Image, pub emitted: &'a pluvia_gpu::Image, pub geometry: crate::demo::geometry::Resources<'a>, pub materials: crate::demo::materials::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.ids); set.buffer(2, pluvia_gpu::Access::Read, self.corners); set.storage_image(3, pluvia_gpu::Access::Write, self.albedo); set.storage_image(4, pluvia_gpu::Access::Write, self.normal); set.storage_image(5, pluvia_gpu::Access::Write, self.finish); set.storage_image(6, pluvia_gpu::Access::Write, self.facet); set.storage_image(7, pluvia_gpu::Access::Write, self.motion); set.storage_image(8, pluvia_gpu::Access::Write, self.emitted); self.geometry.describe(set); self.materials.describe(set); self.view.describe(set); }
+    }
+}
+
 /// `demo/tonemap.comp`
 pub mod tonemap {
-    plain_struct! { Constants, 4 bytes, pub exposure: f32 }
     bindings! {
-        "demo/tonemap", "demo/tonemap.comp.spv", [8, 8, 1], Constants,
-        { pub scene: &'a pluvia_gpu::Image, pub display: &'a pluvia_gpu::Image },
-        |self, set| { set.sampled_image(0, self.scene); set.storage_image(1, pluvia_gpu::Access::Write, self.display); }
+        "demo/tonemap", "demo/tonemap.comp.spv", [8, 8, 1], (),
+        { pub colour: &'a pluvia_gpu::Image, pub bloom: &'a pluvia_gpu::Image, pub exposure: &'a pluvia_gpu::Buffer<f32>, pub display: &'a pluvia_gpu::Image },
+        |self, set| { set.sampled_image(0, self.colour); set.sampled_image(1, self.bloom); set.buffer(2, pluvia_gpu::Access::Read, self.exposure); set.storage_image(3, pluvia_gpu::Access::Write, self.display); }
     }
+}
+
+/// `demo/trace.comp`
+pub mod trace {
+    plain_struct! { Constants, 4 bytes, pub steps: u32 }
+    bindings! {
+        "demo/trace", "demo/trace.comp.spv", [8, 8, 1], Constants,
+        { pub light: &'a pluvia_gpu::Image, pub dome: &'a pluvia_gpu::Image, pub facet: &'a pluvia_gpu::Image, pub reflection: &'a pluvia_gpu::Image, pub daylight: crate::demo::daylight::Resources<'a>, pub gbuffer: crate::demo::gbuffer::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.light); set.sampled_image(1, self.dome); set.sampled_image(2, self.facet); set.storage_image(3, pluvia_gpu::Access::Write, self.reflection); self.daylight.describe(set); self.gbuffer.describe(set); self.view.describe(set); }
+    }
+}
+
+/// `demo/view.glsl`
+pub mod view {
+    /// Metres to the near plane. Depth is this over the distance ahead: one there, and zero at infinity.
+    pub const NEAR: f32 = 0.05;
+    /// Metres after which patterns anchored to the world repeat.
+    pub const ANCHOR_PERIOD: f32 = 512.0;
+    plain_struct! { View, 144 bytes, pub previous_clip_from_previous_eye: glam::Mat4, pub right: glam::Vec3, pub time: f32, pub down: glam::Vec3, pub frame: u32, pub forward: glam::Vec3, pub _pad108: [u32; 1], pub anchor: glam::Vec3, pub _pad124: [u32; 1], pub size: glam::Vec2, pub jitter: glam::Vec2 }
+    resources! { { pub view: &'a pluvia_gpu::Uniform<'a, crate::demo::view::View> }, |self, set| { set.uniform(20, self.view); } }
 }

@@ -1,0 +1,116 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use glam::DVec3;
+use pluvia_gpu::{Device, DeviceOptions, InstanceOptions};
+
+use crate::renderer::Quality;
+
+/// Pixels. Every desktop device makes images this large.
+const LONGEST_SIDE: u32 = 16384;
+/// Metres from the origin within which double precision still resolves a tenth of a millimetre.
+const FARTHEST: f64 = 1e9;
+
+const CONTROLS: &str = "\
+Controls:
+  Click, then mouse   Look around; so do the arrow keys. Escape frees the pointer
+  W A S D, Shift      Move, and hurry
+  Space, C            Jump; in flight, rise and sink
+  F                   Walk or fly
+  F11                 Fill the screen
+  Drop a file         Open that scene";
+
+/// Walk through Pluvia's rain in any glTF or OBJ scene
+#[derive(clap::Parser)]
+#[command(version, after_help = CONTROLS)]
+pub struct Arguments {
+    /// A .gltf, .glb or .obj file [default: a generated town square]
+    pub scene: Option<PathBuf>,
+
+    /// Open no window: step at 60 Hz, then print the GPU's time for each pass
+    #[arg(long)]
+    pub headless: bool,
+
+    /// Frames to draw when headless
+    #[arg(long, value_name = "N", default_value_t = 30, requires = "headless")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
+    pub frames: u32,
+
+    /// Pixels in the window or the screenshot
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+
+    /// Save the last headless frame
+    #[arg(long, value_name = "F.png", requires = "headless", value_parser = png)]
+    pub screenshot: Option<PathBuf>,
+
+    /// Where the camera starts, in metres with Y up [default: a view that suits the scene]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    pub camera: Option<DVec3>,
+
+    /// What the camera faces [default: the bulk of the scene]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    pub look_at: Option<DVec3>,
+
+    /// Change a weather setting to a TOML value, as in rain.intensity=8 or "rain.wind=[4,0,1]"
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    pub assignments: Vec<String>,
+
+    /// How much work the scene's picture is worth [default: low on a CPU driver, otherwise high]
+    #[arg(long)]
+    quality: Option<Quality>,
+
+    /// Where baked fields are kept [default: pluvia in the user's cache folder]
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+
+    /// Part of the name of the Vulkan device to use [default: the most powerful]
+    #[arg(long, value_name = "NAME")]
+    device: Option<String>,
+
+    /// Run under the Vulkan validation layer, and fail if it reports anything
+    #[arg(long)]
+    validate: bool,
+}
+
+impl Arguments {
+    pub fn quality(&self, device: &Device) -> Quality {
+        self.quality.unwrap_or_else(|| Quality::suiting(device.capabilities()))
+    }
+
+    pub fn cache(&self) -> Option<PathBuf> {
+        self.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("pluvia")))
+    }
+
+    pub fn instance_options(&self) -> InstanceOptions {
+        let mut options = InstanceOptions::default();
+        options.validation = self.validate;
+        options
+    }
+
+    pub fn device_options(&self) -> DeviceOptions {
+        let mut options = DeviceOptions::default();
+        (options.name, options.raster) = (self.device.clone(), true);
+        options
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    let size = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or_else(|| format!("give a width and a height from 1 to {LONGEST_SIDE}, as in 1920x1080"))
+}
+
+fn point(text: &str) -> Result<DVec3, String> {
+    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.abs() <= FARTHEST);
+    match text.split(',').map(number).collect::<Vec<_>>()[..] {
+        [Some(x), Some(y), Some(z)] => Ok(DVec3::new(x, y, z)),
+        _ => Err(format!("give three numbers within {FARTHEST:e} m, as in -4,1.7,12")),
+    }
+}
+
+fn png(text: &str) -> Result<PathBuf, &'static str> {
+    let is_png = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    Some(text.into()).filter(is_png).ok_or("a screenshot is a PNG file, so end its name with .png")
+}

@@ -1,0 +1,168 @@
+//! A camera that walks or flies.
+
+use glam::{DQuat, DVec3, Vec3};
+
+use crate::eye::Eye;
+use crate::stage::{Obstacles, Stage};
+
+/// Metres from the soles to the eye.
+pub const EYE_HEIGHT: f64 = 1.65;
+/// Metres from the eye to the top of the head.
+const CROWN: f64 = 0.15;
+const RADIUS: f64 = 0.3;
+const HIGHEST_STEP: f64 = 0.4;
+/// The upward part of the normal of the steepest slope that is a floor and not a wall.
+const FLOOR: f64 = 0.6;
+/// Metres a second.
+const WALK: f64 = 2.6;
+const FLIGHT: f64 = 7.0;
+const JUMP: f64 = 4.2;
+const HURRY: f64 = 2.5;
+const GRAVITY: f64 = 9.81;
+/// Metres a second at which a fall is taken to be off the edge of the world.
+const LOST: f64 = 45.0;
+/// Seconds. In one tick nobody walks as far as `RADIUS`, so nobody passes through a wall.
+const TICK: f64 = 1.0 / 60.0;
+
+/// What the player is asking for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Intent {
+    /// Right, up and back, each from −1 to 1. On foot, up jumps.
+    pub travel: Vec3,
+    pub hurry: bool,
+}
+
+pub struct Player {
+    eye: Eye,
+    pub flying: bool,
+    /// Upwards, in metres a second.
+    climb: f64,
+    /// Metres by which the view trails the body, so that a step is not a jolt.
+    lag: f64,
+    last_footing: DVec3,
+}
+
+impl Player {
+    /// On foot if there is a floor close below, and otherwise in flight.
+    pub fn new(stage: &Stage, eye: Eye) -> Self {
+        let reach = 2.0 * EYE_HEIGHT;
+        let flying = stage.near(eye.position, reach as f32).raycast(eye.position, DVec3::NEG_Y, reach).is_none();
+        Self { eye, flying, climb: 0.0, lag: 0.0, last_footing: eye.position }
+    }
+
+    pub fn eye(&self) -> Eye {
+        Eye { position: self.eye.position + DVec3::Y * self.lag, ..self.eye }
+    }
+
+    /// Turns to the left and upwards, in radians.
+    pub fn turn(&mut self, left: f32, up: f32) {
+        self.eye.turn(left, up);
+    }
+
+    pub fn advance(&mut self, stage: &Stage, intent: Intent, seconds: f64) {
+        let pace = if intent.hurry { HURRY } else { 1.0 };
+        let level = intent.travel.with_y(0.0);
+        self.lag *= f64::exp(-12.0 * seconds);
+        if self.flying {
+            let direction = (self.eye.rotation() * level + Vec3::Y * intent.travel.y).normalize_or_zero();
+            self.eye.position += direction.as_dvec3() * FLIGHT * pace * pace * seconds;
+            self.climb = 0.0;
+            return;
+        }
+        let velocity = DQuat::from_rotation_y(self.eye.yaw.into()) * level.normalize_or_zero().as_dvec3() * WALK * pace;
+        let reach = 2.0 * EYE_HEIGHT + (velocity.length() + self.climb.abs() + GRAVITY * seconds) * seconds;
+        let obstacles = stage.near(self.eye.position, reach as f32);
+        let ticks = (seconds / TICK).ceil();
+        for _ in 0..ticks as u32 {
+            self.eye.position += velocity * seconds / ticks;
+            self.keep_off_walls(&obstacles);
+            self.fall(&obstacles, intent.travel.y > 0.0, seconds / ticks);
+        }
+        if self.climb < -LOST {
+            (self.eye.position, self.flying) = (self.last_footing, true);
+        }
+    }
+
+    /// Feels all round at three heights, the lowest just above any step.
+    fn keep_off_walls(&mut self, obstacles: &Obstacles<'_>) {
+        for below_eye in [EYE_HEIGHT - HIGHEST_STEP, 0.6, 0.0] {
+            for spoke in 0..12 {
+                let outward = DQuat::from_rotation_y(f64::from(spoke) * std::f64::consts::TAU / 12.0) * DVec3::X;
+                let contact = obstacles.raycast(self.eye.position - DVec3::Y * below_eye, outward, RADIUS);
+                if let Some(wall) = contact.filter(|contact| contact.normal.y < FLOOR) {
+                    // Along the wall's normal, so that the rest of the stride slides.
+                    let away = wall.normal.with_y(0.0).normalize_or(-outward);
+                    self.eye.position += away * (RADIUS - wall.distance) * -away.dot(outward);
+                }
+            }
+        }
+    }
+
+    fn fall(&mut self, obstacles: &Obstacles<'_>, jump: bool, seconds: f64) {
+        let standing = self.climb == 0.0;
+        self.climb -= GRAVITY * seconds;
+        let position = self.eye.position;
+        if self.climb > 0.0 && obstacles.raycast(position, DVec3::Y, CROWN + self.climb * seconds).is_some() {
+            self.climb = -GRAVITY * seconds;
+        }
+        // Someone standing follows the floor down a step, too.
+        let below_soles = if standing { HIGHEST_STEP } else { -self.climb * seconds };
+        match obstacles.raycast(position, DVec3::NEG_Y, EYE_HEIGHT + below_soles).filter(|_| self.climb < 0.0) {
+            Some(floor) => {
+                let rise = EYE_HEIGHT - floor.distance;
+                self.eye.position.y += rise;
+                self.lag -= rise;
+                self.climb = if jump { JUMP } else { 0.0 };
+                self.last_footing = self.eye.position;
+            }
+            None => self.eye.position.y += self.climb * seconds,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DAffine3;
+    use pluvia_assets::{Model, Node, Primitive, Scene};
+
+    use super::*;
+    use crate::stage::Props;
+
+    /// Far from the origin, where single precision would not do.
+    const START: DVec3 = DVec3::new(1e6, 0.0, -1e6);
+
+    /// Where a player's soles are after running along −Z over a floor that rises by `height` after 2 m.
+    fn run_at_ledge(height: f32, seconds: u32) -> (DVec3, bool) {
+        let profile = [(0.0, 5.0), (0.0, -2.0), (height, -2.0), (height, -20.0)];
+        let positions = profile.iter().flat_map(|&(y, z)| [Vec3::new(-5.0, y, z), Vec3::new(5.0, y, z)]).collect();
+        let strip = (0..6).map(|first| [first, first + 1, first + 2]).collect();
+        let mut scene = Scene::default();
+        scene.models.push(Model::new("floor", vec![Primitive::new(positions, strip, 0)]));
+        scene.nodes.push(Node::new("floor", 0, DAffine3::from_translation(START)));
+        let stage = Stage::new(scene, Props::default(), None).unwrap();
+
+        let mut player = Player::new(&stage, Eye { position: START + DVec3::Y * 2.0, yaw: 0.0, pitch: 0.0 });
+        for _ in 0..4 * seconds {
+            player.advance(&stage, Intent { travel: Vec3::NEG_Z, hurry: true }, 0.25);
+        }
+        (player.eye.position - START - DVec3::Y * EYE_HEIGHT, player.flying)
+    }
+
+    #[test]
+    fn a_step_is_climbed() {
+        let (soles, _) = run_at_ledge(0.3, 2);
+        assert!((soles.y - 0.3).abs() < 1e-3 && soles.z < -10.0, "{soles}");
+    }
+
+    #[test]
+    fn a_wall_stops_a_runner() {
+        let (soles, _) = run_at_ledge(1.0, 2);
+        assert!(soles.abs_diff_eq(DVec3::new(0.0, 0.0, RADIUS - 2.0), 0.01), "{soles}");
+    }
+
+    #[test]
+    fn a_fall_off_the_world_ends_in_flight() {
+        let (soles, flying) = run_at_ledge(0.3, 9);
+        assert!(flying && (soles.y - 0.3).abs() < 1e-3, "{soles}");
+    }
+}

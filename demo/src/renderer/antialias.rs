@@ -1,0 +1,35 @@
+//! Temporal anti-aliasing, which also settles the noise of shadows, reflections and translucency.
+
+use pluvia_gpu::{Commands, Device, Image, Result};
+use pluvia_shaders::demo::{antialias, view};
+
+use super::gbuffer::GBuffer;
+use super::half_float_image;
+
+pub struct History {
+    past: Image,
+    next: Image,
+    colour: Image,
+}
+
+impl History {
+    pub fn new(device: &Device, size: [u32; 2]) -> Result<Self> {
+        let image = |name| half_float_image(device, name, size);
+        Ok(Self { past: image("demo/history")?, next: image("demo/history")?, colour: image("demo/colour")? })
+    }
+
+    /// The last resolved frame. Drawing over it leaves no trace in the history.
+    pub fn colour(&self) -> &Image {
+        &self.colour
+    }
+
+    pub fn resolve(&mut self, commands: &mut Commands<'_>, gbuffer: &GBuffer, view: view::Resources<'_>) -> &Image {
+        std::mem::swap(&mut self.past, &mut self.next);
+        let (GBuffer { light, depth, motion, .. }, Self { past: history, next: next_history, colour }) =
+            (gbuffer, &*self);
+        commands
+            .pass(antialias::Bindings { light, depth, motion, history, next_history, colour, view })
+            .dispatch(gbuffer.pixels());
+        colour
+    }
+}

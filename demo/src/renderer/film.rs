@@ -1,0 +1,55 @@
+//! From light to display values: bloom, exposure and the tone curve.
+
+use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Result, vk};
+use pluvia_shaders::demo::{bloom_down, bloom_up, meter, tonemap};
+
+use super::half_float_image;
+
+/// The bloom halves the picture until it is about this many texels high, so that it is as wide at any size.
+const COARSEST_HEIGHT: u32 = 12;
+/// Seconds that the exposure takes to follow most of a change.
+const ADAPTATION_TIME: f32 = 0.8;
+
+pub struct Film {
+    /// Each half the size of the one before; at least one.
+    bloom: Vec<Image>,
+    exposure: Buffer<f32>,
+    adaptation: f32,
+    display: Image,
+}
+
+impl Film {
+    pub fn new(device: &Device, size: [u32; 2]) -> Result<Self> {
+        let levels = 1..=(size[1] / COARSEST_HEIGHT).max(2).ilog2();
+        let bloom = levels.map(|level| half_float_image(device, "demo/bloom", size.map(|side| side >> level)));
+        Ok(Self {
+            bloom: bloom.collect::<Result<_>>()?,
+            exposure: Buffer::new(device, "demo/exposure", 1)?,
+            adaptation: 1.0,
+            display: Image::new(device, ImageDesc::flat("demo/display", vk::Format::R8G8B8A8_UNORM, size))?,
+        })
+    }
+
+    /// Says how many seconds have passed. On the first frame after a cut, the exposure jumps.
+    pub fn adapt(&mut self, step: f32, frame: u32) {
+        self.adaptation = if frame == 0 { 1.0 } else { 1.0 - f32::exp(-step / ADAPTATION_TIME) };
+    }
+
+    pub fn develop(&self, commands: &mut Commands<'_>, colour: &Image) -> &Image {
+        let Self { bloom, exposure, adaptation, display } = self;
+        let coarsest = bloom.iter().fold(colour, |finer, coarser| {
+            commands.pass(bloom_down::Bindings { finer, coarser }).dispatch(coarser.size());
+            coarser
+        });
+        commands
+            .pass(meter::Bindings { blurred: coarsest, exposure })
+            .constants(meter::Constants { adaptation: *adaptation })
+            .dispatch_groups([1; 3]);
+        let bloom = bloom.iter().rev().skip(1).fold(coarsest, |coarser, finer| {
+            commands.pass(bloom_up::Bindings { coarser, finer }).dispatch(finer.size());
+            finer
+        });
+        commands.pass(tonemap::Bindings { colour, bloom, exposure, display }).dispatch(display.size());
+        display
+    }
+}

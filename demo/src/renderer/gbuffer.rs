@@ -1,0 +1,76 @@
+//! What each pixel sees. Any compute pass may edit it before it is lit.
+
+use glam::Mat4;
+use pluvia_gpu::vk::Format;
+use pluvia_gpu::{Canvas, Commands, Device, Image, ImageDesc, Result};
+use pluvia_shaders::demo::{cutout_frag, cutout_vert, solid_frag, solid_vert, surfaces, view};
+
+use super::{Scenery, half_float_image};
+
+pub struct GBuffer {
+    /// Reversed: zero is the sky.
+    pub depth: Image,
+    /// Linear base colour.
+    pub albedo: Image,
+    /// The shading normal, on the world's axes.
+    pub normal: Image,
+    /// Roughness, metallic, porosity, and relief from 0 in a crack to 1 on top.
+    pub finish: Image,
+    /// The triangle's own normal, then 1 on water.
+    pub facet: Image,
+    /// Pixels to where the surface was seen a frame ago.
+    pub motion: Image,
+    /// Radiance towards the eye: at first only what is emitted, and each lighting pass adds to it.
+    pub light: Image,
+    ids: Image,
+}
+
+impl GBuffer {
+    pub fn new(device: &Device, size: [u32; 2]) -> Result<Self> {
+        let image = |name, format| Image::new(device, ImageDesc::flat(name, format, size));
+        Ok(Self {
+            depth: Image::new(device, ImageDesc::depth("demo/depth", size))?,
+            albedo: half_float_image(device, "demo/albedo", size)?,
+            normal: half_float_image(device, "demo/normal", size)?,
+            finish: image("demo/finish", Format::R8G8B8A8_UNORM)?,
+            facet: image("demo/facet", Format::R8G8B8A8_SNORM)?,
+            motion: image("demo/motion", Format::R16G16_SFLOAT)?,
+            light: half_float_image(device, "demo/light", size)?,
+            ids: Image::new(device, ImageDesc::ids("demo/ids", size))?,
+        })
+    }
+
+    /// The threads of a pass with one for each pixel.
+    pub fn pixels(&self) -> [u32; 3] {
+        self.depth.size()
+    }
+
+    pub fn draw(&self, commands: &mut Commands<'_>, scenery: &Scenery, view: view::Resources<'_>, clip_from_eye: Mat4) {
+        let Self { depth, albedo, normal, finish, facet, motion, light: emitted, ids } = self;
+        let (geometry, materials, corners) = (scenery.geometry(), scenery.materials(), scenery.corners());
+        let ([width, height, _], draws) = (self.pixels(), scenery.cull(clip_from_eye));
+        let solid = (solid_vert::Bindings { geometry }, solid_frag::Bindings { geometry });
+        let cutout = (cutout_vert::Bindings { geometry }, cutout_frag::Bindings { view, materials });
+        commands
+            .raster("demo/visibility", Canvas { depth, ids: Some(ids), offset: [0; 2], size: [width, height] }, corners)
+            .shaded(solid, solid_vert::Constants { clip_from_eye }, &draws.solid)
+            .shaded(cutout, cutout_vert::Constants { clip_from_eye }, &draws.cutout)
+            .finish();
+        commands
+            .pass(surfaces::Bindings {
+                depth,
+                ids,
+                corners,
+                albedo,
+                normal,
+                finish,
+                facet,
+                motion,
+                emitted,
+                geometry,
+                materials,
+                view,
+            })
+            .dispatch(self.pixels());
+    }
+}

@@ -1,0 +1,106 @@
+//! Packs a scene's primitives into one list of vertices and one of triangles.
+//!
+//! A fragment shader can learn its triangle from `gl_PrimitiveID` only where geometry shaders exist. So vertices are
+//! reordered, and some repeated, until triangle n starts at vertex n (Hable, "Variable Rate Shading with Visibility
+//! Buffer Rendering", 2024), and the vertex shader passes its own index on.
+
+use std::ops::Range;
+
+use glam::{UVec2, Vec3, Vec4};
+use pluvia_assets::{Aabb, Primitive, Scene};
+use pluvia_shaders::demo::geometry::Vertex;
+
+/// One primitive's place in the lists.
+pub struct Part {
+    pub model: usize,
+    pub material: usize,
+    pub triangles: Range<u32>,
+    /// In the model's frame. The vertices are measured from here, so that they stay small wherever they were authored.
+    pub centre: Vec3,
+    pub radius: f32,
+}
+
+#[derive(Default)]
+pub struct Geometry {
+    pub vertices: Vec<Vertex>,
+    /// As many as there are vertices; those that no part covers only pad.
+    pub triangles: Vec<[u32; 3]>,
+    pub parts: Vec<Part>,
+}
+
+impl Geometry {
+    pub fn pack(scene: &Scene) -> Self {
+        let mut geometry = Self::default();
+        for (index, model) in scene.models.iter().enumerate() {
+            model.primitives.iter().for_each(|primitive| geometry.add(index, primitive));
+        }
+        geometry
+    }
+
+    fn add(&mut self, model: usize, primitive: &Primitive) {
+        let (order, triangles) = lead_with_own_vertex(&primitive.indices, primitive.positions.len());
+        let bounds = Aabb::from_points(order.iter().map(|&vertex| primitive.positions[vertex as usize]));
+        let (first, centre) = (self.vertices.len() as u32, bounds.centre());
+        self.parts.push(Part {
+            model,
+            material: primitive.material,
+            triangles: first..first + triangles.len() as u32,
+            centre,
+            radius: bounds.size().length() / 2.0,
+        });
+        self.vertices.extend(order.iter().map(|&index| vertex(primitive, index as usize, centre)));
+        self.triangles.extend(triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+        self.triangles.resize(self.vertices.len(), [0; 3]);
+    }
+}
+
+fn vertex(primitive: &Primitive, index: usize, centre: Vec3) -> Vertex {
+    let colour = primitive.colours.get(index).map_or(Vec4::ONE, |colour| colour.clamp(Vec4::ZERO, Vec4::ONE));
+    let normal = primitive.normals.get(index).copied().unwrap_or_default();
+    let [x, y, z] = normal.to_array().map(|part| u32::from(((part * 32767.0).round() as i16).cast_unsigned()));
+    Vertex {
+        position: primitive.positions[index] - centre,
+        colour: u32::from_le_bytes(colour.to_array().map(|channel| (channel.sqrt() * 255.0).round() as u8)),
+        uv: primitive.uvs.get(index).copied().unwrap_or_default(),
+        normal: UVec2::new(x | y << 16, z),
+    }
+}
+
+/// The old index of each new vertex, and the same triangles over the new vertices, with triangle n led by vertex n.
+fn lead_with_own_vertex(triangles: &[[u32; 3]], vertices: usize) -> (Vec<u32>, Vec<[u32; 3]>) {
+    let mut triangles = triangles.to_vec();
+    let mut moved_to = vec![None; vertices];
+    let mut order = Vec::with_capacity(triangles.len());
+    for (index, corners) in (0..).zip(&mut triangles) {
+        // A vertex that leads no triangle yet costs no repeat.
+        let leader = corners.iter().position(|&corner| moved_to[corner as usize].is_none());
+        corners.rotate_left(leader.unwrap_or(0));
+        moved_to[corners[0] as usize].get_or_insert(index);
+        order.push(std::mem::replace(&mut corners[0], index));
+    }
+    for corner in triangles.iter_mut().flat_map(|corners| &mut corners[1..]) {
+        *corner = *moved_to[*corner as usize].get_or_insert_with(|| {
+            order.push(*corner);
+            order.len() as u32 - 1
+        });
+    }
+    (order, triangles)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_triangle_keeps_its_corners_and_gains_its_own_leader() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for vertices in [3, 20, 500] {
+            let before: Vec<_> = (0..100).map(|_| [(); 3].map(|()| random.u32(..vertices))).collect();
+            let (order, after) = lead_with_own_vertex(&before, vertices as usize);
+            for (index, (&[a, b, c], corners)) in (0..).zip(before.iter().zip(after)) {
+                assert_eq!(corners[0], index);
+                assert!([[a, b, c], [b, c, a], [c, a, b]].contains(&corners.map(|corner| order[corner as usize])));
+            }
+        }
+    }
+}

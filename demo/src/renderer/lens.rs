@@ -1,0 +1,68 @@
+//! The projection, and its jitter from frame to frame.
+
+use glam::{DVec3, Mat4, UVec2, Vec2, Vec3, Vec4};
+use pluvia_shaders::demo::view::{ANCHOR_PERIOD, NEAR, View};
+
+use super::Shot;
+
+/// The tangent of half the vertical field of view, which is 55°.
+const HALF_HEIGHT: f32 = 0.52;
+/// Frames after which the jitter repeats.
+const JITTER_PHASES: u32 = 16;
+
+pub struct Lens {
+    size: UVec2,
+    /// Since the last cut.
+    frame: u32,
+    previous_clip_from_eye: Option<Mat4>,
+}
+
+impl Lens {
+    pub fn new(size: [u32; 2]) -> Self {
+        Self { size: size.into(), frame: 0, previous_clip_from_eye: None }
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.size.into()
+    }
+
+    /// Vulkan's clip space, with Y down, and depth reversed out to infinity.
+    pub fn clip_from_view(&self) -> Mat4 {
+        let half = self.half_extent();
+        Mat4::from_cols(Vec4::X / half.x, Vec4::NEG_Y / half.y, Vec4::NEG_W, Vec4::Z * NEAR)
+    }
+
+    /// Starts a frame, and returns its camera and its jittered `clip_from_eye`.
+    pub fn advance(&mut self, shot: &Shot<'_>) -> (View, Mat4) {
+        let (rotation, half, size) = (shot.eye.rotation(), self.half_extent(), self.size.as_vec2());
+        let clip_from_eye = self.clip_from_view() * Mat4::from_quat(rotation.inverse());
+        let phase = self.frame % JITTER_PHASES + 1;
+        let jitter = Vec2::new(halton(phase, 2), halton(phase, 3)) - 0.5;
+        let period = f64::from(ANCHOR_PERIOD);
+        let view = View {
+            previous_clip_from_previous_eye: self.previous_clip_from_eye.unwrap_or(clip_from_eye),
+            right: rotation * Vec3::X * half.x,
+            down: rotation * Vec3::NEG_Y * half.y,
+            forward: shot.eye.forward(),
+            // Centred on zero, so that a camera near the origin never wraps.
+            anchor: ((shot.eye.position + period / 2.0).rem_euclid(DVec3::splat(period)) - period / 2.0).as_vec3(),
+            time: (shot.time % period) as f32,
+            frame: self.frame,
+            size,
+            jitter,
+            ..View::default()
+        };
+        self.previous_clip_from_eye = Some(clip_from_eye);
+        self.frame = self.frame.wrapping_add(1);
+        (view, Mat4::from_translation((2.0 * jitter / size).extend(0.0)) * clip_from_eye)
+    }
+
+    fn half_extent(&self) -> Vec2 {
+        self.size.as_vec2() * (HALF_HEIGHT / self.size.y as f32)
+    }
+}
+
+/// The digits of `index` in `base`, mirrored about the point.
+fn halton(index: u32, base: u32) -> f32 {
+    if index == 0 { 0.0 } else { ((index % base) as f32 + halton(index / base, base)) / base as f32 }
+}

@@ -1,0 +1,62 @@
+//! Lights the G-buffer: directly, then by reflection.
+
+use pluvia_gpu::{Commands, Device, Image, Result};
+use pluvia_shaders::demo::{daylight, gbuffer, reflect, shade, trace, view};
+
+use super::gbuffer::GBuffer;
+use super::half_float_image;
+use super::lamps::Binned;
+use super::quality::Budget;
+
+/// What every lighting pass reads.
+pub struct Inputs<'a> {
+    pub gbuffer: &'a GBuffer,
+    pub openness: &'a Image,
+    pub view: view::Resources<'a>,
+    pub daylight: daylight::Resources<'a>,
+}
+
+impl Inputs<'_> {
+    fn surfaces(&self) -> gbuffer::Resources<'_> {
+        let GBuffer { depth, albedo, normal, finish, .. } = self.gbuffer;
+        gbuffer::Resources { depth, albedo, normal, finish, openness: self.openness }
+    }
+}
+
+/// Adds the sun, the lamps and diffuse skylight.
+pub fn shade(commands: &mut Commands<'_>, inputs: &Inputs<'_>, lamps: Binned<'_>) {
+    commands
+        .pass(shade::Bindings {
+            lamp_bits: lamps.lamp_bits,
+            light: &inputs.gbuffer.light,
+            daylight: inputs.daylight,
+            gbuffer: inputs.surfaces(),
+            lamps: lamps.lamps,
+            view: inputs.view,
+        })
+        .dispatch(inputs.gbuffer.pixels());
+}
+
+pub struct Reflections {
+    rays: Image,
+}
+
+impl Reflections {
+    pub fn new(device: &Device, size: [u32; 2]) -> Result<Self> {
+        Ok(Self { rays: half_float_image(device, "demo/reflected rays", size)? })
+    }
+
+    /// Adds what each surface mirrors of the shaded picture, or else of the sky.
+    pub fn add(&self, commands: &mut Commands<'_>, inputs: &Inputs<'_>, dome: &Image, budget: &Budget) {
+        let &Inputs { gbuffer: GBuffer { light, facet, .. }, view, daylight, .. } = inputs;
+        let (reflection, gbuffer) = (&self.rays, inputs.surfaces());
+        commands
+            .pass(trace::Bindings { light, dome, facet, reflection, daylight, gbuffer, view })
+            .constants(trace::Constants { steps: budget.reflection_steps })
+            .dispatch(light.size());
+        commands
+            .pass(reflect::Bindings { reflection, light, gbuffer, view })
+            .constants(reflect::Constants { neighbours: budget.reflection_neighbours })
+            .dispatch(light.size());
+    }
+}

@@ -1,0 +1,45 @@
+//! How open each pixel is to the sky, the sun and the rain.
+
+use glam::IVec2;
+use pluvia_gpu::{Commands, Device, Image, Result};
+use pluvia_shaders::demo::{denoise, occlusion, shadow_maps, view};
+
+use super::gbuffer::GBuffer;
+use super::half_float_image;
+use super::quality::Budget;
+
+pub struct Occlusion {
+    openness: Image,
+    half_smoothed: Image,
+}
+
+impl Occlusion {
+    pub fn new(device: &Device, size: [u32; 2]) -> Result<Self> {
+        Ok(Self {
+            openness: half_float_image(device, "demo/openness", size)?,
+            half_smoothed: half_float_image(device, "demo/openness, half smoothed", size)?,
+        })
+    }
+
+    pub fn estimate(
+        &self,
+        commands: &mut Commands<'_>,
+        gbuffer: &GBuffer,
+        view: view::Resources<'_>,
+        shadow_maps: shadow_maps::Resources<'_>,
+        budget: &Budget,
+    ) -> &Image {
+        let Self { openness, half_smoothed } = self;
+        commands
+            .pass(occlusion::Bindings { depth: &gbuffer.depth, facet: &gbuffer.facet, openness, shadow_maps, view })
+            .constants(occlusion::Constants { crease_samples: budget.crease_samples, sky_stride: budget.sky_stride })
+            .dispatch(gbuffer.pixels());
+        for (noisy, smoothed, axis) in [(openness, half_smoothed, IVec2::X), (half_smoothed, openness, IVec2::Y)] {
+            commands
+                .pass(denoise::Bindings { noisy, smoothed, view })
+                .constants(denoise::Constants { axis })
+                .dispatch(gbuffer.pixels());
+        }
+        openness
+    }
+}

@@ -1,0 +1,64 @@
+//! What each preset spends.
+
+use pluvia_gpu::{Capabilities, Sampling};
+
+/// How much work a picture is worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Quality {
+    /// For a driver that runs on the CPU
+    Low,
+    /// For an integrated GPU
+    Medium,
+    /// For a discrete GPU
+    High,
+}
+
+pub struct Budget {
+    pub texture_side: u32,
+    pub texture_sampling: Sampling,
+    pub sun_tile_side: u32,
+    pub sky_tile_side: u32,
+    /// A pixel tests one in this many of the sky's shadow maps.
+    pub sky_stride: u32,
+    pub crease_samples: u32,
+    pub lamps: usize,
+    pub reflection_steps: u32,
+    pub reflection_neighbours: u32,
+    pub dome_side: u32,
+    pub cloud_octaves: u32,
+}
+
+impl Quality {
+    /// The preset for a device, when the user names none.
+    pub fn suiting(device: &Capabilities) -> Self {
+        if device.software { Self::Low } else { Self::High }
+    }
+
+    /// The size at which to draw for a window. A picture of more pixels than the preset affords is drawn smaller.
+    pub fn picture_size(self, window: [u32; 2]) -> [u32; 2] {
+        let affordable = match self {
+            Self::Low => 640.0 * 360.0,
+            Self::Medium => 1920.0 * 1080.0,
+            Self::High => 3840.0 * 2160.0,
+        };
+        let scale = f64::sqrt(affordable / (f64::from(window[0]) * f64::from(window[1]))).min(1.0);
+        window.map(|side| ((f64::from(side) * scale).round() as u32).max(1))
+    }
+
+    pub(super) fn budget(self) -> Budget {
+        let by_preset = |values: [u32; 3]| values[self as usize];
+        Budget {
+            texture_side: by_preset([512, 1024, 2048]),
+            texture_sampling: if self == Self::Low { Sampling::Repeat } else { Sampling::Anisotropic },
+            sun_tile_side: by_preset([256, 512, 1024]),
+            sky_tile_side: by_preset([256, 512, 512]),
+            sky_stride: by_preset([4, 2, 1]),
+            crease_samples: by_preset([3, 6, 10]),
+            lamps: by_preset([12, 64, 256]) as usize,
+            reflection_steps: by_preset([10, 20, 40]),
+            reflection_neighbours: by_preset([3, 6, 10]),
+            dome_side: by_preset([256, 768, 1536]),
+            cloud_octaves: by_preset([4, 6, 7]),
+        }
+    }
+}

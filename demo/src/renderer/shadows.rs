@@ -1,0 +1,144 @@
+//! Shadow maps that follow the camera: cascades for the sun, and one map for each of sixteen parts of the sky.
+//!
+//! Only a few are redrawn in a frame. Each remembers where in the world it was drawn, so an old one is still right
+//! for all that has not moved.
+
+use glam::{DVec3, Mat3, Mat4, Vec3};
+use pluvia_gpu::{Canvas, Commands, Device, Image, ImageDesc, Result, Sampling, Uniform};
+use pluvia_shaders::demo::shadow_maps::{Resources, SKY_COLUMNS, SUN_COLUMNS, Tile, Tiles};
+use pluvia_shaders::demo::{cutout_shadow_frag, cutout_vert, solid_vert};
+
+use super::Scenery;
+use super::quality::Budget;
+use crate::eye::Eye;
+
+const CASCADES: usize = (SUN_COLUMNS * SUN_COLUMNS) as usize;
+const SKY_DIRECTIONS: usize = (SKY_COLUMNS * SKY_COLUMNS) as usize;
+/// Metres from the middle of each cascade to its sides.
+const CASCADE_REACH: [f32; CASCADES] = [8.0, 24.0, 72.0, 216.0];
+/// The same for each map of the sky.
+const SKY_REACH: f32 = 44.0;
+/// Metres towards and away from the light within which things cast shadows.
+const HALF_DEPTH: f32 = 1000.0;
+/// The sine of the lowest direction that the sky is sampled in. Below it, level ground would shadow itself.
+const LOWEST_SKY: f32 = 0.2;
+
+pub struct ShadowMaps {
+    sun: Atlas<CASCADES>,
+    sky: Atlas<SKY_DIRECTIONS>,
+}
+
+struct Atlas<const TILES: usize> {
+    name: &'static str,
+    depth: Image,
+    tile_side: u32,
+    drawn: [Window; TILES],
+}
+
+/// An orthographic view, fixed in the world.
+#[derive(Clone, Copy, Default)]
+struct Window {
+    centre: DVec3,
+    /// Across, across, and towards the light.
+    axes: Mat3,
+    reach: f32,
+}
+
+impl ShadowMaps {
+    pub fn new(device: &Device, budget: &Budget) -> Result<Self> {
+        Ok(Self {
+            sun: Atlas::new(device, "demo/shadows/sun", budget.sun_tile_side)?,
+            sky: Atlas::new(device, "demo/shadows/sky", budget.sky_tile_side)?,
+        })
+    }
+
+    /// Redraws the maps whose turn it is, or all of them after a cut.
+    pub fn update(
+        &mut self,
+        commands: &mut Commands<'_>,
+        scenery: &Scenery,
+        eye: Eye,
+        towards_sun: Vec3,
+        frame: u32,
+    ) -> Tiles {
+        // Each cascade is drawn half as often as the one before, and no two in the same frame.
+        let cascade_due = (frame.trailing_zeros() as usize).min(CASCADES - 1);
+        for cascade in (0..CASCADES).filter(|&cascade| frame == 0 || cascade == cascade_due) {
+            self.sun.draw(commands, scenery, eye, cascade, towards_sun, CASCADE_REACH[cascade]);
+        }
+        for index in (0..SKY_DIRECTIONS).filter(|&index| frame == 0 || index == frame as usize % SKY_DIRECTIONS) {
+            self.sky.draw(commands, scenery, eye, index, sky_direction(index), SKY_REACH);
+        }
+        Tiles { sun: self.sun.tiles(eye), sky: self.sky.tiles(eye) }
+    }
+
+    pub fn resources<'a>(&'a self, tiles: &'a Uniform<'a, Tiles>) -> Resources<'a> {
+        Resources { tiles, sun_atlas: &self.sun.depth, sky_atlas: &self.sky.depth }
+    }
+}
+
+impl<const TILES: usize> Atlas<TILES> {
+    const COLUMNS: u32 = TILES.isqrt() as u32;
+
+    fn new(device: &Device, name: &'static str, tile_side: u32) -> Result<Self> {
+        let desc = ImageDesc::depth(name, [Self::COLUMNS * tile_side; 2]).sampling(Sampling::Shadow);
+        Ok(Self { name, depth: Image::new(device, desc)?, tile_side, drawn: [Window::default(); TILES] })
+    }
+
+    fn draw(
+        &mut self,
+        commands: &mut Commands<'_>,
+        scenery: &Scenery,
+        eye: Eye,
+        index: usize,
+        towards: Vec3,
+        reach: f32,
+    ) {
+        let ahead = eye.position + (eye.forward() * 0.4 * reach).as_dvec3();
+        self.drawn[index] = Window::snapped(ahead, towards, reach, self.tile_side);
+        let clip_from_eye = self.drawn[index].clip_from_eye(eye);
+        let offset = [index as u32 % Self::COLUMNS, index as u32 / Self::COLUMNS].map(|tile| tile * self.tile_side);
+        let canvas = Canvas { depth: &self.depth, ids: None, offset, size: [self.tile_side; 2] };
+        let (draws, geometry, materials) = (scenery.cull(clip_from_eye), scenery.geometry(), scenery.materials());
+        let cutout = (cutout_vert::Bindings { geometry }, cutout_shadow_frag::Bindings { materials });
+        commands
+            .raster(self.name, canvas, scenery.corners())
+            .depth_only(solid_vert::Bindings { geometry }, solid_vert::Constants { clip_from_eye }, &draws.solid)
+            .shaded(cutout, cutout_vert::Constants { clip_from_eye }, &draws.cutout)
+            .finish();
+    }
+
+    fn tiles(&self, eye: Eye) -> [Tile; TILES] {
+        self.drawn.map(|window| Tile {
+            clip_from_eye: window.clip_from_eye(eye),
+            towards_light: window.axes.z_axis,
+            texel: 2.0 * window.reach / self.tile_side as f32,
+        })
+    }
+}
+
+impl Window {
+    /// A view whose texels stay put in the world as it follows `centre`, so that shadows do not crawl.
+    fn snapped(centre: DVec3, towards_light: Vec3, reach: f32, side: u32) -> Self {
+        let (x, y) = towards_light.any_orthonormal_pair();
+        let axes = Mat3::from_cols(x, y, towards_light);
+        let texel = 2.0 * f64::from(reach) / f64::from(side);
+        let texels = (axes.as_dmat3().transpose() * centre / texel).round();
+        Self { centre: axes.as_dmat3().transpose().inverse() * (texels * texel), axes, reach }
+    }
+
+    fn clip_from_eye(&self, eye: Eye) -> Mat4 {
+        Mat4::from_translation(Vec3::Z / 2.0)
+            * Mat4::from_scale(Vec3::new(self.reach, self.reach, 2.0 * HALF_DEPTH).recip())
+            * Mat4::from_mat3(self.axes.transpose())
+            * Mat4::from_translation((eye.position - self.centre).as_vec3())
+    }
+}
+
+/// Directions of equal solid angle, on a spiral down from the zenith.
+fn sky_direction(index: usize) -> Vec3 {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    let up = 1.0 - (1.0 - LOWEST_SKY) * index as f32 / (SKY_DIRECTIONS - 1) as f32;
+    let (sin, cos) = (GOLDEN_ANGLE * index as f32).sin_cos();
+    Vec3::new(cos, 0.0, sin) * (1.0 - up * up).sqrt() + Vec3::Y * up
+}

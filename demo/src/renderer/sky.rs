@@ -1,0 +1,70 @@
+//! An overcast late afternoon. The rest of the renderer sees only its [`Daylight`] and its dome.
+
+use glam::{DVec2, Vec3, Vec3Swizzles};
+use pluvia_gpu::{Commands, Device, Image, Result};
+use pluvia_shaders::demo::daylight::{self, Daylight};
+use pluvia_shaders::demo::{haze, overcast, view};
+
+use super::gbuffer::GBuffer;
+use super::lamps::Binned;
+use super::quality::Budget;
+use super::{Shot, half_float_image};
+
+/// Metres of wind that move the clouds by one noise cell.
+const CLOUD_SIZE: f64 = 180.0;
+/// Per metre, in air that is damp but has no rain in it.
+const MIST: f32 = 0.0012;
+
+/// The light under rain of this many millimetres an hour.
+pub fn daylight(rain: f32) -> Daylight {
+    Daylight {
+        towards_sun: Vec3::new(-0.3, 0.27, -0.9).normalize(),
+        // Extinction grows as about the 0.63 power of the rate (Atlas, 1953).
+        extinction: MIST + 3.3e-4 * rain.powf(0.63),
+        sun: Vec3::new(0.3, 0.235, 0.16),
+        sky: Vec3::new(0.155, 0.2, 0.265),
+        ground: Vec3::new(0.04, 0.04, 0.042),
+        ..Daylight::default()
+    }
+}
+
+pub struct Sky {
+    dome: Image,
+    octaves: u32,
+}
+
+impl Sky {
+    pub fn new(device: &Device, budget: &Budget) -> Result<Self> {
+        let dome = half_float_image(device, "demo/dome", [budget.dome_side; 2])?;
+        Ok(Self { dome, octaves: budget.cloud_octaves })
+    }
+
+    /// The radiance of the upper hemisphere.
+    pub fn dome(&self) -> &Image {
+        &self.dome
+    }
+
+    pub fn paint(&self, commands: &mut Commands<'_>, daylight: daylight::Resources<'_>, shot: &Shot<'_>) {
+        let drift = -shot.wind.xz().as_dvec2() * shot.time / CLOUD_SIZE;
+        let drift = drift.rem_euclid(DVec2::splat(overcast::CLOUD_PERIOD.into())).as_vec2();
+        commands
+            .pass(overcast::Bindings { dome: &self.dome, daylight })
+            .constants(overcast::Constants { drift, octaves: self.octaves })
+            .dispatch(self.dome.size());
+    }
+
+    /// Puts the dome behind the lit scene, and the air in front.
+    pub fn haze(
+        &self,
+        commands: &mut Commands<'_>,
+        gbuffer: &GBuffer,
+        lamps: Binned<'_>,
+        view: view::Resources<'_>,
+        daylight: daylight::Resources<'_>,
+    ) {
+        let (GBuffer { depth, light, .. }, Binned { lamp_bits, lamps }) = (gbuffer, lamps);
+        commands
+            .pass(haze::Bindings { depth, dome: &self.dome, lamp_bits, light, daylight, lamps, view })
+            .dispatch(gbuffer.pixels());
+    }
+}

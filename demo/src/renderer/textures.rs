@@ -1,0 +1,118 @@
+//! Gathers textures into the layers of one mipmapped array, which makes them all one size.
+
+use std::sync::LazyLock;
+
+use glam::Vec4;
+use image::ImageBuffer;
+use image::imageops::{FilterType, resize};
+use pluvia_assets::Texture;
+use pluvia_gpu::{Commands, Image, ImageDesc, Region, Result, vk};
+use pluvia_shaders::demo::materials::NO_LAYER;
+use rayon::prelude::*;
+
+use super::quality::Budget;
+
+/// Layers shrink until their first levels fit in this many bytes.
+const MOST_BYTES: usize = 384 << 20;
+
+type Texel = [u8; 4];
+
+/// What a texture's bytes mean.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Encoding {
+    /// sRGB colour, and opacity.
+    Colour,
+    /// Four plain numbers.
+    Data,
+}
+
+/// An array in the making.
+pub struct Layers<'a> {
+    textures: &'a [Texture],
+    encoding: Encoding,
+    /// The texture in each layer.
+    chosen: Vec<usize>,
+}
+
+impl<'a> Layers<'a> {
+    pub fn new(textures: &'a [Texture], encoding: Encoding) -> Self {
+        Self { textures, encoding, chosen: vec![] }
+    }
+
+    /// The layer that will hold a texture.
+    pub fn layer(&mut self, texture: Option<usize>) -> i32 {
+        let Some(texture) = texture else { return NO_LAYER };
+        let layer = self.chosen.iter().position(|&chosen| chosen == texture).unwrap_or_else(|| {
+            self.chosen.push(texture);
+            self.chosen.len() - 1
+        });
+        layer as i32
+    }
+
+    pub fn upload(self, commands: &mut Commands<'_>, budget: &Budget) -> Result<Image> {
+        let textures: Vec<_> = self.chosen.iter().map(|&index| &self.textures[index]).collect();
+        let largest = textures.iter().map(|texture| texture.width.max(texture.height)).max().unwrap_or(1);
+        let affordable = (MOST_BYTES / size_of::<Texel>() / textures.len().max(1)).isqrt() as u32;
+        let side = largest.next_power_of_two().min(budget.texture_side).min(1 << affordable.ilog2());
+        let (name, format) = match self.encoding {
+            Encoding::Colour => ("demo/colour maps", vk::Format::R8G8B8A8_SRGB),
+            Encoding::Data => ("demo/data maps", vk::Format::R8G8B8A8_UNORM),
+        };
+        let (layers, levels) = (textures.len() as u32, side.ilog2() + 1);
+        let desc = ImageDesc::layers(name, format, [side, side, layers]).levels(levels);
+        let desc = desc.usage(vk::ImageUsageFlags::empty()).sampling(budget.texture_sampling);
+        let image = Image::new(commands.device(), desc)?;
+        if textures.is_empty() {
+            commands.clear_image(&image, [1.0; 4]);
+            return Ok(image);
+        }
+
+        let mut texels = textures.par_iter().map(|texture| squared(texture, side)).collect::<Vec<_>>().concat();
+        for level in 0..levels {
+            let side = side >> level;
+            commands.write_image(&image, Region { offset: [0; 3], size: [side, side, layers], level }, &texels);
+            if side > 1 {
+                texels = halved(&texels, side as usize, self.encoding);
+            }
+        }
+        Ok(image)
+    }
+}
+
+fn squared(texture: &Texture, side: u32) -> Vec<Texel> {
+    let image = ImageBuffer::<image::Rgba<u8>, _>::from_raw(texture.width, texture.height, &texture.rgba[..]);
+    match image {
+        Some(image) if image.dimensions() == (side, side) => bytemuck::pod_collect_to_vec(image.as_raw()),
+        Some(image) => bytemuck::pod_collect_to_vec(&resize(&image, side, side, FilterType::Triangle)),
+        None => vec![[u8::MAX; 4]; (side * side) as usize],
+    }
+}
+
+/// The next mip level of layers that lie one below another.
+fn halved(texels: &[Texel], side: usize, encoding: Encoding) -> Vec<Texel> {
+    let rows = texels.par_chunks_exact(2 * side).flat_map_iter(|rows| {
+        (0..side).step_by(2).map(move |x| encoding.mean([rows[x], rows[x + 1], rows[side + x], rows[side + x + 1]]))
+    });
+    rows.collect()
+}
+
+impl Encoding {
+    fn mean(self, texels: [Texel; 4]) -> Texel {
+        static LINEAR: LazyLock<[f32; 256]> =
+            LazyLock::new(|| std::array::from_fn(|byte| (byte as f32 / 255.0).powf(2.2)));
+        let mut mean =
+            [0, 1, 2, 3].map(|at| ((texels.iter().map(|texel| u32::from(texel[at])).sum::<u32>() + 2) / 4) as u8);
+        if self == Self::Colour {
+            // Light is averaged, not its code, and a hole's colour all but drops out so that it cannot fringe an edge.
+            let weighted = texels.map(|texel| {
+                let [red, green, blue, _] = texel.map(|byte| LINEAR[usize::from(byte)]);
+                Vec4::new(red, green, blue, 1.0) * (f32::from(texel[3]) + 1.0)
+            });
+            let sum: Vec4 = weighted.iter().sum();
+            for (byte, light) in mean.iter_mut().zip((sum.truncate() / sum.w).to_array()) {
+                *byte = (light.powf(1.0 / 2.2) * 255.0).round() as u8;
+            }
+        }
+        mean
+    }
+}

@@ -1,0 +1,82 @@
+#version 460
+// Blends each jittered frame into its reprojected history (Karis, "High Quality Temporal Supersampling", 2014), with
+// the history held within the neighbourhood's variance (Salvi, "An Excursion in Temporal Supersampling", 2016).
+#include "demo/maths.glsl"
+#include "demo/view.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0) uniform sampler2D light;
+layout(binding = 1) uniform sampler2D depth;
+layout(binding = 2) uniform sampler2D motion;
+layout(binding = 3) uniform sampler2D history;
+layout(binding = 4, rgba16f) writeonly uniform image2D next_history;
+layout(binding = 5, rgba16f) writeonly uniform image2D colour; // a copy, since what is drawn over it must not linger
+
+// The least share of a new frame, when still and when moving fast.
+const vec2 FRESHNESS = vec2(0.07, 0.2);
+
+// Blending happens in a bounded space, or one bright sample would outweigh all the others.
+vec3 compress(vec3 radiance) {
+    return radiance / (1.0 + max(radiance.r, max(radiance.g, radiance.b)));
+}
+
+vec3 expand(vec3 compressed) {
+    return compressed / max(1.0 - max(compressed.r, max(compressed.g, compressed.b)), 2e-3);
+}
+
+vec4 history_tap(float x, float y, float weight) {
+    return weight * vec4(textureLod(history, vec2(x, y) / view.size, 0.0).rgb, 1.0);
+}
+
+// Catmull-Rom from five bilinear taps. A plain one would blur the history a little more each frame.
+vec3 history_at(vec2 point) {
+    vec2 base = floor(point - 0.5) + 0.5;
+    vec2 t = point - base;
+    vec2 before = t * (t * (1.0 - 0.5 * t) - 0.5);
+    vec2 after = t * t * (0.5 * t - 0.5);
+    vec2 inner = 1.0 - before - after;
+    vec2 middle = base + t * (0.5 + t * (2.0 - 1.5 * t)) / inner;
+    vec4 sum = history_tap(middle.x, middle.y, inner.x * inner.y)
+        + history_tap(base.x - 1.0, middle.y, before.x * inner.y) + history_tap(base.x + 2.0, middle.y, after.x * inner.y)
+        + history_tap(middle.x, base.y - 1.0, inner.x * before.y) + history_tap(middle.x, base.y + 2.0, inner.x * after.y);
+    return sum.rgb / sum.a;
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!on_screen(pixel)) {
+        return;
+    }
+    vec3 mean = vec3(0.0);
+    vec3 mean_square = vec3(0.0);
+    vec4 filtered = vec4(0.0);
+    ivec2 nearest = pixel;
+    float nearest_depth = 0.0;
+    for (int n = 0; n < 9; n++) {
+        ivec2 offset = ivec2(n % 3, n / 3) - 1;
+        ivec2 other = clamp_to_screen(pixel + offset);
+        vec3 seen = compress(texelFetch(light, other, 0).rgb);
+        mean += seen / 9.0;
+        mean_square += seen * seen / 9.0;
+        vec2 miss = vec2(offset) - view.jitter;
+        filtered += exp(-3.2 * dot(miss, miss)) * vec4(seen, 1.0);
+        // An edge moves with whatever is in front. The corners are enough to find that.
+        float there = n % 2 == 0 ? texelFetch(depth, other, 0).r : 0.0;
+        nearest = there > nearest_depth ? other : nearest;
+        nearest_depth = max(there, nearest_depth);
+    }
+    vec3 blended = filtered.rgb / filtered.a;
+
+    vec2 moved = texelFetch(motion, nearest, 0).xy;
+    vec2 before = vec2(pixel) + 0.5 + moved;
+    if (view.frame > 0 && on_screen(ivec2(floor(before)))) {
+        float haste = saturate(length(moved) / 4.0);
+        vec3 leeway = mix(1.75, 1.1, haste) * sqrt(max(mean_square - mean * mean, 0.0));
+        vec3 past = clamp(history_at(before), min(mean - leeway, blended), max(mean + leeway, blended));
+        blended = mix(past, blended, max(mix(FRESHNESS.x, FRESHNESS.y, haste), 1.0 / float(view.frame + 1)));
+    }
+    // One NaN would otherwise spread through the history and the bloom for ever.
+    blended = any(isnan(blended)) ? vec3(0.0) : clamp(blended, 0.0, 1.0);
+    imageStore(next_history, pixel, vec4(blended, 1.0));
+    imageStore(colour, pixel, vec4(expand(blended), 1.0));
+}

@@ -1,0 +1,55 @@
+// Small functions that many of the demo's shaders share.
+#ifndef DEMO_MATHS
+#define DEMO_MATHS
+
+const float PI = 3.14159265;
+const float GOLDEN_ANGLE = 2.39996323;
+
+float saturate(float x) {
+    return clamp(x, 0.0, 1.0);
+}
+
+float square(float x) {
+    return x * x;
+}
+
+float luminance(vec3 colour) {
+    return dot(colour, vec3(0.2126, 0.7152, 0.0722));
+}
+
+vec2 on_circle(float angle) {
+    return vec2(cos(angle), sin(angle));
+}
+
+vec3 normalise_or(vec3 vector, vec3 fallback) {
+    float squared = dot(vector, vector);
+    return squared > 1e-30 ? vector * inversesqrt(squared) : fallback;
+}
+
+// A frame whose third axis is `normal` (Duff et al., "Building an Orthonormal Basis, Revisited", 2017).
+mat3 frame_around(vec3 normal) {
+    float side = normal.z >= 0.0 ? 1.0 : -1.0;
+    float a = -1.0 / (side + normal.z);
+    float b = normal.x * normal.y * a;
+    vec3 tangent = vec3(1.0 + side * square(normal.x) * a, side * b, -side * normal.x);
+    return mat3(tangent, vec3(b, side + square(normal.y) * a, -normal.y), normal);
+}
+
+// Four unrelated numbers in [0, 1] for a cell of a grid.
+vec4 hash(ivec2 cell) {
+    uint bits = uint(cell.x) * 0x9e3779b1u ^ uint(cell.y) * 0x85ebca77u;
+    bits = (bits ^ (bits >> 15)) * 0x2c1b3c6du;
+    bits = (bits ^ (bits >> 13)) * 0x297a2d39u;
+    return unpackUnorm4x8(bits ^ (bits >> 16));
+}
+
+// Four smooth fields in [0, 1] that repeat after `period`, a power of two.
+vec4 value_noise(vec2 point, int period) {
+    ivec2 low = ivec2(floor(point)) & (period - 1);
+    ivec2 high = (low + 1) & (period - 1);
+    vec2 blend = smoothstep(0.0, 1.0, fract(point));
+    vec4 near = mix(hash(low), hash(ivec2(high.x, low.y)), blend.x);
+    return mix(near, mix(hash(ivec2(low.x, high.y)), hash(high), blend.x), blend.y);
+}
+
+#endif

@@ -1,0 +1,49 @@
+#version 460
+// Adds the sun, the lamps and diffuse skylight to what each surface emits.
+#include "demo/daylight.glsl"
+#include "demo/gbuffer.glsl"
+#include "demo/lamps.glsl"
+#include "demo/view.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0) readonly buffer LampBits { uint lamp_bits[]; };
+layout(binding = 1, rgba16f) uniform image2D light;
+
+// Radians: cloud spreads the sun into a broad patch.
+const float SUN_SIZE = 0.5;
+
+vec3 lamplight(ivec2 pixel, Surface surface, vec3 position, vec3 to_eye) {
+    vec3 sum = vec3(0.0);
+    uint first = first_lamp_word(uvec2(pixel) / LAMP_TILE, view.size);
+    for (uint word = 0; word < LAMP_WORDS; word++) {
+        for (uint bits = lamp_bits[first + word]; bits != 0; bits &= bits - 1) {
+            Lamp lamp = lamps[32 * word + findLSB(bits)];
+            vec3 offset = position - lamp.position;
+            float reach = lamp_reach(lamp, offset);
+            if (reach > 0.0) {
+                float nearness = inversesqrt(dot(offset, offset) + square(lamp.radius));
+                vec3 response = reflected(surface, to_eye, normalise_or(-offset, to_eye), lamp.radius * nearness);
+                sum += lamp.intensity * (reach * square(nearness)) * response;
+            }
+        }
+    }
+    return sum;
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    float here = on_screen(pixel) ? texelFetch(depth, pixel, 0).r : 0.0;
+    if (here == 0.0) {
+        return;
+    }
+    Surface surface = surface_at(pixel);
+    vec3 position = position_at(pixel, here);
+    vec3 to_eye = -normalize(position);
+    vec2 open = texelFetch(openness, pixel, 0).rg;
+
+    vec3 sum = imageLoad(light, pixel).rgb;
+    sum += open.x * ambient(surface.normal) * surface.diffuse * (1.0 - gloss(surface, to_eye));
+    sum += open.y * daylight.sun * reflected(surface, to_eye, daylight.towards_sun, SUN_SIZE);
+    sum += lamplight(pixel, surface, position, to_eye);
+    imageStore(light, pixel, vec4(min(sum, 1e4), 1.0));
+}

@@ -1,0 +1,111 @@
+#version 460
+// Turns the triangle that each pixel sees into the G-buffer (Burns and Hunt, "The Visibility Buffer", 2013).
+#include "demo/geometry.glsl"
+#include "demo/materials.glsl"
+#include "demo/maths.glsl"
+#include "demo/view.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0) uniform sampler2D depth;
+layout(binding = 1) uniform usampler2D ids;
+layout(binding = 2) readonly buffer Corners { uint corners[]; };
+layout(binding = 3, rgba16f) writeonly uniform image2D albedo;
+layout(binding = 4, rgba16f) writeonly uniform image2D normal;
+layout(binding = 5, rgba8) writeonly uniform image2D finish;
+layout(binding = 6, rgba8_snorm) writeonly uniform image2D facet;
+layout(binding = 7, rg16f) writeonly uniform image2D motion;
+layout(binding = 8, rgba16f) writeonly uniform image2D emitted;
+
+// Anti-aliasing averages over the pixel, so textures may be read this much finer than it.
+const float FOOTPRINT = 0.7;
+
+// Where a ray from the eye meets the plane of a triangle, as weights of its corners.
+vec3 barycentrics(vec3 ray, vec3 corner, vec3 edge1, vec3 edge2) {
+    vec3 across = cross(ray, edge2);
+    float determinant = dot(edge1, across);
+    vec2 weights = vec2(-dot(corner, across), dot(ray, cross(edge1, corner)));
+    weights = abs(determinant) > 1e-20 ? weights / determinant : vec2(0.0);
+    return vec3(1.0 - weights.x - weights.y, weights);
+}
+
+vec4 read_map(sampler2DArray maps, int layer, vec2 uv, mat2 footprint) {
+    return layer == NO_LAYER ? vec4(1.0) : textureGrad(maps, vec3(uv, layer), footprint[0], footprint[1]);
+}
+
+// Tilts a normal by a normal map, with tangents taken from the triangle's own edges.
+vec3 bumped(vec3 smooth_normal, vec3 bump, mat2x3 edges, mat2 uv_edges) {
+    float side = determinant(uv_edges) < 0.0 ? -1.0 : 1.0;
+    vec3 along_u = side * (edges[0] * uv_edges[1].y - edges[1] * uv_edges[0].y);
+    vec3 along_v = side * (edges[1] * uv_edges[0].x - edges[0] * uv_edges[1].x);
+    along_u = normalise_or(along_u - smooth_normal * dot(smooth_normal, along_u), vec3(0.0));
+    along_v = normalise_or(along_v - smooth_normal * dot(smooth_normal, along_v), vec3(0.0));
+    // A glTF normal map's green points up the image, against v.
+    return normalise_or(bump.x * along_u - bump.y * along_v + bump.z * smooth_normal, smooth_normal);
+}
+
+void store_motion(ivec2 pixel, vec4 previous_position) {
+    vec4 clip = view.previous_clip_from_previous_eye * previous_position;
+    vec2 before = (0.5 * clip.xy / max(clip.w, 1e-4) + 0.5) * view.size;
+    vec2 now = vec2(pixel) + 0.5 - view.jitter;
+    imageStore(motion, pixel, vec4(clamp(before - now, -view.size, view.size), 0.0, 0.0));
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!on_screen(pixel)) {
+        return;
+    }
+    vec2 centre = vec2(pixel) + 0.5;
+    vec3 ray = ray_through(centre);
+    if (texelFetch(depth, pixel, 0).r == 0.0) {
+        store_motion(pixel, vec4(ray, 0.0));
+        imageStore(normal, pixel, vec4(0.0));
+        imageStore(emitted, pixel, vec4(0.0));
+        return;
+    }
+
+    uvec2 id = texelFetch(ids, pixel, 0).xy;
+    Instance instance = instances[id.x];
+    Material material = materials[instance.material];
+    Vertex a = vertices[id.y];
+    Vertex b = vertices[corners[3 * id.y + 1]];
+    Vertex c = vertices[corners[3 * id.y + 2]];
+    mat3 linear = mat3(instance.eye_from_model);
+    vec3 corner = (instance.eye_from_model * vec4(a.position, 1.0)).xyz;
+    mat2x3 edges = mat2x3(linear * (b.position - a.position), linear * (c.position - a.position));
+    vec3 weights = barycentrics(ray, corner, edges[0], edges[1]);
+    store_motion(pixel, instance.previous_eye_from_model * vec4(mat3(a.position, b.position, c.position) * weights, 1.0));
+
+    mat2 uv_edges = mat2(b.uv - a.uv, c.uv - a.uv);
+    vec2 uv = a.uv + uv_edges * weights.yz;
+    mat2 footprint = uv_edges * mat2(
+        (barycentrics(ray_through(centre + vec2(FOOTPRINT, 0.0)), corner, edges[0], edges[1]) - weights).yz,
+        (barycentrics(ray_through(centre + vec2(0.0, FOOTPRINT)), corner, edges[0], edges[1]) - weights).yz);
+
+    // Every surface is two-sided, so both normals are turned to the side that is seen.
+    vec3 plane = normalise_or(cross(edges[0], edges[1]), vec3(0.0, 1.0, 0.0));
+    plane = dot(plane, ray) > 0.0 ? -plane : plane;
+    mat3 cofactors = mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
+    vec3 shading = cofactors * (mat3(vertex_normal(a), vertex_normal(b), vertex_normal(c)) * weights);
+    shading = normalise_or(dot(shading, plane) < 0.0 ? -shading : shading, plane);
+
+    vec3 packed = read_map(data_maps, material.metallic_roughness_layer, uv, footprint).rgb;
+    float roughness = material.roughness * packed.g;
+    float metallic = material.metallic * packed.b;
+    // Rough dielectrics are the ones that soak (Lagarde, "Water drop 3b", 2013).
+    float porosity = saturate((roughness - 0.35) / 0.45) * (1.0 - metallic);
+    vec4 bump = read_map(data_maps, material.normal_layer, uv, footprint);
+    if (material.normal_layer != NO_LAYER) {
+        vec3 tilt = (bump.xyz * 2.0 - 1.0) * vec3(vec2(material.normal_scale), 1.0);
+        shading = bumped(shading, tilt, edges, uv_edges);
+    }
+
+    vec3 tint = mat3(vertex_colour(a).rgb, vertex_colour(b).rgb, vertex_colour(c).rgb) * weights;
+    vec3 colour = material.base_colour.rgb * tint * read_map(colour_maps, material.base_colour_layer, uv, footprint).rgb;
+    vec3 glow = material.emissive * read_map(colour_maps, material.emissive_layer, uv, footprint).rgb;
+    imageStore(albedo, pixel, vec4(clamp(colour, 0.0, 1.0), 1.0));
+    imageStore(normal, pixel, vec4(shading, 0.0));
+    imageStore(finish, pixel, vec4(roughness, metallic, porosity, bump.a));
+    imageStore(facet, pixel, vec4(plane, instance.water));
+    imageStore(emitted, pixel, vec4(clamp(glow, 0.0, 1e4), 1.0));
+}
