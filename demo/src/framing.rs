@@ -11,7 +11,8 @@ use crate::stage::{Obstacles, Stage};
 
 /// About this many triangles stand for the scene.
 const SAMPLES: usize = 1024;
-/// A scene whose bulk is this many metres across is a place to stand in. A smaller one is a thing to look at.
+/// A scene that is this many metres wide, and much wider than tall, is a place to stand in. Any other is a thing to
+/// look at.
 const PLACE: f64 = 30.0;
 const STANDPOINTS: usize = 64;
 /// A scene of very many nodes gets fewer standpoints, so that no more than this many rays meet a node's box.
@@ -67,7 +68,7 @@ impl<'a> Bulk<'a> {
     }
 
     fn is_place(&self) -> bool {
-        self.size.x.min(self.size.z) >= PLACE
+        self.size.x.min(self.size.z) >= PLACE.max(2.0 * self.size.y)
     }
 
     fn view_from(&self, position: DVec3) -> Eye {

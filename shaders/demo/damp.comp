@@ -64,7 +64,7 @@ void main() {
     float wet = rained_on * mix(0.45, 1.0, smoothstep(0.0, 0.7, plane.y)) * step(-0.3, plane.y);
     float hollow = hollowness(point);
     // Cracks fill first, and a puddle's edge is where the water tops the relief.
-    float level = 3.5 * (hollow - mix(0.8, 0.6, downpour)) + 1.0 - (1.0 - rained_on) * 2.0;
+    float level = 3.5 * (hollow - mix(0.8, 0.635, downpour)) + 1.0 - (1.0 - rained_on) * 2.0;
     float puddle = smoothstep(-0.12, 0.08, level - relief) * smoothstep(0.99, 0.998, plane.y);
     puddle = max(puddle, plane.w);
 
@@ -75,6 +75,6 @@ void main() {
     imageStore(albedo, pixel, vec4(colour * mix(1.0, 0.42, wet * porosity) * mix(1.0, 0.75, puddle), 1.0));
     if (puddle > 0.0) {
         vec3 water = water_normal(point, pixel_spread() * NEAR / here, mix(0.012, 0.035, plane.w));
-        imageStore(normal, pixel, vec4(normalize(mix(imageLoad(normal, pixel).xyz, water, puddle)), 0.0));
+        imageStore(normal, pixel, vec4(normalize(mix(imageLoad(normal, pixel).xyz, water, puddle)), puddle * downpour));
     }
 }

@@ -33,7 +33,7 @@ vec3 ambient(vec3 normal) {
 vec3 haze_radiance(vec3 direction) {
     float sunward = 0.5 + 0.5 * dot(direction, daylight.towards_sun);
     vec3 level = 0.46 * daylight.sky + 0.16 * daylight.sun * pow(max(sunward, 1e-4), 9.0);
-    return mix(level, daylight.ground, smoothstep(0.0, 0.7, -direction.y));
+    return mix(level, daylight.ground, smoothstep(0.0, 0.35, -direction.y));
 }
 
 #endif

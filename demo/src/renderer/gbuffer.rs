@@ -12,7 +12,7 @@ pub struct GBuffer {
     pub depth: Image,
     /// Linear base colour.
     pub albedo: Image,
-    /// The shading normal, on the world's axes.
+    /// The shading normal, on the world's axes, then from 0 to 1 how fast it is changing.
     pub normal: Image,
     /// Roughness, metallic, porosity, and relief from 0 in a crack to 1 on top.
     pub finish: Image,

@@ -109,12 +109,12 @@ impl Renderer {
     pub fn draw(&mut self, commands: &mut Commands<'_>, scenery: &mut Scenery, shot: &Shot<'_>) -> Picture<'_> {
         let Self { budget, lens, shadows, sky, lamp_bins, gbuffer, occlusion, reflections, history, film } = self;
         let (camera, clip_from_eye) = lens.advance(shot);
-        let air = sky::daylight(shot.rain);
+        scenery.place(commands, shot, camera.frame);
+        let air = sky::daylight(shot.rain, scenery.clearance());
         let (view, daylight) = (commands.uniform(&camera), commands.uniform(&air));
         let (view, daylight) = (view::Resources { view: &view }, daylight::Resources { daylight: &daylight });
         film.adapt(shot.step, camera.frame);
 
-        scenery.place(commands, shot, camera.frame);
         let tiles = shadows.update(commands, scenery, shot.eye, air.towards_sun, camera.frame);
         let tiles = commands.uniform(&tiles);
         gbuffer.draw(commands, scenery, view, clip_from_eye);

@@ -57,7 +57,7 @@ impl Quality {
             lamps: by_preset([12, 64, 256]) as usize,
             reflection_steps: by_preset([10, 20, 40]),
             reflection_neighbours: by_preset([3, 6, 10]),
-            dome_side: by_preset([256, 768, 1536]),
+            dome_side: by_preset([256, 640, 1024]),
             cloud_octaves: by_preset([4, 6, 7]),
         }
     }

@@ -85,6 +85,12 @@ impl Scenery {
         commands.write(&self.instances, 0, &self.placed);
     }
 
+    /// Metres from the eye within which there is certainly nothing.
+    pub(super) fn clearance(&self) -> f32 {
+        let gaps = self.placements.iter().map(|placement| placement.sphere.truncate().length() - placement.sphere.w);
+        gaps.fold(f32::INFINITY, f32::min).max(0.0)
+    }
+
     /// The instances whose spheres reach inside the four sides of a view.
     pub(super) fn cull(&self, clip_from_eye: Mat4) -> Draws {
         let [x, y, w] = [0, 1, 3].map(|row| clip_from_eye.row(row));

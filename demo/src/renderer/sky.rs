@@ -14,13 +14,16 @@ use super::{Shot, half_float_image};
 const CLOUD_SIZE: f64 = 180.0;
 /// Per metre, in air that is damp but has no rain in it.
 const MIST: f32 = 0.0012;
+/// The haze thins so that no more than this many metres' worth lies before the nearest thing. Otherwise a scene that
+/// was authored in centimetres, and so is seen from kilometres away, would vanish.
+const THICKEST_VEIL: f32 = 40.0;
 
-/// The light under rain of this many millimetres an hour.
-pub fn daylight(rain: f32) -> Daylight {
+/// The light under `rain` millimetres an hour, for an eye that is `clearance` metres from everything.
+pub fn daylight(rain: f32, clearance: f32) -> Daylight {
     Daylight {
         towards_sun: Vec3::new(-0.3, 0.27, -0.9).normalize(),
         // Extinction grows as about the 0.63 power of the rate (Atlas, 1953).
-        extinction: MIST + 3.3e-4 * rain.powf(0.63),
+        extinction: (MIST + 3.3e-4 * rain.powf(0.63)) * (THICKEST_VEIL / clearance).min(1.0),
         sun: Vec3::new(0.3, 0.235, 0.16),
         sky: Vec3::new(0.155, 0.2, 0.265),
         ground: Vec3::new(0.04, 0.04, 0.042),

@@ -29,6 +29,11 @@ pub fn shelter() -> Shapes {
     shapes.block(Stuff::Ashlar, [0.0, -0.1, 0.0], [5.4, 0.25, 7.4]);
     shapes.block(Stuff::Ashlar, [0.0, 0.0, 0.0], [4.7, floor, 6.7]);
     pitched_roof(&mut shapes, Stuff::Slates.tinted(0.9, 0.36, 0.22), eaves + 0.1, [4.0, rise, 6.0], 0.65);
+    for side in [-1.0, 1.0] {
+        let (ridge, edge) = (vec3(0.0, eaves + rise + 0.08, 0.0), vec3(2.6 * side, eaves - 0.37, 0.0));
+        let end = Vec3::Z * 3.6;
+        shapes.polygon(Stuff::Planks, &[ridge - end, edge - end, edge + end, ridge + end]);
+    }
     for z in [-3.0f32, 0.0, 3.0] {
         shapes.beam(TIMBER, vec3(-2.2, eaves - 0.1, z), vec3(2.2, eaves - 0.1, z), 0.19);
         shapes.beam(TIMBER, vec3(0.0, eaves, z), vec3(0.0, eaves + rise, z), 0.15);

@@ -85,6 +85,10 @@ fn street_level(shapes: &mut Shapes, style: &Style) {
     let trim = Paint(Stuff::Enamel, style.trim);
     shapes.block(CREAM, [2.0, KERB, 0.03], [1.35, 2.75, 0.1]);
     shapes.block(trim, [2.0, KERB, 0.06], [1.05, 2.15, 0.1]);
+    for (x, (y, height)) in [1.76, 2.24].into_iter().flat_map(|x| [(x, (0.45, 0.6)), (x, (1.2, 0.92))]) {
+        shapes.block(Paint(Stuff::Enamel, style.trim * 0.6), [x, y, 0.11], [0.34, height, 0.04]);
+    }
+    shapes.block(Stuff::Steel.tinted(0.8, 0.6, 0.25), [1.55, 1.1, 0.14], [0.05, 0.05, 0.08]);
     shapes.block(Stuff::Ashlar, [2.0, KERB, 0.25], [1.5, 0.14, 0.5]);
     shapes.card(Stuff::LitWindow, vec3(2.0, 2.56, 0.09), [Vec3::X * 0.52, Vec3::Y * 0.2], 5, 4);
     for (index, x) in (0..).zip([-2.0, -0.1]) {

@@ -86,12 +86,16 @@ impl Square {
     fn line_with_houses(&mut self) {
         let kinds = house::STYLES.each_ref().map(|style| self.add("house", house::house(style)));
         // The middle of each row's first front, the way that it faces, and its houses from left to right.
-        let rows: [(f64, f64, f64, &[usize]); 8] = [
+        let rows: [(f64, f64, f64, &[usize]); 12] = [
             (-25.75, -20.0, 0.0, &[2, 5, 1, 0]),
             (8.25, -20.0, 0.0, &[3, 4, 0, 1]),
             (-13.5, 19.25, FRAC_PI_2, &[1, 3, 0, 2, 4]),
             (13.5, -6.75, -FRAC_PI_2, &[5, 0, 1, 2, 3]),
             (-9.0, -78.0, 0.0, &[0, 5, 1, 3]),
+            (-29.0, -10.25, FRAC_PI_2, &[3, 1]),
+            (31.0, -16.75, -FRAC_PI_2, &[2, 5]),
+            (-24.75, -10.0, PI, &[0]),
+            (24.75, -10.0, PI, &[4]),
             (9.75, 22.5, PI, &[4, 2, 5, 3]),
             (-3.0, -31.25, FRAC_PI_2, &[4, 3, 1, 5]),
             (5.0, -50.75, -FRAC_PI_2, &[0, 1, 5, 2]),

@@ -33,8 +33,7 @@ const DOZE: Duration = Duration::from_millis(200);
 const HINT: &str = "click to look, WASD to move, F to walk or fly";
 
 pub fn run(arguments: &Arguments, stage: Stage, eye: Eye) -> Result<Instance> {
-    let events = EventLoop::new().map_err(|error| {
-        tracing::debug!("{error}");
+    let events = EventLoop::new().map_err(|_| {
         anyhow!("there is no display to open a window on; to save a picture instead, use --headless --screenshot F.png")
     })?;
     let mut app = App { arguments, opening: Some((stage, eye)), game: None, failure: None };

@@ -4,8 +4,8 @@
 pub mod antialias {
     bindings! {
         "demo/antialias", "demo/antialias.comp.spv", [8, 8, 1], (),
-        { pub light: &'a pluvia_gpu::Image, pub depth: &'a pluvia_gpu::Image, pub motion: &'a pluvia_gpu::Image, pub history: &'a pluvia_gpu::Image, pub next_history: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub view: crate::demo::view::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.light); set.sampled_image(1, self.depth); set.sampled_image(2, self.motion); set.sampled_image(3, self.history); set.storage_image(4, pluvia_gpu::Access::Write, self.next_history); set.storage_image(5, pluvia_gpu::Access::Write, self.colour); self.view.describe(set); }
+        { pub light: &'a pluvia_gpu::Image, pub depth: &'a pluvia_gpu::Image, pub motion: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub history: &'a pluvia_gpu::Image, pub next_history: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub view: crate::demo::view::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.light); set.sampled_image(1, self.depth); set.sampled_image(2, self.motion); set.sampled_image(3, self.normal); set.sampled_image(4, self.history); set.storage_image(5, pluvia_gpu::Access::Write, self.next_history); set.storage_image(6, pluvia_gpu::Access::Write, self.colour); self.view.describe(set); }
     }
 }
 
