@@ -23,7 +23,7 @@ struct Look {
 /// The camera, the light and the looks. Light is in units that keep the sky near one.
 struct Picture {
     Lens lens;
-    RainBox box;
+    RainBox bounds;
     Look looks[KINDS];
     vec3 sun_direction;
     float light_unit; // the host's radiance for one of ours

@@ -81,7 +81,7 @@ bool ring(vec3 centre, vec3 normal, vec3 sight, float size, inout Quad quad) {
 
 bool shape(Particle particle, vec3 view, out Quad quad) {
     Look look = picture.looks[kind];
-    vec3 in_box = box_vector(picture.box, particle.position - picture.box.centre) / picture.box.half_size;
+    vec3 in_box = box_vector(picture.bounds, particle.position - picture.bounds.centre) / picture.bounds.half_size;
     float lifetime = lifetime_of(particle, look.lifetimes);
     float life = lifetime > 0.0 ? age_of(particle) / lifetime : 0.5 - 0.5 * in_box.y;
     float entry = clamp(life, 0.0, 0.9999) * (CURVE_STEPS - 1);

@@ -30,7 +30,7 @@ const uint PAGE_COARSE = 1;
 /// Both images hold the page.
 const uint PAGE_FINE = 2;
 
-// The height where there is nothing.
+/// The height where there is nothing.
 const float NO_HEIGHT = -1e30;
 
 // Heights are stored as integers in the same order, for atomic max. Zero is nothing.

@@ -25,13 +25,12 @@ struct Inlet {
 /// One step's candidates.
 struct Births {
     Inlet inlets[MOST_INLETS];
-    RainBox old_box;
+    RainBox old_bounds;
     vec4 aquarium; // low and high corner on the ground plan
     float sizes[SIZE_STEPS]; // by rarity, among the drops that land
     uint first_id;
     uint candidates;
     float outside_chance;
-    float admission;
 };
 
 layout(binding = 42) readonly buffer BirthsBlock { Births births; };
@@ -62,13 +61,13 @@ float age_at(Fall fall, float depth) {
 }
 
 // Makes candidate `index`, with the share of the step that it has left. Returns whether it is to be born, cover permitting.
-bool conceive(uint index, out Particle drop, out float time_left, out bool admitted) {
+bool conceive(uint index, out Particle drop, out float time_left) {
     uint number = 0;
     while (index >= births.inlets[number].end) number++;
     Inlet inlet = births.inlets[number];
     uint id = births.first_id + index;
     vec4 place = random4(weather.seed, id, PLACE), chances = random4(weather.seed, id, CHANCES);
-    float size = round(drawn_size(chances.x) * 255.0) / 255.0, top = weather.box.half_size.y;
+    float size = round(drawn_size(chances.x) * 255.0) / 255.0, top = weather.bounds.half_size.y;
     Fall fall = fall_of(size);
 
     vec3 point = inlet.low + place.xyz * inlet.size;
@@ -81,18 +80,17 @@ bool conceive(uint index, out Particle drop, out float time_left, out bool admit
         point.y = top + fall.terminal.y * progress(fall, age).y;
     } else {
         age = age_at(fall, top - point.y);
-        weight = dot(box_vector(weather.box, fall.terminal), inlet.inward) / -fall.terminal.y;
+        weight = dot(box_vector(weather.bounds, fall.terminal), inlet.inward) / -fall.terminal.y;
     }
-    point = point_in_box(weather.box, point);
+    point = point_in_box(weather.bounds, point);
     drop = Particle(point, id, fall.terminal * progress(fall, age).x, pack_age_and_size(age, size));
     time_left = fills ? 1.0 : place.w;
-    admitted = chances.w < births.admission;
 
     // Rain is thinned outside the aquarium by where it passes the eye's height, so that wind blows no gap into it.
     vec2 passing = point.xz + fall.terminal.xz * (weather.eye.y - point.y) / fall.terminal.y;
     bool inside = passing == clamp(passing, births.aquarium.xy, births.aquarium.zw);
     return chances.y * inlet.bound < weight && (inside || chances.z < births.outside_chance)
-        && !(fills && box_holds(births.old_box, point)) && (weather.drop_lifetime == 0.0 || age < weather.drop_lifetime);
+        && !(fills && box_holds(births.old_bounds, point)) && (weather.drop_lifetime == 0.0 || age < weather.drop_lifetime);
 }
 
 #endif

@@ -66,9 +66,9 @@ bool is_sheltered(vec3 point, vec3 velocity, float time_left) {
     if (!is_exact_at(point)) return point.y < roof_height(point.xz);
     if (trace(point, point + upwind * max(scene.top - point.y, 0.0), vec2(time_left), true).source != NO_SOURCE) return true;
     if (!is_set(FIELD_ONLY_SOURCES)) return false;
-    vec3 high = grid.low + grid.bricks * BRICK * grid.voxel;
-    float rise = min(high.y - point.y, distance(point, 0.5 * (grid.low + high)) + distance(grid.low, high));
-    return rise > 0.0 && has_hit(march(point, point + upwind * min(rise, 2.0 * distance(grid.low, high) / length(upwind))));
+    // Such a source shelters only from within the aquarium.
+    float side = grid.bricks * BRICK * grid.voxel, rise = min(grid.low.y + side - point.y, 2.0 * side / length(upwind));
+    return rise > 0.0 && has_hit(march(point, point + upwind * rise));
 }
 
 #endif

@@ -44,7 +44,7 @@ Particle fallen(Particle drop, float seconds) {
 }
 
 bool still_falls(Particle drop) {
-    return box_holds(weather.box, drop.position) && (weather.drop_lifetime == 0.0 || age_of(drop) < weather.drop_lifetime);
+    return box_holds(weather.bounds, drop.position) && (weather.drop_lifetime == 0.0 || age_of(drop) < weather.drop_lifetime);
 }
 
 #endif

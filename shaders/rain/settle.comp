@@ -67,12 +67,7 @@ void main() {
     float time_left = 1.0;
     bool newborn = index < births.candidates;
     if (newborn) {
-        bool admitted;
-        if (!conceive(index, before, time_left, admitted)) return;
-        if (!admitted) {
-            TALLY(tally.thinned, 1u);
-            return;
-        }
+        if (!conceive(index, before, time_left)) return;
         if (is_sheltered(before.position, fall_of(size_of(before)).terminal, time_left)) return;
     } else if (index - births.candidates < traffic.contacts) {
         before = old_particle(contacts[index - births.candidates]);

@@ -18,7 +18,7 @@ void main() {
     uint index = item_index();
     if (index >= tally.old_count) return;
     Particle before = old_particle(index), drop = fallen(before, weather.seconds);
-    bool present = !is_set(RESTART) && box_holds(weather.box, before.position);
+    bool present = !is_set(RESTART) && box_holds(weather.bounds, before.position);
 
     if (present && (!clears(before.position, drop.position) || below_water_mask(drop.position)
                     || depth_contact(before.position, drop.position, depth_reach).x >= 0)) {

@@ -23,7 +23,7 @@ const uint RECORD_PATHS = 128;
 
 /// One step of the weather.
 struct Weather {
-    RainBox box;
+    RainBox bounds;
     vec3 wind;
     float seconds;
     vec3 acceleration;

@@ -69,6 +69,7 @@ folders! {
     demo,
     draw,
     masks,
+    probe,
     rain,
     sources,
     tiers,

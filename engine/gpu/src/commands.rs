@@ -52,6 +52,11 @@ impl<'frame> Commands<'frame> {
         self.device
     }
 
+    /// The error that stopped the recording, if one has.
+    pub fn status(&self) -> Result<()> {
+        self.error.clone().map_or(Ok(()), Err)
+    }
+
     /// Makes `value` available to `uniform` blocks.
     pub fn uniform<T: Pod>(&mut self, value: &T) -> Uniform<'frame, T> {
         let mut place = None;

@@ -1,1 +1,55 @@
-//! Crate.
+//! A Vulkan weather renderer whose rain never comes through the roof.
+//!
+//! A [`World`] holds the weather and its [`Source`]s, the meshes that stop rain. Each of its views follows a camera.
+//! A [`Runner`] simulates on the compute queue while the main queue draws.
+//!
+//! ```no_run
+//! use pluvia::glam::{DVec3, Vec3};
+//! use pluvia::{Runner, Step, Target, Tracking, World, WorldOptions};
+//!
+//! # fn frame(device: &pluvia::gpu::Device, scene: &pluvia::assets::Scene, target: &Target) -> pluvia::Result<()> {
+//! let mut world = World::new(device, WorldOptions::default())?;
+//! world.add_scene(scene)?;
+//! let view = world.add_view();
+//! let mut runner = Runner::new(device)?;
+//!
+//! // Each frame:
+//! world.track(view, Tracking::new(DVec3::new(0.0, 1.7, 0.0), Vec3::NEG_Z))?;
+//! runner.simulate(&mut world, Step::new(1.0 / 60.0))?;
+//! runner.draw(|commands| world.draw(commands, view, target))?;
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! Lengths are metres, Y is up and axes are right-handed. World positions are `f64`.
+
+mod aquarium;
+mod camera;
+mod draw;
+mod error;
+mod masks;
+mod probe;
+mod rain;
+mod runner;
+pub mod settings;
+mod sources;
+pub mod stats;
+mod step;
+mod tiers;
+mod view;
+mod world;
+
+pub use camera::{Camera, Tracking};
+pub use draw::{Lighting, Target};
+pub use error::{Error, Result};
+pub use glam;
+pub use pluvia_assets as assets;
+pub use pluvia_gpu as gpu;
+pub use probe::Probe;
+pub use rain::{Impact, PathPoint, Taps};
+pub use runner::Runner;
+pub use settings::Settings;
+pub use sources::{Source, SourceId};
+pub use step::{Progress, Step};
+pub use view::ViewId;
+pub use world::{World, WorldOptions};

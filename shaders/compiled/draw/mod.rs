@@ -24,7 +24,7 @@ pub mod picture {
     /// Entries in each curve over a particle's life.
     pub const CURVE_STEPS: u32 = 32;
     plain_struct! { Look, 64 bytes, pub tint: glam::Vec4, pub sizes: glam::Vec2, pub lifetimes: glam::Vec2, pub scale: glam::Vec2, pub turn: glam::Vec2, pub smoothness: f32, pub soft_distance: f32, pub alpha_threshold: f32, pub textured: u32 }
-    plain_struct! { Picture, 480 bytes, pub lens: crate::common::lens::Lens, pub box: crate::rain::particle::RainBox, pub looks: [crate::draw::picture::Look; 4], pub sun_direction: glam::Vec3, pub light_unit: f32, pub sun: glam::Vec3, pub shutter: f32, pub sky: glam::Vec3, pub stylised: u32, pub ground: glam::Vec3, pub entry_capacity: u32, pub camera_velocity: glam::Vec3, pub sprite_capacity: u32, pub tiles: glam::UVec2, pub _pad472: [u32; 2] }
+    plain_struct! { Picture, 480 bytes, pub lens: crate::common::lens::Lens, pub bounds: crate::rain::particle::RainBox, pub looks: [crate::draw::picture::Look; 4], pub sun_direction: glam::Vec3, pub light_unit: f32, pub sun: glam::Vec3, pub shutter: f32, pub sky: glam::Vec3, pub stylised: u32, pub ground: glam::Vec3, pub entry_capacity: u32, pub camera_velocity: glam::Vec3, pub sprite_capacity: u32, pub tiles: glam::UVec2, pub _pad472: [u32; 2] }
     resources! { { pub picture: &'a pluvia_gpu::Uniform<'a, crate::draw::picture::Picture> }, |self, set| { set.uniform(45, self.picture); } }
 }
 

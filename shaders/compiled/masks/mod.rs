@@ -31,6 +31,8 @@ pub mod layout {
     pub const PAGE_COARSE: u32 = 1;
     /// Both images hold the page.
     pub const PAGE_FINE: u32 = 2;
+    /// The height where there is nothing.
+    pub const NO_HEIGHT: f32 = -1e30;
 }
 
 /// `masks/rasterise.comp`

@@ -9,7 +9,7 @@ pub mod birth {
     /// The table reaches the sizes that one drop in e to this power passes.
     pub const SIZE_RARITY: f32 = 12.0;
     plain_struct! { Inlet, 48 bytes, pub low: glam::Vec3, pub end: u32, pub size: glam::Vec3, pub bound: f32, pub inward: glam::Vec3, pub _pad44: [u32; 1] }
-    plain_struct! { Births, 752 bytes, pub inlets: [crate::rain::birth::Inlet; 9], pub old_box: crate::rain::particle::RainBox, pub aquarium: glam::Vec4, pub sizes: [f32; 64], pub first_id: u32, pub candidates: u32, pub outside_chance: f32, pub admission: f32 }
+    plain_struct! { Births, 752 bytes, pub inlets: [crate::rain::birth::Inlet; 9], pub old_bounds: crate::rain::particle::RainBox, pub aquarium: glam::Vec4, pub sizes: [f32; 64], pub first_id: u32, pub candidates: u32, pub outside_chance: f32, pub _pad748: [u32; 1] }
     resources! { { pub births: &'a pluvia_gpu::Buffer<crate::rain::birth::Births> }, |self, set| { set.buffer(42, pluvia_gpu::Access::Read, self.births); } }
 }
 
@@ -148,6 +148,6 @@ pub mod weather {
     pub const RESTART: u32 = 64;
     /// Drops write their paths.
     pub const RECORD_PATHS: u32 = 128;
-    plain_struct! { Weather, 128 bytes, pub box: crate::rain::particle::RainBox, pub wind: glam::Vec3, pub seconds: f32, pub acceleration: glam::Vec3, pub drag: f32, pub origin_shift: glam::Vec3, pub seed: u32, pub eye: glam::Vec3, pub flags: u32, pub capacities: glam::UVec4, pub stylised_sizes: glam::Vec2, pub drop_lifetime: f32, pub impact_capacity: u32 }
+    plain_struct! { Weather, 128 bytes, pub bounds: crate::rain::particle::RainBox, pub wind: glam::Vec3, pub seconds: f32, pub acceleration: glam::Vec3, pub drag: f32, pub origin_shift: glam::Vec3, pub seed: u32, pub eye: glam::Vec3, pub flags: u32, pub capacities: glam::UVec4, pub stylised_sizes: glam::Vec2, pub drop_lifetime: f32, pub impact_capacity: u32 }
     resources! { { pub weather: &'a pluvia_gpu::Uniform<'a, crate::rain::weather::Weather> }, |self, set| { set.uniform(34, self.weather); } }
 }

@@ -64,6 +64,19 @@ impl Scene {
     }
 }
 
+impl Texture {
+    /// Reads a PNG, JPEG or WebP file.
+    ///
+    /// # Errors
+    ///
+    /// If the file is unreadable or damaged.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let image = image::load_from_memory(&read(path)?).map_err(|cause| Error::content(path, cause))?.into_rgba8();
+        Ok(Self::new(image.width(), image.height(), image.into_raw()))
+    }
+}
+
 /// A factor that scales a texture is usually one. Left without its texture, it would turn the whole surface to metal,
 /// or make it all glow.
 fn renumber_textures(material: &mut Material, texture_of: impl Fn(usize) -> Option<usize>) {

@@ -1,0 +1,167 @@
+//! The composite distance field that follows a view. Only bricks that are out of date, and in view, are rebuilt.
+
+mod dirty;
+
+use glam::{I64Vec3, UVec2, UVec3, Vec3Swizzles};
+use pluvia_assets::Aabb;
+use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, Uniform, vk};
+use pluvia_shaders::aquarium::grid::{BRICK, BRICK_CULLED, CLAMP_VOXELS, Grid};
+use pluvia_shaders::aquarium::lists::{BrickCounts, BrickList};
+use pluvia_shaders::aquarium::{bin, composite, field};
+use pluvia_shaders::masks::heights;
+
+use dirty::DirtyBricks;
+
+use crate::Result;
+use crate::settings::AquariumSettings;
+use crate::stats::BrickStats;
+use crate::tiers::InstanceTable;
+use crate::view::Stance;
+
+/// A brick's list names instances in 16 bits. With more, the aquarium stands empty and triangles do its work.
+const MOST_INSTANCES: u32 = 1 << 16;
+/// A direction with less than this of it level is looking up or down, and sees all around.
+const LEAST_LEVEL_DIRECTION: f32 = 0.2;
+
+pub struct Aquarium {
+    grid: Grid,
+    /// The lowest brick, counted from the world's origin.
+    first: I64Vec3,
+    dirty: DirtyBricks,
+    field: Image,
+    bricks: Buffer<u32>,
+    dirty_rows: Buffer<UVec2>,
+    lists: Buffer<BrickList>,
+    counts: Buffer<BrickCounts>,
+    readback: Readback<BrickCounts>,
+    stats: BrickStats,
+}
+
+impl Aquarium {
+    pub fn new(device: &Device, settings: &AquariumSettings) -> Result<Self> {
+        let side = settings.resolution / BRICK;
+        let bricks = side.pow(3) as usize;
+        Ok(Self {
+            grid: Grid { voxel: settings.voxel_size, bricks: side, ..Grid::default() },
+            first: I64Vec3::ZERO,
+            dirty: DirtyBricks::new(side),
+            field: Image::new(
+                device,
+                ImageDesc::volume("aquarium/field", vk::Format::R16_SFLOAT, [settings.resolution; 3]),
+            )?,
+            bricks: Buffer::new(device, "aquarium/bricks", bricks)?,
+            dirty_rows: Buffer::new(device, "aquarium/dirty bricks", side.pow(2) as usize)?,
+            lists: Buffer::new(device, "aquarium/brick lists", bricks)?,
+            counts: Buffer::new(device, "aquarium/counts", 1)?,
+            readback: Readback::new("aquarium/counts"),
+            stats: BrickStats::default(),
+        })
+    }
+
+    pub fn is_made_for(&self, settings: &AquariumSettings) -> bool {
+        self.grid.bricks * BRICK == settings.resolution && self.grid.voxel == settings.voxel_size
+    }
+
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        Aabb::new(self.grid.low, self.grid.low + self.grid.bricks as f32 * self.brick_size())
+    }
+
+    /// Surfaces farther than this many metres from a voxel do not affect it.
+    pub fn clamp_distance(&self) -> f32 {
+        CLAMP_VOXELS * self.grid.voxel
+    }
+
+    pub fn field<'a>(&'a self, grid: &'a Uniform<'a, Grid>) -> field::Resources<'a> {
+        field::Resources { grid, bricks: &self.bricks, field: &self.field }
+    }
+
+    /// Centres the aquarium on the eye, to the nearest brick. This comes before a step's marks.
+    pub fn follow(&mut self, stance: &Stance) {
+        let (size, side) = (f64::from(self.brick_size()), i64::from(self.grid.bricks));
+        let first = (stance.eye / size).round().as_i64vec3() - side / 2;
+        self.dirty.mark_scrolled_in(first - self.first);
+        self.first = first;
+        self.grid.low = stance.in_scene(first.as_dvec3() * size);
+        self.grid.wrap = first.rem_euclid(I64Vec3::splat(side)).as_uvec3();
+    }
+
+    /// Marks the bricks that touch `region` as out of date.
+    pub fn mark(&mut self, region: Aabb) {
+        // The margin covers the difference between this rounding and the GPU's.
+        let brick =
+            |point: glam::Vec3, margin: f32| ((point - self.grid.low) / self.brick_size() + margin).floor().as_ivec3();
+        self.dirty.mark(brick(region.min, -0.002), brick(region.max, 0.002));
+    }
+
+    pub fn mark_all(&mut self) {
+        self.dirty.mark_all();
+    }
+
+    pub fn prepare(&mut self, commands: &mut Commands<'_>) {
+        commands.write(&self.dirty_rows, 0, bytemuck::cast_slice(self.dirty.rows()));
+        commands.write(&self.counts, 0, &[BrickCounts { groups: UVec3::Z, ..BrickCounts::default() }]);
+        self.dirty.clear();
+    }
+
+    pub fn rebuild(
+        &self,
+        commands: &mut Commands<'_>,
+        instances: InstanceTable<'_>,
+        heights: heights::Resources<'_>,
+        stance: &Stance,
+        settings: &AquariumSettings,
+    ) {
+        let (InstanceTable { atlases, count: instance_count }, grid) = (instances, self.grid);
+        if instance_count > MOST_INSTANCES {
+            return commands.fill(&self.bricks, BRICK_CULLED);
+        }
+        let (eye, level) = (stance.in_scene(stance.eye).xz(), stance.direction.normalize_or_zero().xz());
+        let angle = if level.length() < LEAST_LEVEL_DIRECTION { 360.0 } else { settings.culling_angle };
+        let facing = level.normalize_or_zero();
+        commands
+            .pass(bin::Bindings {
+                dirty_rows: &self.dirty_rows,
+                bricks: &self.bricks,
+                lists: &self.lists,
+                counts: &self.counts,
+                heights,
+                atlases,
+            })
+            .constants(bin::Constants {
+                grid,
+                eye,
+                apex: eye - facing * settings.culling_back_offset,
+                facing,
+                half_angle: angle.to_radians() / 2.0,
+                always_kept: settings.always_included,
+                ground_culling: settings.ground_culling.into(),
+                instance_count,
+            })
+            .dispatch_groups([grid.bricks / bin::BLOCK; 3]);
+        commands
+            .pass(composite::Bindings { lists: &self.lists, counts: &self.counts, field: &self.field, atlases })
+            .constants(composite::Constants { grid, instance_count })
+            .dispatch_indirect(&self.counts, 0);
+    }
+
+    pub fn download(&mut self, commands: &mut Commands<'_>) {
+        self.stats();
+        self.readback.request(commands, &self.counts, 1, ());
+    }
+
+    pub fn stats(&mut self) -> BrickStats {
+        self.readback.receive(|(), counts| {
+            let BrickCounts { rebuilt, found_empty, without_field, camera_culled, ground_culled, .. } = counts[0];
+            self.stats = BrickStats { rebuilt, found_empty, without_field, camera_culled, ground_culled };
+        });
+        self.stats
+    }
+
+    fn brick_size(&self) -> f32 {
+        BRICK as f32 * self.grid.voxel
+    }
+}

@@ -1,0 +1,163 @@
+//! Lights the particles and draws them in compute, binned to screen tiles.
+
+mod looks;
+mod target;
+mod texture;
+
+use std::sync::Arc;
+
+use glam::UVec2;
+use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, Region, Sampling, vk};
+use pluvia_shaders::draw::picture::{self, CURVE_STEPS, Picture};
+use pluvia_shaders::draw::project::CurvePoint;
+use pluvia_shaders::draw::sprite::{LISTS_PER_TILE, SCREEN_TILE, Sprite, SpriteCounts};
+use pluvia_shaders::draw::{allocate, project, raster, scatter, shapes};
+use pluvia_shaders::rain::particle::{DROPS, KINDS};
+
+pub(crate) use looks::Looks;
+pub use target::{Lighting, Target};
+use texture::Mipmaps;
+
+use crate::rain::Snapshot;
+use crate::settings::Motion;
+use crate::{Result, Settings};
+
+/// Everything here belongs to the main queue.
+pub struct Painter {
+    sprites: Buffer<Sprite>,
+    counts: Buffer<SpriteCounts>,
+    list_lengths: Buffer<u32>,
+    list_ends: Buffer<u32>,
+    entries: Buffer<u32>,
+    curves: Buffer<CurvePoint>,
+    textures: Image,
+    /// What those two hold.
+    uploaded_curves: Vec<CurvePoint>,
+    uploaded_textures: [Option<Arc<Mipmaps>>; KINDS as usize],
+    /// Tells when the lists need more room than was guessed.
+    readback: Readback<SpriteCounts>,
+}
+
+impl Painter {
+    pub fn new(device: &Device) -> Result<Self> {
+        let textures =
+            ImageDesc::layers("draw/textures", vk::Format::R8G8B8A8_SRGB, [texture::SIDE, texture::SIDE, KINDS]);
+        Ok(Self {
+            sprites: Buffer::new(device, "draw/sprites", 0)?,
+            counts: Buffer::new(device, "draw/counts", 1)?,
+            list_lengths: Buffer::new(device, "draw/list lengths", 0)?,
+            list_ends: Buffer::new(device, "draw/list ends", 0)?,
+            entries: Buffer::new(device, "draw/entries", 0)?,
+            curves: Buffer::new(device, "draw/curves", (KINDS * CURVE_STEPS) as usize)?,
+            textures: Image::new(
+                device,
+                textures.usage(vk::ImageUsageFlags::empty()).levels(texture::LEVELS).sampling(Sampling::Linear),
+            )?,
+            uploaded_curves: vec![],
+            uploaded_textures: Default::default(),
+            readback: Readback::new("draw/counts"),
+        })
+    }
+
+    pub fn draw(
+        &mut self,
+        commands: &mut Commands<'_>,
+        rain: &Snapshot<'_>,
+        target: &Target<'_>,
+        settings: &Settings,
+        looks: &Looks,
+    ) -> Result<()> {
+        let tiles = (target.size() + SCREEN_TILE - 1) / SCREEN_TILE;
+        let lists = tiles.element_product() * LISTS_PER_TILE;
+        self.reserve(commands.device(), rain.capacity as usize, lists as usize)?;
+        self.upload(commands, looks);
+        let picture =
+            picture::Resources { picture: &commands.uniform(&self.picture(rain, target, settings, looks, tiles)) };
+        let Self { sprites, counts, list_lengths, list_ends, entries, curves, textures, .. } = &*self;
+
+        for (kind, particles) in (0..).zip(rain.particles).filter(|&(kind, _)| kind != DROPS || settings.drops.visible)
+        {
+            commands
+                .pass(project::Bindings {
+                    particles,
+                    living: rain.living,
+                    curves,
+                    sprites,
+                    counts,
+                    list_lengths,
+                    picture,
+                })
+                .constants(project::Constants { kind })
+                .dispatch_indirect(rain.living, kind as usize);
+        }
+        commands.pass(allocate::Bindings { list_lengths, list_ends, counts, picture }).dispatch([lists, 1, 1]);
+        commands.pass(scatter::Bindings { sprites, counts, list_ends, entries, picture }).dispatch_indirect(counts, 0);
+        let (Target { colour, depth, .. }, shapes) = (*target, shapes::Resources { textures });
+        commands
+            .pass(raster::Bindings { sprites, list_lengths, list_ends, entries, depth, colour, shapes, picture })
+            .dispatch_groups(tiles.extend(1).into());
+        self.readback.request(commands, &self.counts, 1, ());
+        Ok(())
+    }
+
+    fn reserve(&mut self, device: &Device, sprites: usize, lists: usize) -> Result<()> {
+        let mut entries = 2 * sprites;
+        self.readback.receive(|(), counts| entries = entries.max(counts[0].entries as usize * 5 / 4));
+        let bytes = device.capabilities().limits.max_storage_buffer_range.min(1 << 28) as usize;
+        self.sprites.reserve(sprites.min(bytes / size_of::<Sprite>()))?;
+        self.entries.reserve(entries.min(bytes / size_of::<u32>()))?;
+        self.list_lengths.reserve(lists)?;
+        self.list_ends.reserve(lists)?;
+        Ok(())
+    }
+
+    fn upload(&mut self, commands: &mut Commands<'_>, looks: &Looks) {
+        commands.write(&self.counts, 0, &[SpriteCounts::default()]);
+        commands.fill(&self.list_lengths, 0);
+        if self.uploaded_curves != looks.curves {
+            self.uploaded_curves.clone_from(&looks.curves);
+            commands.write(&self.curves, 0, &looks.curves);
+        }
+        for ((layer, uploaded), wanted) in (0..).zip(&mut self.uploaded_textures).zip(&looks.textures) {
+            let Some((_, wanted)) = wanted else { continue };
+            if !uploaded.replace(wanted.clone()).is_some_and(|old| Arc::ptr_eq(&old, wanted)) {
+                for (level, texels) in (0..).zip(&wanted.0) {
+                    let side = texture::SIDE >> level;
+                    commands.write_image(
+                        &self.textures,
+                        Region { offset: [0, 0, layer], size: [side, side, 1], level },
+                        texels,
+                    );
+                }
+            }
+        }
+    }
+
+    fn picture(
+        &self,
+        rain: &Snapshot<'_>,
+        target: &Target<'_>,
+        settings: &Settings,
+        looks: &Looks,
+        tiles: UVec2,
+    ) -> Picture {
+        let (lighting, light_unit) = (&target.lighting, target.lighting.unit());
+        Picture {
+            lens: target.camera.lens(rain.origin, target.size()),
+            bounds: rain.bounds,
+            looks: looks.by_kind,
+            sun_direction: lighting.sun_direction.normalize_or(glam::Vec3::Y),
+            light_unit,
+            sun: lighting.sun / light_unit,
+            shutter: settings.rain.shutter,
+            sky: lighting.sky / light_unit,
+            stylised: (settings.drops.motion == Motion::Stylised).into(),
+            ground: lighting.ground / light_unit,
+            entry_capacity: self.entries.capacity() as u32,
+            camera_velocity: rain.camera_velocity,
+            sprite_capacity: self.sprites.capacity() as u32,
+            tiles,
+            ..Picture::default()
+        }
+    }
+}

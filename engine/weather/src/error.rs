@@ -1,0 +1,61 @@
+//! What can go wrong.
+
+use crate::{SourceId, ViewId};
+
+/// The result of a call to Pluvia.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A failure that names the thing at fault. The world stays usable after any but a lost device.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The device failed, or lacks something.
+    #[error(transparent)]
+    Gpu(#[from] pluvia_gpu::Error),
+    /// A file or a mesh is at fault.
+    #[error(transparent)]
+    Assets(#[from] pluvia_assets::Error),
+    /// No setting has this name.
+    #[error("there is no setting \"{key}\"; the nearest is \"{nearest}\"")]
+    UnknownSetting {
+        /// The name that was given.
+        key: String,
+        /// The most similar name.
+        nearest: &'static str,
+    },
+    /// A setting was given a value that it cannot take.
+    #[error("{key} cannot be {value}; it takes {expected}")]
+    BadSetting {
+        /// The setting.
+        key: &'static str,
+        /// The value, as TOML.
+        value: String,
+        /// What it may be.
+        expected: String,
+    },
+    /// Settings text is not what it should be.
+    #[error("{0}")]
+    Syntax(String),
+    /// The source was removed, or is another world's.
+    #[error("{0:?} is not in this world")]
+    UnknownSource(SourceId),
+    /// The view was removed, or is another world's.
+    #[error("{0:?} is not in this world")]
+    UnknownView(ViewId),
+    /// An argument is not finite, or makes no sense.
+    #[error("{what} {fault}")]
+    Invalid {
+        /// The argument.
+        what: &'static str,
+        /// What is wrong with it.
+        fault: &'static str,
+    },
+    /// The system would not start the threads that bake.
+    #[error("cannot start worker threads: {0}")]
+    Threads(String),
+}
+
+/// Refuses an argument unless `valid`.
+pub(crate) fn require(valid: bool, what: &'static str, fault: &'static str) -> Result<()> {
+    if valid { Ok(()) } else { Err(Error::Invalid { what, fault }) }
+}

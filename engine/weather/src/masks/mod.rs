@@ -1,0 +1,167 @@
+//! Top-down heights of roofs, water and ground, in wrap-around images whose fine level is sparse.
+//!
+//! Drawing a tile also tells whether its coarse texels are off. That survey is read back, the page is bound, and once the
+//! bind has run the page is drawn again with its fine texels. Until then the coarse level answers, and errs on the high side.
+
+mod mask;
+mod page;
+
+use glam::UVec4;
+use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, SparseBinds, SparseImage, Uniform, vk};
+use pluvia_shaders::common::work::GROUPS_IN_ROW;
+use pluvia_shaders::masks::heights::{self, Windows};
+use pluvia_shaders::masks::layout::{COARSENESS, MASKS, PAGE, PAGE_FINE};
+use pluvia_shaders::masks::rasterise::{self, Patch, Tile};
+use pluvia_shaders::sources::geometry;
+
+use mask::{Drawing, Mask};
+use page::Paging;
+
+use crate::settings::MaskSettings;
+use crate::sources::Placement;
+use crate::stats::MaskStats;
+use crate::view::Stance;
+use crate::{Progress, Result};
+
+/// Binding this many pages takes a driver about a millisecond.
+const MOST_BINDS_A_STEP: u32 = 16;
+
+pub struct Masks {
+    settings: MaskSettings,
+    masks: [Mask; MASKS as usize],
+    coarse: Image,
+    fine: Image,
+    /// The fine image's pages. With none, it is an ordinary image that is treated just the same.
+    sparse: Option<SparseImage>,
+    /// The residency map, as the GPU has it. Empty before the first step.
+    states: Vec<u32>,
+    drawing: Drawing,
+    pages: Buffer<u32>,
+    detail: Buffer<u32>,
+    tiles: Buffer<Tile>,
+    patches: Buffer<Patch>,
+    /// Tagged with its frame.
+    survey: Readback<u32, u64>,
+}
+
+impl Masks {
+    pub fn new(device: &Device, settings: &MaskSettings) -> Result<Self> {
+        let side = 2 * settings.resolution;
+        let fine = ImageDesc::flat("masks/fine heights", vk::Format::R32_UINT, [side; 2]);
+        let sparse = if settings.sparse { SparseImage::new(device, fine, PAGE)? } else { None };
+        let pages = (side / PAGE).pow(2) as usize;
+        Ok(Self {
+            settings: settings.clone(),
+            masks: std::array::from_fn(|number| Mask::new(number as u32, settings)),
+            coarse: Image::new(device, ImageDesc::flat("masks/coarse heights", fine.format, [side / COARSENESS; 2]))?,
+            fine: sparse.as_ref().map_or_else(|| Image::new(device, fine), |sparse| Ok(sparse.image().clone()))?,
+            sparse,
+            states: vec![],
+            drawing: Drawing::default(),
+            pages: Buffer::new(device, "masks/pages", pages)?,
+            detail: Buffer::new(device, "masks/detail", pages)?,
+            tiles: Buffer::new(device, "masks/tiles", 0)?,
+            patches: Buffer::new(device, "masks/patches", 0)?,
+            survey: Readback::new("masks/survey"),
+        })
+    }
+
+    pub fn is_made_for(&self, settings: &MaskSettings) -> bool {
+        self.settings == *settings
+    }
+
+    /// Decides which tiles to draw and which pages to bind, and uploads the plan.
+    pub fn prepare(
+        &mut self,
+        commands: &mut Commands<'_>,
+        placement: &Placement,
+        stance: &Stance,
+        progress: Progress,
+        binds: &mut SparseBinds,
+    ) -> Result<()> {
+        let mut states_changed = self.states.is_empty();
+        if states_changed {
+            self.states.resize(self.pages.capacity(), 0);
+            commands.fill(&self.detail, 0);
+        }
+        self.receive_surveys();
+        self.drawing.tiles.clear();
+        self.drawing.patches.clear();
+        let mut bound = 0;
+        for mask in &mut self.masks {
+            mask.follow(stance, placement);
+            for index in 0..mask.pages.len() {
+                let paging = mask.pages[index].advance(progress, bound < MOST_BINDS_A_STEP);
+                bound += u32::from(paging == Some(Paging::Bind));
+                match paging.zip(self.sparse.as_ref()) {
+                    Some((Paging::Bind, sparse)) => sparse.bind(mask.stored_at(index).into(), binds)?,
+                    Some((Paging::Unbind, sparse)) => sparse.unbind(mask.stored_at(index).into(), binds),
+                    None => {}
+                }
+                if mask.pages[index].dirty != 0 {
+                    mask.draw_page(index, stance, placement, progress.frame, &mut self.drawing);
+                }
+                let state = mask.pages[index].state();
+                states_changed |= std::mem::replace(&mut self.states[mask.entry(index)], state) != state;
+            }
+        }
+        if states_changed {
+            commands.write(&self.pages, 0, &self.states);
+        }
+        self.tiles.reserve(self.drawing.tiles.len())?;
+        self.patches.reserve(self.drawing.patches.len())?;
+        commands.write(&self.tiles, 0, &self.drawing.tiles);
+        commands.write(&self.patches, 0, &self.drawing.patches);
+        Ok(())
+    }
+
+    pub fn draw(&self, commands: &mut Commands<'_>, geometry: geometry::Resources<'_>) {
+        let (Self { tiles, patches, detail, .. }, tile_count) = (self, self.drawing.tiles.len() as u32);
+        commands
+            .pass(rasterise::Bindings {
+                tiles,
+                patches,
+                detail,
+                coarse_heights: &self.coarse,
+                fine_heights: &self.fine,
+                geometry,
+            })
+            .constants(rasterise::Constants { tile_count })
+            .dispatch_groups([tile_count.min(GROUPS_IN_ROW), tile_count.div_ceil(GROUPS_IN_ROW), 1]);
+    }
+
+    pub fn download(&mut self, commands: &mut Commands<'_>, progress: Progress) {
+        if !self.drawing.tiles.is_empty() {
+            self.survey.request(commands, &self.detail, self.detail.capacity(), progress.frame);
+        }
+    }
+
+    pub fn windows(&self, stance: &Stance) -> Windows {
+        let present = self.masks.each_ref().map(|mask| mask.pages.iter().any(|page| page.drawn_since.is_some()).into());
+        Windows { of: self.masks.each_ref().map(|mask| mask.window(stance)), present: UVec4::from_array(present) }
+    }
+
+    pub fn heights<'a>(&'a self, windows: &'a Uniform<'a, Windows>) -> heights::Resources<'a> {
+        heights::Resources { windows, pages: &self.pages, coarse_heights: &self.coarse, fine_heights: &self.fine }
+    }
+
+    pub fn stats(&self) -> MaskStats {
+        MaskStats {
+            sparse: self.sparse.is_some(),
+            tiles_drawn: self.drawing.tiles.len() as u32,
+            fine_pages: self.states.iter().filter(|&&state| state == PAGE_FINE).count() as u32,
+            pages: self.pages.capacity() as u32,
+        }
+    }
+
+    fn receive_surveys(&mut self) {
+        self.survey.receive(|frame, detail| {
+            for mask in &mut self.masks {
+                for index in 0..mask.pages.len() {
+                    let has_detail = detail[mask.entry(index)] != 0;
+                    mask.pages[index].survey(frame, has_detail);
+                }
+            }
+        });
+    }
+}

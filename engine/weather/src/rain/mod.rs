@@ -1,0 +1,361 @@
+//! Drops, and the splashes, ripples and mist of their impacts. Every count stays on the GPU.
+
+mod air;
+mod births;
+mod constants;
+mod depth;
+mod pool;
+mod sizes;
+mod taps;
+
+use glam::{DVec3, UVec4, Vec3, Vec3Swizzles, Vec4};
+use pluvia_assets::Aabb;
+use pluvia_gpu::{Buffer, Commands, Device, Readback};
+use pluvia_shaders::common::work::Work;
+use pluvia_shaders::rain::particle::{DROPS, KINDS, MIST, Particle, RIPPLES, RainBox, SPLASHES};
+use pluvia_shaders::rain::plan::{PLAN_FINISH, PLAN_OFFSPRING, PLAN_SETTLE, Report};
+use pluvia_shaders::rain::weather::{self, Weather};
+use pluvia_shaders::rain::{self as gpu, birth, lists, mist, offspring, plan, ripples, settle, splashes, step, tally};
+use pluvia_shaders::{aquarium, masks, sources};
+
+use air::Air;
+use births::{Bounds, Nursery};
+use depth::DepthHistory;
+use pool::Pool;
+pub use taps::{Impact, PathPoint, Taps};
+use taps::{OpenTaps, Stamp};
+
+use crate::sources::Placement;
+use crate::stats::RainStats;
+use crate::view::{Moment, Stance};
+use crate::{Result, Settings, Target};
+
+/// The camera's speed smears streaks up to this many metres a second. Faster than that, it has jumped.
+const FASTEST_CAMERA: f32 = 100.0;
+
+/// What particles collide with.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub field: aquarium::field::Resources<'a>,
+    pub heights: masks::heights::Resources<'a>,
+    pub geometry: sources::geometry::Resources<'a>,
+    pub trace: sources::trace::Resources<'a>,
+}
+
+/// What the latest step left. It stays as it is while the next step runs.
+pub struct Snapshot<'a> {
+    pub particles: [&'a Buffer<Particle>; KINDS as usize],
+    /// The most that there can be, of all kinds together.
+    pub capacity: u32,
+    pub living: &'a Buffer<Work>,
+    pub impacts: &'a Buffer<tally::Impact>,
+    pub origin: DVec3,
+    pub bounds: RainBox,
+    pub camera_velocity: Vec3,
+}
+
+/// A step that is uploaded and ready to run.
+pub struct Prepared {
+    weather: Weather,
+    candidates: u32,
+    taps: Taps,
+    stamp: Stamp,
+}
+
+pub struct Rain {
+    /// Steps so far.
+    step: u64,
+    stance: Option<Stance>,
+    bounds: Option<Bounds>,
+    camera_velocity: Vec3,
+    nursery: Nursery,
+    pools: [Pool; KINDS as usize],
+    living: [Buffer<Work>; 2],
+    impacts: [Buffer<tally::Impact>; 2],
+    impact_capacity: u32,
+    births: Buffer<birth::Births>,
+    contacts: Buffer<u32>,
+    traffic: Buffer<tally::Traffic>,
+    passes: Buffer<Work>,
+    path_points: Buffer<lists::PathPoint>,
+    report: Buffer<Report>,
+    depth: DepthHistory,
+    reports: Readback<Report>,
+    stats: RainStats,
+    thinned_drops: f64,
+    pub taps: OpenTaps,
+}
+
+impl Rain {
+    pub fn new(device: &Device) -> Result<Self> {
+        let pool = |name| Pool::new(device, name);
+        let (living, impacts) =
+            (|| Buffer::new(device, "rain/living", KINDS as usize + 1), || Buffer::new(device, "rain/impacts", 0));
+        Ok(Self {
+            step: 0,
+            stance: None,
+            bounds: None,
+            camera_velocity: Vec3::ZERO,
+            nursery: Nursery::default(),
+            pools: [pool("rain/drops")?, pool("rain/splashes")?, pool("rain/ripples")?, pool("rain/mist")?],
+            living: [living()?, living()?],
+            impacts: [impacts()?, impacts()?],
+            impact_capacity: 0,
+            births: Buffer::new(device, "rain/births", 1)?,
+            contacts: Buffer::new(device, "rain/contacts", 0)?,
+            traffic: Buffer::new(device, "rain/traffic", 1)?,
+            passes: Buffer::new(device, "rain/passes", KINDS as usize)?,
+            path_points: Buffer::new(device, "rain/path points", 0)?,
+            report: Buffer::new(device, "rain/report", 1)?,
+            depth: DepthHistory::new(device)?,
+            reports: Readback::new("rain/report"),
+            stats: RainStats::default(),
+            thinned_drops: 0.0,
+            taps: OpenTaps::default(),
+        })
+    }
+
+    /// Plans a step, makes room for it and uploads it.
+    #[expect(clippy::too_many_arguments)]
+    pub fn prepare(
+        &mut self,
+        commands: &mut Commands<'_>,
+        moment: &Moment<'_>,
+        stance: &Stance,
+        placement: &Placement,
+        aquarium: Aabb,
+        cut: bool,
+        taps: Taps,
+    ) -> Result<Prepared> {
+        let (&Moment { settings, seconds, time, seed, .. }, origin) = (moment, stance.origin);
+        if self.step == 0 {
+            self.pools.iter().for_each(|pool| commands.fill(&pool.tally, 0));
+            commands.fill(&self.traffic, 0);
+            commands.fill(&self.living[0], 0);
+        }
+        self.step += 1;
+        let bounds = Bounds::around(stance, settings);
+        let (before, old_bounds) = (self.stance.replace(*stance).unwrap_or(*stance), self.bounds.replace(bounds));
+        // Leaving the old box behind is a cut, whether or not the host says so.
+        let old_bounds = old_bounds.filter(|old| !cut && old.envelope(origin).overlaps(bounds.envelope(origin)));
+        if old_bounds.is_none() {
+            self.depth.forget();
+        }
+        if seconds > 0.0 || old_bounds.is_none() {
+            let velocity = (stance.eye - before.eye).as_vec3() / seconds;
+            self.camera_velocity =
+                if old_bounds.is_some() && velocity.length() < FASTEST_CAMERA { velocity } else { Vec3::ZERO };
+        }
+
+        let air = Air::at(time - f64::from(seconds) / 2.0, seed, settings);
+        let brood = self.nursery.plan(&bounds, old_bounds.as_ref(), &air, seconds, settings);
+        self.thinned_drops += brood.thinned;
+        self.reserve(&brood, settings, taps)?;
+        let births = birth::Births {
+            old_bounds: old_bounds
+                .map_or(RainBox { half_size: Vec3::NEG_ONE, ..Default::default() }, |old| old.in_scene(origin)),
+            aquarium: Vec4::from((aquarium.min.xz(), aquarium.max.xz())),
+            outside_chance: settings.drops.outside_chance / 100.0,
+            ..brood.births
+        };
+        commands.write(&self.births, 0, &[births]);
+        placement.upload_scene(commands, bounds.envelope(origin));
+
+        let collision = &settings.collision;
+        let flags = [
+            (collision.exact, weather::EXACT_INSIDE),
+            (collision.exact && collision.exact_beyond, weather::EXACT_BEYOND),
+            (!collision.clearing, weather::TRIANGLES_ONLY),
+            (placement.has_field_only_sources(), weather::FIELD_ONLY_SOURCES),
+            (collision.depth && self.depth.for_step(self.step, origin).1.is_some(), weather::DEPTH_COLLISION),
+            (air.drag.is_some(), weather::STYLISED),
+            (old_bounds.is_none(), weather::RESTART),
+            (taps.paths, weather::RECORD_PATHS),
+        ];
+        let weather = Weather {
+            bounds: bounds.in_scene(origin),
+            wind: air.wind,
+            seconds,
+            acceleration: air.acceleration,
+            drag: air.drag.unwrap_or_default(),
+            origin_shift: (before.origin - origin).as_vec3(),
+            seed,
+            eye: stance.in_scene(stance.eye),
+            flags: flags.into_iter().filter_map(|(set, flag)| set.then_some(flag)).sum(),
+            capacities: UVec4::from_array(self.pools.each_ref().map(|pool| pool.capacity)),
+            stylised_sizes: settings.drops.size,
+            drop_lifetime: settings.drops.lifetime,
+            impact_capacity: self.impact_capacity,
+        };
+        Ok(Prepared { weather, candidates: births.candidates, taps, stamp: Stamp { time, origin } })
+    }
+
+    pub fn simulate(
+        &self,
+        commands: &mut Commands<'_>,
+        prepared: &Prepared,
+        surroundings: Surroundings<'_>,
+        settings: &Settings,
+    ) {
+        let (Surroundings { field, heights, geometry, trace }, half) = (surroundings, self.half());
+        let (Self { contacts, traffic, passes, report, .. }, impacts) = (self, &self.impacts[half]);
+        let (old_distances, old_lens) = self.depth.for_step(self.step, prepared.stamp.origin);
+        let depth = gpu::depth::Resources { old_lens: &commands.uniform(&old_lens.unwrap_or_default()), old_distances };
+        let weather = weather::Resources { weather: &commands.uniform(&prepared.weather) };
+        let (lists, offspring) =
+            (lists::Resources { traffic, path_points: &self.path_points }, offspring::Resources { impacts, traffic });
+        let pool = |kind: u32| self.pools[kind as usize].writing(half);
+        let [drop_tally, splash_tally, ripple_tally, mist_tally] = self.pools.each_ref().map(|pool| &pool.tally);
+        let plan = |commands: &mut Commands<'_>, phase| {
+            commands
+                .pass(plan::Bindings {
+                    drop_tally,
+                    splash_tally,
+                    ripple_tally,
+                    mist_tally,
+                    traffic,
+                    passes,
+                    living: &self.living[half],
+                    report,
+                    weather,
+                })
+                .constants(plan::Constants { phase, ..constants::plan(settings, prepared.candidates) })
+                .dispatch_groups([1; 3]);
+        };
+
+        commands
+            .pass(step::Bindings {
+                contacts,
+                depth,
+                lists,
+                pool: pool(DROPS),
+                field,
+                heights,
+                weather,
+                trace,
+                geometry,
+            })
+            .constants(step::Constants { depth_reach: constants::depth_reach(settings) })
+            .dispatch_indirect(&self.living[1 - half], DROPS as usize);
+        plan(commands, PLAN_SETTLE);
+        let birth = birth::Resources { births: &self.births };
+        commands
+            .pass(settle::Bindings {
+                contacts,
+                impacts,
+                birth,
+                depth,
+                lists,
+                pool: pool(DROPS),
+                weather,
+                field,
+                heights,
+                trace,
+                geometry,
+            })
+            .constants(constants::settle(settings))
+            .dispatch_indirect(passes, DROPS as usize);
+        plan(commands, PLAN_OFFSPRING);
+        commands
+            .pass(splashes::Bindings {
+                depth,
+                offspring,
+                weather,
+                pool: pool(SPLASHES),
+                field,
+                heights,
+                trace,
+                geometry,
+            })
+            .constants(constants::splashes(settings))
+            .dispatch_indirect(passes, SPLASHES as usize);
+        commands
+            .pass(ripples::Bindings { heights, offspring, pool: pool(RIPPLES), weather })
+            .constants(constants::ripples(settings))
+            .dispatch_indirect(passes, RIPPLES as usize);
+        commands
+            .pass(mist::Bindings { offspring, pool: pool(MIST), field, heights, weather, trace, geometry })
+            .constants(constants::mist(settings))
+            .dispatch_indirect(passes, MIST as usize);
+        plan(commands, PLAN_FINISH);
+    }
+
+    pub fn download(&mut self, commands: &mut Commands<'_>, prepared: &Prepared) {
+        self.stats();
+        self.reports.request(commands, &self.report, 1, ());
+        let (impacts, paths) = (
+            prepared.taps.impacts.then_some(&self.impacts[self.step as usize % 2]),
+            prepared.taps.paths.then_some(&self.path_points),
+        );
+        self.taps.request(commands, impacts, paths, &self.report, prepared.stamp);
+    }
+
+    pub fn snapshot(&self) -> Snapshot<'_> {
+        let (half, origin) = (self.half(), self.stance.map_or(DVec3::ZERO, |stance| stance.origin));
+        Snapshot {
+            particles: self.pools.each_ref().map(|pool| &pool.halves[half]),
+            capacity: self.pools.iter().map(|pool| pool.capacity).sum(),
+            living: &self.living[half],
+            impacts: &self.impacts[half],
+            origin,
+            bounds: self.bounds.map(|bounds| bounds.in_scene(origin)).unwrap_or_default(),
+            camera_velocity: self.camera_velocity,
+        }
+    }
+
+    pub fn keep_depth(&mut self, commands: &mut Commands<'_>, target: &Target<'_>) -> Result<()> {
+        self.depth.keep(commands, target, self.step)
+    }
+
+    pub fn forget_depth(&mut self) {
+        self.depth.forget();
+    }
+
+    pub fn stats(&mut self) -> &RainStats {
+        self.reports.receive(|(), report| self.stats.add(&report[0]));
+        self.stats.drops.thinned = self.thinned_drops as u64;
+        &self.stats
+    }
+
+    fn half(&self) -> usize {
+        self.step as usize % 2
+    }
+
+    fn reserve(&mut self, brood: &births::Brood, settings: &Settings, taps: Taps) -> Result<()> {
+        let with_chance = |count: f64| (1.1 * count + 6.0 * count.sqrt() + 256.0) as u32;
+        // Drops born under earlier settings are still falling, so this pool shrinks only when its limit does.
+        let old_drops = self.pools[DROPS as usize].capacity;
+        let drops = with_chance(brood.population).max(old_drops).min(settings.drops.max_count);
+        let (half, capacities) =
+            (self.half(), [drops, settings.splashes.max_count, settings.ripples.max_count, settings.mist.max_count]);
+        self.pools.iter_mut().zip(capacities).try_for_each(|(pool, capacity)| pool.reserve(half, capacity))?;
+        self.contacts.reserve(old_drops as usize)?;
+        // A moving source can sweep up more drops than fall.
+        self.impact_capacity = self
+            .impact_capacity
+            .max(with_chance(brood.throughput + 0.02 * brood.population).min(settings.drops.max_count.min(1 << 21)));
+        self.impacts[half].reserve(self.impact_capacity as usize)?;
+        self.path_points.reserve(if taps.paths {
+            old_drops as usize + 2 * brood.births.candidates as usize
+        } else {
+            0
+        })?;
+        Ok(())
+    }
+}
+
+impl RainStats {
+    fn add(&mut self, report: &Report) {
+        self.impacts += u64::from(report.traffic.impacts);
+        self.steps += u64::from(report.tallies[DROPS as usize].old_count);
+        self.traced_steps += u64::from(report.traffic.contacts);
+        let pools = [&mut self.drops, &mut self.splashes, &mut self.ripples, &mut self.mist];
+        for ((pool, tally), lost) in pools.into_iter().zip(report.tallies).zip(report.lost) {
+            pool.alive = (tally.count - lost).into();
+            pool.born += u64::from(tally.born);
+            pool.died += u64::from(tally.died);
+            pool.thinned += u64::from(tally.thinned);
+            pool.lost += u64::from(lost);
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Impacts and paths on their way to the CPU.
+
+use std::collections::VecDeque;
+
+use bytemuck::Pod;
+use glam::{DVec3, Vec3};
+use pluvia_gpu::{Buffer, Commands, Readback};
+use pluvia_shaders::rain::plan::Report;
+use pluvia_shaders::rain::{lists, tally};
+
+use crate::SourceId;
+
+/// Of impacts that nobody takes, only the latest this many are kept.
+const MOST_IMPACTS_KEPT: usize = 1 << 20;
+
+/// What a view sends back to the CPU.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Taps {
+    /// Every impact, for [`World::take_impacts`](crate::World::take_impacts).
+    pub impacts: bool,
+    /// Every step of every drop, for [`World::take_paths`](crate::World::take_paths). This is slow, and piles up until taken.
+    pub paths: bool,
+}
+
+/// A drop's end on a surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// On the surface, as that stands at the end of the step.
+    pub position: DVec3,
+    /// The surface's, on the drop's side.
+    pub normal: Vec3,
+    /// The drop's, in metres a second.
+    pub velocity: Vec3,
+    /// The drop's, in metres.
+    pub diameter: f32,
+    /// Simulated seconds since the world began.
+    pub time: f64,
+    /// What was hit. `None` if only the depth buffer, a mask or a field knew the surface.
+    pub source: Option<SourceId>,
+    /// Whether the surface is water.
+    pub water: bool,
+    /// The drop's number.
+    pub drop: u32,
+}
+
+/// A corner of a drop's path: its birth, or the end of a step. It moves straight between them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PathPoint {
+    /// The drop's number. Numbers come round again after 2³².
+    pub drop: u32,
+    /// Simulated seconds since the world began.
+    pub time: f64,
+    /// Where the drop is.
+    pub position: DVec3,
+    /// Whether it ends here on a surface.
+    pub hit: bool,
+}
+
+/// The end of a step in time, and the origin of its positions.
+#[derive(Clone, Copy)]
+pub struct Stamp {
+    pub time: f64,
+    pub origin: DVec3,
+}
+
+/// Reads a list whose length only the step's report knows.
+struct Tap<T> {
+    items: Readback<T, Stamp>,
+    reports: Readback<Report>,
+    lengths: VecDeque<u32>,
+    length: fn(&Report) -> u32,
+}
+
+impl<T: Pod> Tap<T> {
+    fn new(name: &'static str, length: fn(&Report) -> u32) -> Self {
+        Self { items: Readback::new(name), reports: Readback::new(name), lengths: VecDeque::new(), length }
+    }
+
+    fn request(&mut self, commands: &mut Commands<'_>, list: &Buffer<T>, report: &Buffer<Report>, stamp: Stamp) {
+        self.items.request(commands, list, list.capacity(), stamp);
+        self.reports.request(commands, report, 1, ());
+    }
+
+    fn receive(&mut self, mut receive: impl FnMut(Stamp, &[T])) {
+        self.items.receive(|stamp, items| {
+            self.reports.receive(|(), report| self.lengths.push_back((self.length)(&report[0])));
+            receive(stamp, &items[..items.len().min(self.lengths.pop_front().unwrap_or(0) as usize)]);
+        });
+    }
+}
+
+pub struct OpenTaps {
+    impact_tap: Tap<tally::Impact>,
+    path_tap: Tap<lists::PathPoint>,
+    impacts: VecDeque<Impact>,
+    paths: Vec<PathPoint>,
+}
+
+impl Default for OpenTaps {
+    fn default() -> Self {
+        Self {
+            impact_tap: Tap::new("rain/impact stream", |report| report.traffic.impacts),
+            path_tap: Tap::new("rain/path stream", |report| report.traffic.path_points),
+            impacts: VecDeque::new(),
+            paths: vec![],
+        }
+    }
+}
+
+impl OpenTaps {
+    pub(super) fn request(
+        &mut self,
+        commands: &mut Commands<'_>,
+        impacts: Option<&Buffer<tally::Impact>>,
+        paths: Option<&Buffer<lists::PathPoint>>,
+        report: &Buffer<Report>,
+        stamp: Stamp,
+    ) {
+        self.receive();
+        impacts.into_iter().for_each(|list| self.impact_tap.request(commands, list, report, stamp));
+        paths.into_iter().for_each(|list| self.path_tap.request(commands, list, report, stamp));
+    }
+
+    pub fn take_impacts(&mut self) -> Vec<Impact> {
+        self.receive();
+        std::mem::take(&mut self.impacts).into()
+    }
+
+    pub fn take_paths(&mut self) -> Vec<PathPoint> {
+        self.receive();
+        std::mem::take(&mut self.paths)
+    }
+
+    /// Threads append in any order, so each step's items are sorted by drop.
+    fn receive(&mut self) {
+        self.impact_tap.receive(|stamp, impacts| {
+            let mut sorted = impacts.to_vec();
+            sorted.sort_unstable_by_key(|impact| impact.drop);
+            self.impacts.extend(sorted.iter().map(|impact| {
+                Impact {
+                    position: stamp.origin + impact.position.as_dvec3(),
+                    normal: impact.normal,
+                    velocity: impact.velocity,
+                    diameter: impact.diameter,
+                    time: stamp.time - f64::from(impact.age),
+                    source: Some(u64::from(impact.source.y) << 32 | u64::from(impact.source.x))
+                        .filter(|&bits| bits != 0)
+                        .map(SourceId::from_bits),
+                    water: impact.water != 0,
+                    drop: impact.drop,
+                }
+            }));
+            self.impacts.drain(..self.impacts.len().saturating_sub(MOST_IMPACTS_KEPT));
+        });
+        self.path_tap.receive(|stamp, points| {
+            let first = self.paths.len();
+            self.paths.extend(points.iter().map(|point| PathPoint {
+                drop: point.drop,
+                time: stamp.time - f64::from(point.time_left),
+                position: stamp.origin + point.position.as_dvec3(),
+                hit: point.hit != 0,
+            }));
+            self.paths[first..].sort_by_key(|point| point.drop);
+        });
+    }
+}

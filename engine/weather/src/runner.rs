@@ -1,0 +1,76 @@
+//! The upper level: submits the simulation to one queue and the picture to another, and keeps them in step.
+
+use pluvia_gpu::{Commands, Device, QueueRole, SparseBinder, Stream, SyncPoint};
+
+use crate::{Progress, Result, Step, World};
+
+/// Runs one world. While frame N is drawn on the main queue, frame N + 1 is simulated on the compute queue.
+///
+/// On a device with one queue, the same work runs in order.
+pub struct Runner {
+    main: Stream,
+    compute: Stream,
+    binder: Option<SparseBinder>,
+    frame: u64,
+    /// The end of all drawing from before the last step. The next step overwrites what that drawing read.
+    drawn_earlier: SyncPoint,
+}
+
+impl Runner {
+    /// A runner on the device's own queues.
+    pub fn new(device: &Device) -> Result<Self> {
+        let main = Stream::new(device, QueueRole::Main, "main queue")?;
+        let compute = Stream::new(device, QueueRole::Compute, "compute queue")?;
+        Ok(Self { drawn_earlier: main.latest(), main, compute, binder: SparseBinder::new(device)?, frame: 0 })
+    }
+
+    /// Submits one step of every view of `world`.
+    pub fn simulate(&mut self, world: &mut World, step: Step) -> Result<()> {
+        step.check()?;
+        self.submit_step(world, step).inspect_err(|_| world.discard_gpu_state())
+    }
+
+    /// Submits `passes` to the main queue, after the latest step. Call [`World::draw`] among them.
+    pub fn draw<R, E: From<pluvia_gpu::Error>>(
+        &mut self,
+        passes: impl FnOnce(&mut Commands<'_>) -> std::result::Result<R, E>,
+    ) -> std::result::Result<R, E> {
+        self.main.submit([&self.compute.latest()], passes)
+    }
+
+    /// Waits for both queues, so that counts, probes and times are up to date.
+    pub fn finish(&mut self) -> Result<()> {
+        self.compute.finish()?;
+        Ok(self.main.finish()?)
+    }
+
+    /// The main queue's stream, for a swapchain's semaphores and the drawing's pass times.
+    pub fn main_stream(&mut self) -> &mut Stream {
+        &mut self.main
+    }
+
+    /// The compute queue's stream, for the simulation's pass times and its sync points.
+    pub fn compute_stream(&self) -> &Stream {
+        &self.compute
+    }
+
+    fn submit_step(&mut self, world: &mut World, step: Step) -> Result<()> {
+        if step.wait_for_bakes {
+            self.compute.finish()?;
+        }
+        let mut progress = Progress::new(self.frame + 1, self.compute.poll()?);
+        let mut binds_done = None;
+        if let Some(binder) = &mut self.binder {
+            // Only binds that have already run are relied on, so that the GPU never idles behind one.
+            if let Some(running) = binder.poll()?.filter(|_| !step.wait_for_bakes) {
+                progress.bound = running - 1;
+            }
+            binds_done = Some(binder.before(progress.bound + 1));
+        }
+        let waits = [&self.drawn_earlier].into_iter().chain(&binds_done);
+        let binds = self.compute.submit(waits, |commands| world.simulate(commands, step, progress))?;
+        self.frame = progress.frame;
+        self.drawn_earlier = self.main.latest();
+        self.binder.as_mut().map_or(Ok(()), |binder| Ok(binder.submit(progress.frame, binds)?))
+    }
+}

@@ -1,0 +1,112 @@
+//! Turns the one declaration of the settings into structs, defaults and a table.
+
+use std::ops::RangeInclusive;
+
+use super::Settings;
+use super::value::Value;
+
+/// Describes one setting.
+pub struct Setting {
+    pub(super) key: &'static str,
+    pub(super) doc: &'static str,
+    pub(super) unit: &'static str,
+    pub(super) range: Option<RangeInclusive<f64>>,
+    pub(super) multiple_of: Option<u32>,
+    pub(super) value: fn(&Settings) -> &dyn Value,
+    pub(super) value_mut: fn(&mut Settings) -> &mut dyn Value,
+}
+
+impl Setting {
+    /// Its name, as `group.name`.
+    pub fn key(&self) -> &'static str {
+        self.key
+    }
+
+    /// What it does.
+    pub fn description(&self) -> &'static str {
+        self.doc.trim()
+    }
+
+    /// Its unit, or nothing.
+    pub fn unit(&self) -> &'static str {
+        self.unit
+    }
+
+    /// The range of each number in it.
+    pub fn range(&self) -> Option<RangeInclusive<f64>> {
+        self.range.clone()
+    }
+
+    /// What it takes, in words.
+    pub fn expected(&self) -> String {
+        let form = (self.value)(&Settings::default()).form();
+        let range =
+            self.range.as_ref().map(|range| format!(" from {} to {} {}", range.start(), range.end(), self.unit));
+        let step = self.multiple_of.map(|step| format!(", a multiple of {step}"));
+        format!("{form}{}{}", range.unwrap_or_default().trim_end(), step.unwrap_or_default())
+    }
+
+    pub(super) fn allows(&self, number: f64) -> bool {
+        // The ends are compared as the f32 values that a user's text becomes.
+        self.range.as_ref().is_none_or(|range| (*range.start() as f32..=*range.end() as f32).contains(&(number as f32)))
+            && self.multiple_of.is_none_or(|step| number % f64::from(step) == 0.0)
+    }
+}
+
+macro_rules! optional {
+    () => {
+        None
+    };
+    ($value:expr) => {
+        Some($value)
+    };
+}
+
+macro_rules! settings {
+    ($(
+        $(#[doc = $group_doc:literal])*
+        $group:ident: $Group:ident {$(
+            $(#[doc = $doc:literal])*
+            $name:ident: $type:ty = $default:expr $(, $low:literal to $high:literal $unit:literal $(by $step:literal)?)?;
+        )*}
+    )*) => {
+        /// Every setting. Change fields directly, or by name with [`set`](Self::set).
+        #[derive(Clone, Debug, Default, PartialEq)]
+        #[non_exhaustive]
+        pub struct Settings {$(
+            $(#[doc = $group_doc])*
+            pub $group: $Group,
+        )*}
+
+        $(
+            $(#[doc = $group_doc])*
+            #[derive(Clone, Debug, PartialEq)]
+            #[non_exhaustive]
+            pub struct $Group {$(
+                $(#[doc = $doc])*
+                $(#[doc = concat!("\n\nFrom ", $low, " to ", $high, " ", $unit)])?
+                pub $name: $type,
+            )*}
+
+            impl Default for $Group {
+                fn default() -> Self {
+                    Self { $($name: $default),* }
+                }
+            }
+        )*
+
+        pub(super) static TABLE: &[Setting] = &[$($(
+            Setting {
+                key: concat!(stringify!($group), ".", stringify!($name)),
+                doc: concat!($($doc),*),
+                unit: concat!($($unit)?),
+                range: optional!($($low as f64..=$high as f64)?),
+                multiple_of: optional!($($($step)?)?),
+                value: |settings| &settings.$group.$name,
+                value_mut: |settings| &mut settings.$group.$name,
+            },
+        )*)*];
+    };
+}
+
+pub(super) use {optional, settings};

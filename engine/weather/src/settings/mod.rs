@@ -1,0 +1,172 @@
+//! One tree of settings, for Rust, TOML files and the command line.
+
+mod declare;
+mod presets;
+mod tree;
+mod value;
+
+pub use declare::Setting;
+pub use presets::PRESETS;
+pub use tree::*;
+pub use value::{Curve, Motion};
+
+use crate::{Error, Result};
+
+/// The version of the settings file that this release writes, and the newest that it reads.
+const FILE_VERSION: i64 = 1;
+
+impl Settings {
+    /// Describes every setting, group by group.
+    pub fn describe() -> &'static [Setting] {
+        tree::TABLE
+    }
+
+    /// A setting's value, as TOML.
+    pub fn get(&self, key: &str) -> Result<String> {
+        Ok((find(key)?.value)(self).to_toml().to_string())
+    }
+
+    /// Changes a setting to a TOML value. Text needs no quotes. After an error, nothing has changed.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let value = value.trim();
+        self.set_toml(key, &value.parse().unwrap_or_else(|_| toml::Value::String(value.into())))
+    }
+
+    /// As [`set`](Self::set), from `KEY=VALUE`.
+    pub fn assign(&mut self, assignment: &str) -> Result<()> {
+        let parts = assignment.split_once('=');
+        let (key, value) = parts
+            .ok_or_else(|| Error::Syntax(format!("\"{assignment}\" is not KEY=VALUE, as rain.intensity=25 is")))?;
+        self.set(key, value)
+    }
+
+    /// Changes the settings that a TOML document names. After an error, nothing has changed.
+    pub fn merge_toml(&mut self, document: &str) -> Result<()> {
+        let mut groups: toml::Table = document.parse().map_err(|error| Error::Syntax(format!("{error}")))?;
+        if let Some(version) =
+            groups.remove("version").filter(|version| !matches!(version.as_integer(), Some(1..=FILE_VERSION)))
+        {
+            return Err(Error::Syntax(format!(
+                "the settings have version {version}, and this release reads up to {FILE_VERSION}"
+            )));
+        }
+        let mut merged = self.clone();
+        for (group, entries) in &groups {
+            match entries.as_table() {
+                Some(entries) => {
+                    entries.iter().try_for_each(|(name, value)| merged.set_toml(&format!("{group}.{name}"), value))?
+                }
+                None => merged.set_toml(group, entries)?,
+            }
+        }
+        *self = merged;
+        Ok(())
+    }
+
+    /// Every setting, as a document that [`merge_toml`](Self::merge_toml) reads.
+    pub fn to_toml(&self) -> String {
+        let mut document = format!("version = {FILE_VERSION}\n");
+        let mut last_group = "";
+        for setting in Self::describe() {
+            let (group, name) = setting.key.split_once('.').unwrap_or_default();
+            if std::mem::replace(&mut last_group, group) != group {
+                document += &format!("\n[{group}]\n");
+            }
+            document += &format!("{name} = {}\n", (setting.value)(self).to_toml());
+        }
+        document
+    }
+
+    /// Names the first setting that is out of its range.
+    pub fn validate(&self) -> Result<()> {
+        match Self::describe().iter().find(|setting| !(setting.value)(self).fits(&|number| setting.allows(number))) {
+            Some(setting) => Err(refusal(setting, &(setting.value)(self).to_toml())),
+            None => Ok(()),
+        }
+    }
+
+    fn set_toml(&mut self, key: &str, toml: &toml::Value) -> Result<()> {
+        let setting = find(key)?;
+        let mut changed = self.clone();
+        let value = (setting.value_mut)(&mut changed);
+        if value.read(toml).is_none() || !value.fits(&|number| setting.allows(number)) {
+            return Err(refusal(setting, toml));
+        }
+        *self = changed;
+        Ok(())
+    }
+}
+
+fn find(key: &str) -> Result<&'static Setting> {
+    let (table, key) = (Settings::describe(), key.trim());
+    table.iter().find(|setting| setting.key.eq_ignore_ascii_case(key)).ok_or_else(|| {
+        let typed: String = key.to_lowercase().chars().take(64).collect();
+        // A name without its group is nearest to the name in a group.
+        let distance =
+            |known: &str| known.split('.').chain([known]).map(|part| strsim::damerau_levenshtein(part, &typed)).min();
+        let nearest = table.iter().map(|setting| setting.key).min_by_key(|known| distance(known)).unwrap_or_default();
+        Error::UnknownSetting { key: key.into(), nearest }
+    })
+}
+
+fn refusal(setting: &Setting, value: &toml::Value) -> Error {
+    Error::BadSetting { key: setting.key, value: value.to_string(), expected: setting.expected() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refused(assignment: &str) -> String {
+        let mut settings = Settings::default();
+        let message = settings.assign(assignment).unwrap_err().to_string();
+        assert_eq!(settings, Settings::default());
+        message
+    }
+
+    #[test]
+    fn values_are_toml_with_a_little_slack() {
+        let mut settings = Settings::default();
+        for assignment in [
+            "rain.wind=[1, 0, -2.5]",
+            " Drops.Motion = stylised",
+            "aquarium.resolution=64.0",
+            "splashes.slipperiness=0.999",
+        ] {
+            settings.assign(assignment).unwrap();
+        }
+        assert_eq!(settings.rain.wind, glam::vec3(1.0, 0.0, -2.5));
+        assert_eq!((settings.drops.motion, settings.aquarium.resolution), (Motion::Stylised, 64));
+        assert_eq!(settings.get("aquarium.voxel_size").unwrap(), "0.1");
+    }
+
+    #[test]
+    fn a_refusal_names_the_setting_and_the_remedy() {
+        assert!(refused("rain.intensty=3").contains("the nearest is \"rain.intensity\""));
+        assert!(refused("gustiness=1").contains("\"rain.gustiness\""));
+        assert_eq!(refused("rain.intensity=-1"), "rain.intensity cannot be -1; it takes a number from 0 to 300 mm/h");
+        assert!(refused("rain.intensity=nan").contains("rain.intensity cannot be nan"));
+        assert!(refused("rain.wind=[1, 2]").contains("a list of 3"));
+        assert!(refused("aquarium.resolution=100").contains("a multiple of 32"));
+        assert!(refused("mist.size_over_life=[[1, 1], [0, 1]]").contains("times that rise"));
+        assert!(refused("rain.wind").contains("KEY=VALUE"));
+    }
+
+    #[test]
+    fn every_preset_survives_a_file() {
+        for name in PRESETS {
+            let settings = Settings::preset(name).unwrap();
+            settings.validate().unwrap();
+            let mut read = Settings::default();
+            read.merge_toml(&format!("\u{feff}{}", settings.to_toml().replace('\n', "\r\n"))).unwrap();
+            assert_eq!(read, settings);
+        }
+        assert!(Settings::default().merge_toml("version = 2").unwrap_err().to_string().contains("version 2"));
+    }
+
+    #[test]
+    fn a_curve_holds_its_ends_and_is_straight_between() {
+        let curve = Curve(vec![(0.25, 1.0), (0.75, 3.0)]);
+        assert_eq!([0.0, 0.5, 1.0].map(|time| curve.at(time)), [1.0, 2.0, 3.0]);
+    }
+}

@@ -1,0 +1,104 @@
+//! The meshes that stop rain: which there are, where they are, and their triangles on the GPU.
+
+mod heap;
+mod motion;
+mod placement;
+mod ranges;
+mod registry;
+mod shape;
+mod stretch;
+
+use std::sync::Arc;
+
+use glam::DAffine3;
+use pluvia_assets::{Field, Mesh, Surface};
+use slotmap::{DefaultKey, Key, KeyData};
+
+pub(crate) use heap::GeometryHeap;
+pub(crate) use placement::{Placed, Placement, Presence};
+pub(crate) use registry::Sources;
+pub(crate) use stretch::singular_range;
+
+/// Names a source of a [`World`](crate::World). It is not used again after the source is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SourceId(DefaultKey);
+
+impl SourceId {
+    /// The id as a number that is never zero. An impact on the GPU carries it, low word first.
+    pub fn to_bits(self) -> u64 {
+        self.0.data().as_ffi()
+    }
+
+    /// The id whose [`to_bits`](Self::to_bits) is `bits`.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(KeyData::from_ffi(bits).into())
+    }
+
+    /// A small number that no other living source has.
+    pub(crate) fn index(self) -> usize {
+        self.to_bits() as u32 as usize
+    }
+}
+
+/// A placed mesh that stops rain. Sources with equal meshes share their triangles and their fields.
+///
+/// The transform may mirror, stretch, shear or flatten the mesh, and the mesh may be open or face either way.
+#[derive(Clone)]
+pub struct Source {
+    mesh: Option<Arc<Mesh>>,
+    fields: FieldChoice,
+    world_from_mesh: DAffine3,
+    surface: Surface,
+    stationary: bool,
+}
+
+#[derive(Clone)]
+enum FieldChoice {
+    Automatic,
+    Tier(u32),
+    Baked(Arc<Field>),
+}
+
+impl Source {
+    /// A solid source whose fields are laid out and baked automatically.
+    pub fn new(mesh: Arc<Mesh>, world_from_mesh: DAffine3) -> Self {
+        Self {
+            mesh: Some(mesh),
+            fields: FieldChoice::Automatic,
+            world_from_mesh,
+            surface: Surface::Solid,
+            stationary: false,
+        }
+    }
+
+    /// A source with no triangles. It stops rain only inside the aquarium, and only to within a voxel.
+    pub fn from_field(field: Arc<Field>, world_from_field: DAffine3) -> Self {
+        Self {
+            mesh: None,
+            fields: FieldChoice::Baked(field),
+            world_from_mesh: world_from_field,
+            surface: Surface::Solid,
+            stationary: false,
+        }
+    }
+
+    /// Makes it water, or ground with nothing beneath it.
+    pub fn surface(self, surface: Surface) -> Self {
+        Self { surface, ..self }
+    }
+
+    /// Bakes the whole mesh as one field of 16, 32, 64, 128 or 256 voxels a side.
+    pub fn tier(self, resolution: u32) -> Self {
+        Self { fields: FieldChoice::Tier(resolution), ..self }
+    }
+
+    /// Uses a field that is already baked, in the mesh's frame.
+    pub fn field(self, field: Arc<Field>) -> Self {
+        Self { fields: FieldChoice::Baked(field), ..self }
+    }
+
+    /// Makes any move a jump: the source sweeps up no drops on its way, and stays in the far roof mask.
+    pub fn stationary(self, stationary: bool) -> Self {
+        Self { stationary, ..self }
+    }
+}

@@ -1,0 +1,27 @@
+//! A coarse map of where sources are moving, so that drops elsewhere need not mind them.
+
+use glam::{Vec2, Vec3Swizzles};
+use pluvia_assets::Aabb;
+use pluvia_shaders::sources::trace::{MOTION_CELLS, Scene};
+
+/// Marks the cells of `region` that the boxes touch. Whatever lies beyond it counts as in its outermost cells.
+pub fn map_motion(scene: &mut Scene, region: Aabb, boxes: impl Iterator<Item = Aabb>) {
+    let mut rows = [0u64; MOTION_CELLS as usize];
+    (scene.motion_corner, scene.motion_cells_per_metre) = (region.min.xz(), MOTION_CELLS as f32 / region.size().xz());
+    (scene.motion_bottom, scene.motion_top) = (f32::MAX, f32::MIN);
+    let cell = |point: Vec2| {
+        ((point - region.min.xz()) * scene.motion_cells_per_metre)
+            .clamp(Vec2::ZERO, Vec2::splat(MOTION_CELLS as f32 - 1.0))
+            .as_uvec2()
+    };
+    // A step that ends beyond the region is a drop's last, but it must not leak either.
+    let near = region.grown(0.5 * region.size().max_element() + 40.0);
+    for swept in boxes.filter(|swept| swept.overlaps(near)) {
+        let (first, last) = (cell(swept.min.xz()), cell(swept.max.xz()));
+        let bits = u64::MAX >> (63 - (last.x - first.x)) << first.x;
+        rows[first.y as usize..=last.y as usize].iter_mut().for_each(|row| *row |= bits);
+        (scene.motion_bottom, scene.motion_top) =
+            (scene.motion_bottom.min(swept.min.y), scene.motion_top.max(swept.max.y));
+    }
+    scene.motion = bytemuck::cast(rows);
+}

@@ -1,0 +1,84 @@
+//! A distinct mesh, and the sets of fields that its sources share.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use glam::{DMat3, DVec3};
+use pluvia_assets::{Layout, Mesh};
+
+use super::stretch::singular_range;
+use crate::Result;
+use crate::tiers::FieldSet;
+
+/// A field serves a source that scales it by no more than this, or its reciprocal, along any direction.
+const MOST_DISTORTION: f64 = 1.25;
+/// Stretches are grouped in steps of this ratio, so that those in a group can serve one another.
+const STRETCH_STEP: f64 = 1.2;
+
+pub type MeshHash = [u8; 32];
+
+pub struct Shape {
+    /// Near its own origin, where its `f32` corners are finest.
+    pub mesh: Arc<Mesh>,
+    /// Where that origin is in the frame of the mesh as given.
+    pub offset: DVec3,
+    pub sources: usize,
+    automatic: HashMap<[i32; 9], Weak<FieldSet>>,
+    whole: HashMap<u32, Weak<FieldSet>>,
+}
+
+impl Shape {
+    pub fn new(mesh: &Arc<Mesh>) -> Result<Self> {
+        let bounds = mesh.bounds();
+        let far_out = !bounds.is_empty() && bounds.centre().length() > 16.0 * bounds.size().length();
+        let (mut mesh, mut offset) = (mesh.clone(), DVec3::ZERO);
+        if far_out {
+            let corners: Vec<_> =
+                mesh.triangles().as_flattened().iter().map(|&corner| corner - bounds.centre()).collect();
+            let indices: Vec<_> =
+                (0..corners.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
+            (mesh, offset) = (Arc::new(Mesh::new(&corners, &indices)?), bounds.centre().as_dvec3());
+        }
+        Ok(Self { mesh, offset, sources: 0, automatic: HashMap::new(), whole: HashMap::new() })
+    }
+
+    /// Fields for a source that stretches the mesh by `stretch`.
+    pub fn automatic_fields(&mut self, stretch: DMat3, voxel_size: f32) -> Arc<FieldSet> {
+        let group = std::array::from_fn(|entry| {
+            let (column, row) = (entry / 3, entry % 3);
+            let value = stretch.col(column)[row];
+            (if column == row { value.log(STRETCH_STEP) } else { 16.0 * value / stretch.col(column)[column] }).round()
+                as i32
+        });
+        let known = self.automatic.get(&group).and_then(Weak::upgrade);
+        known.filter(|fields| serves(fields, stretch)).unwrap_or_else(|| {
+            let fields = FieldSet::automatic(Layout::automatic(self.mesh.clone(), stretch.as_mat3(), voxel_size));
+            if self.automatic.len() == self.automatic.capacity() {
+                self.automatic.retain(|_, fields| fields.strong_count() > 0);
+            }
+            self.automatic.insert(group, Arc::downgrade(&fields));
+            fields
+        })
+    }
+
+    /// One field of the whole mesh.
+    pub fn whole_field(&mut self, resolution: u32) -> Result<Arc<FieldSet>> {
+        if let Some(fields) = self.whole.get(&resolution).and_then(Weak::upgrade) {
+            return Ok(fields);
+        }
+        let fields = FieldSet::whole(Layout::whole(self.mesh.clone(), resolution)?);
+        self.whole.insert(resolution, Arc::downgrade(&fields));
+        Ok(fields)
+    }
+
+    /// After a change of voxel size.
+    pub fn forget_automatic_fields(&mut self) {
+        self.automatic.clear();
+    }
+}
+
+/// Whether automatic fields are near enough for a source whose transform has the linear part `linear`.
+pub fn serves(fields: &FieldSet, linear: DMat3) -> bool {
+    let (least, most) = singular_range(linear * fields.stretch().inverse());
+    least >= 1.0 / MOST_DISTORTION && most <= MOST_DISTORTION
+}

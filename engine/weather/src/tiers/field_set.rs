@@ -1,0 +1,121 @@
+//! The fields that stand for one mesh at one stretch.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use glam::{DMat3, IVec3, Vec3};
+use pluvia_assets::{Aabb, Field, FieldCache, Layout, TIERS};
+
+/// Boxes are in the set's own frame: the mesh's, after the stretch.
+pub struct FieldSet(Origin);
+
+enum Origin {
+    Automatic(Layout),
+    Whole(Layout),
+    /// With the position of the shape's origin in the field's frame.
+    Baked(Arc<Field>, Vec3),
+}
+
+impl FieldSet {
+    pub fn automatic(layout: Layout) -> Arc<Self> {
+        Arc::new(Self(Origin::Automatic(layout)))
+    }
+
+    pub fn whole(layout: Layout) -> Arc<Self> {
+        Arc::new(Self(Origin::Whole(layout)))
+    }
+
+    pub fn baked(field: Arc<Field>, offset: Vec3) -> Arc<Self> {
+        Arc::new(Self(Origin::Baked(field, offset)))
+    }
+
+    pub fn is_automatic(&self) -> bool {
+        matches!(self.0, Origin::Automatic(_))
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.layout().is_some_and(Layout::is_cut)
+    }
+
+    pub fn tier(&self) -> usize {
+        let resolution = match &self.0 {
+            Origin::Automatic(layout) | Origin::Whole(layout) => layout.resolution(),
+            Origin::Baked(field, _) => field.resolution(),
+        };
+        TIERS.partition_point(|&tier| tier < resolution)
+    }
+
+    pub fn stretch(&self) -> DMat3 {
+        self.layout().map_or(DMat3::IDENTITY, |layout| layout.stretch().as_dmat3())
+    }
+
+    /// A box that holds all of the surface.
+    pub fn bounds(&self) -> Aabb {
+        self.layout().map_or_else(|| self.cube(IVec3::ZERO), Layout::bounds)
+    }
+
+    /// The box that a cell's voxels fill.
+    pub fn cube(&self, cell: IVec3) -> Aabb {
+        match &self.0 {
+            Origin::Automatic(layout) | Origin::Whole(layout) => layout.cell_bounds(cell),
+            Origin::Baked(field, offset) => Aabb::new(field.bounds().min - offset, field.bounds().max - offset),
+        }
+    }
+
+    /// Lists the cells that matter within `region`.
+    pub fn list_cells(&self, region: Aabb, cells: &mut Vec<IVec3>) {
+        match self.layout().filter(|layout| layout.is_cut()) {
+            Some(layout) => cells.extend(layout.cells(region)),
+            None => cells.push(IVec3::ZERO),
+        }
+    }
+
+    fn layout(&self) -> Option<&Layout> {
+        match &self.0 {
+            Origin::Automatic(layout) | Origin::Whole(layout) => Some(layout),
+            Origin::Baked(..) => None,
+        }
+    }
+}
+
+/// One field. It holds its set, so the set's address stays its own.
+#[derive(Clone)]
+pub struct FieldKey {
+    pub set: Arc<FieldSet>,
+    pub cell: IVec3,
+}
+
+impl FieldKey {
+    /// The field, if it needs no baking.
+    pub fn ready_made(&self) -> Option<Arc<Field>> {
+        match &self.set.0 {
+            Origin::Baked(field, _) => Some(field.clone()),
+            _ => None,
+        }
+    }
+
+    /// Loads the field from the cache, or bakes it.
+    pub fn fetch(&self, cache: Option<&FieldCache>) -> Arc<Field> {
+        match (&self.set.0, cache) {
+            (Origin::Baked(field, _), _) => field.clone(),
+            (Origin::Automatic(layout) | Origin::Whole(layout), Some(cache)) => {
+                Arc::new(cache.fetch(layout, self.cell))
+            }
+            (Origin::Automatic(layout) | Origin::Whole(layout), None) => Arc::new(layout.bake(self.cell)),
+        }
+    }
+}
+
+impl PartialEq for FieldKey {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.set, &other.set) && self.cell == other.cell
+    }
+}
+
+impl Eq for FieldKey {}
+
+impl Hash for FieldKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (Arc::as_ptr(&self.set), self.cell).hash(state);
+    }
+}

@@ -1,0 +1,134 @@
+//! Baked fields on the GPU: five atlases whose slots go to the nearest fields, and each view's instances of them.
+
+mod atlas;
+mod bakery;
+mod field_set;
+mod instances;
+mod residency;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use pluvia_assets::{Field, TIERS};
+use pluvia_gpu::{Commands, Device};
+
+use atlas::Atlas;
+pub use bakery::Bakery;
+pub use field_set::{FieldKey, FieldSet};
+pub use instances::{InstanceTable, Instances};
+use residency::Claim;
+
+use crate::Result;
+use crate::settings::TierSettings;
+use crate::stats::TierStats;
+
+/// A step uploads baked fields until it has passed this many bytes, so that none is a hitch.
+const UPLOAD_BYTES_A_STEP: usize = 2 << 20;
+
+/// An instance's wish for its field.
+pub struct Want {
+    key: FieldKey,
+    distance: f32,
+}
+
+pub struct Tiers {
+    atlases: [Atlas; TIERS.len()],
+    /// Admitted and not yet in an atlas, nearest first.
+    missing: Vec<FieldKey>,
+    baked: HashMap<FieldKey, Arc<Field>>,
+    /// Rises whenever a field may have come, gone or moved.
+    generation: u64,
+    /// The settings and the number of views at the last ranking.
+    ranked_for: Option<(TierSettings, usize)>,
+    demand: [TierStats; TIERS.len()],
+}
+
+impl Tiers {
+    pub fn new(device: &Device) -> Result<Self> {
+        let empty = |tier| Atlas::new(device, tier, 0);
+        let atlases = [empty(0)?, empty(1)?, empty(2)?, empty(3)?, empty(4)?];
+        Ok(Self {
+            atlases,
+            missing: vec![],
+            baked: HashMap::new(),
+            generation: 0,
+            ranked_for: None,
+            demand: Self::empty_stats(),
+        })
+    }
+
+    pub fn is_out_of_date(&self, settings: &TierSettings, views: usize) -> bool {
+        self.ranked_for.as_ref().is_none_or(|ranked| ranked.0 != *settings || ranked.1 != views)
+    }
+
+    /// Shares the atlases out among all that the views want, and orders the bakes.
+    pub fn rank(
+        &mut self,
+        commands: &mut Commands<'_>,
+        mut wants: Vec<Want>,
+        settings: &TierSettings,
+        views: usize,
+        bakery: &Bakery,
+    ) -> Result<()> {
+        self.demand = Self::empty_stats();
+        wants.iter().for_each(|want| self.demand[want.key.set.tier()].instances += 1);
+        wants.sort_by(|a, b| {
+            (a.key.set.is_automatic().cmp(&b.key.set.is_automatic())).then(a.distance.total_cmp(&b.distance))
+        });
+        let mut seen = HashSet::new();
+        wants.retain(|want| seen.insert(want.key.clone()));
+        wants.iter().for_each(|want| self.demand[want.key.set.tier()].wanted += 1);
+
+        let claims =
+            wants.iter().map(|want| Claim { tier: want.key.set.tier(), authored: !want.key.set.is_automatic() });
+        let (fates, capacities) = residency::plan(claims, self.atlases.each_ref().map(Atlas::capacity), settings);
+        self.missing =
+            wants.into_iter().zip(fates).filter_map(|(want, admitted)| admitted.then_some(want.key)).collect();
+        let admitted: HashSet<_> = self.missing.iter().cloned().collect();
+        for (atlas, capacity) in self.atlases.iter_mut().zip(capacities) {
+            atlas.arrange(commands, capacity, &admitted)?;
+        }
+        self.missing.retain(|key| self.atlases[key.set.tier()].find(key).is_none());
+        self.baked.extend(bakery.collect(false));
+        self.baked.retain(|key, _| admitted.contains(key));
+        bakery.order(
+            self.missing.iter().filter(|key| !self.baked.contains_key(key) && key.ready_made().is_none()).cloned(),
+        );
+        self.generation += 1;
+        self.ranked_for = Some((settings.clone(), views));
+        Ok(())
+    }
+
+    /// Uploads fields that are ready; with `wait`, all of them.
+    pub fn upload(&mut self, commands: &mut Commands<'_>, bakery: &Bakery, wait: bool) {
+        if self.missing.is_empty() {
+            return;
+        }
+        self.baked.extend(bakery.collect(wait));
+        let mut bytes = 0;
+        self.missing.retain(|key| {
+            // A ready-made field may be all that a source has, so it never waits.
+            let has_time = wait || bytes < UPLOAD_BYTES_A_STEP;
+            let Some(field) = key.ready_made().or_else(|| has_time.then(|| self.baked.remove(key)).flatten()) else {
+                return true;
+            };
+            self.atlases[key.set.tier()].insert(commands, key, &field);
+            bytes += size_of_val(field.values());
+            false
+        });
+        self.generation += u64::from(bytes > 0);
+    }
+
+    pub fn empty_stats() -> [TierStats; TIERS.len()] {
+        TIERS.map(|resolution| TierStats { resolution, ..TierStats::default() })
+    }
+
+    pub fn stats(&self) -> [TierStats; TIERS.len()] {
+        std::array::from_fn(|tier| TierStats {
+            slots: self.atlases[tier].capacity(),
+            resident: self.atlases[tier].resident(),
+            pending: self.missing.iter().filter(|key| key.set.tier() == tier).count() as u32,
+            ..self.demand[tier]
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! Which fields get a slot, and how large each atlas is. No Vulkan call is made here.
+
+use pluvia_assets::TIERS;
+
+use crate::settings::TierSettings;
+
+/// Texels along an atlas's longest side, which every device that Pluvia accepts allows.
+const LONGEST_SIDE: u32 = 1024;
+
+/// A count of slots for each tier.
+pub type Slots = [u32; TIERS.len()];
+
+/// The slots along each axis of an atlas with room for `slots`. It grows in layers, which widen only when they must.
+pub fn atlas_grid(tier: usize, slots: u32) -> [u32; 3] {
+    let most_layers = LONGEST_SIDE / TIERS[tier];
+    let side = slots.div_ceil(most_layers).isqrt().max(1);
+    let side = if side * side * most_layers < slots { side + 1 } else { side };
+    [side, side, slots.div_ceil(side * side)]
+}
+
+fn bytes(slots: &Slots) -> u64 {
+    let atlas = |tier: usize| {
+        u64::from(atlas_grid(tier, slots[tier]).iter().product::<u32>()) * u64::from(TIERS[tier]).pow(3) * 2
+    };
+    (0..TIERS.len()).map(atlas).sum()
+}
+
+fn most_slots(tier: usize, settings: &TierSettings) -> u32 {
+    let room = (LONGEST_SIDE / TIERS[tier]).pow(3);
+    Some(settings.max_slots[tier]).filter(|&limit| limit > 0).map_or(room, |limit| limit.min(room))
+}
+
+/// A field that a view wants.
+#[derive(Clone, Copy, Debug)]
+pub struct Claim {
+    pub tier: usize,
+    /// Someone chose it, so the budget does not bind it.
+    pub authored: bool,
+}
+
+/// Admits claims in order while they fit, and returns which it did and the atlases' new sizes.
+pub fn plan(claims: impl Iterator<Item = Claim>, current: Slots, settings: &TierSettings) -> (Vec<bool>, Slots) {
+    let budget = u64::from(settings.budget_mib) << 20;
+    let mut needed = Slots::default();
+    let mut full = [false; TIERS.len()];
+    let admit = |Claim { tier, authored }| {
+        let mut with_it = needed;
+        with_it[tier] += 1;
+        let fits =
+            with_it[tier] <= most_slots(tier, settings) && (authored || !full[tier] && bytes(&with_it) <= budget);
+        if fits {
+            needed = with_it;
+        } else {
+            full[tier] = true;
+        }
+        fits
+    };
+    let admitted = claims.map(admit).collect();
+
+    // A resize copies the atlas. So one that is large enough stays as it is, and one that is not gets room to spare.
+    let sized = |spare: u32| -> Slots {
+        std::array::from_fn(|tier| {
+            let size =
+                if needed[tier] <= current[tier] { current[tier] } else { needed[tier] + needed[tier] * spare / 4 };
+            size.min(most_slots(tier, settings))
+        })
+    };
+    (admitted, [sized(2), sized(1), sized(0)].into_iter().find(|slots| bytes(slots) <= budget).unwrap_or(needed))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn the_nearest_win_within_budget_and_limits(
+            tiers in prop::collection::vec(0..4usize, 0..300),
+            current in prop::array::uniform5(0..40u32),
+            max_slots in prop::array::uniform5(0..60u32),
+            budget_mib in 1..64u32,
+        ) {
+            let settings = TierSettings { budget_mib, max_slots, ..TierSettings::default() };
+            let claims = || tiers.iter().map(|&tier| Claim { tier, authored: false });
+            let (admitted, slots) = plan(claims(), current, &settings);
+            prop_assert!(bytes(&slots) <= u64::from(budget_mib) << 20);
+            for tier in 0..TIERS.len() {
+                let fates: Vec<_> = tiers.iter().zip(&admitted).filter(|claim| *claim.0 == tier).map(|claim| *claim.1).collect();
+                prop_assert!(fates.is_sorted_by_key(|admitted| !admitted), "a farther field beat a nearer one");
+                prop_assert!(fates.iter().filter(|&&admitted| admitted).count() <= slots[tier] as usize);
+                prop_assert!(max_slots[tier] == 0 || slots[tier] <= max_slots[tier]);
+            }
+            prop_assert_eq!(plan(claims(), slots, &settings), (admitted, slots), "the same claims resized an atlas again");
+        }
+
+        #[test]
+        fn a_grid_holds_its_slots_and_fits_the_device(tier in 0..5usize, share in 0.0..=1.0f64) {
+            let slots = (share.powi(4) * f64::from(most_slots(tier, &TierSettings::default()))) as u32;
+            let grid = atlas_grid(tier, slots);
+            prop_assert!(grid.iter().product::<u32>() >= slots && grid.iter().all(|side| side * TIERS[tier] <= LONGEST_SIDE));
+        }
+    }
+
+    #[test]
+    fn authored_fields_pass_the_budget() {
+        let claims = [Claim { tier: 4, authored: true }; 2].into_iter().chain([Claim { tier: 0, authored: false }]);
+        assert_eq!(
+            plan(claims, Slots::default(), &TierSettings::default()),
+            (vec![true, true, false], [0, 0, 0, 0, 2])
+        );
+    }
+}

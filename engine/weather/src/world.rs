@@ -1,0 +1,256 @@
+//! The weather, its sources and its views.
+
+use std::path::PathBuf;
+
+use glam::{DAffine3, DVec3};
+use pluvia_assets::{FieldCache, Scene};
+use pluvia_gpu::{Buffer, Commands, Device, SparseBinds};
+use slotmap::{DefaultKey, SlotMap};
+
+use crate::draw::Looks;
+use crate::sources::{GeometryHeap, Sources};
+use crate::stats::{TierStats, ViewStats};
+use crate::tiers::{Bakery, Tiers};
+use crate::view::{Moment, View};
+use crate::{
+    Error, Impact, PathPoint, Probe, Progress, Result, Settings, Source, SourceId, Step, Taps, Target, Tracking, ViewId,
+};
+
+/// How to make a [`World`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct WorldOptions {
+    /// A folder in which baked fields are kept between runs. With none, nothing touches the disk.
+    pub cache: Option<PathBuf>,
+    /// How many threads bake fields. By default, one fewer than there are cores.
+    pub worker_threads: Option<usize>,
+    /// The same seed, inputs and device give the same rain.
+    pub seed: u32,
+}
+
+/// Weather over a set of sources, seen through any number of views.
+pub struct World {
+    device: Device,
+    settings: Settings,
+    looks: Looks,
+    seed: u32,
+    /// Simulated seconds.
+    time: f64,
+    sources: Sources,
+    bakery: Bakery,
+    /// What all views share on the GPU, made by the first step.
+    shared: Option<(GeometryHeap, Tiers)>,
+    views: SlotMap<DefaultKey, View>,
+}
+
+impl World {
+    /// A world with default settings, no source and no view. It takes no GPU memory until its first step.
+    pub fn new(device: &Device, options: WorldOptions) -> Result<Self> {
+        let settings = Settings::default();
+        Ok(Self {
+            device: device.clone(),
+            looks: Looks::new(&settings, None)?,
+            seed: options.seed,
+            time: 0.0,
+            sources: Sources::new(settings.aquarium.voxel_size),
+            bakery: Bakery::new(options.cache.map(FieldCache::new), options.worker_threads)?,
+            shared: None,
+            views: SlotMap::new(),
+            settings,
+        })
+    }
+
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Puts new settings in force from the next step. If any is out of range, all are left as they were.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+        settings.validate()?;
+        self.looks = Looks::new(&settings, Some(&self.looks))?;
+        self.sources.set_voxel_size(settings.aquarium.voxel_size);
+        self.settings = settings;
+        Ok(())
+    }
+
+    /// Adds a source. It stops rain from the next step on, whether or not its field is baked by then.
+    pub fn add_source(&mut self, source: Source) -> Result<SourceId> {
+        self.sources.add(source)
+    }
+
+    /// Adds all of the sources, or after an error none.
+    pub fn add_sources(&mut self, sources: impl IntoIterator<Item = Source>) -> Result<Vec<SourceId>> {
+        let mut added = vec![];
+        for source in sources {
+            match self.sources.add(source) {
+                Ok(id) => added.push(id),
+                Err(error) => return self.remove_sources(&added).and(Err(error)),
+            }
+        }
+        Ok(added)
+    }
+
+    /// Adds a source for each of the scene's nodes, in their order.
+    pub fn add_scene(&mut self, scene: &Scene) -> Result<Vec<SourceId>> {
+        let meshes = scene.meshes()?;
+        let sources = scene.nodes.iter().map(|node| {
+            let mesh =
+                meshes.get(node.model).ok_or(Error::Invalid { what: "a scene node", fault: "names no model" })?;
+            Ok(Source::new(mesh.clone(), node.world_from_model).surface(node.surface))
+        });
+        self.add_sources(sources.collect::<Result<Vec<_>>>()?)
+    }
+
+    /// Gives a source the transform that it has at the end of the next step. It catches the drops in its way there.
+    pub fn move_source(&mut self, source: SourceId, world_from_mesh: DAffine3) -> Result<()> {
+        self.sources.move_to(source, world_from_mesh)
+    }
+
+    /// Removes a source.
+    pub fn remove_source(&mut self, source: SourceId) -> Result<()> {
+        self.sources.remove(source)
+    }
+
+    /// Removes those of the sources that are there, and reports the first that is not.
+    pub fn remove_sources(&mut self, sources: &[SourceId]) -> Result<()> {
+        let mut outcome = Ok(());
+        for &source in sources {
+            outcome = outcome.and(self.sources.remove(source));
+        }
+        outcome
+    }
+
+    /// Adds a view at the origin. Its rain is at full density from its first step.
+    pub fn add_view(&mut self) -> ViewId {
+        ViewId(self.views.insert(View::default()))
+    }
+
+    /// Removes a view.
+    pub fn remove_view(&mut self, view: ViewId) -> Result<()> {
+        self.views.remove(view.0).map(drop).ok_or(Error::UnknownView(view))
+    }
+
+    /// Says where a view is for the next step.
+    pub fn track(&mut self, view: ViewId, tracking: Tracking) -> Result<()> {
+        tracking.check()?;
+        self.view(view)?.tracking = tracking;
+        Ok(())
+    }
+
+    /// Marks a camera cut: the next step forgets the view's particles and depth history, and fills its rain anew.
+    pub fn cut(&mut self, view: ViewId) -> Result<()> {
+        self.view(view)?.cut = true;
+        Ok(())
+    }
+
+    /// Records one step of every view, for a host that submits it. [`Runner`](crate::Runner) does so for other hosts.
+    ///
+    /// A step must run before the drawing recorded after it, and after all drawing recorded before the step before it.
+    /// The binds that it returns go to a sparse queue, in order, and are kept until they have run. If the commands or
+    /// the binds are not submitted, call [`discard_gpu_state`](Self::discard_gpu_state).
+    pub fn simulate(&mut self, commands: &mut Commands<'_>, step: Step, progress: Progress) -> Result<SparseBinds> {
+        step.check()?;
+        self.record_step(commands, step, progress).inspect_err(|_| self.discard_gpu_state())
+    }
+
+    /// Records the drawing of a view's latest step over the host's picture.
+    pub fn draw(&mut self, commands: &mut Commands<'_>, view: ViewId, target: &Target<'_>) -> Result<()> {
+        target.check()?;
+        let state = self.views.get_mut(view.0).ok_or(Error::UnknownView(view))?;
+        state.draw(commands, target, &self.settings, &self.looks)
+    }
+
+    /// Lets go of everything on the GPU. The next step builds it again from the sources, as after a cut.
+    pub fn discard_gpu_state(&mut self) {
+        self.shared = None;
+        self.views.values_mut().for_each(View::discard_gpu_state);
+    }
+
+    /// A view's counts, as far as they have arrived.
+    pub fn stats(&mut self, view: ViewId) -> Result<ViewStats> {
+        Ok(self.view(view)?.stats())
+    }
+
+    /// The state of each tier, from the smallest.
+    pub fn tier_stats(&self) -> Vec<TierStats> {
+        self.shared.as_ref().map_or_else(Tiers::empty_stats, |(_, tiers)| tiers.stats()).to_vec()
+    }
+
+    /// Chooses what a view sends back to the CPU, from the next step on.
+    pub fn set_taps(&mut self, view: ViewId, taps: Taps) -> Result<()> {
+        self.view(view)?.taps = taps;
+        Ok(())
+    }
+
+    /// Takes the impacts that have arrived, a few frames after they happened. It never waits.
+    pub fn take_impacts(&mut self, view: ViewId) -> Result<Vec<Impact>> {
+        Ok(self.view(view)?.rain().map(|rain| rain.taps.take_impacts()).unwrap_or_default())
+    }
+
+    /// Takes the corners of drops' paths that have arrived, step by step. It never waits.
+    pub fn take_paths(&mut self, view: ViewId) -> Result<Vec<PathPoint>> {
+        Ok(self.view(view)?.rain().map(|rain| rain.taps.take_paths()).unwrap_or_default())
+    }
+
+    /// The latest step's impacts on the GPU, for passes recorded where [`draw`](Self::draw) could be: their list, the
+    /// buffer whose last element is its length and dispatch, and the origin of their positions.
+    #[expect(clippy::type_complexity)]
+    pub fn impact_buffers(
+        &mut self,
+        view: ViewId,
+    ) -> Result<
+        Option<(&Buffer<pluvia_shaders::rain::tally::Impact>, &Buffer<pluvia_shaders::common::work::Work>, DVec3)>,
+    > {
+        Ok(self
+            .view(view)?
+            .rain()
+            .map(|rain| rain.snapshot())
+            .map(|latest| (latest.impacts, latest.living, latest.origin)))
+    }
+
+    /// Asks what the aquarium and the masks hold at some points, after the next step.
+    pub fn probe(&mut self, view: ViewId, points: &[DVec3]) -> Result<()> {
+        self.view(view)?.probes.ask(points)
+    }
+
+    /// Takes the answers that have arrived, in the order of their questions. It never waits.
+    pub fn take_probes(&mut self, view: ViewId) -> Result<Vec<Probe>> {
+        Ok(self.view(view)?.probes.take())
+    }
+
+    fn view(&mut self, view: ViewId) -> Result<&mut View> {
+        self.views.get_mut(view.0).ok_or(Error::UnknownView(view))
+    }
+
+    fn record_step(&mut self, commands: &mut Commands<'_>, step: Step, progress: Progress) -> Result<SparseBinds> {
+        let (heap, tiers) = match &mut self.shared {
+            Some(shared) => shared,
+            none => none.insert((GeometryHeap::new(&self.device)?, Tiers::new(&self.device)?)),
+        };
+        let seconds = step.seconds.min(Step::LONGEST);
+        self.time += f64::from(seconds);
+        let moment = Moment { settings: &self.settings, seconds, time: self.time, seed: self.seed, progress };
+
+        self.sources.begin_step();
+        heap.update(commands, &mut self.sources)?;
+        let mut wants_changed = tiers.is_out_of_date(&self.settings.tiers, self.views.len());
+        for view in self.views.values_mut() {
+            wants_changed |= view.follow(commands, &self.sources, heap, &moment)?;
+        }
+        if wants_changed {
+            let mut wants = vec![];
+            self.views.values_mut().for_each(|view| view.list_wants(&self.settings.tiers, &mut wants));
+            tiers.rank(commands, wants, &self.settings.tiers, self.views.len(), &self.bakery)?;
+        }
+        tiers.upload(commands, &self.bakery, step.wait_for_bakes);
+
+        let mut binds = SparseBinds::default();
+        for view in self.views.values_mut() {
+            view.simulate(commands, heap, tiers, &moment, &mut binds)?;
+        }
+        self.sources.end_step();
+        commands.status()?;
+        Ok(binds)
+    }
+}

@@ -1,0 +1,58 @@
+//! `pluvia settings`
+
+use std::io::Write;
+
+use anyhow::Result;
+use pluvia::Settings;
+
+use crate::options::SettingsOptions;
+
+/// Prints every setting, as a TOML file to start from
+#[derive(clap::Args)]
+pub struct Reference {
+    /// Prints the reference instead: meaning, range and unit
+    #[arg(long)]
+    markdown: bool,
+    #[command(flatten)]
+    settings: SettingsOptions,
+}
+
+impl Reference {
+    pub fn run(self) -> Result<()> {
+        let settings = self.settings.read()?;
+        let text = if self.markdown { markdown(&settings)? } else { settings.to_toml() };
+        Ok(std::io::stdout().write_all(text.as_bytes())?)
+    }
+}
+
+const INTRODUCTION: &str = "# Settings
+
+One tree serves Rust (`settings.rain.intensity = 25.0`), TOML files (`--settings F.toml`) and the command line
+(`--set rain.intensity=25`). Values are TOML, and a range holds for each number in a list. A curve is a list of keys
+`[time, value]`, with times from 0 to 1; a colour is `[red, green, blue, opacity]`, in linear light.
+
+`pluvia settings` prints a file to start from, and `pluvia settings --markdown` prints this page.
+";
+
+fn markdown(settings: &Settings) -> Result<String> {
+    let presets: Vec<_> = pluvia::settings::PRESETS.iter().map(|name| format!("`{name}`")).collect();
+    let mut page = format!("{INTRODUCTION}`--preset` and `Settings::preset` take {}.\n", presets.join(", "));
+    let mut last_group = "";
+    for setting in Settings::describe() {
+        let (group, name) = setting.key().split_once('.').unwrap_or_default();
+        if std::mem::replace(&mut last_group, group) != group {
+            page += &format!("\n## {group}\n\n| Setting | Default | Range | Meaning |\n|---|---|---|---|\n");
+        }
+        let range = setting
+            .range()
+            .map(|range| format!("{} to {} {}", range.start(), range.end(), setting.unit()))
+            .unwrap_or_default();
+        page += &format!(
+            "| `{name}` | `{}` | {} | {} |\n",
+            settings.get(setting.key())?,
+            range.trim_end(),
+            setting.description()
+        );
+    }
+    Ok(page)
+}

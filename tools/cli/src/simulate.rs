@@ -1,0 +1,128 @@
+//! `pluvia simulate`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use glam::{DVec3, Vec3};
+use pluvia::assets::Scene;
+use pluvia::gpu::Device;
+use pluvia::stats::{PoolStats, RainStats};
+use pluvia::{Runner, Settings, Step, Taps, Tracking, World, WorldOptions};
+use serde_json::json;
+
+use crate::options::{CacheOptions, GpuOptions, SettingsOptions, load_scene, point};
+use crate::paths::PathFile;
+
+/// Runs rain over a scene on the GPU, with no picture, and reports what happened
+#[derive(clap::Args)]
+pub struct Simulate {
+    /// A .gltf, .glb or .obj file
+    scene: PathBuf,
+    /// How long it rains, up to a day
+    #[arg(long, value_name = "S", default_value_t = 2.0, allow_negative_numbers = true)]
+    seconds: f64,
+    /// Frames a second, from 0.1 to 10,000
+    #[arg(long, value_name = "N", default_value_t = 60.0, allow_negative_numbers = true)]
+    fps: f64,
+    /// The same seed gives the same rain on the same device
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    seed: u32,
+    /// The centre of the rain, looking along -Z
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, default_value = "0,1.7,0", allow_hyphen_values = true)]
+    camera: DVec3,
+    /// Writes every drop's path, as drop,time,x,y,z,hit
+    #[arg(long, value_name = "F.csv")]
+    paths: Option<PathBuf>,
+    /// Reports as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    settings: SettingsOptions,
+    #[command(flatten)]
+    cache: CacheOptions,
+    #[command(flatten)]
+    gpu: GpuOptions,
+}
+
+impl Simulate {
+    pub fn run(self) -> Result<()> {
+        ensure!(self.seconds > 0.0 && self.seconds <= 86_400.0, "--seconds must be over 0 and at most 86400");
+        ensure!((0.1..=10_000.0).contains(&self.fps), "--fps must be from 0.1 to 10000");
+        let settings = self.settings.read()?;
+        let mut scene = load_scene(&self.scene)?;
+        scene.find_ground(&scene.meshes().with_context(|| self.scene.display().to_string())?);
+        let mut paths = self.paths.as_deref().map(PathFile::create).transpose()?;
+        let (device, rain) = self.gpu.with_device(|device| {
+            Ok((device.capabilities().name.clone(), self.simulate(device, &scene, settings, paths.as_mut())?))
+        })?;
+        paths.map_or(Ok(()), PathFile::finish)?;
+        Ok(writeln!(std::io::stdout(), "{}", self.report(&device, &rain))?)
+    }
+
+    fn simulate(
+        &self,
+        device: &Device,
+        scene: &Scene,
+        settings: Settings,
+        mut paths: Option<&mut PathFile>,
+    ) -> Result<RainStats> {
+        let mut options = WorldOptions::default();
+        (options.cache, options.seed) = (self.cache.folder(), self.seed);
+        options.worker_threads = std::thread::available_parallelism().ok().map(usize::from);
+        let mut world = World::new(device, options)?;
+        world.set_settings(settings)?;
+        world.add_scene(scene).with_context(|| self.scene.display().to_string())?;
+        let view = world.add_view();
+        world.track(view, Tracking::new(self.camera, Vec3::NEG_Z))?;
+        let mut taps = Taps::default();
+        taps.paths = paths.is_some();
+        world.set_taps(view, taps)?;
+
+        // A frame longer than one step may be is taken in substeps.
+        let length = 1.0 / self.fps / (1.0 / self.fps / f64::from(Step::LONGEST)).ceil();
+        let steps = (self.seconds / length - 1e-6).ceil().max(1.0) as u64;
+        let mut runner = Runner::new(device)?;
+        let progress = indicatif::ProgressBar::new(steps);
+        for number in 0..steps {
+            let mut step = Step::new(length.min(self.seconds - number as f64 * length) as f32);
+            step.wait_for_bakes = true;
+            runner.simulate(&mut world, step)?;
+            runner.finish()?;
+            if let Some(paths) = &mut paths {
+                paths.write(&world.take_paths(view)?)?;
+            }
+            progress.inc(1);
+        }
+        progress.finish_and_clear();
+        Ok(world.stats(view)?.rain)
+    }
+
+    fn report(&self, device: &str, rain: &RainStats) -> String {
+        let pools =
+            [("drops", rain.drops), ("splashes", rain.splashes), ("ripples", rain.ripples), ("mist", rain.mist)];
+        if self.json {
+            let mut report = json!({
+                "version": 1,
+                "device": device,
+                "seconds": self.seconds,
+                "impacts": rain.impacts,
+                "steps": rain.steps,
+                "traced_steps": rain.traced_steps,
+            });
+            for (name, PoolStats { alive, born, died, thinned, lost, .. }) in pools {
+                report[name] = json!({ "alive": alive, "born": born, "died": died, "thinned": thinned, "lost": lost });
+            }
+            return format!("{report:#}");
+        }
+        let traced = 100.0 * rain.traced_steps as f64 / rain.steps.max(1) as f64;
+        let head =
+            format!("{} s on {device}: {} impacts; {traced:.1}% of steps needed triangles", self.seconds, rain.impacts);
+        pools.into_iter().fold(head, |report, (name, pool)| {
+            format!(
+                "{report}\n{name:>9}: {} born, {} alive, {} thinned, {} lost",
+                pool.born, pool.alive, pool.thinned, pool.lost
+            )
+        })
+    }
+}
