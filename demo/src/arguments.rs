@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use glam::DVec3;
-use pluvia_gpu::{Device, DeviceOptions, InstanceOptions};
+use pluvia::Settings;
+use pluvia::gpu::{Device, DeviceOptions, InstanceOptions};
 
 use crate::renderer::Quality;
+use crate::weather;
 
 /// Pixels. Every desktop device makes images this large.
 const LONGEST_SIDE: u32 = 16384;
@@ -55,9 +57,9 @@ pub struct Arguments {
 
     /// Change a weather setting to a TOML value, as in rain.intensity=8 or "rain.wind=[4,0,1]"
     #[arg(long = "set", value_name = "KEY=VALUE")]
-    pub assignments: Vec<String>,
+    assignments: Vec<String>,
 
-    /// How much work the scene's picture is worth [default: low on a CPU driver, otherwise high]
+    /// How much work a frame is worth [default: low on a CPU driver, otherwise high]
     #[arg(long)]
     quality: Option<Quality>,
 
@@ -77,6 +79,13 @@ pub struct Arguments {
 impl Arguments {
     pub fn quality(&self, device: &Device) -> Quality {
         self.quality.unwrap_or_else(|| Quality::suiting(device.capabilities()))
+    }
+
+    /// The demo's own weather, under the user's changes.
+    pub fn settings(&self, quality: Quality) -> pluvia::Result<Settings> {
+        let mut settings = weather::downpour(quality)?;
+        self.assignments.iter().try_for_each(|assignment| settings.assign(assignment))?;
+        Ok(settings)
     }
 
     pub fn cache(&self) -> Option<PathBuf> {

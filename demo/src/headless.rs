@@ -7,7 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
-use pluvia_gpu::{Device, Instance, PassTime, Readback, Region};
+use pluvia::Step;
+use pluvia::gpu::{Device, Instance, PassTime, Readback, Region};
 use tempfile::NamedTempFile;
 
 use crate::arguments::Arguments;
@@ -29,22 +30,26 @@ pub fn run(arguments: &Arguments, stage: Stage, eye: Eye) -> Result<Instance> {
     let device = Device::new(&instance, &arguments.device_options())?;
     let mut show = Show::new(&device, arguments, stage, arguments.size)?;
     let mut readback = Readback::<[u8; 4]>::new("demo/screenshot");
+    let mut step = Step::new(STEP);
+    step.wait_for_bakes = true;
     for frames_left in (0..arguments.frames).rev() {
-        show.advance(eye, STEP)?;
+        show.advance(eye, step)?;
         show.draw(eye, |commands, display| {
             if frames_left == 0 && arguments.screenshot.is_some() {
                 readback.request_image(commands, display, Region::whole(display), ());
             }
         })?;
     }
-    show.stream().finish()?;
+    show.runner().finish()?;
 
     if let Some(path) = &arguments.screenshot {
         let pixels = readback.take().context("the last frame did not come back from the GPU")?;
         save(path, arguments.size, &pixels).with_context(|| unwritable(path))?;
     }
+    let simulation = show.runner().compute_stream().pass_times().to_vec();
+    let queues = [("Simulation", &simulation[..]), ("Drawing", show.runner().main_stream().pass_times())];
     // A reader that has gone, such as `head`, is no failure.
-    let _ = report(&device.capabilities().name, &[("Drawing", show.stream().pass_times())]);
+    let _ = report(&device.capabilities().name, &queues);
     Ok(instance)
 }
 

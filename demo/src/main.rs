@@ -9,6 +9,7 @@ mod renderer;
 mod show;
 mod square;
 mod stage;
+mod weather;
 mod window;
 
 use std::process::ExitCode;
@@ -20,6 +21,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::arguments::Arguments;
+use crate::renderer::Quality;
 use crate::stage::Stage;
 
 fn main() -> ExitCode {
@@ -38,6 +40,8 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
+    // A mistyped setting is found now, rather than after a long load.
+    arguments.settings(Quality::High)?;
     let stage = Stage::open(arguments.scene.as_deref())?;
     let eye = framing::first_view(&stage, arguments.camera, arguments.look_at);
     let run = if arguments.headless { headless::run } else { window::run };

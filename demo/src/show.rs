@@ -1,20 +1,29 @@
 //! A stage, its weather and its renderer: the whole of a frame, whether or not there is a window.
 
 use anyhow::Result;
-use pluvia_gpu::{Commands, Device, Image, QueueRole, Stream};
+use pluvia::gpu::{Commands, Device, Image};
+use pluvia::{Camera, Lighting, Runner, Source, SourceId, Step, Target, Tracking, ViewId, World, WorldOptions};
 
 use crate::arguments::Arguments;
 use crate::eye::Eye;
-use crate::renderer::{Quality, Renderer, Scenery, Shot};
+use crate::renderer::{Picture, Quality, Renderer, Scenery, Shot};
 use crate::stage::Stage;
 
+/// The share of the sun that drops catch. Cloud spreads it so widely that it makes little glint.
+const SUN_GLINT: f32 = 0.35;
+
 pub struct Show {
-    stream: Stream,
+    runner: Runner,
+    world: World,
+    view: ViewId,
+    stage: Stage,
+    /// One for each of the stage's nodes.
+    sources: Vec<SourceId>,
+    scenery: Scenery,
+    renderer: Renderer,
     device: Device,
     quality: Quality,
-    renderer: Renderer,
-    stage: Stage,
-    scenery: Scenery,
+    /// Seconds since the start, and in the last step.
     time: f64,
     step: f32,
 }
@@ -22,51 +31,90 @@ pub struct Show {
 impl Show {
     pub fn new(device: &Device, arguments: &Arguments, stage: Stage, size: [u32; 2]) -> Result<Self> {
         let quality = arguments.quality(device);
-        let mut stream = Stream::new(device, QueueRole::Main, "main")?;
-        let scenery = stream.submit([], |commands| Scenery::upload(commands, &stage.scene, quality))?;
-        let renderer = Renderer::new(device, quality, size)?;
-        Ok(Self { stream, device: device.clone(), quality, renderer, stage, scenery, time: 0.0, step: 0.0 })
+        let mut options = WorldOptions::default();
+        options.cache = arguments.cache();
+        let mut world = World::new(device, options)?;
+        world.set_settings(arguments.settings(quality)?)?;
+        let mut runner = Runner::new(device)?;
+        Ok(Self {
+            renderer: Renderer::new(device, quality, size)?,
+            scenery: runner.draw(|commands| Scenery::upload(commands, &stage.scene, quality))?,
+            sources: world.add_sources(sources(&stage))?,
+            view: world.add_view(),
+            device: device.clone(),
+            runner,
+            world,
+            stage,
+            quality,
+            time: 0.0,
+            step: 0.0,
+        })
     }
+
     pub fn stage(&self) -> &Stage {
         &self.stage
     }
-    pub fn stream(&mut self) -> &mut Stream {
-        &mut self.stream
+
+    pub fn runner(&mut self) -> &mut Runner {
+        &mut self.runner
     }
+
+    /// If the new stage does not fit on the device, the old one stays.
     pub fn change_stage(&mut self, stage: Stage) -> Result<()> {
-        self.scenery = self.stream.submit([], |commands| Scenery::upload(commands, &stage.scene, self.quality))?;
-        self.stage = stage;
+        let scenery = self.runner.draw(|commands| Scenery::upload(commands, &stage.scene, self.quality))?;
+        let sources = self.world.add_sources(sources(&stage))?;
+        self.world.remove_sources(&self.sources)?;
+        (self.stage, self.scenery, self.sources) = (stage, scenery, sources);
         self.renderer.cut();
-        Ok(())
+        Ok(self.world.cut(self.view)?)
     }
+
     pub fn resize(&mut self, size: [u32; 2]) -> Result<()> {
         if size != self.renderer.size() {
             self.renderer = Renderer::new(&self.device, self.quality, size)?;
         }
         Ok(())
     }
-    pub fn advance(&mut self, _eye: Eye, seconds: f32) -> Result<()> {
-        self.time += f64::from(seconds);
-        self.step = seconds;
-        self.stage.advance(self.time, |_, _| {});
-        Ok(())
+
+    /// Moves the stage on, and submits the weather's step.
+    pub fn advance(&mut self, eye: Eye, step: Step) -> Result<()> {
+        (self.time, self.step) = (self.time + f64::from(step.seconds), step.seconds);
+        self.stage.advance(self.time);
+        for (node, place) in self.stage.moving_nodes() {
+            self.world.move_source(self.sources[node], place)?;
+        }
+        self.world.track(self.view, Tracking::new(eye.position, eye.forward()))?;
+        Ok(self.runner.simulate(&mut self.world, step)?)
     }
+
+    /// Submits a frame, and lets `deliver` record what becomes of its 8-bit sRGB picture.
     pub fn draw(&mut self, eye: Eye, deliver: impl FnOnce(&mut Commands<'_>, &Image)) -> Result<()> {
-        let lamps = self.stage.lamps();
-        let shot = Shot {
-            eye,
-            nodes: &self.stage.scene.nodes,
-            lamps: &lamps,
-            time: self.time,
-            step: self.step,
-            rain: 40.0,
-            wind: glam::Vec3::new(2.5, 0.0, 1.0),
-        };
-        self.stream.submit([], |commands| {
-            self.renderer.draw(commands, &mut self.scenery, &shot);
+        let (nodes, lamps, rain) = (&self.stage.scene.nodes, &self.stage.lamps(), &self.world.settings().rain);
+        let shot = Shot { eye, nodes, lamps, time: self.time, step: self.step, rain: rain.intensity, wind: rain.wind };
+        self.runner.draw(|commands| {
+            let picture = self.renderer.draw(commands, &mut self.scenery, &shot);
+            self.world.draw(commands, self.view, &target(&picture, eye))?;
             let display = self.renderer.develop(commands);
             deliver(commands, display);
             Ok(())
         })
     }
+}
+
+/// As `World::add_scene` would make them, but sharing the meshes that the player collides with.
+fn sources(stage: &Stage) -> impl Iterator<Item = Source> {
+    let placed = stage.placed_meshes().zip(&stage.scene.nodes);
+    placed.map(|((mesh, place), node)| Source::new(mesh.clone(), place).surface(node.surface))
+}
+
+fn target<'a>(picture: &Picture<'a>, eye: Eye) -> Target<'a> {
+    let mut camera = Camera::new(eye.view_from_world(), picture.clip_from_view);
+    camera.jitter = picture.jitter;
+    let light = picture.daylight;
+    Target::new(
+        picture.colour,
+        picture.depth,
+        camera,
+        Lighting::new(light.towards_sun, SUN_GLINT * light.sun, light.sky, light.ground),
+    )
 }

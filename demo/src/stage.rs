@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::{DAffine3, DVec3, Vec3};
-use pluvia_assets::{Mesh, Scene};
+use pluvia::assets::{Mesh, Scene};
 
 use crate::eye::Eye;
 use crate::renderer::Lamp;
@@ -56,17 +56,20 @@ impl Stage {
         let meshes = scene.meshes()?;
         scene.find_ground(&meshes);
         let mut stage = Self { scene, viewpoint, meshes, props };
-        stage.advance(0.0, |_, _| {});
+        stage.advance(0.0);
         Ok(stage)
     }
 
-    /// Puts the moving nodes where they are at `time`, and tells `moved` of each.
-    pub fn advance(&mut self, time: f64, mut moved: impl FnMut(usize, DAffine3)) {
+    /// Puts the moving nodes where they are at `time`.
+    pub fn advance(&mut self, time: f64) {
         for &Mover { node, route } in &self.props.movers {
-            let place = route(time);
-            self.scene.nodes[node].world_from_model = place;
-            moved(node, place);
+            self.scene.nodes[node].world_from_model = route(time);
         }
+    }
+
+    /// The index of each node that moves, and where it now is.
+    pub fn moving_nodes(&self) -> impl Iterator<Item = (usize, DAffine3)> {
+        self.props.movers.iter().map(|mover| (mover.node, self.scene.nodes[mover.node].world_from_model))
     }
 
     /// Every lamp, where it now is.
@@ -76,8 +79,8 @@ impl Stage {
     }
 
     /// Each node's mesh, and where it stands.
-    pub fn placed_meshes(&self) -> impl Iterator<Item = (&Mesh, DAffine3)> + Clone {
-        self.scene.nodes.iter().map(|node| (&*self.meshes[node.model], node.world_from_model))
+    pub fn placed_meshes(&self) -> impl Iterator<Item = (&Arc<Mesh>, DAffine3)> {
+        self.scene.nodes.iter().map(|node| (&self.meshes[node.model], node.world_from_model))
     }
 
     /// The nodes that come within `reach` metres of a point.
@@ -93,7 +96,7 @@ impl Stage {
 }
 
 /// Meshes to cast rays at, each with its `model_from_world`.
-pub struct Obstacles<'a>(Vec<(&'a Mesh, DAffine3)>);
+pub struct Obstacles<'a>(Vec<(&'a Arc<Mesh>, DAffine3)>);
 
 /// Where a ray met an obstacle.
 pub struct Contact {

@@ -1,6 +1,6 @@
 //! Makes the G-buffer look rained on. Nothing else in the renderer knows whether a surface is wet.
 
-use pluvia_gpu::{Commands, Image};
+use pluvia::gpu::{Commands, Image};
 use pluvia_shaders::demo::{damp, view};
 
 use super::gbuffer::GBuffer;

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use glam::{UVec2, Vec3, Vec4};
-use pluvia_assets::{Aabb, Primitive, Scene};
+use pluvia::assets::{Aabb, Primitive, Scene};
 use pluvia_shaders::demo::geometry::Vertex;
 
 /// One primitive's place in the lists.

@@ -1,6 +1,6 @@
 //! Lights the G-buffer: directly, then by reflection.
 
-use pluvia_gpu::{Commands, Device, Image, Result};
+use pluvia::gpu::{Commands, Device, Image, Result};
 use pluvia_shaders::demo::{daylight, gbuffer, reflect, shade, trace, view};
 
 use super::gbuffer::GBuffer;

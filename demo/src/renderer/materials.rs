@@ -1,7 +1,7 @@
 //! A scene's materials, on the GPU.
 
-use pluvia_assets::Scene;
-use pluvia_gpu::{Buffer, Commands, Image, Result};
+use pluvia::assets::Scene;
+use pluvia::gpu::{Buffer, Commands, Image, Result};
 use pluvia_shaders::demo::materials::{DITHERED, Material, Resources};
 
 use super::quality::Budget;

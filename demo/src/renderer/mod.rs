@@ -19,9 +19,9 @@ mod shadows;
 mod sky;
 mod textures;
 
-use glam::{Mat4, Vec3};
-use pluvia_assets::Node;
-use pluvia_gpu::{Commands, Device, Image, ImageDesc, Result, Sampling, vk};
+use glam::{Mat4, Vec2, Vec3};
+use pluvia::assets::Node;
+use pluvia::gpu::{Commands, Device, Image, ImageDesc, Result, Sampling, vk};
 use pluvia_shaders::demo::{daylight, view};
 
 use self::antialias::History;
@@ -62,6 +62,8 @@ pub struct Picture<'a> {
     pub depth: &'a Image,
     /// Without jitter.
     pub clip_from_view: Mat4,
+    /// Pixels right and down by which `depth` is shifted.
+    pub jitter: Vec2,
     pub daylight: daylight::Daylight,
 }
 
@@ -130,7 +132,13 @@ impl Renderer {
         sky.haze(commands, gbuffer, lamps, view, daylight);
 
         let colour = history.resolve(commands, gbuffer, view);
-        Picture { colour, depth: &gbuffer.depth, clip_from_view: lens.clip_from_view(), daylight: air }
+        Picture {
+            colour,
+            depth: &gbuffer.depth,
+            clip_from_view: lens.clip_from_view(),
+            jitter: camera.jitter,
+            daylight: air,
+        }
     }
 
     /// The second half: turns the picture into 8-bit sRGB.

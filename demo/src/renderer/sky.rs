@@ -1,7 +1,7 @@
 //! An overcast late afternoon. The rest of the renderer sees only its [`Daylight`] and its dome.
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
-use pluvia_gpu::{Commands, Device, Image, Result};
+use pluvia::gpu::{Commands, Device, Image, Result};
 use pluvia_shaders::demo::daylight::{self, Daylight};
 use pluvia_shaders::demo::{haze, overcast, view};
 

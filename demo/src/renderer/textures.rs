@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use glam::Vec4;
 use image::ImageBuffer;
 use image::imageops::{FilterType, resize};
-use pluvia_assets::Texture;
-use pluvia_gpu::{Commands, Image, ImageDesc, Region, Result, vk};
+use pluvia::assets::Texture;
+use pluvia::gpu::{Commands, Image, ImageDesc, Region, Result, vk};
 use pluvia_shaders::demo::materials::NO_LAYER;
 use rayon::prelude::*;
 

@@ -10,7 +10,7 @@ mod tram;
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
-use pluvia_assets::{Model, Node, Scene, Surface};
+use pluvia::assets::{Model, Node, Scene, Surface};
 
 use self::palette::Stuff;
 use self::shapes::Shapes;

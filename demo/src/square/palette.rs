@@ -1,7 +1,7 @@
 //! What the square is made of.
 
 use glam::{IVec2, Vec3};
-use pluvia_assets::{Material, Scene, Texture};
+use pluvia::assets::{Material, Scene, Texture};
 
 use super::patterns::{self, Courses};
 

@@ -1,7 +1,7 @@
 //! Textures that tile, from arithmetic.
 
 use glam::{FloatExt, IVec2, Vec2, Vec3, Vec4};
-use pluvia_assets::Texture;
+use pluvia::assets::Texture;
 use rayon::prelude::*;
 
 const SIDE: usize = 512;

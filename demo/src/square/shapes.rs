@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec2, Vec3};
-use pluvia_assets::Primitive;
+use pluvia::assets::Primitive;
 
 use super::palette::{LAMPLIGHT, Paint, Stuff};
 use crate::renderer::Lamp;

@@ -9,7 +9,8 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use pluvia_gpu::Instance;
+use pluvia::Step;
+use pluvia::gpu::Instance;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
@@ -27,7 +28,7 @@ use crate::show::Show;
 use crate::stage::Stage;
 
 /// After a longer frame than this, the world runs slow rather than leaping.
-const LONGEST_STEP: Duration = Duration::from_millis(250);
+const LONGEST_STEP: Duration = Duration::from_millis((1000.0 * Step::LONGEST) as u64);
 /// How often a hidden window checks whether it still is, since not every platform says.
 const DOZE: Duration = Duration::from_millis(200);
 const HINT: &str = "click to look, WASD to move, F to walk or fly";
@@ -147,7 +148,7 @@ impl Game {
 
         let eye = self.player.eye();
         self.show.resize(self.quality.picture_size(frame.size()))?;
-        self.show.advance(eye, step.as_secs_f32())?;
+        self.show.advance(eye, Step::new(step.as_secs_f32()))?;
         frame.present(&mut self.show, eye)
     }
 

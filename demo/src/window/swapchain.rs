@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use ash::khr;
-use pluvia_gpu::{Commands, Device, DeviceOptions, Error, Image, Instance, InstanceOptions, QueueRole, vk};
+use pluvia::gpu::{Commands, Device, DeviceOptions, Error, Image, Instance, InstanceOptions, QueueRole, SyncPoint, vk};
 use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use winit::window::Window;
 
@@ -31,7 +31,7 @@ pub struct Swapchain {
     /// For each image. A semaphore that a present waits for is free again only when its image is next acquired.
     drawn: Vec<vk::Semaphore>,
     /// Used in turn, each with the end of the submission that last waited for it.
-    acquired: Vec<(vk::Semaphore, Option<pluvia_gpu::SyncPoint>)>,
+    acquired: Vec<(vk::Semaphore, Option<SyncPoint>)>,
     size: [u32; 2],
     /// The size of the window when the images were made; `None` if they must be made again.
     made_for: Option<[u32; 2]>,
@@ -194,10 +194,10 @@ impl Frame<'_> {
         let (image, drawn) = (swapchain.images[index as usize], swapchain.drawn[index as usize]);
         // SAFETY: the acquire signals the first. The second was consumed by this image's last present, which ended
         // before the image could be acquired. `release` waits for the queue before it destroys either.
-        unsafe { show.stream().bracket_next(swapchain.acquired[0].0, drawn) };
+        unsafe { show.runner().main_stream().bracket_next(swapchain.acquired[0].0, drawn) };
         // SAFETY: the image is acquired, this large, and made for copying to.
         show.draw(eye, |commands, picture| unsafe { stretch(commands, picture, image, swapchain.size) })?;
-        swapchain.acquired[0].1 = Some(show.stream().latest());
+        swapchain.acquired[0].1 = Some(show.runner().main_stream().latest());
         swapchain.acquired.rotate_left(1);
 
         let (waits, swapchains, indices) = ([drawn], [swapchain.handle], [index]);

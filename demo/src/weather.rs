@@ -1,0 +1,20 @@
+//! The weather that the demo opens with.
+
+use glam::Vec2;
+use pluvia::{Result, Settings};
+
+use crate::renderer::Quality;
+
+/// Heavy rain in a light wind. The lowest preset keeps it as dense, but nearer the camera.
+pub fn downpour(quality: Quality) -> Result<Settings> {
+    let mut settings = Settings::preset("downpour")?;
+    // At full opacity so many streaks hide the scene.
+    settings.drops.tint.w = 0.7;
+    if quality == Quality::Low {
+        (settings.drops.area, settings.drops.height) = (Vec2::splat(22.0), 7.0);
+        (settings.splashes.range, settings.splashes.substeps, settings.splashes.lifetime) = (8.0, 2, 1.0);
+        (settings.ripples.range, settings.mist.range) = (12.0, 8.0);
+        settings.aquarium.resolution = 128;
+    }
+    Ok(settings)
+}

@@ -1,0 +1,123 @@
+//! Runs the demo as a user would.
+
+use std::fs;
+use std::process::{Command, Output};
+
+use image::RgbImage;
+use tempfile::TempDir;
+
+/// A tetrahedron, 2 m a side, on a floor.
+const CORNERS: [[f32; 3]; 7] =
+    [[-1., 0., 1.], [1., 0., 1.], [0., 0., -1.], [0., 2., 0.], [-6., 0., 4.], [6., 0., 4.], [0., 0., -8.]];
+const FACES: [[u32; 3]; 5] = [[0, 1, 3], [1, 2, 3], [2, 0, 3], [0, 2, 1], [4, 5, 6]];
+
+const DRY: &str = "--set rain.intensity=0 --set drops.density=0";
+
+/// A folder with the tetrahedron in `near.gltf`, and 1,024 km along X in `far.gltf`.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        let bytes: [&[u8]; 2] = [bytemuck::cast_slice(&CORNERS), bytemuck::cast_slice(&FACES)];
+        fs::write(folder.path().join("shape.bin"), bytes.concat()).unwrap();
+        for (name, x) in [("near.gltf", 0), ("far.gltf", 1_024_000)] {
+            let document = format!(
+                r#"{{ "asset": {{ "version": "2.0" }}, "scenes": [{{ "nodes": [0] }}],
+                "nodes": [{{ "mesh": 0, "translation": [{x}, 0, 0] }}],
+                "meshes": [{{ "primitives": [{{ "attributes": {{ "POSITION": 0 }}, "indices": 1 }}] }}],
+                "accessors": [{{ "bufferView": 0, "componentType": 5126, "count": 7, "type": "VEC3" }},
+                    {{ "bufferView": 0, "byteOffset": 84, "componentType": 5125, "count": 15, "type": "SCALAR" }}],
+                "bufferViews": [{{ "buffer": 0, "byteLength": 144 }}],
+                "buffers": [{{ "uri": "shape.bin", "byteLength": 144 }}] }}"#
+            );
+            fs::write(folder.path().join(name), document).unwrap();
+        }
+        Self(folder)
+    }
+
+    /// Runs in the folder, with no display.
+    fn run(&self, arguments: &str) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pluvia-demo"));
+        for variable in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
+            command.env_remove(variable);
+        }
+        command.current_dir(&self.0).args(["--cache", "cache"]).args(arguments.split(' ')).output().unwrap()
+    }
+
+    fn picture(&self, arguments: &str) -> RgbImage {
+        let output = self.run(&format!("--headless --frames 2 --size 161x91 --screenshot out.png {arguments}"));
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        assert!(String::from_utf8_lossy(&output.stdout).contains("demo/tonemap"));
+        let picture = image::open(self.0.path().join("out.png")).unwrap().into_rgb8();
+        assert_eq!(picture.dimensions(), (161, 91));
+        picture
+    }
+
+    fn assert_refuses(&self, arguments: &str, words: &[&str]) {
+        let output = self.run(arguments);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(matches!(output.status.code(), Some(1 | 2)), "{arguments}: {}: {message}", output.status);
+        assert!(words.iter().all(|word| message.contains(word)), "{arguments}: {message}");
+    }
+}
+
+/// The share of bytes that differ by more than dither and rounding would explain.
+fn difference(a: &RgbImage, b: &RgbImage) -> f32 {
+    a.iter().zip(b.iter()).filter(|(a, b)| a.abs_diff(**b) > 4).count() as f32 / a.len() as f32
+}
+
+#[test]
+fn the_square_has_grey_sky_dark_ground_and_warm_lamps() {
+    let picture = Folder::new().picture("--quality low --validate");
+    let count = |test: fn([u8; 3]) -> bool| picture.pixels().filter(|pixel| test(pixel.0)).count();
+    assert!(count(|[red, _, blue]| blue > red && (60..190).contains(&blue)) > 1000);
+    assert!(count(|colour| colour.iter().all(|channel| (3..60).contains(channel))) > 1000);
+    assert!(count(|[red, _, blue]| red > 170 && red - 30 > blue) > 20);
+}
+
+#[test]
+fn a_scene_looks_the_same_a_thousand_kilometres_out() {
+    let folder = Folder::new();
+    let view = |scene: &str, x: f64| folder.picture(&format!("{scene} --camera {x},1.5,5 --look-at {x},1,0 {DRY}"));
+    let near = view("near.gltf", -1.03);
+    assert!(difference(&near, &view("far.gltf", 1_024_000.0 - 1.03)) < 0.005);
+    assert!(difference(&near, &view("near.gltf", -2.0)) > 0.02);
+}
+
+#[test]
+fn rain_shows_and_every_preset_is_valid() {
+    let folder = Folder::new();
+    for quality in ["medium", "high"] {
+        let view = format!("near.gltf --quality {quality} --validate");
+        assert!(difference(&folder.picture(&view), &folder.picture(&format!("{view} --set drops.density=0"))) > 0.005);
+    }
+}
+
+#[test]
+fn bad_input_is_refused_by_name() {
+    let folder = Folder::new();
+    fs::write(folder.0.path().join("damaged.gltf"), "{").unwrap();
+    for (arguments, words) in [
+        ("lost.glb", &["lost.glb"][..]),
+        ("damaged.gltf", &["damaged.gltf", "not valid"]),
+        ("shape.bin", &["shape.bin", ".gltf, .glb or .obj"]),
+        ("near.gltf --size 0x5", &["--size", "1920x1080"]),
+        ("near.gltf --frames 0", &["--frames"]),
+        ("near.gltf --camera -1,2", &["--camera", "three numbers"]),
+        ("near.gltf --look-at 1,nan,2", &["--look-at", "three numbers"]),
+        ("near.gltf --screenshot out.jpg", &["out.jpg", ".png"]),
+        ("near.gltf --screenshot nowhere/out.png", &["nowhere/out.png", "folder"]),
+        ("near.gltf --device abacus", &["abacus", "another device"]),
+        ("near.gltf --set rain.intensty=4", &["rain.intensty", "rain.intensity"]),
+        ("near.gltf --set rain.intensity=-4", &["rain.intensity"]),
+    ] {
+        folder.assert_refuses(&format!("--headless {arguments}"), words);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_a_display_the_remedy_is_headless() {
+    Folder::new().assert_refuses("near.gltf", &["no display", "--headless"]);
+}
