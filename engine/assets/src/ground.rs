@@ -1,11 +1,11 @@
 //! Finds the ground in a scene that does not say where it is.
 //!
-//! Ground left unmarked costs a little time, but a roof marked as ground loses the field beneath it. So any doubt
-//! leaves a node solid.
+//! Ground left unmarked costs time. A roof marked as ground loses the field beneath it, so splashes there do not
+//! slide, but its triangles still stop every drop. Both mistakes are mild, and the rule weighs one against the other.
 
 use std::sync::Arc;
 
-use glam::{Affine3A, DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
 use crate::triangle::Triangle;
@@ -13,25 +13,20 @@ use crate::{Aabb, Bvh, Mesh, Scene, Surface};
 
 /// Metres that ground spans along both x and z.
 const MIN_WIDTH: f32 = 8.0;
-
 /// A triangle is level if it slopes by less than 45°: the y of its unit normal is above this.
 const LEVEL: f64 = std::f64::consts::FRAC_1_SQRT_2;
-
 /// The share of ground's area that is level.
 const MIN_LEVEL_SHARE: f64 = 0.8;
-
-/// A triangle shelters nothing if the y of its unit normal is below this.
-const SHEER: f64 = 0.05;
-
-/// Metres that things may sink into the ground without being beneath it.
-const SINKAGE: f64 = 0.1;
-
-/// Metres by which a triangle's shelter is widened, so that a wall flush with a roof's edge is beneath the roof.
-const EAVES: f64 = 1e-3;
+/// Metres of clear height that make a shelter: less is a slab's thickness, or one terrain tucked under another.
+const HEADROOM: f64 = 1.5;
+/// The share of ground's plan area that may have shelter beneath it.
+const MAX_SHELTERED_SHARE: f64 = 0.05;
+/// Plumb lines dropped from each candidate.
+const SOUNDINGS: usize = 512;
 
 impl Scene {
-    /// Marks a [`Surface::Solid`] node as [`Surface::Ground`] if it is at least 8 m wide both ways, four fifths of
-    /// its area slopes by less than 45°, and no triangle of any node, itself included, lies over 10 cm beneath it.
+    /// Marks a [`Surface::Solid`] node as [`Surface::Ground`] if it stands still, is at least 8 m wide both ways, four
+    /// fifths of its area slopes by less than 45°, and under a twentieth of it has anything over 1.5 m beneath it.
     ///
     /// `meshes` has one mesh for each model, as [`Self::meshes`] gives them.
     pub fn find_ground(&mut self, meshes: &[Arc<Mesh>]) {
@@ -40,26 +35,24 @@ impl Scene {
         let placed: Vec<_> = (self.nodes.iter().enumerate())
             .filter_map(|(index, node)| {
                 let transform = DAffine3::from_translation(-origin) * node.world_from_model;
-                Some(Placed {
-                    node: index,
-                    mesh: meshes.get(node.model)?,
-                    transform,
-                    for_boxes: transform.as_affine3a(),
-                })
+                Some(Placed { node: index, mesh: meshes.get(node.model)?, transform, inverse: transform.inverse() })
             })
             .collect();
         let bvh = Bvh::build(&placed.iter().map(Placed::bounds).collect::<Vec<_>>(), 1);
 
-        let shelters_something = |triangle: Triangle| {
-            Shelter::under(triangle, bvh.bounds().min.y).is_some_and(|shelter| {
-                bvh.overlapping(shelter.bounds).any(|other| placed[other as usize].enters(&shelter))
-            })
+        let is_sheltering = |point: &DVec3| {
+            let start = *point - DVec3::Y * HEADROOM;
+            let plumb_line = Aabb::new(start.as_vec3().with_y(f32::MIN), start.as_vec3());
+            bvh.overlapping(plumb_line).any(|other| placed[other as usize].lies_beneath(start))
         };
+        let drivers = self.drivers();
         let is_ground = |candidate: &&Placed| {
-            let slots = (0..candidate.mesh.triangles().len()).into_par_iter();
-            self.nodes[candidate.node].surface == Surface::Solid
+            let node = &self.nodes[candidate.node];
+            let moves = self.deforms(node) || node.branch.and_then(|branch| *drivers.get(branch)?).is_some();
+            node.surface == Surface::Solid
+                && !moves
                 && candidate.is_wide_and_level()
-                && !slots.map(|slot| candidate.triangle(slot)).any(shelters_something)
+                && candidate.soundings().filter(is_sheltering).count() as f64 <= MAX_SHELTERED_SHARE * SOUNDINGS as f64
         };
         let ground: Vec<_> = placed.par_iter().filter(is_ground).collect();
         for placed in ground {
@@ -72,16 +65,17 @@ struct Placed<'a> {
     node: usize,
     mesh: &'a Mesh,
     transform: DAffine3,
-    for_boxes: Affine3A,
+    inverse: DAffine3,
 }
 
 impl Placed<'_> {
     fn bounds(&self) -> Aabb {
-        self.mesh.bounds().transformed(self.for_boxes)
+        self.mesh.bounds().transformed(self.transform.as_affine3a())
     }
 
-    fn triangle(&self, slot: usize) -> Triangle {
-        Triangle::widen(self.mesh.triangles()[slot]).map(|corner| self.transform.transform_point3(corner))
+    fn triangles(&self) -> impl Iterator<Item = Triangle> {
+        let place = |&corners| Triangle::widen(corners).map(|corner| self.transform.transform_point3(corner));
+        self.mesh.triangles().iter().map(place)
     }
 
     fn is_wide_and_level(&self) -> bool {
@@ -90,8 +84,7 @@ impl Placed<'_> {
             return false;
         }
         let (mut level, mut total) = (0.0, 0.0);
-        for slot in 0..self.mesh.triangles().len() {
-            let vector = self.triangle(slot).area_vector();
+        for vector in self.triangles().map(Triangle::area_vector) {
             let area = vector.length();
             total += area;
             level += if vector.y.abs() > LEVEL * area { area } else { 0.0 };
@@ -99,52 +92,27 @@ impl Placed<'_> {
         level > MIN_LEVEL_SHARE * total
     }
 
-    fn enters(&self, shelter: &Shelter) -> bool {
-        let mut near = self.mesh.bvh().search(|bounds| bounds.transformed(self.for_boxes).overlaps(shelter.bounds));
-        near.any(|slot| shelter.holds_part_of(self.triangle(slot)))
-    }
-}
-
-/// The column of space beneath a triangle.
-struct Shelter {
-    bounds: Aabb,
-    /// Outward normals, and how far along each the shelter ends.
-    planes: [(DVec3, f64); 8],
-}
-
-impl Shelter {
-    fn under(triangle: Triangle, lowest: f32) -> Option<Self> {
-        let normal = triangle.area_vector().try_normalize().filter(|normal| normal.y.abs() > SHEER)?;
-        let up = DVec3::Y * normal.y.signum();
-        let wall = |outward: DVec3, on: DVec3| (outward, outward.dot(on) + EAVES);
-        let [a, b, c] = triangle.edges().map(|[start, end]| wall((end - start).cross(up).normalize(), start));
-        let ceiling = normal / normal.y;
-        let ceiling = (ceiling, ceiling.dot(triangle.0[0]) - SINKAGE);
-        // The widened walls of a sliver meet far beyond its tip, so its box cuts them short.
-        let (min, max) = triangle.extremes();
-        let (x, z) = (DVec3::X, DVec3::Z);
-        let planes = [ceiling, a, b, c, wall(-x, min), wall(x, max), wall(-z, min), wall(z, max)];
-        let bounds = Aabb::new(min.as_vec3().with_y(lowest), (max - DVec3::Y * SINKAGE).as_vec3());
-        Some(Self { bounds: bounds.grown(EAVES as f32), planes })
-    }
-
-    /// Sutherland and Hodgman, "Reentrant Polygon Clipping", 1974.
-    fn holds_part_of(&self, triangle: Triangle) -> bool {
-        let mut polygon = triangle.0.to_vec();
-        let mut kept = Vec::new();
-        self.planes.iter().all(|&(normal, limit)| {
-            kept.clear();
-            for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-                let (from_height, to_height) = (normal.dot(from) - limit, normal.dot(to) - limit);
-                if from_height <= 0.0 {
-                    kept.push(from);
-                }
-                if (from_height <= 0.0) != (to_height <= 0.0) {
-                    kept.push(from.lerp(to, from_height / (from_height - to_height)));
-                }
-            }
-            std::mem::swap(&mut polygon, &mut kept);
-            !polygon.is_empty()
+    /// Points spread evenly over the mesh as seen from above.
+    fn soundings(&self) -> impl Iterator<Item = DVec3> {
+        let plan_area = |triangle: Triangle| triangle.area_vector().y.abs();
+        let spacing = self.triangles().map(plan_area).sum::<f64>() / SOUNDINGS as f64;
+        let mut covered = 0.5;
+        self.triangles().flat_map(move |triangle| {
+            let first = covered as usize;
+            covered += plan_area(triangle) / spacing;
+            let [a, b, c] = triangle.0;
+            (first..covered as usize).map(move |n| {
+                // Roberts' R2 sequence, folded into the triangle.
+                let (u, v) = ((0.5 + n as f64 * 0.754_877_666).fract(), (0.5 + n as f64 * 0.569_840_291).fract());
+                let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
+                a + (b - a) * u + (c - a) * v
+            })
         })
+    }
+
+    fn lies_beneath(&self, point: DVec3) -> bool {
+        let (from, down) = (self.inverse.transform_point3(point), self.inverse.transform_vector3(Vec3::NEG_Y.into()));
+        // A mesh flattened by its transform has no inverse, and its box has to answer.
+        !self.inverse.is_finite() || self.mesh.raycast(from.as_vec3(), down.as_vec3(), f32::MAX).is_some()
     }
 }

@@ -25,9 +25,11 @@
 #![forbid(unsafe_code)]
 
 mod aabb;
+mod animation;
 mod bake;
 mod bvh;
 mod cache;
+mod deform;
 mod error;
 mod field;
 mod field_file;
@@ -36,17 +38,23 @@ mod ground;
 mod import;
 mod layout;
 mod mesh;
+mod plan;
+mod proxy;
 mod scene;
 mod solids;
 mod stretched;
+mod tree;
 mod triangle;
 mod winding;
 
 pub use aabb::Aabb;
+pub use animation::{Clip, Interpolation, Property, Track};
 pub use bvh::{Bvh, BvhNode};
 pub use cache::FieldCache;
 pub use error::{Error, Result};
 pub use field::{Field, TIERS};
 pub use layout::{Layout, REACH};
 pub use mesh::{Hit, Mesh};
+pub use plan::{Fields, SourcePlan};
 pub use scene::{Material, Model, Node, Primitive, Scene, Surface, Texture};
+pub use tree::{Branch, Skin, Transform};

@@ -57,6 +57,16 @@ impl Mesh {
         Ok(Self { triangles, two_faced, bvh, hash: hasher.finalize().into(), solids: OnceLock::new() })
     }
 
+    /// As [`Self::new`], from three corners for each triangle.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::new`].
+    pub fn from_corners(corners: &[Vec3]) -> Result<Self> {
+        let indices: Vec<_> = (0..corners.len() as u32 / 3).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect();
+        Self::new(corners, &indices)
+    }
+
     /// The triangles in leaf order, so that a node's `first` and `count` index them directly.
     pub fn triangles(&self) -> &[[Vec3; 3]] {
         &self.triangles

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use crate::{Aabb, Error, Mesh, Result, mesh};
+use crate::{Aabb, Branch, Clip, Error, Mesh, Result, Skin, mesh};
 
 /// Models placed in a world.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,12 @@ pub struct Scene {
     pub models: Vec<Model>,
     /// Every placement of a model.
     pub nodes: Vec<Node>,
+    /// The hierarchy that nodes hang from, parents first.
+    pub tree: Vec<Branch>,
+    /// What skinned nodes refer to.
+    pub skins: Vec<Skin>,
+    /// The animations of the tree.
+    pub clips: Vec<Clip>,
     /// What primitives refer to.
     pub materials: Vec<Material>,
     /// What materials refer to.
@@ -24,7 +30,7 @@ pub struct Scene {
     pub warnings: Vec<String>,
 }
 
-/// A rigid piece of geometry.
+/// A piece of geometry.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Model {
@@ -32,6 +38,8 @@ pub struct Model {
     pub name: String,
     /// The model's triangles, grouped by material.
     pub primitives: Vec<Primitive>,
+    /// How much of each morph target the positions already include.
+    pub weights: Vec<f32>,
 }
 
 /// Triangles that share a material. Each attribute is either empty or as long as `positions`.
@@ -46,6 +54,10 @@ pub struct Primitive {
     pub uvs: Vec<Vec2>,
     /// Linear RGBA, which multiplies the base colour.
     pub colours: Vec<Vec4>,
+    /// The bones of the node's skin that move each vertex, strongest first, with weights that sum to one.
+    pub influences: Vec<[(u16, f32); 4]>,
+    /// For each morph target, how far it moves each vertex.
+    pub targets: Vec<Vec<Vec3>>,
     /// The vertices of each triangle, anticlockwise from the front.
     pub indices: Vec<[u32; 3]>,
     /// An index into [`Scene::materials`].
@@ -64,6 +76,12 @@ pub struct Node {
     pub world_from_model: DAffine3,
     /// What the weather takes it for.
     pub surface: Surface,
+    /// An index into [`Scene::tree`]. With none, [`Scene::pose`] leaves the node where it is.
+    pub branch: Option<usize>,
+    /// Where it hangs on that branch.
+    pub branch_from_model: DAffine3,
+    /// An index into [`Scene::skins`]. A skinned node's transform is that of its first bone.
+    pub skin: Option<usize>,
 }
 
 /// What the weather takes a piece of geometry for.
@@ -129,8 +147,8 @@ impl Scene {
     /// The box round every node's triangles, in world space.
     pub fn bounds(&self) -> Aabb {
         Aabb::from_points(self.placed_primitives().flat_map(|(node, primitive)| {
-            let used = primitive.indices.as_flattened().iter();
-            used.filter_map(|&vertex| primitive.positions.get(vertex as usize)).map(|&position| node.place(position))
+            let (used, positions) = (primitive.indices.as_flattened().iter(), self.world_positions(node, primitive));
+            used.filter_map(move |&vertex| positions.get(vertex as usize).copied())
         }))
     }
 
@@ -142,7 +160,9 @@ impl Scene {
     pub fn merged_mesh(&self) -> Result<Mesh> {
         let mut soup = Soup::default();
         for (node, primitive) in self.placed_primitives() {
-            soup.add(primitive, node).map_err(|cause| Error::Invalid(format!("node {:?}: {cause}", node.name)))?;
+            let mirrored = node.world_from_model.matrix3.determinant() < 0.0;
+            soup.add(&self.world_positions(node, primitive), &primitive.indices, mirrored)
+                .map_err(|cause| Error::Invalid(format!("node {:?}: {cause}", node.name)))?;
         }
         Mesh::new(&soup.positions, &soup.indices)
     }
@@ -155,7 +175,7 @@ impl Scene {
     pub fn meshes(&self) -> Result<Vec<Arc<Mesh>>> {
         let build = |model: &Model| {
             let mut soup = Soup::default();
-            let added = model.primitives.iter().try_for_each(|primitive| soup.add(primitive, &Node::default()));
+            let added = model.primitives.iter().try_for_each(|part| soup.add(&part.positions, &part.indices, false));
             let mesh = added.and_then(|()| Mesh::new(&soup.positions, &soup.indices));
             mesh.map_err(|cause| Error::Invalid(format!("model {:?}: {cause}", model.name)))
         };
@@ -163,6 +183,14 @@ impl Scene {
         let mut distinct = HashMap::new();
         let mut share = |mesh: Mesh| Arc::clone(distinct.entry(mesh.hash()).or_insert_with(|| Arc::new(mesh)));
         built.into_iter().map(|mesh| mesh.map(&mut share)).collect()
+    }
+
+    fn world_positions(&self, node: &Node, primitive: &Primitive) -> Vec<Vec3> {
+        if self.deforms(node) {
+            return self.posed_vertices(node, primitive).map(|(position, _)| position.as_vec3()).collect();
+        }
+        let place = |&position: &Vec3| node.world_from_model.transform_point3(position.into()).as_vec3();
+        primitive.positions.iter().map(place).collect()
     }
 
     fn placed_primitives(&self) -> impl Iterator<Item = (&Node, &Primitive)> {
@@ -174,7 +202,7 @@ impl Scene {
 impl Model {
     /// A model made of some primitives.
     pub fn new(name: impl Into<String>, primitives: Vec<Primitive>) -> Self {
-        Self { name: name.into(), primitives }
+        Self { name: name.into(), primitives, weights: Vec::new() }
     }
 }
 
@@ -188,11 +216,14 @@ impl Primitive {
 impl Node {
     /// A [`Surface::Solid`] placement of a model.
     pub fn new(name: impl Into<String>, model: usize, world_from_model: DAffine3) -> Self {
-        Self { name: name.into(), model, world_from_model, surface: Surface::Solid }
+        Self { name: name.into(), model, world_from_model, ..Self::default() }
     }
 
-    fn place(&self, position: Vec3) -> Vec3 {
-        self.world_from_model.transform_point3(position.as_dvec3()).as_vec3()
+    /// Its `world_from_model` in some pose of the tree.
+    pub(crate) fn hang(&self, tree: &[Branch], skins: &[Skin]) -> DAffine3 {
+        let skinned = self.skin.and_then(|skin| skins.get(skin)?.follow(0, tree));
+        let hung = || Some(tree.get(self.branch?)?.world_from_branch * self.branch_from_model);
+        skinned.or_else(hung).unwrap_or(self.world_from_model)
     }
 }
 
@@ -230,18 +261,17 @@ struct Soup {
 }
 
 impl Soup {
-    fn add(&mut self, primitive: &Primitive, node: &Node) -> Result<()> {
+    fn add(&mut self, positions: &[Vec3], indices: &[[u32; 3]], mirrored: bool) -> Result<()> {
         // Checked first, since a stray index could otherwise land on another primitive's vertex.
-        mesh::validate(&primitive.positions, &primitive.indices)?;
-        if u32::try_from(self.positions.len() + primitive.positions.len()).is_err() {
+        mesh::validate(positions, indices)?;
+        if u32::try_from(self.positions.len() + positions.len()).is_err() {
             return Err(Error::Invalid("there are too many vertices for one mesh".into()));
         }
         let base = self.positions.len() as u32;
         // A mirrored half must wind the same way as the half it joins, or together they enclose nothing.
-        let mirrored = node.world_from_model.matrix3.determinant() < 0.0;
         let wind = |&[a, b, c]: &[u32; 3]| if mirrored { [a, c, b] } else { [a, b, c] };
-        self.indices.extend(primitive.indices.iter().map(|corners| wind(corners).map(|vertex| base + vertex)));
-        self.positions.extend(primitive.positions.iter().map(|&position| node.place(position)));
+        self.indices.extend(indices.iter().map(|corners| wind(corners).map(|vertex| base + vertex)));
+        self.positions.extend(positions);
         Ok(())
     }
 }

@@ -91,15 +91,9 @@ impl World {
         Ok(added)
     }
 
-    /// Adds a source for each of the scene's nodes, in their order.
+    /// Adds the sources of a scene that stands still. [`SceneSources`](crate::SceneSources) follows one that moves.
     pub fn add_scene(&mut self, scene: &Scene) -> Result<Vec<SourceId>> {
-        let meshes = scene.meshes()?;
-        let sources = scene.nodes.iter().map(|node| {
-            let mesh =
-                meshes.get(node.model).ok_or(Error::Invalid { what: "a scene node", fault: "names no model" })?;
-            Ok(Source::new(mesh.clone(), node.world_from_model).surface(node.surface))
-        });
-        self.add_sources(sources.collect::<Result<Vec<_>>>()?)
+        crate::SceneSources::add(self, scene).map(|sources| sources.ids().to_vec())
     }
 
     /// Gives a source the transform that it has at the end of the next step. It catches the drops in its way there.

@@ -8,7 +8,7 @@ use glam::{DVec3, Vec3};
 use pluvia::assets::Scene;
 use pluvia::gpu::Device;
 use pluvia::stats::{PoolStats, RainStats};
-use pluvia::{Runner, Settings, Step, Taps, Tracking, World, WorldOptions};
+use pluvia::{Runner, SceneSources, Settings, Step, Taps, Tracking, World, WorldOptions};
 use serde_json::json;
 
 use crate::options::{CacheOptions, GpuOptions, SettingsOptions, load_scene, point};
@@ -54,7 +54,7 @@ impl Simulate {
         scene.find_ground(&scene.meshes().with_context(|| self.scene.display().to_string())?);
         let mut paths = self.paths.as_deref().map(PathFile::create).transpose()?;
         let (device, rain) = self.gpu.with_device(|device| {
-            Ok((device.capabilities().name.clone(), self.simulate(device, &scene, settings, paths.as_mut())?))
+            Ok((device.capabilities().name.clone(), self.simulate(device, &mut scene, settings, paths.as_mut())?))
         })?;
         paths.map_or(Ok(()), PathFile::finish)?;
         Ok(writeln!(std::io::stdout(), "{}", self.report(&device, &rain))?)
@@ -63,7 +63,7 @@ impl Simulate {
     fn simulate(
         &self,
         device: &Device,
-        scene: &Scene,
+        scene: &mut Scene,
         settings: Settings,
         mut paths: Option<&mut PathFile>,
     ) -> Result<RainStats> {
@@ -72,7 +72,7 @@ impl Simulate {
         options.worker_threads = std::thread::available_parallelism().ok().map(usize::from);
         let mut world = World::new(device, options)?;
         world.set_settings(settings)?;
-        world.add_scene(scene).with_context(|| self.scene.display().to_string())?;
+        let sources = SceneSources::add(&mut world, scene).with_context(|| self.scene.display().to_string())?;
         let view = world.add_view();
         world.track(view, Tracking::new(self.camera, Vec3::NEG_Z))?;
         let mut taps = Taps::default();
@@ -87,6 +87,10 @@ impl Simulate {
         for number in 0..steps {
             let mut step = Step::new(length.min(self.seconds - number as f64 * length) as f32);
             step.wait_for_bakes = true;
+            if scene.is_animated() {
+                scene.pose(number as f64 * length + f64::from(step.seconds));
+                sources.follow(&mut world, scene).with_context(|| self.scene.display().to_string())?;
+            }
             runner.simulate(&mut world, step)?;
             runner.finish()?;
             if let Some(paths) = &mut paths {

@@ -83,6 +83,7 @@ fn primitive(mesh: &tobj::Mesh, material: usize) -> Primitive {
         colours: vectors(&mesh.vertex_color).into_iter().map(|colour| colour.extend(1.0)).collect(),
         indices: faces.flat_map(fan).collect(),
         material,
+        ..Primitive::default()
     }
 }
 

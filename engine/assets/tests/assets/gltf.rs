@@ -133,6 +133,40 @@ fn instances_become_nodes() {
     assert_eq!(scene.nodes[2].world_from_model.translation.y, 4.0);
 }
 
+/// Makes the square's parent a bone, and slides that by the square's own corners over the times 0, 1, 2 and 2.
+fn animate(document: &mut Value) {
+    let times = json!({ "bufferView": 2, "componentType": 5121, "count": 4, "type": "SCALAR" });
+    let weights = json!({ "bufferView": 1, "componentType": 5123, "normalized": true, "count": 4, "type": "VEC4" });
+    let bones = json!({ "componentType": 5121, "count": 4, "type": "VEC4" });
+    document["accessors"].as_array_mut().unwrap().extend([times, weights, bones]);
+    let clip = json!({
+        "samplers": [{ "input": 5, "output": 0, "interpolation": "LINEAR" }],
+        "channels": [{ "sampler": 0, "target": { "node": 0, "path": "translation" } }],
+    });
+    document["animations"] = json!([clip, clip]);
+    document["skins"] = json!([{ "joints": [0] }]);
+    document["nodes"][1]["skin"] = json!(0);
+    primitive(document)["attributes"]["WEIGHTS_0"] = json!(6);
+    primitive(document)["attributes"]["JOINTS_0"] = json!(7);
+}
+
+#[test]
+fn the_first_of_two_rival_clips_moves_a_skin() {
+    let mut scene = load(animate).unwrap();
+    assert_eq!(scene.clips.iter().map(|clip| clip.playing).collect::<Vec<_>>(), [true, false]);
+    scene.pose(0.5);
+    assert_eq!((scene.bounds().min, scene.bounds().max), (Vec3::X * 0.5, Vec3::new(2.5, 2.0, 0.0)));
+}
+
+#[test]
+fn a_damaged_animation_is_a_warning() {
+    let scene = load(|document| {
+        animate(document);
+        document["accessors"][5]["count"] = json!(3);
+    });
+    assert!(scene.unwrap().warnings[0].contains("animation 0"));
+}
+
 #[test]
 fn the_nearest_tag_sets_the_surface() {
     let surface = |tags: &[(&str, &str)]| {
@@ -204,6 +238,7 @@ fn no_wrong_value_anywhere_panics() {
         below.chain([here.to_owned()]).collect()
     }
     let mut document = square();
+    animate(&mut document);
     primitive(&mut document)["attributes"]["NORMAL"] = json!(4);
     let wrong = json!([null, 0, 1, 3, 5125, u32::MAX, u64::MAX, -1e30, "MAT4", [], {}]);
     for pointer in pointers(&document, "") {
@@ -211,7 +246,11 @@ fn no_wrong_value_anywhere_panics() {
             let mut damaged = document.clone();
             *damaged.pointer_mut(&pointer).unwrap() = value.clone();
             match load(|document| *document = damaged) {
-                Ok(mut scene) => scene.find_ground(&scene.meshes().unwrap()),
+                Ok(mut scene) => {
+                    scene.find_ground(&scene.meshes().unwrap());
+                    scene.pose(0.5);
+                    assert!(scene.plan_sources().unwrap().iter().all(|plan| plan.world_from_mesh(&scene).is_some()));
+                }
                 refused => assert_refused(refused, &["square.GLTF"]),
             }
         }

@@ -1,5 +1,6 @@
 //! Tests of the public API, against brute force where there is an exact answer.
 
+mod animation;
 mod baking;
 mod files;
 mod geometry;

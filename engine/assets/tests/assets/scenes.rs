@@ -49,12 +49,17 @@ fn plains_and_hills_are_ground() {
 }
 
 #[test]
-fn whatever_shelters_something_is_not_ground() {
+fn whatever_shelters_much_is_not_ground() {
     assert_eq!(ground(&[sheet(30.0, 0.0), sheet(10.0, 3.0)]), [true, false]);
-    let cellar = block(Vec3::new(7.0, -3.0, 7.0), Vec3::new(7.2, -2.0, 7.2));
-    assert_eq!(ground(&[sheet(30.0, 0.0), cellar]), [false, false]);
-    assert_eq!(ground(&[[sheet(30.0, 0.0), sheet(1.0, 2.0)].concat()]), [false]);
-    assert_eq!(ground(&[hut(Vec3::new(-50.0, 0.0, -50.0), Vec3::new(50.0, 2.0, 50.0))]), [false]);
+    assert_eq!(ground(&[sheet(30.0, 0.0), hut(Vec3::new(-9.0, 0.0, -9.0), Vec3::new(9.0, 2.0, 9.0))]), [true, false]);
+    assert_eq!(ground(&[[sheet(30.0, 0.0), sheet(12.0, 2.0)].concat()]), [false]);
+}
+
+#[test]
+fn a_cellar_or_a_tucked_edge_does_not_spoil_the_ground() {
+    let cellar = block(Vec3::new(7.0, -3.0, 7.0), Vec3::new(10.0, -2.0, 10.0));
+    assert_eq!(ground(&[sheet(30.0, 0.0), cellar]), [true, false]);
+    assert_eq!(ground(&[sheet(30.0, 0.0), terrain(20.0, 8, |x, _| x / 20.0)]), [true, true]);
 }
 
 #[test]

@@ -57,6 +57,7 @@ enum FieldChoice {
     Automatic,
     Tier(u32),
     Baked(Arc<Field>),
+    Absent,
 }
 
 impl Source {
@@ -90,6 +91,11 @@ impl Source {
     /// Bakes the whole mesh as one field of 16, 32, 64, 128 or 256 voxels a side.
     pub fn tier(self, resolution: u32) -> Self {
         Self { fields: FieldChoice::Tier(resolution), ..self }
+    }
+
+    /// Bakes nothing. Its triangles stop drops all the same, but splashes do not slide over it.
+    pub fn without_field(self) -> Self {
+        Self { fields: FieldChoice::Absent, ..self }
     }
 
     /// Uses a field that is already baked, in the mesh's frame.

@@ -90,8 +90,9 @@ impl Sources {
             (FieldChoice::Baked(field), _) => share_baked(&mut self.baked, field, offset),
             (FieldChoice::Tier(resolution), Some(shape)) => shape.whole_field(resolution)?,
             (FieldChoice::Automatic, Some(shape)) => shape.automatic_fields(stretch, self.voxel_size),
+            (FieldChoice::Absent, Some(_)) => FieldSet::absent(bounds),
             (_, None) => {
-                return Err(Error::Invalid { what: "a source with no triangles", fault: "cannot be baked to a tier" });
+                return Err(Error::Invalid { what: "a source with no triangles", fault: "needs a field that is already baked" });
             }
         };
 

@@ -69,9 +69,12 @@ impl Shared {
         while let Some(key) = state.orders.pop() {
             state.taken.insert(key.clone());
             drop(state);
-            let field = key.fetch(self.cache.as_ref());
+            let field = key.set.layout().map(|layout| match &self.cache {
+                Some(cache) => cache.fetch(layout, key.cell),
+                None => layout.bake(key.cell),
+            });
             state = self.lock();
-            state.done.push((key, field));
+            state.done.extend(field.map(|field| (key, Arc::new(field))));
         }
         state.workers -= 1;
         self.worker_left.notify_all();

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{DMat3, IVec3, Vec3};
-use pluvia_assets::{Aabb, Field, FieldCache, Layout, TIERS};
+use pluvia_assets::{Aabb, Field, Layout, TIERS};
 
 /// Boxes are in the set's own frame: the mesh's, after the stretch.
 pub struct FieldSet(Origin);
@@ -14,6 +14,8 @@ enum Origin {
     Whole(Layout),
     /// With the position of the shape's origin in the field's frame.
     Baked(Arc<Field>, Vec3),
+    /// A field that never comes, so that triangles decide all round the mesh that it would have held.
+    Absent(Aabb),
 }
 
 impl FieldSet {
@@ -29,6 +31,14 @@ impl FieldSet {
         Arc::new(Self(Origin::Baked(field, offset)))
     }
 
+    pub fn absent(bounds: Aabb) -> Arc<Self> {
+        Arc::new(Self(Origin::Absent(bounds.grown(1.0))))
+    }
+
+    pub fn is_absent(&self) -> bool {
+        matches!(self.0, Origin::Absent(_))
+    }
+
     pub fn is_automatic(&self) -> bool {
         matches!(self.0, Origin::Automatic(_))
     }
@@ -41,6 +51,7 @@ impl FieldSet {
         let resolution = match &self.0 {
             Origin::Automatic(layout) | Origin::Whole(layout) => layout.resolution(),
             Origin::Baked(field, _) => field.resolution(),
+            Origin::Absent(_) => 0,
         };
         TIERS.partition_point(|&tier| tier < resolution)
     }
@@ -59,6 +70,7 @@ impl FieldSet {
         match &self.0 {
             Origin::Automatic(layout) | Origin::Whole(layout) => layout.cell_bounds(cell),
             Origin::Baked(field, offset) => Aabb::new(field.bounds().min - offset, field.bounds().max - offset),
+            Origin::Absent(cube) => *cube,
         }
     }
 
@@ -70,10 +82,10 @@ impl FieldSet {
         }
     }
 
-    fn layout(&self) -> Option<&Layout> {
+    pub fn layout(&self) -> Option<&Layout> {
         match &self.0 {
             Origin::Automatic(layout) | Origin::Whole(layout) => Some(layout),
-            Origin::Baked(..) => None,
+            Origin::Baked(..) | Origin::Absent(_) => None,
         }
     }
 }
@@ -91,17 +103,6 @@ impl FieldKey {
         match &self.set.0 {
             Origin::Baked(field, _) => Some(field.clone()),
             _ => None,
-        }
-    }
-
-    /// Loads the field from the cache, or bakes it.
-    pub fn fetch(&self, cache: Option<&FieldCache>) -> Arc<Field> {
-        match (&self.set.0, cache) {
-            (Origin::Baked(field, _), _) => field.clone(),
-            (Origin::Automatic(layout) | Origin::Whole(layout), Some(cache)) => {
-                Arc::new(cache.fetch(layout, self.cell))
-            }
-            (Origin::Automatic(layout) | Origin::Whole(layout), None) => Arc::new(layout.bake(self.cell)),
         }
     }
 }

@@ -112,6 +112,7 @@ impl Instances {
     /// Adds a want for each of the `limit` instances nearest to `eye`, or for all if that is zero.
     pub fn list_wants(&mut self, eye: Vec3, limit: u32, wants: &mut Vec<Want>) {
         let entries = self.entries.iter_mut().zip(&self.table);
+        let entries = entries.filter(|(entry, _)| entry.as_ref().is_some_and(|entry| !entry.key.set.is_absent()));
         let mut ranked: Vec<_> =
             entries.filter_map(|(entry, instance)| Some((reach(instance).distance_to(eye), entry.as_mut()?))).collect();
         if limit > 0 {

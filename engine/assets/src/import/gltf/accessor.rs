@@ -27,6 +27,20 @@ impl Buffers<'_> {
         })
     }
 
+    /// Every component of every element, in turn.
+    pub fn numbers(&self, index: Index<Accessor>) -> Result<Vec<f32>, Fault> {
+        let mut width = 0;
+        let elements = self.decode(index, |accessor, kind, components| {
+            width = components;
+            let normalised = accessor.normalized;
+            Ok(move |element: &[u8]| {
+                let mut components = element.chunks_exact(kind.size()).map(|bytes| number(bytes, kind, normalised));
+                std::array::from_fn::<_, 16, _>(|_| components.next().unwrap_or_default())
+            })
+        })?;
+        Ok(elements.iter().flat_map(|element| &element[..width]).copied().collect())
+    }
+
     pub fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>, Fault> {
         self.decode(index, |_, kind, width| match (kind, width) {
             (ComponentType::U8 | ComponentType::U16 | ComponentType::U32, 1) => Ok(unsigned),

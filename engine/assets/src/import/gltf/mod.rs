@@ -7,6 +7,7 @@ mod accessor;
 mod buffers;
 mod materials;
 mod models;
+mod motion;
 mod nodes;
 
 use std::borrow::Cow;
@@ -48,7 +49,11 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
             draft.scene.nodes.push(node);
         }
     }
-    Ok(draft)
+    draft.scene.pose(0.0);
+    match draft.scene.nodes.iter().find(|node| !node.world_from_model.as_affine3a().is_finite()) {
+        Some(node) => Err(format!("the transform of {:?} is not finite", node.name).into()),
+        None => Ok(draft),
+    }
 }
 
 /// The JSON chunk and the binary chunk.

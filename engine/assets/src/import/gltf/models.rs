@@ -21,6 +21,7 @@ pub(super) fn read(
     let mesh = &root.meshes[index];
     let mut model = Model::new(mesh.name.clone().unwrap_or_else(|| format!("mesh {index}")), Vec::new());
     let weights = mesh.weights.as_deref().unwrap_or_default();
+    model.weights = weights.into();
     for source in &mesh.primitives {
         let named = |cause: Fault| format!("{:?}: {cause}", model.name);
         let Some(mut primitive) = primitive(source, weights, buffers, mappings).map_err(named)? else {
@@ -55,10 +56,23 @@ fn primitive(
     let attribute = |semantic| source.attributes.get(&Checked::Valid(semantic)).copied();
     let mut positions = buffers.vectors(attribute(Semantic::Positions).ok_or("a primitive has no positions")?)?;
     let mut normals = optional(buffers, attribute(Semantic::Normals))?;
-    for (target, &weight) in source.targets.iter().flatten().zip(weights).filter(|(_, weight)| **weight != 0.0) {
-        morph(&mut positions, &optional(buffers, target.positions)?, weight);
-        morph(&mut normals, &optional(buffers, target.normals)?, weight);
+    let mut targets = Vec::new();
+    for (index, target) in source.targets.iter().flatten().enumerate() {
+        let offsets: Vec<Vec3> = optional(buffers, target.positions)?;
+        if !offsets.iter().all(|offset| offset.is_finite()) {
+            return Err(format!("morph target {index} is not finite").into());
+        }
+        if let Some(&weight) = weights.get(index).filter(|weight| **weight != 0.0) {
+            morph(&mut positions, &offsets, weight);
+            morph(&mut normals, &optional(buffers, target.normals)?, weight);
+        }
+        targets.push(offsets);
     }
+    let mut sets = Vec::new();
+    while let Some(bones) = attribute(Semantic::Joints(sets.len() as u32)) {
+        sets.push((buffers.vectors(bones)?, optional(buffers, attribute(Semantic::Weights(sets.len() as u32)))?));
+    }
+    let influences = (0..if sets.is_empty() { 0 } else { positions.len() }).map(|n| strongest(&sets, n)).collect();
     let uvs: Vec<Vec2> = optional(buffers, attribute(Semantic::TexCoords(mapping.set)))?;
     let vertices = match source.indices {
         Some(indices) => buffers.indices(indices)?,
@@ -69,6 +83,8 @@ fn primitive(
         normals: normals.into_iter().map(Vec3::normalize_or_zero).collect(),
         uvs: uvs.into_iter().map(|uv| mapping.transform.transform_point2(uv)).collect(),
         colours: optional(buffers, attribute(Semantic::Colors(0)))?,
+        influences,
+        targets,
         indices: assemble(&vertices),
         material,
     }))
@@ -80,6 +96,23 @@ pub(super) fn optional<const N: usize, T: From<[f32; N]>>(
     index: Option<Index<Accessor>>,
 ) -> Result<Vec<T>, Fault> {
     index.map_or(Ok(Vec::new()), |index| buffers.vectors(index))
+}
+
+/// The bones and weights of up to four influences on each vertex.
+type InfluenceSet = (Vec<[f32; 4]>, Vec<[f32; 4]>);
+
+/// The four strongest influences on a vertex.
+fn strongest(sets: &[InfluenceSet], vertex: usize) -> [(u16, f32); 4] {
+    let listed = sets.iter().filter_map(|(bones, weights)| Some(bones.get(vertex)?.iter().zip(weights.get(vertex)?)));
+    let mut four = [(0, 0.0); 4];
+    for (&bone, &weight) in listed.flatten().filter(|(_, weight)| weight.is_finite()) {
+        if weight > four[3].1 {
+            four[3] = (bone as u16, weight);
+            four.sort_by(|a, b| b.1.total_cmp(&a.1));
+        }
+    }
+    let total = four.iter().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
+    four.map(|(bone, weight)| (bone, weight / total))
 }
 
 fn morph(values: &mut [Vec3], offsets: &[Vec3], weight: f32) {

@@ -1,17 +1,17 @@
-//! Flattens the node hierarchy.
+//! The node hierarchy.
 
 use std::collections::{HashMap, HashSet};
 
-use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4, Vec3, Vec4};
+use glam::{DAffine3, DMat4, DQuat, DVec3, Vec3, Vec4};
 use gltf::json::deserialize::{from_slice, from_str, from_value};
 use gltf::json::extras::RawValue;
 use gltf::json::{self, Extras, Index, Root, Value};
 
 use super::buffers::Buffers;
-use super::find;
 use super::models::optional;
+use super::{find, motion};
 use crate::import::{Draft, Fault};
-use crate::{Node, Surface};
+use crate::{Branch, Node, Surface, Transform};
 
 /// Every placement of a mesh in the default scene, with the index of that mesh. `text` is the JSON behind `root`.
 pub(super) fn place(
@@ -25,30 +25,46 @@ pub(super) fn place(
     let precise: Vec<Value> = sections.get("nodes").map_or(Ok(Vec::new()), |nodes| from_str(nodes.get()))?;
 
     let mut placed = Vec::new();
-    let mut visited = vec![false; root.nodes.len()];
-    let mut pending: Vec<_> = top_nodes(root)?.into_iter().rev().map(|top| (top, DAffine3::IDENTITY, None)).collect();
-    while let Some((index, world_from_parent, inherited)) = pending.pop() {
+    let mut branches = vec![None; root.nodes.len()];
+    let mut pending: Vec<_> = top_nodes(root)?.into_iter().rev().map(|top| (top, None, None)).collect();
+    while let Some((index, parent, inherited)) = pending.pop() {
         let node = find(&root.nodes, index, "node")?;
-        if std::mem::replace(&mut visited[index.value()], true) {
+        let branch = Some(draft.scene.tree.len());
+        if std::mem::replace(&mut branches[index.value()], branch).is_some() {
             return Err(format!("node {index} is in a cycle or has two parents").into());
         }
         let name = node.name.clone().unwrap_or_else(|| format!("node {index}"));
         let precise = precise.get(index.value()).unwrap_or(&Value::Null);
-        let world_from_node = world_from_parent * parent_from_node(precise);
+        let weights = node.weights.clone().unwrap_or_default();
+        draft.scene.tree.push(Branch { weights, ..Branch::new(&name, parent, parent_from_node(precise)) });
         let own = surface(&node.extras, &name, draft);
-        let children = node.children.iter().flatten().rev();
-        pending.extend(children.map(|&child| (child, world_from_node, own.or(inherited))));
+        pending.extend(node.children.iter().flatten().rev().map(|&child| (child, branch, own.or(inherited))));
 
         let Some(mesh) = node.mesh else { continue };
         let of_mesh = surface(&find(&root.meshes, mesh, "mesh")?.extras, &name, draft);
         let surface = own.or(of_mesh).or(inherited).unwrap_or_default();
-        for node_from_model in instances(precise, buffers).map_err(|cause| format!("instances of {name:?}: {cause}"))? {
-            let world_from_model = world_from_node * node_from_model;
-            if !world_from_model.as_affine3a().is_finite() {
-                return Err(format!("the transform of {name:?} is not finite").into());
-            }
-            placed.push((mesh.value(), Node { surface, ..Node::new(&name, 0, world_from_model) }));
+        let skin = node.skin.map(|skin| skin.value());
+        for branch_from_model in
+            instances(precise, buffers).map_err(|cause| format!("instances of {name:?}: {cause}"))?
+        {
+            placed.push((
+                mesh.value(),
+                Node { name: name.clone(), surface, branch, branch_from_model, skin, ..Node::default() },
+            ));
         }
+    }
+
+    motion::read_clips(root, buffers, &branches, draft);
+    let mut skins = HashMap::new();
+    for (_, node) in &mut placed {
+        let Some(index) = node.skin else { continue };
+        node.skin = *skins.entry(index).or_insert_with(|| {
+            let skin = find(&root.skins, Index::new(index as u32), "skin");
+            let skin = skin.and_then(|skin| motion::read_skin(skin, buffers, &branches));
+            let skin = skin.map_err(|cause| draft.warn(format!("the skin of {:?} is left out: {cause}", node.name)));
+            draft.scene.skins.push(skin.ok()?);
+            Some(draft.scene.skins.len() - 1)
+        });
     }
     Ok(placed)
 }
@@ -62,20 +78,15 @@ fn top_nodes(root: &Root) -> Result<Vec<Index<json::Node>>, Fault> {
     Ok((0..root.nodes.len() as u32).map(Index::new).filter(|node| !children.contains(node)).collect())
 }
 
-fn parent_from_node(node: &Value) -> DAffine3 {
+fn parent_from_node(node: &Value) -> Transform {
     if let Ok(matrix) = from_value(node["matrix"].clone()) {
-        return DAffine3::from_mat4(DMat4::from_cols_array(&matrix));
+        return DAffine3::from_mat4(DMat4::from_cols_array(&matrix)).into();
     }
-    compose(
-        from_value(node["scale"].clone()).map_or(DVec3::ONE, DVec3::from_array),
-        from_value(node["rotation"].clone()).map_or(DVec4::W, DVec4::from_array),
+    Transform::new(
         from_value(node["translation"].clone()).map_or(DVec3::ZERO, DVec3::from_array),
+        from_value(node["rotation"].clone()).map_or(DQuat::IDENTITY, DQuat::from_array),
+        from_value(node["scale"].clone()).map_or(DVec3::ONE, DVec3::from_array),
     )
-}
-
-/// A rounded or quantised rotation is not quite of unit length, and would add a scale unless normalised.
-fn compose(scale: DVec3, rotation: DVec4, translation: DVec3) -> DAffine3 {
-    DAffine3::from_scale_rotation_translation(scale, DQuat::from_vec4(rotation.normalize_or(DVec4::W)), translation)
 }
 
 /// The transforms in a node's `EXT_mesh_gpu_instancing`, or just the identity.
@@ -92,11 +103,12 @@ fn instances(node: &Value, buffers: &Buffers) -> Result<Vec<DAffine3>, Fault> {
         return Err("their attributes differ in length".into());
     }
     let instance = |n: usize| {
-        compose(
-            scales.get(n).map_or(DVec3::ONE, |scale| scale.as_dvec3()),
-            rotations.get(n).map_or(DVec4::W, |rotation| rotation.as_dvec4()),
+        Transform::new(
             translations.get(n).map_or(DVec3::ZERO, |translation| translation.as_dvec3()),
+            rotations.get(n).map_or(DQuat::IDENTITY, |rotation| DQuat::from_vec4(rotation.as_dvec4())),
+            scales.get(n).map_or(DVec3::ONE, |scale| scale.as_dvec3()),
         )
+        .affine()
     };
     Ok((0..count).map(instance).collect())
 }
