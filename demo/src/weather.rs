@@ -10,6 +10,8 @@ pub fn downpour(quality: Quality) -> Result<Settings> {
     let mut settings = Settings::preset("downpour")?;
     // At full opacity so many streaks hide the scene.
     settings.drops.tint.w = 0.7;
+    // Life-size droplets are lost at a few metres.
+    settings.splashes.size *= 1.7;
     if quality == Quality::Low {
         (settings.drops.area, settings.drops.height) = (Vec2::splat(22.0), 7.0);
         (settings.splashes.range, settings.splashes.substeps, settings.splashes.lifetime) = (8.0, 2, 1.0);

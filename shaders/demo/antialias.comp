@@ -38,8 +38,10 @@ vec3 history_at(vec2 point) {
     vec2 inner = 1.0 - before - after;
     vec2 middle = base + t * (0.5 + t * (2.0 - 1.5 * t)) / inner;
     vec4 sum = history_tap(middle.x, middle.y, inner.x * inner.y)
-        + history_tap(base.x - 1.0, middle.y, before.x * inner.y) + history_tap(base.x + 2.0, middle.y, after.x * inner.y)
-        + history_tap(middle.x, base.y - 1.0, inner.x * before.y) + history_tap(middle.x, base.y + 2.0, inner.x * after.y);
+        + history_tap(base.x - 1.0, middle.y, before.x * inner.y)
+        + history_tap(base.x + 2.0, middle.y, after.x * inner.y)
+        + history_tap(middle.x, base.y - 1.0, inner.x * before.y)
+        + history_tap(middle.x, base.y + 2.0, inner.x * after.y);
     return sum.rgb / sum.a;
 }
 

@@ -41,8 +41,11 @@ void main() {
     vec3 ray = ray_through(vec2(pixel) + 0.5);
     vec3 direction = normalize(ray);
     float metres = min(length(ray) * NEAR / max(here, 1e-9), 1e4);
-    vec3 seen = here == 0.0 && direction.y > 0.0
-        ? textureLod(dome, dome_uv(direction), 0.0).rgb
-        : mix(haze_radiance(direction), imageLoad(light, pixel).rgb, here == 0.0 ? 0.0 : exp(-daylight.extinction * metres));
+    vec3 seen = haze_radiance(direction);
+    if (here > 0.0) {
+        seen = mix(seen, imageLoad(light, pixel).rgb, exp(-daylight.extinction * metres));
+    } else if (direction.y > 0.0) {
+        seen = textureLod(dome, dome_uv(direction), 0.0).rgb;
+    }
     imageStore(light, pixel, vec4(seen + glow(pixel, direction, metres), 1.0));
 }

@@ -74,7 +74,8 @@ void main() {
     vec3 corner = (instance.eye_from_model * vec4(a.position, 1.0)).xyz;
     mat2x3 edges = mat2x3(linear * (b.position - a.position), linear * (c.position - a.position));
     vec3 weights = barycentrics(ray, corner, edges[0], edges[1]);
-    store_motion(pixel, instance.previous_eye_from_model * vec4(mat3(a.position, b.position, c.position) * weights, 1.0));
+    vec3 in_model = mat3(a.position, b.position, c.position) * weights;
+    store_motion(pixel, instance.previous_eye_from_model * vec4(in_model, 1.0));
 
     mat2 uv_edges = mat2(b.uv - a.uv, c.uv - a.uv);
     vec2 uv = a.uv + uv_edges * weights.yz;
@@ -100,8 +101,8 @@ void main() {
         shading = bumped(shading, tilt, edges, uv_edges);
     }
 
-    vec3 tint = mat3(vertex_colour(a).rgb, vertex_colour(b).rgb, vertex_colour(c).rgb) * weights;
-    vec3 colour = material.base_colour.rgb * tint * read_map(colour_maps, material.base_colour_layer, uv, footprint).rgb;
+    vec3 colour = material.base_colour.rgb * read_map(colour_maps, material.base_colour_layer, uv, footprint).rgb;
+    colour *= mat3(vertex_colour(a).rgb, vertex_colour(b).rgb, vertex_colour(c).rgb) * weights;
     vec3 glow = material.emissive * read_map(colour_maps, material.emissive_layer, uv, footprint).rgb;
     imageStore(albedo, pixel, vec4(clamp(colour, 0.0, 1.0), 1.0));
     imageStore(normal, pixel, vec4(shading, 0.0));

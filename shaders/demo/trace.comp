@@ -81,8 +81,8 @@ void main() {
         vec3 plane = normalize(texelFetch(facet, pixel, 0).xyz);
         direction = normalize(direction + plane * max(0.03 - dot(direction, plane), 0.0));
 
-        vec3 sky = mix(daylight.ground, textureLod(dome, dome_uv(direction), 0.0).rgb, smoothstep(-0.1, 0.0, direction.y));
-        vec3 traced = sky * saturate(1.25 * open);
+        vec3 sky = textureLod(dome, dome_uv(direction), 0.0).rgb;
+        vec3 traced = mix(daylight.ground, sky, smoothstep(-0.1, 0.0, direction.y)) * saturate(1.25 * open);
         vec3 hit = march(position + plane * (0.002 * NEAR / here), direction, dither(pixel.yx).x);
         if (hit.z > 0.0) {
             vec3 seen = texelFetch(light, clamp_to_screen(ivec2(hit.xy)), 0).rgb;

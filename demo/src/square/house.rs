@@ -31,14 +31,61 @@ pub struct Style {
     seed: u64,
 }
 
-#[rustfmt::skip]
 pub const STYLES: [Style; 6] = [
-    Style { wall: Stuff::Plaster.tinted(0.95, 0.68, 0.33), roof: CLAY, trim: vec3(0.02, 0.1, 0.07), storeys: 2, gabled: true, shop: true, seed: 1 },
-    Style { wall: Stuff::Brick.tinted(1.0, 1.0, 1.0), roof: SLATE, trim: vec3(0.02, 0.04, 0.1), storeys: 2, gabled: false, shop: false, seed: 2 },
-    Style { wall: Stuff::Plaster.tinted(0.42, 0.58, 0.64), roof: SLATE, trim: vec3(0.3, 0.03, 0.02), storeys: 1, gabled: true, shop: true, seed: 3 },
-    Style { wall: Stuff::Plaster.tinted(0.92, 0.87, 0.76), roof: CLAY, trim: vec3(0.28, 0.03, 0.03), storeys: 2, gabled: true, shop: true, seed: 4 },
-    Style { wall: Stuff::Plaster.tinted(0.8, 0.38, 0.28), roof: SLATE, trim: vec3(0.03, 0.05, 0.05), storeys: 1, gabled: false, shop: false, seed: 5 },
-    Style { wall: Stuff::Brick.tinted(0.7, 0.8, 0.9), roof: CLAY, trim: vec3(0.03, 0.09, 0.14), storeys: 3, gabled: true, shop: false, seed: 6 },
+    Style {
+        wall: Stuff::Plaster.tinted(0.95, 0.68, 0.33),
+        roof: CLAY,
+        trim: vec3(0.02, 0.1, 0.07),
+        storeys: 2,
+        gabled: true,
+        shop: true,
+        seed: 1,
+    },
+    Style {
+        wall: Stuff::Brick.tinted(1.0, 1.0, 1.0),
+        roof: SLATE,
+        trim: vec3(0.02, 0.04, 0.1),
+        storeys: 2,
+        gabled: false,
+        shop: false,
+        seed: 2,
+    },
+    Style {
+        wall: Stuff::Plaster.tinted(0.42, 0.58, 0.64),
+        roof: SLATE,
+        trim: vec3(0.3, 0.03, 0.02),
+        storeys: 1,
+        gabled: true,
+        shop: true,
+        seed: 3,
+    },
+    Style {
+        wall: Stuff::Plaster.tinted(0.92, 0.87, 0.76),
+        roof: CLAY,
+        trim: vec3(0.28, 0.03, 0.03),
+        storeys: 2,
+        gabled: true,
+        shop: true,
+        seed: 4,
+    },
+    Style {
+        wall: Stuff::Plaster.tinted(0.8, 0.38, 0.28),
+        roof: SLATE,
+        trim: vec3(0.03, 0.05, 0.05),
+        storeys: 1,
+        gabled: false,
+        shop: false,
+        seed: 5,
+    },
+    Style {
+        wall: Stuff::Brick.tinted(0.7, 0.8, 0.9),
+        roof: CLAY,
+        trim: vec3(0.03, 0.09, 0.14),
+        storeys: 3,
+        gabled: true,
+        shop: false,
+        seed: 6,
+    },
 ];
 
 pub fn house(style: &Style) -> Shapes {
