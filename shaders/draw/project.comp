@@ -23,7 +23,7 @@ layout(push_constant) uniform Constants { uint kind; };
 // A simulated drop stands for hundreds, so it is drawn this much wider and denser than one.
 const float DROP_WIDENING = 2.5, DROP_DENSITY = 14.0;
 // The built-in droplet fills this share of a splash's or a stylised drop's size.
-const float DROPLET_FILL = 0.18;
+const float DROPLET_FILL = 0.3;
 // Particles fade in between these distances, in metres, since a camera cannot focus nearer.
 const vec2 NEAR_FADE = vec2(0.2, 0.7);
 // Puffs fade out between these shares of the picture's height, where they would cost most and show least.

@@ -1,30 +1,28 @@
 // Collision with an earlier frame's depth buffer, for visible geometry that is no source.
 #ifndef RAIN_DEPTH
 #define RAIN_DEPTH
-#include "common/lens.glsl"
 #include "rain/weather.glsl"
 
-layout(binding = 40) uniform OldLens { Lens old_lens; }; // its pixels are the texels below
 layout(binding = 41) uniform sampler2D old_distances;
 
 // The texel whose surface the step ends in, as a shell from `reach.x` in front of it to `reach.y` behind; else -1.
 ivec2 depth_contact(vec3 from, vec3 to, vec2 reach) {
     if (!is_set(DEPTH_COLLISION)) return ivec2(-1);
-    vec3 view = map_point(old_lens.view_from_scene, to);
-    if (view.z <= old_lens.near) return ivec2(-1);
-    vec2 pixel = pixel_of(old_lens, view);
+    vec3 view = map_point(weather.old_lens.view_from_scene, to);
+    if (view.z <= weather.old_lens.near) return ivec2(-1);
+    vec2 pixel = pixel_of(weather.old_lens, view);
     // The normal takes a neighbour on every side.
-    if (any(lessThan(pixel, vec2(1.0))) || any(greaterThanEqual(pixel, old_lens.size - 1.0))) return ivec2(-1);
+    if (any(lessThan(pixel, vec2(1.0))) || any(greaterThanEqual(pixel, weather.old_lens.size - 1.0))) return ivec2(-1);
     float behind = view.z - texelFetch(old_distances, ivec2(pixel), 0).x;
     return behind > -reach.x && behind < reach.y + distance(from, to) ? ivec2(pixel) : ivec2(-1);
 }
 
 vec3 depth_point(ivec2 texel) {
-    return point_at(old_lens, vec2(texel) + 0.5, texelFetch(old_distances, texel, 0).x);
+    return point_at(weather.old_lens, vec2(texel) + 0.5, texelFetch(old_distances, texel, 0).x);
 }
 
 vec3 depth_sight(vec3 point) {
-    return line_of_sight(old_lens, map_point(old_lens.view_from_scene, point));
+    return line_of_sight(weather.old_lens, map_point(weather.old_lens.view_from_scene, point));
 }
 
 // Faces the camera. Each tangent goes to the nearer neighbour, which is the likelier to be on the same surface.

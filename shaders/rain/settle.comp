@@ -81,8 +81,8 @@ void main() {
     if (!has_hit(hit)) hit = hit_depth(before.position, drop.position);
     // Water has no sides, so wind can carry a drop in under its edge.
     vec3 end = mix(before.position, drop.position, hit.along);
-    bool drowned = !is_water(hit.source) && is_submerged(end);
-    if (newborn && drowned) return;
+    bool drowned = !is_water(hit.source) && is_submerged(end + hit.normal * CLEAR_MARGIN);
+    if (newborn && (drowned || is_submerged(before.position))) return;
 
     if (newborn) {
         TALLY(tally.born, 1u);

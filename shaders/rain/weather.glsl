@@ -1,6 +1,7 @@
 // The step's inputs that every rain pass shares.
 #ifndef RAIN_WEATHER
 #define RAIN_WEATHER
+#include "common/lens.glsl"
 #include "common/random.glsl"
 #include "rain/particle.glsl"
 
@@ -36,6 +37,8 @@ struct Weather {
     vec2 stylised_sizes;
     float drop_lifetime; // zero for the whole fall
     uint impact_capacity;
+    // Its pixels are the texels of the old depth. It has no block of its own, since a fourth can crash Mesa 22.3.
+    Lens old_lens;
 };
 
 layout(binding = 34) uniform WeatherBlock { Weather weather; };

@@ -70,6 +70,8 @@ folders! {
     draw,
     masks,
     probe,
+    #[cfg(feature = "profiling")]
+    profiling,
     rain,
     sources,
     tiers,

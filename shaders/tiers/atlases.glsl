@@ -22,6 +22,7 @@ struct Instance {
     vec3 texel_size; // of the atlas, in texture coordinates
     float voxel_size; // metres, at least
     float slack; // how much a sample may overstate the distance
+    float padding; // voxels, at least, from the outermost voxel centres to the surface
 };
 
 layout(binding = 21) readonly buffer Instances { Instance instances[]; };
@@ -57,8 +58,10 @@ float instance_distance(Instance instance, vec3 voxel, float otherwise) {
     vec3 nearest = nearest_in_field(instance, voxel);
     float outside = distance(voxel, nearest), stored = stored_distance(instance, nearest);
     if (outside <= CELL_OVERLAP) return stored;
-    // A whole field's box holds all of its surface, so the way there turns by no more than a right angle at the box.
-    return (instance.flags & INSTANCE_CELL) != 0 ? otherwise : length(vec2(outside * instance.voxel_size, max(stored, 0.0)));
+    if ((instance.flags & INSTANCE_CELL) != 0) return otherwise;
+    // By the law of cosines, since all of the surface lies at least the padding farther in. Over a flat face it is exact.
+    float extra = outside * outside + 2.0 * instance.padding * dot(abs(voxel - nearest), vec3(1.0));
+    return sqrt(extra * instance.voxel_size * instance.voxel_size + stored * max(stored, 0.0));
 }
 
 #endif

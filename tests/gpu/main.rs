@@ -1,2 +1,86 @@
-//! Program.
-fn main() {}
+//! Pluvia's GPU tests. Each runs under synchronisation validation, and any message from the layer fails it.
+
+mod animation;
+mod aquarium;
+mod drawing;
+mod every_setting;
+mod leaks;
+mod masks;
+mod oracle;
+mod picture;
+mod rain;
+mod rig;
+mod shapes;
+mod sources;
+mod surfaces;
+
+use std::sync::Mutex;
+
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
+use pluvia::gpu::{Device, DeviceOptions, Instance, InstanceOptions};
+
+/// A test fails by panicking. It returns what the device lacks, if it cannot run.
+type Test = fn(&Device) -> Result<(), Lacks>;
+
+/// A missing device feature.
+struct Lacks(&'static str);
+
+/// Lists a module's tests as its `TESTS`.
+macro_rules! tests {
+    ($($test:ident),* $(,)?) => {
+        pub const TESTS: &[(&str, crate::Test)] = &[$((concat!(module_path!(), "::", stringify!($test)), $test)),*];
+    };
+}
+use tests;
+
+/// Making pipelines is slow on a CPU driver, so a test takes a device that an earlier one has finished with.
+static IDLE_DEVICES: Mutex<Vec<Device>> = Mutex::new(vec![]);
+
+fn open_device() -> pluvia::gpu::Result<Device> {
+    let (mut instance, options) = (InstanceOptions::default(), DeviceOptions::default());
+    instance.validation = true;
+    #[cfg(feature = "vk-mem")]
+    let options = {
+        let mut options = options;
+        options.allocator = pluvia::gpu::AllocatorKind::Vma;
+        options
+    };
+    Device::new(&Instance::new(&instance)?, &options)
+}
+
+fn run(test: Test) -> Result<Completion, Failed> {
+    let idle = IDLE_DEVICES.lock().unwrap().pop();
+    let device = idle.map_or_else(open_device, Ok)?;
+    let outcome = test(&device);
+    if let Some(message) = device.instance().take_validation_messages().first() {
+        return Err(message.into());
+    }
+    assert!(device.memory_use().is_empty(), "memory outlived its world: {:?}", device.memory_use());
+    let name = device.capabilities().name.clone();
+    IDLE_DEVICES.lock().unwrap().push(device);
+    Ok(outcome.map_or_else(
+        |Lacks(feature)| Completion::ignored_with(format!("{name} lacks {feature}")),
+        |()| Completion::Completed,
+    ))
+}
+
+fn main() -> std::process::ExitCode {
+    let modules = [
+        animation::TESTS,
+        aquarium::TESTS,
+        drawing::TESTS,
+        every_setting::TESTS,
+        leaks::TESTS,
+        masks::TESTS,
+        rain::TESTS,
+        sources::TESTS,
+        surfaces::TESTS,
+    ];
+    let trials = modules
+        .concat()
+        .into_iter()
+        .map(|(name, test)| Trial::ignorable_test(name.trim_start_matches("gpu::"), move || run(test)));
+    let conclusion = libtest_mimic::run(&Arguments::from_args(), trials.collect());
+    IDLE_DEVICES.lock().unwrap().clear();
+    conclusion.exit_code()
+}

@@ -9,7 +9,7 @@ use crate::error::Named;
 use crate::image::RawImage;
 use crate::memory::{Allocation, Location, Request};
 use crate::queue::Timeline;
-use crate::{Device, Image, ImageDesc, Queue, Result, SyncPoint};
+use crate::{Device, Image, ImageDesc, Queue, Result};
 
 /// A 2D image of one level whose square pages get memory one by one.
 ///
@@ -176,15 +176,11 @@ impl SparseBinder {
         Ok(self.running.front().map(|(frame, _)| *frame))
     }
 
-    /// The end of the batches before that of `frame`.
-    pub fn before(&self, frame: u64) -> SyncPoint {
-        let later = self.running.iter().position(|(running, _)| *running >= frame);
-        let value = match later {
-            None => self.submitted,
-            Some(0) => self.timeline.reached().unwrap_or(0).min(frame.saturating_sub(1)),
-            Some(index) => self.running[index - 1].0,
-        };
-        SyncPoint { timeline: self.timeline.clone(), value }
+    /// Waits for every batch.
+    pub fn finish(&mut self) -> Result<()> {
+        self.timeline.wait(self.submitted)?;
+        self.running.clear();
+        Ok(())
     }
 }
 

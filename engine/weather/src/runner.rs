@@ -57,18 +57,14 @@ impl Runner {
     fn submit_step(&mut self, world: &mut World, step: Step) -> Result<()> {
         if step.wait_for_bakes {
             self.compute.finish()?;
+            self.binder.as_mut().map_or(Ok(()), SparseBinder::finish)?;
         }
         let mut progress = Progress::new(self.frame + 1, self.compute.poll()?);
-        let mut binds_done = None;
-        if let Some(binder) = &mut self.binder {
-            // Only binds that have already run are relied on, so that the GPU never idles behind one.
-            if let Some(running) = binder.poll()?.filter(|_| !step.wait_for_bakes) {
-                progress.bound = running - 1;
-            }
-            binds_done = Some(binder.before(progress.bound + 1));
+        // Only binds that their timeline shows to have run are relied on, so neither queue ever idles behind one.
+        if let Some(running) = self.binder.as_mut().map_or(Ok(None), SparseBinder::poll)? {
+            progress.bound = running - 1;
         }
-        let waits = [&self.drawn_earlier].into_iter().chain(&binds_done);
-        let binds = self.compute.submit(waits, |commands| world.simulate(commands, step, progress))?;
+        let binds = self.compute.submit([&self.drawn_earlier], |commands| world.simulate(commands, step, progress))?;
         self.frame = progress.frame;
         self.drawn_earlier = self.main.latest();
         self.binder.as_mut().map_or(Ok(()), |binder| Ok(binder.submit(progress.frame, binds)?))

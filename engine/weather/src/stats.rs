@@ -12,6 +12,8 @@ pub struct ViewStats {
     pub masks: MaskStats,
     /// Fields placed in or near the aquarium.
     pub instances: u32,
+    /// Particles that were in the last picture to arrive, hidden or not.
+    pub sprites: u32,
 }
 
 /// The rain's counts. Totals run from the view's start.

@@ -210,6 +210,7 @@ impl View {
             bricks: parts.aquarium.stats(),
             masks: parts.masks.stats(),
             instances: parts.instances.count(),
+            sprites: parts.painter.as_mut().map_or(0, |painter| painter.last_counts().sprites),
         })
     }
 }

@@ -15,7 +15,7 @@ pub mod birth {
 
 /// `rain/depth.glsl`
 pub mod depth {
-    resources! { { pub old_lens: &'a pluvia_gpu::Uniform<'a, crate::common::lens::Lens>, pub old_distances: &'a pluvia_gpu::Image }, |self, set| { set.uniform(40, self.old_lens); set.sampled_image(41, self.old_distances); } }
+    resources! { { pub old_distances: &'a pluvia_gpu::Image }, |self, set| { set.sampled_image(41, self.old_distances); } }
 }
 
 /// `rain/lists.glsl`
@@ -148,6 +148,6 @@ pub mod weather {
     pub const RESTART: u32 = 64;
     /// Drops write their paths.
     pub const RECORD_PATHS: u32 = 128;
-    plain_struct! { Weather, 128 bytes, pub bounds: crate::rain::particle::RainBox, pub wind: glam::Vec3, pub seconds: f32, pub acceleration: glam::Vec3, pub drag: f32, pub origin_shift: glam::Vec3, pub seed: u32, pub eye: glam::Vec3, pub flags: u32, pub capacities: glam::UVec4, pub stylised_sizes: glam::Vec2, pub drop_lifetime: f32, pub impact_capacity: u32 }
+    plain_struct! { Weather, 224 bytes, pub bounds: crate::rain::particle::RainBox, pub wind: glam::Vec3, pub seconds: f32, pub acceleration: glam::Vec3, pub drag: f32, pub origin_shift: glam::Vec3, pub seed: u32, pub eye: glam::Vec3, pub flags: u32, pub capacities: glam::UVec4, pub stylised_sizes: glam::Vec2, pub drop_lifetime: f32, pub impact_capacity: u32, pub old_lens: crate::common::lens::Lens }
     resources! { { pub weather: &'a pluvia_gpu::Uniform<'a, crate::rain::weather::Weather> }, |self, set| { set.uniform(34, self.weather); } }
 }

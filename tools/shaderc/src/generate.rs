@@ -166,6 +166,8 @@ impl Scope<'_> {
             fields.push(format!("pub {}: {}::Resources<'a>", include.module(), module_path(include)));
             calls.push(format!("self.{}.describe(set);", include.module()));
         }
+        let uniforms = reflection.descriptors.iter().filter(|found| found.descriptor_type == Kind::UniformBuffer);
+        ensure!(uniforms.count() <= 3, "a fourth uniform block crashes the lavapipe of Mesa 22.3");
         let declared: usize = self.0.iter().map(|file| file.declarations.len()).sum();
         ensure!(declared == reflection.descriptors.len(), "a descriptor is declared without `layout(binding = N)`");
         Ok(format!(

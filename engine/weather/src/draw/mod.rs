@@ -36,6 +36,7 @@ pub struct Painter {
     uploaded_textures: [Option<Arc<Mipmaps>>; KINDS as usize],
     /// Tells when the lists need more room than was guessed.
     readback: Readback<SpriteCounts>,
+    last_counts: SpriteCounts,
 }
 
 impl Painter {
@@ -56,6 +57,7 @@ impl Painter {
             uploaded_curves: vec![],
             uploaded_textures: Default::default(),
             readback: Readback::new("draw/counts"),
+            last_counts: SpriteCounts::default(),
         })
     }
 
@@ -100,9 +102,14 @@ impl Painter {
         Ok(())
     }
 
+    /// Those of the last picture to arrive.
+    pub fn last_counts(&mut self) -> SpriteCounts {
+        self.readback.receive(|(), counts| self.last_counts = counts[0]);
+        self.last_counts
+    }
+
     fn reserve(&mut self, device: &Device, sprites: usize, lists: usize) -> Result<()> {
-        let mut entries = 2 * sprites;
-        self.readback.receive(|(), counts| entries = entries.max(counts[0].entries as usize * 5 / 4));
+        let entries = (2 * sprites).max(self.last_counts().entries as usize * 5 / 4);
         let bytes = device.capabilities().limits.max_storage_buffer_range.min(1 << 28) as usize;
         self.sprites.reserve(sprites.min(bytes / size_of::<Sprite>()))?;
         self.entries.reserve(entries.min(bytes / size_of::<u32>()))?;

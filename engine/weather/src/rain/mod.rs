@@ -173,6 +173,7 @@ impl Rain {
             (taps.paths, weather::RECORD_PATHS),
         ];
         let weather = Weather {
+            old_lens: Default::default(),
             bounds: bounds.in_scene(origin),
             wind: air.wind,
             seconds,
@@ -200,8 +201,9 @@ impl Rain {
         let (Surroundings { field, heights, geometry, trace }, half) = (surroundings, self.half());
         let (Self { contacts, traffic, passes, report, .. }, impacts) = (self, &self.impacts[half]);
         let (old_distances, old_lens) = self.depth.for_step(self.step, prepared.stamp.origin);
-        let depth = gpu::depth::Resources { old_lens: &commands.uniform(&old_lens.unwrap_or_default()), old_distances };
-        let weather = weather::Resources { weather: &commands.uniform(&prepared.weather) };
+        let depth = gpu::depth::Resources { old_distances };
+        let weather = Weather { old_lens: old_lens.unwrap_or_default(), ..prepared.weather };
+        let weather = weather::Resources { weather: &commands.uniform(&weather) };
         let (lists, offspring) =
             (lists::Resources { traffic, path_points: &self.path_points }, offspring::Resources { impacts, traffic });
         let pool = |kind: u32| self.pools[kind as usize].writing(half);

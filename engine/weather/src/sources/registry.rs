@@ -92,7 +92,10 @@ impl Sources {
             (FieldChoice::Automatic, Some(shape)) => shape.automatic_fields(stretch, self.voxel_size),
             (FieldChoice::Absent, Some(_)) => FieldSet::absent(bounds),
             (_, None) => {
-                return Err(Error::Invalid { what: "a source with no triangles", fault: "needs a field that is already baked" });
+                return Err(Error::Invalid {
+                    what: "a source with no triangles",
+                    fault: "needs a field that is already baked",
+                });
             }
         };
 

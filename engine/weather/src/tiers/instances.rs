@@ -271,6 +271,7 @@ impl<'a> Pose<'a> {
         );
         // Filtering can be off by half a voxel's diagonal. The rest covers half floats, and rounding far from the origin.
         let rounding = 4e-7 * f64::from(cube.min.abs().max_element());
+        let padding = (fields.bounds().min - cube.min).min(cube.max - fields.bounds().max).min_element();
         Instance {
             voxel_from_scene: rows((voxel_from_field * self.field_from_scene).as_affine3a()),
             low: reach.min,
@@ -281,6 +282,7 @@ impl<'a> Pose<'a> {
             value_scale: least as f32,
             voxel_size: (voxel * least) as f32,
             slack: ((0.9 * voxel + rounding) * most) as f32 + 0.005 * self.clamp,
+            padding: (padding / voxel as f32 - 0.5).max(0.0),
             ..Instance::default()
         }
     }

@@ -1,0 +1,106 @@
+//! Draws a rig's view over a plain backdrop, and reads the result back.
+
+use glam::camera::rh::proj::vulkan;
+use glam::{DVec3, Vec2, Vec3, Vec4, dvec2};
+use half::f16;
+use pluvia::gpu::{Image, ImageDesc, Readback, Region, vk};
+use pluvia::{Camera, Lighting, Target};
+
+use crate::oracle::{self, Triangle};
+use crate::rig::Rig;
+
+/// Not a whole number of tiles either way.
+pub const SIZE: [u32; 2] = [150, 100];
+
+pub struct Shot {
+    pub camera: Camera,
+    pub lighting: Lighting,
+    pub backdrop: f32,
+    /// A value for each pixel.
+    pub depth: Vec<f32>,
+}
+
+impl Shot {
+    /// Over black, with nothing in the depth buffer, under a white sky and a low sun ahead.
+    pub fn new(eye: DVec3, towards: DVec3) -> Self {
+        let view_from_world = glam::dcamera::rh::view::look_at_mat4(eye, towards, DVec3::Y);
+        let camera = Camera::new(view_from_world, vulkan::perspective_infinite_reverse(0.9, 1.5, 0.1));
+        let lighting = Lighting::new(Vec3::new(0.0, 0.2, -1.0), Vec3::ONE, Vec3::ONE, Vec3::splat(0.2));
+        Self { camera, lighting, backdrop: 0.0, depth: vec![0.0; (SIZE[0] * SIZE[1]) as usize] }
+    }
+
+    /// Fills the depth buffer by casting a ray through each pixel.
+    pub fn hidden_by(mut self, triangles: &[Triangle]) -> Self {
+        let clip_from_world = self.camera.clip_from_view.as_dmat4() * self.camera.view_from_world;
+        let (world_from_clip, half) =
+            (clip_from_world.inverse(), Vec2::from(SIZE.map(|side| side as f32 / 2.0)).as_dvec2());
+        for (index, depth) in (0..).zip(&mut self.depth) {
+            let at = (dvec2((index % SIZE[0]).into(), (index / SIZE[0]).into()) + 0.5) / half - 1.0;
+            let [near, far] = [1.0, 1e-4].map(|depth| world_from_clip.project_point3(at.extend(depth)));
+            *depth = oracle::crossing(triangles, near, far)
+                .map_or(0.0, |along| clip_from_world.project_point3(near.lerp(far, along)).z as f32);
+        }
+        self
+    }
+
+    pub fn take(&self, rig: &mut Rig) -> Picture {
+        let exposure = self.expose(rig);
+        rig.runner.finish().unwrap();
+        exposure.develop()
+    }
+
+    /// Submits the drawing, and does not wait for it.
+    pub fn expose(&self, rig: &mut Rig) -> Exposure {
+        let image = |name, format| Image::new(&rig.device, ImageDesc::flat(name, format, SIZE)).unwrap();
+        let (colour, depth) =
+            (image("test/colour", vk::Format::R16G16B16A16_SFLOAT), image("test/depth", vk::Format::R32_SFLOAT));
+        let mut readback = Readback::<[f16; 4]>::new("test/picture");
+        let drawn = rig.runner.draw(|commands| {
+            commands.clear_image(&colour, [self.backdrop, self.backdrop, self.backdrop, 1.0]);
+            commands.write_image(&depth, Region::whole(&depth), &self.depth);
+            rig.world.draw(commands, rig.view, &Target::new(&colour, &depth, self.camera, self.lighting))?;
+            readback.request_image(commands, &colour, Region::whole(&colour), ());
+            pluvia::Result::Ok(())
+        });
+        drawn.unwrap();
+        Exposure(readback)
+    }
+}
+
+pub struct Exposure(Readback<[f16; 4]>);
+
+impl Exposure {
+    /// Once the runner has finished.
+    pub fn develop(mut self) -> Picture {
+        let pixels: Vec<_> =
+            self.0.take().unwrap().into_iter().map(|pixel| Vec4::from(pixel.map(f32::from)).truncate()).collect();
+        assert!(pixels.iter().all(|pixel| pixel.is_finite()));
+        Picture(pixels)
+    }
+}
+
+/// Rows from the top.
+#[derive(Clone, PartialEq)]
+pub struct Picture(pub Vec<Vec3>);
+
+impl Picture {
+    /// The mean of all channels.
+    pub fn brightness(&self) -> f64 {
+        self.0.iter().map(|pixel| f64::from(pixel.element_sum())).sum::<f64>() / (3 * self.0.len()) as f64
+    }
+
+    /// The mean place of the light, in pixels right and down.
+    pub fn centroid(&self) -> Vec2 {
+        let weighted = (0..).zip(&self.0).map(|(index, pixel)| {
+            Vec3::new((index % SIZE[0]) as f32, (index / SIZE[0]) as f32, 1.0).as_dvec3()
+                * f64::from(pixel.element_sum())
+        });
+        let sum: DVec3 = weighted.sum();
+        (sum.truncate() / sum.z).as_vec2()
+    }
+
+    /// The mean difference from another picture, as a share of this one's brightness.
+    pub fn difference(&self, other: &Self) -> f64 {
+        Self(self.0.iter().zip(&other.0).map(|(a, b)| (a - b).abs()).collect()).brightness() / self.brightness()
+    }
+}

@@ -1,0 +1,84 @@
+//! Meshes for tests, and seeded chance.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use glam::{DQuat, DVec3, Vec3, vec3};
+use pluvia::assets::Mesh;
+
+pub fn from_triangles(triangles: &[[Vec3; 3]]) -> Arc<Mesh> {
+    let indices: Vec<_> = (0..triangles.len() as u32).map(|index| [3 * index, 3 * index + 1, 3 * index + 2]).collect();
+    Arc::new(Mesh::new(triangles.as_flattened(), &indices).unwrap())
+}
+
+fn halves([a, b, c, d]: [Vec3; 4]) -> [[Vec3; 3]; 2] {
+    [[a, b, c], [a, c, d]]
+}
+
+pub fn quad(corners: [[f32; 3]; 4]) -> Arc<Mesh> {
+    from_triangles(&halves(corners.map(Vec3::from)))
+}
+
+/// A level rectangle of no thickness.
+pub fn sheet([x0, z0]: [f32; 2], [x1, z1]: [f32; 2], y: f32) -> Arc<Mesh> {
+    quad([[x0, y, z0], [x0, y, z1], [x1, y, z1], [x1, y, z0]])
+}
+
+/// A kilometre of it, at a height of zero.
+pub fn ground() -> Arc<Mesh> {
+    sheet([-500.0; 2], [500.0; 2], 0.0)
+}
+
+/// The six faces of a box, each a mesh of its own.
+pub fn faces(low: [f32; 3], high: [f32; 3]) -> Vec<Arc<Mesh>> {
+    let face = |index: usize| {
+        let (axis, far) = (index / 2, index % 2 == 1);
+        let turn = if far { [(0, 0), (1, 0), (1, 1), (0, 1)] } else { [(0, 0), (0, 1), (1, 1), (1, 0)] };
+        quad(
+            turn.map(|(u, v)| std::array::from_fn(|to| [low, high][[usize::from(far), u, v][(to + 3 - axis) % 3]][to])),
+        )
+    };
+    (0..6).map(face).collect()
+}
+
+pub fn block(low: [f32; 3], high: [f32; 3]) -> Arc<Mesh> {
+    from_triangles(&faces(low, high).iter().flat_map(|face| face.triangles().to_vec()).collect::<Vec<_>>())
+}
+
+/// A closed ball about the origin.
+pub fn ball(radius: f32) -> Arc<Mesh> {
+    const RINGS: u32 = 8;
+    let point = |ring: u32, segment: u32| {
+        let step = std::f32::consts::PI / RINGS as f32;
+        let (down, around) = (ring as f32 * step, (segment % (2 * RINGS)) as f32 * step);
+        let width = if ring.is_multiple_of(RINGS) { 0.0 } else { down.sin() };
+        radius * vec3(width * around.cos(), down.cos(), width * around.sin()) + 0.0
+    };
+    let cells = (0..RINGS).flat_map(|ring| (0..2 * RINGS).map(move |segment| (ring, segment)));
+    from_triangles(
+        &cells
+            .flat_map(|(r, s)| halves([point(r, s), point(r, s + 1), point(r + 1, s + 1), point(r + 1, s)]))
+            .collect::<Vec<_>>(),
+    )
+}
+
+/// Loose triangles that cross one another, with slivers, repeats and some of no area.
+pub fn soup(random: &mut Rng) -> Arc<Mesh> {
+    let mut triangles: Vec<_> = (0..12).map(|_| [(); 3].map(|()| within(random, 1.5).as_vec3())).collect();
+    let [a, b, _] = triangles[0];
+    triangles.extend([[a, b, a.lerp(b, 0.5) + 1e-5], [a, a, b], triangles[1]]);
+    from_triangles(&triangles)
+}
+
+pub fn between(random: &mut Rng, low: f64, high: f64) -> f64 {
+    low + (high - low) * random.f64()
+}
+
+/// A point of the cube that reaches `reach` from the origin.
+pub fn within(random: &mut Rng, reach: f64) -> DVec3 {
+    DVec3::from([(); 3].map(|()| between(random, -reach, reach)))
+}
+
+pub fn any_turn(random: &mut Rng) -> DQuat {
+    DQuat::from_scaled_axis(within(random, 2.0))
+}
