@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{DAffine3, DQuat, DVec3, IVec3, Vec3};
 use pluvia::assets::{Field, Layout, Mesh};
-use pluvia::gpu::{Buffer, Image, ImageDesc, QueueRole, Region, Sampling, Stream, vk};
+use pluvia::gpu::{Image, ImageDesc, QueueRole, Region, Sampling, Stream, vk};
 use pluvia::{Source, SourceId};
-use pluvia_shaders::profiling::dense_composite::{self, DenseInstance};
+use pluvia_shaders::profiling::dense_composite::{self, DenseInstance, DenseTable};
 use serde_json::json;
 
 use crate::report::{Row, Samples};
@@ -16,7 +16,7 @@ use crate::{Bench, scenes};
 
 const INSTANCES: usize = 512;
 const MOVING: usize = 16;
-const FIELD_RESOLUTION: u32 = 64;
+const FIELD_RESOLUTION: u32 = 32;
 const SIDE: f64 = 25.6;
 const WALKING_SPEED: f64 = 1.5;
 const SETTINGS: [&str; 3] = ["rain.intensity=0", "aquarium.culling_angle=360", "aquarium.ground_culling=false"];
@@ -130,7 +130,7 @@ fn dense(bench: &Bench, clutter: &Clutter) -> Result<Samples> {
     };
     let table: Vec<_> = clutter.poses.iter().zip(clutter.shapes.iter().enumerate().cycle()).map(instance).collect();
     let texels: Vec<_> = clutter.shapes.iter().flat_map(|(_, field)| field.values()).copied().collect();
-    let instances = &Buffer::new(device, "baseline/instances", INSTANCES)?;
+    let table = DenseTable { instances: std::array::from_fn(|index| table[index]) };
     let constants = dense_composite::Constants {
         low: Vec3::splat(-SIDE as f32 / 2.0),
         voxel: 0.1,
@@ -141,10 +141,10 @@ fn dense(bench: &Bench, clutter: &Clutter) -> Result<Samples> {
     let (mut stream, mut samples) = (Stream::new(device, QueueRole::Compute, "baseline")?, Samples::default());
     for _ in 0..bench.samples.min(if device.capabilities().software { 1 } else { 40 }) {
         stream.submit([], |commands| {
-            commands.write(instances, 0, &table);
+            let table = &commands.uniform(&table);
             commands.write_image(atlas, Region::whole(atlas), &texels);
             commands
-                .pass(dense_composite::Bindings { instances, atlas, field })
+                .pass(dense_composite::Bindings { table, atlas, field })
                 .constants(constants)
                 .dispatch(field.size());
             commands.status()

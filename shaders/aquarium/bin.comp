@@ -10,7 +10,7 @@
 /// Bricks along a block's side.
 const uint BLOCK = 4;
 const uint BRICKS = BLOCK * BLOCK * BLOCK;
-const uint THREADS = 4 * BRICKS;
+const uint THREADS = 8 * BRICKS;
 // A block near more instances than this tests them all.
 const uint MOST_CANDIDATES = 1024;
 
@@ -49,20 +49,12 @@ bool under_ground(vec3 low, vec3 high) {
     return ground_culling != 0 && high.y + CLAMP_VOXELS * grid.voxel < coarse_range(MASK_GROUND, low.xz, high.xz).x;
 }
 
-// Whether the field has a surface within the clamp distance of the brick. One sample drops most of what boxes let through.
-bool reaches(Instance instance, vec3 centre) {
-    float reach = (BRICK * sqrt(0.75) + CLAMP_VOXELS) * grid.voxel + instance.slack;
-    vec3 voxel = map_point(instance.voxel_from_scene, centre);
-    if ((instance.flags & INSTANCE_CELL) == 0) return instance_distance(instance, voxel, 0.0) < reach;
-    // A cell may be stretched by a quarter either way.
-    vec3 nearest = nearest_in_field(instance, voxel);
-    return stored_distance(instance, nearest) < reach + 1.6 * distance(voxel, nearest) * instance.voxel_size;
-}
-
 void consider(uint index, uint member, vec3 low, vec3 high) {
     if (!boxes_overlap(low, high, instances[index].low, instances[index].high)) return;
     Instance instance = instances[index];
-    if ((instance.flags & INSTANCE_RESIDENT) != 0 && !reaches(instance, 0.5 * (low + high))) return;
+    // One sample drops most of what boxes let through.
+    float nearest = distance_bounds(instance, 0.5 * (low + high), 0.5 * distance(low, high)).x;
+    if ((instance.flags & INSTANCE_RESIDENT) != 0 && nearest >= CLAMP_VOXELS * grid.voxel) return;
     atomicOr(flags_present[member], instance.flags);
     atomicOr(flags_absent[member], ~instance.flags);
     atomicMax(slacks[member], floatBitsToUint(instance.slack));

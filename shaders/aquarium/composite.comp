@@ -1,11 +1,16 @@
 #version 460
-// Rebuilds one brick in each workgroup: the least distance over the brick's instances. A thread takes a row along z.
+// Rebuilds one brick in each workgroup: the least distance over the brick's instances.
+//
+// Eight threads take each 4³ octant. They first sample every instance once, at the octant's centre, and drop those that
+// are too far to matter or that a deeper one hides. Few are left to sample at every voxel.
 #include "aquarium/grid.glsl"
 #include "aquarium/lists.glsl"
 #include "common/work.glsl"
 #include "tiers/atlases.glsl"
 
-layout(local_size_x = BRICK, local_size_y = BRICK) in;
+const uint OCTANT = BRICK / 2, OCTANTS = 8, TEAM = 8, VOXELS_EACH = 8;
+
+layout(local_size_x = OCTANTS * TEAM) in;
 layout(binding = 0) readonly buffer Lists { BrickList lists[]; };
 layout(binding = 1) readonly buffer Counts { BrickCounts counts; };
 layout(binding = 2, r16f) writeonly uniform image3D field;
@@ -14,27 +19,57 @@ layout(push_constant) uniform Constants {
     uint instance_count;
 };
 
+shared uint members[LIST_LENGTH];
+shared float lower_bounds[LIST_LENGTH][OCTANTS], upper_bounds[TEAM][OCTANTS];
+
+float nearest[VOXELS_EACH];
+
+// Where a thread's voxels are, from its first. A subgroup's stores then fill whole rows.
+uvec3 voxel_offset(uint i) {
+    return uvec3(0, i % 2 * 2, i / 2);
+}
+
+void sample_voxels(uint index, vec3 first) {
+    Instance instance = instances[index];
+    vec3 start = map_point(instance.voxel_from_scene, first);
+    vec3 up = map_vector(instance.voxel_from_scene, vec3(0.0, grid.voxel, 0.0)), on = map_vector(instance.voxel_from_scene, vec3(0.0, 0.0, grid.voxel));
+    float values[VOXELS_EACH];
+#define VOXEL(i) (start + voxel_offset(i).y * up + voxel_offset(i).z * on)
+#define SAMPLE_VOXELS(atlas) for (uint i = 0; i < VOXELS_EACH; i++) values[i] = textureLod(atlas, atlas_coordinates(instance, VOXEL(i)), 0.0).x
+    WITH_ATLAS(instance.tier, SAMPLE_VOXELS)
+    for (uint i = 0; i < VOXELS_EACH; i++) nearest[i] = min(nearest[i], extended(instance, VOXEL(i), values[i], nearest[i]));
+}
+
 void main() {
-    uint list = group_index();
+    uint list = group_index(), octant = gl_LocalInvocationIndex / TEAM, lane = gl_LocalInvocationIndex % TEAM;
     if (list >= counts.rebuilt) return;
     uvec3 brick = uvec3(lists[list].brick) >> uvec3(0, 8, 16) & 255;
-    vec3 low = grid.low + vec3(brick * BRICK) * grid.voxel;
-    vec3 first = low + (vec3(gl_LocalInvocationID) + 0.5) * grid.voxel;
-
-    float limit = CLAMP_VOXELS * grid.voxel, nearest[BRICK];
-    for (uint z = 0; z < BRICK; z++) nearest[z] = limit;
-
+    uvec3 corner = (uvec3(octant) >> uvec3(0, 1, 2) & 1) * OCTANT, own = corner + uvec3(lane % OCTANT, lane / OCTANT, 0);
+    vec3 low = grid.low + vec3(brick * BRICK) * grid.voxel, first = low + (vec3(own) + 0.5) * grid.voxel;
+    float limit = CLAMP_VOXELS * grid.voxel, upper = limit;
     bool crowded = lists[list].count > LIST_LENGTH;
-    uint count = crowded ? instance_count : lists[list].count;
-    for (uint i = 0; i < count; i++) {
-        uint index = crowded ? i : lists[list].pairs[i / 2] >> (i % 2 * 16) & 0xffff;
-        Instance instance = instances[index];
-        if (crowded && !boxes_overlap(low, low + BRICK * grid.voxel, instance.low, instance.high)) continue;
-        vec3 voxel = map_point(instance.voxel_from_scene, first);
-        vec3 stride = map_vector(instance.voxel_from_scene, vec3(0.0, 0.0, grid.voxel));
-        for (uint z = 0; z < BRICK; z++) nearest[z] = min(nearest[z], instance_distance(instance, voxel + z * stride, limit));
+    uint listed = crowded ? 0 : lists[list].count;
+
+    for (uint i = lane; i < listed; i += TEAM) {
+        uint index = lists[list].pairs[i / 2] >> (i % 2 * 16) & 0xffff;
+        vec2 bounds = distance_bounds(instances[index], low + (vec3(corner) + 0.5 * OCTANT) * grid.voxel, (OCTANT - 1) * sqrt(0.75) * grid.voxel);
+        if (octant == 0) members[i] = index;
+        lower_bounds[i][octant] = bounds.x;
+        upper = min(upper, bounds.y);
+    }
+    upper_bounds[lane][octant] = upper;
+    barrier();
+    for (uint other = 0; other < TEAM; other++) upper = min(upper, upper_bounds[other][octant]);
+    uint wanted = 0;
+    for (uint i = 0; i < listed; i++) wanted |= uint(upper > -limit && lower_bounds[i][octant] < upper) << i;
+
+    for (uint i = 0; i < VOXELS_EACH; i++) nearest[i] = upper > -limit ? limit : -limit;
+    for (; wanted != 0; wanted &= wanted - 1) sample_voxels(members[findLSB(wanted)], first);
+    for (uint index = 0; crowded && index < instance_count; index++) {
+        bool resident = (instances[index].flags & INSTANCE_RESIDENT) != 0;
+        if (resident && boxes_overlap(low, low + BRICK * grid.voxel, instances[index].low, instances[index].high)) sample_voxels(index, first);
     }
 
-    ivec3 texel = ivec3(stored_brick(grid, brick) * BRICK + gl_LocalInvocationID);
-    for (uint z = 0; z < BRICK; z++) imageStore(field, texel + ivec3(0, 0, z), vec4(max(nearest[z], -limit)));
+    uvec3 texel = stored_brick(grid, brick) * BRICK + own;
+    for (uint i = 0; i < VOXELS_EACH; i++) imageStore(field, ivec3(texel + voxel_offset(i)), vec4(max(nearest[i], -limit)));
 }

@@ -1,5 +1,5 @@
 #version 460
-// Gives each tile's lists their room, and sizes the pass that fills them.
+// Gives each tile's list its room, and sizes the pass that fills them.
 #include "common/work.glsl"
 #include "draw/picture.glsl"
 #include "draw/sprite.glsl"
@@ -12,6 +12,6 @@ layout(binding = 2) buffer Counts { SpriteCounts counts; };
 void main() {
     uint list = item_index();
     if (list == 0) counts.groups = work_for(min(counts.sprites, picture.sprite_capacity)).groups;
-    if (list >= picture.tiles.x * picture.tiles.y * LISTS_PER_TILE) return;
+    if (list >= picture.tiles.x * picture.tiles.y) return;
     list_ends[list] = list_lengths[list] > 0 ? atomicAdd(counts.entries, list_lengths[list]) : 0;
 }

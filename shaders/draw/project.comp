@@ -21,9 +21,11 @@ layout(binding = 5) buffer ListLengths { uint list_lengths[]; };
 layout(push_constant) uniform Constants { uint kind; };
 
 // A simulated drop stands for hundreds, so it is drawn this much wider and denser than one.
-const float DROP_WIDENING = 2.5, DROP_DENSITY = 14.0;
+const float DROP_WIDENING = 2.5, DROP_DENSITY = 14.0, DROPLET_DENSITY = 3.0;
+// Water is clear: even at rest, a drop has no more optical depth than this.
+const float DENSEST = 0.7;
 // The built-in droplet fills this share of a splash's or a stylised drop's size.
-const float DROPLET_FILL = 0.3;
+const float DROPLET_FILL = 0.2;
 // Particles fade in between these distances, in metres, since a camera cannot focus nearer.
 const vec2 NEAR_FADE = vec2(0.2, 0.7);
 // Puffs fade out between these shares of the picture's height, where they would cost most and show least.
@@ -50,7 +52,7 @@ bool streak(Particle particle, vec3 head, float width, float density, inout Quad
     quad.axes = mat2(along * radii.x, vec2(-along.y, along.x) * radii.y);
     quad.distance = 0.5 * (head.z + tail.z);
     quad.slope = vec2(0.5 * (head.z - tail.z), 0.0);
-    quad.colour.a *= min(density * thickness * thickness / (radii.x * radii.y), thickness / radii.y);
+    quad.colour.a *= min(density * thickness * thickness / (radii.x * radii.y), DENSEST * thickness / radii.y);
     return true;
 }
 
@@ -99,7 +101,7 @@ bool shape(Particle particle, vec3 view, out Quad quad) {
     if (kind == DROPS) quad.colour.a *= clamp((1.0 - largest(abs(in_box))) / EDGE_FADE, 0.0, 1.0);
     bool physical = kind == DROPS && picture.stylised == 0;
     float width = physical ? size * 0.001 * DROP_WIDENING * millimetres_of(size_of(particle)) : size * (look.textured != 0 ? 1.0 : DROPLET_FILL);
-    return streak(particle, view, width, kind == DROPS ? DROP_DENSITY : 1.0, quad);
+    return streak(particle, view, width, kind == DROPS ? DROP_DENSITY : DROPLET_DENSITY, quad);
 }
 
 void main() {
@@ -117,14 +119,14 @@ void main() {
     if (length(quad.axes[0]) + length(quad.axes[1]) > 16384.0) return;
     quad.colour = min(quad.colour, 16384.0);
     Sprite sprite = pack_quad(quad);
-    Cover covered = cover(sprite, picture.tiles);
-    if (any(greaterThan(covered.first, covered.last))) return;
+    ivec4 under = tiles_under(sprite, picture.tiles);
+    if (any(greaterThan(under.xy, under.zw))) return;
 
     uint slot;
     APPEND(counts.sprites, slot);
     if (slot >= picture.sprite_capacity) return;
     sprites[slot] = sprite;
-    for (int y = covered.first.y; y <= covered.last.y; y++) {
-        for (int x = covered.first.x; x <= covered.last.x; x++) atomicAdd(list_lengths[list_index(covered, x, y, picture.tiles)], 1);
+    for (int y = under.y; y <= under.w; y++) {
+        for (int x = under.x; x <= under.z; x++) atomicAdd(list_lengths[y * picture.tiles.x + x], 1);
     }
 }

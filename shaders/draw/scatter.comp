@@ -1,5 +1,5 @@
 #version 460
-// Enters each sprite in the lists of its tiles.
+// Enters each sprite in the list of each of its tiles.
 #include "common/work.glsl"
 #include "draw/picture.glsl"
 #include "draw/sprite.glsl"
@@ -13,10 +13,10 @@ layout(binding = 3) writeonly buffer Entries { uint entries[]; };
 void main() {
     uint index = item_index();
     if (index >= min(counts.sprites, picture.sprite_capacity)) return;
-    Cover covered = cover(sprites[index], picture.tiles);
-    for (int y = covered.first.y; y <= covered.last.y; y++) {
-        for (int x = covered.first.x; x <= covered.last.x; x++) {
-            uint entry = atomicAdd(list_ends[list_index(covered, x, y, picture.tiles)], 1);
+    ivec4 under = tiles_under(sprites[index], picture.tiles);
+    for (int y = under.y; y <= under.w; y++) {
+        for (int x = under.x; x <= under.z; x++) {
+            uint entry = atomicAdd(list_ends[y * picture.tiles.x + x], 1);
             if (entry < picture.entry_capacity) entries[entry] = index;
         }
     }

@@ -4,10 +4,6 @@
 
 /// Pixels along a tile's side.
 const uint SCREEN_TILE = 32;
-/// Each tile has two lists: sprites that one thread draws, and sprites that the whole workgroup does.
-const uint LISTS_PER_TILE = 2;
-// A sprite of more pixels than this goes on the second list.
-const float MOST_FOR_ONE_THREAD = 400.0;
 
 /// `Quad`, packed.
 struct Sprite {
@@ -52,21 +48,10 @@ vec4 pixel_bounds(Quad quad) {
     return vec4(ceil(quad.centre - extent - 0.5), floor(quad.centre + extent - 0.5));
 }
 
-// The tiles under a sprite. Counting and filling the lists both walk this, so that they agree to the bit.
-struct Cover {
-    ivec2 first, last;
-    uint list;
-};
-
-Cover cover(Sprite sprite, uvec2 tiles) {
-    Quad quad = unpack_sprite(sprite);
-    precise vec4 bounds = floor(pixel_bounds(quad) / SCREEN_TILE);
-    precise float area = 4.0 * abs(quad.axes[0].x * quad.axes[1].y - quad.axes[0].y * quad.axes[1].x);
-    return Cover(ivec2(max(bounds.xy, 0.0)), ivec2(min(bounds.zw, vec2(tiles) - 1.0)), uint(area > MOST_FOR_ONE_THREAD));
-}
-
-uint list_index(Cover covered, int x, int y, uvec2 tiles) {
-    return (y * tiles.x + x) * LISTS_PER_TILE + covered.list;
+// The first and the last tile under a sprite. Counting and filling the lists both use this, so that they agree to the bit.
+ivec4 tiles_under(Sprite sprite, uvec2 tiles) {
+    precise vec4 bounds = floor(pixel_bounds(unpack_sprite(sprite)) / SCREEN_TILE);
+    return ivec4(max(bounds.xy, 0.0), min(bounds.zw, vec2(tiles) - 1.0));
 }
 
 #endif

@@ -8,8 +8,13 @@ struct DenseInstance {
     float scale;
 };
 
+/// Every thread reads the same instance at once, which a uniform block serves best.
+struct DenseTable {
+    DenseInstance instances[512];
+};
+
 layout(local_size_x = 8, local_size_y = 8, local_size_z = 4) in;
-layout(binding = 0) readonly buffer Instances { DenseInstance instances[]; };
+layout(binding = 0) uniform Table { DenseTable table; };
 layout(binding = 1) uniform sampler3D atlas; // slots along z
 layout(binding = 2, r16f) writeonly uniform image3D field;
 layout(push_constant) uniform Constants {
@@ -23,7 +28,7 @@ void main() {
     vec4 point = vec4(low + (vec3(gl_GlobalInvocationID) + 0.5) * voxel, 1.0);
     float nearest = 4.0 * voxel;
     for (uint i = 0; i < count; i++) {
-        DenseInstance instance = instances[i];
+        DenseInstance instance = table.instances[i];
         vec3 at = point * mat3x4(instance.unit_from_scene[0], instance.unit_from_scene[1], instance.unit_from_scene[2]);
         if (at != clamp(at, 0.0, 1.0)) continue;
         nearest = min(nearest, instance.scale * textureLod(atlas, vec3(at.xy, (at.z + instance.slot) / slots), 0.0).x);

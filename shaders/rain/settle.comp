@@ -77,7 +77,8 @@ void main() {
 
     float seconds = time_left * weather.seconds;
     Particle drop = fallen(before, seconds);
-    Hit hit = collide(before.position, drop.position, time_left);
+    Hit hit = Hit(1.0, drop.position, UP, NO_SOURCE);
+    if (!newborn || !clears(before.position, drop.position)) hit = collide(before.position, drop.position, time_left);
     if (!has_hit(hit)) hit = hit_depth(before.position, drop.position);
     // Water has no sides, so wind can carry a drop in under its edge.
     vec3 end = mix(before.position, drop.position, hit.along);

@@ -46,9 +46,13 @@ Segment segment(vec3 origin, vec3 span) {
     return Segment(origin, 1.0 / mix(span, vec3(1e-20), lessThan(abs(span), vec3(1e-20))));
 }
 
-bool enters(Segment ray, vec3 low, vec3 high, float before) {
-    vec3 a = (low - ray.origin) * ray.inverse_span, b = (high - ray.origin) * ray.inverse_span;
-    return max(largest(min(a, b)), 0.0) <= min(smallest(max(a, b)), before);
+// Moves `at` on from a node, and returns the node's items if the segment enters it. Callers walk on to a leaf before they
+// look into it, so that a subgroup's threads all do so together (Aila and Laine 2009).
+uint visit(Node node, Segment ray, vec3 margin, float before, inout uint at) {
+    vec3 a = (node.low - margin - ray.origin) * ray.inverse_span, b = (node.high + margin - ray.origin) * ray.inverse_span;
+    bool enters = max(largest(min(a, b)), 0.0) <= min(smallest(max(a, b)), before);
+    at = enters ? at + 1 : node.skip;
+    return enters ? node.items : 0;
 }
 
 // Narrows `range` to where `start + along * rate` is not negative.
@@ -106,22 +110,17 @@ void trace_source(uint index, vec3 from, vec3 to, vec2 time_left, bool any_hit, 
     }
     vec3 span = to - from, margin = sources[index].margin;
     Segment ray = segment(map_point(sources[index].mesh_from_scene, from), map_vector(sources[index].mesh_from_scene, span));
-    uint end = sources[index].end_node;
-    for (uint at = sources[index].first_node; at < end;) {
-        Node node = mesh_nodes[at];
-        if (!enters(ray, node.low - margin, node.high + margin, hit.along)) {
-            at = node.skip;
-            continue;
-        }
-        at++;
-        uint first = node.items >> LEAF_COUNT_BITS, count = node.items & ((1u << LEAF_COUNT_BITS) - 1);
+    uint at = sources[index].first_node, end = sources[index].end_node;
+    while (at < end) {
+        uint items = 0;
+        while (items == 0 && at < end) items = visit(mesh_nodes[at], ray, margin, hit.along, at);
+        uint first = items >> LEAF_COUNT_BITS, count = items & ((1u << LEAF_COUNT_BITS) - 1);
+        vec4 rows[3] = sources[index].scene_from_mesh;
         for (uint i = first; i < first + count; i++) {
-            Triangle triangle = triangles[i];
-            vec4 rows[3] = sources[index].scene_from_mesh;
-            if (meets_triangle(from, span, map_point(rows, triangle.a), map_point(rows, triangle.b), map_point(rows, triangle.c), hit)) {
-                hit.source = index;
-                if (any_hit) end = 0;
-            }
+            vec3 a = map_point(rows, triangles[i].a), b = map_point(rows, triangles[i].b), c = map_point(rows, triangles[i].c);
+            if (!meets_triangle(from, span, a, b, c, hit)) continue;
+            hit.source = index;
+            if (any_hit) end = 0;
         }
     }
 }
@@ -131,16 +130,14 @@ void trace_source(uint index, vec3 from, vec3 to, vec2 time_left, bool any_hit, 
 Hit trace(vec3 from, vec3 to, vec2 time_left, bool any_hit) {
     Hit hit = Hit(1.0, to, UP, NO_SOURCE);
     Segment ray = segment(from, to - from);
-    uint end = scene.nodes;
-    for (uint at = 0; at < end;) {
-        Node node = source_nodes[at];
-        bool entered = enters(ray, node.low, node.high, hit.along);
-        if (entered && node.items != 0) {
-            uint index = node.items - 1;
-            if (at >= scene.still_nodes || (sources[index].flags & SOURCE_LOOSE) == 0) trace_source(index, from, to, time_left, any_hit, hit);
-            if (any_hit && hit.source != NO_SOURCE) end = 0;
-        }
-        at = entered ? at + 1 : node.skip;
+    uint at = 0, end = scene.nodes;
+    while (at < end) {
+        uint items = 0;
+        while (items == 0 && at < end) items = visit(source_nodes[at], ray, vec3(0.0), hit.along, at);
+        // By now `at` is one past the leaf.
+        if (items == 0 || (at <= scene.still_nodes && (sources[items - 1].flags & SOURCE_LOOSE) != 0)) continue;
+        trace_source(items - 1, from, to, time_left, any_hit, hit);
+        if (any_hit && hit.source != NO_SOURCE) end = 0;
     }
     return hit;
 }

@@ -21,8 +21,8 @@ struct Instance {
     float value_scale; // metres, at least, for each unit of a stored value
     vec3 texel_size; // of the atlas, in texture coordinates
     float voxel_size; // metres, at least
+    vec3 padding; // voxels, at least, from the outermost voxel centres to the surface
     float slack; // how much a sample may overstate the distance
-    float padding; // voxels, at least, from the outermost voxel centres to the surface
 };
 
 layout(binding = 21) readonly buffer Instances { Instance instances[]; };
@@ -39,29 +39,42 @@ vec3 nearest_in_field(Instance instance, vec3 voxel) {
     return clamp(voxel, 0.0, float((16u << instance.tier) - 1));
 }
 
-// The distance in metres at a point between the field's outermost voxel centres.
-float stored_distance(Instance instance, vec3 voxel) {
-    vec3 at = (instance.first_texel + voxel) * instance.texel_size;
-    float value;
-    switch (instance.tier) {
-    case 0: value = textureLod(atlas16, at, 0.0).x; break;
-    case 1: value = textureLod(atlas32, at, 0.0).x; break;
-    case 2: value = textureLod(atlas64, at, 0.0).x; break;
-    case 3: value = textureLod(atlas128, at, 0.0).x; break;
-    default: value = textureLod(atlas256, at, 0.0).x;
-    }
-    return value * instance.value_scale;
+vec3 atlas_coordinates(Instance instance, vec3 voxel) {
+    return (instance.first_texel + nearest_in_field(instance, voxel)) * instance.texel_size;
 }
 
-// The distance in metres at any point, or `otherwise` where a cell leaves the answer to its neighbour.
-float instance_distance(Instance instance, vec3 voxel, float otherwise) {
-    vec3 nearest = nearest_in_field(instance, voxel);
-    float outside = distance(voxel, nearest), stored = stored_distance(instance, nearest);
-    if (outside <= CELL_OVERLAP) return stored;
-    if ((instance.flags & INSTANCE_CELL) != 0) return otherwise;
+// Runs `SAMPLE(atlas)` on a tier's atlas. Choosing once for several samples lets them all be in flight together.
+#define WITH_ATLAS(tier, SAMPLE) switch (tier) { \
+    case 0: SAMPLE(atlas16); break; \
+    case 1: SAMPLE(atlas32); break; \
+    case 2: SAMPLE(atlas64); break; \
+    case 3: SAMPLE(atlas128); break; \
+    default: SAMPLE(atlas256); \
+}
+
+// The distance in metres at any point, given the `value` stored nearest to it, or `otherwise` where a cell leaves the
+// answer to its neighbour.
+float extended(Instance instance, vec3 voxel, float value, float otherwise) {
+    vec3 outside = abs(voxel - nearest_in_field(instance, voxel));
+    float stored = value * instance.value_scale;
     // By the law of cosines, since all of the surface lies at least the padding farther in. Over a flat face it is exact.
-    float extra = outside * outside + 2.0 * instance.padding * dot(abs(voxel - nearest), vec3(1.0));
-    return sqrt(extra * instance.voxel_size * instance.voxel_size + stored * max(stored, 0.0));
+    float extra = dot(outside, outside + 2.0 * instance.padding) * instance.voxel_size * instance.voxel_size;
+    float beyond = (instance.flags & INSTANCE_CELL) != 0 ? otherwise : sqrt(extra + stored * max(stored, 0.0));
+    return largest(outside) <= CELL_OVERLAP ? stored : beyond;
+}
+
+// What one sample tells of the distance all over a ball: it is no less than x, and no more than y.
+vec2 distance_bounds(Instance instance, vec3 centre, float radius) {
+    vec3 voxel = map_point(instance.voxel_from_scene, centre), at = atlas_coordinates(instance, voxel);
+    float value;
+#define SAMPLE_CENTRE(atlas) value = textureLod(atlas, at, 0.0).x
+    WITH_ATLAS(instance.tier, SAMPLE_CENTRE)
+    // A cell may be stretched by a quarter either way.
+    float off_cell = 1.6 * distance(voxel, nearest_in_field(instance, voxel)) * instance.voxel_size;
+    float middle = extended(instance, voxel, value, value * instance.value_scale - off_cell), doubt = radius + instance.slack;
+    // Stored distances may be understated, which bounds them from above only inside. A cell answers for part of a ball.
+    bool bounded = middle < 0.0 && (instance.flags & INSTANCE_CELL) == 0;
+    return vec2(middle - doubt, bounded ? middle + doubt : 1e9);
 }
 
 #endif

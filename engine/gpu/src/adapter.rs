@@ -240,9 +240,10 @@ fn missing_features(instance: &ash::Instance, physical: vk::PhysicalDevice) -> V
     [
         (features.shader_storage_image_extended_formats == vk::TRUE, "shaderStorageImageExtendedFormats"),
         (subgroups.supported_operations.contains(operations), "subgroup ballot and arithmetic"),
-        (limits.max_compute_work_group_invocations >= 256, "maxComputeWorkGroupInvocations of 256"),
+        (limits.max_compute_work_group_invocations >= 512, "maxComputeWorkGroupInvocations of 512"),
         (limits.max_per_stage_descriptor_storage_buffers >= 24, "maxPerStageDescriptorStorageBuffers of 24"),
         (limits.max_per_stage_descriptor_storage_images >= 8, "maxPerStageDescriptorStorageImages of 8"),
+        (limits.max_compute_shared_memory_size >= 32768, "maxComputeSharedMemorySize of 32768"),
         (limits.max_image_dimension3_d >= 1024, "maxImageDimension3D of 1024"),
     ]
     .into_iter()

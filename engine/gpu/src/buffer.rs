@@ -70,6 +70,7 @@ impl RawBuffer {
         let usage = match location {
             Location::Device => {
                 Usage::STORAGE_BUFFER
+                    | Usage::UNIFORM_BUFFER
                     | Usage::INDIRECT_BUFFER
                     | Usage::INDEX_BUFFER
                     | Usage::TRANSFER_SRC

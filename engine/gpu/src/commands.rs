@@ -33,6 +33,10 @@ impl<'frame> Commands<'frame> {
         recording: &'frame mut Recording,
     ) -> Self {
         let commands = Self { device, buffer, recording, label: "", error: None };
+        let [mapped, resident] = &commands.recording.staging.uniforms;
+        let copies = [vk::BufferCopy::default().size(mapped.size)];
+        // SAFETY: the buffer is recording, and the last commands to use these two have run.
+        unsafe { device.raw().cmd_copy_buffer(buffer, mapped.handle, resident.handle, &copies) };
         commands.barrier(Barrier::EVERYTHING, Stage::ALL_COMMANDS);
         // SAFETY: the buffer is recording.
         unsafe { commands.recording.timer.stamp(buffer, "") };
@@ -61,9 +65,7 @@ impl<'frame> Commands<'frame> {
     pub fn uniform<T: Pod>(&mut self, value: &T) -> Uniform<'frame, T> {
         let mut place = None;
         self.attempt(|commands| {
-            let (bytes, buffer, offset) = commands.recording.staging.take(size_of::<T>())?;
-            bytes.copy_from_slice(bytemuck::bytes_of(value));
-            place = Some((buffer, offset));
+            place = Some(commands.recording.staging.store_uniform(bytemuck::bytes_of(value))?);
             Ok(())
         });
         Uniform { place, value: PhantomData }

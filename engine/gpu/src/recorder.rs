@@ -110,7 +110,7 @@ impl Recorder {
             serial: 0,
             retired: self.retired.clone(),
             pools: DescriptorPools::new(&self.device),
-            staging: Staging::new(&self.device),
+            staging: Staging::new(&self.device)?,
             timer: Timer::new(&self.device, self.family)?,
             kept,
             first_used,

@@ -1,4 +1,4 @@
-//! Mapped memory that lasts one frame: uniforms, and the source of every upload.
+//! Memory that lasts one frame: uniforms, and the source of every upload.
 
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -9,6 +9,9 @@ use crate::{Device, Result};
 
 /// Holds an ordinary frame. Larger needs get chunks that are freed again.
 const CHUNK_SIZE: u64 = 256 << 10;
+
+/// Holds the uniforms of several views. Any more are read from mapped memory.
+const UNIFORM_BYTES: u64 = 32 << 10;
 
 /// A value for a `uniform` block, good for the [`Commands`](crate::Commands) that made it.
 pub struct Uniform<'frame, T> {
@@ -21,17 +24,40 @@ pub(crate) struct Staging {
     chunks: Vec<Arc<RawBuffer>>,
     /// Bytes taken from the last chunk.
     used: u64,
+    /// Shaders would read mapped memory across the bus, and wait for it. So each frame opens with a copy of all of the
+    /// first buffer to the second, and uniforms are written to the first until the frame is submitted.
+    pub uniforms: [Arc<RawBuffer>; 2],
+    uniforms_used: u64,
 }
 
 impl Staging {
-    pub fn new(device: &Device) -> Self {
-        Self { device: device.clone(), chunks: vec![], used: 0 }
+    pub fn new(device: &Device) -> Result<Self> {
+        let buffer = |location| RawBuffer::new(device, "frame/uniforms", UNIFORM_BYTES, location);
+        let uniforms = [buffer(Location::Upload)?, buffer(Location::Device)?];
+        Ok(Self { device: device.clone(), chunks: vec![], used: 0, uniforms, uniforms_used: 0 })
+    }
+
+    /// Stores a uniform block, and says where shaders will find it.
+    pub fn store_uniform(&mut self, value: &[u8]) -> Result<(Arc<RawBuffer>, u64)> {
+        let offset = self.uniforms_used.next_multiple_of(self.alignment());
+        if offset + value.len() as u64 > UNIFORM_BYTES {
+            let (bytes, buffer, offset) = self.take(value.len())?;
+            bytes.copy_from_slice(value);
+            return Ok((buffer, offset));
+        }
+        self.uniforms_used = offset + value.len() as u64;
+        // SAFETY: the range lies in the mapping, and is handed out once between resets.
+        unsafe { self.uniforms[0].mapped()?.add(offset as usize).copy_from(value.as_ptr(), value.len()) };
+        Ok((self.uniforms[1].clone(), offset))
+    }
+
+    fn alignment(&self) -> u64 {
+        self.device.capabilities().limits.min_uniform_buffer_offset_alignment.max(16)
     }
 
     /// Takes `size` bytes for the caller to fill, and says where they are.
     pub fn take(&mut self, size: usize) -> Result<(&mut [u8], Arc<RawBuffer>, u64)> {
-        let alignment = self.device.capabilities().limits.min_uniform_buffer_offset_alignment.max(16);
-        let mut offset = self.used.next_multiple_of(alignment);
+        let mut offset = self.used.next_multiple_of(self.alignment());
         if self.chunks.last().is_none_or(|chunk| offset + size as u64 > chunk.size) {
             self.chunks.push(RawBuffer::new(
                 &self.device,
@@ -53,6 +79,6 @@ impl Staging {
     pub unsafe fn reset(&mut self) {
         self.chunks.retain(|chunk| chunk.size == CHUNK_SIZE);
         self.chunks.truncate(1);
-        self.used = 0;
+        (self.used, self.uniforms_used) = (0, 0);
     }
 }

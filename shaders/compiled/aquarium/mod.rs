@@ -6,7 +6,7 @@ pub mod bin {
     pub const BLOCK: u32 = 4;
     plain_struct! { Constants, 72 bytes, pub grid: crate::aquarium::grid::Grid, pub eye: glam::Vec2, pub apex: glam::Vec2, pub facing: glam::Vec2, pub half_angle: f32, pub always_kept: f32, pub ground_culling: u32, pub instance_count: u32 }
     bindings! {
-        "aquarium/bin", "aquarium/bin.comp.spv", [256, 1, 1], Constants,
+        "aquarium/bin", "aquarium/bin.comp.spv", [512, 1, 1], Constants,
         { pub dirty_rows: &'a pluvia_gpu::Buffer<glam::UVec2>, pub bricks: &'a pluvia_gpu::Buffer<u32>, pub lists: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickList>, pub counts: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickCounts>, pub heights: crate::masks::heights::Resources<'a>, pub atlases: crate::tiers::atlases::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.dirty_rows); set.buffer(1, pluvia_gpu::Access::Write, self.bricks); set.buffer(2, pluvia_gpu::Access::Write, self.lists); set.buffer(3, pluvia_gpu::Access::Write, self.counts); self.heights.describe(set); self.atlases.describe(set); }
     }
@@ -16,7 +16,7 @@ pub mod bin {
 pub mod composite {
     plain_struct! { Constants, 36 bytes, pub grid: crate::aquarium::grid::Grid, pub instance_count: u32 }
     bindings! {
-        "aquarium/composite", "aquarium/composite.comp.spv", [8, 8, 1], Constants,
+        "aquarium/composite", "aquarium/composite.comp.spv", [64, 1, 1], Constants,
         { pub lists: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickList>, pub counts: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickCounts>, pub field: &'a pluvia_gpu::Image, pub atlases: crate::tiers::atlases::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.lists); set.buffer(1, pluvia_gpu::Access::Read, self.counts); set.storage_image(2, pluvia_gpu::Access::Write, self.field); self.atlases.describe(set); }
     }

@@ -42,7 +42,7 @@ pub mod project {
 /// `draw/raster.comp`
 pub mod raster {
     bindings! {
-        "draw/raster", "draw/raster.comp.spv", [256, 1, 1], (),
+        "draw/raster", "draw/raster.comp.spv", [512, 1, 1], (),
         { pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub list_ends: &'a pluvia_gpu::Buffer<u32>, pub entries: &'a pluvia_gpu::Buffer<u32>, pub depth: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub shapes: crate::draw::shapes::Resources<'a>, pub picture: crate::draw::picture::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.sprites); set.buffer(1, pluvia_gpu::Access::Read, self.list_lengths); set.buffer(2, pluvia_gpu::Access::Read, self.list_ends); set.buffer(3, pluvia_gpu::Access::Read, self.entries); set.sampled_image(4, self.depth); set.storage_image(5, pluvia_gpu::Access::Write, self.colour); self.shapes.describe(set); self.picture.describe(set); }
     }
@@ -66,8 +66,6 @@ pub mod shapes {
 pub mod sprite {
     /// Pixels along a tile's side.
     pub const SCREEN_TILE: u32 = 32;
-    /// Each tile has two lists: sprites that one thread draws, and sprites that the whole workgroup does.
-    pub const LISTS_PER_TILE: u32 = 2;
     plain_struct! { Sprite, 32 bytes, pub centre: glam::Vec2, pub axes: glam::UVec2, pub distance_and_kind: u32, pub slope: u32, pub colour: glam::UVec2 }
     plain_struct! { SpriteCounts, 32 bytes, pub groups: glam::UVec3, pub sprites: u32, pub entries: u32, pub _pad20: [u32; 3] }
 }

@@ -1,6 +1,13 @@
 //! Which bricks are out of date. No Vulkan call is made here.
 
-use glam::{I64Vec3, IVec3};
+use glam::{I64Vec3, IVec3, Vec3};
+
+/// The bricks `b` for which `normal · b + offset` is within `half_width` of zero.
+pub struct Slab {
+    pub normal: Vec3,
+    pub offset: f32,
+    pub half_width: f32,
+}
 
 /// A bit for each brick of a cube up to 64 on a side, counted from its low corner.
 pub struct DirtyBricks {
@@ -37,6 +44,22 @@ impl DirtyBricks {
         for z in first.z..=last.z {
             let layer = &mut self.rows[(z * self.side) as usize..];
             layer[first.y as usize..=last.y as usize].iter_mut().for_each(|row| *row |= bits);
+        }
+    }
+
+    /// As [`mark`](Self::mark), but only the bricks that are in every slab.
+    pub fn mark_within(&mut self, first: IVec3, last: IVec3, slabs: &[Slab; 3]) {
+        let (first, last) = (first.max(IVec3::ZERO), last.min(IVec3::splat(self.side - 1)));
+        // One lane for each slab.
+        let lanes = |of: fn(&Slab) -> f32| glam::Vec3A::from(slabs.each_ref().map(of));
+        let per_x = lanes(|slab| 1.0 / slab.normal.x.abs().max(1e-6).copysign(slab.normal.x));
+        let (per_y, per_z) = (lanes(|slab| slab.normal.y) * per_x, lanes(|slab| slab.normal.z) * per_x);
+        let (offset, reach) = (lanes(|slab| slab.offset) * per_x, lanes(|slab| slab.half_width) * per_x.abs());
+        for (y, z) in (first.z..=last.z).flat_map(|z| (first.y..=last.y).map(move |y| (y, z))) {
+            let middle = -(offset + per_y * y as f32 + per_z * z as f32);
+            let (from, to) =
+                ((middle - reach).max_element().ceil() as i32, (middle + reach).min_element().floor() as i32);
+            self.mark(IVec3::new(from.max(first.x), y, z), IVec3::new(to.min(last.x), y, z));
         }
     }
 

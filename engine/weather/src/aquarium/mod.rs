@@ -2,15 +2,16 @@
 
 mod dirty;
 
-use glam::{I64Vec3, UVec2, UVec3, Vec3Swizzles};
-use pluvia_assets::Aabb;
+use glam::{I64Vec3, IVec3, UVec2, UVec3, Vec3, Vec3Swizzles};
+use pluvia_assets::{Aabb, TIERS};
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, Uniform, vk};
 use pluvia_shaders::aquarium::grid::{BRICK, BRICK_CULLED, CLAMP_VOXELS, Grid};
 use pluvia_shaders::aquarium::lists::{BrickCounts, BrickList};
 use pluvia_shaders::aquarium::{bin, composite, field};
 use pluvia_shaders::masks::heights;
+use pluvia_shaders::tiers::atlases::{INSTANCE_RESIDENT, Instance};
 
-use dirty::DirtyBricks;
+use dirty::{DirtyBricks, Slab};
 
 use crate::Result;
 use crate::settings::AquariumSettings;
@@ -91,10 +92,27 @@ impl Aquarium {
 
     /// Marks the bricks that touch `region` as out of date.
     pub fn mark(&mut self, region: Aabb) {
-        // The margin covers the difference between this rounding and the GPU's.
-        let brick =
-            |point: glam::Vec3, margin: f32| ((point - self.grid.low) / self.brick_size() + margin).floor().as_ivec3();
-        self.dirty.mark(brick(region.min, -0.002), brick(region.max, 0.002));
+        let (first, last) = self.bricks_under(region);
+        self.dirty.mark(first, last);
+    }
+
+    /// Marks the bricks that an instance can lower. A turned box fills little of its upright one, so each row of that is
+    /// cut down to the slabs of the field's own frame.
+    pub fn mark_instance(&mut self, instance: &Instance) {
+        let reach = Aabb::new(instance.low, instance.high);
+        if instance.flags & INSTANCE_RESIDENT == 0 {
+            return self.mark(reach);
+        }
+        let (size, middle) = (self.brick_size(), (TIERS[instance.tier as usize] - 1) as f32 / 2.0);
+        let grown = (self.clamp_distance() + instance.slack) / instance.voxel_size;
+        let slabs = std::array::from_fn(|axis| {
+            let row = instance.voxel_from_scene[axis];
+            let normal = row.truncate() * size;
+            let half_width = middle - instance.padding[axis] + grown + normal.abs().element_sum() / 2.0;
+            Slab { normal, offset: row.dot((self.grid.low + size / 2.0).extend(1.0)) - middle, half_width }
+        });
+        let (first, last) = self.bricks_under(reach);
+        self.dirty.mark_within(first, last, &slabs);
     }
 
     pub fn mark_all(&mut self) {
@@ -159,6 +177,13 @@ impl Aquarium {
             self.stats = BrickStats { rebuilt, found_empty, without_field, camera_culled, ground_culled };
         });
         self.stats
+    }
+
+    fn bricks_under(&self, region: Aabb) -> (IVec3, IVec3) {
+        // The margin covers the difference between this rounding and the GPU's.
+        let brick =
+            |point: Vec3, margin: f32| ((point - self.grid.low) / self.brick_size() + margin).floor().as_ivec3();
+        (brick(region.min, -0.002), brick(region.max, 0.002))
     }
 
     fn brick_size(&self) -> f32 {

@@ -10,7 +10,7 @@ use glam::UVec2;
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, Region, Sampling, vk};
 use pluvia_shaders::draw::picture::{self, CURVE_STEPS, Picture};
 use pluvia_shaders::draw::project::CurvePoint;
-use pluvia_shaders::draw::sprite::{LISTS_PER_TILE, SCREEN_TILE, Sprite, SpriteCounts};
+use pluvia_shaders::draw::sprite::{SCREEN_TILE, Sprite, SpriteCounts};
 use pluvia_shaders::draw::{allocate, project, raster, scatter, shapes};
 use pluvia_shaders::rain::particle::{DROPS, KINDS};
 
@@ -70,7 +70,7 @@ impl Painter {
         looks: &Looks,
     ) -> Result<()> {
         let tiles = (target.size() + SCREEN_TILE - 1) / SCREEN_TILE;
-        let lists = tiles.element_product() * LISTS_PER_TILE;
+        let lists = tiles.element_product();
         self.reserve(commands.device(), rain.capacity as usize, lists as usize)?;
         self.upload(commands, looks);
         let picture =

@@ -113,7 +113,7 @@ settings! {
         count: [u32; 2] = [5, 8], 0 to 32 "";
         /// The age at which a droplet vanishes, if it has not come to rest by then.
         lifetime: f32 = 4.0, 0.01 to 60 "s";
-        /// The range of their sprites' widths. The built-in droplet fills three tenths of it.
+        /// The range of their sprites' widths. The built-in droplet fills a fifth of it.
         size: Vec2 = vec2(0.01, 0.04), 0 to 1 "m";
         /// Raises their birth on a solid.
         lift: f32 = 0.0, 0 to 1 "m";

@@ -212,9 +212,12 @@ impl Instances {
     }
 
     fn write(&mut self, index: usize, instance: Option<Instance>, aquarium: &mut Aquarium) {
-        aquarium.mark(reach(&self.table[index]));
-        self.table[index] = instance.unwrap_or_else(vacancy);
-        aquarium.mark(reach(&self.table[index]));
+        let (entry, mut instance) = (&mut self.table[index], instance.unwrap_or_else(vacancy));
+        // One that only moves keeps its slot.
+        instance.flags |= entry.flags & INSTANCE_RESIDENT & if reach(&instance).is_empty() { 0 } else { !0 };
+        aquarium.mark_instance(entry);
+        aquarium.mark_instance(&instance);
+        *entry = instance;
         self.touched.push(index);
     }
 }
@@ -271,7 +274,7 @@ impl<'a> Pose<'a> {
         );
         // Filtering can be off by half a voxel's diagonal. The rest covers half floats, and rounding far from the origin.
         let rounding = 4e-7 * f64::from(cube.min.abs().max_element());
-        let padding = (fields.bounds().min - cube.min).min(cube.max - fields.bounds().max).min_element();
+        let padding = (fields.bounds().min - cube.min).min(cube.max - fields.bounds().max);
         Instance {
             voxel_from_scene: rows((voxel_from_field * self.field_from_scene).as_affine3a()),
             low: reach.min,
@@ -282,7 +285,7 @@ impl<'a> Pose<'a> {
             value_scale: least as f32,
             voxel_size: (voxel * least) as f32,
             slack: ((0.9 * voxel + rounding) * most) as f32 + 0.005 * self.clamp,
-            padding: (padding / voxel as f32 - 0.5).max(0.0),
+            padding: (padding / voxel as f32 - 0.5).max(Vec3::ZERO),
             ..Instance::default()
         }
     }
