@@ -45,6 +45,7 @@ mod solids;
 mod stretched;
 mod tree;
 mod triangle;
+pub mod volume;
 mod winding;
 
 pub use aabb::Aabb;

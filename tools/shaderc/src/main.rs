@@ -21,7 +21,11 @@ use crate::compile::Compiler;
 use crate::source::Tree;
 
 fn main() -> Result<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders");
+    let root = std::env::current_dir()?
+        .ancestors()
+        .map(|folder| folder.join("shaders"))
+        .find(|shaders| shaders.join("fingerprint.rs").is_file())
+        .context("run this inside Pluvia's checkout")?;
     let tree = Tree::read(&root)?;
     let all: BTreeSet<_> = tree.files().map(|file| file.folder().to_owned()).collect();
     let named: BTreeSet<_> = std::env::args().skip(1).collect();

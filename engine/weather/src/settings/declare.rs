@@ -6,6 +6,7 @@ use super::Settings;
 use super::value::Value;
 
 /// Describes one setting.
+#[derive(Clone)]
 pub struct Setting {
     pub(super) key: &'static str,
     pub(super) doc: &'static str,
@@ -62,51 +63,60 @@ macro_rules! optional {
     };
 }
 
-macro_rules! settings {
+/// Declares groups of settings: each one's name, meaning, default, range and unit.
+macro_rules! groups {
     ($(
         $(#[doc = $group_doc:literal])*
         $group:ident: $Group:ident {$(
             $(#[doc = $doc:literal])*
             $name:ident: $type:ty = $default:expr $(, $low:literal to $high:literal $unit:literal $(by $step:literal)?)?;
         )*}
-    )*) => {
+    )*) => {$(
+        $(#[doc = $group_doc])*
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub struct $Group {$(
+            $(#[doc = $doc])*
+            $(#[doc = concat!("\n\nFrom ", $low, " to ", $high, " ", $unit)])?
+            pub $name: $type,
+        )*}
+
+        impl Default for $Group {
+            fn default() -> Self {
+                Self { $($name: $default),* }
+            }
+        }
+
+        impl $Group {
+            pub(super) const TABLE: &[super::Setting] = &[$(
+                super::Setting {
+                    key: concat!(stringify!($group), ".", stringify!($name)),
+                    doc: concat!($($doc),*),
+                    unit: concat!($($unit)?),
+                    range: super::declare::optional!($($low as f64..=$high as f64)?),
+                    multiple_of: super::declare::optional!($($($step)?)?),
+                    value: |settings| &settings.$group.$name,
+                    value_mut: |settings| &mut settings.$group.$name,
+                },
+            )*];
+        }
+    )*};
+}
+
+/// Gathers the groups into [`Settings`].
+macro_rules! tree {
+    ($($group:ident: $Group:ident,)*) => {
         /// Every setting. Change fields directly, or by name with [`set`](Self::set).
         #[derive(Clone, Debug, Default, PartialEq)]
         #[non_exhaustive]
         pub struct Settings {$(
-            $(#[doc = $group_doc])*
+            #[doc = concat!("The settings named `", stringify!($group), ".*`.")]
             pub $group: $Group,
         )*}
 
-        $(
-            $(#[doc = $group_doc])*
-            #[derive(Clone, Debug, PartialEq)]
-            #[non_exhaustive]
-            pub struct $Group {$(
-                $(#[doc = $doc])*
-                $(#[doc = concat!("\n\nFrom ", $low, " to ", $high, " ", $unit)])?
-                pub $name: $type,
-            )*}
-
-            impl Default for $Group {
-                fn default() -> Self {
-                    Self { $($name: $default),* }
-                }
-            }
-        )*
-
-        pub(super) static TABLE: &[Setting] = &[$($(
-            Setting {
-                key: concat!(stringify!($group), ".", stringify!($name)),
-                doc: concat!($($doc),*),
-                unit: concat!($($unit)?),
-                range: optional!($($low as f64..=$high as f64)?),
-                multiple_of: optional!($($($step)?)?),
-                value: |settings| &settings.$group.$name,
-                value_mut: |settings| &mut settings.$group.$name,
-            },
-        )*)*];
+        pub(super) static TABLE: std::sync::LazyLock<Vec<Setting>> =
+            std::sync::LazyLock::new(|| [$($Group::TABLE),*].concat());
     };
 }
 
-pub(super) use {optional, settings};
+pub(super) use {groups, optional, tree};

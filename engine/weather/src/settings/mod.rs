@@ -1,13 +1,17 @@
 //! One tree of settings, for Rust, TOML files and the command line.
 
 mod declare;
+mod fields;
 mod presets;
+mod rain;
 mod tree;
 mod value;
 
 pub use declare::Setting;
+pub use fields::*;
 pub use presets::PRESETS;
-pub use tree::*;
+pub use rain::*;
+pub use tree::Settings;
 pub use value::{Curve, Motion};
 
 use crate::{Error, Result};
@@ -18,7 +22,7 @@ const FILE_VERSION: i64 = 1;
 impl Settings {
     /// Describes every setting, group by group.
     pub fn describe() -> &'static [Setting] {
-        tree::TABLE
+        &tree::TABLE
     }
 
     /// A setting's value, as TOML.

@@ -1,0 +1,1 @@
+//! Animated smoke and fire: the `.pvol` format, and its conversion from OpenVDB.
