@@ -1,0 +1,46 @@
+# Installs what building and running Pluvia need on Debian and Ubuntu. demo/run and tests/run source this.
+
+# A C and C++ compiler for a few crates, the Vulkan loader, Mesa's drivers (lavapipe runs with no GPU), and what winit loads.
+RUN_PACKAGES=(build-essential pkg-config ca-certificates libvulkan1 mesa-vulkan-drivers
+    libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1)
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+# Installs those of the named packages that are missing, and says so first.
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu, so nothing is installed. Pluvia needs the equivalents of: $*"
+        return
+    fi
+    local missing=() as_root=() package
+    for package in "$@"; do
+        [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || fail "as root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    echo "Installing with apt-get: ${missing[*]}"
+    "${as_root[@]}" apt-get update --quiet=2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet=2 --no-install-recommends "${missing[@]}"
+}
+
+# Makes `cargo` a Rust that is new enough, through rustup if the present one is not.
+install_rust() {
+    local wanted present
+    wanted=$(sed -n 's/^rust-version = "\([0-9.]*\)".*/\1/p' Cargo.toml)
+    PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+    present=$(rustc --version 2>/dev/null | cut -d ' ' -f 2) || true
+    [[ -n $present ]] && printf '%s\n' "$wanted" "$present" | sort --version-sort --check=quiet && return
+    if ! command -v rustup >/dev/null; then
+        apt-cache show rustup >/dev/null 2>&1 || fail "Pluvia needs Rust $wanted or later; install it with rustup, from rustup.rs"
+        install_packages rustup
+    fi
+    echo "Installing with rustup: Rust $wanted"
+    rustup toolchain install "$wanted" --profile minimal
+    export RUSTUP_TOOLCHAIN=$wanted
+}
