@@ -15,13 +15,7 @@ fn main() {
             continue;
         }
         println!("cargo::rerun-if-changed={name}");
-        let stamps = fs::read_to_string(folder.path().join(fingerprint::STAMPS)).unwrap_or_default();
-        let stamped = stamps.lines().filter_map(|line| Some(line.split_once(' ')?.0.to_owned()));
-        let stale = stamped.chain(fingerprint::glsl_files(Path::new("."), &name)).find(|path| {
-            let stamp = fingerprint::stamp(path, &fs::read_to_string(path).unwrap_or_default());
-            !stamps.lines().any(|line| line == stamp)
-        });
-        if let Some(path) = stale {
+        if let Some(path) = fingerprint::stale_file(Path::new("."), &name) {
             println!("cargo::error=shaders/{path} changed since shaders/{name} was compiled; run `cargo shaders`");
         }
     }

@@ -18,3 +18,14 @@ pub fn glsl_files(root: &Path, folder: &str) -> Vec<String> {
         .filter(|path| [".comp", ".vert", ".frag", ".glsl"].iter().any(|extension| path.ends_with(extension)))
         .collect()
 }
+
+/// A source of `folder` that has changed since that was compiled, if any.
+pub fn stale_file(root: &Path, folder: &str) -> Option<String> {
+    let read = |path: &Path| std::fs::read_to_string(root.join(path)).unwrap_or_default();
+    let stamps = read(&Path::new("compiled").join(folder).join(STAMPS));
+    let stamped = stamps.lines().filter_map(|line| Some(line.split_once(' ')?.0.to_owned()));
+    stamped.chain(glsl_files(root, folder)).find(|path| {
+        let stamp = stamp(path, &read(Path::new(path)));
+        !stamps.lines().any(|line| line == stamp)
+    })
+}

@@ -1,7 +1,8 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
 use glam::DVec3;
 use pluvia::Settings;
 use pluvia::gpu::{Device, DeviceOptions, InstanceOptions};
@@ -20,6 +21,7 @@ Controls:
   W A S D, Shift      Move, and hurry
   Space, C            Jump; in flight, rise and sink
   F                   Walk or fly
+  F10                 Capture a frame, under RenderDoc
   F11                 Fill the screen
   Drop a file         Open that scene";
 
@@ -71,12 +73,32 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     device: Option<String>,
 
+    /// Capture this frame, counted from 1, when started from RenderDoc
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub capture_frame: Option<u64>,
+
+    /// On exit, save a timeline of the CPU and both queues for Perfetto
+    #[arg(long, value_name = "F.json")]
+    pub trace: Option<PathBuf>,
+
     /// Run under the Vulkan validation layer, and fail if it reports anything
     #[arg(long)]
     validate: bool,
 }
 
 impl Arguments {
+    /// Finds out now, rather than after minutes of drawing, whether the files can be written.
+    pub fn check_outputs(&self) -> anyhow::Result<()> {
+        for path in self.screenshot.iter().chain(&self.trace) {
+            let folder = path.parent().filter(|folder| folder != &Path::new("")).unwrap_or(Path::new("."));
+            let writable = !path.is_dir() && tempfile::tempfile_in(folder).is_ok();
+            ensure!(writable, "cannot write {}; name a file in a folder that you can write to", path.display());
+        }
+        let reached = !self.headless || self.capture_frame.is_none_or(|frame| frame <= self.frames.into());
+        ensure!(reached, "--capture-frame is past the last of the --frames");
+        Ok(())
+    }
+
     pub fn quality(&self, device: &Device) -> Quality {
         self.quality.unwrap_or_else(|| Quality::suiting(device.capabilities()))
     }

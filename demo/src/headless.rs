@@ -1,15 +1,14 @@
 //! Draws without a window, for screenshots and timing.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use pluvia::Step;
+use pluvia::assets::write_atomically;
 use pluvia::gpu::{Device, Instance, PassTime, Readback, Region};
-use tempfile::NamedTempFile;
 
 use crate::arguments::Arguments;
 use crate::eye::Eye;
@@ -20,12 +19,6 @@ use crate::stage::Stage;
 const STEP: f32 = 1.0 / 60.0;
 
 pub fn run(arguments: &Arguments, stage: Stage, eye: Eye) -> Result<Instance> {
-    let unwritable =
-        |path: &Path| format!("cannot write {}; name a file in a folder that you can write to", path.display());
-    // Found out now, rather than after minutes of drawing.
-    if let Some(path) = &arguments.screenshot {
-        draft_beside(path).with_context(|| unwritable(path))?;
-    }
     let instance = Instance::new(&arguments.instance_options())?;
     let device = Device::new(&instance, &arguments.device_options())?;
     let mut show = Show::new(&device, arguments, stage, arguments.size)?;
@@ -40,11 +33,11 @@ pub fn run(arguments: &Arguments, stage: Stage, eye: Eye) -> Result<Instance> {
             }
         })?;
     }
-    show.runner().finish()?;
+    show.finish()?;
 
     if let Some(path) = &arguments.screenshot {
         let pixels = readback.take().context("the last frame did not come back from the GPU")?;
-        save(path, arguments.size, &pixels).with_context(|| unwritable(path))?;
+        save(path, arguments.size, &pixels)?;
     }
     let simulation = show.runner().compute_stream().pass_times().to_vec();
     let queues = [("Simulation", &simulation[..]), ("Drawing", show.runner().main_stream().pass_times())];
@@ -53,20 +46,11 @@ pub fn run(arguments: &Arguments, stage: Stage, eye: Eye) -> Result<Instance> {
     Ok(instance)
 }
 
-/// A file that vanishes unless it is renamed to `path`.
-fn draft_beside(path: &Path) -> Result<NamedTempFile> {
-    ensure!(!path.is_dir(), "it is a folder");
-    Ok(tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |draft| File::create_new(draft))?)
-}
-
 fn save(path: &Path, [width, height]: [u32; 2], pixels: &[[u8; 4]]) -> Result<()> {
     let rgb: Vec<_> = pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
-    let mut png = vec![];
-    PngEncoder::new(&mut png).write_image(&rgb, width, height, ExtendedColorType::Rgb8)?;
-    let mut draft = draft_beside(path)?;
-    draft.write_all(&png)?;
-    draft.persist(path).map_err(|failure| failure.error)?;
-    Ok(())
+    Ok(write_atomically(path, |out| {
+        PngEncoder::new(out).write_image(&rgb, width, height, ExtendedColorType::Rgb8).map_err(io::Error::other)
+    })?)
 }
 
 /// Prints the last frame's passes on each queue, adding up those that share a name.

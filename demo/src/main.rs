@@ -5,6 +5,7 @@ mod eye;
 mod framing;
 mod headless;
 mod player;
+mod profiling;
 mod renderer;
 mod show;
 mod square;
@@ -42,6 +43,7 @@ fn main() -> ExitCode {
 fn run(arguments: &Arguments) -> Result<()> {
     // A mistyped setting is found now, rather than after a long load.
     arguments.settings(Quality::High)?;
+    arguments.check_outputs()?;
     let stage = Stage::open(arguments.scene.as_deref())?;
     let eye = framing::first_view(&stage, arguments.camera, arguments.look_at);
     let run = if arguments.headless { headless::run } else { window::run };

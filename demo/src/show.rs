@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use pluvia::gpu::{Commands, Device, Image};
-use pluvia::{Camera, Lighting, Runner, Source, SourceId, Step, Target, Tracking, ViewId, World, WorldOptions};
+use pluvia::{Camera, Lighting, Runner, SceneSources, Step, Target, Tracking, ViewId, World, WorldOptions};
 
 use crate::arguments::Arguments;
 use crate::eye::Eye;
+use crate::profiling::Profiling;
 use crate::renderer::{Picture, Quality, Renderer, Scenery, Shot};
 use crate::stage::Stage;
 
@@ -17,10 +18,10 @@ pub struct Show {
     world: World,
     view: ViewId,
     stage: Stage,
-    /// One for each of the stage's nodes.
-    sources: Vec<SourceId>,
+    sources: SceneSources,
     scenery: Scenery,
     renderer: Renderer,
+    pub profiling: Profiling,
     device: Device,
     quality: Quality,
     /// Seconds since the start, and in the last step.
@@ -39,7 +40,8 @@ impl Show {
         Ok(Self {
             renderer: Renderer::new(device, quality, size)?,
             scenery: runner.draw(|commands| Scenery::upload(commands, &stage.scene, quality))?,
-            sources: world.add_sources(sources(&stage))?,
+            sources: SceneSources::add(&mut world, &stage.scene)?,
+            profiling: Profiling::new(arguments, &mut runner)?,
             view: world.add_view(),
             device: device.clone(),
             runner,
@@ -62,8 +64,8 @@ impl Show {
     /// If the new stage does not fit on the device, the old one stays.
     pub fn change_stage(&mut self, stage: Stage) -> Result<()> {
         let scenery = self.runner.draw(|commands| Scenery::upload(commands, &stage.scene, self.quality))?;
-        let sources = self.world.add_sources(sources(&stage))?;
-        self.world.remove_sources(&self.sources)?;
+        let sources = SceneSources::add(&mut self.world, &stage.scene)?;
+        self.world.remove_sources(self.sources.ids())?;
         (self.stage, self.scenery, self.sources) = (stage, scenery, sources);
         self.renderer.cut();
         Ok(self.world.cut(self.view)?)
@@ -78,11 +80,10 @@ impl Show {
 
     /// Moves the stage on, and submits the weather's step.
     pub fn advance(&mut self, eye: Eye, step: Step) -> Result<()> {
+        self.profiling.begin_frame(&self.device);
         (self.time, self.step) = (self.time + f64::from(step.seconds), step.seconds);
         self.stage.advance(self.time);
-        for (node, place) in self.stage.moving_nodes() {
-            self.world.move_source(self.sources[node], place)?;
-        }
+        self.sources.follow(&mut self.world, &self.stage.scene)?;
         self.world.track(self.view, Tracking::new(eye.position, eye.forward()))?;
         Ok(self.runner.simulate(&mut self.world, step)?)
     }
@@ -96,15 +97,17 @@ impl Show {
             self.world.draw(commands, self.view, &target(&picture, eye))?;
             let display = self.renderer.develop(commands);
             deliver(commands, display);
-            Ok(())
-        })
+            anyhow::Ok(())
+        })?;
+        self.profiling.end_frame();
+        Ok(())
     }
-}
 
-/// As `World::add_scene` would make them, but sharing the meshes that the player collides with.
-fn sources(stage: &Stage) -> impl Iterator<Item = Source> {
-    let placed = stage.placed_meshes().zip(&stage.scene.nodes);
-    placed.map(|((mesh, place), node)| Source::new(mesh.clone(), place).surface(node.surface))
+    /// Waits for every frame, and saves the trace.
+    pub fn finish(&mut self) -> Result<()> {
+        self.runner.finish()?;
+        self.profiling.finish()
+    }
 }
 
 fn target<'a>(picture: &Picture<'a>, eye: Eye) -> Target<'a> {

@@ -62,14 +62,12 @@ impl Stage {
 
     /// Puts the moving nodes where they are at `time`.
     pub fn advance(&mut self, time: f64) {
+        if self.scene.is_animated() {
+            self.scene.pose(time);
+        }
         for &Mover { node, route } in &self.props.movers {
             self.scene.nodes[node].world_from_model = route(time);
         }
-    }
-
-    /// The index of each node that moves, and where it now is.
-    pub fn moving_nodes(&self) -> impl Iterator<Item = (usize, DAffine3)> {
-        self.props.movers.iter().map(|mover| (mover.node, self.scene.nodes[mover.node].world_from_model))
     }
 
     /// Every lamp, where it now is.

@@ -108,6 +108,7 @@ fn bad_input_is_refused_by_name() {
         ("near.gltf --look-at 1,nan,2", &["--look-at", "three numbers"]),
         ("near.gltf --screenshot out.jpg", &["out.jpg", ".png"]),
         ("near.gltf --screenshot nowhere/out.png", &["nowhere/out.png", "folder"]),
+        ("near.gltf --capture-frame 1", &["RenderDoc"]),
         ("near.gltf --device abacus", &["abacus", "another device"]),
         ("near.gltf --set rain.intensty=4", &["rain.intensty", "rain.intensity"]),
         ("near.gltf --set rain.intensity=-4", &["rain.intensity"]),
@@ -120,4 +121,17 @@ fn bad_input_is_refused_by_name() {
 #[cfg(target_os = "linux")]
 fn without_a_display_the_remedy_is_headless() {
     Folder::new().assert_refuses("near.gltf", &["no display", "--headless"]);
+}
+
+#[test]
+fn a_trace_has_the_cpu_and_both_queues() {
+    let folder = Folder::new();
+    folder.picture("near.gltf --trace trace.json");
+    let trace: serde_json::Value =
+        serde_json::from_slice(&fs::read(folder.0.path().join("trace.json")).unwrap()).unwrap();
+    let events = trace["traceEvents"].as_array().unwrap();
+    for (track, span) in [("CPU", "frame"), ("compute queue", "rain/step"), ("main queue", "draw/raster")] {
+        let track = &events.iter().find(|event| event["args"]["name"] == track).unwrap()["tid"];
+        assert_eq!(events.iter().filter(|event| event["tid"] == *track && event["name"] == span).count(), 2, "{span}");
+    }
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{DAffine3, DQuat, DVec3, IVec3, Vec3};
 use pluvia::assets::{Field, Layout, Mesh};
-use pluvia::gpu::{Image, ImageDesc, QueueRole, Region, Sampling, Stream, vk};
+use pluvia::gpu::{Buffer, Image, ImageDesc, QueueRole, Region, Sampling, Stream, vk};
 use pluvia::{Source, SourceId};
-use pluvia_shaders::profiling::dense_composite::{self, DenseInstance, DenseTable};
+use pluvia_shaders::profiling::dense_composite::{self, DenseInstance};
 use serde_json::json;
 
 use crate::report::{Row, Samples};
@@ -22,13 +22,13 @@ const WALKING_SPEED: f64 = 1.5;
 const SETTINGS: [&str; 3] = ["rain.intensity=0", "aquarium.culling_angle=360", "aquarium.ground_culling=false"];
 
 /// Four shapes, and instances of them 1.5 to 6 m wide, all over the aquarium.
-struct Clutter {
+pub struct Clutter {
     shapes: Vec<(Arc<Mesh>, Arc<Field>)>,
     poses: Vec<DAffine3>,
 }
 
 impl Clutter {
-    fn new() -> Result<Self> {
+    pub fn new() -> Result<Self> {
         let baked = |shape| {
             let mesh = scenes::mesh(&shape)?;
             Ok((mesh.clone(), Arc::new(Layout::whole(mesh, FIELD_RESOLUTION)?.bake(IVec3::ZERO))))
@@ -57,9 +57,15 @@ impl Clutter {
     }
 }
 
+/// Keeps the GPU busy for a moment. One that has idled, as while pipelines are made, stays at a fifth of its clock under
+/// light work.
+pub fn wake(bench: &Bench) -> Result<()> {
+    if bench.device.capabilities().software { Ok(()) } else { dense(bench).map(drop) }
+}
+
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
-    let clutter = Clutter::new()?;
-    let baseline = Some(("dense rebuild", dense(bench, &clutter)?));
+    wake(bench)?;
+    let baseline = Some(("dense rebuild", dense(bench)?));
     let row = |name, (samples, mut stage): (Samples, Stage)| {
         let bricks = stage.stats()?.bricks;
         Ok(Row {
@@ -69,20 +75,18 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
             facts: json!({ "instances": INSTANCES, "bricks_rebuilt_in_last_frame": bricks.rebuilt }),
         })
     };
-    [
-        row("aquarium: full rebuild", full(bench, &clutter)?),
-        row("aquarium: walking, 16 moving", walking(bench, &clutter)?),
-    ]
-    .into_iter()
-    .collect()
+    [row("aquarium: full rebuild", full(bench)?), row("aquarium: walking, 16 moving", walking(bench)?)]
+        .into_iter()
+        .collect()
 }
 
 /// Jumps between two copies of the scene, so that no brick is ever up to date.
-fn full(bench: &Bench, clutter: &Clutter) -> Result<(Samples, Stage)> {
+fn full(bench: &Bench) -> Result<(Samples, Stage)> {
     let (mut stage, mut samples, places) =
         (Stage::new(&bench.device, &SETTINGS)?, Samples::default(), [DVec3::ZERO, DVec3::X * 80.0]);
-    places.into_iter().try_for_each(|at| clutter.add_to(&mut stage, at).map(drop))?;
+    places.into_iter().try_for_each(|at| bench.clutter.add_to(&mut stage, at).map(drop))?;
     stage.warm_up(4)?;
+    wake(bench)?;
     for &at in places.iter().cycle().skip(1).take(bench.samples) {
         stage.go_to(at)?;
         samples.add(stage.step()?, &["aquarium/"]);
@@ -90,16 +94,17 @@ fn full(bench: &Bench, clutter: &Clutter) -> Result<(Samples, Stage)> {
     Ok((samples, stage))
 }
 
-fn walking(bench: &Bench, clutter: &Clutter) -> Result<(Samples, Stage)> {
+fn walking(bench: &Bench) -> Result<(Samples, Stage)> {
     let (mut stage, mut samples) = (Stage::new(&bench.device, &SETTINGS)?, Samples::default());
-    let sources = clutter.add_to(&mut stage, DVec3::ZERO)?;
+    let sources = bench.clutter.add_to(&mut stage, DVec3::ZERO)?;
     stage.warm_up(4)?;
+    wake(bench)?;
     for frame in 1..=bench.samples {
         // Each goes round a small circle, so that the scene stays as full as it began.
         let time = frame as f64 * f64::from(FRAME);
         let stride = DVec3::new(time.sin(), 0.0, time.cos() - 1.0);
         stage.go_to(WALKING_SPEED * stride)?;
-        for (&source, &pose) in sources.iter().zip(&clutter.poses).take(MOVING) {
+        for (&source, &pose) in sources.iter().zip(&bench.clutter.poses).take(MOVING) {
             stage.world.move_source(
                 source,
                 DAffine3::from_translation(-2.0 * stride) * pose * DAffine3::from_rotation_y(time),
@@ -110,8 +115,8 @@ fn walking(bench: &Bench, clutter: &Clutter) -> Result<(Samples, Stage)> {
     Ok((samples, stage))
 }
 
-fn dense(bench: &Bench, clutter: &Clutter) -> Result<Samples> {
-    let (device, slots) = (&bench.device, clutter.shapes.len() as u32);
+fn dense(bench: &Bench) -> Result<Samples> {
+    let (device, slots) = (&bench.device, bench.clutter.shapes.len() as u32);
     let atlas =
         ImageDesc::volume("baseline/atlas", vk::Format::R16_SFLOAT, [1, 1, slots].map(|side| side * FIELD_RESOLUTION));
     let atlas = &Image::new(device, atlas.sampling(Sampling::Linear))?;
@@ -128,9 +133,10 @@ fn dense(bench: &Bench, clutter: &Clutter) -> Result<Samples> {
             ..Default::default()
         }
     };
-    let table: Vec<_> = clutter.poses.iter().zip(clutter.shapes.iter().enumerate().cycle()).map(instance).collect();
-    let texels: Vec<_> = clutter.shapes.iter().flat_map(|(_, field)| field.values()).copied().collect();
-    let table = DenseTable { instances: std::array::from_fn(|index| table[index]) };
+    let table: Vec<_> =
+        bench.clutter.poses.iter().zip(bench.clutter.shapes.iter().enumerate().cycle()).map(instance).collect();
+    let texels: Vec<_> = bench.clutter.shapes.iter().flat_map(|(_, field)| field.values()).copied().collect();
+    let instances = &Buffer::new(device, "baseline/instances", table.len())?;
     let constants = dense_composite::Constants {
         low: Vec3::splat(-SIDE as f32 / 2.0),
         voxel: 0.1,
@@ -139,12 +145,12 @@ fn dense(bench: &Bench, clutter: &Clutter) -> Result<Samples> {
     };
 
     let (mut stream, mut samples) = (Stream::new(device, QueueRole::Compute, "baseline")?, Samples::default());
-    for _ in 0..bench.samples.min(if device.capabilities().software { 1 } else { 40 }) {
+    for _ in 0..if device.capabilities().software { 1 } else { 40 } {
         stream.submit([], |commands| {
-            let table = &commands.uniform(&table);
+            commands.write(instances, 0, &table);
             commands.write_image(atlas, Region::whole(atlas), &texels);
             commands
-                .pass(dense_composite::Bindings { table, atlas, field })
+                .pass(dense_composite::Bindings { instances, atlas, field })
                 .constants(constants)
                 .dispatch(field.size());
             commands.status()

@@ -8,9 +8,9 @@ use pluvia::{Camera, Lighting, Target};
 use pluvia_shaders::profiling::atomic_streaks;
 use serde_json::json;
 
-use crate::Bench;
 use crate::report::{Row, Samples};
 use crate::stage::Stage;
+use crate::{Bench, aquarium};
 
 const SIZE: [u32; 2] = [1920, 1080];
 const STREAKS: u32 = 1_000_000;
@@ -71,7 +71,11 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     stage.hold_drops(1.02 * f64::from(STREAKS))?;
     let (mut samples, mut baseline) = (Samples::default(), Samples::default());
     let sums = &Buffer::new(&bench.device, "baseline/sums", 4 * (SIZE[0] * SIZE[1]) as usize)?;
-    for _ in 0..bench.samples {
+    for sample in 0..=bench.samples {
+        if sample == 1 {
+            (samples, baseline) = Default::default();
+            aquarium::wake(bench)?;
+        }
         stage.step()?;
         samples.add(
             &screen.draw(&mut stage, DVec3::Z * f64::from(DISTANCE), 2.0 * (HALF_HEIGHT / DISTANCE).atan())?,
@@ -110,6 +114,8 @@ pub fn frame_rows(bench: &Bench) -> Result<Vec<Row>> {
             stage.hold_drops(drops)?;
         }
         stage.warm_up(150)?;
+        screen.draw(&mut stage, bench.eye, 1.0)?;
+        aquarium::wake(bench)?;
         for frame in 0..bench.samples {
             let eye = bench.eye + DVec3::NEG_Z * 0.025 * frame as f64;
             stage.go_to(eye)?;

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use serde_json::json;
 
-use crate::Bench;
 use crate::report::{Row, Samples};
 use crate::stage::Stage;
+use crate::{Bench, aquarium};
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let settings = [
@@ -23,6 +23,7 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let mut measure = |clearing: &str| {
         stage.set(&[clearing])?;
         stage.warm_up(10)?;
+        aquarium::wake(bench)?;
         let (before, mut samples) = (stage.stats()?.rain, Samples::default());
         for _ in 0..bench.samples {
             samples.add(stage.step()?, &["rain/"]);

@@ -48,6 +48,7 @@ struct Arguments {
 struct Bench {
     device: Device,
     samples: usize,
+    clutter: aquarium::Clutter,
     town: Scene,
     eye: DVec3,
 }
@@ -67,7 +68,13 @@ fn run(arguments: Arguments) -> Result<()> {
         return soak::run(&device, drops);
     }
 
-    let bench = Bench { device, samples: if arguments.quick { 40 } else { 400 }, town, eye };
+    let bench = Bench {
+        device,
+        clutter: aquarium::Clutter::new()?,
+        samples: if arguments.quick { 40 } else { 400 },
+        town,
+        eye,
+    };
     let groups: [(&str, Group); 4] = [
         ("aquarium", aquarium::rows),
         ("drops", drops::rows),

@@ -13,5 +13,6 @@ void main() {
     uint list = item_index();
     if (list == 0) counts.groups = work_for(min(counts.sprites, picture.sprite_capacity)).groups;
     if (list >= picture.tiles.x * picture.tiles.y) return;
-    list_ends[list] = list_lengths[list] > 0 ? atomicAdd(counts.entries, list_lengths[list]) : 0;
+    uint counter = list * COUNTER_STRIDE;
+    list_ends[counter] = list_lengths[counter] > 0 ? atomicAdd(counts.entries, list_lengths[counter]) : 0;
 }

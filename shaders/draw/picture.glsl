@@ -20,22 +20,17 @@ struct Look {
     uint textured;
 };
 
-/// The camera, the light and the looks. Light is in units that keep the sky near one.
+/// The camera and the looks.
 struct Picture {
     Lens lens;
     RainBox bounds;
     Look looks[KINDS];
-    vec3 sun_direction;
-    float light_unit; // the host's radiance for one of ours
-    vec3 sun;
-    float shutter; // seconds of motion in a streak
-    vec3 sky;
-    uint stylised;
-    vec3 ground;
-    uint entry_capacity;
     vec3 camera_velocity;
-    uint sprite_capacity;
+    float shutter; // seconds of motion in a streak
+    uint stylised;
+    uint entry_capacity;
     uvec2 tiles;
+    uint sprite_capacity;
 };
 
 layout(binding = 45) uniform PictureBlock { Picture picture; };

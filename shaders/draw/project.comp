@@ -3,6 +3,7 @@
 #include "common/subgroup.glsl"
 #include "common/work.glsl"
 #include "draw/light.glsl"
+#include "draw/picture.glsl"
 #include "draw/sprite.glsl"
 
 /// A step of a kind's curves over life.
@@ -18,6 +19,8 @@ layout(binding = 2) readonly buffer Curves { CurvePoint curves[]; };
 layout(binding = 3) writeonly buffer Sprites { Sprite sprites[]; };
 layout(binding = 4) buffer Counts { SpriteCounts counts; };
 layout(binding = 5) buffer ListLengths { uint list_lengths[]; };
+// Each sprite's first and last tile. Working them out again could round differently, and overrun a list.
+layout(binding = 6) writeonly buffer Footprints { uvec2 footprints[]; };
 layout(push_constant) uniform Constants { uint kind; };
 
 // A simulated drop stands for hundreds, so it is drawn this much wider and denser than one.
@@ -91,8 +94,8 @@ bool shape(Particle particle, vec3 view, out Quad quad) {
     float size = mix(look.sizes.x, look.sizes.y, size_of(particle)) * mix(before.size, after.size, fract(entry));
 
     vec3 sight = line_of_sight(picture.lens, view);
-    vec3 light = kind == RIPPLES ? ring_light(sight, particle.velocity) : scattered_light(sight, look.smoothness);
-    vec4 colour = look.tint * mix(before.colour, after.colour, fract(entry)) * vec4(light, 1.0);
+    vec3 light = kind == RIPPLES ? ring_light(particle.position, sight, particle.velocity) : scattered_light(particle.position, sight, look.smoothness);
+    vec4 colour = look.tint * mix(before.colour, after.colour, fract(entry)) * vec4(light / daylight.unit, 1.0);
     if (picture.lens.perspective > 0.0) colour.a *= smoothstep(NEAR_FADE.x, NEAR_FADE.y, view.z);
     quad = Quad(pixel_of(picture.lens, view), mat2(1.0), view.z, vec2(0.0), colour, kind);
 
@@ -119,14 +122,16 @@ void main() {
     if (length(quad.axes[0]) + length(quad.axes[1]) > 16384.0) return;
     quad.colour = min(quad.colour, 16384.0);
     Sprite sprite = pack_quad(quad);
-    ivec4 under = tiles_under(sprite, picture.tiles);
+    vec4 bounds = floor(pixel_bounds(unpack_sprite(sprite)) / SCREEN_TILE);
+    ivec4 under = ivec4(max(bounds.xy, 0.0), min(bounds.zw, vec2(picture.tiles) - 1.0));
     if (any(greaterThan(under.xy, under.zw))) return;
 
     uint slot;
     APPEND(counts.sprites, slot);
     if (slot >= picture.sprite_capacity) return;
     sprites[slot] = sprite;
+    footprints[slot] = uvec2(under.xy | under.zw << 16);
     for (int y = under.y; y <= under.w; y++) {
-        for (int x = under.x; x <= under.z; x++) atomicAdd(list_lengths[y * picture.tiles.x + x], 1);
+        for (int x = under.x; x <= under.z; x++) atomicAdd(list_lengths[counter_of(x, y, picture.tiles)], 1);
     }
 }

@@ -4,6 +4,8 @@
 // Particles are faint and alike, so they need no sorting: a pixel adds up optical depth, and colour weighted by it. The
 // sums are integers in shared memory, and so are the same in any order. A team of threads shares each sprite's rows,
 // which keeps them all about as busy whatever its size.
+#include "common/cover.glsl"
+#include "common/daylight.glsl"
 #include "draw/shapes.glsl"
 
 const uint THREADS = 512, TEAM = 8;
@@ -21,6 +23,13 @@ layout(binding = 2) readonly buffer ListEnds { uint list_ends[]; };
 layout(binding = 3) readonly buffer Entries { uint entries[]; };
 layout(binding = 4) uniform sampler2D depth;
 layout(binding = 5, rgba16f) uniform image2D colour;
+layout(binding = 6) writeonly uniform image2D reactive;
+layout(binding = 7) readonly buffer DaylightBlock { Daylight daylight; };
+layout(push_constant) uniform Constants {
+    uvec2 corner; // of the canvas, in the reactive mask
+    uint layered;
+    uint masking;
+};
 
 shared float distances[SCREEN_TILE * ROW];
 shared uint sums[4][SCREEN_TILE * ROW];
@@ -68,19 +77,21 @@ void draw(Sprite sprite) {
 }
 
 void blend(ivec2 pixel, vec4 sum) {
-    vec4 behind = imageLoad(colour, pixel);
-    vec3 radiance = min(sum.rgb / sum.a * picture.light_unit, 65000.0);
-    imageStore(colour, pixel, vec4(mix(radiance, behind.rgb, exp(-sum.a / FIXED_POINT)), behind.a));
+    float showing = exp(-sum.a / FIXED_POINT);
+    if (masking != 0) imageStore(reactive, ivec2(corner) + pixel, vec4(1.0 - showing));
+    if (sum.a == 0.0) return;
+    vec3 light = sum.rgb / sum.a * daylight.unit * (1.0 - showing);
+    imageStore(colour, pixel, covered(imageLoad(colour, pixel), light, vec3(showing), layered != 0));
 }
 
 void main() {
-    uint tile = gl_WorkGroupID.y * picture.tiles.x + gl_WorkGroupID.x, thread = gl_LocalInvocationIndex;
+    uint tile = counter_of(gl_WorkGroupID.x, gl_WorkGroupID.y, picture.tiles), thread = gl_LocalInvocationIndex;
     uvec2 list = min(uvec2(list_ends[tile] - list_lengths[tile], list_ends[tile]), picture.entry_capacity);
-    if (list.x == list.y) return;
-    ivec2 corner = ivec2(gl_WorkGroupID.xy * SCREEN_TILE), size = ivec2(picture.lens.size);
+    if (list.x == list.y && masking == 0) return;
+    ivec2 first = ivec2(gl_WorkGroupID.xy * SCREEN_TILE), size = ivec2(picture.lens.size);
     uint x = thread % SCREEN_TILE;
     for (uint y = thread / SCREEN_TILE; y < SCREEN_TILE; y += THREADS / SCREEN_TILE) {
-        distances[y * ROW + x] = distance_from_depth(picture.lens, texelFetch(depth, min(corner + ivec2(x, y), size - 1), 0).x);
+        distances[y * ROW + x] = distance_from_depth(picture.lens, texelFetch(depth, min(first + ivec2(x, y), size - 1), 0).x);
         for (int channel = 0; channel < 4; channel++) sums[channel][y * ROW + x] = 0;
     }
     barrier();
@@ -89,6 +100,6 @@ void main() {
     for (uint y = thread / SCREEN_TILE; y < SCREEN_TILE; y += THREADS / SCREEN_TILE) {
         uint index = y * ROW + x;
         vec4 sum = vec4(sums[0][index], sums[1][index], sums[2][index], sums[3][index]);
-        if (sum.a > 0.0 && all(lessThan(corner + ivec2(x, y), size))) blend(corner + ivec2(x, y), sum);
+        if (all(lessThan(first + ivec2(x, y), size))) blend(first + ivec2(x, y), sum);
     }
 }

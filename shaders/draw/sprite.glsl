@@ -4,6 +4,8 @@
 
 /// Pixels along a tile's side.
 const uint SCREEN_TILE = 32;
+/// Words from one tile's counter to the next. Atomics on one line of the cache wait for one another.
+const uint COUNTER_STRIDE = 32;
 
 /// `Quad`, packed.
 struct Sprite {
@@ -42,16 +44,14 @@ Quad unpack_sprite(Sprite sprite) {
     return Quad(sprite.centre, axes, uintBitsToFloat(sprite.distance_and_kind), unpackHalf2x16(sprite.slope), colour, sprite.distance_and_kind & 3);
 }
 
+uint counter_of(uint x, uint y, uvec2 tiles) {
+    return (y * tiles.x + x) * COUNTER_STRIDE;
+}
+
 // The first and the last pixel whose centre lies in the quad's bounding box.
 vec4 pixel_bounds(Quad quad) {
     vec2 extent = abs(quad.axes[0]) + abs(quad.axes[1]);
     return vec4(ceil(quad.centre - extent - 0.5), floor(quad.centre + extent - 0.5));
-}
-
-// The first and the last tile under a sprite. Counting and filling the lists both use this, so that they agree to the bit.
-ivec4 tiles_under(Sprite sprite, uvec2 tiles) {
-    precise vec4 bounds = floor(pixel_bounds(unpack_sprite(sprite)) / SCREEN_TILE);
-    return ivec4(max(bounds.xy, 0.0), min(bounds.zw, vec2(tiles) - 1.0));
 }
 
 #endif

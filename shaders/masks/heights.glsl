@@ -28,11 +28,21 @@ bool mask_covers(uint mask, vec2 low, vec2 high) {
     return min(first.x, first.y) >= 0.0 && max(last.x, last.y) < window.texels;
 }
 
+// Where a fine texel of the window is in the image.
+uvec2 stored_texel(uint mask, uvec2 texel) {
+    Window window = windows.of[mask];
+    uvec2 shifted = texel + window.stored.zw;
+    return window.stored.xy + min(shifted, shifted - window.texels);
+}
+
+uint page_of(uint mask, uvec2 stored) {
+    return pages[stored.y / PAGE * (2 * windows.of[mask].texels / PAGE) + stored.x / PAGE];
+}
+
 // The height at a fine texel of the window, from the fine image if it is wanted and has the page.
 float texel_height(uint mask, uvec2 texel, bool fine) {
-    Window window = windows.of[mask];
-    uvec2 shifted = texel + window.stored.zw, stored = window.stored.xy + min(shifted, shifted - window.texels);
-    uint page = pages[stored.y / PAGE * (2 * window.texels / PAGE) + stored.x / PAGE];
+    uvec2 stored = stored_texel(mask, texel);
+    uint page = page_of(mask, stored);
     if (page == PAGE_BARE) return NO_HEIGHT;
     if (fine && page == PAGE_FINE) return decode_height(texelFetch(fine_heights, ivec2(stored), 0).x);
     return decode_height(texelFetch(coarse_heights, ivec2(stored / COARSENESS), 0).x);

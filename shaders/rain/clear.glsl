@@ -18,13 +18,21 @@ bool above_roofs(vec3 low, vec3 high) {
     return low.y > roof + CLEAR_MARGIN;
 }
 
+// The water mask, raised by the waves.
+float water_height(vec2 point) {
+    float level = mask_height(MASK_WATER, point);
+    return level == NO_HEIGHT ? level : level + wave_rise(point).x;
+}
+
 bool below_water_mask(vec3 point) {
-    return point.y < mask_height(MASK_WATER, point.xz);
+    return point.y < water_height(point.xz);
 }
 
 bool clears(vec3 from, vec3 to) {
     // Field and masks show where a moving source is, not where it passed.
     if (is_set(TRIANGLES_ONLY) || near_motion(min(from, to), max(from, to))) return false;
+    // They show water at rest, too.
+    if (has_waves() && to.y < water_height(to.xz) + CLEAR_MARGIN) return false;
     float span = distance(from, to), pieces = max(1.0, ceil(span / (PIECE_VOXELS * grid.voxel)));
     if (pieces > MOST_PIECES) return false;
     vec3 half_piece = 0.5 * (to - from) / pieces;

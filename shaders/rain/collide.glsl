@@ -56,7 +56,7 @@ bool ends_on_water(Hit hit) {
 
 // Beneath water, and not merely beneath a tank or an aqueduct that holds some.
 bool is_submerged(vec3 point) {
-    float water = mask_height(MASK_WATER, point.xz);
+    float water = water_height(point.xz);
     return point.y < water && is_water(trace(point, vec3(point.x, water + CLEAR_MARGIN, point.z), vec2(0.0), false).source);
 }
 

@@ -3,6 +3,7 @@
 #include "common/subgroup.glsl"
 #include "masks/heights.glsl"
 #include "rain/offspring.glsl"
+#include "waves/rise.glsl"
 
 layout(local_size_x = WORK_GROUP) in;
 layout(push_constant) uniform Constants {
@@ -21,8 +22,9 @@ void main() {
         ripple = old_particle(index);
         grow_older(ripple, weather.seconds);
         alive = !is_set(RESTART);
-        float level = mask_height(MASK_WATER, ripple.position.xz) + lift;
+        float level = mask_height(MASK_WATER, ripple.position.xz) + wave_rise(ripple.position.xz).x + lift;
         if (abs(level - ripple.position.y) < MOST_RISE) ripple.position.y = level;
+        if (has_waves()) ripple.velocity = wave_normal(UP, ripple.position.xz);
     } else {
         Impact impact;
         if (!beget(RIPPLES, index - tally.old_count, 1, impact, ripple)) return;

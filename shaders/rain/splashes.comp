@@ -70,11 +70,13 @@ bool slide_over_field(inout Particle splash, float seconds) {
     // The field is taken as flat for half a voxel around each sample.
     vec3 sampled_at = vec3(FAR_AWAY);
     vec4 slope = vec4(0.0);
+    // The field has the water at rest, which is no surface where there are waves.
+    bool over_waves = has_waves() && splash.position.y < mask_height(MASK_WATER, splash.position.xz) + CLAMP_VOXELS * grid.voxel;
     for (uint i = 0; i < substeps && moving; i++) {
         if (distance(splash.position, sampled_at) > 0.5 * grid.voxel) {
             sampled_at = splash.position;
             Spot spot = locate(sampled_at);
-            slope = has_voxels(spot) ? field_slope(spot) : vec4(0.0);
+            slope = has_voxels(spot) && !over_waves ? field_slope(spot) : vec4(0.0);
         }
         splash.velocity = (splash.velocity + gravity * substep) * exp(-drag * substep);
         float gap = slope.w + dot(slope.xyz, splash.position + splash.velocity * substep - sampled_at);

@@ -3,6 +3,7 @@
 #define SOURCES_TRACE
 #include "common/geometry.glsl"
 #include "sources/geometry.glsl"
+#include "waves/rise.glsl"
 
 /// Triangles are this much thicker and wider than drawn, in metres, so that rounding opens no seam between them.
 const float SKIN = 0.0005;
@@ -21,6 +22,7 @@ struct Scene {
     float top; // nothing is higher
     uint still_nodes; // the loose tree follows the still one
     uint nodes;
+    float veer; // a step can meet a turning source this share of its length away from its way through the scene
 };
 
 layout(binding = 18) readonly buffer MeshNodes { Node mesh_nodes[]; };
@@ -125,29 +127,48 @@ void trace_source(uint index, vec3 from, vec3 to, vec2 time_left, bool any_hit, 
     }
 }
 
-// The first surface on the way from `from` to `to`, or with `any_hit` whichever is found first. `time_left` is the share
-// of the step still to come at each end.
-Hit trace(vec3 from, vec3 to, vec2 time_left, bool any_hit) {
-    Hit hit = Hit(1.0, to, UP, NO_SOURCE);
-    Segment ray = segment(from, to - from);
-    uint at = 0, end = scene.nodes;
-    while (at < end) {
-        uint items = 0;
-        while (items == 0 && at < end) items = visit(source_nodes[at], ray, vec3(0.0), hit.along, at);
-        // By now `at` is one past the leaf.
-        if (items == 0 || (at <= scene.still_nodes && (sources[items - 1].flags & SOURCE_LOOSE) != 0)) continue;
-        trace_source(items - 1, from, to, time_left, any_hit, hit);
-        if (any_hit && hit.source != NO_SOURCE) end = 0;
-    }
-    return hit;
-}
-
 bool is_water(uint source) {
     return source != NO_SOURCE && (sources[source].flags & SOURCE_WATER) != 0;
 }
 
-// Whether a moving source may pass through the box during this step.
+// Traces only the sources whose `flags & mask` is `wanted`.
+void trace_trees(vec3 from, vec3 to, vec2 time_left, bool any_hit, uint mask, uint wanted, inout Hit hit) {
+    Segment ray = segment(from, to - from);
+    float veer = time_left.x == time_left.y ? 0.0 : scene.veer * distance(from, to);
+    uint at = 0, end = scene.nodes;
+    while (at < end) {
+        uint items = 0;
+        while (items == 0 && at < end) items = visit(source_nodes[at], ray, vec3(at < scene.still_nodes ? 0.0 : veer), hit.along, at);
+        // By now `at` is one past the leaf.
+        if (items == 0 || (sources[items - 1].flags & (at <= scene.still_nodes ? mask | SOURCE_LOOSE : mask)) != wanted) continue;
+        trace_source(items - 1, from, to, time_left, any_hit, hit);
+        if (any_hit && hit.source != NO_SOURCE) end = 0;
+    }
+}
+
+// The first surface on the way from `from` to `to`, or with `any_hit` whichever is found first. `time_left` is the share
+// of the step still to come at each end.
+Hit trace(vec3 from, vec3 to, vec2 time_left, bool any_hit) {
+    Hit hit = Hit(1.0, to, UP, NO_SOURCE);
+    // Under waves the water is traced by itself, with each end of the segment lowered by the waves there and then.
+    uint mask = has_waves() ? SOURCE_WATER : 0;
+    for (uint water = 0; water <= mask; water += SOURCE_WATER) {
+        vec2 rises = vec2(0.0);
+        if (water != 0) rises = vec2(dot(wave_rise(from.xz), vec2(1.0 - time_left.x, time_left.x)), dot(wave_rise(to.xz), vec2(1.0 - time_left.y, time_left.y)));
+        trace_trees(from - UP * rises.x, to - UP * rises.y, time_left, any_hit, mask, water, hit);
+    }
+    if (mask != 0 && is_water(hit.source)) {
+        hit.position.y += wave_rise(hit.position.xz).x;
+        hit.normal = wave_normal(hit.normal, hit.position.xz);
+    }
+    return hit;
+}
+
+// Whether a moving source may meet a step across the box.
 bool near_motion(vec3 low, vec3 high) {
+    float veer = scene.veer * distance(low, high);
+    low -= veer;
+    high += veer;
     if (low.y > scene.motion_top || high.y < scene.motion_bottom) return false;
     vec4 cells = (vec4(low.xz, high.xz) - scene.motion_corner.xyxy) * scene.motion_cells_per_metre.xyxy;
     uvec4 range = uvec4(clamp(cells, 0.0, MOTION_CELLS - 1.0));

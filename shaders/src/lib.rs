@@ -5,6 +5,12 @@
 #![allow(missing_docs, reason = "the fields are documented in the GLSL")]
 #![allow(unsafe_code, reason = "only to vouch for generated bindings")]
 
+#[cfg(feature = "reload")]
+mod reload;
+
+#[cfg(feature = "reload")]
+pub use reload::Reloader;
+
 /// A struct with its GLSL layout, whose default is all zeros.
 macro_rules! plain_struct {
     ($name:ident, $size:literal bytes, $($fields:tt)*) => {
@@ -65,6 +71,7 @@ macro_rules! folders {
 folders! {
     aquarium,
     common,
+    debug,
     #[cfg(feature = "demo")]
     demo,
     draw,
@@ -74,5 +81,7 @@ folders! {
     profiling,
     rain,
     sources,
+    target,
     tiers,
+    waves,
 }

@@ -23,6 +23,7 @@ crate::tests![
     ripple_settings,
     mist_settings,
     field_and_mask_settings,
+    debug_settings,
     sparse_setting,
 ];
 
@@ -220,6 +221,16 @@ const FIELDS_AND_MASKS: &[Row] = &[
     ("masks.resolution=512", "", Raises(|seen| seen.stats.masks.pages.into())),
 ];
 
+const DEBUG: &[Row] = &[
+    ("debug.view=slice", "", Alters),
+    ("debug.view=surface", "debug.view=slice", Alters),
+    ("debug.view=bricks", "debug.view=slice", Alters),
+    ("debug.view=bounds", "", Alters),
+    ("debug.view=masks", "", Raises(LOWNESS)),
+    ("debug.view=pages", "debug.view=masks", Alters),
+    ("debug.slice_height=0", "debug.view=slice", Lowers(LOWNESS)),
+];
+
 const SPARSE: &[Row] = &[("masks.sparse=false", "", Lowers(|seen| seen.stats.masks.sparse.into()))];
 
 /// Half a second over ground, a plinth, a pond, a waterfall, and a table that is only in the depth buffer.
@@ -285,7 +296,8 @@ fn check(device: &Device, shown: &str, rows: &[Row]) -> Result<(), Lacks> {
 }
 
 fn every_setting_has_a_row(_: &Device) -> Result<(), Lacks> {
-    let rows = [WEATHER, DROP_ROWS, COLLISION, SPLASH_ROWS, RIPPLE_ROWS, MIST_ROWS, FIELDS_AND_MASKS, SPARSE].concat();
+    let rows =
+        [WEATHER, DROP_ROWS, COLLISION, SPLASH_ROWS, RIPPLE_ROWS, MIST_ROWS, FIELDS_AND_MASKS, DEBUG, SPARSE].concat();
     for setting in Settings::describe() {
         assert!(rows.iter().any(|row| row.0.split('=').next() == Some(setting.key())), "{} has no row", setting.key());
     }
@@ -318,6 +330,10 @@ fn mist_settings(device: &Device) -> Result<(), Lacks> {
 
 fn field_and_mask_settings(device: &Device) -> Result<(), Lacks> {
     check(device, "splashes", FIELDS_AND_MASKS)
+}
+
+fn debug_settings(device: &Device) -> Result<(), Lacks> {
+    check(device, "drops", DEBUG)
 }
 
 fn sparse_setting(device: &Device) -> Result<(), Lacks> {

@@ -17,6 +17,7 @@ crate::tests![
     random_still_scenes_neither_leak_nor_stop_drops_short,
     random_moving_scenes_do_not_leak,
     a_sealed_shelter_stays_dry_through_every_upset,
+    a_spinning_box_of_separate_walls_keeps_a_gale_out,
     clearing_changes_nothing_but_speed,
 ];
 
@@ -248,6 +249,26 @@ fn a_sealed_shelter_stays_dry_through_every_upset(device: &Device) -> Result<(),
         }
     }
     assert!(seen > 100_000);
+    Ok(())
+}
+
+/// Long steps curve in a turning frame, and so meet walls that their straight way through the scene never nears.
+fn a_spinning_box_of_separate_walls_keeps_a_gale_out(device: &Device) -> Result<(), Lacks> {
+    let settings = "rain.wind=[60, 0, 0]; drops.density=400; drops.height=2; aquarium.resolution=32";
+    let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; {settings}"));
+    let walls: Vec<_> = faces([-0.7; 3], [0.7; 3]).into_iter().map(|face| rig.add_mesh(face)).collect();
+    rig.go_to(DVec3::ZERO);
+    rig.tap(true);
+    for frame in 0..20 {
+        let pose = DAffine3::from_quat(DQuat::from_scaled_axis(dvec3(0.1, 0.6, 0.2) * f64::from(frame)));
+        walls.iter().for_each(|&wall| rig.world.move_source(wall, pose).unwrap());
+        rig.step(0.1);
+        let ends = rig.paths().into_iter().filter(|point| !point.hit && point.time > 0.1 * f64::from(frame) + 0.09999);
+        for point in ends {
+            assert!(pose.inverse().transform_point3(point.position).abs().max_element() > 0.699, "{point:?} is inside");
+        }
+    }
+    assert!(rig.stats().rain.impacts > 10_000);
     Ok(())
 }
 

@@ -1,14 +1,23 @@
 //! Pluvia's GPU tests. Each runs under synchronisation validation, and any message from the layer fails it.
 
+#[path = "../hosts/allocator.rs"]
+#[allow(unsafe_code)]
+mod allocator;
 mod animation;
 mod aquarium;
+mod conventions;
+mod devices;
 mod drawing;
 mod every_setting;
+mod host_images;
+mod hosting;
 mod leaks;
+mod lighting;
 mod masks;
 mod oracle;
 mod picture;
 mod rain;
+mod reload;
 mod rig;
 mod shapes;
 mod sources;
@@ -17,7 +26,7 @@ mod surfaces;
 use std::sync::Mutex;
 
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
-use pluvia::gpu::{Device, DeviceOptions, Instance, InstanceOptions};
+use pluvia::gpu::Device;
 
 /// A test fails by panicking. It returns what the device lacks, if it cannot run.
 type Test = fn(&Device) -> Result<(), Lacks>;
@@ -36,21 +45,9 @@ use tests;
 /// Making pipelines is slow on a CPU driver, so a test takes a device that an earlier one has finished with.
 static IDLE_DEVICES: Mutex<Vec<Device>> = Mutex::new(vec![]);
 
-fn open_device() -> pluvia::gpu::Result<Device> {
-    let (mut instance, options) = (InstanceOptions::default(), DeviceOptions::default());
-    instance.validation = true;
-    #[cfg(feature = "vk-mem")]
-    let options = {
-        let mut options = options;
-        options.allocator = pluvia::gpu::AllocatorKind::Vma;
-        options
-    };
-    Device::new(&Instance::new(&instance)?, &options)
-}
-
 fn run(test: Test) -> Result<Completion, Failed> {
     let idle = IDLE_DEVICES.lock().unwrap().pop();
-    let device = idle.map_or_else(open_device, Ok)?;
+    let device = idle.map_or_else(devices::open, Ok)?;
     let outcome = test(&device);
     if let Some(message) = device.instance().take_validation_messages().first() {
         return Err(message.into());
@@ -59,7 +56,7 @@ fn run(test: Test) -> Result<Completion, Failed> {
     let name = device.capabilities().name.clone();
     IDLE_DEVICES.lock().unwrap().push(device);
     Ok(outcome.map_or_else(
-        |Lacks(feature)| Completion::ignored_with(format!("{name} lacks {feature}")),
+        |Lacks(feature)| Completion::ignored_with(format!("needs {feature}, on {name}")),
         |()| Completion::Completed,
     ))
 }
@@ -68,11 +65,15 @@ fn main() -> std::process::ExitCode {
     let modules = [
         animation::TESTS,
         aquarium::TESTS,
+        conventions::TESTS,
         drawing::TESTS,
         every_setting::TESTS,
+        hosting::TESTS,
         leaks::TESTS,
+        lighting::TESTS,
         masks::TESTS,
         rain::TESTS,
+        reload::TESTS,
         sources::TESTS,
         surfaces::TESTS,
     ];

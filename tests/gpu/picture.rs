@@ -4,7 +4,7 @@ use glam::camera::rh::proj::vulkan;
 use glam::{DVec3, Vec2, Vec3, Vec4, dvec2};
 use half::f16;
 use pluvia::gpu::{Image, ImageDesc, Readback, Region, vk};
-use pluvia::{Camera, Lighting, Target};
+use pluvia::{Camera, Light, Lighting, Target};
 
 use crate::oracle::{self, Triangle};
 use crate::rig::Rig;
@@ -15,6 +15,7 @@ pub const SIZE: [u32; 2] = [150, 100];
 pub struct Shot {
     pub camera: Camera,
     pub lighting: Lighting,
+    pub lights: Vec<Light>,
     pub backdrop: f32,
     /// A value for each pixel.
     pub depth: Vec<f32>,
@@ -26,7 +27,7 @@ impl Shot {
         let view_from_world = glam::dcamera::rh::view::look_at_mat4(eye, towards, DVec3::Y);
         let camera = Camera::new(view_from_world, vulkan::perspective_infinite_reverse(0.9, 1.5, 0.1));
         let lighting = Lighting::new(Vec3::new(0.0, 0.2, -1.0), Vec3::ONE, Vec3::ONE, Vec3::splat(0.2));
-        Self { camera, lighting, backdrop: 0.0, depth: vec![0.0; (SIZE[0] * SIZE[1]) as usize] }
+        Self { camera, lighting, lights: vec![], backdrop: 0.0, depth: vec![0.0; (SIZE[0] * SIZE[1]) as usize] }
     }
 
     /// Fills the depth buffer by casting a ray through each pixel.
@@ -44,13 +45,28 @@ impl Shot {
     }
 
     pub fn take(&self, rig: &mut Rig) -> Picture {
-        let exposure = self.expose(rig);
+        self.take_with(rig, &(), |_, ()| {})
+    }
+
+    /// Lets `adjust` put `extras` in the target.
+    pub fn take_with<T>(
+        &self,
+        rig: &mut Rig,
+        extras: &T,
+        adjust: impl for<'a> FnOnce(&mut Target<'a>, &'a T),
+    ) -> Picture {
+        let exposure = self.expose(rig, extras, adjust);
         rig.runner.finish().unwrap();
         exposure.develop()
     }
 
     /// Submits the drawing, and does not wait for it.
-    pub fn expose(&self, rig: &mut Rig) -> Exposure {
+    pub fn expose<T>(
+        &self,
+        rig: &mut Rig,
+        extras: &T,
+        adjust: impl for<'a> FnOnce(&mut Target<'a>, &'a T),
+    ) -> Exposure {
         let image = |name, format| Image::new(&rig.device, ImageDesc::flat(name, format, SIZE)).unwrap();
         let (colour, depth) =
             (image("test/colour", vk::Format::R16G16B16A16_SFLOAT), image("test/depth", vk::Format::R32_SFLOAT));
@@ -58,7 +74,10 @@ impl Shot {
         let drawn = rig.runner.draw(|commands| {
             commands.clear_image(&colour, [self.backdrop, self.backdrop, self.backdrop, 1.0]);
             commands.write_image(&depth, Region::whole(&depth), &self.depth);
-            rig.world.draw(commands, rig.view, &Target::new(&colour, &depth, self.camera, self.lighting))?;
+            let mut target = Target::new(&colour, &depth, self.camera, self.lighting);
+            target.lights = &self.lights;
+            adjust(&mut target, extras);
+            rig.world.draw(commands, rig.view, &target)?;
             readback.request_image(commands, &colour, Region::whole(&colour), ());
             pluvia::Result::Ok(())
         });

@@ -263,12 +263,12 @@ fn two_queues_make_the_picture_that_waiting_does(device: &Device) -> Result<(), 
     let pictures = |overlap: bool| {
         let mut rig = Rig::new(device, "drops.density=500; splashes.enabled=false");
         yard(&mut rig);
-        rig.step(0.02);
+        rig.settle_masks();
         rig.wait_for_bakes = !overlap;
         let mut exposures = vec![];
         for _ in 0..60 {
             rig.step(0.02);
-            exposures.push(shot.expose(&mut rig));
+            exposures.push(shot.expose(&mut rig, &(), |_, ()| {}));
             if !overlap {
                 rig.runner.finish().unwrap();
             }
@@ -276,6 +276,8 @@ fn two_queues_make_the_picture_that_waiting_does(device: &Device) -> Result<(), 
         rig.runner.finish().unwrap();
         exposures.into_iter().map(|exposure| exposure.develop()).collect::<Vec<_>>()
     };
-    assert!(pictures(true) == pictures(false));
+    for (frame, (overlapped, waited)) in pictures(true).iter().zip(&pictures(false)).enumerate() {
+        assert!(overlapped == waited, "frame {frame} differs by {}", waited.difference(overlapped));
+    }
     Ok(())
 }

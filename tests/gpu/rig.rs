@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
 use pluvia::assets::Mesh;
-use pluvia::gpu::Device;
+use pluvia::gpu::{Commands, Device};
 use pluvia::stats::ViewStats;
 use pluvia::{Impact, PathPoint, Probe, Runner, Source, SourceId, Step, Taps, Tracking, ViewId, World, WorldOptions};
 
@@ -32,7 +32,12 @@ impl Rig {
 
     pub fn seeded(device: &Device, settings: &str, seed: u32) -> Self {
         let mut options = WorldOptions::default();
-        (options.seed, options.worker_threads) = (seed, Some(2));
+        options.seed = seed;
+        Self::with(device, settings, options)
+    }
+
+    pub fn with(device: &Device, settings: &str, mut options: WorldOptions) -> Self {
+        options.worker_threads = Some(2);
         let mut world = World::new(device, options).unwrap();
         let view = world.add_view();
         let mut rig =
@@ -77,6 +82,15 @@ impl Rig {
         let mut step = Step::new(seconds);
         step.wait_for_bakes = self.wait_for_bakes;
         self.runner.simulate(&mut self.world, step).unwrap();
+    }
+
+    /// Runs the host's own passes on the main queue.
+    pub fn submit(&mut self, passes: impl FnOnce(&mut Commands<'_>)) {
+        let submitted = self.runner.draw(|commands| {
+            passes(commands);
+            commands.status()
+        });
+        submitted.unwrap();
     }
 
     pub fn run(&mut self, seconds: f32, fps: u32) {

@@ -15,6 +15,7 @@ use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::KeyCode;
 use winit::window::{Window, WindowId};
 
 use self::controls::Controls;
@@ -41,7 +42,10 @@ pub fn run(arguments: &Arguments, stage: Stage, eye: Eye) -> Result<Instance> {
     events.run_app(&mut app).context("the window system failed")?;
     match app.failure {
         Some(failure) => Err(failure),
-        None => Ok(app.game.context("the window never opened; use --headless to do without one")?.instance),
+        None => {
+            let mut game = app.game.context("the window never opened; use --headless to do without one")?;
+            game.show.finish().map(|()| game.instance)
+        }
     }
 }
 
@@ -79,6 +83,11 @@ impl ApplicationHandler for App<'_> {
             WindowEvent::RedrawRequested if !game.is_hidden() => {
                 let drawn = game.frame();
                 self.stop_on_failure(events, drawn);
+            }
+            WindowEvent::KeyboardInput { event, .. }
+                if event.physical_key == KeyCode::F10 && event.state.is_pressed() =>
+            {
+                game.show.profiling.capture_next_frame();
             }
             event => game.controls.handle(&event, &game.window, &mut game.player),
         }

@@ -1,7 +1,7 @@
 //! Fields as KTX 2.0 files. `docs/formats.md` gives the layout.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 use glam::Vec3;
@@ -9,7 +9,7 @@ use half::f16;
 use ktx2::{Format, Header, LevelIndex, SupercompressionScheme, dfd};
 
 use crate::field::check_resolution;
-use crate::{Aabb, Error, Field, Result};
+use crate::{Aabb, Error, Field, Result, write_atomically};
 
 const BOUNDS_KEY: &str = "pluvia.bounds";
 const VERSION_KEY: &str = "pluvia.version";
@@ -30,9 +30,7 @@ impl Field {
     ///
     /// If the file cannot be written. Its folder must exist.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        let written = encode(self).and_then(|bytes| write_atomically(path, &bytes));
-        written.map_err(|cause| Error::Write { path: path.into(), cause })
+        write_atomically(path, |out| out.write_all(&encode(self)?))
     }
 
     /// Reads a KTX2 field, plain or Zstandard.
@@ -48,15 +46,6 @@ impl Field {
             .map_err(|cause| Error::read(path, cause))?;
         decode(&bytes).map_err(|cause| Error::content(path, cause))
     }
-}
-
-fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    // Opened here so that it gets a normal file's permissions, not a temporary file's private ones.
-    let mut file = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
 }
 
 fn encode(field: &Field) -> io::Result<Vec<u8>> {

@@ -26,6 +26,7 @@
 
 mod aabb;
 mod animation;
+mod atomic;
 mod bake;
 mod bvh;
 mod cache;
@@ -43,6 +44,7 @@ mod proxy;
 mod scene;
 mod solids;
 mod stretched;
+mod terrain;
 mod tree;
 mod triangle;
 pub mod volume;
@@ -50,6 +52,7 @@ mod winding;
 
 pub use aabb::Aabb;
 pub use animation::{Clip, Interpolation, Property, Track};
+pub use atomic::write_atomically;
 pub use bvh::{Bvh, BvhNode};
 pub use cache::FieldCache;
 pub use error::{Error, Result};

@@ -1,11 +1,14 @@
 //! Choosing a physical device and its queues, and opening it.
 
+use std::collections::BTreeMap;
 use std::ffi::CStr;
 
 use ash::{khr, vk};
 
+use crate::device::Parts;
 use crate::error::Named;
-use crate::{AllocatorKind, Error, Instance, Result};
+use crate::requirements::Offer;
+use crate::{AllocatorKind, Error, Instance, Requirements, Result};
 
 /// How to choose and open a [`Device`](crate::Device).
 #[derive(Clone, Debug)]
@@ -50,19 +53,49 @@ pub struct Capabilities {
     pub limits: vk::PhysicalDeviceLimits,
 }
 
-/// A queue's family, and its index there.
-pub(crate) type QueueId = (u32, u32);
+/// A queue's place on its device.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct QueueId {
+    /// Its family.
+    pub family: u32,
+    /// Its index there.
+    pub index: u32,
+}
 
 /// Which queue serves each role. Roles share a queue where the device has too few.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct QueuePlan {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct QueuePlan {
+    /// Draws.
     pub main: QueueId,
+    /// Simulates.
     pub compute: QueueId,
+    /// Binds sparse pages. With none, masks are ordinary images.
     pub sparse: Option<QueueId>,
 }
 
 impl QueuePlan {
-    fn new(
+    /// One queue that draws and simulates.
+    pub fn single(main: QueueId) -> Self {
+        Self { main, compute: main, sparse: None }
+    }
+
+    /// The queues to make a device with, one entry a family.
+    pub fn create_infos(&self) -> Vec<vk::DeviceQueueCreateInfo<'static>> {
+        const PRIORITIES: [f32; 64] = [1.0; 64];
+        let mut counts = BTreeMap::new();
+        for queue in [self.main, self.compute].into_iter().chain(self.sparse) {
+            let count = counts.entry(queue.family).or_default();
+            *count = (queue.index as usize + 1).clamp(*count, PRIORITIES.len());
+        }
+        let info = vk::DeviceQueueCreateInfo::default();
+        counts
+            .into_iter()
+            .map(|(family, count)| info.queue_family_index(family).queue_priorities(&PRIORITIES[..count]))
+            .collect()
+    }
+
+    pub(crate) fn new(
         families: &[vk::QueueFamilyProperties],
         async_compute: bool,
         main_fits: impl Fn(u32) -> bool,
@@ -70,13 +103,17 @@ impl QueuePlan {
         use vk::QueueFlags as Flags;
         let queues = |wanted: Flags| {
             let fitting = (0..).zip(families).filter(move |(_, family)| family.queue_flags.contains(wanted));
-            fitting.flat_map(|(number, family)| (0..family.queue_count).map(move |index| (number, index)))
+            fitting.flat_map(|(number, family)| {
+                (0..family.queue_count).map(move |index| QueueId { family: number, index })
+            })
         };
         // A family that does less is the one that runs beside the others.
-        let duties =
-            |queue: &QueueId| (families[queue.0 as usize].queue_flags & (Flags::GRAPHICS | Flags::COMPUTE)).as_raw();
-        let main =
-            queues(Flags::GRAPHICS | Flags::COMPUTE).chain(queues(Flags::COMPUTE)).find(|queue| main_fits(queue.0))?;
+        let duties = |queue: &QueueId| {
+            (families[queue.family as usize].queue_flags & (Flags::GRAPHICS | Flags::COMPUTE)).as_raw()
+        };
+        let main = queues(Flags::GRAPHICS | Flags::COMPUTE)
+            .chain(queues(Flags::COMPUTE))
+            .find(|queue| main_fits(queue.family))?;
         let compute =
             queues(Flags::COMPUTE).filter(|&queue| async_compute && queue != main).min_by_key(duties).unwrap_or(main);
         // Binds are slow, so they would rather not sit in front of other work.
@@ -84,20 +121,12 @@ impl QueuePlan {
             queues(Flags::SPARSE_BINDING).min_by_key(|queue| (*queue == main, *queue == compute, duties(queue)));
         Some(Self { main, compute, sparse })
     }
-
-    fn all(&self) -> impl Iterator<Item = QueueId> {
-        [self.main, self.compute].into_iter().chain(self.sparse)
-    }
 }
 
 /// A physical device that has all that Pluvia needs.
 pub(crate) struct Adapter {
-    pub physical: vk::PhysicalDevice,
-    pub properties: vk::PhysicalDeviceProperties,
-    pub families: Vec<vk::QueueFamilyProperties>,
-    pub queues: QueuePlan,
-    raster: bool,
-    extensions: Vec<&'static CStr>,
+    offer: Offer,
+    requirements: Requirements,
 }
 
 impl Adapter {
@@ -114,9 +143,11 @@ impl Adapter {
         }
         let mut refusals = vec![];
         let fitting = devices.into_iter().filter_map(|physical| {
-            Self::examine(instance.raw(), physical, options, main_fits).map_err(|refusal| refusals.push(refusal)).ok()
+            // SAFETY: the instance listed the device.
+            let offer = unsafe { Offer::of(instance, physical) };
+            Self::examine(offer, options, main_fits).map_err(|refusal| refusals.push(refusal)).ok()
         });
-        let best = fitting.min_by_key(|adapter| match adapter.properties.device_type {
+        let best = fitting.min_by_key(|adapter| match adapter.offer.properties.device_type {
             vk::PhysicalDeviceType::DISCRETE_GPU => 0,
             vk::PhysicalDeviceType::INTEGRATED_GPU => 1,
             vk::PhysicalDeviceType::CPU => 3,
@@ -126,129 +157,54 @@ impl Adapter {
     }
 
     fn examine(
-        instance: &ash::Instance,
-        physical: vk::PhysicalDevice,
+        offer: Offer,
         options: &DeviceOptions,
         main_fits: &dyn Fn(vk::PhysicalDevice, u32) -> bool,
     ) -> std::result::Result<Self, String> {
-        // SAFETY: queries of a device that the instance listed.
-        let (properties, features, families, offered) = unsafe {
-            (
-                instance.get_physical_device_properties(physical),
-                instance.get_physical_device_features(physical),
-                instance.get_physical_device_queue_family_properties(physical),
-                instance.enumerate_device_extension_properties(physical).unwrap_or_default(),
-            )
-        };
-        let name = name_of(&properties);
+        let (name, raster) = (offer.name(), options.raster);
         if let Some(wanted) = &options.name
             && !name.to_lowercase().contains(&wanted.to_lowercase())
         {
             return Err(format!("{name} is not named \"{wanted}\""));
         }
-        if properties.api_version < vk::API_VERSION_1_2 {
-            return Err(format!("{name} lacks Vulkan 1.2"));
+        if raster && offer.features.sampler_anisotropy != vk::TRUE {
+            return Err(format!("{name} lacks samplerAnisotropy"));
         }
-
-        let offers = |name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
-        let (before_1_3, raster) = (properties.api_version < vk::API_VERSION_1_3, options.raster);
-        let extensions: Vec<_> = (options.extensions.iter().copied())
-            .chain(before_1_3.then_some(khr::synchronization2::NAME))
-            .chain((before_1_3 && raster).then_some(khr::dynamic_rendering::NAME))
-            .chain(Some(khr::portability_subset::NAME).filter(|&name| offers(name)))
+        let also: Vec<_> = (options.extensions.iter().copied())
+            .chain((raster && offer.api_version < vk::API_VERSION_1_3).then_some(khr::dynamic_rendering::NAME))
+            .chain(Some(khr::portability_subset::NAME).filter(|name| offer.has_extension(name)))
             .collect();
-        let mut lacks = missing_features(instance, physical);
-        lacks.extend(extensions.iter().filter(|&&name| !offers(name)).filter_map(|name| name.to_str().ok()));
-        lacks.extend((raster && features.sampler_anisotropy != vk::TRUE).then_some("samplerAnisotropy"));
-        if !lacks.is_empty() {
-            return Err(format!("{name} lacks {}", lacks.join(", ")));
-        }
-
-        let draws = |family: u32| families[family as usize].queue_flags.contains(vk::QueueFlags::GRAPHICS);
-        let fits = |family| main_fits(physical, family) && (!raster || draws(family));
-        let mut queues = QueuePlan::new(&families, options.async_compute, fits)
-            .ok_or_else(|| format!("{name} has no queue that can compute and show the result"))?;
-        let sparse =
-            options.sparse && features.sparse_binding == vk::TRUE && features.sparse_residency_image2_d == vk::TRUE;
-        queues.sparse = queues.sparse.filter(|_| sparse);
-        Ok(Self { physical, properties, families, queues, raster, extensions })
-    }
-
-    pub fn capabilities(&self) -> Capabilities {
-        Capabilities {
-            name: name_of(&self.properties),
-            software: self.properties.device_type == vk::PhysicalDeviceType::CPU,
-            async_compute: self.queues.compute != self.queues.main,
-            sparse: self.queues.sparse.is_some(),
-            raster: self.raster,
-            limits: self.properties.limits,
-        }
+        let draws = |family: u32| offer.families[family as usize].queue_flags.contains(vk::QueueFlags::GRAPHICS);
+        let fits = |family| main_fits(offer.physical, family) && (!raster || draws(family));
+        let mut requirements = offer.requirements(&also, options.async_compute, fits)?;
+        requirements.queues.sparse.take_if(|_| !options.sparse);
+        Ok(Self { offer, requirements })
     }
 
     /// Makes the logical device.
-    pub fn open(&self, instance: &ash::Instance) -> Result<vk::Device> {
-        let priorities = [1.0; 3];
-        let queues: Vec<_> = (0..self.families.len() as u32)
-            .filter_map(|family| {
-                let last = self.queues.all().filter(|queue| queue.0 == family).map(|queue| queue.1 as usize).max()?;
-                Some(
-                    vk::DeviceQueueCreateInfo::default()
-                        .queue_family_index(family)
-                        .queue_priorities(&priorities[..=last]),
-                )
-            })
-            .collect();
-        let sparse = self.queues.sparse.is_some();
-        let features = vk::PhysicalDeviceFeatures::default()
-            .shader_storage_image_extended_formats(true)
-            .sampler_anisotropy(self.raster)
-            .sparse_binding(sparse)
-            .sparse_residency_image2_d(sparse);
+    pub fn open(self, instance: &ash::Instance, options: &DeviceOptions) -> Result<Parts> {
+        let Self { offer, requirements: Requirements { extensions, features, best_features, queues } } = self;
+        let features =
+            if queues.sparse.is_some() { best_features } else { features }.sampler_anisotropy(options.raster);
+        let (infos, extensions): (_, Vec<_>) =
+            (queues.create_infos(), extensions.iter().map(|name| name.as_ptr()).collect());
         let mut timeline = vk::PhysicalDeviceTimelineSemaphoreFeatures::default().timeline_semaphore(true);
         let mut synchronization = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
-        let extensions: Vec<_> = self.extensions.iter().map(|name| name.as_ptr()).collect();
         let mut rendering = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
         let mut info = vk::DeviceCreateInfo::default()
-            .queue_create_infos(&queues)
+            .queue_create_infos(&infos)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
             .push_next(&mut timeline)
             .push_next(&mut synchronization);
-        if self.raster {
+        if options.raster {
             info = info.push_next(&mut rendering);
         }
         // SAFETY: `examine` found every queue, extension and feature that is asked for.
-        Ok(unsafe { instance.create_device(self.physical, &info, None) }.named("the device")?.handle())
+        let device = unsafe { instance.create_device(offer.physical, &info, None) }.named("the device")?.handle();
+        let (allocator, pipeline_cache) = (options.allocator.clone(), vk::PipelineCache::null());
+        Ok(Parts { offer, device, queues, allocator, pipeline_cache, raster: options.raster, owned: true })
     }
-}
-
-fn name_of(properties: &vk::PhysicalDeviceProperties) -> String {
-    properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// What a Vulkan 1.2 device lacks of Pluvia's needs, in the specification's words.
-fn missing_features(instance: &ash::Instance, physical: vk::PhysicalDevice) -> Vec<&'static str> {
-    let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
-    let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups);
-    // SAFETY: both queries are core in Vulkan 1.1.
-    let features = unsafe {
-        instance.get_physical_device_properties2(physical, &mut properties);
-        instance.get_physical_device_features(physical)
-    };
-    let limits = properties.properties.limits;
-    let operations = vk::SubgroupFeatureFlags::BALLOT | vk::SubgroupFeatureFlags::ARITHMETIC;
-    [
-        (features.shader_storage_image_extended_formats == vk::TRUE, "shaderStorageImageExtendedFormats"),
-        (subgroups.supported_operations.contains(operations), "subgroup ballot and arithmetic"),
-        (limits.max_compute_work_group_invocations >= 512, "maxComputeWorkGroupInvocations of 512"),
-        (limits.max_per_stage_descriptor_storage_buffers >= 24, "maxPerStageDescriptorStorageBuffers of 24"),
-        (limits.max_per_stage_descriptor_storage_images >= 8, "maxPerStageDescriptorStorageImages of 8"),
-        (limits.max_compute_shared_memory_size >= 32768, "maxComputeSharedMemorySize of 32768"),
-        (limits.max_image_dimension3_d >= 1024, "maxImageDimension3D of 1024"),
-    ]
-    .into_iter()
-    .filter_map(|(present, name)| (!present).then_some(name))
-    .collect()
 }
 
 #[cfg(test)]
@@ -266,23 +222,24 @@ mod tests {
             .collect()
     }
 
+    fn first(family: u32) -> QueueId {
+        QueueId { family, index: 0 }
+    }
+
     #[test]
     fn each_role_gets_its_own_family_where_there_is_one() {
         let sparse = Flags::TRANSFER | Flags::SPARSE_BINDING;
         let list =
             families(&[(Flags::GRAPHICS | Flags::COMPUTE | sparse, 16), (sparse, 2), (Flags::COMPUTE | sparse, 8)]);
         let plan = QueuePlan::new(&list, true, |_| true);
-        assert_eq!(plan, Some(QueuePlan { main: (0, 0), compute: (2, 0), sparse: Some((1, 0)) }));
-        assert_eq!(QueuePlan::new(&list, false, |_| true).unwrap().compute, (0, 0));
+        assert_eq!(plan, Some(QueuePlan { main: first(0), compute: first(2), sparse: Some(first(1)) }));
+        assert_eq!(QueuePlan::new(&list, false, |_| true).unwrap().compute, first(0));
     }
 
     #[test]
     fn a_lone_queue_serves_every_role_that_it_can() {
         let list = families(&[(Flags::GRAPHICS | Flags::COMPUTE, 1)]);
-        assert_eq!(
-            QueuePlan::new(&list, true, |_| true),
-            Some(QueuePlan { main: (0, 0), compute: (0, 0), sparse: None })
-        );
+        assert_eq!(QueuePlan::new(&list, true, |_| true), Some(QueuePlan::single(first(0))));
         assert_eq!(QueuePlan::new(&list, true, |_| false), None);
     }
 }

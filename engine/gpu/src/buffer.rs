@@ -7,7 +7,7 @@ use ash::vk;
 use bytemuck::Pod;
 
 use crate::error::Named;
-use crate::memory::{Allocation, Location, Request};
+use crate::memory::{Allocation, MemoryLocation, MemoryRequest};
 use crate::{Device, Error, Result};
 
 /// An array of `T` in device memory, undefined until written. Clones share it.
@@ -26,7 +26,7 @@ impl<T: Pod> Buffer<T> {
         if needed > limit {
             return Err(Error::TooLarge { name, needed, limit, unit: "bytes" });
         }
-        Ok(Self { raw: RawBuffer::new(device, name, needed, Location::Device)?, len, element: PhantomData })
+        Ok(Self { raw: RawBuffer::new(device, name, needed, MemoryLocation::Device)?, len, element: PhantomData })
     }
 
     /// Replaces the buffer, losing its contents, if it holds fewer than `len` elements. Returns whether it did.
@@ -65,10 +65,10 @@ pub(crate) struct RawBuffer {
 }
 
 impl RawBuffer {
-    pub fn new(device: &Device, name: &'static str, size: u64, location: Location) -> Result<Arc<Self>> {
+    pub fn new(device: &Device, name: &'static str, size: u64, location: MemoryLocation) -> Result<Arc<Self>> {
         use vk::BufferUsageFlags as Usage;
         let usage = match location {
-            Location::Device => {
+            MemoryLocation::Device => {
                 Usage::STORAGE_BUFFER
                     | Usage::UNIFORM_BUFFER
                     | Usage::INDIRECT_BUFFER
@@ -76,8 +76,8 @@ impl RawBuffer {
                     | Usage::TRANSFER_SRC
                     | Usage::TRANSFER_DST
             }
-            Location::Upload => Usage::UNIFORM_BUFFER | Usage::TRANSFER_SRC,
-            Location::Download => Usage::TRANSFER_DST,
+            MemoryLocation::Upload => Usage::UNIFORM_BUFFER | Usage::TRANSFER_SRC,
+            MemoryLocation::Download => Usage::TRANSFER_DST,
         };
         let (sharing, families) = device.sharing();
         let info = vk::BufferCreateInfo::default()
@@ -93,7 +93,7 @@ impl RawBuffer {
             let requirements = device.raw().get_buffer_memory_requirements(handle);
             let block = buffer
                 .memory
-                .insert(Allocation::new(device, &Request { name, requirements, location, linear: true })?)
+                .insert(Allocation::new(device, &MemoryRequest { name, requirements, location, linear: true })?)
                 .block;
             device.raw().bind_buffer_memory(handle, block.memory, block.offset).named(name)?;
             Ok(Arc::new(buffer))

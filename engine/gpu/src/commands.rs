@@ -8,9 +8,9 @@ use bytemuck::Pod;
 
 use crate::barrier::{Barrier, Use};
 use crate::descriptors::Resource;
-use crate::image::RawImage;
 use crate::recorder::Recording;
-use crate::{Access, Device, Error, Image, Result, Uniform};
+use crate::transfer::TRANSFER;
+use crate::{Access, Device, Error, Image, ImageState, Result, Uniform};
 
 /// Records passes in order.
 ///
@@ -32,14 +32,15 @@ impl<'frame> Commands<'frame> {
         buffer: vk::CommandBuffer,
         recording: &'frame mut Recording,
     ) -> Self {
-        let commands = Self { device, buffer, recording, label: "", error: None };
+        let mut commands = Self { device, buffer, recording, label: "", error: None };
+        // SAFETY: the buffer is recording.
+        unsafe { commands.recording.timer.stamp(buffer, "") };
+        commands.relabel(TRANSFER);
         let [mapped, resident] = &commands.recording.staging.uniforms;
         let copies = [vk::BufferCopy::default().size(mapped.size)];
         // SAFETY: the buffer is recording, and the last commands to use these two have run.
         unsafe { device.raw().cmd_copy_buffer(buffer, mapped.handle, resident.handle, &copies) };
         commands.barrier(Barrier::EVERYTHING, Stage::ALL_COMMANDS);
-        // SAFETY: the buffer is recording.
-        unsafe { commands.recording.timer.stamp(buffer, "") };
         commands
     }
 
@@ -47,6 +48,7 @@ impl<'frame> Commands<'frame> {
     pub(crate) fn end(mut self) -> Result<()> {
         self.relabel("");
         self.recording.batch.close();
+        self.return_borrowed();
         self.barrier(Barrier::EVERYTHING, Stage::ALL_COMMANDS | Stage::HOST);
         self.error.map_or(Ok(()), Err)
     }
@@ -103,9 +105,10 @@ impl<'frame> Commands<'frame> {
     pub(crate) fn uses(&mut self, resource: impl Into<Resource>, stage: Stage, access: Access) {
         let resource = resource.into();
         if let Resource::Image(image) = &resource
-            && !image.in_general_layout.swap(true, Ordering::Relaxed)
+            && !image.laid_out.swap(true, Ordering::Relaxed)
         {
-            self.leave_undefined_layout(image);
+            let undefined = ImageState { stages: Stage::ALL_COMMANDS, ..ImageState::default() };
+            self.transition(image.handle, image.desc.whole(), undefined, ImageState::any_use(image.layout));
             self.recording.first_used.push(image.clone());
         }
         self.recording.uses.push(Use { resource: resource.id(), stage, access });
@@ -134,16 +137,24 @@ impl<'frame> Commands<'frame> {
         }
     }
 
-    fn leave_undefined_layout(&self, image: &RawImage) {
+    pub(crate) fn transition(
+        &self,
+        image: vk::Image,
+        range: vk::ImageSubresourceRange,
+        from: ImageState,
+        to: ImageState,
+    ) {
         let barriers = [vk::ImageMemoryBarrier2::default()
-            .src_stage_mask(Stage::ALL_COMMANDS)
-            .dst_stage_mask(Stage::ALL_COMMANDS)
-            .dst_access_mask(AccessFlags2::MEMORY_READ | AccessFlags2::MEMORY_WRITE)
-            .new_layout(vk::ImageLayout::GENERAL)
+            .src_stage_mask(from.stages)
+            .src_access_mask(from.access)
+            .old_layout(from.layout)
+            .dst_stage_mask(to.stages)
+            .dst_access_mask(to.access)
+            .new_layout(to.layout)
             .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
             .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-            .image(image.handle)
-            .subresource_range(image.desc.whole())];
+            .image(image)
+            .subresource_range(range)];
         // SAFETY: the buffer is recording, and the caller keeps the image.
         unsafe {
             self.device

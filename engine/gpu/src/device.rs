@@ -5,13 +5,17 @@ use std::sync::Arc;
 
 use ash::{ext, vk};
 
-use crate::adapter::{Adapter, QueueId};
+use crate::adapter::Adapter;
 use crate::image::Samplers;
 use crate::memory::Heap;
 use crate::pipeline::Pipelines;
-use crate::{Capabilities, DeviceOptions, Instance, MemoryUse, Queue, QueueRole, Result};
+use crate::requirements::Offer;
+use crate::{
+    AllocatorKind, Capabilities, DeviceOptions, Instance, MemoryUse, Queue, QueueId, QueuePlan, QueueRole, Result,
+};
 
-/// An open Vulkan device. Clones share it; every resource holds one, and the last destroys it.
+/// An open Vulkan device. Clones share it; every resource holds one, and the last destroys it, unless it is
+/// a host's.
 #[derive(Clone)]
 pub struct Device(pub(crate) Arc<Shared>);
 
@@ -33,7 +37,19 @@ pub(crate) struct Shared {
     instance: Instance,
 }
 
-struct RawDevice(ash::Device);
+/// With whether it is ours to destroy.
+struct RawDevice(ash::Device, bool);
+
+/// A device that has been made, by us or by the host.
+pub(crate) struct Parts {
+    pub offer: Offer,
+    pub device: vk::Device,
+    pub queues: QueuePlan,
+    pub allocator: AllocatorKind,
+    pub pipeline_cache: vk::PipelineCache,
+    pub raster: bool,
+    pub owned: bool,
+}
 
 impl Device {
     /// Opens the best device that fits `options`.
@@ -47,14 +63,19 @@ impl Device {
         options: &DeviceOptions,
         fits: &dyn Fn(vk::PhysicalDevice, u32) -> bool,
     ) -> Result<Self> {
-        let adapter = Adapter::choose(instance, options, fits)?;
-        let handle = adapter.open(instance.raw())?;
-        // SAFETY: the handle was just made from this instance.
-        let raw = RawDevice(unsafe { load_functions(instance.raw(), handle, adapter.properties.api_version) });
+        let parts = Adapter::choose(instance, options, fits)?.open(instance.raw(), options)?;
+        // SAFETY: the device was just made, as `parts` says.
+        unsafe { Self::assemble(instance, parts) }
+    }
 
-        let plan = adapter.queues;
+    /// # Safety
+    /// `parts` tells the truth about a live device of `instance`.
+    pub(crate) unsafe fn assemble(instance: &Instance, parts: Parts) -> Result<Self> {
+        let Parts { offer, device, queues: plan, allocator, pipeline_cache, raster, owned } = parts;
+        // SAFETY: by the caller's promise.
+        let raw = RawDevice(unsafe { load_functions(instance.raw(), device, offer.api_version) }, owned);
         // SAFETY: the device was opened with every queue of the plan.
-        let open = |(family, index): QueueId| Queue::new(unsafe { raw.0.get_device_queue(family, index) }, family);
+        let open = |QueueId { family, index }| Queue::new(unsafe { raw.0.get_device_queue(family, index) }, family);
         let main = open(plan.main);
         let compute = if plan.compute == plan.main { main.clone() } else { open(plan.compute) };
         let sparse = plan.sparse.map(|id| match id {
@@ -62,21 +83,28 @@ impl Device {
             _ if id == plan.compute => compute.clone(),
             _ => open(id),
         });
-        let mut working_families = vec![plan.main.0, plan.compute.0];
+        let mut working_families = vec![plan.main.family, plan.compute.family];
         working_families.dedup();
 
         Ok(Self(Arc::new(Shared {
-            heap: Heap::new(options.allocator, instance.raw(), &raw.0, adapter.physical)?,
-            pipelines: Pipelines::default(),
+            heap: Heap::new(allocator, instance.raw(), &raw.0, offer.physical)?,
+            pipelines: Pipelines::new(pipeline_cache),
             samplers: Samplers::default(),
             debug: instance.has_debug_utils().then(|| ext::debug_utils::Device::new(instance.raw(), &raw.0)),
-            capabilities: adapter.capabilities(),
-            families: adapter.families,
+            capabilities: Capabilities {
+                name: offer.name(),
+                software: offer.properties.device_type == vk::PhysicalDeviceType::CPU,
+                async_compute: plan.compute != plan.main,
+                sparse: plan.sparse.is_some(),
+                raster,
+                limits: offer.properties.limits,
+            },
+            families: offer.families,
             working_families,
             main,
             compute,
             sparse,
-            physical: adapter.physical,
+            physical: offer.physical,
             raw,
             instance: instance.clone(),
         })))
@@ -164,7 +192,9 @@ impl Drop for Shared {
 
 impl Drop for RawDevice {
     fn drop(&mut self) {
-        // SAFETY: every child object holds a `Device`, so none is left.
-        unsafe { self.0.destroy_device(None) }
+        if self.1 {
+            // SAFETY: every child object holds a `Device`, so none is left.
+            unsafe { self.0.destroy_device(None) }
+        }
     }
 }

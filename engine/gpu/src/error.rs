@@ -21,6 +21,14 @@ pub enum Error {
     /// No device can run Pluvia. The text lists each device with what it lacks.
     #[error("no Vulkan device fits: {0}; update the driver or choose another device")]
     Unsupported(String),
+    /// Something that the host handed over cannot be used.
+    #[error("{what} {fault}")]
+    Host {
+        /// The thing.
+        what: &'static str,
+        /// What is wrong with it.
+        fault: &'static str,
+    },
     /// A resource is larger than the device allows.
     #[error("{name} needs {needed} {unit}, and this device allows {limit}; lower the setting that sizes it")]
     TooLarge {

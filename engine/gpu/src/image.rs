@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ash::vk;
 
 use crate::error::Named;
-use crate::memory::{Allocation, Location, Request};
+use crate::memory::{Allocation, MemoryLocation, MemoryRequest};
 use crate::{Device, Error, Result};
 
 /// How a shader's `sampler` reads an image.
@@ -44,6 +44,8 @@ pub struct ImageDesc {
     pub usage: vk::ImageUsageFlags,
     /// How it is sampled.
     pub sampling: Sampling,
+    /// Samples per pixel. Only a host's image has more than one.
+    pub samples: vk::SampleCountFlags,
 }
 
 impl ImageDesc {
@@ -60,7 +62,16 @@ impl ImageDesc {
     /// A 3D storage image.
     pub fn volume(name: &'static str, format: vk::Format, size: [u32; 3]) -> Self {
         let (view, usage) = (vk::ImageViewType::TYPE_3D, vk::ImageUsageFlags::STORAGE);
-        Self { name, format, size, view, levels: 1, usage, sampling: Sampling::Nearest }
+        Self {
+            name,
+            format,
+            size,
+            view,
+            levels: 1,
+            usage,
+            sampling: Sampling::Nearest,
+            samples: vk::SampleCountFlags::TYPE_1,
+        }
     }
 
     /// With another use than storage.
@@ -90,12 +101,8 @@ impl ImageDesc {
     }
 
     pub(crate) fn whole(&self) -> vk::ImageSubresourceRange {
-        let aspect = match self.format {
-            vk::Format::D16_UNORM | vk::Format::D32_SFLOAT => vk::ImageAspectFlags::DEPTH,
-            _ => vk::ImageAspectFlags::COLOR,
-        };
         vk::ImageSubresourceRange::default()
-            .aspect_mask(aspect)
+            .aspect_mask(aspects(self.format))
             .level_count(self.levels)
             .layer_count(vk::REMAINING_ARRAY_LAYERS)
     }
@@ -127,6 +134,15 @@ impl ImageDesc {
     }
 }
 
+pub(crate) fn aspects(format: vk::Format) -> vk::ImageAspectFlags {
+    use vk::{Format as F, ImageAspectFlags as Aspect};
+    match format {
+        F::D16_UNORM | F::X8_D24_UNORM_PACK32 | F::D32_SFLOAT => Aspect::DEPTH,
+        F::D16_UNORM_S8_UINT | F::D24_UNORM_S8_UINT | F::D32_SFLOAT_S8_UINT => Aspect::DEPTH | Aspect::STENCIL,
+        _ => Aspect::COLOR,
+    }
+}
+
 /// An image in device memory, undefined until written. Clones share it.
 #[derive(Clone)]
 pub struct Image(pub(crate) Arc<RawImage>);
@@ -136,8 +152,12 @@ pub(crate) struct RawImage {
     pub view: vk::ImageView,
     pub sampler: vk::Sampler,
     pub desc: ImageDesc,
+    /// The layout in which passes use it.
+    pub layout: vk::ImageLayout,
+    /// Whether it is a host's, and only the view is ours.
+    borrowed: bool,
     /// Whether a recorded command has moved the image out of the undefined layout.
-    pub in_general_layout: AtomicBool,
+    pub laid_out: AtomicBool,
     /// One allocation for an ordinary image; one for each bound page of a sparse one.
     pub memory: Mutex<HashMap<[u32; 2], Allocation>>,
     pub device: Device,
@@ -147,8 +167,12 @@ impl Image {
     /// Makes an image. A side of zero becomes one, since Vulkan has no empty images.
     pub fn new(device: &Device, desc: ImageDesc) -> Result<Self> {
         let image = RawImage::new(device, desc, vk::ImageCreateFlags::empty())?;
-        let request =
-            Request { name: desc.name, requirements: image.requirements(), location: Location::Device, linear: false };
+        let request = MemoryRequest {
+            name: desc.name,
+            requirements: image.requirements(),
+            location: MemoryLocation::Device,
+            linear: false,
+        };
         let allocation = Allocation::new(device, &request)?;
         let block = allocation.block;
         image.memory.lock().unwrap_or_else(PoisonError::into_inner).insert([0, 0], allocation);
@@ -165,6 +189,21 @@ impl Image {
     /// Width and height in texels, then depth or layers.
     pub fn size(&self) -> [u32; 3] {
         self.0.desc.size
+    }
+
+    /// Whether shaders can use it as `usage` says. Every image but a host's can be sampled.
+    pub fn allows(&self, usage: vk::ImageUsageFlags) -> bool {
+        if self.0.borrowed { self.0.desc.usage } else { self.0.desc.all_usage() }.contains(usage)
+    }
+
+    /// A view of all of it, for a host's own descriptors. Pluvia's images are always in the `GENERAL` layout.
+    pub fn view(&self) -> vk::ImageView {
+        self.0.view
+    }
+
+    /// The sampler that goes with it.
+    pub fn sampler(&self) -> vk::Sampler {
+        self.0.sampler
     }
 
     /// The Vulkan handle.
@@ -210,8 +249,16 @@ impl RawImage {
                 .named(desc.name)?
         };
         device.set_name(handle, desc.name);
-        let (view, in_general_layout, memory) = Default::default();
-        Ok(Self { handle, view, sampler, desc, in_general_layout, memory, device: device.clone() })
+        let (view, laid_out, memory) = Default::default();
+        let layout = vk::ImageLayout::GENERAL;
+        Ok(Self { handle, view, sampler, desc, layout, borrowed: false, laid_out, memory, device: device.clone() })
+    }
+
+    /// A host's image with no view, which the caller moves to `layout`.
+    pub fn borrowed(device: &Device, handle: vk::Image, desc: ImageDesc, layout: vk::ImageLayout) -> Result<Self> {
+        let (sampler, (view, memory)) = (device.0.samplers.get(device, desc.sampling)?, Default::default());
+        let (laid_out, device) = (true.into(), device.clone());
+        Ok(Self { handle, view, sampler, desc, layout, borrowed: true, laid_out, memory, device })
     }
 
     pub fn requirements(&self) -> vk::MemoryRequirements {
@@ -220,13 +267,18 @@ impl RawImage {
     }
 
     /// Completes an image that is bound or sparse.
-    pub fn with_view(mut self) -> Result<Image> {
+    pub fn with_view(self) -> Result<Image> {
+        let whole = self.desc.whole();
+        self.with_view_of(whole)
+    }
+
+    pub fn with_view_of(mut self, range: vk::ImageSubresourceRange) -> Result<Image> {
         let desc = self.desc;
         let info = vk::ImageViewCreateInfo::default()
             .image(self.handle)
             .view_type(desc.view)
             .format(desc.format)
-            .subresource_range(desc.whole());
+            .subresource_range(range);
         // SAFETY: the view matches the image in every respect.
         self.view = unsafe { self.device.raw().create_image_view(&info, None) }.named(desc.name)?;
         self.device.set_name(self.view, desc.name);
@@ -239,7 +291,9 @@ impl Drop for RawImage {
         // SAFETY: commands and binds hold the image until they have run. A null view is ignored.
         unsafe {
             self.device.raw().destroy_image_view(self.view, None);
-            self.device.raw().destroy_image(self.handle, None);
+            if !self.borrowed {
+                self.device.raw().destroy_image(self.handle, None);
+            }
         }
     }
 }

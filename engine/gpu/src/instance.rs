@@ -20,7 +20,7 @@ pub struct InstanceOptions {
     pub extensions: Vec<&'static CStr>,
 }
 
-/// A Vulkan instance. Clones share it, and the last one destroys it.
+/// A Vulkan instance. Clones share it, and the last one destroys it, unless it is a host's.
 #[derive(Clone)]
 pub struct Instance(Arc<Shared>);
 
@@ -29,6 +29,8 @@ type Messages = Mutex<Vec<String>>;
 struct Shared {
     entry: ash::Entry,
     raw: ash::Instance,
+    api_version: u32,
+    owned: bool,
     debug_utils: bool,
     messenger: vk::DebugUtilsMessengerEXT,
     /// Boxed, since the messenger holds its address.
@@ -70,8 +72,11 @@ impl Instance {
                 .values(&on)
         });
         let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&settings);
+        // Layers from before 2024 read no settings, only this.
+        let enabled = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
+        let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&enabled);
         if options.validation {
-            info = info.enabled_layer_names(&layers).push_next(&mut settings);
+            info = info.enabled_layer_names(&layers).push_next(&mut settings).push_next(&mut features);
         }
 
         // SAFETY: everything that `info` points to outlives the call.
@@ -81,11 +86,34 @@ impl Instance {
             vk::Result::ERROR_EXTENSION_NOT_PRESENT => Error::NoDriver("none can draw to this window system".into()),
             _ => Error::vulkan("the instance", result),
         })?;
-        let mut shared = Shared { entry, raw, debug_utils, messenger: Default::default(), messages: Box::default() };
+        let (messenger, messages) = Default::default();
+        let mut shared =
+            Shared { entry, raw, api_version: vk::API_VERSION_1_3, owned: true, debug_utils, messenger, messages };
         if options.validation {
             shared.listen()?;
         }
         Ok(Self(Arc::new(shared)))
+    }
+
+    /// Works on a host's instance, and never destroys it. `api_version` is that of its `VkApplicationInfo`. With
+    /// `debug_utils`, objects get names and passes get labels.
+    ///
+    /// # Safety
+    /// `instance` came from `entry`, and outlives everything that is made from the result. If `debug_utils` is set, it
+    /// was made with `VK_EXT_debug_utils`.
+    pub unsafe fn from_host(entry: &ash::Entry, instance: vk::Instance, api_version: u32, debug_utils: bool) -> Self {
+        // SAFETY: by the caller's promise.
+        let raw = unsafe { ash::Instance::load(entry.static_fn(), instance) };
+        let (messenger, messages) = Default::default();
+        Self(Arc::new(Shared {
+            entry: entry.clone(),
+            raw,
+            api_version,
+            owned: false,
+            debug_utils,
+            messenger,
+            messages,
+        }))
     }
 
     /// Takes the validation layer's warnings and errors since the last call.
@@ -101,6 +129,10 @@ impl Instance {
     /// The instance's handle and functions.
     pub fn raw(&self) -> &ash::Instance {
         &self.0.raw
+    }
+
+    pub(crate) fn api_version(&self) -> u32 {
+        self.0.api_version
     }
 
     pub(crate) fn has_debug_utils(&self) -> bool {
@@ -131,7 +163,9 @@ impl Drop for Shared {
                 ext::debug_utils::Instance::new(&self.entry, &self.raw)
                     .destroy_debug_utils_messenger(self.messenger, None);
             }
-            self.raw.destroy_instance(None);
+            if self.owned {
+                self.raw.destroy_instance(None);
+            }
         }
     }
 }
@@ -147,6 +181,10 @@ unsafe extern "system" fn keep_message(
     // SAFETY: the layer passes valid data, and `messages` is the box that `listen` registered.
     let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
     let text = text.unwrap_or_default().to_string_lossy().into_owned();
+    // Loaders older than the driver ask a device for the instance's functions, and the layer complains of them.
+    if text.contains("which is an instance level function") {
+        return vk::FALSE;
+    }
     tracing::error!("{text}");
     let mut messages = messages.lock().unwrap_or_else(PoisonError::into_inner);
     if messages.len() < KEPT {

@@ -4,7 +4,7 @@
 //! pass's reads and writes and keeping whatever it touches alive until the GPU is done. A [`Recorder`] opens `Commands`
 //! on a host's command buffer; a [`Stream`] also owns the command buffers and submits them.
 //!
-//! Every image stays in the `GENERAL` layout, and every resource is shared between the device's queue families, so a
+//! Every image of ours stays in the `GENERAL` layout, and every resource is shared between the device's queue families, so a
 //! barrier never names a resource.
 #![allow(unsafe_code)]
 
@@ -15,6 +15,8 @@ mod commands;
 mod descriptors;
 mod device;
 mod error;
+mod host;
+mod host_image;
 mod image;
 mod instance;
 mod memory;
@@ -25,23 +27,27 @@ mod queue;
 mod raster;
 mod readback;
 mod recorder;
+mod requirements;
 mod sparse;
 mod staging;
 mod stream;
 mod timer;
+mod trace;
 mod transfer;
 
-pub use adapter::{Capabilities, DeviceOptions};
-pub use ash::vk;
+pub use adapter::{Capabilities, DeviceOptions, QueueId, QueuePlan};
+pub use ash::{self, vk};
 pub use barrier::Access;
 pub use buffer::Buffer;
 pub use commands::Commands;
 pub use descriptors::Descriptors;
 pub use device::Device;
 pub use error::{Error, Result};
+pub use host::HostDevice;
+pub use host_image::{HostImage, ImageState};
 pub use image::{Image, ImageDesc, Sampling};
 pub use instance::{Instance, InstanceOptions};
-pub use memory::{AllocatorKind, MemoryUse};
+pub use memory::{AllocatorKind, HostAllocator, MemoryBlock, MemoryLocation, MemoryRequest, MemoryUse};
 pub use pass::Pass;
 pub use pipeline::{Bindings, Shader};
 pub use queue::{Queue, QueueRole, SyncPoint};
@@ -49,8 +55,10 @@ pub use queue::{Queue, QueueRole, SyncPoint};
 pub use raster::{Canvas, Draw, RasterPass};
 pub use readback::Readback;
 pub use recorder::Recorder;
+pub use requirements::Requirements;
 pub use sparse::{SparseBinder, SparseBinds, SparseImage};
 pub use staging::Uniform;
 pub use stream::Stream;
 pub use timer::PassTime;
+pub use trace::Trace;
 pub use transfer::Region;

@@ -42,10 +42,37 @@ pub(crate) struct Pipeline {
 }
 
 /// A device's pipelines, made on first use.
+pub(crate) struct Pipelines {
+    made: Mutex<HashMap<&'static str, Pipeline>>,
+    replaced: Mutex<Replaced>,
+    cache: vk::PipelineCache,
+}
+
 #[derive(Default)]
-pub(crate) struct Pipelines(Mutex<HashMap<&'static str, Pipeline>>);
+struct Replaced {
+    spirv: HashMap<String, Vec<u8>>,
+    /// Commands in flight may still use these, so they last as long as the device.
+    pipelines: Vec<Pipeline>,
+}
+
+impl Device {
+    /// Runs `spirv` in place of the compute shader `name`, from the next pass on.
+    ///
+    /// # Safety
+    /// `spirv` is valid, and has the same workgroup size, descriptors, accesses and constants as the shader it replaces.
+    pub unsafe fn replace_shader(&self, name: &str, spirv: Vec<u8>) {
+        let mut made = self.0.pipelines.made.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut replaced = self.0.pipelines.replaced.lock().unwrap_or_else(PoisonError::into_inner);
+        replaced.spirv.insert(name.to_owned(), spirv);
+        replaced.pipelines.extend(made.remove(name));
+    }
+}
 
 impl Pipelines {
+    pub fn new(cache: vk::PipelineCache) -> Self {
+        Self { made: Mutex::default(), replaced: Mutex::default(), cache }
+    }
+
     /// The compute pipeline of `B`, whose resources are in `set`.
     pub fn compute<B: Bindings>(&self, device: &Device, set: &Descriptors) -> Result<Pipeline> {
         self.get_or_build(device, B::SHADER.name, |pipeline| {
@@ -54,7 +81,7 @@ impl Pipelines {
             let module = Module::new(device, B::SHADER)?;
             let info = vk::ComputePipelineCreateInfo::default().stage(module.stage(stage)).layout(pipeline.layout);
             // SAFETY: the layout matches the module, by the contract of `Bindings`.
-            let made = unsafe { device.raw().create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
+            let made = unsafe { device.raw().create_compute_pipelines(self.cache, &[info], None) };
             pipeline.handle = made.map_err(|(_, result)| Error::vulkan(B::SHADER.name, result))?[0];
             Ok(())
         })
@@ -66,7 +93,7 @@ impl Pipelines {
         name: &'static str,
         build: impl FnOnce(&mut Pipeline) -> Result<()>,
     ) -> Result<Pipeline> {
-        let mut pipelines = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut pipelines = self.made.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&pipeline) = pipelines.get(name) {
             return Ok(pipeline);
         }
@@ -83,7 +110,9 @@ impl Pipelines {
     /// # Safety
     /// No pipeline is in use.
     pub unsafe fn destroy(&mut self, device: &ash::Device) {
-        for (_, pipeline) in self.0.get_mut().unwrap_or_else(PoisonError::into_inner).drain() {
+        let made = self.made.get_mut().unwrap_or_else(PoisonError::into_inner).drain().map(|(_, pipeline)| pipeline);
+        for pipeline in made.chain(self.replaced.get_mut().unwrap_or_else(PoisonError::into_inner).pipelines.drain(..))
+        {
             // SAFETY: by the caller's promise.
             unsafe { pipeline.destroy(device) }
         }
@@ -133,7 +162,9 @@ pub(crate) struct Module<'a> {
 
 impl<'a> Module<'a> {
     pub fn new(device: &'a Device, shader: &Shader) -> Result<Self> {
-        let words: Vec<u32> = bytemuck::pod_collect_to_vec(shader.spirv);
+        let replaced = device.0.pipelines.replaced.lock().unwrap_or_else(PoisonError::into_inner);
+        let words: Vec<u32> =
+            bytemuck::pod_collect_to_vec(replaced.spirv.get(shader.name).map_or(shader.spirv, Vec::as_slice));
         // SAFETY: the code is valid SPIR-V, by the contract of `Bindings`.
         let handle =
             unsafe { device.raw().create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) };

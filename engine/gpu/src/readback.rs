@@ -10,7 +10,7 @@ use bytemuck::Pod;
 
 use crate::buffer::RawBuffer;
 use crate::descriptors::Resource;
-use crate::memory::Location;
+use crate::memory::MemoryLocation;
 use crate::transfer::{TRANSFER, byte_range};
 use crate::{Access, Buffer, Commands, Image, Region, Result};
 
@@ -101,7 +101,7 @@ impl<T: Pod, Tag> Readback<T, Tag> {
     fn start(&mut self, commands: &mut Commands<'_>, source: Resource, bytes: usize, tag: Tag) -> Result<vk::Buffer> {
         let buffer = match self.spare.pop().filter(|buffer| buffer.size >= bytes as u64) {
             Some(buffer) => buffer,
-            None => RawBuffer::new(commands.device, self.name, bytes as u64, Location::Download)?,
+            None => RawBuffer::new(commands.device, self.name, bytes as u64, MemoryLocation::Download)?,
         };
         commands.uses(source, Stage::ALL_TRANSFER, Access::Read);
         commands.uses(Resource::Buffer(buffer.clone()), Stage::ALL_TRANSFER, Access::Write);

@@ -11,7 +11,7 @@ use crate::descriptors::{DescriptorPools, Resource};
 use crate::image::RawImage;
 use crate::staging::Staging;
 use crate::timer::Timer;
-use crate::{Commands, Descriptors, Device, Error, PassTime, Result};
+use crate::{Commands, Descriptors, Device, Error, HostImage, PassTime, Result};
 
 /// Records passes into command buffers that someone else submits.
 pub struct Recorder {
@@ -35,6 +35,7 @@ pub(crate) struct Recording {
     pub timer: Timer,
     pub kept: Vec<Resource>,
     pub first_used: Vec<Arc<RawImage>>,
+    pub borrowed: Vec<HostImage>,
     pub batch: Batch,
     pub uses: Vec<Use>,
     pub descriptors: Descriptors,
@@ -69,7 +70,7 @@ impl Recorder {
         let result = result.and_then(|value| Ok(ended.map(|()| value)?));
         if result.is_err() {
             recording.timer.abandon();
-            recording.first_used.iter().for_each(|image| image.in_general_layout.store(false, Ordering::Relaxed));
+            recording.first_used.iter().for_each(|image| image.laid_out.store(false, Ordering::Relaxed));
         }
         self.in_flight.push_back(recording);
         result
@@ -104,7 +105,7 @@ impl Recorder {
     }
 
     fn new_recording(&self) -> Result<Recording> {
-        let (kept, first_used, batch, uses, descriptors, copies) = Default::default();
+        let (kept, first_used, borrowed, batch, uses, descriptors, copies) = Default::default();
         Ok(Recording {
             frame: 0,
             serial: 0,
@@ -114,6 +115,7 @@ impl Recorder {
             timer: Timer::new(&self.device, self.family)?,
             kept,
             first_used,
+            borrowed,
             batch,
             uses,
             descriptors,

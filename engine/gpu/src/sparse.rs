@@ -7,7 +7,7 @@ use ash::vk;
 
 use crate::error::Named;
 use crate::image::RawImage;
-use crate::memory::{Allocation, Location, Request};
+use crate::memory::{Allocation, MemoryLocation, MemoryRequest};
 use crate::queue::Timeline;
 use crate::{Device, Image, ImageDesc, Queue, Result};
 
@@ -67,10 +67,10 @@ impl SparseImage {
         let mut memory = raw.memory.lock().unwrap_or_else(PoisonError::into_inner);
         let inside = (0..2).all(|axis| page[axis] < raw.desc.size[axis] / self.page_side);
         if inside && !memory.contains_key(&page) {
-            let request = Request {
+            let request = MemoryRequest {
                 name: raw.desc.name,
                 requirements: self.page_memory,
-                location: Location::Device,
+                location: MemoryLocation::Device,
                 linear: false,
             };
             let allocation = Allocation::new(&raw.device, &request)?;

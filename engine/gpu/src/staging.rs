@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use crate::buffer::RawBuffer;
-use crate::memory::Location;
+use crate::memory::MemoryLocation;
 use crate::{Device, Result};
 
 /// Holds an ordinary frame. Larger needs get chunks that are freed again.
@@ -33,7 +33,7 @@ pub(crate) struct Staging {
 impl Staging {
     pub fn new(device: &Device) -> Result<Self> {
         let buffer = |location| RawBuffer::new(device, "frame/uniforms", UNIFORM_BYTES, location);
-        let uniforms = [buffer(Location::Upload)?, buffer(Location::Device)?];
+        let uniforms = [buffer(MemoryLocation::Upload)?, buffer(MemoryLocation::Device)?];
         Ok(Self { device: device.clone(), chunks: vec![], used: 0, uniforms, uniforms_used: 0 })
     }
 
@@ -63,7 +63,7 @@ impl Staging {
                 &self.device,
                 "frame/staging",
                 CHUNK_SIZE.max(size as u64),
-                Location::Upload,
+                MemoryLocation::Upload,
             )?);
             offset = 0;
         }

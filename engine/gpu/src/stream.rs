@@ -1,12 +1,13 @@
 //! Submits frames to one queue, a few ahead of the GPU.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use ash::vk;
 
 use crate::error::Named;
 use crate::queue::Timeline;
-use crate::{Commands, Device, Error, PassTime, Queue, QueueRole, Recorder, Result, SyncPoint};
+use crate::{Commands, Device, Error, PassTime, Queue, QueueRole, Recorder, Result, SyncPoint, Trace};
 
 /// How many submissions may be unfinished before the next one waits.
 const IN_FLIGHT: u64 = 3;
@@ -20,6 +21,7 @@ pub struct Stream {
     recorder: Recorder,
     slots: Vec<Slot>,
     submitted: u64,
+    trace: Option<Trace>,
     waits: Vec<vk::SemaphoreSubmitInfo<'static>>,
     signals: Vec<vk::SemaphoreSubmitInfo<'static>>,
 }
@@ -29,6 +31,8 @@ struct Slot {
     pool: vk::CommandPool,
     buffer: vk::CommandBuffer,
     awaited: Vec<SyncPoint>,
+    /// When its commands were handed to the queue, until a trace has their times.
+    handed_over: Option<Instant>,
 }
 
 fn semaphore(handle: vk::Semaphore, value: u64) -> vk::SemaphoreSubmitInfo<'static> {
@@ -44,8 +48,18 @@ impl Stream {
             .flags(vk::CommandPoolCreateFlags::TRANSIENT);
         let (timeline, recorder) = (Timeline::new(device, name)?, Recorder::new(device, queue.family()));
         let (slots, waits, signals) = Default::default();
-        let mut stream =
-            Self { name, device: device.clone(), queue, timeline, recorder, slots, submitted: 0, waits, signals };
+        let mut stream = Self {
+            name,
+            device: device.clone(),
+            queue,
+            timeline,
+            recorder,
+            slots,
+            submitted: 0,
+            trace: None,
+            waits,
+            signals,
+        };
         for index in 0..IN_FLIGHT as usize {
             // SAFETY: the family is one that the device was opened with; `drop` destroys the pool.
             let pool = unsafe { device.raw().create_command_pool(&pool, None) }.named(name)?;
@@ -80,6 +94,11 @@ impl Stream {
         self.signals.push(semaphore(signal, 0));
     }
 
+    /// Adds every later submission to `trace`: its recording on the CPU, and its passes on the GPU.
+    pub fn set_trace(&mut self, trace: Option<Trace>) {
+        self.trace = trace;
+    }
+
     /// The end of everything submitted so far.
     pub fn latest(&self) -> SyncPoint {
         SyncPoint { timeline: self.timeline.clone(), value: self.submitted }
@@ -88,8 +107,14 @@ impl Stream {
     /// Retires whatever has finished, with no wait, and returns how many submissions that makes.
     pub fn poll(&mut self) -> Result<u64> {
         let completed = self.timeline.reached()?;
-        // SAFETY: the timeline counts finished submissions, which are the recorder's frames.
-        unsafe { self.recorder.retire(completed) };
+        for number in self.submitted.saturating_sub(IN_FLIGHT - 1)..=completed {
+            // SAFETY: the timeline counts finished submissions, which are the recorder's frames.
+            unsafe { self.recorder.retire(number) };
+            let handed_over = self.slots[(number % IN_FLIGHT) as usize].handed_over.take();
+            if let (Some(trace), Some(handed_over)) = (&self.trace, handed_over) {
+                trace.add_passes(self.name, handed_over, self.recorder.pass_times());
+            }
+        }
         Ok(completed)
     }
 
@@ -112,6 +137,7 @@ impl Stream {
         let number = self.submitted + 1;
         self.timeline.wait(number.saturating_sub(IN_FLIGHT))?;
         self.poll()?;
+        let began = Instant::now();
         let slot = &mut self.slots[(number % IN_FLIGHT) as usize];
         slot.awaited.clear();
         slot.awaited.extend(waits.into_iter().cloned());
@@ -131,8 +157,12 @@ impl Stream {
             device.begin_command_buffer(slot.buffer, &once).named(self.name)?;
             let value = self.recorder.record(slot.buffer, number, passes)?;
             device.end_command_buffer(slot.buffer).named(self.name)?;
+            let handed_over = Instant::now();
             device.queue_submit2(*self.queue.lock(), &[submit], vk::Fence::null()).named(self.name)?;
-            self.submitted = number;
+            (self.submitted, slot.handed_over) = (number, Some(handed_over));
+            if let Some(trace) = &self.trace {
+                trace.add_cpu(self.name, began);
+            }
             Ok(value)
         }
     }

@@ -88,7 +88,7 @@ impl Timer {
             let tick_ns = f64::from(self.device.capabilities().limits.timestamp_period);
             times.extend(self.stamps[1..].iter().zip(ticks.windows(2)).map(|(&name, pair)| PassTime {
                 name,
-                start_ns: (pair[0] as f64 * tick_ns) as u64,
+                start_ns: ((u128::from(pair[0]) * (tick_ns * 4294967296.0) as u128) >> 32) as u64,
                 milliseconds: (pair[1].wrapping_sub(pair[0]) & self.tick_mask) as f64 * tick_ns * 1e-6,
             }));
         }

@@ -1,10 +1,10 @@
 //! Where a view is, and how it sees.
 
-use glam::{Affine3A, DAffine3, DMat4, DVec3, Mat4, UVec2, Vec2, Vec3, Vec4, vec2, vec4};
+use glam::{Affine3A, DAffine3, DMat3, DMat4, DVec3, Mat4, UVec2, Vec2, Vec3, Vec4, vec2, vec4};
 use pluvia_shaders::common::lens::Lens;
 
-use crate::Result;
 use crate::error::require;
+use crate::{Result, Space};
 
 /// Sources and views lie within this many metres of the world's origin, where an `f64` still resolves micrometres.
 pub(crate) const WORLD_RADIUS: f64 = 1e10;
@@ -44,19 +44,39 @@ pub struct Camera {
     pub clip_from_view: Mat4,
     /// How many pixels right and down the depth buffer's content is shifted.
     pub jitter: Vec2,
+    /// Whether the viewport has a negative height, so that clip space's y runs up the image.
+    pub flipped_viewport: bool,
 }
 
 impl Camera {
     /// A camera with no jitter.
     pub fn new(view_from_world: DMat4, clip_from_view: Mat4) -> Self {
-        Self { view_from_world, clip_from_view, jitter: Vec2::ZERO }
+        Self { view_from_world, clip_from_view, jitter: Vec2::ZERO, flipped_viewport: false }
+    }
+
+    /// The same camera in metres with Y up, and with no flip left to do.
+    pub(crate) fn in_world(&self, space: &Space) -> Self {
+        let metres = DVec3::splat(space.metres_per_unit());
+        let flip = Mat4::from_scale(Vec3::new(1.0, if self.flipped_viewport { -1.0 } else { 1.0 }, 1.0));
+        Self {
+            view_from_world: DMat4::from_scale(metres) * self.view_from_world * DMat4::from(space.host_from_world()),
+            clip_from_view: flip * self.clip_from_view * Mat4::from_scale(metres.recip().as_vec3()),
+            jitter: self.jitter,
+            flipped_viewport: false,
+        }
+    }
+
+    pub(crate) fn position(&self) -> DVec3 {
+        DAffine3::from_mat4(self.view_from_world).inverse().translation
     }
 
     pub(crate) fn check(&self) -> Result<()> {
         let finite = self.view_from_world.is_finite() && self.clip_from_view.is_finite() && self.jitter.is_finite();
-        let invertible =
-            self.view_from_world.determinant() != 0.0 && self.clip_from_view.as_dmat4().determinant() != 0.0;
-        require(finite && invertible, "the camera", "has a matrix that is not finite, or has no inverse")
+        let invertible = self.clip_from_view.as_dmat4().determinant() != 0.0;
+        require(finite && invertible, "the camera", "has a matrix that is not finite, or has no inverse")?;
+        let turn = DMat3::from_mat4(self.view_from_world);
+        let rigid = (turn * turn.transpose()).abs_diff_eq(DMat3::IDENTITY, 1e-2);
+        require(rigid, "the camera", "has a view matrix that scales or shears; give units in the world's Space")
     }
 
     /// The camera for shaders whose positions are measured from `origin`, over `size` pixels.

@@ -21,12 +21,14 @@
 //! # }
 //! ```
 //!
-//! Lengths are metres, Y is up and axes are right-handed. World positions are `f64`.
+//! Lengths are metres and Y is up, unless the world is given another [`Space`]. World positions are `f64`.
 
 mod aquarium;
 mod camera;
+mod debug;
 mod draw;
 mod error;
+mod light;
 mod masks;
 mod probe;
 mod rain;
@@ -34,16 +36,19 @@ mod runner;
 mod scene;
 pub mod settings;
 mod sources;
+mod space;
 pub mod stats;
 mod step;
+mod target;
 mod tiers;
 mod view;
+mod waves;
 mod world;
 
 pub use camera::{Camera, Tracking};
-pub use draw::{Lighting, Target};
 pub use error::{Error, Result};
 pub use glam;
+pub use light::{Light, Lighting, ShadowView, Shadows};
 pub use pluvia_assets as assets;
 pub use pluvia_gpu as gpu;
 pub use probe::Probe;
@@ -52,6 +57,9 @@ pub use runner::Runner;
 pub use scene::SceneSources;
 pub use settings::Settings;
 pub use sources::{Source, SourceId};
+pub use space::{Space, Up};
 pub use step::{Progress, Step};
+pub use target::{Output, Target, Viewport};
 pub use view::ViewId;
-pub use world::{World, WorldOptions};
+pub use waves::WaterHeights;
+pub use world::{ImpactBuffers, World, WorldOptions};

@@ -20,7 +20,7 @@ const MOST_POINTS: usize = 1 << 21;
 pub struct Probe {
     /// The point that was asked about.
     pub position: DVec3,
-    /// The aquarium's signed distance in metres, clamped at four voxels. `None` outside it, and in a brick that is
+    /// The aquarium's signed distance, clamped at four voxels. `None` outside it, and in a brick that is
     /// culled or lacks a field.
     pub distance: Option<f32>,
     /// The top of all sources.

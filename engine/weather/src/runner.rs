@@ -1,6 +1,6 @@
 //! The upper level: submits the simulation to one queue and the picture to another, and keeps them in step.
 
-use pluvia_gpu::{Commands, Device, QueueRole, SparseBinder, Stream, SyncPoint};
+use pluvia_gpu::{Commands, Device, QueueRole, SparseBinder, Stream, SyncPoint, Trace};
 
 use crate::{Progress, Result, Step, World};
 
@@ -42,6 +42,12 @@ impl Runner {
     pub fn finish(&mut self) -> Result<()> {
         self.compute.finish()?;
         Ok(self.main.finish()?)
+    }
+
+    /// Adds all later work to `trace`: its recording on the CPU, and its passes on both queues.
+    pub fn set_trace(&mut self, trace: Option<Trace>) {
+        self.compute.set_trace(trace.clone());
+        self.main.set_trace(trace);
     }
 
     /// The main queue's stream, for a swapchain's semaphores and the drawing's pass times.

@@ -2,18 +2,22 @@
 
 use glam::{DVec3, Vec3};
 use pluvia_gpu::{Commands, Device, SparseBinds};
-use slotmap::DefaultKey;
+use slotmap::{DefaultKey, Key, KeyData};
 
 use crate::aquarium::Aquarium;
+use crate::debug::Inspector;
 use crate::draw::{Looks, Painter};
+use crate::light::LightTable;
 use crate::masks::Masks;
 use crate::probe::Probes;
 use crate::rain::{Rain, Surroundings};
 use crate::settings::TierSettings;
 use crate::sources::{GeometryHeap, Placement, Sources};
 use crate::stats::ViewStats;
+use crate::target::Easel;
 use crate::tiers::{Instances, Tiers, Want};
-use crate::{Progress, Result, Settings, Taps, Target, Tracking};
+use crate::waves::Waves;
+use crate::{Progress, Result, Settings, Space, Taps, Target, Tracking};
 
 /// The origin catches up along an axis once the view is this many metres away, where an `f32` resolves 0.03 mm.
 const ORIGIN_LEASH: f64 = 256.0;
@@ -21,6 +25,18 @@ const ORIGIN_LEASH: f64 = 256.0;
 /// Names a view of a [`World`](crate::World).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ViewId(pub(crate) DefaultKey);
+
+impl ViewId {
+    /// The id as a number that is never zero.
+    pub fn to_bits(self) -> u64 {
+        self.0.data().as_ffi()
+    }
+
+    /// The id whose [`to_bits`](Self::to_bits) is `bits`.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(KeyData::from_ffi(bits).into())
+    }
+}
 
 /// What every view knows of the step.
 pub(crate) struct Moment<'a> {
@@ -60,9 +76,24 @@ struct Parts {
     instances: Instances,
     masks: Masks,
     aquarium: Aquarium,
+    waves: Waves,
     rain: Rain,
+    inspector: Inspector,
     /// Made by the first drawing.
-    painter: Option<Painter>,
+    drawing: Option<Drawing>,
+}
+
+/// What belongs to the main queue.
+struct Drawing {
+    easel: Easel,
+    lights: LightTable,
+    painter: Painter,
+}
+
+impl Drawing {
+    fn new(device: &Device) -> Result<Self> {
+        Ok(Self { easel: Easel::default(), lights: LightTable::new(device)?, painter: Painter::new(device)? })
+    }
 }
 
 impl Parts {
@@ -72,8 +103,10 @@ impl Parts {
             instances: Instances::new(device)?,
             masks: Masks::new(device, &settings.masks)?,
             aquarium: Aquarium::new(device, &settings.aquarium)?,
+            waves: Waves::new(device)?,
             rain: Rain::new(device)?,
-            painter: None,
+            inspector: Inspector::default(),
+            drawing: None,
         })
     }
 }
@@ -135,13 +168,16 @@ impl View {
         moment: &Moment<'_>,
         binds: &mut SparseBinds,
     ) -> Result<()> {
-        let Some(Parts { placement, instances, masks, aquarium, rain, .. }) = &mut self.parts else { return Ok(()) };
+        let Some(Parts { placement, instances, masks, aquarium, waves, rain, inspector, .. }) = &mut self.parts else {
+            return Ok(());
+        };
         let (stance, geometry) = (&self.stance, placement.geometry(heap));
 
         // Every upload comes first, so that they all share one barrier.
         instances.upload(commands, tiers, aquarium)?;
         masks.prepare(commands, placement, stance, moment.progress, binds)?;
         aquarium.prepare(commands);
+        waves.prepare(commands, stance.origin);
         let step = rain.prepare(
             commands,
             moment,
@@ -158,8 +194,9 @@ impl View {
         aquarium.rebuild(commands, instances.table(tiers), heights, stance, &moment.settings.aquarium);
         let grid = commands.uniform(&aquarium.grid());
         let field = aquarium.field(&grid);
-        let trace = placement.trace(heap);
-        rain.simulate(commands, &step, Surroundings { field, heights, geometry, trace }, moment.settings);
+        let surroundings = Surroundings { field, heights, geometry, trace: placement.trace(heap), rise: waves.rise() };
+        rain.simulate(commands, &step, surroundings, moment.settings);
+        inspector.inspect(commands, aquarium, surroundings, rain.snapshot().bounds, stance, moment.settings)?;
         self.probes.answer(commands, field, heights, stance.origin)?;
 
         // And every download last.
@@ -169,28 +206,40 @@ impl View {
         Ok(())
     }
 
+    /// Lists the main queue's part of a frame.
     pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,
         target: &Target<'_>,
+        space: &Space,
         settings: &Settings,
         looks: &Looks,
     ) -> Result<()> {
-        let Some(Parts { rain, painter, .. }) = &mut self.parts else { return Ok(()) };
+        let Some(Parts { waves, rain, inspector, drawing, .. }) = &mut self.parts else {
+            return Easel::default().pass_through(commands, target, space);
+        };
         let drawn = (|| {
-            if settings.collision.depth {
-                rain.keep_depth(commands, target)?;
-            }
-            let painter = match &mut *painter {
-                Some(painter) => painter,
-                none => none.insert(Painter::new(commands.device())?),
+            let Drawing { easel, lights, painter } = match &mut *drawing {
+                Some(drawing) => drawing,
+                none => none.insert(Drawing::new(commands.device())?),
             };
-            painter.draw(commands, &rain.snapshot(), target, settings, looks)?;
+            let lights = lights.upload(commands, target, space, self.stance.origin)?;
+            let canvas = &easel.open(commands, target, space)?;
+            if settings.collision.depth {
+                rain.keep_depth(commands, canvas)?;
+            }
+            if let Some(heights) = &target.water_heights {
+                waves.keep(commands, heights, space, self.stance.eye, settings.masks.area)?;
+            }
+            painter.draw(commands, &rain.snapshot(), canvas, lights, settings, looks)?;
+            inspector.show(commands, canvas, lights);
+            easel.close(commands, target);
             Ok(commands.status()?)
         })();
         if drawn.is_err() {
-            *painter = None;
+            *drawing = None;
             rain.forget_depth();
+            waves.forget();
         }
         drawn
     }
@@ -210,7 +259,7 @@ impl View {
             bricks: parts.aquarium.stats(),
             masks: parts.masks.stats(),
             instances: parts.instances.count(),
-            sprites: parts.painter.as_mut().map_or(0, |painter| painter.last_counts().sprites),
+            sprites: parts.drawing.as_mut().map_or(0, |drawing| drawing.painter.last_counts().sprites),
         })
     }
 }

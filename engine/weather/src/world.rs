@@ -8,12 +8,14 @@ use pluvia_gpu::{Buffer, Commands, Device, SparseBinds};
 use slotmap::{DefaultKey, SlotMap};
 
 use crate::draw::Looks;
+use crate::error::require;
 use crate::sources::{GeometryHeap, Sources};
 use crate::stats::{TierStats, ViewStats};
 use crate::tiers::{Bakery, Tiers};
 use crate::view::{Moment, View};
 use crate::{
-    Error, Impact, PathPoint, Probe, Progress, Result, Settings, Source, SourceId, Step, Taps, Target, Tracking, ViewId,
+    Error, Impact, PathPoint, Probe, Progress, Result, Settings, Source, SourceId, Space, Step, Taps, Target, Tracking,
+    ViewId,
 };
 
 /// How to make a [`World`].
@@ -22,10 +24,24 @@ use crate::{
 pub struct WorldOptions {
     /// A folder in which baked fields are kept between runs. With none, nothing touches the disk.
     pub cache: Option<PathBuf>,
-    /// How many threads bake fields. By default, one fewer than there are cores.
+    /// How many threads bake fields. By default, one fewer than there are cores. With zero, nothing is baked, and
+    /// triangles alone stop the rain around any source that brings no field.
     pub worker_threads: Option<usize>,
     /// The same seed, inputs and device give the same rain.
     pub seed: u32,
+    /// The host's axes and units.
+    pub space: Space,
+}
+
+/// The impacts of a view's latest step, for passes that are recorded where [`World::draw`] could be.
+#[non_exhaustive]
+pub struct ImpactBuffers<'a> {
+    /// The impacts.
+    pub impacts: &'a Buffer<pluvia_shaders::rain::tally::Impact>,
+    /// Its last element holds their count, after a dispatch with a thread for each.
+    pub work: &'a Buffer<pluvia_shaders::common::work::Work>,
+    /// From their positions, which are in metres with Y up, to the host's.
+    pub host_from_scene: DAffine3,
 }
 
 /// Weather over a set of sources, seen through any number of views.
@@ -34,6 +50,8 @@ pub struct World {
     settings: Settings,
     looks: Looks,
     seed: u32,
+    /// Everything inside is in metres with Y up. Public methods convert through this.
+    pub(crate) space: Space,
     /// Simulated seconds.
     time: f64,
     sources: Sources,
@@ -46,11 +64,13 @@ pub struct World {
 impl World {
     /// A world with default settings, no source and no view. It takes no GPU memory until its first step.
     pub fn new(device: &Device, options: WorldOptions) -> Result<Self> {
+        options.space.check()?;
         let settings = Settings::default();
         Ok(Self {
             device: device.clone(),
             looks: Looks::new(&settings, None)?,
             seed: options.seed,
+            space: options.space,
             time: 0.0,
             sources: Sources::new(settings.aquarium.voxel_size),
             bakery: Bakery::new(options.cache.map(FieldCache::new), options.worker_threads)?,
@@ -76,14 +96,14 @@ impl World {
 
     /// Adds a source. It stops rain from the next step on, whether or not its field is baked by then.
     pub fn add_source(&mut self, source: Source) -> Result<SourceId> {
-        self.sources.add(source)
+        self.sources.add(source.carried_by(self.space.world_from_host()))
     }
 
     /// Adds all of the sources, or after an error none.
     pub fn add_sources(&mut self, sources: impl IntoIterator<Item = Source>) -> Result<Vec<SourceId>> {
         let mut added = vec![];
         for source in sources {
-            match self.sources.add(source) {
+            match self.add_source(source) {
                 Ok(id) => added.push(id),
                 Err(error) => return self.remove_sources(&added).and(Err(error)),
             }
@@ -98,7 +118,7 @@ impl World {
 
     /// Gives a source the transform that it has at the end of the next step. It catches the drops in its way there.
     pub fn move_source(&mut self, source: SourceId, world_from_mesh: DAffine3) -> Result<()> {
-        self.sources.move_to(source, world_from_mesh)
+        self.sources.move_to(source, self.space.world_from_host() * world_from_mesh)
     }
 
     /// Removes a source.
@@ -115,6 +135,13 @@ impl World {
         outcome
     }
 
+    /// Says that the host now measures from what it called `new_origin`. Nothing moves, and nothing is rebuilt.
+    pub fn shift_origin(&mut self, new_origin: DVec3) -> Result<()> {
+        require(new_origin.is_finite(), "the new origin", "is not finite")?;
+        self.space = self.space.shifted(new_origin);
+        Ok(())
+    }
+
     /// Adds a view at the origin. Its rain is at full density from its first step.
     pub fn add_view(&mut self) -> ViewId {
         ViewId(self.views.insert(View::default()))
@@ -127,6 +154,8 @@ impl World {
 
     /// Says where a view is for the next step.
     pub fn track(&mut self, view: ViewId, tracking: Tracking) -> Result<()> {
+        let tracking =
+            Tracking::new(self.space.point_in(tracking.position), self.space.direction_in(tracking.direction));
         tracking.check()?;
         self.view(view)?.tracking = tracking;
         Ok(())
@@ -150,9 +179,9 @@ impl World {
 
     /// Records the drawing of a view's latest step over the host's picture.
     pub fn draw(&mut self, commands: &mut Commands<'_>, view: ViewId, target: &Target<'_>) -> Result<()> {
-        target.check()?;
+        target.check(&self.space)?;
         let state = self.views.get_mut(view.0).ok_or(Error::UnknownView(view))?;
-        state.draw(commands, target, &self.settings, &self.looks)
+        state.draw(commands, target, &self.space, &self.settings, &self.looks)
     }
 
     /// Lets go of everything on the GPU. The next step builds it again from the sources, as after a cut.
@@ -179,38 +208,50 @@ impl World {
 
     /// Takes the impacts that have arrived, a few frames after they happened. It never waits.
     pub fn take_impacts(&mut self, view: ViewId) -> Result<Vec<Impact>> {
-        Ok(self.view(view)?.rain().map(|rain| rain.taps.take_impacts()).unwrap_or_default())
+        let mut impacts = self.view(view)?.rain().map(|rain| rain.taps.take_impacts()).unwrap_or_default();
+        let space = &self.space;
+        for impact in &mut impacts {
+            (impact.position, impact.normal) = (space.point_out(impact.position), space.direction_out(impact.normal));
+            impact.velocity = space.direction_out(impact.velocity) * space.length_out(1.0);
+            impact.diameter = space.length_out(impact.diameter);
+        }
+        Ok(impacts)
     }
 
     /// Takes the corners of drops' paths that have arrived, step by step. It never waits.
     pub fn take_paths(&mut self, view: ViewId) -> Result<Vec<PathPoint>> {
-        Ok(self.view(view)?.rain().map(|rain| rain.taps.take_paths()).unwrap_or_default())
+        let mut paths = self.view(view)?.rain().map(|rain| rain.taps.take_paths()).unwrap_or_default();
+        paths.iter_mut().for_each(|point| point.position = self.space.point_out(point.position));
+        Ok(paths)
     }
 
-    /// The latest step's impacts on the GPU, for passes recorded where [`draw`](Self::draw) could be: their list, the
-    /// buffer whose last element is its length and dispatch, and the origin of their positions.
-    #[expect(clippy::type_complexity)]
-    pub fn impact_buffers(
-        &mut self,
-        view: ViewId,
-    ) -> Result<
-        Option<(&Buffer<pluvia_shaders::rain::tally::Impact>, &Buffer<pluvia_shaders::common::work::Work>, DVec3)>,
-    > {
-        Ok(self
-            .view(view)?
-            .rain()
-            .map(|rain| rain.snapshot())
-            .map(|latest| (latest.impacts, latest.living, latest.origin)))
+    /// The latest step's impacts on the GPU, once there has been a step.
+    pub fn impact_buffers(&mut self, view: ViewId) -> Result<Option<ImpactBuffers<'_>>> {
+        let host_from_world = self.space.host_from_world();
+        Ok(self.view(view)?.rain().map(|rain| rain.snapshot()).map(|latest| ImpactBuffers {
+            impacts: latest.impacts,
+            work: latest.living,
+            host_from_scene: host_from_world * DAffine3::from_translation(latest.origin),
+        }))
     }
 
     /// Asks what the aquarium and the masks hold at some points, after the next step.
     pub fn probe(&mut self, view: ViewId, points: &[DVec3]) -> Result<()> {
-        self.view(view)?.probes.ask(points)
+        let points: Vec<_> = points.iter().map(|&point| self.space.point_in(point)).collect();
+        self.view(view)?.probes.ask(&points)
     }
 
     /// Takes the answers that have arrived, in the order of their questions. It never waits.
     pub fn take_probes(&mut self, view: ViewId) -> Result<Vec<Probe>> {
-        Ok(self.view(view)?.probes.take())
+        let (mut probes, space) = (self.view(view)?.probes.take(), &self.space);
+        for probe in &mut probes {
+            probe.position = space.point_out(probe.position);
+            probe.distance = probe.distance.map(|metres| space.length_out(metres));
+            for height in [&mut probe.roof, &mut probe.far_roof, &mut probe.water, &mut probe.ground] {
+                *height = height.map(|y| space.height_out(y));
+            }
+        }
+        Ok(probes)
     }
 
     fn view(&mut self, view: ViewId) -> Result<&mut View> {

@@ -24,7 +24,7 @@ pub mod picture {
     /// Entries in each curve over a particle's life.
     pub const CURVE_STEPS: u32 = 32;
     plain_struct! { Look, 64 bytes, pub tint: glam::Vec4, pub sizes: glam::Vec2, pub lifetimes: glam::Vec2, pub scale: glam::Vec2, pub turn: glam::Vec2, pub smoothness: f32, pub soft_distance: f32, pub alpha_threshold: f32, pub textured: u32 }
-    plain_struct! { Picture, 480 bytes, pub lens: crate::common::lens::Lens, pub bounds: crate::rain::particle::RainBox, pub looks: [crate::draw::picture::Look; 4], pub sun_direction: glam::Vec3, pub light_unit: f32, pub sun: glam::Vec3, pub shutter: f32, pub sky: glam::Vec3, pub stylised: u32, pub ground: glam::Vec3, pub entry_capacity: u32, pub camera_velocity: glam::Vec3, pub sprite_capacity: u32, pub tiles: glam::UVec2, pub _pad472: [u32; 2] }
+    plain_struct! { Picture, 432 bytes, pub lens: crate::common::lens::Lens, pub bounds: crate::rain::particle::RainBox, pub looks: [crate::draw::picture::Look; 4], pub camera_velocity: glam::Vec3, pub shutter: f32, pub stylised: u32, pub entry_capacity: u32, pub tiles: glam::UVec2, pub sprite_capacity: u32, pub _pad420: [u32; 3] }
     resources! { { pub picture: &'a pluvia_gpu::Uniform<'a, crate::draw::picture::Picture> }, |self, set| { set.uniform(45, self.picture); } }
 }
 
@@ -34,17 +34,18 @@ pub mod project {
     plain_struct! { Constants, 4 bytes, pub kind: u32 }
     bindings! {
         "draw/project", "draw/project.comp.spv", [128, 1, 1], Constants,
-        { pub particles: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub living: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub curves: &'a pluvia_gpu::Buffer<crate::draw::project::CurvePoint>, pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub counts: &'a pluvia_gpu::Buffer<crate::draw::sprite::SpriteCounts>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub picture: crate::draw::picture::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.particles); set.buffer(1, pluvia_gpu::Access::Read, self.living); set.buffer(2, pluvia_gpu::Access::Read, self.curves); set.buffer(3, pluvia_gpu::Access::Write, self.sprites); set.buffer(4, pluvia_gpu::Access::Write, self.counts); set.buffer(5, pluvia_gpu::Access::Write, self.list_lengths); self.picture.describe(set); }
+        { pub particles: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub living: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub curves: &'a pluvia_gpu::Buffer<crate::draw::project::CurvePoint>, pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub counts: &'a pluvia_gpu::Buffer<crate::draw::sprite::SpriteCounts>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub footprints: &'a pluvia_gpu::Buffer<glam::UVec2>, pub picture: crate::draw::picture::Resources<'a>, pub lights: crate::common::lights::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.particles); set.buffer(1, pluvia_gpu::Access::Read, self.living); set.buffer(2, pluvia_gpu::Access::Read, self.curves); set.buffer(3, pluvia_gpu::Access::Write, self.sprites); set.buffer(4, pluvia_gpu::Access::Write, self.counts); set.buffer(5, pluvia_gpu::Access::Write, self.list_lengths); set.buffer(6, pluvia_gpu::Access::Write, self.footprints); self.picture.describe(set); self.lights.describe(set); }
     }
 }
 
 /// `draw/raster.comp`
 pub mod raster {
+    plain_struct! { Constants, 16 bytes, pub corner: glam::UVec2, pub layered: u32, pub masking: u32 }
     bindings! {
-        "draw/raster", "draw/raster.comp.spv", [512, 1, 1], (),
-        { pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub list_ends: &'a pluvia_gpu::Buffer<u32>, pub entries: &'a pluvia_gpu::Buffer<u32>, pub depth: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub shapes: crate::draw::shapes::Resources<'a>, pub picture: crate::draw::picture::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.sprites); set.buffer(1, pluvia_gpu::Access::Read, self.list_lengths); set.buffer(2, pluvia_gpu::Access::Read, self.list_ends); set.buffer(3, pluvia_gpu::Access::Read, self.entries); set.sampled_image(4, self.depth); set.storage_image(5, pluvia_gpu::Access::Write, self.colour); self.shapes.describe(set); self.picture.describe(set); }
+        "draw/raster", "draw/raster.comp.spv", [512, 1, 1], Constants,
+        { pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub list_ends: &'a pluvia_gpu::Buffer<u32>, pub entries: &'a pluvia_gpu::Buffer<u32>, pub depth: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub reactive: &'a pluvia_gpu::Image, pub daylight: &'a pluvia_gpu::Buffer<crate::common::daylight::Daylight>, pub shapes: crate::draw::shapes::Resources<'a>, pub picture: crate::draw::picture::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.sprites); set.buffer(1, pluvia_gpu::Access::Read, self.list_lengths); set.buffer(2, pluvia_gpu::Access::Read, self.list_ends); set.buffer(3, pluvia_gpu::Access::Read, self.entries); set.sampled_image(4, self.depth); set.storage_image(5, pluvia_gpu::Access::Write, self.colour); set.storage_image(6, pluvia_gpu::Access::Write, self.reactive); set.buffer(7, pluvia_gpu::Access::Read, self.daylight); self.shapes.describe(set); self.picture.describe(set); }
     }
 }
 
@@ -52,8 +53,8 @@ pub mod raster {
 pub mod scatter {
     bindings! {
         "draw/scatter", "draw/scatter.comp.spv", [128, 1, 1], (),
-        { pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub counts: &'a pluvia_gpu::Buffer<crate::draw::sprite::SpriteCounts>, pub list_ends: &'a pluvia_gpu::Buffer<u32>, pub entries: &'a pluvia_gpu::Buffer<u32>, pub picture: crate::draw::picture::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.sprites); set.buffer(1, pluvia_gpu::Access::Read, self.counts); set.buffer(2, pluvia_gpu::Access::Write, self.list_ends); set.buffer(3, pluvia_gpu::Access::Write, self.entries); self.picture.describe(set); }
+        { pub footprints: &'a pluvia_gpu::Buffer<glam::UVec2>, pub counts: &'a pluvia_gpu::Buffer<crate::draw::sprite::SpriteCounts>, pub list_ends: &'a pluvia_gpu::Buffer<u32>, pub entries: &'a pluvia_gpu::Buffer<u32>, pub picture: crate::draw::picture::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.footprints); set.buffer(1, pluvia_gpu::Access::Read, self.counts); set.buffer(2, pluvia_gpu::Access::Write, self.list_ends); set.buffer(3, pluvia_gpu::Access::Write, self.entries); self.picture.describe(set); }
     }
 }
 
@@ -66,6 +67,8 @@ pub mod shapes {
 pub mod sprite {
     /// Pixels along a tile's side.
     pub const SCREEN_TILE: u32 = 32;
+    /// Words from one tile's counter to the next. Atomics on one line of the cache wait for one another.
+    pub const COUNTER_STRIDE: u32 = 32;
     plain_struct! { Sprite, 32 bytes, pub centre: glam::Vec2, pub axes: glam::UVec2, pub distance_and_kind: u32, pub slope: u32, pub colour: glam::UVec2 }
     plain_struct! { SpriteCounts, 32 bytes, pub groups: glam::UVec3, pub sprites: u32, pub entries: u32, pub _pad20: [u32; 3] }
 }

@@ -13,11 +13,10 @@ pub mod atomic_streaks {
 /// `profiling/dense_composite.comp`
 pub mod dense_composite {
     plain_struct! { DenseInstance, 64 bytes, pub unit_from_scene: [glam::Vec4; 3], pub slot: f32, pub scale: f32, pub _pad56: [u32; 2] }
-    plain_struct! { DenseTable, 32768 bytes, pub instances: [crate::profiling::dense_composite::DenseInstance; 512] }
     plain_struct! { Constants, 24 bytes, pub low: glam::Vec3, pub voxel: f32, pub count: u32, pub slots: f32 }
     bindings! {
         "profiling/dense_composite", "profiling/dense_composite.comp.spv", [8, 8, 4], Constants,
-        { pub table: &'a pluvia_gpu::Uniform<'a, crate::profiling::dense_composite::DenseTable>, pub atlas: &'a pluvia_gpu::Image, pub field: &'a pluvia_gpu::Image },
-        |self, set| { set.uniform(0, self.table); set.sampled_image(1, self.atlas); set.storage_image(2, pluvia_gpu::Access::Write, self.field); }
+        { pub instances: &'a pluvia_gpu::Buffer<crate::profiling::dense_composite::DenseInstance>, pub atlas: &'a pluvia_gpu::Image, pub field: &'a pluvia_gpu::Image },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.instances); set.sampled_image(1, self.atlas); set.storage_image(2, pluvia_gpu::Access::Write, self.field); }
     }
 }

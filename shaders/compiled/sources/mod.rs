@@ -24,6 +24,6 @@ pub mod trace {
     pub const ROUNDING: f32 = 0.000001;
     /// Cells along each side of the map of moving sources.
     pub const MOTION_CELLS: u32 = 64;
-    plain_struct! { Scene, 560 bytes, pub motion: [glam::UVec4; 32], pub motion_corner: glam::Vec2, pub motion_cells_per_metre: glam::Vec2, pub motion_bottom: f32, pub motion_top: f32, pub top: f32, pub still_nodes: u32, pub nodes: u32, pub _pad548: [u32; 3] }
+    plain_struct! { Scene, 560 bytes, pub motion: [glam::UVec4; 32], pub motion_corner: glam::Vec2, pub motion_cells_per_metre: glam::Vec2, pub motion_bottom: f32, pub motion_top: f32, pub top: f32, pub still_nodes: u32, pub nodes: u32, pub veer: f32, pub _pad552: [u32; 2] }
     resources! { { pub mesh_nodes: &'a pluvia_gpu::Buffer<crate::sources::geometry::Node>, pub source_nodes: &'a pluvia_gpu::Buffer<crate::sources::geometry::Node>, pub scene: &'a pluvia_gpu::Buffer<crate::sources::trace::Scene> }, |self, set| { set.buffer(18, pluvia_gpu::Access::Read, self.mesh_nodes); set.buffer(19, pluvia_gpu::Access::Read, self.source_nodes); set.buffer(20, pluvia_gpu::Access::Read, self.scene); } }
 }

@@ -8,17 +8,23 @@ use crate::source::{File, Tree};
 pub struct Compiler<'a> {
     tree: &'a Tree,
     shaderc: shaderc::Compiler,
+    /// Leaves shipped modules as written, with their GLSL inside.
+    pub with_source: bool,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(tree: &'a Tree) -> Result<Self> {
-        Ok(Self { tree, shaderc: shaderc::Compiler::new()? })
+        Ok(Self { tree, shaderc: shaderc::Compiler::new()?, with_source: false })
     }
 
     /// The module that ships.
     pub fn optimised(&self, file: &File) -> Result<Vec<u8>> {
         let mut options = self.options(EnvVersion::Vulkan1_2)?;
-        options.set_optimization_level(OptimizationLevel::Performance);
+        if self.with_source {
+            options.set_generate_debug_info();
+        } else {
+            options.set_optimization_level(OptimizationLevel::Performance);
+        }
         Ok(self.compile(file, &file.text, &options)?.as_binary_u8().to_vec())
     }
 

@@ -227,6 +227,18 @@ mod tests {
     }
 
     #[test]
+    fn a_module_carries_its_source_only_when_asked() {
+        let text = "#version 460\nvoid main() { /* as written */ }";
+        let tree = Tree::new(vec![File::parse("toy/idle.comp".into(), text.into()).unwrap()]);
+        let mut compiler = Compiler::new(&tree).unwrap();
+        for with_source in [false, true] {
+            compiler.with_source = with_source;
+            let module = compiler.optimised(tree.get("toy/idle.comp").unwrap()).unwrap();
+            assert_eq!(String::from_utf8_lossy(&module).contains("as written"), with_source);
+        }
+    }
+
+    #[test]
     fn a_binding_used_twice_is_refused() {
         let error = generated(&format!("{HEAD}layout(binding = 9) buffer Out {{ uint result; }};\nvoid main() {{}}"));
         assert!(error.unwrap_err().to_string().contains("binding 9 is declared twice"));

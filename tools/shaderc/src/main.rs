@@ -1,4 +1,5 @@
-//! `cargo shaders [FOLDER]...`: compiles the GLSL under `shaders/` and generates its Rust bindings.
+//! `cargo shaders [--stale] [--with-source] [FOLDER]...`: compiles the GLSL under `shaders/` and generates its Rust
+//! bindings. `--stale` skips folders that are up to date. `--with-source` keeps the GLSL in the SPIR-V, for debuggers.
 //!
 //! Each GLSL file becomes a Rust module with the constants and structs that it marks with `///`, and with its
 //! resources: `Bindings` for a shader, `Resources` for an include.
@@ -28,10 +29,17 @@ fn main() -> Result<()> {
         .context("run this inside Pluvia's checkout")?;
     let tree = Tree::read(&root)?;
     let all: BTreeSet<_> = tree.files().map(|file| file.folder().to_owned()).collect();
-    let named: BTreeSet<_> = std::env::args().skip(1).collect();
-    ensure!(named.is_subset(&all), "usage: cargo shaders [FOLDER]..., where the folders are {all:?}");
-    let compiler = Compiler::new(&tree)?;
-    for folder in if named.is_empty() { &all } else { &named } {
+    let mut named: BTreeSet<_> = std::env::args().skip(1).collect();
+    let (only_stale, with_source) = (named.remove("--stale"), named.remove("--with-source"));
+    ensure!(
+        named.is_subset(&all),
+        "usage: cargo shaders [--stale] [--with-source] [FOLDER]..., where the folders are {all:?}"
+    );
+
+    let mut compiler = Compiler::new(&tree)?;
+    compiler.with_source = with_source;
+    let folders = if named.is_empty() { &all } else { &named };
+    for folder in folders.iter().filter(|folder| !only_stale || fingerprint::stale_file(&root, folder).is_some()) {
         build_folder(&tree, &compiler, folder, &root.join("compiled"))?;
     }
     Ok(())

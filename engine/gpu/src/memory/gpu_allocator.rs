@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use ash::vk;
-use gpu_allocator::{AllocationSizes, MemoryLocation, vulkan};
+use gpu_allocator::{AllocationSizes, MemoryLocation as Place, vulkan};
 
-use super::{Allocator, BLOCK_SIZE, Block, Location, Request};
+use super::{Allocator, BLOCK_SIZE, MemoryBlock, MemoryLocation, MemoryRequest};
 use crate::{Error, Result};
 
 pub(super) struct GpuAllocator {
@@ -28,14 +28,14 @@ impl GpuAllocator {
 }
 
 impl Allocator for GpuAllocator {
-    fn allocate(&mut self, request: &Request) -> Result<Block> {
+    fn allocate(&mut self, request: &MemoryRequest) -> Result<MemoryBlock> {
         let allocation = self.allocator.allocate(&vulkan::AllocationCreateDesc {
             name: request.name,
             requirements: request.requirements,
             location: match request.location {
-                Location::Device => MemoryLocation::GpuOnly,
-                Location::Upload => MemoryLocation::CpuToGpu,
-                Location::Download => MemoryLocation::GpuToCpu,
+                MemoryLocation::Device => Place::GpuOnly,
+                MemoryLocation::Upload => Place::CpuToGpu,
+                MemoryLocation::Download => Place::GpuToCpu,
             },
             linear: request.linear,
             allocation_scheme: vulkan::AllocationScheme::GpuAllocatorManaged,
@@ -43,13 +43,17 @@ impl Allocator for GpuAllocator {
         let allocation = allocation.map_err(|_| Error::OutOfMemory(request.name))?;
         // SAFETY: the memory is only ever bound, never freed, through this handle.
         let memory = unsafe { allocation.memory() };
-        let block =
-            Block { memory, offset: allocation.offset(), mapped: allocation.mapped_ptr().map(|start| start.cast()) };
+        let block = MemoryBlock {
+            memory,
+            offset: allocation.offset(),
+            mapped: allocation.mapped_ptr().map(|start| start.cast()),
+            token: 0,
+        };
         self.live.insert((block.memory, block.offset), allocation);
         Ok(block)
     }
 
-    unsafe fn free(&mut self, block: &Block) {
+    unsafe fn free(&mut self, block: &MemoryBlock) {
         if let Some(Err(error)) = self.live.remove(&(block.memory, block.offset)).map(|live| self.allocator.free(live))
         {
             tracing::error!("freeing device memory: {error}");

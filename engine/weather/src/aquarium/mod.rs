@@ -2,7 +2,7 @@
 
 mod dirty;
 
-use glam::{I64Vec3, IVec3, UVec2, UVec3, Vec3, Vec3Swizzles};
+use glam::{I64Vec3, IVec3, UVec2, UVec3, Vec2, Vec3, Vec3Swizzles};
 use pluvia_assets::{Aabb, TIERS};
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, Uniform, vk};
 use pluvia_shaders::aquarium::grid::{BRICK, BRICK_CULLED, CLAMP_VOXELS, Grid};
@@ -23,6 +23,23 @@ use crate::view::Stance;
 const MOST_INSTANCES: u32 = 1 << 16;
 /// A direction with less than this of it level is looking up or down, and sees all around.
 const LEAST_LEVEL_DIRECTION: f32 = 0.2;
+
+/// What camera culling keeps, on the ground plan.
+pub struct Wedge {
+    pub apex: Vec2,
+    pub facing: Vec2,
+    pub half_angle: f32,
+}
+
+impl Wedge {
+    pub fn new(stance: &Stance, settings: &AquariumSettings) -> Self {
+        let level = stance.direction.normalize_or_zero().xz();
+        let angle = if level.length() < LEAST_LEVEL_DIRECTION { 360.0 } else { settings.culling_angle };
+        let facing = level.normalize_or_zero();
+        let apex = stance.in_scene(stance.eye).xz() - facing * settings.culling_back_offset;
+        Self { apex, facing, half_angle: angle.to_radians() / 2.0 }
+    }
+}
 
 pub struct Aquarium {
     grid: Grid,
@@ -78,6 +95,11 @@ impl Aquarium {
 
     pub fn field<'a>(&'a self, grid: &'a Uniform<'a, Grid>) -> field::Resources<'a> {
         field::Resources { grid, bricks: &self.bricks, field: &self.field }
+    }
+
+    /// The bricks that the latest step found out of date.
+    pub fn dirty_rows(&self) -> &Buffer<UVec2> {
+        &self.dirty_rows
     }
 
     /// Centres the aquarium on the eye, to the nearest brick. This comes before a step's marks.
@@ -137,9 +159,7 @@ impl Aquarium {
         if instance_count > MOST_INSTANCES {
             return commands.fill(&self.bricks, BRICK_CULLED);
         }
-        let (eye, level) = (stance.in_scene(stance.eye).xz(), stance.direction.normalize_or_zero().xz());
-        let angle = if level.length() < LEAST_LEVEL_DIRECTION { 360.0 } else { settings.culling_angle };
-        let facing = level.normalize_or_zero();
+        let Wedge { apex, facing, half_angle } = Wedge::new(stance, settings);
         commands
             .pass(bin::Bindings {
                 dirty_rows: &self.dirty_rows,
@@ -151,10 +171,10 @@ impl Aquarium {
             })
             .constants(bin::Constants {
                 grid,
-                eye,
-                apex: eye - facing * settings.culling_back_offset,
+                eye: stance.in_scene(stance.eye).xz(),
+                apex,
                 facing,
-                half_angle: angle.to_radians() / 2.0,
+                half_angle,
                 always_kept: settings.always_included,
                 ground_culling: settings.ground_culling.into(),
                 instance_count,

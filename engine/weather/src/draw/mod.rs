@@ -1,37 +1,40 @@
 //! Lights the particles and draws them in compute, binned to screen tiles.
 
 mod looks;
-mod target;
 mod texture;
 
 use std::sync::Arc;
 
 use glam::UVec2;
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, Region, Sampling, vk};
+use pluvia_shaders::common::lights;
 use pluvia_shaders::draw::picture::{self, CURVE_STEPS, Picture};
 use pluvia_shaders::draw::project::CurvePoint;
-use pluvia_shaders::draw::sprite::{SCREEN_TILE, Sprite, SpriteCounts};
+use pluvia_shaders::draw::sprite::{COUNTER_STRIDE, SCREEN_TILE, Sprite, SpriteCounts};
 use pluvia_shaders::draw::{allocate, project, raster, scatter, shapes};
 use pluvia_shaders::rain::particle::{DROPS, KINDS};
 
 pub(crate) use looks::Looks;
-pub use target::{Lighting, Target};
 use texture::Mipmaps;
 
 use crate::rain::Snapshot;
 use crate::settings::Motion;
+use crate::target::Canvas;
 use crate::{Result, Settings};
 
 /// Everything here belongs to the main queue.
 pub struct Painter {
     sprites: Buffer<Sprite>,
+    footprints: Buffer<UVec2>,
     counts: Buffer<SpriteCounts>,
     list_lengths: Buffer<u32>,
     list_ends: Buffer<u32>,
     entries: Buffer<u32>,
     curves: Buffer<CurvePoint>,
     textures: Image,
-    /// What those two hold.
+    /// Bound when the host wants no reactive mask.
+    no_mask: Image,
+    /// What the curves and the textures hold.
     uploaded_curves: Vec<CurvePoint>,
     uploaded_textures: [Option<Arc<Mipmaps>>; KINDS as usize],
     /// Tells when the lists need more room than was guessed.
@@ -45,6 +48,7 @@ impl Painter {
             ImageDesc::layers("draw/textures", vk::Format::R8G8B8A8_SRGB, [texture::SIDE, texture::SIDE, KINDS]);
         Ok(Self {
             sprites: Buffer::new(device, "draw/sprites", 0)?,
+            footprints: Buffer::new(device, "draw/footprints", 0)?,
             counts: Buffer::new(device, "draw/counts", 1)?,
             list_lengths: Buffer::new(device, "draw/list lengths", 0)?,
             list_ends: Buffer::new(device, "draw/list ends", 0)?,
@@ -54,6 +58,7 @@ impl Painter {
                 device,
                 textures.usage(vk::ImageUsageFlags::empty()).levels(texture::LEVELS).sampling(Sampling::Linear),
             )?,
+            no_mask: Image::new(device, ImageDesc::flat("draw/no mask", vk::Format::R32_SFLOAT, [1; 2]))?,
             uploaded_curves: vec![],
             uploaded_textures: Default::default(),
             readback: Readback::new("draw/counts"),
@@ -65,17 +70,18 @@ impl Painter {
         &mut self,
         commands: &mut Commands<'_>,
         rain: &Snapshot<'_>,
-        target: &Target<'_>,
+        canvas: &Canvas,
+        lights: lights::Resources<'_>,
         settings: &Settings,
         looks: &Looks,
     ) -> Result<()> {
-        let tiles = (target.size() + SCREEN_TILE - 1) / SCREEN_TILE;
+        let tiles = (canvas.size + SCREEN_TILE - 1) / SCREEN_TILE;
         let lists = tiles.element_product();
         self.reserve(commands.device(), rain.capacity as usize, lists as usize)?;
         self.upload(commands, looks);
         let picture =
-            picture::Resources { picture: &commands.uniform(&self.picture(rain, target, settings, looks, tiles)) };
-        let Self { sprites, counts, list_lengths, list_ends, entries, curves, textures, .. } = &*self;
+            picture::Resources { picture: &commands.uniform(&self.picture(rain, canvas, settings, looks, tiles)) };
+        let Self { sprites, footprints, counts, list_lengths, list_ends, entries, curves, textures, .. } = &*self;
 
         for (kind, particles) in (0..).zip(rain.particles).filter(|&(kind, _)| kind != DROPS || settings.drops.visible)
         {
@@ -85,18 +91,37 @@ impl Painter {
                     living: rain.living,
                     curves,
                     sprites,
+                    footprints,
                     counts,
                     list_lengths,
                     picture,
+                    lights,
                 })
                 .constants(project::Constants { kind })
                 .dispatch_indirect(rain.living, kind as usize);
         }
         commands.pass(allocate::Bindings { list_lengths, list_ends, counts, picture }).dispatch([lists, 1, 1]);
-        commands.pass(scatter::Bindings { sprites, counts, list_ends, entries, picture }).dispatch_indirect(counts, 0);
-        let (Target { colour, depth, .. }, shapes) = (*target, shapes::Resources { textures });
         commands
-            .pass(raster::Bindings { sprites, list_lengths, list_ends, entries, depth, colour, shapes, picture })
+            .pass(scatter::Bindings { footprints, counts, list_ends, entries, picture })
+            .dispatch_indirect(counts, 0);
+        let (Canvas { colour, depth, .. }, shapes) = (canvas, shapes::Resources { textures });
+        let (reactive, corner) =
+            canvas.reactive.as_ref().map_or((&self.no_mask, UVec2::ZERO), |(mask, corner)| (mask, *corner));
+        let (daylight, layered, masking) = (lights.daylight, canvas.layered.into(), canvas.reactive.is_some().into());
+        commands
+            .pass(raster::Bindings {
+                sprites,
+                list_lengths,
+                list_ends,
+                entries,
+                depth,
+                colour,
+                reactive,
+                daylight,
+                shapes,
+                picture,
+            })
+            .constants(raster::Constants { corner, layered, masking })
             .dispatch_groups(tiles.extend(1).into());
         self.readback.request(commands, &self.counts, 1, ());
         Ok(())
@@ -112,9 +137,10 @@ impl Painter {
         let entries = (2 * sprites).max(self.last_counts().entries as usize * 5 / 4);
         let bytes = device.capabilities().limits.max_storage_buffer_range.min(1 << 28) as usize;
         self.sprites.reserve(sprites.min(bytes / size_of::<Sprite>()))?;
+        self.footprints.reserve(self.sprites.capacity())?;
         self.entries.reserve(entries.min(bytes / size_of::<u32>()))?;
-        self.list_lengths.reserve(lists)?;
-        self.list_ends.reserve(lists)?;
+        self.list_lengths.reserve(lists * COUNTER_STRIDE as usize)?;
+        self.list_ends.reserve(lists * COUNTER_STRIDE as usize)?;
         Ok(())
     }
 
@@ -143,23 +169,17 @@ impl Painter {
     fn picture(
         &self,
         rain: &Snapshot<'_>,
-        target: &Target<'_>,
+        canvas: &Canvas,
         settings: &Settings,
         looks: &Looks,
         tiles: UVec2,
     ) -> Picture {
-        let (lighting, light_unit) = (&target.lighting, target.lighting.unit());
         Picture {
-            lens: target.camera.lens(rain.origin, target.size()),
+            lens: canvas.camera.lens(rain.origin, canvas.size),
             bounds: rain.bounds,
             looks: looks.by_kind,
-            sun_direction: lighting.sun_direction.normalize_or(glam::Vec3::Y),
-            light_unit,
-            sun: lighting.sun / light_unit,
             shutter: settings.rain.shutter,
-            sky: lighting.sky / light_unit,
             stylised: (settings.drops.motion == Motion::Stylised).into(),
-            ground: lighting.ground / light_unit,
             entry_capacity: self.entries.capacity() as u32,
             camera_velocity: rain.camera_velocity,
             sprite_capacity: self.sprites.capacity() as u32,

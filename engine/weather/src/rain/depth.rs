@@ -5,7 +5,8 @@ use pluvia_gpu::{Commands, Device, Image, ImageDesc, vk};
 use pluvia_shaders::common::lens::Lens;
 use pluvia_shaders::draw::keep_depth;
 
-use crate::{Camera, Result, Target};
+use crate::target::Canvas;
+use crate::{Camera, Result};
 
 struct Kept {
     distances: Image,
@@ -35,16 +36,16 @@ impl DepthHistory {
     }
 
     /// Copies the depth buffer that `step` is drawn over, at half its size.
-    pub fn keep(&mut self, commands: &mut Commands<'_>, target: &Target<'_>, step: u64) -> Result<()> {
-        let (size, slot) = (target.size(), &mut self.copies[step as usize % 2]);
+    pub fn keep(&mut self, commands: &mut Commands<'_>, canvas: &Canvas, step: u64) -> Result<()> {
+        let (size, slot) = (canvas.size, &mut self.copies[step as usize % 2]);
         let reusable = slot.take().filter(|kept| kept.size == size);
         let distances =
             reusable.map_or_else(|| distances(commands.device(), (size + 1) / 2), |kept| Ok(kept.distances))?;
         commands
-            .pass(keep_depth::Bindings { depth: target.depth, distances: &distances })
-            .constants(keep_depth::Constants { lens: target.camera.lens(DVec3::ZERO, size) })
+            .pass(keep_depth::Bindings { depth: &canvas.depth, distances: &distances })
+            .constants(keep_depth::Constants { lens: canvas.camera.lens(DVec3::ZERO, size) })
             .dispatch(distances.size());
-        *slot = Some(Kept { distances, camera: target.camera, size, step });
+        *slot = Some(Kept { distances, camera: canvas.camera, size, step });
         Ok(())
     }
 

@@ -16,7 +16,7 @@ use pluvia_shaders::rain::particle::{DROPS, KINDS, MIST, Particle, RIPPLES, Rain
 use pluvia_shaders::rain::plan::{PLAN_FINISH, PLAN_OFFSPRING, PLAN_SETTLE, Report};
 use pluvia_shaders::rain::weather::{self, Weather};
 use pluvia_shaders::rain::{self as gpu, birth, lists, mist, offspring, plan, ripples, settle, splashes, step, tally};
-use pluvia_shaders::{aquarium, masks, sources};
+use pluvia_shaders::{aquarium, masks, sources, waves};
 
 use air::Air;
 use births::{Bounds, Nursery};
@@ -27,8 +27,9 @@ use taps::{OpenTaps, Stamp};
 
 use crate::sources::Placement;
 use crate::stats::RainStats;
+use crate::target::Canvas;
 use crate::view::{Moment, Stance};
-use crate::{Result, Settings, Target};
+use crate::{Result, Settings};
 
 /// The camera's speed smears streaks up to this many metres a second. Faster than that, it has jumped.
 const FASTEST_CAMERA: f32 = 100.0;
@@ -40,6 +41,7 @@ pub struct Surroundings<'a> {
     pub heights: masks::heights::Resources<'a>,
     pub geometry: sources::geometry::Resources<'a>,
     pub trace: sources::trace::Resources<'a>,
+    pub rise: waves::rise::Resources<'a>,
 }
 
 /// What the latest step left. It stays as it is while the next step runs.
@@ -198,7 +200,7 @@ impl Rain {
         surroundings: Surroundings<'_>,
         settings: &Settings,
     ) {
-        let (Surroundings { field, heights, geometry, trace }, half) = (surroundings, self.half());
+        let (Surroundings { field, heights, geometry, trace, rise }, half) = (surroundings, self.half());
         let (Self { contacts, traffic, passes, report, .. }, impacts) = (self, &self.impacts[half]);
         let (old_distances, old_lens) = self.depth.for_step(self.step, prepared.stamp.origin);
         let depth = gpu::depth::Resources { old_distances };
@@ -236,6 +238,7 @@ impl Rain {
                 weather,
                 trace,
                 geometry,
+                rise,
             })
             .constants(step::Constants { depth_reach: constants::depth_reach(settings) })
             .dispatch_indirect(&self.living[1 - half], DROPS as usize);
@@ -254,6 +257,7 @@ impl Rain {
                 heights,
                 trace,
                 geometry,
+                rise,
             })
             .constants(constants::settle(settings))
             .dispatch_indirect(passes, DROPS as usize);
@@ -268,15 +272,16 @@ impl Rain {
                 heights,
                 trace,
                 geometry,
+                rise,
             })
             .constants(constants::splashes(settings))
             .dispatch_indirect(passes, SPLASHES as usize);
         commands
-            .pass(ripples::Bindings { heights, offspring, pool: pool(RIPPLES), weather })
+            .pass(ripples::Bindings { heights, offspring, pool: pool(RIPPLES), weather, rise })
             .constants(constants::ripples(settings))
             .dispatch_indirect(passes, RIPPLES as usize);
         commands
-            .pass(mist::Bindings { offspring, pool: pool(MIST), field, heights, weather, trace, geometry })
+            .pass(mist::Bindings { offspring, pool: pool(MIST), field, heights, weather, trace, geometry, rise })
             .constants(constants::mist(settings))
             .dispatch_indirect(passes, MIST as usize);
         plan(commands, PLAN_FINISH);
@@ -305,8 +310,8 @@ impl Rain {
         }
     }
 
-    pub fn keep_depth(&mut self, commands: &mut Commands<'_>, target: &Target<'_>) -> Result<()> {
-        self.depth.keep(commands, target, self.step)
+    pub fn keep_depth(&mut self, commands: &mut Commands<'_>, canvas: &Canvas) -> Result<()> {
+        self.depth.keep(commands, canvas, self.step)
     }
 
     pub fn forget_depth(&mut self) {

@@ -31,9 +31,9 @@ pub struct Impact {
     pub position: DVec3,
     /// The surface's, on the drop's side.
     pub normal: Vec3,
-    /// The drop's, in metres a second.
+    /// The drop's, per second.
     pub velocity: Vec3,
-    /// The drop's, in metres.
+    /// The drop's.
     pub diameter: f32,
     /// Simulated seconds since the world began.
     pub time: f64,

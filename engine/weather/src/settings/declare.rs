@@ -38,6 +38,11 @@ impl Setting {
         self.range.clone()
     }
 
+    /// The names that it takes, if it is one of a few.
+    pub fn choices(&self) -> Vec<String> {
+        (self.value)(&Settings::default()).choices()
+    }
+
     /// What it takes, in words.
     pub fn expected(&self) -> String {
         let form = (self.value)(&Settings::default()).form();
@@ -60,6 +65,37 @@ macro_rules! optional {
     };
     ($value:expr) => {
         Some($value)
+    };
+}
+
+/// Declares a type of setting that is one of a few names.
+macro_rules! choice {
+    ($(#[doc = $doc:literal])* $Type:ident { $($(#[doc = $variant_doc:literal])* $Variant:ident,)* }) => {
+        $(#[doc = $doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum $Type {
+            $($(#[doc = $variant_doc])* $Variant,)*
+        }
+
+        impl super::value::Value for $Type {
+            fn form(&self) -> String {
+                format!("one of {}", self.choices().join(", "))
+            }
+
+            fn to_toml(&self) -> toml::Value {
+                format!("{self:?}").to_lowercase().into()
+            }
+
+            fn read(&mut self, toml: &toml::Value) -> Option<()> {
+                let named = self.choices().iter().position(|name| toml.as_str().is_some_and(|given| given.eq_ignore_ascii_case(name)));
+                named.map(|index| *self = [$(Self::$Variant),*][index])
+            }
+
+            fn choices(&self) -> Vec<String> {
+                vec![$(stringify!($Variant).to_lowercase()),*]
+            }
+        }
     };
 }
 
@@ -119,4 +155,4 @@ macro_rules! tree {
     };
 }
 
-pub(super) use {groups, optional, tree};
+pub(super) use {choice, groups, optional, tree};

@@ -1,5 +1,6 @@
 //! One tree of settings, for Rust, TOML files and the command line.
 
+mod debug;
 mod declare;
 mod fields;
 mod presets;
@@ -7,12 +8,13 @@ mod rain;
 mod tree;
 mod value;
 
+pub use debug::*;
 pub use declare::Setting;
 pub use fields::*;
 pub use presets::PRESETS;
 pub use rain::*;
 pub use tree::Settings;
-pub use value::{Curve, Motion};
+pub use value::Curve;
 
 use crate::{Error, Result};
 

@@ -4,8 +4,18 @@ use std::path::PathBuf;
 
 use glam::{Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
-use super::declare::groups;
-use super::{Curve, Motion};
+use super::Curve;
+use super::declare::{choice, groups};
+
+choice! {
+    /// What moves a drop.
+    Motion {
+        /// It falls at the terminal speed of its size, and the sizes follow `rain.intensity`.
+        Physical,
+        /// It starts from rest, under `drops.gravity`, `drops.drag` and the wind force.
+        Stylised,
+    }
+}
 
 const GRAVITY: Vec3 = vec3(0.0, -9.81, 0.0);
 
@@ -51,7 +61,7 @@ groups! {
         outside_chance: f32 = 100.0, 0 to 100 "%";
         /// The size of their pool. Rain that would overfill it is thinned evenly.
         max_count: u32 = 2_000_000, 256 to 4_000_000 "";
-        /// What moves them.
+        /// What moves them: `physical` or `stylised`.
         motion: Motion = Motion::Physical;
         /// Physical motion leaves out smaller drops, and so spends its particles on those that show.
         min_diameter: f32 = 0.5, 0.5 to 5 "mm";

@@ -14,4 +14,5 @@ tree! {
     tiers: TierSettings,
     masks: MaskSettings,
     follow: FollowSettings,
+    debug: DebugSettings,
 }

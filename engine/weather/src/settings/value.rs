@@ -8,16 +8,6 @@ use toml::Value as Toml;
 /// The most keys in a [`Curve`].
 const MOST_KEYS: usize = 32;
 
-/// What moves a drop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Motion {
-    /// It falls at the terminal speed of its size, and the sizes follow `rain.intensity`.
-    Physical,
-    /// It starts from rest, under `drops.gravity`, `drops.drag` and the wind force.
-    Stylised,
-}
-
 /// A value over a particle's life: straight lines through keys at times from 0 to 1, which must rise.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Curve<T>(pub Vec<(f32, T)>);
@@ -38,6 +28,11 @@ pub(super) trait Value {
     fn to_toml(&self) -> Toml;
     /// Takes the value of `toml`, if that has the right form.
     fn read(&mut self, toml: &Toml) -> Option<()>;
+    /// The names that it takes, if it is one of a few.
+    fn choices(&self) -> Vec<String> {
+        vec![]
+    }
+
     /// Whether `allowed` holds for all that the setting's range applies to.
     fn fits(&self, _allowed: &dyn Fn(f64) -> bool) -> bool {
         true
@@ -127,22 +122,6 @@ macro_rules! as_array {
     )*};
 }
 as_array!(Vec2, Vec3, Vec4);
-
-impl Value for Motion {
-    fn form(&self) -> String {
-        "\"physical\" or \"stylised\"".into()
-    }
-    fn to_toml(&self) -> Toml {
-        Toml::String(format!("{self:?}").to_lowercase())
-    }
-    fn read(&mut self, toml: &Toml) -> Option<()> {
-        let name = toml.as_str()?;
-        [Self::Physical, Self::Stylised]
-            .into_iter()
-            .find(|motion| format!("{motion:?}").eq_ignore_ascii_case(name))
-            .map(|motion| *self = motion)
-    }
-}
 
 impl Value for Option<PathBuf> {
     fn form(&self) -> String {

@@ -107,4 +107,8 @@ impl Source {
     pub fn stationary(self, stationary: bool) -> Self {
         Self { stationary, ..self }
     }
+
+    pub(crate) fn carried_by(self, map: DAffine3) -> Self {
+        Self { world_from_mesh: map * self.world_from_mesh, ..self }
+    }
 }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, DAffine3, DVec3, UVec2, Vec3};
+use glam::{Affine3A, DAffine3, DMat3, DVec3, UVec2, Vec3};
 use pluvia_assets::{Aabb, Bvh, Mesh, Surface};
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::sources::geometry::{self, Node, SOURCE_LOOSE, SOURCE_MOVED, SOURCE_WATER};
@@ -21,6 +21,9 @@ use crate::tiers::FieldSet;
 
 /// The still tree is rebuilt when this many sources, and an eighth of all, are loose but not moving.
 const FEWEST_WORTH_A_REBUILD: usize = 32;
+
+/// Covers a turn of 50° in one step.
+const MOST_VEER: f64 = 2.0;
 
 /// What the masks need to know of a source.
 #[derive(Clone, Copy)]
@@ -39,6 +42,9 @@ pub struct Placed {
     pub fields: Arc<FieldSet>,
     /// All that it touches during the step.
     swept: Aabb,
+    /// A step is straight in the source's frame, and so curves in the scene if that turns or scales. It strays by at most
+    /// this share of its own length and the source's travel: k / 4(1 − k), for k the norm of I − M⁻¹.
+    veer: f32,
     revision: u64,
     loose: bool,
 }
@@ -170,6 +176,7 @@ impl Placement {
             ..Default::default()
         };
         let loose = self.loose.members.iter().filter_map(|&index| self.get(index));
+        scene.veer = loose.clone().map(|placed| placed.veer).fold(0.0, f32::max);
         map_motion(&mut scene, region, loose.filter(|placed| placed.presence.moving).map(|placed| placed.swept));
         commands.write(&self.scene, 0, &[scene]);
     }
@@ -243,12 +250,15 @@ fn describe(id: SourceId, record: &Record, heap: &GeometryHeap, origin: DVec3) -
     let skin = 2.0 * (SKIN + ROUNDING * extent);
     let bounds = exact.grown(skin);
 
-    let (mut swept, mut carry) = (bounds, Affine3A::IDENTITY);
+    let (mut swept, mut carry, mut veer) = (bounds, Affine3A::IDENTITY, 0.0);
     if let Some(earlier) = record.moved_from.map(in_scene) {
-        // A turning source bulges out between its two boxes, by less than half the way that its corners turn.
+        let earlier_from_now = (earlier * mesh_from_scene).matrix3;
+        let turn = (DMat3::IDENTITY - earlier_from_now).to_cols_array().map(|entry| entry * entry).iter().sum::<f64>();
+        veer = (0.25 * turn.sqrt() / (1.0 - turn.sqrt()).max(0.0)).min(MOST_VEER) as f32;
         let reach = record.bounds().min.abs().max(record.bounds().max.abs()).as_dvec3();
-        let bulge = 0.5 * ((scene_from_mesh.matrix3 - earlier.matrix3).abs() * reach).length() as f32;
-        swept = bounds.union(record.bounds().transformed(earlier.as_affine3a())).grown(skin + bulge);
+        let travel = ((scene_from_mesh.matrix3 - earlier.matrix3).abs() * reach).length()
+            + scene_from_mesh.translation.distance(earlier.translation);
+        swept = bounds.union(record.bounds().transformed(earlier.as_affine3a())).grown(skin + veer * travel as f32);
         carry = (scene_from_mesh * earlier.inverse()).as_affine3a();
     }
 
@@ -273,6 +283,7 @@ fn describe(id: SourceId, record: &Record, heap: &GeometryHeap, origin: DVec3) -
         mesh: record.shape.as_ref().map(|(_, mesh)| (mesh.clone(), span.triangles.start as u32)),
         fields: record.fields.clone(),
         swept,
+        veer,
         revision: record.revision,
         loose: true,
     };

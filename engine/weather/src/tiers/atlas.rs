@@ -48,6 +48,8 @@ impl Atlas {
     pub fn arrange(&mut self, commands: &mut Commands<'_>, capacity: u32, admitted: &HashSet<FieldKey>) -> Result<()> {
         if capacity != self.capacity() {
             let mut resized = Self::new(commands.device(), self.tier, capacity)?;
+            // A sample at a slot's edge gives its neighbour no weight, but nothing times a NaN is still a NaN.
+            commands.clear_image(&resized.image, [0.0; 4]);
             let mut kept: Vec<_> =
                 (0..).zip(&self.occupants).filter_map(|(slot, key)| Some((slot, key.as_ref()?))).collect();
             kept.sort_by_key(|(_, key)| !admitted.contains(key));

@@ -9,7 +9,7 @@ use super::FieldKey;
 use crate::{Error, Result};
 
 pub struct Bakery {
-    pool: rayon::ThreadPool,
+    pool: Option<rayon::ThreadPool>,
     shared: Arc<Shared>,
 }
 
@@ -31,22 +31,24 @@ struct State {
 
 impl Bakery {
     pub fn new(cache: Option<FieldCache>, threads: Option<usize>) -> Result<Self> {
-        let spare_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1);
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads.unwrap_or(spare_cores).max(1))
-            .thread_name(|index| format!("pluvia bake {index}"));
-        let pool = pool.build().map_err(|error| Error::Threads(error.to_string()))?;
+        let spare_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1).max(1);
+        let threads = threads.unwrap_or(spare_cores);
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("pluvia bake {index}"));
+        let pool =
+            (threads > 0).then(|| pool.build()).transpose().map_err(|error| Error::Threads(error.to_string()))?;
         Ok(Self { pool, shared: Arc::new(Shared { cache, state: Mutex::default(), worker_left: Condvar::new() }) })
     }
 
     /// Replaces all orders that have not been started with these, most urgent first.
     pub fn order(&self, keys: impl DoubleEndedIterator<Item = FieldKey>) {
+        let Some(pool) = &self.pool else { return };
         let mut state = self.shared.lock();
         state.orders = keys.rev().filter(|key| !state.taken.contains(key)).collect();
-        while state.workers < self.pool.current_num_threads().min(state.orders.len()) {
+        while state.workers < pool.current_num_threads().min(state.orders.len()) {
             state.workers += 1;
             let shared = self.shared.clone();
-            self.pool.spawn(move || shared.work());
+            pool.spawn(move || shared.work());
         }
     }
 

@@ -1,0 +1,85 @@
+//! The developer's tools around each frame: RenderDoc captures, the trace, and reloading shaders.
+
+use std::path::PathBuf;
+use std::ptr::null;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use pluvia::Runner;
+use pluvia::assets::write_atomically;
+use pluvia::gpu::{Device, Trace};
+use renderdoc::{RenderDoc, V110};
+
+use crate::arguments::Arguments;
+
+const NO_RENDERDOC: &str = "a capture needs the demo to be started from RenderDoc, or with `renderdoccmd capture`";
+
+pub struct Profiling {
+    renderdoc: Option<RenderDoc<V110>>,
+    capture_frame: Option<u64>,
+    trace: Option<(PathBuf, Trace)>,
+    /// The frame under way, from 1, and when it began.
+    frame: (u64, Instant),
+    #[cfg(feature = "reload")]
+    reloader: pluvia_shaders::Reloader,
+}
+
+impl Profiling {
+    pub fn new(arguments: &Arguments, runner: &mut Runner) -> Result<Self> {
+        let renderdoc = RenderDoc::new().ok();
+        ensure!(renderdoc.is_some() || arguments.capture_frame.is_none(), NO_RENDERDOC);
+        let trace = arguments.trace.clone().map(|path| (path, Trace::default()));
+        runner.set_trace(trace.as_ref().map(|(_, trace)| trace.clone()));
+        Ok(Self {
+            renderdoc,
+            capture_frame: arguments.capture_frame,
+            trace,
+            frame: (0, Instant::now()),
+            #[cfg(feature = "reload")]
+            reloader: pluvia_shaders::Reloader::of_checkout(),
+        })
+    }
+
+    pub fn capture_next_frame(&mut self) {
+        match self.renderdoc {
+            Some(_) => self.capture_frame = Some(self.frame.0 + 1),
+            None => tracing::warn!("{NO_RENDERDOC}"),
+        }
+    }
+
+    #[cfg_attr(not(feature = "reload"), expect(unused_variables))]
+    pub fn begin_frame(&mut self, device: &Device) {
+        self.frame = (self.frame.0 + 1, Instant::now());
+        #[cfg(feature = "reload")]
+        match self.reloader.poll(device) {
+            Some(Ok(names)) => names.iter().for_each(|name| eprintln!("reloaded {name}")),
+            Some(Err(error)) => tracing::error!("the old shaders stay: {error}"),
+            None => {}
+        }
+        if let Some(renderdoc) = self.capturing() {
+            renderdoc.start_frame_capture(null(), null());
+        }
+    }
+
+    pub fn end_frame(&mut self) {
+        if let Some((_, trace)) = &self.trace {
+            trace.add_cpu("frame", self.frame.1);
+        }
+        if let Some(renderdoc) = self.capturing() {
+            renderdoc.end_frame_capture(null(), null());
+            match renderdoc.get_capture(renderdoc.get_num_captures().wrapping_sub(1)) {
+                Some((path, _)) => eprintln!("captured {}", path.display()),
+                None => tracing::error!("RenderDoc made no capture; is its Vulkan layer registered?"),
+            }
+        }
+    }
+
+    /// Saves the trace, once the queues have finished.
+    pub fn finish(&self) -> Result<()> {
+        Ok(self.trace.iter().try_for_each(|(path, trace)| write_atomically(path, |out| trace.write(out)))?)
+    }
+
+    fn capturing(&mut self) -> Option<&mut RenderDoc<V110>> {
+        self.renderdoc.as_mut().filter(|_| self.capture_frame == Some(self.frame.0))
+    }
+}

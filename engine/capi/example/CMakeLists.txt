@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.20)
+project(PluviaExample LANGUAGES C)
+find_package(Pluvia REQUIRED)
+find_package(Vulkan REQUIRED)
+
+foreach(kind IN ITEMS shared static)
+    add_executable(host_${kind} host.c engine.c)
+    set_target_properties(host_${kind} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+    target_link_libraries(host_${kind} PRIVATE Pluvia::${kind} Vulkan::Vulkan)
+endforeach()

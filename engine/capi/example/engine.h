@@ -1,0 +1,41 @@
+// The least that an engine has: a device, an allocator, two images and a scene to draw in them.
+// The scene is a level floor with a roof over its left half. Drawing it only clears the images.
+#ifndef ENGINE_H
+#define ENGINE_H
+#include <pluvia.h>
+
+enum { WIDTH = 256, HEIGHT = 144 };
+#define COLOUR_FORMAT VK_FORMAT_R32G32B32A32_SFLOAT
+#define COLOUR_USAGE (VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT)
+#define DEPTH_FORMAT VK_FORMAT_D32_SFLOAT
+// The layout in which the scene leaves both images, and expects them back.
+#define LAYOUT VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
+
+typedef struct Engine {
+    VkInstance instance;
+    VkPhysicalDevice physical;
+    VkDevice device;
+    VkQueue queue;
+    VkCommandPool pool;
+    VkImage colour, depth;
+    VkBuffer pixels;
+    PluviaMemoryBlock memory[3]; // of those three
+    int live_blocks;
+} Engine;
+
+void engine_make_instance(Engine *engine);
+void engine_make_device(Engine *engine, const PluviaRequirements *needs);
+void engine_destroy(Engine *engine);
+
+bool engine_allocate(void *engine, const PluviaMemoryRequest *request, PluviaMemoryBlock *block);
+void engine_release(void *engine, const PluviaMemoryBlock *block);
+
+// A command buffer that is recording. A real engine would use them again.
+VkCommandBuffer engine_begin(Engine *engine);
+void engine_submit(Engine *engine, VkCommandBuffer commands);
+void engine_draw_scene(Engine *engine, VkCommandBuffer commands);
+
+// Waits for the last frame, and says whether rain shows beside the roof and not under it.
+bool engine_check_picture(Engine *engine);
+
+#endif

@@ -1,0 +1,137 @@
+// Adds rain to a C engine: first with Pluvia submitting its own work, then with the engine doing so.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "engine.h"
+
+#define TRY(call) ((call) == PLUVIA_OK ? (void)0 : (fprintf(stderr, "%s\n", pluvia_last_error()), exit(1)))
+#define EXPECT(condition) ((condition) ? (void)0 : (fprintf(stderr, "not so: %s\n", #condition), exit(1)))
+
+static PluviaDevice start(Engine *engine, bool one_queue) {
+    PluviaVulkan vulkan = {
+        .struct_size = sizeof vulkan,
+        .api_version = VK_API_VERSION_1_3,
+        .get_instance_proc_addr = vkGetInstanceProcAddr,
+        .instance = engine->instance,
+        .physical_device = engine->physical,
+    };
+    PluviaRequirements needs = {.struct_size = sizeof needs};
+    TRY(pluvia_requirements(&vulkan, &needs));
+    engine_make_device(engine, &needs);
+
+    PluviaDeviceInfo info = {
+        .struct_size = sizeof info,
+        .device = engine->device,
+        .features = &needs.best_features,
+        .queues = needs.queues,
+        .allocate = engine_allocate,
+        .release = engine_release,
+        .user = engine,
+    };
+    if (one_queue) info.queues = (PluviaQueues){.main = needs.queues.main, .compute = needs.queues.main};
+    PluviaDevice device;
+    TRY(pluvia_device_create(&vulkan, &info, &device));
+    return device;
+}
+
+static PluviaSource add_scene(PluviaWorld world) {
+    const float corners[6][3] = {{-90, 0, 50}, {90, 0, 50}, {0, 0, -100}, {0, 3, 90}, {0, 3, -90}, {-90, 3, 0}};
+    PluviaMeshInfo vertices = {.struct_size = sizeof vertices, .positions = corners, .vertex_count = 6};
+    PluviaSourceInfo placed = {.struct_size = sizeof placed};
+    PluviaSource source;
+    TRY(pluvia_mesh_create(&vertices, &placed.mesh));
+    TRY(pluvia_sources_add(world, &placed, 1, &source));
+    TRY(pluvia_mesh_destroy(placed.mesh));
+    return source;
+}
+
+static void draw(Engine *engine, PluviaWorld world, VkCommandBuffer commands, PluviaView view) {
+    PluviaImage colour = {
+        .struct_size = sizeof colour,
+        .image = engine->colour,
+        .format = COLOUR_FORMAT,
+        .width = WIDTH,
+        .height = HEIGHT,
+        .usage = COLOUR_USAGE,
+        .before = {.layout = LAYOUT},
+    };
+    PluviaImage depth = colour;
+    depth.image = engine->depth, depth.format = DEPTH_FORMAT, depth.usage = VK_IMAGE_USAGE_SAMPLED_BIT;
+    PluviaCamera camera = {
+        .struct_size = sizeof camera,
+        .view_from_world = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1.7, 0, 1},
+        .clip_from_view = {1.03f, 0, 0, 0, 0, -1.83f, 0, 0, 0, 0, 0, -1, 0, 0, 0.1f, 0},
+    };
+    PluviaLighting lighting = {.struct_size = sizeof lighting, .sky = {1, 1, 1}, .ground = {0.2f, 0.2f, 0.2f}};
+    PluviaTarget target = {
+        .struct_size = sizeof target, .colour = &colour, .depth = &depth, .camera = &camera, .lighting = &lighting};
+    TRY(pluvia_draw(world, commands, view, &target));
+}
+
+static void report(PluviaDevice device, PluviaWorld world, PluviaView view, PluviaSource scene) {
+    PluviaStats stats = {.struct_size = sizeof stats};
+    PluviaImpact impacts[16] = {{.struct_size = sizeof *impacts}};
+    PluviaPassTime times[64] = {{.struct_size = sizeof *times}};
+    PluviaMemoryUse memory[32] = {{.struct_size = sizeof *memory}};
+    size_t impact_count = 16, time_count = 64, memory_count = 32;
+    TRY(pluvia_finish(world));
+    TRY(pluvia_stats(world, view, &stats));
+    TRY(pluvia_impacts_take(world, view, impacts, &impact_count));
+    TRY(pluvia_pass_times(world, times, &time_count));
+    TRY(pluvia_memory_use(device, memory, &memory_count));
+    for (size_t i = 0; i < time_count; i++) printf("%-20s %9.3f ms\n", times[i].name, times[i].milliseconds);
+    for (size_t i = 0; i < memory_count; i++) printf("%-20s %9.1f MiB\n", memory[i].subsystem, memory[i].bytes / 1048576.0);
+    EXPECT(stats.drops.alive > 1000 && impact_count == 16 && impacts[15].source == scene);
+}
+
+static void run(bool host_submits) {
+    Engine engine = {0};
+    engine_make_instance(&engine);
+    PluviaDevice device = start(&engine, host_submits);
+
+    PluviaWorldInfo info = {.struct_size = sizeof info, .host_submits = host_submits};
+    PluviaWorld world;
+    PluviaView view;
+    TRY(pluvia_world_create(device, &info, &world));
+    TRY(pluvia_set(world, "rain.intensity", "25"));
+    TRY(pluvia_view_add(world, &view));
+    PluviaSource scene = add_scene(world);
+    TRY(pluvia_impacts_enable(world, view, true));
+
+    for (uint64_t frame = 1; frame <= 8; frame++) {
+        PluviaStep step = {.struct_size = sizeof step, .seconds = 1.0f / 60};
+        TRY(pluvia_view_track(world, view, (double[]){0, 1.7, 0}, (float[]){0, 0, -1}));
+        VkCommandBuffer commands = engine_begin(&engine);
+        engine_draw_scene(&engine, commands);
+        if (host_submits) {
+            PluviaBinds binds = {.struct_size = sizeof binds}; // stays empty without a sparse queue
+            step.frame = frame, step.completed_frame = frame - 1;
+            TRY(pluvia_simulate(world, commands, &step, &binds));
+            draw(&engine, world, commands, view);
+            engine_submit(&engine, commands);
+            vkQueueWaitIdle(engine.queue);
+        } else {
+            TRY(pluvia_simulate(world, NULL, &step, NULL));
+            engine_submit(&engine, commands);
+            draw(&engine, world, NULL, view);
+        }
+    }
+    EXPECT(engine_check_picture(&engine));
+    report(device, world, view, scene);
+
+    EXPECT(pluvia_set(world, "rain.intensty", "3") == PLUVIA_BAD_SETTING);
+    EXPECT(pluvia_simulate(world, NULL, NULL, NULL) == PLUVIA_INVALID_ARGUMENT);
+    EXPECT(pluvia_view_cut(device, view) == PLUVIA_INVALID_HANDLE);
+    TRY(pluvia_world_destroy(world));
+    EXPECT(pluvia_view_cut(world, view) == PLUVIA_INVALID_HANDLE && pluvia_world_destroy(0) == PLUVIA_INVALID_HANDLE);
+    TRY(pluvia_device_destroy(device));
+    engine_destroy(&engine);
+    EXPECT(engine.live_blocks == 0);
+}
+
+int main(void) {
+    printf("Pluvia %s\n", pluvia_version());
+    run(false);
+    run(true);
+    return 0;
+}

@@ -1,0 +1,627 @@
+// Pluvia: a Vulkan weather renderer whose rain never comes through the roof. C99 and C++, with Vulkan 1.3 headers.
+// Made by cbindgen. docs/integration.md is the guide.
+//
+// - Zero a struct, set its `struct_size` to its `sizeof`, and then set what you need. A program built with this header
+//   runs with every later library. In an array, given or taken, the first element's `struct_size` is the stride.
+// - A function that fills an array reads its room from `*count`, and leaves there how many it wrote.
+// - Handles are numbers that are never zero and never used again. A null pointer or a stale handle is an error; any
+//   other pointer must be valid for the call, and Vulkan handles must be what they are said to be.
+// - After a failure, `pluvia_last_error` names the cause. No function unwinds or aborts.
+// - Any thread may call any function. Calls on one world take turns.
+// - Matrices go column by column, for column vectors, as in GLSL. Text and paths are UTF-8.
+
+#ifndef PLUVIA_H
+#define PLUVIA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <vulkan/vulkan_core.h>
+
+// What became of a call. Later releases may add failures.
+enum PluviaResult
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It did what was asked.
+    PLUVIA_OK = 0,
+    // An argument is null, not finite, out of range or makes no sense.
+    PLUVIA_INVALID_ARGUMENT = 1,
+    // A handle is zero, destroyed or of another kind.
+    PLUVIA_INVALID_HANDLE = 2,
+    // A setting has no such name, or cannot take the value.
+    PLUVIA_BAD_SETTING = 3,
+    // A file cannot be read or written, or is damaged.
+    PLUVIA_BAD_FILE = 4,
+    // The device lacks something, or a resource is larger than it allows.
+    PLUVIA_UNSUPPORTED = 5,
+    // An allocation failed. Nothing leaked, and the world can go on.
+    PLUVIA_OUT_OF_MEMORY = 6,
+    // The device was lost. Destroy its worlds, and then it.
+    PLUVIA_DEVICE_LOST = 7,
+    // Vulkan or the system failed in another way.
+    PLUVIA_SYSTEM_FAILURE = 8,
+    // A fault in Pluvia. Destroy the world that it happened in.
+    PLUVIA_INTERNAL_ERROR = 9,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum PluviaResult PluviaResult;
+#else
+typedef int32_t PluviaResult;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Who touches some memory. Whatever the CPU touches must be mapped and coherent.
+enum PluviaMemoryLocation
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Only the GPU.
+    PLUVIA_MEMORY_DEVICE = 0,
+    // The CPU writes it.
+    PLUVIA_MEMORY_UPLOAD = 1,
+    // The CPU reads it, so it is best cached.
+    PLUVIA_MEMORY_DOWNLOAD = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum PluviaMemoryLocation PluviaMemoryLocation;
+#else
+typedef uint32_t PluviaMemoryLocation;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The host's instance and physical device.
+typedef struct PluviaVulkan {
+    uint32_t struct_size;
+    // The `apiVersion` that the instance was made with: 1.2 or later.
+    uint32_t api_version;
+    // Every Vulkan function is found through this. Pluvia links to no loader.
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+    VkInstance instance;
+    VkPhysicalDevice physical_device;
+    // Whether the instance has `VK_EXT_debug_utils`, with which objects get names and passes get labels.
+    bool debug_utils;
+} PluviaVulkan;
+
+// A queue's place on its device.
+typedef struct PluviaQueue {
+    uint32_t family;
+    uint32_t index;
+} PluviaQueue;
+
+// The queue of each role. Roles may share one.
+typedef struct PluviaQueues {
+    // Draws.
+    struct PluviaQueue main;
+    // Simulates.
+    struct PluviaQueue compute;
+    // Binds the masks' pages, if `has_sparse`.
+    struct PluviaQueue sparse;
+    // Without it, masks are ordinary images, which take more memory.
+    bool has_sparse;
+} PluviaQueues;
+
+// What to make a device with, beside the features `timelineSemaphore` and `synchronization2`.
+typedef struct PluviaRequirements {
+    uint32_t struct_size;
+    uint32_t extension_count;
+    // Required. There are none from Vulkan 1.3 on.
+    const char *extensions[8];
+    // Required.
+    VkPhysicalDeviceFeatures features;
+    // Those, and the optional ones that the device has.
+    VkPhysicalDeviceFeatures best_features;
+    // The queues that suit each role.
+    struct PluviaQueues queues;
+    uint32_t queue_info_count;
+    // Makes those queues.
+    VkDeviceQueueCreateInfo queue_infos[3];
+} PluviaRequirements;
+
+// The memory that a resource needs.
+typedef struct PluviaMemoryRequest {
+    uint32_t struct_size;
+    PluviaMemoryLocation location;
+    VkMemoryRequirements requirements;
+    // Whether it is for a buffer, rather than an image.
+    bool linear;
+    // As "subsystem/thing".
+    char name[64];
+} PluviaMemoryRequest;
+
+// A range of the host's device memory.
+typedef struct PluviaMemoryBlock {
+    uint32_t struct_size;
+    VkDeviceMemory memory;
+    uint64_t offset;
+    // The range's first byte, if the CPU touches it.
+    void *mapped;
+    // Whatever helps the host to free it, such as a `VmaAllocation`.
+    uint64_t token;
+} PluviaMemoryBlock;
+
+// The host's device, and what it was made with.
+typedef struct PluviaDeviceInfo {
+    uint32_t struct_size;
+    VkDevice device;
+    // The core features that were enabled.
+    const VkPhysicalDeviceFeatures *features;
+    struct PluviaQueues queues;
+    // Optional.
+    VkPipelineCache pipeline_cache;
+    // Fills `block`, or returns false if there is no memory. If null, Pluvia allocates for itself. Calls come one at a
+    // time, from within Pluvia's functions, and must not call those.
+    bool (*allocate)(void *user, const struct PluviaMemoryRequest *request, struct PluviaMemoryBlock *block);
+    // Takes back a block that the GPU has finished with.
+    void (*release)(void *user, const struct PluviaMemoryBlock *block);
+    // Passed to both.
+    void *user;
+} PluviaDeviceInfo;
+
+// Pluvia's pipelines and memory on a host's device. Any number of worlds share it.
+typedef uint64_t PluviaDevice;
+
+// Weather over a set of sources, seen through any number of views.
+typedef uint64_t PluviaWorld;
+
+// One advance of the weather.
+typedef struct PluviaStep {
+    uint32_t struct_size;
+    // The time that passes. Zero pauses. Beyond 0.25, the weather falls behind rather than leap.
+    float seconds;
+    // With `host_submits`: this frame's number, which rises with every step, from 1.
+    uint64_t frame;
+    // With `host_submits`: the last frame whose commands and binds have all run. Resources retire by it.
+    uint64_t completed_frame;
+    // Blocks until nearby fields are baked, so that a run is the same every time. Rain is as tight without it.
+    bool wait_for_bakes;
+} PluviaStep;
+
+// A step's sparse binds, as `VkBindSparseInfo` takes them. Each batch must run after the one before; no step waits for
+// it. The array lasts until the next step.
+typedef struct PluviaBinds {
+    uint32_t struct_size;
+    uint32_t image_bind_count;
+    const VkSparseImageMemoryBindInfo *image_binds;
+} PluviaBinds;
+
+// One camera's share of a world: its aquarium, masks and particles.
+typedef uint64_t PluviaView;
+
+// An image's layout, with the stages and accesses that use it there. No stages means any use.
+typedef struct PluviaImageState {
+    VkImageLayout layout;
+    VkPipelineStageFlags2 stages;
+    VkAccessFlags2 access;
+} PluviaImageState;
+
+// The first level of a host's 2D image. Pluvia reads it if it is SAMPLED, and writes it if it is STORAGE. It keeps no
+// view of it beyond the call's commands.
+typedef struct PluviaImage {
+    uint32_t struct_size;
+    VkFormat format;
+    VkImage image;
+    uint32_t width;
+    uint32_t height;
+    // The uses that it was made for.
+    VkImageUsageFlags usage;
+    // Samples per pixel. Zero means one.
+    uint32_t samples;
+    uint32_t first_layer;
+    // Zero means one. Only a shadow map may have more.
+    uint32_t layers;
+    // How the host's earlier commands leave it.
+    struct PluviaImageState before;
+    // How the host's later commands expect it. With no layout, it is left as it came.
+    struct PluviaImageState after;
+} PluviaImage;
+
+// The camera of a picture. Depth may be standard, reversed or infinite.
+typedef struct PluviaCamera {
+    uint32_t struct_size;
+    // Whether the viewport has a negative height.
+    bool flipped_viewport;
+    // A rotation and a translation.
+    double view_from_world[16];
+    // The projection, with no jitter. An orthographic one looks along -Z.
+    float clip_from_view[16];
+    // How many pixels right and down the depth buffer's content is shifted.
+    float jitter[2];
+} PluviaCamera;
+
+// A point or spot light. It falls off as glTF's punctual lights do.
+typedef struct PluviaLight {
+    uint32_t struct_size;
+    // The distance at which it has faded out.
+    float range;
+    double position[3];
+    // The irradiance one metre from it, whatever the host's unit of length.
+    float intensity[3];
+    // Its size. The light grows no stronger inside this.
+    float radius;
+    // The axis of its cone. Zero for a point light.
+    float direction[3];
+    // The angles from that axis, in radians, at which it starts to fade and has faded out.
+    float cone[2];
+    // Its views among `shadow_views`: none, one for a cone, or six for a cube.
+    uint32_t first_shadow_view;
+    uint32_t shadow_view_count;
+} PluviaLight;
+
+// One view from a light. The first of a light's views to hold a point decides whether that is lit.
+typedef struct PluviaShadowView {
+    uint32_t struct_size;
+    // Its layer of the shadow map.
+    uint32_t layer;
+    // The matrix that it was drawn with.
+    double clip_from_world[16];
+    // Its viewport as x, y, width and height, in shares of the map. A negative height flips it. Zeros mean all.
+    float area[4];
+    // How much depth a point may lie behind the map and still be lit.
+    float bias;
+    // Whether depth is one at the light, rather than zero.
+    bool reversed;
+} PluviaShadowView;
+
+// The host's light. Times `exposure`, it is in the units of the picture's pixels.
+typedef struct PluviaLighting {
+    uint32_t struct_size;
+    // The host's pre-exposure. Zero means one.
+    float exposure;
+    // Towards the sun.
+    float sun_direction[3];
+    // The irradiance on a surface that faces the sun.
+    float sun[3];
+    // The mean radiance of the sky.
+    float sky[3];
+    // The mean radiance from below.
+    float ground[3];
+    const struct PluviaLight *lights;
+    // At most 1,024.
+    uint32_t light_count;
+    uint32_t shadow_view_count;
+    const struct PluviaShadowView *shadow_views;
+    // Depth, as an atlas or as layers. Optional.
+    const struct PluviaImage *shadow_map;
+    // The sun's views among `shadow_views`, the finest cascade first.
+    uint32_t first_sun_view;
+    uint32_t sun_view_count;
+} PluviaLighting;
+
+// The host's waves, as a map of how far they raise every water source from where its triangles lie.
+typedef struct PluviaWaterHeights {
+    uint32_t struct_size;
+    // Whether it tiles. Otherwise its edge texels go on for ever.
+    bool repeats;
+    // With the rise in its first channel.
+    const struct PluviaImage *image;
+    // Where the outer corner of its first texel is.
+    double corner[3];
+    // The ways from there along its first row and its first column, to their ends.
+    double sides[2][3];
+} PluviaWaterHeights;
+
+// What a view is drawn over.
+typedef struct PluviaTarget {
+    uint32_t struct_size;
+    // Overwrites `colour` with the weather alone, for the host to composite as `rgb + (1 - a) * picture`.
+    bool layer;
+    // Linear light, in a STORAGE image of any float or normalised format. To be blended into, it is SAMPLED too.
+    const struct PluviaImage *colour;
+    // SAMPLED, and perhaps multisampled.
+    const struct PluviaImage *depth;
+    const struct PluviaCamera *camera;
+    const struct PluviaLighting *lighting;
+    // Optional. A STORAGE image that gets each pixel's cover by particles, for temporal anti-aliasing.
+    const struct PluviaImage *reactive;
+    // Optional. Drops land on the waves two steps later.
+    const struct PluviaWaterHeights *water_heights;
+    // The part of the three images that the camera fills. Zeros mean all.
+    VkRect2D viewport;
+} PluviaTarget;
+
+// A placed mesh that stops rain.
+typedef uint64_t PluviaSource;
+
+// A drop's end on a surface.
+typedef struct PluviaImpact {
+    uint32_t struct_size;
+    float diameter;
+    double position[3];
+    // The surface's, on the drop's side.
+    float normal[3];
+    // The drop's, per second.
+    float velocity[3];
+    // Simulated seconds since the world began.
+    double time;
+    // Zero if only the depth buffer, a mask or a field knew the surface.
+    PluviaSource source;
+    bool water;
+} PluviaImpact;
+
+// The impacts of a view's latest step, for commands that are recorded where `pluvia_draw` could be.
+typedef struct PluviaImpactBuffers {
+    uint32_t struct_size;
+    // Where `work` holds a `VkDispatchIndirectCommand` with a thread for each impact in groups of 128, then their count.
+    uint32_t work_offset;
+    VkBuffer work;
+    // 64 bytes each: `vec3 position; float diameter; vec3 normal; float age; vec3 velocity; uint drop; uvec2 source;
+    // uint water; uint reserved`.
+    VkBuffer impacts;
+    // From those positions, which are in metres with Y up, to the host's.
+    double world_from_impacts[16];
+} PluviaImpactBuffers;
+
+// One kind of particle, since the view began. `born` is always `alive + died + lost`.
+typedef struct PluviaPool {
+    uint64_t alive;
+    uint64_t born;
+    uint64_t died;
+    // Births refused, evenly, to keep within the pool's `max_count`.
+    uint64_t thinned;
+    // Particles that found the pool full all the same.
+    uint64_t lost;
+} PluviaPool;
+
+// A view's counts.
+typedef struct PluviaStats {
+    uint32_t struct_size;
+    // Particles in the last picture.
+    uint32_t sprites;
+    struct PluviaPool drops;
+    struct PluviaPool splashes;
+    struct PluviaPool ripples;
+    struct PluviaPool mist;
+    // Drops that have ended on a surface.
+    uint64_t impacts;
+    // Fields placed in or near the aquarium.
+    uint32_t instances;
+    // The aquarium's bricks, in the last step.
+    uint32_t bricks_rebuilt;
+    uint32_t bricks_without_field;
+    uint32_t bricks_camera_culled;
+    uint32_t bricks_ground_culled;
+    // The masks' tiles, in the last step.
+    uint32_t tiles_drawn;
+    // The masks' fine pages that have memory.
+    uint32_t pages_bound;
+    // Fields in each tier's atlas, from the smallest.
+    uint32_t fields_resident[5];
+} PluviaStats;
+
+// How long a pass ran on the GPU: from the end of the one before, so that a frame's times add up.
+typedef struct PluviaPassTime {
+    uint32_t struct_size;
+    float milliseconds;
+    // As "subsystem/step".
+    char name[64];
+    // Whether it is part of the drawing, rather than the simulation.
+    bool drawing;
+} PluviaPassTime;
+
+// The device memory that one subsystem holds.
+typedef struct PluviaMemoryUse {
+    uint32_t struct_size;
+    char subsystem[32];
+    uint64_t bytes;
+} PluviaMemoryUse;
+
+// The host's vertex data, which is copied. The mesh may be open, and face either way.
+typedef struct PluviaMeshInfo {
+    uint32_t struct_size;
+    // `VK_INDEX_TYPE_UINT16` or `VK_INDEX_TYPE_UINT32`.
+    VkIndexType index_type;
+    // The first vertex's position, as three floats.
+    const void *positions;
+    // Bytes from one position to the next. Zero means 12.
+    size_t stride;
+    size_t vertex_count;
+    // Three for each triangle. If null, the vertices themselves come in threes.
+    const void *indices;
+    size_t index_count;
+} PluviaMeshInfo;
+
+// Triangles, ready for collision. Any worlds may share them, and any thread may make them.
+typedef uint64_t PluviaMesh;
+
+// A distance field that is already baked.
+typedef uint64_t PluviaField;
+
+// What a source is made of.
+typedef uint32_t PluviaSurface;
+
+// A source to add. It has a mesh, a field or both.
+typedef struct PluviaSourceInfo {
+    uint32_t struct_size;
+    PluviaSurface surface;
+    // Without one, it stops rain only inside the aquarium, and only to within a voxel.
+    PluviaMesh mesh;
+    // In the mesh's frame. Without one, fields are baked on the world's threads.
+    PluviaField field;
+    // Any affine matrix. All zeros means the identity.
+    double world_from_mesh[16];
+    // Bakes the whole mesh as one field of 16, 32, 64, 128 or 256 voxels a side. Zero lays fields out automatically.
+    uint32_t tier;
+    // Makes any move a jump: it sweeps up no drops on its way, and stays in the far roof mask.
+    bool stationary;
+    // Bakes nothing. Its triangles stop drops all the same, but splashes do not slide over it.
+    bool without_field;
+} PluviaSourceInfo;
+
+// How to make a world.
+typedef struct PluviaWorldInfo {
+    uint32_t struct_size;
+    // The same seed, inputs and device give the same rain.
+    uint32_t seed;
+    // A folder in which baked fields are kept between runs. If null, nothing touches the disk.
+    const char *cache;
+    // The host's unit of length: 0.01 for centimetres. Zero means metres. Settings are in metres with Y up regardless.
+    double metres_per_unit;
+    // How many threads bake fields. Zero means one fewer than there are cores.
+    uint32_t worker_threads;
+    // Starts no thread. Nothing is baked, and triangles alone stop the rain around a source that brings no field.
+    bool no_threads;
+    // Z points at the sky, and not Y.
+    bool z_up;
+    // Pluvia only records into the host's command buffers, and never submits or waits. Otherwise it submits to the
+    // device's queues itself, and no other thread may use them during `pluvia_simulate` and `pluvia_draw`.
+    bool host_submits;
+} PluviaWorldInfo;
+
+// Rain splashes on it.
+#define PLUVIA_SURFACE_SOLID 0
+
+// A solid with nothing beneath it, so that no field is built there.
+#define PLUVIA_SURFACE_GROUND 1
+
+// Rain makes ripples on it, and none falls beneath it.
+#define PLUVIA_SURFACE_WATER 2
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Names the cause of this thread's last failure. The text lasts until its next one, and is never null.
+const char *pluvia_last_error(void);
+
+// The library's version, as in "1.2.3".
+const char *pluvia_version(void);
+
+// Says what to enable on a physical device, or fails with all that it lacks.
+PluviaResult pluvia_requirements(const struct PluviaVulkan *vulkan, struct PluviaRequirements *requirements);
+
+// Starts work on the host's device, which Pluvia never destroys.
+PluviaResult pluvia_device_create(const struct PluviaVulkan *vulkan,
+                                  const struct PluviaDeviceInfo *info,
+                                  PluviaDevice *device);
+
+// Lets go of the device. Once its worlds are destroyed too, nothing of Pluvia's is left on it.
+PluviaResult pluvia_device_destroy(PluviaDevice device);
+
+// Takes one step of every view.
+//
+// With `host_submits`, it is recorded into `commands`, of the compute queue's family, and `binds` is filled. The step
+// must run before the drawing recorded after it, and after all drawing recorded before the step before it. After a
+// failure, do not submit `commands`. Without `host_submits`, both are null.
+PluviaResult pluvia_simulate(PluviaWorld world,
+                             VkCommandBuffer commands,
+                             const struct PluviaStep *step,
+                             struct PluviaBinds *binds);
+
+// Draws a view's latest step over the host's picture.
+//
+// With `host_submits`, it is recorded into `commands`, of the main queue's family, outside a render pass; after a
+// failure, do not submit that. Otherwise `commands` is null, and it is submitted to the main queue, after all that the
+// host has submitted there.
+PluviaResult pluvia_draw(PluviaWorld world,
+                         VkCommandBuffer commands,
+                         PluviaView view,
+                         const struct PluviaTarget *target);
+
+// Waits for all that Pluvia submitted, so that counts, impacts and times are up to date. With `host_submits`, it says
+// that the host has waited for all that Pluvia recorded.
+PluviaResult pluvia_finish(PluviaWorld world);
+
+// Lets go of everything on the GPU, which the next step builds again. Call it if recorded commands or binds will not
+// be submitted after all.
+PluviaResult pluvia_discard_gpu_state(PluviaWorld world);
+
+// Starts or stops sending a view's impacts to the CPU. Of those that nobody takes, the latest million are kept.
+PluviaResult pluvia_impacts_enable(PluviaWorld world, PluviaView view, bool enabled);
+
+// Takes impacts that have arrived, oldest first. Those that do not fit wait for the next call.
+PluviaResult pluvia_impacts_take(PluviaWorld world, PluviaView view, struct PluviaImpact *impacts, size_t *count);
+
+// Finds the latest step's impacts on the GPU, in a world with `host_submits`. They last for that frame.
+PluviaResult pluvia_impact_buffers(PluviaWorld world, PluviaView view, struct PluviaImpactBuffers *buffers);
+
+// Reads a view's counts, as far as they have arrived.
+PluviaResult pluvia_stats(PluviaWorld world, PluviaView view, struct PluviaStats *stats);
+
+// Lists the passes of the last step and the last drawing to finish.
+PluviaResult pluvia_pass_times(PluviaWorld world, struct PluviaPassTime *times, size_t *count);
+
+// Lists the memory that all of a device's worlds hold.
+PluviaResult pluvia_memory_use(PluviaDevice device, struct PluviaMemoryUse *uses, size_t *count);
+
+// Starts a timeline of the CPU and both queues, in a world without `host_submits`.
+PluviaResult pluvia_trace_begin(PluviaWorld world);
+
+// Ends it, and saves it as JSON for Perfetto. The file appears whole or not at all.
+PluviaResult pluvia_trace_end(PluviaWorld world, const char *path);
+
+// Changes a setting, such as "rain.wind", to a TOML value, such as "[4, 0, 1]".
+PluviaResult pluvia_set(PluviaWorld world, const char *key, const char *value);
+
+// Changes all of the settings that a TOML document names, or after a failure none.
+PluviaResult pluvia_set_toml(PluviaWorld world, const char *document);
+
+// Replaces every setting with a preset: "drizzle", "light", "steady", "downpour" or "storm".
+PluviaResult pluvia_set_preset(PluviaWorld world, const char *name);
+
+// Writes a setting's value as TOML, or with a null key a document of them all. `*size` is the room in `value`, and
+// becomes the room needed, with the final zero. If `value` is null or too small, nothing is written to it.
+PluviaResult pluvia_get(PluviaWorld world, const char *key, char *value, size_t *size);
+
+// Makes a mesh.
+PluviaResult pluvia_mesh_create(const struct PluviaMeshInfo *info, PluviaMesh *mesh);
+
+// Makes a mesh of rows of heights. The one in column x of row z is at (x, height, z), so the source's matrix gives the
+// spacing and the axes. A cell with a NaN at a corner is a hole.
+PluviaResult pluvia_terrain_create(const float *heights, uint32_t columns, uint32_t rows, PluviaMesh *mesh);
+
+// Lets go of a mesh. Sources that have it keep it.
+PluviaResult pluvia_mesh_destroy(PluviaMesh mesh);
+
+// Reads a field that `pluvia bake` wrote.
+PluviaResult pluvia_field_load(const char *path, PluviaField *field);
+
+// Lets go of a field. Sources that have it keep it.
+PluviaResult pluvia_field_destroy(PluviaField field);
+
+// Adds all of the sources, or after a failure none. They stop rain from the next step on, baked or not. Their handles
+// go to `sources`, unless that is null.
+PluviaResult pluvia_sources_add(PluviaWorld world,
+                                const struct PluviaSourceInfo *infos,
+                                size_t count,
+                                PluviaSource *sources);
+
+// Adds everything in a scene's file, where it stands at its start, for as long as the world lasts.
+PluviaResult pluvia_scene_add(PluviaWorld world, const char *path);
+
+// Gives a source the matrix that it has at the end of the next step. It catches the drops in its way there.
+PluviaResult pluvia_source_move(PluviaWorld world, PluviaSource source, const double *world_from_mesh);
+
+// Removes those of the sources that are there, and reports the first that is not.
+PluviaResult pluvia_sources_remove(PluviaWorld world, const PluviaSource *sources, size_t count);
+
+// Makes a world with default settings, no source and no view.
+PluviaResult pluvia_world_create(PluviaDevice device, const struct PluviaWorldInfo *info, PluviaWorld *world);
+
+// Destroys a world. It waits for what Pluvia submitted; with `host_submits`, the host must have waited.
+PluviaResult pluvia_world_destroy(PluviaWorld world);
+
+// Says that the host now measures from what it called `new_origin`, three numbers. Nothing is rebuilt.
+PluviaResult pluvia_shift_origin(PluviaWorld world, const double *new_origin);
+
+// Adds a view. Its rain is at full density from its first step.
+PluviaResult pluvia_view_add(PluviaWorld world, PluviaView *view);
+
+// Removes a view.
+PluviaResult pluvia_view_remove(PluviaWorld world, PluviaView view);
+
+// Says where a view's rain is centred for the next step, and which way its culling faces: three numbers each.
+PluviaResult pluvia_view_track(PluviaWorld world, PluviaView view, const double *position, const float *direction);
+
+// Marks a camera cut: the next step forgets the view's particles and history, and fills its rain anew.
+PluviaResult pluvia_view_cut(PluviaWorld world, PluviaView view);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* PLUVIA_H */

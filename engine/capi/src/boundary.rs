@@ -1,0 +1,101 @@
+//! Turns errors and panics into result codes and messages.
+
+use std::cell::RefCell;
+use std::ffi::{CString, c_char};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use pluvia::{Error, gpu};
+
+/// What became of a call. Later releases may add failures.
+#[repr(i32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PluviaResult {
+    /// It did what was asked.
+    PluviaOk = 0,
+    /// An argument is null, not finite, out of range or makes no sense.
+    PluviaInvalidArgument = 1,
+    /// A handle is zero, destroyed or of another kind.
+    PluviaInvalidHandle = 2,
+    /// A setting has no such name, or cannot take the value.
+    PluviaBadSetting = 3,
+    /// A file cannot be read or written, or is damaged.
+    PluviaBadFile = 4,
+    /// The device lacks something, or a resource is larger than it allows.
+    PluviaUnsupported = 5,
+    /// An allocation failed. Nothing leaked, and the world can go on.
+    PluviaOutOfMemory = 6,
+    /// The device was lost. Destroy its worlds, and then it.
+    PluviaDeviceLost = 7,
+    /// Vulkan or the system failed in another way.
+    PluviaSystemFailure = 8,
+    /// A fault in Pluvia. Destroy the world that it happened in.
+    PluviaInternalError = 9,
+}
+
+pub struct Failure(pub PluviaResult, pub String);
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+pub fn invalid(message: impl Into<String>) -> Failure {
+    Failure(PluviaResult::PluviaInvalidArgument, message.into())
+}
+
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        let error = error.into();
+        let code = match &error {
+            Error::Gpu(gpu::Error::Unsupported(_) | gpu::Error::TooLarge { .. }) => PluviaResult::PluviaUnsupported,
+            Error::Gpu(gpu::Error::OutOfMemory(_)) => PluviaResult::PluviaOutOfMemory,
+            Error::Gpu(gpu::Error::DeviceLost(_)) => PluviaResult::PluviaDeviceLost,
+            Error::Gpu(gpu::Error::Host { .. })
+            | Error::Assets(pluvia::assets::Error::Invalid(_))
+            | Error::Invalid { .. } => PluviaResult::PluviaInvalidArgument,
+            Error::Assets(_) => PluviaResult::PluviaBadFile,
+            Error::UnknownSetting { .. } | Error::BadSetting { .. } | Error::Syntax(_) => {
+                PluviaResult::PluviaBadSetting
+            }
+            Error::UnknownSource(_) | Error::UnknownView(_) => PluviaResult::PluviaInvalidHandle,
+            _ => PluviaResult::PluviaSystemFailure,
+        };
+        Self(code, error.to_string())
+    }
+}
+
+thread_local! {
+    static LAST_ERROR: RefCell<CString> = RefCell::default();
+}
+
+/// Runs the body of an exported function.
+pub fn guard(body: impl FnOnce() -> Result<()>) -> PluviaResult {
+    let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Failure(PluviaResult::PluviaInternalError, format!("a fault in Pluvia: {}", text.unwrap_or_default())))
+    });
+    let Err(Failure(code, message)) = outcome else { return PluviaResult::PluviaOk };
+    // A host may destroy things while its thread is ending.
+    let _ = LAST_ERROR.try_with(|last| last.replace(CString::new(message.replace('\0', " ")).unwrap_or_default()));
+    code
+}
+
+/// Names the cause of this thread's last failure. The text lasts until its next one, and is never null.
+#[unsafe(no_mangle)]
+pub extern "C" fn pluvia_last_error() -> *const c_char {
+    LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+/// The library's version, as in "1.2.3".
+#[unsafe(no_mangle)]
+pub extern "C" fn pluvia_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_stops_at_the_boundary() {
+        assert_eq!(guard(|| panic!("a {}", "bug")), PluviaResult::PluviaInternalError);
+        assert_eq!(LAST_ERROR.take().to_str(), Ok("a fault in Pluvia: a bug"));
+    }
+}

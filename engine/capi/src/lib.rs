@@ -1,0 +1,21 @@
+//! Pluvia's C interface. cbindgen makes `include/pluvia.h` from this crate, and the header's first comment holds the
+//! rules that every function relies on.
+//!
+//! A struct may grow only at its end, by fields that lie past its old size and whose zero means the old behaviour.
+
+#![allow(unsafe_code, unsafe_op_in_unsafe_fn, reason = "nearly every line reads a pointer that the host vouches for")]
+#![allow(clippy::missing_safety_doc, reason = "all functions share the contract at the top of the header")]
+#![allow(clippy::enum_variant_names, reason = "C has no scopes")]
+
+mod boundary;
+mod device;
+mod frame;
+mod handles;
+mod pointers;
+mod results;
+mod settings;
+mod sources;
+mod target;
+/// cbindgen:ignore
+mod vulkan;
+mod world;

@@ -1,0 +1,273 @@
+//! What comes back from the GPU, a few frames late and with no stall: impacts, counts, times and memory.
+
+use std::ffi::c_char;
+
+use pluvia::glam::DMat4;
+use pluvia::gpu::{Device, Trace};
+use pluvia::stats::{PoolStats, ViewStats};
+use pluvia::{SourceId, Taps, ViewId};
+
+use crate::boundary::{PluviaResult, guard, invalid};
+use crate::device::PluviaDevice;
+use crate::frame::Level;
+use crate::handles;
+use crate::pointers::{fixed_text, sized, text, write, write_list};
+use crate::sources::PluviaSource;
+use crate::vulkan::VkBuffer;
+use crate::world::{PluviaView, PluviaWorld, with_world};
+
+/// A drop's end on a surface.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PluviaImpact {
+    pub struct_size: u32,
+    pub diameter: f32,
+    pub position: [f64; 3],
+    /// The surface's, on the drop's side.
+    pub normal: [f32; 3],
+    /// The drop's, per second.
+    pub velocity: [f32; 3],
+    /// Simulated seconds since the world began.
+    pub time: f64,
+    /// Zero if only the depth buffer, a mask or a field knew the surface.
+    pub source: PluviaSource,
+    pub water: bool,
+}
+
+/// The impacts of a view's latest step, for commands that are recorded where `pluvia_draw` could be.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PluviaImpactBuffers {
+    pub struct_size: u32,
+    /// Where `work` holds a `VkDispatchIndirectCommand` with a thread for each impact in groups of 128, then their count.
+    pub work_offset: u32,
+    pub work: VkBuffer,
+    /// 64 bytes each: `vec3 position; float diameter; vec3 normal; float age; vec3 velocity; uint drop; uvec2 source;
+    /// uint water; uint reserved`.
+    pub impacts: VkBuffer,
+    /// From those positions, which are in metres with Y up, to the host's.
+    pub world_from_impacts: [f64; 16],
+}
+
+/// One kind of particle, since the view began. `born` is always `alive + died + lost`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PluviaPool {
+    pub alive: u64,
+    pub born: u64,
+    pub died: u64,
+    /// Births refused, evenly, to keep within the pool's `max_count`.
+    pub thinned: u64,
+    /// Particles that found the pool full all the same.
+    pub lost: u64,
+}
+
+/// A view's counts.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PluviaStats {
+    pub struct_size: u32,
+    /// Particles in the last picture.
+    pub sprites: u32,
+    pub drops: PluviaPool,
+    pub splashes: PluviaPool,
+    pub ripples: PluviaPool,
+    pub mist: PluviaPool,
+    /// Drops that have ended on a surface.
+    pub impacts: u64,
+    /// Fields placed in or near the aquarium.
+    pub instances: u32,
+    /// The aquarium's bricks, in the last step.
+    pub bricks_rebuilt: u32,
+    pub bricks_without_field: u32,
+    pub bricks_camera_culled: u32,
+    pub bricks_ground_culled: u32,
+    /// The masks' tiles, in the last step.
+    pub tiles_drawn: u32,
+    /// The masks' fine pages that have memory.
+    pub pages_bound: u32,
+    /// Fields in each tier's atlas, from the smallest.
+    pub fields_resident: [u32; 5],
+}
+
+/// How long a pass ran on the GPU: from the end of the one before, so that a frame's times add up.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PluviaPassTime {
+    pub struct_size: u32,
+    pub milliseconds: f32,
+    /// As "subsystem/step".
+    pub name: [c_char; 64],
+    /// Whether it is part of the drawing, rather than the simulation.
+    pub drawing: bool,
+}
+
+/// The device memory that one subsystem holds.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PluviaMemoryUse {
+    pub struct_size: u32,
+    pub subsystem: [c_char; 32],
+    pub bytes: u64,
+}
+
+sized!(PluviaImpact, PluviaImpactBuffers, PluviaStats, PluviaPassTime, PluviaMemoryUse);
+
+/// Starts or stops sending a view's impacts to the CPU. Of those that nobody takes, the latest million are kept.
+#[unsafe(no_mangle)]
+pub extern "C" fn pluvia_impacts_enable(world: PluviaWorld, view: PluviaView, enabled: bool) -> PluviaResult {
+    let mut taps = Taps::default();
+    taps.impacts = enabled;
+    with_world(world, |state| Ok(state.world.set_taps(ViewId::from_bits(view), taps)?))
+}
+
+/// Takes impacts that have arrived, oldest first. Those that do not fit wait for the next call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_impacts_take(
+    world: PluviaWorld,
+    view: PluviaView,
+    impacts: *mut PluviaImpact,
+    count: *mut usize,
+) -> PluviaResult {
+    with_world(world, |state| {
+        let view = ViewId::from_bits(view);
+        if state.impacts.get(&view).is_none_or(|waiting| waiting.is_empty()) {
+            state.impacts.insert(view, state.world.take_impacts(view)?.into());
+        }
+        let waiting = state.impacts.entry(view).or_default();
+        let taken = std::iter::from_fn(|| waiting.pop_front()).map(|impact| PluviaImpact {
+            struct_size: 0,
+            diameter: impact.diameter,
+            position: impact.position.into(),
+            normal: impact.normal.into(),
+            velocity: impact.velocity.into(),
+            time: impact.time,
+            source: impact.source.map_or(0, SourceId::to_bits),
+            water: impact.water,
+        });
+        write_list(impacts, count, taken)
+    })
+}
+
+/// Finds the latest step's impacts on the GPU, in a world with `host_submits`. They last for that frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_impact_buffers(
+    world: PluviaWorld,
+    view: PluviaView,
+    buffers: *mut PluviaImpactBuffers,
+) -> PluviaResult {
+    with_world(world, |state| {
+        write(buffers, || {
+            let latest = state.world.impact_buffers(ViewId::from_bits(view))?;
+            let latest = (latest.filter(|_| matches!(state.level, Level::Lower(_))))
+                .ok_or_else(|| invalid("impact buffers need a world with host_submits, and a step"))?;
+            Ok(PluviaImpactBuffers {
+                struct_size: 0,
+                work_offset: 16 * (latest.work.capacity() as u32 - 1),
+                work: latest.work.handle(),
+                impacts: latest.impacts.handle(),
+                world_from_impacts: DMat4::from(latest.host_from_scene).to_cols_array(),
+            })
+        })
+    })
+}
+
+/// Reads a view's counts, as far as they have arrived.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_stats(world: PluviaWorld, view: PluviaView, stats: *mut PluviaStats) -> PluviaResult {
+    let pool = |PoolStats { alive, born, died, thinned, lost, .. }| PluviaPool { alive, born, died, thinned, lost };
+    with_world(world, |state| {
+        write(stats, || {
+            let ViewStats { rain, bricks, masks, instances, sprites, .. } =
+                state.world.stats(ViewId::from_bits(view))?;
+            let tiers = state.world.tier_stats();
+            Ok(PluviaStats {
+                struct_size: 0,
+                sprites,
+                drops: pool(rain.drops),
+                splashes: pool(rain.splashes),
+                ripples: pool(rain.ripples),
+                mist: pool(rain.mist),
+                impacts: rain.impacts,
+                instances,
+                bricks_rebuilt: bricks.rebuilt,
+                bricks_without_field: bricks.without_field,
+                bricks_camera_culled: bricks.camera_culled,
+                bricks_ground_culled: bricks.ground_culled,
+                tiles_drawn: masks.tiles_drawn,
+                pages_bound: masks.fine_pages,
+                fields_resident: std::array::from_fn(|tier| tiers[tier].resident),
+            })
+        })
+    })
+}
+
+/// Lists the passes of the last step and the last drawing to finish.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_pass_times(
+    world: PluviaWorld,
+    times: *mut PluviaPassTime,
+    count: *mut usize,
+) -> PluviaResult {
+    with_world(world, |state| {
+        let queues = state.level.pass_times().into_iter().zip([false, true]);
+        let passes = queues.flat_map(|(passes, drawing)| {
+            passes.into_iter().map(move |pass| PluviaPassTime {
+                struct_size: 0,
+                milliseconds: pass.milliseconds as f32,
+                name: fixed_text(pass.name),
+                drawing,
+            })
+        });
+        write_list(times, count, passes)
+    })
+}
+
+/// Lists the memory that all of a device's worlds hold.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_memory_use(
+    device: PluviaDevice,
+    uses: *mut PluviaMemoryUse,
+    count: *mut usize,
+) -> PluviaResult {
+    guard(|| {
+        let held = handles::find::<Device>(device, "device")?.memory_use().into_iter();
+        write_list(
+            uses,
+            count,
+            held.map(|held| PluviaMemoryUse {
+                struct_size: 0,
+                subsystem: fixed_text(held.subsystem),
+                bytes: held.bytes,
+            }),
+        )
+    })
+}
+
+/// Starts a timeline of the CPU and both queues, in a world without `host_submits`.
+#[unsafe(no_mangle)]
+pub extern "C" fn pluvia_trace_begin(world: PluviaWorld) -> PluviaResult {
+    with_world(world, |state| {
+        let Level::Upper(runner) = &mut state.level else {
+            return Err(invalid("a world with host_submits has no trace; use pluvia_pass_times"));
+        };
+        runner.set_trace(Some(state.trace.insert(Trace::default()).clone()));
+        Ok(())
+    })
+}
+
+/// Ends it, and saves it as JSON for Perfetto. The file appears whole or not at all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_trace_end(world: PluviaWorld, path: *const c_char) -> PluviaResult {
+    with_world(world, |state| {
+        let (Level::Upper(runner), Some(trace)) = (&mut state.level, &state.trace) else {
+            return Err(invalid("no trace was begun"));
+        };
+        let path = text(path, "the path")?;
+        runner.finish()?;
+        pluvia::assets::write_atomically(path, |out| trace.write(out))?;
+        state.trace = None;
+        runner.set_trace(None);
+        Ok(())
+    })
+}

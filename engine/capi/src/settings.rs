@@ -1,0 +1,55 @@
+//! The settings tree, by name.
+
+use std::ffi::c_char;
+
+use pluvia::Settings;
+
+use crate::boundary::{PluviaResult, Result};
+use crate::pointers::{required_mut, text};
+use crate::world::{PluviaWorld, with_world};
+
+fn change(world: PluviaWorld, edit: impl FnOnce(&mut Settings) -> Result<()>) -> PluviaResult {
+    with_world(world, |state| {
+        let mut settings = state.world.settings().clone();
+        edit(&mut settings)?;
+        Ok(state.world.set_settings(settings)?)
+    })
+}
+
+/// Changes a setting, such as "rain.wind", to a TOML value, such as "[4, 0, 1]".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_set(world: PluviaWorld, key: *const c_char, value: *const c_char) -> PluviaResult {
+    change(world, |settings| Ok(settings.set(text(key, "the key")?, text(value, "the value")?)?))
+}
+
+/// Changes all of the settings that a TOML document names, or after a failure none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_set_toml(world: PluviaWorld, document: *const c_char) -> PluviaResult {
+    change(world, |settings| Ok(settings.merge_toml(text(document, "the document")?)?))
+}
+
+/// Replaces every setting with a preset: "drizzle", "light", "steady", "downpour" or "storm".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_set_preset(world: PluviaWorld, name: *const c_char) -> PluviaResult {
+    change(world, |settings| Ok(Settings::preset(text(name, "the preset")?).map(|preset| *settings = preset)?))
+}
+
+/// Writes a setting's value as TOML, or with a null key a document of them all. `*size` is the room in `value`, and
+/// becomes the room needed, with the final zero. If `value` is null or too small, nothing is written to it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_get(
+    world: PluviaWorld,
+    key: *const c_char,
+    value: *mut c_char,
+    size: *mut usize,
+) -> PluviaResult {
+    with_world(world, |state| {
+        let settings = state.world.settings();
+        let toml = if key.is_null() { settings.to_toml() } else { settings.get(text(key, "the key")?)? } + "\0";
+        let room = std::mem::replace(required_mut(size, "the size")?, toml.len());
+        if !value.is_null() && room >= toml.len() {
+            value.copy_from_nonoverlapping(toml.as_ptr().cast(), toml.len());
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,135 @@
+//! Worlds and their views.
+
+use std::collections::{HashMap, VecDeque};
+use std::ffi::c_char;
+use std::sync::Mutex;
+
+use pluvia::glam::{DVec3, Vec3};
+use pluvia::gpu::{Device, Trace};
+use pluvia::{Impact, Space, Tracking, Up, ViewId, World, WorldOptions};
+
+use crate::boundary::{Failure, PluviaResult, Result, guard};
+use crate::device::PluviaDevice;
+use crate::frame::Level;
+use crate::handles;
+use crate::pointers::{read, required, required_mut, sized, text};
+
+/// Weather over a set of sources, seen through any number of views.
+pub type PluviaWorld = u64;
+
+/// One camera's share of a world: its aquarium, masks and particles.
+pub type PluviaView = u64;
+
+/// How to make a world.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PluviaWorldInfo {
+    pub struct_size: u32,
+    /// The same seed, inputs and device give the same rain.
+    pub seed: u32,
+    /// A folder in which baked fields are kept between runs. If null, nothing touches the disk.
+    pub cache: *const c_char,
+    /// The host's unit of length: 0.01 for centimetres. Zero means metres. Settings are in metres with Y up regardless.
+    pub metres_per_unit: f64,
+    /// How many threads bake fields. Zero means one fewer than there are cores.
+    pub worker_threads: u32,
+    /// Starts no thread. Nothing is baked, and triangles alone stop the rain around a source that brings no field.
+    pub no_threads: bool,
+    /// Z points at the sky, and not Y.
+    pub z_up: bool,
+    /// Pluvia only records into the host's command buffers, and never submits or waits. Otherwise it submits to the
+    /// device's queues itself, and no other thread may use them during `pluvia_simulate` and `pluvia_draw`.
+    pub host_submits: bool,
+}
+
+sized!(PluviaWorldInfo);
+
+/// What a world's handle stands for.
+pub struct State {
+    pub level: Level,
+    pub world: World,
+    pub trace: Option<Trace>,
+    /// Taken from the world, and waiting for room in the host's array.
+    pub impacts: HashMap<ViewId, VecDeque<Impact>>,
+}
+
+/// Runs the body of an exported function on a world.
+pub fn with_world(world: PluviaWorld, body: impl FnOnce(&mut State) -> Result<()>) -> PluviaResult {
+    guard(|| {
+        let state = handles::find::<Mutex<State>>(world, "world")?;
+        let broken =
+            |_| Failure(PluviaResult::PluviaInternalError, "an earlier fault in Pluvia broke this world".into());
+        body(&mut *state.lock().map_err(broken)?)
+    })
+}
+
+/// Makes a world with default settings, no source and no view.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_world_create(
+    device: PluviaDevice,
+    info: *const PluviaWorldInfo,
+    world: *mut PluviaWorld,
+) -> PluviaResult {
+    guard(|| {
+        handles::create(world, || {
+            let (device, info) = (handles::find::<Device>(device, "device")?, read(info)?);
+            let mut options = WorldOptions::default();
+            options.seed = info.seed;
+            options.cache = (!info.cache.is_null()).then(|| text(info.cache, "the cache")).transpose()?.map(Into::into);
+            let threads = (info.worker_threads > 0).then_some(info.worker_threads as usize);
+            options.worker_threads = if info.no_threads { Some(0) } else { threads };
+            let unit = if info.metres_per_unit == 0.0 { 1.0 } else { info.metres_per_unit };
+            options.space = Space::new(if info.z_up { Up::Z } else { Up::Y }, unit);
+            let (level, world) = (Level::new(&device, info.host_submits)?, World::new(&device, options)?);
+            Ok(Mutex::new(State { level, world, trace: None, impacts: HashMap::new() }))
+        })
+    })
+}
+
+/// Destroys a world. It waits for what Pluvia submitted; with `host_submits`, the host must have waited.
+#[unsafe(no_mangle)]
+pub extern "C" fn pluvia_world_destroy(world: PluviaWorld) -> PluviaResult {
+    guard(|| handles::destroy::<Mutex<State>>(world, "world"))
+}
+
+/// Says that the host now measures from what it called `new_origin`, three numbers. Nothing is rebuilt.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_shift_origin(world: PluviaWorld, new_origin: *const f64) -> PluviaResult {
+    with_world(world, |state| Ok(state.world.shift_origin(*required(new_origin.cast::<DVec3>(), "the new origin")?)?))
+}
+
+/// Adds a view. Its rain is at full density from its first step.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_view_add(world: PluviaWorld, view: *mut PluviaView) -> PluviaResult {
+    with_world(world, |state| required_mut(view, "the view").map(|view| *view = state.world.add_view().to_bits()))
+}
+
+/// Removes a view.
+#[unsafe(no_mangle)]
+pub extern "C" fn pluvia_view_remove(world: PluviaWorld, view: PluviaView) -> PluviaResult {
+    with_world(world, |state| {
+        state.impacts.remove(&ViewId::from_bits(view));
+        Ok(state.world.remove_view(ViewId::from_bits(view))?)
+    })
+}
+
+/// Says where a view's rain is centred for the next step, and which way its culling faces: three numbers each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_view_track(
+    world: PluviaWorld,
+    view: PluviaView,
+    position: *const f64,
+    direction: *const f32,
+) -> PluviaResult {
+    with_world(world, |state| {
+        let position = *required(position.cast::<DVec3>(), "the position")?;
+        let tracking = Tracking::new(position, *required(direction.cast::<Vec3>(), "the direction")?);
+        Ok(state.world.track(ViewId::from_bits(view), tracking)?)
+    })
+}
+
+/// Marks a camera cut: the next step forgets the view's particles and history, and fills its rain anew.
+#[unsafe(no_mangle)]
+pub extern "C" fn pluvia_view_cut(world: PluviaWorld, view: PluviaView) -> PluviaResult {
+    with_world(world, |state| Ok(state.world.cut(ViewId::from_bits(view))?))
+}

@@ -1,0 +1,140 @@
+//! What Pluvia needs of a device, for whoever makes one.
+
+use std::ffi::CStr;
+
+use ash::{khr, vk};
+
+use crate::adapter::QueuePlan;
+use crate::{Error, Instance, Result};
+
+/// What to enable when making a device for Pluvia on one physical device.
+///
+/// Beside what is listed here, enable `timelineSemaphore` and `synchronization2`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Requirements {
+    /// Device extensions that are required. There are none from Vulkan 1.3 on.
+    pub extensions: Vec<&'static CStr>,
+    /// Features that are required.
+    pub features: vk::PhysicalDeviceFeatures,
+    /// The required features, and the optional ones that the device has: sparse residency, which saves memory.
+    pub best_features: vk::PhysicalDeviceFeatures,
+    /// The queues that suit each role. Only the main one is required.
+    pub queues: QueuePlan,
+}
+
+impl Requirements {
+    /// Fails with all that `physical` lacks, if Pluvia cannot run on it.
+    ///
+    /// # Safety
+    /// `physical` is a device of `instance`.
+    pub unsafe fn query(instance: &Instance, physical: vk::PhysicalDevice) -> Result<Self> {
+        // SAFETY: by the caller's promise.
+        let offer = unsafe { Offer::of(instance, physical) };
+        offer.requirements(&[], true, |_| true).map_err(Error::Unsupported)
+    }
+}
+
+/// What a physical device has.
+pub(crate) struct Offer {
+    pub physical: vk::PhysicalDevice,
+    pub properties: vk::PhysicalDeviceProperties,
+    pub features: vk::PhysicalDeviceFeatures,
+    pub families: Vec<vk::QueueFamilyProperties>,
+    /// The lower of the device's and the instance's.
+    pub api_version: u32,
+    extensions: Vec<vk::ExtensionProperties>,
+    subgroup_operations: vk::SubgroupFeatureFlags,
+}
+
+impl Offer {
+    /// # Safety
+    /// `physical` is a device of `instance`.
+    pub unsafe fn of(instance: &Instance, physical: vk::PhysicalDevice) -> Self {
+        let (raw, mut subgroups) = (instance.raw(), vk::PhysicalDeviceSubgroupProperties::default());
+        // SAFETY: queries of the instance's own device. The one from Vulkan 1.1 is made only where that is there.
+        unsafe {
+            let properties = raw.get_physical_device_properties(physical);
+            let api_version = properties.api_version.min(instance.api_version());
+            if api_version >= vk::API_VERSION_1_1 {
+                let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups);
+                raw.get_physical_device_properties2(physical, &mut chain);
+            }
+            Self {
+                physical,
+                properties,
+                features: raw.get_physical_device_features(physical),
+                families: raw.get_physical_device_queue_family_properties(physical),
+                api_version,
+                extensions: raw.enumerate_device_extension_properties(physical).unwrap_or_default(),
+                subgroup_operations: subgroups.supported_operations,
+            }
+        }
+    }
+
+    pub fn name(&self) -> String {
+        self.properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn has_extension(&self, name: &CStr) -> bool {
+        self.extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
+    }
+
+    /// Pluvia's needs and the extensions `also`, or a sentence on what the device lacks of them.
+    pub fn requirements(
+        &self,
+        also: &[&'static CStr],
+        async_compute: bool,
+        main_fits: impl Fn(u32) -> bool,
+    ) -> std::result::Result<Requirements, String> {
+        let name = self.name();
+        if self.api_version < vk::API_VERSION_1_2 {
+            return Err(format!("{name}, or its instance, lacks Vulkan 1.2"));
+        }
+        let synchronization = (self.api_version < vk::API_VERSION_1_3).then_some(khr::synchronization2::NAME);
+        let extensions: Vec<_> = also.iter().copied().chain(synchronization).collect();
+        let absent = extensions.iter().filter(|name| !self.has_extension(name)).filter_map(|name| name.to_str().ok());
+        let lacks: Vec<_> = missing_features(&self.features).chain(self.missing_limits()).chain(absent).collect();
+        if !lacks.is_empty() {
+            return Err(format!("{name} lacks {}", lacks.join(", ")));
+        }
+        let mut queues = QueuePlan::new(&self.families, async_compute, main_fits)
+            .ok_or_else(|| format!("{name} has no queue that can compute and show the result"))?;
+        queues.sparse = queues.sparse.filter(|_| has_sparse_images(&self.features));
+        let features = vk::PhysicalDeviceFeatures::default()
+            .shader_storage_image_extended_formats(true)
+            .shader_storage_image_write_without_format(true);
+        let sparse = queues.sparse.is_some();
+        let best_features = features.sparse_binding(sparse).sparse_residency_image2_d(sparse);
+        Ok(Requirements { extensions, features, best_features, queues })
+    }
+
+    fn missing_limits(&self) -> impl Iterator<Item = &'static str> {
+        let limits = &self.properties.limits;
+        let operations = vk::SubgroupFeatureFlags::BALLOT | vk::SubgroupFeatureFlags::ARITHMETIC;
+        absent([
+            (self.subgroup_operations.contains(operations), "subgroup ballot and arithmetic"),
+            (limits.max_compute_work_group_invocations >= 512, "maxComputeWorkGroupInvocations of 512"),
+            (limits.max_per_stage_descriptor_storage_buffers >= 24, "maxPerStageDescriptorStorageBuffers of 24"),
+            (limits.max_per_stage_descriptor_storage_images >= 8, "maxPerStageDescriptorStorageImages of 8"),
+            (limits.max_compute_shared_memory_size >= 32768, "maxComputeSharedMemorySize of 32768"),
+            (limits.max_image_dimension3_d >= 1024, "maxImageDimension3D of 1024"),
+        ])
+    }
+}
+
+pub(crate) fn has_sparse_images(features: &vk::PhysicalDeviceFeatures) -> bool {
+    features.sparse_binding == vk::TRUE && features.sparse_residency_image2_d == vk::TRUE
+}
+
+/// The required features that are not among `features`, in the specification's words.
+pub(crate) fn missing_features(features: &vk::PhysicalDeviceFeatures) -> impl Iterator<Item = &'static str> {
+    absent([
+        (features.shader_storage_image_extended_formats == vk::TRUE, "shaderStorageImageExtendedFormats"),
+        (features.shader_storage_image_write_without_format == vk::TRUE, "shaderStorageImageWriteWithoutFormat"),
+    ])
+}
+
+fn absent<const N: usize>(needs: [(bool, &'static str); N]) -> impl Iterator<Item = &'static str> {
+    needs.into_iter().filter_map(|(present, name)| (!present).then_some(name))
+}

@@ -1,0 +1,150 @@
+//! A picture's lights on the GPU, binned along each axis so that any point finds its own quickly.
+
+use std::ops::Range;
+
+use glam::{DMat4, DVec3, UVec2, Vec3, Vec4, uvec2};
+use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, vk};
+use pluvia_shaders::common::daylight::Daylight;
+use pluvia_shaders::common::lights::{self, LAMP_BIN_SCALE, LAMP_BINS, LocalLight, ShadowTile};
+
+use super::{Light, ShadowView};
+use crate::{Result, Space, Target};
+
+/// Nearer to a lamp than this many metres, its light grows no stronger.
+const SMALLEST_RADIUS: f32 = 0.05;
+/// A bright lamp is at most this many of the fixed-point sums' units, which leaves room for drops that pass close by it.
+const BRIGHTEST_LAMP: f32 = 32.0;
+
+/// It belongs to the main queue.
+pub struct LightTable {
+    daylight: Buffer<Daylight>,
+    local_lights: Buffer<LocalLight>,
+    lamp_bins: Buffer<u32>,
+    shadow_tiles: Buffer<ShadowTile>,
+    /// Bound in place of the maps that the host does not have.
+    blank_atlas: Image,
+    blank_layers: Image,
+    /// These keep their room from frame to frame.
+    lamps: Vec<LocalLight>,
+    bins: Vec<u32>,
+    tiles: Vec<ShadowTile>,
+}
+
+impl LightTable {
+    pub fn new(device: &Device) -> Result<Self> {
+        let (format, (lamps, bins, tiles)) = (vk::Format::R32_SFLOAT, Default::default());
+        Ok(Self {
+            daylight: Buffer::new(device, "light/daylight", 1)?,
+            local_lights: Buffer::new(device, "light/lamps", 0)?,
+            lamp_bins: Buffer::new(device, "light/lamp bins", 0)?,
+            shadow_tiles: Buffer::new(device, "light/shadow views", 0)?,
+            blank_atlas: Image::new(device, ImageDesc::flat("light/no shadows", format, [1; 2]))?,
+            blank_layers: Image::new(device, ImageDesc::layers("light/no shadows", format, [1; 3]))?,
+            lamps,
+            bins,
+            tiles,
+        })
+    }
+
+    /// Uploads the target's light, for shaders whose positions are measured from `origin`.
+    pub fn upload<'a>(
+        &'a mut self,
+        commands: &mut Commands<'_>,
+        target: &Target<'a>,
+        space: &Space,
+        origin: DVec3,
+    ) -> Result<lights::Resources<'a>> {
+        let (lighting, shadows) = (&target.lighting, target.shadows.as_ref());
+        let exposure = lighting.exposure;
+        let eye = (target.camera.in_world(space).position() - origin).as_vec3();
+        self.lamps.clear();
+        let shining = target.lights.iter().filter(|light| light.range > 0.0 && light.intensity != Vec3::ZERO);
+        self.lamps.extend(shining.map(|light| local_light(light, space, origin, exposure)));
+        bin(&self.lamps, eye, &mut self.bins);
+        let host_from_scene = DMat4::from(space.host_from_world()) * DMat4::from_translation(origin);
+        self.tiles.clear();
+        self.tiles.extend(shadows.iter().flat_map(|shadows| shadows.views).map(|view| tile(view, &host_from_scene)));
+
+        let [sun, sky, ground] = [lighting.sun, lighting.sky, lighting.ground].map(|amount| amount * exposure);
+        // Between the brightest lamp and the sum of all, since some may shine together.
+        let brightest_lamp = self.lamps.iter().map(|lamp| lamp.intensity.max_element()).fold(0.0, f32::hypot);
+        let layers = shadows.map(|shadows| shadows.map).filter(|map| map.desc().view != vk::ImageViewType::TYPE_2D);
+        let atlas = shadows.map(|shadows| shadows.map).filter(|_| layers.is_none());
+        let daylight = Daylight {
+            sun_direction: space.direction_in(lighting.sun_direction).normalize_or(Vec3::Y),
+            unit: (sky + ground + 0.1 * sun).max_element().max(brightest_lamp / BRIGHTEST_LAMP).max(1e-12),
+            sun,
+            exposure,
+            sky,
+            lamp_count: self.lamps.len() as u32,
+            ground,
+            shadows_layered: layers.is_some().into(),
+            eye,
+            sun_shadows: shadows.map_or(UVec2::ZERO, |shadows| ends(&shadows.sun)),
+            ..Daylight::default()
+        };
+
+        self.local_lights.reserve(self.lamps.len())?;
+        self.lamp_bins.reserve(self.bins.len())?;
+        self.shadow_tiles.reserve(self.tiles.len())?;
+        commands.write(&self.daylight, 0, &[daylight]);
+        commands.write(&self.local_lights, 0, &self.lamps);
+        commands.write(&self.lamp_bins, 0, &self.bins);
+        commands.write(&self.shadow_tiles, 0, &self.tiles);
+        Ok(lights::Resources {
+            daylight: &self.daylight,
+            local_lights: &self.local_lights,
+            lamp_bins: &self.lamp_bins,
+            shadow_tiles: &self.shadow_tiles,
+            shadow_atlas: atlas.unwrap_or(&self.blank_atlas),
+            shadow_layers: layers.unwrap_or(&self.blank_layers),
+        })
+    }
+}
+
+fn ends(views: &Range<u32>) -> UVec2 {
+    uvec2(views.start, views.end)
+}
+
+fn local_light(light: &Light, space: &Space, origin: DVec3, exposure: f32) -> LocalLight {
+    let [inner, outer] = light.cone.map(|angle| angle.min(std::f32::consts::PI).cos());
+    let axis = space.direction_in(light.direction).try_normalize();
+    LocalLight {
+        position: (space.point_in(light.position) - origin).as_vec3(),
+        range: space.length_in(light.range),
+        intensity: light.intensity * exposure,
+        radius: space.length_in(light.radius).max(SMALLEST_RADIUS),
+        cone: axis.map_or(Vec4::W, |axis| axis.extend(-outer) / (inner - outer).max(1e-3)),
+        shadows: ends(&light.shadows),
+        ..LocalLight::default()
+    }
+}
+
+fn tile(view: &ShadowView, host_from_scene: &DMat4) -> ShadowTile {
+    ShadowTile {
+        clip_from_scene: (view.clip_from_world * *host_from_scene).as_mat4(),
+        area: view.area.into(),
+        layer: view.layer as f32,
+        towards_light: if view.reversed { 1.0 } else { -1.0 },
+        bias: view.bias,
+        ..ShadowTile::default()
+    }
+}
+
+/// As `lamps_near` in the shader finds it.
+fn bin_of(offset: f32) -> usize {
+    (((offset / (offset.abs() + LAMP_BIN_SCALE) + 1.0) * 0.5 * LAMP_BINS as f32) as usize).min(LAMP_BINS as usize - 1)
+}
+
+fn bin(lamps: &[LocalLight], eye: Vec3, bins: &mut Vec<u32>) {
+    let words = lamps.len().div_ceil(32);
+    bins.clear();
+    bins.resize(3 * LAMP_BINS as usize * words, 0);
+    for (index, lamp) in lamps.iter().enumerate() {
+        for (axis, offset) in (lamp.position - eye).to_array().into_iter().enumerate() {
+            for bin in bin_of(offset - lamp.range)..=bin_of(offset + lamp.range) {
+                bins[(axis * LAMP_BINS as usize + bin) * words + index / 32] |= 1 << (index % 32);
+            }
+        }
+    }
+}

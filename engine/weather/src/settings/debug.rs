@@ -1,0 +1,34 @@
+//! The settings of the debug views.
+
+use super::declare::{choice, groups};
+
+choice! {
+    /// What a debug view shows.
+    DebugView {
+        /// Nothing, at no cost.
+        Off,
+        /// The aquarium's distances on a level plane: orange outside, blue inside, a band for each voxel.
+        Slice,
+        /// The aquarium's surface, coloured by its normal.
+        Surface,
+        /// Bricks rebuilt in this step as red boxes. On the plane: ready in green, empty in grey, culled in blue, and
+        /// lacking a field in magenta.
+        Bricks,
+        /// The aquarium in green, the rain box in blue, and on the plane what camera culling keeps, in orange.
+        Bounds,
+        /// The heights in the near roof, far roof, water and ground masks.
+        Masks,
+        /// Their pages: with fine texels in green, with coarse ones only in blue.
+        Pages,
+    }
+}
+
+groups! {
+    /// Pictures of the structures that rain collides through.
+    debug: DebugSettings {
+        /// What to draw over the picture: `off`, `slice`, `surface`, `bricks`, `bounds`, `masks` or `pages`.
+        view: DebugView = DebugView::Off;
+        /// The height of the plane in those views, over the tracked position.
+        slice_height: f32 = -1.0, -100 to 100 "m";
+    }
+}

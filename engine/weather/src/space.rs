@@ -1,0 +1,98 @@
+//! The host's axes and units, and the way from them to Pluvia's metres with Y up.
+
+use glam::{DAffine3, DMat3, DVec3, Vec3};
+
+use crate::Result;
+use crate::error::require;
+
+/// Which of the host's axes points at the sky.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Up {
+    /// As in glTF.
+    #[default]
+    Y,
+    /// As in Blender. The host's `(x, y, z)` is Pluvia's `(x, z, −y)`.
+    Z,
+}
+
+/// The axes and units of every position, direction and length that passes through a [`World`](crate::World).
+///
+/// Either handedness works as it is. Settings mean the same in every engine: they are in metres, with Y up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Space {
+    up: Up,
+    metres_per_unit: f64,
+    /// The host's origin, in metres with Y up.
+    origin: DVec3,
+}
+
+impl Default for Space {
+    fn default() -> Self {
+        Self::new(Up::Y, 1.0)
+    }
+}
+
+impl Space {
+    /// For centimetres, `metres_per_unit` is 0.01.
+    pub fn new(up: Up, metres_per_unit: f64) -> Self {
+        Self { up, metres_per_unit, origin: DVec3::ZERO }
+    }
+
+    /// One of the host's directions as settings take it, such as for `rain.wind`.
+    pub fn direction_in(&self, direction: Vec3) -> Vec3 {
+        self.turn().as_mat3() * direction
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        require((1e-6..=1e6).contains(&self.metres_per_unit), "the metres per unit", "are not from 1e-6 to 1e6")
+    }
+
+    pub(crate) fn shifted(self, new_origin: DVec3) -> Self {
+        Self { origin: self.point_in(new_origin), ..self }
+    }
+
+    pub(crate) fn metres_per_unit(&self) -> f64 {
+        self.metres_per_unit
+    }
+
+    pub(crate) fn world_from_host(&self) -> DAffine3 {
+        DAffine3::from_mat3_translation(self.turn() * self.metres_per_unit, self.origin)
+    }
+
+    pub(crate) fn host_from_world(&self) -> DAffine3 {
+        DAffine3::from_mat3(self.turn().transpose() / self.metres_per_unit) * DAffine3::from_translation(-self.origin)
+    }
+
+    pub(crate) fn point_in(&self, point: DVec3) -> DVec3 {
+        self.world_from_host().transform_point3(point)
+    }
+
+    pub(crate) fn length_in(&self, length: f32) -> f32 {
+        length * self.metres_per_unit as f32
+    }
+
+    pub(crate) fn point_out(&self, point: DVec3) -> DVec3 {
+        self.turn().transpose() * (point - self.origin) / self.metres_per_unit
+    }
+
+    pub(crate) fn direction_out(&self, direction: Vec3) -> Vec3 {
+        self.turn().transpose().as_mat3() * direction
+    }
+
+    pub(crate) fn length_out(&self, metres: f32) -> f32 {
+        metres / self.metres_per_unit as f32
+    }
+
+    /// A world height, along the host's up axis.
+    pub(crate) fn height_out(&self, y: f64) -> f64 {
+        (y - self.origin.y) / self.metres_per_unit
+    }
+
+    fn turn(&self) -> DMat3 {
+        match self.up {
+            Up::Y => DMat3::IDENTITY,
+            Up::Z => DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y),
+        }
+    }
+}

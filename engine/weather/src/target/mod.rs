@@ -1,0 +1,117 @@
+//! The host's picture, and the canvas that stands for it while passes draw.
+
+mod easel;
+
+use glam::{UVec2, UVec3};
+use pluvia_gpu::Image;
+use pluvia_gpu::vk::{self, ImageUsageFlags as Usage};
+
+pub(crate) use easel::{Canvas, Easel, sized};
+
+use crate::error::require;
+use crate::{Camera, Light, Lighting, Result, Shadows, Space, WaterHeights};
+
+/// What becomes of the colour image.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Output {
+    /// It holds the host's picture, and the weather is blended over that. Alpha is left alone.
+    #[default]
+    Blend,
+    /// It is overwritten with the weather alone. The host composites `layer.rgb + (1 − layer.a) × picture`.
+    Layer,
+}
+
+/// A rectangle of pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Viewport {
+    /// Its top left pixel.
+    pub corner: UVec2,
+    /// Its width and height.
+    pub size: UVec2,
+}
+
+/// What a view is drawn over.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Target<'a> {
+    /// Linear light, in a storage image of any float or normalised format. To be blended into, it is `SAMPLED` too.
+    /// The whole of an `R16G16B16A16_SFLOAT` image is drawn on in place; anything else is copied in and out.
+    pub colour: &'a Image,
+    /// The scene's depth, which is `SAMPLED` and may be multisampled.
+    pub depth: &'a Image,
+    /// The camera that both were made with.
+    pub camera: Camera,
+    /// The sun, the sky and the exposure.
+    pub lighting: Lighting,
+    /// Local lights, at most [`Light::MOST`].
+    pub lights: &'a [Light],
+    /// The shadows of the sun and of those lights.
+    pub shadows: Option<Shadows<'a>>,
+    /// Whether to blend, or to make a layer.
+    pub output: Output,
+    /// A storage image whose first channel gets each pixel's cover by particles, from 0 to 1. They have no motion
+    /// vectors, so temporal anti-aliasing should trust its history that much less.
+    pub reactive: Option<&'a Image>,
+    /// The part of those three images that the camera fills. By default, all of the colour image.
+    pub viewport: Option<Viewport>,
+    /// The host's waves. Drops land on them two steps later, within `masks.area`.
+    pub water_heights: Option<WaterHeights<'a>>,
+}
+
+impl<'a> Target<'a> {
+    /// A target that takes the weather straight into `colour`.
+    pub fn new(colour: &'a Image, depth: &'a Image, camera: Camera, lighting: Lighting) -> Self {
+        let (lights, shadows, output, reactive, viewport, water_heights) = Default::default();
+        Self { colour, depth, camera, lighting, lights, shadows, output, reactive, viewport, water_heights }
+    }
+
+    pub(crate) fn area(&self) -> Viewport {
+        self.viewport.unwrap_or(whole(self.colour))
+    }
+
+    /// Whether passes can draw on the colour image itself.
+    fn is_canvas(&self) -> bool {
+        let usable = self.colour.desc().format == easel::FORMAT && self.area() == whole(self.colour);
+        usable && self.output == Output::Blend
+    }
+
+    pub(crate) fn check(&self, space: &Space) -> Result<()> {
+        let Viewport { corner, size } = self.area();
+        require(size.min_element() > 0, "the viewport", "is empty")?;
+        let check = |image: &Image, what, usage, lack| {
+            let desc = image.desc();
+            require(desc.view == vk::ImageViewType::TYPE_2D, what, "is not a 2D image of one layer")?;
+            require(corner.saturating_add(size).cmple(whole(image).size).all(), what, "does not hold the viewport")?;
+            let single = desc.samples == vk::SampleCountFlags::TYPE_1;
+            require(single || usage == Usage::SAMPLED, what, "is multisampled; resolve it first, or ask for a layer")?;
+            require(image.allows(usage), what, lack)
+        };
+        match self.output {
+            Output::Blend => check(
+                self.colour,
+                "the colour image",
+                Usage::STORAGE | Usage::SAMPLED,
+                "lacks STORAGE or SAMPLED usage; ask for a layer",
+            )?,
+            Output::Layer => check(self.colour, "the layer", Usage::STORAGE, "lacks STORAGE usage")?,
+        }
+        check(self.depth, "the depth image", Usage::SAMPLED, "lacks SAMPLED usage")?;
+        let fills = self.viewport.is_some() || whole(self.depth).size == size;
+        require(fills, "the depth image", "differs in size from the colour image")?;
+        self.reactive
+            .map_or(Ok(()), |image| check(image, "the reactive mask", Usage::STORAGE, "lacks STORAGE usage"))?;
+
+        require(self.lights.len() <= Light::MOST, "the lights", "are more than 1,024; pass those nearest the camera")?;
+        let shadow_views = self.shadows.as_ref().map_or(0, |shadows| shadows.views.len());
+        self.lights.iter().try_for_each(|light| light.check(shadow_views))?;
+        self.shadows.as_ref().map_or(Ok(()), Shadows::check)?;
+        self.water_heights.map_or(Ok(()), |heights| heights.check(space))?;
+        self.lighting.check()?;
+        self.camera.check()
+    }
+}
+
+fn whole(image: &Image) -> Viewport {
+    Viewport { corner: UVec2::ZERO, size: UVec3::from(image.size()).truncate() }
+}

@@ -1,0 +1,68 @@
+//! Opens the device that a test runs on. `PLUVIA_ALLOCATOR` chooses its memory: `gpu-allocator`, `vma` or `host`.
+
+#![allow(unsafe_code, reason = "a host's allocator is an unsafe trait")]
+
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use pluvia::gpu::{
+    AllocatorKind, Device, DeviceOptions, HostAllocator, Instance, InstanceOptions, MemoryBlock, MemoryLocation,
+    MemoryRequest, Result,
+};
+
+use crate::allocator::Allocator;
+
+/// A host's allocator that counts its blocks, and can be made to fail once. Where the CPU can reach a
+/// block it is filled with NaNs, so that whatever reads memory that was never written goes wrong every time.
+#[derive(Default)]
+pub struct Rationed {
+    inner: OnceLock<Allocator>,
+    /// Whether the CPU can reach all memory.
+    unified: AtomicBool,
+    /// The allocation that counts this down past zero fails.
+    pub countdown: AtomicI64,
+    pub live: AtomicI64,
+}
+
+// SAFETY: every block is the inner allocator's.
+unsafe impl HostAllocator for Rationed {
+    fn allocate(&self, request: &MemoryRequest) -> Option<MemoryBlock> {
+        let allocator = self.inner.get().filter(|_| self.countdown.fetch_sub(1, Relaxed) != 0)?;
+        let reachable =
+            self.unified.load(Relaxed).then(|| allocator.take(request.requirements, MemoryLocation::Upload));
+        let block = reachable.unwrap_or_else(|| allocator.allocate(request))?;
+        // SAFETY: the whole block is mapped, and nothing uses it yet.
+        block.mapped.inspect(|start| unsafe { start.write_bytes(0xff, request.requirements.size as usize) });
+        self.live.fetch_add(1, Relaxed);
+        Some(block)
+    }
+
+    fn free(&self, block: &MemoryBlock) {
+        self.live.fetch_sub(1, Relaxed);
+        self.inner.get().unwrap().free(block);
+    }
+}
+
+pub fn open() -> Result<Device> {
+    match std::env::var("PLUVIA_ALLOCATOR").as_deref() {
+        Ok("gpu-allocator") | Err(_) => open_with(AllocatorKind::GpuAllocator),
+        Ok("vma") => open_with(AllocatorKind::Vma),
+        Ok("host") => open_rationed().map(|(device, _)| device),
+        Ok(other) => panic!("PLUVIA_ALLOCATOR is {other}, and not gpu-allocator, vma or host"),
+    }
+}
+
+pub fn open_rationed() -> Result<(Device, Arc<Rationed>)> {
+    let rationed = Arc::new(Rationed { countdown: (-1).into(), ..Rationed::default() });
+    let device = open_with(AllocatorKind::Host(rationed.clone()))?;
+    rationed.unified.store(device.capabilities().software, Relaxed);
+    // SAFETY: every block holds the device.
+    rationed.inner.get_or_init(|| unsafe { Allocator::new(device.instance().raw(), device.physical(), device.raw()) });
+    Ok((device, rationed))
+}
+
+fn open_with(allocator: AllocatorKind) -> Result<Device> {
+    let (mut instance, mut options) = (InstanceOptions::default(), DeviceOptions::default());
+    (instance.validation, options.allocator) = (true, allocator);
+    Device::new(&Instance::new(&instance)?, &options)
+}
