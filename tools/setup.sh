@@ -44,3 +44,13 @@ install_rust() {
     rustup toolchain install "$wanted" --profile minimal
     export RUSTUP_TOOLCHAIN=$wanted
 }
+
+CONDA_VULKAN=${XDG_CACHE_HOME:-$HOME/.cache}/pluvia/vulkan
+
+# Puts conda-forge's lavapipe, validation layer and shaderc in $CONDA_VULKAN.
+install_conda_vulkan() {
+    [[ -f $CONDA_VULKAN/lib/libshaderc_shared.so ]] && return
+    command -v micromamba >/dev/null || fail "PLUVIA_LAVAPIPE needs micromamba, to fetch conda-forge's lavapipe"
+    echo "Installing with micromamba, in $CONDA_VULKAN: mesa-lavapipe vulkan-validation-layers shaderc"
+    micromamba create --yes --quiet --prefix "$CONDA_VULKAN" --channel conda-forge mesa-lavapipe vulkan-validation-layers shaderc
+}
