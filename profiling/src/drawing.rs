@@ -125,7 +125,7 @@ pub fn frame_rows(bench: &Bench) -> Result<Vec<Row>> {
         let stats = stage.stats()?;
         let used = bench.device.memory_use().into_iter().filter(|used| used.subsystem != "screen");
         let mib: serde_json::Map<_, _> =
-            used.map(|used| (used.subsystem.into(), json!((used.bytes * 10 >> 20) as f64 / 10.0))).collect();
+            used.map(|used| (used.subsystem.into(), json!(((used.bytes * 10) >> 20) as f64 / 10.0))).collect();
         let alive = [stats.rain.drops, stats.rain.splashes, stats.rain.mist].map(|pool| pool.alive);
         let facts = json!({ "drops_splashes_mist": alive, "sprites": stats.sprites, "fine_pages": stats.masks.fine_pages, "mib": mib });
         Ok(Row { name, samples, baseline: None, facts })
