@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use glam::DVec3;
 use pluvia::Settings;
+use pluvia::assets::Scene;
 use pluvia::gpu::{Device, DeviceOptions, InstanceOptions};
 
 use crate::renderer::Quality;
@@ -29,7 +30,7 @@ Controls:
 #[derive(clap::Parser)]
 #[command(version, after_help = CONTROLS)]
 pub struct Arguments {
-    /// A .gltf, .glb or .obj file [default: a generated town square]
+    /// A .gltf, .glb or .obj model, or a .toml scene file [default: a generated town square]
     pub scene: Option<PathBuf>,
 
     /// Open no window: step at 60 Hz, then print the GPU's time for each pass
@@ -56,6 +57,14 @@ pub struct Arguments {
     /// What the camera faces [default: the bulk of the scene]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
     pub look_at: Option<DVec3>,
+
+    /// Start from a ready-made weather
+    #[arg(long, value_name = "NAME", value_parser = pluvia::settings::PRESETS.to_vec(), ignore_case = true)]
+    preset: Option<String>,
+
+    /// Read weather settings from a TOML file
+    #[arg(long, value_name = "F.toml")]
+    settings: Option<PathBuf>,
 
     /// Change a weather setting to a TOML value, as in rain.intensity=8 or "rain.wind=[4,0,1]"
     #[arg(long = "set", value_name = "KEY=VALUE")]
@@ -103,15 +112,22 @@ impl Arguments {
         self.quality.unwrap_or_else(|| Quality::suiting(device.capabilities()))
     }
 
-    /// The demo's own weather, under the user's changes.
-    pub fn settings(&self, quality: Quality) -> pluvia::Result<Settings> {
-        let mut settings = weather::downpour(quality)?;
+    /// The demo's own weather, under the scene's, under the user's changes.
+    pub fn settings(&self, quality: Quality, scene: &Scene) -> pluvia::Result<Settings> {
+        let mut settings = weather::tuned(self.preset.as_deref().unwrap_or("downpour"), quality)?;
+        if self.preset.is_none() {
+            settings.merge_scene(scene)?;
+        }
+        self.settings.iter().try_for_each(|path| settings.merge_file(path))?;
         self.assignments.iter().try_for_each(|assignment| settings.assign(assignment))?;
         Ok(settings)
     }
 
-    pub fn cache(&self) -> Option<PathBuf> {
-        self.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("pluvia")))
+    pub fn cache(&self, scene: &Scene) -> Option<PathBuf> {
+        self.cache
+            .clone()
+            .or_else(|| scene.file.as_ref()?.bakes.clone())
+            .or_else(|| Some(dirs::cache_dir()?.join("pluvia")))
     }
 
     pub fn instance_options(&self) -> InstanceOptions {

@@ -42,7 +42,7 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> Result<()> {
     // A mistyped setting is found now, rather than after a long load.
-    arguments.settings(Quality::High)?;
+    arguments.settings(Quality::High, &Default::default())?;
     arguments.check_outputs()?;
     let stage = Stage::open(arguments.scene.as_deref())?;
     let eye = framing::first_view(&stage, arguments.camera, arguments.look_at);

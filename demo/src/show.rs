@@ -33,9 +33,9 @@ impl Show {
     pub fn new(device: &Device, arguments: &Arguments, stage: Stage, size: [u32; 2]) -> Result<Self> {
         let quality = arguments.quality(device);
         let mut options = WorldOptions::default();
-        options.cache = arguments.cache();
+        options.cache = arguments.cache(&stage.scene);
         let mut world = World::new(device, options)?;
-        world.set_settings(arguments.settings(quality)?)?;
+        world.set_settings(arguments.settings(quality, &stage.scene)?)?;
         let mut runner = Runner::new(device)?;
         Ok(Self {
             renderer: Renderer::new(device, quality, size)?,

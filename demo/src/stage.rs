@@ -52,9 +52,8 @@ impl Stage {
         Self::new(scene, Props::default(), None).with_context(|| file.display().to_string())
     }
 
-    pub fn new(mut scene: Scene, props: Props, viewpoint: Option<Eye>) -> Result<Self> {
+    pub fn new(scene: Scene, props: Props, viewpoint: Option<Eye>) -> Result<Self> {
         let meshes = scene.meshes()?;
-        scene.find_ground(&meshes);
         let mut stage = Self { scene, viewpoint, meshes, props };
         stage.advance(0.0);
         Ok(stage)

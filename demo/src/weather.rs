@@ -5,9 +5,9 @@ use pluvia::{Result, Settings};
 
 use crate::renderer::Quality;
 
-/// Heavy rain in a light wind. The lowest preset keeps it as dense, but nearer the camera.
-pub fn downpour(quality: Quality) -> Result<Settings> {
-    let mut settings = Settings::preset("downpour")?;
+/// A preset, as it looks best here. The lowest quality keeps it as dense, but nearer the camera.
+pub fn tuned(preset: &str, quality: Quality) -> Result<Settings> {
+    let mut settings = Settings::preset(preset)?;
     // At full opacity so many streaks hide the scene.
     settings.drops.tint.w = 0.7;
     // Life-size droplets are lost at a few metres.

@@ -1,6 +1,7 @@
 //! `pluvia-bench`: Pluvia's costs on the GPU, each beside a baseline from the same run.
 
 mod aquarium;
+mod baking;
 mod drawing;
 mod drops;
 mod report;
@@ -27,7 +28,7 @@ struct Arguments {
     /// Reports as JSON
     #[arg(long)]
     json: bool,
-    /// Runs only the groups whose names contain this: aquarium, drops, drawing, frame
+    /// Runs only the groups whose names contain this: aquarium, drops, drawing, frame, baking, loading
     #[arg(long, value_name = "GROUP")]
     only: Option<String>,
     /// Rains on this scene, and not on the generated town
@@ -59,8 +60,7 @@ fn run(arguments: Arguments) -> Result<()> {
     let eye = <[f64; 3]>::try_from(arguments.camera)
         .map_err(|_| anyhow::anyhow!("--camera takes three numbers, as in 0,2,-4"))?
         .into();
-    let mut town = arguments.scene.map_or_else(|| Ok(scenes::town()), Scene::load_geometry)?;
-    town.find_ground(&town.meshes()?);
+    let town = arguments.scene.map_or_else(|| Ok(scenes::town()), Scene::load_geometry)?;
     let mut options = DeviceOptions::default();
     options.name = arguments.device;
     let device = Device::new(&Instance::new(&InstanceOptions::default())?, &options)?;
@@ -75,11 +75,13 @@ fn run(arguments: Arguments) -> Result<()> {
         town,
         eye,
     };
-    let groups: [(&str, Group); 4] = [
+    let groups: [(&str, Group); 6] = [
         ("aquarium", aquarium::rows),
         ("drops", drops::rows),
         ("drawing", drawing::rows),
         ("frame", drawing::frame_rows),
+        ("baking", baking::rows),
+        ("loading", baking::loading_rows),
     ];
     let chosen: Vec<_> = groups
         .into_iter()

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::Bench;
 
-/// The GPU times of several frames, by pass.
+/// The times of several frames, by pass.
 #[derive(Clone, Default)]
 pub struct Samples(Vec<BTreeMap<&'static str, f64>>);
 
@@ -19,6 +19,14 @@ impl Samples {
             *frame.entry(pass.name).or_default() += pass.milliseconds;
         }
         self.0.push(frame);
+    }
+
+    /// Adds one run on the CPU, by the clock, and returns what it made.
+    pub fn clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let start = std::time::Instant::now();
+        let made = std::hint::black_box(work());
+        self.0.push(BTreeMap::from([("cpu", start.elapsed().as_secs_f64() * 1000.0)]));
+        made
     }
 
     fn totals(&self) -> impl Iterator<Item = f64> {

@@ -49,6 +49,18 @@ pub fn mesh(shape: &Primitive) -> pluvia::assets::Result<Arc<Mesh>> {
     Mesh::new(&shape.positions, &shape.indices).map(Arc::new)
 }
 
+/// A closed, knobbly rock of 100,000 triangles, like a scan.
+pub fn rock() -> Primitive {
+    let ring = |ring: u32| (ring as f32 * PI / 201.0).sin_cos();
+    let mut rock = lathe(&(0..=201).map(ring).map(|(radius, y)| (radius.max(0.0), y)).collect::<Vec<_>>(), 250);
+    for point in &mut rock.positions {
+        let bumps =
+            |waves: f32| (point.x * waves).sin() * (point.y * waves + 1.0).sin() * (point.z * waves + 2.0).sin();
+        *point *= 0.5 + 0.12 * bumps(4.0) + 0.03 * bumps(13.0) + 0.006 * bumps(47.0);
+    }
+    rock
+}
+
 /// Streets that cross at the origin, with houses, awnings, trees and parked boxes, on two kilometres of ground.
 pub fn town() -> Scene {
     let mut scene = Scene::default();

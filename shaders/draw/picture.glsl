@@ -30,6 +30,7 @@ struct Picture {
     uint stylised;
     uint entry_capacity;
     uvec2 tiles;
+    vec2 jitter; // of the depth buffer, in pixels
     uint sprite_capacity;
 };
 

@@ -21,6 +21,7 @@ layout(binding = 4) buffer Counts { SpriteCounts counts; };
 layout(binding = 5) buffer ListLengths { uint list_lengths[]; };
 // Each sprite's first and last tile. Working them out again could round differently, and overrun a list.
 layout(binding = 6) writeonly buffer Footprints { uvec2 footprints[]; };
+layout(binding = 7) uniform sampler2D depth;
 layout(push_constant) uniform Constants { uint kind; };
 
 // A simulated drop stands for hundreds, so it is drawn this much wider and denser than one.
@@ -33,11 +34,23 @@ const float DROPLET_FILL = 0.2;
 const vec2 NEAR_FADE = vec2(0.2, 0.7);
 // Puffs fade out between these shares of the picture's height, where they would cost most and show least.
 const vec2 LARGE_FADE = vec2(0.12, 0.24);
+// A drop is just behind a surface if it is within this share of its distance.
+const float JUST_BEHIND = 0.05;
 // Drops fade out over this outer share of the rain box.
 const float EDGE_FADE = 0.15;
 
 float pixels_per_metre(float distance) {
     return abs(picture.lens.focal.y) / lens_w(picture.lens, distance);
+}
+
+// How far a point lies behind the scene. It is exact on a plane, as no one pixel's depth is.
+float depth_behind(vec3 view) {
+    vec2 texel = pixel_of(picture.lens, view) + picture.jitter - 0.5, first = clamp(floor(texel), vec2(0.0), max(picture.lens.size - 2.0, 0.0));
+    // Past the picture's edge, the plane goes on.
+    vec2 t = texel - first;
+    vec4 corners = textureGather(depth, (first + 1.0) / picture.lens.size);
+    float there = mix(corners.w + (corners.z - corners.w) * t.x, corners.x + (corners.y - corners.x) * t.x, t.y);
+    return view.z - distance_from_depth(picture.lens, clamp(there, 0.0, 1.0));
 }
 
 // A droplet smeared from where it was a shutter time ago. Its light is spread over the quad, never gained or lost.
@@ -46,6 +59,9 @@ bool streak(Particle particle, vec3 head, float width, float density, inout Quad
     vec3 motion = (particle.velocity - picture.camera_velocity) * min(picture.shutter * look.scale.x, kind == DROPS ? 1.0 : age_of(particle));
     vec3 tail = head - map_vector(picture.lens.view_from_scene, motion);
     if (tail.z <= picture.lens.near) return false;
+    // A sprite is wider than its droplet, and so would show through a thin roof that the droplet lies on.
+    float behind = depth_behind(head);
+    if (behind > 0.0 && (kind == SPLASHES || behind < JUST_BEHIND * head.z && depth_behind(tail) > 0.0)) return false;
     vec2 from = pixel_of(picture.lens, tail), to = pixel_of(picture.lens, head);
     float thickness = width * look.scale.y * pixels_per_metre(head.z), travel = distance(from, to);
     vec2 along = travel > 1e-3 ? (to - from) / travel : vec2(0.0, 1.0);

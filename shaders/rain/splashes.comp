@@ -58,7 +58,8 @@ bool touch(inout Particle splash, vec3 normal, float seconds) {
         rebound = normal * into * bounce;
         grow_older(splash, lifetime_loss * max(lifetime - age_of(splash), 0.0));
     }
-    float slowing = friction * pressure / max(length(gravity), 1e-6) * seconds;
+    // Friction follows the impulse, so that it is the same whether a droplet slides or comes down in many small hops.
+    float slowing = friction * max(pressure * seconds, min(into, LANDING_SPEED)) / max(length(gravity), 1e-6);
     float speed = clamp(length(along) * pow(slipperiness, 60.0 * seconds) - slowing, 0.0, max_slide_speed);
     splash.velocity = direction_or(along, vec3(0.0)) * speed + rebound;
     return speed > 0.0 || dot(rebound, normal) > LANDING_SPEED;

@@ -70,6 +70,7 @@ macro_rules! folders {
 
 folders! {
     aquarium,
+    bake,
     common,
     debug,
     #[cfg(feature = "demo")]

@@ -74,7 +74,12 @@ fn the_depth_buffer_hides_what_is_behind_it(device: &Device) -> Result<(), Lacks
     let (open, hidden) =
         (shot().take(&mut rig), shot().hidden_by(&oracle::placed(&screen, DAffine3::IDENTITY)).take(&mut rig));
     for (index, (open, hidden)) in (0..).zip(open.0.iter().zip(&hidden.0)) {
-        assert_eq!(*hidden, if index % SIZE[0] < SIZE[0] / 2 { Vec3::ZERO } else { *open });
+        // A droplet whose centre is hidden is left out whole, so next to the edge there may be less.
+        match (index % SIZE[0]).checked_sub(SIZE[0] / 2) {
+            None => assert_eq!(*hidden, Vec3::ZERO),
+            Some(0..12) => assert!(hidden.x <= open.x + 1e-3),
+            Some(_) => assert_eq!(hidden, open),
+        }
     }
     Ok(())
 }

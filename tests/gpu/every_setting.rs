@@ -33,6 +33,8 @@ struct Seen {
     tiers: Vec<TierStats>,
     impacts: Vec<Impact>,
     picture: Picture,
+    /// Steps in which the GPU baked.
+    slices: f64,
     /// Whether the near and the far roof mask reach 25 m and 100 m out.
     mask_reach: [bool; 2],
 }
@@ -74,7 +76,8 @@ const CULLED: Measure = |seen| seen.stats.bricks.camera_culled.into();
 const RESIDENT: Measure = |seen| seen.tiers.iter().map(|tier| f64::from(tier.resident)).sum();
 const INSTANCES: Measure = |seen| seen.tiers.iter().map(|tier| f64::from(tier.instances)).sum();
 
-/// The change, what else it needs, and its effect. `TEXTURE` stands for a picture whose left half is clear.
+/// The change, what else it needs, and its effect. `TEXTURE` stands for a picture whose left half is clear, and
+/// `UNWAITED` lets bakes take their time.
 type Row = (&'static str, &'static str, Effect);
 
 const STYLISED: &str = "drops.motion=stylised";
@@ -216,6 +219,8 @@ const FIELDS_AND_MASKS: &[Row] = &[
     ("tiers.budget_mib=1", "", Lowers(RESIDENT)),
     ("tiers.max_slots=[0, 0, 1, 0, 0]", "", Lowers(RESIDENT)),
     ("tiers.max_instances=2", "", Lowers(INSTANCES)),
+    ("tiers.baker=gpu", "tiers.baker=cpu; UNWAITED", Raises(|seen| seen.slices)),
+    ("tiers.bake_slice=4096", "tiers.baker=gpu; tiers.bake_slice=1000000; UNWAITED", Lowers(RESIDENT)),
     ("masks.area=60", "", Raises(|seen| seen.mask_reach[0].into())),
     ("masks.far_area=250", "", Raises(|seen| seen.mask_reach[1].into())),
     ("masks.resolution=512", "", Raises(|seen| seen.stats.masks.pages.into())),
@@ -235,6 +240,7 @@ const SPARSE: &[Row] = &[("masks.sparse=false", "", Lowers(|seen| seen.stats.mas
 
 /// Half a second over ground, a plinth, a pond, a waterfall, and a table that is only in the depth buffer.
 fn shower(device: &Device, settings: &str) -> Seen {
+    let (wait_for_bakes, settings) = (!settings.contains("UNWAITED"), settings.replace("UNWAITED", ""));
     let mut rig = Rig::new(
         device,
         &format!(
@@ -255,15 +261,17 @@ fn shower(device: &Device, settings: &str) -> Seen {
     rig.add(Source::new(ball(0.3), DAffine3::from_translation(DVec3::X * 10.0)));
     rig.look(DVec3::Y * 1.7, Vec3::X);
     let shot = Shot::new(dvec3(0.0, 2.2, 5.0), dvec3(0.0, 0.6, 0.0)).hidden_by(&drawn);
-    let mut picture = Picture(vec![]);
+    let (mut picture, mut slices) = (Picture(vec![]), 0.0);
+    rig.wait_for_bakes = wait_for_bakes;
     rig.world.probe(rig.view, &[DVec3::X * 25.0, DVec3::X * 100.0]).unwrap();
-    for _ in 0..6 {
+    for _ in 0..if wait_for_bakes { 6 } else { 30 } {
         rig.step(1.0 / 12.0);
         picture = shot.take(&mut rig);
+        slices += f64::from(rig.runner.compute_stream().pass_times().iter().any(|pass| pass.name == "bake/voxels"));
     }
     let probes = rig.world.take_probes(rig.view).unwrap();
     let mask_reach = [probes[0].roof.is_some(), probes[1].far_roof.is_some()];
-    Seen { stats: rig.stats(), tiers: rig.world.tier_stats(), impacts: rig.impacts(), picture, mask_reach }
+    Seen { stats: rig.stats(), tiers: rig.world.tier_stats(), impacts: rig.impacts(), picture, slices, mask_reach }
 }
 
 /// `shown` names the only kind of particle to draw.

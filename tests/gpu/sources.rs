@@ -13,6 +13,7 @@ crate::tests![
     instances_share_a_slot_in_each_of_the_five_tiers,
     the_nearest_fields_win_a_full_atlas,
     baked_fields_are_cached_and_used_again,
+    the_gpu_bakes_in_slices_and_fills_the_cache,
     bad_input_is_refused_and_harms_nothing,
     the_world_comes_back_after_its_gpu_state_is_discarded,
 ];
@@ -116,6 +117,30 @@ fn baked_fields_are_cached_and_used_again(device: &Device) -> Result<(), Lacks> 
     let first = files_after_a_run();
     assert!((1..=25).contains(&first.len()), "only the cells near the view are baked, not {}", first.len());
     assert_eq!(first, files_after_a_run());
+    Ok(())
+}
+
+fn the_gpu_bakes_in_slices_and_fills_the_cache(device: &Device) -> Result<(), Lacks> {
+    let (cache, mut options) = (tempfile::tempdir().unwrap(), WorldOptions::default());
+    options.cache = Some(cache.path().into());
+    let mut rig = Rig::with(device, "rain.intensity=0; tiers.baker=gpu; tiers.bake_slice=32768", options);
+    rig.wait_for_bakes = false;
+    rig.add(Source::new(block([-2.0; 3], [2.0; 3]), DAffine3::IDENTITY).tier(64));
+    let mut slices = 0;
+    let distance = (0..100_000).find_map(|_| {
+        let probe = rig.probe(&[dvec3(0.05, 1.75, 0.05)])[0];
+        slices += rig.runner.compute_stream().pass_times().iter().filter(|pass| pass.name == "bake/voxels").count();
+        probe.distance
+    });
+    assert!((distance.unwrap() + 0.25).abs() < 0.01 && (8..=9).contains(&slices), "{distance:?} after {slices} slices");
+
+    // A step that waits takes back what the GPU has begun.
+    rig.add(Source::new(ball(1.0), at(4.0, 1.0, 0.0)).tier(128));
+    rig.run(0.1, 50);
+    rig.wait_for_bakes = true;
+    assert!(rig.probe(&[dvec3(4.05, 1.05, 0.05)])[0].distance.unwrap() < -0.39);
+    drop(rig);
+    assert_eq!(std::fs::read_dir(cache.path()).unwrap().count(), 2);
     Ok(())
 }
 

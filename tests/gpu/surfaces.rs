@@ -21,6 +21,7 @@ crate::tests![
     the_depth_buffer_stops_drops_on_what_is_no_source,
     the_depth_buffer_never_preempts_a_source,
     splashes_and_mist_do_not_come_through_a_thin_roof,
+    nothing_shows_through_the_ceiling_of_a_thin_room,
     splashes_slide_down_a_roof_and_off_its_edge,
 ];
 
@@ -200,6 +201,18 @@ fn splashes_and_mist_do_not_come_through_a_thin_roof(device: &Device) -> Result<
         rig.set("mist.tint=[0, 0, 0, 0]");
         assert!(shot.take(&mut rig).0[150 * 51..].iter().all(|pixel| pixel.x == 0.0), "{fps} fps, slope {slope}");
     }
+    Ok(())
+}
+
+fn nothing_shows_through_the_ceiling_of_a_thin_room(device: &Device) -> Result<(), Lacks> {
+    let mut rig = Rig::new(device, "drops.density=300; rain.wind=[3, 0, 2]; splashes.friction=0.5");
+    let room = block([-2.0, 0.0, -2.0], [2.0, 2.5, 2.0]);
+    let shot =
+        Shot::new(dvec3(0.0, 1.6, 1.0), dvec3(0.0, 2.3, -0.5)).hidden_by(&oracle::placed(&room, DAffine3::IDENTITY));
+    rig.add_mesh(room);
+    rig.run(0.5, 30);
+    assert!(rig.stats().rain.splashes.alive > 3000);
+    assert_eq!(shot.take(&mut rig).0.iter().filter(|pixel| pixel.x > 0.004).count(), 0);
     Ok(())
 }
 

@@ -43,7 +43,12 @@ impl Scenery {
     pub fn upload(commands: &mut Commands<'_>, scene: &Scene, quality: Quality) -> Result<Self> {
         let Geometry { vertices, triangles, parts } = Geometry::pack(scene);
         let mut nodes_of_model = vec![vec![]; scene.models.len()];
-        scene.nodes.iter().enumerate().for_each(|(index, node)| nodes_of_model[node.model].push(index));
+        scene
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, node)| !node.marks.is_hidden())
+            .for_each(|(index, node)| nodes_of_model[node.model].push(index));
         let (mut placements, mut placed) = (vec![], vec![]);
         for (index, part) in parts.iter().enumerate() {
             let material = &scene.materials[part.material];

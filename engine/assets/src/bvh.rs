@@ -144,6 +144,22 @@ impl Bvh {
         total
     }
 
+    /// The tree without what lies under the nodes that are `cut`: each kept node's index, its new `skip`, and whether it
+    /// is a leaf that was not cut.
+    pub(crate) fn prune(&self, cut: impl Fn(usize, &BvhNode) -> bool) -> Vec<(usize, u32, bool)> {
+        let (mut kept, mut open, mut index) = (Vec::new(), Vec::<usize>::new(), 0);
+        while let Some(node) = self.nodes.get(index) {
+            let is_cut = cut(index, node);
+            open.push(kept.len());
+            kept.push((index, 0, !is_cut && node.skip as usize == index + 1));
+            index = if is_cut { node.skip as usize } else { index + 1 };
+            while let Some(ended) = open.pop_if(|place| self.nodes[kept[*place].0].skip as usize == index) {
+                kept[ended].1 = kept.len() as u32;
+            }
+        }
+        kept
+    }
+
     /// The indices of a node's children, or `None` for a leaf.
     #[inline]
     pub(crate) fn children(&self, index: usize) -> Option<[usize; 2]> {

@@ -9,8 +9,10 @@ use half::f16;
 use ktx2::{Format, Header, LevelIndex, SupercompressionScheme, dfd};
 
 use crate::field::check_resolution;
-use crate::{Aabb, Error, Field, Result, write_atomically};
+use crate::{Aabb, Error, Field, Result, files, write_atomically};
 
+const WRITER_KEY: &str = "KTXwriter";
+const WRITER: &str = "Pluvia";
 const BOUNDS_KEY: &str = "pluvia.bounds";
 const VERSION_KEY: &str = "pluvia.version";
 const VERSION: &str = "1";
@@ -40,11 +42,15 @@ impl Field {
     /// If the file cannot be read, is damaged, or is not a field.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Error::read(path, cause))?;
-        decode(&bytes).map_err(|cause| Error::content(path, cause))
+        decode(&files::read(path, MAX_FILE_BYTES)?).map_err(|cause| Error::content(path, cause))
+    }
+
+    /// Whether a file says that Pluvia wrote it as a field. Its voxels may still be damaged.
+    pub fn is_own_file(path: impl AsRef<Path>) -> bool {
+        let (mut start, signature) = (Vec::new(), format!("{WRITER_KEY}\0{WRITER}\0"));
+        File::open(path).and_then(|file| file.take(512).read_to_end(&mut start)).is_ok()
+            && start.first_chunk().is_some_and(|header| Header::from_bytes(header).is_ok())
+            && start.windows(signature.len()).any(|window| window == signature.as_bytes())
     }
 }
 
@@ -57,7 +63,7 @@ fn encode(field: &Field) -> io::Result<Vec<u8>> {
     // Printed as doubles, the corners read back exactly in either precision.
     let corners = [min.x, min.y, min.z, max.x, max.y, max.z].map(|value| f64::from(value).to_string()).join(" ");
     let mut pairs = Vec::new();
-    for (key, value) in [("KTXwriter", "Pluvia"), (BOUNDS_KEY, &corners), (VERSION_KEY, VERSION)] {
+    for (key, value) in [(WRITER_KEY, WRITER), (BOUNDS_KEY, &corners), (VERSION_KEY, VERSION)] {
         let pair = format!("{key}\0{value}\0");
         pairs.extend((pair.len() as u32).to_le_bytes());
         pairs.extend(pair.bytes());
@@ -100,9 +106,6 @@ fn encode(field: &Field) -> io::Result<Vec<u8>> {
 }
 
 fn decode(bytes: &[u8]) -> Result<Field, Fault> {
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(format!("over {} MiB, which is too large for a field", MAX_FILE_BYTES >> 20).into());
-    }
     // `ktx2::Reader` panics on a damaged format descriptor, which a field has no use for, so the parts are read singly.
     let cut_short = "the file is cut short";
     let (header, rest) = bytes.split_first_chunk().ok_or(cut_short)?;

@@ -3,13 +3,11 @@
 //! Ground left unmarked costs time. A roof marked as ground loses the field beneath it, so splashes there do not
 //! slide, but its triangles still stop every drop. Both mistakes are mild, and the rule weighs one against the other.
 
-use std::sync::Arc;
-
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
 use crate::triangle::Triangle;
-use crate::{Aabb, Bvh, Mesh, Scene, Surface};
+use crate::{Aabb, Bvh, Mesh, Scene, SourcePlan, Surface};
 
 /// Metres that ground spans along both x and z.
 const MIN_WIDTH: f32 = 8.0;
@@ -25,19 +23,17 @@ const MAX_SHELTERED_SHARE: f64 = 0.05;
 const SOUNDINGS: usize = 512;
 
 impl Scene {
-    /// Marks a [`Surface::Solid`] node as [`Surface::Ground`] if it stands still, is at least 8 m wide both ways, four
-    /// fifths of its area slopes by less than 45°, and under a twentieth of it has anything over 1.5 m beneath it.
-    ///
-    /// `meshes` has one mesh for each model, as [`Self::meshes`] gives them.
-    pub fn find_ground(&mut self, meshes: &[Arc<Mesh>]) {
+    /// Makes an unmarked source [`Surface::Ground`] if it stands still, is at least 8 m wide both ways, four fifths of its
+    /// area slopes by less than 45°, and under a twentieth of it has anything over 1.5 m beneath it.
+    pub(crate) fn find_ground(&self, plans: &mut [SourcePlan]) {
         // Boxes are single precision, so they are measured from somewhere in the scene.
         let origin = self.nodes.first().map_or(DVec3::ZERO, |node| node.world_from_model.translation);
-        let placed: Vec<_> = (self.nodes.iter().enumerate())
-            .filter_map(|(index, node)| {
-                let transform = DAffine3::from_translation(-origin) * node.world_from_model;
-                Some(Placed { node: index, mesh: meshes.get(node.model)?, transform, inverse: transform.inverse() })
-            })
-            .collect();
+        let place = |plan| {
+            let transform =
+                DAffine3::from_translation(-origin) * SourcePlan::world_from_mesh(plan, self).unwrap_or_default();
+            Placed { plan, mesh: &plan.mesh, transform, inverse: transform.inverse() }
+        };
+        let placed: Vec<_> = plans.iter().map(place).collect();
         let bvh = Bvh::build(&placed.iter().map(Placed::bounds).collect::<Vec<_>>(), 1);
 
         let is_sheltering = |point: &DVec3| {
@@ -46,23 +42,23 @@ impl Scene {
             bvh.overlapping(plumb_line).any(|other| placed[other as usize].lies_beneath(start))
         };
         let drivers = self.drivers();
-        let is_ground = |candidate: &&Placed| {
-            let node = &self.nodes[candidate.node];
+        let is_ground = |candidate: &Placed| {
+            let node = &self.nodes[candidate.plan.nodes[0]];
             let moves = self.deforms(node) || node.branch.and_then(|branch| *drivers.get(branch)?).is_some();
             node.surface == Surface::Solid
+                && node.marks.role.is_none()
+                && node.source.is_none()
                 && !moves
                 && candidate.is_wide_and_level()
                 && candidate.soundings().filter(is_sheltering).count() as f64 <= MAX_SHELTERED_SHARE * SOUNDINGS as f64
         };
-        let ground: Vec<_> = placed.par_iter().filter(is_ground).collect();
-        for placed in ground {
-            self.nodes[placed.node].surface = Surface::Ground;
-        }
+        let ground: Vec<_> = placed.par_iter().map(is_ground).collect();
+        plans.iter_mut().zip(ground).filter(|(_, ground)| *ground).for_each(|(plan, _)| plan.surface = Surface::Ground);
     }
 }
 
 struct Placed<'a> {
-    node: usize,
+    plan: &'a SourcePlan,
     mesh: &'a Mesh,
     transform: DAffine3,
     inverse: DAffine3,

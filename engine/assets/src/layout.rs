@@ -7,7 +7,7 @@ use glam::{DVec3, IVec3, Mat3};
 use crate::bake::{self, Grid};
 use crate::field::check_resolution;
 use crate::stretched::Stretched;
-use crate::{Aabb, Error, Field, Mesh, Result};
+use crate::{Aabb, BakeJob, Error, Field, Mesh, Result};
 
 /// A cell of a cut layout exists if a triangle comes within this many voxels of its core, along every axis.
 pub const REACH: f32 = 6.0;
@@ -64,13 +64,22 @@ impl Layout {
     ///
     /// If the resolution is not one of [`TIERS`](crate::TIERS), or the mesh has no triangles.
     pub fn whole(mesh: Arc<Mesh>, resolution: u32) -> Result<Self> {
+        Self::padded(mesh, resolution, 0.0)
+    }
+
+    /// As [`Self::whole`], with at least `padding` metres between the mesh and the faces of the cell.
+    pub fn padded(mesh: Arc<Mesh>, resolution: u32, padding: f32) -> Result<Self> {
+        if !(0.0..=1e6).contains(&padding) {
+            return Err(Error::Invalid(format!("a field's padding cannot be {padding} m")));
+        }
         check_resolution(resolution)?;
         let bounds = mesh.bounds();
         if bounds.is_empty() {
             return Err(Error::Invalid("the mesh has no triangle with any area, so there is nothing to bake".into()));
         }
         let side = f64::from(resolution);
-        let width = (f64::from(bounds.size().max_element()) / (side - 2.0 * PADDING)).max(MIN_VOXEL) * side;
+        let size = f64::from(bounds.size().max_element());
+        let width = ((size / (side - 2.0 * PADDING)).max(MIN_VOXEL) * side).max(size + 2.0 * f64::from(padding));
         // Corners that single precision holds exactly make the stored bounds the true ones, even far from the origin.
         let farthest = f64::from(bounds.centre().abs().max_element()) + width;
         let step = farthest.log2().ceil().exp2() * f64::from(f32::EPSILON);
@@ -88,6 +97,16 @@ impl Layout {
     /// Voxels along a side of every cell.
     pub fn resolution(&self) -> u32 {
         self.grid.side as u32
+    }
+
+    /// The width of a voxel in metres.
+    pub fn voxel(&self) -> f32 {
+        self.grid.voxel as f32
+    }
+
+    /// The mesh, before the stretch.
+    pub fn mesh(&self) -> &Arc<Mesh> {
+        &self.mesh
     }
 
     /// The linear map from the mesh's frame to the layout's.
@@ -110,40 +129,47 @@ impl Layout {
     ///
     /// An uncut layout gives its one cell whatever the region. A mesh with no triangles has no cells.
     pub fn cells(&self, region: Aabb) -> Vec<IVec3> {
-        if self.bounds.is_empty() || (self.cut && region.is_empty()) {
-            return Vec::new();
-        }
-        if !self.cut {
-            return vec![IVec3::ZERO];
-        }
+        self.each_cell(region).collect()
+    }
+
+    /// As [`Self::cells`], but each is found only when it is asked for.
+    pub fn each_cell(&self, region: Aabb) -> impl Iterator<Item = IVec3> {
         let reach = f64::from(REACH) * self.grid.voxel;
-        let cell_at = |point: DVec3| {
-            let cell = ((point - self.grid.origin) / self.pitch()).floor();
-            cell.clamp(DVec3::splat(-MAX_CELL), DVec3::splat(MAX_CELL)).as_ivec3()
-        };
-        let first = cell_at(region.min.as_dvec3().max(self.bounds.min.as_dvec3() - reach));
-        let last = cell_at(region.max.as_dvec3().min(self.bounds.max.as_dvec3() + reach));
+        let first = self.cell_at(region.min.as_dvec3().max(self.bounds.min.as_dvec3() - reach));
+        let last = self.cell_at(region.max.as_dvec3().min(self.bounds.max.as_dvec3() + reach));
+        let any = !self.bounds.is_empty() && (!self.cut || (!region.is_empty() && first.cmple(last).all()));
 
         // Halve each block of cells that a triangle reaches, down to single cells.
         let shape = self.shape();
-        let mut cells = Vec::new();
-        let mut blocks = Vec::from_iter(first.cmple(last).all().then_some((first, last)));
-        while let Some((first, last)) = blocks.pop() {
-            let (min, max) = (self.cell_grid(first).origin - reach, self.cell_grid(last + 1).origin + reach);
-            if !shape.triangles_near(min, max).any(|triangle| triangle.meets_box(min, max)) {
-                continue;
+        let mut blocks = Vec::from_iter(any.then_some((first, last)));
+        std::iter::from_fn(move || {
+            loop {
+                let (first, last) = blocks.pop()?;
+                let (min, max) = (self.cell_grid(first).origin - reach, self.cell_grid(last + 1).origin + reach);
+                if self.cut && !shape.triangles_near(min, max).any(|triangle| triangle.meets_box(min, max)) {
+                    continue;
+                }
+                if first == last {
+                    return Some(first);
+                }
+                let axis = (last - first).max_position();
+                let (mut lower_last, mut upper_first) = (last, first);
+                lower_last[axis] = (first[axis] + last[axis]).div_euclid(2);
+                upper_first[axis] = lower_last[axis] + 1;
+                blocks.extend([(upper_first, last), (first, lower_last)]);
             }
-            if first == last {
-                cells.push(first);
-                continue;
-            }
-            let axis = (last - first).max_position();
-            let (mut lower_last, mut upper_first) = (last, first);
-            lower_last[axis] = (first[axis] + last[axis]).div_euclid(2);
-            upper_first[axis] = lower_last[axis] + 1;
-            blocks.extend([(upper_first, last), (first, lower_last)]);
-        }
-        cells
+        })
+    }
+
+    /// The cell whose core holds a point, whether or not a triangle is near it; or an uncut layout's one cell.
+    pub fn cell_at(&self, point: DVec3) -> IVec3 {
+        let cell = ((point - self.grid.origin) / self.pitch()).floor();
+        if self.cut { cell.clamp(DVec3::splat(-MAX_CELL), DVec3::splat(MAX_CELL)).as_ivec3() } else { IVec3::ZERO }
+    }
+
+    /// A hash that is equal for layouts whose cells are all equal.
+    pub fn fingerprint(&self) -> [u8; 32] {
+        self.key(IVec3::ZERO)
     }
 
     /// A hash of all that decides a cell's field: the triangles, the stretch, the voxels and the baker's version.
@@ -165,6 +191,11 @@ impl Layout {
     pub fn bake(&self, cell: IVec3) -> Field {
         let grid = self.cell_grid(cell);
         Field::from_valid(self.resolution(), grid.bounds(), bake::bake(self.shape(), grid))
+    }
+
+    /// What a compute shader needs to bake a cell as accurately as [`Self::bake`] does.
+    pub fn job(&self, cell: IVec3) -> BakeJob {
+        BakeJob::new(self.shape(), self.cell_grid(cell))
     }
 
     fn shape(&self) -> Stretched<'_> {

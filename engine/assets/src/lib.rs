@@ -20,7 +20,7 @@
 //! # Ok::<(), pluvia_assets::Error>(())
 //! ```
 //!
-//! The `import` feature adds `Scene::load`, which reads glTF and OBJ files.
+//! The `import` feature adds `Scene::load`, which reads glTF, OBJ and [scene files](SceneFile).
 
 #![forbid(unsafe_code)]
 
@@ -34,16 +34,23 @@ mod deform;
 mod error;
 mod field;
 mod field_file;
+mod files;
 mod ground;
 #[cfg(feature = "import")]
 mod import;
 mod layout;
+mod light;
+pub mod limits;
+mod marks;
 mod mesh;
+mod paths;
 mod plan;
 mod proxy;
 mod scene;
+mod scene_file;
 mod solids;
 mod stretched;
+mod table;
 mod terrain;
 mod tree;
 mod triangle;
@@ -53,12 +60,19 @@ mod winding;
 pub use aabb::Aabb;
 pub use animation::{Clip, Interpolation, Property, Track};
 pub use atomic::write_atomically;
+pub use bake::BakeJob;
 pub use bvh::{Bvh, BvhNode};
-pub use cache::FieldCache;
+pub use cache::{CacheEntry, FieldCache};
 pub use error::{Error, Result};
 pub use field::{Field, TIERS};
 pub use layout::{Layout, REACH};
+pub use light::{Light, LightShape};
+pub use marks::{Marks, Passage, Role};
 pub use mesh::{Hit, Mesh};
+pub use paths::NodePaths;
 pub use plan::{Fields, SourcePlan};
 pub use scene::{Material, Model, Node, Primitive, Scene, Surface, Texture};
+pub use scene_file::{MarkRule, PlacedModel, SceneFile};
+pub use table::Table;
 pub use tree::{Branch, Skin, Transform};
+pub use winding::DipoleNode;

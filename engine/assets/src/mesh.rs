@@ -25,6 +25,8 @@ pub struct Hit {
     pub distance: f32,
     /// The triangle's unit normal, on the side that the ray came from.
     pub normal: Vec3,
+    /// Whether that side is the front, from which the corners run anticlockwise.
+    pub front: bool,
 }
 
 /// An immutable set of two-sided triangles with a [`Bvh`] over them.
@@ -112,8 +114,10 @@ impl Mesh {
                 normal = Some(triangle.area_vector().normalize());
             }
         }
-        let facing = |normal: DVec3| if normal.dot(direction) > 0.0 { -normal } else { normal };
-        normal.map(|normal| Hit { distance: limit.get() as f32, normal: facing(normal).as_vec3() })
+        normal.map(|normal| {
+            let front = normal.dot(direction) <= 0.0;
+            Hit { distance: limit.get() as f32, normal: if front { normal } else { -normal }.as_vec3(), front }
+        })
     }
 
     /// The parts that have an inside, found on first use.

@@ -1,12 +1,15 @@
 //! What stops rain in a scene: its nodes, turned into sources.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3, Vec3};
+use rayon::prelude::*;
 
 use crate::deform::Posed;
 use crate::proxy::{self, Corner, Proxies};
-use crate::{Error, Mesh, Result, Scene, Surface};
+use crate::scene::{Soup, share_equal};
+use crate::{Error, Marks, Mesh, Node, Passage, Primitive, Result, Role, Scene, Surface, limits};
 
 /// One rigid mesh that stops rain, and how it follows its scene.
 #[derive(Clone, Debug)]
@@ -20,6 +23,12 @@ pub struct SourcePlan {
     pub surface: Surface,
     /// How its distance fields are laid out.
     pub fields: Fields,
+    /// The marks of its nodes.
+    pub marks: Marks,
+    /// The nodes that it stands for, as indices into [`Scene::nodes`].
+    pub nodes: Vec<usize>,
+    /// The branch that is marked as this source, or else that of its node.
+    pub branch: Option<usize>,
     /// For a proxy of a mesh that bends, the metres by which it may stray from that mesh.
     pub tolerance: Option<f32>,
     anchor: Anchor,
@@ -31,6 +40,13 @@ pub struct SourcePlan {
 pub enum Fields {
     /// As [`Layout::automatic`](crate::Layout::automatic).
     Automatic,
+    /// As [`Layout::padded`](crate::Layout::padded), for a marked source.
+    Whole {
+        /// Voxels along a side.
+        tier: u32,
+        /// Metres.
+        padding: f32,
+    },
     /// It has none: its triangles stop drops, but splashes do not slide over it.
     None,
 }
@@ -38,37 +54,74 @@ pub enum Fields {
 #[derive(Clone, Debug)]
 enum Anchor {
     Node(usize),
+    /// With its `branch_from_mesh`.
+    Branch(usize, DAffine3),
     Bone(usize, u16),
     Gusset(usize, [Corner; 3]),
 }
 
+/// The rules for cut-outs and for glass.
+type Rules = (Passage, Passage);
+
+fn rules(node: &Node) -> Rules {
+    (node.marks.cutouts.unwrap_or(Passage::Alpha), node.marks.glass.unwrap_or(Passage::Block))
+}
+
+/// What one mesh is made from. Sources with equal recipes share it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Recipe(Vec<(usize, Rules, [u32; 12])>);
+
 impl Scene {
-    /// The sources that stop rain, in the order of the nodes. A rigid node gives one. A node that
-    /// [deforms](Self::deforms) gives a rigid proxy for each bone, and single triangles that join the proxies.
+    /// The sources that stop rain, in the order of the nodes. A marked source gives one for all that it
+    /// [owns](Self::owners), and any other rigid node one of its own. A node that [deforms](Self::deforms) gives a
+    /// rigid proxy for each bone, and single triangles that join the proxies. Ground that nobody has marked is found.
     ///
     /// # Errors
     ///
     /// As [`Self::meshes`], or if a node names no model.
     pub fn plan_sources(&self) -> Result<Vec<SourcePlan>> {
-        let (meshes, gusset) = (self.meshes()?, Arc::new(proxy::unit_gusset()?));
+        let named =
+            |node: &Node, cause: &dyn ToString| Error::Invalid(format!("node {:?}: {}", node.name, cause.to_string()));
+        if let Some(node) = self.nodes.iter().find(|node| node.model >= self.models.len()) {
+            return Err(named(node, &"it names no model"));
+        }
+        let groups = self.group_nodes();
+        let (recipes, frames): (Vec<_>, Vec<_>) =
+            groups.iter().map(|(owner, nodes)| self.recipe(*owner, nodes)).unzip();
+        let meshes = self.cook(&recipes)?;
+
+        let gusset = Arc::new(proxy::unit_gusset()?);
         let (mut plans, mut poses) = (Vec::new(), None);
-        for (index, node) in self.nodes.iter().enumerate() {
-            let named = |cause: &dyn ToString| Error::Invalid(format!("node {:?}: {}", node.name, cause.to_string()));
+        for (((owner, nodes), mesh), frame) in groups.into_iter().zip(meshes).zip(frames) {
+            let (index, node) = (nodes[0], &self.nodes[nodes[0]]);
+            let source = owner.map(|branch| &self.tree[branch]);
+            let fields = match source {
+                Some(source) => Fields::Whole {
+                    tier: source.marks.tier.unwrap_or(Marks::DEFAULT_TIER),
+                    padding: source.marks.padding.unwrap_or(Marks::DEFAULT_PADDING),
+                },
+                None if node.marks.role == Some(Role::RoofOnly) => Fields::None,
+                None => Fields::Automatic,
+            };
             let whole = SourcePlan {
-                name: node.name.clone(),
-                mesh: meshes.get(node.model).ok_or_else(|| named(&"it names no model"))?.clone(),
+                name: source.map_or(&node.name, |source| &source.name).clone(),
+                mesh,
                 surface: node.surface,
-                fields: Fields::Automatic,
+                fields,
+                marks: node.marks,
+                nodes,
+                branch: owner.or(node.branch),
                 tolerance: None,
-                anchor: Anchor::Node(index),
+                anchor: owner.map_or(Anchor::Node(index), |branch| Anchor::Branch(branch, frame)),
             };
             if !self.deforms(node) {
-                plans.push(whole);
+                plans.extend((!whole.mesh.triangles().is_empty()).then_some(whole));
                 continue;
             }
             let poses = poses.get_or_insert_with(|| proxy::sample_poses(self));
             let Proxies { pieces, gussets, tolerance } =
-                Proxies::fit(self, node, poses, |_| true).map_err(|cause| named(&cause))?;
+                Proxies::fit(self, node, poses, |primitive| self.blocking(primitive, rules(node)).next().is_some())
+                    .map_err(|cause| named(node, &cause))?;
             let part =
                 |mesh, fields, anchor| SourcePlan { mesh, fields, anchor, tolerance: Some(tolerance), ..whole.clone() };
             plans.extend(
@@ -78,8 +131,135 @@ impl Scene {
                 gussets.into_iter().map(|ends| part(gusset.clone(), Fields::None, Anchor::Gusset(index, ends))),
             );
         }
+        self.find_ground(&mut plans);
         Ok(plans)
     }
+
+    /// For each node, the marked source that it is baked into: the nearest above it, unless the node bends or moves
+    /// within that source, is water or only a roof, or stops no rain.
+    pub fn owners(&self) -> Vec<Option<usize>> {
+        let drivers = self.drivers();
+        let owner = |node: &Node| {
+            let source = node.source.filter(|&source| source < self.tree.len())?;
+            let rigid = !self.deforms(node) && drivers.get(node.branch?) == drivers.get(source);
+            let baked = node.surface != Surface::Water && node.marks.role != Some(Role::RoofOnly);
+            (rigid && baked && self.blocking_triangles(node) > 0).then_some(source)
+        };
+        self.nodes.iter().map(owner).collect()
+    }
+
+    /// How many of a node's triangles stop rain.
+    pub fn blocking_triangles(&self, node: &Node) -> usize {
+        let primitives = self.models.get(node.model).filter(|_| node.marks.blocks()).map(|model| &model.primitives);
+        let count = |primitive: &Primitive| match self.passage(primitive, rules(node)) {
+            Passage::Block => primitive.indices.len(),
+            Passage::Pass => 0,
+            Passage::Alpha => self.blocking(primitive, rules(node)).count(),
+        };
+        primitives.into_iter().flatten().map(count).sum()
+    }
+
+    fn passage(&self, primitive: &Primitive, (cutouts, glass): Rules) -> Passage {
+        match self.materials.get(primitive.material) {
+            Some(material) if material.alpha_cutoff.is_some() => match glass {
+                Passage::Pass if material.transmissive => Passage::Pass,
+                _ => cutouts,
+            },
+            Some(material) if material.blended || material.transmissive => glass,
+            _ => Passage::Block,
+        }
+    }
+
+    fn blocking<'a>(&self, primitive: &'a Primitive, rules: Rules) -> impl Iterator<Item = [u32; 3]> + 'a {
+        let passage = self.passage(primitive, rules);
+        let blocks = move |index: usize| match passage {
+            Passage::Alpha => primitive.open.get(index) != Some(&true),
+            _ => passage == Passage::Block,
+        };
+        primitive.indices.iter().enumerate().filter(move |(index, _)| blocks(*index)).map(|(_, corners)| *corners)
+    }
+
+    /// The nodes of each source, with the branch that owns them. Nodes that the weather treats differently stay apart.
+    fn group_nodes(&self) -> Vec<(Option<usize>, Vec<usize>)> {
+        let (mut groups, mut owned) = (Vec::<(_, Vec<_>)>::new(), HashMap::new());
+        for ((index, node), owner) in self.nodes.iter().enumerate().zip(self.owners()) {
+            if !node.marks.blocks() {
+                continue;
+            }
+            let key = owner.map(|owner| (owner, node.surface, node.marks.wets()));
+            let group = key.map_or(groups.len(), |key| *owned.entry(key).or_insert(groups.len()));
+            match groups.get_mut(group) {
+                Some((_, nodes)) => nodes.push(index),
+                None => groups.push((owner, vec![index])),
+            }
+        }
+        groups
+    }
+
+    /// A group's recipe, and for an owned one its `branch_from_mesh`.
+    fn recipe(&self, owner: Option<usize>, nodes: &[usize]) -> (Recipe, DAffine3) {
+        // Rounded, so that copies which differ only by where they stand in the world come out equal.
+        let bits = |place: DAffine3| place.to_cols_array().map(|entry| (round(entry) as f32 + 0.0).to_bits());
+        let first = &self.nodes[nodes[0]];
+        let Some(owner) = owner else {
+            return (Recipe(vec![(first.model, rules(first), bits(DAffine3::IDENTITY))]), DAffine3::IDENTITY);
+        };
+        let branch_from_model = |node: &Node| {
+            let between =
+                std::iter::successors(node.branch, |&branch| self.tree[branch].parent.filter(|&up| up < branch));
+            let between = between.take_while(|&branch| branch != owner);
+            between.fold(node.branch_from_model, |place, branch| self.tree[branch].local.affine() * place)
+        };
+        // The mesh takes the source's scale, so that its voxels are cubes in the world, and lies round its own origin.
+        let linear = self.tree[owner].world_from_branch.matrix3;
+        let scale = DVec3::from([0, 1, 2].map(|axis| round(linear.col(axis).length())));
+        let scale = DAffine3::from_scale(if scale.min_element() > 0.0 { scale } else { DVec3::ONE });
+        let anchor = (scale * branch_from_model(first)).translation;
+        let mesh_from_branch = DAffine3::from_translation(-anchor) * scale;
+        let part = |&index: &usize| {
+            let node = &self.nodes[index];
+            (node.model, rules(node), bits(mesh_from_branch * branch_from_model(node)))
+        };
+        (Recipe(nodes.iter().map(part).collect()), mesh_from_branch.inverse())
+    }
+
+    /// The mesh of each recipe, with each distinct one built once, in parallel.
+    fn cook(&self, recipes: &[Recipe]) -> Result<Vec<Arc<Mesh>>> {
+        let (mut distinct, mut numbers) = (Vec::new(), HashMap::new());
+        let mut number = |recipe| {
+            *numbers.entry(recipe).or_insert_with(|| {
+                distinct.push(recipe);
+                distinct.len() - 1
+            })
+        };
+        let uses: Vec<_> = recipes.iter().map(&mut number).collect();
+        let parts = distinct.iter().flat_map(|recipe| &recipe.0);
+        let triangles = parts.map(|part| self.models[part.0].triangle_count()).sum();
+        limits::check(triangles, limits::TRIANGLES, "triangles in distinct sources")?;
+
+        let build = |recipe: &&Recipe| {
+            let named = |model: usize, cause| Error::Invalid(format!("model {:?}: {cause}", self.models[model].name));
+            let mut soup = Soup::default();
+            for &(model, rules, place) in &recipe.0 {
+                let place = DAffine3::from_cols_array(&place.map(|bits| f32::from_bits(bits).into()));
+                for primitive in &self.models[model].primitives {
+                    let moved = |&position: &Vec3| place.transform_point3(position.into()).as_vec3();
+                    let positions: Vec<_> = primitive.positions.iter().map(moved).collect();
+                    let indices: Vec<_> = self.blocking(primitive, rules).collect();
+                    soup.add(&positions, &indices, place.matrix3.determinant() < 0.0)
+                        .map_err(|cause| named(model, cause))?;
+                }
+            }
+            soup.mesh().map_err(|cause| named(recipe.0[0].0, cause))
+        };
+        let meshes = share_equal(distinct.par_iter().map(build).collect())?;
+        Ok(uses.into_iter().map(|number| meshes[number].clone()).collect())
+    }
+}
+
+/// To single precision, and to zero below a nanometre.
+fn round(number: f64) -> f64 {
+    if number.abs() < 1e-9 { 0.0 } else { f64::from(number as f32) }
 }
 
 impl SourcePlan {
@@ -88,6 +268,7 @@ impl SourcePlan {
         let posed = |node: usize| Posed::new(scene, &scene.tree, scene.nodes.get(node)?);
         Some(match self.anchor {
             Anchor::Node(node) => scene.nodes.get(node)?.world_from_model,
+            Anchor::Branch(branch, branch_from_mesh) => scene.tree.get(branch)?.world_from_branch * branch_from_mesh,
             Anchor::Bone(node, bone) => posed(node)?.bone(bone),
             Anchor::Gusset(node, corners) => {
                 let posed = posed(node)?;

@@ -1,12 +1,13 @@
 //! A scene as authored: models, where they stand and what they look like.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{DAffine3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use crate::{Aabb, Branch, Clip, Error, Mesh, Result, Skin, mesh};
+use crate::{Aabb, Branch, Clip, Error, Light, Marks, Mesh, Result, SceneFile, Skin, mesh};
 
 /// Models placed in a world.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +27,12 @@ pub struct Scene {
     pub materials: Vec<Material>,
     /// What materials refer to.
     pub textures: Vec<Texture>,
+    /// The lights that hang from the tree.
+    pub lights: Vec<Light>,
+    /// The scene file that it came from, if it is more than one model.
+    pub file: Option<Arc<SceneFile>>,
+    /// The model files that it came from, with the buffers, material libraries and images that those name.
+    pub files: Vec<PathBuf>,
     /// What the importer had to leave out, in sentences for the user.
     pub warnings: Vec<String>,
 }
@@ -60,6 +67,8 @@ pub struct Primitive {
     pub targets: Vec<Vec<Vec3>>,
     /// The vertices of each triangle, anticlockwise from the front.
     pub indices: Vec<[u32; 3]>,
+    /// For each triangle, whether alpha takes away over half of it. Empty if the material is opaque.
+    pub open: Vec<bool>,
     /// An index into [`Scene::materials`].
     pub material: usize,
 }
@@ -82,6 +91,12 @@ pub struct Node {
     pub branch_from_model: DAffine3,
     /// An index into [`Scene::skins`]. A skinned node's transform is that of its first bone.
     pub skin: Option<usize>,
+    /// Its own marks and those that it inherits.
+    pub marks: Marks,
+    /// The nearest branch at or above it that is marked as a source.
+    pub source: Option<usize>,
+    /// The marks that its mesh has in its model file.
+    pub(crate) tags: Marks,
 }
 
 /// What the weather takes a piece of geometry for.
@@ -124,6 +139,8 @@ pub struct Material {
     pub alpha_cutoff: Option<f32>,
     /// Whether alpha is opacity. With neither this nor a cutoff, alpha means nothing.
     pub blended: bool,
+    /// Whether light passes through it whatever its alpha, as through glass.
+    pub transmissive: bool,
 }
 
 /// An image with straight, linear alpha. Its colour is sRGB, except where a [`Material`] calls it linear.
@@ -141,7 +158,8 @@ pub struct Texture {
 impl Scene {
     /// The triangles of every node, before any clean-up.
     pub fn triangle_count(&self) -> usize {
-        self.placed_primitives().map(|(_, primitive)| primitive.indices.len()).sum()
+        let counts: Vec<_> = self.models.iter().map(Model::triangle_count).collect();
+        self.nodes.iter().filter_map(|node| counts.get(node.model)).sum()
     }
 
     /// The box round every node's triangles, in world space.
@@ -158,13 +176,14 @@ impl Scene {
     ///
     /// As [`Mesh::new`].
     pub fn merged_mesh(&self) -> Result<Mesh> {
+        crate::limits::check(self.triangle_count(), crate::limits::TRIANGLES, "triangles in one mesh")?;
         let mut soup = Soup::default();
         for (node, primitive) in self.placed_primitives() {
             let mirrored = node.world_from_model.matrix3.determinant() < 0.0;
             soup.add(&self.world_positions(node, primitive), &primitive.indices, mirrored)
                 .map_err(|cause| Error::Invalid(format!("node {:?}: {cause}", node.name)))?;
         }
-        Mesh::new(&soup.positions, &soup.indices)
+        soup.mesh()
     }
 
     /// A mesh for each model, built in parallel. Models with the same geometry share one.
@@ -176,13 +195,10 @@ impl Scene {
         let build = |model: &Model| {
             let mut soup = Soup::default();
             let added = model.primitives.iter().try_for_each(|part| soup.add(&part.positions, &part.indices, false));
-            let mesh = added.and_then(|()| Mesh::new(&soup.positions, &soup.indices));
+            let mesh = added.and_then(|()| soup.mesh());
             mesh.map_err(|cause| Error::Invalid(format!("model {:?}: {cause}", model.name)))
         };
-        let built: Vec<_> = self.models.par_iter().map(build).collect();
-        let mut distinct = HashMap::new();
-        let mut share = |mesh: Mesh| Arc::clone(distinct.entry(mesh.hash()).or_insert_with(|| Arc::new(mesh)));
-        built.into_iter().map(|mesh| mesh.map(&mut share)).collect()
+        share_equal(self.models.par_iter().map(build).collect())
     }
 
     fn world_positions(&self, node: &Node, primitive: &Primitive) -> Vec<Vec3> {
@@ -203,6 +219,11 @@ impl Model {
     /// A model made of some primitives.
     pub fn new(name: impl Into<String>, primitives: Vec<Primitive>) -> Self {
         Self { name: name.into(), primitives, weights: Vec::new() }
+    }
+
+    /// Its triangles, before any clean-up.
+    pub fn triangle_count(&self) -> usize {
+        self.primitives.iter().map(|primitive| primitive.indices.len()).sum()
     }
 }
 
@@ -242,6 +263,7 @@ impl Default for Material {
             emissive_texture: None,
             alpha_cutoff: None,
             blended: false,
+            transmissive: false,
         }
     }
 }
@@ -253,15 +275,26 @@ impl Texture {
     }
 }
 
+/// The meshes, with equal ones shared; or the first error.
+pub(crate) fn share_equal(built: Vec<Result<Mesh>>) -> Result<Vec<Arc<Mesh>>> {
+    let mut distinct = HashMap::new();
+    let mut share = |mesh: Mesh| Arc::clone(distinct.entry(mesh.hash()).or_insert_with(|| Arc::new(mesh)));
+    built.into_iter().map(|mesh| mesh.map(&mut share)).collect()
+}
+
 /// Primitives gathered into one list of triangles.
 #[derive(Default)]
-struct Soup {
+pub(crate) struct Soup {
     positions: Vec<Vec3>,
     indices: Vec<[u32; 3]>,
 }
 
 impl Soup {
-    fn add(&mut self, positions: &[Vec3], indices: &[[u32; 3]], mirrored: bool) -> Result<()> {
+    pub fn mesh(&self) -> Result<Mesh> {
+        Mesh::new(&self.positions, &self.indices)
+    }
+
+    pub fn add(&mut self, positions: &[Vec3], indices: &[[u32; 3]], mirrored: bool) -> Result<()> {
         // Checked first, since a stray index could otherwise land on another primitive's vertex.
         mesh::validate(positions, indices)?;
         if u32::try_from(self.positions.len() + positions.len()).is_err() {

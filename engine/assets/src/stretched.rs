@@ -19,7 +19,7 @@ impl<'a> Stretched<'a> {
     }
 
     #[inline]
-    fn triangle(&self, slot: usize) -> Triangle {
+    pub fn triangle(&self, slot: usize) -> Triangle {
         Triangle::widen(self.mesh.triangles()[slot]).map(|corner| self.stretch * corner)
     }
 

@@ -2,6 +2,8 @@
 
 use glam::{DAffine3, DQuat, DVec3};
 
+use crate::Marks;
+
 /// A frame in a scene's hierarchy: a group, a bone, or the place of a model.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -16,6 +18,10 @@ pub struct Branch {
     pub weights: Vec<f32>,
     /// The whole transform, which [`Scene::pose`](crate::Scene::pose) keeps up to date.
     pub world_from_branch: DAffine3,
+    /// The marks on it, from its model file and then from the scene file.
+    pub marks: Marks,
+    /// Those from its model file.
+    pub(crate) tags: Marks,
 }
 
 /// A transform in the parts that animation changes, applied from the last to the first.

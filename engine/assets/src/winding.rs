@@ -39,6 +39,24 @@ impl Dipole {
     }
 }
 
+/// A cluster of a [`BakeJob`](crate::BakeJob)'s triangles, which from afar acts as one dipole.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct DipoleNode {
+    /// The centre of its area.
+    pub centre: Vec3,
+    /// The sum of its triangles' area vectors.
+    pub moment: Vec3,
+    /// The squared distance beyond which the dipole stands in for it.
+    pub far_squared: f32,
+    /// The node after its subtree.
+    pub skip: u32,
+    /// A leaf's first triangle.
+    pub first: u32,
+    /// A leaf's triangles.
+    pub count: u32,
+}
+
 /// A closed or nearly closed component of a mesh.
 pub(crate) struct Solid {
     bvh: Bvh,
@@ -79,6 +97,25 @@ impl Solid {
             (squared > dipole.far_squared).then(|| offset.dot(dipole.moment) / (squared * squared.sqrt()))
         };
         self.bvh.sum(cluster, |slot| Triangle::widen(self.triangles[slot]).solid_angle(point)) / (4.0 * PI)
+    }
+
+    /// Appends the clusters and triangles that matter within `reach`, all measured from `origin`.
+    pub fn list_dipoles(
+        &self,
+        origin: DVec3,
+        reach: Aabb,
+        nodes: &mut Vec<DipoleNode>,
+        triangles: &mut Vec<[Vec3; 3]>,
+    ) {
+        let (local, root) = (|point: Vec3| (point.as_dvec3() - origin).as_vec3(), nodes.len() as u32);
+        let is_far = |dipole: &Dipole| reach.distance_to(local(dipole.centre)).powi(2) > 1.01 * dipole.far_squared;
+        for (index, skip, is_leaf) in self.bvh.prune(|index, _| is_far(&self.dipoles[index])) {
+            let (Dipole { centre, moment, far_squared, .. }, first) = (self.dipoles[index], triangles.len() as u32);
+            let slots = if is_leaf { self.bvh.nodes()[index].range() } else { 0..0 };
+            triangles.extend(slots.map(|slot| self.triangles[slot].map(local)));
+            let count = triangles.len() as u32 - first;
+            nodes.push(DipoleNode { centre: local(centre), moment, far_squared, skip: root + skip, first, count });
+        }
     }
 
     /// The most that the winding number changes per metre within a ball, not counting steps through the surface.

@@ -122,6 +122,7 @@ static void run(bool host_submits) {
     EXPECT(pluvia_set(world, "rain.intensty", "3") == PLUVIA_BAD_SETTING);
     EXPECT(pluvia_simulate(world, NULL, NULL, NULL) == PLUVIA_INVALID_ARGUMENT);
     EXPECT(pluvia_view_cut(device, view) == PLUVIA_INVALID_HANDLE);
+    EXPECT(pluvia_sources_remove(world, &view, 1) == PLUVIA_INVALID_HANDLE);
     TRY(pluvia_world_destroy(world));
     EXPECT(pluvia_view_cut(world, view) == PLUVIA_INVALID_HANDLE && pluvia_world_destroy(0) == PLUVIA_INVALID_HANDLE);
     TRY(pluvia_device_destroy(device));

@@ -236,7 +236,7 @@ typedef struct PluviaCamera {
 // A point or spot light. It falls off as glTF's punctual lights do.
 typedef struct PluviaLight {
     uint32_t struct_size;
-    // The distance at which it has faded out.
+    // The distance at which it has faded out. Zero means never, which is slower.
     float range;
     double position[3];
     // The irradiance one metre from it, whatever the host's unit of length.
@@ -354,6 +354,8 @@ typedef struct PluviaImpactBuffers {
     VkBuffer impacts;
     // From those positions, which are in metres with Y up, to the host's.
     double world_from_impacts[16];
+    // A `source` that is not zero, low word first, becomes a `PluviaSource` by exclusive or with this.
+    uint64_t source_mask;
 } PluviaImpactBuffers;
 
 // One kind of particle, since the view began. `born` is always `alive + died + lost`.
@@ -590,8 +592,11 @@ PluviaResult pluvia_sources_add(PluviaWorld world,
                                 size_t count,
                                 PluviaSource *sources);
 
-// Adds everything in a scene's file, where it stands at its start, for as long as the world lasts.
+// Adds the sources of a model or a scene file, for as long as the world lasts, and takes a scene file's weather.
 PluviaResult pluvia_scene_add(PluviaWorld world, const char *path);
+
+// Puts those scenes where their animation has them after some seconds, for the end of the next step.
+PluviaResult pluvia_scenes_pose(PluviaWorld world, double seconds);
 
 // Gives a source the matrix that it has at the end of the next step. It catches the drops in its way there.
 PluviaResult pluvia_source_move(PluviaWorld world, PluviaSource source, const double *world_from_mesh);

@@ -49,7 +49,8 @@ impl<E: Into<Error>> From<E> for Failure {
             Error::Gpu(gpu::Error::DeviceLost(_)) => PluviaResult::PluviaDeviceLost,
             Error::Gpu(gpu::Error::Host { .. })
             | Error::Assets(pluvia::assets::Error::Invalid(_))
-            | Error::Invalid { .. } => PluviaResult::PluviaInvalidArgument,
+            | Error::Invalid { .. }
+            | Error::InList { .. } => PluviaResult::PluviaInvalidArgument,
             Error::Assets(_) => PluviaResult::PluviaBadFile,
             Error::UnknownSetting { .. } | Error::BadSetting { .. } | Error::Syntax(_) => {
                 PluviaResult::PluviaBadSetting

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use pluvia::gpu::{Commands, Device, PassTime, QueueRole, Recorder, SparseBinds};
-use pluvia::{Progress, Runner, Step, ViewId, World};
+use pluvia::{Progress, Runner, Step, World};
 
 use crate::boundary::{PluviaResult, Result, invalid};
 use crate::pointers::{read, sized, write};
@@ -166,12 +166,10 @@ pub unsafe extern "C" fn pluvia_draw(
     view: PluviaView,
     target: *const PluviaTarget,
 ) -> PluviaResult {
-    with_world(world, |State { level, world, .. }| {
+    with_world(world, |State { level, world, tag, .. }| {
         let given = read(target)?;
         level.on_main_queue(commands, |commands| {
-            target::with(commands, &given, |commands, target| {
-                Ok(world.draw(commands, ViewId::from_bits(view), target)?)
-            })
+            target::with(commands, &given, |commands, target| Ok(world.draw(commands, tag.view(view), target)?))
         })
     })
 }

@@ -1,8 +1,10 @@
-//! The table behind handles. It is the library's only global, and is what lets a stale handle be told from a live one.
+//! The table behind handles. It is global, which is what lets a stale handle be told from a live one.
 
 use std::any::Any;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
+use pluvia::{SourceId, ViewId};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use crate::boundary::{Failure, PluviaResult, Result};
@@ -37,4 +39,31 @@ pub fn destroy<T: Any + Send + Sync>(handle: u64, kind: &str) -> Result<()> {
     let _object = find::<T>(handle, kind)?;
     table().remove(KeyData::from_ffi(handle).into());
     Ok(())
+}
+
+/// Makes the numbers of one world's views and sources unlike those of any other world or kind.
+#[derive(Clone, Copy)]
+pub struct Tag(u64);
+
+impl Tag {
+    pub fn new() -> Self {
+        static WORLDS: AtomicU64 = AtomicU64::new(0);
+        Self(WORLDS.fetch_add(1, Ordering::Relaxed) << 46 >> 2)
+    }
+
+    pub fn views(self) -> u64 {
+        self.0 | 1 << 62
+    }
+
+    pub fn sources(self) -> u64 {
+        self.0 | 2 << 62
+    }
+
+    pub fn view(self, handle: u64) -> ViewId {
+        ViewId::from_bits(handle ^ self.views())
+    }
+
+    pub fn source(self, handle: u64) -> SourceId {
+        SourceId::from_bits(handle ^ self.sources())
+    }
 }

@@ -57,7 +57,7 @@ pub fn fixed_text<const N: usize>(text: &str) -> [c_char; N] {
 
 unsafe fn stated_size<T: Sized>(pointer: *const T) -> Result<usize> {
     let size = *required(pointer.cast::<u32>(), &format!("a pointer to {}", T::NAME))? as usize;
-    if PLAUSIBLE_SIZES.contains(&size) {
+    if PLAUSIBLE_SIZES.contains(&size) && size.is_multiple_of(align_of::<T>()) {
         Ok(size)
     } else {
         Err(invalid(format!("{0}.struct_size is {size}; set it to sizeof({0})", T::NAME)))

@@ -2,10 +2,10 @@
 
 use std::ffi::c_char;
 
+use pluvia::Taps;
 use pluvia::glam::DMat4;
 use pluvia::gpu::{Device, Trace};
 use pluvia::stats::{PoolStats, ViewStats};
-use pluvia::{SourceId, Taps, ViewId};
 
 use crate::boundary::{PluviaResult, guard, invalid};
 use crate::device::PluviaDevice;
@@ -47,6 +47,8 @@ pub struct PluviaImpactBuffers {
     pub impacts: VkBuffer,
     /// From those positions, which are in metres with Y up, to the host's.
     pub world_from_impacts: [f64; 16],
+    /// A `source` that is not zero, low word first, becomes a `PluviaSource` by exclusive or with this.
+    pub source_mask: u64,
 }
 
 /// One kind of particle, since the view began. `born` is always `alive + died + lost`.
@@ -118,7 +120,7 @@ sized!(PluviaImpact, PluviaImpactBuffers, PluviaStats, PluviaPassTime, PluviaMem
 pub extern "C" fn pluvia_impacts_enable(world: PluviaWorld, view: PluviaView, enabled: bool) -> PluviaResult {
     let mut taps = Taps::default();
     taps.impacts = enabled;
-    with_world(world, |state| Ok(state.world.set_taps(ViewId::from_bits(view), taps)?))
+    with_world(world, |state| Ok(state.world.set_taps(state.tag.view(view), taps)?))
 }
 
 /// Takes impacts that have arrived, oldest first. Those that do not fit wait for the next call.
@@ -130,7 +132,7 @@ pub unsafe extern "C" fn pluvia_impacts_take(
     count: *mut usize,
 ) -> PluviaResult {
     with_world(world, |state| {
-        let view = ViewId::from_bits(view);
+        let view = state.tag.view(view);
         if state.impacts.get(&view).is_none_or(|waiting| waiting.is_empty()) {
             state.impacts.insert(view, state.world.take_impacts(view)?.into());
         }
@@ -142,7 +144,7 @@ pub unsafe extern "C" fn pluvia_impacts_take(
             normal: impact.normal.into(),
             velocity: impact.velocity.into(),
             time: impact.time,
-            source: impact.source.map_or(0, SourceId::to_bits),
+            source: impact.source.map_or(0, |id| id.to_bits() ^ state.tag.sources()),
             water: impact.water,
         });
         write_list(impacts, count, taken)
@@ -158,7 +160,7 @@ pub unsafe extern "C" fn pluvia_impact_buffers(
 ) -> PluviaResult {
     with_world(world, |state| {
         write(buffers, || {
-            let latest = state.world.impact_buffers(ViewId::from_bits(view))?;
+            let latest = state.world.impact_buffers(state.tag.view(view))?;
             let latest = (latest.filter(|_| matches!(state.level, Level::Lower(_))))
                 .ok_or_else(|| invalid("impact buffers need a world with host_submits, and a step"))?;
             Ok(PluviaImpactBuffers {
@@ -166,6 +168,7 @@ pub unsafe extern "C" fn pluvia_impact_buffers(
                 work_offset: 16 * (latest.work.capacity() as u32 - 1),
                 work: latest.work.handle(),
                 impacts: latest.impacts.handle(),
+                source_mask: state.tag.sources(),
                 world_from_impacts: DMat4::from(latest.host_from_scene).to_cols_array(),
             })
         })
@@ -178,8 +181,7 @@ pub unsafe extern "C" fn pluvia_stats(world: PluviaWorld, view: PluviaView, stat
     let pool = |PoolStats { alive, born, died, thinned, lost, .. }| PluviaPool { alive, born, died, thinned, lost };
     with_world(world, |state| {
         write(stats, || {
-            let ViewStats { rain, bricks, masks, instances, sprites, .. } =
-                state.world.stats(ViewId::from_bits(view))?;
+            let ViewStats { rain, bricks, masks, instances, sprites, .. } = state.world.stats(state.tag.view(view))?;
             let tiers = state.world.tier_stats();
             Ok(PluviaStats {
                 struct_size: 0,

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 
 use pluvia::assets::{Field, Mesh, Scene, Surface};
 use pluvia::glam::{DAffine3, DMat4, Vec3};
-use pluvia::{Source, SourceId};
+use pluvia::{SceneSources, Source};
 
 use crate::boundary::{PluviaResult, Result, guard, invalid};
 use crate::handles;
@@ -141,19 +141,34 @@ pub unsafe extern "C" fn pluvia_sources_add(
         let added =
             state.world.add_sources(read_list(infos, count)?.iter().map(source).collect::<Result<Vec<_>>>()?)?;
         for (index, id) in added.into_iter().enumerate().filter(|_| !sources.is_null()) {
-            sources.add(index).write(id.to_bits());
+            sources.add(index).write(id.to_bits() ^ state.tag.sources());
         }
         Ok(())
     })
 }
 
-/// Adds everything in a scene's file, where it stands at its start, for as long as the world lasts.
+/// Adds the sources of a model or a scene file, for as long as the world lasts, and takes a scene file's weather.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_scene_add(world: PluviaWorld, path: *const c_char) -> PluviaResult {
     with_world(world, |state| {
-        let mut scene = Scene::load_geometry(text(path, "the path")?)?;
-        scene.find_ground(&scene.meshes()?);
-        Ok(state.world.add_scene(&scene).map(drop)?)
+        let (scene, mut settings) = (Scene::load_geometry(text(path, "the path")?)?, state.world.settings().clone());
+        settings.merge_scene(&scene)?;
+        state.world.set_settings(settings)?;
+        let sources = SceneSources::add(&mut state.world, &scene)?;
+        state.scenes.extend(scene.is_animated().then_some((scene, sources)));
+        Ok(())
+    })
+}
+
+/// Puts those scenes where their animation has them after some seconds, for the end of the next step.
+#[unsafe(no_mangle)]
+pub extern "C" fn pluvia_scenes_pose(world: PluviaWorld, seconds: f64) -> PluviaResult {
+    with_world(world, |state| {
+        for (scene, sources) in &mut state.scenes {
+            scene.pose(seconds);
+            sources.follow(&mut state.world, scene)?;
+        }
+        Ok(())
     })
 }
 
@@ -166,7 +181,7 @@ pub unsafe extern "C" fn pluvia_source_move(
 ) -> PluviaResult {
     with_world(world, |state| {
         let pose = affine(required(world_from_mesh.cast(), "the matrix")?)?;
-        Ok(state.world.move_source(SourceId::from_bits(source), pose)?)
+        Ok(state.world.move_source(state.tag.source(source), pose)?)
     })
 }
 
@@ -178,7 +193,7 @@ pub unsafe extern "C" fn pluvia_sources_remove(
     count: usize,
 ) -> PluviaResult {
     with_world(world, |state| {
-        let ids: Vec<_> = slice(sources, count, "the sources")?.iter().map(|&id| SourceId::from_bits(id)).collect();
+        let ids: Vec<_> = slice(sources, count, "the sources")?.iter().map(|&id| state.tag.source(id)).collect();
         Ok(state.world.remove_sources(&ids)?)
     })
 }

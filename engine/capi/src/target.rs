@@ -4,7 +4,7 @@ use pluvia::glam::{DMat4, Mat4, UVec2};
 use pluvia::gpu::{Commands, HostImage, Image, ImageState, vk};
 use pluvia::{Camera, Light, Lighting, Output, ShadowView, Shadows, Target, Viewport, WaterHeights};
 
-use crate::boundary::Result;
+use crate::boundary::{Failure, Result};
 use crate::pointers::{read, read_list, read_optional, sized};
 use crate::vulkan::*;
 
@@ -60,7 +60,7 @@ pub struct PluviaCamera {
 #[derive(Clone, Copy)]
 pub struct PluviaLight {
     pub struct_size: u32,
-    /// The distance at which it has faded out.
+    /// The distance at which it has faded out. Zero means never, which is slower.
     pub range: f32,
     pub position: [f64; 3],
     /// The irradiance one metre from it, whatever the host's unit of length.
@@ -172,10 +172,12 @@ pub unsafe fn with<R>(
     let views: Vec<_> =
         read_list(light.shadow_views, light.shadow_view_count as usize)?.iter().map(shadow_view).collect();
 
-    let (colour, depth) = (borrow(commands, given.colour)?, borrow(commands, given.depth)?);
-    let (reactive, shadow_map) =
-        (borrow_optional(commands, given.reactive)?, borrow_optional(commands, light.shadow_map)?);
-    let wave_map = waves.map(|waves| borrow(commands, waves.image)).transpose()?;
+    let (colour, depth) = (borrow(commands, given.colour, "colour")?, borrow(commands, given.depth, "depth")?);
+    let (reactive, shadow_map) = (
+        borrow_optional(commands, given.reactive, "reactive")?,
+        borrow_optional(commands, light.shadow_map, "shadow_map")?,
+    );
+    let wave_map = waves.map(|waves| borrow(commands, waves.image, "water_heights")).transpose()?;
 
     let mut target = Target::new(&colour, &depth, camera(&read(given.camera)?), lighting);
     (target.lights, target.reactive, target.viewport) = (&lights, reactive.as_ref(), viewport(given.viewport));
@@ -190,8 +192,9 @@ pub unsafe fn with<R>(
     passes(commands, &target)
 }
 
-pub unsafe fn borrow(commands: &mut Commands<'_>, image: *const PluviaImage) -> Result<Image> {
-    let given = read(image)?;
+pub unsafe fn borrow(commands: &mut Commands<'_>, image: *const PluviaImage, name: &str) -> Result<Image> {
+    let named = |Failure(code, message)| Failure(code, format!("{name}: {message}"));
+    let given = read(image).map_err(named)?;
     let state = |PluviaImageState { layout, stages, access }| match stages.is_empty() {
         true => ImageState::any_use(layout),
         false => ImageState { layout, stages, access },
@@ -203,11 +206,15 @@ pub unsafe fn borrow(commands: &mut Commands<'_>, image: *const PluviaImage) -> 
     if given.after.layout != VkImageLayout::UNDEFINED {
         host.after = state(given.after);
     }
-    Ok(commands.borrow(&host)?)
+    commands.borrow(&host).map_err(|error| named(error.into()))
 }
 
-pub unsafe fn borrow_optional(commands: &mut Commands<'_>, image: *const PluviaImage) -> Result<Option<Image>> {
-    (!image.is_null()).then(|| borrow(commands, image)).transpose()
+pub unsafe fn borrow_optional(
+    commands: &mut Commands<'_>,
+    image: *const PluviaImage,
+    name: &str,
+) -> Result<Option<Image>> {
+    (!image.is_null()).then(|| borrow(commands, image, name)).transpose()
 }
 
 pub fn camera(given: &PluviaCamera) -> Camera {
@@ -228,7 +235,11 @@ fn span(first: u32, count: u32) -> std::ops::Range<u32> {
 }
 
 fn local_light(given: &PluviaLight) -> Light {
-    let mut light = Light::new(given.position.into(), given.intensity.into(), given.range);
+    let mut light = Light::new(
+        given.position.into(),
+        given.intensity.into(),
+        if given.range == 0.0 { f32::INFINITY } else { given.range },
+    );
     (light.radius, light.shadows) = (given.radius, span(given.first_shadow_view, given.shadow_view_count));
     light.spot(given.direction.into(), given.cone[0], given.cone[1])
 }

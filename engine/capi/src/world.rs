@@ -4,14 +4,15 @@ use std::collections::{HashMap, VecDeque};
 use std::ffi::c_char;
 use std::sync::Mutex;
 
+use pluvia::assets::Scene;
 use pluvia::glam::{DVec3, Vec3};
 use pluvia::gpu::{Device, Trace};
-use pluvia::{Impact, Space, Tracking, Up, ViewId, World, WorldOptions};
+use pluvia::{Impact, SceneSources, Space, Tracking, Up, ViewId, World, WorldOptions};
 
 use crate::boundary::{Failure, PluviaResult, Result, guard};
 use crate::device::PluviaDevice;
 use crate::frame::Level;
-use crate::handles;
+use crate::handles::{self, Tag};
 use crate::pointers::{read, required, required_mut, sized, text};
 
 /// Weather over a set of sources, seen through any number of views.
@@ -48,6 +49,8 @@ sized!(PluviaWorldInfo);
 pub struct State {
     pub level: Level,
     pub world: World,
+    pub tag: Tag,
+    pub scenes: Vec<(Scene, SceneSources)>,
     pub trace: Option<Trace>,
     /// Taken from the world, and waiting for room in the host's array.
     pub impacts: HashMap<ViewId, VecDeque<Impact>>,
@@ -81,7 +84,14 @@ pub unsafe extern "C" fn pluvia_world_create(
             let unit = if info.metres_per_unit == 0.0 { 1.0 } else { info.metres_per_unit };
             options.space = Space::new(if info.z_up { Up::Z } else { Up::Y }, unit);
             let (level, world) = (Level::new(&device, info.host_submits)?, World::new(&device, options)?);
-            Ok(Mutex::new(State { level, world, trace: None, impacts: HashMap::new() }))
+            Ok(Mutex::new(State {
+                level,
+                world,
+                tag: Tag::new(),
+                scenes: vec![],
+                trace: None,
+                impacts: HashMap::new(),
+            }))
         })
     })
 }
@@ -101,15 +111,17 @@ pub unsafe extern "C" fn pluvia_shift_origin(world: PluviaWorld, new_origin: *co
 /// Adds a view. Its rain is at full density from its first step.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_view_add(world: PluviaWorld, view: *mut PluviaView) -> PluviaResult {
-    with_world(world, |state| required_mut(view, "the view").map(|view| *view = state.world.add_view().to_bits()))
+    with_world(world, |state| {
+        required_mut(view, "the view").map(|view| *view = state.world.add_view().to_bits() ^ state.tag.views())
+    })
 }
 
 /// Removes a view.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_view_remove(world: PluviaWorld, view: PluviaView) -> PluviaResult {
     with_world(world, |state| {
-        state.impacts.remove(&ViewId::from_bits(view));
-        Ok(state.world.remove_view(ViewId::from_bits(view))?)
+        state.impacts.remove(&state.tag.view(view));
+        Ok(state.world.remove_view(state.tag.view(view))?)
     })
 }
 
@@ -124,12 +136,12 @@ pub unsafe extern "C" fn pluvia_view_track(
     with_world(world, |state| {
         let position = *required(position.cast::<DVec3>(), "the position")?;
         let tracking = Tracking::new(position, *required(direction.cast::<Vec3>(), "the direction")?);
-        Ok(state.world.track(ViewId::from_bits(view), tracking)?)
+        Ok(state.world.track(state.tag.view(view), tracking)?)
     })
 }
 
 /// Marks a camera cut: the next step forgets the view's particles and history, and fills its rain anew.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_view_cut(world: PluviaWorld, view: PluviaView) -> PluviaResult {
-    with_world(world, |state| Ok(state.world.cut(ViewId::from_bits(view))?))
+    with_world(world, |state| Ok(state.world.cut(state.tag.view(view))?))
 }

@@ -76,7 +76,11 @@ impl Camera {
         require(finite && invertible, "the camera", "has a matrix that is not finite, or has no inverse")?;
         let turn = DMat3::from_mat4(self.view_from_world);
         let rigid = (turn * turn.transpose()).abs_diff_eq(DMat3::IDENTITY, 1e-2);
-        require(rigid, "the camera", "has a view matrix that scales or shears; give units in the world's Space")
+        require(
+            rigid,
+            "the camera",
+            "has a view matrix that scales or shears; give the unit of length when making the world",
+        )
     }
 
     /// The camera for shaders whose positions are measured from `origin`, over `size` pixels.

@@ -37,10 +37,10 @@ pub enum Error {
     #[error("{0}")]
     Syntax(String),
     /// The source was removed, or is another world's.
-    #[error("{0:?} is not in this world")]
+    #[error("the source was removed, or is another world's")]
     UnknownSource(SourceId),
     /// The view was removed, or is another world's.
-    #[error("{0:?} is not in this world")]
+    #[error("the view was removed, or is another world's")]
     UnknownView(ViewId),
     /// An argument is not finite, or makes no sense.
     #[error("{what} {fault}")]
@@ -49,6 +49,14 @@ pub enum Error {
         what: &'static str,
         /// What is wrong with it.
         fault: &'static str,
+    },
+    /// One item of a list is at fault.
+    #[error("{cause} (at index {index})")]
+    InList {
+        /// Its place, from zero.
+        index: usize,
+        /// What is wrong with it.
+        cause: Box<Self>,
     },
     /// The system would not start the threads that bake.
     #[error("cannot start worker threads: {0}")]

@@ -1,7 +1,10 @@
 //! The upper level: submits the simulation to one queue and the picture to another, and keeps them in step.
 
+use glam::IVec3;
+use pluvia_assets::{Field, Layout};
 use pluvia_gpu::{Commands, Device, QueueRole, SparseBinder, Stream, SyncPoint, Trace};
 
+use crate::tiers::{GpuBaker, Job};
 use crate::{Progress, Result, Step, World};
 
 /// Runs one world. While frame N is drawn on the main queue, frame N + 1 is simulated on the compute queue.
@@ -36,6 +39,16 @@ impl Runner {
         passes: impl FnOnce(&mut Commands<'_>) -> std::result::Result<R, E>,
     ) -> std::result::Result<R, E> {
         self.main.submit([&self.compute.latest()], passes)
+    }
+
+    /// Bakes one cell on the compute queue, as accurately as [`Layout::bake`], and waits for it.
+    pub fn bake(&mut self, layout: &Layout, cell: IVec3) -> Result<Field> {
+        let (mut baker, mut job, mut baked) = (GpuBaker::default(), Some(((), Job::new(layout, cell))), None);
+        self.compute.submit([], |commands| baker.work(commands, f32::INFINITY, || job.take()))?;
+        self.frame += 1;
+        self.compute.finish()?;
+        baker.receive(|(), field| baked = Some(field));
+        Ok(baked.ok_or(pluvia_gpu::Error::DeviceLost("a bake"))??)
     }
 
     /// Waits for both queues, so that counts, probes and times are up to date.

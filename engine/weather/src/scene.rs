@@ -1,9 +1,10 @@
 //! Keeps a world's sources where an animated scene has them.
 
 use glam::DAffine3;
-use pluvia_assets::{Fields, Scene, SourcePlan};
+use pluvia_assets::{Fields, Layout, Scene, SourcePlan, Table};
 
-use crate::{Error, Result, Source, SourceId, World};
+use crate::sources::Sources;
+use crate::{Error, Result, Settings, Source, SourceId, World};
 
 /// The sources that stand for a [`Scene`] in a [`World`].
 ///
@@ -27,15 +28,26 @@ impl SceneSources {
     /// Adds all of [`Scene::plan_sources`] in the scene's present pose, or after an error none.
     pub fn add(world: &mut World, scene: &Scene) -> Result<Self> {
         let plans = scene.plan_sources()?;
-        let source = |plan: &SourcePlan| {
-            let source = Source::new(plan.mesh.clone(), place(plan, scene)?).surface(plan.surface);
-            Ok(match plan.fields {
-                Fields::None => source.without_field(),
-                _ => source,
-            })
-        };
-        let ids = world.add_sources(plans.iter().map(source).collect::<Result<Vec<_>>>()?)?;
+        let ids = world.add_sources(plans.iter().map(|plan| source(plan, scene)).collect::<Result<Vec<_>>>()?)?;
         Ok(Self { plans, ids })
+    }
+
+    /// The fields that a world with these settings would bake for each of a scene's plans, so that a tool can bake them
+    /// ahead. It needs no device. Each comes with its `world_from_layout`.
+    pub fn layouts(
+        scene: &Scene,
+        plans: &[SourcePlan],
+        settings: &Settings,
+    ) -> Result<Vec<Option<(Layout, DAffine3)>>> {
+        let mut sources = Sources::new(settings.aquarium.voxel_size);
+        let layout = |plan| {
+            let id = sources.add(source(plan, scene)?)?;
+            Ok(sources.get(id).and_then(|record| {
+                let unstretched = DAffine3::from_mat3(record.fields.stretch().inverse());
+                Some((record.fields.layout()?.clone(), record.pose * unstretched))
+            }))
+        };
+        plans.iter().map(layout).collect()
     }
 
     /// Moves each source to where the scene now has it, whether [`Scene::pose`] or the host put it there.
@@ -52,6 +64,54 @@ impl SceneSources {
     pub fn plans(&self) -> &[SourcePlan] {
         &self.plans
     }
+}
+
+impl Settings {
+    /// Takes the `[weather]` of a scene's file, if it has one: first its `preset`, which replaces every setting, then
+    /// the rest. After an error, which names the line, nothing has changed.
+    pub fn merge_scene(&mut self, scene: &Scene) -> Result<()> {
+        self.merge_tables(&scene.tables("weather")?)
+    }
+
+    /// As [`merge_scene`](Self::merge_scene), from a file of settings alone. Its paths are relative to itself.
+    pub fn merge_file(&mut self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        self.merge_tables(&[&Table::load(path)?])
+    }
+
+    fn merge_tables(&mut self, tables: &[&Table]) -> Result<()> {
+        let mut merged = self.clone();
+        for table in tables {
+            if let Some(preset) = table.text("preset")? {
+                merged = Self::preset(preset).map_err(|cause| table.fault("preset", cause))?;
+            }
+        }
+        for (name, table, key) in tables.iter().flat_map(|table| table.leaves()) {
+            let value = table.require(key, Table::toml)?;
+            let changed = match name.as_str() {
+                "preset" => Ok(()),
+                "version" => merged.merge_toml(&format!("version = {value}")),
+                _ if key.ends_with("texture") && table.text(key)? != Some("") => {
+                    let path = table.require(key, Table::path)?;
+                    merged.set(&name, &toml::Value::from(&*path.to_string_lossy()).to_string())
+                }
+                _ => merged.set(&name, &value),
+            };
+            changed.map_err(|cause| table.fault(key, cause))?;
+        }
+        *self = merged;
+        Ok(())
+    }
+}
+
+fn source(plan: &SourcePlan, scene: &Scene) -> Result<Source> {
+    let source = Source::new(plan.mesh.clone(), place(plan, scene)?)
+        .surface(plan.surface)
+        .stationary(plan.marks.stationary == Some(true));
+    Ok(match plan.fields {
+        Fields::None => source.without_field(),
+        Fields::Whole { tier, padding } => source.padded_tier(tier, padding),
+        _ => source,
+    })
 }
 
 fn place(plan: &SourcePlan, scene: &Scene) -> Result<DAffine3> {

@@ -187,6 +187,7 @@ impl World {
     /// Lets go of everything on the GPU. The next step builds it again from the sources, as after a cut.
     pub fn discard_gpu_state(&mut self) {
         self.shared = None;
+        self.bakery.use_gpu(None);
         self.views.values_mut().for_each(View::discard_gpu_state);
     }
 
@@ -273,6 +274,7 @@ impl World {
         for view in self.views.values_mut() {
             wants_changed |= view.follow(commands, &self.sources, heap, &moment)?;
         }
+        tiers.bake(commands, &self.bakery, &self.settings.tiers, step.wait_for_bakes)?;
         if wants_changed {
             let mut wants = vec![];
             self.views.values_mut().for_each(|view| view.list_wants(&self.settings.tiers, &mut wants));

@@ -24,7 +24,7 @@ pub mod picture {
     /// Entries in each curve over a particle's life.
     pub const CURVE_STEPS: u32 = 32;
     plain_struct! { Look, 64 bytes, pub tint: glam::Vec4, pub sizes: glam::Vec2, pub lifetimes: glam::Vec2, pub scale: glam::Vec2, pub turn: glam::Vec2, pub smoothness: f32, pub soft_distance: f32, pub alpha_threshold: f32, pub textured: u32 }
-    plain_struct! { Picture, 432 bytes, pub lens: crate::common::lens::Lens, pub bounds: crate::rain::particle::RainBox, pub looks: [crate::draw::picture::Look; 4], pub camera_velocity: glam::Vec3, pub shutter: f32, pub stylised: u32, pub entry_capacity: u32, pub tiles: glam::UVec2, pub sprite_capacity: u32, pub _pad420: [u32; 3] }
+    plain_struct! { Picture, 432 bytes, pub lens: crate::common::lens::Lens, pub bounds: crate::rain::particle::RainBox, pub looks: [crate::draw::picture::Look; 4], pub camera_velocity: glam::Vec3, pub shutter: f32, pub stylised: u32, pub entry_capacity: u32, pub tiles: glam::UVec2, pub jitter: glam::Vec2, pub sprite_capacity: u32, pub _pad428: [u32; 1] }
     resources! { { pub picture: &'a pluvia_gpu::Uniform<'a, crate::draw::picture::Picture> }, |self, set| { set.uniform(45, self.picture); } }
 }
 
@@ -34,8 +34,8 @@ pub mod project {
     plain_struct! { Constants, 4 bytes, pub kind: u32 }
     bindings! {
         "draw/project", "draw/project.comp.spv", [128, 1, 1], Constants,
-        { pub particles: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub living: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub curves: &'a pluvia_gpu::Buffer<crate::draw::project::CurvePoint>, pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub counts: &'a pluvia_gpu::Buffer<crate::draw::sprite::SpriteCounts>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub footprints: &'a pluvia_gpu::Buffer<glam::UVec2>, pub picture: crate::draw::picture::Resources<'a>, pub lights: crate::common::lights::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.particles); set.buffer(1, pluvia_gpu::Access::Read, self.living); set.buffer(2, pluvia_gpu::Access::Read, self.curves); set.buffer(3, pluvia_gpu::Access::Write, self.sprites); set.buffer(4, pluvia_gpu::Access::Write, self.counts); set.buffer(5, pluvia_gpu::Access::Write, self.list_lengths); set.buffer(6, pluvia_gpu::Access::Write, self.footprints); self.picture.describe(set); self.lights.describe(set); }
+        { pub particles: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub living: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub curves: &'a pluvia_gpu::Buffer<crate::draw::project::CurvePoint>, pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub counts: &'a pluvia_gpu::Buffer<crate::draw::sprite::SpriteCounts>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub footprints: &'a pluvia_gpu::Buffer<glam::UVec2>, pub depth: &'a pluvia_gpu::Image, pub picture: crate::draw::picture::Resources<'a>, pub lights: crate::common::lights::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.particles); set.buffer(1, pluvia_gpu::Access::Read, self.living); set.buffer(2, pluvia_gpu::Access::Read, self.curves); set.buffer(3, pluvia_gpu::Access::Write, self.sprites); set.buffer(4, pluvia_gpu::Access::Write, self.counts); set.buffer(5, pluvia_gpu::Access::Write, self.list_lengths); set.buffer(6, pluvia_gpu::Access::Write, self.footprints); set.sampled_image(7, self.depth); self.picture.describe(set); self.lights.describe(set); }
     }
 }
 

@@ -1,34 +1,209 @@
 //! `pluvia bake`
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use glam::IVec3;
-use pluvia::assets::Layout;
+use anyhow::{Context, Result, bail, ensure};
+use glam::{DVec3, IVec3};
+use pluvia::assets::{FieldCache, Layout, Marks, NodePaths, Scene};
+use rayon::prelude::*;
+use serde_json::json;
 
-use crate::options::load_scene;
+use crate::ledger::Ledger;
+use crate::options::{CacheOptions, SettingsOptions, load_scene, metres, point};
+use crate::project::{Laid, Project, Source};
+use crate::report::{Reporter, count, progress, size};
+use crate::tree::select;
+use crate::trial::Trial;
 
-/// Bakes a whole file into one distance field
+/// Bakes the distance fields that a scene lacks
+///
+/// Each field is stored as soon as it is whole, so an interrupted bake goes on from where it stopped. With --out, it bakes
+/// the whole file into one field instead.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  pluvia bake town.toml\n  pluvia bake town.toml Church --trial --tier 128\n  \
+    pluvia preview town.toml --trial\n  pluvia bake town.toml --apply\n  pluvia bake statue.glb --resolution 128 --out statue.ktx2")]
 pub struct Bake {
-    /// A .gltf, .glb or .obj file
-    mesh: PathBuf,
-    /// Voxels along each side: 16, 32, 64, 128 or 256
-    #[arg(long, value_name = "N", default_value_t = 64)]
-    resolution: u32,
-    /// The field to write
-    #[arg(long, value_name = "F.ktx2")]
-    out: PathBuf,
+    /// A scene file, or a .gltf, .glb or .obj model
+    scene: PathBuf,
+    /// Bakes only the sources at or under these nodes
+    #[arg(conflicts_with_all = ["out", "apply", "discard"])]
+    nodes: Vec<String>,
+    /// Writes the whole file as this one field
+    #[arg(long, value_name = "F.ktx2", group = "mode")]
+    out: Option<PathBuf>,
+    /// With --out, voxels along each side: 16, 32, 64, 128 or 256 [default: 64]
+    #[arg(long, value_name = "N", requires = "out")]
+    resolution: Option<u32>,
+    /// Bakes aside, in place of any earlier trial, to be previewed and then applied or discarded
+    #[arg(long, group = "mode")]
+    trial: bool,
+    /// Tries the nodes as sources of this tier
+    #[arg(long, value_name = "N", requires_all = ["trial", "nodes"])]
+    tier: Option<String>,
+    /// Tries the nodes as sources with this padding, in metres
+    #[arg(long, value_name = "M", requires_all = ["trial", "nodes"], allow_negative_numbers = true)]
+    padding: Option<String>,
+    /// Keeps the trial's fields, and writes its marks to the scene file
+    #[arg(long, group = "mode")]
+    apply: bool,
+    /// Deletes the trial
+    #[arg(long, group = "mode")]
+    discard: bool,
+    /// Bakes only within --radius of this point
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, conflicts_with = "out")]
+    near: Option<DVec3>,
+    /// Metres
+    #[arg(long, value_name = "M", value_parser = metres, default_value = "50", requires = "near")]
+    radius: f32,
+    /// Refuses a batch that is larger than this before compression
+    #[arg(long, value_name = "MIB", default_value_t = 1024)]
+    limit_mib: u32,
+    /// Says what would be done, and does nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    reporter: Reporter,
+    #[command(flatten)]
+    settings: SettingsOptions,
+    #[command(flatten)]
+    cache: CacheOptions,
 }
 
 impl Bake {
     pub fn run(self) -> Result<()> {
-        let mesh = load_scene(&self.mesh)?.merged_mesh();
-        let layout = mesh.and_then(|mesh| Layout::whole(Arc::new(mesh), self.resolution));
-        let field = layout.with_context(|| format!("cannot bake {}", self.mesh.display()))?.bake(IVec3::ZERO);
-        field.save(&self.out)?;
-        eprintln!("wrote {}: {}³ voxels of {:.4} m", self.out.display(), field.resolution(), field.voxel());
-        Ok(())
+        let mut scene = load_scene(&self.scene)?;
+        if let Some(out) = &self.out {
+            return self.bake_whole(&scene, out);
+        }
+        let folder = self.cache.folder(&scene).context("there is no cache folder; name one with --cache")?;
+        if self.apply || self.discard {
+            return self.settle(scene, Trial::open(&folder, &self.scene)?);
+        }
+        select(&NodePaths::new(&scene.tree), &self.nodes)?;
+        let mut marks = Marks::default();
+        for (key, value) in [("tier", &self.tier), ("padding", &self.padding)] {
+            value.as_ref().map_or(Ok(()), |value| marks.set(key, value))?;
+        }
+        let mut trial = Trial::new(&folder, &self.scene, &self.nodes, marks);
+        trial.mark(&mut scene)?;
+        let project = Project::open(&self.scene, scene, &self.settings, &self.cache)?;
+        let sources = project.chosen(&self.nodes)?;
+        let (wanted, kept) = self.wanted(&project.cache, &sources)?;
+        let bytes = wanted.iter().map(|(laid, _)| laid.cell_bytes()).sum();
+
+        let cache = if self.trial { &trial.cache } else { &project.cache };
+        if !self.dry_run {
+            if self.trial {
+                trial.discard()?;
+            }
+            fs::create_dir_all(cache.dir()).with_context(|| format!("cannot write {}", cache.dir().display()))?;
+            let bar = progress(wanted.len(), "baking");
+            // Another run that shares the cache may have baked a cell since it was listed.
+            wanted.par_iter().try_for_each(|&(Laid { layout, .. }, cell)| {
+                let done =
+                    cache.load(layout, cell).map_or_else(|| cache.store(layout, cell, &layout.bake(cell)), |_| Ok(()));
+                bar.inc(1);
+                done
+            })?;
+            bar.finish_and_clear();
+            let mut ledger =
+                if self.trial { std::mem::take(&mut trial.ledger) } else { Ledger::read(&folder, &self.scene) };
+            ledger.note(&sources);
+            ledger.write(cache.dir(), &self.scene)?;
+        }
+        let mut lines = vec![format!(
+            "{} {} ({} before compression) into {}; {kept} up to date",
+            if self.dry_run { "would bake" } else { "baked" },
+            count(wanted.len(), "field"),
+            size(bytes),
+            cache.dir().display(),
+        )];
+        lines.extend(
+            (self.trial && !self.dry_run)
+                .then(|| "see it with `pluvia preview --trial`; keep it with `pluvia bake --apply`".into()),
+        );
+        let facts = json!({
+            "dry_run": self.dry_run, "baked": wanted.len(), "up_to_date": kept, "bytes": bytes,
+            "folder": cache.dir().display().to_string(),
+        });
+        self.reporter.print(facts, lines)
+    }
+
+    /// The cells that the cache lacks or holds damaged, and how many it holds sound.
+    fn wanted<'a>(&self, cache: &FieldCache, sources: &[&'a Source]) -> Result<(Vec<(&'a Laid, IVec3)>, usize)> {
+        let (mut cells, mut seen, mut missing) = (Vec::new(), HashSet::new(), 0);
+        let (region, mut listed) = (self.near.map(|centre| (centre, self.radius)), HashSet::new());
+        for (source, laid) in sources.iter().filter_map(|source| Some((source, source.field.as_ref()?))) {
+            if region.is_none() && !listed.insert(laid.fingerprint) {
+                continue;
+            }
+            for cell in laid.cells(region).filter(|&cell| seen.insert((laid.fingerprint, cell))) {
+                missing += if cache.contains(&laid.layout, cell) { 0 } else { laid.cell_bytes() };
+                if missing > u64::from(self.limit_mib) << 20 {
+                    bail!(
+                        "nothing was baked: the batch passes {} MiB at {:?}. Raise --limit-mib, name some nodes or \
+                         bake --near a point; whatever is left out is baked at run time",
+                        self.limit_mib,
+                        source.path
+                    );
+                }
+                cells.push((laid, cell));
+            }
+        }
+        let all = cells.len();
+        let wanted: Vec<_> =
+            cells.into_par_iter().filter(|&(laid, cell)| cache.load(&laid.layout, cell).is_none()).collect();
+        let kept = all - wanted.len();
+        Ok((wanted, kept))
+    }
+
+    /// Applies or discards the trial.
+    fn settle(&self, mut scene: Scene, trial: Trial) -> Result<()> {
+        let fields = trial.cache.entries();
+        if self.apply {
+            let editor = trial.mark(&mut scene)?;
+            let project = Project::open(&self.scene, scene, &self.settings, &self.cache)?;
+            let (sources, mut now) = (project.chosen(&trial.ledger.nodes)?, Ledger::default());
+            now.note(&sources);
+            ensure!(now.sources == trial.ledger.sources, "the scene has changed since the trial; bake the trial again");
+            if !self.dry_run {
+                // The scene file changes only once its fields are in place.
+                for field in &fields {
+                    let home = project.cache.dir().join(field.path.file_name().unwrap_or_default());
+                    fs::rename(&field.path, &home).with_context(|| format!("cannot write {}", home.display()))?;
+                }
+                editor.map_or(Ok(()), |editor| editor.save())?;
+                let mut ledger = Ledger::read(project.cache.dir(), &self.scene);
+                ledger.note(&sources);
+                ledger.write(project.cache.dir(), &self.scene)?;
+            }
+        }
+        if !self.dry_run {
+            trial.discard()?;
+        }
+        let verb = [["discarded", "would discard"], ["applied", "would apply"]][usize::from(self.apply)]
+            [usize::from(self.dry_run)];
+        let facts = json!({ "dry_run": self.dry_run, "applied": self.apply, "fields": fields.len() });
+        self.reporter.print(facts, [format!("{verb} the trial: {}", count(fields.len(), "field"))])
+    }
+
+    fn bake_whole(&self, scene: &Scene, out: &Path) -> Result<()> {
+        let resolution = self.resolution.unwrap_or(Marks::DEFAULT_TIER);
+        let layout = scene.merged_mesh().and_then(|mesh| Layout::whole(Arc::new(mesh), resolution));
+        let layout = layout.with_context(|| format!("cannot bake {}", self.scene.display()))?;
+        crate::options::spare(scene, out)?;
+        if !self.dry_run {
+            layout.bake(IVec3::ZERO).save(out)?;
+        }
+        let (out, voxel) = (out.display().to_string(), layout.voxel());
+        let line = format!(
+            "{} {out}: {resolution}³ voxels of {voxel:.4} m",
+            if self.dry_run { "would write" } else { "wrote" }
+        );
+        self.reporter
+            .print(json!({ "dry_run": self.dry_run, "file": out, "resolution": resolution, "voxel": voxel }), [line])
     }
 }

@@ -1,10 +1,23 @@
 //! The `pluvia` command.
 
 mod bake;
+mod canvas;
+mod clean;
+mod doctor;
+mod edit;
+mod ledger;
+mod mark;
+mod new;
 mod options;
+mod overview;
 mod paths;
+mod preview;
+mod project;
 mod reference;
+mod report;
 mod simulate;
+mod tree;
+mod trial;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -15,8 +28,15 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "pluvia", version)]
 enum Command {
-    Simulate(simulate::Simulate),
+    New(new::New),
+    Mark(mark::Mark),
     Bake(bake::Bake),
+    Preview(preview::Preview),
+    Overview(overview::Overview),
+    #[command(subcommand)]
+    Clean(clean::Clean),
+    Doctor(doctor::Doctor),
+    Simulate(simulate::Simulate),
     Settings(reference::Reference),
 }
 
@@ -29,7 +49,13 @@ fn main() -> ExitCode {
         .init();
     let outcome = match Command::parse() {
         Command::Simulate(command) => command.run(),
+        Command::New(command) => command.run(),
+        Command::Mark(command) => command.run(),
         Command::Bake(command) => command.run(),
+        Command::Preview(command) => command.run(),
+        Command::Overview(command) => command.run(),
+        Command::Clean(command) => command.run(),
+        Command::Doctor(command) => command.run(),
         Command::Settings(command) => command.run(),
     };
     match outcome {

@@ -23,10 +23,18 @@ pub struct SettingsOptions {
 
 impl SettingsOptions {
     pub fn read(&self) -> Result<Settings> {
-        let mut settings = self.preset.as_deref().map_or_else(|| Ok(Settings::default()), Settings::preset)?;
+        self.read_over(&Scene::default())
+    }
+
+    /// A preset takes the place of the scene's own weather.
+    pub fn read_over(&self, scene: &Scene) -> Result<Settings> {
+        let mut settings = Settings::default();
+        settings.merge_scene(scene)?;
+        if let Some(preset) = &self.preset {
+            settings = Settings::preset(preset)?;
+        }
         if let Some(path) = &self.settings {
-            let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-            settings.merge_toml(&text).with_context(|| path.display().to_string())?;
+            settings.merge_file(path)?;
         }
         self.set.iter().try_for_each(|assignment| settings.assign(assignment))?;
         Ok(settings)
@@ -57,14 +65,15 @@ impl GpuOptions {
 
 #[derive(clap::Args)]
 pub struct CacheOptions {
-    /// Keeps baked fields here [default: pluvia in your cache folder]
+    /// Keeps baked fields here [default: the scene file's `bakes`, else pluvia in your cache folder]
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
 }
 
 impl CacheOptions {
-    pub fn folder(&self) -> Option<PathBuf> {
-        self.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("pluvia")))
+    pub fn folder(&self, scene: &Scene) -> Option<PathBuf> {
+        let own = || scene.file.as_ref()?.bakes.clone();
+        self.cache.clone().or_else(own).or_else(|| Some(dirs::cache_dir()?.join("pluvia")))
     }
 }
 
@@ -74,6 +83,27 @@ pub fn point(text: &str) -> Result<DVec3> {
         [Ok(x), Ok(y), Ok(z)] if DVec3::new(x, y, z).is_finite() => Ok(DVec3::new(x, y, z)),
         _ => bail!("expected three numbers, as in 0,1.7,-4"),
     }
+}
+
+/// Reads a length.
+pub fn metres(text: &str) -> Result<f32> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|metres| (0.001..=1e7).contains(metres))
+        .context("expected metres, from 0.001 to 1e7")
+}
+
+/// Refuses to write over one of a scene's own files.
+pub fn spare(scene: &Scene, out: &Path) -> Result<()> {
+    let Ok(target) = out.canonicalize() else { return Ok(()) };
+    let mut inputs = scene.files.iter().map(PathBuf::as_path).chain(scene.file.as_ref().map(|file| file.path()));
+    ensure!(
+        !inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)),
+        "{} is part of the scene",
+        out.display()
+    );
+    Ok(())
 }
 
 /// Loads a scene's geometry, and reports what was left out.

@@ -27,7 +27,7 @@ impl Reference {
 
 const INTRODUCTION: &str = "# Settings
 
-One tree serves Rust (`settings.rain.intensity = 25.0`), TOML files (`--settings F.toml`) and the command line
+One tree serves Rust (`settings.rain.intensity = 25.0`), C (`pluvia_set`), TOML files (`--settings F.toml`) and both programs
 (`--set rain.intensity=25`). Values are TOML, and a range holds for each number in a list. A curve is a list of keys
 `[time, value]`, with times from 0 to 1; a colour is `[red, green, blue, opacity]`, in linear light.
 
@@ -47,6 +47,7 @@ fn markdown(settings: &Settings) -> Result<String> {
             .range()
             .map(|range| format!("{} to {} {}", range.start(), range.end(), setting.unit()))
             .unwrap_or_default();
+        let range = setting.multiple_of().map_or(range.clone(), |step| format!("{range}in steps of {step}"));
         page += &format!(
             "| `{name}` | `{}` | {} | {} |\n",
             settings.get(setting.key())?,

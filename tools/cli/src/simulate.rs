@@ -11,13 +11,13 @@ use pluvia::stats::{PoolStats, RainStats};
 use pluvia::{Runner, SceneSources, Settings, Step, Taps, Tracking, World, WorldOptions};
 use serde_json::json;
 
-use crate::options::{CacheOptions, GpuOptions, SettingsOptions, load_scene, point};
+use crate::options::{CacheOptions, GpuOptions, SettingsOptions, load_scene, point, spare};
 use crate::paths::PathFile;
 
 /// Runs rain over a scene on the GPU, with no picture, and reports what happened
 #[derive(clap::Args)]
 pub struct Simulate {
-    /// A .gltf, .glb or .obj file
+    /// A scene file, or a .gltf, .glb or .obj model
     scene: PathBuf,
     /// How long it rains, up to a day
     #[arg(long, value_name = "S", default_value_t = 2.0, allow_negative_numbers = true)]
@@ -49,9 +49,9 @@ impl Simulate {
     pub fn run(self) -> Result<()> {
         ensure!(self.seconds > 0.0 && self.seconds <= 86_400.0, "--seconds must be over 0 and at most 86400");
         ensure!((0.1..=10_000.0).contains(&self.fps), "--fps must be from 0.1 to 10000");
-        let settings = self.settings.read()?;
         let mut scene = load_scene(&self.scene)?;
-        scene.find_ground(&scene.meshes().with_context(|| self.scene.display().to_string())?);
+        let settings = self.settings.read_over(&scene)?;
+        self.paths.as_deref().map_or(Ok(()), |paths| spare(&scene, paths))?;
         let mut paths = self.paths.as_deref().map(PathFile::create).transpose()?;
         let (device, rain) = self.gpu.with_device(|device| {
             Ok((device.capabilities().name.clone(), self.simulate(device, &mut scene, settings, paths.as_mut())?))
@@ -68,7 +68,7 @@ impl Simulate {
         mut paths: Option<&mut PathFile>,
     ) -> Result<RainStats> {
         let mut options = WorldOptions::default();
-        (options.cache, options.seed) = (self.cache.folder(), self.seed);
+        (options.cache, options.seed) = (self.cache.folder(scene), self.seed);
         options.worker_threads = std::thread::available_parallelism().ok().map(usize::from);
         let mut world = World::new(device, options)?;
         world.set_settings(settings)?;
@@ -84,6 +84,10 @@ impl Simulate {
         let steps = (self.seconds / length - 1e-6).ceil().max(1.0) as u64;
         let mut runner = Runner::new(device)?;
         let progress = indicatif::ProgressBar::new(steps);
+        if scene.is_animated() {
+            // The first drops are born beside the scene as it starts, and not as it is a step later.
+            runner.simulate(&mut world, Step::new(0.0))?;
+        }
         for number in 0..steps {
             let mut step = Step::new(length.min(self.seconds - number as f64 * length) as f32);
             step.wait_for_bakes = true;

@@ -3,6 +3,7 @@
 
 mod band;
 mod far;
+mod job;
 mod sign;
 
 use std::ops::Range;
@@ -11,6 +12,8 @@ use glam::{DVec3, Vec4};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
+
+pub use job::BakeJob;
 
 use crate::Aabb;
 use crate::stretched::Stretched;

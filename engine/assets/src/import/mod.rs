@@ -1,16 +1,16 @@
 //! Reads scenes from files. `docs/formats.md` lists what is supported.
 
+mod assemble;
 mod gltf;
+mod images;
 mod obj;
 
-use std::path::Path;
-use std::{fs, io};
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
+use crate::{Error, Material, Model, Primitive, Result, Scene, SceneFile, files, limits, mesh};
 
-use crate::{Error, Material, Primitive, Result, Scene, Texture, mesh};
-
-/// What is wrong with a file. [`import`] adds the file's name.
+/// What is wrong with a file. [`load_model`] adds the file's name.
 type Fault = Box<dyn std::error::Error + Send + Sync>;
 
 /// A scene whose materials refer to `images`, which are yet to be read.
@@ -18,6 +18,9 @@ type Fault = Box<dyn std::error::Error + Send + Sync>;
 struct Draft {
     scene: Scene,
     images: Vec<Image>,
+    image_numbers: HashMap<String, usize>,
+    warned: HashSet<String>,
+    triangles: usize,
 }
 
 struct Image {
@@ -26,55 +29,51 @@ struct Image {
     read: Box<dyn FnOnce() -> Result<Vec<u8>, Fault> + Send>,
 }
 
+/// Which images become textures.
+#[derive(Clone, Copy, PartialEq)]
+enum Images {
+    All,
+    None,
+}
+
 impl Scene {
-    /// Reads a `.gltf`, `.glb` or `.obj` file with its textures. A texture that is missing or damaged,
-    /// and anything else left out, is listed in [`Self::warnings`].
+    /// Reads a `.gltf`, `.glb` or `.obj` model with its textures, or a `.toml` [scene file](SceneFile) with its models.
+    /// A texture that is missing or damaged, and anything else left out, is listed in [`Self::warnings`].
     ///
     /// # Errors
     ///
-    /// If the file or one of its buffers is unreadable or damaged, needs an unsupported extension, or has no triangles.
+    /// If a file or one of its buffers is unreadable, damaged or past the [`limits`], or if a model needs an
+    /// unsupported extension or has no triangles.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let Draft { mut scene, images } = import(path.as_ref())?;
-        let decoded: Vec<_> = images.into_par_iter().map(Image::decode).collect();
-        let mut textures = Vec::new();
-        for texture in decoded {
-            textures.push(texture.is_ok().then_some(scene.textures.len()));
-            match texture {
-                Ok(texture) => scene.textures.push(texture),
-                Err(warning) => scene.warnings.push(warning),
-            }
-        }
-        for material in &mut scene.materials {
-            renumber_textures(material, |image| textures[image]);
-        }
-        Ok(scene)
+        load(path.as_ref(), Images::All)
     }
 
-    /// As [`Self::load`], but opens no image, so no material has a texture.
+    /// As [`Self::load`], but no material has a texture. Only images whose alpha may let rain through are opened.
     ///
     /// # Errors
     ///
     /// As [`Self::load`].
     pub fn load_geometry(path: impl AsRef<Path>) -> Result<Self> {
-        let mut scene = import(path.as_ref())?.scene;
-        for material in &mut scene.materials {
-            renumber_textures(material, |_| None);
-        }
-        Ok(scene)
+        load(path.as_ref(), Images::None)
     }
-}
 
-impl Texture {
-    /// Reads a PNG, JPEG or WebP file.
+    /// As [`Self::load_geometry`], for a scene file that is already read.
     ///
     /// # Errors
     ///
-    /// If the file is unreadable or damaged.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let image = image::load_from_memory(&read(path)?).map_err(|cause| Error::content(path, cause))?.into_rgba8();
-        Ok(Self::new(image.width(), image.height(), image.into_raw()))
+    /// As [`Self::load`].
+    pub fn geometry_of(file: SceneFile) -> Result<Self> {
+        assemble::assemble(file, Images::None)
     }
+}
+
+fn load(path: &Path, images: Images) -> Result<Scene> {
+    if SceneFile::is_named(path) {
+        return assemble::assemble(SceneFile::load(path)?, images);
+    }
+    let mut scene = load_model(path, None, images)?;
+    scene.resolve_marks();
+    Ok(scene)
 }
 
 /// A factor that scales a texture is usually one. Left without its texture, it would turn the whole surface to metal,
@@ -95,26 +94,39 @@ fn renumber_textures(material: &mut Material, texture_of: impl Fn(usize) -> Opti
     }
 }
 
-fn import(path: &Path) -> Result<Draft> {
+/// `scene` chooses among a glTF file's scenes.
+fn load_model(path: &Path, scene: Option<&str>, images: Images) -> Result<Scene> {
     let bytes = read(path)?;
-    let parse = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("gltf" | "glb") => gltf::parse,
-        Some("obj") => obj::parse,
-        _ => return Err(Error::content(path, "not a scene format that can be read; export it as .gltf, .glb or .obj")),
+    let (bytes, folder) = (without_bom(&bytes), path.parent().unwrap_or(Path::new("")));
+    let draft = match (path.extension().unwrap_or_default().to_ascii_lowercase().to_str(), scene) {
+        (Some("gltf" | "glb"), _) => gltf::parse(bytes, folder, scene),
+        (Some("obj"), None) => obj::parse(bytes, folder),
+        (Some("obj"), Some(_)) => Err("an OBJ file has no scenes to choose from".into()),
+        _ => Err("not a model format that can be read; export it as .gltf, .glb or .obj".into()),
     };
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let draft = parse(without_bom(&bytes), folder).map_err(|cause| Error::content(path, cause))?;
+    let mut draft = draft.map_err(|cause| Error::content(path, cause))?;
     if draft.scene.triangle_count() == 0 {
         return Err(Error::content(path, "the scene has no triangles"));
     }
-    Ok(draft)
+    check_size(&draft.scene).map_err(|cause| Error::content(path, cause))?;
+    draft.scene.files.sort();
+    draft.scene.files.dedup();
+    draft.scene.files.insert(0, path.into());
+    Ok(images::finish(draft, images))
 }
 
-/// Reads a file, but not a pipe or a device, which might never end.
+fn check_size(scene: &Scene) -> Result<()> {
+    limits::check(scene.nodes.len(), limits::NODES, "nodes")?;
+    limits::check(scene.models.iter().map(Model::triangle_count).sum(), limits::TRIANGLES, "triangles")?;
+    limits::check(scene.triangle_count(), limits::PLACED_TRIANGLES, "placed triangles")?;
+    match scene.nodes.iter().find(|node| !node.world_from_model.as_affine3a().is_finite()) {
+        Some(node) => Err(Error::Invalid(format!("the transform of {:?} is not finite", node.name))),
+        None => Ok(()),
+    }
+}
+
 fn read(path: &Path) -> Result<Vec<u8>> {
-    let bytes = fs::metadata(path)
-        .and_then(|found| if found.is_file() { fs::read(path) } else { Err(io::Error::other("not a file")) });
-    bytes.map_err(|cause| Error::read(path, cause))
+    files::read(path, limits::MODEL_FILE_BYTES)
 }
 
 fn without_bom(bytes: &[u8]) -> &[u8] {
@@ -123,17 +135,24 @@ fn without_bom(bytes: &[u8]) -> &[u8] {
 
 impl Draft {
     fn warn(&mut self, warning: String) {
-        if !self.scene.warnings.contains(&warning) {
+        if self.warned.insert(warning.clone()) {
             self.scene.warnings.push(warning);
         }
     }
 
     /// The index of the image with this name, which is added if it is new.
     fn image(&mut self, name: String, read: impl FnOnce() -> Result<Vec<u8>, Fault> + Send + 'static) -> usize {
-        self.images.iter().position(|image| image.name == name).unwrap_or_else(|| {
+        *self.image_numbers.entry(name.clone()).or_insert_with(|| {
             self.images.push(Image { name, read: Box::new(read) });
             self.images.len() - 1
         })
+    }
+
+    /// Finds a file that the model names, and notes that the scene uses it.
+    fn file(&mut self, folder: &Path, name: &str) -> PathBuf {
+        let path = files::locate(folder, name);
+        self.scene.files.push(path.clone());
+        path
     }
 
     /// Refuses bad positions and indices, and drops any other attribute that does not fit them.
@@ -144,6 +163,8 @@ impl Draft {
             values.retain(|_| !unfit);
             unfit
         }
+        self.triangles += primitive.indices.len();
+        limits::check(self.triangles, limits::TRIANGLES, "triangles")?;
         mesh::validate(&primitive.positions, &primitive.indices)?;
         let vertices = primitive.positions.len();
         for (attribute, dropped) in [
@@ -160,15 +181,6 @@ impl Draft {
 
     fn warn_of_points_and_lines(&mut self, model: &str) {
         self.warn(format!("the points and lines of {model:?} are left out: only triangles are read"));
-    }
-}
-
-impl Image {
-    /// The texture, or a warning that says why there is none.
-    fn decode(self) -> Result<Texture, String> {
-        let image = (self.read)().and_then(|bytes| Ok(image::load_from_memory(&bytes)?.into_rgba8()));
-        let image = image.map_err(|cause| format!("the texture {} is left out: {cause}", self.name))?;
-        Ok(Texture::new(image.width(), image.height(), image.into_raw()))
     }
 }
 

@@ -2,17 +2,18 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use glam::{DAffine3, Vec2, Vec3};
+use glam::{DAffine3, DVec3, Vec2, Vec3};
 
 use super::{Draft, Fault, fan, read, without_bom};
-use crate::{Material, Model, Node, Primitive};
+use crate::{Branch, Material, Model, Node, Primitive, Transform};
 
 pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
     let draft = RefCell::new(Draft::default());
     let libraries = |name: &Path| {
-        let (path, draft) = (beside(folder, &name.to_string_lossy()), &mut *draft.borrow_mut());
+        let draft = &mut *draft.borrow_mut();
+        let path = draft.file(folder, &name.to_string_lossy());
         library(&path, draft).or_else(|cause| {
             draft.warn(format!("the materials in {} are left out: {cause}", name.display()));
             Ok(Default::default())
@@ -40,7 +41,9 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
             }
         }
         if !model.primitives.is_empty() {
-            draft.scene.nodes.push(Node::new(&model.name, draft.scene.models.len(), DAffine3::IDENTITY));
+            let node = Node::new(&model.name, draft.scene.models.len(), DAffine3::IDENTITY);
+            draft.scene.nodes.push(Node { branch: Some(draft.scene.tree.len()), ..node });
+            draft.scene.tree.push(Branch::new(&model.name, None, Transform::default()));
             draft.scene.models.push(model);
         }
     }
@@ -75,16 +78,33 @@ fn primitive(mesh: &tobj::Mesh, material: usize) -> Primitive {
     let mut rest = &mesh.indices[..];
     let faces = std::iter::from_fn(|| rest.split_off(..arities.next()?));
     let vectors = |values: &[f32]| values.chunks_exact(3).map(Vec3::from_slice).collect::<Vec<_>>();
+    let positions = vectors(&mesh.positions);
     Primitive {
-        positions: vectors(&mesh.positions),
         normals: vectors(&mesh.normals),
         // OBJ measures v upwards.
         uvs: mesh.texcoords.chunks_exact(2).map(|uv| Vec2::new(uv[0], 1.0 - uv[1])).collect(),
         colours: vectors(&mesh.vertex_color).into_iter().map(|colour| colour.extend(1.0)).collect(),
-        indices: faces.flat_map(fan).collect(),
+        indices: faces.flat_map(|face| triangles(face, &positions)).collect(),
+        positions,
         material,
         ..Primitive::default()
     }
+}
+
+/// A fan, unless that would cover more than the polygon does.
+fn triangles(face: &[u32], positions: &[Vec3]) -> Vec<[u32; 3]> {
+    let at = |vertex: u32| positions.get(vertex as usize).map_or(DVec3::ZERO, |position| position.as_dvec3());
+    let (fan, area): (Vec<_>, _) = (fan(face).collect(), |&[a, b, c]: &[u32; 3]| (at(b) - at(a)).cross(at(c) - at(a)));
+    let concave = |normal: &DVec3| fan.iter().any(|corners| area(corners).dot(*normal) < 0.0);
+    let Some(normal) = fan.iter().map(area).sum::<DVec3>().try_normalize().filter(concave) else { return fan };
+    let (across, mut corners) = (normal.any_orthonormal_pair(), Vec::<u32>::new());
+    earcut::Earcut::new().earcut(
+        face.iter().map(|&vertex| [across.0, across.1].map(|axis| axis.dot(at(vertex)))),
+        &[],
+        &mut corners,
+    );
+    let facing = |[a, b, c]: [u32; 3]| if area(&[a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] };
+    corners.as_chunks().0.iter().map(|ear| facing(ear.map(|corner| face[corner as usize]))).collect()
 }
 
 /// Reads an MTL file into the draft, whose materials then have the numbers that tobj gives them.
@@ -98,17 +118,12 @@ fn library(path: &Path, draft: &mut Draft) -> Result<(Vec<tobj::Material>, HashM
     Ok((sources, names))
 }
 
-/// The file that a name in an OBJ or MTL file refers to, with either kind of slash.
-fn beside(folder: &Path, name: &str) -> PathBuf {
-    folder.join(name.replace('\\', "/"))
-}
-
 fn material(source: &tobj::Material, folder: &Path, draft: &mut Draft) -> Material {
     let extension = |key: &str| source.unknown_param.get(key)?.trim().parse::<f32>().ok();
     let texture = source.diffuse_texture.as_deref().map(|statement| {
         // Options such as `-s 1 1 1` come first. Without any, the name may hold spaces.
         let name = if statement.starts_with('-') { statement.split_whitespace().last() } else { None };
-        let path = beside(folder, name.unwrap_or(statement));
+        let path = draft.file(folder, name.unwrap_or(statement));
         draft.image(path.display().to_string(), move || Ok(read(&path)?))
     });
     let alpha = source.dissolve.unwrap_or(1.0);

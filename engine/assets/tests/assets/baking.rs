@@ -1,15 +1,15 @@
-//! Baked distances and signs.
+//! Baked distances and signs. The GPU tests run these too, with their own `bake`.
 
 use glam::{DVec3, IVec3, Mat3, Quat, Vec3};
 use pluvia_assets::{Aabb, Field, Layout};
 use proptest::prelude::*;
 
 use crate::shapes::{Soup, any_point, any_soup, ball, block, flipped, hut, mesh, sheet, terrain};
-use crate::{oracle, seeded};
+use crate::{bake, oracle, seeded};
 
 /// Checks a cell against the promised accuracy, and its signs against the union of `solids`.
 fn assert_matches(layout: &Layout, cell: IVec3, soup: &Soup, solids: &[&Soup]) {
-    let field = layout.bake(cell);
+    let field = bake(layout, cell);
     assert_eq!(field.bounds(), layout.cell_bounds(cell));
     let stretch = layout.stretch().as_dmat3();
     let triangles: Vec<_> = oracle::widen(soup).into_iter().map(|corners| corners.map(|p| stretch * p)).collect();
@@ -120,16 +120,16 @@ fn flattened_and_empty_meshes_bake() {
         assert_matches(&Layout::automatic(mesh(&cube), Mat3::from_diagonal(scale), 0.1), IVec3::ZERO, &cube, &[]);
     }
     for (soup, stretch) in [(&cube[..], Mat3::ZERO), (&cube, Mat3::NAN), (&[], Mat3::IDENTITY)] {
-        let field = Layout::automatic(mesh(soup), stretch, 0.1).bake(IVec3::ZERO);
+        let field = bake(&Layout::automatic(mesh(soup), stretch, 0.1), IVec3::ZERO);
         Field::new(field.resolution(), field.bounds(), field.values().to_vec()).unwrap();
     }
 }
 
 #[test]
 fn thread_count_changes_nothing() {
-    let bake = |threads| {
+    let hash = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| Layout::whole(mesh(&ball(0.4)), 64).unwrap().bake(IVec3::ZERO).hash())
+        pool.install(|| bake(&Layout::whole(mesh(&ball(0.4)), 64).unwrap(), IVec3::ZERO).hash())
     };
-    assert_eq!(bake(1), bake(5));
+    assert_eq!(hash(1), hash(5));
 }

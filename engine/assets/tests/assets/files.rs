@@ -81,7 +81,7 @@ fn damage_is_refused_by_name_or_harmless() {
 fn oversized_files_and_later_versions_are_refused() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(65 << 20).unwrap();
-    assert_refused(Field::load(&file), &["too large"]);
+    assert_refused(Field::load(&file), &["limit of 64 MiB"]);
 
     let mut later = saved(&ramp());
     let key = b"pluvia.version\0";

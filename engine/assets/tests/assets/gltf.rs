@@ -67,13 +67,13 @@ fn load_bytes(name: &str, bytes: &[u8]) -> Result<Scene> {
     Scene::load(folder.path().join(name))
 }
 
-fn load(edit: impl FnOnce(&mut Value)) -> Result<Scene> {
+pub fn load(edit: impl FnOnce(&mut Value)) -> Result<Scene> {
     let mut document = square();
     edit(&mut document);
     load_bytes("square.GLTF", format!("\u{feff}{document}").as_bytes())
 }
 
-fn primitive(document: &mut Value) -> &mut Value {
+pub fn primitive(document: &mut Value) -> &mut Value {
     &mut document["meshes"][0]["primitives"][0]
 }
 
@@ -219,8 +219,7 @@ fn faults_are_refused_by_name() {
         ("/accessors/0/count", json!(3), "vertex 3"),
         ("/nodes/0/children", json!([1, 0]), "cycle"),
         ("/scenes/0/nodes", json!([]), "no triangles"),
-        ("/extensionsRequired/0", json!("KHR_draco_mesh_compression"), "KHR_draco_mesh_compression"),
-        ("/extensionsRequired/0", json!("EXT_meshopt_compression"), "EXT_meshopt_compression"),
+        ("/extensionsRequired/0", json!("VENDOR_curved_surfaces"), "VENDOR_curved_surfaces"),
     ] {
         assert_refused(load(|document| *document.pointer_mut(pointer).unwrap() = value), &["square.GLTF", word]);
     }
@@ -247,7 +246,6 @@ fn no_wrong_value_anywhere_panics() {
             *damaged.pointer_mut(&pointer).unwrap() = value.clone();
             match load(|document| *document = damaged) {
                 Ok(mut scene) => {
-                    scene.find_ground(&scene.meshes().unwrap());
                     scene.pose(0.5);
                     assert!(scene.plan_sources().unwrap().iter().all(|plan| plan.world_from_mesh(&scene).is_some()));
                 }

@@ -2,6 +2,8 @@
 
 mod animation;
 mod baking;
+#[cfg(feature = "import")]
+mod compressed;
 mod files;
 mod geometry;
 #[cfg(feature = "import")]
@@ -10,14 +12,31 @@ mod layouts;
 #[cfg(feature = "import")]
 mod obj;
 mod oracle;
+#[cfg(feature = "import")]
+mod scene_files;
 mod scenes;
 mod shapes;
 
-use proptest::test_runner::{Config, RngSeed};
+use shapes::seeded;
 
-/// The same few cases on every run.
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 64, ..Config::default() }
+fn bake(layout: &pluvia_assets::Layout, cell: glam::IVec3) -> pluvia_assets::Field {
+    layout.bake(cell)
+}
+
+/// Some bytes with a few of them changed, added or taken away.
+#[cfg(feature = "import")]
+fn mutated(bytes: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
+    let mut changed = bytes.to_vec();
+    for _ in 0..random.u8(1..4) {
+        let at = random.usize(..changed.len());
+        let byte = if random.bool() { random.u8(..) } else { bytes[random.usize(..bytes.len())] };
+        match random.u8(..6) {
+            0 => changed.insert(at, byte),
+            1 => drop(changed.remove(at)),
+            _ => changed[at] = byte,
+        }
+    }
+    changed
 }
 
 /// Asserts that something failed with a message that holds all of `words`.

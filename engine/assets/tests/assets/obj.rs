@@ -62,3 +62,11 @@ fn no_truncation_panics() {
         let _ = load("shed.obj", &SHED[..length], Some(&PAINT[..length.min(PAINT.len())]));
     }
 }
+
+#[test]
+fn a_concave_polygon_keeps_its_notch() {
+    let roof = "v 2 0 1\nv 1 0 1\nv 1 0 2\nv 0 0 2\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6\n";
+    let mesh = load("roof.obj", roof, None).unwrap().merged_mesh().unwrap();
+    let covers = |x, z| mesh.raycast(glam::vec3(x, 1.0, z), glam::Vec3::NEG_Y, 2.0).is_some();
+    assert_eq!([covers(1.2, 1.2), covers(0.5, 1.5), covers(1.5, 0.5)], [false, true, true]);
+}

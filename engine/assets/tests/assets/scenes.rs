@@ -23,8 +23,7 @@ fn ground(parts: &[Soup]) -> Vec<bool> {
     for node in &mut scene.nodes {
         node.world_from_model = DAffine3::from_translation(DVec3::splat(5e6)) * DAffine3::from_rotation_y(0.4);
     }
-    scene.find_ground(&scene.meshes().unwrap());
-    scene.nodes.iter().map(|node| node.surface == Surface::Ground).collect()
+    scene.plan_sources().unwrap().iter().map(|plan| plan.surface == Surface::Ground).collect()
 }
 
 #[test]
@@ -69,6 +68,5 @@ fn small_steep_and_tagged_surfaces_are_left_alone() {
 
     let mut lake = scene(&[sheet(30.0, 0.0)]);
     lake.nodes[0].surface = Surface::Water;
-    lake.find_ground(&lake.meshes().unwrap());
-    assert_eq!(lake.nodes[0].surface, Surface::Water);
+    assert_eq!(lake.plan_sources().unwrap()[0].surface, Surface::Water);
 }

@@ -92,6 +92,7 @@ impl Painter {
                     curves,
                     sprites,
                     footprints,
+                    depth: &canvas.depth,
                     counts,
                     list_lengths,
                     picture,
@@ -184,6 +185,7 @@ impl Painter {
             camera_velocity: rain.camera_velocity,
             sprite_capacity: self.sprites.capacity() as u32,
             tiles,
+            jitter: canvas.camera.jitter,
             ..Picture::default()
         }
     }

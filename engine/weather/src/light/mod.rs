@@ -49,7 +49,7 @@ pub struct Light {
     pub position: DVec3,
     /// The irradiance one metre from it, whatever the host's unit of length.
     pub intensity: Vec3,
-    /// The distance at which it has faded out.
+    /// The distance at which it has faded out. It may be infinite, but then every particle pays for it.
     pub range: f32,
     /// Its size. The light grows no stronger inside this.
     pub radius: f32,
@@ -76,7 +76,7 @@ impl Light {
     }
 
     pub(crate) fn check(&self, shadow_views: usize) -> Result<()> {
-        let sizes = [self.range, self.radius, self.cone[0], self.cone[1]];
+        let sizes = [self.range.clamp(-1.0, 1.0), self.radius, self.cone[0], self.cone[1]];
         let sound = self.position.is_finite() && self.direction.is_finite() && is_light(self.intensity);
         require(
             sound && sizes.iter().all(|size| size.is_finite() && *size >= 0.0),

@@ -111,7 +111,7 @@ fn local_light(light: &Light, space: &Space, origin: DVec3, exposure: f32) -> Lo
     let axis = space.direction_in(light.direction).try_normalize();
     LocalLight {
         position: (space.point_in(light.position) - origin).as_vec3(),
-        range: space.length_in(light.range),
+        range: space.length_in(light.range).min(1e9),
         intensity: light.intensity * exposure,
         radius: space.length_in(light.radius).max(SMALLEST_RADIUS),
         cone: axis.map_or(Vec4::W, |axis| axis.extend(-outer) / (inner - outer).max(1e-3)),

@@ -33,6 +33,13 @@ pub struct Mask {
     pub pages: Vec<Page>,
 }
 
+impl MaskSettings {
+    /// The width in metres of a fine texel, in a mask that covers `area` metres.
+    pub fn texel(&self, area: f32) -> f32 {
+        area / (self.resolution as f32 - 2.0 * LEASH as f32 * PAGE as f32)
+    }
+}
+
 impl Mask {
     pub fn new(number: u32, settings: &MaskSettings) -> Self {
         let side = settings.resolution / PAGE;

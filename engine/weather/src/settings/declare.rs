@@ -38,6 +38,11 @@ impl Setting {
         self.range.clone()
     }
 
+    /// What it must be a multiple of.
+    pub fn multiple_of(&self) -> Option<u32> {
+        self.multiple_of
+    }
+
     /// The names that it takes, if it is one of a few.
     pub fn choices(&self) -> Vec<String> {
         (self.value)(&Settings::default()).choices()

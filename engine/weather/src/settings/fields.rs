@@ -1,6 +1,18 @@
 //! The settings of what rain collides through: the aquarium, the tiers and the masks.
 
-use super::declare::groups;
+use super::declare::{choice, groups};
+
+choice! {
+    /// What bakes the fields that are not in the cache.
+    Baker {
+        /// The GPU, unless its driver runs on the CPU.
+        Auto,
+        /// The worker threads.
+        Cpu,
+        /// A compute shader, a slice in each step. The worker threads make its jobs ready.
+        Gpu,
+    }
+}
 
 groups! {
     /// The distance field that follows each view.
@@ -27,6 +39,10 @@ groups! {
         max_slots: [u32; 5] = [0; 5], 0 to 65_536 "";
         /// The most instances, nearest first, that a view composites. Zero sets no limit.
         max_instances: u32 = 0, 0 to 65_536 "";
+        /// What bakes at run time: `cpu`, `gpu`, or with `auto` any GPU that is not a CPU driver.
+        baker: Baker = Baker::Auto;
+        /// About how much the GPU bakes in one step.
+        bake_slice: u32 = 131_072, 4096 to 16_777_216 "voxels";
     }
 
     /// The height masks of roofs, water and ground.

@@ -29,7 +29,7 @@ groups! {
     rain: RainSettings {
         /// How hard it rains, which sets the sizes of drops and so their speeds. Zero stops the rain.
         intensity: f32 = 12.0, 0 to 300 "mm/h";
-        /// The air's mean velocity.
+        /// The air's mean velocity. An updraught slows a drop by at most a half.
         wind: Vec3 = Vec3::ZERO, -100 to 100 "m/s";
         /// How far gusts take the wind from its mean, as a share of its speed.
         gustiness: f32 = 0.25, 0 to 1 "";

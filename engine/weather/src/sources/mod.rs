@@ -55,7 +55,7 @@ pub struct Source {
 #[derive(Clone)]
 enum FieldChoice {
     Automatic,
-    Tier(u32),
+    Tier(u32, f32),
     Baked(Arc<Field>),
     Absent,
 }
@@ -90,7 +90,12 @@ impl Source {
 
     /// Bakes the whole mesh as one field of 16, 32, 64, 128 or 256 voxels a side.
     pub fn tier(self, resolution: u32) -> Self {
-        Self { fields: FieldChoice::Tier(resolution), ..self }
+        self.padded_tier(resolution, 0.0)
+    }
+
+    /// As [`tier`](Self::tier), with at least `padding` metres between the mesh and the faces of its field.
+    pub fn padded_tier(self, resolution: u32, padding: f32) -> Self {
+        Self { fields: FieldChoice::Tier(resolution, padding), ..self }
     }
 
     /// Bakes nothing. Its triangles stop drops all the same, but splashes do not slide over it.

@@ -88,7 +88,7 @@ impl Sources {
         let (pose, stretch) = sound_pose(world_from_mesh, offset, bounds)?;
         let fields = match (fields, shape) {
             (FieldChoice::Baked(field), _) => share_baked(&mut self.baked, field, offset),
-            (FieldChoice::Tier(resolution), Some(shape)) => shape.whole_field(resolution)?,
+            (FieldChoice::Tier(resolution, padding), Some(shape)) => shape.whole_field(resolution, padding)?,
             (FieldChoice::Automatic, Some(shape)) => shape.automatic_fields(stretch, self.voxel_size),
             (FieldChoice::Absent, Some(_)) => FieldSet::absent(bounds),
             (_, None) => {
@@ -206,7 +206,7 @@ impl Sources {
         &self.changed
     }
 
-    pub(super) fn get(&self, id: SourceId) -> Option<&Record> {
+    pub fn get(&self, id: SourceId) -> Option<&Record> {
         self.records.get(id.0)
     }
 

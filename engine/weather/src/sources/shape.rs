@@ -24,7 +24,7 @@ pub struct Shape {
     pub offset: DVec3,
     pub sources: usize,
     automatic: HashMap<[i32; 9], Weak<FieldSet>>,
-    whole: HashMap<u32, Weak<FieldSet>>,
+    whole: HashMap<(u32, u32), Weak<FieldSet>>,
 }
 
 impl Shape {
@@ -62,12 +62,12 @@ impl Shape {
     }
 
     /// One field of the whole mesh.
-    pub fn whole_field(&mut self, resolution: u32) -> Result<Arc<FieldSet>> {
-        if let Some(fields) = self.whole.get(&resolution).and_then(Weak::upgrade) {
+    pub fn whole_field(&mut self, resolution: u32, padding: f32) -> Result<Arc<FieldSet>> {
+        if let Some(fields) = self.whole.get(&(resolution, padding.to_bits())).and_then(Weak::upgrade) {
             return Ok(fields);
         }
-        let fields = FieldSet::whole(Layout::whole(self.mesh.clone(), resolution)?);
-        self.whole.insert(resolution, Arc::downgrade(&fields));
+        let fields = FieldSet::whole(Layout::padded(self.mesh.clone(), resolution, padding)?);
+        self.whole.insert((resolution, padding.to_bits()), Arc::downgrade(&fields));
         Ok(fields)
     }
 

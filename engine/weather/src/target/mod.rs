@@ -9,7 +9,7 @@ use pluvia_gpu::vk::{self, ImageUsageFlags as Usage};
 pub(crate) use easel::{Canvas, Easel, sized};
 
 use crate::error::require;
-use crate::{Camera, Light, Lighting, Result, Shadows, Space, WaterHeights};
+use crate::{Camera, Error, Light, Lighting, Result, Shadows, Space, WaterHeights};
 
 /// What becomes of the colour image.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -104,7 +104,9 @@ impl<'a> Target<'a> {
 
         require(self.lights.len() <= Light::MOST, "the lights", "are more than 1,024; pass those nearest the camera")?;
         let shadow_views = self.shadows.as_ref().map_or(0, |shadows| shadows.views.len());
-        self.lights.iter().try_for_each(|light| light.check(shadow_views))?;
+        for (index, light) in self.lights.iter().enumerate() {
+            light.check(shadow_views).map_err(|cause| Error::InList { index, cause: cause.into() })?;
+        }
         self.shadows.as_ref().map_or(Ok(()), Shadows::check)?;
         self.water_heights.map_or(Ok(()), |heights| heights.check(space))?;
         self.lighting.check()?;

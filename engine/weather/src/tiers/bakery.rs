@@ -1,12 +1,16 @@
-//! Worker threads that bake fields, nearest first.
+//! Worker threads that bake fields, nearest first, or make them ready for the GPU to bake.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use pluvia_assets::{Field, FieldCache};
 
 use super::FieldKey;
+use super::gpu_baker::Job;
 use crate::{Error, Result};
+
+/// Workers rest once this many jobs wait for the GPU.
+const MOST_JOBS: usize = 8;
 
 pub struct Bakery {
     pool: Option<rayon::ThreadPool>,
@@ -25,7 +29,14 @@ struct State {
     orders: Vec<FieldKey>,
     /// Being baked, or done and not yet collected.
     taken: HashSet<FieldKey>,
+    /// The size of the GPU's largest buffer, if it is to bake.
+    gpu_bytes: Option<usize>,
+    jobs: VecDeque<(FieldKey, Job)>,
+    /// Those that the GPU has taken.
+    lent: Vec<FieldKey>,
     done: Vec<(FieldKey, Arc<Field>)>,
+    /// Baked by the GPU, and yet to be cached.
+    unsaved: Vec<(FieldKey, Arc<Field>)>,
     workers: usize,
 }
 
@@ -42,22 +53,53 @@ impl Bakery {
 
     /// Replaces all orders that have not been started with these, most urgent first.
     pub fn order(&self, keys: impl DoubleEndedIterator<Item = FieldKey>) {
-        let Some(pool) = &self.pool else { return };
         let mut state = self.shared.lock();
         state.orders = keys.rev().filter(|key| !state.taken.contains(key)).collect();
-        while state.workers < pool.current_num_threads().min(state.orders.len()) {
-            state.workers += 1;
-            let shared = self.shared.clone();
-            pool.spawn(move || shared.work());
-        }
+        self.staff(state);
     }
 
-    /// Takes the fields that are done; with `wait`, once all are.
+    /// Sends later bakes to a GPU whose buffers hold `bytes`. With `None`, the threads also take back all that it has.
+    pub fn use_gpu(&self, bytes: Option<usize>) {
+        let mut state = self.shared.lock();
+        state.gpu_bytes = bytes;
+        if bytes.is_none() {
+            let State { orders, taken, jobs, lent, .. } = &mut *state;
+            orders
+                .extend(jobs.drain(..).map(|(key, _)| key).chain(lent.drain(..)).inspect(|key| _ = taken.remove(key)));
+        }
+        self.staff(state);
+    }
+
+    pub fn lend(&self) -> Option<(FieldKey, Job)> {
+        let mut state = self.shared.lock();
+        state.jobs.pop_front().inspect(|(key, _)| state.lent.push(key.clone()))
+    }
+
+    /// Takes back a field that was lent.
+    pub fn deliver(&self, key: FieldKey, field: Arc<Field>) {
+        let mut state = self.shared.lock();
+        state.lent.retain(|lent| *lent != key);
+        state.unsaved.extend(self.shared.cache.is_some().then(|| (key.clone(), field.clone())));
+        state.done.push((key, field));
+        self.staff(state);
+    }
+
+    /// Takes the fields that are done; with `wait`, once the threads have no more to do.
     pub fn collect(&self, wait: bool) -> Vec<(FieldKey, Arc<Field>)> {
         let state = self.shared.worker_left.wait_while(self.shared.lock(), |state| wait && state.workers > 0);
         let State { taken, done, .. } = &mut *state.unwrap_or_else(PoisonError::into_inner);
         done.iter().for_each(|(key, _)| _ = taken.remove(key));
         std::mem::take(done)
+    }
+
+    fn staff(&self, mut state: MutexGuard<'_, State>) {
+        let Some(pool) = &self.pool else { return };
+        let orders = if state.jobs.len() < MOST_JOBS { state.orders.len() } else { 0 };
+        while state.workers < pool.current_num_threads().min(orders + state.unsaved.len()) {
+            state.workers += 1;
+            let shared = self.shared.clone();
+            pool.spawn(move || shared.work());
+        }
     }
 }
 
@@ -68,18 +110,46 @@ impl Shared {
 
     fn work(&self) {
         let mut state = self.lock();
-        while let Some(key) = state.orders.pop() {
-            state.taken.insert(key.clone());
-            drop(state);
-            let field = key.set.layout().map(|layout| match &self.cache {
-                Some(cache) => cache.fetch(layout, key.cell),
-                None => layout.bake(key.cell),
-            });
+        loop {
+            if let Some((key, field)) = state.unsaved.pop() {
+                drop(state);
+                self.save(&key, &field);
+            } else if let Some(key) = (state.jobs.len() < MOST_JOBS).then(|| state.orders.pop()).flatten() {
+                state.taken.insert(key.clone());
+                let gpu_bytes = state.gpu_bytes;
+                drop(state);
+                self.fill(key, gpu_bytes);
+            } else {
+                break;
+            }
             state = self.lock();
-            state.done.extend(field.map(|field| (key, Arc::new(field))));
         }
         state.workers -= 1;
         self.worker_left.notify_all();
+    }
+
+    fn fill(&self, key: FieldKey, gpu_bytes: Option<usize>) {
+        let Some(layout) = key.set.layout() else { return };
+        let cached = self.cache.as_ref().and_then(|cache| cache.load(layout, key.cell));
+        let job = gpu_bytes.filter(|_| cached.is_none()).map(|bytes| (Job::new(layout, key.cell), bytes));
+        if let Some((job, _)) = job.filter(|(job, bytes)| job.fits(*bytes)) {
+            let mut state = self.lock();
+            if state.gpu_bytes.is_some() {
+                return state.jobs.push_back((key, job));
+            }
+        }
+        let field = cached.unwrap_or_else(|| {
+            let field = layout.bake(key.cell);
+            self.save(&key, &field);
+            field
+        });
+        self.lock().done.push((key, Arc::new(field)));
+    }
+
+    fn save(&self, key: &FieldKey, field: &Field) {
+        if let Some((cache, layout)) = self.cache.as_ref().zip(key.set.layout()) {
+            cache.offer(layout, key.cell, field);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod atlas;
 mod bakery;
 mod field_set;
+mod gpu_baker;
 mod instances;
 mod residency;
 
@@ -15,11 +16,12 @@ use pluvia_gpu::{Commands, Device};
 use atlas::Atlas;
 pub use bakery::Bakery;
 pub use field_set::{FieldKey, FieldSet};
+pub use gpu_baker::{GpuBaker, Job};
 pub use instances::{InstanceTable, Instances};
 use residency::Claim;
 
 use crate::Result;
-use crate::settings::TierSettings;
+use crate::settings::{Baker, TierSettings};
 use crate::stats::TierStats;
 
 /// A step uploads baked fields until it has passed this many bytes, so that none is a hitch.
@@ -36,6 +38,7 @@ pub struct Tiers {
     /// Admitted and not yet in an atlas, nearest first.
     missing: Vec<FieldKey>,
     baked: HashMap<FieldKey, Arc<Field>>,
+    gpu_baker: GpuBaker<FieldKey>,
     /// Rises whenever a field may have come, gone or moved.
     generation: u64,
     /// The settings and the number of views at the last ranking.
@@ -51,6 +54,7 @@ impl Tiers {
             atlases,
             missing: vec![],
             baked: HashMap::new(),
+            gpu_baker: GpuBaker::default(),
             generation: 0,
             ranked_for: None,
             demand: Self::empty_stats(),
@@ -97,6 +101,26 @@ impl Tiers {
         self.generation += 1;
         self.ranked_for = Some((settings.clone(), views));
         Ok(())
+    }
+
+    /// Bakes a slice, if the GPU is to bake. It is not when the step must `wait`, since its fields come frames later.
+    pub fn bake(
+        &mut self,
+        commands: &mut Commands<'_>,
+        bakery: &Bakery,
+        settings: &TierSettings,
+        wait: bool,
+    ) -> Result<()> {
+        let device = commands.device().capabilities();
+        if wait || settings.baker == Baker::Cpu || settings.baker == Baker::Auto && device.software {
+            self.gpu_baker = GpuBaker::default();
+            bakery.use_gpu(None);
+            return Ok(());
+        }
+        bakery.use_gpu(Some(device.limits.max_storage_buffer_range as usize));
+        self.gpu_baker
+            .receive(|key, field| field.into_iter().for_each(|field| bakery.deliver(key.clone(), field.into())));
+        self.gpu_baker.work(commands, settings.bake_slice as f32, || bakery.lend())
     }
 
     /// Uploads fields that are ready; with `wait`, all of them.

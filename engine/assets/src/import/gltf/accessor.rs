@@ -15,16 +15,7 @@ const MAX_UNBACKED: u64 = 1 << 24;
 impl Buffers<'_> {
     /// An accessor's elements as vectors. With `N` = 4, three components will do, and the fourth is then one.
     pub fn vectors<const N: usize, T: From<[f32; N]>>(&self, index: Index<Accessor>) -> Result<Vec<T>, Fault> {
-        self.decode(index, |accessor, kind, width| {
-            if width != N && (width, N) != (3, 4) {
-                return Err(format!("it has {width} components where {N} are needed").into());
-            }
-            let normalised = accessor.normalized;
-            Ok(move |element: &[u8]| {
-                let mut components = element.chunks_exact(kind.size()).map(|bytes| number(bytes, kind, normalised));
-                T::from(std::array::from_fn(|_| components.next().unwrap_or(1.0)))
-            })
-        })
+        self.decode(index, |accessor, kind, width| vector(kind, width, accessor.normalized))
     }
 
     /// Every component of every element, in turn.
@@ -107,6 +98,21 @@ impl Buffers<'_> {
             slice(bytes, offset.0, length).ok_or_else(|| format!("it runs past the end of buffer view {view}"))?;
         Ok(bytes.chunks(stride).map(move |element| &element[..size]))
     }
+}
+
+/// The function that reads an element's bytes as a vector.
+pub(super) fn vector<const N: usize, T: From<[f32; N]>>(
+    kind: ComponentType,
+    width: usize,
+    normalised: bool,
+) -> Result<impl Fn(&[u8]) -> T, Fault> {
+    if width != N && (width, N) != (3, 4) {
+        return Err(format!("it has {width} components where {N} are needed").into());
+    }
+    Ok(move |element: &[u8]| {
+        let mut components = element.chunks_exact(kind.size()).map(|bytes| number(bytes, kind, normalised));
+        T::from(std::array::from_fn(|_| components.next().unwrap_or(1.0)))
+    })
 }
 
 /// A little-endian integer of up to four bytes.

@@ -10,6 +10,8 @@ use gltf::json::buffer::View;
 use gltf::json::{Buffer, Index, Root};
 
 use super::find;
+use super::meshopt::Packed;
+use crate::files;
 use crate::import::{Fault, read};
 
 /// Loads each buffer on first use, so one that holds only animation may be absent.
@@ -18,19 +20,35 @@ pub(super) struct Buffers<'a> {
     pub folder: &'a Path,
     blob: Option<&'a [u8]>,
     loaded: Vec<OnceCell<Cow<'a, [u8]>>>,
+    /// The views that were compressed.
+    unpacked: Vec<OnceCell<Vec<u8>>>,
 }
 
 impl<'a> Buffers<'a> {
     pub fn new(root: &'a Root, folder: &'a Path, blob: Option<&'a [u8]>) -> Self {
-        Self { root, folder, blob, loaded: vec![OnceCell::new(); root.buffers.len()] }
+        let unpacked = vec![OnceCell::new(); root.buffer_views.len()];
+        Self { root, folder, blob, loaded: vec![OnceCell::new(); root.buffers.len()], unpacked }
     }
 
     /// A view's bytes, and its stride if it states one.
     pub fn view(&self, index: Index<View>) -> Result<(&[u8], Option<usize>), Fault> {
         let view = find(&self.root.buffer_views, index, "buffer view")?;
-        let start = view.byte_offset.map_or(0, |offset| offset.0);
-        let bytes = slice(self.buffer(view.buffer)?, start, view.byte_length.0)
-            .ok_or_else(|| format!("buffer view {index} runs past the end of {}", self.name(view.buffer)))?;
+        let stored = |buffer, start, length| -> Result<_, Fault> {
+            let overrun = || format!("buffer view {index} runs past the end of {}", self.name(buffer));
+            Ok(slice(self.buffer(buffer)?, start, length).ok_or_else(overrun)?)
+        };
+        let slot = &self.unpacked[index.value()];
+        let bytes = match (slot.get(), Packed::of(view)) {
+            (Some(bytes), _) => bytes,
+            (None, None) => stored(view.buffer, view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0)?,
+            (None, Some(packed)) => {
+                let buffer = Index::new(packed.number("buffer").try_into()?);
+                let bytes = packed.decode(stored(buffer, packed.number("byteOffset"), packed.number("byteLength"))?);
+                let bytes =
+                    bytes.map_err(|cause| format!("the meshopt data of buffer view {index} is damaged ({cause})"))?;
+                slot.get_or_init(|| bytes)
+            }
+        };
         Ok((bytes, view.byte_stride.map(|stride| stride.0)))
     }
 
@@ -65,7 +83,7 @@ pub(super) fn file_name(uri: &str) -> Option<String> {
 
 pub(super) fn fetch(folder: &Path, uri: &str) -> Result<Vec<u8>, Fault> {
     if let Some(name) = file_name(uri) {
-        return Ok(read(&folder.join(name))?);
+        return Ok(read(&files::locate(folder, &name))?);
     }
     let (_, encoded) = uri.split_once(";base64,").ok_or("a data URI is not in base64")?;
     let decoded = STANDARD_NO_PAD.decode(encoded.trim_end_matches('='));

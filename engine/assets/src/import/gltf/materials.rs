@@ -43,6 +43,8 @@ pub(super) fn read(root: &Root, buffers: &Buffers, draft: &mut Draft) -> Vec<Map
 
         let strength = source.extensions.as_ref().and_then(|extensions| extensions.emissive_strength.as_ref());
         let strength = strength.map_or(1.0, |strength| strength.emissive_strength.0);
+        let transmission = source.extensions.as_ref().and_then(|all| all.others.get("KHR_materials_transmission"));
+        let transmission = transmission.and_then(|extension| extension["transmissionFactor"].as_f64());
         let cutoff = source.alpha_cutoff.unwrap_or_default().0;
         // As in `renumber_textures`, a factor goes with its texture.
         let kept = |info: &Option<Info>, texture: Option<usize>| f32::from(info.is_none() || texture.is_some());
@@ -60,6 +62,7 @@ pub(super) fn read(root: &Root, buffers: &Buffers, draft: &mut Draft) -> Vec<Map
                 * kept(&source.emissive_texture, emissive_texture),
             emissive_texture,
             alpha_cutoff: (source.alpha_mode == Checked::Valid(AlphaMode::Mask)).then_some(cutoff),
+            transmissive: transmission.is_some_and(|factor| factor > 0.0),
             blended: source.alpha_mode == Checked::Valid(AlphaMode::Blend),
         });
         mappings.push(shared);
@@ -89,7 +92,13 @@ fn image(root: &Root, texture: Index<json::Texture>, buffers: &Buffers, draft: &
     let name = image.uri.as_deref().and_then(file_name).unwrap_or_else(|| format!("in image {index}"));
     if let Some(uri) = image.uri.clone() {
         let folder = buffers.folder.to_owned();
+        if let Some(name) = file_name(&uri) {
+            draft.file(&folder, &name);
+        }
         return Ok(draft.image(name, move || fetch(&folder, &uri)));
+    }
+    if let Some(&known) = draft.image_numbers.get(&name) {
+        return Ok(known);
     }
     let bytes = buffers.view(image.buffer_view.ok_or("its image has no data")?)?.0.to_vec();
     Ok(draft.image(name, move || Ok(bytes)))

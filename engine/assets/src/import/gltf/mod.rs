@@ -5,10 +5,15 @@
 
 mod accessor;
 mod buffers;
+mod draco;
+mod extras;
+mod lights;
 mod materials;
+mod meshopt;
 mod models;
 mod motion;
 mod nodes;
+mod weight;
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -21,23 +26,32 @@ use super::{Draft, Fault};
 
 type Chunk<'a> = Cow<'a, [u8]>;
 
-const SUPPORTED: [&str; 4] =
-    ["EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_mesh_quantization", "KHR_texture_transform"];
+const SUPPORTED: [&str; 8] = [
+    draco::EXTENSION,
+    meshopt::EXTENSIONS[0],
+    meshopt::EXTENSIONS[1],
+    "EXT_mesh_gpu_instancing",
+    "EXT_texture_webp",
+    "KHR_lights_punctual",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
 
 /// Extensions with these prefixes change only how things look, so the geometry is right without them.
 const COSMETIC: [&str; 5] = ["KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "EXT_lights_"];
 
-pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
+pub(super) fn parse(bytes: &[u8], folder: &Path, scene: Option<&str>) -> Result<Draft, Fault> {
     let (text, blob) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
     let root: Root = json::deserialize::from_slice(&text).map_err(|cause| format!("not valid glTF 2.0 ({cause})"))?;
     let mut draft = Draft::default();
     check_extensions(&root, &mut draft)?;
+    weight::check(&root)?;
     let buffers = Buffers::new(&root, folder, blob.as_deref());
     let mappings = materials::read(&root, &buffers, &mut draft);
 
     // Only meshes that the scene places become models.
     let mut models = vec![None; root.meshes.len()];
-    for (mesh, mut node) in nodes::place(&root, &text, &buffers, &mut draft)? {
+    for (mesh, mut node) in nodes::place(&root, &text, scene, &buffers, &mut draft)? {
         if models[mesh].is_none() {
             let model = models::read(&root, mesh, &buffers, &mappings, &mut draft)?;
             let index = (!model.primitives.is_empty()).then_some(draft.scene.models.len());
@@ -50,10 +64,10 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
         }
     }
     draft.scene.pose(0.0);
-    match draft.scene.nodes.iter().find(|node| !node.world_from_model.as_affine3a().is_finite()) {
-        Some(node) => Err(format!("the transform of {:?} is not finite", node.name).into()),
-        None => Ok(draft),
+    for name in root.buffers.iter().filter_map(|buffer| buffers::file_name(buffer.uri.as_deref()?)) {
+        draft.file(folder, &name);
     }
+    Ok(draft)
 }
 
 /// The JSON chunk and the binary chunk.

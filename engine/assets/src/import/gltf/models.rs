@@ -6,8 +6,9 @@ use gltf::json::validation::Checked;
 use gltf::json::{self, Accessor, Index, Root};
 
 use super::buffers::Buffers;
-use super::known;
+use super::draco::Draco;
 use super::materials::Mapping;
+use super::{find, known};
 use crate::import::{Draft, Fault, fan};
 use crate::{Model, Primitive};
 
@@ -53,9 +54,11 @@ fn primitive(
         Some(index) => (index, *mappings.get(index).ok_or_else(|| format!("material {index} does not exist"))?),
         None => (mappings.len(), Mapping::default()),
     };
-    let attribute = |semantic| source.attributes.get(&Checked::Valid(semantic)).copied();
-    let mut positions = buffers.vectors(attribute(Semantic::Positions).ok_or("a primitive has no positions")?)?;
-    let mut normals = optional(buffers, attribute(Semantic::Normals))?;
+    let attributes = Attributes { source, buffers, draco: Draco::of(source, buffers)? };
+    if !attributes.has(Semantic::Positions) {
+        return Err("a primitive has no positions".into());
+    }
+    let (mut positions, mut normals) = (attributes.read(Semantic::Positions)?, attributes.read(Semantic::Normals)?);
     let mut targets = Vec::new();
     for (index, target) in source.targets.iter().flatten().enumerate() {
         let offsets: Vec<Vec3> = optional(buffers, target.positions)?;
@@ -69,25 +72,49 @@ fn primitive(
         targets.push(offsets);
     }
     let mut sets = Vec::new();
-    while let Some(bones) = attribute(Semantic::Joints(sets.len() as u32)) {
-        sets.push((buffers.vectors(bones)?, optional(buffers, attribute(Semantic::Weights(sets.len() as u32)))?));
+    for set in (0..).take_while(|&set| attributes.has(Semantic::Joints(set))) {
+        sets.push((attributes.read(Semantic::Joints(set))?, attributes.read(Semantic::Weights(set))?));
     }
     let influences = (0..if sets.is_empty() { 0 } else { positions.len() }).map(|n| strongest(&sets, n)).collect();
-    let uvs: Vec<Vec2> = optional(buffers, attribute(Semantic::TexCoords(mapping.set)))?;
-    let vertices = match source.indices {
-        Some(indices) => buffers.indices(indices)?,
-        None => (0..positions.len() as u32).collect(),
+    let uvs: Vec<Vec2> = attributes.read(Semantic::TexCoords(mapping.set))?;
+    let indices = match (&attributes.draco, source.indices) {
+        (Some(draco), _) => draco.triangles(),
+        (None, Some(indices)) => assemble(&buffers.indices(indices)?),
+        (None, None) => assemble(&(0..positions.len() as u32).collect::<Vec<_>>()),
     };
     Ok(Some(Primitive {
         positions,
         normals: normals.into_iter().map(Vec3::normalize_or_zero).collect(),
         uvs: uvs.into_iter().map(|uv| mapping.transform.transform_point2(uv)).collect(),
-        colours: optional(buffers, attribute(Semantic::Colors(0)))?,
+        colours: attributes.read(Semantic::Colors(0))?,
         influences,
         targets,
-        indices: assemble(&vertices),
+        indices,
+        open: Vec::new(),
         material,
     }))
+}
+
+/// A primitive's attributes, compressed or not.
+struct Attributes<'a, 'file> {
+    source: &'a json::mesh::Primitive,
+    buffers: &'a Buffers<'file>,
+    draco: Option<Draco<'a>>,
+}
+
+impl Attributes<'_, '_> {
+    fn has(&self, semantic: Semantic) -> bool {
+        self.source.attributes.contains_key(&Checked::Valid(semantic))
+    }
+
+    /// Empty if there is no such attribute.
+    fn read<const N: usize, T: From<[f32; N]>>(&self, semantic: Semantic) -> Result<Vec<T>, Fault> {
+        let name = semantic.to_string();
+        let Some(&index) = self.source.attributes.get(&Checked::Valid(semantic)) else { return Ok(Vec::new()) };
+        let normalised = find(&self.buffers.root.accessors, index, "accessor")?.normalized;
+        let compressed = self.draco.as_ref().map(|draco| draco.vectors(&name, normalised)).transpose()?;
+        compressed.flatten().map_or_else(|| self.buffers.vectors(index), Ok)
+    }
 }
 
 /// The elements of an accessor, or none if there is no accessor.

@@ -5,18 +5,20 @@ use std::collections::{HashMap, HashSet};
 use glam::{DAffine3, DMat4, DQuat, DVec3, Vec3, Vec4};
 use gltf::json::deserialize::{from_slice, from_str, from_value};
 use gltf::json::extras::RawValue;
-use gltf::json::{self, Extras, Index, Root, Value};
+use gltf::json::{self, Index, Root, Value};
 
 use super::buffers::Buffers;
 use super::models::optional;
-use super::{find, motion};
+use super::{extras, find, lights, motion};
 use crate::import::{Draft, Fault};
-use crate::{Branch, Node, Surface, Transform};
+use crate::table::unknown;
+use crate::{Branch, Node, Transform, limits};
 
-/// Every placement of a mesh in the default scene, with the index of that mesh. `text` is the JSON behind `root`.
+/// Every placement of a mesh in a scene, with the index of that mesh. `text` is the JSON behind `root`.
 pub(super) fn place(
     root: &Root,
     text: &[u8],
+    scene: Option<&str>,
     buffers: &Buffers,
     draft: &mut Draft,
 ) -> Result<Vec<(usize, Node)>, Fault> {
@@ -24,10 +26,12 @@ pub(super) fn place(
     let sections: HashMap<String, &RawValue> = from_slice(text)?;
     let precise: Vec<Value> = sections.get("nodes").map_or(Ok(Vec::new()), |nodes| from_str(nodes.get()))?;
 
+    limits::check(root.nodes.len(), limits::NODES, "nodes")?;
     let mut placed = Vec::new();
     let mut branches = vec![None; root.nodes.len()];
-    let mut pending: Vec<_> = top_nodes(root)?.into_iter().rev().map(|top| (top, None, None)).collect();
-    while let Some((index, parent, inherited)) = pending.pop() {
+    let mut pending: Vec<_> = top_nodes(root, scene)?.into_iter().rev().map(|top| (top, None, 1)).collect();
+    while let Some((index, parent, depth)) = pending.pop() {
+        limits::check(depth, limits::NESTING, "levels of nested nodes")?;
         let node = find(&root.nodes, index, "node")?;
         let branch = Some(draft.scene.tree.len());
         if std::mem::replace(&mut branches[index.value()], branch).is_some() {
@@ -36,22 +40,31 @@ pub(super) fn place(
         let name = node.name.clone().unwrap_or_else(|| format!("node {index}"));
         let precise = precise.get(index.value()).unwrap_or(&Value::Null);
         let weights = node.weights.clone().unwrap_or_default();
-        draft.scene.tree.push(Branch { weights, ..Branch::new(&name, parent, parent_from_node(precise)) });
-        let own = surface(&node.extras, &name, draft);
-        pending.extend(node.children.iter().flatten().rev().map(|&child| (child, branch, own.or(inherited))));
+        let tags = extras::marks(&node.extras, &name, draft);
+        match lights::read(root, precise, &name, draft.scene.tree.len()) {
+            Ok(light) => draft.scene.lights.extend(light),
+            Err(cause) => draft.warn(format!("the light of {name:?} is left out: {cause}")),
+        }
+        draft.scene.tree.push(Branch { weights, tags, ..Branch::new(&name, parent, parent_from_node(precise)) });
+        pending.extend(node.children.iter().flatten().rev().map(|&child| (child, branch, depth + 1)));
 
         let Some(mesh) = node.mesh else { continue };
-        let of_mesh = surface(&find(&root.meshes, mesh, "mesh")?.extras, &name, draft);
-        let surface = own.or(of_mesh).or(inherited).unwrap_or_default();
+        let tags = extras::marks(&find(&root.meshes, mesh, "mesh")?.extras, &name, draft);
         let skin = node.skin.map(|skin| skin.value());
-        for branch_from_model in
-            instances(precise, buffers).map_err(|cause| format!("instances of {name:?}: {cause}"))?
-        {
-            placed.push((
-                mesh.value(),
-                Node { name: name.clone(), surface, branch, branch_from_model, skin, ..Node::default() },
-            ));
+        let instances = instances(precise, buffers).map_err(|cause| format!("instances of {name:?}: {cause}"))?;
+        limits::check(placed.len() + instances.len(), limits::NODES, "nodes")?;
+        for branch_from_model in instances {
+            let node = Node { name: name.clone(), tags, branch, branch_from_model, skin, ..Node::default() };
+            placed.push((mesh.value(), node));
         }
+    }
+    let unplaced = root.nodes.iter().zip(&branches).filter(|(node, branch)| node.mesh.is_some() && branch.is_none());
+    if let (count @ 1.., None) = (unplaced.count(), scene) {
+        draft.warn(format!(
+            "{count} of the nodes with meshes are outside the default scene and are left out; \
+             `scene` in a scene file chooses among its {}",
+            root.scenes.len()
+        ));
     }
 
     motion::read_clips(root, buffers, &branches, draft);
@@ -69,8 +82,16 @@ pub(super) fn place(
     Ok(placed)
 }
 
-/// The roots of the default scene, else of the first scene, else every node with no parent.
-fn top_nodes(root: &Root) -> Result<Vec<Index<json::Node>>, Fault> {
+/// The roots of the chosen scene, else of the default one, else of the first, else every node with no parent.
+fn top_nodes(root: &Root, chosen: Option<&str>) -> Result<Vec<Index<json::Node>>, Fault> {
+    if let Some(chosen) = chosen {
+        let name = |(index, scene): (usize, &json::Scene)| scene.name.clone().unwrap_or_else(|| index.to_string());
+        let names: Vec<_> = root.scenes.iter().enumerate().map(name).collect();
+        let index = names.iter().position(|name| name.eq_ignore_ascii_case(chosen)).or(chosen.parse().ok());
+        let scene = index.and_then(|index| root.scenes.get(index));
+        let miss = || unknown("scene", chosen, &names.iter().map(String::as_str).collect::<Vec<_>>());
+        return Ok(scene.ok_or_else(miss)?.nodes.clone());
+    }
     if !root.scenes.is_empty() {
         return Ok(find(&root.scenes, root.scene.unwrap_or(Index::new(0)), "scene")?.nodes.clone());
     }
@@ -99,6 +120,7 @@ fn instances(node: &Value, buffers: &Buffers) -> Result<Vec<DAffine3>, Fault> {
 
     let lengths = [scales.len(), rotations.len(), translations.len()];
     let count = lengths.into_iter().fold(1, usize::max);
+    limits::check(count, limits::NODES, "nodes")?;
     if lengths.iter().any(|&length| length != 0 && length != count) {
         return Err("their attributes differ in length".into());
     }
@@ -111,19 +133,4 @@ fn instances(node: &Value, buffers: &Buffers) -> Result<Vec<DAffine3>, Fault> {
         .affine()
     };
     Ok((0..count).map(instance).collect())
-}
-
-/// What the `pluvia` key of some extras asks for.
-fn surface(extras: &Extras, name: &str, draft: &mut Draft) -> Option<Surface> {
-    let extras: Value = from_str(extras.as_ref()?.get()).ok()?;
-    let tag = extras.get("pluvia")?;
-    match tag.as_str().map(str::to_ascii_lowercase).as_deref() {
-        Some("solid") => Some(Surface::Solid),
-        Some("ground") => Some(Surface::Ground),
-        Some("water") => Some(Surface::Water),
-        _ => {
-            draft.warn(format!(r#""pluvia": {tag} on {name:?} is ignored: use "water", "ground" or "solid""#));
-            None
-        }
-    }
 }

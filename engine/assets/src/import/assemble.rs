@@ -1,0 +1,92 @@
+//! Gathers the models of a scene file into one scene.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::{Images, load_model};
+use crate::{Branch, Error, PlacedModel, Result, Scene, SceneFile, limits};
+
+pub(super) fn assemble(file: SceneFile, images: Images) -> Result<Scene> {
+    let at_line =
+        |model: &PlacedModel, cause: Error| Error::content(file.path(), format!("line {}: {cause}", model.line));
+    // A file is read once, however often it is placed.
+    let (mut distinct, mut numbers) = (Vec::new(), HashMap::new());
+    let uses = file.models.iter().map(|model| {
+        *numbers.entry((&model.file, &model.scene)).or_insert_with(|| {
+            distinct.push(model);
+            distinct.len() - 1
+        })
+    });
+    let uses: Vec<_> = uses.collect();
+    let load = |model: &&PlacedModel| {
+        load_model(&model.file, model.scene.as_deref(), images).map_err(|cause| at_line(model, cause))
+    };
+    let loaded: Vec<_> = distinct.par_iter().map(load).collect();
+    let mut parts = loaded.into_iter().collect::<Result<Vec<_>>>()?;
+
+    let nodes = uses.iter().map(|&part| parts[part].nodes.len().max(parts[part].tree.len())).sum();
+    limits::check(nodes, limits::NODES, "nodes").map_err(|cause| Error::content(file.path(), cause))?;
+    let mut scene = Scene::default();
+    let mut shares = Vec::new();
+    for (part, model) in parts.iter_mut().zip(&distinct) {
+        let name = model.file.file_name().unwrap_or_default().display();
+        scene.warnings.extend(part.warnings.iter().map(|warning| format!("{name}: {warning}")));
+        shares.push(scene.take_models(part));
+    }
+    for (model, part) in file.models.iter().zip(uses) {
+        scene.place(&parts[part], shares[part].start, model);
+    }
+    scene.pose(0.0);
+    super::check_size(&scene).map_err(|cause| Error::content(file.path(), cause))?;
+    scene.mark_from(file);
+    Ok(scene)
+}
+
+impl Scene {
+    /// Moves another scene's models, materials, textures and files into this one, and says where the models now are.
+    fn take_models(&mut self, part: &mut Self) -> Range<usize> {
+        let first = self.models.len();
+        for primitive in part.models.iter_mut().flat_map(|model| &mut model.primitives) {
+            primitive.material += self.materials.len();
+        }
+        for material in &mut part.materials {
+            super::renumber_textures(material, |texture| Some(texture + self.textures.len()));
+        }
+        self.models.append(&mut part.models);
+        self.materials.append(&mut part.materials);
+        self.textures.append(&mut part.textures);
+        self.files.append(&mut part.files);
+        first..self.models.len()
+    }
+
+    /// Hangs a copy of another scene's tree from a new top branch.
+    fn place(&mut self, part: &Self, first_model: usize, model: &PlacedModel) {
+        let (top, first_skin) = (self.tree.len(), self.skins.len());
+        let moved = |branch: usize| top + 1 + branch;
+        self.tree.push(Branch::new(&model.name, None, model.world_from_model.into()));
+        for mut branch in part.tree.iter().cloned() {
+            branch.parent = Some(branch.parent.map_or(top, moved));
+            self.tree.push(branch);
+        }
+        for mut node in part.nodes.iter().cloned() {
+            node.model += first_model;
+            node.branch = Some(node.branch.map_or(top, moved));
+            node.skin = node.skin.map(|skin| skin + first_skin);
+            self.nodes.push(node);
+        }
+        for mut skin in part.skins.iter().cloned() {
+            skin.bones.iter_mut().for_each(|(branch, _)| *branch = moved(*branch));
+            self.skins.push(skin);
+        }
+        for mut clip in part.clips.iter().cloned() {
+            clip.tracks.iter_mut().for_each(|track| track.branch = moved(track.branch));
+            self.clips.push(clip);
+        }
+        for mut light in part.lights.iter().cloned() {
+            light.branch = moved(light.branch);
+            self.lights.push(light);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Marks in the extras of a node or a mesh, where Blender puts custom properties.
+
+use gltf::json::deserialize::{from_str, from_value};
+use gltf::json::{Extras, Value};
+
+use crate::Marks;
+use crate::import::Draft;
+
+/// Reads `"pluvia": "water"`, `"pluvia": { "tier": 64 }`, `"pluvia.tier": 64` and `"pluvia_tier": 64`.
+pub(super) fn marks(extras: &Extras, name: &str, draft: &mut Draft) -> Marks {
+    let mut marks = Marks::default();
+    let Some(Ok(Value::Object(extras))) = extras.as_ref().map(|extras| from_str(extras.get())) else { return marks };
+    for (key, value) in extras {
+        let key = key.to_lowercase();
+        let entries = match (key.strip_prefix("pluvia"), value) {
+            (Some(""), Value::Object(entries)) => entries.into_iter().collect(),
+            (Some(""), Value::String(word)) if word.eq_ignore_ascii_case("source") => vec![(word, true.into())],
+            (Some(""), role) => vec![("role".into(), role)],
+            (Some(rest), value) if rest.starts_with(['.', '_']) => vec![(rest[1..].into(), value)],
+            _ => continue,
+        };
+        for (key, value) in entries {
+            let value = from_value(value.clone()).unwrap_or_else(|_| toml::Value::String(value.to_string()));
+            if let Err(cause) = marks.set_value(&key, &value) {
+                draft.warn(format!("a mark on {name:?} is left out: {cause}"));
+            }
+        }
+    }
+    marks
+}

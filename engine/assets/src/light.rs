@@ -1,0 +1,47 @@
+//! Lights that a model carries, for the host's renderer.
+
+use glam::{DAffine3, Vec3};
+
+use crate::Scene;
+
+/// A light of no size, as in glTF's `KHR_lights_punctual`. One with a direction shines along its own -Z.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Light {
+    /// For messages; not necessarily unique.
+    pub name: String,
+    /// Where it shines.
+    pub shape: LightShape,
+    /// Linear RGB.
+    pub colour: Vec3,
+    /// Candela, or lux for a [`LightShape::Directional`] light.
+    pub intensity: f32,
+    /// Metres beyond which it may be left out.
+    pub range: Option<f32>,
+    /// An index into [`Scene::tree`].
+    pub branch: usize,
+}
+
+/// Where a [`Light`] shines.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum LightShape {
+    /// In all directions.
+    Point,
+    /// In a cone.
+    Spot {
+        /// Radians from the axis at which it starts to fade.
+        inner: f32,
+        /// Radians from the axis at which it ends.
+        outer: f32,
+    },
+    /// In one direction, from far away.
+    Directional,
+}
+
+impl Light {
+    /// Where it is in the present pose of its scene.
+    pub fn world_from_light(&self, scene: &Scene) -> DAffine3 {
+        scene.tree.get(self.branch).map_or(DAffine3::IDENTITY, |branch| branch.world_from_branch)
+    }
+}

@@ -1,0 +1,28 @@
+//! The largest input that is read. Anything past a limit is refused before the work that it would cause.
+
+/// Bytes in a scene file.
+pub const SCENE_FILE_BYTES: u64 = 64 << 20;
+/// Bytes in a model file, or in a buffer or image that it names.
+pub const MODEL_FILE_BYTES: u64 = 4 << 30;
+/// Bytes that a model's geometry and animation may take once decoded, whether compressed, sparse or used many times.
+pub const DECODED_BYTES: u64 = 4 << 30;
+/// Triangles in a scene's models, each model counted once.
+pub const TRIANGLES: usize = 100_000_000;
+/// Triangles in a scene, counted for every placement.
+pub const PLACED_TRIANGLES: usize = 20_000_000_000;
+/// Nodes in a scene, instances included.
+pub const NODES: usize = 4_000_000;
+/// Levels of nodes within nodes.
+pub const NESTING: usize = 1024;
+/// Texels along either side of an image.
+pub const IMAGE_SIDE: u32 = 16_384;
+/// Bytes in all of a model's images, once decoded.
+pub const IMAGE_BYTES: u64 = 16 << 30;
+
+/// Refuses a `count` of some `things` that is over their limit.
+pub(crate) fn check<T: PartialOrd + std::fmt::Display>(count: T, limit: T, things: &str) -> crate::Result<()> {
+    if count <= limit {
+        return Ok(());
+    }
+    Err(crate::Error::Invalid(format!("{count} {things} are over the limit of {limit}")))
+}

@@ -1,0 +1,185 @@
+//! The scene file, which places models, sets the weather and marks nodes. `docs/authoring.md` describes it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::DAffine3;
+
+use crate::{Marks, NodePaths, Result, Scene, Table};
+
+/// What may stand at the top of a file. `host` is for the host's own use; each other table has one reader in Pluvia.
+const SECTIONS: [&str; 9] =
+    ["version", "bakes", "model", "mark", "weather", "camera", "cover_volume", "volume", "host"];
+
+/// A scene file, read and checked, but with no model opened.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SceneFile {
+    /// The whole document, from which each subsystem reads its own tables.
+    pub root: Table,
+    /// The folder of its baked fields, if it names one.
+    pub bakes: Option<PathBuf>,
+    /// Its `[[model]]` tables.
+    pub models: Vec<PlacedModel>,
+    /// Its `[[mark]]` tables. Later ones win.
+    pub rules: Vec<MarkRule>,
+}
+
+/// A `[[model]]` table.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PlacedModel {
+    /// The glTF or OBJ file.
+    pub file: PathBuf,
+    /// The name of the branch that holds its nodes: by default the file's, less the extension.
+    pub name: String,
+    /// Which of a glTF file's scenes to take, by name or number, in place of its default.
+    pub scene: Option<String>,
+    /// Where it stands.
+    pub world_from_model: DAffine3,
+    /// Marks on its top branch.
+    pub marks: Marks,
+    /// Its line in the scene file.
+    pub line: usize,
+}
+
+/// A `[[mark]]` table.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MarkRule {
+    /// Patterns for [`NodePaths::select`].
+    pub nodes: Vec<String>,
+    /// What they get.
+    pub marks: Marks,
+    /// Its line in the scene file.
+    pub line: usize,
+}
+
+impl SceneFile {
+    /// The version that this release writes, and the newest that it reads.
+    pub const VERSION: u32 = 1;
+
+    /// Whether a path is that of a scene file, rather than of a model.
+    pub fn is_named(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+    }
+
+    /// Reads a scene file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(Table::load(path)?)
+    }
+
+    /// Reads the text of the scene file at `path`.
+    pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(Table::parse(text, path)?)
+    }
+
+    fn read(root: Table) -> Result<Self> {
+        let version = root.number("version")?;
+        if let Some(version) = version.filter(|&version| version != f64::from(Self::VERSION)) {
+            let cause = format!("the file has version {version}, and this release reads version {}", Self::VERSION);
+            return Err(root.fault("version", cause));
+        }
+        root.allow(&SECTIONS)?;
+        if version.is_none() {
+            return Err(root.fault("version", format!("a scene file starts with `version = {}`", Self::VERSION)));
+        }
+        Ok(Self {
+            bakes: root.path("bakes")?,
+            models: root.tables("model")?.into_iter().map(PlacedModel::read).collect::<Result<_>>()?,
+            rules: root.tables("mark")?.into_iter().map(MarkRule::read).collect::<Result<_>>()?,
+            root,
+        })
+    }
+
+    /// Where it was read from.
+    pub fn path(&self) -> &Path {
+        self.root.file()
+    }
+}
+
+impl PlacedModel {
+    fn read(table: &Table) -> Result<Self> {
+        table.allow(&[&["file", "name", "scene"][..], &Table::TRANSFORM, &Marks::KEYS].concat())?;
+        let file = table.require("file", Table::path)?;
+        let stem = || file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self {
+            name: table.text("name")?.map_or_else(stem, String::from),
+            scene: table.value("scene")?.map(|scene| scene.as_str().map_or_else(|| scene.to_string(), String::from)),
+            world_from_model: table.transform()?,
+            marks: read_marks(table)?,
+            line: table.line("file"),
+            file,
+        })
+    }
+}
+
+impl MarkRule {
+    fn read(table: &Table) -> Result<Self> {
+        table.allow(&[&["nodes"][..], &Marks::KEYS].concat())?;
+        let nodes = table.require("nodes", Table::texts)?.into_iter().map(String::from).collect();
+        Ok(Self { nodes, marks: read_marks(table)?, line: table.line("nodes") })
+    }
+}
+
+fn read_marks(table: &Table) -> Result<Marks> {
+    let mut marks = Marks::default();
+    for key in Marks::KEYS {
+        if let Some(value) = table.value(key)? {
+            marks.set_value(key, value).map_err(|cause| table.fault(key, cause))?;
+        }
+    }
+    Ok(marks)
+}
+
+impl Scene {
+    /// The tables under a key of the scene's file: none if it has no such key, or no file.
+    pub fn tables(&self, key: &str) -> Result<Vec<&Table>> {
+        self.file.as_ref().map_or(Ok(Vec::new()), |file| file.root.tables(key))
+    }
+
+    /// Takes the marks of another version of its scene file, which must place the same models.
+    pub fn mark_from(&mut self, file: SceneFile) {
+        self.file = Some(Arc::new(file));
+        self.resolve_marks();
+    }
+
+    /// Works out the marks of every branch and node, and so each node's surface and source, from the models' own marks
+    /// and the scene file's.
+    pub(crate) fn resolve_marks(&mut self) {
+        const MISS: &str = "a mark is unused";
+        self.tree.iter_mut().for_each(|branch| branch.marks = branch.tags);
+        self.warnings.retain(|warning| !warning.starts_with(MISS));
+        if let Some(file) = &self.file {
+            let tops = self.tree.iter_mut().filter(|branch| branch.parent.is_none());
+            tops.zip(&file.models).for_each(|(top, model)| top.marks = model.marks);
+            let paths = NodePaths::new(&self.tree);
+            for rule in &file.rules {
+                for missed in rule.nodes.iter().filter(|node| paths.find(node.trim_start_matches('!')).is_empty()) {
+                    self.warnings.push(format!("{MISS} on line {}: {}", rule.line, paths.explain_miss(missed)));
+                }
+                for index in paths.select(&rule.nodes) {
+                    self.tree[index].marks = rule.marks.over(self.tree[index].marks);
+                }
+            }
+        }
+        // A mesh's marks make a source of each node that shows it.
+        for node in &self.nodes {
+            let Some(branch) = node.branch.and_then(|branch| self.tree.get_mut(branch)) else { continue };
+            let Marks { source, tier, padding, .. } = node.tags;
+            branch.marks = branch.marks.over(Marks { source, tier, padding, ..Marks::default() });
+        }
+
+        let mut above = Vec::<(Marks, Option<usize>)>::with_capacity(self.tree.len());
+        for (index, branch) in self.tree.iter().enumerate() {
+            let (marks, source) = branch.parent.and_then(|parent| above.get(parent).copied()).unwrap_or_default();
+            above.push((branch.marks.over(marks).inherited(), branch.marks.is_source().then_some(index).or(source)));
+        }
+        for node in &mut self.nodes {
+            let Some(branch) = node.branch.filter(|&branch| branch < above.len()) else { continue };
+            node.marks = self.tree[branch].marks.over(node.tags).over(above[branch].0).inherited();
+            node.surface = node.marks.role.map(crate::Role::surface).unwrap_or_default();
+            node.source = above[branch].1;
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Checks a scene: its units, what was left out of it, its bakes and its demand on the tiers.
+
+use std::collections::HashSet;
+
+use glam::DVec3;
+use pluvia::assets::{Fields, Surface, TIERS};
+
+use super::rays::Rays;
+use super::{Findings, Level};
+use crate::project::{Project, Source, State};
+use crate::report::{count, size};
+use crate::tree::empty_sources;
+
+pub(super) fn check(project: &Project, rays: &Rays, at: Option<DVec3>, findings: &mut Findings) {
+    let scene = &project.scene;
+    findings.ok(
+        "scene",
+        format!("{} in {}", count(scene.triangle_count(), "triangle"), count(project.sources.len(), "source")),
+    );
+    units(rays, findings);
+    for warning in &scene.warnings {
+        findings.add(
+            Level::Warning,
+            "skipped",
+            warning,
+            "mend it in the file that it comes from, or ignore it if that was meant",
+        );
+    }
+    let open = scene.nodes.iter().filter(|node| {
+        node.marks.blocks() && scene.blocking_triangles(node) < scene.models[node.model].triangle_count()
+    });
+    if let Some(nodes) = some(open.map(|node| node.name.clone())) {
+        let remedy = "if that is wrong, `pluvia mark --cutouts block` or `--glass block`";
+        findings.add(Level::Note, "skipped", format!("rain passes through cut-out or clear parts of {nodes}"), remedy);
+    }
+    if let Some(nodes) = some(empty_sources(scene).into_iter().map(|branch| project.paths.path(branch))) {
+        findings.add(
+            Level::Warning,
+            "marks",
+            format!("there is no geometry in the source {nodes}"),
+            "`pluvia clean sources` unmarks it",
+        );
+    }
+    let coarse = |source: &&Source| {
+        let is_coarse = |laid: &crate::project::Laid| laid.layout.voxel() > 2.0 * project.settings.aquarium.voxel_size;
+        matches!(source.plan.fields, Fields::Whole { .. }) && source.field.as_ref().is_some_and(is_coarse)
+    };
+    if let Some(nodes) = some(project.sources.iter().filter(coarse).map(|source| source.path.clone())) {
+        let message = format!(
+            "voxels are over twice the aquarium's in {nodes}, so more drops need triangles and splashes slide loosely"
+        );
+        findings.add(Level::Warning, "marks", message, "`pluvia mark --tier auto`, or unmark it");
+    }
+    if !project.sources.iter().any(|source| source.plan.surface != Surface::Solid) {
+        let remedy = "if the scene has a floor, `pluvia mark --role ground` saves the work beneath it";
+        findings.add(Level::Note, "ground", "nothing is taken for ground or water", remedy);
+    }
+    bakes(project, findings);
+    tiers(project, at.unwrap_or_else(|| rays.typical_place()), findings);
+}
+
+/// Up to three names, and how many more there are.
+fn some(names: impl Iterator<Item = String>) -> Option<String> {
+    let names: Vec<_> = names.collect();
+    let first: Vec<_> = names.iter().take(3).map(|name| format!("{name:?}")).collect();
+    let more = if names.len() > 3 { format!(" and {} more", names.len() - 3) } else { String::new() };
+    (!names.is_empty()).then(|| first.join(", ") + &more)
+}
+
+fn units(rays: &Rays, findings: &mut Findings) {
+    let size = rays.bounds.size();
+    let (measured, longest) =
+        (format!("the scene is {:.3} × {:.3} × {:.3} m", size.x, size.y, size.z), size.max_element());
+    let remedy = |key: &str| format!("if so, give its [[model]] `{key}` in a scene file");
+    if rays.project.sources.is_empty() {
+        findings.add(Level::Warning, "skipped", "nothing stops rain", "`pluvia mark --unmark` what is ignored");
+    } else if longest < 0.3 {
+        findings.add(
+            Level::Warning,
+            "units",
+            format!("{measured}, and may have been shrunk on export"),
+            remedy("scale = 100"),
+        );
+    } else if rays.typical_size() > 60.0 && size.min_element() > 50.0 {
+        findings.add(Level::Warning, "units", format!("{measured}, and may be in centimetres"), remedy("scale = 0.01"));
+    } else if size.z * 4.0 < size.x.min(size.y) && size.y > 20.0 {
+        findings.add(
+            Level::Warning,
+            "units",
+            format!("{measured}, and may have Z up"),
+            remedy("rotation = [-90, 0, 0]"),
+        );
+    } else {
+        findings.ok("units", measured);
+    }
+}
+
+fn bakes(project: &Project, findings: &mut Findings) {
+    let (states, before) = (project.states(&project.stock()), findings.0.len());
+    for (level, wanted, fault, remedy) in [
+        (Level::Warning, &[State::Stale][..], "stale", "`pluvia bake`, then `pluvia clean bakes`"),
+        (Level::Warning, &[State::Damaged], "damaged", "`pluvia bake`"),
+        (Level::Note, &[State::Trial], "on trial", "`pluvia bake --apply` or `--discard`"),
+        (Level::Note, &[State::NotBaked, State::Partial], "left to run time", "`pluvia bake` does it ahead"),
+    ] {
+        let sources = project.sources.iter().zip(&states).filter(|(_, state)| wanted.contains(state));
+        if let Some(names) = some(sources.map(|(source, _)| source.path.clone())) {
+            findings.add(level, "bakes", format!("{fault}: {names}"), remedy);
+        }
+    }
+    if findings.0.len() == before {
+        findings.ok("bakes", "all are up to date");
+    }
+}
+
+/// What an aquarium at one place asks of the atlases.
+fn tiers(project: &Project, at: DVec3, findings: &mut Findings) {
+    let (aquarium, limits) = (&project.settings.aquarium, &project.settings.tiers);
+    let region = Some((at, aquarium.resolution as f32 * aquarium.voxel_size / 2.0));
+    let (mut fields, mut instances, mut bytes, mut slots) = (HashSet::new(), 0, 0, [0; TIERS.len()]);
+    for laid in project.sources.iter().filter_map(|source| source.field.as_ref()) {
+        for cell in laid.cells(region) {
+            instances += 1;
+            if fields.insert((laid.fingerprint, cell)) {
+                bytes += laid.cell_bytes();
+                slots[TIERS.partition_point(|&tier| tier < laid.layout.resolution())] += 1;
+            }
+        }
+    }
+    let (place, before) = (format!("round [{:.0}, {:.0}, {:.0}]", at.x, at.y, at.z), findings.0.len());
+    let mut full = |what: String, remedy: String| {
+        findings.add(
+            Level::Warning,
+            "tiers",
+            format!("{place}, {what}; the farthest will collide by triangles, which is slower"),
+            remedy,
+        );
+    };
+    if bytes > u64::from(limits.budget_mib) << 20 {
+        let remedy =
+            format!("set tiers.budget_mib = {}, or mark small parts as one source", bytes.div_ceil(1 << 20) * 5 / 4);
+        full(format!("fields take {} of {} MiB", size(bytes), limits.budget_mib), remedy);
+    }
+    for ((tier, wanted), most) in
+        TIERS.into_iter().zip(slots).zip(limits.max_slots).filter(|((_, wanted), most)| (1..*wanted).contains(most))
+    {
+        full(format!("{wanted} fields want the {most} slots of tier {tier}"), "raise tiers.max_slots".into());
+    }
+    if (1..instances).contains(&limits.max_instances) {
+        full(
+            format!("there are {instances} instances of {}", limits.max_instances),
+            "raise tiers.max_instances".into(),
+        );
+    }
+    if findings.0.len() == before {
+        findings.ok(
+            "tiers",
+            format!("{place}, {} take {} of {} MiB", count(fields.len(), "field"), size(bytes), limits.budget_mib),
+        );
+    }
+}

@@ -1,0 +1,201 @@
+//! `pluvia mark`
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use pluvia::Settings;
+use pluvia::assets::{Marks, NodePaths, Passage, Role, Scene};
+use serde_json::{Value, json};
+
+use crate::edit::Editor;
+use crate::options::load_scene;
+use crate::report::{Reporter, count, table};
+use crate::tree::{Extent, empty_sources, select, under};
+
+/// Shows a scene's nodes, and marks them
+///
+/// With no mark to set, it prints the tree with each node's size, suggested tier and marks.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  pluvia mark town.toml --search roof\n  pluvia mark town.toml 'House*' --tier auto \
+    --stationary\n  pluvia mark town.toml Pond --role water\n  pluvia mark town.toml 'House*' '!House3' --unmark"
+)]
+pub struct Mark {
+    /// A scene file; or, only to see its tree, a model
+    scene: PathBuf,
+    /// Names or ends of paths, with * and ? as wildcards. One that starts with ! leaves nodes out
+    nodes: Vec<String>,
+    /// Shows only nodes whose names contain this, and those above them
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["marks", "unmark"])]
+    search: Option<String>,
+    #[command(flatten)]
+    marks: MarkOptions,
+    /// Takes every mark off the nodes
+    #[arg(long, conflicts_with = "marks")]
+    unmark: bool,
+    /// Says what would change, and changes nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    reporter: Reporter,
+}
+
+#[derive(clap::Args)]
+#[group(id = "marks")]
+#[command(next_help_heading = "Marks")]
+struct MarkOptions {
+    /// Bakes all that is under each node, down to the next source, as one field
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    source: Option<String>,
+    /// The source's voxels along a side: 16, 32, 64, 128, 256, or auto for the suggestion
+    #[arg(long, value_name = "N")]
+    tier: Option<String>,
+    /// Metres between the source and the faces of its field
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    padding: Option<String>,
+    /// It never moves, except by jumps
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    stationary: Option<String>,
+    /// It is a proxy: it stops rain and is not drawn
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    hidden: Option<String>,
+    /// What the weather takes it for
+    #[arg(long, value_parser = Role::NAMES, ignore_case = true)]
+    role: Option<String>,
+    /// Whether it stops rain
+    #[arg(long, value_name = "BOOL")]
+    blocks_rain: Option<String>,
+    /// Whether rain wets it
+    #[arg(long, value_name = "BOOL")]
+    gets_wet: Option<String>,
+    /// What alpha-cut materials, such as leaves, do to rain
+    #[arg(long, value_name = "RULE", value_parser = Passage::NAMES, ignore_case = true)]
+    cutouts: Option<String>,
+    /// What blended and transmissive materials do to rain
+    #[arg(long, value_name = "RULE", value_parser = Passage::NAMES, ignore_case = true)]
+    glass: Option<String>,
+}
+
+impl MarkOptions {
+    /// The marks, and whether the tier is left to the suggestion.
+    fn read(&self) -> Result<(Marks, bool)> {
+        let Self { source, tier, padding, stationary, hidden, role, blocks_rain, gets_wet, cutouts, glass } = self;
+        let suggested = tier.as_ref().is_some_and(|tier| tier.eq_ignore_ascii_case("auto"));
+        let tier = if suggested { &None } else { tier };
+        let given = [source, tier, padding, stationary, hidden, role, blocks_rain, gets_wet, cutouts, glass];
+        let mut marks = Marks::default();
+        for (key, value) in Marks::KEYS.into_iter().zip(given) {
+            value.as_ref().map_or(Ok(()), |value| marks.set(key, value))?;
+        }
+        Ok((marks, suggested))
+    }
+}
+
+impl Mark {
+    pub fn run(self) -> Result<()> {
+        let (marks, suggested) = self.marks.read()?;
+        let mut scene = load_scene(&self.scene)?;
+        let mut settings = Settings::default();
+        settings.merge_scene(&scene)?;
+        let (paths, voxel) = (NodePaths::new(&scene.tree), settings.aquarium.voxel_size);
+        if marks == Marks::default() && !suggested && !self.unmark {
+            return self.show(&scene, &paths, voxel);
+        }
+
+        let chosen = select(&paths, &self.nodes)?;
+        ensure!(!chosen.is_empty(), "name the nodes to change; `pluvia mark SCENE` shows them, and '*' is all of them");
+        let before = all_marks(&scene);
+        let mut editor = Editor::open(&scene, &self.scene)?;
+        if self.unmark {
+            editor.unmark(&mut scene, &chosen, &Marks::KEYS)?;
+        } else if suggested {
+            // They are sources first, since a source within another takes its geometry out of that one's size.
+            let (mut sized, mut source) = (scene.clone(), marks);
+            source.source = Some(true);
+            let mut trial = Editor::open(&scene, &self.scene)?;
+            trial.mark(&mut sized, &self.nodes, source)?;
+            trial.check(&sized)?;
+            let (extents, mut by_tier) = (Extent::of_all(&sized), BTreeMap::<_, Vec<_>>::new());
+            for &branch in &chosen {
+                let tier = extents[branch].suggested_tier(voxel).with_context(|| {
+                    let (path, metres) = (paths.path(branch), extents[branch].metres);
+                    format!(
+                        "{path:?} is {metres:.1} m across, too large for one field; unmarked, it is cut into several"
+                    )
+                })?;
+                by_tier.entry(tier).or_default().push(format!("/{}", paths.path(branch)));
+            }
+            for (tier, nodes) in by_tier {
+                let mut marks = marks;
+                marks.tier = Some(tier);
+                editor.mark(&mut scene, &nodes, marks)?;
+            }
+        } else {
+            editor.mark(&mut scene, &self.nodes, marks)?;
+        }
+        finish(&editor, &scene, &before, self.dry_run, &self.reporter)
+    }
+
+    fn show(&self, scene: &Scene, paths: &NodePaths, voxel: f32) -> Result<()> {
+        let wanted = self.search.as_deref().unwrap_or_default().to_lowercase();
+        let mut shown = under(scene, paths, &self.nodes)?;
+        shown.iter_mut().enumerate().for_each(|(at, shown)| *shown &= paths.label(at).to_lowercase().contains(&wanted));
+        let mut children = vec![Vec::new(); scene.tree.len() + 1];
+        for (index, branch) in scene.tree.iter().enumerate().rev() {
+            if shown[index] {
+                branch.parent.into_iter().for_each(|parent| shown[parent] = true);
+                children[branch.parent.unwrap_or(scene.tree.len())].push(index);
+            }
+        }
+        let (extents, empty) = (Extent::of_all(scene), empty_sources(scene));
+        let mut pending: Vec<_> = children[scene.tree.len()].iter().map(|&top| (top, 0)).collect();
+        let (mut nodes, mut rows) = (Vec::new(), Vec::new());
+        while let Some((branch, depth)) = pending.pop() {
+            pending.extend(children[branch].iter().map(|&child| (child, depth + 1)));
+            let (extent, marks) = (extents[branch], scene.tree[branch].marks);
+            let (tier, is_empty) = (extent.suggested_tier(voxel), empty.binary_search(&branch).is_ok());
+            nodes.push(json!({
+                "path": paths.path(branch), "depth": depth, "triangles": extent.triangles, "metres": extent.metres,
+                "suggested_tier": tier, "marks": marks_json(marks), "no_geometry": is_empty,
+            }));
+            rows.push([
+                format!("{}{}", "  ".repeat(depth), paths.label(branch)),
+                extent.triangles.to_string(),
+                format!("{:.2} m", extent.metres),
+                tier.map_or("-".into(), |tier| tier.to_string()),
+                marks_text(marks) + if is_empty { " (no geometry)" } else { "" },
+            ]);
+        }
+        self.reporter.print(json!({ "nodes": nodes }), table(["node", "triangles", "size", "suggested", "marks"], rows))
+    }
+}
+
+pub fn all_marks(scene: &Scene) -> Vec<Marks> {
+    scene.tree.iter().map(|branch| branch.marks).collect()
+}
+
+/// Checks an edit, saves it and reports each node that it changed.
+pub fn finish(editor: &Editor, scene: &Scene, before: &[Marks], dry_run: bool, reporter: &Reporter) -> Result<()> {
+    editor.check(scene)?;
+    if !dry_run {
+        editor.save()?;
+    }
+    let (paths, mut changes, mut lines) = (NodePaths::new(&scene.tree), Vec::new(), Vec::new());
+    for (branch, (&was, now)) in before.iter().zip(all_marks(scene)).enumerate().filter(|(_, (was, now))| *was != now) {
+        changes.push(json!({ "path": paths.path(branch), "before": marks_json(was), "after": marks_json(now) }));
+        let now = Some(marks_text(now)).filter(|text| !text.is_empty());
+        lines.push(format!("{}: {}", paths.path(branch), now.as_deref().unwrap_or("no marks")));
+    }
+    lines.push(format!("{} {}", if dry_run { "would change" } else { "changed" }, count(changes.len(), "node")));
+    reporter.print(json!({ "dry_run": dry_run, "changes": changes }), lines)
+}
+
+fn marks_text(marks: Marks) -> String {
+    marks.entries().iter().map(|(key, value)| format!("{key} = {value}")).collect::<Vec<_>>().join(", ")
+}
+
+/// Every mark's value reads the same as TOML and as JSON.
+fn marks_json(marks: Marks) -> Value {
+    marks.entries().into_iter().map(|(key, value)| (key, value.parse::<Value>().unwrap_or_default())).collect()
+}

@@ -1,0 +1,193 @@
+//! `pluvia preview`
+
+mod sheet;
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use glam::{DVec3, IVec3, Mat3};
+use pluvia::assets::{Aabb, Field, FieldCache, Mesh};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::ledger::Ledger;
+use crate::options::{CacheOptions, SettingsOptions, load_scene, point};
+use crate::project::{Laid, Project};
+use crate::report::{Reporter, progress};
+use crate::trial::Trial;
+use sheet::Subject;
+
+/// The most of a cut layout that one sheet shows, in voxels along a side.
+const WIDEST: f32 = 252.0;
+
+/// Draws fields: their surface, slices through them, and their error against the mesh
+///
+/// It writes one PNG for each distinct field. A field that is not baked is baked for the picture, and not kept.
+#[derive(clap::Args)]
+pub struct Preview {
+    /// A scene file, a model, or a .ktx2 field
+    scene: PathBuf,
+    /// Draws only the sources at or under these nodes
+    nodes: Vec<String>,
+    /// The folder for the pictures
+    #[arg(long, value_name = "DIR", default_value = "previews")]
+    out: PathBuf,
+    /// Draws the trial bake
+    #[arg(long)]
+    trial: bool,
+    /// With a .ktx2 field, the model to measure it against
+    #[arg(long, value_name = "FILE")]
+    mesh: Option<PathBuf>,
+    /// Centres the slices, and the part of a large source that is shown, on this point
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    near: Option<DVec3>,
+    /// Turns the view about the vertical
+    #[arg(long, value_name = "DEGREES", default_value_t = 35, allow_negative_numbers = true)]
+    yaw: i16,
+    /// Refuses to draw more pictures than this
+    #[arg(long, value_name = "N", default_value_t = 64)]
+    limit: usize,
+    /// Lists the pictures, and does not draw them
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    reporter: Reporter,
+    #[command(flatten)]
+    settings: SettingsOptions,
+    #[command(flatten)]
+    cache: CacheOptions,
+}
+
+impl Preview {
+    pub fn run(self) -> Result<()> {
+        let is_field = self.scene.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ktx2"));
+        let pictures = if is_field { vec![self.of_file()?] } else { self.of_scene()? };
+        let line = |picture: &Value| match picture["surface_error"]["largest"].as_f64() {
+            Some(largest) => format!(
+                "{}: the surface is off by at most {:.1} cm",
+                picture["file"].as_str().unwrap_or_default(),
+                largest * 100.0
+            ),
+            None => picture["file"].as_str().unwrap_or_default().to_owned(),
+        };
+        self.reporter.print(json!({ "dry_run": self.dry_run, "pictures": pictures }), pictures.iter().map(line))
+    }
+
+    fn of_file(&self) -> Result<Value> {
+        ensure!(self.nodes.is_empty() && !self.trial, "a .ktx2 field has no nodes and no trial");
+        let field = Field::load(&self.scene)?;
+        let mesh =
+            self.mesh.as_deref().map(|path| Ok::<_, anyhow::Error>(load_scene(path)?.merged_mesh()?)).transpose()?;
+        let title = self.scene.file_stem().unwrap_or_default().display().to_string();
+        self.draw(&title, &title, || {
+            let (bounds, voxel) = (field.bounds(), field.voxel());
+            let centre = self.near.map_or(bounds.centre(), |near| near.as_vec3());
+            let fields = HashMap::from([(IVec3::ZERO, field)]);
+            Ok(Subject {
+                fields,
+                layout: None,
+                mesh: mesh.map(Arc::new),
+                bounds,
+                centre,
+                voxel,
+                origin: "from its file",
+            })
+        })
+    }
+
+    fn of_scene(&self) -> Result<Vec<Value>> {
+        ensure!(
+            self.mesh.is_none(),
+            "--mesh goes with a .ktx2 field; a scene's fields are measured against its own meshes"
+        );
+        let mut scene = load_scene(&self.scene)?;
+        let folder = self.cache.folder(&scene).context("there is no cache folder; name one with --cache")?;
+        let trial = self.trial.then(|| Trial::open(&folder, &self.scene)).transpose()?;
+        trial.as_ref().map(|trial| trial.mark(&mut scene)).transpose()?;
+        let nodes = trial.as_ref().filter(|_| self.nodes.is_empty()).map_or(&self.nodes, |trial| &trial.ledger.nodes);
+        let project = Project::open(&self.scene, scene, &self.settings, &self.cache)?;
+
+        let mut seen = HashSet::new();
+        let fields =
+            project.chosen(nodes)?.into_iter().filter_map(|source| Some((&source.path, source.field.as_ref()?)));
+        let fields: Vec<_> = fields.filter(|(_, laid)| seen.insert(laid.fingerprint)).collect();
+        ensure!(!fields.is_empty(), "none of those nodes has a field");
+        ensure!(
+            fields.len() <= self.limit,
+            "that would be {} pictures; name some nodes, or raise --limit",
+            fields.len()
+        );
+        let bar = progress(fields.len(), "drawing");
+        let pictures = bar.wrap_iter(fields.into_iter()).map(|(path, laid)| {
+            let name =
+                format!("{}-{}", path.rsplit('/').next().unwrap_or_default(), &Ledger::name(laid.fingerprint)[..8]);
+            self.draw(path, &name, || self.subject(laid, &project.cache, trial.as_ref()))
+        });
+        let pictures = pictures.collect();
+        bar.finish_and_clear();
+        pictures
+    }
+
+    fn subject(&self, laid: &Laid, cache: &FieldCache, trial: Option<&Trial>) -> Result<Subject> {
+        let (layout, voxel) = (&laid.layout, laid.layout.voxel());
+        let whole = if layout.is_cut() { layout.bounds().grown(4.0 * voxel) } else { layout.cell_bounds(IVec3::ZERO) };
+        let near = self.near.map(|near| laid.world_from_layout.inverse().transform_point3(near).as_vec3());
+        let mut centre = near.unwrap_or(whole.centre()).clamp(whole.min, whole.max);
+        let around = |centre| {
+            if layout.is_cut() {
+                Aabb::new(centre, centre).grown(WIDEST * voxel / 2.0).intersection(whole)
+            } else {
+                whole
+            }
+        };
+        // The middle of a large, hollow source may be far from all of its triangles.
+        if layout.cells(around(centre)).is_empty() {
+            centre = laid.cells(None).next().map_or(centre, |cell| layout.cell_bounds(cell).centre());
+        }
+        let bounds = around(centre);
+        let find = |cell| {
+            let tried = trial.and_then(|trial| trial.cache.load(layout, cell)).map(|field| (1, field));
+            let (origin, field) =
+                tried.or_else(|| Some((0, cache.load(layout, cell)?))).unwrap_or_else(|| (2, layout.bake(cell)));
+            (origin, (cell, field))
+        };
+        let (origins, fields): (Vec<_>, _) = layout.cells(bounds).into_par_iter().map(find).unzip();
+        let origin = ["baked", "trial", "not baked"][origins.into_iter().max().unwrap_or(0)];
+        let mesh = match layout.stretch() {
+            stretch if stretch == Mat3::IDENTITY => layout.mesh().clone(),
+            stretch => {
+                let corners: Vec<_> =
+                    layout.mesh().triangles().as_flattened().iter().map(|&corner| stretch * corner).collect();
+                Arc::new(Mesh::from_corners(&corners)?)
+            }
+        };
+        Ok(Subject { fields, layout: Some(layout.clone()), mesh: Some(mesh), bounds, centre, voxel, origin })
+    }
+
+    fn draw(&self, title: &str, name: &str, subject: impl FnOnce() -> Result<Subject>) -> Result<Value> {
+        let file = self.out.join(file_name(name));
+        let mut facts = json!({ "source": title, "file": file.display().to_string() });
+        if !self.dry_run {
+            let subject = subject()?;
+            let (canvas, errors) = subject.draw(title, f32::from(self.yaw).to_radians());
+            fs::create_dir_all(&self.out).with_context(|| format!("cannot write {}", self.out.display()))?;
+            canvas.save(&file)?;
+            facts["voxel"] = subject.voxel.into();
+            if let Some(errors) = errors {
+                facts["surface_error"] = json!({ "mean": errors.surface_mean, "largest": errors.surface_largest });
+                facts["voxel_error"] = errors.voxel_largest.into();
+            }
+        }
+        Ok(facts)
+    }
+}
+
+/// A node's name can reach no other folder.
+fn file_name(name: &str) -> PathBuf {
+    let safe = name.chars().map(|letter| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' });
+    let safe: Vec<_> = safe.collect();
+    Path::new(&String::from_iter(&safe[safe.len().saturating_sub(60)..])).with_extension("png")
+}

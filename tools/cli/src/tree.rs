@@ -1,0 +1,70 @@
+//! Questions about a scene's tree of nodes.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail};
+use glam::DVec3;
+use pluvia::assets::{Aabb, NodePaths, Scene, TIERS};
+
+/// The branches that some patterns select. A pattern that finds nothing is an error.
+pub fn select(paths: &NodePaths, patterns: &[String]) -> Result<Vec<usize>> {
+    if let Some(miss) = patterns.iter().find(|pattern| paths.find(pattern.trim_start_matches('!')).is_empty()) {
+        bail!("{}", paths.explain_miss(miss));
+    }
+    Ok(paths.select(patterns))
+}
+
+/// For each branch, whether it is one that `patterns` select or is under one. With no pattern, all are.
+pub fn under(scene: &Scene, paths: &NodePaths, patterns: &[String]) -> Result<Vec<bool>> {
+    let mut within = vec![patterns.is_empty(); scene.tree.len()];
+    select(paths, patterns)?.into_iter().for_each(|branch| within[branch] = true);
+    for (index, branch) in scene.tree.iter().enumerate() {
+        within[index] |= branch.parent.is_some_and(|parent| within[parent]);
+    }
+    Ok(within)
+}
+
+/// The branches that are marked as sources but own nothing to bake.
+pub fn empty_sources(scene: &Scene) -> Vec<usize> {
+    let owners: HashSet<_> = scene.owners().into_iter().flatten().collect();
+    (0..scene.tree.len()).filter(|branch| scene.tree[*branch].marks.is_source() && !owners.contains(branch)).collect()
+}
+
+/// What a branch would hold as a source.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    pub triangles: usize,
+    /// The longest side of their box.
+    pub metres: f64,
+}
+
+impl Extent {
+    /// The extent of every branch.
+    pub fn of_all(scene: &Scene) -> Vec<Self> {
+        let models = scene.models.iter().map(|model| {
+            Aabb::from_points(model.primitives.iter().flat_map(|primitive| primitive.positions.iter().copied()))
+        });
+        let models: Vec<_> = models.collect();
+        let mut held = vec![(0, Aabb::EMPTY); scene.tree.len()];
+        let add = |to: &mut (usize, Aabb), triangles, bounds| *to = (to.0 + triangles, to.1.union(bounds));
+        for node in scene.nodes.iter().filter(|node| node.marks.blocks()) {
+            let Some(branch) = node.branch else { continue };
+            let bounds = models[node.model].transformed(node.branch_from_model.as_affine3a());
+            add(&mut held[branch], scene.models[node.model].triangle_count(), bounds);
+        }
+        for (index, branch) in scene.tree.iter().enumerate().rev().filter(|(_, branch)| !branch.marks.is_source()) {
+            let (Some(parent), (triangles, bounds)) = (branch.parent, held[index]) else { continue };
+            add(&mut held[parent], triangles, bounds.transformed(branch.local.affine().as_affine3a()));
+        }
+        let extent = |((triangles, bounds), branch): ((usize, Aabb), &pluvia::assets::Branch)| {
+            let scale = DVec3::from([0, 1, 2].map(|axis| branch.world_from_branch.matrix3.col(axis).length()));
+            Self { triangles, metres: (bounds.size().as_dvec3() * scale).max_element() }
+        };
+        held.into_iter().zip(&scene.tree).map(extent).collect()
+    }
+
+    /// The least tier whose voxels are about `voxel` metres or finer. None if it is empty, or better left to be cut up.
+    pub fn suggested_tier(self, voxel: f32) -> Option<u32> {
+        TIERS.into_iter().find(|&tier| self.triangles > 0 && self.metres <= f64::from(tier as f32 * voxel) * 1.001)
+    }
+}
