@@ -1,13 +1,14 @@
 //! A stage, its weather and its renderer: the whole of a frame, whether or not there is a window.
 
 use anyhow::Result;
+use glam::{Mat4, Vec2};
 use pluvia::gpu::{Commands, Device, Image};
 use pluvia::{Camera, Lighting, Runner, SceneSources, Step, Target, Tracking, ViewId, World, WorldOptions};
 
 use crate::arguments::Arguments;
 use crate::eye::Eye;
 use crate::profiling::Profiling;
-use crate::renderer::{Picture, Quality, Renderer, Scenery, Shot};
+use crate::renderer::{GBuffer, Picture, Quality, Renderer, Scenery, Shot};
 use crate::stage::Stage;
 
 /// The share of the sun that drops catch. Cloud spreads it so widely that it makes little glint.
@@ -36,13 +37,14 @@ impl Show {
         options.cache = arguments.cache(&stage.scene);
         let mut world = World::new(device, options)?;
         world.set_settings(arguments.settings(quality, &stage.scene)?)?;
-        let mut runner = Runner::new(device)?;
+        let (mut runner, view) = (Runner::new(device)?, world.add_view());
+        world.wet_inputs(view)?;
         Ok(Self {
             renderer: Renderer::new(device, quality, size)?,
             scenery: runner.draw(|commands| Scenery::upload(commands, &stage.scene, quality))?,
             sources: SceneSources::add(&mut world, &stage.scene)?,
             profiling: Profiling::new(arguments, &mut runner)?,
-            view: world.add_view(),
+            view,
             device: device.clone(),
             runner,
             world,
@@ -65,8 +67,8 @@ impl Show {
     pub fn change_stage(&mut self, stage: Stage) -> Result<()> {
         let scenery = self.runner.draw(|commands| Scenery::upload(commands, &stage.scene, self.quality))?;
         let sources = SceneSources::add(&mut self.world, &stage.scene)?;
-        self.world.remove_sources(self.sources.ids())?;
-        (self.stage, self.scenery, self.sources) = (stage, scenery, sources);
+        std::mem::replace(&mut self.sources, sources).remove(&mut self.world)?;
+        (self.stage, self.scenery) = (stage, scenery);
         self.renderer.cut();
         Ok(self.world.cut(self.view)?)
     }
@@ -93,7 +95,17 @@ impl Show {
         let (nodes, lamps, rain) = (&self.stage.scene.nodes, &self.stage.lamps(), &self.world.settings().rain);
         let shot = Shot { eye, nodes, lamps, time: self.time, step: self.step, rain: rain.intensity, wind: rain.wind };
         self.runner.draw(|commands| {
-            let picture = self.renderer.draw(commands, &mut self.scenery, &shot);
+            let picture =
+                self.renderer.draw(commands, &mut self.scenery, &shot, |commands, gbuffer, projection, jitter| {
+                    if !self.world.wet_gbuffer(
+                        commands,
+                        self.view,
+                        &surfaces(gbuffer, camera(eye, projection, jitter)),
+                    )? {
+                        commands.clear_image(&gbuffer.water, [0.0; 4]);
+                    }
+                    Ok(())
+                })?;
             self.world.draw(commands, self.view, &target(&picture, eye))?;
             let display = self.renderer.develop(commands);
             deliver(commands, display);
@@ -110,9 +122,21 @@ impl Show {
     }
 }
 
+fn camera(eye: Eye, projection: Mat4, jitter: Vec2) -> Camera {
+    let mut camera = Camera::new(eye.view_from_world(), projection);
+    camera.jitter = jitter;
+    camera
+}
+
+fn surfaces(gbuffer: &GBuffer, camera: Camera) -> pluvia::GBuffer<'_> {
+    let mut surfaces = pluvia::GBuffer::new(&gbuffer.depth, &gbuffer.albedo, &gbuffer.normal, &gbuffer.finish, camera);
+    (surfaces.metallic, surfaces.porosity, surfaces.height) = (Some(1), Some(2), Some(3));
+    (surfaces.facets, surfaces.facet_kinds, surfaces.water) = (Some(&gbuffer.facet), true, Some(&gbuffer.water));
+    surfaces
+}
+
 fn target<'a>(picture: &Picture<'a>, eye: Eye) -> Target<'a> {
-    let mut camera = Camera::new(eye.view_from_world(), picture.clip_from_view);
-    camera.jitter = picture.jitter;
+    let camera = camera(eye, picture.clip_from_view, picture.jitter);
     let light = picture.daylight;
     Target::new(
         picture.colour,

@@ -33,6 +33,7 @@ foreach(library IN ITEMS ${static} ${shared} ${import})
     install(PROGRAMS ${built}/${name} DESTINATION ${folder})
 endforeach()
 install(FILES include/pluvia.h TYPE INCLUDE)
+install(DIRECTORY ../../shaders/include DESTINATION ${CMAKE_INSTALL_DATADIR}/pluvia/shaders)
 
 # Both descriptions find the libraries from where they lie, so an installed tree can be moved.
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Pluvia)

@@ -8,6 +8,7 @@ mod report;
 mod scenes;
 mod soak;
 mod stage;
+mod wetness;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -28,7 +29,7 @@ struct Arguments {
     /// Reports as JSON
     #[arg(long)]
     json: bool,
-    /// Runs only the groups whose names contain this: aquarium, drops, drawing, frame, baking, loading
+    /// Runs only the groups whose names contain this: aquarium, drops, drawing, frame, wetness, baking, loading
     #[arg(long, value_name = "GROUP")]
     only: Option<String>,
     /// Rains on this scene, and not on the generated town
@@ -75,11 +76,12 @@ fn run(arguments: Arguments) -> Result<()> {
         town,
         eye,
     };
-    let groups: [(&str, Group); 6] = [
+    let groups: [(&str, Group); 7] = [
         ("aquarium", aquarium::rows),
         ("drops", drops::rows),
         ("drawing", drawing::rows),
         ("frame", drawing::frame_rows),
+        ("wetness", wetness::rows),
         ("baking", baking::rows),
         ("loading", baking::loading_rows),
     ];

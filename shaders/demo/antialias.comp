@@ -8,7 +8,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D light;
 layout(binding = 1) uniform sampler2D depth;
 layout(binding = 2) uniform sampler2D motion;
-layout(binding = 3) uniform sampler2D normal;
+layout(binding = 3) uniform sampler2D water; // soak, film, puddle, exposure
 layout(binding = 4) uniform sampler2D history;
 layout(binding = 5, rgba16f) writeonly uniform image2D next_history;
 layout(binding = 6, rgba16f) writeonly uniform image2D colour; // a copy, since what is drawn over it must not linger
@@ -73,7 +73,8 @@ void main() {
     vec2 moved = texelFetch(motion, nearest, 0).xy;
     vec2 before = vec2(pixel) + 0.5 + moved;
     if (view.frame > 0 && on_screen(ivec2(floor(before)))) {
-        float haste = saturate(length(moved) / 8.0 + texelFetch(normal, pixel, 0).w);
+        vec2 rippling = texelFetch(water, pixel, 0).zw;
+        float haste = saturate(length(moved) / 8.0 + 0.7 * rippling.x * rippling.y);
         vec3 leeway = mix(1.75, 1.1, haste) * sqrt(max(mean_square - mean * mean, 0.0));
         vec3 past = clamp(history_at(before), min(mean - leeway, blended), max(mean + leeway, blended));
         blended = mix(past, blended, max(mix(FRESHNESS.x, FRESHNESS.y, haste), 1.0 / float(view.frame + 1)));

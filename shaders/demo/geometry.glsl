@@ -15,7 +15,7 @@ struct Instance {
     mat4 eye_from_model;
     mat4 previous_eye_from_model;
     uint material;
-    uint water;
+    float kind; // 1 for water, and -1 for what stays dry
 };
 
 layout(binding = 21) readonly buffer Vertices { Vertex vertices[]; };

@@ -1,5 +1,5 @@
 #version 460
-// Estimates, from a few samples that denoise.comp then pools, what reaches each pixel: skylight, sunlight and rain.
+// Estimates, from a few samples that denoise.comp then pools, what reaches each pixel: skylight and sunlight.
 #include "demo/maths.glsl"
 #include "demo/shadow_maps.glsl"
 #include "demo/view.glsl"
@@ -7,7 +7,7 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D depth;
 layout(binding = 1) uniform sampler2D facet;
-layout(binding = 2, rgba16f) writeonly uniform image2D openness; // to sky, sun and rain; then 1 / distance ahead
+layout(binding = 2, rgba16f) writeonly uniform image2D openness; // to sky and sun; last, 1 / distance ahead
 layout(push_constant) uniform Constants {
     uint crease_samples;
     uint sky_stride; // a pixel tests one in this many of the sky's directions
@@ -84,8 +84,7 @@ void main() {
 
     float sky = skylight(pixel, position, surface, random);
     float sun = sunlight(position + SUN_PENUMBRA * smear, plane, random.y);
-    float rain = lit_from_sky(0, position + SKY_PENUMBRA * smear, plane);
     // Light that has bounced still finds a way in where the sky is hidden.
     float ambient = mix(0.1, 1.0, sky) * creases(pixel, position, plane, random);
-    imageStore(openness, pixel, vec4(ambient, sun, rain, here / NEAR));
+    imageStore(openness, pixel, vec4(ambient, sun, 0.0, here / NEAR));
 }

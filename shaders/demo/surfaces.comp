@@ -107,6 +107,6 @@ void main() {
     imageStore(albedo, pixel, vec4(clamp(colour, 0.0, 1.0), 1.0));
     imageStore(normal, pixel, vec4(shading, 0.0));
     imageStore(finish, pixel, vec4(roughness, metallic, porosity, bump.a));
-    imageStore(facet, pixel, vec4(plane, instance.water));
+    imageStore(facet, pixel, vec4(plane, instance.kind));
     imageStore(emitted, pixel, vec4(clamp(glow, 0.0, 1e4), 1.0));
 }

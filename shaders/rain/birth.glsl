@@ -4,6 +4,7 @@
 // covers. Flux depends on a drop's speed, so each inlet offers candidates as if all were the slowest, and rejects the excess.
 #ifndef RAIN_BIRTH
 #define RAIN_BIRTH
+#include "rain/drips.glsl"
 #include "rain/fall.glsl"
 
 /// Three faces, and the six slabs by which one box can pass another.
@@ -31,9 +32,13 @@ struct Births {
     uint first_id;
     uint candidates;
     float outside_chance;
+    uint raindrops; // the candidates before the drips
+    float drip_chance;
+    float drip_size;
 };
 
 layout(binding = 42) readonly buffer BirthsBlock { Births births; };
+layout(binding = 54) readonly buffer DripSites { DripSite drip_sites[]; };
 
 const uint PLACE = 1, CHANCES = 2;
 
@@ -91,6 +96,15 @@ bool conceive(uint index, out Particle drop, out float time_left) {
     bool inside = passing == clamp(passing, births.aquarium.xy, births.aquarium.zw);
     return chances.y * inlet.bound < weight && (inside || chances.z < births.outside_chance)
         && !(fills && box_holds(births.old_bounds, point)) && (weather.drop_lifetime == 0.0 || age < weather.drop_lifetime);
+}
+
+// The same for a candidate that is a drip, which starts from rest.
+bool conceive_drip(uint index, out Particle drop, out float time_left) {
+    DripSite site = drip_sites[(index - births.raindrops) % (DRIP_SIDE * DRIP_SIDE)];
+    vec4 chances = random4(weather.seed, births.first_id + index, CHANCES);
+    drop = Particle(site.outlet, births.first_id + index, vec3(0.0), pack_age_and_size(0.0, births.drip_size));
+    time_left = chances.y;
+    return chances.x < births.drip_chance * site.share && box_holds(weather.bounds, site.outlet);
 }
 
 #endif

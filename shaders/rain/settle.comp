@@ -50,6 +50,7 @@ void land(Particle drop, Hit hit, float age) {
     vec4 nearness = clamp((1.0 - distance(hit.position, weather.eye) / ranges) / RANGE_FADE, 0.0, 1.0);
     uvec4 counts = fewest + hash4(weather.seed, drop.id, OFFSPRING_COUNTS) % (most - fewest + 1);
     counts *= uvec4(lessThan(random4(weather.seed, drop.id, OFFSPRING_CHANCES), chances * nearness));
+    if (hit.source != NO_SOURCE && (sources[hit.source].flags & SOURCE_UNSEEN) != 0) counts = uvec4(0);
     if (!water || hit.normal.y < ripple_flatness) counts[RIPPLES] = 0;
     for (uint kind = SPLASHES; kind < KINDS; kind++) TALLY(traffic.offered[kind], counts[kind]);
 
@@ -67,8 +68,9 @@ void main() {
     float time_left = 1.0;
     bool newborn = index < births.candidates;
     if (newborn) {
-        if (!conceive(index, before, time_left)) return;
-        if (is_sheltered(before.position, fall_of(size_of(before)).terminal, time_left)) return;
+        bool drips = index >= births.raindrops;
+        if (!(drips ? conceive_drip(index, before, time_left) : conceive(index, before, time_left))) return;
+        if (is_sheltered(before.position, drips ? -UP : fall_of(size_of(before)).terminal, time_left)) return;
     } else if (index - births.candidates < traffic.contacts) {
         before = old_particle(contacts[index - births.candidates]);
     } else {

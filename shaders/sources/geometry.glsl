@@ -11,6 +11,12 @@ const uint SOURCE_WATER = 1;
 const uint SOURCE_MOVED = 2;
 /// The source is in the loose tree, so a leaf of the still tree that names it is out of date.
 const uint SOURCE_LOOSE = 4;
+/// The source has moved lately, so the far maps leave it out.
+const uint SOURCE_MOVING = 8;
+/// The source never gets wet.
+const uint SOURCE_STAYS_DRY = 16;
+/// The source is a cover volume: drops vanish on it with no splash.
+const uint SOURCE_UNSEEN = 32;
 
 /// A node of a bounding volume hierarchy in depth-first order, which needs no stack to walk.
 struct Node {

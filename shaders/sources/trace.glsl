@@ -131,6 +131,9 @@ bool is_water(uint source) {
     return source != NO_SOURCE && (sources[source].flags & SOURCE_WATER) != 0;
 }
 
+// Traces pass through sources that have any of these flags.
+uint ignored_sources = 0;
+
 // Traces only the sources whose `flags & mask` is `wanted`.
 void trace_trees(vec3 from, vec3 to, vec2 time_left, bool any_hit, uint mask, uint wanted, inout Hit hit) {
     Segment ray = segment(from, to - from);
@@ -155,7 +158,7 @@ Hit trace(vec3 from, vec3 to, vec2 time_left, bool any_hit) {
     for (uint water = 0; water <= mask; water += SOURCE_WATER) {
         vec2 rises = vec2(0.0);
         if (water != 0) rises = vec2(dot(wave_rise(from.xz), vec2(1.0 - time_left.x, time_left.x)), dot(wave_rise(to.xz), vec2(1.0 - time_left.y, time_left.y)));
-        trace_trees(from - UP * rises.x, to - UP * rises.y, time_left, any_hit, mask, water, hit);
+        trace_trees(from - UP * rises.x, to - UP * rises.y, time_left, any_hit, mask | ignored_sources, water, hit);
     }
     if (mask != 0 && is_water(hit.source)) {
         hit.position.y += wave_rise(hit.position.xz).x;

@@ -11,6 +11,14 @@ mod reload;
 #[cfg(feature = "reload")]
 pub use reload::Reloader;
 
+/// The name and the text of each file in `include/`.
+pub const HOST_INCLUDES: &[(&str, &str)] = &[
+    ("include/wet.glsl", include_str!("../include/wet.glsl")),
+    ("include/wet.hlsl", include_str!("../include/wet.hlsl")),
+    ("include/wet_cover.glsl", include_str!("../include/wet_cover.glsl")),
+    ("include/wet_inputs.glsl", include_str!("../include/wet_inputs.glsl")),
+];
+
 /// A struct with its GLSL layout, whose default is all zeros.
 macro_rules! plain_struct {
     ($name:ident, $size:literal bytes, $($fields:tt)*) => {
@@ -76,6 +84,7 @@ folders! {
     #[cfg(feature = "demo")]
     demo,
     draw,
+    include,
     masks,
     probe,
     #[cfg(feature = "profiling")]
@@ -85,4 +94,5 @@ folders! {
     target,
     tiers,
     waves,
+    wet,
 }

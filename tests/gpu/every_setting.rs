@@ -306,8 +306,13 @@ fn check(device: &Device, shown: &str, rows: &[Row]) -> Result<(), Lacks> {
 fn every_setting_has_a_row(_: &Device) -> Result<(), Lacks> {
     let rows =
         [WEATHER, DROP_ROWS, COLLISION, SPLASH_ROWS, RIPPLE_ROWS, MIST_ROWS, FIELDS_AND_MASKS, DEBUG, SPARSE].concat();
+    let changes = rows.iter().map(|row| row.0).chain(crate::wet_pictures::ROWS.iter().map(|row| row.0));
     for setting in Settings::describe() {
-        assert!(rows.iter().any(|row| row.0.split('=').next() == Some(setting.key())), "{} has no row", setting.key());
+        assert!(
+            changes.clone().any(|change| change.split('=').next() == Some(setting.key())),
+            "{} has no row",
+            setting.key()
+        );
     }
     Ok(())
 }

@@ -22,6 +22,8 @@ mod rig;
 mod shapes;
 mod sources;
 mod surfaces;
+mod wet;
+mod wet_pictures;
 
 use std::sync::Mutex;
 
@@ -76,6 +78,8 @@ fn main() -> std::process::ExitCode {
         reload::TESTS,
         sources::TESTS,
         surfaces::TESTS,
+        wet::TESTS,
+        wet_pictures::TESTS,
     ];
     let trials = modules
         .concat()

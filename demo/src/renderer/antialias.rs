@@ -25,10 +25,10 @@ impl History {
 
     pub fn resolve(&mut self, commands: &mut Commands<'_>, gbuffer: &GBuffer, view: view::Resources<'_>) -> &Image {
         std::mem::swap(&mut self.past, &mut self.next);
-        let (GBuffer { light, depth, motion, normal, .. }, Self { past: history, next: next_history, colour }) =
+        let (GBuffer { light, depth, motion, water, .. }, Self { past: history, next: next_history, colour }) =
             (gbuffer, &*self);
         commands
-            .pass(antialias::Bindings { light, depth, motion, normal, history, next_history, colour, view })
+            .pass(antialias::Bindings { light, depth, motion, water, history, next_history, colour, view })
             .dispatch(gbuffer.pixels());
         colour
     }

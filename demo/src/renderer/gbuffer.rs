@@ -12,16 +12,18 @@ pub struct GBuffer {
     pub depth: Image,
     /// Linear base colour.
     pub albedo: Image,
-    /// The shading normal, on the world's axes, then from 0 to 1 how fast it is changing.
+    /// The shading normal, on the world's axes.
     pub normal: Image,
     /// Roughness, metallic, porosity, and relief from 0 in a crack to 1 on top.
     pub finish: Image,
-    /// The triangle's own normal, then 1 on water.
+    /// The triangle's own normal, then 1 on water and -1 on what stays dry.
     pub facet: Image,
     /// Pixels to where the surface was seen a frame ago.
     pub motion: Image,
     /// Radiance towards the eye: at first only what is emitted, and each lighting pass adds to it.
     pub light: Image,
+    /// Soak, film, puddle and exposure.
+    pub water: Image,
     ids: Image,
 }
 
@@ -36,6 +38,7 @@ impl GBuffer {
             facet: image("demo/facet", Format::R8G8B8A8_SNORM)?,
             motion: image("demo/motion", Format::R16G16_SFLOAT)?,
             light: half_float_image(device, "demo/light", size)?,
+            water: image("demo/water", Format::R8G8B8A8_UNORM)?,
             ids: Image::new(device, ImageDesc::ids("demo/ids", size))?,
         })
     }
@@ -46,7 +49,7 @@ impl GBuffer {
     }
 
     pub fn draw(&self, commands: &mut Commands<'_>, scenery: &Scenery, view: view::Resources<'_>, clip_from_eye: Mat4) {
-        let Self { depth, albedo, normal, finish, facet, motion, light: emitted, ids } = self;
+        let Self { depth, albedo, normal, finish, facet, motion, light: emitted, ids, .. } = self;
         let (geometry, materials, corners) = (scenery.geometry(), scenery.materials(), scenery.corners());
         let ([width, height, _], draws) = (self.pixels(), scenery.cull(clip_from_eye));
         let solid = (solid_vert::Bindings { geometry }, solid_frag::Bindings { geometry });

@@ -4,7 +4,6 @@
 //! the camera, so a scene is as steady 1,000 km out as at the origin.
 
 mod antialias;
-mod damp;
 mod film;
 mod gbuffer;
 mod geometry;
@@ -26,7 +25,7 @@ use pluvia_shaders::demo::{daylight, view};
 
 use self::antialias::History;
 use self::film::Film;
-use self::gbuffer::GBuffer;
+pub use self::gbuffer::GBuffer;
 pub use self::lamps::Lamp;
 use self::lamps::LampBins;
 use self::lens::Lens;
@@ -107,8 +106,15 @@ impl Renderer {
         self.lens = Lens::new(self.size());
     }
 
-    /// The first half of a frame: everything up to anti-aliasing.
-    pub fn draw(&mut self, commands: &mut Commands<'_>, scenery: &mut Scenery, shot: &Shot<'_>) -> Picture<'_> {
+    /// The first half of a frame: everything up to anti-aliasing. `wet` may edit the G-buffer before it is lit, and is
+    /// given the projection and the jitter.
+    pub fn draw(
+        &mut self,
+        commands: &mut Commands<'_>,
+        scenery: &mut Scenery,
+        shot: &Shot<'_>,
+        wet: impl FnOnce(&mut Commands<'_>, &GBuffer, Mat4, Vec2) -> pluvia::Result<()>,
+    ) -> pluvia::Result<Picture<'_>> {
         let Self { budget, lens, shadows, sky, lamp_bins, gbuffer, occlusion, reflections, history, film } = self;
         let (camera, clip_from_eye) = lens.advance(shot);
         scenery.place(commands, shot, camera.frame);
@@ -125,20 +131,20 @@ impl Renderer {
         let lamps = lamp_bins.fill(commands, &lamps, view);
 
         let openness = occlusion.estimate(commands, gbuffer, view, shadows.resources(&tiles), budget);
-        damp::wet(commands, gbuffer, openness, view, shot.rain);
+        wet(commands, gbuffer, lens.clip_from_view(), camera.jitter)?;
         let surfaces = lighting::Inputs { gbuffer, openness, view, daylight };
         lighting::shade(commands, &surfaces, lamps);
         reflections.add(commands, &surfaces, sky.dome(), budget);
         sky.haze(commands, gbuffer, lamps, view, daylight);
 
         let colour = history.resolve(commands, gbuffer, view);
-        Picture {
+        Ok(Picture {
             colour,
             depth: &gbuffer.depth,
             clip_from_view: lens.clip_from_view(),
             jitter: camera.jitter,
             daylight: air,
-        }
+        })
     }
 
     /// The second half: turns the picture into 8-bit sRGB.

@@ -1,4 +1,4 @@
-//! How open each pixel is to the sky, the sun and the rain.
+//! How open each pixel is to the sky and the sun.
 
 use glam::IVec2;
 use pluvia::gpu::{Commands, Device, Image, Result};

@@ -56,7 +56,14 @@ impl Scenery {
                 let water = scene.nodes[node].surface == Surface::Water;
                 let has_holes = !water && (material.blended || material.alpha_cutoff.is_some());
                 placements.push(Placement { node, part: index, has_holes, sphere: Vec4::ZERO });
-                placed.push(Instance { material: part.material as u32, water: water.into(), ..Instance::default() });
+                let kind = if water {
+                    1.0
+                } else if scene.nodes[node].marks.wets() {
+                    0.0
+                } else {
+                    -1.0
+                };
+                placed.push(Instance { material: part.material as u32, kind, ..Instance::default() });
             }
         }
         let device = commands.device();

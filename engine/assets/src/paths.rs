@@ -35,8 +35,9 @@ impl NodePaths {
             children[home(index)].push(index);
         }
         let mut labels = names.clone();
-        for siblings in namesakes.values().filter(|siblings| siblings.len() > 1) {
-            siblings.iter().zip(1..).for_each(|(&index, number)| labels[index] += &format!("#{number}"));
+        for ((home, name), siblings) in namesakes.iter().filter(|(_, siblings)| siblings.len() > 1) {
+            let free = (1..).filter(|number| !namesakes.contains_key(&(*home, format!("{name}#{number}"))));
+            siblings.iter().zip(free).for_each(|(&index, number)| labels[index] += &format!("#{number}"));
         }
         let spellings: Vec<_> =
             names.iter().zip(&labels).map(|(name, label)| [name.to_lowercase(), label.to_lowercase()]).collect();

@@ -8,8 +8,7 @@ use glam::DAffine3;
 use crate::{Marks, NodePaths, Result, Scene, Table};
 
 /// What may stand at the top of a file. `host` is for the host's own use; each other table has one reader in Pluvia.
-const SECTIONS: [&str; 9] =
-    ["version", "bakes", "model", "mark", "weather", "camera", "cover_volume", "volume", "host"];
+const SECTIONS: [&str; 7] = ["version", "bakes", "model", "mark", "weather", "cover_volume", "host"];
 
 /// A scene file, read and checked, but with no model opened.
 #[derive(Clone, Debug)]
@@ -157,6 +156,10 @@ impl Scene {
             for rule in &file.rules {
                 for missed in rule.nodes.iter().filter(|node| paths.find(node.trim_start_matches('!')).is_empty()) {
                     self.warnings.push(format!("{MISS} on line {}: {}", rule.line, paths.explain_miss(missed)));
+                }
+                if rule.nodes.iter().all(|node| node.starts_with('!')) {
+                    self.warnings
+                        .push(format!("{MISS} on line {}: it takes no node in; \"*\" is all of them", rule.line));
                 }
                 for index in paths.select(&rule.nodes) {
                     self.tree[index].marks = rule.marks.over(self.tree[index].marks);

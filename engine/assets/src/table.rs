@@ -197,8 +197,11 @@ impl Table {
 
     /// `scale`, one number or three; then `rotation`, in degrees about x, y and z in turn; then `position`, in metres.
     pub fn transform(&self) -> Result<DAffine3> {
-        let scale = self.read("scale", "a number or a list of 3", |value| {
-            number(value).map(DVec3::splat).or_else(|| vector(value).map(DVec3::from))
+        let scale = self.read("scale", "a number or a list of 3, and not zero", |value| {
+            number(value)
+                .map(DVec3::splat)
+                .or_else(|| vector(value).map(DVec3::from))
+                .filter(|&scale| scale != DVec3::ZERO)
         })?;
         let [x, y, z] = self.vector("rotation")?.unwrap_or_default().map(f64::to_radians);
         let position = self.vector("position")?.unwrap_or_default().into();

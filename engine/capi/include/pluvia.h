@@ -452,7 +452,103 @@ typedef struct PluviaSourceInfo {
     bool stationary;
     // Bakes nothing. Its triangles stop drops all the same, but splashes do not slide over it.
     bool without_field;
+    // Rain never wets it, though it shelters.
+    bool stays_dry;
 } PluviaSourceInfo;
+
+// Where in the material image a value is.
+typedef uint32_t PluviaChannel;
+
+// A deferred host's surfaces. Images that are changed are SAMPLED and STORAGE. Give an image that serves twice by the
+// same pointer.
+typedef struct PluviaGBuffer {
+    uint32_t struct_size;
+    // Normals are stored from 0 to 1, not from -1.
+    bool unsigned_normals;
+    // Normals are octahedral, in two channels.
+    bool octahedral_normals;
+    // `albedo` holds sRGB values in a format that does not decode them.
+    bool srgb_albedo;
+    // The roughness channel holds one less the roughness.
+    bool smoothness;
+    const struct PluviaImage *depth;
+    const struct PluviaImage *albedo;
+    // Shading normals, on the world's axes.
+    const struct PluviaImage *normal;
+    // It may be the albedo or the normal image, if it uses their spare channels.
+    const struct PluviaImage *material;
+    // Optional. Geometric normals, encoded as `normal` is. Without them, they come from the depth.
+    const struct PluviaImage *facets;
+    // Optional. A STORAGE image that gets each pixel's soak, film, puddle and exposure.
+    const struct PluviaImage *water;
+    const struct PluviaCamera *camera;
+    PluviaChannel roughness;
+    PluviaChannel metallic;
+    // With none, rough dielectrics are taken to be porous.
+    PluviaChannel porosity;
+    // The relief, from 0 in a crack to 1 on top.
+    PluviaChannel height;
+    // The part of the images that the camera fills. Zeros mean all.
+    VkRect2D viewport;
+    // The fourth channel of `facets` is -1 where a pixel stays dry and 1 on open water; if unsigned, 0 and 1.
+    bool facet_kinds;
+} PluviaGBuffer;
+
+// The three bindings of `include/wet.glsl` and `include/wet.hlsl`. They last for one frame.
+typedef struct PluviaWetInputs {
+    uint32_t struct_size;
+    // Whether there is a cover map yet. If not, the rest is zero.
+    bool ready;
+    // Storage buffers.
+    VkBuffer weather;
+    VkBuffer state;
+    // A combined image sampler, in the GENERAL layout.
+    VkImageView patterns;
+    VkSampler sampler;
+    // To the space that the include works in.
+    double scene_from_world[16];
+} PluviaWetInputs;
+
+// A surface, or a point in the air, to ask about.
+typedef struct PluviaWetQuery {
+    uint32_t struct_size;
+    // The way that it faces. Zero is up.
+    float normal[3];
+    double position[3];
+    // From 0 for glass to 1 for brick.
+    float porosity;
+    // How far down its material's relief it lies, from 0 on top to 1 in a crack.
+    float recess;
+} PluviaWetQuery;
+
+// What is found there. All but the depth are from 0 to 1.
+typedef struct PluviaWetAnswer {
+    uint32_t struct_size;
+    // The share of drops that would get here in this wind, whether or not it rains.
+    float exposure;
+    double position[3];
+    // The water that darkens it.
+    float soak;
+    // The water that makes it shine.
+    float film;
+    float puddle_depth;
+    // How muffled rain should sound.
+    float shelter;
+} PluviaWetAnswer;
+
+// A cover volume to add.
+typedef struct PluviaCoverVolumeInfo {
+    uint32_t struct_size;
+    // The least `shelter` within it, from 0 to 1.
+    float muffling;
+    // From a cube of side one about the origin.
+    double world_from_box[16];
+    // Drops vanish at its faces, so that all within it stays dry.
+    bool blocks_rain;
+} PluviaCoverVolumeInfo;
+
+// An unseen box that shelters, or that muffles the sound of rain.
+typedef uint64_t PluviaCoverVolume;
 
 // How to make a world.
 typedef struct PluviaWorldInfo {
@@ -482,6 +578,21 @@ typedef struct PluviaWorldInfo {
 
 // Rain makes ripples on it, and none falls beneath it.
 #define PLUVIA_SURFACE_WATER 2
+
+// The G-buffer does not have it.
+#define PLUVIA_CHANNEL_NONE 0
+
+// The first channel.
+#define PLUVIA_CHANNEL_R 1
+
+// The second.
+#define PLUVIA_CHANNEL_G 2
+
+// The third.
+#define PLUVIA_CHANNEL_B 3
+
+// The fourth.
+#define PLUVIA_CHANNEL_A 4
 
 #ifdef __cplusplus
 extern "C" {
@@ -603,6 +714,37 @@ PluviaResult pluvia_source_move(PluviaWorld world, PluviaSource source, const do
 
 // Removes those of the sources that are there, and reports the first that is not.
 PluviaResult pluvia_sources_remove(PluviaWorld world, const PluviaSource *sources, size_t count);
+
+// Wets a G-buffer before the host lights it. `commands` is as for `pluvia_draw`. A view keeps no cover map until the
+// step after it is first asked about wetness, and until then this changes nothing.
+PluviaResult pluvia_wet_gbuffer(PluviaWorld world,
+                                VkCommandBuffer commands,
+                                PluviaView view,
+                                const struct PluviaGBuffer *gbuffer);
+
+// Finds what the host's own shaders bind, in a world with `host_submits`, for commands that are recorded where
+// `pluvia_draw` could be. In any world, a call before the first step makes the view wet from that step.
+PluviaResult pluvia_wet_inputs(PluviaWorld world, PluviaView view, struct PluviaWetInputs *inputs);
+
+// Asks how exposed, wet and sheltered some places are after the next step. At most 65,535 may wait for an answer.
+PluviaResult pluvia_wetness_ask(PluviaWorld world, PluviaView view, const struct PluviaWetQuery *queries, size_t count);
+
+// Takes answers that have arrived, in the order of their questions. Those that do not fit wait for the next call.
+PluviaResult pluvia_wetness_take(PluviaWorld world, PluviaView view, struct PluviaWetAnswer *answers, size_t *count);
+
+// Adds a cover volume.
+PluviaResult pluvia_cover_volume_add(PluviaWorld world,
+                                     const struct PluviaCoverVolumeInfo *info,
+                                     PluviaCoverVolume *volume);
+
+// Gives a cover volume the matrix that it has at the end of the next step.
+PluviaResult pluvia_cover_volume_move(PluviaWorld world, PluviaCoverVolume volume, const double *world_from_box);
+
+// Removes a cover volume.
+PluviaResult pluvia_cover_volume_remove(PluviaWorld world, PluviaCoverVolume volume);
+
+// Fails with `PLUVIA_BAD_FILE`, and the reason, if the file in `cover.file` no longer fits the sources or the wind.
+PluviaResult pluvia_cover_check(PluviaWorld world);
 
 // Makes a world with default settings, no source and no view.
 PluviaResult pluvia_world_create(PluviaDevice device, const struct PluviaWorldInfo *info, PluviaWorld *world);

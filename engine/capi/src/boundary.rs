@@ -55,7 +55,9 @@ impl<E: Into<Error>> From<E> for Failure {
             Error::UnknownSetting { .. } | Error::BadSetting { .. } | Error::Syntax(_) => {
                 PluviaResult::PluviaBadSetting
             }
-            Error::UnknownSource(_) | Error::UnknownView(_) => PluviaResult::PluviaInvalidHandle,
+            Error::UnknownSource(_) | Error::UnknownView(_) | Error::UnknownCoverVolume(_) => {
+                PluviaResult::PluviaInvalidHandle
+            }
             _ => PluviaResult::PluviaSystemFailure,
         };
         Self(code, error.to_string())

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
-use pluvia::{SourceId, ViewId};
+use pluvia::{CoverVolumeId, SourceId, ViewId};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use crate::boundary::{Failure, PluviaResult, Result};
@@ -57,6 +57,14 @@ impl Tag {
 
     pub fn sources(self) -> u64 {
         self.0 | 2 << 62
+    }
+
+    pub fn volumes(self) -> u64 {
+        self.0 | 3 << 62
+    }
+
+    pub fn volume(self, handle: u64) -> CoverVolumeId {
+        CoverVolumeId::from_bits(handle ^ self.volumes())
     }
 
     pub fn view(self, handle: u64) -> ViewId {

@@ -18,4 +18,5 @@ mod sources;
 mod target;
 /// cbindgen:ignore
 mod vulkan;
+mod wet;
 mod world;

@@ -65,6 +65,8 @@ pub struct PluviaSourceInfo {
     pub stationary: bool,
     /// Bakes nothing. Its triangles stop drops all the same, but splashes do not slide over it.
     pub without_field: bool,
+    /// Rain never wets it, though it shelters.
+    pub stays_dry: bool,
 }
 
 sized!(PluviaMeshInfo, PluviaSourceInfo);
@@ -223,5 +225,5 @@ fn source(info: &PluviaSourceInfo) -> Result<Source> {
         PLUVIA_SURFACE_WATER => Surface::Water,
         other => return Err(invalid(format!("PluviaSourceInfo.surface is {other}, which is no surface"))),
     };
-    Ok(source.surface(surface).stationary(info.stationary))
+    Ok(source.surface(surface).stationary(info.stationary).gets_wet(!info.stays_dry))
 }

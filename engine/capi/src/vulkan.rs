@@ -3,10 +3,10 @@
 pub use pluvia::gpu::vk::{
     AccessFlags2 as VkAccessFlags2, Buffer as VkBuffer, CommandBuffer as VkCommandBuffer, Device as VkDevice,
     DeviceMemory as VkDeviceMemory, Format as VkFormat, Image as VkImage, ImageLayout as VkImageLayout,
-    ImageUsageFlags as VkImageUsageFlags, IndexType as VkIndexType, Instance as VkInstance,
+    ImageUsageFlags as VkImageUsageFlags, ImageView as VkImageView, IndexType as VkIndexType, Instance as VkInstance,
     MemoryRequirements as VkMemoryRequirements, PhysicalDevice as VkPhysicalDevice,
     PhysicalDeviceFeatures as VkPhysicalDeviceFeatures, PipelineCache as VkPipelineCache,
-    PipelineStageFlags2 as VkPipelineStageFlags2, Rect2D as VkRect2D,
+    PipelineStageFlags2 as VkPipelineStageFlags2, Rect2D as VkRect2D, Sampler as VkSampler,
 };
 
 pub type VkDeviceQueueCreateInfo = pluvia::gpu::vk::DeviceQueueCreateInfo<'static>;

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use pluvia::assets::Scene;
 use pluvia::glam::{DVec3, Vec3};
 use pluvia::gpu::{Device, Trace};
-use pluvia::{Impact, SceneSources, Space, Tracking, Up, ViewId, World, WorldOptions};
+use pluvia::{Impact, SceneSources, Space, Tracking, Up, ViewId, WetAnswer, World, WorldOptions};
 
 use crate::boundary::{Failure, PluviaResult, Result, guard};
 use crate::device::PluviaDevice;
@@ -54,6 +54,7 @@ pub struct State {
     pub trace: Option<Trace>,
     /// Taken from the world, and waiting for room in the host's array.
     pub impacts: HashMap<ViewId, VecDeque<Impact>>,
+    pub answers: HashMap<ViewId, VecDeque<WetAnswer>>,
 }
 
 /// Runs the body of an exported function on a world.
@@ -91,6 +92,7 @@ pub unsafe extern "C" fn pluvia_world_create(
                 scenes: vec![],
                 trace: None,
                 impacts: HashMap::new(),
+                answers: HashMap::new(),
             }))
         })
     })
@@ -121,6 +123,7 @@ pub unsafe extern "C" fn pluvia_view_add(world: PluviaWorld, view: *mut PluviaVi
 pub extern "C" fn pluvia_view_remove(world: PluviaWorld, view: PluviaView) -> PluviaResult {
     with_world(world, |state| {
         state.impacts.remove(&state.tag.view(view));
+        state.answers.remove(&state.tag.view(view));
         Ok(state.world.remove_view(state.tag.view(view))?)
     })
 }

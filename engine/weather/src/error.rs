@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use crate::{SourceId, ViewId};
+use crate::{CoverVolumeId, SourceId, ViewId};
 
 /// The result of a call to Pluvia.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -42,6 +42,9 @@ pub enum Error {
     /// The view was removed, or is another world's.
     #[error("the view was removed, or is another world's")]
     UnknownView(ViewId),
+    /// The cover volume was removed, or is another world's.
+    #[error("the cover volume was removed, or is another world's")]
+    UnknownCoverVolume(CoverVolumeId),
     /// An argument is not finite, or makes no sense.
     #[error("{what} {fault}")]
     Invalid {

@@ -43,6 +43,7 @@ mod target;
 mod tiers;
 mod view;
 mod waves;
+mod wet;
 mod world;
 
 pub use camera::{Camera, Tracking};
@@ -62,4 +63,7 @@ pub use step::{Progress, Step};
 pub use target::{Output, Target, Viewport};
 pub use view::ViewId;
 pub use waves::WaterHeights;
+pub use wet::{
+    BakedCover, CoverVolume, CoverVolumeId, GBuffer, NormalEncoding, WET_INCLUDES, WetAnswer, WetInputs, WetQuery,
+};
 pub use world::{ImpactBuffers, World, WorldOptions};

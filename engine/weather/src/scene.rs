@@ -4,7 +4,7 @@ use glam::DAffine3;
 use pluvia_assets::{Fields, Layout, Scene, SourcePlan, Table};
 
 use crate::sources::Sources;
-use crate::{Error, Result, Settings, Source, SourceId, World};
+use crate::{CoverVolume, CoverVolumeId, Error, Result, Settings, Source, SourceId, World};
 
 /// The sources that stand for a [`Scene`] in a [`World`].
 ///
@@ -22,14 +22,28 @@ use crate::{Error, Result, Settings, Source, SourceId, World};
 pub struct SceneSources {
     plans: Vec<SourcePlan>,
     ids: Vec<SourceId>,
+    volumes: Vec<CoverVolumeId>,
 }
 
 impl SceneSources {
-    /// Adds all of [`Scene::plan_sources`] in the scene's present pose, or after an error none.
+    /// Adds all of [`Scene::plan_sources`] in the scene's present pose, and its cover volumes; or after an error none.
     pub fn add(world: &mut World, scene: &Scene) -> Result<Self> {
-        let plans = scene.plan_sources()?;
+        let (plans, volumes) = (scene.plan_sources()?, CoverVolume::all_of(scene)?);
         let ids = world.add_sources(plans.iter().map(|plan| source(plan, scene)).collect::<Result<Vec<_>>>()?)?;
-        Ok(Self { plans, ids })
+        let mut added = Self { plans, ids, volumes: Vec::new() };
+        for volume in volumes {
+            match world.add_cover_volume(volume) {
+                Ok(id) => added.volumes.push(id),
+                Err(error) => return added.remove(world).and(Err(error)),
+            }
+        }
+        Ok(added)
+    }
+
+    /// Takes them all out of the world.
+    pub fn remove(self, world: &mut World) -> Result<()> {
+        let volumes = self.volumes.iter().try_for_each(|&volume| world.remove_cover_volume(volume));
+        world.remove_sources(&self.ids).and(volumes)
     }
 
     /// The fields that a world with these settings would bake for each of a scene's plans, so that a tool can bake them
@@ -55,7 +69,7 @@ impl SceneSources {
         self.plans.iter().zip(&self.ids).try_for_each(|(plan, &id)| world.move_source(id, place(plan, scene)?))
     }
 
-    /// The sources, in the order of their [`plans`](Self::plans). [`World::remove_sources`] takes them.
+    /// The sources, in the order of their [`plans`](Self::plans).
     pub fn ids(&self) -> &[SourceId] {
         &self.ids
     }
@@ -90,7 +104,7 @@ impl Settings {
             let changed = match name.as_str() {
                 "preset" => Ok(()),
                 "version" => merged.merge_toml(&format!("version = {value}")),
-                _ if key.ends_with("texture") && table.text(key)? != Some("") => {
+                _ if (key.ends_with("texture") || key == "file") && table.text(key)? != Some("") => {
                     let path = table.require(key, Table::path)?;
                     merged.set(&name, &toml::Value::from(&*path.to_string_lossy()).to_string())
                 }
@@ -103,9 +117,10 @@ impl Settings {
     }
 }
 
-fn source(plan: &SourcePlan, scene: &Scene) -> Result<Source> {
+pub(crate) fn source(plan: &SourcePlan, scene: &Scene) -> Result<Source> {
     let source = Source::new(plan.mesh.clone(), place(plan, scene)?)
         .surface(plan.surface)
+        .gets_wet(plan.marks.wets())
         .stationary(plan.marks.stationary == Some(true));
     Ok(match plan.fields {
         Fields::None => source.without_field(),

@@ -10,6 +10,8 @@ pub struct ViewStats {
     pub bricks: BrickStats,
     /// The height masks', in the last step to be recorded.
     pub masks: MaskStats,
+    /// The cover map's, in the last step to be recorded.
+    pub wet: WetStats,
     /// Fields placed in or near the aquarium.
     pub instances: u32,
     /// Particles that were in the last picture to arrive, hidden or not.
@@ -80,6 +82,18 @@ pub struct MaskStats {
     pub fine_pages: u32,
     /// Pages in all four masks.
     pub pages: u32,
+}
+
+/// The cover map's work.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct WetStats {
+    /// Tiles of 8 by 8 columns that were drawn.
+    pub tiles_drawn: u32,
+    /// Tiles that are out of date, and wait their turn.
+    pub tiles_waiting: u32,
+    /// Moving objects that carry their own wetness.
+    pub bodies: u32,
 }
 
 /// One tier's atlas.

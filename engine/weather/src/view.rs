@@ -1,6 +1,9 @@
 //! One camera's share of the weather. [`View::simulate`] lists a frame from top to bottom.
 
+use std::sync::Arc;
+
 use glam::{DVec3, Vec3};
+use pluvia_assets::CoverFile;
 use pluvia_gpu::{Commands, Device, SparseBinds};
 use slotmap::{DefaultKey, Key, KeyData};
 
@@ -17,6 +20,7 @@ use crate::stats::ViewStats;
 use crate::target::Easel;
 use crate::tiers::{Instances, Tiers, Want};
 use crate::waves::Waves;
+use crate::wet::{Loads, Queries, Wet};
 use crate::{Progress, Result, Settings, Space, Taps, Target, Tracking};
 
 /// The origin catches up along an axis once the view is this many metres away, where an `f32` resolves 0.03 mm.
@@ -46,6 +50,9 @@ pub(crate) struct Moment<'a> {
     pub time: f64,
     pub seed: u32,
     pub progress: Progress,
+    pub space: &'a Space,
+    pub loads: &'a Loads,
+    pub baked_cover: Option<&'a Arc<CoverFile>>,
 }
 
 /// Where a view is during a step. Its shaders work in scene space: metres from `origin`.
@@ -67,6 +74,9 @@ pub(crate) struct View {
     pub cut: bool,
     pub taps: Taps,
     pub probes: Probes,
+    pub queries: Queries,
+    /// Whether anyone has asked about its wetness.
+    wants_wet: bool,
     stance: Stance,
     parts: Option<Parts>,
 }
@@ -78,6 +88,7 @@ struct Parts {
     aquarium: Aquarium,
     waves: Waves,
     rain: Rain,
+    wet: Option<Wet>,
     inspector: Inspector,
     /// Made by the first drawing.
     drawing: Option<Drawing>,
@@ -101,10 +112,11 @@ impl Parts {
         Ok(Self {
             placement: Placement::new(device)?,
             instances: Instances::new(device)?,
-            masks: Masks::new(device, &settings.masks)?,
+            masks: Masks::new(device, settings)?,
             aquarium: Aquarium::new(device, &settings.aquarium)?,
             waves: Waves::new(device)?,
             rain: Rain::new(device)?,
+            wet: None,
             inspector: Inspector::default(),
             drawing: None,
         })
@@ -115,7 +127,16 @@ impl Default for View {
     fn default() -> Self {
         let tracking = Tracking::new(DVec3::ZERO, Vec3::NEG_Z);
         let stance = Stance { origin: DVec3::ZERO, eye: tracking.position, direction: tracking.direction };
-        Self { tracking, cut: false, taps: Taps::default(), probes: Probes::default(), stance, parts: None }
+        Self {
+            tracking,
+            cut: false,
+            taps: Taps::default(),
+            probes: Probes::default(),
+            queries: Queries::default(),
+            wants_wet: false,
+            stance,
+            parts: None,
+        }
     }
 }
 
@@ -141,8 +162,8 @@ impl View {
             Some(parts) => parts,
             none => none.insert(Parts::new(device, settings)?),
         };
-        if !parts.masks.is_made_for(&settings.masks) {
-            parts.masks = Masks::new(device, &settings.masks)?;
+        if !parts.masks.is_made_for(settings) {
+            parts.masks = Masks::new(device, settings)?;
         }
         if !parts.aquarium.is_made_for(&settings.aquarium) {
             parts.aquarium = Aquarium::new(device, &settings.aquarium)?;
@@ -168,7 +189,8 @@ impl View {
         moment: &Moment<'_>,
         binds: &mut SparseBinds,
     ) -> Result<()> {
-        let Some(Parts { placement, instances, masks, aquarium, waves, rain, inspector, .. }) = &mut self.parts else {
+        let Some(Parts { placement, instances, masks, aquarium, waves, rain, wet, inspector, .. }) = &mut self.parts
+        else {
             return Ok(());
         };
         let (stance, geometry) = (&self.stance, placement.geometry(heap));
@@ -178,6 +200,8 @@ impl View {
         masks.prepare(commands, placement, stance, moment.progress, binds)?;
         aquarium.prepare(commands);
         waves.prepare(commands, stance.origin);
+        Wet::keep(wet, self.wants_wet, commands, moment, stance)?;
+        wet.as_mut().map_or(Ok(()), |wet| wet.prepare(commands, moment, stance, placement))?;
         let step = rain.prepare(
             commands,
             moment,
@@ -186,6 +210,7 @@ impl View {
             aquarium.bounds(),
             std::mem::take(&mut self.cut),
             self.taps,
+            wet.as_ref().map_or(0.0, |wet| wet.drips(moment)),
         )?;
 
         masks.draw(commands, geometry);
@@ -195,7 +220,15 @@ impl View {
         let grid = commands.uniform(&aquarium.grid());
         let field = aquarium.field(&grid);
         let surroundings = Surroundings { field, heights, geometry, trace: placement.trace(heap), rise: waves.rise() };
+        if let Some(wet) = wet {
+            wet.survey(commands, surroundings, moment);
+            wet.drain(commands, &rain.drip_sites, surroundings, moment, stance);
+        }
         rain.simulate(commands, &step, surroundings, moment.settings);
+        if let Some(wet) = wet {
+            wet.strike(commands, &rain.snapshot());
+            self.queries.answer(commands, wet, surroundings)?;
+        }
         inspector.inspect(commands, aquarium, surroundings, rain.snapshot().bounds, stance, moment.settings)?;
         self.probes.answer(commands, field, heights, stance.origin)?;
 
@@ -247,6 +280,13 @@ impl View {
     pub fn discard_gpu_state(&mut self) {
         self.parts = None;
         self.probes.ask_again();
+        self.queries.ask_again();
+    }
+
+    /// Its wetness, which it keeps from the next step on.
+    pub fn wet(&mut self) -> Option<&mut Wet> {
+        self.wants_wet = true;
+        self.parts.as_mut()?.wet.as_mut()
     }
 
     pub fn rain(&mut self) -> Option<&mut Rain> {
@@ -258,6 +298,7 @@ impl View {
             rain: parts.rain.stats().clone(),
             bricks: parts.aquarium.stats(),
             masks: parts.masks.stats(),
+            wet: parts.wet.as_ref().map(Wet::stats).unwrap_or_default(),
             instances: parts.instances.count(),
             sprites: parts.drawing.as_mut().map_or(0, |drawing| drawing.painter.last_counts().sprites),
         })

@@ -13,6 +13,7 @@ use crate::sources::{GeometryHeap, Sources};
 use crate::stats::{TierStats, ViewStats};
 use crate::tiers::{Bakery, Tiers};
 use crate::view::{Moment, View};
+use crate::wet::{Loads, Playback, Volumes};
 use crate::{
     Error, Impact, PathPoint, Probe, Progress, Result, Settings, Source, SourceId, Space, Step, Taps, Target, Tracking,
     ViewId,
@@ -47,18 +48,21 @@ pub struct ImpactBuffers<'a> {
 /// Weather over a set of sources, seen through any number of views.
 pub struct World {
     device: Device,
-    settings: Settings,
+    pub(crate) settings: Settings,
     looks: Looks,
     seed: u32,
     /// Everything inside is in metres with Y up. Public methods convert through this.
     pub(crate) space: Space,
     /// Simulated seconds.
     time: f64,
-    sources: Sources,
+    pub(crate) sources: Sources,
+    pub(crate) volumes: Volumes,
+    loads: Loads,
+    pub(crate) playback: Option<Playback>,
     bakery: Bakery,
     /// What all views share on the GPU, made by the first step.
     shared: Option<(GeometryHeap, Tiers)>,
-    views: SlotMap<DefaultKey, View>,
+    pub(crate) views: SlotMap<DefaultKey, View>,
 }
 
 impl World {
@@ -73,6 +77,9 @@ impl World {
             space: options.space,
             time: 0.0,
             sources: Sources::new(settings.aquarium.voxel_size),
+            volumes: Volumes::default(),
+            loads: Loads::default(),
+            playback: None,
             bakery: Bakery::new(options.cache.map(FieldCache::new), options.worker_threads)?,
             shared: None,
             views: SlotMap::new(),
@@ -88,7 +95,8 @@ impl World {
     /// Puts new settings in force from the next step. If any is out of range, all are left as they were.
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         settings.validate()?;
-        self.looks = Looks::new(&settings, Some(&self.looks))?;
+        let playback = Playback::open(settings.cover.file.as_deref(), self.playback.as_ref())?;
+        (self.looks, self.playback) = (Looks::new(&settings, Some(&self.looks))?, playback);
         self.sources.set_voxel_size(settings.aquarium.voxel_size);
         self.settings = settings;
         Ok(())
@@ -255,18 +263,33 @@ impl World {
         Ok(probes)
     }
 
-    fn view(&mut self, view: ViewId) -> Result<&mut View> {
+    pub(crate) fn view(&mut self, view: ViewId) -> Result<&mut View> {
         self.views.get_mut(view.0).ok_or(Error::UnknownView(view))
     }
 
     fn record_step(&mut self, commands: &mut Commands<'_>, step: Step, progress: Progress) -> Result<SparseBinds> {
+        if self.playback.as_mut().is_some_and(|playback| !std::mem::replace(&mut playback.checked, true))
+            && let Some((reason, file)) = self.stale_cover().zip(self.settings.cover.file.as_ref())
+        {
+            tracing::warn!("{} is stale: {reason}; `pluvia bake-cover` bakes it again", file.display());
+        }
         let (heap, tiers) = match &mut self.shared {
             Some(shared) => shared,
             none => none.insert((GeometryHeap::new(&self.device)?, Tiers::new(&self.device)?)),
         };
         let seconds = step.seconds.min(Step::LONGEST);
         self.time += f64::from(seconds);
-        let moment = Moment { settings: &self.settings, seconds, time: self.time, seed: self.seed, progress };
+        self.loads.advance(seconds, &self.settings);
+        let moment = Moment {
+            settings: &self.settings,
+            seconds,
+            time: self.time,
+            seed: self.seed,
+            progress,
+            space: &self.space,
+            loads: &self.loads,
+            baked_cover: self.playback.as_ref().map(|playback| &playback.cover.0),
+        };
 
         self.sources.begin_step();
         heap.update(commands, &mut self.sources)?;

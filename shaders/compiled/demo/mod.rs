@@ -4,8 +4,8 @@
 pub mod antialias {
     bindings! {
         "demo/antialias", "demo/antialias.comp.spv", [8, 8, 1], (),
-        { pub light: &'a pluvia_gpu::Image, pub depth: &'a pluvia_gpu::Image, pub motion: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub history: &'a pluvia_gpu::Image, pub next_history: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub view: crate::demo::view::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.light); set.sampled_image(1, self.depth); set.sampled_image(2, self.motion); set.sampled_image(3, self.normal); set.sampled_image(4, self.history); set.storage_image(5, pluvia_gpu::Access::Write, self.next_history); set.storage_image(6, pluvia_gpu::Access::Write, self.colour); self.view.describe(set); }
+        { pub light: &'a pluvia_gpu::Image, pub depth: &'a pluvia_gpu::Image, pub motion: &'a pluvia_gpu::Image, pub water: &'a pluvia_gpu::Image, pub history: &'a pluvia_gpu::Image, pub next_history: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub view: crate::demo::view::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.light); set.sampled_image(1, self.depth); set.sampled_image(2, self.motion); set.sampled_image(3, self.water); set.sampled_image(4, self.history); set.storage_image(5, pluvia_gpu::Access::Write, self.next_history); set.storage_image(6, pluvia_gpu::Access::Write, self.colour); self.view.describe(set); }
     }
 }
 
@@ -65,16 +65,6 @@ pub mod cutout_shadow_frag {
     }
 }
 
-/// `demo/damp.comp`
-pub mod damp {
-    plain_struct! { Constants, 4 bytes, pub downpour: f32 }
-    bindings! {
-        "demo/damp", "demo/damp.comp.spv", [8, 8, 1], Constants,
-        { pub depth: &'a pluvia_gpu::Image, pub facet: &'a pluvia_gpu::Image, pub openness: &'a pluvia_gpu::Image, pub albedo: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub finish: &'a pluvia_gpu::Image, pub view: crate::demo::view::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.facet); set.sampled_image(2, self.openness); set.storage_image(3, pluvia_gpu::Access::Write, self.albedo); set.storage_image(4, pluvia_gpu::Access::Write, self.normal); set.storage_image(5, pluvia_gpu::Access::Write, self.finish); self.view.describe(set); }
-    }
-}
-
 /// `demo/daylight.glsl`
 pub mod daylight {
     plain_struct! { Daylight, 64 bytes, pub towards_sun: glam::Vec3, pub extinction: f32, pub sun: glam::Vec3, pub _pad28: [u32; 1], pub sky: glam::Vec3, pub _pad44: [u32; 1], pub ground: glam::Vec3, pub _pad60: [u32; 1] }
@@ -99,7 +89,7 @@ pub mod gbuffer {
 /// `demo/geometry.glsl`
 pub mod geometry {
     plain_struct! { Vertex, 32 bytes, pub position: glam::Vec3, pub colour: u32, pub uv: glam::Vec2, pub normal: glam::UVec2 }
-    plain_struct! { Instance, 144 bytes, pub eye_from_model: glam::Mat4, pub previous_eye_from_model: glam::Mat4, pub material: u32, pub water: u32, pub _pad136: [u32; 2] }
+    plain_struct! { Instance, 144 bytes, pub eye_from_model: glam::Mat4, pub previous_eye_from_model: glam::Mat4, pub material: u32, pub kind: f32, pub _pad136: [u32; 2] }
     resources! { { pub vertices: &'a pluvia_gpu::Buffer<crate::demo::geometry::Vertex>, pub instances: &'a pluvia_gpu::Buffer<crate::demo::geometry::Instance> }, |self, set| { set.buffer(21, pluvia_gpu::Access::Read, self.vertices); set.buffer(22, pluvia_gpu::Access::Read, self.instances); } }
 }
 

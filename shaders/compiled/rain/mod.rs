@@ -9,13 +9,20 @@ pub mod birth {
     /// The table reaches the sizes that one drop in e to this power passes.
     pub const SIZE_RARITY: f32 = 12.0;
     plain_struct! { Inlet, 48 bytes, pub low: glam::Vec3, pub end: u32, pub size: glam::Vec3, pub bound: f32, pub inward: glam::Vec3, pub _pad44: [u32; 1] }
-    plain_struct! { Births, 752 bytes, pub inlets: [crate::rain::birth::Inlet; 9], pub old_bounds: crate::rain::particle::RainBox, pub aquarium: glam::Vec4, pub sizes: [f32; 64], pub first_id: u32, pub candidates: u32, pub outside_chance: f32, pub _pad748: [u32; 1] }
-    resources! { { pub births: &'a pluvia_gpu::Buffer<crate::rain::birth::Births> }, |self, set| { set.buffer(42, pluvia_gpu::Access::Read, self.births); } }
+    plain_struct! { Births, 768 bytes, pub inlets: [crate::rain::birth::Inlet; 9], pub old_bounds: crate::rain::particle::RainBox, pub aquarium: glam::Vec4, pub sizes: [f32; 64], pub first_id: u32, pub candidates: u32, pub outside_chance: f32, pub raindrops: u32, pub drip_chance: f32, pub drip_size: f32, pub _pad760: [u32; 2] }
+    resources! { { pub births: &'a pluvia_gpu::Buffer<crate::rain::birth::Births>, pub drip_sites: &'a pluvia_gpu::Buffer<crate::rain::drips::DripSite> }, |self, set| { set.buffer(42, pluvia_gpu::Access::Read, self.births); set.buffer(54, pluvia_gpu::Access::Read, self.drip_sites); } }
 }
 
 /// `rain/depth.glsl`
 pub mod depth {
     resources! { { pub old_distances: &'a pluvia_gpu::Image }, |self, set| { set.sampled_image(41, self.old_distances); } }
+}
+
+/// `rain/drips.glsl`
+pub mod drips {
+    /// Sites along the side of their square.
+    pub const DRIP_SIDE: u32 = 64;
+    plain_struct! { DripSite, 16 bytes, pub outlet: glam::Vec3, pub share: f32 }
 }
 
 /// `rain/lists.glsl`

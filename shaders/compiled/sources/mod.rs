@@ -10,6 +10,12 @@ pub mod geometry {
     pub const SOURCE_MOVED: u32 = 2;
     /// The source is in the loose tree, so a leaf of the still tree that names it is out of date.
     pub const SOURCE_LOOSE: u32 = 4;
+    /// The source has moved lately, so the far maps leave it out.
+    pub const SOURCE_MOVING: u32 = 8;
+    /// The source never gets wet.
+    pub const SOURCE_STAYS_DRY: u32 = 16;
+    /// The source is a cover volume: drops vanish on it with no splash.
+    pub const SOURCE_UNSEEN: u32 = 32;
     plain_struct! { Node, 32 bytes, pub low: glam::Vec3, pub skip: u32, pub high: glam::Vec3, pub items: u32 }
     plain_struct! { Triangle, 48 bytes, pub a: glam::Vec3, pub _pad12: [u32; 1], pub b: glam::Vec3, pub _pad28: [u32; 1], pub c: glam::Vec3, pub _pad44: [u32; 1] }
     plain_struct! { Source, 176 bytes, pub scene_from_mesh: [glam::Vec4; 3], pub mesh_from_scene: [glam::Vec4; 3], pub carry: [glam::Vec4; 3], pub margin: glam::Vec3, pub flags: u32, pub first_node: u32, pub end_node: u32, pub id: glam::UVec2 }

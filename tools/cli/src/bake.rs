@@ -90,7 +90,14 @@ impl Bake {
         let mut trial = Trial::new(&folder, &self.scene, &self.nodes, marks);
         trial.mark(&mut scene)?;
         let project = Project::open(&self.scene, scene, &self.settings, &self.cache)?;
-        let sources = project.chosen(&self.nodes)?;
+        let is_vast = |source: &&Source| self.near.is_none() && source.field.as_ref().is_some_and(Laid::is_vast);
+        let (vast, sources): (Vec<_>, Vec<_>) = project.chosen(&self.nodes)?.into_iter().partition(is_vast);
+        for source in vast {
+            tracing::warn!(
+                "{:?} is too vast to bake whole; bake it --near a point, or leave it to run time",
+                source.path
+            );
+        }
         let (wanted, kept) = self.wanted(&project.cache, &sources)?;
         let bytes = wanted.iter().map(|(laid, _)| laid.cell_bytes()).sum();
 
@@ -166,9 +173,17 @@ impl Bake {
         if self.apply {
             let editor = trial.mark(&mut scene)?;
             let project = Project::open(&self.scene, scene, &self.settings, &self.cache)?;
-            let (sources, mut now) = (project.chosen(&trial.ledger.nodes)?, Ledger::default());
+            let (mut sources, mut now) = (project.chosen(&trial.ledger.nodes)?, Ledger::default());
+            sources.retain(|source| trial.ledger.sources.contains_key(&source.path));
             now.note(&sources);
             ensure!(now.sources == trial.ledger.sources, "the scene has changed since the trial; bake the trial again");
+            let held: HashSet<_> = fields.iter().chain(&project.cache.entries()).map(|entry| entry.layout).collect();
+            if let Some(lost) = sources
+                .iter()
+                .find(|source| source.field.as_ref().is_some_and(|laid| !held.contains(&laid.fingerprint)))
+            {
+                tracing::warn!("the trial has no field for {:?}; `pluvia bake` makes it", lost.path);
+            }
             if !self.dry_run {
                 // The scene file changes only once its fields are in place.
                 for field in &fields {
@@ -194,7 +209,7 @@ impl Bake {
         let resolution = self.resolution.unwrap_or(Marks::DEFAULT_TIER);
         let layout = scene.merged_mesh().and_then(|mesh| Layout::whole(Arc::new(mesh), resolution));
         let layout = layout.with_context(|| format!("cannot bake {}", self.scene.display()))?;
-        crate::options::spare(scene, out)?;
+        crate::options::spare(out, "ktx2")?;
         if !self.dry_run {
             layout.bake(IVec3::ZERO).save(out)?;
         }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use pluvia::assets::{Field, FieldCache, NodePaths, Scene, SceneFile};
+use pluvia::assets::{Field, FieldCache, NodePaths, Scene, SceneFile, Table};
 use pluvia::{SceneSources, Settings};
 use serde_json::{Value, json};
 use walkdir::WalkDir;
@@ -168,9 +168,8 @@ fn find_scenes(folder: &Path) -> Result<Vec<PathBuf>> {
 /// Tells a scene file, even one that will not load, from other TOML files.
 fn places_models(path: &Path) -> Result<bool> {
     let bytes = fs::read(path).with_context(|| format!("nothing was deleted: cannot read {}", path.display()))?;
-    let text = String::from_utf8_lossy(&bytes).to_lowercase().replace('\0', "");
-    Ok([".gltf", ".glb", ".obj"]
-        .iter()
-        .any(|extension| ["\"", "'"].iter().any(|quote| text.contains(&format!("{extension}{quote}"))))
-        || text.contains("[[model]]"))
+    let Ok(table) = Table::load(path) else {
+        return Ok(String::from_utf8_lossy(&bytes).to_lowercase().replace('\0', "").contains("model"));
+    };
+    Ok(table.keys().any(|key| ["model", "bakes"].contains(&key)))
 }

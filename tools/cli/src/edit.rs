@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use pluvia::assets::{Marks, NodePaths, Scene, SceneFile, write_atomically};
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, RawString, Table, Value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, RawString, Table, TableLike, Value};
 
 use crate::tree::empty_sources;
 
@@ -25,14 +25,7 @@ impl Editor {
         let shown = path.display();
         ensure!(scene.file.is_some(), "{shown} is a model, and marks go in a scene file: `pluvia new` makes one");
         let original = fs::read_to_string(path).with_context(|| format!("cannot read {shown}"))?;
-        let mut document: DocumentMut = original.parse().with_context(|| shown.to_string())?;
-        // Whether written inline, as `[mark]` or as `[[mark]]`, they become a list that can grow.
-        for (_, item) in document.iter_mut().filter(|(key, _)| is(key, "mark")) {
-            *item = Item::ArrayOfTables(match std::mem::take(item).into_array_of_tables() {
-                Ok(tables) => tables,
-                Err(single) => single.into_table().into_iter().collect(),
-            });
-        }
+        let document = original.parse().with_context(|| shown.to_string())?;
         Ok(Self { path: path.into(), original, document, empty_at_first: empty_sources(scene).into_iter().collect() })
     }
 
@@ -41,7 +34,7 @@ impl Editor {
         let chosen = NodePaths::new(&scene.tree).select(patterns);
         let holds =
             |scene: &Scene| chosen.iter().map(|&branch| scene.tree[branch].marks).all(|now| marks.over(now) == now);
-        if let Some(rule) = self.tables("mark").filter(|rule| patterns_of(rule) == patterns).last() {
+        if let Some(rule) = self.tables("mark").filter(|rule| patterns_of(&**rule) == patterns).last() {
             put(rule, marks)?;
             self.follow(scene)?;
         }
@@ -60,25 +53,24 @@ impl Editor {
         for (model, _) in self.tables("model").zip(tops).filter(|(_, top)| chosen.contains(top)) {
             keys.iter().for_each(|key| remove(model, key));
         }
-        for (_, item) in self.document.iter_mut().filter(|(key, _)| is(key, "mark")) {
-            let Some(rules) = item.as_array_of_tables_mut() else { continue };
-            let mut emptied = Vec::new();
-            for (index, rule) in rules.iter_mut().enumerate() {
-                let patterns = patterns_of(rule);
-                let (hit, others): (Vec<_>, Vec<_>) =
-                    paths.select(&patterns).into_iter().partition(|branch| chosen.contains(branch));
-                let only_those = rule.iter().all(|(key, _)| is(key, "nodes") || keys.iter().any(|gone| is(key, gone)));
-                if !hit.is_empty() && others.is_empty() {
-                    keys.iter().for_each(|key| remove(rule, key));
-                    emptied.extend((rule.len() == 1 && !has_comment(rule)).then_some(index));
-                } else if !hit.is_empty() && only_those {
-                    let mut list = spelt(rule, "nodes").and_then(|key| rule[&key].as_array().cloned());
-                    let list = list.get_or_insert_with(|| patterns.iter().collect());
-                    list.extend(hit.into_iter().map(|branch| format!("!{}", whole_path(branch))));
-                    set(rule, "nodes", list.clone().into());
-                }
+        for rule in self.tables("mark") {
+            let patterns = patterns_of(rule);
+            let (hit, others): (Vec<_>, Vec<_>) =
+                paths.select(&patterns).into_iter().partition(|branch| chosen.contains(branch));
+            let only_those = rule.iter().all(|(key, _)| is(key, "nodes") || keys.iter().any(|gone| is(key, gone)));
+            if !hit.is_empty() && others.is_empty() {
+                keys.iter().for_each(|key| remove(rule, key));
+            } else if !hit.is_empty() && only_those {
+                let list = spelt(rule, "nodes").and_then(|key| rule.get(&key)?.as_array().cloned());
+                let mut list = list.unwrap_or_else(|| patterns.iter().collect());
+                list.extend(hit.into_iter().map(|branch| format!("!{}", whole_path(branch))));
+                set(rule, "nodes", list.into());
             }
-            emptied.into_iter().rev().for_each(|index| drop(rules.remove(index)));
+        }
+        for (_, item) in self.document.iter_mut().filter(|(key, _)| is(key, "mark")) {
+            item.as_array_of_tables_mut()
+                .into_iter()
+                .for_each(|rules| rules.retain(|rule| rule.len() > 1 || has_comment(rule)));
         }
         self.follow(scene)?;
 
@@ -125,29 +117,47 @@ impl Editor {
         Ok(())
     }
 
-    fn tables(&mut self, name: &str) -> impl Iterator<Item = &mut Table> {
-        let mut tables = Vec::new();
+    /// Whether they are written inline, as `[name]` or as `[[name]]`.
+    fn tables(&mut self, name: &str) -> impl Iterator<Item = &mut dyn TableLike> {
+        let mut tables = Vec::<(_, &mut dyn TableLike)>::new();
         for (_, item) in self.document.iter_mut().filter(|(key, _)| is(key, name)) {
             match item {
-                Item::ArrayOfTables(list) => tables.extend(list.iter_mut()),
-                other => tables.extend(other.as_table_mut()),
+                Item::ArrayOfTables(list) => tables.extend(list.iter_mut().map(|table| (table.position(), table as _))),
+                Item::Value(Value::Array(list)) => {
+                    tables
+                        .extend(list.iter_mut().filter_map(Value::as_inline_table_mut).map(|table| (None, table as _)));
+                }
+                other => tables.extend(other.as_table_like_mut().map(|table| (None, table))),
             }
         }
-        tables.sort_by_key(|table| table.position().unwrap_or(isize::MAX));
-        tables.into_iter()
+        tables.sort_by_key(|table| table.0);
+        tables.into_iter().map(|table| table.1)
     }
 
     fn append(&mut self, patterns: &[String], marks: Marks) -> Result<()> {
         let mut rule = Table::new();
         rule["nodes"] = toml_edit::value(patterns.iter().collect::<Array>());
         put(&mut rule, marks)?;
+        let key = spelt(self.document.as_table(), "mark").unwrap_or_else(|| "mark".into());
+        let mut rules = match self.document.get_mut(&key) {
+            Some(Item::Value(inline)) => {
+                if !inline.is_array() {
+                    let (decor, only) = (inline.decor().clone(), inline.clone());
+                    *inline = Value::from_iter([only]);
+                    *inline.decor_mut() = decor;
+                }
+                inline.as_array_mut().into_iter().for_each(|list| list.push(rule.clone().into_inline_table()));
+                return Ok(());
+            }
+            Some(Item::Table(only)) => ArrayOfTables::from_iter([only.clone()]),
+            other => other.and_then(|item| item.as_array_of_tables().cloned()).unwrap_or_default(),
+        };
         // At the very end, where it wins over every other rule, and below any comment that ends the file.
         rule.set_position(Some(isize::MAX));
         rule.decor_mut().set_prefix(format!("{}\n", raw(Some(self.document.trailing()))));
         self.document.set_trailing("");
-        let key = spelt(&self.document, "mark").unwrap_or_else(|| "mark".into());
-        let rules = self.document.entry(&key).or_insert_with(|| ArrayOfTables::new().into());
-        rules.as_array_of_tables_mut().context("marks must be [[mark]] tables")?.push(rule);
+        rules.push(rule);
+        self.document[&key] = rules.into();
         Ok(())
     }
 }
@@ -158,17 +168,17 @@ fn is(typed: &str, name: &str) -> bool {
 }
 
 /// How a table spells a key.
-fn spelt(table: &Table, name: &str) -> Option<String> {
+fn spelt(table: &dyn TableLike, name: &str) -> Option<String> {
     table.iter().map(|(key, _)| key).filter(|key| is(key, name)).last().map(String::from)
 }
 
-fn patterns_of(rule: &Table) -> Vec<String> {
-    let Some(nodes) = spelt(rule, "nodes").and_then(|key| rule[&key].as_value()) else { return Vec::new() };
+fn patterns_of(rule: &dyn TableLike) -> Vec<String> {
+    let Some(nodes) = spelt(rule, "nodes").and_then(|key| rule.get(&key)?.as_value()) else { return Vec::new() };
     let list = nodes.as_array().map_or(vec![nodes], |list| list.iter().collect());
     list.into_iter().filter_map(Value::as_str).map(String::from).collect()
 }
 
-fn put(table: &mut Table, marks: Marks) -> Result<()> {
+fn put(table: &mut dyn TableLike, marks: Marks) -> Result<()> {
     if marks.is_source() && marks.source.is_none() {
         remove(table, "source");
     }
@@ -178,21 +188,29 @@ fn put(table: &mut Table, marks: Marks) -> Result<()> {
     Ok(())
 }
 
-fn set(table: &mut Table, name: &str, mut value: Value) {
+fn set(table: &mut dyn TableLike, name: &str, mut value: Value) {
     let key = spelt(table, name).unwrap_or_else(|| name.into());
-    let slot = &mut table[&key];
-    *value.decor_mut() = slot.as_value().map(|old| old.decor().clone()).unwrap_or_default();
-    *slot = Item::Value(value);
+    match table.get_mut(&key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => drop(table.insert(&key, Item::Value(value))),
+    }
 }
 
-/// The key's comments move to above its table.
-fn remove(table: &mut Table, name: &str) {
-    while let Some((key, item)) = spelt(table, name).and_then(|key| table.remove_entry(&key)) {
-        let after = item.as_value().and_then(|value| value.decor().suffix());
-        let comments = [raw(key.leaf_decor().prefix()), raw(after)].map(str::trim);
-        let comments = comments.iter().filter(|comment| !comment.is_empty());
-        let above = comments.fold(raw(table.decor().prefix()).to_owned(), |above, comment| above + comment + "\n");
-        table.decor_mut().set_prefix(above);
+/// The key's comments move to above the first key that is left.
+fn remove(table: &mut dyn TableLike, name: &str) {
+    while let Some(key) = spelt(table, name) {
+        let above = raw(table.key(&key).and_then(|key| key.leaf_decor().prefix())).to_owned();
+        let item = table.remove(&key).unwrap_or_default();
+        let comments = [&above, raw(item.as_value().and_then(|value| value.decor().suffix()))].map(str::trim);
+        let comments: String =
+            comments.iter().filter(|comment| !comment.is_empty()).map(|comment| format!("{comment}\n")).collect();
+        if let Some((mut first, _)) = table.iter_mut().next().filter(|_| !comments.is_empty()) {
+            let prefix = comments + raw(first.leaf_decor().prefix());
+            first.leaf_decor_mut().set_prefix(prefix);
+        }
     }
 }
 

@@ -29,7 +29,13 @@ impl Ledger {
     }
 
     pub fn file(folder: &Path, scene: &Path) -> PathBuf {
-        folder.join(format!("{}.baked.json", scene.file_name().unwrap_or_default().display()))
+        folder.join(format!("{}.baked.json", Self::label(scene)))
+    }
+
+    /// Scenes of one name may share a cache, so the name has a hash of where the scene is.
+    pub fn label(scene: &Path) -> String {
+        let place = blake3::hash(scene.canonicalize().unwrap_or_default().as_os_str().as_encoded_bytes());
+        format!("{}-{}", scene.file_name().unwrap_or_default().display(), &place.to_hex()[..8])
     }
 
     pub fn read(folder: &Path, scene: &Path) -> Self {

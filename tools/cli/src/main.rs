@@ -1,6 +1,7 @@
 //! The `pluvia` command.
 
 mod bake;
+mod bake_cover;
 mod canvas;
 mod clean;
 mod doctor;
@@ -31,6 +32,7 @@ enum Command {
     New(new::New),
     Mark(mark::Mark),
     Bake(bake::Bake),
+    BakeCover(bake_cover::BakeCover),
     Preview(preview::Preview),
     Overview(overview::Overview),
     #[command(subcommand)]
@@ -52,6 +54,7 @@ fn main() -> ExitCode {
         Command::New(command) => command.run(),
         Command::Mark(command) => command.run(),
         Command::Bake(command) => command.run(),
+        Command::BakeCover(command) => command.run(),
         Command::Preview(command) => command.run(),
         Command::Overview(command) => command.run(),
         Command::Clean(command) => command.run(),

@@ -1,9 +1,9 @@
 //! `pluvia mark`
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use pluvia::Settings;
 use pluvia::assets::{Marks, NodePaths, Passage, Role, Scene};
 use serde_json::{Value, json};
@@ -48,7 +48,7 @@ struct MarkOptions {
     /// Bakes all that is under each node, down to the next source, as one field
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     source: Option<String>,
-    /// The source's voxels along a side: 16, 32, 64, 128, 256, or auto for the suggestion
+    /// The source's voxels along a side: 16, 32, 64, 128, 256, or auto: the suggestion, for the outermost nodes that have one
     #[arg(long, value_name = "N")]
     tier: Option<String>,
     /// Metres between the source and the faces of its field
@@ -109,23 +109,29 @@ impl Mark {
         let mut editor = Editor::open(&scene, &self.scene)?;
         if self.unmark {
             editor.unmark(&mut scene, &chosen, &Marks::KEYS)?;
-        } else if suggested {
-            // They are sources first, since a source within another takes its geometry out of that one's size.
-            let (mut sized, mut source) = (scene.clone(), marks);
-            source.source = Some(true);
-            let mut trial = Editor::open(&scene, &self.scene)?;
-            trial.mark(&mut sized, &self.nodes, source)?;
-            trial.check(&sized)?;
-            let (extents, mut by_tier) = (Extent::of_all(&sized), BTreeMap::<_, Vec<_>>::new());
             for &branch in &chosen {
-                let tier = extents[branch].suggested_tier(voxel).with_context(|| {
-                    let (path, metres) = (paths.path(branch), extents[branch].metres);
-                    format!(
-                        "{path:?} is {metres:.1} m across, too large for one field; unmarked, it is cut into several"
-                    )
-                })?;
-                by_tier.entry(tier).or_default().push(format!("/{}", paths.path(branch)));
+                let mut left = scene.tree[branch].marks;
+                (left.source, left.tier, left.padding) = (None, None, None);
+                if left != Marks::default() {
+                    let (path, left) = (paths.path(branch), marks_text(left));
+                    tracing::warn!("{path:?} keeps {left} from its model; mark it with other values to override them");
+                }
             }
+        } else if suggested {
+            // Of nested matches, the outermost that fits one field is the source.
+            let (extents, mut by_tier, mut taken) =
+                (Extent::of_all(&scene), BTreeMap::<_, Vec<_>>::new(), HashSet::new());
+            for &branch in &chosen {
+                let is_free = !paths.lineage(branch).any(|above| taken.contains(&above));
+                if let Some(tier) = extents[branch].suggested_tier(voxel).filter(|_| is_free) {
+                    taken.insert(branch);
+                    by_tier.entry(tier).or_default().push(format!("/{}", paths.path(branch)));
+                }
+            }
+            ensure!(
+                !taken.is_empty(),
+                "none of those nodes has geometry that fits one field; unmarked, a large one is cut into several"
+            );
             for (tier, nodes) in by_tier {
                 let mut marks = marks;
                 marks.tier = Some(tier);

@@ -94,15 +94,10 @@ pub fn metres(text: &str) -> Result<f32> {
         .context("expected metres, from 0.001 to 1e7")
 }
 
-/// Refuses to write over one of a scene's own files.
-pub fn spare(scene: &Scene, out: &Path) -> Result<()> {
-    let Ok(target) = out.canonicalize() else { return Ok(()) };
-    let mut inputs = scene.files.iter().map(PathBuf::as_path).chain(scene.file.as_ref().map(|file| file.path()));
-    ensure!(
-        !inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)),
-        "{} is part of the scene",
-        out.display()
-    );
+/// Refuses to write over a file of another kind, such as a model.
+pub fn spare(out: &Path, extension: &str) -> Result<()> {
+    let is_alike = out.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension));
+    ensure!(is_alike || !out.is_file(), "{} is not a .{extension} file, so it is not written over", out.display());
     Ok(())
 }
 

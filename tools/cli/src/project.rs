@@ -51,6 +51,10 @@ impl Laid {
         self.layout.each_cell(region).filter(move |&cell| self.layout.cell_bounds(cell).overlaps(region))
     }
 
+    pub fn is_vast(&self) -> bool {
+        self.layout.is_cut() && self.cells(None).nth(MOST_CELLS - 1).is_some()
+    }
+
     /// The bytes of one cell in an atlas.
     pub fn cell_bytes(&self) -> u64 {
         2 * u64::from(self.layout.resolution()).pow(3)
@@ -100,6 +104,7 @@ impl Project {
         let folder = cache.folder(&scene).context("there is no cache folder; name one with --cache")?;
         let (settings, paths) = (settings.read_over(&scene)?, NodePaths::new(&scene.tree));
         let named = || path.display().to_string();
+        pluvia::CoverVolume::all_of(&scene)?;
         let plans = scene.plan_sources().with_context(named)?;
         let layouts = SceneSources::layouts(&scene, &plans, &settings).with_context(named)?;
         let source = |(plan, layout): (SourcePlan, Option<(Layout, DAffine3)>)| Source {

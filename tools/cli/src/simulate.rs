@@ -51,7 +51,7 @@ impl Simulate {
         ensure!((0.1..=10_000.0).contains(&self.fps), "--fps must be from 0.1 to 10000");
         let mut scene = load_scene(&self.scene)?;
         let settings = self.settings.read_over(&scene)?;
-        self.paths.as_deref().map_or(Ok(()), |paths| spare(&scene, paths))?;
+        self.paths.as_deref().map_or(Ok(()), |paths| spare(paths, "csv"))?;
         let mut paths = self.paths.as_deref().map(PathFile::create).transpose()?;
         let (device, rain) = self.gpu.with_device(|device| {
             Ok((device.capabilities().name.clone(), self.simulate(device, &mut scene, settings, paths.as_mut())?))

@@ -14,12 +14,16 @@ pub fn select(paths: &NodePaths, patterns: &[String]) -> Result<Vec<usize>> {
     Ok(paths.select(patterns))
 }
 
-/// For each branch, whether it is one that `patterns` select or is under one. With no pattern, all are.
+/// For each branch, whether the nearest pattern at or above it takes it in. With none but `!` patterns, the rest is in.
 pub fn under(scene: &Scene, paths: &NodePaths, patterns: &[String]) -> Result<Vec<bool>> {
-    let mut within = vec![patterns.is_empty(); scene.tree.len()];
-    select(paths, patterns)?.into_iter().for_each(|branch| within[branch] = true);
-    for (index, branch) in scene.tree.iter().enumerate() {
-        within[index] |= branch.parent.is_some_and(|parent| within[parent]);
+    let mut said = vec![None; scene.tree.len()];
+    select(paths, patterns)?.into_iter().for_each(|branch| said[branch] = Some(true));
+    let left_out =
+        patterns.iter().filter_map(|pattern| pattern.strip_prefix('!')).flat_map(|pattern| paths.find(pattern));
+    left_out.for_each(|branch| said[branch] = Some(false));
+    let (mut within, otherwise) = (Vec::new(), patterns.iter().all(|pattern| pattern.starts_with('!')));
+    for (said, branch) in said.into_iter().zip(&scene.tree) {
+        within.push(said.unwrap_or_else(|| branch.parent.map_or(otherwise, |parent| within[parent])));
     }
     Ok(within)
 }

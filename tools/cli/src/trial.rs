@@ -10,7 +10,7 @@ use crate::edit::Editor;
 use crate::ledger::Ledger;
 
 pub fn folder(cache: &Path, scene: &Path) -> PathBuf {
-    cache.join(format!("{}.trial", scene.file_name().unwrap_or_default().display()))
+    cache.join(format!("{}.trial", Ledger::label(scene)))
 }
 
 pub struct Trial {

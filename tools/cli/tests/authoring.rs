@@ -72,7 +72,7 @@ fn a_new_scene_places_its_model_and_replaces_nothing() {
     yard.run("new scenes/a.toml yard.obj");
     assert_eq!(yard.run("overview scenes/a.toml")["triangles"], 6);
     yard.refuses("new yard.toml yard.obj", "exists");
-    yard.refuses("bake yard.toml --out yard.obj", "part of the scene");
+    yard.refuses("bake yard.toml --out yard.obj", "not written over");
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn a_trial_changes_nothing_until_it_is_applied() {
     yard.refuses("bake yard.toml --apply", "--trial");
     yard.run("bake yard.toml Roof --trial --tier 64");
     yard.run("bake yard.toml --discard");
-    assert!(!yard.has("bakes/yard.toml.trial"));
+    assert_eq!(fs::read_dir(yard.0.path().join("bakes")).unwrap().count(), 0);
     yard.run("bake yard.toml Roof --trial --tier 16");
     assert_eq!((yard.read("yard.toml"), yard.source("Roof")["state"].as_str()), (SCENE.into(), Some("trial")));
 
@@ -226,4 +226,63 @@ fn names_stay_text() {
     let shown =
         Command::new(env!("CARGO_BIN_EXE_pluvia")).current_dir(&yard.0).args(["mark", "yard.toml"]).output().unwrap();
     assert!(!shown.stdout.contains(&0x1b) && String::from_utf8_lossy(&shown.stdout).contains("tier = 32"));
+}
+
+#[test]
+fn inline_tables_stay_inline_and_keep_their_comments() {
+    let yard = Yard::new();
+    let text = "version = 1\n# Marks\nmark = [\n  # Small\n  { nodes = 'Roof', tier = 16 }, # keep\n]\n\
+        model = [{ file = 'yard.obj', stationary = true }]\n";
+    yard.write("yard.toml", text);
+    yard.run("mark yard.toml Awning --tier 64");
+    yard.run("mark yard.toml /yard --unmark");
+    let now = yard.read("yard.toml");
+    assert_eq!(
+        now.split('#').skip(1).map(|comment| &comment[..4]).collect::<Vec<_>>(),
+        [" Mar", " Sma", " kee"],
+        "{now}"
+    );
+    assert!(now.find("Awning") < now.find("model") && !now.contains("stationary"), "{now}");
+}
+
+#[test]
+fn nested_matches_and_exclusions_choose_what_was_meant() {
+    let yard = Yard::new();
+    assert_eq!(yard.run("mark yard.toml * --tier auto --dry-run")["changes"].as_array().unwrap().len(), 1);
+    for nodes in ["yard !Ground", "!Ground"] {
+        assert_eq!(yard.run(&format!("bake yard.toml {nodes} --dry-run"))["baked"], 2);
+    }
+}
+
+#[test]
+fn scenes_of_one_name_keep_their_own_trials() {
+    let yard = Yard::new();
+    fs::create_dir(yard.0.path().join("night")).unwrap();
+    yard.write("night/yard.toml", &SCENE.replace("'bakes'", "'../bakes'").replace("'yard", "'../yard"));
+    yard.run("bake yard.toml Roof --trial --tier 16");
+    yard.run("bake night/yard.toml Roof --trial --tier 32");
+    yard.run("bake night/yard.toml --discard");
+    assert_eq!(yard.run("bake yard.toml --apply")["fields"], 1);
+}
+
+#[test]
+fn a_baked_cover_is_reported_once_it_is_stale() {
+    let yard = Yard::new();
+    let scene = SCENE.replace("# The end", "cover.file = 'yard.pcov'\n[[cover_volume]]\nposition = [0, 1, 4]");
+    yard.write("yard.toml", &scene);
+    yard.refuses("doctor yard.toml", "yard.pcov");
+    assert_eq!(yard.run("bake-cover yard.toml")["spacing"], 0.25);
+    let is_stale = || yard.run("doctor yard.toml").to_string().contains("is stale");
+    assert!(!is_stale());
+    for (old, new) in [("[0, 1, 4]", "[0, 1, 3]"), ("[0, 0, 0]", "[5, 0, 0]"), ("# from Blender", "\nscale = 2")] {
+        yard.write("yard.toml", &scene.replace(old, new));
+        assert!(is_stale(), "{new}");
+    }
+    yard.write("yard.toml", &scene.replace("position", "positon"));
+    yard.refuses("overview yard.toml", "\"position\"");
+    yard.write("yard.toml", &scene);
+    let mut bytes = fs::read(yard.0.path().join("yard.pcov")).unwrap();
+    *bytes.last_mut().unwrap() ^= 1;
+    fs::write(yard.0.path().join("yard.pcov"), bytes).unwrap();
+    yard.refuses("simulate yard.toml", "damaged");
 }

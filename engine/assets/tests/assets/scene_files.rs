@@ -77,6 +77,7 @@ fn a_mistake_names_its_line_and_its_remedy() {
         ("padding", "pading", ["line 14", "\"padding\""]),
         ("[[mark]]", "[[marks]]", ["line 11", "\"mark\""]),
         ("tier = 32", "tier = 48", ["line 4", "16, 32, 64"]),
+        ("scale = 2", "scale = 0", ["line 10", "not zero"]),
         ("scale = 2", "scale = nan", ["line 10", "scale"]),
         ("hut.obj", "hat.obj", ["line 3", "hat.obj"]),
         ("'models/hut.obj'", "\"models\\hut.obj\"", ["line 3", "single quotes"]),

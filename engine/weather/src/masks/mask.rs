@@ -24,6 +24,8 @@ pub struct Drawing {
 
 pub struct Mask {
     number: u32,
+    /// A mask that is off holds nothing and covers nowhere, so triangles answer in its place.
+    off: bool,
     /// Pages along a side.
     side: u32,
     page_size: f64,
@@ -41,12 +43,13 @@ impl MaskSettings {
 }
 
 impl Mask {
-    pub fn new(number: u32, settings: &MaskSettings) -> Self {
+    pub fn new(number: u32, settings: &MaskSettings, only_water: bool) -> Self {
         let side = settings.resolution / PAGE;
         let area = if number == MASK_FAR_ROOF { settings.far_area } else { settings.area };
         let page_size = f64::from(area) / (f64::from(side) - 2.0 * LEASH);
         Self {
             number,
+            off: only_water && number != MASK_WATER,
             side,
             page_size,
             first: I64Vec2::splat(i64::MAX / 2),
@@ -72,7 +75,7 @@ impl Mask {
             stored: uvec4(start.x, start.y, wrap.x, wrap.y),
             corner: self.corner(self.first, stance),
             texels_per_metre: (f64::from(PAGE) / self.page_size) as f32,
-            texels: self.side * PAGE,
+            texels: if self.off { 0 } else { self.side * PAGE },
         }
     }
 
@@ -139,6 +142,7 @@ impl Mask {
 
     fn holds(&self, presence: &Presence) -> bool {
         match self.number {
+            _ if self.off => false,
             MASK_FAR_ROOF => !presence.moving,
             MASK_WATER => presence.surface == Surface::Water,
             MASK_GROUND => presence.surface == Surface::Ground,

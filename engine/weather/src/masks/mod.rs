@@ -21,13 +21,14 @@ use crate::settings::MaskSettings;
 use crate::sources::Placement;
 use crate::stats::MaskStats;
 use crate::view::Stance;
-use crate::{Progress, Result};
+use crate::{Progress, Result, Settings};
 
 /// Binding this many pages takes a driver about a millisecond.
 const MOST_BINDS_A_STEP: u32 = 16;
 
 pub struct Masks {
     settings: MaskSettings,
+    only_water: bool,
     masks: [Mask; MASKS as usize],
     coarse: Image,
     fine: Image,
@@ -45,14 +46,16 @@ pub struct Masks {
 }
 
 impl Masks {
-    pub fn new(device: &Device, settings: &MaskSettings) -> Result<Self> {
+    pub fn new(device: &Device, all: &Settings) -> Result<Self> {
+        let (settings, only_water) = (&all.masks, only_water(all));
         let side = 2 * settings.resolution;
         let fine = ImageDesc::flat("masks/fine heights", vk::Format::R32_UINT, [side; 2]);
         let sparse = if settings.sparse { SparseImage::new(device, fine, PAGE)? } else { None };
         let pages = (side / PAGE).pow(2) as usize;
         Ok(Self {
             settings: settings.clone(),
-            masks: std::array::from_fn(|number| Mask::new(number as u32, settings)),
+            only_water,
+            masks: std::array::from_fn(|number| Mask::new(number as u32, settings, only_water)),
             coarse: Image::new(device, ImageDesc::flat("masks/coarse heights", fine.format, [side / COARSENESS; 2]))?,
             fine: sparse.as_ref().map_or_else(|| Image::new(device, fine), |sparse| Ok(sparse.image().clone()))?,
             sparse,
@@ -66,8 +69,8 @@ impl Masks {
         })
     }
 
-    pub fn is_made_for(&self, settings: &MaskSettings) -> bool {
-        self.settings == *settings
+    pub fn is_made_for(&self, settings: &Settings) -> bool {
+        self.settings == settings.masks && self.only_water == only_water(settings)
     }
 
     /// Decides which tiles to draw and which pages to bind, and uploads the plan.
@@ -164,4 +167,9 @@ impl Masks {
             }
         });
     }
+}
+
+/// With a baked cover no roof or ground is drawn, unless the masks are what stops drops.
+fn only_water(settings: &Settings) -> bool {
+    settings.cover.file.is_some() && settings.collision.exact && settings.collision.exact_beyond
 }

@@ -28,9 +28,14 @@ impl Air {
         let wave =
             |phase: f64| GUSTS.iter().map(|(rate, weight)| weight * (rate * (time + phase)).sin()).sum::<f64>() as f32;
         let phase = f64::from(seed.wrapping_mul(0x9e37_79b9) >> 16);
-        let (mean, drops) = (settings.rain.wind, &settings.drops);
+        let mean = settings.rain.wind;
         let wind =
             mean + settings.rain.gustiness * (mean * wave(phase) + mean.cross(Vec3::Y) * VEERING * wave(phase + 517.0));
+        Self::in_wind(wind, settings)
+    }
+
+    pub fn in_wind(wind: Vec3, settings: &Settings) -> Self {
+        let drops = &settings.drops;
         if drops.motion == Motion::Physical {
             return Self { wind, acceleration: Vec3::NEG_Y * 9.81, drag: None };
         }

@@ -3,10 +3,11 @@
 use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
 use pluvia_assets::Aabb;
 use pluvia_shaders::rain::birth::{Births, Inlet, MOST_INLETS};
+use pluvia_shaders::rain::drips::DRIP_SIDE;
 use pluvia_shaders::rain::particle::RainBox;
 
 use super::air::Air;
-use super::sizes::Sizes;
+use super::sizes::{Sizes, size_of_drop};
 use crate::Settings;
 use crate::view::Stance;
 
@@ -156,6 +157,21 @@ impl Nursery {
             throughput: density * shares[..3].iter().sum::<f64>(),
             thinned,
         }
+    }
+
+    /// Adds the candidates for `drips` from each site, in a step of `seconds`.
+    pub fn add_drips(&mut self, brood: &mut Brood, drips: f32, seconds: f32, settings: &Settings) {
+        /// Roofs seldom hold more than this share of the sites, nor drips fall for longer than a second.
+        const ROOFED: f64 = 0.5;
+        const MOST_TRIES: f32 = 64.0;
+        let (births, sites, tries) = (&mut brood.births, DRIP_SIDE * DRIP_SIDE, drips.ceil().min(MOST_TRIES));
+        (births.raindrops, births.drip_chance) = (births.candidates, drips / tries.max(1.0));
+        births.drip_size = size_of_drop(settings.drips.diameter).clamp(0.0, 1.0);
+        births.candidates += sites * tries as u32;
+        self.next_id = self.next_id.wrapping_add(sites * tries as u32);
+        let expected = ROOFED * f64::from(sites) * f64::from(drips.min(tries));
+        brood.throughput += expected;
+        brood.population += expected / f64::from(seconds.max(1e-4));
     }
 }
 

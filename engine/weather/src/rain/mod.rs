@@ -8,10 +8,11 @@ mod pool;
 mod sizes;
 mod taps;
 
-use glam::{DVec3, UVec4, Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec3, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use pluvia_assets::Aabb;
 use pluvia_gpu::{Buffer, Commands, Device, Readback};
 use pluvia_shaders::common::work::Work;
+use pluvia_shaders::rain::drips::{DRIP_SIDE, DripSite};
 use pluvia_shaders::rain::particle::{DROPS, KINDS, MIST, Particle, RIPPLES, RainBox, SPLASHES};
 use pluvia_shaders::rain::plan::{PLAN_FINISH, PLAN_OFFSPRING, PLAN_SETTLE, Report};
 use pluvia_shaders::rain::weather::{self, Weather};
@@ -33,6 +34,16 @@ use crate::{Result, Settings};
 
 /// The camera's speed smears streaks up to this many metres a second. Faster than that, it has jumped.
 const FASTEST_CAMERA: f32 = 100.0;
+
+/// The way upwind for each metre of rise, in the mean wind, of equal shares of the drops from the smallest.
+pub fn slants<const N: usize>(settings: &Settings) -> [Vec2; N] {
+    /// Below this many mm/h the drops hardly get smaller, and there may be none to ask.
+    const LIGHTEST: f32 = 0.5;
+    let sizes = sizes::Sizes::new(settings.rain.intensity.max(LIGHTEST), settings.drops.min_diameter);
+    let air = Air::in_wind(settings.rain.wind, settings);
+    std::array::from_fn(|share| air.terminal(sizes.quantile((share as f32 + 0.5) / N as f32)))
+        .map(|fall| fall.xz() / fall.y)
+}
 
 /// What particles collide with.
 #[derive(Clone, Copy)]
@@ -76,6 +87,7 @@ pub struct Rain {
     impacts: [Buffer<tally::Impact>; 2],
     impact_capacity: u32,
     births: Buffer<birth::Births>,
+    pub drip_sites: Buffer<DripSite>,
     contacts: Buffer<u32>,
     traffic: Buffer<tally::Traffic>,
     passes: Buffer<Work>,
@@ -104,6 +116,7 @@ impl Rain {
             impacts: [impacts()?, impacts()?],
             impact_capacity: 0,
             births: Buffer::new(device, "rain/births", 1)?,
+            drip_sites: Buffer::new(device, "rain/drip sites", DRIP_SIDE.pow(2) as usize)?,
             contacts: Buffer::new(device, "rain/contacts", 0)?,
             traffic: Buffer::new(device, "rain/traffic", 1)?,
             passes: Buffer::new(device, "rain/passes", KINDS as usize)?,
@@ -128,6 +141,7 @@ impl Rain {
         aquarium: Aabb,
         cut: bool,
         taps: Taps,
+        drips: f32,
     ) -> Result<Prepared> {
         let (&Moment { settings, seconds, time, seed, .. }, origin) = (moment, stance.origin);
         if self.step == 0 {
@@ -150,7 +164,8 @@ impl Rain {
         }
 
         let air = Air::at(time - f64::from(seconds) / 2.0, seed, settings);
-        let brood = self.nursery.plan(&bounds, old_bounds.as_ref(), &air, seconds, settings);
+        let mut brood = self.nursery.plan(&bounds, old_bounds.as_ref(), &air, seconds, settings);
+        self.nursery.add_drips(&mut brood, drips, seconds, settings);
         self.thinned_drops += brood.thinned;
         self.reserve(&brood, settings, taps)?;
         let births = birth::Births {
@@ -243,7 +258,7 @@ impl Rain {
             .constants(step::Constants { depth_reach: constants::depth_reach(settings) })
             .dispatch_indirect(&self.living[1 - half], DROPS as usize);
         plan(commands, PLAN_SETTLE);
-        let birth = birth::Resources { births: &self.births };
+        let birth = birth::Resources { births: &self.births, drip_sites: &self.drip_sites };
         commands
             .pass(settle::Bindings {
                 contacts,

@@ -13,6 +13,10 @@ fn millimetres(size: f32) -> f32 {
     SMALLEST_DROP * (LARGEST_DROP / SMALLEST_DROP).powf(size)
 }
 
+pub fn size_of_drop(millimetres: f32) -> f32 {
+    (millimetres / SMALLEST_DROP).log(LARGEST_DROP / SMALLEST_DROP)
+}
+
 fn terminal_speed(size: f32) -> f32 {
     9.65 - 10.3 * (-0.6 * millimetres(size)).exp()
 }
@@ -28,9 +32,7 @@ pub struct Sizes {
 impl Sizes {
     pub fn new(intensity: f32, min_diameter: f32) -> Self {
         let slope = 4.1 * intensity.max(0.01).powf(-0.21);
-        let first = (SIZE_LEVELS * (min_diameter / SMALLEST_DROP).log(LARGEST_DROP / SMALLEST_DROP))
-            .round()
-            .min(SIZE_LEVELS - 1.0);
+        let first = (SIZE_LEVELS * size_of_drop(min_diameter)).round().min(SIZE_LEVELS - 1.0);
         let levels = (first as u32..=SIZE_LEVELS as u32).map(|level| level as f32 / SIZE_LEVELS);
         // Levels are evenly spaced in the logarithm, so each is as wide as its diameter.
         let flux =
@@ -65,6 +67,16 @@ impl Sizes {
         self.speeds[0].0
     }
 
+    /// The terminal speed that a share of the drops that land do not reach.
+    pub fn quantile(&self, share: f32) -> f32 {
+        let mut sum = 0.0;
+        let passes = |&&(_, part): &&(f32, f32)| {
+            sum += part;
+            sum >= share
+        };
+        self.speeds.iter().find(passes).or(self.speeds.last()).map_or(0.0, |found| found.0)
+    }
+
     /// The mean, over the drops that land, of something that depends on their terminal speed.
     pub fn mean(&self, of_speed: impl Fn(f32) -> f32) -> f32 {
         self.speeds.iter().map(|&(speed, share)| of_speed(speed) * share).sum()
@@ -78,7 +90,7 @@ mod tests {
     #[test]
     fn speeds_are_those_that_gunn_and_kinzer_measured() {
         for (diameter, speed) in [(0.5, 2.06), (1.0, 4.03), (2.0, 6.49), (3.0, 8.06), (4.0, 8.83), (5.0, 9.09)] {
-            let size = (diameter / SMALLEST_DROP).log(LARGEST_DROP / SMALLEST_DROP);
+            let size = size_of_drop(diameter);
             assert!((terminal_speed(size) - speed).abs() < 0.12, "{diameter} mm");
         }
     }

@@ -7,6 +7,7 @@ mod presets;
 mod rain;
 mod tree;
 mod value;
+mod wet;
 
 pub use debug::*;
 pub use declare::Setting;
@@ -15,6 +16,7 @@ pub use presets::PRESETS;
 pub use rain::*;
 pub use tree::Settings;
 pub use value::Curve;
+pub use wet::*;
 
 use crate::{Error, Result};
 

@@ -125,7 +125,7 @@ as_array!(Vec2, Vec3, Vec4);
 
 impl Value for Option<PathBuf> {
     fn form(&self) -> String {
-        "an image file's path, or \"\" for the built-in shape".into()
+        "a file's path, or \"\" for none".into()
     }
     fn to_toml(&self) -> Toml {
         Toml::String(self.as_ref().map(|path| path.display().to_string()).unwrap_or_default())

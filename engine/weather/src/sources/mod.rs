@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use pluvia_assets::{Field, Mesh, Surface};
+use pluvia_shaders::sources::geometry::{SOURCE_STAYS_DRY, SOURCE_UNSEEN};
 use slotmap::{DefaultKey, Key, KeyData};
 
 pub(crate) use heap::GeometryHeap;
@@ -50,6 +51,8 @@ pub struct Source {
     world_from_mesh: DAffine3,
     surface: Surface,
     stationary: bool,
+    /// Those of the shaders' flags that never change.
+    traits: u32,
 }
 
 #[derive(Clone)]
@@ -69,6 +72,7 @@ impl Source {
             world_from_mesh,
             surface: Surface::Solid,
             stationary: false,
+            traits: 0,
         }
     }
 
@@ -80,6 +84,7 @@ impl Source {
             world_from_mesh: world_from_field,
             surface: Surface::Solid,
             stationary: false,
+            traits: 0,
         }
     }
 
@@ -111,6 +116,15 @@ impl Source {
     /// Makes any move a jump: the source sweeps up no drops on its way, and stays in the far roof mask.
     pub fn stationary(self, stationary: bool) -> Self {
         Self { stationary, ..self }
+    }
+
+    /// Whether rain wets it. One that stays dry still shelters.
+    pub fn gets_wet(self, gets_wet: bool) -> Self {
+        Self { traits: self.traits & !SOURCE_STAYS_DRY | if gets_wet { 0 } else { SOURCE_STAYS_DRY }, ..self }
+    }
+
+    pub(crate) fn unseen(self) -> Self {
+        Self { traits: self.traits | SOURCE_UNSEEN, ..self }
     }
 
     pub(crate) fn carried_by(self, map: DAffine3) -> Self {

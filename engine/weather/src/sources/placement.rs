@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine3, DMat3, DVec3, UVec2, Vec3};
 use pluvia_assets::{Aabb, Bvh, Mesh, Surface};
 use pluvia_gpu::{Buffer, Commands, Device};
-use pluvia_shaders::sources::geometry::{self, Node, SOURCE_LOOSE, SOURCE_MOVED, SOURCE_WATER};
+use pluvia_shaders::sources::geometry::{self, Node, SOURCE_LOOSE, SOURCE_MOVED, SOURCE_MOVING, SOURCE_WATER};
 use pluvia_shaders::sources::trace::{self, ROUNDING, SKIN};
 
 use super::heap::flatten;
@@ -37,6 +37,8 @@ pub struct Placed {
     pub id: SourceId,
     pub presence: Presence,
     pub scene_from_mesh: DAffine3,
+    /// The same at the start of the step.
+    pub earlier: DAffine3,
     /// The mesh and where its triangles start in the heap, unless the source has none.
     pub mesh: Option<(Arc<Mesh>, u32)>,
     pub fields: Arc<FieldSet>,
@@ -270,6 +272,8 @@ fn describe(id: SourceId, record: &Record, heap: &GeometryHeap, origin: DVec3) -
         carry: rows(carry),
         margin: skin * Vec3::from_array(std::array::from_fn(|axis| mesh_from_scene.matrix3.row(axis).length() as f32)),
         flags: SOURCE_LOOSE
+            | record.traits
+            | flag(record.last_moved.is_some(), SOURCE_MOVING)
             | flag(record.surface == Surface::Water, SOURCE_WATER)
             | flag(record.moved_from.is_some(), SOURCE_MOVED),
         first_node: span.nodes.start as u32,
@@ -280,6 +284,7 @@ fn describe(id: SourceId, record: &Record, heap: &GeometryHeap, origin: DVec3) -
         id,
         presence: Presence { bounds, surface: record.surface, moving: record.last_moved.is_some() },
         scene_from_mesh,
+        earlier: record.moved_from.map_or(scene_from_mesh, in_scene),
         mesh: record.shape.as_ref().map(|(_, mesh)| (mesh.clone(), span.triangles.start as u32)),
         fields: record.fields.clone(),
         swept,

@@ -30,6 +30,7 @@ pub struct Record {
     /// The pose at the start of the step, if it has moved since.
     pub moved_from: Option<DAffine3>,
     pub surface: Surface,
+    pub traits: u32,
     /// Counts changes of pose or fields.
     pub revision: u64,
     /// The step of its last move, until it has settled.
@@ -38,6 +39,7 @@ pub struct Record {
     given_pose: DAffine3,
     offset: DVec3,
     stationary: bool,
+    has_moved: bool,
     added: u64,
     listed: bool,
 }
@@ -69,7 +71,7 @@ impl Sources {
     }
 
     pub fn add(&mut self, source: Source) -> Result<SourceId> {
-        let Source { mesh, fields, world_from_mesh, surface, stationary } = source;
+        let Source { mesh, fields, world_from_mesh, surface, stationary, traits } = source;
         // A new shape is kept only once nothing can fail.
         let mut new_shape = None;
         let shape = match &mesh {
@@ -119,6 +121,8 @@ impl Sources {
             given_pose: world_from_mesh,
             offset,
             stationary,
+            traits,
+            has_moved: false,
             added: self.step,
             listed: true,
         }));
@@ -133,6 +137,7 @@ impl Sources {
         }
         let (pose, stretch) = sound_pose(world_from_mesh, record.offset, record.bounds())?;
         if !record.stationary && record.added != self.step {
+            record.has_moved = true;
             record.moved_from.get_or_insert(record.pose);
             if record.last_moved.replace(self.step).is_none() {
                 self.moving.push(id);
@@ -208,6 +213,21 @@ impl Sources {
 
     pub fn get(&self, id: SourceId) -> Option<&Record> {
         self.records.get(id.0)
+    }
+
+    /// A hash of each source's triangles, traits and place to a millimetre, and whether it has ever moved.
+    pub fn fingerprints(&self) -> impl Iterator<Item = (u64, bool)> {
+        self.records.values().filter_map(|record| {
+            let (hash, _) = record.shape.as_ref()?;
+            let size = size_of_mesh(record.bounds());
+            let scaled = DAffine3 { matrix3: record.pose.matrix3 * size, ..record.pose };
+            // Off the round numbers, which rounding could otherwise take either way.
+            let place = scaled.to_cols_array().map(|metres| (metres * 1000.0 + 0.371).floor() as i64 as u64);
+            let words = hash.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes)).chain(place);
+            let words = words.chain([record.traits.into(), (record.surface == Surface::Water).into()]);
+            let mixed = words.fold(0u64, |sum, word| (sum.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+            Some((mixed, record.has_moved))
+        })
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = SourceId> {

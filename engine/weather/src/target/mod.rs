@@ -114,6 +114,6 @@ impl<'a> Target<'a> {
     }
 }
 
-fn whole(image: &Image) -> Viewport {
+pub(crate) fn whole(image: &Image) -> Viewport {
     Viewport { corner: UVec2::ZERO, size: UVec3::from(image.size()).truncate() }
 }

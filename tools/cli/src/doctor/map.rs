@@ -44,7 +44,8 @@ pub struct Map<'a> {
 
 impl<'a> Map<'a> {
     pub fn survey(rays: &'a Rays<'a>, round: Option<(DVec3, f32)>) -> Self {
-        let whole = (rays.origin + rays.bounds.centre().as_dvec3(), rays.bounds.size().xz().max_element() * 0.52);
+        let whole =
+            (rays.origin + rays.built_up().centre().as_dvec3(), rays.built_up().size().xz().max_element() * 0.52);
         let (centre, radius) = round.unwrap_or(whole);
         let width = 2.0 * f64::from(radius.max(0.001));
         let (corner, height) = (centre.xz() - width / 2.0, rays.origin.y + f64::from(rays.bounds.max.y) + 1.0);

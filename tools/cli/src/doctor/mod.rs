@@ -123,7 +123,7 @@ impl Doctor {
         }
         if let Some(file) = &self.map {
             let map = map::Map::survey(&rays, self.at.zip(self.radius));
-            spare(&project.scene, file)?;
+            spare(file, "png")?;
             if !self.dry_run {
                 map.draw(self.at).save(file)?;
             }

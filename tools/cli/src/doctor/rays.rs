@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::{DAffine3, DVec3, Vec3};
-use pluvia::assets::{Aabb, Bvh, Mesh};
+use pluvia::assets::{Aabb, Bvh, Mesh, Surface};
 
 use crate::project::Project;
 
@@ -101,6 +101,14 @@ impl<'a> Rays<'a> {
         };
         let nearest = source.plan.nodes.iter().map(gap).min_by(|a, b| a.0.total_cmp(&b.0));
         nearest.and_then(|(_, branch)| branch).map_or_else(|| source.path.clone(), |branch| paths.path(branch))
+    }
+
+    /// The box round all but ground and water, or round those if there is nothing else.
+    pub fn built_up(&self) -> Aabb {
+        let solid =
+            self.boxes.iter().zip(&self.project.sources).filter(|(_, source)| source.plan.surface == Surface::Solid);
+        let solid = solid.map(|(bounds, _)| *bounds).reduce(Aabb::union);
+        solid.map_or(self.bounds, |solid| solid.grown(8.0).intersection(self.bounds))
     }
 
     /// The median of the sources' longest sides.

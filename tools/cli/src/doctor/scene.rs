@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use glam::DVec3;
+use pluvia::BakedCover;
 use pluvia::assets::{Fields, Surface, TIERS};
 
 use super::rays::Rays;
@@ -56,6 +57,7 @@ pub(super) fn check(project: &Project, rays: &Rays, at: Option<DVec3>, findings:
         findings.add(Level::Note, "ground", "nothing is taken for ground or water", remedy);
     }
     bakes(project, findings);
+    cover(project, findings);
     tiers(project, at.unwrap_or_else(|| rays.typical_place()), findings);
 }
 
@@ -104,12 +106,24 @@ fn bakes(project: &Project, findings: &mut Findings) {
         (Level::Note, &[State::NotBaked, State::Partial], "left to run time", "`pluvia bake` does it ahead"),
     ] {
         let sources = project.sources.iter().zip(&states).filter(|(_, state)| wanted.contains(state));
+        let sources = sources
+            .filter(|(source, _)| level == Level::Warning || source.field.as_ref().is_some_and(|laid| !laid.is_vast()));
         if let Some(names) = some(sources.map(|(source, _)| source.path.clone())) {
             findings.add(level, "bakes", format!("{fault}: {names}"), remedy);
         }
     }
     if findings.0.len() == before {
         findings.ok("bakes", "all are up to date");
+    }
+}
+
+fn cover(project: &Project, findings: &mut Findings) {
+    let Some(path) = &project.settings.cover.file else { return };
+    let (file, remedy) = (path.display(), "`pluvia bake-cover`");
+    match BakedCover::load(path).and_then(|cover| cover.staleness(&project.scene, &project.settings)) {
+        Ok(None) => findings.ok("cover", format!("{file} is up to date")),
+        Ok(Some(reason)) => findings.add(Level::Warning, "cover", format!("{file} is stale: {reason}"), remedy),
+        Err(error) => findings.add(Level::Error, "cover", error, remedy),
     }
 }
 

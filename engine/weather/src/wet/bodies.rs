@@ -1,0 +1,92 @@
+//! Which moving objects carry their own wetness. No Vulkan call is made here.
+
+use glam::{Affine3A, DAffine3, Vec2, Vec3, Vec3Swizzles};
+use pluvia_assets::{Aabb, Surface};
+use pluvia_shaders::include::wet_inputs::{PLUVIA_BODIES, PLUVIA_BODY_CELLS, PluviaWet};
+use pluvia_shaders::wet::carry::Passenger;
+
+use crate::SourceId;
+use crate::camera::rows;
+use crate::sources::{Placed, Placement};
+
+/// Metres. A larger object has too few samples to be worth them, and takes its wetness from the map.
+const LARGEST: f32 = 30.0;
+
+#[derive(Default)]
+pub struct Bodies {
+    /// Each with the drying clock at its last move.
+    slots: [Option<(SourceId, f64)>; PLUVIA_BODIES as usize],
+    pub passengers: Vec<Passenger>,
+}
+
+impl Bodies {
+    /// Seats what has begun to move, and tells `wet` where each body is. One that has stood for `memory` seconds is as
+    /// wet as the map has it, and gives up its place.
+    pub fn update(&mut self, placement: &Placement, clock: f64, memory: f64, wet: &mut PluviaWet) {
+        let near = wet.windows[0];
+        let cells_per_metre = near.columns_per_metre / near.side as f32 * PLUVIA_BODY_CELLS as f32;
+        let cell = |point: Vec3| ((point.xz() - near.corner) * cells_per_metre).floor();
+        let last = Vec2::splat(PLUVIA_BODY_CELLS as f32 - 1.0);
+        let is_near = |placed: &&Placed| {
+            cell(placed.presence.bounds.max).cmpge(Vec2::ZERO).all()
+                && cell(placed.presence.bounds.min).cmple(last).all()
+        };
+        let find = |id: SourceId| placement.get(id.index()).filter(|placed| placed.id == id).filter(is_near);
+        for slot in &mut self.slots {
+            *slot = slot.and_then(|(id, moved)| Some((id, if find(id)?.presence.moving { clock } else { moved })));
+            slot.take_if(|(_, moved)| clock - *moved > memory);
+        }
+
+        let mut seated = 0u32;
+        let moved = placement.changes().unwrap_or_default().iter().filter_map(|change| placement.get(change.index));
+        for placed in moved.filter(is_near).filter(|placed| can_carry(placed)) {
+            if self.slots.iter().flatten().any(|slot| slot.0 == placed.id) {
+                continue;
+            }
+            // An empty place, or else that of whatever has stood longest.
+            let stood = |slot: &Option<(SourceId, f64)>| slot.map_or(f64::INFINITY, |(_, moved)| clock - moved);
+            let Some((body, slot)) = self.slots.iter_mut().enumerate().max_by(|a, b| stood(a.1).total_cmp(&stood(b.1)))
+            else {
+                break;
+            };
+            if stood(slot) > 0.0 {
+                (*slot, seated) = (Some((placed.id, clock)), seated | 1 << body);
+            }
+        }
+
+        self.passengers.clear();
+        for (body, placed) in (0..).zip(self.slots).filter_map(|(body, slot)| Some((body, find(slot?.0)?))) {
+            let scene_from_box = boxed(placed, placed.scene_from_mesh);
+            wet.bodies[body as usize].box_from_scene = rows(scene_from_box.inverse());
+            let Aabb { min, max } = Aabb::new(Vec3::ZERO, Vec3::ONE).transformed(scene_from_box);
+            let [low, high] = [min, max].map(|corner| cell(corner).clamp(Vec2::ZERO, last).as_uvec2());
+            for (x, z) in (low.y..=high.y).flat_map(|z| (low.x..=high.x).map(move |x| (x, z))) {
+                wet.body_cells[(z * PLUVIA_BODY_CELLS + x) as usize] |= 1 << body;
+            }
+            self.passengers.push(Passenger {
+                scene_from_box: rows(scene_from_box),
+                scene_from_old_box: rows(boxed(placed, placed.earlier)),
+                source: placed.id.index() as u32,
+                body,
+                is_new: seated >> body & 1,
+                ..Passenger::default()
+            });
+        }
+        wet.body_count = self.passengers.len() as u32;
+    }
+}
+
+/// The single triangles that join a skin's proxies take no place.
+fn can_carry(placed: &Placed) -> bool {
+    let (presence, is_solid) =
+        (placed.presence, placed.mesh.as_ref().is_some_and(|(mesh, _)| mesh.triangles().len() > 1));
+    presence.moving && is_solid && presence.surface == Surface::Solid && presence.bounds.size().max_element() < LARGEST
+}
+
+/// From the unit cube to a box a little larger than the mesh.
+fn boxed(placed: &Placed, scene_from_mesh: DAffine3) -> Affine3A {
+    let (pose, bounds) =
+        (scene_from_mesh.as_affine3a(), placed.mesh.as_ref().map_or(Aabb::EMPTY, |(mesh, _)| mesh.bounds()));
+    let margin = 0.03 / Vec3::from([0, 1, 2].map(|axis| pose.matrix3.col(axis).length()));
+    pose * Affine3A::from_translation(bounds.min - margin) * Affine3A::from_scale(bounds.size() + 2.0 * margin)
+}

@@ -1,0 +1,81 @@
+//! The water on open ground and open walls. Every other surface has a share of it. No Vulkan call is made here.
+//!
+//! Each load obeys dL/dt = gain − L/τ, which is solved exactly for each step, so no frame rate changes it. A load of one
+//! is half wet.
+
+use std::f64::consts::{LN_2, TAU};
+
+use glam::{DVec2, DVec4, Vec3, Vec3Swizzles, Vec4, dvec4};
+use pluvia_shaders::include::wet_inputs::{PLUVIA_BEARINGS, PLUVIA_TICKS};
+
+use crate::Settings;
+
+/// The rain, in mm/h, that the settings' times are stated for.
+const STATED_INTENSITY: f64 = 10.0;
+/// That of the drops that bring the most water, in metres a second.
+const FALL_SPEED: f64 = 6.5;
+/// Eddies bring a wall this share of what falls on the ground, whatever way it faces.
+const EDDIES: f64 = 0.015;
+/// Seconds in which rivulets run dry.
+const RUNOFF_TIME: f64 = 8.0;
+
+/// Each vector is the film, the soak, puddles and runoff.
+#[derive(Default)]
+pub struct Loads {
+    started: bool,
+    pub ground: DVec4,
+    walls: [DVec4; PLUVIA_BEARINGS as usize],
+    /// The rain as roofs pass it on, in units of the stated intensity.
+    pub drained: f64,
+    /// What the last step left of each load, and what it added to the ground's.
+    pub kept: DVec4,
+    pub gained: DVec4,
+    /// Seconds of drying so far.
+    pub clock: f64,
+    /// Metres that the wind has pushed waves.
+    pub drift: DVec2,
+}
+
+impl Loads {
+    pub fn advance(&mut self, seconds: f32, settings: &Settings) {
+        if !std::mem::replace(&mut self.started, true) {
+            let prior = settings.wet.prior_intensity;
+            self.rain(f64::INFINITY, if prior < 0.0 { settings.rain.intensity } else { prior }, settings);
+        }
+        let scaled = f64::from(seconds) * f64::from(settings.wet.time_scale);
+        self.rain(scaled, settings.rain.intensity, settings);
+        self.clock += scaled;
+        self.drift += (0.04 * settings.rain.wind.xz().as_dvec2() + DVec2::new(0.05, 0.03)) * f64::from(seconds);
+    }
+
+    /// Each wall's load, as a share of the ground's.
+    pub fn wall_shares(&self) -> [Vec4; PLUVIA_BEARINGS as usize] {
+        self.walls.map(|wall| (wall / self.ground.max(DVec4::splat(1e-30))).as_vec4())
+    }
+
+    /// How many times the film, the soak and puddles halve in a tick of the clock.
+    pub fn halvings(settings: &Settings) -> Vec3 {
+        (1.0 / (time_constants(settings) * LN_2 * f64::from(PLUVIA_TICKS))).truncate().as_vec3()
+    }
+
+    fn rain(&mut self, seconds: f64, intensity: f32, settings: &Settings) {
+        let (times, rain) = (time_constants(settings), f64::from(intensity) / STATED_INTENSITY);
+        let (wetting, filling) = (f64::from(settings.wet.wetting_time), f64::from(settings.puddles.filling_time));
+        let settled = rain * times / dvec4(wetting, 1.4 * wetting, filling, 2.0 * RUNOFF_TIME);
+        self.kept = (-seconds / times).exp();
+        self.gained = settled * (1.0 - self.kept);
+        self.ground = self.ground * self.kept + self.gained;
+        for (bearing, wall) in self.walls.iter_mut().enumerate() {
+            let facing = DVec2::from_angle(TAU * bearing as f64 / f64::from(PLUVIA_BEARINGS));
+            let driven = (-facing.dot(settings.rain.wind.xz().as_dvec2()) / FALL_SPEED).max(0.0) + EDDIES;
+            // A film runs off a wall, and no puddle stands on one.
+            *wall = *wall * self.kept + self.gained * driven * dvec4(0.6, 1.0, 0.0, 1.0);
+        }
+        self.drained = rain + (self.drained - rain) * (-seconds / f64::from(settings.drips.linger)).exp();
+    }
+}
+
+fn time_constants(settings: &Settings) -> DVec4 {
+    let drying = f64::from(settings.wet.drying_time);
+    dvec4(drying / 4.0, drying, settings.puddles.draining_time.into(), RUNOFF_TIME)
+}

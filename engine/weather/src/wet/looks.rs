@@ -1,0 +1,63 @@
+//! The settings and the open ground's water, as the includes read them.
+
+use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+use pluvia_shaders::include::wet_inputs::{
+    PLUVIA_PERIOD, PLUVIA_RING_TICKS, PLUVIA_TICKS, PLUVIA_WET_VERSION, PluviaWet,
+};
+
+use super::Loads;
+use super::cover::Cover;
+use crate::camera::rows;
+use crate::view::{Moment, Stance};
+
+/// Metres a second at which swellings travel down a rivulet.
+const RIVULET_SPEED: f64 = 0.9;
+/// The puddle pattern has about this many puddles along its side.
+const PUDDLES_A_REPEAT: f64 = 6.0;
+
+pub fn weather(moment: &Moment<'_>, stance: &Stance, cover: &Cover) -> PluviaWet {
+    let (Moment { settings, loads, time, .. }, period) = (moment, f64::from(PLUVIA_PERIOD));
+    let (wet, puddles) = (&settings.wet, &settings.puddles);
+    // Patterns are anchored to the world, whatever the origin.
+    let offset = |repeats: f64, shift: DVec2| ((stance.origin.xz() - shift) * repeats).rem_euclid(DVec2::ONE).as_vec2();
+    let breeze = puddles.waves * (0.004 + 0.003 * settings.rain.wind.length()).min(0.05);
+    let layer = |repeats: f64, shift: DVec2, steepness: f32| {
+        offset(repeats, shift).extend(repeats as f32).extend(breeze * steepness)
+    };
+    let puddle_repeats = 1.0 / (PUDDLES_A_REPEAT * f64::from(puddles.size));
+    PluviaWet {
+        windows: cover.windows(stance),
+        scene_from_world: rows(
+            (DAffine3::from_translation(-stance.origin) * moment.space.world_from_host()).as_affine3a(),
+        ),
+        loads: loads.ground.as_vec4(),
+        walls: loads.wall_shares(),
+        drying_rates: Loads::halvings(settings),
+        clock: (loads.clock * f64::from(PLUVIA_TICKS)) as u64 as u32,
+        eye: stance.in_scene(stance.eye),
+        ring_clock: (time * f64::from(PLUVIA_RING_TICKS)) as u64 as u32,
+        anchor: stance.origin.rem_euclid(DVec3::splat(period)).as_vec3(),
+        flow: (time * RIVULET_SPEED % period) as f32,
+        puddle_pattern: offset(puddle_repeats, DVec2::ZERO).extend(puddle_repeats as f32),
+        puddle_coverage: puddles.coverage,
+        waves: [layer(0.45, 1.6 * loads.drift, 1.0), layer(1.1, loads.drift.rotate(DVec2::from_angle(0.9)), 0.8)],
+        water_colour: puddles.colour,
+        hand_level: puddles.level,
+        puddle_depth: puddles.depth,
+        steepest_puddle: puddles.slope.to_radians().cos(),
+        hollows: puddles.hollows,
+        refraction: puddles.refraction,
+        caustics: puddles.caustics,
+        ring_strength: puddles.rings,
+        ring_lifetime: puddles.ring_lifetime,
+        agitation: (settings.rain.intensity / 50.0).min(1.0).sqrt(),
+        darkening: wet.darkening,
+        film_roughness: wet.roughness,
+        rivulets: wet.rivulets,
+        raggedness: wet.raggedness,
+        water_roughness: puddles.roughness,
+        lift: (stance.origin.y - cover.datum) as f32,
+        version: PLUVIA_WET_VERSION,
+        ..PluviaWet::default()
+    }
+}

@@ -1,0 +1,104 @@
+//! The generated textures of wet surfaces. All of them tile.
+
+use std::f32::consts::TAU;
+use std::sync::LazyLock;
+
+use glam::{IVec2, Vec2, Vec3, Vec4, vec4};
+use half::f16;
+use pluvia_gpu::{Commands, Image, ImageDesc, Region, Sampling, vk};
+use pluvia_shaders::include::wet_inputs::PLUVIA_PATTERN_SIDE as SIDE;
+
+use crate::Result;
+
+/// By level, both layers.
+static LEVELS: LazyLock<Vec<Vec<[f16; 4]>>> = LazyLock::new(|| {
+    let (puddles, blotches) = (even_noise(1, 4, 0.5), even_noise(2, 8, 0.7));
+    let ground = texels()
+        .zip(puddles)
+        .zip(blotches)
+        .map(|((at, puddle), blotch)| (Vec2::new(puddle, blotch), rivulets(at)).into());
+    let finest: Vec<Vec4> = ground.chain(texels().map(|at| waves(at).extend(0.0))).collect();
+    let levels = std::iter::successors(Some((SIDE as usize, finest)), |(side, level)| {
+        let mean = |index: usize| {
+            let first = index / (side / 2) * 2 * side + index % (side / 2) * 2;
+            (level[first] + level[first + 1] + level[first + side] + level[first + side + 1]) / 4.0
+        };
+        (*side > 1).then(|| (side / 2, (0..level.len() / 4).map(mean).collect()))
+    });
+    levels.map(|(_, level)| level.iter().map(|texel| texel.to_array().map(f16::from_f32)).collect()).collect()
+});
+
+pub fn upload(commands: &mut Commands<'_>) -> Result<Image> {
+    let desc = ImageDesc::layers("wet/patterns", vk::Format::R16G16B16A16_SFLOAT, [SIDE, SIDE, 2]);
+    let image = Image::new(
+        commands.device(),
+        desc.usage(vk::ImageUsageFlags::empty()).sampling(Sampling::Repeat).levels(LEVELS.len() as u32),
+    )?;
+    for (level, texels) in (0..).zip(LEVELS.iter()) {
+        let mut region = Region::new([0; 3], [SIDE >> level, SIDE >> level, 2]);
+        region.level = level;
+        commands.write_image(&image, region, texels);
+    }
+    Ok(image)
+}
+
+fn texels() -> impl Iterator<Item = Vec2> {
+    (0..SIDE * SIDE).map(|index| (Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5) / SIDE as f32)
+}
+
+/// Four numbers from 0 to 1, by the finaliser of SplitMix64.
+fn chances(key: u64) -> Vec4 {
+    let mix = |bits: u64, (shift, factor): (u32, u64)| (bits ^ bits >> shift).wrapping_mul(factor);
+    let bits = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)]
+        .into_iter()
+        .fold(key.wrapping_mul(0x9e37_79b9_7f4a_7c15), mix);
+    Vec4::from([0, 16, 32, 48].map(|shift| f32::from((bits >> shift) as u16))) / 65536.0
+}
+
+/// Octaves of gradient noise, ranked, so that any threshold passes just that share of the ground.
+fn even_noise(seed: u64, cells: i32, roughness: f32) -> Vec<f32> {
+    let octave = |at: Vec2, cells: i32| {
+        let (cell, within) = ((at * cells as f32).as_ivec2(), (at * cells as f32).fract());
+        let corner = |step: IVec2| {
+            let IVec2 { x, y } = (cell + step) % cells;
+            let gradient = chances(seed << 32 | (cells << 20 | x << 10 | y) as u64) - 0.5;
+            let nearness = 1.0 - (within - step.as_vec2()).abs();
+            (nearness * nearness * (3.0 - 2.0 * nearness)).element_product()
+                * Vec2::new(gradient.x, gradient.y).dot(within - step.as_vec2())
+        };
+        [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(corner).iter().sum::<f32>()
+    };
+    let noise = |at| (0..5).map(|number| roughness.powi(number) * octave(at, cells << number)).sum::<f32>();
+    let mut ranked: Vec<_> = texels().map(noise).enumerate().collect();
+    ranked.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+    let mut even = vec![0.0; ranked.len()];
+    ranked.iter().enumerate().for_each(|(rank, (texel, _))| even[*texel] = rank as f32 / ranked.len() as f32);
+    even
+}
+
+/// The strength and the sideways slope of threads that wander down the pattern, one to a lane.
+fn rivulets(at: Vec2) -> Vec2 {
+    const LANES: i32 = 16;
+    let thread = |lane: i32| {
+        let (shape, phases) =
+            (chances(100 + lane.rem_euclid(LANES) as u64), TAU * chances(200 + lane.rem_euclid(LANES) as u64));
+        let sway = vec4(2.0, 5.0, 13.0, 1.0 + (3.0 * shape.w).floor()) * TAU * at.y + phases;
+        let middle = lane as f32 + shape.x + 0.2 * sway.x.sin() + 0.1 * sway.y.sin() + 0.04 * sway.z.sin();
+        let across = (at.x * LANES as f32 - middle) / (0.07 + 0.09 * shape.y);
+        let strength = (-across * across).exp() * (0.4 + 0.6 * shape.z) * (0.9 + sway.w.sin()).clamp(0.0, 1.0);
+        Vec2::new(strength, -2.0 * across * strength)
+    };
+    (-1..=1).map(|beside| thread((at.x * LANES as f32) as i32 + beside)).sum()
+}
+
+/// The slopes and the curvature of a sum of ripples, each of about unit size.
+fn waves(at: Vec2) -> Vec3 {
+    const COUNT: u64 = 14;
+    let ripple = |number: u64| {
+        let chance = chances(300 + number);
+        let crests = (Vec2::from_angle(2.399_963 * number as f32) * (4.0 + 9.0 * chance.x)).round();
+        let (sin, cos) = (TAU * (crests.dot(at) + chance.y)).sin_cos();
+        (crests.normalize() * cos).extend(-0.7 * sin)
+    };
+    (0..COUNT).map(ripple).sum::<Vec3>() * (2.0 / COUNT as f32).sqrt()
+}

@@ -1,0 +1,41 @@
+// Written by `cargo shaders`.
+
+/// `include/wet_inputs.glsl`
+pub mod wet_inputs {
+    /// What `pluvia_wet.version` holds if these files are those of the library.
+    pub const PLUVIA_WET_VERSION: u32 = 1;
+    /// Columns along the side of a tile of the cover map.
+    pub const PLUVIA_TILE: u32 = 8;
+    /// Floors in a column.
+    pub const PLUVIA_FLOORS: u32 = 3;
+    /// A tile's entries in the state: its columns' heights, then each floor of them all.
+    pub const PLUVIA_TILE_ENTRIES: u32 = 256;
+    /// Heights above each floor at which walls are tested.
+    pub const PLUVIA_KNOTS: u32 = 8;
+    /// Compass points for which the wetness of walls is kept.
+    pub const PLUVIA_BEARINGS: u32 = 8;
+    /// The drying clock's ticks in a second.
+    pub const PLUVIA_TICKS: f32 = 256.0;
+    /// Cells along the side of the grid of rings, which starts the state. Each holds four rings.
+    pub const PLUVIA_RING_CELLS: u32 = 128;
+    /// Those cells in a metre.
+    pub const PLUVIA_RING_CELLS_PER_METRE: f32 = 3.0;
+    /// The rings' clock's ticks in a second. It has 12 bits.
+    pub const PLUVIA_RING_TICKS: f32 = 512.0;
+    /// The most moving objects that carry their own wetness.
+    pub const PLUVIA_BODIES: u32 = 32;
+    /// Samples along the side of each face of a body's box.
+    pub const PLUVIA_BODY_SIDE: u32 = 8;
+    /// A body's entries in the state. The bodies follow the rings.
+    pub const PLUVIA_BODY_ENTRIES: u32 = 6 * PLUVIA_BODY_SIDE * PLUVIA_BODY_SIDE;
+    /// Cells along the side of the map of where bodies are, which spans the near window.
+    pub const PLUVIA_BODY_CELLS: u32 = 32;
+    /// Texels along the side of the patterns.
+    pub const PLUVIA_PATTERN_SIDE: u32 = 256;
+    /// Patterns of a fixed size repeat within this many metres.
+    pub const PLUVIA_PERIOD: f32 = 256.0;
+    plain_struct! { PluviaWindow, 48 bytes, pub corner: glam::Vec2, pub columns_per_metre: f32, pub side: u32, pub wrap: glam::UVec2, pub first: u32, pub reach: f32, pub centre: glam::Vec2, pub fade: f32, pub unused: f32 }
+    plain_struct! { PluviaBody, 48 bytes, pub box_from_scene: [glam::Vec4; 3] }
+    plain_struct! { PluviaWet, 6112 bytes, pub windows: [crate::include::wet_inputs::PluviaWindow; 2], pub scene_from_world: [glam::Vec4; 3], pub loads: glam::Vec4, pub walls: [glam::Vec4; 8], pub drying_rates: glam::Vec3, pub clock: u32, pub eye: glam::Vec3, pub ring_clock: u32, pub anchor: glam::Vec3, pub flow: f32, pub puddle_pattern: glam::Vec3, pub puddle_coverage: f32, pub waves: [glam::Vec4; 2], pub water_colour: glam::Vec4, pub hand_level: f32, pub puddle_depth: f32, pub steepest_puddle: f32, pub hollows: f32, pub refraction: f32, pub caustics: f32, pub ring_strength: f32, pub ring_lifetime: f32, pub agitation: f32, pub darkening: f32, pub film_roughness: f32, pub rivulets: f32, pub raggedness: f32, pub water_roughness: f32, pub lift: f32, pub body_count: u32, pub version: u32, pub _pad468: [u32; 3], pub bodies: [crate::include::wet_inputs::PluviaBody; 32], pub body_cells: [u32; 1024] }
+    resources! { { pub pluvia_wet: &'a pluvia_gpu::Buffer<crate::include::wet_inputs::PluviaWet>, pub pluvia_state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub pluvia_patterns: &'a pluvia_gpu::Image }, |self, set| { set.buffer(55, pluvia_gpu::Access::Read, self.pluvia_wet); set.buffer(56, pluvia_gpu::Access::Read, self.pluvia_state); set.sampled_image(57, self.pluvia_patterns); } }
+}

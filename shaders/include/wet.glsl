@@ -1,0 +1,200 @@
+// Turns a material and a position into its wet version. After Lagarde, "Water drop" 3a and 3b, 2013.
+//
+//     #define PLUVIA_WET_SET 2
+//     #define PLUVIA_WET_BINDING 0 // and the two after it
+//     #include "include/wet.glsl"
+//
+//     material = pluvia_wet_material(material, position, geometric_normal, metres_per_pixel);
+//
+// Positions and directions are in scene space: metres from the origin that `World::wet_inputs` gives, with Y up.
+// `pluvia_scene_point` and `pluvia_scene_direction` lead there from the host's world.
+#ifndef PLUVIA_WET
+#define PLUVIA_WET
+#include "include/wet_cover.glsl"
+
+struct PluviaMaterial {
+    vec3 albedo; // linear
+    float roughness; // perceptual, as in glTF
+    vec3 normal; // the shading normal
+    float metallic;
+    float porosity; // from 0 for glass to 1 for brick; see `pluvia_porosity`
+    float height; // from 0 in a crack to 1 on top, which is also the value with no height map
+};
+
+struct PluviaWater {
+    float soak; // from 0 to 1: what darkens
+    float film; // from 0 to 1: what shines
+    float puddle; // from 0 to 1: how far standing water hides the surface
+    float depth; // of that water, in metres
+    vec3 normal; // of the water, whether it stands or runs
+    float roughness; // of that water
+    float running; // from 0 to 1: how far a rivulet hides the surface
+    float caustics; // multiplies the light on the bottom
+    float exposure; // the share of drops that get here now
+};
+
+vec3 pluvia_scene_point(vec3 world) {
+    vec4 at = vec4(world, 1.0);
+    return vec3(dot(pluvia_wet.scene_from_world[0], at), dot(pluvia_wet.scene_from_world[1], at), dot(pluvia_wet.scene_from_world[2], at));
+}
+
+vec3 pluvia_scene_direction(vec3 world) {
+    return normalize(vec3(dot(pluvia_wet.scene_from_world[0].xyz, world), dot(pluvia_wet.scene_from_world[1].xyz, world), dot(pluvia_wet.scene_from_world[2].xyz, world)));
+}
+
+vec3 pluvia_world_direction(vec3 scene) {
+    return normalize(pluvia_wet.scene_from_world[0].xyz * scene.x + pluvia_wet.scene_from_world[1].xyz * scene.y + pluvia_wet.scene_from_world[2].xyz * scene.z);
+}
+
+// A guess, for materials that do not say: rough dielectrics are the ones that soak.
+float pluvia_porosity(float roughness, float metallic) {
+    return clamp((roughness - 0.35) / 0.45, 0.0, 1.0) * (1.0 - metallic);
+}
+
+// Layer 0 has even noise for puddles and for blotches, and a rivulet's strength and slope. Layer 1 has waves' slopes
+// and curvature. `repeats` is how many times the pattern fits in a pixel.
+vec4 pluvia_pattern(float layer, vec2 at, float repeats) {
+    return pluvia_read_pattern(vec3(at, layer), log2(repeats * float(PLUVIA_PATTERN_SIDE)));
+}
+
+// The slope of the rings that real drops have made.
+vec2 pluvia_rings(vec2 position) {
+    vec2 at = (position + pluvia_wet.anchor.xz) * PLUVIA_RING_CELLS_PER_METRE, first = floor(at - 0.5), slope = vec2(0.0, 0.0);
+    for (uint i = 0u; i < 4u; i++) {
+        vec2 cell = first + vec2(float(i & 1u), float(i >> 1));
+        uvec2 stored = uvec2(ivec2(cell)) % PLUVIA_RING_CELLS;
+        uvec4 rings = pluvia_state[stored.y * PLUVIA_RING_CELLS + stored.x];
+        for (uint slot = 0u; slot < 4u; slot++) {
+            uint ring = rings[slot];
+            float life = float((pluvia_wet.ring_clock - (ring >> 20)) & 4095u) / (PLUVIA_RING_TICKS * pluvia_wet.ring_lifetime);
+            vec2 outward = at - cell - vec2(float(ring >> 8 & 255u), float(ring & 255u)) / 256.0;
+            // The front reaches half a cell, and three crests follow it.
+            float away = length(outward) + 1e-4, behind = (0.5 * life * (1.6 - 0.6 * life) - away) * 56.0;
+            float envelope = clamp(behind / 1.5, 0.0, 1.0) * clamp(1.0 - behind / 16.0, 0.0, 1.0), fade = max(1.0 - life, 0.0);
+            slope += outward * (sin(behind) * envelope * fade * fade * float(ring >> 16 & 15u) / (15.0 * away));
+        }
+    }
+    return slope;
+}
+
+// Standing water. `head` is its level over the top of the material, in units of the material's relief.
+void pluvia_add_puddle(inout PluviaWater water, vec3 position, float head, float height, float footprint) {
+    float depth = head + 1.0 - height;
+    // The water creeps out past its edge, and far off the edge is as soft as the pixel is wide.
+    water.soak = max(water.soak, smoothstep(-0.5, -0.1, depth));
+    water.film = max(water.film, smoothstep(-0.3, 0.0, depth));
+    water.puddle = smoothstep(0.0, 0.18 + footprint, depth);
+    if (depth <= 0.0) return;
+    water.depth = pluvia_wet.puddle_depth * depth / (depth + 1.0);
+
+    vec4 swell = pluvia_wet.waves[0], chop = pluvia_wet.waves[1];
+    vec3 a = pluvia_pattern(1.0, position.xz * swell.z + swell.xy, footprint * swell.z).xyz;
+    vec3 b = pluvia_pattern(1.0, (position.xz * chop.z + chop.xy).yx, footprint * chop.z).yxz;
+    // Gusts cross the water in patches, which raise one layer and then the other.
+    float gust = pluvia_pattern(0.0, 0.125 * (position.xz + pluvia_wet.anchor.xz) + pluvia_wet.flow / 32.0, 0.02).x;
+    float open = mix(0.25, 1.0, water.exposure), deep = smoothstep(0.0, 0.6, depth);
+    vec2 slope = open * (swell.w * (1.3 - gust) * a.xy + chop.w * (0.3 + gust) * b.xy);
+    // Rings too fine to see roughen the water instead.
+    float resolved = clamp(1.4 - footprint / 0.02, 0.0, 1.0) * clamp(4.0 - 0.2 * distance(position, pluvia_wet.eye), 0.0, 1.0);
+    if (resolved * pluvia_wet.ring_strength * water.exposure > 0.0) {
+        slope += pluvia_wet.ring_strength * resolved * smoothstep(0.0, 0.3, water.exposure) * pluvia_rings(position.xz);
+    }
+    water.normal = normalize(vec3(-slope.x * deep, 1.0, -slope.y * deep));
+    water.roughness += 0.07 * (1.0 - resolved) * water.exposure * pluvia_wet.agitation;
+    // Light gathers along the lines where the two layers' curvatures cancel.
+    float focus = max(1.0 - abs(a.z + b.z), 0.0);
+    water.caustics = 1.0 + pluvia_wet.caustics * deep * clamp(1.0 - footprint / 0.03, 0.0, 1.0) * (focus * focus * focus - 0.2);
+}
+
+// Water that runs down a roof or a wall in threads that stay put, with swellings that travel along them.
+void pluvia_add_rivulets(inout PluviaWater water, vec3 position, vec3 normal, float flow, float stain, float footprint) {
+    vec3 at = position + pluvia_wet.anchor, across = normalize(vec3(-normal.z, 0.0, normal.x));
+    bool along_x = abs(across.x) > abs(across.z);
+    float u = along_x ? at.x : at.z, sign_u = sign(along_x ? across.x : across.z);
+    vec2 thread = pluvia_pattern(0.0, vec2(0.5 * u, 0.25 * at.y), 0.5 * footprint).zw;
+    float swelling = pluvia_pattern(0.0, vec2(0.25 * u, 0.125 * (at.y + pluvia_wet.flow)), 0.25 * footprint).y;
+    float strength = pluvia_wet.rivulets * thread.x;
+    water.soak = max(water.soak, min(stain * strength * 1.5, 1.0));
+    water.running = clamp(flow * strength * (0.5 + 1.2 * swelling), 0.0, 1.0);
+    water.film = max(water.film, water.running);
+    water.normal = normalize(normal - across * (0.5 * sign_u * thread.y) + cross(across, normal) * (0.4 * swelling - 0.2));
+}
+
+PluviaWater pluvia_no_water(vec3 normal) {
+    PluviaWater water;
+    water.soak = water.film = water.puddle = water.depth = water.running = water.exposure = 0.0;
+    water.normal = normal;
+    water.roughness = pluvia_wet.water_roughness;
+    water.caustics = 1.0;
+    return water;
+}
+
+// The waves and rings of a pond or a harbour, whose colour is its own.
+PluviaWater pluvia_open_water(vec3 position, float footprint) {
+    PluviaWater water = pluvia_no_water(vec3(0.0, 1.0, 0.0));
+    water.exposure = 1.0;
+    pluvia_add_puddle(water, position, 100.0, 1.0, footprint);
+    water.soak = water.depth = 0.0;
+    water.caustics = 1.0;
+    return water;
+}
+
+// The water on a surface. `normal` is that of its geometry, and `footprint` the metres that a pixel spans there.
+PluviaWater pluvia_water(vec3 position, vec3 normal, float porosity, float height, float footprint) {
+    PluviaWater water = pluvia_no_water(normal);
+    PluviaCover cover = pluvia_cover(position, normal);
+    water.exposure = cover.exposure;
+    float fill = pluvia_wet.hand_level < 0.0 ? cover.wetness.z : pluvia_wet.hand_level * smoothstep(0.3, 0.9, cover.exposure);
+    if (max(max(cover.wetness.x, cover.wetness.y), fill) < 0.002) return water;
+
+    // On a wall the blotches are drawn out into streaks.
+    vec3 at = position + pluvia_wet.anchor;
+    vec2 plan = normal.y > 0.5 ? at.xz : vec2(abs(normal.x) > abs(normal.z) ? at.z : at.x, 0.125 * at.y);
+    float blotch = pluvia_pattern(0.0, 0.25 * plan, 0.25 * footprint).y, lie = 0.5;
+    if (normal.y > 0.5) lie = pluvia_pattern(0.0, position.xz * pluvia_wet.puddle_pattern.z + pluvia_wet.puddle_pattern.xy, footprint * pluvia_wet.puddle_pattern.z).x;
+    // High ground and the top of the material are the first to dry and the last to wet, and pores drink the film.
+    float late = mix(0.5, 0.5 * (blotch + 1.0 - lie), pluvia_wet.raggedness) * mix(0.5, 1.0, height);
+    water.soak = smoothstep(0.02 + 0.45 * late, 0.55 + 0.45 * late, cover.wetness.y + 0.15 * cover.wetness.x);
+    water.film = smoothstep(0.3 * late, mix(0.45, 0.75, porosity) + 0.3 * late, cover.wetness.x);
+
+    if (normal.y > pluvia_wet.steepest_puddle) {
+        float level = smoothstep(0.0, 0.3, (normal.y - pluvia_wet.steepest_puddle) / (1.0 - pluvia_wet.steepest_puddle));
+        float lowness = lie + 0.1 * (blotch - 0.5) + pluvia_wet.hollows * cover.hollow * smoothstep(0.0, 0.5, fill);
+        float head = 5.0 * (lowness - 1.0 + pluvia_wet.puddle_coverage * fill) - 2.0 * (1.0 - smoothstep(0.0, 0.08, fill));
+        if (pluvia_wet.puddle_coverage > 0.0) pluvia_add_puddle(water, position, mix(-2.0, head, level), height, footprint);
+    } else if (normal.y < 0.985 && normal.y > -0.3 && pluvia_wet.rivulets > 0.0) {
+        // Threads carry what a far larger area has caught.
+        vec2 gathered = 8.0 * cover.wetness.wy / (1.0 + 7.0 * cover.wetness.wy);
+        pluvia_add_rivulets(water, position, normal, gathered.x * (1.0 - smoothstep(0.95, 0.985, normal.y)), gathered.y * gathered.y, footprint);
+    }
+    return water;
+}
+
+// How far refraction moves what is seen under the water, in metres. Read the material's textures there.
+vec3 pluvia_refraction(PluviaWater water) {
+    return vec3(-water.normal.x, 0.0, -water.normal.z) * (pluvia_wet.refraction * water.depth);
+}
+
+// A material under `water`. `normal` is that of the geometry.
+PluviaMaterial pluvia_wet_material_under(PluviaMaterial material, PluviaWater water, vec3 normal) {
+    // Light that enters wet pores scatters forward and is absorbed more often, so colours deepen as they darken.
+    float darkening = pluvia_wet.darkening * water.soak * mix(0.15, 1.0, material.porosity) * (1.0 - material.metallic);
+    material.albedo *= mix(vec3(1.0, 1.0, 1.0), 0.15 + 0.5 * material.albedo, darkening);
+    float murk = pluvia_wet.water_colour.w * water.puddle * (1.0 - exp(-100.0 * water.depth));
+    material.albedo = mix(material.albedo * mix(1.0, 0.75 * water.caustics, water.puddle), pluvia_wet.water_colour.rgb, murk);
+
+    float filmed = min(material.roughness, pluvia_wet.film_roughness + 0.12 * material.porosity * material.roughness);
+    material.roughness = mix(material.roughness * (1.0 - 0.2 * water.soak), filmed, water.film);
+    float hidden = max(water.puddle, 0.8 * water.running);
+    material.roughness = mix(material.roughness, water.roughness, hidden);
+    material.metallic *= 1.0 - water.puddle;
+    material.normal = normalize(mix(mix(material.normal, normal, 0.25 * water.film), water.normal, hidden));
+    return material;
+}
+
+// All of the above but refraction, in one call.
+PluviaMaterial pluvia_wet_material(PluviaMaterial material, vec3 position, vec3 normal, float footprint) {
+    return pluvia_wet_material_under(material, pluvia_water(position, normal, material.porosity, material.height, footprint), normal);
+}
+
+#endif

@@ -1,0 +1,345 @@
+//! Wet G-buffers, the includes, and the settings that shape them.
+
+use std::fs;
+use std::process::Command;
+
+use glam::{DAffine3, DVec3, UVec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, dvec2, dvec3};
+use pluvia::gpu::{Device, Image, ImageDesc, Readback, Region, vk};
+use pluvia::{GBuffer, NormalEncoding, Viewport, WET_INCLUDES, WetQuery};
+
+use crate::picture::{SIZE, Shot};
+use crate::rig::{DROPS_ONLY, Rig};
+use crate::shapes::{block, quad, sheet};
+use crate::wet::MAPS;
+use crate::{Lacks, devices, oracle};
+
+crate::tests![
+    queries_agree_with_the_picture,
+    every_layout_of_gbuffer_gets_as_wet,
+    rings_come_from_real_impacts,
+    the_hlsl_include_agrees_with_the_glsl_one,
+    wet_settings,
+];
+
+const PIXELS: usize = (SIZE[0] * SIZE[1]) as usize;
+
+/// A street with a gutter, an awning, a wall that faces the wind, and a crate that has just been moved.
+struct Street {
+    rig: Rig,
+    shot: Shot,
+    /// Where each pixel is and which way it faces, unless it is sky.
+    surfaces: Vec<Option<(DVec3, Vec3)>>,
+}
+
+/// Albedo, normal, material and water.
+type Layers = [Vec<Vec4>; 4];
+
+impl Street {
+    /// With `CLOSE` among the settings, the camera is near enough to the gutter to see rings.
+    fn new(device: &Device, settings: &str) -> Self {
+        let (is_close, settings) = (settings.contains("CLOSE"), settings.replace("CLOSE", ""));
+        let small = "cover.near_distance=12; cover.near_resolution=48; cover.far_resolution=32; aquarium.resolution=32";
+        let weather = "drops.area=[6, 6]; drops.height=2.5; drops.density=60; rain.wind=[0, 0, -2]; rain.intensity=30";
+        let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; {MAPS}; {small}; {weather}; {settings}"));
+        let meshes = [
+            quad([[-30.0, 0.5, -9.0], [-30.0, 0.5, 9.0], [0.0, 0.0, 9.0], [0.0, 0.0, -9.0]]),
+            quad([[0.0, 0.0, -9.0], [0.0, 0.0, 9.0], [30.0, 0.5, 9.0], [30.0, 0.5, -9.0]]),
+            block([-1.0, 0.0, -3.0], [9.0, 3.0, -2.0]),
+            sheet([-3.0, -3.0], [-1.0, 1.0], 1.2),
+            sheet([-12.0, -9.0], [-6.5, -5.0], 2.0),
+        ];
+        let triangles: Vec<_> = meshes.iter().flat_map(|mesh| oracle::placed(mesh, DAffine3::IDENTITY)).collect();
+        meshes.into_iter().for_each(|mesh| _ = rig.add_mesh(mesh));
+        let moved = rig.add_mesh(sheet([20.0, -1.0], [22.0, 0.5], 0.6));
+        rig.world.wet_inputs(rig.view).unwrap();
+        rig.step(0.25);
+        rig.world.move_source(moved, DAffine3::from_translation(DVec3::X * -19.0)).unwrap();
+        rig.run(0.5, 4);
+
+        let (eye, towards) =
+            if is_close { (dvec3(0.0, 0.9, 1.8), DVec3::Z * 1.5) } else { (dvec3(0.5, 1.0, 2.5), DVec3::X * -0.3) };
+        let shot = Shot::new(eye, towards).hidden_by(&triangles);
+        let world_from_clip = (shot.camera.clip_from_view.as_dmat4() * shot.camera.view_from_world).inverse();
+        let surface = |(index, &depth): (u32, &f32)| {
+            let at = (dvec2((index % SIZE[0]).into(), (index / SIZE[0]).into()) + 0.5) / UVec2::from(SIZE).as_dvec2()
+                * 2.0
+                - 1.0;
+            let point = (depth > 0.0).then(|| world_from_clip.project_point3(at.extend(depth.into())))?;
+            let normal = match point {
+                DVec3 { y, .. } if (y - point.x.abs() / 60.0).abs() < 1e-3 => {
+                    Vec3::new(-point.x.signum() as f32 / 60.0, 1.0, 0.0).normalize()
+                }
+                DVec3 { z, .. } if (z + 2.0).abs() < 1e-3 => Vec3::Z,
+                DVec3 { x, .. } if (x + 1.0).abs() < 1e-3 => Vec3::NEG_X,
+                _ => Vec3::NEG_Y,
+            };
+            Some((point, normal))
+        };
+        Self { surfaces: (0..).zip(&shot.depth).map(surface).collect(), rig, shot }
+    }
+
+    /// Stripes of brick, which is rough and porous.
+    fn dry(&self) -> Layers {
+        let albedo = (0..PIXELS).map(|index| Vec4::new(0.2 + 0.3 * (index / 2 % 2) as f32, 0.3, 0.2, 0.5));
+        let normals = self.surfaces.iter().map(|surface| surface.map_or(Vec3::Y, |surface| surface.1).extend(0.0));
+        [albedo.collect(), normals.collect(), vec![Vec4::new(0.9, 0.0, 1.0, 1.0); PIXELS], vec![Vec4::ZERO; PIXELS]]
+    }
+
+    fn wet(&mut self) -> Layers {
+        self.wet_with(&self.dry(), UVec2::ZERO, |_, _| {})
+    }
+
+    /// The layers lie at `corner` of their images. `adjust` is given a copy of the normals too.
+    fn wet_with(
+        &mut self,
+        dry: &Layers,
+        corner: UVec2,
+        adjust: impl for<'a> FnOnce(&mut GBuffer<'a>, &'a Image),
+    ) -> Layers {
+        let (size, region) = (UVec2::from(SIZE), Region::new(corner.extend(0).into(), [SIZE[0], SIZE[1], 1]));
+        let image = |format| {
+            Image::new(&self.rig.device, ImageDesc::flat("test/gbuffer", format, (corner + size).into())).unwrap()
+        };
+        let (depth, [facets, images @ ..]) =
+            (image(vk::Format::R32_SFLOAT), [vk::Format::R32G32B32A32_SFLOAT; 5].map(image));
+        let (Rig { runner, world, view, .. }, mut readback) = (&mut self.rig, Readback::new("test/gbuffer"));
+        let wetted = runner.draw(|commands| {
+            commands.write_image(&depth, region, &self.shot.depth);
+            images
+                .iter()
+                .zip(dry)
+                .chain([(&facets, &dry[1])])
+                .for_each(|(image, texels)| commands.write_image(image, region, texels));
+            let mut gbuffer = GBuffer::new(&depth, &images[0], &images[1], &images[2], self.shot.camera);
+            (gbuffer.water, gbuffer.viewport) = (Some(&images[3]), Some(Viewport { corner, size }));
+            adjust(&mut gbuffer, &facets);
+            let wetted = world.wet_gbuffer(commands, *view, &gbuffer);
+            images.iter().for_each(|image| readback.request_image(commands, image, region, ()));
+            wetted
+        });
+        assert_eq!(wetted.unwrap(), world.settings().wet.enabled);
+        runner.finish().unwrap();
+        let mut layers = Vec::new();
+        readback.receive(|(), texels: &[Vec4]| layers.push(texels.to_vec()));
+        assert!(layers.iter().flatten().all(|texel| texel.is_finite()));
+        layers.try_into().unwrap()
+    }
+
+    /// Every fifth pixel's surface, and its number.
+    fn queries(&self) -> (Vec<usize>, Vec<WetQuery>) {
+        let query = |(index, surface): (usize, &Option<(DVec3, Vec3)>)| {
+            let mut query = WetQuery::new((*surface)?.0);
+            query.normal = (*surface)?.1;
+            Some((index, query))
+        };
+        self.surfaces.iter().enumerate().step_by(5).filter_map(query).unzip()
+    }
+}
+
+fn difference(a: &[Vec4], b: &[Vec4]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| (a - b).abs().element_sum()).sum::<f32>() / a.len() as f32
+}
+
+fn queries_agree_with_the_picture(device: &Device) -> Result<(), Lacks> {
+    let mut street = Street::new(device, "wet.rivulets=0");
+    let (dry, [albedo, _, material, water], (pixels, queries)) = (street.dry(), street.wet(), street.queries());
+    let answers = street.rig.ask(&queries);
+    let agrees = |&(&pixel, answer): &(&usize, &pluvia::WetAnswer)| {
+        let seen = water[pixel];
+        (seen.x - answer.soak).abs() < 0.1
+            && (seen.y - answer.film).abs() < 0.1
+            && (seen.z < 0.5 || answer.puddle_depth > 0.0)
+    };
+    let agreeing = pixels.iter().zip(&answers).filter(agrees).count();
+    assert!(agreeing * 100 > 97 * pixels.len(), "{agreeing} of {}", pixels.len());
+
+    let mut kinds = [0; 3];
+    for pixel in 0..PIXELS {
+        let (before, after, roughness) = (dry[0][pixel], albedo[pixel], material[pixel].x);
+        let (kind, holds) = match water[pixel].to_array() {
+            [0.0, 0.0, 0.0, _] => (0, after == before && roughness == 0.9),
+            [_, _, 1.0, _] => (1, roughness < 0.11),
+            [1.0, 0.95..=1.0, 0.0, _] => (2, after.y < 0.5 * before.y && roughness < 0.3 && after.w == before.w),
+            _ => continue,
+        };
+        assert!(holds, "{} gives {after} and {roughness}", water[pixel]);
+        kinds[kind] += 1;
+    }
+    assert!(kinds.iter().all(|&count| count > 300), "{kinds:?}");
+    Ok(())
+}
+
+fn every_layout_of_gbuffer_gets_as_wet(device: &Device) -> Result<(), Lacks> {
+    let mut street = Street::new(device, "");
+    let plain = street.wet_with(&street.dry(), UVec2::ZERO, |gbuffer, facets| gbuffer.facets = Some(facets));
+    assert!(difference(&plain[0], &street.wet()[0]) < 0.01);
+
+    // Albedo in sRGB, and one image of unsigned octahedral normals, smoothness and metalness.
+    let pack = |[albedo, normal, material, water]: &Layers| {
+        let srgb = |texel: &Vec4| (1.055 * texel.xyz().powf(1.0 / 2.4) - 0.055).extend(texel.w);
+        let packed = normal.iter().zip(material).map(|(normal, material)| {
+            let n = normal.xyz() / normal.xyz().abs().element_sum();
+            let flat = if n.z < 0.0 { (1.0 - n.yx().abs()) * (n.xy() + 0.0).signum() } else { n.xy() };
+            (0.5 * flat + 0.5).extend(1.0 - material.x).extend(material.y)
+        });
+        [albedo.iter().map(srgb).collect(), packed.collect(), material.clone(), water.clone()]
+    };
+    let packed = street.wet_with(&pack(&street.dry()), UVec2::new(7, 3), |gbuffer, facets| {
+        (gbuffer.material, gbuffer.facets, gbuffer.normals) =
+            (gbuffer.normal, Some(facets), NormalEncoding::UnsignedOctahedral);
+        (gbuffer.srgb_albedo, gbuffer.smoothness, gbuffer.roughness, gbuffer.metallic) = (true, true, 2, Some(3));
+    });
+    assert!([0, 1, 3].map(|layer| difference(&packed[layer], &pack(&plain)[layer])).iter().all(|&gap| gap < 0.002));
+
+    let mut kinds = street.dry();
+    kinds[1].iter_mut().for_each(|normal| normal.w = -1.0);
+    let flagged = street
+        .wet_with(&kinds, UVec2::ZERO, |gbuffer, facets| (gbuffer.facets, gbuffer.facet_kinds) = (Some(facets), true));
+    assert!(flagged == kinds);
+    Ok(())
+}
+
+fn rings_come_from_real_impacts(device: &Device) -> Result<(), Lacks> {
+    let mut street =
+        Street::new(device, "puddles.level=1; puddles.coverage=1; puddles.waves=0; drops.density=10; CLOSE");
+    let (impacts, [_, normals, _, water]) = (street.rig.impacts(), street.wet());
+    let ringed = (0..PIXELS).filter(|&pixel| water[pixel].z == 1.0 && normals[pixel].y < 0.9999);
+    let ringed: Vec<_> = ringed.filter_map(|pixel| street.surfaces[pixel]).collect();
+    assert!(ringed.len() > 30);
+    assert!(ringed.iter().all(|(at, _)| impacts.iter().any(|impact| impact.position.xz().distance(at.xz()) < 0.18)));
+    Ok(())
+}
+
+/// Answers a query with what the include makes of a material, in whichever language includes it.
+const TWIN: &str = "
+#define PLUVIA_WET_SET 0
+#define PLUVIA_WET_BINDING 55
+#ifdef HLSL
+#include \"include/wet.hlsl\"
+#define vec3 float3
+#define vec4 float4
+[[vk::binding(0)]] StructuredBuffer<vec4> questions;
+[[vk::binding(1)]] RWStructuredBuffer<float> answers;
+[numthreads(1, 1, 1)] void main(uint3 group : SV_GroupID) {
+#else
+#include \"include/wet.glsl\"
+layout(binding = 0) readonly buffer Questions { vec4 questions[]; };
+layout(binding = 1) buffer Answers { float answers[]; };
+void main() {
+    uvec3 group = gl_WorkGroupID;
+#endif
+    vec3 position = pluvia_scene_point(questions[2u * group.x].xyz), normal = questions[2u * group.x + 1u].xyz;
+    PluviaMaterial material;
+    material.albedo = vec3(0.5, 0.3, 0.2);
+    material.normal = normal;
+    material.roughness = material.porosity = material.height = 0.8;
+    material.metallic = 0.1;
+    material = pluvia_wet_material(material, position, normal, 0.002);
+    float results[5] = {material.albedo.x, material.roughness, material.normal.x, material.normal.z, material.metallic};
+    for (uint i = 0u; i < 5u; i++) answers[5u * group.x + i] = results[i];
+}";
+
+#[allow(unsafe_code)]
+fn the_hlsl_include_agrees_with_the_glsl_one(_: &Device) -> Result<(), Lacks> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("include")).unwrap();
+    for (name, text) in WET_INCLUDES.iter().chain(&[("twin.comp", TWIN)]) {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let compile = |options: &[&str]| {
+        let output = Command::new("glslc")
+            .current_dir(&folder)
+            .args(options)
+            .args(["-O", "-I.", "twin.comp", "-o", "-"])
+            .output();
+        let output = output.map_err(|_| Lacks("glslc on the path"))?;
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        Ok(output.stdout)
+    };
+    let twins = [compile(&["-std=460"])?, compile(&["-x", "hlsl", "-fshader-stage=compute", "-DHLSL"])?];
+    // The new shader stays with the device, so no other test may have it.
+    let device = devices::open().unwrap();
+    let mut street = Street::new(&device, "");
+    let [glsl, hlsl] = twins.map(|spirv| {
+        // SAFETY: the twin uses some of the query shader's bindings, within the same bounds.
+        unsafe { device.replace_shader("wet/query", spirv) };
+        let answers = street.rig.ask(&street.queries().1);
+        answers
+            .iter()
+            .map(|answer| Vec4::new(answer.exposure, answer.soak, answer.film, answer.puddle_depth))
+            .collect::<Vec<_>>()
+    });
+    assert!(glsl.iter().any(|wet| wet.x == 0.5) && glsl.iter().any(|wet| wet.x < 0.2 && wet.y < 0.1));
+    assert!(glsl.iter().zip(&hlsl).all(|(a, b)| a.abs_diff_eq(*b, 1e-3)), "{}", difference(&glsl, &hlsl));
+    assert_eq!(device.instance().take_validation_messages(), [""; 0]);
+    Ok(())
+}
+
+const DRY_START: &str = "wet.prior_intensity=0; wet.time_scale=4";
+const DRYING: &str = "wet.prior_intensity=30; rain.intensity=0; wet.time_scale=300";
+const DRIPPING: &str = "drips.rate=20; drops.density=0";
+
+/// Each change, with what else it needs. It must show in the G-buffer, in the drips or in the work.
+pub const ROWS: &[(&str, &str)] = &[
+    ("cover.file=BAKED", ""),
+    ("cover.near_distance=8", ""),
+    ("cover.near_resolution=64", ""),
+    ("cover.far_distance=0", ""),
+    ("cover.far_resolution=64", ""),
+    ("cover.update_step=1.5", "cover.near_resolution=96"),
+    ("cover.moving_objects=false", "wet.time_scale=300"),
+    ("cover.tiles_per_step=1", ""),
+    ("cover.rays=1", ""),
+    ("cover.edge=0.8", ""),
+    ("wet.enabled=false", ""),
+    ("wet.prior_intensity=0", ""),
+    ("wet.time_scale=40", DRY_START),
+    ("wet.wetting_time=60", DRY_START),
+    ("wet.drying_time=20", DRYING),
+    ("wet.darkening=0.2", ""),
+    ("wet.roughness=0.5", ""),
+    ("wet.raggedness=0", DRY_START),
+    ("wet.rivulets=0", ""),
+    ("puddles.level=0.2", ""),
+    ("puddles.coverage=0.9", ""),
+    ("puddles.filling_time=3000", ""),
+    ("puddles.draining_time=30", DRYING),
+    ("puddles.size=1", ""),
+    ("puddles.hollows=0", ""),
+    ("puddles.slope=0.5", ""),
+    ("puddles.depth=0.002", ""),
+    ("puddles.colour=[1, 0, 0, 1]", ""),
+    ("puddles.roughness=0.3", ""),
+    ("puddles.waves=8", ""),
+    ("puddles.rings=0", "CLOSE"),
+    ("puddles.ring_lifetime=0.1", "CLOSE"),
+    ("puddles.refraction=0", "puddles.waves=8; puddles.depth=0.3"),
+    ("puddles.caustics=2", "CLOSE"),
+    ("drips.rate=5", DRIPPING),
+    ("drips.range=2", DRIPPING),
+    ("drips.linger=0.1", "drips.rate=20; wet.prior_intensity=30; rain.intensity=0"),
+    ("drips.diameter=1", DRIPPING),
+];
+
+fn wet_settings(device: &Device) -> Result<(), Lacks> {
+    let (folder, mut elsewhere) = (tempfile::tempdir().unwrap(), pluvia::assets::Scene::default());
+    let roof = pluvia::assets::Primitive::new(vec![Vec3::Y, Vec3::ONE, Vec3::X + Vec3::Y], vec![[0, 1, 2]], 0);
+    elsewhere.models.push(pluvia::assets::Model::new("", vec![roof]));
+    elsewhere.nodes.push(pluvia::assets::Node::new("", 0, DAffine3::IDENTITY));
+    let file = folder.path().join("elsewhere.pcov");
+    pluvia::BakedCover::bake(device, &elsewhere, &Default::default()).unwrap().save(&file).unwrap();
+
+    let run = |settings: &str| {
+        let mut street = Street::new(device, &settings.replace("BAKED", &file.to_string_lossy()));
+        let water = street.rig.impacts().iter().map(|impact| impact.diameter).sum::<f32>();
+        (street.wet().concat(), water, street.rig.stats().wet.tiles_waiting)
+    };
+    let mut bases = std::collections::HashMap::new();
+    let does_nothing = |&&(change, needs): &&(&str, &str)| {
+        let (before, after) =
+            (bases.entry(needs.to_owned()).or_insert_with(|| run(needs)), run(&format!("{needs}; {change}")));
+        difference(&before.0, &after.0) < 1e-5 && (before.1 - after.1).abs() <= 0.05 * before.1 && before.2 == after.2
+    };
+    assert_eq!(ROWS.iter().filter(does_nothing).collect::<Vec<_>>(), [&("", ""); 0]);
+    Ok(())
+}
