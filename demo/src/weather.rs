@@ -19,7 +19,7 @@ pub fn tuned(preset: &str, quality: Quality) -> Result<Settings> {
         settings.aquarium.resolution = 128;
         let cover = &mut settings.cover;
         (cover.near_distance, cover.near_resolution, cover.far_distance, cover.far_resolution) = (26.0, 104, 120.0, 96);
-        (cover.rays, cover.tiles_per_step) = (4, 4);
+        (cover.rays, cover.tiles_per_step) = (4, 8);
     }
     Ok(settings)
 }

@@ -2,8 +2,9 @@
 // Bakes some layers of a distance field, in voxels. A thread takes a voxel, and a workgroup a cube of them, so that its
 // threads walk much the same nodes.
 //
-// Near the surface the search is exact. Farther off, a box that is no wider than it is far stands in for its triangles,
-// which understates a distance by at most a half. Signs are fast winding numbers (Barill et al. 2018), to first order.
+// Near the surface the search is exact. Farther off, a box stands in for its triangles if it is no wider than it is far,
+// or half as far as a known triangle, which understates a distance by at most a half.
+// Signs are fast winding numbers (Barill et al. 2018), to first order.
 #include "common/geometry.glsl"
 
 /// A node of a tree in depth-first order.
@@ -56,6 +57,7 @@ const float ROUNDING = 0.9995;
 const float LARGEST_HALF = 65504.0;
 
 shared float distances[SIDE * SIDE * SIDE];
+shared uint nearing, corners_inside;
 
 float squared(vec3 v) {
     return dot(v, v);
@@ -88,8 +90,9 @@ float to_leaf(uint items, vec3 point, float least) {
     return least;
 }
 
-bool stands_in(BoxNode node, float gap) {
-    return gap >= max(band * band, 1.01 * squared(node.high - node.low));
+// `known` is the squared distance to some triangle.
+bool stands_in(BoxNode node, float gap, float known) {
+    return gap >= max(band * band, 1.01 * min(squared(node.high - node.low), 0.25 * known));
 }
 
 float distance_to_surface(vec3 point) {
@@ -102,12 +105,13 @@ float distance_to_surface(vec3 point) {
         at = to_box(surface[at + 1], point) <= to_box(surface[right], point) ? at + 1 : right;
     }
     least = to_leaf(surface[at].items, point, least);
+    float known = least;
     for (at = 0; at < surface_nodes;) {
         uint items = 0;
         while (items == 0 && at < surface_nodes) {
             BoxNode node = surface[at];
             float gap = to_box(node, point);
-            if (stands_in(node, gap)) least = min(least, gap);
+            if (stands_in(node, gap, known)) least = min(least, gap);
             at = gap < least ? at + 1 : node.skip;
             items = gap < least ? node.items : 0;
         }
@@ -150,7 +154,23 @@ bool is_inside(vec3 point) {
 void main() {
     uvec3 place = gl_GlobalInvocationID + uvec3(0, 0, first_layer);
     uint thread = gl_LocalInvocationIndex;
-    distances[thread] = min(distance_to_surface(vec3(place)) * voxel, LARGEST_HALF) * (is_inside(vec3(place)) ? -1.0 : 1.0);
+    if (thread == 0) nearing = corners_inside = 0;
+    barrier();
+    float distance = distance_to_surface(vec3(place));
+    if (distance < 1.0) nearing = 1;
+    barrier();
+    // Where no surface passes through the cube and its corners agree, they answer for all of it.
+    uvec3 corner = place - gl_LocalInvocationID + (SIDE - 1) * (uvec3(thread, thread >> 1, thread >> 2) & 1);
+    bool inside = false;
+    for (uint round = nearing; round < 2; round++) {
+        if (round == 1 || thread < 8) inside = is_inside(vec3(round == 1 ? place : corner));
+        if (round == 1) break;
+        if (inside) atomicAdd(corners_inside, 1);
+        barrier();
+        inside = corners_inside == 8;
+        if (corners_inside % 8 == 0) break;
+    }
+    distances[thread] = min(distance * voxel, LARGEST_HALF) * (inside ? -1.0 : 1.0);
     barrier();
     uint index = (place.z * resolution + place.y) * resolution + place.x;
     if (thread % 2 == 0) halves[index / 2] = packHalf2x16(vec2(distances[thread], distances[thread + 1]));

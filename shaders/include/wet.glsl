@@ -60,17 +60,19 @@ vec4 pluvia_pattern(float layer, vec2 at, float repeats) {
 // The slope of the rings that real drops have made.
 vec2 pluvia_rings(vec2 position) {
     vec2 at = (position + pluvia_wet.anchor.xz) * PLUVIA_RING_CELLS_PER_METRE, first = floor(at - 0.5), slope = vec2(0.0, 0.0);
+    float life_in_a_tick = 1.0 / (PLUVIA_RING_TICKS * pluvia_wet.ring_lifetime);
     for (uint i = 0u; i < 4u; i++) {
         vec2 cell = first + vec2(float(i & 1u), float(i >> 1));
         uvec2 stored = uvec2(ivec2(cell)) % PLUVIA_RING_CELLS;
         uvec4 rings = pluvia_state[stored.y * PLUVIA_RING_CELLS + stored.x];
         for (uint slot = 0u; slot < 4u; slot++) {
             uint ring = rings[slot];
-            float life = float((pluvia_wet.ring_clock - (ring >> 20)) & 4095u) / (PLUVIA_RING_TICKS * pluvia_wet.ring_lifetime);
             vec2 outward = at - cell - vec2(float(ring >> 8 & 255u), float(ring & 255u)) / 256.0;
             // The front reaches half a cell, and three crests follow it.
+            if (ring == 0u || dot(outward, outward) > 0.25) continue;
+            float life = min(float((pluvia_wet.ring_clock - (ring >> 20)) & 4095u) * life_in_a_tick, 1.0);
             float away = length(outward) + 1e-4, behind = (0.5 * life * (1.6 - 0.6 * life) - away) * 56.0;
-            float envelope = clamp(behind / 1.5, 0.0, 1.0) * clamp(1.0 - behind / 16.0, 0.0, 1.0), fade = max(1.0 - life, 0.0);
+            float envelope = clamp(behind / 1.5, 0.0, 1.0) * clamp(1.0 - behind / 16.0, 0.0, 1.0), fade = 1.0 - life;
             slope += outward * (sin(behind) * envelope * fade * fade * float(ring >> 16 & 15u) / (15.0 * away));
         }
     }

@@ -86,32 +86,33 @@ PluviaCover pluvia_blend(PluviaCover a, PluviaCover b, float share) {
     return a;
 }
 
-// One column's answer for a surface that passes through it at `height`, or up to `slack` below a floor.
-PluviaCover pluvia_column(uint column_entry, float height, float slack, float spacing, vec4 share) {
-    PluviaCover cover;
-    cover.wetness = vec4(0.0, 0.0, 0.0, 0.0);
-    cover.exposure = -1.0;
-    cover.hollow = 0.0;
-    uvec4 column = pluvia_state[column_entry];
+// The floor that a surface at `limit` stands on.
+uint pluvia_storey(uvec4 column, float limit) {
     vec3 floors = uintBitsToFloat(column.xyz);
-    float limit = height + slack;
-    uint storey = floors.x <= limit ? 0u : floors.y <= limit ? 1u : 2u;
-    vec2 room = storey == 0u ? vec2(floors.x, -PLUVIA_NO_FLOOR) : storey == 1u ? floors.yx : floors.zy;
-    if (room.x > limit) return cover;
+    return floors.x <= limit ? 0u : floors.y <= limit ? 1u : 2u;
+}
 
-    uvec4 entry = pluvia_state[pluvia_floor_entry(column_entry, storey)];
-    vec3 decay = pluvia_decay(column);
+// One column's answer for a surface that passes through it at `height`, or up to `slack` below the floor in `entry`.
+PluviaCover pluvia_column(uvec4 column, uvec4 entry, float height, float slack, float spacing, vec4 share) {
+    PluviaCover cover;
+    vec3 floors = uintBitsToFloat(column.xyz);
+    uint storey = pluvia_storey(column, height + slack);
+    vec2 room = storey == 0u ? vec2(floors.x, -PLUVIA_NO_FLOOR) : storey == 1u ? floors.yx : floors.zy;
     cover.exposure = pluvia_exposure(entry);
     cover.hollow = float(entry.y >> 24) / 127.0 - 1.0;
-    vec4 loads = max(pluvia_water_share(cover.exposure) * pluvia_wet.loads + vec4(pluvia_remainders(entry) * decay, 0.0), 0.0);
+    vec4 loads = pluvia_water_share(cover.exposure) * pluvia_wet.loads;
+    // Most floors have never changed.
+    if ((entry.x | entry.y << 16) != 0u) loads = max(loads + vec4(pluvia_remainders(entry) * pluvia_decay(column), 0.0), 0.0);
     float above = height - room.x, aloft = smoothstep(0.1, 0.35, above - 0.3 * spacing);
     if (aloft > 0.0) {
+        vec3 decay = pluvia_decay(column);
         float place = clamp(pluvia_knot_place(above, room.y - room.x) * float(PLUVIA_KNOTS) - 0.5, 0.0, float(PLUVIA_KNOTS) - 1.001);
         float exposure = mix(pluvia_knot(entry, uint(place), decay), pluvia_knot(entry, uint(place) + 1u, decay), fract(place));
         loads = mix(loads, pluvia_water_share(exposure) * pluvia_wet.loads * vec4(1.0, 1.0, 0.0, 1.0), aloft);
         cover.exposure = mix(cover.exposure, exposure, aloft);
     }
     cover.wetness = pluvia_saturate(loads * share);
+    if (room.x > height + slack) cover.exposure = -1.0;
     return cover;
 }
 
@@ -124,10 +125,20 @@ PluviaCover pluvia_window(PluviaWindow window, vec3 position, vec3 normal, vec4 
     PluviaCover sum;
     sum.wetness = vec4(0.0, 0.0, 0.0, 0.0);
     sum.exposure = sum.hollow = 0.0;
+    // All four columns are fetched before any is looked into, so that their latencies overlap.
+    uint places[4];
+    float heights[4];
+    uvec4 columns[4], entries[4];
     for (uint i = 0u; i < 4u; i++) {
         uvec2 corner = uvec2(i & 1u, i >> 1);
-        vec2 offset = vec2(corner) - within;
-        PluviaCover cover = pluvia_column(pluvia_column_entry(window, uvec2(at) + corner), position.y + pluvia_wet.lift + dot(rise, offset), slack, spacing, share);
+        places[i] = pluvia_column_entry(window, uvec2(at) + corner);
+        heights[i] = position.y + pluvia_wet.lift + dot(rise, vec2(corner) - within);
+        columns[i] = pluvia_state[places[i]];
+    }
+    for (uint j = 0u; j < 4u; j++) entries[j] = pluvia_state[pluvia_floor_entry(places[j], pluvia_storey(columns[j], heights[j] + slack))];
+    for (uint k = 0u; k < 4u; k++) {
+        vec2 offset = vec2(float(k & 1u), float(k >> 1)) - within;
+        PluviaCover cover = pluvia_column(columns[k], entries[k], heights[k], slack, spacing, share);
         float weight = cover.exposure < 0.0 ? 0.0 : (1.0 - abs(offset.x)) * (1.0 - abs(offset.y));
         sum.wetness += weight * cover.wetness;
         sum.exposure += weight * cover.exposure;
@@ -141,7 +152,7 @@ PluviaCover pluvia_window(PluviaWindow window, vec3 position, vec3 normal, vec4 
 }
 
 float pluvia_weight(PluviaWindow window, vec3 position) {
-    vec2 away = abs(position.xz - window.centre);
+    vec2 away = abs(position.xz - window.centre.xz);
     return clamp((window.reach - max(away.x, away.y)) / window.fade, 0.0, 1.0);
 }
 
@@ -155,9 +166,9 @@ PluviaCover pluvia_mapped_cover(vec3 position, vec3 normal) {
     vec2 weights = vec2(pluvia_weight(pluvia_wet.windows[0], position), pluvia_weight(pluvia_wet.windows[1], position));
     for (int number = weights.x < 1.0 ? 1 : 0; number >= 0; number--) {
         float weight = number == 0 ? weights.x : weights.y;
-        if (weight > 0.0) {
-            cover = pluvia_blend(cover, pluvia_window(pluvia_wet.windows[number], position, normal, share), weight);
-        }
+        PluviaWindow window = pluvia_wet.windows[0];
+        if (number == 1) window = pluvia_wet.windows[1];
+        if (weight > 0.0) cover = pluvia_blend(cover, pluvia_window(window, position, normal, share), weight);
     }
     return cover;
 }
@@ -202,7 +213,8 @@ PluviaCover pluvia_cover(vec3 position, vec3 normal) {
     if (pluvia_wet.body_count == 0u) return cover;
     vec2 share = (position.xz - pluvia_wet.windows[0].corner) * pluvia_wet.windows[0].columns_per_metre / float(pluvia_wet.windows[0].side);
     uvec2 cell = uvec2(clamp(share, 0.0, 0.999) * float(PLUVIA_BODY_CELLS));
-    for (uint bodies = pluvia_wet.body_cells[cell.y * PLUVIA_BODY_CELLS + cell.x]; bodies != 0u; bodies &= bodies - 1u) {
+    uint index = cell.y * PLUVIA_BODY_CELLS + cell.x;
+    for (uint bodies = pluvia_wet.body_cells[index / 4u][index % 4u]; bodies != 0u; bodies &= bodies - 1u) {
         cover = pluvia_carried_cover(cover, uint(findLSB(bodies)), position, normal);
     }
     return cover;

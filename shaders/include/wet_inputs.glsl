@@ -46,9 +46,8 @@ struct PluviaWindow {
     uvec2 wrap; // where its corner is stored
     uint first; // entry of the state
     float reach; // it is whole within this many metres of its centre; zero if it is off
-    vec2 centre;
+    vec3 centre;
     float fade; // into the next window, over this many metres
-    float unused;
 };
 
 /// A moving object.
@@ -90,7 +89,7 @@ struct PluviaWet {
     uint body_count;
     uint version;
     PluviaBody bodies[PLUVIA_BODIES];
-    uint body_cells[PLUVIA_BODY_CELLS * PLUVIA_BODY_CELLS]; // a bit for each body that is over the cell
+    uvec4 body_cells[PLUVIA_BODY_CELLS * PLUVIA_BODY_CELLS / 4]; // a bit for each body that is over the cell
 };
 
 #if defined(PLUVIA_HLSL)

@@ -19,6 +19,7 @@ layout(push_constant) uniform Constants {
     vec2 kept; // the share of film and soak that outlasts the step
     vec2 gained; // by open level ground in the step
     uint has_history;
+    uint surveys; // otherwise a body keeps the exposure that it had
 };
 
 // The depth of a sample that sees nothing.
@@ -40,9 +41,8 @@ void main() {
         state[entry] = floatBitsToUint(vec4(UNSEEN, 0.0, 0.0, 0.0));
         return;
     }
-
-    float depth = mix(start, 1.0 - start, hit.along);
-    float exposure = float(rain_reaches(hit.position + hit.normal * RAY_LIFT, median_slant()));
+    float depth = mix(start, 1.0 - start, hit.along), exposure = uintBitsToFloat(pluvia_state[entry].w);
+    if (surveys != 0 || passenger.is_new != 0) exposure = float(rain_reaches(hit.position + hit.normal * RAY_LIFT, median_slant()));
     vec2 share = exposure * pluvia_catch(hit.normal).xy, loads = share * pluvia_wet.loads.xy;
     if (passenger.is_new == 0) {
         loads = uintBitsToFloat(pluvia_state[entry].yz) * kept + share * gained;

@@ -57,7 +57,10 @@ bool find_outlet(ivec2 column, ivec2 way, float height, float cliff, out vec3 ou
 DripSite drained(ivec2 column, uint heading) {
     DripSite none = DripSite(vec3(0.0), 0.0);
     if (!is_mapped(column)) return none;
-    float share = pluvia_water_share(pluvia_exposure(pluvia_state[pluvia_floor_entry(pluvia_column_entry(window, uvec2(column)), 0)]));
+    uint entry = pluvia_column_entry(window, uvec2(column));
+    // What has nothing under it is no roof.
+    if (uintBitsToFloat(pluvia_state[entry].y) == PLUVIA_NO_FLOOR) return none;
+    float share = pluvia_water_share(pluvia_exposure(pluvia_state[pluvia_floor_entry(entry, 0)]));
     float height = top_of(column), cliff = max(OVERHANG.x, 2.5 / window.columns_per_metre);
     for (uint i = 0; i < MOST_STEPS && share > 0.0 && is_mapped(column); i++) {
         // Water clings to the surface while that goes on down, and so gathers at an edge's lowest point.

@@ -1,10 +1,15 @@
 #version 460
 // Makes a deferred host's G-buffer wet, in place. Each image is read through a sampler and written with no format, so
 // any format serves.
+#include "include/wet_inputs.glsl"
+
+// A pixel reads dozens of the weather's numbers, which cost nothing from a uniform block.
+layout(binding = 10) uniform WeatherBlock { PluviaWet weather; };
+#define pluvia_wet weather
 #include "include/wet.glsl"
 #include "wet/gbuffer_layout.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 16, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D depth;
 layout(binding = 1) uniform sampler2D facets;
 layout(binding = 2) uniform sampler2D dry_albedo;

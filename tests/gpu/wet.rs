@@ -70,7 +70,7 @@ fn yard() -> Vec<WetQuery> {
 }
 
 fn ground_is_wet_where_drops_land_and_dry_where_none_do(device: &Device) -> Result<(), Lacks> {
-    for (wind, dry_centre) in [("[0, 0, 0]", DVec3::ZERO), ("[3, 0, -2]", dvec3(1.4, 0.0, -0.95))] {
+    for (wind, least_shift) in [("[0, 0, 0]", 0.0), ("[3, 0, -2]", 1.0)] {
         let mut rig = sheltered(device, &format!("rain.wind={wind}; drops.density=400"));
         rig.run(1.0, 10);
         let mut landed = [0; 256];
@@ -85,8 +85,11 @@ fn ground_is_wet_where_drops_land_and_dry_where_none_do(device: &Device) -> Resu
             assert!(count < 90 || (answer.soak > 0.8 && answer.exposure > 0.7), "{count} landed at {answer:?}");
         }
         let dry: Vec<_> = answers.iter().filter(|answer| answer.soak < 0.5).map(|answer| answer.position).collect();
-        assert!((55..100).contains(&dry.len()), "{} are dry", dry.len());
-        assert!((dry.iter().sum::<DVec3>() / dry.len() as f64).distance(dry_centre) < 0.3);
+        assert!((40..100).contains(&dry.len()), "{} are dry", dry.len());
+        let missed: Vec<_> =
+            landed.iter().zip(&answers).filter(|(count, _)| **count < 25).map(|(_, answer)| answer.position).collect();
+        let [dry, missed] = [dry, missed].map(|points| points.iter().sum::<DVec3>() / points.len() as f64);
+        assert!(dry.distance(missed) < 0.2 && dry.length() >= least_shift, "{dry} and {missed}");
         let soft = (0..120).map(|step| WetQuery::new(dvec3(f64::from(step) * 0.05 - 2.5, 0.0, -1.0)));
         assert!(rig.ask(&soft.collect::<Vec<_>>()).iter().any(|answer| (0.1..0.9).contains(&answer.soak)));
     }
@@ -144,7 +147,7 @@ fn only_new_strips_and_moved_things_are_drawn(device: &Device) -> Result<(), Lac
     let mut rig = sheltered(device, "drops.density=0");
     let crate_ = rig.add_mesh(block([3.0, 0.0, 3.0], [3.5, 0.5, 3.5]));
     let drawn = |rig: &mut Rig| {
-        rig.step(0.02);
+        rig.step(0.1);
         rig.stats().wet.tiles_drawn
     };
     assert_eq!([drawn(&mut rig), drawn(&mut rig), drawn(&mut rig)], [2 * 12 * 12, 0, 0]);

@@ -277,6 +277,7 @@ fn the_hlsl_include_agrees_with_the_glsl_one(_: &Device) -> Result<(), Lacks> {
 
 const DRY_START: &str = "wet.prior_intensity=0; wet.time_scale=4";
 const DRYING: &str = "wet.prior_intensity=30; rain.intensity=0; wet.time_scale=300";
+const FLOODED: &str = "puddles.level=1; puddles.coverage=1; CLOSE";
 const DRIPPING: &str = "drips.rate=20; drops.density=0";
 
 /// Each change, with what else it needs. It must show in the G-buffer, in the drips or in the work.
@@ -311,10 +312,10 @@ pub const ROWS: &[(&str, &str)] = &[
     ("puddles.colour=[1, 0, 0, 1]", ""),
     ("puddles.roughness=0.3", ""),
     ("puddles.waves=8", ""),
-    ("puddles.rings=0", "CLOSE"),
-    ("puddles.ring_lifetime=0.1", "CLOSE"),
+    ("puddles.rings=0", FLOODED),
+    ("puddles.ring_lifetime=0.1", FLOODED),
     ("puddles.refraction=0", "puddles.waves=8; puddles.depth=0.3"),
-    ("puddles.caustics=2", "CLOSE"),
+    ("puddles.caustics=2", FLOODED),
     ("drips.rate=5", DRIPPING),
     ("drips.range=2", DRIPPING),
     ("drips.linger=0.1", "drips.rate=20; wet.prior_intensity=30; rain.intensity=0"),

@@ -84,6 +84,27 @@ static void report(PluviaDevice device, PluviaWorld world, PluviaView view, Pluv
     EXPECT(stats.drops.alive > 1000 && impact_count == 16 && impacts[15].source == scene);
 }
 
+// Game code asks about two places, one of them in a cover volume, and takes the answers when they have come.
+static void ask(PluviaWorld world, PluviaView view) {
+    PluviaCoverVolumeInfo porch = {.struct_size = sizeof porch, .muffling = 1, .blocks_rain = true,
+                                   .world_from_box = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 3, 40, 6, 1}};
+    PluviaWetQuery queries[2] = {{.struct_size = sizeof *queries, .position = {3, 40, 6}},
+                                 {.struct_size = sizeof *queries, .position = {-3, 40, 6}}};
+    PluviaCoverVolume volume;
+    TRY(pluvia_set(world, "cover.near_resolution", "64"));
+    TRY(pluvia_set(world, "cover.far_distance", "0"));
+    TRY(pluvia_cover_volume_add(world, &porch, &volume));
+    TRY(pluvia_wetness_ask(world, view, queries, 2));
+}
+
+static void check_answers(PluviaWorld world, PluviaView view) {
+    PluviaWetAnswer answers[4] = {{.struct_size = sizeof *answers}};
+    size_t count = 4;
+    TRY(pluvia_wetness_take(world, view, answers, &count));
+    EXPECT(count == 2 && answers[0].exposure == 0 && answers[0].shelter == 1);
+    EXPECT(answers[1].exposure == 1 && answers[1].soak > 0.9f && answers[1].shelter == 0);
+}
+
 static void run(bool host_submits) {
     Engine engine = {0};
     engine_make_instance(&engine);
@@ -97,6 +118,7 @@ static void run(bool host_submits) {
     TRY(pluvia_view_add(world, &view));
     PluviaSource scene = add_scene(world);
     TRY(pluvia_impacts_enable(world, view, true));
+    ask(world, view);
 
     for (uint64_t frame = 1; frame <= 8; frame++) {
         PluviaStep step = {.struct_size = sizeof step, .seconds = 1.0f / 60};
@@ -118,6 +140,7 @@ static void run(bool host_submits) {
     }
     EXPECT(engine_check_picture(&engine));
     report(device, world, view, scene);
+    check_answers(world, view);
 
     EXPECT(pluvia_set(world, "rain.intensty", "3") == PLUVIA_BAD_SETTING);
     EXPECT(pluvia_simulate(world, NULL, NULL, NULL) == PLUVIA_INVALID_ARGUMENT);

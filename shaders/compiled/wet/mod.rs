@@ -3,7 +3,7 @@
 /// `wet/carry.comp`
 pub mod carry {
     plain_struct! { Passenger, 112 bytes, pub scene_from_box: [glam::Vec4; 3], pub scene_from_old_box: [glam::Vec4; 3], pub source: u32, pub body: u32, pub is_new: u32, pub _pad108: [u32; 1] }
-    plain_struct! { Constants, 20 bytes, pub kept: glam::Vec2, pub gained: glam::Vec2, pub has_history: u32 }
+    plain_struct! { Constants, 24 bytes, pub kept: glam::Vec2, pub gained: glam::Vec2, pub has_history: u32, pub surveys: u32 }
     bindings! {
         "wet/carry", "wet/carry.comp.spv", [8, 8, 1], Constants,
         { pub passengers: &'a pluvia_gpu::Buffer<crate::wet::carry::Passenger>, pub state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub shower: crate::wet::shower::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub trace: crate::sources::trace::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a>, pub rise: crate::waves::rise::Resources<'a> },
@@ -57,9 +57,9 @@ pub mod fade_rings {
 /// `wet/gbuffer.comp`
 pub mod gbuffer {
     bindings! {
-        "wet/gbuffer", "wet/gbuffer.comp.spv", [8, 8, 1], (),
-        { pub depth: &'a pluvia_gpu::Image, pub facets: &'a pluvia_gpu::Image, pub dry_albedo: &'a pluvia_gpu::Image, pub dry_normal: &'a pluvia_gpu::Image, pub dry_material: &'a pluvia_gpu::Image, pub albedo: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub material: &'a pluvia_gpu::Image, pub water_out: &'a pluvia_gpu::Image, pub bottoms: &'a pluvia_gpu::Image, pub gbuffer_layout: crate::wet::gbuffer_layout::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.facets); set.sampled_image(2, self.dry_albedo); set.sampled_image(3, self.dry_normal); set.sampled_image(4, self.dry_material); set.storage_image(5, pluvia_gpu::Access::Write, self.albedo); set.storage_image(6, pluvia_gpu::Access::Write, self.normal); set.storage_image(7, pluvia_gpu::Access::Write, self.material); set.storage_image(8, pluvia_gpu::Access::Write, self.water_out); set.storage_image(9, pluvia_gpu::Access::Write, self.bottoms); self.gbuffer_layout.describe(set); self.wet_inputs.describe(set); }
+        "wet/gbuffer", "wet/gbuffer.comp.spv", [16, 8, 1], (),
+        { pub weather: &'a pluvia_gpu::Uniform<'a, crate::include::wet_inputs::PluviaWet>, pub depth: &'a pluvia_gpu::Image, pub facets: &'a pluvia_gpu::Image, pub dry_albedo: &'a pluvia_gpu::Image, pub dry_normal: &'a pluvia_gpu::Image, pub dry_material: &'a pluvia_gpu::Image, pub albedo: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub material: &'a pluvia_gpu::Image, pub water_out: &'a pluvia_gpu::Image, pub bottoms: &'a pluvia_gpu::Image, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub gbuffer_layout: crate::wet::gbuffer_layout::Resources<'a> },
+        |self, set| { set.uniform(10, self.weather); set.sampled_image(0, self.depth); set.sampled_image(1, self.facets); set.sampled_image(2, self.dry_albedo); set.sampled_image(3, self.dry_normal); set.sampled_image(4, self.dry_material); set.storage_image(5, pluvia_gpu::Access::Write, self.albedo); set.storage_image(6, pluvia_gpu::Access::Write, self.normal); set.storage_image(7, pluvia_gpu::Access::Write, self.material); set.storage_image(8, pluvia_gpu::Access::Write, self.water_out); set.storage_image(9, pluvia_gpu::Access::Write, self.bottoms); self.wet_inputs.describe(set); self.gbuffer_layout.describe(set); }
     }
 }
 

@@ -23,8 +23,8 @@ groups! {
         update_step: f32 = 1.0, 0 to 50 "m";
         /// Whether what moves shelters the ground.
         moving_objects: bool = true;
-        /// Tiles of 8 by 8 columns that a step redraws for moved objects and changed wind. New strips never wait.
-        tiles_per_step: u32 = 64, 1 to 32_768 "";
+        /// Tiles of 8 by 8 columns that a step redraws for moved objects and changed wind, at most every 60 ms. New strips never wait.
+        tiles_per_step: u32 = 256, 1 to 32_768 "";
         /// Rays that find how exposed each floor is.
         rays: u32 = 8, 1 to 64 "";
         /// How far rain strays in under a roof, for each metre of its height.

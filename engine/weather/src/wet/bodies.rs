@@ -61,7 +61,8 @@ impl Bodies {
             let Aabb { min, max } = Aabb::new(Vec3::ZERO, Vec3::ONE).transformed(scene_from_box);
             let [low, high] = [min, max].map(|corner| cell(corner).clamp(Vec2::ZERO, last).as_uvec2());
             for (x, z) in (low.y..=high.y).flat_map(|z| (low.x..=high.x).map(move |x| (x, z))) {
-                wet.body_cells[(z * PLUVIA_BODY_CELLS + x) as usize] |= 1 << body;
+                let index = (z * PLUVIA_BODY_CELLS + x) as usize;
+                wet.body_cells[index / 4][index % 4] |= 1 << body;
             }
             self.passengers.push(Passenger {
                 scene_from_box: rows(scene_from_box),

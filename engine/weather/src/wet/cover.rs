@@ -25,6 +25,9 @@ const DATUM_LEASH: f64 = 1500.0;
 /// The rain shadow of something that moves is followed this many metres down.
 const LONGEST_MOVING_SHADOW: f32 = 15.0;
 
+/// Wetness lags its cause by seconds, so changes are looked at no more often than this many seconds apart.
+const REDRAW_INTERVAL: f32 = 0.06;
+
 pub struct Cover {
     settings: CoverSettings,
     pub baked: Option<Arc<CoverFile>>,
@@ -36,6 +39,9 @@ pub struct Cover {
     /// Whether a tile was drawn with no rain, when no wall gains any exposure.
     drawn_dry: bool,
     step: u64,
+    since_redrawn: f32,
+    /// Whether this step looks at what has changed.
+    pub redraws: bool,
     pub jobs: Vec<Job>,
 }
 
@@ -58,6 +64,8 @@ impl Cover {
             shower: shower(settings),
             drawn_dry: false,
             step: 0,
+            since_redrawn: 0.0,
+            redraws: true,
             jobs: vec![],
         }
     }
@@ -87,8 +95,10 @@ impl Cover {
     }
 
     /// Follows the view, the sources and the wind, and lists this step's jobs.
-    pub fn plan(&mut self, stance: &Stance, placement: &Placement, settings: &Settings) {
+    pub fn plan(&mut self, stance: &Stance, placement: &Placement, seconds: f32, settings: &Settings) {
         self.step += 1;
+        self.redraws = seconds == 0.0 || self.since_redrawn + seconds >= REDRAW_INTERVAL;
+        self.since_redrawn = if self.redraws { 0.0 } else { self.since_redrawn + seconds };
         self.jobs.clear();
         self.near.follow(stance.eye.xz());
         let (raining, now) = (settings.rain.intensity > 0.0, shower(settings));
@@ -122,7 +132,7 @@ impl Cover {
                 }
             }
         }
-        self.list_jobs(stance, settings.cover.tiles_per_step as usize);
+        self.list_jobs(stance, if self.redraws { settings.cover.tiles_per_step as usize } else { 0 });
         self.drawn_dry |= !raining && self.step > 1 && !self.jobs.is_empty();
     }
 
@@ -131,7 +141,11 @@ impl Cover {
         let mut due = Vec::new();
         for (is_far, window) in [(false, Some(&self.near)), (true, self.far.as_ref())] {
             let Some(window) = window else { continue };
-            let tiles = window.due.iter().enumerate().filter(|(_, due)| **due != Due::Never);
+            let tiles = window
+                .due
+                .iter()
+                .enumerate()
+                .filter(|(_, due)| **due == Due::Fresh || (budget > 0 && **due != Due::Never));
             due.extend(tiles.map(|(index, &due)| (due, is_far, window.distance(index, stance.eye.xz()) as u32, index)));
         }
         due.sort_unstable();

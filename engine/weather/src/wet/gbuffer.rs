@@ -200,7 +200,7 @@ impl Wet {
         };
         let (gbuffer_layout, threads) =
             (layout::Resources { screen: &commands.uniform(&screen) }, area.size.extend(1).into());
-        let &GBuffer { albedo, normal, material, .. } = host;
+        let (&GBuffer { albedo, normal, material, .. }, weather) = (host, &commands.uniform(&*self.latest));
         commands
             .pass(gbuffer::Bindings {
                 depth,
@@ -213,6 +213,7 @@ impl Wet {
                 material,
                 water_out: host.water.unwrap_or(albedo),
                 bottoms,
+                weather,
                 gbuffer_layout,
                 wet_inputs: self.inputs(self.half()),
             })

@@ -53,6 +53,7 @@ pub(crate) struct Wet {
     step: u64,
     origin: DVec3,
     weather: [Buffer<PluviaWet>; 2],
+    latest: Box<PluviaWet>,
     state: [Buffer<UVec4>; 2],
     patterns: Image,
     jobs: Buffer<tiles::Job>,
@@ -91,6 +92,7 @@ impl Wet {
         }
         *slot = Some(Self {
             weather: [weather()?, weather()?],
+            latest: Box::default(),
             patterns: patterns::upload(commands)?,
             jobs: Buffer::new(device, "wet/jobs", 0)?,
             repeats: Buffer::new(device, "wet/repeats", 0)?,
@@ -119,7 +121,7 @@ impl Wet {
         (self.step, self.origin) = (self.step + 1, stance.origin);
         let drawn = self.cover.jobs.iter().map(|job| job.first).collect::<Vec<_>>();
         self.repeat_count = drawn.len() as u32;
-        self.cover.plan(stance, placement, moment.settings);
+        self.cover.plan(stance, placement, moment.seconds, moment.settings);
         self.changed_since_draining |= !self.cover.jobs.is_empty();
         let (mut weather, memory) =
             (looks::weather(moment, stance, &self.cover), BODY_MEMORY * f64::from(moment.settings.wet.drying_time));
@@ -131,6 +133,7 @@ impl Wet {
         commands.write(&self.jobs, 0, &self.cover.jobs);
         commands.write(&self.passengers, 0, &self.bodies.passengers);
         commands.write(&self.weather[self.half()], 0, &[weather]);
+        *self.latest = weather;
         Ok(())
     }
 
@@ -168,7 +171,12 @@ impl Wet {
         let [kept, gained] = [moment.loads.kept, moment.loads.gained].map(|load| load.xy().as_vec2());
         commands
             .pass(carry::Bindings { passengers: &self.passengers, state, shower, wet_inputs, trace, geometry, rise })
-            .constants(carry::Constants { kept, gained, has_history: (self.step > 1).into() })
+            .constants(carry::Constants {
+                kept,
+                gained,
+                has_history: (self.step > 1).into(),
+                surveys: self.cover.redraws.into(),
+            })
             .dispatch_groups([self.bodies.passengers.len() as u32, 6, 1]);
     }
 

@@ -123,9 +123,8 @@ impl Window {
             wrap: self.first.rem_euclid(I64Vec2::splat(self.side)).as_uvec2() * PLUVIA_TILE,
             first: self.first_entry,
             reach,
-            centre,
+            centre: centre.extend(0.0).xzy(),
             fade,
-            ..PluviaWindow::default()
         }
     }
 
