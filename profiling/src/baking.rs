@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use crate::report::{Row, Samples};
-use crate::{Bench, scenes};
+use crate::{Bench, aquarium, scenes};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -39,6 +39,7 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     }
     let mut runner = Runner::new(&bench.device)?;
     for _ in 0..if bench.device.capabilities().software { 1 } else { 15 } {
+        aquarium::wake(bench)?;
         runner.bake(&layout, IVec3::ZERO)?;
         gpu.add(runner.compute_stream().pass_times(), &[""]);
     }

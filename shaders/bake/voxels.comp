@@ -57,7 +57,6 @@ const float ROUNDING = 0.9995;
 const float LARGEST_HALF = 65504.0;
 
 shared float distances[SIDE * SIDE * SIDE];
-shared uint nearing, corners_inside;
 
 float squared(vec3 v) {
     return dot(v, v);
@@ -154,23 +153,7 @@ bool is_inside(vec3 point) {
 void main() {
     uvec3 place = gl_GlobalInvocationID + uvec3(0, 0, first_layer);
     uint thread = gl_LocalInvocationIndex;
-    if (thread == 0) nearing = corners_inside = 0;
-    barrier();
-    float distance = distance_to_surface(vec3(place));
-    if (distance < 1.0) nearing = 1;
-    barrier();
-    // Where no surface passes through the cube and its corners agree, they answer for all of it.
-    uvec3 corner = place - gl_LocalInvocationID + (SIDE - 1) * (uvec3(thread, thread >> 1, thread >> 2) & 1);
-    bool inside = false;
-    for (uint round = nearing; round < 2; round++) {
-        if (round == 1 || thread < 8) inside = is_inside(vec3(round == 1 ? place : corner));
-        if (round == 1) break;
-        if (inside) atomicAdd(corners_inside, 1);
-        barrier();
-        inside = corners_inside == 8;
-        if (corners_inside % 8 == 0) break;
-    }
-    distances[thread] = min(distance * voxel, LARGEST_HALF) * (inside ? -1.0 : 1.0);
+    distances[thread] = min(distance_to_surface(vec3(place)) * voxel, LARGEST_HALF) * (is_inside(vec3(place)) ? -1.0 : 1.0);
     barrier();
     uint index = (place.z * resolution + place.y) * resolution + place.x;
     if (thread % 2 == 0) halves[index / 2] = packHalf2x16(vec2(distances[thread], distances[thread + 1]));

@@ -191,6 +191,8 @@ fn a_wet_crate_stays_wet_indoors(device: &Device) -> Result<(), Lacks> {
     }
     rig.run(7.0, 10);
     assert!(rig.soak(DVec3::Y) > 0.9 && rig.soak(dvec3(1.0, 0.0, 1.0)) == 0.0);
+    rig.set("cover.update_step=2; cover.moving_objects=false");
+    assert!(rig.soak(DVec3::Y) > 0.9);
     rig.set("wet.time_scale=1000");
     rig.run(1.0, 4);
     assert!(rig.soak(DVec3::Y) < 0.05);
@@ -275,6 +277,15 @@ fn baked_cover_equals_real_time_cover_and_draws_nothing(device: &Device) -> Resu
     }
     played.add_mesh(sheet([5.0; 2], [6.0; 2], 1.0));
     assert!(played.world.stale_cover().unwrap().contains("added"));
+
+    // A tower's long lee is in the map too, and a world takes up a file that has been baked again.
+    scene.nodes[1].world_from_model = DAffine3::from_translation(DVec3::Y * 40.0);
+    played.set("rain.wind=[3, 0, 0]");
+    BakedCover::bake(device, &scene, played.world.settings()).unwrap().save(&file).unwrap();
+    played.set("");
+    let lee: Vec<_> = (15..35).map(|x| WetQuery::new(DVec3::X * f64::from(x))).collect();
+    let open = played.soak(DVec3::Z * 20.0);
+    assert!(played.ask(&lee).iter().any(|answer| answer.soak < open - 0.02));
     Ok(())
 }
 

@@ -26,8 +26,10 @@ pub struct CoverFile {
     pub first_tile: I64Vec2,
     /// The height that its floors are measured from.
     pub datum: f64,
-    /// The way upwind, for each metre of rise, of the rain that it was baked for.
-    pub slant: Vec2,
+    /// The wind that it was baked for, along x and z, in metres a second.
+    pub wind: Vec2,
+    /// How far rain strayed in under a roof, for each metre of its height.
+    pub edge: f32,
     /// A fingerprint of each source that it was baked from.
     pub sources: Vec<u64>,
     /// The same for those that were left out because they move.
@@ -42,11 +44,11 @@ struct Header {
     first_tile: I64Vec2,
     spacing: f64,
     datum: f64,
-    slant: Vec2,
+    wind: Vec2,
     resolution: u32,
     sources: u32,
     left_out: u32,
-    reserved: u32,
+    edge: f32,
 }
 
 impl CoverFile {
@@ -55,9 +57,9 @@ impl CoverFile {
 
     /// Writes the file, which appears whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let &Self { resolution, spacing, first_tile, datum, slant, .. } = self;
+        let &Self { resolution, spacing, first_tile, datum, wind, edge, .. } = self;
         let (sources, left_out) = (self.sources.len() as u32, self.left_out.len() as u32);
-        let header = Header { first_tile, spacing, datum, slant, resolution, sources, left_out, reserved: 0 };
+        let header = Header { first_tile, spacing, datum, wind, resolution, sources, left_out, edge };
         write_atomically(path, |out| {
             out.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
             let mut packed = zstd::Encoder::new(out, 3)?;
@@ -91,13 +93,13 @@ impl CoverFile {
             (&mut plain).take(length as u64).read_to_end(&mut bytes)?;
             if bytes.len() == length { Ok(bytes) } else { Err(std::io::Error::other("cut short")) }
         };
-        let Header { first_tile, spacing, datum, slant, resolution, sources, left_out, .. } =
+        let Header { first_tile, spacing, datum, wind, resolution, sources, left_out, edge } =
             pod_read_unaligned(&read(size_of::<Header>())?);
         let sound = (8..=Self::MOST_COLUMNS).contains(&resolution)
             && resolution.is_multiple_of(8)
             && (1e-3..1e4).contains(&spacing)
             && datum.is_finite()
-            && slant.is_finite()
+            && wind.is_finite()
             && first_tile.as_dvec2().abs().max_element() < 1e15
             && sources.max(left_out) as usize <= limits::NODES;
         if !sound {
@@ -110,7 +112,7 @@ impl CoverFile {
         if plain.read(&mut [0])? != 0 {
             return Err("it is too long".into());
         }
-        Ok(Self { resolution, spacing, first_tile, datum, slant, sources, left_out, entries })
+        Ok(Self { resolution, spacing, first_tile, datum, wind, edge, sources, left_out, entries })
     }
 }
 

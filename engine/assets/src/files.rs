@@ -9,7 +9,7 @@ use crate::{Error, Result};
 /// The file that a name in another file refers to, as it would on Windows, where many such files are made: with either
 /// slash, in any letter case. A name with a drive letter that leads nowhere is looked for in `folder`.
 pub(crate) fn locate(folder: &Path, name: &str) -> PathBuf {
-    let name = name.replace('\\', "/");
+    let name = if folder.join(name).exists() { name } else { name.trim() }.replace('\\', "/");
     let exact = folder.join(&name);
     if exact.exists() {
         return exact;

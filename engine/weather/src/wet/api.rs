@@ -48,7 +48,7 @@ impl World {
         Ok(true)
     }
 
-    /// Asks how exposed, wet and sheltered some places are after the next step.
+    /// Asks how exposed, wet and sheltered some places are after the next step that has `wet.enabled`.
     pub fn ask_wetness(&mut self, view: ViewId, queries: &[WetQuery]) -> Result<()> {
         require(self.settings.wet.enabled, "wet.enabled", "is false, so no query would be answered")?;
         let in_world = |query: &WetQuery| WetQuery {
@@ -89,7 +89,8 @@ impl World {
         self.volumes.remove(volume, &mut self.sources)
     }
 
-    /// Why the file in `cover.file` no longer fits the sources or the wind, if it does not. The first step that plays it
+    /// Why the file in `cover.file` no longer fits the sources or the wind, if it does not. Once it is baked again,
+    /// [`set_settings`](Self::set_settings) takes it up. The first step that plays it
     /// gives the same reason as a `tracing` warning. Drops still stop at every source; only wetness is wrong.
     pub fn stale_cover(&self) -> Option<&'static str> {
         self.playback.as_ref()?.cover.mismatch(&self.sources, &self.settings)

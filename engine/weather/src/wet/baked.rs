@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use glam::{DAffine3, Vec3, Vec3Swizzles};
 use pluvia_assets::{Aabb, CoverFile, Scene, SourcePlan, Surface};
 use pluvia_gpu::{Device, Readback};
 
 use super::CoverVolume;
-use super::cover::{SLANT_TOLERANCE, median_slant, shower};
+use super::cover::{median_slant, shower};
 use crate::error::require;
 use crate::scene::source;
 use crate::sources::Sources;
@@ -17,8 +18,10 @@ use crate::{Error, Result, Runner, Settings, Step, Tracking, World, WorldOptions
 
 /// Metres between columns, until a map has its most.
 const SPACING: f32 = 0.25;
-/// The map reaches this many metres past what shelters, for the dry ground in its lee.
-const MARGIN: f32 = 12.0;
+/// The map reaches this many metres past what shelters and its rain shadow.
+const MARGIN: f32 = 8.0;
+/// A map fits winds that are within this many metres a second of its own.
+const WIND_TOLERANCE: f32 = 0.5;
 
 /// Where rain reaches in a scene whose roofs stand still, in one wind. Name its file in `cover.file` to play it.
 #[derive(Clone, Debug)]
@@ -26,7 +29,7 @@ pub struct BakedCover(pub(crate) Arc<CoverFile>);
 
 impl BakedCover {
     /// Draws the map of all in a scene that no animation moves, with the real-time passes. Its columns are 25 cm
-    /// apart, or farther in a scene over 230 m across; ground that reaches beyond all else is not counted in that.
+    /// apart, or farther where it is over 250 m across; ground that reaches beyond all else is not counted in that.
     pub fn bake(device: &Device, scene: &Scene, settings: &Settings) -> Result<Self> {
         let options = WorldOptions { worker_threads: Some(0), ..WorldOptions::default() };
         let (mut world, mut runner) = (World::new(device, options)?, Runner::new(device)?);
@@ -57,7 +60,11 @@ impl BakedCover {
         let bounds = if sheltering.is_empty() { all } else { sheltering };
         require(!bounds.is_empty(), "the scene", "has nothing that stands still and stops rain")?;
 
-        let (mut surveying, width) = (settings.clone(), bounds.size().xz().max_element() + 2.0 * MARGIN);
+        // Small drops and gusts carry it about twice as far as the median drop does.
+        let (shower, height) = (shower(settings), bounds.max.y - all.min.y);
+        let lee = -2.0 * height * median_slant(&shower).extend(0.0).xzy();
+        let bounds = bounds.union(Aabb::new(bounds.min + lee, bounds.max + lee)).grown(MARGIN + height * shower.spread);
+        let (mut surveying, width) = (settings.clone(), bounds.size().xz().max_element());
         let cover = &mut surveying.cover;
         require(width < 90_000.0, "the scene", "is over 90 km across, which is too large for a baked cover")?;
         cover.near_resolution = ((width / SPACING) as u32 + 16).next_multiple_of(8).min(CoverFile::MOST_COLUMNS);
@@ -82,7 +89,7 @@ impl BakedCover {
         file.entries = readback.take().ok_or_else(lost)?.split_off(near.entries().start as usize);
         (file.resolution, file.spacing, file.first_tile) =
             ((file.entries.len() as u32 / 4).isqrt(), near.spacing, near.first);
-        (file.datum, file.slant) = (wet.cover.datum, median_slant(&wet.cover.shower));
+        (file.datum, file.wind, file.edge) = (wet.cover.datum, settings.rain.wind.xz(), settings.cover.edge);
         (file.sources, file.left_out) = (sources, left_out.fingerprints().map(|found| found.0).collect());
         Ok(Self(file.into()))
     }
@@ -121,10 +128,10 @@ impl BakedCover {
             Some("something that it was baked from has moved, changed or gone")
         } else if sources.fingerprints().any(|(source, has_moved)| !has_moved && !known.contains(&source)) {
             Some("something has been added since it was baked")
-        } else if settings.rain.intensity > 0.0
-            && median_slant(&shower(settings)).distance(self.0.slant) > 3.0 * SLANT_TOLERANCE
-        {
+        } else if settings.rain.wind.xz().distance(self.0.wind) > WIND_TOLERANCE {
             Some("it was baked for another wind")
+        } else if settings.cover.edge != self.0.edge {
+            Some("it was baked with another cover.edge")
         } else {
             None
         }
@@ -148,18 +155,22 @@ fn moves(plan: &SourcePlan, scene: &Scene, posed: &Scene) -> bool {
 
 /// The file that a world plays.
 pub struct Playback {
-    pub path: PathBuf,
+    path: PathBuf,
+    modified: Option<SystemTime>,
     pub cover: BakedCover,
     /// Whether a step has compared it with the sources.
     pub checked: bool,
 }
 
 impl Playback {
-    /// Keeps the file that is open, if it is still the one that is named.
+    /// Keeps the file that is open, if it is still the one that is named and has not been written since.
     pub fn open(path: Option<&Path>, open: Option<&Self>) -> Result<Option<Self>> {
         let Some(path) = path else { return Ok(None) };
-        let open = open.filter(|open| open.path == path).map(|open| Ok((open.cover.clone(), open.checked)));
+        let modified = path.metadata().and_then(|file| file.modified()).ok();
+        let open = open
+            .filter(|open| open.path == path && (modified.is_none() || open.modified == modified))
+            .map(|open| Ok((open.cover.clone(), open.checked)));
         let (cover, checked) = open.unwrap_or_else(|| BakedCover::load(path).map(|cover| (cover, false)))?;
-        Ok(Some(Self { path: path.into(), cover, checked }))
+        Ok(Some(Self { path: path.into(), modified, cover, checked }))
     }
 }

@@ -19,7 +19,7 @@ use crate::view::Stance;
 /// The rings and the bodies come first in the state.
 const FIRST_TILE_ENTRY: u32 = PLUVIA_RING_CELLS * PLUVIA_RING_CELLS + PLUVIA_BODIES * PLUVIA_BODY_ENTRIES;
 /// The map is drawn again once the rain's slant has changed by this much.
-pub const SLANT_TOLERANCE: f32 = 0.03;
+const SLANT_TOLERANCE: f32 = 0.03;
 /// Heights are measured from where the view first was, until it is this many metres higher or lower.
 const DATUM_LEASH: f64 = 1500.0;
 /// The rain shadow of something that moves is followed this many metres down.
@@ -35,7 +35,9 @@ pub struct Cover {
     pub far: Option<Window>,
     /// The world height that stored heights are measured from.
     pub datum: f64,
+    /// The rain that the map is drawn for, and that of this step.
     pub shower: Shower,
+    pub present: Shower,
     /// Whether a tile was drawn with no rain, when no wall gains any exposure.
     drawn_dry: bool,
     step: u64,
@@ -48,11 +50,11 @@ pub struct Cover {
 impl Cover {
     pub fn new(settings: &Settings, baked: Option<Arc<CoverFile>>, stance: &Stance) -> Self {
         let cover = &settings.cover;
-        let near = Window::new(cover.near_distance, cover.near_resolution, cover.update_step, FIRST_TILE_ENTRY);
+        let near = Window::new(cover.near_distance, cover.near_resolution, FIRST_TILE_ENTRY);
         let far = match &baked {
             Some(file) => Some(Window::fixed(file.spacing, file.resolution, file.first_tile, FIRST_TILE_ENTRY)),
             None => (cover.far_distance > cover.near_distance)
-                .then(|| Window::new(cover.far_distance, cover.far_resolution, cover.update_step, near.entries().end)),
+                .then(|| Window::new(cover.far_distance, cover.far_resolution, near.entries().end)),
         };
         let datum = baked.as_ref().map_or(stance.eye.y.round(), |file| file.datum);
         Self {
@@ -62,6 +64,7 @@ impl Cover {
             far,
             datum,
             shower: shower(settings),
+            present: shower(settings),
             drawn_dry: false,
             step: 0,
             since_redrawn: 0.0,
@@ -71,8 +74,8 @@ impl Cover {
     }
 
     pub fn is_made_for(&self, settings: &CoverSettings, baked: Option<&Arc<CoverFile>>, stance: &Stance) -> bool {
-        let CoverSettings { tiles_per_step, rays, edge, .. } = self.settings;
-        self.settings == CoverSettings { tiles_per_step, rays, edge, ..settings.clone() }
+        let grids = |of: &CoverSettings| (of.near_distance, of.near_resolution, of.far_distance, of.far_resolution);
+        grids(&self.settings) == grids(settings)
             && self.baked.as_ref().map(Arc::as_ptr) == baked.map(Arc::as_ptr)
             && (baked.is_some() || (stance.eye.y - self.datum).abs() < DATUM_LEASH)
     }
@@ -100,19 +103,22 @@ impl Cover {
         self.redraws = seconds == 0.0 || self.since_redrawn + seconds >= REDRAW_INTERVAL;
         self.since_redrawn = if self.redraws { 0.0 } else { self.since_redrawn + seconds };
         self.jobs.clear();
-        self.near.follow(stance.eye.xz());
-        let (raining, now) = (settings.rain.intensity > 0.0, shower(settings));
-        let turned = raining && (median_slant(&now) - median_slant(&self.shower)).length() > SLANT_TOLERANCE;
-        let refined = (self.settings.rays, self.settings.edge) != (settings.cover.rays, settings.cover.edge);
+        self.near.follow(stance.eye.xz(), settings.cover.update_step);
+        let raining = settings.rain.intensity > 0.0;
+        self.present = shower(settings);
+        let [drawn, now] = [&self.shower, &self.present].map(|shower| shower.slants[SLANTS as usize / 2]);
+        let turned = raining && drawn.distance(now) > SLANT_TOLERANCE;
+        let method = |of: &CoverSettings| (of.rays, of.edge, of.moving_objects);
+        let refined = method(&self.settings) != method(&settings.cover);
         let outdated = turned || refined || (raining && std::mem::take(&mut self.drawn_dry));
         if outdated {
-            (self.shower, self.settings) = (now, settings.cover.clone());
+            (self.shower, self.settings) = (self.present, settings.cover.clone());
         }
         if self.baked.is_some() {
             return;
         }
 
-        self.far.iter_mut().for_each(|far| far.follow(stance.eye.xz()));
+        self.far.iter_mut().for_each(|far| far.follow(stance.eye.xz(), settings.cover.update_step));
         // When the origin moves, the sources' changes in that step are not listed.
         if outdated || placement.changes().is_none() {
             self.far.iter_mut().chain([&mut self.near]).for_each(|window| window.mark_all(Due::Wind(self.step)));

@@ -16,6 +16,8 @@ const STATED_INTENSITY: f64 = 10.0;
 const FALL_SPEED: f64 = 6.5;
 /// Eddies bring a wall this share of what falls on the ground, whatever way it faces.
 const EDDIES: f64 = 0.015;
+/// The cover map keeps differences of loads as half floats.
+const MOST: f64 = 30_000.0;
 /// Seconds in which rivulets run dry.
 const RUNOFF_TIME: f64 = 8.0;
 
@@ -61,7 +63,8 @@ impl Loads {
     fn rain(&mut self, seconds: f64, intensity: f32, settings: &Settings) {
         let (times, rain) = (time_constants(settings), f64::from(intensity) / STATED_INTENSITY);
         let (wetting, filling) = (f64::from(settings.wet.wetting_time), f64::from(settings.puddles.filling_time));
-        let settled = rain * times / dvec4(wetting, 1.4 * wetting, filling, 2.0 * RUNOFF_TIME);
+        let settled =
+            (rain * times / dvec4(wetting, 1.4 * wetting, filling, 2.0 * RUNOFF_TIME)).min(DVec4::splat(MOST));
         self.kept = (-seconds / times).exp();
         self.gained = settled * (1.0 - self.kept);
         self.ground = self.ground * self.kept + self.gained;

@@ -111,7 +111,7 @@ impl Queries {
         answers.reserve(fresh.len())?;
         commands.write(questions, 0, &fresh);
         let (Surroundings { geometry, trace, rise, .. }, wet_inputs) = (surroundings, wet.inputs(wet.half()));
-        let shower = shower::Resources { shower: &commands.uniform(&wet.cover.shower) };
+        let shower = shower::Resources { shower: &commands.uniform(&wet.cover.present) };
         commands
             .pass(query::Bindings { questions, answers, shower, wet_inputs, trace, geometry, rise })
             .dispatch_groups([fresh.len() as u32, 1, 1]);

@@ -37,11 +37,8 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn new(distance: f32, resolution: u32, update_step: f32, first_entry: u32) -> Self {
-        let spacing = f64::from(distance) / f64::from(resolution);
-        // Over a half, the window does not flip back at once.
-        let leash = (f64::from(update_step.min(distance / 8.0)) / (spacing * f64::from(PLUVIA_TILE))).max(0.6);
-        Self { leash, ..Self::fixed(spacing, resolution, I64Vec2::splat(i64::MAX / 2), first_entry) }
+    pub fn new(distance: f32, resolution: u32, first_entry: u32) -> Self {
+        Self::fixed(f64::from(distance) / f64::from(resolution), resolution, I64Vec2::splat(i64::MAX / 2), first_entry)
     }
 
     /// One that is never followed or drawn.
@@ -55,7 +52,9 @@ impl Window {
     }
 
     /// Moves with the eye. Tiles that stand for a new place are fresh.
-    pub fn follow(&mut self, eye: DVec2) {
+    pub fn follow(&mut self, eye: DVec2, update_step: f32) {
+        // Over a half, the window does not flip back at once.
+        self.leash = (f64::from(update_step) / self.tile_size()).min(self.side as f64 / 8.0).max(0.6);
         let (wanted, old) = (eye / self.tile_size() - self.side as f64 / 2.0, self.first);
         let strayed = (wanted - old.as_dvec2()).abs().cmpgt(DVec2::splat(self.leash));
         self.first = I64Vec2::select(strayed, wanted.round().as_i64vec2(), old);
@@ -159,13 +158,13 @@ mod tests {
 
         #[test]
         fn exactly_the_tiles_that_change_place_are_fresh(walk in prop::collection::vec(prop::array::uniform2(-9.0..9.0f64), 1..12)) {
-            let (mut window, mut eye) = (Window::new(12.0, 48, 1.0, 0), DVec2::splat(1e6));
-            window.follow(eye);
+            let (mut window, mut eye) = (Window::new(12.0, 48, 0), DVec2::splat(1e6));
+            window.follow(eye, 1.0);
             for stride in walk {
                 let before: Vec<_> = (0..window.due.len()).map(|index| window.place(index)).collect();
                 window.due.fill(Due::Never);
                 eye += DVec2::from(stride);
-                window.follow(eye);
+                window.follow(eye, 1.0);
                 for (index, place) in before.into_iter().enumerate() {
                     prop_assert_eq!(window.due[index] == Due::Fresh, window.place(index) != place);
                 }
