@@ -278,14 +278,13 @@ fn baked_cover_equals_real_time_cover_and_draws_nothing(device: &Device) -> Resu
     played.add_mesh(sheet([5.0; 2], [6.0; 2], 1.0));
     assert!(played.world.stale_cover().unwrap().contains("added"));
 
-    // A tower's long lee is in the map too, and a world takes up a file that has been baked again.
-    scene.nodes[1].world_from_model = DAffine3::from_translation(DVec3::Y * 40.0);
+    // A high roof's long lee is in the map too, and a world takes up a file that has been baked again.
+    scene.nodes[1].world_from_model = DAffine3::from_scale(dvec3(5.0, 16.0, 5.0));
     played.set("rain.wind=[3, 0, 0]");
     BakedCover::bake(device, &scene, played.world.settings()).unwrap().save(&file).unwrap();
     played.set("");
-    let lee: Vec<_> = (15..35).map(|x| WetQuery::new(DVec3::X * f64::from(x))).collect();
-    let open = played.soak(DVec3::Z * 20.0);
-    assert!(played.ask(&lee).iter().any(|answer| answer.soak < open - 0.02));
+    let lee: Vec<_> = (24..30).map(|x| WetQuery::new(DVec3::X * f64::from(x))).collect();
+    assert!(played.ask(&lee).iter().any(|answer| answer.soak < 0.5) && played.soak(DVec3::Z * 20.0) > 0.9);
     Ok(())
 }
 
