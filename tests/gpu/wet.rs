@@ -280,7 +280,7 @@ fn baked_cover_equals_real_time_cover_and_draws_nothing(device: &Device) -> Resu
 
     // A high roof's long lee is in the map too, and a world takes up a file that has been baked again.
     scene.nodes[1].world_from_model = DAffine3::from_scale(dvec3(5.0, 16.0, 5.0));
-    played.set("rain.wind=[3, 0, 0]");
+    played.set("rain.wind=[4, 0, 0]; drops.min_diameter=2");
     BakedCover::bake(device, &scene, played.world.settings()).unwrap().save(&file).unwrap();
     played.set("");
     let lee: Vec<_> = (24..30).map(|x| WetQuery::new(DVec3::X * f64::from(x))).collect();
