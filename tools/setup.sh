@@ -1,8 +1,9 @@
 # Installs what building and running Pluvia need on Debian and Ubuntu. demo/run and tests/run source this.
 
-# A C and C++ compiler for a few crates, the Vulkan loader, Mesa's drivers (lavapipe runs with no GPU), and what winit loads.
+# A C and C++ compiler for a few crates, the Vulkan loader, Mesa's drivers (lavapipe runs with no GPU), what winit loads,
+# and the demo's sound and gamepads.
 RUN_PACKAGES=(build-essential pkg-config ca-certificates libvulkan1 mesa-vulkan-drivers
-    libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1)
+    libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1 libasound2-dev libudev-dev)
 
 fail() {
     echo "error: $*" >&2

@@ -21,7 +21,9 @@ Controls:
   Click, then mouse   Look around; so do the arrow keys. Escape frees the pointer
   W A S D, Shift      Move, and hurry
   Space, C            Jump; in flight, rise and sink
-  F                   Walk or fly
+  F, V                Walk or fly; first person or orbit
+  R, E                In the town: start the errand; open or furl the umbrella
+  Tab                 The inspector
   F10                 Capture a frame, under RenderDoc
   F11                 Fill the screen
   Drop a file         Open that scene";
@@ -30,17 +32,41 @@ Controls:
 #[derive(clap::Parser)]
 #[command(version, after_help = CONTROLS)]
 pub struct Arguments {
-    /// A .gltf, .glb or .obj model, or a .toml scene file [default: a generated town square]
+    /// A .gltf, .glb or .obj model, or a .toml scene file [default: a generated harbour town, with a game in it]
     pub scene: Option<PathBuf>,
 
     /// Open no window: step at 60 Hz, then print the GPU's time for each pass
     #[arg(long)]
     pub headless: bool,
 
-    /// Frames to draw when headless
-    #[arg(long, value_name = "N", default_value_t = 30, requires = "headless")]
+    /// Frames to draw when headless [default: 30, or the whole tour]
+    #[arg(long, value_name = "N", requires = "headless")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
-    pub frames: u32,
+    frames: Option<u32>,
+
+    /// Fly through the town's best views and weathers
+    #[arg(long, conflicts_with_all = ["scene", "camera", "look_at"])]
+    pub tour: bool,
+
+    /// Save headless frames in this folder, as 00001.png and on
+    #[arg(long, value_name = "DIR", requires = "headless")]
+    pub save_frames: Option<PathBuf>,
+
+    /// Save only one frame in this many
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "save_frames", value_parser = clap::value_parser!(u32).range(1..))]
+    pub every: u32,
+
+    /// Start with the inspector open
+    #[arg(long)]
+    pub inspector: bool,
+
+    /// Play no sound
+    #[arg(long)]
+    pub mute: bool,
+
+    /// Write the town into this folder, as town.glb and town.toml, and exit
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["scene", "headless", "tour"])]
+    pub export_scene: Option<PathBuf>,
 
     /// Pixels in the window or the screenshot
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
@@ -103,9 +129,18 @@ impl Arguments {
             let writable = !path.is_dir() && tempfile::tempfile_in(folder).is_ok();
             ensure!(writable, "cannot write {}; name a file in a folder that you can write to", path.display());
         }
-        let reached = !self.headless || self.capture_frame.is_none_or(|frame| frame <= self.frames.into());
+        let reached = !self.headless || self.capture_frame.is_none_or(|frame| frame <= self.frames().into());
         ensure!(reached, "--capture-frame is past the last of the --frames");
         Ok(())
+    }
+
+    pub fn frames(&self) -> u32 {
+        self.frames.unwrap_or(if self.tour { (crate::tour::SECONDS * 60.0) as u32 } else { 30 })
+    }
+
+    /// The quality that the town is generated for, which is before any device is open.
+    pub fn town_quality(&self) -> Quality {
+        self.quality.unwrap_or(Quality::High)
     }
 
     pub fn quality(&self, device: &Device) -> Quality {

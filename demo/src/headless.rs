@@ -12,8 +12,11 @@ use pluvia::gpu::{Device, Instance, PassTime, Readback, Region};
 
 use crate::arguments::Arguments;
 use crate::eye::Eye;
+use crate::game::Game;
+use crate::interface::Interface;
 use crate::show::Show;
 use crate::stage::Stage;
+use crate::tour::Tour;
 
 /// Seconds in a frame.
 const STEP: f32 = 1.0 / 60.0;
@@ -25,20 +28,43 @@ pub fn run(arguments: &Arguments, stage: Stage, eye: Eye) -> Result<Instance> {
     let mut readback = Readback::<[u8; 4]>::new("demo/screenshot");
     let mut step = Step::new(STEP);
     step.wait_for_bakes = true;
-    for frames_left in (0..arguments.frames).rev() {
-        show.advance(eye, step)?;
+    let mut interface = arguments.inspector.then(|| Interface::new(&device)).transpose()?;
+    let (mut tour, game) = (arguments.tour.then(Tour::default), Game::new(show.stage(), eye));
+    if let Some(folder) = &arguments.save_frames {
+        std::fs::create_dir_all(folder).with_context(|| format!("cannot write {}", folder.display()))?;
+    }
+    for frame in 1..=arguments.frames() {
+        let numbered = arguments.save_frames.iter().filter(|_| frame % arguments.every == 0);
+        let last = arguments.screenshot.clone().filter(|_| frame == arguments.frames());
+        let files: Vec<_> = numbered.map(|folder| folder.join(format!("{frame:05}.png"))).chain(last).collect();
+        if let Some(interface) = &mut interface {
+            let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, arguments.size.map(|side| side as f32).into());
+            interface.inspector.open = true;
+            interface.update(
+                egui::RawInput { screen_rect: Some(screen), ..Default::default() },
+                &mut show,
+                Some(&game),
+            );
+        }
+        let eye = match &mut tour {
+            Some(tour) => tour.advance(&mut show, step)?,
+            None => show.advance(eye, eye.position, step).map(|()| eye)?,
+        };
         show.draw(eye, |commands, display| {
-            if frames_left == 0 && arguments.screenshot.is_some() {
+            interface.iter_mut().try_for_each(|interface| interface.paint(commands, display))?;
+            if !files.is_empty() {
                 readback.request_image(commands, display, Region::whole(display), ());
             }
+            Ok(())
         })?;
+        if !files.is_empty() {
+            show.runner().finish()?;
+            let pixels = readback.take().context("a frame did not come back from the GPU")?;
+            files.iter().try_for_each(|file| save(file, arguments.size, &pixels))?;
+        }
     }
     show.finish()?;
 
-    if let Some(path) = &arguments.screenshot {
-        let pixels = readback.take().context("the last frame did not come back from the GPU")?;
-        save(path, arguments.size, &pixels)?;
-    }
     let simulation = show.runner().compute_stream().pass_times().to_vec();
     let queues = [("Simulation", &simulation[..]), ("Drawing", show.runner().main_stream().pass_times())];
     // A reader that has gone, such as `head`, is no failure.

@@ -1,15 +1,20 @@
 //! Walks through Pluvia's rain in any glTF or OBJ scene. `docs/demo.md` is the manual.
 
 mod arguments;
+mod export;
 mod eye;
 mod framing;
+mod game;
 mod headless;
+mod interface;
 mod player;
 mod profiling;
 mod renderer;
 mod show;
-mod square;
+mod sound;
 mod stage;
+mod tour;
+mod town;
 mod weather;
 mod window;
 
@@ -28,7 +33,8 @@ use crate::stage::Stage;
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     // winit warns of harmless quirks in the display server.
-    let worth_saying = Targets::new().with_default(Level::WARN).with_target("winit", Level::ERROR);
+    let worth_saying =
+        Targets::new().with_default(Level::WARN).with_target("winit", Level::ERROR).with_target("gilrs", Level::ERROR);
     let log = tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false);
     log.finish().with(worth_saying).init();
     match run(&arguments) {
@@ -44,7 +50,10 @@ fn run(arguments: &Arguments) -> Result<()> {
     // A mistyped setting is found now, rather than after a long load.
     arguments.settings(Quality::High, &Default::default())?;
     arguments.check_outputs()?;
-    let stage = Stage::open(arguments.scene.as_deref())?;
+    let stage = Stage::open(arguments.scene.as_deref(), arguments.town_quality())?;
+    if let Some(folder) = &arguments.export_scene {
+        return export::write(&stage, folder);
+    }
     let eye = framing::first_view(&stage, arguments.camera, arguments.look_at);
     let run = if arguments.headless { headless::run } else { window::run };
     // Only the instance is left by now, so the layer has also seen everything else destroyed.

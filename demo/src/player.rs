@@ -1,6 +1,10 @@
 //! A camera that walks or flies.
 
 use glam::{DQuat, DVec3, Vec3};
+use parry3d::math::Pose;
+use parry3d::query::ClosestPoints;
+use parry3d::query::details::closest_points_support_map_support_map;
+use parry3d::shape::{Segment, Triangle};
 
 use crate::eye::Eye;
 use crate::stage::{Obstacles, Stage};
@@ -12,12 +16,14 @@ const CROWN: f64 = 0.15;
 const RADIUS: f64 = 0.3;
 const HIGHEST_STEP: f64 = 0.4;
 /// The upward part of the normal of the steepest slope that is a floor and not a wall.
-const FLOOR: f64 = 0.6;
+const FLOOR: f64 = 0.8;
 /// Metres a second.
 const WALK: f64 = 2.6;
 const FLIGHT: f64 = 7.0;
 const JUMP: f64 = 4.2;
-const HURRY: f64 = 2.5;
+const HURRY: f64 = 2.2;
+#[cfg(test)]
+pub const RUN: f64 = WALK * HURRY;
 const GRAVITY: f64 = 9.81;
 /// Metres a second at which a fall is taken to be off the edge of the world.
 const LOST: f64 = 45.0;
@@ -64,12 +70,13 @@ impl Player {
         let level = intent.travel.with_y(0.0);
         self.lag *= f64::exp(-12.0 * seconds);
         if self.flying {
-            let direction = (self.eye.rotation() * level + Vec3::Y * intent.travel.y).normalize_or_zero();
+            let direction = (self.eye.rotation() * level + Vec3::Y * intent.travel.y).clamp_length_max(1.0);
             self.eye.position += direction.as_dvec3() * FLIGHT * pace * pace * seconds;
             self.climb = 0.0;
             return;
         }
-        let velocity = DQuat::from_rotation_y(self.eye.yaw.into()) * level.normalize_or_zero().as_dvec3() * WALK * pace;
+        let velocity =
+            DQuat::from_rotation_y(self.eye.yaw.into()) * level.clamp_length_max(1.0).as_dvec3() * WALK * pace;
         let reach = 2.0 * EYE_HEIGHT + (velocity.length() + self.climb.abs() + GRAVITY * seconds) * seconds;
         let obstacles = stage.near(self.eye.position, reach as f32);
         let ticks = (seconds / TICK).ceil();
@@ -83,19 +90,24 @@ impl Player {
         }
     }
 
-    /// Feels all round at three heights, the lowest just above any step.
+    /// The body is a capsule that starts just above any step.
     fn keep_off_walls(&mut self, obstacles: &Obstacles<'_>) {
-        for below_eye in [EYE_HEIGHT - HIGHEST_STEP, 0.6, 0.0] {
-            for spoke in 0..12 {
-                let outward = DQuat::from_rotation_y(f64::from(spoke) * std::f64::consts::TAU / 12.0) * DVec3::X;
-                let contact = obstacles.raycast(self.eye.position - DVec3::Y * below_eye, outward, RADIUS);
-                if let Some(wall) = contact.filter(|contact| contact.normal.y < FLOOR) {
-                    // Along the wall's normal, so that the rest of the stride slides.
-                    let away = wall.normal.with_y(0.0).normalize_or(-outward);
-                    self.eye.position += away * (RADIUS - wall.distance) * -away.dot(outward);
-                }
+        let half_height = (EYE_HEIGHT + CROWN - HIGHEST_STEP) / 2.0;
+        let (centre, tip) = (self.eye.position + DVec3::Y * (CROWN - half_height), (half_height - RADIUS) as f32);
+        let (spine, radius) = (Segment::new([0.0, -tip, 0.0].into(), [0.0, tip, 0.0].into()), RADIUS as f32);
+        let mut shift = Vec3::ZERO;
+        for corners in obstacles.triangles(centre, half_height as f32) {
+            let [a, b, c] = corners.map(|corner| (corner - shift).to_array().into());
+            let nearest =
+                closest_points_support_map_support_map(&Pose::IDENTITY, &spine, &Triangle::new(a, b, c), radius);
+            let ClosestPoints::WithinMargin(on_spine, on_wall) = nearest else { continue };
+            // Level, and along the wall's normal, so that the rest of the stride slides.
+            let (away, gap) = Vec3::from((on_spine - on_wall).to_array()).normalize_and_length();
+            if f64::from(away.y.abs()) < FLOOR {
+                shift += away.with_y(0.0) * (radius - gap) / away.with_y(0.0).length_squared();
             }
         }
+        self.eye.position += shift.as_dvec3();
     }
 
     fn fall(&mut self, obstacles: &Obstacles<'_>, jump: bool, seconds: f64) {

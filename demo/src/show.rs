@@ -1,30 +1,36 @@
 //! A stage, its weather and its renderer: the whole of a frame, whether or not there is a window.
 
 use anyhow::Result;
-use glam::{Mat4, Vec2};
+use glam::{DVec3, Mat4, Vec2};
 use pluvia::gpu::{Commands, Device, Image};
-use pluvia::{Camera, Lighting, Runner, SceneSources, Step, Target, Tracking, ViewId, World, WorldOptions};
+use pluvia::{
+    Camera, Light, Lighting, Runner, SceneSources, SourceId, Step, Target, Tracking, ViewId, World, WorldOptions,
+};
 
 use crate::arguments::Arguments;
 use crate::eye::Eye;
 use crate::profiling::Profiling;
-use crate::renderer::{GBuffer, Picture, Quality, Renderer, Scenery, Shot};
+use crate::renderer::{GBuffer, Lamp, Picture, Quality, Renderer, Scenery, Shot};
 use crate::stage::Stage;
 
 /// The share of the sun that drops catch. Cloud spreads it so widely that it makes little glint.
 const SUN_GLINT: f32 = 0.35;
+/// The same for lamps. A streak stands for many drops, and in full light would be a rod.
+const LAMP_GLINT: f32 = 0.6;
 
 pub struct Show {
     runner: Runner,
-    world: World,
-    view: ViewId,
+    pub world: World,
+    pub view: ViewId,
     stage: Stage,
     sources: SceneSources,
     scenery: Scenery,
     renderer: Renderer,
     pub profiling: Profiling,
-    device: Device,
-    quality: Quality,
+    pub device: Device,
+    pub quality: Quality,
+    /// 1 at dusk, and less as night falls.
+    pub twilight: f32,
     /// Seconds since the start, and in the last step.
     time: f64,
     step: f32,
@@ -32,7 +38,7 @@ pub struct Show {
 
 impl Show {
     pub fn new(device: &Device, arguments: &Arguments, stage: Stage, size: [u32; 2]) -> Result<Self> {
-        let quality = arguments.quality(device);
+        let (quality, is_town) = (arguments.quality(device), stage.cast().is_some());
         let mut options = WorldOptions::default();
         options.cache = arguments.cache(&stage.scene);
         let mut world = World::new(device, options)?;
@@ -50,6 +56,7 @@ impl Show {
             world,
             stage,
             quality,
+            twilight: if is_town { 0.55 } else { 1.0 },
             time: 0.0,
             step: 0.0,
         })
@@ -57,6 +64,21 @@ impl Show {
 
     pub fn stage(&self) -> &Stage {
         &self.stage
+    }
+
+    pub fn stage_mut(&mut self) -> &mut Stage {
+        &mut self.stage
+    }
+
+    /// The source that stands for a node.
+    pub fn source_of(&self, node: usize) -> Option<SourceId> {
+        self.sources.plans().iter().rposition(|plan| plan.nodes.contains(&node)).map(|index| self.sources.ids()[index])
+    }
+
+    /// Forgets earlier frames, before a jump of the camera.
+    pub fn cut(&mut self) -> Result<()> {
+        self.renderer.cut();
+        Ok(self.world.cut(self.view)?)
     }
 
     pub fn runner(&mut self) -> &mut Runner {
@@ -68,9 +90,8 @@ impl Show {
         let scenery = self.runner.draw(|commands| Scenery::upload(commands, &stage.scene, self.quality))?;
         let sources = SceneSources::add(&mut self.world, &stage.scene)?;
         std::mem::replace(&mut self.sources, sources).remove(&mut self.world)?;
-        (self.stage, self.scenery) = (stage, scenery);
-        self.renderer.cut();
-        Ok(self.world.cut(self.view)?)
+        (self.stage, self.scenery, self.twilight) = (stage, scenery, 1.0);
+        self.cut()
     }
 
     pub fn resize(&mut self, size: [u32; 2]) -> Result<()> {
@@ -80,20 +101,30 @@ impl Show {
         Ok(())
     }
 
-    /// Moves the stage on, and submits the weather's step.
-    pub fn advance(&mut self, eye: Eye, step: Step) -> Result<()> {
+    /// Moves the stage on, and submits the weather's step. Doors open for the `visitor`.
+    pub fn advance(&mut self, eye: Eye, visitor: DVec3, step: Step) -> Result<()> {
         self.profiling.begin_frame(&self.device);
         (self.time, self.step) = (self.time + f64::from(step.seconds), step.seconds);
-        self.stage.advance(self.time);
+        self.stage.advance(self.time, step.seconds.into(), visitor);
         self.sources.follow(&mut self.world, &self.stage.scene)?;
         self.world.track(self.view, Tracking::new(eye.position, eye.forward()))?;
         Ok(self.runner.simulate(&mut self.world, step)?)
     }
 
     /// Submits a frame, and lets `deliver` record what becomes of its 8-bit sRGB picture.
-    pub fn draw(&mut self, eye: Eye, deliver: impl FnOnce(&mut Commands<'_>, &Image)) -> Result<()> {
+    pub fn draw(&mut self, eye: Eye, deliver: impl FnOnce(&mut Commands<'_>, &Image) -> Result<()>) -> Result<()> {
         let (nodes, lamps, rain) = (&self.stage.scene.nodes, &self.stage.lamps(), &self.world.settings().rain);
-        let shot = Shot { eye, nodes, lamps, time: self.time, step: self.step, rain: rain.intensity, wind: rain.wind };
+        let shot = Shot {
+            eye,
+            nodes,
+            lamps,
+            time: self.time,
+            step: self.step,
+            rain: rain.intensity,
+            wind: rain.wind,
+            twilight: self.twilight,
+        };
+        let lights = rain_lights(lamps, eye, self.quality);
         self.runner.draw(|commands| {
             let picture =
                 self.renderer.draw(commands, &mut self.scenery, &shot, |commands, gbuffer, projection, jitter| {
@@ -106,10 +137,9 @@ impl Show {
                     }
                     Ok(())
                 })?;
-            self.world.draw(commands, self.view, &target(&picture, eye))?;
+            self.world.draw(commands, self.view, &target(&picture, eye, &lights))?;
             let display = self.renderer.develop(commands);
-            deliver(commands, display);
-            anyhow::Ok(())
+            deliver(commands, display)
         })?;
         self.profiling.end_frame();
         Ok(())
@@ -135,13 +165,29 @@ fn surfaces(gbuffer: &GBuffer, camera: Camera) -> pluvia::GBuffer<'_> {
     surfaces
 }
 
-fn target<'a>(picture: &Picture<'a>, eye: Eye) -> Target<'a> {
+/// The lamps that light the rain most, from here.
+fn rain_lights(lamps: &[Lamp], eye: Eye, quality: Quality) -> Vec<Light> {
+    let faintness =
+        |lamp: &&Lamp| (lamp.position.distance_squared(eye.position) as f32 + 25.0) / lamp.intensity.max_element();
+    let mut lamps: Vec<_> = lamps.iter().collect();
+    lamps.sort_by(|a, b| faintness(a).total_cmp(&faintness(b)));
+    let light = |lamp: &Lamp| {
+        let mut light = Light::new(lamp.position, lamp.intensity * LAMP_GLINT, lamp.range);
+        light.radius = lamp.radius.max(0.5);
+        lamp.cone.into_iter().fold(light, |light, (axis, angle)| light.spot(axis, 0.6 * angle, angle))
+    };
+    lamps.into_iter().take(if quality == Quality::Low { 4 } else { 32 }).map(light).collect()
+}
+
+fn target<'a>(picture: &Picture<'a>, eye: Eye, lights: &'a [Light]) -> Target<'a> {
     let camera = camera(eye, picture.clip_from_view, picture.jitter);
     let light = picture.daylight;
-    Target::new(
+    let mut target = Target::new(
         picture.colour,
         picture.depth,
         camera,
         Lighting::new(light.towards_sun, SUN_GLINT * light.sun, light.sky, light.ground),
-    )
+    );
+    target.lights = lights;
+    target
 }

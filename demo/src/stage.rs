@@ -5,17 +5,45 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::{DAffine3, DVec3, Vec3};
-use pluvia::assets::{Mesh, Scene};
+use pluvia::assets::{Aabb, LightShape, Mesh, Scene, Surface};
 
 use crate::eye::Eye;
-use crate::renderer::Lamp;
-use crate::square;
+use crate::renderer::{Lamp, Quality};
+use crate::town;
 
 /// What a scene has beside its geometry.
 #[derive(Default)]
 pub struct Props {
     pub fixtures: Vec<Fixture>,
     pub movers: Vec<Mover>,
+    pub doors: Vec<Door>,
+    pub cast: Option<Cast>,
+}
+
+/// The candelas of a glTF light that is one unit strong here.
+pub const CANDELAS: f32 = 50.0;
+
+/// The nodes that go with the player. None of them is an obstacle.
+#[derive(Clone, Copy)]
+pub struct Cast {
+    pub legs: [usize; 2],
+    pub coat: usize,
+    pub parcel: usize,
+    pub umbrella: usize,
+}
+
+/// A door that swings inwards for whoever comes near.
+pub struct Door {
+    node: usize,
+    shut: DAffine3,
+    /// Radians.
+    angle: f64,
+}
+
+impl Door {
+    pub fn new(node: usize, shut: DAffine3) -> Self {
+        Self { node, shut, angle: 0.0 }
+    }
 }
 
 /// A lamp, in the frame of the node that carries it.
@@ -27,8 +55,11 @@ pub struct Fixture {
 /// A node that follows a timetable.
 pub struct Mover {
     pub node: usize,
-    /// Its place after some seconds.
+    pub rest: DAffine3,
+    /// Its place after some seconds, from `rest`.
     pub route: fn(f64) -> DAffine3,
+    /// Seconds that it is ahead.
+    pub lead: f64,
 }
 
 pub struct Stage {
@@ -41,10 +72,11 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// Reads a scene, or with no file generates the square.
-    pub fn open(file: Option<&Path>) -> Result<Self> {
+    /// Reads a scene, or with no file generates the town.
+    pub fn open(file: Option<&Path>, quality: Quality) -> Result<Self> {
         let Some(file) = file else {
-            let (scene, props, viewpoint) = square::build();
+            let (scene, props) = town::build(if quality == Quality::Low { 128 } else { 1024 });
+            let viewpoint = Eye::looking_at(DVec3::new(-3.0, 1.65, 17.0), DVec3::new(0.4, 2.6, -14.0));
             return Self::new(scene, props, Some(viewpoint));
         };
         let scene = Scene::load(file)?;
@@ -55,29 +87,66 @@ impl Stage {
     pub fn new(scene: Scene, props: Props, viewpoint: Option<Eye>) -> Result<Self> {
         let meshes = scene.meshes()?;
         let mut stage = Self { scene, viewpoint, meshes, props };
-        stage.advance(0.0);
+        stage.advance(0.0, 0.0, DVec3::INFINITY);
         Ok(stage)
     }
 
-    /// Puts the moving nodes where they are at `time`.
-    pub fn advance(&mut self, time: f64) {
+    pub fn cast(&self) -> Option<Cast> {
+        self.props.cast
+    }
+
+    pub fn is_cast(&self, node: usize) -> bool {
+        self.cast().is_some_and(|Cast { legs, coat, parcel, umbrella }| {
+            [legs[0], legs[1], coat, parcel, umbrella].contains(&node)
+        })
+    }
+
+    /// Puts the moving nodes where they are at `time`, after a step of some `seconds`.
+    pub fn advance(&mut self, time: f64, seconds: f64, visitor: DVec3) {
         if self.scene.is_animated() {
             self.scene.pose(time);
         }
-        for &Mover { node, route } in &self.props.movers {
-            self.scene.nodes[node].world_from_model = route(time);
+        for &Mover { node, rest, route, lead } in &self.props.movers {
+            self.scene.nodes[node].world_from_model = rest * route(time + lead);
+        }
+        for Door { node, shut, angle } in &mut self.props.doors {
+            let wanted = if shut.translation.distance(visitor) < 4.0 { 1.6 } else { 0.0 };
+            *angle += (wanted - *angle).clamp(-2.0 * seconds, 5.0 * seconds);
+            self.scene.nodes[*node].world_from_model = *shut * DAffine3::from_rotation_y(*angle);
         }
     }
 
     /// Every lamp, where it now is.
     pub fn lamps(&self) -> Vec<Lamp> {
         let place = |fixture: &Fixture| fixture.lamp.moved(self.scene.nodes[fixture.node].world_from_model);
-        self.props.fixtures.iter().map(place).collect()
+        let from_file = self.scene.lights.iter().filter_map(|light| {
+            let (place, intensity) =
+                (self.scene.tree.get(light.branch)?.world_from_branch, light.colour * light.intensity / CANDELAS);
+            let cone = match light.shape {
+                LightShape::Point => None,
+                LightShape::Spot { outer, .. } => {
+                    Some((-place.matrix3.z_axis.as_vec3().try_normalize()?, outer.max(0.01)))
+                }
+                _ => return None,
+            };
+            let range = light.range.unwrap_or(3.5 + 4.0 * intensity.max_element().sqrt());
+            (intensity.max_element() > 0.0 && range > 0.0).then_some(Lamp {
+                position: place.translation,
+                intensity,
+                radius: 0.1,
+                range,
+                cone,
+            })
+        });
+        self.props.fixtures.iter().map(place).chain(from_file).collect()
     }
 
     /// Each node's mesh, and where it stands.
     pub fn placed_meshes(&self) -> impl Iterator<Item = (&Arc<Mesh>, DAffine3)> {
-        self.scene.nodes.iter().map(|node| (&self.meshes[node.model], node.world_from_model))
+        let nodes = self.scene.nodes.iter().enumerate().filter(|(index, _)| !self.is_cast(*index));
+        // The town's sea bears nobody.
+        let nodes = nodes.map(|(_, node)| node).filter(|node| node.surface != Surface::Water || self.cast().is_none());
+        nodes.map(|node| (&self.meshes[node.model], node.world_from_model))
     }
 
     /// The nodes that come within `reach` metres of a point.
@@ -104,6 +173,28 @@ pub struct Contact {
 }
 
 impl Obstacles<'_> {
+    /// The triangles that may come within `reach` metres of a point, measured from it.
+    pub fn triangles(&self, point: DVec3, reach: f32) -> Vec<[Vec3; 3]> {
+        let mut found = Vec::new();
+        for (mesh, model_from_world) in &self.0 {
+            let model_from_point = *model_from_world * DAffine3::from_translation(point);
+            let region = Aabb::new(Vec3::ZERO, Vec3::ZERO).grown(reach).transformed(model_from_point.as_affine3a());
+            let (outward, mut at) = (model_from_point.inverse(), 0);
+            while let Some(node) = mesh.bvh().nodes().get(at) {
+                let is_near = node.bounds.overlaps(region);
+                if is_near && node.skip as usize == at + 1 {
+                    let leaf = &mesh.triangles()[node.first as usize..][..node.count as usize];
+                    found.extend(
+                        leaf.iter()
+                            .map(|corners| corners.map(|corner| outward.transform_point3(corner.into()).as_vec3())),
+                    );
+                }
+                at = if is_near { at + 1 } else { node.skip as usize };
+            }
+        }
+        found
+    }
+
     /// The first surface within `reach` metres along a unit direction.
     pub fn raycast(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Contact> {
         self.0.iter().fold(None, |nearest: Option<Contact>, (mesh, model_from_world)| {

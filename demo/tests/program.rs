@@ -68,10 +68,13 @@ fn difference(a: &RgbImage, b: &RgbImage) -> f32 {
 }
 
 #[test]
-fn the_square_has_grey_sky_dark_ground_and_warm_lamps() {
-    let picture = Folder::new().picture("--quality low --validate");
+fn the_town_has_grey_sky_dark_ground_and_warm_lamps() {
+    let folder = Folder::new();
+    let picture =
+        folder.picture("--quality low --validate --tour --save-frames tour --every 2 --set tiers.budget_mib=2");
+    assert_eq!(image::open(folder.0.path().join("tour/00002.png")).unwrap().into_rgb8(), picture);
     let count = |test: fn([u8; 3]) -> bool| picture.pixels().filter(|pixel| test(pixel.0)).count();
-    assert!(count(|[red, _, blue]| blue > red && (60..190).contains(&blue)) > 1000);
+    assert!(count(|[red, _, blue]| blue > red && (40..190).contains(&blue)) > 1000);
     assert!(count(|colour| colour.iter().all(|channel| (3..60).contains(channel))) > 1000);
     assert!(count(|[red, _, blue]| red > 170 && red - 30 > blue) > 20);
 }
@@ -134,4 +137,14 @@ fn a_trace_has_the_cpu_and_both_queues() {
         let track = &events.iter().find(|event| event["args"]["name"] == track).unwrap()["tid"];
         assert_eq!(events.iter().filter(|event| event["tid"] == *track && event["name"] == span).count(), 2, "{span}");
     }
+}
+
+#[test]
+fn the_exported_town_opens_with_its_lamps_and_its_sea() {
+    let folder = Folder::new();
+    assert!(folder.run("--export-scene out --quality low").status.success());
+    folder.assert_refuses("--export-scene out --quality low", &["town.glb", "exists"]);
+    let scene = pluvia::assets::Scene::load(folder.0.path().join("out/town.toml")).unwrap();
+    assert!(scene.warnings.is_empty() && scene.lights.len() > 50 && scene.textures.len() > 20, "{:?}", scene.warnings);
+    assert_eq!(scene.nodes.iter().filter(|node| node.surface == pluvia::assets::Surface::Water).count(), 1);
 }

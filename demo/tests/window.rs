@@ -7,7 +7,7 @@ use std::process::Command;
 const SCRIPT: &str = r#"
 openbox & manager=$!
 until xprop -root _NET_SUPPORTING_WM_CHECK | grep -q window; do sleep 0.1; done
-LD_LIBRARY_PATH=$DRIVER_PATH "$DEMO" --cache cache --size 200x120 --quality low --validate --trace trace.json & demo=$!
+LD_LIBRARY_PATH=$DRIVER_PATH "$DEMO" --cache cache --size 200x120 --quality low --validate --set tiers.budget_mib=2 --trace trace.json & demo=$!
 window=$(timeout 120 xdotool search --sync --onlyvisible --name Pluvia)
 frames() {
     for _ in 1 2 3; do
@@ -18,7 +18,7 @@ frames() {
 frames
 xdotool windowactivate --sync "$window" keydown w mousemove --window "$window" 50 50 click 1 mousemove_relative 30 5
 frames
-xdotool keyup w key Escape windowsize --sync "$window" 310 97
+xdotool keyup w key Escape key r key e key v key Tab windowsize --sync "$window" 310 97
 frames
 xdotool windowminimize --sync "$window" sleep 0.5 windowactivate --sync "$window"
 frames
@@ -37,5 +37,5 @@ fn the_window_survives_input_resizing_and_minimising() {
     let output = command.env("DEMO", env!("CARGO_BIN_EXE_pluvia-demo")).env_remove("WAYLAND_DISPLAY").output().unwrap();
     assert!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
     let trace = std::fs::read_to_string(folder.path().join("trace.json")).unwrap();
-    assert!(trace.matches("demo/present").count() >= 12);
+    assert!(trace.matches("demo/present").count() >= 12 && trace.contains("demo/overlay"));
 }

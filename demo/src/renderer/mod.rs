@@ -52,6 +52,8 @@ pub struct Shot<'a> {
     pub rain: f32,
     /// Metres a second.
     pub wind: Vec3,
+    /// 1 at dusk, and less as night falls.
+    pub twilight: f32,
 }
 
 /// The lit scene, for weather to be drawn over.
@@ -118,7 +120,7 @@ impl Renderer {
         let Self { budget, lens, shadows, sky, lamp_bins, gbuffer, occlusion, reflections, history, film } = self;
         let (camera, clip_from_eye) = lens.advance(shot);
         scenery.place(commands, shot, camera.frame);
-        let air = sky::daylight(shot.rain, scenery.clearance());
+        let air = sky::daylight(shot.rain, shot.twilight, scenery.clearance());
         let (view, daylight) = (commands.uniform(&camera), commands.uniform(&air));
         let (view, daylight) = (view::Resources { view: &view }, daylight::Resources { daylight: &daylight });
         film.adapt(shot.step, camera.frame);

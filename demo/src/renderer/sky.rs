@@ -19,14 +19,15 @@ const MIST: f32 = 0.0012;
 const THICKEST_VEIL: f32 = 40.0;
 
 /// The light under `rain` millimetres an hour, for an eye that is `clearance` metres from everything.
-pub fn daylight(rain: f32, clearance: f32) -> Daylight {
+/// `twilight` is 1 at dusk, and less as night falls.
+pub fn daylight(rain: f32, twilight: f32, clearance: f32) -> Daylight {
     Daylight {
         towards_sun: Vec3::new(-0.3, 0.27, -0.9).normalize(),
         // Extinction grows as about the 0.63 power of the rate (Atlas, 1953).
         extinction: (MIST + 3.3e-4 * rain.powf(0.63)) * (THICKEST_VEIL / clearance).min(1.0),
-        sun: Vec3::new(0.3, 0.235, 0.16),
-        sky: Vec3::new(0.155, 0.2, 0.265),
-        ground: Vec3::new(0.04, 0.04, 0.042),
+        sun: Vec3::new(0.3, 0.235, 0.16) * twilight * twilight,
+        sky: Vec3::new(0.155, 0.2, 0.265) * twilight * Vec3::new(0.7, 0.85, 1.2).lerp(Vec3::ONE, twilight),
+        ground: Vec3::new(0.04, 0.04, 0.042) * twilight.sqrt(),
         ..Daylight::default()
     }
 }

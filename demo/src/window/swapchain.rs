@@ -11,6 +11,7 @@ use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use winit::window::Window;
 
 use crate::eye::Eye;
+use crate::interface::Interface;
 use crate::show::Show;
 
 /// Nanoseconds to wait for an image before giving the event loop a turn.
@@ -189,14 +190,18 @@ impl Frame<'_> {
     }
 
     /// Draws the show's next picture, stretched over the image, and presents it.
-    pub fn present(self, show: &mut Show, eye: Eye) -> Result<()> {
+    pub fn present(self, show: &mut Show, eye: Eye, interface: &mut Interface) -> Result<()> {
         let Self { swapchain, index } = self;
         let (image, drawn) = (swapchain.images[index as usize], swapchain.drawn[index as usize]);
         // SAFETY: the acquire signals the first. The second was consumed by this image's last present, which ended
         // before the image could be acquired. `release` waits for the queue before it destroys either.
         unsafe { show.runner().main_stream().bracket_next(swapchain.acquired[0].0, drawn) };
-        // SAFETY: the image is acquired, this large, and made for copying to.
-        show.draw(eye, |commands, picture| unsafe { stretch(commands, picture, image, swapchain.size) })?;
+        show.draw(eye, |commands, picture| {
+            interface.paint(commands, picture)?;
+            // SAFETY: the image is acquired, this large, and made for copying to.
+            unsafe { stretch(commands, picture, image, swapchain.size) };
+            Ok(())
+        })?;
         swapchain.acquired[0].1 = Some(show.runner().main_stream().latest());
         swapchain.acquired.rotate_left(1);
 

@@ -154,6 +154,19 @@ pub mod overcast {
     }
 }
 
+/// `demo/overlay.comp`
+pub mod overlay {
+    /// Pixels along a tile's side.
+    pub const OVERLAY_TILE: u32 = 16;
+    plain_struct! { OverlayVertex, 24 bytes, pub position: glam::Vec2, pub uv: glam::Vec2, pub colour: u32, pub unused: u32 }
+    plain_struct! { OverlayTriangle, 96 bytes, pub clip: glam::Vec4, pub corners: [crate::demo::overlay::OverlayVertex; 3], pub _pad88: [u32; 2] }
+    bindings! {
+        "demo/overlay", "demo/overlay.comp.spv", [16, 16, 1], (),
+        { pub tiles: &'a pluvia_gpu::Buffer<glam::UVec4>, pub entries: &'a pluvia_gpu::Buffer<u32>, pub triangles: &'a pluvia_gpu::Buffer<crate::demo::overlay::OverlayTriangle>, pub glyphs: &'a pluvia_gpu::Image, pub display: &'a pluvia_gpu::Image },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.tiles); set.buffer(1, pluvia_gpu::Access::Read, self.entries); set.buffer(2, pluvia_gpu::Access::Read, self.triangles); set.sampled_image(3, self.glyphs); set.storage_image(4, pluvia_gpu::Access::Write, self.display); }
+    }
+}
+
 /// `demo/reflect.comp`
 pub mod reflect {
     plain_struct! { Constants, 4 bytes, pub neighbours: u32 }

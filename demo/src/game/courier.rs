@@ -1,0 +1,109 @@
+//! The player's figure, the parcel, and an umbrella that the wind blows about.
+
+use glam::{DAffine3, DQuat, DVec3, Quat, Vec3, dvec3};
+
+use crate::eye::Eye;
+use crate::player::EYE_HEIGHT;
+use crate::stage::Stage;
+
+/// The umbrella folds after a second in a wind of this many metres a second, and sooner in more.
+const BREAKING_WIND: f32 = 20.0;
+
+#[derive(Default)]
+pub struct Courier {
+    pub umbrella_open: bool,
+    /// From 0 to 1, at which the umbrella folds.
+    pub strain: f32,
+    /// Where its top leans to, and how fast that moves.
+    lean: (Vec3, Vec3),
+    /// From 0 when furled to 1.
+    spread: f32,
+    last_place: Option<DVec3>,
+    /// Metres walked, and metres a second.
+    stride: (f64, f64),
+    seconds: f32,
+}
+
+impl Courier {
+    /// It opens again only once it has half recovered.
+    pub fn toggle_umbrella(&mut self) {
+        self.umbrella_open = !self.umbrella_open && self.strain < 0.5;
+    }
+
+    pub fn advance(&mut self, head: Eye, wind: Vec3, seconds: f32) {
+        let moved = (head.position - self.last_place.replace(head.position).unwrap_or(head.position)).with_y(0.0);
+        let velocity = (moved.as_vec3() / seconds.max(1e-4)).clamp_length_max(10.0);
+        (self.stride, self.seconds) =
+            ((self.stride.0 + moved.length(), velocity.length().into()), self.seconds + seconds);
+        let buffet = 1.0 + 0.35 * (2.3 * self.seconds).sin() + 0.2 * (5.9 * self.seconds).sin();
+        let felt = (wind * buffet - velocity).with_y(0.0);
+        let change = if self.umbrella_open { 3.0 * (felt.length() / BREAKING_WIND).powi(2) - 0.05 } else { -0.1 };
+        self.strain = (self.strain + change * seconds).clamp(0.0, 1.0);
+        self.umbrella_open &= self.strain < 1.0;
+        self.spread = (self.spread + if self.umbrella_open { 4.0 } else { -4.0 } * seconds).clamp(0.0, 1.0);
+        // A spring, in steps short enough to be stable.
+        let ticks = (seconds * 120.0).ceil();
+        for _ in 0..ticks as u32 {
+            let (lean, rate) = &mut self.lean;
+            *rate += (60.0 * (0.035 * felt - *lean) - 6.0 * *rate) * seconds / ticks;
+            *lean += *rate * seconds / ticks;
+        }
+    }
+
+    /// Places the cast, with what is not to be seen under the ground. Returns a point just over the parcel.
+    pub fn pose(&self, stage: &mut Stage, head: Eye, figure_shows: bool, carrying: bool) -> DVec3 {
+        let body = DAffine3::from_rotation_translation(
+            DQuat::from_rotation_y(head.yaw.into()),
+            head.position - DVec3::Y * EYE_HEIGHT,
+        );
+        let parcel = body * DAffine3::from_translation(dvec3(0.0, 1.15, -0.42));
+        let Some(cast) = stage.cast() else { return parcel.translation };
+        let tilt = Quat::from_rotation_arc(Vec3::Y, (Vec3::Y + self.lean.0).normalize()).as_dquat().normalize();
+        let width = 0.06 + 0.94 * f64::from(self.spread);
+        let umbrella = DAffine3::from_scale_rotation_translation(
+            dvec3(width, 1.0, width),
+            tilt,
+            body.transform_point3(dvec3(0.2, 1.2, -0.3)),
+        );
+        let swing = (self.stride.0 * 3.2).sin() * (self.stride.1 / 5.0).min(0.7);
+        let leg = |side: f64| {
+            body * DAffine3::from_rotation_translation(
+                DQuat::from_rotation_x(side * swing),
+                dvec3(0.1 * side, 0.9, 0.0),
+            )
+        };
+        for (node, place, shows) in [
+            (cast.coat, body, figure_shows),
+            (cast.legs[0], leg(-1.0), figure_shows),
+            (cast.legs[1], leg(1.0), figure_shows),
+            (cast.parcel, parcel, carrying),
+            (cast.umbrella, umbrella, self.spread > 0.0),
+        ] {
+            let placed = &mut stage.scene.nodes[node].world_from_model;
+            if shows {
+                *placed = place;
+            } else {
+                placed.translation.y = -20.0;
+            }
+        }
+        parcel.translation + DVec3::Y * 0.1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_umbrella_lasts_in_a_breeze_and_folds_in_a_gale() {
+        let after = |wind: f32| {
+            let mut courier = Courier::default();
+            courier.toggle_umbrella();
+            (0..40).for_each(|_| {
+                courier.advance(Eye { position: DVec3::ZERO, yaw: 0.0, pitch: 0.0 }, Vec3::X * wind, 0.25)
+            });
+            (courier.umbrella_open, courier.lean.0.x > 0.0)
+        };
+        assert_eq!([after(2.0), after(9.0)], [(true, true), (false, true)]);
+    }
+}

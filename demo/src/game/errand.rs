@@ -1,0 +1,66 @@
+//! The rules: carry a paper parcel to the inn before it soaks through, while the storm builds and the wind turns.
+
+use glam::{Vec2, Vec3Swizzles};
+use pluvia::Settings;
+
+/// The parcel soaks through after this much rain, in mm/h times seconds.
+const CAPACITY: f32 = 330.0;
+/// Square metres of its top.
+const PARCEL_AREA: f32 = 0.094;
+/// Metres from the middle of the inn.
+const ARRIVAL: f64 = 2.6;
+/// Seconds that the storm takes to build.
+const BUILDING: f32 = 75.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    Delivered,
+    Soaked,
+}
+
+#[derive(Clone)]
+pub struct Errand {
+    pub weather_before: Settings,
+    pub seconds: f32,
+    /// From 0 to 1.
+    pub soaked: f32,
+    /// The share of the rain that reaches the parcel.
+    pub exposure: f32,
+    pub outcome: Option<Outcome>,
+    /// Metres.
+    pub to_goal: f64,
+}
+
+impl Errand {
+    pub fn new(weather_before: Settings) -> Self {
+        Self { weather_before, seconds: 0.0, soaked: 0.0, exposure: 0.0, outcome: None, to_goal: f64::INFINITY }
+    }
+
+    /// `hits` are drops and drips that have struck the parcel. Returns the weather that is to follow.
+    pub fn advance(&mut self, seconds: f32, hits: usize, to_goal: f64, weather: &Settings) -> Option<Settings> {
+        if self.outcome.is_some() {
+            return None;
+        }
+        // Each simulated drop stands for its share of the rain. The exposure steadies so small a sample.
+        let by_drops = hits as f32 / (weather.drops.density * PARCEL_AREA).max(1.0);
+        self.soaked = (self.soaked
+            + weather.rain.intensity * (0.3 * by_drops + 0.7 * self.exposure * seconds) / CAPACITY)
+            .min(1.0);
+        (self.seconds, self.to_goal) = (self.seconds + seconds, to_goal);
+        self.outcome =
+            if self.soaked == 1.0 { Some(Outcome::Soaked) } else { (to_goal < ARRIVAL).then_some(Outcome::Delivered) };
+
+        // The wind starts off the land, which leaves the waterfront in the lee, and comes round off the sea.
+        let (mut next, storm) = (weather.clone(), (self.seconds / BUILDING).min(1.0));
+        let wind = Vec2::from_angle(-2.6 * storm * storm).rotate(Vec2::NEG_X) * (2.0 + 7.0 * storm);
+        (next.rain.intensity, next.rain.wind, next.drops.density) =
+            (30.0 + 70.0 * storm, wind.extend(0.0).xzy(), 70.0 + 80.0 * storm);
+        Some(next)
+    }
+
+    /// For a dry parcel, and then for speed.
+    pub fn score(&self) -> u32 {
+        let earned = 1000.0 * (1.0 - self.soaked) + 10.0 * (90.0 - self.seconds).max(0.0);
+        if self.outcome == Some(Outcome::Delivered) { earned as u32 } else { 0 }
+    }
+}

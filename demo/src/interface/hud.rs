@@ -1,0 +1,68 @@
+//! The errand's gauges, and the controls.
+
+use egui::{Align2, Area, Color32, Context, Frame, Grid, ProgressBar, RichText, Ui};
+use glam::Vec3Swizzles;
+
+use crate::game::{Game, Outcome};
+use crate::town::GOAL;
+
+const CONTROLS: [[&str; 3]; 8] = [
+    ["Look", "Click, then mouse", "Right stick"],
+    ["Move, run", "WASD, Shift", "Left stick, trigger"],
+    ["Jump", "Space", "South"],
+    ["Umbrella", "E", "West"],
+    ["Camera, fly", "V, F", "North, East"],
+    ["Start the errand", "R", "Start"],
+    ["Inspector", "Tab", ""],
+    ["Hide this", "H", "Select"],
+];
+
+pub fn show(context: &Context, game: &Game, is_town: bool, shows_controls: bool) {
+    let card = |name: &'static str, place: Align2, content: &dyn Fn(&mut Ui)| {
+        let offset = -16.0 * place.to_sign();
+        Area::new(egui::Id::unique(name)).anchor(place, offset).interactable(false).fade_in(false).show(
+            context,
+            |ui| {
+                ui.visuals_mut().override_text_color = Some(Color32::from_gray(230));
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+                Frame::new().fill(Color32::from_black_alpha(150)).corner_radius(8).inner_margin(12).show(ui, content);
+            },
+        );
+    };
+    if shows_controls {
+        card("controls", Align2::RIGHT_BOTTOM, &|ui| {
+            let rows = CONTROLS.iter().filter(|row| is_town || !["E", "R"].contains(&row[1]));
+            Grid::new("keys").show(ui, |ui| {
+                for row in rows {
+                    row.iter().for_each(|cell| drop(ui.label(*cell)));
+                    ui.end_row();
+                }
+            });
+        });
+    }
+    let title = |ui: &mut Ui, text: &str| drop(ui.label(RichText::new(text).size(20.0)));
+    let gauge = |ui: &mut Ui, name: &str, share: f32, colour| {
+        drop(ui.add(ProgressBar::new(share).desired_width(260.0).fill(colour).text(name)))
+    };
+    match &game.errand {
+        None if is_town && shows_controls => card("errand", Align2::CENTER_TOP, &|ui| {
+            title(ui, "Press R to carry a parcel to The Anchor, and keep it dry")
+        }),
+        None => {}
+        Some(errand) => card("errand", Align2::CENTER_TOP, &|ui| match errand.outcome {
+            Some(Outcome::Delivered) => {
+                title(ui, &format!("Delivered: {} points (best {}). R to go again", errand.score(), game.best_score))
+            }
+            Some(Outcome::Soaked) => title(ui, "The parcel has soaked through. R to try again"),
+            None => {
+                let eye = game.player.eye();
+                let bearing = eye.forward().xz().angle_to((GOAL - eye.position).xz().as_vec2()).to_degrees();
+                let way = ["behind", "to the left", "ahead", "to the right", "behind"]
+                    [((bearing + 225.0) / 90.0) as usize % 5];
+                title(ui, &format!("The Anchor: {:.0} m {way}, {:.0} s", errand.to_goal, errand.seconds));
+                gauge(ui, "Parcel soaked", errand.soaked, Color32::from_rgb(50, 110, 190));
+                gauge(ui, "Umbrella strained", game.courier.strain, Color32::from_rgb(170, 60, 45));
+            }
+        }),
+    }
+}

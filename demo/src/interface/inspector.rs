@@ -1,0 +1,164 @@
+//! A panel made from the settings tree, with the GPU's times, memory and counts.
+
+use std::collections::{BTreeMap, HashMap};
+
+use egui::{ComboBox, Context, DragValue, Grid, ScrollArea, Ui, Window};
+use pluvia::Settings;
+use pluvia::assets::write_atomically;
+use pluvia::settings::{PRESETS, Setting};
+
+use crate::show::Show;
+
+pub struct Inspector {
+    pub open: bool,
+    file: String,
+    /// What became of the last change or save.
+    message: String,
+    /// Text that is being typed, by setting.
+    drafts: HashMap<&'static str, String>,
+}
+
+impl Default for Inspector {
+    fn default() -> Self {
+        Self { open: false, file: "weather.toml".into(), message: String::new(), drafts: HashMap::new() }
+    }
+}
+
+impl Inspector {
+    pub fn show(&mut self, context: &Context, show: &mut Show) {
+        let mut open = self.open;
+        Window::new("Inspector")
+            .open(&mut open)
+            .default_pos([12.0, 12.0])
+            .default_size([360.0, 520.0])
+            .fade_in(false)
+            .show(context, |ui| {
+                let mut settings = show.world.settings().clone();
+                self.header(ui, &mut settings, show);
+                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    ui.collapsing("GPU times, memory and counts", |ui| figures(ui, show));
+                    let group = |setting: &Setting| setting.key().split('.').next().unwrap_or_default();
+                    for members in Settings::describe().chunk_by(|a, b| group(a) == group(b)) {
+                        egui::CollapsingHeader::new(group(&members[0]))
+                            .default_open(group(&members[0]) == "rain")
+                            .show(ui, |ui| {
+                                Grid::new(members[0].key()).show(ui, |ui| {
+                                    members.iter().for_each(|setting| self.row(ui, setting, &mut settings))
+                                });
+                            });
+                    }
+                });
+                if settings != *show.world.settings() {
+                    self.message =
+                        show.world.set_settings(settings).err().map(|error| error.to_string()).unwrap_or_default();
+                }
+            });
+        self.open = open;
+    }
+
+    fn header(&mut self, ui: &mut Ui, settings: &mut Settings, show: &Show) {
+        ui.horizontal_wrapped(|ui| {
+            for preset in PRESETS.iter().filter(|preset| ui.button(**preset).clicked()) {
+                crate::weather::tuned(preset, show.quality).into_iter().for_each(|tuned| *settings = tuned);
+            }
+        });
+        ui.horizontal(|ui| {
+            if ui.button("Save to").clicked() {
+                let saved = write_atomically(&self.file, |out| out.write_all(settings.to_toml().as_bytes()));
+                self.message = saved.map_or_else(
+                    |error| error.to_string(),
+                    |()| format!("saved; open it with --settings {}", self.file),
+                );
+            }
+            ui.text_edit_singleline(&mut self.file);
+        });
+        ui.label(&self.message);
+    }
+
+    fn row(&mut self, ui: &mut Ui, setting: &Setting, settings: &mut Settings) {
+        let (key, choices) = (setting.key(), setting.choices());
+        let value = settings.get(key).unwrap_or_default();
+        ui.label(key.rsplit('.').next().unwrap_or(key)).on_hover_text(format!(
+            "{}\nIt takes {}.",
+            setting.description(),
+            setting.expected()
+        ));
+        let numbers: Option<Vec<f64>> =
+            value.trim_matches(['[', ']']).split(',').map(|number| number.trim().parse().ok()).collect();
+        let changed = if let Ok(mut flag) = value.parse::<bool>() {
+            ui.checkbox(&mut flag, "").changed().then(|| flag.to_string())
+        } else if !choices.is_empty() {
+            let menu = |ui: &mut Ui| {
+                choices.iter().filter(|choice| ui.selectable_label(false, *choice).clicked()).last().cloned()
+            };
+            ComboBox::from_id_salt(key).selected_text(value.trim_matches('"')).show_ui(ui, menu).inner.flatten()
+        } else if let Some((mut numbers, range)) = numbers.zip(setting.range()) {
+            let step = if value.contains('.') { None } else { Some(f64::from(setting.multiple_of().unwrap_or(1))) };
+            let dragged = ui.horizontal(|ui| {
+                let drag = |number: &mut f64| {
+                    let speed = (0.01 * number.abs())
+                        .max(step.unwrap_or(0.0))
+                        .max(((range.end() - range.start()) / 500.0).min(0.1));
+                    ui.add(DragValue::new(number).range(range.clone()).speed(speed)).changed()
+                };
+                let changes = numbers.iter_mut().map(drag).filter(|&changed| changed).count();
+                ui.weak(setting.unit());
+                changes > 0
+            });
+            let texts: Vec<_> = numbers
+                .iter()
+                .map(|number| step.map_or(*number, |step| (number / step).round() * step).to_string())
+                .collect();
+            dragged
+                .inner
+                .then(|| if value.starts_with('[') { format!("[{}]", texts.join(", ")) } else { texts.concat() })
+        } else {
+            let mut draft = self.drafts.remove(key).unwrap_or(value);
+            let field = ui.text_edit_singleline(&mut draft);
+            self.drafts.extend(field.has_focus().then(|| (key, draft.clone())));
+            field.lost_focus().then_some(draft)
+        };
+        if let Some(Err(error)) = changed.map(|value| settings.set(key, &value)) {
+            self.message = error.to_string();
+        }
+        ui.end_row();
+    }
+}
+
+fn figures(ui: &mut Ui, show: &mut Show) {
+    let mut times = BTreeMap::<_, f64>::new();
+    let simulation = show.runner().compute_stream().pass_times().to_vec();
+    simulation
+        .iter()
+        .chain(show.runner().main_stream().pass_times())
+        .for_each(|pass| *times.entry(pass.name).or_default() += pass.milliseconds);
+    let mut rows = vec![("all passes", format!("{:.3} ms", times.values().sum::<f64>()))];
+    rows.extend(times.iter().map(|(&name, time)| (name, format!("{time:.3} ms"))));
+    rows.extend(
+        show.device
+            .memory_use()
+            .iter()
+            .map(|held| (held.subsystem, format!("{:.1} MiB", held.bytes as f64 / 1_048_576.0))),
+    );
+    if let Ok(stats) = show.world.stats(show.view) {
+        let (rain, counts) = (
+            &stats.rain,
+            [
+                ("bricks rebuilt", stats.bricks.rebuilt),
+                ("mask tiles", stats.masks.tiles_drawn),
+                ("cover tiles", stats.wet.tiles_drawn),
+            ],
+        );
+        let pools =
+            [("drops", rain.drops), ("splashes", rain.splashes), ("ripples", rain.ripples), ("mist", rain.mist)];
+        rows.extend(pools.map(|(name, pool)| (name, format!("{} alive", pool.alive))));
+        rows.extend(counts.map(|(name, count)| (name, count.to_string())));
+    }
+    Grid::new("figures").striped(true).show(ui, |ui| {
+        for (name, figure) in rows {
+            ui.label(name);
+            ui.label(figure);
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,63 @@
+//! What is drawn over the picture: the game's display and the inspector.
+
+mod hud;
+mod inspector;
+mod painter;
+
+use egui::epaint::ClippedPrimitive;
+use egui::epaint::textures::TexturesDelta;
+use pluvia::gpu::{Commands, Device, Image, Result};
+
+pub use self::inspector::Inspector;
+use self::painter::Painter;
+use crate::game::Game;
+use crate::show::Show;
+
+pub struct Interface {
+    pub context: egui::Context,
+    pub inspector: Inspector,
+    pub shows_controls: bool,
+    painter: Painter,
+    textures: TexturesDelta,
+    shapes: Vec<ClippedPrimitive>,
+    /// In points.
+    width: f32,
+}
+
+impl Interface {
+    pub fn new(device: &Device) -> Result<Self> {
+        let (context, inspector, textures, shapes) = Default::default();
+        Ok(Self {
+            context,
+            inspector,
+            shows_controls: true,
+            painter: Painter::new(device)?,
+            textures,
+            shapes,
+            width: 1.0,
+        })
+    }
+
+    /// Lays out a frame, and acts on its input. A tour has no game.
+    pub fn update(&mut self, input: egui::RawInput, show: &mut Show, game: Option<&Game>) -> egui::PlatformOutput {
+        self.width = input.screen_rect.map_or(1.0, |screen| screen.width());
+        let mut output = self.context.run_pass(input, |context| {
+            game.into_iter()
+                .for_each(|game| hud::show(context, game, show.stage().cast().is_some(), self.shows_controls));
+            self.inspector.show(context, show);
+        });
+        self.textures.append(std::mem::take(&mut output.textures_delta));
+        self.shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
+        output.platform_output
+    }
+
+    pub fn paint(&mut self, commands: &mut Commands<'_>, display: &Image) -> Result<()> {
+        self.painter.paint(commands, display, &mut self.textures, &self.shapes, display.size()[0] as f32 / self.width)
+    }
+}
+
+impl Drop for Interface {
+    fn drop(&mut self) {
+        self.textures.clear();
+    }
+}

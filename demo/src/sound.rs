@@ -1,0 +1,108 @@
+//! The sound of rain, synthesised: a hiss, a roar, and the ticks of single drops.
+
+use std::sync::{Arc, Mutex};
+
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use fastrand::Rng;
+
+/// What is to be heard.
+#[derive(Clone, Copy, Default)]
+pub struct Heard {
+    /// mm/h.
+    pub intensity: f32,
+    /// From 0 in the open to 1 indoors.
+    pub shelter: f32,
+    /// Whether drops drum on an umbrella.
+    pub drumming: bool,
+}
+
+pub struct Sound {
+    heard: Arc<Mutex<Heard>>,
+    _stream: cpal::Stream,
+}
+
+impl Sound {
+    /// `None` if there is no device to play on.
+    pub fn open() -> Option<Self> {
+        let device = cpal::default_host().default_output_device()?;
+        let config = device.default_output_config().ok()?.config();
+        let (heard, channels) = (Arc::new(Mutex::new(Heard::default())), usize::from(config.channels));
+        let (shared, mut latest) = (heard.clone(), Heard::default());
+        let mut ears = [1, 2].map(|seed| Ear::new(seed, config.sample_rate as f32));
+        let fill = move |samples: &mut [f32], _: &_| {
+            latest = shared.try_lock().map_or(latest, |heard| *heard);
+            for frame in samples.chunks_mut(channels) {
+                let pair = ears.each_mut().map(|ear| ear.sample(latest));
+                frame.iter_mut().zip(pair.iter().cycle()).for_each(|(out, sample)| *out = *sample);
+            }
+        };
+        let stream = device.build_output_stream(config, fill, |error| tracing::debug!("sound: {error}"), None).ok()?;
+        stream.play().ok().map(|()| Self { heard, _stream: stream })
+    }
+
+    pub fn play(&self, heard: Heard) {
+        self.heard.lock().into_iter().for_each(|mut shared| *shared = heard);
+    }
+}
+
+/// One channel. Two that differ sound wide.
+struct Ear {
+    random: Rng,
+    rate: f32,
+    /// Loudness and shelter, eased.
+    eased: [f32; 2],
+    roar: f32,
+    /// The ringing of the latest drop: its size, phase and hertz.
+    drop: [f32; 3],
+    muffled: [f32; 2],
+}
+
+impl Ear {
+    fn new(seed: u64, rate: f32) -> Self {
+        Self { random: Rng::with_seed(seed), rate, eased: [0.0; 2], roar: 0.0, drop: [0.0; 3], muffled: [0.0; 2] }
+    }
+
+    fn sample(&mut self, heard: Heard) -> f32 {
+        let follow = |state: &mut f32, to: f32, hertz: f32| {
+            *state += (to - *state) * (std::f32::consts::TAU * hertz / self.rate).min(1.0);
+            *state
+        };
+        let loudness = follow(&mut self.eased[0], (heard.intensity / 100.0).min(1.0).sqrt(), 1.0);
+        let shelter = follow(&mut self.eased[1], heard.shelter, 1.0);
+        let noise = 2.0 * self.random.f32() - 1.0;
+        let roar = follow(&mut self.roar, noise, 350.0);
+        if self.random.f32() * self.rate < 260.0 * loudness {
+            let (size, hertz) = if heard.drumming { (1.0, 380.0) } else { (0.45, 2200.0) };
+            self.drop = [size * self.random.f32().powi(3), 0.0, hertz * (0.6 + 1.6 * self.random.f32())];
+        }
+        let [size, phase, hertz] = &mut self.drop;
+        *phase = (*phase + *hertz / self.rate).fract();
+        let tick = follow(size, 0.0, *hertz / 25.0) * (std::f32::consts::TAU * *phase).sin();
+        let open = loudness * (0.16 * noise + (0.3 + loudness) * 0.7 * roar) + 0.45 * tick * loudness.sqrt();
+        let cutoff = 6500.0 * 0.07f32.powf(shelter * shelter);
+        let once = follow(&mut self.muffled[0], open, cutoff);
+        follow(&mut self.muffled[1], once, cutoff) * (1.0 - 0.4 * shelter)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The power, and the share of it that is treble.
+    fn listen(intensity: f32, shelter: f32) -> (f32, f32) {
+        let mut ear = Ear::new(1, 48_000.0);
+        let samples: Vec<_> =
+            (0..96_000).map(|_| ear.sample(Heard { intensity, shelter, drumming: false })).skip(48_000).collect();
+        assert!(samples.iter().all(|sample| sample.abs() < 1.0));
+        let power: f32 = samples.iter().map(|sample| sample * sample).sum();
+        (power, samples.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum::<f32>() / power)
+    }
+
+    #[test]
+    fn rain_is_louder_when_heavy_and_duller_under_shelter() {
+        let (light, heavy, indoors) = (listen(3.0, 0.0), listen(100.0, 0.0), listen(100.0, 1.0));
+        assert!(listen(0.0, 0.0).0 == 0.0 && heavy.0 > 5.0 * light.0);
+        assert!(indoors.0 < 0.5 * heavy.0 && indoors.1 < 0.1 * heavy.1);
+    }
+}

@@ -1,0 +1,116 @@
+//! The harbour town that shows when no scene is named. The quay runs along Z, with the water towards −X.
+
+mod boats;
+mod courier;
+mod furniture;
+mod ground;
+mod house;
+mod joinery;
+mod landmarks;
+mod lettering;
+mod noise;
+mod palette;
+mod patterns;
+mod plan;
+mod shapes;
+mod tram;
+
+use glam::{DAffine3, DQuat, Vec3};
+use pluvia::assets::{Model, Node, Role, Scene, Surface};
+
+pub use self::plan::{GOAL, START};
+use self::shapes::{Fittings, Shapes};
+use crate::stage::{Cast, Door, Fixture, Mover, Props};
+
+/// The x of the quay's edge, of the one across the basin, of the kerb and of the house fronts.
+const QUAY: f32 = -7.5;
+const FAR_QUAY: f32 = -38.0;
+const KERB: f32 = 3.0;
+const FRONTS: f32 = 6.0;
+/// The x of the two sides of the lane behind the first row.
+const LANE: [f32; 2] = [FRONTS + house::DEPTH, 21.5];
+/// The z of the quay's ends, and of the canal's banks.
+const QUAY_ENDS: [f32; 2] = [-122.0, 52.0];
+const CANAL: [f32; 2] = [-34.0, -26.0];
+/// The y of the pavement, and of the sea.
+const PAVEMENT: f32 = 0.13;
+pub const SEA_LEVEL: f32 = -1.5;
+
+/// The scene, and what moves and shines in it. Its textures have `texture_side` texels a side, a power of two.
+pub fn build(texture_side: u32) -> (Scene, Props) {
+    let (materials, mut town) = rayon::join(|| palette::scene(texture_side as usize), Town::laid_out);
+    (town.scene.materials, town.scene.textures) = (materials.materials, materials.textures);
+    (town.scene, town.props)
+}
+
+#[derive(Default)]
+struct Town {
+    scene: Scene,
+    /// One for each model.
+    fittings: Vec<Fittings>,
+    props: Props,
+}
+
+impl Town {
+    fn laid_out() -> Self {
+        let mut town = Self::default();
+        town.add("door", |shapes| {
+            joinery::door(shapes, palette::Stuff::Enamel.tinted(0.25, 0.04, 0.03), palette::Stuff::Glass)
+        });
+        plan::lay_out(&mut town);
+        let leg = town.add("courier leg", courier::leg);
+        let hidden = Vec3::NEG_Y * 20.0;
+        let sea = town.place_one("sea", Vec3::Y * SEA_LEVEL, |shapes| {
+            let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)];
+            shapes.polygon(palette::Stuff::Sea, &corners.map(|(x, z)| Vec3::new(x, 0.0, z) * 900.0));
+        });
+        town.scene.nodes[sea].surface = Surface::Water;
+        let cast = Cast {
+            legs: [(); 2].map(|()| town.place(leg, hidden, 0.0)),
+            coat: town.place_one("courier", hidden, courier::coat),
+            parcel: town.place_one("parcel", hidden, courier::parcel),
+            umbrella: town.place_one("umbrella", hidden, courier::umbrella),
+        };
+        // The parcel and the umbrella stop rain by their triangles, and the figure shelters neither.
+        [cast.parcel, cast.umbrella]
+            .into_iter()
+            .for_each(|node| town.scene.nodes[node].marks.role = Some(Role::RoofOnly));
+        [cast.coat, cast.legs[0], cast.legs[1]]
+            .into_iter()
+            .for_each(|node| town.scene.nodes[node].marks.blocks_rain = Some(false));
+        town.props.cast = Some(cast);
+        town
+    }
+
+    /// Returns the model's index.
+    fn add(&mut self, name: &str, build: impl FnOnce(&mut Shapes)) -> usize {
+        let (primitives, fittings) = Shapes::of(build).finish();
+        self.scene.models.push(Model::new(name, primitives));
+        self.fittings.push(fittings);
+        self.scene.models.len() - 1
+    }
+
+    /// Returns the node's index.
+    fn place(&mut self, model: usize, at: Vec3, turn: f32) -> usize {
+        let place = DAffine3::from_rotation_translation(DQuat::from_rotation_y(turn.into()), at.as_dvec3());
+        let (node, fittings) = (self.scene.nodes.len(), &self.fittings[model]);
+        self.scene.nodes.push(Node::new(&self.scene.models[model].name, model, place));
+        self.props.fixtures.extend(fittings.lamps.iter().map(|&lamp| Fixture { node, lamp }));
+        for shut in fittings.hinges.iter().map(|&hinge| place * hinge) {
+            self.props.doors.push(Door::new(self.scene.nodes.len(), shut));
+            // The door is the first model.
+            self.scene.nodes.push(Node::new("door", 0, shut));
+        }
+        node
+    }
+
+    fn place_one(&mut self, name: &str, at: Vec3, build: impl FnOnce(&mut Shapes)) -> usize {
+        let model = self.add(name, build);
+        self.place(model, at, 0.0)
+    }
+
+    /// Has a node follow `route` from where it stands, starting `lead` seconds along it.
+    fn set_moving(&mut self, node: usize, route: fn(f64) -> DAffine3, lead: f64) {
+        self.props.movers.push(Mover { node, rest: self.scene.nodes[node].world_from_model, route, lead });
+    }
+}
