@@ -16,7 +16,10 @@ use crate::stage::Stage;
 /// The share of the sun that drops catch. Cloud spreads it so widely that it makes little glint.
 const SUN_GLINT: f32 = 0.35;
 /// The same for lamps. A streak stands for many drops, and in full light would be a rod.
-const LAMP_GLINT: f32 = 0.6;
+const LAMP_GLINT: f32 = 0.9;
+
+/// The twilight that the town opens in.
+pub const DUSK: f32 = 0.55;
 
 pub struct Show {
     runner: Runner,
@@ -56,7 +59,7 @@ impl Show {
             world,
             stage,
             quality,
-            twilight: if is_town { 0.55 } else { 1.0 },
+            twilight: if is_town { DUSK } else { 1.0 },
             time: 0.0,
             step: 0.0,
         })

@@ -39,8 +39,8 @@ const VIEWS: [View; 6] = [
         twilight: 0.6,
     },
     View {
-        path: [[2.5, 0.62, 9.6], [2.45, 0.5, 8.8], [3.2, -0.25, 5.6]],
-        rain: [16.0, 70.0],
+        path: [[1.0, 0.55, 4.6], [1.1, 0.42, 3.6], [2.6, -0.3, 0.6]],
+        rain: [16.0, 45.0],
         wind: [0.6, 0.0, 0.2],
         twilight: 0.3,
     },
@@ -74,6 +74,8 @@ impl Tour {
         if self.view.replace(number) != Some(number) {
             let mut weather: Settings = show.world.settings().clone();
             ([weather.rain.intensity, weather.drops.density], weather.rain.wind) = (*rain, (*wind).into());
+            // There is no time to wait for them to fill.
+            weather.puddles.level = 0.95;
             show.world.set_settings(weather)?;
             show.twilight = *twilight;
             show.cut()?;

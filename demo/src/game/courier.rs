@@ -7,7 +7,7 @@ use crate::player::EYE_HEIGHT;
 use crate::stage::Stage;
 
 /// The umbrella folds after a second in a wind of this many metres a second, and sooner in more.
-const BREAKING_WIND: f32 = 20.0;
+const BREAKING_WIND: f32 = 18.0;
 
 #[derive(Default)]
 pub struct Courier {
@@ -37,7 +37,7 @@ impl Courier {
             ((self.stride.0 + moved.length(), velocity.length().into()), self.seconds + seconds);
         let buffet = 1.0 + 0.35 * (2.3 * self.seconds).sin() + 0.2 * (5.9 * self.seconds).sin();
         let felt = (wind * buffet - velocity).with_y(0.0);
-        let change = if self.umbrella_open { 3.0 * (felt.length() / BREAKING_WIND).powi(2) - 0.05 } else { -0.1 };
+        let change = if self.umbrella_open { (felt.length() / BREAKING_WIND).powi(2) - 0.05 } else { -0.1 };
         self.strain = (self.strain + change * seconds).clamp(0.0, 1.0);
         self.umbrella_open &= self.strain < 1.0;
         self.spread = (self.spread + if self.umbrella_open { 4.0 } else { -4.0 } * seconds).clamp(0.0, 1.0);

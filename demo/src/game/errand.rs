@@ -9,7 +9,7 @@ const CAPACITY: f32 = 330.0;
 const PARCEL_AREA: f32 = 0.094;
 /// Metres from the middle of the inn.
 const ARRIVAL: f64 = 2.6;
-/// Seconds that the storm takes to build.
+/// Seconds that the storm takes to build. The wind turns in half of that.
 const BUILDING: f32 = 75.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,16 +43,15 @@ impl Errand {
         }
         // Each simulated drop stands for its share of the rain. The exposure steadies so small a sample.
         let by_drops = hits as f32 / (weather.drops.density * PARCEL_AREA).max(1.0);
-        self.soaked = (self.soaked
-            + weather.rain.intensity * (0.3 * by_drops + 0.7 * self.exposure * seconds) / CAPACITY)
-            .min(1.0);
+        let rained = if weather.wet.enabled { 0.3 * by_drops + 0.7 * self.exposure * seconds } else { by_drops };
+        self.soaked = (self.soaked + weather.rain.intensity * rained / CAPACITY).min(1.0);
         (self.seconds, self.to_goal) = (self.seconds + seconds, to_goal);
         self.outcome =
             if self.soaked == 1.0 { Some(Outcome::Soaked) } else { (to_goal < ARRIVAL).then_some(Outcome::Delivered) };
 
         // The wind starts off the land, which leaves the waterfront in the lee, and comes round off the sea.
         let (mut next, storm) = (weather.clone(), (self.seconds / BUILDING).min(1.0));
-        let wind = Vec2::from_angle(-2.6 * storm * storm).rotate(Vec2::NEG_X) * (2.0 + 7.0 * storm);
+        let wind = Vec2::from_angle(-2.6 * (2.0 * storm).min(1.0)).rotate(Vec2::NEG_X) * (2.0 + 7.0 * storm);
         (next.rain.intensity, next.rain.wind, next.drops.density) =
             (30.0 + 70.0 * storm, wind.extend(0.0).xzy(), 70.0 + 80.0 * storm);
         Some(next)

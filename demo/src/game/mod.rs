@@ -13,7 +13,7 @@ use crate::eye::Eye;
 use crate::player::{EYE_HEIGHT, Intent, Player};
 use crate::show::Show;
 use crate::stage::Stage;
-use crate::town::{GOAL, START};
+use crate::town::{GOAL, SEA_LEVEL, START};
 
 /// Metres behind the player.
 const ORBIT: f64 = 3.2;
@@ -55,16 +55,13 @@ impl Game {
         Ok(())
     }
 
-    /// Flying gives up the errand.
-    pub fn toggle_flight(&mut self, show: &mut Show) -> Result<()> {
-        self.player.flying = !self.player.flying;
-        self.end_errand(show)
-    }
-
-    /// Moves the player and submits the weather's step. Returns where to draw it from.
+    /// Moves the player and submits the weather's step. Returns where to draw it from. Flying gives up the errand.
     pub fn advance(&mut self, show: &mut Show, intent: Intent, step: Step) -> Result<Eye> {
         let seconds = step.seconds;
         self.player.advance(show.stage(), intent, seconds.into());
+        if self.player.flying && self.errand.is_some() {
+            self.end_errand(show)?;
+        }
         let (head, eye) = (self.player.eye(), self.eye(show.stage()));
 
         // Each step asks about the ears and the parcel, and the answers come a few frames later.
@@ -76,6 +73,9 @@ impl Game {
         if let Some(errand) = &mut self.errand {
             errand.exposure = latest.map_or(errand.exposure, |latest| latest.1);
             let hits = impacts.iter().filter(|impact| impact.source.is_some() && impact.source == parcel).count();
+            if head.position.y < SEA_LEVEL.into() {
+                errand.soaked = 1.0;
+            }
             let to_goal = head.position.distance(GOAL + DVec3::Y * EYE_HEIGHT);
             if let Some(weather) = errand.advance(seconds, hits, to_goal, show.world.settings()) {
                 show.world.set_settings(weather)?;

@@ -29,6 +29,14 @@ impl Loader {
         Self { quality, read: stamps(&files), seen: stamps(&files), files, looked: Instant::now(), reading: None }
     }
 
+    /// If the files are those already watched, a change during their reading still counts.
+    pub fn watch(&mut self, file: PathBuf, stage: &Stage) {
+        let fresh = Self::new(Some(file), stage, self.quality);
+        if fresh.files != self.files {
+            *self = fresh;
+        }
+    }
+
     pub fn start(&mut self, path: PathBuf) {
         let (file, quality) = (path.clone(), self.quality);
         self.reading = Some((path, thread::spawn(move || Stage::open(Some(&file), quality))));

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use pluvia::Step;
 use pluvia::gpu::Instance;
 use winit::dpi::PhysicalSize;
-use winit::event::WindowEvent;
+use winit::event::{ElementState, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::KeyCode;
 use winit::window::Window;
@@ -21,7 +21,7 @@ use crate::eye::Eye;
 use crate::framing;
 use crate::game::Game;
 use crate::interface::Interface;
-use crate::show::Show;
+use crate::show::{DUSK, Show};
 use crate::sound::{Heard, Sound};
 use crate::stage::Stage;
 use crate::tour::Tour;
@@ -87,8 +87,10 @@ impl<'a> Session<'a> {
     pub fn handle(&mut self, event: WindowEvent) {
         // Tab opens and shuts the inspector, and does not move between its fields.
         let is_tab = matches!(&event, WindowEvent::KeyboardInput { event, .. } if event.physical_key == KeyCode::Tab);
-        let taken =
-            !is_tab && !self.controls.pointer_captured && self.input.on_window_event(&self.window, &event).consumed;
+        let is_release = matches!(event, WindowEvent::MouseInput { state: ElementState::Released, .. });
+        let taken = !is_tab
+            && (is_release || !self.controls.pointer_captured)
+            && self.input.on_window_event(&self.window, &event).consumed;
         self.controls.handle(&event, taken, &self.window);
         if let WindowEvent::DroppedFile(path) = event {
             self.window.set_title(&title(Some(&path), Some("loading")));
@@ -128,11 +130,16 @@ impl<'a> Session<'a> {
 
     fn act(&mut self, action: Action) -> Result<()> {
         match action {
-            Action::Umbrella => self.game.courier.toggle_umbrella(),
+            Action::Umbrella => self.show.stage().cast().into_iter().for_each(|_| self.game.courier.toggle_umbrella()),
             Action::Camera => self.game.orbiting ^= true,
-            Action::Fly => self.game.toggle_flight(&mut self.show)?,
+            Action::Fly => self.game.player.flying ^= true,
             Action::Restart => {
-                self.tour = None;
+                if self.tour.take().is_some() {
+                    self.show
+                        .world
+                        .set_settings(self.arguments.settings(self.show.quality, &self.show.stage().scene)?)?;
+                    self.show.twilight = DUSK;
+                }
                 self.game.restart(&mut self.show)?;
             }
             Action::Inspector => {
@@ -150,13 +157,15 @@ impl<'a> Session<'a> {
         let Some((path, stage, is_shown)) = self.loader.poll() else { return };
         let changed = stage.and_then(|stage| {
             let weather = self.arguments.settings(self.show.quality, &stage.scene)?;
+            // What the inspector has tuned outlasts a reload, unless the file's own weather has changed.
+            let keeps = is_shown && weather == self.arguments.settings(self.show.quality, &self.show.stage().scene)?;
             self.show.change_stage(stage)?;
-            self.loader = Loader::new(Some(path.clone()), self.show.stage(), self.show.quality);
+            self.loader.watch(path.clone(), self.show.stage());
             if !is_shown {
                 (self.game, self.tour) =
                     (Game::new(self.show.stage(), framing::first_view(self.show.stage(), None, None)), None);
             }
-            Ok(self.show.world.set_settings(weather)?)
+            Ok(if keeps { Ok(()) } else { self.show.world.set_settings(weather) }?)
         });
         let note = changed.err().map(|error| format!("{error:#}")).inspect(|error| tracing::error!("{error}"));
         self.window.set_title(&title(Some(&path), note.as_deref().or(is_shown.then_some("reloaded"))));
