@@ -17,6 +17,8 @@ struct View {
     rain: [f32; 2],
     wind: [f32; 3],
     twilight: f32,
+    /// The share of the ground that is flooded.
+    puddles: f32,
 }
 
 const VIEWS: [View; 6] = [
@@ -25,36 +27,42 @@ const VIEWS: [View; 6] = [
         rain: [25.0, 70.0],
         wind: [-1.5, 0.0, 1.0],
         twilight: 0.45,
+        puddles: 0.45,
     },
     View {
         path: [[19.2, 1.5, 14.0], [19.0, 1.3, 9.0], [18.0, 2.2, -20.0]],
         rain: [22.0, 80.0],
         wind: [0.2, 0.0, 0.6],
         twilight: 0.1,
+        puddles: 0.45,
     },
     View {
         path: [[8.4, 1.7, -4.5], [8.3, 1.7, -8.5], [0.0, 1.9, -20.0]],
         rain: [70.0, 260.0],
         wind: [0.5, 0.0, 9.0],
         twilight: 0.6,
+        puddles: 0.45,
     },
     View {
-        path: [[1.0, 0.55, 4.6], [1.1, 0.42, 3.6], [2.6, -0.3, 0.6]],
-        rain: [16.0, 45.0],
+        path: [[0.8, 0.5, 11.8], [0.8, 0.4, 11.0], [2.6, 0.1, 7.0]],
+        rain: [12.0, 30.0],
         wind: [0.6, 0.0, 0.2],
         twilight: 0.3,
+        puddles: 0.85,
     },
     View {
         path: [[13.0, 1.7, -39.0], [11.0, 1.7, -42.0], [0.0, 2.6, -56.0]],
         rain: [60.0, 100.0],
         wind: [2.0, 0.0, -1.0],
         twilight: 0.8,
+        puddles: 0.45,
     },
     View {
         path: [[-24.0, 3.0, 14.0], [-21.0, 5.0, 6.0], [4.0, 3.5, -14.0]],
         rain: [4.0, 25.0],
         wind: [1.0, 0.0, 0.0],
         twilight: 0.5,
+        puddles: 0.45,
     },
 ];
 
@@ -70,12 +78,13 @@ impl Tour {
     /// Submits the weather's step, and returns where to draw it from. After the last view it starts again.
     pub fn advance(&mut self, show: &mut Show, step: Step) -> Result<Eye> {
         let number = (self.seconds / DWELL + 1e-6) as usize % VIEWS.len();
-        let (View { path, rain, wind, twilight }, share) = (&VIEWS[number], (self.seconds / DWELL + 1e-6).fract());
+        let (View { path, rain, wind, twilight, puddles }, share) =
+            (&VIEWS[number], (self.seconds / DWELL + 1e-6).fract());
         if self.view.replace(number) != Some(number) {
             let mut weather: Settings = show.world.settings().clone();
             ([weather.rain.intensity, weather.drops.density], weather.rain.wind) = (*rain, (*wind).into());
             // There is no time to wait for them to fill.
-            weather.puddles.level = 0.95;
+            (weather.puddles.level, weather.puddles.coverage) = (1.0, *puddles);
             show.world.set_settings(weather)?;
             show.twilight = *twilight;
             show.cut()?;
