@@ -120,8 +120,7 @@ impl Stage {
     pub fn lamps(&self) -> Vec<Lamp> {
         let place = |fixture: &Fixture| fixture.lamp.moved(self.scene.nodes[fixture.node].world_from_model);
         let from_file = self.scene.lights.iter().filter_map(|light| {
-            let (place, intensity) =
-                (self.scene.tree.get(light.branch)?.world_from_branch, light.colour * light.intensity / CANDELAS);
+            let (place, intensity) = (light.world_from_light(&self.scene), light.colour * light.intensity / CANDELAS);
             let cone = match light.shape {
                 LightShape::Point => None,
                 LightShape::Spot { outer, .. } => {
@@ -129,7 +128,7 @@ impl Stage {
                 }
                 _ => return None,
             };
-            let range = light.range.unwrap_or(3.5 + 4.0 * intensity.max_element().sqrt());
+            let range = light.range.unwrap_or(Lamp::range_for(intensity));
             (intensity.max_element() > 0.0 && range > 0.0).then_some(Lamp {
                 position: place.translation,
                 intensity,

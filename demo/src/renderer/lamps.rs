@@ -25,6 +25,11 @@ pub struct Lamp {
 }
 
 impl Lamp {
+    /// A range that suits a lamp's strength.
+    pub fn range_for(intensity: Vec3) -> f32 {
+        3.5 + 4.0 * intensity.max_element().sqrt()
+    }
+
     /// The lamp, carried by a rigid transform.
     pub fn moved(self, transform: DAffine3) -> Self {
         let turn = |(axis, angle): (Vec3, f32)| (transform.transform_vector3(axis.as_dvec3()).as_vec3(), angle);

@@ -61,7 +61,7 @@ impl Shapes {
     /// A lamp that shines all round, with a range that suits its strength.
     pub fn lamp(&mut self, position: Vec3, intensity: Vec3, radius: f32) -> &mut Lamp {
         let position = self.model_from_local.transform_point3(position).as_dvec3();
-        let range = 3.5 + 4.0 * intensity.max_element().sqrt();
+        let range = Lamp::range_for(intensity);
         self.fittings.lamps.push_mut(Lamp { position, intensity, radius, range, cone: None })
     }
 

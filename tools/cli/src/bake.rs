@@ -78,7 +78,7 @@ impl Bake {
         if let Some(out) = &self.out {
             return self.bake_whole(&scene, out);
         }
-        let folder = self.cache.folder(&scene).context("there is no cache folder; name one with --cache")?;
+        let folder = self.cache.required_folder(&scene)?;
         if self.apply || self.discard {
             return self.settle(scene, Trial::open(&folder, &self.scene)?);
         }

@@ -133,7 +133,8 @@ impl Bakes {
     fn fingerprints(&self, scene: &Scene) -> Result<Vec<Fingerprint>> {
         let (plans, mut own, mut found) = (scene.plan_sources()?, Settings::default(), Vec::new());
         own.merge_scene(scene)?;
-        for settings in [own, self.settings.read_over(scene)?] {
+        let asked = Some(self.settings.read_over(scene)?).filter(|asked| *asked != own);
+        for settings in asked.into_iter().chain([own]) {
             let layouts = SceneSources::layouts(scene, &plans, &settings)?;
             found.extend(layouts.iter().flatten().map(|(layout, _)| layout.fingerprint()));
         }

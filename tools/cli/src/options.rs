@@ -75,6 +75,10 @@ impl CacheOptions {
         let own = || scene.file.as_ref()?.bakes.clone();
         self.cache.clone().or_else(own).or_else(|| Some(dirs::cache_dir()?.join("pluvia")))
     }
+
+    pub fn required_folder(&self, scene: &Scene) -> Result<PathBuf> {
+        self.folder(scene).context("there is no cache folder; name one with --cache")
+    }
 }
 
 /// Reads `X,Y,Z`.

@@ -101,7 +101,7 @@ pub struct Stock {
 
 impl Project {
     pub fn open(path: &Path, scene: Scene, settings: &SettingsOptions, cache: &CacheOptions) -> Result<Self> {
-        let folder = cache.folder(&scene).context("there is no cache folder; name one with --cache")?;
+        let folder = cache.required_folder(&scene)?;
         let (settings, paths) = (settings.read_over(&scene)?, NodePaths::new(&scene.tree));
         let named = || path.display().to_string();
         pluvia::CoverVolume::all_of(&scene)?;

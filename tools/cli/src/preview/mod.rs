@@ -104,7 +104,7 @@ impl Preview {
             "--mesh goes with a .ktx2 field; a scene's fields are measured against its own meshes"
         );
         let mut scene = load_scene(&self.scene)?;
-        let folder = self.cache.folder(&scene).context("there is no cache folder; name one with --cache")?;
+        let folder = self.cache.required_folder(&scene)?;
         let trial = self.trial.then(|| Trial::open(&folder, &self.scene)).transpose()?;
         trial.as_ref().map(|trial| trial.mark(&mut scene)).transpose()?;
         let nodes = trial.as_ref().filter(|_| self.nodes.is_empty()).map_or(&self.nodes, |trial| &trial.ledger.nodes);
