@@ -13,6 +13,7 @@ mod renderer;
 mod show;
 mod sound;
 mod stage;
+mod sunlight;
 mod tour;
 mod town;
 mod weather;

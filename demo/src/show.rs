@@ -1,25 +1,18 @@
 //! A stage, its weather and its renderer: the whole of a frame, whether or not there is a window.
 
-use anyhow::Result;
-use glam::{DVec3, Mat4, Vec2};
+use anyhow::{Context, Result};
+use glam::DVec3;
 use pluvia::gpu::{Commands, Device, Image};
 use pluvia::{
-    Camera, Light, Lighting, Runner, SceneSources, SourceId, Step, Target, Tracking, ViewId, World, WorldOptions,
+    Camera, Light, Part, Runner, SceneSources, Shadows, SourceId, Step, Target, Tracking, ViewId, World, WorldOptions,
 };
 
 use crate::arguments::Arguments;
 use crate::eye::Eye;
 use crate::profiling::Profiling;
-use crate::renderer::{GBuffer, Lamp, Picture, Quality, Renderer, Scenery, Shot};
+use crate::renderer::{GBuffer, Lamp, Quality, Renderer, Scenery, Shot};
 use crate::stage::Stage;
-
-/// The share of the sun that drops catch. Cloud spreads it so widely that it makes little glint.
-const SUN_GLINT: f32 = 0.35;
-/// The same for lamps. A streak stands for many drops, and in full light would be a rod.
-const LAMP_GLINT: f32 = 0.9;
-
-/// The twilight that the town opens in.
-pub const DUSK: f32 = 0.55;
+use crate::sunlight;
 
 pub struct Show {
     runner: Runner,
@@ -32,8 +25,6 @@ pub struct Show {
     pub profiling: Profiling,
     pub device: Device,
     pub quality: Quality,
-    /// 1 at dusk, and less as night falls.
-    pub twilight: f32,
     /// Seconds since the start, and in the last step.
     time: f64,
     step: f32,
@@ -41,7 +32,7 @@ pub struct Show {
 
 impl Show {
     pub fn new(device: &Device, arguments: &Arguments, stage: Stage, size: [u32; 2]) -> Result<Self> {
-        let (quality, is_town) = (arguments.quality(device), stage.cast().is_some());
+        let quality = arguments.quality(device);
         let mut options = WorldOptions::default();
         options.cache = arguments.cache(&stage.scene);
         let mut world = World::new(device, options)?;
@@ -59,7 +50,6 @@ impl Show {
             world,
             stage,
             quality,
-            twilight: if is_town { DUSK } else { 1.0 },
             time: 0.0,
             step: 0.0,
         })
@@ -93,7 +83,7 @@ impl Show {
         let scenery = self.runner.draw(|commands| Scenery::upload(commands, &stage.scene, self.quality))?;
         let sources = SceneSources::add(&mut self.world, &stage.scene)?;
         std::mem::replace(&mut self.sources, sources).remove(&mut self.world)?;
-        (self.stage, self.scenery, self.twilight) = (stage, scenery, 1.0);
+        (self.stage, self.scenery) = (stage, scenery);
         self.cut()
     }
 
@@ -116,32 +106,29 @@ impl Show {
 
     /// Submits a frame, and lets `deliver` record what becomes of its 8-bit sRGB picture.
     pub fn draw(&mut self, eye: Eye, deliver: impl FnOnce(&mut Commands<'_>, &Image) -> Result<()>) -> Result<()> {
-        let (nodes, lamps, rain) = (&self.stage.scene.nodes, &self.stage.lamps(), &self.world.settings().rain);
-        let shot = Shot {
-            eye,
-            nodes,
-            lamps,
-            time: self.time,
-            step: self.step,
-            rain: rain.intensity,
-            wind: rain.wind,
-            twilight: self.twilight,
-        };
-        let lights = rain_lights(lamps, eye, self.quality);
+        let Self { world, renderer, view, .. } = self;
+        let (nodes, lamps, settings) = (&self.stage.scene.nodes, &self.stage.lamps(), world.settings());
+        let lighting = sunlight::lighting(world.sun_direction(), settings.sky.enabled);
+        let shot = Shot { eye, nodes, lamps, time: self.time, step: self.step, lighting, draws_water: !settings.water.enabled };
+        let lights = weather_lights(lamps, eye, self.quality);
         self.runner.draw(|commands| {
-            let picture =
-                self.renderer.draw(commands, &mut self.scenery, &shot, |commands, gbuffer, projection, jitter| {
-                    if !self.world.wet_gbuffer(
-                        commands,
-                        self.view,
-                        &surfaces(gbuffer, camera(eye, projection, jitter)),
-                    )? {
-                        commands.clear_image(&gbuffer.water, [0.0; 4]);
-                    }
-                    Ok(())
-                })?;
-            self.world.draw(commands, self.view, &target(&picture, eye, &lights))?;
-            let display = self.renderer.develop(commands);
+            let camera = renderer.rasterise(commands, &mut self.scenery, &shot);
+            let (light, depth) = (&renderer.gbuffer.light.clone(), &renderer.gbuffer.depth.clone());
+            let (atlas, cascades) = &renderer.sun_shadows(eye)?;
+            let mut target = Target::new(light, depth, camera, lighting);
+            (target.lights, target.shadows) = (&lights, Some(Shadows::new(atlas, cascades, 0..cascades.len() as u32)));
+            let air = world.prepare(commands, *view, &target)?.context("the weather has not taken a step")?;
+            if !world.wet_gbuffer(commands, *view, &surfaces(&renderer.gbuffer, camera))? {
+                commands.clear_image(&renderer.gbuffer.water, [0.0; 4]);
+            }
+            renderer.light(commands, &shot, &air);
+            // The sky and the water have edges to smooth. Streaks would only be smeared.
+            target.part = Part::Behind;
+            world.draw(commands, *view, &target)?;
+            let smoothed = renderer.antialias(commands, &air);
+            (target.colour, target.part) = (&smoothed, Part::InFront);
+            world.draw(commands, *view, &target)?;
+            let display = renderer.develop(commands);
             deliver(commands, display)
         })?;
         self.profiling.end_frame();
@@ -155,12 +142,6 @@ impl Show {
     }
 }
 
-fn camera(eye: Eye, projection: Mat4, jitter: Vec2) -> Camera {
-    let mut camera = Camera::new(eye.view_from_world(), projection);
-    camera.jitter = jitter;
-    camera
-}
-
 fn surfaces(gbuffer: &GBuffer, camera: Camera) -> pluvia::GBuffer<'_> {
     let mut surfaces = pluvia::GBuffer::new(&gbuffer.depth, &gbuffer.albedo, &gbuffer.normal, &gbuffer.finish, camera);
     (surfaces.metallic, surfaces.porosity, surfaces.height) = (Some(1), Some(2), Some(3));
@@ -168,29 +149,16 @@ fn surfaces(gbuffer: &GBuffer, camera: Camera) -> pluvia::GBuffer<'_> {
     surfaces
 }
 
-/// The lamps that light the rain most, from here.
-fn rain_lights(lamps: &[Lamp], eye: Eye, quality: Quality) -> Vec<Light> {
+/// The lamps that light the weather most, from here.
+fn weather_lights(lamps: &[Lamp], eye: Eye, quality: Quality) -> Vec<Light> {
     let faintness =
         |lamp: &&Lamp| (lamp.position.distance_squared(eye.position) as f32 + 25.0) / lamp.intensity.max_element();
     let mut lamps: Vec<_> = lamps.iter().collect();
     lamps.sort_by(|a, b| faintness(a).total_cmp(&faintness(b)));
     let light = |lamp: &Lamp| {
-        let mut light = Light::new(lamp.position, lamp.intensity * LAMP_GLINT, lamp.range);
-        light.radius = lamp.radius.max(0.5);
+        let mut light = Light::new(lamp.position, lamp.intensity, lamp.range);
+        light.radius = lamp.radius.max(0.4);
         lamp.cone.into_iter().fold(light, |light, (axis, angle)| light.spot(axis, 0.6 * angle, angle))
     };
-    lamps.into_iter().take(if quality == Quality::Low { 4 } else { 32 }).map(light).collect()
-}
-
-fn target<'a>(picture: &Picture<'a>, eye: Eye, lights: &'a [Light]) -> Target<'a> {
-    let camera = camera(eye, picture.clip_from_view, picture.jitter);
-    let light = picture.daylight;
-    let mut target = Target::new(
-        picture.colour,
-        picture.depth,
-        camera,
-        Lighting::new(light.towards_sun, SUN_GLINT * light.sun, light.sky, light.ground),
-    );
-    target.lights = lights;
-    target
+    lamps.into_iter().take(if quality == Quality::Low { 6 } else { 128 }).map(light).collect()
 }

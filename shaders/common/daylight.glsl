@@ -13,6 +13,7 @@ struct Daylight {
     vec3 ground; // mean radiance from below
     uint shadows_layered; // which of the two maps is real
     vec3 eye;
+    float lamp_unit; // what `unit` would be at night
     uvec2 sun_shadows; // the first view, and one past the last
 };
 

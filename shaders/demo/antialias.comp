@@ -3,6 +3,7 @@
 // the history held within the neighbourhood's variance (Salvi, "An Excursion in Temporal Supersampling", 2016).
 #include "demo/maths.glsl"
 #include "demo/view.glsl"
+#include "include/air.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D light;
@@ -71,9 +72,17 @@ void main() {
     vec3 blended = filtered.rgb / filtered.a;
 
     vec2 moved = texelFetch(motion, nearest, 0).xy;
+    vec2 rippling = texelFetch(water, pixel, 0).zw;
+    // Open water is in no G-buffer, which holds the motion of the bottom.
+    PluviaRay ray = pluvia_ray(pixel);
+    float surface = abs(pluvia_water_distance(ray));
+    if (surface < PLUVIA_FAR) {
+        vec4 clip = view.previous_clip_from_previous_eye * vec4(surface * ray.direction + view.travel, 1.0);
+        moved = (0.5 * clip.xy / max(clip.w, 1e-4) + 0.5 - ray.place) * view.size;
+        rippling = vec2(1.0);
+    }
     vec2 before = vec2(pixel) + 0.5 + moved;
     if (view.frame > 0 && on_screen(ivec2(floor(before)))) {
-        vec2 rippling = texelFetch(water, pixel, 0).zw;
         float haste = saturate(length(moved) / 8.0 + 0.7 * rippling.x * rippling.y);
         vec3 leeway = mix(1.75, 1.1, haste) * sqrt(max(mean_square - mean * mean, 0.0));
         vec3 past = clamp(history_at(before), min(mean - leeway, blended), max(mean + leeway, blended));

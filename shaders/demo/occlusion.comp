@@ -17,8 +17,8 @@ layout(push_constant) uniform Constants {
 const float CREASE_RADIUS = 0.7;
 // Metres over which the shadow of each sky direction is smeared, so that together they make a gradient.
 const float SKY_PENUMBRA = 0.55;
-// Metres of the same for a sun behind cloud.
-const float SUN_PENUMBRA = 0.2;
+// Metres of the same for the sun.
+const float SUN_PENUMBRA = 0.08;
 
 // McGuire et al., "Scalable Ambient Obscurance", 2012, with the cosine in place of its falloff.
 float creases(ivec2 pixel, vec3 position, vec3 plane, vec2 random) {

@@ -1,16 +1,17 @@
 #version 460
 // Adds the sun, the lamps and diffuse skylight to what each surface emits.
-#include "demo/daylight.glsl"
 #include "demo/gbuffer.glsl"
 #include "demo/lamps.glsl"
 #include "demo/view.glsl"
+#include "include/sky.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) readonly buffer LampBits { uint lamp_bits[]; };
 layout(binding = 1, rgba16f) uniform image2D light;
+layout(push_constant) uniform Constants { vec3 plain_sky; }; // which Pluvia's own replaces
 
-// Radians: cloud spreads the sun into a broad patch.
-const float SUN_SIZE = 0.5;
+// Radians: haze spreads the sun into a patch.
+const float SUN_SIZE = 0.1;
 
 vec3 lamplight(ivec2 pixel, Surface surface, vec3 position, vec3 to_eye) {
     vec3 sum = vec3(0.0);
@@ -32,8 +33,12 @@ vec3 lamplight(ivec2 pixel, Surface surface, vec3 position, vec3 to_eye) {
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    float here = on_screen(pixel) ? texelFetch(depth, pixel, 0).r : 0.0;
+    if (!on_screen(pixel)) {
+        return;
+    }
+    float here = texelFetch(depth, pixel, 0).r;
     if (here == 0.0) {
+        imageStore(light, pixel, vec4(plain_sky, 1.0));
         return;
     }
     Surface surface = surface_at(pixel);
@@ -42,8 +47,8 @@ void main() {
     vec2 open = texelFetch(openness, pixel, 0).rg;
 
     vec3 sum = imageLoad(light, pixel).rgb;
-    sum += open.x * ambient(surface.normal) * surface.diffuse * (1.0 - gloss(surface, to_eye));
-    sum += open.y * daylight.sun * reflected(surface, to_eye, daylight.towards_sun, SUN_SIZE);
+    sum += open.x * pluvia_ambient(surface.normal) * surface.diffuse * (1.0 - gloss(surface, to_eye));
+    sum += open.y * pluvia_sunlight(pluvia_air.eye + position) * reflected(surface, to_eye, pluvia_air.sun_direction, SUN_SIZE);
     sum += lamplight(pixel, surface, position, to_eye);
     imageStore(light, pixel, vec4(min(sum, 1e4), 1.0));
 }

@@ -1,13 +1,12 @@
 #version 460
 // Follows one reflected ray from each pixel through the depth buffer, and falls back on the sky (Stachowiak,
 // "Stochastic Screen-Space Reflections", 2015).
-#include "demo/daylight.glsl"
 #include "demo/gbuffer.glsl"
 #include "demo/view.glsl"
+#include "include/sky.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D light;
-layout(binding = 1) uniform sampler2D dome;
 layout(binding = 2) uniform sampler2D facet;
 layout(binding = 3, rgba16f) writeonly uniform image2D reflection; // radiance, then roughness
 layout(push_constant) uniform Constants { uint steps; };
@@ -71,7 +70,7 @@ void main() {
     vec3 position = position_at(pixel, here);
     vec3 to_eye = -normalize(position);
     float open = texelFetch(openness, pixel, 0).r;
-    vec3 radiance = 0.7 * open * ambient(reflect(-to_eye, surface.normal));
+    vec3 radiance = 0.7 * open * pluvia_ambient(reflect(-to_eye, surface.normal));
 
     if (surface.roughness < ROUGHEST) {
         vec2 random = dither(pixel);
@@ -81,8 +80,7 @@ void main() {
         vec3 plane = normalize(texelFetch(facet, pixel, 0).xyz);
         direction = normalize(direction + plane * max(0.03 - dot(direction, plane), 0.0));
 
-        vec3 sky = textureLod(dome, dome_uv(direction), 0.0).rgb;
-        vec3 traced = mix(daylight.ground, sky, smoothstep(-0.1, 0.0, direction.y)) * saturate(1.25 * open);
+        vec3 traced = pluvia_reflection(direction, 0.0) * saturate(1.25 * open);
         vec3 hit = march(position + plane * (0.002 * NEAR / here), direction, dither(pixel.yx).x);
         if (hit.z > 0.0) {
             vec3 seen = texelFetch(light, clamp_to_screen(ivec2(hit.xy)), 0).rgb;
@@ -90,7 +88,8 @@ void main() {
             float brightest = mix(12.0, 1.5, saturate(surface.roughness / 0.2));
             seen /= max(luminance(seen) / brightest, 1.0);
             float metres = distance(position, position_at(ivec2(hit.xy), max(depth_at(hit), 1e-6)));
-            traced = mix(traced, mix(haze_radiance(direction), seen, exp(-daylight.extinction * metres)), hit.z);
+            float fog = pluvia_height_fog(pluvia_air.eye.y + position.y, direction.y, metres) + pluvia_air.fog.w * metres;
+            traced = mix(traced, mix(pluvia_fog_ambient(direction), seen, pluvia_has(PLUVIA_HAS_FOG) ? exp(-fog) : 1.0), hit.z);
         }
         radiance = mix(traced, radiance, smoothstep(0.7 * ROUGHEST, ROUGHEST, surface.roughness));
     }

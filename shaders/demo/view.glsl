@@ -16,6 +16,7 @@ struct View {
     uint frame;                           // since the last cut
     vec3 forward;
     vec3 anchor;                          // the camera's world position, modulo ANCHOR_PERIOD
+    vec3 travel;                          // of the camera, since the frame before
     vec2 size;                            // pixels
     vec2 jitter;                          // pixels by which the scene is shifted
 };

@@ -3,11 +3,7 @@
 #define DRAW_LIGHT
 #include "common/geometry.glsl"
 #include "common/lights.glsl"
-
-float henyey_greenstein(float cosine, float forwardness) {
-    float g = forwardness, spread = 1.0 + g * g - 2.0 * g * cosine;
-    return (1.0 - g * g) / (2.0 * TAU * spread * sqrt(spread));
-}
+#include "common/phase.glsl"
 
 float drop_phase(float cosine, float smoothness) {
     return mix(henyey_greenstein(cosine, 0.0), henyey_greenstein(cosine, mix(0.5, 0.8, smoothness)), 0.7);

@@ -5,6 +5,7 @@
 #include "draw/light.glsl"
 #include "draw/picture.glsl"
 #include "draw/sprite.glsl"
+#include "include/air.glsl"
 
 /// A step of a kind's curves over life.
 struct CurvePoint {
@@ -136,6 +137,13 @@ void main() {
     if (!shape(particle, view, quad) || !(quad.colour.a > 1e-4)) return;
     // Half floats end at 65,504.
     if (length(quad.axes[0]) + length(quad.axes[1]) > 16384.0) return;
+    if (pluvia_air.parts != 0) {
+        // Veiled here, it can be blended over the finished picture, and still be behind all that is nearer.
+        vec3 seen = pluvia_project(particle.position);
+        PluviaRay ray = pluvia_ray_at(seen.xy);
+        PluviaVeil veil = pluvia_air_veil(ray, seen.z * ray.stretch);
+        quad.colour.rgb = veil.light / daylight.unit + veil.through * quad.colour.rgb;
+    }
     quad.colour = min(quad.colour, 16384.0);
     Sprite sprite = pack_quad(quad);
     vec4 bounds = floor(pixel_bounds(unpack_sprite(sprite)) / SCREEN_TILE);

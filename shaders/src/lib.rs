@@ -13,6 +13,8 @@ pub use reload::Reloader;
 
 /// The name and the text of each file in `include/`.
 pub const HOST_INCLUDES: &[(&str, &str)] = &[
+    ("include/air.glsl", include_str!("../include/air.glsl")),
+    ("include/sky.glsl", include_str!("../include/sky.glsl")),
     ("include/wet.glsl", include_str!("../include/wet.glsl")),
     ("include/wet.hlsl", include_str!("../include/wet.hlsl")),
     ("include/wet_cover.glsl", include_str!("../include/wet_cover.glsl")),
@@ -79,20 +81,25 @@ macro_rules! folders {
 folders! {
     aquarium,
     bake,
+    clouds,
     common,
+    composite,
     debug,
     #[cfg(feature = "demo")]
     demo,
     draw,
+    fog,
     include,
     masks,
     probe,
     #[cfg(feature = "profiling")]
     profiling,
     rain,
+    sky,
     sources,
     target,
     tiers,
+    water,
     waves,
     wet,
 }

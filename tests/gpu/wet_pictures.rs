@@ -5,7 +5,7 @@ use std::process::Command;
 
 use glam::{DAffine3, DVec3, UVec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, dvec2, dvec3};
 use pluvia::gpu::{Device, Image, ImageDesc, Readback, Region, vk};
-use pluvia::{GBuffer, NormalEncoding, Viewport, WET_INCLUDES, WetQuery};
+use pluvia::{GBuffer, NormalEncoding, Viewport, INCLUDES, WetQuery};
 
 use crate::picture::{SIZE, Shot};
 use crate::rig::{DROPS_ONLY, Rig};
@@ -243,7 +243,7 @@ void main() {
 fn the_hlsl_include_agrees_with_the_glsl_one(_: &Device) -> Result<(), Lacks> {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("include")).unwrap();
-    for (name, text) in WET_INCLUDES.iter().chain(&[("twin.comp", TWIN)]) {
+    for (name, text) in INCLUDES.iter().chain(&[("twin.comp", TWIN)]) {
         fs::write(folder.path().join(name), text).unwrap();
     }
     let compile = |options: &[&str]| {

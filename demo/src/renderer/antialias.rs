@@ -2,6 +2,7 @@
 
 use pluvia::gpu::{Commands, Device, Image, Result};
 use pluvia_shaders::demo::{antialias, view};
+use pluvia_shaders::include::{air, sky};
 
 use super::gbuffer::GBuffer;
 use super::half_float_image;
@@ -23,13 +24,12 @@ impl History {
         &self.colour
     }
 
-    pub fn resolve(&mut self, commands: &mut Commands<'_>, gbuffer: &GBuffer, view: view::Resources<'_>) -> &Image {
+    pub fn resolve(&mut self, commands: &mut Commands<'_>, gbuffer: &GBuffer, view: view::Resources<'_>, (sky, air): (sky::Resources<'_>, air::Resources<'_>)) {
         std::mem::swap(&mut self.past, &mut self.next);
         let (GBuffer { light, depth, motion, water, .. }, Self { past: history, next: next_history, colour }) =
             (gbuffer, &*self);
         commands
-            .pass(antialias::Bindings { light, depth, motion, water, history, next_history, colour, view })
+            .pass(antialias::Bindings { light, depth, motion, water, history, next_history, colour, view, air, sky })
             .dispatch(gbuffer.pixels());
-        colour
     }
 }

@@ -14,12 +14,13 @@ pub struct Lens {
     size: UVec2,
     /// Since the last cut.
     frame: u32,
-    previous_clip_from_eye: Option<Mat4>,
+    /// The last frame's `clip_from_eye`, and where its eye was.
+    previous: Option<(Mat4, DVec3)>,
 }
 
 impl Lens {
     pub fn new(size: [u32; 2]) -> Self {
-        Self { size: size.into(), frame: 0, previous_clip_from_eye: None }
+        Self { size: size.into(), frame: 0, previous: None }
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -39,8 +40,11 @@ impl Lens {
         let phase = self.frame % JITTER_PHASES + 1;
         let jitter = Vec2::new(halton(phase, 2), halton(phase, 3)) - 0.5;
         let period = f64::from(ANCHOR_PERIOD);
+        let now = (clip_from_eye, shot.eye.position);
+        let (previous_clip_from_previous_eye, previous_eye) = self.previous.replace(now).unwrap_or(now);
         let view = View {
-            previous_clip_from_previous_eye: self.previous_clip_from_eye.unwrap_or(clip_from_eye),
+            previous_clip_from_previous_eye,
+            travel: (shot.eye.position - previous_eye).as_vec3(),
             right: rotation * Vec3::X * half.x,
             down: rotation * Vec3::NEG_Y * half.y,
             forward: shot.eye.forward(),
@@ -52,7 +56,6 @@ impl Lens {
             jitter,
             ..View::default()
         };
-        self.previous_clip_from_eye = Some(clip_from_eye);
         self.frame = self.frame.wrapping_add(1);
         (view, Mat4::from_translation((2.0 * jitter / size).extend(0.0)) * clip_from_eye)
     }

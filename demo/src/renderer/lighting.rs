@@ -1,7 +1,9 @@
 //! Lights the G-buffer: directly, then by reflection.
 
+use glam::Vec3;
 use pluvia::gpu::{Commands, Device, Image, Result};
-use pluvia_shaders::demo::{daylight, gbuffer, reflect, shade, trace, view};
+use pluvia_shaders::demo::{gbuffer, reflect, shade, trace, view};
+use pluvia_shaders::include::sky;
 
 use super::gbuffer::GBuffer;
 use super::half_float_image;
@@ -13,7 +15,7 @@ pub struct Inputs<'a> {
     pub gbuffer: &'a GBuffer,
     pub openness: &'a Image,
     pub view: view::Resources<'a>,
-    pub daylight: daylight::Resources<'a>,
+    pub sky: sky::Resources<'a>,
 }
 
 impl Inputs<'_> {
@@ -24,16 +26,17 @@ impl Inputs<'_> {
 }
 
 /// Adds the sun, the lamps and diffuse skylight.
-pub fn shade(commands: &mut Commands<'_>, inputs: &Inputs<'_>, lamps: Binned<'_>) {
+pub fn shade(commands: &mut Commands<'_>, inputs: &Inputs<'_>, lamps: Binned<'_>, plain_sky: Vec3) {
     commands
         .pass(shade::Bindings {
             lamp_bits: lamps.lamp_bits,
             light: &inputs.gbuffer.light,
-            daylight: inputs.daylight,
+            sky: inputs.sky,
             gbuffer: inputs.surfaces(),
             lamps: lamps.lamps,
             view: inputs.view,
         })
+        .constants(shade::Constants { plain_sky })
         .dispatch(inputs.gbuffer.pixels());
 }
 
@@ -47,11 +50,11 @@ impl Reflections {
     }
 
     /// Adds what each surface mirrors of the shaded picture, or else of the sky.
-    pub fn add(&self, commands: &mut Commands<'_>, inputs: &Inputs<'_>, dome: &Image, budget: &Budget) {
-        let &Inputs { gbuffer: GBuffer { light, facet, .. }, view, daylight, .. } = inputs;
+    pub fn add(&self, commands: &mut Commands<'_>, inputs: &Inputs<'_>, budget: &Budget) {
+        let &Inputs { gbuffer: GBuffer { light, facet, .. }, view, sky, .. } = inputs;
         let (reflection, gbuffer) = (&self.rays, inputs.surfaces());
         commands
-            .pass(trace::Bindings { light, dome, facet, reflection, daylight, gbuffer, view })
+            .pass(trace::Bindings { light, facet, reflection, sky, gbuffer, view })
             .constants(trace::Constants { steps: budget.reflection_steps })
             .dispatch(light.size());
         commands

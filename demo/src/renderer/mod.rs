@@ -1,4 +1,4 @@
-//! The demo's scene renderer. It knows nothing of Pluvia's weather, which is drawn between its two halves.
+//! The demo's scene renderer. Pluvia lights it, and draws the weather between its stages.
 //!
 //! Only depth and triangle identifiers are rasterised; all shading is compute. Positions reach the GPU relative to
 //! the camera, so a scene is as steady 1,000 km out as at the origin.
@@ -15,13 +15,13 @@ mod occlusion;
 mod quality;
 mod scenery;
 mod shadows;
-mod sky;
 mod textures;
 
-use glam::{Mat4, Vec2, Vec3};
 use pluvia::assets::Node;
-use pluvia::gpu::{Commands, Device, Image, ImageDesc, Result, Sampling, vk};
-use pluvia_shaders::demo::{daylight, view};
+use pluvia::gpu::{Commands, Device, Image, ImageDesc, Result, Sampling, Uniform, vk};
+use pluvia::{AirInputs, Camera, Lighting, ShadowView};
+use pluvia_shaders::demo::view;
+use pluvia_shaders::include::{air, sky};
 
 use self::antialias::History;
 use self::film::Film;
@@ -35,7 +35,6 @@ use self::quality::Budget;
 pub use self::quality::Quality;
 pub use self::scenery::Scenery;
 use self::shadows::ShadowMaps;
-use self::sky::Sky;
 use crate::eye::Eye;
 
 /// All that changes from one frame to the next.
@@ -48,34 +47,20 @@ pub struct Shot<'a> {
     pub time: f64,
     /// Seconds since the last frame.
     pub step: f32,
-    /// Millimetres of rain in an hour.
-    pub rain: f32,
-    /// Metres a second.
-    pub wind: Vec3,
-    /// 1 at dusk, and less as night falls.
-    pub twilight: f32,
-}
-
-/// The lit scene, for weather to be drawn over.
-pub struct Picture<'a> {
-    /// Linear light, anti-aliased.
-    pub colour: &'a Image,
-    pub depth: &'a Image,
-    /// Without jitter.
-    pub clip_from_view: Mat4,
-    /// Pixels right and down by which `depth` is shifted.
-    pub jitter: Vec2,
-    pub daylight: daylight::Daylight,
+    pub lighting: Lighting,
+    /// Whether water is drawn as any other surface, since Pluvia's own is turned off.
+    pub draws_water: bool,
 }
 
 /// Draws pictures of one size.
 pub struct Renderer {
     budget: Budget,
     lens: Lens,
+    /// This frame's.
+    view: view::View,
     shadows: ShadowMaps,
-    sky: Sky,
     lamp_bins: LampBins,
-    gbuffer: GBuffer,
+    pub gbuffer: GBuffer,
     occlusion: Occlusion,
     reflections: Reflections,
     history: History,
@@ -88,8 +73,8 @@ impl Renderer {
         Ok(Self {
             gbuffer: GBuffer::new(device, size)?,
             lens: Lens::new(size),
+            view: view::View::default(),
             shadows: ShadowMaps::new(device, &budget)?,
-            sky: Sky::new(device, &budget)?,
             lamp_bins: LampBins::new(device, size)?,
             occlusion: Occlusion::new(device, size)?,
             reflections: Reflections::new(device, size)?,
@@ -108,51 +93,69 @@ impl Renderer {
         self.lens = Lens::new(self.size());
     }
 
-    /// The first half of a frame: everything up to anti-aliasing. `wet` may edit the G-buffer before it is lit, and is
-    /// given the projection and the jitter.
-    pub fn draw(
-        &mut self,
-        commands: &mut Commands<'_>,
-        scenery: &mut Scenery,
-        shot: &Shot<'_>,
-        wet: impl FnOnce(&mut Commands<'_>, &GBuffer, Mat4, Vec2) -> pluvia::Result<()>,
-    ) -> pluvia::Result<Picture<'_>> {
-        let Self { budget, lens, shadows, sky, lamp_bins, gbuffer, occlusion, reflections, history, film } = self;
-        let (camera, clip_from_eye) = lens.advance(shot);
-        scenery.place(commands, shot, camera.frame);
-        let air = sky::daylight(shot.rain, shot.twilight, scenery.clearance());
-        let (view, daylight) = (commands.uniform(&camera), commands.uniform(&air));
-        let (view, daylight) = (view::Resources { view: &view }, daylight::Resources { daylight: &daylight });
-        film.adapt(shot.step, camera.frame);
-
-        let tiles = shadows.update(commands, scenery, shot.eye, air.towards_sun, camera.frame);
-        let tiles = commands.uniform(&tiles);
-        gbuffer.draw(commands, scenery, view, clip_from_eye);
-        sky.paint(commands, daylight, shot);
-        let lamps = lamps::choose(commands, shot, budget);
-        let lamps = lamp_bins.fill(commands, &lamps, view);
-
-        let openness = occlusion.estimate(commands, gbuffer, view, shadows.resources(&tiles), budget);
-        wet(commands, gbuffer, lens.clip_from_view(), camera.jitter)?;
-        let surfaces = lighting::Inputs { gbuffer, openness, view, daylight };
-        lighting::shade(commands, &surfaces, lamps);
-        reflections.add(commands, &surfaces, sky.dome(), budget);
-        sky.haze(commands, gbuffer, lamps, view, daylight);
-
-        let colour = history.resolve(commands, gbuffer, view);
-        Ok(Picture {
-            colour,
-            depth: &gbuffer.depth,
-            clip_from_view: lens.clip_from_view(),
-            jitter: camera.jitter,
-            daylight: air,
-        })
+    /// Begins a frame with the shadows and the G-buffer, and returns its camera.
+    pub fn rasterise(&mut self, commands: &mut Commands<'_>, scenery: &mut Scenery, shot: &Shot<'_>) -> Camera {
+        let (view, clip_from_eye) = self.lens.advance(shot);
+        self.view = view;
+        scenery.place(commands, shot, view.frame);
+        self.film.adapt(shot.step, view.frame);
+        self.shadows.update(commands, scenery, shot.eye, shot.lighting.sun_direction, view.frame);
+        let uniform = &commands.uniform(&view);
+        self.gbuffer.draw(commands, scenery, view::Resources { view: uniform }, clip_from_eye);
+        let mut camera = Camera::new(shot.eye.view_from_world(), self.lens.clip_from_view());
+        camera.jitter = view.jitter;
+        camera
     }
 
-    /// The second half: turns the picture into 8-bit sRGB.
+    /// The sun's shadow atlas, and its cascades.
+    pub fn sun_shadows(&self, eye: Eye) -> Result<(Image, Vec<ShadowView>)> {
+        self.shadows.of_sun(eye).map(|(atlas, views)| (atlas, views.into()))
+    }
+
+    /// Lights the G-buffer, into its `light`.
+    pub fn light(&mut self, commands: &mut Commands<'_>, shot: &Shot<'_>, air: &AirInputs) {
+        let Self { budget, shadows, lamp_bins, gbuffer, occlusion, reflections, .. } = self;
+        let (view, weather) = (&commands.uniform(&self.view), commands.uniform(&air.constants));
+        let (view, tiles) = (view::Resources { view }, commands.uniform(&shadows.tiles(shot.eye)));
+        let lamps = lamps::choose(commands, shot, budget);
+        let lamps = lamp_bins.fill(commands, &lamps, view);
+        let openness = occlusion.estimate(commands, gbuffer, view, shadows.resources(&tiles), budget);
+        let surfaces = lighting::Inputs { gbuffer, openness, view, sky: bind(air, &weather).0 };
+        lighting::shade(commands, &surfaces, lamps, shot.lighting.sky);
+        reflections.add(commands, &surfaces, budget);
+    }
+
+    /// Blends that into the frames before, and returns the result.
+    pub fn antialias(&mut self, commands: &mut Commands<'_>, air: &AirInputs) -> Image {
+        let (view, weather) = (&commands.uniform(&self.view), commands.uniform(&air.constants));
+        self.history.resolve(commands, &self.gbuffer, view::Resources { view }, bind(air, &weather));
+        self.history.colour().clone()
+    }
+
+    /// Turns that into 8-bit sRGB.
     pub fn develop(&self, commands: &mut Commands<'_>) -> &Image {
         self.film.develop(commands, self.history.colour())
     }
+}
+
+/// The bindings of `include/air.glsl`.
+fn bind<'a>(air: &'a AirInputs, weather: &'a Uniform<'a, sky::PluviaAir>) -> (sky::Resources<'a>, air::Resources<'a>) {
+    let image = |index: usize| &air.images[index];
+    let sky = sky::Resources {
+        pluvia_air: weather,
+        pluvia_skylight: &air.skylight,
+        pluvia_optical_depths: image(0),
+        pluvia_aerial: image(1),
+        pluvia_dome: image(2),
+        pluvia_cloud_shade: image(3),
+    };
+    let air = air::Resources {
+        pluvia_cloud_light: image(4),
+        pluvia_cloud_knots: image(5),
+        pluvia_fog: image(6),
+        pluvia_water_distances: image(7),
+    };
+    (sky, air)
 }
 
 /// A filtered storage image of four half floats.

@@ -24,8 +24,6 @@ pub struct Budget {
     pub lamps: usize,
     pub reflection_steps: u32,
     pub reflection_neighbours: u32,
-    pub dome_side: u32,
-    pub cloud_octaves: u32,
 }
 
 impl Quality {
@@ -57,8 +55,6 @@ impl Quality {
             lamps: by_preset([12, 64, 256]) as usize,
             reflection_steps: by_preset([10, 20, 40]),
             reflection_neighbours: by_preset([3, 6, 10]),
-            dome_side: by_preset([256, 640, 1024]),
-            cloud_octaves: by_preset([4, 6, 7]),
         }
     }
 }

@@ -21,12 +21,14 @@ pub struct Scenery {
     placements: Vec<Placement>,
     /// What `instances` holds.
     placed: Vec<Instance>,
+    draws_water: bool,
 }
 
 struct Placement {
     node: usize,
     part: usize,
     has_holes: bool,
+    water: bool,
     /// The centre in eye space, then the radius.
     sphere: Vec4,
 }
@@ -55,7 +57,7 @@ impl Scenery {
             for &node in &nodes_of_model[part.model] {
                 let water = scene.nodes[node].surface == Surface::Water;
                 let has_holes = !water && (material.blended || material.alpha_cutoff.is_some());
-                placements.push(Placement { node, part: index, has_holes, sphere: Vec4::ZERO });
+                placements.push(Placement { node, part: index, has_holes, water, sphere: Vec4::ZERO });
                 let kind = if water {
                     1.0
                 } else if scene.nodes[node].marks.wets() {
@@ -75,6 +77,7 @@ impl Scenery {
             parts,
             placements,
             placed,
+            draws_water: false,
         };
         commands.write(&scenery.vertices, 0, &vertices);
         commands.write(&scenery.corners, 0, triangles.as_flattened());
@@ -83,6 +86,7 @@ impl Scenery {
 
     /// Puts every instance in this frame's eye space. The subtraction is in double precision.
     pub(super) fn place(&mut self, commands: &mut Commands<'_>, shot: &Shot<'_>, frame: u32) {
+        self.draws_water = shot.draws_water;
         let eye_from_world = DAffine3::from_translation(-shot.eye.position);
         for (placement, instance) in self.placements.iter_mut().zip(&mut self.placed) {
             let part = &self.parts[placement.part];
@@ -97,19 +101,13 @@ impl Scenery {
         commands.write(&self.instances, 0, &self.placed);
     }
 
-    /// Metres from the eye within which there is certainly nothing.
-    pub(super) fn clearance(&self) -> f32 {
-        let gaps = self.placements.iter().map(|placement| placement.sphere.truncate().length() - placement.sphere.w);
-        gaps.fold(f32::INFINITY, f32::min).max(0.0)
-    }
-
     /// The instances whose spheres reach inside the four sides of a view.
     pub(super) fn cull(&self, clip_from_eye: Mat4) -> Draws {
         let [x, y, w] = [0, 1, 3].map(|row| clip_from_eye.row(row));
         let sides = [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length());
         let mut draws = Draws::default();
-        for (index, Placement { part, has_holes, sphere, .. }) in (0..).zip(&self.placements) {
-            if sides.iter().all(|side| side.dot(sphere.with_w(1.0)) >= -sphere.w) {
+        for (index, Placement { part, has_holes, water, sphere, .. }) in (0..).zip(&self.placements) {
+            if (self.draws_water || !water) && sides.iter().all(|side| side.dot(sphere.with_w(1.0)) >= -sphere.w) {
                 let triangles = self.parts[*part].triangles.clone();
                 let list = if *has_holes { &mut draws.cutout } else { &mut draws.solid };
                 match list.last_mut() {

@@ -3,7 +3,8 @@
 //! Only a few are redrawn in a frame. Each remembers where in the world it was drawn, so an old one is still right
 //! for all that has not moved.
 
-use glam::{DVec3, Mat3, Mat4, Vec3};
+use glam::{DMat4, DVec3, Mat3, Mat4, Vec3};
+use pluvia::ShadowView;
 use pluvia::gpu::{Canvas, Commands, Device, Image, ImageDesc, Result, Sampling, Uniform};
 use pluvia_shaders::demo::shadow_maps::{Resources, SKY_COLUMNS, SUN_COLUMNS, Tile, Tiles};
 use pluvia_shaders::demo::{cutout_shadow_frag, cutout_vert, solid_vert};
@@ -60,7 +61,7 @@ impl ShadowMaps {
         eye: Eye,
         towards_sun: Vec3,
         frame: u32,
-    ) -> Tiles {
+    ) {
         // Each cascade is drawn half as often as the one before, and no two in the same frame.
         let cascade_due = (frame.trailing_zeros() as usize).min(CASCADES - 1);
         for cascade in (0..CASCADES).filter(|&cascade| frame == 0 || cascade == cascade_due) {
@@ -69,7 +70,22 @@ impl ShadowMaps {
         for index in (0..SKY_DIRECTIONS).filter(|&index| frame == 0 || index == frame as usize % SKY_DIRECTIONS) {
             self.sky.draw(commands, scenery, eye, index, sky_direction(index), SKY_REACH);
         }
+    }
+
+    pub fn tiles(&self, eye: Eye) -> Tiles {
         Tiles { sun: self.sun.tiles(eye), sky: self.sky.tiles(eye) }
+    }
+
+    /// The sun's atlas and its cascades, for the weather.
+    pub fn of_sun(&self, eye: Eye) -> Result<(Image, [ShadowView; CASCADES])> {
+        let view = |index: usize| {
+            let clip_from_eye = self.sun.drawn[index].clip_from_eye(eye).as_dmat4();
+            let mut view = ShadowView::new(clip_from_eye * DMat4::from_translation(-eye.position), true);
+            let [column, row] = [index as u32 % SUN_COLUMNS, index as u32 / SUN_COLUMNS].map(|tile| tile as f32);
+            view.area = [column, row, 1.0, 1.0].map(|tiles| tiles / SUN_COLUMNS as f32);
+            view
+        };
+        Ok((self.sun.depth.sampled(Sampling::Nearest)?, std::array::from_fn(view)))
     }
 
     pub fn resources<'a>(&'a self, tiles: &'a Uniform<'a, Tiles>) -> Resources<'a> {

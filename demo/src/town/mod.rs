@@ -60,9 +60,9 @@ impl Town {
         plan::lay_out(&mut town);
         let leg = town.add("courier leg", courier::leg);
         let hidden = Vec3::NEG_Y * 20.0;
-        let sea = town.place_one("sea", Vec3::Y * SEA_LEVEL, |shapes| {
+        let sea = town.place_one(SEA, Vec3::Y * SEA_LEVEL, |shapes| {
             let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)];
-            shapes.polygon(palette::Stuff::Sea, &corners.map(|(x, z)| Vec3::new(x, 0.0, z) * 900.0));
+            shapes.polygon(palette::Stuff::Sea, &corners.map(|(x, z)| Vec3::new(x, 0.0, z) * 9000.0));
         });
         town.scene.nodes[sea].surface = Surface::Water;
         let cast = Cast {
@@ -113,4 +113,11 @@ impl Town {
     fn set_moving(&mut self, node: usize, route: fn(f64) -> DAffine3, lead: f64) {
         self.props.movers.push(Mover { node, rest: self.scene.nodes[node].world_from_model, route, lead });
     }
+}
+
+const SEA: &str = "harbour water";
+
+/// Whether a scene is the town, or an export of it.
+pub fn is_town(scene: &Scene) -> bool {
+    scene.nodes.iter().any(|node| node.name == SEA)
 }

@@ -21,7 +21,7 @@ use crate::eye::Eye;
 use crate::framing;
 use crate::game::Game;
 use crate::interface::Interface;
-use crate::show::{DUSK, Show};
+use crate::show::Show;
 use crate::sound::{Heard, Sound};
 use crate::stage::Stage;
 use crate::tour::Tour;
@@ -121,7 +121,7 @@ impl<'a> Session<'a> {
             Some(tour) => tour.advance(&mut self.show, step)?,
             None => self.game.advance(&mut self.show, self.controls.intent(), step)?,
         };
-        let (intensity, shelter) = (self.show.world.settings().rain.intensity, self.game.shelter);
+        let (intensity, shelter) = (self.show.world.settings().in_effect().rain.intensity, self.game.shelter);
         self.sound.iter().for_each(|sound| {
             sound.play(Heard { intensity, shelter, drumming: self.game.courier.umbrella_open && shelter < 0.6 })
         });
@@ -138,7 +138,6 @@ impl<'a> Session<'a> {
                     self.show
                         .world
                         .set_settings(self.arguments.settings(self.show.quality, &self.show.stage().scene)?)?;
-                    self.show.twilight = DUSK;
                 }
                 self.game.restart(&mut self.show)?;
             }

@@ -88,8 +88,8 @@ impl Descriptors {
         });
     }
 
-    fn push_image(&mut self, binding: u32, kind: Kind, access: Access, Image(raw): &Image) {
-        let image = vk::DescriptorImageInfo { sampler: raw.sampler, image_view: raw.view, image_layout: raw.layout };
+    fn push_image(&mut self, binding: u32, kind: Kind, access: Access, Image(raw, sampler): &Image) {
+        let image = vk::DescriptorImageInfo { sampler: *sampler, image_view: raw.view, image_layout: raw.layout };
         self.0.push(Descriptor {
             resource: Resource::Image(raw.clone()),
             access,

@@ -100,7 +100,7 @@ impl Commands<'_> {
         }
         let (layout, mut seen) = (host.working_layout(), host.range());
         seen.aspect_mask &= !vk::ImageAspectFlags::STENCIL;
-        let image = RawImage::borrowed(self.device, host.image, desc, layout)?.with_view_of(seen)?;
+        let image = RawImage::borrowed(self.device, host.image, desc, layout).with_view_of(seen)?;
         self.transition(host.image, host.range(), host.before, ImageState::any_use(layout));
         self.recording.borrowed.push(*host);
         Ok(image)

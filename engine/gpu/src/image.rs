@@ -145,12 +145,11 @@ pub(crate) fn aspects(format: vk::Format) -> vk::ImageAspectFlags {
 
 /// An image in device memory, undefined until written. Clones share it.
 #[derive(Clone)]
-pub struct Image(pub(crate) Arc<RawImage>);
+pub struct Image(pub(crate) Arc<RawImage>, pub(crate) vk::Sampler);
 
 pub(crate) struct RawImage {
     pub handle: vk::Image,
     pub view: vk::ImageView,
-    pub sampler: vk::Sampler,
     pub desc: ImageDesc,
     /// The layout in which passes use it.
     pub layout: vk::ImageLayout,
@@ -203,7 +202,12 @@ impl Image {
 
     /// The sampler that goes with it.
     pub fn sampler(&self) -> vk::Sampler {
-        self.0.sampler
+        self.1
+    }
+
+    /// The same image, read through another sampler.
+    pub fn sampled(&self, sampling: Sampling) -> Result<Self> {
+        Ok(Self(self.0.clone(), self.0.device.0.samplers.get(&self.0.device, sampling)?))
     }
 
     /// The Vulkan handle.
@@ -232,7 +236,6 @@ impl RawImage {
             .usage(desc.all_usage())
             .sharing_mode(sharing)
             .queue_family_indices(families);
-        let sampler = device.0.samplers.get(device, desc.sampling)?;
         // SAFETY: the format is queried before it is used, and the size is within the device's limits.
         let handle = unsafe {
             let instance = device.instance().raw();
@@ -251,14 +254,14 @@ impl RawImage {
         device.set_name(handle, desc.name);
         let (view, laid_out, memory) = Default::default();
         let layout = vk::ImageLayout::GENERAL;
-        Ok(Self { handle, view, sampler, desc, layout, borrowed: false, laid_out, memory, device: device.clone() })
+        Ok(Self { handle, view, desc, layout, borrowed: false, laid_out, memory, device: device.clone() })
     }
 
     /// A host's image with no view, which the caller moves to `layout`.
-    pub fn borrowed(device: &Device, handle: vk::Image, desc: ImageDesc, layout: vk::ImageLayout) -> Result<Self> {
-        let (sampler, (view, memory)) = (device.0.samplers.get(device, desc.sampling)?, Default::default());
+    pub fn borrowed(device: &Device, handle: vk::Image, desc: ImageDesc, layout: vk::ImageLayout) -> Self {
+        let (view, memory) = Default::default();
         let (laid_out, device) = (true.into(), device.clone());
-        Ok(Self { handle, view, sampler, desc, layout, borrowed: true, laid_out, memory, device })
+        Self { handle, view, desc, layout, borrowed: true, laid_out, memory, device }
     }
 
     pub fn requirements(&self) -> vk::MemoryRequirements {
@@ -282,7 +285,8 @@ impl RawImage {
         // SAFETY: the view matches the image in every respect.
         self.view = unsafe { self.device.raw().create_image_view(&info, None) }.named(desc.name)?;
         self.device.set_name(self.view, desc.name);
-        Ok(Image(Arc::new(self)))
+        let sampler = self.device.0.samplers.get(&self.device, desc.sampling)?;
+        Ok(Image(Arc::new(self), sampler))
     }
 }
 

@@ -117,6 +117,8 @@ impl Offer {
             (limits.max_compute_work_group_invocations >= 512, "maxComputeWorkGroupInvocations of 512"),
             (limits.max_per_stage_descriptor_storage_buffers >= 24, "maxPerStageDescriptorStorageBuffers of 24"),
             (limits.max_per_stage_descriptor_storage_images >= 8, "maxPerStageDescriptorStorageImages of 8"),
+            (limits.max_per_stage_descriptor_samplers >= 24, "maxPerStageDescriptorSamplers of 24"),
+            (limits.max_per_stage_descriptor_sampled_images >= 24, "maxPerStageDescriptorSampledImages of 24"),
             (limits.max_compute_shared_memory_size >= 32768, "maxComputeSharedMemorySize of 32768"),
             (limits.max_image_dimension3_d >= 1024, "maxImageDimension3D of 1024"),
         ])

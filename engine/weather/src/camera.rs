@@ -35,7 +35,7 @@ impl Tracking {
 /// The camera of a picture.
 ///
 /// Depth may be standard, reversed or infinite. Clip space is Vulkan's: y runs down the image.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
     /// A rotation and a translation.

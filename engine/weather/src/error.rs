@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use crate::{CoverVolumeId, SourceId, ViewId};
+use crate::{CoverVolumeId, FogBankId, SourceId, ViewId};
 
 /// The result of a call to Pluvia.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -45,6 +45,9 @@ pub enum Error {
     /// The cover volume was removed, or is another world's.
     #[error("the cover volume was removed, or is another world's")]
     UnknownCoverVolume(CoverVolumeId),
+    /// The fog bank was removed, or is another world's.
+    #[error("the fog bank was removed, or is another world's")]
+    UnknownFogBank(FogBankId),
     /// An argument is not finite, or makes no sense.
     #[error("{what} {fault}")]
     Invalid {

@@ -25,9 +25,16 @@
 
 mod aquarium;
 mod camera;
+mod chance;
+mod climate;
+mod clouds;
+mod composite;
 mod debug;
 mod draw;
+mod drawing;
 mod error;
+mod fog;
+mod id;
 mod light;
 mod masks;
 mod probe;
@@ -35,6 +42,7 @@ mod rain;
 mod runner;
 mod scene;
 pub mod settings;
+mod sky;
 mod sources;
 mod space;
 pub mod stats;
@@ -42,12 +50,16 @@ mod step;
 mod target;
 mod tiers;
 mod view;
+mod water;
 mod waves;
 mod wet;
 mod world;
 
 pub use camera::{Camera, Tracking};
+pub use clouds::Flash;
+pub use composite::{AirInputs, INCLUDES};
 pub use error::{Error, Result};
+pub use fog::{FogBank, FogBankId};
 pub use glam;
 pub use light::{Light, Lighting, ShadowView, Shadows};
 pub use pluvia_assets as assets;
@@ -60,10 +72,10 @@ pub use settings::Settings;
 pub use sources::{Source, SourceId};
 pub use space::{Space, Up};
 pub use step::{Progress, Step};
-pub use target::{Output, Target, Viewport};
+pub use target::{Glass, Output, Part, Target, Viewport};
 pub use view::ViewId;
 pub use waves::WaterHeights;
 pub use wet::{
-    BakedCover, CoverVolume, CoverVolumeId, GBuffer, NormalEncoding, WET_INCLUDES, WetAnswer, WetInputs, WetQuery,
+    BakedCover, CoverVolume, CoverVolumeId, GBuffer, NormalEncoding, WetAnswer, WetInputs, WetQuery,
 };
 pub use world::{ImpactBuffers, World, WorldOptions};

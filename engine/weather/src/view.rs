@@ -5,19 +5,20 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use pluvia_assets::CoverFile;
 use pluvia_gpu::{Commands, Device, SparseBinds};
-use slotmap::{DefaultKey, Key, KeyData};
 
 use crate::aquarium::Aquarium;
+use crate::climate::Climate;
+use crate::composite::Outlook;
+use crate::draw::Looks;
 use crate::debug::Inspector;
-use crate::draw::{Looks, Painter};
-use crate::light::LightTable;
+use crate::drawing::{Drawing, Simulated};
+use crate::id::id;
 use crate::masks::Masks;
 use crate::probe::Probes;
 use crate::rain::{Rain, Surroundings};
 use crate::settings::TierSettings;
 use crate::sources::{GeometryHeap, Placement, Sources};
 use crate::stats::ViewStats;
-use crate::target::Easel;
 use crate::tiers::{Instances, Tiers, Want};
 use crate::waves::Waves;
 use crate::wet::{Loads, Queries, Wet};
@@ -26,20 +27,9 @@ use crate::{Progress, Result, Settings, Space, Taps, Target, Tracking};
 /// The origin catches up along an axis once the view is this many metres away, where an `f32` resolves 0.03 mm.
 const ORIGIN_LEASH: f64 = 256.0;
 
-/// Names a view of a [`World`](crate::World).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ViewId(pub(crate) DefaultKey);
-
-impl ViewId {
-    /// The id as a number that is never zero.
-    pub fn to_bits(self) -> u64 {
-        self.0.data().as_ffi()
-    }
-
-    /// The id whose [`to_bits`](Self::to_bits) is `bits`.
-    pub fn from_bits(bits: u64) -> Self {
-        Self(KeyData::from_ffi(bits).into())
-    }
+id! {
+    /// Names a view of a [`World`](crate::World).
+    ViewId
 }
 
 /// What every view knows of the step.
@@ -92,19 +82,6 @@ struct Parts {
     inspector: Inspector,
     /// Made by the first drawing.
     drawing: Option<Drawing>,
-}
-
-/// What belongs to the main queue.
-struct Drawing {
-    easel: Easel,
-    lights: LightTable,
-    painter: Painter,
-}
-
-impl Drawing {
-    fn new(device: &Device) -> Result<Self> {
-        Ok(Self { easel: Easel::default(), lights: LightTable::new(device)?, painter: Painter::new(device)? })
-    }
 }
 
 impl Parts {
@@ -189,7 +166,7 @@ impl View {
         moment: &Moment<'_>,
         binds: &mut SparseBinds,
     ) -> Result<()> {
-        let Some(Parts { placement, instances, masks, aquarium, waves, rain, wet, inspector, .. }) = &mut self.parts
+        let Some(Parts { placement, instances, masks, aquarium, waves, rain, wet, inspector, drawing }) = &mut self.parts
         else {
             return Ok(());
         };
@@ -199,7 +176,8 @@ impl View {
         instances.upload(commands, tiers, aquarium)?;
         masks.prepare(commands, placement, stance, moment.progress, binds)?;
         aquarium.prepare(commands);
-        waves.prepare(commands, stance.origin);
+        waves.prepare(commands, stance, moment)?;
+        drawing.iter_mut().for_each(|drawing| drawing.step(self.cut));
         Wet::keep(wet, self.wants_wet, commands, moment, stance)?;
         wet.as_mut().map_or(Ok(()), |wet| wet.prepare(commands, moment, stance, placement))?;
         let step = rain.prepare(
@@ -239,35 +217,29 @@ impl View {
         Ok(())
     }
 
-    /// Lists the main queue's part of a frame.
-    pub fn draw(
+    /// Lets `passes` record on the main queue, once there has been a step. After an error, drawing starts afresh.
+    pub fn with_drawing<R>(
         &mut self,
         commands: &mut Commands<'_>,
         target: &Target<'_>,
-        space: &Space,
-        settings: &Settings,
-        looks: &Looks,
-    ) -> Result<()> {
-        let Some(Parts { waves, rain, inspector, drawing, .. }) = &mut self.parts else {
-            return Easel::default().pass_through(commands, target, space);
-        };
+        (settings, space, looks, climate): (&Settings, &Space, &Looks, &Climate),
+        passes: impl FnOnce(&mut Commands<'_>, &mut Drawing, &Outlook<'_>, Simulated<'_>) -> Result<R>,
+    ) -> Result<Option<R>> {
+        let Some(Parts { placement, waves, rain, wet, inspector, drawing, .. }) = &mut self.parts else { return Ok(None) };
+        let (origin, wet) = (self.stance.origin, wet.as_ref().map(Wet::latest));
+        let outlook = Outlook { settings, space, looks, climate, origin, placement, wet };
+        waves.drawn = outlook.draws_water(target);
+        // Haze needs the cover map, and water its rings.
+        let hazy = settings.fog.enabled && settings.fog.rain_haze > 0.0;
+        self.wants_wet |= settings.rain.intensity > 0.0 && (hazy || waves.drawn && settings.water.rings > 0.0);
         let drawn = (|| {
-            let Drawing { easel, lights, painter } = match &mut *drawing {
+            let drawing = match &mut *drawing {
                 Some(drawing) => drawing,
                 none => none.insert(Drawing::new(commands.device())?),
             };
-            let lights = lights.upload(commands, target, space, self.stance.origin)?;
-            let canvas = &easel.open(commands, target, space)?;
-            if settings.collision.depth {
-                rain.keep_depth(commands, canvas)?;
-            }
-            if let Some(heights) = &target.water_heights {
-                waves.keep(commands, heights, space, self.stance.eye, settings.masks.area)?;
-            }
-            painter.draw(commands, &rain.snapshot(), canvas, lights, settings, looks)?;
-            inspector.show(commands, canvas, lights);
-            easel.close(commands, target);
-            Ok(commands.status()?)
+            let outcome = passes(commands, drawing, &outlook, Simulated { rain, waves, inspector })?;
+            commands.status()?;
+            Ok(Some(outcome))
         })();
         if drawn.is_err() {
             *drawing = None;

@@ -7,7 +7,11 @@ use pluvia_assets::{FieldCache, Scene};
 use pluvia_gpu::{Buffer, Commands, Device, SparseBinds};
 use slotmap::{DefaultKey, SlotMap};
 
+use crate::climate::Climate;
+use crate::composite::Outlook;
 use crate::draw::Looks;
+use crate::drawing::{Drawing, Simulated};
+use crate::target::Easel;
 use crate::error::require;
 use crate::sources::{GeometryHeap, Sources};
 use crate::stats::{TierStats, ViewStats};
@@ -48,13 +52,14 @@ pub struct ImpactBuffers<'a> {
 /// Weather over a set of sources, seen through any number of views.
 pub struct World {
     device: Device,
+    /// As the host gave them, and with what `weather.severity` overrides.
+    given: Settings,
     pub(crate) settings: Settings,
     looks: Looks,
     seed: u32,
     /// Everything inside is in metres with Y up. Public methods convert through this.
     pub(crate) space: Space,
-    /// Simulated seconds.
-    time: f64,
+    pub(crate) climate: Climate,
     pub(crate) sources: Sources,
     pub(crate) volumes: Volumes,
     loads: Loads,
@@ -75,7 +80,7 @@ impl World {
             looks: Looks::new(&settings, None)?,
             seed: options.seed,
             space: options.space,
-            time: 0.0,
+            climate: Climate::default(),
             sources: Sources::new(settings.aquarium.voxel_size),
             volumes: Volumes::default(),
             loads: Loads::default(),
@@ -83,13 +88,14 @@ impl World {
             bakery: Bakery::new(options.cache.map(FieldCache::new), options.worker_threads)?,
             shared: None,
             views: SlotMap::new(),
+            given: settings.clone(),
             settings,
         })
     }
 
-    /// The settings in force.
+    /// The settings, as they were given. [`Settings::in_effect`] adds what `weather.severity` overrides.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        &self.given
     }
 
     /// Puts new settings in force from the next step. If any is out of range, all are left as they were.
@@ -98,7 +104,7 @@ impl World {
         let playback = Playback::open(settings.cover.file.as_deref(), self.playback.as_ref())?;
         (self.looks, self.playback) = (Looks::new(&settings, Some(&self.looks))?, playback);
         self.sources.set_voxel_size(settings.aquarium.voxel_size);
-        self.settings = settings;
+        (self.settings, self.given) = (settings.in_effect(), settings);
         Ok(())
     }
 
@@ -169,7 +175,7 @@ impl World {
         Ok(())
     }
 
-    /// Marks a camera cut: the next step forgets the view's particles and depth history, and fills its rain anew.
+    /// Marks a camera cut: the next step forgets the view's particles and all history, and fills its rain anew.
     pub fn cut(&mut self, view: ViewId) -> Result<()> {
         self.view(view)?.cut = true;
         Ok(())
@@ -187,9 +193,10 @@ impl World {
 
     /// Records the drawing of a view's latest step over the host's picture.
     pub fn draw(&mut self, commands: &mut Commands<'_>, view: ViewId, target: &Target<'_>) -> Result<()> {
-        target.check(&self.space)?;
-        let state = self.views.get_mut(view.0).ok_or(Error::UnknownView(view))?;
-        state.draw(commands, target, &self.space, &self.settings, &self.looks)
+        let drawn = self.with_drawing(commands, view, target, |commands, drawing, outlook, simulated| {
+            drawing.draw(commands, target, outlook, simulated)
+        })?;
+        drawn.map_or_else(|| Easel::default().pass_through(commands, target, &self.space), Ok)
     }
 
     /// Lets go of everything on the GPU. The next step builds it again from the sources, as after a cut.
@@ -267,6 +274,18 @@ impl World {
         self.views.get_mut(view.0).ok_or(Error::UnknownView(view))
     }
 
+    pub(crate) fn with_drawing<R>(
+        &mut self,
+        commands: &mut Commands<'_>,
+        view: ViewId,
+        target: &Target<'_>,
+        passes: impl FnOnce(&mut Commands<'_>, &mut Drawing, &Outlook<'_>, Simulated<'_>) -> Result<R>,
+    ) -> Result<Option<R>> {
+        target.check(&self.space)?;
+        let state = self.views.get_mut(view.0).ok_or(Error::UnknownView(view))?;
+        state.with_drawing(commands, target, (&self.settings, &self.space, &self.looks, &self.climate), passes)
+    }
+
     fn record_step(&mut self, commands: &mut Commands<'_>, step: Step, progress: Progress) -> Result<SparseBinds> {
         if self.playback.as_mut().is_some_and(|playback| !std::mem::replace(&mut playback.checked, true))
             && let Some((reason, file)) = self.stale_cover().zip(self.settings.cover.file.as_ref())
@@ -278,12 +297,13 @@ impl World {
             none => none.insert((GeometryHeap::new(&self.device)?, Tiers::new(&self.device)?)),
         };
         let seconds = step.seconds.min(Step::LONGEST);
-        self.time += f64::from(seconds);
+        let eye = self.views.values().next().map_or(DVec3::ZERO, |view| view.tracking.position);
+        self.climate.advance(seconds, self.seed, eye, &self.settings);
         self.loads.advance(seconds, &self.settings);
         let moment = Moment {
             settings: &self.settings,
             seconds,
-            time: self.time,
+            time: self.climate.time,
             seed: self.seed,
             progress,
             space: &self.space,

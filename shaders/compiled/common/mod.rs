@@ -2,7 +2,7 @@
 
 /// `common/daylight.glsl`
 pub mod daylight {
-    plain_struct! { Daylight, 96 bytes, pub sun_direction: glam::Vec3, pub unit: f32, pub sun: glam::Vec3, pub exposure: f32, pub sky: glam::Vec3, pub lamp_count: u32, pub ground: glam::Vec3, pub shadows_layered: u32, pub eye: glam::Vec3, pub _pad76: [u32; 1], pub sun_shadows: glam::UVec2, pub _pad88: [u32; 2] }
+    plain_struct! { Daylight, 96 bytes, pub sun_direction: glam::Vec3, pub unit: f32, pub sun: glam::Vec3, pub exposure: f32, pub sky: glam::Vec3, pub lamp_count: u32, pub ground: glam::Vec3, pub shadows_layered: u32, pub eye: glam::Vec3, pub lamp_unit: f32, pub sun_shadows: glam::UVec2, pub _pad88: [u32; 2] }
 }
 
 /// `common/lens.glsl`

@@ -4,8 +4,8 @@
 pub mod antialias {
     bindings! {
         "demo/antialias", "demo/antialias.comp.spv", [8, 8, 1], (),
-        { pub light: &'a pluvia_gpu::Image, pub depth: &'a pluvia_gpu::Image, pub motion: &'a pluvia_gpu::Image, pub water: &'a pluvia_gpu::Image, pub history: &'a pluvia_gpu::Image, pub next_history: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub view: crate::demo::view::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.light); set.sampled_image(1, self.depth); set.sampled_image(2, self.motion); set.sampled_image(3, self.water); set.sampled_image(4, self.history); set.storage_image(5, pluvia_gpu::Access::Write, self.next_history); set.storage_image(6, pluvia_gpu::Access::Write, self.colour); self.view.describe(set); }
+        { pub light: &'a pluvia_gpu::Image, pub depth: &'a pluvia_gpu::Image, pub motion: &'a pluvia_gpu::Image, pub water: &'a pluvia_gpu::Image, pub history: &'a pluvia_gpu::Image, pub next_history: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub view: crate::demo::view::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.light); set.sampled_image(1, self.depth); set.sampled_image(2, self.motion); set.sampled_image(3, self.water); set.sampled_image(4, self.history); set.storage_image(5, pluvia_gpu::Access::Write, self.next_history); set.storage_image(6, pluvia_gpu::Access::Write, self.colour); self.view.describe(set); self.air.describe(set); self.sky.describe(set); }
     }
 }
 
@@ -65,12 +65,6 @@ pub mod cutout_shadow_frag {
     }
 }
 
-/// `demo/daylight.glsl`
-pub mod daylight {
-    plain_struct! { Daylight, 64 bytes, pub towards_sun: glam::Vec3, pub extinction: f32, pub sun: glam::Vec3, pub _pad28: [u32; 1], pub sky: glam::Vec3, pub _pad44: [u32; 1], pub ground: glam::Vec3, pub _pad60: [u32; 1] }
-    resources! { { pub daylight: &'a pluvia_gpu::Uniform<'a, crate::demo::daylight::Daylight> }, |self, set| { set.uniform(30, self.daylight); } }
-}
-
 /// `demo/denoise.comp`
 pub mod denoise {
     plain_struct! { Constants, 8 bytes, pub axis: glam::IVec2 }
@@ -91,15 +85,6 @@ pub mod geometry {
     plain_struct! { Vertex, 32 bytes, pub position: glam::Vec3, pub colour: u32, pub uv: glam::Vec2, pub normal: glam::UVec2 }
     plain_struct! { Instance, 144 bytes, pub eye_from_model: glam::Mat4, pub previous_eye_from_model: glam::Mat4, pub material: u32, pub kind: f32, pub _pad136: [u32; 2] }
     resources! { { pub vertices: &'a pluvia_gpu::Buffer<crate::demo::geometry::Vertex>, pub instances: &'a pluvia_gpu::Buffer<crate::demo::geometry::Instance> }, |self, set| { set.buffer(21, pluvia_gpu::Access::Read, self.vertices); set.buffer(22, pluvia_gpu::Access::Read, self.instances); } }
-}
-
-/// `demo/haze.comp`
-pub mod haze {
-    bindings! {
-        "demo/haze", "demo/haze.comp.spv", [8, 8, 1], (),
-        { pub depth: &'a pluvia_gpu::Image, pub dome: &'a pluvia_gpu::Image, pub lamp_bits: &'a pluvia_gpu::Buffer<u32>, pub light: &'a pluvia_gpu::Image, pub daylight: crate::demo::daylight::Resources<'a>, pub lamps: crate::demo::lamps::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.dome); set.buffer(2, pluvia_gpu::Access::Read, self.lamp_bits); set.storage_image(3, pluvia_gpu::Access::Write, self.light); self.daylight.describe(set); self.lamps.describe(set); self.view.describe(set); }
-    }
 }
 
 /// `demo/lamps.glsl`
@@ -142,18 +127,6 @@ pub mod occlusion {
     }
 }
 
-/// `demo/overcast.comp`
-pub mod overcast {
-    /// Noise cells after which the clouds repeat.
-    pub const CLOUD_PERIOD: i32 = 256;
-    plain_struct! { Constants, 12 bytes, pub drift: glam::Vec2, pub octaves: u32 }
-    bindings! {
-        "demo/overcast", "demo/overcast.comp.spv", [8, 8, 1], Constants,
-        { pub dome: &'a pluvia_gpu::Image, pub daylight: crate::demo::daylight::Resources<'a> },
-        |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.dome); self.daylight.describe(set); }
-    }
-}
-
 /// `demo/overlay.comp`
 pub mod overlay {
     /// Pixels along a tile's side.
@@ -179,10 +152,11 @@ pub mod reflect {
 
 /// `demo/shade.comp`
 pub mod shade {
+    plain_struct! { Constants, 12 bytes, pub plain_sky: glam::Vec3 }
     bindings! {
-        "demo/shade", "demo/shade.comp.spv", [8, 8, 1], (),
-        { pub lamp_bits: &'a pluvia_gpu::Buffer<u32>, pub light: &'a pluvia_gpu::Image, pub daylight: crate::demo::daylight::Resources<'a>, pub gbuffer: crate::demo::gbuffer::Resources<'a>, pub lamps: crate::demo::lamps::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.lamp_bits); set.storage_image(1, pluvia_gpu::Access::Write, self.light); self.daylight.describe(set); self.gbuffer.describe(set); self.lamps.describe(set); self.view.describe(set); }
+        "demo/shade", "demo/shade.comp.spv", [8, 8, 1], Constants,
+        { pub lamp_bits: &'a pluvia_gpu::Buffer<u32>, pub light: &'a pluvia_gpu::Image, pub gbuffer: crate::demo::gbuffer::Resources<'a>, pub lamps: crate::demo::lamps::Resources<'a>, pub view: crate::demo::view::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.lamp_bits); set.storage_image(1, pluvia_gpu::Access::Write, self.light); self.gbuffer.describe(set); self.lamps.describe(set); self.view.describe(set); self.sky.describe(set); }
     }
 }
 
@@ -239,8 +213,8 @@ pub mod trace {
     plain_struct! { Constants, 4 bytes, pub steps: u32 }
     bindings! {
         "demo/trace", "demo/trace.comp.spv", [8, 8, 1], Constants,
-        { pub light: &'a pluvia_gpu::Image, pub dome: &'a pluvia_gpu::Image, pub facet: &'a pluvia_gpu::Image, pub reflection: &'a pluvia_gpu::Image, pub daylight: crate::demo::daylight::Resources<'a>, pub gbuffer: crate::demo::gbuffer::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.light); set.sampled_image(1, self.dome); set.sampled_image(2, self.facet); set.storage_image(3, pluvia_gpu::Access::Write, self.reflection); self.daylight.describe(set); self.gbuffer.describe(set); self.view.describe(set); }
+        { pub light: &'a pluvia_gpu::Image, pub facet: &'a pluvia_gpu::Image, pub reflection: &'a pluvia_gpu::Image, pub gbuffer: crate::demo::gbuffer::Resources<'a>, pub view: crate::demo::view::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.light); set.sampled_image(2, self.facet); set.storage_image(3, pluvia_gpu::Access::Write, self.reflection); self.gbuffer.describe(set); self.view.describe(set); self.sky.describe(set); }
     }
 }
 
@@ -250,6 +224,6 @@ pub mod view {
     pub const NEAR: f32 = 0.05;
     /// Metres after which patterns anchored to the world repeat.
     pub const ANCHOR_PERIOD: f32 = 512.0;
-    plain_struct! { View, 144 bytes, pub previous_clip_from_previous_eye: glam::Mat4, pub right: glam::Vec3, pub time: f32, pub down: glam::Vec3, pub frame: u32, pub forward: glam::Vec3, pub _pad108: [u32; 1], pub anchor: glam::Vec3, pub _pad124: [u32; 1], pub size: glam::Vec2, pub jitter: glam::Vec2 }
+    plain_struct! { View, 160 bytes, pub previous_clip_from_previous_eye: glam::Mat4, pub right: glam::Vec3, pub time: f32, pub down: glam::Vec3, pub frame: u32, pub forward: glam::Vec3, pub _pad108: [u32; 1], pub anchor: glam::Vec3, pub _pad124: [u32; 1], pub travel: glam::Vec3, pub _pad140: [u32; 1], pub size: glam::Vec2, pub jitter: glam::Vec2 }
     resources! { { pub view: &'a pluvia_gpu::Uniform<'a, crate::demo::view::View> }, |self, set| { set.uniform(20, self.view); } }
 }

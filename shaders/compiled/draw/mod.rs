@@ -34,18 +34,28 @@ pub mod project {
     plain_struct! { Constants, 4 bytes, pub kind: u32 }
     bindings! {
         "draw/project", "draw/project.comp.spv", [128, 1, 1], Constants,
-        { pub particles: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub living: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub curves: &'a pluvia_gpu::Buffer<crate::draw::project::CurvePoint>, pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub counts: &'a pluvia_gpu::Buffer<crate::draw::sprite::SpriteCounts>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub footprints: &'a pluvia_gpu::Buffer<glam::UVec2>, pub depth: &'a pluvia_gpu::Image, pub picture: crate::draw::picture::Resources<'a>, pub lights: crate::common::lights::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.particles); set.buffer(1, pluvia_gpu::Access::Read, self.living); set.buffer(2, pluvia_gpu::Access::Read, self.curves); set.buffer(3, pluvia_gpu::Access::Write, self.sprites); set.buffer(4, pluvia_gpu::Access::Write, self.counts); set.buffer(5, pluvia_gpu::Access::Write, self.list_lengths); set.buffer(6, pluvia_gpu::Access::Write, self.footprints); set.sampled_image(7, self.depth); self.picture.describe(set); self.lights.describe(set); }
+        { pub particles: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub living: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub curves: &'a pluvia_gpu::Buffer<crate::draw::project::CurvePoint>, pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub counts: &'a pluvia_gpu::Buffer<crate::draw::sprite::SpriteCounts>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub footprints: &'a pluvia_gpu::Buffer<glam::UVec2>, pub depth: &'a pluvia_gpu::Image, pub picture: crate::draw::picture::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub lights: crate::common::lights::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.particles); set.buffer(1, pluvia_gpu::Access::Read, self.living); set.buffer(2, pluvia_gpu::Access::Read, self.curves); set.buffer(3, pluvia_gpu::Access::Write, self.sprites); set.buffer(4, pluvia_gpu::Access::Write, self.counts); set.buffer(5, pluvia_gpu::Access::Write, self.list_lengths); set.buffer(6, pluvia_gpu::Access::Write, self.footprints); set.sampled_image(7, self.depth); self.picture.describe(set); self.air.describe(set); self.lights.describe(set); self.sky.describe(set); }
     }
 }
 
 /// `draw/raster.comp`
 pub mod raster {
-    plain_struct! { Constants, 16 bytes, pub corner: glam::UVec2, pub layered: u32, pub masking: u32 }
+    plain_struct! { Constants, 40 bytes, pub canvas: crate::draw::tile::Surface }
     bindings! {
         "draw/raster", "draw/raster.comp.spv", [512, 1, 1], Constants,
-        { pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub list_ends: &'a pluvia_gpu::Buffer<u32>, pub entries: &'a pluvia_gpu::Buffer<u32>, pub depth: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub reactive: &'a pluvia_gpu::Image, pub daylight: &'a pluvia_gpu::Buffer<crate::common::daylight::Daylight>, pub shapes: crate::draw::shapes::Resources<'a>, pub picture: crate::draw::picture::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.sprites); set.buffer(1, pluvia_gpu::Access::Read, self.list_lengths); set.buffer(2, pluvia_gpu::Access::Read, self.list_ends); set.buffer(3, pluvia_gpu::Access::Read, self.entries); set.sampled_image(4, self.depth); set.storage_image(5, pluvia_gpu::Access::Write, self.colour); set.storage_image(6, pluvia_gpu::Access::Write, self.reactive); set.buffer(7, pluvia_gpu::Access::Read, self.daylight); self.shapes.describe(set); self.picture.describe(set); }
+        { pub tile: crate::draw::tile::Resources<'a>, pub glass: crate::composite::glass::Resources<'a>, pub shapes: crate::draw::shapes::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub picture: crate::draw::picture::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { self.tile.describe(set); self.glass.describe(set); self.shapes.describe(set); self.air.describe(set); self.picture.describe(set); self.sky.describe(set); }
+    }
+}
+
+/// `draw/raster_behind.comp`
+pub mod raster_behind {
+    plain_struct! { Constants, 40 bytes, pub canvas: crate::draw::tile::Surface }
+    bindings! {
+        "draw/raster_behind", "draw/raster_behind.comp.spv", [512, 1, 1], Constants,
+        { pub tile: crate::draw::tile::Resources<'a>, pub glass: crate::composite::glass::Resources<'a>, pub shapes: crate::draw::shapes::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub picture: crate::draw::picture::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { self.tile.describe(set); self.glass.describe(set); self.shapes.describe(set); self.air.describe(set); self.picture.describe(set); self.sky.describe(set); }
     }
 }
 
@@ -71,4 +81,10 @@ pub mod sprite {
     pub const COUNTER_STRIDE: u32 = 32;
     plain_struct! { Sprite, 32 bytes, pub centre: glam::Vec2, pub axes: glam::UVec2, pub distance_and_kind: u32, pub slope: u32, pub colour: glam::UVec2 }
     plain_struct! { SpriteCounts, 32 bytes, pub groups: glam::UVec3, pub sprites: u32, pub entries: u32, pub _pad20: [u32; 3] }
+}
+
+/// `draw/tile.glsl`
+pub mod tile {
+    plain_struct! { Surface, 40 bytes, pub glazing: crate::composite::glass::Glazing, pub corner: glam::UVec2, pub layered: u32, pub masking: u32, pub beyond_water: u32, pub _pad36: [u32; 1] }
+    resources! { { pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub list_ends: &'a pluvia_gpu::Buffer<u32>, pub entries: &'a pluvia_gpu::Buffer<u32>, pub depth: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub reactive: &'a pluvia_gpu::Image, pub daylight: &'a pluvia_gpu::Buffer<crate::common::daylight::Daylight> }, |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.sprites); set.buffer(1, pluvia_gpu::Access::Read, self.list_lengths); set.buffer(2, pluvia_gpu::Access::Read, self.list_ends); set.buffer(3, pluvia_gpu::Access::Read, self.entries); set.sampled_image(4, self.depth); set.storage_image(5, pluvia_gpu::Access::Write, self.colour); set.storage_image(6, pluvia_gpu::Access::Write, self.reactive); set.buffer(7, pluvia_gpu::Access::Read, self.daylight); } }
 }

@@ -7,20 +7,29 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, Region, Sampling, vk};
-use pluvia_shaders::common::lights;
 use pluvia_shaders::draw::picture::{self, CURVE_STEPS, Picture};
 use pluvia_shaders::draw::project::CurvePoint;
 use pluvia_shaders::draw::sprite::{COUNTER_STRIDE, SCREEN_TILE, Sprite, SpriteCounts};
-use pluvia_shaders::draw::{allocate, project, raster, scatter, shapes};
+use pluvia_shaders::draw::{allocate, project, raster, raster_behind, scatter, shapes, tile};
 use pluvia_shaders::rain::particle::{DROPS, KINDS};
 
 pub(crate) use looks::Looks;
 use texture::Mipmaps;
 
+use crate::composite::{Bound, Outlook};
 use crate::rain::Snapshot;
 use crate::settings::Motion;
 use crate::target::Canvas;
 use crate::{Result, Settings};
+
+/// Which particles to draw.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    /// All that an eye under water sees through the surface.
+    BeyondWater,
+    BehindGlass,
+    InFront,
+}
 
 /// Everything here belongs to the main queue.
 pub struct Painter {
@@ -40,6 +49,8 @@ pub struct Painter {
     /// Tells when the lists need more room than was guessed.
     readback: Readback<SpriteCounts>,
     last_counts: SpriteCounts,
+    /// What the sprites were projected for.
+    picture: Picture,
 }
 
 impl Painter {
@@ -63,25 +74,26 @@ impl Painter {
             uploaded_textures: Default::default(),
             readback: Readback::new("draw/counts"),
             last_counts: SpriteCounts::default(),
+            picture: Picture::default(),
         })
     }
 
-    pub fn draw(
+    /// Turns the particles into lit sprites, and lists those of each tile.
+    pub fn project(
         &mut self,
         commands: &mut Commands<'_>,
         rain: &Snapshot<'_>,
         canvas: &Canvas,
-        lights: lights::Resources<'_>,
-        settings: &Settings,
-        looks: &Looks,
+        Bound { lights, air, sky, .. }: Bound<'_>,
+        &Outlook { settings, looks, .. }: &Outlook<'_>,
     ) -> Result<()> {
         let tiles = (canvas.size + SCREEN_TILE - 1) / SCREEN_TILE;
         let lists = tiles.element_product();
         self.reserve(commands.device(), rain.capacity as usize, lists as usize)?;
         self.upload(commands, looks);
-        let picture =
-            picture::Resources { picture: &commands.uniform(&self.picture(rain, canvas, settings, looks, tiles)) };
-        let Self { sprites, footprints, counts, list_lengths, list_ends, entries, curves, textures, .. } = &*self;
+        self.picture = self.picture(rain, canvas, settings, looks, tiles);
+        let picture = picture::Resources { picture: &commands.uniform(&self.picture) };
+        let Self { sprites, footprints, counts, list_lengths, list_ends, entries, curves, .. } = &*self;
 
         for (kind, particles) in (0..).zip(rain.particles).filter(|&(kind, _)| kind != DROPS || settings.drops.visible)
         {
@@ -97,6 +109,8 @@ impl Painter {
                     list_lengths,
                     picture,
                     lights,
+                    air,
+                    sky,
                 })
                 .constants(project::Constants { kind })
                 .dispatch_indirect(rain.living, kind as usize);
@@ -105,27 +119,35 @@ impl Painter {
         commands
             .pass(scatter::Bindings { footprints, counts, list_ends, entries, picture })
             .dispatch_indirect(counts, 0);
-        let (Canvas { colour, depth, .. }, shapes) = (canvas, shapes::Resources { textures });
-        let (reactive, corner) =
-            canvas.reactive.as_ref().map_or((&self.no_mask, UVec2::ZERO), |(mask, corner)| (mask, *corner));
-        let (daylight, layered, masking) = (lights.daylight, canvas.layered.into(), canvas.reactive.is_some().into());
-        commands
-            .pass(raster::Bindings {
-                sprites,
-                list_lengths,
-                list_ends,
-                entries,
-                depth,
-                colour,
-                reactive,
-                daylight,
-                shapes,
-                picture,
-            })
-            .constants(raster::Constants { corner, layered, masking })
-            .dispatch_groups(tiles.extend(1).into());
         self.readback.request(commands, &self.counts, 1, ());
         Ok(())
+    }
+
+    pub fn raster(&self, commands: &mut Commands<'_>, canvas: &Canvas, bound: Bound<'_>, side: Side) {
+        let (Self { sprites, list_lengths, list_ends, entries, textures, .. }, Bound { air, sky, .. }) = (self, bound);
+        let (Canvas { colour, depth, .. }, (glass, glazing)) = (canvas, canvas.glass());
+        let mask = canvas.reactive.as_ref().filter(|_| side == Side::InFront);
+        let (reactive, corner) = mask.map_or((&self.no_mask, UVec2::ZERO), |(mask, corner)| (mask, *corner));
+        let (shapes, daylight) = (shapes::Resources { textures }, bound.lights.daylight);
+        let tile = tile::Resources { sprites, list_lengths, list_ends, entries, depth, colour, reactive, daylight };
+        let picture = picture::Resources { picture: &commands.uniform(&self.picture) };
+        let canvas = tile::Surface {
+            glazing,
+            corner,
+            layered: canvas.layered.into(),
+            masking: mask.is_some().into(),
+            beyond_water: (side == Side::BeyondWater).into(),
+            ..Default::default()
+        };
+        let tiles = self.picture.tiles.extend(1).into();
+        if side != Side::InFront && glazing.has_depth != 0 {
+            let pass = commands.pass(raster_behind::Bindings { tile, glass, shapes, air, picture, sky });
+            pass.constants(raster_behind::Constants { canvas }).dispatch_groups(tiles);
+        }
+        if side != Side::BehindGlass {
+            let pass = commands.pass(raster::Bindings { tile, glass, shapes, air, picture, sky });
+            pass.constants(raster::Constants { canvas }).dispatch_groups(tiles);
+        }
     }
 
     /// Those of the last picture to arrive.

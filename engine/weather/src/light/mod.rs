@@ -18,9 +18,10 @@ use crate::error::require;
 pub struct Lighting {
     /// Towards the sun.
     pub sun_direction: Vec3,
-    /// The irradiance on a surface that faces the sun.
+    /// The irradiance on a surface that faces the sun. With `sky.enabled` it is that above the air, and with
+    /// `clouds.enabled` that above the clouds.
     pub sun: Vec3,
-    /// The mean radiance of the sky.
+    /// The mean radiance of the sky. With `sky.enabled` it is not used, and nor is `ground`.
     pub sky: Vec3,
     /// The mean radiance from below.
     pub ground: Vec3,

@@ -47,13 +47,13 @@ impl LightTable {
     }
 
     /// Uploads the target's light, for shaders whose positions are measured from `origin`.
-    pub fn upload<'a>(
-        &'a mut self,
+    pub fn upload(
+        &mut self,
         commands: &mut Commands<'_>,
-        target: &Target<'a>,
+        target: &Target<'_>,
         space: &Space,
         origin: DVec3,
-    ) -> Result<lights::Resources<'a>> {
+    ) -> Result<()> {
         let (lighting, shadows) = (&target.lighting, target.shadows.as_ref());
         let exposure = lighting.exposure;
         let eye = (target.camera.in_world(space).position() - origin).as_vec3();
@@ -68,17 +68,17 @@ impl LightTable {
         let [sun, sky, ground] = [lighting.sun, lighting.sky, lighting.ground].map(|amount| amount * exposure);
         // Between the brightest lamp and the sum of all, since some may shine together.
         let brightest_lamp = self.lamps.iter().map(|lamp| lamp.intensity.max_element()).fold(0.0, f32::hypot);
-        let layers = shadows.map(|shadows| shadows.map).filter(|map| map.desc().view != vk::ImageViewType::TYPE_2D);
-        let atlas = shadows.map(|shadows| shadows.map).filter(|_| layers.is_none());
+        let lamp_unit = (brightest_lamp / BRIGHTEST_LAMP).max(1e-12);
         let daylight = Daylight {
             sun_direction: space.direction_in(lighting.sun_direction).normalize_or(Vec3::Y),
-            unit: (sky + ground + 0.1 * sun).max_element().max(brightest_lamp / BRIGHTEST_LAMP).max(1e-12),
+            unit: (sky + ground + 0.1 * sun).max_element().max(lamp_unit),
+            lamp_unit,
             sun,
             exposure,
             sky,
             lamp_count: self.lamps.len() as u32,
             ground,
-            shadows_layered: layers.is_some().into(),
+            shadows_layered: shadows.is_some_and(|shadows| is_layered(shadows.map)).into(),
             eye,
             sun_shadows: shadows.map_or(UVec2::ZERO, |shadows| ends(&shadows.sun)),
             ..Daylight::default()
@@ -91,15 +91,24 @@ impl LightTable {
         commands.write(&self.local_lights, 0, &self.lamps);
         commands.write(&self.lamp_bins, 0, &self.bins);
         commands.write(&self.shadow_tiles, 0, &self.tiles);
-        Ok(lights::Resources {
+        Ok(())
+    }
+
+    pub fn resources<'a>(&'a self, target: &Target<'a>) -> lights::Resources<'a> {
+        let map = target.shadows.as_ref().map(|shadows| shadows.map);
+        lights::Resources {
             daylight: &self.daylight,
             local_lights: &self.local_lights,
             lamp_bins: &self.lamp_bins,
             shadow_tiles: &self.shadow_tiles,
-            shadow_atlas: atlas.unwrap_or(&self.blank_atlas),
-            shadow_layers: layers.unwrap_or(&self.blank_layers),
-        })
+            shadow_atlas: map.filter(|map| !is_layered(map)).unwrap_or(&self.blank_atlas),
+            shadow_layers: map.filter(|map| is_layered(map)).unwrap_or(&self.blank_layers),
+        }
     }
+}
+
+fn is_layered(map: &Image) -> bool {
+    map.desc().view != vk::ImageViewType::TYPE_2D
 }
 
 fn ends(views: &Range<u32>) -> UVec2 {

@@ -1,5 +1,6 @@
 //! One tree of settings, for Rust, TOML files and the command line.
 
+mod air;
 mod debug;
 mod declare;
 mod fields;
@@ -9,6 +10,7 @@ mod tree;
 mod value;
 mod wet;
 
+pub use air::*;
 pub use debug::*;
 pub use declare::Setting;
 pub use fields::*;

@@ -1,6 +1,6 @@
-//! Ready-made weathers.
+//! Ready-made weathers, and the one control that runs through them.
 
-use glam::vec3;
+use glam::{FloatExt, vec3};
 
 use super::Settings;
 use crate::{Error, Result};
@@ -8,25 +8,41 @@ use crate::{Error, Result};
 /// The names that [`Settings::preset`] takes, from the lightest rain to the heaviest.
 pub const PRESETS: &[&str] = &["drizzle", "light", "steady", "downpour", "storm"];
 
+/// Fair weather, then each preset: mm/h, drops for each m² and second, the least diameter, the chances of a splash and
+/// of mist, and the wind's speed.
+const WEATHERS: [[f32; 6]; 6] = [
+    [0.0, 0.0, 0.5, 0.0, 0.0, 0.0],
+    [0.8, 25.0, 0.5, 0.0, 2.0, 0.6],
+    [3.0, 20.0, 0.8, 30.0, 5.0, 1.0],
+    [12.0, 40.0, 1.0, 60.0, 12.0, 1.8],
+    [50.0, 90.0, 1.2, 50.0, 10.0, 3.0],
+    [120.0, 160.0, 1.3, 35.0, 8.0, 10.0],
+];
+
 impl Settings {
     /// The default settings with one of the [`PRESETS`] for weather.
     pub fn preset(name: &str) -> Result<Self> {
-        // mm/h, drops for each m² and second, the least diameter, wind speed, and the chances of a splash and of mist.
-        let (intensity, density, min_diameter, wind, splash, mist) = match name.trim().to_lowercase().as_str() {
-            "drizzle" => (0.8, 25.0, 0.5, 0.6, 0.0, 2.0),
-            "light" => (3.0, 20.0, 0.8, 1.0, 30.0, 5.0),
-            "steady" => (12.0, 40.0, 1.0, 1.8, 60.0, 12.0),
-            "downpour" => (50.0, 90.0, 1.2, 3.0, 50.0, 10.0),
-            "storm" => (120.0, 160.0, 1.3, 10.0, 35.0, 8.0),
-            _ => return Err(Error::Syntax(format!("there is no preset \"{name}\"; there are {}", PRESETS.join(", ")))),
-        };
-        let mut settings = Self::default();
-        settings.rain.intensity = intensity;
-        settings.rain.wind = vec3(0.8, 0.0, 0.6) * wind;
-        settings.drops.density = density;
-        settings.drops.min_diameter = min_diameter;
-        settings.splashes.chance = splash;
-        settings.mist.chance = mist;
+        let index = PRESETS.iter().position(|preset| preset.eq_ignore_ascii_case(name.trim()));
+        let unknown = || Error::Syntax(format!("there is no preset \"{name}\"; there are {}", PRESETS.join(", ")));
+        let (weather, mut settings) = (WEATHERS[index.ok_or_else(unknown)? + 1], Self::default());
+        settings.set_rain(weather);
+        settings.rain.wind = vec3(0.8, 0.0, 0.6) * weather[5];
         Ok(settings)
+    }
+
+    /// These settings with what `weather.severity` overrides, as a world runs them.
+    pub fn in_effect(&self) -> Self {
+        let (mut settings, place) = (self.clone(), self.weather.severity.min(1.0) * PRESETS.len() as f32);
+        if place >= 0.0 {
+            let before = (place as usize).min(PRESETS.len() - 1);
+            let between = |part: usize| WEATHERS[before][part].lerp(WEATHERS[before + 1][part], place - before as f32);
+            settings.set_rain(std::array::from_fn(between));
+        }
+        settings
+    }
+
+    fn set_rain(&mut self, [intensity, density, min_diameter, splash, mist, _]: [f32; 6]) {
+        (self.rain.intensity, self.drops.density, self.drops.min_diameter) = (intensity, density, min_diameter);
+        (self.splashes.chance, self.mist.chance) = (splash, mist);
     }
 }

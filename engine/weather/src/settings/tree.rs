@@ -4,6 +4,7 @@ use super::declare::tree;
 use super::*;
 
 tree! {
+    weather: WeatherSettings,
     rain: RainSettings,
     drops: DropSettings,
     collision: CollisionSettings,
@@ -14,6 +15,11 @@ tree! {
     wet: WetSettings,
     puddles: PuddleSettings,
     drips: DripSettings,
+    sky: SkySettings,
+    clouds: CloudSettings,
+    lightning: LightningSettings,
+    fog: FogSettings,
+    water: WaterSettings,
     aquarium: AquariumSettings,
     tiers: TierSettings,
     masks: MaskSettings,

@@ -13,28 +13,20 @@ use std::sync::Arc;
 use glam::DAffine3;
 use pluvia_assets::{Field, Mesh, Surface};
 use pluvia_shaders::sources::geometry::{SOURCE_STAYS_DRY, SOURCE_UNSEEN};
-use slotmap::{DefaultKey, Key, KeyData};
+
+use crate::id::id;
 
 pub(crate) use heap::GeometryHeap;
 pub(crate) use placement::{Placed, Placement, Presence};
 pub(crate) use registry::Sources;
 pub(crate) use stretch::singular_range;
 
-/// Names a source of a [`World`](crate::World). It is not used again after the source is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SourceId(DefaultKey);
+id! {
+    /// Names a source of a [`World`](crate::World). An impact on the GPU carries its bits, low word first.
+    SourceId
+}
 
 impl SourceId {
-    /// The id as a number that is never zero. An impact on the GPU carries it, low word first.
-    pub fn to_bits(self) -> u64 {
-        self.0.data().as_ffi()
-    }
-
-    /// The id whose [`to_bits`](Self::to_bits) is `bits`.
-    pub fn from_bits(bits: u64) -> Self {
-        Self(KeyData::from_ffi(bits).into())
-    }
-
     /// A small number that no other living source has.
     pub(crate) fn index(self) -> usize {
         self.to_bits() as u32 as usize

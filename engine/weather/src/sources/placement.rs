@@ -3,6 +3,7 @@
 //! The still tree is built seldom. Sources that have moved or arrived since then are in the small loose tree, which is
 //! built again whenever one of them changes.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, DMat3, DVec3, UVec2, Vec3};
@@ -72,6 +73,8 @@ pub struct Placement {
     still: Tree,
     loose: Tree,
     field_only: usize,
+    /// The sources that are water, and how many times any of them has changed.
+    water: (BTreeSet<usize>, u64),
     changes: Vec<Change>,
     renewed: bool,
     sources: Buffer<geometry::Source>,
@@ -88,6 +91,7 @@ impl Placement {
             still: Tree::over(vec![], &[]),
             loose: Tree::over(vec![], &[]),
             field_only: 0,
+            water: Default::default(),
             changes: vec![],
             renewed: true,
             sources: Buffer::new(device, "sources/table", 0)?,
@@ -109,6 +113,14 @@ impl Placement {
     pub fn near(&self, region: Aabb) -> impl Iterator<Item = &Placed> {
         let still = self.still.near(region).filter_map(|index| self.get(index)).filter(|placed| !placed.loose);
         still.chain(self.loose.near(region).filter_map(|index| self.get(index)))
+    }
+
+    pub fn water(&self) -> impl Iterator<Item = &Placed> {
+        self.water.0.iter().filter_map(|&index| self.get(index))
+    }
+
+    pub fn water_revision(&self) -> u64 {
+        self.water.1
     }
 
     pub fn has_field_only_sources(&self) -> bool {
@@ -133,7 +145,7 @@ impl Placement {
         self.changes.clear();
         self.renewed = self.origin.replace(origin) != Some(origin);
         if self.renewed {
-            (self.placed, self.loose.members, self.field_only) = Default::default();
+            (self.placed, self.loose.members, self.field_only, self.water.0) = Default::default();
             sources.ids().for_each(|id| self.place(id, sources.get(id), heap, origin));
         } else {
             sources.changed().iter().for_each(|&id| self.place(id, sources.get(id), heap, origin));
@@ -199,6 +211,9 @@ impl Placement {
             |placed: &Option<Placed>| usize::from(placed.as_ref().is_some_and(|placed| placed.mesh.is_none()));
         self.field_only = self.field_only + lacks_triangles(&after) - lacks_triangles(&before);
         self.loose.members.push(index);
+        let is_water = after.as_ref().is_some_and(|placed| placed.presence.surface == Surface::Water);
+        self.water.1 += u64::from(self.water.0.remove(&index) || is_water);
+        self.water.0.extend(is_water.then_some(index));
         let version = |placed: &Option<Placed>| placed.as_ref().map(|placed| (placed.id, placed.revision));
         let displaced = version(&before) != version(&after);
         self.changes.push(Change {

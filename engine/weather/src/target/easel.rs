@@ -1,7 +1,8 @@
 //! Takes the host's formats, samples and viewport out of a target, so that every pass draws on the same kind of canvas.
 
 use glam::{DVec3, UVec2};
-use pluvia_gpu::{Commands, Device, Image, ImageDesc, vk};
+use pluvia_gpu::{Commands, Device, Image, ImageDesc, Sampling, vk};
+use pluvia_shaders::composite::glass::{self, Glazing};
 use pluvia_shaders::target::{colour_in, colour_out, depth_in, depth_resolve, layer_out};
 
 use super::{Output, Target, Viewport, whole};
@@ -10,6 +11,7 @@ use crate::{Camera, Result, Space};
 pub(super) const FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 
 /// A target as passes see it.
+#[derive(Clone)]
 pub struct Canvas {
     /// `R16G16B16A16_SFLOAT`, for storage and sampling. Passes draw on it with `covered`, from `common/cover.glsl`.
     pub colour: Image,
@@ -22,6 +24,22 @@ pub struct Canvas {
     pub layered: bool,
     /// The host's reactive mask, and where the canvas starts in it.
     pub reactive: Option<(Image, UVec2)>,
+    /// The depth of the host's glass, as `depth` is.
+    pub glass_depth: Option<Image>,
+    /// Its layer, and where the canvas starts in that.
+    pub glass_layer: Option<(Image, UVec2)>,
+}
+
+impl Canvas {
+    pub fn glass(&self) -> (glass::Resources<'_>, Glazing) {
+        let (layer, corner) = self.glass_layer.as_ref().map(|(layer, corner)| (layer, corner.as_ivec2())).unzip();
+        let (has_depth, has_layer) = (self.glass_depth.is_some().into(), layer.is_some().into());
+        let glass_depth = self.glass_depth.as_ref().unwrap_or(&self.depth);
+        (
+            glass::Resources { glass_depth, glass_layer: layer.unwrap_or(glass_depth) },
+            Glazing { corner: corner.unwrap_or_default(), has_depth, has_layer },
+        )
+    }
 }
 
 /// Holds the copies that some targets need.
@@ -29,12 +47,17 @@ pub struct Canvas {
 pub struct Easel {
     colour: Option<Image>,
     depth: Option<Image>,
+    glass: Option<Box<Self>>,
 }
 
 impl Easel {
     pub fn open(&mut self, commands: &mut Commands<'_>, target: &Target<'_>, space: &Space) -> Result<Canvas> {
         let (Viewport { corner, size }, camera) = (target.area(), target.camera.in_world(space));
+        let glass_depth =
+            target.glass.map(|glass| self.glass.get_or_insert_default().depth(commands, glass.depth, target.area(), &camera));
         Ok(Canvas {
+            glass_depth: glass_depth.transpose()?,
+            glass_layer: target.glass.and_then(|glass| glass.layer).map(|layer| (layer.clone(), corner)),
             colour: self.colour(commands, target)?,
             depth: self.depth(commands, target.depth, target.area(), &camera)?,
             camera,
@@ -115,6 +138,15 @@ impl Easel {
             }
         }
     }
+}
+
+/// A filtered storage image of four half floats.
+pub fn filtered(name: &'static str, size: [u32; 2]) -> ImageDesc {
+    ImageDesc::flat(name, FORMAT, size).sampling(Sampling::Linear)
+}
+
+pub fn filtered_volume(name: &'static str, size: [u32; 3]) -> ImageDesc {
+    ImageDesc::volume(name, FORMAT, size).sampling(Sampling::Linear)
 }
 
 /// The image in `slot`, which is made anew if it has another size.

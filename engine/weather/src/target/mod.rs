@@ -6,7 +6,7 @@ use glam::{UVec2, UVec3};
 use pluvia_gpu::Image;
 use pluvia_gpu::vk::{self, ImageUsageFlags as Usage};
 
-pub(crate) use easel::{Canvas, Easel, sized};
+pub(crate) use easel::{Canvas, Easel, filtered, filtered_volume, sized};
 
 use crate::error::require;
 use crate::{Camera, Error, Light, Lighting, Result, Shadows, Space, WaterHeights};
@@ -20,6 +20,38 @@ pub enum Output {
     Blend,
     /// It is overwritten with the weather alone. The host composites `layer.rgb + (1 − layer.a) × picture`.
     Layer,
+}
+
+/// Which part of the weather to draw. A host that draws it in two does its own transparent surfaces and its temporal
+/// anti-aliasing between them, and gives both the same camera, lights and glass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// Both of the others.
+    #[default]
+    All,
+    /// Sky, clouds, fog and water, and the particles behind the [`Glass`].
+    Behind,
+    /// The rest of the particles.
+    InFront,
+}
+
+/// The host's transparent surfaces.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Glass<'a> {
+    /// The depth of the nearest in each pixel, made as the target's is. Zero and one mean none.
+    pub depth: &'a Image,
+    /// Their premultiplied colour, with no fog on it, in a `SAMPLED` image. It is sorted in at that depth, and so is
+    /// refracted where it lies beyond water. Without it, the host draws them itself after [`Part::Behind`].
+    pub layer: Option<&'a Image>,
+}
+
+impl<'a> Glass<'a> {
+    /// Glass that the host draws itself.
+    pub fn new(depth: &'a Image) -> Self {
+        Self { depth, layer: None }
+    }
 }
 
 /// A rectangle of pixels.
@@ -53,17 +85,21 @@ pub struct Target<'a> {
     /// A storage image whose first channel gets each pixel's cover by particles, from 0 to 1. They have no motion
     /// vectors, so temporal anti-aliasing should trust its history that much less.
     pub reactive: Option<&'a Image>,
-    /// The part of those three images that the camera fills. By default, all of the colour image.
+    /// The part of its images that the camera fills. By default, all of the colour image.
     pub viewport: Option<Viewport>,
     /// The host's waves. Drops land on them two steps later, within `masks.area`.
     pub water_heights: Option<WaterHeights<'a>>,
+    /// Transparent surfaces to sort with the weather.
+    pub glass: Option<Glass<'a>>,
+    /// Which part to draw.
+    pub part: Part,
 }
 
 impl<'a> Target<'a> {
     /// A target that takes the weather straight into `colour`.
     pub fn new(colour: &'a Image, depth: &'a Image, camera: Camera, lighting: Lighting) -> Self {
-        let (lights, shadows, output, reactive, viewport, water_heights) = Default::default();
-        Self { colour, depth, camera, lighting, lights, shadows, output, reactive, viewport, water_heights }
+        let (lights, shadows, output, reactive, viewport, water_heights, glass, part) = Default::default();
+        Self { colour, depth, camera, lighting, lights, shadows, output, reactive, viewport, water_heights, glass, part }
     }
 
     pub(crate) fn area(&self) -> Viewport {
@@ -101,6 +137,12 @@ impl<'a> Target<'a> {
         require(fills, "the depth image", "differs in size from the colour image")?;
         self.reactive
             .map_or(Ok(()), |image| check(image, "the reactive mask", Usage::STORAGE, "lacks STORAGE usage"))?;
+        if let Some(Glass { depth, layer }) = self.glass {
+            check(depth, "the glass's depth", Usage::SAMPLED, "lacks SAMPLED usage")?;
+            layer.map_or(Ok(()), |layer| check(layer, "the glass's layer", Usage::SAMPLED, "lacks SAMPLED usage"))?;
+            let single = layer.is_none_or(|layer| layer.desc().samples == vk::SampleCountFlags::TYPE_1);
+            require(single, "the glass's layer", "is multisampled; resolve it first")?;
+        }
 
         require(self.lights.len() <= Light::MOST, "the lights", "are more than 1,024; pass those nearest the camera")?;
         let shadow_views = self.shadows.as_ref().map_or(0, |shadows| shadows.views.len());

@@ -2,10 +2,13 @@
 
 use glam::{DMat2, DVec2, DVec3, I64Vec2, IVec2, UVec3, Vec3Swizzles, Vec4};
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Sampling, vk};
+use pluvia_shaders::water;
 use pluvia_shaders::waves::keep::{self, WAVE_TEXELS};
 use pluvia_shaders::waves::rise::{self, WaveWindow};
 
 use crate::error::require;
+use crate::view::{Moment, Stance};
+use crate::water::swell;
 use crate::{Result, Space};
 
 /// A host's waves, as a map of how far they raise every water source from where its triangles lie.
@@ -62,6 +65,18 @@ pub struct Waves {
     /// Bound when there is no copy.
     blank: Image,
     step: u64,
+    eye: DVec3,
+    /// Whether the view's pictures show Pluvia's own water.
+    pub drawn: bool,
+    own: Option<Own>,
+}
+
+/// Pluvia's waves, which the simulation works out for itself and so with no lag.
+struct Own {
+    map: Image,
+    /// Those of this step and of the one before, in turns.
+    bands: [Image; 2],
+    first_step: u64,
 }
 
 fn map(device: &Device, side: u32) -> Result<Image> {
@@ -72,7 +87,7 @@ fn map(device: &Device, side: u32) -> Result<Image> {
 impl Waves {
     pub fn new(device: &Device) -> Result<Self> {
         let window = Buffer::new(device, "waves/window", 1)?;
-        Ok(Self { copies: [None, None], window, blank: map(device, 1)?, step: 0 })
+        Ok(Self { copies: [None, None], window, blank: map(device, 1)?, step: 0, eye: DVec3::ZERO, drawn: false, own: None })
     }
 
     pub fn forget(&mut self) {
@@ -80,33 +95,55 @@ impl Waves {
     }
 
     /// Begins a step.
-    pub fn prepare(&mut self, commands: &mut Commands<'_>, origin: DVec3) {
-        self.step += 1;
+    pub fn prepare(&mut self, commands: &mut Commands<'_>, stance: &Stance, moment: &Moment<'_>) -> Result<()> {
+        (self.step, self.eye) = (self.step + 1, stance.eye);
         self.copies[self.step as usize % 2].take_if(|kept| kept.step + 2 != self.step);
-        let window = self.copies[self.step as usize % 2].as_ref().map(|kept| WaveWindow {
-            corner: (kept.first.as_dvec2() * kept.texel - origin.xz()).as_vec2(),
-            per_metre: (f64::from(WAVE_TEXELS) * kept.texel).recip() as f32,
-            texel: kept.texel as f32,
+        let (device, settings) = (commands.device(), moment.settings);
+        let raises = self.drawn && settings.water.enabled && swell::highest(settings) > 0.0;
+        self.own.take_if(|_| !raises);
+        if raises && self.own.is_none() {
+            let bands = || swell::maps(device, water::swell::RAISED_BANDS);
+            self.own = Some(Own { map: map(device, WAVE_TEXELS)?, bands: [bands()?, bands()?], first_step: self.step });
+        }
+        let kept = self.copies[self.step as usize % 2].as_ref().map(|kept| (kept.first, kept.texel));
+        let window = raises.then(|| self.place(settings.masks.area)).or(kept).map(|(first, texel)| WaveWindow {
+            corner: (first.as_dvec2() * texel - stance.origin.xz()).as_vec2(),
+            per_metre: (f64::from(WAVE_TEXELS) * texel).recip() as f32,
+            texel: texel as f32,
         });
         commands.write(&self.window, 0, &[window.unwrap_or_default()]);
+        if let Some((Own { map, bands, first_step }, window)) = self.own.as_ref().zip(window) {
+            let [now, earlier] = [self.step, (self.step - 1).max(*first_step)].map(|step| &bands[step as usize % 2]);
+            let swell = swell::raise(commands, now, settings, moment.time, stance.origin);
+            let swell = water::swell::Resources { swell: &commands.uniform(&swell), swell_maps: now };
+            commands
+                .pass(water::rise::Bindings { earlier, map, swell })
+                .constants(water::rise::Constants { corner: window.corner, texel_size: window.texel })
+                .dispatch(map.size());
+        }
+        Ok(())
     }
 
     pub fn rise(&self) -> rise::Resources<'_> {
-        let wave_map = self.copies[self.step as usize % 2].as_ref().map_or(&self.blank, |kept| &kept.map);
-        rise::Resources { wave_window: &self.window, wave_map }
+        let kept = self.copies[self.step as usize % 2].as_ref().map_or(&self.blank, |kept| &kept.map);
+        rise::Resources { wave_window: &self.window, wave_map: self.own.as_ref().map_or(kept, |own| &own.map) }
     }
 
-    /// Copies the waves within a square `width` metres wide around `eye`.
+    /// The first texel of a map that is `width` metres wide, counted from the world's origin, and the side of a texel.
+    fn place(&self, width: f32) -> (I64Vec2, f64) {
+        let texel = f64::from(width) / f64::from(WAVE_TEXELS);
+        ((self.eye.xz() / texel).round().as_i64vec2() - i64::from(WAVE_TEXELS / 2), texel)
+    }
+
+    /// Copies the waves within a square `width` metres wide around the view.
     pub fn keep(
         &mut self,
         commands: &mut Commands<'_>,
         heights: &WaterHeights<'_>,
         space: &Space,
-        eye: DVec3,
         width: f32,
     ) -> Result<()> {
-        let (texel, half) = (f64::from(width) / f64::from(WAVE_TEXELS), self.step as usize % 2);
-        let first = (eye.xz() / texel).round().as_i64vec2() - i64::from(WAVE_TEXELS / 2);
+        let ((first, texel), half) = (self.place(width), self.step as usize % 2);
         let map = self.copies[half].take().map_or_else(|| map(commands.device(), WAVE_TEXELS), |kept| Ok(kept.map))?;
         let earlier = self.copies[1 - half].as_ref().filter(|kept| kept.texel == texel);
         let far = I64Vec2::splat(WAVE_TEXELS.into());

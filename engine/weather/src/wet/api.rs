@@ -8,9 +8,6 @@ use super::{CoverVolume, CoverVolumeId, GBuffer, WetAnswer, WetQuery};
 use crate::error::require;
 use crate::{Error, Result, ViewId, World};
 
-/// The name and the text of each file that a host's shader needs for `include/wet.glsl` or `include/wet.hlsl`.
-pub const WET_INCLUDES: &[(&str, &str)] = pluvia_shaders::HOST_INCLUDES;
-
 /// What `include/wet.glsl` reads, for commands that are recorded where [`World::draw`] could be. They change with
 /// every step.
 #[non_exhaustive]
@@ -33,7 +30,7 @@ impl World {
     pub fn wet_inputs(&mut self, view: ViewId) -> Result<Option<WetInputs<'_>>> {
         let space = self.space;
         Ok(self.view(view)?.wet().map(|wet| {
-            let inputs = wet.inputs(wet.half());
+            let inputs = wet.latest();
             let (weather, state, patterns) = (inputs.pluvia_wet, inputs.pluvia_state, inputs.pluvia_patterns);
             WetInputs { weather, state, patterns, scene_from_world: wet.scene_from_world(&space) }
         }))

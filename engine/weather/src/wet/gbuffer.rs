@@ -215,7 +215,7 @@ impl Wet {
                 bottoms,
                 weather,
                 gbuffer_layout,
-                wet_inputs: self.inputs(self.half()),
+                wet_inputs: self.latest(),
             })
             .dispatch(threads);
         if refracts {

@@ -23,7 +23,7 @@ use pluvia_shaders::rain::particle::KINDS;
 use pluvia_shaders::wet::expose::HOLLOW_LINES;
 use pluvia_shaders::wet::{carry, commit, drain, expose, fade_rings, replay, shower, strike, survey, tiles};
 
-pub use api::{WET_INCLUDES, WetInputs};
+pub use api::WetInputs;
 pub use baked::BakedCover;
 pub(crate) use baked::Playback;
 use bodies::Bodies;
@@ -223,6 +223,11 @@ impl Wet {
             tiles_waiting: self.cover.waiting() as u32,
             bodies: self.bodies.passengers.len() as u32,
         }
+    }
+
+    /// What the main queue reads.
+    pub fn latest(&self) -> wet_inputs::Resources<'_> {
+        self.inputs(self.half())
     }
 
     /// This step's weather, with one copy of the state.

@@ -9,6 +9,7 @@ use pluvia_gpu::{Commands, Image, ImageDesc, Region, Sampling, vk};
 use pluvia_shaders::include::wet_inputs::PLUVIA_PATTERN_SIDE as SIDE;
 
 use crate::Result;
+use crate::chance::chances;
 
 /// By level, both layers.
 static LEVELS: LazyLock<Vec<Vec<[f16; 4]>>> = LazyLock::new(|| {
@@ -44,15 +45,6 @@ pub fn upload(commands: &mut Commands<'_>) -> Result<Image> {
 
 fn texels() -> impl Iterator<Item = Vec2> {
     (0..SIDE * SIDE).map(|index| (Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5) / SIDE as f32)
-}
-
-/// Four numbers from 0 to 1, by the finaliser of SplitMix64.
-fn chances(key: u64) -> Vec4 {
-    let mix = |bits: u64, (shift, factor): (u32, u64)| (bits ^ bits >> shift).wrapping_mul(factor);
-    let bits = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)]
-        .into_iter()
-        .fold(key.wrapping_mul(0x9e37_79b9_7f4a_7c15), mix);
-    Vec4::from([0, 16, 32, 48].map(|shift| f32::from((bits >> shift) as u16))) / 65536.0
 }
 
 /// Octaves of gradient noise, ranked, so that any threshold passes just that share of the ground.

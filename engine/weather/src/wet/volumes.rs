@@ -4,9 +4,10 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{DAffine3, DVec3, Vec3};
 use pluvia_assets::{Mesh, Scene, Table};
-use slotmap::{DefaultKey, Key, KeyData, SlotMap};
+use slotmap::{DefaultKey, SlotMap};
 
 use crate::error::require;
+use crate::id::id;
 use crate::sources::Sources;
 use crate::{Error, Result, Source, SourceId};
 
@@ -64,20 +65,9 @@ impl CoverVolume {
     }
 }
 
-/// Names a cover volume of a [`World`](crate::World).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct CoverVolumeId(DefaultKey);
-
-impl CoverVolumeId {
-    /// The id as a number that is never zero.
-    pub fn to_bits(self) -> u64 {
-        self.0.data().as_ffi()
-    }
-
-    /// The id whose [`to_bits`](Self::to_bits) is `bits`.
-    pub fn from_bits(bits: u64) -> Self {
-        Self(KeyData::from_ffi(bits).into())
-    }
+id! {
+    /// Names a cover volume of a [`World`](crate::World).
+    CoverVolumeId
 }
 
 #[derive(Default)]

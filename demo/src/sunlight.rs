@@ -1,0 +1,19 @@
+//! How strong the demo's sun is.
+
+use glam::{FloatExt, Vec3};
+use pluvia::Lighting;
+
+/// The sun's elevation in degrees, and its irradiance above the air. A real dusk is ten thousand times dimmer than noon,
+/// which no lamp could stand beside, so the sun grows as it sinks and takes up most of that.
+const STRENGTHS: [(f32, f32); 7] =
+    [(-7.0, 9000.0), (-4.0, 900.0), (-2.0, 170.0), (0.0, 60.0), (3.0, 26.0), (10.0, 13.0), (30.0, 8.0)];
+
+/// The sky and the ground are those of a flat grey day, for when Pluvia's own sky is turned off.
+pub fn lighting(towards_sun: Vec3, has_sky: bool) -> Lighting {
+    let elevation = towards_sun.y.clamp(-1.0, 1.0).asin().to_degrees().clamp(STRENGTHS[0].0, STRENGTHS[6].0);
+    let after = STRENGTHS.iter().position(|(known, _)| *known >= elevation).unwrap_or(0).max(1);
+    let [(low, weak), (high, strong)] = [STRENGTHS[after - 1], STRENGTHS[after]];
+    let strength = weak.ln().lerp(strong.ln(), (elevation - low) / (high - low)).exp();
+    let sun = if has_sky { Vec3::splat(strength) } else { Vec3::new(0.9, 0.75, 0.55) * (elevation / 5.0).clamp(0.0, 1.0) };
+    Lighting::new(towards_sun, sun, Vec3::new(0.12, 0.15, 0.2), Vec3::splat(0.03))
+}

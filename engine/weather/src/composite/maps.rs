@@ -1,0 +1,95 @@
+//! What `include/air.glsl` reads. A part that is turned off is stood for by a blank.
+
+use pluvia_gpu::{Buffer, Device, Image, ImageDesc, Uniform, vk};
+use pluvia_shaders::common::lights;
+use pluvia_shaders::include::sky::{self, PluviaAir, PluviaSkylight};
+use pluvia_shaders::include::wet_inputs::{self, PluviaWet};
+use pluvia_shaders::include::air;
+use pluvia_shaders::sky::glow;
+
+use super::Outlook;
+use crate::Result;
+use crate::target::{filtered, filtered_volume};
+
+/// All that the passes of the air share.
+#[derive(Clone, Copy)]
+pub struct Bound<'a> {
+    pub scene: &'a PluviaAir,
+    pub sky: sky::Resources<'a>,
+    pub air: air::Resources<'a>,
+    pub glow: glow::Resources<'a>,
+    pub lights: lights::Resources<'a>,
+    pub wet_inputs: wet_inputs::Resources<'a>,
+}
+
+#[derive(Clone)]
+pub struct Maps {
+    pub scene: PluviaAir,
+    pub skylight: Buffer<PluviaSkylight>,
+    pub optical_depths: Image,
+    pub aerial: Image,
+    pub glows: Image,
+    pub dome: Image,
+    pub cloud_shade: Image,
+    pub clouds: [Image; 2],
+    pub fog: Image,
+    pub water_distances: Image,
+    no_wet: (Buffer<PluviaWet>, Buffer<glam::UVec4>, Image),
+}
+
+impl Maps {
+    pub fn blank(device: &Device) -> Result<Self> {
+        let flat = Image::new(device, filtered("composite/blank", [1; 2]))?;
+        let volume = Image::new(device, filtered_volume("composite/blank", [1; 3]))?;
+        let layers = Image::new(device, ImageDesc::layers("composite/blank", vk::Format::R32_SFLOAT, [1; 3]))?;
+        Ok(Self {
+            scene: PluviaAir::default(),
+            skylight: Buffer::new(device, "composite/skylight", 1)?,
+            optical_depths: flat.clone(),
+            aerial: volume.clone(),
+            glows: flat.clone(),
+            dome: flat.clone(),
+            cloud_shade: flat.clone(),
+            clouds: [flat.clone(), flat.clone()],
+            fog: volume,
+            water_distances: flat,
+            no_wet: (Buffer::new(device, "composite/blank", 1)?, Buffer::new(device, "composite/blank", 1)?, layers),
+        })
+    }
+
+    /// In the order of their bindings.
+    pub fn images(&self) -> [&Image; air::PLUVIA_AIR_IMAGES as usize] {
+        let Self { optical_depths, aerial, dome, cloud_shade, clouds: [light, knots], fog, water_distances, .. } = self;
+        [optical_depths, aerial, dome, cloud_shade, light, knots, fog, water_distances]
+    }
+
+    /// `scene` is [`Self::scene`], uploaded.
+    pub fn bind<'a>(
+        &'a self,
+        scene: &'a Uniform<'a, PluviaAir>,
+        lights: lights::Resources<'a>,
+        outlook: &Outlook<'a>,
+    ) -> Bound<'a> {
+        let (pluvia_wet, pluvia_state, pluvia_patterns) = &self.no_wet;
+        Bound {
+            scene: &self.scene,
+            sky: sky::Resources {
+                pluvia_air: scene,
+                pluvia_skylight: &self.skylight,
+                pluvia_optical_depths: &self.optical_depths,
+                pluvia_aerial: &self.aerial,
+                pluvia_dome: &self.dome,
+                pluvia_cloud_shade: &self.cloud_shade,
+            },
+            air: air::Resources {
+                pluvia_cloud_light: &self.clouds[0],
+                pluvia_cloud_knots: &self.clouds[1],
+                pluvia_fog: &self.fog,
+                pluvia_water_distances: &self.water_distances,
+            },
+            glow: glow::Resources { glows: &self.glows },
+            lights,
+            wet_inputs: outlook.wet.unwrap_or(wet_inputs::Resources { pluvia_wet, pluvia_state, pluvia_patterns }),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Local volumes of fog.
+
+use glam::{DAffine3, DVec3, Vec3};
+use pluvia_shaders::fog::light;
+use slotmap::{DefaultKey, SlotMap};
+
+use crate::camera::rows;
+use crate::error::require;
+use crate::id::id;
+use crate::{Error, Result, World};
+
+/// A picture shows the nearest so many.
+pub(super) const MOST_SHOWN: usize = 64;
+
+/// A box or an ellipsoid of fog. A picture shows the 64 that are nearest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FogBank {
+    /// From a cube of side one about the origin.
+    pub world_from_box: DAffine3,
+    /// Its extinction per metre, whatever the host's unit of length.
+    pub density: f32,
+    /// Its albedo.
+    pub colour: Vec3,
+    /// The share of the way to its middle over which it thickens, from 0 to 1.
+    pub softness: f32,
+    /// Whether it is the ellipsoid that fits in the box.
+    pub ellipsoid: bool,
+}
+
+impl FogBank {
+    /// A white box with soft edges.
+    pub fn new(world_from_box: DAffine3, density: f32) -> Self {
+        Self { world_from_box, density, colour: Vec3::ONE, softness: 0.5, ellipsoid: false }
+    }
+
+    fn carried_by(self, map: DAffine3) -> Result<Self> {
+        let world_from_box = map * self.world_from_box;
+        let placed = world_from_box.is_finite() && world_from_box.inverse().as_affine3a().matrix3.is_finite();
+        require(placed, "a fog bank's transform", "is not finite, or is flat")?;
+        require((0.0..=100.0).contains(&self.density), "a fog bank's density", "is not from 0 to 100 per metre")?;
+        let shares = self.colour.extend(self.softness).to_array().iter().all(|share| (0.0..=1.0).contains(share));
+        require(shares, "a fog bank's colour or softness", "is not from 0 to 1")?;
+        Ok(Self { world_from_box, ..self })
+    }
+}
+
+id! {
+    /// Names a fog bank of a [`World`].
+    FogBankId
+}
+
+pub(crate) type Banks = SlotMap<DefaultKey, FogBank>;
+
+impl World {
+    /// Adds a bank of fog.
+    pub fn add_fog_bank(&mut self, bank: FogBank) -> Result<FogBankId> {
+        Ok(FogBankId(self.climate.banks.insert(bank.carried_by(self.space.world_from_host())?)))
+    }
+
+    /// Moves or changes a bank of fog.
+    pub fn set_fog_bank(&mut self, id: FogBankId, bank: FogBank) -> Result<()> {
+        let kept = self.climate.banks.get_mut(id.0).ok_or(Error::UnknownFogBank(id))?;
+        bank.carried_by(self.space.world_from_host()).map(|bank| *kept = bank)
+    }
+
+    /// Removes a bank of fog.
+    pub fn remove_fog_bank(&mut self, id: FogBankId) -> Result<()> {
+        self.climate.banks.remove(id.0).map(drop).ok_or(Error::UnknownFogBank(id))
+    }
+}
+
+/// Those nearest `eye`, for shaders whose positions are measured from `origin`.
+pub(super) fn nearest(banks: &Banks, eye: DVec3, origin: DVec3) -> Vec<light::FogBank> {
+    let gap = |bank: &FogBank| {
+        let inside = bank.world_from_box.inverse().transform_point3(eye).clamp(DVec3::splat(-0.5), DVec3::splat(0.5));
+        bank.world_from_box.transform_point3(inside).distance(eye)
+    };
+    let mut banks: Vec<_> = banks.values().map(|bank| (gap(bank), bank)).collect();
+    banks.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let on_gpu = |(_, bank): (f64, &FogBank)| {
+        let unit_from_world = DAffine3::from_scale(DVec3::splat(2.0)) * bank.world_from_box.inverse();
+        light::FogBank {
+            unit_from_scene: rows((unit_from_world * DAffine3::from_translation(origin)).as_affine3a()),
+            colour: bank.colour,
+            extinction: bank.density,
+            softness: bank.softness.max(1e-4),
+            ellipsoid: bank.ellipsoid.into(),
+            ..Default::default()
+        }
+    };
+    banks.into_iter().take(MOST_SHOWN).map(on_gpu).collect()
+}

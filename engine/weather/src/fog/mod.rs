@@ -1,0 +1,105 @@
+//! Froxel fog, and the blur that it gives to what lies behind it.
+
+mod banks;
+
+use glam::{UVec2, Vec4};
+use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, vk};
+use pluvia_shaders::fog::{blur, integrate, light, shrink, spread};
+
+pub(crate) use banks::Banks;
+pub use banks::{FogBank, FogBankId};
+
+use crate::composite::{Bound, Outlook};
+use crate::settings::FogSettings;
+use crate::target::{Canvas, filtered, filtered_volume, sized};
+use crate::{Result, Settings};
+
+/// Texels of the small copy in the blur's radius.
+const BLUR_TEXELS: f32 = 4.0;
+
+pub struct Fog {
+    froxels: Image,
+    pub sums: Image,
+    banks: Buffer<light::FogBank>,
+    /// How far each pixel is seen through fog, a small copy of the picture, and that copy blurred.
+    blurring: [Option<Image>; 3],
+}
+
+impl Fog {
+    pub fn size(pixels: UVec2, settings: &FogSettings) -> [u32; 3] {
+        [pixels.x.div_ceil(settings.cell), pixels.y.div_ceil(settings.cell), settings.slices]
+    }
+
+    pub fn new(device: &Device, size: [u32; 3]) -> Result<Self> {
+        Ok(Self {
+            froxels: Image::new(device, filtered_volume("fog/froxels", size))?,
+            sums: Image::new(device, filtered_volume("fog/sums", size))?,
+            banks: Buffer::new(device, "fog/banks", banks::MOST_SHOWN)?,
+            blurring: Default::default(),
+        })
+    }
+
+    pub fn light(&self, commands: &mut Commands<'_>, bound: Bound<'_>, outlook: &Outlook<'_>) {
+        let (Bound { lights, air, sky, wet_inputs, scene, .. }, Settings { fog, clouds, .. }) = (bound, outlook.settings);
+        let near = banks::nearest(&outlook.climate.banks, outlook.origin + scene.eye.as_dvec3(), outlook.origin);
+        commands.write(&self.banks, 0, &near);
+        let (froxels, [width, height, slices]) = (&self.froxels, self.froxels.size());
+        commands
+            .pass(light::Bindings { froxels, banks: &self.banks, lights, air, sky, wet_inputs })
+            .constants(light::Constants {
+                bank_count: near.len() as u32,
+                has_cover: outlook.wet.is_some().into(),
+                forwardness: fog.forwardness,
+                lamp_gain: fog.lamps,
+                shafts: rain_extinction(clouds.shafts),
+            })
+            .dispatch([width, height, slices - 1]);
+        commands.pass(integrate::Bindings { froxels, sums: &self.sums }).dispatch([width, height, 1]);
+    }
+
+    /// The image that gets how far each pixel is seen through fog, if the picture is to be blurred.
+    pub fn fogged(&mut self, device: &Device, canvas: &Canvas, settings: &FogSettings) -> Result<Option<Image>> {
+        if settings.blur == 0.0 || canvas.layered {
+            self.blurring = Default::default();
+            return Ok(None);
+        }
+        let desc = ImageDesc::flat("fog/fogged", vk::Format::R8_UNORM, canvas.size.into());
+        sized(&mut self.blurring[0], device, desc).map(Some)
+    }
+
+    pub fn blur(
+        &mut self,
+        commands: &mut Commands<'_>,
+        bound: Bound<'_>,
+        canvas: &Canvas,
+        settings: &FogSettings,
+    ) -> Result<()> {
+        let [Some(fogged), small, wide] = &mut self.blurring else { return Ok(()) };
+        // An orthographic view is blurred like one of about 50°.
+        let focal = if bound.scene.perspective > 0.0 { bound.scene.projection.y.abs().min(4.0) } else { 1.0 };
+        let radius = settings.blur_angle.to_radians() * focal * bound.scene.size.y;
+        let factor = (radius / BLUR_TEXELS).ceil().clamp(2.0, 16.0) as u32;
+        let size = canvas.size.to_array().map(|side| side.div_ceil(factor));
+        let small = &sized(small, commands.device(), filtered("fog/small", size))?;
+        let wide = &sized(wide, commands.device(), filtered("fog/spread", size))?;
+        let (colour, factor) = (&canvas.colour, factor as i32);
+        let pass = commands.pass(shrink::Bindings { colour, fogged, small });
+        pass.constants(shrink::Constants { factor }).dispatch(small.size());
+        let pass = commands.pass(spread::Bindings { small, spread: wide });
+        pass.constants(spread::Constants { radius: radius / factor as f32 }).dispatch(wide.size());
+        let pass = commands.pass(blur::Bindings { spread: wide, fogged, colour });
+        pass.constants(blur::Constants { factor, strength: settings.blur }).dispatch(canvas.size.extend(1).into());
+        Ok(())
+    }
+}
+
+/// `PluviaAir::fog`, for shaders whose heights are measured from `origin_height`.
+pub fn profile(Settings { fog, rain, .. }: &Settings, origin_height: f64) -> Vec4 {
+    let base = (f64::from(fog.base) - origin_height) as f32;
+    Vec4::new(fog.density, base, fog.falloff, fog.rain_haze * rain_extinction(rain.intensity))
+}
+
+/// Per metre. It grows as about the 0.63 power of the rate (Atlas, "Optical Extinction by Rainfall", 1953).
+fn rain_extinction(millimetres_an_hour: f32) -> f32 {
+    3.3e-4 * millimetres_an_hour.powf(0.63)
+}

@@ -1,0 +1,99 @@
+//! The atmosphere's tables, and the dome and ambient light that are made from them and the clouds.
+
+pub mod sun;
+
+use glam::{Vec2, Vec3};
+use pluvia_gpu::{Commands, Device, Image};
+use pluvia_shaders::include::sky::{self, PluviaAir};
+use pluvia_shaders::sky::aerial::{self, BEARINGS, ELEVATIONS, SLICES};
+use pluvia_shaders::sky::atmosphere::Atmosphere;
+use pluvia_shaders::sky::space::Heavens;
+use pluvia_shaders::sky::{glow, multiple_scattering, optical_depths};
+
+use crate::Result;
+use crate::settings::SkySettings;
+use crate::target::{filtered, filtered_volume};
+
+/// A view's tables. Each is made again only when what it depends on has changed.
+pub struct Sky {
+    pub optical_depths: Image,
+    pub glows: Image,
+    pub aerial: Image,
+    /// What the first two were made from, and what the last was.
+    planet: Option<(Atmosphere, [f32; 2])>,
+    viewpoint: Option<[f32; 12]>,
+}
+
+impl Sky {
+    pub fn new(device: &Device) -> Result<Self> {
+        Ok(Self {
+            optical_depths: Image::new(device, filtered("sky/optical depths", [256, 64]))?,
+            glows: Image::new(device, filtered("sky/multiple scattering", [48, 24]))?,
+            aerial: Image::new(device, filtered_volume("sky/aerial", [BEARINGS, 2 * ELEVATIONS, 2 * SLICES]))?,
+            planet: None,
+            viewpoint: None,
+        })
+    }
+
+    /// `overcast` is the share of the sky that is cloud, and the share of the light that diffuses through it.
+    pub fn update(
+        &mut self,
+        commands: &mut Commands<'_>,
+        sky: sky::Resources<'_>,
+        scene: &PluviaAir,
+        settings: &SkySettings,
+        overcast: Vec2,
+    ) {
+        let air = atmosphere(settings);
+        let planet = Some((air, [scene.planet_radius, scene.air_height]));
+        if std::mem::replace(&mut self.planet, planet) != planet {
+            self.viewpoint = None;
+            let table = &self.optical_depths;
+            let pass = commands.pass(optical_depths::Bindings { table, sky });
+            pass.constants(optical_depths::Constants { air }).dispatch(table.size());
+            let table = &self.glows;
+            let pass = commands.pass(multiple_scattering::Bindings { table, sky });
+            pass.constants(multiple_scattering::Constants { air }).dispatch_groups(table.size());
+        }
+        let ([r, g, b], [night_r, night_g, night_b]) = (scene.sun.to_array(), scene.night.to_array());
+        // A step up or down changes nothing that can be seen.
+        let (altitude, [base, top]) = ((scene.altitude.ln() * 4096.0).round(), scene.cloud_layer.to_array());
+        let viewpoint =
+            Some([r, g, b, night_r, night_g, night_b, altitude, scene.sun_direction.y, base, top, overcast.x, overcast.y]);
+        if std::mem::replace(&mut self.viewpoint, viewpoint) != viewpoint {
+            commands
+                .pass(aerial::Bindings { table: &self.aerial, glow: glow::Resources { glows: &self.glows }, sky })
+                .constants(aerial::Constants { air, overcast })
+                .dispatch([BEARINGS, 2 * ELEVATIONS, 1]);
+        }
+    }
+}
+
+fn atmosphere(settings: &SkySettings) -> Atmosphere {
+    Atmosphere {
+        gas: settings.gas * 1e-6,
+        gas_height: settings.gas_height * 1e3,
+        ozone: settings.ozone * 1e-6,
+        haze_height: settings.haze_height * 1e3,
+        ground: settings.ground_colour,
+        haze: settings.haze * 1e-6,
+        forwardness: settings.haze_forwardness,
+        ..Atmosphere::default()
+    }
+}
+
+pub fn heavens(settings: &SkySettings) -> Heavens {
+    let sun_radius = settings.sun_size.to_radians() / 2.0;
+    Heavens { ground: settings.ground_colour, sun_radius, stars: settings.stars, ..Heavens::default() }
+}
+
+/// Fills in the planet, as seen from the world's height `y`, under a sun that is already exposed.
+pub fn describe(air: &mut PluviaAir, settings: &SkySettings, y: f64, sun: Vec3) {
+    let (radius, top) = (f64::from(settings.planet_radius) * 1e3, f64::from(settings.height) * 1e3);
+    let altitude = (y - f64::from(settings.ground_level)).clamp(1.0, 1e8);
+    // The tangent of half the angle by which a sphere's edge lies below the level.
+    let dip = |shell: f64| -((altitude - shell) / (2.0 * radius + altitude + shell)).sqrt() as f32;
+    air.horizons = Vec2::new(dip(0.0), if altitude > top { dip(top) } else { 1.0 });
+    (air.altitude, air.planet_radius, air.air_height) = (altitude as f32, radius as f32, top as f32);
+    (air.sun, air.night) = (sun, if settings.enabled { settings.night * 1e-6 * sun.max_element() } else { Vec3::ZERO });
+}

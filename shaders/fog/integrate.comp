@@ -1,0 +1,27 @@
+#version 460
+// Sums each column of froxels from the eye outwards. A slice then holds all the fog before its start.
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0) uniform sampler3D froxels;
+layout(binding = 1, rgba16f) writeonly uniform image3D sums;
+
+// Past this nothing shows, and half floats would only lose precision.
+const float DEEPEST = 60.0;
+
+void main() {
+    ivec2 column = ivec2(gl_GlobalInvocationID.xy);
+    ivec3 size = imageSize(sums);
+    if (any(greaterThanEqual(column, size.xy))) return;
+    vec4 sum = vec4(0.0);
+    imageStore(sums, ivec3(column, 0), sum);
+    for (int slice = 1; slice < size.z; slice++) {
+        // Between four columns, which pools their interleaved taps and leaves an even slope as it is.
+        vec3 at = (vec3(column, slice) + 0.5) / vec3(size);
+        vec3 aside = vec3(0.3 / vec2(size.xy), 0.0);
+        vec4 a = textureLod(froxels, at + aside, 0.0), b = textureLod(froxels, at - aside, 0.0);
+        float depth = 0.5 * (a.a + b.a);
+        vec3 light = (a.rgb * a.a + b.rgb * b.a) / (2.0 * depth + 1e-20);
+        sum = vec4(sum.rgb + light * exp(-sum.a) * (1.0 - exp(-depth)), min(sum.a + depth, DEEPEST));
+        imageStore(sums, ivec3(column, slice), sum);
+    }
+}

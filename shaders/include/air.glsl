@@ -1,0 +1,198 @@
+// All that lies between the eye and a point: air, fog, clouds and water. With `include/sky.glsl`, which it includes, it
+// lights a host's scene and sorts its transparent surfaces.
+//
+//     #define PLUVIA_AIR_SET 3
+//     #define PLUVIA_AIR_BINDING 0 // a uniform buffer; then a storage buffer, and PLUVIA_AIR_IMAGES samplers
+//     #include "include/air.glsl"
+//
+//     vec3 at = pluvia_air_point(world_position);
+//     colour = albedo * (pluvia_ambient(normal) + pluvia_sunlight(at) * cosine / PI); // an opaque surface
+//     colour = pluvia_transparent(at, premultiplied_colour);                          // or one to blend
+//
+// Opaque surfaces need no veil: drawing puts it over them.
+#ifndef PLUVIA_AIR
+#define PLUVIA_AIR
+#include "include/sky.glsl"
+
+/// The combined image samplers that follow the two buffers.
+const uint PLUVIA_AIR_IMAGES = 8;
+/// Metres at which the fog's last slice ends.
+const float PLUVIA_FOG_REACH = 64000.0;
+// How much faster than in proportion to their distance the fog's slices thicken.
+const float PLUVIA_FOG_SPREAD = 0.56;
+// Metres from lightning within which cloud is lit most.
+const float PLUVIA_FLASH_REACH = 1500.0;
+const float PLUVIA_WATER_INDEX = 1.333;
+
+#ifdef PLUVIA_AIR_BINDING
+    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 6) uniform sampler2D pluvia_cloud_light;
+    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 7) uniform sampler2D pluvia_cloud_knots;
+    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 8) uniform sampler3D pluvia_fog;
+    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 9) uniform sampler2D pluvia_water_distances;
+#else
+layout(binding = 66) uniform sampler2D pluvia_cloud_light;
+layout(binding = 67) uniform sampler2D pluvia_cloud_knots;
+layout(binding = 68) uniform sampler3D pluvia_fog;
+layout(binding = 69) uniform sampler2D pluvia_water_distances;
+#endif
+
+// A line of sight.
+struct PluviaRay {
+    vec2 place; // in shares of the picture, without jitter
+    vec3 origin;
+    vec3 direction;
+    float stretch; // metres along it for each metre ahead
+};
+
+PluviaRay pluvia_ray_at(vec2 place) {
+    mat3 axes = mat3(pluvia_air.view_from_scene[0].xyz, pluvia_air.view_from_scene[1].xyz, pluvia_air.view_from_scene[2].xyz);
+    vec2 across = (place - pluvia_air.projection.zw) / pluvia_air.projection.xy;
+    vec3 ahead = axes * vec3(across * pluvia_air.perspective, 1.0);
+    return PluviaRay(place, pluvia_air.eye + axes * vec3(across * (1.0 - pluvia_air.perspective), 0.0), normalize(ahead), length(ahead));
+}
+
+// The one that a pixel of the depth buffer sees along.
+PluviaRay pluvia_ray(ivec2 pixel) {
+    return pluvia_ray_at((vec2(pixel) + 0.5 - pluvia_air.jitter) / pluvia_air.size);
+}
+
+// Where a point is in the picture, in shares of it, and then how many metres ahead.
+vec3 pluvia_project(vec3 position) {
+    vec3 view = pluvia_map(pluvia_air.view_from_scene, vec4(position, 1.0));
+    return vec3(pluvia_air.projection.zw + pluvia_air.projection.xy * view.xy / mix(1.0, max(view.z, 1e-6), pluvia_air.perspective), view.z);
+}
+
+ivec2 pluvia_pixel(vec2 place) {
+    return ivec2(clamp(place * pluvia_air.size + pluvia_air.jitter, vec2(0.0), pluvia_air.size - 1.0));
+}
+
+// Metres along a ray to a value of the depth buffer. Either end of its range is the sky.
+float pluvia_metres(PluviaRay ray, float depth) {
+    vec4 c = pluvia_air.distance_from_depth;
+    return depth > 0.0 && depth < 1.0 ? clamp(ray.stretch * (c.x * depth + c.y) / (c.z * depth + c.w), 0.0, 0.5 * PLUVIA_FAR) : PLUVIA_FAR;
+}
+
+// Metres to the boundary `share` of the way through the fog's slices.
+float pluvia_slice_metres(float share) {
+    return exp(log(1.0 + PLUVIA_FOG_REACH) * (1.0 - PLUVIA_FOG_SPREAD) * share / (1.0 - PLUVIA_FOG_SPREAD * share)) - 1.0;
+}
+
+// The light and the optical depth of the fog within some metres. Like the clouds', its light is already veiled by the
+// air before it, so both can simply be laid over the aerial veil.
+vec4 pluvia_fog_within(PluviaRay ray, float metres) {
+    if (!pluvia_has(PLUVIA_HAS_FOG)) return vec4(0.0);
+    metres = min(metres, PLUVIA_FOG_REACH);
+    float slices = float(textureSize(pluvia_fog, 0).z), depth = log(1.0 + metres) / log(1.0 + PLUVIA_FOG_REACH);
+    float slice = min(floor((slices - 1.0) * depth / mix(1.0, depth, PLUVIA_FOG_SPREAD)), slices - 2.0);
+    vec4 before = textureLod(pluvia_fog, vec3(ray.place, (slice + 0.5) / slices), 0.0);
+    vec4 after = textureLod(pluvia_fog, vec3(ray.place, (slice + 1.5) / slices), 0.0);
+    // A far slice is thicker than a layer of fog, so its share of the slice's fog is not its share of its length.
+    float start = pluvia_slice_metres(slice / (slices - 1.0)), y = ray.origin.y + ray.direction.y * start;
+    vec2 lengths = max(vec2(metres, pluvia_slice_metres((slice + 1.0) / (slices - 1.0))) - start, 0.0);
+    vec2 amounts = vec2(pluvia_height_fog(y, ray.direction.y, lengths.x), pluvia_height_fog(y, ray.direction.y, lengths.y));
+    float rest = max(after.a - before.a - amounts.y, 1e-6), share = min((amounts.x + rest * lengths.x / lengths.y) / (amounts.y + rest), 1.0);
+    float added = max(after.a - before.a, 0.01);
+    return mix(before, after, vec4(vec3((1.0 - exp(-share * added)) / (1.0 - exp(-added))), share));
+}
+
+// The light and the opacity of the clouds within some metres, and the metres to the bulk of them.
+//
+// A texel holds the distances at which its ray reaches four optical depths. It does not depend on the depth buffer, so
+// a mountain, a pane or a drop is as deep in the cloud as it should be, right up to its edge.
+vec4 pluvia_clouds_within(PluviaRay ray, float metres, out float bulk) {
+    bulk = metres;
+    vec4 cloud = pluvia_has(PLUVIA_HAS_CLOUDS) ? textureLod(pluvia_cloud_light, ray.place, 0.0) : vec4(0.0);
+    if (cloud.a < 1e-3) return vec4(0.0);
+    vec4 knots = 1000.0 * textureLod(pluvia_cloud_knots, ray.place, 0.0) / cloud.a;
+    if (metres <= knots.x) return vec4(0.0);
+    vec3 depths = min(PLUVIA_CLOUD_KNOTS, -log(max(1.0 - cloud.a, 1e-3)));
+    vec3 passed = clamp((metres - knots.xyz) / max(knots.yzw - knots.xyz, 1e-3), 0.0, 1.0);
+    cloud *= (1.0 - exp(-dot(passed, depths - vec3(0.0, depths.xy)))) / (1.0 - exp(-depths.z));
+    bulk = min(mix(0.5 * (knots.x + knots.y), knots.y, cloud.a), metres);
+    if (pluvia_air.flash.w > 0.0) {
+        float nearness = exp(-distance(ray.origin + bulk * ray.direction, pluvia_air.flash.xyz) / PLUVIA_FLASH_REACH);
+        cloud.rgb += dot(cloud.rgb, vec3(1.0 / 3.0)) * PLUVIA_FLASH_TINT * pluvia_air.flash.w * (0.3 + 12.0 * nearness);
+    }
+    return cloud;
+}
+
+// Air, fog and clouds within some metres. `fogged` is the share of all that is seen there that is seen through fog.
+PluviaVeil pluvia_air_veil(PluviaRay ray, float metres, out float fogged) {
+    float bulk;
+    vec4 fog = pluvia_fog_within(ray, metres), cloud = pluvia_clouds_within(ray, metres, bulk);
+    PluviaVeil near = PluviaVeil(fog.rgb, vec3(exp(-fog.a) * (1.0 - cloud.a)));
+    fogged = 1.0 - exp(-fog.a);
+    if (cloud.a > 0.0) {
+        vec4 before = pluvia_fog_within(ray, bulk);
+        near.light = mix(fog.rgb, before.rgb, cloud.a) + exp(-before.a) * cloud.rgb;
+        fogged = mix(fogged, 1.0 - exp(-before.a), cloud.a);
+    }
+    return pluvia_stack(near, pluvia_aerial_veil(ray.direction, metres));
+}
+
+PluviaVeil pluvia_air_veil(PluviaRay ray, float metres) {
+    float fogged;
+    return pluvia_air_veil(ray, metres, fogged);
+}
+
+// What is left of a veil once its nearer part is taken off.
+PluviaVeil pluvia_beyond(PluviaVeil whole, PluviaVeil nearer) {
+    vec3 through = max(nearer.through, 1e-3);
+    return PluviaVeil(max(whole.light - nearer.light, 0.0) / through, min(whole.through / through, 1.0));
+}
+
+// Water along a line that starts `depth` metres down. The daylight that it scatters fades with depth.
+PluviaVeil pluvia_water_veil(float depth, float climb, float metres) {
+    vec3 extinction = pluvia_air.water_extinction, light = pluvia_air.water_colour * pluvia_skylight.overhead;
+    float rate = max(1.0 - climb, 0.01);
+    // Straight down, the sum is half of what a level line gathers.
+    return PluviaVeil(2.0 * light * exp(-extinction * max(depth, 0.0)) * (1.0 - exp(-extinction * rate * metres)) / rate, exp(-extinction * metres));
+}
+
+// The share of light that water's surface reflects. `ratio` is the near side's index of refraction over the far side's.
+float pluvia_fresnel(float cosine, float ratio) {
+    float far = sqrt(max(1.0 - ratio * ratio * (1.0 - cosine * cosine), 0.0));
+    vec2 amplitudes = vec2(ratio * cosine - far, cosine - ratio * far) / (vec2(ratio * cosine + far, cosine + ratio * far) + 1e-6);
+    return 0.5 * dot(amplitudes, amplitudes);
+}
+
+// Metres along a ray to the water's surface, or `PLUVIA_FAR`. They are negative if it starts under water.
+float pluvia_water_distance(PluviaRay ray) {
+    return pluvia_has(PLUVIA_HAS_WATER) ? texelFetch(pluvia_water_distances, pluvia_pixel(ray.place), 0).x : PLUVIA_FAR;
+}
+
+// Everything within some metres along a ray. Water that it crosses is taken to be calm.
+PluviaVeil pluvia_veil_along(PluviaRay ray, float metres) {
+    float water = pluvia_water_distance(ray), surface = abs(water), climb = ray.direction.y;
+    bool under = water < 0.0;
+    PluviaVeil sunk = pluvia_water_veil(pluvia_air.water_level - ray.origin.y, climb, min(metres, surface));
+    PluviaVeil near = under ? sunk : pluvia_air_veil(ray, min(metres, surface));
+    if (metres <= surface) return near;
+    float mirrored = pluvia_fresnel(abs(climb), under ? PLUVIA_WATER_INDEX : 1.0 / PLUVIA_WATER_INDEX);
+    vec3 mirror = under ? pluvia_water_veil(0.0, -climb, PLUVIA_FAR).light : pluvia_reflection(ray.direction * vec3(1.0, -1.0, 1.0), 0.0);
+    PluviaVeil far = pluvia_water_veil(0.0, climb, metres - surface);
+    if (under) far = pluvia_beyond(pluvia_air_veil(ray, metres), pluvia_air_veil(ray, surface));
+    return pluvia_stack(near, pluvia_stack(PluviaVeil(mirrored * mirror, vec3(1.0 - mirrored)), far));
+}
+
+// Everything between the eye and a point.
+PluviaVeil pluvia_veil(vec3 position) {
+    vec3 seen = pluvia_project(position);
+    PluviaRay ray = pluvia_ray_at(seen.xy);
+    return pluvia_veil_along(ray, max(seen.z, 0.0) * ray.stretch);
+}
+
+// A premultiplied colour, made ready to blend over the picture. Drawn from back to front, any number sort exactly.
+vec4 pluvia_transparent(vec3 position, vec4 colour) {
+    PluviaVeil veil = pluvia_veil(position);
+    return vec4(veil.light * colour.a + veil.through * colour.rgb, colour.a);
+}
+
+// The light that arrives from behind at `position`, given the picture at the `place` that refraction shifts it to.
+// What lies in front is taken out of that, so it is not refracted too.
+vec3 pluvia_behind(vec3 position, vec2 place, vec3 picture) {
+    PluviaRay ray = pluvia_ray_at(place);
+    return pluvia_beyond(PluviaVeil(picture, vec3(0.0)), pluvia_veil_along(ray, pluvia_project(position).z * ray.stretch)).light;
+}
+
+#endif
