@@ -8,12 +8,15 @@ use pluvia::Lighting;
 const STRENGTHS: [(f32, f32); 7] =
     [(-7.0, 9000.0), (-4.0, 900.0), (-2.0, 170.0), (0.0, 60.0), (3.0, 26.0), (10.0, 13.0), (30.0, 8.0)];
 
+/// Sunlight that is this blue above the air is white below it.
+const WHITE_BALANCE: Vec3 = Vec3::new(0.92, 1.0, 1.16);
+
 /// The sky and the ground are those of a flat grey day, for when Pluvia's own sky is turned off.
 pub fn lighting(towards_sun: Vec3, has_sky: bool) -> Lighting {
     let elevation = towards_sun.y.clamp(-1.0, 1.0).asin().to_degrees().clamp(STRENGTHS[0].0, STRENGTHS[6].0);
     let after = STRENGTHS.iter().position(|(known, _)| *known >= elevation).unwrap_or(0).max(1);
     let [(low, weak), (high, strong)] = [STRENGTHS[after - 1], STRENGTHS[after]];
     let strength = weak.ln().lerp(strong.ln(), (elevation - low) / (high - low)).exp();
-    let sun = if has_sky { Vec3::splat(strength) } else { Vec3::new(0.9, 0.75, 0.55) * (elevation / 5.0).clamp(0.0, 1.0) };
+    let sun = if has_sky { WHITE_BALANCE * strength } else { Vec3::new(0.9, 0.75, 0.55) * (elevation / 5.0).clamp(0.0, 1.0) };
     Lighting::new(towards_sun, sun, Vec3::new(0.12, 0.15, 0.2), Vec3::splat(0.03))
 }

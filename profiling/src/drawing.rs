@@ -1,57 +1,19 @@
 //! Drawing at 1080p: a million streaks, and whole frames of rain.
 
 use anyhow::Result;
-use glam::camera::rh::proj::vulkan::perspective_infinite_reverse;
-use glam::{DMat4, DVec3, UVec2, Vec3};
-use pluvia::gpu::{Buffer, Device, Image, ImageDesc, PassTime, vk};
-use pluvia::{Camera, Lighting, Target};
+use glam::{DVec3, UVec2};
+use pluvia::gpu::Buffer;
 use pluvia_shaders::profiling::atomic_streaks;
 use serde_json::json;
 
 use crate::report::{Row, Samples};
+use crate::screen::{SIZE, Screen, camera};
 use crate::stage::Stage;
 use crate::{Bench, aquarium};
 
-const SIZE: [u32; 2] = [1920, 1080];
 const STREAKS: u32 = 1_000_000;
 /// In pixels.
 const STREAK_SIZE: UVec2 = UVec2::new(2, 16);
-
-/// Its depth buffer is empty, so no particle is hidden.
-struct Screen {
-    colour: Image,
-    depth: Image,
-}
-
-impl Screen {
-    fn new(device: &Device) -> Result<Self> {
-        let image = |name, format| Image::new(device, ImageDesc::flat(name, format, SIZE));
-        Ok(Self {
-            colour: image("screen/colour", vk::Format::R16G16B16A16_SFLOAT)?,
-            depth: image("screen/depth", vk::Format::R32_SFLOAT)?,
-        })
-    }
-
-    /// Draws the latest step from `eye`, looking along -Z, and returns the passes' times.
-    fn draw(&self, stage: &mut Stage, eye: DVec3, field_of_view: f32) -> Result<Vec<PassTime>> {
-        let camera =
-            Camera::new(DMat4::from_translation(-eye), perspective_infinite_reverse(field_of_view, 16.0 / 9.0, 0.1));
-        let target = Target::new(
-            &self.colour,
-            &self.depth,
-            camera,
-            Lighting::new(Vec3::Y, Vec3::ONE, Vec3::ONE, Vec3::splat(0.2)),
-        );
-        stage.runner.draw(|commands| {
-            [&self.colour, &self.depth].into_iter().for_each(|image| commands.clear_image(image, [0.0; 4]));
-            commands.status()
-        })?;
-        stage.runner.finish()?;
-        stage.runner.draw(|commands| stage.world.draw(commands, stage.view, &target))?;
-        stage.runner.finish()?;
-        Ok(stage.runner.main_stream().pass_times().to_vec())
-    }
-}
 
 /// The whole rain box is in the picture, through a long lens, with the shutter set for streaks of the stated length.
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
@@ -67,7 +29,8 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
         "collision.depth=false",
         &format!("rain.shutter={shutter}"),
     ];
-    let (mut stage, screen) = (Stage::new(&bench.device, &settings)?, Screen::new(&bench.device)?);
+    let mut stage = Stage::new(&bench.device, &settings)?;
+    let screen = Screen::new(&bench.device, &mut stage, &Default::default(), DVec3::ZERO)?;
     stage.hold_drops(1.02 * f64::from(STREAKS))?;
     let (mut samples, mut baseline) = (Samples::default(), Samples::default());
     let sums = &Buffer::new(&bench.device, "baseline/sums", 4 * (SIZE[0] * SIZE[1]) as usize)?;
@@ -78,7 +41,7 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
         }
         stage.step()?;
         samples.add(
-            &screen.draw(&mut stage, DVec3::Z * f64::from(DISTANCE), 2.0 * (HALF_HEIGHT / DISTANCE).atan())?,
+            &screen.draw(&mut stage, camera(DVec3::Z * f64::from(DISTANCE), 2.0 * (HALF_HEIGHT / DISTANCE).atan()))?,
             &[""],
         );
         stage.runner.draw(|commands| {
@@ -106,7 +69,8 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
 pub fn frame_rows(bench: &Bench) -> Result<Vec<Row>> {
     let row = |(name, drops): (&'static str, Option<f64>)| {
         let (mut stage, mut samples) = (Stage::new(&bench.device, &["drops.max_count=4000000"])?, Samples::default());
-        let screen = Screen::new(&bench.device)?;
+        // Its depth buffer is empty, so no particle is hidden.
+        let screen = Screen::new(&bench.device, &mut stage, &Default::default(), bench.eye)?;
         stage.world.add_scene(&bench.town)?;
         stage.go_to(bench.eye)?;
         if let Some(drops) = drops {
@@ -114,13 +78,13 @@ pub fn frame_rows(bench: &Bench) -> Result<Vec<Row>> {
             stage.hold_drops(drops)?;
         }
         stage.warm_up(150)?;
-        screen.draw(&mut stage, bench.eye, 1.0)?;
+        screen.draw(&mut stage, camera(bench.eye, 1.0))?;
         aquarium::wake(bench)?;
         for frame in 0..bench.samples {
             let eye = bench.eye + DVec3::NEG_Z * 0.025 * frame as f64;
             stage.go_to(eye)?;
             let simulation = stage.step()?.to_vec();
-            samples.add(simulation.iter().chain(&screen.draw(&mut stage, eye, 1.0)?), &[""]);
+            samples.add(simulation.iter().chain(&screen.draw(&mut stage, camera(eye, 1.0))?), &[""]);
         }
         let stats = stage.stats()?;
         let used = bench.device.memory_use().into_iter().filter(|used| used.subsystem != "screen");

@@ -1,11 +1,13 @@
 //! `pluvia-bench`: Pluvia's costs on the GPU, each beside a baseline from the same run.
 
+mod air;
 mod aquarium;
 mod baking;
 mod drawing;
 mod drops;
 mod report;
 mod scenes;
+mod screen;
 mod soak;
 mod stage;
 mod wetness;
@@ -29,7 +31,7 @@ struct Arguments {
     /// Reports as JSON
     #[arg(long)]
     json: bool,
-    /// Runs only the groups whose names contain this: aquarium, drops, drawing, frame, wetness, baking, loading
+    /// Runs only the groups whose names contain this: aquarium, drops, drawing, frame, wetness, air, baking, loading
     #[arg(long, value_name = "GROUP")]
     only: Option<String>,
     /// Rains on this scene, and not on the generated town
@@ -76,12 +78,13 @@ fn run(arguments: Arguments) -> Result<()> {
         town,
         eye,
     };
-    let groups: [(&str, Group); 7] = [
+    let groups: [(&str, Group); _] = [
         ("aquarium", aquarium::rows),
         ("drops", drops::rows),
         ("drawing", drawing::rows),
         ("frame", drawing::frame_rows),
         ("wetness", wetness::rows),
+        ("air", air::rows),
         ("baking", baking::rows),
         ("loading", baking::loading_rows),
     ];

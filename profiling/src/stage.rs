@@ -15,9 +15,11 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// It has only rain, but for what `assignments` turn on.
     pub fn new(device: &Device, assignments: &[&str]) -> Result<Self> {
         let mut world = World::new(device, WorldOptions::default())?;
         let mut stage = Self { view: world.add_view(), world, runner: Runner::new(device)? };
+        stage.set(&["sky.enabled=false", "clouds.enabled=false", "fog.enabled=false", "water.enabled=false"])?;
         stage.set(assignments)?;
         Ok(stage)
     }

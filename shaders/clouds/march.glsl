@@ -31,13 +31,13 @@ vec3 cloud_light(vec3 position, vec2 place, float grown, vec2 phases, bool detai
     float above = room * (0.25 * cloud_at(position.xz, place.x + 0.12 * room, grown, false) + 0.45 * grown * grown * deck.extinction);
     float from_above = 1.0 / (1.0 + DIFFUSION * above);
     vec3 sky = pluvia_has(PLUVIA_HAS_SKY) ? 1.3 * (air_glow(place.x, place.y) - pluvia_air.night) : deck.host_sky;
-    vec3 light = pluvia_air.night + sky * mix(from_above, 1.0, 0.55 * (1.0 - deck.coverage * deck.coverage));
+    vec3 light = pluvia_air.night + sky * mix(from_above, 1.0, 0.45 * (1.0 - deck.coverage * deck.coverage));
 
     vec3 sun = pluvia_air.sun * pluvia_air_transmittance(place.x, place.y);
     if (sun.r <= 0.0) return light * deck.colour;
-    float depth = depth_to_sun(position, place, detailed ? 5 : 3, jitter), from_sun = exp(-0.13 * depth);
-    // Light must go some way in before it is diffused, so the very edge is darker than what lies behind it.
-    float diffused = phases.y * from_sun * (1.0 - 0.6 * exp(-0.5 * depth)) + 0.3 * max(place.y, 0.0) * from_above * (1.0 - from_sun);
+    float depth = depth_to_sun(position, place, detailed ? 5 : 3, jitter), from_sun = 0.6 * exp(-0.35 * depth) + 0.4 * exp(-0.08 * depth);
+    // Scattered clouds lose through their sides what a closed layer passes down. Light must go some way in before it is diffused, so the very edge is darker than what lies behind it.
+    float diffused = phases.y * from_sun * (1.0 - 0.6 * exp(-0.5 * depth)) + mix(0.1, 0.3, deck.coverage * deck.coverage) * max(place.y, 0.0) * from_above * (1.0 - from_sun);
     return deck.colour * (light + sun * (phases.x * exp(-depth) + diffused));
 }
 
@@ -48,7 +48,7 @@ vec4 march(vec3 origin, vec3 direction, uint steps, float jitter, bool detailed,
     vec2 span = deck_span(altitude, direction.y);
     knots = vec4(0.0);
     if (span.y <= span.x) return vec4(0.0);
-    vec2 phases = vec2(mix(henyey_greenstein(sunward, -0.2), henyey_greenstein(sunward, 0.85), 0.6), 0.16 + 0.9 * henyey_greenstein(sunward, 0.4));
+    vec2 phases = vec2(mix(henyey_greenstein(sunward, -0.2), henyey_greenstein(sunward, 0.85), 0.6), 0.24 + 0.9 * henyey_greenstein(sunward, 0.4));
     float lead = STEP_OFFSET.x + STEP_OFFSET.y * span.x, growth = pow(1.0 + min(span.y - span.x, LONGEST_MARCH) / lead, 1.0 / steps);
     // The first step is cut short by the jitter, so that no gap opens before it.
     float depth = 0.0, start = span.x, reach = lead * pow(growth, jitter), mean = 0.0;

@@ -16,6 +16,10 @@ struct Deck {
 
 // How many times the billows repeat in the weather map's period, as shapes and then as detail.
 const float SHAPE_REPEATS = 9.0, DETAIL_REPEATS = 47.0;
+/// Fronts repeat after this many periods.
+const float FRONT_PERIODS = 64.0;
+// Between these distances, the weather round the eye gives way to fronts and clear spells.
+const vec2 FRONTS_SHOW = vec2(60000.0, 250000.0);
 
 layout(binding = 50) uniform DeckBlock { Deck deck; };
 layout(binding = 51) uniform sampler3D billows;
@@ -23,9 +27,11 @@ layout(binding = 52) uniform sampler2D weather;
 
 // How grown the cloud over a place is, from 0 to 1, and how rainy.
 vec2 weather_at(vec2 place) {
-    vec2 chance = textureLod(weather, place * deck.per_metre + deck.drift.xy, 0.0).xy;
+    vec2 at = place * deck.per_metre + deck.drift.xy, chance = textureLod(weather, at, 0.0).xy;
+    float coverage = deck.coverage, remote = smoothstep(FRONTS_SHOW.x, FRONTS_SHOW.y, distance(place, pluvia_air.eye.xz) + pluvia_air.altitude);
+    if (remote > 0.0) coverage *= mix(1.0, 1.6 * smoothstep(0.3, 0.9, textureLod(weather, at / FRONT_PERIODS, 0.0).x), remote);
     // A closed sky has thin parts, but no holes.
-    float grown = (chance.x - 1.0 + deck.coverage * (1.12 + 0.25 * deck.coverage * deck.coverage)) * 0.85;
+    float grown = (chance.x - 1.0 + coverage * (1.07 + 0.3 * coverage * coverage)) * 0.85;
     return vec2(sqrt(clamp(grown, 0.0, 1.0)), chance.y);
 }
 

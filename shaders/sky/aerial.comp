@@ -1,5 +1,6 @@
 #version 460
 // Tabulates the air along every line from the eye. `pluvia_aerial_veil` reads it, and says what it holds.
+// A thread takes one slice of a line, and the slices are then summed in shared memory.
 #include "sky/atmosphere.glsl"
 #include "sky/glow.glsl"
 
@@ -9,14 +10,16 @@ const uint BEARINGS = 48;
 const uint ELEVATIONS = 64;
 /// Distances.
 const uint SLICES = 32;
-const uint SUBSTEPS = 2;
+const uint SUBSTEPS = 2, LINES = 4;
 
-layout(local_size_x = 8, local_size_y = 4) in;
+layout(local_size_x = LINES, local_size_z = SLICES) in;
 layout(binding = 0, rgba16f) writeonly uniform image3D table;
 layout(push_constant) uniform Constants {
     Atmosphere air;
     vec2 overcast; // the share of the sky that is cloud, and the share of light that diffuses through that
 };
+
+shared vec3 lights[SLICES][LINES], depths[SLICES][LINES];
 
 // Cornette and Shanks, "Physically Reasonable Analytic Expression for the Single-Scattering Phase Function", 1992.
 float haze_phase(float cosine) {
@@ -40,10 +43,13 @@ void main() {
     vec2 span = pluvia_air_span(climb, lands);
 
     vec3 light = vec3(0.0), depth = vec3(0.0);
-    float whole = max(span.y - span.x, 1e-3), start = 0.0;
-    for (uint step = 1; step <= (SLICES - 1) * SUBSTEPS + 1; step++) {
-        // The first slice has no length, so a short step stands for it.
-        float end = whole * share_of_path(max(step - 1.0, 0.05) / ((SLICES - 1) * SUBSTEPS)), at = span.x + 0.5 * (start + end);
+    uint slice = gl_LocalInvocationID.z, line = gl_LocalInvocationID.x;
+    // The first slice has no length, so a short step stands for it.
+    const float FIRST = 0.02;
+    vec2 ends = vec2(slice == 0 ? 0.0 : max(slice - 1.0, FIRST), max(slice, FIRST)) / (SLICES - 1);
+    float whole = max(span.y - span.x, 1e-3), start = whole * share_of_path(ends.x);
+    for (float step = 1.0; step <= SUBSTEPS; step++) {
+        float end = whole * share_of_path(mix(ends.x, ends.y, step / SUBSTEPS)), at = span.x + 0.5 * (start + end);
         float altitude = max(pluvia_along(pluvia_air.altitude, climb, at).x, 0.0);
         float sun_climb = ((radius + pluvia_air.altitude) * sun.y + at * sunward) / (radius + altitude);
         vec3 direct = pluvia_air.sun * pluvia_air_transmittance(altitude, sun_climb), diffuse = air_glow(altitude, sun_climb);
@@ -56,9 +62,16 @@ void main() {
         light += exp(-depth) * opacity_of(parcel.extinction * (end - start)) * source / parcel.extinction;
         depth += parcel.extinction * (end - start);
         start = end;
-        if ((step - 1) % SUBSTEPS != 0) continue;
-        uint slice = (step - 1) / SUBSTEPS;
-        imageStore(table, ivec3(texel, slice), vec4(min(light / opacity_of(depth), 65000.0), 0.0));
-        imageStore(table, ivec3(texel, SLICES + slice), vec4(depth * (PLUVIA_AERIAL_METRES / end), 0.0));
     }
+    depths[slice][line] = depth;
+    barrier();
+    vec3 before = vec3(0.0);
+    for (uint nearer = 0; nearer < slice; nearer++) before += depths[nearer][line];
+    light *= exp(-before);
+    lights[slice][line] = light;
+    barrier();
+    for (uint nearer = 0; nearer < slice; nearer++) light += lights[nearer][line];
+    depth += before;
+    imageStore(table, ivec3(texel, slice), vec4(min(light / opacity_of(depth), 65000.0), 0.0));
+    imageStore(table, ivec3(texel, SLICES + slice), vec4(depth * (PLUVIA_AERIAL_METRES / start), 0.0));
 }

@@ -4,7 +4,7 @@
 #include "common/geometry.glsl"
 #include "include/sky.glsl"
 
-const uint THREADS = 128, SAMPLES = 8 * THREADS;
+const uint THREADS = 256, SAMPLES = 4 * THREADS;
 
 layout(local_size_x = THREADS) in;
 layout(binding = 0) writeonly buffer Gathered { PluviaSkylight gathered; };
@@ -20,7 +20,8 @@ vec3 axis(uint face) {
 void main() {
     uint thread = gl_LocalInvocationIndex;
     vec4 own[6] = vec4[](vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
-    for (uint index = thread; index < SAMPLES; index += THREADS) {
+    for (uint batch = 0; batch < SAMPLES / THREADS; batch++) {
+        uint index = batch * THREADS + thread;
         float up = 1.0 - 2.0 * (index + 0.5) / SAMPLES, turn = 2.0 * PLUVIA_PI * fract(0.618034 * index);
         vec3 direction = vec3(cos(turn), 0.0, sin(turn)) * sqrt(1.0 - up * up) + vec3(0.0, up, 0.0);
         vec2 at = pluvia_fold(direction.xz / dot(abs(direction), vec3(1.0)), up < 0.0);
@@ -28,11 +29,13 @@ void main() {
         for (uint face = 0; face < 6; face++) own[face] += seen * (max(dot(direction, axis(face)), 0.0) * 4.0 / SAMPLES);
     }
     for (uint face = 0; face < 6; face++) sums[face][thread] = own[face];
-    barrier();
-    if (thread < 6) {
+    // Sixteen sums of sixteen, and then their sum.
+    for (uint stride = 16; stride > 0; stride /= 16) {
+        barrier();
+        if (thread >= 6 * stride) continue;
         vec4 sum = vec4(0.0);
-        for (uint other = 0; other < THREADS; other++) sum += sums[thread][other];
-        sums[thread][0] = sum;
+        for (uint other = 0; other < 16; other++) sum += sums[thread / stride][thread % stride + other * stride];
+        sums[thread / stride][thread % stride] = sum;
     }
     barrier();
     if (thread > 0) return;

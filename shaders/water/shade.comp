@@ -69,7 +69,7 @@ Surface surface_at(vec3 position, float footprint) {
     vec2 slope = vec2(0.0);
     for (uint band = 0; band < BANDS; band++) {
         // A band that is too fine to see roughens the water instead.
-        float resolved = 1.0 - smoothstep(0.012, 0.06, footprint * swell.bands[band].z);
+        float resolved = 1.0 - smoothstep(0.015, 0.14, footprint * swell.bands[band].z);
         surface.variance += 0.35 * (1.0 - resolved * resolved) * swell.bands[band].w;
         if (resolved == 0.0) continue;
         vec4 wave = band_at(swell_maps, band, position.xz);
@@ -164,7 +164,12 @@ vec3 mirrored(ivec2 pixel, Surface surface, PluviaRay ray, float metres, float s
     vec3 direction = reflect(ray.direction, surface.normal);
     // A ray that a wave sends back into the water would only meet the next wave.
     direction = normalize(vec3(direction.x, side * max(side * direction.y, 0.02) + side * sqrt(surface.variance), direction.z));
-    vec3 light = side > 0.0 ? pluvia_reflection(direction, sqrt(sqrt(surface.variance))) : pluvia_water_veil(0.0, direction.y, PLUVIA_FAR).light;
+    vec3 light = side > 0.0 ? vec3(0.0) : pluvia_water_veil(0.0, direction.y, PLUVIA_FAR).light;
+    // Waves draw a reflection out upwards, and hardly at all sideways.
+    for (float tap = -1.0; side > 0.0 && tap <= 1.0; tap++) {
+        vec3 spread = normalize(direction + UP * (0.9 * tap * sqrt(surface.variance)));
+        light += pluvia_reflection(spread, sqrt(sqrt(surface.variance))) / 3.0;
+    }
     vec3 hit = layered != 0 ? vec3(0.0) : march(surface.position, direction, dither(pixel, frame));
     if (hit.z == 0.0) return light;
     PluviaRay there = pluvia_ray_at(hit.xy);

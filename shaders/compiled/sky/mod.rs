@@ -10,7 +10,7 @@ pub mod aerial {
     pub const SLICES: u32 = 32;
     plain_struct! { Constants, 72 bytes, pub air: crate::sky::atmosphere::Atmosphere, pub overcast: glam::Vec2 }
     bindings! {
-        "sky/aerial", "sky/aerial.comp.spv", [8, 4, 1], Constants,
+        "sky/aerial", "sky/aerial.comp.spv", [4, 1, 32], Constants,
         { pub table: &'a pluvia_gpu::Image, pub glow: crate::sky::glow::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
         |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.table); self.glow.describe(set); self.sky.describe(set); }
     }
@@ -34,7 +34,7 @@ pub mod dome {
 pub mod gather {
     plain_struct! { Constants, 12 bytes, pub ground_albedo: glam::Vec3 }
     bindings! {
-        "sky/gather", "sky/gather.comp.spv", [128, 1, 1], Constants,
+        "sky/gather", "sky/gather.comp.spv", [256, 1, 1], Constants,
         { pub gathered: &'a pluvia_gpu::Buffer<crate::include::sky::PluviaSkylight>, pub daylight: &'a pluvia_gpu::Buffer<crate::common::daylight::Daylight>, pub sky: crate::include::sky::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.gathered); set.buffer(1, pluvia_gpu::Access::Write, self.daylight); self.sky.describe(set); }
     }

@@ -32,7 +32,7 @@ groups! {
         /// The height at which the air ends.
         height: f32 = 100.0, 10 to 1000 "km";
         /// How much its gases scatter at the ground.
-        gas: Vec3 = vec3(5.802, 13.558, 33.1), 0 to 1000 "per 1,000 km";
+        gas: Vec3 = vec3(5.8, 13.5, 33.1), 0 to 1000 "per 1,000 km";
         /// The height in which they thin by a factor of e.
         gas_height: f32 = 8.0, 0.5 to 200 "km";
         /// How much dust and damp scatter at the ground.
@@ -42,7 +42,7 @@ groups! {
         /// How closely they keep their light round the sun.
         haze_forwardness: f32 = 0.8, 0 to 0.95 "";
         /// How much the ozone layer absorbs, at 25 km.
-        ozone: Vec3 = vec3(0.65, 1.881, 0.085), 0 to 100 "per 1,000 km";
+        ozone: Vec3 = vec3(1.4, 1.8, 0.06), 0 to 100 "per 1,000 km";
         /// The width of the sun's disc. Zero hides it.
         sun_size: f32 = 0.53, 0 to 20 "degrees";
         /// The radiance of the night sky. The default is about that under a full moon.

@@ -64,7 +64,7 @@ impl Sky {
             commands
                 .pass(aerial::Bindings { table: &self.aerial, glow: glow::Resources { glows: &self.glows }, sky })
                 .constants(aerial::Constants { air, overcast })
-                .dispatch([BEARINGS, 2 * ELEVATIONS, 1]);
+                .dispatch([BEARINGS, 2 * ELEVATIONS, SLICES]);
         }
     }
 }
