@@ -10,61 +10,61 @@ use crate::show::Show;
 /// Seconds in each view.
 const DWELL: f64 = 6.0;
 
+/// Seconds into a view at which its lightning strikes.
+const STRIKE: f64 = 3.0;
+
 struct View {
     /// Where the camera starts and ends, and what it faces.
     path: [[f64; 3]; 3],
-    /// mm/h, and simulated drops for each m² and second.
-    rain: [f32; 2],
-    wind: [f32; 3],
-    /// Solar time, and the share of the sky that is cloud.
-    sky: [f32; 2],
-    /// The share of the ground that is flooded.
-    puddles: f32,
+    /// How its weather differs from that of the start.
+    weather: &'static str,
+    /// Where lightning strikes.
+    strike: Option<[f64; 3]>,
 }
 
-const VIEWS: [View; 6] = [
+const fn view(path: [[f64; 3]; 3], weather: &'static str) -> View {
+    View { path, weather, strike: None }
+}
+
+const VIEWS: [View; 8] = [
+    view(
+        [[-2.9, 1.6, 19.0], [-3.0, 1.5, 14.5], [0.4, 2.6, -14.0]],
+        "rain.intensity=25; drops.density=70; rain.wind=[-1.5,0,1]",
+    ),
+    view(
+        [[19.2, 1.5, 14.0], [19.0, 1.3, 9.0], [18.0, 2.2, -20.0]],
+        "rain.intensity=22; drops.density=80; rain.wind=[0.2,0,0.6]; sky.time_of_day=19.2",
+    ),
+    view(
+        [[8.4, 1.7, -4.5], [8.3, 1.7, -8.5], [0.0, 1.9, -20.0]],
+        "rain.intensity=70; drops.density=260; rain.wind=[0.5,0,9]; sky.time_of_day=18.16; clouds.coverage=0.8",
+    ),
+    view(
+        [[0.8, 0.5, 11.8], [0.8, 0.4, 11.0], [2.6, 0.1, 7.0]],
+        "rain.intensity=12; drops.density=30; rain.wind=[0.6,0,0.2]; sky.time_of_day=18.4; puddles.coverage=0.85",
+    ),
+    view(
+        [[13.0, 1.7, -39.0], [11.0, 1.7, -42.0], [0.0, 2.6, -56.0]],
+        "rain.intensity=60; drops.density=100; rain.wind=[2,0,-1]; sky.time_of_day=15; clouds.coverage=1",
+    ),
     View {
-        path: [[-2.9, 1.6, 19.0], [-3.0, 1.5, 14.5], [0.4, 2.6, -14.0]],
-        rain: [25.0, 70.0],
-        wind: [-1.5, 0.0, 1.0],
-        sky: [18.1, 0.8],
-        puddles: 0.45,
+        strike: Some([-230.0, 0.0, -1100.0]),
+        ..view(
+            [[-24.0, 2.0, 22.0], [-23.0, 3.0, 16.0], [-17.0, 13.0, -40.0]],
+            "weather.severity=1; rain.wind=[7,0,5]; sky.time_of_day=18.3; clouds.coverage=0.85; clouds.storminess=0.7; \
+             fog.rain_haze=0.12; lightning.rate=0; lightning.brightness=1.2; water.wave_height=0.16; water.wave_length=5",
+        )
     },
-    View {
-        path: [[19.2, 1.5, 14.0], [19.0, 1.3, 9.0], [18.0, 2.2, -20.0]],
-        rain: [22.0, 80.0],
-        wind: [0.2, 0.0, 0.6],
-        sky: [19.2, 0.9],
-        puddles: 0.45,
-    },
-    View {
-        path: [[8.4, 1.7, -4.5], [8.3, 1.7, -8.5], [0.0, 1.9, -20.0]],
-        rain: [70.0, 260.0],
-        wind: [0.5, 0.0, 9.0],
-        sky: [17.6, 1.0],
-        puddles: 0.45,
-    },
-    View {
-        path: [[0.8, 0.5, 11.8], [0.8, 0.4, 11.0], [2.6, 0.1, 7.0]],
-        rain: [12.0, 30.0],
-        wind: [0.6, 0.0, 0.2],
-        sky: [18.3, 0.75],
-        puddles: 0.85,
-    },
-    View {
-        path: [[13.0, 1.7, -39.0], [11.0, 1.7, -42.0], [0.0, 2.6, -56.0]],
-        rain: [60.0, 100.0],
-        wind: [2.0, 0.0, -1.0],
-        sky: [16.5, 1.0],
-        puddles: 0.45,
-    },
-    View {
-        path: [[-24.0, 3.0, 14.0], [-21.0, 5.0, 6.0], [4.0, 3.5, -14.0]],
-        rain: [4.0, 25.0],
-        wind: [1.0, 0.0, 0.0],
-        sky: [17.75, 0.55],
-        puddles: 0.45,
-    },
+    view(
+        [[-13.5, -1.47, 13.5], [-12.5, -1.53, 12.0], [-8.0, -1.5, 2.0]],
+        "rain.intensity=8; drops.density=30; rain.wind=[0.5,0,0]; sky.time_of_day=14.5; clouds.coverage=0.42; \
+         water.wave_height=0.05; water.extinction=[0.3,0.085,0.075]; water.colour=[0.004,0.024,0.034]; water.port=0.6",
+    ),
+    view(
+        [[-23.0, 0.6, 17.0], [-22.0, 1.0, 13.0], [-20.0, 8.0, -40.0]],
+        "rain.intensity=0; rain.wind=[1,0,0]; sky.time_of_day=17.93; sky.north=85; sky.ozone=[1.2,1.8,0.06]; \
+         clouds.coverage=0.55; clouds.size=2000; clouds.base=1400",
+    ),
 ];
 
 pub const SECONDS: f64 = DWELL * VIEWS.len() as f64;
@@ -73,22 +73,25 @@ pub const SECONDS: f64 = DWELL * VIEWS.len() as f64;
 pub struct Tour {
     seconds: f64,
     view: Option<usize>,
+    /// The weather that it started in.
+    start: Option<Settings>,
 }
 
 impl Tour {
     /// Submits the weather's step, and returns where to draw it from. After the last view it starts again.
     pub fn advance(&mut self, show: &mut Show, step: Step) -> Result<Eye> {
         let number = (self.seconds / DWELL + 1e-6) as usize % VIEWS.len();
-        let (View { path, rain, wind, sky, puddles }, share) =
-            (&VIEWS[number], (self.seconds / DWELL + 1e-6).fract());
+        let (View { path, weather, strike }, share) = (&VIEWS[number], (self.seconds / DWELL + 1e-6).fract());
         if self.view.replace(number) != Some(number) {
-            let mut weather: Settings = show.world.settings().clone();
-            ([weather.rain.intensity, weather.drops.density], weather.rain.wind) = (*rain, (*wind).into());
+            let mut settings = self.start.get_or_insert_with(|| show.world.settings().clone()).clone();
             // There is no time to wait for them to fill.
-            (weather.puddles.level, weather.puddles.coverage) = (1.0, *puddles);
-            [weather.sky.time_of_day, weather.clouds.coverage] = *sky;
-            show.world.set_settings(weather)?;
+            settings.puddles.level = 1.0;
+            weather.split(';').try_for_each(|assignment| settings.assign(assignment))?;
+            show.world.set_settings(settings)?;
             show.cut()?;
+        }
+        if let Some(place) = strike.filter(|_| (0.0..step.seconds.into()).contains(&(STRIKE - share * DWELL))) {
+            show.world.strike(place.into())?;
         }
         let [from, to, target] = path.map(DVec3::from);
         let eye = Eye::looking_at(from.lerp(to, share), target);

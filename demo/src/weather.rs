@@ -16,10 +16,13 @@ pub fn tuned(preset: &str, quality: Quality, scene: &Scene) -> Result<Settings> 
     let mut settings = Settings::preset(preset)?;
     // At full opacity so many streaks hide the scene.
     settings.drops.tint.w = 0.55;
+    // The water has rings of its own.
+    settings.ripples.tint.w = 0.5;
     // Life-size droplets are lost at a few metres.
     settings.splashes.size *= 1.7;
     (settings.sky.north, settings.sky.night) = (72.0, vec3(0.9, 1.3, 2.3));
-    (settings.clouds.coverage, settings.clouds.storminess) = (0.66, 0.3);
+    (settings.clouds.coverage, settings.clouds.storminess) = (0.62, 0.3);
+    (settings.clouds.size, settings.clouds.base) = (1300.0, 1000.0);
     if town::is_town(scene) { harbour(&mut settings) } else { fit(&mut settings, scene) }
 
     match quality {
@@ -31,7 +34,7 @@ pub fn tuned(preset: &str, quality: Quality, scene: &Scene) -> Result<Settings> 
 }
 
 fn harbour(Settings { sky, fog, water, .. }: &mut Settings) {
-    (sky.time_of_day, sky.ground_level, sky.ground_colour) = (18.17, -6.0, vec3(0.03, 0.04, 0.045));
+    (sky.time_of_day, sky.ground_level, sky.ground_colour) = (18.22, -6.0, vec3(0.03, 0.04, 0.045));
     // More ozone makes the hour after sunset blue, where it would be purple.
     (sky.gas, sky.ozone) = (vec3(6.4, 12.6, 30.0), vec3(2.4, 1.6, 0.03));
     (fog.density, fog.base, fog.falloff, fog.rain_haze, fog.lamps) = (0.003, -1.5, 9.0, 0.3, 2.0);

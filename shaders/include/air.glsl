@@ -152,7 +152,8 @@ PluviaVeil pluvia_water_veil(float depth, float climb, float metres) {
 // The share of light that water's surface reflects. `ratio` is the near side's index of refraction over the far side's.
 float pluvia_fresnel(float cosine, float ratio) {
     float far = sqrt(max(1.0 - ratio * ratio * (1.0 - cosine * cosine), 0.0));
-    vec2 amplitudes = vec2(ratio * cosine - far, cosine - ratio * far) / (vec2(ratio * cosine + far, cosine + ratio * far) + 1e-6);
+    if (far == 0.0) return 1.0;
+    vec2 amplitudes = vec2(ratio * cosine - far, cosine - ratio * far) / vec2(ratio * cosine + far, cosine + ratio * far);
     return 0.5 * dot(amplitudes, amplitudes);
 }
 

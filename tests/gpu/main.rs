@@ -3,12 +3,16 @@
 #[path = "../hosts/allocator.rs"]
 #[allow(unsafe_code)]
 mod allocator;
+mod air;
+mod air_settings;
 mod animation;
 mod aquarium;
+mod atmosphere;
 mod conventions;
 mod devices;
 mod drawing;
 mod every_setting;
+mod glslc;
 mod host_images;
 mod hosting;
 mod leaks;
@@ -20,8 +24,10 @@ mod rain;
 mod reload;
 mod rig;
 mod shapes;
+mod sorting;
 mod sources;
 mod surfaces;
+mod water;
 mod wet;
 mod wet_pictures;
 
@@ -65,6 +71,8 @@ fn run(test: Test) -> Result<Completion, Failed> {
 
 fn main() -> std::process::ExitCode {
     let modules = [
+        air::TESTS,
+        air_settings::TESTS,
         animation::TESTS,
         aquarium::TESTS,
         conventions::TESTS,
@@ -76,8 +84,10 @@ fn main() -> std::process::ExitCode {
         masks::TESTS,
         rain::TESTS,
         reload::TESTS,
+        sorting::TESTS,
         sources::TESTS,
         surfaces::TESTS,
+        water::TESTS,
         wet::TESTS,
         wet_pictures::TESTS,
     ];

@@ -1,7 +1,7 @@
 //! Draws a rig's view over a plain backdrop, and reads the result back.
 
 use glam::camera::rh::proj::vulkan;
-use glam::{DVec3, Vec2, Vec3, Vec4, dvec2};
+use glam::{DVec3, UVec2, Vec2, Vec3, Vec4, dvec2};
 use half::f16;
 use pluvia::gpu::{Image, ImageDesc, Readback, Region, vk};
 use pluvia::{Camera, Light, Lighting, Target};
@@ -12,11 +12,14 @@ use crate::rig::Rig;
 /// Not a whole number of tiles either way.
 pub const SIZE: [u32; 2] = [150, 100];
 
+#[derive(Clone)]
 pub struct Shot {
     pub camera: Camera,
     pub lighting: Lighting,
     pub lights: Vec<Light>,
     pub backdrop: f32,
+    /// In place of that, a colour for each pixel.
+    pub colours: Option<Vec<Vec3>>,
     /// A value for each pixel.
     pub depth: Vec<f32>,
 }
@@ -27,7 +30,61 @@ impl Shot {
         let view_from_world = glam::dcamera::rh::view::look_at_mat4(eye, towards, DVec3::Y);
         let camera = Camera::new(view_from_world, vulkan::perspective_infinite_reverse(0.9, 1.5, 0.1));
         let lighting = Lighting::new(Vec3::new(0.0, 0.2, -1.0), Vec3::ONE, Vec3::ONE, Vec3::splat(0.2));
-        Self { camera, lighting, lights: vec![], backdrop: 0.0, depth: vec![0.0; (SIZE[0] * SIZE[1]) as usize] }
+        Self { camera, lighting, lights: vec![], backdrop: 0.0, colours: None, depth: vec![0.0; (SIZE[0] * SIZE[1]) as usize] }
+    }
+
+    /// It sees `width` metres across, from its own place out to 10 km.
+    pub fn orthographic(mut self, width: f32) -> Self {
+        let [x, y] = [width / 2.0, width / 3.0];
+        self.camera.clip_from_view = vulkan::orthographic(-x, x, -y, y, 0.0, 1e4);
+        self
+    }
+
+    /// Fills the depth buffer with a wall that is `metres` ahead.
+    pub fn facing_a_wall(mut self, metres: f64) -> Self {
+        self.depth.fill(self.camera.clip_from_view.project_point3(Vec3::NEG_Z * metres as f32).z);
+        self
+    }
+
+    pub fn paint(&mut self, colour: impl Fn(&Self, [u32; 2]) -> Vec3) {
+        self.colours = Some(Picture::pixels().map(|pixel| colour(self, pixel)).collect());
+    }
+
+    pub fn eye(&self) -> DVec3 {
+        self.camera.view_from_world.inverse().w_axis.truncate()
+    }
+
+    pub fn forward(&self) -> DVec3 {
+        -self.camera.view_from_world.row(2).truncate()
+    }
+
+    /// The direction in which a perspective camera's pixel looks.
+    pub fn sight(&self, pixel: [u32; 2]) -> DVec3 {
+        let at = (UVec2::from(pixel).as_vec2() + 0.5) / UVec2::from(SIZE).as_vec2() * 2.0 - 1.0;
+        let in_view = self.camera.clip_from_view.inverse().project_point3(at.extend(0.5));
+        self.camera.view_from_world.inverse().transform_vector3(in_view.into()).normalize()
+    }
+
+    /// The light that the weather adds to the picture, and the share of the picture that it lets through.
+    pub fn veil(&self, rig: &mut Rig) -> [Picture; 2] {
+        const WHITE: f32 = 8.0;
+        let [light, both] = [0.0, WHITE].map(|backdrop| Self { backdrop, ..self.clone() }.take(rig));
+        let through = both.0.iter().zip(&light.0).map(|(both, light)| (both - light) / WHITE).collect();
+        [light, Picture(through)]
+    }
+
+    /// Its colour and its depth.
+    pub fn upload(&self, rig: &mut Rig) -> [Image; 2] {
+        let image = |name, format| Image::new(&rig.device, ImageDesc::flat(name, format, SIZE)).unwrap();
+        let (colour, depth) =
+            (image("test/colour", vk::Format::R16G16B16A16_SFLOAT), image("test/depth", vk::Format::R32_SFLOAT));
+        let colours = self.colours.clone().unwrap_or_else(|| vec![Vec3::splat(self.backdrop); self.depth.len()]);
+        let colours: Vec<_> = colours.iter().map(|colour| colour.extend(1.0).to_array().map(f16::from_f32)).collect();
+        rig.submit(|commands| {
+            commands.write_image(&colour, Region::whole(&colour), &colours);
+            commands.write_image(&depth, Region::whole(&depth), &self.depth);
+        });
+        [colour, depth]
     }
 
     /// Fills the depth buffer by casting a ray through each pixel.
@@ -67,13 +124,9 @@ impl Shot {
         extras: &T,
         adjust: impl for<'a> FnOnce(&mut Target<'a>, &'a T),
     ) -> Exposure {
-        let image = |name, format| Image::new(&rig.device, ImageDesc::flat(name, format, SIZE)).unwrap();
-        let (colour, depth) =
-            (image("test/colour", vk::Format::R16G16B16A16_SFLOAT), image("test/depth", vk::Format::R32_SFLOAT));
+        let [colour, depth] = self.upload(rig);
         let mut readback = Readback::<[f16; 4]>::new("test/picture");
         let drawn = rig.runner.draw(|commands| {
-            commands.clear_image(&colour, [self.backdrop, self.backdrop, self.backdrop, 1.0]);
-            commands.write_image(&depth, Region::whole(&depth), &self.depth);
             let mut target = Target::new(&colour, &depth, self.camera, self.lighting);
             target.lights = &self.lights;
             adjust(&mut target, extras);
@@ -103,6 +156,14 @@ impl Exposure {
 pub struct Picture(pub Vec<Vec3>);
 
 impl Picture {
+    pub fn pixels() -> impl Iterator<Item = [u32; 2]> {
+        (0..SIZE[0] * SIZE[1]).map(|index| [index % SIZE[0], index / SIZE[0]])
+    }
+
+    pub fn at(&self, [x, y]: [u32; 2]) -> Vec3 {
+        self.0[(y * SIZE[0] + x) as usize]
+    }
+
     /// The mean of all channels.
     pub fn brightness(&self) -> f64 {
         self.0.iter().map(|pixel| f64::from(pixel.element_sum())).sum::<f64>() / (3 * self.0.len()) as f64

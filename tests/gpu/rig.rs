@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
-use pluvia::assets::Mesh;
+use pluvia::assets::{Mesh, Surface};
 use pluvia::gpu::{Commands, Device};
 use pluvia::stats::ViewStats;
 use pluvia::{Impact, PathPoint, Probe, Runner, Source, SourceId, Step, Taps, Tracking, ViewId, World, WorldOptions};
@@ -69,6 +69,16 @@ impl Rig {
     /// Adds a mesh where it is.
     pub fn add_mesh(&mut self, mesh: Arc<Mesh>) -> SourceId {
         self.add(Source::new(mesh, DAffine3::IDENTITY))
+    }
+
+    pub fn add_water(&mut self, mesh: Arc<Mesh>) -> SourceId {
+        self.add(Source::new(mesh, DAffine3::IDENTITY).surface(Surface::Water).without_field().stationary(true))
+    }
+
+    /// Forgets all history, in a step of no time.
+    pub fn cut(&mut self) {
+        self.world.cut(self.view).unwrap();
+        self.step(0.0);
     }
 
     pub fn go_to(&mut self, eye: DVec3) {

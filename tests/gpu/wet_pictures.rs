@@ -1,11 +1,9 @@
 //! Wet G-buffers, the includes, and the settings that shape them.
 
-use std::fs;
-use std::process::Command;
 
 use glam::{DAffine3, DVec3, UVec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, dvec2, dvec3};
 use pluvia::gpu::{Device, Image, ImageDesc, Readback, Region, vk};
-use pluvia::{GBuffer, NormalEncoding, Viewport, INCLUDES, WetQuery};
+use pluvia::{GBuffer, NormalEncoding, Viewport, WetQuery};
 
 use crate::picture::{SIZE, Shot};
 use crate::rig::{DROPS_ONLY, Rig};
@@ -241,21 +239,7 @@ void main() {
 
 #[allow(unsafe_code)]
 fn the_hlsl_include_agrees_with_the_glsl_one(_: &Device) -> Result<(), Lacks> {
-    let folder = tempfile::tempdir().unwrap();
-    fs::create_dir(folder.path().join("include")).unwrap();
-    for (name, text) in INCLUDES.iter().chain(&[("twin.comp", TWIN)]) {
-        fs::write(folder.path().join(name), text).unwrap();
-    }
-    let compile = |options: &[&str]| {
-        let output = Command::new("glslc")
-            .current_dir(&folder)
-            .args(options)
-            .args(["-O", "-I.", "twin.comp", "-o", "-"])
-            .output();
-        let output = output.map_err(|_| Lacks("glslc on the path"))?;
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        Ok(output.stdout)
-    };
+    let compile = |options: &[&str]| crate::glslc::compile(TWIN, options);
     let twins = [compile(&["-std=460"])?, compile(&["-x", "hlsl", "-fshader-stage=compute", "-DHLSL"])?];
     // The new shader stays with the device, so no other test may have it.
     let device = devices::open().unwrap();

@@ -34,6 +34,9 @@ fn main() -> Result<()> {
 
 unsafe fn run(engine: &mut Engine, device: &Device, needs: &Requirements, in_flight: u64) -> Result<()> {
     let mut world = World::new(device, WorldOptions::default())?;
+    let mut settings = world.settings().clone();
+    settings.merge_toml("sky.enabled = false\nclouds.enabled = false\nfog.enabled = false")?;
+    world.set_settings(settings)?;
     world.add_source(Source::new(Arc::new(Mesh::new(&VERTICES, &TRIANGLES)?), DAffine3::IDENTITY))?;
     let (view, eye) = (world.add_view(), DVec3::Y * 1.7);
     world.track(view, Tracking::new(eye, Vec3::NEG_Z))?;

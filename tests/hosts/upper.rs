@@ -30,6 +30,8 @@ unsafe fn run(vulkan: &Vulkan) -> Result<()> {
     let mut world = World::new(&device, WorldOptions::default())?;
     let mut settings = Settings::preset("steady")?;
     settings.rain.wind = Vec3::ZERO;
+    // This engine has its own.
+    (settings.sky.enabled, settings.clouds.enabled, settings.fog.enabled) = (false, false, false);
     world.set_settings(settings)?;
     world.add_source(Source::new(Arc::new(Mesh::new(&VERTICES, &TRIANGLES)?), DAffine3::IDENTITY))?;
     let view = world.add_view();

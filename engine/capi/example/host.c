@@ -45,7 +45,7 @@ static PluviaSource add_scene(PluviaWorld world) {
     return source;
 }
 
-static void draw(Engine *engine, PluviaWorld world, VkCommandBuffer commands, PluviaView view) {
+static void draw(Engine *engine, PluviaWorld world, VkCommandBuffer commands, PluviaView view, PluviaAirInputs *air) {
     PluviaImage colour = {
         .struct_size = sizeof colour,
         .image = engine->colour,
@@ -65,7 +65,44 @@ static void draw(Engine *engine, PluviaWorld world, VkCommandBuffer commands, Pl
     PluviaLighting lighting = {.struct_size = sizeof lighting, .sky = {1, 1, 1}, .ground = {0.2f, 0.2f, 0.2f}};
     PluviaTarget target = {
         .struct_size = sizeof target, .colour = &colour, .depth = &depth, .camera = &camera, .lighting = &lighting};
+    if (air) {
+        PluviaSkyState sky = {.struct_size = sizeof sky};
+        TRY(pluvia_sky_state(world, &sky));
+        for (int i = 0; i < 3; i++) lighting.sun_direction[i] = sky.sun_direction[i], lighting.sun[i] = 20;
+        TRY(pluvia_prepare(world, commands, view, &target, air));
+        // An engine lights its scene with `air` here, and draws its glass with it between the two parts.
+        target.part = PLUVIA_PART_BEHIND;
+        TRY(pluvia_draw(world, commands, view, &target));
+        target.part = PLUVIA_PART_IN_FRONT;
+    }
     TRY(pluvia_draw(world, commands, view, &target));
+}
+
+static void keep_own_sky(PluviaWorld world, bool own) {
+    const char *keys[] = {"sky.enabled", "clouds.enabled", "fog.enabled", "water.enabled"};
+    for (int i = 0; i < 4; i++) TRY(pluvia_set(world, keys[i], own ? "false" : "true"));
+}
+
+// One more frame, under Pluvia's sky, with a bank of fog and a flash of lightning.
+static void draw_sky(Engine *engine, PluviaWorld world, PluviaView view) {
+    PluviaFogBankInfo mist = {.struct_size = sizeof mist, .density = 0.5f, .colour = {1, 1, 1},
+                              .world_from_box = {9, 0, 0, 0, 0, 9, 0, 0, 0, 0, 9, 0, 0, 0, -6, 1}};
+    PluviaAirInputs air = {.struct_size = sizeof air};
+    PluviaSkyState sky = {.struct_size = sizeof sky};
+    PluviaFogBank bank;
+    keep_own_sky(world, false);
+    TRY(pluvia_fog_bank_add(world, &mist, &bank));
+    mist.ellipsoid = true;
+    TRY(pluvia_fog_bank_set(world, bank, &mist));
+    TRY(pluvia_lightning_strike(world, (double[]){200, 0, -900}));
+    VkCommandBuffer commands = engine_begin(engine);
+    engine_draw_scene(engine, commands);
+    draw(engine, world, commands, view, &air);
+    engine_submit(engine, commands);
+    TRY(pluvia_sky_state(world, &sky));
+    EXPECT(!engine_check_picture(engine) && air.image_count > 0 && air.images[air.image_count - 1] && sky.flash_brightness > 0);
+    TRY(pluvia_fog_bank_remove(world, bank));
+    EXPECT(pluvia_fog_bank_remove(world, bank) == PLUVIA_INVALID_HANDLE);
 }
 
 static void report(PluviaDevice device, PluviaWorld world, PluviaView view, PluviaSource scene) {
@@ -116,6 +153,7 @@ static void run(bool host_submits) {
     TRY(pluvia_world_create(device, &info, &world));
     TRY(pluvia_set(world, "rain.intensity", "25"));
     TRY(pluvia_view_add(world, &view));
+    keep_own_sky(world, true);
     PluviaSource scene = add_scene(world);
     TRY(pluvia_impacts_enable(world, view, true));
     ask(world, view);
@@ -129,18 +167,19 @@ static void run(bool host_submits) {
             PluviaBinds binds = {.struct_size = sizeof binds}; // stays empty without a sparse queue
             step.frame = frame, step.completed_frame = frame - 1;
             TRY(pluvia_simulate(world, commands, &step, &binds));
-            draw(&engine, world, commands, view);
+            draw(&engine, world, commands, view, NULL);
             engine_submit(&engine, commands);
             vkQueueWaitIdle(engine.queue);
         } else {
             TRY(pluvia_simulate(world, NULL, &step, NULL));
             engine_submit(&engine, commands);
-            draw(&engine, world, NULL, view);
+            draw(&engine, world, NULL, view, NULL);
         }
     }
     EXPECT(engine_check_picture(&engine));
     report(device, world, view, scene);
     check_answers(world, view);
+    if (host_submits) draw_sky(&engine, world, view);
 
     EXPECT(pluvia_set(world, "rain.intensty", "3") == PLUVIA_BAD_SETTING);
     EXPECT(pluvia_simulate(world, NULL, NULL, NULL) == PLUVIA_INVALID_ARGUMENT);

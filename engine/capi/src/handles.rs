@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
-use pluvia::{CoverVolumeId, SourceId, ViewId};
+use pluvia::{CoverVolumeId, FogBankId, SourceId, ViewId};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use crate::boundary::{Failure, PluviaResult, Result};
@@ -41,37 +41,43 @@ pub fn destroy<T: Any + Send + Sync>(handle: u64, kind: &str) -> Result<()> {
     Ok(())
 }
 
-/// Makes the numbers of one world's views and sources unlike those of any other world or kind.
+/// What a world holds.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    View = 1,
+    Source,
+    CoverVolume,
+    FogBank,
+}
+
+/// Makes the numbers of what one world holds unlike those of any other world or kind.
 #[derive(Clone, Copy)]
 pub struct Tag(u64);
 
 impl Tag {
     pub fn new() -> Self {
         static WORLDS: AtomicU64 = AtomicU64::new(0);
-        Self(WORLDS.fetch_add(1, Ordering::Relaxed) << 46 >> 2)
+        Self(WORLDS.fetch_add(1, Ordering::Relaxed) << 48 >> 4)
     }
 
-    pub fn views(self) -> u64 {
-        self.0 | 1 << 62
-    }
-
-    pub fn sources(self) -> u64 {
-        self.0 | 2 << 62
-    }
-
-    pub fn volumes(self) -> u64 {
-        self.0 | 3 << 62
-    }
-
-    pub fn volume(self, handle: u64) -> CoverVolumeId {
-        CoverVolumeId::from_bits(handle ^ self.volumes())
+    /// What turns an id's bits into a handle, and back, by exclusive or.
+    pub fn of(self, kind: Kind) -> u64 {
+        self.0 | (kind as u64) << 60
     }
 
     pub fn view(self, handle: u64) -> ViewId {
-        ViewId::from_bits(handle ^ self.views())
+        ViewId::from_bits(handle ^ self.of(Kind::View))
     }
 
     pub fn source(self, handle: u64) -> SourceId {
-        SourceId::from_bits(handle ^ self.sources())
+        SourceId::from_bits(handle ^ self.of(Kind::Source))
+    }
+
+    pub fn cover_volume(self, handle: u64) -> CoverVolumeId {
+        CoverVolumeId::from_bits(handle ^ self.of(Kind::CoverVolume))
+    }
+
+    pub fn fog_bank(self, handle: u64) -> FogBankId {
+        FogBankId::from_bits(handle ^ self.of(Kind::FogBank))
     }
 }

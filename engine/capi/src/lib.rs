@@ -7,6 +7,7 @@
 #![allow(clippy::missing_safety_doc, reason = "all functions share the contract at the top of the header")]
 #![allow(clippy::enum_variant_names, reason = "C has no scopes")]
 
+mod air;
 mod boundary;
 mod device;
 mod frame;

@@ -11,6 +11,7 @@ use crate::boundary::{PluviaResult, guard, invalid};
 use crate::device::PluviaDevice;
 use crate::frame::Level;
 use crate::handles;
+use crate::handles::Kind;
 use crate::pointers::{fixed_text, sized, text, write, write_list};
 use crate::sources::PluviaSource;
 use crate::vulkan::VkBuffer;
@@ -144,7 +145,7 @@ pub unsafe extern "C" fn pluvia_impacts_take(
             normal: impact.normal.into(),
             velocity: impact.velocity.into(),
             time: impact.time,
-            source: impact.source.map_or(0, |id| id.to_bits() ^ state.tag.sources()),
+            source: impact.source.map_or(0, |id| id.to_bits() ^ state.tag.of(Kind::Source)),
             water: impact.water,
         });
         write_list(impacts, count, taken)
@@ -168,7 +169,7 @@ pub unsafe extern "C" fn pluvia_impact_buffers(
                 work_offset: 16 * (latest.work.capacity() as u32 - 1),
                 work: latest.work.handle(),
                 impacts: latest.impacts.handle(),
-                source_mask: state.tag.sources(),
+                source_mask: state.tag.of(Kind::Source),
                 world_from_impacts: DMat4::from(latest.host_from_scene).to_cols_array(),
             })
         })

@@ -8,6 +8,7 @@ use pluvia::{SceneSources, Source};
 
 use crate::boundary::{PluviaResult, Result, guard, invalid};
 use crate::handles;
+use crate::handles::Kind;
 use crate::pointers::{read, read_list, required, sized, slice, text};
 use crate::vulkan::VkIndexType;
 use crate::world::{PluviaWorld, with_world};
@@ -143,7 +144,7 @@ pub unsafe extern "C" fn pluvia_sources_add(
         let added =
             state.world.add_sources(read_list(infos, count)?.iter().map(source).collect::<Result<Vec<_>>>()?)?;
         for (index, id) in added.into_iter().enumerate().filter(|_| !sources.is_null()) {
-            sources.add(index).write(id.to_bits() ^ state.tag.sources());
+            sources.add(index).write(id.to_bits() ^ state.tag.of(Kind::Source));
         }
         Ok(())
     })

@@ -2,9 +2,9 @@
 
 use pluvia::glam::{DMat4, Mat4, UVec2};
 use pluvia::gpu::{Commands, HostImage, Image, ImageState, vk};
-use pluvia::{Camera, Light, Lighting, Output, ShadowView, Shadows, Target, Viewport, WaterHeights};
+use pluvia::{Camera, Glass, Light, Lighting, Output, Part, ShadowView, Shadows, Target, Viewport, WaterHeights};
 
-use crate::boundary::{Failure, Result};
+use crate::boundary::{Failure, Result, invalid};
 use crate::pointers::{read, read_list, read_optional, sized};
 use crate::vulkan::*;
 
@@ -102,9 +102,9 @@ pub struct PluviaLighting {
     pub exposure: f32,
     /// Towards the sun.
     pub sun_direction: [f32; 3],
-    /// The irradiance on a surface that faces the sun.
+    /// The irradiance on a surface that faces the sun: above the air and the clouds, if Pluvia draws them.
     pub sun: [f32; 3],
-    /// The mean radiance of the sky.
+    /// The mean radiance of the sky. With `sky.enabled` it is not used, and nor is `ground`.
     pub sky: [f32; 3],
     /// The mean radiance from below.
     pub ground: [f32; 3],
@@ -135,6 +135,16 @@ pub struct PluviaWaterHeights {
     pub sides: [[f64; 3]; 2],
 }
 
+/// Which part of the weather to draw. A host that draws it in two does its own transparent surfaces and its temporal
+/// anti-aliasing between them, and gives both the same camera, lights and glass.
+pub type PluviaPart = u32;
+/// Both of the others.
+pub const PLUVIA_PART_ALL: PluviaPart = 0;
+/// Sky, clouds, fog and water, and the particles behind the glass.
+pub const PLUVIA_PART_BEHIND: PluviaPart = 1;
+/// The rest of the particles.
+pub const PLUVIA_PART_IN_FRONT: PluviaPart = 2;
+
 /// What a view is drawn over.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -152,8 +162,14 @@ pub struct PluviaTarget {
     pub reactive: *const PluviaImage,
     /// Optional. Drops land on the waves two steps later.
     pub water_heights: *const PluviaWaterHeights,
-    /// The part of the three images that the camera fills. Zeros mean all.
+    /// The part of the images that the camera fills. Zeros mean all.
     pub viewport: VkRect2D,
+    /// Optional. The depth of the nearest transparent surface in each pixel, made as `depth` is. Zero and one mean none.
+    pub glass_depth: *const PluviaImage,
+    /// Optional. Their premultiplied colour, with no fog on it, to be sorted in at that depth and refracted by water.
+    /// Without it, the host draws them itself after `PLUVIA_PART_BEHIND`.
+    pub glass_layer: *const PluviaImage,
+    pub part: PluviaPart,
 }
 
 sized!(PluviaImage, PluviaCamera, PluviaLight, PluviaShadowView, PluviaLighting, PluviaWaterHeights, PluviaTarget);
@@ -178,6 +194,8 @@ pub unsafe fn with<R>(
         borrow_optional(commands, light.shadow_map, "shadow_map")?,
     );
     let wave_map = waves.map(|waves| borrow(commands, waves.image, "water_heights")).transpose()?;
+    let glass_depth = borrow_optional(commands, given.glass_depth, "glass_depth")?;
+    let glass_layer = borrow_optional(commands, given.glass_layer, "glass_layer")?;
 
     let mut target = Target::new(&colour, &depth, camera(&read(given.camera)?), lighting);
     (target.lights, target.reactive, target.viewport) = (&lights, reactive.as_ref(), viewport(given.viewport));
@@ -189,6 +207,18 @@ pub unsafe fn with<R>(
         heights.repeats = waves.repeats;
         heights
     });
+    target.glass = glass_depth.as_ref().map(Glass::new);
+    match &mut target.glass {
+        Some(glass) => glass.layer = glass_layer.as_ref(),
+        None if glass_layer.is_some() => return Err(invalid("PluviaTarget.glass_layer needs glass_depth")),
+        None => {}
+    }
+    target.part = match given.part {
+        PLUVIA_PART_ALL => Part::All,
+        PLUVIA_PART_BEHIND => Part::Behind,
+        PLUVIA_PART_IN_FRONT => Part::InFront,
+        other => return Err(invalid(format!("PluviaTarget.part is {other}, which is no PLUVIA_PART"))),
+    };
     passes(commands, &target)
 }
 

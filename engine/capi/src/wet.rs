@@ -5,6 +5,7 @@ use pluvia::{CoverVolume, GBuffer, NormalEncoding, WetQuery};
 
 use crate::boundary::{PluviaResult, invalid};
 use crate::frame::Level;
+use crate::handles::Kind;
 use crate::pointers::{read, read_list, required, required_mut, sized, write, write_list};
 use crate::sources::affine;
 use crate::target::{PluviaCamera, PluviaImage, borrow, borrow_optional, camera, viewport};
@@ -247,7 +248,7 @@ pub unsafe extern "C" fn pluvia_cover_volume_add(
         let (given, handle) = (read(info)?, required_mut(volume, "the cover volume")?);
         let mut volume = CoverVolume::new(affine(&given.world_from_box)?);
         (volume.blocks_rain, volume.muffling) = (given.blocks_rain, given.muffling);
-        *handle = state.world.add_cover_volume(volume)?.to_bits() ^ state.tag.volumes();
+        *handle = state.world.add_cover_volume(volume)?.to_bits() ^ state.tag.of(Kind::CoverVolume);
         Ok(())
     })
 }
@@ -261,14 +262,14 @@ pub unsafe extern "C" fn pluvia_cover_volume_move(
 ) -> PluviaResult {
     with_world(world, |state| {
         let pose = affine(required(world_from_box.cast(), "the matrix")?)?;
-        Ok(state.world.move_cover_volume(state.tag.volume(volume), pose)?)
+        Ok(state.world.move_cover_volume(state.tag.cover_volume(volume), pose)?)
     })
 }
 
 /// Removes a cover volume.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_cover_volume_remove(world: PluviaWorld, volume: PluviaCoverVolume) -> PluviaResult {
-    with_world(world, |state| Ok(state.world.remove_cover_volume(state.tag.volume(volume))?))
+    with_world(world, |state| Ok(state.world.remove_cover_volume(state.tag.cover_volume(volume))?))
 }
 
 /// Fails with `PLUVIA_BAD_FILE`, and the reason, if the file in `cover.file` no longer fits the sources or the wind.

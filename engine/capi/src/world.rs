@@ -13,6 +13,7 @@ use crate::boundary::{Failure, PluviaResult, Result, guard};
 use crate::device::PluviaDevice;
 use crate::frame::Level;
 use crate::handles::{self, Tag};
+use crate::handles::Kind;
 use crate::pointers::{read, required, required_mut, sized, text};
 
 /// Weather over a set of sources, seen through any number of views.
@@ -114,7 +115,7 @@ pub unsafe extern "C" fn pluvia_shift_origin(world: PluviaWorld, new_origin: *co
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_view_add(world: PluviaWorld, view: *mut PluviaView) -> PluviaResult {
     with_world(world, |state| {
-        required_mut(view, "the view").map(|view| *view = state.world.add_view().to_bits() ^ state.tag.views())
+        required_mut(view, "the view").map(|view| *view = state.world.add_view().to_bits() ^ state.tag.of(Kind::View))
     })
 }
 

@@ -181,6 +181,7 @@ impl Air {
             maps.scene.parts |= PLUVIA_HAS_FOG;
         }
         if let Some(water) = kept(&mut self.water, outlook.draws_water(target), || Water::new(device, pixels))? {
+            water.turn(cut);
             maps.water_distances = water.distances.clone();
             maps.scene.parts |= PLUVIA_HAS_WATER;
         }

@@ -42,6 +42,11 @@ impl Water {
         })
     }
 
+    /// Begins a frame.
+    pub fn turn(&mut self, cut: bool) {
+        self.frame = if cut { 0 } else { self.frame.wrapping_add(1) };
+    }
+
     /// Fills in the water round the eye.
     pub fn describe(&mut self, air: &mut PluviaAir, outlook: &Outlook<'_>) {
         let water = &outlook.settings.water;
@@ -62,7 +67,6 @@ impl Water {
         outlook: &Outlook<'_>,
     ) -> Result<()> {
         self.bodies.update(commands, outlook.placement)?;
-        self.frame = self.frame.wrapping_add(1);
         self.swell = swell::raise(commands, &self.maps, outlook.settings, outlook.climate.time, outlook.origin);
         let swell = Resources { swell: &commands.uniform(&self.swell), swell_maps: &self.maps };
         let Bodies { bodies, body_nodes, mesh_nodes, corners, node_count, .. } = &self.bodies;

@@ -1,0 +1,161 @@
+//! Water from above, from below and across the waterline.
+
+use glam::{DAffine3, DVec3, Vec3, dvec3};
+use pluvia::gpu::{Device, Readback, Region};
+use pluvia::Target;
+
+use crate::air::{dry, evenly_lit};
+use crate::picture::{Picture, SIZE, Shot};
+use crate::rig::{DROPS_ONLY, Rig, assert_near};
+use crate::shapes::{block, quad, sheet};
+use crate::sorting::Pane;
+use crate::{Lacks, oracle};
+
+crate::tests![
+    calm_water_follows_fresnel_snell_and_beer,
+    what_is_beyond_is_refracted_and_what_is_in_front_does_not_leak,
+    the_waterline_parts_the_picture,
+    an_eye_beneath_a_tank_is_not_under_water,
+    water_mirrors_the_scene,
+    drops_land_on_the_waves_that_are_drawn,
+];
+
+pub const CALM: &str = "water.enabled=true; water.wave_height=0; water.chop=0; water.roughness=0.02; water.foam=0; \
+                        water.colour=[0, 0, 0]; water.reflection_steps=0; wet.enabled=false";
+
+fn sea(device: &Device, settings: &str) -> Rig {
+    let mut rig = dry(device, &format!("{CALM}; {settings}"));
+    rig.add_water(sheet([-500.0; 2], [500.0; 2], 0.0));
+    rig.step(0.0);
+    rig
+}
+
+fn bed(y: f32) -> Vec<oracle::Triangle> {
+    oracle::placed(&sheet([-90.0; 2], [90.0; 2], y), DAffine3::IDENTITY)
+}
+
+/// The share that is reflected, and the tangent of the refracted ray's angle.
+fn fresnel(cosine: f64) -> (f64, f64) {
+    let (near, far) = (cosine.acos(), (cosine.acos().sin() / 1.333).asin());
+    let shares = ((near - far).sin() / (near + far).sin()).powi(2) + ((near - far).tan() / (near + far).tan()).powi(2);
+    (shares / 2.0, far.tan())
+}
+
+fn calm_water_follows_fresnel_snell_and_beer(device: &Device) -> Result<(), Lacks> {
+    let mut rig = sea(device, "water.extinction=[0, 0, 0]");
+    let mut shot = evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -4.0)).hidden_by(&bed(-1.0));
+    let mirror = shot.take(&mut rig);
+    // The bed's colour says how far out it is.
+    shot.paint(|shot, pixel| Vec3::splat((4.0 * shot.sight(pixel).z / shot.sight(pixel).y) as f32));
+    (shot.lighting.sky, shot.lighting.ground) = (Vec3::ZERO, Vec3::ZERO);
+    let seen = shot.take(&mut rig);
+    for pixel in [[75, 25], [75, 50], [75, 75]] {
+        let (sight, (mirrored, tangent)) = (shot.sight(pixel), fresnel(-shot.sight(pixel).y));
+        assert_near("the reflection", mirror.at(pixel).x.into(), mirrored, 0.03);
+        assert_near("the place seen", f64::from(seen.at(pixel).x) / (1.0 - mirrored), 3.0 * sight.z / sight.y + tangent, 0.02);
+    }
+
+    rig.set("water.extinction=[0.5, 0.2, 0.1]");
+    let shot = evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -1e-3)).hidden_by(&bed(-2.0));
+    let through = shot.veil(&mut rig)[1].at([75, 50]);
+    // Light goes down to the bed, and comes up again.
+    assert!(through.abs_diff_eq(0.98 * (-4.0 * Vec3::new(0.5, 0.2, 0.1)).exp(), 0.005), "{through}");
+    Ok(())
+}
+
+fn what_is_beyond_is_refracted_and_what_is_in_front_does_not_leak(device: &Device) -> Result<(), Lacks> {
+    let mut rig = sea(device, "water.extinction=[0, 0, 0]; water.wave_height=0.15; water.wave_length=2; water.caustics=0");
+    let post = oracle::placed(&block([-0.6, 0.5, -1.2], [-0.3, 3.0, -1.0]), DAffine3::IDENTITY);
+    let view = || Shot::new(DVec3::Y * 3.0, dvec3(0.0, 0.0, -3.0));
+    let (mut shot, on_post) = (view().hidden_by(&[bed(-1.0), post.clone()].concat()), view().hidden_by(&post).depth);
+    (shot.lighting.sun, shot.lighting.sky, shot.lighting.ground) = Default::default();
+    let index = |[x, y]: [u32; 2]| (y * SIZE[0] + x) as usize;
+    shot.paint(|_, pixel| if on_post[index(pixel)] > 0.0 { Vec3::X } else { Vec3::Y * (pixel[1] / 6 % 2) as f32 });
+    // Stripes of glass: red over the water, and blue under it.
+    let (over, under) = (view().hidden_by(&bed(1.0)).depth, view().hidden_by(&bed(-0.7)).depth);
+    let pane = Pane::new(&mut rig, |pixel| match pixel[1] / 5 % 4 {
+        0 => (over[index(pixel)], [0.5, 0.0, 0.0, 0.5]),
+        2 => (under[index(pixel)], [0.0, 0.0, 0.5, 0.5]),
+        _ => (0.0, [0.0; 4]),
+    });
+    let bent = shot.take_with(&mut rig, &pane, Pane::insert);
+    rig.set("water.refraction=0");
+    let straight = shot.take_with(&mut rig, &pane, Pane::insert);
+    let moved = |axis: Vec3| {
+        let only = |picture: &Picture| Picture(picture.0.iter().map(|pixel| pixel * axis).collect());
+        only(&straight).difference(&only(&bent))
+    };
+    assert_eq!(moved(Vec3::X), 0.0);
+    assert!(moved(Vec3::Y) > 0.3 && moved(Vec3::Z) > 0.3);
+    Ok(())
+}
+
+fn the_waterline_parts_the_picture(device: &Device) -> Result<(), Lacks> {
+    let mut rig = sea(device, "water.extinction=[1, 0, 0]; water.caustics=0");
+    let shot = evenly_lit(DVec3::Y * 1e-3, dvec3(0.0, 1e-3, -1.0)).facing_a_wall(1.0);
+    let (through, sight) = (shot.veil(&mut rig)[1].clone(), shot.sight([75, 80]));
+    assert!(through.at([75, 20]).abs_diff_eq(Vec3::ONE, 1e-3));
+    let expected = Vec3::ONE.with_x(((sight.y - 1.0) / -sight.z).exp() as f32);
+    assert!(through.at([75, 80]).abs_diff_eq(expected, 0.01), "{} is not {expected}", through.at([75, 80]));
+
+    // From below, the world shows through a window of 48.6°, and the rest is a mirror.
+    let mut shot = evenly_lit(DVec3::NEG_Y, dvec3(0.0, 0.0, -1.13));
+    shot.backdrop = 1.0;
+    let picture = shot.take(&mut rig);
+    assert!(picture.at([75, 25]).y > 0.9 && picture.at([75, 47]).y > 0.3 && picture.at([75, 52]).y == 0.0);
+    Ok(())
+}
+
+fn an_eye_beneath_a_tank_is_not_under_water(device: &Device) -> Result<(), Lacks> {
+    let mut rig = dry(device, &format!("{CALM}; water.extinction=[5, 5, 5]"));
+    rig.add_water(sheet([-9.0; 2], [9.0; 2], 3.0));
+    let is_submerged = |rig: &mut Rig| {
+        rig.step(0.0);
+        evenly_lit(DVec3::Y, dvec3(0.0, 1.0, -1.0)).facing_a_wall(2.0).veil(rig)[1].at([75, 50]).x < 0.01
+    };
+    rig.add_mesh(block([-1.0, 2.5, -2.0], [1.0, 3.5, 2.0]));
+    assert!(is_submerged(&mut rig), "under a boat");
+    rig.add_mesh(sheet([-9.0; 2], [9.0; 2], 2.0));
+    assert!(!is_submerged(&mut rig), "under the tank's floor");
+    Ok(())
+}
+
+fn water_mirrors_the_scene(device: &Device) -> Result<(), Lacks> {
+    let mut rig = sea(device, "water.reflection_steps=32");
+    let wall = quad([[-9.0, 0.0, -8.0], [0.0, 0.0, -8.0], [0.0, 3.0, -8.0], [-9.0, 3.0, -8.0]]);
+    let mut shot = evenly_lit(DVec3::Y, dvec3(0.0, 1.0, -1.0)).hidden_by(&oracle::placed(&wall, DAffine3::IDENTITY));
+    shot.paint(|_, _| Vec3::X);
+    let (picture, mirrored) = (shot.take(&mut rig), fresnel(-shot.sight([60, 75]).y).0 as f32);
+    assert!(picture.at([60, 75]).abs_diff_eq(Vec3::X * mirrored, 0.01), "{}", picture.at([60, 75]));
+    assert!(picture.at([89, 75]).abs_diff_eq(Vec3::splat(mirrored), 0.01), "{}", picture.at([89, 75]));
+    Ok(())
+}
+
+fn drops_land_on_the_waves_that_are_drawn(device: &Device) -> Result<(), Lacks> {
+    let waves = "rain.intensity=20; drops.density=300; water.wave_height=0.5; water.wave_length=8";
+    let mut rig = sea(device, &format!("{DROPS_ONLY}; {waves}"));
+    let shot = evenly_lit(DVec3::Y * 10.0, dvec3(0.0, 0.0, -1e-6)).orthographic(6.0);
+    shot.take(&mut rig);
+    rig.run(1.0, 8);
+    rig.impacts();
+    rig.step(0.01);
+    let (impacts, mut readback) = (rig.impacts(), Readback::<f32>::new("test/distances"));
+    let [colour, depth] = shot.upload(&mut rig);
+    let drawn = rig.runner.draw(|commands| {
+        let target = Target::new(&colour, &depth, shot.camera, shot.lighting);
+        let inputs = rig.world.prepare(commands, rig.view, &target)?.unwrap();
+        rig.world.draw(commands, rig.view, &target)?;
+        readback.request_image(commands, &inputs.images[7], Region::whole(&colour), ());
+        pluvia::Result::Ok(())
+    });
+    drawn.and_then(|()| rig.runner.finish()).unwrap();
+    let (distances, mut heights) = (readback.take().unwrap(), vec![]);
+    for impact in impacts.iter().filter(|impact| impact.position.x.abs() < 2.9 && impact.position.z.abs() < 1.9) {
+        let [x, y] = [impact.position.x + 3.0, impact.position.z + 2.0].map(|metres| (metres * 25.0) as u32);
+        let surface = 10.0 - f64::from(distances[(y * SIZE[0] + x) as usize]);
+        assert!((impact.position.y - surface).abs() < 0.03, "a drop landed at {}, on a wave at {surface}", impact.position);
+        heights.push(surface);
+    }
+    assert!(heights.len() > 30 && heights.iter().any(|&y| y > 0.08) && heights.iter().any(|&y| y < -0.08));
+    Ok(())
+}
