@@ -109,7 +109,15 @@ impl Show {
         let Self { world, renderer, view, .. } = self;
         let (nodes, lamps, settings) = (&self.stage.scene.nodes, &self.stage.lamps(), world.settings());
         let lighting = sunlight::lighting(world.sun_direction(), settings.sky.enabled);
-        let shot = Shot { eye, nodes, lamps, time: self.time, step: self.step, lighting, draws_water: !settings.water.enabled };
+        let shot = Shot {
+            eye,
+            nodes,
+            lamps,
+            time: self.time,
+            step: self.step,
+            lighting,
+            draws_water: !settings.water.enabled,
+        };
         let lights = weather_lights(lamps, eye, self.quality);
         self.runner.draw(|commands| {
             let camera = renderer.rasterise(commands, &mut self.scenery, &shot);

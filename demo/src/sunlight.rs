@@ -17,6 +17,7 @@ pub fn lighting(towards_sun: Vec3, has_sky: bool) -> Lighting {
     let after = STRENGTHS.iter().position(|(known, _)| *known >= elevation).unwrap_or(0).max(1);
     let [(low, weak), (high, strong)] = [STRENGTHS[after - 1], STRENGTHS[after]];
     let strength = weak.ln().lerp(strong.ln(), (elevation - low) / (high - low)).exp();
-    let sun = if has_sky { WHITE_BALANCE * strength } else { Vec3::new(0.9, 0.75, 0.55) * (elevation / 5.0).clamp(0.0, 1.0) };
+    let sun =
+        if has_sky { WHITE_BALANCE * strength } else { Vec3::new(0.9, 0.75, 0.55) * (elevation / 5.0).clamp(0.0, 1.0) };
     Lighting::new(towards_sun, sun, Vec3::new(0.12, 0.15, 0.2), Vec3::splat(0.03))
 }

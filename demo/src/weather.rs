@@ -23,7 +23,11 @@ pub fn tuned(preset: &str, quality: Quality, scene: &Scene) -> Result<Settings> 
     (settings.sky.north, settings.sky.night) = (72.0, vec3(0.9, 1.3, 2.3));
     (settings.clouds.coverage, settings.clouds.storminess) = (0.62, 0.3);
     (settings.clouds.size, settings.clouds.base) = (1300.0, 1000.0);
-    if town::is_town(scene) { harbour(&mut settings) } else { fit(&mut settings, scene) }
+    if town::is_town(scene) {
+        harbour(&mut settings)
+    } else {
+        fit(&mut settings, scene)
+    }
 
     match quality {
         Quality::Low => cheapen(&mut settings),

@@ -21,8 +21,11 @@ fn walk(bench: &Bench, scene: &Scene, settings: &[&str], each_frame: Option<&str
     let (mut stage, mut samples) = (Stage::new(&bench.device, settings)?, Samples::default());
     stage.world.add_scene(scene)?;
     // A flood, 1.5 m below the eye, that reaches the horizon.
-    let flood = DAffine3::from_translation(bench.eye - DVec3::Y * 2.0) * DAffine3::from_scale(DVec3::new(2e4, 1.0, 2e4));
-    stage.world.add_source(Source::new(scenes::mesh(&scenes::cube())?, flood).surface(Surface::Water).without_field())?;
+    let flood =
+        DAffine3::from_translation(bench.eye - DVec3::Y * 2.0) * DAffine3::from_scale(DVec3::new(2e4, 1.0, 2e4));
+    stage
+        .world
+        .add_source(Source::new(scenes::mesh(&scenes::cube())?, flood).surface(Surface::Water).without_field())?;
     let mut screen = Screen::new(&bench.device, &mut stage, scene, bench.eye)?;
     let lamp = |index: u8| bench.eye + DVec3::new(f64::from(index % 2) * 5.0 - 2.5, 2.0, -3.0 * f64::from(index));
     screen.lights = (0..32).map(|index| Light::new(lamp(index), Vec3::ONE, 15.0)).collect();
@@ -45,7 +48,8 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let open = Scene::default();
     let sky = |each_frame| walk(bench, &open, &ALL[..1], each_frame).map(|walked| walked.0);
     let baseline = Some(("making every table anew", sky(Some("sky.haze"))?));
-    let mut rows = vec![Row { name: "air: the sky alone, in every pixel", samples: sky(None)?, baseline, facts: json!({}) }];
+    let mut rows =
+        vec![Row { name: "air: the sky alone, in every pixel", samples: sky(None)?, baseline, facts: json!({}) }];
     for (name, scene, weather) in [
         ("air: all four, in the flooded town in a downpour", &bench.town, "rain.intensity=50"),
         ("air: all four, on the open sea in fair weather", &open, "rain.intensity=0"),

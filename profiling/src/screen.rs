@@ -34,7 +34,9 @@ impl Screen {
         let depth_at = |index: u32| {
             let at = (uvec2(index % SIZE[0], index / SIZE[0]).as_vec2() + 0.5) / UVec2::from(SIZE).as_vec2();
             let ray = view_from_clip.project_point3((2.0 * at - 1.0).extend(NEAR));
-            mesh.as_ref().and_then(|mesh| mesh.raycast(eye.as_vec3(), ray, 2000.0)).map_or(0.0, |hit| NEAR / hit.distance)
+            mesh.as_ref()
+                .and_then(|mesh| mesh.raycast(eye.as_vec3(), ray, 2000.0))
+                .map_or(0.0, |hit| NEAR / hit.distance)
         };
         let depths: Vec<_> = (0..SIZE[0] * SIZE[1]).into_par_iter().map(depth_at).collect();
         let image = |name, format| Image::new(device, ImageDesc::flat(name, format, SIZE));

@@ -18,8 +18,7 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let image = |format| Image::new(&bench.device, ImageDesc::flat("screen/gbuffer", format, SIZE));
     let normal = image(vk::Format::A2B10G10R10_UNORM_PACK32)?;
     let (albedo, material) = (image(vk::Format::R8G8B8A8_UNORM)?, image(vk::Format::R8G8B8A8_UNORM)?);
-    let mut gbuffer =
-        GBuffer::new(&depth, &albedo, &normal, &material, camera(bench.eye, 1.0));
+    let mut gbuffer = GBuffer::new(&depth, &albedo, &normal, &material, camera(bench.eye, 1.0));
     gbuffer.normals = pluvia::NormalEncoding::Unsigned;
 
     let walk = |has_van: bool, from_scratch: bool| {

@@ -150,7 +150,7 @@ fn fog_is_lit_and_shadowed_by_sun_and_lamps(device: &Device) -> Result<(), Lacks
 }
 
 fn haze_follows_the_rain_and_is_absent_under_cover(device: &Device) -> Result<(), Lacks> {
-    let cover = "cover.near_distance=16; cover.near_resolution=32; cover.far_distance=0; cover.rays=1";
+    let cover = "cover.near_distance=32; cover.near_resolution=64; cover.far_distance=0; cover.rays=1";
     let mut rig = Rig::new(device, &format!("{EVEN_FOG}; {cover}; fog.density=0; fog.rain_haze=20; drops.density=0"));
     rig.add_mesh(ground());
     rig.add_mesh(sheet([-30.0, -30.0], [0.0, 30.0], 3.0));

@@ -13,7 +13,8 @@ use crate::{Lacks, oracle};
 crate::tests![air_settings, extreme_air_settings];
 
 const NIGHT: &str = "sky.time_of_day=0; sky.night=[9000, 9000, 9000]; clouds.coverage=0; fog.density=0";
-const RAINING: &str = "rain.intensity=30; wet.enabled=true; cover.near_resolution=32; cover.far_distance=0; cover.rays=1";
+const RAINING: &str =
+    "rain.intensity=30; wet.enabled=true; cover.near_resolution=32; cover.far_distance=0; cover.rays=1";
 const STRIKING: &str = "lightning.rate=60; lightning.distance=900";
 const WINDY: &str = "rain.wind=[20, 0, 0]";
 

@@ -82,7 +82,8 @@ impl Atmosphere {
         let air = crossings(from, way, self.radius() + f64::from(self.sky.height) * 1e3).unwrap_or_default();
         let ground = crossings(from, way, self.radius()).map(|[near, _]| near).filter(|&near| near > 0.0);
         let (start, end) = (air[0].max(0.0), ground.unwrap_or(air[1]).min(metres));
-        let along = move |step: u32| start + (end - start) * (0.5 - 0.5 * (PI * f64::from(step) / f64::from(steps)).cos());
+        let along =
+            move |step: u32| start + (end - start) * (0.5 - 0.5 * (PI * f64::from(step) / f64::from(steps)).cos());
         let step = move |step| (from + way * (along(step) + along(step + 1)) / 2.0, along(step + 1) - along(step));
         (0..if end > start { steps } else { 0 }).map(step)
     }

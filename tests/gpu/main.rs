@@ -1,10 +1,10 @@
 //! Pluvia's GPU tests. Each runs under synchronisation validation, and any message from the layer fails it.
 
+mod air;
+mod air_settings;
 #[path = "../hosts/allocator.rs"]
 #[allow(unsafe_code)]
 mod allocator;
-mod air;
-mod air_settings;
 mod animation;
 mod aquarium;
 mod atmosphere;

@@ -30,7 +30,14 @@ impl Shot {
         let view_from_world = glam::dcamera::rh::view::look_at_mat4(eye, towards, DVec3::Y);
         let camera = Camera::new(view_from_world, vulkan::perspective_infinite_reverse(0.9, 1.5, 0.1));
         let lighting = Lighting::new(Vec3::new(0.0, 0.2, -1.0), Vec3::ONE, Vec3::ONE, Vec3::splat(0.2));
-        Self { camera, lighting, lights: vec![], backdrop: 0.0, colours: None, depth: vec![0.0; (SIZE[0] * SIZE[1]) as usize] }
+        Self {
+            camera,
+            lighting,
+            lights: vec![],
+            backdrop: 0.0,
+            colours: None,
+            depth: vec![0.0; (SIZE[0] * SIZE[1]) as usize],
+        }
     }
 
     /// It sees `width` metres across, from its own place out to 10 km.

@@ -74,7 +74,9 @@ impl Stack {
         let ground = place(Cloud).translation.y - 10_025.0;
         let [rain, cloud, water] = [Rain, Cloud, Water].map(|layer| slot(layer).is_some());
         let coverage = u8::from(cloud);
-        rig.set(&format!("drops.visible={rain}; clouds.coverage={coverage}; sky.ground_level={ground}; water.enabled={water}"));
+        rig.set(&format!(
+            "drops.visible={rain}; clouds.coverage={coverage}; sky.ground_level={ground}; water.enabled={water}"
+        ));
         let mut bank = FogBank::new(place(Fog) * DAffine3::from_scale(dvec3(50.0, 20.0, 50.0)), 0.035);
         (bank.colour, bank.softness) = (Vec3::new(1.0, 0.1, 0.1), 0.0);
         rig.world.set_fog_bank(self.bank, bank).unwrap();
@@ -82,7 +84,8 @@ impl Stack {
         rig.step(0.0);
         let view = || evenly_lit(eye, eye + dvec3(0.0, up, -1e-7)).orthographic(6.0);
         let depth = slot(Glazing).map(|metres| view().facing_a_wall(metres).depth[0]);
-        let pane = depth.map(|depth| Pane::new(rig, |[x, _]| if x % 40 < 30 { (depth, TINT) } else { (0.0, [0.0; 4]) }));
+        let pane =
+            depth.map(|depth| Pane::new(rig, |[x, _]| if x % 40 < 30 { (depth, TINT) } else { (0.0, [0.0; 4]) }));
         (view().facing_a_wall(SLOTS[5]), pane)
     }
 }
@@ -110,7 +113,10 @@ fn every_order_matches_a_sorted_composite(device: &Device) -> Result<(), Lacks> 
     let bank = rig.world.add_fog_bank(FogBank::new(DAffine3::IDENTITY, 0.0)).unwrap();
     let water = rig.add_water(sheet([-1e5; 2], [1e5; 2], 0.0));
     let (mut stack, mut alone, mut count) = (Stack { rig, water, bank }, HashMap::new(), 0);
-    for (up, order) in [-1.0, 1.0].into_iter().flat_map(|up| orders(&[Glazing, Water, Rain, Fog, Cloud]).into_iter().map(move |order| (up, order))) {
+    for (up, order) in [-1.0, 1.0]
+        .into_iter()
+        .flat_map(|up| orders(&[Glazing, Water, Rain, Fog, Cloud]).into_iter().map(move |order| (up, order)))
+    {
         let slot = |layer| order.iter().position(|&other| other == layer).unwrap();
         if [Rain, Fog, Cloud].into_iter().any(|layer| (slot(layer) > slot(Water)) == (up < 0.0)) {
             continue;
@@ -142,8 +148,9 @@ fn every_order_matches_a_sorted_composite(device: &Device) -> Result<(), Lacks> 
         let (mut shot, pane) = stack.shoot(up, slot(Rain), &order.iter().copied().enumerate().collect::<Vec<_>>());
         shot.backdrop = 0.3;
         let picture = shot.take_with(&mut stack.rig, &pane.unwrap(), Pane::insert);
-        let worst = picture.0.iter().zip(&expected).map(|(a, b)| (a - b).abs().max_element()).fold(0.0, f32::max);
-        assert!(worst < 0.03, "{order:?}, looking along {up}, is {worst} off");
+        for (seen, expected) in picture.0.iter().zip(&expected) {
+            assert!(seen.abs_diff_eq(*expected, 0.03), "{order:?}, looking along {up}: {seen} is not {expected}");
+        }
         count += 1;
     }
     assert_eq!(count, 60);

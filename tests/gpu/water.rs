@@ -1,8 +1,8 @@
 //! Water from above, from below and across the waterline.
 
 use glam::{DAffine3, DVec3, Vec3, dvec3};
-use pluvia::gpu::{Device, Readback, Region};
 use pluvia::Target;
+use pluvia::gpu::{Device, Readback, Region};
 
 use crate::air::{dry, evenly_lit};
 use crate::picture::{Picture, SIZE, Shot};
@@ -52,7 +52,12 @@ fn calm_water_follows_fresnel_snell_and_beer(device: &Device) -> Result<(), Lack
     for pixel in [[75, 25], [75, 50], [75, 75]] {
         let (sight, (mirrored, tangent)) = (shot.sight(pixel), fresnel(-shot.sight(pixel).y));
         assert_near("the reflection", mirror.at(pixel).x.into(), mirrored, 0.03);
-        assert_near("the place seen", f64::from(seen.at(pixel).x) / (1.0 - mirrored), 3.0 * sight.z / sight.y + tangent, 0.02);
+        assert_near(
+            "the place seen",
+            f64::from(seen.at(pixel).x) / (1.0 - mirrored),
+            3.0 * sight.z / sight.y + tangent,
+            0.02,
+        );
     }
 
     rig.set("water.extinction=[0.5, 0.2, 0.1]");
@@ -64,7 +69,8 @@ fn calm_water_follows_fresnel_snell_and_beer(device: &Device) -> Result<(), Lack
 }
 
 fn what_is_beyond_is_refracted_and_what_is_in_front_does_not_leak(device: &Device) -> Result<(), Lacks> {
-    let mut rig = sea(device, "water.extinction=[0, 0, 0]; water.wave_height=0.15; water.wave_length=2; water.caustics=0");
+    let mut rig =
+        sea(device, "water.extinction=[0, 0, 0]; water.wave_height=0.15; water.wave_length=2; water.caustics=0");
     let post = oracle::placed(&block([-0.6, 0.5, -1.2], [-0.3, 3.0, -1.0]), DAffine3::IDENTITY);
     let view = || Shot::new(DVec3::Y * 3.0, dvec3(0.0, 0.0, -3.0));
     let (mut shot, on_post) = (view().hidden_by(&[bed(-1.0), post.clone()].concat()), view().hidden_by(&post).depth);
@@ -153,7 +159,11 @@ fn drops_land_on_the_waves_that_are_drawn(device: &Device) -> Result<(), Lacks> 
     for impact in impacts.iter().filter(|impact| impact.position.x.abs() < 2.9 && impact.position.z.abs() < 1.9) {
         let [x, y] = [impact.position.x + 3.0, impact.position.z + 2.0].map(|metres| (metres * 25.0) as u32);
         let surface = 10.0 - f64::from(distances[(y * SIZE[0] + x) as usize]);
-        assert!((impact.position.y - surface).abs() < 0.03, "a drop landed at {}, on a wave at {surface}", impact.position);
+        assert!(
+            (impact.position.y - surface).abs() < 0.03,
+            "a drop landed at {}, on a wave at {surface}",
+            impact.position
+        );
         heights.push(surface);
     }
     assert!(heights.len() > 30 && heights.iter().any(|&y| y > 0.08) && heights.iter().any(|&y| y < -0.08));

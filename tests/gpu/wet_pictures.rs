@@ -1,6 +1,5 @@
 //! Wet G-buffers, the includes, and the settings that shape them.
 
-
 use glam::{DAffine3, DVec3, UVec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, dvec2, dvec3};
 use pluvia::gpu::{Device, Image, ImageDesc, Readback, Region, vk};
 use pluvia::{GBuffer, NormalEncoding, Viewport, WetQuery};

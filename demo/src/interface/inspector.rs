@@ -59,7 +59,9 @@ impl Inspector {
     fn header(&mut self, ui: &mut Ui, settings: &mut Settings, show: &Show) {
         ui.horizontal_wrapped(|ui| {
             for preset in PRESETS.iter().filter(|preset| ui.button(**preset).clicked()) {
-                crate::weather::tuned(preset, show.quality, &show.stage().scene).into_iter().for_each(|tuned| *settings = tuned);
+                crate::weather::tuned(preset, show.quality, &show.stage().scene)
+                    .into_iter()
+                    .for_each(|tuned| *settings = tuned);
             }
         });
         ui.horizontal(|ui| {

@@ -24,7 +24,13 @@ impl History {
         &self.colour
     }
 
-    pub fn resolve(&mut self, commands: &mut Commands<'_>, gbuffer: &GBuffer, view: view::Resources<'_>, (sky, air): (sky::Resources<'_>, air::Resources<'_>)) {
+    pub fn resolve(
+        &mut self,
+        commands: &mut Commands<'_>,
+        gbuffer: &GBuffer,
+        view: view::Resources<'_>,
+        (sky, air): (sky::Resources<'_>, air::Resources<'_>),
+    ) {
         std::mem::swap(&mut self.past, &mut self.next);
         let (GBuffer { light, depth, motion, water, .. }, Self { past: history, next: next_history, colour }) =
             (gbuffer, &*self);

@@ -54,14 +54,7 @@ impl ShadowMaps {
     }
 
     /// Redraws the maps whose turn it is, or all of them after a cut.
-    pub fn update(
-        &mut self,
-        commands: &mut Commands<'_>,
-        scenery: &Scenery,
-        eye: Eye,
-        towards_sun: Vec3,
-        frame: u32,
-    ) {
+    pub fn update(&mut self, commands: &mut Commands<'_>, scenery: &Scenery, eye: Eye, towards_sun: Vec3, frame: u32) {
         // Each cascade is drawn half as often as the one before, and no two in the same frame.
         let cascade_due = (frame.trailing_zeros() as usize).min(CASCADES - 1);
         for cascade in (0..CASCADES).filter(|&cascade| frame == 0 || cascade == cascade_due) {

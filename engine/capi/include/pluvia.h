@@ -74,6 +74,201 @@ typedef uint32_t PluviaMemoryLocation;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Weather over a set of sources, seen through any number of views.
+typedef uint64_t PluviaWorld;
+
+// One camera's share of a world: its aquarium, masks and particles.
+typedef uint64_t PluviaView;
+
+// An image's layout, with the stages and accesses that use it there. No stages means any use.
+typedef struct PluviaImageState {
+    VkImageLayout layout;
+    VkPipelineStageFlags2 stages;
+    VkAccessFlags2 access;
+} PluviaImageState;
+
+// The first level of a host's 2D image. Pluvia reads it if it is SAMPLED, and writes it if it is STORAGE. It keeps no
+// view of it beyond the call's commands.
+typedef struct PluviaImage {
+    uint32_t struct_size;
+    VkFormat format;
+    VkImage image;
+    uint32_t width;
+    uint32_t height;
+    // The uses that it was made for.
+    VkImageUsageFlags usage;
+    // Samples per pixel. Zero means one.
+    uint32_t samples;
+    uint32_t first_layer;
+    // Zero means one. Only a shadow map may have more.
+    uint32_t layers;
+    // How the host's earlier commands leave it.
+    struct PluviaImageState before;
+    // How the host's later commands expect it. With no layout, it is left as it came.
+    struct PluviaImageState after;
+} PluviaImage;
+
+// The camera of a picture. Depth may be standard, reversed or infinite.
+typedef struct PluviaCamera {
+    uint32_t struct_size;
+    // Whether the viewport has a negative height.
+    bool flipped_viewport;
+    // A rotation and a translation.
+    double view_from_world[16];
+    // The projection, with no jitter. An orthographic one looks along -Z.
+    float clip_from_view[16];
+    // How many pixels right and down the depth buffer's content is shifted.
+    float jitter[2];
+} PluviaCamera;
+
+// A point or spot light. It falls off as glTF's punctual lights do.
+typedef struct PluviaLight {
+    uint32_t struct_size;
+    // The distance at which it has faded out. Zero means never, which is slower.
+    float range;
+    double position[3];
+    // The irradiance one metre from it, whatever the host's unit of length.
+    float intensity[3];
+    // Its size. The light grows no stronger inside this.
+    float radius;
+    // The axis of its cone. Zero for a point light.
+    float direction[3];
+    // The angles from that axis, in radians, at which it starts to fade and has faded out.
+    float cone[2];
+    // Its views among `shadow_views`: none, one for a cone, or six for a cube.
+    uint32_t first_shadow_view;
+    uint32_t shadow_view_count;
+} PluviaLight;
+
+// One view from a light. The first of a light's views to hold a point decides whether that is lit.
+typedef struct PluviaShadowView {
+    uint32_t struct_size;
+    // Its layer of the shadow map.
+    uint32_t layer;
+    // The matrix that it was drawn with.
+    double clip_from_world[16];
+    // Its viewport as x, y, width and height, in shares of the map. A negative height flips it. Zeros mean all.
+    float area[4];
+    // How much depth a point may lie behind the map and still be lit.
+    float bias;
+    // Whether depth is one at the light, rather than zero.
+    bool reversed;
+} PluviaShadowView;
+
+// The host's light. Times `exposure`, it is in the units of the picture's pixels.
+typedef struct PluviaLighting {
+    uint32_t struct_size;
+    // The host's pre-exposure. Zero means one.
+    float exposure;
+    // Towards the sun.
+    float sun_direction[3];
+    // The irradiance on a surface that faces the sun: above the air and the clouds, if Pluvia draws them.
+    float sun[3];
+    // The mean radiance of the sky. With `sky.enabled` it is not used, and nor is `ground`.
+    float sky[3];
+    // The mean radiance from below.
+    float ground[3];
+    const struct PluviaLight *lights;
+    // At most 1,024.
+    uint32_t light_count;
+    uint32_t shadow_view_count;
+    const struct PluviaShadowView *shadow_views;
+    // Depth, as an atlas or as layers. Optional.
+    const struct PluviaImage *shadow_map;
+    // The sun's views among `shadow_views`, the finest cascade first.
+    uint32_t first_sun_view;
+    uint32_t sun_view_count;
+} PluviaLighting;
+
+// The host's waves, as a map of how far they raise every water source from where its triangles lie.
+typedef struct PluviaWaterHeights {
+    uint32_t struct_size;
+    // Whether it tiles. Otherwise its edge texels go on for ever.
+    bool repeats;
+    // With the rise in its first channel.
+    const struct PluviaImage *image;
+    // Where the outer corner of its first texel is.
+    double corner[3];
+    // The ways from there along its first row and its first column, to their ends.
+    double sides[2][3];
+} PluviaWaterHeights;
+
+// Which part of the weather to draw. A host that draws it in two does its own transparent surfaces and its temporal
+// anti-aliasing between them, and gives both the same camera, lights and glass.
+typedef uint32_t PluviaPart;
+
+// What a view is drawn over.
+typedef struct PluviaTarget {
+    uint32_t struct_size;
+    // Overwrites `colour` with the weather alone, for the host to composite as `rgb + (1 - a) * picture`.
+    bool layer;
+    // Linear light, in a STORAGE image of any float or normalised format. To be blended into, it is SAMPLED too.
+    const struct PluviaImage *colour;
+    // SAMPLED, and perhaps multisampled.
+    const struct PluviaImage *depth;
+    const struct PluviaCamera *camera;
+    const struct PluviaLighting *lighting;
+    // Optional. A STORAGE image that gets each pixel's cover by particles, for temporal anti-aliasing.
+    const struct PluviaImage *reactive;
+    // Optional. Drops land on the waves two steps later.
+    const struct PluviaWaterHeights *water_heights;
+    // The part of the images that the camera fills. Zeros mean all.
+    VkRect2D viewport;
+    // Optional. The depth of the nearest transparent surface in each pixel, made as `depth` is. Zero and one mean none.
+    const struct PluviaImage *glass_depth;
+    // Optional. Their premultiplied colour, with no fog on it, to be sorted in at that depth and refracted by water.
+    // Without it, the host draws them itself after `PLUVIA_PART_BEHIND`.
+    const struct PluviaImage *glass_layer;
+    PluviaPart part;
+} PluviaTarget;
+
+// The bindings of `include/air.glsl`, in order. They last until the view's next picture.
+typedef struct PluviaAirInputs {
+    uint32_t struct_size;
+    // The include's `PLUVIA_AIR_IMAGES`; or before the view's first step zero, as the rest then is.
+    uint32_t image_count;
+    // A uniform buffer.
+    VkBuffer air;
+    // A storage buffer.
+    VkBuffer skylight;
+    // Combined image samplers, in the GENERAL layout.
+    VkImageView images[16];
+    VkSampler samplers[16];
+    // To the space that the include works in.
+    double scene_from_world[16];
+} PluviaAirInputs;
+
+// The light from the sky now.
+typedef struct PluviaSkyState {
+    uint32_t struct_size;
+    // Towards the sun at `sky.time_of_day`, for `PluviaLighting`.
+    float sun_direction[3];
+    // Where lightning is striking.
+    double flash_position[3];
+    // Its light as a multiple of the sky's, which is zero if there is none.
+    float flash_brightness;
+    // Seconds since it began.
+    float flash_age;
+} PluviaSkyState;
+
+// What one is like. A picture shows the 64 that are nearest.
+typedef struct PluviaFogBankInfo {
+    uint32_t struct_size;
+    // Its extinction per metre, whatever the host's unit of length.
+    float density;
+    // From a cube of side one about the origin.
+    double world_from_box[16];
+    // Its albedo.
+    float colour[3];
+    // The share of the way to its middle over which it thickens, from 0 to 1.
+    float softness;
+    // It is the ellipsoid that fits in the box.
+    bool ellipsoid;
+} PluviaFogBankInfo;
+
+// A box or an ellipsoid of fog.
+typedef uint64_t PluviaFogBank;
+
 // The host's instance and physical device.
 typedef struct PluviaVulkan {
     uint32_t struct_size;
@@ -165,9 +360,6 @@ typedef struct PluviaDeviceInfo {
 // Pluvia's pipelines and memory on a host's device. Any number of worlds share it.
 typedef uint64_t PluviaDevice;
 
-// Weather over a set of sources, seen through any number of views.
-typedef uint64_t PluviaWorld;
-
 // One advance of the weather.
 typedef struct PluviaStep {
     uint32_t struct_size;
@@ -188,141 +380,6 @@ typedef struct PluviaBinds {
     uint32_t image_bind_count;
     const VkSparseImageMemoryBindInfo *image_binds;
 } PluviaBinds;
-
-// One camera's share of a world: its aquarium, masks and particles.
-typedef uint64_t PluviaView;
-
-// An image's layout, with the stages and accesses that use it there. No stages means any use.
-typedef struct PluviaImageState {
-    VkImageLayout layout;
-    VkPipelineStageFlags2 stages;
-    VkAccessFlags2 access;
-} PluviaImageState;
-
-// The first level of a host's 2D image. Pluvia reads it if it is SAMPLED, and writes it if it is STORAGE. It keeps no
-// view of it beyond the call's commands.
-typedef struct PluviaImage {
-    uint32_t struct_size;
-    VkFormat format;
-    VkImage image;
-    uint32_t width;
-    uint32_t height;
-    // The uses that it was made for.
-    VkImageUsageFlags usage;
-    // Samples per pixel. Zero means one.
-    uint32_t samples;
-    uint32_t first_layer;
-    // Zero means one. Only a shadow map may have more.
-    uint32_t layers;
-    // How the host's earlier commands leave it.
-    struct PluviaImageState before;
-    // How the host's later commands expect it. With no layout, it is left as it came.
-    struct PluviaImageState after;
-} PluviaImage;
-
-// The camera of a picture. Depth may be standard, reversed or infinite.
-typedef struct PluviaCamera {
-    uint32_t struct_size;
-    // Whether the viewport has a negative height.
-    bool flipped_viewport;
-    // A rotation and a translation.
-    double view_from_world[16];
-    // The projection, with no jitter. An orthographic one looks along -Z.
-    float clip_from_view[16];
-    // How many pixels right and down the depth buffer's content is shifted.
-    float jitter[2];
-} PluviaCamera;
-
-// A point or spot light. It falls off as glTF's punctual lights do.
-typedef struct PluviaLight {
-    uint32_t struct_size;
-    // The distance at which it has faded out. Zero means never, which is slower.
-    float range;
-    double position[3];
-    // The irradiance one metre from it, whatever the host's unit of length.
-    float intensity[3];
-    // Its size. The light grows no stronger inside this.
-    float radius;
-    // The axis of its cone. Zero for a point light.
-    float direction[3];
-    // The angles from that axis, in radians, at which it starts to fade and has faded out.
-    float cone[2];
-    // Its views among `shadow_views`: none, one for a cone, or six for a cube.
-    uint32_t first_shadow_view;
-    uint32_t shadow_view_count;
-} PluviaLight;
-
-// One view from a light. The first of a light's views to hold a point decides whether that is lit.
-typedef struct PluviaShadowView {
-    uint32_t struct_size;
-    // Its layer of the shadow map.
-    uint32_t layer;
-    // The matrix that it was drawn with.
-    double clip_from_world[16];
-    // Its viewport as x, y, width and height, in shares of the map. A negative height flips it. Zeros mean all.
-    float area[4];
-    // How much depth a point may lie behind the map and still be lit.
-    float bias;
-    // Whether depth is one at the light, rather than zero.
-    bool reversed;
-} PluviaShadowView;
-
-// The host's light. Times `exposure`, it is in the units of the picture's pixels.
-typedef struct PluviaLighting {
-    uint32_t struct_size;
-    // The host's pre-exposure. Zero means one.
-    float exposure;
-    // Towards the sun.
-    float sun_direction[3];
-    // The irradiance on a surface that faces the sun.
-    float sun[3];
-    // The mean radiance of the sky.
-    float sky[3];
-    // The mean radiance from below.
-    float ground[3];
-    const struct PluviaLight *lights;
-    // At most 1,024.
-    uint32_t light_count;
-    uint32_t shadow_view_count;
-    const struct PluviaShadowView *shadow_views;
-    // Depth, as an atlas or as layers. Optional.
-    const struct PluviaImage *shadow_map;
-    // The sun's views among `shadow_views`, the finest cascade first.
-    uint32_t first_sun_view;
-    uint32_t sun_view_count;
-} PluviaLighting;
-
-// The host's waves, as a map of how far they raise every water source from where its triangles lie.
-typedef struct PluviaWaterHeights {
-    uint32_t struct_size;
-    // Whether it tiles. Otherwise its edge texels go on for ever.
-    bool repeats;
-    // With the rise in its first channel.
-    const struct PluviaImage *image;
-    // Where the outer corner of its first texel is.
-    double corner[3];
-    // The ways from there along its first row and its first column, to their ends.
-    double sides[2][3];
-} PluviaWaterHeights;
-
-// What a view is drawn over.
-typedef struct PluviaTarget {
-    uint32_t struct_size;
-    // Overwrites `colour` with the weather alone, for the host to composite as `rgb + (1 - a) * picture`.
-    bool layer;
-    // Linear light, in a STORAGE image of any float or normalised format. To be blended into, it is SAMPLED too.
-    const struct PluviaImage *colour;
-    // SAMPLED, and perhaps multisampled.
-    const struct PluviaImage *depth;
-    const struct PluviaCamera *camera;
-    const struct PluviaLighting *lighting;
-    // Optional. A STORAGE image that gets each pixel's cover by particles, for temporal anti-aliasing.
-    const struct PluviaImage *reactive;
-    // Optional. Drops land on the waves two steps later.
-    const struct PluviaWaterHeights *water_heights;
-    // The part of the three images that the camera fills. Zeros mean all.
-    VkRect2D viewport;
-} PluviaTarget;
 
 // A placed mesh that stops rain.
 typedef uint64_t PluviaSource;
@@ -579,6 +636,15 @@ typedef struct PluviaWorldInfo {
 // Rain makes ripples on it, and none falls beneath it.
 #define PLUVIA_SURFACE_WATER 2
 
+// Both of the others.
+#define PLUVIA_PART_ALL 0
+
+// Sky, clouds, fog and water, and the particles behind the glass.
+#define PLUVIA_PART_BEHIND 1
+
+// The rest of the particles.
+#define PLUVIA_PART_IN_FRONT 2
+
 // The G-buffer does not have it.
 #define PLUVIA_CHANNEL_NONE 0
 
@@ -597,6 +663,29 @@ typedef struct PluviaWorldInfo {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Records the sky, the clouds and the fog of a view's next picture, in a world with `host_submits`, so that the host can
+// light its scene by them. The target's images are not read yet. A host that binds no inputs need not call it.
+PluviaResult pluvia_prepare(PluviaWorld world,
+                            VkCommandBuffer commands,
+                            PluviaView view,
+                            const struct PluviaTarget *target,
+                            struct PluviaAirInputs *inputs);
+
+// Finds where the sun is, and any lightning.
+PluviaResult pluvia_sky_state(PluviaWorld world, struct PluviaSkyState *state);
+
+// Has lightning strike a point now.
+PluviaResult pluvia_lightning_strike(PluviaWorld world, const double *position);
+
+// Adds a bank of fog.
+PluviaResult pluvia_fog_bank_add(PluviaWorld world, const struct PluviaFogBankInfo *info, PluviaFogBank *bank);
+
+// Moves or changes a bank of fog.
+PluviaResult pluvia_fog_bank_set(PluviaWorld world, PluviaFogBank bank, const struct PluviaFogBankInfo *info);
+
+// Removes a bank of fog.
+PluviaResult pluvia_fog_bank_remove(PluviaWorld world, PluviaFogBank bank);
 
 // Names the cause of this thread's last failure. The text lasts until its next one, and is never null.
 const char *pluvia_last_error(void);

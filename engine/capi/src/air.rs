@@ -84,15 +84,21 @@ pub unsafe extern "C" fn pluvia_prepare(
         let given = read(target)?;
         write(inputs, || {
             let found = level.on_main_queue(commands, |commands| {
-                target::with(commands, &given, |commands, target| Ok(world.prepare(commands, tag.view(view), target)?))
+                target::with(commands, &given, |commands, target| {
+                    Ok(world.prepare(commands, tag.view(view), target)?)
+                })
             })?;
             Ok(found.map_or_else(PluviaAirInputs::zeroed, |found| PluviaAirInputs {
                 struct_size: 0,
                 image_count: found.images.len() as u32,
                 air: found.air.handle(),
                 skylight: found.skylight.handle(),
-                images: std::array::from_fn(|index| found.images.get(index).map(|image| image.view()).unwrap_or_default()),
-                samplers: std::array::from_fn(|index| found.images.get(index).map(|image| image.sampler()).unwrap_or_default()),
+                images: std::array::from_fn(|index| {
+                    found.images.get(index).map(|image| image.view()).unwrap_or_default()
+                }),
+                samplers: std::array::from_fn(|index| {
+                    found.images.get(index).map(|image| image.sampler()).unwrap_or_default()
+                }),
                 scene_from_world: DMat4::from(found.scene_from_world).to_cols_array(),
             }))
         })
@@ -106,14 +112,18 @@ pub unsafe extern "C" fn pluvia_sky_state(world: PluviaWorld, state: *mut Pluvia
         let flash = world.flash().map(|flash| (flash.position.into(), flash.brightness, flash.age));
         let ((flash_position, flash_brightness, flash_age), sun_direction) =
             (flash.unwrap_or_default(), world.sun_direction().into());
-        write(state, || Ok(PluviaSkyState { struct_size: 0, sun_direction, flash_position, flash_brightness, flash_age }))
+        write(state, || {
+            Ok(PluviaSkyState { struct_size: 0, sun_direction, flash_position, flash_brightness, flash_age })
+        })
     })
 }
 
 /// Has lightning strike a point now.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_lightning_strike(world: PluviaWorld, position: *const f64) -> PluviaResult {
-    with_world(world, |state| Ok(state.world.strike((*required(position.cast::<[f64; 3]>(), "the position")?).into())?))
+    with_world(world, |state| {
+        Ok(state.world.strike((*required(position.cast::<[f64; 3]>(), "the position")?).into())?)
+    })
 }
 
 /// Adds a bank of fog.

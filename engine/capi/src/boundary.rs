@@ -55,9 +55,10 @@ impl<E: Into<Error>> From<E> for Failure {
             Error::UnknownSetting { .. } | Error::BadSetting { .. } | Error::Syntax(_) => {
                 PluviaResult::PluviaBadSetting
             }
-            Error::UnknownSource(_) | Error::UnknownView(_) | Error::UnknownCoverVolume(_) | Error::UnknownFogBank(_) => {
-                PluviaResult::PluviaInvalidHandle
-            }
+            Error::UnknownSource(_)
+            | Error::UnknownView(_)
+            | Error::UnknownCoverVolume(_)
+            | Error::UnknownFogBank(_) => PluviaResult::PluviaInvalidHandle,
             _ => PluviaResult::PluviaSystemFailure,
         };
         Self(code, error.to_string())

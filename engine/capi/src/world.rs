@@ -12,8 +12,8 @@ use pluvia::{Impact, SceneSources, Space, Tracking, Up, ViewId, WetAnswer, World
 use crate::boundary::{Failure, PluviaResult, Result, guard};
 use crate::device::PluviaDevice;
 use crate::frame::Level;
-use crate::handles::{self, Tag};
 use crate::handles::Kind;
+use crate::handles::{self, Tag};
 use crate::pointers::{read, required, required_mut, sized, text};
 
 /// Weather over a set of sources, seen through any number of views.

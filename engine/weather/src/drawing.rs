@@ -24,7 +24,9 @@ pub struct Simulated<'a> {
 enum Stage {
     Prepared,
     /// Its water is found, and it lacks only the particles in front.
-    Behind { sprites: bool },
+    Behind {
+        sprites: bool,
+    },
 }
 
 pub struct Drawing {
@@ -93,7 +95,11 @@ impl Drawing {
         };
         if target.part != Part::InFront {
             if let Some(colour) = air.water.as_mut().map_or(Ok(None), |water| water.rain_layer(commands))? {
-                paint(commands, &Canvas { colour, layered: true, reactive: None, ..canvas.clone() }, Side::BeyondWater)?;
+                paint(
+                    commands,
+                    &Canvas { colour, layered: true, reactive: None, ..canvas.clone() },
+                    Side::BeyondWater,
+                )?;
             }
             air.draw(commands, bound, canvas, outlook)?;
             if target.glass.is_some() {

@@ -75,7 +75,5 @@ pub use step::{Progress, Step};
 pub use target::{Glass, Output, Part, Target, Viewport};
 pub use view::ViewId;
 pub use waves::WaterHeights;
-pub use wet::{
-    BakedCover, CoverVolume, CoverVolumeId, GBuffer, NormalEncoding, WetAnswer, WetInputs, WetQuery,
-};
+pub use wet::{BakedCover, CoverVolume, CoverVolumeId, GBuffer, NormalEncoding, WetAnswer, WetInputs, WetQuery};
 pub use world::{ImpactBuffers, World, WorldOptions};

@@ -9,8 +9,8 @@ use pluvia_gpu::{Commands, Device, SparseBinds};
 use crate::aquarium::Aquarium;
 use crate::climate::Climate;
 use crate::composite::Outlook;
-use crate::draw::Looks;
 use crate::debug::Inspector;
+use crate::draw::Looks;
 use crate::drawing::{Drawing, Simulated};
 use crate::id::id;
 use crate::masks::Masks;
@@ -166,7 +166,8 @@ impl View {
         moment: &Moment<'_>,
         binds: &mut SparseBinds,
     ) -> Result<()> {
-        let Some(Parts { placement, instances, masks, aquarium, waves, rain, wet, inspector, drawing }) = &mut self.parts
+        let Some(Parts { placement, instances, masks, aquarium, waves, rain, wet, inspector, drawing }) =
+            &mut self.parts
         else {
             return Ok(());
         };
@@ -225,7 +226,9 @@ impl View {
         (settings, space, looks, climate): (&Settings, &Space, &Looks, &Climate),
         passes: impl FnOnce(&mut Commands<'_>, &mut Drawing, &Outlook<'_>, Simulated<'_>) -> Result<R>,
     ) -> Result<Option<R>> {
-        let Some(Parts { placement, waves, rain, wet, inspector, drawing, .. }) = &mut self.parts else { return Ok(None) };
+        let Some(Parts { placement, waves, rain, wet, inspector, drawing, .. }) = &mut self.parts else {
+            return Ok(None);
+        };
         let (origin, wet) = (self.stance.origin, wet.as_ref().map(Wet::latest));
         let outlook = Outlook { settings, space, looks, climate, origin, placement, wet };
         waves.drawn = outlook.draws_water(target);

@@ -21,11 +21,16 @@ pub struct Layer {
 impl Layer {
     pub fn of(Settings { clouds, rain, .. }: &Settings) -> Self {
         let or = |given: f32, followed: f32| if given < 0.0 { followed } else { given };
-        let coverage = or(clouds.coverage, FAIR.lerp(1.0, (1.08 - 1.08 * (-rain.intensity.sqrt() / 1.3).exp()).min(1.0)));
+        let coverage =
+            or(clouds.coverage, FAIR.lerp(1.0, (1.08 - 1.08 * (-rain.intensity.sqrt() / 1.3).exp()).min(1.0)));
         let storminess = or(clouds.storminess, (rain.intensity / STORM).sqrt().min(1.0));
         let (base, thickness) = (clouds.base * (1.0 - 0.5 * storminess), clouds.thickness * (1.0 + 2.0 * storminess));
         // As in clouds/march.glsl, for a column of middling growth.
         let diffused = (1.0 + 0.11 * 0.35 * clouds.density * thickness).recip();
-        Self { coverage: if clouds.enabled { coverage } else { 0.0 }, span: Vec2::new(base, base + thickness), diffused }
+        Self {
+            coverage: if clouds.enabled { coverage } else { 0.0 },
+            span: Vec2::new(base, base + thickness),
+            diffused,
+        }
     }
 }

@@ -43,7 +43,8 @@ impl Lightning {
 
     /// Each second has one chance of a strike, so the strikes are the same at any frame rate.
     pub fn advance(&mut self, time: f64, seconds: f32, seed: u32, eye: DVec3, settings: &Settings) {
-        self.strike = self.strike.map(|(foot, age, key)| (foot, age + seconds, key)).filter(|strike| strike.1 < DURATION);
+        self.strike =
+            self.strike.map(|(foot, age, key)| (foot, age + seconds, key)).filter(|strike| strike.1 < DURATION);
         let (lightning, chance) = (&settings.lightning, chances(u64::from(seed) << 32 ^ time as u64));
         let rate = if lightning.rate < 0.0 { (settings.rain.intensity - 60.0) / 10.0 } else { lightning.rate };
         if time.floor() > (time - f64::from(seconds)).floor() && chance.x < rate / 60.0 {
@@ -71,7 +72,8 @@ impl Lightning {
         let Some(((foot, _, key), top)) = self.strike.zip(self.top(settings)) else { return vec![] };
         let (mut pieces, length) = (vec![], (top.y - foot.y) as f32 / PIECES as f32);
         // A random walk that keeps part of its heading, from the ground up.
-        let wander = |heading: Vec3, key: u64| 0.45 * heading + 1.5 * (chances(key).xyz() - 0.5) * Vec3::new(1.0, 0.3, 1.0);
+        let wander =
+            |heading: Vec3, key: u64| 0.45 * heading + 1.5 * (chances(key).xyz() - 0.5) * Vec3::new(1.0, 0.3, 1.0);
         let (mut at, mut heading) = (foot, Vec3::ZERO);
         for piece in 0..PIECES {
             heading = wander(heading, key + piece);

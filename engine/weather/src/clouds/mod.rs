@@ -167,7 +167,9 @@ pub fn deck(outlook: &Outlook<'_>, host_sky: Vec3) -> Deck {
     let Settings { clouds, .. } = outlook.settings;
     let period = CLOUDS_IN_A_PERIOD * f64::from(clouds.size);
     Deck {
-        drift: (drifted(outlook).xz().extend(-UPDRAUGHT * outlook.climate.time) / period).rem_euclid(DVec3::splat(shape::FRONT_PERIODS.into())).as_vec3(),
+        drift: (drifted(outlook).xz().extend(-UPDRAUGHT * outlook.climate.time) / period)
+            .rem_euclid(DVec3::splat(shape::FRONT_PERIODS.into()))
+            .as_vec3(),
         per_metre: period.recip() as f32,
         host_sky,
         coverage: Layer::of(outlook.settings).coverage,

@@ -2,9 +2,9 @@
 
 use pluvia_gpu::{Buffer, Device, Image, ImageDesc, Uniform, vk};
 use pluvia_shaders::common::lights;
+use pluvia_shaders::include::air;
 use pluvia_shaders::include::sky::{self, PluviaAir, PluviaSkylight};
 use pluvia_shaders::include::wet_inputs::{self, PluviaWet};
-use pluvia_shaders::include::air;
 use pluvia_shaders::sky::glow;
 
 use super::Outlook;

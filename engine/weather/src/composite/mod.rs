@@ -119,11 +119,19 @@ impl Air {
         let (settings, layered, pixels) = (outlook.settings, canvas.layered.into(), canvas.size.extend(1).into());
         if bound.scene.parts != 0 {
             self.water.iter().for_each(|water| water.shade(commands, bound, canvas, outlook));
-            let fogged = self.fog.as_mut().map_or(Ok(None), |fog| fog.fogged(commands.device(), canvas, &settings.fog))?;
+            let fogged =
+                self.fog.as_mut().map_or(Ok(None), |fog| fog.fogged(commands.device(), canvas, &settings.fog))?;
             let shaded_water = self.water.as_ref().map_or(depth, |water| &water.shaded);
             let (heavens, blurs) = (sky::heavens(&settings.sky), fogged.is_some().into());
             commands
-                .pass(resolve::Bindings { depth, shaded_water, colour, fogged: fogged.as_ref().unwrap_or(colour), air, sky })
+                .pass(resolve::Bindings {
+                    depth,
+                    shaded_water,
+                    colour,
+                    fogged: fogged.as_ref().unwrap_or(colour),
+                    air,
+                    sky,
+                })
                 .constants(resolve::Constants { heavens, layered, blurs })
                 .dispatch(pixels);
             self.clouds.iter_mut().try_for_each(|clouds| clouds.draw_bolt(commands, bound, canvas, outlook))?;
@@ -141,9 +149,11 @@ impl Air {
     pub fn inputs(&self, commands: &mut Commands<'_>, target: &Target<'_>, outlook: &Outlook<'_>) -> AirInputs {
         commands.write(&self.block, 0, &[self.maps.scene]);
         if self.maps.scene.parts == 0 {
-            let [sky, ground] = [target.lighting.sky, target.lighting.ground].map(|light| light * target.lighting.exposure);
+            let [sky, ground] =
+                [target.lighting.sky, target.lighting.ground].map(|light| light * target.lighting.exposure);
             let cube = [0.5, 0.5, 1.0, 0.0, 0.5, 0.5].map(|up| ground.lerp(sky, up).extend(0.0));
-            let skylight = pluvia_shaders::include::sky::PluviaSkylight { cube, ground, overhead: sky, ..Default::default() };
+            let skylight =
+                pluvia_shaders::include::sky::PluviaSkylight { cube, ground, overhead: sky, ..Default::default() };
             commands.write(&self.maps.skylight, 0, &[skylight]);
             commands.clear_image(&self.maps.dome, sky.extend(0.0).into());
         }
@@ -159,7 +169,13 @@ impl Air {
     }
 
     /// Makes, keeps or drops each part, as the settings and the picture's size ask.
-    fn keep(&mut self, commands: &mut Commands<'_>, target: &Target<'_>, outlook: &Outlook<'_>, cut: bool) -> Result<()> {
+    fn keep(
+        &mut self,
+        commands: &mut Commands<'_>,
+        target: &Target<'_>,
+        outlook: &Outlook<'_>,
+        cut: bool,
+    ) -> Result<()> {
         let (device, settings, pixels) = (commands.device(), outlook.settings, target.area().size);
         let (cloud_size, fog_size) = (Clouds::size(pixels, &settings.clouds), Fog::size(pixels, &settings.fog));
         self.clouds.take_if(|clouds| clouds.picture()[0].size()[..2] != cloud_size);
@@ -226,5 +242,6 @@ fn describe_camera(air: &mut PluviaAir, camera: &Camera, origin: DVec3, pixels: 
     air.distance_from_depth = c - start * Vec4::new(c.z, c.w, 0.0, 0.0);
     air.eye = (camera.position() - origin).as_vec3() + start * lens.view_from_scene[2].truncate();
     air.projection = Vec4::from((lens.focal / lens.size, lens.centre / lens.size));
-    (air.perspective, air.size, air.jitter, air.version) = (lens.perspective, lens.size, camera.jitter, PLUVIA_AIR_VERSION);
+    (air.perspective, air.size, air.jitter, air.version) =
+        (lens.perspective, lens.size, camera.jitter, PLUVIA_AIR_VERSION);
 }

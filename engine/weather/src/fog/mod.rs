@@ -40,7 +40,8 @@ impl Fog {
     }
 
     pub fn light(&self, commands: &mut Commands<'_>, bound: Bound<'_>, outlook: &Outlook<'_>) {
-        let (Bound { lights, air, sky, wet_inputs, scene, .. }, Settings { fog, clouds, .. }) = (bound, outlook.settings);
+        let (Bound { lights, air, sky, wet_inputs, scene, .. }, Settings { fog, clouds, .. }) =
+            (bound, outlook.settings);
         let near = banks::nearest(&outlook.climate.banks, outlook.origin + scene.eye.as_dvec3(), outlook.origin);
         commands.write(&self.banks, 0, &near);
         let (froxels, [width, height, slices]) = (&self.froxels, self.froxels.size());
@@ -51,7 +52,7 @@ impl Fog {
                 has_cover: outlook.wet.is_some().into(),
                 forwardness: fog.forwardness,
                 lamp_gain: fog.lamps,
-                shafts: rain_extinction(clouds.shafts),
+                shafts: fog.rain_haze * rain_extinction(clouds.shafts),
             })
             .dispatch([width, height, slices - 1]);
         commands.pass(integrate::Bindings { froxels, sums: &self.sums }).dispatch([width, height, 1]);

@@ -58,8 +58,20 @@ impl Sky {
         let ([r, g, b], [night_r, night_g, night_b]) = (scene.sun.to_array(), scene.night.to_array());
         // A step up or down changes nothing that can be seen.
         let (altitude, [base, top]) = ((scene.altitude.ln() * 4096.0).round(), scene.cloud_layer.to_array());
-        let viewpoint =
-            Some([r, g, b, night_r, night_g, night_b, altitude, scene.sun_direction.y, base, top, overcast.x, overcast.y]);
+        let viewpoint = Some([
+            r,
+            g,
+            b,
+            night_r,
+            night_g,
+            night_b,
+            altitude,
+            scene.sun_direction.y,
+            base,
+            top,
+            overcast.x,
+            overcast.y,
+        ]);
         if std::mem::replace(&mut self.viewpoint, viewpoint) != viewpoint {
             commands
                 .pass(aerial::Bindings { table: &self.aerial, glow: glow::Resources { glows: &self.glows }, sky })

@@ -53,8 +53,9 @@ pub struct Easel {
 impl Easel {
     pub fn open(&mut self, commands: &mut Commands<'_>, target: &Target<'_>, space: &Space) -> Result<Canvas> {
         let (Viewport { corner, size }, camera) = (target.area(), target.camera.in_world(space));
-        let glass_depth =
-            target.glass.map(|glass| self.glass.get_or_insert_default().depth(commands, glass.depth, target.area(), &camera));
+        let glass_depth = target
+            .glass
+            .map(|glass| self.glass.get_or_insert_default().depth(commands, glass.depth, target.area(), &camera));
         Ok(Canvas {
             glass_depth: glass_depth.transpose()?,
             glass_layer: target.glass.and_then(|glass| glass.layer).map(|layer| (layer.clone(), corner)),

@@ -99,7 +99,20 @@ impl<'a> Target<'a> {
     /// A target that takes the weather straight into `colour`.
     pub fn new(colour: &'a Image, depth: &'a Image, camera: Camera, lighting: Lighting) -> Self {
         let (lights, shadows, output, reactive, viewport, water_heights, glass, part) = Default::default();
-        Self { colour, depth, camera, lighting, lights, shadows, output, reactive, viewport, water_heights, glass, part }
+        Self {
+            colour,
+            depth,
+            camera,
+            lighting,
+            lights,
+            shadows,
+            output,
+            reactive,
+            viewport,
+            water_heights,
+            glass,
+            part,
+        }
     }
 
     pub(crate) fn area(&self) -> Viewport {

@@ -71,7 +71,8 @@ pub fn raise(commands: &mut Commands<'_>, maps: &Image, settings: &Settings, tim
         }
         // The second band has the steepness of the first, and so a share of the variance that is the square of the ratio.
         let raised = deviation(settings) / (1.0 + RATIO.powi(-2)).sqrt() / RATIO.powi(band as i32) / heights.sqrt();
-        let scale = if band < RAISED_BANDS as usize { raised } else { water.chop * windiness(settings) / slopes.sqrt() };
+        let scale =
+            if band < RAISED_BANDS as usize { raised } else { water.chop * windiness(settings) / slopes.sqrt() };
         table.iter_mut().for_each(|wave| wave.w *= scale);
         let start: DVec2 = (origin.xz() / f64::from(tile)).fract_gl();
         swell.bands[band] = start.as_vec2().extend(tile.recip()).extend(slopes * scale * scale);

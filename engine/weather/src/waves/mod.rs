@@ -87,7 +87,15 @@ fn map(device: &Device, side: u32) -> Result<Image> {
 impl Waves {
     pub fn new(device: &Device) -> Result<Self> {
         let window = Buffer::new(device, "waves/window", 1)?;
-        Ok(Self { copies: [None, None], window, blank: map(device, 1)?, step: 0, eye: DVec3::ZERO, drawn: false, own: None })
+        Ok(Self {
+            copies: [None, None],
+            window,
+            blank: map(device, 1)?,
+            step: 0,
+            eye: DVec3::ZERO,
+            drawn: false,
+            own: None,
+        })
     }
 
     pub fn forget(&mut self) {
