@@ -48,7 +48,7 @@ const VIEWS: [View; 8] = [
         "rain.intensity=60; drops.density=100; rain.wind=[2,0,-1]; sky.time_of_day=15; clouds.coverage=1",
     ),
     View {
-        strike: Some([-230.0, 0.0, -1100.0]),
+        strike: Some([-60.0, 0.0, -1100.0]),
         ..view(
             [[-24.0, 2.0, 22.0], [-23.0, 3.0, 16.0], [-17.0, 13.0, -40.0]],
             "weather.severity=1; rain.wind=[7,0,5]; sky.time_of_day=18.3; clouds.coverage=0.85; clouds.storminess=0.7; \

@@ -70,7 +70,7 @@ impl Stack {
     fn shoot(&mut self, up: f64, rain: usize, shown: &[(usize, Layer)]) -> (Shot, Option<Pane>) {
         let (eye, rig) = (DVec3::Y * -up * SLOTS[rain], &mut self.rig);
         let slot = |layer| shown.iter().find(|shown| shown.1 == layer).map(|shown| SLOTS[shown.0]);
-        let place = |layer| DAffine3::from_translation(eye + DVec3::Y * up * slot(layer).unwrap_or(-5e4));
+        let place = |layer| DAffine3::from_translation(eye + DVec3::Y * slot(layer).map_or(-5e4, |metres| up * metres));
         let ground = place(Cloud).translation.y - 10_025.0;
         let [rain, cloud, water] = [Rain, Cloud, Water].map(|layer| slot(layer).is_some());
         let coverage = u8::from(cloud);
