@@ -1,7 +1,7 @@
 //! Finding and reading files.
 
 use std::fs;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
@@ -26,12 +26,19 @@ pub(crate) fn locate(folder: &Path, name: &str) -> PathBuf {
     })
 }
 
-/// Reads a file of up to `limit` bytes, but not a pipe or a device, which might never end.
+/// Opens a file, but not a pipe or a device, which might never end.
+pub(crate) fn open(path: &Path) -> Result<fs::File> {
+    let open =
+        |found: fs::Metadata| if found.is_file() { fs::File::open(path) } else { Err(io::Error::other("not a file")) };
+    fs::metadata(path).and_then(open).map_err(|cause| Error::read(path, cause))
+}
+
+/// Reads a file of up to `limit` bytes.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let found = fs::metadata(path).map_err(|cause| Error::read(path, cause))?;
-    if found.len() > limit {
+    let (mut file, mut bytes) = (open(path)?, Vec::new());
+    if file.metadata().is_ok_and(|found| found.len() > limit) {
         return Err(Error::content(path, format!("it is over the limit of {} MiB", limit >> 20)));
     }
-    let bytes = if found.is_file() { fs::read(path) } else { Err(io::Error::other("not a file")) };
-    bytes.map_err(|cause| Error::read(path, cause))
+    file.read_to_end(&mut bytes).map_err(|cause| Error::read(path, cause))?;
+    Ok(bytes)
 }

@@ -2,7 +2,7 @@
 
 /// Bytes in a scene file.
 pub const SCENE_FILE_BYTES: u64 = 64 << 20;
-/// Bytes in a model file, or in a buffer or image that it names.
+/// Bytes in a model file, in a buffer or image that it names, or in a grid of an OpenVDB file.
 pub const MODEL_FILE_BYTES: u64 = 4 << 30;
 /// Bytes that a model's geometry and animation may take once decoded, whether compressed, sparse or used many times.
 pub const DECODED_BYTES: u64 = 4 << 30;
@@ -18,6 +18,16 @@ pub const NESTING: usize = 1024;
 pub const IMAGE_SIDE: u32 = 16_384;
 /// Bytes in all of a model's images, once decoded.
 pub const IMAGE_BYTES: u64 = 16 << 30;
+/// Grids in an OpenVDB file.
+pub const VDB_GRIDS: usize = 4096;
+/// Frames in a volume.
+pub const VOLUME_FRAMES: usize = 100_000;
+/// Bricks of 8³ voxels in one grid of one frame.
+pub const VOLUME_BRICKS: usize = 1 << 20;
+/// Bricks in the box round all of a volume's frames. No side of it is over 2,048.
+pub const VOLUME_SPAN: usize = 1 << 22;
+/// A voxel's coordinates, either side of zero.
+pub const VOXEL_INDEX: i32 = 1 << 28;
 
 /// Refuses a `count` of some `things` that is over their limit.
 pub(crate) fn check<T: PartialOrd + std::fmt::Display>(count: T, limit: T, things: &str) -> crate::Result<()> {

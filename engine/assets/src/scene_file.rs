@@ -8,7 +8,7 @@ use glam::DAffine3;
 use crate::{Marks, NodePaths, Result, Scene, Table};
 
 /// What may stand at the top of a file. `host` is for the host's own use; each other table has one reader in Pluvia.
-const SECTIONS: [&str; 7] = ["version", "bakes", "model", "mark", "weather", "cover_volume", "host"];
+const SECTIONS: [&str; 8] = ["version", "bakes", "model", "mark", "weather", "cover_volume", "volume", "host"];
 
 /// A scene file, read and checked, but with no model opened.
 #[derive(Clone, Debug)]

@@ -19,6 +19,7 @@ mod report;
 mod simulate;
 mod tree;
 mod trial;
+mod volume;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -37,6 +38,8 @@ enum Command {
     Overview(overview::Overview),
     #[command(subcommand)]
     Clean(clean::Clean),
+    #[command(subcommand)]
+    Volume(volume::Volume),
     Doctor(doctor::Doctor),
     Simulate(simulate::Simulate),
     Settings(reference::Reference),
@@ -58,6 +61,7 @@ fn main() -> ExitCode {
         Command::Preview(command) => command.run(),
         Command::Overview(command) => command.run(),
         Command::Clean(command) => command.run(),
+        Command::Volume(command) => command.run(),
         Command::Doctor(command) => command.run(),
         Command::Settings(command) => command.run(),
     };

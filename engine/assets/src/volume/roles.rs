@@ -1,0 +1,70 @@
+//! Decides which of a file's grids plays which role.
+
+use super::Role;
+use super::vdb::{VdbFile, VdbGrid};
+
+/// What each role is called, the likeliest first. Houdini's older solver calls its flame `heat`.
+const NAMES: [&[&str]; 3] = [
+    &["density_noise", "density", "smoke", "soot", "fog", "cloud", "dust", "steam"],
+    &["flame_noise", "flame", "flames", "fire", "burn", "heat"],
+    &["temperature", "temp"],
+];
+
+/// A name, and with `name[n]` only the nth grid of that name, from zero.
+#[derive(Clone)]
+pub struct Choice {
+    pub name: String,
+    nth: Option<usize>,
+}
+
+impl Choice {
+    fn parse(text: &str) -> Self {
+        let indexed = text.strip_suffix(']').and_then(|text| text.rsplit_once('['));
+        let (name, nth) = indexed.and_then(|(name, nth)| Some((name, Some(nth.parse().ok()?)))).unwrap_or((text, None));
+        Self { name: name.into(), nth }
+    }
+
+    pub fn grids<'a>(&self, file: &'a VdbFile) -> impl Iterator<Item = &'a VdbGrid> {
+        let named = file.grids.iter().filter(|grid| grid.name.eq_ignore_ascii_case(&self.name)).enumerate();
+        named
+            .filter(|(nth, grid)| self.nth.is_none_or(|wanted| wanted == *nth) && grid.is_usable())
+            .map(|found| found.1)
+    }
+}
+
+/// Every grid of some files, once, with its type.
+pub fn contents(files: &[VdbFile]) -> String {
+    let describe = |grid: &VdbGrid| {
+        format!("{:?} ({}{})", grid.name, grid.kind, if grid.source_from_index.is_none() { ", not affine" } else { "" })
+    };
+    let all: std::collections::BTreeSet<_> = files.iter().flat_map(|file| &file.grids).map(describe).collect();
+    if all.is_empty() { "no grid".into() } else { Vec::from_iter(all).join(", ") }
+}
+
+/// `given` names a grid for a role, or with `none` leaves the role out.
+pub fn choose(files: &[VdbFile], given: &[Option<String>; 3]) -> Result<[Option<Choice>; 3], String> {
+    let is_there = |choice: &Choice| files.iter().any(|file| choice.grids(file).next().is_some());
+    let is_free = |name: &str| !given.iter().flatten().any(|given| given.eq_ignore_ascii_case(name));
+    let mut choices: [Option<Choice>; 3] = Default::default();
+    for ((choice, given), names) in choices.iter_mut().zip(given).zip(NAMES) {
+        *choice = match given.as_deref() {
+            None => names.iter().filter(|name| is_free(name)).map(|name| Choice::parse(name)).find(is_there),
+            Some("none") => None,
+            Some(name) if is_there(&Choice::parse(name)) => Some(Choice::parse(name)),
+            Some(name) => {
+                return Err(format!("it has no grid of real numbers named {name:?}; it holds {}", contents(files)));
+            }
+        };
+    }
+    // Temperature alone would show nothing, so the likeliest grid of any name is then smoke.
+    if choices[..2].iter().all(Option::is_none) {
+        let usable = files.iter().flat_map(|file| &file.grids).filter(|grid| grid.is_usable() && is_free(&grid.name));
+        let is_like = |grid: &VdbGrid| NAMES[0].iter().any(|name| grid.name.to_lowercase().contains(name));
+        let grid = usable
+            .min_by_key(|grid| (!is_like(grid), grid.is_empty()))
+            .filter(|_| given[Role::Density as usize].is_none());
+        let refusal = || format!("it has no grid of real numbers to be smoke or flame; it holds {}", contents(files));
+        choices[Role::Density as usize] = Some(Choice { name: grid.ok_or_else(refusal)?.name.clone(), nth: None });
+    }
+    Ok(choices)
+}

@@ -1,0 +1,107 @@
+//! Writes a `.pvol` file, a few frames at a time.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::directory::{Directory, Entry, MAGIC, VERSION};
+use super::voxels::check_count;
+use super::{Frame, Header, Quality, codec, fault};
+use crate::limits::VOLUME_FRAMES;
+
+/// Higher levels save only a few per cent, at several times the cost.
+const ZSTANDARD_LEVEL: i32 = 1;
+
+/// Writes frames in order. It holds only the last of them.
+pub struct Writer<W> {
+    out: W,
+    directory: Directory,
+    /// The last frame, as a reader will have it.
+    kept: Frame,
+    /// The sums of each grid's values, and of their squares.
+    sums: [[f64; 2]; 3],
+    /// By the clock: finding changes, packing them and writing.
+    pub(super) times: [Duration; 3],
+}
+
+impl<W: Write> Writer<W> {
+    /// Starts a file. A frame's grids are left out where `header` has none.
+    pub fn new(mut out: W, header: Header, quality: Quality) -> io::Result<Self> {
+        header.check()?;
+        out.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
+        let (kept, sums, times) = Default::default();
+        Ok(Self { out, directory: Directory { header, quality, entries: vec![] }, kept, sums, times })
+    }
+
+    /// Adds frames. Those that are given together are packed in parallel.
+    pub fn write(&mut self, frames: Vec<Frame>) -> io::Result<()> {
+        let (start, quality, first) = (Instant::now(), self.directory.quality, self.directory.entries.len());
+        if first + frames.len() > VOLUME_FRAMES {
+            return Err(fault(format!("it has over the limit of {VOLUME_FRAMES} frames")));
+        }
+        let (tolerance, keys) = [(0.02, 60), (0.004, 30), (0.0, 10)][quality as usize];
+        let mut changed = vec![];
+        for (index, mut frame) in (first..).zip(frames) {
+            self.survey(&mut frame)?;
+            if index % keys == 0 {
+                self.kept = Frame::default();
+            }
+            let changes = codec::changes(&self.kept, &frame, tolerance);
+            self.kept = codec::apply(&self.kept, &changes);
+            changed.push((
+                changes,
+                self.kept.0.iter().map(Vec::len).sum::<usize>() as u32,
+                (index - index % keys) as u32,
+            ));
+        }
+        let compared = Instant::now();
+        let pack = |(changes, bricks, key): (codec::Changes, u32, u32)| {
+            let (mut bytes, mut plain_bytes) = (codec::encode(&changes), 0);
+            if quality != Quality::Draft {
+                (plain_bytes, bytes) = (bytes.len() as u32, zstd::bulk::compress(&bytes, ZSTANDARD_LEVEL)?);
+            }
+            Ok((
+                Entry { stored_bytes: bytes.len() as u32, plain_bytes, checksum: crc32fast::hash(&bytes), bricks, key },
+                bytes,
+            ))
+        };
+        let packed = changed.into_par_iter().map(pack).collect::<io::Result<Vec<_>>>()?;
+        let writing = Instant::now();
+        for (entry, bytes) in packed {
+            self.out.write_all(&bytes)?;
+            self.directory.entries.push(entry);
+        }
+        let spent = [compared - start, writing - compared, writing.elapsed()];
+        self.times = std::array::from_fn(|part| self.times[part] + spent[part]);
+        Ok(())
+    }
+
+    /// Ends the file, and returns all that it says of itself.
+    pub fn finish(mut self) -> io::Result<Header> {
+        if self.directory.header.grids.iter().flatten().all(|grid| grid.bricks.is_none()) {
+            return Err(fault("every frame is empty"));
+        }
+        self.out.write_all(&self.directory.encode())?;
+        Ok(self.directory.header)
+    }
+
+    fn survey(&mut self, frame: &mut Frame) -> io::Result<()> {
+        for ((grid, bricks), [sum, squares]) in
+            self.directory.header.grids.iter_mut().zip(&mut frame.0).zip(&mut self.sums)
+        {
+            let Some(grid) = grid else {
+                bricks.clear();
+                continue;
+            };
+            check_count(bricks.len() as f64)?;
+            for &(at, ref brick) in &*bricks {
+                grid.bricks = Some(grid.bricks.map_or([at; 2], |[first, last]| [first.min(at), last.max(at)]));
+                grid.peak = grid.peak.max(brick.peak());
+                (*sum, *squares) = (*sum + f64::from(brick.mean.abs()), *squares + f64::from(brick.mean_square));
+            }
+            grid.typical = ((*squares / *sum) as f32).min(grid.peak);
+        }
+        self.directory.header.check()
+    }
+}
