@@ -51,8 +51,8 @@ const VIEWS: [View; 8] = [
         strike: Some([-60.0, 0.0, -1100.0]),
         ..view(
             [[-24.0, 2.0, 22.0], [-23.0, 3.0, 16.0], [-17.0, 13.0, -40.0]],
-            "weather.severity=1; rain.wind=[7,0,5]; sky.time_of_day=18.3; clouds.coverage=0.85; clouds.storminess=0.7; \
-             fog.rain_haze=0.12; lightning.rate=0; lightning.brightness=1.2; water.wave_height=0.16; water.wave_length=5",
+            "rain.intensity=120; drops.density=160; rain.wind=[7,0,5]; sky.time_of_day=18.3; clouds.coverage=0.85; clouds.storminess=0.7; \
+             fog.rain_haze=0.3; lightning.rate=0; lightning.brightness=1.2; water.wave_height=0.16; water.wave_length=5",
         )
     },
     view(

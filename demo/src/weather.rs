@@ -41,7 +41,7 @@ fn harbour(Settings { sky, fog, water, .. }: &mut Settings) {
     (sky.time_of_day, sky.ground_level, sky.ground_colour) = (18.22, -6.0, vec3(0.03, 0.04, 0.045));
     // More ozone makes the hour after sunset blue, where it would be purple.
     (sky.gas, sky.ozone) = (vec3(6.4, 12.6, 30.0), vec3(2.4, 1.6, 0.03));
-    (fog.density, fog.base, fog.falloff, fog.rain_haze, fog.lamps) = (0.003, -1.5, 9.0, 0.3, 2.0);
+    (fog.density, fog.base, fog.falloff, fog.rain_haze, fog.lamps) = (0.003, -1.5, 9.0, 0.6, 2.0);
     (water.wave_height, water.wave_length, water.wind_gain) = (0.09, 3.6, 0.2);
 }
 

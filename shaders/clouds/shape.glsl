@@ -29,7 +29,7 @@ layout(binding = 52) uniform sampler2D weather;
 vec2 weather_at(vec2 place) {
     vec2 at = place * deck.per_metre + deck.drift.xy, chance = textureLod(weather, at, 0.0).xy;
     float coverage = deck.coverage, remote = smoothstep(FRONTS_SHOW.x, FRONTS_SHOW.y, distance(place, pluvia_air.eye.xz) + pluvia_air.altitude);
-    if (remote > 0.0) coverage *= mix(1.0, 1.6 * smoothstep(0.3, 0.9, textureLod(weather, at / FRONT_PERIODS, 0.0).x), remote);
+    if (remote * coverage > 0.0) coverage *= mix(1.0, 1.6 * smoothstep(0.3, 0.9, textureLod(weather, at / FRONT_PERIODS, 0.0).x), remote * (1.0 - pow(coverage, 8.0)));
     // A closed sky has thin parts, but no holes.
     float grown = (chance.x - 1.0 + coverage * (1.07 + 0.3 * coverage * coverage)) * 0.85;
     return vec2(sqrt(clamp(grown, 0.0, 1.0)), chance.y);

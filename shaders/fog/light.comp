@@ -31,7 +31,7 @@ layout(push_constant) uniform Constants {
 };
 
 // Between these distances, the rain round the eye gives way to that of the clouds' own showers.
-const vec2 LOCAL_RAIN = vec2(150.0, 700.0);
+const vec2 LOCAL_RAIN = vec2(80.0, 500.0);
 // The share of it that falls everywhere.
 const float WIDESPREAD_RAIN = 0.15;
 // The share of the ambient light that reaches fog under cover.

@@ -40,6 +40,7 @@ layout(push_constant) uniform Constants {
 const float LEAST_LEVEL = 0.3;
 // Rays among the waves look for a crest within this many of the longest wavelengths.
 const float WAVES_SEEN = 30.0;
+const int MOST_STEPS = 96;
 
 bool meets(WaterNode node, vec3 origin, vec3 inverse, float reach) {
     vec3 a = (node.low - origin) * inverse, b = (node.high - origin) * inverse;
@@ -101,16 +102,16 @@ float march(vec4 plane, PluviaRay ray, float side, float nearest, float farthest
     float pixels = swell.highest * abs(pluvia_air.projection.y * pluvia_air.size.y) / mix(1.0, start, pluvia_air.perspective);
     if (pixels < 2.0 || start >= farthest || end <= start) return calm;
 
-    float steps = clamp(10.0 * (end - start) / swell.wavelength, 3.0, 32.0), lead = max(start, 0.1 * swell.wavelength);
-    float growth = pow(1.0 + (end - start) / lead, 1.0 / ceil(steps)), reach = lead;
+    // No slope of the waves can close a gap faster than this, so a step that long misses no crest.
+    float closing = max(sinking, 0.0) + 1.5 * sqrt(swell.bands[0].w + swell.bands[1].w) * length(ray.direction.xz) + 1e-6;
     vec2 clear = vec2(start, max(side * over_waves(plane, ray.origin + start * ray.direction), 0.0)), blocked = clear;
-    for (; steps > 0.0 && blocked.y >= 0.0 && clear.x < farthest; steps--) {
+    for (int step = 0; step < MOST_STEPS && blocked.y >= 0.0 && blocked.x < min(end, farthest); step++) {
         clear = blocked;
-        reach *= growth;
-        blocked.x = start - lead + reach;
+        float least = max(min(0.02 * swell.wavelength, 0.2 * (end - start)), 0.04 * (clear.x - start));
+        blocked.x += max(clear.y / closing, least);
         blocked.y = side * over_waves(plane, ray.origin + blocked.x * ray.direction);
     }
-    if (blocked.y >= 0.0) return max(calm, blocked.x);
+    if (blocked.y >= 0.0) return blocked.x < farthest ? max(calm, blocked.x) : PLUVIA_FAR;
     for (int refinement = 0; refinement < 3; refinement++) {
         float middle = mix(clear.x, blocked.x, clamp(clear.y / (clear.y - blocked.y), 0.1, 0.9));
         vec2 there = vec2(middle, side * over_waves(plane, ray.origin + middle * ray.direction));

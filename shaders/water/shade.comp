@@ -60,10 +60,6 @@ float depth_at(vec2 place) {
     return texelFetch(depth, pluvia_pixel(place), 0).x;
 }
 
-bool is_in_picture(vec3 seen) {
-    return seen.z > 0.0 && seen.xy == clamp(seen.xy, 0.0, 1.0);
-}
-
 Surface surface_at(vec3 position, float footprint) {
     Surface surface = Surface(position, UP, roughness * roughness * roughness * roughness, 0.0, 0.0);
     vec2 slope = vec2(0.0);
@@ -117,10 +113,13 @@ vec4 through_water(ivec2 pixel, PluviaRay ray, float start, float sunk, vec4 beh
 ivec2 refracted(ivec2 pixel, PluviaRay ray, vec3 from, vec3 bent, float metres, float side) {
     for (float share = layered != 0 ? 0.0 : refraction; share > 0.2 * refraction; share *= 0.45) {
         vec3 seen = pluvia_project(from + mix(ray.direction, bent, share) * metres);
+        // It goes at most half of the way to the picture's edge, so that it runs out of room smoothly.
+        vec2 shift = seen.xy - ray.place, room = mix(ray.place, 1.0 - ray.place, greaterThan(shift, vec2(0.0))) / max(abs(shift), 1e-9);
+        seen.xy = ray.place + shift * clamp(0.5 * min(room.x, room.y), 0.0, 1.0);
         PluviaRay there = pluvia_ray_at(seen.xy);
         float opaque = pluvia_metres(there, depth_at(seen.xy));
         bool is_beyond = abs(pluvia_water_distance(there)) < PLUVIA_FAR || side * (there.origin.y + opaque * there.direction.y - from.y) < 0.0;
-        if (is_in_picture(seen) && is_beyond) return pluvia_pixel(seen.xy);
+        if (seen.z > 0.0 && is_beyond) return pluvia_pixel(seen.xy);
     }
     return pixel;
 }

@@ -161,7 +161,7 @@ fn haze_follows_the_rain_and_is_absent_under_cover(device: &Device) -> Result<()
         shot.take(&mut rig);
         rig.step(0.0);
         let picture = shot.take(&mut rig);
-        let expected = 1.0 - (-20.0 * 3.3e-4 * intensity.powf(0.63) * 6.0).exp();
+        let expected = 1.0 - (-20.0 * 1.65e-4 * intensity.powf(0.63) * 6.0).exp();
         assert_near("haze in the open", picture.at([130, 50]).x.into(), expected, 0.02);
         assert_eq!(picture.at([20, 50]), Vec3::ZERO);
     }
@@ -252,7 +252,7 @@ fn a_surface_is_as_deep_in_a_cloud_as_it_should_be(device: &Device) -> Result<()
 }
 
 fn what_is_turned_off_costs_nothing(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, ALL);
+    let mut rig = Rig::new(device, &format!("{ALL}; cover.near_resolution=32; cover.far_distance=0; cover.rays=1"));
     rig.add_water(sheet([-9.0; 2], [9.0; 2], 0.0));
     let bank = rig.world.add_fog_bank(FogBank::new(DAffine3::IDENTITY, 1.0)).unwrap();
     let mut traces = |settings: &str, part: &str| {
@@ -269,7 +269,7 @@ fn what_is_turned_off_costs_nothing(device: &Device) -> Result<(), Lacks> {
         assert_eq!(traces("", part), [true; 2], "{part}");
         assert_eq!(traces(&format!("{part}.enabled=false"), part), [false; 2], "{part}");
     }
-    assert!(!traces("", "composite")[0]);
+    assert!(!traces("", "composite")[0] && traces("", "wet") == [false; 2]);
     rig.world.remove_fog_bank(bank).unwrap();
     assert!(rig.world.remove_fog_bank(bank).is_err());
     assert!(rig.world.add_fog_bank(FogBank::new(DAffine3::ZERO, 1.0)).is_err());

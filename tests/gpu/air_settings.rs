@@ -16,6 +16,7 @@ const NIGHT: &str = "sky.time_of_day=0; sky.night=[9000, 9000, 9000]; clouds.cov
 const RAINING: &str =
     "rain.intensity=30; wet.enabled=true; cover.near_resolution=32; cover.far_distance=0; cover.rays=1";
 const STRIKING: &str = "lightning.rate=60; lightning.distance=900";
+const HIGH_UP: &str = "rain.intensity=30; drops.visible=true; sky.ground_level=-9000";
 const WINDY: &str = "rain.wind=[20, 0, 0]";
 
 /// The change, and what else it needs. Rows that need the same are together.
@@ -78,6 +79,7 @@ pub const ROWS: &[(&str, &str)] = &[
     ("water.wind_gain=0", WINDY),
     ("fog.rain_haze=9", RAINING),
     ("water.rings=2", RAINING),
+    ("clouds.dry_above=false", HIGH_UP),
     ("lightning.rate=0", STRIKING),
     ("lightning.brightness=9", STRIKING),
     ("lightning.distance=9000", STRIKING),

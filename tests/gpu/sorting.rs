@@ -103,7 +103,7 @@ fn every_order_matches_a_sorted_composite(device: &Device) -> Result<(), Lacks> 
     let settings = format!(
         "{CALM}; {DROPS_ONLY}; water.extinction={:?}; water.caustics=0; collision.depth=false; drops.density=60; \
          drops.min_diameter=4; drops.tint=[2, 2, 0, 16]; rain.scale=3; fog.enabled=true; fog.density=0; fog.rain_haze=0; \
-         fog.blur=0; fog.cell=64; clouds.enabled=true; clouds.cell=16; clouds.base=10000; clouds.thickness=50; \
+         fog.blur=0; fog.cell=64; clouds.enabled=true; clouds.dry_above=false; clouds.cell=16; clouds.base=10000; clouds.thickness=50; \
          clouds.storminess=0; clouds.size=20000; clouds.density=0.04; clouds.colour=[0.1, 1, 0.1]",
         EXTINCTION.to_array()
     );

@@ -68,7 +68,8 @@ pub struct PluviaSkyState {
 sized!(PluviaFogBankInfo, PluviaAirInputs, PluviaSkyState);
 
 /// Records the sky, the clouds and the fog of a view's next picture, in a world with `host_submits`, so that the host can
-/// light its scene by them. The target's images are not read yet. A host that binds no inputs need not call it.
+/// light its scene by them. It reads the target's shadow map, which must be drawn by then, and no other of its images.
+/// A host that binds no inputs need not call it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_prepare(
     world: PluviaWorld,

@@ -67,6 +67,8 @@ pub(crate) struct View {
     pub queries: Queries,
     /// Whether anyone has asked about its wetness.
     wants_wet: bool,
+    /// Whether its fog or its water needs that.
+    air_wants_wet: bool,
     stance: Stance,
     parts: Option<Parts>,
 }
@@ -111,6 +113,7 @@ impl Default for View {
             probes: Probes::default(),
             queries: Queries::default(),
             wants_wet: false,
+            air_wants_wet: false,
             stance,
             parts: None,
         }
@@ -179,7 +182,7 @@ impl View {
         aquarium.prepare(commands);
         waves.prepare(commands, stance, moment)?;
         drawing.iter_mut().for_each(|drawing| drawing.step(self.cut));
-        Wet::keep(wet, self.wants_wet, commands, moment, stance)?;
+        Wet::keep(wet, self.wants_wet || self.air_wants_wet, commands, moment, stance)?;
         wet.as_mut().map_or(Ok(()), |wet| wet.prepare(commands, moment, stance, placement))?;
         let step = rain.prepare(
             commands,
@@ -234,7 +237,8 @@ impl View {
         waves.drawn = outlook.draws_water(target);
         // Haze needs the cover map, and water its rings.
         let hazy = settings.fog.enabled && settings.fog.rain_haze > 0.0;
-        self.wants_wet |= settings.rain.intensity > 0.0 && (hazy || waves.drawn && settings.water.rings > 0.0);
+        let has_rained = self.air_wants_wet || settings.rain.intensity > 0.0;
+        self.air_wants_wet = has_rained && (hazy || waves.drawn && settings.water.rings > 0.0);
         let drawn = (|| {
             let drawing = match &mut *drawing {
                 Some(drawing) => drawing,

@@ -27,7 +27,8 @@ pub struct AirInputs {
 
 impl World {
     /// Records the sky, the clouds and the fog of a view's next picture, so that the host can light its scene by them.
-    /// The target's images are not read yet. A host that needs no [`AirInputs`] leaves this to [`draw`](Self::draw).
+    /// It reads the target's shadow map, which must be drawn by then, and no other of its images.
+    /// A host that needs no [`AirInputs`] leaves this to [`draw`](Self::draw).
     ///
     /// It returns `None` before the view's first step.
     pub fn prepare(

@@ -222,7 +222,7 @@ impl Air {
         (air.cloud_layer, air.mean_shade) = (layer.span, 1.0 - layer.coverage);
         let flash = climate.lightning.flash(settings).zip(climate.lightning.top(settings)).filter(|_| air.parts != 0);
         air.flash = flash.map_or(Vec4::ZERO, |(flash, top)| (top - origin).as_vec3().extend(flash.brightness));
-        (air.fog, air.fog_colour) = (fog::profile(settings, origin.y), settings.fog.colour);
+        (air.fog, air.fog_colour) = (fog::profile(settings, origin.y, air.eye.y), settings.fog.colour);
         self.water.iter_mut().for_each(|water| water.describe(air, outlook));
         self.clouds.as_ref().map_or(Vec3::ZERO, |clouds| clouds.describe(air, outlook))
     }

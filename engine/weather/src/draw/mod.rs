@@ -84,7 +84,7 @@ impl Painter {
         commands: &mut Commands<'_>,
         rain: &Snapshot<'_>,
         canvas: &Canvas,
-        Bound { lights, air, sky, .. }: Bound<'_>,
+        Bound { lights, air, sky, scene, .. }: Bound<'_>,
         &Outlook { settings, looks, .. }: &Outlook<'_>,
     ) -> Result<()> {
         let tiles = (canvas.size + SCREEN_TILE - 1) / SCREEN_TILE;
@@ -92,6 +92,10 @@ impl Painter {
         self.reserve(commands.device(), rain.capacity as usize, lists as usize)?;
         self.upload(commands, looks);
         self.picture = self.picture(rain, canvas, settings, looks, tiles);
+        if settings.clouds.enabled && settings.clouds.dry_above {
+            let below = (scene.cloud_layer.y - scene.altitude) / (scene.cloud_layer.y - scene.cloud_layer.x);
+            self.picture.looks.iter_mut().for_each(|look| look.tint.w *= below.clamp(0.0, 1.0));
+        }
         let picture = picture::Resources { picture: &commands.uniform(&self.picture) };
         let Self { sprites, footprints, counts, list_lengths, list_ends, entries, curves, .. } = &*self;
 

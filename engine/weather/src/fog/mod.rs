@@ -16,6 +16,8 @@ use crate::{Result, Settings};
 
 /// Texels of the small copy in the blur's radius.
 const BLUR_TEXELS: f32 = 4.0;
+/// The height fog fades out between these metres below the eye, where its slices are too thick and too few to hold it.
+const FADE: [f32; 2] = [3000.0, 8000.0];
 
 pub struct Fog {
     froxels: Image,
@@ -95,12 +97,19 @@ impl Fog {
 }
 
 /// `PluviaAir::fog`, for shaders whose heights are measured from `origin_height`.
-pub fn profile(Settings { fog, rain, .. }: &Settings, origin_height: f64) -> Vec4 {
+pub fn profile(Settings { fog, rain, .. }: &Settings, origin_height: f64, eye_height: f32) -> Vec4 {
     let base = (f64::from(fog.base) - origin_height) as f32;
-    Vec4::new(fog.density, base, fog.falloff, fog.rain_haze * rain_extinction(rain.intensity))
+    let fading = (eye_height - base - 3.0 * fog.falloff - FADE[0]) / (FADE[1] - FADE[0]);
+    Vec4::new(
+        fog.density * (1.0 - fading.clamp(0.0, 1.0)),
+        base,
+        fog.falloff,
+        fog.rain_haze * rain_extinction(rain.intensity),
+    )
 }
 
 /// Per metre. It grows as about the 0.63 power of the rate (Atlas, "Optical Extinction by Rainfall", 1953).
+/// Half of that is diffraction, which turns light too little to hide anything.
 fn rain_extinction(millimetres_an_hour: f32) -> f32 {
-    3.3e-4 * millimetres_an_hour.powf(0.63)
+    1.65e-4 * millimetres_an_hour.powf(0.63)
 }

@@ -7,7 +7,7 @@ use super::declare::groups;
 groups! {
     /// One control for all of the weather.
     weather: WeatherSettings {
-        /// From fair at 0, through the presets, to a storm at 1. It overrides `rain.intensity` and the numbers of drops, splashes and mist; cloud, haze and lightning follow the rain. Below zero, it is off.
+        /// From fair at 0, through the presets, to a storm at 1. It overrides `rain.intensity` and the numbers of drops, splashes and mist, and has cloud, haze and lightning follow the rain. Below zero, it is off.
         severity: f32 = -1.0, -1 to 1 "";
     }
 
@@ -75,6 +75,8 @@ groups! {
         speed: f32 = 3.0, 0 to 1000 "";
         /// The rain of distant showers under the thickest cloud, unless `rain.intensity` is more. The fog draws them.
         shafts: f32 = 6.0, 0 to 300 "mm/h";
+        /// Hides the rain from a camera that is above them.
+        dry_above: bool = true;
         /// Pixels along the side of a texel of their picture. A quarter of the texels are marched in a frame.
         cell: u32 = 2, 1 to 16 "";
         /// Samples along a ray.

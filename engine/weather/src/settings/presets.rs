@@ -36,6 +36,7 @@ impl Settings {
         if place >= 0.0 {
             let before = (place as usize).min(PRESETS.len() - 1);
             let between = |part: usize| WEATHERS[before][part].lerp(WEATHERS[before + 1][part], place - before as f32);
+            (settings.clouds.coverage, settings.clouds.storminess) = (-1.0, -1.0);
             settings.set_rain(std::array::from_fn(between));
         }
         settings
