@@ -8,6 +8,7 @@ mod game;
 mod headless;
 mod interface;
 mod player;
+mod plinth;
 mod profiling;
 mod renderer;
 mod show;

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use glam::DVec3;
 use pluvia::gpu::{Commands, Device, Image};
 use pluvia::{
-    Camera, Light, Part, Runner, SceneSources, Shadows, SourceId, Step, Target, Tracking, ViewId, World, WorldOptions,
+    Camera, Light, Part, Runner, SceneSources, Shadows, SourceId, Step, Target, Tracking, ViewId, VolumeId, World, WorldOptions,
 };
 
 use crate::arguments::Arguments;
@@ -20,6 +20,8 @@ pub struct Show {
     pub view: ViewId,
     stage: Stage,
     sources: SceneSources,
+    /// Those that the stage has beside its scene's.
+    volumes: Vec<VolumeId>,
     scenery: Scenery,
     renderer: Renderer,
     pub profiling: Profiling,
@@ -43,6 +45,7 @@ impl Show {
             renderer: Renderer::new(device, quality, size)?,
             scenery: runner.draw(|commands| Scenery::upload(commands, &stage.scene, quality))?,
             sources: SceneSources::add(&mut world, &stage.scene)?,
+            volumes: add_volumes(&mut world, &stage)?,
             profiling: Profiling::new(arguments, &mut runner)?,
             view,
             device: device.clone(),
@@ -83,6 +86,8 @@ impl Show {
         let scenery = self.runner.draw(|commands| Scenery::upload(commands, &stage.scene, self.quality))?;
         let sources = SceneSources::add(&mut self.world, &stage.scene)?;
         std::mem::replace(&mut self.sources, sources).remove(&mut self.world)?;
+        self.volumes.drain(..).try_for_each(|volume| self.world.remove_volume(volume))?;
+        self.volumes = add_volumes(&mut self.world, &stage)?;
         (self.stage, self.scenery) = (stage, scenery);
         self.cut()
     }
@@ -107,7 +112,10 @@ impl Show {
     /// Submits a frame, and lets `deliver` record what becomes of its 8-bit sRGB picture.
     pub fn draw(&mut self, eye: Eye, deliver: impl FnOnce(&mut Commands<'_>, &Image) -> Result<()>) -> Result<()> {
         let Self { world, renderer, view, .. } = self;
-        let (nodes, lamps, settings) = (&self.stage.scene.nodes, &self.stage.lamps(), world.settings());
+        let (mut lamps, flames) = (self.stage.lamps(), world.flame_lights());
+        let lights = [weather_lights(&lamps, eye, self.quality), flames.clone()].concat();
+        lamps.extend(flames.iter().map(|&Light { position, intensity, radius, range, .. }| Lamp { position, intensity, radius, range, cone: None }));
+        let (nodes, lamps, settings) = (&self.stage.scene.nodes, &lamps, world.settings());
         let lighting = sunlight::lighting(world.sun_direction(), settings.sky.enabled);
         let shot = Shot {
             eye,
@@ -118,7 +126,6 @@ impl Show {
             lighting,
             draws_water: !settings.water.enabled,
         };
-        let lights = weather_lights(lamps, eye, self.quality);
         self.runner.draw(|commands| {
             let camera = renderer.rasterise(commands, &mut self.scenery, &shot);
             let (light, depth) = (&renderer.gbuffer.light.clone(), &renderer.gbuffer.depth.clone());
@@ -148,6 +155,10 @@ impl Show {
         self.runner.finish()?;
         self.profiling.finish()
     }
+}
+
+fn add_volumes(world: &mut World, stage: &Stage) -> pluvia::Result<Vec<VolumeId>> {
+    stage.volumes().iter().map(|volume| world.add_volume(volume.clone())).collect()
 }
 
 fn surfaces(gbuffer: &GBuffer, camera: Camera) -> pluvia::GBuffer<'_> {

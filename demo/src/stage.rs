@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::{DAffine3, DVec3, Vec3};
+use pluvia::Volume;
 use pluvia::assets::{Aabb, LightShape, Mesh, Scene, Surface};
 
 use crate::eye::Eye;
@@ -18,6 +19,8 @@ pub struct Props {
     pub movers: Vec<Mover>,
     pub doors: Vec<Door>,
     pub cast: Option<Cast>,
+    /// Smoke and fire, beside those of a scene file.
+    pub volumes: Vec<Volume>,
 }
 
 /// The candelas of a glTF light that is one unit strong here.
@@ -75,10 +78,13 @@ impl Stage {
     /// Reads a scene, or with no file generates the town.
     pub fn open(file: Option<&Path>, quality: Quality) -> Result<Self> {
         let Some(file) = file else {
-            let (scene, props) = town::build(if quality == Quality::Low { 128 } else { 1024 });
+            let (scene, props) = town::build(if quality == Quality::Low { 128 } else { 1024 })?;
             let viewpoint = Eye::looking_at(DVec3::new(-3.0, 1.65, 17.0), DVec3::new(0.4, 2.6, -14.0));
             return Self::new(scene, props, Some(viewpoint));
         };
+        if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pvol")) {
+            return crate::plinth::stage(file);
+        }
         let scene = Scene::load(file)?;
         scene.warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", file.display()));
         Self::new(scene, Props::default(), None).with_context(|| file.display().to_string())
@@ -89,6 +95,10 @@ impl Stage {
         let mut stage = Self { scene, viewpoint, meshes, props };
         stage.advance(0.0, 0.0, DVec3::INFINITY);
         Ok(stage)
+    }
+
+    pub fn volumes(&self) -> &[Volume] {
+        &self.props.volumes
     }
 
     pub fn cast(&self) -> Option<Cast> {

@@ -59,6 +59,7 @@ fn cheapen(settings: &mut Settings) {
     (settings.splashes.range, settings.splashes.substeps, settings.splashes.lifetime) = (8.0, 2, 1.0);
     (settings.ripples.range, settings.mist.range) = (12.0, 8.0);
     settings.aquarium.resolution = 128;
+    (settings.volumes.step, settings.volumes.steps) = (2.0, 24);
     let Settings { cover, clouds, fog, water, .. } = settings;
     (cover.near_distance, cover.near_resolution, cover.far_distance, cover.far_resolution) = (26.0, 104, 120.0, 96);
     (cover.rays, cover.tiles_per_step) = (4, 8);

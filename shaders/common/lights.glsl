@@ -16,6 +16,7 @@ struct LocalLight {
     float radius;
     vec4 cone; // its strength in a direction d is saturate(dot(cone, vec4(d, 1))), squared
     uvec2 shadows;
+    uint spares_volumes;
 };
 
 /// A part of the shadow map.

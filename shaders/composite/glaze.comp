@@ -19,6 +19,6 @@ void main() {
     float metres = metres_to_glass(glazing, ray, pixel);
     if (metres >= min(pluvia_metres(ray, texelFetch(depth, pixel, 0).x), pluvia_water_distance(ray))) return;
     vec4 glass = glass_at(glazing, pixel);
-    PluviaVeil veil = pluvia_air_veil(ray, metres);
+    PluviaVeil veil = pluvia_dry_veil(ray, metres);
     imageStore(colour, pixel, covered(imageLoad(colour, pixel), veil.light * glass.a + veil.through * glass.rgb, vec3(1.0 - glass.a), layered != 0));
 }

@@ -81,9 +81,12 @@ void main() {
         moved = (0.5 * clip.xy / max(clip.w, 1e-4) + 0.5 - ray.place) * view.size;
         rippling = vec2(1.0);
     }
+    // Nor is smoke, and a flame is another shape in every frame.
+    PluviaVeil smoke = pluvia_volume_veil(ray, pluvia_metres(ray, texelFetch(depth, pixel, 0).r), false);
+    float unsteady = saturate(4.0 * smoke.light.r / (texelFetch(light, pixel, 0).r + 1e-6) - 0.5);
     vec2 before = vec2(pixel) + 0.5 + moved;
     if (view.frame > 0 && on_screen(ivec2(floor(before)))) {
-        float haste = saturate(length(moved) / 8.0 + 0.7 * rippling.x * rippling.y);
+        float haste = saturate(length(moved) / 8.0 + 0.7 * rippling.x * rippling.y + unsteady);
         vec3 leeway = mix(1.75, 1.1, haste) * sqrt(max(mean_square - mean * mean, 0.0));
         vec3 past = clamp(history_at(before), min(mean - leeway, blended), max(mean + leeway, blended));
         blended = mix(past, blended, max(mix(FRESHNESS.x, FRESHNESS.y, haste), 1.0 / float(view.frame + 1)));

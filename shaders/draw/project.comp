@@ -141,7 +141,7 @@ void main() {
         // Veiled here, it can be blended over the finished picture, and still be behind all that is nearer.
         vec3 seen = pluvia_project(particle.position);
         PluviaRay ray = pluvia_ray_at(seen.xy);
-        PluviaVeil veil = pluvia_air_veil(ray, seen.z * ray.stretch);
+        PluviaVeil veil = pluvia_dry_veil(ray, seen.z * ray.stretch);
         quad.colour.rgb = veil.light / daylight.unit + veil.through * quad.colour.rgb;
     }
     quad.colour = min(quad.colour, 16384.0);

@@ -97,7 +97,7 @@ void blend(ivec2 pixel, vec4 sum) {
     if (BEHIND_GLASS && surface.glazing.has_layer != 0) {
         // The glass is in the picture already, so they must bring their own share of it.
         PluviaRay ray = pluvia_ray(pixel);
-        PluviaVeil veil = pluvia_air_veil(ray, metres_to_glass(surface.glazing, ray, pixel));
+        PluviaVeil veil = pluvia_dry_veil(ray, metres_to_glass(surface.glazing, ray, pixel));
         vec4 glass = glass_at(surface.glazing, pixel);
         light = veil.light * glass.a + veil.through * glass.rgb + (1.0 - glass.a) * light;
     }

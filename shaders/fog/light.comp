@@ -129,7 +129,7 @@ void main() {
     if (matter.a > 0.0) {
         float sunward = dot(ray.direction, pluvia_air.sun_direction);
         light = pluvia_fog_ambient(ray.direction) * mix(SHELTERED_LIGHT, 1.0, open);
-        light += pluvia_air.sun * pluvia_air_transmittance(place.x, place.y) * (sunlit * henyey_greenstein(sunward, forwardness));
+        light += pluvia_air.sun * pluvia_air_transmittance(place.x, place.y) * (sunlit * pluvia_volume_shadow(position) * henyey_greenstein(sunward, forwardness));
         light += lamp_gain * lamplight(ray, span, 0.5 * mix(1.0, middle, pluvia_air.perspective) / abs(pluvia_air.projection.y * size.y));
         light = pluvia_veiled(pluvia_aerial_veil(ray.direction, middle), light * matter.rgb / matter.a);
     }

@@ -1,4 +1,4 @@
-// All that lies between the eye and a point: air, fog, clouds and water. With `include/sky.glsl`, which it includes, it
+// All that lies between the eye and a point: air, fog, clouds, smoke and water. With `include/sky.glsl`, which it includes, it
 // lights a host's scene and sorts its transparent surfaces.
 //
 //     #define PLUVIA_AIR_SET 3
@@ -15,7 +15,7 @@
 #include "include/sky.glsl"
 
 /// The combined image samplers that follow the two buffers.
-const uint PLUVIA_AIR_IMAGES = 8;
+const uint PLUVIA_AIR_IMAGES = 11;
 /// Metres at which the fog's last slice ends.
 const float PLUVIA_FOG_REACH = 64000.0;
 // How much faster than in proportion to their distance the fog's slices thicken.
@@ -25,15 +25,19 @@ const float PLUVIA_FLASH_REACH = 1500.0;
 const float PLUVIA_WATER_INDEX = 1.333;
 
 #ifdef PLUVIA_AIR_BINDING
-    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 6) uniform sampler2D pluvia_cloud_light;
-    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 7) uniform sampler2D pluvia_cloud_knots;
-    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 8) uniform sampler3D pluvia_fog;
-    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 9) uniform sampler2D pluvia_water_distances;
+    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 7) uniform sampler2D pluvia_cloud_light;
+    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 8) uniform sampler2D pluvia_cloud_knots;
+    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 9) uniform sampler3D pluvia_fog;
+    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 10) uniform sampler2D pluvia_water_distances;
+    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 11) uniform sampler2DArray pluvia_volume_light;
+    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 12) uniform sampler2DArray pluvia_volume_spans;
 #else
-layout(binding = 66) uniform sampler2D pluvia_cloud_light;
-layout(binding = 67) uniform sampler2D pluvia_cloud_knots;
-layout(binding = 68) uniform sampler3D pluvia_fog;
-layout(binding = 69) uniform sampler2D pluvia_water_distances;
+layout(binding = 67) uniform sampler2D pluvia_cloud_light;
+layout(binding = 68) uniform sampler2D pluvia_cloud_knots;
+layout(binding = 69) uniform sampler3D pluvia_fog;
+layout(binding = 70) uniform sampler2D pluvia_water_distances;
+layout(binding = 71) uniform sampler2DArray pluvia_volume_light;
+layout(binding = 72) uniform sampler2DArray pluvia_volume_spans;
 #endif
 
 // A line of sight.
@@ -162,17 +166,48 @@ float pluvia_water_distance(PluviaRay ray) {
     return pluvia_has(PLUVIA_HAS_WATER) ? texelFetch(pluvia_water_distances, pluvia_pixel(ray.place), 0).x : PLUVIA_FAR;
 }
 
+// Smoke and fire within some metres, on the eye's side of the water or on the far side. Their light is already veiled,
+// so this goes on top of the veil of the air or the water that they are in.
+//
+// A texel holds the first, the mean and the last distance of what its ray met, and that at which it was cut off. Of the
+// four round a pixel, those count most that saw far enough, and that need not be cut in the midst of their smoke.
+PluviaVeil pluvia_volume_veil(PluviaRay ray, float metres, bool is_far_side) {
+    ivec4 area = pluvia_air.volume_area;
+    vec2 at = ray.place * pluvia_air.size / pluvia_air.volume_cell - 0.5;
+    if (!pluvia_has(PLUVIA_HAS_VOLUMES) || at != clamp(at, area.xy - 1.0, area.zw + 0.0)) return PLUVIA_CLEAR;
+    float side = pluvia_water_distance(ray) < 0.0 ? -1.0 : 1.0, total = 1e-30;
+    vec4 sum = vec4(0.0);
+    for (int corner = 0; corner < 4; corner++) {
+        vec2 texel = floor(at) + vec2(corner & 1, corner >> 1), nearness = 1.001 - abs(texel - at);
+        ivec3 stored = ivec3(clamp(ivec2(texel), area.xy, area.zw - 1), is_far_side);
+        vec4 light = texelFetch(pluvia_volume_light, stored, 0), span = texelFetch(pluvia_volume_spans, stored, 0);
+        vec2 passed = clamp((metres - span.xy) / max(span.yz - span.xy, 1e-6), 0.0, 1.0);
+        float share = mix(passed.y, passed.x, (span.z - span.y) / max(span.z - span.x, 1e-6));
+        float missed = 30.0 * (1.0 - clamp(side * span.w / max(metres, 1e-6), 0.0, 1.0));
+        float weight = nearness.x * nearness.y / (1.0 + missed * missed * missed * missed + 200.0 * share * share * (1.0 - share) * (1.0 - share));
+        sum += weight * share * light;
+        total += weight;
+    }
+    return PluviaVeil(sum.rgb / total, vec3(1.0 - sum.a / total));
+}
+
+// Air, fog, clouds and smoke within some metres, for something that is out of the water.
+PluviaVeil pluvia_dry_veil(PluviaRay ray, float metres) {
+    return pluvia_stack(pluvia_volume_veil(ray, metres, pluvia_water_distance(ray) < 0.0), pluvia_air_veil(ray, metres));
+}
+
 // Everything within some metres along a ray. Water that it crosses is taken to be calm.
 PluviaVeil pluvia_veil_along(PluviaRay ray, float metres) {
     float water = pluvia_water_distance(ray), surface = abs(water), climb = ray.direction.y;
     bool under = water < 0.0;
     PluviaVeil sunk = pluvia_water_veil(pluvia_air.water_level - ray.origin.y, climb, min(metres, surface));
-    PluviaVeil near = under ? sunk : pluvia_air_veil(ray, min(metres, surface));
+    PluviaVeil near = pluvia_stack(pluvia_volume_veil(ray, min(metres, surface), false), under ? sunk : pluvia_air_veil(ray, min(metres, surface)));
     if (metres <= surface) return near;
     float mirrored = pluvia_fresnel(abs(climb), under ? PLUVIA_WATER_INDEX : 1.0 / PLUVIA_WATER_INDEX);
     vec3 mirror = under ? pluvia_water_veil(0.0, -climb, PLUVIA_FAR).light : pluvia_reflection(ray.direction * vec3(1.0, -1.0, 1.0), 0.0);
     PluviaVeil far = pluvia_water_veil(0.0, climb, metres - surface);
     if (under) far = pluvia_beyond(pluvia_air_veil(ray, metres), pluvia_air_veil(ray, surface));
+    far = pluvia_stack(pluvia_volume_veil(ray, metres, true), far);
     return pluvia_stack(near, pluvia_stack(PluviaVeil(mirrored * mirror, vec3(1.0 - mirrored)), far));
 }
 

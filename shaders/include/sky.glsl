@@ -1,4 +1,4 @@
-// The light from the sky: sunlight through air and cloud, ambient light and reflections. `include/air.glsl` includes it,
+// The light from the sky: sunlight through air, cloud and smoke, ambient light and reflections. `include/air.glsl` includes it,
 // and says how to bind it.
 //
 // Positions and directions are in scene space: metres from the view's origin, with Y up. All light is already
@@ -16,6 +16,10 @@ const uint PLUVIA_HAS_CLOUDS = 2;
 const uint PLUVIA_HAS_FOG = 4;
 /// Water is.
 const uint PLUVIA_HAS_WATER = 8;
+/// Smoke and fire are.
+const uint PLUVIA_HAS_VOLUMES = 16;
+/// The most volumes that shadow the scene.
+const uint PLUVIA_CASTERS = 8;
 // Stands for the sky.
 const float PLUVIA_FAR = 1e9;
 const float PLUVIA_PI = 3.14159265;
@@ -57,6 +61,11 @@ struct PluviaAir {
     float water_level; // near the eye
     vec3 water_extinction;
     vec3 water_colour;
+
+    float volume_cell; // pixels along a texel of the volumes' picture
+    ivec4 volume_area; // its first texel that is drawn, and one past the last
+    vec4 casters[PLUVIA_CASTERS]; // the balls round those that shadow the scene, up to one of no radius
+    vec4 sun_axes[2];
 };
 
 /// The light that reaches the eye's place from all round.
@@ -73,6 +82,7 @@ struct PluviaSkylight {
     layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 3) uniform sampler3D pluvia_aerial;
     layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 4) uniform sampler2D pluvia_dome;
     layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 5) uniform sampler2D pluvia_cloud_shade;
+    layout(set = PLUVIA_AIR_SET, binding = PLUVIA_AIR_BINDING + 6) uniform sampler2DArray pluvia_volume_shade;
 #else
 layout(binding = 60) uniform PluviaAirBlock { PluviaAir pluvia_air; };
 layout(binding = 61) readonly buffer PluviaSkylightBlock { PluviaSkylight pluvia_skylight; };
@@ -80,6 +90,7 @@ layout(binding = 62) uniform sampler2D pluvia_optical_depths;
 layout(binding = 63) uniform sampler3D pluvia_aerial;
 layout(binding = 64) uniform sampler2D pluvia_dome;
 layout(binding = 65) uniform sampler2D pluvia_cloud_shade;
+layout(binding = 66) uniform sampler2DArray pluvia_volume_shade;
 #endif
 
 // What lies in front of something: it is seen as `light + through * its own radiance`.
@@ -173,10 +184,28 @@ float pluvia_cloud_shadow(vec3 position, float altitude) {
     return pow(max(shade, 1e-5), min((pluvia_air.cloud_layer.y - altitude) / (pluvia_air.cloud_layer.y - pluvia_air.cloud_layer.x), 1.0));
 }
 
-// The irradiance on a surface that faces the sun, before the host's own shadows.
-vec3 pluvia_sunlight(vec3 position) {
+// The share of the sun that smoke lets through to a point.
+float pluvia_volume_shadow(vec3 position) {
+    float depth = 0.0;
+    for (uint index = 0u; index < PLUVIA_CASTERS && pluvia_air.casters[index].w > 0.0; index++) {
+        vec3 offset = (position - pluvia_air.casters[index].xyz) / pluvia_air.casters[index].w;
+        vec3 at = offset * mat3(pluvia_air.sun_axes[0].xyz, pluvia_air.sun_axes[1].xyz, pluvia_air.sun_direction);
+        if (max(max(abs(at.x), abs(at.y)), at.z) >= 1.0) continue;
+        vec3 shade = textureLod(pluvia_volume_shade, vec3(0.5 + 0.5 * at.xy, index), 0.0).xyz;
+        depth += shade.x * clamp((shade.z - at.z * shade.x) / (shade.z - shade.y + 1e-6), 0.0, 1.0);
+    }
+    return exp(-depth);
+}
+
+// The sun's irradiance through air and cloud.
+vec3 pluvia_open_sunlight(vec3 position) {
     vec2 place = pluvia_place(position);
     return pluvia_air.sun * pluvia_air_transmittance(place.x, place.y) * pluvia_cloud_shadow(position, place.x);
+}
+
+// The irradiance on a surface that faces the sun, before the host's own shadows.
+vec3 pluvia_sunlight(vec3 position) {
+    return pluvia_open_sunlight(position) * pluvia_volume_shadow(position);
 }
 
 // The radiance of a white matt surface that is lit by sky, clouds, ground and lightning.

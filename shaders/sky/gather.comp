@@ -40,7 +40,7 @@ void main() {
     barrier();
     if (thread > 0) return;
 
-    vec3 sun = pluvia_sunlight(pluvia_air.eye), level_sun = sun * max(pluvia_air.sun_direction.y, 0.0) / PLUVIA_PI;
+    vec3 sun = pluvia_open_sunlight(pluvia_air.eye), level_sun = sun * max(pluvia_air.sun_direction.y, 0.0) / PLUVIA_PI;
     bool own_sky = pluvia_has(PLUVIA_HAS_SKY);
     vec3 sky = own_sky ? sums[2][0].rgb : daylight.sky, ground = own_sky ? ground_albedo * (sky + level_sun) : daylight.ground;
     vec3 flash = dot(sky, vec3(1.0 / 3.0)) * PLUVIA_FLASH_TINT * pluvia_air.flash.w;

@@ -99,6 +99,7 @@ folders! {
     sources,
     target,
     tiers,
+    volumes,
     water,
     waves,
     wet,

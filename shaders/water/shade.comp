@@ -48,8 +48,8 @@ vec4 under_veil(PluviaVeil veil, vec4 behind) {
     return covered(behind, veil.light, veil.through, true);
 }
 
-vec4 under_glass(vec4 glass, vec4 behind) {
-    return covered(behind, glass.rgb, vec3(1.0 - glass.a), true);
+vec4 under_glass(PluviaVeil veil, vec4 glass, vec4 behind) {
+    return covered(behind, veil.light * glass.a + veil.through * glass.rgb, vec3(1.0 - glass.a), true);
 }
 
 vec4 picture_at(ivec2 pixel) {
@@ -98,15 +98,15 @@ vec4 sunken(vec4 radiance, vec3 point, float level) {
     return covered(radiance, vec3(0.0), reaching, true);
 }
 
-// A pixel's glass and surface, as seen through the water from `start` metres along its ray, `sunk` metres down.
+// A pixel's surface, smoke and glass, as seen through the water from `start` metres along its ray, `sunk` metres down.
 vec4 through_water(ivec2 pixel, PluviaRay ray, float start, float sunk, vec4 behind, float end) {
-    float glass = metres_to_glass(glazing, ray, pixel), climb = ray.direction.y;
-    if (glass > start && glass < end) {
-        behind = under_veil(pluvia_water_veil(sunk - climb * (glass - start), climb, end - glass), behind);
-        behind = under_glass(glass_at(glazing, pixel), behind);
-        end = glass;
+    float glass = metres_to_glass(glazing, ray, pixel);
+    for (int stop = 0; stop < (glass > start && glass < end ? 2 : 1); stop++) {
+        float metres = stop == 0 ? end : glass;
+        PluviaVeil veil = pluvia_stack(pluvia_volume_veil(ray, metres, start > 0.0), pluvia_water_veil(sunk, ray.direction.y, max(metres - start, 0.0)));
+        behind = stop == 0 ? under_veil(veil, behind) : under_glass(veil, glass_at(glazing, pixel), behind);
     }
-    return under_veil(pluvia_water_veil(sunk, climb, max(end - start, 0.0)), behind);
+    return behind;
 }
 
 // The pixel that shows what a ray sees once it is bent at `from`. One that shows something on the near side will not do.
@@ -222,7 +222,7 @@ vec4 from_above(ivec2 pixel, PluviaRay ray, Surface surface, float metres, float
     return covered(light, 0.7 * white * daylit, vec3(1.0 - white), true);
 }
 
-// What a pixel shows beyond the surface, with the air, the glass and the rain that lie there.
+// What a pixel shows beyond the surface, with the air, the smoke, the glass and the rain that lie there.
 vec4 through_air(ivec2 pixel, float start) {
     PluviaRay ray = pluvia_ray(pixel);
     float end = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), glass = metres_to_glass(glazing, ray, pixel);
@@ -233,12 +233,13 @@ vec4 through_air(ivec2 pixel, float start) {
     for (int stop = 0; stop < 3; stop++) {
         if (stops[stop] < 0.0) continue;
         PluviaVeil veil = pluvia_air_veil(ray, stops[stop]);
-        if (stop == 0) light = under_veil(veil, light);
-        vec4 pane = stop == 1 ? glass_at(glazing, pixel) : vec4(0.0);
-        light = under_glass(vec4(veil.light * pane.a + veil.through * pane.rgb, pane.a), light);
-        if (stop < 2) continue;
+        if (stop < 2) {
+            veil = pluvia_stack(pluvia_volume_veil(ray, stops[stop], pluvia_water_distance(ray) < 0.0), veil);
+            light = stop == 0 ? under_veil(veil, light) : under_glass(veil, glass_at(glazing, pixel), light);
+            continue;
+        }
         vec4 drops = has_rain != 0 ? texelFetch(rain, pixel, 0) : vec4(0.0, 0.0, 0.0, 1.0);
-        light = under_glass(vec4(drops.rgb, 1.0 - drops.a), light);
+        light = covered(light, drops.rgb, drops.aaa, true);
         light.rgb = pluvia_beyond(PluviaVeil(light.rgb, vec3(0.0)), veil).light;
     }
     return light;

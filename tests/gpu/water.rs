@@ -151,7 +151,7 @@ fn drops_land_on_the_waves_that_are_drawn(device: &Device) -> Result<(), Lacks> 
         let target = Target::new(&colour, &depth, shot.camera, shot.lighting);
         let inputs = rig.world.prepare(commands, rig.view, &target)?.unwrap();
         rig.world.draw(commands, rig.view, &target)?;
-        readback.request_image(commands, &inputs.images[7], Region::whole(&colour), ());
+        readback.request_image(commands, &inputs.images[8], Region::whole(&colour), ());
         pluvia::Result::Ok(())
     });
     drawn.and_then(|()| rig.runner.finish()).unwrap();

@@ -7,6 +7,7 @@ use pluvia::Settings;
 use pluvia::assets::write_atomically;
 use pluvia::settings::{PRESETS, Setting};
 
+use super::volumes;
 use crate::show::Show;
 
 pub struct Inspector {
@@ -37,6 +38,9 @@ impl Inspector {
                 self.header(ui, &mut settings, show);
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     ui.collapsing("GPU times, memory and counts", |ui| figures(ui, show));
+                    ui.collapsing("Smoke and fire", |ui| {
+                        volumes::show(ui, &mut show.world, show.view).err().into_iter().for_each(|error| self.message = error.to_string());
+                    });
                     let group = |setting: &Setting| setting.key().split('.').next().unwrap_or_default();
                     for members in Settings::describe().chunk_by(|a, b| group(a) == group(b)) {
                         egui::CollapsingHeader::new(group(&members[0]))

@@ -3,6 +3,7 @@
 mod hud;
 mod inspector;
 mod painter;
+mod volumes;
 
 use egui::epaint::ClippedPrimitive;
 use egui::epaint::textures::TexturesDelta;

@@ -148,12 +148,15 @@ fn bind<'a>(air: &'a AirInputs, weather: &'a Uniform<'a, sky::PluviaAir>) -> (sk
         pluvia_aerial: image(1),
         pluvia_dome: image(2),
         pluvia_cloud_shade: image(3),
+        pluvia_volume_shade: image(4),
     };
     let air = air::Resources {
-        pluvia_cloud_light: image(4),
-        pluvia_cloud_knots: image(5),
-        pluvia_fog: image(6),
-        pluvia_water_distances: image(7),
+        pluvia_cloud_light: image(5),
+        pluvia_cloud_knots: image(6),
+        pluvia_fog: image(7),
+        pluvia_water_distances: image(8),
+        pluvia_volume_light: image(9),
+        pluvia_volume_spans: image(10),
     };
     (sky, air)
 }

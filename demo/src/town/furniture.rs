@@ -5,6 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use fastrand::Rng;
 use glam::{Vec3, vec3};
 
+use super::hearths::Hearth;
 use super::palette::{IRON, LAMPLIGHT, Paint, ROPE, Stuff, TIMBER};
 use super::shapes::Shapes;
 
@@ -143,14 +144,14 @@ pub fn brazier(shapes: &mut Shapes) {
     for bar in 0..12u8 {
         let outward = Vec3::X.rotate_y(TAU * f32::from(bar) / 12.0);
         shapes.rod(IRON, outward * 0.2 + Vec3::Y * 0.55, outward * 0.34 + Vec3::Y * 0.98, 0.014);
-        shapes.ball(if bar % 3 == 0 { Stuff::RedNeon.into() } else { IRON }, outward * 0.15 + Vec3::Y * 0.68, 0.075);
+        shapes.ball(IRON, outward * 0.15 + Vec3::Y * 0.68, 0.075);
         if bar % 4 == 0 {
             shapes.rod(IRON, outward * 0.38, outward * 0.18 + Vec3::Y * 0.56, 0.02);
         }
     }
     shapes.lathe(IRON, Vec3::ZERO, 12, &[[0.0, 0.52], [0.21, 0.54], [0.24, 0.62]]);
     shapes.lathe(IRON, Vec3::ZERO, 12, &[[0.325, 0.9], [0.34, 0.94]]);
-    shapes.lamp(Vec3::Y * 1.15, vec3(1.0, 0.33, 0.07) * 2.5, 0.2);
+    shapes.hearth(Hearth::Brazier, Vec3::Y * 0.64);
 }
 
 /// A round table between two chairs.

@@ -5,6 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use fastrand::Rng;
 use glam::{Vec3, vec3};
 
+use super::hearths::Hearth;
 use super::furniture::lantern;
 use super::joinery::{self, DOOR, REVEAL};
 use super::lettering;
@@ -250,6 +251,7 @@ impl House {
         let stack = vec3(half * (0.9 * random.f32() - 0.45), eaves + rise + 0.9, -3.4 - random.f32());
         shapes.block(Stuff::Brick, [stack.x, eaves, stack.z], [0.65, rise + 0.8, 1.0]);
         shapes.block(Stuff::Ashlar, (stack - Vec3::Y * 0.1).into(), [0.8, 0.12, 1.15]);
+        shapes.hearth(Hearth::Chimney, stack + vec3(0.0, 0.4, 0.25));
         for z in [-0.25, 0.25] {
             let pot = [[0.14, 0.0], [0.1, 0.45], [0.13, 0.5], [0.0, 0.5]];
             shapes.lathe(Stuff::Plaster.tinted(0.45, 0.2, 0.1), stack + Vec3::Z * z, 8, &pot);

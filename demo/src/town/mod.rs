@@ -4,6 +4,7 @@ mod boats;
 mod courier;
 mod furniture;
 mod ground;
+mod hearths;
 mod house;
 mod joinery;
 mod landmarks;
@@ -15,10 +16,11 @@ mod plan;
 mod shapes;
 mod tram;
 
-use glam::{DAffine3, DQuat, Vec3};
+use glam::{DAffine3, DQuat, DVec3, Vec3};
 use pluvia::assets::{Model, Node, Role, Scene, Surface};
 
 pub use self::plan::{GOAL, START};
+use self::hearths::Hearth;
 use self::shapes::{Fittings, Shapes};
 use crate::stage::{Cast, Door, Fixture, Mover, Props};
 
@@ -37,10 +39,11 @@ const PAVEMENT: f32 = 0.13;
 pub const SEA_LEVEL: f32 = -1.5;
 
 /// The scene, and what moves and shines in it. Its textures have `texture_side` texels a side, a power of two.
-pub fn build(texture_side: u32) -> (Scene, Props) {
+pub fn build(texture_side: u32) -> anyhow::Result<(Scene, Props)> {
     let (materials, mut town) = rayon::join(|| palette::scene(texture_side as usize), Town::laid_out);
     (town.scene.materials, town.scene.textures) = (materials.materials, materials.textures);
-    (town.scene, town.props)
+    town.props.volumes = hearths::light(&town.hearths, texture_side < 512)?;
+    Ok((town.scene, town.props))
 }
 
 #[derive(Default)]
@@ -49,6 +52,7 @@ struct Town {
     /// One for each model.
     fittings: Vec<Fittings>,
     props: Props,
+    hearths: Vec<(Hearth, DVec3)>,
 }
 
 impl Town {
@@ -96,6 +100,7 @@ impl Town {
         let (node, fittings) = (self.scene.nodes.len(), &self.fittings[model]);
         self.scene.nodes.push(Node::new(&self.scene.models[model].name, model, place));
         self.props.fixtures.extend(fittings.lamps.iter().map(|&lamp| Fixture { node, lamp }));
+        self.hearths.extend(fittings.hearths.iter().map(|&(kind, at)| (kind, place.transform_point3(at.as_dvec3()))));
         for shut in fittings.hinges.iter().map(|&hinge| place * hinge) {
             self.props.doors.push(Door::new(self.scene.nodes.len(), shut));
             // The door is the first model.

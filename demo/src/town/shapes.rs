@@ -6,6 +6,7 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, DAffine3, Vec2, Vec3, vec3};
 use pluvia::assets::Primitive;
 
+use super::hearths::Hearth;
 use super::palette::{Paint, Stuff};
 use crate::renderer::Lamp;
 
@@ -27,6 +28,8 @@ pub struct Fittings {
     pub lamps: Vec<Lamp>,
     /// The hinges of doors that swing.
     pub hinges: Vec<DAffine3>,
+    /// Where smoke or flame starts.
+    pub hearths: Vec<(Hearth, Vec3)>,
 }
 
 /// An opening in a wall, from its lower left corner to its upper right.
@@ -71,6 +74,10 @@ impl Shapes {
         let lamp = self.lamp(position, intensity, radius);
         lamp.cone = cone;
         lamp
+    }
+
+    pub fn hearth(&mut self, kind: Hearth, position: Vec3) {
+        self.fittings.hearths.push((kind, self.model_from_local.transform_point3(position)));
     }
 
     pub fn hinge(&mut self, foot: Vec3) {

@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use crate::Settings;
 use crate::clouds::Lightning;
 use crate::fog::Banks;
+use crate::volumes::Players;
 
 #[derive(Default)]
 pub struct Climate {
@@ -14,6 +15,7 @@ pub struct Climate {
     pub drift: DVec2,
     pub lightning: Lightning,
     pub banks: Banks,
+    pub players: Players,
 }
 
 impl Climate {

@@ -23,7 +23,7 @@ pub struct Simulated<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     Prepared,
-    /// Its water is found, and it lacks only the particles in front.
+    /// Its water is found and its smoke marched, and it lacks only the particles in front.
     Behind {
         sprites: bool,
     },
@@ -85,6 +85,8 @@ impl Drawing {
                 waves.keep(commands, heights, outlook.space, settings.masks.area)?;
             }
             air.water.iter_mut().try_for_each(|water| water.find(commands, bound, canvas, outlook))?;
+            let exposure = target.lighting.exposure;
+            air.plumes.iter_mut().try_for_each(|plumes| plumes.march(commands, bound, canvas, outlook, exposure))?;
         }
         let mut paint = |commands: &mut Commands<'_>, canvas: &Canvas, side| {
             if !std::mem::replace(&mut sprites, true) {

@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use crate::{CoverVolumeId, FogBankId, SourceId, ViewId};
+use crate::{CoverVolumeId, FogBankId, SourceId, ViewId, VolumeId};
 
 /// The result of a call to Pluvia.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -48,6 +48,9 @@ pub enum Error {
     /// The fog bank was removed, or is another world's.
     #[error("the fog bank was removed, or is another world's")]
     UnknownFogBank(FogBankId),
+    /// The volume was removed, or is another world's.
+    #[error("the volume was removed, or is another world's")]
+    UnknownVolume(VolumeId),
     /// An argument is not finite, or makes no sense.
     #[error("{what} {fault}")]
     Invalid {

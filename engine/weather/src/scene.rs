@@ -4,7 +4,7 @@ use glam::DAffine3;
 use pluvia_assets::{Fields, Layout, Scene, SourcePlan, Table};
 
 use crate::sources::Sources;
-use crate::{CoverVolume, CoverVolumeId, Error, Result, Settings, Source, SourceId, World};
+use crate::{CoverVolume, CoverVolumeId, Error, Result, Settings, Source, SourceId, Volume, VolumeId, World};
 
 /// The sources that stand for a [`Scene`] in a [`World`].
 ///
@@ -22,28 +22,37 @@ use crate::{CoverVolume, CoverVolumeId, Error, Result, Settings, Source, SourceI
 pub struct SceneSources {
     plans: Vec<SourcePlan>,
     ids: Vec<SourceId>,
-    volumes: Vec<CoverVolumeId>,
+    covers: Vec<CoverVolumeId>,
+    volumes: Vec<VolumeId>,
 }
 
 impl SceneSources {
-    /// Adds all of [`Scene::plan_sources`] in the scene's present pose, and its cover volumes; or after an error none.
+    /// Adds all of [`Scene::plan_sources`] in the scene's present pose, its cover volumes, and its smoke and fire; or after
+    /// an error none.
     pub fn add(world: &mut World, scene: &Scene) -> Result<Self> {
-        let (plans, volumes) = (scene.plan_sources()?, CoverVolume::all_of(scene)?);
+        let (plans, covers, volumes) = (scene.plan_sources()?, CoverVolume::all_of(scene)?, Volume::all_of(scene)?);
         let ids = world.add_sources(plans.iter().map(|plan| source(plan, scene)).collect::<Result<Vec<_>>>()?)?;
-        let mut added = Self { plans, ids, volumes: Vec::new() };
-        for volume in volumes {
-            match world.add_cover_volume(volume) {
-                Ok(id) => added.volumes.push(id),
-                Err(error) => return added.remove(world).and(Err(error)),
-            }
+        let mut added = Self { plans, ids, covers: Vec::new(), volumes: Vec::new() };
+        let outcome = (|| {
+            covers.into_iter().try_for_each(|cover| world.add_cover_volume(cover).map(|id| added.covers.push(id)))?;
+            volumes.into_iter().try_for_each(|volume| world.add_volume(volume).map(|id| added.volumes.push(id)))
+        })();
+        match outcome {
+            Ok(()) => Ok(added),
+            Err(error) => added.remove(world).and(Err(error)),
         }
-        Ok(added)
     }
 
     /// Takes them all out of the world.
     pub fn remove(self, world: &mut World) -> Result<()> {
-        let volumes = self.volumes.iter().try_for_each(|&volume| world.remove_cover_volume(volume));
-        world.remove_sources(&self.ids).and(volumes)
+        let covers = self.covers.iter().try_for_each(|&cover| world.remove_cover_volume(cover));
+        let volumes = self.volumes.iter().try_for_each(|&volume| world.remove_volume(volume));
+        world.remove_sources(&self.ids).and(covers).and(volumes)
+    }
+
+    /// Its smoke and fire, in the order of its file.
+    pub fn volumes(&self) -> &[VolumeId] {
+        &self.volumes
     }
 
     /// The fields that a world with these settings would bake for each of a scene's plans, so that a tool can bake them

@@ -9,7 +9,7 @@ use crate::error::require;
 pub struct Step {
     /// The time that passes. Zero pauses. Beyond [`Step::LONGEST`], the weather falls behind rather than leap.
     pub seconds: f32,
-    /// Blocks until nearby fields are baked and the step before has run, so that a run is the same every time.
+    /// Blocks until nearby fields are baked, volumes' frames are read and the step before has run, so that a run is the same every time.
     /// Rain is as tight without it.
     pub wait_for_bakes: bool,
 }

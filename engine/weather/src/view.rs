@@ -20,6 +20,7 @@ use crate::settings::TierSettings;
 use crate::sources::{GeometryHeap, Placement, Sources};
 use crate::stats::ViewStats;
 use crate::tiers::{Instances, Tiers, Want};
+use crate::volumes::{Plumes, Stock};
 use crate::waves::Waves;
 use crate::wet::{Loads, Queries, Wet};
 use crate::{Progress, Result, Settings, Space, Taps, Target, Tracking};
@@ -226,14 +227,14 @@ impl View {
         &mut self,
         commands: &mut Commands<'_>,
         target: &Target<'_>,
-        (settings, space, looks, climate): (&Settings, &Space, &Looks, &Climate),
+        (settings, space, looks, climate, stock): (&Settings, &Space, &Looks, &Climate, Option<&Stock>),
         passes: impl FnOnce(&mut Commands<'_>, &mut Drawing, &Outlook<'_>, Simulated<'_>) -> Result<R>,
     ) -> Result<Option<R>> {
         let Some(Parts { placement, waves, rain, wet, inspector, drawing, .. }) = &mut self.parts else {
             return Ok(None);
         };
         let (origin, wet) = (self.stance.origin, wet.as_ref().map(Wet::latest));
-        let outlook = Outlook { settings, space, looks, climate, origin, placement, wet };
+        let outlook = Outlook { settings, space, looks, climate, stock, origin, placement, wet };
         waves.drawn = outlook.draws_water(target);
         // Haze needs the cover map, and water its rings.
         let hazy = settings.fog.enabled && settings.fog.rain_haze > 0.0;
@@ -266,6 +267,10 @@ impl View {
     pub fn wet(&mut self) -> Option<&mut Wet> {
         self.wants_wet = true;
         self.parts.as_mut()?.wet.as_mut()
+    }
+
+    pub fn plumes(&self) -> Option<&Plumes> {
+        self.parts.as_ref()?.drawing.as_ref()?.air.plumes.as_ref()
     }
 
     pub fn rain(&mut self) -> Option<&mut Rain> {

@@ -17,6 +17,7 @@ use crate::stats::{TierStats, ViewStats};
 use crate::target::Easel;
 use crate::tiers::{Bakery, Tiers};
 use crate::view::{Moment, View};
+use crate::volumes::Stock;
 use crate::wet::{Loads, Playback, Volumes};
 use crate::{
     Error, Impact, PathPoint, Probe, Progress, Result, Settings, Source, SourceId, Space, Step, Taps, Target, Tracking,
@@ -30,7 +31,7 @@ pub struct WorldOptions {
     /// A folder in which baked fields are kept between runs. With none, nothing touches the disk.
     pub cache: Option<PathBuf>,
     /// How many threads bake fields. By default, one fewer than there are cores. With zero, nothing is baked, and
-    /// triangles alone stop the rain around any source that brings no field.
+    /// triangles alone stop the rain around any source that brings no field; and a step reads volumes' frames itself.
     pub worker_threads: Option<usize>,
     /// The same seed, inputs and device give the same rain.
     pub seed: u32,
@@ -61,7 +62,10 @@ pub struct World {
     pub(crate) space: Space,
     pub(crate) climate: Climate,
     pub(crate) sources: Sources,
-    pub(crate) volumes: Volumes,
+    pub(crate) cover_volumes: Volumes,
+    /// The frames of smoke and fire on the GPU, made by drawing.
+    pub(crate) stock: Option<Stock>,
+    has_threads: bool,
     loads: Loads,
     pub(crate) playback: Option<Playback>,
     bakery: Bakery,
@@ -82,7 +86,9 @@ impl World {
             space: options.space,
             climate: Climate::default(),
             sources: Sources::new(settings.aquarium.voxel_size),
-            volumes: Volumes::default(),
+            cover_volumes: Volumes::default(),
+            stock: None,
+            has_threads: options.worker_threads != Some(0),
             loads: Loads::default(),
             playback: None,
             bakery: Bakery::new(options.cache.map(FieldCache::new), options.worker_threads)?,
@@ -201,7 +207,7 @@ impl World {
 
     /// Lets go of everything on the GPU. The next step builds it again from the sources, as after a cut.
     pub fn discard_gpu_state(&mut self) {
-        self.shared = None;
+        (self.shared, self.stock) = (None, None);
         self.bakery.use_gpu(None);
         self.views.values_mut().for_each(View::discard_gpu_state);
     }
@@ -283,7 +289,9 @@ impl World {
     ) -> Result<Option<R>> {
         target.check(&self.space)?;
         let state = self.views.get_mut(view.0).ok_or(Error::UnknownView(view))?;
-        state.with_drawing(commands, target, (&self.settings, &self.space, &self.looks, &self.climate), passes)
+        Stock::keep(&mut self.stock, commands, &self.climate.players, self.settings.volumes.budget_mib)?;
+        let shared = (&self.settings, &self.space, &self.looks, &self.climate, self.stock.as_ref());
+        state.with_drawing(commands, target, shared, passes).inspect_err(|_| self.stock = None)
     }
 
     fn record_step(&mut self, commands: &mut Commands<'_>, step: Step, progress: Progress) -> Result<SparseBinds> {
@@ -299,6 +307,7 @@ impl World {
         let seconds = step.seconds.min(Step::LONGEST);
         let eye = self.views.values().next().map_or(DVec3::ZERO, |view| view.tracking.position);
         self.climate.advance(seconds, self.seed, eye, &self.settings);
+        self.climate.players.advance(seconds, self.settings.volumes.enabled, self.has_threads, step.wait_for_bakes)?;
         self.loads.advance(seconds, &self.settings);
         let moment = Moment {
             settings: &self.settings,

@@ -3,10 +3,10 @@
 /// `include/air.glsl`
 pub mod air {
     /// The combined image samplers that follow the two buffers.
-    pub const PLUVIA_AIR_IMAGES: u32 = 8;
+    pub const PLUVIA_AIR_IMAGES: u32 = 11;
     /// Metres at which the fog's last slice ends.
     pub const PLUVIA_FOG_REACH: f32 = 64000.0;
-    resources! { { pub pluvia_cloud_light: &'a pluvia_gpu::Image, pub pluvia_cloud_knots: &'a pluvia_gpu::Image, pub pluvia_fog: &'a pluvia_gpu::Image, pub pluvia_water_distances: &'a pluvia_gpu::Image }, |self, set| { set.sampled_image(66, self.pluvia_cloud_light); set.sampled_image(67, self.pluvia_cloud_knots); set.sampled_image(68, self.pluvia_fog); set.sampled_image(69, self.pluvia_water_distances); } }
+    resources! { { pub pluvia_cloud_light: &'a pluvia_gpu::Image, pub pluvia_cloud_knots: &'a pluvia_gpu::Image, pub pluvia_fog: &'a pluvia_gpu::Image, pub pluvia_water_distances: &'a pluvia_gpu::Image, pub pluvia_volume_light: &'a pluvia_gpu::Image, pub pluvia_volume_spans: &'a pluvia_gpu::Image }, |self, set| { set.sampled_image(67, self.pluvia_cloud_light); set.sampled_image(68, self.pluvia_cloud_knots); set.sampled_image(69, self.pluvia_fog); set.sampled_image(70, self.pluvia_water_distances); set.sampled_image(71, self.pluvia_volume_light); set.sampled_image(72, self.pluvia_volume_spans); } }
 }
 
 /// `include/sky.glsl`
@@ -21,9 +21,13 @@ pub mod sky {
     pub const PLUVIA_HAS_FOG: u32 = 4;
     /// Water is.
     pub const PLUVIA_HAS_WATER: u32 = 8;
-    plain_struct! { PluviaAir, 352 bytes, pub scene_from_world: [glam::Vec4; 3], pub view_from_scene: [glam::Vec4; 3], pub projection: glam::Vec4, pub distance_from_depth: glam::Vec4, pub eye: glam::Vec3, pub perspective: f32, pub size: glam::Vec2, pub jitter: glam::Vec2, pub sun_direction: glam::Vec3, pub altitude: f32, pub sun: glam::Vec3, pub planet_radius: f32, pub night: glam::Vec3, pub air_height: f32, pub horizons: glam::Vec2, pub parts: u32, pub version: u32, pub shade_from_scene: [glam::Vec4; 2], pub cloud_layer: glam::Vec2, pub mean_shade: f32, pub shade_reach: f32, pub flash: glam::Vec4, pub fog: glam::Vec4, pub fog_colour: glam::Vec3, pub water_level: f32, pub water_extinction: glam::Vec3, pub _pad332: [u32; 1], pub water_colour: glam::Vec3, pub _pad348: [u32; 1] }
+    /// Smoke and fire are.
+    pub const PLUVIA_HAS_VOLUMES: u32 = 16;
+    /// The most volumes that shadow the scene.
+    pub const PLUVIA_CASTERS: u32 = 8;
+    plain_struct! { PluviaAir, 528 bytes, pub scene_from_world: [glam::Vec4; 3], pub view_from_scene: [glam::Vec4; 3], pub projection: glam::Vec4, pub distance_from_depth: glam::Vec4, pub eye: glam::Vec3, pub perspective: f32, pub size: glam::Vec2, pub jitter: glam::Vec2, pub sun_direction: glam::Vec3, pub altitude: f32, pub sun: glam::Vec3, pub planet_radius: f32, pub night: glam::Vec3, pub air_height: f32, pub horizons: glam::Vec2, pub parts: u32, pub version: u32, pub shade_from_scene: [glam::Vec4; 2], pub cloud_layer: glam::Vec2, pub mean_shade: f32, pub shade_reach: f32, pub flash: glam::Vec4, pub fog: glam::Vec4, pub fog_colour: glam::Vec3, pub water_level: f32, pub water_extinction: glam::Vec3, pub _pad332: [u32; 1], pub water_colour: glam::Vec3, pub volume_cell: f32, pub volume_area: glam::IVec4, pub casters: [glam::Vec4; 8], pub sun_axes: [glam::Vec4; 2] }
     plain_struct! { PluviaSkylight, 128 bytes, pub cube: [glam::Vec4; 6], pub ground: glam::Vec3, pub _pad108: [u32; 1], pub overhead: glam::Vec3, pub _pad124: [u32; 1] }
-    resources! { { pub pluvia_air: &'a pluvia_gpu::Uniform<'a, crate::include::sky::PluviaAir>, pub pluvia_skylight: &'a pluvia_gpu::Buffer<crate::include::sky::PluviaSkylight>, pub pluvia_optical_depths: &'a pluvia_gpu::Image, pub pluvia_aerial: &'a pluvia_gpu::Image, pub pluvia_dome: &'a pluvia_gpu::Image, pub pluvia_cloud_shade: &'a pluvia_gpu::Image }, |self, set| { set.uniform(60, self.pluvia_air); set.buffer(61, pluvia_gpu::Access::Read, self.pluvia_skylight); set.sampled_image(62, self.pluvia_optical_depths); set.sampled_image(63, self.pluvia_aerial); set.sampled_image(64, self.pluvia_dome); set.sampled_image(65, self.pluvia_cloud_shade); } }
+    resources! { { pub pluvia_air: &'a pluvia_gpu::Uniform<'a, crate::include::sky::PluviaAir>, pub pluvia_skylight: &'a pluvia_gpu::Buffer<crate::include::sky::PluviaSkylight>, pub pluvia_optical_depths: &'a pluvia_gpu::Image, pub pluvia_aerial: &'a pluvia_gpu::Image, pub pluvia_dome: &'a pluvia_gpu::Image, pub pluvia_cloud_shade: &'a pluvia_gpu::Image, pub pluvia_volume_shade: &'a pluvia_gpu::Image }, |self, set| { set.uniform(60, self.pluvia_air); set.buffer(61, pluvia_gpu::Access::Read, self.pluvia_skylight); set.sampled_image(62, self.pluvia_optical_depths); set.sampled_image(63, self.pluvia_aerial); set.sampled_image(64, self.pluvia_dome); set.sampled_image(65, self.pluvia_cloud_shade); set.sampled_image(66, self.pluvia_volume_shade); } }
 }
 
 /// `include/wet_inputs.glsl`

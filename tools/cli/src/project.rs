@@ -105,6 +105,7 @@ impl Project {
         let (settings, paths) = (settings.read_over(&scene)?, NodePaths::new(&scene.tree));
         let named = || path.display().to_string();
         pluvia::CoverVolume::all_of(&scene)?;
+        pluvia::Volume::all_of(&scene)?;
         let plans = scene.plan_sources().with_context(named)?;
         let layouts = SceneSources::layouts(&scene, &plans, &settings).with_context(named)?;
         let source = |(plan, layout): (SourcePlan, Option<(Layout, DAffine3)>)| Source {

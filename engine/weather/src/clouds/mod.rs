@@ -14,7 +14,7 @@ pub(crate) use layer::Layer;
 pub use lightning::Flash;
 pub(crate) use lightning::Lightning;
 
-use crate::composite::{Bound, Outlook};
+use crate::composite::{Bound, Outlook, projection};
 use crate::settings::CloudSettings;
 use crate::target::{Canvas, filtered};
 use crate::{Result, Settings};
@@ -184,11 +184,4 @@ pub fn deck(outlook: &Outlook<'_>, host_sky: Vec3) -> Deck {
 fn drifted(outlook: &Outlook<'_>) -> DVec3 {
     let DVec2 { x, y: z } = outlook.climate.drift;
     outlook.origin - DVec3::new(x, 0.0, z)
-}
-
-/// The rows that take a point, once `shift` is added, to its place in a camera's picture times a divisor, and that divisor.
-fn projection(camera: &PluviaAir, shift: Vec3) -> [Vec4; 3] {
-    let [x, y, z] = camera.view_from_scene.map(|row| row + Vec4::W * row.xyz().dot(shift));
-    let (divisor, lens) = (Vec4::W.lerp(z, camera.perspective), camera.projection);
-    [lens.x * x + lens.z * divisor, lens.y * y + lens.w * divisor, divisor]
 }

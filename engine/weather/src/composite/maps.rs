@@ -34,6 +34,8 @@ pub struct Maps {
     pub clouds: [Image; 2],
     pub fog: Image,
     pub water_distances: Image,
+    /// Their light, their spans and their shadows.
+    pub volumes: [Image; 3],
     no_wet: (Buffer<PluviaWet>, Buffer<glam::UVec4>, Image),
 }
 
@@ -53,6 +55,7 @@ impl Maps {
             clouds: [flat.clone(), flat.clone()],
             fog: volume,
             water_distances: flat,
+            volumes: std::array::from_fn(|_| layers.clone()),
             no_wet: (Buffer::new(device, "composite/blank", 1)?, Buffer::new(device, "composite/blank", 1)?, layers),
         })
     }
@@ -60,7 +63,8 @@ impl Maps {
     /// In the order of their bindings.
     pub fn images(&self) -> [&Image; air::PLUVIA_AIR_IMAGES as usize] {
         let Self { optical_depths, aerial, dome, cloud_shade, clouds: [light, knots], fog, water_distances, .. } = self;
-        [optical_depths, aerial, dome, cloud_shade, light, knots, fog, water_distances]
+        let [volume_light, spans, volume_shade] = &self.volumes;
+        [optical_depths, aerial, dome, cloud_shade, volume_shade, light, knots, fog, water_distances, volume_light, spans]
     }
 
     /// `scene` is [`Self::scene`], uploaded.
@@ -80,12 +84,15 @@ impl Maps {
                 pluvia_aerial: &self.aerial,
                 pluvia_dome: &self.dome,
                 pluvia_cloud_shade: &self.cloud_shade,
+                pluvia_volume_shade: &self.volumes[2],
             },
             air: air::Resources {
                 pluvia_cloud_light: &self.clouds[0],
                 pluvia_cloud_knots: &self.clouds[1],
                 pluvia_fog: &self.fog,
                 pluvia_water_distances: &self.water_distances,
+                pluvia_volume_light: &self.volumes[0],
+                pluvia_volume_spans: &self.volumes[1],
             },
             glow: glow::Resources { glows: &self.glows },
             lights,

@@ -1,23 +1,25 @@
-//! Brings sky, clouds, fog and water together, and lays them over the host's picture.
+//! Brings sky, clouds, fog, smoke and water together, and lays them over the host's picture.
 //!
 //! Each medium resolves into light and transmittance by depth, with no regard to the depth buffer. So anything at any
 //! distance, whether a surface, a drop or a pane of glass, asks one function what lies in front of it.
 
 mod api;
+mod camera;
 mod maps;
 
-use glam::{DAffine3, DVec3, UVec2, Vec2, Vec3, Vec4};
+use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use pluvia_gpu::{Buffer, Commands, Device, Image};
 use pluvia_shaders::clouds::shape;
 use pluvia_shaders::common::lights;
 use pluvia_shaders::composite::{glaze, resolve};
 use pluvia_shaders::include::sky::{
-    PLUVIA_AIR_VERSION, PLUVIA_HAS_CLOUDS, PLUVIA_HAS_FOG, PLUVIA_HAS_SKY, PLUVIA_HAS_WATER, PluviaAir,
+    PLUVIA_HAS_CLOUDS, PLUVIA_HAS_FOG, PLUVIA_HAS_SKY, PLUVIA_HAS_VOLUMES, PLUVIA_HAS_WATER, PluviaAir,
 };
 use pluvia_shaders::include::wet_inputs;
 use pluvia_shaders::sky::{dome, gather};
 
 pub use api::{AirInputs, INCLUDES};
+pub(crate) use camera::projection;
 pub(crate) use maps::{Bound, Maps};
 
 use crate::camera::rows;
@@ -28,8 +30,9 @@ use crate::fog::{self, Fog};
 use crate::sky::{self, Sky};
 use crate::sources::Placement;
 use crate::target::{Canvas, filtered, sized};
+use crate::volumes::{Plumes, Stock};
 use crate::water::Water;
-use crate::{Camera, Result, Settings, Space, Target};
+use crate::{Result, Settings, Space, Target};
 
 /// The dome's side is this share of the picture's height, within these bounds.
 const DOME: (u32, [u32; 2]) = (4, [32, 256]);
@@ -40,6 +43,7 @@ pub(crate) struct Outlook<'a> {
     pub space: &'a Space,
     pub looks: &'a Looks,
     pub climate: &'a Climate,
+    pub stock: Option<&'a Stock>,
     pub origin: DVec3,
     pub placement: &'a Placement,
     pub wet: Option<wet_inputs::Resources<'a>>,
@@ -63,12 +67,13 @@ pub(crate) struct Air {
     clouds: Option<Clouds>,
     fog: Option<Fog>,
     pub water: Option<Water>,
+    pub plumes: Option<Plumes>,
 }
 
 impl Air {
     pub fn new(device: &Device) -> Result<Self> {
         let (blank, block) = (Maps::blank(device)?, Buffer::new(device, "composite/air", 1)?);
-        Ok(Self { maps: blank.clone(), blank, block, dome: None, sky: None, clouds: None, fog: None, water: None })
+        Ok(Self { maps: blank.clone(), blank, block, dome: None, sky: None, clouds: None, fog: None, water: None, plumes: None })
     }
 
     /// All that needs neither the host's colour nor its depth.
@@ -97,6 +102,7 @@ impl Air {
         let no_clouds = shape::Resources { deck, billows: &self.blank.fog, weather: &self.blank.dome };
         let (shape, dome) = (self.clouds.as_ref().map_or(no_clouds, |clouds| clouds.shape(deck)), &self.maps.dome);
         self.clouds.iter().for_each(|clouds| clouds.cast_shade(commands, bound, deck, shade_centre));
+        self.plumes.iter().for_each(|plumes| plumes.cast_shade(commands, bound, outlook));
         commands.pass(dome::Bindings { dome, shape, glow: bound.glow, sky: bound.sky }).dispatch(dome.size());
         commands
             .pass(gather::Bindings { gathered: &self.maps.skylight, daylight: lights.daylight, sky: bound.sky })
@@ -117,7 +123,7 @@ impl Air {
     ) -> Result<()> {
         let (Bound { air, sky, .. }, Canvas { depth, colour, .. }) = (bound, canvas);
         let (settings, layered, pixels) = (outlook.settings, canvas.layered.into(), canvas.size.extend(1).into());
-        if bound.scene.parts != 0 {
+        if bound.scene.parts & !PLUVIA_HAS_VOLUMES != 0 {
             self.water.iter().for_each(|water| water.shade(commands, bound, canvas, outlook));
             let fogged =
                 self.fog.as_mut().map_or(Ok(None), |fog| fog.fogged(commands.device(), canvas, &settings.fog))?;
@@ -137,6 +143,7 @@ impl Air {
             self.clouds.iter_mut().try_for_each(|clouds| clouds.draw_bolt(commands, bound, canvas, outlook))?;
             self.fog.iter_mut().try_for_each(|fog| fog.blur(commands, bound, canvas, &settings.fog))?;
         }
+        self.plumes.iter().for_each(|plumes| plumes.composite(commands, bound, canvas));
         let (glass, glazing) = canvas.glass();
         if glazing.has_layer != 0 {
             let pass = commands.pass(glaze::Bindings { depth, colour, glass, air, sky });
@@ -201,6 +208,12 @@ impl Air {
             maps.water_distances = water.distances.clone();
             maps.scene.parts |= PLUVIA_HAS_WATER;
         }
+        let plume_size = Plumes::size(pixels, settings.volumes.cell, self.water.is_some());
+        self.plumes.take_if(|plumes| plumes.spans.size() != plume_size);
+        if let Some(plumes) = kept(&mut self.plumes, outlook.stock.is_some(), || Plumes::new(device, plume_size))? {
+            maps.volumes = [plumes.turn(cut).clone(), plumes.spans.clone(), plumes.shade.clone()];
+            maps.scene.parts |= PLUVIA_HAS_VOLUMES;
+        }
         self.dome.take_if(|_| maps.scene.parts == 0);
         if maps.scene.parts != 0 {
             let side = (pixels.y / DOME.0).clamp(DOME.1[0], DOME.1[1]);
@@ -214,7 +227,7 @@ impl Air {
     fn describe(&mut self, target: &Target<'_>, outlook: &Outlook<'_>) -> Vec3 {
         let (&Outlook { settings, space, climate, origin, .. }, lighting) = (outlook, &target.lighting);
         let air = &mut self.maps.scene;
-        describe_camera(air, &target.camera.in_world(space), origin, target.area().size);
+        camera::describe(air, &target.camera.in_world(space), origin, target.area().size);
         air.scene_from_world = rows((DAffine3::from_translation(-origin) * space.world_from_host()).as_affine3a());
         air.sun_direction = space.direction_in(lighting.sun_direction).normalize_or(Vec3::Y);
         sky::describe(air, &settings.sky, origin.y + f64::from(air.eye.y), lighting.sun * lighting.exposure);
@@ -223,6 +236,7 @@ impl Air {
         let flash = climate.lightning.flash(settings).zip(climate.lightning.top(settings)).filter(|_| air.parts != 0);
         air.flash = flash.map_or(Vec4::ZERO, |(flash, top)| (top - origin).as_vec3().extend(flash.brightness));
         (air.fog, air.fog_colour) = (fog::profile(settings, origin.y, air.eye.y), settings.fog.colour);
+        self.plumes.iter_mut().for_each(|plumes| plumes.describe(air, outlook, lighting.exposure));
         self.water.iter_mut().for_each(|water| water.describe(air, outlook));
         self.clouds.as_ref().map_or(Vec3::ZERO, |clouds| clouds.describe(air, outlook))
     }
@@ -231,17 +245,4 @@ impl Air {
 fn kept<T>(slot: &mut Option<T>, wanted: bool, make: impl FnOnce() -> Result<T>) -> Result<Option<&mut T>> {
     *slot = if wanted { Some(slot.take().map_or_else(make, Ok)?) } else { None };
     Ok(slot.as_mut())
-}
-
-fn describe_camera(air: &mut PluviaAir, camera: &Camera, origin: DVec3, pixels: UVec2) {
-    let lens = camera.lens(origin, pixels);
-    // An orthographic view may see behind its own position, so its rays start on its near plane.
-    let (start, c) = (lens.near * (1.0 - lens.perspective), lens.distance_from_depth);
-    air.view_from_scene = lens.view_from_scene;
-    air.view_from_scene[2].w -= start;
-    air.distance_from_depth = c - start * Vec4::new(c.z, c.w, 0.0, 0.0);
-    air.eye = (camera.position() - origin).as_vec3() + start * lens.view_from_scene[2].truncate();
-    air.projection = Vec4::from((lens.focal / lens.size, lens.centre / lens.size));
-    (air.perspective, air.size, air.jitter, air.version) =
-        (lens.perspective, lens.size, camera.jitter, PLUVIA_AIR_VERSION);
 }

@@ -60,6 +60,8 @@ pub struct Light {
     pub cone: [f32; 2],
     /// Its views among [`Shadows::views`]: one for a cone, six for a cube. With none, it casts no shadow.
     pub shadows: Range<u32>,
+    /// Whether smoke is not lit by it, as it is not by a flame light.
+    pub spares_volumes: bool,
 }
 
 impl Light {
@@ -68,7 +70,7 @@ impl Light {
 
     /// A point light with no shadow.
     pub fn new(position: DVec3, intensity: Vec3, range: f32) -> Self {
-        Self { position, intensity, range, radius: 0.0, direction: Vec3::ZERO, cone: [0.0; 2], shadows: 0..0 }
+        Self { position, intensity, range, radius: 0.0, direction: Vec3::ZERO, cone: [0.0; 2], shadows: 0..0, spares_volumes: false }
     }
 
     /// Narrows it to a cone.

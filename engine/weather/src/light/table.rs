@@ -125,6 +125,7 @@ fn local_light(light: &Light, space: &Space, origin: DVec3, exposure: f32) -> Lo
         radius: space.length_in(light.radius).max(SMALLEST_RADIUS),
         cone: axis.map_or(Vec4::W, |axis| axis.extend(-outer) / (inner - outer).max(1e-3)),
         shadows: ends(&light.shadows),
+        spares_volumes: light.spares_volumes.into(),
         ..LocalLight::default()
     }
 }

@@ -8,6 +8,7 @@ mod presets;
 mod rain;
 mod tree;
 mod value;
+mod volumes;
 mod wet;
 
 pub use air::*;
@@ -18,6 +19,7 @@ pub use presets::PRESETS;
 pub use rain::*;
 pub use tree::Settings;
 pub use value::Curve;
+pub use volumes::*;
 pub use wet::*;
 
 use crate::{Error, Result};

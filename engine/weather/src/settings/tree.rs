@@ -20,6 +20,7 @@ tree! {
     lightning: LightningSettings,
     fog: FogSettings,
     water: WaterSettings,
+    volumes: VolumeSettings,
     aquarium: AquariumSettings,
     tiers: TierSettings,
     masks: MaskSettings,

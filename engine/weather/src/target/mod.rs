@@ -30,7 +30,7 @@ pub enum Part {
     /// Both of the others.
     #[default]
     All,
-    /// Sky, clouds, fog and water, and the particles behind the [`Glass`].
+    /// Sky, clouds, fog, smoke and water, and the particles behind the [`Glass`].
     Behind,
     /// The rest of the particles.
     InFront,

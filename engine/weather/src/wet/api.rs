@@ -63,7 +63,7 @@ impl World {
     pub fn take_wetness(&mut self, view: ViewId) -> Result<Vec<WetAnswer>> {
         let mut answers = self.view(view)?.queries.take();
         for answer in &mut answers {
-            answer.shelter = answer.shelter.max(self.volumes.muffling(answer.position));
+            answer.shelter = answer.shelter.max(self.cover_volumes.muffling(answer.position));
             answer.position = self.space.point_out(answer.position);
             answer.puddle_depth = self.space.length_out(answer.puddle_depth);
         }
@@ -73,17 +73,17 @@ impl World {
     /// Adds a cover volume.
     pub fn add_cover_volume(&mut self, volume: CoverVolume) -> Result<CoverVolumeId> {
         let world_from_box = self.space.world_from_host() * volume.world_from_box;
-        self.volumes.add(CoverVolume { world_from_box, ..volume }, &mut self.sources)
+        self.cover_volumes.add(CoverVolume { world_from_box, ..volume }, &mut self.sources)
     }
 
     /// Gives a cover volume the transform that it has at the end of the next step.
     pub fn move_cover_volume(&mut self, volume: CoverVolumeId, world_from_box: DAffine3) -> Result<()> {
-        self.volumes.move_to(volume, self.space.world_from_host() * world_from_box, &mut self.sources)
+        self.cover_volumes.move_to(volume, self.space.world_from_host() * world_from_box, &mut self.sources)
     }
 
     /// Removes a cover volume.
     pub fn remove_cover_volume(&mut self, volume: CoverVolumeId) -> Result<()> {
-        self.volumes.remove(volume, &mut self.sources)
+        self.cover_volumes.remove(volume, &mut self.sources)
     }
 
     /// Why the file in `cover.file` no longer fits the sources or the wind, if it does not. Once it is baked again,

@@ -1,0 +1,142 @@
+//! What a host asks of a world about its volumes.
+
+use glam::DAffine3;
+
+use super::player::Player;
+use super::{Volume, VolumeId, flames};
+use crate::error::require;
+use crate::{Error, Light, Result, Space, ViewId, World};
+
+/// How a view's last picture drew a volume.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Standing {
+    /// It did not, though the volume may still play and cast its shadow.
+    OutOfView,
+    /// In the joint march.
+    Joint,
+    /// In a cheaper one of its own, which is sorted against the joint march as a whole.
+    Fallback,
+}
+
+/// A volume as of the latest step and picture.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct VolumeState {
+    /// Where its playhead is in its sequence.
+    pub seconds: f64,
+    /// The frame on show. It lags the playhead while the disk is behind, and there is none if it is inactive or damaged.
+    pub frame: Option<u32>,
+    /// The frames that it has in RAM.
+    pub cached_frames: usize,
+    /// No less than they take, with the room to read more.
+    pub ram_bytes: usize,
+    /// Its share of the GPU's memory.
+    pub gpu_bytes: usize,
+    /// Why it is not drawn, if that is a damaged frame or `volumes.budget_mib`.
+    pub fault: Option<String>,
+}
+
+/// A host's transform of a volume acts on its own axes, in its own units.
+fn turned(transform: DAffine3, into: DAffine3) -> DAffine3 {
+    into * transform * DAffine3::from_mat3(into.matrix3.inverse())
+}
+
+fn carried_in(volume: Volume, space: &Space) -> Result<Volume> {
+    let volume = Volume { world_from_volume: turned(volume.world_from_volume, space.world_from_host()), ..volume };
+    volume.check().map(|()| volume)
+}
+
+impl World {
+    /// Adds smoke or fire. It starts to read from the next step, and shows once its first frame has come.
+    pub fn add_volume(&mut self, volume: Volume) -> Result<VolumeId> {
+        require(self.climate.players.all.len() < Volume::MOST, "the volumes", "are more than 256")?;
+        Ok(VolumeId(self.climate.players.all.insert(Player::new(carried_in(volume, &self.space)?))))
+    }
+
+    /// Every volume.
+    pub fn volumes(&self) -> impl Iterator<Item = VolumeId> {
+        self.climate.players.all.keys().map(VolumeId)
+    }
+
+    /// A copy of one, to change and [set](Self::set_volume).
+    pub fn volume(&self, id: VolumeId) -> Result<Volume> {
+        let volume = self.player(id)?.volume.clone();
+        Ok(Volume { world_from_volume: turned(volume.world_from_volume, self.space.host_from_world()), ..volume })
+    }
+
+    /// Moves, plays, pauses or changes a volume. Its playhead stays where it is, unless its file is another.
+    pub fn set_volume(&mut self, id: VolumeId, volume: Volume) -> Result<()> {
+        let volume = carried_in(volume, &self.space)?;
+        let player = self.climate.players.all.get_mut(id.0).ok_or(Error::UnknownVolume(id))?;
+        if volume.file == player.volume.file {
+            player.volume = volume;
+        } else {
+            *player = Player::new(volume);
+        }
+        Ok(())
+    }
+
+    /// Removes a volume.
+    pub fn remove_volume(&mut self, id: VolumeId) -> Result<()> {
+        self.climate.players.all.remove(id.0).map(drop).ok_or(Error::UnknownVolume(id))
+    }
+
+    /// Puts a volume's playhead at a second of its sequence, from which the next step goes on. One with clips follows
+    /// the [timeline](Self::set_timeline) instead.
+    pub fn seek_volume(&mut self, id: VolumeId, seconds: f64) -> Result<()> {
+        require(seconds.is_finite(), "the time sought", "is not finite")?;
+        self.climate.players.all.get_mut(id.0).map(|player| player.seconds = seconds).ok_or(Error::UnknownVolume(id))
+    }
+
+    /// The second that clips are played at. It starts at zero, and runs with the steps.
+    pub fn timeline(&self) -> f64 {
+        self.climate.players.timeline
+    }
+
+    /// Moves the timeline, from which the next step goes on.
+    pub fn set_timeline(&mut self, seconds: f64) -> Result<()> {
+        require(seconds.abs() < 1e12, "the timeline's time", "is not finite, or is over 1e12 s")?;
+        self.climate.players.timeline = seconds;
+        Ok(())
+    }
+
+    /// What a volume shows and holds.
+    pub fn volume_state(&self, id: VolumeId) -> Result<VolumeState> {
+        let (player, held) = (self.player(id)?, self.stock.as_ref().and_then(|stock| stock.held.get(id.0)));
+        let (cached_frames, ram_bytes) = player.stream.as_ref().map(|stream| stream.held()).unwrap_or_default();
+        let too_large = held.filter(|held| !held.fits).map(|held| {
+            format!("{} needs {} MiB, which volumes.budget_mib lacks", player.volume.file.path().display(), held.gpu_bytes().div_ceil(1 << 20))
+        });
+        Ok(VolumeState {
+            seconds: player.seconds,
+            frame: player.shown.as_ref().map(|shown| shown.index),
+            cached_frames,
+            ram_bytes,
+            gpu_bytes: held.filter(|held| held.fits).map_or(0, |held| held.gpu_bytes()),
+            fault: player.fault.as_ref().map(ToString::to_string).or(too_large),
+        })
+    }
+
+    /// How a view last drew a volume.
+    pub fn volume_standing(&self, view: ViewId, id: VolumeId) -> Result<Standing> {
+        let view = self.player(id).and(self.views.get(view.0).ok_or(Error::UnknownView(view)))?;
+        Ok(view.plumes().map_or(Standing::OutOfView, |plumes| plumes.standing(id.0)))
+    }
+
+    /// Lights that stand for every fire as of the latest step, for the host's geometry. They may be passed back among a
+    /// target's lights, for fog and rain; smoke is lit by the flames themselves, and not by these again.
+    pub fn flame_lights(&self) -> Vec<Light> {
+        let for_host = |light: Light| Light {
+            position: self.space.point_out(light.position),
+            range: self.space.length_out(light.range),
+            radius: self.space.length_out(light.radius),
+            ..light
+        };
+        self.climate.players.all.values().flat_map(flames::lights).map(for_host).collect()
+    }
+
+    fn player(&self, id: VolumeId) -> Result<&Player> {
+        self.climate.players.all.get(id.0).ok_or(Error::UnknownVolume(id))
+    }
+}

@@ -1,0 +1,236 @@
+//! One view's picture of the volumes: which are marched together, their light, and the march.
+
+use std::cmp::Reverse;
+
+use glam::{DAffine3, DVec3, IVec4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use pluvia_gpu::{Commands, Device, Image, ImageDesc, Sampling, vk};
+use pluvia_shaders::include::sky::{PLUVIA_CASTERS, PluviaAir};
+use pluvia_shaders::volumes::batch::{self, Batch, JOINT, Plume};
+use pluvia_shaders::volumes::cells::{EMITTERS, NODES};
+use pluvia_shaders::volumes::{composite, light, march, resolve, shade};
+use slotmap::DefaultKey;
+
+use super::player::Player;
+use super::stock::{self, Held};
+use super::{Standing, WaterMode};
+use crate::Result;
+use crate::camera::rows;
+use crate::composite::{Bound, Outlook, projection};
+use crate::settings::Proxy;
+use crate::target::Canvas;
+
+const SHADE_TEXELS: u32 = 96;
+
+pub struct Plumes {
+    /// Each has a layer for the eye's side of the water, and with water one for the far side.
+    marched: Image,
+    pub spans: Image,
+    settled: [Image; 2],
+    pub shade: Image,
+    cache: Image,
+    /// The first is the joint march, and the rest are its fallback.
+    batches: Vec<Batch>,
+    casters: Batch,
+    /// Those in the batches, in order.
+    ranked: Vec<DefaultKey>,
+    frame: u32,
+    /// The last picture's camera, origin and exposure.
+    earlier: Option<(PluviaAir, DVec3, f32)>,
+}
+
+impl Plumes {
+    pub fn size(pixels: UVec2, cell: u32, has_water: bool) -> [u32; 3] {
+        [pixels.x.div_ceil(cell), pixels.y.div_ceil(cell), 1 + u32::from(has_water)]
+    }
+
+    pub fn new(device: &Device, size: [u32; 3]) -> Result<Self> {
+        let layers = |name, size| ImageDesc::layers(name, vk::Format::R16G16B16A16_SFLOAT, size).sampling(Sampling::Linear);
+        let light = || Image::new(device, layers("volumes/light", size));
+        Ok(Self {
+            marched: light()?,
+            spans: Image::new(device, ImageDesc::layers("volumes/spans", vk::Format::R32G32B32A32_SFLOAT, size))?,
+            settled: [light()?, light()?],
+            shade: Image::new(device, layers("volumes/shade", [SHADE_TEXELS, SHADE_TEXELS, PLUVIA_CASTERS]))?,
+            cache: stock::tiles(device, "volumes/light cache", 0)?,
+            batches: vec![],
+            casters: Batch::default(),
+            ranked: vec![],
+            frame: 0,
+            earlier: None,
+        })
+    }
+
+    /// Begins a frame, and returns the image that its light will be in.
+    pub fn turn(&mut self, cut: bool) -> &Image {
+        self.frame = if cut { 0 } else { self.frame.wrapping_add(1) };
+        self.earlier.take_if(|_| cut);
+        &self.settled[self.frame as usize % 2]
+    }
+
+    pub fn standing(&self, key: DefaultKey) -> Standing {
+        let place = self.ranked.iter().position(|&ranked| ranked == key);
+        place.map_or(Standing::OutOfView, |place| if place < JOINT as usize { Standing::Joint } else { Standing::Fallback })
+    }
+
+    /// Sorts the volumes into batches, and fills in their shadows and the part of the picture that they cover.
+    pub fn describe(&mut self, air: &mut PluviaAir, outlook: &Outlook<'_>, exposure: f32) {
+        let (cell, players) = (outlook.settings.volumes.cell as f32, &outlook.climate.players.all);
+        let held = outlook.stock.into_iter().flat_map(|stock| &stock.held).filter(|(_, held)| held.is_drawn());
+        let place = |(key, held): (DefaultKey, &Held)| {
+            let plume = plume(&players[key], held, outlook, exposure);
+            (key, plume, area(air, &plume), ball(&plume))
+        };
+        let mut all: Vec<_> = held.map(place).collect();
+        // Of equals, one that is in the joint march stays, so that two do not swap back and forth.
+        all.sort_by_cached_key(|&(key, _, area, ball)| {
+            let (volume, gap) = (&players[key].volume, (ball.xyz().distance(air.eye) - ball.w).max(0.0));
+            (!volume.pinned, Reverse(volume.priority), area.is_none(), self.standing(key) != Standing::Joint, gap.to_bits())
+        });
+
+        let casting = all.iter().filter(|(_, plume, ..)| plume.extinction * plume.shadow > 0.0 && plume.proxy == batch::PROXY_FULL);
+        self.casters = batch_of(casting.map(|placed| placed.1));
+        self.casters.plumes.iter().zip(&mut air.casters).take(self.casters.count as usize).for_each(|(plume, caster)| *caster = ball(plume));
+        air.sun_axes = <[Vec3; 2]>::from(air.sun_direction.any_orthonormal_pair()).map(|axis| axis.extend(0.0));
+
+        all.retain(|(key, _, area, _)| area.is_some() || players[*key].volume.pinned);
+        (0..).zip(&mut all).for_each(|(tile, placed)| placed.1.light_tile = tile);
+        self.ranked = all.iter().map(|placed| placed.0).collect();
+        self.batches = all.chunks(JOINT as usize).map(|placed| batch_of(placed.iter().map(|placed| placed.1))).collect();
+        let [low, high] = all.iter().filter_map(|placed| placed.2).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+        let texels = (air.size / cell).ceil();
+        let [first, end] = [low * air.size / cell - 1.0, high * air.size / cell + 2.0].map(|corner| corner.clamp(Vec2::ZERO, texels));
+        // With none in view, the area is far off the picture.
+        air.volume_area = if low == high { IVec4::splat(-9) } else { Vec4::from((first, end)).as_ivec4() };
+        air.volume_cell = cell;
+    }
+
+    pub fn cast_shade(&self, commands: &mut Commands<'_>, Bound { sky, .. }: Bound<'_>, outlook: &Outlook<'_>) {
+        let Some(stock) = outlook.stock else { return };
+        let batch = batch::Resources { batch: &commands.uniform(&self.casters), coarse: &stock.coarse };
+        let pass = commands.pass(shade::Bindings { shade: &self.shade, sky, batch, cells: stock.cells() });
+        pass.dispatch([SHADE_TEXELS, SHADE_TEXELS, self.casters.count]);
+    }
+
+    pub fn march(
+        &mut self,
+        commands: &mut Commands<'_>,
+        Bound { lights, air, sky, scene, .. }: Bound<'_>,
+        canvas: &Canvas,
+        outlook: &Outlook<'_>,
+        exposure: f32,
+    ) -> Result<()> {
+        let (settings, earlier) = (&outlook.settings.volumes, self.earlier.replace((*scene, outlook.origin, exposure)));
+        let threads = (scene.volume_area.zw() - scene.volume_area.xy()).as_uvec2().extend(self.spans.size()[2]);
+        let Some(stock) = outlook.stock.filter(|_| threads.x > 0) else { return Ok(()) };
+        if self.ranked.len() as u32 > stock::tiles_in(&self.cache) {
+            self.cache = stock::tiles(commands.device(), "volumes/light cache", self.ranked.len() as u32)?;
+        }
+        let (Self { cache, marched, spans, frame, .. }, cells) = (&*self, stock.cells());
+        for (index, plumes) in self.batches.iter().enumerate() {
+            let batch = batch::Resources { batch: &commands.uniform(plumes), coarse: &stock.coarse };
+            commands
+                .pass(light::Bindings { cache, emitters: &stock.emitters, lights, sky, batch, cells })
+                .constants(light::Constants { crosses: (settings.cross_shadows && index == 0).into() })
+                .dispatch([NODES, NODES, NODES * plumes.count]);
+            let (steps, merges) = (settings.steps >> index.min(1), (index > 0).into());
+            commands
+                .pass(march::Bindings { depth: &canvas.depth, cache, marched, spans, lights, air, batch, sky, cells })
+                .constants(march::Constants { step_voxels: settings.step, steps, frame: *frame, merges })
+                .dispatch(threads.into());
+        }
+        let [settled, history] = [0, 1].map(|turn| &self.settled[(*frame as usize + turn) % 2]);
+        let (camera, origin, old_exposure) = earlier.unwrap_or((*scene, outlook.origin, exposure));
+        commands
+            .pass(resolve::Bindings { marched, history, settled, air, sky })
+            .constants(resolve::Constants {
+                earlier_from_scene: projection(&camera, (outlook.origin - origin).as_vec3()),
+                earlier_area: camera.volume_area,
+                kept: if earlier.is_some() && camera.volume_area.x >= 0 { settings.history } else { 0.0 },
+                rescale: exposure / old_exposure,
+                ..Default::default()
+            })
+            .dispatch(threads.into());
+        Ok(())
+    }
+
+    pub fn composite(&self, commands: &mut Commands<'_>, Bound { air, sky, scene, .. }: Bound<'_>, canvas: &Canvas) {
+        let pixels = (scene.volume_area.zw() - scene.volume_area.xy()).as_uvec2() * scene.volume_cell as u32;
+        commands
+            .pass(composite::Bindings { depth: &canvas.depth, colour: &canvas.colour, air, sky })
+            .constants(composite::Constants { layered: canvas.layered.into() })
+            .dispatch(pixels.extend(1).into());
+    }
+}
+
+/// The first eight.
+fn batch_of(plumes: impl Iterator<Item = Plume>) -> Batch {
+    let mut batch = Batch::default();
+    for (slot, plume) in batch.plumes.iter_mut().zip(plumes) {
+        (*slot, batch.count) = (plume, batch.count + 1);
+    }
+    batch
+}
+
+fn plume(player: &Player, held: &Held, outlook: &Outlook<'_>, exposure: f32) -> Plume {
+    let (volume, settings, scene_from_world) = (&player.volume, &outlook.settings.volumes, DAffine3::from_translation(-outlook.origin));
+    let scene_from_cell = scene_from_world * player.world_from_cell() * DAffine3::from_translation(held.first.as_dvec3());
+    let (scene_from_unit, material, (extinction, emission)) = (scene_from_world * player.world_from_unit(), &volume.material, player.strengths());
+    let (room, has_fire) = (scene_from_unit.matrix3.determinant().abs() as f32, player.scales().y > 0.0);
+    let shared = if settings.full_in_play && player.is_moving { Proxy::Full } else { settings.proxy };
+    Plume {
+        window: held.window,
+        cell_from_scene: rows(scene_from_cell.inverse().as_affine3a()),
+        scene_from_unit: rows(scene_from_unit.as_affine3a()),
+        albedo: material.colour,
+        extinction,
+        emission: emission * exposure,
+        forwardness: material.forwardness,
+        glow: emission * exposure * material.glow * f32::from(has_fire) * room / EMITTERS.pow(3) as f32,
+        voxel: scene_from_cell.matrix3.determinant().abs().cbrt() as f32 / 8.0,
+        node: room.cbrt() / NODES as f32,
+        scattering: material.scattering,
+        powder: material.powder,
+        ambient: material.ambient,
+        shadow: material.shadow,
+        water: match volume.water {
+            WaterMode::Split => batch::WATER_SPLIT,
+            WaterMode::Sorted => batch::WATER_SORTED,
+            WaterMode::Above => batch::WATER_ABOVE,
+            WaterMode::Below => batch::WATER_BELOW,
+        },
+        proxy: match volume.proxy.unwrap_or(shared) {
+            Proxy::Full => batch::PROXY_FULL,
+            Proxy::Preview => batch::PROXY_PREVIEW,
+            Proxy::Bricks => batch::PROXY_BRICKS,
+            Proxy::Bounds => batch::PROXY_BOUNDS,
+        },
+        light_tile: 0,
+    }
+}
+
+/// The corners of a box within the unit cube, in the scene.
+fn corners(plume: &Plume, low: Vec3, size: Vec3) -> [Vec4; 8] {
+    let corner = |index: usize| (low + size * Vec3::from([1, 2, 4].map(|bit| f32::from(index & bit != 0)))).extend(1.0);
+    std::array::from_fn(|index| Vec3::from(plume.scene_from_unit.map(|row| row.dot(corner(index)))).extend(1.0))
+}
+
+/// The centre and the radius of a ball round all its frames.
+fn ball(plume: &Plume) -> Vec4 {
+    let corners = corners(plume, Vec3::ZERO, Vec3::ONE).map(Vec4::truncate);
+    let centre = corners[0].midpoint(corners[7]);
+    centre.extend(corners.iter().map(|corner| corner.distance(centre)).fold(0.0, f32::max))
+}
+
+/// The part of the picture that it may cover, in shares.
+fn area(air: &PluviaAir, plume: &Plume) -> Option<[Vec2; 2]> {
+    let (window, rows) = (&plume.window, projection(air, Vec3::ZERO));
+    let filled = (window.unit_bias, window.size.as_vec3() * window.unit_scale);
+    let (low, size) = if plume.proxy == batch::PROXY_BOUNDS { (Vec3::ZERO, Vec3::ONE) } else { filled };
+    let seen = corners(plume, low, size).map(|corner| (Vec3::from(rows.map(|row| row.dot(corner))), air.view_from_scene[2].dot(corner)));
+    let beyond = |(at, ahead): &(Vec3, f32)| [at.x < 0.0, at.y < 0.0, at.x > at.z, at.y > at.z, *ahead < 0.0];
+    if (0..5).any(|side| seen.iter().all(|corner| beyond(corner)[side])) {
+        return None;
+    }
+    let places = seen.iter().map(|(at, _)| if at.z > 0.0 { [at.xy() / at.z; 2] } else { [Vec2::ZERO, Vec2::ONE] });
+    places.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).map(|ends| ends.map(|end| end.clamp(Vec2::ZERO, Vec2::ONE)))
+}

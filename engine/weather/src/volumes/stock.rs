@@ -1,0 +1,251 @@
+//! Every volume's present frame on the GPU, which all views share. It belongs to the main queue.
+
+use std::sync::Arc;
+
+use glam::{IVec3, UVec3};
+use pluvia_assets::volume::Role;
+use pluvia_gpu::{Buffer, Commands, Device, Image};
+use pluvia_shaders::volumes::cells::{self, CELL_TEXELS, CellWindow, EMITTERS, Emitter, NODES, TILES};
+use pluvia_shaders::volumes::expand::{self, ROW, StoredBrick};
+use pluvia_shaders::volumes::coarsen;
+use slotmap::{DefaultKey, SecondaryMap};
+
+use super::player::{Player, Players, Shown};
+use super::pool::{Pool, Resident};
+use crate::Result;
+use crate::target::filtered_volume;
+
+/// Cells along a side of the largest atlas that every device has room for.
+const MOST_CELLS_ALONG: u32 = 1024 / CELL_TEXELS;
+const CELL_BYTES: usize = 8 * CELL_TEXELS.pow(3) as usize;
+/// Words for each cell of a window: its place, a job, and the slots of its brick in two frames.
+const TABLE_WORDS: usize = 8;
+/// Set in a place, so that it is never zero.
+const PLACED: u32 = 1 << 30;
+
+/// One volume's share.
+#[derive(Default)]
+pub struct Held {
+    residents: Vec<Resident>,
+    /// As the shaders read it, but for the places.
+    table: Vec<u32>,
+    /// The first cell of its window.
+    pub first: IVec3,
+    pub window: CellWindow,
+    /// The cells that are not empty.
+    count: u32,
+    /// Where its cells start in the atlas, and the room that it has there and in the tables.
+    base: u32,
+    room: (u32, usize),
+    is_sent: bool,
+    /// What the atlas was last filled from.
+    expanded: Option<expand::Constants>,
+    pub fits: bool,
+}
+
+impl Held {
+    pub fn gpu_bytes(&self) -> usize {
+        let bricks: usize = self.residents.iter().flat_map(|resident| &resident.slots).map(Vec::len).sum();
+        self.room.0 as usize * CELL_BYTES + 4 * self.room.1 + bricks * size_of::<StoredBrick>()
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        self.fits && self.count > 0 && self.expanded.is_some()
+    }
+
+    /// Brings its frames and its table up to date.
+    fn follow(&mut self, pool: &mut Pool, player: &Player, shown: &Shown) {
+        let used = player.scales().to_array().map(|scale| scale > 0.0);
+        let is_as_used = |resident: &Resident| {
+            Role::ALL.iter().all(|&role| resident.slots[role as usize].len() == resident.frame.bricks(role).len() * usize::from(used[role as usize]))
+        };
+        let is_current = |(resident, frame): (&Resident, _)| Arc::ptr_eq(&resident.frame, frame) && is_as_used(resident);
+        if self.residents.len() == 2 && self.residents.iter().zip(&shown.frames).all(is_current) {
+            return;
+        }
+        let old = std::mem::take(&mut self.residents);
+        for frame in &shown.frames {
+            let resident = pool.admit(frame, used, &old.iter().chain(&self.residents).collect::<Vec<_>>());
+            self.residents.push(resident);
+        }
+        old.into_iter().for_each(|resident| pool.release(resident));
+        self.tabulate(player);
+    }
+
+    fn tabulate(&mut self, player: &Player) {
+        let grids = || self.residents.iter().flat_map(|resident| Role::ALL.map(|role| (role, resident.frame.bricks(role), &resident.slots[role as usize])));
+        // Temperature shows only where there is flame.
+        let showing = || grids().filter(|grid| grid.0 != Role::Temperature).flat_map(|grid| grid.1.iter().zip(grid.2).map(|brick| brick.0.0));
+        let [low, high] = showing().map(|at| [at; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+        let (first, size) = (low - 1, high - low + 2);
+        let (entries, strides) = (size.element_product() as usize, IVec3::new(1, size.x, size.x * size.y));
+        let mut table = std::mem::take(&mut self.table);
+        table.clear();
+        table.resize(TABLE_WORDS * entries, 0);
+        for (grid, (_, bricks, slots)) in grids().enumerate() {
+            for ((at, _), &slot) in bricks.iter().zip(slots).filter(|((at, _), _)| at.clamp(first, high) == *at) {
+                table[2 * entries + 6 * (at - first).dot(strides) as usize + grid] = slot;
+            }
+        }
+        // A brick's first voxels are also the last of the cells before it.
+        let before = [0, 1, 2, 3, 4, 5, 6, 7].map(|corner| (IVec3::new(corner, corner >> 1, corner >> 2) & 1i32).dot(strides));
+        showing().for_each(|at| before.iter().for_each(|back| table[((at - first).dot(strides) - back) as usize] = PLACED));
+        self.count = 0;
+        for index in 0..entries {
+            if table[index] != 0 {
+                table[entries + self.count as usize] = index as u32;
+                self.count += 1;
+            }
+        }
+        let (origin, cells) = player.cells();
+        (self.window.size, self.window.unit_scale) = (size.as_uvec3(), cells.as_vec3().recip());
+        self.window.unit_bias = (first - origin).as_vec3() / cells.as_vec3();
+        (self.table, self.first, self.is_sent) = (table, first, false);
+    }
+}
+
+pub struct Stock {
+    pub held: SecondaryMap<DefaultKey, Held>,
+    pool: Pool,
+    tables: Buffer<u32>,
+    atlas: Image,
+    pub coarse: Image,
+    pub emitters: Buffer<Emitter>,
+    budget: usize,
+    /// Bricks that the last update sent.
+    pub uploaded: usize,
+}
+
+/// An image with a tile of nodes for each of `count` volumes.
+pub fn tiles(device: &Device, name: &'static str, count: u32) -> Result<Image> {
+    let tiles = [count.min(TILES), count.div_ceil(TILES).min(TILES), count.div_ceil(TILES * TILES)];
+    Ok(Image::new(device, filtered_volume(name, tiles.map(|tiles| tiles * NODES)))?)
+}
+
+pub fn tiles_in(image: &Image) -> u32 {
+    image.size().iter().map(|side| side / NODES).product()
+}
+
+impl Stock {
+    /// Makes, updates or drops a world's stock. After an error there is none.
+    pub fn keep(slot: &mut Option<Self>, commands: &mut Commands<'_>, players: &Players, budget_mib: u32) -> Result<()> {
+        let (kept, device) = (slot.take(), commands.device());
+        if players.all.values().all(|player| player.stream.is_none()) {
+            return Ok(());
+        }
+        let mut stock = match kept {
+            Some(stock) => stock,
+            None => Self {
+                held: SecondaryMap::new(),
+                pool: Pool::new(device)?,
+                tables: Buffer::new(device, "volumes/tables", 0)?,
+                atlas: Image::new(device, filtered_volume("volumes/atlas", [1; 3]))?,
+                coarse: tiles(device, "volumes/coarse", 0)?,
+                emitters: Buffer::new(device, "volumes/emitters", 0)?,
+                budget: 0,
+                uploaded: 0,
+            },
+        };
+        stock.update(commands, players, (budget_mib as usize) << 20)?;
+        *slot = Some(stock);
+        Ok(())
+    }
+
+    pub fn cells(&self) -> cells::Resources<'_> {
+        cells::Resources { tables: &self.tables, atlas: &self.atlas }
+    }
+
+    fn update(&mut self, commands: &mut Commands<'_>, players: &Players, budget: usize) -> Result<()> {
+        let mut is_laid_out = std::mem::replace(&mut self.budget, budget) == budget;
+        self.held.retain(|key, held| {
+            let stays = players.all.get(key).is_some_and(|player| player.stream.is_some());
+            if !stays || players.all[key].shown.is_none() {
+                held.residents.drain(..).for_each(|resident| self.pool.release(resident));
+                held.count = 0;
+            }
+            is_laid_out &= stays;
+            stays
+        });
+        for (key, player, shown) in players.all.iter().filter_map(|(key, player)| Some((key, player, player.shown.as_ref()?))) {
+            let Some(held) = self.held.entry(key).map(|entry| entry.or_default()) else { continue };
+            held.follow(&mut self.pool, player, shown);
+            if held.count > held.room.0 || held.table.len() > held.room.1 {
+                // A sequence that grows is given room to go on growing.
+                let spare = usize::from(player.volume.file.frames() > 1);
+                held.room = (held.room.0.max(held.count + held.count / 4 * spare as u32), held.room.1.max(held.table.len() * (1 + spare)));
+                is_laid_out = false;
+            }
+        }
+        self.uploaded = self.pool.upload(commands)?;
+        if !is_laid_out {
+            self.lay_out(commands.device())?;
+        }
+        self.send_tables(commands);
+        self.expand(commands, players);
+        Ok(())
+    }
+
+    /// Shares out the atlas and the tables anew. All of the atlas is filled again whenever a frame changes, so nothing
+    /// need be moved.
+    fn lay_out(&mut self, device: &Device) -> Result<()> {
+        let (mut cells, mut words, mut bytes, mut count) = (0, 0, 0, 0);
+        for held in self.held.values_mut() {
+            held.fits = bytes + held.gpu_bytes() <= self.budget;
+            (held.base, held.window.table, held.window.tile, held.is_sent) = (cells, words as u32, count, false);
+            if held.fits {
+                (cells, words, bytes, count) = (cells + held.room.0, words + held.room.1, bytes + held.gpu_bytes(), count + 1);
+            }
+        }
+        let room = self.atlas.size().iter().map(|side| side / CELL_TEXELS).product::<u32>();
+        if cells > room || 2 * cells < room {
+            let side = (f64::from(cells).cbrt().ceil() as u32).clamp(1, MOST_CELLS_ALONG);
+            let size = [side, side, cells.div_ceil(side * side)].map(|cells| cells * CELL_TEXELS);
+            self.atlas = Image::new(device, filtered_volume("volumes/atlas", size))?;
+        }
+        if count > tiles_in(&self.coarse) {
+            self.coarse = tiles(device, "volumes/coarse", count)?;
+        }
+        self.tables.reserve(words)?;
+        Ok(self.emitters.reserve((count * EMITTERS.pow(3)) as usize).map(drop)?)
+    }
+
+    fn send_tables(&mut self, commands: &mut Commands<'_>) {
+        let (side, is_due) = (self.atlas.size()[0] / CELL_TEXELS, |held: &Held| held.fits && !held.is_sent && held.count > 0);
+        for held in self.held.values_mut().filter(|held| is_due(held)) {
+            let (places, jobs) = held.table.split_at_mut(held.window.size.element_product() as usize);
+            for (cell, &index) in (held.base..).zip(&jobs[..held.count as usize]) {
+                places[index as usize] = PLACED | UVec3::new(cell % side, cell / side % side, cell / side / side).dot(UVec3::new(1, 1 << 10, 1 << 20));
+            }
+        }
+        let tables = self.held.values().filter(|held| is_due(held)).map(|held| (held.window.table as usize, &held.table[..]));
+        commands.scatter(&self.tables, tables);
+    }
+
+    fn expand(&mut self, commands: &mut Commands<'_>, players: &Players) {
+        let (cells, mut changed) = (cells::Resources { tables: &self.tables, atlas: &self.atlas }, vec![]);
+        for (key, held) in self.held.iter_mut().filter(|(_, held)| held.fits && held.count > 0) {
+            let (player, material) = (&players.all[key], &players.all[key].volume.material);
+            let constants = expand::Constants {
+                window: held.window,
+                scales: player.scales(),
+                share: player.shown.as_ref().map_or(0.0, |shown| shown.share),
+                kelvins: material.kelvins,
+                count: held.count,
+                threshold: material.fire_threshold,
+                falloff: material.fire_falloff,
+                soot: material.soot,
+                by_temperature: (player.scales().z > 0.0).into(),
+            };
+            if (held.expanded.replace(constants) != Some(constants)) | !std::mem::replace(&mut held.is_sent, true) {
+                let pass = commands.pass(expand::Bindings { bricks: &self.pool.bricks, texels: &self.atlas, cells });
+                pass.constants(constants).dispatch_groups([held.count.min(ROW), held.count.div_ceil(ROW), 1]);
+                // About one for every other voxel.
+                changed.push((held.window, (player.cells().1.max_element() as u32).div_ceil(8).clamp(2, 4)));
+            }
+        }
+        for (window, taps) in changed {
+            let pass = commands.pass(coarsen::Bindings { coarse: &self.coarse, emitters: &self.emitters, cells });
+            pass.constants(coarsen::Constants { window, taps }).dispatch([NODES; 3]);
+        }
+    }
+}
