@@ -26,6 +26,6 @@ pub fn stage(path: &Path) -> Result<Stage> {
     let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(|(x, z)| Vec3::new(x, 0.0, z) * 100.0);
     scene.models = vec![Model::new("floor", vec![Primitive::new(corners.into(), vec![[0, 1, 2], [0, 2, 3]], 0)])];
     (scene.materials, scene.nodes) = (vec![floor], vec![Node::new("floor", 0, DAffine3::IDENTITY)]);
-    let viewpoint = Eye::looking_at(DVec3::new(-4.5, 1.65, 3.0), DVec3::Y * (high.y - low.y) * scale * 0.45);
+    let viewpoint = Eye::looking_at(DVec3::new(-3.9, 1.65, 2.6), DVec3::Y * (high.y - low.y) * scale * 0.45);
     Stage::new(scene, Props { volumes: vec![volume], ..Props::default() }, Some(viewpoint))
 }

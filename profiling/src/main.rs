@@ -10,6 +10,7 @@ mod scenes;
 mod screen;
 mod soak;
 mod stage;
+mod volumes;
 mod wetness;
 
 use std::path::PathBuf;
@@ -31,7 +32,7 @@ struct Arguments {
     /// Reports as JSON
     #[arg(long)]
     json: bool,
-    /// Runs only the groups whose names contain this: aquarium, drops, drawing, frame, wetness, air, baking, loading
+    /// Runs only the groups whose names contain this: aquarium, drops, drawing, frame, wetness, air, volumes, baking, loading
     #[arg(long, value_name = "GROUP")]
     only: Option<String>,
     /// Rains on this scene, and not on the generated town
@@ -40,6 +41,9 @@ struct Arguments {
     /// Where the view is in the town
     #[arg(long, value_name = "X,Y,Z", value_delimiter = ',', default_value = "0,2,0", allow_hyphen_values = true)]
     camera: Vec<f64>,
+    /// Also times the conversion of this .vdb file or folder
+    #[arg(long, value_name = "FILE_OR_FOLDER")]
+    vdb: Option<PathBuf>,
     /// Instead, drops this many over sealed shelters, and fails if one gets in
     #[arg(long, value_name = "DROPS")]
     soak: Option<u64>,
@@ -55,6 +59,7 @@ struct Bench {
     clutter: aquarium::Clutter,
     town: Scene,
     eye: DVec3,
+    vdb: Option<PathBuf>,
 }
 
 type Group = fn(&Bench) -> Result<Vec<report::Row>>;
@@ -77,6 +82,7 @@ fn run(arguments: Arguments) -> Result<()> {
         samples: if arguments.quick { 40 } else { 400 },
         town,
         eye,
+        vdb: arguments.vdb,
     };
     let groups: [(&str, Group); _] = [
         ("aquarium", aquarium::rows),
@@ -85,6 +91,7 @@ fn run(arguments: Arguments) -> Result<()> {
         ("frame", drawing::frame_rows),
         ("wetness", wetness::rows),
         ("air", air::rows),
+        ("volumes", volumes::rows),
         ("baking", baking::rows),
         ("loading", baking::loading_rows),
     ];

@@ -33,7 +33,7 @@ impl Samples {
         self.0.iter().map(|frame| frame.values().sum())
     }
 
-    fn median(&self) -> f64 {
+    pub fn median(&self) -> f64 {
         median(self.totals())
     }
 

@@ -123,7 +123,7 @@ pub fn light(hearths: &[(Hearth, DVec3)], is_cheap: bool) -> Result<Vec<Volume>>
         let mut volume = Volume::new(fire.clone(), DAffine3::from_translation(at));
         (volume.keep_origin, volume.priority, volume.flame_lights) = (true, 1, 1);
         let material = &mut volume.material;
-        (material.density, material.colour, material.fire, material.glow) = (3.0, Vec3::splat(0.35), 3.0, Vec3::splat(3.0));
+        (material.density, material.colour, material.fire, material.glow) = (4.0, Vec3::splat(0.35), 1.0, Vec3::splat(8.0));
         volume
     };
     let chimney = |(index, near): (u8, DVec3)| {

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
-use pluvia::{CoverVolumeId, FogBankId, SourceId, ViewId};
+use pluvia::{CoverVolumeId, FogBankId, SourceId, ViewId, VolumeId};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use crate::boundary::{Failure, PluviaResult, Result};
@@ -48,6 +48,7 @@ pub enum Kind {
     Source,
     CoverVolume,
     FogBank,
+    Volume,
 }
 
 /// Makes the numbers of what one world holds unlike those of any other world or kind.
@@ -75,6 +76,10 @@ impl Tag {
 
     pub fn cover_volume(self, handle: u64) -> CoverVolumeId {
         CoverVolumeId::from_bits(handle ^ self.of(Kind::CoverVolume))
+    }
+
+    pub fn volume(self, handle: u64) -> VolumeId {
+        VolumeId::from_bits(handle ^ self.of(Kind::Volume))
     }
 
     pub fn fog_bank(self, handle: u64) -> FogBankId {

@@ -17,6 +17,7 @@ mod results;
 mod settings;
 mod sources;
 mod target;
+mod volumes;
 /// cbindgen:ignore
 mod vulkan;
 mod wet;

@@ -74,6 +74,8 @@ pub struct PluviaLight {
     /// Its views among `shadow_views`: none, one for a cone, or six for a cube.
     pub first_shadow_view: u32,
     pub shadow_view_count: u32,
+    /// Smoke is not lit by it, as it is not by a flame light.
+    pub spares_volumes: bool,
 }
 
 /// One view from a light. The first of a light's views to hold a point decides whether that is lit.
@@ -271,6 +273,7 @@ fn local_light(given: &PluviaLight) -> Light {
         if given.range == 0.0 { f32::INFINITY } else { given.range },
     );
     (light.radius, light.shadows) = (given.radius, span(given.first_shadow_view, given.shadow_view_count));
+    light.spares_volumes = given.spares_volumes;
     light.spot(given.direction.into(), given.cone[0], given.cone[1])
 }
 

@@ -11,6 +11,7 @@ mod mark;
 mod new;
 mod options;
 mod overview;
+mod pack;
 mod paths;
 mod preview;
 mod project;
@@ -40,6 +41,7 @@ enum Command {
     Clean(clean::Clean),
     #[command(subcommand)]
     Volume(volume::Volume),
+    Pack(pack::Pack),
     Doctor(doctor::Doctor),
     Simulate(simulate::Simulate),
     Settings(reference::Reference),
@@ -62,6 +64,7 @@ fn main() -> ExitCode {
         Command::Overview(command) => command.run(),
         Command::Clean(command) => command.run(),
         Command::Volume(command) => command.run(),
+        Command::Pack(command) => command.run(),
         Command::Doctor(command) => command.run(),
         Command::Settings(command) => command.run(),
     };

@@ -8,7 +8,7 @@ use pluvia::Settings;
 use pluvia::assets::Scene;
 use pluvia::gpu::{Device, DeviceOptions, Instance, InstanceOptions};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct SettingsOptions {
     /// Starts from a ready-made weather
     #[arg(long, value_name = "NAME", value_parser = pluvia::settings::PRESETS.to_vec(), ignore_case = true)]
@@ -63,7 +63,7 @@ impl GpuOptions {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct CacheOptions {
     /// Keeps baked fields here [default: the scene file's `bakes`, else pluvia in your cache folder]
     #[arg(long, value_name = "DIR")]

@@ -47,8 +47,10 @@ impl Brick {
         let step = (most - least) / if least < 0.0 { 254.0 } else { 255.0 };
         let low = if least < 0.0 && most >= 0.0 { -((-least / step).ceil() * step) } else { least };
         let scale = if step > 0.0 { step.recip() } else { 0.0 };
+        // Adding 2²³ rounds it into the lowest bits, several at a time, which a cast does not.
+        let code = |value: f32| ((value - low) * scale + 8_388_608.0).to_bits() as u8;
         (least != 0.0 || most != 0.0)
-            .then(|| Self::new(low, step, values.map(|value| ((value - low) * scale + 0.5) as u8)))
+            .then(|| Self::new(low, step, values.map(code)))
     }
 
     /// With x fastest.

@@ -51,11 +51,11 @@ macro_rules! material {
 
 material! {
     /// The optical depth of typical smoke, across the whole volume.
-    density: f32 = 12.0, 0 to 10_000;
+    density: f32 = 40.0, 0 to 10_000;
     /// Above zero, it takes the place of `density`: the extinction per metre for each unit of the density grid.
     extinction: f32 = 0.0, 0 to 100_000;
     /// The smoke's albedo: about 0.3 for soot, and 1 for steam.
-    colour: Vec3 = Vec3::splat(0.6), 0 to 1;
+    colour: Vec3 = Vec3::splat(0.75), 0 to 1;
     /// How strongly it glows against the light.
     forwardness: f32 = 0.3, -0.9 to 0.9;
     /// Scales the light that is scattered more than once, which brightens thick smoke.
@@ -67,7 +67,7 @@ material! {
     /// Scales the optical depth of its shadows, on itself and on all else.
     shadow: f32 = 1.0, 0 to 16;
     /// About the radiance of typical flame, in the host's units.
-    fire: f32 = 2.0, 0 to 1e9;
+    fire: f32 = 1.2, 0 to 1e9;
     /// Multiplies its blackbody colour.
     fire_tint: Vec3 = Vec3::ONE, 0 to 16;
     /// The share of a typical flame below which there is none.
@@ -75,12 +75,12 @@ material! {
     /// The power of the flame that its light follows.
     fire_falloff: f32 = 1.5, 0.1 to 8;
     /// The temperatures of the coolest and the hottest flame.
-    kelvins: Vec2 = vec2(1100.0, 2900.0), 800 to 20_000;
+    kelvins: Vec2 = vec2(1000.0, 2400.0), 800 to 20_000;
     /// The value of the temperature grid that is hottest. At zero it is the grid's peak; below zero, the flame picks its
     /// own colour.
     hottest: f32 = 0.0, -1 to 1e9;
     /// The smoke in a typical flame, against typical smoke.
-    soot: f32 = 0.15, 0 to 16;
+    soot: f32 = 0.1, 0 to 16;
     /// Multiplies the light that the fire gives to smoke and to the host's flame lights.
     glow: Vec3 = Vec3::ONE, 0 to 1000;
 }

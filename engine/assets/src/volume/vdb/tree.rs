@@ -176,6 +176,18 @@ impl<'b> Tree<'_, 'b> {
         let count = if only_active { active.iter().map(|byte| byte.count_ones() as usize).sum() } else { values.len() };
         self.unpack(count)?;
         let mut stored = self.unpacked.chunks_exact(self.encoding.packed);
+        if only_active && !self.is_level_set {
+            // Most of a node is inactive, and need not be looked at.
+            values.fill(0.0);
+            for (word, values) in active.chunks_exact(8).zip(values.chunks_exact_mut(64)) {
+                let mut bits: u64 = bytemuck::pod_read_unaligned(word);
+                while let Some(value) = values.get_mut(bits.trailing_zeros() as usize) {
+                    *value = stored.next().map_or(0.0, |bytes| self.kept(self.number(bytes), true));
+                    bits &= bits - 1;
+                }
+            }
+            return Ok(());
+        }
         for (index, value) in values.iter_mut().enumerate() {
             let is_active = is_set(active, index);
             let own = if is_active || !only_active { stored.next().map(|bytes| self.number(bytes)) } else { None };

@@ -1,0 +1,239 @@
+//! Smoke and fire.
+
+use std::ffi::c_char;
+
+use pluvia::assets::volume::VolumeFile;
+use pluvia::settings::Proxy;
+use pluvia::{Clip, Light, Standing, Volume, WaterMode};
+
+use crate::boundary::{Failure, PluviaResult, Result, invalid};
+use crate::handles::Kind;
+use crate::pointers::{read, read_list, required_mut, sized, slice, text, write, write_list};
+use crate::sources::affine;
+use crate::target::PluviaLight;
+use crate::world::{PluviaView, PluviaWorld, State, with_world};
+
+/// A placed sequence of smoke or fire.
+pub type PluviaVolume = u64;
+
+/// How a volume meets water.
+pub type PluviaWaterMode = u32;
+/// It is cut at the waves, and both parts show.
+pub const PLUVIA_WATER_SPLIT: PluviaWaterMode = 0;
+/// The surface hides what lies beyond it, unless all of the volume does.
+pub const PLUVIA_WATER_SORTED: PluviaWaterMode = 1;
+/// Only the part in the air shows.
+pub const PLUVIA_WATER_ABOVE: PluviaWaterMode = 2;
+/// Only the part under water shows.
+pub const PLUVIA_WATER_BELOW: PluviaWaterMode = 3;
+
+/// What stands for a volume while a shot is laid out.
+pub type PluviaProxy = u32;
+/// What `volumes.proxy` says.
+pub const PLUVIA_PROXY_SHARED: PluviaProxy = 0;
+/// The volume itself.
+pub const PLUVIA_PROXY_FULL: PluviaProxy = 1;
+/// Its coarse copy.
+pub const PLUVIA_PROXY_PREVIEW: PluviaProxy = 2;
+/// The bricks that it fills.
+pub const PLUVIA_PROXY_BRICKS: PluviaProxy = 3;
+/// The box round all its frames.
+pub const PLUVIA_PROXY_BOUNDS: PluviaProxy = 4;
+
+/// A stretch of the world's timeline in which a volume plays.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PluviaClip {
+    pub struct_size: u32,
+    /// It starts again at the sequence's end.
+    pub looping: bool,
+    /// The second of the timeline at which it starts, and the seconds that it lasts, which may be infinite.
+    pub start: f64,
+    pub duration: f64,
+    /// The second of the sequence that it starts at.
+    pub clip_in: f64,
+    /// Below zero, it plays backwards. Zero means one.
+    pub speed: f64,
+}
+
+/// Where a volume stands, and how it plays. All zeros play it once, at the origin.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PluviaVolumeInfo {
+    pub struct_size: u32,
+    /// Where more than eight are in view, those with the highest are marched together.
+    pub priority: i32,
+    /// With no turn or scale it is upright and as large as its file says, on any host's axes.
+    pub world_from_volume: [f64; 16],
+    /// Below zero, it plays backwards. Zero means one.
+    pub speed: f64,
+    /// Frames in a second. Zero means its file's.
+    pub frame_rate: f64,
+    /// The most bytes that its frames take in RAM. Zero means 256 MiB.
+    pub ram_budget: u64,
+    /// With any, the world's timeline plays it, in place of its own clock.
+    pub clips: *const PluviaClip,
+    pub clip_count: u32,
+    /// How many lights `pluvia_flame_lights` gives for it, up to 16.
+    pub flame_lights: u32,
+    pub water: PluviaWaterMode,
+    pub proxy: PluviaProxy,
+    /// Its origin is that of its simulation, and not the middle of its base.
+    pub keep_origin: bool,
+    /// It is not drawn, and holds no memory.
+    pub inactive: bool,
+    pub paused: bool,
+    pub looping: bool,
+    /// It holds its last frame between clips, and is not inactive there.
+    pub holds: bool,
+    /// It is always among the eight.
+    pub pinned: bool,
+}
+
+/// A volume as of the latest step, and of a view's last picture.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PluviaVolumeState {
+    pub struct_size: u32,
+    /// The frame on show, or -1.
+    pub frame: i32,
+    /// Where its playhead is, and how long its sequence lasts.
+    pub seconds: f64,
+    pub duration: f64,
+    pub ram_bytes: u64,
+    pub gpu_bytes: u64,
+    pub frames: u32,
+    pub cached_frames: u32,
+    /// It was drawn; and that was in the joint march.
+    pub in_view: bool,
+    pub joint: bool,
+}
+
+sized!(PluviaClip, PluviaVolumeInfo, PluviaVolumeState);
+
+/// Opens a `.pvol` file, and adds it. It shows once its first frame has come.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_volume_add(
+    world: PluviaWorld,
+    path: *const c_char,
+    info: *const PluviaVolumeInfo,
+    volume: *mut PluviaVolume,
+) -> PluviaResult {
+    with_world(world, |state| {
+        *required_mut(volume, "the volume")? = 0;
+        let file = VolumeFile::open(text(path, "the path")?).map_err(pluvia::Error::from)?;
+        *volume = state.world.add_volume(described(Volume::new(file, Default::default()), info)?)?.to_bits() ^ state.tag.of(Kind::Volume);
+        Ok(())
+    })
+}
+
+/// Moves, plays, pauses or changes a volume. Its playhead and its material stay as they are.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_volume_set(world: PluviaWorld, volume: PluviaVolume, info: *const PluviaVolumeInfo) -> PluviaResult {
+    with_world(world, |State { world, tag, .. }| Ok(world.set_volume(tag.volume(volume), described(world.volume(tag.volume(volume))?, info)?)?))
+}
+
+/// Changes one field of a volume's material, by its name in a scene file, to one, two or three numbers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_volume_material_set(
+    world: PluviaWorld,
+    volume: PluviaVolume,
+    name: *const c_char,
+    numbers: *const f32,
+    count: usize,
+) -> PluviaResult {
+    with_world(world, |State { world, tag, .. }| {
+        let mut changed = world.volume(tag.volume(volume))?;
+        changed.material.set(text(name, "the name")?, slice(numbers, count, "the numbers")?)?;
+        Ok(world.set_volume(tag.volume(volume), changed)?)
+    })
+}
+
+/// Removes a volume.
+#[unsafe(no_mangle)]
+pub extern "C" fn pluvia_volume_remove(world: PluviaWorld, volume: PluviaVolume) -> PluviaResult {
+    with_world(world, |state| Ok(state.world.remove_volume(state.tag.volume(volume))?))
+}
+
+/// Puts a volume's playhead at a second of its sequence.
+#[unsafe(no_mangle)]
+pub extern "C" fn pluvia_volume_seek(world: PluviaWorld, volume: PluviaVolume, seconds: f64) -> PluviaResult {
+    with_world(world, |state| Ok(state.world.seek_volume(state.tag.volume(volume), seconds)?))
+}
+
+/// Moves the timeline that clips are played on. It starts at zero, and runs with the steps.
+#[unsafe(no_mangle)]
+pub extern "C" fn pluvia_timeline_set(world: PluviaWorld, seconds: f64) -> PluviaResult {
+    with_world(world, |state| Ok(state.world.set_timeline(seconds)?))
+}
+
+/// Fills `state`. It then fails with `PLUVIA_BAD_FILE`, and the reason, if the frame is damaged or does not fit the GPU.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_volume_state(
+    world: PluviaWorld,
+    view: PluviaView,
+    volume: PluviaVolume,
+    state: *mut PluviaVolumeState,
+) -> PluviaResult {
+    with_world(world, |State { world, tag, .. }| {
+        let (found, standing) = (world.volume_state(tag.volume(volume))?, world.volume_standing(tag.view(view), tag.volume(volume))?);
+        let volume = world.volume(tag.volume(volume))?;
+        write(state, || {
+            Ok(PluviaVolumeState {
+                struct_size: 0,
+                frame: found.frame.map_or(-1, |frame| frame as i32),
+                seconds: found.seconds,
+                duration: volume.duration(),
+                ram_bytes: found.ram_bytes as u64,
+                gpu_bytes: found.gpu_bytes as u64,
+                frames: volume.file.frames(),
+                cached_frames: found.cached_frames as u32,
+                in_view: standing != Standing::OutOfView,
+                joint: standing == Standing::Joint,
+            })
+        })?;
+        found.fault.map_or(Ok(()), |fault| Err(Failure(PluviaResult::PluviaBadFile, fault)))
+    })
+}
+
+/// Lists lights that stand for every fire, for the host's geometry. They may be passed back among a target's lights.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pluvia_flame_lights(world: PluviaWorld, lights: *mut PluviaLight, count: *mut usize) -> PluviaResult {
+    let listed = |Light { position, intensity, range, radius, spares_volumes, .. }| {
+        let (position, intensity) = (position.into(), intensity.into());
+        PluviaLight { position, intensity, range, radius, spares_volumes, ..crate::pointers::Sized::zeroed() }
+    };
+    with_world(world, |state| write_list(lights, count, state.world.flame_lights().into_iter().map(listed)))
+}
+
+unsafe fn described(old: Volume, info: *const PluviaVolumeInfo) -> Result<Volume> {
+    let (given, or_one) = (read(info)?, |speed: f64| if speed == 0.0 { 1.0 } else { speed });
+    let clip = |given: &PluviaClip| {
+        let mut clip = Clip::new(given.start, given.duration);
+        (clip.clip_in, clip.speed, clip.looping) = (given.clip_in, or_one(given.speed), given.looping);
+        clip
+    };
+    let mut volume = Volume::new(old.file, affine(&given.world_from_volume)?);
+    volume.clips = read_list(given.clips, given.clip_count as usize)?.iter().map(clip).collect();
+    (volume.material, volume.priority, volume.flame_lights) = (old.material, given.priority, given.flame_lights);
+    (volume.speed, volume.frame_rate) = (or_one(given.speed), Some(given.frame_rate).filter(|&rate| rate != 0.0));
+    volume.ram_budget = if given.ram_budget == 0 { volume.ram_budget } else { given.ram_budget.try_into().unwrap_or(usize::MAX) };
+    (volume.keep_origin, volume.active, volume.playing) = (given.keep_origin, !given.inactive, !given.paused);
+    (volume.looping, volume.holds, volume.pinned) = (given.looping, given.holds, given.pinned);
+    volume.water = match given.water {
+        PLUVIA_WATER_SPLIT => WaterMode::Split,
+        PLUVIA_WATER_SORTED => WaterMode::Sorted,
+        PLUVIA_WATER_ABOVE => WaterMode::Above,
+        PLUVIA_WATER_BELOW => WaterMode::Below,
+        other => return Err(invalid(format!("PluviaVolumeInfo.water is {other}, which is no PLUVIA_WATER"))),
+    };
+    volume.proxy = match given.proxy {
+        PLUVIA_PROXY_SHARED => None,
+        PLUVIA_PROXY_FULL => Some(Proxy::Full),
+        PLUVIA_PROXY_PREVIEW => Some(Proxy::Preview),
+        PLUVIA_PROXY_BRICKS => Some(Proxy::Bricks),
+        PLUVIA_PROXY_BOUNDS => Some(Proxy::Bounds),
+        other => return Err(invalid(format!("PluviaVolumeInfo.proxy is {other}, which is no PLUVIA_PROXY"))),
+    };
+    Ok(volume)
+}
