@@ -4,7 +4,8 @@ use anyhow::{Context, Result};
 use glam::DVec3;
 use pluvia::gpu::{Commands, Device, Image};
 use pluvia::{
-    Camera, Light, Part, Runner, SceneSources, Shadows, SourceId, Step, Target, Tracking, ViewId, VolumeId, World, WorldOptions,
+    Camera, Light, Part, Runner, SceneSources, Shadows, SourceId, Step, Target, Tracking, ViewId, VolumeId, World,
+    WorldOptions,
 };
 
 use crate::arguments::Arguments;
@@ -114,7 +115,13 @@ impl Show {
         let Self { world, renderer, view, .. } = self;
         let (mut lamps, flames) = (self.stage.lamps(), world.flame_lights());
         let lights = [weather_lights(&lamps, eye, self.quality), flames.clone()].concat();
-        lamps.extend(flames.iter().map(|&Light { position, intensity, radius, range, .. }| Lamp { position, intensity, radius, range, cone: None }));
+        lamps.extend(flames.iter().map(|&Light { position, intensity, radius, range, .. }| Lamp {
+            position,
+            intensity,
+            radius,
+            range,
+            cone: None,
+        }));
         let (nodes, lamps, settings) = (&self.stage.scene.nodes, &lamps, world.settings());
         let lighting = sunlight::lighting(world.sun_direction(), settings.sky.enabled);
         let shot = Shot {

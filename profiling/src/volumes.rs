@@ -23,15 +23,19 @@ fn plume() -> Result<VolumeFile> {
         for index in 0..VOXELS.element_product() {
             let voxel = IVec3::new(index % VOXELS.x, index / VOXELS.x % VOXELS.y, index / VOXELS.x / VOXELS.y);
             let at = voxel.as_vec3() / VOXELS.as_vec3() - Vec3::new(0.5, 0.0, 0.5);
-            let billow = |waves: f32| (at * waves - Vec3::Y * frame as f32 * std::f32::consts::FRAC_PI_4).map(f32::sin).element_product();
-            let body = (0.16 + 0.2 * at.y - at.with_y(0.0).length() + 0.08 * billow(17.0) + 0.03 * billow(47.0)).min(1.0 - at.y);
+            let billow = |waves: f32| {
+                (at * waves - Vec3::Y * frame as f32 * std::f32::consts::FRAC_PI_4).map(f32::sin).element_product()
+            };
+            let body = (0.16 + 0.2 * at.y - at.with_y(0.0).length() + 0.08 * billow(17.0) + 0.03 * billow(47.0))
+                .min(1.0 - at.y);
             grids[0].set(voxel, (10.0 * body).clamp(0.0, 1.0));
             grids[1].set(voxel, (10.0 * body - 4.0 * at.y).clamp(0.0, 1.0));
         }
         Frame::from(grids)
     };
     let (mut header, mut bytes) = (Header::new(24.0), vec![]);
-    header.grids = [Some("density"), Some("flame"), None].map(|name| name.map(|name| Grid::new(name, DAffine3::IDENTITY)));
+    header.grids =
+        [Some("density"), Some("flame"), None].map(|name| name.map(|name| Grid::new(name, DAffine3::IDENTITY)));
     let mut writer = Writer::new(&mut bytes, header, Quality::Standard)?;
     writer.write((0..8).into_par_iter().map(frame).collect())?;
     writer.finish()?;
@@ -39,16 +43,21 @@ fn plume() -> Result<VolumeFile> {
 }
 
 fn drawing(bench: &Bench, file: &VolumeFile, settings: &[&str]) -> Result<Samples> {
-    let (mut stage, mut samples) = (Stage::new(&bench.device, &[&["rain.intensity=0"], settings].concat())?, Samples::default());
+    let (mut stage, mut samples) =
+        (Stage::new(&bench.device, &[&["rain.intensity=0"], settings].concat())?, Samples::default());
     let [low, high] = file.header().bounds();
     for index in 0..8u8 {
-        let (turn, place) = (DQuat::from_rotation_y(index.into()), dvec3(0.6 * (f64::from(index) - 3.5), -2.5, -6.0 - f64::from(index % 2)));
+        let (turn, place) = (
+            DQuat::from_rotation_y(index.into()),
+            dvec3(0.6 * (f64::from(index) - 3.5), -2.5, -6.0 - f64::from(index % 2)),
+        );
         let pose = DAffine3::from_scale_rotation_translation(DVec3::splat(5.0 / (high.y - low.y)), turn, place);
         let id = stage.world.add_volume(Volume::new(file.clone(), pose))?;
         stage.world.seek_volume(id, 0.047 * f64::from(index))?;
     }
     let mut screen = Screen::new(&bench.device, &mut stage, &Default::default(), DVec3::ZERO)?;
-    screen.lights = (0..4).map(|index| Light::new(dvec3(2.0 * f64::from(index) - 3.0, 1.0, -4.0), Vec3::ONE, 12.0)).collect();
+    screen.lights =
+        (0..4).map(|index| Light::new(dvec3(2.0 * f64::from(index) - 3.0, 1.0, -4.0), Vec3::ONE, 12.0)).collect();
     for frame in 0..bench.samples + 30 {
         if frame == 30 {
             samples = Samples::default();
@@ -72,7 +81,8 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let mut convert = |threads: usize| {
         let (pool, mut samples) = (rayon::ThreadPoolBuilder::new().num_threads(threads).build()?, Samples::default());
         for _ in 0..5 {
-            let work = || Conversion::plan(input, ConversionOptions::default())?.write(folder.path().join("out.pvol"), || {});
+            let work =
+                || Conversion::plan(input, ConversionOptions::default())?.write(folder.path().join("out.pvol"), || {});
             bytes = samples.clock(|| pool.install(work))?.source_bytes;
         }
         anyhow::Ok(samples)
@@ -80,6 +90,11 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let (alone, samples) = (convert(1)?, convert(0)?);
     let rate = |samples: &Samples| bytes as f64 / 1e3 / samples.median();
     let facts = json!({ "mb_a_second": rate(&samples), "on_one_thread": rate(&alone), "threads": rayon::current_num_threads() });
-    rows.push(Row { name: "volumes: converting, on all cores", samples, baseline: Some(("on one thread", alone)), facts });
+    rows.push(Row {
+        name: "volumes: converting, on all cores",
+        samples,
+        baseline: Some(("on one thread", alone)),
+        facts,
+    });
     Ok(rows)
 }

@@ -1,20 +1,11 @@
 #version 460
 // Fills one cell of the atlas in each workgroup, from the bricks of two frames and the material. It is done once for all
 // of a volume's rays, each of which then needs one fetch for a sample.
+#include "volumes/bricks.glsl"
 #include "volumes/cells.glsl"
 
-/// Eight bits for each of 8³ voxels.
-struct StoredBrick {
-    float low;
-    float step;
-    uint codes[128];
-};
-
-/// Workgroups in a row of the dispatch.
-const uint ROW = 1024;
-
 layout(local_size_x = 9, local_size_y = 9, local_size_z = 3) in;
-layout(binding = 0) readonly buffer Bricks { StoredBrick bricks[]; };
+layout(binding = 0) readonly buffer Bricks { uint bricks[]; };
 layout(binding = 1, rgba16f) writeonly uniform image3D texels;
 layout(push_constant) uniform Constants {
     CellWindow window;
@@ -51,7 +42,7 @@ void main() {
         uint slot = all(lessThan(brick, window.size)) ? tables[window.table + 2 * entries + 6 * cell_index(window, brick) + grid] : 0;
         float weight = scales[grid % 3] * (grid < 3 ? 1.0 - share : share);
         slots[corner][grid] = weight > 0.0 ? slot : 0;
-        ranges[corner][grid] = slot != 0 ? weight * vec2(bricks[slot].low, bricks[slot].step) : vec2(0.0);
+        ranges[corner][grid] = slot != 0 ? weight * uintBitsToFloat(uvec2(bricks[slot * BRICK_WORDS], bricks[slot * BRICK_WORDS + 1])) : vec2(0.0);
     }
     barrier();
     uvec3 first = atlas_corner(tables[window.table + index]);
@@ -60,7 +51,7 @@ void main() {
         vec3 values = vec3(0.0);
         for (uint grid = 0; grid < 6; grid++) {
             uint slot = slots[corner][grid];
-            if (slot != 0) values[grid % 3] += ranges[corner][grid].x + ranges[corner][grid].y * float(bricks[slot].codes[voxel / 4] >> 8 * (voxel % 4) & 255u);
+            if (slot != 0) values[grid % 3] += ranges[corner][grid].x + ranges[corner][grid].y * float(bricks[slot * BRICK_WORDS + 2 + voxel / 4] >> 8 * (voxel % 4) & 255u);
         }
         float flame = max(values.y - threshold, 0.0) / (1.0 - 0.5 * threshold);
         vec3 fire = vec3(0.0);

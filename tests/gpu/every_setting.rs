@@ -307,7 +307,8 @@ fn every_setting_has_a_row(_: &Device) -> Result<(), Lacks> {
     let rows =
         [WEATHER, DROP_ROWS, COLLISION, SPLASH_ROWS, RIPPLE_ROWS, MIST_ROWS, FIELDS_AND_MASKS, DEBUG, SPARSE].concat();
     let changes = rows.iter().map(|row| row.0).chain(crate::wet_pictures::ROWS.iter().map(|row| row.0));
-    let changes = changes.chain(crate::air_settings::ROWS.iter().map(|row| row.0));
+    let changes =
+        changes.chain(crate::air_settings::ROWS.iter().map(|row| row.0)).chain(crate::volumes::ROWS.iter().copied());
     for setting in Settings::describe() {
         assert!(
             changes.clone().any(|change| change.split('=').next() == Some(setting.key())),

@@ -27,6 +27,7 @@ mod shapes;
 mod sorting;
 mod sources;
 mod surfaces;
+mod volumes;
 mod water;
 mod wet;
 mod wet_pictures;
@@ -87,6 +88,7 @@ fn main() -> std::process::ExitCode {
         sorting::TESTS,
         sources::TESTS,
         surfaces::TESTS,
+        volumes::TESTS,
         water::TESTS,
         wet::TESTS,
         wet_pictures::TESTS,

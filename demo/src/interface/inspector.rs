@@ -39,7 +39,10 @@ impl Inspector {
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     ui.collapsing("GPU times, memory and counts", |ui| figures(ui, show));
                     ui.collapsing("Smoke and fire", |ui| {
-                        volumes::show(ui, &mut show.world, show.view).err().into_iter().for_each(|error| self.message = error.to_string());
+                        volumes::show(ui, &mut show.world, show.view)
+                            .err()
+                            .into_iter()
+                            .for_each(|error| self.message = error.to_string());
                     });
                     let group = |setting: &Setting| setting.key().split('.').next().unwrap_or_default();
                     for members in Settings::describe().chunk_by(|a, b| group(a) == group(b)) {

@@ -12,7 +12,11 @@ pub fn show(ui: &mut Ui, world: &mut World, view: ViewId) -> Result<()> {
     for id in world.volumes().collect::<Vec<_>>() {
         let name = world.volume(id)?.file.path().file_name().unwrap_or_default().display().to_string();
         let title = format!("{name} ({:?})", world.volume_standing(view, id)?);
-        CollapsingHeader::new(title).id_salt(id.to_bits()).show(ui, |ui| page(ui, world, id)).body_returned.transpose()?;
+        CollapsingHeader::new(title)
+            .id_salt(id.to_bits())
+            .show(ui, |ui| page(ui, world, id))
+            .body_returned
+            .transpose()?;
     }
     Ok(())
 }
@@ -21,13 +25,20 @@ fn page(ui: &mut Ui, world: &mut World, id: VolumeId) -> Result<()> {
     let (before, state) = (world.volume(id)?, world.volume_state(id)?);
     let (mut volume, rate) = (before.clone(), f64::from(before.file.frames()) / before.duration());
     let mut frame = state.seconds * rate;
-    let scrubber = Slider::new(&mut frame, 0.0..=f64::from(volume.file.frames() - 1)).clamping(egui::SliderClamping::Edits).text("frame");
+    let scrubber = Slider::new(&mut frame, 0.0..=f64::from(volume.file.frames() - 1))
+        .clamping(egui::SliderClamping::Edits)
+        .text("frame");
     if ui.add_enabled(volume.clips.is_empty(), scrubber).changed() {
         volume.playing = false;
         world.seek_volume(id, frame / rate)?;
     }
     ui.horizontal(|ui| {
-        let flags = [(&mut volume.active, "active"), (&mut volume.playing, "play"), (&mut volume.looping, "loop"), (&mut volume.pinned, "pin")];
+        let flags = [
+            (&mut volume.active, "active"),
+            (&mut volume.playing, "play"),
+            (&mut volume.looping, "loop"),
+            (&mut volume.pinned, "pin"),
+        ];
         flags.into_iter().for_each(|(flag, label)| drop(ui.checkbox(flag, label)));
         ui.add(DragValue::new(&mut volume.speed).range(-8.0..=8.0).speed(0.02).prefix("speed "));
     });

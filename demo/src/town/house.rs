@@ -5,8 +5,8 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use fastrand::Rng;
 use glam::{Vec3, vec3};
 
-use super::hearths::Hearth;
 use super::furniture::lantern;
+use super::hearths::Hearth;
 use super::joinery::{self, DOOR, REVEAL};
 use super::lettering;
 use super::palette::{IRON, Paint, Stuff, TIMBER, WHITE};

@@ -19,8 +19,8 @@ mod tram;
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 use pluvia::assets::{Model, Node, Role, Scene, Surface};
 
-pub use self::plan::{GOAL, START};
 use self::hearths::Hearth;
+pub use self::plan::{GOAL, START};
 use self::shapes::{Fittings, Shapes};
 use crate::stage::{Cast, Door, Fixture, Mover, Props};
 

@@ -105,6 +105,35 @@ static void draw_sky(Engine *engine, PluviaWorld world, PluviaView view) {
     EXPECT(pluvia_fog_bank_remove(world, bank) == PLUVIA_INVALID_HANDLE);
 }
 
+// The same with smoke and fire, from a file that `pluvia volume convert` made.
+static void draw_fire(Engine *engine, PluviaWorld world, PluviaView view, const char *path) {
+    PluviaVolumeInfo info = {.struct_size = sizeof info, .looping = true, .flame_lights = 2,
+                             .world_from_volume = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -6, 1}};
+    PluviaStep step = {.struct_size = sizeof step, .frame = 9, .completed_frame = 8, .wait_for_bakes = true};
+    PluviaBinds binds = {.struct_size = sizeof binds};
+    PluviaVolumeState state = {.struct_size = sizeof state};
+    PluviaLight lights[4] = {{.struct_size = sizeof *lights}};
+    size_t count = 4;
+    PluviaVolume fire;
+    TRY(pluvia_volume_add(world, path, &info, &fire));
+    TRY(pluvia_volume_material_set(world, fire, "kelvins", (float[]){900, 2000}, 2));
+    info.paused = true;
+    TRY(pluvia_volume_set(world, fire, &info));
+    TRY(pluvia_volume_seek(world, fire, 0.01));
+    TRY(pluvia_timeline_set(world, 3));
+    VkCommandBuffer commands = engine_begin(engine);
+    engine_draw_scene(engine, commands);
+    TRY(pluvia_simulate(world, commands, &step, &binds));
+    draw(engine, world, commands, view, NULL);
+    engine_submit(engine, commands);
+    vkQueueWaitIdle(engine->queue);
+    TRY(pluvia_volume_state(world, view, fire, &state));
+    TRY(pluvia_flame_lights(world, lights, &count));
+    EXPECT(state.frame == 0 && state.seconds == 0.01 && state.joint && count == 2 && lights[1].spares_volumes);
+    TRY(pluvia_volume_remove(world, fire));
+    EXPECT(pluvia_volume_seek(world, fire, 0) == PLUVIA_INVALID_HANDLE);
+}
+
 static void report(PluviaDevice device, PluviaWorld world, PluviaView view, PluviaSource scene) {
     PluviaStats stats = {.struct_size = sizeof stats};
     PluviaImpact impacts[16] = {{.struct_size = sizeof *impacts}};
@@ -142,7 +171,7 @@ static void check_answers(PluviaWorld world, PluviaView view) {
     EXPECT(answers[1].exposure == 1 && answers[1].soak > 0.9f && answers[1].shelter == 0);
 }
 
-static void run(bool host_submits) {
+static void run(bool host_submits, const char *fire) {
     Engine engine = {0};
     engine_make_instance(&engine);
     PluviaDevice device = start(&engine, host_submits);
@@ -180,6 +209,7 @@ static void run(bool host_submits) {
     report(device, world, view, scene);
     check_answers(world, view);
     if (host_submits) draw_sky(&engine, world, view);
+    if (host_submits && fire) draw_fire(&engine, world, view, fire);
 
     EXPECT(pluvia_set(world, "rain.intensty", "3") == PLUVIA_BAD_SETTING);
     EXPECT(pluvia_simulate(world, NULL, NULL, NULL) == PLUVIA_INVALID_ARGUMENT);
@@ -192,9 +222,10 @@ static void run(bool host_submits) {
     EXPECT(engine.live_blocks == 0);
 }
 
-int main(void) {
+// Its argument, if it has one, is a .pvol file with flame in it.
+int main(int count, char **arguments) {
     printf("Pluvia %s\n", pluvia_version());
-    run(false);
-    run(true);
+    run(false, NULL);
+    run(true, count > 1 ? arguments[1] : NULL);
     return 0;
 }

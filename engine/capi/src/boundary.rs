@@ -58,7 +58,8 @@ impl<E: Into<Error>> From<E> for Failure {
             Error::UnknownSource(_)
             | Error::UnknownView(_)
             | Error::UnknownCoverVolume(_)
-            | Error::UnknownFogBank(_) | Error::UnknownVolume(_) => PluviaResult::PluviaInvalidHandle,
+            | Error::UnknownFogBank(_)
+            | Error::UnknownVolume(_) => PluviaResult::PluviaInvalidHandle,
             _ => PluviaResult::PluviaSystemFailure,
         };
         Self(code, error.to_string())

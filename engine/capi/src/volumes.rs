@@ -122,15 +122,22 @@ pub unsafe extern "C" fn pluvia_volume_add(
     with_world(world, |state| {
         *required_mut(volume, "the volume")? = 0;
         let file = VolumeFile::open(text(path, "the path")?).map_err(pluvia::Error::from)?;
-        *volume = state.world.add_volume(described(Volume::new(file, Default::default()), info)?)?.to_bits() ^ state.tag.of(Kind::Volume);
+        *volume = state.world.add_volume(described(Volume::new(file, Default::default()), info)?)?.to_bits()
+            ^ state.tag.of(Kind::Volume);
         Ok(())
     })
 }
 
 /// Moves, plays, pauses or changes a volume. Its playhead and its material stay as they are.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pluvia_volume_set(world: PluviaWorld, volume: PluviaVolume, info: *const PluviaVolumeInfo) -> PluviaResult {
-    with_world(world, |State { world, tag, .. }| Ok(world.set_volume(tag.volume(volume), described(world.volume(tag.volume(volume))?, info)?)?))
+pub unsafe extern "C" fn pluvia_volume_set(
+    world: PluviaWorld,
+    volume: PluviaVolume,
+    info: *const PluviaVolumeInfo,
+) -> PluviaResult {
+    with_world(world, |State { world, tag, .. }| {
+        Ok(world.set_volume(tag.volume(volume), described(world.volume(tag.volume(volume))?, info)?)?)
+    })
 }
 
 /// Changes one field of a volume's material, by its name in a scene file, to one, two or three numbers.
@@ -176,7 +183,8 @@ pub unsafe extern "C" fn pluvia_volume_state(
     state: *mut PluviaVolumeState,
 ) -> PluviaResult {
     with_world(world, |State { world, tag, .. }| {
-        let (found, standing) = (world.volume_state(tag.volume(volume))?, world.volume_standing(tag.view(view), tag.volume(volume))?);
+        let (found, standing) =
+            (world.volume_state(tag.volume(volume))?, world.volume_standing(tag.view(view), tag.volume(volume))?);
         let volume = world.volume(tag.volume(volume))?;
         write(state, || {
             Ok(PluviaVolumeState {
@@ -198,7 +206,11 @@ pub unsafe extern "C" fn pluvia_volume_state(
 
 /// Lists lights that stand for every fire, for the host's geometry. They may be passed back among a target's lights.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn pluvia_flame_lights(world: PluviaWorld, lights: *mut PluviaLight, count: *mut usize) -> PluviaResult {
+pub unsafe extern "C" fn pluvia_flame_lights(
+    world: PluviaWorld,
+    lights: *mut PluviaLight,
+    count: *mut usize,
+) -> PluviaResult {
     let listed = |Light { position, intensity, range, radius, spares_volumes, .. }| {
         let (position, intensity) = (position.into(), intensity.into());
         PluviaLight { position, intensity, range, radius, spares_volumes, ..crate::pointers::Sized::zeroed() }
@@ -217,7 +229,8 @@ unsafe fn described(old: Volume, info: *const PluviaVolumeInfo) -> Result<Volume
     volume.clips = read_list(given.clips, given.clip_count as usize)?.iter().map(clip).collect();
     (volume.material, volume.priority, volume.flame_lights) = (old.material, given.priority, given.flame_lights);
     (volume.speed, volume.frame_rate) = (or_one(given.speed), Some(given.frame_rate).filter(|&rate| rate != 0.0));
-    volume.ram_budget = if given.ram_budget == 0 { volume.ram_budget } else { given.ram_budget.try_into().unwrap_or(usize::MAX) };
+    volume.ram_budget =
+        if given.ram_budget == 0 { volume.ram_budget } else { given.ram_budget.try_into().unwrap_or(usize::MAX) };
     (volume.keep_origin, volume.active, volume.playing) = (given.keep_origin, !given.inactive, !given.paused);
     (volume.looping, volume.holds, volume.pinned) = (given.looping, given.holds, given.pinned);
     volume.water = match given.water {

@@ -25,6 +25,14 @@ pub mod batch {
     resources! { { pub batch: &'a pluvia_gpu::Uniform<'a, crate::volumes::batch::Batch>, pub coarse: &'a pluvia_gpu::Image }, |self, set| { set.uniform(22, self.batch); set.sampled_image(23, self.coarse); } }
 }
 
+/// `volumes/bricks.glsl`
+pub mod bricks {
+    /// Words in a stored brick: its low value, its step, and eight bits for each of 8³ voxels.
+    pub const BRICK_WORDS: u32 = 130;
+    /// Workgroups in a row of a long dispatch.
+    pub const ROW: u32 = 1024;
+}
+
 /// `volumes/cells.glsl`
 pub mod cells {
     /// Texels along a cell's side.
@@ -62,13 +70,10 @@ pub mod composite {
 
 /// `volumes/expand.comp`
 pub mod expand {
-    plain_struct! { StoredBrick, 520 bytes, pub low: f32, pub step: f32, pub codes: [u32; 128] }
-    /// Workgroups in a row of the dispatch.
-    pub const ROW: u32 = 1024;
     plain_struct! { Constants, 92 bytes, pub window: crate::volumes::cells::CellWindow, pub scales: glam::Vec3, pub share: f32, pub kelvins: glam::Vec2, pub count: u32, pub threshold: f32, pub falloff: f32, pub soot: f32, pub by_temperature: u32 }
     bindings! {
         "volumes/expand", "volumes/expand.comp.spv", [9, 9, 3], Constants,
-        { pub bricks: &'a pluvia_gpu::Buffer<crate::volumes::expand::StoredBrick>, pub texels: &'a pluvia_gpu::Image, pub cells: crate::volumes::cells::Resources<'a> },
+        { pub bricks: &'a pluvia_gpu::Buffer<u32>, pub texels: &'a pluvia_gpu::Image, pub cells: crate::volumes::cells::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.bricks); set.storage_image(1, pluvia_gpu::Access::Write, self.texels); self.cells.describe(set); }
     }
 }
@@ -90,6 +95,16 @@ pub mod march {
         "volumes/march", "volumes/march.comp.spv", [8, 8, 1], Constants,
         { pub depth: &'a pluvia_gpu::Image, pub cache: &'a pluvia_gpu::Image, pub marched: &'a pluvia_gpu::Image, pub spans: &'a pluvia_gpu::Image, pub lights: crate::common::lights::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub batch: crate::volumes::batch::Resources<'a>, pub sky: crate::include::sky::Resources<'a>, pub cells: crate::volumes::cells::Resources<'a> },
         |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.cache); set.storage_image(2, pluvia_gpu::Access::Write, self.marched); set.storage_image(3, pluvia_gpu::Access::Write, self.spans); self.lights.describe(set); self.air.describe(set); self.batch.describe(set); self.sky.describe(set); self.cells.describe(set); }
+    }
+}
+
+/// `volumes/place.comp`
+pub mod place {
+    plain_struct! { Constants, 4 bytes, pub count: u32 }
+    bindings! {
+        "volumes/place", "volumes/place.comp.spv", [130, 1, 1], Constants,
+        { pub sent: &'a pluvia_gpu::Buffer<u32>, pub words: &'a pluvia_gpu::Buffer<u32> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.sent); set.buffer(1, pluvia_gpu::Access::Write, self.words); }
     }
 }
 

@@ -41,20 +41,28 @@ impl Pack {
         let (inner, failure) = (scene.strip_prefix(root)?, || format!("cannot write {}", self.out.display()));
         let bytes: u64 = files.iter().flat_map(fs::metadata).map(|found| found.len()).sum();
         if !self.dry_run {
-            let draft = tempfile::Builder::new().prefix(".pluvia").tempdir_in(out.parent().unwrap_or(&out)).with_context(failure)?;
+            let draft = tempfile::Builder::new()
+                .prefix(".pluvia")
+                .tempdir_in(out.parent().unwrap_or(&out))
+                .with_context(failure)?;
             let pack = draft.path().join("pack");
             for name in &names {
                 fs::create_dir_all(pack.join(name).with_file_name("")).with_context(failure)?;
-                fs::copy(root.join(name), pack.join(name)).with_context(|| format!("cannot copy {}", root.join(name).display()))?;
+                fs::copy(root.join(name), pack.join(name))
+                    .with_context(|| format!("cannot copy {}", root.join(name).display()))?;
             }
             let outside = used(&pack.join(inner), false)?.into_iter().find(|file| !file.starts_with(&pack));
-            outside.map_or(Ok(()), |file| Err(anyhow::anyhow!("{} is named by its full path; name it relative to the scene", file.display())))?;
+            outside.map_or(Ok(()), |file| {
+                Err(anyhow::anyhow!("{} is named by its full path; name it relative to the scene", file.display()))
+            })?;
             fs::rename(pack, &out).with_context(failure)?;
         }
-        let (names, scene): (Vec<_>, _) = (names.iter().map(|name| name.display().to_string()).collect(), self.out.join(inner));
+        let (names, scene): (Vec<_>, _) =
+            (names.iter().map(|name| name.display().to_string()).collect(), self.out.join(inner));
         let verb = if self.dry_run { "would write" } else { "wrote" };
         let summary = format!("{verb} {}, with {} of {}", scene.display(), count(names.len(), "file"), size(bytes));
-        let facts = json!({ "dry_run": self.dry_run, "scene": scene.display().to_string(), "files": names, "bytes": bytes });
+        let facts =
+            json!({ "dry_run": self.dry_run, "scene": scene.display().to_string(), "files": names, "bytes": bytes });
         self.reporter.print(facts, names.into_iter().filter(|_| self.dry_run).chain([summary]))
     }
 }
@@ -80,8 +88,11 @@ fn used(path: &Path, warns: bool) -> Result<BTreeSet<PathBuf>> {
     files.extend(Volume::all_of(&scene)?.iter().map(|volume| volume.file.path().to_owned()));
     if scene.file.as_ref().is_some_and(|file| file.bakes.is_some()) {
         let project = Project::open(path, scene, &SettingsOptions::default(), &CacheOptions::default())?;
-        let layouts: BTreeSet<_> = project.sources.iter().filter_map(|source| Some(source.field.as_ref()?.fingerprint)).collect();
-        files.extend(project.cache.entries().into_iter().filter(|entry| layouts.contains(&entry.layout)).map(|entry| entry.path));
+        let layouts: BTreeSet<_> =
+            project.sources.iter().filter_map(|source| Some(source.field.as_ref()?.fingerprint)).collect();
+        files.extend(
+            project.cache.entries().into_iter().filter(|entry| layouts.contains(&entry.layout)).map(|entry| entry.path),
+        );
     }
     files.iter().filter(|file| file.is_file()).map(|file| plain(file)).collect()
 }

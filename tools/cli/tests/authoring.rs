@@ -286,3 +286,23 @@ fn a_baked_cover_is_reported_once_it_is_stale() {
     fs::write(yard.0.path().join("yard.pcov"), bytes).unwrap();
     yard.refuses("simulate yard.toml", "damaged");
 }
+
+#[test]
+fn a_volume_is_converted_placed_and_packed() {
+    let yard = Yard::new();
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../../engine/assets/tests/assets/vdb/ramps.vdb");
+    fs::copy(sample, yard.0.path().join("ramps.vdb")).unwrap();
+    assert_eq!(yard.run("volume convert ramps.vdb")["up"], "z");
+    assert_eq!(yard.run("volume set ramps.pvol --fps 30 --units cm")["units"], 0.01);
+    assert_eq!(yard.run("volume info ramps.pvol --check")["fps"], 30.0);
+    assert_eq!(yard.run("volume export ramps.pvol --role flame --out flame.csv")["voxels"], 1320);
+    assert!(yard.read("flame.csv").starts_with("i,j,k,value\n-5,-3,0,"));
+
+    let volume = "[[volume]]\nfile = 'ramps.pvol'\nmaterial = { colour = 0.3, kelvins = [900, 2000] }\n[[volume.clip]]\nstart = 2\n";
+    yard.write("yard.toml", &format!("{SCENE}{volume}"));
+    assert_eq!(yard.run("pack yard.toml --out shipped")["files"], json!(["ramps.pvol", "yard.obj", "yard.toml"]));
+    assert!(yard.has("shipped/ramps.pvol") && !yard.has("shipped/ramps.vdb"));
+    yard.write("yard.toml", &format!("{SCENE}{}", volume.replace("0.3", "3")));
+    let refusal = yard.command("pack yard.toml --out other").output().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&refusal).contains("colour cannot be 3") && !yard.has("other"));
+}

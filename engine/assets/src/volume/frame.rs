@@ -49,8 +49,7 @@ impl Brick {
         let scale = if step > 0.0 { step.recip() } else { 0.0 };
         // Adding 2²³ rounds it into the lowest bits, several at a time, which a cast does not.
         let code = |value: f32| ((value - low) * scale + 8_388_608.0).to_bits() as u8;
-        (least != 0.0 || most != 0.0)
-            .then(|| Self::new(low, step, values.map(code)))
+        (least != 0.0 || most != 0.0).then(|| Self::new(low, step, values.map(code)))
     }
 
     /// With x fastest.

@@ -4,6 +4,8 @@ mod animation;
 mod baking;
 #[cfg(feature = "import")]
 mod compressed;
+#[cfg(feature = "import")]
+mod conversion;
 mod files;
 mod geometry;
 #[cfg(feature = "import")]

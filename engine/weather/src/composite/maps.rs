@@ -64,7 +64,19 @@ impl Maps {
     pub fn images(&self) -> [&Image; air::PLUVIA_AIR_IMAGES as usize] {
         let Self { optical_depths, aerial, dome, cloud_shade, clouds: [light, knots], fog, water_distances, .. } = self;
         let [volume_light, spans, volume_shade] = &self.volumes;
-        [optical_depths, aerial, dome, cloud_shade, volume_shade, light, knots, fog, water_distances, volume_light, spans]
+        [
+            optical_depths,
+            aerial,
+            dome,
+            cloud_shade,
+            volume_shade,
+            light,
+            knots,
+            fog,
+            water_distances,
+            volume_light,
+            spans,
+        ]
     }
 
     /// `scene` is [`Self::scene`], uploaded.

@@ -73,7 +73,17 @@ pub(crate) struct Air {
 impl Air {
     pub fn new(device: &Device) -> Result<Self> {
         let (blank, block) = (Maps::blank(device)?, Buffer::new(device, "composite/air", 1)?);
-        Ok(Self { maps: blank.clone(), blank, block, dome: None, sky: None, clouds: None, fog: None, water: None, plumes: None })
+        Ok(Self {
+            maps: blank.clone(),
+            blank,
+            block,
+            dome: None,
+            sky: None,
+            clouds: None,
+            fog: None,
+            water: None,
+            plumes: None,
+        })
     }
 
     /// All that needs neither the host's colour nor its depth.

@@ -70,7 +70,16 @@ impl Light {
 
     /// A point light with no shadow.
     pub fn new(position: DVec3, intensity: Vec3, range: f32) -> Self {
-        Self { position, intensity, range, radius: 0.0, direction: Vec3::ZERO, cone: [0.0; 2], shadows: 0..0, spares_volumes: false }
+        Self {
+            position,
+            intensity,
+            range,
+            radius: 0.0,
+            direction: Vec3::ZERO,
+            cone: [0.0; 2],
+            shadows: 0..0,
+            spares_volumes: false,
+        }
     }
 
     /// Narrows it to a cone.

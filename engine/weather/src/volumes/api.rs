@@ -106,7 +106,11 @@ impl World {
         let (player, held) = (self.player(id)?, self.stock.as_ref().and_then(|stock| stock.held.get(id.0)));
         let (cached_frames, ram_bytes) = player.stream.as_ref().map(|stream| stream.held()).unwrap_or_default();
         let too_large = held.filter(|held| !held.fits).map(|held| {
-            format!("{} needs {} MiB, which volumes.budget_mib lacks", player.volume.file.path().display(), held.gpu_bytes().div_ceil(1 << 20))
+            format!(
+                "{} needs {} MiB, which volumes.budget_mib lacks",
+                player.volume.file.path().display(),
+                held.gpu_bytes().div_ceil(1 << 20)
+            )
         });
         Ok(VolumeState {
             seconds: player.seconds,

@@ -26,16 +26,24 @@ fn embers(player: &Player, frame: &Frame, weight: f32, embers: &mut Vec<(DVec3, 
     for (at, brick) in frame.bricks(Role::Flame) {
         let beside = |role| {
             let bricks = frame.bricks(role);
-            bricks.binary_search_by_key(&Frame::order(*at), |brick| Frame::order(brick.0)).ok().map(|index| &*bricks[index].1)
+            bricks
+                .binary_search_by_key(&Frame::order(*at), |brick| Frame::order(brick.0))
+                .ok()
+                .map(|index| &*bricks[index].1)
         };
         let flame = (level(brick) * scales.y - material.fire_threshold) / (1.0 - 0.5 * material.fire_threshold);
         if flame > 0.0 {
             let by_grid = beside(Role::Temperature).map_or(0.0, level) * scales.z;
             let heat = if scales.z > 0.0 { by_grid } else { 0.5 * level(brick) * scales.y };
-            let colour = blackbody(material.kelvins.x.lerp(material.kelvins.y, heat.clamp(0.0, 1.0))) * emission * material.glow;
-            let depth = beside(Role::Density).map_or(0.0, |smoke| smoke.mean.max(0.0)) * scales.x * extinction * room.cbrt();
+            let colour =
+                blackbody(material.kelvins.x.lerp(material.kelvins.y, heat.clamp(0.0, 1.0))) * emission * material.glow;
+            let depth =
+                beside(Role::Density).map_or(0.0, |smoke| smoke.mean.max(0.0)) * scales.x * extinction * room.cbrt();
             let strength = flame.powf(material.fire_falloff) * brick.mean / level(brick) * (-2.0 * depth).exp();
-            embers.push((world_from_cell.transform_point3(at.as_dvec3() + 7.0 / 16.0), colour * strength * room * weight));
+            embers.push((
+                world_from_cell.transform_point3(at.as_dvec3() + 7.0 / 16.0),
+                colour * strength * room * weight,
+            ));
         }
     }
 }
@@ -45,7 +53,11 @@ fn embers(player: &Player, frame: &Frame, weight: f32, embers: &mut Vec<(DVec3, 
 pub fn lights(player: &Player) -> Vec<Light> {
     let (count, mut all) = (player.volume.flame_lights as usize, vec![]);
     for shown in player.shown.iter().filter(|_| count > 0) {
-        shown.frames.iter().zip([1.0 - shown.share, shown.share]).for_each(|(frame, weight)| embers(player, frame, weight, &mut all));
+        shown
+            .frames
+            .iter()
+            .zip([1.0 - shown.share, shown.share])
+            .for_each(|(frame, weight)| embers(player, frame, weight, &mut all));
     }
     let sides = player.world_from_unit().matrix3.abs() * DVec3::ONE;
     let axis = if sides.x > sides.z { DVec3::X } else { DVec3::Z };
@@ -58,9 +70,11 @@ pub fn lights(player: &Player) -> Vec<Light> {
     for &(position, intensity) in all.iter().filter(|ember| ember.1.element_sum() > 0.0) {
         let power = intensity.element_sum() / part;
         for (index, (offset, spread, sum)) in sums.iter_mut().enumerate() {
-            let (within, away) = (((passed + power).min(index as f32 + 1.0) - passed.max(index as f32)).max(0.0), position - all[0].0);
+            let (within, away) =
+                (((passed + power).min(index as f32 + 1.0) - passed.max(index as f32)).max(0.0), position - all[0].0);
             *offset += away * f64::from(within);
-            (*spread, *sum) = (*spread + away.length_squared() * f64::from(within), *sum + intensity * (within / power));
+            (*spread, *sum) =
+                (*spread + away.length_squared() * f64::from(within), *sum + intensity * (within / power));
         }
         passed += power;
     }

@@ -121,11 +121,27 @@ impl Volume {
 
     /// One that plays in a loop, within 256 MiB.
     pub fn new(file: VolumeFile, world_from_volume: DAffine3) -> Self {
-        let (keep_origin, material, frame_rate, clips, holds, priority, pinned, water, proxy, flame_lights) = Default::default();
+        let (keep_origin, material, frame_rate, clips, holds, priority, pinned, water, proxy, flame_lights) =
+            Default::default();
         let (active, playing, looping, speed, ram_budget) = (true, true, true, 1.0, 256 << 20);
         Self {
-            file, world_from_volume, keep_origin, material, active, playing, looping, speed, frame_rate, clips, holds, priority,
-            pinned, water, proxy, ram_budget, flame_lights,
+            file,
+            world_from_volume,
+            keep_origin,
+            material,
+            active,
+            playing,
+            looping,
+            speed,
+            frame_rate,
+            clips,
+            holds,
+            priority,
+            pinned,
+            water,
+            proxy,
+            ram_budget,
+            flame_lights,
         }
     }
 
@@ -145,8 +161,14 @@ impl Volume {
         require(self.speed.abs() <= 1e3, "a volume's speed", "is not from -1,000 to 1,000")?;
         require((0.01..=1e4).contains(&self.rate()), "a volume's frame rate", "is not from 0.01 to 10,000")?;
         require(self.flame_lights <= 16, "a volume's flame lights", "are more than 16")?;
-        let is_sound = |clip: &Clip| clip.start.abs() < 1e12 && clip.duration >= 0.0 && clip.clip_in.abs() < 1e12 && clip.speed.abs() <= 1e3;
-        require(self.clips.iter().all(is_sound), "a volume's clip", "is not finite, lasts less than no time, or has a speed over 1,000")?;
+        let is_sound = |clip: &Clip| {
+            clip.start.abs() < 1e12 && clip.duration >= 0.0 && clip.clip_in.abs() < 1e12 && clip.speed.abs() <= 1e3
+        };
+        require(
+            self.clips.iter().all(is_sound),
+            "a volume's clip",
+            "is not finite, lasts less than no time, or has a speed over 1,000",
+        )?;
         self.material.check()
     }
 }

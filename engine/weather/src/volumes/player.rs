@@ -90,9 +90,14 @@ impl Player {
         /// Flame fills about this share of the way across.
         const FILL: f32 = 0.25;
         let (material, grid) = (&self.volume.material, &self.volume.file.header().grids[0]);
-        let size = (self.world_from_cell().matrix3.determinant().abs() * (self.cells().1 - 1).as_dvec3().element_product()).cbrt() as f32;
+        let size = (self.world_from_cell().matrix3.determinant().abs()
+            * (self.cells().1 - 1).as_dvec3().element_product())
+        .cbrt() as f32;
         let absolute = material.extinction * grid.as_ref().map_or(1.0, |grid| grid.typical);
-        (if material.extinction > 0.0 { absolute } else { material.density / size }, material.fire_tint * material.fire / (FILL * size))
+        (
+            if material.extinction > 0.0 { absolute } else { material.density / size },
+            material.fire_tint * material.fire / (FILL * size),
+        )
     }
 
     /// What makes each grid's typical value one, and the hottest temperature one. It is zero for a grid that is not used.
@@ -108,22 +113,37 @@ impl Player {
     fn wind(&mut self, timeline: f64, step: f64) -> Option<(bool, f64)> {
         let Volume { clips, holds, .. } = &self.volume;
         let current = clips.iter().rfind(|clip| (clip.start..clip.start + clip.duration).contains(&timeline));
-        let past = clips.iter().filter(|clip| clip.start <= timeline).max_by(|a, b| (a.start + a.duration).total_cmp(&(b.start + b.duration)));
+        let past = clips
+            .iter()
+            .filter(|clip| clip.start <= timeline)
+            .max_by(|a, b| (a.start + a.duration).total_cmp(&(b.start + b.duration)));
         let held = past.or(clips.iter().min_by(|a, b| a.start.total_cmp(&b.start))).filter(|_| *holds);
         let (seconds, looping, speed) = match current.or(held) {
-            Some(clip) => (clip.clip_in + (timeline - clip.start).clamp(0.0, clip.duration) * clip.speed, clip.looping, clip.speed),
-            None if clips.is_empty() => {
-                (self.seconds + step * self.volume.speed * f64::from(self.volume.playing), self.volume.looping, self.volume.speed)
-            }
+            Some(clip) => (
+                clip.clip_in + (timeline - clip.start).clamp(0.0, clip.duration) * clip.speed,
+                clip.looping,
+                clip.speed,
+            ),
+            None if clips.is_empty() => (
+                self.seconds + step * self.volume.speed * f64::from(self.volume.playing),
+                self.volume.looping,
+                self.volume.speed,
+            ),
             None => return None,
         };
-        let seconds = if looping { seconds.rem_euclid(self.volume.duration()) } else { seconds.clamp(0.0, self.volume.duration()) };
+        let seconds = if looping {
+            seconds.rem_euclid(self.volume.duration())
+        } else {
+            seconds.clamp(0.0, self.volume.duration())
+        };
         self.is_moving = std::mem::replace(&mut self.seconds, seconds) != seconds && step > 0.0;
         Some((looping, speed))
     }
 
     fn advance(&mut self, timeline: f64, pace: Pace) -> Result<()> {
-        let Some((looping, speed)) = (pace.enabled && self.volume.active).then(|| self.wind(timeline, pace.seconds)).flatten() else {
+        let Some((looping, speed)) =
+            (pace.enabled && self.volume.active).then(|| self.wind(timeline, pace.seconds)).flatten()
+        else {
             (self.stream, self.shown, self.fault, self.is_moving) = Default::default();
             return Ok(());
         };
@@ -137,7 +157,8 @@ impl Player {
             let index = place as i64 + offset;
             (if looping { index.rem_euclid(count) } else { index.clamp(0, count - 1) }) as u32
         };
-        let (way, share) = (if speed < 0.0 { -1 } else { 1 }, if place.fract() < 1e-4 { 0.0 } else { place.fract() as f32 });
+        let (way, share) =
+            (if speed < 0.0 { -1 } else { 1 }, if place.fract() < 1e-4 { 0.0 } else { place.fract() as f32 });
         let ahead = (1..).map(|offset| frame(way * offset)).take(LOOKAHEAD[usize::from(way < 0)]);
         stream.want([frame(0), frame(1)].into_iter().chain(ahead), self.volume.ram_budget);
         if pace.waits {
@@ -161,7 +182,8 @@ impl Player {
             // The disk is behind. What is on show stays, unless a frame between that and the playhead has come.
             None => {
                 let on_show = self.shown.as_ref().map(|shown| shown.index);
-                let behind = (1..count.min(256)).map(|offset| frame(-way * offset)).take_while(|&index| Some(index) != on_show);
+                let behind =
+                    (1..count.min(256)).map(|offset| frame(-way * offset)).take_while(|&index| Some(index) != on_show);
                 if let Some((index, frame)) = behind.filter(|_| self.is_moving).find_map(arrived) {
                     self.shown = Some(Shown { index, frames: [frame.clone(), frame], share: 0.0 });
                 }

@@ -44,7 +44,8 @@ impl Plumes {
     }
 
     pub fn new(device: &Device, size: [u32; 3]) -> Result<Self> {
-        let layers = |name, size| ImageDesc::layers(name, vk::Format::R16G16B16A16_SFLOAT, size).sampling(Sampling::Linear);
+        let layers =
+            |name, size| ImageDesc::layers(name, vk::Format::R16G16B16A16_SFLOAT, size).sampling(Sampling::Linear);
         let light = || Image::new(device, layers("volumes/light", size));
         Ok(Self {
             marched: light()?,
@@ -69,7 +70,10 @@ impl Plumes {
 
     pub fn standing(&self, key: DefaultKey) -> Standing {
         let place = self.ranked.iter().position(|&ranked| ranked == key);
-        place.map_or(Standing::OutOfView, |place| if place < JOINT as usize { Standing::Joint } else { Standing::Fallback })
+        place.map_or(
+            Standing::OutOfView,
+            |place| if place < JOINT as usize { Standing::Joint } else { Standing::Fallback },
+        )
     }
 
     /// Sorts the volumes into batches, and fills in their shadows and the part of the picture that they cover.
@@ -84,21 +88,40 @@ impl Plumes {
         // Of equals, one that is in the joint march stays, so that two do not swap back and forth.
         all.sort_by_cached_key(|&(key, _, area, ball)| {
             let (volume, gap) = (&players[key].volume, (ball.xyz().distance(air.eye) - ball.w).max(0.0));
-            (!volume.pinned, Reverse(volume.priority), area.is_none(), self.standing(key) != Standing::Joint, gap.to_bits())
+            (
+                !volume.pinned,
+                Reverse(volume.priority),
+                area.is_none(),
+                self.standing(key) != Standing::Joint,
+                gap.to_bits(),
+            )
         });
 
-        let casting = all.iter().filter(|(_, plume, ..)| plume.extinction * plume.shadow > 0.0 && plume.proxy == batch::PROXY_FULL);
+        let casting = all
+            .iter()
+            .filter(|(_, plume, ..)| plume.extinction * plume.shadow > 0.0 && plume.proxy == batch::PROXY_FULL);
         self.casters = batch_of(casting.map(|placed| placed.1));
-        self.casters.plumes.iter().zip(&mut air.casters).take(self.casters.count as usize).for_each(|(plume, caster)| *caster = ball(plume));
+        self.casters
+            .plumes
+            .iter()
+            .zip(&mut air.casters)
+            .take(self.casters.count as usize)
+            .for_each(|(plume, caster)| *caster = ball(plume));
         air.sun_axes = <[Vec3; 2]>::from(air.sun_direction.any_orthonormal_pair()).map(|axis| axis.extend(0.0));
 
         all.retain(|(key, _, area, _)| area.is_some() || players[*key].volume.pinned);
         (0..).zip(&mut all).for_each(|(tile, placed)| placed.1.light_tile = tile);
         self.ranked = all.iter().map(|placed| placed.0).collect();
-        self.batches = all.chunks(JOINT as usize).map(|placed| batch_of(placed.iter().map(|placed| placed.1))).collect();
-        let [low, high] = all.iter().filter_map(|placed| placed.2).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+        self.batches =
+            all.chunks(JOINT as usize).map(|placed| batch_of(placed.iter().map(|placed| placed.1))).collect();
+        let [low, high] = all
+            .iter()
+            .filter_map(|placed| placed.2)
+            .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+            .unwrap_or_default();
         let texels = (air.size / cell).ceil();
-        let [first, end] = [low * air.size / cell - 1.0, high * air.size / cell + 2.0].map(|corner| corner.clamp(Vec2::ZERO, texels));
+        let [first, end] =
+            [low * air.size / cell - 1.0, high * air.size / cell + 2.0].map(|corner| corner.clamp(Vec2::ZERO, texels));
         // With none in view, the area is far off the picture.
         air.volume_area = if low == high { IVec4::splat(-9) } else { Vec4::from((first, end)).as_ivec4() };
         air.volume_cell = cell;
@@ -172,9 +195,12 @@ fn batch_of(plumes: impl Iterator<Item = Plume>) -> Batch {
 }
 
 fn plume(player: &Player, held: &Held, outlook: &Outlook<'_>, exposure: f32) -> Plume {
-    let (volume, settings, scene_from_world) = (&player.volume, &outlook.settings.volumes, DAffine3::from_translation(-outlook.origin));
-    let scene_from_cell = scene_from_world * player.world_from_cell() * DAffine3::from_translation(held.first.as_dvec3());
-    let (scene_from_unit, material, (extinction, emission)) = (scene_from_world * player.world_from_unit(), &volume.material, player.strengths());
+    let (volume, settings, scene_from_world) =
+        (&player.volume, &outlook.settings.volumes, DAffine3::from_translation(-outlook.origin));
+    let scene_from_cell =
+        scene_from_world * player.world_from_cell() * DAffine3::from_translation(held.first.as_dvec3());
+    let (scene_from_unit, material, (extinction, emission)) =
+        (scene_from_world * player.world_from_unit(), &volume.material, player.strengths());
     let (room, has_fire) = (scene_from_unit.matrix3.determinant().abs() as f32, player.scales().y > 0.0);
     let shared = if settings.full_in_play && player.is_moving { Proxy::Full } else { settings.proxy };
     Plume {
@@ -226,7 +252,8 @@ fn area(air: &PluviaAir, plume: &Plume) -> Option<[Vec2; 2]> {
     let (window, rows) = (&plume.window, projection(air, Vec3::ZERO));
     let filled = (window.unit_bias, window.size.as_vec3() * window.unit_scale);
     let (low, size) = if plume.proxy == batch::PROXY_BOUNDS { (Vec3::ZERO, Vec3::ONE) } else { filled };
-    let seen = corners(plume, low, size).map(|corner| (Vec3::from(rows.map(|row| row.dot(corner))), air.view_from_scene[2].dot(corner)));
+    let seen = corners(plume, low, size)
+        .map(|corner| (Vec3::from(rows.map(|row| row.dot(corner))), air.view_from_scene[2].dot(corner)));
     let beyond = |(at, ahead): &(Vec3, f32)| [at.x < 0.0, at.y < 0.0, at.x > at.z, at.y > at.z, *ahead < 0.0];
     if (0..5).any(|side| seen.iter().all(|corner| beyond(corner)[side])) {
         return None;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use pluvia_assets::volume::{Frame, Role};
 use pluvia_gpu::{Buffer, Commands, Device};
-use pluvia_shaders::volumes::expand::StoredBrick;
+use pluvia_shaders::volumes::bricks::{BRICK_WORDS, ROW};
+use pluvia_shaders::volumes::place;
 
 use crate::Result;
 
@@ -15,17 +16,24 @@ pub struct Resident {
 }
 
 pub struct Pool {
-    pub bricks: Buffer<StoredBrick>,
+    pub bricks: Buffer<u32>,
+    sent: Buffer<u32>,
     /// How many frames have each slot. The first stands for no brick.
     owners: Vec<u8>,
     free: Vec<u32>,
-    /// The bricks that are yet to be sent, and their slots.
-    due: (Vec<StoredBrick>, Vec<u32>),
+    /// The bricks that are yet to be sent, each after its slot.
+    due: Vec<u32>,
 }
 
 impl Pool {
     pub fn new(device: &Device) -> Result<Self> {
-        Ok(Self { bricks: Buffer::new(device, "volumes/bricks", 0)?, owners: vec![1], free: vec![], due: Default::default() })
+        Ok(Self {
+            bricks: Buffer::new(device, "volumes/bricks", 0)?,
+            sent: Buffer::new(device, "volumes/sent bricks", 0)?,
+            owners: vec![1],
+            free: vec![],
+            due: Default::default(),
+        })
     }
 
     /// Takes from `neighbours` the slots of the bricks that they have too.
@@ -55,19 +63,18 @@ impl Pool {
         }
     }
 
-    /// Sends what is due, and returns how many bricks that was.
-    pub fn upload(&mut self, commands: &mut Commands<'_>) -> Result<usize> {
-        let (old, (bricks, slots), mut start) = (self.bricks.clone(), &mut self.due, 0);
-        if self.bricks.reserve(self.owners.len())? {
+    /// Sends what is due.
+    pub fn upload(&mut self, commands: &mut Commands<'_>) -> Result<()> {
+        let (old, count) = (self.bricks.clone(), self.due.len() as u32 / (BRICK_WORDS + 1));
+        if self.bricks.reserve(self.owners.len() * BRICK_WORDS as usize)? {
             commands.copy(&old, &self.bricks, old.capacity());
         }
-        let runs = slots.chunk_by(|a, b| a + 1 == *b).map(|run| {
-            start += run.len();
-            (run[0] as usize, &bricks[start - run.len()..start])
-        });
-        commands.scatter(&self.bricks, runs.collect::<Vec<_>>().into_iter());
-        bricks.clear();
-        Ok(slots.drain(..).count())
+        self.sent.reserve(self.due.len())?;
+        commands.write(&self.sent, 0, &self.due);
+        let pass = commands.pass(place::Bindings { sent: &self.sent, words: &self.bricks });
+        pass.constants(place::Constants { count }).dispatch_groups([count.min(ROW), count.div_ceil(ROW), 1]);
+        self.due.clear();
+        Ok(())
     }
 
     fn add(&mut self, brick: &pluvia_assets::volume::Brick) -> u32 {
@@ -75,8 +82,8 @@ impl Pool {
             self.owners.push(0);
             self.owners.len() as u32 - 1
         });
-        self.due.0.push(StoredBrick { low: brick.low, step: brick.step, codes: bytemuck::cast(brick.codes) });
-        self.due.1.push(slot);
+        self.due.extend([slot, brick.low.to_bits(), brick.step.to_bits()]);
+        self.due.extend(bytemuck::cast::<_, [u32; 128]>(brick.codes));
         slot
     }
 }

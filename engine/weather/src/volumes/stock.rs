@@ -5,9 +5,10 @@ use std::sync::Arc;
 use glam::{IVec3, UVec3};
 use pluvia_assets::volume::Role;
 use pluvia_gpu::{Buffer, Commands, Device, Image};
+use pluvia_shaders::volumes::bricks::{BRICK_WORDS, ROW};
 use pluvia_shaders::volumes::cells::{self, CELL_TEXELS, CellWindow, EMITTERS, Emitter, NODES, TILES};
-use pluvia_shaders::volumes::expand::{self, ROW, StoredBrick};
 use pluvia_shaders::volumes::coarsen;
+use pluvia_shaders::volumes::expand;
 use slotmap::{DefaultKey, SecondaryMap};
 
 use super::player::{Player, Players, Shown};
@@ -46,7 +47,7 @@ pub struct Held {
 impl Held {
     pub fn gpu_bytes(&self) -> usize {
         let bricks: usize = self.residents.iter().flat_map(|resident| &resident.slots).map(Vec::len).sum();
-        self.room.0 as usize * CELL_BYTES + 4 * self.room.1 + bricks * size_of::<StoredBrick>()
+        self.room.0 as usize * CELL_BYTES + 4 * self.room.1 + bricks * 4 * BRICK_WORDS as usize
     }
 
     pub fn is_drawn(&self) -> bool {
@@ -57,9 +58,13 @@ impl Held {
     fn follow(&mut self, pool: &mut Pool, player: &Player, shown: &Shown) {
         let used = player.scales().to_array().map(|scale| scale > 0.0);
         let is_as_used = |resident: &Resident| {
-            Role::ALL.iter().all(|&role| resident.slots[role as usize].len() == resident.frame.bricks(role).len() * usize::from(used[role as usize]))
+            Role::ALL.iter().all(|&role| {
+                resident.slots[role as usize].len()
+                    == resident.frame.bricks(role).len() * usize::from(used[role as usize])
+            })
         };
-        let is_current = |(resident, frame): (&Resident, _)| Arc::ptr_eq(&resident.frame, frame) && is_as_used(resident);
+        let is_current =
+            |(resident, frame): (&Resident, _)| Arc::ptr_eq(&resident.frame, frame) && is_as_used(resident);
         if self.residents.len() == 2 && self.residents.iter().zip(&shown.frames).all(is_current) {
             return;
         }
@@ -73,10 +78,19 @@ impl Held {
     }
 
     fn tabulate(&mut self, player: &Player) {
-        let grids = || self.residents.iter().flat_map(|resident| Role::ALL.map(|role| (role, resident.frame.bricks(role), &resident.slots[role as usize])));
+        let grids = || {
+            self.residents.iter().flat_map(|resident| {
+                Role::ALL.map(|role| (role, resident.frame.bricks(role), &resident.slots[role as usize]))
+            })
+        };
         // Temperature shows only where there is flame.
-        let showing = || grids().filter(|grid| grid.0 != Role::Temperature).flat_map(|grid| grid.1.iter().zip(grid.2).map(|brick| brick.0.0));
-        let [low, high] = showing().map(|at| [at; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+        let showing = || {
+            grids()
+                .filter(|grid| grid.0 != Role::Temperature)
+                .flat_map(|grid| grid.1.iter().zip(grid.2).map(|brick| brick.0.0))
+        };
+        let [low, high] =
+            showing().map(|at| [at; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
         let (first, size) = (low - 1, high - low + 2);
         let (entries, strides) = (size.element_product() as usize, IVec3::new(1, size.x, size.x * size.y));
         let mut table = std::mem::take(&mut self.table);
@@ -88,8 +102,10 @@ impl Held {
             }
         }
         // A brick's first voxels are also the last of the cells before it.
-        let before = [0, 1, 2, 3, 4, 5, 6, 7].map(|corner| (IVec3::new(corner, corner >> 1, corner >> 2) & 1i32).dot(strides));
-        showing().for_each(|at| before.iter().for_each(|back| table[((at - first).dot(strides) - back) as usize] = PLACED));
+        let before =
+            [0, 1, 2, 3, 4, 5, 6, 7].map(|corner| (IVec3::new(corner, corner >> 1, corner >> 2) & 1i32).dot(strides));
+        showing()
+            .for_each(|at| before.iter().for_each(|back| table[((at - first).dot(strides) - back) as usize] = PLACED));
         self.count = 0;
         for index in 0..entries {
             if table[index] != 0 {
@@ -112,8 +128,6 @@ pub struct Stock {
     pub coarse: Image,
     pub emitters: Buffer<Emitter>,
     budget: usize,
-    /// Bricks that the last update sent.
-    pub uploaded: usize,
 }
 
 /// An image with a tile of nodes for each of `count` volumes.
@@ -128,7 +142,12 @@ pub fn tiles_in(image: &Image) -> u32 {
 
 impl Stock {
     /// Makes, updates or drops a world's stock. After an error there is none.
-    pub fn keep(slot: &mut Option<Self>, commands: &mut Commands<'_>, players: &Players, budget_mib: u32) -> Result<()> {
+    pub fn keep(
+        slot: &mut Option<Self>,
+        commands: &mut Commands<'_>,
+        players: &Players,
+        budget_mib: u32,
+    ) -> Result<()> {
         let (kept, device) = (slot.take(), commands.device());
         if players.all.values().all(|player| player.stream.is_none()) {
             return Ok(());
@@ -143,7 +162,6 @@ impl Stock {
                 coarse: tiles(device, "volumes/coarse", 0)?,
                 emitters: Buffer::new(device, "volumes/emitters", 0)?,
                 budget: 0,
-                uploaded: 0,
             },
         };
         stock.update(commands, players, (budget_mib as usize) << 20)?;
@@ -166,17 +184,22 @@ impl Stock {
             is_laid_out &= stays;
             stays
         });
-        for (key, player, shown) in players.all.iter().filter_map(|(key, player)| Some((key, player, player.shown.as_ref()?))) {
+        for (key, player, shown) in
+            players.all.iter().filter_map(|(key, player)| Some((key, player, player.shown.as_ref()?)))
+        {
             let Some(held) = self.held.entry(key).map(|entry| entry.or_default()) else { continue };
             held.follow(&mut self.pool, player, shown);
             if held.count > held.room.0 || held.table.len() > held.room.1 {
                 // A sequence that grows is given room to go on growing.
                 let spare = usize::from(player.volume.file.frames() > 1);
-                held.room = (held.room.0.max(held.count + held.count / 4 * spare as u32), held.room.1.max(held.table.len() * (1 + spare)));
+                held.room = (
+                    held.room.0.max(held.count + held.count / 4 * spare as u32),
+                    held.room.1.max(held.table.len() * (1 + spare)),
+                );
                 is_laid_out = false;
             }
         }
-        self.uploaded = self.pool.upload(commands)?;
+        self.pool.upload(commands)?;
         if !is_laid_out {
             self.lay_out(commands.device())?;
         }
@@ -193,7 +216,8 @@ impl Stock {
             held.fits = bytes + held.gpu_bytes() <= self.budget;
             (held.base, held.window.table, held.window.tile, held.is_sent) = (cells, words as u32, count, false);
             if held.fits {
-                (cells, words, bytes, count) = (cells + held.room.0, words + held.room.1, bytes + held.gpu_bytes(), count + 1);
+                (cells, words, bytes, count) =
+                    (cells + held.room.0, words + held.room.1, bytes + held.gpu_bytes(), count + 1);
             }
         }
         let room = self.atlas.size().iter().map(|side| side / CELL_TEXELS).product::<u32>();
@@ -210,14 +234,21 @@ impl Stock {
     }
 
     fn send_tables(&mut self, commands: &mut Commands<'_>) {
-        let (side, is_due) = (self.atlas.size()[0] / CELL_TEXELS, |held: &Held| held.fits && !held.is_sent && held.count > 0);
+        let (side, is_due) =
+            (self.atlas.size()[0] / CELL_TEXELS, |held: &Held| held.fits && !held.is_sent && held.count > 0);
         for held in self.held.values_mut().filter(|held| is_due(held)) {
             let (places, jobs) = held.table.split_at_mut(held.window.size.element_product() as usize);
             for (cell, &index) in (held.base..).zip(&jobs[..held.count as usize]) {
-                places[index as usize] = PLACED | UVec3::new(cell % side, cell / side % side, cell / side / side).dot(UVec3::new(1, 1 << 10, 1 << 20));
+                places[index as usize] = PLACED
+                    | UVec3::new(cell % side, cell / side % side, cell / side / side).dot(UVec3::new(
+                        1,
+                        1 << 10,
+                        1 << 20,
+                    ));
             }
         }
-        let tables = self.held.values().filter(|held| is_due(held)).map(|held| (held.window.table as usize, &held.table[..]));
+        let tables =
+            self.held.values().filter(|held| is_due(held)).map(|held| (held.window.table as usize, &held.table[..]));
         commands.scatter(&self.tables, tables);
     }
 
@@ -240,7 +271,7 @@ impl Stock {
                 let pass = commands.pass(expand::Bindings { bricks: &self.pool.bricks, texels: &self.atlas, cells });
                 pass.constants(constants).dispatch_groups([held.count.min(ROW), held.count.div_ceil(ROW), 1]);
                 // About one for every other voxel.
-                changed.push((held.window, (player.cells().1.max_element() as u32).div_ceil(8).clamp(2, 4)));
+                changed.push((held.window, (player.cells().1.max_element() as u32).div_ceil(12).clamp(2, 4)));
             }
         }
         for (window, taps) in changed {

@@ -1,0 +1,143 @@
+//! Converting OpenVDB files. Those in `vdb/` were written by OpenVDB 13 itself, with Blosc.
+//!
+//! A ramp is `1 + i / 8 + j / 32 + k / 4` from (−5, −3, 0) to (5, 8, 9).
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use glam::{DVec3, IVec3, Mat4, Vec3};
+use pluvia_assets::Result;
+use pluvia_assets::volume::{Conversion, ConversionOptions, Role, VolumeFile};
+
+use crate::{assert_refused, mutated};
+
+fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/assets/vdb").join(name)
+}
+
+fn convert(input: &Path, options: ConversionOptions) -> Result<(VolumeFile, Vec<String>)> {
+    let (folder, conversion) = (tempfile::tempdir().unwrap(), Conversion::plan(input, options)?);
+    let out = folder.path().join("out.pvol");
+    conversion.write(&out, || {}).inspect_err(|_| assert_eq!(folder.path().read_dir().unwrap().count(), 0))?;
+    Ok((VolumeFile::from_reader(&out, std::io::Cursor::new(fs::read(&out).unwrap()))?, conversion.warnings))
+}
+
+fn voxels(file: &VolumeFile, frame: u32, role: Role) -> Vec<(IVec3, f32)> {
+    file.frame(frame).unwrap().voxels(role).collect()
+}
+
+fn is_ramp(&(at, value): &(IVec3, f32)) -> bool {
+    (value - 1.0 - at.as_vec3().dot(Vec3::new(0.125, 0.03125, 0.25))).abs() < 4.2 / 510.0
+}
+
+#[test]
+fn floats_halves_tiles_and_turned_grids_keep_their_values() {
+    let (file, _) = convert(&sample("ramps.vdb"), Default::default()).unwrap();
+    let (tiles, ramp): (Vec<_>, Vec<_>) =
+        voxels(&file, 0, Role::Density).into_iter().partition(|voxel| voxel.0.x >= 16);
+    assert!(tiles.len() == 4096 && tiles.iter().all(|voxel| voxel.1 == 0.75 && voxel.0.z < 0));
+    for ramp in [ramp, voxels(&file, 0, Role::Flame)] {
+        assert!(ramp.len() == 1320 && ramp.iter().all(is_ramp));
+    }
+    let (header, turned) = (file.header(), 0.1 * DVec3::new(0.5f64.cos(), 0.0, -(0.5f64.sin())));
+    assert!(header.z_up && header.grids[0].as_ref().unwrap().source_from_index.x_axis.abs_diff_eq(turned, 1e-9));
+}
+
+#[test]
+fn a_level_set_becomes_fog() {
+    let (file, _) = convert(&sample("ball.vdb"), Default::default()).unwrap();
+    let fog = voxels(&file, 0, Role::Density);
+    assert!(
+        fog.len() > 2000
+            && fog.iter().all(|(at, value)| (value - ((8.0 - at.as_vec3().length()) / 3.0).min(1.0)).abs() < 0.01)
+    );
+}
+
+#[test]
+fn grids_of_one_name_are_united_or_chosen() {
+    let count = |grid: Option<&str>| {
+        let mut options = ConversionOptions::default();
+        options.grids[0] = grid.map(String::from);
+        convert(&sample("twins.vdb"), options).map(|(file, _)| voxels(&file, 0, Role::Density))
+    };
+    let (both, shift) = (count(None).unwrap(), |&(at, value): &(IVec3, f32)| (at.with_x((at.x + 5) % 20 - 5), value));
+    assert!(both.len() == 2640 && both.iter().map(shift).all(|voxel| is_ramp(&voxel)));
+    assert_eq!(count(Some("density[1]")).unwrap().len(), 1320);
+    assert_refused(count(Some("soot")), &["twins.vdb", "\"soot\"", "\"density\" (float)"]);
+    assert_refused(convert(&sample("velocity.vdb"), Default::default()), &["velocity.vdb", "\"vel\" (vec3s)"]);
+    assert_refused(convert(&sample("empty.vdb"), Default::default()), &["empty.vdb", "every frame is empty"]);
+}
+
+#[test]
+fn a_sequence_is_in_numeric_order_and_its_oddities_are_told() {
+    let folder = tempfile::tempdir().unwrap();
+    let names = [
+        ("a_8.vdb", "empty"),
+        ("a_9.VDB", "twins"),
+        ("a_10.vdb", "empty"),
+        ("a_010.vdb", "empty"),
+        ("a_13.vdb", "twins"),
+        ("b.vdb", "ball"),
+    ];
+    names
+        .iter()
+        .for_each(|(name, from)| drop(fs::copy(sample(&format!("{from}.vdb")), folder.path().join(name)).unwrap()));
+    fs::write(folder.path().join("._a_8.vdb"), "junk").unwrap();
+    let (file, warnings) = convert(folder.path(), Default::default()).unwrap();
+    assert_eq!(file.brick_counts().map(|bricks| bricks > 0).collect::<Vec<_>>(), [false, true, false, true]);
+    assert!(
+        ["a_# is taken", "11 to 12", "a_10.vdb"].iter().all(|words| warnings.concat().contains(words)),
+        "{warnings:?}"
+    );
+}
+
+#[test]
+fn an_adaptive_blender_cache_sits_in_one_lattice_at_its_place_in_the_world() {
+    let cache = tempfile::tempdir().unwrap();
+    ["data", "config"].iter().for_each(|name| fs::create_dir(cache.path().join(name)).unwrap());
+    for (number, first_cell) in [(1, 0), (2, 8)] {
+        fs::copy(sample("ball.vdb"), cache.path().join(format!("data/fluid_data_000{number}.vdb"))).unwrap();
+        let (corners, object) =
+            ([-1.0f32, -1.0, -1.0, 1.0, 1.0, 1.0], Mat4::from_translation(Vec3::X * 5.0).to_cols_array());
+        let parts: [&[i32]; 5] = [
+            &[0, 9, 9, 9, 0, 0],
+            bytemuck::cast_slice(&corners),
+            &[0; 9],
+            bytemuck::cast_slice(&object),
+            &[20, 20, 20, first_cell, 0, 0],
+        ];
+        let config = fs::File::create(cache.path().join(format!("config/config_000{number}.uni"))).unwrap();
+        flate2::write::GzEncoder::new(config, Default::default())
+            .write_all(bytemuck::cast_slice(&parts.concat()))
+            .unwrap();
+    }
+    let (file, _) = convert(cache.path(), Default::default()).unwrap();
+    let place = file.header().grids[0].as_ref().unwrap().source_from_index;
+    assert!(place.transform_point3(DVec3::ONE).abs_diff_eq(DVec3::new(4.15, -0.85, -0.85), 1e-6));
+    let moved: Vec<_> =
+        voxels(&file, 0, Role::Density).into_iter().map(|(at, value)| (at + IVec3::X * 8, value)).collect();
+    assert_eq!(voxels(&file, 1, Role::Density), moved);
+}
+
+#[test]
+fn damaged_files_are_refused_or_read_and_never_panic() {
+    let (folder, mut random, mut refused) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(9), 0);
+    let (path, bytes) = (folder.path().join("hurt.vdb"), fs::read(sample("ramps.vdb")).unwrap());
+    // Most of so small a file is empty masks, so the rest is picked out for damage.
+    let telling: Vec<_> = (0..bytes.len()).filter(|&at| bytes[at] != 0).collect();
+    for round in 0..600 {
+        let (at, mut hurt) = (telling[random.usize(..telling.len())], bytes.clone());
+        match round % 3 {
+            0 => hurt.truncate(at),
+            1 => hurt[at] = random.u8(..),
+            _ => hurt = mutated(&bytes, &mut random),
+        }
+        fs::write(&path, hurt).unwrap();
+        match convert(&path, Default::default()) {
+            Ok((file, _)) => drop(file.frame(0).unwrap()),
+            Err(error) => refused += usize::from(error.to_string().contains("hurt.vdb")),
+        }
+    }
+    assert!(refused > 250, "{refused}");
+}

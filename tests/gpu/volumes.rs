@@ -1,0 +1,295 @@
+//! Smoke and fire: their playing, their march, their light and their sorting.
+
+use std::io::Cursor;
+
+use glam::{DAffine3, DVec3, IVec3, Vec3, dvec3};
+use pluvia::assets::volume::{Grid, Header, Quality, VolumeFile, Voxels, Writer};
+use pluvia::gpu::Device;
+use pluvia::{Clip, Light, Standing, Volume, VolumeId, VolumeMaterial, WaterMode};
+
+use crate::Lacks;
+use crate::air::{dry, evenly_lit};
+use crate::picture::{Picture, Shot};
+use crate::rig::{Rig, assert_near};
+use crate::shapes::sheet;
+use crate::sorting::Pane;
+use crate::water::CALM;
+
+crate::tests![
+    transmittance_matches_a_march_on_the_cpu,
+    a_seek_equals_playing_to_that_frame,
+    overlap_does_not_depend_on_order,
+    clips_and_damage_decide_what_shows,
+    fire_lights_smoke_and_gives_lights,
+    smoke_sorts_with_glass_and_is_cut_at_the_water,
+    volume_settings,
+];
+
+pub const ROWS: &[&str] = &[
+    "volumes.enabled=false",
+    "volumes.cell=4",
+    "volumes.step=16",
+    "volumes.steps=8",
+    "volumes.history=0",
+    "volumes.cross_shadows=false",
+    "volumes.proxy=preview",
+    "volumes.proxy=bricks",
+    "volumes.proxy=bounds",
+    "volumes.full_in_play=true",
+    "volumes.budget_mib=1",
+];
+
+/// A lumpy ball of a metre's radius, which stirs from frame to frame.
+fn puff(at: Vec3, frame: i32) -> f32 {
+    (1.0 - at.length()).max(0.0) * (1.0 + 0.6 * (5.0 * at.x + frame as f32).sin() * (4.0 * at.y).cos())
+}
+
+/// Twelve frames at 8 a second, with smoke, flame or both.
+fn bytes(roles: [bool; 2]) -> Vec<u8> {
+    let (mut header, mut bytes) = (Header::new(8.0), vec![]);
+    let grid = Grid::new("puff", DAffine3::from_scale(DVec3::splat(0.0625)));
+    header.grids = [roles[0], roles[1], roles[1]].map(|has| has.then(|| grid.clone()));
+    let mut writer = Writer::new(&mut bytes, header, Quality::Cinematic).unwrap();
+    for frame in 0..12 {
+        let mut voxels = Voxels::default();
+        let places = (0..32 * 32 * 32).map(|index| IVec3::new(index % 32, index / 32 % 32, index / 1024) - 16);
+        places.for_each(|at| voxels.set(at, puff(at.as_vec3() / 16.0, frame)));
+        writer.write(vec![[voxels.clone(), voxels.clone(), voxels].into()]).unwrap();
+    }
+    writer.finish().unwrap();
+    bytes
+}
+
+fn placed(bytes: Vec<u8>, at: DVec3) -> Volume {
+    let mut volume =
+        Volume::new(VolumeFile::from_reader("puff.pvol", Cursor::new(bytes)).unwrap(), DAffine3::from_translation(at));
+    (volume.keep_origin, volume.material.extinction) = (true, 1.5);
+    volume
+}
+
+fn smoke(at: DVec3) -> Volume {
+    placed(bytes([true, false]), at)
+}
+
+fn moved(volume: &Volume, at: DVec3) -> Volume {
+    let mut volume = volume.clone();
+    volume.world_from_volume.translation = at;
+    volume
+}
+
+fn view() -> Shot {
+    Shot::new(DVec3::Z * 3.0, DVec3::ZERO)
+}
+
+fn afresh(rig: &mut Rig, shot: &Shot) -> Picture {
+    rig.cut();
+    shot.take(rig)
+}
+
+fn change(rig: &mut Rig, id: VolumeId, change: impl FnOnce(&mut Volume)) {
+    let mut volume = rig.world.volume(id).unwrap();
+    change(&mut volume);
+    rig.world.set_volume(id, volume).unwrap();
+}
+
+/// Half way between two frames, across the seams of bricks, and with a wall in the midst of it.
+fn transmittance_matches_a_march_on_the_cpu(device: &Device) -> Result<(), Lacks> {
+    let mut rig = dry(device, "volumes.step=0.5; volumes.steps=256; volumes.cell=1; volumes.history=0");
+    let id = rig.world.add_volume(smoke(DVec3::ZERO)).unwrap();
+    rig.world.seek_volume(id, 2.5 / 8.0).unwrap();
+    rig.step(0.0);
+    for wall in [9.0, 3.2] {
+        let shot = view().facing_a_wall(wall);
+        let through = shot.veil(&mut rig)[1].clone();
+        for pixel in Picture::pixels().step_by(37) {
+            let (sight, steps) = (shot.sight(pixel), 600);
+            let length = wall / -sight.z / f64::from(steps);
+            let places = (0..steps).map(|step| (shot.eye() + sight * length * (f64::from(step) + 0.5)).as_vec3());
+            let expected =
+                (-1.5 * length as f32 * places.map(|at| (puff(at, 2) + puff(at, 3)) / 2.0).sum::<f32>()).exp();
+            assert!(
+                (through.at(pixel).x - expected).abs() < 0.02,
+                "{pixel:?} lets {} through, not {expected}",
+                through.at(pixel).x
+            );
+        }
+    }
+    Ok(())
+}
+
+fn a_seek_equals_playing_to_that_frame(device: &Device) -> Result<(), Lacks> {
+    let mut rig = dry(device, "");
+    let id = rig.world.add_volume(placed(bytes([true; 2]), DVec3::ZERO)).unwrap();
+    let mut played = vec![];
+    for speed in [1.0, -3.0] {
+        change(&mut rig, id, |volume| volume.speed = speed);
+        for _ in 0..15 {
+            rig.step(0.1875);
+            let picture = afresh(&mut rig, &view());
+            played.push((rig.world.volume_state(id).unwrap().seconds, picture));
+        }
+    }
+    assert!(played[0].1.difference(&played[1].1) > 0.02 && played[14].0 == 15.0 * 0.1875 - 1.5);
+    for (seconds, picture) in played.iter().step_by(7) {
+        rig.world.discard_gpu_state();
+        rig.world.seek_volume(id, *seconds).unwrap();
+        assert!(afresh(&mut rig, &view()) == *picture, "at {seconds} s");
+    }
+    Ok(())
+}
+
+fn overlap_does_not_depend_on_order(device: &Device) -> Result<(), Lacks> {
+    let (mut rig, puff) = (dry(device, ""), smoke(DVec3::ZERO));
+    let ids: Vec<_> = (0..8u8)
+        .map(|index| {
+            let mut volume = moved(&puff, DVec3::X.rotate_y(index.into()) * 0.5);
+            (volume.material.colour, volume.material.extinction) = (Vec3::AXES[usize::from(index) % 3], 0.4);
+            rig.world.add_volume(volume).unwrap()
+        })
+        .collect();
+    let [forwards, backwards] = [1, -1].map(|way| {
+        (0..).zip(&ids).for_each(|(index, &id)| change(&mut rig, id, |volume| volume.priority = way * index));
+        afresh(&mut rig, &view())
+    });
+    assert!(forwards.difference(&backwards) < 1e-3 && forwards.brightness() > 0.02);
+
+    // A ninth falls back and is still drawn. One that is pinned takes a place even from behind the camera.
+    let mut ninth = moved(&puff, DVec3::X * 1.8);
+    ninth.priority = -9;
+    let (ninth, unseen) =
+        (rig.world.add_volume(ninth).unwrap(), rig.world.add_volume(moved(&puff, DVec3::Z * 9.0)).unwrap());
+    let standings = |rig: &Rig| [ids[7], ninth, unseen].map(|id| rig.world.volume_standing(rig.view, id).unwrap());
+    assert!(afresh(&mut rig, &view()).at([138, 50]).x > backwards.at([138, 50]).x + 0.1);
+    assert_eq!(standings(&rig), [Standing::Joint, Standing::Fallback, Standing::OutOfView]);
+    change(&mut rig, unseen, |volume| volume.pinned = true);
+    afresh(&mut rig, &view());
+    assert_eq!(standings(&rig), [Standing::Fallback, Standing::Fallback, Standing::Joint]);
+    Ok(())
+}
+
+fn clips_and_damage_decide_what_shows(device: &Device) -> Result<(), Lacks> {
+    let (mut rig, mut hurt) = (dry(device, ""), bytes([true, false]));
+    let middle = hurt.len() / 2;
+    hurt[middle] ^= 1;
+    let (mut volume, mut clip) = (placed(hurt, DVec3::ZERO), Clip::new(10.0, 1.0));
+    (clip.clip_in, clip.speed, clip.looping) = (0.25, 2.0, true);
+    volume.clips = vec![clip];
+    let id = rig.world.add_volume(volume).unwrap();
+    let at = |rig: &mut Rig, seconds| {
+        rig.world.set_timeline(seconds).unwrap();
+        let (shows, state) = (afresh(rig, &view()).brightness() > 0.0, rig.world.volume_state(id).unwrap());
+        assert_eq!(shows, state.frame.is_some());
+        (state.frame, state.fault.is_some_and(|fault| fault.contains("puff.pvol")), state.ram_bytes > 0)
+    };
+    assert_eq!(
+        [10.0, 10.375, 10.5, 10.75].map(|seconds| at(&mut rig, seconds)),
+        [(Some(2), false, true), (None, true, true), (Some(10), false, true), (Some(2), false, true)]
+    );
+    assert_eq!(at(&mut rig, 12.0), (None, false, false));
+    assert!(device.memory_use().iter().all(|used| used.subsystem != "volumes"));
+    change(&mut rig, id, |volume| volume.holds = true);
+    assert_eq!(at(&mut rig, 0.0).0, Some(2));
+    Ok(())
+}
+
+fn fire_lights_smoke_and_gives_lights(device: &Device) -> Result<(), Lacks> {
+    let (mut rig, mut shot, mut fire) = (
+        dry(device, ""),
+        Shot::new(DVec3::Z * 40.0, DVec3::ZERO).orthographic(8.0),
+        placed(bytes([false, true]), DVec3::X * -2.0),
+    );
+    (shot.lighting.sun, shot.lighting.sky, shot.lighting.ground) = Default::default();
+    (fire.flame_lights, fire.material.soot) = (2, 0.0);
+    let id = rig.world.add_volume(fire).unwrap();
+    let (alone, lights) = (afresh(&mut rig, &shot), rig.world.flame_lights());
+    // A source's intensity is its radiance summed over its outline.
+    let intensity = alone.0.iter().map(|pixel| f64::from(pixel.x)).sum::<f64>() * (8.0f64 / 150.0).powi(2);
+    assert_near("the lights' red", lights.iter().map(|light| f64::from(light.intensity.x)).sum(), intensity, 0.2);
+    assert!(
+        lights.len() == 2
+            && lights
+                .iter()
+                .all(|light| light.position.distance(DVec3::X * -2.0) < 0.6
+                    && light.intensity.x > 2.0 * light.intensity.z)
+    );
+
+    rig.world.add_volume(smoke(DVec3::X * 2.0)).unwrap();
+    let lit = afresh(&mut rig, &shot);
+    shot.lights = lights;
+    assert!(lit.at([106, 50]).x > 1.2 * lit.at([119, 50]).x && afresh(&mut rig, &shot).difference(&lit) < 1e-3);
+    change(&mut rig, id, |fire| fire.active = false);
+    shot.lights.iter_mut().for_each(|light| light.spares_volumes = false);
+    assert_near("smoke by lamplight", afresh(&mut rig, &shot).at([110, 50]).x.into(), lit.at([110, 50]).x.into(), 0.35);
+    Ok(())
+}
+
+fn smoke_sorts_with_glass_and_is_cut_at_the_water(device: &Device) -> Result<(), Lacks> {
+    let mut rig = dry(
+        device,
+        &format!("{CALM}; water.extinction=[0, 0, 0]; water.caustics=0; volumes.history=0; volumes.step=0.5"),
+    );
+    let id = rig.world.add_volume(smoke(DVec3::ZERO)).unwrap();
+    rig.step(0.0);
+    let down = evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -1e-6)).orthographic(4.0).facing_a_wall(6.0);
+    let [light, through] = down.veil(&mut rig).map(|picture| picture.at([75, 50]).x);
+    for (metres, expected) in [(1.0, 0.5 + 0.5 * light), (5.0, light + 0.5 * through)] {
+        let depth = down.clone().facing_a_wall(metres).depth[0];
+        let pane = Pane::new(&mut rig, |_| (depth, [0.5; 4]));
+        assert_near(
+            "smoke with glass",
+            down.take_with(&mut rig, &pane, Pane::insert).at([75, 50]).x.into(),
+            expected.into(),
+            0.02,
+        );
+    }
+    rig.add_water(sheet([-50.0; 2], [50.0; 2], 0.0));
+    for (mode, share) in
+        [(WaterMode::Split, 1.0), (WaterMode::Sorted, 0.5), (WaterMode::Above, 0.5), (WaterMode::Below, 0.5)]
+    {
+        change(&mut rig, id, |volume| volume.water = mode);
+        rig.step(0.0);
+        assert_near(
+            &format!("{mode:?}"),
+            down.veil(&mut rig)[1].at([75, 50]).x.into(),
+            0.98 * f64::from(through).powf(share),
+            0.04,
+        );
+    }
+    rig.set("water.extinction=[30, 0, 0]");
+    let sunk = down.take(&mut rig).at([75, 50]);
+    assert!(sunk.x < 0.03 && sunk.y > 0.2, "the water does not tint the smoke in it: {sunk}");
+    Ok(())
+}
+
+fn volume_settings(device: &Device) -> Result<(), Lacks> {
+    let (mut rig, mut shot) = (dry(device, "volumes.step=0.5"), view());
+    shot.lights.push(Light::new(DVec3::ONE, Vec3::ONE, 9.0));
+    (shot.lighting.sun_direction, shot.lighting.sun) = (Vec3::ONE, Vec3::splat(9.0));
+    let mut volume = placed(bytes([true; 2]), DVec3::ZERO);
+    (volume.material.extinction, volume.material.density, volume.material.glow) = (0.0, 5.0, Vec3::splat(3.0));
+    let (id, usual) = (rig.world.add_volume(volume.clone()).unwrap(), rig.world.settings().clone());
+    rig.world.add_volume(moved(&volume, DVec3::splat(0.5))).unwrap();
+    let mut take = |settings: &str, material: VolumeMaterial| {
+        rig.world.set_settings(usual.clone()).unwrap();
+        rig.set(settings);
+        rig.world.volumes().collect::<Vec<_>>().into_iter().for_each(|id| rig.world.seek_volume(id, 0.0).unwrap());
+        change(&mut rig, id, |volume| volume.material = material);
+        afresh(&mut rig, &shot);
+        rig.step(0.03);
+        shot.take(&mut rig)
+    };
+    let before = take("", volume.material);
+    for row in ROWS {
+        let needs = if row.contains("in_play") { "volumes.proxy=bounds" } else { "" };
+        let before = if needs.is_empty() { before.clone() } else { take(needs, volume.material) };
+        assert!(before.difference(&take(&format!("{needs}; {row}"), volume.material)) > 5e-4, "{row}");
+    }
+    for (name, range) in VolumeMaterial::FIELDS {
+        let mut material = volume.material;
+        material
+            .set(name, &[if *name == "forwardness" { -0.9 } else { range.end().min(900.0).max(*range.start()) }])
+            .unwrap();
+        assert!(before.difference(&take("", material)) > 5e-4, "{name}");
+    }
+    Ok(())
+}
