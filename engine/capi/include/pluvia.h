@@ -138,6 +138,8 @@ typedef struct PluviaLight {
     // Its views among `shadow_views`: none, one for a cone, or six for a cube.
     uint32_t first_shadow_view;
     uint32_t shadow_view_count;
+    // Smoke is not lit by it, as it is not by a flame light.
+    bool spares_volumes;
 } PluviaLight;
 
 // One view from a light. The first of a light's views to hold a point decides whether that is lit.
@@ -513,6 +515,78 @@ typedef struct PluviaSourceInfo {
     bool stays_dry;
 } PluviaSourceInfo;
 
+// A stretch of the world's timeline in which a volume plays.
+typedef struct PluviaClip {
+    uint32_t struct_size;
+    // It starts again at the sequence's end.
+    bool looping;
+    // The second of the timeline at which it starts, and the seconds that it lasts, which may be infinite.
+    double start;
+    double duration;
+    // The second of the sequence that it starts at.
+    double clip_in;
+    // Below zero, it plays backwards. Zero means one.
+    double speed;
+} PluviaClip;
+
+// How a volume meets water.
+typedef uint32_t PluviaWaterMode;
+
+// What stands for a volume while a shot is laid out.
+typedef uint32_t PluviaProxy;
+
+// Where a volume stands, and how it plays. All zeros play it once, at the origin.
+typedef struct PluviaVolumeInfo {
+    uint32_t struct_size;
+    // Where more than eight are in view, those with the highest are marched together.
+    int32_t priority;
+    // With no turn or scale it is upright and as large as its file says, on any host's axes.
+    double world_from_volume[16];
+    // Below zero, it plays backwards. Zero means one.
+    double speed;
+    // Frames in a second. Zero means its file's.
+    double frame_rate;
+    // The most bytes that its frames take in RAM. Zero means 256 MiB.
+    uint64_t ram_budget;
+    // With any, the world's timeline plays it, in place of its own clock.
+    const struct PluviaClip *clips;
+    uint32_t clip_count;
+    // How many lights `pluvia_flame_lights` gives for it, up to 16.
+    uint32_t flame_lights;
+    PluviaWaterMode water;
+    PluviaProxy proxy;
+    // Its origin is that of its simulation, and not the middle of its base.
+    bool keep_origin;
+    // It is not drawn, and holds no memory.
+    bool inactive;
+    bool paused;
+    bool looping;
+    // It holds its last frame between clips, and is not inactive there.
+    bool holds;
+    // It is always among the eight.
+    bool pinned;
+} PluviaVolumeInfo;
+
+// A placed sequence of smoke or fire.
+typedef uint64_t PluviaVolume;
+
+// A volume as of the latest step, and of a view's last picture.
+typedef struct PluviaVolumeState {
+    uint32_t struct_size;
+    // The frame on show, or -1.
+    int32_t frame;
+    // Where its playhead is, and how long its sequence lasts.
+    double seconds;
+    double duration;
+    uint64_t ram_bytes;
+    uint64_t gpu_bytes;
+    uint32_t frames;
+    uint32_t cached_frames;
+    // It was drawn; and that was in the joint march.
+    bool in_view;
+    bool joint;
+} PluviaVolumeState;
+
 // Where in the material image a value is.
 typedef uint32_t PluviaChannel;
 
@@ -645,6 +719,33 @@ typedef struct PluviaWorldInfo {
 // The rest of the particles.
 #define PLUVIA_PART_IN_FRONT 2
 
+// It is cut at the waves, and both parts show.
+#define PLUVIA_WATER_SPLIT 0
+
+// The surface hides what lies beyond it, unless all of the volume does.
+#define PLUVIA_WATER_SORTED 1
+
+// Only the part in the air shows.
+#define PLUVIA_WATER_ABOVE 2
+
+// Only the part under water shows.
+#define PLUVIA_WATER_BELOW 3
+
+// What `volumes.proxy` says.
+#define PLUVIA_PROXY_SHARED 0
+
+// The volume itself.
+#define PLUVIA_PROXY_FULL 1
+
+// Its coarse copy.
+#define PLUVIA_PROXY_PREVIEW 2
+
+// The bricks that it fills.
+#define PLUVIA_PROXY_BRICKS 3
+
+// The box round all its frames.
+#define PLUVIA_PROXY_BOUNDS 4
+
 // The G-buffer does not have it.
 #define PLUVIA_CHANNEL_NONE 0
 
@@ -665,7 +766,8 @@ extern "C" {
 #endif // __cplusplus
 
 // Records the sky, the clouds and the fog of a view's next picture, in a world with `host_submits`, so that the host can
-// light its scene by them. The target's images are not read yet. A host that binds no inputs need not call it.
+// light its scene by them. It reads the target's shadow map, which must be drawn by then, and no other of its images.
+// A host that binds no inputs need not call it.
 PluviaResult pluvia_prepare(PluviaWorld world,
                             VkCommandBuffer commands,
                             PluviaView view,
@@ -803,6 +905,40 @@ PluviaResult pluvia_source_move(PluviaWorld world, PluviaSource source, const do
 
 // Removes those of the sources that are there, and reports the first that is not.
 PluviaResult pluvia_sources_remove(PluviaWorld world, const PluviaSource *sources, size_t count);
+
+// Opens a `.pvol` file, and adds it. It shows once its first frame has come.
+PluviaResult pluvia_volume_add(PluviaWorld world,
+                               const char *path,
+                               const struct PluviaVolumeInfo *info,
+                               PluviaVolume *volume);
+
+// Moves, plays, pauses or changes a volume. Its playhead and its material stay as they are.
+PluviaResult pluvia_volume_set(PluviaWorld world, PluviaVolume volume, const struct PluviaVolumeInfo *info);
+
+// Changes one field of a volume's material, by its name in a scene file, to one, two or three numbers.
+PluviaResult pluvia_volume_material_set(PluviaWorld world,
+                                        PluviaVolume volume,
+                                        const char *name,
+                                        const float *numbers,
+                                        size_t count);
+
+// Removes a volume.
+PluviaResult pluvia_volume_remove(PluviaWorld world, PluviaVolume volume);
+
+// Puts a volume's playhead at a second of its sequence.
+PluviaResult pluvia_volume_seek(PluviaWorld world, PluviaVolume volume, double seconds);
+
+// Moves the timeline that clips are played on. It starts at zero, and runs with the steps.
+PluviaResult pluvia_timeline_set(PluviaWorld world, double seconds);
+
+// Fills `state`. It then fails with `PLUVIA_BAD_FILE`, and the reason, if the frame is damaged or does not fit the GPU.
+PluviaResult pluvia_volume_state(PluviaWorld world,
+                                 PluviaView view,
+                                 PluviaVolume volume,
+                                 struct PluviaVolumeState *state);
+
+// Lists lights that stand for every fire, for the host's geometry. They may be passed back among a target's lights.
+PluviaResult pluvia_flame_lights(PluviaWorld world, struct PluviaLight *lights, size_t *count);
 
 // Wets a G-buffer before the host lights it. `commands` is as for `pluvia_draw`. A view keeps no cover map until the
 // step after it is first asked about wetness, and until then this changes nothing.

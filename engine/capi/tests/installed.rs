@@ -49,7 +49,7 @@ fn a_c_host_renders_rain_from_an_installed_and_moved_tree() {
     for kind in ["shared", "static"] {
         let mut host = Command::new(folder.path().join(format!("host/host_{kind}")));
         let layer = [("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"), ("VK_LAYER_VALIDATE_SYNC", "1")];
-        let text = run(host.envs(layer));
+        let text = run(host.envs(layer).arg(format!("{ROOT}/../assets/tests/assets/vdb/ramps.pvol")));
         assert!(text.contains("rain/step") && text.contains("aquarium") && !text.contains("Validation"), "{text}");
     }
 }

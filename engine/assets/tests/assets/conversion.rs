@@ -80,9 +80,9 @@ fn a_sequence_is_in_numeric_order_and_its_oddities_are_told() {
         ("a_13.vdb", "twins"),
         ("b.vdb", "ball"),
     ];
-    names
-        .iter()
-        .for_each(|(name, from)| drop(fs::copy(sample(&format!("{from}.vdb")), folder.path().join(name)).unwrap()));
+    for (name, from) in names {
+        fs::copy(sample(&format!("{from}.vdb")), folder.path().join(name)).unwrap();
+    }
     fs::write(folder.path().join("._a_8.vdb"), "junk").unwrap();
     let (file, warnings) = convert(folder.path(), Default::default()).unwrap();
     assert_eq!(file.brick_counts().map(|bricks| bricks > 0).collect::<Vec<_>>(), [false, true, false, true]);
