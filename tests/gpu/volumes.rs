@@ -216,7 +216,10 @@ fn fire_lights_smoke_and_gives_lights(device: &Device) -> Result<(), Lacks> {
     rig.world.add_volume(smoke(DVec3::X * 2.0)).unwrap();
     let lit = afresh(&mut rig, &shot);
     shot.lights = lights;
-    assert!(lit.at([106, 50]).x > 1.2 * lit.at([119, 50]).x && afresh(&mut rig, &shot).difference(&lit) < 1e-3);
+    // The puff is equally thick at these two pixels.
+    let (near, far, twice) = (lit.at([100, 50]).x, lit.at([124, 50]).x, afresh(&mut rig, &shot).difference(&lit));
+    assert!(near > 1.2 * far, "the side towards the fire is {near}, and the other {far}");
+    assert!(twice < 1e-3, "the fire's own lights add {twice} to smoke");
     change(&mut rig, id, |fire| fire.active = false);
     shot.lights.iter_mut().for_each(|light| light.spares_volumes = false);
     assert_near("smoke by lamplight", afresh(&mut rig, &shot).at([110, 50]).x.into(), lit.at([110, 50]).x.into(), 0.35);

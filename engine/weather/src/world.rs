@@ -100,6 +100,7 @@ impl World {
     }
 
     /// The settings, as they were given. [`Settings::in_effect`] adds what `weather.severity` overrides.
+    #[expect(clippy::misnamed_getters, reason = "the field of that name holds those in effect")]
     pub fn settings(&self) -> &Settings {
         &self.given
     }
