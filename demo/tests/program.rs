@@ -82,7 +82,10 @@ fn the_town_has_grey_sky_dark_ground_and_warm_lamps() {
 #[test]
 fn a_scene_looks_the_same_a_thousand_kilometres_out() {
     let folder = Folder::new();
-    let view = |scene: &str, x: f64| folder.picture(&format!("{scene} --camera {x},1.5,5 --look-at {x},1,0 {DRY}"));
+    // Other clouds are overhead there, and the sun's shadows would snap to other texels.
+    let dusk = "--set clouds.enabled=false --set sky.time_of_day=18.1";
+    let view =
+        |scene: &str, x: f64| folder.picture(&format!("{scene} --camera {x},1.5,5 --look-at {x},1,0 {DRY} {dusk}"));
     let near = view("near.gltf", -1.03);
     assert!(difference(&near, &view("far.gltf", 1_024_000.0 - 1.03)) < 0.005);
     assert!(difference(&near, &view("near.gltf", -2.0)) > 0.02);

@@ -119,7 +119,7 @@ impl Conversion {
         };
         let frames = files.into_iter().zip(numbered).map(frame).collect::<Result<Vec<_>>>()?;
 
-        // Each role keeps the lattice of its first grid that holds anything.
+        // Each role keeps the lattice of the first of its finest grids that holds anything.
         let coarsen = f64::from(options.coarsen.max(1));
         let coarse = DAffine3::from_translation(DVec3::splat((coarsen - 1.0) / 2.0))
             * DAffine3::from_scale(DVec3::splat(coarsen));
@@ -127,8 +127,9 @@ impl Conversion {
             let grids = frames.iter().flat_map(|(file, config, _)| {
                 choice.iter().flat_map(|choice| choice.grids(file)).map(move |grid| (grid, config))
             });
+            let coarseness = |placed: DAffine3| (8.0 * placed.matrix3.determinant().abs().log2()).round() as i32;
             grids
-                .min_by_key(|(grid, _)| grid.is_empty())
+                .min_by_key(|(grid, config)| (grid.is_empty(), coarseness(place(grid, config))))
                 .map(|(grid, config)| Grid::new(&grid.name, place(grid, config) * coarse))
         });
         header.check().map_err(|cause| named(input, cause))?;

@@ -56,15 +56,19 @@ pub fn choose(files: &[VdbFile], given: &[Option<String>; 3]) -> Result<[Option<
             }
         };
     }
-    // Temperature alone would show nothing, so the likeliest grid of any name is then smoke.
-    if choices[..2].iter().all(Option::is_none) {
-        let usable = files.iter().flat_map(|file| &file.grids).filter(|grid| grid.is_usable() && is_free(&grid.name));
+    // A name that only holds one of smoke's will do. Where there is no flame either, so will any but a vector's parts.
+    let has_flame = choices[Role::Flame as usize].is_some();
+    if choices[Role::Density as usize].is_none() && given[Role::Density as usize].is_none() {
+        let is_part = |name: &str| [".x", ".y", ".z"].iter().any(|axis| name.ends_with(axis));
         let is_like = |grid: &VdbGrid| NAMES[0].iter().any(|name| grid.name.to_lowercase().contains(name));
-        let grid = usable
+        choices[Role::Density as usize] = (files.iter().flat_map(|file| &file.grids))
+            .filter(|grid| grid.is_usable() && is_free(&grid.name) && !is_part(&grid.name))
+            .filter(|grid| !has_flame || is_like(grid))
             .min_by_key(|grid| (!is_like(grid), grid.is_empty()))
-            .filter(|_| given[Role::Density as usize].is_none());
-        let refusal = || format!("it has no grid of real numbers to be smoke or flame; it holds {}", contents(files));
-        choices[Role::Density as usize] = Some(Choice { name: grid.ok_or_else(refusal)?.name.clone(), nth: None });
+            .map(|grid| Choice { name: grid.name.clone(), nth: None });
+    }
+    if choices[..2].iter().all(Option::is_none) {
+        return Err(format!("it has no grid of real numbers to be smoke or flame; it holds {}", contents(files)));
     }
     Ok(choices)
 }

@@ -12,13 +12,17 @@ const LISTED: usize = 12;
 /// Files in the order of their numbers.
 pub type Files = Vec<(u64, PathBuf)>;
 
-/// A name with `#` for its last run of digits, and their number.
-fn pattern(path: &Path) -> (String, u64) {
+/// For each run of digits, from the last: the name with `#` for it, and its number. Then the name as it is.
+fn patterns(path: &Path) -> Vec<(String, u64)> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let numbered = stem.trim_end_matches(|letter: char| !letter.is_ascii_digit());
-    let start = numbered.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    let number = numbered[start.len()..].parse();
-    number.map_or((stem.to_string(), 0), |number| (format!("{start}#{}", &stem[numbered.len()..]), number))
+    let (mut start, mut patterns) = (&*stem, vec![]);
+    while let Some(last) = start.rfind(|letter: char| letter.is_ascii_digit()) {
+        start = stem[..last].trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let number = stem[start.len()..=last].parse().ok();
+        patterns.extend(number.map(|number| (format!("{start}#{}", &stem[last + 1..]), number)));
+    }
+    patterns.push((stem.to_string(), 0));
+    patterns
 }
 
 fn listed(items: impl IntoIterator<Item = String>) -> String {
@@ -27,7 +31,7 @@ fn listed(items: impl IntoIterator<Item = String>) -> String {
 }
 
 fn sequences(folder: &Path) -> Result<BTreeMap<String, Files>> {
-    let mut sequences = BTreeMap::<_, Files>::new();
+    let (mut files, mut sharing) = (vec![], BTreeMap::<_, usize>::new());
     for entry in folder.read_dir().map_err(|cause| Error::read(folder, cause))? {
         let path = entry.map_err(|cause| Error::read(folder, cause))?.path();
         // A Mac leaves a hidden twin beside each file that it copies.
@@ -36,9 +40,16 @@ fn sequences(folder: &Path) -> Result<BTreeMap<String, Files>> {
             && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vdb"))
             && !path.is_dir()
         {
-            let (pattern, number) = pattern(&path);
-            sequences.entry(pattern).or_default().push((number, path));
+            let patterns = patterns(&path);
+            patterns.iter().for_each(|(pattern, _)| *sharing.entry(pattern.clone()).or_default() += 1);
+            files.push((patterns, path));
         }
+    }
+    // The frame is the last number that varies, so that a version may follow it.
+    let mut sequences = BTreeMap::<_, Files>::new();
+    for (patterns, path) in files {
+        let (pattern, number) = patterns.iter().find(|(pattern, _)| sharing[pattern] > 1).unwrap_or(&patterns[0]);
+        sequences.entry(pattern.clone()).or_default().push((*number, path));
     }
     Ok(sequences)
 }
@@ -51,7 +62,9 @@ pub fn find(
     warnings: &mut Vec<String>,
 ) -> Result<Files> {
     if !input.is_dir() {
-        return Ok(vec![(pattern(input).1, input.into())]);
+        let number = patterns(input)[0].1;
+        let refusal = || Error::content(input, format!("none of the frames asked for is there; it is frame {number}"));
+        return numbers.contains(&number).then(|| vec![(number, input.into())]).ok_or_else(refusal);
     }
     let mut all = sequences(input)?;
     // The folder of a whole Blender cache.

@@ -72,7 +72,9 @@ impl Voxels {
             check_count(bricks.len() as f64)?;
         }
         // A coarser voxel is the mean of several samples, so that nothing thin falls between two.
-        let taps = (old_from_new.matrix3.determinant().abs().cbrt() / 2.0).ceil().clamp(1.0, 4.0) as i32;
+        // Of an even number, one sample between each pair serves both.
+        let across = old_from_new.matrix3.determinant().abs().cbrt().round().clamp(1.0, 16.0) as i32;
+        let taps = if across % 2 == 0 { across / 2 } else { across };
         let tap =
             |n: i32| (IVec3::new(n % taps, n / taps % taps, n / taps / taps).as_dvec3() + 0.5) / f64::from(taps) - 0.5;
         let resample = |brick: IVec3| {

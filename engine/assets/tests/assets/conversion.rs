@@ -66,6 +66,7 @@ fn grids_of_one_name_are_united_or_chosen() {
     assert_eq!(count(Some("density[1]")).unwrap().len(), 1320);
     assert_refused(count(Some("soot")), &["twins.vdb", "\"soot\"", "\"density\" (float)"]);
     assert_refused(convert(&sample("velocity.vdb"), Default::default()), &["velocity.vdb", "\"vel\" (vec3s)"]);
+    assert_refused(convert(&sample("parts.vdb"), Default::default()), &["parts.vdb", "\"vel.y\" (float)"]);
     assert_refused(convert(&sample("empty.vdb"), Default::default()), &["empty.vdb", "every frame is empty"]);
 }
 
@@ -90,6 +91,29 @@ fn a_sequence_is_in_numeric_order_and_its_oddities_are_told() {
         ["a_# is taken", "11 to 12", "a_10.vdb"].iter().all(|words| warnings.concat().contains(words)),
         "{warnings:?}"
     );
+}
+
+#[test]
+fn a_versioned_sequence_keeps_its_frames_its_smoke_and_its_finest_voxels() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, from) in [("a_01_v2.vdb", "speck.vdb"), ("a_02_v2.vdb", "fine.vdb")] {
+        fs::copy(sample(from), folder.path().join(name)).unwrap();
+    }
+    let (file, warnings) = convert(folder.path(), Default::default()).unwrap();
+    let smoke = file.header().grids[Role::Density as usize].as_ref().unwrap();
+    assert_eq!((&*smoke.name, smoke.source_from_index.x_axis.x, warnings), ("smoke_density", 0.25, vec![]));
+    assert_eq!(voxels(&file, 1, Role::Density), [(IVec3::ZERO, 1.0)]);
+}
+
+#[test]
+fn a_coarser_voxel_is_the_mean_of_those_in_it() {
+    for coarsen in 2..=5 {
+        let mut options = ConversionOptions::default();
+        options.coarsen = coarsen;
+        let (file, _) = convert(&sample("speck.vdb"), options).unwrap();
+        let sum: f32 = voxels(&file, 0, Role::Density).iter().map(|voxel| voxel.1).sum();
+        assert!((sum * (coarsen as f32).powi(3) - 1.0).abs() < 0.01, "{coarsen}: {sum}");
+    }
 }
 
 #[test]
