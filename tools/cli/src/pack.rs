@@ -41,10 +41,9 @@ impl Pack {
         let (inner, failure) = (scene.strip_prefix(root)?, || format!("cannot write {}", self.out.display()));
         let bytes: u64 = files.iter().flat_map(fs::metadata).map(|found| found.len()).sum();
         if !self.dry_run {
-            let draft = tempfile::Builder::new()
-                .prefix(".pluvia")
-                .tempdir_in(out.parent().unwrap_or(&out))
-                .with_context(failure)?;
+            let parent = out.parent().unwrap_or(&out);
+            fs::create_dir_all(parent).with_context(failure)?;
+            let draft = tempfile::Builder::new().prefix(".pluvia").tempdir_in(parent).with_context(failure)?;
             let pack = draft.path().join("pack");
             for name in &names {
                 fs::create_dir_all(pack.join(name).with_file_name("")).with_context(failure)?;
@@ -79,13 +78,19 @@ fn plain(path: &Path) -> Result<PathBuf> {
     }))
 }
 
-fn used(path: &Path, warns: bool) -> Result<BTreeSet<PathBuf>> {
+/// With `checks`, it also gives the scene's warnings and refuses a damaged volume.
+fn used(path: &Path, checks: bool) -> Result<BTreeSet<PathBuf>> {
     let scene = Scene::load(path)?;
-    scene.warnings.iter().filter(|_| warns).for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
+    scene.warnings.iter().filter(|_| checks).for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
     let (settings, mut files) = (SettingsOptions::default().read_over(&scene)?, vec![path.to_owned()]);
     let textures = [settings.drops.texture, settings.splashes.texture, settings.ripples.texture, settings.mist.texture];
     files.extend(textures.into_iter().chain([settings.cover.file]).flatten().chain(scene.files.clone()));
-    files.extend(Volume::all_of(&scene)?.iter().map(|volume| volume.file.path().to_owned()));
+    for Volume { file, .. } in Volume::all_of(&scene)? {
+        if checks && !files.iter().any(|known| known == file.path()) {
+            file.each_frame().try_for_each(|frame| frame.map(drop))?;
+        }
+        files.push(file.path().to_owned());
+    }
     if scene.file.as_ref().is_some_and(|file| file.bakes.is_some()) {
         let project = Project::open(path, scene, &SettingsOptions::default(), &CacheOptions::default())?;
         let layouts: BTreeSet<_> =

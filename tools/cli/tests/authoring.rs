@@ -300,8 +300,15 @@ fn a_volume_is_converted_placed_and_packed() {
 
     let volume = "[[volume]]\nfile = 'ramps.pvol'\nmaterial = { colour = 0.3, kelvins = [900, 2000] }\n[[volume.clip]]\nstart = 2\n";
     yard.write("yard.toml", &format!("{SCENE}{volume}"));
-    assert_eq!(yard.run("pack yard.toml --out shipped")["files"], json!(["ramps.pvol", "yard.obj", "yard.toml"]));
-    assert!(yard.has("shipped/ramps.pvol") && !yard.has("shipped/ramps.vdb"));
+    assert_eq!(yard.run("pack yard.toml --out far/shipped")["files"], json!(["ramps.pvol", "yard.obj", "yard.toml"]));
+    assert!(yard.has("far/shipped/ramps.pvol") && !yard.has("far/shipped/ramps.vdb"));
+    let copy = yard.0.path().join("far/shipped/ramps.pvol");
+    let mut bytes = fs::read(&copy).unwrap();
+    let middle = bytes.len() / 2;
+    bytes[middle] ^= 1;
+    fs::write(copy, bytes).unwrap();
+    let refusal = yard.command("pack far/shipped/yard.toml --out other").output().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&refusal).contains("damaged"));
     yard.write("yard.toml", &format!("{SCENE}{}", volume.replace("0.3", "3")));
     let refusal = yard.command("pack yard.toml --out other").output().unwrap().stderr;
     assert!(String::from_utf8_lossy(&refusal).contains("colour cannot be 3") && !yard.has("other"));
