@@ -35,18 +35,18 @@ fn an_edit_is_reloaded_and_an_error_keeps_the_old_shader(_: &Device) -> Result<(
     let before = shot.take(&mut rig).brightness();
 
     let mut reloader = Reloader::new(&root, Command::new(compiler));
-    let (file, draft) = (root.join("draw/raster.comp"), folder.path().join("draft"));
+    let (file, draft) = (root.join("draw/tile.glsl"), folder.path().join("draft"));
     let text = fs::read_to_string(&file).unwrap();
     let mut save = |light: &str| {
         fs::write(&draft, text.replace("* daylight.unit", light)).and_then(|()| fs::rename(&draft, &file)).unwrap();
         let polls = (0..1200).inspect(|_| std::thread::sleep(Duration::from_millis(100)));
         polls.filter_map(|_| reloader.poll(&device)).next().unwrap()
     };
-    assert_eq!(save("* daylight.unit * 2.0"), Ok(vec!["draw/raster".into()]));
+    assert_eq!(save("* daylight.unit * 2.0"), Ok(vec!["draw/raster".into(), "draw/raster_behind".into()]));
     assert_near("the new shader's light", shot.take(&mut rig).brightness(), 2.0 * before, 0.01);
 
     let line = 1 + text.lines().position(|line| line.contains("* daylight.unit")).unwrap();
-    assert!(save("* moonlight").unwrap_err().contains(&format!("draw/raster.comp:{line}:")));
+    assert!(save("* moonlight").unwrap_err().contains(&format!("draw/tile.glsl:{line}:")));
     assert_near("the light after an error", shot.take(&mut rig).brightness(), 2.0 * before, 0.01);
     Ok(())
 }
