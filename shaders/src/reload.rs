@@ -1,6 +1,6 @@
 //! Swaps edited compute shaders into a running program.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -12,7 +12,7 @@ use pluvia_gpu::Device;
 const POLL: Duration = Duration::from_millis(100);
 
 /// The files that the compiler wrote, by path from `compiled/`.
-type Compiled = HashMap<PathBuf, Vec<u8>>;
+type Compiled = BTreeMap<PathBuf, Vec<u8>>;
 
 /// Watches the GLSL, and compiles what is saved on another thread.
 pub struct Reloader {
