@@ -14,7 +14,7 @@ pub(crate) use layer::Layer;
 pub use lightning::Flash;
 pub(crate) use lightning::Lightning;
 
-use crate::composite::{Bound, Outlook, projection};
+use crate::composite::{Bound, History, Outlook, projection};
 use crate::settings::CloudSettings;
 use crate::target::{Canvas, filtered};
 use crate::{Result, Settings};
@@ -40,9 +40,8 @@ pub struct Clouds {
     /// Light and knots: the new rays, then the two pictures that take turns.
     images: [[Image; 2]; 3],
     sparks: Buffer<Spark>,
-    frame: u32,
-    /// The last picture's camera, with the place of its origin among the clouds, and its exposure.
-    earlier: Option<(PluviaAir, DVec3, f32)>,
+    /// Its origins are places among the clouds.
+    pub history: History,
 }
 
 impl Clouds {
@@ -63,23 +62,16 @@ impl Clouds {
             shade: image(two_channels("clouds/shade", SHADE_TEXELS.min(size[1].max(64))).sampling(Sampling::Linear))?,
             images: [pair(size.map(|side| side / 2))?, pair(size)?, pair(size)?],
             sparks: Buffer::new(commands.device(), "clouds/bolt", 0)?,
-            frame: 0,
-            earlier: None,
+            history: History::default(),
         };
         let (billows, weather) = (&clouds.billows, &clouds.weather);
         commands.pass(noise::Bindings { billows, weather }).dispatch(billows.size());
         Ok(clouds)
     }
 
-    /// Begins a frame.
-    pub fn turn(&mut self, cut: bool) {
-        self.frame = if cut { 0 } else { self.frame.wrapping_add(1) };
-        self.earlier.take_if(|_| cut);
-    }
-
     /// This frame's light and knots.
     pub fn picture(&self) -> &[Image; 2] {
-        &self.images[1 + self.frame as usize % 2]
+        &self.images[1 + self.history.frame as usize % 2]
     }
 
     pub fn shape<'a>(&'a self, deck: &'a Uniform<'a, Deck>) -> shape::Resources<'a> {
@@ -111,22 +103,21 @@ impl Clouds {
         outlook: &Outlook<'_>,
         exposure: f32,
     ) {
-        let earlier = self.earlier.replace((*scene, drifted(outlook), exposure));
+        let earlier = self.history.replace(scene, drifted(outlook), exposure);
         let ([new_light, new_knots], [light, knots]) = (&self.images[0], self.picture());
-        let [old_light, old_knots] = &self.images[2 - self.frame as usize % 2];
-        let offset = if earlier.is_some() { TURNS[self.frame as usize % 4].into() } else { Vec2::splat(0.5) };
+        let [old_light, old_knots] = &self.images[2 - self.history.frame as usize % 2];
+        let offset = if earlier.exists { TURNS[self.history.frame as usize % 4].into() } else { Vec2::splat(0.5) };
         commands
             .pass(trace::Bindings { light: new_light, knots: new_knots, air, shape: self.shape(deck), glow, sky })
-            .constants(trace::Constants { offset, frame: self.frame / 4, steps: outlook.settings.clouds.steps })
+            .constants(trace::Constants { offset, frame: self.history.frame / 4, steps: outlook.settings.clouds.steps })
             .dispatch(new_light.size());
-        let (camera, place, old_exposure) = earlier.unwrap_or((*scene, drifted(outlook), exposure));
         commands
             .pass(resolve::Bindings { new_light, new_knots, old_light, old_knots, light, knots, air, sky })
             .constants(resolve::Constants {
-                earlier_from_scene: projection(&camera, (drifted(outlook) - place).as_vec3()),
+                earlier_from_scene: earlier.from_scene,
                 offset,
-                least_new: if earlier.is_some() { FRESHNESS.max(1.0 / (1.0 + self.frame as f32)) } else { 1.0 },
-                rescale: exposure / old_exposure,
+                least_new: if earlier.exists { FRESHNESS.max(1.0 / (1.0 + self.history.frame as f32)) } else { 1.0 },
+                rescale: earlier.rescale,
             })
             .dispatch(light.size());
     }

@@ -5,6 +5,7 @@
 
 mod api;
 mod camera;
+mod history;
 mod maps;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
@@ -20,6 +21,7 @@ use pluvia_shaders::sky::{dome, gather};
 
 pub use api::{AirInputs, INCLUDES};
 pub(crate) use camera::projection;
+pub(crate) use history::History;
 pub(crate) use maps::{Bound, Maps};
 
 use crate::camera::rows;
@@ -50,6 +52,10 @@ pub(crate) struct Outlook<'a> {
 }
 
 impl Outlook<'_> {
+    fn scene_from_host(&self) -> DAffine3 {
+        DAffine3::from_translation(-self.origin) * self.space.world_from_host()
+    }
+
     pub fn draws_water(&self, target: &Target<'_>) -> bool {
         self.settings.water.enabled && target.water_heights.is_none() && self.placement.water().next().is_some()
     }
@@ -180,7 +186,7 @@ impl Air {
             air: self.block.clone(),
             skylight: self.maps.skylight.clone(),
             images: self.maps.images().map(Image::clone).into(),
-            scene_from_world: DAffine3::from_translation(-outlook.origin) * outlook.space.world_from_host(),
+            scene_from_world: outlook.scene_from_host(),
             constants: self.maps.scene,
         }
     }
@@ -205,7 +211,7 @@ impl Air {
             maps.scene.parts |= PLUVIA_HAS_SKY;
         }
         if let Some(clouds) = kept(&mut self.clouds, settings.clouds.enabled, || Clouds::new(commands, cloud_size))? {
-            clouds.turn(cut);
+            clouds.history.turn(cut);
             (maps.cloud_shade, maps.clouds) = (clouds.shade.clone(), clouds.picture().clone());
             maps.scene.parts |= PLUVIA_HAS_CLOUDS;
         }
@@ -238,7 +244,7 @@ impl Air {
         let (&Outlook { settings, space, climate, origin, .. }, lighting) = (outlook, &target.lighting);
         let air = &mut self.maps.scene;
         camera::describe(air, &target.camera.in_world(space), origin, target.area().size);
-        air.scene_from_world = rows((DAffine3::from_translation(-origin) * space.world_from_host()).as_affine3a());
+        air.scene_from_world = rows(outlook.scene_from_host().as_affine3a());
         air.sun_direction = space.direction_in(lighting.sun_direction).normalize_or(Vec3::Y);
         sky::describe(air, &settings.sky, origin.y + f64::from(air.eye.y), lighting.sun * lighting.exposure);
         let layer = Layer::of(settings);

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use glam::{DAffine3, DVec3, IVec4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{DAffine3, IVec4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, Sampling, vk};
 use pluvia_shaders::include::sky::{PLUVIA_CASTERS, PluviaAir};
 use pluvia_shaders::volumes::batch::{self, Batch, JOINT, Plume};
@@ -15,7 +15,7 @@ use super::stock::{self, Held};
 use super::{Standing, WaterMode};
 use crate::Result;
 use crate::camera::rows;
-use crate::composite::{Bound, Outlook, projection};
+use crate::composite::{Bound, History, Outlook, projection};
 use crate::settings::Proxy;
 use crate::target::Canvas;
 
@@ -33,9 +33,7 @@ pub struct Plumes {
     casters: Batch,
     /// Those in the batches, in order.
     ranked: Vec<DefaultKey>,
-    frame: u32,
-    /// The last picture's camera, origin and exposure.
-    earlier: Option<(PluviaAir, DVec3, f32)>,
+    history: History,
 }
 
 impl Plumes {
@@ -56,16 +54,14 @@ impl Plumes {
             batches: vec![],
             casters: Batch::default(),
             ranked: vec![],
-            frame: 0,
-            earlier: None,
+            history: History::default(),
         })
     }
 
     /// Begins a frame, and returns the image that its light will be in.
     pub fn turn(&mut self, cut: bool) -> &Image {
-        self.frame = if cut { 0 } else { self.frame.wrapping_add(1) };
-        self.earlier.take_if(|_| cut);
-        &self.settled[self.frame as usize % 2]
+        self.history.turn(cut);
+        &self.settled[self.history.frame as usize % 2]
     }
 
     pub fn standing(&self, key: DefaultKey) -> Standing {
@@ -142,13 +138,13 @@ impl Plumes {
         outlook: &Outlook<'_>,
         exposure: f32,
     ) -> Result<()> {
-        let (settings, earlier) = (&outlook.settings.volumes, self.earlier.replace((*scene, outlook.origin, exposure)));
+        let (settings, earlier) = (&outlook.settings.volumes, self.history.replace(scene, outlook.origin, exposure));
         let threads = (scene.volume_area.zw() - scene.volume_area.xy()).as_uvec2().extend(self.spans.size()[2]);
         let Some(stock) = outlook.stock.filter(|_| threads.x > 0) else { return Ok(()) };
         if self.ranked.len() as u32 > stock::tiles_in(&self.cache) {
             self.cache = stock::tiles(commands.device(), "volumes/light cache", self.ranked.len() as u32)?;
         }
-        let (Self { cache, marched, spans, frame, .. }, cells) = (&*self, stock.cells());
+        let (Self { cache, marched, spans, history: History { frame, .. }, .. }, cells) = (&*self, stock.cells());
         for (index, plumes) in self.batches.iter().enumerate() {
             let batch = batch::Resources { batch: &commands.uniform(plumes), coarse: &stock.coarse };
             commands
@@ -162,14 +158,13 @@ impl Plumes {
                 .dispatch(threads.into());
         }
         let [settled, history] = [0, 1].map(|turn| &self.settled[(*frame as usize + turn) % 2]);
-        let (camera, origin, old_exposure) = earlier.unwrap_or((*scene, outlook.origin, exposure));
         commands
             .pass(resolve::Bindings { marched, history, settled, air, sky })
             .constants(resolve::Constants {
-                earlier_from_scene: projection(&camera, (outlook.origin - origin).as_vec3()),
-                earlier_area: camera.volume_area,
-                kept: if earlier.is_some() && camera.volume_area.x >= 0 { settings.history } else { 0.0 },
-                rescale: exposure / old_exposure,
+                earlier_from_scene: earlier.from_scene,
+                earlier_area: earlier.camera.volume_area,
+                kept: if earlier.exists && earlier.camera.volume_area.x >= 0 { settings.history } else { 0.0 },
+                rescale: earlier.rescale,
                 ..Default::default()
             })
             .dispatch(threads.into());

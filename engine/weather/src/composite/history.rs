@@ -1,0 +1,40 @@
+//! What a picture that settles over frames knows of the one before.
+
+use glam::{DVec3, Vec4};
+use pluvia_shaders::include::sky::PluviaAir;
+
+use super::projection;
+
+#[derive(Default)]
+pub struct History {
+    /// Frames since the last cut.
+    pub frame: u32,
+    /// The last picture's camera, origin and exposure.
+    last: Option<(PluviaAir, DVec3, f32)>,
+}
+
+/// The picture before. After a cut there is none, and the present one stands for it.
+pub struct Earlier {
+    pub exists: bool,
+    pub camera: PluviaAir,
+    /// The [`projection`] of the present scene into it.
+    pub from_scene: [Vec4; 3],
+    /// Takes its light to the present exposure.
+    pub rescale: f32,
+}
+
+impl History {
+    /// Begins a frame.
+    pub fn turn(&mut self, cut: bool) {
+        self.frame = if cut { 0 } else { self.frame.wrapping_add(1) };
+        self.last.take_if(|_| cut);
+    }
+
+    /// Keeps this picture in place of the one before.
+    pub fn replace(&mut self, scene: &PluviaAir, origin: DVec3, exposure: f32) -> Earlier {
+        let last = self.last.replace((*scene, origin, exposure));
+        let (camera, old_origin, old_exposure) = last.unwrap_or((*scene, origin, exposure));
+        let from_scene = projection(&camera, (origin - old_origin).as_vec3());
+        Earlier { exists: last.is_some(), camera, from_scene, rescale: exposure / old_exposure }
+    }
+}
