@@ -149,7 +149,7 @@ impl Arguments {
 
     /// The demo's own weather, under the scene's, under the user's changes.
     pub fn settings(&self, quality: Quality, scene: &Scene) -> pluvia::Result<Settings> {
-        let mut settings = weather::tuned(self.preset.as_deref().unwrap_or("downpour"), quality, scene)?;
+        let mut settings = weather::tuned(self.preset.as_deref().unwrap_or(pluvia_town::PRESET), quality, scene)?;
         if self.preset.is_none() {
             settings.merge_scene(scene)?;
         }

@@ -16,7 +16,6 @@ mod sound;
 mod stage;
 mod sunlight;
 mod tour;
-mod town;
 mod weather;
 mod window;
 

@@ -138,7 +138,6 @@ mod tests {
     use pluvia::assets::{Model, Node, Primitive, Scene};
 
     use super::*;
-    use crate::stage::Props;
 
     /// Far from the origin, where single precision would not do.
     const START: DVec3 = DVec3::new(1e6, 0.0, -1e6);
@@ -151,7 +150,7 @@ mod tests {
         let mut scene = Scene::default();
         scene.models.push(Model::new("floor", vec![Primitive::new(positions, strip, 0)]));
         scene.nodes.push(Node::new("floor", 0, DAffine3::from_translation(START)));
-        let stage = Stage::new(scene, Props::default(), None).unwrap();
+        let stage = Stage::new(scene).unwrap();
 
         let mut player = Player::new(&stage, Eye { position: START + DVec3::Y * 2.0, yaw: 0.0, pitch: 0.0 });
         for _ in 0..4 * seconds {

@@ -9,7 +9,7 @@ use pluvia::assets::volume::VolumeFile;
 use pluvia::assets::{Material, Model, Node, Primitive, Scene};
 
 use crate::eye::Eye;
-use crate::stage::{Props, Stage};
+use crate::stage::Stage;
 
 /// Metres along the volume's longest side.
 const SIZE: f64 = 4.0;
@@ -27,5 +27,7 @@ pub fn stage(path: &Path) -> Result<Stage> {
     scene.models = vec![Model::new("floor", vec![Primitive::new(corners.into(), vec![[0, 1, 2], [0, 2, 3]], 0)])];
     (scene.materials, scene.nodes) = (vec![floor], vec![Node::new("floor", 0, DAffine3::IDENTITY)]);
     let viewpoint = Eye::looking_at(DVec3::new(-3.9, 1.65, 2.6), DVec3::Y * (high.y - low.y) * scale * 0.45);
-    Stage::new(scene, Props { volumes: vec![volume], ..Props::default() }, Some(viewpoint))
+    let mut stage = Stage::new(scene)?;
+    (stage.viewpoint, stage.volumes) = (Some(viewpoint), vec![volume]);
+    Ok(stage)
 }

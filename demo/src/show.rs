@@ -7,11 +7,12 @@ use pluvia::{
     Camera, Light, Part, Runner, SceneSources, Shadows, SourceId, Step, Target, Tracking, ViewId, VolumeId, World,
     WorldOptions,
 };
+use pluvia_town::Lamp;
 
 use crate::arguments::Arguments;
 use crate::eye::Eye;
 use crate::profiling::Profiling;
-use crate::renderer::{GBuffer, Lamp, Quality, Renderer, Scenery, Shot};
+use crate::renderer::{GBuffer, Quality, Renderer, Scenery, Shot};
 use crate::stage::Stage;
 use crate::sunlight;
 
@@ -165,7 +166,7 @@ impl Show {
 }
 
 fn add_volumes(world: &mut World, stage: &Stage) -> pluvia::Result<Vec<VolumeId>> {
-    stage.volumes().iter().map(|volume| world.add_volume(volume.clone())).collect()
+    stage.volumes.iter().map(|volume| world.add_volume(volume.clone())).collect()
 }
 
 fn surfaces(gbuffer: &GBuffer, camera: Camera) -> pluvia::GBuffer<'_> {

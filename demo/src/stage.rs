@@ -7,68 +7,20 @@ use anyhow::{Context, Result};
 use glam::{DAffine3, DVec3, Vec3};
 use pluvia::Volume;
 use pluvia::assets::{Aabb, LightShape, Mesh, Scene, Surface};
+use pluvia_town::{Cast, Lamp, Props, Town, VIEWPOINT};
 
 use crate::eye::Eye;
-use crate::renderer::{Lamp, Quality};
-use crate::town;
-
-/// What a scene has beside its geometry.
-#[derive(Default)]
-pub struct Props {
-    pub fixtures: Vec<Fixture>,
-    pub movers: Vec<Mover>,
-    pub doors: Vec<Door>,
-    pub cast: Option<Cast>,
-    /// Smoke and fire, beside those of a scene file.
-    pub volumes: Vec<Volume>,
-}
+use crate::renderer::Quality;
 
 /// The candelas of a glTF light that is one unit strong here.
 pub const CANDELAS: f32 = 50.0;
-
-/// The nodes that go with the player. None of them is an obstacle.
-#[derive(Clone, Copy)]
-pub struct Cast {
-    pub legs: [usize; 2],
-    pub coat: usize,
-    pub parcel: usize,
-    pub umbrella: usize,
-}
-
-/// A door that swings inwards for whoever comes near.
-pub struct Door {
-    node: usize,
-    shut: DAffine3,
-    /// Radians.
-    angle: f64,
-}
-
-impl Door {
-    pub fn new(node: usize, shut: DAffine3) -> Self {
-        Self { node, shut, angle: 0.0 }
-    }
-}
-
-/// A lamp, in the frame of the node that carries it.
-pub struct Fixture {
-    pub node: usize,
-    pub lamp: Lamp,
-}
-
-/// A node that follows a timetable.
-pub struct Mover {
-    pub node: usize,
-    pub rest: DAffine3,
-    /// Its place after some seconds, from `rest`.
-    pub route: fn(f64) -> DAffine3,
-    /// Seconds that it is ahead.
-    pub lead: f64,
-}
 
 pub struct Stage {
     pub scene: Scene,
     /// Where the scene is best seen from, if it says.
     pub viewpoint: Option<Eye>,
+    /// Smoke and fire, beside those of a scene file.
+    pub volumes: Vec<Volume>,
     /// One for each model.
     meshes: Vec<Arc<Mesh>>,
     props: Props,
@@ -77,28 +29,27 @@ pub struct Stage {
 impl Stage {
     /// Reads a scene, or with no file generates the town.
     pub fn open(file: Option<&Path>, quality: Quality) -> Result<Self> {
-        let Some(file) = file else {
-            let (scene, props) = town::build(if quality == Quality::Low { 128 } else { 1024 })?;
-            let viewpoint = Eye::looking_at(DVec3::new(-3.0, 1.65, 17.0), DVec3::new(0.4, 2.6, -14.0));
-            return Self::new(scene, props, Some(viewpoint));
-        };
+        let Some(file) = file else { return Self::town(quality) };
         if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pvol")) {
             return crate::plinth::stage(file);
         }
         let scene = Scene::load(file)?;
         scene.warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", file.display()));
-        Self::new(scene, Props::default(), None).with_context(|| file.display().to_string())
+        Self::new(scene).with_context(|| file.display().to_string())
     }
 
-    pub fn new(scene: Scene, props: Props, viewpoint: Option<Eye>) -> Result<Self> {
-        let meshes = scene.meshes()?;
-        let mut stage = Self { scene, viewpoint, meshes, props };
-        stage.advance(0.0, 0.0, DVec3::INFINITY);
-        Ok(stage)
+    pub fn new(mut scene: Scene) -> Result<Self> {
+        if scene.is_animated() {
+            scene.pose(0.0);
+        }
+        Ok(Self { meshes: scene.meshes()?, scene, viewpoint: None, volumes: Vec::new(), props: Props::default() })
     }
 
-    pub fn volumes(&self) -> &[Volume] {
-        &self.props.volumes
+    fn town(quality: Quality) -> Result<Self> {
+        let is_cheap = quality == Quality::Low;
+        let town = Town::new(if is_cheap { 128 } else { 1024 });
+        let (volumes, viewpoint) = (town.volumes(is_cheap)?, Some(Eye::looking_at(VIEWPOINT[0], VIEWPOINT[1])));
+        Ok(Self { viewpoint, volumes, props: town.props, ..Self::new(town.scene)? })
     }
 
     pub fn cast(&self) -> Option<Cast> {
@@ -106,9 +57,7 @@ impl Stage {
     }
 
     pub fn is_cast(&self, node: usize) -> bool {
-        self.cast().is_some_and(|Cast { legs, coat, parcel, umbrella }| {
-            [legs[0], legs[1], coat, parcel, umbrella].contains(&node)
-        })
+        self.cast().is_some_and(|cast| cast.contains(node))
     }
 
     /// Puts the moving nodes where they are at `time`, after a step of some `seconds`.
@@ -116,19 +65,12 @@ impl Stage {
         if self.scene.is_animated() {
             self.scene.pose(time);
         }
-        for &Mover { node, rest, route, lead } in &self.props.movers {
-            self.scene.nodes[node].world_from_model = rest * route(time + lead);
-        }
-        for Door { node, shut, angle } in &mut self.props.doors {
-            let wanted = if shut.translation.distance(visitor) < 4.0 { 1.6 } else { 0.0 };
-            *angle += (wanted - *angle).clamp(-2.0 * seconds, 5.0 * seconds);
-            self.scene.nodes[*node].world_from_model = *shut * DAffine3::from_rotation_y(*angle);
-        }
+        self.props.pose(&mut self.scene, time);
+        self.props.swing_doors(&mut self.scene, visitor, seconds);
     }
 
     /// Every lamp, where it now is.
     pub fn lamps(&self) -> Vec<Lamp> {
-        let place = |fixture: &Fixture| fixture.lamp.moved(self.scene.nodes[fixture.node].world_from_model);
         let from_file = self.scene.lights.iter().filter_map(|light| {
             let (place, intensity) = (light.world_from_light(&self.scene), light.colour * light.intensity / CANDELAS);
             let cone = match light.shape {
@@ -147,7 +89,7 @@ impl Stage {
                 cone,
             })
         });
-        self.props.fixtures.iter().map(place).chain(from_file).collect()
+        self.props.lamps(&self.scene).chain(from_file).collect()
     }
 
     /// Each node's mesh, and where it stands.

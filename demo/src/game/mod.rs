@@ -6,6 +6,7 @@ mod errand;
 use anyhow::Result;
 use glam::DVec3;
 use pluvia::{Step, Taps, WetQuery};
+use pluvia_town::{GOAL, SEA_LEVEL, START};
 
 use self::courier::Courier;
 pub use self::errand::{Errand, Outcome};
@@ -13,7 +14,6 @@ use crate::eye::Eye;
 use crate::player::{EYE_HEIGHT, Intent, Player};
 use crate::show::Show;
 use crate::stage::Stage;
-use crate::town::{GOAL, SEA_LEVEL, START};
 
 /// Metres behind the player.
 const ORBIT: f64 = 3.2;

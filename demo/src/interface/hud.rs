@@ -2,9 +2,9 @@
 
 use egui::{Align2, Area, Color32, Context, Frame, Grid, ProgressBar, RichText, Ui};
 use glam::Vec3Swizzles;
+use pluvia_town::GOAL;
 
 use crate::game::{Game, Outcome};
-use crate::town::GOAL;
 
 const CONTROLS: [[&str; 3]; 8] = [
     ["Look", "Click, then mouse", "Right stick"],

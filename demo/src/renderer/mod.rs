@@ -22,11 +22,11 @@ use pluvia::gpu::{Commands, Device, Image, ImageDesc, Result, Sampling, Uniform,
 use pluvia::{AirInputs, Camera, Lighting, ShadowView};
 use pluvia_shaders::demo::view;
 use pluvia_shaders::include::{air, sky};
+use pluvia_town::Lamp;
 
 use self::antialias::History;
 use self::film::Film;
 pub use self::gbuffer::GBuffer;
-pub use self::lamps::Lamp;
 use self::lamps::LampBins;
 use self::lens::Lens;
 use self::lighting::Reflections;

@@ -5,11 +5,11 @@ use std::f32::consts::FRAC_PI_2;
 use fastrand::Rng;
 use glam::{Vec3, vec2, vec3};
 
-use super::house::pitched_roof;
-use super::noise::{fractal, step};
-use super::palette::{Paint, Stuff};
-use super::shapes::Shapes;
-use super::{CANAL, FAR_QUAY, FRONTS, KERB, LANE, PAVEMENT, QUAY, QUAY_ENDS};
+use crate::house::pitched_roof;
+use crate::noise::{fractal, step};
+use crate::palette::{Paint, Stuff};
+use crate::shapes::Shapes;
+use crate::{CANAL, FAR_QUAY, FRONTS, KERB, LANE, PAVEMENT, QUAY, QUAY_ENDS};
 
 const SEABED: f32 = -5.0;
 

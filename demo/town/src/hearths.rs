@@ -2,13 +2,12 @@
 
 use std::io::Cursor;
 
-use anyhow::Result;
 use glam::{DAffine3, DQuat, DVec3, IVec3, Vec3, Vec4, Vec4Swizzles, dvec3, vec3};
 use pluvia::assets::volume::{Frame, Grid, Header, Quality, VolumeFile, Voxels, Writer};
-use pluvia::{Clip, Volume};
+use pluvia::{Clip, Result, Volume};
 use rayon::prelude::*;
 
-use super::noise::{random, step};
+use crate::noise::{random, step};
 
 /// Cells along the side of the noise, which tiles.
 const PERIOD: i32 = 8;

@@ -4,13 +4,14 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{DVec3, Vec3, vec3};
 
-use super::house::{House, Roof, Street};
-use super::palette::{GREEN_LIGHT, Paint, RED_LIGHT, Stuff};
-use super::{CANAL, FAR_QUAY, FRONTS, LANE, PAVEMENT, QUAY, QUAY_ENDS, SEA_LEVEL, Town};
-use super::{boats, furniture, ground, joinery, landmarks, tram};
+use crate::house::{House, Roof, Street};
+use crate::palette::{GREEN_LIGHT, Paint, RED_LIGHT, Stuff};
+use crate::{CANAL, FAR_QUAY, FRONTS, LANE, PAVEMENT, QUAY, QUAY_ENDS, SEA_LEVEL, Town};
+use crate::{boats, furniture, ground, joinery, landmarks, tram};
 
-/// On the floor of the post office, just inside its door, and of the inn.
+/// On the floor of the post office, just inside its door.
 pub const START: DVec3 = DVec3::new(8.2, 0.15, 13.4);
+/// On the floor of the inn.
 pub const GOAL: DVec3 = DVec3::new(9.0, 0.15, -61.5);
 
 const OCHRE: Paint = Stuff::Plaster.tinted(0.9, 0.56, 0.2);
@@ -69,7 +70,7 @@ fn houses(town: &mut Town) {
             *shapes = House { lean_to: true, ..house }.build(seed);
             if house.street == Street::Shop("CAFE") {
                 joinery::neon(shapes, "HOTEL", vec3(-3.05, 4.6, 0.0), Stuff::RedNeon, RED_LIGHT);
-                shapes.at(Vec3::NEG_Z * super::house::DEPTH, PI, |shapes| {
+                shapes.at(Vec3::NEG_Z * crate::house::DEPTH, PI, |shapes| {
                     joinery::neon(shapes, "BAR", vec3(3.05, 3.9, 0.0), Stuff::GreenNeon, GREEN_LIGHT * 0.6);
                 });
             }
@@ -129,7 +130,7 @@ fn street_furniture(town: &mut Town) {
     for z in [19.0, 12.2, 3.0, -4.0, -13.0, -20.0, -42.0, -48.0, -60.0, -74.0] {
         town.place(bollard, vec3(QUAY + 0.3, 0.07, z), 0.0);
     }
-    let mut scatter = |name, build: fn(&mut super::Shapes), places: &[(f32, f32, f32, f32)]| {
+    let mut scatter = |name, build: fn(&mut crate::Shapes), places: &[(f32, f32, f32, f32)]| {
         let model = town.add(name, build);
         for &(x, y, z, turn) in places {
             town.place(model, vec3(x, y, z), turn);

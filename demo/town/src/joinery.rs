@@ -5,10 +5,10 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use fastrand::Rng;
 use glam::{Vec2, Vec3, vec3};
 
-use super::furniture::{foliage, lantern};
-use super::lettering;
-use super::palette::{IRON, LAMPLIGHT, Paint, Stuff, WHITE};
-use super::shapes::{Opening, Shapes};
+use crate::furniture::{foliage, lantern};
+use crate::lettering;
+use crate::palette::{IRON, LAMPLIGHT, Paint, Stuff, WHITE};
+use crate::shapes::{Opening, Shapes};
 
 /// Metres by which windows and doors are set into a wall.
 pub const REVEAL: f32 = 0.16;

@@ -2,8 +2,8 @@
 
 use glam::{Vec3, vec3};
 
-use super::palette::Paint;
-use super::shapes::Shapes;
+use crate::palette::Paint;
+use crate::shapes::Shapes;
 
 /// From A to Z. A stroke is a run of points, each two digits on a grid 4 wide and 6 high.
 const CAPITALS: &str = "002640 1232,00063645443303 3342413000,4536160501103041,00062644422000,46060040 0333,460600 0333,\

@@ -4,9 +4,9 @@ use std::f32::consts::PI;
 
 use glam::{DAffine3, DVec3, Vec3, vec3};
 
-use super::lettering;
-use super::palette::{IRON, LAMPLIGHT, Paint, Stuff};
-use super::shapes::Shapes;
+use crate::lettering;
+use crate::palette::{IRON, LAMPLIGHT, Paint, Stuff};
+use crate::shapes::Shapes;
 
 /// The x of the middle of the track.
 pub const LINE: f32 = -0.9;

@@ -4,10 +4,10 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{DAffine3, DQuat, DVec3, EulerRot, Vec3, vec3};
 
-use super::furniture::{barrel, chest, lantern};
-use super::joinery::glazing;
-use super::palette::{IRON, Paint, ROPE, Stuff, TIMBER, WHITE};
-use super::shapes::Shapes;
+use crate::furniture::{barrel, chest, lantern};
+use crate::joinery::glazing;
+use crate::palette::{IRON, Paint, ROPE, Stuff, TIMBER, WHITE};
+use crate::shapes::Shapes;
 
 /// Seconds after which the swell repeats.
 pub const PERIOD: f64 = 15.0;
@@ -89,7 +89,7 @@ pub fn ketch(shapes: &mut Shapes) {
     shapes.rod(TIMBER, rail(0.9, 0.0), sprit, 0.09);
     _ = shapes.rope(ROPE, [rail(1.0, 0.0), main - Vec3::Y * 4.4], 0.15, 0.012);
     for (from, to) in [(sprit, main), (main, mizzen), (mizzen, rail(0.0, 0.0))] {
-        super::furniture::festoon(shapes, from, to);
+        crate::furniture::festoon(shapes, from, to);
     }
     deckhouse(shapes, rail(0.42, 0.0) - Vec3::Y * 0.5, [2.2, 1.35]);
     barrel(shapes, rail(0.76, 0.3) - Vec3::Y * 0.55);
@@ -108,7 +108,7 @@ pub fn smack(shapes: &mut Shapes, colour: Vec3) {
     for (along, side) in [0.2, 0.42, 0.62].into_iter().flat_map(|along| [(along, -1.1), (along, 1.1)]) {
         shapes.ball(Stuff::Enamel.tinted(0.8, 0.2, 0.04), rail(along, side) - Vec3::Y * 0.45, 0.17);
     }
-    shapes.lamp(rail(0.45, 0.0) + Vec3::Y * 1.5, super::palette::LAMPLIGHT * 1.5, 0.3);
+    shapes.lamp(rail(0.45, 0.0) + Vec3::Y * 1.5, crate::palette::LAMPLIGHT * 1.5, 0.3);
 }
 
 pub fn dinghy(shapes: &mut Shapes) {

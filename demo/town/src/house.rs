@@ -5,12 +5,12 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use fastrand::Rng;
 use glam::{Vec3, vec3};
 
-use super::furniture::lantern;
-use super::hearths::Hearth;
-use super::joinery::{self, DOOR, REVEAL};
-use super::lettering;
-use super::palette::{IRON, Paint, Stuff, TIMBER, WHITE};
-use super::shapes::{Opening, Shapes};
+use crate::furniture::lantern;
+use crate::hearths::Hearth;
+use crate::joinery::{self, DOOR, REVEAL};
+use crate::lettering;
+use crate::palette::{IRON, Paint, Stuff, TIMBER, WHITE};
+use crate::shapes::{Opening, Shapes};
 
 pub const DEPTH: f32 = 10.0;
 /// Metres from an arcade's piers to the shops behind them.

@@ -4,11 +4,11 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Vec3, vec3};
 
-use super::furniture::{lantern, stall};
-use super::house::pitched_roof;
-use super::lettering;
-use super::palette::{IRON, LAMPLIGHT, Paint, Stuff, TIMBER};
-use super::shapes::Shapes;
+use crate::furniture::{lantern, stall};
+use crate::house::pitched_roof;
+use crate::lettering;
+use crate::palette::{IRON, LAMPLIGHT, Paint, Stuff, TIMBER};
+use crate::shapes::Shapes;
 
 const GREEN_IRON: Paint = Stuff::Enamel.tinted(0.03, 0.09, 0.07);
 

@@ -6,9 +6,9 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, DAffine3, Vec2, Vec3, vec3};
 use pluvia::assets::Primitive;
 
-use super::hearths::Hearth;
-use super::palette::{Paint, Stuff};
-use crate::renderer::Lamp;
+use crate::hearths::Hearth;
+use crate::palette::{Paint, Stuff};
+use crate::props::Lamp;
 
 const SQUARE: [(f32, f32); 4] = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)];
 

@@ -6,7 +6,7 @@ use glam::{FloatExt, IVec2, Vec2, Vec3, Vec4, vec2, vec3};
 use pluvia::assets::Texture;
 use rayon::prelude::*;
 
-use super::noise::{Noise, random, smooth, step, uv_of};
+use crate::noise::{Noise, random, smooth, step, uv_of};
 
 /// A point of a surface.
 #[derive(Clone, Copy)]

@@ -4,8 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec3, vec3};
 
-use super::palette::{IRON, ROPE, Stuff};
-use super::shapes::Shapes;
+use crate::palette::{IRON, ROPE, Stuff};
+use crate::shapes::Shapes;
 
 /// Someone in a yellow oilskin and sou'wester, from the hem up, with arms held forward.
 pub fn coat(shapes: &mut Shapes) {

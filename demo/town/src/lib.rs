@@ -1,4 +1,8 @@
-//! The harbour town that shows when no scene is named. The quay runs along Z, with the water towards −X.
+//! The generated harbour town of Pluvia's demo and benchmarks. The quay runs along Z, with the water towards −X.
+//!
+//! It serves those two programs, and its interface may change in any release.
+
+#![forbid(unsafe_code)]
 
 mod boats;
 mod courier;
@@ -13,16 +17,21 @@ mod noise;
 mod palette;
 mod patterns;
 mod plan;
+mod props;
 mod shapes;
 mod tram;
+mod weather;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 use pluvia::assets::{Model, Node, Role, Scene, Surface};
+use pluvia::{Result, Volume};
 
-use self::hearths::Hearth;
-pub use self::plan::{GOAL, START};
-use self::shapes::{Fittings, Shapes};
-use crate::stage::{Cast, Door, Fixture, Mover, Props};
+use crate::hearths::Hearth;
+pub use crate::plan::{GOAL, START};
+pub use crate::props::{Cast, Lamp, Mover, Props};
+use crate::props::{Door, Fixture};
+use crate::shapes::{Fittings, Shapes};
+pub use crate::weather::{PRESET, styled, weather};
 
 /// The x of the quay's edge, of the one across the basin, of the kerb and of the house fronts.
 const QUAY: f32 = -7.5;
@@ -34,28 +43,41 @@ const LANE: [f32; 2] = [FRONTS + house::DEPTH, 21.5];
 /// The z of the quay's ends, and of the canal's banks.
 const QUAY_ENDS: [f32; 2] = [-122.0, 52.0];
 const CANAL: [f32; 2] = [-34.0, -26.0];
-/// The y of the pavement, and of the sea.
+/// The y of the pavement.
 const PAVEMENT: f32 = 0.13;
+/// The y of the sea.
 pub const SEA_LEVEL: f32 = -1.5;
+/// Where the opening view is from, and a point that it faces.
+pub const VIEWPOINT: [DVec3; 2] = [DVec3::new(-3.0, 1.65, 17.0), DVec3::new(0.4, 2.6, -14.0)];
+/// The name of the sea's node.
+const SEA: &str = "harbour water";
 
-/// The scene, and what moves and shines in it. Its textures have `texture_side` texels a side, a power of two.
-pub fn build(texture_side: u32) -> anyhow::Result<(Scene, Props)> {
-    let (materials, mut town) = rayon::join(|| palette::scene(texture_side as usize), Town::laid_out);
-    (town.scene.materials, town.scene.textures) = (materials.materials, materials.textures);
-    town.props.volumes = hearths::light(&town.hearths, texture_side < 512)?;
-    Ok((town.scene, town.props))
-}
-
+/// The town, as it is at time zero.
 #[derive(Default)]
-struct Town {
-    scene: Scene,
+pub struct Town {
+    /// Its geometry and materials.
+    pub scene: Scene,
+    /// What moves and shines in it.
+    pub props: Props,
     /// One for each model.
     fittings: Vec<Fittings>,
-    props: Props,
     hearths: Vec<(Hearth, DVec3)>,
 }
 
 impl Town {
+    /// Generates it, with textures of `texture_side` texels a side, rounded up to a power of two.
+    pub fn new(texture_side: usize) -> Self {
+        let (palette, mut town) = rayon::join(|| palette::scene(texture_side.next_power_of_two()), Self::laid_out);
+        (town.scene.materials, town.scene.textures) = (palette.materials, palette.textures);
+        town.props.pose(&mut town.scene, 0.0);
+        town
+    }
+
+    /// Generates the brazier's fire and some chimneys' smoke. If `is_cheap`, they are coarser and fewer.
+    pub fn volumes(&self, is_cheap: bool) -> Result<Vec<Volume>> {
+        hearths::light(&self.hearths, is_cheap)
+    }
+
     fn laid_out() -> Self {
         let mut town = Self::default();
         town.add("door", |shapes| {
@@ -102,7 +124,7 @@ impl Town {
         self.props.fixtures.extend(fittings.lamps.iter().map(|&lamp| Fixture { node, lamp }));
         self.hearths.extend(fittings.hearths.iter().map(|&(kind, at)| (kind, place.transform_point3(at.as_dvec3()))));
         for shut in fittings.hinges.iter().map(|&hinge| place * hinge) {
-            self.props.doors.push(Door::new(self.scene.nodes.len(), shut));
+            self.props.doors.push(Door { node: self.scene.nodes.len(), shut, angle: 0.0 });
             // The door is the first model.
             self.scene.nodes.push(Node::new("door", 0, shut));
         }
@@ -119,8 +141,6 @@ impl Town {
         self.props.movers.push(Mover { node, rest: self.scene.nodes[node].world_from_model, route, lead });
     }
 }
-
-const SEA: &str = "harbour water";
 
 /// Whether a scene is the town, or an export of it.
 pub fn is_town(scene: &Scene) -> bool {

@@ -5,9 +5,9 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use fastrand::Rng;
 use glam::{Vec3, vec3};
 
-use super::hearths::Hearth;
-use super::palette::{IRON, LAMPLIGHT, Paint, ROPE, Stuff, TIMBER};
-use super::shapes::Shapes;
+use crate::hearths::Hearth;
+use crate::palette::{IRON, LAMPLIGHT, Paint, ROPE, Stuff, TIMBER};
+use crate::shapes::Shapes;
 
 const CAST_IRON: Paint = Stuff::Enamel.tinted(0.02, 0.028, 0.026);
 

@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3, Vec4, vec3};
 use pluvia::assets::{Material, Scene, Texture};
 use rayon::prelude::*;
 
-use super::noise::Noise;
-use super::patterns::{self, Courses, Grain};
+use crate::noise::Noise;
+use crate::patterns::{self, Courses, Grain};
 
 pub const LAMPLIGHT: Vec3 = vec3(1.0, 0.55, 0.21);
 pub const RED_LIGHT: Vec3 = vec3(1.0, 0.045, 0.03);
