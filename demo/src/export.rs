@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::stage::{CANDELAS, Stage};
 
-const SCENE_FILE: &str = "version = 1\nbakes = \"bakes\"\n\n[[model]]\nfile = \"town.glb\"\n\n[weather]\nrain.intensity = 35\nrain.wind = [-2, 0, 1]\n";
+const SCENE_FILE: &str = "version = 1\nbakes = \"bakes\"\n\n[[model]]\nfile = \"town.glb\"\n\n[weather]\n";
 
 #[derive(Default)]
 struct Binary {
@@ -109,7 +109,7 @@ pub fn write(stage: &Stage, folder: &Path) -> Result<()> {
     let parts: [&[u8]; 9] = [b"glTF", &version, &whole, &text, b"JSON", &document, &bytes, b"BIN\0", &binary.bytes];
     std::fs::create_dir_all(folder).with_context(|| format!("cannot write {}", folder.display()))?;
     write_atomically(&files[0], |out| parts.iter().try_for_each(|part| out.write_all(part)))?;
-    Ok(write_atomically(&files[1], |out| out.write_all(SCENE_FILE.as_bytes()))?)
+    Ok(write_atomically(&files[1], |out| write!(out, "{SCENE_FILE}{}", pluvia_town::RAIN))?)
 }
 
 fn material(material: &Material) -> Value {

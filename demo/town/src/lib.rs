@@ -31,7 +31,7 @@ pub use crate::plan::{GOAL, START};
 pub use crate::props::{Cast, Lamp, Mover, Props};
 use crate::props::{Door, Fixture};
 use crate::shapes::{Fittings, Shapes};
-pub use crate::weather::{PRESET, styled, weather};
+pub use crate::weather::{PRESET, RAIN, styled, weather};
 
 /// The x of the quay's edge, of the one across the basin, of the kerb and of the house fronts.
 const QUAY: f32 = -7.5;

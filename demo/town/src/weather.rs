@@ -6,6 +6,9 @@ use pluvia::{Result, Settings};
 /// The preset that the demo opens with.
 pub const PRESET: &str = "downpour";
 
+/// The rain in the town's scene file and in the benchmarks, as TOML.
+pub const RAIN: &str = "rain.intensity = 35\nrain.wind = [-2, 0, 1]\n";
+
 /// A preset, with the rain, sky and clouds that the demo shows over any scene.
 pub fn styled(preset: &str) -> Result<Settings> {
     let mut settings = Settings::preset(preset)?;
