@@ -5,8 +5,7 @@ use pluvia::glam::DMat4;
 
 use crate::boundary::{PluviaResult, Result, invalid};
 use crate::frame::Level;
-use crate::handles::Kind;
-use crate::pointers::{Sized, read, required, required_mut, sized, write};
+use crate::pointers::{Sized, read, required, sized, write};
 use crate::sources::affine;
 use crate::target::{self, PluviaTarget};
 use crate::vulkan::{VkBuffer, VkCommandBuffer, VkImageView, VkSampler};
@@ -85,9 +84,7 @@ pub unsafe extern "C" fn pluvia_prepare(
         let given = read(target)?;
         write(inputs, || {
             let found = level.on_main_queue(commands, |commands| {
-                target::with(commands, &given, |commands, target| {
-                    Ok(world.prepare(commands, tag.view(view), target)?)
-                })
+                target::with(commands, &given, |commands, target| Ok(world.prepare(commands, tag.id(view), target)?))
             })?;
             Ok(found.map_or_else(PluviaAirInputs::zeroed, |found| PluviaAirInputs {
                 struct_size: 0,
@@ -134,11 +131,7 @@ pub unsafe extern "C" fn pluvia_fog_bank_add(
     info: *const PluviaFogBankInfo,
     bank: *mut PluviaFogBank,
 ) -> PluviaResult {
-    with_world(world, |state| {
-        *required_mut(bank, "the fog bank")? = 0;
-        *bank = state.world.add_fog_bank(fog_bank(info)?)?.to_bits() ^ state.tag.of(Kind::FogBank);
-        Ok(())
-    })
+    with_world(world, |State { world, tag, .. }| tag.add(bank, || Ok(world.add_fog_bank(fog_bank(info)?)?)))
 }
 
 /// Moves or changes a bank of fog.
@@ -148,13 +141,13 @@ pub unsafe extern "C" fn pluvia_fog_bank_set(
     bank: PluviaFogBank,
     info: *const PluviaFogBankInfo,
 ) -> PluviaResult {
-    with_world(world, |state| Ok(state.world.set_fog_bank(state.tag.fog_bank(bank), fog_bank(info)?)?))
+    with_world(world, |state| Ok(state.world.set_fog_bank(state.tag.id(bank), fog_bank(info)?)?))
 }
 
 /// Removes a bank of fog.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_fog_bank_remove(world: PluviaWorld, bank: PluviaFogBank) -> PluviaResult {
-    with_world(world, |state| Ok(state.world.remove_fog_bank(state.tag.fog_bank(bank))?))
+    with_world(world, |state| Ok(state.world.remove_fog_bank(state.tag.id(bank))?))
 }
 
 unsafe fn fog_bank(info: *const PluviaFogBankInfo) -> Result<FogBank> {

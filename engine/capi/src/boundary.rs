@@ -43,26 +43,27 @@ pub fn invalid(message: impl Into<String>) -> Failure {
 impl<E: Into<Error>> From<E> for Failure {
     fn from(error: E) -> Self {
         let error = error.into();
-        let code = match &error {
-            Error::Gpu(gpu::Error::Unsupported(_) | gpu::Error::TooLarge { .. }) => PluviaResult::PluviaUnsupported,
-            Error::Gpu(gpu::Error::OutOfMemory(_)) => PluviaResult::PluviaOutOfMemory,
-            Error::Gpu(gpu::Error::DeviceLost(_)) => PluviaResult::PluviaDeviceLost,
-            Error::Gpu(gpu::Error::Host { .. })
-            | Error::Assets(pluvia::assets::Error::Invalid(_))
-            | Error::Invalid { .. }
-            | Error::InList { .. } => PluviaResult::PluviaInvalidArgument,
-            Error::Assets(_) => PluviaResult::PluviaBadFile,
-            Error::UnknownSetting { .. } | Error::BadSetting { .. } | Error::Syntax(_) => {
-                PluviaResult::PluviaBadSetting
-            }
-            Error::UnknownSource(_)
-            | Error::UnknownView(_)
-            | Error::UnknownCoverVolume(_)
-            | Error::UnknownFogBank(_)
-            | Error::UnknownVolume(_) => PluviaResult::PluviaInvalidHandle,
-            _ => PluviaResult::PluviaSystemFailure,
-        };
-        Self(code, error.to_string())
+        Self(code(&error), error.to_string())
+    }
+}
+
+fn code(error: &Error) -> PluviaResult {
+    match error {
+        Error::Gpu(gpu::Error::Unsupported(_) | gpu::Error::TooLarge { .. }) => PluviaResult::PluviaUnsupported,
+        Error::Gpu(gpu::Error::OutOfMemory(_)) => PluviaResult::PluviaOutOfMemory,
+        Error::Gpu(gpu::Error::DeviceLost(_)) => PluviaResult::PluviaDeviceLost,
+        Error::Gpu(gpu::Error::Host { .. })
+        | Error::Assets(pluvia::assets::Error::Invalid(_))
+        | Error::Invalid { .. } => PluviaResult::PluviaInvalidArgument,
+        Error::InList { cause, .. } => code(cause),
+        Error::Assets(_) => PluviaResult::PluviaBadFile,
+        Error::UnknownSetting { .. } | Error::BadSetting { .. } | Error::Syntax(_) => PluviaResult::PluviaBadSetting,
+        Error::UnknownSource(_)
+        | Error::UnknownView(_)
+        | Error::UnknownCoverVolume(_)
+        | Error::UnknownFogBank(_)
+        | Error::UnknownVolume(_) => PluviaResult::PluviaInvalidHandle,
+        _ => PluviaResult::PluviaSystemFailure,
     }
 }
 

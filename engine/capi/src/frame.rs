@@ -169,7 +169,7 @@ pub unsafe extern "C" fn pluvia_draw(
     with_world(world, |State { level, world, tag, .. }| {
         let given = read(target)?;
         level.on_main_queue(commands, |commands| {
-            target::with(commands, &given, |commands, target| Ok(world.draw(commands, tag.view(view), target)?))
+            target::with(commands, &given, |commands, target| Ok(world.draw(commands, tag.id(view), target)?))
         })
     })
 }

@@ -1,4 +1,7 @@
-//! The table behind handles. It is global, which is what lets a stale handle be told from a live one.
+//! The table behind handles.
+//!
+//! It is global, since a stale handle can be told from a live one only by something that outlasts both. Nothing that shapes
+//! the weather is kept here, and no call holds its lock while it works, so worlds never affect or wait for one another.
 
 use std::any::Any;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -20,11 +23,7 @@ fn table() -> MutexGuard<'static, Table> {
 
 /// Makes an object, and writes its handle; or after a failure, zero.
 pub unsafe fn create<T: Any + Send + Sync>(handle: *mut u64, make: impl FnOnce() -> Result<T>) -> Result<()> {
-    let handle = required_mut(handle, "the place for the new handle")?;
-    *handle = 0;
-    let object = Arc::new(make()?);
-    *handle = table().insert(object).data().as_ffi();
-    Ok(())
+    write_handle(handle, || make().map(|object| table().insert(Arc::new(object)).data().as_ffi()))
 }
 
 pub fn find<T: Any + Send + Sync>(handle: u64, kind: &str) -> Result<Arc<T>> {
@@ -41,48 +40,64 @@ pub fn destroy<T: Any + Send + Sync>(handle: u64, kind: &str) -> Result<()> {
     Ok(())
 }
 
-/// What a world holds.
-#[derive(Clone, Copy)]
-pub enum Kind {
-    View = 1,
-    Source,
-    CoverVolume,
-    FogBank,
-    Volume,
+/// The id of something that a world holds.
+pub trait Held: Copy {
+    const KIND: u64;
+
+    fn to_bits(self) -> u64;
+    fn from_bits(bits: u64) -> Self;
 }
 
-/// Makes the numbers of what one world holds unlike those of any other world or kind.
+macro_rules! held {
+    ($($Id:ident = $kind:literal),*) => {$(
+        impl Held for $Id {
+            const KIND: u64 = $kind;
+
+            fn to_bits(self) -> u64 {
+                self.to_bits()
+            }
+
+            fn from_bits(bits: u64) -> Self {
+                Self::from_bits(bits)
+            }
+        }
+    )*};
+}
+held!(ViewId = 1, SourceId = 2, CoverVolumeId = 3, FogBankId = 4, VolumeId = 5);
+
+/// Makes the handles of what one world holds unlike those of any other world or kind.
 #[derive(Clone, Copy)]
 pub struct Tag(u64);
 
 impl Tag {
+    /// The world's number takes 16 bits, under four for the kind.
     pub fn new() -> Self {
         static WORLDS: AtomicU64 = AtomicU64::new(0);
         Self(WORLDS.fetch_add(1, Ordering::Relaxed) << 48 >> 4)
     }
 
     /// What turns an id's bits into a handle, and back, by exclusive or.
-    pub fn of(self, kind: Kind) -> u64 {
-        self.0 | (kind as u64) << 60
+    pub fn mask<Id: Held>(self) -> u64 {
+        self.0 | Id::KIND << 60
     }
 
-    pub fn view(self, handle: u64) -> ViewId {
-        ViewId::from_bits(handle ^ self.of(Kind::View))
+    pub fn handle<Id: Held>(self, id: Id) -> u64 {
+        id.to_bits() ^ self.mask::<Id>()
     }
 
-    pub fn source(self, handle: u64) -> SourceId {
-        SourceId::from_bits(handle ^ self.of(Kind::Source))
+    pub fn id<Id: Held>(self, handle: u64) -> Id {
+        Id::from_bits(handle ^ self.mask::<Id>())
     }
 
-    pub fn cover_volume(self, handle: u64) -> CoverVolumeId {
-        CoverVolumeId::from_bits(handle ^ self.of(Kind::CoverVolume))
+    /// Adds something to the world, and writes its handle; or after a failure, zero.
+    pub unsafe fn add<Id: Held>(self, handle: *mut u64, add: impl FnOnce() -> Result<Id>) -> Result<()> {
+        write_handle(handle, || Ok(self.handle(add()?)))
     }
+}
 
-    pub fn volume(self, handle: u64) -> VolumeId {
-        VolumeId::from_bits(handle ^ self.of(Kind::Volume))
-    }
-
-    pub fn fog_bank(self, handle: u64) -> FogBankId {
-        FogBankId::from_bits(handle ^ self.of(Kind::FogBank))
-    }
+unsafe fn write_handle(handle: *mut u64, make: impl FnOnce() -> Result<u64>) -> Result<()> {
+    let handle = required_mut(handle, "the place for the new handle")?;
+    *handle = 0;
+    *handle = make()?;
+    Ok(())
 }

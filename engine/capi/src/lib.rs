@@ -2,18 +2,22 @@
 //! rules that every function relies on.
 //!
 //! A struct may grow only at its end, by fields that lie past its old size and whose zero means the old behaviour.
+//! Where one would lie in the old padding, a field named `_padding` goes first.
 
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, reason = "nearly every line reads a pointer that the host vouches for")]
 #![allow(clippy::missing_safety_doc, reason = "all functions share the contract at the top of the header")]
 #![allow(clippy::enum_variant_names, reason = "C has no scopes")]
 
 mod air;
+mod allocator;
 mod boundary;
+mod cover;
 mod device;
 mod frame;
 mod handles;
+mod impacts;
 mod pointers;
-mod results;
+mod profiling;
 mod settings;
 mod sources;
 mod target;

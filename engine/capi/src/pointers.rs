@@ -57,7 +57,8 @@ pub fn fixed_text<const N: usize>(text: &str) -> [c_char; N] {
 
 unsafe fn stated_size<T: Sized>(pointer: *const T) -> Result<usize> {
     let size = *required(pointer.cast::<u32>(), &format!("a pointer to {}", T::NAME))? as usize;
-    if PLAUSIBLE_SIZES.contains(&size) && size.is_multiple_of(align_of::<T>()) {
+    // An earlier release's struct may have been less strictly aligned than this one's.
+    if PLAUSIBLE_SIZES.contains(&size) && size.is_multiple_of(align_of::<u32>()) {
         Ok(size)
     } else {
         Err(invalid(format!("{0}.struct_size is {size}; set it to sizeof({0})", T::NAME)))
@@ -135,6 +136,21 @@ mod tests {
         assert_eq!(numbers(&[16, 1, 2, 0, 16, 3, 4, 0], 2), Ok(vec![[1, 2], [3, 4]]));
         assert!(numbers(&[16, 1, 2, 9], 1).unwrap_err().contains("does not have"));
         assert!(numbers(&[0, 1, 2], 1).unwrap_err().contains("sizeof(Present)"));
+    }
+
+    #[test]
+    fn a_struct_that_gained_a_wider_field_is_read_at_its_old_size() {
+        #[repr(C)]
+        #[derive(Clone, Copy)]
+        struct Grown {
+            struct_size: u32,
+            numbers: [u32; 2],
+            added: f64,
+        }
+        sized!(Grown);
+        // SAFETY: the array has the size in its first word.
+        let grown = unsafe { read::<Grown>([12_u32, 1, 2].as_ptr().cast()) }.ok().unwrap();
+        assert_eq!((grown.numbers, grown.added), ([1, 2], 0.0));
     }
 
     #[test]

@@ -8,7 +8,6 @@ use pluvia::{SceneSources, Source};
 
 use crate::boundary::{PluviaResult, Result, guard, invalid};
 use crate::handles;
-use crate::handles::Kind;
 use crate::pointers::{read, read_list, required, sized, slice, text};
 use crate::vulkan::VkIndexType;
 use crate::world::{PluviaWorld, with_world};
@@ -144,7 +143,7 @@ pub unsafe extern "C" fn pluvia_sources_add(
         let added =
             state.world.add_sources(read_list(infos, count)?.iter().map(source).collect::<Result<Vec<_>>>()?)?;
         for (index, id) in added.into_iter().enumerate().filter(|_| !sources.is_null()) {
-            sources.add(index).write(id.to_bits() ^ state.tag.of(Kind::Source));
+            sources.add(index).write(state.tag.handle(id));
         }
         Ok(())
     })
@@ -184,7 +183,7 @@ pub unsafe extern "C" fn pluvia_source_move(
 ) -> PluviaResult {
     with_world(world, |state| {
         let pose = affine(required(world_from_mesh.cast(), "the matrix")?)?;
-        Ok(state.world.move_source(state.tag.source(source), pose)?)
+        Ok(state.world.move_source(state.tag.id(source), pose)?)
     })
 }
 
@@ -196,7 +195,7 @@ pub unsafe extern "C" fn pluvia_sources_remove(
     count: usize,
 ) -> PluviaResult {
     with_world(world, |state| {
-        let ids: Vec<_> = slice(sources, count, "the sources")?.iter().map(|&id| state.tag.source(id)).collect();
+        let ids: Vec<_> = slice(sources, count, "the sources")?.iter().map(|&id| state.tag.id(id)).collect();
         Ok(state.world.remove_sources(&ids)?)
     })
 }

@@ -7,8 +7,7 @@ use pluvia::settings::Proxy;
 use pluvia::{Clip, Light, Standing, Volume, WaterMode};
 
 use crate::boundary::{Failure, PluviaResult, Result, invalid};
-use crate::handles::Kind;
-use crate::pointers::{read, read_list, required_mut, sized, slice, text, write, write_list};
+use crate::pointers::{Sized, read, read_list, sized, slice, text, write, write_list};
 use crate::sources::affine;
 use crate::target::PluviaLight;
 use crate::world::{PluviaView, PluviaWorld, State, with_world};
@@ -119,12 +118,11 @@ pub unsafe extern "C" fn pluvia_volume_add(
     info: *const PluviaVolumeInfo,
     volume: *mut PluviaVolume,
 ) -> PluviaResult {
-    with_world(world, |state| {
-        *required_mut(volume, "the volume")? = 0;
-        let file = VolumeFile::open(text(path, "the path")?).map_err(pluvia::Error::from)?;
-        *volume = state.world.add_volume(described(Volume::new(file, Default::default()), info)?)?.to_bits()
-            ^ state.tag.of(Kind::Volume);
-        Ok(())
+    with_world(world, |State { world, tag, .. }| {
+        tag.add(volume, || {
+            let file = VolumeFile::open(text(path, "the path")?)?;
+            Ok(world.add_volume(described(Volume::new(file, Default::default()), info)?)?)
+        })
     })
 }
 
@@ -136,7 +134,7 @@ pub unsafe extern "C" fn pluvia_volume_set(
     info: *const PluviaVolumeInfo,
 ) -> PluviaResult {
     with_world(world, |State { world, tag, .. }| {
-        Ok(world.set_volume(tag.volume(volume), described(world.volume(tag.volume(volume))?, info)?)?)
+        Ok(world.set_volume(tag.id(volume), described(world.volume(tag.id(volume))?, info)?)?)
     })
 }
 
@@ -150,22 +148,22 @@ pub unsafe extern "C" fn pluvia_volume_material_set(
     count: usize,
 ) -> PluviaResult {
     with_world(world, |State { world, tag, .. }| {
-        let mut changed = world.volume(tag.volume(volume))?;
+        let mut changed = world.volume(tag.id(volume))?;
         changed.material.set(text(name, "the name")?, slice(numbers, count, "the numbers")?)?;
-        Ok(world.set_volume(tag.volume(volume), changed)?)
+        Ok(world.set_volume(tag.id(volume), changed)?)
     })
 }
 
 /// Removes a volume.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_volume_remove(world: PluviaWorld, volume: PluviaVolume) -> PluviaResult {
-    with_world(world, |state| Ok(state.world.remove_volume(state.tag.volume(volume))?))
+    with_world(world, |state| Ok(state.world.remove_volume(state.tag.id(volume))?))
 }
 
 /// Puts a volume's playhead at a second of its sequence.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_volume_seek(world: PluviaWorld, volume: PluviaVolume, seconds: f64) -> PluviaResult {
-    with_world(world, |state| Ok(state.world.seek_volume(state.tag.volume(volume), seconds)?))
+    with_world(world, |state| Ok(state.world.seek_volume(state.tag.id(volume), seconds)?))
 }
 
 /// Moves the timeline that clips are played on. It starts at zero, and runs with the steps.
@@ -184,8 +182,8 @@ pub unsafe extern "C" fn pluvia_volume_state(
 ) -> PluviaResult {
     with_world(world, |State { world, tag, .. }| {
         let (found, standing) =
-            (world.volume_state(tag.volume(volume))?, world.volume_standing(tag.view(view), tag.volume(volume))?);
-        let volume = world.volume(tag.volume(volume))?;
+            (world.volume_state(tag.id(volume))?, world.volume_standing(tag.id(view), tag.id(volume))?);
+        let volume = world.volume(tag.id(volume))?;
         write(state, || {
             Ok(PluviaVolumeState {
                 struct_size: 0,
@@ -213,7 +211,7 @@ pub unsafe extern "C" fn pluvia_flame_lights(
 ) -> PluviaResult {
     let listed = |Light { position, intensity, range, radius, spares_volumes, .. }| {
         let (position, intensity) = (position.into(), intensity.into());
-        PluviaLight { position, intensity, range, radius, spares_volumes, ..crate::pointers::Sized::zeroed() }
+        PluviaLight { position, intensity, range, radius, spares_volumes, ..Sized::zeroed() }
     };
     with_world(world, |state| write_list(lights, count, state.world.flame_lights().into_iter().map(listed)))
 }

@@ -1,19 +1,14 @@
-//! Wet surfaces, cover volumes, and game code's questions about them.
+//! Wet surfaces, in a deferred host's G-buffer or a forward host's shaders.
 
 use pluvia::glam::DMat4;
-use pluvia::{CoverVolume, GBuffer, NormalEncoding, WetQuery};
+use pluvia::{GBuffer, NormalEncoding};
 
-use crate::boundary::{PluviaResult, invalid};
+use crate::boundary::{PluviaResult, Result, invalid};
 use crate::frame::Level;
-use crate::handles::Kind;
-use crate::pointers::{read, read_list, required, required_mut, sized, write, write_list};
-use crate::sources::affine;
+use crate::pointers::{Sized, read, sized, write};
 use crate::target::{PluviaCamera, PluviaImage, borrow, borrow_optional, camera, viewport};
 use crate::vulkan::{VkBuffer, VkCommandBuffer, VkImageView, VkRect2D, VkSampler};
 use crate::world::{PluviaView, PluviaWorld, State, with_world};
-
-/// An unseen box that shelters, or that muffles the sound of rain.
-pub type PluviaCoverVolume = u64;
 
 /// Where in the material image a value is.
 pub type PluviaChannel = u32;
@@ -82,51 +77,7 @@ pub struct PluviaWetInputs {
     pub scene_from_world: [f64; 16],
 }
 
-/// A surface, or a point in the air, to ask about.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct PluviaWetQuery {
-    pub struct_size: u32,
-    /// The way that it faces. Zero is up.
-    pub normal: [f32; 3],
-    pub position: [f64; 3],
-    /// From 0 for glass to 1 for brick.
-    pub porosity: f32,
-    /// How far down its material's relief it lies, from 0 on top to 1 in a crack.
-    pub recess: f32,
-}
-
-/// What is found there. All but the depth are from 0 to 1.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct PluviaWetAnswer {
-    pub struct_size: u32,
-    /// The share of drops that would get here in this wind, whether or not it rains.
-    pub exposure: f32,
-    pub position: [f64; 3],
-    /// The water that darkens it.
-    pub soak: f32,
-    /// The water that makes it shine.
-    pub film: f32,
-    pub puddle_depth: f32,
-    /// How muffled rain should sound.
-    pub shelter: f32,
-}
-
-/// A cover volume to add.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct PluviaCoverVolumeInfo {
-    pub struct_size: u32,
-    /// The least `shelter` within it, from 0 to 1.
-    pub muffling: f32,
-    /// From a cube of side one about the origin.
-    pub world_from_box: [f64; 16],
-    /// Drops vanish at its faces, so that all within it stays dry.
-    pub blocks_rain: bool,
-}
-
-sized!(PluviaGBuffer, PluviaWetInputs, PluviaWetQuery, PluviaWetAnswer, PluviaCoverVolumeInfo);
+sized!(PluviaGBuffer, PluviaWetInputs);
 
 /// Wets a G-buffer before the host lights it. `commands` is as for `pluvia_draw`. A view keeps no cover map until the
 /// step after it is first asked about wetness, and until then this changes nothing.
@@ -161,7 +112,7 @@ pub unsafe extern "C" fn pluvia_wet_gbuffer(
                 [channel(given.metallic)?, channel(given.porosity)?, channel(given.height)?];
             (host.facets, host.facet_kinds, host.water) = (facets.as_ref(), given.facet_kinds, water.as_ref());
             host.viewport = viewport(given.viewport);
-            Ok(world.wet_gbuffer(commands, tag.view(view), &host).map(drop)?)
+            Ok(world.wet_gbuffer(commands, tag.id(view), &host).map(drop)?)
         })
     })
 }
@@ -175,8 +126,8 @@ pub unsafe extern "C" fn pluvia_wet_inputs(
     inputs: *mut PluviaWetInputs,
 ) -> PluviaResult {
     with_world(world, |state| {
-        write(inputs, || match state.world.wet_inputs(state.tag.view(view))? {
-            None => Ok(crate::pointers::Sized::zeroed()),
+        write(inputs, || match state.world.wet_inputs(state.tag.id(view))? {
+            None => Ok(Sized::zeroed()),
             Some(_) if matches!(state.level, Level::Upper(_)) => {
                 Err(invalid("wet inputs need a world with host_submits"))
             }
@@ -193,97 +144,7 @@ pub unsafe extern "C" fn pluvia_wet_inputs(
     })
 }
 
-/// Asks how exposed, wet and sheltered some places are after the next step. At most 65,535 may wait for an answer.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pluvia_wetness_ask(
-    world: PluviaWorld,
-    view: PluviaView,
-    queries: *const PluviaWetQuery,
-    count: usize,
-) -> PluviaResult {
-    let query = |given: &PluviaWetQuery| {
-        let mut query = WetQuery::new(given.position.into());
-        (query.normal, query.porosity, query.height) = (given.normal.into(), given.porosity, 1.0 - given.recess);
-        query
-    };
-    with_world(world, |state| {
-        let queries: Vec<_> = read_list(queries, count)?.iter().map(query).collect();
-        Ok(state.world.ask_wetness(state.tag.view(view), &queries)?)
-    })
-}
-
-/// Takes answers that have arrived, in the order of their questions. Those that do not fit wait for the next call.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pluvia_wetness_take(
-    world: PluviaWorld,
-    view: PluviaView,
-    answers: *mut PluviaWetAnswer,
-    count: *mut usize,
-) -> PluviaResult {
-    with_world(world, |state| {
-        let (view, arrived) = (state.tag.view(view), state.world.take_wetness(state.tag.view(view))?);
-        let waiting = state.answers.entry(view).or_default();
-        waiting.extend(arrived);
-        let taken = std::iter::from_fn(|| waiting.pop_front()).map(|answer| PluviaWetAnswer {
-            struct_size: 0,
-            exposure: answer.exposure,
-            position: answer.position.into(),
-            soak: answer.soak,
-            film: answer.film,
-            puddle_depth: answer.puddle_depth,
-            shelter: answer.shelter,
-        });
-        write_list(answers, count, taken)
-    })
-}
-
-/// Adds a cover volume.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pluvia_cover_volume_add(
-    world: PluviaWorld,
-    info: *const PluviaCoverVolumeInfo,
-    volume: *mut PluviaCoverVolume,
-) -> PluviaResult {
-    with_world(world, |state| {
-        let (given, handle) = (read(info)?, required_mut(volume, "the cover volume")?);
-        let mut volume = CoverVolume::new(affine(&given.world_from_box)?);
-        (volume.blocks_rain, volume.muffling) = (given.blocks_rain, given.muffling);
-        *handle = state.world.add_cover_volume(volume)?.to_bits() ^ state.tag.of(Kind::CoverVolume);
-        Ok(())
-    })
-}
-
-/// Gives a cover volume the matrix that it has at the end of the next step.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pluvia_cover_volume_move(
-    world: PluviaWorld,
-    volume: PluviaCoverVolume,
-    world_from_box: *const f64,
-) -> PluviaResult {
-    with_world(world, |state| {
-        let pose = affine(required(world_from_box.cast(), "the matrix")?)?;
-        Ok(state.world.move_cover_volume(state.tag.cover_volume(volume), pose)?)
-    })
-}
-
-/// Removes a cover volume.
-#[unsafe(no_mangle)]
-pub extern "C" fn pluvia_cover_volume_remove(world: PluviaWorld, volume: PluviaCoverVolume) -> PluviaResult {
-    with_world(world, |state| Ok(state.world.remove_cover_volume(state.tag.cover_volume(volume))?))
-}
-
-/// Fails with `PLUVIA_BAD_FILE`, and the reason, if the file in `cover.file` no longer fits the sources or the wind.
-#[unsafe(no_mangle)]
-pub extern "C" fn pluvia_cover_check(world: PluviaWorld) -> PluviaResult {
-    with_world(world, |State { world, .. }| {
-        let stale = |reason| format!("cover.file is stale: {reason}");
-        world
-            .stale_cover()
-            .map_or(Ok(()), |reason| Err(crate::boundary::Failure(PluviaResult::PluviaBadFile, stale(reason))))
-    })
-}
-
-fn channel(given: PluviaChannel) -> crate::boundary::Result<Option<u32>> {
+fn channel(given: PluviaChannel) -> Result<Option<u32>> {
     match given {
         PLUVIA_CHANNEL_NONE => Ok(None),
         PLUVIA_CHANNEL_R | PLUVIA_CHANNEL_G | PLUVIA_CHANNEL_B | PLUVIA_CHANNEL_A => Ok(Some(given - PLUVIA_CHANNEL_R)),

@@ -12,9 +12,8 @@ use pluvia::{Impact, SceneSources, Space, Tracking, Up, ViewId, WetAnswer, World
 use crate::boundary::{Failure, PluviaResult, Result, guard};
 use crate::device::PluviaDevice;
 use crate::frame::Level;
-use crate::handles::Kind;
 use crate::handles::{self, Tag};
-use crate::pointers::{read, required, required_mut, sized, text};
+use crate::pointers::{read, required, sized, text};
 
 /// Weather over a set of sources, seen through any number of views.
 pub type PluviaWorld = u64;
@@ -114,18 +113,17 @@ pub unsafe extern "C" fn pluvia_shift_origin(world: PluviaWorld, new_origin: *co
 /// Adds a view. Its rain is at full density from its first step.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_view_add(world: PluviaWorld, view: *mut PluviaView) -> PluviaResult {
-    with_world(world, |state| {
-        required_mut(view, "the view").map(|view| *view = state.world.add_view().to_bits() ^ state.tag.of(Kind::View))
-    })
+    with_world(world, |State { world, tag, .. }| tag.add(view, || Ok(world.add_view())))
 }
 
 /// Removes a view.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_view_remove(world: PluviaWorld, view: PluviaView) -> PluviaResult {
     with_world(world, |state| {
-        state.impacts.remove(&state.tag.view(view));
-        state.answers.remove(&state.tag.view(view));
-        Ok(state.world.remove_view(state.tag.view(view))?)
+        let view = state.tag.id(view);
+        state.impacts.remove(&view);
+        state.answers.remove(&view);
+        Ok(state.world.remove_view(view)?)
     })
 }
 
@@ -140,12 +138,12 @@ pub unsafe extern "C" fn pluvia_view_track(
     with_world(world, |state| {
         let position = *required(position.cast::<DVec3>(), "the position")?;
         let tracking = Tracking::new(position, *required(direction.cast::<Vec3>(), "the direction")?);
-        Ok(state.world.track(state.tag.view(view), tracking)?)
+        Ok(state.world.track(state.tag.id(view), tracking)?)
     })
 }
 
 /// Marks a camera cut: the next step forgets the view's particles and history, and fills its rain anew.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_view_cut(world: PluviaWorld, view: PluviaView) -> PluviaResult {
-    with_world(world, |state| Ok(state.world.cut(state.tag.view(view))?))
+    with_world(world, |state| Ok(state.world.cut(state.tag.id(view))?))
 }

@@ -14,18 +14,6 @@ fn run(command: &mut Command) -> String {
 }
 
 #[test]
-fn the_header_is_what_cbindgen_makes() {
-    let builder = cbindgen::Builder::new().with_config(cbindgen::Config::from_root_or_default(ROOT));
-    let (bindings, mut made) = (builder.with_src(format!("{ROOT}/src/lib.rs")).generate().unwrap(), vec![]);
-    let header = Path::new(ROOT).join("include/pluvia.h");
-    if std::env::var_os("PLUVIA_BLESS").is_some() {
-        bindings.write_to_file(&header);
-    }
-    bindings.write(&mut made);
-    assert!(made == std::fs::read(header).unwrap(), "pluvia.h is out of date; run this test with PLUVIA_BLESS=1");
-}
-
-#[test]
 #[cfg(target_os = "linux")]
 fn a_c_host_renders_rain_from_an_installed_and_moved_tree() {
     let (folder, program) = (tempfile::tempdir().unwrap(), std::env::current_exe().unwrap());

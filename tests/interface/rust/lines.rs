@@ -48,7 +48,8 @@ impl Scope<'_> {
                 let mut lines = vec![format!("{path}{}: enum {names}", self.generics(&item.generics))];
                 for syn::Variant { attrs, ident, fields, .. } in shown() {
                     let path = format!("{path}::{ident}");
-                    lines.extend(gated(self.fields(&path, &format!("{path}: variant"), fields, attrs, |_| true), attrs));
+                    lines
+                        .extend(gated(self.fields(&path, &format!("{path}: variant"), fields, attrs, |_| true), attrs));
                 }
                 [lines, self.attributes(path, &item.attrs)].concat()
             }
@@ -95,7 +96,9 @@ impl Scope<'_> {
         for member in &item.items {
             let (name, kind, is_provided) = match member {
                 TraitItem::Fn(one) => (&one.sig.ident, self.signature(&one.sig), one.default.is_some()),
-                TraitItem::Const(one) => (&one.ident, format!("const {}", self.of_type(&one.ty)), one.default.is_some()),
+                TraitItem::Const(one) => {
+                    (&one.ident, format!("const {}", self.of_type(&one.ty)), one.default.is_some())
+                }
                 TraitItem::Type(one) => (&one.ident, format!("type{}", self.bounds(&one.bounds)), false),
                 _ => continue,
             };
@@ -152,7 +155,11 @@ impl Scope<'_> {
     }
 
     fn bounds(&mut self, bounds: &Punctuated<syn::TypeParamBound, Token![+]>) -> String {
-        if bounds.is_empty() { String::new() } else { self.of_type(&parse_quote!(impl #bounds)).replacen("impl", ":", 1) }
+        if bounds.is_empty() {
+            String::new()
+        } else {
+            self.of_type(&parse_quote!(impl #bounds)).replacen("impl", ":", 1)
+        }
     }
 
     fn of_type(&mut self, written: &Type) -> String {

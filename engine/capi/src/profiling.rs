@@ -1,9 +1,7 @@
-//! What comes back from the GPU, a few frames late and with no stall: impacts, counts, times and memory.
+//! Counts, times, memory and traces, which come a few frames late and with no stall.
 
 use std::ffi::c_char;
 
-use pluvia::Taps;
-use pluvia::glam::DMat4;
 use pluvia::gpu::{Device, Trace};
 use pluvia::stats::{PoolStats, ViewStats};
 
@@ -11,46 +9,8 @@ use crate::boundary::{PluviaResult, guard, invalid};
 use crate::device::PluviaDevice;
 use crate::frame::Level;
 use crate::handles;
-use crate::handles::Kind;
 use crate::pointers::{fixed_text, sized, text, write, write_list};
-use crate::sources::PluviaSource;
-use crate::vulkan::VkBuffer;
 use crate::world::{PluviaView, PluviaWorld, with_world};
-
-/// A drop's end on a surface.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct PluviaImpact {
-    pub struct_size: u32,
-    pub diameter: f32,
-    pub position: [f64; 3],
-    /// The surface's, on the drop's side.
-    pub normal: [f32; 3],
-    /// The drop's, per second.
-    pub velocity: [f32; 3],
-    /// Simulated seconds since the world began.
-    pub time: f64,
-    /// Zero if only the depth buffer, a mask or a field knew the surface.
-    pub source: PluviaSource,
-    pub water: bool,
-}
-
-/// The impacts of a view's latest step, for commands that are recorded where `pluvia_draw` could be.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct PluviaImpactBuffers {
-    pub struct_size: u32,
-    /// Where `work` holds a `VkDispatchIndirectCommand` with a thread for each impact in groups of 128, then their count.
-    pub work_offset: u32,
-    pub work: VkBuffer,
-    /// 64 bytes each: `vec3 position; float diameter; vec3 normal; float age; vec3 velocity; uint drop; uvec2 source;
-    /// uint water; uint reserved`.
-    pub impacts: VkBuffer,
-    /// From those positions, which are in metres with Y up, to the host's.
-    pub world_from_impacts: [f64; 16],
-    /// A `source` that is not zero, low word first, becomes a `PluviaSource` by exclusive or with this.
-    pub source_mask: u64,
-}
 
 /// One kind of particle, since the view began. `born` is always `alive + died + lost`.
 #[repr(C)]
@@ -114,67 +74,7 @@ pub struct PluviaMemoryUse {
     pub bytes: u64,
 }
 
-sized!(PluviaImpact, PluviaImpactBuffers, PluviaStats, PluviaPassTime, PluviaMemoryUse);
-
-/// Starts or stops sending a view's impacts to the CPU. Of those that nobody takes, the latest million are kept.
-#[unsafe(no_mangle)]
-pub extern "C" fn pluvia_impacts_enable(world: PluviaWorld, view: PluviaView, enabled: bool) -> PluviaResult {
-    let mut taps = Taps::default();
-    taps.impacts = enabled;
-    with_world(world, |state| Ok(state.world.set_taps(state.tag.view(view), taps)?))
-}
-
-/// Takes impacts that have arrived, oldest first. Those that do not fit wait for the next call.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pluvia_impacts_take(
-    world: PluviaWorld,
-    view: PluviaView,
-    impacts: *mut PluviaImpact,
-    count: *mut usize,
-) -> PluviaResult {
-    with_world(world, |state| {
-        let view = state.tag.view(view);
-        if state.impacts.get(&view).is_none_or(|waiting| waiting.is_empty()) {
-            state.impacts.insert(view, state.world.take_impacts(view)?.into());
-        }
-        let waiting = state.impacts.entry(view).or_default();
-        let taken = std::iter::from_fn(|| waiting.pop_front()).map(|impact| PluviaImpact {
-            struct_size: 0,
-            diameter: impact.diameter,
-            position: impact.position.into(),
-            normal: impact.normal.into(),
-            velocity: impact.velocity.into(),
-            time: impact.time,
-            source: impact.source.map_or(0, |id| id.to_bits() ^ state.tag.of(Kind::Source)),
-            water: impact.water,
-        });
-        write_list(impacts, count, taken)
-    })
-}
-
-/// Finds the latest step's impacts on the GPU, in a world with `host_submits`. They last for that frame.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pluvia_impact_buffers(
-    world: PluviaWorld,
-    view: PluviaView,
-    buffers: *mut PluviaImpactBuffers,
-) -> PluviaResult {
-    with_world(world, |state| {
-        write(buffers, || {
-            let latest = state.world.impact_buffers(state.tag.view(view))?;
-            let latest = (latest.filter(|_| matches!(state.level, Level::Lower(_))))
-                .ok_or_else(|| invalid("impact buffers need a world with host_submits, and a step"))?;
-            Ok(PluviaImpactBuffers {
-                struct_size: 0,
-                work_offset: 16 * (latest.work.capacity() as u32 - 1),
-                work: latest.work.handle(),
-                impacts: latest.impacts.handle(),
-                source_mask: state.tag.of(Kind::Source),
-                world_from_impacts: DMat4::from(latest.host_from_scene).to_cols_array(),
-            })
-        })
-    })
-}
+sized!(PluviaStats, PluviaPassTime, PluviaMemoryUse);
 
 /// Reads a view's counts, as far as they have arrived.
 #[unsafe(no_mangle)]
@@ -182,7 +82,7 @@ pub unsafe extern "C" fn pluvia_stats(world: PluviaWorld, view: PluviaView, stat
     let pool = |PoolStats { alive, born, died, thinned, lost, .. }| PluviaPool { alive, born, died, thinned, lost };
     with_world(world, |state| {
         write(stats, || {
-            let ViewStats { rain, bricks, masks, instances, sprites, .. } = state.world.stats(state.tag.view(view))?;
+            let ViewStats { rain, bricks, masks, instances, sprites, .. } = state.world.stats(state.tag.id(view))?;
             let tiers = state.world.tier_stats();
             Ok(PluviaStats {
                 struct_size: 0,
