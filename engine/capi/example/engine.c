@@ -1,10 +1,5 @@
 #include "engine.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
-#define CHECK(call) ((call) == VK_SUCCESS ? (void)0 : (fprintf(stderr, "failed: %s\n", #call), exit(1)))
-
 void engine_make_instance(Engine *engine) {
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
@@ -38,7 +33,7 @@ void engine_release(void *user, const PluviaMemoryBlock *block) {
     engine->live_blocks--;
 }
 
-static VkImage make_image(Engine *engine, VkFormat format, VkImageUsageFlags usage, PluviaMemoryBlock *block) {
+VkImage engine_make_image(Engine *engine, VkFormat format, VkImageUsageFlags usage, PluviaMemoryBlock *block) {
     VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
@@ -77,12 +72,12 @@ void engine_make_device(Engine *engine, const PluviaRequirements *needs) {
     VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL, 0, needs->queues.main.family};
     CHECK(vkCreateCommandPool(engine->device, &pool, NULL, &engine->pool));
 
-    engine->colour = make_image(engine, COLOUR_FORMAT, COLOUR_USAGE, &engine->memory[0]);
-    engine->depth = make_image(engine, DEPTH_FORMAT, VK_IMAGE_USAGE_SAMPLED_BIT, &engine->memory[1]);
+    engine->colour = engine_make_image(engine, COLOUR_FORMAT, COLOUR_USAGE, &engine->memory[0]);
+    engine->depth = engine_make_image(engine, DEPTH_FORMAT, VK_IMAGE_USAGE_SAMPLED_BIT, &engine->memory[1]);
     VkBufferCreateInfo buffer = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-        .size = sizeof(float[HEIGHT][WIDTH][4]),
-        .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+        .size = sizeof(Row[HEIGHT]),
+        .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
     };
     CHECK(vkCreateBuffer(engine->device, &buffer, NULL, &engine->pixels));
     PluviaMemoryRequest request = {.location = PLUVIA_MEMORY_DOWNLOAD};
@@ -133,23 +128,42 @@ static VkImageSubresourceRange barrier(
     return barrier.subresourceRange;
 }
 
+void engine_clear(VkCommandBuffer commands, VkImage image, VkClearColorValue colour) {
+    VkImageSubresourceRange all = barrier(commands, image, VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_LAYOUT_UNDEFINED, LAYOUT);
+    vkCmdClearColorImage(commands, image, LAYOUT, &colour, 1, &all);
+}
+
 void engine_draw_scene(Engine *engine, VkCommandBuffer commands) {
-    VkImageLayout any = VK_IMAGE_LAYOUT_UNDEFINED;
-    VkImageSubresourceRange colour = barrier(commands, engine->colour, VK_IMAGE_ASPECT_COLOR_BIT, any, LAYOUT);
-    VkImageSubresourceRange depth = barrier(commands, engine->depth, VK_IMAGE_ASPECT_DEPTH_BIT, any, LAYOUT);
-    vkCmdClearColorImage(commands, engine->colour, LAYOUT, &(VkClearColorValue){{0}}, 1, &colour);
-    vkCmdClearDepthStencilImage(commands, engine->depth, LAYOUT, &(VkClearDepthStencilValue){0}, 1, &depth);
+    VkImageSubresourceRange all =
+        barrier(commands, engine->depth, VK_IMAGE_ASPECT_DEPTH_BIT, VK_IMAGE_LAYOUT_UNDEFINED, LAYOUT);
+    vkCmdClearDepthStencilImage(commands, engine->depth, LAYOUT, &engine->scene_depth, 1, &all);
+    engine_clear(commands, engine->colour, engine->scene_colour);
+}
+
+PluviaImage engine_describe(VkImage image, VkFormat format) {
+    return (PluviaImage){
+        .struct_size = sizeof(PluviaImage),
+        .image = image,
+        .format = format,
+        .width = WIDTH,
+        .height = HEIGHT,
+        .usage = format == DEPTH_FORMAT ? VK_IMAGE_USAGE_SAMPLED_BIT : COLOUR_USAGE,
+        .before = {.layout = LAYOUT},
+    };
+}
+
+Row *engine_read(Engine *engine, VkImage image) {
+    VkCommandBuffer commands = engine_begin(engine);
+    VkBufferImageCopy copy = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = {WIDTH, HEIGHT, 1}};
+    barrier(commands, image, VK_IMAGE_ASPECT_COLOR_BIT, LAYOUT, VK_IMAGE_LAYOUT_GENERAL);
+    vkCmdCopyImageToBuffer(commands, image, VK_IMAGE_LAYOUT_GENERAL, engine->pixels, 1, &copy);
+    engine_submit(engine, commands);
+    CHECK(vkDeviceWaitIdle(engine->device));
+    return engine->memory[2].mapped;
 }
 
 bool engine_check_picture(Engine *engine) {
-    VkCommandBuffer commands = engine_begin(engine);
-    VkBufferImageCopy copy = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = {WIDTH, HEIGHT, 1}};
-    barrier(commands, engine->colour, VK_IMAGE_ASPECT_COLOR_BIT, LAYOUT, VK_IMAGE_LAYOUT_GENERAL);
-    vkCmdCopyImageToBuffer(commands, engine->colour, VK_IMAGE_LAYOUT_GENERAL, engine->pixels, 1, &copy);
-    engine_submit(engine, commands);
-    CHECK(vkDeviceWaitIdle(engine->device));
-
-    float(*pixels)[WIDTH][4] = engine->memory[2].mapped;
+    Row *pixels = engine_read(engine, engine->colour);
     int under = 0, beside = 0;
     // Only below the horizon, since the rain above the roof shows too.
     for (int y = HEIGHT / 2; y < HEIGHT; y++) {

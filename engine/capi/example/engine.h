@@ -3,6 +3,13 @@
 #ifndef ENGINE_H
 #define ENGINE_H
 #include <pluvia.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define FAIL(text) (fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, text), exit(1))
+#define EXPECT(condition) ((condition) ? (void)0 : FAIL("not so: " #condition))
+#define CHECK(call) ((call) == VK_SUCCESS ? (void)0 : FAIL("failed: " #call))
+#define TRY(call) ((call) == PLUVIA_OK ? (void)0 : FAIL(pluvia_last_error()))
 
 enum { WIDTH = 256, HEIGHT = 144 };
 #define COLOUR_FORMAT VK_FORMAT_R32G32B32A32_SFLOAT
@@ -10,6 +17,8 @@ enum { WIDTH = 256, HEIGHT = 144 };
 #define DEPTH_FORMAT VK_FORMAT_D32_SFLOAT
 // The layout in which the scene leaves both images, and expects them back.
 #define LAYOUT VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
+
+typedef float Row[WIDTH][4];
 
 typedef struct Engine {
     VkInstance instance;
@@ -21,6 +30,8 @@ typedef struct Engine {
     VkBuffer pixels;
     PluviaMemoryBlock memory[3]; // of those three
     int live_blocks;
+    VkClearColorValue scene_colour;
+    VkClearDepthStencilValue scene_depth;
 } Engine;
 
 void engine_make_instance(Engine *engine);
@@ -30,11 +41,18 @@ void engine_destroy(Engine *engine);
 bool engine_allocate(void *engine, const PluviaMemoryRequest *request, PluviaMemoryBlock *block);
 void engine_release(void *engine, const PluviaMemoryBlock *block);
 
+VkImage engine_make_image(Engine *engine, VkFormat format, VkImageUsageFlags usage, PluviaMemoryBlock *block);
+// An image as Pluvia takes it.
+PluviaImage engine_describe(VkImage image, VkFormat format);
+
 // A command buffer that is recording. A real engine would use them again.
 VkCommandBuffer engine_begin(Engine *engine);
 void engine_submit(Engine *engine, VkCommandBuffer commands);
+void engine_clear(VkCommandBuffer commands, VkImage image, VkClearColorValue colour);
 void engine_draw_scene(Engine *engine, VkCommandBuffer commands);
 
+// Waits for the last frame, and copies an image of it to `pixels`.
+Row *engine_read(Engine *engine, VkImage image);
 // Waits for the last frame, and says whether rain shows beside the roof and not under it.
 bool engine_check_picture(Engine *engine);
 

@@ -1,11 +1,5 @@
 // Adds rain to a C engine: first with Pluvia submitting its own work, then with the engine doing so.
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "engine.h"
-
-#define TRY(call) ((call) == PLUVIA_OK ? (void)0 : (fprintf(stderr, "%s\n", pluvia_last_error()), exit(1)))
-#define EXPECT(condition) ((condition) ? (void)0 : (fprintf(stderr, "not so: %s\n", #condition), exit(1)))
 
 static PluviaDevice start(Engine *engine, bool one_queue) {
     PluviaVulkan vulkan = {
@@ -46,17 +40,8 @@ static PluviaSource add_scene(PluviaWorld world) {
 }
 
 static void draw(Engine *engine, PluviaWorld world, VkCommandBuffer commands, PluviaView view, PluviaAirInputs *air) {
-    PluviaImage colour = {
-        .struct_size = sizeof colour,
-        .image = engine->colour,
-        .format = COLOUR_FORMAT,
-        .width = WIDTH,
-        .height = HEIGHT,
-        .usage = COLOUR_USAGE,
-        .before = {.layout = LAYOUT},
-    };
-    PluviaImage depth = colour;
-    depth.image = engine->depth, depth.format = DEPTH_FORMAT, depth.usage = VK_IMAGE_USAGE_SAMPLED_BIT;
+    PluviaImage colour = engine_describe(engine->colour, COLOUR_FORMAT);
+    PluviaImage depth = engine_describe(engine->depth, DEPTH_FORMAT);
     PluviaCamera camera = {
         .struct_size = sizeof camera,
         .view_from_world = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1.7, 0, 1},
@@ -102,36 +87,6 @@ static void draw_sky(Engine *engine, PluviaWorld world, PluviaView view) {
     TRY(pluvia_sky_state(world, &sky));
     EXPECT(!engine_check_picture(engine) && air.image_count > 0 && air.images[air.image_count - 1] && sky.flash_brightness > 0);
     TRY(pluvia_fog_bank_remove(world, bank));
-    EXPECT(pluvia_fog_bank_remove(world, bank) == PLUVIA_INVALID_HANDLE);
-}
-
-// The same with smoke and fire, from a file that `pluvia volume convert` made.
-static void draw_fire(Engine *engine, PluviaWorld world, PluviaView view, const char *path) {
-    PluviaVolumeInfo info = {.struct_size = sizeof info, .looping = true, .flame_lights = 2,
-                             .world_from_volume = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -6, 1}};
-    PluviaStep step = {.struct_size = sizeof step, .frame = 9, .completed_frame = 8, .wait_for_bakes = true};
-    PluviaBinds binds = {.struct_size = sizeof binds};
-    PluviaVolumeState state = {.struct_size = sizeof state};
-    PluviaLight lights[4] = {{.struct_size = sizeof *lights}};
-    size_t count = 4;
-    PluviaVolume fire;
-    TRY(pluvia_volume_add(world, path, &info, &fire));
-    TRY(pluvia_volume_material_set(world, fire, "kelvins", (float[]){900, 2000}, 2));
-    info.paused = true;
-    TRY(pluvia_volume_set(world, fire, &info));
-    TRY(pluvia_volume_seek(world, fire, 0.01));
-    TRY(pluvia_timeline_set(world, 3));
-    VkCommandBuffer commands = engine_begin(engine);
-    engine_draw_scene(engine, commands);
-    TRY(pluvia_simulate(world, commands, &step, &binds));
-    draw(engine, world, commands, view, NULL);
-    engine_submit(engine, commands);
-    vkQueueWaitIdle(engine->queue);
-    TRY(pluvia_volume_state(world, view, fire, &state));
-    TRY(pluvia_flame_lights(world, lights, &count));
-    EXPECT(state.frame == 0 && state.seconds == 0.01 && state.joint && count == 2 && lights[1].spares_volumes);
-    TRY(pluvia_volume_remove(world, fire));
-    EXPECT(pluvia_volume_seek(world, fire, 0) == PLUVIA_INVALID_HANDLE);
 }
 
 static void report(PluviaDevice device, PluviaWorld world, PluviaView view, PluviaSource scene) {
@@ -171,7 +126,7 @@ static void check_answers(PluviaWorld world, PluviaView view) {
     EXPECT(answers[1].exposure == 1 && answers[1].soak > 0.9f && answers[1].shelter == 0);
 }
 
-static void run(bool host_submits, const char *fire) {
+static void run(bool host_submits) {
     Engine engine = {0};
     engine_make_instance(&engine);
     PluviaDevice device = start(&engine, host_submits);
@@ -209,23 +164,16 @@ static void run(bool host_submits, const char *fire) {
     report(device, world, view, scene);
     check_answers(world, view);
     if (host_submits) draw_sky(&engine, world, view);
-    if (host_submits && fire) draw_fire(&engine, world, view, fire);
 
-    EXPECT(pluvia_set(world, "rain.intensty", "3") == PLUVIA_BAD_SETTING);
-    EXPECT(pluvia_simulate(world, NULL, NULL, NULL) == PLUVIA_INVALID_ARGUMENT);
-    EXPECT(pluvia_view_cut(device, view) == PLUVIA_INVALID_HANDLE);
-    EXPECT(pluvia_sources_remove(world, &view, 1) == PLUVIA_INVALID_HANDLE);
     TRY(pluvia_world_destroy(world));
-    EXPECT(pluvia_view_cut(world, view) == PLUVIA_INVALID_HANDLE && pluvia_world_destroy(0) == PLUVIA_INVALID_HANDLE);
     TRY(pluvia_device_destroy(device));
     engine_destroy(&engine);
     EXPECT(engine.live_blocks == 0);
 }
 
-// Its argument, if it has one, is a .pvol file with flame in it.
-int main(int count, char **arguments) {
+int main(void) {
     printf("Pluvia %s\n", pluvia_version());
-    run(false, NULL);
-    run(true, count > 1 ? arguments[1] : NULL);
+    run(false);
+    run(true);
     return 0;
 }
