@@ -2,14 +2,16 @@
 
 use anyhow::Result;
 use glam::{DAffine3, DVec3, Vec3};
-use pluvia::assets::{Scene, Surface};
+use pluvia::assets::Surface;
 use pluvia::{Light, Source};
 use serde_json::json;
 
-use crate::report::{Row, Samples};
+use crate::report::{Goal, Row};
+use crate::samples::Samples;
 use crate::screen::{Screen, camera};
+use crate::site::{Site, stroll};
 use crate::stage::Stage;
-use crate::{Bench, aquarium, scenes};
+use crate::{Bench, shapes};
 
 const PASSES: &[&str] = &["sky/", "clouds/", "fog/", "water/", "composite/"];
 const ALL: &[&str] = &["sky.enabled=true", "clouds.enabled=true", "fog.enabled=true", "water.enabled=true"];
@@ -17,47 +19,41 @@ const ALL: &[&str] = &["sky.enabled=true", "clouds.enabled=true", "fog.enabled=t
 const FINEST: &[&str] = &["clouds.cell=1", "fog.cell=4"];
 
 /// `each_frame` is a setting that changes a little with every frame, beside the time of day.
-fn walk(bench: &Bench, scene: &Scene, settings: &[&str], each_frame: Option<&str>) -> Result<(Samples, f64)> {
-    let (mut stage, mut samples) = (Stage::new(&bench.device, settings)?, Samples::default());
-    stage.world.add_scene(scene)?;
+fn walk(bench: &Bench, site: &Site, settings: &[&str], each_frame: Option<&str>) -> Result<Samples> {
+    let (mut stage, mut samples) = (Stage::new(&bench.device, site, settings)?, Samples::default());
     // A flood, 1.5 m below the eye, that reaches the horizon.
-    let flood =
-        DAffine3::from_translation(bench.eye - DVec3::Y * 2.0) * DAffine3::from_scale(DVec3::new(2e4, 1.0, 2e4));
-    stage
-        .world
-        .add_source(Source::new(scenes::mesh(&scenes::cube())?, flood).surface(Surface::Water).without_field())?;
-    let mut screen = Screen::new(&bench.device, &mut stage, scene, bench.eye)?;
-    let lamp = |index: u8| bench.eye + DVec3::new(f64::from(index % 2) * 5.0 - 2.5, 2.0, -3.0 * f64::from(index));
+    let flood = DAffine3::from_translation(site.eye - DVec3::Y * 2.0) * DAffine3::from_scale(DVec3::new(2e4, 1.0, 2e4));
+    let flood = Source::new(shapes::mesh(&shapes::cube())?, flood);
+    stage.world.add_source(flood.surface(Surface::Water).without_field())?;
+    let mut screen = Screen::new(&bench.device, site)?;
+    let lamp = |index: u8| site.eye + DVec3::new(f64::from(index % 2) * 5.0 - 2.5, 2.0, -3.0 * f64::from(index));
     screen.lights = (0..32).map(|index| Light::new(lamp(index), Vec3::ONE, 15.0)).collect();
     for frame in 0..bench.samples + 10 {
         if frame == 10 {
             samples = Samples::default();
-            aquarium::wake(bench)?;
+            bench.wake()?;
         }
-        let (eye, drift) = (bench.eye + DVec3::NEG_Z * 0.025 * frame as f64, 1e-4 * frame as f64);
+        let drift = 1e-4 * frame as f64;
         stage.set(&[&format!("sky.time_of_day={}", 15.0 + drift)])?;
         each_frame.iter().try_for_each(|key| stage.set(&[&format!("{key}={}", 8.0 + drift)]))?;
-        stage.go_to(eye)?;
-        let simulation = stage.step()?.to_vec();
-        samples.add(simulation.iter().chain(&screen.draw(&mut stage, camera(eye, 1.0))?), PASSES);
+        screen.camera = camera(site.eye + stroll(stage.time), site.direction, 1.0);
+        samples.add(&stage.frame(&screen)?, PASSES);
     }
-    Ok((samples, screen.covered))
+    Ok(samples)
 }
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
-    let open = Scene::default();
-    let sky = |each_frame| walk(bench, &open, &ALL[..1], each_frame).map(|walked| walked.0);
-    let baseline = Some(("making every table anew", sky(Some("sky.haze"))?));
-    let mut rows =
-        vec![Row { name: "air: the sky alone, in every pixel", samples: sky(None)?, baseline, facts: json!({}) }];
-    for (name, scene, weather) in [
-        ("air: all four, in the flooded town in a downpour", &bench.town, "rain.intensity=50"),
-        ("air: all four, on the open sea in fair weather", &open, "rain.intensity=0"),
+    let sky = |each_frame| walk(bench, &bench.open_air, &ALL[..1], each_frame);
+    let alone = Row::new("air: the sky alone, in every pixel", sky(None)?);
+    let mut rows = vec![alone.beside("making every table anew", sky(Some("sky.haze"))?).goal(Goal::AtMost(0.1))];
+    for (name, site, weather) in [
+        ("air: all four, in the flooded scene in a downpour", &bench.site, "rain.intensity=50"),
+        ("air: all four, on the open sea in fair weather", &bench.open_air, "rain.intensity=0"),
     ] {
         let settings = [ALL, &[weather, "rain.wind=[3, 0, 2]"]].concat();
-        let (samples, covered) = walk(bench, scene, &settings, None)?;
-        let baseline = Some(("the finest clouds and fog", walk(bench, scene, &[&settings, FINEST].concat(), None)?.0));
-        rows.push(Row { name, samples, baseline, facts: json!({ "share_not_sky": covered, "lamps": 32 }) });
+        let finest = walk(bench, site, &[&settings, FINEST].concat(), None)?;
+        let row = Row::new(name, walk(bench, site, &settings, None)?).beside("the finest clouds and fog", finest);
+        rows.push(row.goal(Goal::AtMost(1.2)).facts(json!({ "share_not_sky": site.covered(), "lamps": 32 })));
     }
     Ok(rows)
 }

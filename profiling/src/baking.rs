@@ -13,16 +13,14 @@ use pluvia::{Runner, SceneSources, Settings};
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::report::{Row, Samples};
-use crate::{Bench, aquarium, scenes};
-
-#[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+use crate::report::Row;
+use crate::samples::Samples;
+use crate::{Bench, shapes};
 
 const RESOLUTION: u32 = 128;
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
-    let rock = scenes::rock();
+    let rock = shapes::rock();
     let lay_out = || Layout::whole(Arc::new(Mesh::new(&rock.positions, &rock.indices)?), RESOLUTION);
     let layout = lay_out()?;
     let Aabb { min, max } = layout.cell_bounds(IVec3::ZERO);
@@ -39,25 +37,15 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     }
     let mut runner = Runner::new(&bench.device)?;
     for _ in 0..if bench.device.capabilities().software { 1 } else { 15 } {
-        aquarium::wake(bench)?;
+        bench.wake()?;
         runner.bake(&layout, IVec3::ZERO)?;
         gpu.add(runner.compute_stream().pass_times(), &[""]);
     }
     let facts = json!({ "triangles": layout.mesh().triangles().len(), "threads": rayon::current_num_threads() });
     Ok(vec![
-        Row {
-            name: "bake 128³ on the CPU, from bare triangles",
-            samples: cpu.clone(),
-            baseline: Some(("mesh_to_sdf", baseline)),
-            facts: facts.clone(),
-        },
-        Row {
-            name: "bake 128³ on the GPU, with upload and readback",
-            samples: gpu,
-            baseline: Some(("the CPU baker", cpu)),
-            facts: facts.clone(),
-        },
-        Row { name: "prepare that job on the CPU", samples: job, baseline: None, facts },
+        Row::new("bake 128³ on the CPU, from bare triangles", cpu.clone()).beside("mesh_to_sdf", baseline).facts(facts),
+        Row::new("bake 128³ on the GPU, with upload and readback", gpu).beside("the CPU baker", cpu),
+        Row::new("prepare that job on the CPU", job),
     ])
 }
 
@@ -66,27 +54,24 @@ pub fn loading_rows(_: &Bench) -> Result<Vec<Row>> {
         let folder = tempfile::tempdir()?;
         write_scene(folder.path(), models)?;
         let mut samples = Samples::default();
-        HEAP.reset_peak_usage();
-        let before = HEAP.current_usage();
+        PeakAlloc.reset_peak_usage();
+        let before = PeakAlloc.current_usage();
         for run in 0..3 {
             samples.clock(|| {
                 bake_scene(&folder.path().join("scene.toml"), &FieldCache::new(folder.path().join(run.to_string())))
             })?;
         }
-        anyhow::Ok((samples, (HEAP.peak_usage() - before) as f64 / f64::from(1 << 20)))
+        anyhow::Ok((samples, (PeakAlloc.peak_usage() - before) as f64 / f64::from(1 << 20)))
     };
     let ((usual, usual_mib), (large, large_mib)) = (measure(50)?, measure(500)?);
-    Ok(vec![Row {
-        name: "load and bake 50 models in 1,000 places",
-        samples: usual,
-        baseline: Some(("500 models in 10,000 places", large)),
-        facts: json!({ "peak_heap_mib": usual_mib, "larger_peak_heap_mib": large_mib }),
-    }])
+    let facts = json!({ "peak_heap_mib": usual_mib, "larger_peak_heap_mib": large_mib });
+    let row = Row::new("load and bake 50 models in 1,000 places", usual);
+    Ok(vec![row.beside("500 models in 10,000 places", large).facts(facts)])
 }
 
 /// Distinct models, each placed 20 times and each place with a mark of its own.
 fn write_scene(folder: &Path, models: usize) -> Result<()> {
-    let (ball, mut scene) = (scenes::ball(), String::from("version = 1\n"));
+    let (ball, mut scene) = (shapes::ball(), String::from("version = 1\n"));
     for model in 0..models {
         let mut obj = String::new();
         for Vec3 { x, y, z } in ball.positions.iter().map(|point| point * (2.0 + model as f32 / 1000.0)) {

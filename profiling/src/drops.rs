@@ -1,45 +1,66 @@
-//! A step of a million drops in a town, against the same step by triangles alone.
+//! A step of a million drops in the scene, between a kernel that only moves them and a step by triangles alone.
 
 use anyhow::Result;
+use glam::Vec3;
+use pluvia::gpu::{Buffer, QueueRole, Stream};
+use pluvia_shaders::profiling::move_drops;
+use pluvia_shaders::rain::particle::Particle;
 use serde_json::json;
 
-use crate::report::{Row, Samples};
-use crate::stage::Stage;
-use crate::{Bench, aquarium};
+use crate::Bench;
+use crate::report::{Goal, Row};
+use crate::samples::Samples;
+use crate::stage::{FRAME, Stage};
+
+pub const MILLION: u32 = 1_000_000;
+/// What a step reads and writes of each.
+pub const BYTES_A_DROP: f64 = 2.0 * size_of::<Particle>() as f64;
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
-    let settings = [
-        "splashes.enabled=false",
-        "ripples.enabled=false",
-        "mist.enabled=false",
-        "rain.wind=[2, 0, 1]",
-        "drops.max_count=4000000",
-    ];
-    let mut stage = Stage::new(&bench.device, &settings)?;
-    stage.world.add_scene(&bench.town)?;
-    stage.go_to(bench.eye)?;
-    stage.hold_drops(1e6)?;
+    let settings = ["splashes.enabled=false", "ripples.enabled=false", "mist.enabled=false", "rain.wind=[2, 0, 1]"];
+    let mut stage = Stage::new(&bench.device, &bench.site, &settings)?;
+    stage.hold_drops(MILLION.into())?;
 
     let mut measure = |clearing: &str| {
         stage.set(&[clearing])?;
         stage.warm_up(10)?;
-        aquarium::wake(bench)?;
+        bench.wake()?;
         let (before, mut samples) = (stage.stats()?.rain, Samples::default());
         for _ in 0..bench.samples {
             samples.add(stage.step()?, &["rain/"]);
         }
         let after = stage.stats()?.rain;
         let (steps, traced) = (after.steps - before.steps, after.traced_steps - before.traced_steps);
-        anyhow::Ok((
-            samples,
-            json!({ "drops": steps / bench.samples as u64, "traced_share": traced as f64 / steps as f64 }),
-        ))
+        let facts = json!({ "drops": steps / bench.samples as u64, "traced_share": traced as f64 / steps as f64 });
+        anyhow::Ok((samples, facts))
     };
     let (samples, facts) = measure("collision.clearing=true")?;
-    Ok(vec![Row {
-        name: "drops: step of 1 M in a town",
-        samples,
-        baseline: Some(("triangles only", measure("collision.clearing=false")?.0)),
-        facts,
-    }])
+    let row = Row::new("drops: a step of 1 M", samples).beside("only moving them", only_moving(bench)?);
+    let row = row.beside("by triangles alone", measure("collision.clearing=false")?.0);
+    Ok(vec![row.goal(Goal::WithinTimes(3.0)).facts(facts)])
+}
+
+/// A million, from one buffer to another and back, as a pool's halves take turns.
+pub fn only_moving(bench: &Bench) -> Result<Samples> {
+    let half = || Buffer::new(&bench.device, "baseline/drops", MILLION as usize);
+    let (mut halves, mut samples) = ([half()?, half()?], Samples::default());
+    let mut stream = Stream::new(&bench.device, QueueRole::Compute, "baseline")?;
+    stream.submit([], |commands| {
+        commands.fill(&halves[0], 0);
+        commands.status()
+    })?;
+    bench.wake()?;
+    for _ in 0..bench.samples {
+        stream.submit([], |commands| {
+            commands
+                .pass(move_drops::Bindings { before: &halves[0], after: &halves[1] })
+                .constants(move_drops::Constants { terminal: Vec3::NEG_Y, seconds: FRAME, count: MILLION })
+                .dispatch([MILLION, 1, 1]);
+            commands.status()
+        })?;
+        stream.finish()?;
+        samples.add(stream.pass_times(), &["profiling/"]);
+        halves.reverse();
+    }
+    Ok(samples)
 }

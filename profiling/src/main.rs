@@ -1,46 +1,94 @@
-//! `pluvia-bench`: Pluvia's costs on the GPU, each beside a baseline from the same run.
+//! `pluvia-bench`: Pluvia's costs, each beside a baseline or a bound from the same run.
 
 mod air;
 mod aquarium;
 mod baking;
+mod bounds;
+mod clutter;
+mod cpu;
+mod dense;
 mod drawing;
+mod driving;
 mod drops;
+mod frames;
+mod host;
+mod memory;
+mod pieces;
 mod report;
-mod scenes;
+mod samples;
 mod screen;
+mod shapes;
+mod site;
 mod soak;
 mod stage;
 mod volumes;
 mod wetness;
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use cap::Cap;
 use clap::Parser;
+use clap::builder::PossibleValuesParser;
 use glam::DVec3;
-use pluvia::assets::Scene;
+use peak_alloc::PeakAlloc;
 use pluvia::gpu::{Device, DeviceOptions, Instance, InstanceOptions};
+use serde_json::json;
+
+use crate::clutter::Clutter;
+use crate::report::Row;
+use crate::site::Site;
+
+/// The outer counts all that was ever allocated, and the inner knows the peak.
+#[global_allocator]
+static HEAP: Cap<PeakAlloc> = Cap::new(PeakAlloc, usize::MAX);
+
+type Group = fn(&Bench) -> Result<Vec<Row>>;
+
+const GROUPS: [(&str, Group); 14] = [
+    ("aquarium", aquarium::rows),
+    ("culling", aquarium::culling_rows),
+    ("drops", drops::rows),
+    ("drawing", drawing::rows),
+    ("frame", frames::rows),
+    ("driving", driving::rows),
+    ("cpu", cpu::rows),
+    ("memory", memory::rows),
+    ("queues", host::rows),
+    ("wetness", wetness::rows),
+    ("air", air::rows),
+    ("volumes", volumes::rows),
+    ("baking", baking::rows),
+    ("loading", baking::loading_rows),
+];
 
 /// Measures Pluvia on the GPU. docs/performance.md explains each row.
 #[derive(Parser)]
 #[command(name = "pluvia-bench", version)]
 struct Arguments {
-    /// Takes 40 samples of each row, and not 400
-    #[arg(long)]
+    /// Takes 40 samples of each row
+    #[arg(long, conflicts_with = "samples")]
     quick: bool,
+    /// Takes this many samples of each row
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = clap::value_parser!(u16).range(1..))]
+    samples: u16,
     /// Reports as JSON
     #[arg(long)]
     json: bool,
-    /// Runs only the groups whose names contain this: aquarium, drops, drawing, frame, wetness, air, volumes, baking, loading
-    #[arg(long, value_name = "GROUP")]
-    only: Option<String>,
-    /// Rains on this scene, and not on the generated town
+    /// Runs only these groups of rows
+    #[arg(long, value_name = "GROUP,…", value_delimiter = ',', value_parser = PossibleValuesParser::new(GROUPS.map(|group| group.0)))]
+    only: Vec<String>,
+    /// Rains on this scene, and not on the harbour town
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
-    /// Where the view is in the town
-    #[arg(long, value_name = "X,Y,Z", value_delimiter = ',', default_value = "0,2,0", allow_hyphen_values = true)]
-    camera: Vec<f64>,
+    /// Where the view is [default: on the town's quay, or at 0,2,0]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    camera: Option<DVec3>,
+    /// What it faces [default: along the quay, or along -Z]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    look_at: Option<DVec3>,
     /// Also times the conversion of this .vdb file or folder
     #[arg(long, value_name = "FILE_OR_FOLDER")]
     vdb: Option<PathBuf>,
@@ -52,59 +100,65 @@ struct Arguments {
     device: Option<String>,
 }
 
+fn point(text: &str) -> Result<DVec3> {
+    let numbers = text.split(',').map(|number| number.trim().parse()).collect::<Result<Vec<f64>, _>>().ok();
+    let point = numbers.and_then(|numbers| <[f64; 3]>::try_from(numbers).ok()).map(DVec3::from);
+    point.filter(|point| point.is_finite()).context("it takes three numbers, as in 0,2,-4")
+}
+
 /// What every benchmark is given.
 struct Bench {
     device: Device,
+    options: DeviceOptions,
     samples: usize,
-    clutter: aquarium::Clutter,
-    town: Scene,
-    eye: DVec3,
+    /// 512 instances, all over an aquarium.
+    clutter: Clutter,
+    site: Site,
+    open_air: Site,
     vdb: Option<PathBuf>,
 }
 
-type Group = fn(&Bench) -> Result<Vec<report::Row>>;
+impl Bench {
+    /// Keeps the GPU busy for a moment. One that has idled, as while pipelines are made, stays at a fifth of its clock
+    /// under light work.
+    fn wake(&self) -> Result<()> {
+        if self.device.capabilities().software { Ok(()) } else { dense::rebuild(&self.device, &self.clutter).map(drop) }
+    }
+}
 
 fn run(arguments: Arguments) -> Result<()> {
-    let eye = <[f64; 3]>::try_from(arguments.camera)
-        .map_err(|_| anyhow::anyhow!("--camera takes three numbers, as in 0,2,-4"))?
-        .into();
-    let town = arguments.scene.map_or_else(|| Ok(scenes::town()), Scene::load_geometry)?;
     let mut options = DeviceOptions::default();
     options.name = arguments.device;
     let device = Device::new(&Instance::new(&InstanceOptions::default())?, &options)?;
     if let Some(drops) = arguments.soak {
         return soak::run(&device, drops);
     }
-
     let bench = Bench {
-        device,
-        clutter: aquarium::Clutter::new()?,
-        samples: if arguments.quick { 40 } else { 400 },
-        town,
-        eye,
+        site: Site::open(arguments.scene.as_deref(), arguments.camera, arguments.look_at)?,
+        open_air: Site::open_air(DVec3::ZERO),
+        clutter: Clutter::new(512, DVec3::splat(25.6))?,
+        samples: if arguments.quick { 40 } else { arguments.samples.into() },
         vdb: arguments.vdb,
+        device,
+        options,
     };
-    let groups: [(&str, Group); _] = [
-        ("aquarium", aquarium::rows),
-        ("drops", drops::rows),
-        ("drawing", drawing::rows),
-        ("frame", drawing::frame_rows),
-        ("wetness", wetness::rows),
-        ("air", air::rows),
-        ("volumes", volumes::rows),
-        ("baking", baking::rows),
-        ("loading", baking::loading_rows),
-    ];
-    let chosen: Vec<_> = groups
-        .into_iter()
-        .filter(|(name, _)| arguments.only.as_deref().is_none_or(|only| name.contains(only)))
-        .collect();
-    anyhow::ensure!(!chosen.is_empty(), "--only matches none of {:?}", groups.map(|group| group.0));
-    let mut rows = vec![];
-    for (_, group) in chosen {
-        rows.extend(group(&bench)?);
+
+    let (gpu, scene, triangles) = (&bench.device.capabilities().name, &bench.site.name, bench.site.scene.triangle_count());
+    let (mut out, mut rows) = (std::io::stdout(), vec![]);
+    if !arguments.json {
+        writeln!(out, "{gpu}; {scene}, of {triangles} triangles; medians of {} samples\n", bench.samples)?;
     }
-    println!("{}", if arguments.json { report::json(&bench, &rows) } else { report::text(&bench, &rows) });
+    for (name, group) in GROUPS {
+        if arguments.only.is_empty() || arguments.only.iter().any(|only| only == name) {
+            for row in group(&bench).with_context(|| format!("in the group {name}"))? {
+                if arguments.json { rows.push(row.json()) } else { writeln!(out, "{}", row.text()?)? }
+            }
+        }
+    }
+    if arguments.json {
+        let report = json!({ "version": 1, "device": gpu, "scene": scene, "triangles": triangles, "samples": bench.samples, "rows": rows });
+        writeln!(out, "{report:#}")?;
+    }
     Ok(())
 }
 

@@ -1,108 +1,99 @@
-//! Samples, and the two ways to print them.
+//! A row of results, and the two ways to print it.
 
-use std::collections::BTreeMap;
+use std::fmt::Write;
 
-use pluvia::gpu::PassTime;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use crate::Bench;
+use crate::samples::Samples;
 
-/// The times of several frames, by pass.
-#[derive(Clone, Default)]
-pub struct Samples(Vec<BTreeMap<&'static str, f64>>);
-
-impl Samples {
-    /// Adds a frame of those passes whose names start with one of `prefixes`.
-    pub fn add<'a>(&mut self, passes: impl IntoIterator<Item = &'a PassTime>, prefixes: &[&str]) {
-        let mut frame = BTreeMap::new();
-        for pass in passes.into_iter().filter(|pass| prefixes.iter().any(|prefix| pass.name.starts_with(prefix))) {
-            *frame.entry(pass.name).or_default() += pass.milliseconds;
-        }
-        self.0.push(frame);
-    }
-
-    /// Adds one run on the CPU, by the clock, and returns what it made.
-    pub fn clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
-        let start = std::time::Instant::now();
-        let made = std::hint::black_box(work());
-        self.0.push(BTreeMap::from([("cpu", start.elapsed().as_secs_f64() * 1000.0)]));
-        made
-    }
-
-    fn totals(&self) -> impl Iterator<Item = f64> {
-        self.0.iter().map(|frame| frame.values().sum())
-    }
-
-    pub fn median(&self) -> f64 {
-        median(self.totals())
-    }
-
-    fn mean(&self) -> f64 {
-        self.totals().sum::<f64>() / self.0.len() as f64
-    }
-
-    fn worst(&self) -> f64 {
-        self.totals().fold(0.0, f64::max)
-    }
-
-    fn passes(&self) -> BTreeMap<&'static str, f64> {
-        let names = self.0.iter().flat_map(BTreeMap::keys);
-        names.map(|&name| (name, median(self.0.iter().map(|frame| frame.get(name).copied().unwrap_or(0.0))))).collect()
-    }
-
-    fn json(&self) -> Value {
-        json!({ "median_ms": self.median(), "mean_ms": self.mean(), "worst_ms": self.worst(), "passes_ms": self.passes() })
-    }
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
+/// What a row is held to. Those that compare mean its first baseline.
+#[derive(Clone, Copy)]
+pub enum Goal {
+    AtMost(f64),
+    TimesLess(f64),
+    WithinTimes(f64),
+    WorstWithinTimesMedian(f64),
 }
 
 pub struct Row {
-    pub name: &'static str,
-    pub samples: Samples,
-    pub baseline: Option<(&'static str, Samples)>,
+    name: String,
+    samples: Samples,
+    unit: &'static str,
+    baselines: Vec<(&'static str, Samples)>,
+    goal: Option<Goal>,
     /// Counts that show what was measured.
-    pub facts: Value,
+    facts: Value,
 }
 
-pub fn json(bench: &Bench, rows: &[Row]) -> String {
-    let row = |row: &Row| {
-        let mut entry = json!({ "name": row.name, "time": row.samples.json(), "facts": row.facts });
-        if let Some((name, samples)) = &row.baseline {
-            entry["baseline"] = json!({ "name": name, "time": samples.json() });
-            entry["times_faster"] = json!(samples.median() / row.samples.median());
-        }
-        entry
-    };
-    let rows: Vec<_> = rows.iter().map(row).collect();
-    format!(
-        "{:#}",
-        json!({ "version": 1, "device": bench.device.capabilities().name, "samples": bench.samples, "rows": rows })
-    )
-}
-
-pub fn text(bench: &Bench, rows: &[Row]) -> String {
-    let mut text = format!("{}, {} samples", bench.device.capabilities().name, bench.samples);
-    for Row { name, samples, baseline, facts } in rows {
-        text += &format!(
-            "\n\n{name}: {:.4} ms (mean {:.4}, worst {:.4})",
-            samples.median(),
-            samples.mean(),
-            samples.worst()
-        );
-        if let Some((name, baseline)) = baseline {
-            text += &format!(
-                "\n  {name}: {:.4} ms, {:.1} times as long",
-                baseline.median(),
-                baseline.median() / samples.median()
-            );
-        }
-        let passes: Vec<_> = samples.passes().iter().map(|(name, time)| format!("{name} {time:.4}")).collect();
-        text += &format!("\n  {}\n  {facts}", passes.join(", "));
+impl Row {
+    /// Of milliseconds.
+    pub fn new(name: impl Into<String>, samples: Samples) -> Self {
+        Self { name: name.into(), samples, unit: "ms", baselines: vec![], goal: None, facts: Map::new().into() }
     }
-    text
+
+    pub fn unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+
+    pub fn beside(mut self, name: &'static str, baseline: Samples) -> Self {
+        self.baselines.push((name, baseline));
+        self
+    }
+
+    pub fn goal(self, goal: Goal) -> Self {
+        Self { goal: Some(goal), ..self }
+    }
+
+    pub fn facts(self, facts: Value) -> Self {
+        Self { facts, ..self }
+    }
+
+    /// The goal in words, and whether it was met.
+    fn verdict(&self) -> Option<(String, bool)> {
+        let (median, baseline) = (self.samples.median(), self.baselines.first().map_or(f64::NAN, |it| it.1.median()));
+        Some(match self.goal? {
+            Goal::AtMost(most) => (format!("at most {most} {}", self.unit), median <= most),
+            Goal::TimesLess(times) => (format!("{times} times less than the baseline"), median * times <= baseline),
+            Goal::WithinTimes(times) => (format!("within {times} times the baseline"), median <= times * baseline),
+            Goal::WorstWithinTimesMedian(times) => {
+                (format!("the worst within {times} times the median"), self.samples.worst() <= times * median)
+            }
+        })
+    }
+
+    pub fn json(&self) -> Value {
+        let figures = |samples: &Samples| json!({ "median": samples.median(), "mean": samples.mean(), "worst": samples.worst(), "parts": samples.parts() });
+        let baselines = self.baselines.iter().map(|(name, samples)| json!({ "name": name, "result": figures(samples) }));
+        json!({
+            "name": self.name,
+            "unit": self.unit,
+            "result": figures(&self.samples),
+            "baselines": baselines.collect::<Value>(),
+            "goal": self.verdict().map(|(goal, met)| json!({ "name": goal, "met": met })),
+            "facts": self.facts,
+        })
+    }
+
+    pub fn text(&self) -> Result<String, std::fmt::Error> {
+        let Self { name, samples, unit, baselines, facts, .. } = self;
+        let figures = |it: &Samples| format!("{:.4} {unit} (mean {:.4}, worst {:.4})", it.median(), it.mean(), it.worst());
+        let list = |parts: std::collections::BTreeMap<_, f64>| {
+            parts.iter().map(|(name, part)| format!("{name} {part:.4}")).collect::<Vec<_>>().join(", ")
+        };
+        let mut text = format!("{name}: {}\n", figures(samples));
+        for (name, baseline) in baselines {
+            writeln!(text, "  {name}: {}, {:.2} times that", figures(baseline), baseline.median() / samples.median())?;
+        }
+        if let Some((goal, met)) = self.verdict() {
+            writeln!(text, "  {}: {goal}", if met { "met" } else { "MISSED" })?;
+        }
+        writeln!(text, "  {}", list(samples.parts()))?;
+        if let Some(Goal::WorstWithinTimesMedian(_)) = self.goal {
+            writeln!(text, "  in the worst: {}", list(samples.worst_parts()))?;
+        }
+        if facts.as_object().is_some_and(|facts| !facts.is_empty()) {
+            writeln!(text, "  {facts}")?;
+        }
+        Ok(text)
+    }
 }

@@ -6,7 +6,8 @@ use pluvia::assets::Primitive;
 use pluvia::gpu::Device;
 use pluvia::{Source, SourceId, Step, Taps};
 
-use crate::scenes;
+use crate::shapes;
+use crate::site::Site;
 use crate::stage::Stage;
 
 /// A point this many metres inside a shelter is no mere rounding.
@@ -44,7 +45,7 @@ fn build(stage: &mut Stage, home: DVec3, random: &mut fastrand::Rng) -> Result<V
         let corner = |(u, v)| {
             glam::Vec3::from(std::array::from_fn(|axis| [(index % 2) as f32 - 0.5, u, v][(axis + index / 2) % 3]))
         };
-        scenes::mesh(&Primitive::new(
+        shapes::mesh(&Primitive::new(
             [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(corner).into(),
             vec![[0, 1, 2], [0, 2, 3]],
             0,
@@ -70,8 +71,8 @@ fn build(stage: &mut Stage, home: DVec3, random: &mut fastrand::Rng) -> Result<V
 pub fn run(device: &Device, drops: u64) -> Result<()> {
     let settings =
         ["drops.density=400", "drops.height=5", "rain.intensity=80", "splashes.enabled=false", "mist.enabled=false"];
-    let (mut stage, mut random, home) =
-        (Stage::new(device, &settings)?, fastrand::Rng::with_seed(1), dvec3(1e6, 0.0, -3e5));
+    let (site, mut random) = (Site::open_air(dvec3(1e6, 0.0, -3e5)), fastrand::Rng::with_seed(1));
+    let (mut stage, home) = (Stage::new(device, &site, &settings)?, site.eye);
     let shelters = build(&mut stage, home, &mut random)?;
     let mut taps = Taps::default();
     taps.impacts = true;

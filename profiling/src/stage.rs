@@ -1,26 +1,37 @@
 //! A world with one view, stepped a frame at a time with the GPU left to itself.
 
 use anyhow::Result;
-use glam::{DVec3, Vec3};
+use glam::DVec3;
+use pluvia::assets::Scene;
 use pluvia::gpu::{Device, PassTime};
 use pluvia::stats::ViewStats;
-use pluvia::{Runner, Settings, Step, Tracking, ViewId, World, WorldOptions};
+use pluvia::{Runner, SceneSources, Settings, Step, Tracking, ViewId, World, WorldOptions};
+
+use crate::screen::Screen;
+use crate::site::{Site, stroll};
 
 pub const FRAME: f32 = 1.0 / 60.0;
 
-pub struct Stage {
+pub struct Stage<'a> {
     pub world: World,
     pub runner: Runner,
     pub view: ViewId,
+    site: &'a Site,
+    /// The site's scene as it is now, and its sources.
+    scene: (Scene, SceneSources),
+    /// Seconds that it has walked.
+    pub time: f64,
 }
 
-impl Stage {
+impl<'a> Stage<'a> {
     /// It has only rain, but for what `assignments` turn on.
-    pub fn new(device: &Device, assignments: &[&str]) -> Result<Self> {
+    pub fn new(device: &Device, site: &'a Site, assignments: &[&str]) -> Result<Self> {
         let mut world = World::new(device, WorldOptions::default())?;
-        let mut stage = Self { view: world.add_view(), world, runner: Runner::new(device)? };
+        let scene = (site.scene.clone(), SceneSources::add(&mut world, &site.scene)?);
+        let mut stage = Self { view: world.add_view(), world, runner: Runner::new(device)?, site, scene, time: 0.0 };
         stage.set(&["sky.enabled=false", "clouds.enabled=false", "fog.enabled=false", "water.enabled=false"])?;
         stage.set(assignments)?;
+        stage.go_to(site.eye)?;
         Ok(stage)
     }
 
@@ -31,7 +42,15 @@ impl Stage {
     }
 
     pub fn go_to(&mut self, eye: DVec3) -> Result<()> {
-        Ok(self.world.track(self.view, Tracking::new(eye, Vec3::NEG_Z))?)
+        Ok(self.world.track(self.view, Tracking::new(eye, self.site.direction))?)
+    }
+
+    /// Moves the view, and all that moves in the scene, on by a frame.
+    pub fn walk(&mut self) -> Result<()> {
+        self.time += f64::from(FRAME);
+        self.site.pose(&mut self.scene.0, self.time);
+        self.scene.1.follow(&mut self.world, &self.scene.0)?;
+        self.go_to(self.site.eye + stroll(self.time))
     }
 
     /// Runs one step to its end, and returns its passes' times.
@@ -41,6 +60,22 @@ impl Stage {
         self.runner.simulate(&mut self.world, step)?;
         self.runner.finish()?;
         Ok(self.runner.compute_stream().pass_times())
+    }
+
+    /// Draws the latest step, and returns the passes' times.
+    pub fn draw(&mut self, screen: &Screen) -> Result<&[PassTime]> {
+        let target = screen.target(&self.world);
+        self.runner.draw(|commands| self.world.draw(commands, self.view, &target))?;
+        self.runner.finish()?;
+        Ok(self.runner.main_stream().pass_times())
+    }
+
+    /// Walks, steps and draws, and returns the passes' times on both queues.
+    pub fn frame(&mut self, screen: &Screen) -> Result<Vec<PassTime>> {
+        self.walk()?;
+        let mut passes = self.step()?.to_vec();
+        passes.extend(self.draw(screen)?);
+        Ok(passes)
     }
 
     pub fn warm_up(&mut self, frames: usize) -> Result<()> {

@@ -9,10 +9,11 @@ use pluvia::{Light, Volume};
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::report::{Row, Samples};
-use crate::screen::{Screen, camera};
+use crate::Bench;
+use crate::report::{Goal, Row};
+use crate::samples::Samples;
+use crate::screen::Screen;
 use crate::stage::Stage;
-use crate::{Bench, aquarium};
 
 const VOXELS: IVec3 = IVec3::new(96, 160, 96);
 
@@ -44,7 +45,7 @@ fn plume() -> Result<VolumeFile> {
 
 fn drawing(bench: &Bench, file: &VolumeFile, settings: &[&str]) -> Result<Samples> {
     let (mut stage, mut samples) =
-        (Stage::new(&bench.device, &[&["rain.intensity=0"], settings].concat())?, Samples::default());
+        (Stage::new(&bench.device, &bench.open_air, &[&["rain.intensity=0"], settings].concat())?, Samples::default());
     let [low, high] = file.header().bounds();
     for index in 0..8u8 {
         let (turn, place) = (
@@ -55,26 +56,27 @@ fn drawing(bench: &Bench, file: &VolumeFile, settings: &[&str]) -> Result<Sample
         let id = stage.world.add_volume(Volume::new(file.clone(), pose))?;
         stage.world.seek_volume(id, 0.047 * f64::from(index))?;
     }
-    let mut screen = Screen::new(&bench.device, &mut stage, &Default::default(), DVec3::ZERO)?;
+    let mut screen = Screen::new(&bench.device, &bench.open_air)?;
     screen.lights =
         (0..4).map(|index| Light::new(dvec3(2.0 * f64::from(index) - 3.0, 1.0, -4.0), Vec3::ONE, 12.0)).collect();
     for frame in 0..bench.samples + 30 {
         if frame == 30 {
             samples = Samples::default();
-            aquarium::wake(bench)?;
+            bench.wake()?;
         }
         stage.step()?;
-        samples.add(&screen.draw(&mut stage, camera(DVec3::ZERO, 1.0))?, &["volumes/", "transfer", "sky/"]);
+        samples.add(stage.draw(&screen)?, &["volumes/", "transfer", "sky/"]);
     }
     Ok(samples)
 }
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let file = plume()?;
-    let baseline = Some(("a ray for every pixel", drawing(bench, &file, &["volumes.cell=1"])?));
+    let baseline = drawing(bench, &file, &["volumes.cell=1"])?;
     let facts = json!({ "voxels": VOXELS.to_array(), "bricks_in_a_frame": file.brick_counts().max(), "lamps": 4 });
     let name = "volumes: eight that overlap, burning and playing, at 1080p";
-    let mut rows = vec![Row { name, samples: drawing(bench, &file, &[])?, baseline, facts }];
+    let row = Row::new(name, drawing(bench, &file, &[])?).beside("a ray for every pixel", baseline);
+    let mut rows = vec![row.goal(Goal::AtMost(1.5)).facts(facts)];
 
     let Some(input) = &bench.vdb else { return Ok(rows) };
     let (folder, mut bytes) = (tempfile::tempdir()?, 0);
@@ -90,11 +92,6 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let (alone, samples) = (convert(1)?, convert(0)?);
     let rate = |samples: &Samples| bytes as f64 / 1e3 / samples.median();
     let facts = json!({ "mb_a_second": rate(&samples), "on_one_thread": rate(&alone), "threads": rayon::current_num_threads() });
-    rows.push(Row {
-        name: "volumes: converting, on all cores",
-        samples,
-        baseline: Some(("on one thread", alone)),
-        facts,
-    });
+    rows.push(Row::new("volumes: converting, on all cores", samples).beside("on one thread", alone).facts(facts));
     Ok(rows)
 }

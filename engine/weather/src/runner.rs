@@ -51,8 +51,9 @@ impl Runner {
         Ok(baked.ok_or(pluvia_gpu::Error::DeviceLost("a bake"))??)
     }
 
-    /// Waits for both queues, so that counts, probes and times are up to date.
+    /// Waits for both queues and for page binds, so that counts, probes and times are up to date.
     pub fn finish(&mut self) -> Result<()> {
+        self.binder.as_mut().map_or(Ok(()), SparseBinder::finish)?;
         self.compute.finish()?;
         Ok(self.main.finish()?)
     }

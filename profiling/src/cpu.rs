@@ -1,0 +1,75 @@
+//! The host thread's time for a frame, and what it allocates, while walking among many sources.
+
+use anyhow::Result;
+use glam::{DVec3, dvec3};
+use pluvia::gpu::{QueueRole, SparseBinder, Stream};
+use pluvia::{Progress, Step};
+use serde_json::json;
+
+use crate::clutter::{Clutter, MOVING};
+use crate::report::{Goal, Row};
+use crate::samples::{Samples, clocked};
+use crate::screen::Screen;
+use crate::stage::{FRAME, Stage};
+use crate::{Bench, HEAP};
+
+/// Square metres of ground for each source.
+const ROOM: f64 = 9.0;
+/// Over a round of the walk, after which every list has been as long as it gets.
+const FRAMES_TO_SETTLE: usize = 800;
+
+struct Measured {
+    own: Samples,
+    /// With the driver's share: beginning, ending and submitting command buffers, and reading timestamps.
+    submitted: Samples,
+    allocating_frames: usize,
+}
+
+fn walk(bench: &Bench, still: usize) -> Result<Measured> {
+    let (device, side) = (&bench.device, (ROOM * still as f64).sqrt());
+    let (scenery, movers) = (Clutter::new(still, dvec3(side, 0.0, side))?, Clutter::new(MOVING, dvec3(20.0, 0.0, 20.0))?);
+    let (mut stage, screen) = (Stage::new(device, &bench.open_air, &[])?, Screen::new(device, &bench.open_air)?);
+    scenery.add_to(&mut stage.world, DVec3::NEG_Y * 4.0)?;
+    let moving = movers.add_to(&mut stage.world, DVec3::ZERO)?;
+    let (mut stream, mut binder) = (Stream::new(device, QueueRole::Main, "host")?, SparseBinder::new(device)?);
+    let (mut own, mut submitted, mut allocating_frames) = (Samples::default(), Samples::default(), 0);
+
+    let lead_in = FRAMES_TO_SETTLE.min(20 * bench.samples);
+    for frame in 1..=lead_in + bench.samples {
+        let allocated = HEAP.total_allocated();
+        let (moves, outcome) = clocked(|| stage.walk().and_then(|()| movers.stir(&mut stage.world, &moving, stage.time)));
+        outcome?;
+        let Stage { world, view, .. } = &mut stage;
+        let progress = Progress::new(frame as u64, frame as u64 - 1);
+        let (whole, outcome) = clocked(|| {
+            stream.submit([], |commands| {
+                let (step, binds) = clocked(|| world.simulate(commands, Step::new(FRAME), progress));
+                let (picture, drawn) = clocked(|| world.draw(commands, *view, &screen.target(world)));
+                drawn.and(binds).map(|binds| (step, picture, binds))
+            })
+        });
+        let (step, picture, binds) = outcome?;
+        let allocates = HEAP.total_allocated() != allocated;
+        if let Some(binder) = &mut binder {
+            binder.submit(progress.frame, binds)?;
+            binder.finish()?;
+        }
+        // A thread that slept would wake with a slow clock and cold caches, as no game's does.
+        while stream.poll()? < progress.frame {}
+        if frame > lead_in {
+            own.push([("moving", moves), ("recording the step", step), ("recording the picture", picture)]);
+            submitted.push([("moving", moves), ("recording and submitting", whole)]);
+            allocating_frames += usize::from(allocates);
+        }
+    }
+    Ok(Measured { own, submitted, allocating_frames })
+}
+
+pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
+    let Measured { own, submitted, allocating_frames } = walk(bench, 10_000)?;
+    let row = Row::new("cpu: a frame, with 10,000 still sources and 16 moving", own)
+        .beside("with the driver's submission", submitted)
+        .beside("ten times the still sources", walk(bench, 100_000)?.own);
+    let facts = json!({ "frames": bench.samples, "frames_that_allocate": allocating_frames });
+    Ok(vec![row.goal(Goal::AtMost(0.1)).facts(facts)])
+}

@@ -1,0 +1,95 @@
+//! Driving through the scene, laid end to end, in chunks that are added ahead and removed behind.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::DAffine3;
+use pluvia::assets::Mesh;
+use pluvia::{Source, SourceId, Step};
+use rayon::prelude::*;
+use serde_json::json;
+
+use crate::Bench;
+use crate::host::Host;
+use crate::pieces::{Piece, Street};
+use crate::report::{Goal, Row};
+use crate::samples::{Samples, clocked};
+use crate::screen::{Screen, camera};
+use crate::stage::{FRAME, Stage};
+
+/// Metres a second.
+const SPEED: f64 = 30.0;
+/// A chunk's length in metres, and how many are held on each side of the view.
+const CHUNK: f64 = 32.0;
+const HELD: i64 = 5;
+
+/// The sources of each chunk. Every length of street has meshes of its own, which must be uploaded and baked.
+fn chunks(street: &Street, metres: f64) -> Result<BTreeMap<i64, Vec<Source>>> {
+    let mut chunks = BTreeMap::<_, Vec<_>>::new();
+    let distinct: HashMap<_, _> = street.pieces.iter().map(|piece| (Arc::as_ptr(&piece.mesh).addr(), &piece.mesh)).collect();
+    for copy in -1..=((metres + HELD as f64 * CHUNK) / street.length).ceil() as i32 {
+        let varied = |(&address, mesh): (&usize, &&Arc<Mesh>)| {
+            let corners = mesh.triangles().as_flattened().iter().map(|corner| corner * (1.0 + 1e-5 * copy as f32));
+            Ok((address, Arc::new(Mesh::from_corners(&corners.collect::<Vec<_>>())?)))
+        };
+        let meshes = distinct.par_iter().map(varied).collect::<Result<HashMap<_, _>>>()?;
+        for Piece { mesh, pose, surface, along } in &street.pieces {
+            let shift = street.length * f64::from(copy);
+            let pose = DAffine3::from_translation(street.heading * shift) * *pose;
+            let source = Source::new(meshes[&Arc::as_ptr(mesh).addr()].clone(), pose).surface(*surface);
+            chunks.entry(((along + shift) / CHUNK).floor() as i64).or_default().push(source);
+        }
+    }
+    Ok(chunks)
+}
+
+pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
+    let (site, frames, stride) = (&bench.site, 3 * bench.samples, SPEED * f64::from(FRAME));
+    let (street, lead_in) = (Street::of(site)?, frames / 3);
+    let mut waiting = chunks(&street, (lead_in + frames) as f64 * stride)?;
+    let mut stage = Stage::new(&bench.device, &bench.open_air, &[])?;
+    let lasting = street.surroundings.iter().map(|it| Source::new(it.mesh.clone(), it.pose).surface(it.surface));
+    stage.world.add_sources(lasting)?;
+    let (mut screen, host) = (Screen::new(&bench.device, site)?, Host::new(&bench.device)?);
+
+    let (mut passes, mut clock, mut held) = (Samples::default(), Samples::default(), BTreeMap::<_, Vec<SourceId>>::new());
+    let (mut streamed, mut most_pages) = (0, 0);
+    for frame in 0..lead_in + frames {
+        let (metres, Stage { world, runner, view, .. }) = (frame as f64 * stride, &mut stage);
+        let (eye, here) = (site.eye + street.heading * metres, (metres / CHUNK) as i64);
+        screen.camera = camera(eye, site.direction, 1.0);
+        let (streaming, outcome) = clocked(|| {
+            for (chunk, sources) in waiting.extract_if(..=here + HELD, |_, _| true) {
+                streamed += sources.len();
+                held.insert(chunk, world.add_sources(sources)?);
+            }
+            held.extract_if(..here - HELD, |_, _| true).try_for_each(|(_, sources)| world.remove_sources(&sources))
+        });
+        outcome?;
+        let (recording, outcome) = clocked(|| {
+            world.track(*view, pluvia::Tracking::new(eye, site.direction))?;
+            runner.simulate(world, Step::new(FRAME))?;
+            let target = screen.target(world);
+            runner.draw(|commands| world.draw(commands, *view, &target))
+        });
+        outcome?;
+        let (waiting, outcome) = clocked(|| runner.finish());
+        outcome?;
+        if frame >= lead_in {
+            let simulation = runner.compute_stream().pass_times().to_vec();
+            passes.add(simulation.iter().chain(runner.main_stream().pass_times()), &[""]);
+            clock.push([("adding and removing", streaming), ("recording", recording), ("waiting", waiting)]);
+        }
+        // A host's own work gives the bakes their time, and keeps the GPU's clock up.
+        runner.draw(|commands| host.shade(commands, &screen))?;
+        runner.finish()?;
+        most_pages = most_pages.max(stage.stats()?.masks.fine_pages);
+    }
+    let facts = json!({ "metres": frames as f64 * stride, "sources_streamed": streamed, "most_fine_pages": most_pages });
+    Ok(vec![
+        Row::new("driving: every rain pass", passes).goal(Goal::WorstWithinTimesMedian(3.0)).facts(facts),
+        Row::new("driving: by the clock, with the CPU's work and page binds", clock)
+            .goal(Goal::WorstWithinTimesMedian(3.0)),
+    ])
+}

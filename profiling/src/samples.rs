@@ -1,0 +1,86 @@
+//! Repeated measurements, each the sum of named parts.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use pluvia::gpu::PassTime;
+
+type Parts = BTreeMap<&'static str, f64>;
+
+#[derive(Clone, Default)]
+pub struct Samples(Vec<Parts>);
+
+/// Milliseconds by the clock, and what `work` made.
+pub fn clocked<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let start = Instant::now();
+    let made = std::hint::black_box(work());
+    (start.elapsed().as_secs_f64() * 1000.0, made)
+}
+
+impl Samples {
+    /// Just one.
+    pub fn of(parts: impl IntoIterator<Item = (&'static str, f64)>) -> Self {
+        let mut samples = Self::default();
+        samples.push(parts);
+        samples
+    }
+
+    /// Parts of one name add up.
+    pub fn push(&mut self, parts: impl IntoIterator<Item = (&'static str, f64)>) {
+        let mut sample = Parts::new();
+        parts.into_iter().for_each(|(name, amount)| *sample.entry(name).or_default() += amount);
+        self.0.push(sample);
+    }
+
+    /// Adds a frame of those passes whose names start with one of `prefixes`.
+    pub fn add<'a>(&mut self, passes: impl IntoIterator<Item = &'a PassTime>, prefixes: &[&str]) {
+        let wanted = passes.into_iter().filter(|pass| prefixes.iter().any(|prefix| pass.name.starts_with(prefix)));
+        self.push(wanted.map(|pass| (pass.name, pass.milliseconds)));
+    }
+
+    /// Adds one run on the CPU, by the clock, and returns what it made.
+    pub fn clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let (milliseconds, made) = clocked(work);
+        self.push([("cpu", milliseconds)]);
+        made
+    }
+
+    /// The same samples, with only the parts whose names start with `prefix`.
+    pub fn only(&self, prefix: &str) -> Self {
+        let kept = |sample: &Parts| sample.clone().into_iter().filter(|(name, _)| name.starts_with(prefix)).collect();
+        Self(self.0.iter().map(kept).collect())
+    }
+
+    pub fn median(&self) -> f64 {
+        median(self.0.iter().map(total))
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.0.iter().map(total).sum::<f64>() / self.0.len() as f64
+    }
+
+    pub fn worst(&self) -> f64 {
+        total(&self.worst_parts())
+    }
+
+    pub fn worst_parts(&self) -> Parts {
+        self.0.iter().max_by(|a, b| total(a).total_cmp(&total(b))).cloned().unwrap_or_default()
+    }
+
+    /// Each part's median.
+    pub fn parts(&self) -> Parts {
+        let names: std::collections::BTreeSet<_> = self.0.iter().flat_map(Parts::keys).collect();
+        let of = |name| median(self.0.iter().map(|sample| sample.get(name).copied().unwrap_or(0.0)));
+        names.into_iter().map(|&name| (name, of(name))).collect()
+    }
+}
+
+fn total(parts: &Parts) -> f64 {
+    parts.values().sum()
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
+}

@@ -1,0 +1,80 @@
+//! The scene that it rains on, and where it is seen from.
+
+use std::f64::consts::TAU;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result};
+use glam::{DVec3, Vec3};
+use pluvia::assets::{Mesh, Scene};
+use pluvia_town::{Props, Town, VIEWPOINT};
+
+use crate::screen;
+
+/// Metres a second, round a circle of this radius in metres.
+const WALK: (f64, f64) = (1.5, 1.5);
+
+pub struct Site {
+    pub name: String,
+    pub scene: Scene,
+    props: Props,
+    pub eye: DVec3,
+    pub direction: Vec3,
+    mesh: Option<Mesh>,
+    depths: OnceLock<Vec<f32>>,
+}
+
+/// Where a walker is after some seconds, from its start. It goes round, so that its surroundings stay the same.
+pub fn stroll(seconds: f64) -> DVec3 {
+    let (sine, cosine) = (seconds * WALK.0 / WALK.1 % TAU).sin_cos();
+    WALK.1 * DVec3::new(cosine - 1.0, 0.0, -sine)
+}
+
+impl Site {
+    /// A scene file, or else the harbour town.
+    pub fn open(file: Option<&Path>, eye: Option<DVec3>, look_at: Option<DVec3>) -> Result<Self> {
+        let (name, scene, props, [usual_eye, usual_target]) = match file {
+            Some(file) => {
+                let viewpoint = [2.0 * DVec3::Y, 2.0 * DVec3::Y - DVec3::Z];
+                (file.display().to_string(), Scene::load_geometry(file)?, Props::default(), viewpoint)
+            }
+            None => {
+                let Town { scene, props, .. } = Town::new(1);
+                ("the harbour town".into(), scene, props, VIEWPOINT)
+            }
+        };
+        let eye = eye.unwrap_or(usual_eye);
+        let towards = look_at.map_or(usual_target - usual_eye, |target| target - eye);
+        towards.with_y(0.0).try_normalize().context("--look-at is at the camera, or straight above or below it")?;
+        let mesh = (!scene.nodes.is_empty()).then(|| scene.merged_mesh()).transpose()?;
+        Ok(Self { name, scene, props, eye, direction: towards.normalize().as_vec3(), mesh, depths: OnceLock::new() })
+    }
+
+    /// Nothing at all, seen from `eye` along −Z.
+    pub fn open_air(eye: DVec3) -> Self {
+        let (name, scene, props, mesh, depths) = Default::default();
+        Self { name, scene, props, eye, direction: Vec3::NEG_Z, mesh, depths }
+    }
+
+    /// Moves what moves in a copy of the scene.
+    pub fn pose(&self, scene: &mut Scene, seconds: f64) {
+        if !scene.clips.is_empty() {
+            scene.pose(seconds);
+        }
+        self.props.pose(scene, seconds);
+    }
+
+    pub fn camera(&self) -> pluvia::Camera {
+        screen::camera(self.eye, self.direction, 1.0)
+    }
+
+    /// Its depth buffer, through [`Self::camera`].
+    pub fn depths(&self) -> &[f32] {
+        self.depths.get_or_init(|| screen::raycast(self.mesh.as_ref(), self.camera()))
+    }
+
+    /// The share of the picture that is not sky.
+    pub fn covered(&self) -> f64 {
+        self.depths().iter().filter(|&&depth| depth > 0.0).count() as f64 / self.depths().len() as f64
+    }
+}
