@@ -21,7 +21,8 @@ fn least_bytes(pass: &str, stats: &ViewStats) -> Option<f64> {
     Some(match pass {
         "rain/step" => drops,
         "rain/settle" => {
-            each_step(rain.traced_steps + rain.impacts) * BYTES_A_DROP + each_step(rain.impacts) * size_of::<Impact>() as f64
+            each_step(rain.traced_steps + rain.impacts) * BYTES_A_DROP
+                + each_step(rain.impacts) * size_of::<Impact>() as f64
         }
         "rain/splashes" => splashes,
         "rain/mist" => mist,

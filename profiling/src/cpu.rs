@@ -27,7 +27,8 @@ struct Measured {
 
 fn walk(bench: &Bench, still: usize) -> Result<Measured> {
     let (device, side) = (&bench.device, (ROOM * still as f64).sqrt());
-    let (scenery, movers) = (Clutter::new(still, dvec3(side, 0.0, side))?, Clutter::new(MOVING, dvec3(20.0, 0.0, 20.0))?);
+    let (scenery, movers) =
+        (Clutter::new(still, dvec3(side, 0.0, side))?, Clutter::new(MOVING, dvec3(20.0, 0.0, 20.0))?);
     let (mut stage, screen) = (Stage::new(device, &bench.open_air, &[])?, Screen::new(device, &bench.open_air)?);
     scenery.add_to(&mut stage.world, DVec3::NEG_Y * 4.0)?;
     let moving = movers.add_to(&mut stage.world, DVec3::ZERO)?;
@@ -37,7 +38,8 @@ fn walk(bench: &Bench, still: usize) -> Result<Measured> {
     let lead_in = FRAMES_TO_SETTLE.min(20 * bench.samples);
     for frame in 1..=lead_in + bench.samples {
         let allocated = HEAP.total_allocated();
-        let (moves, outcome) = clocked(|| stage.walk().and_then(|()| movers.stir(&mut stage.world, &moving, stage.time)));
+        let (moves, outcome) =
+            clocked(|| stage.walk().and_then(|()| movers.stir(&mut stage.world, &moving, stage.time)));
         outcome?;
         let Stage { world, view, .. } = &mut stage;
         let progress = Progress::new(frame as u64, frame as u64 - 1);

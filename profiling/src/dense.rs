@@ -29,8 +29,7 @@ pub fn rebuild(device: &Device, clutter: &Clutter) -> Result<Samples> {
             ..Default::default()
         }
     };
-    let table: Vec<_> =
-        clutter.poses.iter().zip(clutter.shapes.iter().enumerate().cycle()).map(instance).collect();
+    let table: Vec<_> = clutter.poses.iter().zip(clutter.shapes.iter().enumerate().cycle()).map(instance).collect();
     let texels: Vec<_> = clutter.shapes.iter().flat_map(|(_, field)| field.values()).copied().collect();
     let instances = &Buffer::new(device, "baseline/instances", table.len())?;
     let constants = dense_composite::Constants {

@@ -56,5 +56,7 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
         baseline.add(stage.runner.main_stream().pass_times(), &[""]);
     }
     let facts = json!({ "streaks": stage.stats()?.sprites, "mean_pixels": STREAK_SIZE.to_array() });
-    Ok(vec![Row::new("drawing: 1 M streaks at 1080p", samples).beside("atomics in device memory", baseline).facts(facts)])
+    Ok(vec![
+        Row::new("drawing: 1 M streaks at 1080p", samples).beside("atomics in device memory", baseline).facts(facts),
+    ])
 }

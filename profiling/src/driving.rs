@@ -27,7 +27,8 @@ const HELD: i64 = 5;
 /// The sources of each chunk. Every length of street has meshes of its own, which must be uploaded and baked.
 fn chunks(street: &Street, metres: f64) -> Result<BTreeMap<i64, Vec<Source>>> {
     let mut chunks = BTreeMap::<_, Vec<_>>::new();
-    let distinct: HashMap<_, _> = street.pieces.iter().map(|piece| (Arc::as_ptr(&piece.mesh).addr(), &piece.mesh)).collect();
+    let distinct: HashMap<_, _> =
+        street.pieces.iter().map(|piece| (Arc::as_ptr(&piece.mesh).addr(), &piece.mesh)).collect();
     for copy in -1..=((metres + HELD as f64 * CHUNK) / street.length).ceil() as i32 {
         let varied = |(&address, mesh): (&usize, &&Arc<Mesh>)| {
             let corners = mesh.triangles().as_flattened().iter().map(|corner| corner * (1.0 + 1e-5 * copy as f32));
@@ -53,7 +54,8 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     stage.world.add_sources(lasting)?;
     let (mut screen, host) = (Screen::new(&bench.device, site)?, Host::new(&bench.device)?);
 
-    let (mut passes, mut clock, mut held) = (Samples::default(), Samples::default(), BTreeMap::<_, Vec<SourceId>>::new());
+    let (mut passes, mut clock, mut held) =
+        (Samples::default(), Samples::default(), BTreeMap::<_, Vec<SourceId>>::new());
     let (mut streamed, mut most_pages) = (0, 0);
     for frame in 0..lead_in + frames {
         let (metres, Stage { world, runner, view, .. }) = (frame as f64 * stride, &mut stage);
@@ -86,7 +88,8 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
         runner.finish()?;
         most_pages = most_pages.max(stage.stats()?.masks.fine_pages);
     }
-    let facts = json!({ "metres": frames as f64 * stride, "sources_streamed": streamed, "most_fine_pages": most_pages });
+    let facts =
+        json!({ "metres": frames as f64 * stride, "sources_streamed": streamed, "most_fine_pages": most_pages });
     Ok(vec![
         Row::new("driving: every rain pass", passes).goal(Goal::WorstWithinTimesMedian(3.0)).facts(facts),
         Row::new("driving: by the clock, with the CPU's work and page binds", clock)

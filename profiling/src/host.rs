@@ -82,7 +82,8 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     options.async_compute = false;
     let one_queue = Device::new(bench.device.instance(), &options)?;
     let row = |(name, drops)| {
-        let ([overlapped, alone], [in_order, _]) = (play(bench, &bench.device, drops)?, play(bench, &one_queue, drops)?);
+        let ([overlapped, alone], [in_order, _]) =
+            (play(bench, &bench.device, drops)?, play(bench, &one_queue, drops)?);
         let row = Row::new(name, overlapped).beside("on one queue", in_order).beside("the host alone", alone);
         Ok(row.facts(json!({ "has_second_queue": bench.device.capabilities().async_compute })))
     };

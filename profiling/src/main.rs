@@ -143,7 +143,8 @@ fn run(arguments: Arguments) -> Result<()> {
         options,
     };
 
-    let (gpu, scene, triangles) = (&bench.device.capabilities().name, &bench.site.name, bench.site.scene.triangle_count());
+    let (gpu, scene, triangles) =
+        (&bench.device.capabilities().name, &bench.site.name, bench.site.scene.triangle_count());
     let (mut out, mut rows) = (std::io::stdout(), vec![]);
     if !arguments.json {
         writeln!(out, "{gpu}; {scene}, of {triangles} triangles; medians of {} samples\n", bench.samples)?;

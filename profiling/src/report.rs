@@ -63,7 +63,8 @@ impl Row {
 
     pub fn json(&self) -> Value {
         let figures = |samples: &Samples| json!({ "median": samples.median(), "mean": samples.mean(), "worst": samples.worst(), "parts": samples.parts() });
-        let baselines = self.baselines.iter().map(|(name, samples)| json!({ "name": name, "result": figures(samples) }));
+        let baselines =
+            self.baselines.iter().map(|(name, samples)| json!({ "name": name, "result": figures(samples) }));
         json!({
             "name": self.name,
             "unit": self.unit,
@@ -76,7 +77,8 @@ impl Row {
 
     pub fn text(&self) -> Result<String, std::fmt::Error> {
         let Self { name, samples, unit, baselines, facts, .. } = self;
-        let figures = |it: &Samples| format!("{:.4} {unit} (mean {:.4}, worst {:.4})", it.median(), it.mean(), it.worst());
+        let figures =
+            |it: &Samples| format!("{:.4} {unit} (mean {:.4}, worst {:.4})", it.median(), it.mean(), it.worst());
         let list = |parts: std::collections::BTreeMap<_, f64>| {
             parts.iter().map(|(name, part)| format!("{name} {part:.4}")).collect::<Vec<_>>().join(", ")
         };

@@ -27,7 +27,8 @@ pub fn camera(eye: DVec3, direction: Vec3, field_of_view: f32) -> Camera {
 }
 
 pub fn raycast(mesh: Option<&Mesh>, camera: Camera) -> Vec<f32> {
-    let (view_from_clip, world_from_view) = (camera.clip_from_view.inverse(), camera.view_from_world.inverse().as_mat4());
+    let (view_from_clip, world_from_view) =
+        (camera.clip_from_view.inverse(), camera.view_from_world.inverse().as_mat4());
     let depth_at = |index: u32| {
         let at = (uvec2(index % SIZE[0], index / SIZE[0]).as_vec2() + 0.5) / UVec2::from(SIZE).as_vec2();
         let ray = world_from_view.transform_vector3(view_from_clip.project_point3((2.0 * at - 1.0).extend(NEAR)));

@@ -65,8 +65,11 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
         let row = Row::new(name, samples).beside("drawing both maps anew", baseline.clone()).goal(Goal::AtMost(0.15));
         Ok(row.facts(json!({ "mean_tiles": tiles, "share_not_sky": bench.site.covered() })))
     };
-    [("wetness: walking, at 1080p", Walk::AmongStillThings), ("wetness: the same, among movers", Walk::AmongMovingThings)]
-        .into_iter()
-        .map(row)
-        .collect()
+    [
+        ("wetness: walking, at 1080p", Walk::AmongStillThings),
+        ("wetness: the same, among movers", Walk::AmongMovingThings),
+    ]
+    .into_iter()
+    .map(row)
+    .collect()
 }

@@ -20,3 +20,23 @@ pub mod dense_composite {
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.instances); set.sampled_image(1, self.atlas); set.storage_image(2, pluvia_gpu::Access::Write, self.field); }
     }
 }
+
+/// `profiling/host_shading.comp`
+pub mod host_shading {
+    plain_struct! { Constants, 16 bytes, pub focal: glam::Vec2, pub near: f32, pub lamps: u32 }
+    bindings! {
+        "profiling/host_shading", "profiling/host_shading.comp.spv", [8, 8, 1], Constants,
+        { pub depth: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image },
+        |self, set| { set.sampled_image(0, self.depth); set.storage_image(1, pluvia_gpu::Access::Write, self.colour); }
+    }
+}
+
+/// `profiling/move_drops.comp`
+pub mod move_drops {
+    plain_struct! { Constants, 20 bytes, pub terminal: glam::Vec3, pub seconds: f32, pub count: u32 }
+    bindings! {
+        "profiling/move_drops", "profiling/move_drops.comp.spv", [128, 1, 1], Constants,
+        { pub before: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub after: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.before); set.buffer(1, pluvia_gpu::Access::Write, self.after); }
+    }
+}
