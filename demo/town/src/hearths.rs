@@ -111,9 +111,11 @@ impl Recipe {
         let (mut header, mut bytes) = (Header::new(f64::from(frames) / self.seconds), vec![]);
         let grid = |name| Some(Grid::new(name, DAffine3::from_scale(DVec3::splat(voxel.into()))));
         (header.grids, header.creator) = ([grid("density"), grid("flame"), None], "Pluvia".into());
-        let mut writer = Writer::new(&mut bytes, header, Quality::Standard)?;
-        writer.write((0..frames).into_par_iter().map(frame).collect())?;
-        writer.finish()?;
+        let written = Writer::new(&mut bytes, header, Quality::Standard).and_then(|mut writer| {
+            writer.write((0..frames).into_par_iter().map(frame).collect())?;
+            writer.finish()
+        });
+        written.expect("the recipes are valid, and memory takes any write");
         Ok(VolumeFile::from_reader(self.name, Cursor::new(bytes))?)
     }
 }
