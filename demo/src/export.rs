@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 use glam::{DMat4, Quat, Vec3};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
-use pluvia::assets::{Aabb, Material, Primitive, Surface, write_atomically};
+use pluvia::assets::internal::write_atomically;
+use pluvia::assets::{Aabb, Material, Primitive, Surface};
 use serde_json::{Value, json};
 
 use crate::stage::{CANDELAS, Stage};

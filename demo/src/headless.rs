@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use pluvia::Step;
-use pluvia::assets::write_atomically;
+use pluvia::assets::internal::write_atomically;
 use pluvia::gpu::{Device, Instance, PassTime, Readback, Region};
 
 use crate::arguments::Arguments;

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use pluvia::Runner;
-use pluvia::assets::write_atomically;
+use pluvia::assets::internal::write_atomically;
 use pluvia::gpu::{Device, Trace};
 use renderdoc::{RenderDoc, V110};
 

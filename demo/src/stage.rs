@@ -130,18 +130,9 @@ impl Obstacles<'_> {
         for (mesh, model_from_world) in &self.0 {
             let model_from_point = *model_from_world * DAffine3::from_translation(point);
             let region = Aabb::new(Vec3::ZERO, Vec3::ZERO).grown(reach).transformed(model_from_point.as_affine3a());
-            let (outward, mut at) = (model_from_point.inverse(), 0);
-            while let Some(node) = mesh.bvh().nodes().get(at) {
-                let is_near = node.bounds.overlaps(region);
-                if is_near && node.skip as usize == at + 1 {
-                    let leaf = &mesh.triangles()[node.first as usize..][..node.count as usize];
-                    found.extend(
-                        leaf.iter()
-                            .map(|corners| corners.map(|corner| outward.transform_point3(corner.into()).as_vec3())),
-                    );
-                }
-                at = if is_near { at + 1 } else { node.skip as usize };
-            }
+            let outward = model_from_point.inverse();
+            let place = |corner: Vec3| outward.transform_point3(corner.into()).as_vec3();
+            found.extend(mesh.triangles_near(region).map(|corners| corners.map(place)));
         }
         found
     }

@@ -4,7 +4,8 @@ use std::io::Cursor;
 
 use anyhow::Result;
 use glam::{DAffine3, DQuat, DVec3, IVec3, Vec3, dvec3};
-use pluvia::assets::volume::{Conversion, ConversionOptions, Frame, Grid, Header, Quality, VolumeFile, Voxels, Writer};
+use pluvia::assets::internal::{Conversion, ConversionOptions};
+use pluvia::assets::volume::{Frame, Header, Quality, Role, VolumeFile, Voxels, Writer};
 use pluvia::{Light, Volume};
 use rayon::prelude::*;
 use serde_json::json;
@@ -35,8 +36,9 @@ fn plume() -> Result<VolumeFile> {
         Frame::from(grids)
     };
     let (mut header, mut bytes) = (Header::new(24.0), vec![]);
-    header.grids =
-        [Some("density"), Some("flame"), None].map(|name| name.map(|name| Grid::new(name, DAffine3::IDENTITY)));
+    for role in [Role::Density, Role::Flame] {
+        header = header.with_grid(role, role.name(), DAffine3::IDENTITY);
+    }
     let mut writer = Writer::new(&mut bytes, header, Quality::Standard)?;
     writer.write((0..8).into_par_iter().map(frame).collect())?;
     writer.finish()?;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, IVec3, dvec3};
-use pluvia::assets::{Layout, Surface};
+use glam::{DAffine3, DVec3, dvec3};
+use pluvia::assets::{Field, Surface};
 use pluvia::gpu::Device;
 use pluvia::{Impact, Source};
 
@@ -117,7 +117,7 @@ fn the_roof_mask_can_stop_drops_beyond_the_aquarium(device: &Device) -> Result<(
 
 fn the_field_alone_can_stop_drops(device: &Device) -> Result<(), Lacks> {
     let slab = block([-2.0, 3.0, -2.0], [2.0, 3.02, 2.0]);
-    let field = Arc::new(Layout::whole(slab.clone(), 64).unwrap().bake(IVec3::ZERO));
+    let field = Arc::new(Field::bake(slab.clone(), 64).unwrap());
     for (source, settings) in [
         (Source::new(slab.clone(), DAffine3::IDENTITY), "collision.exact=false"),
         (Source::from_field(field, DAffine3::IDENTITY), ""),

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use glam::{DAffine3, DVec3, IVec3, Vec3, dvec3};
-use pluvia::assets::volume::{Grid, Header, Quality, VolumeFile, Voxels, Writer};
+use pluvia::assets::volume::{Header, Quality, Role, VolumeFile, Voxels, Writer};
 use pluvia::gpu::Device;
 use pluvia::{Clip, Light, Standing, Volume, VolumeId, VolumeMaterial, WaterMode};
 
@@ -47,8 +47,9 @@ fn puff(at: Vec3, frame: i32) -> f32 {
 /// Twelve frames at 8 a second, with smoke, flame or both.
 fn bytes(roles: [bool; 2]) -> Vec<u8> {
     let (mut header, mut bytes) = (Header::new(8.0), vec![]);
-    let grid = Grid::new("puff", DAffine3::from_scale(DVec3::splat(0.0625)));
-    header.grids = [roles[0], roles[1], roles[1]].map(|has| has.then(|| grid.clone()));
+    for (role, _) in Role::ALL.into_iter().zip([roles[0], roles[1], roles[1]]).filter(|role| role.1) {
+        header = header.with_grid(role, "puff", DAffine3::from_scale(DVec3::splat(0.0625)));
+    }
     let mut writer = Writer::new(&mut bytes, header, Quality::Cinematic).unwrap();
     for frame in 0..12 {
         let mut voxels = Voxels::default();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use egui::{ComboBox, Context, DragValue, Grid, ScrollArea, Ui, Window};
 use pluvia::Settings;
-use pluvia::assets::write_atomically;
+use pluvia::assets::internal::write_atomically;
 use pluvia::settings::{PRESETS, Setting};
 
 use super::volumes;

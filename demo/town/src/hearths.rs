@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use glam::{DAffine3, DQuat, DVec3, IVec3, Vec3, Vec4, Vec4Swizzles, dvec3, vec3};
-use pluvia::assets::volume::{Frame, Grid, Header, Quality, VolumeFile, Voxels, Writer};
+use pluvia::assets::volume::{Frame, Header, Quality, Role, VolumeFile, Voxels, Writer};
 use pluvia::{Clip, Result, Volume};
 use rayon::prelude::*;
 
@@ -109,8 +109,10 @@ impl Recipe {
             Frame::from(grids)
         };
         let (mut header, mut bytes) = (Header::new(f64::from(frames) / self.seconds), vec![]);
-        let grid = |name| Some(Grid::new(name, DAffine3::from_scale(DVec3::splat(voxel.into()))));
-        (header.grids, header.creator) = ([grid("density"), grid("flame"), None], "Pluvia".into());
+        for role in [Role::Density, Role::Flame] {
+            header = header.with_grid(role, role.name(), DAffine3::from_scale(DVec3::splat(voxel.into())));
+        }
+        header.creator = "Pluvia".into();
         let written = Writer::new(&mut bytes, header, Quality::Standard).and_then(|mut writer| {
             writer.write((0..frames).into_par_iter().map(frame).collect())?;
             writer.finish()

@@ -1,5 +1,7 @@
 //! Axis-aligned boxes.
 
+use std::array::from_fn;
+
 use glam::{Affine3A, Vec3};
 
 /// An axis-aligned box that includes its faces. It is empty if `min` exceeds `max` on any axis.
@@ -9,6 +11,19 @@ pub struct Aabb {
     pub min: Vec3,
     /// The highest corner.
     pub max: Vec3,
+}
+
+/// The lowest and the highest corner of some boxes, each given by its own, in any kind of vector.
+pub fn box_round<V, T, const N: usize>(boxes: impl IntoIterator<Item = [V; 2]>) -> Option<[V; 2]>
+where
+    V: From<[T; N]> + Into<[T; N]>,
+    T: PartialOrd + Copy,
+{
+    let union = |[low, high]: [[T; N]; 2], [min, max]: [[T; N]; 2]| {
+        let low = from_fn(|axis| if min[axis] < low[axis] { min[axis] } else { low[axis] });
+        [low, from_fn(|axis| if max[axis] > high[axis] { max[axis] } else { high[axis] })]
+    };
+    boxes.into_iter().map(|ends| ends.map(Into::into)).reduce(union).map(|ends| ends.map(V::from))
 }
 
 impl Default for Aabb {

@@ -3,10 +3,11 @@
 //! obvhs builds the tree (Meister and Bittner, "Parallel Locally-Ordered Clustering for Bounding Volume Hierarchy
 //! Construction", 2018). The skip links are from Smits, "Efficiency Issues for Ray Tracing", 1998.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::time::Duration;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use obvhs::BvhBuildParams;
 use obvhs::bvh2::builder::build_bvh2;
 
@@ -105,6 +106,19 @@ impl Bvh {
     /// The input indices of exactly those primitives whose boxes overlap `region`.
     pub fn overlapping(&self, region: Aabb) -> impl Iterator<Item = u32> {
         self.search(move |bounds| bounds.overlaps(region)).map(|slot| self.order[slot])
+    }
+
+    /// The places in leaf order of the primitives whose boxes meet `origin + t * direction`, for `t` from zero to
+    /// `limit`, which may be lowered on the way.
+    pub fn along(&self, origin: DVec3, direction: DVec3, limit: &Cell<f64>) -> impl Iterator<Item = usize> {
+        /// Metres added to each box, so that a ray along one of its faces still enters it.
+        const SKIN: f64 = 1e-6;
+        let inverse = direction.recip();
+        self.search(move |bounds| {
+            let a = (bounds.min.as_dvec3() - SKIN - origin) * inverse;
+            let b = (bounds.max.as_dvec3() + SKIN - origin) * inverse;
+            a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(limit.get())
+        })
     }
 
     /// The places in leaf order of the primitives whose box, and every box above it, passes `wanted`.

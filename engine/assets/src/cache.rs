@@ -6,7 +6,8 @@ use std::sync::Once;
 
 use glam::IVec3;
 
-use crate::{Error, Field, Layout, Result};
+use crate::layout::Layout;
+use crate::{Error, Field, Result};
 
 /// A folder of baked cells. Any number of threads and processes may share one, and any file in it may be deleted.
 #[derive(Debug)]
@@ -38,17 +39,6 @@ impl FieldCache {
     /// Its folder.
     pub fn dir(&self) -> &Path {
         &self.dir
-    }
-
-    /// Loads a cell's field, or bakes and stores it if its entry is missing or damaged.
-    ///
-    /// A folder that cannot be written costs only time, and is reported once as a `tracing` warning.
-    pub fn fetch(&self, layout: &Layout, cell: IVec3) -> Field {
-        self.load(layout, cell).unwrap_or_else(|| {
-            let field = layout.bake(cell);
-            self.offer(layout, cell, &field);
-            field
-        })
     }
 
     /// A cell's field, unless its entry is missing or damaged.

@@ -7,7 +7,8 @@ use std::path::Path;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, pod_collect_to_vec, pod_read_unaligned};
 use glam::{I64Vec2, UVec4, Vec2};
 
-use crate::{Error, Result, files, limits, write_atomically};
+use crate::atomic::write_atomically;
+use crate::{Error, Result, files, limits};
 
 const MAGIC: &[u8; 8] = b"PLUVCOVR";
 const VERSION: u32 = 1;

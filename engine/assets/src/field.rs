@@ -1,11 +1,13 @@
 //! A baked distance field.
 
 use std::fmt;
+use std::sync::Arc;
 
-use glam::{FloatExt, UVec3, Vec3};
+use glam::{FloatExt, IVec3, UVec3, Vec3};
 use half::f16;
 
-use crate::{Aabb, Error, Result};
+use crate::layout::Layout;
+use crate::{Aabb, Error, Mesh, Result};
 
 /// The resolutions that a field can have, in voxels along a side.
 pub const TIERS: [u32; 5] = [16, 32, 64, 128, 256];
@@ -40,6 +42,16 @@ impl Field {
             return Ok(Self::from_valid(resolution, bounds, values));
         };
         Err(Error::Invalid(fault))
+    }
+
+    /// Bakes a whole mesh on rayon's current pool, with 1.5 voxels to spare on each side. Distances are exact within 4
+    /// voxels of the surface; beyond, they are from half of the truth to all of it.
+    ///
+    /// # Errors
+    ///
+    /// If the resolution is not one of [`TIERS`], or the mesh has no triangles.
+    pub fn bake(mesh: Arc<Mesh>, resolution: u32) -> Result<Self> {
+        Ok(Layout::whole(mesh, resolution)?.bake(IVec3::ZERO))
     }
 
     pub(crate) fn from_valid(resolution: u32, bounds: Aabb, values: Vec<f16>) -> Self {
@@ -79,6 +91,7 @@ impl Field {
     }
 
     /// A BLAKE3 hash of the bounds and values, computed on each call.
+    #[doc(hidden)]
     pub fn hash(&self) -> [u8; 32] {
         let mut hasher = blake3::Hasher::new();
         hasher.update(bytemuck::bytes_of(&[self.bounds.min, self.bounds.max]));

@@ -8,8 +8,9 @@ use glam::Vec3;
 use half::f16;
 use ktx2::{Format, Header, LevelIndex, SupercompressionScheme, dfd};
 
+use crate::atomic::write_atomically;
 use crate::field::check_resolution;
-use crate::{Aabb, Error, Field, Result, files, write_atomically};
+use crate::{Aabb, Error, Field, Result, files};
 
 const WRITER_KEY: &str = "KTXwriter";
 const WRITER: &str = "Pluvia";
@@ -46,6 +47,7 @@ impl Field {
     }
 
     /// Whether a file says that Pluvia wrote it as a field. Its voxels may still be damaged.
+    #[doc(hidden)]
     pub fn is_own_file(path: impl AsRef<Path>) -> bool {
         let (mut start, signature) = (Vec::new(), format!("{WRITER_KEY}\0{WRITER}\0"));
         File::open(path).and_then(|file| file.take(512).read_to_end(&mut start)).is_ok()

@@ -6,8 +6,9 @@
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
+use crate::bvh::Bvh;
 use crate::triangle::Triangle;
-use crate::{Aabb, Bvh, Mesh, Scene, SourcePlan, Surface};
+use crate::{Aabb, Mesh, Scene, SourcePlan, Surface};
 
 /// Metres that ground spans along both x and z.
 const MIN_WIDTH: f32 = 8.0;

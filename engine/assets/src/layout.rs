@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{DVec3, IVec3, Mat3};
 
-use crate::bake::{self, Grid};
+use crate::bake::{self, BakeJob, Grid};
 use crate::field::check_resolution;
 use crate::stretched::Stretched;
-use crate::{Aabb, BakeJob, Error, Field, Mesh, Result};
+use crate::{Aabb, Error, Field, Mesh, Result};
 
 /// A cell of a cut layout exists if a triangle comes within this many voxels of its core, along every axis.
 pub const REACH: f32 = 6.0;
@@ -167,14 +167,9 @@ impl Layout {
         if self.cut { cell.clamp(DVec3::splat(-MAX_CELL), DVec3::splat(MAX_CELL)).as_ivec3() } else { IVec3::ZERO }
     }
 
-    /// A hash that is equal for layouts whose cells are all equal.
+    /// A hash of all that decides its fields: the triangles, the stretch, the voxels and the baker's version.
     pub fn fingerprint(&self) -> [u8; 32] {
-        self.key(IVec3::ZERO)
-    }
-
-    /// A hash of all that decides a cell's field: the triangles, the stretch, the voxels and the baker's version.
-    pub fn key(&self, cell: IVec3) -> [u8; 32] {
-        let Grid { origin, voxel, .. } = self.cell_grid(cell);
+        let Grid { origin, voxel, .. } = self.cell_grid(IVec3::ZERO);
         let mut hasher = blake3::Hasher::new();
         hasher.update(bytemuck::bytes_of(&[bake::VERSION, self.resolution()]));
         hasher.update(&self.mesh.hash());

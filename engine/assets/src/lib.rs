@@ -1,26 +1,25 @@
 //! Geometry for Pluvia, with no Vulkan in it.
 //!
-//! A [`Scene`] holds models as authored. A [`Mesh`] is one model's triangles, cleaned and indexed for collision.
-//! A [`Layout`] decides which cubic cells cover a mesh and bakes each into a distance [`Field`], which a
-//! [`FieldCache`] keeps on disk. Lengths are metres and Y is up.
+//! A [`Scene`] holds models as authored. A [`Mesh`] is one model's triangles, cleaned and indexed for collision, and a
+//! [`Field`] is the distance to them. [`volume`] has smoke and fire. Lengths are metres and Y is up.
 //!
 //! ```
 //! use std::sync::Arc;
 //!
-//! use glam::{Mat3, Vec3};
-//! use pluvia_assets::{Aabb, Layout, Mesh};
+//! use glam::Vec3;
+//! use pluvia_assets::{Field, Mesh};
 //!
-//! let corners = [Vec3::new(-900.0, 0.0, -900.0), Vec3::new(0.0, 0.0, 900.0), Vec3::new(900.0, 0.0, -900.0)];
-//! let ground = Arc::new(Mesh::new(&corners, &[[0, 1, 2]])?);
-//! let layout = Layout::automatic(ground, Mat3::IDENTITY, 0.1);
-//!
-//! let eye = Vec3::new(0.0, 0.3, 0.0);
-//! let cells = layout.cells(Aabb::new(eye, eye));
-//! assert!((layout.bake(cells[0]).sample(eye) - 0.3).abs() < 0.002);
+//! let corners = [Vec3::new(-2.0, 0.0, -2.0), Vec3::new(0.0, 0.0, 2.0), Vec3::new(2.0, 0.0, -2.0)];
+//! let roof = Arc::new(Mesh::new(&corners, &[[0, 1, 2]])?);
+//! let field = Field::bake(roof, 32)?;
+//! assert!((field.sample(Vec3::Y * 0.3) - 0.3).abs() < 0.002);
 //! # Ok::<(), pluvia_assets::Error>(())
 //! ```
 //!
 //! The `import` feature adds `Scene::load`, which reads glTF, OBJ and [scene files](SceneFile).
+//!
+//! Later releases keep to what these pages show. What is `#[doc(hidden)]`, such as the module `internal`, is there for
+//! Pluvia's other crates and may change in any release.
 
 #![forbid(unsafe_code)]
 
@@ -41,7 +40,7 @@ mod ground;
 mod import;
 mod layout;
 mod light;
-pub mod limits;
+mod limits;
 mod marks;
 mod mesh;
 mod paths;
@@ -60,21 +59,33 @@ mod winding;
 
 pub use aabb::Aabb;
 pub use animation::{Clip, Interpolation, Property, Track};
-pub use atomic::write_atomically;
-pub use bake::BakeJob;
-pub use bvh::{Bvh, BvhNode};
-pub use cache::{CacheEntry, FieldCache};
-pub use cover_file::CoverFile;
 pub use error::{Error, Result};
 pub use field::{Field, TIERS};
-pub use layout::{Layout, REACH};
 pub use light::{Light, LightShape};
 pub use marks::{Marks, Passage, Role};
 pub use mesh::{Hit, Mesh};
-pub use paths::NodePaths;
-pub use plan::{Fields, SourcePlan};
+pub use plan::SourcePlan;
 pub use scene::{Material, Model, Node, Primitive, Scene, Surface, Texture};
-pub use scene_file::{MarkRule, PlacedModel, SceneFile};
-pub use table::Table;
+pub use scene_file::SceneFile;
 pub use tree::{Branch, Skin, Transform};
-pub use winding::DipoleNode;
+
+/// What Pluvia's own crates share. None of it is promised to hosts: it may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::aabb::box_round;
+    pub use crate::atomic::write_atomically;
+    pub use crate::bake::BakeJob;
+    pub use crate::bvh::{Bvh, BvhNode};
+    pub use crate::cache::{CacheEntry, FieldCache};
+    pub use crate::cover_file::CoverFile;
+    pub use crate::layout::{Layout, REACH};
+    pub use crate::limits::NESTING;
+    pub use crate::paths::NodePaths;
+    pub use crate::plan::Fields;
+    pub use crate::table::Table;
+    #[cfg(feature = "import")]
+    pub use crate::volume::convert::{Conversion, ConversionOptions, ConversionReport};
+    pub use crate::volume::frame::{BRICK_SIDE, Brick};
+    pub use crate::volume::stream::Stream;
+    pub use crate::winding::DipoleNode;
+}

@@ -8,11 +8,11 @@ use std::sync::OnceLock;
 
 use glam::{DVec3, Mat3, Vec3};
 
-use crate::bvh::MAX_COORDINATE;
+use crate::bvh::{Bvh, MAX_COORDINATE};
 use crate::solids::Solids;
 use crate::stretched::Stretched;
 use crate::triangle::Triangle;
-use crate::{Aabb, Bvh, Error, Result};
+use crate::{Aabb, Error, Result};
 
 /// Few enough that a GPU thread's leaf loop stays short.
 const LEAF_TRIANGLES: u32 = 4;
@@ -29,7 +29,7 @@ pub struct Hit {
     pub front: bool,
 }
 
-/// An immutable set of two-sided triangles with a [`Bvh`] over them.
+/// An immutable set of two-sided triangles indexed for rays and distances.
 pub struct Mesh {
     triangles: Vec<[Vec3; 3]>,
     /// Which triangles were given facing both ways, like the wall between two stacked boxes. They enclose nothing.
@@ -69,12 +69,18 @@ impl Mesh {
         Self::new(corners, &indices)
     }
 
-    /// The triangles in leaf order, so that a node's `first` and `count` index them directly.
+    /// The triangles that are kept, in an order of its own.
     pub fn triangles(&self) -> &[[Vec3; 3]] {
         &self.triangles
     }
 
-    /// The hierarchy over [`Self::triangles`], with at most four in a leaf.
+    /// Those whose boxes overlap a region.
+    pub fn triangles_near(&self, region: Aabb) -> impl Iterator<Item = [Vec3; 3]> {
+        self.bvh.search(move |bounds| bounds.overlaps(region)).map(|slot| self.triangles[slot])
+    }
+
+    /// The hierarchy over [`Self::triangles`], with at most four in a leaf. A node's `first` and `count` index them.
+    #[doc(hidden)]
     pub fn bvh(&self) -> &Bvh {
         &self.bvh
     }
@@ -85,6 +91,7 @@ impl Mesh {
     }
 
     /// A BLAKE3 hash of the cleaned triangles.
+    #[doc(hidden)]
     pub fn hash(&self) -> [u8; 32] {
         self.hash
     }
@@ -96,18 +103,9 @@ impl Mesh {
 
     /// The first triangle, met from either side, on `origin + t * direction` for `t` from zero to `max_t`.
     pub fn raycast(&self, origin: Vec3, direction: Vec3, max_t: f32) -> Option<Hit> {
-        /// Metres added to each box, so that a ray along one of its faces still enters it.
-        const SKIN: f64 = 1e-6;
-        let (origin, direction) = (origin.as_dvec3(), direction.as_dvec3());
-        let inverse = direction.recip();
-        let limit = Cell::new(f64::from(max_t));
-        let on_ray = |bounds: Aabb| {
-            let a = (bounds.min.as_dvec3() - SKIN - origin) * inverse;
-            let b = (bounds.max.as_dvec3() + SKIN - origin) * inverse;
-            a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(limit.get())
-        };
+        let (origin, direction, limit) = (origin.as_dvec3(), direction.as_dvec3(), Cell::new(f64::from(max_t)));
         let mut normal = None::<DVec3>;
-        for slot in self.bvh.search(on_ray) {
+        for slot in self.bvh.along(origin, direction, &limit) {
             let triangle = Triangle::widen(self.triangles[slot]);
             if let Some(t) = triangle.intersect(origin, direction).filter(|t| (0.0..=limit.get()).contains(t)) {
                 limit.set(t);

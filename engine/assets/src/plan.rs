@@ -22,6 +22,7 @@ pub struct SourcePlan {
     /// What the weather takes it for.
     pub surface: Surface,
     /// How its distance fields are laid out.
+    #[doc(hidden)]
     pub fields: Fields,
     /// The marks of its nodes.
     pub marks: Marks,
@@ -38,9 +39,9 @@ pub struct SourcePlan {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Fields {
-    /// As [`Layout::automatic`](crate::Layout::automatic).
+    /// As [`Layout::automatic`](crate::layout::Layout::automatic).
     Automatic,
-    /// As [`Layout::padded`](crate::Layout::padded), for a marked source.
+    /// As [`Layout::padded`](crate::layout::Layout::padded), for a marked source.
     Whole {
         /// Voxels along a side.
         tier: u32,
@@ -73,7 +74,7 @@ struct Recipe(Vec<(usize, Rules, [u32; 12])>);
 
 impl Scene {
     /// The sources that stop rain, in the order of the nodes. A marked source gives one for all that it
-    /// [owns](Self::owners), and any other rigid node one of its own. A node that [deforms](Self::deforms) gives a
+    /// owns, and any other rigid node one of its own. A node that [deforms](Self::deforms) gives a
     /// rigid proxy for each bone, and single triangles that join the proxies. Ground that nobody has marked is found.
     ///
     /// # Errors
@@ -137,6 +138,7 @@ impl Scene {
 
     /// For each node, the marked source that it is baked into: the nearest above it, unless the node bends or moves
     /// within that source, is water or only a roof, or stops no rain.
+    #[doc(hidden)]
     pub fn owners(&self) -> Vec<Option<usize>> {
         let drivers = self.drivers();
         let owner = |node: &Node| {
@@ -149,6 +151,7 @@ impl Scene {
     }
 
     /// How many of a node's triangles stop rain.
+    #[doc(hidden)]
     pub fn blocking_triangles(&self, node: &Node) -> usize {
         let primitives = self.models.get(node.model).filter(|_| node.marks.blocks()).map(|model| &model.primitives);
         let count = |primitive: &Primitive| match self.passage(primitive, rules(node)) {

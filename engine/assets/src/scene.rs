@@ -101,6 +101,7 @@ pub struct Node {
 
 /// What the weather takes a piece of geometry for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Surface {
     /// Anything that stops rain.
     #[default]

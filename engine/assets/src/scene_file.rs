@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-use crate::{Marks, NodePaths, Result, Scene, Table};
+use crate::paths::NodePaths;
+use crate::table::Table;
+use crate::{Marks, Result, Scene};
 
 /// What may stand at the top of a file. `host` is for the host's own use; each other table has one reader in Pluvia.
 const SECTIONS: [&str; 8] = ["version", "bakes", "model", "mark", "weather", "cover_volume", "volume", "host"];
@@ -15,19 +17,19 @@ const SECTIONS: [&str; 8] = ["version", "bakes", "model", "mark", "weather", "co
 #[non_exhaustive]
 pub struct SceneFile {
     /// The whole document, from which each subsystem reads its own tables.
-    pub root: Table,
+    pub(crate) root: Table,
     /// The folder of its baked fields, if it names one.
     pub bakes: Option<PathBuf>,
     /// Its `[[model]]` tables.
-    pub models: Vec<PlacedModel>,
+    pub(crate) models: Vec<PlacedModel>,
     /// Its `[[mark]]` tables. Later ones win.
-    pub rules: Vec<MarkRule>,
+    pub(crate) rules: Vec<MarkRule>,
 }
 
 /// A `[[model]]` table.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct PlacedModel {
+#[cfg_attr(not(feature = "import"), expect(dead_code, reason = "only the importer places models"))]
+pub(crate) struct PlacedModel {
     /// The glTF or OBJ file.
     pub file: PathBuf,
     /// The name of the branch that holds its nodes: by default the file's, less the extension.
@@ -44,8 +46,7 @@ pub struct PlacedModel {
 
 /// A `[[mark]]` table.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct MarkRule {
+pub(crate) struct MarkRule {
     /// Patterns for [`NodePaths::select`].
     pub nodes: Vec<String>,
     /// What they get.
@@ -56,19 +57,23 @@ pub struct MarkRule {
 
 impl SceneFile {
     /// The version that this release writes, and the newest that it reads.
+    #[doc(hidden)]
     pub const VERSION: u32 = 1;
 
     /// Whether a path is that of a scene file, rather than of a model.
+    #[doc(hidden)]
     pub fn is_named(path: &Path) -> bool {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     }
 
     /// Reads a scene file.
+    #[doc(hidden)]
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::read(Table::load(path)?)
     }
 
     /// Reads the text of the scene file at `path`.
+    #[doc(hidden)]
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self> {
         Self::read(Table::parse(text, path)?)
     }
@@ -133,11 +138,13 @@ fn read_marks(table: &Table) -> Result<Marks> {
 
 impl Scene {
     /// The tables under a key of the scene's file: none if it has no such key, or no file.
+    #[doc(hidden)]
     pub fn tables(&self, key: &str) -> Result<Vec<&Table>> {
         self.file.as_ref().map_or(Ok(Vec::new()), |file| file.root.tables(key))
     }
 
     /// Takes the marks of another version of its scene file, which must place the same models.
+    #[doc(hidden)]
     pub fn mark_from(&mut self, file: SceneFile) {
         self.file = Some(Arc::new(file));
         self.resolve_marks();

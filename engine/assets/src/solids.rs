@@ -6,9 +6,10 @@ use std::collections::HashMap;
 
 use glam::{DVec3, Vec3};
 
+use crate::Aabb;
+use crate::bvh::Bvh;
 use crate::triangle::Triangle;
 use crate::winding::Solid;
-use crate::{Aabb, Bvh};
 
 /// A component is solid if its holes are smaller than this share of its area.
 const MAX_HOLE_SHARE: f64 = 0.05;

@@ -15,7 +15,7 @@ const BACKSLASH_REMEDY: &str = "write a path with /, or between 'single quotes' 
 /// One table of a TOML file. Each getter gives `None` for a key that is absent, and an error for one of the wrong kind.
 ///
 /// ```
-/// # use pluvia_assets::Table;
+/// # use pluvia_assets::internal::Table;
 /// let file = Table::parse("[[lamp]]\nposition = [0, 3, 0]\nwats = 40", "street.toml")?;
 /// let lamp = file.tables("lamp")?[0];
 /// assert_eq!(lamp.vector("position")?, Some([0.0, 3.0, 0.0]));
@@ -91,7 +91,7 @@ impl Table {
     }
 
     /// The line of a key, or else of the table, counted from one.
-    pub fn line(&self, key: &str) -> usize {
+    pub(crate) fn line(&self, key: &str) -> usize {
         self.item(key).map_or(self.line, |item| item.line)
     }
 
@@ -153,7 +153,7 @@ impl Table {
     }
 
     /// A string, or a list of them.
-    pub fn texts(&self, key: &str) -> Result<Option<Vec<&str>>> {
+    pub(crate) fn texts(&self, key: &str) -> Result<Option<Vec<&str>>> {
         self.read(key, "text in quotes, or a list of such", |value| match value {
             Value::Array(list) => list.iter().map(Value::as_str).collect(),
             _ => Some(vec![value.as_str()?]),

@@ -5,8 +5,9 @@ use std::f32::consts::PI;
 
 use glam::{DVec3, Vec3};
 
+use crate::Aabb;
+use crate::bvh::Bvh;
 use crate::triangle::{Triangle, segment_distance_squared};
-use crate::{Aabb, Bvh};
 
 /// The paper's β: a cluster is a dipole from this many of its radii away.
 const FAR: f32 = 2.0;

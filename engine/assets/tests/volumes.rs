@@ -4,7 +4,8 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex};
 
 use glam::{DAffine3, IVec3};
-use pluvia_assets::volume::{Frame, Grid, Header, Quality, Role, Stream, VolumeFile, Voxels, Writer};
+use pluvia_assets::internal::Stream;
+use pluvia_assets::volume::{Frame, Header, Quality, Role, VolumeFile, Voxels, Writer};
 
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
@@ -22,8 +23,7 @@ fn voxels(frame: i32, bricks: i32) -> Voxels {
 }
 
 fn written(frames: i32, bricks: i32, quality: Quality) -> Vec<u8> {
-    let (mut header, mut bytes) = (Header::new(24.0), vec![]);
-    header.grids[0] = Some(Grid::new("density", DAffine3::IDENTITY));
+    let (header, mut bytes) = (Header::new(24.0).with_grid(Role::Density, "density", DAffine3::IDENTITY), vec![]);
     let mut writer = Writer::new(&mut bytes, header, quality).unwrap();
     (0..frames).for_each(|frame| {
         writer.write(vec![[voxels(frame, bricks), Voxels::default(), Voxels::default()].into()]).unwrap()

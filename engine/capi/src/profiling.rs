@@ -168,7 +168,7 @@ pub unsafe extern "C" fn pluvia_trace_end(world: PluviaWorld, path: *const c_cha
         };
         let path = text(path, "the path")?;
         runner.finish()?;
-        pluvia::assets::write_atomically(path, |out| trace.write(out))?;
+        pluvia::assets::internal::write_atomically(path, |out| trace.write(out))?;
         state.trace = None;
         runner.set_trace(None);
         Ok(())

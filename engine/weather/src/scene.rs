@@ -1,7 +1,8 @@
 //! Keeps a world's sources where an animated scene has them.
 
 use glam::DAffine3;
-use pluvia_assets::{Fields, Layout, Scene, SourcePlan, Table};
+use pluvia_assets::internal::{Fields, Layout, Table};
+use pluvia_assets::{Scene, SourcePlan};
 
 use crate::sources::Sources;
 use crate::{CoverVolume, CoverVolumeId, Error, Result, Settings, Source, SourceId, Volume, VolumeId, World};
@@ -57,6 +58,7 @@ impl SceneSources {
 
     /// The fields that a world with these settings would bake for each of a scene's plans, so that a tool can bake them
     /// ahead. It needs no device. Each comes with its `world_from_layout`.
+    #[doc(hidden)]
     pub fn layouts(
         scene: &Scene,
         plans: &[SourcePlan],

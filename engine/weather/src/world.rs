@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use glam::{DAffine3, DVec3};
-use pluvia_assets::{FieldCache, Scene};
+use pluvia_assets::Scene;
+use pluvia_assets::internal::FieldCache;
 use pluvia_gpu::{Buffer, Commands, Device, SparseBinds};
 use slotmap::{DefaultKey, SlotMap};
 

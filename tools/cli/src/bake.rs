@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DVec3, IVec3};
-use pluvia::assets::{FieldCache, Layout, Marks, NodePaths, Scene};
+use pluvia::assets::internal::{FieldCache, Layout, NodePaths};
+use pluvia::assets::{Marks, Scene};
 use rayon::prelude::*;
 use serde_json::json;
 

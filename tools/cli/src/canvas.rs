@@ -6,7 +6,7 @@ use anyhow::Result;
 use glam::{Vec2, Vec3};
 use image::codecs::png::PngEncoder;
 use image::{Rgb, RgbImage};
-use pluvia::assets::write_atomically;
+use pluvia::assets::internal::write_atomically;
 use rayon::prelude::*;
 
 /// Colours are sRGB, from 0 to 1.

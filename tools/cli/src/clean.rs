@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use pluvia::assets::{Field, FieldCache, NodePaths, Scene, SceneFile, Table};
+use pluvia::assets::internal::{FieldCache, NodePaths, Table};
+use pluvia::assets::{Field, Scene, SceneFile};
 use pluvia::{SceneSources, Settings};
 use serde_json::{Value, json};
 use walkdir::WalkDir;

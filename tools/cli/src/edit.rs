@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use pluvia::assets::{Marks, NodePaths, Scene, SceneFile, write_atomically};
+use pluvia::assets::internal::{NodePaths, write_atomically};
+use pluvia::assets::{Marks, Scene, SceneFile};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, RawString, Table, TableLike, Value};
 
 use crate::tree::empty_sources;

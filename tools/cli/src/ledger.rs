@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use pluvia::assets::write_atomically;
+use pluvia::assets::internal::write_atomically;
 use serde_json::{Value, from_value, json};
 
 use crate::project::{Fingerprint, Source};

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use pluvia::Settings;
-use pluvia::assets::{Marks, NodePaths, Passage, Role, Scene};
+use pluvia::assets::internal::NodePaths;
+use pluvia::assets::{Marks, Passage, Role, Scene};
 use serde_json::{Value, json};
 
 use crate::edit::Editor;

@@ -3,7 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use pluvia::assets::{Scene, SceneFile, write_atomically};
+use pluvia::assets::internal::write_atomically;
+use pluvia::assets::{Scene, SceneFile};
 use serde_json::json;
 
 use crate::report::{Reporter, count};

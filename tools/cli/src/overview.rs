@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use pluvia::assets::{Fields, Surface, TIERS};
+use pluvia::assets::internal::Fields;
+use pluvia::assets::{Surface, TIERS};
 use serde_json::{Value, json};
 
 use crate::ledger::Ledger;

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use glam::{DAffine3, DVec3, IVec3, Vec3};
-use pluvia::assets::{Aabb, FieldCache, Layout, NodePaths, Scene, SourcePlan};
+use pluvia::assets::internal::{FieldCache, Layout, NodePaths};
+use pluvia::assets::{Aabb, Scene, SourcePlan};
 use pluvia::{SceneSources, Settings};
 use rayon::prelude::*;
 

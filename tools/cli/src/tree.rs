@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail};
 use glam::DVec3;
-use pluvia::assets::{Aabb, NodePaths, Scene, TIERS};
+use pluvia::assets::internal::NodePaths;
+use pluvia::assets::{Aabb, Scene, TIERS};
 
 /// The branches that some patterns select. A pattern that finds nothing is an error.
 pub fn select(paths: &NodePaths, patterns: &[String]) -> Result<Vec<usize>> {

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use pluvia::assets::{Field, FieldCache, Marks, Scene};
+use pluvia::assets::internal::FieldCache;
+use pluvia::assets::{Field, Marks, Scene};
 
 use crate::edit::Editor;
 use crate::ledger::Ledger;

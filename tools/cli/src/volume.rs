@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::DVec3;
-use pluvia::assets::volume::{Conversion, ConversionOptions, Quality, Role, VolumeFile};
-use pluvia::assets::write_atomically;
+use pluvia::assets::internal::{Conversion, ConversionOptions, write_atomically};
+use pluvia::assets::volume::{Quality, Role, VolumeFile};
 use serde_json::{Value, json};
 
 use crate::options::{point, spare};
@@ -118,10 +118,7 @@ impl Convert {
         let warn = |warning: &String| tracing::warn!("{}: {warning}", self.input.display());
         warnings.iter().for_each(warn);
         if self.dry_run {
-            let grids = Role::ALL
-                .iter()
-                .zip(&conversion.header.grids)
-                .filter_map(|(role, grid)| Some((role.name(), &grid.as_ref()?.name)));
+            let grids = conversion.header.grids().map(|(role, grid)| (role.name(), &grid.name));
             let roles: Vec<_> = grids.clone().map(|(role, name)| format!("{role} from {name:?}")).collect();
             let line = format!("would write {}: {}, with {}", out.display(), count(frames, "frame"), roles.join(", "));
             let grids: Value = grids.map(|(role, name)| json!({ "role": role, "name": name })).collect();
@@ -232,11 +229,7 @@ impl Export {
     fn run(self) -> Result<()> {
         spare(&self.out, "csv")?;
         let file = VolumeFile::open(&self.file)?;
-        let has: Vec<_> = Role::ALL
-            .into_iter()
-            .filter(|&role| file.header().grids[role as usize].is_some())
-            .map(Role::name)
-            .collect();
+        let has: Vec<_> = file.header().grids().map(|(role, _)| role.name()).collect();
         ensure!(
             has.contains(&self.role.name()),
             "{} has no {}; it has {}",
@@ -264,10 +257,9 @@ fn describe(file: &VolumeFile) -> Result<(Value, Vec<String>)> {
     let (bricks, most) = (file.brick_counts().map(u64::from).sum::<u64>(), file.brick_counts().max().unwrap_or(0));
     let (duration, extent, up) =
         (f64::from(frames) / header.frame_rate, high - low, if header.z_up { "z" } else { "y" });
-    let grids = Role::ALL.iter().zip(&header.grids).filter_map(|(role, grid)| {
-        let grid = grid.as_ref()?;
-        let voxels = grid.bricks.map_or([0; 3], |[first, last]| ((last - first + 1) * 8).into());
-        Some((role.name(), grid, voxels, grid.source_from_index.matrix3.determinant().abs().cbrt() * header.scale))
+    let grids = header.grids().map(|(role, grid)| {
+        let voxels = grid.voxels.map_or([0; 3], |[first, last]| (last - first + 1).into());
+        (role.name(), grid, voxels, grid.source_from_index.matrix3.determinant().abs().cbrt() * header.scale)
     });
     let facts = json!({
         "file": path.display().to_string(), "bytes": bytes, "quality": file.quality().name(), "creator": header.creator,

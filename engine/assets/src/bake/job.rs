@@ -3,9 +3,10 @@
 use glam::{DVec3, Mat3, Vec3};
 
 use super::{BAND, Grid};
+use crate::Aabb;
+use crate::bvh::{Bvh, BvhNode};
 use crate::stretched::Stretched;
 use crate::winding::DipoleNode;
-use crate::{Aabb, Bvh, BvhNode};
 
 /// What a compute shader needs to bake one cell. Its trees are laid out as a [`Bvh`] is, but only a leaf has a `count`.
 ///

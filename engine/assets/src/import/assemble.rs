@@ -6,7 +6,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::{Images, load_model};
-use crate::{Branch, Error, PlacedModel, Result, Scene, SceneFile, limits};
+use crate::scene_file::PlacedModel;
+use crate::{Branch, Error, Result, Scene, SceneFile, limits};
 
 pub(super) fn assemble(file: SceneFile, images: Images) -> Result<Scene> {
     let at_line =

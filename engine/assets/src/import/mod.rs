@@ -42,7 +42,7 @@ impl Scene {
     ///
     /// # Errors
     ///
-    /// If a file or one of its buffers is unreadable, damaged or past the [`limits`], or if a model needs an
+    /// If a file or one of its buffers is unreadable, damaged or past a limit, or if a model needs an
     /// unsupported extension or has no triangles.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         load(path.as_ref(), Images::All)
@@ -62,6 +62,7 @@ impl Scene {
     /// # Errors
     ///
     /// As [`Self::load`].
+    #[doc(hidden)]
     pub fn geometry_of(file: SceneFile) -> Result<Self> {
         assemble::assemble(file, Images::None)
     }

@@ -12,7 +12,8 @@ use super::blender::Config;
 use super::roles::{self, Choice};
 use super::vdb::{VdbFile, VdbGrid};
 use super::{Frame, Grid, Header, Quality, Voxels, Writer, named, sequence};
-use crate::{Error, Result, limits, write_atomically};
+use crate::atomic::write_atomically;
+use crate::{Error, Result, limits};
 
 /// That of a source which does not say.
 const FRAME_RATE: f64 = 24.0;
@@ -70,7 +71,7 @@ impl Default for ConversionOptions {
 /// Where a conversion's time went.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Profile {
+pub struct ConversionReport {
     /// By the clock.
     pub total: Duration,
     /// Each stage. The first three are summed over all threads, and the rest are by the clock.
@@ -144,7 +145,7 @@ impl Conversion {
     }
 
     /// Writes the file, which appears whole or not at all. It uses rayon's threads, and tells `progress` of each frame.
-    pub fn write(&self, out: impl AsRef<Path>, progress: impl Fn() + Sync) -> Result<Profile> {
+    pub fn write(&self, out: impl AsRef<Path>, progress: impl Fn() + Sync) -> Result<ConversionReport> {
         let (start, reading, mut writing) = (Instant::now(), Mutex::default(), Default::default());
         let mut refusal = None;
         let written = write_atomically(out, |out| {
@@ -175,7 +176,7 @@ impl Conversion {
         let (times, decoded_bytes): ([Duration; 3], u64) = reading.into_inner().unwrap_or_default();
         let names = ["disk", "decoding", "quantising", "deltas", "packing", "writing"];
         let stages = names.into_iter().zip(times.into_iter().chain(writing)).collect();
-        Ok(Profile {
+        Ok(ConversionReport {
             total: start.elapsed(),
             stages,
             source_bytes: self.frames.iter().map(|frame| frame.2).sum(),

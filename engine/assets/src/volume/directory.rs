@@ -6,7 +6,8 @@ use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::{DAffine3, DMat3, DVec3, IVec3};
 
 use super::codec::CHANGE_BYTES;
-use super::{SIDE, fault, take};
+use super::{BRICK_SIDE, Role, fault, take};
+use crate::aabb::box_round;
 use crate::limits::{VOLUME_BRICKS, VOLUME_FRAMES, VOLUME_SPAN, VOXEL_INDEX};
 
 pub const MAGIC: &[u8; 8] = b"PLUVVOLM";
@@ -31,6 +32,7 @@ pub enum Quality {
 
 impl Quality {
     /// In the order of their numbers.
+    #[doc(hidden)]
     pub const ALL: [Self; 3] = [Self::Draft, Self::Standard, Self::Cinematic];
 
     /// In lower case.
@@ -47,8 +49,8 @@ pub struct Grid {
     pub name: String,
     /// From its voxels' coordinates, which are their centres, to the source's space.
     pub source_from_index: DAffine3,
-    /// The first and the last brick that any frame has, if one does.
-    pub bricks: Option<[IVec3; 2]>,
+    /// The lowest and the highest corner of the voxels that are not zero in some frame, if any is.
+    pub voxels: Option<[IVec3; 2]>,
     /// No value is farther from zero.
     pub peak: f32,
     /// The mean of its values, each weighted by itself.
@@ -57,21 +59,27 @@ pub struct Grid {
 
 impl Grid {
     /// One with no frames yet.
-    pub fn new(name: impl Into<String>, source_from_index: DAffine3) -> Self {
-        Self { name: name.into(), source_from_index, bricks: None, peak: 0.0, typical: 0.0 }
+    pub(super) fn new(name: impl Into<String>, source_from_index: DAffine3) -> Self {
+        Self { name: name.into(), source_from_index, voxels: None, peak: 0.0, typical: 0.0 }
     }
 
-    /// The corners of the box round its bricks.
-    pub(super) fn corners(&self) -> impl Iterator<Item = DVec3> {
-        let corner = |[first, last]: [IVec3; 2], corner: i32| {
+    /// The first and the last brick that any frame has.
+    pub(super) fn bricks(&self) -> Option<[IVec3; 2]> {
+        self.voxels.map(|ends| ends.map(|voxel| voxel >> 3i32))
+    }
+
+    /// The corners of the box round its voxels, once it is widened to whole blocks of `side` voxels.
+    fn corners(&self, side: i32) -> impl Iterator<Item = DVec3> {
+        let corner = move |ends: [IVec3; 2], corner: i32| {
+            let [first, last] = ends.map(|voxel| voxel.div_euclid(IVec3::splat(side)));
             let is_far = (IVec3::new(1, 2, 4) & corner).cmpne(IVec3::ZERO);
-            self.source_from_index.transform_point3((IVec3::select(is_far, last + 1, first) * SIDE).as_dvec3() - 0.5)
+            self.source_from_index.transform_point3((IVec3::select(is_far, last + 1, first) * side).as_dvec3() - 0.5)
         };
-        self.bricks.into_iter().flat_map(move |bricks| (0..8).map(move |index| corner(bricks, index)))
+        self.voxels.into_iter().flat_map(move |ends| (0..8).map(move |index| corner(ends, index)))
     }
 }
 
-/// What holds for a whole sequence. All but the grids can be [changed](super::VolumeFile::save_with) later.
+/// What holds for a whole sequence. `pluvia volume set` changes its placement and frame rate later.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Header {
@@ -85,8 +93,7 @@ pub struct Header {
     pub offset: DVec3,
     /// The program that made the source.
     pub creator: String,
-    /// One for each [`Role`](super::Role) that it has.
-    pub grids: [Option<Grid>; 3],
+    pub(super) grids: [Option<Grid>; 3],
 }
 
 impl Header {
@@ -102,30 +109,50 @@ impl Header {
         }
     }
 
+    /// With a grid for a role. `source_from_index` places the centres of its voxels.
+    #[must_use]
+    pub fn with_grid(mut self, role: Role, name: impl Into<String>, source_from_index: DAffine3) -> Self {
+        self.grids[role as usize] = Some(Grid::new(name, source_from_index));
+        self
+    }
+
+    /// The grid for a role, if it has one.
+    pub fn grid(&self, role: Role) -> Option<&Grid> {
+        self.grids[role as usize].as_ref()
+    }
+
+    /// Each grid that it has, with its role.
+    pub fn grids(&self) -> impl Iterator<Item = (Role, &Grid)> + Clone {
+        Role::ALL.into_iter().filter_map(|role| Some((role, self.grid(role)?)))
+    }
+
     /// To metres with Y up.
     pub fn metres_from_source(&self) -> DAffine3 {
         let turn = if self.z_up { DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y) } else { DMat3::IDENTITY };
         DAffine3::from_mat3_translation(turn * self.scale, self.offset)
     }
 
-    /// The lowest and the highest corner of all frames, in metres with Y up.
+    /// The lowest and the highest corner of all frames' voxels, in metres with Y up.
     pub fn bounds(&self) -> [DVec3; 2] {
-        box_round(self.corners().map(|corner| self.metres_from_source().transform_point3(corner)))
+        self.extremes(1, self.metres_from_source())
     }
 
     /// The lattice that all grids are played on, which is the finest of theirs: its `source_from_index`, and its first
     /// and last brick.
+    #[doc(hidden)]
     pub fn lattice(&self) -> (DAffine3, [IVec3; 2]) {
-        let grids = self.grids.iter().flatten().filter(|grid| grid.bricks.is_some());
+        let grids = self.grids.iter().flatten().filter(|grid| grid.voxels.is_some());
         let size = |map: &DAffine3| map.matrix3.determinant().abs() as f32;
         let finest =
             grids.map(|grid| grid.source_from_index).min_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or_default();
-        let [low, high] = box_round(self.corners().map(|corner| finest.inverse().transform_point3(corner)));
+        let [low, high] = self.extremes(BRICK_SIDE, finest.inverse());
         (finest, [low + 0.501, high - 0.499].map(|corner| corner.floor().as_ivec3() >> 3i32))
     }
 
-    fn corners(&self) -> impl Iterator<Item = DVec3> {
-        self.grids.iter().flatten().flat_map(Grid::corners)
+    /// The box round every grid's blocks of `side` voxels, in another frame.
+    fn extremes(&self, side: i32, other_from_source: DAffine3) -> [DVec3; 2] {
+        let corners = self.grids.iter().flatten().flat_map(|grid| grid.corners(side));
+        box_round(corners.map(|corner| [other_from_source.transform_point3(corner); 2])).unwrap_or_default()
     }
 
     pub(super) fn check(&self) -> io::Result<()> {
@@ -133,15 +160,15 @@ impl Header {
         require((0.01..=10_000.0).contains(&self.frame_rate), "the frame rate is not from 0.01 to 10,000")?;
         require((1e-9..=1e9).contains(&self.scale), "the scale is not from 1e-9 to 1e9")?;
         require(self.offset.abs().cmple(DVec3::splat(1e9)).all(), "the offset is over 1e9 m")?;
-        for Grid { source_from_index: map, bricks, peak, typical, .. } in self.grids.iter().flatten() {
+        for Grid { source_from_index: map, voxels, peak, typical, .. } in self.grids.iter().flatten() {
             let is_placed = map.as_affine3a().is_finite() && map.inverse().as_affine3a().is_finite();
             require(
                 is_placed && (0.0..1e18).contains(peak) && (0.0..1e18).contains(typical),
                 "a grid is flat, or not finite",
             )?;
-            let ends = bricks.iter().flatten().flat_map(IVec3::to_array);
-            let is_near = ends.map(i32::unsigned_abs).all(|brick| brick <= (VOXEL_INDEX / SIDE) as u32);
-            let is_ordered = bricks.is_none_or(|[first, last]| first.cmple(last).all());
+            let ends = voxels.iter().flatten().flat_map(IVec3::to_array);
+            let is_near = ends.map(i32::unsigned_abs).all(|voxel| voxel <= VOXEL_INDEX as u32);
+            let is_ordered = voxels.is_none_or(|[first, last]| first.cmple(last).all());
             require(is_near && is_ordered, &format!("a voxel lies beyond the limit of {VOXEL_INDEX} from the origin"))?;
         }
         let [first, last] = self.lattice().1.map(|brick| brick.as_dvec3());
@@ -149,10 +176,6 @@ impl Header {
         let cause = format!("its frames span {} voxels, and the limit is {VOLUME_SPAN} bricks of 8³", size * 8.0);
         require(size.element_product() <= VOLUME_SPAN as f64 && size.max_element() <= 2048.0, &cause)
     }
-}
-
-fn box_round(points: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
-    points.map(|point| [point; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
 }
 
 /// Where a frame is. It starts where the one before ends.
@@ -173,7 +196,7 @@ pub struct Entry {
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct StoredGrid {
     source_from_index: [f64; 12],
-    bricks: [IVec3; 2],
+    voxels: [IVec3; 2],
     peak: f32,
     typical: f32,
     /// 0 if the role is missing, 1 if it is always empty, and otherwise 2.
@@ -203,10 +226,10 @@ impl Directory {
         for grid in grids {
             let stored = grid.as_ref().map_or_else(StoredGrid::zeroed, |grid| StoredGrid {
                 source_from_index: grid.source_from_index.to_cols_array(),
-                bricks: grid.bricks.unwrap_or_default(),
+                voxels: grid.voxels.unwrap_or_default(),
                 peak: grid.peak,
                 typical: grid.typical,
-                presence: 1 + u64::from(grid.bricks.is_some()),
+                presence: 1 + u64::from(grid.voxels.is_some()),
             });
             bytes.extend([bytes_of(&stored), &name(grid.as_ref().map_or("", |grid| &grid.name))].concat());
         }
@@ -226,11 +249,11 @@ impl Directory {
         let mut header =
             Header { frame_rate, z_up: z_up != 0, scale, offset, creator: name(bytes)?, grids: Default::default() };
         for grid in &mut header.grids {
-            let (StoredGrid { source_from_index, bricks, peak, typical, presence }, name) =
+            let (StoredGrid { source_from_index, voxels, peak, typical, presence }, name) =
                 (take(bytes)?, name(bytes)?);
-            let (source_from_index, bricks) =
-                (DAffine3::from_cols_array(&source_from_index), (presence > 1).then_some(bricks));
-            *grid = (presence > 0).then_some(Grid { name, source_from_index, bricks, peak, typical });
+            let (source_from_index, voxels) =
+                (DAffine3::from_cols_array(&source_from_index), (presence > 1).then_some(voxels));
+            *grid = (presence > 0).then_some(Grid { name, source_from_index, voxels, peak, typical });
         }
         header.check()?;
         let entries = (0..frames).map(|_| take(bytes)).collect::<io::Result<Vec<Entry>>>()?;

@@ -1,6 +1,5 @@
 //! Reads a `.pvol` file.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -9,8 +8,9 @@ use std::{fmt, ops::Range};
 use glam::DAffine3;
 
 use super::directory::{Directory, MAGIC, PREFIX, VERSION};
-use super::{Frame, Header, Quality, Role, codec, fault, named, take};
-use crate::{Error, Result, files, write_atomically};
+use super::{Frame, Grid, Header, Quality, Role, codec, fault, named, take};
+use crate::atomic::write_atomically;
+use crate::{Error, Result, files};
 
 trait Source: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Source for T {}
@@ -30,8 +30,7 @@ struct Opened {
 impl VolumeFile {
     /// Opens a file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let file: File = files::open(path.as_ref())?;
-        Self::from_reader(path, file)
+        Self::from_reader(&path, files::open(path.as_ref())?)
     }
 
     /// Opens a sequence that is in memory, or in an archive. `name` stands for it in errors.
@@ -62,6 +61,7 @@ impl VolumeFile {
     }
 
     /// The bricks of each frame, in all its grids.
+    #[doc(hidden)]
     pub fn brick_counts(&self) -> impl Iterator<Item = u32> {
         self.0.directory.entries.iter().map(|entry| entry.bricks)
     }
@@ -87,6 +87,7 @@ impl VolumeFile {
     }
 
     /// Writes it to `path`, which may be its own, with the frame rate and the placement of `header`. No frame is decoded.
+    #[doc(hidden)]
     pub fn save_with(&self, path: impl AsRef<Path>, header: &Header) -> Result<()> {
         let Directory { header: own, quality, entries } = &self.0.directory;
         let header = Header { grids: own.grids.clone(), ..header.clone() };
@@ -122,7 +123,7 @@ impl VolumeFile {
             let (changes, nothing) = (codec::decode(&bytes)?, Frame::default());
             let frame = codec::apply(if entry.key == index { &nothing } else { before }, &changes);
             let is_within = |role: &Role| {
-                let bounds = self.header().grids[*role as usize].as_ref().and_then(|grid| grid.bricks);
+                let bounds = self.header().grid(*role).and_then(Grid::bricks);
                 frame
                     .bricks(*role)
                     .iter()

@@ -5,8 +5,13 @@ use std::sync::Arc;
 use glam::{DAffine3, IVec3};
 use rayon::prelude::*;
 
-use super::{Role, SIDE, VOXELS, Voxels, within};
+use super::{Role, Voxels, within};
 use crate::{Error, Result};
+
+/// Voxels along a brick's side.
+pub const BRICK_SIDE: i32 = 8;
+/// Voxels in a brick. Within one, x runs fastest.
+pub(super) const VOXELS: usize = 512;
 
 /// 8³ voxels, each of which is `low + code × step`. Zero is exact.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,8 +58,14 @@ impl Brick {
     }
 
     /// With x fastest.
-    pub fn values(&self) -> [f32; VOXELS] {
+    pub(super) fn values(&self) -> [f32; VOXELS] {
         self.codes.map(|code| self.low + f32::from(code) * self.step)
+    }
+
+    /// Those that are not zero, for a brick at these coordinates.
+    pub(super) fn voxels(&self, at: IVec3) -> impl Iterator<Item = (IVec3, f32)> {
+        let filled = self.values().into_iter().enumerate().filter(|voxel| voxel.1 != 0.0);
+        filled.map(move |(index, value)| (at * BRICK_SIDE + within(index), value))
     }
 
     /// No value is farther from zero than this.
@@ -75,22 +86,20 @@ impl Frame {
     pub(super) const BRICK_BYTES: usize = size_of::<Brick>() + 16 + size_of::<(IVec3, usize)>();
 
     /// A grid's bricks, each with its coordinates in bricks, in the order of [`Self::order`].
+    #[doc(hidden)]
     pub fn bricks(&self, role: Role) -> &[(IVec3, Arc<Brick>)] {
         &self.0[role as usize]
     }
 
     /// The key that bricks are sorted by.
+    #[doc(hidden)]
     pub fn order(brick: IVec3) -> [i32; 3] {
         [brick.z, brick.y, brick.x]
     }
 
     /// The voxels of a grid that are not zero.
     pub fn voxels(&self, role: Role) -> impl Iterator<Item = (IVec3, f32)> {
-        let of_brick = |(at, brick): &(IVec3, Arc<Brick>)| {
-            let corner = at * SIDE;
-            brick.values().into_iter().enumerate().map(move |(index, value)| (corner + within(index), value))
-        };
-        self.bricks(role).iter().flat_map(of_brick).filter(|voxel| voxel.1 != 0.0)
+        self.bricks(role).iter().flat_map(|(at, brick)| brick.voxels(*at))
     }
 
     /// Puts a grid on another lattice.
@@ -103,6 +112,7 @@ impl Frame {
 }
 
 impl From<[Voxels; 3]> for Frame {
+    /// From density, flame and temperature.
     fn from(grids: [Voxels; 3]) -> Self {
         Self(grids.map(quantise))
     }

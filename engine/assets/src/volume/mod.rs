@@ -1,14 +1,13 @@
-//! Smoke and fire: sparse sequences of voxels, their `.pvol` files, and the way to them from OpenVDB.
+//! Smoke and fire: sparse sequences of voxels, and their `.pvol` files.
 //!
-//! A [`Writer`] turns [`Voxels`] into a file. A [`VolumeFile`] reads it back as [`Frame`]s, and a [`Stream`] does so ahead
-//! of a playhead. The `import` feature adds `Conversion`, which reads `.vdb` files.
+//! A [`Writer`] turns [`Voxels`] into a file, and a [`VolumeFile`] reads it back as [`Frame`]s. `pluvia volume convert`
+//! makes one from OpenVDB files.
 //!
 //! ```
 //! use glam::{DAffine3, IVec3};
-//! use pluvia_assets::volume::{Grid, Header, Quality, Role, VolumeFile, Voxels, Writer};
+//! use pluvia_assets::volume::{Header, Quality, Role, VolumeFile, Voxels, Writer};
 //!
-//! let mut header = Header::new(24.0);
-//! header.grids[Role::Density as usize] = Some(Grid::new("puff", DAffine3::IDENTITY));
+//! let header = Header::new(24.0).with_grid(Role::Density, "puff", DAffine3::IDENTITY);
 //! let mut puff = Voxels::default();
 //! puff.set(IVec3::new(3, -20, 5), 0.5);
 //!
@@ -26,36 +25,30 @@
 mod blender;
 mod codec;
 #[cfg(feature = "import")]
-mod convert;
+pub(crate) mod convert;
 mod directory;
 mod file;
-mod frame;
+pub(crate) mod frame;
 #[cfg(feature = "import")]
 mod roles;
 #[cfg(feature = "import")]
 mod sequence;
-mod stream;
+pub(crate) mod stream;
 #[cfg(feature = "import")]
 mod vdb;
 mod voxels;
 mod writer;
 
-#[cfg(feature = "import")]
-pub use convert::{Conversion, ConversionOptions, Profile};
 pub use directory::{Grid, Header, Quality};
 pub use file::VolumeFile;
-pub use frame::{Brick, Frame};
-pub use stream::Stream;
+pub use frame::Frame;
+use frame::{BRICK_SIDE, Brick, VOXELS};
 pub use voxels::Voxels;
 pub use writer::Writer;
 
-/// Voxels along a brick's side.
-pub const SIDE: i32 = 8;
-/// Voxels in a brick. Within one, x runs fastest.
-pub const VOXELS: usize = 512;
-
-/// What a grid stands for. As a number, it is an index into every array of three grids.
+/// What a grid stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Role {
     /// Smoke.
     Density,
@@ -66,7 +59,8 @@ pub enum Role {
 }
 
 impl Role {
-    /// In the order of their numbers.
+    /// In the order of their numbers, which index every array of three grids.
+    #[doc(hidden)]
     pub const ALL: [Self; 3] = [Self::Density, Self::Flame, Self::Temperature];
 
     /// In lower case.

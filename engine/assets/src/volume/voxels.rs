@@ -6,7 +6,7 @@ use std::io;
 use glam::{DAffine3, DMat3, DVec3, IVec3};
 use rayon::prelude::*;
 
-use super::{SIDE, VOXELS, fault, within};
+use super::{BRICK_SIDE, VOXELS, fault, within};
 use crate::limits::{VOLUME_BRICKS, VOXEL_INDEX};
 
 /// Values at whole coordinates, which are zero unless they are set.
@@ -14,7 +14,7 @@ use crate::limits::{VOLUME_BRICKS, VOXEL_INDEX};
 pub struct Voxels(pub(super) HashMap<IVec3, Box<[f32; VOXELS]>>);
 
 fn split(voxel: IVec3) -> (IVec3, usize) {
-    (voxel >> 3, (voxel & 7i32).dot(IVec3::new(1, SIDE, SIDE * SIDE)) as usize)
+    (voxel >> 3, (voxel & 7i32).dot(IVec3::new(1, BRICK_SIDE, BRICK_SIDE * BRICK_SIDE)) as usize)
 }
 
 impl Voxels {
@@ -62,7 +62,7 @@ impl Voxels {
         check_count((reach / 4.0 + 2.0).element_product())?;
         let mut bricks = HashSet::new();
         for brick in self.0.keys() {
-            let middle = map.transform_point3((brick * SIDE).as_dvec3() + 3.5);
+            let middle = map.transform_point3((brick * BRICK_SIDE).as_dvec3() + 3.5);
             if !(middle.abs() + reach).cmplt(DVec3::splat(VOXEL_INDEX.into())).all() {
                 return Err(fault(format!("a voxel lies beyond the limit of {VOXEL_INDEX} from the origin")));
             }
@@ -79,7 +79,7 @@ impl Voxels {
             |n: i32| (IVec3::new(n % taps, n / taps % taps, n / taps / taps).as_dvec3() + 0.5) / f64::from(taps) - 0.5;
         let resample = |brick: IVec3| {
             let values = std::array::from_fn(|index| {
-                let at = |n| old_from_new.transform_point3((brick * SIDE + within(index)).as_dvec3() + tap(n));
+                let at = |n| old_from_new.transform_point3((brick * BRICK_SIDE + within(index)).as_dvec3() + tap(n));
                 (0..taps.pow(3)).map(|n| self.sample(at(n))).sum::<f32>() / taps.pow(3) as f32
             });
             values.iter().any(|&value| value != 0.0).then(|| (brick, Box::new(values)))

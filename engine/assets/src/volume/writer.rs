@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::directory::{Directory, Entry, MAGIC, VERSION};
 use super::voxels::check_count;
-use super::{Frame, Header, Quality, codec, fault};
+use super::{BRICK_SIDE, Frame, Grid, Header, Quality, codec, fault};
+use crate::aabb::box_round;
 use crate::limits::VOLUME_FRAMES;
 
 /// Higher levels save only a few per cent, at several times the cost.
@@ -27,7 +28,8 @@ pub struct Writer<W> {
 
 impl<W: Write> Writer<W> {
     /// Starts a file. A frame's grids are left out where `header` has none.
-    pub fn new(mut out: W, header: Header, quality: Quality) -> io::Result<Self> {
+    pub fn new(mut out: W, mut header: Header, quality: Quality) -> io::Result<Self> {
+        header.grids = header.grids.map(|grid| grid.map(|grid| Grid::new(grid.name, grid.source_from_index)));
         header.check()?;
         out.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
         let (kept, sums, times) = Default::default();
@@ -79,7 +81,7 @@ impl<W: Write> Writer<W> {
 
     /// Ends the file, and returns all that it says of itself.
     pub fn finish(mut self) -> io::Result<Header> {
-        if self.directory.header.grids.iter().flatten().all(|grid| grid.bricks.is_none()) {
+        if self.directory.header.grids.iter().flatten().all(|grid| grid.voxels.is_none()) {
             return Err(fault("every frame is empty"));
         }
         self.out.write_all(&self.directory.encode())?;
@@ -96,7 +98,11 @@ impl<W: Write> Writer<W> {
             };
             check_count(bricks.len() as f64)?;
             for &(at, ref brick) in &*bricks {
-                grid.bricks = Some(grid.bricks.map_or([at; 2], |[first, last]| [first.min(at), last.max(at)]));
+                let corner = at * BRICK_SIDE;
+                // Only a brick that reaches past the bounds can widen them.
+                if grid.voxels.is_none_or(|[low, high]| (corner.cmplt(low) | (corner + 7).cmpgt(high)).any()) {
+                    grid.voxels = box_round(brick.voxels(at).map(|voxel| [voxel.0; 2]).chain(grid.voxels));
+                }
                 grid.peak = grid.peak.max(brick.peak());
                 (*sum, *squares) = (*sum + f64::from(brick.mean.abs()), *squares + f64::from(brick.mean_square));
             }

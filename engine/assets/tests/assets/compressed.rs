@@ -5,7 +5,8 @@ use draco_core::{
     DataType, EncoderBuffer, EncoderOptions, FaceIndex, GeometryAttributeType, MeshEncoder, PointAttribute, PointIndex,
 };
 use glam::Vec3;
-use pluvia_assets::{Result, Scene, limits};
+use pluvia_assets::internal::NESTING;
+use pluvia_assets::{Result, Scene};
 use serde_json::{Value, json};
 
 use crate::gltf::{load, primitive};
@@ -106,6 +107,6 @@ fn input_past_a_limit_is_refused_before_it_is_unfolded() {
         let chain = (1..depth).map(|child| json!({ "children": [child] }));
         load(|document| document["nodes"] = chain.chain([json!({ "mesh": 0 })]).collect())
     };
-    assert_eq!(nested(limits::NESTING).unwrap().triangle_count(), 2);
-    assert_refused(nested(limits::NESTING + 2), &["square.GLTF", "limit"]);
+    assert_eq!(nested(NESTING).unwrap().triangle_count(), 2);
+    assert_refused(nested(NESTING + 2), &["square.GLTF", "limit"]);
 }

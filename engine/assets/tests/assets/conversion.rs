@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec3, IVec3, Mat4, Vec3};
 use pluvia_assets::Result;
-use pluvia_assets::volume::{Conversion, ConversionOptions, Role, VolumeFile};
+use pluvia_assets::internal::{Conversion, ConversionOptions};
+use pluvia_assets::volume::{Role, VolumeFile};
 
 use crate::{assert_refused, mutated};
 
@@ -41,7 +42,7 @@ fn floats_halves_tiles_and_turned_grids_keep_their_values() {
         assert!(ramp.len() == 1320 && ramp.iter().all(is_ramp));
     }
     let (header, turned) = (file.header(), 0.1 * DVec3::new(0.5f64.cos(), 0.0, -(0.5f64.sin())));
-    assert!(header.z_up && header.grids[0].as_ref().unwrap().source_from_index.x_axis.abs_diff_eq(turned, 1e-9));
+    assert!(header.z_up && header.grid(Role::Density).unwrap().source_from_index.x_axis.abs_diff_eq(turned, 1e-9));
 }
 
 #[test]
@@ -100,7 +101,7 @@ fn a_versioned_sequence_keeps_its_frames_its_smoke_and_its_finest_voxels() {
         fs::copy(sample(from), folder.path().join(name)).unwrap();
     }
     let (file, warnings) = convert(folder.path(), Default::default()).unwrap();
-    let smoke = file.header().grids[Role::Density as usize].as_ref().unwrap();
+    let smoke = file.header().grid(Role::Density).unwrap();
     assert_eq!((&*smoke.name, smoke.source_from_index.x_axis.x, warnings), ("smoke_density", 0.25, vec![]));
     assert_eq!(voxels(&file, 1, Role::Density), [(IVec3::ZERO, 1.0)]);
 }
@@ -137,7 +138,7 @@ fn an_adaptive_blender_cache_sits_in_one_lattice_at_its_place_in_the_world() {
             .unwrap();
     }
     let (file, _) = convert(cache.path(), Default::default()).unwrap();
-    let place = file.header().grids[0].as_ref().unwrap().source_from_index;
+    let place = file.header().grid(Role::Density).unwrap().source_from_index;
     assert!(place.transform_point3(DVec3::ONE).abs_diff_eq(DVec3::new(4.15, -0.85, -0.85), 1e-6));
     let moved: Vec<_> =
         voxels(&file, 0, Role::Density).into_iter().map(|(at, value)| (at + IVec3::X * 8, value)).collect();

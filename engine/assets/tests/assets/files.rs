@@ -4,7 +4,8 @@ use std::fs;
 
 use glam::{IVec3, Vec3};
 use half::f16;
-use pluvia_assets::{Aabb, Field, FieldCache, Layout};
+use pluvia_assets::internal::{FieldCache, Layout};
+use pluvia_assets::{Aabb, Field};
 
 use crate::assert_refused;
 use crate::shapes::{ball, mesh};
@@ -96,18 +97,17 @@ fn the_cache_stores_reuses_and_mends() {
     let dir = folder.path().join("made/on demand");
     let (cache, layout, cell) = (FieldCache::new(&dir), Layout::whole(mesh(&ball(0.0)), 16).unwrap(), IVec3::ZERO);
     assert!(!cache.contains(&layout, cell));
-    let baked = cache.fetch(&layout, cell);
-    assert!(cache.contains(&layout, cell));
+    let baked = layout.bake(cell);
+    cache.store(&layout, cell, &baked).unwrap();
+    assert!(cache.contains(&layout, cell) && cache.load(&layout, cell).as_ref() == Some(&baked));
 
-    let entry = fs::read_dir(&dir).unwrap().next().unwrap().unwrap().path();
-    let planted = Field::new(16, baked.bounds(), ramp().values().to_vec()).unwrap();
-    planted.save(&entry).unwrap();
-    assert_eq!(cache.fetch(&layout, cell), planted);
-
+    let entry = cache.entries().remove(0).path;
+    ramp().save(&entry).unwrap();
+    assert_eq!(cache.load(&layout, cell), None, "a field of other bounds is not this cell's");
     fs::write(&entry, "damaged").unwrap();
-    assert_eq!(cache.fetch(&layout, cell), baked);
+    assert_eq!(cache.load(&layout, cell), None);
+    cache.offer(&layout, cell, &baked);
     assert_eq!(Field::load(&entry).unwrap(), baked);
 
-    let under_a_file = FieldCache::new(entry.join("cache"));
-    assert_eq!(under_a_file.fetch(&layout, cell), baked);
+    assert_refused(FieldCache::new(entry.join("cache")).store(&layout, cell, &baked), &["cannot write", "cache"]);
 }

@@ -1,7 +1,8 @@
 //! Boxes, hierarchies and meshes.
 
 use glam::{Affine3A, Vec3};
-use pluvia_assets::{Aabb, Bvh, Mesh};
+use pluvia_assets::internal::Bvh;
+use pluvia_assets::{Aabb, Mesh};
 use proptest::prelude::*;
 
 use crate::shapes::{any_point, any_soup, block, mesh, terrain};

@@ -1,7 +1,8 @@
 //! Which cells a mesh gets.
 
 use glam::{IVec3, Mat3, Vec3};
-use pluvia_assets::{Aabb, Layout, REACH};
+use pluvia_assets::Aabb;
+use pluvia_assets::internal::{Layout, REACH};
 use proptest::prelude::*;
 
 use crate::shapes::{any_point, any_soup, block, mesh, sheet};
@@ -39,14 +40,13 @@ fn a_vast_plain_is_one_layer_of_cells_that_share_their_faces() {
 }
 
 #[test]
-fn keys_follow_content() {
-    let key = |y, scale, voxel, cell| Layout::automatic(mesh(&sheet(9.0, y)), Mat3::IDENTITY * scale, voxel).key(cell);
-    let usual = key(0.0, 1.0, 0.1, IVec3::ZERO);
-    assert_eq!(usual, key(0.0, 1.0, 0.1, IVec3::ZERO));
-    assert_ne!(usual, key(0.5, 1.0, 0.1, IVec3::ZERO));
-    assert_ne!(usual, key(0.0, 2.0, 0.1, IVec3::ZERO));
-    assert_ne!(usual, key(0.0, 1.0, 0.2, IVec3::ZERO));
-    assert_ne!(usual, key(0.0, 1.0, 0.1, IVec3::X));
+fn fingerprints_follow_content() {
+    let print = |y, scale, voxel| Layout::automatic(mesh(&sheet(9.0, y)), Mat3::IDENTITY * scale, voxel).fingerprint();
+    let usual = print(0.0, 1.0, 0.1);
+    assert_eq!(usual, print(0.0, 1.0, 0.1));
+    assert_ne!(usual, print(0.5, 1.0, 0.1));
+    assert_ne!(usual, print(0.0, 2.0, 0.1));
+    assert_ne!(usual, print(0.0, 1.0, 0.2));
 }
 
 proptest! {

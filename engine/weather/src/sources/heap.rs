@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use bytemuck::Pod;
-use pluvia_assets::{Bvh, BvhNode, Mesh};
+use pluvia_assets::Mesh;
+use pluvia_assets::internal::{Bvh, BvhNode};
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::sources::geometry::{LEAF_COUNT_BITS, Node, Triangle};
 

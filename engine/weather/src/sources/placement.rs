@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, DMat3, DVec3, UVec2, Vec3};
-use pluvia_assets::{Aabb, Bvh, Mesh, Surface};
+use pluvia_assets::internal::Bvh;
+use pluvia_assets::{Aabb, Mesh, Surface};
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::sources::geometry::{self, Node, SOURCE_LOOSE, SOURCE_MOVED, SOURCE_MOVING, SOURCE_WATER};
 use pluvia_shaders::sources::trace::{self, ROUNDING, SKIN};

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use glam::{DMat3, DVec3};
-use pluvia_assets::{Layout, Mesh};
+use pluvia_assets::Mesh;
+use pluvia_assets::internal::Layout;
 
 use super::stretch::singular_range;
 use crate::Result;

@@ -3,7 +3,8 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use pluvia_assets::{Field, FieldCache};
+use pluvia_assets::Field;
+use pluvia_assets::internal::FieldCache;
 
 use super::FieldKey;
 use super::gpu_baker::Job;

@@ -68,13 +68,7 @@ impl World {
     /// Moves, plays, pauses or changes a volume. Its playhead stays where it is, unless its file is another.
     pub fn set_volume(&mut self, id: VolumeId, volume: Volume) -> Result<()> {
         let volume = carried_in(volume, &self.space)?;
-        let player = self.climate.players.all.get_mut(id.0).ok_or(Error::UnknownVolume(id))?;
-        if volume.file == player.volume.file {
-            player.volume = volume;
-        } else {
-            *player = Player::new(volume);
-        }
-        Ok(())
+        self.climate.players.all.get_mut(id.0).map(|player| player.set(volume)).ok_or(Error::UnknownVolume(id))
     }
 
     /// Removes a volume.

@@ -1,9 +1,10 @@
 //! Point lights that stand for a fire, so that the host can light its geometry by it.
 
 use glam::{DVec3, FloatExt, Vec3, vec3};
-use pluvia_assets::volume::{Brick, Frame, Role};
+use pluvia_assets::internal::Brick;
+use pluvia_assets::volume::{Frame, Role};
 
-use super::player::Player;
+use super::player::{Player, Strengths};
 use crate::Light;
 
 /// As in `volumes/expand.comp`.
@@ -20,7 +21,7 @@ fn level(brick: &Brick) -> f32 {
 
 /// Each burning brick's place and intensity, less what the smoke in it hides.
 fn embers(player: &Player, frame: &Frame, weight: f32, embers: &mut Vec<(DVec3, Vec3)>) {
-    let (material, scales, (extinction, emission)) = (&player.volume.material, player.scales(), player.strengths());
+    let (material, Strengths { extinction, emission, scales }) = (&player.volume.material, player.strengths);
     let world_from_cell = player.world_from_cell();
     let room = world_from_cell.matrix3.determinant().abs() as f32;
     for (at, brick) in frame.bricks(Role::Flame) {

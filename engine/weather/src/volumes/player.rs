@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, IVec3};
-use pluvia_assets::volume::{Frame, SIDE, Stream};
+use glam::{DAffine3, DVec3, IVec3, Vec3};
+use pluvia_assets::internal::{BRICK_SIDE, Stream};
+use pluvia_assets::volume::{Frame, Role};
 use slotmap::{DefaultKey, SlotMap};
 
 use super::Volume;
@@ -20,11 +21,26 @@ pub struct Shown {
     pub share: f32,
 }
 
+/// What the material makes of the file's grids, at the volume's size.
+#[derive(Clone, Copy, Default)]
+pub struct Strengths {
+    /// Per metre of typical smoke.
+    pub extinction: f32,
+    /// The radiance per metre of typical flame.
+    pub emission: Vec3,
+    /// What makes each grid's typical value one, and the hottest temperature one. It is zero for a grid that is not used.
+    pub scales: Vec3,
+}
+
 pub struct Player {
-    /// In metres, with Y up.
+    /// In metres, with Y up. It is changed through [`Self::set`].
     pub volume: Volume,
-    /// Where the middle of its file's base is, its lattice in the file's metres, and its first and last brick.
-    geometry: (DVec3, DAffine3, [IVec3; 2]),
+    pub strengths: Strengths,
+    /// The middle of its file's base, before the file's offset moves it.
+    base: DVec3,
+    /// The file's lattice, and its first and last brick.
+    metres_from_index: DAffine3,
+    bricks: [IVec3; 2],
     /// Within the sequence.
     pub seconds: f64,
     pub is_moving: bool,
@@ -43,11 +59,11 @@ pub struct Players {
 
 /// How a step is taken.
 #[derive(Clone, Copy)]
-pub struct Pace {
-    pub seconds: f64,
-    pub enabled: bool,
-    pub threaded: bool,
-    pub waits: bool,
+struct Pace {
+    seconds: f64,
+    enabled: bool,
+    threaded: bool,
+    waits: bool,
 }
 
 impl Players {
@@ -62,21 +78,45 @@ impl Player {
     pub fn new(volume: Volume) -> Self {
         let header = volume.file.header();
         let ([low, high], (lattice, bricks)) = (header.bounds(), header.lattice());
-        let geometry = (low.midpoint(high).with_y(low.y), header.metres_from_source() * lattice, bricks);
-        // Backwards, it starts from its end.
-        let seconds = if volume.speed < 0.0 && !volume.looping { volume.duration() } else { 0.0 };
-        Self { volume, geometry, seconds, is_moving: false, stream: None, shown: None, fault: None }
+        let mut player = Self {
+            strengths: Strengths::default(),
+            base: low.midpoint(high).with_y(low.y) - header.offset,
+            metres_from_index: header.metres_from_source() * lattice,
+            bricks,
+            // Backwards, it starts from its end.
+            seconds: if volume.speed < 0.0 && !volume.looping { volume.duration() } else { 0.0 },
+            is_moving: false,
+            stream: None,
+            shown: None,
+            fault: None,
+            volume,
+        };
+        player.strengths = player.weigh();
+        player
+    }
+
+    /// Its playhead stays where it is, unless the file is another.
+    pub fn set(&mut self, volume: Volume) {
+        if volume.file == self.volume.file {
+            self.volume = volume;
+            self.strengths = self.weigh();
+        } else {
+            *self = Self::new(volume);
+        }
     }
 
     /// The first cell of the whole sequence, and how many there are. A cell is named for the brick that it starts in.
     pub fn cells(&self) -> (IVec3, IVec3) {
-        let [first, last] = self.geometry.2;
+        let [first, last] = self.bricks;
         (first - 1, last - first + 2)
     }
 
     pub fn world_from_cell(&self) -> DAffine3 {
-        let pivot = DAffine3::from_translation(if self.volume.keep_origin { DVec3::ZERO } else { -self.geometry.0 });
-        self.volume.world_from_volume * pivot * self.geometry.1 * DAffine3::from_scale(DVec3::splat(SIDE.into()))
+        let pivot = DAffine3::from_translation(if self.volume.keep_origin { DVec3::ZERO } else { -self.base });
+        self.volume.world_from_volume
+            * pivot
+            * self.metres_from_index
+            * DAffine3::from_scale(DVec3::splat(BRICK_SIDE.into()))
     }
 
     /// From the unit cube round the whole sequence.
@@ -85,28 +125,23 @@ impl Player {
         self.world_from_cell() * DAffine3::from_translation(first.as_dvec3()) * DAffine3::from_scale(count.as_dvec3())
     }
 
-    /// The extinction per metre of typical smoke, and the radiance per metre of typical flame.
-    pub fn strengths(&self) -> (f32, glam::Vec3) {
+    fn weigh(&self) -> Strengths {
         /// Flame fills about this share of the way across.
         const FILL: f32 = 0.25;
-        let (material, grid) = (&self.volume.material, &self.volume.file.header().grids[0]);
-        let size = (self.world_from_cell().matrix3.determinant().abs()
-            * (self.cells().1 - 1).as_dvec3().element_product())
-        .cbrt() as f32;
-        let absolute = material.extinction * grid.as_ref().map_or(1.0, |grid| grid.typical);
-        (
-            if material.extinction > 0.0 { absolute } else { material.density / size },
-            material.fire_tint * material.fire / (FILL * size),
-        )
-    }
-
-    /// What makes each grid's typical value one, and the hottest temperature one. It is zero for a grid that is not used.
-    pub fn scales(&self) -> glam::Vec3 {
-        let (grids, hottest) = (&self.volume.file.header().grids, self.volume.material.hottest);
-        let [density, flame] = [0, 1].map(|role| grids[role].as_ref().map_or(0.0, |grid| grid.typical));
-        let peak = grids[2].as_ref().filter(|grid| flame > 0.0 && grid.peak > 0.0).map(|grid| grid.peak);
-        let hottest = peak.map_or(0.0, |peak| if hottest == 0.0 { peak } else { hottest });
-        [density, flame, hottest].map(|value| if value > 0.0 { value.recip() } else { 0.0 }).into()
+        let (material, header) = (&self.volume.material, self.volume.file.header());
+        let room =
+            self.world_from_cell().matrix3.determinant().abs() * (self.cells().1 - 1).as_dvec3().element_product();
+        let size = room.cbrt() as f32;
+        let [density, flame] = [Role::Density, Role::Flame].map(|role| header.grid(role).map(|grid| grid.typical));
+        let absolute = material.extinction * density.unwrap_or(1.0);
+        let peak = header.grid(Role::Temperature).map(|grid| grid.peak).filter(|&peak| flame > Some(0.0) && peak > 0.0);
+        let hottest = peak.map(|peak| if material.hottest == 0.0 { peak } else { material.hottest });
+        let scale = |value: Option<f32>| value.filter(|&value| value > 0.0).map_or(0.0, f32::recip);
+        Strengths {
+            extinction: if material.extinction > 0.0 { absolute } else { material.density / size },
+            emission: material.fire_tint * material.fire / (FILL * size),
+            scales: [density, flame, hottest].map(scale).into(),
+        }
     }
 
     /// Moves the playhead. Returns whether it loops and how fast it goes, or `None` if the volume is inactive now.

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use glam::{DAffine3, IVec4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use pluvia_assets::internal::box_round;
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, Sampling, vk};
 use pluvia_shaders::include::sky::{PLUVIA_CASTERS, PluviaAir};
 use pluvia_shaders::volumes::batch::{self, Batch, JOINT, Plume};
@@ -10,7 +11,7 @@ use pluvia_shaders::volumes::cells::{EMITTERS, NODES};
 use pluvia_shaders::volumes::{composite, light, march, resolve, shade};
 use slotmap::DefaultKey;
 
-use super::player::Player;
+use super::player::{Player, Strengths};
 use super::stock::{self, Held};
 use super::{Standing, WaterMode};
 use crate::Result;
@@ -110,11 +111,7 @@ impl Plumes {
         self.ranked = all.iter().map(|placed| placed.0).collect();
         self.batches =
             all.chunks(JOINT as usize).map(|placed| batch_of(placed.iter().map(|placed| placed.1))).collect();
-        let [low, high] = all
-            .iter()
-            .filter_map(|placed| placed.2)
-            .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
-            .unwrap_or_default();
+        let [low, high] = box_round(all.iter().filter_map(|placed| placed.2)).unwrap_or_default();
         let texels = (air.size / cell).ceil();
         let [first, end] =
             [low * air.size / cell - 1.0, high * air.size / cell + 2.0].map(|corner| corner.clamp(Vec2::ZERO, texels));
@@ -194,9 +191,9 @@ fn plume(player: &Player, held: &Held, outlook: &Outlook<'_>, exposure: f32) -> 
         (&player.volume, &outlook.settings.volumes, DAffine3::from_translation(-outlook.origin));
     let scene_from_cell =
         scene_from_world * player.world_from_cell() * DAffine3::from_translation(held.first.as_dvec3());
-    let (scene_from_unit, material, (extinction, emission)) =
-        (scene_from_world * player.world_from_unit(), &volume.material, player.strengths());
-    let (room, has_fire) = (scene_from_unit.matrix3.determinant().abs() as f32, player.scales().y > 0.0);
+    let (scene_from_unit, material, Strengths { extinction, emission, scales }) =
+        (scene_from_world * player.world_from_unit(), &volume.material, player.strengths);
+    let (room, has_fire) = (scene_from_unit.matrix3.determinant().abs() as f32, scales.y > 0.0);
     let shared = if settings.full_in_play && player.is_moving { Proxy::Full } else { settings.proxy };
     Plume {
         window: held.window,
@@ -254,5 +251,5 @@ fn area(air: &PluviaAir, plume: &Plume) -> Option<[Vec2; 2]> {
         return None;
     }
     let places = seen.iter().map(|(at, _)| if at.z > 0.0 { [at.xy() / at.z; 2] } else { [Vec2::ZERO, Vec2::ONE] });
-    places.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).map(|ends| ends.map(|end| end.clamp(Vec2::ZERO, Vec2::ONE)))
+    box_round(places).map(|ends| ends.map(|end| end.clamp(Vec2::ZERO, Vec2::ONE)))
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pluvia_assets::internal::Brick;
 use pluvia_assets::volume::{Frame, Role};
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::volumes::bricks::{BRICK_WORDS, ROW};
@@ -77,7 +78,7 @@ impl Pool {
         Ok(())
     }
 
-    fn add(&mut self, brick: &pluvia_assets::volume::Brick) -> u32 {
+    fn add(&mut self, brick: &Brick) -> u32 {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.owners.push(0);
             self.owners.len() as u32 - 1

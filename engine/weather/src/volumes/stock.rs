@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{IVec3, UVec3};
+use pluvia_assets::internal::box_round;
 use pluvia_assets::volume::Role;
 use pluvia_gpu::{Buffer, Commands, Device, Image};
 use pluvia_shaders::volumes::bricks::{BRICK_WORDS, ROW};
@@ -56,7 +57,7 @@ impl Held {
 
     /// Brings its frames and its table up to date.
     fn follow(&mut self, pool: &mut Pool, player: &Player, shown: &Shown) {
-        let used = player.scales().to_array().map(|scale| scale > 0.0);
+        let used = player.strengths.scales.to_array().map(|scale| scale > 0.0);
         let is_as_used = |resident: &Resident| {
             Role::ALL.iter().all(|&role| {
                 resident.slots[role as usize].len()
@@ -89,8 +90,7 @@ impl Held {
                 .filter(|grid| grid.0 != Role::Temperature)
                 .flat_map(|grid| grid.1.iter().zip(grid.2).map(|brick| brick.0.0))
         };
-        let [low, high] =
-            showing().map(|at| [at; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+        let [low, high] = box_round(showing().map(|at| [at; 2])).unwrap_or_default();
         let (first, size) = (low - 1, high - low + 2);
         let (entries, strides) = (size.element_product() as usize, IVec3::new(1, size.x, size.x * size.y));
         let mut table = std::mem::take(&mut self.table);
@@ -258,14 +258,14 @@ impl Stock {
             let (player, material) = (&players.all[key], &players.all[key].volume.material);
             let constants = expand::Constants {
                 window: held.window,
-                scales: player.scales(),
+                scales: player.strengths.scales,
                 share: player.shown.as_ref().map_or(0.0, |shown| shown.share),
                 kelvins: material.kelvins,
                 count: held.count,
                 threshold: material.fire_threshold,
                 falloff: material.fire_falloff,
                 soot: material.soot,
-                by_temperature: (player.scales().z > 0.0).into(),
+                by_temperature: (player.strengths.scales.z > 0.0).into(),
             };
             if (held.expanded.replace(constants) != Some(constants)) | !std::mem::replace(&mut held.is_sent, true) {
                 let pass = commands.pass(expand::Bindings { bricks: &self.pool.bricks, texels: &self.atlas, cells });

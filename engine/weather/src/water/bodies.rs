@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
-use pluvia_assets::{Aabb, Bvh, Mesh, Surface};
+use pluvia_assets::internal::Bvh;
+use pluvia_assets::{Aabb, Mesh, Surface};
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::water::find::{Body, WaterNode};
 

@@ -1,10 +1,12 @@
 //! Rays through the triangles that stop rain.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::{DAffine3, DVec3, Vec3};
-use pluvia::assets::{Aabb, Bvh, Mesh, Surface};
+use pluvia::assets::internal::Bvh;
+use pluvia::assets::{Aabb, Mesh, Surface};
 
 use crate::project::Project;
 
@@ -59,30 +61,16 @@ impl<'a> Rays<'a> {
     /// The first hit that is over a millimetre along a ray.
     pub fn cast(&self, from: DVec3, direction: DVec3) -> Option<Hit> {
         let from = from + direction * 0.001;
-        let (start, inverse) = (from - self.origin, direction.recip());
-        let (mut index, mut nearest, mut found) = (0, f32::MAX, None);
-        while let Some(node) = self.bvh.nodes().get(index) {
-            let (a, b) =
-                ((node.bounds.min.as_dvec3() - start) * inverse, (node.bounds.max.as_dvec3() - start) * inverse);
-            let is_met = a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(nearest.into());
-            index = if is_met { index + 1 } else { node.skip as usize };
-            if !is_met || node.skip as usize != index {
-                continue;
-            }
-            for &source in &self.bvh.order()[node.first as usize..][..node.count as usize] {
-                let (mesh, inward) = &self.placed[source as usize];
-                let (from_inside, along) =
-                    (inward.transform_point3(from).as_vec3(), inward.transform_vector3(direction).as_vec3());
-                let Some(hit) = mesh.raycast(from_inside, along, nearest) else { continue };
-                nearest = hit.distance;
-                let normal = (inward.matrix3.transpose() * hit.normal.as_dvec3()).normalize_or_zero().as_vec3();
-                found = Some(Hit {
-                    source: source as usize,
-                    point: from + direction * f64::from(nearest),
-                    normal,
-                    front: hit.front,
-                });
-            }
+        let (nearest, mut found) = (Cell::new(f64::from(f32::MAX)), None);
+        for slot in self.bvh.along(from - self.origin, direction, &nearest) {
+            let source = self.bvh.order()[slot] as usize;
+            let (mesh, inward) = &self.placed[source];
+            let (start, along) =
+                (inward.transform_point3(from).as_vec3(), inward.transform_vector3(direction).as_vec3());
+            let Some(hit) = mesh.raycast(start, along, nearest.get() as f32) else { continue };
+            nearest.set(hit.distance.into());
+            let normal = (inward.matrix3.transpose() * hit.normal.as_dvec3()).normalize_or_zero().as_vec3();
+            found = Some(Hit { source, point: from + direction * nearest.get(), normal, front: hit.front });
         }
         found
     }

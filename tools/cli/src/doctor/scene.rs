@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use glam::DVec3;
 use pluvia::BakedCover;
-use pluvia::assets::{Fields, Surface, TIERS};
+use pluvia::assets::internal::Fields;
+use pluvia::assets::{Surface, TIERS};
 
 use super::rays::Rays;
 use super::{Findings, Level};

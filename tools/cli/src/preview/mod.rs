@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use glam::{DVec3, IVec3, Mat3};
-use pluvia::assets::{Aabb, Field, FieldCache, Mesh};
+use pluvia::assets::internal::FieldCache;
+use pluvia::assets::{Aabb, Field, Mesh};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{IVec3, Quat, Vec2, Vec3};
-use pluvia::assets::{Aabb, Field, Layout, Mesh};
+use pluvia::assets::internal::Layout;
+use pluvia::assets::{Aabb, Field, Mesh};
 use rayon::prelude::*;
 
 use crate::canvas::{Canvas, PAPER, tail};
