@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{DAffine3, DQuat, DVec3, IVec3};
-use pluvia::assets::{Field, Layout, Mesh};
+use glam::{DAffine3, DQuat, DVec3};
+use pluvia::assets::{Field, Mesh};
 use pluvia::{Source, SourceId, World};
 
 use crate::shapes;
@@ -24,7 +24,7 @@ impl Clutter {
     pub fn new(count: usize, size: DVec3) -> Result<Self> {
         let baked = |shape| {
             let mesh = shapes::mesh(shape)?;
-            Ok((mesh.clone(), Arc::new(Layout::whole(mesh, FIELD_RESOLUTION)?.bake(IVec3::ZERO))))
+            Ok((mesh.clone(), Arc::new(Field::bake(mesh, FIELD_RESOLUTION)?)))
         };
         let shapes = [shapes::cube(), shapes::ball(), shapes::drum(), shapes::house()];
         let mut random = fastrand::Rng::with_seed(1);
