@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
-use glam::{Vec3, vec3};
+use glam::vec3;
 use pluvia::assets::{Mesh, Primitive};
 
 /// A closed surface of revolution about y, through rings of (radius, height) from top to bottom.

@@ -88,6 +88,7 @@ impl<'a> Stage<'a> {
 
     /// Sets the density so that about `count` drops are in the air, and fills the box anew.
     pub fn hold_drops(&mut self, count: f64) -> Result<()> {
+        self.set(&["drops.max_count=4000000"])?;
         for _ in 0..2 {
             self.world.cut(self.view)?;
             self.step()?;

@@ -11,7 +11,8 @@ layout(binding = 2) buffer Counts { SpriteCounts counts; };
 
 void main() {
     uint list = item_index();
-    if (list == 0) counts.groups = work_for(min(counts.sprites, picture.sprite_capacity)).groups;
+    uint sprites = min(counts.sprites, picture.sprite_capacity);
+    if (list == 0) counts.groups = work_for(sprites * threads_a_sprite(sprites)).groups;
     if (list >= picture.tiles.x * picture.tiles.y) return;
     uint counter = list * COUNTER_STRIDE;
     list_ends[counter] = list_lengths[counter] > 0 ? atomicAdd(counts.entries, list_lengths[counter]) : 0;

@@ -14,7 +14,6 @@ struct CurvePoint {
 };
 
 layout(local_size_x = WORK_GROUP) in;
-layout(binding = 0) readonly buffer Particles { Particle particles[]; };
 layout(binding = 1) readonly buffer Living { Work living[]; };
 layout(binding = 2) readonly buffer Curves { CurvePoint curves[]; };
 layout(binding = 3) writeonly buffer Sprites { Sprite sprites[]; };
@@ -23,7 +22,14 @@ layout(binding = 5) buffer ListLengths { uint list_lengths[]; };
 // Each sprite's first and last tile. Working them out again could round differently, and overrun a list.
 layout(binding = 6) writeonly buffer Footprints { uvec2 footprints[]; };
 layout(binding = 7) uniform sampler2D depth;
-layout(push_constant) uniform Constants { uint kind; };
+layout(binding = 8) readonly buffer Drops { Particle drops[]; };
+layout(binding = 9) readonly buffer Splashes { Particle splashes[]; };
+layout(binding = 10) readonly buffer Ripples { Particle ripples[]; };
+layout(binding = 11) readonly buffer Mist { Particle mist[]; };
+layout(push_constant) uniform Constants { uint shows_drops; };
+
+// The same all over a workgroup.
+uint kind;
 
 // A simulated drop stands for hundreds, so it is drawn this much wider and denser than one.
 const float DROP_WIDENING = 2.5, DROP_DENSITY = 14.0, DROPLET_DENSITY = 3.0;
@@ -124,9 +130,28 @@ bool shape(Particle particle, vec3 view, out Quad quad) {
     return streak(particle, view, width, kind == DROPS ? DROP_DENSITY : DROPLET_DENSITY, quad);
 }
 
+// Each kind starts a workgroup. Drops come last, since they are the quickest.
+bool take_particle(out Particle particle) {
+    uint group = group_index();
+    for (kind = MIST; kind > DROPS; kind--) {
+        uint groups = (living[kind].count + WORK_GROUP - 1) / WORK_GROUP;
+        if (group < groups) break;
+        group -= groups;
+    }
+    uint index = group * WORK_GROUP + gl_LocalInvocationIndex;
+    if (index >= living[kind].count || kind == DROPS && shows_drops == 0) return false;
+    switch (kind) {
+    case DROPS: particle = drops[index]; break;
+    case SPLASHES: particle = splashes[index]; break;
+    case RIPPLES: particle = ripples[index]; break;
+    default: particle = mist[index];
+    }
+    return true;
+}
+
 void main() {
-    if (item_index() >= living[kind].count) return;
-    Particle particle = particles[item_index()];
+    Particle particle;
+    if (!take_particle(particle)) return;
     vec3 view = map_point(picture.lens.view_from_scene, particle.position);
     // Most particles are far outside the picture, and leave before any shading.
     float reach = 0.5 * picture.looks[kind].sizes.y * float(kind != DROPS) + length(particle.velocity - picture.camera_velocity) * picture.shutter * picture.looks[kind].scale.x + 0.1;

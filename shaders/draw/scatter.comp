@@ -11,13 +11,11 @@ layout(binding = 2) buffer ListEnds { uint list_ends[]; };
 layout(binding = 3) writeonly buffer Entries { uint entries[]; };
 
 void main() {
-    uint index = item_index();
-    if (index >= min(counts.sprites, picture.sprite_capacity)) return;
-    ivec4 under = ivec4(footprints[index] & 0xffff, footprints[index] >> 16);
-    for (int y = under.y; y <= under.w; y++) {
-        for (int x = under.x; x <= under.z; x++) {
-            uint entry = atomicAdd(list_ends[counter_of(x, y, picture.tiles)], 1);
-            if (entry < picture.entry_capacity) entries[entry] = index;
-        }
+    uint sprites = min(counts.sprites, picture.sprite_capacity), team = threads_a_sprite(sprites), index = item_index() / team;
+    if (index >= sprites) return;
+    uvec2 first = footprints[index] & 0xffff, size = (footprints[index] >> 16) - first + 1;
+    for (uint i = item_index() % team; i < size.x * size.y; i += team) {
+        uint entry = atomicAdd(list_ends[counter_of(first.x + i % size.x, first.y + i / size.x, picture.tiles)], 1);
+        if (entry < picture.entry_capacity) entries[entry] = index;
     }
 }

@@ -18,7 +18,7 @@ struct Sprite {
 
 /// How many sprites there are, and how long all the tiles' lists are together.
 struct SpriteCounts {
-    uvec3 groups; // a thread for each sprite
+    uvec3 groups; // of `scatter`
     uint sprites;
     uint entries;
 };
@@ -42,6 +42,11 @@ Quad unpack_sprite(Sprite sprite) {
     mat2 axes = mat2(unpackHalf2x16(sprite.axes.x), unpackHalf2x16(sprite.axes.y));
     vec4 colour = vec4(unpackHalf2x16(sprite.colour.x), unpackHalf2x16(sprite.colour.y));
     return Quad(sprite.centre, axes, uintBitsToFloat(sprite.distance_and_kind), unpackHalf2x16(sprite.slope), colour, sprite.distance_and_kind & 3);
+}
+
+// How many threads share a sprite's tiles. Each entry waits for an atomic, so a wide puff would hold up one alone.
+uint threads_a_sprite(uint sprites) {
+    return sprites <= 1 << 18 ? 8 : 1;
 }
 
 uint counter_of(uint x, uint y, uvec2 tiles) {

@@ -15,7 +15,9 @@
 #define BEHIND_GLASS false
 #endif
 
-const uint THREADS = 512, TEAM = 8;
+const uint THREADS = 256;
+// Teams are larger in a tile with too few sprites for all its threads.
+const uint SMALLEST_TEAM = 8, LARGEST_TEAM = 128;
 // Rows are one word longer than they need be, so that a column falls into different banks of shared memory.
 const uint ROW = SCREEN_TILE + 1;
 // The sums count in steps of one over this.
@@ -42,6 +44,7 @@ struct Surface {
 };
 
 Surface surface;
+uint team;
 shared float distances[SCREEN_TILE * ROW], glass_distances[BEHIND_GLASS ? SCREEN_TILE * ROW : 1];
 shared bool has_glass;
 shared uint sums[4][SCREEN_TILE * ROW];
@@ -61,11 +64,12 @@ void draw_rows(Quad quad, uint shape) {
     float sharpness = 1.0 / max(picture.looks[quad.kind].soft_distance, 1e-4), threshold = picture.looks[quad.kind].alpha_threshold;
     vec4 added = min(vec4(quad.colour.rgb, 1.0) * quad.colour.a, MOST_ADDED) * FIXED_POINT;
 
-    for (float y = bounds.y + gl_LocalInvocationIndex % TEAM; y <= bounds.w; y += TEAM) {
+    uint rows = min(team, SCREEN_TILE), columns = team / rows, member = gl_LocalInvocationIndex & team - 1;
+    for (float y = bounds.y + (member & rows - 1); y <= bounds.w; y += rows) {
         vec2 at_first_column = quad_from_pixel * (vec2(0.5, y + 0.5) - quad.centre), middles = -at_first_column * pixels_per_unit;
         vec2 firsts = middles - abs(pixels_per_unit), lasts = middles + abs(pixels_per_unit);
-        float x = ceil(min(max(max(firsts.x, firsts.y), bounds.x), SCREEN_TILE)), last = min(min(lasts.x, lasts.y), bounds.z);
-        for (uint index = uint(y * ROW + x); x <= last; x++, index++) {
+        float x = ceil(min(max(max(firsts.x, firsts.y), bounds.x), SCREEN_TILE)) + member / SCREEN_TILE, last = min(min(lasts.x, lasts.y), bounds.z);
+        for (uint index = uint(y * ROW + x); x <= last; x += columns, index += columns) {
             vec2 at = clamp(at_first_column + x * per_x, -1.0, 1.0);
             float ahead = quad.distance + dot(quad.slope, at), seen = clamp((distances[index] - ahead) * sharpness, 0.0, 1.0);
             if (BEHIND_GLASS) seen -= clamp((glass_distances[BEHIND_GLASS ? index : 0] - ahead) * sharpness, 0.0, 1.0);
@@ -141,7 +145,8 @@ void draw_tile(Surface given) {
     }
     barrier();
     if (BEHIND_GLASS && !has_glass) return;
-    for (uint entry = list.x + thread / TEAM; entry < list.y; entry += THREADS / TEAM) draw(sprites[entries[entry]]);
+    team = clamp(1u << findMSB(THREADS / max(list.y - list.x, 1) | 1), SMALLEST_TEAM, LARGEST_TEAM);
+    for (uint entry = list.x + thread / team; entry < list.y; entry += THREADS / team) draw(sprites[entries[entry]]);
     barrier();
     for (uint y = thread / SCREEN_TILE; y < SCREEN_TILE; y += THREADS / SCREEN_TILE) {
         uint index = y * ROW + x;

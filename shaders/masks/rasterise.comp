@@ -6,22 +6,21 @@
 #include "masks/layout.glsl"
 #include "sources/geometry.glsl"
 
-/// The most triangles in a patch.
-const uint PATCH = 64;
 /// Texels are grown by this many metres, for the skin of triangles and for rounding.
 const float TEXEL_MARGIN = 0.002;
-const uint THREADS = 256;
-// A triangle over more texels than this is drawn by the whole workgroup.
-const int MOST_FOR_ONE_THREAD = 32;
+const uint THREADS = 512, TEAM = 16;
+// Triangles are taken this many at a time.
+const uint BATCH = 2048;
+// A triangle over more texels than this is drawn by a team.
+const int MOST_FOR_ONE_THREAD = 24;
 // A page needs its fine texels if a coarse one is off by more than this many metres.
 const float TOLERANCE = 0.01;
 
-/// Neighbouring triangles of one source, over one page.
+/// Neighbouring triangles of one source, over one tile.
 struct Patch {
     uint source;
     uint first_triangle;
-    uint triangle_count;
-    uint tiles; // a bit for each tile of the page that it may touch
+    uint start; // how many triangles the tile's patches have before it
 };
 
 /// A tile to draw.
@@ -31,6 +30,7 @@ struct Tile {
     float texel_size;
     uint first_patch;
     uint end_patch;
+    uint triangle_count;
     uint page; // its index in `detail`
     uint bit; // among the tiles of its page
     uint store_fine;
@@ -45,7 +45,7 @@ layout(binding = 4, r32ui) writeonly uniform uimage2D fine_heights;
 layout(push_constant) uniform Constants { uint tile_count; };
 
 shared uint heights[TILE * TILE];
-shared uvec2 large[THREADS]; // source and triangle
+shared uvec2 large[BATCH]; // source and triangle
 shared uint large_count, any_detail;
 
 // A triangle seen from above, in texels from the tile's corner.
@@ -58,12 +58,8 @@ struct Footprint {
 };
 
 Footprint footprint(Tile tile, uint source, uint index) {
-    Triangle triangle = triangles[index];
-    vec3 v[3] = {triangle.a, triangle.b, triangle.c};
-    for (int i = 0; i < 3; i++) {
-        v[i] = map_point(sources[source].scene_from_mesh, v[i]);
-        v[i].xz = (v[i].xz - tile.corner) / tile.texel_size;
-    }
+    mat3 v = triangle_in_scene(source, index);
+    for (int i = 0; i < 3; i++) v[i].xz = (v[i].xz - tile.corner) / tile.texel_size;
     vec3 low = min(v[0], min(v[1], v[2])), high = max(v[0], max(v[1], v[2]));
     float radius = 0.5 + TEXEL_MARGIN / tile.texel_size + 1e-6 * largest(high - low);
 
@@ -96,22 +92,31 @@ void draw_texel(Footprint shape, ivec2 texel) {
     atomicMax(heights[texel.y * TILE + texel.x], encode_height(min(shape.top, dot(shape.plane, vec3(centre, 1.0)))));
 }
 
-// Draws a small triangle, or leaves a large one for later.
-void draw_alone(Tile tile, uint source, uint triangle) {
+// Draws every `stride`th texel of the triangle's box.
+void draw_texels(Footprint shape, int first, int stride) {
+    ivec2 size = max(shape.last - shape.first + 1, 0);
+    float per_row = 1.0 / size.x;
+    for (int i = first; i < size.x * size.y; i += stride) {
+        int row = int((i + 0.5) * per_row);
+        draw_texel(shape, shape.first + ivec2(i - row * size.x, row));
+    }
+}
+
+// Draws the tile's triangle `number` if it is small, or leaves it for a team.
+void draw_alone(Tile tile, uint number) {
+    uint at = tile.first_patch;
+    for (uint end = tile.end_patch; end - at > 1;) {
+        uint middle = (at + end) / 2;
+        if (patches[middle].start <= number) at = middle; else end = middle;
+    }
+    uint source = patches[at].source, triangle = patches[at].first_triangle + number - patches[at].start;
     Footprint shape = footprint(tile, source, triangle);
     ivec2 size = max(shape.last - shape.first + 1, 0);
     if (size.x * size.y > MOST_FOR_ONE_THREAD) {
         large[atomicAdd(large_count, 1)] = uvec2(source, triangle);
-        return;
+    } else {
+        draw_texels(shape, 0, 1);
     }
-    for (int i = 0; i < size.x * size.y; i++) draw_texel(shape, shape.first + ivec2(i % size.x, i / size.x));
-}
-
-void draw_together(Tile tile, uint source, uint triangle) {
-    Footprint shape = footprint(tile, source, triangle);
-    int x = int(gl_LocalInvocationIndex % TILE);
-    if (x < shape.first.x || x > shape.last.x) return;
-    for (int z = shape.first.y + int(gl_LocalInvocationIndex / TILE); z <= shape.last.y; z += int(THREADS / TILE)) draw_texel(shape, ivec2(x, z));
 }
 
 void store_coarse(Tile tile, uvec2 coarse) {
@@ -133,13 +138,10 @@ void main() {
     if (thread == 0) large_count = any_detail = 0;
     barrier();
 
-    for (uint first = tile.first_patch; first < tile.end_patch; first += THREADS / PATCH) {
-        uint mine = first + thread / PATCH;
-        if (mine < tile.end_patch && (patches[mine].tiles & tile.bit) != 0 && thread % PATCH < patches[mine].triangle_count) {
-            draw_alone(tile, patches[mine].source, patches[mine].first_triangle + thread % PATCH);
-        }
+    for (uint first = 0; first < tile.triangle_count; first += BATCH) {
+        for (uint i = first + thread; i < min(first + BATCH, tile.triangle_count); i += THREADS) draw_alone(tile, i);
         barrier();
-        for (uint i = 0; i < large_count; i++) draw_together(tile, large[i].x, large[i].y);
+        for (uint i = thread / TEAM; i < large_count; i += THREADS / TEAM) draw_texels(footprint(tile, large[i].x, large[i].y), int(thread % TEAM), int(TEAM));
         barrier();
         if (thread == 0) large_count = 0;
         barrier();

@@ -47,7 +47,8 @@ void drift(inout Particle puff, float seconds) {
 }
 
 void main() {
-    uint index = item_index();
+    uint index = spread_item_index(tally.old_count + parents() * most_children);
+    if (index == NO_ITEM) return;
     Particle puff;
     float seconds = weather.seconds;
     bool alive = true;

@@ -3,6 +3,7 @@
 #define RAIN_OFFSPRING
 #include "common/subgroup.glsl"
 #include "common/work.glsl"
+#include "rain/admission.glsl"
 #include "rain/pool.glsl"
 
 layout(binding = 43) readonly buffer Impacts { Impact impacts[]; };
@@ -10,13 +11,17 @@ layout(binding = 44) readonly buffer TrafficBlock { Traffic traffic; };
 
 const uint ADMISSION = 5, IDENTITY = 16;
 
+uint parents() {
+    return min(traffic.impacts, weather.impact_capacity);
+}
+
 // Finds the impact of the child slot `slot`, and names the child. Returns whether it is born.
 bool beget(uint kind, uint slot, uint most_children, out Impact impact, out Particle child) {
     uint parent = slot / most_children, number = slot % most_children;
-    if (parent >= min(traffic.impacts, weather.impact_capacity) || number >= (impacts[parent].offspring >> (8 * kind) & 255)) return false;
+    if (parent >= parents() || number >= (impacts[parent].offspring >> (8 * kind) & 255)) return false;
     impact = impacts[parent];
     // A crowded pool refuses whole families, so that each splash keeps its look.
-    if (random4(weather.seed, impact.drop, ADMISSION)[kind] >= tally.admission) {
+    if (random4(weather.seed, impact.drop, ADMISSION)[kind] >= admission(tally.demand, kind, traffic.offered[kind], tally.old_count)) {
         TALLY(tally.thinned, 1u);
         return false;
     }

@@ -13,6 +13,11 @@ const uint MIST = 3;
 /// How many pools there are.
 const uint KINDS = 4;
 
+/// After those of the kinds, the dispatch over all particles, in which each kind starts a workgroup.
+const uint ALL_KINDS = KINDS;
+/// The last dispatch is over the impacts.
+const uint IMPACTS = KINDS + 1;
+
 /// Ages are counted in steps of one over this many seconds, up to 256 seconds.
 const float TICKS_PER_SECOND = 65536.0;
 /// The diameter of a physical drop of size 0, in millimetres.

@@ -11,6 +11,7 @@
 layout(local_size_x = WORK_GROUP) in;
 layout(binding = 0) readonly buffer Contacts { uint contacts[]; };
 layout(binding = 1) writeonly buffer Impacts { Impact impacts[]; };
+layout(binding = 2) buffer Broods { Work broods[]; }; // by kind; their counts are of those that were alive before
 layout(push_constant) uniform Constants {
     vec4 chances; // that an impact has offspring, by kind
     vec4 ranges; // from the eye, beyond which it has none
@@ -57,13 +58,17 @@ void land(Particle drop, Hit hit, float age) {
     uint slot;
     APPEND(traffic.impacts, slot);
     if (slot >= weather.impact_capacity) return;
+    for (uint kind = SPLASHES; kind < KINDS && slot % WORK_GROUP == 0; kind++) {
+        if (chances[kind] > 0.0) WIDEN(broods[kind], broods[kind].count + (slot + WORK_GROUP) * most[kind]);
+    }
     uvec2 source = hit.source == NO_SOURCE ? uvec2(0) : sources[hit.source].id;
     uint offspring = counts.y << 8 | counts.z << 16 | counts.w << 24;
     impacts[slot] = Impact(hit.position + UP * contact_offset, diameter_of(drop), hit.normal, age, drop.velocity, drop.id, source, uint(water), offspring);
 }
 
 void main() {
-    uint index = item_index();
+    uint index = spread_item_index(births.candidates + traffic.contacts);
+    if (index == NO_ITEM) return;
     Particle before;
     float time_left = 1.0;
     bool newborn = index < births.candidates;
@@ -71,10 +76,8 @@ void main() {
         bool drips = index >= births.raindrops;
         if (!(drips ? conceive_drip(index, before, time_left) : conceive(index, before, time_left))) return;
         if (is_sheltered(before.position, drips ? -UP : fall_of(size_of(before)).terminal, time_left)) return;
-    } else if (index - births.candidates < traffic.contacts) {
-        before = old_particle(contacts[index - births.candidates]);
     } else {
-        return;
+        before = old_particle(contacts[index - births.candidates]);
     }
 
     float seconds = time_left * weather.seconds;

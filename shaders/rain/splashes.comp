@@ -114,7 +114,8 @@ bool advance(inout Particle splash, float seconds) {
 }
 
 void main() {
-    uint index = item_index();
+    uint index = spread_item_index(tally.old_count + parents() * most_children);
+    if (index == NO_ITEM) return;
     Particle splash;
     float seconds = weather.seconds;
     bool alive = true;

@@ -10,12 +10,15 @@
 
 layout(local_size_x = WORK_GROUP) in;
 layout(binding = 0) writeonly buffer Contacts { uint contacts[]; };
+layout(binding = 1) buffer Settling { Work settling; };
 layout(push_constant) uniform Constants {
     vec2 depth_reach;
+    uint candidates; // for birth, which `settle` takes first
 };
 
 void main() {
     uint index = item_index();
+    if (index == 0) WIDEN(settling, candidates);
     if (index >= tally.old_count) return;
     Particle before = old_particle(index), drop = fallen(before, weather.seconds);
     bool present = !is_set(RESTART) && box_holds(weather.bounds, before.position);
@@ -25,6 +28,7 @@ void main() {
         uint slot;
         APPEND(traffic.contacts, slot);
         contacts[slot] = index;
+        if ((candidates + slot) % WORK_GROUP == 0) WIDEN(settling, candidates + slot + 1);
         return;
     }
     if (present) record_path(drop.id, drop.position, 0.0, false);

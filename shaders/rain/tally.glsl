@@ -3,6 +3,13 @@
 #define RAIN_TALLY
 #include "rain/particle.glsl"
 
+/// A pool's running means.
+struct Demand {
+    float offered_rate; // births each second
+    float admitted_rate;
+    float mean_count;
+};
+
 /// One pool's counts for one step, and its memory of demand.
 struct Tally {
     uint old_count;
@@ -10,10 +17,7 @@ struct Tally {
     uint born;
     uint died;
     uint thinned; // refused birth, to keep the pool from filling
-    float admission; // the share of births let in
-    float offered_rate; // running means, each second
-    float admitted_rate;
-    float mean_count;
+    Demand demand;
 };
 
 /// The lengths of the lists that pass between the drops' passes and on to their offspring.

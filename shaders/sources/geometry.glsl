@@ -1,15 +1,16 @@
 // Every source's triangles, and where each source is. Scene space is metres from the view's moving origin.
 #ifndef SOURCES_GEOMETRY
 #define SOURCES_GEOMETRY
+#include "common/geometry.glsl"
 
-/// The low bits of `Node::items`, which count a leaf's triangles. The rest give the first.
-const uint LEAF_COUNT_BITS = 3;
+/// A node's children are sources or triangles, and not nodes.
+const uint NODE_HAS_LEAVES = 256;
 
 /// The source is water.
 const uint SOURCE_WATER = 1;
 /// The source moved during this step.
 const uint SOURCE_MOVED = 2;
-/// The source is in the loose tree, so a leaf of the still tree that names it is out of date.
+/// The source is in a loose tree, so a leaf of the still tree that names it is out of date.
 const uint SOURCE_LOOSE = 4;
 /// The source has moved lately, so the far maps leave it out.
 const uint SOURCE_MOVING = 8;
@@ -18,19 +19,18 @@ const uint SOURCE_STAYS_DRY = 16;
 /// The source is a cover volume: drops vanish on it with no splash.
 const uint SOURCE_UNSEEN = 32;
 
-/// A node of a bounding volume hierarchy in depth-first order, which needs no stack to walk.
+/// A node of a tree of boxes, with up to eight children.
 struct Node {
     vec3 low;
-    uint skip; // the node after this one's subtree
-    vec3 high;
-    uint items; // 0 for an inner node
+    uint first; // child, which the others follow; in a mesh, counted from its first node or triangle
+    vec3 size;
+    uint children; // a bit for each, and NODE_HAS_LEAVES
+    uvec4 sides[3]; // for each axis, a byte for each child's low side and then for its high one, in 255ths of the size
 };
 
 /// In its mesh's frame.
 struct Triangle {
-    vec3 a;
-    vec3 b;
-    vec3 c;
+    float corners[9];
 };
 
 /// A placed mesh.
@@ -40,12 +40,23 @@ struct Source {
     vec4 carry[3]; // takes a point of the source from the start of the step to its end
     vec3 margin; // covers skin and rounding, along each axis of the mesh
     uint flags;
-    uint first_node;
-    uint end_node;
+    vec3 low; // of its box in the scene
+    uint first_node; // zero, which has no children, for a source with no triangles
+    vec3 high;
+    uint first_triangle;
     uvec2 id;
 };
 
 layout(binding = 16) readonly buffer Triangles { Triangle triangles[]; };
 layout(binding = 17) readonly buffer Sources { Source sources[]; };
+
+// A column for each corner.
+mat3 triangle_in_scene(uint source, uint index) {
+    vec4 rows[3] = sources[source].scene_from_mesh;
+    float given[9] = triangles[index].corners;
+    mat3 corners;
+    for (int i = 0; i < 3; i++) corners[i] = map_point(rows, vec3(given[3 * i], given[3 * i + 1], given[3 * i + 2]));
+    return corners;
+}
 
 #endif

@@ -13,7 +13,7 @@ layout(binding = 2) readonly buffer Living { Work living[]; };
 const float HEAVY_DROP = 0.003;
 
 void main() {
-    if (item_index() >= living[KINDS].count) return;
+    if (item_index() >= living[IMPACTS].count) return;
     Impact impact = impacts[item_index()];
     vec2 away = abs(impact.position.xz - pluvia_wet.eye.xz) * PLUVIA_RING_CELLS_PER_METRE;
     if (impact.normal.y < pluvia_wet.steepest_puddle || max(away.x, away.y) > PLUVIA_RING_CELLS / 2 - 1) return;

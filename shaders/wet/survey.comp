@@ -50,41 +50,31 @@ void note(float height, uint kind) {
     found--;
 }
 
-void search_source(uint index, vec3 from, vec3 span) {
-    vec4 rows[3] = sources[index].scene_from_mesh;
-    float handedness = dot(cross(rows[0].xyz, rows[1].xyz), rows[2].xyz);
-    uint dryness = (sources[index].flags & (SOURCE_WATER | SOURCE_STAYS_DRY)) != 0 ? PLUVIA_FLOOR_STAYS_DRY : 0;
-    Segment ray = segment(map_point(sources[index].mesh_from_scene, from), map_vector(sources[index].mesh_from_scene, span));
-    uint at = sources[index].first_node, end = sources[index].end_node;
-    while (at < end) {
-        uint items = 0;
-        while (items == 0 && at < end) items = visit(mesh_nodes[at], ray, sources[index].margin, 1.0, at);
-        uint first = items >> LEAF_COUNT_BITS, count = items & ((1u << LEAF_COUNT_BITS) - 1);
-        for (uint i = first; i < first + count; i++) {
-            vec3 a = map_point(rows, triangles[i].a), b = map_point(rows, triangles[i].b), c = map_point(rows, triangles[i].c);
-            Hit hit = Hit(1.0, from, UP, NO_SOURCE);
-            if (!meets_triangle(from, span, a, b, c, hit) || hit.normal.y < 0.05) continue;
-            // From the triangle's plane, since the column is too long to measure along.
-            float height = a.y - dot(hit.normal.xz, from.xz - a.xz) / hit.normal.y;
-            uint facing = cross(b - a, c - a).y * handedness < 0.0 ? FACES_DOWN : 0;
-            note(height, dryness | facing | (hit.normal.y > 0.9 ? PLUVIA_FLOOR_LEVEL : 0));
-        }
-    }
+void note_triangle(uint source, mat3 corners, vec3 from, vec3 span) {
+    vec3 a = corners[0], b = corners[1], c = corners[2];
+    Hit hit = Hit(1.0, from, UP, NO_SOURCE);
+    if (!meets_triangle(from, span, a, b, c, hit) || hit.normal.y < 0.05) return;
+    // From the triangle's plane, since the column is too long to measure along.
+    float height = a.y - dot(hit.normal.xz, from.xz - a.xz) / hit.normal.y;
+    vec4 rows[3] = sources[source].scene_from_mesh;
+    uint facing = cross(b - a, c - a).y * dot(cross(rows[0].xyz, rows[1].xyz), rows[2].xyz) < 0.0 ? FACES_DOWN : 0;
+    uint dryness = (sources[source].flags & (SOURCE_WATER | SOURCE_STAYS_DRY)) != 0 ? PLUVIA_FLOOR_STAYS_DRY : 0;
+    note(height, dryness | facing | (hit.normal.y > 0.9 ? PLUVIA_FLOOR_LEVEL : 0));
+}
+
+void note_source(uint source, vec2 position, float reach) {
+    vec3 low = sources[source].low, high = sources[source].high;
+    bool beside = position == clamp(position, low.xz - reach, high.xz + reach);
+    if (beside && (sources[source].flags & SOURCE_STAYS_DRY) != 0) dry_range = vec2(min(dry_range.x, low.y), max(dry_range.y, high.y));
 }
 
 void search(vec2 position, float spacing, uint ignored) {
-    float top = min(scene.top, pluvia_wet.eye.y + REACH) + 1.0;
-    vec3 from = vec3(position.x, top, position.y), span = UP * (pluvia_wet.eye.y - REACH - top);
-    Segment ray = segment(from, span);
-    uint at = 0;
-    while (at < scene.nodes) {
-        uint items = 0;
-        while (items == 0 && at < scene.nodes) items = visit(source_nodes[at], ray, vec3(2.0 * spacing), 1.0, at);
-        if (items == 0 || (sources[items - 1].flags & (at <= scene.still_nodes ? ignored | SOURCE_LOOSE : ignored)) != 0) continue;
-        if ((sources[items - 1].flags & SOURCE_STAYS_DRY) != 0) {
-            dry_range = vec2(min(dry_range.x, source_nodes[at - 1].low.y), max(dry_range.y, source_nodes[at - 1].high.y));
-        }
-        search_source(items - 1, from, span);
+    float top = min(scene.top, pluvia_wet.eye.y + REACH) + 1.0, reach = 2.0 * spacing;
+    vec3 from = vec3(position.x, top, position.y), to = vec3(position.x, pluvia_wet.eye.y - REACH, position.y);
+    Walk walk = walk_scene(from, to, vec2(0.0), reach, ignored, 0);
+    for (uint last = NO_SOURCE; visit(walk, 1.0); last = walk.source) {
+        if (walk.source != last) note_source(walk.source, position, reach);
+        while (has_triangles(walk)) note_triangle(walk.source, take_triangle(walk), from, to - from);
     }
 }
 

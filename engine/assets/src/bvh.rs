@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::time::Duration;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec4};
 use obvhs::BvhBuildParams;
 use obvhs::bvh2::builder::build_bvh2;
 
@@ -76,6 +76,42 @@ impl Bvh {
         bvh.boxes = bvh.order.iter().map(|&primitive| tidy(boxes[primitive as usize])).collect();
         bvh.gather_subtrees();
         bvh
+    }
+
+    /// Becomes a tree with one numbered box in each leaf, several times sooner than by [`Self::build`] and in the room that
+    /// it has. [`Self::order`] then holds the numbers.
+    pub fn rebuild_quickly(&mut self, leaves: &mut [(u32, Aabb)]) {
+        self.nodes.clear();
+        self.order.clear();
+        self.boxes.clear();
+        if !leaves.is_empty() {
+            self.split_at_middles(leaves);
+        }
+        self.gather_subtrees();
+    }
+
+    /// Size counts as a fourth axis, so that a few vast boxes do not swell every node (Vinkler, Bittner and Havran, 2017).
+    fn split_at_middles(&mut self, leaves: &mut [(u32, Aabb)]) {
+        let (skip, first) = (self.nodes.len() as u32 + 1, self.order.len() as u32);
+        self.nodes.push(BvhNode { bounds: Aabb::EMPTY, skip, first, count: (leaves.len() == 1).into() });
+        if let [(number, bounds)] = *leaves {
+            self.order.push(number);
+            return self.boxes.push(bounds);
+        }
+        let key = |(_, bounds): &(u32, Aabb)| bounds.centre().extend(bounds.size().max_element());
+        let (low, high) =
+            (leaves.iter().map(key)).fold((Vec4::MAX, Vec4::MIN), |ends, key| (ends.0.min(key), ends.1.max(key)));
+        let axis = (high - low).max_position();
+        let (middle, mut below) = (low[axis].midpoint(high[axis]), 0);
+        for index in 0..leaves.len() {
+            if key(&leaves[index])[axis] < middle {
+                leaves.swap(index, below);
+                below += 1;
+            }
+        }
+        let (lower, upper) = leaves.split_at_mut(if below == 0 { leaves.len() / 2 } else { below });
+        self.split_at_middles(lower);
+        self.split_at_middles(upper);
     }
 
     /// Completes each node from what is under it. Children follow their parent, so backwards is bottom-up.

@@ -55,6 +55,7 @@ mod terrain;
 mod tree;
 mod triangle;
 pub mod volume;
+mod wide_tree;
 mod winding;
 
 pub use aabb::Aabb;
@@ -87,5 +88,6 @@ pub mod internal {
     pub use crate::volume::convert::{Conversion, ConversionOptions, ConversionReport};
     pub use crate::volume::frame::{BRICK_SIDE, Brick};
     pub use crate::volume::stream::Stream;
+    pub use crate::wide_tree::WideNode;
     pub use crate::winding::DipoleNode;
 }

@@ -12,6 +12,7 @@ use crate::bvh::{Bvh, MAX_COORDINATE};
 use crate::solids::Solids;
 use crate::stretched::Stretched;
 use crate::triangle::Triangle;
+use crate::wide_tree::WideNode;
 use crate::{Aabb, Error, Result};
 
 /// Few enough that a GPU thread's leaf loop stays short.
@@ -35,6 +36,7 @@ pub struct Mesh {
     /// Which triangles were given facing both ways, like the wall between two stacked boxes. They enclose nothing.
     two_faced: Vec<bool>,
     bvh: Bvh,
+    wide_tree: Vec<WideNode>,
     hash: [u8; 32],
     solids: OnceLock<Solids>,
 }
@@ -54,9 +56,12 @@ impl Mesh {
         let (triangles, two_faced): (Vec<_>, Vec<_>) =
             bvh.order().iter().map(|&index| (triangles[index as usize], two_faced[index as usize])).unzip();
 
+        let mut wide_tree = vec![];
+        bvh.widen(&mut wide_tree);
+
         let mut hasher = blake3::Hasher::new();
         hasher.update(bytemuck::cast_slice(&triangles)).update(bytemuck::cast_slice(&two_faced));
-        Ok(Self { triangles, two_faced, bvh, hash: hasher.finalize().into(), solids: OnceLock::new() })
+        Ok(Self { triangles, two_faced, bvh, wide_tree, hash: hasher.finalize().into(), solids: OnceLock::new() })
     }
 
     /// As [`Self::new`], from three corners for each triangle.
@@ -83,6 +88,12 @@ impl Mesh {
     #[doc(hidden)]
     pub fn bvh(&self) -> &Bvh {
         &self.bvh
+    }
+
+    /// The same hierarchy, for the GPU.
+    #[doc(hidden)]
+    pub fn wide_tree(&self) -> &[WideNode] {
+        &self.wide_tree
     }
 
     /// The box round every triangle.

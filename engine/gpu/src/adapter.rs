@@ -43,6 +43,8 @@ pub struct Capabilities {
     pub name: String,
     /// Whether the device is a CPU, such as lavapipe.
     pub software: bool,
+    /// Whether it is a GPU with memory of its own.
+    pub discrete: bool,
     /// Whether simulation has a queue of its own.
     pub async_compute: bool,
     /// Whether 2D images can be partly resident.

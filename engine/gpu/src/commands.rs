@@ -36,11 +36,16 @@ impl<'frame> Commands<'frame> {
         // SAFETY: the buffer is recording.
         unsafe { commands.recording.timer.stamp(buffer, "") };
         commands.relabel(TRANSFER);
-        let [mapped, resident] = &commands.recording.staging.uniforms;
-        let copies = [vk::BufferCopy::default().size(mapped.size)];
-        // SAFETY: the buffer is recording, and the last commands to use these two have run.
-        unsafe { device.raw().cmd_copy_buffer(buffer, mapped.handle, resident.handle, &copies) };
         commands.barrier(Barrier::EVERYTHING, Stage::ALL_COMMANDS);
+        let [mapped, resident] = commands.recording.staging.uniforms.clone();
+        let copies = [vk::BufferCopy::default().size(commands.recording.staging.uniforms_copied)];
+        commands.attempt(|commands| {
+            commands.uses(Resource::Buffer(resident.clone()), Stage::ALL_TRANSFER, Access::Write);
+            commands.start(TRANSFER);
+            // SAFETY: the buffer is recording, and the last commands to use these two have run.
+            unsafe { device.raw().cmd_copy_buffer(buffer, mapped.handle, resident.handle, &copies) };
+            Ok(())
+        });
         commands
     }
 

@@ -94,6 +94,7 @@ impl Device {
             capabilities: Capabilities {
                 name: offer.name(),
                 software: offer.properties.device_type == vk::PhysicalDeviceType::CPU,
+                discrete: offer.properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU,
                 async_compute: plan.compute != plan.main,
                 sparse: plan.sparse.is_some(),
                 raster,

@@ -93,9 +93,10 @@ impl<T: Pod, Tag> Readback<T, Tag> {
         newest
     }
 
-    /// Drops the copies that are under way.
+    /// Drops the copies that are under way, and frees its buffers.
     pub fn forget(&mut self) {
         self.pending.clear();
+        self.spare.clear();
     }
 
     fn start(&mut self, commands: &mut Commands<'_>, source: Resource, bytes: usize, tag: Tag) -> Result<vk::Buffer> {

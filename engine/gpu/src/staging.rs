@@ -24,9 +24,11 @@ pub(crate) struct Staging {
     chunks: Vec<Arc<RawBuffer>>,
     /// Bytes taken from the last chunk.
     used: u64,
-    /// Shaders would read mapped memory across the bus, and wait for it. So each frame opens with a copy of all of the
+    /// Shaders would read mapped memory across the bus, and wait for it. So each frame opens with a copy of the
     /// first buffer to the second, and uniforms are written to the first until the frame is submitted.
     pub uniforms: [Arc<RawBuffer>; 2],
+    /// How much is copied: as much as any frame has needed.
+    pub uniforms_copied: u64,
     uniforms_used: u64,
 }
 
@@ -34,18 +36,25 @@ impl Staging {
     pub fn new(device: &Device) -> Result<Self> {
         let buffer = |location| RawBuffer::new(device, "frame/uniforms", UNIFORM_BYTES, location);
         let uniforms = [buffer(MemoryLocation::Upload)?, buffer(MemoryLocation::Device)?];
-        Ok(Self { device: device.clone(), chunks: vec![], used: 0, uniforms, uniforms_used: 0 })
+        Ok(Self {
+            device: device.clone(),
+            chunks: vec![],
+            used: 0,
+            uniforms,
+            uniforms_copied: UNIFORM_BYTES / 16,
+            uniforms_used: 0,
+        })
     }
 
     /// Stores a uniform block, and says where shaders will find it.
     pub fn store_uniform(&mut self, value: &[u8]) -> Result<(Arc<RawBuffer>, u64)> {
         let offset = self.uniforms_used.next_multiple_of(self.alignment());
-        if offset + value.len() as u64 > UNIFORM_BYTES {
+        self.uniforms_used = offset + value.len() as u64;
+        if self.uniforms_used > self.uniforms_copied {
             let (bytes, buffer, offset) = self.take(value.len())?;
             bytes.copy_from_slice(value);
             return Ok((buffer, offset));
         }
-        self.uniforms_used = offset + value.len() as u64;
         // SAFETY: the range lies in the mapping, and is handed out once between resets.
         unsafe { self.uniforms[0].mapped()?.add(offset as usize).copy_from(value.as_ptr(), value.len()) };
         Ok((self.uniforms[1].clone(), offset))
@@ -79,6 +88,7 @@ impl Staging {
     pub unsafe fn reset(&mut self) {
         self.chunks.retain(|chunk| chunk.size == CHUNK_SIZE);
         self.chunks.truncate(1);
+        self.uniforms_copied = self.uniforms_used.clamp(self.uniforms_copied, UNIFORM_BYTES);
         (self.used, self.uniforms_used) = (0, 0);
     }
 }

@@ -75,6 +75,13 @@ impl Commands<'_> {
         self.scatter(buffer, std::iter::once((first, values)));
     }
 
+    /// Makes `buffer` hold `values`, of which it has the first `kept` already, unless it must grow.
+    pub fn mirror<T: Pod>(&mut self, buffer: &mut Buffer<T>, values: &[T], kept: usize) -> Result<()> {
+        let first = if buffer.reserve(values.len())? { 0 } else { kept.min(values.len()) };
+        self.write(buffer, first, &values[first..]);
+        Ok(())
+    }
+
     /// Writes several runs of values that do not overlap, each from its first element on, in one copy.
     pub fn scatter<'a, T: Pod>(&mut self, buffer: &Buffer<T>, runs: impl Iterator<Item = (usize, &'a [T])> + Clone) {
         let runs = runs.filter(|(_, values)| !values.is_empty());

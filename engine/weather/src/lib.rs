@@ -33,6 +33,7 @@ mod debug;
 mod draw;
 mod drawing;
 mod error;
+mod flags;
 mod fog;
 mod id;
 mod light;

@@ -179,7 +179,7 @@ impl View {
 
         // Every upload comes first, so that they all share one barrier.
         instances.upload(commands, tiers, aquarium)?;
-        masks.prepare(commands, placement, stance, moment.progress, binds)?;
+        masks.prepare(commands, placement, stance, moment, binds)?;
         aquarium.prepare(commands);
         waves.prepare(commands, stance, moment)?;
         drawing.iter_mut().for_each(|drawing| drawing.step(self.cut));
@@ -202,7 +202,7 @@ impl View {
         aquarium.rebuild(commands, instances.table(tiers), heights, stance, &moment.settings.aquarium);
         let grid = commands.uniform(&aquarium.grid());
         let field = aquarium.field(&grid);
-        let surroundings = Surroundings { field, heights, geometry, trace: placement.trace(heap), rise: waves.rise() };
+        let surroundings = Surroundings { field, heights, geometry, walk: placement.walk(heap), rise: waves.rise() };
         if let Some(wet) = wet {
             wet.survey(commands, surroundings, moment);
             wet.drain(commands, &rain.drip_sites, surroundings, moment, stance);

@@ -330,9 +330,8 @@ impl World {
         }
         tiers.bake(commands, &self.bakery, &self.settings.tiers, step.wait_for_bakes)?;
         if wants_changed {
-            let mut wants = vec![];
-            self.views.values_mut().for_each(|view| view.list_wants(&self.settings.tiers, &mut wants));
-            tiers.rank(commands, wants, &self.settings.tiers, self.views.len(), &self.bakery)?;
+            self.views.values_mut().for_each(|view| view.list_wants(&self.settings.tiers, &mut tiers.wants));
+            tiers.rank(commands, &self.settings.tiers, self.views.len(), &self.bakery)?;
         }
         tiers.upload(commands, &self.bakery, step.wait_for_bakes);
 

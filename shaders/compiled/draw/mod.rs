@@ -31,11 +31,11 @@ pub mod picture {
 /// `draw/project.comp`
 pub mod project {
     plain_struct! { CurvePoint, 32 bytes, pub colour: glam::Vec4, pub size: f32, pub _pad20: [u32; 3] }
-    plain_struct! { Constants, 4 bytes, pub kind: u32 }
+    plain_struct! { Constants, 4 bytes, pub shows_drops: u32 }
     bindings! {
         "draw/project", "draw/project.comp.spv", [128, 1, 1], Constants,
-        { pub particles: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub living: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub curves: &'a pluvia_gpu::Buffer<crate::draw::project::CurvePoint>, pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub counts: &'a pluvia_gpu::Buffer<crate::draw::sprite::SpriteCounts>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub footprints: &'a pluvia_gpu::Buffer<glam::UVec2>, pub depth: &'a pluvia_gpu::Image, pub picture: crate::draw::picture::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub lights: crate::common::lights::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.particles); set.buffer(1, pluvia_gpu::Access::Read, self.living); set.buffer(2, pluvia_gpu::Access::Read, self.curves); set.buffer(3, pluvia_gpu::Access::Write, self.sprites); set.buffer(4, pluvia_gpu::Access::Write, self.counts); set.buffer(5, pluvia_gpu::Access::Write, self.list_lengths); set.buffer(6, pluvia_gpu::Access::Write, self.footprints); set.sampled_image(7, self.depth); self.picture.describe(set); self.air.describe(set); self.lights.describe(set); self.sky.describe(set); }
+        { pub living: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub curves: &'a pluvia_gpu::Buffer<crate::draw::project::CurvePoint>, pub sprites: &'a pluvia_gpu::Buffer<crate::draw::sprite::Sprite>, pub counts: &'a pluvia_gpu::Buffer<crate::draw::sprite::SpriteCounts>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub footprints: &'a pluvia_gpu::Buffer<glam::UVec2>, pub depth: &'a pluvia_gpu::Image, pub drops: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub splashes: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub ripples: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub mist: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub picture: crate::draw::picture::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub lights: crate::common::lights::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.buffer(1, pluvia_gpu::Access::Read, self.living); set.buffer(2, pluvia_gpu::Access::Read, self.curves); set.buffer(3, pluvia_gpu::Access::Write, self.sprites); set.buffer(4, pluvia_gpu::Access::Write, self.counts); set.buffer(5, pluvia_gpu::Access::Write, self.list_lengths); set.buffer(6, pluvia_gpu::Access::Write, self.footprints); set.sampled_image(7, self.depth); set.buffer(8, pluvia_gpu::Access::Read, self.drops); set.buffer(9, pluvia_gpu::Access::Read, self.splashes); set.buffer(10, pluvia_gpu::Access::Read, self.ripples); set.buffer(11, pluvia_gpu::Access::Read, self.mist); self.picture.describe(set); self.air.describe(set); self.lights.describe(set); self.sky.describe(set); }
     }
 }
 
@@ -43,7 +43,7 @@ pub mod project {
 pub mod raster {
     plain_struct! { Constants, 40 bytes, pub canvas: crate::draw::tile::Surface }
     bindings! {
-        "draw/raster", "draw/raster.comp.spv", [512, 1, 1], Constants,
+        "draw/raster", "draw/raster.comp.spv", [256, 1, 1], Constants,
         { pub tile: crate::draw::tile::Resources<'a>, pub glass: crate::composite::glass::Resources<'a>, pub shapes: crate::draw::shapes::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub picture: crate::draw::picture::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
         |self, set| { self.tile.describe(set); self.glass.describe(set); self.shapes.describe(set); self.air.describe(set); self.picture.describe(set); self.sky.describe(set); }
     }
@@ -53,7 +53,7 @@ pub mod raster {
 pub mod raster_behind {
     plain_struct! { Constants, 40 bytes, pub canvas: crate::draw::tile::Surface }
     bindings! {
-        "draw/raster_behind", "draw/raster_behind.comp.spv", [512, 1, 1], Constants,
+        "draw/raster_behind", "draw/raster_behind.comp.spv", [256, 1, 1], Constants,
         { pub tile: crate::draw::tile::Resources<'a>, pub glass: crate::composite::glass::Resources<'a>, pub shapes: crate::draw::shapes::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub picture: crate::draw::picture::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
         |self, set| { self.tile.describe(set); self.glass.describe(set); self.shapes.describe(set); self.air.describe(set); self.picture.describe(set); self.sky.describe(set); }
     }

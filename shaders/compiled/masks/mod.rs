@@ -37,15 +37,13 @@ pub mod layout {
 
 /// `masks/rasterise.comp`
 pub mod rasterise {
-    /// The most triangles in a patch.
-    pub const PATCH: u32 = 64;
     /// Texels are grown by this many metres, for the skin of triangles and for rounding.
     pub const TEXEL_MARGIN: f32 = 0.002;
-    plain_struct! { Patch, 16 bytes, pub source: u32, pub first_triangle: u32, pub triangle_count: u32, pub tiles: u32 }
-    plain_struct! { Tile, 40 bytes, pub corner: glam::Vec2, pub stored: glam::UVec2, pub texel_size: f32, pub first_patch: u32, pub end_patch: u32, pub page: u32, pub bit: u32, pub store_fine: u32 }
+    plain_struct! { Patch, 12 bytes, pub source: u32, pub first_triangle: u32, pub start: u32 }
+    plain_struct! { Tile, 48 bytes, pub corner: glam::Vec2, pub stored: glam::UVec2, pub texel_size: f32, pub first_patch: u32, pub end_patch: u32, pub triangle_count: u32, pub page: u32, pub bit: u32, pub store_fine: u32, pub _pad44: [u32; 1] }
     plain_struct! { Constants, 4 bytes, pub tile_count: u32 }
     bindings! {
-        "masks/rasterise", "masks/rasterise.comp.spv", [256, 1, 1], Constants,
+        "masks/rasterise", "masks/rasterise.comp.spv", [512, 1, 1], Constants,
         { pub tiles: &'a pluvia_gpu::Buffer<crate::masks::rasterise::Tile>, pub patches: &'a pluvia_gpu::Buffer<crate::masks::rasterise::Patch>, pub detail: &'a pluvia_gpu::Buffer<u32>, pub coarse_heights: &'a pluvia_gpu::Image, pub fine_heights: &'a pluvia_gpu::Image, pub geometry: crate::sources::geometry::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.tiles); set.buffer(1, pluvia_gpu::Access::Read, self.patches); set.buffer(2, pluvia_gpu::Access::Write, self.detail); set.storage_image(3, pluvia_gpu::Access::Write, self.coarse_heights); set.storage_image(4, pluvia_gpu::Access::Write, self.fine_heights); self.geometry.describe(set); }
     }

@@ -36,8 +36,8 @@ pub mod mist {
     plain_struct! { Constants, 48 bytes, pub least_velocity: glam::Vec3, pub lift: f32, pub most_velocity: glam::Vec3, pub turbulence: f32, pub lifetimes: glam::Vec2, pub wind_share: f32, pub most_children: u32 }
     bindings! {
         "rain/mist", "rain/mist.comp.spv", [128, 1, 1], Constants,
-        { pub offspring: crate::rain::offspring::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub trace: crate::sources::trace::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a>, pub rise: crate::waves::rise::Resources<'a> },
-        |self, set| { self.offspring.describe(set); self.pool.describe(set); self.field.describe(set); self.heights.describe(set); self.weather.describe(set); self.trace.describe(set); self.geometry.describe(set); self.rise.describe(set); }
+        { pub offspring: crate::rain::offspring::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { self.offspring.describe(set); self.pool.describe(set); self.field.describe(set); self.heights.describe(set); self.weather.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
     }
 }
 
@@ -58,6 +58,10 @@ pub mod particle {
     pub const MIST: u32 = 3;
     /// How many pools there are.
     pub const KINDS: u32 = 4;
+    /// After those of the kinds, the dispatch over all particles, in which each kind starts a workgroup.
+    pub const ALL_KINDS: u32 = KINDS;
+    /// The last dispatch is over the impacts.
+    pub const IMPACTS: u32 = KINDS + 1;
     /// Ages are counted in steps of one over this many seconds, up to 256 seconds.
     pub const TICKS_PER_SECOND: f32 = 65536.0;
     /// The diameter of a physical drop of size 0, in millimetres.
@@ -68,26 +72,19 @@ pub mod particle {
     plain_struct! { RainBox, 32 bytes, pub centre: glam::Vec3, pub cos_yaw: f32, pub half_size: glam::Vec3, pub sin_yaw: f32 }
 }
 
-/// `rain/plan.comp`
-pub mod plan {
-    /// After `step`: sizes `settle`.
-    pub const PLAN_SETTLE: u32 = 0;
-    /// After `settle`: sizes the passes of the offspring.
-    pub const PLAN_OFFSPRING: u32 = 1;
-    /// After those: publishes the step, and readies the counts for the next.
-    pub const PLAN_FINISH: u32 = 2;
-    plain_struct! { Report, 192 bytes, pub traffic: crate::rain::tally::Traffic, pub tallies: [crate::rain::tally::Tally; 4], pub lost: [u32; 4] }
-    plain_struct! { Constants, 48 bytes, pub lifetimes: glam::Vec4, pub most_children: glam::UVec4, pub phase: u32, pub candidates: u32, pub _pad40: [u32; 2] }
-    bindings! {
-        "rain/plan", "rain/plan.comp.spv", [4, 1, 1], Constants,
-        { pub drop_tally: &'a pluvia_gpu::Buffer<crate::rain::tally::Tally>, pub splash_tally: &'a pluvia_gpu::Buffer<crate::rain::tally::Tally>, pub ripple_tally: &'a pluvia_gpu::Buffer<crate::rain::tally::Tally>, pub mist_tally: &'a pluvia_gpu::Buffer<crate::rain::tally::Tally>, pub traffic: &'a pluvia_gpu::Buffer<crate::rain::tally::Traffic>, pub passes: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub living: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub report: &'a pluvia_gpu::Buffer<crate::rain::plan::Report>, pub weather: crate::rain::weather::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.drop_tally); set.buffer(1, pluvia_gpu::Access::Write, self.splash_tally); set.buffer(2, pluvia_gpu::Access::Write, self.ripple_tally); set.buffer(3, pluvia_gpu::Access::Write, self.mist_tally); set.buffer(4, pluvia_gpu::Access::Write, self.traffic); set.buffer(5, pluvia_gpu::Access::Write, self.passes); set.buffer(6, pluvia_gpu::Access::Write, self.living); set.buffer(7, pluvia_gpu::Access::Write, self.report); self.weather.describe(set); }
-    }
-}
-
 /// `rain/pool.glsl`
 pub mod pool {
     resources! { { pub old_particles: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub particles: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub tally: &'a pluvia_gpu::Buffer<crate::rain::tally::Tally> }, |self, set| { set.buffer(35, pluvia_gpu::Access::Read, self.old_particles); set.buffer(36, pluvia_gpu::Access::Write, self.particles); set.buffer(37, pluvia_gpu::Access::Write, self.tally); } }
+}
+
+/// `rain/publish.comp`
+pub mod publish {
+    plain_struct! { Report, 176 bytes, pub traffic: crate::rain::tally::Traffic, pub tallies: [crate::rain::tally::Tally; 4], pub lost: [u32; 4] }
+    bindings! {
+        "rain/publish", "rain/publish.comp.spv", [4, 1, 1], (),
+        { pub drop_tally: &'a pluvia_gpu::Buffer<crate::rain::tally::Tally>, pub splash_tally: &'a pluvia_gpu::Buffer<crate::rain::tally::Tally>, pub ripple_tally: &'a pluvia_gpu::Buffer<crate::rain::tally::Tally>, pub mist_tally: &'a pluvia_gpu::Buffer<crate::rain::tally::Tally>, pub traffic: &'a pluvia_gpu::Buffer<crate::rain::tally::Traffic>, pub settling: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub broods: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub living: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub report: &'a pluvia_gpu::Buffer<crate::rain::publish::Report>, pub weather: crate::rain::weather::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.drop_tally); set.buffer(1, pluvia_gpu::Access::Write, self.splash_tally); set.buffer(2, pluvia_gpu::Access::Write, self.ripple_tally); set.buffer(3, pluvia_gpu::Access::Write, self.mist_tally); set.buffer(4, pluvia_gpu::Access::Write, self.traffic); set.buffer(5, pluvia_gpu::Access::Write, self.settling); set.buffer(6, pluvia_gpu::Access::Write, self.broods); set.buffer(7, pluvia_gpu::Access::Write, self.living); set.buffer(8, pluvia_gpu::Access::Write, self.report); self.weather.describe(set); }
+    }
 }
 
 /// `rain/ripples.comp`
@@ -105,8 +102,8 @@ pub mod settle {
     plain_struct! { Constants, 80 bytes, pub chances: glam::Vec4, pub ranges: glam::Vec4, pub fewest: glam::UVec4, pub most: glam::UVec4, pub depth_reach: glam::Vec2, pub ripple_flatness: f32, pub contact_offset: f32 }
     bindings! {
         "rain/settle", "rain/settle.comp.spv", [128, 1, 1], Constants,
-        { pub contacts: &'a pluvia_gpu::Buffer<u32>, pub impacts: &'a pluvia_gpu::Buffer<crate::rain::tally::Impact>, pub birth: crate::rain::birth::Resources<'a>, pub depth: crate::rain::depth::Resources<'a>, pub lists: crate::rain::lists::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub trace: crate::sources::trace::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a>, pub rise: crate::waves::rise::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.contacts); set.buffer(1, pluvia_gpu::Access::Write, self.impacts); self.birth.describe(set); self.depth.describe(set); self.lists.describe(set); self.pool.describe(set); self.weather.describe(set); self.field.describe(set); self.heights.describe(set); self.trace.describe(set); self.geometry.describe(set); self.rise.describe(set); }
+        { pub contacts: &'a pluvia_gpu::Buffer<u32>, pub impacts: &'a pluvia_gpu::Buffer<crate::rain::tally::Impact>, pub broods: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub birth: crate::rain::birth::Resources<'a>, pub depth: crate::rain::depth::Resources<'a>, pub lists: crate::rain::lists::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.contacts); set.buffer(1, pluvia_gpu::Access::Write, self.impacts); set.buffer(2, pluvia_gpu::Access::Write, self.broods); self.birth.describe(set); self.depth.describe(set); self.lists.describe(set); self.pool.describe(set); self.weather.describe(set); self.field.describe(set); self.heights.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
     }
 }
 
@@ -115,24 +112,25 @@ pub mod splashes {
     plain_struct! { Constants, 84 bytes, pub gravity: glam::Vec3, pub lifetime: f32, pub speeds: glam::Vec2, pub lifts: glam::Vec2, pub spread: f32, pub drag: f32, pub slipperiness: f32, pub max_slide_speed: f32, pub contact_offset: f32, pub friction: f32, pub bounce: f32, pub roughness: f32, pub lifetime_loss: f32, pub depth_thickness: f32, pub mask_offset: f32, pub substeps: u32, pub most_children: u32 }
     bindings! {
         "rain/splashes", "rain/splashes.comp.spv", [128, 1, 1], Constants,
-        { pub depth: crate::rain::depth::Resources<'a>, pub offspring: crate::rain::offspring::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub trace: crate::sources::trace::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a>, pub rise: crate::waves::rise::Resources<'a> },
-        |self, set| { self.depth.describe(set); self.offspring.describe(set); self.weather.describe(set); self.pool.describe(set); self.field.describe(set); self.heights.describe(set); self.trace.describe(set); self.geometry.describe(set); self.rise.describe(set); }
+        { pub depth: crate::rain::depth::Resources<'a>, pub offspring: crate::rain::offspring::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { self.depth.describe(set); self.offspring.describe(set); self.weather.describe(set); self.pool.describe(set); self.field.describe(set); self.heights.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
     }
 }
 
 /// `rain/step.comp`
 pub mod step {
-    plain_struct! { Constants, 8 bytes, pub depth_reach: glam::Vec2 }
+    plain_struct! { Constants, 12 bytes, pub depth_reach: glam::Vec2, pub candidates: u32 }
     bindings! {
         "rain/step", "rain/step.comp.spv", [128, 1, 1], Constants,
-        { pub contacts: &'a pluvia_gpu::Buffer<u32>, pub depth: crate::rain::depth::Resources<'a>, pub lists: crate::rain::lists::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub trace: crate::sources::trace::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a>, pub rise: crate::waves::rise::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.contacts); self.depth.describe(set); self.lists.describe(set); self.pool.describe(set); self.field.describe(set); self.heights.describe(set); self.weather.describe(set); self.trace.describe(set); self.geometry.describe(set); self.rise.describe(set); }
+        { pub contacts: &'a pluvia_gpu::Buffer<u32>, pub settling: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub depth: crate::rain::depth::Resources<'a>, pub lists: crate::rain::lists::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.contacts); set.buffer(1, pluvia_gpu::Access::Write, self.settling); self.depth.describe(set); self.lists.describe(set); self.pool.describe(set); self.field.describe(set); self.heights.describe(set); self.weather.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
     }
 }
 
 /// `rain/tally.glsl`
 pub mod tally {
-    plain_struct! { Tally, 36 bytes, pub old_count: u32, pub count: u32, pub born: u32, pub died: u32, pub thinned: u32, pub admission: f32, pub offered_rate: f32, pub admitted_rate: f32, pub mean_count: f32 }
+    plain_struct! { Demand, 12 bytes, pub offered_rate: f32, pub admitted_rate: f32, pub mean_count: f32 }
+    plain_struct! { Tally, 32 bytes, pub old_count: u32, pub count: u32, pub born: u32, pub died: u32, pub thinned: u32, pub demand: crate::rain::tally::Demand }
     plain_struct! { Traffic, 32 bytes, pub offered: glam::UVec4, pub contacts: u32, pub impacts: u32, pub path_points: u32, pub _pad28: [u32; 1] }
     plain_struct! { Impact, 64 bytes, pub position: glam::Vec3, pub diameter: f32, pub normal: glam::Vec3, pub age: f32, pub velocity: glam::Vec3, pub drop: u32, pub source: glam::UVec2, pub water: u32, pub offspring: u32 }
 }
@@ -155,6 +153,6 @@ pub mod weather {
     pub const RESTART: u32 = 64;
     /// Drops write their paths.
     pub const RECORD_PATHS: u32 = 128;
-    plain_struct! { Weather, 224 bytes, pub bounds: crate::rain::particle::RainBox, pub wind: glam::Vec3, pub seconds: f32, pub acceleration: glam::Vec3, pub drag: f32, pub origin_shift: glam::Vec3, pub seed: u32, pub eye: glam::Vec3, pub flags: u32, pub capacities: glam::UVec4, pub stylised_sizes: glam::Vec2, pub drop_lifetime: f32, pub impact_capacity: u32, pub old_lens: crate::common::lens::Lens }
+    plain_struct! { Weather, 256 bytes, pub bounds: crate::rain::particle::RainBox, pub wind: glam::Vec3, pub seconds: f32, pub acceleration: glam::Vec3, pub drag: f32, pub origin_shift: glam::Vec3, pub seed: u32, pub eye: glam::Vec3, pub flags: u32, pub capacities: glam::UVec4, pub lifetimes: glam::Vec4, pub stylised_sizes: glam::Vec2, pub drop_lifetime: f32, pub impact_capacity: u32, pub spread_threads: u32, pub _pad148: [u32; 3], pub old_lens: crate::common::lens::Lens }
     resources! { { pub weather: &'a pluvia_gpu::Uniform<'a, crate::rain::weather::Weather> }, |self, set| { set.uniform(34, self.weather); } }
 }

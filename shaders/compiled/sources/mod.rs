@@ -2,13 +2,13 @@
 
 /// `sources/geometry.glsl`
 pub mod geometry {
-    /// The low bits of `Node::items`, which count a leaf's triangles. The rest give the first.
-    pub const LEAF_COUNT_BITS: u32 = 3;
+    /// A node's children are sources or triangles, and not nodes.
+    pub const NODE_HAS_LEAVES: u32 = 256;
     /// The source is water.
     pub const SOURCE_WATER: u32 = 1;
     /// The source moved during this step.
     pub const SOURCE_MOVED: u32 = 2;
-    /// The source is in the loose tree, so a leaf of the still tree that names it is out of date.
+    /// The source is in a loose tree, so a leaf of the still tree that names it is out of date.
     pub const SOURCE_LOOSE: u32 = 4;
     /// The source has moved lately, so the far maps leave it out.
     pub const SOURCE_MOVING: u32 = 8;
@@ -16,9 +16,9 @@ pub mod geometry {
     pub const SOURCE_STAYS_DRY: u32 = 16;
     /// The source is a cover volume: drops vanish on it with no splash.
     pub const SOURCE_UNSEEN: u32 = 32;
-    plain_struct! { Node, 32 bytes, pub low: glam::Vec3, pub skip: u32, pub high: glam::Vec3, pub items: u32 }
-    plain_struct! { Triangle, 48 bytes, pub a: glam::Vec3, pub _pad12: [u32; 1], pub b: glam::Vec3, pub _pad28: [u32; 1], pub c: glam::Vec3, pub _pad44: [u32; 1] }
-    plain_struct! { Source, 176 bytes, pub scene_from_mesh: [glam::Vec4; 3], pub mesh_from_scene: [glam::Vec4; 3], pub carry: [glam::Vec4; 3], pub margin: glam::Vec3, pub flags: u32, pub first_node: u32, pub end_node: u32, pub id: glam::UVec2 }
+    plain_struct! { Node, 80 bytes, pub low: glam::Vec3, pub first: u32, pub size: glam::Vec3, pub children: u32, pub sides: [glam::UVec4; 3] }
+    plain_struct! { Triangle, 36 bytes, pub corners: [f32; 9] }
+    plain_struct! { Source, 208 bytes, pub scene_from_mesh: [glam::Vec4; 3], pub mesh_from_scene: [glam::Vec4; 3], pub carry: [glam::Vec4; 3], pub margin: glam::Vec3, pub flags: u32, pub low: glam::Vec3, pub first_node: u32, pub high: glam::Vec3, pub first_triangle: u32, pub id: glam::UVec2, pub _pad200: [u32; 2] }
     resources! { { pub triangles: &'a pluvia_gpu::Buffer<crate::sources::geometry::Triangle>, pub sources: &'a pluvia_gpu::Buffer<crate::sources::geometry::Source> }, |self, set| { set.buffer(16, pluvia_gpu::Access::Read, self.triangles); set.buffer(17, pluvia_gpu::Access::Read, self.sources); } }
 }
 
@@ -28,8 +28,16 @@ pub mod trace {
     pub const SKIN: f32 = 0.0005;
     /// The skin grows by this share of a triangle's distance from the origin, as rounding does.
     pub const ROUNDING: f32 = 0.000001;
+}
+
+/// `sources/walk.glsl`
+pub mod walk {
     /// Cells along each side of the map of moving sources.
     pub const MOTION_CELLS: u32 = 64;
-    plain_struct! { Scene, 560 bytes, pub motion: [glam::UVec4; 32], pub motion_corner: glam::Vec2, pub motion_cells_per_metre: glam::Vec2, pub motion_bottom: f32, pub motion_top: f32, pub top: f32, pub still_nodes: u32, pub nodes: u32, pub veer: f32, pub _pad552: [u32; 2] }
-    resources! { { pub mesh_nodes: &'a pluvia_gpu::Buffer<crate::sources::geometry::Node>, pub source_nodes: &'a pluvia_gpu::Buffer<crate::sources::geometry::Node>, pub scene: &'a pluvia_gpu::Buffer<crate::sources::trace::Scene> }, |self, set| { set.buffer(18, pluvia_gpu::Access::Read, self.mesh_nodes); set.buffer(19, pluvia_gpu::Access::Read, self.source_nodes); set.buffer(20, pluvia_gpu::Access::Read, self.scene); } }
+    /// The root of a tree that is empty.
+    pub const NO_ROOT: u32 = 0xffffffff;
+    /// No tree has more levels.
+    pub const MOST_LEVELS: u32 = 12;
+    plain_struct! { Scene, 560 bytes, pub motion: [glam::UVec4; 32], pub roots: glam::UVec3, pub still_leaves: u32, pub motion_corner: glam::Vec2, pub motion_cells_per_metre: glam::Vec2, pub motion_bottom: f32, pub motion_top: f32, pub top: f32, pub veer: f32 }
+    resources! { { pub mesh_nodes: &'a pluvia_gpu::Buffer<crate::sources::geometry::Node>, pub source_nodes: &'a pluvia_gpu::Buffer<crate::sources::geometry::Node>, pub source_leaves: &'a pluvia_gpu::Buffer<u32>, pub scene: &'a pluvia_gpu::Buffer<crate::sources::walk::Scene> }, |self, set| { set.buffer(18, pluvia_gpu::Access::Read, self.mesh_nodes); set.buffer(19, pluvia_gpu::Access::Read, self.source_nodes); set.buffer(40, pluvia_gpu::Access::Read, self.source_leaves); set.buffer(20, pluvia_gpu::Access::Read, self.scene); } }
 }

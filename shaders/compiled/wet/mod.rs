@@ -6,8 +6,8 @@ pub mod carry {
     plain_struct! { Constants, 24 bytes, pub kept: glam::Vec2, pub gained: glam::Vec2, pub has_history: u32, pub surveys: u32 }
     bindings! {
         "wet/carry", "wet/carry.comp.spv", [8, 8, 1], Constants,
-        { pub passengers: &'a pluvia_gpu::Buffer<crate::wet::carry::Passenger>, pub state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub shower: crate::wet::shower::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub trace: crate::sources::trace::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a>, pub rise: crate::waves::rise::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.passengers); set.buffer(1, pluvia_gpu::Access::Write, self.state); self.shower.describe(set); self.wet_inputs.describe(set); self.trace.describe(set); self.geometry.describe(set); self.rise.describe(set); }
+        { pub passengers: &'a pluvia_gpu::Buffer<crate::wet::carry::Passenger>, pub state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub shower: crate::wet::shower::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.passengers); set.buffer(1, pluvia_gpu::Access::Write, self.state); self.shower.describe(set); self.wet_inputs.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
     }
 }
 
@@ -16,8 +16,8 @@ pub mod commit {
     plain_struct! { Constants, 12 bytes, pub rays: u32, pub hollow_lines: u32, pub raining: u32 }
     bindings! {
         "wet/commit", "wet/commit.comp.spv", [64, 1, 1], Constants,
-        { pub shower: crate::wet::shower::Resources<'a>, pub tiles: crate::wet::tiles::Resources<'a>, pub trace: crate::sources::trace::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
-        |self, set| { self.shower.describe(set); self.tiles.describe(set); self.trace.describe(set); self.geometry.describe(set); self.rise.describe(set); self.wet_inputs.describe(set); }
+        { pub shower: crate::wet::shower::Resources<'a>, pub tiles: crate::wet::tiles::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { self.shower.describe(set); self.tiles.describe(set); self.walk.describe(set); self.rise.describe(set); self.wet_inputs.describe(set); self.geometry.describe(set); }
     }
 }
 
@@ -26,8 +26,8 @@ pub mod drain {
     plain_struct! { Constants, 24 bytes, pub corner: glam::Vec2, pub place: glam::UVec2, pub spacing: f32, pub map: u32 }
     bindings! {
         "wet/drain", "wet/drain.comp.spv", [8, 8, 1], Constants,
-        { pub sites: &'a pluvia_gpu::Buffer<crate::rain::drips::DripSite>, pub trace: crate::sources::trace::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a>, pub rise: crate::waves::rise::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.sites); self.trace.describe(set); self.wet_inputs.describe(set); self.geometry.describe(set); self.rise.describe(set); }
+        { pub sites: &'a pluvia_gpu::Buffer<crate::rain::drips::DripSite>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.sites); self.wet_inputs.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
     }
 }
 
@@ -40,8 +40,8 @@ pub mod expose {
     plain_struct! { Constants, 4 bytes, pub rays: u32 }
     bindings! {
         "wet/expose", "wet/expose.comp.spv", [64, 1, 1], Constants,
-        { pub shower: crate::wet::shower::Resources<'a>, pub tiles: crate::wet::tiles::Resources<'a>, pub trace: crate::sources::trace::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
-        |self, set| { self.shower.describe(set); self.tiles.describe(set); self.trace.describe(set); self.geometry.describe(set); self.rise.describe(set); self.wet_inputs.describe(set); }
+        { pub shower: crate::wet::shower::Resources<'a>, pub tiles: crate::wet::tiles::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { self.shower.describe(set); self.tiles.describe(set); self.walk.describe(set); self.rise.describe(set); self.wet_inputs.describe(set); self.geometry.describe(set); }
     }
 }
 
@@ -97,8 +97,8 @@ pub mod query {
     plain_struct! { Answer, 20 bytes, pub exposure: f32, pub soak: f32, pub film: f32, pub puddle_depth: f32, pub enclosure: f32 }
     bindings! {
         "wet/query", "wet/query.comp.spv", [64, 1, 1], (),
-        { pub questions: &'a pluvia_gpu::Buffer<crate::wet::query::Question>, pub answers: &'a pluvia_gpu::Buffer<crate::wet::query::Answer>, pub shower: crate::wet::shower::Resources<'a>, pub trace: crate::sources::trace::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a>, pub rise: crate::waves::rise::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.questions); set.buffer(1, pluvia_gpu::Access::Write, self.answers); self.shower.describe(set); self.trace.describe(set); self.wet_inputs.describe(set); self.geometry.describe(set); self.rise.describe(set); }
+        { pub questions: &'a pluvia_gpu::Buffer<crate::wet::query::Question>, pub answers: &'a pluvia_gpu::Buffer<crate::wet::query::Answer>, pub shower: crate::wet::shower::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.questions); set.buffer(1, pluvia_gpu::Access::Write, self.answers); self.shower.describe(set); self.wet_inputs.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
     }
 }
 
@@ -141,8 +141,8 @@ pub mod strike {
 pub mod survey {
     bindings! {
         "wet/survey", "wet/survey.comp.spv", [64, 1, 1], (),
-        { pub tiles: crate::wet::tiles::Resources<'a>, pub trace: crate::sources::trace::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a>, pub rise: crate::waves::rise::Resources<'a> },
-        |self, set| { self.tiles.describe(set); self.trace.describe(set); self.wet_inputs.describe(set); self.geometry.describe(set); self.rise.describe(set); }
+        { pub tiles: crate::wet::tiles::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { self.tiles.describe(set); self.wet_inputs.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
     }
 }
 

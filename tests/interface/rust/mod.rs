@@ -25,7 +25,8 @@ pub fn list(name: &str, root: &Path) -> Lines {
 
     let mut lines = Lines::new();
     for (place, path) in exports.iter().filter(|(place, path)| place[0] != "crate" || paths[place] != *path) {
-        lines.insert(format!("{path} = use {}", if place[0] == "crate" { &paths[place] } else { &place.join("::") }));
+        let original = if place[0] == "crate" { paths[place].clone() } else { place.join("::") };
+        lines.insert(format!("{path} = use {original}"));
     }
     for (module, entry) in source.modules.iter().flat_map(|(at, module)| module.entries.iter().map(move |e| (at, e))) {
         let mut scope = Scope { source: &source, paths: &paths, module };

@@ -53,9 +53,9 @@ impl Overview {
         let mut tiers = BTreeMap::from(TIERS.map(|tier| (tier, TierUse::default())));
         for (source, state) in project.sources.iter().zip(project.states(&stock)) {
             let surface = match source.plan.surface {
-                Surface::Solid => "solid",
                 Surface::Ground => "ground",
                 Surface::Water => "water",
+                _ => "solid",
             };
             let mut facts = json!({
                 "path": source.path, "state": state.name(), "surface": surface,

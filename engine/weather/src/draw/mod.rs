@@ -11,7 +11,7 @@ use pluvia_shaders::draw::picture::{self, CURVE_STEPS, Picture};
 use pluvia_shaders::draw::project::CurvePoint;
 use pluvia_shaders::draw::sprite::{COUNTER_STRIDE, SCREEN_TILE, Sprite, SpriteCounts};
 use pluvia_shaders::draw::{allocate, project, raster, raster_behind, scatter, shapes, tile};
-use pluvia_shaders::rain::particle::{DROPS, KINDS};
+use pluvia_shaders::rain::particle::{ALL_KINDS, KINDS};
 
 pub(crate) use looks::Looks;
 use texture::Mipmaps;
@@ -89,7 +89,7 @@ impl Painter {
     ) -> Result<()> {
         let tiles = (canvas.size + SCREEN_TILE - 1) / SCREEN_TILE;
         let lists = tiles.element_product();
-        self.reserve(commands.device(), rain.capacity as usize, lists as usize)?;
+        self.reserve(commands.device(), rain.capacities, lists as usize)?;
         self.upload(commands, looks);
         self.picture = self.picture(rain, canvas, settings, looks, tiles);
         if settings.clouds.enabled && settings.clouds.dry_above {
@@ -99,26 +99,27 @@ impl Painter {
         let picture = picture::Resources { picture: &commands.uniform(&self.picture) };
         let Self { sprites, footprints, counts, list_lengths, list_ends, entries, curves, .. } = &*self;
 
-        for (kind, particles) in (0..).zip(rain.particles).filter(|&(kind, _)| kind != DROPS || settings.drops.visible)
-        {
-            commands
-                .pass(project::Bindings {
-                    particles,
-                    living: rain.living,
-                    curves,
-                    sprites,
-                    footprints,
-                    depth: &canvas.depth,
-                    counts,
-                    list_lengths,
-                    picture,
-                    lights,
-                    air,
-                    sky,
-                })
-                .constants(project::Constants { kind })
-                .dispatch_indirect(rain.living, kind as usize);
-        }
+        let ([drops, splashes, ripples, mist], living, depth) = (rain.particles, rain.living, &canvas.depth);
+        commands
+            .pass(project::Bindings {
+                drops,
+                splashes,
+                ripples,
+                mist,
+                living,
+                curves,
+                sprites,
+                footprints,
+                depth,
+                counts,
+                list_lengths,
+                picture,
+                lights,
+                air,
+                sky,
+            })
+            .constants(project::Constants { shows_drops: settings.drops.visible.into() })
+            .dispatch_indirect(living, ALL_KINDS as usize);
         commands.pass(allocate::Bindings { list_lengths, list_ends, counts, picture }).dispatch([lists, 1, 1]);
         commands
             .pass(scatter::Bindings { footprints, counts, list_ends, entries, picture })
@@ -160,8 +161,12 @@ impl Painter {
         self.last_counts
     }
 
-    fn reserve(&mut self, device: &Device, sprites: usize, lists: usize) -> Result<()> {
-        let entries = (2 * sprites).max(self.last_counts().entries as usize * 5 / 4);
+    fn reserve(&mut self, device: &Device, capacities: [u32; KINDS as usize], lists: usize) -> Result<()> {
+        // Offspring build up over many steps, so the counts give notice before more of them are in sight than this.
+        let (last, [drops, offspring @ ..]) = (self.last_counts(), capacities.map(|capacity| capacity as usize));
+        let offspring: usize = offspring.iter().sum();
+        let sprites = (2 * last.sprites as usize).clamp(drops + offspring / 4, drops + offspring);
+        let entries = (4 * sprites).max(last.entries as usize * 3 / 2);
         let bytes = device.capabilities().limits.max_storage_buffer_range.min(1 << 28) as usize;
         self.sprites.reserve(sprites.min(bytes / size_of::<Sprite>()))?;
         self.footprints.reserve(self.sprites.capacity())?;

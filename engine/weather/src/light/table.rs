@@ -84,14 +84,10 @@ impl LightTable {
             ..Daylight::default()
         };
 
-        self.local_lights.reserve(self.lamps.len())?;
-        self.lamp_bins.reserve(self.bins.len())?;
-        self.shadow_tiles.reserve(self.tiles.len())?;
         commands.write(&self.daylight, 0, &[daylight]);
-        commands.write(&self.local_lights, 0, &self.lamps);
-        commands.write(&self.lamp_bins, 0, &self.bins);
-        commands.write(&self.shadow_tiles, 0, &self.tiles);
-        Ok(())
+        commands.mirror(&mut self.local_lights, &self.lamps, 0)?;
+        commands.mirror(&mut self.lamp_bins, &self.bins, 0)?;
+        Ok(commands.mirror(&mut self.shadow_tiles, &self.tiles, 0)?)
     }
 
     pub fn resources<'a>(&'a self, target: &Target<'a>) -> lights::Resources<'a> {

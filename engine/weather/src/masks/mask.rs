@@ -1,10 +1,12 @@
 //! One height mask: its window on the world, and the triangles to draw into each tile. No Vulkan call is made here.
 
-use glam::{DVec2, I64Vec2, UVec2, Vec2, Vec3Swizzles, uvec2, uvec4, vec3};
+use std::ops::Range;
+
+use glam::{DVec2, I64Vec2, UVec2, Vec2, Vec3Swizzles, Vec4, uvec2, uvec4, vec3};
 use pluvia_assets::{Aabb, Surface};
 use pluvia_shaders::masks::heights::Window;
 use pluvia_shaders::masks::layout::{MASK_FAR_ROOF, MASK_GROUND, MASK_WATER, PAGE, TILE};
-use pluvia_shaders::masks::rasterise::{PATCH, Patch, TEXEL_MARGIN, Tile};
+use pluvia_shaders::masks::rasterise::{Patch, TEXEL_MARGIN, Tile};
 
 use super::page::{Page, Tiles};
 use crate::settings::MaskSettings;
@@ -14,12 +16,37 @@ use crate::view::Stance;
 const TILES_A_SIDE: u32 = PAGE / TILE;
 /// The window moves once the eye is this many pages from its centre. Over a half, it does not flip back at once.
 const LEASH: f64 = 0.625;
+/// A subtree of no more triangles goes to every tile that its box touches. The GPU culls them sooner than the CPU would.
+const FEWEST_WORTH_CULLING: u32 = 128;
+
+/// Neighbouring triangles of one source, and the tiles of a page that they may touch.
+struct Run {
+    source: u32,
+    triangles: Range<u32>,
+    tiles: Tiles,
+}
 
 /// What a step draws, in all masks.
 #[derive(Default)]
 pub struct Drawing {
     pub tiles: Vec<Tile>,
     pub patches: Vec<Patch>,
+    /// Those of the page in hand.
+    runs: Vec<Run>,
+}
+
+impl Drawing {
+    /// Adds the patches of one tile of the page in hand, and returns how many triangles they have.
+    fn add_patches(&mut self, bit: u32) -> u32 {
+        let (mut count, mut last_end) = (0, None);
+        for Run { source, triangles, .. } in self.runs.iter().filter(|run| u32::from(run.tiles) & bit != 0) {
+            if last_end.replace((source, triangles.end)) != Some((source, triangles.start)) {
+                self.patches.push(Patch { source: *source, first_triangle: triangles.start, start: count });
+            }
+            count += triangles.len() as u32;
+        }
+        count
+    }
 }
 
 pub struct Mask {
@@ -31,6 +58,8 @@ pub struct Mask {
     page_size: f64,
     /// The window's lowest page, counted from the world's origin.
     first: I64Vec2,
+    /// The world height that its heights are measured from.
+    datum: f64,
     /// As stored.
     pub pages: Vec<Page>,
 }
@@ -53,6 +82,7 @@ impl Mask {
             side,
             page_size,
             first: I64Vec2::splat(i64::MAX / 2),
+            datum: 0.0,
             pages: vec![Page::default(); side.pow(2) as usize],
         }
     }
@@ -84,17 +114,18 @@ impl Mask {
         let wanted = stance.eye.xz() / self.page_size - f64::from(self.side) / 2.0;
         let strayed = (wanted - self.first.as_dvec2()).abs().cmpgt(DVec2::splat(LEASH));
         self.first = I64Vec2::select(strayed, wanted.round().as_i64vec2(), self.first);
-        if strayed.any() || placement.changes().is_none() {
+        let rose = std::mem::replace(&mut self.datum, stance.origin.y) != stance.origin.y;
+        if strayed.any() || rose {
             let side = i64::from(self.side);
             for (index, page) in (0..).zip(&mut self.pages) {
                 let place = self.first
                     + (I64Vec2::new(index % side, index / side) - self.first).rem_euclid(I64Vec2::splat(side));
-                if page.place != place || placement.changes().is_none() {
+                if page.place != place || rose {
                     page.renew(place);
                 }
             }
         }
-        for change in placement.changes().unwrap_or_default() {
+        for change in placement.changes() {
             let [before, after] =
                 [change.before, change.after].map(|presence| presence.filter(|presence| self.holds(presence)));
             if change.displaced || before.is_some() != after.is_some() {
@@ -112,15 +143,16 @@ impl Mask {
         frame: u64,
         drawing: &mut Drawing,
     ) {
-        let (corner, first_patch) = (self.corner(self.pages[index].place, stance), drawing.patches.len());
+        let corner = self.corner(self.pages[index].place, stance);
+        drawing.runs.clear();
         let mut dirty = std::mem::take(&mut self.pages[index].dirty);
         for placed in placement.near(self.column(corner, dirty)).filter(|placed| self.holds(&placed.presence)) {
-            self.list_patches(placed, corner, dirty, &mut drawing.patches);
+            self.list_runs(placed, corner, dirty, &mut drawing.runs);
         }
         let (entry, stored, texel_size) =
             (self.entry(index), self.stored_at(index) * PAGE, self.page_size as f32 / PAGE as f32);
         let page = &mut self.pages[index];
-        if drawing.patches.len() == first_patch && (dirty == Tiles::MAX || page.drawn_since.is_none()) {
+        if drawing.runs.is_empty() && (dirty == Tiles::MAX || page.drawn_since.is_none()) {
             page.drawn_since = None;
             return;
         }
@@ -128,16 +160,32 @@ impl Mask {
             // The other tiles are empty, but the images do not say so yet.
             (page.drawn_since, dirty) = (Some(frame), Tiles::MAX);
         }
-        drawing.tiles.extend(tiles_in(dirty).map(|(bit, tile)| Tile {
-            corner: corner + (tile * TILE).as_vec2() * texel_size,
-            stored: stored + tile * TILE,
-            texel_size,
-            first_patch: first_patch as u32,
-            end_patch: drawing.patches.len() as u32,
-            page: entry as u32,
-            bit,
-            store_fine: page.is_bound().into(),
-        }));
+        for (bit, tile) in tiles_in(dirty) {
+            let (first_patch, triangle_count) = (drawing.patches.len() as u32, drawing.add_patches(bit));
+            drawing.tiles.push(Tile {
+                corner: corner + (tile * TILE).as_vec2() * texel_size,
+                stored: stored + tile * TILE,
+                texel_size,
+                first_patch,
+                end_patch: drawing.patches.len() as u32,
+                triangle_count,
+                page: entry as u32,
+                bit,
+                store_fine: page.is_bound().into(),
+                ..Tile::default()
+            });
+        }
+    }
+
+    /// Whether anything reads a page's fine texels, given the box that it rains in. Ground culling reads coarse ones, and
+    /// the far roofs answer only for rain beyond the near ones.
+    pub fn is_read_finely(&self, index: usize, stance: &Stance, rain_beyond: Option<Aabb>) -> bool {
+        let column = || self.column(self.corner(self.pages[index].place, stance), Tiles::MAX);
+        match self.number {
+            MASK_GROUND => false,
+            MASK_FAR_ROOF => rain_beyond.is_some_and(|rain| rain.grown(self.page_size as f32 / 2.0).overlaps(column())),
+            _ => true,
+        }
     }
 
     fn holds(&self, presence: &Presence) -> bool {
@@ -169,11 +217,14 @@ impl Mask {
     /// The tiles that a box may touch, of the page at `corner`.
     fn tiles_under(&self, bounds: Aabb, corner: Vec2) -> Tiles {
         let near = bounds.grown(2.0 * TEXEL_MARGIN + 2e-6 * bounds.size().max_element());
-        let tile = |point: Vec2| (point - corner) * TILES_A_SIDE as f32 / self.page_size as f32;
+        let tile = |point: Vec2| (point - corner) * (TILES_A_SIDE as f32 / self.page_size as f32);
         let (low, high) = (tile(near.min.xz()), tile(near.max.xz()));
-        let touches = |axis: usize, tile: u32| low[axis] <= (tile + 1) as f32 && high[axis] >= tile as f32;
-        let row = (0..TILES_A_SIDE).filter(|&x| touches(0, x)).fold(0, |row, x| row | 1 << x);
-        (0..TILES_A_SIDE).filter(|&z| touches(1, z)).fold(0, |tiles, z| tiles | row << (z * TILES_A_SIDE))
+        let starts = Vec4::new(0.0, 1.0, 2.0, 3.0);
+        let touched = |axis: usize| {
+            (Vec4::splat(low[axis]).cmple(starts + 1.0) & Vec4::splat(high[axis]).cmpge(starts)).bitmask()
+        };
+        let (columns, rows) = (touched(0), touched(1));
+        (0..TILES_A_SIDE).fold(0, |tiles, z| tiles | ((rows >> z & 1) * columns) << (z * TILES_A_SIDE)) as Tiles
     }
 
     /// All that is above and below some tiles of the page at `corner`.
@@ -184,24 +235,22 @@ impl Mask {
             .grown(2.0 * TEXEL_MARGIN)
     }
 
-    fn list_patches(&self, placed: &Placed, corner: Vec2, dirty: Tiles, patches: &mut Vec<Patch>) {
+    fn list_runs(&self, placed: &Placed, corner: Vec2, dirty: Tiles, runs: &mut Vec<Run>) {
         let Some((mesh, first_triangle)) = &placed.mesh else { return };
         let (nodes, scene_from_mesh) = (mesh.bvh().nodes(), placed.scene_from_mesh.as_affine3a());
-        let mut at = 0;
+        let (mut at, page_size) = (0, self.page_size as f32);
         while let Some(node) = nodes.get(at) {
-            let tiles = dirty & self.tiles_under(node.bounds.transformed(scene_from_mesh), corner);
-            if tiles != 0 && node.count > PATCH {
+            let bounds = node.bounds.transformed(scene_from_mesh);
+            let under = self.tiles_under(bounds, corner);
+            let is_in_page = bounds.min.xz().cmpge(corner).all() && bounds.max.xz().cmple(corner + page_size).all();
+            let (tiles, is_in_one_tile) = (dirty & under, is_in_page && under.is_power_of_two());
+            if tiles != 0 && node.count > FEWEST_WORTH_CULLING && !is_in_one_tile {
                 at += 1;
                 continue;
             }
             if tiles != 0 {
-                let source = placed.id.index() as u32;
-                patches.push(Patch {
-                    source,
-                    first_triangle: first_triangle + node.first,
-                    triangle_count: node.count,
-                    tiles: tiles.into(),
-                });
+                let first = first_triangle + node.first;
+                runs.push(Run { source: placed.id.index() as u32, triangles: first..first + node.count, tiles });
             }
             at = node.skip as usize;
         }

@@ -6,7 +6,7 @@
 mod mask;
 mod page;
 
-use glam::UVec4;
+use glam::{UVec4, Vec3Swizzles};
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, SparseBinds, SparseImage, Uniform, vk};
 use pluvia_shaders::common::work::GROUPS_IN_ROW;
 use pluvia_shaders::masks::heights::{self, Windows};
@@ -17,10 +17,11 @@ use pluvia_shaders::sources::geometry;
 use mask::{Drawing, Mask};
 use page::Paging;
 
+use crate::rain::Bounds;
 use crate::settings::MaskSettings;
 use crate::sources::Placement;
 use crate::stats::MaskStats;
-use crate::view::Stance;
+use crate::view::{Moment, Stance};
 use crate::{Progress, Result, Settings};
 
 /// Binding this many pages takes a driver about a millisecond.
@@ -79,7 +80,7 @@ impl Masks {
         commands: &mut Commands<'_>,
         placement: &Placement,
         stance: &Stance,
-        progress: Progress,
+        &Moment { progress, settings, .. }: &Moment<'_>,
         binds: &mut SparseBinds,
     ) -> Result<()> {
         let mut states_changed = self.states.is_empty();
@@ -90,11 +91,14 @@ impl Masks {
         self.receive_surveys();
         self.drawing.tiles.clear();
         self.drawing.patches.clear();
-        let mut bound = 0;
+        let (rain, eye) = (Bounds::around(stance, settings).envelope(stance.origin), stance.in_scene(stance.eye));
+        let reach = (rain.max - eye).max(eye - rain.min).xz().max_element();
+        let (rain_beyond, mut bound) = ((2.0 * reach > self.settings.area).then_some(rain), 0);
         for mask in &mut self.masks {
             mask.follow(stance, placement);
             for index in 0..mask.pages.len() {
-                let paging = mask.pages[index].advance(progress, bound < MOST_BINDS_A_STEP);
+                let is_read_finely = mask.is_read_finely(index, stance, rain_beyond);
+                let paging = mask.pages[index].advance(progress, is_read_finely, bound < MOST_BINDS_A_STEP);
                 bound += u32::from(paging == Some(Paging::Bind));
                 match paging.zip(self.sparse.as_ref()) {
                     Some((Paging::Bind, sparse)) => sparse.bind(mask.stored_at(index).into(), binds)?,
@@ -111,11 +115,8 @@ impl Masks {
         if states_changed {
             commands.write(&self.pages, 0, &self.states);
         }
-        self.tiles.reserve(self.drawing.tiles.len())?;
-        self.patches.reserve(self.drawing.patches.len())?;
-        commands.write(&self.tiles, 0, &self.drawing.tiles);
-        commands.write(&self.patches, 0, &self.drawing.patches);
-        Ok(())
+        commands.mirror(&mut self.tiles, &self.drawing.tiles, 0)?;
+        Ok(commands.mirror(&mut self.patches, &self.drawing.patches, 0)?)
     }
 
     pub fn draw(&self, commands: &mut Commands<'_>, geometry: geometry::Resources<'_>) {

@@ -65,8 +65,8 @@ impl Page {
     }
 
     /// Moves the page's memory one state on, binding only if `may_bind`.
-    pub fn advance(&mut self, progress: Progress, may_bind: bool) -> Option<Paging> {
-        let wanted = self.has_detail && self.drawn_since.is_some();
+    pub fn advance(&mut self, progress: Progress, is_read_finely: bool, may_bind: bool) -> Option<Paging> {
+        let wanted = is_read_finely && self.has_detail && self.drawn_since.is_some();
         if wanted {
             self.last_detailed = progress.frame;
         }
@@ -125,7 +125,7 @@ mod tests {
                     page.survey(frame, has_detail);
                     let progress = Progress { frame, completed: frame.saturating_sub(gpu_lag), bound: frame.saturating_sub(bind_lag) };
                     let was_bound = page.is_bound();
-                    match page.advance(progress, true) {
+                    match page.advance(progress, true, true) {
                         Some(Paging::Bind) => prop_assert_eq!(bound_in.replace(frame), None),
                         Some(Paging::Unbind) => prop_assert!(bound_in.take().is_some() && last_touched <= progress.completed),
                         None => {}

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{UVec4, Vec2, Vec4, uvec4, vec2, vec4};
-use pluvia_shaders::rain::{mist, plan, ripples, settle, splashes};
+use pluvia_shaders::rain::{mist, ripples, settle, splashes};
 
 use crate::Settings;
 
@@ -40,12 +40,12 @@ pub fn settle(settings: &Settings) -> settle::Constants {
     }
 }
 
-pub fn plan(settings: &Settings, candidates: u32) -> plan::Constants {
+/// The mean that is expected of each kind.
+pub fn lifetimes(settings: &Settings) -> Vec4 {
     let Settings { splashes, ripples, mist, .. } = settings;
     // A droplet that lands on level ground soon rests, so it lives about as long as it flies.
     let flight = (splashes.speed.element_sum() / splashes.gravity.length().max(0.01) + 0.05).min(splashes.lifetime);
-    let lifetimes = Vec4::new(0.0, flight, ripples.lifetime.element_sum() / 2.0, mist.lifetime.element_sum() / 2.0);
-    plan::Constants { lifetimes, most_children: most(settings), candidates, ..Default::default() }
+    Vec4::new(0.0, flight, ripples.lifetime.element_sum() / 2.0, mist.lifetime.element_sum() / 2.0)
 }
 
 pub fn splashes(settings: &Settings) -> splashes::Constants {

@@ -8,24 +8,28 @@ mod pool;
 mod sizes;
 mod taps;
 
-use glam::{DVec3, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec3, UVec3, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use pluvia_assets::Aabb;
 use pluvia_gpu::{Buffer, Commands, Device, Readback};
 use pluvia_shaders::common::work::Work;
 use pluvia_shaders::rain::drips::{DRIP_SIDE, DripSite};
-use pluvia_shaders::rain::particle::{DROPS, KINDS, MIST, Particle, RIPPLES, RainBox, SPLASHES};
-use pluvia_shaders::rain::plan::{PLAN_FINISH, PLAN_OFFSPRING, PLAN_SETTLE, Report};
+use pluvia_shaders::rain::particle::{DROPS, IMPACTS, KINDS, MIST, Particle, RIPPLES, RainBox, SPLASHES};
+use pluvia_shaders::rain::publish::Report;
 use pluvia_shaders::rain::weather::{self, Weather};
-use pluvia_shaders::rain::{self as gpu, birth, lists, mist, offspring, plan, ripples, settle, splashes, step, tally};
+use pluvia_shaders::rain::{
+    self as gpu, birth, lists, mist, offspring, publish, ripples, settle, splashes, step, tally,
+};
 use pluvia_shaders::{aquarium, masks, sources, waves};
 
 use air::Air;
-use births::{Bounds, Nursery};
+pub(crate) use births::Bounds;
+use births::Nursery;
 use depth::DepthHistory;
 use pool::Pool;
 pub use taps::{Impact, PathPoint, Taps};
 use taps::{OpenTaps, Stamp};
 
+use crate::flags::flags;
 use crate::sources::Placement;
 use crate::stats::RainStats;
 use crate::target::Canvas;
@@ -34,6 +38,9 @@ use crate::{Result, Settings};
 
 /// The camera's speed smears streaks up to this many metres a second. Faster than that, it has jumped.
 const FASTEST_CAMERA: f32 = 100.0;
+
+/// A discrete GPU runs about this many threads at once, so a pass with less to trace may as well spread over them.
+const SPREAD_THREADS: u32 = 1 << 16;
 
 /// The way upwind for each metre of rise, in the mean wind, of equal shares of the drops from the smallest.
 pub fn slants<const N: usize>(settings: &Settings) -> [Vec2; N] {
@@ -51,15 +58,15 @@ pub struct Surroundings<'a> {
     pub field: aquarium::field::Resources<'a>,
     pub heights: masks::heights::Resources<'a>,
     pub geometry: sources::geometry::Resources<'a>,
-    pub trace: sources::trace::Resources<'a>,
+    pub walk: sources::walk::Resources<'a>,
     pub rise: waves::rise::Resources<'a>,
 }
 
 /// What the latest step left. It stays as it is while the next step runs.
 pub struct Snapshot<'a> {
     pub particles: [&'a Buffer<Particle>; KINDS as usize],
-    /// The most that there can be, of all kinds together.
-    pub capacity: u32,
+    /// The most that there can be of each kind.
+    pub capacities: [u32; KINDS as usize],
     pub living: &'a Buffer<Work>,
     pub impacts: &'a Buffer<tally::Impact>,
     pub origin: DVec3,
@@ -90,7 +97,9 @@ pub struct Rain {
     pub drip_sites: Buffer<DripSite>,
     contacts: Buffer<u32>,
     traffic: Buffer<tally::Traffic>,
-    passes: Buffer<Work>,
+    /// The dispatch of `settle`, and those of the offspring by kind.
+    settling: Buffer<Work>,
+    broods: Buffer<Work>,
     path_points: Buffer<lists::PathPoint>,
     report: Buffer<Report>,
     depth: DepthHistory,
@@ -104,7 +113,7 @@ impl Rain {
     pub fn new(device: &Device) -> Result<Self> {
         let pool = |name| Pool::new(device, name);
         let (living, impacts) =
-            (|| Buffer::new(device, "rain/living", KINDS as usize + 1), || Buffer::new(device, "rain/impacts", 0));
+            (|| Buffer::new(device, "rain/living", IMPACTS as usize + 1), || Buffer::new(device, "rain/impacts", 0));
         Ok(Self {
             step: 0,
             stance: None,
@@ -119,7 +128,8 @@ impl Rain {
             drip_sites: Buffer::new(device, "rain/drip sites", DRIP_SIDE.pow(2) as usize)?,
             contacts: Buffer::new(device, "rain/contacts", 0)?,
             traffic: Buffer::new(device, "rain/traffic", 1)?,
-            passes: Buffer::new(device, "rain/passes", KINDS as usize)?,
+            settling: Buffer::new(device, "rain/settling", 1)?,
+            broods: Buffer::new(device, "rain/broods", KINDS as usize)?,
             path_points: Buffer::new(device, "rain/path points", 0)?,
             report: Buffer::new(device, "rain/report", 1)?,
             depth: DepthHistory::new(device)?,
@@ -147,7 +157,10 @@ impl Rain {
         if self.step == 0 {
             self.pools.iter().for_each(|pool| commands.fill(&pool.tally, 0));
             commands.fill(&self.traffic, 0);
-            commands.fill(&self.living[0], 0);
+            let nothing = [Work { groups: UVec3::ONE, count: 0 }; IMPACTS as usize + 1];
+            for work in [&self.living[0], &self.settling, &self.broods] {
+                commands.write(work, 0, &nothing[..work.capacity()]);
+            }
         }
         self.step += 1;
         let bounds = Bounds::around(stance, settings);
@@ -179,7 +192,7 @@ impl Rain {
         placement.upload_scene(commands, bounds.envelope(origin));
 
         let collision = &settings.collision;
-        let flags = [
+        let flags = flags([
             (collision.exact, weather::EXACT_INSIDE),
             (collision.exact && collision.exact_beyond, weather::EXACT_BEYOND),
             (!collision.clearing, weather::TRIANGLES_ONLY),
@@ -188,9 +201,8 @@ impl Rain {
             (air.drag.is_some(), weather::STYLISED),
             (old_bounds.is_none(), weather::RESTART),
             (taps.paths, weather::RECORD_PATHS),
-        ];
+        ]);
         let weather = Weather {
-            old_lens: Default::default(),
             bounds: bounds.in_scene(origin),
             wind: air.wind,
             seconds,
@@ -199,11 +211,14 @@ impl Rain {
             origin_shift: (before.origin - origin).as_vec3(),
             seed,
             eye: stance.in_scene(stance.eye),
-            flags: flags.into_iter().filter_map(|(set, flag)| set.then_some(flag)).sum(),
+            flags,
             capacities: UVec4::from_array(self.pools.each_ref().map(|pool| pool.capacity)),
             stylised_sizes: settings.drops.size,
             drop_lifetime: settings.drops.lifetime,
             impact_capacity: self.impact_capacity,
+            lifetimes: constants::lifetimes(settings),
+            spread_threads: if commands.device().capabilities().discrete { SPREAD_THREADS } else { 0 },
+            ..Default::default()
         };
         Ok(Prepared { weather, candidates: births.candidates, taps, stamp: Stamp { time, origin } })
     }
@@ -215,8 +230,8 @@ impl Rain {
         surroundings: Surroundings<'_>,
         settings: &Settings,
     ) {
-        let (Surroundings { field, heights, geometry, trace, rise }, half) = (surroundings, self.half());
-        let (Self { contacts, traffic, passes, report, .. }, impacts) = (self, &self.impacts[half]);
+        let (Surroundings { field, heights, geometry, walk, rise }, half) = (surroundings, self.half());
+        let (Self { contacts, traffic, settling, broods, report, .. }, impacts) = (self, &self.impacts[half]);
         let (old_distances, old_lens) = self.depth.for_step(self.step, prepared.stamp.origin);
         let depth = gpu::depth::Resources { old_distances };
         let weather = Weather { old_lens: old_lens.unwrap_or_default(), ..prepared.weather };
@@ -224,45 +239,32 @@ impl Rain {
         let (lists, offspring) =
             (lists::Resources { traffic, path_points: &self.path_points }, offspring::Resources { impacts, traffic });
         let pool = |kind: u32| self.pools[kind as usize].writing(half);
-        let [drop_tally, splash_tally, ripple_tally, mist_tally] = self.pools.each_ref().map(|pool| &pool.tally);
-        let plan = |commands: &mut Commands<'_>, phase| {
-            commands
-                .pass(plan::Bindings {
-                    drop_tally,
-                    splash_tally,
-                    ripple_tally,
-                    mist_tally,
-                    traffic,
-                    passes,
-                    living: &self.living[half],
-                    report,
-                    weather,
-                })
-                .constants(plan::Constants { phase, ..constants::plan(settings, prepared.candidates) })
-                .dispatch_groups([1; 3]);
-        };
 
         commands
             .pass(step::Bindings {
                 contacts,
+                settling,
                 depth,
                 lists,
                 pool: pool(DROPS),
                 field,
                 heights,
                 weather,
-                trace,
+                walk,
                 geometry,
                 rise,
             })
-            .constants(step::Constants { depth_reach: constants::depth_reach(settings) })
+            .constants(step::Constants {
+                depth_reach: constants::depth_reach(settings),
+                candidates: prepared.candidates,
+            })
             .dispatch_indirect(&self.living[1 - half], DROPS as usize);
-        plan(commands, PLAN_SETTLE);
         let birth = birth::Resources { births: &self.births, drip_sites: &self.drip_sites };
         commands
             .pass(settle::Bindings {
                 contacts,
                 impacts,
+                broods,
                 birth,
                 depth,
                 lists,
@@ -270,13 +272,12 @@ impl Rain {
                 weather,
                 field,
                 heights,
-                trace,
+                walk,
                 geometry,
                 rise,
             })
             .constants(constants::settle(settings))
-            .dispatch_indirect(passes, DROPS as usize);
-        plan(commands, PLAN_OFFSPRING);
+            .dispatch_indirect(settling, 0);
         commands
             .pass(splashes::Bindings {
                 depth,
@@ -285,21 +286,36 @@ impl Rain {
                 pool: pool(SPLASHES),
                 field,
                 heights,
-                trace,
+                walk,
                 geometry,
                 rise,
             })
             .constants(constants::splashes(settings))
-            .dispatch_indirect(passes, SPLASHES as usize);
+            .dispatch_indirect(broods, SPLASHES as usize);
         commands
             .pass(ripples::Bindings { heights, offspring, pool: pool(RIPPLES), weather, rise })
             .constants(constants::ripples(settings))
-            .dispatch_indirect(passes, RIPPLES as usize);
+            .dispatch_indirect(broods, RIPPLES as usize);
         commands
-            .pass(mist::Bindings { offspring, pool: pool(MIST), field, heights, weather, trace, geometry, rise })
+            .pass(mist::Bindings { offspring, pool: pool(MIST), field, heights, weather, walk, geometry, rise })
             .constants(constants::mist(settings))
-            .dispatch_indirect(passes, MIST as usize);
-        plan(commands, PLAN_FINISH);
+            .dispatch_indirect(broods, MIST as usize);
+        let ([drop_tally, splash_tally, ripple_tally, mist_tally], living) =
+            (self.pools.each_ref().map(|pool| &pool.tally), &self.living[half]);
+        commands
+            .pass(publish::Bindings {
+                drop_tally,
+                splash_tally,
+                ripple_tally,
+                mist_tally,
+                traffic,
+                settling,
+                broods,
+                living,
+                report,
+                weather,
+            })
+            .dispatch_groups([1; 3]);
     }
 
     pub fn download(&mut self, commands: &mut Commands<'_>, prepared: &Prepared) {
@@ -316,7 +332,7 @@ impl Rain {
         let (half, origin) = (self.half(), self.stance.map_or(DVec3::ZERO, |stance| stance.origin));
         Snapshot {
             particles: self.pools.each_ref().map(|pool| &pool.halves[half]),
-            capacity: self.pools.iter().map(|pool| pool.capacity).sum(),
+            capacities: self.pools.each_ref().map(|pool| pool.capacity),
             living: &self.living[half],
             impacts: &self.impacts[half],
             origin,

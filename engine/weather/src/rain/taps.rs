@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bytemuck::Pod;
 use glam::{DVec3, Vec3};
 use pluvia_gpu::{Buffer, Commands, Readback};
-use pluvia_shaders::rain::plan::Report;
+use pluvia_shaders::rain::publish::Report;
 use pluvia_shaders::rain::{lists, tally};
 
 use crate::SourceId;

@@ -4,15 +4,17 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use bytemuck::Pod;
-use pluvia_assets::Mesh;
-use pluvia_assets::internal::{Bvh, BvhNode};
+use pluvia_assets::internal::WideNode;
 use pluvia_gpu::{Buffer, Commands, Device};
-use pluvia_shaders::sources::geometry::{LEAF_COUNT_BITS, Node, Triangle};
+use pluvia_shaders::sources::geometry::{NODE_HAS_LEAVES, Node, Triangle};
+use pluvia_shaders::sources::walk::MOST_LEVELS;
 
 use super::Sources;
 use super::ranges::Ranges;
 use super::shape::MeshHash;
 use crate::Result;
+
+const _: () = assert!(WideNode::MOST_LEVELS <= MOST_LEVELS);
 
 /// Where a mesh is in the heap.
 #[derive(Clone, Default)]
@@ -46,7 +48,10 @@ impl GeometryHeap {
     /// Uploads the meshes that are new, and forgets those that no source has.
     pub fn update(&mut self, commands: &mut Commands<'_>, sources: &mut Sources) -> Result<()> {
         let mut changed = std::mem::take(&mut sources.changed_shapes);
+        let (mut nodes, mut triangles) = (vec![], Vec::<(_, &[Triangle])>::new());
         if std::mem::take(&mut self.is_new) {
+            // The mesh of every source that has none.
+            nodes.push((self.node_ranges.take(1).start, vec![Node::default()]));
             changed.extend(sources.shapes().keys());
             changed.sort_unstable();
         }
@@ -56,17 +61,15 @@ impl GeometryHeap {
                 self.triangle_ranges.give_back(span.triangles);
             }
         }
-        let (mut nodes, mut triangles) = (vec![], vec![]);
         for (hash, shape) in changed.iter().filter_map(|hash| sources.shapes().get_key_value(hash)) {
             self.spans.entry(*hash).or_insert_with(|| {
                 let mesh = &shape.mesh;
                 let span = Span {
-                    nodes: self.node_ranges.take(mesh.bvh().nodes().len()),
+                    nodes: self.node_ranges.take(mesh.wide_tree().len()),
                     triangles: self.triangle_ranges.take(mesh.triangles().len()),
                 };
-                let leaf = |node: &BvhNode| (span.triangles.start as u32 + node.first) << LEAF_COUNT_BITS | node.count;
-                nodes.push((span.nodes.start, flatten(mesh.bvh(), span.nodes.start, leaf).collect()));
-                triangles.push((span.triangles.start, corners(mesh)));
+                nodes.push((span.nodes.start, mesh.wide_tree().iter().map(|node| for_shaders(node, 0, 0)).collect()));
+                triangles.push((span.triangles.start, bytemuck::cast_slice(mesh.triangles())));
                 span
             });
         }
@@ -75,30 +78,27 @@ impl GeometryHeap {
     }
 }
 
-/// A tree's nodes as they are stored from `first` on. `leaf` gives a leaf's items.
-pub(super) fn flatten(tree: &Bvh, first: usize, leaf: impl Fn(&BvhNode) -> u32) -> impl Iterator<Item = Node> {
-    (1..).zip(tree.nodes()).map(move |(next, node)| Node {
-        low: node.bounds.min,
-        high: node.bounds.max,
-        skip: first as u32 + node.skip,
-        items: if node.skip == next { leaf(node) } else { 0 },
-    })
-}
-
-fn corners(mesh: &Mesh) -> Vec<Triangle> {
-    mesh.triangles().iter().map(|&[a, b, c]| Triangle { a, b, c, ..Triangle::default() }).collect()
+/// A node of a tree whose nodes and leaves are stored from these places on.
+pub(super) fn for_shaders(node: &WideNode, first_node: usize, first_leaf: usize) -> Node {
+    Node {
+        low: node.low,
+        first: node.first + if node.has_leaves { first_leaf } else { first_node } as u32,
+        size: node.size,
+        children: ((1 << node.count) - 1) | if node.has_leaves { NODE_HAS_LEAVES } else { 0 },
+        sides: bytemuck::cast(node.sides),
+    }
 }
 
 fn grow_and_write<T: Pod>(
     commands: &mut Commands<'_>,
     buffer: &mut Buffer<T>,
     len: usize,
-    runs: &[(usize, Vec<T>)],
+    runs: &[(usize, impl AsRef<[T]>)],
 ) -> Result<()> {
     let old = buffer.clone();
     if buffer.reserve(len)? {
         commands.copy(&old, buffer, old.capacity());
     }
-    commands.scatter(buffer, runs.iter().map(|(first, values)| (*first, values.as_slice())));
+    commands.scatter(buffer, runs.iter().map(|(first, values)| (*first, values.as_ref())));
     Ok(())
 }

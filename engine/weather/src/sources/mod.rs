@@ -2,11 +2,13 @@
 
 mod heap;
 mod motion;
+mod placed;
 mod placement;
 mod ranges;
 mod registry;
 mod shape;
 mod stretch;
+mod trees;
 
 use std::sync::Arc;
 
@@ -17,7 +19,8 @@ use pluvia_shaders::sources::geometry::{SOURCE_STAYS_DRY, SOURCE_UNSEEN};
 use crate::id::id;
 
 pub(crate) use heap::GeometryHeap;
-pub(crate) use placement::{Placed, Placement, Presence};
+pub(crate) use placed::{Placed, Presence};
+pub(crate) use placement::Placement;
 pub(crate) use registry::Sources;
 pub(crate) use stretch::singular_range;
 

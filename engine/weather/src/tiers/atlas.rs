@@ -59,11 +59,10 @@ impl Atlas {
             (0..).zip(kept).for_each(|(slot, (_, key))| resized.occupy(slot, key));
             *self = resized;
         }
-        let occupant = |slot: &u32| self.occupants[*slot as usize].as_ref();
-        let mut vacant: Vec<_> =
-            (0..capacity).rev().filter(|slot| occupant(slot).is_none_or(|key| !admitted.contains(key))).collect();
-        vacant.sort_by_key(|slot| occupant(slot).is_none());
-        self.vacant = vacant;
+        let slots = (0..capacity).zip(&self.occupants).rev();
+        let unwanted = slots.clone().filter(|(_, key)| key.as_ref().is_some_and(|key| !admitted.contains(key)));
+        self.vacant.clear();
+        self.vacant.extend(unwanted.chain(slots.filter(|(_, key)| key.is_none())).map(|(slot, _)| slot));
         Ok(())
     }
 

@@ -55,7 +55,9 @@ impl Bakery {
     /// Replaces all orders that have not been started with these, most urgent first.
     pub fn order(&self, keys: impl DoubleEndedIterator<Item = FieldKey>) {
         let mut state = self.shared.lock();
-        state.orders = keys.rev().filter(|key| !state.taken.contains(key)).collect();
+        let State { orders, taken, .. } = &mut *state;
+        orders.clear();
+        orders.extend(keys.rev().filter(|key| !taken.contains(key)));
         self.staff(state);
     }
 

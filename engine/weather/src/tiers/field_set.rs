@@ -78,7 +78,7 @@ impl FieldSet {
     /// Lists the cells that matter within `region`.
     pub fn list_cells(&self, region: Aabb, cells: &mut Vec<IVec3>) {
         match self.layout().filter(|layout| layout.is_cut()) {
-            Some(layout) => cells.extend(layout.cells(region)),
+            Some(layout) => cells.extend(layout.each_cell(region)),
             None => cells.push(IVec3::ZERO),
         }
     }

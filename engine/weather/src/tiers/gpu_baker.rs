@@ -143,7 +143,7 @@ impl<Tag> GpuBaker<Tag> {
             self.awaited -= 1;
         });
         if self.awaited == 0 && self.baking.is_none() {
-            *self = Self::default();
+            self.readback.forget();
         }
     }
 }

@@ -4,11 +4,13 @@ use glam::{DAffine3, DMat3, DVec3, IVec3, Vec3};
 use pluvia_assets::{Aabb, TIERS};
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::tiers::atlases::{self, INSTANCE_CELL, INSTANCE_FIELD_ONLY, INSTANCE_RESIDENT, Instance};
+use smallvec::SmallVec;
 
 use super::{FieldKey, Tiers, Want};
 use crate::Result;
 use crate::aquarium::Aquarium;
 use crate::camera::rows;
+use crate::flags::flags;
 use crate::sources::{Placed, Placement, singular_range};
 
 /// Instances are gathered this many clamp distances beyond the aquarium, so that their fields are baked before it
@@ -33,7 +35,7 @@ pub struct Instances {
     table: Vec<Instance>,
     free: Vec<usize>,
     /// The entries of each source, by its index.
-    by_source: Vec<Vec<usize>>,
+    by_source: Vec<SmallVec<[usize; 2]>>,
     /// Where instances were gathered, and for what clamp distance.
     region: Aabb,
     clamp: f32,
@@ -41,7 +43,9 @@ pub struct Instances {
     touched: Vec<usize>,
     /// The tiers' generation when slots were last looked up.
     generation: u64,
+    /// These two only keep their room from step to step.
     cells: Vec<IVec3>,
+    ranked: Vec<(f32, usize)>,
     buffer: Buffer<Instance>,
 }
 
@@ -51,7 +55,7 @@ fn reach(instance: &Instance) -> Aabb {
 
 impl Instances {
     pub fn new(device: &Device) -> Result<Self> {
-        let (entries, table, free, by_source, touched, cells) = Default::default();
+        let (entries, table, free, by_source, touched, cells, ranked) = Default::default();
         let buffer = Buffer::new(device, "tiers/instances", 0)?;
         Ok(Self {
             entries,
@@ -63,6 +67,7 @@ impl Instances {
             touched,
             generation: u64::MAX,
             cells,
+            ranked,
             buffer,
         })
     }
@@ -79,14 +84,13 @@ impl Instances {
 
     /// Follows the sources and the aquarium, marking the bricks that this affects. Returns whether other fields are wanted.
     pub fn gather(&mut self, placement: &Placement, aquarium: &mut Aquarium) -> bool {
-        let changes = placement.changes().filter(|_| self.clamp == aquarium.clamp_distance());
-        if changes.is_none() {
+        if placement.has_new_origin() || self.clamp != aquarium.clamp_distance() {
             (self.entries, self.table, self.free, self.by_source, self.touched) = Default::default();
             (self.region, self.clamp) = (Aabb::EMPTY, aquarium.clamp_distance());
             aquarium.mark_all();
         }
         let mut wants_changed = false;
-        for change in changes.unwrap_or_default().iter().filter(|change| change.displaced) {
+        for change in placement.changes().iter().filter(|change| change.displaced) {
             wants_changed |= self.refresh(change.index, placement.get(change.index), true, aquarium);
         }
 
@@ -102,7 +106,7 @@ impl Instances {
             }
         }
         for placed in placement.near(self.region.grown(self.clamp)) {
-            if placed.fields.is_cut() || self.by_source.get(placed.id.index()).is_none_or(Vec::is_empty) {
+            if placed.fields.is_cut() || self.by_source.get(placed.id.index()).is_none_or(SmallVec::is_empty) {
                 self.refresh(placed.id.index(), Some(placed), false, aquarium);
             }
         }
@@ -111,16 +115,17 @@ impl Instances {
 
     /// Adds a want for each of the `limit` instances nearest to `eye`, or for all if that is zero.
     pub fn list_wants(&mut self, eye: Vec3, limit: u32, wants: &mut Vec<Want>) {
-        let entries = self.entries.iter_mut().zip(&self.table);
-        let entries = entries.filter(|(entry, _)| entry.as_ref().is_some_and(|entry| !entry.key.set.is_absent()));
-        let mut ranked: Vec<_> =
-            entries.filter_map(|(entry, instance)| Some((reach(instance).distance_to(eye), entry.as_mut()?))).collect();
+        let has_field = |&index: &usize| self.entries[index].as_ref().is_some_and(|entry| !entry.key.set.is_absent());
+        let with_distance = |index: usize| (reach(&self.table[index]).distance_to(eye), index);
+        self.ranked.clear();
+        self.ranked.extend((0..self.entries.len()).filter(has_field).map(with_distance));
         if limit > 0 {
-            ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+            self.ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         }
-        for (rank, (distance, entry)) in (0..).zip(ranked) {
+        for (rank, &(distance, index)) in (0..).zip(&self.ranked) {
+            let Some(entry) = &mut self.entries[index] else { continue };
             entry.left_out = limit > 0 && rank >= limit;
-            wants.extend((!entry.left_out).then(|| Want { key: entry.key.clone(), distance }));
+            wants.extend((!entry.left_out).then(|| Want { key: entry.key.clone(), distance, turn: wants.len() }));
         }
     }
 
@@ -167,7 +172,7 @@ impl Instances {
     fn refresh(&mut self, source: usize, placed: Option<&Placed>, displaced: bool, aquarium: &mut Aquarium) -> bool {
         let placed = placed.filter(|placed| placed.presence.bounds.grown(self.clamp).overlaps(self.region));
         if self.by_source.len() <= source {
-            self.by_source.resize(source + 1, vec![]);
+            self.by_source.resize(source + 1, SmallVec::new());
         }
         let (mut own, mut cells) = (std::mem::take(&mut self.by_source[source]), std::mem::take(&mut self.cells));
         let pose = placed.map(|placed| Pose::new(placed, self.clamp));
@@ -176,7 +181,7 @@ impl Instances {
         }
 
         let mut changed = false;
-        own.retain(|&index| {
+        own.retain(|&mut index| {
             let key = self.entries[index].as_ref().map(|entry| &entry.key);
             let same_set =
                 |pose: &&Pose<'_>| key.is_some_and(|key| std::sync::Arc::ptr_eq(&key.set, &pose.placed.fields));
@@ -279,8 +284,7 @@ impl<'a> Pose<'a> {
             voxel_from_scene: rows((voxel_from_field * self.field_from_scene).as_affine3a()),
             low: reach.min,
             high: reach.max,
-            flags: if fields.is_cut() { INSTANCE_CELL } else { 0 }
-                | if self.placed.mesh.is_none() { INSTANCE_FIELD_ONLY } else { 0 },
+            flags: flags([(fields.is_cut(), INSTANCE_CELL), (self.placed.mesh.is_none(), INSTANCE_FIELD_ONLY)]),
             tier: fields.tier() as u32,
             value_scale: least as f32,
             voxel_size: (voxel * least) as f32,

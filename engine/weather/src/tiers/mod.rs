@@ -18,7 +18,7 @@ pub use bakery::Bakery;
 pub use field_set::{FieldKey, FieldSet};
 pub use gpu_baker::{GpuBaker, Job};
 pub use instances::{InstanceTable, Instances};
-use residency::Claim;
+use residency::{Admission, Claim};
 
 use crate::Result;
 use crate::settings::{Baker, TierSettings};
@@ -31,10 +31,15 @@ const UPLOAD_BYTES_A_STEP: usize = 2 << 20;
 pub struct Want {
     key: FieldKey,
     distance: f32,
+    /// Its place in the list, which settles ties.
+    turn: usize,
 }
 
 pub struct Tiers {
     atlases: [Atlas; TIERS.len()],
+    /// What the views want, until it is ranked.
+    pub wants: Vec<Want>,
+    admitted: HashSet<FieldKey>,
     /// Admitted and not yet in an atlas, nearest first.
     missing: Vec<FieldKey>,
     baked: HashMap<FieldKey, Arc<Field>>,
@@ -52,6 +57,8 @@ impl Tiers {
         let atlases = [empty(0)?, empty(1)?, empty(2)?, empty(3)?, empty(4)?];
         Ok(Self {
             atlases,
+            wants: vec![],
+            admitted: HashSet::new(),
             missing: vec![],
             baked: HashMap::new(),
             gpu_baker: GpuBaker::default(),
@@ -65,34 +72,37 @@ impl Tiers {
         self.ranked_for.as_ref().is_none_or(|ranked| ranked.0 != *settings || ranked.1 != views)
     }
 
-    /// Shares the atlases out among all that the views want, and orders the bakes.
+    /// Shares the atlases out among the `wants`, and orders the bakes.
     pub fn rank(
         &mut self,
         commands: &mut Commands<'_>,
-        mut wants: Vec<Want>,
         settings: &TierSettings,
         views: usize,
         bakery: &Bakery,
     ) -> Result<()> {
-        self.demand = Self::empty_stats();
-        wants.iter().for_each(|want| self.demand[want.key.set.tier()].instances += 1);
-        wants.sort_by(|a, b| {
-            (a.key.set.is_automatic().cmp(&b.key.set.is_automatic())).then(a.distance.total_cmp(&b.distance))
-        });
-        let mut seen = HashSet::new();
-        wants.retain(|want| seen.insert(want.key.clone()));
-        wants.iter().for_each(|want| self.demand[want.key.set.tier()].wanted += 1);
+        let Self { atlases, wants, admitted, missing, demand, .. } = self;
+        *demand = Self::empty_stats();
+        wants.iter().for_each(|want| demand[want.key.set.tier()].instances += 1);
+        // Distances are not negative, so their bits are in their order.
+        wants.sort_unstable_by_key(|want| (want.key.set.is_automatic(), want.distance.to_bits(), want.turn));
+        admitted.clear();
+        wants.retain(|want| admitted.insert(want.key.clone()));
+        wants.iter().for_each(|want| demand[want.key.set.tier()].wanted += 1);
 
-        let claims =
-            wants.iter().map(|want| Claim { tier: want.key.set.tier(), authored: !want.key.set.is_automatic() });
-        let (fates, capacities) = residency::plan(claims, self.atlases.each_ref().map(Atlas::capacity), settings);
-        self.missing =
-            wants.into_iter().zip(fates).filter_map(|(want, admitted)| admitted.then_some(want.key)).collect();
-        let admitted: HashSet<_> = self.missing.iter().cloned().collect();
-        for (atlas, capacity) in self.atlases.iter_mut().zip(capacities) {
-            atlas.arrange(commands, capacity, &admitted)?;
+        let mut admission = Admission::new(settings);
+        missing.clear();
+        for Want { key, .. } in wants.drain(..) {
+            if admission.admits(Claim { tier: key.set.tier(), authored: !key.set.is_automatic() }) {
+                missing.push(key);
+            } else {
+                admitted.remove(&key);
+            }
         }
-        self.missing.retain(|key| self.atlases[key.set.tier()].find(key).is_none());
+        let capacities = admission.capacities(atlases.each_ref().map(Atlas::capacity));
+        for (atlas, capacity) in atlases.iter_mut().zip(capacities) {
+            atlas.arrange(commands, capacity, admitted)?;
+        }
+        missing.retain(|key| atlases[key.set.tier()].find(key).is_none());
         self.baked.extend(bakery.collect(false));
         self.baked.retain(|key, _| admitted.contains(key));
         bakery.order(

@@ -38,34 +38,47 @@ pub struct Claim {
     pub authored: bool,
 }
 
-/// Admits claims in order while they fit, and returns which it did and the atlases' new sizes.
-pub fn plan(claims: impl Iterator<Item = Claim>, current: Slots, settings: &TierSettings) -> (Vec<bool>, Slots) {
-    let budget = u64::from(settings.budget_mib) << 20;
-    let mut needed = Slots::default();
-    let mut full = [false; TIERS.len()];
-    let admit = |Claim { tier, authored }| {
-        let mut with_it = needed;
+/// Admits claims in order while they fit.
+pub struct Admission<'a> {
+    settings: &'a TierSettings,
+    needed: Slots,
+    full: [bool; TIERS.len()],
+}
+
+impl<'a> Admission<'a> {
+    pub fn new(settings: &'a TierSettings) -> Self {
+        Self { settings, needed: Slots::default(), full: [false; TIERS.len()] }
+    }
+
+    pub fn admits(&mut self, Claim { tier, authored }: Claim) -> bool {
+        let mut with_it = self.needed;
         with_it[tier] += 1;
-        let fits =
-            with_it[tier] <= most_slots(tier, settings) && (authored || !full[tier] && bytes(&with_it) <= budget);
+        let fits = with_it[tier] <= most_slots(tier, self.settings)
+            && (authored || !self.full[tier] && self.is_within_budget(&with_it));
         if fits {
-            needed = with_it;
+            self.needed = with_it;
         } else {
-            full[tier] = true;
+            self.full[tier] = true;
         }
         fits
-    };
-    let admitted = claims.map(admit).collect();
+    }
 
-    // A resize copies the atlas. So one that is large enough stays as it is, and one that is not gets room to spare.
-    let sized = |spare: u32| -> Slots {
-        std::array::from_fn(|tier| {
-            let size =
-                if needed[tier] <= current[tier] { current[tier] } else { needed[tier] + needed[tier] * spare / 4 };
-            size.min(most_slots(tier, settings))
-        })
-    };
-    (admitted, [sized(2), sized(1), sized(0)].into_iter().find(|slots| bytes(slots) <= budget).unwrap_or(needed))
+    /// The atlases' new sizes. A resize copies the atlas. So one that is large enough stays as it is, and one that is not
+    /// gets room to spare.
+    pub fn capacities(&self, current: Slots) -> Slots {
+        let sized = |spare: u32| -> Slots {
+            std::array::from_fn(|tier| {
+                let needed = self.needed[tier];
+                let size = if needed <= current[tier] { current[tier] } else { needed + needed * spare / 4 };
+                size.min(most_slots(tier, self.settings))
+            })
+        };
+        [sized(2), sized(1), sized(0)].into_iter().find(|slots| self.is_within_budget(slots)).unwrap_or(self.needed)
+    }
+
+    fn is_within_budget(&self, slots: &Slots) -> bool {
+        bytes(slots) <= u64::from(self.settings.budget_mib) << 20
+    }
 }
 
 #[cfg(test)]
@@ -74,6 +87,11 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
+
+    fn plan(claims: impl Iterator<Item = Claim>, current: Slots, settings: &TierSettings) -> (Vec<bool>, Slots) {
+        let mut admission = Admission::new(settings);
+        (claims.map(|claim| admission.admits(claim)).collect(), admission.capacities(current))
+    }
 
     proptest! {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]

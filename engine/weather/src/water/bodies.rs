@@ -56,8 +56,8 @@ impl Bodies {
                 corners.extend(mesh.triangles().as_flattened().iter().map(|corner| corner.extend(0.0)));
                 self.meshes.push((mesh.clone(), [first_node, nodes.len() as u32]));
             }
-            upload(commands, &mut self.mesh_nodes, &nodes)?;
-            upload(commands, &mut self.corners, &corners)?;
+            commands.mirror(&mut self.mesh_nodes, &nodes, 0)?;
+            commands.mirror(&mut self.corners, &corners, 0)?;
         }
         let body = |&(placed, mesh): &(&Placed, &Arc<Mesh>)| {
             let known = self.meshes.partition_point(|(known, _)| Arc::as_ptr(known) < Arc::as_ptr(mesh));
@@ -65,18 +65,12 @@ impl Bodies {
                 (rows(placed.scene_from_mesh.inverse().as_affine3a()), self.meshes[known].1);
             Body { mesh_from_scene, first_node, end_node, ..Body::default() }
         };
-        upload(commands, &mut self.bodies, &water.iter().map(body).collect::<Vec<_>>())?;
+        commands.mirror(&mut self.bodies, &water.iter().map(body).collect::<Vec<_>>(), 0)?;
         let tree = Bvh::build(&water.iter().map(|(placed, _)| placed.presence.bounds).collect::<Vec<_>>(), 1);
         let nodes: Vec<_> = flatten(&tree, 0, |first| tree.order()[first as usize]).collect();
         self.node_count = nodes.len() as u32;
-        upload(commands, &mut self.body_nodes, &nodes)
+        Ok(commands.mirror(&mut self.body_nodes, &nodes, 0)?)
     }
-}
-
-fn upload<T: bytemuck::Pod>(commands: &mut Commands<'_>, buffer: &mut Buffer<T>, values: &[T]) -> Result<()> {
-    buffer.reserve(values.len())?;
-    commands.write(buffer, 0, values);
-    Ok(())
 }
 
 fn flatten(tree: &Bvh, first_node: u32, item: impl Fn(u32) -> u32) -> impl Iterator<Item = WaterNode> {

@@ -38,7 +38,7 @@ impl Bodies {
         }
 
         let mut seated = 0u32;
-        let moved = placement.changes().unwrap_or_default().iter().filter_map(|change| placement.get(change.index));
+        let moved = placement.changes().iter().filter_map(|change| placement.get(change.index));
         for placed in moved.filter(is_near).filter(|placed| can_carry(placed)) {
             if self.slots.iter().flatten().any(|slot| slot.0 == placed.id) {
                 continue;

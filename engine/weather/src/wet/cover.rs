@@ -12,6 +12,7 @@ use pluvia_shaders::wet::tiles::{JOB_FRESH, JOB_INHERITS, JOB_STILL, Job};
 
 use super::window::{Due, Window};
 use crate::Settings;
+use crate::flags::flags;
 use crate::rain::slants;
 use crate::settings::CoverSettings;
 use crate::sources::{Placement, Presence};
@@ -46,6 +47,8 @@ pub struct Cover {
     /// Whether this step looks at what has changed.
     pub redraws: bool,
     pub jobs: Vec<Job>,
+    /// Tiles in the order of their turns: why each is due, whether it is far, its distance and its index.
+    queue: Vec<(Due, bool, u32, usize)>,
 }
 
 impl Cover {
@@ -71,6 +74,7 @@ impl Cover {
             since_redrawn: 0.0,
             redraws: true,
             jobs: vec![],
+            queue: vec![],
         }
     }
 
@@ -120,11 +124,10 @@ impl Cover {
         }
 
         self.far.iter_mut().for_each(|far| far.follow(stance.eye.xz(), settings.cover.update_step));
-        // When the origin moves, the sources' changes in that step are not listed.
-        if outdated || placement.changes().is_none() {
+        if outdated {
             self.far.iter_mut().chain([&mut self.near]).for_each(|window| window.mark_all(Due::Wind(self.step)));
         }
-        for change in placement.changes().unwrap_or_default() {
+        for change in placement.changes() {
             for (is_near, with_moving) in [(true, self.settings.moving_objects), (false, false)] {
                 let [before, after] =
                     [change.before, change.after].map(|found| found.filter(|found| with_moving || !found.moving));
@@ -145,7 +148,8 @@ impl Cover {
 
     /// Every fresh tile, and those others that have waited longest, nearest first.
     fn list_jobs(&mut self, stance: &Stance, budget: usize) {
-        let mut due = Vec::new();
+        let due = &mut self.queue;
+        due.clear();
         for (is_far, window) in [(false, Some(&self.near)), (true, self.far.as_ref())] {
             let Some(window) = window else { continue };
             let tiles = window
@@ -160,21 +164,17 @@ impl Cover {
         // What moves all the time must not keep the wind waiting for ever.
         let blown = due.partition_point(|tile| tile.0 < Due::Wind(0));
         let moved = (blown - fresh).min(budget - (due.len() - blown).min(budget / 4));
-        let chosen: Vec<_> = due[..fresh + moved].iter().chain(due[blown..].iter().take(budget - moved)).collect();
-        for &&(due, is_far, _, index) in &chosen {
+        let chosen = due[..fresh + moved].iter().chain(due[blown..].iter().take(budget - moved));
+        for &(due, is_far, _, index) in chosen.clone() {
             let window = self.far.as_ref().filter(|_| is_far).unwrap_or(&self.near);
             let inherits =
                 due == Due::Fresh && !is_far && self.far.as_ref().is_some_and(|far| far.remembers(window, index));
-            let flags = [
+            let flags = flags([
                 (due == Due::Fresh, JOB_FRESH),
                 (inherits, JOB_INHERITS),
                 (is_far || !self.settings.moving_objects, JOB_STILL),
-            ];
-            self.jobs.push(window.job(
-                index,
-                stance,
-                flags.into_iter().filter_map(|(set, flag)| set.then_some(flag)).sum(),
-            ));
+            ]);
+            self.jobs.push(window.job(index, stance, flags));
         }
         for &(_, is_far, _, index) in chosen {
             self.far.as_mut().filter(|_| is_far).unwrap_or(&mut self.near).due[index] = Due::Never;

@@ -19,7 +19,7 @@ use glam::{DVec3, I64Vec2, UVec4, Vec3Swizzles, Vec4Swizzles};
 use pluvia_gpu::{Buffer, Commands, Image};
 use pluvia_shaders::include::wet_inputs::{self, PLUVIA_FLOORS, PLUVIA_KNOTS, PLUVIA_RING_CELLS, PluviaWet};
 use pluvia_shaders::rain::drips::{DRIP_SIDE, DripSite};
-use pluvia_shaders::rain::particle::KINDS;
+use pluvia_shaders::rain::particle::IMPACTS;
 use pluvia_shaders::wet::expose::HOLLOW_LINES;
 use pluvia_shaders::wet::{carry, commit, drain, expose, fade_rings, replay, shower, strike, survey, tiles};
 
@@ -146,7 +146,7 @@ impl Wet {
 
     /// Brings the map and the bodies up to date.
     pub fn survey(&self, commands: &mut Commands<'_>, surroundings: Surroundings<'_>, moment: &Moment<'_>) {
-        let (Surroundings { geometry, trace, rise, .. }, rays) = (surroundings, moment.settings.cover.rays);
+        let (Surroundings { geometry, walk, rise, .. }, rays) = (surroundings, moment.settings.cover.rays);
         let (state, wet_inputs, count) =
             (&self.state[self.half()], self.inputs(1 - self.half()), self.cover.jobs.len() as u32);
         let (tiles, shower) = (
@@ -158,19 +158,19 @@ impl Wet {
             1,
             1,
         ]);
-        commands.pass(survey::Bindings { tiles, trace, geometry, rise, wet_inputs }).dispatch_groups([count, 1, 1]);
+        commands.pass(survey::Bindings { tiles, walk, geometry, rise, wet_inputs }).dispatch_groups([count, 1, 1]);
         commands
-            .pass(expose::Bindings { shower, tiles, trace, geometry, rise, wet_inputs })
+            .pass(expose::Bindings { shower, tiles, walk, geometry, rise, wet_inputs })
             .constants(expose::Constants { rays })
             .dispatch_groups([count, rays + PLUVIA_KNOTS + HOLLOW_LINES, PLUVIA_FLOORS]);
         let raining = (moment.settings.rain.intensity > 0.0).into();
         commands
-            .pass(commit::Bindings { shower, tiles, trace, geometry, rise, wet_inputs })
+            .pass(commit::Bindings { shower, tiles, walk, geometry, rise, wet_inputs })
             .constants(commit::Constants { rays, hollow_lines: HOLLOW_LINES, raining })
             .dispatch_groups([count, 1, 1]);
         let [kept, gained] = [moment.loads.kept, moment.loads.gained].map(|load| load.xy().as_vec2());
         commands
-            .pass(carry::Bindings { passengers: &self.passengers, state, shower, wet_inputs, trace, geometry, rise })
+            .pass(carry::Bindings { passengers: &self.passengers, state, shower, wet_inputs, walk, geometry, rise })
             .constants(carry::Constants {
                 kept,
                 gained,
@@ -199,11 +199,11 @@ impl Wet {
             return;
         }
         (self.drained, self.changed_since_draining) = (Some((self.step, stance.origin, first)), false);
-        let (Surroundings { geometry, trace, rise, .. }, corner) =
+        let (Surroundings { geometry, walk, rise, .. }, corner) =
             (surroundings, (first.as_dvec2() * spacing - stance.origin.xz()).as_vec2());
         let (place, map) = (first.as_uvec2(), self.cover.baked.is_some().into());
         commands
-            .pass(drain::Bindings { sites, wet_inputs: self.inputs(self.half()), trace, geometry, rise })
+            .pass(drain::Bindings { sites, wet_inputs: self.inputs(self.half()), walk, geometry, rise })
             .constants(drain::Constants { corner, place, spacing: spacing as f32, map })
             .dispatch([DRIP_SIDE, DRIP_SIDE, 1]);
     }
@@ -214,7 +214,7 @@ impl Wet {
         commands.pass(fade_rings::Bindings { state, wet_inputs }).dispatch([PLUVIA_RING_CELLS.pow(2), 1, 1]);
         commands
             .pass(strike::Bindings { state, impacts: rain.impacts, living: rain.living, wet_inputs })
-            .dispatch_indirect(rain.living, KINDS as usize);
+            .dispatch_indirect(rain.living, IMPACTS as usize);
     }
 
     pub fn stats(&self) -> WetStats {

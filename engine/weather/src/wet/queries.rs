@@ -110,10 +110,10 @@ impl Queries {
         questions.reserve(fresh.len())?;
         answers.reserve(fresh.len())?;
         commands.write(questions, 0, &fresh);
-        let (Surroundings { geometry, trace, rise, .. }, wet_inputs) = (surroundings, wet.inputs(wet.half()));
+        let (Surroundings { geometry, walk, rise, .. }, wet_inputs) = (surroundings, wet.inputs(wet.half()));
         let shower = shower::Resources { shower: &commands.uniform(&wet.cover.present) };
         commands
-            .pass(query::Bindings { questions, answers, shower, wet_inputs, trace, geometry, rise })
+            .pass(query::Bindings { questions, answers, shower, wet_inputs, walk, geometry, rise })
             .dispatch_groups([fresh.len() as u32, 1, 1]);
         self.readback.request(commands, answers, fresh.len(), ());
         self.sent = self.waiting.len();

@@ -1,0 +1,122 @@
+//! One source as a view sees it in one step: measured from the view's origin.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, DAffine3, DMat3, DVec3, UVec2, Vec3};
+use pluvia_assets::{Aabb, Mesh, Surface};
+use pluvia_shaders::sources::geometry::{self, SOURCE_LOOSE, SOURCE_MOVED, SOURCE_MOVING, SOURCE_WATER};
+use pluvia_shaders::sources::trace::{ROUNDING, SKIN};
+
+use super::registry::Record;
+use super::{GeometryHeap, SourceId};
+use crate::camera::rows;
+use crate::flags::flags;
+use crate::tiers::FieldSet;
+
+/// Covers a turn of 50° in one step.
+const MOST_VEER: f64 = 2.0;
+
+/// What the masks need to know of a source.
+#[derive(Clone, Copy)]
+pub struct Presence {
+    pub bounds: Aabb,
+    pub surface: Surface,
+    pub moving: bool,
+}
+
+impl Presence {
+    pub(super) fn shifted(self, by: DVec3) -> Self {
+        let rounding = ROUNDING * by.abs().max_element() as f32;
+        Self {
+            bounds: Aabb::new(self.bounds.min + by.as_vec3(), self.bounds.max + by.as_vec3()).grown(rounding),
+            ..self
+        }
+    }
+}
+
+pub struct Placed {
+    pub id: SourceId,
+    pub presence: Presence,
+    pub scene_from_mesh: DAffine3,
+    /// The same at the start of the step.
+    pub earlier: DAffine3,
+    /// The mesh and where its triangles start in the heap, unless the source has none.
+    pub mesh: Option<(Arc<Mesh>, u32)>,
+    pub fields: Arc<FieldSet>,
+    /// All that it touches during the step.
+    pub(super) swept: Aabb,
+    /// A step is straight in the source's frame, and so curves in the scene if that turns or scales. It strays by at most
+    /// this share of its own length and the source's travel: k / 4(1 − k), for k the norm of I − M⁻¹.
+    pub(super) veer: f32,
+    pub(super) revision: u64,
+    /// Whether it is outside the still tree.
+    pub(super) loose: bool,
+}
+
+impl Placed {
+    pub(super) fn is_resting(&self) -> bool {
+        self.loose && !self.presence.moving
+    }
+}
+
+/// Also gives its entry in the shaders' table. It starts out loose.
+pub(super) fn describe(
+    id: SourceId,
+    record: &Record,
+    heap: &GeometryHeap,
+    origin: DVec3,
+) -> (Placed, geometry::Source) {
+    let in_scene = |pose: DAffine3| DAffine3 { translation: pose.translation - origin, ..pose };
+    let scene_from_mesh = in_scene(record.pose);
+    let mesh_from_scene = scene_from_mesh.inverse();
+    let exact = record.bounds().transformed(scene_from_mesh.as_affine3a());
+    let extent = exact.min.abs().max(exact.max.abs()).max(scene_from_mesh.translation.abs().as_vec3()).max_element();
+    let skin = 2.0 * (SKIN + ROUNDING * extent);
+    let bounds = exact.grown(skin);
+
+    let (mut swept, mut carry, mut veer) = (bounds, Affine3A::IDENTITY, 0.0);
+    if let Some(earlier) = record.moved_from.map(in_scene) {
+        let earlier_from_now = (earlier * mesh_from_scene).matrix3;
+        let turn = (DMat3::IDENTITY - earlier_from_now).to_cols_array().map(|entry| entry * entry).iter().sum::<f64>();
+        veer = (0.25 * turn.sqrt() / (1.0 - turn.sqrt()).max(0.0)).min(MOST_VEER) as f32;
+        let reach = record.bounds().min.abs().max(record.bounds().max.abs()).as_dvec3();
+        let travel = ((scene_from_mesh.matrix3 - earlier.matrix3).abs() * reach).length()
+            + scene_from_mesh.translation.distance(earlier.translation);
+        swept = bounds.union(record.bounds().transformed(earlier.as_affine3a())).grown(skin + veer * travel as f32);
+        carry = (scene_from_mesh * earlier.inverse()).as_affine3a();
+    }
+
+    let span = record.shape.as_ref().map(|(hash, _)| heap.span(hash)).unwrap_or_default();
+    let entry = geometry::Source {
+        scene_from_mesh: rows(scene_from_mesh.as_affine3a()),
+        mesh_from_scene: rows(mesh_from_scene.as_affine3a()),
+        carry: rows(carry),
+        margin: skin * Vec3::from_array(std::array::from_fn(|axis| mesh_from_scene.matrix3.row(axis).length() as f32)),
+        flags: SOURCE_LOOSE
+            | record.traits
+            | flags([
+                (record.last_moved.is_some(), SOURCE_MOVING),
+                (record.surface == Surface::Water, SOURCE_WATER),
+                (record.moved_from.is_some(), SOURCE_MOVED),
+            ]),
+        first_node: span.nodes.start as u32,
+        first_triangle: span.triangles.start as u32,
+        low: bounds.min,
+        high: bounds.max,
+        id: UVec2::new(id.to_bits() as u32, (id.to_bits() >> 32) as u32),
+        ..Default::default()
+    };
+    let placed = Placed {
+        id,
+        presence: Presence { bounds, surface: record.surface, moving: record.last_moved.is_some() },
+        scene_from_mesh,
+        earlier: record.moved_from.map_or(scene_from_mesh, in_scene),
+        mesh: record.shape.as_ref().map(|(_, mesh)| (mesh.clone(), span.triangles.start as u32)),
+        fields: record.fields.clone(),
+        swept,
+        veer,
+        revision: record.revision,
+        loose: true,
+    };
+    (placed, entry)
+}

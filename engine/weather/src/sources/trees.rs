@@ -1,0 +1,93 @@
+//! The boxes of a view's sources, in three trees that lie end to end for the shaders.
+//!
+//! The still tree is built seldom. Sources that have arrived or moved since then are loose: in the resting tree, which is
+//! built again when its members change, or in the moving one, which is built in every step.
+
+use glam::UVec3;
+use pluvia_assets::Aabb;
+use pluvia_assets::internal::{Bvh, WideNode};
+use pluvia_gpu::{Buffer, Commands, Device};
+use pluvia_shaders::sources::geometry::Node;
+use pluvia_shaders::sources::walk::{NO_ROOT, Scene};
+
+use super::heap::for_shaders;
+use crate::Result;
+
+/// A source's index and its box.
+pub type Leaf = (u32, Aabb);
+
+#[derive(Clone, Copy)]
+pub enum Tree {
+    Still,
+    Resting,
+    Moving,
+}
+
+pub struct Trees {
+    bvhs: [Bvh; 3],
+    /// Where each tree's nodes and leaves start, and where the last one's end.
+    starts: [(usize, usize); 4],
+    /// The first tree that has changed since the last upload.
+    first_changed: usize,
+    all_nodes: Vec<Node>,
+    all_leaves: Vec<u32>,
+    /// These two only keep their room from step to step.
+    members: Vec<Leaf>,
+    wide: Vec<WideNode>,
+    pub nodes: Buffer<Node>,
+    pub leaves: Buffer<u32>,
+}
+
+impl Trees {
+    pub fn new(device: &Device) -> Result<Self> {
+        let (bvhs, starts, first_changed, all_nodes, all_leaves, members, wide) = Default::default();
+        let (nodes, leaves) =
+            (Buffer::new(device, "sources/source nodes", 0)?, Buffer::new(device, "sources/leaves", 0)?);
+        Ok(Self { bvhs, starts, first_changed, all_nodes, all_leaves, members, wide, nodes, leaves })
+    }
+
+    pub fn len(&self, tree: Tree) -> usize {
+        self.bvhs[tree as usize].order().len()
+    }
+
+    pub fn build(&mut self, tree: Tree, members: impl Iterator<Item = Leaf>) {
+        self.members.clear();
+        self.members.extend(members);
+        self.bvhs[tree as usize].rebuild_quickly(&mut self.members);
+        self.first_changed = self.first_changed.min(tree as usize);
+    }
+
+    /// The index of each source whose box meets `region`, and whether it was found in a loose tree.
+    pub fn near(&self, region: Aabb) -> impl Iterator<Item = (usize, bool)> {
+        let trees = self.bvhs.iter().zip([false, true, true]);
+        trees.flat_map(move |(bvh, loose)| bvh.overlapping(region).map(move |index| (index as usize, loose)))
+    }
+
+    pub fn upload(&mut self, commands: &mut Commands<'_>) -> Result<()> {
+        let changed = std::mem::replace(&mut self.first_changed, self.bvhs.len());
+        let (kept_nodes, kept_leaves) = self.starts[changed];
+        self.all_nodes.truncate(kept_nodes);
+        self.all_leaves.truncate(kept_leaves);
+        for (tree, bvh) in self.bvhs.iter().enumerate().skip(changed) {
+            let (first_node, first_leaf) = self.starts[tree];
+            bvh.widen(&mut self.wide);
+            self.all_nodes.extend(self.wide.iter().map(|node| for_shaders(node, first_node, first_leaf)));
+            self.all_leaves.extend(bvh.order());
+            self.starts[tree + 1] = (self.all_nodes.len(), self.all_leaves.len());
+        }
+        commands.mirror(&mut self.nodes, &self.all_nodes, kept_nodes)?;
+        Ok(commands.mirror(&mut self.leaves, &self.all_leaves, kept_leaves)?)
+    }
+
+    /// The trees' part of the shaders' scene.
+    pub fn scene(&self) -> Scene {
+        let root = |tree: usize| if self.bvhs[tree].order().is_empty() { NO_ROOT } else { self.starts[tree].0 as u32 };
+        let tops = self.bvhs.iter().filter_map(|bvh| bvh.nodes().first()).map(|root| root.bounds.max.y);
+        Scene {
+            roots: UVec3::from_array(std::array::from_fn(root)),
+            top: tops.fold(f32::MIN, f32::max),
+            still_leaves: self.len(Tree::Still) as u32,
+            ..Scene::default()
+        }
+    }
+}
