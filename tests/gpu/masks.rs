@@ -159,6 +159,9 @@ fn pages_are_bound_only_for_detail_and_given_back(device: &Device) -> Result<(),
 
     let hut = rig.add_mesh(block([2.0, 0.0, 2.0], [4.0, 3.0, 4.0]));
     rig.settle_masks();
+    assert_eq!(rig.stats().masks.fine_pages, 1, "no rain falls where the far mask answers");
+    rig.set("drops.area=[40, 40]");
+    rig.settle_masks();
     assert_eq!(rig.stats().masks.fine_pages, 2, "one in each roof mask");
     assert_eq!((bytes() - level) >> 16, 2);
     rig.world.remove_source(hut).unwrap();
