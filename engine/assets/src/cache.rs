@@ -54,7 +54,7 @@ impl FieldCache {
     ///
     /// If the folder cannot be made or written.
     pub fn store(&self, layout: &Layout, cell: IVec3, field: &Field) -> Result<()> {
-        fs::create_dir_all(&self.dir).map_err(|cause| Error::Write { path: self.dir.clone(), cause })?;
+        fs::create_dir_all(&self.dir).map_err(|cause| Error::write(&self.dir, cause))?;
         field.save(self.entry(layout, cell))
     }
 

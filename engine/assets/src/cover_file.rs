@@ -8,6 +8,7 @@ use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, pod_collect_to_vec, pod_read
 use glam::{I64Vec2, UVec4, Vec2};
 
 use crate::atomic::write_atomically;
+use crate::error::unknown_version;
 use crate::{Error, Result, files, limits};
 
 const MAGIC: &[u8; 8] = b"PLUVCOVR";
@@ -81,9 +82,7 @@ impl CoverFile {
         match u32::from_le_bytes(*version) {
             VERSION => Self::decode(packed)
                 .map_err(|cause| Error::content(path, format!("it is damaged ({cause}); bake it again"))),
-            other => {
-                Err(Error::content(path, format!("it has version {other}, and this release reads version {VERSION}")))
-            }
+            other => Err(Error::content(path, unknown_version(other, VERSION))),
         }
     }
 

@@ -1,5 +1,6 @@
 //! What can go wrong, and with which file.
 
+use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -44,7 +45,16 @@ impl Error {
         Self::Read { path: path.into(), cause }
     }
 
+    pub(crate) fn write(path: &Path, cause: io::Error) -> Self {
+        Self::Write { path: path.into(), cause }
+    }
+
     pub(crate) fn content(path: &Path, cause: impl ToString) -> Self {
         Self::Content { path: path.into(), cause: cause.to_string() }
     }
+}
+
+/// Why a file of any format is refused for its version.
+pub fn unknown_version(found: impl Display, known: u32) -> String {
+    format!("it has version {found}, and this release reads version {known}; open it with the Pluvia that wrote it")
 }

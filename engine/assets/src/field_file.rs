@@ -9,6 +9,7 @@ use half::f16;
 use ktx2::{Format, Header, LevelIndex, SupercompressionScheme, dfd};
 
 use crate::atomic::write_atomically;
+use crate::error::unknown_version;
 use crate::field::check_resolution;
 use crate::{Aabb, Error, Field, Result, files};
 
@@ -16,7 +17,7 @@ const WRITER_KEY: &str = "KTXwriter";
 const WRITER: &str = "Pluvia";
 const BOUNDS_KEY: &str = "pluvia.bounds";
 const VERSION_KEY: &str = "pluvia.version";
-const VERSION: &str = "1";
+const VERSION: u32 = 1;
 
 /// Twice the largest field. Nothing longer is read into memory.
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -65,7 +66,7 @@ fn encode(field: &Field) -> io::Result<Vec<u8>> {
     // Printed as doubles, the corners read back exactly in either precision.
     let corners = [min.x, min.y, min.z, max.x, max.y, max.z].map(|value| f64::from(value).to_string()).join(" ");
     let mut pairs = Vec::new();
-    for (key, value) in [(WRITER_KEY, WRITER), (BOUNDS_KEY, &corners), (VERSION_KEY, VERSION)] {
+    for (key, value) in [(WRITER_KEY, WRITER), (BOUNDS_KEY, &corners), (VERSION_KEY, &VERSION.to_string())] {
         let pair = format!("{key}\0{value}\0");
         pairs.extend((pair.len() as u32).to_le_bytes());
         pairs.extend(pair.bytes());
@@ -116,8 +117,18 @@ fn decode(bytes: &[u8]) -> Result<Field, Fault> {
     let part =
         |start: u64, length: u64| bytes.get(start as usize..start.saturating_add(length) as usize).ok_or(cut_short);
     let pairs = part(header.index.kvd_byte_offset.into(), header.index.kvd_byte_length.into())?;
-    let level = part(level.byte_offset, level.byte_length)?;
 
+    let text = |key: &str| {
+        let (_, value) = ktx2::KeyValueDataIterator::new(pairs).find(|&(name, _)| name == key)?;
+        // Without its terminator, a value cut short could pass for a different number.
+        Some(String::from_utf8_lossy(value.strip_suffix(b"\0")?))
+    };
+    // A later version may differ in anything that is checked below.
+    if let Some(version) = text(VERSION_KEY).filter(|version| version.parse() != Ok(VERSION)) {
+        return Err(unknown_version(version.escape_debug(), VERSION).into());
+    }
+
+    let level = part(level.byte_offset, level.byte_length)?;
     let (side, height, depth) = (header.pixel_width, header.pixel_height, header.pixel_depth);
     if header.format != Some(Format::R16_SFLOAT) {
         return Err("a field's format must be R16_SFLOAT".into());
@@ -127,14 +138,6 @@ fn decode(bytes: &[u8]) -> Result<Field, Fault> {
     }
     check_resolution(side)?;
 
-    let text = |key: &str| {
-        let (_, value) = ktx2::KeyValueDataIterator::new(pairs).find(|&(name, _)| name == key)?;
-        // Without its terminator, a value cut short could pass for a different number.
-        Some(String::from_utf8_lossy(value.strip_suffix(b"\0")?))
-    };
-    if let Some(version) = text(VERSION_KEY).filter(|version| version != VERSION) {
-        return Err(format!("{VERSION_KEY} is {version:?}, but only {VERSION} is supported; bake it again").into());
-    }
     let bounds = text(BOUNDS_KEY).as_deref().and_then(parse_bounds);
     let bounds =
         bounds.ok_or_else(|| format!("the key {BOUNDS_KEY} must hold `minx miny minz maxx maxy maxz` and a NUL"))?;

@@ -41,6 +41,7 @@ mod import;
 mod layout;
 mod light;
 mod limits;
+mod marking;
 mod marks;
 mod mesh;
 mod paths;
@@ -74,11 +75,12 @@ pub use tree::{Branch, Skin, Transform};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::aabb::box_round;
-    pub use crate::atomic::write_atomically;
+    pub use crate::atomic::{DraftFile, write_atomically};
     pub use crate::bake::BakeJob;
     pub use crate::bvh::{Bvh, BvhNode};
     pub use crate::cache::{CacheEntry, FieldCache};
     pub use crate::cover_file::CoverFile;
+    pub use crate::error::unknown_version;
     pub use crate::layout::{Layout, REACH};
     pub use crate::limits::NESTING;
     pub use crate::paths::NodePaths;

@@ -1,11 +1,10 @@
 //! The scene file, which places models, sets the weather and marks nodes. `docs/authoring.md` describes it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use glam::DAffine3;
 
-use crate::paths::NodePaths;
+use crate::error::unknown_version;
 use crate::table::Table;
 use crate::{Marks, Result, Scene};
 
@@ -47,7 +46,7 @@ pub(crate) struct PlacedModel {
 /// A `[[mark]]` table.
 #[derive(Clone, Debug)]
 pub(crate) struct MarkRule {
-    /// Patterns for [`NodePaths::select`].
+    /// Patterns for [`NodePaths::select`](crate::paths::NodePaths::select).
     pub nodes: Vec<String>,
     /// What they get.
     pub marks: Marks,
@@ -81,8 +80,7 @@ impl SceneFile {
     fn read(root: Table) -> Result<Self> {
         let version = root.number("version")?;
         if let Some(version) = version.filter(|&version| version != f64::from(Self::VERSION)) {
-            let cause = format!("the file has version {version}, and this release reads version {}", Self::VERSION);
-            return Err(root.fault("version", cause));
+            return Err(root.fault("version", unknown_version(version, Self::VERSION)));
         }
         root.allow(&SECTIONS)?;
         if version.is_none() {
@@ -141,55 +139,5 @@ impl Scene {
     #[doc(hidden)]
     pub fn tables(&self, key: &str) -> Result<Vec<&Table>> {
         self.file.as_ref().map_or(Ok(Vec::new()), |file| file.root.tables(key))
-    }
-
-    /// Takes the marks of another version of its scene file, which must place the same models.
-    #[doc(hidden)]
-    pub fn mark_from(&mut self, file: SceneFile) {
-        self.file = Some(Arc::new(file));
-        self.resolve_marks();
-    }
-
-    /// Works out the marks of every branch and node, and so each node's surface and source, from the models' own marks
-    /// and the scene file's.
-    pub(crate) fn resolve_marks(&mut self) {
-        const MISS: &str = "a mark is unused";
-        self.tree.iter_mut().for_each(|branch| branch.marks = branch.tags);
-        self.warnings.retain(|warning| !warning.starts_with(MISS));
-        if let Some(file) = &self.file {
-            let tops = self.tree.iter_mut().filter(|branch| branch.parent.is_none());
-            tops.zip(&file.models).for_each(|(top, model)| top.marks = model.marks);
-            let paths = NodePaths::new(&self.tree);
-            for rule in &file.rules {
-                for missed in rule.nodes.iter().filter(|node| paths.find(node.trim_start_matches('!')).is_empty()) {
-                    self.warnings.push(format!("{MISS} on line {}: {}", rule.line, paths.explain_miss(missed)));
-                }
-                if rule.nodes.iter().all(|node| node.starts_with('!')) {
-                    self.warnings
-                        .push(format!("{MISS} on line {}: it takes no node in; \"*\" is all of them", rule.line));
-                }
-                for index in paths.select(&rule.nodes) {
-                    self.tree[index].marks = rule.marks.over(self.tree[index].marks);
-                }
-            }
-        }
-        // A mesh's marks make a source of each node that shows it.
-        for node in &self.nodes {
-            let Some(branch) = node.branch.and_then(|branch| self.tree.get_mut(branch)) else { continue };
-            let Marks { source, tier, padding, .. } = node.tags;
-            branch.marks = branch.marks.over(Marks { source, tier, padding, ..Marks::default() });
-        }
-
-        let mut above = Vec::<(Marks, Option<usize>)>::with_capacity(self.tree.len());
-        for (index, branch) in self.tree.iter().enumerate() {
-            let (marks, source) = branch.parent.and_then(|parent| above.get(parent).copied()).unwrap_or_default();
-            above.push((branch.marks.over(marks).inherited(), branch.marks.is_source().then_some(index).or(source)));
-        }
-        for node in &mut self.nodes {
-            let Some(branch) = node.branch.filter(|&branch| branch < above.len()) else { continue };
-            node.marks = self.tree[branch].marks.over(node.tags).over(above[branch].0).inherited();
-            node.surface = node.marks.role.map(crate::Role::surface).unwrap_or_default();
-            node.source = above[branch].1;
-        }
     }
 }

@@ -2,16 +2,17 @@
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 
 use super::blender::Config;
+use super::oddities::Oddities;
 use super::roles::{self, Choice};
 use super::vdb::{VdbFile, VdbGrid};
-use super::{Frame, Grid, Header, Quality, Voxels, Writer, named, sequence};
+use super::{Frame, Grid, Header, Quality, Voxels, Writer, fault, maker, named, sequence};
 use crate::atomic::write_atomically;
 use crate::{Error, Result, limits};
 
@@ -68,7 +69,7 @@ impl Default for ConversionOptions {
     }
 }
 
-/// Where a conversion's time went.
+/// What a conversion found, and where its time went.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ConversionReport {
@@ -78,8 +79,23 @@ pub struct ConversionReport {
     pub stages: Vec<(&'static str, Duration)>,
     /// Bytes in the source's files.
     pub source_bytes: u64,
-    /// Bytes in their grids that were used.
-    pub decoded_bytes: u64,
+    /// The values that cannot be drawn.
+    pub warnings: Vec<String>,
+}
+
+/// One of a sequence's files.
+struct SourceFrame {
+    file: VdbFile,
+    config: Option<Config>,
+    bytes: u64,
+}
+
+/// What the threads that read frames add up.
+#[derive(Default)]
+struct Tally {
+    /// On the disk, decoding and quantising.
+    times: [Duration; 3],
+    oddities: [Oddities; 3],
 }
 
 /// A sequence whose files have been found and whose headers have been read.
@@ -88,9 +104,11 @@ pub struct Conversion {
     pub header: Header,
     /// What is odd about the sequence, such as gaps.
     pub warnings: Vec<String>,
+    /// The grids that play no role, each with its type.
+    pub unused: Vec<String>,
     input: PathBuf,
     options: ConversionOptions,
-    frames: Vec<(VdbFile, Option<Config>, u64)>,
+    frames: Vec<SourceFrame>,
     choices: [Option<Choice>; 3],
 }
 
@@ -103,12 +121,12 @@ impl Conversion {
         let files: Vec<_> = numbered.par_iter().map(|file| VdbFile::open(&file.1)).collect();
         let files = files.into_iter().collect::<Result<Vec<_>>>()?;
         let choices = roles::choose(&files, &options.grids).map_err(|cause| Error::content(input, cause))?;
+        let unused = roles::unused(&files, &choices);
 
-        let creator = creator(&files);
-        let is_z_up = ["blender", "embergen", "3ds", "unreal"].iter().any(|name| creator.to_lowercase().contains(name));
-        let mut header =
-            Header::new(options.frame_rate.or_else(|| frame_rate(&files, &numbered)).unwrap_or(FRAME_RATE));
-        (header.z_up, header.scale) = (options.z_up.unwrap_or(is_z_up), options.scale);
+        let creator = maker::creator(&files);
+        let frame_rate = options.frame_rate.or_else(|| maker::frame_rate(&files, &numbered));
+        let mut header = Header::new(frame_rate.unwrap_or(FRAME_RATE));
+        (header.z_up, header.scale) = (options.z_up.unwrap_or(maker::has_z_up(&creator)), options.scale);
         let is_placed = options.blender_origin && Config::path(&numbered[0].1, numbered[0].0).exists();
         if !is_placed && options.blender_origin && creator == "Blender" {
             warnings.push("the cache has no config folder beside it, so its origin is the corner of its domain".into());
@@ -116,7 +134,7 @@ impl Conversion {
         header.creator = creator;
         let frame = |(file, (number, path)): (VdbFile, (u64, PathBuf))| {
             let config = is_placed.then(|| Config::read(&Config::path(&path, number))).transpose()?;
-            Ok((file, config, path.metadata().map_or(0, |found| found.len())))
+            Ok(SourceFrame { file, config, bytes: path.metadata().map_or(0, |found| found.len()) })
         };
         let frames = files.into_iter().zip(numbered).map(frame).collect::<Result<Vec<_>>>()?;
 
@@ -125,7 +143,7 @@ impl Conversion {
         let coarse = DAffine3::from_translation(DVec3::splat((coarsen - 1.0) / 2.0))
             * DAffine3::from_scale(DVec3::splat(coarsen));
         header.grids = choices.each_ref().map(|choice| {
-            let grids = frames.iter().flat_map(|(file, config, _)| {
+            let grids = frames.iter().flat_map(|SourceFrame { file, config, .. }| {
                 choice.iter().flat_map(|choice| choice.grids(file)).map(move |grid| (grid, config))
             });
             let coarseness = |placed: DAffine3| (8.0 * placed.matrix3.determinant().abs().log2()).round() as i32;
@@ -134,105 +152,96 @@ impl Conversion {
                 .map(|(grid, config)| Grid::new(&grid.name, place(grid, config) * coarse))
         });
         header.check().map_err(|cause| named(input, cause))?;
-        Ok(Self { header, warnings, input: input.into(), options, frames, choices })
+        Ok(Self { header, warnings, unused, input: input.into(), options, frames, choices })
     }
 
     /// How many frames there are, and how many of them are empty at the start.
     pub fn frames(&self) -> (usize, usize) {
         let is_empty =
             |file| self.choices.iter().flatten().flat_map(|choice| choice.grids(file)).all(VdbGrid::is_empty);
-        (self.frames.len(), self.frames.iter().take_while(|frame| is_empty(&frame.0)).count())
+        (self.frames.len(), self.frames.iter().take_while(|frame| is_empty(&frame.file)).count())
     }
 
     /// Writes the file, which appears whole or not at all. It uses rayon's threads, and tells `progress` of each frame.
     pub fn write(&self, out: impl AsRef<Path>, progress: impl Fn() + Sync) -> Result<ConversionReport> {
-        let (start, reading, mut writing) = (Instant::now(), Mutex::default(), Default::default());
+        let (start, tally, mut writing) = (Instant::now(), Mutex::<Tally>::default(), Default::default());
         let mut refusal = None;
         let written = write_atomically(out, |out| {
-            let (mut writer, mut rest) =
-                (Writer::new(out, self.header.clone(), self.options.quality)?, &self.frames[..]);
-            while !rest.is_empty() {
-                let sums =
-                    rest.iter().scan(0, |sum, frame| Some(*sum + frame.2 * EXPANSION).inspect(|next| *sum = *next));
-                let fitting = sums
-                    .take(FRAMES_FOR_A_THREAD * rayon::current_num_threads())
-                    .filter(|&sum| sum <= self.options.memory);
-                let batch;
-                (batch, rest) = rest.split_at(fitting.count().max(1));
-                let read =
-                    |(file, config, _): &(VdbFile, _, _)| self.read(file, config, &reading).inspect(|_| progress());
+            let mut writer = Writer::new(out, self.header.clone(), self.options.quality)?;
+            for batch in self.batches() {
+                let read = |frame| self.read(frame, &tally).inspect(|_| progress());
                 match batch.par_iter().with_max_len(1).map(read).collect() {
                     Ok(frames) => writer.write(frames)?,
                     Err(error) => return Err(std::io::Error::other(refusal.insert(error).to_string())),
                 }
             }
             writing = writer.times;
-            writer.finish().map(drop)
+            let is_empty = writer.is_empty();
+            writer.finish().map(drop).map_err(|cause| match self.warnings_of(&lock(&tally)).join("; ") {
+                why if is_empty && !why.is_empty() => fault(format!("{cause}: {why}")),
+                _ => cause,
+            })
         });
         written.map_err(|error| match error {
             Error::Write { cause, .. } if cause.kind() == std::io::ErrorKind::InvalidData => named(&self.input, cause),
             error => refusal.unwrap_or(error),
         })?;
-        let (times, decoded_bytes): ([Duration; 3], u64) = reading.into_inner().unwrap_or_default();
-        let names = ["disk", "decoding", "quantising", "deltas", "packing", "writing"];
-        let stages = names.into_iter().zip(times.into_iter().chain(writing)).collect();
+        let (tally, names) = (lock(&tally), ["disk", "decoding", "quantising", "deltas", "packing", "writing"]);
         Ok(ConversionReport {
             total: start.elapsed(),
-            stages,
-            source_bytes: self.frames.iter().map(|frame| frame.2).sum(),
-            decoded_bytes,
+            stages: names.into_iter().zip(tally.times.into_iter().chain(writing)).collect(),
+            source_bytes: self.frames.iter().map(|frame| frame.bytes).sum(),
+            warnings: self.warnings_of(&tally),
         })
     }
 
-    fn read(&self, file: &VdbFile, config: &Option<Config>, spent: &Mutex<([Duration; 3], u64)>) -> Result<Frame> {
-        let charge = |stage: usize, since: Instant, bytes: usize| {
-            spent.lock().into_iter().for_each(|mut spent| {
-                (spent.0[stage], spent.1) = (spent.0[stage] + since.elapsed(), spent.1 + bytes as u64)
-            });
-            Instant::now()
-        };
+    /// Runs of frames that keep every thread busy, within the memory that is allowed.
+    fn batches(&self) -> impl Iterator<Item = &[SourceFrame]> {
+        let mut rest = &self.frames[..];
+        std::iter::from_fn(move || {
+            let mut bytes = 0;
+            let fits = |frame: &&SourceFrame| {
+                bytes += frame.bytes * EXPANSION;
+                bytes <= self.options.memory
+            };
+            let count = rest.iter().take(FRAMES_FOR_A_THREAD * rayon::current_num_threads()).take_while(fits).count();
+            rest.split_off(..count.max(1))
+        })
+    }
+
+    fn read(&self, SourceFrame { file, config, .. }: &SourceFrame, tally: &Mutex<Tally>) -> Result<Frame> {
+        let mut since = Instant::now();
+        let mut charge =
+            |stage: usize| lock(tally).times[stage] += std::mem::replace(&mut since, Instant::now()).elapsed();
         let mut grids: [Voxels; 3] = Default::default();
-        for ((voxels, choice), lattice) in grids.iter_mut().zip(&self.choices).zip(&self.header.grids) {
-            let Some((choice, lattice)) = choice.as_ref().zip(lattice.as_ref()) else { continue };
-            for grid in choice.grids(file) {
-                let (start, bytes) = (Instant::now(), file.fetch(grid)?);
-                let (start, map) =
-                    (charge(0, start, bytes.len()), lattice.source_from_index.inverse() * place(grid, config));
-                let united = file.decode(grid, &bytes)?.mapped(map).and_then(|mapped| voxels.unite(mapped));
-                united.map_err(|cause| named(&file.path, cause))?;
-                charge(1, start, 0);
+        for (role, lattice) in self.header.grids() {
+            for grid in self.choices[role as usize].iter().flat_map(|choice| choice.grids(file)) {
+                let bytes = file.fetch(grid)?;
+                charge(0);
+                let mut voxels = file.decode(grid, &bytes)?;
+                let oddities = Oddities::find(&mut voxels);
+                lock(tally).oddities[role as usize].add(oddities);
+                let mapped = voxels.mapped(lattice.source_from_index.inverse() * place(grid, config));
+                mapped
+                    .and_then(|mapped| grids[role as usize].unite(mapped))
+                    .map_err(|cause| named(&file.path, cause))?;
+                charge(1);
             }
         }
-        let (start, frame) = (Instant::now(), grids.into());
-        charge(2, start, 0);
+        let frame = grids.into();
+        charge(2);
         Ok(frame)
     }
+
+    fn warnings_of(&self, tally: &Tally) -> Vec<String> {
+        self.header.grids().flat_map(|(role, grid)| tally.oddities[role as usize].warnings(role, &grid.name)).collect()
+    }
+}
+
+fn lock(tally: &Mutex<Tally>) -> MutexGuard<'_, Tally> {
+    tally.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn place(grid: &VdbGrid, config: &Option<Config>) -> DAffine3 {
     config.map_or(grid.source_from_index.unwrap_or_default(), |config| config.source_from_index(grid))
-}
-
-/// Blender's caches and EmberGen's files do not name their maker, but each has metadata of its own.
-fn creator(files: &[VdbFile]) -> String {
-    let guess = |grid: &VdbGrid| match grid.metadata.value::<glam::IVec3>("file_base_resolution", "vec3i") {
-        Some(_) => Some("Blender".to_owned()),
-        None => simulation_time(grid).map(|_| "EmberGen".to_owned()),
-    };
-    let named = files.iter().find_map(|file| file.metadata.text("creator"));
-    named.or_else(|| files.iter().flat_map(|file| &file.grids).find_map(guess)).unwrap_or_default()
-}
-
-fn simulation_time(grid: &VdbGrid) -> Option<f64> {
-    let metadata = &grid.metadata;
-    metadata.value::<f32>("simulation_time", "float").map(f64::from).or(metadata.value("simulation_time", "double"))
-}
-
-/// From the times of the first two frames that have one.
-fn frame_rate(files: &[VdbFile], numbered: &sequence::Files) -> Option<f64> {
-    let mut timed =
-        files.iter().zip(numbered).filter_map(|(file, named)| Some((simulation_time(file.grids.first()?)?, named.0)));
-    let (first, second) = (timed.next()?, timed.next()?);
-    Some((100.0 * (second.1 - first.1) as f64 / (second.0 - first.0)).round() / 100.0)
-        .filter(|rate| (1.0..=1000.0).contains(rate))
 }

@@ -8,8 +8,9 @@ use std::{fmt, ops::Range};
 use glam::DAffine3;
 
 use super::directory::{Directory, MAGIC, PREFIX, VERSION};
-use super::{Frame, Grid, Header, Quality, Role, codec, fault, named, take};
+use super::{Frame, Grid, Header, Quality, Role, codec, cut_short, fault, named, take};
 use crate::atomic::write_atomically;
+use crate::error::unknown_version;
 use crate::{Error, Result, files};
 
 trait Source: Read + Seek + Send {}
@@ -113,10 +114,13 @@ impl VolumeFile {
 
     pub(super) fn frame_after(&self, before: &Frame, index: u32) -> Result<Frame> {
         let (entry, starts) = (self.0.directory.entries[index as usize], &self.0.starts[index as usize..]);
-        let read = || {
-            let mut source = self.0.source.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut bytes = read_checked(&mut *source, starts[0]..starts[1], entry.checksum)?;
-            drop(source);
+        let damaged = |cause| Error::content(self.path(), format!("frame {index} is damaged: {cause}"));
+        let mut source = self.0.source.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bytes = read_checked(&mut *source, starts[0]..starts[1], entry.checksum).map_err(|cause| {
+            if cause.kind() == io::ErrorKind::InvalidData { damaged(cause) } else { Error::read(self.path(), cause) }
+        })?;
+        drop(source);
+        let mut decode = || {
             if entry.plain_bytes > 0 {
                 bytes = zstd::bulk::decompress(&bytes, entry.plain_bytes as usize)?;
             }
@@ -132,7 +136,7 @@ impl VolumeFile {
             let is_whole = frame.0.iter().map(Vec::len).sum::<usize>() == entry.bricks as usize;
             if is_whole && Role::ALL.iter().all(is_within) { Ok(frame) } else { Err(fault("it is not as listed")) }
         };
-        read().map_err(|cause: io::Error| Error::content(self.path(), format!("frame {index} is damaged: {cause}")))
+        decode().map_err(damaged)
     }
 
     /// A frame with all its grids on [`Header::lattice`].
@@ -163,7 +167,7 @@ impl fmt::Debug for VolumeFile {
 fn read_checked(source: &mut (impl Read + Seek), range: Range<u64>, checksum: u32) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; (range.end - range.start) as usize];
     source.seek(SeekFrom::Start(range.start))?;
-    source.read_exact(&mut bytes)?;
+    source.read_exact(&mut bytes).map_err(cut_short)?;
     if crc32fast::hash(&bytes) == checksum { Ok(bytes) } else { Err(fault("its checksum is wrong")) }
 }
 
@@ -173,7 +177,7 @@ fn read_directory(source: &mut (impl Read + Seek)) -> io::Result<(Directory, Vec
     }
     let version: u32 = take(source)?;
     if version != VERSION {
-        return Err(fault(format!("it has version {version}, and this release reads version {VERSION}")));
+        return Err(fault(unknown_version(version, VERSION)));
     }
     let damaged = || fault("it is damaged or cut short; convert it again");
     let (end, [length, checksum]) = (source.seek(SeekFrom::End(-8))?, take::<[u32; 2]>(source)?);

@@ -29,6 +29,11 @@ pub(crate) mod convert;
 mod directory;
 mod file;
 pub(crate) mod frame;
+mod header;
+#[cfg(feature = "import")]
+mod maker;
+#[cfg(feature = "import")]
+mod oddities;
 #[cfg(feature = "import")]
 mod roles;
 #[cfg(feature = "import")]
@@ -39,10 +44,10 @@ mod vdb;
 mod voxels;
 mod writer;
 
-pub use directory::{Grid, Header, Quality};
 pub use file::VolumeFile;
 pub use frame::Frame;
 use frame::{BRICK_SIDE, Brick, VOXELS};
+pub use header::{Grid, Header, Quality};
 pub use voxels::Voxels;
 pub use writer::Writer;
 

@@ -1,5 +1,7 @@
 //! Decides which of a file's grids plays which role.
 
+use std::collections::BTreeSet;
+
 use super::Role;
 use super::vdb::{VdbFile, VdbGrid};
 
@@ -13,7 +15,7 @@ const NAMES: [&[&str]; 3] = [
 /// A name, and with `name[n]` only the nth grid of that name, from zero.
 #[derive(Clone)]
 pub struct Choice {
-    pub name: String,
+    name: String,
     nth: Option<usize>,
 }
 
@@ -32,13 +34,25 @@ impl Choice {
     }
 }
 
-/// Every grid of some files, once, with its type.
-pub fn contents(files: &[VdbFile]) -> String {
+/// Each distinct name and type.
+fn describe<'a>(grids: impl Iterator<Item = &'a VdbGrid>) -> Vec<String> {
     let describe = |grid: &VdbGrid| {
         format!("{:?} ({}{})", grid.name, grid.kind, if grid.source_from_index.is_none() { ", not affine" } else { "" })
     };
-    let all: std::collections::BTreeSet<_> = files.iter().flat_map(|file| &file.grids).map(describe).collect();
-    if all.is_empty() { "no grid".into() } else { Vec::from_iter(all).join(", ") }
+    grids.map(describe).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+fn contents(files: &[VdbFile]) -> String {
+    let all = describe(files.iter().flat_map(|file| &file.grids));
+    if all.is_empty() { "no grid".into() } else { all.join(", ") }
+}
+
+/// The grids that no role takes.
+pub fn unused(files: &[VdbFile], choices: &[Option<Choice>; 3]) -> Vec<String> {
+    describe(files.iter().flat_map(|file| {
+        let used = move || choices.iter().flatten().flat_map(move |choice| choice.grids(file));
+        file.grids.iter().filter(move |&grid| !used().any(|used| std::ptr::eq(used, grid)))
+    }))
 }
 
 /// `given` names a grid for a role, or with `none` leaves the role out.

@@ -81,9 +81,15 @@ impl Stream {
         }
     }
 
-    /// A frame, or why it cannot be read, if it has arrived.
+    /// A frame, or why it cannot be read, if it has arrived. A failure of the disk may pass, as damage does not, so it is
+    /// told once and the frame is then read again.
     pub fn get(&self, index: u32) -> Option<Read> {
-        self.shared.lock().cache.get(&index).cloned()
+        let mut state = self.shared.lock();
+        let read = state.cache.get(&index)?.clone();
+        if read.as_ref().is_err_and(|error| matches!(**error, Error::Read { .. })) {
+            state.forget(&self.shared.file, index);
+        }
+        Some(read)
     }
 
     /// Waits until a frame has arrived, if it is wanted.
@@ -92,7 +98,11 @@ impl Stream {
         match &mut self.own {
             Some(reader) if is_due(&mut self.shared.lock()) => reader.read(&self.shared, index),
             Some(_) => {}
-            None => drop(self.shared.changed.wait_while(self.shared.lock(), is_due)),
+            None => {
+                // The thread does not know yet of a frame that `get` has forgotten.
+                self.shared.changed.notify_all();
+                drop(self.shared.changed.wait_while(self.shared.lock(), is_due));
+            }
         }
     }
 
@@ -144,10 +154,14 @@ impl State {
             let Some(index) = self.cache.keys().copied().find(|index| !self.wanted.contains(index)) else {
                 return false;
             };
-            self.cache.remove(&index);
-            self.cached_bytes -= file.bytes_in_memory(index);
+            self.forget(file, index);
         }
         true
+    }
+
+    fn forget(&mut self, file: &VolumeFile, index: u32) {
+        self.cache.remove(&index);
+        self.cached_bytes -= file.bytes_in_memory(index);
     }
 }
 
@@ -160,7 +174,10 @@ impl Reader {
         for index in first..=target {
             frame = match shared.file.frame_after(&frame, index) {
                 Ok(frame) => frame,
-                Err(error) => return shared.deliver(target, Err(error)),
+                Err(error) => {
+                    self.0 = (index > key).then(|| (index - 1, frame));
+                    return shared.deliver(target, Err(error));
+                }
             };
             if index == target || shared.lock().wanted.contains(&index) {
                 shared.deliver(index, Ok(frame.clone()));

@@ -45,12 +45,16 @@ impl<W: Write> Writer<W> {
         let (tolerance, keys) = [(0.02, 60), (0.004, 30), (0.0, 10)][quality as usize];
         let mut changed = vec![];
         for (index, mut frame) in (first..).zip(frames) {
-            self.survey(&mut frame)?;
+            for (bricks, grid) in frame.0.iter_mut().zip(&self.directory.header.grids) {
+                bricks.retain(|_| grid.is_some());
+                check_count(bricks.len() as f64)?;
+            }
             if index % keys == 0 {
                 self.kept = Frame::default();
             }
             let changes = codec::changes(&self.kept, &frame, tolerance);
             self.kept = codec::apply(&self.kept, &changes);
+            self.survey()?;
             changed.push((
                 changes,
                 self.kept.0.iter().map(Vec::len).sum::<usize>() as u32,
@@ -81,23 +85,23 @@ impl<W: Write> Writer<W> {
 
     /// Ends the file, and returns all that it says of itself.
     pub fn finish(mut self) -> io::Result<Header> {
-        if self.directory.header.grids.iter().flatten().all(|grid| grid.voxels.is_none()) {
+        if self.is_empty() {
             return Err(fault("every frame is empty"));
         }
         self.out.write_all(&self.directory.encode())?;
         Ok(self.directory.header)
     }
 
-    fn survey(&mut self, frame: &mut Frame) -> io::Result<()> {
-        for ((grid, bricks), [sum, squares]) in
-            self.directory.header.grids.iter_mut().zip(&mut frame.0).zip(&mut self.sums)
-        {
-            let Some(grid) = grid else {
-                bricks.clear();
-                continue;
-            };
-            check_count(bricks.len() as f64)?;
-            for &(at, ref brick) in &*bricks {
+    pub(super) fn is_empty(&self) -> bool {
+        self.directory.header.grids().all(|(_, grid)| grid.voxels.is_none())
+    }
+
+    /// Takes the last frame into the header. It is the frame as stored, so the bounds are exactly those that are read.
+    fn survey(&mut self) -> io::Result<()> {
+        let grids = self.directory.header.grids.iter_mut().zip(&self.kept.0).zip(&mut self.sums);
+        for ((grid, bricks), [sum, squares]) in grids {
+            let Some(grid) = grid else { continue };
+            for &(at, ref brick) in bricks {
                 let corner = at * BRICK_SIDE;
                 // Only a brick that reaches past the bounds can widen them.
                 if grid.voxels.is_none_or(|[low, high]| (corner.cmplt(low) | (corner + 7).cmpgt(high)).any()) {

@@ -33,7 +33,7 @@ pub struct VolumeState {
     pub ram_bytes: usize,
     /// Its share of the GPU's memory.
     pub gpu_bytes: usize,
-    /// Why it is not drawn, if that is a damaged frame or `volumes.budget_mib`.
+    /// Why the frame at its playhead is not drawn, if that is damage, a disk that fails or `volumes.budget_mib`.
     pub fault: Option<String>,
 }
 

@@ -5,8 +5,10 @@
 
 mod api;
 mod flames;
+mod held;
 mod material;
 mod player;
+mod plume;
 mod plumes;
 mod pool;
 mod scene;

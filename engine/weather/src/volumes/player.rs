@@ -212,7 +212,8 @@ impl Player {
                 if self.fault.replace(error.clone()).is_none() {
                     tracing::warn!("{error}");
                 }
-                self.shown = None;
+                // A disk that fails is tried again, and meanwhile holds the last frame as a slow one does.
+                self.shown.take_if(|_| !matches!(*error, pluvia_assets::Error::Read { .. }));
             }
             // The disk is behind. What is on show stays, unless a frame between that and the playhead has come.
             None => {

@@ -2,22 +2,20 @@
 
 use std::cmp::Reverse;
 
-use glam::{DAffine3, IVec4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{IVec4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use pluvia_assets::internal::box_round;
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, Sampling, vk};
 use pluvia_shaders::include::sky::{PLUVIA_CASTERS, PluviaAir};
 use pluvia_shaders::volumes::batch::{self, Batch, JOINT, Plume};
-use pluvia_shaders::volumes::cells::{EMITTERS, NODES};
+use pluvia_shaders::volumes::cells::NODES;
 use pluvia_shaders::volumes::{composite, light, march, resolve, shade};
 use slotmap::DefaultKey;
 
-use super::player::{Player, Strengths};
-use super::stock::{self, Held};
-use super::{Standing, WaterMode};
+use super::held::Held;
+use super::plume::{area, ball, plume};
+use super::{Standing, stock};
 use crate::Result;
-use crate::camera::rows;
-use crate::composite::{Bound, History, Outlook, projection};
-use crate::settings::Proxy;
+use crate::composite::{Bound, History, Outlook};
 use crate::target::Canvas;
 
 const SHADE_TEXELS: u32 = 96;
@@ -184,72 +182,4 @@ fn batch_of(plumes: impl Iterator<Item = Plume>) -> Batch {
         (*slot, batch.count) = (plume, batch.count + 1);
     }
     batch
-}
-
-fn plume(player: &Player, held: &Held, outlook: &Outlook<'_>, exposure: f32) -> Plume {
-    let (volume, settings, scene_from_world) =
-        (&player.volume, &outlook.settings.volumes, DAffine3::from_translation(-outlook.origin));
-    let scene_from_cell =
-        scene_from_world * player.world_from_cell() * DAffine3::from_translation(held.first.as_dvec3());
-    let (scene_from_unit, material, Strengths { extinction, emission, scales }) =
-        (scene_from_world * player.world_from_unit(), &volume.material, player.strengths);
-    let (room, has_fire) = (scene_from_unit.matrix3.determinant().abs() as f32, scales.y > 0.0);
-    let shared = if settings.full_in_play && player.is_moving { Proxy::Full } else { settings.proxy };
-    Plume {
-        window: held.window,
-        cell_from_scene: rows(scene_from_cell.inverse().as_affine3a()),
-        scene_from_unit: rows(scene_from_unit.as_affine3a()),
-        albedo: material.colour,
-        extinction,
-        emission: emission * exposure,
-        forwardness: material.forwardness,
-        glow: emission * exposure * material.glow * f32::from(has_fire) * room / EMITTERS.pow(3) as f32,
-        voxel: scene_from_cell.matrix3.determinant().abs().cbrt() as f32 / 8.0,
-        node: room.cbrt() / NODES as f32,
-        scattering: material.scattering,
-        powder: material.powder,
-        ambient: material.ambient,
-        shadow: material.shadow,
-        water: match volume.water {
-            WaterMode::Split => batch::WATER_SPLIT,
-            WaterMode::Sorted => batch::WATER_SORTED,
-            WaterMode::Above => batch::WATER_ABOVE,
-            WaterMode::Below => batch::WATER_BELOW,
-        },
-        proxy: match volume.proxy.unwrap_or(shared) {
-            Proxy::Full => batch::PROXY_FULL,
-            Proxy::Preview => batch::PROXY_PREVIEW,
-            Proxy::Bricks => batch::PROXY_BRICKS,
-            Proxy::Bounds => batch::PROXY_BOUNDS,
-        },
-        light_tile: 0,
-    }
-}
-
-/// The corners of a box within the unit cube, in the scene.
-fn corners(plume: &Plume, low: Vec3, size: Vec3) -> [Vec4; 8] {
-    let corner = |index: usize| (low + size * Vec3::from([1, 2, 4].map(|bit| f32::from(index & bit != 0)))).extend(1.0);
-    std::array::from_fn(|index| Vec3::from(plume.scene_from_unit.map(|row| row.dot(corner(index)))).extend(1.0))
-}
-
-/// The centre and the radius of a ball round all its frames.
-fn ball(plume: &Plume) -> Vec4 {
-    let corners = corners(plume, Vec3::ZERO, Vec3::ONE).map(Vec4::truncate);
-    let centre = corners[0].midpoint(corners[7]);
-    centre.extend(corners.iter().map(|corner| corner.distance(centre)).fold(0.0, f32::max))
-}
-
-/// The part of the picture that it may cover, in shares.
-fn area(air: &PluviaAir, plume: &Plume) -> Option<[Vec2; 2]> {
-    let (window, rows) = (&plume.window, projection(air, Vec3::ZERO));
-    let filled = (window.unit_bias, window.size.as_vec3() * window.unit_scale);
-    let (low, size) = if plume.proxy == batch::PROXY_BOUNDS { (Vec3::ZERO, Vec3::ONE) } else { filled };
-    let seen = corners(plume, low, size)
-        .map(|corner| (Vec3::from(rows.map(|row| row.dot(corner))), air.view_from_scene[2].dot(corner)));
-    let beyond = |(at, ahead): &(Vec3, f32)| [at.x < 0.0, at.y < 0.0, at.x > at.z, at.y > at.z, *ahead < 0.0];
-    if (0..5).any(|side| seen.iter().all(|corner| beyond(corner)[side])) {
-        return None;
-    }
-    let places = seen.iter().map(|(at, _)| if at.z > 0.0 { [at.xy() / at.z; 2] } else { [Vec2::ZERO, Vec2::ONE] });
-    box_round(places).map(|ends| ends.map(|end| end.clamp(Vec2::ZERO, Vec2::ONE)))
 }

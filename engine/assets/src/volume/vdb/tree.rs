@@ -118,7 +118,7 @@ impl<'b> Tree<'_, 'b> {
     fn kept(&self, value: f32, is_active: bool) -> f32 {
         match self.is_level_set {
             true if value < 0.0 => (-value / self.background.abs()).min(1.0),
-            false if is_active && value.is_finite() => value,
+            false if is_active => value,
             _ => 0.0,
         }
     }

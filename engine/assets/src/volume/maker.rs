@@ -1,0 +1,33 @@
+//! What the metadata of a sequence tells of the program that made it.
+
+use super::sequence;
+use super::vdb::{VdbFile, VdbGrid};
+
+/// Whether a program has Z up.
+pub fn has_z_up(creator: &str) -> bool {
+    ["blender", "embergen", "3ds", "unreal"].iter().any(|name| creator.to_lowercase().contains(name))
+}
+
+/// Blender's caches and EmberGen's files do not name their maker, but each has metadata of its own.
+pub fn creator(files: &[VdbFile]) -> String {
+    let guess = |grid: &VdbGrid| match grid.metadata.value::<glam::IVec3>("file_base_resolution", "vec3i") {
+        Some(_) => Some("Blender".to_owned()),
+        None => simulation_time(grid).map(|_| "EmberGen".to_owned()),
+    };
+    let named = files.iter().find_map(|file| file.metadata.text("creator"));
+    named.or_else(|| files.iter().flat_map(|file| &file.grids).find_map(guess)).unwrap_or_default()
+}
+
+fn simulation_time(grid: &VdbGrid) -> Option<f64> {
+    let metadata = &grid.metadata;
+    metadata.value::<f32>("simulation_time", "float").map(f64::from).or(metadata.value("simulation_time", "double"))
+}
+
+/// From the times of the first two frames that have one.
+pub fn frame_rate(files: &[VdbFile], numbered: &sequence::Files) -> Option<f64> {
+    let mut timed =
+        files.iter().zip(numbered).filter_map(|(file, named)| Some((simulation_time(file.grids.first()?)?, named.0)));
+    let (first, second) = (timed.next()?, timed.next()?);
+    Some((100.0 * (second.1 - first.1) as f64 / (second.0 - first.0)).round() / 100.0)
+        .filter(|rate| (1.0..=1000.0).contains(rate))
+}
