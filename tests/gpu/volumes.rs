@@ -21,6 +21,7 @@ crate::tests![
     overlap_does_not_depend_on_order,
     clips_and_damage_decide_what_shows,
     fire_lights_smoke_and_gives_lights,
+    a_files_offset_moves_it_whatever_its_pivot,
     smoke_sorts_with_glass_and_is_cut_at_the_water,
     volume_settings,
 ];
@@ -224,6 +225,26 @@ fn fire_lights_smoke_and_gives_lights(device: &Device) -> Result<(), Lacks> {
     change(&mut rig, id, |fire| fire.active = false);
     shot.lights.iter_mut().for_each(|light| light.spares_volumes = false);
     assert_near("smoke by lamplight", afresh(&mut rig, &shot).at([110, 50]).x.into(), lit.at([110, 50]).x.into(), 0.35);
+    Ok(())
+}
+
+fn a_files_offset_moves_it_whatever_its_pivot(device: &Device) -> Result<(), Lacks> {
+    let (mut rig, mut fire, folder) =
+        (dry(device, ""), placed(bytes([false, true]), DVec3::X), tempfile::tempdir().unwrap());
+    let (mut header, path) = (fire.file.header().clone(), folder.path().join("moved.pvol"));
+    header.offset = dvec3(1.0, 2.0, -3.0);
+    fire.file.save_with(&path, &header).unwrap();
+    for file in [fire.file.clone(), VolumeFile::open(&path).unwrap()] {
+        for keep_origin in [false, true] {
+            (fire.file, fire.keep_origin, fire.flame_lights) = (file.clone(), keep_origin, 1);
+            rig.world.add_volume(fire.clone()).unwrap();
+        }
+    }
+    rig.step(0.0);
+    let places: Vec<_> = rig.world.flame_lights().iter().map(|light| light.position).collect();
+    assert!((0..2).all(|pivot| (places[pivot + 2] - places[pivot]).abs_diff_eq(header.offset, 1e-6)), "{places:?}");
+    // The lowest voxel's centre is 15 below the origin.
+    assert_near("the rise to its base", places[0].y - places[1].y, 15.5 / 16.0, 1e-6);
     Ok(())
 }
 

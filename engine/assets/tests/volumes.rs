@@ -74,13 +74,12 @@ fn the_budget_holds_on_a_sequence_ten_times_its_size() {
     assert_eq!(*shown.unwrap(), file.frame(0).unwrap());
 }
 
-/// It reads only while its gate is not held.
-struct Disk(Cursor<Vec<u8>>, Arc<Mutex<()>>);
+/// It reads only while its gate is not held, and fails while that is true.
+struct Disk(Cursor<Vec<u8>>, Arc<Mutex<bool>>);
 
 impl Read for Disk {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        drop(self.1.lock());
-        self.0.read(bytes)
+        if *self.1.lock().unwrap() { Err(io::ErrorKind::TimedOut.into()) } else { self.0.read(bytes) }
     }
 }
 
@@ -91,7 +90,7 @@ impl Seek for Disk {
 }
 
 fn a_stuck_disk_blocks_nobody() {
-    let gate = Arc::new(Mutex::new(()));
+    let gate = Arc::new(Mutex::new(false));
     let file = VolumeFile::from_reader("slow", Disk(Cursor::new(written(4, 1, Quality::Draft)), gate.clone())).unwrap();
     let (mut stream, other) = (Stream::new(file.clone(), true).unwrap(), Stream::new(file, true).unwrap());
     let shut = gate.lock();
@@ -100,6 +99,37 @@ fn a_stuck_disk_blocks_nobody() {
     drop((other, shut));
     stream.wait(3);
     assert!(stream.get(3).unwrap().is_ok());
+}
+
+fn a_read_that_failed_is_tried_again() {
+    for threaded in [false, true] {
+        let fails = Arc::new(Mutex::new(false));
+        let disk = Disk(Cursor::new(written(4, 1, Quality::Draft)), fails.clone());
+        let file = VolumeFile::from_reader("share", disk).unwrap();
+        let mut stream = Stream::new(file.clone(), threaded).unwrap();
+        *fails.lock().unwrap() = true;
+        stream.want([2], 0);
+        stream.wait(2);
+        *fails.lock().unwrap() = false;
+        assert_eq!(stream.get(2).unwrap().unwrap_err().to_string(), "cannot read share: timed out");
+        stream.wait(2);
+        assert_eq!(*stream.get(2).unwrap().unwrap(), file.frame(2).unwrap());
+    }
+}
+
+/// The second frame's faint voxel is within the tolerance of a draft, which so does not store it.
+fn bounds_are_those_of_the_voxels_that_are_stored() {
+    for (quality, last) in Quality::ALL.into_iter().zip([1, 4, 4]) {
+        let (header, mut bytes) = (Header::new(24.0).with_grid(Role::Density, "density", DAffine3::IDENTITY), vec![]);
+        let (mut writer, mut voxels) = (Writer::new(&mut bytes, header, quality).unwrap(), Voxels::default());
+        for (at, value) in [(1, 1.0), (4, 0.01)] {
+            voxels.set(IVec3::splat(at), value);
+            writer.write(vec![[voxels.clone(), Voxels::default(), Voxels::default()].into()]).unwrap();
+        }
+        writer.finish().unwrap();
+        let bounds = open(bytes).unwrap().header().grid(Role::Density).unwrap().voxels;
+        assert_eq!(bounds, Some([IVec3::ONE, IVec3::splat(last)]));
+    }
 }
 
 /// The checksum of the list of frames is mended, so that the damage gets past it.
@@ -135,6 +165,8 @@ fn volumes_are_stored_and_streamed() {
     the_budget_holds_on_a_sequence_ten_times_its_size();
     every_quality_keeps_its_tolerance_and_a_seek_equals_playing();
     a_stuck_disk_blocks_nobody();
+    a_read_that_failed_is_tried_again();
+    bounds_are_those_of_the_voxels_that_are_stored();
     damage_is_found_and_never_panics();
     placement_changes_with_no_voxel_touched();
 }

@@ -13,9 +13,9 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use crate::ledger::Ledger;
-use crate::options::{CacheOptions, SettingsOptions, load_scene, metres, point};
+use crate::options::{ProjectOptions, load_scene, metres, point, spare};
 use crate::project::{Laid, Project, Source};
-use crate::report::{Reporter, count, progress, size};
+use crate::report::{Reporter, count, progress, size, wrote};
 use crate::tree::select;
 use crate::trial::Trial;
 
@@ -68,9 +68,7 @@ pub struct Bake {
     #[command(flatten)]
     reporter: Reporter,
     #[command(flatten)]
-    settings: SettingsOptions,
-    #[command(flatten)]
-    cache: CacheOptions,
+    project: ProjectOptions,
 }
 
 impl Bake {
@@ -79,7 +77,7 @@ impl Bake {
         if let Some(out) = &self.out {
             return self.bake_whole(&scene, out);
         }
-        let folder = self.cache.required_folder(&scene)?;
+        let folder = self.project.cache.required_folder(&scene)?;
         if self.apply || self.discard {
             return self.settle(scene, Trial::open(&folder, &self.scene)?);
         }
@@ -90,7 +88,7 @@ impl Bake {
         }
         let mut trial = Trial::new(&folder, &self.scene, &self.nodes, marks);
         trial.mark(&mut scene)?;
-        let project = Project::open(&self.scene, scene, &self.settings, &self.cache)?;
+        let project = Project::open(&self.scene, scene, &self.project)?;
         let is_vast = |source: &&Source| self.near.is_none() && source.field.as_ref().is_some_and(Laid::is_vast);
         let (vast, sources): (Vec<_>, Vec<_>) = project.chosen(&self.nodes)?.into_iter().partition(is_vast);
         for source in vast {
@@ -104,9 +102,7 @@ impl Bake {
 
         let cache = if self.trial { &trial.cache } else { &project.cache };
         if !self.dry_run {
-            if self.trial {
-                trial.discard()?;
-            }
+            let mut ledger = Ledger::read(cache.dir(), &self.scene)?;
             fs::create_dir_all(cache.dir()).with_context(|| format!("cannot write {}", cache.dir().display()))?;
             let bar = progress(wanted.len(), "baking");
             // Another run that shares the cache may have baked a cell since it was listed.
@@ -117,10 +113,13 @@ impl Bake {
                 done
             })?;
             bar.finish_and_clear();
-            let mut ledger =
-                if self.trial { std::mem::take(&mut trial.ledger) } else { Ledger::read(&folder, &self.scene) };
-            ledger.note(&sources);
-            ledger.write(cache.dir(), &self.scene)?;
+            if self.trial {
+                trial.ledger.note(&sources);
+                trial.save()?;
+            } else {
+                ledger.note(&sources);
+                ledger.write(cache.dir(), &self.scene)?;
+            }
         }
         let mut lines = vec![format!(
             "{} {} ({} before compression) into {}; {kept} up to date",
@@ -173,7 +172,7 @@ impl Bake {
         let fields = trial.cache.entries();
         if self.apply {
             let editor = trial.mark(&mut scene)?;
-            let project = Project::open(&self.scene, scene, &self.settings, &self.cache)?;
+            let project = Project::open(&self.scene, scene, &self.project)?;
             let (mut sources, mut now) = (project.chosen(&trial.ledger.nodes)?, Ledger::default());
             sources.retain(|source| trial.ledger.sources.contains_key(&source.path));
             now.note(&sources);
@@ -186,13 +185,13 @@ impl Bake {
                 tracing::warn!("the trial has no field for {:?}; `pluvia bake` makes it", lost.path);
             }
             if !self.dry_run {
+                let mut ledger = Ledger::read(project.cache.dir(), &self.scene)?;
                 // The scene file changes only once its fields are in place.
                 for field in &fields {
                     let home = project.cache.dir().join(field.path.file_name().unwrap_or_default());
                     fs::rename(&field.path, &home).with_context(|| format!("cannot write {}", home.display()))?;
                 }
                 editor.map_or(Ok(()), |editor| editor.save())?;
-                let mut ledger = Ledger::read(project.cache.dir(), &self.scene);
                 ledger.note(&sources);
                 ledger.write(project.cache.dir(), &self.scene)?;
             }
@@ -210,15 +209,12 @@ impl Bake {
         let resolution = self.resolution.unwrap_or(Marks::DEFAULT_TIER);
         let layout = scene.merged_mesh().and_then(|mesh| Layout::whole(Arc::new(mesh), resolution));
         let layout = layout.with_context(|| format!("cannot bake {}", self.scene.display()))?;
-        crate::options::spare(out, "ktx2")?;
+        spare(out, "ktx2")?;
         if !self.dry_run {
             layout.bake(IVec3::ZERO).save(out)?;
         }
         let (out, voxel) = (out.display().to_string(), layout.voxel());
-        let line = format!(
-            "{} {out}: {resolution}³ voxels of {voxel:.4} m",
-            if self.dry_run { "would write" } else { "wrote" }
-        );
+        let line = format!("{} {out}: {resolution}³ voxels of {voxel:.4} m", wrote(self.dry_run));
         self.reporter
             .print(json!({ "dry_run": self.dry_run, "file": out, "resolution": resolution, "voxel": voxel }), [line])
     }

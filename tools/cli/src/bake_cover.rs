@@ -7,7 +7,7 @@ use pluvia::BakedCover;
 use serde_json::json;
 
 use crate::options::{GpuOptions, SettingsOptions, load_scene, spare};
-use crate::report::Reporter;
+use crate::report::{Reporter, wrote};
 
 /// Draws a scene's rain cover once, in its wind, to be played back
 ///
@@ -43,10 +43,7 @@ impl BakeCover {
             cover.save(&out)?;
         }
         let ((columns, spacing), out) = (cover.grid(), out.display().to_string());
-        let line = format!(
-            "{} {out}: {columns}² columns, {spacing:.2} m apart",
-            if self.dry_run { "would write" } else { "wrote" }
-        );
+        let line = format!("{} {out}: {columns}² columns, {spacing:.2} m apart", wrote(self.dry_run));
         self.reporter
             .print(json!({ "dry_run": self.dry_run, "file": out, "columns": columns, "spacing": spacing }), [line])
     }

@@ -1,12 +1,12 @@
-//! A note, beside a scene's bakes, of what each source was baked from. It only tells a stale bake from a missing one,
-//! so a lost or damaged ledger reads as empty.
+//! A note, beside a scene's bakes, of what each source was baked from. It only tells a stale bake from a missing one
+//! and holds a trial's marks, so a lost or damaged ledger reads as empty.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use pluvia::assets::internal::write_atomically;
+use anyhow::{Result, bail};
+use pluvia::assets::internal::{unknown_version, write_atomically};
 use serde_json::{Value, from_value, json};
 
 use crate::project::{Fingerprint, Source};
@@ -16,7 +16,7 @@ const VERSION: u32 = 1;
 #[derive(Default)]
 pub struct Ledger {
     /// The fingerprints of the layouts at each path.
-    pub sources: BTreeMap<String, HashSet<String>>,
+    pub sources: BTreeMap<String, BTreeSet<String>>,
     /// For a trial, the patterns that it was made with.
     pub nodes: Vec<String>,
     /// For a trial, the marks that it gives them, with their values as TOML.
@@ -38,18 +38,21 @@ impl Ledger {
         format!("{}-{}", scene.file_name().unwrap_or_default().display(), &place.to_hex()[..8])
     }
 
-    pub fn read(folder: &Path, scene: &Path) -> Self {
+    /// One of another version is refused, so that it is not written over.
+    pub fn read(folder: &Path, scene: &Path) -> Result<Self> {
+        let file = Self::file(folder, scene);
+        let saved: Value = serde_json::from_slice(&fs::read(&file).unwrap_or_default()).unwrap_or_default();
+        if let Some(version) = saved.get("version").filter(|&version| version != VERSION) {
+            bail!("{}: {}", file.display(), unknown_version(version, VERSION));
+        }
         let read = || {
-            let mut saved: Value = serde_json::from_slice(&fs::read(Self::file(folder, scene)).ok()?).ok()?;
-            let mut part = |key: &str| saved.get_mut(key).map(Value::take);
-            part("version").filter(|version| version == VERSION)?;
             Some(Self {
-                sources: from_value(part("sources")?).ok()?,
-                nodes: from_value(part("nodes")?).ok()?,
-                marks: from_value(part("marks")?).ok()?,
+                sources: from_value(saved["sources"].clone()).ok()?,
+                nodes: from_value(saved["nodes"].clone()).ok()?,
+                marks: from_value(saved["marks"].clone()).ok()?,
             })
         };
-        read().unwrap_or_default()
+        Ok(read().unwrap_or_default())
     }
 
     /// Notes the present layouts of some sources.
@@ -61,9 +64,7 @@ impl Ledger {
     }
 
     pub fn write(&self, folder: &Path, scene: &Path) -> Result<()> {
-        let sources: BTreeMap<_, BTreeSet<_>> =
-            self.sources.iter().map(|(path, names)| (path, names.iter().collect())).collect();
-        let saved = json!({ "version": VERSION, "sources": sources, "nodes": self.nodes, "marks": self.marks });
+        let saved = json!({ "version": VERSION, "sources": self.sources, "nodes": self.nodes, "marks": self.marks });
         Ok(write_atomically(Self::file(folder, scene), |out| writeln!(out, "{saved:#}"))?)
     }
 }

@@ -64,6 +64,14 @@ impl GpuOptions {
 }
 
 #[derive(clap::Args, Default)]
+pub struct ProjectOptions {
+    #[command(flatten)]
+    pub settings: SettingsOptions,
+    #[command(flatten)]
+    pub cache: CacheOptions,
+}
+
+#[derive(clap::Args, Default)]
 pub struct CacheOptions {
     /// Keeps baked fields here [default: the scene file's `bakes`, else pluvia in your cache folder]
     #[arg(long, value_name = "DIR")]

@@ -9,9 +9,10 @@ use pluvia::assets::{Surface, TIERS};
 use serde_json::{Value, json};
 
 use crate::ledger::Ledger;
-use crate::options::{CacheOptions, SettingsOptions, load_scene};
-use crate::project::{MOST_CELLS, Project, State};
+use crate::options::{ProjectOptions, load_scene};
+use crate::project::{MOST_CELLS, Project};
 use crate::report::{Reporter, count, size, table};
+use crate::stock::State;
 use crate::tree::empty_sources;
 
 /// Lists a scene's sources and the state of their bakes
@@ -33,9 +34,7 @@ pub struct Overview {
     #[command(flatten)]
     reporter: Reporter,
     #[command(flatten)]
-    settings: SettingsOptions,
-    #[command(flatten)]
-    cache: CacheOptions,
+    project: ProjectOptions,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -47,11 +46,11 @@ struct TierUse {
 
 impl Overview {
     pub fn run(self) -> Result<()> {
-        let project = Project::open(&self.scene, load_scene(&self.scene)?, &self.settings, &self.cache)?;
+        let project = Project::open(&self.scene, load_scene(&self.scene)?, &self.project)?;
         let stock = project.stock();
         let (mut all, mut counted) = (Vec::new(), HashSet::new());
         let mut tiers = BTreeMap::from(TIERS.map(|tier| (tier, TierUse::default())));
-        for (source, state) in project.sources.iter().zip(project.states(&stock)) {
+        for (source, state) in project.sources.iter().zip(project.states(&stock)?) {
             let surface = match source.plan.surface {
                 Surface::Ground => "ground",
                 Surface::Water => "water",

@@ -1,17 +1,19 @@
 //! `pluvia pack`
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
+use std::{env, io};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use pluvia::Volume;
 use pluvia::assets::Scene;
+use pluvia::assets::internal::DraftFile;
 use serde_json::json;
 
-use crate::options::{CacheOptions, SettingsOptions};
+use crate::options::{ProjectOptions, SettingsOptions};
 use crate::project::Project;
-use crate::report::{Reporter, count, size};
+use crate::report::{Reporter, count, size, wrote};
 
 /// Copies a scene, and just the files that it uses, into a new folder
 ///
@@ -32,72 +34,84 @@ pub struct Pack {
 
 impl Pack {
     pub fn run(self) -> Result<()> {
-        let (scene, out) = (plain(&self.scene)?, plain(&self.out)?);
+        let (scene, out) = (std::path::absolute(&self.scene)?, std::path::absolute(&self.out)?);
         ensure!(!out.exists(), "{} exists already", self.out.display());
-        let files = used(&scene, true)?;
-        let root = scene.ancestors().skip(1).find(|root| files.iter().all(|file| file.starts_with(root)));
-        let root = root.with_context(|| format!("the files of {} lie on several drives", self.scene.display()))?;
-        let names: Vec<_> = files.iter().flat_map(|file| file.strip_prefix(root)).collect();
-        let (inner, failure) = (scene.strip_prefix(root)?, || format!("cannot write {}", self.out.display()));
-        let bytes: u64 = files.iter().flat_map(fs::metadata).map(|found| found.len()).sum();
-        if !self.dry_run {
-            let parent = out.parent().unwrap_or(&out);
-            fs::create_dir_all(parent).with_context(failure)?;
-            let draft = tempfile::Builder::new().prefix(".pluvia").tempdir_in(parent).with_context(failure)?;
-            let pack = draft.path().join("pack");
-            for name in &names {
-                fs::create_dir_all(pack.join(name).with_file_name("")).with_context(failure)?;
-                fs::copy(root.join(name), pack.join(name))
-                    .with_context(|| format!("cannot copy {}", root.join(name).display()))?;
-            }
-            let outside = used(&pack.join(inner), false)?.into_iter().find(|file| !file.starts_with(&pack));
-            outside.map_or(Ok(()), |file| {
-                Err(anyhow::anyhow!("{} is named by its full path; name it relative to the scene", file.display()))
-            })?;
-            fs::rename(pack, &out).with_context(failure)?;
+        // From the scene's own folder, a file's path is as the scene names it.
+        let (folder, name) = scene.parent().zip(scene.file_name()).context("name a scene file or a model")?;
+        env::set_current_dir(folder).with_context(|| format!("cannot read {}", self.scene.display()))?;
+        let (files, here) = (used(Path::new(name))?, env::current_dir()?);
+        if let Some(file) = files.iter().find(|file| file.has_root()) {
+            bail!("{} is named by its full path; name it relative to {}", file.display(), self.scene.display());
         }
-        let (names, scene): (Vec<_>, _) =
-            (names.iter().map(|name| name.display().to_string()).collect(), self.out.join(inner));
-        let verb = if self.dry_run { "would write" } else { "wrote" };
-        let summary = format!("{verb} {}, with {} of {}", scene.display(), count(names.len(), "file"), size(bytes));
-        let facts =
-            json!({ "dry_run": self.dry_run, "scene": scene.display().to_string(), "files": names, "bytes": bytes });
+        // The pack's top is the highest folder that any of those paths passes through.
+        let passed = files.iter().flat_map(|file| file.ancestors()).map(|part| joined(&here, part));
+        let top = passed.min_by_key(|folder| folder.components().count()).unwrap_or_default();
+        let within = |file: &Path| joined(&here, file).strip_prefix(&top).map(Path::to_owned);
+        let names = files.iter().map(|file| within(file)).collect::<Result<BTreeSet<_>, _>>()?;
+        let bytes: u64 = names.iter().flat_map(|name| top.join(name).metadata()).map(|found| found.len()).sum();
+        if !self.dry_run {
+            self.copy(&top, &names, &out)?;
+        }
+        let names: Vec<_> = names.iter().map(|name| name.display().to_string()).collect();
+        let scene = self.out.join(within(Path::new(name))?).display().to_string();
+        let summary =
+            format!("{} {scene}, with {} of {}", wrote(self.dry_run), count(names.len(), "file"), size(bytes));
+        let facts = json!({ "dry_run": self.dry_run, "scene": scene, "files": names, "bytes": bytes });
         self.reporter.print(facts, names.into_iter().filter(|_| self.dry_run).chain([summary]))
     }
-}
 
-/// In full, with no `..` in it. Links are not followed, since the scene names them and not what they lead to.
-fn plain(path: &Path) -> Result<PathBuf> {
-    Ok(std::path::absolute(path)?.components().fold(PathBuf::new(), |mut plain, part| {
-        if part == Component::ParentDir {
-            plain.pop();
-        } else {
-            plain.push(part);
+    fn copy(&self, top: &Path, names: &BTreeSet<PathBuf>, out: &Path) -> Result<()> {
+        let (parent, failure) = (out.parent().unwrap_or(out), |file: &Path| format!("cannot write {}", file.display()));
+        let draft = fs::create_dir_all(parent)
+            .and_then(|()| tempfile::Builder::new().prefix(DraftFile::PREFIX).tempdir_in(parent))
+            .with_context(|| failure(&self.out))?;
+        // The draft itself is private to its owner, as a pack should not be.
+        let pack = draft.path().join("pack");
+        for name in names {
+            let mut original = File::open(top.join(name)).with_context(|| format!("cannot read {}", name.display()))?;
+            fs::create_dir_all(pack.join(name).with_file_name(""))
+                .and_then(|()| File::create(pack.join(name)))
+                .and_then(|mut copy| io::copy(&mut original, &mut copy).and_then(|_| copy.sync_all()))
+                .with_context(|| failure(&self.out.join(name)))?;
         }
-        plain
-    }))
+        fs::rename(pack, out).with_context(|| failure(&self.out))
+    }
 }
 
-/// With `checks`, it also gives the scene's warnings and refuses a damaged volume.
-fn used(path: &Path, checks: bool) -> Result<BTreeSet<PathBuf>> {
+/// With no `..` in it. Links are not followed, since the scene names them and not what they lead to.
+fn joined(folder: &Path, relative: &Path) -> PathBuf {
+    relative.components().fold(folder.to_owned(), |mut path, part| {
+        match part {
+            Component::ParentDir => drop(path.pop()),
+            Component::CurDir => {}
+            part => path.push(part),
+        }
+        path
+    })
+}
+
+/// Refuses a damaged volume. A texture or a material that a model lacks is only a warning, as it is when it is loaded.
+fn used(path: &Path) -> Result<BTreeSet<PathBuf>> {
     let scene = Scene::load(path)?;
-    scene.warnings.iter().filter(|_| checks).for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
-    let (settings, mut files) = (SettingsOptions::default().read_over(&scene)?, vec![path.to_owned()]);
+    scene.warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
+    let mut files: BTreeSet<_> = scene.files.iter().filter(|file| file.is_file()).cloned().collect();
+    let settings = SettingsOptions::default().read_over(&scene)?;
     let textures = [settings.drops.texture, settings.splashes.texture, settings.ripples.texture, settings.mist.texture];
-    files.extend(textures.into_iter().chain([settings.cover.file]).flatten().chain(scene.files.clone()));
+    for file in textures.into_iter().chain([settings.cover.file, Some(path.into())]).flatten() {
+        ensure!(file.is_file(), "{} names {}, which is missing", path.display(), file.display());
+        files.insert(file);
+    }
     for Volume { file, .. } in Volume::all_of(&scene)? {
-        if checks && !files.iter().any(|known| known == file.path()) {
+        if files.insert(file.path().to_owned()) {
             file.each_frame().try_for_each(|frame| frame.map(drop))?;
         }
-        files.push(file.path().to_owned());
     }
     if scene.file.as_ref().is_some_and(|file| file.bakes.is_some()) {
-        let project = Project::open(path, scene, &SettingsOptions::default(), &CacheOptions::default())?;
+        let project = Project::open(path, scene, &ProjectOptions::default())?;
         let layouts: BTreeSet<_> =
             project.sources.iter().filter_map(|source| Some(source.field.as_ref()?.fingerprint)).collect();
-        files.extend(
-            project.cache.entries().into_iter().filter(|entry| layouts.contains(&entry.layout)).map(|entry| entry.path),
-        );
+        let entries = project.cache.entries().into_iter().filter(|entry| layouts.contains(&entry.layout));
+        files.extend(entries.map(|entry| entry.path));
     }
-    files.iter().filter(|file| file.is_file()).map(|file| plain(file)).collect()
+    Ok(files)
 }

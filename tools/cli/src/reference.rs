@@ -1,11 +1,10 @@
 //! `pluvia settings`
 
-use std::io::Write;
-
 use anyhow::Result;
 use pluvia::Settings;
 
 use crate::options::SettingsOptions;
+use crate::report::print;
 
 /// Prints every setting, as a TOML file to start from
 #[derive(clap::Args)]
@@ -20,8 +19,7 @@ pub struct Reference {
 impl Reference {
     pub fn run(self) -> Result<()> {
         let settings = self.settings.read()?;
-        let text = if self.markdown { markdown(&settings)? } else { settings.to_toml() };
-        Ok(std::io::stdout().write_all(text.as_bytes())?)
+        print(&if self.markdown { markdown(&settings)? } else { settings.to_toml() })
     }
 }
 

@@ -2,8 +2,11 @@
 
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::Value;
+
+/// Within a version, a report only gains keys.
+const VERSION: u32 = 1;
 
 #[derive(clap::Args)]
 pub struct Reporter {
@@ -15,16 +18,23 @@ pub struct Reporter {
 impl Reporter {
     /// Prints the `lines`, or else the `facts`, which are an object.
     pub fn print(&self, facts: Value, lines: impl IntoIterator<Item = String>) -> Result<()> {
-        let mut out = std::io::BufWriter::new(std::io::stdout().lock());
         match facts {
             Value::Object(mut facts) if self.json => {
-                facts.shift_insert(0, "version".into(), 1.into());
-                writeln!(out, "{:#}", Value::Object(facts))?;
+                facts.shift_insert(0, "version".into(), VERSION.into());
+                print(&format!("{:#}\n", Value::Object(facts)))
             }
-            _ => lines.into_iter().try_for_each(|line| writeln!(out, "{}", harmless(line.trim_end())))?,
+            _ => print(&lines.into_iter().map(|line| harmless(line.trim_end()) + "\n").collect::<String>()),
         }
-        Ok(out.flush()?)
     }
+}
+
+/// Unlike `print!`, it does not panic when the output is closed or its disk is full.
+pub fn print(text: &str) -> Result<()> {
+    std::io::stdout().write_all(text.as_bytes()).context("cannot write to standard output")
+}
+
+pub fn wrote(dry_run: bool) -> &'static str {
+    if dry_run { "would write" } else { "wrote" }
 }
 
 /// A name from a file can neither steer the terminal nor forge a line.

@@ -1,18 +1,18 @@
 //! `pluvia simulate`
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use glam::{DVec3, Vec3};
 use pluvia::assets::Scene;
+use pluvia::assets::internal::DraftFile;
 use pluvia::gpu::Device;
 use pluvia::stats::{PoolStats, RainStats};
-use pluvia::{Runner, SceneSources, Settings, Step, Taps, Tracking, World, WorldOptions};
+use pluvia::{PathPoint, Runner, SceneSources, Settings, Step, Taps, Tracking, World, WorldOptions};
 use serde_json::json;
 
-use crate::options::{CacheOptions, GpuOptions, SettingsOptions, load_scene, point, spare};
-use crate::paths::PathFile;
+use crate::options::{GpuOptions, ProjectOptions, load_scene, point, spare};
+use crate::report::Reporter;
 
 /// Runs rain over a scene on the GPU, with no picture, and reports what happened
 #[derive(clap::Args)]
@@ -34,13 +34,10 @@ pub struct Simulate {
     /// Writes every drop's path, as drop,time,x,y,z,hit
     #[arg(long, value_name = "F.csv")]
     paths: Option<PathBuf>,
-    /// Reports as JSON
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    settings: SettingsOptions,
+    reporter: Reporter,
     #[command(flatten)]
-    cache: CacheOptions,
+    project: ProjectOptions,
     #[command(flatten)]
     gpu: GpuOptions,
 }
@@ -50,14 +47,15 @@ impl Simulate {
         ensure!(self.seconds > 0.0 && self.seconds <= 86_400.0, "--seconds must be over 0 and at most 86400");
         ensure!((0.1..=10_000.0).contains(&self.fps), "--fps must be from 0.1 to 10000");
         let mut scene = load_scene(&self.scene)?;
-        let settings = self.settings.read_over(&scene)?;
+        let settings = self.project.settings.read_over(&scene)?;
         self.paths.as_deref().map_or(Ok(()), |paths| spare(paths, "csv"))?;
-        let mut paths = self.paths.as_deref().map(PathFile::create).transpose()?;
+        let mut paths = self.paths.as_deref().map(DraftFile::create).transpose()?;
+        paths.iter_mut().try_for_each(|paths| paths.append(|out| writeln!(out, "drop,time,x,y,z,hit")))?;
         let (device, rain) = self.gpu.with_device(|device| {
             Ok((device.capabilities().name.clone(), self.simulate(device, &mut scene, settings, paths.as_mut())?))
         })?;
-        paths.map_or(Ok(()), PathFile::finish)?;
-        Ok(writeln!(std::io::stdout(), "{}", self.report(&device, &rain))?)
+        paths.map_or(Ok(()), DraftFile::finish)?;
+        self.report(&device, &rain)
     }
 
     fn simulate(
@@ -65,10 +63,10 @@ impl Simulate {
         device: &Device,
         scene: &mut Scene,
         settings: Settings,
-        mut paths: Option<&mut PathFile>,
+        mut paths: Option<&mut DraftFile>,
     ) -> Result<RainStats> {
         let mut options = WorldOptions::default();
-        (options.cache, options.seed) = (self.cache.folder(scene), self.seed);
+        (options.cache, options.seed) = (self.project.cache.folder(scene), self.seed);
         options.worker_threads = std::thread::available_parallelism().ok().map(usize::from);
         let mut world = World::new(device, options)?;
         world.set_settings(settings)?;
@@ -98,7 +96,7 @@ impl Simulate {
             runner.simulate(&mut world, step)?;
             runner.finish()?;
             if let Some(paths) = &mut paths {
-                paths.write(&world.take_paths(view)?)?;
+                append_paths(paths, &world.take_paths(view)?)?;
             }
             progress.inc(1);
         }
@@ -106,31 +104,28 @@ impl Simulate {
         Ok(world.stats(view)?.rain)
     }
 
-    fn report(&self, device: &str, rain: &RainStats) -> String {
+    fn report(&self, device: &str, rain: &RainStats) -> Result<()> {
+        let RainStats { impacts, steps, traced_steps, .. } = *rain;
+        let traced = 100.0 * traced_steps as f64 / steps.max(1) as f64;
+        let mut lines =
+            vec![format!("{} s on {device}: {impacts} impacts; {traced:.1}% of steps needed triangles", self.seconds)];
+        let mut facts = json!({
+            "device": device, "seconds": self.seconds, "impacts": impacts, "steps": steps, "traced_steps": traced_steps,
+        });
         let pools =
             [("drops", rain.drops), ("splashes", rain.splashes), ("ripples", rain.ripples), ("mist", rain.mist)];
-        if self.json {
-            let mut report = json!({
-                "version": 1,
-                "device": device,
-                "seconds": self.seconds,
-                "impacts": rain.impacts,
-                "steps": rain.steps,
-                "traced_steps": rain.traced_steps,
-            });
-            for (name, PoolStats { alive, born, died, thinned, lost, .. }) in pools {
-                report[name] = json!({ "alive": alive, "born": born, "died": died, "thinned": thinned, "lost": lost });
-            }
-            return format!("{report:#}");
+        for (name, PoolStats { alive, born, died, thinned, lost, .. }) in pools {
+            facts[name] = json!({ "alive": alive, "born": born, "died": died, "thinned": thinned, "lost": lost });
+            lines.push(format!("{name:>9}: {born} born, {alive} alive, {thinned} thinned, {lost} lost"));
         }
-        let traced = 100.0 * rain.traced_steps as f64 / rain.steps.max(1) as f64;
-        let head =
-            format!("{} s on {device}: {} impacts; {traced:.1}% of steps needed triangles", self.seconds, rain.impacts);
-        pools.into_iter().fold(head, |report, (name, pool)| {
-            format!(
-                "{report}\n{name:>9}: {} born, {} alive, {} thinned, {} lost",
-                pool.born, pool.alive, pool.thinned, pool.lost
-            )
-        })
+        self.reporter.print(facts, lines)
     }
+}
+
+fn append_paths(file: &mut DraftFile, points: &[PathPoint]) -> Result<()> {
+    Ok(file.append(|out| {
+        points.iter().try_for_each(|&PathPoint { drop, time, position: at, hit, .. }| {
+            writeln!(out, "{drop},{:.7},{:.4},{:.4},{:.4},{}", time.max(0.0), at.x, at.y, at.z, u8::from(hit))
+        })
+    })?)
 }

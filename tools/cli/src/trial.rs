@@ -1,5 +1,6 @@
 //! A trial bake: fields, and the marks that they were made with, kept aside until they are applied.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -28,7 +29,7 @@ impl Trial {
     }
 
     pub fn open(cache: &Path, scene: &Path) -> Result<Self> {
-        let ledger = Ledger::read(&folder(cache, scene), scene);
+        let ledger = Ledger::read(&folder(cache, scene), scene)?;
         ensure!(!ledger.sources.is_empty(), "{} has no trial bake; `pluvia bake --trial` makes one", scene.display());
         Ok(Self { scene: scene.into(), cache: FieldCache::new(folder(cache, scene)), ledger })
     }
@@ -46,13 +47,26 @@ impl Trial {
         Ok(Some(editor))
     }
 
+    /// Takes the place of any earlier trial. That one stays whole until this one's fields are all in the folder.
+    pub fn save(&self) -> Result<()> {
+        self.ledger.write(self.cache.dir(), &self.scene)?;
+        self.delete_fields_but(&self.ledger.sources.values().flatten().collect())
+    }
+
     /// Deletes its files, and their folder if that holds nothing else.
     pub fn discard(&self) -> Result<()> {
-        let fields = self.cache.entries().into_iter().map(|entry| entry.path).filter(|path| Field::is_own_file(path));
-        for path in fields.chain([Ledger::file(self.cache.dir(), &self.scene)]).filter(|path| path.exists()) {
-            fs::remove_file(&path).with_context(|| format!("cannot delete {}", path.display()))?;
-        }
+        self.delete_fields_but(&HashSet::new())?;
+        delete(&Ledger::file(self.cache.dir(), &self.scene))?;
         fs::remove_dir(self.cache.dir()).ok();
         Ok(())
     }
+
+    fn delete_fields_but(&self, kept: &HashSet<&String>) -> Result<()> {
+        let others = self.cache.entries().into_iter().filter(|entry| !kept.contains(&Ledger::name(entry.layout)));
+        others.filter(|entry| Field::is_own_file(&entry.path)).try_for_each(|entry| delete(&entry.path))
+    }
+}
+
+fn delete(file: &Path) -> Result<()> {
+    fs::remove_file(file).with_context(|| format!("cannot delete {}", file.display()))
 }

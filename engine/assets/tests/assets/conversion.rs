@@ -20,8 +20,12 @@ fn sample(name: &str) -> PathBuf {
 fn convert(input: &Path, options: ConversionOptions) -> Result<(VolumeFile, Vec<String>)> {
     let (folder, conversion) = (tempfile::tempdir().unwrap(), Conversion::plan(input, options)?);
     let out = folder.path().join("out.pvol");
-    conversion.write(&out, || {}).inspect_err(|_| assert_eq!(folder.path().read_dir().unwrap().count(), 0))?;
-    Ok((VolumeFile::from_reader(&out, std::io::Cursor::new(fs::read(&out).unwrap()))?, conversion.warnings))
+    let report =
+        conversion.write(&out, || {}).inspect_err(|_| assert_eq!(folder.path().read_dir().unwrap().count(), 0))?;
+    Ok((
+        VolumeFile::from_reader(&out, std::io::Cursor::new(fs::read(&out).unwrap()))?,
+        [conversion.warnings, report.warnings].concat(),
+    ))
 }
 
 fn voxels(file: &VolumeFile, frame: u32, role: Role) -> Vec<(IVec3, f32)> {
@@ -104,6 +108,29 @@ fn a_versioned_sequence_keeps_its_frames_its_smoke_and_its_finest_voxels() {
     let smoke = file.header().grid(Role::Density).unwrap();
     assert_eq!((&*smoke.name, smoke.source_from_index.x_axis.x, warnings), ("smoke_density", 0.25, vec![]));
     assert_eq!(voxels(&file, 1, Role::Density), [(IVec3::ZERO, 1.0)]);
+}
+
+#[test]
+fn values_that_cannot_be_drawn_are_told() {
+    let (folder, speck) = (tempfile::tempdir().unwrap(), fs::read(sample("speck.vdb")).unwrap());
+    let with = |values: [f32; 2]| {
+        for (number, value) in values.into_iter().enumerate() {
+            // The file ends with its one voxel.
+            let bytes = [&speck[..speck.len() - 4], &value.to_le_bytes()].concat();
+            fs::write(folder.path().join(format!("{number}.vdb")), bytes).unwrap();
+        }
+        convert(folder.path(), Default::default())
+    };
+    assert_eq!(with([1.0, -0.001]).unwrap().1, [""; 0]);
+    for (values, words) in [
+        ([1.0, f32::NAN], "NaN, infinite or over 1e15 in 1 of its voxels"),
+        ([1.0, -0.5], "from -0.5 to 1, so what is below zero is not drawn"),
+        ([-1.0, -2.0], "none of it is drawn"),
+    ] {
+        let warnings = with(values).unwrap().1;
+        assert!(warnings.len() == 1 && warnings[0].contains(words), "{warnings:?}");
+    }
+    assert_refused(with([f32::NAN, f32::INFINITY]), &["every frame is empty", "NaN", "in 2 of"]);
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn oversized_files_and_later_versions_are_refused() {
     let key = b"pluvia.version\0";
     let at = later.windows(key.len()).position(|window| window == key).unwrap();
     later[at + key.len()] = b'7';
-    assert_refused(loaded(&later), &["pluvia.version", "7"]);
+    assert_refused(loaded(&later), &["field.ktx2", "version 7"]);
 }
 
 #[test]

@@ -12,9 +12,9 @@ use glam::DVec3;
 use pluvia::assets::Scene;
 use serde_json::{Value, json};
 
-use crate::options::{CacheOptions, SettingsOptions, metres, point, spare};
+use crate::options::{ProjectOptions, metres, point, spare};
 use crate::project::Project;
-use crate::report::{Reporter, count};
+use crate::report::{Reporter, count, wrote};
 use rays::Rays;
 
 /// Checks this machine and a scene, and gives a remedy for each finding
@@ -42,9 +42,7 @@ pub struct Doctor {
     #[command(flatten)]
     reporter: Reporter,
     #[command(flatten)]
-    settings: SettingsOptions,
-    #[command(flatten)]
-    cache: CacheOptions,
+    project: ProjectOptions,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,7 +81,7 @@ impl Doctor {
         let (mut facts, mut answers) = (json!({}), Vec::new());
         if let Some(path) = &self.scene {
             let scene = Scene::load_geometry(path).map_err(Into::into);
-            match scene.and_then(|scene| Project::open(path, scene, &self.settings, &self.cache)) {
+            match scene.and_then(|scene| Project::open(path, scene, &self.project)) {
                 Ok(project) => answers = self.examine(&project, &mut findings, &mut facts)?,
                 Err(error) => findings.add(
                     Level::Error,
@@ -127,7 +125,7 @@ impl Doctor {
             if !self.dry_run {
                 map.draw(self.at).save(file)?;
             }
-            let verb = if self.dry_run { "would write" } else { "wrote" };
+            let verb = wrote(self.dry_run);
             answers.push(format!(
                 "{verb} {}: rain reaches {:.0}% of the floor",
                 file.display(),

@@ -9,8 +9,9 @@ use pluvia::assets::{Surface, TIERS};
 
 use super::rays::Rays;
 use super::{Findings, Level};
-use crate::project::{Project, Source, State};
+use crate::project::{Laid, Project, Source};
 use crate::report::{count, size};
+use crate::stock::State;
 use crate::tree::empty_sources;
 
 pub(super) fn check(project: &Project, rays: &Rays, at: Option<DVec3>, findings: &mut Findings) {
@@ -44,7 +45,7 @@ pub(super) fn check(project: &Project, rays: &Rays, at: Option<DVec3>, findings:
         );
     }
     let coarse = |source: &&Source| {
-        let is_coarse = |laid: &crate::project::Laid| laid.layout.voxel() > 2.0 * project.settings.aquarium.voxel_size;
+        let is_coarse = |laid: &Laid| laid.layout.voxel() > 2.0 * project.settings.aquarium.voxel_size;
         matches!(source.plan.fields, Fields::Whole { .. }) && source.field.as_ref().is_some_and(is_coarse)
     };
     if let Some(nodes) = some(project.sources.iter().filter(coarse).map(|source| source.path.clone())) {
@@ -99,7 +100,10 @@ fn units(rays: &Rays, findings: &mut Findings) {
 }
 
 fn bakes(project: &Project, findings: &mut Findings) {
-    let (states, before) = (project.states(&project.stock()), findings.0.len());
+    let (states, before) = match project.states(&project.stock()) {
+        Ok(states) => (states, findings.0.len()),
+        Err(error) => return findings.add(Level::Error, "bakes", error, "give this release a --cache of its own"),
+    };
     for (level, wanted, fault, remedy) in [
         (Level::Warning, &[State::Stale][..], "stale", "`pluvia bake`, then `pluvia clean bakes`"),
         (Level::Warning, &[State::Damaged], "damaged", "`pluvia bake`"),

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::ledger::Ledger;
-use crate::options::{CacheOptions, SettingsOptions, load_scene, point};
+use crate::options::{ProjectOptions, load_scene, point};
 use crate::project::{Laid, Project};
 use crate::report::{Reporter, progress};
 use crate::trial::Trial;
@@ -57,9 +57,7 @@ pub struct Preview {
     #[command(flatten)]
     reporter: Reporter,
     #[command(flatten)]
-    settings: SettingsOptions,
-    #[command(flatten)]
-    cache: CacheOptions,
+    project: ProjectOptions,
 }
 
 impl Preview {
@@ -105,11 +103,11 @@ impl Preview {
             "--mesh goes with a .ktx2 field; a scene's fields are measured against its own meshes"
         );
         let mut scene = load_scene(&self.scene)?;
-        let folder = self.cache.required_folder(&scene)?;
+        let folder = self.project.cache.required_folder(&scene)?;
         let trial = self.trial.then(|| Trial::open(&folder, &self.scene)).transpose()?;
         trial.as_ref().map(|trial| trial.mark(&mut scene)).transpose()?;
         let nodes = trial.as_ref().filter(|_| self.nodes.is_empty()).map_or(&self.nodes, |trial| &trial.ledger.nodes);
-        let project = Project::open(&self.scene, scene, &self.settings, &self.cache)?;
+        let project = Project::open(&self.scene, scene, &self.project)?;
 
         let mut seen = HashSet::new();
         let fields =

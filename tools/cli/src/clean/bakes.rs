@@ -1,48 +1,29 @@
-//! `pluvia clean`
+//! `pluvia clean bakes`
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use pluvia::assets::internal::{FieldCache, NodePaths, Table};
-use pluvia::assets::{Field, Scene, SceneFile};
+use pluvia::assets::internal::{DraftFile, FieldCache, Table};
+use pluvia::assets::{Error, Field, Scene, SceneFile};
 use pluvia::{SceneSources, Settings};
-use serde_json::{Value, json};
-use walkdir::WalkDir;
+use serde_json::json;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::edit::Editor;
-use crate::mark::{all_marks, finish};
-use crate::options::{SettingsOptions, load_scene};
+use crate::options::SettingsOptions;
 use crate::project::Fingerprint;
 use crate::report::{Reporter, count, progress, size};
-use crate::tree::under;
 
-/// Unmarks sources, or deletes bakes that nothing uses
-#[derive(clap::Subcommand)]
-pub enum Clean {
-    Sources(Sources),
-    Bakes(Bakes),
-}
-
-/// Unmarks sources, so that their geometry is laid out automatically. Their bakes stay
-#[derive(clap::Args)]
-pub struct Sources {
-    /// A scene file
-    scene: PathBuf,
-    /// Unmarks only the sources at or under these nodes
-    nodes: Vec<String>,
-    /// Says what would change, and changes nothing
-    #[arg(long)]
-    dry_run: bool,
-    #[command(flatten)]
-    reporter: Reporter,
-}
+/// No program is still writing a draft that has not changed for this long.
+const ABANDONED_AFTER: Duration = Duration::from_hours(24);
 
 /// Lists the bakes that no scene of a project uses, and with --delete deletes them
 ///
-/// Every scene file under the folder counts, and so does every model that none of them places. If one cannot be read,
-/// nothing is deleted. Only fields that Pluvia wrote are ever deleted.
+/// Every scene file under the folder counts, and so does every model that none of them places. If a scene file
+/// will not load, nothing is deleted. Only what Pluvia wrote is ever deleted: fields, and the drafts that killed commands
+/// left over a day ago.
 #[derive(clap::Args)]
 pub struct Bakes {
     /// The project's folder
@@ -64,34 +45,12 @@ pub struct Bakes {
     settings: SettingsOptions,
 }
 
-impl Clean {
-    pub fn run(self) -> Result<()> {
-        match self {
-            Self::Sources(command) => command.run(),
-            Self::Bakes(command) => command.run(),
-        }
-    }
-}
-
-impl Sources {
-    fn run(self) -> Result<()> {
-        let mut scene = load_scene(&self.scene)?;
-        let (before, within) = (all_marks(&scene), under(&scene, &NodePaths::new(&scene.tree), &self.nodes)?);
-        let sources: Vec<_> =
-            (0..before.len()).filter(|&branch| within[branch] && before[branch].is_source()).collect();
-        let mut editor = Editor::open(&scene, &self.scene)?;
-        editor.unmark(&mut scene, &sources, &["source", "tier", "padding"])?;
-        finish(&editor, &scene, &before, self.dry_run, &self.reporter)
-    }
-}
-
 impl Bakes {
-    fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<()> {
         let shown = self.project.display();
         let root = self.project.canonicalize().with_context(|| format!("cannot read {shown}"))?;
         ensure!(root.is_dir(), "{shown} is not a folder; name the one that holds all of the project's scenes");
         let scenes = find_scenes(&self.project)?;
-        ensure!(!scenes.is_empty(), "there is no scene or model under {shown}, so nothing was deleted");
 
         let (mut used, mut placed, mut folders) = (HashSet::new(), HashSet::new(), BTreeSet::new());
         let (bar, mut read) = (progress(scenes.len(), "reading scenes"), 0);
@@ -100,7 +59,14 @@ impl Bakes {
                 continue;
             }
             let refusal = || format!("nothing was deleted, because what {} uses is not known", path.display());
-            let scene = Scene::load_geometry(path).with_context(refusal)?;
+            let scene = match Scene::load_geometry(path) {
+                // A compiler's object files, for one, are named as models are.
+                Err(error @ Error::Content { .. }) if !SceneFile::is_named(path) => {
+                    bar.suspend(|| tracing::warn!("{error}; no scene places it, so it is passed over"));
+                    continue;
+                }
+                loaded => loaded.with_context(refusal)?,
+            };
             used.extend(self.fingerprints(&scene).with_context(refusal)?);
             placed.extend(scene.files.iter().flat_map(|file| file.canonicalize()));
             let bakes = scene.file.as_ref().and_then(|file| file.bakes.clone());
@@ -108,27 +74,34 @@ impl Bakes {
             read += 1;
         }
         bar.finish_and_clear();
+        ensure!(read > 0, "there is no scene or model under {shown}, so nothing was deleted");
 
         let folders = self.cache.clone().map_or(folders, |cache| BTreeSet::from([cache]));
         let entries = folders.iter().flat_map(|folder| FieldCache::new(folder).entries());
         let unused: Vec<_> =
             entries.filter(|entry| !used.contains(&entry.layout) && Field::is_own_file(&entry.path)).collect();
+        let bytes = unused.iter().map(|entry| entry.bytes).sum();
+        let unused: Vec<_> = unused.into_iter().map(|entry| entry.path).collect();
+        let drafts: BTreeSet<_> = self.cache.iter().chain([&self.project]).flat_map(abandoned_drafts).collect();
         let deleted = self.delete && !self.dry_run;
-        for entry in unused.iter().filter(|_| deleted) {
-            fs::remove_file(&entry.path).with_context(|| format!("cannot delete {}", entry.path.display()))?;
+        for path in unused.iter().chain(&drafts).filter(|_| deleted) {
+            let removal = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+            removal.with_context(|| format!("cannot delete {}", path.display()))?;
         }
 
-        let bytes = unused.iter().map(|entry| entry.bytes).sum();
-        let files: Vec<_> = unused.iter().map(|entry| entry.path.display().to_string()).collect();
-        let total =
-            format!("{} ({}), after reading {}", count(unused.len(), "unused bake"), size(bytes), count(read, "scene"));
-        let total = match (deleted, unused.len()) {
-            (true, _) => format!("deleted {total}"),
-            (false, 0) => total,
-            (false, _) => format!("{total}; --delete deletes them"),
-        };
-        let facts = json!({ "deleted": deleted, "scenes": read, "bytes": bytes, "unused": Value::from(files.clone()) });
-        self.reporter.print(facts, files.into_iter().chain([total]))
+        let names = |paths: Vec<PathBuf>| paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>();
+        let (unused, drafts) = (names(unused), names(drafts.into_iter().collect()));
+        let total = format!(
+            "{}{} ({}) and {}, after reading {}{}",
+            if deleted { "deleted " } else { "" },
+            count(unused.len(), "unused bake"),
+            size(bytes),
+            count(drafts.len(), "abandoned draft"),
+            count(read, "scene"),
+            if deleted || unused.len() + drafts.len() == 0 { "" } else { "; --delete deletes them" },
+        );
+        let facts = json!({ "deleted": deleted, "scenes": read, "bytes": bytes, "unused": unused, "drafts": drafts });
+        self.reporter.print(facts, unused.into_iter().chain(drafts).chain([total]))
     }
 
     fn fingerprints(&self, scene: &Scene) -> Result<Vec<Fingerprint>> {
@@ -143,11 +116,26 @@ impl Bakes {
     }
 }
 
+fn is_draft(found: &DirEntry) -> bool {
+    found.file_name().as_encoded_bytes().starts_with(DraftFile::PREFIX.as_bytes())
+}
+
+/// Links are not followed.
+fn abandoned_drafts(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
+    let age = |found: &DirEntry| found.metadata().ok()?.modified().ok()?.elapsed().ok();
+    let drafts = WalkDir::new(folder)
+        .min_depth(1)
+        .into_iter()
+        .flatten()
+        .filter(|found| is_draft(found) && !found.path_is_symlink());
+    drafts.filter(move |draft| age(draft) > Some(ABANDONED_AFTER)).flat_map(|draft| draft.path().canonicalize())
+}
+
 /// The scene files under a folder, then the models.
 fn find_scenes(folder: &Path) -> Result<Vec<PathBuf>> {
     let (mut scenes, mut models) = (Vec::new(), Vec::new());
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    for found in walk.filter_entry(|found| found.file_name() != ".git") {
+    for found in walk.filter_entry(|found| found.file_name() != ".git" && !is_draft(found)) {
         let path = match found {
             Ok(found) if found.file_type().is_file() => found.into_path(),
             // A link that goes round or nowhere hides no scene.

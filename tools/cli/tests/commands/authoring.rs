@@ -1,72 +1,16 @@
-//! The authoring commands, run as a user runs them.
+//! Marking, baking, previewing, cleaning and the doctor.
 
 use std::fs;
-use std::process::{Command, Output};
+use std::process::Command;
 
 use serde_json::{Value, json};
 
-const SCENE: &str = "# The yard\nversion = 1\nbakes = 'bakes'\n\n[[model]]\nfile = 'yard.obj' # from Blender\n\n\
-    # Keep it light\n[weather]\nrain.wind = [0, 0, 0]\n# The end\n";
-
-struct Yard(tempfile::TempDir);
-
-impl Yard {
-    /// 10 m of ground, with a 2 m roof and a 4 m awning over it.
-    fn new() -> Self {
-        let yard = Self(tempfile::tempdir().unwrap());
-        let sheet = |(name, x, y, half): (&str, i32, i32, i32)| {
-            let corners =
-                [(-1, -1), (-1, 1), (1, 1), (1, -1)].map(|(i, k)| format!("v {} {y} {}\n", x + i * half, k * half));
-            format!("o {name}\n{}f -4 -3 -2 -1\n", corners.concat())
-        };
-        yard.write("yard.obj", &[("Ground", 0, 0, 5), ("Roof", -3, 3, 1), ("Awning", 2, 2, 2)].map(sheet).concat());
-        yard.write("yard.toml", SCENE);
-        yard
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn has(&self, name: &str) -> bool {
-        self.0.path().join(name).exists()
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pluvia"));
-        command.current_dir(self.0.path()).args(line.split(' ')).arg("--json");
-        command
-    }
-
-    #[track_caller]
-    fn run(&self, line: &str) -> Value {
-        let Output { status, stdout, stderr } = self.command(line).output().unwrap();
-        assert!(status.success(), "{line}: {}", String::from_utf8_lossy(&stderr));
-        serde_json::from_slice(&stdout).unwrap()
-    }
-
-    #[track_caller]
-    fn refuses(&self, line: &str, word: &str) {
-        let before = self.read("yard.toml");
-        let Output { status, stderr, .. } = self.command(line).output().unwrap();
-        let message = String::from_utf8_lossy(&stderr);
-        assert!(matches!(status.code(), Some(1 | 2)) && message.contains(word), "{line}: {message}");
-        assert_eq!(self.read("yard.toml"), before);
-    }
-
-    fn source(&self, name: &str) -> Value {
-        self.run(&format!("overview yard.toml --search {name}"))["sources"][0].take()
-    }
-}
+use crate::yard::{SCENE, Yard};
 
 #[test]
 fn a_new_scene_places_its_model_and_replaces_nothing() {
     let yard = Yard::new();
-    fs::create_dir(yard.0.path().join("scenes")).unwrap();
+    fs::create_dir(yard.path("scenes")).unwrap();
     yard.run("new scenes/a.toml yard.obj --dry-run");
     assert!(!yard.has("scenes/a.toml"));
     yard.run("new scenes/a.toml yard.obj");
@@ -101,7 +45,7 @@ fn marking_and_unmarking_keep_the_file_as_it_was_typed() {
 fn a_rule_is_changed_in_place_and_split_when_it_must_be() {
     let yard = Yard::new();
     let rule = "\n[[Mark]]\nNodes = ['Roof', 'Awning']\n# Fine enough\nTier = 16 # for now\n";
-    yard.write("yard.toml", &format!("{SCENE}{rule}"));
+    yard.write("yard.toml", format!("{SCENE}{rule}"));
     yard.run("mark yard.toml Roof Awning --tier 32");
     assert_eq!(yard.read("yard.toml"), format!("{SCENE}{}", rule.replace("16", "32")));
     yard.run("mark yard.toml Roof --unmark");
@@ -145,7 +89,7 @@ fn two_runs_share_a_cache_and_the_world_finds_their_bakes() {
     yard.run("mark yard.toml Roof --tier 16 --padding 0.3");
     let runs = [(); 2].map(|()| yard.command("bake yard.toml").stdout(std::process::Stdio::null()).spawn().unwrap());
     assert!(runs.map(|mut run| run.wait().unwrap().success()) == [true; 2]);
-    let files = || fs::read_dir(yard.0.path().join("bakes")).unwrap().count();
+    let files = || fs::read_dir(yard.path("bakes")).unwrap().count();
     let baked = files();
     yard.run("simulate yard.toml --seconds 0.05 --set aquarium.resolution=128");
     assert_eq!((files(), yard.run("bake yard.toml")["baked"].as_u64()), (baked, Some(0)));
@@ -157,7 +101,7 @@ fn a_trial_changes_nothing_until_it_is_applied() {
     yard.refuses("bake yard.toml --apply", "--trial");
     yard.run("bake yard.toml Roof --trial --tier 64");
     yard.run("bake yard.toml --discard");
-    assert_eq!(fs::read_dir(yard.0.path().join("bakes")).unwrap().count(), 0);
+    assert_eq!(fs::read_dir(yard.path("bakes")).unwrap().count(), 0);
     yard.run("bake yard.toml Roof --trial --tier 16");
     assert_eq!((yard.read("yard.toml"), yard.source("Roof")["state"].as_str()), (SCENE.into(), Some("trial")));
 
@@ -167,7 +111,7 @@ fn a_trial_changes_nothing_until_it_is_applied() {
     assert!(
         (number(&picture["surface_error"]["largest"]) - 0.5).abs() < 0.01 && number(&picture["voxel_error"]) < 0.02
     );
-    let sheet = image::open(yard.0.path().join(picture["file"].as_str().unwrap())).unwrap().into_rgb8();
+    let sheet = image::open(yard.path(picture["file"].as_str().unwrap())).unwrap().into_rgb8();
     assert!([208, 608, 1008].iter().all(|&x| sheet[(x, 280)][0] > 120), "the roof is missing from a panel");
 
     yard.run("bake yard.toml --apply");
@@ -187,9 +131,12 @@ fn cleaning_deletes_only_its_own_unused_bakes() {
     yard.run("bake yard.toml --out bakes/whole.ktx2 --resolution 16");
     assert_eq!(yard.run("clean bakes --delete")["unused"], json!([]));
 
-    yard.write("other.toml", &SCENE.replace("file", "flie"));
+    yard.write("other.toml", SCENE.replace("file", "flie"));
     yard.refuses("clean bakes --delete", "other.toml");
     yard.write("other.toml", "[package]\n");
+    fs::create_dir(yard.path("build")).unwrap();
+    yard.write("build/main.obj", b"\x64\x86\x03\0.text\nv \xff\n");
+    yard.refuses("clean bakes build --cache bakes --delete", "no scene or model");
     let unused = yard.run("clean bakes")["unused"].take();
     assert!(unused.as_array().unwrap().len() == 1 && yard.has(unused[0].as_str().unwrap()));
     yard.run("clean bakes --delete");
@@ -211,7 +158,7 @@ fn the_doctor_names_shelters_and_remedies() {
         findings.as_array().unwrap().iter().find(|finding| finding["check"] == check).unwrap()["remedy"].to_string()
     };
     assert!(remedy("doctor yard.toml --set tiers.budget_mib=1", "tiers").contains("tiers.budget_mib"));
-    yard.write("yard.toml", &SCENE.replace("# from Blender", "\nscale = 100"));
+    yard.write("yard.toml", SCENE.replace("# from Blender", "\nscale = 100"));
     assert!(remedy("doctor yard.toml", "units").contains("scale = 0.01"));
     yard.refuses("doctor lost.glb", "lost.glb");
 }
@@ -219,7 +166,7 @@ fn the_doctor_names_shelters_and_remedies() {
 #[test]
 fn names_stay_text() {
     let yard = Yard::new();
-    yard.write("yard.obj", &yard.read("yard.obj").replace("Roof", "../\"Roof\"\u{1b}[2J"));
+    yard.write("yard.obj", yard.read("yard.obj").replace("Roof", "../\"Roof\"\u{1b}[2J"));
     yard.run("mark yard.toml *Roof* --tier auto");
     let file = yard.run("preview yard.toml *Roof* --dry-run")["pictures"][0]["file"].take();
     assert!(file.as_str().unwrap().starts_with("previews/____Roof"), "{file}");
@@ -257,8 +204,8 @@ fn nested_matches_and_exclusions_choose_what_was_meant() {
 #[test]
 fn scenes_of_one_name_keep_their_own_trials() {
     let yard = Yard::new();
-    fs::create_dir(yard.0.path().join("night")).unwrap();
-    yard.write("night/yard.toml", &SCENE.replace("'bakes'", "'../bakes'").replace("'yard", "'../yard"));
+    fs::create_dir(yard.path("night")).unwrap();
+    yard.write("night/yard.toml", SCENE.replace("'bakes'", "'../bakes'").replace("'yard", "'../yard"));
     yard.run("bake yard.toml Roof --trial --tier 16");
     yard.run("bake night/yard.toml Roof --trial --tier 32");
     yard.run("bake night/yard.toml --discard");
@@ -275,41 +222,14 @@ fn a_baked_cover_is_reported_once_it_is_stale() {
     let is_stale = || yard.run("doctor yard.toml").to_string().contains("is stale");
     assert!(!is_stale());
     for (old, new) in [("[0, 1, 4]", "[0, 1, 3]"), ("[0, 0, 0]", "[5, 0, 0]"), ("# from Blender", "\nscale = 2")] {
-        yard.write("yard.toml", &scene.replace(old, new));
+        yard.write("yard.toml", scene.replace(old, new));
         assert!(is_stale(), "{new}");
     }
-    yard.write("yard.toml", &scene.replace("position", "positon"));
+    yard.write("yard.toml", scene.replace("position", "positon"));
     yard.refuses("overview yard.toml", "\"position\"");
     yard.write("yard.toml", &scene);
-    let mut bytes = fs::read(yard.0.path().join("yard.pcov")).unwrap();
+    let mut bytes = fs::read(yard.path("yard.pcov")).unwrap();
     *bytes.last_mut().unwrap() ^= 1;
-    fs::write(yard.0.path().join("yard.pcov"), bytes).unwrap();
+    fs::write(yard.path("yard.pcov"), bytes).unwrap();
     yard.refuses("simulate yard.toml", "damaged");
-}
-
-#[test]
-fn a_volume_is_converted_placed_and_packed() {
-    let yard = Yard::new();
-    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../../engine/assets/tests/assets/vdb/ramps.vdb");
-    fs::copy(sample, yard.0.path().join("ramps.vdb")).unwrap();
-    assert_eq!(yard.run("volume convert ramps.vdb")["up"], "z");
-    assert_eq!(yard.run("volume set ramps.pvol --fps 30 --units cm")["units"], 0.01);
-    assert_eq!(yard.run("volume info ramps.pvol --check")["fps"], 30.0);
-    assert_eq!(yard.run("volume export ramps.pvol --role flame --out flame.csv")["voxels"], 1320);
-    assert!(yard.read("flame.csv").starts_with("i,j,k,value\n-5,-3,0,"));
-
-    let volume = "[[volume]]\nfile = 'ramps.pvol'\nmaterial = { colour = 0.3, kelvins = [900, 2000] }\n[[volume.clip]]\nstart = 2\n";
-    yard.write("yard.toml", &format!("{SCENE}{volume}"));
-    assert_eq!(yard.run("pack yard.toml --out far/shipped")["files"], json!(["ramps.pvol", "yard.obj", "yard.toml"]));
-    assert!(yard.has("far/shipped/ramps.pvol") && !yard.has("far/shipped/ramps.vdb"));
-    let copy = yard.0.path().join("far/shipped/ramps.pvol");
-    let mut bytes = fs::read(&copy).unwrap();
-    let middle = bytes.len() / 2;
-    bytes[middle] ^= 1;
-    fs::write(copy, bytes).unwrap();
-    let refusal = yard.command("pack far/shipped/yard.toml --out other").output().unwrap().stderr;
-    assert!(String::from_utf8_lossy(&refusal).contains("damaged"));
-    yard.write("yard.toml", &format!("{SCENE}{}", volume.replace("0.3", "3")));
-    let refusal = yard.command("pack yard.toml --out other").output().unwrap().stderr;
-    assert!(String::from_utf8_lossy(&refusal).contains("colour cannot be 3") && !yard.has("other"));
 }

@@ -1,0 +1,56 @@
+//! `pluvia volume export`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use pluvia::assets::internal::write_atomically;
+use pluvia::assets::volume::{Role, VolumeFile};
+use serde_json::json;
+
+use super::named;
+use crate::options::spare;
+use crate::report::{Reporter, count};
+
+/// Writes one grid of one frame as i,j,k,value, for each voxel that is not zero
+#[derive(clap::Args)]
+pub struct Export {
+    #[arg(value_name = "F.pvol")]
+    file: PathBuf,
+    /// Counted from 0
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    frame: u32,
+    /// The grid
+    #[arg(long, default_value = "density", ignore_case = true, value_parser = named(Role::ALL, Role::name))]
+    role: Role,
+    /// The file to write
+    #[arg(long, value_name = "F.csv")]
+    out: PathBuf,
+    #[command(flatten)]
+    reporter: Reporter,
+}
+
+impl Export {
+    pub fn run(self) -> Result<()> {
+        spare(&self.out, "csv")?;
+        let file = VolumeFile::open(&self.file)?;
+        let has: Vec<_> = file.header().grids().map(|(role, _)| role.name()).collect();
+        ensure!(
+            has.contains(&self.role.name()),
+            "{} has no {}; it has {}",
+            self.file.display(),
+            self.role.name(),
+            has.join(" and ")
+        );
+        let (frame, mut voxels) = (file.frame(self.frame)?, 0);
+        write_atomically(&self.out, |out| {
+            writeln!(out, "i,j,k,value")?;
+            frame
+                .voxels(self.role)
+                .inspect(|_| voxels += 1)
+                .try_for_each(|(at, value)| writeln!(out, "{},{},{},{value}", at.x, at.y, at.z))
+        })?;
+        let out = self.out.display().to_string();
+        self.reporter
+            .print(json!({ "file": out, "voxels": voxels }), [format!("wrote {out}: {}", count(voxels, "voxel"))])
+    }
+}

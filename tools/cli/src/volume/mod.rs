@@ -1,0 +1,59 @@
+//! `pluvia volume`
+
+mod convert;
+mod export;
+mod info;
+mod set;
+
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+/// Converts and inspects smoke and fire
+#[derive(clap::Subcommand)]
+pub enum Volume {
+    Convert(convert::Convert),
+    Info(info::Info),
+    Set(set::Set),
+    Export(export::Export),
+}
+
+impl Volume {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Convert(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::Set(command) => command.run(),
+            Self::Export(command) => command.run(),
+        }
+    }
+}
+
+/// What can be changed without converting again.
+#[derive(clap::Args)]
+struct Placing {
+    /// The source's up axis [at first: by the program that made it]
+    #[arg(long, value_parser = PossibleValuesParser::new(["y", "z"]).map(|up| up.eq_ignore_ascii_case("z")), ignore_case = true)]
+    up: Option<bool>,
+    /// The source's unit: m, cm, mm, in, ft, or a number of metres [at first: m]
+    #[arg(long, value_name = "UNIT", value_parser = unit)]
+    units: Option<f64>,
+    /// Frames in a second [at first: by the files' times, else 24]
+    #[arg(long, value_name = "N")]
+    fps: Option<f64>,
+}
+
+/// Reads one of a few names.
+fn named<T: Copy + Send + Sync + 'static>(
+    all: [T; 3],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let find =
+        move |given: String| all.into_iter().find(|&one| name(one).eq_ignore_ascii_case(&given)).unwrap_or(all[0]);
+    PossibleValuesParser::new(all.map(name)).map(find)
+}
+
+fn unit(text: &str) -> Result<f64> {
+    let known = [("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("in", 0.0254), ("ft", 0.3048)];
+    let named = known.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim())).map(|unit| unit.1);
+    named.or(text.trim().parse().ok()).context("expected m, cm, mm, in, ft or a number of metres")
+}

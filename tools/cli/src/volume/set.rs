@@ -1,0 +1,42 @@
+//! `pluvia volume set`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use glam::DVec3;
+use pluvia::assets::volume::VolumeFile;
+
+use super::Placing;
+use super::info::describe;
+use crate::options::point;
+use crate::report::Reporter;
+
+/// Changes a .pvol file's placement or frame rate, and none of its voxels
+#[derive(clap::Args)]
+pub struct Set {
+    #[arg(value_name = "F.pvol")]
+    file: PathBuf,
+    #[command(flatten)]
+    placing: Placing,
+    /// Metres by which it is moved from wherever it is placed, with Y up, in place of any earlier offset
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    offset: Option<DVec3>,
+    #[command(flatten)]
+    reporter: Reporter,
+}
+
+impl Set {
+    pub fn run(self) -> Result<()> {
+        let (file, Placing { up, units, fps }) = (VolumeFile::open(&self.file)?, self.placing);
+        let mut header = file.header().clone();
+        ensure!(
+            up.is_some() || units.or(fps).is_some() || self.offset.is_some(),
+            "give --up, --units, --fps or --offset"
+        );
+        (header.z_up, header.scale) = (up.unwrap_or(header.z_up), units.unwrap_or(header.scale));
+        (header.frame_rate, header.offset) = (fps.unwrap_or(header.frame_rate), self.offset.unwrap_or(header.offset));
+        file.save_with(&self.file, &header)?;
+        let (facts, lines) = describe(&VolumeFile::open(&self.file)?)?;
+        self.reporter.print(facts, lines)
+    }
+}

@@ -1,0 +1,8 @@
+//! The commands, run as a user runs them.
+
+mod authoring;
+#[cfg(target_os = "linux")]
+mod cut_short;
+mod formats;
+mod shipping;
+mod yard;
