@@ -51,16 +51,15 @@ impl Mesh {
     pub fn new(positions: &[Vec3], indices: &[[u32; 3]]) -> Result<Self> {
         validate(positions, indices)?;
         let (triangles, two_faced) = distinct_triangles(positions, indices);
+        // Stored bakes are found by this hash, so it is taken before the tree's builder has had a say in the order.
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(bytemuck::cast_slice(&triangles)).update(bytemuck::cast_slice(&two_faced));
         let boxes: Vec<_> = triangles.iter().map(|&corners| Aabb::from_points(corners)).collect();
         let bvh = Bvh::build(&boxes, LEAF_TRIANGLES);
         let (triangles, two_faced): (Vec<_>, Vec<_>) =
             bvh.order().iter().map(|&index| (triangles[index as usize], two_faced[index as usize])).unzip();
-
         let mut wide_tree = vec![];
         bvh.widen(&mut wide_tree);
-
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(bytemuck::cast_slice(&triangles)).update(bytemuck::cast_slice(&two_faced));
         Ok(Self { triangles, two_faced, bvh, wide_tree, hash: hasher.finalize().into(), solids: OnceLock::new() })
     }
 

@@ -31,11 +31,18 @@ impl Yard {
     pub fn stored() -> Self {
         let yard = Self(tempfile::tempdir().unwrap());
         for (name, bytes) in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored")) {
+            let name = name.replace("PLACE", &yard.place());
             fs::create_dir_all(yard.path(&name).parent().unwrap()).unwrap();
             yard.write(&name, bytes);
         }
         yard.write("ramps.vdb", include_bytes!("../../../../engine/assets/tests/assets/vdb/ramps.vdb"));
         yard
+    }
+
+    /// The hash of where the scene is, which is in the names of its ledger and its trial.
+    pub fn place(&self) -> String {
+        let scene = self.0.path().canonicalize().unwrap().join("yard.toml");
+        blake3::hash(scene.as_os_str().as_encoded_bytes()).to_hex()[..8].into()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -71,13 +78,15 @@ impl Yard {
         serde_json::from_slice(&stdout).unwrap()
     }
 
+    /// Returns the message, which must hold `word`.
     #[track_caller]
-    pub fn refuses(&self, line: &str, word: &str) {
+    pub fn refuses(&self, line: &str, word: &str) -> String {
         let before = self.files();
         let Output { status, stderr, .. } = self.command(line).output().unwrap();
         let message = String::from_utf8_lossy(&stderr);
         assert!(matches!(status.code(), Some(1 | 2)) && message.contains(word), "{line}: {message}");
         assert!(self.files() == before, "{line} changed a file");
+        message.into()
     }
 
     pub fn source(&self, name: &str) -> Value {
