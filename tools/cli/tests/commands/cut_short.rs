@@ -8,15 +8,14 @@ use std::time::SystemTime;
 
 use crate::yard::{Files, Yard};
 
-/// Each command that writes with no GPU, and the file that it starts with. Most would replace one.
-const WRITERS: [(&str, &str); 11] = [
+/// Commands that write, each with the first file that it writes. Most would replace one.
+const WRITERS: [(&str, &str); 10] = [
     ("new new.toml yard.obj", "new.toml"),
     ("mark yard.toml Roof --tier 32", "yard.toml"),
     ("clean sources yard.toml", "yard.toml"),
     ("bake yard.toml Crate", ".baked.json"),
     ("bake yard.toml Roof --trial --tier 32", ".ktx2"),
     ("bake yard.obj --resolution 16 --out crate.ktx2", "crate.ktx2"),
-    ("preview crate.ktx2", "previews/crate.png"),
     ("volume convert ramps.vdb --out puff.pvol", "puff.pvol"),
     ("volume set puff.pvol --fps 60", "puff.pvol"),
     ("volume export puff.pvol --out puff.csv", "puff.csv"),

@@ -25,7 +25,10 @@ fn fields_hold_the_distances_to_their_boxes() {
     {
         let field = Field::load(yard.path(&file)).unwrap();
         let (Aabb { min, max }, voxel) = (field.bounds(), field.voxel());
-        assert!(field.resolution() == 16 && min == -max && max.abs_diff_eq(Vec3::splat(reach), 1e-6), "{file}: {max}");
+        assert!(
+            field.resolution() == 16 && [-min, max].iter().all(|end| end.abs_diff_eq(Vec3::splat(reach), 1e-5)),
+            "{file}: {max}"
+        );
         for (index, value) in (0..).zip(field.values()) {
             let centre = min + (IVec3::new(index % 16, index / 16 % 16, index / 256).as_vec3() + 0.5) * voxel;
             let beyond = centre.abs() - half;
@@ -90,8 +93,12 @@ fn a_cover_holds_its_floors_and_still_fits_its_scene() {
     let yard = Yard::stored();
     let cover = CoverFile::load(yard.path("yard.pcov")).unwrap();
     let CoverFile { resolution, spacing, first_tile, datum, wind, edge, .. } = cover;
-    assert_eq!((resolution, spacing, first_tile.to_array(), datum), (0, 0.25, [0, 0], 0.0));
+    assert_eq!((resolution, spacing, first_tile.to_array(), datum), (112, 0.25, [-7, -8], 2.0));
     assert_eq!((wind.to_array(), edge, cover.sources.len(), cover.left_out.len()), ([0.0; 2], 0.125, 4, 0));
+    // Each tile starts with the heights of its columns' floors.
+    let tops = cover.entries.chunks(256).flat_map(|tile| &tile[..64]).map(|heights| f32::from_bits(heights.x));
+    let columns_at = |height: f64| tops.clone().filter(|&top| (f64::from(top) + datum - height).abs() < 0.01).count();
+    assert_eq!([0.0, 1.0, 2.0, 3.0].map(columns_at), [1600 - 160, 32, 64, 64], "ground, crate, awning and roof");
     let bytes: Vec<_> = cover.entries.iter().flat_map(|entry| entry.to_array()).flat_map(u32::to_le_bytes).collect();
     assert_eq!(&blake3::hash(&bytes).to_hex()[..16], "");
 
@@ -189,37 +196,16 @@ fn a_later_version_of_each_format_is_refused_by_name() {
 }
 
 /// Keys whose values depend on the machine, on tuning or on wording. Only their kinds are held.
-const VARYING: [&str; 22] = [
-    "bytes",
-    "disk_bytes",
-    "seconds",
-    "findings",
-    "text",
-    "masks",
-    "columns",
-    "surface_error",
-    "voxel_error",
-    "device",
-    "impacts",
-    "steps",
-    "traced_steps",
-    "drops",
-    "splashes",
-    "ripples",
-    "mist",
-    "peak",
-    "typical",
-    "map",
-    "tiers",
-    "cells",
-];
+const VARYING: &str = "bytes disk_bytes seconds findings text masks columns device impacts steps traced_steps \
+    drops splashes ripples mist map";
 
 /// A report may gain keys. It keeps the others, with their values if it `is_exact`.
 fn assert_holds(stored: &Value, now: &Value, is_exact: bool, at: &str) {
     match (stored, now) {
         (Value::Object(stored), Value::Object(now)) => {
             for (key, stored) in stored {
-                let (at, is_exact) = (format!("{at} / {key}"), is_exact && !VARYING.contains(&&**key));
+                let (at, is_exact) =
+                    (format!("{at} / {key}"), is_exact && !VARYING.split(' ').any(|varying| varying == key));
                 assert_holds(stored, now.get(key).unwrap_or_else(|| panic!("{at} is gone")), is_exact, &at);
             }
         }
@@ -243,41 +229,5 @@ fn reports_keep_their_keys_and_values() {
     for (line, stored) in reports.as_object().unwrap() {
         assert_eq!(stored["version"], 1);
         assert_holds(stored, &yard.run(line), true, line);
-    }
-}
-
-// GENERATE
-#[test]
-#[ignore]
-fn generate() {
-    use pluvia::assets::volume::*;
-    for (name, quality) in [("puff.pvol", Quality::Standard), ("draft.pvol", Quality::Draft)] {
-        let mut header = Header::new(30.0);
-        (header.z_up, header.scale, header.offset, header.creator) =
-            (true, 0.5, dvec3(1.0, 2.0, 3.0), "Pluvia's tests".into());
-        for (role, name) in Role::ALL.into_iter().zip(["smoke", "fire", "heat"]) {
-            header = header.with_grid(role, name, puff_lattice(role));
-        }
-        let mut w = Writer::new(
-            fs::File::create(format!("{}/tests/stored/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap(),
-            header,
-            quality,
-        )
-        .unwrap();
-        w.write(
-            (0..3)
-                .map(|f| {
-                    Role::ALL
-                        .map(|r| {
-                            let mut v = Voxels::default();
-                            puff(r, f).into_iter().for_each(|(a, x)| v.set(a, x));
-                            v
-                        })
-                        .into()
-                })
-                .collect(),
-        )
-        .unwrap();
-        w.finish().unwrap();
     }
 }

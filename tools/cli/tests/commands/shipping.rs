@@ -9,8 +9,8 @@ use crate::yard::{SCENE, Yard};
 #[test]
 fn a_volume_is_converted_placed_and_packed() {
     let yard = Yard::stored();
-    let converted = yard.run("volume convert ramps.vdb --flame none --density flame");
-    assert_eq!(converted["unused_grids"], json!(["\"density\" (float)"]));
+    let converted = yard.run("volume convert ramps.vdb --flame none");
+    assert_eq!(converted["unused_grids"], json!(["\"Flames\" (float)", "\"vel\" (vec3s)"]));
     assert_eq!(yard.run("volume convert ramps.vdb")["up"], "z");
     let low = |line: &str| yard.run(line)["bounds"][0][1].as_f64().unwrap();
     let rise = low("volume set ramps.pvol --fps 30 --units cm") - low("volume set ramps.pvol --offset 0,-2,0");
