@@ -100,7 +100,7 @@ fn a_cover_holds_its_floors_and_still_fits_its_scene() {
     let columns_at = |height: f64| tops.clone().filter(|&top| (f64::from(top) + datum - height).abs() < 0.01).count();
     assert_eq!([0.0, 1.0, 2.0, 3.0].map(columns_at), [1600 - 160, 32, 64, 64], "ground, crate, awning and roof");
     let bytes: Vec<_> = cover.entries.iter().flat_map(|entry| entry.to_array()).flat_map(u32::to_le_bytes).collect();
-    assert_eq!(&blake3::hash(&bytes).to_hex()[..16], "");
+    assert_eq!(&blake3::hash(&bytes).to_hex()[..16], "0cd5718d809c2857");
 
     let (scene, mut settings) = (Scene::load(yard.path("yard.toml")).unwrap(), Settings::default());
     settings.merge_scene(&scene).unwrap();
