@@ -1,6 +1,8 @@
 # Builds Pluvia's C libraries with cargo, and installs them with the header, a CMake package and a pkg-config file.
 cmake_minimum_required(VERSION 3.20)
-project(Pluvia VERSION 0.1.0 LANGUAGES C)
+file(STRINGS ../../Cargo.toml version REGEX "^version = ")
+string(REGEX MATCH "[0-9.]+" version ${version})
+project(Pluvia VERSION ${version} LANGUAGES C)
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 

@@ -1,11 +1,14 @@
 // Pluvia: a Vulkan weather renderer whose rain never comes through the roof. C99 and C++, with Vulkan 1.3 headers.
 // Made by cbindgen. docs/integration.md is the guide.
 //
-// - Zero a struct, set its `struct_size` to its `sizeof`, and then set what you need. A program built with this header
-//   runs with every later library. In an array, given or taken, the first element's `struct_size` is the stride.
-// - A function that fills an array reads its room from `*count`, and leaves there how many it wrote.
-// - Handles are numbers that are never zero and never used again. A null pointer or a stale handle is an error; any
-//   other pointer must be valid for the call, and Vulkan handles must be what they are said to be.
+// - A program built with this header runs with every later library. Shaders that use the includes are compiled again
+//   with the library's own.
+// - Zero a struct, set its `struct_size` to its `sizeof`, and then set what you need. In an array, given or taken, the
+//   first element's `struct_size` is the stride.
+// - A function that fills an array reads its room from `*count`, and leaves there how many it wrote. Given a null
+//   array, it leaves there how many it has.
+// - Handles are numbers that are never zero and never used again. A stale handle is an error, and so is a null pointer
+//   that is not optional. Any other pointer must be valid for the call, and Vulkan handles be what they are said to be.
 // - After a failure, `pluvia_last_error` names the cause. No function unwinds or aborts.
 // - Any thread may call any function. Calls on one world take turns.
 // - Matrices go column by column, for column vectors, as in GLSL. Text and paths are UTF-8.
@@ -53,7 +56,7 @@ typedef int32_t PluviaResult;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Who touches some memory. Whatever the CPU touches must be mapped and coherent.
+// Who touches some memory. Whatever the CPU touches must be mapped and coherent. There will be no other locations.
 enum PluviaMemoryLocation
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -253,7 +256,7 @@ typedef struct PluviaSkyState {
     float flash_age;
 } PluviaSkyState;
 
-// What one is like. A picture shows the 64 that are nearest.
+// What a bank of fog is like. A picture shows the 64 that are nearest.
 typedef struct PluviaFogBankInfo {
     uint32_t struct_size;
     // Its extinction per metre, whatever the host's unit of length.
@@ -270,6 +273,47 @@ typedef struct PluviaFogBankInfo {
 
 // A box or an ellipsoid of fog.
 typedef uint64_t PluviaFogBank;
+
+// A surface, or a point in the air, to ask about.
+typedef struct PluviaWetQuery {
+    uint32_t struct_size;
+    // The way that it faces. Zero is up.
+    float normal[3];
+    double position[3];
+    // From 0 for glass to 1 for brick.
+    float porosity;
+    // How far down its material's relief it lies, from 0 on top to 1 in a crack.
+    float recess;
+} PluviaWetQuery;
+
+// What is found there. All but the depth are from 0 to 1.
+typedef struct PluviaWetAnswer {
+    uint32_t struct_size;
+    // The share of drops that would get here in this wind, whether or not it rains.
+    float exposure;
+    double position[3];
+    // The water that darkens it.
+    float soak;
+    // The water that makes it shine.
+    float film;
+    float puddle_depth;
+    // How muffled rain should sound.
+    float shelter;
+} PluviaWetAnswer;
+
+// A cover volume to add.
+typedef struct PluviaCoverVolumeInfo {
+    uint32_t struct_size;
+    // The least `shelter` within it, from 0 to 1.
+    float muffling;
+    // From a cube of side one about the origin.
+    double world_from_box[16];
+    // Drops vanish at its faces, so that all within it stays dry.
+    bool blocks_rain;
+} PluviaCoverVolumeInfo;
+
+// An unseen box that shelters, or that muffles the sound of rain.
+typedef uint64_t PluviaCoverVolume;
 
 // The host's instance and physical device.
 typedef struct PluviaVulkan {
@@ -417,6 +461,27 @@ typedef struct PluviaImpactBuffers {
     uint64_t source_mask;
 } PluviaImpactBuffers;
 
+// The host's vertex data, which is copied. The mesh may be open, and face either way.
+typedef struct PluviaMeshInfo {
+    uint32_t struct_size;
+    // `VK_INDEX_TYPE_UINT16` or `VK_INDEX_TYPE_UINT32`.
+    VkIndexType index_type;
+    // The first vertex's position, as three floats.
+    const void *positions;
+    // Bytes from one position to the next. Zero means 12.
+    size_t stride;
+    size_t vertex_count;
+    // Three for each triangle. If null, the vertices themselves come in threes.
+    const void *indices;
+    size_t index_count;
+} PluviaMeshInfo;
+
+// Triangles, ready for collision. Any worlds may share them, and any thread may make them.
+typedef uint64_t PluviaMesh;
+
+// A distance field that is already baked.
+typedef uint64_t PluviaField;
+
 // One kind of particle, since the view began. `born` is always `alive + died + lost`.
 typedef struct PluviaPool {
     uint64_t alive;
@@ -471,26 +536,8 @@ typedef struct PluviaMemoryUse {
     uint64_t bytes;
 } PluviaMemoryUse;
 
-// The host's vertex data, which is copied. The mesh may be open, and face either way.
-typedef struct PluviaMeshInfo {
-    uint32_t struct_size;
-    // `VK_INDEX_TYPE_UINT16` or `VK_INDEX_TYPE_UINT32`.
-    VkIndexType index_type;
-    // The first vertex's position, as three floats.
-    const void *positions;
-    // Bytes from one position to the next. Zero means 12.
-    size_t stride;
-    size_t vertex_count;
-    // Three for each triangle. If null, the vertices themselves come in threes.
-    const void *indices;
-    size_t index_count;
-} PluviaMeshInfo;
-
-// Triangles, ready for collision. Any worlds may share them, and any thread may make them.
-typedef uint64_t PluviaMesh;
-
-// A distance field that is already baked.
-typedef uint64_t PluviaField;
+// The sources, cover volumes, smoke and fire of one file.
+typedef uint64_t PluviaScene;
 
 // What a source is made of.
 typedef uint32_t PluviaSurface;
@@ -640,47 +687,6 @@ typedef struct PluviaWetInputs {
     double scene_from_world[16];
 } PluviaWetInputs;
 
-// A surface, or a point in the air, to ask about.
-typedef struct PluviaWetQuery {
-    uint32_t struct_size;
-    // The way that it faces. Zero is up.
-    float normal[3];
-    double position[3];
-    // From 0 for glass to 1 for brick.
-    float porosity;
-    // How far down its material's relief it lies, from 0 on top to 1 in a crack.
-    float recess;
-} PluviaWetQuery;
-
-// What is found there. All but the depth are from 0 to 1.
-typedef struct PluviaWetAnswer {
-    uint32_t struct_size;
-    // The share of drops that would get here in this wind, whether or not it rains.
-    float exposure;
-    double position[3];
-    // The water that darkens it.
-    float soak;
-    // The water that makes it shine.
-    float film;
-    float puddle_depth;
-    // How muffled rain should sound.
-    float shelter;
-} PluviaWetAnswer;
-
-// A cover volume to add.
-typedef struct PluviaCoverVolumeInfo {
-    uint32_t struct_size;
-    // The least `shelter` within it, from 0 to 1.
-    float muffling;
-    // From a cube of side one about the origin.
-    double world_from_box[16];
-    // Drops vanish at its faces, so that all within it stays dry.
-    bool blocks_rain;
-} PluviaCoverVolumeInfo;
-
-// An unseen box that shelters, or that muffles the sound of rain.
-typedef uint64_t PluviaCoverVolume;
-
 // How to make a world.
 typedef struct PluviaWorldInfo {
     uint32_t struct_size;
@@ -701,37 +707,37 @@ typedef struct PluviaWorldInfo {
     bool host_submits;
 } PluviaWorldInfo;
 
-// Rain splashes on it.
+// A surface that rain splashes on.
 #define PLUVIA_SURFACE_SOLID 0
 
 // A solid with nothing beneath it, so that no field is built there.
 #define PLUVIA_SURFACE_GROUND 1
 
-// Rain makes ripples on it, and none falls beneath it.
+// A surface that rain makes ripples on, and does not fall beneath.
 #define PLUVIA_SURFACE_WATER 2
 
-// Both of the others.
+// The whole of the weather.
 #define PLUVIA_PART_ALL 0
 
 // Sky, clouds, fog and water, and the particles behind the glass.
 #define PLUVIA_PART_BEHIND 1
 
-// The rest of the particles.
+// The particles in front of the glass.
 #define PLUVIA_PART_IN_FRONT 2
 
-// It is cut at the waves, and both parts show.
+// The volume is cut at the waves, and both parts show.
 #define PLUVIA_WATER_SPLIT 0
 
 // The surface hides what lies beyond it, unless all of the volume does.
 #define PLUVIA_WATER_SORTED 1
 
-// Only the part in the air shows.
+// Only the volume's part in the air shows.
 #define PLUVIA_WATER_ABOVE 2
 
-// Only the part under water shows.
+// Only the volume's part under water shows.
 #define PLUVIA_WATER_BELOW 3
 
-// What `volumes.proxy` says.
+// The proxy that the setting `volumes.proxy` names.
 #define PLUVIA_PROXY_SHARED 0
 
 // The volume itself.
@@ -746,19 +752,19 @@ typedef struct PluviaWorldInfo {
 // The box round all its frames.
 #define PLUVIA_PROXY_BOUNDS 4
 
-// The G-buffer does not have it.
+// For a value that the G-buffer does not have.
 #define PLUVIA_CHANNEL_NONE 0
 
 // The first channel.
 #define PLUVIA_CHANNEL_R 1
 
-// The second.
+// The second channel.
 #define PLUVIA_CHANNEL_G 2
 
-// The third.
+// The third channel.
 #define PLUVIA_CHANNEL_B 3
 
-// The fourth.
+// The fourth channel.
 #define PLUVIA_CHANNEL_A 4
 
 #ifdef __cplusplus
@@ -794,6 +800,26 @@ const char *pluvia_last_error(void);
 
 // The library's version, as in "1.2.3".
 const char *pluvia_version(void);
+
+// Asks how exposed, wet and sheltered some places are after the next step. At most 65,535 may wait for an answer.
+PluviaResult pluvia_wetness_ask(PluviaWorld world, PluviaView view, const struct PluviaWetQuery *queries, size_t count);
+
+// Takes answers that have arrived, in the order of their questions. Those that do not fit wait for the next call.
+PluviaResult pluvia_wetness_take(PluviaWorld world, PluviaView view, struct PluviaWetAnswer *answers, size_t *count);
+
+// Adds a cover volume.
+PluviaResult pluvia_cover_volume_add(PluviaWorld world,
+                                     const struct PluviaCoverVolumeInfo *info,
+                                     PluviaCoverVolume *volume);
+
+// Gives a cover volume the matrix that it has at the end of the next step.
+PluviaResult pluvia_cover_volume_move(PluviaWorld world, PluviaCoverVolume volume, const double *world_from_box);
+
+// Removes a cover volume.
+PluviaResult pluvia_cover_volume_remove(PluviaWorld world, PluviaCoverVolume volume);
+
+// Fails with `PLUVIA_BAD_FILE`, and the reason, if the file in `cover.file` no longer fits the sources or the wind.
+PluviaResult pluvia_cover_check(PluviaWorld world);
 
 // Says what to enable on a physical device, or fails with all that it lacks.
 PluviaResult pluvia_requirements(const struct PluviaVulkan *vulkan, struct PluviaRequirements *requirements);
@@ -843,34 +869,6 @@ PluviaResult pluvia_impacts_take(PluviaWorld world, PluviaView view, struct Pluv
 // Finds the latest step's impacts on the GPU, in a world with `host_submits`. They last for that frame.
 PluviaResult pluvia_impact_buffers(PluviaWorld world, PluviaView view, struct PluviaImpactBuffers *buffers);
 
-// Reads a view's counts, as far as they have arrived.
-PluviaResult pluvia_stats(PluviaWorld world, PluviaView view, struct PluviaStats *stats);
-
-// Lists the passes of the last step and the last drawing to finish.
-PluviaResult pluvia_pass_times(PluviaWorld world, struct PluviaPassTime *times, size_t *count);
-
-// Lists the memory that all of a device's worlds hold.
-PluviaResult pluvia_memory_use(PluviaDevice device, struct PluviaMemoryUse *uses, size_t *count);
-
-// Starts a timeline of the CPU and both queues, in a world without `host_submits`.
-PluviaResult pluvia_trace_begin(PluviaWorld world);
-
-// Ends it, and saves it as JSON for Perfetto. The file appears whole or not at all.
-PluviaResult pluvia_trace_end(PluviaWorld world, const char *path);
-
-// Changes a setting, such as "rain.wind", to a TOML value, such as "[4, 0, 1]".
-PluviaResult pluvia_set(PluviaWorld world, const char *key, const char *value);
-
-// Changes all of the settings that a TOML document names, or after a failure none.
-PluviaResult pluvia_set_toml(PluviaWorld world, const char *document);
-
-// Replaces every setting with a preset: "drizzle", "light", "steady", "downpour" or "storm".
-PluviaResult pluvia_set_preset(PluviaWorld world, const char *name);
-
-// Writes a setting's value as TOML, or with a null key a document of them all. `*size` is the room in `value`, and
-// becomes the room needed, with the final zero. If `value` is null or too small, nothing is written to it.
-PluviaResult pluvia_get(PluviaWorld world, const char *key, char *value, size_t *size);
-
 // Makes a mesh.
 PluviaResult pluvia_mesh_create(const struct PluviaMeshInfo *info, PluviaMesh *mesh);
 
@@ -887,18 +885,49 @@ PluviaResult pluvia_field_load(const char *path, PluviaField *field);
 // Lets go of a field. Sources that have it keep it.
 PluviaResult pluvia_field_destroy(PluviaField field);
 
+// Reads a view's counts, as far as they have arrived.
+PluviaResult pluvia_stats(PluviaWorld world, PluviaView view, struct PluviaStats *stats);
+
+// Lists the passes of the last step and the last drawing to finish.
+PluviaResult pluvia_pass_times(PluviaWorld world, struct PluviaPassTime *times, size_t *count);
+
+// Lists the memory that all of a device's worlds hold.
+PluviaResult pluvia_memory_use(PluviaDevice device, struct PluviaMemoryUse *uses, size_t *count);
+
+// Starts a timeline of the CPU and both queues, in a world without `host_submits`.
+PluviaResult pluvia_trace_begin(PluviaWorld world);
+
+// Ends the trace, and saves it as JSON for Perfetto. The file appears whole or not at all.
+PluviaResult pluvia_trace_end(PluviaWorld world, const char *path);
+
+// Adds all that a model or a scene file holds, and takes a scene file's weather; or after a failure, does neither.
+PluviaResult pluvia_scene_add(PluviaWorld world, const char *path, PluviaScene *scene);
+
+// Puts a scene where its animation has it after some seconds, for the end of the next step.
+PluviaResult pluvia_scene_pose(PluviaWorld world, PluviaScene scene, double seconds);
+
+// Removes all that a scene added. The weather stays.
+PluviaResult pluvia_scene_remove(PluviaWorld world, PluviaScene scene);
+
+// Changes a setting, such as "rain.wind", to a TOML value, such as "[4, 0, 1]".
+PluviaResult pluvia_set(PluviaWorld world, const char *key, const char *value);
+
+// Changes all of the settings that a TOML document names, or after a failure none.
+PluviaResult pluvia_set_toml(PluviaWorld world, const char *document);
+
+// Replaces every setting with a preset: "drizzle", "light", "steady", "downpour" or "storm".
+PluviaResult pluvia_set_preset(PluviaWorld world, const char *name);
+
+// Writes a setting's value as TOML, or with a null key a document of them all. `*size` is the room in `value`, and
+// becomes the room needed, with the final zero. A null `value` only asks for that; one that is too small is an error.
+PluviaResult pluvia_get(PluviaWorld world, const char *key, char *value, size_t *size);
+
 // Adds all of the sources, or after a failure none. They stop rain from the next step on, baked or not. Their handles
 // go to `sources`, unless that is null.
 PluviaResult pluvia_sources_add(PluviaWorld world,
                                 const struct PluviaSourceInfo *infos,
                                 size_t count,
                                 PluviaSource *sources);
-
-// Adds the sources of a model or a scene file, for as long as the world lasts, and takes a scene file's weather.
-PluviaResult pluvia_scene_add(PluviaWorld world, const char *path);
-
-// Puts those scenes where their animation has them after some seconds, for the end of the next step.
-PluviaResult pluvia_scenes_pose(PluviaWorld world, double seconds);
 
 // Gives a source the matrix that it has at the end of the next step. It catches the drops in its way there.
 PluviaResult pluvia_source_move(PluviaWorld world, PluviaSource source, const double *world_from_mesh);
@@ -941,35 +970,17 @@ PluviaResult pluvia_volume_state(PluviaWorld world,
 PluviaResult pluvia_flame_lights(PluviaWorld world, struct PluviaLight *lights, size_t *count);
 
 // Wets a G-buffer before the host lights it. `commands` is as for `pluvia_draw`. A view keeps no cover map until the
-// step after it is first asked about wetness, and until then this changes nothing.
+// step after it is first asked about wetness, and until then this writes no image, not even `water`. `wetted` is
+// optional, and says whether it did.
 PluviaResult pluvia_wet_gbuffer(PluviaWorld world,
                                 VkCommandBuffer commands,
                                 PluviaView view,
-                                const struct PluviaGBuffer *gbuffer);
+                                const struct PluviaGBuffer *gbuffer,
+                                bool *wetted);
 
 // Finds what the host's own shaders bind, in a world with `host_submits`, for commands that are recorded where
 // `pluvia_draw` could be. In any world, a call before the first step makes the view wet from that step.
 PluviaResult pluvia_wet_inputs(PluviaWorld world, PluviaView view, struct PluviaWetInputs *inputs);
-
-// Asks how exposed, wet and sheltered some places are after the next step. At most 65,535 may wait for an answer.
-PluviaResult pluvia_wetness_ask(PluviaWorld world, PluviaView view, const struct PluviaWetQuery *queries, size_t count);
-
-// Takes answers that have arrived, in the order of their questions. Those that do not fit wait for the next call.
-PluviaResult pluvia_wetness_take(PluviaWorld world, PluviaView view, struct PluviaWetAnswer *answers, size_t *count);
-
-// Adds a cover volume.
-PluviaResult pluvia_cover_volume_add(PluviaWorld world,
-                                     const struct PluviaCoverVolumeInfo *info,
-                                     PluviaCoverVolume *volume);
-
-// Gives a cover volume the matrix that it has at the end of the next step.
-PluviaResult pluvia_cover_volume_move(PluviaWorld world, PluviaCoverVolume volume, const double *world_from_box);
-
-// Removes a cover volume.
-PluviaResult pluvia_cover_volume_remove(PluviaWorld world, PluviaCoverVolume volume);
-
-// Fails with `PLUVIA_BAD_FILE`, and the reason, if the file in `cover.file` no longer fits the sources or the wind.
-PluviaResult pluvia_cover_check(PluviaWorld world);
 
 // Makes a world with default settings, no source and no view.
 PluviaResult pluvia_world_create(PluviaDevice device, const struct PluviaWorldInfo *info, PluviaWorld *world);

@@ -4,7 +4,7 @@ use pluvia::FogBank;
 use pluvia::glam::DMat4;
 
 use crate::boundary::{PluviaResult, Result, invalid};
-use crate::frame::Level;
+use crate::level::Level;
 use crate::pointers::{Sized, read, required, sized, write};
 use crate::sources::affine;
 use crate::target::{self, PluviaTarget};
@@ -14,7 +14,7 @@ use crate::world::{PluviaView, PluviaWorld, State, with_world};
 /// A box or an ellipsoid of fog.
 pub type PluviaFogBank = u64;
 
-/// What one is like. A picture shows the 64 that are nearest.
+/// What a bank of fog is like. A picture shows the 64 that are nearest.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaFogBankInfo {

@@ -9,7 +9,7 @@ use crate::device::PluviaDeviceInfo;
 use crate::pointers::{Sized, fixed_text, sized};
 use crate::vulkan::{VkDeviceMemory, VkMemoryRequirements};
 
-/// Who touches some memory. Whatever the CPU touches must be mapped and coherent.
+/// Who touches some memory. Whatever the CPU touches must be mapped and coherent. There will be no other locations.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum PluviaMemoryLocation {

@@ -3,7 +3,7 @@
 use pluvia::{CoverVolume, WetQuery};
 
 use crate::boundary::{Failure, PluviaResult};
-use crate::pointers::{read, read_list, required, sized, write_list};
+use crate::pointers::{read, read_list, required, sized, take_list};
 use crate::sources::affine;
 use crate::world::{PluviaView, PluviaWorld, State, with_world};
 
@@ -88,7 +88,7 @@ pub unsafe extern "C" fn pluvia_wetness_take(
         let arrived = state.world.take_wetness(view)?;
         let waiting = state.answers.entry(view).or_default();
         waiting.extend(arrived);
-        let taken = std::iter::from_fn(|| waiting.pop_front()).map(|answer| PluviaWetAnswer {
+        take_list(answers, count, waiting, |answer| PluviaWetAnswer {
             struct_size: 0,
             exposure: answer.exposure,
             position: answer.position.into(),
@@ -96,8 +96,7 @@ pub unsafe extern "C" fn pluvia_wetness_take(
             film: answer.film,
             puddle_depth: answer.puddle_depth,
             shelter: answer.shelter,
-        });
-        write_list(answers, count, taken)
+        })
     })
 }
 

@@ -1,11 +1,9 @@
 //! Simulating and drawing, at either level.
 
-use std::collections::VecDeque;
+use pluvia::{Progress, Step};
 
-use pluvia::gpu::{Commands, Device, PassTime, QueueRole, Recorder, SparseBinds};
-use pluvia::{Progress, Runner, Step, World};
-
-use crate::boundary::{PluviaResult, Result, invalid};
+use crate::boundary::PluviaResult;
+use crate::level::Level;
 use crate::pointers::{read, sized, write};
 use crate::target::{self, PluviaTarget};
 use crate::vulkan::{VkCommandBuffer, VkSparseImageMemoryBindInfo};
@@ -38,97 +36,6 @@ pub struct PluviaBinds {
 
 sized!(PluviaStep, PluviaBinds);
 
-/// Who submits a world's work.
-pub enum Level {
-    Upper(Box<Runner>),
-    Lower(Box<Recorders>),
-}
-
-pub struct Recorders {
-    compute: Recorder,
-    main: Recorder,
-    frame: u64,
-    /// Those that may not have run, with their frames.
-    binds: VecDeque<(u64, SparseBinds)>,
-    /// Points into the last of those.
-    image_binds: Vec<VkSparseImageMemoryBindInfo>,
-}
-
-impl Level {
-    pub fn new(device: &Device, host_submits: bool) -> Result<Self> {
-        if !host_submits {
-            return Ok(Self::Upper(Runner::new(device)?.into()));
-        }
-        let [compute, main] =
-            [QueueRole::Compute, QueueRole::Main].map(|role| Recorder::new(device, device.queue(role).family()));
-        Ok(Self::Lower(Recorders { compute, main, frame: 0, binds: VecDeque::new(), image_binds: vec![] }.into()))
-    }
-
-    /// Of the simulation, and of the drawing.
-    pub fn pass_times(&mut self) -> [Vec<PassTime>; 2] {
-        match self {
-            Self::Upper(runner) => {
-                [runner.compute_stream().pass_times().into(), runner.main_stream().pass_times().into()]
-            }
-            Self::Lower(lower) => [lower.compute.pass_times().into(), lower.main.pass_times().into()],
-        }
-    }
-
-    /// Runs `passes` on the main queue.
-    pub unsafe fn on_main_queue<R>(
-        &mut self,
-        buffer: VkCommandBuffer,
-        passes: impl FnOnce(&mut Commands<'_>) -> Result<R>,
-    ) -> Result<R> {
-        self.check(buffer)?;
-        match self {
-            Self::Upper(runner) => runner.draw(passes),
-            Self::Lower(lower) => lower.main.record(buffer, lower.frame.max(1), passes),
-        }
-    }
-
-    fn check(&self, buffer: VkCommandBuffer) -> Result<()> {
-        match (self, buffer == VkCommandBuffer::null()) {
-            (Self::Upper(_), false) => Err(invalid("a command buffer was given to a world without host_submits")),
-            (Self::Lower(_), true) => Err(invalid("a world with host_submits needs a command buffer")),
-            _ => Ok(()),
-        }
-    }
-}
-
-impl Recorders {
-    unsafe fn simulate(
-        &mut self,
-        world: &mut World,
-        buffer: VkCommandBuffer,
-        step: Step,
-        mut progress: Progress,
-    ) -> Result<PluviaBinds> {
-        let Progress { frame, completed, .. } = progress;
-        if frame < self.frame || completed >= frame {
-            return Err(invalid("PluviaStep.frame must rise, and be later than completed_frame"));
-        }
-        (self.frame, progress.bound) = (frame, completed);
-        self.compute.retire(completed);
-        self.main.retire(completed);
-        self.image_binds.clear();
-        self.binds.retain(|(asked, _)| *asked > completed);
-        let binds = self.compute.record(buffer, frame, |commands| world.simulate(commands, step, progress))?;
-        self.image_binds.extend(binds.image_binds().iter().map(|info| VkSparseImageMemoryBindInfo {
-            image: info.image,
-            bind_count: info.bind_count,
-            p_binds: info.p_binds,
-            ..Default::default()
-        }));
-        self.binds.push_back((frame, binds));
-        Ok(PluviaBinds {
-            struct_size: 0,
-            image_bind_count: self.image_binds.len() as u32,
-            image_binds: self.image_binds.as_ptr(),
-        })
-    }
-}
-
 /// Takes one step of every view.
 ///
 /// With `host_submits`, it is recorded into `commands`, of the compute queue's family, and `binds` is filled. The step
@@ -149,7 +56,10 @@ pub unsafe extern "C" fn pluvia_simulate(
         let progress = Progress::new(given.frame, given.completed_frame);
         match level {
             Level::Upper(runner) => Ok(runner.simulate(world, step)?),
-            Level::Lower(lower) => write(binds, || lower.simulate(world, commands, step, progress)),
+            Level::Lower(lower) => write(binds, || {
+                let binds = lower.simulate(world, commands, step, progress)?;
+                Ok(PluviaBinds { struct_size: 0, image_bind_count: binds.len() as u32, image_binds: binds.as_ptr() })
+            }),
         }
     })
 }
@@ -178,13 +88,7 @@ pub unsafe extern "C" fn pluvia_draw(
 /// that the host has waited for all that Pluvia recorded.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_finish(world: PluviaWorld) -> PluviaResult {
-    with_world(world, |state| {
-        match &mut state.level {
-            Level::Upper(runner) => runner.finish()?,
-            Level::Lower(lower) => [&mut lower.compute, &mut lower.main].into_iter().for_each(|r| r.retire(u64::MAX)),
-        }
-        Ok(())
-    })
+    with_world(world, |state| state.level.finish())
 }
 
 /// Lets go of everything on the GPU, which the next step builds again. Call it if recorded commands or binds will not

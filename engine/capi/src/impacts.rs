@@ -4,8 +4,8 @@ use pluvia::glam::DMat4;
 use pluvia::{SourceId, Taps};
 
 use crate::boundary::{PluviaResult, invalid};
-use crate::frame::Level;
-use crate::pointers::{sized, write, write_list};
+use crate::level::Level;
+use crate::pointers::{sized, take_list, write};
 use crate::sources::PluviaSource;
 use crate::vulkan::VkBuffer;
 use crate::world::{PluviaView, PluviaWorld, with_world};
@@ -69,7 +69,7 @@ pub unsafe extern "C" fn pluvia_impacts_take(
             state.impacts.insert(view, state.world.take_impacts(view)?.into());
         }
         let waiting = state.impacts.entry(view).or_default();
-        let taken = std::iter::from_fn(|| waiting.pop_front()).map(|impact| PluviaImpact {
+        take_list(impacts, count, waiting, |impact| PluviaImpact {
             struct_size: 0,
             diameter: impact.diameter,
             position: impact.position.into(),
@@ -78,8 +78,7 @@ pub unsafe extern "C" fn pluvia_impacts_take(
             time: impact.time,
             source: impact.source.map_or(0, |id| state.tag.handle(id)),
             water: impact.water,
-        });
-        write_list(impacts, count, taken)
+        })
     })
 }
 

@@ -1,5 +1,6 @@
 //! Reads and writes the host's memory, whichever release's structs it was compiled with.
 
+use std::collections::VecDeque;
 use std::ffi::{CStr, c_char};
 
 use crate::boundary::{Result, invalid};
@@ -101,14 +102,30 @@ pub unsafe fn write<T: Sized>(pointer: *mut T, make: impl FnOnce() -> Result<T>)
     Ok(())
 }
 
-/// Takes as many of `items` as `*count` has room for, and sets that to their number.
+/// Writes as many of `items` as `*count` has room for, and sets that to their number. With no array, it only counts them.
 pub unsafe fn write_list<T: Sized>(first: *mut T, count: *mut usize, items: impl Iterator<Item = T>) -> Result<()> {
     let count = required_mut(count, "the count")?;
+    if first.is_null() {
+        *count = items.count();
+        return Ok(());
+    }
     let size = if *count > 0 { stated_size(first)? } else { 0 };
     for item in items.take(std::mem::take(count)) {
         write_bytes(first.byte_add(*count * size).cast(), size, &item);
         *count += 1;
     }
+    Ok(())
+}
+
+/// As [`write_list`], and those that were written wait no longer.
+pub unsafe fn take_list<T: Sized, Item>(
+    first: *mut T,
+    count: *mut usize,
+    waiting: &mut VecDeque<Item>,
+    listed: impl Fn(&Item) -> T,
+) -> Result<()> {
+    write_list(first, count, waiting.iter().map(listed))?;
+    waiting.drain(..if first.is_null() { 0 } else { *count });
     Ok(())
 }
 

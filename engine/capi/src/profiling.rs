@@ -7,8 +7,8 @@ use pluvia::stats::{PoolStats, ViewStats};
 
 use crate::boundary::{PluviaResult, guard, invalid};
 use crate::device::PluviaDevice;
-use crate::frame::Level;
 use crate::handles;
+use crate::level::Level;
 use crate::pointers::{fixed_text, sized, text, write, write_list};
 use crate::world::{PluviaView, PluviaWorld, with_world};
 
@@ -159,7 +159,7 @@ pub extern "C" fn pluvia_trace_begin(world: PluviaWorld) -> PluviaResult {
     })
 }
 
-/// Ends it, and saves it as JSON for Perfetto. The file appears whole or not at all.
+/// Ends the trace, and saves it as JSON for Perfetto. The file appears whole or not at all.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_trace_end(world: PluviaWorld, path: *const c_char) -> PluviaResult {
     with_world(world, |state| {

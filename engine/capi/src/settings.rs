@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use pluvia::Settings;
 
-use crate::boundary::{PluviaResult, Result};
+use crate::boundary::{PluviaResult, Result, invalid};
 use crate::pointers::{required_mut, text};
 use crate::world::{PluviaWorld, with_world};
 
@@ -35,7 +35,7 @@ pub unsafe extern "C" fn pluvia_set_preset(world: PluviaWorld, name: *const c_ch
 }
 
 /// Writes a setting's value as TOML, or with a null key a document of them all. `*size` is the room in `value`, and
-/// becomes the room needed, with the final zero. If `value` is null or too small, nothing is written to it.
+/// becomes the room needed, with the final zero. A null `value` only asks for that; one that is too small is an error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_get(
     world: PluviaWorld,
@@ -47,9 +47,13 @@ pub unsafe extern "C" fn pluvia_get(
         let settings = state.world.settings();
         let toml = if key.is_null() { settings.to_toml() } else { settings.get(text(key, "the key")?)? } + "\0";
         let room = std::mem::replace(required_mut(size, "the size")?, toml.len());
-        if !value.is_null() && room >= toml.len() {
-            value.copy_from_nonoverlapping(toml.as_ptr().cast(), toml.len());
+        if value.is_null() {
+            return Ok(());
         }
+        if room < toml.len() {
+            return Err(invalid(format!("the value needs {} bytes, and there is room for {room}", toml.len())));
+        }
+        value.copy_from_nonoverlapping(toml.as_ptr().cast(), toml.len());
         Ok(())
     })
 }

@@ -1,51 +1,26 @@
-//! Meshes, fields, and the sources that place them.
+//! The sources that stop rain.
 
-use std::ffi::{c_char, c_void};
+use pluvia::Source;
+use pluvia::assets::{Field, Mesh, Surface};
+use pluvia::glam::{DAffine3, DMat4};
 
-use pluvia::assets::{Field, Mesh, Scene, Surface};
-use pluvia::glam::{DAffine3, DMat4, Vec3};
-use pluvia::{SceneSources, Source};
-
-use crate::boundary::{PluviaResult, Result, guard, invalid};
+use crate::boundary::{PluviaResult, Result, invalid};
 use crate::handles;
-use crate::pointers::{read, read_list, required, sized, slice, text};
-use crate::vulkan::VkIndexType;
+use crate::meshes::{PluviaField, PluviaMesh};
+use crate::pointers::{read_list, required, sized, slice};
 use crate::world::{PluviaWorld, with_world};
-
-/// Triangles, ready for collision. Any worlds may share them, and any thread may make them.
-pub type PluviaMesh = u64;
-
-/// A distance field that is already baked.
-pub type PluviaField = u64;
 
 /// A placed mesh that stops rain.
 pub type PluviaSource = u64;
 
 /// What a source is made of.
 pub type PluviaSurface = u32;
-/// Rain splashes on it.
+/// A surface that rain splashes on.
 pub const PLUVIA_SURFACE_SOLID: PluviaSurface = 0;
 /// A solid with nothing beneath it, so that no field is built there.
 pub const PLUVIA_SURFACE_GROUND: PluviaSurface = 1;
-/// Rain makes ripples on it, and none falls beneath it.
+/// A surface that rain makes ripples on, and does not fall beneath.
 pub const PLUVIA_SURFACE_WATER: PluviaSurface = 2;
-
-/// The host's vertex data, which is copied. The mesh may be open, and face either way.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct PluviaMeshInfo {
-    pub struct_size: u32,
-    /// `VK_INDEX_TYPE_UINT16` or `VK_INDEX_TYPE_UINT32`.
-    pub index_type: VkIndexType,
-    /// The first vertex's position, as three floats.
-    pub positions: *const c_void,
-    /// Bytes from one position to the next. Zero means 12.
-    pub stride: usize,
-    pub vertex_count: usize,
-    /// Three for each triangle. If null, the vertices themselves come in threes.
-    pub indices: *const c_void,
-    pub index_count: usize,
-}
 
 /// A source to add. It has a mesh, a field or both.
 #[repr(C)]
@@ -69,66 +44,7 @@ pub struct PluviaSourceInfo {
     pub stays_dry: bool,
 }
 
-sized!(PluviaMeshInfo, PluviaSourceInfo);
-
-/// Makes a mesh.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pluvia_mesh_create(info: *const PluviaMeshInfo, mesh: *mut PluviaMesh) -> PluviaResult {
-    guard(|| {
-        handles::create(mesh, || {
-            let info = read(info)?;
-            let stride = if info.stride == 0 { size_of::<Vec3>() } else { info.stride };
-            let first = info.positions.cast::<u8>();
-            slice(first, info.vertex_count, "PluviaMeshInfo.positions")?;
-            let position = |index| first.add(index * stride).cast::<Vec3>().read_unaligned();
-            let positions: Vec<_> = (0..info.vertex_count).map(position).collect();
-            let (what, count) = ("PluviaMeshInfo.indices", info.index_count);
-            let indices: Vec<u32> = match info.index_type {
-                _ if info.indices.is_null() && count == 0 => (0..positions.len() as u32).collect(),
-                VkIndexType::UINT16 => {
-                    slice::<u16>(info.indices.cast(), count, what)?.iter().map(|&i| i.into()).collect()
-                }
-                VkIndexType::UINT32 => slice(info.indices.cast(), count, what)?.to_vec(),
-                _ => return Err(invalid("PluviaMeshInfo.index_type is neither UINT16 nor UINT32")),
-            };
-            match indices.as_chunks() {
-                (triangles, []) => Ok(Mesh::new(&positions, triangles)?),
-                _ => Err(invalid(format!("{} corners are no whole number of triangles", indices.len()))),
-            }
-        })
-    })
-}
-
-/// Makes a mesh of rows of heights. The one in column x of row z is at (x, height, z), so the source's matrix gives the
-/// spacing and the axes. A cell with a NaN at a corner is a hole.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pluvia_terrain_create(
-    heights: *const f32,
-    columns: u32,
-    rows: u32,
-    mesh: *mut PluviaMesh,
-) -> PluviaResult {
-    let (columns, count) = (columns as usize, (columns as usize).saturating_mul(rows as usize));
-    guard(|| handles::create(mesh, || Ok(Mesh::height_field(slice(heights, count, "the heights")?, columns)?)))
-}
-
-/// Lets go of a mesh. Sources that have it keep it.
-#[unsafe(no_mangle)]
-pub extern "C" fn pluvia_mesh_destroy(mesh: PluviaMesh) -> PluviaResult {
-    guard(|| handles::destroy::<Mesh>(mesh, "mesh"))
-}
-
-/// Reads a field that `pluvia bake` wrote.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pluvia_field_load(path: *const c_char, field: *mut PluviaField) -> PluviaResult {
-    guard(|| handles::create(field, || Ok(Field::load(text(path, "the path")?)?)))
-}
-
-/// Lets go of a field. Sources that have it keep it.
-#[unsafe(no_mangle)]
-pub extern "C" fn pluvia_field_destroy(field: PluviaField) -> PluviaResult {
-    guard(|| handles::destroy::<Field>(field, "field"))
-}
+sized!(PluviaSourceInfo);
 
 /// Adds all of the sources, or after a failure none. They stop rain from the next step on, baked or not. Their handles
 /// go to `sources`, unless that is null.
@@ -144,31 +60,6 @@ pub unsafe extern "C" fn pluvia_sources_add(
             state.world.add_sources(read_list(infos, count)?.iter().map(source).collect::<Result<Vec<_>>>()?)?;
         for (index, id) in added.into_iter().enumerate().filter(|_| !sources.is_null()) {
             sources.add(index).write(state.tag.handle(id));
-        }
-        Ok(())
-    })
-}
-
-/// Adds the sources of a model or a scene file, for as long as the world lasts, and takes a scene file's weather.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pluvia_scene_add(world: PluviaWorld, path: *const c_char) -> PluviaResult {
-    with_world(world, |state| {
-        let (scene, mut settings) = (Scene::load_geometry(text(path, "the path")?)?, state.world.settings().clone());
-        settings.merge_scene(&scene)?;
-        state.world.set_settings(settings)?;
-        let sources = SceneSources::add(&mut state.world, &scene)?;
-        state.scenes.extend(scene.is_animated().then_some((scene, sources)));
-        Ok(())
-    })
-}
-
-/// Puts those scenes where their animation has them after some seconds, for the end of the next step.
-#[unsafe(no_mangle)]
-pub extern "C" fn pluvia_scenes_pose(world: PluviaWorld, seconds: f64) -> PluviaResult {
-    with_world(world, |state| {
-        for (scene, sources) in &mut state.scenes {
-            scene.pose(seconds);
-            sources.follow(&mut state.world, scene)?;
         }
         Ok(())
     })

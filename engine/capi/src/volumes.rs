@@ -7,9 +7,9 @@ use pluvia::settings::Proxy;
 use pluvia::{Clip, Light, Standing, Volume, WaterMode};
 
 use crate::boundary::{Failure, PluviaResult, Result, invalid};
+use crate::light::PluviaLight;
 use crate::pointers::{Sized, read, read_list, sized, slice, text, write, write_list};
 use crate::sources::affine;
-use crate::target::PluviaLight;
 use crate::world::{PluviaView, PluviaWorld, State, with_world};
 
 /// A placed sequence of smoke or fire.
@@ -17,18 +17,18 @@ pub type PluviaVolume = u64;
 
 /// How a volume meets water.
 pub type PluviaWaterMode = u32;
-/// It is cut at the waves, and both parts show.
+/// The volume is cut at the waves, and both parts show.
 pub const PLUVIA_WATER_SPLIT: PluviaWaterMode = 0;
 /// The surface hides what lies beyond it, unless all of the volume does.
 pub const PLUVIA_WATER_SORTED: PluviaWaterMode = 1;
-/// Only the part in the air shows.
+/// Only the volume's part in the air shows.
 pub const PLUVIA_WATER_ABOVE: PluviaWaterMode = 2;
-/// Only the part under water shows.
+/// Only the volume's part under water shows.
 pub const PLUVIA_WATER_BELOW: PluviaWaterMode = 3;
 
 /// What stands for a volume while a shot is laid out.
 pub type PluviaProxy = u32;
-/// What `volumes.proxy` says.
+/// The proxy that the setting `volumes.proxy` names.
 pub const PLUVIA_PROXY_SHARED: PluviaProxy = 0;
 /// The volume itself.
 pub const PLUVIA_PROXY_FULL: PluviaProxy = 1;

@@ -4,23 +4,24 @@ use pluvia::glam::DMat4;
 use pluvia::{GBuffer, NormalEncoding};
 
 use crate::boundary::{PluviaResult, Result, invalid};
-use crate::frame::Level;
+use crate::camera::{PluviaCamera, camera, viewport};
+use crate::image::{PluviaImage, borrow, borrow_optional};
+use crate::level::Level;
 use crate::pointers::{Sized, read, sized, write};
-use crate::target::{PluviaCamera, PluviaImage, borrow, borrow_optional, camera, viewport};
 use crate::vulkan::{VkBuffer, VkCommandBuffer, VkImageView, VkRect2D, VkSampler};
 use crate::world::{PluviaView, PluviaWorld, State, with_world};
 
 /// Where in the material image a value is.
 pub type PluviaChannel = u32;
-/// The G-buffer does not have it.
+/// For a value that the G-buffer does not have.
 pub const PLUVIA_CHANNEL_NONE: PluviaChannel = 0;
 /// The first channel.
 pub const PLUVIA_CHANNEL_R: PluviaChannel = 1;
-/// The second.
+/// The second channel.
 pub const PLUVIA_CHANNEL_G: PluviaChannel = 2;
-/// The third.
+/// The third channel.
 pub const PLUVIA_CHANNEL_B: PluviaChannel = 3;
-/// The fourth.
+/// The fourth channel.
 pub const PLUVIA_CHANNEL_A: PluviaChannel = 4;
 
 /// A deferred host's surfaces. Images that are changed are SAMPLED and STORAGE. Give an image that serves twice by the
@@ -80,18 +81,20 @@ pub struct PluviaWetInputs {
 sized!(PluviaGBuffer, PluviaWetInputs);
 
 /// Wets a G-buffer before the host lights it. `commands` is as for `pluvia_draw`. A view keeps no cover map until the
-/// step after it is first asked about wetness, and until then this changes nothing.
+/// step after it is first asked about wetness, and until then this writes no image, not even `water`. `wetted` is
+/// optional, and says whether it did.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_wet_gbuffer(
     world: PluviaWorld,
     commands: VkCommandBuffer,
     view: PluviaView,
     gbuffer: *const PluviaGBuffer,
+    wetted: *mut bool,
 ) -> PluviaResult {
     with_world(world, |State { level, world, tag, .. }| {
         let given = read(gbuffer)?;
         let roughness = channel(given.roughness)?.ok_or_else(|| invalid("PluviaGBuffer.roughness names no channel"))?;
-        level.on_main_queue(commands, |commands| {
+        let done = level.on_main_queue(commands, |commands| {
             let (depth, albedo) = (borrow(commands, given.depth, "depth")?, borrow(commands, given.albedo, "albedo")?);
             let normal = borrow(commands, given.normal, "normal")?;
             let shared =
@@ -112,8 +115,12 @@ pub unsafe extern "C" fn pluvia_wet_gbuffer(
                 [channel(given.metallic)?, channel(given.porosity)?, channel(given.height)?];
             (host.facets, host.facet_kinds, host.water) = (facets.as_ref(), given.facet_kinds, water.as_ref());
             host.viewport = viewport(given.viewport);
-            Ok(world.wet_gbuffer(commands, tag.id(view), &host).map(drop)?)
-        })
+            Ok(world.wet_gbuffer(commands, tag.id(view), &host)?)
+        })?;
+        if let Some(wetted) = wetted.as_mut() {
+            *wetted = done;
+        }
+        Ok(())
     })
 }
 

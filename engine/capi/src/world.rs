@@ -4,16 +4,17 @@ use std::collections::{HashMap, VecDeque};
 use std::ffi::c_char;
 use std::sync::Mutex;
 
-use pluvia::assets::Scene;
 use pluvia::glam::{DVec3, Vec3};
 use pluvia::gpu::{Device, Trace};
-use pluvia::{Impact, SceneSources, Space, Tracking, Up, ViewId, WetAnswer, World, WorldOptions};
+use pluvia::{Impact, Space, Tracking, Up, ViewId, WetAnswer, World, WorldOptions};
+use slotmap::SlotMap;
 
 use crate::boundary::{Failure, PluviaResult, Result, guard};
 use crate::device::PluviaDevice;
-use crate::frame::Level;
 use crate::handles::{self, Tag};
+use crate::level::Level;
 use crate::pointers::{read, required, sized, text};
+use crate::scenes::{Added, SceneId};
 
 /// Weather over a set of sources, seen through any number of views.
 pub type PluviaWorld = u64;
@@ -50,7 +51,7 @@ pub struct State {
     pub level: Level,
     pub world: World,
     pub tag: Tag,
-    pub scenes: Vec<(Scene, SceneSources)>,
+    pub scenes: SlotMap<SceneId, Added>,
     pub trace: Option<Trace>,
     /// Taken from the world, and waiting for room in the host's array.
     pub impacts: HashMap<ViewId, VecDeque<Impact>>,
@@ -89,7 +90,7 @@ pub unsafe extern "C" fn pluvia_world_create(
                 level,
                 world,
                 tag: Tag::new(),
-                scenes: vec![],
+                scenes: SlotMap::with_key(),
                 trace: None,
                 impacts: HashMap::new(),
                 answers: HashMap::new(),

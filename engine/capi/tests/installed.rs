@@ -2,7 +2,13 @@
 
 #![cfg(target_os = "linux")]
 
+use std::fs;
+use std::path::Path;
 use std::process::Command;
+
+use pluvia::assets::volume::{Frame, Header, Quality, Role, Voxels, Writer};
+use pluvia::assets::{Field, Mesh};
+use pluvia::glam::{DAffine3, DVec3, IVec3};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -12,6 +18,29 @@ fn run(command: &mut Command) -> String {
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.success(), "{command:?}: {}: {text}", output.status);
     text
+}
+
+/// One frame of smoke and flame, in a cube of 1.6 m.
+fn write_fire(path: &Path) {
+    let (mut header, mut grids) = (Header::new(24.0), <[Voxels; 3]>::default());
+    for (role, grid) in [Role::Density, Role::Flame].into_iter().zip(&mut grids) {
+        header = header.with_grid(role, role.name(), DAffine3::from_scale(DVec3::splat(0.1)));
+        (0..16 * 16 * 16).for_each(|index| grid.set(IVec3::new(index, index >> 4, index >> 8) & 15, 1.0));
+    }
+    let mut writer = Writer::new(fs::File::create(path).unwrap(), header, Quality::Draft).unwrap();
+    writer.write(vec![Frame::from(grids)]).unwrap();
+    writer.finish().unwrap();
+}
+
+/// Writes the files that the C tests open.
+fn lay_out(folder: &Path) {
+    write_fire(&folder.join("fire.pvol"));
+    let roof = Mesh::height_field(&[0.0; 9], 3).unwrap();
+    Field::bake(roof.into(), 16).unwrap().save(folder.join("roof.ktx2")).unwrap();
+    // Three corners, two times and two translations.
+    let numbers: [f32; 17] = [1., 2., -1., 3., 2., 2., 5., 2., -1., 0., 1., 0., 0., 0., 0., 0., 4.];
+    fs::write(folder.join("roof.bin"), numbers.map(f32::to_le_bytes).as_flattened()).unwrap();
+    fs::copy(format!("{ROOT}/tests/c/roof.gltf"), folder.join("roof.gltf")).unwrap();
 }
 
 #[test]
@@ -26,6 +55,7 @@ fn the_example_and_the_c_tests_pass() {
     };
     build(r#"cmake -S "$ROOT" -B library -DPLUVIA_BUILT_LIBRARIES="$BUILT" -DCMAKE_INSTALL_LIBDIR=lib"#);
     build("cmake --install library --prefix first; mv first moved");
+    build(concat!("pkg-config pluvia --exact-version ", env!("CARGO_PKG_VERSION")));
     build(r#"cmake -S "$ROOT/example" -B host -DCMAKE_PREFIX_PATH="$PWD/moved"; cmake --build host"#);
     build(
         r#"PLUVIA="$(pkg-config --cflags --libs pluvia) -Wl,-rpath,$PWD/moved/lib"
@@ -34,14 +64,15 @@ fn the_example_and_the_c_tests_pass() {
            cc -std=c99 $CFLAGS -I "$ROOT/example" "$ROOT/example/engine.c" "$ROOT"/tests/c/*.c $PLUVIA -lvulkan -o tests
            glslc -I moved/share/pluvia/shaders "$ROOT/tests/c/wet.comp" -o wet.spv"#,
     );
-    let validated = |program: &str, arguments: &[&str]| {
+    let validated = |program: &str| {
         let layer = [("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"), ("VK_LAYER_VALIDATE_SYNC", "1")];
-        let text = run(Command::new(folder.path().join(program)).current_dir(&folder).envs(layer).args(arguments));
+        let text = run(Command::new(folder.path().join(program)).current_dir(&folder).envs(layer));
         assert!(!text.contains("Validation") && !text.contains("panicked"), "{text}");
         text
     };
     // The tests have the shared library, so the example is run with the static one.
-    validated("tests", &["wet.spv", &format!("{ROOT}/../assets/tests/assets/vdb/ramps.pvol")]);
-    let text = validated("host/host_static", &[]);
+    lay_out(folder.path());
+    validated("tests");
+    let text = validated("host/host_static");
     assert!(text.contains("rain/step") && text.contains("aquarium"), "{text}");
 }

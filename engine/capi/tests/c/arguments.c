@@ -55,6 +55,12 @@ void test_handles(Rig *rig) {
     TRY(pluvia_set(other, "rain.intensity", "3"));
     TRY(pluvia_get(world, "rain.intensity", value, &(size_t){sizeof value}));
     EXPECT(atof(value) == 25);
+    size_t size = 1;
+    REFUSED(pluvia_get(world, "rain.intensity", value, &size), PLUVIA_INVALID_ARGUMENT, "room");
+    EXPECT(size == strlen(value) + 1);
+    TRY(pluvia_set_preset(other, "storm"));
+    TRY(pluvia_get(other, "rain.intensity", value, &(size_t){sizeof value}));
+    EXPECT(atof(value) > 25);
 
     REFUSED(pluvia_view_cut(world, its_view), PLUVIA_INVALID_HANDLE, "another world's");
     REFUSED(pluvia_sources_remove(world, &rig->view, 1), PLUVIA_INVALID_HANDLE, "source");
@@ -62,6 +68,8 @@ void test_handles(Rig *rig) {
     REFUSED(pluvia_world_destroy(0), PLUVIA_INVALID_HANDLE, "no live world");
     REFUSED(pluvia_set(world, "rain.intensty", "3"), PLUVIA_BAD_SETTING, "rain.intensity");
     REFUSED(pluvia_simulate(world, NULL, NULL, NULL), PLUVIA_INVALID_ARGUMENT, "null");
+    TRY(pluvia_view_remove(other, its_view));
+    REFUSED(pluvia_view_cut(other, its_view), PLUVIA_INVALID_HANDLE, "removed");
     TRY(pluvia_world_destroy(other));
     REFUSED(pluvia_view_cut(other, its_view), PLUVIA_INVALID_HANDLE, "no live world");
     TRY(pluvia_view_cut(world, rig->view));

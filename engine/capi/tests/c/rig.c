@@ -59,7 +59,7 @@ void rig_make_world(Rig *rig, bool host_submits) {
     TRY(pluvia_world_create(rig->device, &SIZED(PluviaWorldInfo, .host_submits = host_submits), &rig->world));
     TRY(pluvia_set_toml(rig->world,
         "rain = { intensity = 25, wind = [0, 0, 0], gustiness = 0 }\n"
-        "drops.density = 0\n"
+        "drops.density = 0\ndrips.rate = 0\n"
         "aquarium.resolution = 32\n"
         "cover = { near_distance = 16, near_resolution = 64, far_distance = 0 }\n"
         "sky.enabled = false\nclouds.enabled = false\nfog.enabled = false\nwater.enabled = false"));

@@ -23,7 +23,7 @@ extern bool device_is_lost;
 
 void rig_start(Rig *rig);
 void rig_make_device(Rig *rig);
-// Its rain wets things, but has no drops, sky or fog.
+// Its rain wets things, but has no drops, drips, sky or fog.
 void rig_make_world(Rig *rig, bool host_submits);
 void rig_end(Rig *rig);
 
@@ -34,8 +34,13 @@ void rig_end_frame(Rig *rig, VkCommandBuffer commands);
 PluviaResult rig_draw(Rig *rig, VkCommandBuffer commands);
 
 void test_gbuffer(Rig *rig);
-void test_wet_inputs(Rig *rig, const char *shader);
-void test_volumes(Rig *rig, const char *file);
+void test_wet_inputs(Rig *rig);
+void test_volumes(Rig *rig);
+void test_sources(Rig *rig);
+void test_cover_volumes(Rig *rig);
+void test_scenes(Rig *rig);
+void test_impact_buffers(Rig *rig);
+void test_trace(Rig *rig);
 void test_older_structs(Rig *rig);
 void test_handles(Rig *rig);
 void test_exhausted_memory(Rig *rig);

@@ -14,7 +14,7 @@ static float light_in_half(Rig *rig, bool right, int channel) {
     return sum;
 }
 
-void test_volumes(Rig *rig, const char *file) {
+void test_volumes(Rig *rig) {
     enum { RED, GREEN };
     PluviaWorld world = rig->world;
     PluviaVolumeInfo info = SIZED(PluviaVolumeInfo, .paused = true, .flame_lights = 2,
@@ -25,7 +25,7 @@ void test_volumes(Rig *rig, const char *file) {
     EXPECT(fire == 0);
 
     // Flame with no red in it, and smoke that gives no light.
-    TRY(pluvia_volume_add(world, file, &info, &fire));
+    TRY(pluvia_volume_add(world, "fire.pvol", &info, &fire));
     TRY(pluvia_volume_material_set(world, fire, "fire_tint", (float[]){0, 1, 0}, 3));
     TRY(pluvia_volume_material_set(world, fire, "colour", (float[]){0}, 1));
     EXPECT(pluvia_volume_material_set(world, fire, "colur", (float[]){0}, 1) != PLUVIA_OK);

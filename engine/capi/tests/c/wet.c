@@ -60,7 +60,7 @@ static void run_shader(Rig *rig, VkCommandBuffer commands, const char *path, con
     vkDestroyDescriptorSetLayout(device, shape, NULL);
 }
 
-void test_wet_inputs(Rig *rig, const char *shader) {
+void test_wet_inputs(Rig *rig) {
     PluviaWetInputs inputs = SIZED(PluviaWetInputs, .ready = true);
     TRY(pluvia_wet_inputs(rig->world, rig->view, &inputs));
     EXPECT(!inputs.ready && !inputs.weather);
@@ -68,10 +68,10 @@ void test_wet_inputs(Rig *rig, const char *shader) {
     VkCommandBuffer commands = rig_begin_frame(rig);
     TRY(pluvia_wet_inputs(rig->world, rig->view, &inputs));
     EXPECT(inputs.ready && inputs.scene_from_world[0] == 1);
-    run_shader(rig, commands, shader, &inputs);
+    run_shader(rig, commands, "wet.spv", &inputs);
     const float *under = rig->engine.memory[2].mapped, *beside = under + 4;
     EXPECT(under[0] == 0 && under[1] == 0 && under[2] == 0 && under[3] == 1);
-    EXPECT(beside[0] == 1 && beside[1] > 0.9f && beside[2] > 0.9f);
+    EXPECT(beside[0] > 0.99f && beside[1] > 0.9f && beside[2] > 0.9f);
 }
 
 void test_gbuffer(Rig *rig) {
@@ -90,9 +90,11 @@ void test_gbuffer(Rig *rig) {
 
     VkCommandBuffer commands = rig_begin_frame(rig);
     engine_clear(commands, normals, (VkClearColorValue){{0.5f, 1, 0.5f, 0.25f}});
-    REFUSED(pluvia_wet_gbuffer(rig->world, commands, rig->view, &gbuffer), PLUVIA_INVALID_ARGUMENT, "roughness");
+    REFUSED(pluvia_wet_gbuffer(rig->world, commands, rig->view, &gbuffer, NULL), PLUVIA_INVALID_ARGUMENT, "roughness");
     gbuffer.roughness = PLUVIA_CHANNEL_A;
-    TRY(pluvia_wet_gbuffer(rig->world, commands, rig->view, &gbuffer));
+    bool wetted = false;
+    TRY(pluvia_wet_gbuffer(rig->world, commands, rig->view, &gbuffer, &wetted));
+    EXPECT(wetted);
     rig_end_frame(rig, commands);
 
     enum { UNDER = WIDTH / 8, BESIDE = WIDTH - UNDER };

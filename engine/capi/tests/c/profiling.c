@@ -1,0 +1,21 @@
+// What a host reads of a frame: its impacts on the GPU, and its trace.
+#include "rig.h"
+
+void test_impact_buffers(Rig *rig) {
+    PluviaImpactBuffers buffers = SIZED(PluviaImpactBuffers, .work_offset = 0);
+    TRY(pluvia_impact_buffers(rig->world, rig->view, &buffers));
+    EXPECT(buffers.work && buffers.impacts && buffers.world_from_impacts[0] == 1 && buffers.source_mask);
+    TRY(pluvia_discard_gpu_state(rig->world));
+    REFUSED(pluvia_impact_buffers(rig->world, rig->view, &buffers), PLUVIA_INVALID_ARGUMENT, "a step");
+}
+
+void test_trace(Rig *rig) {
+    REFUSED(pluvia_trace_end(rig->world, "trace.json"), PLUVIA_INVALID_ARGUMENT, "no trace");
+    TRY(pluvia_trace_begin(rig->world));
+    TRY(pluvia_simulate(rig->world, NULL, &SIZED(PluviaStep, .seconds = 1.0f / 60), NULL));
+    TRY(pluvia_trace_end(rig->world, "trace.json"));
+    static char trace[1 << 16];
+    FILE *file = fopen("trace.json", "r");
+    EXPECT(file && fread(trace, 1, sizeof trace - 1, file) && strstr(trace, "rain/step"));
+    fclose(file);
+}
