@@ -33,13 +33,10 @@ pub fn list() -> Lines {
             types.extend(words(line));
         }
     }
-    let mut within = None;
-    for line in code().map(str::trim_end).filter(|line| !line.is_empty()) {
-        match within {
-            None => within = line.strip_prefix("struct ").and_then(|rest| types.get(words(rest).next()?)),
-            Some(_) if line == "};" => within = None,
-            Some(name) => drop(lines.insert(format!("{name} {{ {} }}", line.trim()))),
-        }
-    }
+    // A struct is made from its fields in order, so it has one line and cannot grow.
+    let whole = code().flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
+    let structs = whole.split("struct ").skip(1).filter_map(|rest| rest.split_once("};"));
+    let used = structs.filter(|(body, _)| words(body).next().is_some_and(|name| types.contains(name)));
+    lines.extend(used.map(|(body, _)| format!("struct {body}}}")));
     lines
 }

@@ -14,9 +14,21 @@ use crate::snapshot::{Lines, hold, rooted};
 #[test]
 fn the_crates_keep_their_public_items() {
     for (name, folder) in [("pluvia", "weather"), ("pluvia_gpu", "gpu"), ("pluvia_assets", "assets")] {
-        hold(name, &rust::list(name, &rooted(&format!("engine/{folder}/src/lib.rs"))));
+        let lines = rust::list(name, &rooted(&format!("engine/{folder}/src/lib.rs")));
+        let leak = lines.iter().find(|line| line.contains("crate::") || line.contains("::internal::"));
+        assert!(leak.is_none(), "a public item has a type in it that is not promised: {leak:?}");
+        hold(name, &lines);
     }
 }
+
+/// The lists come from the source, which does not show these traits.
+const _: () = {
+    const fn crosses_threads<T: Send>() {}
+    const fn is_shared_by_threads<T: Send + Sync>() {}
+    crosses_threads::<(pluvia::World, pluvia::Runner, pluvia::gpu::Recorder, pluvia::gpu::SparseBinds)>();
+    is_shared_by_threads::<(pluvia::gpu::Device, pluvia::Error, Settings, pluvia::Source, pluvia::Volume)>();
+    is_shared_by_threads::<(pluvia::assets::Mesh, pluvia::assets::Field, pluvia::assets::Scene)>();
+};
 
 #[test]
 fn the_settings_keep_their_names_units_and_choices() {

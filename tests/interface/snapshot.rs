@@ -25,7 +25,12 @@ pub fn hold(name: &str, lines: &Lines) {
     let listed = |from: &Lines, without| from.difference(without).map(|line| format!("{line}\n")).collect::<String>();
     let (gone, added) = (listed(&stored, lines), listed(lines, &stored));
     assert!(!lines.is_empty(), "nothing was found of {name}");
-    assert!(gone.is_empty(), "{name} no longer has what was promised:\n{gone}\nIt now has:\n{added}");
+    assert!(
+        gone.is_empty(),
+        "This change would break hosts. {name} no longer has these lines of {}:\n{gone}\nIts new lines are:\n{added}\n\
+         Keep the old form, and add the new one beside it. A line that no release has had may be deleted from that file.",
+        path.display()
+    );
     if is_recording() {
         fs::write(path, listed(lines, &Lines::new())).unwrap();
     } else {

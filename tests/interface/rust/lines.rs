@@ -21,6 +21,10 @@ pub struct Scope<'a> {
 impl Fold for Scope<'_> {
     fn fold_path(&mut self, path: syn::Path) -> syn::Path {
         let place = self.place(&path);
+        // Hosts cannot name these, and meet them only as what a buffer holds.
+        if place[0] == "pluvia_shaders" {
+            return parse_quote!(Opaque);
+        }
         let public = self.paths.get(&place).filter(|_| place[0] == "crate").cloned();
         let (full, last) = (public.unwrap_or(place.join("::")), path.segments.into_iter().next_back().unwrap());
         let mut path: syn::Path = syn::parse_str(&full).unwrap();
