@@ -32,7 +32,7 @@ Controls:
 #[derive(clap::Parser)]
 #[command(version, after_help = CONTROLS)]
 pub struct Arguments {
-    /// A .gltf, .glb or .obj model, or a .toml scene file [default: a generated harbour town, with a game in it]
+    /// A .gltf, .glb or .obj model, a .toml scene file or a .pvol volume [default: a generated harbour town, with a game in it]
     pub scene: Option<PathBuf>,
 
     /// Open no window: step at 60 Hz, then print the GPU's time for each pass
@@ -64,7 +64,7 @@ pub struct Arguments {
     #[arg(long)]
     pub mute: bool,
 
-    /// Write the town into this folder, as town.glb and town.toml, and exit
+    /// Write the town into this folder, as town.toml and the files that it names, and exit
     #[arg(long, value_name = "DIR", conflicts_with_all = ["scene", "headless", "tour"])]
     pub export_scene: Option<PathBuf>,
 

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use crate::eye::Eye;
 use crate::player::EYE_HEIGHT;
-use crate::stage::{Obstacles, Stage};
+use crate::show::Show;
+use crate::solids::{Obstacles, Solids};
 
 /// About this many triangles stand for the scene.
 const SAMPLES: usize = 1024;
@@ -15,7 +16,7 @@ const SAMPLES: usize = 1024;
 /// look at.
 const PLACE: f64 = 30.0;
 const STANDPOINTS: usize = 64;
-/// A scene of very many nodes gets fewer standpoints, so that no more than this many rays meet a node's box.
+/// A scene of very many meshes gets fewer standpoints, so that no more than this many rays meet a mesh's box.
 const MOST_TESTS: usize = 16_000_000;
 /// Metres within which a thing is in the way, rather than in view.
 const TOO_NEAR: f64 = 6.0;
@@ -23,10 +24,10 @@ const TOO_NEAR: f64 = 6.0;
 const IN_VIEW: f64 = 0.75;
 
 /// The first view, keeping whatever the user gave.
-pub fn first_view(stage: &Stage, camera: Option<DVec3>, look_at: Option<DVec3>) -> Eye {
+pub fn first_view(show: &Show, camera: Option<DVec3>, look_at: Option<DVec3>) -> Eye {
     let eye = match camera {
-        Some(camera) => Bulk::of(stage).view_from(camera),
-        None => stage.viewpoint.unwrap_or_else(|| Bulk::of(stage).best_view()),
+        Some(camera) => Bulk::of(show.solids()).view_from(camera),
+        None => show.stage().viewpoint.unwrap_or_else(|| Bulk::of(show.solids()).best_view()),
     };
     look_at.map_or(eye, |target| Eye::looking_at(eye.position, target))
 }
@@ -34,7 +35,7 @@ pub fn first_view(stage: &Stage, camera: Option<DVec3>, look_at: Option<DVec3>) 
 /// Where a scene's triangles are. Counting them, rather than measuring, ignores a vast plain of a few.
 struct Bulk<'a> {
     obstacles: Obstacles<'a>,
-    nodes: usize,
+    meshes: usize,
     /// The middles of triangles from all over the scene.
     samples: Vec<DVec3>,
     /// Of a box round nearly all of them.
@@ -43,11 +44,10 @@ struct Bulk<'a> {
 }
 
 impl<'a> Bulk<'a> {
-    fn of(stage: &'a Stage) -> Self {
-        let total: usize = stage.placed_meshes().map(|(mesh, _)| mesh.triangles().len()).sum();
-        let placed = stage
-            .placed_meshes()
-            .flat_map(|(mesh, place)| mesh.triangles().iter().map(move |corners| (corners, place)));
+    fn of(solids: &'a Solids) -> Self {
+        let total: usize = solids.placed().map(|(mesh, _)| mesh.triangles().len()).sum();
+        let placed =
+            solids.placed().flat_map(|(mesh, place)| mesh.triangles().iter().map(move |corners| (corners, place)));
         let triangles: Vec<_> = (placed.step_by(total / SAMPLES + 1))
             .map(|(corners, place)| corners.map(|corner| place.transform_point3(corner.as_dvec3())))
             .collect();
@@ -59,8 +59,8 @@ impl<'a> Bulk<'a> {
             }))
         });
         Self {
-            obstacles: stage.near(low, f32::INFINITY),
-            nodes: stage.scene.nodes.len(),
+            obstacles: solids.near(low, f32::INFINITY),
+            meshes: solids.placed().len(),
             samples: triangles.iter().map(|[a, b, c]| (a + b + c) / 3.0).collect(),
             centre: low.midpoint(high),
             size: high - low,
@@ -78,7 +78,7 @@ impl<'a> Bulk<'a> {
 
     /// In a place, from the standpoint with the best prospect. Otherwise three quarters on, with the whole in view.
     fn best_view(&self) -> Eye {
-        let count = if self.is_place() { STANDPOINTS.min(MOST_TESTS / (SAMPLES * self.nodes)) } else { 0 };
+        let count = if self.is_place() { STANDPOINTS.min(MOST_TESTS / (SAMPLES * self.meshes)) } else { 0 };
         let prospects = (0..count).into_par_iter().filter_map(|index| self.prospect(self.standpoint(index, count)?));
         let outside = DVec3::new(0.5, 0.3, 0.8).normalize() * (1.25 * self.size.length()).max(0.3);
         let best = prospects.max_by(|a, b| a.0.total_cmp(&b.0));

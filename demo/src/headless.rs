@@ -8,10 +8,10 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use pluvia::Step;
 use pluvia::assets::internal::write_atomically;
-use pluvia::gpu::{Device, Instance, PassTime, Readback, Region};
+use pluvia::gpu::{Device, Instance, Readback, Region};
 
 use crate::arguments::Arguments;
-use crate::eye::Eye;
+use crate::framing;
 use crate::game::Game;
 use crate::interface::Interface;
 use crate::show::Show;
@@ -21,15 +21,16 @@ use crate::tour::Tour;
 /// Seconds in a frame.
 const STEP: f32 = 1.0 / 60.0;
 
-pub fn run(arguments: &Arguments, stage: Stage, eye: Eye) -> Result<Instance> {
+pub fn run(arguments: &Arguments, stage: Stage) -> Result<Instance> {
     let instance = Instance::new(&arguments.instance_options())?;
     let device = Device::new(&instance, &arguments.device_options())?;
     let mut show = Show::new(&device, arguments, stage, arguments.size)?;
+    let eye = framing::first_view(&show, arguments.camera, arguments.look_at);
     let mut readback = Readback::<[u8; 4]>::new("demo/screenshot");
     let mut step = Step::new(STEP);
     step.wait_for_bakes = true;
     let mut interface = arguments.inspector.then(|| Interface::new(&device)).transpose()?;
-    let (mut tour, game) = (arguments.tour.then(Tour::default), Game::new(show.stage(), eye));
+    let (mut tour, game) = (arguments.tour.then(Tour::default), Game::new(show.solids(), eye));
     if let Some(folder) = &arguments.save_frames {
         std::fs::create_dir_all(folder).with_context(|| format!("cannot write {}", folder.display()))?;
     }
@@ -64,11 +65,8 @@ pub fn run(arguments: &Arguments, stage: Stage, eye: Eye) -> Result<Instance> {
         }
     }
     show.finish()?;
-
-    let simulation = show.runner().compute_stream().pass_times().to_vec();
-    let queues = [("Simulation", &simulation[..]), ("Drawing", show.runner().main_stream().pass_times())];
     // A reader that has gone, such as `head`, is no failure.
-    let _ = report(&device.capabilities().name, &queues);
+    let _ = report(&device.capabilities().name, show.pass_times());
     Ok(instance)
 }
 
@@ -79,18 +77,10 @@ fn save(path: &Path, [width, height]: [u32; 2], pixels: &[[u8; 4]]) -> Result<()
     })?)
 }
 
-/// Prints the last frame's passes on each queue, adding up those that share a name.
-fn report(device: &str, queues: &[(&str, &[PassTime])]) -> io::Result<()> {
+fn report(device: &str, queues: [Vec<(&str, f64)>; 2]) -> io::Result<()> {
     let mut out = io::stdout().lock();
     writeln!(out, "{device}")?;
-    for (queue, times) in queues {
-        let mut totals: Vec<(&str, f64)> = vec![];
-        for time in *times {
-            match totals.iter_mut().find(|(name, _)| *name == time.name) {
-                Some((_, total)) => *total += time.milliseconds,
-                None => totals.push((time.name, time.milliseconds)),
-            }
-        }
+    for (queue, totals) in ["Simulation", "Drawing"].into_iter().zip(queues) {
         writeln!(out, "{queue:<32}{:>9.3} ms", totals.iter().map(|(_, total)| total).sum::<f64>())?;
         for (name, total) in totals {
             writeln!(out, "  {name:<30}{total:>9.3} ms")?;

@@ -12,6 +12,7 @@ mod plinth;
 mod profiling;
 mod renderer;
 mod show;
+mod solids;
 mod sound;
 mod stage;
 mod sunlight;
@@ -55,10 +56,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     if let Some(folder) = &arguments.export_scene {
         return export::write(&stage, folder);
     }
-    let eye = framing::first_view(&stage, arguments.camera, arguments.look_at);
     let run = if arguments.headless { headless::run } else { window::run };
     // Only the instance is left by now, so the layer has also seen everything else destroyed.
-    let complaints = run(arguments, stage, eye)?.take_validation_messages().len();
+    let complaints = run(arguments, stage)?.take_validation_messages().len();
     ensure!(complaints == 0, "the validation layer reported the faults above");
     Ok(())
 }

@@ -7,7 +7,7 @@ use parry3d::query::details::closest_points_support_map_support_map;
 use parry3d::shape::{Segment, Triangle};
 
 use crate::eye::Eye;
-use crate::stage::{Obstacles, Stage};
+use crate::solids::{Obstacles, Solids};
 
 /// Metres from the soles to the eye.
 pub const EYE_HEIGHT: f64 = 1.65;
@@ -50,9 +50,9 @@ pub struct Player {
 
 impl Player {
     /// On foot if there is a floor close below, and otherwise in flight.
-    pub fn new(stage: &Stage, eye: Eye) -> Self {
+    pub fn new(solids: &Solids, eye: Eye) -> Self {
         let reach = 2.0 * EYE_HEIGHT;
-        let flying = stage.near(eye.position, reach as f32).raycast(eye.position, DVec3::NEG_Y, reach).is_none();
+        let flying = solids.near(eye.position, reach as f32).raycast(eye.position, DVec3::NEG_Y, reach).is_none();
         Self { eye, flying, climb: 0.0, lag: 0.0, last_footing: eye.position }
     }
 
@@ -65,7 +65,7 @@ impl Player {
         self.eye.turn(left, up);
     }
 
-    pub fn advance(&mut self, stage: &Stage, intent: Intent, seconds: f64) {
+    pub fn advance(&mut self, solids: &Solids, intent: Intent, seconds: f64) {
         let pace = if intent.hurry { HURRY } else { 1.0 };
         let level = intent.travel.with_y(0.0);
         self.lag *= f64::exp(-12.0 * seconds);
@@ -78,7 +78,7 @@ impl Player {
         let velocity =
             DQuat::from_rotation_y(self.eye.yaw.into()) * level.clamp_length_max(1.0).as_dvec3() * WALK * pace;
         let reach = 2.0 * EYE_HEIGHT + (velocity.length() + self.climb.abs() + GRAVITY * seconds) * seconds;
-        let obstacles = stage.near(self.eye.position, reach as f32);
+        let obstacles = solids.near(self.eye.position, reach as f32);
         let ticks = (seconds / TICK).ceil();
         for _ in 0..ticks as u32 {
             self.eye.position += velocity * seconds / ticks;
@@ -138,42 +138,47 @@ mod tests {
     use pluvia::assets::{Model, Node, Primitive, Scene};
 
     use super::*;
+    use crate::stage::Stage;
 
     /// Far from the origin, where single precision would not do.
     const START: DVec3 = DVec3::new(1e6, 0.0, -1e6);
 
     /// Where a player's soles are after running along −Z over a floor that rises by `height` after 2 m.
-    fn run_at_ledge(height: f32, seconds: u32) -> (DVec3, bool) {
+    fn run_at_ledge(height: f32, seconds: u32, blocks_rain: bool) -> (DVec3, bool) {
         let profile = [(0.0, 5.0), (0.0, -2.0), (height, -2.0), (height, -20.0)];
         let positions = profile.iter().flat_map(|&(y, z)| [Vec3::new(-5.0, y, z), Vec3::new(5.0, y, z)]).collect();
         let strip = (0..6).map(|first| [first, first + 1, first + 2]).collect();
         let mut scene = Scene::default();
         scene.models.push(Model::new("floor", vec![Primitive::new(positions, strip, 0)]));
         scene.nodes.push(Node::new("floor", 0, DAffine3::from_translation(START)));
-        let stage = Stage::new(scene).unwrap();
+        scene.nodes[0].marks.blocks_rain = Some(blocks_rain);
+        let plans = scene.plan_sources().unwrap();
+        let solids = Solids::new(&Stage::new(scene), &plans).unwrap();
 
-        let mut player = Player::new(&stage, Eye { position: START + DVec3::Y * 2.0, yaw: 0.0, pitch: 0.0 });
+        let mut player = Player::new(&solids, Eye { position: START + DVec3::Y * 2.0, yaw: 0.0, pitch: 0.0 });
         for _ in 0..4 * seconds {
-            player.advance(&stage, Intent { travel: Vec3::NEG_Z, hurry: true }, 0.25);
+            player.advance(&solids, Intent { travel: Vec3::NEG_Z, hurry: true }, 0.25);
         }
         (player.eye.position - START - DVec3::Y * EYE_HEIGHT, player.flying)
     }
 
     #[test]
     fn a_step_is_climbed() {
-        let (soles, _) = run_at_ledge(0.3, 2);
+        let (soles, _) = run_at_ledge(0.3, 2, true);
         assert!((soles.y - 0.3).abs() < 1e-3 && soles.z < -10.0, "{soles}");
     }
 
     #[test]
-    fn a_wall_stops_a_runner() {
-        let (soles, _) = run_at_ledge(1.0, 2);
-        assert!(soles.abs_diff_eq(DVec3::new(0.0, 0.0, RADIUS - 2.0), 0.01), "{soles}");
+    fn a_wall_stops_a_runner_whether_or_not_it_stops_rain() {
+        for blocks_rain in [true, false] {
+            let (soles, _) = run_at_ledge(1.0, 2, blocks_rain);
+            assert!(soles.abs_diff_eq(DVec3::new(0.0, 0.0, RADIUS - 2.0), 0.01), "{soles}");
+        }
     }
 
     #[test]
     fn a_fall_off_the_world_ends_in_flight() {
-        let (soles, flying) = run_at_ledge(0.3, 9);
+        let (soles, flying) = run_at_ledge(0.3, 9, true);
         assert!(flying && (soles.y - 0.3).abs() < 1e-3, "{soles}");
     }
 }

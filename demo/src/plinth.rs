@@ -27,7 +27,7 @@ pub fn stage(path: &Path) -> Result<Stage> {
     scene.models = vec![Model::new("floor", vec![Primitive::new(corners.into(), vec![[0, 1, 2], [0, 2, 3]], 0)])];
     (scene.materials, scene.nodes) = (vec![floor], vec![Node::new("floor", 0, DAffine3::IDENTITY)]);
     let viewpoint = Eye::looking_at(DVec3::new(-3.9, 1.65, 2.6), DVec3::Y * (high.y - low.y) * scale * 0.45);
-    let mut stage = Stage::new(scene)?;
+    let mut stage = Stage::new(scene);
     (stage.viewpoint, stage.volumes) = (Some(viewpoint), vec![volume]);
     Ok(stage)
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use pluvia::Runner;
 use pluvia::assets::internal::write_atomically;
-use pluvia::gpu::{Device, Trace};
+use pluvia::gpu::{Device, PassTime, Trace};
 use renderdoc::{RenderDoc, V110};
 
 use crate::arguments::Arguments;
@@ -82,4 +82,16 @@ impl Profiling {
     fn capturing(&mut self) -> Option<&mut RenderDoc<V110>> {
         self.renderdoc.as_mut().filter(|_| self.capture_frame == Some(self.frame.0))
     }
+}
+
+/// The milliseconds under each name, in the order in which the names first come.
+pub fn totals(times: &[PassTime]) -> Vec<(&'static str, f64)> {
+    let mut totals: Vec<(&str, f64)> = vec![];
+    for time in times {
+        match totals.iter_mut().find(|(name, _)| *name == time.name) {
+            Some((_, total)) => *total += time.milliseconds,
+            None => totals.push((time.name, time.milliseconds)),
+        }
+    }
+    totals
 }

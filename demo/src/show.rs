@@ -11,8 +11,9 @@ use pluvia_town::Lamp;
 
 use crate::arguments::Arguments;
 use crate::eye::Eye;
-use crate::profiling::Profiling;
+use crate::profiling::{Profiling, totals};
 use crate::renderer::{GBuffer, Quality, Renderer, Scenery, Shot};
+use crate::solids::Solids;
 use crate::stage::Stage;
 use crate::sunlight;
 
@@ -22,6 +23,7 @@ pub struct Show {
     pub view: ViewId,
     stage: Stage,
     sources: SceneSources,
+    solids: Solids,
     /// Those that the stage has beside its scene's.
     volumes: Vec<VolumeId>,
     scenery: Scenery,
@@ -43,16 +45,18 @@ impl Show {
         world.set_settings(arguments.settings(quality, &stage.scene)?)?;
         let (mut runner, view) = (Runner::new(device)?, world.add_view());
         world.wet_inputs(view)?;
+        let (sources, solids) = add_sources(&mut world, &stage)?;
         Ok(Self {
             renderer: Renderer::new(device, quality, size)?,
             scenery: runner.draw(|commands| Scenery::upload(commands, &stage.scene, quality))?,
-            sources: SceneSources::add(&mut world, &stage.scene)?,
             volumes: add_volumes(&mut world, &stage)?,
             profiling: Profiling::new(arguments, &mut runner)?,
             view,
             device: device.clone(),
             runner,
             world,
+            sources,
+            solids,
             stage,
             quality,
             time: 0.0,
@@ -66,6 +70,10 @@ impl Show {
 
     pub fn stage_mut(&mut self) -> &mut Stage {
         &mut self.stage
+    }
+
+    pub fn solids(&self) -> &Solids {
+        &self.solids
     }
 
     /// The source that stands for a node.
@@ -86,11 +94,11 @@ impl Show {
     /// If the new stage does not fit on the device, the old one stays.
     pub fn change_stage(&mut self, stage: Stage) -> Result<()> {
         let scenery = self.runner.draw(|commands| Scenery::upload(commands, &stage.scene, self.quality))?;
-        let sources = SceneSources::add(&mut self.world, &stage.scene)?;
+        let (sources, solids) = add_sources(&mut self.world, &stage)?;
         std::mem::replace(&mut self.sources, sources).remove(&mut self.world)?;
         self.volumes.drain(..).try_for_each(|volume| self.world.remove_volume(volume))?;
         self.volumes = add_volumes(&mut self.world, &stage)?;
-        (self.stage, self.scenery) = (stage, scenery);
+        (self.stage, self.scenery, self.solids) = (stage, scenery, solids);
         self.cut()
     }
 
@@ -107,6 +115,7 @@ impl Show {
         (self.time, self.step) = (self.time + f64::from(step.seconds), step.seconds);
         self.stage.advance(self.time, step.seconds.into(), visitor);
         self.sources.follow(&mut self.world, &self.stage.scene)?;
+        self.solids.follow(&self.stage.scene);
         self.world.track(self.view, Tracking::new(eye.position, eye.forward()))?;
         Ok(self.runner.simulate(&mut self.world, step)?)
     }
@@ -158,11 +167,23 @@ impl Show {
         Ok(())
     }
 
+    /// The milliseconds of each pass in the last frame to finish, adding up those that share a name: of the simulation,
+    /// and of the drawing.
+    pub fn pass_times(&mut self) -> [Vec<(&'static str, f64)>; 2] {
+        [totals(self.runner.compute_stream().pass_times()), totals(self.runner.main_stream().pass_times())]
+    }
+
     /// Waits for every frame, and saves the trace.
     pub fn finish(&mut self) -> Result<()> {
         self.runner.finish()?;
         self.profiling.finish()
     }
+}
+
+fn add_sources(world: &mut World, stage: &Stage) -> Result<(SceneSources, Solids)> {
+    let sources = SceneSources::add(world, &stage.scene).with_context(|| stage.name())?;
+    let solids = Solids::new(stage, sources.plans())?;
+    Ok((sources, solids))
 }
 
 fn add_volumes(world: &mut World, stage: &Stage) -> pluvia::Result<Vec<VolumeId>> {

@@ -143,11 +143,19 @@ fn a_trace_has_the_cpu_and_both_queues() {
 }
 
 #[test]
-fn the_exported_town_opens_with_its_lamps_and_its_sea() {
+fn the_exported_town_opens_with_its_lamps_its_sea_and_its_smoke() {
     let folder = Folder::new();
     assert!(folder.run("--export-scene out --quality low").status.success());
     folder.assert_refuses("--export-scene out --quality low", &["town.glb", "exists"]);
     let scene = pluvia::assets::Scene::load(folder.0.path().join("out/town.toml")).unwrap();
     assert!(scene.warnings.is_empty() && scene.lights.len() > 50 && scene.textures.len() > 20, "{:?}", scene.warnings);
     assert_eq!(scene.nodes.iter().filter(|node| node.surface == pluvia::assets::Surface::Water).count(), 1);
+    let (read, made) = (pluvia::Volume::all_of(&scene).unwrap(), pluvia_town::Town::new(1).volumes(true).unwrap());
+    assert_eq!((read.len(), made.len()), (2, 2));
+    for (mut read, made) in read.into_iter().zip(made) {
+        assert!(read.world_from_volume.abs_diff_eq(made.world_from_volume, 1e-4));
+        assert_eq!(read.file.frames(), made.file.frames());
+        (read.file, read.world_from_volume) = (made.file.clone(), made.world_from_volume);
+        assert_eq!(read, made);
+    }
 }

@@ -13,7 +13,7 @@ pub use self::errand::{Errand, Outcome};
 use crate::eye::Eye;
 use crate::player::{EYE_HEIGHT, Intent, Player};
 use crate::show::Show;
-use crate::stage::Stage;
+use crate::solids::Solids;
 
 /// Metres behind the player.
 const ORBIT: f64 = 3.2;
@@ -29,9 +29,9 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(stage: &Stage, eye: Eye) -> Self {
+    pub fn new(solids: &Solids, eye: Eye) -> Self {
         Self {
-            player: Player::new(stage, eye),
+            player: Player::new(solids, eye),
             orbiting: false,
             errand: None,
             courier: Courier::default(),
@@ -45,7 +45,7 @@ impl Game {
         if show.stage().cast().is_some() {
             self.end_errand(show)?;
             let eye = START + DVec3::Y * EYE_HEIGHT;
-            self.player = Player::new(show.stage(), Eye::looking_at(eye, eye + DVec3::NEG_X));
+            self.player = Player::new(show.solids(), Eye::looking_at(eye, eye + DVec3::NEG_X));
             (self.errand, self.courier) = (Some(Errand::new(show.world.settings().clone())), Courier::default());
             let mut taps = Taps::default();
             taps.impacts = true;
@@ -58,11 +58,11 @@ impl Game {
     /// Moves the player and submits the weather's step. Returns where to draw it from. Flying gives up the errand.
     pub fn advance(&mut self, show: &mut Show, intent: Intent, step: Step) -> Result<Eye> {
         let seconds = step.seconds;
-        self.player.advance(show.stage(), intent, seconds.into());
+        self.player.advance(show.solids(), intent, seconds.into());
         if self.player.flying && self.errand.is_some() {
             self.end_errand(show)?;
         }
-        let (head, eye) = (self.player.eye(), self.eye(show.stage()));
+        let (head, eye) = (self.player.eye(), self.eye(show.solids()));
 
         // Each step asks about the ears and the parcel, and the answers come a few frames later.
         let answers = show.world.take_wetness(show.view)?;
@@ -99,13 +99,13 @@ impl Game {
     }
 
     /// An orbiting camera comes forward of whatever is in its way.
-    fn eye(&self, stage: &Stage) -> Eye {
+    fn eye(&self, solids: &Solids) -> Eye {
         let head = self.player.eye();
         if !self.orbiting || self.player.flying {
             return head;
         }
         let back = (head.rotation() * glam::vec3(0.2, 0.1, 1.0)).as_dvec3().normalize();
-        let room = stage
+        let room = solids
             .near(head.position, ORBIT as f32)
             .raycast(head.position, back, ORBIT)
             .map_or(ORBIT, |wall| wall.distance);
@@ -122,6 +122,7 @@ mod tests {
     use super::*;
     use crate::arguments::Arguments;
     use crate::renderer::Quality;
+    use crate::stage::Stage;
 
     /// Under the awnings and the arcade, over the covered bridge and through the market; or down the quay.
     const SHELTERED: &[[f64; 2]] = &[
@@ -142,7 +143,7 @@ mod tests {
 
     /// Runs from corner to corner, with the umbrella furled.
     fn play(show: &mut Show, route: &[[f64; 2]]) -> Errand {
-        let mut game = Game::new(show.stage(), show.stage().viewpoint.unwrap());
+        let mut game = Game::new(show.solids(), show.stage().viewpoint.unwrap());
         game.restart(show).unwrap();
         let mut corners = route.iter().map(|&[x, z]| DVec3::new(x, 0.0, z)).peekable();
         for _ in 0..400 {

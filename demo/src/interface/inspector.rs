@@ -1,13 +1,13 @@
-//! A panel made from the settings tree, with the GPU's times, memory and counts.
+//! A panel made from the settings tree.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use egui::{ComboBox, Context, DragValue, Grid, ScrollArea, Ui, Window};
 use pluvia::Settings;
 use pluvia::assets::internal::write_atomically;
 use pluvia::settings::{PRESETS, Setting};
 
-use super::volumes;
+use super::{figures, volumes};
 use crate::show::Show;
 
 pub struct Inspector {
@@ -37,7 +37,7 @@ impl Inspector {
                 let mut settings = show.world.settings().clone();
                 self.header(ui, &mut settings, show);
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    ui.collapsing("GPU times, memory and counts", |ui| figures(ui, show));
+                    ui.collapsing("GPU times, memory and counts", |ui| figures::show(ui, show));
                     ui.collapsing("Smoke and fire", |ui| {
                         volumes::show(ui, &mut show.world, show.view)
                             .err()
@@ -132,42 +132,4 @@ impl Inspector {
         }
         ui.end_row();
     }
-}
-
-fn figures(ui: &mut Ui, show: &mut Show) {
-    let mut times = BTreeMap::<_, f64>::new();
-    let simulation = show.runner().compute_stream().pass_times().to_vec();
-    simulation
-        .iter()
-        .chain(show.runner().main_stream().pass_times())
-        .for_each(|pass| *times.entry(pass.name).or_default() += pass.milliseconds);
-    let mut rows = vec![("all passes", format!("{:.3} ms", times.values().sum::<f64>()))];
-    rows.extend(times.iter().map(|(&name, time)| (name, format!("{time:.3} ms"))));
-    rows.extend(
-        show.device
-            .memory_use()
-            .iter()
-            .map(|held| (held.subsystem, format!("{:.1} MiB", held.bytes as f64 / 1_048_576.0))),
-    );
-    if let Ok(stats) = show.world.stats(show.view) {
-        let (rain, counts) = (
-            &stats.rain,
-            [
-                ("bricks rebuilt", stats.bricks.rebuilt),
-                ("mask tiles", stats.masks.tiles_drawn),
-                ("cover tiles", stats.wet.tiles_drawn),
-            ],
-        );
-        let pools =
-            [("drops", rain.drops), ("splashes", rain.splashes), ("ripples", rain.ripples), ("mist", rain.mist)];
-        rows.extend(pools.map(|(name, pool)| (name, format!("{} alive", pool.alive))));
-        rows.extend(counts.map(|(name, count)| (name, count.to_string())));
-    }
-    Grid::new("figures").striped(true).show(ui, |ui| {
-        for (name, figure) in rows {
-            ui.label(name);
-            ui.label(figure);
-            ui.end_row();
-        }
-    });
 }

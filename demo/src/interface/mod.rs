@@ -1,5 +1,6 @@
 //! What is drawn over the picture: the game's display and the inspector.
 
+mod figures;
 mod hud;
 mod inspector;
 mod painter;

@@ -41,16 +41,13 @@ pub(super) struct Draws {
 }
 
 impl Scenery {
-    /// Uploads a scene whose meshes have been built, which proves its indices sound.
+    /// The scene's indices must be in range, as those of one that was loaded are.
     pub fn upload(commands: &mut Commands<'_>, scene: &Scene, quality: Quality) -> Result<Self> {
         let Geometry { vertices, triangles, parts } = Geometry::pack(scene);
         let mut nodes_of_model = vec![vec![]; scene.models.len()];
-        scene
-            .nodes
-            .iter()
-            .enumerate()
-            .filter(|(_, node)| !node.marks.is_hidden())
-            .for_each(|(index, node)| nodes_of_model[node.model].push(index));
+        for (index, node) in scene.nodes.iter().enumerate().filter(|(_, node)| !node.marks.is_hidden()) {
+            nodes_of_model[node.model].push(index);
+        }
         let (mut placements, mut placed) = (vec![], vec![]);
         for (index, part) in parts.iter().enumerate() {
             let material = &scene.materials[part.material];

@@ -17,7 +17,6 @@ use super::controls::{Action, Controls};
 use super::loader::Loader;
 use super::swapchain::Swapchain;
 use crate::arguments::Arguments;
-use crate::eye::Eye;
 use crate::framing;
 use crate::game::Game;
 use crate::interface::Interface;
@@ -43,7 +42,7 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn open(events: &ActiveEventLoop, arguments: &'a Arguments, stage: Stage, eye: Eye) -> Result<Self> {
+    pub fn open(events: &ActiveEventLoop, arguments: &'a Arguments, stage: Stage) -> Result<Self> {
         let attributes = Window::default_attributes().with_inner_size(PhysicalSize::<u32>::from(arguments.size));
         let window = events.create_window(attributes.with_title(title(arguments.scene.as_deref(), None)));
         let window = Arc::new(window.context("cannot open a window; use --headless to do without one")?);
@@ -51,11 +50,13 @@ impl<'a> Session<'a> {
         let device = swapchain.device().clone();
         let (quality, mut interface) = (arguments.quality(&device), Interface::new(&device)?);
         interface.inspector.open = arguments.inspector;
+        let loader = Loader::new(arguments.scene.clone(), &stage, quality);
+        let show = Show::new(&device, arguments, stage, quality.picture_size(arguments.size))?;
         Ok(Self {
             arguments,
-            game: Game::new(&stage, eye),
-            loader: Loader::new(arguments.scene.clone(), &stage, quality),
-            show: Show::new(&device, arguments, stage, quality.picture_size(arguments.size))?,
+            game: Game::new(show.solids(), framing::first_view(&show, arguments.camera, arguments.look_at)),
+            loader,
+            show,
             input: egui_winit::State::new(
                 interface.context.clone(),
                 egui::ViewportId::ROOT,
@@ -162,7 +163,7 @@ impl<'a> Session<'a> {
             self.loader.watch(path.clone(), self.show.stage());
             if !is_shown {
                 (self.game, self.tour) =
-                    (Game::new(self.show.stage(), framing::first_view(self.show.stage(), None, None)), None);
+                    (Game::new(self.show.solids(), framing::first_view(&self.show, None, None)), None);
             }
             Ok(if keeps { Ok(()) } else { self.show.world.set_settings(weather) }?)
         });

@@ -1,18 +1,13 @@
-//! Writes the town as binary glTF, with a scene file beside it.
+//! A stage's models, materials and lamps as binary glTF.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use glam::{DMat4, Quat, Vec3};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
-use pluvia::assets::internal::write_atomically;
 use pluvia::assets::{Aabb, Material, Primitive, Surface};
 use serde_json::{Value, json};
 
 use crate::stage::{CANDELAS, Stage};
-
-const SCENE_FILE: &str = "version = 1\nbakes = \"bakes\"\n\n[[model]]\nfile = \"town.glb\"\n\n[weather]\n";
 
 #[derive(Default)]
 struct Binary {
@@ -51,12 +46,8 @@ impl Binary {
     }
 }
 
-pub fn write(stage: &Stage, folder: &Path) -> Result<()> {
+pub fn encode(stage: &Stage) -> Result<Vec<u8>> {
     let (scene, mut binary) = (&stage.scene, Binary::default());
-    let files = ["town.glb", "town.toml"].map(|name| folder.join(name));
-    for file in &files {
-        ensure!(!file.exists(), "{} exists already", file.display());
-    }
     let mut images = Vec::new();
     for texture in &scene.textures {
         let mut png = Vec::new();
@@ -108,9 +99,7 @@ pub fn write(stage: &Stage, folder: &Path) -> Result<()> {
         [2, 28 + document.len() + binary.bytes.len(), document.len(), binary.bytes.len()]
             .map(|word| (word as u32).to_le_bytes());
     let parts: [&[u8]; 9] = [b"glTF", &version, &whole, &text, b"JSON", &document, &bytes, b"BIN\0", &binary.bytes];
-    std::fs::create_dir_all(folder).with_context(|| format!("cannot write {}", folder.display()))?;
-    write_atomically(&files[0], |out| parts.iter().try_for_each(|part| out.write_all(part)))?;
-    Ok(write_atomically(&files[1], |out| write!(out, "{SCENE_FILE}{}", pluvia_town::RAIN))?)
+    Ok(parts.concat())
 }
 
 fn material(material: &Material) -> Value {

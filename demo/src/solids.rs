@@ -1,0 +1,122 @@
+//! What the player and the camera bump into.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, Vec3};
+use pluvia::assets::{Aabb, Mesh, Primitive, Result, Scene, SourcePlan, Surface};
+
+use crate::stage::Stage;
+
+/// A stage's meshes. They are the weather's own, but for those of nodes that stop no rain.
+pub struct Solids(Vec<Solid>);
+
+struct Solid {
+    mesh: Arc<Mesh>,
+    anchor: Anchor,
+    world_from_mesh: DAffine3,
+}
+
+enum Anchor {
+    Source(Box<SourcePlan>),
+    Node(usize),
+}
+
+impl Solids {
+    /// `plans` are those of the stage's scene.
+    pub fn new(stage: &Stage, plans: &[SourcePlan]) -> Result<Self> {
+        let scene = &stage.scene;
+        // The town's sea bears nobody.
+        let is_solid = |&node: &usize| {
+            !stage.is_cast(node) && (scene.nodes[node].surface != Surface::Water || stage.cast().is_none())
+        };
+        let solid =
+            |mesh: &Arc<Mesh>, anchor| Solid { mesh: mesh.clone(), anchor, world_from_mesh: DAffine3::IDENTITY };
+        let (mut solids, mut is_planned, mut built) = (Vec::new(), vec![false; scene.nodes.len()], HashMap::new());
+        for plan in plans.iter().filter(|plan| plan.nodes.iter().all(is_solid)) {
+            plan.nodes.iter().for_each(|&node| is_planned[node] = true);
+            solids.push(solid(&plan.mesh, Anchor::Source(plan.clone().into())));
+        }
+        for node in (0..scene.nodes.len()).filter(|&node| !is_planned[node]).filter(is_solid) {
+            let meshes: &Vec<_> = match built.entry(scene.nodes[node].model) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(model) => {
+                    let build = |part: &Primitive| Mesh::new(&part.positions, &part.indices).map(Arc::new);
+                    let meshes = scene.models[*model.key()].primitives.iter().map(build).collect::<Result<_>>()?;
+                    model.insert(meshes)
+                }
+            };
+            solids.extend(meshes.iter().map(|mesh| solid(mesh, Anchor::Node(node))));
+        }
+        let mut solids = Self(solids);
+        solids.follow(scene);
+        Ok(solids)
+    }
+
+    /// Moves each to where the scene now has it.
+    pub fn follow(&mut self, scene: &Scene) {
+        for Solid { anchor, world_from_mesh, .. } in &mut self.0 {
+            *world_from_mesh = match anchor {
+                Anchor::Source(plan) => plan.world_from_mesh(scene).unwrap_or(*world_from_mesh),
+                Anchor::Node(node) => scene.nodes[*node].world_from_model,
+            };
+        }
+    }
+
+    /// Each mesh, and where it stands.
+    pub fn placed(&self) -> impl ExactSizeIterator<Item = (&Mesh, DAffine3)> {
+        self.0.iter().map(|solid| (&*solid.mesh, solid.world_from_mesh))
+    }
+
+    /// Those that come within `reach` metres of a point.
+    pub fn near(&self, point: DVec3, reach: f32) -> Obstacles<'_> {
+        let near = self.placed().filter(|(mesh, place)| {
+            let from_point = DAffine3::from_translation(-point) * *place;
+            mesh.bounds().transformed(from_point.as_affine3a()).distance_to(Vec3::ZERO) <= reach
+        });
+        Obstacles(
+            near.map(|(mesh, place)| (mesh, place.inverse())).filter(|(_, inverse)| inverse.is_finite()).collect(),
+        )
+    }
+}
+
+/// Meshes to cast rays at, each with its `mesh_from_world`.
+pub struct Obstacles<'a>(Vec<(&'a Mesh, DAffine3)>);
+
+/// Where a ray met an obstacle.
+pub struct Contact {
+    /// Metres along the ray.
+    pub distance: f64,
+    /// The unit normal on the ray's side.
+    pub normal: DVec3,
+}
+
+impl Obstacles<'_> {
+    /// The triangles that may come within `reach` metres of a point, measured from it.
+    pub fn triangles(&self, point: DVec3, reach: f32) -> Vec<[Vec3; 3]> {
+        let mut found = Vec::new();
+        for (mesh, mesh_from_world) in &self.0 {
+            let mesh_from_point = *mesh_from_world * DAffine3::from_translation(point);
+            let region = Aabb::new(Vec3::ZERO, Vec3::ZERO).grown(reach).transformed(mesh_from_point.as_affine3a());
+            let outward = mesh_from_point.inverse();
+            let place = |corner: Vec3| outward.transform_point3(corner.into()).as_vec3();
+            found.extend(mesh.triangles_near(region).map(|corners| corners.map(place)));
+        }
+        found
+    }
+
+    /// The first surface within `reach` metres along a unit direction.
+    pub fn raycast(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Contact> {
+        self.0.iter().fold(None, |nearest: Option<Contact>, (mesh, mesh_from_world)| {
+            let (from, along) =
+                (mesh_from_world.transform_point3(origin), mesh_from_world.transform_vector3(direction));
+            let reach = nearest.as_ref().map_or(reach, |contact| contact.distance);
+            let contact = mesh.raycast(from.as_vec3(), along.as_vec3(), reach as f32).map(|hit| Contact {
+                distance: hit.distance.into(),
+                normal: (mesh_from_world.matrix3.transpose() * hit.normal.as_dvec3()).normalize_or_zero(),
+            });
+            contact.or(nearest)
+        })
+    }
+}
