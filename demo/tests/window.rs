@@ -7,7 +7,8 @@ use std::process::Command;
 const SCRIPT: &str = r#"
 openbox & manager=$!
 until xprop -root _NET_SUPPORTING_WM_CHECK | grep -q window; do sleep 0.1; done
-LD_LIBRARY_PATH=$DRIVER_PATH "$DEMO" --cache cache --size 200x120 --quality low --validate --set tiers.budget_mib=2 --trace trace.json & demo=$!
+LD_LIBRARY_PATH=$DRIVER_PATH "$DEMO" --cache cache --size 200x120 --quality low --validate --settings lean.toml \
+    --trace trace.json & demo=$!
 window=$(timeout 120 xdotool search --sync --onlyvisible --name Pluvia)
 frames() {
     for _ in 1 2 3; do
@@ -27,9 +28,18 @@ wait $demo
 kill $manager
 "#;
 
+/// Every effect is on, over little ground.
+const LEAN: &str = "
+tiers.budget_mib = 2
+aquarium.resolution = 32
+drops.area = [6, 6]
+masks = { resolution = 256, area = 10, far_area = 10 }
+cover = { near_resolution = 32, far_distance = 0, rays = 1, tiles_per_step = 1 }";
+
 #[test]
 fn the_window_survives_input_resizing_and_minimising() {
     let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("lean.toml"), LEAN).unwrap();
     let mut command = Command::new("timeout");
     command.args(["300", "xvfb-run", "--auto-servernum", "sh", "-ec", SCRIPT]).current_dir(&folder);
     // The library path is the driver's, and may not suit the X programs.

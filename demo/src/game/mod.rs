@@ -141,6 +141,12 @@ mod tests {
     ];
     const OPEN: &[[f64; 2]] = &[[-3.3, 13.4], [-3.3, -63.6], [9.0, -63.6]];
 
+    /// Triangles decide what strikes the parcel and how exposed it is, so the fields and the maps may be coarse and late.
+    const LEAN: &str = "tiers.budget_mib=1 aquarium.resolution=32 drops.area=[4,4] \
+        masks.resolution=256 masks.area=10 masks.far_area=10 \
+        cover.near_resolution=32 cover.far_distance=0 cover.rays=1 cover.tiles_per_step=1 \
+        splashes.enabled=false ripples.enabled=false mist.enabled=false";
+
     /// Runs from corner to corner, with the umbrella furled.
     fn play(show: &mut Show, route: &[[f64; 2]]) -> Errand {
         let mut game = Game::new(show.solids(), show.stage().viewpoint.unwrap());
@@ -165,16 +171,9 @@ mod tests {
 
     #[test]
     fn the_sheltered_route_wins_and_the_open_one_loses() {
-        let light = [
-            "tiers.budget_mib=1",
-            "aquarium.resolution=32",
-            "drops.area=[4, 4]",
-            "cover.near_resolution=32",
-            "cover.far_distance=0",
-        ];
-        let arguments = Arguments::parse_from(
-            ["demo", "--quality", "low"].into_iter().chain(light.iter().flat_map(|set| ["--set", set])),
-        );
+        let mut options = vec!["demo", "--quality", "low"];
+        options.extend(LEAN.split_whitespace().flat_map(|assignment| ["--set", assignment]));
+        let arguments = Arguments::parse_from(options);
         let device =
             Device::new(&Instance::new(&arguments.instance_options()).unwrap(), &arguments.device_options()).unwrap();
         let mut show = Show::new(&device, &arguments, Stage::open(None, Quality::Low).unwrap(), [16, 16]).unwrap();
