@@ -43,13 +43,4 @@ vec4 hash(ivec2 cell) {
     return unpackUnorm4x8(bits ^ (bits >> 16));
 }
 
-// Four smooth fields in [0, 1] that repeat after `period`, a power of two.
-vec4 value_noise(vec2 point, int period) {
-    ivec2 low = ivec2(floor(point)) & (period - 1);
-    ivec2 high = (low + 1) & (period - 1);
-    vec2 blend = smoothstep(0.0, 1.0, fract(point));
-    vec4 near = mix(hash(low), hash(ivec2(high.x, low.y)), blend.x);
-    return mix(near, mix(hash(ivec2(low.x, high.y)), hash(high), blend.x), blend.y);
-}
-
 #endif

@@ -15,7 +15,8 @@ pub fn describe(model: &str, volumes: &[Volume]) -> Result<String> {
         let (scale, rotation, position) = volume.world_from_volume.to_scale_rotation_translation();
         let (z, y, x) = rotation.to_euler(EulerRot::ZYX);
         writeln!(text, "\n[[volume]]\nfile = {:?}", file.path())?;
-        let rotation = [x, y, z].map(f64::to_degrees);
+        // Adding zero turns -0 into 0.
+        let rotation = [x, y, z].map(|radians| radians.to_degrees() + 0.0);
         for (key, numbers) in [("position", position.into()), ("rotation", rotation), ("scale", scale.into())] {
             writeln!(text, "{key} = {numbers:.4?}")?;
         }

@@ -3,6 +3,7 @@
 mod controls;
 mod loader;
 mod session;
+mod stretch;
 mod swapchain;
 
 use std::time::Duration;

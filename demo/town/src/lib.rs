@@ -17,6 +17,7 @@ mod noise;
 mod palette;
 mod patterns;
 mod plan;
+mod plumes;
 mod props;
 mod shapes;
 mod tram;
@@ -28,8 +29,8 @@ use pluvia::{Result, Volume};
 
 use crate::hearths::Hearth;
 pub use crate::plan::{GOAL, START};
-pub use crate::props::{Cast, Lamp, Mover, Props};
-use crate::props::{Door, Fixture};
+pub use crate::props::{Cast, Lamp, Props};
+use crate::props::{Door, Fixture, Mover};
 use crate::shapes::{Fittings, Shapes};
 pub use crate::weather::{PRESET, RAIN, styled, weather};
 

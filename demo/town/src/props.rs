@@ -6,10 +6,10 @@ use pluvia::assets::Scene;
 /// What a scene has beside its geometry. Nodes are named by their indices in it.
 #[derive(Default)]
 pub struct Props {
-    /// The tram and the boats.
-    pub movers: Vec<Mover>,
     /// The player's figure and what it carries.
     pub cast: Option<Cast>,
+    /// The tram and the boats.
+    pub(crate) movers: Vec<Mover>,
     pub(crate) fixtures: Vec<Fixture>,
     pub(crate) doors: Vec<Door>,
 }
@@ -38,14 +38,13 @@ impl Props {
 }
 
 /// A node that follows a timetable.
-pub struct Mover {
-    /// Its index in the scene.
+pub(crate) struct Mover {
     pub node: usize,
-    pub(crate) rest: DAffine3,
+    pub rest: DAffine3,
     /// Its place after some seconds, from `rest`.
-    pub(crate) route: fn(f64) -> DAffine3,
+    pub route: fn(f64) -> DAffine3,
     /// Seconds that it is ahead.
-    pub(crate) lead: f64,
+    pub lead: f64,
 }
 
 /// The nodes that go with the player. Each faces −Z, and starts under the ground.
