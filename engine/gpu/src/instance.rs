@@ -3,7 +3,8 @@
 use std::ffi::{CStr, c_void};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use ash::{ext, khr, vk};
+use ash::vk::{self, ValidationFeatureEnableEXT as Check};
+use ash::{ext, khr};
 
 use crate::error::Named;
 use crate::{Error, Result};
@@ -16,6 +17,9 @@ const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 pub struct InstanceOptions {
     /// Loads the validation layer, with synchronisation validation on.
     pub validation: bool,
+    /// With `validation`, the layer checks what shaders and indirect commands do on the GPU, in place of its checks on
+    /// the CPU. It is much slower.
+    pub gpu_assisted: bool,
     /// Further extensions, such as those of a window's surface.
     pub extensions: Vec<&'static CStr>,
 }
@@ -61,19 +65,25 @@ impl Instance {
         }
 
         let layers = [VALIDATION_LAYER.as_ptr()];
-        let on = vk::TRUE.to_ne_bytes();
-        // Without the heuristic, the layer ignores what shaders read and write.
-        let settings = [c"validate_sync", c"syncval_shader_accesses_heuristic"].map(|name| vk::LayerSettingEXT {
+        let [on_cpu, on_gpu] = [!options.gpu_assisted, options.gpu_assisted].map(|on| u32::from(on).to_ne_bytes());
+        let settings = [
+            (c"validate_core", &on_cpu),
+            (c"validate_sync", &on_cpu),
+            // Without it, the layer ignores what shaders read and write.
+            (c"syncval_shader_accesses_heuristic", &on_cpu),
+            (c"gpuav_enable", &on_gpu),
+        ];
+        let settings = settings.map(|(name, value)| vk::LayerSettingEXT {
             value_count: 1,
             ..vk::LayerSettingEXT::default()
                 .layer_name(VALIDATION_LAYER)
                 .setting_name(name)
                 .ty(vk::LayerSettingTypeEXT::BOOL32)
-                .values(&on)
+                .values(value)
         });
         let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&settings);
         // Layers from before 2024 read no settings, only this.
-        let enabled = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
+        let enabled = [if options.gpu_assisted { Check::GPU_ASSISTED } else { Check::SYNCHRONIZATION_VALIDATION }];
         let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&enabled);
         if options.validation {
             info = info.enabled_layer_names(&layers).push_next(&mut settings).push_next(&mut features);
