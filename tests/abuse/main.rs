@@ -19,6 +19,8 @@ mod shelter;
 mod stage;
 mod upsets;
 
+use std::time::Instant;
+
 use fastrand::Rng;
 use peak_alloc::PeakAlloc;
 use pluvia::gpu::{Device, DeviceOptions, Instance, InstanceOptions};
@@ -89,12 +91,14 @@ fn random_abuse_leaves_no_leak_no_nan_and_flat_memory() {
     Stage::new(&device, seed).rest();
     let before = Memory::of(&device);
 
-    let mut stage = Stage::new(&device, seed);
+    let (mut stage, start) = (Stage::new(&device, seed), Instant::now());
     for _ in 0..2 {
         let mut seeds = Rng::with_seed(seed);
         for _ in 0..rounds {
             play_round(&mut stage, seeds.u64(..), frames.div_ceil(2 * rounds).max(UPSETS.len() as u64));
-            at_rest.push(Memory::of(&device));
+            let (memory, frames) = (Memory::of(&device), stage.tally.frames);
+            println!("frame {frames}, after {:.1?}: {memory:?}", start.elapsed());
+            at_rest.push(memory);
             assert_eq!(instance.take_validation_messages(), [""; 0]);
         }
     }

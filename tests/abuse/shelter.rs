@@ -61,9 +61,10 @@ impl Watch {
 
     /// The steps that something may have happened in. There are several at a step's end, and in a pause.
     fn spans_at(&self, time: f64) -> impl Iterator<Item = &Span> {
-        let mut spans = self.0.iter().filter(move |Span { seconds: [start, end], .. }| {
-            (start - ROUNDING..=end + ROUNDING).contains(&time)
-        });
+        let mut spans = self
+            .0
+            .iter()
+            .filter(move |Span { seconds: [start, end], .. }| (start - ROUNDING..=end + ROUNDING).contains(&time));
         let first = spans.next().unwrap_or_else(|| panic!("no recent step holds second {time}"));
         std::iter::once(first).chain(spans)
     }

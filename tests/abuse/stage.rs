@@ -6,9 +6,7 @@ use fastrand::Rng;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use pluvia::assets::volume::VolumeFile;
 use pluvia::gpu::Device;
-use pluvia::{
-    CoverVolumeId, FogBankId, Runner, Settings, SourceId, Step, Taps, Tracking, ViewId, World, WorldOptions,
-};
+use pluvia::{CoverVolumeId, FogBankId, Runner, Settings, SourceId, Step, Taps, Tracking, ViewId, World, WorldOptions};
 
 use crate::screen::{Pictures, Screen};
 use crate::settings;

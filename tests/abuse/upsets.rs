@@ -5,7 +5,7 @@ use std::io::Cursor;
 use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3, IVec3, dvec3};
 use pluvia::assets::Surface;
-use pluvia::assets::volume::{Grid, Header, Quality, VolumeFile, Voxels, Writer};
+use pluvia::assets::volume::{Header, Quality, Role, VolumeFile, Voxels, Writer};
 use pluvia::settings::Setting;
 use pluvia::{CoverVolume, FogBank, Settings, Source, Volume, VolumeId, WaterMode, WetQuery};
 
@@ -64,9 +64,9 @@ pub const UPSETS: &[Upset] = upsets![
 /// A ball of smoke and one of fire, which swell over six frames.
 pub fn volume_files() -> [VolumeFile; 2] {
     [false, true].map(|burns| {
-        let (mut header, mut bytes) = (Header::new(8.0), vec![]);
-        let grid = Grid::new("ball", DAffine3::from_scale(DVec3::splat(0.1)));
-        header.grids = [true, burns, burns].map(|has| has.then(|| grid.clone()));
+        let (roles, mut bytes) = (&Role::ALL[..if burns { 3 } else { 1 }], vec![]);
+        let placed = DAffine3::from_scale(DVec3::splat(0.1));
+        let header = roles.iter().fold(Header::new(8.0), |header, &role| header.with_grid(role, "ball", placed));
         let mut writer = Writer::new(&mut bytes, header, Quality::Cinematic).unwrap();
         for radius in 5..11 {
             let mut voxels = Voxels::default();
