@@ -139,14 +139,18 @@ impl Adapter {
         main_fits: &dyn Fn(vk::PhysicalDevice, u32) -> bool,
     ) -> Result<Self> {
         // SAFETY: the instance is alive.
-        let devices = unsafe { instance.raw().enumerate_physical_devices() }.unwrap_or_default();
+        let devices = match unsafe { instance.raw().enumerate_physical_devices() } {
+            // The loader's answer when no driver finds its hardware.
+            Err(vk::Result::ERROR_INITIALIZATION_FAILED) => vec![],
+            listed => listed.named("the list of devices")?,
+        };
         if devices.is_empty() {
             return Err(Error::NoDriver("the installed drivers have no device".into()));
         }
-        let mut refusals = vec![];
-        let fitting = devices.into_iter().filter_map(|physical| {
-            // SAFETY: the instance listed the device.
-            let offer = unsafe { Offer::of(instance, physical) };
+        // SAFETY: the instance listed the devices.
+        let offers = devices.into_iter().map(|physical| unsafe { Offer::of(instance, physical) });
+        let (offers, mut refusals) = (offers.collect::<Result<Vec<_>>>()?, vec![]);
+        let fitting = (offers.into_iter()).filter_map(|offer| {
             Self::examine(offer, options, main_fits).map_err(|refusal| refusals.push(refusal)).ok()
         });
         let best = fitting.min_by_key(|adapter| match adapter.offer.properties.device_type {

@@ -46,7 +46,7 @@ impl Device {
     /// thread uses it: [`Queue::lock`](crate::Queue::lock) sees to that.
     pub unsafe fn from_host(instance: &Instance, host: &HostDevice) -> Result<Self> {
         // SAFETY: by the caller's promise.
-        let offer = unsafe { Offer::of(instance, host.physical) };
+        let offer = unsafe { Offer::of(instance, host.physical) }?;
         offer.requirements(&[], false, |_| true).map_err(Error::Unsupported)?;
         if let Some(feature) = missing_features(&host.features).next() {
             return Err(Error::Host { what: feature, fault: "was not enabled on the device" });

@@ -5,6 +5,7 @@ use std::ffi::CStr;
 use ash::{khr, vk};
 
 use crate::adapter::QueuePlan;
+use crate::error::Named;
 use crate::{Error, Instance, Result};
 
 /// What to enable when making a device for Pluvia on one physical device.
@@ -30,7 +31,7 @@ impl Requirements {
     /// `physical` is a device of `instance`.
     pub unsafe fn query(instance: &Instance, physical: vk::PhysicalDevice) -> Result<Self> {
         // SAFETY: by the caller's promise.
-        let offer = unsafe { Offer::of(instance, physical) };
+        let offer = unsafe { Offer::of(instance, physical) }?;
         offer.requirements(&[], true, |_| true).map_err(Error::Unsupported)
     }
 }
@@ -50,7 +51,7 @@ pub(crate) struct Offer {
 impl Offer {
     /// # Safety
     /// `physical` is a device of `instance`.
-    pub unsafe fn of(instance: &Instance, physical: vk::PhysicalDevice) -> Self {
+    pub unsafe fn of(instance: &Instance, physical: vk::PhysicalDevice) -> Result<Self> {
         let (raw, mut subgroups) = (instance.raw(), vk::PhysicalDeviceSubgroupProperties::default());
         // SAFETY: queries of the instance's own device. The one from Vulkan 1.1 is made only where that is there.
         unsafe {
@@ -60,15 +61,15 @@ impl Offer {
                 let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups);
                 raw.get_physical_device_properties2(physical, &mut chain);
             }
-            Self {
+            Ok(Self {
                 physical,
                 properties,
                 features: raw.get_physical_device_features(physical),
                 families: raw.get_physical_device_queue_family_properties(physical),
                 api_version,
-                extensions: raw.enumerate_device_extension_properties(physical).unwrap_or_default(),
+                extensions: raw.enumerate_device_extension_properties(physical).named("device extensions")?,
                 subgroup_operations: subgroups.supported_operations,
-            }
+            })
         }
     }
 
