@@ -1,11 +1,12 @@
 //! Queues, and the timeline semaphores that order work between them.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use ash::vk;
 
 use crate::error::Named;
-use crate::{Device, Result};
+use crate::{Device, Error, Result};
 
 /// What a queue is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +82,17 @@ impl Timeline {
         let info = vk::SemaphoreWaitInfo::default().semaphores(&handles).values(&values);
         // SAFETY: the semaphore is alive.
         unsafe { self.device.raw().wait_semaphores(&info, u64::MAX) }.named(self.name)
+    }
+
+    /// Waits before a teardown, which cannot fail. Nothing runs on a lost device, but work goes on when the wait itself
+    /// finds no memory, so then it is tried again for some seconds.
+    pub fn drain(&self, value: u64) {
+        for _ in 0..1000 {
+            match self.wait(value) {
+                Err(Error::OutOfMemory(_)) => std::thread::sleep(Duration::from_millis(5)),
+                _ => return,
+            }
+        }
     }
 }
 

@@ -186,7 +186,6 @@ impl SparseBinder {
 
 impl Drop for SparseBinder {
     fn drop(&mut self) {
-        // The wait fails only on a lost device, where nothing runs any more.
-        let _ = self.timeline.wait(self.submitted);
+        self.timeline.drain(self.submitted);
     }
 }

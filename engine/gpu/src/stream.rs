@@ -170,8 +170,7 @@ impl Stream {
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        // The wait fails only on a lost device, where nothing runs any more.
-        let _ = self.timeline.wait(self.submitted);
+        self.timeline.drain(self.submitted);
         for slot in &self.slots {
             // SAFETY: nothing is running.
             unsafe { self.device.raw().destroy_command_pool(slot.pool, None) }
