@@ -54,7 +54,7 @@ pub use queue::{Queue, QueueRole, SyncPoint};
 #[cfg(feature = "raster")]
 pub use raster::{Canvas, Draw, RasterPass};
 pub use readback::Readback;
-pub use recorder::Recorder;
+pub use recorder::{Receipt, Recorder};
 pub use requirements::Requirements;
 pub use sparse::{SparseBinder, SparseBinds, SparseImage};
 pub use staging::Uniform;

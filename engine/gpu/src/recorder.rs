@@ -23,6 +23,29 @@ pub struct Recorder {
     /// Counts recordings, so that a `Readback` can tell when its own has retired.
     recorded: u64,
     retired: Arc<AtomicU64>,
+    discarded: Arc<AtomicU64>,
+}
+
+/// Tells whoever recorded commands whether they can be relied on.
+#[doc(hidden)]
+pub struct Receipt {
+    serial: u64,
+    discarded: Arc<AtomicU64>,
+}
+
+impl Receipt {
+    /// Whether its recording, or a later one, was thrown away.
+    pub fn is_void(&self) -> bool {
+        self.discarded.load(Ordering::Relaxed) >= self.serial
+    }
+}
+
+impl Commands<'_> {
+    /// A receipt for this recording.
+    #[doc(hidden)]
+    pub fn receipt(&self) -> Receipt {
+        Receipt { serial: self.recording.serial, discarded: self.recording.discarded.clone() }
+    }
 }
 
 /// All that one call of [`Recorder::record`] uses. The lists keep their capacity, so a steady frame allocates nothing.
@@ -30,6 +53,7 @@ pub(crate) struct Recording {
     frame: u64,
     pub serial: u64,
     pub retired: Arc<AtomicU64>,
+    discarded: Arc<AtomicU64>,
     pub pools: DescriptorPools,
     pub staging: Staging,
     pub timer: Timer,
@@ -45,8 +69,8 @@ pub(crate) struct Recording {
 impl Recorder {
     /// A recorder for command buffers of the queue family `family`.
     pub fn new(device: &Device, family: u32) -> Self {
-        let (in_flight, spare, times, retired) = Default::default();
-        Self { device: device.clone(), family, in_flight, spare, times, recorded: 0, retired }
+        let (in_flight, spare, times, retired, discarded) = Default::default();
+        Self { device: device.clone(), family, in_flight, spare, times, recorded: 0, retired, discarded }
     }
 
     /// Records whatever `passes` asks for, as part of `frame`. After an error, the command buffer must be discarded.
@@ -68,12 +92,17 @@ impl Recorder {
         let result = passes(&mut commands);
         let ended = commands.end();
         let result = result.and_then(|value| Ok(ended.map(|()| value)?));
-        if result.is_err() {
+        self.in_flight.push_back(recording);
+        result.inspect_err(|_| self.discard_latest())
+    }
+
+    /// Takes back what the latest recording assumed, since it will never run.
+    pub(crate) fn discard_latest(&mut self) {
+        if let Some(recording) = self.in_flight.back_mut() {
             recording.timer.abandon();
             recording.first_used.iter().for_each(|image| image.laid_out.store(false, Ordering::Relaxed));
+            self.discarded.store(recording.serial, Ordering::Relaxed);
         }
-        self.in_flight.push_back(recording);
-        result
     }
 
     /// Frees what the frames up to `completed` held, and reads their timers.
@@ -110,6 +139,7 @@ impl Recorder {
             frame: 0,
             serial: 0,
             retired: self.retired.clone(),
+            discarded: self.discarded.clone(),
             pools: DescriptorPools::new(&self.device),
             staging: Staging::new(&self.device)?,
             timer: Timer::new(&self.device, self.family)?,

@@ -156,9 +156,9 @@ impl Stream {
             device.reset_command_pool(slot.pool, vk::CommandPoolResetFlags::empty()).named(self.name)?;
             device.begin_command_buffer(slot.buffer, &once).named(self.name)?;
             let value = self.recorder.record(slot.buffer, number, passes)?;
-            device.end_command_buffer(slot.buffer).named(self.name)?;
-            let handed_over = Instant::now();
-            device.queue_submit2(*self.queue.lock(), &[submit], vk::Fence::null()).named(self.name)?;
+            let (ended, handed_over) = (device.end_command_buffer(slot.buffer), Instant::now());
+            let submitted = ended.and_then(|()| device.queue_submit2(*self.queue.lock(), &[submit], vk::Fence::null()));
+            submitted.named(self.name).inspect_err(|_| self.recorder.discard_latest())?;
             (self.submitted, slot.handed_over) = (number, Some(handed_over));
             if let Some(trace) = &self.trace {
                 trace.add_cpu(self.name, began);

@@ -249,12 +249,16 @@ impl View {
             commands.status()?;
             Ok(Some(outcome))
         })();
-        if drawn.is_err() {
+        drawn.inspect_err(|_| self.forget_drawing())
+    }
+
+    /// Lets go of all that commands on the main queue should have filled.
+    pub fn forget_drawing(&mut self) {
+        if let Some(Parts { waves, rain, drawing, .. }) = &mut self.parts {
             *drawing = None;
             rain.forget_depth();
             waves.forget();
         }
-        drawn
     }
 
     pub fn discard_gpu_state(&mut self) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::{DAffine3, DVec3};
 use pluvia_assets::Scene;
 use pluvia_assets::internal::FieldCache;
-use pluvia_gpu::{Buffer, Commands, Device, SparseBinds};
+use pluvia_gpu::{Buffer, Commands, Device, Receipt, SparseBinds};
 use slotmap::{DefaultKey, SlotMap};
 
 use crate::climate::Climate;
@@ -66,6 +66,8 @@ pub struct World {
     pub(crate) cover_volumes: Volumes,
     /// The frames of smoke and fire on the GPU, made by drawing.
     pub(crate) stock: Option<Stock>,
+    /// For the latest commands on the main queue, which may yet fail to be submitted.
+    drawn: Option<Receipt>,
     has_threads: bool,
     loads: Loads,
     pub(crate) playback: Option<Playback>,
@@ -89,6 +91,7 @@ impl World {
             sources: Sources::new(settings.aquarium.voxel_size),
             cover_volumes: Volumes::default(),
             stock: None,
+            drawn: None,
             has_threads: options.worker_threads != Some(0),
             loads: Loads::default(),
             playback: None,
@@ -290,13 +293,23 @@ impl World {
         passes: impl FnOnce(&mut Commands<'_>, &mut Drawing, &Outlook<'_>, Simulated<'_>) -> Result<R>,
     ) -> Result<Option<R>> {
         target.check(&self.space)?;
+        self.forget_void_drawing();
+        self.drawn = Some(commands.receipt());
         let state = self.views.get_mut(view.0).ok_or(Error::UnknownView(view))?;
         Stock::keep(&mut self.stock, commands, &self.climate.players, self.settings.volumes.budget_mib)?;
         let shared = (&self.settings, &self.space, &self.looks, &self.climate, self.stock.as_ref());
         state.with_drawing(commands, target, shared, passes).inspect_err(|_| self.stock = None)
     }
 
+    fn forget_void_drawing(&mut self) {
+        if self.drawn.take_if(|receipt| receipt.is_void()).is_some() {
+            self.stock = None;
+            self.views.values_mut().for_each(View::forget_drawing);
+        }
+    }
+
     fn record_step(&mut self, commands: &mut Commands<'_>, step: Step, progress: Progress) -> Result<SparseBinds> {
+        self.forget_void_drawing();
         if self.playback.as_mut().is_some_and(|playback| !std::mem::replace(&mut playback.checked, true))
             && let Some((reason, file)) = self.stale_cover().zip(self.settings.cover.file.as_ref())
         {
