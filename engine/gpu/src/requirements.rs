@@ -116,6 +116,7 @@ impl Offer {
         absent([
             (self.subgroup_operations.contains(operations), "subgroup ballot and arithmetic"),
             (limits.max_compute_work_group_invocations >= 512, "maxComputeWorkGroupInvocations of 512"),
+            (limits.max_compute_work_group_size[0] >= 512, "maxComputeWorkGroupSize of 512 along x"),
             (limits.max_per_stage_descriptor_storage_buffers >= 24, "maxPerStageDescriptorStorageBuffers of 24"),
             (limits.max_per_stage_descriptor_storage_images >= 8, "maxPerStageDescriptorStorageImages of 8"),
             (limits.max_per_stage_descriptor_samplers >= 24, "maxPerStageDescriptorSamplers of 24"),
