@@ -39,6 +39,7 @@ impl Requirements {
 /// What a physical device has.
 pub(crate) struct Offer {
     pub physical: vk::PhysicalDevice,
+    /// With `maxStorageBufferRange` cut to the largest buffer that can be made.
     pub properties: vk::PhysicalDeviceProperties,
     pub features: vk::PhysicalDeviceFeatures,
     pub families: Vec<vk::QueueFamilyProperties>,
@@ -53,14 +54,22 @@ impl Offer {
     /// `physical` is a device of `instance`.
     pub unsafe fn of(instance: &Instance, physical: vk::PhysicalDevice) -> Result<Self> {
         let (raw, mut subgroups) = (instance.raw(), vk::PhysicalDeviceSubgroupProperties::default());
-        // SAFETY: queries of the instance's own device. The one from Vulkan 1.1 is made only where that is there.
+        let mut memory = vk::PhysicalDeviceMaintenance3Properties::default().max_memory_allocation_size(u64::MAX);
+        let mut buffers = vk::PhysicalDeviceMaintenance4Properties::default().max_buffer_size(u64::MAX);
+        // SAFETY: queries of the instance's own device. Those from later versions of Vulkan are made only where they are.
         unsafe {
-            let properties = raw.get_physical_device_properties(physical);
+            let mut properties = raw.get_physical_device_properties(physical);
             let api_version = properties.api_version.min(instance.api_version());
             if api_version >= vk::API_VERSION_1_1 {
-                let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups);
+                let mut chain =
+                    vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups).push_next(&mut memory);
+                if api_version >= vk::API_VERSION_1_3 {
+                    chain = chain.push_next(&mut buffers);
+                }
                 raw.get_physical_device_properties2(physical, &mut chain);
             }
+            let range = &mut properties.limits.max_storage_buffer_range;
+            *range = memory.max_memory_allocation_size.min(buffers.max_buffer_size).min((*range).into()) as u32;
             Ok(Self {
                 physical,
                 properties,
