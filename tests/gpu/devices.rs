@@ -45,11 +45,19 @@ unsafe impl HostAllocator for Rationed {
 
 pub fn open() -> Result<Device> {
     match std::env::var("PLUVIA_ALLOCATOR").as_deref() {
-        Ok("gpu-allocator") | Err(_) => open_with(AllocatorKind::GpuAllocator),
-        Ok("vma") => open_with(AllocatorKind::Vma),
+        Ok("gpu-allocator" | "vma") | Err(_) => open_with(options().allocator),
         Ok("host") => open_rationed().map(|(device, _)| device),
         Ok(other) => panic!("PLUVIA_ALLOCATOR is {other}, and not gpu-allocator, vma or host"),
     }
+}
+
+/// With whichever of the two built-in allocators was chosen.
+pub fn options() -> DeviceOptions {
+    let mut options = DeviceOptions::default();
+    if std::env::var("PLUVIA_ALLOCATOR").is_ok_and(|name| name == "vma") {
+        options.allocator = AllocatorKind::Vma;
+    }
+    options
 }
 
 pub fn open_rationed() -> Result<(Device, Arc<Rationed>)> {

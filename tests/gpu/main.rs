@@ -12,11 +12,15 @@ mod conventions;
 mod devices;
 mod drawing;
 mod every_setting;
+mod faults;
+mod faulty_driver;
 mod glslc;
 mod host_images;
 mod hosting;
 mod leaks;
 mod lighting;
+mod limits;
+mod loader;
 mod masks;
 mod oracle;
 mod picture;
@@ -26,6 +30,7 @@ mod rig;
 mod shapes;
 mod sorting;
 mod sources;
+mod spirv;
 mod surfaces;
 mod volumes;
 mod water;
@@ -79,9 +84,11 @@ fn main() -> std::process::ExitCode {
         conventions::TESTS,
         drawing::TESTS,
         every_setting::TESTS,
+        faults::TESTS,
         hosting::TESTS,
         leaks::TESTS,
         lighting::TESTS,
+        limits::TESTS,
         masks::TESTS,
         rain::TESTS,
         reload::TESTS,

@@ -1,0 +1,165 @@
+//! Any device that the requirements query accepts can run every shader.
+//!
+//! For each thing that a shader asks for beyond what Vulkan 1.2 promises, the query must refuse a device that just lacks it.
+
+#![allow(unsafe_code, reason = "it stands in for a Vulkan driver")]
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use pluvia::gpu::vk::{self, SubgroupFeatureFlags as Operations};
+use pluvia::gpu::{Device, Requirements};
+
+use crate::Lacks;
+use crate::loader::{self, Hook, real};
+use crate::spirv::Demands;
+
+crate::tests![
+    shaders_stay_within_the_required_limits,
+    shaders_use_only_the_required_features,
+    shaders_never_ask_about_the_subgroups_size,
+];
+
+/// A limit's name, its place, the least that Vulkan allows, and how much of it a shader takes.
+type Limit = (&'static str, fn(&mut vk::PhysicalDeviceLimits) -> &mut u32, u32, fn(&Demands) -> u32);
+
+#[rustfmt::skip]
+const LIMITS: [Limit; 13] = [
+    ("maxComputeWorkGroupSize", |of| &mut of.max_compute_work_group_size[0], 128, |of| of.workgroup[0]),
+    ("maxComputeWorkGroupSize", |of| &mut of.max_compute_work_group_size[1], 128, |of| of.workgroup[1]),
+    ("maxComputeWorkGroupSize", |of| &mut of.max_compute_work_group_size[2], 64, |of| of.workgroup[2]),
+    ("maxComputeWorkGroupInvocations", |of| &mut of.max_compute_work_group_invocations, 128, |of| of.workgroup.iter().product()),
+    ("maxComputeSharedMemorySize", |of| &mut of.max_compute_shared_memory_size, 16384, |of| of.shared_bytes),
+    ("maxPushConstantsSize", |of| &mut of.max_push_constants_size, 128, |of| of.push_constant_bytes),
+    ("maxUniformBufferRange", |of| &mut of.max_uniform_buffer_range, 16384, |of| of.uniform_bytes),
+    ("maxPerStageDescriptorUniformBuffers", |of| &mut of.max_per_stage_descriptor_uniform_buffers, 12, |of| of.uniform_buffers),
+    ("maxPerStageDescriptorStorageBuffers", |of| &mut of.max_per_stage_descriptor_storage_buffers, 4, |of| of.storage_buffers),
+    ("maxPerStageDescriptorStorageImages", |of| &mut of.max_per_stage_descriptor_storage_images, 4, |of| of.storage_images),
+    ("maxPerStageDescriptorSampledImages", |of| &mut of.max_per_stage_descriptor_sampled_images, 16, |of| of.sampled_images),
+    ("maxPerStageDescriptorSamplers", |of| &mut of.max_per_stage_descriptor_samplers, 16, |of| of.sampled_images),
+    ("maxDescriptorSetStorageBuffers", |of| &mut of.max_descriptor_set_storage_buffers, 24, |of| of.storage_buffers),
+];
+
+fn shaders_stay_within_the_required_limits(device: &Device) -> Result<(), Lacks> {
+    let shaders = shaders();
+    for (limit, place, promised, demand) in LIMITS {
+        let (most, shader) = shaders.iter().map(|(name, demands)| (demand(demands), name)).max().unwrap();
+        assert!(most > 0, "no shader was found to need any {limit}");
+        let mut claims = Claims::of(device);
+        *place(&mut claims.limits) = most - 1;
+        let is_required = most <= promised || claims.refusal(device).contains(limit);
+        assert!(is_required, "{shader} needs {limit} of {most}, which is not required");
+    }
+    Ok(())
+}
+
+fn shaders_use_only_the_required_features(device: &Device) -> Result<(), Lacks> {
+    let mut seen = BTreeSet::new();
+    for (shader, demands) in shaders() {
+        assert!(demands.version <= [1, 5] && demands.extensions == 0, "{shader} needs more than Vulkan 1.2");
+        for capability in demands.capabilities.into_iter().filter(|&capability| seen.insert(capability)) {
+            let mut claims = Claims::of(device);
+            let (features, operations) = (&mut claims.features, &mut claims.subgroup_operations);
+            match capability {
+                // Shader, ImageQuery and GroupNonUniform, which every device has.
+                1 | 50 | 61 => continue,
+                49 => features.shader_storage_image_extended_formats = vk::FALSE,
+                56 => features.shader_storage_image_write_without_format = vk::FALSE,
+                // GroupNonUniformVote to GroupNonUniformQuad are in the order of their flags.
+                62..=68 => *operations &= !Operations::from_raw(1 << (capability - 61)),
+                _ => {}
+            }
+            assert!(
+                claims.refusal(device).contains("lacks"),
+                "{shader} has capability {capability}, which is not required"
+            );
+        }
+    }
+    assert!(seen.len() > 3 && Claims::of(device).refusal(device).is_empty());
+    Ok(())
+}
+
+/// A shader that can learn neither a subgroup's size nor its own place in one has no way to depend on them, short of
+/// taking a ballot apart by hand.
+fn shaders_never_ask_about_the_subgroups_size(_: &Device) -> Result<(), Lacks> {
+    for (shader, demands) in shaders() {
+        // SubgroupSize to SubgroupLocalInvocationId, and the five masks.
+        let asked = demands.built_ins.iter().find(|built_in| matches!(built_in, 36..=41 | 4416..=4420));
+        assert_eq!(asked, None, "in {shader}");
+    }
+    Ok(())
+}
+
+/// Every committed compute shader.
+fn shaders() -> Vec<(String, Demands)> {
+    let list = |folder: &Path| folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shaders/compiled");
+    let files = list(&root).flat_map(|folder| list(&folder));
+    let names = files.map(|file| file.strip_prefix(&root).unwrap().display().to_string());
+    let shaders: Vec<_> = (names.filter(|name| name.ends_with(".comp.spv")))
+        .map(|name| (name.clone(), Demands::of(&std::fs::read(root.join(name)).unwrap())))
+        .collect();
+    assert!(shaders.len() > 50, "only {} shaders were found", shaders.len());
+    shaders
+}
+
+/// What a device says of itself.
+#[derive(Clone, Copy, Default)]
+struct Claims {
+    limits: vk::PhysicalDeviceLimits,
+    features: vk::PhysicalDeviceFeatures,
+    subgroup_operations: Operations,
+}
+
+thread_local! {
+    static CLAIMS: Cell<Claims> = Cell::default();
+}
+
+impl Claims {
+    fn of(device: &Device) -> Self {
+        // SAFETY: a query of the instance's own device.
+        let features = unsafe { device.instance().raw().get_physical_device_features(device.physical()) };
+        Self { limits: device.capabilities().limits, features, subgroup_operations: Operations::from_raw(0xff) }
+    }
+
+    /// Why the query refuses a device that makes these claims. It is empty if it does not.
+    fn refusal(self, device: &Device) -> String {
+        const HOOKS: &[Hook] = &[
+            ("vkGetPhysicalDeviceFeatures", claim_features as _),
+            ("vkGetPhysicalDeviceProperties", claim_limits as _),
+            ("vkGetPhysicalDeviceProperties2", claim_subgroups as _),
+        ];
+        CLAIMS.set(self);
+        // SAFETY: the hooks have their functions' signatures, and the device is the instance's.
+        let needs = unsafe { Requirements::query(&loader::wrap(device.instance(), HOOKS), device.physical()) };
+        needs.err().map(|error| error.to_string()).unwrap_or_default()
+    }
+}
+
+extern "system" fn claim_features(_: vk::PhysicalDevice, features: &mut vk::PhysicalDeviceFeatures) {
+    *features = CLAIMS.get().features;
+}
+
+unsafe extern "system" fn claim_limits(physical: vk::PhysicalDevice, properties: *mut vk::PhysicalDeviceProperties) {
+    // SAFETY: the arguments are passed on as they came, and the call fills `properties`.
+    unsafe {
+        real::<vk::PFN_vkGetPhysicalDeviceProperties>("vkGetPhysicalDeviceProperties")(physical, properties);
+        (*properties).limits = CLAIMS.get().limits;
+    }
+}
+
+unsafe extern "system" fn claim_subgroups(physical: vk::PhysicalDevice, chain: *mut vk::PhysicalDeviceProperties2<'_>) {
+    // SAFETY: the arguments are passed on as they came, and each link of the chain says what it is.
+    unsafe {
+        real::<vk::PFN_vkGetPhysicalDeviceProperties2>("vkGetPhysicalDeviceProperties2")(physical, chain);
+        let mut link = chain.cast::<vk::BaseOutStructure<'_>>();
+        while !link.is_null() {
+            if (*link).s_type == vk::StructureType::PHYSICAL_DEVICE_SUBGROUP_PROPERTIES {
+                let subgroups = link.cast::<vk::PhysicalDeviceSubgroupProperties<'_>>();
+                (*subgroups).supported_operations = CLAIMS.get().subgroup_operations;
+            }
+            link = (*link).p_next;
+        }
+    }
+}
