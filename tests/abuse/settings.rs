@@ -10,9 +10,10 @@ const COSTLY: &[(&str, u32, u32)] = &[
     ("splashes.max_count", 4096, 8192),
     ("ripples.max_count", 1024, 4096),
     ("mist.max_count", 2048, 4096),
-    ("cover.near_resolution", 48, 96),
-    ("cover.far_resolution", 32, 96),
-    ("cover.rays", 2, 8),
+    ("cover.near_resolution", 32, 64),
+    ("cover.far_resolution", 32, 64),
+    ("cover.rays", 1, 8),
+    ("cover.tiles_per_step", 3, 64),
     ("clouds.steps", 8, 32),
     ("fog.slices", 16, 64),
     ("volumes.steps", 16, 64),
@@ -23,17 +24,18 @@ const COSTLY: &[(&str, u32, u32)] = &[
     ("masks.resolution", 256, 512),
 ];
 
-const SMALL: [&str; 7] = [
+const SMALL: [&str; 8] = [
     "drops.area=[10, 10]",
     "drops.height=4",
-    "drops.density=30",
+    "drops.density=15",
     "cover.near_distance=16",
     "cover.far_distance=48",
     "masks.area=16",
     "masks.far_area=64",
+    "water.enabled=false",
 ];
 
-/// Every feature, over a 10 m box of rain.
+/// A 10 m box of rain, with every feature but the waves, which are dear on a CPU driver.
 pub fn usual() -> Settings {
     let mut settings = Settings::default();
     COSTLY.iter().for_each(|(key, usual, _)| settings.set(key, &usual.to_string()).unwrap());

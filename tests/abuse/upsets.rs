@@ -47,6 +47,7 @@ pub const UPSETS: &[Upset] = upsets![
     change_a_setting: 4,
     change_a_size: 100,
     change_the_wind: 30,
+    switch_the_water: 80,
     restore_settings: 120,
     change_frame_rate: 25,
     pause: 60,
@@ -256,6 +257,12 @@ fn change_a_size(stage: &mut Stage) {
 fn change_the_wind(stage: &mut Stage) {
     let (mut all, random) = (stage.world.settings().clone(), &mut stage.random);
     all.rain.wind = (within(random, 1.0) * dvec3(1.0, 0.1, 1.0) * one_of(random, [0.0, 5.0, 20.0, 60.0])).as_vec3();
+    stage.world.set_settings(all).unwrap();
+}
+
+fn switch_the_water(stage: &mut Stage) {
+    let mut all = stage.world.settings().clone();
+    all.water.enabled ^= true;
     stage.world.set_settings(all).unwrap();
 }
 
