@@ -63,11 +63,12 @@ fn instance() -> Instance {
     Instance::new(&options).unwrap()
 }
 
-/// It opens with every upset in a random order, so that a short run has them all. Then each comes at its own rate.
+/// It opens by drawing every upset in a random order, so that a short run has them all. Each also comes at its own rate.
 fn play_round(stage: &mut Stage, seed: u64, frames: u64) {
     stage.begin(seed);
     let mut opening: Vec<_> = UPSETS.iter().collect();
     stage.random.shuffle(&mut opening);
+    stage.drawing = UPSETS.len() as u32;
     for _ in 0..frames {
         opening.pop().into_iter().for_each(|upset| stage.suffer(upset));
         for upset in UPSETS {

@@ -48,10 +48,10 @@ pub const UPSETS: &[Upset] = upsets![
     change_a_size: 100,
     change_the_wind: 30,
     switch_the_water: 80,
-    restore_settings: 120,
+    restore_settings: 60,
     change_frame_rate: 25,
     pause: 60,
-    draw: 30,
+    draw: 60,
     trace_paths: 40,
     ask_questions: 30,
     strike: 200,
@@ -280,7 +280,7 @@ fn pause(stage: &mut Stage) {
 }
 
 fn draw(stage: &mut Stage) {
-    stage.drawing = stage.random.u32(4..12);
+    stage.drawing = stage.random.u32(4..12).max(stage.drawing);
 }
 
 fn trace_paths(stage: &mut Stage) {
