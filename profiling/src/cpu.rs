@@ -68,10 +68,11 @@ fn walk(bench: &Bench, still: usize) -> Result<Measured> {
 }
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
-    let Measured { own, submitted, allocating_frames } = walk(bench, 10_000)?;
+    let Measured { own, submitted, allocating_frames } = bench.untimed(|| walk(bench, 10_000))?;
     let row = Row::new("cpu: a frame, with 10,000 still sources and 16 moving", own)
         .beside("with the driver's submission", submitted)
-        .beside("ten times the still sources", walk(bench, 100_000)?.own);
+        .beside("timing each pass", walk(bench, 10_000)?.own)
+        .beside("ten times the still sources", bench.untimed(|| walk(bench, 100_000))?.own);
     let facts = json!({ "frames": bench.samples, "frames_that_allocate": allocating_frames });
     Ok(vec![row.goal(Goal::AtMost(0.1)).facts(facts)])
 }

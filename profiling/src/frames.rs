@@ -20,31 +20,38 @@ const FRAMES_TO_SETTLE: usize = 150;
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let screen = &Screen::new(&bench.device, &bench.site)?;
     let mut stage = Stage::new(&bench.device, &bench.site, &[])?;
-    let (samples, stats) = walk(bench, &mut stage, screen)?;
-    let drops = stats.rain.drops.alive as f64;
-    let usual = Row::new("frame: default rain", samples).goal(Goal::AtMost(0.3)).facts(counts(&stats));
-    let usual = usual.beside("by triangles alone", by_triangles(bench, &mut stage, screen)?);
+    let (usual, passes, stats) = measure(bench, "frame: default rain", &mut stage, screen)?;
+    let usual_passes = Row::new("frame: default rain, pass by pass", passes);
     add_nine_copies(bench, &mut stage)?;
-    let usual = usual.beside("ten times the world", walk(bench, &mut stage, screen)?.0);
+    let usual = usual.goal(Goal::AtMost(0.3)).beside("ten times the world", whole(bench, &mut stage, screen)?);
 
     stage = Stage::new(&bench.device, &bench.site, &[])?;
-    stage.hold_drops(10.0 * drops)?;
-    let usual = usual.beside("ten times the drops", walk(bench, &mut stage, screen)?.0);
+    stage.hold_drops(10.0 * stats.rain.drops.alive as f64)?;
+    let usual = usual.beside("ten times the drops", whole(bench, &mut stage, screen)?);
 
     stage = Stage::new(&bench.device, &bench.site, STORM)?;
     stage.hold_drops(MILLION.into())?;
-    let (samples, stats) = walk(bench, &mut stage, screen)?;
-    let dearest = bounds::rows(bench, &samples, &stats)?;
-    let storm = Row::new("frame: a storm of 1 M drops", samples).goal(Goal::AtMost(1.0)).facts(counts(&stats));
-    let storm = storm.beside("by triangles alone", by_triangles(bench, &mut stage, screen)?);
-    Ok([usual, storm].into_iter().chain(dearest).collect())
+    let (storm, passes, stats) = measure(bench, "frame: a storm of 1 M drops", &mut stage, screen)?;
+    let dearest = bounds::rows(bench, &passes, &stats)?;
+    let storm_passes = Row::new("frame: that storm, pass by pass", passes);
+    Ok([usual, usual_passes, storm.goal(Goal::AtMost(1.0)), storm_passes].into_iter().chain(dearest).collect())
+}
+
+/// The row of whole frames, and the same walk with a timestamp after each pass.
+fn measure(bench: &Bench, name: &str, stage: &mut Stage<'_>, screen: &Screen) -> Result<(Row, Samples, ViewStats)> {
+    let (row, passes) = (Row::new(name, whole(bench, stage, screen)?), walk(bench, stage, screen)?);
+    let stats = stage.stats()?;
+    stage.set(&["collision.clearing=false"])?;
+    let row = row.beside("by triangles alone", whole(bench, stage, screen)?).facts(counts(&stats));
+    stage.set(&["collision.clearing=true"])?;
+    Ok((row, passes, stats))
 }
 
 pub fn settle(bench: &Bench, stage: &mut Stage<'_>, screen: &Screen) -> Result<()> {
     (0..FRAMES_TO_SETTLE.min(4 * bench.samples)).try_for_each(|_| stage.frame(screen).map(drop))
 }
 
-fn walk(bench: &Bench, stage: &mut Stage<'_>, screen: &Screen) -> Result<(Samples, ViewStats)> {
+fn walk(bench: &Bench, stage: &mut Stage<'_>, screen: &Screen) -> Result<Samples> {
     let mut samples = Samples::default();
     stage.time = 0.0;
     settle(bench, stage, screen)?;
@@ -52,14 +59,11 @@ fn walk(bench: &Bench, stage: &mut Stage<'_>, screen: &Screen) -> Result<(Sample
     for _ in 0..bench.samples {
         samples.add(&stage.frame(screen)?, &[""]);
     }
-    Ok((samples, stage.stats()?))
+    Ok(samples)
 }
 
-fn by_triangles(bench: &Bench, stage: &mut Stage<'_>, screen: &Screen) -> Result<Samples> {
-    stage.set(&["collision.clearing=false"])?;
-    let (samples, _) = walk(bench, stage, screen)?;
-    stage.set(&["collision.clearing=true"])?;
-    Ok(samples)
+fn whole(bench: &Bench, stage: &mut Stage<'_>, screen: &Screen) -> Result<Samples> {
+    bench.untimed(|| walk(bench, stage, screen))
 }
 
 /// End to end with the scene, before it and behind it.

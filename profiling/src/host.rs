@@ -45,6 +45,7 @@ impl Host {
 
 /// The time from frame to frame, by the clock, with the queues kept full: for the host with rain, and alone.
 fn play(bench: &Bench, device: &Device, drops: Option<u32>) -> Result<[Samples; 2]> {
+    device.time_each_pass(false);
     let (screen, host) = (Screen::new(device, &bench.site)?, Host::new(device)?);
     let mut stage = Stage::new(device, &bench.site, &[])?;
     drops.map_or(Ok(()), |drops| stage.hold_drops(drops.into()))?;
@@ -74,7 +75,9 @@ fn play(bench: &Bench, device: &Device, drops: Option<u32>) -> Result<[Samples; 
         }
         anyhow::Ok(samples)
     };
-    Ok([time(true)?, time(false)?])
+    let samples = [time(true)?, time(false)?];
+    device.time_each_pass(true);
+    Ok(samples)
 }
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {

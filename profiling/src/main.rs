@@ -124,6 +124,14 @@ impl Bench {
     fn wake(&self) -> Result<()> {
         if self.device.capabilities().software { Ok(()) } else { dense::rebuild(&self.device, &self.clutter).map(drop) }
     }
+
+    /// Runs `work` with timestamps only around whole submissions, as a shipped game would.
+    fn untimed<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.device.time_each_pass(false);
+        let made = work();
+        self.device.time_each_pass(true);
+        made
+    }
 }
 
 fn run(arguments: Arguments) -> Result<()> {

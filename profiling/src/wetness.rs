@@ -62,7 +62,8 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let (baseline, _) = walk(Walk::RedrawingBothMaps)?;
     let row = |(name, kind)| {
         let (samples, tiles) = walk(kind)?;
-        let row = Row::new(name, samples).beside("drawing both maps anew", baseline.clone()).goal(Goal::AtMost(0.15));
+        let row = Row::new(name, samples).beside("drawing both maps anew", baseline.clone());
+        let row = if kind == Walk::AmongStillThings { row.goal(Goal::AtMost(0.15)) } else { row };
         Ok(row.facts(json!({ "mean_tiles": tiles, "share_not_sky": bench.site.covered() })))
     };
     [

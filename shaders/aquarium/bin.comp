@@ -7,18 +7,15 @@
 #include "masks/heights.glsl"
 #include "tiers/atlases.glsl"
 
-/// Bricks along a block's side.
-const uint BLOCK = 4;
 const uint BRICKS = BLOCK * BLOCK * BLOCK;
 const uint THREADS = 8 * BRICKS;
-// A block near more instances than this tests them all.
-const uint MOST_CANDIDATES = 1024;
 
 layout(local_size_x = THREADS) in;
 layout(binding = 0) readonly buffer Dirty { uvec2 dirty_rows[]; }; // a bit for each brick, a row for each y and z
 layout(binding = 1) buffer Bricks { uint bricks[]; };
 layout(binding = 2) writeonly buffer Lists { BrickList lists[]; };
 layout(binding = 3) buffer Counts { BrickCounts counts; };
+layout(binding = 4) writeonly buffer BlockLists { BlockList block_lists[]; };
 layout(push_constant) uniform Constants {
     Grid grid;
     vec2 eye; // on the ground plan, as are the next two
@@ -33,7 +30,7 @@ layout(push_constant) uniform Constants {
 // What became of a brick, in the order of `BrickCounts`.
 const uint REBUILT = 0, FOUND_EMPTY = 1, WITHOUT_FIELD = 2, CAMERA_CULLED = 3, GROUND_CULLED = 4, WANTED = 5, KEPT = 6;
 
-shared uint fate_counts[KEPT + 1], first_list;
+shared uint fate_counts[KEPT + 1], first_list, longest_list;
 shared uint candidates[MOST_CANDIDATES], candidate_count;
 shared uint fates[BRICKS], list_counts[BRICKS], slacks[BRICKS], flags_present[BRICKS], flags_absent[BRICKS];
 shared uint pairs[LIST_LENGTH / 2][BRICKS];
@@ -71,7 +68,7 @@ void main() {
     vec3 low = grid.low + vec3(brick) * side, high = low + side;
 
     if (thread <= KEPT) fate_counts[thread] = 0;
-    if (thread == 0) candidate_count = 0;
+    if (thread == 0) candidate_count = longest_list = 0;
     barrier();
     uint fate = KEPT;
     if (leads) {
@@ -88,9 +85,12 @@ void main() {
     }
     barrier();
 
+    if (thread == 0 && fate_counts[CAMERA_CULLED] > 0) atomicAdd(counts.camera_culled, fate_counts[CAMERA_CULLED]);
+    if (thread == 0 && fate_counts[GROUND_CULLED] > 0) atomicAdd(counts.ground_culled, fate_counts[GROUND_CULLED]);
+    if (fate_counts[WANTED] == 0) return;
+
     vec3 block_low = grid.low + vec3(gl_WorkGroupID * BLOCK) * side;
-    uint searched = fate_counts[WANTED] > 0 ? instance_count : 0;
-    for (uint index = thread; index < searched; index += THREADS) {
+    for (uint index = thread; index < instance_count; index += THREADS) {
         if (!boxes_overlap(block_low, block_low + BLOCK * side, instances[index].low, instances[index].high)) continue;
         uint slot = atomicAdd(candidate_count, 1);
         if (slot < MOST_CANDIDATES) candidates[slot] = index;
@@ -110,9 +110,17 @@ void main() {
         if ((flags_present[member] & INSTANCE_FIELD_ONLY) != 0) state |= BRICK_FIELD_ONLY;
         bricks[stored] = state | packHalf2x16(vec2(0.0, uintBitsToFloat(slacks[member])));
         rank = atomicAdd(fate_counts[fate], 1);
+        atomicMax(longest_list, list_counts[member]);
     }
     barrier();
 
+    if (longest_list > LIST_LENGTH) {
+        uint block = block_index(gl_WorkGroupID, grid.bricks);
+        if (thread == 0) block_lists[block].count = candidate_count;
+        for (uint i = thread; !crowded && 2 * i < candidate_count; i += THREADS) {
+            block_lists[block].pairs[i] = candidates[2 * i] | candidates[2 * i + 1] << 16;
+        }
+    }
     if (thread == 0) {
         if (fate_counts[REBUILT] > 0) {
             first_list = atomicAdd(counts.rebuilt, fate_counts[REBUILT]);
@@ -122,8 +130,6 @@ void main() {
         }
         if (fate_counts[FOUND_EMPTY] > 0) atomicAdd(counts.found_empty, fate_counts[FOUND_EMPTY]);
         if (fate_counts[WITHOUT_FIELD] > 0) atomicAdd(counts.without_field, fate_counts[WITHOUT_FIELD]);
-        if (fate_counts[CAMERA_CULLED] > 0) atomicAdd(counts.camera_culled, fate_counts[CAMERA_CULLED]);
-        if (fate_counts[GROUND_CULLED] > 0) atomicAdd(counts.ground_culled, fate_counts[GROUND_CULLED]);
     }
     barrier();
 

@@ -2,8 +2,18 @@
 #ifndef AQUARIUM_LISTS
 #define AQUARIUM_LISTS
 
-/// A brick with more instances than this tests them all.
+/// A brick with more instances than this is crowded, and tests those near its block.
 const uint LIST_LENGTH = 32;
+/// Bricks along a block's side.
+const uint BLOCK = 4;
+/// A block near more instances than this tests them all.
+const uint MOST_CANDIDATES = 1024;
+
+/// The instances near a block that has a crowded brick.
+struct BlockList {
+    uint count;
+    uint pairs[MOST_CANDIDATES / 2];
+};
 
 /// A brick to rebuild.
 struct BrickList {
@@ -21,5 +31,10 @@ struct BrickCounts {
     uint camera_culled;
     uint ground_culled;
 };
+
+uint block_index(uvec3 block, uint bricks_a_side) {
+    uint side = bricks_a_side / BLOCK;
+    return (block.z * side + block.y) * side + block.x;
+}
 
 #endif

@@ -1,6 +1,5 @@
 #version 460
 // Lights every visible particle, turns it into a sprite, and counts it in the tiles that it touches.
-#include "common/subgroup.glsl"
 #include "common/work.glsl"
 #include "draw/light.glsl"
 #include "draw/picture.glsl"
@@ -175,8 +174,7 @@ void main() {
     ivec4 under = ivec4(max(bounds.xy, 0.0), min(bounds.zw, vec2(picture.tiles) - 1.0));
     if (any(greaterThan(under.xy, under.zw))) return;
 
-    uint slot;
-    APPEND(counts.sprites, slot);
+    uint slot = atomicAdd(counts.sprites, 1);
     if (slot >= picture.sprite_capacity) return;
     sprites[slot] = sprite;
     footprints[slot] = uvec2(under.xy | under.zw << 16);

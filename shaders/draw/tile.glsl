@@ -15,9 +15,9 @@
 #define BEHIND_GLASS false
 #endif
 
-const uint THREADS = 256;
+const uint THREADS = 512;
 // Teams are larger in a tile with too few sprites for all its threads.
-const uint SMALLEST_TEAM = 8, LARGEST_TEAM = 128;
+const uint SMALLEST_TEAM = 16, LARGEST_TEAM = 128;
 // Rows are one word longer than they need be, so that a column falls into different banks of shared memory.
 const uint ROW = SCREEN_TILE + 1;
 // The sums count in steps of one over this.
@@ -46,7 +46,7 @@ struct Surface {
 Surface surface;
 uint team;
 shared float distances[SCREEN_TILE * ROW], glass_distances[BEHIND_GLASS ? SCREEN_TILE * ROW : 1];
-shared bool has_glass;
+shared uint has_glass;
 shared uint sums[4][SCREEN_TILE * ROW];
 
 // Rounds a number below 2²³ by addition, which is several times faster than a conversion.
@@ -133,18 +133,18 @@ void draw_tile(Surface given) {
     ivec2 first = ivec2(gl_WorkGroupID.xy * SCREEN_TILE), size = ivec2(picture.lens.size);
     uint x = thread % SCREEN_TILE;
     if (BEHIND_GLASS) {
-        has_glass = false;
+        if (thread == 0) has_glass = 0;
         barrier();
     }
     for (uint y = thread / SCREEN_TILE; y < SCREEN_TILE; y += THREADS / SCREEN_TILE) {
         vec2 ends = limits(min(first + ivec2(x, y), size - 1));
         distances[y * ROW + x] = BEHIND_GLASS ? ends.x : ends.y;
         if (BEHIND_GLASS) glass_distances[BEHIND_GLASS ? y * ROW + x : 0] = ends.y;
-        if (BEHIND_GLASS && ends.y < ends.x) has_glass = true;
+        if (BEHIND_GLASS && ends.y < ends.x) atomicOr(has_glass, 1);
         for (int channel = 0; channel < 4; channel++) sums[channel][y * ROW + x] = 0;
     }
     barrier();
-    if (BEHIND_GLASS && !has_glass) return;
+    if (BEHIND_GLASS && has_glass == 0) return;
     team = clamp(1u << findMSB(THREADS / max(list.y - list.x, 1) | 1), SMALLEST_TEAM, LARGEST_TEAM);
     for (uint entry = list.x + thread / team; entry < list.y; entry += THREADS / team) draw(sprites[entries[entry]]);
     barrier();

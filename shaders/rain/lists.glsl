@@ -1,7 +1,6 @@
 // The lists that drops append to, beside their pool.
 #ifndef RAIN_LISTS
 #define RAIN_LISTS
-#include "common/subgroup.glsl"
 #include "rain/tally.glsl"
 #include "rain/weather.glsl"
 
@@ -18,8 +17,7 @@ layout(binding = 39) writeonly buffer Paths { PathPoint path_points[]; };
 
 void record_path(uint drop, vec3 position, float time_left, bool hit) {
     if (!is_set(RECORD_PATHS)) return;
-    uint slot;
-    APPEND(traffic.path_points, slot);
+    uint slot = atomicAdd(traffic.path_points, 1);
     path_points[slot] = PathPoint(position, drop, time_left, uint(hit));
 }
 

@@ -1,7 +1,6 @@
 #version 460
 // Puffs of spray that drift from an impact. Each is slow and nearly straight, so one trace at birth keeps it out of walls
 // for life; after that the field eases it along surfaces.
-#include "common/subgroup.glsl"
 #include "rain/collide.glsl"
 #include "rain/offspring.glsl"
 
@@ -47,8 +46,8 @@ void drift(inout Particle puff, float seconds) {
 }
 
 void main() {
-    uint index = spread_item_index(tally.old_count + parents() * most_children);
-    if (index == NO_ITEM) return;
+    uint index = item_index();
+    if (index >= tally.old_count + parents() * most_children) return;
     Particle puff;
     float seconds = weather.seconds;
     bool alive = true;

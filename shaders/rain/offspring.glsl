@@ -1,7 +1,6 @@
 // What splashes, ripples and mist share: one dispatch covers the living, then a slot for each child that an impact may have.
 #ifndef RAIN_OFFSPRING
 #define RAIN_OFFSPRING
-#include "common/subgroup.glsl"
 #include "common/work.glsl"
 #include "rain/admission.glsl"
 #include "rain/pool.glsl"
@@ -22,10 +21,10 @@ bool beget(uint kind, uint slot, uint most_children, out Impact impact, out Part
     impact = impacts[parent];
     // A crowded pool refuses whole families, so that each splash keeps its look.
     if (random4(weather.seed, impact.drop, ADMISSION)[kind] >= admission(tally.demand, kind, traffic.offered[kind], tally.old_count)) {
-        TALLY(tally.thinned, 1u);
+        atomicAdd(tally.thinned, 1);
         return false;
     }
-    TALLY(tally.born, 1u);
+    atomicAdd(tally.born, 1);
     uvec4 identity = hash4(weather.seed, impact.drop, IDENTITY + number * KINDS + kind);
     child = Particle(impact.position, identity.x, vec3(0.0), identity.y >> 24);
     return true;

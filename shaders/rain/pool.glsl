@@ -1,7 +1,6 @@
 // A pool's two halves. A step reads one and appends the survivors to the other, so the one that is being drawn stays whole.
 #ifndef RAIN_POOL
 #define RAIN_POOL
-#include "common/subgroup.glsl"
 #include "rain/tally.glsl"
 #include "rain/weather.glsl"
 
@@ -15,14 +14,13 @@ Particle old_particle(uint index) {
     return particle;
 }
 
-// Ends a particle's step.
+// Ends a particle's step. Compilers merge a subgroup's additions; by hand that would rely on its threads reconverging.
 void keep_if(bool alive, uint kind, Particle particle) {
     if (alive) {
-        uint slot;
-        APPEND(tally.count, slot);
+        uint slot = atomicAdd(tally.count, 1);
         if (slot < weather.capacities[kind]) particles[slot] = particle;
     } else {
-        TALLY(tally.died, 1u);
+        atomicAdd(tally.died, 1);
     }
 }
 

@@ -15,7 +15,7 @@ layout(binding = 0) buffer DropTally { Tally drop_tally; };
 layout(binding = 1) buffer SplashTally { Tally splash_tally; };
 layout(binding = 2) buffer RippleTally { Tally ripple_tally; };
 layout(binding = 3) buffer MistTally { Tally mist_tally; };
-layout(binding = 4) buffer TrafficBlock { Traffic traffic; };
+layout(binding = 4) coherent buffer TrafficBlock { Traffic traffic; };
 layout(binding = 5) writeonly buffer Settling { Work settling; }; // the next step's passes widen these two
 layout(binding = 6) writeonly buffer Broods { Work broods[]; }; // by kind
 layout(binding = 7) writeonly buffer Living { Work living[]; };
@@ -46,14 +46,15 @@ void main() {
     store_tally(kind, Tally(count, 0, 0, 0, 0, demand));
     // A step's first thread starts the births, so there always is one.
     living[kind] = Work(work_for(max(count, 1)).groups, count);
-    broods[kind] = Work(work_for(kind == RIPPLES || count == 0 ? count : max(count, weather.spread_threads)).groups, count);
+    broods[kind] = work_for(count);
     whole_groups[kind] = (count + WORK_GROUP - 1) / WORK_GROUP;
+    memoryBarrierBuffer();
     barrier();
 
     if (kind != DROPS) return;
     living[ALL_KINDS] = work_for(WORK_GROUP * (whole_groups[DROPS] + whole_groups[SPLASHES] + whole_groups[RIPPLES] + whole_groups[MIST]));
     living[IMPACTS] = work_for(min(passed.impacts, weather.impact_capacity));
-    settling = work_for(count == 0 ? 0 : weather.spread_threads);
+    settling = work_for(0);
     report.traffic = passed;
     traffic = Traffic(uvec4(0), 0, 0, 0);
 }

@@ -1,6 +1,5 @@
 #version 460
 // Rings on water. They only age, and ride on the water mask as it rises and falls.
-#include "common/subgroup.glsl"
 #include "masks/heights.glsl"
 #include "rain/offspring.glsl"
 #include "waves/rise.glsl"

@@ -1,6 +1,5 @@
 #version 460
 // The steps that need triangles: those that `step` could not clear, and the first of each newborn drop.
-#include "common/subgroup.glsl"
 #include "common/work.glsl"
 #include "rain/birth.glsl"
 #include "rain/collide.glsl"
@@ -53,10 +52,9 @@ void land(Particle drop, Hit hit, float age) {
     counts *= uvec4(lessThan(random4(weather.seed, drop.id, OFFSPRING_CHANCES), chances * nearness));
     if (hit.source != NO_SOURCE && (sources[hit.source].flags & SOURCE_UNSEEN) != 0) counts = uvec4(0);
     if (!water || hit.normal.y < ripple_flatness) counts[RIPPLES] = 0;
-    for (uint kind = SPLASHES; kind < KINDS; kind++) TALLY(traffic.offered[kind], counts[kind]);
+    for (uint kind = SPLASHES; kind < KINDS; kind++) atomicAdd(traffic.offered[kind], counts[kind]);
 
-    uint slot;
-    APPEND(traffic.impacts, slot);
+    uint slot = atomicAdd(traffic.impacts, 1);
     if (slot >= weather.impact_capacity) return;
     for (uint kind = SPLASHES; kind < KINDS && slot % WORK_GROUP == 0; kind++) {
         if (chances[kind] > 0.0) WIDEN(broods[kind], broods[kind].count + (slot + WORK_GROUP) * most[kind]);
@@ -67,8 +65,8 @@ void land(Particle drop, Hit hit, float age) {
 }
 
 void main() {
-    uint index = spread_item_index(births.candidates + traffic.contacts);
-    if (index == NO_ITEM) return;
+    uint index = item_index();
+    if (index >= births.candidates + traffic.contacts) return;
     Particle before;
     float time_left = 1.0;
     bool newborn = index < births.candidates;
@@ -91,7 +89,7 @@ void main() {
     if (newborn && (drowned || is_submerged(before.position))) return;
 
     if (newborn) {
-        TALLY(tally.born, 1u);
+        atomicAdd(tally.born, 1);
         record_path(drop.id, before.position, seconds, false);
     }
     if (!drowned) record_path(drop.id, end, seconds * (1.0 - hit.along), has_hit(hit));

@@ -1,7 +1,6 @@
 #version 460
 // Droplets that ricochet from an impact, land, and slide down what they land on until they rest or fall off its edge.
 // The field steers each substep; triangles then check the whole move, so that none slips through a thin roof.
-#include "common/subgroup.glsl"
 #include "rain/collide.glsl"
 #include "rain/depth.glsl"
 #include "rain/offspring.glsl"
@@ -114,8 +113,8 @@ bool advance(inout Particle splash, float seconds) {
 }
 
 void main() {
-    uint index = spread_item_index(tally.old_count + parents() * most_children);
-    if (index == NO_ITEM) return;
+    uint index = item_index();
+    if (index >= tally.old_count + parents() * most_children) return;
     Particle splash;
     float seconds = weather.seconds;
     bool alive = true;

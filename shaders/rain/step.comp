@@ -1,6 +1,5 @@
 #version 460
 // Moves every drop whose step is proved clear, and lists the few others for `settle`.
-#include "common/subgroup.glsl"
 #include "common/work.glsl"
 #include "rain/clear.glsl"
 #include "rain/depth.glsl"
@@ -25,8 +24,7 @@ void main() {
 
     if (present && (!clears(before.position, drop.position) || below_water_mask(drop.position)
                     || depth_contact(before.position, drop.position, depth_reach).x >= 0)) {
-        uint slot;
-        APPEND(traffic.contacts, slot);
+        uint slot = atomicAdd(traffic.contacts, 1);
         contacts[slot] = index;
         if ((candidates + slot) % WORK_GROUP == 0) WIDEN(settling, candidates + slot + 1);
         return;

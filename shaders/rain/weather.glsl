@@ -38,7 +38,6 @@ struct Weather {
     vec2 stylised_sizes;
     float drop_lifetime; // zero for the whole fall
     uint impact_capacity;
-    uint spread_threads; // a pass that traces has at least this many
     // Its pixels are the texels of the old depth. It has no block of its own, since a fourth can crash Mesa 22.3.
     Lens old_lens;
 };

@@ -32,10 +32,11 @@ void main() {
     // Sixteen sums of sixteen, and then their sum.
     for (uint stride = 16; stride > 0; stride /= 16) {
         barrier();
-        if (thread >= 6 * stride) continue;
-        vec4 sum = vec4(0.0);
-        for (uint other = 0; other < 16; other++) sum += sums[thread / stride][thread % stride + other * stride];
-        sums[thread / stride][thread % stride] = sum;
+        if (thread < 6 * stride) {
+            vec4 sum = vec4(0.0);
+            for (uint other = 0; other < 16; other++) sum += sums[thread / stride][thread % stride + other * stride];
+            sums[thread / stride][thread % stride] = sum;
+        }
     }
     barrier();
     if (thread > 0) return;

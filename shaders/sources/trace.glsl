@@ -16,17 +16,6 @@ struct Hit {
     uint source;
 };
 
-// Narrows `range` to where `start + along * rate` is not negative.
-void keep_positive(inout vec2 range, float start, float rate) {
-    if (rate > 0.0) {
-        range.x = max(range.x, -start / rate);
-    } else if (rate < 0.0) {
-        range.y = min(range.y, -start / rate);
-    } else if (start < 0.0) {
-        range.y = -1.0;
-    }
-}
-
 // Clips the segment against the triangle's skin, a thin prism. Unlike a test of the point where a ray meets a plane,
 // this loses nothing at grazing angles.
 bool meets_triangle(vec3 origin, vec3 span, vec3 a, vec3 b, vec3 c, inout Hit hit) {
@@ -37,24 +26,21 @@ bool meets_triangle(vec3 origin, vec3 span, vec3 a, vec3 b, vec3 c, inout Hit hi
 
     vec3 reach = max(abs(a), max(abs(b), abs(c)));
     float thickness = SKIN + ROUNDING * dot(abs(normal), reach);
-    float height = dot(normal, origin - a), climb = dot(normal, span);
-    vec2 range = vec2(0.0, hit.along);
-    keep_positive(range, thickness + height, climb);
-    keep_positive(range, thickness - height, -climb);
+    float height = dot(normal, origin - a), per_height = reciprocal(vec3(dot(normal, span))).x;
+    float middle = -height * per_height, within = thickness * abs(per_height);
+    vec2 range = vec2(max(middle - within, 0.0), min(middle + within, hit.along));
     if (range.x > range.y) return false;
 
     float rim = SKIN + ROUNDING * largest(reach);
-    vec3 corners[4] = {a, b, c, a};
-    for (int edge = 0; edge < 3; edge++) {
-        vec3 inward = cross(normal, corners[edge + 1] - corners[edge]);
-        keep_positive(range, dot(inward, origin - corners[edge]) + rim * length(inward), dot(inward, span));
-    }
+    mat3 inward = mat3(cross(normal, b - a), cross(normal, c - b), cross(normal, a - c));
+    vec3 inside = vec3(dot(inward[0], origin - a), dot(inward[1], origin - b), dot(inward[2], origin - c));
+    inside += rim * vec3(length(inward[0]), length(inward[1]), length(inward[2]));
+    vec3 per_inward = reciprocal(span * inward), at_edges = -inside * per_inward;
+    bvec3 enters = greaterThan(per_inward, vec3(0.0));
     // The rims of a sliver meet far beyond its tip.
-    vec3 low = min(a, min(b, c)) - 2.0 * rim - origin, high = max(a, max(b, c)) + 2.0 * rim - origin;
-    for (int axis = 0; axis < 3; axis++) {
-        keep_positive(range, -low[axis], span[axis]);
-        keep_positive(range, high[axis], -span[axis]);
-    }
+    vec3 low = (min(a, min(b, c)) - 2.0 * rim - origin) * reciprocal(span), high = (max(a, max(b, c)) + 2.0 * rim - origin) * reciprocal(span);
+    range.x = max(range.x, largest(max(min(low, high), mix(vec3(0.0), at_edges, enters))));
+    range.y = min(range.y, -largest(-min(max(low, high), mix(at_edges, vec3(1.0), enters))));
     if (range.x > range.y) return false;
 
     hit.along = range.x;
@@ -63,16 +49,15 @@ bool meets_triangle(vec3 origin, vec3 span, vec3 a, vec3 b, vec3 c, inout Hit hi
     return true;
 }
 
-// Each thread walks on to triangles before any looks at them, so that a subgroup does so together (Aila and Laine 2009).
+// Each turn takes a node and a triangle. A subgroup then lasts as long as its longest walk, and not as long as the
+// longest stretch of nodes and of triangles in turn: "if-if" in Aila and Laine 2009.
 void follow(Walk walk, bool any_hit, inout Hit hit) {
-    for (bool goes_on = true; goes_on;) {
-        while (goes_on && !has_triangles(walk)) goes_on = visit(walk, hit.along);
-        while (goes_on && has_triangles(walk)) {
-            mat3 corners = take_triangle(walk);
-            if (!meets_triangle(walk.start, walk.span, corners[0], corners[1], corners[2], hit)) continue;
-            hit.source = walk.source;
-            goes_on = !any_hit;
-        }
+    while (has_triangles(walk) || visit(walk, hit.along)) {
+        if (!has_triangles(walk)) continue;
+        mat3 corners = take_triangle(walk);
+        if (!meets_triangle(walk.start, walk.span, corners[0], corners[1], corners[2], hit)) continue;
+        hit.source = walk.source;
+        if (any_hit) return;
     }
 }
 

@@ -57,21 +57,34 @@ struct Walk {
 
 uvec2 waiting_groups[2 * MOST_LEVELS + 2];
 
+// Finite even for zero.
+vec3 reciprocal(vec3 value) {
+    return 1.0 / mix(value, vec3(1e-20), lessThan(abs(value), vec3(1e-20)));
+}
+
 Ray ray_along(vec3 origin, vec3 span, vec3 margin) {
-    return Ray(origin, 1.0 / mix(span, vec3(1e-20), lessThan(abs(span), vec3(1e-20))), margin);
+    return Ray(origin, reciprocal(span), margin);
+}
+
+// Each byte plus `BYTE_BIAS`, by way of half floats. Converting integers would take several times as long.
+const float BYTE_BIAS = 1024.0;
+vec4 biased_bytes(uint word) {
+    const uint EVEN_BYTES = 0x00ff00ff, BIASES = 0x64006400;
+    return vec4(unpackHalf2x16(word & EVEN_BYTES | BIASES), unpackHalf2x16(word >> 8 & EVEN_BYTES | BIASES)).xzyw;
 }
 
 // A bit for each child that the ray enters by `before`.
 uint children_met(Node node, Ray ray, float before) {
-    vec3 across = node.size * ray.inverse_span, corner = (node.low - ray.origin) * ray.inverse_span, slack = ray.margin * abs(ray.inverse_span);
+    vec3 across = node.size / 255.0 * ray.inverse_span, corner = (node.low - ray.origin) * ray.inverse_span - BYTE_BIAS * across;
+    vec3 slack = ray.margin * abs(ray.inverse_span);
     uint met = 0;
     for (uint four = 0; four < 2; four++) {
         vec4 enters = vec4(0.0), leaves = vec4(before);
         for (uint axis = 0; axis < 3; axis++) {
             uvec2 sides = four == 0 ? node.sides[axis].xz : node.sides[axis].yw;
             if (ray.inverse_span[axis] < 0.0) sides = sides.yx;
-            enters = max(enters, unpackUnorm4x8(sides.x) * across[axis] + (corner[axis] - slack[axis]));
-            leaves = min(leaves, unpackUnorm4x8(sides.y) * across[axis] + (corner[axis] + slack[axis]));
+            enters = max(enters, biased_bytes(sides.x) * across[axis] + (corner[axis] - slack[axis]));
+            leaves = min(leaves, biased_bytes(sides.y) * across[axis] + (corner[axis] + slack[axis]));
         }
         for (uint i = 0; i < 4; i++) met |= enters[i] <= leaves[i] ? 1u << (4 * four + i) : 0u;
     }

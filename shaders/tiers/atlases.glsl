@@ -12,11 +12,11 @@ const uint INSTANCE_FIELD_ONLY = 4;
 
 /// A field placed in the scene.
 struct Instance {
-    vec4 voxel_from_scene[3]; // voxel centres are at whole numbers
     vec3 low; // the box in which it can lower the aquarium; empty for a free entry
     uint flags;
     vec3 high;
     uint tier;
+    vec4 voxel_from_scene[3]; // voxel centres are at whole numbers
     vec3 first_texel; // the centre of the slot's first texel
     float value_scale; // metres, at least, for each unit of a stored value
     vec3 texel_size; // of the atlas, in texture coordinates

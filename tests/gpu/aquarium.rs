@@ -152,18 +152,18 @@ fn ground_culling_skips_bricks_under_the_ground(device: &Device) -> Result<(), L
     Ok(())
 }
 
+/// Too many for a brick's list, and then for its block's.
 fn a_crowded_brick_minds_every_instance(device: &Device) -> Result<(), Lacks> {
-    let (mut rig, mut random, pebble) =
-        (Rig::new(device, &format!("{DRY}; aquarium.resolution=32")), Rng::with_seed(3), ball(0.1));
-    let eye = DVec3::Y * 1.7;
-    let outliers = [eye + dvec3(0.35, 0.35, 0.35), eye + dvec3(0.35, -0.45, 0.35)];
-    let crowd = (0..1100).map(|_| eye - 0.4 + within(&mut random, 0.05));
-    outliers[..1]
-        .iter()
-        .copied()
-        .chain(crowd)
-        .chain(outliers[1..].iter().copied())
-        .for_each(|at| _ = rig.add(Source::new(pebble.clone(), DAffine3::from_translation(at))));
-    assert!(rig.probe(&outliers).iter().all(|probe| probe.distance.unwrap() < -0.07));
+    for count in [101, 1100] {
+        let (mut rig, mut random, pebble) =
+            (Rig::new(device, &format!("{DRY}; aquarium.resolution=32")), Rng::with_seed(3), ball(0.1));
+        let eye = DVec3::Y * 1.7;
+        let outliers = [eye + dvec3(-0.05, -0.05, -0.75), eye + dvec3(-0.75, -0.05, -0.05)];
+        let crowd = (0..count).map(|_| eye - 0.4 + within(&mut random, 0.05));
+        for at in [outliers[0]].into_iter().chain(crowd).chain([outliers[1]]) {
+            rig.add(Source::new(pebble.clone(), DAffine3::from_translation(at)));
+        }
+        assert!(rig.probe(&outliers).iter().all(|probe| probe.distance.unwrap() < -0.07), "among {count}");
+    }
     Ok(())
 }

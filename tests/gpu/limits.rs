@@ -8,7 +8,7 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use pluvia::gpu::vk::{self, SubgroupFeatureFlags as Operations};
+use pluvia::gpu::vk;
 use pluvia::gpu::{Device, Requirements};
 
 use crate::Lacks;
@@ -18,7 +18,7 @@ use crate::spirv::Demands;
 crate::tests![
     shaders_stay_within_the_required_limits,
     shaders_use_only_the_required_features,
-    shaders_never_ask_about_the_subgroups_size,
+    shaders_know_nothing_of_subgroups,
 ];
 
 /// A limit's name, its place, the least that Vulkan allows, and how much of it a shader takes.
@@ -60,14 +60,12 @@ fn shaders_use_only_the_required_features(device: &Device) -> Result<(), Lacks> 
         assert!(demands.version <= [1, 5] && demands.extensions == 0, "{shader} needs more than Vulkan 1.2");
         for capability in demands.capabilities.into_iter().filter(|&capability| seen.insert(capability)) {
             let mut claims = Claims::of(device);
-            let (features, operations) = (&mut claims.features, &mut claims.subgroup_operations);
+            let features = &mut claims.features;
             match capability {
-                // Shader, ImageQuery and GroupNonUniform, which every device has.
-                1 | 50 | 61 => continue,
+                // Shader and ImageQuery, which every device has.
+                1 | 50 => continue,
                 49 => features.shader_storage_image_extended_formats = vk::FALSE,
                 56 => features.shader_storage_image_write_without_format = vk::FALSE,
-                // GroupNonUniformVote to GroupNonUniformQuad are in the order of their flags.
-                62..=68 => *operations &= !Operations::from_raw(1 << (capability - 61)),
                 _ => {}
             }
             assert!(
@@ -80,12 +78,11 @@ fn shaders_use_only_the_required_features(device: &Device) -> Result<(), Lacks> 
     Ok(())
 }
 
-/// A shader that can learn neither a subgroup's size nor its own place in one has no way to depend on them, short of
-/// taking a ballot apart by hand.
-fn shaders_never_ask_about_the_subgroups_size(_: &Device) -> Result<(), Lacks> {
+/// So none can depend on their size, or on their threads reconverging.
+fn shaders_know_nothing_of_subgroups(_: &Device) -> Result<(), Lacks> {
     for (shader, demands) in shaders() {
-        // SubgroupSize to SubgroupLocalInvocationId, and the five masks.
-        let asked = demands.built_ins.iter().find(|built_in| matches!(built_in, 36..=41 | 4416..=4420));
+        // GroupNonUniform to GroupNonUniformQuad, which every such operation and built-in needs.
+        let asked = demands.capabilities.iter().find(|capability| matches!(capability, 61..=68));
         assert_eq!(asked, None, "in {shader}");
     }
     Ok(())
@@ -109,7 +106,6 @@ fn shaders() -> Vec<(String, Demands)> {
 struct Claims {
     limits: vk::PhysicalDeviceLimits,
     features: vk::PhysicalDeviceFeatures,
-    subgroup_operations: Operations,
 }
 
 thread_local! {
@@ -120,7 +116,7 @@ impl Claims {
     fn of(device: &Device) -> Self {
         // SAFETY: a query of the instance's own device.
         let features = unsafe { device.instance().raw().get_physical_device_features(device.physical()) };
-        Self { limits: device.capabilities().limits, features, subgroup_operations: Operations::from_raw(0xff) }
+        Self { limits: device.capabilities().limits, features }
     }
 
     /// Why the query refuses a device that makes these claims. It is empty if it does not.
@@ -128,7 +124,6 @@ impl Claims {
         const HOOKS: &[Hook] = &[
             ("vkGetPhysicalDeviceFeatures", claim_features as _),
             ("vkGetPhysicalDeviceProperties", claim_limits as _),
-            ("vkGetPhysicalDeviceProperties2", claim_subgroups as _),
         ];
         CLAIMS.set(self);
         // SAFETY: the hooks have their functions' signatures, and the device is the instance's.
@@ -146,20 +141,5 @@ unsafe extern "system" fn claim_limits(physical: vk::PhysicalDevice, properties:
     unsafe {
         real::<vk::PFN_vkGetPhysicalDeviceProperties>("vkGetPhysicalDeviceProperties")(physical, properties);
         (*properties).limits = CLAIMS.get().limits;
-    }
-}
-
-unsafe extern "system" fn claim_subgroups(physical: vk::PhysicalDevice, chain: *mut vk::PhysicalDeviceProperties2<'_>) {
-    // SAFETY: the arguments are passed on as they came, and each link of the chain says what it is.
-    unsafe {
-        real::<vk::PFN_vkGetPhysicalDeviceProperties2>("vkGetPhysicalDeviceProperties2")(physical, chain);
-        let mut link = chain.cast::<vk::BaseOutStructure<'_>>();
-        while !link.is_null() {
-            if (*link).s_type == vk::StructureType::PHYSICAL_DEVICE_SUBGROUP_PROPERTIES {
-                let subgroups = link.cast::<vk::PhysicalDeviceSubgroupProperties<'_>>();
-                (*subgroups).supported_operations = CLAIMS.get().subgroup_operations;
-            }
-            link = (*link).p_next;
-        }
     }
 }

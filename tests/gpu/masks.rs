@@ -109,20 +109,27 @@ fn is_on_a_texel_edge(point: DVec3) -> bool {
 }
 
 fn only_new_strips_and_changes_are_drawn(device: &Device) -> Result<(), Lacks> {
-    let mut rig = Rig::new(device, DRY);
-    rig.add_mesh(ground());
-    let pebble = rig.add(Source::new(ball(0.1), DAffine3::from_translation(DVec3::ONE)));
-    rig.settle_masks();
-    let mut drawn = vec![];
-    for step in 0..10 {
-        rig.go_to(dvec3(step.into(), 1.7, 0.0));
+    // The far roof mask is drawn once something has read it.
+    for roof_masks in [1, 2] {
+        let mut rig = Rig::new(device, DRY);
+        rig.add_mesh(ground());
+        let pebble = rig.add(Source::new(ball(0.1), DAffine3::from_translation(DVec3::ONE)));
+        rig.settle_masks();
+        if roof_masks == 2 {
+            assert_eq!(rig.probe(&[DVec3::X * 12.0])[0].far_roof, Some(0.0));
+            rig.settle_masks();
+        }
+        let mut drawn = vec![];
+        for step in 0..10 {
+            rig.go_to(dvec3(step.into(), 1.7, 0.0));
+            rig.step(0.02);
+            drawn.extend(Some(rig.stats().masks.tiles_drawn).filter(|&tiles| tiles > 0));
+        }
+        assert_eq!(drawn, vec![3 * 16; roof_masks], "each roof mask gains one row of three pages");
+        rig.world.move_source(pebble, DAffine3::from_translation(dvec3(1.05, 1.0, 1.0))).unwrap();
         rig.step(0.02);
-        drawn.extend(Some(rig.stats().masks.tiles_drawn).filter(|&tiles| tiles > 0));
+        assert_eq!(rig.stats().masks.tiles_drawn as usize, roof_masks, "one tile of each roof mask");
     }
-    assert_eq!(drawn, [3 * 16; 2], "each roof mask gains one row of three pages");
-    rig.world.move_source(pebble, DAffine3::from_translation(dvec3(1.05, 1.0, 1.0))).unwrap();
-    rig.step(0.02);
-    assert_eq!(rig.stats().masks.tiles_drawn, 2, "one tile of each roof mask");
     Ok(())
 }
 

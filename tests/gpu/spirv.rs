@@ -22,7 +22,6 @@ const OP_MEMBER_DECORATE: u32 = 72;
 
 const LOCAL_SIZE: u32 = 17;
 const ARRAY_STRIDE: u32 = 6;
-const BUILT_IN: u32 = 11;
 const OFFSET: u32 = 35;
 
 const UNIFORM_CONSTANT: u32 = 0;
@@ -36,7 +35,6 @@ pub struct Demands {
     pub version: [u8; 2],
     pub capabilities: Vec<u32>,
     pub extensions: u32,
-    pub built_ins: Vec<u32>,
     pub workgroup: [u32; 3],
     pub shared_bytes: u32,
     pub push_constant_bytes: u32,
@@ -59,7 +57,6 @@ impl Demands {
                 (OP_CAPABILITY, &[capability]) => demands.capabilities.push(capability),
                 (OP_EXTENSION, _) => demands.extensions += 1,
                 (OP_EXECUTION_MODE, &[_, LOCAL_SIZE, x, y, z]) => demands.workgroup = [x, y, z],
-                (OP_DECORATE, &[_, BUILT_IN, built_in]) => demands.built_ins.push(built_in),
                 (OP_DECORATE, &[id, ARRAY_STRIDE, bytes]) => _ = types.strides.insert(id, bytes),
                 (OP_MEMBER_DECORATE, &[id, member, OFFSET, bytes]) => _ = types.offsets.insert([id, member], bytes),
                 (OP_CONSTANT, &[_, id, value]) => _ = types.constants.insert(id, value),

@@ -1,7 +1,7 @@
 //! A baked distance field.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{FloatExt, IVec3, UVec3, Vec3};
 use half::f16;
@@ -13,11 +13,12 @@ use crate::{Aabb, Error, Mesh, Result};
 pub const TIERS: [u32; 5] = [16, 32, 64, 128, 256];
 
 /// A cube of signed distances.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Field {
     resolution: u32,
     bounds: Aabb,
     values: Vec<f16>,
+    hash: OnceLock<[u8; 32]>,
 }
 
 impl Field {
@@ -31,12 +32,14 @@ impl Field {
         let (Aabb { min, max }, size) = (bounds, bounds.size());
         // Far from the origin, rounding the corners makes the sides differ.
         let slack = 1e-4 * size.x + 4.0 * f32::EPSILON * min.abs().max(max.abs()).max_element();
+        // With no early exit, this looks at many at a time.
+        let all_finite = values.iter().fold(true, |all, value| all & value.is_finite());
         let fault = if !size.is_finite() || size.min_element() <= 0.0 || size.max_element() - size.min_element() > slack
         {
             format!("a field's bounds must be a cube, not {min} to {max}")
         } else if values.len() != resolution.pow(3) as usize {
             format!("a field of {resolution}³ needs {} values, not {}", resolution.pow(3), values.len())
-        } else if let Some(voxel) = values.iter().position(|value| !value.is_finite()) {
+        } else if !all_finite && let Some(voxel) = values.iter().position(|value| !value.is_finite()) {
             format!("voxel {voxel} of the field is {}, not a finite distance", values[voxel])
         } else {
             return Ok(Self::from_valid(resolution, bounds, values));
@@ -55,7 +58,7 @@ impl Field {
     }
 
     pub(crate) fn from_valid(resolution: u32, bounds: Aabb, values: Vec<f16>) -> Self {
-        Self { resolution, bounds, values }
+        Self { resolution, bounds, values, hash: OnceLock::new() }
     }
 
     /// Voxels along a side.
@@ -90,13 +93,21 @@ impl Field {
         FloatExt::lerp(layer(0), layer(1), share.z)
     }
 
-    /// A BLAKE3 hash of the bounds and values, computed on each call.
+    /// A BLAKE3 hash of the bounds and values.
     #[doc(hidden)]
     pub fn hash(&self) -> [u8; 32] {
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(bytemuck::bytes_of(&[self.bounds.min, self.bounds.max]));
-        hasher.update(bytemuck::cast_slice(&self.values));
-        hasher.finalize().into()
+        *self.hash.get_or_init(|| {
+            let mut hasher = blake3::Hasher::new();
+            hasher.update(bytemuck::bytes_of(&[self.bounds.min, self.bounds.max]));
+            hasher.update(bytemuck::cast_slice(&self.values));
+            hasher.finalize().into()
+        })
+    }
+}
+
+impl PartialEq for Field {
+    fn eq(&self, other: &Self) -> bool {
+        (self.bounds, &self.values) == (other.bounds, &other.values)
     }
 }
 

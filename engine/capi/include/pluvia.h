@@ -891,6 +891,10 @@ PluviaResult pluvia_stats(PluviaWorld world, PluviaView view, struct PluviaStats
 // Lists the passes of the last step and the last drawing to finish.
 PluviaResult pluvia_pass_times(PluviaWorld world, struct PluviaPassTime *times, size_t *count);
 
+// Says whether a device's later frames time each pass, as they do at first, or only their whole, under the name "all".
+// That is faster, since a timestamp keeps independent passes from overlapping.
+PluviaResult pluvia_time_each_pass(PluviaDevice device, bool each);
+
 // Lists the memory that all of a device's worlds hold.
 PluviaResult pluvia_memory_use(PluviaDevice device, struct PluviaMemoryUse *uses, size_t *count);
 

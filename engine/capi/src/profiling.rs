@@ -126,6 +126,16 @@ pub unsafe extern "C" fn pluvia_pass_times(
     })
 }
 
+/// Says whether a device's later frames time each pass, as they do at first, or only their whole, under the name "all".
+/// That is faster, since a timestamp keeps independent passes from overlapping.
+#[unsafe(no_mangle)]
+pub extern "C" fn pluvia_time_each_pass(device: PluviaDevice, each: bool) -> PluviaResult {
+    guard(|| {
+        handles::find::<Device>(device, "device")?.time_each_pass(each);
+        Ok(())
+    })
+}
+
 /// Lists the memory that all of a device's worlds hold.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_memory_use(

@@ -43,8 +43,6 @@ pub struct Capabilities {
     pub name: String,
     /// Whether the device is a CPU, such as lavapipe.
     pub software: bool,
-    /// Whether it is a GPU with memory of its own.
-    pub discrete: bool,
     /// Whether simulation has a queue of its own.
     pub async_compute: bool,
     /// Whether 2D images can be partly resident.
@@ -205,6 +203,13 @@ impl Adapter {
             .push_next(&mut synchronization);
         if options.raster {
             info = info.push_next(&mut rendering);
+        }
+        let mut portability = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+        if offer.has_extension(khr::portability_subset::NAME) {
+            let mut offered = vk::PhysicalDeviceFeatures2::default().push_next(&mut portability);
+            // SAFETY: the device is the instance's, and has the extension.
+            unsafe { instance.get_physical_device_features2(offer.physical, &mut offered) };
+            info = info.push_next(&mut portability);
         }
         // SAFETY: `examine` found every queue, extension and feature that is asked for.
         let device = unsafe { instance.create_device(offer.physical, &info, None) }.named("the device")?.handle();

@@ -60,6 +60,7 @@ pub(crate) struct RawBuffer {
     pub handle: vk::Buffer,
     pub name: &'static str,
     pub size: u64,
+    pub serial: u64,
     device: Device,
     memory: Option<Allocation>,
 }
@@ -88,7 +89,8 @@ impl RawBuffer {
         // SAFETY: the buffer is bound once, to memory that meets its requirements; `drop` covers every early return.
         unsafe {
             let handle = device.raw().create_buffer(&info, None).named(name)?;
-            let mut buffer = Self { handle, name, size, device: device.clone(), memory: None };
+            let mut buffer =
+                Self { handle, name, size, serial: device.next_serial(), device: device.clone(), memory: None };
             device.set_name(handle, name);
             let requirements = device.raw().get_buffer_memory_requirements(handle);
             let block = buffer

@@ -21,6 +21,7 @@ pub struct Commands<'frame> {
     pub(crate) recording: &'frame mut Recording,
     /// The open label. Neighbouring passes of one name share a label and a timestamp.
     label: &'static str,
+    times_each_pass: bool,
     error: Option<Error>,
 }
 
@@ -32,7 +33,8 @@ impl<'frame> Commands<'frame> {
         buffer: vk::CommandBuffer,
         recording: &'frame mut Recording,
     ) -> Self {
-        let mut commands = Self { device, buffer, recording, label: "", error: None };
+        let times_each_pass = device.0.times_each_pass.load(Ordering::Relaxed);
+        let mut commands = Self { device, buffer, recording, label: "", times_each_pass, error: None };
         // SAFETY: the buffer is recording.
         unsafe { commands.recording.timer.stamp(buffer, "") };
         commands.relabel(TRANSFER);
@@ -174,9 +176,9 @@ impl<'frame> Commands<'frame> {
         if old == name {
             return;
         }
-        if !old.is_empty() {
+        if !old.is_empty() && (self.times_each_pass || name.is_empty()) {
             // SAFETY: the buffer is recording.
-            unsafe { self.recording.timer.stamp(self.buffer, old) };
+            unsafe { self.recording.timer.stamp(self.buffer, if self.times_each_pass { old } else { "all" }) };
         }
         let Some(debug) = &self.device.0.debug else { return };
         let levels = |name: &'static str| name.split_terminator('/');

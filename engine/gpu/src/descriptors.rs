@@ -1,8 +1,9 @@
 //! The resources of a pass, and the descriptor sets that carry them to its shader.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use ash::vk::{self, DescriptorType as Kind};
+use ash::vk::{self, DescriptorType as Kind, Handle};
 
 use crate::buffer::RawBuffer;
 use crate::error::Named;
@@ -30,11 +31,11 @@ impl From<&Image> for Resource {
 }
 
 impl Resource {
-    /// Distinct among live resources.
+    /// Distinct among all that the device has had, and never zero.
     pub fn id(&self) -> u64 {
         match self {
-            Self::Buffer(buffer) => Arc::as_ptr(buffer).addr() as u64,
-            Self::Image(image) => Arc::as_ptr(image).addr() as u64,
+            Self::Buffer(buffer) => buffer.serial,
+            Self::Image(image) => image.serial,
         }
     }
 }
@@ -113,20 +114,62 @@ impl Descriptors {
 const MOST_IN_A_SET: usize = 48;
 const SETS_IN_A_POOL: u32 = 32;
 
-/// Descriptor sets that last one frame.
+/// What a descriptor was written with: its resource's serial, and a buffer's offset or an image's sampler.
+type Content = (u64, u64);
+
+/// The sets of one pipeline, each with what it holds.
+#[derive(Default)]
+struct Sets {
+    made: Vec<(vk::DescriptorSet, Vec<Content>)>,
+    in_use: usize,
+}
+
+/// One recording's descriptor sets. The next to use them mostly has the same passes, and writes only what differs.
 pub(crate) struct DescriptorPools {
     device: Device,
     pools: Vec<vk::DescriptorPool>,
     sets_made: u32,
+    sets: HashMap<vk::DescriptorSetLayout, Sets>,
 }
 
 impl DescriptorPools {
     pub fn new(device: &Device) -> Self {
-        Self { device: device.clone(), pools: vec![], sets_made: 0 }
+        Self { device: device.clone(), pools: vec![], sets_made: 0, sets: HashMap::new() }
     }
 
     /// A set for `pipeline` that holds `descriptors`.
     pub fn make(&mut self, pipeline: &Pipeline, descriptors: &Descriptors) -> Result<vk::DescriptorSet> {
+        let layout = pipeline.set_layout;
+        let is_short = self.sets.get(&layout).is_none_or(|sets| sets.in_use == sets.made.len());
+        let fresh = is_short.then(|| self.allocate(layout)).transpose()?;
+        let sets = self.sets.entry(layout).or_default();
+        sets.made.extend(fresh.map(|set| (set, vec![(0, 0); descriptors.0.len()])));
+        let (set, contents) = &mut sets.made[sets.in_use];
+        sets.in_use += 1;
+
+        let mut writes = [vk::WriteDescriptorSet::default().dst_set(*set); MOST_IN_A_SET];
+        let mut count = 0;
+        for (descriptor, held) in descriptors.0.iter().zip(contents) {
+            let content = (descriptor.resource.id(), descriptor.buffer.offset | descriptor.image.sampler.as_raw());
+            if std::mem::replace(held, content) != content {
+                writes[count] = (writes[count].dst_binding(descriptor.binding).descriptor_type(descriptor.kind))
+                    .buffer_info(std::slice::from_ref(&descriptor.buffer))
+                    .image_info(std::slice::from_ref(&descriptor.image));
+                count += 1;
+            }
+        }
+        // SAFETY: no commands that use the set are left to run, and its layout was made from the same list.
+        unsafe { self.device.raw().update_descriptor_sets(&writes[..count], &[]) };
+        Ok(*set)
+    }
+
+    /// # Safety
+    /// No set is in use.
+    pub unsafe fn reset(&mut self) {
+        self.sets.values_mut().for_each(|sets| sets.in_use = 0);
+    }
+
+    fn allocate(&mut self, layout: vk::DescriptorSetLayout) -> Result<vk::DescriptorSet> {
         let device = self.device.raw();
         let pool = (self.sets_made / SETS_IN_A_POOL) as usize;
         if pool == self.pools.len() {
@@ -138,34 +181,12 @@ impl DescriptorPools {
             self.pools.push(unsafe { device.create_descriptor_pool(&info, None) }.named("descriptor sets")?);
             self.device.set_name(self.pools[pool], "frame/descriptors");
         }
-        let layouts = [pipeline.set_layout];
+        let layouts = [layout];
         let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(self.pools[pool]).set_layouts(&layouts);
-        let mut set = vk::DescriptorSet::null();
-        // SAFETY: the pool has room for one more set, which is written to `set`. The raw call spares a `Vec`.
-        unsafe { (device.fp_v1_0().allocate_descriptor_sets)(device.handle(), &info, &mut set) }
-            .result()
-            .named("descriptor sets")?;
+        // SAFETY: the pool has room for one more set.
+        let set = unsafe { device.allocate_descriptor_sets(&info) }.named("descriptor sets")?[0];
         self.sets_made += 1;
-
-        let mut writes = [vk::WriteDescriptorSet::default().dst_set(set); MOST_IN_A_SET];
-        for (write, descriptor) in writes.iter_mut().zip(&descriptors.0) {
-            *write = (write.dst_binding(descriptor.binding).descriptor_type(descriptor.kind))
-                .buffer_info(std::slice::from_ref(&descriptor.buffer))
-                .image_info(std::slice::from_ref(&descriptor.image));
-        }
-        // SAFETY: the set is new, and its layout was made from the same list.
-        unsafe { device.update_descriptor_sets(&writes[..descriptors.0.len()], &[]) };
         Ok(set)
-    }
-
-    /// # Safety
-    /// No set is in use.
-    pub unsafe fn reset(&mut self) {
-        self.sets_made = 0;
-        for &pool in &self.pools {
-            // SAFETY: by the caller's promise. The call has no failure code.
-            let _ = unsafe { self.device.raw().reset_descriptor_pool(pool, vk::DescriptorPoolResetFlags::empty()) };
-        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, CString};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use ash::{ext, vk};
 
@@ -27,6 +28,8 @@ pub(crate) struct Shared {
     pub families: Vec<vk::QueueFamilyProperties>,
     /// The distinct families that run passes.
     pub working_families: Vec<u32>,
+    pub times_each_pass: AtomicBool,
+    resources_made: AtomicU64,
     capabilities: Capabilities,
     main: Queue,
     compute: Queue,
@@ -94,12 +97,13 @@ impl Device {
             capabilities: Capabilities {
                 name: offer.name(),
                 software: offer.properties.device_type == vk::PhysicalDeviceType::CPU,
-                discrete: offer.properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU,
                 async_compute: plan.compute != plan.main,
                 sparse: plan.sparse.is_some(),
                 raster,
                 limits: offer.properties.limits,
             },
+            times_each_pass: true.into(),
+            resources_made: 0.into(),
             families: offer.families,
             working_families,
             main,
@@ -114,6 +118,16 @@ impl Device {
     /// What the device is and can do.
     pub fn capabilities(&self) -> &Capabilities {
         &self.0.capabilities
+    }
+
+    /// Whether later recordings time each pass, as they do at first, or only their whole, under the name `all`. That is
+    /// faster, since a timestamp keeps independent passes from overlapping.
+    pub fn time_each_pass(&self, each: bool) {
+        self.0.times_each_pass.store(each, Ordering::Relaxed);
+    }
+
+    pub(crate) fn next_serial(&self) -> u64 {
+        self.0.resources_made.fetch_add(1, Ordering::Relaxed) + 1
     }
 
     /// Device memory held by live resources, by subsystem: the part of a resource's name before the first slash.

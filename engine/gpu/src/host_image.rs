@@ -78,7 +78,13 @@ impl HostImage {
     }
 
     fn range(&self) -> vk::ImageSubresourceRange {
-        let aspects = crate::image::aspects(self.format);
+        let mut aspects = crate::image::aspects(self.format);
+        // A host that names these keeps its stencil in a layout of its own.
+        let is_of_depth_alone =
+            |layout| matches!(layout, Layout::DEPTH_ATTACHMENT_OPTIMAL | Layout::DEPTH_READ_ONLY_OPTIMAL);
+        if is_of_depth_alone(self.before.layout) || is_of_depth_alone(self.after.layout) {
+            aspects &= !vk::ImageAspectFlags::STENCIL;
+        }
         let range = vk::ImageSubresourceRange::default().aspect_mask(aspects).level_count(1);
         range.base_array_layer(self.first_layer).layer_count(self.layers)
     }
@@ -110,5 +116,22 @@ impl Commands<'_> {
         while let Some(host) = self.recording.borrowed.pop() {
             self.transition(host.image, host.range(), ImageState::any_use(host.working_layout()), host.after);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_barrier_names_the_stencil_only_in_a_layout_that_has_one() {
+        let aspects = |layout| {
+            let (format, state) = (vk::Format::D32_SFLOAT_S8_UINT, ImageState::any_use(layout));
+            HostImage::new(vk::Image::null(), format, [1; 2], Usage::SAMPLED, state).range().aspect_mask
+        };
+        let (depth, stencil) = (vk::ImageAspectFlags::DEPTH, vk::ImageAspectFlags::STENCIL);
+        assert_eq!(aspects(Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL), depth | stencil);
+        assert_eq!(aspects(Layout::DEPTH_ATTACHMENT_OPTIMAL), depth);
+        assert_eq!(aspects(Layout::DEPTH_READ_ONLY_OPTIMAL), depth);
     }
 }

@@ -151,6 +151,7 @@ pub(crate) struct RawImage {
     pub handle: vk::Image,
     pub view: vk::ImageView,
     pub desc: ImageDesc,
+    pub serial: u64,
     /// The layout in which passes use it.
     pub layout: vk::ImageLayout,
     /// Whether it is a host's, and only the view is ours.
@@ -253,15 +254,15 @@ impl RawImage {
         };
         device.set_name(handle, desc.name);
         let (view, laid_out, memory) = Default::default();
-        let layout = vk::ImageLayout::GENERAL;
-        Ok(Self { handle, view, desc, layout, borrowed: false, laid_out, memory, device: device.clone() })
+        let (serial, layout) = (device.next_serial(), vk::ImageLayout::GENERAL);
+        Ok(Self { handle, view, desc, serial, layout, borrowed: false, laid_out, memory, device: device.clone() })
     }
 
     /// A host's image with no view, which the caller moves to `layout`.
     pub fn borrowed(device: &Device, handle: vk::Image, desc: ImageDesc, layout: vk::ImageLayout) -> Self {
         let (view, memory) = Default::default();
-        let (laid_out, device) = (true.into(), device.clone());
-        Self { handle, view, desc, layout, borrowed: true, laid_out, memory, device }
+        let (laid_out, serial, device) = (true.into(), device.next_serial(), device.clone());
+        Self { handle, view, desc, serial, layout, borrowed: true, laid_out, memory, device }
     }
 
     pub fn requirements(&self) -> vk::MemoryRequirements {

@@ -56,7 +56,9 @@ pub use raster::{Canvas, Draw, RasterPass};
 pub use readback::Readback;
 pub use recorder::{Receipt, Recorder};
 pub use requirements::Requirements;
-pub use sparse::{SparseBinder, SparseBinds, SparseImage};
+#[doc(hidden)]
+pub use sparse::SparseImage;
+pub use sparse::{SparseBinder, SparseBinds};
 pub use staging::Uniform;
 pub use stream::Stream;
 pub use timer::PassTime;

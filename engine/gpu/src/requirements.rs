@@ -46,14 +46,13 @@ pub(crate) struct Offer {
     /// The lower of the device's and the instance's.
     pub api_version: u32,
     extensions: Vec<vk::ExtensionProperties>,
-    subgroup_operations: vk::SubgroupFeatureFlags,
 }
 
 impl Offer {
     /// # Safety
     /// `physical` is a device of `instance`.
     pub unsafe fn of(instance: &Instance, physical: vk::PhysicalDevice) -> Result<Self> {
-        let (raw, mut subgroups) = (instance.raw(), vk::PhysicalDeviceSubgroupProperties::default());
+        let raw = instance.raw();
         let mut memory = vk::PhysicalDeviceMaintenance3Properties::default().max_memory_allocation_size(u64::MAX);
         let mut buffers = vk::PhysicalDeviceMaintenance4Properties::default().max_buffer_size(u64::MAX);
         // SAFETY: queries of the instance's own device. Those from later versions of Vulkan are made only where they are.
@@ -61,8 +60,7 @@ impl Offer {
             let mut properties = raw.get_physical_device_properties(physical);
             let api_version = properties.api_version.min(instance.api_version());
             if api_version >= vk::API_VERSION_1_1 {
-                let mut chain =
-                    vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups).push_next(&mut memory);
+                let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut memory);
                 if api_version >= vk::API_VERSION_1_3 {
                     chain = chain.push_next(&mut buffers);
                 }
@@ -77,7 +75,6 @@ impl Offer {
                 families: raw.get_physical_device_queue_family_properties(physical),
                 api_version,
                 extensions: raw.enumerate_device_extension_properties(physical).named("device extensions")?,
-                subgroup_operations: subgroups.supported_operations,
             })
         }
     }
@@ -121,9 +118,7 @@ impl Offer {
 
     fn missing_limits(&self) -> impl Iterator<Item = &'static str> {
         let limits = &self.properties.limits;
-        let operations = vk::SubgroupFeatureFlags::BALLOT | vk::SubgroupFeatureFlags::ARITHMETIC;
         absent([
-            (self.subgroup_operations.contains(operations), "subgroup ballot and arithmetic"),
             (limits.max_compute_work_group_invocations >= 512, "maxComputeWorkGroupInvocations of 512"),
             (limits.max_compute_work_group_size[0] >= 512, "maxComputeWorkGroupSize of 512 along x"),
             (limits.max_per_stage_descriptor_storage_buffers >= 24, "maxPerStageDescriptorStorageBuffers of 24"),

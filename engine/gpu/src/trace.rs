@@ -52,7 +52,7 @@ impl Trace {
     }
 
     /// Adds the passes of commands that were handed to `queue` at `submitted`.
-    pub fn add_passes(&self, queue: &'static str, submitted: Instant, passes: &[PassTime]) {
+    pub(crate) fn add_passes(&self, queue: &'static str, submitted: Instant, passes: &[PassTime]) {
         let (mut events, Some(first)) = (self.lock(), passes.first()) else { return };
         events.device_offset = events.device_offset.max(Some(events.since_start(submitted) - first.start_ns as i64));
         let track = events.tracks[1..].iter().take_while(|&&known| known != queue).count() + 1;

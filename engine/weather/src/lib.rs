@@ -39,6 +39,7 @@ mod id;
 mod light;
 mod masks;
 mod probe;
+mod questions;
 mod rain;
 mod runner;
 mod scene;

@@ -111,8 +111,8 @@ impl Default for View {
             tracking,
             cut: false,
             taps: Taps::default(),
-            probes: Probes::default(),
-            queries: Queries::default(),
+            probes: Probes::new("probe/questions"),
+            queries: Queries::new("wet/questions"),
             wants_wet: false,
             air_wants_wet: false,
             stance,
@@ -179,7 +179,7 @@ impl View {
 
         // Every upload comes first, so that they all share one barrier.
         instances.upload(commands, tiers, aquarium)?;
-        masks.prepare(commands, placement, stance, moment, binds)?;
+        masks.prepare(commands, placement, stance, moment, self.probes.waiting() > 0, binds)?;
         aquarium.prepare(commands);
         waves.prepare(commands, stance, moment)?;
         drawing.iter_mut().for_each(|drawing| drawing.step(self.cut));
@@ -210,10 +210,10 @@ impl View {
         rain.simulate(commands, &step, surroundings, moment.settings);
         if let Some(wet) = wet {
             wet.strike(commands, &rain.snapshot());
-            self.queries.answer(commands, wet, surroundings)?;
+            self.queries.survey(commands, wet, surroundings)?;
         }
         inspector.inspect(commands, aquarium, surroundings, rain.snapshot().bounds, stance, moment.settings)?;
-        self.probes.answer(commands, field, heights, stance.origin)?;
+        self.probes.sample(commands, field, heights, stance.origin)?;
 
         // And every download last.
         masks.download(commands, moment.progress);

@@ -265,12 +265,12 @@ impl World {
     /// Asks what the aquarium and the masks hold at some points, after the next step.
     pub fn probe(&mut self, view: ViewId, points: &[DVec3]) -> Result<()> {
         let points: Vec<_> = points.iter().map(|&point| self.space.point_in(point)).collect();
-        self.view(view)?.probes.ask(&points)
+        self.view(view)?.probes.ask_about(&points)
     }
 
     /// Takes the answers that have arrived, in the order of their questions. It never waits.
     pub fn take_probes(&mut self, view: ViewId) -> Result<Vec<Probe>> {
-        let (mut probes, space) = (self.view(view)?.probes.take(), &self.space);
+        let (mut probes, space) = (self.view(view)?.probes.take_probes(), &self.space);
         for probe in &mut probes {
             probe.position = space.point_out(probe.position);
             probe.distance = probe.distance.map(|metres| space.length_out(metres));

@@ -2,13 +2,11 @@
 
 /// `aquarium/bin.comp`
 pub mod bin {
-    /// Bricks along a block's side.
-    pub const BLOCK: u32 = 4;
     plain_struct! { Constants, 72 bytes, pub grid: crate::aquarium::grid::Grid, pub eye: glam::Vec2, pub apex: glam::Vec2, pub facing: glam::Vec2, pub half_angle: f32, pub always_kept: f32, pub ground_culling: u32, pub instance_count: u32 }
     bindings! {
         "aquarium/bin", "aquarium/bin.comp.spv", [512, 1, 1], Constants,
-        { pub dirty_rows: &'a pluvia_gpu::Buffer<glam::UVec2>, pub bricks: &'a pluvia_gpu::Buffer<u32>, pub lists: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickList>, pub counts: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickCounts>, pub heights: crate::masks::heights::Resources<'a>, pub atlases: crate::tiers::atlases::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.dirty_rows); set.buffer(1, pluvia_gpu::Access::Write, self.bricks); set.buffer(2, pluvia_gpu::Access::Write, self.lists); set.buffer(3, pluvia_gpu::Access::Write, self.counts); self.heights.describe(set); self.atlases.describe(set); }
+        { pub dirty_rows: &'a pluvia_gpu::Buffer<glam::UVec2>, pub bricks: &'a pluvia_gpu::Buffer<u32>, pub lists: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickList>, pub counts: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickCounts>, pub block_lists: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BlockList>, pub heights: crate::masks::heights::Resources<'a>, pub atlases: crate::tiers::atlases::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.dirty_rows); set.buffer(1, pluvia_gpu::Access::Write, self.bricks); set.buffer(2, pluvia_gpu::Access::Write, self.lists); set.buffer(3, pluvia_gpu::Access::Write, self.counts); set.buffer(4, pluvia_gpu::Access::Write, self.block_lists); self.heights.describe(set); self.atlases.describe(set); }
     }
 }
 
@@ -17,8 +15,8 @@ pub mod composite {
     plain_struct! { Constants, 36 bytes, pub grid: crate::aquarium::grid::Grid, pub instance_count: u32 }
     bindings! {
         "aquarium/composite", "aquarium/composite.comp.spv", [64, 1, 1], Constants,
-        { pub lists: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickList>, pub counts: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickCounts>, pub field: &'a pluvia_gpu::Image, pub atlases: crate::tiers::atlases::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.lists); set.buffer(1, pluvia_gpu::Access::Read, self.counts); set.storage_image(2, pluvia_gpu::Access::Write, self.field); self.atlases.describe(set); }
+        { pub lists: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickList>, pub counts: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickCounts>, pub field: &'a pluvia_gpu::Image, pub block_lists: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BlockList>, pub atlases: crate::tiers::atlases::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.lists); set.buffer(1, pluvia_gpu::Access::Read, self.counts); set.storage_image(2, pluvia_gpu::Access::Write, self.field); set.buffer(3, pluvia_gpu::Access::Read, self.block_lists); self.atlases.describe(set); }
     }
 }
 
@@ -50,8 +48,13 @@ pub mod grid {
 
 /// `aquarium/lists.glsl`
 pub mod lists {
-    /// A brick with more instances than this tests them all.
+    /// A brick with more instances than this is crowded, and tests those near its block.
     pub const LIST_LENGTH: u32 = 32;
+    /// Bricks along a block's side.
+    pub const BLOCK: u32 = 4;
+    /// A block near more instances than this tests them all.
+    pub const MOST_CANDIDATES: u32 = 1024;
+    plain_struct! { BlockList, 2052 bytes, pub count: u32, pub pairs: [u32; 512] }
     plain_struct! { BrickList, 72 bytes, pub brick: u32, pub count: u32, pub pairs: [u32; 16] }
     plain_struct! { BrickCounts, 32 bytes, pub groups: glam::UVec3, pub rebuilt: u32, pub found_empty: u32, pub without_field: u32, pub camera_culled: u32, pub ground_culled: u32 }
 }

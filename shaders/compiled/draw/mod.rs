@@ -43,7 +43,7 @@ pub mod project {
 pub mod raster {
     plain_struct! { Constants, 40 bytes, pub canvas: crate::draw::tile::Surface }
     bindings! {
-        "draw/raster", "draw/raster.comp.spv", [256, 1, 1], Constants,
+        "draw/raster", "draw/raster.comp.spv", [512, 1, 1], Constants,
         { pub tile: crate::draw::tile::Resources<'a>, pub glass: crate::composite::glass::Resources<'a>, pub shapes: crate::draw::shapes::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub picture: crate::draw::picture::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
         |self, set| { self.tile.describe(set); self.glass.describe(set); self.shapes.describe(set); self.air.describe(set); self.picture.describe(set); self.sky.describe(set); }
     }
@@ -53,7 +53,7 @@ pub mod raster {
 pub mod raster_behind {
     plain_struct! { Constants, 40 bytes, pub canvas: crate::draw::tile::Surface }
     bindings! {
-        "draw/raster_behind", "draw/raster_behind.comp.spv", [256, 1, 1], Constants,
+        "draw/raster_behind", "draw/raster_behind.comp.spv", [512, 1, 1], Constants,
         { pub tile: crate::draw::tile::Resources<'a>, pub glass: crate::composite::glass::Resources<'a>, pub shapes: crate::draw::shapes::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub picture: crate::draw::picture::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
         |self, set| { self.tile.describe(set); self.glass.describe(set); self.shapes.describe(set); self.air.describe(set); self.picture.describe(set); self.sky.describe(set); }
     }

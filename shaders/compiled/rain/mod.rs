@@ -153,6 +153,6 @@ pub mod weather {
     pub const RESTART: u32 = 64;
     /// Drops write their paths.
     pub const RECORD_PATHS: u32 = 128;
-    plain_struct! { Weather, 256 bytes, pub bounds: crate::rain::particle::RainBox, pub wind: glam::Vec3, pub seconds: f32, pub acceleration: glam::Vec3, pub drag: f32, pub origin_shift: glam::Vec3, pub seed: u32, pub eye: glam::Vec3, pub flags: u32, pub capacities: glam::UVec4, pub lifetimes: glam::Vec4, pub stylised_sizes: glam::Vec2, pub drop_lifetime: f32, pub impact_capacity: u32, pub spread_threads: u32, pub _pad148: [u32; 3], pub old_lens: crate::common::lens::Lens }
+    plain_struct! { Weather, 240 bytes, pub bounds: crate::rain::particle::RainBox, pub wind: glam::Vec3, pub seconds: f32, pub acceleration: glam::Vec3, pub drag: f32, pub origin_shift: glam::Vec3, pub seed: u32, pub eye: glam::Vec3, pub flags: u32, pub capacities: glam::UVec4, pub lifetimes: glam::Vec4, pub stylised_sizes: glam::Vec2, pub drop_lifetime: f32, pub impact_capacity: u32, pub old_lens: crate::common::lens::Lens }
     resources! { { pub weather: &'a pluvia_gpu::Uniform<'a, crate::rain::weather::Weather> }, |self, set| { set.uniform(34, self.weather); } }
 }

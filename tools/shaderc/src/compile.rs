@@ -28,12 +28,9 @@ impl<'a> Compiler<'a> {
         Ok(self.compile(file, &file.text, &options)?.as_binary_u8().to_vec())
     }
 
-    /// `text` as the stage of `file`, for spirv-reflect, which reads only SPIR-V 1.0 rightly. `REFLECTION` is defined,
-    /// so that code that needs a later version can step aside.
+    /// `text` as the stage of `file`, for spirv-reflect, which reads only SPIR-V 1.0 rightly.
     pub fn for_reflection(&self, file: &File, text: &str) -> Result<Vec<u32>> {
-        let mut options = self.options(EnvVersion::Vulkan1_0)?;
-        options.add_macro_definition("REFLECTION", None);
-        Ok(self.compile(file, text, &options)?.as_binary().to_vec())
+        Ok(self.compile(file, text, &self.options(EnvVersion::Vulkan1_0)?)?.as_binary().to_vec())
     }
 
     fn options(&self, version: EnvVersion) -> Result<CompileOptions<'a>> {

@@ -113,14 +113,17 @@ fn a_versioned_sequence_keeps_its_frames_its_smoke_and_its_finest_voxels() {
 #[test]
 fn values_that_cannot_be_drawn_are_told() {
     let (folder, speck) = (tempfile::tempdir().unwrap(), fs::read(sample("speck.vdb")).unwrap());
-    let with = |values: [f32; 2]| {
+    // Each of its two grids ends with its one voxel, as the file does.
+    let ends: Vec<_> = (12..=speck.len()).filter(|&end| speck[..end].ends_with(&speck[speck.len() - 12..])).collect();
+    let in_grids = |ends: &[usize], values: [f32; 2]| {
         for (number, value) in values.into_iter().enumerate() {
-            // The file ends with its one voxel.
-            let bytes = [&speck[..speck.len() - 4], &value.to_le_bytes()].concat();
+            let mut bytes = speck.clone();
+            ends.iter().for_each(|&end| bytes[end - 4..end].copy_from_slice(&value.to_le_bytes()));
             fs::write(folder.path().join(format!("{number}.vdb")), bytes).unwrap();
         }
         convert(folder.path(), Default::default())
     };
+    let with = |values| in_grids(&ends[1..], values);
     assert_eq!(with([1.0, -0.001]).unwrap().1, [""; 0]);
     for (values, words) in [
         ([1.0, f32::NAN], "NaN, infinite or over 1e15 in 1 of its voxels"),
@@ -130,7 +133,7 @@ fn values_that_cannot_be_drawn_are_told() {
         let warnings = with(values).unwrap().1;
         assert!(warnings.len() == 1 && warnings[0].contains(words), "{warnings:?}");
     }
-    assert_refused(with([f32::NAN, f32::INFINITY]), &["every frame is empty", "NaN", "in 2 of"]);
+    assert_refused(in_grids(&ends, [f32::NAN, f32::INFINITY]), &["every frame is empty", "NaN", "in 2 of"]);
 }
 
 #[test]

@@ -19,6 +19,7 @@ int main(void) {
     rig_make_world(&rig, false);
     test_exhausted_memory(&rig);
     test_trace(&rig);
+    test_timing_whole_frames(&rig);
     test_lost_device(&rig);
     rig_end(&rig);
     return 0;

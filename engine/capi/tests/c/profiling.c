@@ -19,3 +19,15 @@ void test_trace(Rig *rig) {
     EXPECT(file && fread(trace, 1, sizeof trace - 1, file) && strstr(trace, "rain/step"));
     fclose(file);
 }
+
+void test_timing_whole_frames(Rig *rig) {
+    TRY(pluvia_time_each_pass(rig->device, false));
+    TRY(pluvia_trace_begin(rig->world));
+    TRY(pluvia_simulate(rig->world, NULL, &SIZED(PluviaStep, .seconds = 1.0f / 60), NULL));
+    TRY(pluvia_trace_end(rig->world, "trace.json"));
+    PluviaPassTime times[2] = {SIZED(PluviaPassTime, .drawing = true), SIZED(PluviaPassTime, .drawing = true)};
+    size_t count = 2;
+    TRY(pluvia_pass_times(rig->world, times, &count));
+    EXPECT(count == 1 && !strcmp(times[0].name, "all") && !times[0].drawing);
+    TRY(pluvia_time_each_pass(rig->device, true));
+}

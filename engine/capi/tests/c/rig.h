@@ -41,6 +41,7 @@ void test_cover_volumes(Rig *rig);
 void test_scenes(Rig *rig);
 void test_impact_buffers(Rig *rig);
 void test_trace(Rig *rig);
+void test_timing_whole_frames(Rig *rig);
 void test_older_structs(Rig *rig);
 void test_handles(Rig *rig);
 void test_exhausted_memory(Rig *rig);

@@ -55,11 +55,17 @@ impl DirtyBricks {
         let per_x = lanes(|slab| 1.0 / slab.normal.x.abs().max(1e-6).copysign(slab.normal.x));
         let (per_y, per_z) = (lanes(|slab| slab.normal.y) * per_x, lanes(|slab| slab.normal.z) * per_x);
         let (offset, reach) = (lanes(|slab| slab.offset) * per_x, lanes(|slab| slab.half_width) * per_x.abs());
-        for (y, z) in (first.z..=last.z).flat_map(|z| (first.y..=last.y).map(move |y| (y, z))) {
-            let middle = -(offset + per_y * y as f32 + per_z * z as f32);
-            let (from, to) =
-                ((middle - reach).max_element().ceil() as i32, (middle + reach).min_element().floor() as i32);
-            self.mark(IVec3::new(from.max(first.x), y, z), IVec3::new(to.min(last.x), y, z));
+        let (least, most) = (first.x as f32, last.x as f32);
+        for z in first.z..last.z + 1 {
+            for y in first.y..last.y + 1 {
+                let middle = -(offset + per_y * y as f32 + per_z * z as f32);
+                let (from, to) = ((middle - reach).max_element().max(least), (middle + reach).min_element().min(most));
+                if from <= to {
+                    // A cast rounds these down, and far sooner than `floor` does on plain x86-64.
+                    let (from, to) = (63 - (63.0 - from) as i32, to as i32);
+                    self.rows[(z * self.side + y) as usize] |= u64::MAX << from & u64::MAX >> (63 - to);
+                }
+            }
         }
     }
 

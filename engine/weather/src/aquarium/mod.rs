@@ -6,7 +6,7 @@ use glam::{I64Vec3, IVec3, UVec2, UVec3, Vec2, Vec3, Vec3Swizzles};
 use pluvia_assets::{Aabb, TIERS};
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, Uniform, vk};
 use pluvia_shaders::aquarium::grid::{BRICK, BRICK_CULLED, CLAMP_VOXELS, Grid};
-use pluvia_shaders::aquarium::lists::{BrickCounts, BrickList};
+use pluvia_shaders::aquarium::lists::{BLOCK, BlockList, BrickCounts, BrickList};
 use pluvia_shaders::aquarium::{bin, composite, field};
 use pluvia_shaders::masks::heights;
 use pluvia_shaders::tiers::atlases::{INSTANCE_RESIDENT, Instance};
@@ -50,6 +50,7 @@ pub struct Aquarium {
     bricks: Buffer<u32>,
     dirty_rows: Buffer<UVec2>,
     lists: Buffer<BrickList>,
+    block_lists: Buffer<BlockList>,
     counts: Buffer<BrickCounts>,
     readback: Readback<BrickCounts>,
     stats: BrickStats,
@@ -70,6 +71,7 @@ impl Aquarium {
             bricks: Buffer::new(device, "aquarium/bricks", bricks)?,
             dirty_rows: Buffer::new(device, "aquarium/dirty bricks", side.pow(2) as usize)?,
             lists: Buffer::new(device, "aquarium/brick lists", bricks)?,
+            block_lists: Buffer::new(device, "aquarium/block lists", (side / BLOCK).pow(3) as usize)?,
             counts: Buffer::new(device, "aquarium/counts", 1)?,
             readback: Readback::new("aquarium/counts"),
             stats: BrickStats::default(),
@@ -159,16 +161,10 @@ impl Aquarium {
         if instance_count > MOST_INSTANCES {
             return commands.fill(&self.bricks, BRICK_CULLED);
         }
+        let Self { dirty_rows, bricks, lists, block_lists, counts, field, .. } = self;
         let Wedge { apex, facing, half_angle } = Wedge::new(stance, settings);
         commands
-            .pass(bin::Bindings {
-                dirty_rows: &self.dirty_rows,
-                bricks: &self.bricks,
-                lists: &self.lists,
-                counts: &self.counts,
-                heights,
-                atlases,
-            })
+            .pass(bin::Bindings { dirty_rows, bricks, lists, block_lists, counts, heights, atlases })
             .constants(bin::Constants {
                 grid,
                 eye: stance.in_scene(stance.eye).xz(),
@@ -179,11 +175,11 @@ impl Aquarium {
                 ground_culling: settings.ground_culling.into(),
                 instance_count,
             })
-            .dispatch_groups([grid.bricks / bin::BLOCK; 3]);
+            .dispatch_groups([grid.bricks / BLOCK; 3]);
         commands
-            .pass(composite::Bindings { lists: &self.lists, counts: &self.counts, field: &self.field, atlases })
+            .pass(composite::Bindings { lists, block_lists, counts, field, atlases })
             .constants(composite::Constants { grid, instance_count })
-            .dispatch_indirect(&self.counts, 0);
+            .dispatch_indirect(counts, 0);
     }
 
     pub fn download(&mut self, commands: &mut Commands<'_>) {

@@ -143,8 +143,7 @@ impl Clouds {
         let glow = BOLT_GLOW * (scene.size.y / 1400.0).max(0.6);
         let corner = (points.clone().fold(Vec2::MAX, Vec2::min) - glow).clamp(Vec2::ZERO, scene.size);
         let size = (points.fold(Vec2::MIN, Vec2::max) + glow + 1.0).clamp(corner, scene.size) - corner;
-        self.sparks.reserve(sparks.len())?;
-        commands.write(&self.sparks, 0, &sparks);
+        commands.mirror(&mut self.sparks, &sparks, 0)?;
         commands
             .pass(bolt::Bindings { sparks: &self.sparks, depth: &canvas.depth, colour: &canvas.colour, air, sky })
             .constants(bolt::Constants { corner: corner.as_ivec2(), count: sparks.len() as u32 })

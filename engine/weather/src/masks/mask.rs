@@ -78,12 +78,19 @@ impl Mask {
         let page_size = f64::from(area) / (f64::from(side) - 2.0 * LEASH);
         Self {
             number,
-            off: only_water && number != MASK_WATER,
+            off: number == MASK_FAR_ROOF || only_water && number != MASK_WATER,
             side,
             page_size,
             first: I64Vec2::splat(i64::MAX / 2),
             datum: 0.0,
             pages: vec![Page::default(); side.pow(2) as usize],
+        }
+    }
+
+    /// Draws it from the next step on.
+    pub fn turn_on(&mut self) {
+        if std::mem::take(&mut self.off) {
+            self.pages.iter_mut().for_each(|page| page.renew(page.place));
         }
     }
 

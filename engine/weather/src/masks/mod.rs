@@ -10,7 +10,7 @@ use glam::{UVec4, Vec3Swizzles};
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, SparseBinds, SparseImage, Uniform, vk};
 use pluvia_shaders::common::work::GROUPS_IN_ROW;
 use pluvia_shaders::masks::heights::{self, Windows};
-use pluvia_shaders::masks::layout::{COARSENESS, MASKS, PAGE, PAGE_FINE};
+use pluvia_shaders::masks::layout::{COARSENESS, MASK_FAR_ROOF, MASKS, PAGE, PAGE_FINE};
 use pluvia_shaders::masks::rasterise::{self, Patch, Tile};
 use pluvia_shaders::sources::geometry;
 
@@ -18,7 +18,7 @@ use mask::{Drawing, Mask};
 use page::Paging;
 
 use crate::rain::Bounds;
-use crate::settings::MaskSettings;
+use crate::settings::{DebugView, MaskSettings};
 use crate::sources::Placement;
 use crate::stats::MaskStats;
 use crate::view::{Moment, Stance};
@@ -81,6 +81,7 @@ impl Masks {
         placement: &Placement,
         stance: &Stance,
         &Moment { progress, settings, .. }: &Moment<'_>,
+        is_probed: bool,
         binds: &mut SparseBinds,
     ) -> Result<()> {
         let mut states_changed = self.states.is_empty();
@@ -94,6 +95,11 @@ impl Masks {
         let (rain, eye) = (Bounds::around(stance, settings).envelope(stance.origin), stance.in_scene(stance.eye));
         let reach = (rain.max - eye).max(eye - rain.min).xz().max_element();
         let (rain_beyond, mut bound) = ((2.0 * reach > self.settings.area).then_some(rain), 0);
+        // A strip of the far roofs is the dearest thing to draw, so they wait until something would read them.
+        let is_shown = matches!(settings.debug.view, DebugView::Masks | DebugView::Pages);
+        if !self.only_water && (rain_beyond.is_some() || !is_exact(settings) || is_probed || is_shown) {
+            self.masks[MASK_FAR_ROOF as usize].turn_on();
+        }
         for mask in &mut self.masks {
             mask.follow(stance, placement);
             for index in 0..mask.pages.len() {
@@ -172,5 +178,9 @@ impl Masks {
 
 /// With a baked cover no roof or ground is drawn, unless the masks are what stops drops.
 fn only_water(settings: &Settings) -> bool {
-    settings.cover.file.is_some() && settings.collision.exact && settings.collision.exact_beyond
+    settings.cover.file.is_some() && is_exact(settings)
+}
+
+fn is_exact(settings: &Settings) -> bool {
+    settings.collision.exact && settings.collision.exact_beyond
 }

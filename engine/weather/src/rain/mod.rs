@@ -39,9 +39,6 @@ use crate::{Result, Settings};
 /// The camera's speed smears streaks up to this many metres a second. Faster than that, it has jumped.
 const FASTEST_CAMERA: f32 = 100.0;
 
-/// A discrete GPU runs about this many threads at once, so a pass with less to trace may as well spread over them.
-const SPREAD_THREADS: u32 = 1 << 16;
-
 /// The way upwind for each metre of rise, in the mean wind, of equal shares of the drops from the smallest.
 pub fn slants<const N: usize>(settings: &Settings) -> [Vec2; N] {
     /// Below this many mm/h the drops hardly get smaller, and there may be none to ask.
@@ -217,7 +214,6 @@ impl Rain {
             drop_lifetime: settings.drops.lifetime,
             impact_capacity: self.impact_capacity,
             lifetimes: constants::lifetimes(settings),
-            spread_threads: if commands.device().capabilities().discrete { SPREAD_THREADS } else { 0 },
             ..Default::default()
         };
         Ok(Prepared { weather, candidates: births.candidates, taps, stamp: Stamp { time, origin } })

@@ -51,7 +51,7 @@ groups! {
         sparse: bool = true;
         /// The least width that the near roof, water and ground masks cover around the tracked position.
         area: f32 = 50.0, 10 to 1000 "m";
-        /// The same for the far roof mask.
+        /// The same for the far roof mask, which is drawn once rain reaches past the near ones or something asks for it.
         far_area: f32 = 400.0, 10 to 10_000 "m";
         /// Fine texels along each mask's side. All but 160 of them span its area.
         resolution: u32 = 1024, 256 to 2048 "" by 128;

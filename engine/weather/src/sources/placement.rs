@@ -195,11 +195,7 @@ impl Placement {
 
     fn upload(&mut self, commands: &mut Commands<'_>) -> Result<()> {
         keep_distinct(&mut self.touched, |_| true);
-        if self.sources.reserve(self.table.len())? {
-            commands.write(&self.sources, 0, &self.table);
-        } else {
-            commands.scatter(&self.sources, self.touched.iter().map(|&index| (index, &self.table[index..=index])));
-        }
+        commands.mirror_changes(&mut self.sources, &self.table, &self.touched)?;
         self.touched.clear();
         self.trees.upload(commands)
     }

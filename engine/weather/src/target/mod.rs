@@ -67,7 +67,8 @@ pub struct Viewport {
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Target<'a> {
-    /// Linear light, in a storage image of any float or normalised format. To be blended into, it is `SAMPLED` too.
+    /// Linear light, in a storage image of any float or normalised format that the device can write without a declared
+    /// format, as it can all that GLSL has a qualifier for. To be blended into, it is `SAMPLED` too.
     /// The whole of an `R16G16B16A16_SFLOAT` image is drawn on in place; anything else is copied in and out.
     pub colour: &'a Image,
     /// The scene's depth, which is `SAMPLED` and may be multisampled.

@@ -142,11 +142,7 @@ impl Instances {
         touched.sort_unstable();
         touched.dedup();
         touched.iter().for_each(|&index| _ = self.resolve(index, tiers, aquarium));
-        if self.buffer.reserve(self.table.len())? {
-            commands.write(&self.buffer, 0, &self.table);
-        } else {
-            commands.scatter(&self.buffer, touched.iter().map(|&index| (index, &self.table[index..=index])));
-        }
+        commands.mirror_changes(&mut self.buffer, &self.table, &touched)?;
         touched.clear();
         self.touched = touched;
         Ok(())

@@ -70,8 +70,7 @@ impl Pool {
         if self.bricks.reserve(self.owners.len() * BRICK_WORDS as usize)? {
             commands.copy(&old, &self.bricks, old.capacity());
         }
-        self.sent.reserve(self.due.len())?;
-        commands.write(&self.sent, 0, &self.due);
+        commands.mirror(&mut self.sent, &self.due, 0)?;
         let pass = commands.pass(place::Bindings { sent: &self.sent, words: &self.bricks });
         pass.constants(place::Constants { count }).dispatch_groups([count.min(ROW), count.div_ceil(ROW), 1]);
         self.due.clear();

@@ -56,12 +56,12 @@ impl World {
         let queries = queries.iter().map(in_world).collect();
         let view = self.view(view)?;
         view.wet();
-        view.queries.ask(queries)
+        view.queries.ask_about(queries)
     }
 
     /// Takes the answers that have arrived, in the order of their questions. It never waits.
     pub fn take_wetness(&mut self, view: ViewId) -> Result<Vec<WetAnswer>> {
-        let mut answers = self.view(view)?.queries.take();
+        let mut answers = self.view(view)?.queries.take_answers();
         for answer in &mut answers {
             answer.shelter = answer.shelter.max(self.cover_volumes.muffling(answer.position));
             answer.position = self.space.point_out(answer.position);

@@ -69,36 +69,23 @@ pub struct GBuffer<'a> {
 impl<'a> GBuffer<'a> {
     /// With signed normals, and roughness alone in the first channel of `material`.
     pub fn new(depth: &'a Image, albedo: &'a Image, normal: &'a Image, material: &'a Image, camera: Camera) -> Self {
-        let (
-            normals,
-            srgb_albedo,
-            roughness,
-            smoothness,
-            metallic,
-            porosity,
-            height,
-            facets,
-            facet_kinds,
-            water,
-            viewport,
-        ) = Default::default();
         Self {
             depth,
             albedo,
             normal,
             material,
             camera,
-            normals,
-            srgb_albedo,
-            roughness,
-            smoothness,
-            metallic,
-            porosity,
-            height,
-            facets,
-            facet_kinds,
-            water,
-            viewport,
+            normals: NormalEncoding::Signed,
+            srgb_albedo: false,
+            roughness: 0,
+            smoothness: false,
+            metallic: None,
+            porosity: None,
+            height: None,
+            facets: None,
+            facet_kinds: false,
+            water: None,
+            viewport: None,
         }
     }
 

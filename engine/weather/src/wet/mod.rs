@@ -58,7 +58,8 @@ pub(crate) struct Wet {
     patterns: Image,
     jobs: Buffer<tiles::Job>,
     repeats: Buffer<u32>,
-    repeat_count: u32,
+    /// The tiles of the step before, which `repeats` holds.
+    drawn: Vec<u32>,
     passengers: Buffer<carry::Passenger>,
     /// The step in which the places that drip were last found, and where; and whether the map has changed since.
     drained: Option<(u64, DVec3, I64Vec2)>,
@@ -102,7 +103,7 @@ impl Wet {
             bodies: Bodies::default(),
             step: 0,
             origin: stance.origin,
-            repeat_count: 0,
+            drawn: vec![],
             drained: None,
             changed_since_draining: true,
             shading: gbuffer::Shading::default(),
@@ -119,18 +120,16 @@ impl Wet {
         placement: &Placement,
     ) -> Result<()> {
         (self.step, self.origin) = (self.step + 1, stance.origin);
-        let drawn = self.cover.jobs.iter().map(|job| job.first).collect::<Vec<_>>();
-        self.repeat_count = drawn.len() as u32;
+        self.drawn.clear();
+        self.drawn.extend(self.cover.jobs.iter().map(|job| job.first));
         self.cover.plan(stance, placement, moment.seconds, moment.settings);
         self.changed_since_draining |= !self.cover.jobs.is_empty();
         let (mut weather, memory) =
             (looks::weather(moment, stance, &self.cover), BODY_MEMORY * f64::from(moment.settings.wet.drying_time));
         self.bodies.update(placement, moment.loads.clock, memory, &mut weather);
 
-        self.repeats.reserve(drawn.len())?;
-        self.jobs.reserve(self.cover.jobs.len())?;
-        commands.write(&self.repeats, 0, &drawn);
-        commands.write(&self.jobs, 0, &self.cover.jobs);
+        commands.mirror(&mut self.repeats, &self.drawn, 0)?;
+        commands.mirror(&mut self.jobs, &self.cover.jobs, 0)?;
         commands.write(&self.passengers, 0, &self.bodies.passengers);
         commands.write(&self.weather[self.half()], 0, &[weather]);
         *self.latest = weather;
@@ -154,7 +153,7 @@ impl Wet {
             shower::Resources { shower: &commands.uniform(&self.cover.shower) },
         );
         commands.pass(replay::Bindings { tiles: &self.repeats, state, wet_inputs }).dispatch_groups([
-            self.repeat_count,
+            self.drawn.len() as u32,
             1,
             1,
         ]);

@@ -1,14 +1,13 @@
 //! Game code's questions about wetness, answered on the GPU with no stall.
 
-use std::collections::VecDeque;
-
 use glam::{DVec3, Vec3};
-use pluvia_gpu::{Buffer, Commands, Readback};
+use pluvia_gpu::Commands;
 use pluvia_shaders::wet::query::{self, Answer, Question};
 use pluvia_shaders::wet::shower;
 
 use super::Wet;
 use crate::error::require;
+use crate::questions::Questions;
 use crate::rain::Surroundings;
 use crate::{Error, Result};
 
@@ -54,81 +53,46 @@ pub struct WetAnswer {
     pub shelter: f32,
 }
 
-pub struct Queries {
-    /// Those on their way to the GPU and back, then those not yet sent.
-    waiting: VecDeque<WetQuery>,
-    sent: usize,
-    buffers: Option<(Buffer<Question>, Buffer<Answer>)>,
-    readback: Readback<Answer>,
-}
-
-impl Default for Queries {
-    fn default() -> Self {
-        Self { waiting: VecDeque::new(), sent: 0, buffers: None, readback: Readback::new("wet/answers") }
-    }
-}
+pub type Queries = Questions<WetQuery, Question, Answer>;
 
 impl Queries {
-    pub fn ask(&mut self, queries: Vec<WetQuery>) -> Result<()> {
-        require(
-            self.waiting.len() + queries.len() <= WetQuery::MOST,
-            "the queries",
-            "are over 65,535 with no answer taken",
-        )?;
+    pub fn ask_about(&mut self, queries: Vec<WetQuery>) -> Result<()> {
+        let fits = self.waiting() + queries.len() <= WetQuery::MOST;
+        require(fits, "the queries", "are over 65,535 with no answer taken")?;
         for (index, query) in queries.iter().enumerate() {
             let shares = [query.porosity, query.height].iter().all(|share| (0.0..=1.0).contains(share));
             require(query.position.is_finite() && query.normal.is_finite(), "a query", "is not finite")
                 .and(require(shares, "a query", "has a porosity or a height that is not from 0 to 1"))
                 .map_err(|cause| Error::InList { index, cause: cause.into() })?;
         }
-        self.waiting.extend(queries);
+        self.ask(queries);
         Ok(())
     }
 
-    /// After lost commands.
-    pub fn ask_again(&mut self) {
-        self.readback.forget();
-        self.sent = 0;
-    }
-
-    pub fn answer(&mut self, commands: &mut Commands<'_>, wet: &Wet, surroundings: Surroundings<'_>) -> Result<()> {
-        let question = |&WetQuery { position, normal, porosity, height }| Question {
+    pub fn survey(&mut self, commands: &mut Commands<'_>, wet: &Wet, surroundings: Surroundings<'_>) -> Result<()> {
+        let question = |&WetQuery { position, normal, porosity, height }: &WetQuery| Question {
             position: (position - wet.origin).as_vec3(),
             porosity,
             normal: normal.normalize_or(Vec3::Y),
             height,
         };
-        let fresh: Vec<_> = self.waiting.range(self.sent..).map(question).collect();
-        if fresh.is_empty() {
-            return Ok(());
-        }
-        let device = commands.device();
-        let (questions, answers) = match &mut self.buffers {
-            Some(buffers) => buffers,
-            none => none.insert((Buffer::new(device, "wet/questions", 0)?, Buffer::new(device, "wet/answers", 0)?)),
-        };
-        questions.reserve(fresh.len())?;
-        answers.reserve(fresh.len())?;
-        commands.write(questions, 0, &fresh);
-        let (Surroundings { geometry, walk, rise, .. }, wet_inputs) = (surroundings, wet.inputs(wet.half()));
-        let shower = shower::Resources { shower: &commands.uniform(&wet.cover.present) };
-        commands
-            .pass(query::Bindings { questions, answers, shower, wet_inputs, walk, geometry, rise })
-            .dispatch_groups([fresh.len() as u32, 1, 1]);
-        self.readback.request(commands, answers, fresh.len(), ());
-        self.sent = self.waiting.len();
-        Ok(())
+        self.answer(commands, (), question, |commands, questions, answers, count| {
+            let (Surroundings { geometry, walk, rise, .. }, wet_inputs) = (surroundings, wet.inputs(wet.half()));
+            let shower = shower::Resources { shower: &commands.uniform(&wet.cover.present) };
+            commands
+                .pass(query::Bindings { questions, answers, shower, wet_inputs, walk, geometry, rise })
+                .dispatch_groups([count, 1, 1]);
+        })
     }
 
-    pub fn take(&mut self) -> Vec<WetAnswer> {
-        let mut taken = vec![];
-        self.readback.receive(|(), answers| {
-            self.sent -= answers.len();
-            taken.extend(self.waiting.drain(..answers.len()).zip(answers).map(|(query, answer)| {
-                let &Answer { exposure, soak, film, puddle_depth, enclosure } = answer;
-                WetAnswer { position: query.position, exposure, soak, film, puddle_depth, shelter: enclosure }
-            }));
-        });
-        taken
+    pub fn take_answers(&mut self) -> Vec<WetAnswer> {
+        self.take(|query, &Answer { exposure, soak, film, puddle_depth, enclosure }, ()| WetAnswer {
+            position: query.position,
+            exposure,
+            soak,
+            film,
+            puddle_depth,
+            shelter: enclosure,
+        })
     }
 }
