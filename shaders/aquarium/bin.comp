@@ -3,6 +3,7 @@
 // A workgroup takes a block of 4³ bricks, and first narrows all instances down to those near the block.
 #include "aquarium/grid.glsl"
 #include "aquarium/lists.glsl"
+#include "aquarium/marks.glsl"
 #include "common/work.glsl"
 #include "masks/heights.glsl"
 #include "tiers/atlases.glsl"
@@ -11,8 +12,7 @@ const uint BRICKS = BLOCK * BLOCK * BLOCK;
 const uint THREADS = 8 * BRICKS;
 
 layout(local_size_x = THREADS) in;
-layout(binding = 0) readonly buffer Dirty { uvec2 dirty_rows[]; }; // a bit for each brick, a row for each y and z
-layout(binding = 1) buffer Bricks { uint bricks[]; };
+layout(binding = 0) buffer Bricks { uint bricks[]; };
 layout(binding = 2) writeonly buffer Lists { BrickList lists[]; };
 layout(binding = 3) buffer Counts { BrickCounts counts; };
 layout(binding = 4) writeonly buffer BlockLists { BlockList block_lists[]; };
@@ -71,12 +71,15 @@ void main() {
     if (thread == 0) candidate_count = longest_list = 0;
     barrier();
     uint fate = KEPT;
+    bool is_stale = false;
     if (leads) {
-        bool dirty = (dirty_rows[brick.z * grid.bricks + brick.y][brick.x / 32] >> (brick.x % 32) & 1) != 0;
+        uint word = bricks[stored];
+        bool dirty = is_marked(DIRTY, brick, grid.bricks), stirred = is_marked(STIRRED, brick, grid.bricks);
+        is_stale = dirty || word == BRICK_CULLED || stirred && (word & BRICK_RESTLESS) != 0;
         // A brick that leaves the view keeps its voxels for as long as they are right.
-        if (dirty || bricks[stored] == BRICK_CULLED) {
+        if (is_stale || stirred) {
             fate = !in_view(low.xz + 0.5 * side, side * sqrt(0.5)) ? CAMERA_CULLED : under_ground(low, high) ? GROUND_CULLED : WANTED;
-            if (fate != WANTED && dirty) bricks[stored] = BRICK_CULLED;
+            if (fate != WANTED && (dirty || stirred)) bricks[stored] = BRICK_CULLED;
             atomicAdd(fate_counts[fate], 1);
         }
         fates[member] = fate;
@@ -103,11 +106,13 @@ void main() {
     barrier();
 
     uint rank = 0;
-    if (fate == WANTED) {
+    bool is_restless = (flags_present[member] & INSTANCE_RESTLESS) != 0;
+    if (fate == WANTED && (is_stale || is_restless)) {
         bool complete = (flags_absent[member] & INSTANCE_RESIDENT) == 0;
         fate = list_counts[member] == 0 ? FOUND_EMPTY : complete ? REBUILT : WITHOUT_FIELD;
         uint state = fate == FOUND_EMPTY ? BRICK_EMPTY : fate == REBUILT ? BRICK_READY : BRICK_NO_FIELD;
         if ((flags_present[member] & INSTANCE_FIELD_ONLY) != 0) state |= BRICK_FIELD_ONLY;
+        if (is_restless) state |= BRICK_RESTLESS;
         bricks[stored] = state | packHalf2x16(vec2(0.0, uintBitsToFloat(slacks[member])));
         rank = atomicAdd(fate_counts[fate], 1);
         atomicMax(longest_list, list_counts[member]);

@@ -1,6 +1,7 @@
 #version 460
 // Draws a debug view. It runs beside the simulation, which alone may read the aquarium and the masks.
 #include "aquarium/field.glsl"
+#include "aquarium/marks.glsl"
 #include "common/lens.glsl"
 #include "masks/heights.glsl"
 #include "rain/particle.glsl"
@@ -34,7 +35,6 @@ struct Inspection {
 layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(binding = 0) uniform InspectionBlock { Inspection inspection; };
-layout(binding = 1) readonly buffer Dirty { uvec2 dirty_rows[]; };
 layout(binding = 2, rg32ui) writeonly uniform uimage2D overlay; // colour, and its distance ahead
 
 const vec3 OUTSIDE = vec3(1.0, 0.55, 0.15), INSIDE = vec3(0.15, 0.5, 1.0), CULLED = vec3(0.1, 0.15, 0.6), NO_FIELD = vec3(1.0, 0.1, 0.8);
@@ -79,8 +79,9 @@ void draw_dirty_bricks() {
     for (uint i = 0; i < 3 * grid.bricks && span.x < span.y; i++) {
         uvec3 brick = uvec3(clamp((origin + (span.x + 1e-3) * stride - grid.low) / size, 0.0, grid.bricks - 1.0));
         vec3 low = grid.low + vec3(brick) * size;
-        bool dirty = (dirty_rows[brick.z * grid.bricks + brick.y][brick.x / 32] >> (brick.x % 32) & 1) != 0;
-        if (dirty && has_voxels(locate(low + 0.5 * size)) && (colour.a == 0.0 || span.x < ahead)) {
+        Spot spot = locate(low + 0.5 * size);
+        bool rebuilt = is_marked(DIRTY, brick, grid.bricks) || is_marked(STIRRED, brick, grid.bricks) && (spot.word & BRICK_RESTLESS) != 0;
+        if (rebuilt && has_voxels(spot) && (colour.a == 0.0 || span.x < ahead)) {
             colour = vec4(REBUILT * (1.0 - 0.5 * length(fract((origin + span.x * stride - low) / size) - 0.5)), 0.55);
             ahead = span.x;
             return;

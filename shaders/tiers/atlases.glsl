@@ -9,6 +9,8 @@ const uint INSTANCE_RESIDENT = 1;
 const uint INSTANCE_CELL = 2;
 /// The instance's source has no triangles.
 const uint INSTANCE_FIELD_ONLY = 4;
+/// The instance has moved, so the bricks that it is near remember that.
+const uint INSTANCE_RESTLESS = 8;
 
 /// A field placed in the scene.
 struct Instance {

@@ -116,7 +116,10 @@ fn only_what_changed_is_rebuilt(device: &Device) -> Result<(), Lacks> {
     rig.go_to(dvec3(0.8, 1.7, 0.0));
     assert_eq!(visited(&mut rig), (2 * 16, 16 * 16), "one slab scrolls in, and the ground is near two of its rows");
     rig.world.move_source(pebble, DAffine3::from_translation(dvec3(0.41, 3.6, 0.4))).unwrap();
-    assert_eq!(visited(&mut rig).1, 27);
+    let (near, in_its_box) = visited(&mut rig);
+    assert!(in_its_box == 27 && near < 27);
+    rig.world.move_source(pebble, DAffine3::from_translation(dvec3(0.42, 3.6, 0.4))).unwrap();
+    assert_eq!(visited(&mut rig), (near, near), "bricks remember that it was not near them");
     assert_eq!(visited(&mut rig), (0, 0));
     Ok(())
 }

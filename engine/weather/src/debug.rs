@@ -64,8 +64,8 @@ impl Inspector {
             view,
             ..Inspection::default()
         });
-        let dirty_rows = aquarium.dirty_rows();
-        commands.pass(inspect::Bindings { inspection, dirty_rows, overlay, field, heights }).dispatch(overlay.size());
+        let marks = aquarium.marks();
+        commands.pass(inspect::Bindings { inspection, marks, overlay, field, heights }).dispatch(overlay.size());
         Ok(())
     }
 

@@ -5,8 +5,8 @@ pub mod bin {
     plain_struct! { Constants, 72 bytes, pub grid: crate::aquarium::grid::Grid, pub eye: glam::Vec2, pub apex: glam::Vec2, pub facing: glam::Vec2, pub half_angle: f32, pub always_kept: f32, pub ground_culling: u32, pub instance_count: u32 }
     bindings! {
         "aquarium/bin", "aquarium/bin.comp.spv", [512, 1, 1], Constants,
-        { pub dirty_rows: &'a pluvia_gpu::Buffer<glam::UVec2>, pub bricks: &'a pluvia_gpu::Buffer<u32>, pub lists: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickList>, pub counts: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickCounts>, pub block_lists: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BlockList>, pub heights: crate::masks::heights::Resources<'a>, pub atlases: crate::tiers::atlases::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.dirty_rows); set.buffer(1, pluvia_gpu::Access::Write, self.bricks); set.buffer(2, pluvia_gpu::Access::Write, self.lists); set.buffer(3, pluvia_gpu::Access::Write, self.counts); set.buffer(4, pluvia_gpu::Access::Write, self.block_lists); self.heights.describe(set); self.atlases.describe(set); }
+        { pub bricks: &'a pluvia_gpu::Buffer<u32>, pub lists: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickList>, pub counts: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BrickCounts>, pub block_lists: &'a pluvia_gpu::Buffer<crate::aquarium::lists::BlockList>, pub marks: crate::aquarium::marks::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub atlases: crate::tiers::atlases::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.bricks); set.buffer(2, pluvia_gpu::Access::Write, self.lists); set.buffer(3, pluvia_gpu::Access::Write, self.counts); set.buffer(4, pluvia_gpu::Access::Write, self.block_lists); self.marks.describe(set); self.heights.describe(set); self.atlases.describe(set); }
     }
 }
 
@@ -43,6 +43,8 @@ pub mod grid {
     pub const BRICK_STATE: u32 = 3;
     /// A source with no triangles is near the brick.
     pub const BRICK_FIELD_ONLY: u32 = 4;
+    /// An instance that has moved is near the brick.
+    pub const BRICK_RESTLESS: u32 = 8;
     plain_struct! { Grid, 32 bytes, pub low: glam::Vec3, pub voxel: f32, pub wrap: glam::UVec3, pub bricks: u32 }
 }
 
@@ -57,4 +59,9 @@ pub mod lists {
     plain_struct! { BlockList, 2052 bytes, pub count: u32, pub pairs: [u32; 512] }
     plain_struct! { BrickList, 72 bytes, pub brick: u32, pub count: u32, pub pairs: [u32; 16] }
     plain_struct! { BrickCounts, 32 bytes, pub groups: glam::UVec3, pub rebuilt: u32, pub found_empty: u32, pub without_field: u32, pub camera_culled: u32, pub ground_culled: u32 }
+}
+
+/// `aquarium/marks.glsl`
+pub mod marks {
+    resources! { { pub marked_rows: &'a pluvia_gpu::Buffer<glam::UVec2> }, |self, set| { set.buffer(1, pluvia_gpu::Access::Read, self.marked_rows); } }
 }

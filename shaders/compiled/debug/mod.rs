@@ -17,8 +17,8 @@ pub mod inspect {
     plain_struct! { Inspection, 176 bytes, pub lens: crate::common::lens::Lens, pub rain: crate::rain::particle::RainBox, pub eye: glam::Vec3, pub slice: f32, pub apex: glam::Vec2, pub facing: glam::Vec2, pub half_angle: f32, pub always_kept: f32, pub view: u32, pub _pad172: [u32; 1] }
     bindings! {
         "debug/inspect", "debug/inspect.comp.spv", [8, 8, 1], (),
-        { pub inspection: &'a pluvia_gpu::Uniform<'a, crate::debug::inspect::Inspection>, pub dirty_rows: &'a pluvia_gpu::Buffer<glam::UVec2>, pub overlay: &'a pluvia_gpu::Image, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a> },
-        |self, set| { set.uniform(0, self.inspection); set.buffer(1, pluvia_gpu::Access::Read, self.dirty_rows); set.storage_image(2, pluvia_gpu::Access::Write, self.overlay); self.field.describe(set); self.heights.describe(set); }
+        { pub inspection: &'a pluvia_gpu::Uniform<'a, crate::debug::inspect::Inspection>, pub overlay: &'a pluvia_gpu::Image, pub field: crate::aquarium::field::Resources<'a>, pub marks: crate::aquarium::marks::Resources<'a>, pub heights: crate::masks::heights::Resources<'a> },
+        |self, set| { set.uniform(0, self.inspection); set.storage_image(2, pluvia_gpu::Access::Write, self.overlay); self.field.describe(set); self.marks.describe(set); self.heights.describe(set); }
     }
 }
 

@@ -7,9 +7,9 @@ use pluvia_assets::{Aabb, TIERS};
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, Uniform, vk};
 use pluvia_shaders::aquarium::grid::{BRICK, BRICK_CULLED, CLAMP_VOXELS, Grid};
 use pluvia_shaders::aquarium::lists::{BLOCK, BlockList, BrickCounts, BrickList};
-use pluvia_shaders::aquarium::{bin, composite, field};
+use pluvia_shaders::aquarium::{bin, composite, field, marks};
 use pluvia_shaders::masks::heights;
-use pluvia_shaders::tiers::atlases::{INSTANCE_RESIDENT, Instance};
+use pluvia_shaders::tiers::atlases::{INSTANCE_RESIDENT, INSTANCE_RESTLESS, Instance};
 
 use dirty::{DirtyBricks, Slab};
 
@@ -46,9 +46,10 @@ pub struct Aquarium {
     /// The lowest brick, counted from the world's origin.
     first: I64Vec3,
     dirty: DirtyBricks,
+    stirred: DirtyBricks,
     field: Image,
     bricks: Buffer<u32>,
-    dirty_rows: Buffer<UVec2>,
+    marked_rows: Buffer<UVec2>,
     lists: Buffer<BrickList>,
     block_lists: Buffer<BlockList>,
     counts: Buffer<BrickCounts>,
@@ -64,12 +65,13 @@ impl Aquarium {
             grid: Grid { voxel: settings.voxel_size, bricks: side, ..Grid::default() },
             first: I64Vec3::ZERO,
             dirty: DirtyBricks::new(side),
+            stirred: DirtyBricks::new(side),
             field: Image::new(
                 device,
                 ImageDesc::volume("aquarium/field", vk::Format::R16_SFLOAT, [settings.resolution; 3]),
             )?,
             bricks: Buffer::new(device, "aquarium/bricks", bricks)?,
-            dirty_rows: Buffer::new(device, "aquarium/dirty bricks", side.pow(2) as usize)?,
+            marked_rows: Buffer::new(device, "aquarium/marks", 2 * side.pow(2) as usize)?,
             lists: Buffer::new(device, "aquarium/brick lists", bricks)?,
             block_lists: Buffer::new(device, "aquarium/block lists", (side / BLOCK).pow(3) as usize)?,
             counts: Buffer::new(device, "aquarium/counts", 1)?,
@@ -99,9 +101,9 @@ impl Aquarium {
         field::Resources { grid, bricks: &self.bricks, field: &self.field }
     }
 
-    /// The bricks that the latest step found out of date.
-    pub fn dirty_rows(&self) -> &Buffer<UVec2> {
-        &self.dirty_rows
+    /// Those of the latest step.
+    pub fn marks(&self) -> marks::Resources<'_> {
+        marks::Resources { marked_rows: &self.marked_rows }
     }
 
     /// Centres the aquarium on the eye, to the nearest brick. This comes before a step's marks.
@@ -136,7 +138,8 @@ impl Aquarium {
             Slab { normal, offset: row.dot((self.grid.low + size / 2.0).extend(1.0)) - middle, half_width }
         });
         let (first, last) = self.bricks_under(reach);
-        self.dirty.mark_within(first, last, &slabs);
+        let marks = if instance.flags & INSTANCE_RESTLESS == 0 { &mut self.dirty } else { &mut self.stirred };
+        marks.mark_within(first, last, &slabs);
     }
 
     pub fn mark_all(&mut self) {
@@ -144,9 +147,11 @@ impl Aquarium {
     }
 
     pub fn prepare(&mut self, commands: &mut Commands<'_>) {
-        commands.write(&self.dirty_rows, 0, bytemuck::cast_slice(self.dirty.rows()));
+        let [dirty, stirred] = [&self.dirty, &self.stirred].map(|marks| bytemuck::cast_slice(marks.rows()));
+        commands.scatter(&self.marked_rows, [(0, dirty), (dirty.len(), stirred)].into_iter());
         commands.write(&self.counts, 0, &[BrickCounts { groups: UVec3::Z, ..BrickCounts::default() }]);
         self.dirty.clear();
+        self.stirred.clear();
     }
 
     pub fn rebuild(
@@ -161,10 +166,10 @@ impl Aquarium {
         if instance_count > MOST_INSTANCES {
             return commands.fill(&self.bricks, BRICK_CULLED);
         }
-        let Self { dirty_rows, bricks, lists, block_lists, counts, field, .. } = self;
+        let Self { bricks, lists, block_lists, counts, field, .. } = self;
         let Wedge { apex, facing, half_angle } = Wedge::new(stance, settings);
         commands
-            .pass(bin::Bindings { dirty_rows, bricks, lists, block_lists, counts, heights, atlases })
+            .pass(bin::Bindings { marks: self.marks(), bricks, lists, block_lists, counts, heights, atlases })
             .constants(bin::Constants {
                 grid,
                 eye: stance.in_scene(stance.eye).xz(),

@@ -3,7 +3,9 @@
 use glam::{DAffine3, DMat3, DVec3, IVec3, Vec3};
 use pluvia_assets::{Aabb, TIERS};
 use pluvia_gpu::{Buffer, Commands, Device};
-use pluvia_shaders::tiers::atlases::{self, INSTANCE_CELL, INSTANCE_FIELD_ONLY, INSTANCE_RESIDENT, Instance};
+use pluvia_shaders::tiers::atlases::{
+    self, INSTANCE_CELL, INSTANCE_FIELD_ONLY, INSTANCE_RESIDENT, INSTANCE_RESTLESS, Instance,
+};
 use smallvec::SmallVec;
 
 use super::{FieldKey, Tiers, Want};
@@ -214,8 +216,10 @@ impl Instances {
 
     fn write(&mut self, index: usize, instance: Option<Instance>, aquarium: &mut Aquarium) {
         let (entry, mut instance) = (&mut self.table[index], instance.unwrap_or_else(vacancy));
-        // One that only moves keeps its slot.
-        instance.flags |= entry.flags & INSTANCE_RESIDENT & if reach(&instance).is_empty() { 0 } else { !0 };
+        if !reach(entry).is_empty() && !reach(&instance).is_empty() {
+            // One that only moves keeps its slot.
+            instance.flags |= INSTANCE_RESTLESS | entry.flags & INSTANCE_RESIDENT;
+        }
         aquarium.mark_instance(entry);
         aquarium.mark_instance(&instance);
         *entry = instance;
