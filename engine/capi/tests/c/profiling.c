@@ -28,6 +28,6 @@ void test_timing_whole_frames(Rig *rig) {
     PluviaPassTime times[2] = {SIZED(PluviaPassTime, .drawing = true), SIZED(PluviaPassTime, .drawing = true)};
     size_t count = 2;
     TRY(pluvia_pass_times(rig->world, times, &count));
-    EXPECT(count == 1 && !strcmp(times[0].name, "all") && !times[0].drawing);
+    EXPECT(!strcmp(times[0].name, "all") && !times[0].drawing && times[1].drawing);
     TRY(pluvia_time_each_pass(rig->device, true));
 }
