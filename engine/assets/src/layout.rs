@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DVec3, IVec3, Mat3};
+use smallvec::SmallVec;
 
 use crate::bake::{self, BakeJob, Grid};
 use crate::field::check_resolution;
@@ -141,7 +142,7 @@ impl Layout {
 
         // Halve each block of cells that a triangle reaches, down to single cells.
         let shape = self.shape();
-        let mut blocks = Vec::from_iter(any.then_some((first, last)));
+        let mut blocks = SmallVec::<[_; 16]>::from_iter(any.then_some((first, last)));
         std::iter::from_fn(move || {
             loop {
                 let (first, last) = blocks.pop()?;

@@ -1,19 +1,18 @@
 //! A view's table of the fields in and around its aquarium. An entry keeps its place for as long as it is there.
 
-use glam::{DAffine3, DMat3, DVec3, IVec3, Vec3};
-use pluvia_assets::{Aabb, TIERS};
+use std::sync::Arc;
+
+use glam::{IVec3, Vec3};
+use pluvia_assets::Aabb;
 use pluvia_gpu::{Buffer, Commands, Device};
-use pluvia_shaders::tiers::atlases::{
-    self, INSTANCE_CELL, INSTANCE_FIELD_ONLY, INSTANCE_RESIDENT, INSTANCE_RESTLESS, Instance,
-};
+use pluvia_shaders::tiers::atlases::{self, INSTANCE_RESIDENT, INSTANCE_RESTLESS, Instance};
 use smallvec::SmallVec;
 
+use super::pose::Pose;
 use super::{FieldKey, Tiers, Want};
 use crate::Result;
 use crate::aquarium::Aquarium;
-use crate::camera::rows;
-use crate::flags::flags;
-use crate::sources::{Placed, Placement, singular_range};
+use crate::sources::{Placed, Placement};
 
 /// Instances are gathered this many clamp distances beyond the aquarium, so that their fields are baked before it
 /// arrives, and so that it can move a while before they are gathered again.
@@ -28,6 +27,7 @@ pub struct InstanceTable<'a> {
 
 struct Entry {
     key: FieldKey,
+    source: usize,
     /// Past `tiers.max_instances`.
     left_out: bool,
 }
@@ -93,7 +93,7 @@ impl Instances {
         }
         let mut wants_changed = false;
         for change in placement.changes().iter().filter(|change| change.displaced) {
-            wants_changed |= self.refresh(change.index, placement.get(change.index), true, aquarium);
+            wants_changed |= self.refresh(change.index, placement.get(change.index), aquarium);
         }
 
         // The half that is left of the look-ahead is the bakery's head start.
@@ -101,15 +101,20 @@ impl Instances {
         if self.region.contains(needed.min) && self.region.contains(needed.max) {
             return wants_changed;
         }
-        self.region = aquarium.bounds().grown(LOOK_AHEAD * self.clamp);
-        for source in 0..self.by_source.len() {
-            if self.by_source[source].iter().any(|&entry| !reach(&self.table[entry]).overlaps(self.region)) {
-                self.refresh(source, placement.get(source), false, aquarium);
+        let old = std::mem::replace(&mut self.region, aquarium.bounds().grown(LOOK_AHEAD * self.clamp));
+        for index in 0..self.entries.len() {
+            if !reach(&self.table[index]).overlaps(self.region) {
+                self.dismiss(index, aquarium);
             }
         }
-        for placed in placement.near(self.region.grown(self.clamp)) {
-            if placed.fields.is_cut() || self.by_source.get(placed.id.index()).is_none_or(SmallVec::is_empty) {
-                self.refresh(placed.id.index(), Some(placed), false, aquarium);
+        // Finding a mesh's cells takes triangle tests, so only what is newly covered is searched.
+        for strip in strips(self.region, old) {
+            for placed in placement.near(strip.grown(self.clamp)) {
+                if placed.fields.is_cut() || self.by_source.get(placed.id.index()).is_none_or(SmallVec::is_empty) {
+                    let pose = Pose::new(placed, self.clamp);
+                    pose.list_cells(strip, &mut self.cells);
+                    self.admit_cells(&pose, aquarium);
+                }
             }
         }
         true
@@ -166,56 +171,61 @@ impl Instances {
         *instance != before
     }
 
-    /// Makes a source's entries those that it now has in the region. Returns whether any came or went.
-    fn refresh(&mut self, source: usize, placed: Option<&Placed>, displaced: bool, aquarium: &mut Aquarium) -> bool {
+    /// Makes a displaced source's entries those that it now has in the region. Returns whether any came or went.
+    fn refresh(&mut self, source: usize, placed: Option<&Placed>, aquarium: &mut Aquarium) -> bool {
         let placed = placed.filter(|placed| placed.presence.bounds.grown(self.clamp).overlaps(self.region));
+        let pose = placed.map(|placed| Pose::new(placed, self.clamp));
+        pose.iter().for_each(|pose| pose.list_cells(self.region, &mut self.cells));
+
+        let mut changed = false;
+        for own in (0..self.by_source.get(source).map_or(0, SmallVec::len)).rev() {
+            let index = self.by_source[source][own];
+            let stays = pose.as_ref().zip(self.entries[index].as_ref()).and_then(|(pose, Entry { key, .. })| {
+                let position = self.cells.iter().position(|&cell| cell == key.cell)?;
+                Arc::ptr_eq(&key.set, &pose.placed.fields).then(|| pose.instance(self.cells.swap_remove(position)))
+            });
+            changed |= stays.is_none();
+            match stays {
+                Some(instance) => self.write(index, instance, aquarium),
+                None => self.dismiss(index, aquarium),
+            }
+        }
+        changed |= !self.cells.is_empty();
+        pose.iter().for_each(|pose| self.admit_cells(pose, aquarium));
+        changed
+    }
+
+    /// Gives an entry to each of the listed cells that has none.
+    fn admit_cells(&mut self, pose: &Pose<'_>, aquarium: &mut Aquarium) {
+        let source = pose.placed.id.index();
         if self.by_source.len() <= source {
             self.by_source.resize(source + 1, SmallVec::new());
         }
-        let (mut own, mut cells) = (std::mem::take(&mut self.by_source[source]), std::mem::take(&mut self.cells));
-        let pose = placed.map(|placed| Pose::new(placed, self.clamp));
-        if let Some(pose) = &pose {
-            pose.list_cells(self.region, &mut cells);
-        }
-
-        let mut changed = false;
-        own.retain(|&mut index| {
-            let key = self.entries[index].as_ref().map(|entry| &entry.key);
-            let same_set =
-                |pose: &&Pose<'_>| key.is_some_and(|key| std::sync::Arc::ptr_eq(&key.set, &pose.placed.fields));
-            let stays = pose
-                .as_ref()
-                .filter(same_set)
-                .zip(cells.iter().position(|&cell| key.is_some_and(|key| key.cell == cell)));
-            let cell = stays.map(|(pose, position)| (pose, cells.swap_remove(position)));
-            if displaced || cell.is_none() {
-                self.write(index, cell.map(|(pose, cell)| pose.instance(cell)), aquarium);
-            }
-            if cell.is_none() {
-                self.entries[index] = None;
-                self.free.push(index);
-                changed = true;
-            }
-            cell.is_some()
-        });
-        for (pose, cell) in pose.iter().cycle().zip(cells.drain(..)) {
+        let own = self.by_source[source].iter().flat_map(|&index| &self.entries[index]);
+        self.cells.retain(|&cell| own.clone().all(|entry| entry.key.cell != cell));
+        while let Some(cell) = self.cells.pop() {
             let index = self.free.pop().unwrap_or(self.entries.len());
             if index == self.entries.len() {
                 self.entries.push(None);
                 self.table.push(vacancy());
             }
-            self.entries[index] =
-                Some(Entry { key: FieldKey { set: pose.placed.fields.clone(), cell }, left_out: false });
-            self.write(index, Some(pose.instance(cell)), aquarium);
-            own.push(index);
-            changed = true;
+            let key = FieldKey { set: pose.placed.fields.clone(), cell };
+            self.entries[index] = Some(Entry { key, source, left_out: false });
+            self.write(index, pose.instance(cell), aquarium);
+            self.by_source[source].push(index);
         }
-        (self.by_source[source], self.cells) = (own, cells);
-        changed
     }
 
-    fn write(&mut self, index: usize, instance: Option<Instance>, aquarium: &mut Aquarium) {
-        let (entry, mut instance) = (&mut self.table[index], instance.unwrap_or_else(vacancy));
+    fn dismiss(&mut self, index: usize, aquarium: &mut Aquarium) {
+        if let Some(Entry { source, .. }) = self.entries[index].take() {
+            self.by_source[source].retain(|own| *own != index);
+            self.write(index, vacancy(), aquarium);
+            self.free.push(index);
+        }
+    }
+
+    fn write(&mut self, index: usize, mut instance: Instance, aquarium: &mut Aquarium) {
+        let entry = &mut self.table[index];
         if !reach(entry).is_empty() && !reach(&instance).is_empty() {
             // One that only moves keeps its slot.
             instance.flags |= INSTANCE_RESTLESS | entry.flags & INSTANCE_RESIDENT;
@@ -232,65 +242,38 @@ fn vacancy() -> Instance {
     Instance { low: Vec3::MAX, high: Vec3::MIN, ..Instance::default() }
 }
 
-/// How a source's fields lie in the scene.
-struct Pose<'a> {
-    placed: &'a Placed,
-    scene_from_field: DAffine3,
-    field_from_scene: DAffine3,
-    /// The least and the most by which that scales a length.
-    scales: (f64, f64),
-    clamp: f32,
+/// Boxes that cover what `new` has and `old` has not.
+fn strips(new: Aabb, old: Aabb) -> impl Iterator<Item = Aabb> {
+    let (mut rest, kept) = (new, new.intersection(old));
+    let sides = (0..3).filter(move |_| !kept.is_empty()).flat_map(move |axis| {
+        let (mut below, mut above) = (rest, rest);
+        (below.max[axis], above.min[axis]) = (kept.min[axis], kept.max[axis]);
+        (rest.min[axis], rest.max[axis]) = (kept.min[axis], kept.max[axis]);
+        [below, above].into_iter().filter(move |strip| strip.min[axis] < strip.max[axis])
+    });
+    sides.chain(kept.is_empty().then_some(new))
 }
 
-impl<'a> Pose<'a> {
-    fn new(placed: &'a Placed, clamp: f32) -> Self {
-        let scene_from_field = placed.scene_from_mesh * DAffine3::from_mat3(placed.fields.stretch().inverse());
-        Self {
-            placed,
-            scene_from_field,
-            field_from_scene: scene_from_field.inverse(),
-            scales: singular_range(scene_from_field.matrix3),
-            clamp,
-        }
-    }
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
 
-    fn list_cells(&self, region: Aabb, cells: &mut Vec<IVec3>) {
-        self.placed.fields.list_cells(region.transformed(self.field_from_scene.as_affine3a()), cells);
-        cells.retain(|&cell| self.reach(cell).overlaps(region));
-    }
+    use super::*;
 
-    /// The box in which a cell can lower the aquarium.
-    fn reach(&self, cell: IVec3) -> Aabb {
-        let (fields, near_surface) = (&self.placed.fields, self.placed.presence.bounds.grown(self.clamp));
-        if fields.is_cut() {
-            fields.cube(cell).transformed(self.scene_from_field.as_affine3a()).intersection(near_surface)
-        } else {
-            near_surface
-        }
-    }
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
-    fn instance(&self, cell: IVec3) -> Instance {
-        let fields = &self.placed.fields;
-        let (cube, reach, (least, most)) = (fields.cube(cell), self.reach(cell), self.scales);
-        let voxel = f64::from(cube.size().x) / f64::from(TIERS[fields.tier()]);
-        let voxel_from_field = DAffine3::from_mat3_translation(
-            DMat3::from_diagonal(DVec3::splat(1.0 / voxel)),
-            -cube.min.as_dvec3() / voxel - 0.5,
-        );
-        // Filtering can be off by half a voxel's diagonal. The rest covers half floats, and rounding far from the origin.
-        let rounding = 4e-7 * f64::from(cube.min.abs().max_element());
-        let padding = (fields.bounds().min - cube.min).min(cube.max - fields.bounds().max);
-        Instance {
-            voxel_from_scene: rows((voxel_from_field * self.field_from_scene).as_affine3a()),
-            low: reach.min,
-            high: reach.max,
-            flags: flags([(fields.is_cut(), INSTANCE_CELL), (self.placed.mesh.is_none(), INSTANCE_FIELD_ONLY)]),
-            tier: fields.tier() as u32,
-            value_scale: least as f32,
-            voxel_size: (voxel * least) as f32,
-            slack: ((0.9 * voxel + rounding) * most) as f32 + 0.005 * self.clamp,
-            padding: (padding / voxel as f32 - 0.5).max(Vec3::ZERO),
-            ..Instance::default()
+        #[test]
+        fn strips_cover_each_new_point_once_and_no_old_one(shift in prop::array::uniform3(-5..=5i8)) {
+            let new = Aabb::new(Vec3::ZERO, Vec3::splat(4.0));
+            let shift = Vec3::from(shift.map(f32::from));
+            let old = Aabb::new(new.min + shift, new.max + shift);
+            for index in 0..216 {
+                let point = IVec3::new(index % 6, index / 6 % 6, index / 36).as_vec3() - 0.5;
+                let covers = strips(new, old).filter(|strip| strip.contains(point)).count();
+                prop_assert_eq!(covers, usize::from(new.contains(point) && !old.contains(point)));
+            }
         }
     }
 }

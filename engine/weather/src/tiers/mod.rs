@@ -5,6 +5,7 @@ mod bakery;
 mod field_set;
 mod gpu_baker;
 mod instances;
+mod pose;
 mod residency;
 
 use std::collections::{HashMap, HashSet};
