@@ -188,11 +188,14 @@ unsafe extern "system" fn keep_message(
 ) -> vk::Bool32 {
     /// Bounds the memory of a program that never takes its messages.
     const KEPT: usize = 256;
+    /// GPU-assisted validation's remarks on its own settings and speed.
+    const ABOUT_THE_LAYER: [&CStr; 2] = [c"WARNING-Setting-Limit-Adjusted", c"GPUAV-Compile-time-general-buffer"];
     // SAFETY: the layer passes valid data, and `messages` is the box that `listen` registered.
-    let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
+    let (id, text, messages) =
+        unsafe { ((*data).message_id_name_as_c_str(), (*data).message_as_c_str(), &*messages.cast::<Messages>()) };
     let text = text.unwrap_or_default().to_string_lossy().into_owned();
     // Loaders older than the driver ask a device for the instance's functions, and the layer complains of them.
-    if text.contains("which is an instance level function") {
+    if text.contains("which is an instance level function") || id.is_some_and(|id| ABOUT_THE_LAYER.contains(&id)) {
         return vk::FALSE;
     }
     tracing::error!("{text}");
