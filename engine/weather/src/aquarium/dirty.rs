@@ -1,6 +1,15 @@
 //! Which bricks are out of date. No Vulkan call is made here.
 
-use glam::{I64Vec3, IVec3, Vec3};
+use glam::{I64Vec3, IVec3, Vec3, Vec4};
+
+const BITS_BELOW: [u64; 65] = {
+    let (mut bits, mut count) = ([0; 65], 1);
+    while count <= 64 {
+        bits[count] = u64::MAX >> (64 - count);
+        count += 1;
+    }
+    bits
+};
 
 /// The bricks `b` for which `normal · b + offset` is within `half_width` of zero.
 pub struct Slab {
@@ -50,21 +59,29 @@ impl DirtyBricks {
     /// As [`mark`](Self::mark), but only the bricks that are in every slab.
     pub fn mark_within(&mut self, first: IVec3, last: IVec3, slabs: &[Slab; 3]) {
         let (first, last) = (first.max(IVec3::ZERO), last.min(IVec3::splat(self.side - 1)));
-        // One lane for each slab.
-        let lanes = |of: fn(&Slab) -> f32| glam::Vec3A::from(slabs.each_ref().map(of));
-        let per_x = lanes(|slab| 1.0 / slab.normal.x.abs().max(1e-6).copysign(slab.normal.x));
-        let (per_y, per_z) = (lanes(|slab| slab.normal.y) * per_x, lanes(|slab| slab.normal.z) * per_x);
-        let (offset, reach) = (lanes(|slab| slab.offset) * per_x, lanes(|slab| slab.half_width) * per_x.abs());
-        let (least, most) = (first.x as f32, last.x as f32);
+        if first.cmpgt(last).any() {
+            return;
+        }
+        // Where the row at y and z enters and leaves a slab.
+        let crossings = slabs.each_ref().map(|slab| {
+            let per_x = -1.0 / slab.normal.x.abs().max(1e-6).copysign(slab.normal.x);
+            let ([_, per_y, per_z], middle) = ((slab.normal * per_x).to_array(), slab.offset * per_x);
+            let reach = slab.half_width * per_x.abs();
+            move |y: Vec4, z: f32| (y * per_y + (middle + per_z * z - reach), y * per_y + (middle + per_z * z + reach))
+        });
+        let (least, most) = (Vec4::splat(first.x as f32), Vec4::splat(last.x as f32));
         for z in first.z..last.z + 1 {
-            for y in first.y..last.y + 1 {
-                let middle = -(offset + per_y * y as f32 + per_z * z as f32);
-                let (from, to) = ((middle - reach).max_element().max(least), (middle + reach).min_element().min(most));
-                if from <= to {
-                    // A cast rounds these down, and far sooner than `floor` does on plain x86-64.
-                    let (from, to) = (63 - (63.0 - from) as i32, to as i32);
-                    self.rows[(z * self.side + y) as usize] |= u64::MAX << from & u64::MAX >> (63 - to);
+            let layer = &mut self.rows[(z * self.side) as usize..];
+            let mut y = first.y as f32 + Vec4::new(0.0, 1.0, 2.0, 3.0);
+            // Four rows at a time, and with no branch: this is most of what a moving source costs.
+            for rows in layer[first.y as usize..=last.y as usize].chunks_mut(4) {
+                let (from, to) = (crossings.iter().map(|crossing| crossing(y, z as f32)))
+                    .fold((least, most), |(from, to), (enters, leaves)| (from.max(enters), to.min(leaves)));
+                let [starts, ends] = [from.min(most + 1.0) + 0.499, to.max(least - 1.0) + 0.501].map(rounded);
+                for (row, (start, end)) in rows.iter_mut().zip(starts.into_iter().zip(ends)) {
+                    *row |= BITS_BELOW[usize::from(end)] & !BITS_BELOW[usize::from(start)];
                 }
+                y += 4.0;
             }
         }
     }
@@ -82,6 +99,12 @@ impl DirtyBricks {
             self.mark(first, last);
         }
     }
+}
+
+/// The nearest whole numbers, from 0 to 255. Beside 2²³ a float has no room for a fraction, so the addition rounds them, and
+/// far sooner than `round` does on plain x86-64.
+fn rounded(values: Vec4) -> [u8; 4] {
+    (values + 1.5 * 8_388_608.0).to_array().map(|sum| sum.to_bits() as u8)
 }
 
 #[cfg(test)]
@@ -111,6 +134,28 @@ mod tests {
                 let is_new = (brick + shift).min_element() < 0 || (brick + shift).max_element() >= side;
                 let marked = dirty.rows()[(index / side) as usize] >> brick.x & 1 == 1;
                 assert_eq!(marked, is_new || brick.cmpge(first).all() && brick.cmple(last).all());
+            }
+        }
+
+        #[test]
+        fn exactly_the_bricks_in_every_slab_are_marked(
+            normals in prop::array::uniform3(prop::array::uniform3(prop_oneof![Just(0.0), -1.0..1.0f32])),
+            half_width in 0.0..40.0f32,
+            first in prop::array::uniform3(-5..30i32),
+            size in prop::array::uniform3(-1..70i32),
+        ) {
+            let (first, last) = (IVec3::from(first), IVec3::from(first) + IVec3::from(size));
+            let slabs = normals.map(Vec3::from).map(|normal| Slab { normal, offset: -30.0 * normal.element_sum(), half_width });
+            let mut dirty = DirtyBricks::new(64);
+            dirty.clear();
+            dirty.mark_within(first, last, &slabs);
+            for index in (0..1 << 18).step_by(7) {
+                let brick = IVec3::new(index, index >> 6, index >> 12) & 63;
+                let beyond = |slab: &Slab| (slab.normal.dot(brick.as_vec3()) + slab.offset).abs() - half_width;
+                let beyond = slabs.iter().map(beyond).fold(f32::MIN, f32::max);
+                let is_inside = beyond < 0.0 && brick.cmpge(first).all() && brick.cmple(last).all();
+                let marked = dirty.rows()[index as usize / 64] >> brick.x & 1 == 1;
+                assert!(marked == is_inside || beyond.abs() < 0.002, "{brick}");
             }
         }
     }

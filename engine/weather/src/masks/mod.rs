@@ -3,6 +3,7 @@
 //! Drawing a tile also tells whether its coarse texels are off. That survey is read back, the page is bound, and once the
 //! bind has run the page is drawn again with its fine texels. Until then the coarse level answers, and errs on the high side.
 
+mod drawing;
 mod mask;
 mod page;
 
@@ -14,7 +15,8 @@ use pluvia_shaders::masks::layout::{COARSENESS, MASK_FAR_ROOF, MASKS, PAGE, PAGE
 use pluvia_shaders::masks::rasterise::{self, Patch, Tile};
 use pluvia_shaders::sources::geometry;
 
-use mask::{Drawing, Mask};
+use drawing::Drawing;
+use mask::Mask;
 use page::Paging;
 
 use crate::rain::Bounds;
