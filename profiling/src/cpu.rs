@@ -22,8 +22,7 @@ struct Measured {
     own: Samples,
     /// With the driver's share: beginning, ending and submitting command buffers, and reading timestamps.
     submitted: Samples,
-    /// How many frames allocated, and how many of those bound or unbound a page.
-    allocating: [usize; 2],
+    allocating_frames: usize,
 }
 
 fn walk(bench: &Bench, still: usize) -> Result<Measured> {
@@ -34,7 +33,7 @@ fn walk(bench: &Bench, still: usize) -> Result<Measured> {
     scenery.add_to(&mut stage.world, DVec3::NEG_Y * 4.0)?;
     let moving = movers.add_to(&mut stage.world, DVec3::ZERO)?;
     let (mut stream, mut binder) = (Stream::new(device, QueueRole::Main, "host")?, SparseBinder::new(device)?);
-    let (mut own, mut submitted, mut allocating) = (Samples::default(), Samples::default(), [0; 2]);
+    let (mut own, mut submitted, mut allocating_frames) = (Samples::default(), Samples::default(), 0);
 
     let lead_in = FRAMES_TO_SETTLE.min(20 * bench.samples);
     for frame in 1..=lead_in + bench.samples {
@@ -52,7 +51,7 @@ fn walk(bench: &Bench, still: usize) -> Result<Measured> {
             })
         });
         let (step, picture, binds) = outcome?;
-        let (allocates, pages) = (HEAP.total_allocated() != allocated, !binds.is_empty());
+        let allocates = HEAP.total_allocated() != allocated;
         if let Some(binder) = &mut binder {
             binder.submit(progress.frame, binds)?;
             binder.finish()?;
@@ -62,20 +61,18 @@ fn walk(bench: &Bench, still: usize) -> Result<Measured> {
         if frame > lead_in {
             own.push([("moving", moves), ("recording the step", step), ("recording the picture", picture)]);
             submitted.push([("moving", moves), ("recording and submitting", whole)]);
-            allocating[0] += usize::from(allocates);
-            allocating[1] += usize::from(allocates && pages);
+            allocating_frames += usize::from(allocates);
         }
     }
-    Ok(Measured { own, submitted, allocating })
+    Ok(Measured { own, submitted, allocating_frames })
 }
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
-    let Measured { own, submitted, allocating } = bench.untimed(|| walk(bench, 10_000))?;
+    let Measured { own, submitted, allocating_frames } = bench.untimed(|| walk(bench, 10_000))?;
     let row = Row::new("cpu: a frame, with 10,000 still sources and 16 moving", own)
         .beside("with the driver's submission", submitted)
         .beside("timing each pass", walk(bench, 10_000)?.own)
         .beside("ten times the still sources", bench.untimed(|| walk(bench, 100_000))?.own);
-    let facts =
-        json!({ "frames": bench.samples, "frames_that_allocate": allocating[0], "to_bind_pages": allocating[1] });
+    let facts = json!({ "frames": bench.samples, "frames_that_allocate": allocating_frames });
     Ok(vec![row.goal(Goal::AtMost(0.1)).facts(facts)])
 }

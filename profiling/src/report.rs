@@ -90,7 +90,7 @@ impl Row {
             writeln!(text, "  {}: {goal}", if met { "met" } else { "MISSED" })?;
         }
         writeln!(text, "  {}", list(samples.parts()))?;
-        if let Some(Goal::WorstWithinTimesMedian(_)) = self.goal {
+        if samples.worst() > 2.0 * samples.median() && samples.parts().len() > 1 {
             writeln!(text, "  in the worst: {}", list(samples.worst_parts()))?;
         }
         if facts.as_object().is_some_and(|facts| !facts.is_empty()) {

@@ -14,6 +14,8 @@ use crate::shapes::{block, ground, sheet};
 
 crate::tests![
     counts_balance,
+    impacts_are_listed_when_rain_stops_in_a_long_step,
+    a_flood_of_impacts_lists_only_true_ones,
     the_box_is_evenly_filled_in_any_wind_from_the_first_frame,
     a_moving_box_stays_full,
     no_drop_vanishes_in_mid_air,
@@ -60,6 +62,34 @@ fn counts_balance(device: &Device) -> Result<(), Lacks> {
     let ripples = rig.stats().rain.ripples;
     assert_eq!(impacts.len() as u64, hits);
     assert_eq!(impacts.iter().filter(|impact| impact.water).count() as u64, ripples.born + ripples.thinned);
+    Ok(())
+}
+
+fn impacts_are_listed_when_rain_stops_in_a_long_step(device: &Device) -> Result<(), Lacks> {
+    let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; drops.density=200"));
+    rig.add_mesh(ground());
+    rig.step(0.002);
+    rig.set("rain.intensity=0");
+    rig.step(0.25);
+    let landed = rig.stats().rain.impacts;
+    assert!(landed > 4000, "{landed}");
+    assert_eq!(rig.impacts().len() as u64, landed);
+    Ok(())
+}
+
+fn a_flood_of_impacts_lists_only_true_ones(device: &Device) -> Result<(), Lacks> {
+    let mut rig = Rig::new(device, DROPS_ONLY);
+    let lid = rig.add_mesh(sheet([-6.0; 2], [6.0; 2], -3.0));
+    // The list grows a little, which leaves its buffers longer than it is.
+    for seconds in [0.01, 0.01, 0.02, 0.02] {
+        rig.step(seconds);
+    }
+    rig.impacts();
+    rig.world.move_source(lid, DAffine3::from_translation(DVec3::Y * 8.0)).unwrap();
+    rig.step(0.02);
+    let impacts = rig.impacts();
+    assert!((256..rig.stats().rain.impacts as usize / 2).contains(&impacts.len()), "{}", impacts.len());
+    assert_eq!(impacts.iter().find(|it| it.source != Some(lid) || (it.position.y - 5.0).abs() > 0.01), None);
     Ok(())
 }
 

@@ -43,6 +43,7 @@ mod questions;
 mod rain;
 mod runner;
 mod scene;
+mod scroll;
 pub mod settings;
 mod sky;
 mod sources;

@@ -9,6 +9,7 @@ use pluvia_shaders::rain::particle::RainBox;
 use super::air::Air;
 use super::sizes::{Sizes, size_of_drop};
 use crate::Settings;
+use crate::scroll::strips;
 use crate::view::Stance;
 
 /// Rain is thinned to fill at most this share of its pool, which leaves room for chance and for gusts.
@@ -62,19 +63,12 @@ impl Bounds {
     }
 
     /// Slabs, in this box's frame, that do not overlap and that cover all of it that `old` did not.
-    fn newly_covered(&self, old: Option<&Self>, mut found: impl FnMut(Aabb)) {
-        let mut rest = self.local();
-        let kept = old.filter(|old| old.yaw == self.yaw).map(|old| {
+    fn newly_covered(&self, old: Option<&Self>) -> impl Iterator<Item = Aabb> {
+        let old = old.filter(|old| old.yaw == self.yaw).map_or(Aabb::EMPTY, |old| {
             let centre = self.unturn((old.centre - self.centre).as_vec3());
-            Aabb::new(centre - old.half_size, centre + old.half_size).intersection(rest)
+            Aabb::new(centre - old.half_size, centre + old.half_size)
         });
-        let Some(kept) = kept.filter(|kept| !kept.is_empty()) else { return found(rest) };
-        for axis in 0..3 {
-            let (mut below, mut above) = (rest, rest);
-            (below.max[axis], above.min[axis]) = (kept.min[axis], kept.max[axis]);
-            [below, above].into_iter().filter(|slab| slab.size()[axis] > 0.0).for_each(&mut found);
-            (rest.min[axis], rest.max[axis]) = (kept.min[axis], kept.max[axis]);
-        }
+        strips(self.local(), old)
     }
 }
 
@@ -85,6 +79,8 @@ pub struct Brood {
     pub population: f64,
     /// About how many enter it in this step, and so how many land.
     pub throughput: f64,
+    /// The same, for each drop that it holds.
+    pub turnover: f64,
     /// How many more would have, but for the size of the pool.
     pub thinned: f64,
 }
@@ -132,9 +128,9 @@ impl Nursery {
             (face.min[axis], face.max[axis]) = (side, side);
             open(face, inward, velocity[axis].abs() / -velocity.y, size.element_product() / size[axis] * seconds);
         }
-        bounds.newly_covered(old, |slab| {
-            open(slab, Vec3::ZERO, air.fall_time(slowest, slab.size().y), slab.size().xz().element_product())
-        });
+        for slab in bounds.newly_covered(old) {
+            open(slab, Vec3::ZERO, air.fall_time(slowest, slab.size().y), slab.size().xz().element_product());
+        }
 
         let area = f64::from(size.x * size.z);
         let asked = if drops.by_density { f64::from(drops.density) } else { f64::from(drops.rate) / area };
@@ -151,10 +147,12 @@ impl Nursery {
         }
         self.next_id = self.next_id.wrapping_add(births.candidates);
         let thinned = (asked - density) * area * f64::from(seconds);
+        let flux: f64 = shares[..3].iter().sum();
         Brood {
             births,
             population: density * residence,
-            throughput: density * shares[..3].iter().sum::<f64>(),
+            throughput: density * flux,
+            turnover: flux / residence,
             thinned,
         }
     }
@@ -194,10 +192,9 @@ mod tests {
         ) {
             let new = Bounds { centre: DVec3::splat(1e6), half_size: Vec3::splat(4.0), yaw };
             let old = Bounds { centre: new.centre + DVec3::from(shift), half_size: old_size.into(), yaw };
-            let mut holders = 0;
-            new.newly_covered(Some(&old), |slab| holders += u32::from(slab.contains(point.into())));
+            let holders = new.newly_covered(Some(&old)).filter(|slab| slab.contains(point.into())).count();
             let was_covered = old.local().contains(Vec3::from(point) - new.unturn(DVec3::from(shift).as_vec3()));
-            prop_assert_eq!(holders, u32::from(!was_covered));
+            prop_assert_eq!(holders, usize::from(!was_covered));
         }
     }
 }

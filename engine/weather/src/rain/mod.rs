@@ -38,6 +38,10 @@ use crate::{Result, Settings};
 
 /// The camera's speed smears streaks up to this many metres a second. Faster than that, it has jumped.
 const FASTEST_CAMERA: f32 = 100.0;
+/// Beside the drops that fall, a step has room for the impacts of this share of all, which a moving source may sweep up.
+const SWEPT_SHARE: f64 = 0.02;
+/// In a step. They fill 128 MiB, the largest buffer that every device can bind.
+const MOST_IMPACTS: u32 = 1 << 21;
 
 /// The way upwind for each metre of rise, in the mean wind, of equal shares of the drops from the smallest.
 pub fn slants<const N: usize>(settings: &Settings) -> [Vec2; N] {
@@ -274,28 +278,34 @@ impl Rain {
             })
             .constants(constants::settle(settings))
             .dispatch_indirect(settling, 0);
-        commands
-            .pass(splashes::Bindings {
-                depth,
-                offspring,
-                weather,
-                pool: pool(SPLASHES),
-                field,
-                heights,
-                walk,
-                geometry,
-                rise,
-            })
-            .constants(constants::splashes(settings))
-            .dispatch_indirect(broods, SPLASHES as usize);
-        commands
-            .pass(ripples::Bindings { heights, offspring, pool: pool(RIPPLES), weather, rise })
-            .constants(constants::ripples(settings))
-            .dispatch_indirect(broods, RIPPLES as usize);
-        commands
-            .pass(mist::Bindings { offspring, pool: pool(MIST), field, heights, weather, walk, geometry, rise })
-            .constants(constants::mist(settings))
-            .dispatch_indirect(broods, MIST as usize);
+        if self.pools[SPLASHES as usize].is_used() {
+            commands
+                .pass(splashes::Bindings {
+                    depth,
+                    offspring,
+                    weather,
+                    pool: pool(SPLASHES),
+                    field,
+                    heights,
+                    walk,
+                    geometry,
+                    rise,
+                })
+                .constants(constants::splashes(settings))
+                .dispatch_indirect(broods, SPLASHES as usize);
+        }
+        if self.pools[RIPPLES as usize].is_used() {
+            commands
+                .pass(ripples::Bindings { heights, offspring, pool: pool(RIPPLES), weather, rise })
+                .constants(constants::ripples(settings))
+                .dispatch_indirect(broods, RIPPLES as usize);
+        }
+        if self.pools[MIST as usize].is_used() {
+            commands
+                .pass(mist::Bindings { offspring, pool: pool(MIST), field, heights, weather, walk, geometry, rise })
+                .constants(constants::mist(settings))
+                .dispatch_indirect(broods, MIST as usize);
+        }
         let ([drop_tally, splash_tally, ripple_tally, mist_tally], living) =
             (self.pools.each_ref().map(|pool| &pool.tally), &self.living[half]);
         commands
@@ -318,8 +328,8 @@ impl Rain {
         self.stats();
         self.reports.request(commands, &self.report, 1, ());
         let (impacts, paths) = (
-            prepared.taps.impacts.then_some(&self.impacts[self.step as usize % 2]),
-            prepared.taps.paths.then_some(&self.path_points),
+            prepared.taps.impacts.then_some((&self.impacts[self.half()], self.impact_capacity as usize)),
+            prepared.taps.paths.then_some((&self.path_points, self.path_points.capacity())),
         );
         self.taps.request(commands, impacts, paths, &self.report, prepared.stamp);
     }
@@ -360,14 +370,24 @@ impl Rain {
         // Drops born under earlier settings are still falling, so this pool shrinks only when its limit does.
         let old_drops = self.pools[DROPS as usize].capacity;
         let drops = with_chance(brood.population).max(old_drops).min(settings.drops.max_count);
-        let (half, capacities) =
-            (self.half(), [drops, settings.splashes.max_count, settings.ripples.max_count, settings.mist.max_count]);
-        self.pools.iter_mut().zip(capacities).try_for_each(|(pool, capacity)| pool.reserve(half, capacity))?;
+        let (half, Settings { splashes, ripples, mist, .. }) = (self.half(), settings);
+        let wanted = [
+            (true, drops),
+            (splashes.enabled, splashes.max_count),
+            (ripples.enabled, ripples.max_count),
+            (mist.enabled, mist.max_count),
+        ];
+        for (pool, (enabled, capacity)) in self.pools.iter_mut().zip(wanted) {
+            // A kind that has never been on has no memory and no pass.
+            if enabled || pool.is_used() {
+                pool.reserve(half, capacity)?;
+            }
+        }
         self.contacts.reserve(old_drops as usize)?;
-        // A moving source can sweep up more drops than fall.
-        self.impact_capacity = self
-            .impact_capacity
-            .max(with_chance(brood.throughput + 0.02 * brood.population).min(settings.drops.max_count.min(1 << 21)));
+        let most = settings.drops.max_count.min(MOST_IMPACTS);
+        let landing = brood.throughput.max(brood.turnover * f64::from(old_drops));
+        self.impact_capacity =
+            self.impact_capacity.max(with_chance(landing + SWEPT_SHARE * f64::from(drops)).min(most));
         self.impacts[half].reserve(self.impact_capacity as usize)?;
         self.path_points.reserve(if taps.paths {
             old_drops as usize + 2 * brood.births.candidates as usize

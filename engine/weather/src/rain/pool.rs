@@ -28,6 +28,10 @@ impl Pool {
         Ok(())
     }
 
+    pub fn is_used(&self) -> bool {
+        self.capacity > 0
+    }
+
     pub fn writing(&self, half: usize) -> pool::Resources<'_> {
         pool::Resources { old_particles: &self.halves[1 - half], particles: &self.halves[half], tally: &self.tally }
     }

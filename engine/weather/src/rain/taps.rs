@@ -17,7 +17,8 @@ const MOST_IMPACTS_KEPT: usize = 1 << 20;
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Taps {
-    /// Every impact, for [`World::take_impacts`](crate::World::take_impacts).
+    /// Every impact, for [`World::take_impacts`](crate::World::take_impacts). A step has room for all that fall, and for
+    /// 2% of the drops more, up to `drops.max_count`. If a source sweeps up more, they stop with no splash and no entry.
     pub impacts: bool,
     /// Every step of every drop, for [`World::take_paths`](crate::World::take_paths). This is slow, and piles up until taken.
     pub paths: bool,
@@ -66,6 +67,9 @@ pub struct Stamp {
     pub origin: DVec3,
 }
 
+/// A buffer, and how much of it a step may fill. The step's count goes on past that.
+type List<'a, T> = (&'a Buffer<T>, usize);
+
 /// Reads a list whose length only the step's report knows.
 struct Tap<T> {
     items: Readback<T, Stamp>,
@@ -79,8 +83,14 @@ impl<T: Pod> Tap<T> {
         Self { items: Readback::new(name), reports: Readback::new(name), lengths: VecDeque::new(), length }
     }
 
-    fn request(&mut self, commands: &mut Commands<'_>, list: &Buffer<T>, report: &Buffer<Report>, stamp: Stamp) {
-        self.items.request(commands, list, list.capacity(), stamp);
+    fn request(
+        &mut self,
+        commands: &mut Commands<'_>,
+        (list, room): List<'_, T>,
+        report: &Buffer<Report>,
+        stamp: Stamp,
+    ) {
+        self.items.request(commands, list, room, stamp);
         self.reports.request(commands, report, 1, ());
     }
 
@@ -114,8 +124,8 @@ impl OpenTaps {
     pub(super) fn request(
         &mut self,
         commands: &mut Commands<'_>,
-        impacts: Option<&Buffer<tally::Impact>>,
-        paths: Option<&Buffer<lists::PathPoint>>,
+        impacts: Option<List<'_, tally::Impact>>,
+        paths: Option<List<'_, lists::PathPoint>>,
         report: &Buffer<Report>,
         stamp: Stamp,
     ) {
