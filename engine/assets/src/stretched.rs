@@ -32,7 +32,8 @@ impl<'a> Stretched<'a> {
     /// The tightest box round the mapped triangles.
     pub fn bounds(&self) -> Aabb {
         let diagonal = DMat3::from_diagonal(self.stretch.diagonal());
-        if self.stretch == diagonal {
+        // Taking the turn out of a transform leaves a little rounding off the diagonal.
+        if self.stretch.abs_diff_eq(diagonal, 1e-6 * self.stretch.diagonal().abs().min_element()) {
             return self.image(self.mesh.bounds());
         }
         Aabb::from_points(self.mesh.triangles().as_flattened().iter().map(|&p| self.for_boxes.transform_point3(p)))

@@ -353,6 +353,7 @@ impl World {
             view.simulate(commands, heap, tiers, &moment, &mut binds)?;
         }
         self.sources.end_step();
+        self.bakery.dispose(&mut self.sources.departed);
         commands.status()?;
         Ok(binds)
     }

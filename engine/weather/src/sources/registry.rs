@@ -60,14 +60,16 @@ pub struct Sources {
     moving: Vec<SourceId>,
     /// Shapes that have come or gone since the heap last looked.
     pub(super) changed_shapes: Vec<MeshHash>,
+    /// The meshes of those that have gone, until the step has let go of them.
+    pub departed: Vec<Arc<Mesh>>,
     voxel_size: f32,
     step: u64,
 }
 
 impl Sources {
     pub fn new(voxel_size: f32) -> Self {
-        let (records, shapes, baked, changed, moving, changed_shapes) = Default::default();
-        Self { records, shapes, baked, changed, moving, changed_shapes, voxel_size, step: 0 }
+        let (records, shapes, baked, changed, moving, changed_shapes, departed) = Default::default();
+        Self { records, shapes, baked, changed, moving, changed_shapes, departed, voxel_size, step: 0 }
     }
 
     pub fn add(&mut self, source: Source) -> Result<SourceId> {
@@ -161,7 +163,10 @@ impl Sources {
         if let Some(Entry::Occupied(mut shape)) = record.shape.map(|(hash, _)| self.shapes.entry(hash)) {
             shape.get_mut().sources -= 1;
             if shape.get().sources == 0 {
-                self.changed_shapes.push(shape.remove_entry().0);
+                let (hash, shape) = shape.remove_entry();
+                self.changed_shapes.push(hash);
+                // One that no step has seen goes at once, so that none pile up between steps.
+                self.departed.extend((record.added != self.step).then_some(shape.mesh));
             }
         }
         Ok(())

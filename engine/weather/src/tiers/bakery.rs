@@ -3,8 +3,8 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use pluvia_assets::Field;
 use pluvia_assets::internal::FieldCache;
+use pluvia_assets::{Field, Mesh};
 
 use super::FieldKey;
 use super::gpu_baker::Job;
@@ -38,6 +38,8 @@ struct State {
     done: Vec<(FieldKey, Arc<Field>)>,
     /// Baked by the GPU, and yet to be cached.
     unsaved: Vec<(FieldKey, Arc<Field>)>,
+    /// Meshes that no source has any more.
+    litter: Vec<Arc<Mesh>>,
     workers: usize,
 }
 
@@ -87,6 +89,16 @@ impl Bakery {
         self.staff(state);
     }
 
+    /// Lets go of meshes on a worker, since freeing a chunk of them would be a hitch.
+    pub fn dispose(&self, meshes: &mut Vec<Arc<Mesh>>) {
+        if self.pool.is_some() && !meshes.is_empty() {
+            let mut state = self.shared.lock();
+            state.litter.append(meshes);
+            self.staff(state);
+        }
+        meshes.clear();
+    }
+
     /// Takes the fields that are done; with `wait`, once the threads have no more to do.
     pub fn collect(&self, wait: bool) -> Vec<(FieldKey, Arc<Field>)> {
         let state = self.shared.worker_left.wait_while(self.shared.lock(), |state| wait && state.workers > 0);
@@ -98,7 +110,8 @@ impl Bakery {
     fn staff(&self, mut state: MutexGuard<'_, State>) {
         let Some(pool) = &self.pool else { return };
         let orders = if state.jobs.len() < MOST_JOBS { state.orders.len() } else { 0 };
-        while state.workers < pool.current_num_threads().min(orders + state.unsaved.len()) {
+        let tasks = orders + state.unsaved.len() + state.litter.len().min(1);
+        while state.workers < pool.current_num_threads().min(tasks) {
             state.workers += 1;
             let shared = self.shared.clone();
             pool.spawn(move || shared.work());
@@ -114,7 +127,10 @@ impl Shared {
     fn work(&self) {
         let mut state = self.lock();
         loop {
-            if let Some((key, field)) = state.unsaved.pop() {
+            if let Some(mesh) = state.litter.pop() {
+                drop(state);
+                drop(mesh);
+            } else if let Some((key, field)) = state.unsaved.pop() {
                 drop(state);
                 self.save(&key, &field);
             } else if let Some(key) = (state.jobs.len() < MOST_JOBS).then(|| state.orders.pop()).flatten() {
