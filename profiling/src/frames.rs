@@ -56,6 +56,8 @@ fn walk(bench: &Bench, stage: &mut Stage<'_>, screen: &Screen) -> Result<Samples
     stage.time = 0.0;
     settle(bench, stage, screen)?;
     bench.wake()?;
+    // The driver spends a millisecond of the next frame on the memory that waking freed.
+    stage.frame(screen)?;
     for _ in 0..bench.samples {
         samples.add(&stage.frame(screen)?, &[""]);
     }
