@@ -15,20 +15,40 @@ layout(push_constant) uniform Constants {
     uint candidates; // for birth, which `settle` takes first
 };
 
-void main() {
-    uint index = item_index();
-    if (index == 0) WIDEN(settling, candidates);
-    if (index >= tally.old_count) return;
-    Particle before = old_particle(index), drop = fallen(before, weather.seconds);
-    bool present = !is_set(RESTART) && box_holds(weather.bounds, before.position);
+const uint FALLS_ON = 0, TOUCHES = 1, ENDS = 2, FATES = 3;
+// For each fate, how many of the workgroup's drops meet it, and then where they start in its list.
+shared uint places[FATES];
 
-    if (present && (!clears(before.position, drop.position) || below_water_mask(drop.position)
-                    || depth_contact(before.position, drop.position, depth_reach).x >= 0)) {
-        uint slot = atomicAdd(traffic.contacts, 1);
-        contacts[slot] = index;
-        if ((candidates + slot) % WORK_GROUP == 0) WIDEN(settling, candidates + slot + 1);
-        return;
-    }
-    if (present) record_path(drop.id, drop.position, 0.0, false);
-    keep_if(present && still_falls(drop), DROPS, drop);
+uint fate_of(uint index, out Particle drop) {
+    Particle before = old_particle(index);
+    drop = fallen(before, weather.seconds);
+    if (is_set(RESTART) || !box_holds(weather.bounds, before.position)) return ENDS;
+    if (!clears(before.position, drop.position) || below_water_mask(drop.position)
+        || depth_contact(before.position, drop.position, depth_reach).x >= 0) return TOUCHES;
+    record_path(drop.id, drop.position, 0.0, false);
+    return still_falls(drop) ? FALLS_ON : ENDS;
+}
+
+void main() {
+    uint index = item_index(), thread = gl_LocalInvocationIndex;
+    if (index == 0) WIDEN(settling, candidates);
+    if (thread < FATES) places[thread] = 0;
+    barrier();
+    Particle drop;
+    uint fate = index < tally.old_count ? fate_of(index, drop) : FATES, slot = 0;
+    if (fate == FALLS_ON) slot = atomicAdd(places[FALLS_ON], 1);
+    if (fate == TOUCHES) slot = atomicAdd(places[TOUCHES], 1);
+    if (fate == ENDS) atomicAdd(places[ENDS], 1);
+    barrier();
+    // Additions to one address queue up, so a workgroup makes only one to each.
+    if (thread == 0) places[FALLS_ON] = atomicAdd(tally.count, places[FALLS_ON]);
+    if (thread == 32 && places[TOUCHES] > 0) places[TOUCHES] = atomicAdd(traffic.contacts, places[TOUCHES]);
+    if (thread == 64 && places[ENDS] > 0) atomicAdd(tally.died, places[ENDS]);
+    barrier();
+
+    if (fate >= ENDS) return;
+    slot += places[fate];
+    if (fate == FALLS_ON && slot < weather.capacities[DROPS]) particles[slot] = drop;
+    if (fate == TOUCHES) contacts[slot] = index;
+    if (fate == TOUCHES && (candidates + slot) % WORK_GROUP == 0) WIDEN(settling, candidates + slot + 1);
 }
