@@ -256,12 +256,12 @@ fn baked_cover_equals_real_time_cover_and_draws_nothing(device: &Device) -> Resu
     }
     let weather = "rain.wind=[2, 0, 1]; cover.near_distance=24";
     let (mut live, folder) = (rig(device, weather), tempfile::tempdir().unwrap());
-    live.world.add_scene(&scene).unwrap();
+    pluvia::SceneSources::add(&mut live.world, &scene).unwrap();
     let file = folder.path().join("yard.pcov");
     BakedCover::bake(device, &scene, live.world.settings()).unwrap().save(&file).unwrap();
 
     let mut played = rig(device, &format!("{weather}; cover.file={}", file.display()));
-    played.world.add_scene(&scene).unwrap();
+    pluvia::SceneSources::add(&mut played.world, &scene).unwrap();
     for step in 0..8 {
         played.go_to(dvec3(f64::from(step % 4), 1.7, 0.0));
         played.step(0.1);

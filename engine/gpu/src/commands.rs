@@ -71,6 +71,7 @@ impl<'frame> Commands<'frame> {
     }
 
     /// Makes `value` available to `uniform` blocks.
+    #[doc(hidden)]
     pub fn uniform<T: Pod>(&mut self, value: &T) -> Uniform<'frame, T> {
         let mut place = None;
         self.attempt(|commands| {

@@ -6,6 +6,8 @@
 //!
 //! Every image of ours stays in the `GENERAL` layout, and every resource is shared between the device's queue families, so a
 //! barrier never names a resource.
+//!
+//! Shader passes take generated bindings, so they are hidden and not promised. A host records its own in [`Commands::raw`].
 #![allow(unsafe_code)]
 
 mod adapter;
@@ -37,9 +39,11 @@ mod transfer;
 
 pub use adapter::{Capabilities, DeviceOptions, QueueId, QueuePlan};
 pub use ash::{self, vk};
+#[doc(hidden)]
 pub use barrier::Access;
 pub use buffer::Buffer;
 pub use commands::Commands;
+#[doc(hidden)]
 pub use descriptors::Descriptors;
 pub use device::Device;
 pub use error::{Error, Result};
@@ -48,17 +52,23 @@ pub use host_image::{HostImage, ImageState};
 pub use image::{Image, ImageDesc, Sampling};
 pub use instance::{Instance, InstanceOptions};
 pub use memory::{AllocatorKind, HostAllocator, MemoryBlock, MemoryLocation, MemoryRequest, MemoryUse};
+#[doc(hidden)]
 pub use pass::Pass;
+#[doc(hidden)]
 pub use pipeline::{Bindings, Shader};
 pub use queue::{Queue, QueueRole, SyncPoint};
 #[cfg(feature = "raster")]
+#[doc(hidden)]
 pub use raster::{Canvas, Draw, RasterPass};
 pub use readback::Readback;
-pub use recorder::{Receipt, Recorder};
+#[doc(hidden)]
+pub use recorder::Receipt;
+pub use recorder::Recorder;
 pub use requirements::Requirements;
 #[doc(hidden)]
 pub use sparse::SparseImage;
 pub use sparse::{SparseBinder, SparseBinds};
+#[doc(hidden)]
 pub use staging::Uniform;
 pub use stream::Stream;
 pub use timer::PassTime;

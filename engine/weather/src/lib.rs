@@ -9,7 +9,7 @@
 //!
 //! # fn frame(device: &pluvia::gpu::Device, scene: &pluvia::assets::Scene, target: &Target) -> pluvia::Result<()> {
 //! let mut world = World::new(device, WorldOptions::default())?;
-//! world.add_scene(scene)?;
+//! pluvia::SceneSources::add(&mut world, scene)?;
 //! let view = world.add_view();
 //! let mut runner = Runner::new(device)?;
 //!

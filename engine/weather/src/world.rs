@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use glam::{DAffine3, DVec3};
-use pluvia_assets::Scene;
 use pluvia_assets::internal::FieldCache;
 use pluvia_gpu::{Buffer, Commands, Device, Receipt, SparseBinds};
 use slotmap::{DefaultKey, SlotMap};
@@ -43,13 +42,28 @@ pub struct WorldOptions {
 /// The impacts of a view's latest step, for passes that are recorded where [`World::draw`] could be.
 #[non_exhaustive]
 pub struct ImpactBuffers<'a> {
-    /// The impacts.
+    /// 64 bytes each: `vec3 position; float diameter; vec3 normal; float age; vec3 velocity; uint drop; uvec2 source;
+    /// uint water; uint reserved`. The age is in seconds at the end of the step, and the source is zero or the bits of a
+    /// [`SourceId`], low word first.
     pub impacts: &'a Buffer<pluvia_shaders::rain::tally::Impact>,
-    /// Its last element holds their count, after a dispatch with a thread for each.
+    /// Its last 16 bytes are a `VkDispatchIndirectCommand` with a thread for each in groups of 128, then their count.
     pub work: &'a Buffer<pluvia_shaders::common::work::Work>,
     /// From their positions, which are in metres with Y up, to the host's.
     pub host_from_scene: DAffine3,
 }
+
+// Hosts' shaders are written against these.
+const _: () = {
+    use std::mem::offset_of;
+
+    use pluvia_shaders::common::work::{WORK_GROUP, Work};
+    use pluvia_shaders::rain::tally::Impact;
+    assert!(WORK_GROUP == 128 && size_of::<Work>() == 16 && offset_of!(Work, count) == 12 && size_of::<Impact>() == 64);
+    assert!(offset_of!(Impact, position) == 0 && offset_of!(Impact, diameter) == 12);
+    assert!(offset_of!(Impact, normal) == 16 && offset_of!(Impact, age) == 28);
+    assert!(offset_of!(Impact, velocity) == 32 && offset_of!(Impact, drop) == 44);
+    assert!(offset_of!(Impact, source) == 48 && offset_of!(Impact, water) == 56);
+};
 
 /// Weather over a set of sources, seen through any number of views.
 pub struct World {
@@ -134,11 +148,6 @@ impl World {
             }
         }
         Ok(added)
-    }
-
-    /// Adds the sources of a scene that stands still. [`SceneSources`](crate::SceneSources) follows one that moves.
-    pub fn add_scene(&mut self, scene: &Scene) -> Result<Vec<SourceId>> {
-        crate::SceneSources::add(self, scene).map(|sources| sources.ids().to_vec())
     }
 
     /// Gives a source the transform that it has at the end of the next step. It catches the drops in its way there.
