@@ -1,4 +1,5 @@
-//! How near the dearest passes of a frame are to the time that their bytes alone would take.
+//! How near the dearest passes of a frame are to two floors: the time that their bytes alone would take, and their time
+//! with too little work to fill the GPU, which is that of their longest chain of dependent loads.
 
 use anyhow::Result;
 use pluvia::stats::ViewStats;
@@ -34,12 +35,13 @@ fn least_bytes(pass: &str, stats: &ViewStats) -> Option<f64> {
 }
 
 /// Bytes move at the rate of the kernel that only moves drops.
-pub fn rows(bench: &Bench, frames: &Samples, stats: &ViewStats) -> Result<Vec<Row>> {
-    let bytes_a_millisecond = f64::from(MILLION) * BYTES_A_DROP / only_moving(bench)?.median();
+pub fn rows(bench: &Bench, frames: &Samples, light: &Samples, stats: &ViewStats) -> Result<Vec<Row>> {
+    let bytes_a_millisecond = f64::from(MILLION) * BYTES_A_DROP / only_moving(bench, MILLION)?.median();
     let mut passes: Vec<_> = frames.parts().into_iter().collect();
     passes.sort_by(|a, b| b.1.total_cmp(&a.1));
     let row = |&(pass, _): &(&str, f64)| {
-        let row = Row::new(format!("bound: {pass}, in that storm"), frames.only(pass));
+        let row = Row::new(format!("bound: {pass}, in that storm"), frames.only(pass))
+            .beside("in default rain", light.only(pass));
         let Some(bytes) = least_bytes(pass, stats) else { return row };
         row.beside("its bytes alone", Samples::of([("bytes", bytes / bytes_a_millisecond)]))
             .facts(json!({ "mb": bytes / 1e6, "gb_a_second": bytes_a_millisecond / 1e6 }))

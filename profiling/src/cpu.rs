@@ -4,7 +4,6 @@ use anyhow::Result;
 use glam::{DVec3, dvec3};
 use pluvia::gpu::{QueueRole, SparseBinder, Stream};
 use pluvia::{Progress, Step};
-use serde_json::json;
 
 use crate::clutter::{Clutter, MOVING};
 use crate::report::{Goal, Row};
@@ -22,7 +21,8 @@ struct Measured {
     own: Samples,
     /// With the driver's share: beginning, ending and submitting command buffers, and reading timestamps.
     submitted: Samples,
-    allocating_frames: usize,
+    /// Bytes.
+    allocated: Samples,
 }
 
 fn walk(bench: &Bench, still: usize) -> Result<Measured> {
@@ -33,11 +33,11 @@ fn walk(bench: &Bench, still: usize) -> Result<Measured> {
     scenery.add_to(&mut stage.world, DVec3::NEG_Y * 4.0)?;
     let moving = movers.add_to(&mut stage.world, DVec3::ZERO)?;
     let (mut stream, mut binder) = (Stream::new(device, QueueRole::Main, "host")?, SparseBinder::new(device)?);
-    let (mut own, mut submitted, mut allocating_frames) = (Samples::default(), Samples::default(), 0);
+    let (mut own, mut submitted, mut allocated) = <(Samples, Samples, Samples)>::default();
 
     let lead_in = FRAMES_TO_SETTLE.min(20 * bench.samples);
     for frame in 1..=lead_in + bench.samples {
-        let allocated = HEAP.total_allocated();
+        let before = HEAP.total_allocated();
         let (moves, outcome) =
             clocked(|| stage.walk().and_then(|()| movers.stir(&mut stage.world, &moving, stage.time)));
         outcome?;
@@ -51,7 +51,7 @@ fn walk(bench: &Bench, still: usize) -> Result<Measured> {
             })
         });
         let (step, picture, binds) = outcome?;
-        let allocates = HEAP.total_allocated() != allocated;
+        let bytes = HEAP.total_allocated() - before;
         if let Some(binder) = &mut binder {
             binder.submit(progress.frame, binds)?;
             binder.finish()?;
@@ -61,18 +61,18 @@ fn walk(bench: &Bench, still: usize) -> Result<Measured> {
         if frame > lead_in {
             own.push([("moving", moves), ("recording the step", step), ("recording the picture", picture)]);
             submitted.push([("moving", moves), ("recording and submitting", whole)]);
-            allocating_frames += usize::from(allocates);
+            allocated.push([("heap", bytes as f64)]);
         }
     }
-    Ok(Measured { own, submitted, allocating_frames })
+    Ok(Measured { own, submitted, allocated })
 }
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
-    let Measured { own, submitted, allocating_frames } = bench.untimed(|| walk(bench, 10_000))?;
+    let Measured { own, submitted, allocated } = bench.untimed(|| walk(bench, 10_000))?;
     let row = Row::new("cpu: a frame, with 10,000 still sources and 16 moving", own)
         .beside("with the driver's submission", submitted)
         .beside("timing each pass", walk(bench, 10_000)?.own)
         .beside("ten times the still sources", bench.untimed(|| walk(bench, 100_000))?.own);
-    let facts = json!({ "frames": bench.samples, "frames_that_allocate": allocating_frames });
-    Ok(vec![row.goal(Goal::AtMost(0.1)).facts(facts)])
+    let allocated = Row::new("cpu: allocated in that frame", allocated).unit("bytes");
+    Ok(vec![row.goal(Goal::AtMost(0.1)), allocated.goal(Goal::Never)])
 }

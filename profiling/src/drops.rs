@@ -31,18 +31,17 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
         }
         let after = stage.stats()?.rain;
         let (steps, traced) = (after.steps - before.steps, after.traced_steps - before.traced_steps);
-        let facts = json!({ "drops": steps / bench.samples as u64, "traced_share": traced as f64 / steps as f64 });
-        anyhow::Ok((samples, facts))
+        anyhow::Ok((samples, (steps / bench.samples as u64) as u32, traced as f64 / steps as f64))
     };
-    let (samples, facts) = measure("collision.clearing=true")?;
-    let row = Row::new("drops: a step of 1 M", samples).beside("only moving them", only_moving(bench)?);
+    let (samples, drops, traced_share) = measure("collision.clearing=true")?;
+    let row = Row::new("drops: a step of 1 M", samples).beside("only moving them", only_moving(bench, drops)?);
     let row = row.beside("by triangles alone", measure("collision.clearing=false")?.0);
-    Ok(vec![row.goal(Goal::WithinTimes(3.0)).facts(facts)])
+    Ok(vec![row.goal(Goal::WithinTimes(3.0)).facts(json!({ "drops": drops, "traced_share": traced_share }))])
 }
 
-/// A million, from one buffer to another and back, as a pool's halves take turns.
-pub fn only_moving(bench: &Bench) -> Result<Samples> {
-    let half = || Buffer::new(&bench.device, "baseline/drops", MILLION as usize);
+/// From one buffer to another and back, as a pool's halves take turns.
+pub fn only_moving(bench: &Bench, count: u32) -> Result<Samples> {
+    let half = || Buffer::new(&bench.device, "baseline/drops", count as usize);
     let (mut halves, mut samples) = ([half()?, half()?], Samples::default());
     let mut stream = Stream::new(&bench.device, QueueRole::Compute, "baseline")?;
     stream.submit([], |commands| {
@@ -54,8 +53,8 @@ pub fn only_moving(bench: &Bench) -> Result<Samples> {
         stream.submit([], |commands| {
             commands
                 .pass(move_drops::Bindings { before: &halves[0], after: &halves[1] })
-                .constants(move_drops::Constants { terminal: Vec3::NEG_Y, seconds: FRAME, count: MILLION })
-                .dispatch([MILLION, 1, 1]);
+                .constants(move_drops::Constants { terminal: Vec3::NEG_Y, seconds: FRAME, count })
+                .dispatch([count, 1, 1]);
             commands.status()
         })?;
         stream.finish()?;

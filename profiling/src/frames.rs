@@ -21,7 +21,7 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let screen = &Screen::new(&bench.device, &bench.site)?;
     let mut stage = Stage::new(&bench.device, &bench.site, &[])?;
     let (usual, passes, stats) = measure(bench, "frame: default rain", &mut stage, screen)?;
-    let usual_passes = Row::new("frame: default rain, pass by pass", passes);
+    let (usual_passes, light) = (Row::new("frame: default rain, pass by pass", passes.clone()), passes);
     add_nine_copies(bench, &mut stage)?;
     let usual = usual.goal(Goal::AtMost(0.3)).beside("ten times the world", whole(bench, &mut stage, screen)?);
 
@@ -32,9 +32,12 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     stage = Stage::new(&bench.device, &bench.site, STORM)?;
     stage.hold_drops(MILLION.into())?;
     let (storm, passes, stats) = measure(bench, "frame: a storm of 1 M drops", &mut stage, screen)?;
-    let dearest = bounds::rows(bench, &passes, &stats)?;
+    let dearest = bounds::rows(bench, &passes, &light, &stats)?;
     let storm_passes = Row::new("frame: that storm, pass by pass", passes);
-    Ok([usual, usual_passes, storm.goal(Goal::AtMost(1.0)), storm_passes].into_iter().chain(dearest).collect())
+    // A scene may shelter or stop more drops as the walk goes on, and a lighter storm proves nothing.
+    let is_full = stats.rain.drops.alive as f64 > 0.95 * f64::from(MILLION);
+    let storm = if is_full { storm.goal(Goal::AtMost(1.0)) } else { storm };
+    Ok([usual, usual_passes, storm, storm_passes].into_iter().chain(dearest).collect())
 }
 
 /// The row of whole frames, and the same walk with a timestamp after each pass.
@@ -56,11 +59,12 @@ fn walk(bench: &Bench, stage: &mut Stage<'_>, screen: &Screen) -> Result<Samples
     stage.time = 0.0;
     settle(bench, stage, screen)?;
     bench.wake()?;
-    // The driver spends a millisecond of the next frame on the memory that waking freed.
-    stage.frame(screen)?;
+    // As in a game, the fields that the walk comes near are baked and uploaded a little in each step.
+    stage.waits_for_bakes = false;
     for _ in 0..bench.samples {
         samples.add(&stage.frame(screen)?, &[""]);
     }
+    stage.waits_for_bakes = true;
     Ok(samples)
 }
 

@@ -28,7 +28,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cap::Cap;
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
@@ -80,7 +80,8 @@ struct Arguments {
     /// Runs only these groups of rows
     #[arg(long, value_name = "GROUP,…", value_delimiter = ',', value_parser = PossibleValuesParser::new(GROUPS.map(|group| group.0)))]
     only: Vec<String>,
-    /// Rains on this scene, and not on the harbour town
+    /// Rains on this scene's geometry, and not on the harbour town, in the groups culling, drops, frame, driving, memory,
+    /// queues, wetness and air. The others have scenes of their own
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
     /// Where the view is [default: on the town's quay, or at 0,2,0]
@@ -93,7 +94,8 @@ struct Arguments {
     #[arg(long, value_name = "FILE_OR_FOLDER")]
     vdb: Option<PathBuf>,
     /// Instead, drops this many over sealed shelters, and fails if one gets in
-    #[arg(long, value_name = "DROPS")]
+    #[arg(long, value_name = "DROPS", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(conflicts_with_all = ["quick", "samples", "json", "only", "scene", "camera", "look_at", "vdb"])]
     soak: Option<u64>,
     /// Uses the Vulkan device whose name contains this
     #[arg(long, value_name = "NAME")]
@@ -135,6 +137,9 @@ impl Bench {
 }
 
 fn run(arguments: Arguments) -> Result<()> {
+    if let Some(vdb) = &arguments.vdb {
+        vdb.metadata().with_context(|| vdb.display().to_string())?;
+    }
     let mut options = DeviceOptions::default();
     options.name = arguments.device;
     let device = Device::new(&Instance::new(&InstanceOptions::default())?, &options)?;
@@ -153,13 +158,17 @@ fn run(arguments: Arguments) -> Result<()> {
 
     let (gpu, scene, triangles) =
         (&bench.device.capabilities().name, &bench.site.name, bench.site.scene.triangle_count());
-    let (mut out, mut rows) = (std::io::stdout(), vec![]);
+    let (mut out, mut rows, mut failed) = (std::io::stdout(), vec![], vec![]);
     if !arguments.json {
         writeln!(out, "{gpu}; {scene}, of {triangles} triangles; medians of {} samples\n", bench.samples)?;
     }
     for (name, group) in GROUPS {
         if arguments.only.is_empty() || arguments.only.iter().any(|only| only == name) {
-            for row in group(&bench).with_context(|| format!("in the group {name}"))? {
+            let measured = group(&bench).inspect_err(|error| {
+                eprintln!("error: in the group {name}: {error:#}");
+                failed.push(name);
+            });
+            for row in measured.unwrap_or_default() {
                 if arguments.json { rows.push(row.json()) } else { writeln!(out, "{}", row.text()?)? }
             }
         }
@@ -168,6 +177,7 @@ fn run(arguments: Arguments) -> Result<()> {
         let report = json!({ "version": 1, "device": gpu, "scene": scene, "triangles": triangles, "samples": bench.samples, "rows": rows });
         writeln!(out, "{report:#}")?;
     }
+    ensure!(failed.is_empty(), "some groups are missing: {}", failed.join(", "));
     Ok(())
 }
 

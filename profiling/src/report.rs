@@ -13,6 +13,7 @@ pub enum Goal {
     TimesLess(f64),
     WithinTimes(f64),
     WorstWithinTimesMedian(f64),
+    Never,
 }
 
 pub struct Row {
@@ -53,6 +54,7 @@ impl Row {
         let (median, baseline) = (self.samples.median(), self.baselines.first().map_or(f64::NAN, |it| it.1.median()));
         Some(match self.goal? {
             Goal::AtMost(most) => (format!("at most {most} {}", self.unit), median <= most),
+            Goal::Never => ("none, even at worst".into(), self.samples.worst() == 0.0),
             Goal::TimesLess(times) => (format!("{times} times less than the baseline"), median * times <= baseline),
             Goal::WithinTimes(times) => (format!("within {times} times the baseline"), median <= times * baseline),
             Goal::WorstWithinTimesMedian(times) => {

@@ -1,6 +1,6 @@
 //! A world with one view, stepped a frame at a time with the GPU left to itself.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use glam::DVec3;
 use pluvia::assets::Scene;
 use pluvia::gpu::{Device, PassTime};
@@ -21,6 +21,8 @@ pub struct Stage<'a> {
     scene: (Scene, SceneSources),
     /// Seconds that it has walked.
     pub time: f64,
+    /// Whether a step has every field that it wants, however many that makes it upload at once.
+    pub waits_for_bakes: bool,
 }
 
 impl<'a> Stage<'a> {
@@ -28,8 +30,18 @@ impl<'a> Stage<'a> {
     pub fn new(device: &Device, site: &'a Site, assignments: &[&str]) -> Result<Self> {
         let mut world = World::new(device, WorldOptions::default())?;
         let scene = (site.scene.clone(), SceneSources::add(&mut world, &site.scene)?);
-        let mut stage = Self { view: world.add_view(), world, runner: Runner::new(device)?, site, scene, time: 0.0 };
-        stage.set(&["sky.enabled=false", "clouds.enabled=false", "fog.enabled=false", "water.enabled=false"])?;
+        let mut stage = Self {
+            view: world.add_view(),
+            world,
+            runner: Runner::new(device)?,
+            site,
+            scene,
+            time: 0.0,
+            waits_for_bakes: true,
+        };
+        for effect in ["sky", "clouds", "fog", "water", "volumes"] {
+            stage.set(&[&format!("{effect}.enabled=false")])?;
+        }
         stage.set(assignments)?;
         stage.go_to(site.eye)?;
         Ok(stage)
@@ -56,7 +68,7 @@ impl<'a> Stage<'a> {
     /// Runs one step to its end, and returns its passes' times.
     pub fn step(&mut self) -> Result<&[PassTime]> {
         let mut step = Step::new(FRAME);
-        step.wait_for_bakes = true;
+        step.wait_for_bakes = self.waits_for_bakes;
         self.runner.simulate(&mut self.world, step)?;
         self.runner.finish()?;
         Ok(self.runner.compute_stream().pass_times())
@@ -92,9 +104,9 @@ impl<'a> Stage<'a> {
         for _ in 0..2 {
             self.world.cut(self.view)?;
             self.step()?;
-            let density =
-                f64::from(self.world.settings().drops.density) * count / self.stats()?.rain.drops.alive.max(1) as f64;
-            self.set(&[&format!("drops.density={density}")])?;
+            let (density, alive) = (self.world.settings().drops.density, self.stats()?.rain.drops.alive);
+            self.set(&[&format!("drops.density={}", f64::from(density) * count / alive.max(1) as f64)])
+                .with_context(|| format!("too little rain reaches the view to make {count:.0} drops; move --camera"))?;
         }
         Ok(self.world.cut(self.view)?)
     }
