@@ -15,6 +15,7 @@ crate::tests![
     heights_are_conservative_and_tight,
     sparse_masks_equal_ordinary_ones,
     only_new_strips_and_changes_are_drawn,
+    masks_that_were_kept_up_equal_fresh_ones,
     the_far_mask_leaves_out_what_moves,
     pages_are_bound_only_for_detail_and_given_back,
 ];
@@ -131,6 +132,40 @@ fn only_new_strips_and_changes_are_drawn(device: &Device) -> Result<(), Lacks> {
         assert_eq!(rig.stats().masks.tiles_drawn as usize, roof_masks, "one tile of each roof mask");
     }
     Ok(())
+}
+
+fn masks_that_were_kept_up_equal_fresh_ones(device: &Device) -> Result<(), Lacks> {
+    // While what was moved still counts as moving, and once it has settled.
+    [25, 85].into_iter().for_each(|steps| compare_after_changes(device, steps));
+    Ok(())
+}
+
+fn compare_after_changes(device: &Device, steps: u32) {
+    let (mut rig, mut random, mut balls) = (Rig::new(device, DRY), Rng::with_seed(6), vec![]);
+    let (mesh, mut anywhere) = (ball(0.9), Rng::with_seed(7));
+    let mut anywhere = || DAffine3::from_translation(within(&mut anywhere, 6.0));
+    rig.add_mesh(ground());
+    // A lid under the ground moves all the time, so that every tile is drawn again and again.
+    let lid = rig.add_mesh(sheet([-9.0; 2], [9.0; 2], -1.0));
+    for step in 0..steps {
+        match random.u8(..if step < 20 { 5 } else { 1 }) {
+            0 => {}
+            1 if balls.len() > 2 => rig.world.remove_source(balls.swap_remove(random.usize(..balls.len()))).unwrap(),
+            2 | 3 if !balls.is_empty() => {
+                rig.world.move_source(balls[random.usize(..balls.len())], anywhere()).unwrap()
+            }
+            _ => balls
+                .extend([false, true].map(|jumps| rig.add(Source::new(mesh.clone(), anywhere()).stationary(jumps)))),
+        }
+        rig.world.move_source(lid, DAffine3::from_translation(DVec3::NEG_Y * 0.01 * f64::from(step))).unwrap();
+        rig.step(0.0);
+    }
+    let kept_up = survey(&mut rig, DVec3::ZERO, 20_000);
+    rig.world.discard_gpu_state();
+    for (kept_up, fresh) in kept_up.iter().zip(survey(&mut rig, DVec3::ZERO, 20_000)) {
+        assert!((kept_up.roof.unwrap() - fresh.roof.unwrap()).abs() <= 0.01, "{kept_up:?} is not {fresh:?}");
+    }
+    assert!(kept_up.iter().filter(|probe| probe.roof > Some(0.1)).count() > 500);
 }
 
 fn the_far_mask_leaves_out_what_moves(device: &Device) -> Result<(), Lacks> {

@@ -92,6 +92,22 @@ impl Bin {
         }
         self.triangle_count += triangles.end - triangles.start;
     }
+
+    /// Appends its patches to those of a tile that has `before` triangles, and returns how many that makes.
+    fn empty_into(&mut self, patches: &mut Vec<Patch>, before: u32) -> u32 {
+        patches.extend(self.patches.drain(..).map(|patch| Patch { start: before + patch.start, ..patch }));
+        self.next = None;
+        before + std::mem::take(&mut self.triangle_count)
+    }
+}
+
+/// The triangles of a page's still sources, by tile. With these at hand, something that moves over it costs only its own.
+#[derive(Clone, Default)]
+pub struct Backdrop {
+    pub is_current: bool,
+    patches: Vec<Patch>,
+    /// Each tile's patches, and how many triangles they have.
+    tiles: [(Range<usize>, u32); Tiles::BITS as usize],
 }
 
 /// What a step draws, in all masks.
@@ -125,23 +141,34 @@ impl Drawing {
         }
     }
 
-    /// Whether no triangle has been sorted into the page in hand.
-    pub fn is_page_bare(&self) -> bool {
-        self.bins.iter().all(|bin| bin.patches.is_empty())
+    /// Makes a backdrop of all that has been sorted.
+    pub fn set_aside(&mut self, backdrop: &mut Backdrop) {
+        backdrop.is_current = true;
+        backdrop.patches.clear();
+        for (bin, tile) in self.bins.iter_mut().zip(&mut backdrop.tiles) {
+            let first = backdrop.patches.len();
+            let triangle_count = bin.empty_into(&mut backdrop.patches, 0);
+            *tile = (first..backdrop.patches.len(), triangle_count);
+        }
+    }
+
+    /// Whether the page in hand has no triangle.
+    pub fn is_page_bare(&self, backdrop: &Backdrop) -> bool {
+        backdrop.patches.is_empty() && self.bins.iter().all(|bin| bin.patches.is_empty())
     }
 
     /// Lists `tiles` of the page in hand, which are all that were wanted or more. Each is like its `first`, but for its place.
-    pub fn add_page(&mut self, first: Tile, tiles: Tiles) {
+    pub fn add_page(&mut self, first: Tile, tiles: Tiles, backdrop: &Backdrop) {
         for tile in each_tile(tiles) {
-            let (bin, first_patch) = (&mut self.bins[tile as usize], self.patches.len() as u32);
-            self.patches.append(&mut bin.patches);
-            bin.next = None;
+            let (first_patch, (still, still_count)) = (self.patches.len() as u32, &backdrop.tiles[tile as usize]);
+            self.patches.extend_from_slice(&backdrop.patches[still.clone()]);
+            let triangle_count = self.bins[tile as usize].empty_into(&mut self.patches, *still_count);
             self.tiles.push(Tile {
                 corner: first.corner + (place_of(tile) * TILE).as_vec2() * first.texel_size,
                 stored: first.stored + place_of(tile) * TILE,
                 first_patch,
                 end_patch: self.patches.len() as u32,
-                triangle_count: std::mem::take(&mut bin.triangle_count),
+                triangle_count,
                 bit: 1 << tile,
                 ..first
             });

@@ -6,7 +6,7 @@ use pluvia_shaders::masks::heights::Window;
 use pluvia_shaders::masks::layout::{MASK_FAR_ROOF, MASK_GROUND, MASK_WATER, PAGE};
 use pluvia_shaders::masks::rasterise::{TEXEL_MARGIN, Tile};
 
-use super::drawing::{Drawing, Square, TILES_A_SIDE, each_tile, place_of};
+use super::drawing::{Backdrop, Drawing, Square, TILES_A_SIDE, each_tile, place_of};
 use super::page::{Page, Tiles};
 use crate::settings::MaskSettings;
 use crate::sources::{Placement, Presence};
@@ -28,6 +28,7 @@ pub struct Mask {
     datum: f64,
     /// As stored.
     pub pages: Vec<Page>,
+    backdrops: Vec<Backdrop>,
 }
 
 impl MaskSettings {
@@ -50,6 +51,7 @@ impl Mask {
             first: I64Vec2::splat(i64::MAX / 2),
             datum: 0.0,
             pages: vec![Page::default(); side.pow(2) as usize],
+            backdrops: vec![Backdrop::default(); side.pow(2) as usize],
         }
     }
 
@@ -57,6 +59,7 @@ impl Mask {
     pub fn turn_on(&mut self) {
         if std::mem::take(&mut self.off) {
             self.pages.iter_mut().for_each(|page| page.renew(page.place));
+            self.backdrops.fill(Backdrop::default());
         }
     }
 
@@ -95,14 +98,16 @@ impl Mask {
                     + (I64Vec2::new(index % side, index / side) - self.first).rem_euclid(I64Vec2::splat(side));
                 if page.place != place || rose {
                     page.renew(place);
+                    self.backdrops[index as usize].is_current = false;
                 }
             }
         }
         for change in placement.changes() {
             let [before, after] =
                 [change.before, change.after].map(|presence| presence.filter(|presence| self.holds(presence)));
-            if change.displaced || before.is_some() != after.is_some() {
-                before.into_iter().chain(after).for_each(|presence| self.mark(presence.bounds, stance));
+            let is_redrawn = change.displaced || before.is_some() != after.is_some();
+            for presence in before.into_iter().chain(after).filter(|presence| is_redrawn || !presence.moving) {
+                self.mark(presence, is_redrawn, stance);
             }
         }
     }
@@ -118,12 +123,19 @@ impl Mask {
     ) {
         let (square, mut dirty) =
             (self.square(self.pages[index].place, stance), std::mem::take(&mut self.pages[index].dirty));
-        for placed in placement.near(column(square, dirty)).filter(|placed| self.holds(&placed.presence)) {
+        if !self.backdrops[index].is_current {
+            let near = placement.near(column(square, Tiles::MAX));
+            for placed in near.filter(|placed| !placed.presence.moving && self.holds(&placed.presence)) {
+                drawing.sort(placed, square, Tiles::MAX);
+            }
+            drawing.set_aside(&mut self.backdrops[index]);
+        }
+        for placed in placement.moving_near(column(square, dirty)).filter(|placed| self.holds(&placed.presence)) {
             drawing.sort(placed, square, dirty);
         }
         let (entry, stored) = (self.entry(index), self.stored_at(index) * PAGE);
-        let page = &mut self.pages[index];
-        if drawing.is_page_bare() && (dirty == Tiles::MAX || page.drawn_since.is_none()) {
+        let (page, backdrop) = (&mut self.pages[index], &self.backdrops[index]);
+        if drawing.is_page_bare(backdrop) && (dirty == Tiles::MAX || page.drawn_since.is_none()) {
             page.drawn_since = None;
             return;
         }
@@ -139,7 +151,7 @@ impl Mask {
             store_fine: page.is_bound().into(),
             ..Tile::default()
         };
-        drawing.add_page(first, dirty);
+        drawing.add_page(first, dirty, backdrop);
     }
 
     /// Whether anything reads a page's fine texels, given the box that it rains in. Ground culling reads coarse ones, and
@@ -170,14 +182,19 @@ impl Mask {
         }
     }
 
-    fn mark(&mut self, bounds: Aabb, stance: &Stance) {
+    /// Notes that a source has come to or left the pages under it. One that only settles is not drawn again.
+    fn mark(&mut self, Presence { bounds, moving, .. }: Presence, is_redrawn: bool, stance: &Stance) {
         let (corner, side) = (self.square(self.first, stance).corner, i64::from(self.side));
         let page = |point: Vec2| ((point - corner) / self.page_size as f32).floor().as_i64vec2();
         let near = bounds.grown(2.0 * TEXEL_MARGIN);
         let (first, last) = (page(near.min.xz()).max(I64Vec2::ZERO), page(near.max.xz()).min(I64Vec2::splat(side - 1)));
         for place in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| I64Vec2::new(x, z))) {
             let (place, stored) = (self.first + place, (self.first + place).rem_euclid(I64Vec2::splat(side)));
-            self.pages[(stored.y * side + stored.x) as usize].dirty |= self.square(place, stance).tiles_under(bounds);
+            let index = (stored.y * side + stored.x) as usize;
+            self.backdrops[index].is_current &= moving;
+            if is_redrawn {
+                self.pages[index].dirty |= self.square(place, stance).tiles_under(bounds);
+            }
         }
     }
 }

@@ -87,6 +87,11 @@ impl Placement {
         self.trees.near(region).filter_map(|(index, loose)| self.get(index).filter(|placed| placed.loose == loose))
     }
 
+    /// Those of them that are moving.
+    pub fn moving_near(&self, region: Aabb) -> impl Iterator<Item = &Placed> {
+        self.trees.near_in(Tree::Moving, region).filter_map(|index| self.get(index))
+    }
+
     pub fn water(&self) -> impl Iterator<Item = &Placed> {
         self.water.0.iter().filter_map(|&index| self.get(index))
     }

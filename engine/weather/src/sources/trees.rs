@@ -59,8 +59,12 @@ impl Trees {
 
     /// The index of each source whose box meets `region`, and whether it was found in a loose tree.
     pub fn near(&self, region: Aabb) -> impl Iterator<Item = (usize, bool)> {
-        let trees = self.bvhs.iter().zip([false, true, true]);
-        trees.flat_map(move |(bvh, loose)| bvh.overlapping(region).map(move |index| (index as usize, loose)))
+        let trees = [(Tree::Still, false), (Tree::Resting, true), (Tree::Moving, true)].into_iter();
+        trees.flat_map(move |(tree, loose)| self.near_in(tree, region).map(move |index| (index, loose)))
+    }
+
+    pub fn near_in(&self, tree: Tree, region: Aabb) -> impl Iterator<Item = usize> {
+        self.bvhs[tree as usize].overlapping(region).map(|index| index as usize)
     }
 
     pub fn upload(&mut self, commands: &mut Commands<'_>) -> Result<()> {
