@@ -36,7 +36,8 @@ const uint COUNT_BITS = 3;
 /// Voxels along a workgroup's side. A thread also stores the voxel after its own, to fill a word.
 const uint SIDE = 4;
 
-layout(local_size_x = SIDE, local_size_y = SIDE, local_size_z = SIDE) in;
+// In one row: Mesa 22.3 pads a short row with threads that load only zeros, and those would never leave the tree.
+layout(local_size_x = SIDE * SIDE * SIDE) in;
 layout(binding = 0) readonly buffer Surface { BoxNode surface[]; };
 layout(binding = 1) readonly buffer Solids { BoxNode solids[]; };
 layout(binding = 2) readonly buffer Dipoles { DipoleNode dipoles[]; };
@@ -151,8 +152,8 @@ bool is_inside(vec3 point) {
 }
 
 void main() {
-    uvec3 place = gl_GlobalInvocationID + uvec3(0, 0, first_layer);
     uint thread = gl_LocalInvocationIndex;
+    uvec3 place = gl_WorkGroupID * SIDE + thread / uvec3(1, SIDE, SIDE * SIDE) % SIDE + uvec3(0, 0, first_layer);
     distances[thread] = min(distance_to_surface(vec3(place)) * voxel, LARGEST_HALF) * (is_inside(vec3(place)) ? -1.0 : 1.0);
     barrier();
     uint index = (place.z * resolution + place.y) * resolution + place.x;

@@ -86,7 +86,12 @@ impl Instance {
         let enabled = [if options.gpu_assisted { Check::GPU_ASSISTED } else { Check::SYNCHRONIZATION_VALIDATION }];
         let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&enabled);
         if options.validation {
-            info = info.enabled_layer_names(&layers).push_next(&mut settings).push_next(&mut features);
+            info = info.enabled_layer_names(&layers).push_next(&mut features);
+            // SAFETY: a query, which fails if there is no such layer.
+            let of_layer = unsafe { entry.enumerate_instance_extension_properties(Some(VALIDATION_LAYER)) };
+            if of_layer.iter().flatten().any(|it| it.extension_name_as_c_str() == Ok(ext::layer_settings::NAME)) {
+                info = info.push_next(&mut settings);
+            }
         }
 
         // SAFETY: everything that `info` points to outlives the call.

@@ -11,7 +11,7 @@ pub mod voxels {
     pub const SIDE: u32 = 4;
     plain_struct! { Constants, 80 bytes, pub mesh_from_voxels: [glam::Vec4; 3], pub resolution: u32, pub first_layer: u32, pub surface_nodes: u32, pub solid_nodes: u32, pub voxel: f32, pub band: f32, pub _pad72: [u32; 2] }
     bindings! {
-        "bake/voxels", "bake/voxels.comp.spv", [4, 4, 4], Constants,
+        "bake/voxels", "bake/voxels.comp.spv", [64, 1, 1], Constants,
         { pub surface: &'a pluvia_gpu::Buffer<crate::bake::voxels::BoxNode>, pub solids: &'a pluvia_gpu::Buffer<crate::bake::voxels::BoxNode>, pub dipoles: &'a pluvia_gpu::Buffer<crate::bake::voxels::DipoleNode>, pub triangles: &'a pluvia_gpu::Buffer<crate::bake::voxels::Corners>, pub halves: &'a pluvia_gpu::Buffer<u32> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.surface); set.buffer(1, pluvia_gpu::Access::Read, self.solids); set.buffer(2, pluvia_gpu::Access::Read, self.dipoles); set.buffer(3, pluvia_gpu::Access::Read, self.triangles); set.buffer(4, pluvia_gpu::Access::Write, self.halves); }
     }

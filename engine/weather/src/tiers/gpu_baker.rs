@@ -180,7 +180,7 @@ impl<Tag> Baking<Tag> {
         commands
             .pass(voxels::Bindings { surface, solids, dipoles, triangles, halves })
             .constants(*constants)
-            .dispatch([side, side, layers]);
+            .dispatch_groups([side, side, layers].map(|voxels| voxels / SIDE));
         (constants.first_layer, *budget) = (constants.first_layer + layers, *budget - layers as f32 * layer);
         constants.first_layer == side
     }
