@@ -63,8 +63,7 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let row = |(name, kind)| {
         let (samples, tiles) = walk(kind)?;
         let row = Row::new(name, samples).beside("drawing both maps anew", baseline.clone());
-        let row = if kind == Walk::AmongStillThings { row.goal(Goal::AtMost(0.15)) } else { row };
-        Ok(row.facts(json!({ "mean_tiles": tiles, "share_not_sky": bench.site.covered() })))
+        Ok(row.goal(Goal::AtMost(0.15)).facts(json!({ "mean_tiles": tiles, "share_not_sky": bench.site.covered() })))
     };
     [
         ("wetness: walking, at 1080p", Walk::AmongStillThings),
