@@ -68,7 +68,10 @@ fn run(test: Test) -> Result<Completion, Failed> {
     }
     assert!(device.memory_use().is_empty(), "memory outlived its world: {:?}", device.memory_use());
     let name = device.capabilities().name.clone();
-    IDLE_DEVICES.lock().unwrap().push(device);
+    // Debian 12's lavapipe, which is too old for sparse images, grows by up to a megabyte a step until its device goes.
+    if device.capabilities().sparse || !device.capabilities().software {
+        IDLE_DEVICES.lock().unwrap().push(device);
+    }
     Ok(outcome.map_or_else(
         |Lacks(feature)| Completion::ignored_with(format!("needs {feature}, on {name}")),
         |()| Completion::Completed,
