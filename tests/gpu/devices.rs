@@ -1,9 +1,9 @@
 //! Opens the device that a test runs on. `PLUVIA_ALLOCATOR` chooses its memory: `gpu-allocator`, `vma` or `host`.
 
-#![allow(unsafe_code, reason = "a host's allocator is an unsafe trait")]
+#![allow(unsafe_code, reason = "a host's allocator is an unsafe trait, and glibc is foreign")]
 
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use pluvia::gpu::{
     AllocatorKind, Device, DeviceOptions, HostAllocator, Instance, InstanceOptions, MemoryBlock, MemoryLocation,
@@ -41,6 +41,35 @@ unsafe impl HostAllocator for Rationed {
         self.live.fetch_sub(1, Relaxed);
         self.inner.get().unwrap().free(block);
     }
+}
+
+/// Making pipelines is slow on a CPU driver, so a test takes a device that an earlier one has finished with.
+static IDLE: Mutex<Vec<Device>> = Mutex::new(vec![]);
+
+pub fn borrow() -> Result<Device> {
+    let idle = IDLE.lock().unwrap().pop();
+    idle.map_or_else(open, Ok)
+}
+
+/// Debian 12's lavapipe, which is too old for sparse images, grows by up to a megabyte a step until its device goes. So
+/// its devices are closed, and what they held is taken from glibc, which would keep the peak of each driver thread.
+pub fn give_back(device: Device) {
+    if device.capabilities().sparse || !device.capabilities().software {
+        return IDLE.lock().unwrap().push(device);
+    }
+    drop(device);
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: this is glibc's signature, and any thread may call it at any time.
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}
+
+pub fn close_idle() {
+    IDLE.lock().unwrap().clear();
 }
 
 pub fn open() -> Result<Device> {

@@ -37,8 +37,6 @@ mod water;
 mod wet;
 mod wet_pictures;
 
-use std::sync::Mutex;
-
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use pluvia::gpu::Device;
 
@@ -56,22 +54,15 @@ macro_rules! tests {
 }
 use tests;
 
-/// Making pipelines is slow on a CPU driver, so a test takes a device that an earlier one has finished with.
-static IDLE_DEVICES: Mutex<Vec<Device>> = Mutex::new(vec![]);
-
 fn run(test: Test) -> Result<Completion, Failed> {
-    let idle = IDLE_DEVICES.lock().unwrap().pop();
-    let device = idle.map_or_else(devices::open, Ok)?;
+    let device = devices::borrow()?;
     let outcome = test(&device);
     if let Some(message) = device.instance().take_validation_messages().first() {
         return Err(message.into());
     }
     assert!(device.memory_use().is_empty(), "memory outlived its world: {:?}", device.memory_use());
     let name = device.capabilities().name.clone();
-    // Debian 12's lavapipe, which is too old for sparse images, grows by up to a megabyte a step until its device goes.
-    if device.capabilities().sparse || !device.capabilities().software {
-        IDLE_DEVICES.lock().unwrap().push(device);
-    }
+    devices::give_back(device);
     Ok(outcome.map_or_else(
         |Lacks(feature)| Completion::ignored_with(format!("needs {feature}, on {name}")),
         |()| Completion::Completed,
@@ -108,6 +99,6 @@ fn main() -> std::process::ExitCode {
         .into_iter()
         .map(|(name, test)| Trial::ignorable_test(name.trim_start_matches("gpu::"), move || run(test)));
     let conclusion = libtest_mimic::run(&Arguments::from_args(), trials.collect());
-    IDLE_DEVICES.lock().unwrap().clear();
+    devices::close_idle();
     conclusion.exit_code()
 }
