@@ -16,6 +16,6 @@ pub fn compile(text: &str, options: &[&str]) -> Result<Vec<u8>, Lacks> {
     let arguments = options.iter().chain(&["-O", "-I.", "host.comp", "-o", "-"]);
     let output = Command::new("glslc").current_dir(&folder).args(arguments).output();
     let output = output.map_err(|_| Lacks("glslc on the path"))?;
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(output.status.success(), "glslc, {}: {}", output.status, String::from_utf8_lossy(&output.stderr));
     Ok(output.stdout)
 }
