@@ -48,7 +48,7 @@ impl Instance {
         let entry = unsafe { ash::Entry::load() }.map_err(|error| Error::NoDriver(error.to_string()))?;
         // SAFETY: a query without arguments.
         let offered = unsafe { entry.enumerate_instance_extension_properties(None) }.named("instance extensions")?;
-        let offers = |name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
+        let offers = |name| has_extension(&offered, name);
 
         let debug_utils = options.validation || offers(ext::debug_utils::NAME);
         let portability = offers(khr::portability_enumeration::NAME);
@@ -89,7 +89,7 @@ impl Instance {
             info = info.enabled_layer_names(&layers).push_next(&mut features);
             // SAFETY: a query, which fails if there is no such layer.
             let of_layer = unsafe { entry.enumerate_instance_extension_properties(Some(VALIDATION_LAYER)) };
-            if of_layer.iter().flatten().any(|it| it.extension_name_as_c_str() == Ok(ext::layer_settings::NAME)) {
+            if of_layer.is_ok_and(|offered| has_extension(&offered, ext::layer_settings::NAME)) {
                 info = info.push_next(&mut settings);
             }
         }
@@ -209,4 +209,8 @@ unsafe extern "system" fn keep_message(
         messages.push(text);
     }
     vk::FALSE
+}
+
+pub(crate) fn has_extension(offered: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
 }

@@ -6,6 +6,7 @@ use ash::{khr, vk};
 
 use crate::adapter::QueuePlan;
 use crate::error::Named;
+use crate::instance::has_extension;
 use crate::{Error, Instance, Result};
 
 /// What to enable when making a device for Pluvia on one physical device.
@@ -84,7 +85,7 @@ impl Offer {
     }
 
     pub fn has_extension(&self, name: &CStr) -> bool {
-        self.extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
+        has_extension(&self.extensions, name)
     }
 
     /// Pluvia's needs and the extensions `also`, or a sentence on what the device lacks of them.
