@@ -20,8 +20,7 @@ const FRAMES_TO_SETTLE: usize = 150;
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let screen = &Screen::new(&bench.device, &bench.site)?;
     let mut stage = Stage::new(&bench.device, &bench.site, &[])?;
-    let (usual, passes, stats) = measure(bench, "frame: default rain", &mut stage, screen)?;
-    let (usual_passes, light) = (Row::new("frame: default rain, pass by pass", passes.clone()), passes);
+    let (usual, light, stats) = measure(bench, "frame: default rain", &mut stage, screen)?;
     add_nine_copies(bench, &mut stage)?;
     let usual = usual.goal(Goal::AtMost(0.3)).beside("ten times the world", whole(bench, &mut stage, screen)?);
 
@@ -33,6 +32,7 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     stage.hold_drops(MILLION.into())?;
     let (storm, passes, stats) = measure(bench, "frame: a storm of 1 M drops", &mut stage, screen)?;
     let dearest = bounds::rows(bench, &passes, &light, &stats)?;
+    let usual_passes = Row::new("frame: default rain, pass by pass", light);
     let storm_passes = Row::new("frame: that storm, pass by pass", passes);
     // A scene may shelter or stop more drops as the walk goes on, and a lighter storm proves nothing.
     let is_full = stats.rain.drops.alive as f64 > 0.95 * f64::from(MILLION);

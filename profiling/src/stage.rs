@@ -39,9 +39,13 @@ impl<'a> Stage<'a> {
             time: 0.0,
             waits_for_bakes: true,
         };
-        for effect in ["sky", "clouds", "fog", "water", "volumes"] {
-            stage.set(&[&format!("{effect}.enabled=false")])?;
-        }
+        stage.set(&[
+            "sky.enabled=false",
+            "clouds.enabled=false",
+            "fog.enabled=false",
+            "water.enabled=false",
+            "volumes.enabled=false",
+        ])?;
         stage.set(assignments)?;
         stage.go_to(site.eye)?;
         Ok(stage)

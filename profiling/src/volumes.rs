@@ -46,14 +46,8 @@ fn plume() -> Result<VolumeFile> {
 }
 
 fn drawing(bench: &Bench, file: &VolumeFile, settings: &[&str]) -> Result<Samples> {
-    let (mut stage, mut samples) = (
-        Stage::new(
-            &bench.device,
-            &bench.open_air,
-            &[&["rain.intensity=0", "volumes.enabled=true"], settings].concat(),
-        )?,
-        Samples::default(),
-    );
+    let settings = [&["rain.intensity=0", "volumes.enabled=true"], settings].concat();
+    let (mut stage, mut samples) = (Stage::new(&bench.device, &bench.open_air, &settings)?, Samples::default());
     let [low, high] = file.header().bounds();
     for index in 0..8u8 {
         let (turn, place) = (
