@@ -1,12 +1,13 @@
 //! The command line.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{Result, ensure};
 use glam::DVec3;
 use pluvia::Settings;
 use pluvia::assets::Scene;
 use pluvia::gpu::{Device, DeviceOptions, InstanceOptions};
+use pluvia_frontend::{CacheOptions, SettingsOptions};
 
 use crate::renderer::Quality;
 use crate::weather;
@@ -84,25 +85,15 @@ pub struct Arguments {
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
     pub look_at: Option<DVec3>,
 
-    /// Start from a ready-made weather
-    #[arg(long, value_name = "NAME", value_parser = pluvia::settings::PRESETS.to_vec(), ignore_case = true)]
-    preset: Option<String>,
-
-    /// Read weather settings from a TOML file
-    #[arg(long, value_name = "F.toml")]
-    settings: Option<PathBuf>,
-
-    /// Change a weather setting to a TOML value, as in rain.intensity=8 or "rain.wind=[4,0,1]"
-    #[arg(long = "set", value_name = "KEY=VALUE")]
-    assignments: Vec<String>,
+    #[command(flatten)]
+    pub settings: SettingsOptions,
 
     /// How much work a frame is worth [default: low on a CPU driver, otherwise high]
     #[arg(long)]
     quality: Option<Quality>,
 
-    /// Where baked fields are kept [default: pluvia in the user's cache folder]
-    #[arg(long, value_name = "DIR")]
-    cache: Option<PathBuf>,
+    #[command(flatten)]
+    pub cache: CacheOptions,
 
     /// Part of the name of the Vulkan device to use [default: the most powerful]
     #[arg(long, value_name = "NAME")]
@@ -122,13 +113,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// Finds out now, rather than after minutes of drawing, whether the files can be written.
-    pub fn check_outputs(&self) -> anyhow::Result<()> {
-        for path in self.screenshot.iter().chain(&self.trace) {
-            let folder = path.parent().filter(|folder| folder != &Path::new("")).unwrap_or(Path::new("."));
-            let writable = !path.is_dir() && tempfile::tempfile_in(folder).is_ok();
-            ensure!(writable, "cannot write {}; name a file in a folder that you can write to", path.display());
-        }
+    pub fn check_capture(&self) -> Result<()> {
         let reached = !self.headless || self.capture_frame.is_none_or(|frame| frame <= self.frames().into());
         ensure!(reached, "--capture-frame is past the last of the --frames");
         Ok(())
@@ -148,21 +133,8 @@ impl Arguments {
     }
 
     /// The demo's own weather, under the scene's, under the user's changes.
-    pub fn settings(&self, quality: Quality, scene: &Scene) -> pluvia::Result<Settings> {
-        let mut settings = weather::tuned(self.preset.as_deref().unwrap_or(pluvia_town::PRESET), quality, scene)?;
-        if self.preset.is_none() {
-            settings.merge_scene(scene)?;
-        }
-        self.settings.iter().try_for_each(|path| settings.merge_file(path))?;
-        self.assignments.iter().try_for_each(|assignment| settings.assign(assignment))?;
-        Ok(settings)
-    }
-
-    pub fn cache(&self, scene: &Scene) -> Option<PathBuf> {
-        self.cache
-            .clone()
-            .or_else(|| scene.file.as_ref()?.bakes.clone())
-            .or_else(|| Some(dirs::cache_dir()?.join("pluvia")))
+    pub fn settings(&self, quality: Quality, scene: &Scene) -> Result<Settings> {
+        self.settings.layer(|preset| weather::tuned(preset.unwrap_or(pluvia_town::PRESET), quality, scene), scene)
     }
 
     pub fn instance_options(&self) -> InstanceOptions {

@@ -1,19 +1,19 @@
 //! Draws without a window, for screenshots and timing.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use anyhow::{Context, Result};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use pluvia::Step;
-use pluvia::assets::internal::write_atomically;
 use pluvia::gpu::{Device, Instance, Readback, Region};
+use pluvia_frontend::Output;
 
 use crate::arguments::Arguments;
 use crate::framing;
 use crate::game::Game;
 use crate::interface::Interface;
+use crate::recording::Recording;
 use crate::show::Show;
 use crate::stage::Stage;
 use crate::tour::Tour;
@@ -21,23 +21,19 @@ use crate::tour::Tour;
 /// Seconds in a frame.
 const STEP: f32 = 1.0 / 60.0;
 
-pub fn run(arguments: &Arguments, stage: Stage) -> Result<Instance> {
+pub fn run(arguments: &Arguments, stage: Stage, recording: Recording) -> Result<Instance> {
     let instance = Instance::new(&arguments.instance_options())?;
     let device = Device::new(&instance, &arguments.device_options())?;
-    let mut show = Show::new(&device, arguments, stage, arguments.size)?;
+    let mut show = Show::new(&device, arguments, stage, &recording, arguments.size)?;
     let eye = framing::first_view(&show, arguments.camera, arguments.look_at);
     let mut readback = Readback::<[u8; 4]>::new("demo/screenshot");
     let mut step = Step::new(STEP);
     step.wait_for_bakes = true;
-    let mut interface = arguments.inspector.then(|| Interface::new(&device)).transpose()?;
+    let mut interface = arguments.inspector.then(|| Interface::new(&device, arguments)).transpose()?;
     let (mut tour, game) = (arguments.tour.then(Tour::default), Game::new(show.solids(), eye));
-    if let Some(folder) = &arguments.save_frames {
-        std::fs::create_dir_all(folder).with_context(|| format!("cannot write {}", folder.display()))?;
-    }
+    let mut pictures = recording.pictures.iter().peekable();
     for frame in 1..=arguments.frames() {
-        let numbered = arguments.save_frames.iter().filter(|_| frame % arguments.every == 0);
-        let last = arguments.screenshot.clone().filter(|_| frame == arguments.frames());
-        let files: Vec<_> = numbered.map(|folder| folder.join(format!("{frame:05}.png"))).chain(last).collect();
+        let files: Vec<_> = std::iter::from_fn(|| pictures.next_if(|(number, _)| *number == frame)).collect();
         if let Some(interface) = &mut interface {
             let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, arguments.size.map(|side| side as f32).into());
             interface.inspector.open = true;
@@ -61,7 +57,7 @@ pub fn run(arguments: &Arguments, stage: Stage) -> Result<Instance> {
         if !files.is_empty() {
             show.runner().finish()?;
             let pixels = readback.take().context("a frame did not come back from the GPU")?;
-            files.iter().try_for_each(|file| save(file, arguments.size, &pixels))?;
+            files.iter().try_for_each(|(_, file)| save(file, arguments.size, &pixels))?;
         }
     }
     show.finish()?;
@@ -70,11 +66,11 @@ pub fn run(arguments: &Arguments, stage: Stage) -> Result<Instance> {
     Ok(instance)
 }
 
-fn save(path: &Path, [width, height]: [u32; 2], pixels: &[[u8; 4]]) -> Result<()> {
+fn save(file: &Output, [width, height]: [u32; 2], pixels: &[[u8; 4]]) -> Result<()> {
     let rgb: Vec<_> = pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
-    Ok(write_atomically(path, |out| {
+    file.write(|out| {
         PngEncoder::new(out).write_image(&rgb, width, height, ExtendedColorType::Rgb8).map_err(io::Error::other)
-    })?)
+    })
 }
 
 fn report(device: &str, queues: [Vec<(&str, f64)>; 2]) -> io::Result<()> {

@@ -10,6 +10,7 @@ mod interface;
 mod player;
 mod plinth;
 mod profiling;
+mod recording;
 mod renderer;
 mod show;
 mod solids;
@@ -29,6 +30,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::arguments::Arguments;
+use crate::recording::Recording;
 use crate::renderer::Quality;
 use crate::stage::Stage;
 
@@ -49,16 +51,18 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
+    pluvia_frontend::leave_no_drafts()?;
     // A mistyped setting is found now, rather than after a long load.
     arguments.settings(Quality::High, &Default::default())?;
-    arguments.check_outputs()?;
+    arguments.check_capture()?;
     let stage = Stage::open(arguments.scene.as_deref(), arguments.town_quality())?;
     if let Some(folder) = &arguments.export_scene {
         return export::write(&stage, folder);
     }
+    let recording = Recording::claim(arguments, &stage)?;
     let run = if arguments.headless { headless::run } else { window::run };
     // Only the instance is left by now, so the layer has also seen everything else destroyed.
-    let complaints = run(arguments, stage)?.take_validation_messages().len();
+    let complaints = run(arguments, stage, recording)?.take_validation_messages().len();
     ensure!(complaints == 0, "the validation layer reported the faults above");
     Ok(())
 }

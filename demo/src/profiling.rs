@@ -1,13 +1,12 @@
 //! The developer's tools around each frame: RenderDoc captures, the trace, and reloading shaders.
 
-use std::path::PathBuf;
 use std::ptr::null;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use pluvia::Runner;
-use pluvia::assets::internal::write_atomically;
 use pluvia::gpu::{Device, PassTime, Trace};
+use pluvia_frontend::Output;
 use renderdoc::{RenderDoc, V110};
 
 use crate::arguments::Arguments;
@@ -17,7 +16,7 @@ const NO_RENDERDOC: &str = "a capture needs the demo to be started from RenderDo
 pub struct Profiling {
     renderdoc: Option<RenderDoc<V110>>,
     capture_frame: Option<u64>,
-    trace: Option<(PathBuf, Trace)>,
+    trace: Option<(Output, Trace)>,
     /// The frame under way, from 1, and when it began.
     frame: (u64, Instant),
     #[cfg(feature = "reload")]
@@ -25,10 +24,10 @@ pub struct Profiling {
 }
 
 impl Profiling {
-    pub fn new(arguments: &Arguments, runner: &mut Runner) -> Result<Self> {
+    pub fn new(arguments: &Arguments, trace: Option<Output>, runner: &mut Runner) -> Result<Self> {
         let renderdoc = RenderDoc::new().ok();
         ensure!(renderdoc.is_some() || arguments.capture_frame.is_none(), NO_RENDERDOC);
-        let trace = arguments.trace.clone().map(|path| (path, Trace::default()));
+        let trace = trace.map(|file| (file, Trace::default()));
         runner.set_trace(trace.as_ref().map(|(_, trace)| trace.clone()));
         Ok(Self {
             renderdoc,
@@ -76,7 +75,7 @@ impl Profiling {
 
     /// Saves the trace, once the queues have finished.
     pub fn finish(&self) -> Result<()> {
-        Ok(self.trace.iter().try_for_each(|(path, trace)| write_atomically(path, |out| trace.write(out)))?)
+        self.trace.iter().try_for_each(|(file, trace)| file.write(|out| trace.write(out)))
     }
 
     fn capturing(&mut self) -> Option<&mut RenderDoc<V110>> {

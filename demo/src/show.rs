@@ -7,11 +7,13 @@ use pluvia::{
     Camera, Light, Part, Runner, SceneSources, Shadows, SourceId, Step, Target, Tracking, ViewId, VolumeId, World,
     WorldOptions,
 };
+use pluvia_frontend::Outputs;
 use pluvia_town::Lamp;
 
 use crate::arguments::Arguments;
 use crate::eye::Eye;
 use crate::profiling::{Profiling, totals};
+use crate::recording::Recording;
 use crate::renderer::{GBuffer, Quality, Renderer, Scenery, Shot};
 use crate::solids::Solids;
 use crate::stage::Stage;
@@ -29,6 +31,7 @@ pub struct Show {
     scenery: Scenery,
     renderer: Renderer,
     pub profiling: Profiling,
+    pub outputs: Outputs,
     pub device: Device,
     pub quality: Quality,
     /// Seconds since the start, and in the last step.
@@ -37,10 +40,16 @@ pub struct Show {
 }
 
 impl Show {
-    pub fn new(device: &Device, arguments: &Arguments, stage: Stage, size: [u32; 2]) -> Result<Self> {
+    pub fn new(
+        device: &Device,
+        arguments: &Arguments,
+        stage: Stage,
+        recording: &Recording,
+        size: [u32; 2],
+    ) -> Result<Self> {
         let quality = arguments.quality(device);
         let mut options = WorldOptions::default();
-        options.cache = arguments.cache(&stage.scene);
+        options.cache = arguments.cache.folder(&stage.scene);
         let mut world = World::new(device, options)?;
         world.set_settings(arguments.settings(quality, &stage.scene)?)?;
         let (mut runner, view) = (Runner::new(device)?, world.add_view());
@@ -50,7 +59,8 @@ impl Show {
             renderer: Renderer::new(device, quality, size)?,
             scenery: runner.draw(|commands| Scenery::upload(commands, &stage.scene, quality))?,
             volumes: add_volumes(&mut world, &stage)?,
-            profiling: Profiling::new(arguments, &mut runner)?,
+            profiling: Profiling::new(arguments, recording.trace.clone(), &mut runner)?,
+            outputs: recording.outputs.clone(),
             view,
             device: device.clone(),
             runner,

@@ -6,6 +6,7 @@ use anyhow::Result;
 use glam::DVec3;
 use pluvia::Volume;
 use pluvia::assets::{LightShape, Scene};
+use pluvia_frontend::{Outputs, SettingsOptions};
 use pluvia_town::{Cast, Lamp, Props, Town, VIEWPOINT};
 
 use crate::eye::Eye;
@@ -52,6 +53,12 @@ impl Stage {
     /// What errors call it.
     pub fn name(&self) -> String {
         self.scene.files.first().map_or("the scene".into(), |file| file.display().to_string())
+    }
+
+    /// Keeps the files that it came from, and those that its settings name, from being written over.
+    pub fn spare_files(&self, outputs: &mut Outputs, settings: &SettingsOptions) -> Result<()> {
+        outputs.spare_scene(&self.scene, settings)?;
+        self.volumes.iter().try_for_each(|volume| outputs.spare(volume.file.path()))
     }
 
     pub fn cast(&self) -> Option<Cast> {

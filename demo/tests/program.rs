@@ -143,6 +143,31 @@ fn a_trace_has_the_cpu_and_both_queues() {
 }
 
 #[test]
+#[cfg(unix)]
+fn no_output_replaces_an_input_or_another_output() {
+    let folder = Folder::new();
+    let path = |name: &str| folder.0.path().join(name);
+    RgbImage::new(2, 2).save(path("00002.png")).unwrap();
+    fs::write(path("rain.toml"), "drops.texture = '00002.png'").unwrap();
+    fs::hard_link(path("shape.bin"), path("twin.json")).unwrap();
+    std::os::unix::fs::symlink("out.png", path("link.json")).unwrap();
+    let files = || ["near.gltf", "far.gltf", "shape.bin", "00002.png"].map(|name| fs::read(path(name)).unwrap());
+    let before = files();
+    for (arguments, words) in [
+        ("--trace near.gltf", ["near.gltf", "an input"]),
+        ("--trace twin.json", ["shape.bin", "an input"]),
+        ("--trace far.gltf", ["far.gltf", "not a .json file"]),
+        ("--settings rain.toml --screenshot 00002.png", ["00002.png", "an input"]),
+        ("--settings rain.toml --save-frames new/..", ["00002.png", "an input"]),
+        ("--screenshot out.png --trace link.json", ["link.json", "one file"]),
+        ("--save-frames . --screenshot 00001.png", ["00001.png", "one file"]),
+    ] {
+        folder.assert_refuses(&format!("near.gltf --headless --frames 2 {arguments}"), &words);
+    }
+    assert!(files() == before && !path("new").exists());
+}
+
+#[test]
 fn the_exported_town_opens_with_its_lamps_its_sea_and_its_smoke() {
     let folder = Folder::new();
     assert!(folder.run("--export-scene out --quality low").status.success());

@@ -5,8 +5,8 @@ mod scene_file;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use pluvia::assets::internal::write_atomically;
+use anyhow::Result;
+use pluvia_frontend::Outputs;
 
 use crate::stage::Stage;
 
@@ -17,13 +17,16 @@ const SCENE_FILE: &str = "town.toml";
 pub fn write(stage: &Stage, folder: &Path) -> Result<()> {
     let mut sequences: Vec<_> = stage.volumes.iter().map(|volume| &volume.file).collect();
     sequences.dedup();
-    let names = [MODEL, SCENE_FILE].map(Path::new).into_iter().chain(sequences.iter().map(|file| file.path()));
-    for file in names.map(|name| folder.join(name)) {
-        ensure!(!file.exists(), "{} exists already", file.display());
-    }
+    let mut outputs = Outputs::default();
+    let made = outputs.claim_folder(folder)?;
+    let mut claim = |name: &Path| outputs.claim_new(&folder.join(name));
+    let (model_file, scene_file) = (claim(MODEL.as_ref())?, claim(SCENE_FILE.as_ref())?);
+    let volume_files = sequences.iter().map(|sequence| claim(sequence.path())).collect::<Result<Vec<_>>>()?;
     let (model, text) = (glb::encode(stage)?, scene_file::describe(MODEL, &stage.volumes)?);
-    std::fs::create_dir_all(folder).with_context(|| format!("cannot write {}", folder.display()))?;
-    write_atomically(folder.join(MODEL), |out| out.write_all(&model))?;
-    sequences.iter().try_for_each(|file| file.save_with(folder.join(file.path()), file.header()))?;
-    Ok(write_atomically(folder.join(SCENE_FILE), |out| out.write_all(text.as_bytes()))?)
+    made.make_folder()?;
+    model_file.write(|out| out.write_all(&model))?;
+    for (sequence, file) in sequences.iter().zip(volume_files) {
+        sequence.save_with(file.path(), sequence.header())?;
+    }
+    scene_file.write(|out| out.write_all(text.as_bytes()))
 }

@@ -176,7 +176,8 @@ mod tests {
         let arguments = Arguments::parse_from(options);
         let device =
             Device::new(&Instance::new(&arguments.instance_options()).unwrap(), &arguments.device_options()).unwrap();
-        let mut show = Show::new(&device, &arguments, Stage::open(None, Quality::Low).unwrap(), [16, 16]).unwrap();
+        let stage = Stage::open(None, Quality::Low).unwrap();
+        let mut show = Show::new(&device, &arguments, stage, &Default::default(), [16, 16]).unwrap();
         let (dry, wet) = (play(&mut show, SHELTERED), play(&mut show, OPEN));
         assert!(dry.outcome == Some(Outcome::Delivered) && dry.soaked > 0.05 && dry.score() > 0, "{}", dry.soaked);
         assert!(wet.outcome == Some(Outcome::Soaked) && wet.score() == 0, "{}", wet.soaked);

@@ -1,31 +1,33 @@
 //! A panel made from the settings tree.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use egui::{ComboBox, Context, DragValue, Grid, ScrollArea, Ui, Window};
 use pluvia::Settings;
-use pluvia::assets::internal::write_atomically;
 use pluvia::settings::{PRESETS, Setting};
 
+use super::saving::SettingsFiles;
 use super::{figures, volumes};
 use crate::show::Show;
 
 pub struct Inspector {
     pub open: bool,
     file: String,
+    files: SettingsFiles,
     /// What became of the last change or save.
     message: String,
     /// Text that is being typed, by setting.
     drafts: HashMap<&'static str, String>,
 }
 
-impl Default for Inspector {
-    fn default() -> Self {
-        Self { open: false, file: "weather.toml".into(), message: String::new(), drafts: HashMap::new() }
-    }
-}
-
 impl Inspector {
+    /// `opened` is the file of settings that the demo was started with.
+    pub fn new(opened: Option<&Path>) -> Self {
+        let (file, files) = ("weather.toml".into(), SettingsFiles::new(opened));
+        Self { open: false, file, files, message: String::new(), drafts: HashMap::new() }
+    }
+
     pub fn show(&mut self, context: &Context, show: &mut Show) {
         let mut open = self.open;
         Window::new("Inspector")
@@ -73,7 +75,7 @@ impl Inspector {
         });
         ui.horizontal(|ui| {
             if ui.button("Save to").clicked() {
-                let saved = write_atomically(&self.file, |out| out.write_all(settings.to_toml().as_bytes()));
+                let saved = self.files.save(Path::new(&self.file), settings, &show.outputs);
                 self.message = saved.map_or_else(
                     |error| error.to_string(),
                     |()| format!("saved; open it with --settings {}", self.file),

@@ -4,6 +4,7 @@ mod figures;
 mod hud;
 mod inspector;
 mod painter;
+mod saving;
 mod volumes;
 
 use egui::epaint::ClippedPrimitive;
@@ -12,6 +13,7 @@ use pluvia::gpu::{Commands, Device, Image, Result};
 
 pub use self::inspector::Inspector;
 use self::painter::Painter;
+use crate::arguments::Arguments;
 use crate::game::Game;
 use crate::show::Show;
 
@@ -27,11 +29,11 @@ pub struct Interface {
 }
 
 impl Interface {
-    pub fn new(device: &Device) -> Result<Self> {
-        let (context, inspector, textures, shapes) = Default::default();
+    pub fn new(device: &Device, arguments: &Arguments) -> Result<Self> {
+        let (context, textures, shapes) = Default::default();
         Ok(Self {
             context,
-            inspector,
+            inspector: Inspector::new(arguments.settings.file()),
             shows_controls: true,
             painter: Painter::new(device)?,
             textures,

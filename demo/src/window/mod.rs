@@ -17,16 +17,17 @@ use winit::window::WindowId;
 
 use self::session::Session;
 use crate::arguments::Arguments;
+use crate::recording::Recording;
 use crate::stage::Stage;
 
 /// How often a hidden window checks whether it still is, since not every platform says.
 const DOZE: Duration = Duration::from_millis(200);
 
-pub fn run(arguments: &Arguments, stage: Stage) -> Result<Instance> {
+pub fn run(arguments: &Arguments, stage: Stage, recording: Recording) -> Result<Instance> {
     let events = EventLoop::new().map_err(|_| {
         anyhow!("there is no display to open a window on; to save a picture instead, use --headless --screenshot F.png")
     })?;
-    let mut app = App { arguments, opening: Some(stage), session: None, failure: None };
+    let mut app = App { arguments, opening: Some((stage, recording)), session: None, failure: None };
     events.run_app(&mut app).context("the window system failed")?;
     match app.failure {
         Some(failure) => Err(failure),
@@ -40,7 +41,7 @@ pub fn run(arguments: &Arguments, stage: Stage) -> Result<Instance> {
 struct App<'a> {
     arguments: &'a Arguments,
     /// What the session starts with, once the platform lets a window be made.
-    opening: Option<Stage>,
+    opening: Option<(Stage, Recording)>,
     session: Option<Session<'a>>,
     failure: Option<anyhow::Error>,
 }
@@ -56,8 +57,9 @@ impl App<'_> {
 
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        if let Some(stage) = self.opening.take() {
-            let opened = Session::open(events, self.arguments, stage).map(|session| self.session = Some(session));
+        if let Some((stage, recording)) = self.opening.take() {
+            let opened =
+                Session::open(events, self.arguments, stage, &recording).map(|session| self.session = Some(session));
             self.stop_on_failure(events, opened);
         }
     }

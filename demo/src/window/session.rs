@@ -20,6 +20,7 @@ use crate::arguments::Arguments;
 use crate::framing;
 use crate::game::Game;
 use crate::interface::Interface;
+use crate::recording::Recording;
 use crate::show::Show;
 use crate::sound::{Heard, Sound};
 use crate::stage::Stage;
@@ -42,16 +43,21 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn open(events: &ActiveEventLoop, arguments: &'a Arguments, stage: Stage) -> Result<Self> {
+    pub fn open(
+        events: &ActiveEventLoop,
+        arguments: &'a Arguments,
+        stage: Stage,
+        recording: &Recording,
+    ) -> Result<Self> {
         let attributes = Window::default_attributes().with_inner_size(PhysicalSize::<u32>::from(arguments.size));
         let window = events.create_window(attributes.with_title(title(arguments.scene.as_deref(), None)));
         let window = Arc::new(window.context("cannot open a window; use --headless to do without one")?);
         let swapchain = Swapchain::new(&window, arguments.instance_options(), arguments.device_options())?;
         let device = swapchain.device().clone();
-        let (quality, mut interface) = (arguments.quality(&device), Interface::new(&device)?);
+        let (quality, mut interface) = (arguments.quality(&device), Interface::new(&device, arguments)?);
         interface.inspector.open = arguments.inspector;
         let loader = Loader::new(arguments.scene.clone(), &stage, quality);
-        let show = Show::new(&device, arguments, stage, quality.picture_size(arguments.size))?;
+        let show = Show::new(&device, arguments, stage, recording, quality.picture_size(arguments.size))?;
         Ok(Self {
             arguments,
             game: Game::new(show.solids(), framing::first_view(&show, arguments.camera, arguments.look_at)),
@@ -159,6 +165,7 @@ impl<'a> Session<'a> {
             let weather = self.arguments.settings(self.show.quality, &stage.scene)?;
             // What the inspector has tuned outlasts a reload, unless the file's own weather has changed.
             let keeps = is_shown && weather == self.arguments.settings(self.show.quality, &self.show.stage().scene)?;
+            stage.spare_files(&mut self.show.outputs, &self.arguments.settings)?;
             self.show.change_stage(stage)?;
             self.loader.watch(path.clone(), self.show.stage());
             if !is_shown {

@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
+use crate::names::folded;
 use crate::{Error, Result};
 
 /// The file that a name in another file refers to, as it would on Windows, where many such files are made: with either
-/// slash, in any letter case. A name with a drive letter that leads nowhere is looked for in `folder`.
+/// slash, in any letter case or Unicode form. A name with a drive letter that leads nowhere is looked for in `folder`.
 pub(crate) fn locate(folder: &Path, name: &str) -> PathBuf {
     let name = if folder.join(name).exists() { name } else { name.trim() }.replace('\\', "/");
     let exact = folder.join(&name);
@@ -16,14 +17,36 @@ pub(crate) fn locate(folder: &Path, name: &str) -> PathBuf {
     }
     let name = if name.get(1..3) == Some(":/") { name.rsplit('/').next().unwrap_or_default() } else { &name };
     Path::new(name).components().fold(folder.to_owned(), |path, part| {
-        let wanted = part.as_os_str().to_string_lossy().to_lowercase();
+        let wanted = folded(&part.as_os_str().to_string_lossy());
         let other_case = || {
             let names = fs::read_dir(Path::new(".").join(&path)).ok()?.flatten().map(|entry| entry.file_name());
-            names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).min()
+            names.filter(|name| folded(&name.to_string_lossy()) == wanted).min()
         };
         let found = if path.join(part).exists() { None } else { other_case() };
         path.join(found.as_deref().unwrap_or(part.as_os_str()))
     })
+}
+
+/// Where a file that is written to `path` would be: its full path with every link followed, whether or not it exists.
+pub fn destination(path: &Path) -> PathBuf {
+    /// As many as Linux follows.
+    const MOST_LINKS: u32 = 40;
+    fn follow(path: &Path, links: &mut u32) -> PathBuf {
+        if let Ok(found) = path.canonicalize() {
+            return found;
+        }
+        let (Some(folder), Some(last)) = (path.parent(), path.components().next_back()) else { return path.into() };
+        let folder = follow(folder, links);
+        match (last, folder.join(last).read_link()) {
+            (Component::ParentDir, _) => folder.parent().unwrap_or(&folder).into(),
+            (_, Ok(target)) if *links < MOST_LINKS => {
+                *links += 1;
+                follow(&folder.join(target), links)
+            }
+            _ => folder.join(last),
+        }
+    }
+    follow(&std::path::absolute(path).unwrap_or_else(|_| path.into()), &mut 0)
 }
 
 /// Opens a file, but not a pipe or a device, which might never end.

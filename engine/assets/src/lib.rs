@@ -44,6 +44,7 @@ mod limits;
 mod marking;
 mod marks;
 mod mesh;
+mod names;
 mod paths;
 mod plan;
 mod proxy;
@@ -75,14 +76,16 @@ pub use tree::{Branch, Skin, Transform};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::aabb::box_round;
-    pub use crate::atomic::{DraftFile, write_atomically};
+    pub use crate::atomic::{DraftFile, DraftFolder, abandon_drafts, write_atomically};
     pub use crate::bake::BakeJob;
     pub use crate::bvh::{Bvh, BvhNode};
     pub use crate::cache::{CacheEntry, FieldCache};
     pub use crate::cover_file::CoverFile;
     pub use crate::error::unknown_version;
+    pub use crate::files::destination;
     pub use crate::layout::{Layout, REACH};
     pub use crate::limits::NESTING;
+    pub use crate::names::folded;
     pub use crate::paths::NodePaths;
     pub use crate::plan::Fields;
     pub use crate::table::Table;

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use wildmatch::WildMatch;
 
 use crate::Branch;
+use crate::names::folded;
 use crate::table::unknown;
 
 /// The path of each branch, such as `town/House/Door`. Of siblings with one name, each has its number: `Door#2`.
@@ -12,7 +13,7 @@ use crate::table::unknown;
 pub struct NodePaths {
     parents: Vec<Option<usize>>,
     labels: Vec<String>,
-    /// Each branch's name and label, in lower case.
+    /// Each branch's name and label, [`folded`].
     spellings: Vec<[String; 2]>,
     /// Under each branch, and lastly at the top.
     children: Vec<Vec<usize>>,
@@ -31,7 +32,7 @@ impl NodePaths {
         let mut namesakes = HashMap::<_, Vec<usize>>::new();
         let mut children = vec![Vec::new(); tree.len() + 1];
         for (index, name) in names.iter().enumerate() {
-            namesakes.entry((home(index), name.to_lowercase())).or_default().push(index);
+            namesakes.entry((home(index), folded(name))).or_default().push(index);
             children[home(index)].push(index);
         }
         let mut labels = names.clone();
@@ -39,8 +40,7 @@ impl NodePaths {
             let free = (1..).filter(|number| !namesakes.contains_key(&(*home, format!("{name}#{number}"))));
             siblings.iter().zip(free).for_each(|(&index, number)| labels[index] += &format!("#{number}"));
         }
-        let spellings: Vec<_> =
-            names.iter().zip(&labels).map(|(name, label)| [name.to_lowercase(), label.to_lowercase()]).collect();
+        let spellings: Vec<_> = names.iter().zip(&labels).map(|(name, label)| [folded(name), folded(label)]).collect();
         let mut named = HashMap::<_, Vec<_>>::new();
         for (index, [name, label]) in spellings.iter().enumerate() {
             for spelling in [Some(name), (label != name).then_some(label)].into_iter().flatten() {
@@ -68,10 +68,10 @@ impl NodePaths {
         std::iter::successors(Some(branch), |&branch| self.parents[branch])
     }
 
-    /// The branches whose paths end in `pattern`, or are all of it if it starts with a slash. Letter case is ignored.
-    /// Within one name, `*` stands for any text and `?` for one character.
+    /// The branches whose paths end in `pattern`, or are all of it if it starts with a slash. Letter case and
+    /// Unicode form are ignored. Within one name, `*` stands for any text and `?` for one character.
     pub fn find(&self, pattern: &str) -> Vec<usize> {
-        let pattern = pattern.replace('\\', "/").to_lowercase();
+        let pattern = folded(&pattern.replace('\\', "/"));
         let mut within = pattern.starts_with('/').then(|| vec![self.labels.len()]);
         for part in pattern.split('/').filter(|part| !part.is_empty()) {
             within = Some(self.step(within.as_deref(), part));
@@ -94,7 +94,7 @@ impl NodePaths {
     /// Says that `pattern` finds nothing, and which name is nearest.
     pub fn explain_miss(&self, pattern: &str) -> String {
         let parts = || pattern.trim_start_matches('!').split(['/', '\\']).filter(|part| !part.is_empty());
-        let anywhere = |part: &str| self.step(None, &part.to_lowercase()).first().copied();
+        let anywhere = |part: &str| self.step(None, &folded(part)).first().copied();
         if let Some(stranger) = parts().find(|part| anywhere(part).is_none()) {
             // Enough for a helpful guess, and few enough that many misses in a vast scene stay quick.
             let names: Vec<_> = self.labels.iter().take(2000).map(String::as_str).collect();

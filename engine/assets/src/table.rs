@@ -8,6 +8,7 @@ use glam::{DAffine3, DQuat, DVec3, EulerRot};
 use toml::Value;
 use toml::de::{DeTable, DeValue};
 
+use crate::names::folded;
 use crate::{Error, Result, files, limits};
 
 const BACKSLASH_REMEDY: &str = "write a path with /, or between 'single quotes' if it has \\";
@@ -267,8 +268,8 @@ pub(crate) fn choose(typed: &str, names: &[&str]) -> Option<usize> {
 
 /// Says that there is no such `kind` of thing, and which of those known is nearest.
 pub(crate) fn unknown(kind: &str, typed: &str, known: &[&str]) -> String {
-    let short: String = typed.to_lowercase().chars().take(64).collect();
-    match known.iter().min_by_key(|name| strsim::damerau_levenshtein(&name.to_lowercase(), &short)) {
+    let short: String = folded(typed).chars().take(64).collect();
+    match known.iter().min_by_key(|name| strsim::damerau_levenshtein(&folded(name), &short)) {
         Some(nearest) => format!("there is no {kind} {typed:?} here; the nearest is {nearest:?}"),
         None => format!("there is no {kind} {typed:?} here"),
     }

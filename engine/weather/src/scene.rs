@@ -103,6 +103,13 @@ impl Settings {
         self.merge_tables(&[&Table::load(path)?])
     }
 
+    /// The files that they name.
+    #[doc(hidden)]
+    pub fn files(&self) -> impl Iterator<Item = &std::path::Path> {
+        let textures = [&self.drops.texture, &self.splashes.texture, &self.ripples.texture, &self.mist.texture];
+        textures.into_iter().chain([&self.cover.file]).filter_map(Option::as_deref)
+    }
+
     fn merge_tables(&mut self, tables: &[&Table]) -> Result<()> {
         let mut merged = self.clone();
         for table in tables {

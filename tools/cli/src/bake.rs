@@ -2,18 +2,20 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DVec3, IVec3};
 use pluvia::assets::internal::{FieldCache, Layout, NodePaths};
 use pluvia::assets::{Marks, Scene};
+use pluvia_frontend::{Output, Outputs};
 use rayon::prelude::*;
 use serde_json::json;
 
+use crate::edit::Editor;
 use crate::ledger::Ledger;
-use crate::options::{ProjectOptions, load_scene, metres, point, spare};
+use crate::options::{ProjectOptions, load_scene, metres, point};
 use crate::project::{Laid, Project, Source};
 use crate::report::{Reporter, count, progress, size, wrote};
 use crate::tree::select;
@@ -74,12 +76,13 @@ pub struct Bake {
 impl Bake {
     pub fn run(self) -> Result<()> {
         let mut scene = load_scene(&self.scene)?;
+        let mut outputs = Outputs::sparing(&scene, &self.project.settings)?;
         if let Some(out) = &self.out {
-            return self.bake_whole(&scene, out);
+            return self.bake_whole(&scene, &outputs.claim(out, "ktx2")?.tried()?);
         }
         let folder = self.project.cache.required_folder(&scene)?;
         if self.apply || self.discard {
-            return self.settle(scene, Trial::open(&folder, &self.scene)?);
+            return self.settle(scene, Trial::open(&folder, &self.scene)?, &mut outputs);
         }
         select(&NodePaths::new(&scene.tree), &self.nodes)?;
         let mut marks = Marks::default();
@@ -103,7 +106,7 @@ impl Bake {
         let cache = if self.trial { &trial.cache } else { &project.cache };
         if !self.dry_run {
             let mut ledger = Ledger::read(cache.dir(), &self.scene)?;
-            fs::create_dir_all(cache.dir()).with_context(|| format!("cannot write {}", cache.dir().display()))?;
+            outputs.claim_folder(cache.dir())?.make_folder()?;
             let bar = progress(wanted.len(), "baking");
             // Another run that shares the cache may have baked a cell since it was listed.
             wanted.par_iter().try_for_each(|&(Laid { layout, .. }, cell)| {
@@ -115,10 +118,10 @@ impl Bake {
             bar.finish_and_clear();
             if self.trial {
                 trial.ledger.note(&sources);
-                trial.save()?;
+                trial.save(&mut outputs)?;
             } else {
                 ledger.note(&sources);
-                ledger.write(cache.dir(), &self.scene)?;
+                ledger.write(cache.dir(), &self.scene, &mut outputs)?;
             }
         }
         let mut lines = vec![format!(
@@ -168,10 +171,11 @@ impl Bake {
     }
 
     /// Applies or discards the trial.
-    fn settle(&self, mut scene: Scene, trial: Trial) -> Result<()> {
+    fn settle(&self, mut scene: Scene, trial: Trial, outputs: &mut Outputs) -> Result<()> {
         let fields = trial.cache.entries();
         if self.apply {
             let editor = trial.mark(&mut scene)?;
+            editor.as_ref().map(Editor::claim).transpose()?;
             let project = Project::open(&self.scene, scene, &self.project)?;
             let (mut sources, mut now) = (project.chosen(&trial.ledger.nodes)?, Ledger::default());
             sources.retain(|source| trial.ledger.sources.contains_key(&source.path));
@@ -193,7 +197,7 @@ impl Bake {
                 }
                 editor.map_or(Ok(()), |editor| editor.save())?;
                 ledger.note(&sources);
-                ledger.write(project.cache.dir(), &self.scene)?;
+                ledger.write(project.cache.dir(), &self.scene, outputs)?;
             }
         }
         if !self.dry_run {
@@ -205,15 +209,14 @@ impl Bake {
         self.reporter.print(facts, [format!("{verb} the trial: {}", count(fields.len(), "field"))])
     }
 
-    fn bake_whole(&self, scene: &Scene, out: &Path) -> Result<()> {
+    fn bake_whole(&self, scene: &Scene, out: &Output) -> Result<()> {
         let resolution = self.resolution.unwrap_or(Marks::DEFAULT_TIER);
         let layout = scene.merged_mesh().and_then(|mesh| Layout::whole(Arc::new(mesh), resolution));
         let layout = layout.with_context(|| format!("cannot bake {}", self.scene.display()))?;
-        spare(out, "ktx2")?;
         if !self.dry_run {
-            layout.bake(IVec3::ZERO).save(out)?;
+            layout.bake(IVec3::ZERO).save(out.path())?;
         }
-        let (out, voxel) = (out.display().to_string(), layout.voxel());
+        let (out, voxel) = (out.path().display().to_string(), layout.voxel());
         let line = format!("{} {out}: {resolution}³ voxels of {voxel:.4} m", wrote(self.dry_run));
         self.reporter
             .print(json!({ "dry_run": self.dry_run, "file": out, "resolution": resolution, "voxel": voxel }), [line])

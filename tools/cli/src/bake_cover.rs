@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use pluvia::BakedCover;
+use pluvia_frontend::{Outputs, SettingsOptions};
 use serde_json::json;
 
-use crate::options::{GpuOptions, SettingsOptions, load_scene, spare};
+use crate::options::{GpuOptions, load_scene};
 use crate::report::{Reporter, wrote};
 
 /// Draws a scene's rain cover once, in its wind, to be played back
@@ -35,14 +36,14 @@ impl BakeCover {
         let scene = load_scene(&self.scene)?;
         let settings = self.settings.read_over(&scene)?;
         let out = self.out.or(settings.cover.file.clone()).unwrap_or_else(|| self.scene.with_extension("pcov"));
-        spare(&out, "pcov")?;
+        let out = Outputs::sparing(&scene, &self.settings)?.claim_again(&out, "pcov")?.tried()?;
         let bake =
             |device: &_| BakedCover::bake(device, &scene, &settings).with_context(|| self.scene.display().to_string());
         let cover = self.gpu.with_device(bake)?;
         if !self.dry_run {
-            cover.save(&out)?;
+            cover.save(out.path())?;
         }
-        let ((columns, spacing), out) = (cover.grid(), out.display().to_string());
+        let ((columns, spacing), out) = (cover.grid(), out.path().display().to_string());
         let line = format!("{} {out}: {columns}² columns, {spacing:.2} m apart", wrote(self.dry_run));
         self.reporter
             .print(json!({ "dry_run": self.dry_run, "file": out, "columns": columns, "spacing": spacing }), [line])

@@ -1,12 +1,10 @@
 //! Pictures with labels, for previews and maps.
 
-use std::path::Path;
-
 use anyhow::Result;
 use glam::{Vec2, Vec3};
 use image::codecs::png::PngEncoder;
 use image::{Rgb, RgbImage};
-use pluvia::assets::internal::write_atomically;
+use pluvia_frontend::Output;
 use rayon::prelude::*;
 
 /// Colours are sRGB, from 0 to 1.
@@ -54,10 +52,8 @@ impl Canvas {
         }
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        Ok(write_atomically(path, |out| {
-            self.0.write_with_encoder(PngEncoder::new(out)).map_err(std::io::Error::other)
-        })?)
+    pub fn save(&self, file: &Output) -> Result<()> {
+        file.write(|out| self.0.write_with_encoder(PngEncoder::new(out)).map_err(std::io::Error::other))
     }
 }
 

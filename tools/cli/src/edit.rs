@@ -5,8 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use pluvia::assets::internal::{NodePaths, write_atomically};
+use pluvia::assets::internal::NodePaths;
 use pluvia::assets::{Marks, Scene, SceneFile};
+use pluvia_frontend::{Output, Outputs};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, RawString, Table, TableLike, Value};
 
 use crate::tree::empty_sources;
@@ -97,14 +98,16 @@ impl Editor {
         )
     }
 
+    /// The file, if there is a change to save to it.
+    pub fn claim(&self) -> Result<Option<Output>> {
+        (self.text() != self.original).then(|| Outputs::default().claim_edited(&self.path)).transpose()
+    }
+
     pub fn save(&self) -> Result<()> {
-        let text = self.text();
-        if text != self.original {
-            let untouched = fs::read_to_string(&self.path).is_ok_and(|now| now == self.original);
-            ensure!(untouched, "{} changed while it was being edited; run the command again", self.path.display());
-            write_atomically(&self.path, |out| out.write_all(text.as_bytes()))?;
-        }
-        Ok(())
+        let Some(file) = self.claim()? else { return Ok(()) };
+        let untouched = fs::read_to_string(&self.path).is_ok_and(|now| now == self.original);
+        ensure!(untouched, "{} changed while it was being edited; run the command again", self.path.display());
+        file.write(|out| out.write_all(self.text().as_bytes()))
     }
 
     fn text(&self) -> String {

@@ -6,7 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use pluvia::assets::internal::{unknown_version, write_atomically};
+use pluvia::assets::internal::unknown_version;
+use pluvia_frontend::Outputs;
 use serde_json::{Value, from_value, json};
 
 use crate::project::{Fingerprint, Source};
@@ -63,8 +64,8 @@ impl Ledger {
         }
     }
 
-    pub fn write(&self, folder: &Path, scene: &Path) -> Result<()> {
+    pub fn write(&self, folder: &Path, scene: &Path, outputs: &mut Outputs) -> Result<()> {
         let saved = json!({ "version": VERSION, "sources": self.sources, "nodes": self.nodes, "marks": self.marks });
-        Ok(write_atomically(Self::file(folder, scene), |out| writeln!(out, "{saved:#}"))?)
+        outputs.claim(&Self::file(folder, scene), "json")?.write(|out| writeln!(out, "{saved:#}"))
     }
 }

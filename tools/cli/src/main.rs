@@ -54,7 +54,8 @@ fn main() -> ExitCode {
         .without_time()
         .with_target(false)
         .init();
-    let outcome = match Command::parse() {
+    let command = Command::parse();
+    let outcome = pluvia_frontend::leave_no_drafts().and_then(|()| match command {
         Command::Simulate(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Mark(command) => command.run(),
@@ -67,7 +68,7 @@ fn main() -> ExitCode {
         Command::Pack(command) => command.run(),
         Command::Doctor(command) => command.run(),
         Command::Settings(command) => command.run(),
-    };
+    });
     match outcome {
         // A reader that has seen enough, such as `head`, is no failure.
         Err(error)

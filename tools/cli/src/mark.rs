@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use pluvia::Settings;
-use pluvia::assets::internal::NodePaths;
+use pluvia::assets::internal::{NodePaths, folded};
 use pluvia::assets::{Marks, Passage, Role, Scene};
 use serde_json::{Value, json};
 
@@ -145,9 +145,9 @@ impl Mark {
     }
 
     fn show(&self, scene: &Scene, paths: &NodePaths, voxel: f32) -> Result<()> {
-        let wanted = self.search.as_deref().unwrap_or_default().to_lowercase();
+        let wanted = folded(self.search.as_deref().unwrap_or_default());
         let mut shown = under(scene, paths, &self.nodes)?;
-        shown.iter_mut().enumerate().for_each(|(at, shown)| *shown &= paths.label(at).to_lowercase().contains(&wanted));
+        shown.iter_mut().enumerate().for_each(|(at, shown)| *shown &= folded(paths.label(at)).contains(&wanted));
         let mut children = vec![Vec::new(); scene.tree.len() + 1];
         for (index, branch) in scene.tree.iter().enumerate().rev() {
             if shown[index] {
@@ -185,6 +185,7 @@ pub fn all_marks(scene: &Scene) -> Vec<Marks> {
 /// Checks an edit, saves it and reports each node that it changed.
 pub fn finish(editor: &Editor, scene: &Scene, before: &[Marks], dry_run: bool, reporter: &Reporter) -> Result<()> {
     editor.check(scene)?;
+    editor.claim()?;
     if !dry_run {
         editor.save()?;
     }

@@ -3,8 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use pluvia::assets::internal::write_atomically;
 use pluvia::assets::{Scene, SceneFile};
+use pluvia_frontend::Outputs;
 use serde_json::json;
 
 use crate::report::{Reporter, count};
@@ -29,7 +29,7 @@ impl New {
     pub fn run(self) -> Result<()> {
         let shown = self.scene.display();
         ensure!(SceneFile::is_named(&self.scene), "a scene file's name ends in .toml, and {shown} does not");
-        ensure!(!self.scene.exists(), "{shown} exists already");
+        let out = Outputs::default().claim_new(&self.scene)?;
         let folder = Path::new(".").join(&self.scene).with_file_name("").canonicalize();
         let folder = folder.with_context(|| format!("cannot write {shown}"))?;
         let mut text = format!("version = {}\nbakes = \"bakes\"\n", SceneFile::VERSION);
@@ -46,7 +46,7 @@ impl New {
         let lines = if self.dry_run {
             text.lines().map(String::from).collect()
         } else {
-            write_atomically(&self.scene, |out| out.write_all(text.as_bytes()))?;
+            out.write(|out| out.write_all(text.as_bytes()))?;
             vec![format!(
                 "wrote {shown}: {}, {:.2} × {:.2} × {:.2} m",
                 count(triangles, "triangle"),

@@ -1,45 +1,12 @@
 //! Options that several commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::DVec3;
-use pluvia::Settings;
 use pluvia::assets::Scene;
 use pluvia::gpu::{Device, DeviceOptions, Instance, InstanceOptions};
-
-#[derive(clap::Args, Default)]
-pub struct SettingsOptions {
-    /// Starts from a ready-made weather
-    #[arg(long, value_name = "NAME", value_parser = pluvia::settings::PRESETS.to_vec(), ignore_case = true)]
-    preset: Option<String>,
-    /// Reads settings from a TOML file, over the preset
-    #[arg(long, value_name = "F.toml")]
-    settings: Option<PathBuf>,
-    /// Changes one setting, over the file; `pluvia settings` lists them
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
-}
-
-impl SettingsOptions {
-    pub fn read(&self) -> Result<Settings> {
-        self.read_over(&Scene::default())
-    }
-
-    /// A preset takes the place of the scene's own weather.
-    pub fn read_over(&self, scene: &Scene) -> Result<Settings> {
-        let mut settings = Settings::default();
-        settings.merge_scene(scene)?;
-        if let Some(preset) = &self.preset {
-            settings = Settings::preset(preset)?;
-        }
-        if let Some(path) = &self.settings {
-            settings.merge_file(path)?;
-        }
-        self.set.iter().try_for_each(|assignment| settings.assign(assignment))?;
-        Ok(settings)
-    }
-}
+use pluvia_frontend::{CacheOptions, SettingsOptions};
 
 #[derive(clap::Args)]
 pub struct GpuOptions {
@@ -69,24 +36,6 @@ pub struct ProjectOptions {
     pub settings: SettingsOptions,
     #[command(flatten)]
     pub cache: CacheOptions,
-}
-
-#[derive(clap::Args, Default)]
-pub struct CacheOptions {
-    /// Keeps baked fields here [default: the scene file's `bakes`, else pluvia in your cache folder]
-    #[arg(long, value_name = "DIR")]
-    cache: Option<PathBuf>,
-}
-
-impl CacheOptions {
-    pub fn folder(&self, scene: &Scene) -> Option<PathBuf> {
-        let own = || scene.file.as_ref()?.bakes.clone();
-        self.cache.clone().or_else(own).or_else(|| Some(dirs::cache_dir()?.join("pluvia")))
-    }
-
-    pub fn required_folder(&self, scene: &Scene) -> Result<PathBuf> {
-        self.folder(scene).context("there is no cache folder; name one with --cache")
-    }
 }
 
 /// Reads `X,Y,Z`.

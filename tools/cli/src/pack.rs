@@ -1,17 +1,16 @@
 //! `pluvia pack`
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::env;
 use std::path::{Component, Path, PathBuf};
-use std::{env, io};
 
 use anyhow::{Context, Result, bail, ensure};
 use pluvia::Volume;
 use pluvia::assets::Scene;
-use pluvia::assets::internal::DraftFile;
+use pluvia_frontend::{Outputs, SettingsOptions};
 use serde_json::json;
 
-use crate::options::{ProjectOptions, SettingsOptions};
+use crate::options::ProjectOptions;
 use crate::project::Project;
 use crate::report::{Reporter, count, size, wrote};
 
@@ -35,7 +34,7 @@ pub struct Pack {
 impl Pack {
     pub fn run(self) -> Result<()> {
         let (scene, out) = (std::path::absolute(&self.scene)?, std::path::absolute(&self.out)?);
-        ensure!(!out.exists(), "{} exists already", self.out.display());
+        let out = Outputs::default().claim_new(&out)?;
         // From the scene's own folder, a file's path is as the scene names it.
         let (folder, name) = scene.parent().zip(scene.file_name()).context("name a scene file or a model")?;
         env::set_current_dir(folder).with_context(|| format!("cannot read {}", self.scene.display()))?;
@@ -50,7 +49,9 @@ impl Pack {
         let names = files.iter().map(|file| within(file)).collect::<Result<BTreeSet<_>, _>>()?;
         let bytes: u64 = names.iter().flat_map(|name| top.join(name).metadata()).map(|found| found.len()).sum();
         if !self.dry_run {
-            self.copy(&top, &names, &out)?;
+            let draft = out.draft_folder()?;
+            names.iter().try_for_each(|name| draft.copy(&top.join(name), name))?;
+            draft.finish()?;
         }
         let names: Vec<_> = names.iter().map(|name| name.display().to_string()).collect();
         let scene = self.out.join(within(Path::new(name))?).display().to_string();
@@ -58,23 +59,6 @@ impl Pack {
             format!("{} {scene}, with {} of {}", wrote(self.dry_run), count(names.len(), "file"), size(bytes));
         let facts = json!({ "dry_run": self.dry_run, "scene": scene, "files": names, "bytes": bytes });
         self.reporter.print(facts, names.into_iter().filter(|_| self.dry_run).chain([summary]))
-    }
-
-    fn copy(&self, top: &Path, names: &BTreeSet<PathBuf>, out: &Path) -> Result<()> {
-        let (parent, failure) = (out.parent().unwrap_or(out), |file: &Path| format!("cannot write {}", file.display()));
-        let draft = fs::create_dir_all(parent)
-            .and_then(|()| tempfile::Builder::new().prefix(DraftFile::PREFIX).tempdir_in(parent))
-            .with_context(|| failure(&self.out))?;
-        // The draft itself is private to its owner, as a pack should not be.
-        let pack = draft.path().join("pack");
-        for name in names {
-            let mut original = File::open(top.join(name)).with_context(|| format!("cannot read {}", name.display()))?;
-            fs::create_dir_all(pack.join(name).with_file_name(""))
-                .and_then(|()| File::create(pack.join(name)))
-                .and_then(|mut copy| io::copy(&mut original, &mut copy).and_then(|_| copy.sync_all()))
-                .with_context(|| failure(&self.out.join(name)))?;
-        }
-        fs::rename(pack, out).with_context(|| failure(&self.out))
     }
 }
 
@@ -96,10 +80,9 @@ fn used(path: &Path) -> Result<BTreeSet<PathBuf>> {
     scene.warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
     let mut files: BTreeSet<_> = scene.files.iter().filter(|file| file.is_file()).cloned().collect();
     let settings = SettingsOptions::default().read_over(&scene)?;
-    let textures = [settings.drops.texture, settings.splashes.texture, settings.ripples.texture, settings.mist.texture];
-    for file in textures.into_iter().chain([settings.cover.file, Some(path.into())]).flatten() {
+    for file in settings.files().chain([path]) {
         ensure!(file.is_file(), "{} names {}, which is missing", path.display(), file.display());
-        files.insert(file);
+        files.insert(file.into());
     }
     for Volume { file, .. } in Volume::all_of(&scene)? {
         if files.insert(file.path().to_owned()) {

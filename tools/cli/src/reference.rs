@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use pluvia::Settings;
+use pluvia_frontend::SettingsOptions;
 
-use crate::options::SettingsOptions;
 use crate::report::print;
 
 /// Prints every setting, as a TOML file to start from

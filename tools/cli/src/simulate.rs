@@ -9,9 +9,10 @@ use pluvia::assets::internal::DraftFile;
 use pluvia::gpu::Device;
 use pluvia::stats::{PoolStats, RainStats};
 use pluvia::{PathPoint, Runner, SceneSources, Settings, Step, Taps, Tracking, World, WorldOptions};
+use pluvia_frontend::Outputs;
 use serde_json::json;
 
-use crate::options::{GpuOptions, ProjectOptions, load_scene, point, spare};
+use crate::options::{GpuOptions, ProjectOptions, load_scene, point};
 use crate::report::Reporter;
 
 /// Runs rain over a scene on the GPU, with no picture, and reports what happened
@@ -48,8 +49,8 @@ impl Simulate {
         ensure!((0.1..=10_000.0).contains(&self.fps), "--fps must be from 0.1 to 10000");
         let mut scene = load_scene(&self.scene)?;
         let settings = self.project.settings.read_over(&scene)?;
-        self.paths.as_deref().map_or(Ok(()), |paths| spare(paths, "csv"))?;
-        let mut paths = self.paths.as_deref().map(DraftFile::create).transpose()?;
+        let mut outputs = Outputs::sparing(&scene, &self.project.settings)?;
+        let mut paths = self.paths.as_deref().map(|paths| outputs.claim(paths, "csv")?.draft()).transpose()?;
         paths.iter_mut().try_for_each(|paths| paths.append(|out| writeln!(out, "drop,time,x,y,z,hit")))?;
         let (device, rain) = self.gpu.with_device(|device| {
             Ok((device.capabilities().name.clone(), self.simulate(device, &mut scene, settings, paths.as_mut())?))

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use pluvia::assets::internal::FieldCache;
 use pluvia::assets::{Field, Marks, Scene};
+use pluvia_frontend::Outputs;
 
 use crate::edit::Editor;
 use crate::ledger::Ledger;
@@ -48,8 +49,8 @@ impl Trial {
     }
 
     /// Takes the place of any earlier trial. That one stays whole until this one's fields are all in the folder.
-    pub fn save(&self) -> Result<()> {
-        self.ledger.write(self.cache.dir(), &self.scene)?;
+    pub fn save(&self, outputs: &mut Outputs) -> Result<()> {
+        self.ledger.write(self.cache.dir(), &self.scene, outputs)?;
         self.delete_fields_but(&self.ledger.sources.values().flatten().collect())
     }
 

@@ -9,10 +9,10 @@ use anyhow::{Context, Result, ensure};
 use pluvia::assets::internal::{DraftFile, FieldCache, Table};
 use pluvia::assets::{Error, Field, Scene, SceneFile};
 use pluvia::{SceneSources, Settings};
+use pluvia_frontend::SettingsOptions;
 use serde_json::json;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::options::SettingsOptions;
 use crate::project::Fingerprint;
 use crate::report::{Reporter, count, progress, size};
 

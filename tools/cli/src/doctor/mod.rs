@@ -10,9 +10,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use glam::DVec3;
 use pluvia::assets::Scene;
+use pluvia_frontend::Outputs;
 use serde_json::{Value, json};
 
-use crate::options::{ProjectOptions, metres, point, spare};
+use crate::options::{ProjectOptions, metres, point};
 use crate::project::Project;
 use crate::report::{Reporter, count, wrote};
 use rays::Rays;
@@ -120,10 +121,10 @@ impl Doctor {
             facts["shelter"] = json!(shelter.map(|(name, hit)| json!({ "path": name, "point": hit.point.to_array() })));
         }
         if let Some(file) = &self.map {
+            let out = Outputs::sparing(&project.scene, &self.project.settings)?.claim(file, "png")?.tried()?;
             let map = map::Map::survey(&rays, self.at.zip(self.radius));
-            spare(file, "png")?;
             if !self.dry_run {
-                map.draw(self.at).save(file)?;
+                map.draw(self.at).save(&out)?;
             }
             let verb = wrote(self.dry_run);
             answers.push(format!(

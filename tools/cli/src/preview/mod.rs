@@ -3,14 +3,14 @@
 mod sheet;
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use glam::{DVec3, IVec3, Mat3};
 use pluvia::assets::internal::FieldCache;
-use pluvia::assets::{Aabb, Field, Mesh};
+use pluvia::assets::{Aabb, Field, Mesh, Scene};
+use pluvia_frontend::{Output, Outputs};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -78,10 +78,13 @@ impl Preview {
     fn of_file(&self) -> Result<Value> {
         ensure!(self.nodes.is_empty() && !self.trial, "a .ktx2 field has no nodes and no trial");
         let field = Field::load(&self.scene)?;
-        let mesh =
-            self.mesh.as_deref().map(|path| Ok::<_, anyhow::Error>(load_scene(path)?.merged_mesh()?)).transpose()?;
+        let model = self.mesh.as_deref().map(load_scene).transpose()?;
+        let mut outputs = Outputs::sparing(model.as_ref().unwrap_or(&Scene::default()), &self.project.settings)?;
+        outputs.spare(&self.scene)?;
+        let mesh = model.map(|model| model.merged_mesh()).transpose()?;
         let title = self.scene.file_stem().unwrap_or_default().display().to_string();
-        self.draw(&title, &title, || {
+        let (folder, file) = (outputs.claim_folder(&self.out)?, self.claim(&mut outputs, &title)?);
+        self.draw(&title, &folder, &file, || {
             let (bounds, voxel) = (field.bounds(), field.voxel());
             let centre = self.near.map_or(bounds.centre(), |near| near.as_vec3());
             let fields = HashMap::from([(IVec3::ZERO, field)]);
@@ -119,11 +122,16 @@ impl Preview {
             "that would be {} pictures; name some nodes, or raise --limit",
             fields.len()
         );
-        let bar = progress(fields.len(), "drawing");
-        let pictures = bar.wrap_iter(fields.into_iter()).map(|(path, laid)| {
+        let mut outputs = Outputs::sparing(&project.scene, &self.project.settings)?;
+        let (folder, mut files) = (outputs.claim_folder(&self.out)?, Vec::new());
+        for (path, laid) in &fields {
             let name =
                 format!("{}-{}", path.rsplit('/').next().unwrap_or_default(), &Ledger::name(laid.fingerprint)[..8]);
-            self.draw(path, &name, || self.subject(laid, &project.cache, trial.as_ref()))
+            files.push(self.claim(&mut outputs, &name)?);
+        }
+        let bar = progress(fields.len(), "drawing");
+        let pictures = bar.wrap_iter(fields.iter().zip(files)).map(|((path, laid), file)| {
+            self.draw(path, &folder, &file, || self.subject(laid, &project.cache, trial.as_ref()))
         });
         let pictures = pictures.collect();
         bar.finish_and_clear();
@@ -166,14 +174,28 @@ impl Preview {
         Ok(Subject { fields, layout: Some(layout.clone()), mesh: Some(mesh), bounds, centre, voxel, origin })
     }
 
-    fn draw(&self, title: &str, name: &str, subject: impl FnOnce() -> Result<Subject>) -> Result<Value> {
-        let file = self.out.join(file_name(name));
-        let mut facts = json!({ "source": title, "file": file.display().to_string() });
+    /// The user has not typed the name, and `crate.png` beside `crate.ktx2` may well be a texture.
+    fn claim(&self, outputs: &mut Outputs, name: &str) -> Result<Output> {
+        let path = self.out.join(file_name(name));
+        let file = outputs.claim(&path, "png")?;
+        let is_free = !path.exists() || image::image_dimensions(&path).is_ok_and(|size| size == sheet::SIZE);
+        ensure!(is_free, "{} is not a preview, so it is not written over; name another --out", path.display());
+        Ok(file)
+    }
+
+    fn draw(
+        &self,
+        title: &str,
+        folder: &Output,
+        file: &Output,
+        subject: impl FnOnce() -> Result<Subject>,
+    ) -> Result<Value> {
+        let mut facts = json!({ "source": title, "file": file.path().display().to_string() });
         if !self.dry_run {
             let subject = subject()?;
             let (canvas, errors) = subject.draw(title, f32::from(self.yaw).to_radians());
-            fs::create_dir_all(&self.out).with_context(|| format!("cannot write {}", self.out.display()))?;
-            canvas.save(&file)?;
+            folder.make_folder()?;
+            canvas.save(file)?;
             facts["voxel"] = subject.voxel.into();
             if let Some(errors) = errors {
                 facts["surface_error"] = json!({ "mean": errors.surface_mean, "largest": errors.surface_largest });

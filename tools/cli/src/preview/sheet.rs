@@ -13,6 +13,8 @@ use crate::canvas::{Canvas, PAPER, tail};
 const PANEL: u32 = 384;
 const GAP: u32 = 16;
 const LABEL: u32 = 24;
+/// The pixels of every sheet.
+pub const SIZE: (u32, u32) = (3 * PANEL + 4 * GAP, 2 * (PANEL + LABEL + GAP) + 2 * LABEL + GAP);
 const BACKDROP: Vec3 = Vec3::new(0.14, 0.155, 0.185);
 const CLAY: Vec3 = Vec3::new(0.86, 0.82, 0.76);
 
@@ -39,7 +41,7 @@ pub struct Errors {
 
 impl Subject {
     pub fn draw(&self, title: &str, yaw: f32) -> (Canvas, Option<Errors>) {
-        let mut canvas = Canvas::new(3 * PANEL + 4 * GAP, 2 * (PANEL + LABEL + GAP) + 2 * LABEL + GAP);
+        let mut canvas = Canvas::new(SIZE.0, SIZE.1);
         let errors = self.mesh.as_ref().map(|mesh| self.measure(mesh));
         let size = self.bounds.size();
         canvas.write([GAP, GAP], &format!("{} ({})", tail(title, 120), self.origin));

@@ -4,5 +4,7 @@ mod authoring;
 #[cfg(target_os = "linux")]
 mod cut_short;
 mod formats;
+#[cfg(unix)]
+mod losses;
 mod shipping;
 mod yard;

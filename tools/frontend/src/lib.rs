@@ -1,0 +1,10 @@
+//! What `pluvia` and `pluvia-demo` have in common, so that they cannot disagree: how a scene and a command line come to
+//! settings, and which files may be written.
+
+mod interrupts;
+mod options;
+mod outputs;
+
+pub use interrupts::leave_no_drafts;
+pub use options::{CacheOptions, SettingsOptions};
+pub use outputs::{Output, Outputs};

@@ -1,0 +1,70 @@
+//! The options that choose the settings and the cache.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use pluvia::Settings;
+use pluvia::assets::Scene;
+
+/// What the command line says of the settings.
+#[derive(clap::Args, Default)]
+pub struct SettingsOptions {
+    /// Uses a ready-made weather, over the scene's
+    #[arg(long, value_name = "NAME", value_parser = pluvia::settings::PRESETS.to_vec(), ignore_case = true)]
+    preset: Option<String>,
+    /// Reads settings from a TOML file, over the preset
+    #[arg(long, value_name = "F.toml")]
+    settings: Option<PathBuf>,
+    /// Changes one setting, over the file, as in "rain.wind=[4,0,1]"; `pluvia settings` lists them
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl SettingsOptions {
+    /// The settings with no scene.
+    pub fn read(&self) -> Result<Settings> {
+        self.read_over(&Scene::default())
+    }
+
+    /// The settings for a scene, from the defaults.
+    pub fn read_over(&self, scene: &Scene) -> Result<Settings> {
+        self.layer(|preset| preset.map_or(Ok(Settings::default()), Settings::preset), scene)
+    }
+
+    /// Puts the scene's `[weather]`, unless there is a preset, over what `start` gives; then the file and each `--set`.
+    pub fn layer(&self, start: impl Fn(Option<&str>) -> pluvia::Result<Settings>, scene: &Scene) -> Result<Settings> {
+        let mut settings = start(self.preset.as_deref())?;
+        if self.preset.is_none() {
+            settings.merge_scene(scene)?;
+        }
+        self.settings.iter().try_for_each(|path| settings.merge_file(path))?;
+        self.set.iter().try_for_each(|assignment| settings.assign(assignment))?;
+        Ok(settings)
+    }
+
+    /// The file of settings.
+    pub fn file(&self) -> Option<&Path> {
+        self.settings.as_deref()
+    }
+}
+
+/// What the command line says of the cache.
+#[derive(clap::Args, Default)]
+pub struct CacheOptions {
+    /// Keeps baked fields here [default: the scene file's `bakes`, else pluvia in your cache folder]
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+}
+
+impl CacheOptions {
+    /// Where a scene's fields are kept, if there is anywhere.
+    pub fn folder(&self, scene: &Scene) -> Option<PathBuf> {
+        let own = || scene.file.as_ref()?.bakes.clone();
+        self.cache.clone().or_else(own).or_else(|| Some(dirs::cache_dir()?.join("pluvia")))
+    }
+
+    /// As [`Self::folder`], for a command that cannot do without.
+    pub fn required_folder(&self, scene: &Scene) -> Result<PathBuf> {
+        self.folder(scene).context("there is no cache folder; name one with --cache")
+    }
+}
