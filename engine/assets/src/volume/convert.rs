@@ -11,8 +11,9 @@ use rayon::prelude::*;
 use super::blender::Config;
 use super::oddities::Oddities;
 use super::roles::{self, Choice};
+use super::sequence::{self, FrameFiles};
 use super::vdb::{VdbFile, VdbGrid};
-use super::{Frame, Grid, Header, Quality, Voxels, Writer, fault, maker, named, sequence};
+use super::{Frame, Grid, Header, Quality, Role, Voxels, Writer, fault, maker, named};
 use crate::atomic::write_atomically;
 use crate::{Error, Result, limits};
 
@@ -23,7 +24,7 @@ const EXPANSION: u64 = 8;
 /// Frames in a batch, for each thread. With more than one, no thread waits long for the largest.
 const FRAMES_FOR_A_THREAD: usize = 4;
 
-/// How to convert. What is `None` is worked out from the files.
+/// How to convert. What is `None` is taken from `replaced`, or else worked out from the files.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ConversionOptions {
@@ -32,16 +33,18 @@ pub struct ConversionOptions {
     /// Part of the name of the sequence to take, from a folder of several. By default, the longest.
     pub sequence: Option<String>,
     /// The numbers of the files to take.
-    pub numbers: RangeInclusive<u64>,
-    /// The grid for each [`Role`](super::Role): a name, `name[n]` for the nth of that name from zero, or `none`. Grids
+    pub numbers: RangeInclusive<f64>,
+    /// The grid for each [`Role`]: a name, `name[n]` for the nth of that name from zero, or `none`. Grids
     /// that share a name are otherwise united.
     pub grids: [Option<String>; 3],
     /// Whether the source has Z up.
     pub z_up: Option<bool>,
     /// Metres in one of the source's units.
-    pub scale: f64,
+    pub scale: Option<f64>,
     /// Frames in a second.
     pub frame_rate: Option<f64>,
+    /// The header of an earlier conversion, whose placement and frame rate are kept.
+    pub replaced: Option<Header>,
     /// Makes voxels this many times as wide.
     pub coarsen: u32,
     /// Whether a Blender cache is placed by its `config` folder.
@@ -52,20 +55,39 @@ pub struct ConversionOptions {
 
 impl Default for ConversionOptions {
     fn default() -> Self {
-        let (quality, sequence, grids, z_up, frame_rate) = Default::default();
-        let (numbers, memory) = (0..=u64::MAX, 2 << 30);
+        let (quality, sequence, grids, z_up, scale, frame_rate, replaced) = Default::default();
+        let (numbers, memory) = (f64::MIN..=f64::MAX, 2 << 30);
         Self {
             quality,
             sequence,
             numbers,
             grids,
             z_up,
-            scale: 1.0,
+            scale,
             frame_rate,
+            replaced,
             coarsen: 1,
             blender_origin: true,
             memory,
         }
+    }
+}
+
+impl ConversionOptions {
+    /// The header, as yet with no grids, of a source by `creator` that has `own_rate` frames in a second.
+    fn header(&self, creator: String, own_rate: f64) -> Header {
+        let mut header = Header::new(own_rate);
+        (header.z_up, header.creator) = (maker::has_z_up(&creator), creator);
+        if let Some(old) = &self.replaced {
+            (header.frame_rate, header.scale, header.offset) = (old.frame_rate, old.scale, old.offset);
+            // An axis that only followed the old source's maker follows the new one's.
+            if old.z_up != maker::has_z_up(&old.creator) {
+                header.z_up = old.z_up;
+            }
+        }
+        (header.z_up, header.scale) = (self.z_up.unwrap_or(header.z_up), self.scale.unwrap_or(header.scale));
+        header.frame_rate = self.frame_rate.unwrap_or(header.frame_rate);
+        header
     }
 }
 
@@ -83,11 +105,36 @@ pub struct ConversionReport {
     pub warnings: Vec<String>,
 }
 
-/// One of a sequence's files.
+/// The files of one of a sequence's frames.
 struct SourceFrame {
-    file: VdbFile,
+    number: f64,
+    files: Vec<VdbFile>,
     config: Option<Config>,
     bytes: u64,
+}
+
+impl SourceFrame {
+    fn open(FrameFiles { number, paths }: &FrameFiles) -> Result<Self> {
+        let files = paths.iter().map(|path| VdbFile::open(path)).collect::<Result<_>>()?;
+        let bytes = paths.iter().map(|path| path.metadata().map_or(0, |found| found.len())).sum();
+        Ok(Self { number: *number, files, config: None, bytes })
+    }
+
+    /// The grids that `choices` take, each with its file.
+    fn grids<'a>(&'a self, choices: &'a [Option<Choice>]) -> impl Iterator<Item = (&'a VdbFile, &'a VdbGrid)> {
+        let of_choice = |choice: &'a Choice| {
+            self.files.iter().flat_map(move |file| choice.grids(file).map(move |grid| (file, grid)))
+        };
+        choices.iter().flatten().flat_map(of_choice)
+    }
+
+    fn config_path(&self) -> PathBuf {
+        Config::path(&self.files[0].path, self.number)
+    }
+
+    fn place(&self, grid: &VdbGrid) -> DAffine3 {
+        self.config.map_or(grid.source_from_index.unwrap_or_default(), |config| config.source_from_index(grid))
+    }
 }
 
 /// What the threads that read frames add up.
@@ -118,48 +165,49 @@ impl Conversion {
         let (input, mut warnings) = (input.as_ref(), vec![]);
         let numbered = sequence::find(input, options.sequence.as_deref(), &options.numbers, &mut warnings)?;
         limits::check(numbered.len(), limits::VOLUME_FRAMES, "frames").map_err(|cause| Error::content(input, cause))?;
-        let files: Vec<_> = numbered.par_iter().map(|file| VdbFile::open(&file.1)).collect();
-        let files = files.into_iter().collect::<Result<Vec<_>>>()?;
+        let frames: Vec<_> = numbered.par_iter().map(SourceFrame::open).collect();
+        let mut frames = frames.into_iter().collect::<Result<Vec<_>>>()?;
+        let files: Vec<_> = frames.iter().flat_map(|frame| &frame.files).collect();
         let choices = roles::choose(&files, &options.grids).map_err(|cause| Error::content(input, cause))?;
         let unused = roles::unused(&files, &choices);
 
-        let creator = maker::creator(&files);
-        let frame_rate = options.frame_rate.or_else(|| maker::frame_rate(&files, &numbered));
-        let mut header = Header::new(frame_rate.unwrap_or(FRAME_RATE));
-        (header.z_up, header.scale) = (options.z_up.unwrap_or(maker::has_z_up(&creator)), options.scale);
-        let is_placed = options.blender_origin && Config::path(&numbered[0].1, numbered[0].0).exists();
-        if !is_placed && options.blender_origin && creator == "Blender" {
+        let own_rate = maker::frame_rate(frames.iter().map(|frame| (frame.number, &frame.files[0])));
+        let mut header =
+            options.header(maker::creator(&files), own_rate.unwrap_or(FRAME_RATE) * sequence::substeps(&numbered));
+        if options.blender_origin && frames.iter().any(|frame| frame.config_path().exists()) {
+            for index in 0..frames.len() {
+                let (frame, first) = (&frames[index], frames[0].config.as_ref());
+                frames[index].config = Some(Config::read(&frame.config_path(), first, frame.grids(&choices))?);
+            }
+        } else if options.blender_origin && header.creator == "Blender" {
             warnings.push("the cache has no config folder beside it, so its origin is the corner of its domain".into());
         }
-        header.creator = creator;
-        let frame = |(file, (number, path)): (VdbFile, (u64, PathBuf))| {
-            let config = is_placed.then(|| Config::read(&Config::path(&path, number))).transpose()?;
-            Ok(SourceFrame { file, config, bytes: path.metadata().map_or(0, |found| found.len()) })
-        };
-        let frames = files.into_iter().zip(numbered).map(frame).collect::<Result<Vec<_>>>()?;
 
         // Each role keeps the lattice of the first of its finest grids that holds anything.
         let coarsen = f64::from(options.coarsen.max(1));
         let coarse = DAffine3::from_translation(DVec3::splat((coarsen - 1.0) / 2.0))
             * DAffine3::from_scale(DVec3::splat(coarsen));
         header.grids = choices.each_ref().map(|choice| {
-            let grids = frames.iter().flat_map(|SourceFrame { file, config, .. }| {
-                choice.iter().flat_map(|choice| choice.grids(file)).map(move |grid| (grid, config))
-            });
-            let coarseness = |placed: DAffine3| (8.0 * placed.matrix3.determinant().abs().log2()).round() as i32;
+            let grids = frames
+                .iter()
+                .flat_map(|frame| frame.grids(std::slice::from_ref(choice)).map(|(_, grid)| (grid, frame.place(grid))));
+            let coarseness = |placed: &DAffine3| (8.0 * placed.matrix3.determinant().abs().log2()).round() as i32;
             grids
-                .min_by_key(|(grid, config)| (grid.is_empty(), coarseness(place(grid, config))))
-                .map(|(grid, config)| Grid::new(&grid.name, place(grid, config) * coarse))
+                .min_by_key(|(grid, placed)| (grid.is_empty(), coarseness(placed)))
+                .map(|(grid, placed)| Grid::new(&grid.name, placed * coarse))
         });
         header.check().map_err(|cause| named(input, cause))?;
-        Ok(Self { header, warnings, unused, input: input.into(), options, frames, choices })
+        let conversion = Self { header, warnings, unused, input: input.into(), options, frames, choices };
+        match conversion.frames() {
+            (all, empty) if empty == all => Err(named(input, conversion.nothing_to_draw(&Tally::default()))),
+            _ => Ok(conversion),
+        }
     }
 
-    /// How many frames there are, and how many of them are empty at the start.
+    /// How many frames there are, and how many of them have no smoke or flame at the start.
     pub fn frames(&self) -> (usize, usize) {
-        let is_empty =
-            |file| self.choices.iter().flatten().flat_map(|choice| choice.grids(file)).all(VdbGrid::is_empty);
-        (self.frames.len(), self.frames.iter().take_while(|frame| is_empty(&frame.file)).count())
+        let is_empty = |frame: &&SourceFrame| frame.grids(&self.choices[..2]).all(|(_, grid)| grid.is_empty());
+        (self.frames.len(), self.frames.iter().take_while(is_empty).count())
     }
 
     /// Writes the file, which appears whole or not at all. It uses rayon's threads, and tells `progress` of each frame.
@@ -176,11 +224,11 @@ impl Conversion {
                 }
             }
             writing = writer.times;
-            let is_empty = writer.is_empty();
-            writer.finish().map(drop).map_err(|cause| match self.warnings_of(&lock(&tally)).join("; ") {
-                why if is_empty && !why.is_empty() => fault(format!("{cause}: {why}")),
-                _ => cause,
-            })
+            let tally = lock(&tally);
+            if !tally.oddities[..2].iter().any(|oddities| oddities.is_visible()) {
+                return Err(self.nothing_to_draw(&tally));
+            }
+            writer.finish().map(drop)
         });
         written.map_err(|error| match error {
             Error::Write { cause, .. } if cause.kind() == std::io::ErrorKind::InvalidData => named(&self.input, cause),
@@ -209,19 +257,19 @@ impl Conversion {
         })
     }
 
-    fn read(&self, SourceFrame { file, config, .. }: &SourceFrame, tally: &Mutex<Tally>) -> Result<Frame> {
+    fn read(&self, frame: &SourceFrame, tally: &Mutex<Tally>) -> Result<Frame> {
         let mut since = Instant::now();
         let mut charge =
             |stage: usize| lock(tally).times[stage] += std::mem::replace(&mut since, Instant::now()).elapsed();
         let mut grids: [Voxels; 3] = Default::default();
         for (role, lattice) in self.header.grids() {
-            for grid in self.choices[role as usize].iter().flat_map(|choice| choice.grids(file)) {
+            for (file, grid) in frame.grids(std::slice::from_ref(&self.choices[role as usize])) {
                 let bytes = file.fetch(grid)?;
                 charge(0);
                 let mut voxels = file.decode(grid, &bytes)?;
                 let oddities = Oddities::find(&mut voxels);
                 lock(tally).oddities[role as usize].add(oddities);
-                let mapped = voxels.mapped(lattice.source_from_index.inverse() * place(grid, config));
+                let mapped = voxels.mapped(lattice.source_from_index.inverse() * frame.place(grid));
                 mapped
                     .and_then(|mapped| grids[role as usize].unite(mapped))
                     .map_err(|cause| named(&file.path, cause))?;
@@ -233,6 +281,15 @@ impl Conversion {
         Ok(frame)
     }
 
+    /// A temperature only colours a flame, so it is not drawn by itself.
+    fn nothing_to_draw(&self, tally: &Tally) -> std::io::Error {
+        let drawn = self.header.grids().filter(|(role, _)| *role != Role::Temperature);
+        let mut causes: Vec<_> =
+            drawn.map(|(role, grid)| tally.oddities[role as usize].cause(role, &grid.name)).collect();
+        causes.extend((!self.unused.is_empty()).then(|| format!("it also holds {}", self.unused.join(", "))));
+        fault(format!("every frame is empty: {}", causes.join("; ")))
+    }
+
     fn warnings_of(&self, tally: &Tally) -> Vec<String> {
         self.header.grids().flat_map(|(role, grid)| tally.oddities[role as usize].warnings(role, &grid.name)).collect()
     }
@@ -240,8 +297,4 @@ impl Conversion {
 
 fn lock(tally: &Mutex<Tally>) -> MutexGuard<'_, Tally> {
     tally.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn place(grid: &VdbGrid, config: &Option<Config>) -> DAffine3 {
-    config.map_or(grid.source_from_index.unwrap_or_default(), |config| config.source_from_index(grid))
 }

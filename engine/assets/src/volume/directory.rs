@@ -15,6 +15,8 @@ pub const VERSION: u32 = 1;
 pub const PREFIX: u64 = 12;
 /// Longer names are cut.
 const NAME_BYTES: usize = 256;
+/// Zstandard needs at least four bytes for a block of 128 KiB.
+const MOST_EXPANSION: u64 = 1 << 15;
 
 /// Where a frame is. It starts where the one before ends.
 #[repr(C)]
@@ -102,6 +104,7 @@ impl Directory {
             (entry.key as usize == index || before.is_some_and(|before| before.key == entry.key))
                 && entry.bricks as usize <= 3 * VOLUME_BRICKS
                 && entry.plain_bytes as usize <= most
+                && u64::from(entry.plain_bytes) <= MOST_EXPANSION * u64::from(entry.stored_bytes)
         };
         let quality =
             Quality::ALL.get(quality as usize).filter(|_| frames > 0 && entries.iter().enumerate().all(is_sound));

@@ -41,6 +41,29 @@ impl VolumeFile {
         Ok(Self(Arc::new(Opened { path, directory, starts, source: Mutex::new(Box::new(source)) })))
     }
 
+    /// The header of the file that writing to `path` would replace, if there is one and it is not damaged.
+    ///
+    /// # Errors
+    ///
+    /// If that file is anything but a `.pvol` of this version, and so must not be written over.
+    #[doc(hidden)]
+    pub fn replaced_at(path: &Path) -> Result<Option<Header>> {
+        if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
+            return Ok(None);
+        }
+        let mut source = files::open(path)?;
+        match take::<[[u8; 4]; 3]>(&mut source) {
+            Ok([start @ .., version]) if start.as_flattened() == MAGIC => match u32::from_le_bytes(version) {
+                VERSION => match Self::open(path) {
+                    Err(Error::Content { .. }) => Ok(None),
+                    opened => opened.map(|file| Some(file.header().clone())),
+                },
+                other => Err(Error::content(path, unknown_version(other, VERSION))),
+            },
+            _ => Err(Error::content(path, "it is not a .pvol file, so it is not written over")),
+        }
+    }
+
     /// What it was opened as.
     pub fn path(&self) -> &Path {
         &self.0.path
@@ -122,6 +145,10 @@ impl VolumeFile {
         drop(source);
         let mut decode = || {
             if entry.plain_bytes > 0 {
+                // Room is made for all of it at once, so the list's word for its size is not enough.
+                if zstd::zstd_safe::get_frame_content_size(&bytes).ok() != Some(Some(entry.plain_bytes.into())) {
+                    return Err(fault("it is not as listed"));
+                }
                 bytes = zstd::bulk::decompress(&bytes, entry.plain_bytes as usize)?;
             }
             let (changes, nothing) = (codec::decode(&bytes)?, Frame::default());

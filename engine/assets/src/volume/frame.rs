@@ -32,6 +32,8 @@ pub struct Brick {
 impl Brick {
     /// Values beyond this, and those that are not numbers, are taken for zero.
     pub(super) const GREATEST: f32 = 1e15;
+    /// So are those nearer to zero than this.
+    pub(super) const LEAST: f32 = 1e-15;
 
     pub(super) fn new(low: f32, step: f32, codes: [u8; VOXELS]) -> Self {
         let sums = codes
@@ -44,7 +46,7 @@ impl Brick {
 
     /// None if it is all zeros.
     fn quantise(values: &[f32; VOXELS]) -> Option<Self> {
-        let values = values.map(|value| if (1e-15..Self::GREATEST).contains(&value.abs()) { value } else { 0.0 });
+        let values = values.map(|value| if (Self::LEAST..Self::GREATEST).contains(&value.abs()) { value } else { 0.0 });
         let [least, most] = values.iter().fold([f32::MAX, f32::MIN], |[least, most], &value| {
             [if value < least { value } else { least }, if value > most { value } else { most }]
         });

@@ -1,6 +1,5 @@
 //! What the metadata of a sequence tells of the program that made it.
 
-use super::sequence;
 use super::vdb::{VdbFile, VdbGrid};
 
 /// Whether a program has Z up.
@@ -9,8 +8,8 @@ pub fn has_z_up(creator: &str) -> bool {
 }
 
 /// Blender's caches and EmberGen's files do not name their maker, but each has metadata of its own.
-pub fn creator(files: &[VdbFile]) -> String {
-    let guess = |grid: &VdbGrid| match grid.metadata.value::<glam::IVec3>("file_base_resolution", "vec3i") {
+pub fn creator(files: &[&VdbFile]) -> String {
+    let guess = |grid: &VdbGrid| match grid.base_resolution() {
         Some(_) => Some("Blender".to_owned()),
         None => simulation_time(grid).map(|_| "EmberGen".to_owned()),
     };
@@ -23,11 +22,10 @@ fn simulation_time(grid: &VdbGrid) -> Option<f64> {
     metadata.value::<f32>("simulation_time", "float").map(f64::from).or(metadata.value("simulation_time", "double"))
 }
 
-/// From the times of the first two frames that have one.
-pub fn frame_rate(files: &[VdbFile], numbered: &sequence::Files) -> Option<f64> {
-    let mut timed =
-        files.iter().zip(numbered).filter_map(|(file, named)| Some((simulation_time(file.grids.first()?)?, named.0)));
+/// Whole frames in a second, from the times of the first two numbered files that have one.
+pub fn frame_rate<'a>(numbered: impl Iterator<Item = (f64, &'a VdbFile)>) -> Option<f64> {
+    let mut timed = numbered.filter_map(|(number, file)| Some((simulation_time(file.grids.first()?)?, number)));
     let (first, second) = (timed.next()?, timed.next()?);
-    Some((100.0 * (second.1 - first.1) as f64 / (second.0 - first.0)).round() / 100.0)
+    Some((100.0 * (second.1 - first.1) / (second.0 - first.0)).round() / 100.0)
         .filter(|rate| (1.0..=1000.0).contains(rate))
 }

@@ -33,6 +33,8 @@ mod header;
 #[cfg(feature = "import")]
 mod maker;
 #[cfg(feature = "import")]
+mod numbering;
+#[cfg(feature = "import")]
 mod oddities;
 #[cfg(feature = "import")]
 mod roles;

@@ -36,6 +36,17 @@ impl Oddities {
         (self.least, self.greatest) = (self.least.min(other.least), self.greatest.max(other.greatest));
     }
 
+    /// Whether any value is above zero, once it is stored.
+    pub fn is_visible(self) -> bool {
+        self.greatest >= Brick::LEAST
+    }
+
+    /// Why a grid that is not visible is not.
+    pub fn cause(self, role: Role, name: &str) -> String {
+        let causes: Vec<_> = self.warnings(role, name).collect();
+        if causes.is_empty() { format!("the grid {name:?} is zero or inactive everywhere") } else { causes.join("; ") }
+    }
+
     pub fn warnings(self, role: Role, name: &str) -> impl Iterator<Item = String> {
         let Self { unusable, least, greatest } = self;
         let zeroed = (unusable > 0).then(|| {

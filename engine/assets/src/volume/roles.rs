@@ -11,6 +11,13 @@ const NAMES: [&[&str]; 3] = [
     &["flame_noise", "flame", "flames", "fire", "burn", "heat"],
     &["temperature", "temp"],
 ];
+/// The grids that only Blender's liquids have.
+const LIQUID_NAMES: [&str; 4] = ["phi", "phi_particles", "phi_previous", "particles"];
+
+/// The usual names for the role that a grid of this name plays.
+pub fn synonyms<'a>(name: &str) -> impl Iterator<Item = &'a str> {
+    NAMES.into_iter().find(|names| names.contains(&name)).unwrap_or_default().iter().copied()
+}
 
 /// A name, and with `name[n]` only the nth grid of that name, from zero.
 #[derive(Clone)]
@@ -42,13 +49,13 @@ fn describe<'a>(grids: impl Iterator<Item = &'a VdbGrid>) -> Vec<String> {
     grids.map(describe).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-fn contents(files: &[VdbFile]) -> String {
+fn contents(files: &[&VdbFile]) -> String {
     let all = describe(files.iter().flat_map(|file| &file.grids));
     if all.is_empty() { "no grid".into() } else { all.join(", ") }
 }
 
 /// The grids that no role takes.
-pub fn unused(files: &[VdbFile], choices: &[Option<Choice>; 3]) -> Vec<String> {
+pub fn unused(files: &[&VdbFile], choices: &[Option<Choice>; 3]) -> Vec<String> {
     describe(files.iter().flat_map(|file| {
         let used = move || choices.iter().flatten().flat_map(move |choice| choice.grids(file));
         file.grids.iter().filter(move |&grid| !used().any(|used| std::ptr::eq(used, grid)))
@@ -56,7 +63,7 @@ pub fn unused(files: &[VdbFile], choices: &[Option<Choice>; 3]) -> Vec<String> {
 }
 
 /// `given` names a grid for a role, or with `none` leaves the role out.
-pub fn choose(files: &[VdbFile], given: &[Option<String>; 3]) -> Result<[Option<Choice>; 3], String> {
+pub fn choose(files: &[&VdbFile], given: &[Option<String>; 3]) -> Result<[Option<Choice>; 3], String> {
     let is_there = |choice: &Choice| files.iter().any(|file| choice.grids(file).next().is_some());
     let is_free = |name: &str| !given.iter().flatten().any(|given| given.eq_ignore_ascii_case(name));
     let mut choices: [Option<Choice>; 3] = Default::default();
@@ -69,6 +76,11 @@ pub fn choose(files: &[VdbFile], given: &[Option<String>; 3]) -> Result<[Option<
                 return Err(format!("it has no grid of real numbers named {name:?}; it holds {}", contents(files)));
             }
         };
+    }
+    // Blender keeps a liquid as the distance to its surface, which would otherwise pass for fog.
+    let is_liquid = |grid: &VdbGrid| grid.base_resolution().is_some() && LIQUID_NAMES.contains(&&*grid.name);
+    if choices[..2].iter().all(Option::is_none) && files.iter().flat_map(|file| &file.grids).any(is_liquid) {
+        return Err(format!("it is the cache of a liquid, with no smoke or flame; it holds {}", contents(files)));
     }
     // A name that only holds one of smoke's will do. Where there is no flame either, so will any but a vector's parts.
     let has_flame = choices[Role::Flame as usize].is_some();

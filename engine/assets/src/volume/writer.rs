@@ -85,15 +85,11 @@ impl<W: Write> Writer<W> {
 
     /// Ends the file, and returns all that it says of itself.
     pub fn finish(mut self) -> io::Result<Header> {
-        if self.is_empty() {
+        if self.directory.header.grids().all(|(_, grid)| grid.voxels.is_none()) {
             return Err(fault("every frame is empty"));
         }
         self.out.write_all(&self.directory.encode())?;
         Ok(self.directory.header)
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.directory.header.grids().all(|(_, grid)| grid.voxels.is_none())
     }
 
     /// Takes the last frame into the header. It is the frame as stored, so the bounds are exactly those that are read.

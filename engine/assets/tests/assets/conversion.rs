@@ -3,21 +3,21 @@
 //! A ramp is `1 + i / 8 + j / 32 + k / 4` from (−5, −3, 0) to (5, 8, 9).
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use glam::{DVec3, IVec3, Mat4, Vec3};
+use glam::{DVec3, IVec3, Vec3};
 use pluvia_assets::Result;
 use pluvia_assets::internal::{Conversion, ConversionOptions};
 use pluvia_assets::volume::{Role, VolumeFile};
 
-use crate::{assert_refused, mutated};
+use crate::assert_refused;
+use crate::cache_files::Config;
 
 fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/assets/vdb").join(name)
 }
 
-fn convert(input: &Path, options: ConversionOptions) -> Result<(VolumeFile, Vec<String>)> {
+pub fn convert(input: &Path, options: ConversionOptions) -> Result<(VolumeFile, Vec<String>)> {
     let (folder, conversion) = (tempfile::tempdir().unwrap(), Conversion::plan(input, options)?);
     let out = folder.path().join("out.pvol");
     let report =
@@ -28,7 +28,7 @@ fn convert(input: &Path, options: ConversionOptions) -> Result<(VolumeFile, Vec<
     ))
 }
 
-fn voxels(file: &VolumeFile, frame: u32, role: Role) -> Vec<(IVec3, f32)> {
+pub fn voxels(file: &VolumeFile, frame: u32, role: Role) -> Vec<(IVec3, f32)> {
     file.frame(frame).unwrap().voxels(role).collect()
 }
 
@@ -128,11 +128,11 @@ fn values_that_cannot_be_drawn_are_told() {
     for (values, words) in [
         ([1.0, f32::NAN], "NaN, infinite or over 1e15 in 1 of its voxels"),
         ([1.0, -0.5], "from -0.5 to 1, so what is below zero is not drawn"),
-        ([-1.0, -2.0], "none of it is drawn"),
     ] {
         let warnings = with(values).unwrap().1;
         assert!(warnings.len() == 1 && warnings[0].contains(words), "{warnings:?}");
     }
+    assert_refused(in_grids(&ends, [-1.0, -2.0]), &["every frame is empty", "from -2 to 0"]);
     assert_refused(in_grids(&ends, [f32::NAN, f32::INFINITY]), &["every frame is empty", "NaN", "in 2 of"]);
 }
 
@@ -153,19 +153,8 @@ fn an_adaptive_blender_cache_sits_in_one_lattice_at_its_place_in_the_world() {
     ["data", "config"].iter().for_each(|name| fs::create_dir(cache.path().join(name)).unwrap());
     for (number, first_cell) in [(1, 0), (2, 8)] {
         fs::copy(sample("ball.vdb"), cache.path().join(format!("data/fluid_data_000{number}.vdb"))).unwrap();
-        let (corners, object) =
-            ([-1.0f32, -1.0, -1.0, 1.0, 1.0, 1.0], Mat4::from_translation(Vec3::X * 5.0).to_cols_array());
-        let parts: [&[i32]; 5] = [
-            &[0, 9, 9, 9, 0, 0],
-            bytemuck::cast_slice(&corners),
-            &[0; 9],
-            bytemuck::cast_slice(&object),
-            &[20, 20, 20, first_cell, 0, 0],
-        ];
-        let config = fs::File::create(cache.path().join(format!("config/config_000{number}.uni"))).unwrap();
-        flate2::write::GzEncoder::new(config, Default::default())
-            .write_all(bytemuck::cast_slice(&parts.concat()))
-            .unwrap();
+        let config = Config { cells: [9; 3], base_cells: [20; 3], first_cell: [first_cell, 0, 0], ..Config::default() };
+        fs::write(cache.path().join(format!("config/config_000{number}.uni")), config.bytes()).unwrap();
     }
     let (file, _) = convert(cache.path(), Default::default()).unwrap();
     let place = file.header().grid(Role::Density).unwrap().source_from_index;
@@ -173,26 +162,4 @@ fn an_adaptive_blender_cache_sits_in_one_lattice_at_its_place_in_the_world() {
     let moved: Vec<_> =
         voxels(&file, 0, Role::Density).into_iter().map(|(at, value)| (at + IVec3::X * 8, value)).collect();
     assert_eq!(voxels(&file, 1, Role::Density), moved);
-}
-
-#[test]
-fn damaged_files_are_refused_or_read_and_never_panic() {
-    let (folder, mut random, mut refused) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(9), 0);
-    let (path, bytes) = (folder.path().join("hurt.vdb"), fs::read(sample("ramps.vdb")).unwrap());
-    // Most of so small a file is empty masks, so the rest is picked out for damage.
-    let telling: Vec<_> = (0..bytes.len()).filter(|&at| bytes[at] != 0).collect();
-    for round in 0..600 {
-        let (at, mut hurt) = (telling[random.usize(..telling.len())], bytes.clone());
-        match round % 3 {
-            0 => hurt.truncate(at),
-            1 => hurt[at] = random.u8(..),
-            _ => hurt = mutated(&bytes, &mut random),
-        }
-        fs::write(&path, hurt).unwrap();
-        match convert(&path, Default::default()) {
-            Ok((file, _)) => drop(file.frame(0).unwrap()),
-            Err(error) => refused += usize::from(error.to_string().contains("hurt.vdb")),
-        }
-    }
-    assert!(refused > 250, "{refused}");
 }

@@ -3,6 +3,10 @@
 mod animation;
 mod baking;
 #[cfg(feature = "import")]
+mod cache_files;
+#[cfg(feature = "import")]
+mod caches;
+#[cfg(feature = "import")]
 mod compressed;
 #[cfg(feature = "import")]
 mod conversion;

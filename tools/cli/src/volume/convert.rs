@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use pluvia::assets::internal::{Conversion, ConversionOptions};
-use pluvia::assets::volume::{Quality, VolumeFile};
+use pluvia::assets::volume::{Header, Quality, VolumeFile};
 use serde_json::{Value, json};
 
 use super::info::describe;
 use super::{Placing, named};
-use crate::options::spare;
 use crate::report::{Reporter, count, progress, size};
 
 /// A sequence that is wider than this many metres was probably made in other units.
@@ -22,7 +21,7 @@ pub struct Convert {
     /// A .vdb file, a folder of numbered ones, or a Blender cache
     #[arg(value_name = "FILE_OR_FOLDER")]
     input: PathBuf,
-    /// The file to write [default: the input's name with .pvol]
+    /// The file to write. One that is there keeps its axis, units, rate and offset [default: the input's name with .pvol]
     #[arg(long, value_name = "F.pvol")]
     out: Option<PathBuf>,
     /// How closely frames are kept
@@ -32,8 +31,8 @@ pub struct Convert {
     #[arg(long, value_name = "NAME")]
     sequence: Option<String>,
     /// The numbers of the files to take, both included
-    #[arg(long, value_name = "FIRST-LAST", value_parser = numbers)]
-    frames: Option<RangeInclusive<u64>>,
+    #[arg(long, value_name = "FIRST-LAST", value_parser = numbers, allow_hyphen_values = true)]
+    frames: Option<RangeInclusive<f64>>,
     /// The grid that is smoke: a name, NAME[N] for one of several so named, or none [default: by its name]
     #[arg(long, value_name = "GRID")]
     density: Option<String>,
@@ -70,26 +69,28 @@ impl Convert {
         let out = self.out.clone().unwrap_or_else(|| {
             if whole.is_dir() { whole.with_added_extension("pvol") } else { whole.with_extension("pvol") }
         });
-        spare(&out, "pvol")?;
+        let replaced = VolumeFile::replaced_at(&out)?;
         rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build_global()?;
-        let conversion = Conversion::plan(&self.input, self.options())?;
+        let conversion = Conversion::plan(&self.input, self.options(replaced.clone()))?;
         self.warn(&conversion.warnings);
         let (mut facts, mut lines, found) =
             if self.dry_run { plan(&conversion, &out) } else { self.write(&conversion, &out)? };
         self.warn(&found);
         lines.extend((!conversion.unused.is_empty()).then(|| format!("not used: {}", conversion.unused.join(", "))));
+        lines
+            .extend(replaced.map(|_| "it keeps its axis, units, rate and offset, but for those that are given".into()));
         facts["dry_run"] = self.dry_run.into();
         facts["unused_grids"] = conversion.unused.into();
         facts["warnings"] = [conversion.warnings, found].concat().into();
         self.reporter.print(facts, lines)
     }
 
-    fn options(&self) -> ConversionOptions {
+    fn options(&self, replaced: Option<Header>) -> ConversionOptions {
         let (mut options, Placing { up, units, fps }) = (ConversionOptions::default(), &self.placing);
         (options.quality, options.sequence, options.coarsen) = (self.quality, self.sequence.clone(), self.coarsen);
         options.numbers = self.frames.clone().unwrap_or(options.numbers);
         options.grids = [&self.density, &self.flame, &self.temperature].map(Clone::clone);
-        (options.z_up, options.scale, options.frame_rate) = (*up, units.unwrap_or(options.scale), *fps);
+        (options.z_up, options.scale, options.frame_rate, options.replaced) = (*up, *units, *fps, replaced);
         (options.blender_origin, options.memory) = (!self.no_blender_origin, u64::from(self.memory_mib) << 20);
         options
     }
@@ -106,7 +107,7 @@ impl Convert {
         let (mut report, file) = (report?, VolumeFile::open(out)?);
         let ([low, high], (mut facts, mut lines)) = (file.header().bounds(), describe(&file)?);
         let width = (high - low).max_element();
-        if width > WIDEST_LIKELY && self.placing.units.is_none() {
+        if width > WIDEST_LIKELY && self.placing.units.is_none() && file.header().scale == 1.0 {
             report.warnings.push(format!("it is {width:.0} m across; `pluvia volume set --units cm` rescales it"));
         }
         let (stages, total) =
@@ -133,8 +134,11 @@ fn plan(conversion: &Conversion, out: &Path) -> Outcome {
     (json!({ "frames": frames, "grids": grids }), vec![line], vec![])
 }
 
-fn numbers(text: &str) -> Result<RangeInclusive<u64>> {
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
+fn numbers(text: &str) -> Result<RangeInclusive<f64>> {
+    // A dash at the very start is a sign.
+    let text = text.trim();
+    let dash = text.match_indices('-').map(|found| found.0).find(|&at| at > 0);
+    let (first, last) = dash.map_or((text, text), |at| (&text[..at], &text[at + 1..]));
     let ends = first.trim().parse().ok().zip(last.trim().parse().ok()).filter(|(first, last)| first <= last);
-    ends.map(|(first, last)| first..=last).context("expected two numbers that rise, as in 10-48")
+    ends.map(|(first, last)| first..=last).context("expected two numbers that rise, as in 10-48 or -5-48")
 }

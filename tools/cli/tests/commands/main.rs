@@ -3,8 +3,10 @@
 mod authoring;
 #[cfg(target_os = "linux")]
 mod cut_short;
+mod damage;
 mod formats;
 #[cfg(unix)]
 mod losses;
 mod shipping;
+mod volumes;
 mod yard;

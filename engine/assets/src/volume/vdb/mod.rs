@@ -9,7 +9,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use glam::{DAffine3, DMat4, DVec3};
+use glam::{DAffine3, DMat4, DVec3, IVec3};
 
 use super::{Voxels, fault, named, take};
 use crate::limits::{MODEL_FILE_BYTES, VDB_GRIDS};
@@ -55,6 +55,11 @@ impl VdbGrid {
 
     pub fn is_level_set(&self) -> bool {
         self.metadata.text("class").is_some_and(|class| class == "level set")
+    }
+
+    /// The voxels of its solver's whole grid, which only Blender's caches give.
+    pub fn base_resolution(&self) -> Option<IVec3> {
+        self.metadata.value("file_base_resolution", "vec3i")
     }
 
     pub fn is_empty(&self) -> bool {
