@@ -68,9 +68,7 @@ impl Inspector {
     fn header(&mut self, ui: &mut Ui, settings: &mut Settings, show: &Show) {
         ui.horizontal_wrapped(|ui| {
             for preset in PRESETS.iter().filter(|preset| ui.button(**preset).clicked()) {
-                crate::weather::tuned(preset, show.quality, &show.stage().scene)
-                    .into_iter()
-                    .for_each(|tuned| *settings = tuned);
+                self.message = settings.apply_preset(preset).err().map(|error| error.to_string()).unwrap_or_default();
             }
         });
         ui.horizontal(|ui| {

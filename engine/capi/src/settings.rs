@@ -28,10 +28,11 @@ pub unsafe extern "C" fn pluvia_set_toml(world: PluviaWorld, document: *const c_
     change(world, |settings| Ok(settings.merge_toml(text(document, "the document")?)?))
 }
 
-/// Replaces every setting with a preset: "drizzle", "light", "steady", "downpour" or "storm".
+/// Changes the rain and the wind to a preset: "drizzle", "light", "steady", "downpour" or "storm". It turns
+/// "weather.severity" off. Which effects are on, and every other setting, stay as they are.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_set_preset(world: PluviaWorld, name: *const c_char) -> PluviaResult {
-    change(world, |settings| Ok(Settings::preset(text(name, "the preset")?).map(|preset| *settings = preset)?))
+    change(world, |settings| Ok(settings.apply_preset(text(name, "the preset")?)?))
 }
 
 /// Writes a setting's value as TOML, or with a null key a document of them all. `*size` is the room in `value`, and

@@ -92,7 +92,7 @@ impl SceneSources {
 }
 
 impl Settings {
-    /// Takes the `[weather]` of a scene's file, if it has one: first its `preset`, which replaces every setting, then
+    /// Takes the `[weather]` of a scene's file, if it has one: first its `preset`, which changes only the weather, then
     /// the rest. After an error, which names the line, nothing has changed.
     pub fn merge_scene(&mut self, scene: &Scene) -> Result<()> {
         self.merge_tables(&scene.tables("weather")?)
@@ -114,7 +114,7 @@ impl Settings {
         let mut merged = self.clone();
         for table in tables {
             if let Some(preset) = table.text("preset")? {
-                merged = Self::preset(preset).map_err(|cause| table.fault("preset", cause))?;
+                merged.apply_preset(preset).map_err(|cause| table.fault("preset", cause))?;
             }
         }
         for (name, table, key) in tables.iter().flat_map(|table| table.leaves()) {

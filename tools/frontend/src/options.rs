@@ -28,15 +28,13 @@ impl SettingsOptions {
 
     /// The settings for a scene, from the defaults.
     pub fn read_over(&self, scene: &Scene) -> Result<Settings> {
-        self.layer(|preset| preset.map_or(Ok(Settings::default()), Settings::preset), scene)
+        self.layer(Settings::default(), scene)
     }
 
-    /// Puts the scene's `[weather]`, unless there is a preset, over what `start` gives; then the file and each `--set`.
-    pub fn layer(&self, start: impl Fn(Option<&str>) -> pluvia::Result<Settings>, scene: &Scene) -> Result<Settings> {
-        let mut settings = start(self.preset.as_deref())?;
-        if self.preset.is_none() {
-            settings.merge_scene(scene)?;
-        }
+    /// Puts the scene's `[weather]` over `settings`; then the preset, the file and each `--set`.
+    pub fn layer(&self, mut settings: Settings, scene: &Scene) -> Result<Settings> {
+        settings.merge_scene(scene)?;
+        self.preset.iter().try_for_each(|preset| settings.apply_preset(preset))?;
         self.settings.iter().try_for_each(|path| settings.merge_file(path))?;
         self.set.iter().try_for_each(|assignment| settings.assign(assignment))?;
         Ok(settings)

@@ -58,7 +58,10 @@ void test_handles(Rig *rig) {
     size_t size = 1;
     REFUSED(pluvia_get(world, "rain.intensity", value, &size), PLUVIA_INVALID_ARGUMENT, "room");
     EXPECT(size == strlen(value) + 1);
+    TRY(pluvia_set(other, "sky.enabled", "false"));
     TRY(pluvia_set_preset(other, "storm"));
+    TRY(pluvia_get(other, "sky.enabled", value, &(size_t){sizeof value}));
+    EXPECT(strcmp(value, "false") == 0);
     TRY(pluvia_get(other, "rain.intensity", value, &(size_t){sizeof value}));
     EXPECT(atof(value) > 25);
 

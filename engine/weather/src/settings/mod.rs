@@ -52,7 +52,7 @@ impl Settings {
         self.set(key, value)
     }
 
-    /// Changes the settings that a TOML document names. After an error, nothing has changed.
+    /// Changes the settings that a TOML document names, its `preset` first. After an error, nothing has changed.
     pub fn merge_toml(&mut self, document: &str) -> Result<()> {
         let mut groups: toml::Table = document.parse().map_err(|error| Error::Syntax(format!("{error}")))?;
         if let Some(version) =
@@ -63,6 +63,9 @@ impl Settings {
             )));
         }
         let mut merged = self.clone();
+        if let Some(preset) = groups.remove("preset") {
+            merged.apply_preset(preset.as_str().unwrap_or(&preset.to_string()))?;
+        }
         for (group, entries) in &groups {
             match entries.as_table() {
                 Some(entries) => {
@@ -174,6 +177,22 @@ mod tests {
             assert_eq!(read, settings);
         }
         assert!(Settings::default().merge_toml("version = 2").unwrap_err().to_string().contains("version 2"));
+    }
+
+    #[test]
+    fn a_preset_changes_the_weather_and_nothing_else() {
+        let hosts = "sky.enabled = false\nclouds.enabled = false\nfog.enabled = false\nsplashes.enabled = false\n\
+                     drops.max_count = 5000\naquarium.resolution = 64\nsky.time_of_day = 3";
+        for name in PRESETS {
+            let (mut expected, mut stormy) = (Settings::preset(name).unwrap(), Settings::preset("storm").unwrap());
+            [&mut expected, &mut stormy].into_iter().for_each(|settings| settings.merge_toml(hosts).unwrap());
+            stormy.weather.severity = 1.0;
+            let [mut applied, mut merged] = [stormy.clone(), stormy];
+            applied.apply_preset(name).unwrap();
+            merged.merge_toml(&format!("preset = '{name}'")).unwrap();
+            assert_eq!([&applied, &merged], [&expected; 2]);
+            assert!(applied.apply_preset("hail").is_err() && applied == expected);
+        }
     }
 
     #[test]

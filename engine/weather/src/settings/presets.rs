@@ -5,7 +5,7 @@ use glam::{FloatExt, vec3};
 use super::Settings;
 use crate::{Error, Result};
 
-/// The names that [`Settings::preset`] takes, from the lightest rain to the heaviest.
+/// The names that [`Settings::apply_preset`] takes, from the lightest rain to the heaviest.
 pub const PRESETS: &[&str] = &["drizzle", "light", "steady", "downpour", "storm"];
 
 /// Fair weather, then each preset: mm/h, drops for each m² and second, the least diameter, the chances of a splash and
@@ -22,12 +22,20 @@ const WEATHERS: [[f32; 6]; 6] = [
 impl Settings {
     /// The default settings with one of the [`PRESETS`] for weather.
     pub fn preset(name: &str) -> Result<Self> {
+        let mut settings = Self::default();
+        settings.apply_preset(name).map(|()| settings)
+    }
+
+    /// Changes the weather to one of the [`PRESETS`]: `rain.intensity`, `rain.wind`, `drops.density`,
+    /// `drops.min_diameter`, `splashes.chance` and `mist.chance`. It turns off `weather.severity`, which would override
+    /// them. Every other setting stays as it is, and after an error all do.
+    pub fn apply_preset(&mut self, name: &str) -> Result<()> {
         let index = PRESETS.iter().position(|preset| preset.eq_ignore_ascii_case(name.trim()));
         let unknown = || Error::Syntax(format!("there is no preset \"{name}\"; there are {}", PRESETS.join(", ")));
-        let (weather, mut settings) = (WEATHERS[index.ok_or_else(unknown)? + 1], Self::default());
-        settings.set_rain(weather);
-        settings.rain.wind = vec3(0.8, 0.0, 0.6) * weather[5];
-        Ok(settings)
+        let weather = WEATHERS[index.ok_or_else(unknown)? + 1];
+        self.set_rain(weather);
+        (self.rain.wind, self.weather.severity) = (vec3(0.8, 0.0, 0.6) * weather[5], -1.0);
+        Ok(())
     }
 
     /// These settings with what `weather.severity` overrides, as a world runs them.

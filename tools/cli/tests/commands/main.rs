@@ -7,6 +7,7 @@ mod damage;
 mod formats;
 #[cfg(unix)]
 mod losses;
+mod presets;
 mod shipping;
 mod volumes;
 mod yard;
