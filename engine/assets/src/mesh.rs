@@ -67,8 +67,11 @@ impl Mesh {
     ///
     /// # Errors
     ///
-    /// As [`Self::new`].
+    /// As [`Self::new`], and if corners are left over.
     pub fn from_corners(corners: &[Vec3]) -> Result<Self> {
+        if !corners.len().is_multiple_of(3) {
+            return Err(Error::Invalid(format!("{} corners are no whole number of triangles", corners.len())));
+        }
         let indices: Vec<_> = (0..corners.len() as u32 / 3).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect();
         Self::new(corners, &indices)
     }

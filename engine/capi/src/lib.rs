@@ -27,6 +27,7 @@ mod scenes;
 mod settings;
 mod sources;
 mod target;
+mod vertex_data;
 mod volumes;
 /// cbindgen:ignore
 mod vulkan;

@@ -3,11 +3,11 @@
 use std::ffi::{c_char, c_void};
 
 use pluvia::assets::{Field, Mesh};
-use pluvia::glam::Vec3;
 
-use crate::boundary::{PluviaResult, guard, invalid};
+use crate::boundary::{PluviaResult, guard};
 use crate::handles;
 use crate::pointers::{read, sized, slice, text};
+use crate::vertex_data;
 use crate::vulkan::VkIndexType;
 
 /// Triangles, ready for collision. Any worlds may share them, and any thread may make them.
@@ -21,7 +21,7 @@ pub type PluviaField = u64;
 #[derive(Clone, Copy)]
 pub struct PluviaMeshInfo {
     pub struct_size: u32,
-    /// `VK_INDEX_TYPE_UINT16` or `VK_INDEX_TYPE_UINT32`.
+    /// `VK_INDEX_TYPE_UINT16` or `VK_INDEX_TYPE_UINT32`. Zero is the first, so set it for 32-bit indices.
     pub index_type: VkIndexType,
     /// The first vertex's position, as three floats.
     pub positions: *const c_void,
@@ -35,30 +35,17 @@ pub struct PluviaMeshInfo {
 
 sized!(PluviaMeshInfo);
 
-/// Makes a mesh.
+/// Makes a mesh. Data that plainly has another index type, stride or count than `info` says is refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_mesh_create(info: *const PluviaMeshInfo, mesh: *mut PluviaMesh) -> PluviaResult {
     guard(|| {
         handles::create(mesh, || {
             let info = read(info)?;
-            let stride = if info.stride == 0 { size_of::<Vec3>() } else { info.stride };
-            let first = info.positions.cast::<u8>();
-            slice(first, info.vertex_count, "PluviaMeshInfo.positions")?;
-            let position = |index| first.add(index * stride).cast::<Vec3>().read_unaligned();
-            let positions: Vec<_> = (0..info.vertex_count).map(position).collect();
-            let (what, count) = ("PluviaMeshInfo.indices", info.index_count);
-            let indices: Vec<u32> = match info.index_type {
-                _ if info.indices.is_null() && count == 0 => (0..positions.len() as u32).collect(),
-                VkIndexType::UINT16 => {
-                    slice::<u16>(info.indices.cast(), count, what)?.iter().map(|&i| i.into()).collect()
-                }
-                VkIndexType::UINT32 => slice(info.indices.cast(), count, what)?.to_vec(),
-                _ => return Err(invalid("PluviaMeshInfo.index_type is neither UINT16 nor UINT32")),
-            };
-            match indices.as_chunks() {
-                (triangles, []) => Ok(Mesh::new(&positions, triangles)?),
-                _ => Err(invalid(format!("{} corners are no whole number of triangles", indices.len()))),
-            }
+            let positions = vertex_data::positions(&info)?;
+            Ok(match vertex_data::triangles(&info)? {
+                Some(triangles) => Mesh::new(&positions, &triangles)?,
+                None => Mesh::from_corners(&positions)?,
+            })
         })
     })
 }
