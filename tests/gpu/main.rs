@@ -15,6 +15,7 @@ mod every_setting;
 mod faults;
 mod faulty_driver;
 mod glslc;
+mod host_devices;
 mod host_images;
 mod hosting;
 mod leaks;
@@ -22,6 +23,7 @@ mod lighting;
 mod limits;
 mod loader;
 mod masks;
+mod misuse;
 mod oracle;
 mod picture;
 mod rain;
@@ -79,11 +81,13 @@ fn main() -> std::process::ExitCode {
         drawing::TESTS,
         every_setting::TESTS,
         faults::TESTS,
+        host_devices::TESTS,
         hosting::TESTS,
         leaks::TESTS,
         lighting::TESTS,
         limits::TESTS,
         masks::TESTS,
+        misuse::TESTS,
         rain::TESTS,
         reload::TESTS,
         sorting::TESTS,

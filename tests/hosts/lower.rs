@@ -60,7 +60,9 @@ unsafe fn run(engine: &mut Engine, device: &Device, needs: &Requirements, in_fli
         drawing.retire(completed);
         let mut progress = Progress::new(frame, completed);
         progress.bound = raw.get_semaphore_counter_value(bound)?;
-        binding.retain(|(asked, _)| *asked > progress.bound);
+        while let Some((_, binds)) = binding.pop_front_if(|(asked, _)| *asked <= progress.bound) {
+            binds.retire();
+        }
 
         // A step may overlap the drawing of the frame before it, but of no earlier one.
         let buffer = engine.begin(plan.compute.family)?;

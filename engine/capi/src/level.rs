@@ -91,7 +91,9 @@ impl Recorders {
         self.compute.retire(completed);
         self.main.retire(completed);
         self.image_binds.clear();
-        self.binds.retain(|(asked, _)| *asked > completed);
+        while let Some((_, binds)) = self.binds.pop_front_if(|(asked, _)| *asked <= completed) {
+            binds.retire();
+        }
         let binds = self.compute.record(buffer, frame, |commands| world.simulate(commands, step, progress))?;
         self.image_binds.extend(binds.image_binds().iter().map(|info| VkSparseImageMemoryBindInfo {
             image: info.image,

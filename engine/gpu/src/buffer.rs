@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU8;
 
 use ash::vk;
 use bytemuck::Pod;
@@ -20,6 +21,7 @@ pub struct Buffer<T> {
 impl<T: Pod> Buffer<T> {
     /// Makes room for `len` elements, or for one if `len` is zero, since Vulkan has no empty buffers.
     pub fn new(device: &Device, name: &'static str, len: usize) -> Result<Self> {
+        const { assert!(size_of::<T>() > 0, "a buffer's elements must have a size") };
         let len = len.max(1);
         let needed = (len as u64).saturating_mul(size_of::<T>() as u64);
         let limit = device.capabilities().limits.max_storage_buffer_range.into();
@@ -61,11 +63,20 @@ pub(crate) struct RawBuffer {
     pub name: &'static str,
     pub size: u64,
     pub serial: u64,
-    device: Device,
+    pub device: Device,
+    /// For a download: how its latest copy stands, as one of [`Self::UNDER_WAY`] and its fellows.
+    pub progress: AtomicU8,
     memory: Option<Allocation>,
 }
 
 impl RawBuffer {
+    pub const UNDER_WAY: u8 = 0;
+    pub const ARRIVED: u8 = 1;
+    /// Its recording was thrown away.
+    pub const LOST: u8 = 2;
+    /// Every mapping is aligned to this, and so is the start of a download.
+    pub const DOWNLOAD_ALIGNMENT: usize = 64;
+
     pub fn new(device: &Device, name: &'static str, size: u64, location: MemoryLocation) -> Result<Arc<Self>> {
         use vk::BufferUsageFlags as Usage;
         let usage = match location {
@@ -89,10 +100,13 @@ impl RawBuffer {
         // SAFETY: the buffer is bound once, to memory that meets its requirements; `drop` covers every early return.
         unsafe {
             let handle = device.raw().create_buffer(&info, None).named(name)?;
-            let mut buffer =
-                Self { handle, name, size, serial: device.next_serial(), device: device.clone(), memory: None };
+            let (serial, progress) = (device.next_serial(), Self::UNDER_WAY.into());
+            let mut buffer = Self { handle, name, size, serial, device: device.clone(), progress, memory: None };
             device.set_name(handle, name);
-            let requirements = device.raw().get_buffer_memory_requirements(handle);
+            let mut requirements = device.raw().get_buffer_memory_requirements(handle);
+            if location == MemoryLocation::Download {
+                requirements.alignment = requirements.alignment.max(Self::DOWNLOAD_ALIGNMENT as u64);
+            }
             let block = buffer
                 .memory
                 .insert(Allocation::new(device, &MemoryRequest { name, requirements, location, linear: true })?)

@@ -1,6 +1,7 @@
 //! An open command buffer: the labels, timestamps and barriers around every pass.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use ash::vk::{self, AccessFlags2, PipelineStageFlags2 as Stage};
@@ -8,6 +9,8 @@ use bytemuck::Pod;
 
 use crate::barrier::{Barrier, Use};
 use crate::descriptors::Resource;
+use crate::error::require;
+use crate::image::RawImage;
 use crate::recorder::Recording;
 use crate::transfer::TRANSFER;
 use crate::{Access, Device, Error, Image, ImageState, Result, Uniform};
@@ -42,7 +45,7 @@ impl<'frame> Commands<'frame> {
         let [mapped, resident] = commands.recording.staging.uniforms.clone();
         let copies = [vk::BufferCopy::default().size(commands.recording.staging.uniforms_copied)];
         commands.attempt(|commands| {
-            commands.uses(Resource::Buffer(resident.clone()), Stage::ALL_TRANSFER, Access::Write);
+            commands.uses(Resource::Buffer(resident.clone()), Stage::ALL_TRANSFER, Access::Write)?;
             commands.start(TRANSFER);
             // SAFETY: the buffer is recording, and the last commands to use these two have run.
             unsafe { device.raw().cmd_copy_buffer(buffer, mapped.handle, resident.handle, &copies) };
@@ -73,9 +76,12 @@ impl<'frame> Commands<'frame> {
     /// Makes `value` available to `uniform` blocks.
     #[doc(hidden)]
     pub fn uniform<T: Pod>(&mut self, value: &T) -> Uniform<'frame, T> {
-        let mut place = None;
+        // Every device has room for this much in a block.
+        const { assert!(size_of::<T>() > 0 && size_of::<T>() <= 16384) };
+        // After an error it still names a buffer that is large enough.
+        let mut place = (self.recording.staging.uniforms[1].clone(), 0);
         self.attempt(|commands| {
-            place = Some(commands.recording.staging.store_uniform(bytemuck::bytes_of(value))?);
+            place = commands.recording.staging.store_uniform(bytemuck::bytes_of(value))?;
             Ok(())
         });
         Uniform { place, value: PhantomData }
@@ -85,7 +91,7 @@ impl<'frame> Commands<'frame> {
     /// alive, and are in the `GENERAL` layout.
     pub fn raw(&mut self, name: &'static str, images: &[&Image], record: impl FnOnce(vk::CommandBuffer)) {
         self.attempt(|commands| {
-            images.iter().for_each(|&image| commands.uses(image, Stage::ALL_COMMANDS, Access::Write));
+            images.iter().try_for_each(|&image| commands.uses(image, Stage::ALL_COMMANDS, Access::Write))?;
             commands.isolated(name, |commands| record(commands.buffer));
             Ok(())
         });
@@ -110,17 +116,34 @@ impl<'frame> Commands<'frame> {
     }
 
     /// Declares a resource of the next pass.
-    pub(crate) fn uses(&mut self, resource: impl Into<Resource>, stage: Stage, access: Access) {
+    pub(crate) fn uses(&mut self, resource: impl Into<Resource>, stage: Stage, access: Access) -> Result<()> {
         let resource = resource.into();
+        resource.check_owner(self.device)?;
         if let Resource::Image(image) = &resource
-            && !image.laid_out.swap(true, Ordering::Relaxed)
+            && ![RawImage::LAID_OUT, self.recording.serial].contains(&image.laid_out_by.load(Ordering::Relaxed))
         {
-            let undefined = ImageState { stages: Stage::ALL_COMMANDS, ..ImageState::default() };
-            self.transition(image.handle, image.desc.whole(), undefined, ImageState::any_use(image.layout));
-            self.recording.first_used.push(image.clone());
+            self.lay_out(image)?;
         }
         self.recording.uses.push(Use { resource: resource.id(), stage, access });
         self.recording.kept.push(resource);
+        Ok(())
+    }
+
+    /// Readies an image for its first use.
+    fn lay_out(&mut self, image: &Arc<RawImage>) -> Result<()> {
+        let (serial, order) = (self.recording.serial, Ordering::Relaxed);
+        let is_claimed = image.laid_out_by.compare_exchange(RawImage::UNUSED, serial, order, order).is_ok();
+        require(is_claimed, image.desc.name, "is first used in two recordings at once")?;
+        self.recording.first_used.push(image.clone());
+        let undefined = ImageState { stages: Stage::ALL_COMMANDS, ..ImageState::default() };
+        self.transition(image.handle, image.whole(), undefined, ImageState::any_use(image.layout));
+        if image.starts_cleared() {
+            let (raw, zeros) = (self.device.raw(), vk::ClearColorValue::default());
+            // SAFETY: the image is ours and of uncompressed colours, and the range is all of it.
+            unsafe { raw.cmd_clear_color_image(self.buffer, image.handle, image.layout, &zeros, &[image.whole()]) };
+            self.barrier(Barrier { stages: Stage::ALL_TRANSFER, ..Barrier::EVERYTHING }, Stage::ALL_COMMANDS);
+        }
+        Ok(())
     }
 
     /// Starts a pass over the declared resources, behind a barrier if it depends on an earlier one.
@@ -190,7 +213,7 @@ impl<'frame> Commands<'frame> {
         }
         for level in levels(name).skip(shared) {
             let mut text = [0; 64];
-            text[..63].iter_mut().zip(level.bytes()).for_each(|(to, from)| *to = from);
+            text[..63].iter_mut().zip(level[..level.floor_char_boundary(63)].bytes()).for_each(|(to, from)| *to = from);
             let label = vk::DebugUtilsLabelEXT { p_label_name: text.as_ptr().cast(), ..Default::default() };
             // SAFETY: the buffer is recording, and the text ends in a zero.
             unsafe { debug.cmd_begin_debug_utils_label(self.buffer, &label) }

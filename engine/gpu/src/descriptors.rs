@@ -31,6 +31,13 @@ impl From<&Image> for Resource {
 }
 
 impl Resource {
+    pub fn check_owner(&self, device: &Device) -> Result<()> {
+        match self {
+            Self::Buffer(buffer) => device.check_owns(&buffer.device, buffer.name),
+            Self::Image(image) => device.check_owns(&image.device, image.desc.name),
+        }
+    }
+
     /// Distinct among all that the device has had, and never zero.
     pub fn id(&self) -> u64 {
         match self {
@@ -49,6 +56,17 @@ pub(crate) struct Descriptor {
     image: vk::DescriptorImageInfo,
 }
 
+impl Descriptor {
+    fn check(&self, device: &Device) -> Result<()> {
+        self.resource.check_owner(device)?;
+        match (&self.resource, self.kind) {
+            (Resource::Image(image), Kind::STORAGE_IMAGE) => image.check_usage(vk::ImageUsageFlags::STORAGE),
+            (Resource::Image(image), _) => image.check_usage(vk::ImageUsageFlags::SAMPLED),
+            (Resource::Buffer(_), _) => Ok(()),
+        }
+    }
+}
+
 /// The list that [`Bindings::describe`](crate::Bindings::describe) fills.
 #[derive(Default)]
 pub struct Descriptors(pub(crate) Vec<Descriptor>);
@@ -61,10 +79,8 @@ impl Descriptors {
 
     /// A `uniform` block.
     pub fn uniform<T>(&mut self, binding: u32, uniform: &Uniform<'_, T>) {
-        // A failed upload has no buffer, but then no pass is recorded either.
-        if let Some((buffer, offset)) = &uniform.place {
-            self.push_buffer(binding, Kind::UNIFORM_BUFFER, Access::Read, buffer, *offset, size_of::<T>() as u64);
-        }
+        let (buffer, offset) = &uniform.place;
+        self.push_buffer(binding, Kind::UNIFORM_BUFFER, Access::Read, buffer, *offset, size_of::<T>() as u64);
     }
 
     /// An `image`.
@@ -139,6 +155,7 @@ impl DescriptorPools {
 
     /// A set for `pipeline` that holds `descriptors`.
     pub fn make(&mut self, pipeline: &Pipeline, descriptors: &Descriptors) -> Result<vk::DescriptorSet> {
+        descriptors.0.iter().try_for_each(|descriptor| descriptor.check(&self.device))?;
         let layout = pipeline.set_layout;
         let is_short = self.sets.get(&layout).is_none_or(|sets| sets.in_use == sets.made.len());
         let fresh = is_short.then(|| self.allocate(layout)).transpose()?;

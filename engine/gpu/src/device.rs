@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use ash::{ext, vk};
 
 use crate::adapter::Adapter;
+use crate::error::require;
 use crate::image::Samplers;
 use crate::memory::Heap;
 use crate::pipeline::Pipelines;
@@ -77,15 +78,20 @@ impl Device {
         let Parts { offer, device, queues: plan, allocator, pipeline_cache, raster, owned } = parts;
         // SAFETY: by the caller's promise.
         let raw = RawDevice(unsafe { load_functions(instance.raw(), device, offer.api_version) }, owned);
-        // SAFETY: the device was opened with every queue of the plan.
-        let open = |QueueId { family, index }| Queue::new(unsafe { raw.0.get_device_queue(family, index) }, family);
-        let main = open(plan.main);
-        let compute = if plan.compute == plan.main { main.clone() } else { open(plan.compute) };
+        let open = |what, QueueId { family, index }| {
+            // SAFETY: the device was opened with every queue of the plan.
+            let queue = unsafe { raw.0.get_device_queue(family, index) };
+            require(queue != vk::Queue::null(), what, "was not made with the device")
+                .map(|()| Queue::new(queue, family))
+        };
+        let main = open("the main queue", plan.main)?;
+        let compute = if plan.compute == plan.main { main.clone() } else { open("the compute queue", plan.compute)? };
         let sparse = plan.sparse.map(|id| match id {
-            _ if id == plan.main => main.clone(),
-            _ if id == plan.compute => compute.clone(),
-            _ => open(id),
+            _ if id == plan.main => Ok(main.clone()),
+            _ if id == plan.compute => Ok(compute.clone()),
+            _ => open("the sparse queue", id),
         });
+        let sparse = sparse.transpose()?;
         let mut working_families = vec![plan.main.family, plan.compute.family];
         working_families.dedup();
 
@@ -124,6 +130,11 @@ impl Device {
     /// faster, since a timestamp keeps independent passes from overlapping.
     pub fn time_each_pass(&self, each: bool) {
         self.0.times_each_pass.store(each, Ordering::Relaxed);
+    }
+
+    /// Refuses `what`, unless this device is its `owner`.
+    pub(crate) fn check_owns(&self, owner: &Self, what: &'static str) -> Result<()> {
+        require(Arc::ptr_eq(&self.0, &owner.0), what, "belongs to another device")
     }
 
     pub(crate) fn next_serial(&self) -> u64 {

@@ -71,6 +71,11 @@ impl Error {
     }
 }
 
+/// Refuses `what` for its `fault`, unless something holds.
+pub(crate) fn require(holds: bool, what: &'static str, fault: &'static str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::Host { what, fault }) }
+}
+
 /// Attaches a name to a raw Vulkan result.
 pub(crate) trait Named<T> {
     fn named(self, what: &'static str) -> Result<T>;

@@ -59,6 +59,7 @@ impl HostImage {
         let faults = [
             (self.image == vk::Image::null(), "is null"),
             (self.size.contains(&0) || self.layers == 0, "has no pixels"),
+            (self.first_layer.checked_add(self.layers).is_none(), "has more layers than can be counted"),
             (self.format == vk::Format::UNDEFINED, "has no format"),
             (self.samples.as_raw().count_ones() != 1, "has a sample count that is no power of two"),
             (!self.usage.intersects(Usage::SAMPLED | Usage::STORAGE), "has neither SAMPLED nor STORAGE usage"),
@@ -78,7 +79,7 @@ impl HostImage {
     }
 
     fn range(&self) -> vk::ImageSubresourceRange {
-        let mut aspects = crate::image::aspects(self.format);
+        let mut aspects = crate::image_desc::aspects(self.format);
         // A host that names these keeps its stencil in a layout of its own.
         let is_of_depth_alone =
             |layout| matches!(layout, Layout::DEPTH_ATTACHMENT_OPTIMAL | Layout::DEPTH_READ_ONLY_OPTIMAL);
@@ -106,7 +107,7 @@ impl Commands<'_> {
         }
         let (layout, mut seen) = (host.working_layout(), host.range());
         seen.aspect_mask &= !vk::ImageAspectFlags::STENCIL;
-        let image = RawImage::borrowed(self.device, host.image, desc, layout).with_view_of(seen)?;
+        let image = RawImage::borrowed(self.device, host, desc, layout).with_view_of(seen)?;
         self.transition(host.image, host.range(), host.before, ImageState::any_use(layout));
         self.recording.borrowed.push(*host);
         Ok(image)

@@ -1,149 +1,19 @@
 //! Images, each with its one view and its sampler.
 
 use std::collections::HashMap;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ash::vk;
 
-use crate::error::Named;
+use crate::error::{Named, require};
 use crate::memory::{Allocation, MemoryLocation, MemoryRequest};
-use crate::{Device, Error, Result};
+use crate::sparse::Pages;
+use crate::{Device, ImageDesc, Result, Sampling};
 
-/// How a shader's `sampler` reads an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Sampling {
-    /// Unfiltered, clamped to the edge.
-    Nearest,
-    /// Filtered, clamped to the edge.
-    Linear,
-    /// Filtered, wrapping around.
-    Repeat,
-    /// As `Repeat`, and sharp at grazing angles on a device opened with [`raster`](crate::DeviceOptions::raster).
-    Anisotropic,
-    /// For a `sampler2DShadow` on reversed depth: the filtered share of texels that are not nearer than the reference.
-    Shadow,
-}
-
-/// What image to make.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct ImageDesc {
-    /// `subsystem/thing`, for debuggers and the memory account.
-    pub name: &'static str,
-    /// The texel format.
-    pub format: vk::Format,
-    /// Width and height in texels, then depth or layers.
-    pub size: [u32; 3],
-    /// How shaders see it.
-    pub view: vk::ImageViewType,
-    /// The number of mip levels.
-    pub levels: u32,
-    /// What it is for, beside being sampled and copied.
-    pub usage: vk::ImageUsageFlags,
-    /// How it is sampled.
-    pub sampling: Sampling,
-    /// Samples per pixel. Only a host's image has more than one.
-    pub samples: vk::SampleCountFlags,
-}
-
-impl ImageDesc {
-    /// A 2D storage image.
-    pub fn flat(name: &'static str, format: vk::Format, [width, height]: [u32; 2]) -> Self {
-        Self { view: vk::ImageViewType::TYPE_2D, ..Self::volume(name, format, [width, height, 1]) }
-    }
-
-    /// An array of 2D storage images.
-    pub fn layers(name: &'static str, format: vk::Format, size: [u32; 3]) -> Self {
-        Self { view: vk::ImageViewType::TYPE_2D_ARRAY, ..Self::volume(name, format, size) }
-    }
-
-    /// A 3D storage image.
-    pub fn volume(name: &'static str, format: vk::Format, size: [u32; 3]) -> Self {
-        let (view, usage) = (vk::ImageViewType::TYPE_3D, vk::ImageUsageFlags::STORAGE);
-        Self {
-            name,
-            format,
-            size,
-            view,
-            levels: 1,
-            usage,
-            sampling: Sampling::Nearest,
-            samples: vk::SampleCountFlags::TYPE_1,
-        }
-    }
-
-    /// With another use than storage.
-    pub fn usage(self, usage: vk::ImageUsageFlags) -> Self {
-        Self { usage, ..self }
-    }
-
-    /// With another sampler than [`Sampling::Nearest`].
-    pub fn sampling(self, sampling: Sampling) -> Self {
-        Self { sampling, ..self }
-    }
-
-    /// With mip levels.
-    pub fn levels(self, levels: u32) -> Self {
-        Self { levels, ..self }
-    }
-
-    pub(crate) fn is_volume(&self) -> bool {
-        self.view == vk::ImageViewType::TYPE_3D
-    }
-
-    pub(crate) fn all_usage(&self) -> vk::ImageUsageFlags {
-        self.usage
-            | vk::ImageUsageFlags::SAMPLED
-            | vk::ImageUsageFlags::TRANSFER_SRC
-            | vk::ImageUsageFlags::TRANSFER_DST
-    }
-
-    pub(crate) fn whole(&self) -> vk::ImageSubresourceRange {
-        vk::ImageSubresourceRange::default()
-            .aspect_mask(aspects(self.format))
-            .level_count(self.levels)
-            .layer_count(vk::REMAINING_ARRAY_LAYERS)
-    }
-
-    /// Bytes in a texel, for the formats that can be uploaded and downloaded.
-    pub(crate) fn texel_size(&self) -> Option<usize> {
-        use vk::Format as F;
-        match self.format {
-            F::R8_UNORM => Some(1),
-            F::R16_SFLOAT | F::D16_UNORM => Some(2),
-            F::R32_UINT | F::R32_SFLOAT | F::D32_SFLOAT | F::R16G16_SFLOAT | F::R8G8B8A8_UNORM | F::R8G8B8A8_SRGB => {
-                Some(4)
-            }
-            F::R16G16B16A16_SFLOAT | F::R32G32_UINT => Some(8),
-            F::R32G32B32A32_SFLOAT => Some(16),
-            _ => None,
-        }
-    }
-
-    fn check_size(&self, limits: &vk::PhysicalDeviceLimits) -> Result<()> {
-        let flat = [limits.max_image_dimension2_d, limits.max_image_dimension2_d, limits.max_image_array_layers];
-        let most = if self.is_volume() { [limits.max_image_dimension3_d; 3] } else { flat };
-        match self.size.into_iter().zip(most).find(|(size, most)| size > most) {
-            Some((size, most)) => {
-                Err(Error::TooLarge { name: self.name, needed: size.into(), limit: most.into(), unit: "texels a side" })
-            }
-            None => Ok(()),
-        }
-    }
-}
-
-pub(crate) fn aspects(format: vk::Format) -> vk::ImageAspectFlags {
-    use vk::{Format as F, ImageAspectFlags as Aspect};
-    match format {
-        F::D16_UNORM | F::X8_D24_UNORM_PACK32 | F::D32_SFLOAT => Aspect::DEPTH,
-        F::D16_UNORM_S8_UINT | F::D24_UNORM_S8_UINT | F::D32_SFLOAT_S8_UINT => Aspect::DEPTH | Aspect::STENCIL,
-        _ => Aspect::COLOR,
-    }
-}
-
-/// An image in device memory, undefined until written. Clones share it.
+/// An image in device memory. Clones share it.
+///
+/// It is undefined until written, unless it is of colours and has a filtering sampler: then it starts as zeros.
 #[derive(Clone)]
 pub struct Image(pub(crate) Arc<RawImage>, pub(crate) vk::Sampler);
 
@@ -154,19 +24,28 @@ pub(crate) struct RawImage {
     pub serial: u64,
     /// The layout in which passes use it.
     pub layout: vk::ImageLayout,
-    /// Whether it is a host's, and only the view is ours.
-    borrowed: bool,
-    /// Whether a recorded command has moved the image out of the undefined layout.
-    pub laid_out: AtomicBool,
-    /// One allocation for an ordinary image; one for each bound page of a sparse one.
-    pub memory: Mutex<HashMap<[u32; 2], Allocation>>,
+    /// All that it was made for.
+    pub usage: vk::ImageUsageFlags,
+    /// Where its layers start among those of a host's image.
+    pub first_layer: u32,
+    /// [`Self::UNUSED`], [`Self::LAID_OUT`], or the serial of the open recording that lays it out.
+    pub laid_out_by: AtomicU64,
+    pub backing: Backing,
     pub device: Device,
+}
+
+pub(crate) enum Backing {
+    /// It is a host's, and only the view is ours.
+    Borrowed,
+    /// `None` until it is bound.
+    Whole(Option<Allocation>),
+    Sparse(Mutex<Pages>),
 }
 
 impl Image {
     /// Makes an image. A side of zero becomes one, since Vulkan has no empty images.
     pub fn new(device: &Device, desc: ImageDesc) -> Result<Self> {
-        let image = RawImage::new(device, desc, vk::ImageCreateFlags::empty())?;
+        let mut image = RawImage::new(device, desc, Backing::Whole(None))?;
         let request = MemoryRequest {
             name: desc.name,
             requirements: image.requirements(),
@@ -175,7 +54,7 @@ impl Image {
         };
         let allocation = Allocation::new(device, &request)?;
         let block = allocation.block;
-        image.memory.lock().unwrap_or_else(PoisonError::into_inner).insert([0, 0], allocation);
+        image.backing = Backing::Whole(Some(allocation));
         // SAFETY: the image is unbound, and the block meets its requirements.
         unsafe { device.raw().bind_image_memory(image.handle, block.memory, block.offset) }.named(desc.name)?;
         image.with_view()
@@ -193,7 +72,7 @@ impl Image {
 
     /// Whether shaders can use it as `usage` says. Every image but a host's can be sampled.
     pub fn allows(&self, usage: vk::ImageUsageFlags) -> bool {
-        if self.0.borrowed { self.0.desc.usage } else { self.0.desc.all_usage() }.contains(usage)
+        if matches!(self.0.backing, Backing::Borrowed) { self.0.desc.usage } else { self.0.usage }.contains(usage)
     }
 
     /// A view of all of it, for a host's own descriptors. Pluvia's images are always in the `GENERAL` layout.
@@ -218,10 +97,18 @@ impl Image {
 }
 
 impl RawImage {
+    /// It is still in the undefined layout.
+    pub const UNUSED: u64 = 0;
+    pub const LAID_OUT: u64 = u64::MAX;
+
     /// An image with neither memory nor view.
-    pub fn new(device: &Device, mut desc: ImageDesc, flags: vk::ImageCreateFlags) -> Result<Self> {
+    pub fn new(device: &Device, mut desc: ImageDesc, backing: Backing) -> Result<Self> {
         desc.size = desc.size.map(|side| side.max(1));
-        desc.check_size(&device.capabilities().limits)?;
+        desc.check()?;
+        let flags = match backing {
+            Backing::Sparse(_) => vk::ImageCreateFlags::SPARSE_BINDING | vk::ImageCreateFlags::SPARSE_RESIDENCY,
+            _ => vk::ImageCreateFlags::empty(),
+        };
         let [width, height, third] = desc.size;
         let (kind, depth, layers) =
             if desc.is_volume() { (vk::ImageType::TYPE_3D, third, 1) } else { (vk::ImageType::TYPE_2D, 1, third) };
@@ -237,32 +124,62 @@ impl RawImage {
             .usage(desc.all_usage())
             .sharing_mode(sharing)
             .queue_family_indices(families);
-        // SAFETY: the format is queried before it is used, and the size is within the device's limits.
-        let handle = unsafe {
-            let instance = device.instance().raw();
-            instance
-                .get_physical_device_image_format_properties(
-                    device.physical(),
-                    desc.format,
-                    kind,
-                    info.tiling,
-                    info.usage,
-                    flags,
-                )
-                .and_then(|_| device.raw().create_image(&info, None))
-                .named(desc.name)?
+        let (instance, physical, usage) = (device.instance().raw(), device.physical(), info.usage);
+        // SAFETY: a query of the device's own physical device, about a description that passed its check.
+        let offer = unsafe {
+            instance.get_physical_device_image_format_properties(physical, desc.format, kind, info.tiling, usage, flags)
         };
+        desc.check_size(&offer.named(desc.name)?)?;
+        // SAFETY: the device offers this format for this usage, at this size.
+        let handle = unsafe { device.raw().create_image(&info, None) }.named(desc.name)?;
         device.set_name(handle, desc.name);
-        let (view, laid_out, memory) = Default::default();
-        let (serial, layout) = (device.next_serial(), vk::ImageLayout::GENERAL);
-        Ok(Self { handle, view, desc, serial, layout, borrowed: false, laid_out, memory, device: device.clone() })
+        Ok(Self {
+            handle,
+            view: vk::ImageView::null(),
+            desc,
+            serial: device.next_serial(),
+            layout: vk::ImageLayout::GENERAL,
+            usage,
+            first_layer: 0,
+            laid_out_by: Self::UNUSED.into(),
+            backing,
+            device: device.clone(),
+        })
     }
 
     /// A host's image with no view, which the caller moves to `layout`.
-    pub fn borrowed(device: &Device, handle: vk::Image, desc: ImageDesc, layout: vk::ImageLayout) -> Self {
-        let (view, memory) = Default::default();
-        let (laid_out, serial, device) = (true.into(), device.next_serial(), device.clone());
-        Self { handle, view, desc, serial, layout, borrowed: true, laid_out, memory, device }
+    pub fn borrowed(device: &Device, host: &crate::HostImage, desc: ImageDesc, layout: vk::ImageLayout) -> Self {
+        Self {
+            handle: host.image,
+            view: vk::ImageView::null(),
+            desc,
+            serial: device.next_serial(),
+            layout,
+            usage: host.usage,
+            first_layer: host.first_layer,
+            laid_out_by: Self::LAID_OUT.into(),
+            backing: Backing::Borrowed,
+            device: device.clone(),
+        }
+    }
+
+    /// A filter reads the texels beside those that were written, and even with no weight a NaN among them would spread.
+    pub fn starts_cleared(&self) -> bool {
+        let desc = &self.desc;
+        let can_be_cleared =
+            matches!(self.backing, Backing::Whole(Some(_))) && desc.is_colour() && desc.is_uncompressed();
+        can_be_cleared && desc.sampling != Sampling::Nearest
+    }
+
+    /// Refuses a use that it was not made for, or that its layout does not allow.
+    pub fn check_usage(&self, usage: vk::ImageUsageFlags) -> Result<()> {
+        require(self.usage.contains(usage), self.desc.name, "was not made with the usage for that")?;
+        let suits = usage == vk::ImageUsageFlags::SAMPLED || self.layout == vk::ImageLayout::GENERAL;
+        require(suits, self.desc.name, "is in a layout in which it can only be sampled")
+    }
+
+    pub fn whole(&self) -> vk::ImageSubresourceRange {
+        self.desc.whole().base_array_layer(self.first_layer)
     }
 
     pub fn requirements(&self) -> vk::MemoryRequirements {
@@ -272,7 +189,7 @@ impl RawImage {
 
     /// Completes an image that is bound or sparse.
     pub fn with_view(self) -> Result<Image> {
-        let whole = self.desc.whole();
+        let whole = self.whole();
         self.with_view_of(whole)
     }
 
@@ -296,7 +213,7 @@ impl Drop for RawImage {
         // SAFETY: commands and binds hold the image until they have run. A null view is ignored.
         unsafe {
             self.device.raw().destroy_image_view(self.view, None);
-            if !self.borrowed {
+            if !matches!(self.backing, Backing::Borrowed) {
                 self.device.raw().destroy_image(self.handle, None);
             }
         }

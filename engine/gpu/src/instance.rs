@@ -150,6 +150,11 @@ impl Instance {
         self.0.api_version
     }
 
+    pub(crate) fn has_function(&self, name: &CStr) -> bool {
+        // SAFETY: the instance is alive.
+        unsafe { self.0.entry.get_instance_proc_addr(self.0.raw.handle(), name.as_ptr()) }.is_some()
+    }
+
     pub(crate) fn has_debug_utils(&self) -> bool {
         self.0.debug_utils
     }

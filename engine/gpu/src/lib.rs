@@ -8,6 +8,10 @@
 //! barrier never names a resource.
 //!
 //! Shader passes take generated bindings, so they are hidden and not promised. A host records its own in [`Commands::raw`].
+//!
+//! A safe function checks each size, offset, format and handle that it is given, and that every resource is its own
+//! device's. Two things happen on the GPU, where it cannot look: what a shader does with its inputs, which the contract of
+//! the unsafe trait `Bindings` covers, and the order of work on two queues, which is that of the [`SyncPoint`]s given.
 #![allow(unsafe_code)]
 
 mod adapter;
@@ -20,6 +24,7 @@ mod error;
 mod host;
 mod host_image;
 mod image;
+mod image_desc;
 mod instance;
 mod memory;
 mod pass;
@@ -49,7 +54,8 @@ pub use device::Device;
 pub use error::{Error, Result};
 pub use host::HostDevice;
 pub use host_image::{HostImage, ImageState};
-pub use image::{Image, ImageDesc, Sampling};
+pub use image::Image;
+pub use image_desc::{ImageDesc, Sampling};
 pub use instance::{Instance, InstanceOptions};
 pub use memory::{AllocatorKind, HostAllocator, MemoryBlock, MemoryLocation, MemoryRequest, MemoryUse};
 #[doc(hidden)]

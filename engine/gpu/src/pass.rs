@@ -60,11 +60,12 @@ impl<B: Bindings> Pass<'_, '_, B> {
     pub fn dispatch_indirect<T>(self, work: &Buffer<T>, index: usize) {
         let Self { commands, name, bindings, constants } = self;
         commands.attempt(|commands| {
-            let offset = (index * size_of::<T>()) as u64;
-            if offset + size_of::<vk::DispatchIndirectCommand>() as u64 > work.raw.size {
+            let offset = (index as u64).saturating_mul(size_of::<T>() as u64);
+            let end = offset.saturating_add(size_of::<vk::DispatchIndirectCommand>() as u64);
+            if end > work.raw.size || !offset.is_multiple_of(4) {
                 return Err(Error::OutOfBounds(work.raw.name));
             }
-            commands.uses(work, Stage::DRAW_INDIRECT, Access::Read);
+            commands.uses(work, Stage::DRAW_INDIRECT, Access::Read)?;
             commands.bind(name, &bindings, &constants)?;
             // SAFETY: everything is bound, and the counts lie inside the buffer.
             unsafe { commands.device.raw().cmd_dispatch_indirect(commands.buffer, work.raw.handle, offset) };
@@ -80,7 +81,7 @@ impl Commands<'_> {
         let pipeline = self.device.0.pipelines.compute::<B>(self.device, &descriptors)?;
         let set = self.recording.pools.make(&pipeline, &descriptors)?;
         for descriptor in descriptors.0.drain(..) {
-            self.uses(descriptor.resource, Stage::COMPUTE_SHADER, descriptor.access);
+            self.uses(descriptor.resource, Stage::COMPUTE_SHADER, descriptor.access)?;
         }
         self.recording.descriptors = descriptors;
         self.start(name);

@@ -24,7 +24,9 @@ pub struct Shader {
 ///
 /// # Safety
 /// [`SHADER`](Self::SHADER) is valid SPIR-V with a name of its own, whose descriptor set 0 is exactly what
-/// [`describe`](Self::describe) lists, with the access given there, and whose push constants fit `Constants`.
+/// [`describe`](Self::describe) lists, with the access given there, and whose push constants fit `Constants`. A pass
+/// cannot see what the shader does with them: whoever implements this, and so lets it be dispatched, answers for its
+/// indices, for the kinds and formats of its images, and for the counts of an indirect dispatch.
 pub unsafe trait Bindings {
     /// The shader's push constants; `()` for none.
     type Constants: Pod;

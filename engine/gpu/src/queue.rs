@@ -21,13 +21,14 @@ pub enum QueueRole {
 /// A device queue. Clones share its lock.
 #[derive(Clone)]
 pub struct Queue {
-    raw: Arc<Mutex<vk::Queue>>,
+    handle: vk::Queue,
+    turn: Arc<Mutex<vk::Queue>>,
     family: u32,
 }
 
 impl Queue {
-    pub(crate) fn new(raw: vk::Queue, family: u32) -> Self {
-        Self { raw: Arc::new(Mutex::new(raw)), family }
+    pub(crate) fn new(handle: vk::Queue, family: u32) -> Self {
+        Self { handle, turn: Arc::new(Mutex::new(handle)), family }
     }
 
     /// The queue's family.
@@ -37,7 +38,10 @@ impl Queue {
 
     /// The handle, for as long as nobody else may use it.
     pub fn lock(&self) -> MutexGuard<'_, vk::Queue> {
-        self.raw.lock().unwrap_or_else(PoisonError::into_inner)
+        let mut guard = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        // The last holder could have written any handle through its guard.
+        *guard = self.handle;
+        guard
     }
 }
 
@@ -57,8 +61,8 @@ impl SyncPoint {
 
 pub(crate) struct Timeline {
     pub handle: vk::Semaphore,
-    name: &'static str,
-    device: Device,
+    pub name: &'static str,
+    pub device: Device,
 }
 
 impl Timeline {
@@ -85,13 +89,10 @@ impl Timeline {
     }
 
     /// Waits before a teardown, which cannot fail. Nothing runs on a lost device, but work goes on when the wait itself
-    /// finds no memory, so then it is tried again for some seconds.
+    /// finds no memory, so then it is tried again.
     pub fn drain(&self, value: u64) {
-        for _ in 0..1000 {
-            match self.wait(value) {
-                Err(Error::OutOfMemory(_)) => std::thread::sleep(Duration::from_millis(5)),
-                _ => return,
-            }
+        while let Err(Error::OutOfMemory(_)) = self.wait(value) {
+            std::thread::sleep(Duration::from_millis(5));
         }
     }
 }

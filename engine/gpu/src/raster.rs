@@ -88,9 +88,10 @@ impl<'frame> Commands<'frame> {
         canvas: Canvas<'a>,
         indices: &'a Buffer<u32>,
     ) -> RasterPass<'a, 'frame> {
-        self.attempt(|commands| match commands.device.capabilities().raster {
-            true => canvas.check(),
-            false => Err(Error::vulkan(name, vk::Result::ERROR_FEATURE_NOT_PRESENT)),
+        self.attempt(|commands| {
+            let draws =
+                commands.device.capabilities().raster && commands.recording.duties.contains(vk::QueueFlags::GRAPHICS);
+            if draws { canvas.check() } else { Err(Error::vulkan(name, vk::Result::ERROR_FEATURE_NOT_PRESENT)) }
         });
         RasterPass { commands: self, name, canvas, indices, batches: vec![] }
     }
@@ -126,9 +127,9 @@ impl<'a> RasterPass<'a, '_> {
     pub fn finish(self) {
         let Self { commands, name, canvas, indices, batches } = self;
         commands.attempt(|commands| {
-            commands.uses(indices, Stage::ALL_GRAPHICS, Access::Read);
+            commands.uses(indices, Stage::ALL_GRAPHICS, Access::Read)?;
             for image in canvas.ids.into_iter().chain([canvas.depth]) {
-                commands.uses(image, Stage::ALL_GRAPHICS, Access::Write);
+                commands.uses(image, Stage::ALL_GRAPHICS, Access::Write)?;
             }
             // SAFETY: `raster` checked the device and the canvas, `add` the batches, and all that they use is kept.
             commands.isolated(name, |commands| unsafe { record(commands, canvas, indices, &batches) });
@@ -157,7 +158,7 @@ impl<'a> RasterPass<'a, '_> {
             })?;
             let set = commands.recording.pools.make(&pipeline, &descriptors)?;
             for descriptor in descriptors.0 {
-                commands.uses(descriptor.resource, Stage::ALL_GRAPHICS, descriptor.access);
+                commands.uses(descriptor.resource, Stage::ALL_GRAPHICS, descriptor.access)?;
             }
             self.batches.push(Batch { pipeline, set, constants: constants.to_vec(), draws });
             Ok(())
@@ -173,7 +174,7 @@ impl Canvas<'_> {
             if (desc.format, desc.view, desc.levels) != (model.format, model.view, 1) || desc.usage != model.usage {
                 return Err(Error::vulkan(desc.name, vk::Result::ERROR_FORMAT_NOT_SUPPORTED));
             }
-            crate::Region::new([self.offset[0], self.offset[1], 0], [self.size[0], self.size[1], 1]).in_image(desc)
+            crate::Region::new([self.offset[0], self.offset[1], 0], [self.size[0], self.size[1], 1]).in_image(&image.0)
         };
         self.ids.map(|ids| check(ids, ImageDesc::ids("", self.size))).transpose()?;
         check(self.depth, ImageDesc::depth("", self.size)).map(drop)

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::marker::PhantomData;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 
 use ash::vk::{self, PipelineStageFlags2 as Stage};
 use bytemuck::Pod;
@@ -16,7 +16,7 @@ use crate::{Access, Buffer, Commands, Image, Region, Result};
 
 /// A queue of copies on their way to the CPU, each with a `Tag` that says what it was for.
 ///
-/// A copy arrives when the frame that recorded it retires. After a failed recording, call [`forget`](Self::forget).
+/// A copy arrives when the frame that recorded it retires. One whose recording failed never arrives.
 pub struct Readback<T, Tag = ()> {
     name: &'static str,
     pending: VecDeque<Pending<Tag>>,
@@ -28,13 +28,12 @@ struct Pending<Tag> {
     buffer: Arc<RawBuffer>,
     bytes: usize,
     tag: Tag,
-    serial: u64,
-    retired: Arc<AtomicU64>,
 }
 
 impl<T: Pod, Tag> Readback<T, Tag> {
     /// An empty queue, whose buffers will be called `name`.
     pub fn new(name: &'static str) -> Self {
+        const { assert!(size_of::<T>() > 0 && align_of::<T>() <= RawBuffer::DOWNLOAD_ALIGNMENT) };
         Self { name, pending: VecDeque::new(), spare: vec![], element: PhantomData }
     }
 
@@ -59,7 +58,8 @@ impl<T: Pod, Tag> Readback<T, Tag> {
     /// Asks for the texels of a region, tightly packed, x fastest.
     pub fn request_image(&mut self, commands: &mut Commands<'_>, image: &Image, region: Region, tag: Tag) {
         commands.attempt(|commands| {
-            let copies = [region.in_image(image.desc())?];
+            commands.check_transfer(image, vk::ImageUsageFlags::TRANSFER_SRC)?;
+            let copies = [region.in_image(&image.0)?];
             let target = self.start(commands, image.into(), region.bytes(image.desc())?, tag)?;
             // SAFETY: the region lies in the image and fits the buffer.
             unsafe {
@@ -77,10 +77,12 @@ impl<T: Pod, Tag> Readback<T, Tag> {
 
     /// Hands every copy that has arrived to `receive`, oldest first.
     pub fn receive(&mut self, mut receive: impl FnMut(Tag, &[T])) {
-        while let Some(copy) = self.pending.pop_front_if(|copy| copy.retired.load(Ordering::Acquire) >= copy.serial) {
-            if let Ok(start) = copy.buffer.mapped() {
-                // SAFETY: the GPU has finished with the range, which lies in a coherent mapping aligned for any `T`.
-                receive(copy.tag, unsafe { std::slice::from_raw_parts(start.cast(), copy.bytes / size_of::<T>()) });
+        let progress = |copy: &Pending<Tag>| copy.buffer.progress.load(Ordering::Acquire);
+        while let Some(copy) = self.pending.pop_front_if(|copy| progress(copy) != RawBuffer::UNDER_WAY) {
+            if let (RawBuffer::ARRIVED, Ok(start)) = (progress(&copy), copy.buffer.mapped()) {
+                // SAFETY: the GPU has written the range and finished with it, and it lies in a coherent mapping.
+                let bytes = unsafe { std::slice::from_raw_parts(start, copy.bytes - copy.bytes % size_of::<T>()) };
+                receive(copy.tag, bytemuck::cast_slice(bytes));
             }
             self.spare.push(copy.buffer);
         }
@@ -105,17 +107,13 @@ impl<T: Pod, Tag> Readback<T, Tag> {
             Some(buffer) => buffer,
             None => RawBuffer::new(commands.device, self.name, bytes as u64, MemoryLocation::Download)?,
         };
-        commands.uses(source, Stage::ALL_TRANSFER, Access::Read);
-        commands.uses(Resource::Buffer(buffer.clone()), Stage::ALL_TRANSFER, Access::Write);
+        commands.uses(source, Stage::ALL_TRANSFER, Access::Read)?;
+        commands.uses(Resource::Buffer(buffer.clone()), Stage::ALL_TRANSFER, Access::Write)?;
         commands.start(TRANSFER);
-        let (handle, recording) = (buffer.handle, &commands.recording);
-        self.pending.push_back(Pending {
-            buffer,
-            bytes,
-            tag,
-            serial: recording.serial,
-            retired: recording.retired.clone(),
-        });
+        let handle = buffer.handle;
+        buffer.progress.store(RawBuffer::UNDER_WAY, Ordering::Relaxed);
+        commands.recording.downloads.push(buffer.clone());
+        self.pending.push_back(Pending { buffer, bytes, tag });
         Ok(handle)
     }
 }

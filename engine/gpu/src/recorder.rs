@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use ash::vk;
 
 use crate::barrier::{Batch, Use};
+use crate::buffer::RawBuffer;
 use crate::descriptors::{DescriptorPools, Resource};
 use crate::image::RawImage;
 use crate::staging::Staging;
@@ -20,9 +21,6 @@ pub struct Recorder {
     in_flight: VecDeque<Recording>,
     spare: Vec<Recording>,
     times: Vec<PassTime>,
-    /// Counts recordings, so that a `Readback` can tell when its own has retired.
-    recorded: u64,
-    retired: Arc<AtomicU64>,
     discarded: Arc<AtomicU64>,
 }
 
@@ -51,14 +49,17 @@ impl Commands<'_> {
 /// All that one call of [`Recorder::record`] uses. The lists keep their capacity, so a steady frame allocates nothing.
 pub(crate) struct Recording {
     frame: u64,
+    /// Distinct among the device's, and higher for a later one.
     pub serial: u64,
-    pub retired: Arc<AtomicU64>,
+    /// What its queue family can do.
+    pub duties: vk::QueueFlags,
     discarded: Arc<AtomicU64>,
     pub pools: DescriptorPools,
     pub staging: Staging,
     pub timer: Timer,
     pub kept: Vec<Resource>,
     pub first_used: Vec<Arc<RawImage>>,
+    pub downloads: Vec<Arc<RawBuffer>>,
     pub borrowed: Vec<HostImage>,
     pub batch: Batch,
     pub uses: Vec<Use>,
@@ -66,11 +67,32 @@ pub(crate) struct Recording {
     pub copies: Vec<vk::BufferCopy>,
 }
 
+impl Recording {
+    fn end_downloads(&mut self, progress: u8) {
+        self.downloads.drain(..).for_each(|buffer| buffer.progress.store(progress, Ordering::Release));
+    }
+}
+
+impl Drop for Recording {
+    fn drop(&mut self) {
+        self.end_downloads(RawBuffer::LOST);
+    }
+}
+
+/// Discards a recorder's latest recording when it is dropped, as it is by an error or a panic.
+struct Unfinished<'a>(&'a mut Recorder);
+
+impl Drop for Unfinished<'_> {
+    fn drop(&mut self) {
+        self.0.discard_latest();
+    }
+}
+
 impl Recorder {
     /// A recorder for command buffers of the queue family `family`.
     pub fn new(device: &Device, family: u32) -> Self {
-        let (in_flight, spare, times, retired, discarded) = Default::default();
-        Self { device: device.clone(), family, in_flight, spare, times, recorded: 0, retired, discarded }
+        let (in_flight, spare, times, discarded) = Default::default();
+        Self { device: device.clone(), family, in_flight, spare, times, discarded }
     }
 
     /// Records whatever `passes` asks for, as part of `frame`. After an error, the command buffer must be discarded.
@@ -85,22 +107,31 @@ impl Recorder {
         passes: impl FnOnce(&mut Commands<'_>) -> std::result::Result<R, E>,
     ) -> std::result::Result<R, E> {
         let mut recording = self.spare.pop().map_or_else(|| self.new_recording(), Ok)?;
-        self.recorded += 1;
-        (recording.frame, recording.serial) = (frame, self.recorded);
+        (recording.frame, recording.serial) = (frame, self.device.next_serial());
+        let unfinished = Unfinished(self);
+        let recording = unfinished.0.in_flight.push_back_mut(recording);
         // SAFETY: by the caller's promise.
-        let mut commands = unsafe { Commands::begin(&self.device, buffer, &mut recording) };
+        let mut commands = unsafe { Commands::begin(&unfinished.0.device, buffer, recording) };
         let result = passes(&mut commands);
         let ended = commands.end();
-        let result = result.and_then(|value| Ok(ended.map(|()| value)?));
-        self.in_flight.push_back(recording);
-        result.inspect_err(|_| self.discard_latest())
+        let value = result.and_then(|value| Ok(ended.map(|()| value)?))?;
+        recording.first_used.iter().for_each(|image| image.laid_out_by.store(RawImage::LAID_OUT, Ordering::Relaxed));
+        std::mem::forget(unfinished);
+        Ok(value)
     }
 
     /// Takes back what the latest recording assumed, since it will never run.
     pub(crate) fn discard_latest(&mut self) {
         if let Some(recording) = self.in_flight.back_mut() {
             recording.timer.abandon();
-            recording.first_used.iter().for_each(|image| image.laid_out.store(false, Ordering::Relaxed));
+            recording
+                .first_used
+                .drain(..)
+                .for_each(|image| image.laid_out_by.store(RawImage::UNUSED, Ordering::Relaxed));
+            recording.end_downloads(RawBuffer::LOST);
+            // A panic leaves these in the midst of a pass.
+            recording.borrowed.clear();
+            recording.uses.clear();
             self.discarded.store(recording.serial, Ordering::Relaxed);
         }
     }
@@ -123,7 +154,7 @@ impl Recorder {
                 recording.pools.reset();
                 recording.staging.reset();
             }
-            self.retired.store(recording.serial, Ordering::Release);
+            recording.end_downloads(RawBuffer::ARRIVED);
             self.spare.push(recording);
         }
     }
@@ -134,17 +165,24 @@ impl Recorder {
     }
 
     fn new_recording(&self) -> Result<Recording> {
-        let (kept, first_used, borrowed, batch, uses, descriptors, copies) = Default::default();
+        let (kept, first_used, downloads, borrowed, batch, uses, descriptors, copies) = Default::default();
         Ok(Recording {
             frame: 0,
             serial: 0,
-            retired: self.retired.clone(),
+            duties: self
+                .device
+                .0
+                .families
+                .get(self.family as usize)
+                .map(|family| family.queue_flags)
+                .unwrap_or_default(),
             discarded: self.discarded.clone(),
             pools: DescriptorPools::new(&self.device),
             staging: Staging::new(&self.device)?,
             timer: Timer::new(&self.device, self.family)?,
             kept,
             first_used,
+            downloads,
             borrowed,
             batch,
             uses,

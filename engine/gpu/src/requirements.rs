@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use ash::{khr, vk};
 
 use crate::adapter::QueuePlan;
-use crate::error::Named;
+use crate::error::{Named, require};
 use crate::instance::has_extension;
 use crate::{Error, Instance, Result};
 
@@ -47,6 +47,8 @@ pub(crate) struct Offer {
     /// The lower of the device's and the instance's.
     pub api_version: u32,
     extensions: Vec<vk::ExtensionProperties>,
+    timeline_semaphore: bool,
+    synchronization2: bool,
 }
 
 impl Offer {
@@ -56,6 +58,12 @@ impl Offer {
         let raw = instance.raw();
         let mut memory = vk::PhysicalDeviceMaintenance3Properties::default().max_memory_allocation_size(u64::MAX);
         let mut buffers = vk::PhysicalDeviceMaintenance4Properties::default().max_buffer_size(u64::MAX);
+        let mut timeline = vk::PhysicalDeviceTimelineSemaphoreFeatures::default();
+        let mut synchronization = vk::PhysicalDeviceSynchronization2Features::default();
+        let has_queries = [c"vkGetPhysicalDeviceProperties2", c"vkGetPhysicalDeviceFeatures2"]
+            .iter()
+            .all(|name| instance.api_version() < vk::API_VERSION_1_1 || instance.has_function(name));
+        require(has_queries, "the instance", "is older than it was said to be: it lacks Vulkan 1.1")?;
         // SAFETY: queries of the instance's own device. Those from later versions of Vulkan are made only where they are.
         unsafe {
             let mut properties = raw.get_physical_device_properties(physical);
@@ -67,6 +75,14 @@ impl Offer {
                 }
                 raw.get_physical_device_properties2(physical, &mut chain);
             }
+            let extensions = raw.enumerate_device_extension_properties(physical).named("device extensions")?;
+            if api_version >= vk::API_VERSION_1_2 {
+                let mut chain = vk::PhysicalDeviceFeatures2::default().push_next(&mut timeline);
+                if api_version >= vk::API_VERSION_1_3 || has_extension(&extensions, khr::synchronization2::NAME) {
+                    chain = chain.push_next(&mut synchronization);
+                }
+                raw.get_physical_device_features2(physical, &mut chain);
+            }
             let range = &mut properties.limits.max_storage_buffer_range;
             *range = memory.max_memory_allocation_size.min(buffers.max_buffer_size).min((*range).into()) as u32;
             Ok(Self {
@@ -75,7 +91,9 @@ impl Offer {
                 features: raw.get_physical_device_features(physical),
                 families: raw.get_physical_device_queue_family_properties(physical),
                 api_version,
-                extensions: raw.enumerate_device_extension_properties(physical).named("device extensions")?,
+                extensions,
+                timeline_semaphore: timeline.timeline_semaphore == vk::TRUE,
+                synchronization2: synchronization.synchronization2 == vk::TRUE,
             })
         }
     }
@@ -96,13 +114,16 @@ impl Offer {
         main_fits: impl Fn(u32) -> bool,
     ) -> std::result::Result<Requirements, String> {
         let name = self.name();
-        if self.api_version < vk::API_VERSION_1_2 {
-            return Err(format!("{name}, or its instance, lacks Vulkan 1.2"));
+        // Every device has that feature from 1.2 on, but an instance of 1.0 does not report it.
+        if self.api_version < vk::API_VERSION_1_2 || !self.timeline_semaphore {
+            return Err(format!("{name}, or its instance, lacks Vulkan 1.2 with timelineSemaphore"));
         }
         let synchronization = (self.api_version < vk::API_VERSION_1_3).then_some(khr::synchronization2::NAME);
         let extensions: Vec<_> = also.iter().copied().chain(synchronization).collect();
+        let newer = (!self.synchronization2).then_some("synchronization2");
         let absent = extensions.iter().filter(|name| !self.has_extension(name)).filter_map(|name| name.to_str().ok());
-        let lacks: Vec<_> = missing_features(&self.features).chain(self.missing_limits()).chain(absent).collect();
+        let lacks: Vec<_> =
+            missing_features(&self.features).chain(newer).chain(self.missing_limits()).chain(absent).collect();
         if !lacks.is_empty() {
             return Err(format!("{name} lacks {}", lacks.join(", ")));
         }

@@ -1,15 +1,46 @@
 //! Partly resident images, and the binds that give their pages memory.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, PoisonError};
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ash::vk;
 
 use crate::error::Named;
-use crate::image::RawImage;
+use crate::image::{Backing, RawImage};
 use crate::memory::{Allocation, MemoryLocation, MemoryRequest};
 use crate::queue::Timeline;
 use crate::{Device, Image, ImageDesc, Queue, Result};
+
+/// A sparse image's memory.
+///
+/// Batches may be dropped before they have run, or run out of order. So memory goes back to the allocator only when both
+/// its one bind and its unbind are known to have run. Any other stays with the image, which may still map it.
+#[derive(Default)]
+pub(crate) struct Pages {
+    bound: HashMap<[u32; 2], Page>,
+    /// For later binds.
+    spare: Vec<Allocation>,
+}
+
+struct Page {
+    memory: Allocation,
+    history: History,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum History {
+    /// Its memory's first bind may not have run.
+    Binding,
+    /// That has run, and there is no other.
+    BoundOnce,
+    /// Its memory was another page's.
+    Reused,
+}
+
+fn pages_of(image: &RawImage) -> MutexGuard<'_, Pages> {
+    let Backing::Sparse(pages) = &image.backing else { unreachable!("only a sparse image is paged") };
+    pages.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// A 2D image of one level whose square pages get memory one by one.
 ///
@@ -28,6 +59,7 @@ impl SparseImage {
         {
             return Ok(None);
         }
+        ImageDesc { size: desc.size.map(|side| side.max(1)), ..desc }.check()?;
         // SAFETY: a query of the device's own physical device.
         let formats = unsafe {
             device.instance().raw().get_physical_device_sparse_image_format_properties(
@@ -43,8 +75,7 @@ impl SparseImage {
         if !formats.iter().any(|format| format.image_granularity == page) {
             return Ok(None);
         }
-        let image =
-            RawImage::new(device, desc, vk::ImageCreateFlags::SPARSE_BINDING | vk::ImageCreateFlags::SPARSE_RESIDENCY)?;
+        let image = RawImage::new(device, desc, Backing::Sparse(Mutex::default()))?;
         // SAFETY: the image is sparse.
         let aspects = unsafe { device.raw().get_image_sparse_memory_requirements(image.handle) };
         // A mip tail or metadata would need opaque binds of its own.
@@ -64,28 +95,32 @@ impl SparseImage {
     /// Gives a page memory, if it lies in the image and has none. It is usable once `binds` has run.
     pub fn bind(&self, page: [u32; 2], binds: &mut SparseBinds) -> Result<()> {
         let raw = &self.image.0;
-        let mut memory = raw.memory.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut pages = pages_of(raw);
         let inside = (0..2).all(|axis| page[axis] < raw.desc.size[axis] / self.page_side);
-        if inside && !memory.contains_key(&page) {
+        if inside && !pages.bound.contains_key(&page) {
             let request = MemoryRequest {
                 name: raw.desc.name,
                 requirements: self.page_memory,
                 location: MemoryLocation::Device,
                 linear: false,
             };
-            let allocation = Allocation::new(&raw.device, &request)?;
-            binds.push(raw, self.region(page).memory(allocation.block.memory).memory_offset(allocation.block.offset));
-            memory.insert(page, allocation);
+            let (memory, history) = match pages.spare.pop() {
+                Some(memory) => (memory, History::Reused),
+                None => (Allocation::new(&raw.device, &request)?, History::Binding),
+            };
+            binds.push(raw, self.region(page).memory(memory.block.memory).memory_offset(memory.block.offset));
+            pages.bound.insert(page, Page { memory, history });
         }
         Ok(())
     }
 
-    /// Takes a page's memory away, to be freed with `binds`. Every pass that touches the page must have retired.
+    /// Takes a page's memory away, to be freed when `binds` retires. A pass that still touches the page loses what
+    /// it held.
     pub fn unbind(&self, page: [u32; 2], binds: &mut SparseBinds) {
         let raw = &self.image.0;
-        if let Some(allocation) = raw.memory.lock().unwrap_or_else(PoisonError::into_inner).remove(&page) {
+        if let Some(released) = pages_of(raw).bound.remove(&page) {
             binds.push(raw, self.region(page));
-            binds.released.push(allocation);
+            binds.released.push((raw.clone(), released));
         }
     }
 
@@ -98,11 +133,13 @@ impl SparseImage {
     }
 }
 
-/// A batch of binds and unbinds, each page at most once. It must be kept until it has run.
+/// A batch of binds and unbinds. Keep it while it runs, and then [`retire`](Self::retire) it.
+///
+/// One that is only dropped may never have run, so the memory that it unbinds stays with its image, for later binds.
 #[derive(Default)]
 pub struct SparseBinds {
     images: Vec<(Arc<RawImage>, Vec<vk::SparseImageMemoryBind>)>,
-    released: Vec<Allocation>,
+    released: Vec<(Arc<RawImage>, Page)>,
 }
 
 impl SparseBinds {
@@ -119,11 +156,40 @@ impl SparseBinds {
             .collect()
     }
 
+    /// Frees the memory that it unbound.
+    ///
+    /// # Safety
+    /// It has run, or else nothing will use its images again.
+    pub unsafe fn retire(mut self) {
+        self.released.retain(|(_, page)| page.history != History::BoundOnce);
+        for (image, binds) in &self.images {
+            let mut pages = pages_of(image);
+            for bind in binds {
+                let place = [bind.offset.x, bind.offset.y].map(|texel| texel as u32 / bind.extent.width);
+                if let Some(Page { memory, history: history @ History::Binding }) = pages.bound.get_mut(&place)
+                    && (memory.block.memory, memory.block.offset) == (bind.memory, bind.memory_offset)
+                {
+                    *history = History::BoundOnce;
+                }
+            }
+        }
+    }
+
+    /// A batch may name a page only once, so the later request stands.
     fn push(&mut self, image: &Arc<RawImage>, bind: vk::SparseImageMemoryBind) {
         match self.images.iter_mut().find(|(other, _)| Arc::ptr_eq(other, image)) {
-            Some((_, binds)) => binds.push(bind),
+            Some((_, binds)) => {
+                binds.retain(|earlier| earlier.offset != bind.offset);
+                binds.push(bind);
+            }
             None => self.images.push((image.clone(), vec![bind])),
         }
+    }
+}
+
+impl Drop for SparseBinds {
+    fn drop(&mut self) {
+        self.released.drain(..).for_each(|(image, page)| pages_of(&image).spare.push(page.memory));
     }
 }
 
@@ -132,6 +198,7 @@ pub struct SparseBinder {
     device: Device,
     queue: Queue,
     timeline: Arc<Timeline>,
+    /// Each with its frame. The timeline counts batches.
     running: VecDeque<(u64, SparseBinds)>,
     submitted: u64,
 }
@@ -149,7 +216,8 @@ impl SparseBinder {
         if binds.is_empty() {
             return Ok(());
         }
-        let (timeline, after, value) = ([self.timeline.handle], [self.submitted], [frame.max(self.submitted + 1)]);
+        binds.images.iter().try_for_each(|(image, _)| self.device.check_owns(&image.device, image.desc.name))?;
+        let (timeline, after, value) = ([self.timeline.handle], [self.submitted], [self.submitted + 1]);
         let mut values =
             vk::TimelineSemaphoreSubmitInfo::default().wait_semaphore_values(&after).signal_semaphore_values(&value);
         let images = binds.image_binds();
@@ -163,15 +231,18 @@ impl SparseBinder {
         unsafe { self.device.raw().queue_bind_sparse(*self.queue.lock(), &[info], vk::Fence::null()) }
             .named("sparse binds")?;
         self.submitted = value[0];
-        self.running.push_back((self.submitted, binds));
+        self.running.push_back((frame, binds));
         Ok(())
     }
 
     /// Frees the batches that have run, with no wait. Returns the frame of the first that has not, if any.
     pub fn poll(&mut self) -> Result<Option<u64>> {
         if !self.running.is_empty() {
-            let reached = self.timeline.reached()?;
-            self.running.retain(|(frame, _)| *frame > reached);
+            let unfinished = self.submitted.saturating_sub(self.timeline.reached()?) as usize;
+            for (_, binds) in self.running.drain(..self.running.len().saturating_sub(unfinished)) {
+                // SAFETY: the timeline shows that it has run.
+                unsafe { binds.retire() }
+            }
         }
         Ok(self.running.front().map(|(frame, _)| *frame))
     }
@@ -179,8 +250,7 @@ impl SparseBinder {
     /// Waits for every batch.
     pub fn finish(&mut self) -> Result<()> {
         self.timeline.wait(self.submitted)?;
-        self.running.clear();
-        Ok(())
+        self.poll().map(drop)
     }
 }
 

@@ -15,7 +15,7 @@ const UNIFORM_BYTES: u64 = 32 << 10;
 
 /// A value for a `uniform` block, good for the [`Commands`](crate::Commands) that made it.
 pub struct Uniform<'frame, T> {
-    pub(crate) place: Option<(Arc<RawBuffer>, u64)>,
+    pub(crate) place: (Arc<RawBuffer>, u64),
     pub(crate) value: PhantomData<(&'frame (), T)>,
 }
 

@@ -24,6 +24,8 @@ pub struct Stream {
     trace: Option<Trace>,
     waits: Vec<vk::SemaphoreSubmitInfo<'static>>,
     signals: Vec<vk::SemaphoreSubmitInfo<'static>>,
+    /// The binary semaphores that the next submission waits for and signals.
+    brackets: Vec<[vk::Semaphore; 2]>,
 }
 
 #[derive(Default)]
@@ -47,7 +49,7 @@ impl Stream {
             .queue_family_index(queue.family())
             .flags(vk::CommandPoolCreateFlags::TRANSIENT);
         let (timeline, recorder) = (Timeline::new(device, name)?, Recorder::new(device, queue.family()));
-        let (slots, waits, signals) = Default::default();
+        let (slots, waits, signals, brackets) = Default::default();
         let mut stream = Self {
             name,
             device: device.clone(),
@@ -59,6 +61,7 @@ impl Stream {
             trace: None,
             waits,
             signals,
+            brackets,
         };
         for index in 0..IN_FLIGHT as usize {
             // SAFETY: the family is one that the device was opened with; `drop` destroys the pool.
@@ -79,10 +82,14 @@ impl Stream {
         waits: impl IntoIterator<Item = &'a SyncPoint>,
         passes: impl FnOnce(&mut Commands<'_>) -> std::result::Result<R, E>,
     ) -> std::result::Result<R, E> {
-        let result = self.record_and_submit(waits, passes);
+        // Cleared first, since a panic in `passes` skips whatever follows.
         self.waits.clear();
         self.signals.clear();
-        result
+        for [wait, signal] in self.brackets.drain(..) {
+            self.waits.push(semaphore(wait, 0));
+            self.signals.push(semaphore(signal, 0));
+        }
+        self.record_and_submit(waits, passes)
     }
 
     /// Makes the next submission wait for one binary semaphore and signal another, as a swapchain needs.
@@ -90,8 +97,7 @@ impl Stream {
     /// # Safety
     /// `wait` has a signal pending and `signal` has none. Both outlive the submission.
     pub unsafe fn bracket_next(&mut self, wait: vk::Semaphore, signal: vk::Semaphore) {
-        self.waits.push(semaphore(wait, 0));
-        self.signals.push(semaphore(signal, 0));
+        self.brackets.push([wait, signal]);
     }
 
     /// Adds every later submission to `trace`: its recording on the CPU, and its passes on the GPU.
@@ -106,7 +112,7 @@ impl Stream {
 
     /// Retires whatever has finished, with no wait, and returns how many submissions that makes.
     pub fn poll(&mut self) -> Result<u64> {
-        let completed = self.timeline.reached()?;
+        let completed = self.timeline.reached()?.min(self.submitted);
         for number in self.submitted.saturating_sub(IN_FLIGHT - 1)..=completed {
             // SAFETY: the timeline counts finished submissions, which are the recorder's frames.
             unsafe { self.recorder.retire(number) };
@@ -141,6 +147,9 @@ impl Stream {
         let slot = &mut self.slots[(number % IN_FLIGHT) as usize];
         slot.awaited.clear();
         slot.awaited.extend(waits.into_iter().cloned());
+        slot.awaited
+            .iter()
+            .try_for_each(|point| self.device.check_owns(&point.timeline.device, point.timeline.name))?;
         self.waits.extend(slot.awaited.iter().map(|point| semaphore(point.timeline.handle, point.value)));
         self.signals.push(semaphore(self.timeline.handle, number));
 

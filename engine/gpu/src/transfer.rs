@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use ash::vk::{self, ImageLayout, PipelineStageFlags2 as Stage};
+use ash::vk::{self, ImageLayout, ImageUsageFlags as Usage, PipelineStageFlags2 as Stage};
 use bytemuck::Pod;
 
+use crate::error::require;
+use crate::image::RawImage;
 use crate::{Access, Buffer, Commands, Error, Image, ImageDesc, Result};
 
 /// Transfers are labelled and timed together.
@@ -33,7 +35,8 @@ impl Region {
     }
 
     /// The region as a copy to or from the start of a buffer.
-    pub(crate) fn in_image(&self, desc: &ImageDesc) -> Result<vk::BufferImageCopy> {
+    pub(crate) fn in_image(&self, image: &RawImage) -> Result<vk::BufferImageCopy> {
+        let desc = &image.desc;
         let fits = |axis: usize| {
             let shrinks = axis < 2 || desc.is_volume();
             let side = if shrinks { (desc.size[axis] >> self.level).max(1) } else { desc.size[axis] };
@@ -47,7 +50,7 @@ impl Region {
         let layers = vk::ImageSubresourceLayers::default()
             .aspect_mask(desc.whole().aspect_mask)
             .mip_level(self.level)
-            .base_array_layer(layer)
+            .base_array_layer(image.first_layer + layer)
             .layer_count(layers);
         Ok(vk::BufferImageCopy::default()
             .image_subresource(layers)
@@ -55,6 +58,13 @@ impl Region {
             .image_extent(vk::Extent3D { width, height, depth }))
     }
 
+    fn overlaps(&self, other: &Self) -> bool {
+        let starts_within = |a: &Self, b: &Self, axis: usize| a.offset[axis] < b.offset[axis] + b.size[axis];
+        self.level == other.level
+            && (0..3).all(|axis| starts_within(self, other, axis) && starts_within(other, self, axis))
+    }
+
+    /// For a region that lies in the image.
     pub(crate) fn bytes(&self, desc: &ImageDesc) -> Result<usize> {
         let texel = desc.texel_size().ok_or(Error::vulkan(desc.name, vk::Result::ERROR_FORMAT_NOT_SUPPORTED))?;
         Ok(self.size.iter().map(|&side| side as usize).product::<usize>() * texel)
@@ -70,6 +80,16 @@ pub(crate) fn byte_range<T: Pod>(buffer: &Buffer<T>, elements: Range<usize>) -> 
 }
 
 impl Commands<'_> {
+    /// Refuses an image that this queue cannot clear or copy, in the direction that `usage` gives.
+    pub(crate) fn check_transfer(&self, image: &Image, usage: Usage) -> Result<()> {
+        let desc = image.desc();
+        image.0.check_usage(usage)?;
+        let is_plain = desc.is_uncompressed() && desc.samples == vk::SampleCountFlags::TYPE_1;
+        require(is_plain, desc.name, "is compressed or multisampled, so it cannot be cleared or copied")?;
+        let is_reachable = desc.is_colour() || self.recording.duties.contains(vk::QueueFlags::GRAPHICS);
+        require(is_reachable, desc.name, "holds depth, which only a graphics queue can copy")
+    }
+
     /// Writes `values` to `buffer`, from element `first` on.
     pub fn write<T: Pod>(&mut self, buffer: &Buffer<T>, first: usize, values: &[T]) {
         self.scatter(buffer, std::iter::once((first, values)));
@@ -108,7 +128,7 @@ impl Commands<'_> {
             copies.clear();
             let mut filled = 0;
             for (first, values) in runs {
-                let to = byte_range(buffer, first..first + values.len())?;
+                let to = byte_range(buffer, first..first.saturating_add(values.len()))?;
                 bytes[filled..][..size_of_val(values)].copy_from_slice(bytemuck::cast_slice(values));
                 match copies.last_mut() {
                     Some(last) if last.dst_offset + last.size == to.start => last.size += to.end - to.start,
@@ -120,7 +140,8 @@ impl Commands<'_> {
                 }
                 filled += size_of_val(values);
             }
-            commands.uses(buffer, Stage::ALL_TRANSFER, Access::Write);
+            require(filled == size, buffer.raw.name, "was given runs that change from one reading to the next")?;
+            commands.uses(buffer, Stage::ALL_TRANSFER, Access::Write)?;
             commands.start(TRANSFER);
             // SAFETY: every range was checked.
             unsafe {
@@ -138,7 +159,7 @@ impl Commands<'_> {
     /// Sets every 32-bit word of `buffer` to `word`.
     pub fn fill<T: Pod>(&mut self, buffer: &Buffer<T>, word: u32) {
         self.attempt(|commands| {
-            commands.uses(buffer, Stage::ALL_TRANSFER, Access::Write);
+            commands.uses(buffer, Stage::ALL_TRANSFER, Access::Write)?;
             commands.start(TRANSFER);
             // SAFETY: the whole buffer is a valid range.
             unsafe { commands.device.raw().cmd_fill_buffer(commands.buffer, buffer.handle(), 0, vk::WHOLE_SIZE, word) };
@@ -151,8 +172,8 @@ impl Commands<'_> {
         self.attempt(|commands| {
             let size = byte_range(from, 0..count).and(byte_range(to, 0..count))?.end;
             if size > 0 && from.handle() != to.handle() {
-                commands.uses(from, Stage::ALL_TRANSFER, Access::Read);
-                commands.uses(to, Stage::ALL_TRANSFER, Access::Write);
+                commands.uses(from, Stage::ALL_TRANSFER, Access::Read)?;
+                commands.uses(to, Stage::ALL_TRANSFER, Access::Write)?;
                 commands.start(TRANSFER);
                 let copy = vk::BufferCopy::default().size(size);
                 // SAFETY: both ranges were checked, and the buffers differ.
@@ -165,13 +186,14 @@ impl Commands<'_> {
     /// Writes tightly packed texels, x fastest, to a region of `image`.
     pub fn write_image<T: Pod>(&mut self, image: &Image, region: Region, texels: &[T]) {
         self.attempt(|commands| {
-            let copy = region.in_image(image.desc())?;
+            commands.check_transfer(image, Usage::TRANSFER_DST)?;
+            let copy = region.in_image(&image.0)?;
             if region.bytes(image.desc())? != size_of_val(texels) {
                 return Err(Error::OutOfBounds(image.desc().name));
             }
             let (bytes, source, offset) = commands.recording.staging.take(size_of_val(texels))?;
             bytes.copy_from_slice(bytemuck::cast_slice(texels));
-            commands.uses(image, Stage::ALL_TRANSFER, Access::Write);
+            commands.uses(image, Stage::ALL_TRANSFER, Access::Write)?;
             commands.start(TRANSFER);
             let copies = [copy.buffer_offset(offset)];
             // SAFETY: the region lies in the image, and the staged bytes fill it.
@@ -191,10 +213,12 @@ impl Commands<'_> {
     /// Sets every texel of a colour image with a floating-point or normalised format.
     pub fn clear_image(&mut self, image: &Image, colour: [f32; 4]) {
         self.attempt(|commands| {
-            commands.uses(image, Stage::ALL_TRANSFER, Access::Write);
+            require(image.desc().is_colour(), image.desc().name, "holds no colour to be cleared")?;
+            commands.check_transfer(image, Usage::TRANSFER_DST)?;
+            commands.uses(image, Stage::ALL_TRANSFER, Access::Write)?;
             commands.start(TRANSFER);
-            let (value, ranges) = (vk::ClearColorValue { float32: colour }, [image.desc().whole()]);
-            // SAFETY: the range is the whole image.
+            let (value, ranges) = (vk::ClearColorValue { float32: colour }, [image.0.whole()]);
+            // SAFETY: the image can be cleared, and the range is all of it.
             unsafe {
                 commands.device.raw().cmd_clear_color_image(
                     commands.buffer,
@@ -208,12 +232,18 @@ impl Commands<'_> {
         });
     }
 
-    /// Copies regions of one image to the given offsets in another of the same format.
+    /// Copies regions of one image to the given offsets in another of the same format, or clear of them in itself.
+    /// Either both are volumes or neither is.
     pub fn copy_image(&mut self, from: &Image, to: &Image, moves: impl IntoIterator<Item = (Region, [u32; 3])>) {
         self.attempt(|commands| {
-            let copies = moves.into_iter().map(|(region, offset)| {
-                let (source, target) =
-                    (region.in_image(from.desc())?, Region { offset, ..region }.in_image(to.desc())?);
+            commands.check_transfer(from, Usage::TRANSFER_SRC)?;
+            commands.check_transfer(to, Usage::TRANSFER_DST)?;
+            let [from_kind, to_kind] = [from, to].map(|image| (image.desc().format, image.desc().is_volume()));
+            require(from_kind == to_kind, to.desc().name, "differs in format or kind from the image that is copied")?;
+            let moves: Vec<_> =
+                moves.into_iter().map(|(region, offset)| (region, Region { offset, ..region })).collect();
+            let copies = moves.iter().map(|(source, target)| {
+                let (source, target) = (source.in_image(&from.0)?, target.in_image(&to.0)?);
                 Ok(vk::ImageCopy {
                     src_subresource: source.image_subresource,
                     src_offset: source.image_offset,
@@ -223,9 +253,15 @@ impl Commands<'_> {
                 })
             });
             let copies = copies.collect::<Result<Vec<_>>>()?;
+            let overlap = || moves.iter().any(|(source, _)| moves.iter().any(|(_, target)| source.overlaps(target)));
+            require(
+                from.handle() != to.handle() || !overlap(),
+                to.desc().name,
+                "is copied over the texels that are read",
+            )?;
             if !copies.is_empty() {
-                commands.uses(from, Stage::ALL_TRANSFER, Access::Read);
-                commands.uses(to, Stage::ALL_TRANSFER, Access::Write);
+                commands.uses(from, Stage::ALL_TRANSFER, Access::Read)?;
+                commands.uses(to, Stage::ALL_TRANSFER, Access::Write)?;
                 commands.start(TRANSFER);
                 let layout = ImageLayout::GENERAL;
                 // SAFETY: every region was checked against both images.
