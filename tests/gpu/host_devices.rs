@@ -3,13 +3,18 @@
 #![allow(unsafe_code, reason = "it makes devices as a host does")]
 
 use std::ffi::CStr;
+use std::sync::Arc;
 
 use pluvia::gpu::ash::khr;
-use pluvia::gpu::{Device, HostDevice, Instance, QueueRole, Requirements, Result, Stream, vk};
+use pluvia::gpu::vk::Handle;
+use pluvia::gpu::{
+    AllocatorKind, Device, DeviceOptions, HostAllocator, HostDevice, Instance, MemoryBlock, MemoryRequest, QueueRole,
+    Requirements, Result, Stream, vk,
+};
 
 use crate::Lacks;
 
-crate::tests![a_device_that_lacks_what_was_claimed_is_refused];
+crate::tests![a_device_that_lacks_what_was_claimed_is_refused, a_block_that_is_not_as_asked_is_refused];
 
 #[derive(Clone, Copy)]
 struct Claim {
@@ -77,6 +82,31 @@ fn a_device_that_lacks_what_was_claimed_is_refused(device: &Device) -> std::resu
             // A driver may hand out the functions of later versions, and then they work. Mesa's do not.
             Ok(()) => assert!(!device.capabilities().software, "not refused: {words}"),
         }
+    }
+    Ok(())
+}
+
+/// An allocator that gives one block, whatever it is asked for.
+struct Careless(MemoryBlock);
+
+// SAFETY: it is wrong in the ways that are under test, and its block is refused before it is used.
+unsafe impl HostAllocator for Careless {
+    fn allocate(&self, _: &MemoryRequest) -> Option<MemoryBlock> {
+        Some(self.0)
+    }
+
+    fn free(&self, _: &MemoryBlock) {}
+}
+
+fn a_block_that_is_not_as_asked_is_refused(like: &Device) -> std::result::Result<(), Lacks> {
+    for (memory, offset, words) in [(0, 0, "has no memory"), (1, 1, "not aligned"), (1, 0, "not mapped")] {
+        let block = MemoryBlock { memory: vk::DeviceMemory::from_raw(memory), offset, mapped: None, token: 0 };
+        let mut options = DeviceOptions::default();
+        options.allocator = AllocatorKind::Host(Arc::new(Careless(block)));
+        let mut stream =
+            Stream::new(&Device::new(like.instance(), &options).unwrap(), QueueRole::Main, "test").unwrap();
+        let message = stream.submit([], |commands| commands.status()).unwrap_err().to_string();
+        assert!(message.contains(words), "{message}");
     }
     Ok(())
 }

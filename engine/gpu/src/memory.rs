@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ash::vk;
 
+use crate::error::require;
 use crate::{Device, Error, Result};
 
 /// Allocators grow by blocks of this many bytes. Their defaults would be twice all that Pluvia needs.
@@ -110,7 +111,14 @@ trait Allocator: Send {
 
 impl Allocator for Arc<dyn HostAllocator> {
     fn allocate(&mut self, request: &MemoryRequest) -> Result<MemoryBlock> {
-        HostAllocator::allocate(&**self, request).ok_or(Error::OutOfMemory(request.name))
+        let block = HostAllocator::allocate(&**self, request).ok_or(Error::OutOfMemory(request.name))?;
+        let is_reachable = request.location == MemoryLocation::Device || block.mapped.is_some();
+        let require = |holds, fault| require(holds, "a block from the host's allocator", fault);
+        require(block.memory != vk::DeviceMemory::null(), "has no memory")
+            .and(require(block.offset.is_multiple_of(request.requirements.alignment), "is not aligned as was asked"))
+            .and(require(is_reachable, "is not mapped, though the CPU touches it"))
+            .inspect_err(|_| HostAllocator::free(&**self, &block))?;
+        Ok(block)
     }
 
     unsafe fn free(&mut self, block: &MemoryBlock) {
