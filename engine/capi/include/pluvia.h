@@ -464,7 +464,7 @@ typedef struct PluviaImpactBuffers {
 // The host's vertex data, which is copied. The mesh may be open, and face either way.
 typedef struct PluviaMeshInfo {
     uint32_t struct_size;
-    // `VK_INDEX_TYPE_UINT16` or `VK_INDEX_TYPE_UINT32`.
+    // `VK_INDEX_TYPE_UINT16` or `VK_INDEX_TYPE_UINT32`. Zero is the first, so set it for 32-bit indices.
     VkIndexType index_type;
     // The first vertex's position, as three floats.
     const void *positions;
@@ -869,7 +869,7 @@ PluviaResult pluvia_impacts_take(PluviaWorld world, PluviaView view, struct Pluv
 // Finds the latest step's impacts on the GPU, in a world with `host_submits`. They last for that frame.
 PluviaResult pluvia_impact_buffers(PluviaWorld world, PluviaView view, struct PluviaImpactBuffers *buffers);
 
-// Makes a mesh.
+// Makes a mesh. Data that plainly has another index type, stride or count than `info` says is refused.
 PluviaResult pluvia_mesh_create(const struct PluviaMeshInfo *info, PluviaMesh *mesh);
 
 // Makes a mesh of rows of heights. The one in column x of row z is at (x, height, z), so the source's matrix gives the
@@ -919,7 +919,8 @@ PluviaResult pluvia_set(PluviaWorld world, const char *key, const char *value);
 // Changes all of the settings that a TOML document names, or after a failure none.
 PluviaResult pluvia_set_toml(PluviaWorld world, const char *document);
 
-// Replaces every setting with a preset: "drizzle", "light", "steady", "downpour" or "storm".
+// Changes the rain and the wind to a preset: "drizzle", "light", "steady", "downpour" or "storm". It turns
+// "weather.severity" off. Which effects are on, and every other setting, stay as they are.
 PluviaResult pluvia_set_preset(PluviaWorld world, const char *name);
 
 // Writes a setting's value as TOML, or with a null key a document of them all. `*size` is the room in `value`, and
