@@ -27,6 +27,8 @@ pub struct Track {
     values: Vec<f32>,
     /// Numbers in one value.
     width: usize,
+    /// The one morph target whose weight it changes, if it leaves the others alone.
+    pub(crate) target: Option<usize>,
 }
 
 /// What a [`Track`] changes.
@@ -41,6 +43,8 @@ pub enum Property {
     Scale,
     /// A number for each morph target.
     Weights,
+    /// One number. While it is zero, nothing at or under the branch is seen or stops rain.
+    Visibility,
 }
 
 /// What a [`Track`] does between keyframes.
@@ -73,7 +77,7 @@ impl Scene {
         self.clips.iter().filter(|clip| clip.playing).flat_map(|clip| &clip.tracks)
     }
 
-    /// For each branch, the nearest one at or above it that a playing clip moves.
+    /// For each branch, the nearest one at or above it that a playing clip moves or hides.
     pub(crate) fn drivers(&self) -> Vec<Option<usize>> {
         let mut drivers = vec![None; self.tree.len()];
         for track in self.playing_tracks().filter(|track| track.property != Property::Weights) {
@@ -130,6 +134,7 @@ impl Track {
         let width = match property {
             Property::Translation | Property::Scale => 3,
             Property::Rotation => 4,
+            Property::Visibility => 1,
             Property::Weights => values.len() / slots.max(1),
         };
         let fault = if !times.iter().chain(&values).all(|number| number.is_finite()) {
@@ -139,7 +144,7 @@ impl Track {
         } else if values.is_empty() || values.len() != slots * width {
             "the values do not fit the keyframes"
         } else {
-            return Ok(Self { branch, property, interpolation, times, values, width });
+            return Ok(Self { branch, property, interpolation, times, values, width, target: None });
         };
         Err(Error::Invalid(fault.into()))
     }
@@ -169,7 +174,11 @@ impl Track {
                 branch.local.rotation = a.slerp(b, t);
             }
             Property::Rotation => branch.local.rotation = unit(std::array::from_fn(component)),
-            Property::Weights => branch.weights = (0..self.width).map(|n| component(n) as f32).collect(),
+            Property::Weights => match self.target {
+                None => branch.weights = (0..self.width).map(|n| component(n) as f32).collect(),
+                Some(target) => branch.weights.get_mut(target).into_iter().for_each(|own| *own = component(0) as f32),
+            },
+            Property::Visibility => branch.invisible = component(0) == 0.0,
         }
     }
 }

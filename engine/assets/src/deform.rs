@@ -44,9 +44,8 @@ impl<'a> Posed<'a> {
 
     /// The `world_from_model` of one bone, or of the node itself if it has no such bone.
     pub fn bone(&self, bone: u16) -> DAffine3 {
-        let skin = self.node.skin.and_then(|skin| self.scene.skins.get(skin));
-        skin.and_then(|skin| skin.follow(bone.into(), self.tree))
-            .unwrap_or_else(|| self.node.hang(self.tree, &self.scene.skins))
+        let Self { node, tree, scene, .. } = self;
+        node.follow(bone.into(), tree, &scene.skins).unwrap_or_else(|| node.hang(tree, &scene.skins))
     }
 
     pub fn position(&self, primitive: &Primitive, vertex: usize) -> DVec3 {

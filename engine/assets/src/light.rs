@@ -44,4 +44,9 @@ impl Light {
     pub fn world_from_light(&self, scene: &Scene) -> DAffine3 {
         scene.tree.get(self.branch).map_or(DAffine3::IDENTITY, |branch| branch.world_from_branch)
     }
+
+    /// Whether it shines in that pose: an animation may hide its branch.
+    pub fn is_on(&self, scene: &Scene) -> bool {
+        !scene.tree.get(self.branch).is_some_and(|branch| branch.concealed)
+    }
 }

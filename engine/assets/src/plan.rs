@@ -271,7 +271,7 @@ impl SourcePlan {
         let posed = |node: usize| Posed::new(scene, &scene.tree, scene.nodes.get(node)?);
         Some(match self.anchor {
             Anchor::Node(node) => scene.nodes.get(node)?.world_from_model,
-            Anchor::Branch(branch, branch_from_mesh) => scene.tree.get(branch)?.world_from_branch * branch_from_mesh,
+            Anchor::Branch(branch, branch_from_mesh) => scene.tree.get(branch)?.world_from_shown() * branch_from_mesh,
             Anchor::Bone(node, bone) => posed(node)?.bone(bone),
             Anchor::Gusset(node, corners) => {
                 let posed = posed(node)?;

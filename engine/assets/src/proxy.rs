@@ -63,6 +63,8 @@ pub(crate) fn sample_poses(scene: &Scene) -> Vec<Vec<Branch>> {
     let pose = |index: usize| {
         let mut tree: Vec<_> = scene.tree.iter().map(nameless).collect();
         pose_tree(&mut tree, &scene.clips, |length| length * index as f64 / (POSES - 1) as f64);
+        // Proxies must fit the mesh whenever it shows, which may be only between these poses.
+        tree.iter_mut().for_each(|branch| branch.concealed = false);
         tree
     };
     (0..count).map(pose).collect()

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{DAffine3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use crate::{Aabb, Branch, Clip, Error, Light, Marks, Mesh, Result, SceneFile, Skin, mesh};
+use crate::{Aabb, Branch, Clip, Error, Light, Marks, Material, Mesh, Result, SceneFile, Skin, Texture, mesh};
 
 /// Models placed in a world.
 #[derive(Clone, Debug, Default)]
@@ -57,8 +57,10 @@ pub struct Primitive {
     pub positions: Vec<Vec3>,
     /// Shading normals. Without them the primitive is faceted.
     pub normals: Vec<Vec3>,
-    /// Coordinates in the material's textures, from their top left corner.
+    /// Coordinates in the material's first texture and any that are laid out like it, from their top left corner.
     pub uvs: Vec<Vec2>,
+    /// The sets of coordinates after `uvs`, for textures that are laid out otherwise. See [`Self::uv_set`].
+    pub other_uvs: Vec<Vec<Vec2>>,
     /// Linear RGBA, which multiplies the base colour.
     pub colours: Vec<Vec4>,
     /// The bones of the node's skin that move each vertex, strongest first, with weights that sum to one.
@@ -81,7 +83,7 @@ pub struct Node {
     pub name: String,
     /// An index into [`Scene::models`].
     pub model: usize,
-    /// The whole transform, parents included, in metres.
+    /// The whole transform, parents included, in metres. While an animation hides the node, it has a scale of zero.
     pub world_from_model: DAffine3,
     /// What the weather takes it for.
     pub surface: Surface,
@@ -110,50 +112,6 @@ pub enum Surface {
     Ground,
     /// A water surface.
     Water,
-}
-
-/// A metallic-roughness material. The default is matt white.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Material {
-    /// For messages; not necessarily unique.
-    pub name: String,
-    /// Linear RGBA.
-    pub base_colour: Vec4,
-    /// An index into [`Scene::textures`]. The texture multiplies the base colour.
-    pub base_colour_texture: Option<usize>,
-    /// Perceptual roughness, from 0 to 1.
-    pub roughness: f32,
-    /// From 0 for a dielectric to 1 for a metal.
-    pub metallic: f32,
-    /// A linear texture whose green multiplies the roughness, and whose blue multiplies `metallic`.
-    pub metallic_roughness_texture: Option<usize>,
-    /// A linear texture of normals: red is to the right in the image, green is up it and blue is outwards.
-    pub normal_texture: Option<usize>,
-    /// Multiplies the red and green of those normals.
-    pub normal_scale: f32,
-    /// Emitted light, in linear RGB.
-    pub emissive: Vec3,
-    /// A texture that multiplies the emitted light.
-    pub emissive_texture: Option<usize>,
-    /// The alpha below which the surface is cut away, if it is masked.
-    pub alpha_cutoff: Option<f32>,
-    /// Whether alpha is opacity. With neither this nor a cutoff, alpha means nothing.
-    pub blended: bool,
-    /// Whether light passes through it whatever its alpha, as through glass.
-    pub transmissive: bool,
-}
-
-/// An image with straight, linear alpha. Its colour is sRGB, except where a [`Material`] calls it linear.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Texture {
-    /// Texels in a row.
-    pub width: u32,
-    /// Rows.
-    pub height: u32,
-    /// Four bytes a texel, top row first.
-    pub rgba: Vec<u8>,
 }
 
 impl Scene {
@@ -233,6 +191,11 @@ impl Primitive {
     pub fn new(positions: Vec<Vec3>, indices: Vec<[u32; 3]>, material: usize) -> Self {
         Self { positions, indices, material, ..Self::default() }
     }
+
+    /// The coordinates that a [`Sampler::uv_set`](crate::Sampler::uv_set) names. If there are none, all count as zero.
+    pub fn uv_set(&self, set: usize) -> &[Vec2] {
+        set.checked_sub(1).map_or(Some(&self.uvs), |other| self.other_uvs.get(other)).map_or(&[], Vec::as_slice)
+    }
 }
 
 impl Node {
@@ -243,36 +206,14 @@ impl Node {
 
     /// Its `world_from_model` in some pose of the tree.
     pub(crate) fn hang(&self, tree: &[Branch], skins: &[Skin]) -> DAffine3 {
-        let skinned = self.skin.and_then(|skin| skins.get(skin)?.follow(0, tree));
-        let hung = || Some(tree.get(self.branch?)?.world_from_branch * self.branch_from_model);
-        skinned.or_else(hung).unwrap_or(self.world_from_model)
+        let hung = || Some(tree.get(self.branch?)?.world_from_shown() * self.branch_from_model);
+        self.follow(0, tree, skins).or_else(hung).unwrap_or(self.world_from_model)
     }
-}
 
-impl Default for Material {
-    fn default() -> Self {
-        Self {
-            name: String::new(),
-            base_colour: Vec4::ONE,
-            base_colour_texture: None,
-            roughness: 1.0,
-            metallic: 0.0,
-            metallic_roughness_texture: None,
-            normal_texture: None,
-            normal_scale: 1.0,
-            emissive: Vec3::ZERO,
-            emissive_texture: None,
-            alpha_cutoff: None,
-            blended: false,
-            transmissive: false,
-        }
-    }
-}
-
-impl Texture {
-    /// A texture from `width * height * 4` bytes.
-    pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
-        Self { width, height, rgba }
+    /// The `world_from_model` of one bone of its skin. `None` while it is out of sight, wherever its bones are.
+    pub(crate) fn follow(&self, bone: usize, tree: &[Branch], skins: &[Skin]) -> Option<DAffine3> {
+        let concealed = self.branch.and_then(|branch| tree.get(branch)).is_some_and(|branch| branch.concealed);
+        skins.get(self.skin.filter(|_| !concealed)?)?.follow(bone, tree)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The hierarchy that a scene's nodes hang from.
 
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use crate::Marks;
 
@@ -22,6 +22,10 @@ pub struct Branch {
     pub marks: Marks,
     /// Those from its model file.
     pub(crate) tags: Marks,
+    /// Whether its model file or an animation has switched it off.
+    pub(crate) invisible: bool,
+    /// Whether it or any branch above it is switched off.
+    pub(crate) concealed: bool,
 }
 
 /// A transform in the parts that animation changes, applied from the last to the first.
@@ -50,6 +54,13 @@ impl Branch {
     /// A branch whose world transform is yet to be worked out.
     pub fn new(name: impl Into<String>, parent: Option<usize>, local: Transform) -> Self {
         Self { name: name.into(), parent, local, ..Self::default() }
+    }
+
+    /// The transform of what hangs from it, which shrinks to a point while it is concealed: that way, whatever follows
+    /// a transform neither draws it nor stops rain with it.
+    pub(crate) fn world_from_shown(&self) -> DAffine3 {
+        let place = self.world_from_branch;
+        if self.concealed { DAffine3 { matrix3: DMat3::ZERO, ..place } } else { place }
     }
 }
 
@@ -92,11 +103,12 @@ impl Skin {
     }
 }
 
-/// Works out every world transform from the local ones.
+/// Works out every world transform from the local ones, and which branches are concealed.
 pub(crate) fn compose(tree: &mut [Branch]) {
     for index in 0..tree.len() {
         let parent = tree[index].parent.and_then(|parent| tree[..index].get(parent));
         let world_from_parent = parent.map_or(DAffine3::IDENTITY, |parent| parent.world_from_branch);
+        tree[index].concealed = tree[index].invisible || parent.is_some_and(|parent| parent.concealed);
         tree[index].world_from_branch = world_from_parent * tree[index].local.affine();
     }
 }

@@ -1,105 +1,84 @@
-//! Decodes a model's images, and finds the triangles that their alpha mostly cuts away.
+//! Decodes images.
 
 use std::io::Cursor;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::Vec2;
-use image::ImageDecoder;
-use rayon::prelude::*;
+use image::{ImageDecoder, ImageFormat};
 
-use super::{Draft, Fault, Image, Images, read, renumber_textures};
-use crate::{Error, Material, Primitive, Result, Scene, Texture, limits};
+use super::{Fault, read};
+use crate::{Error, Result, Texture, limits};
 
-/// A triangle's alpha is sampled once in each of this many parts squared.
-const DIVISIONS: usize = 6;
+/// Counts the bytes that one model's images take.
+#[derive(Default)]
+pub(super) struct Allowance(AtomicU64);
 
 impl Texture {
-    /// Reads a PNG, JPEG or WebP file.
+    /// Reads a PNG, JPEG, WebP, TGA, BMP, TIFF or Basis Universal KTX2 file.
     ///
     /// # Errors
     ///
     /// If the file is unreadable, damaged or past the [`limits`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        decode(&read(path)?, &AtomicU64::new(0)).map_err(|cause| Error::content(path, cause))
+        decode(&read(path)?, path, &Allowance::default()).map_err(|cause| Error::content(path, cause))
     }
 
-    /// The alpha of the texel at some coordinates, which repeat.
-    fn alpha(&self, uv: Vec2) -> f32 {
-        let texel = |share: f32, size: u32| ((share.rem_euclid(1.0) * size as f32) as u32).min(size - 1) as usize;
-        f32::from(self.rgba[4 * (texel(uv.y, self.height) * self.width as usize + texel(uv.x, self.width)) + 3]) / 255.0
+    pub(super) fn texels(&self) -> &[[u8; 4]] {
+        self.rgba.as_chunks().0
+    }
+
+    pub(super) fn texel(&self, x: u32, y: u32) -> [u8; 4] {
+        self.texels()[y as usize * self.width as usize + x as usize]
     }
 }
 
-/// `spent` counts the bytes that a model's images take.
-fn decode(bytes: &[u8], spent: &AtomicU64) -> Result<Texture, Fault> {
-    let mut reader = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-    let mut allowance = image::Limits::default();
-    allowance.max_alloc = Some(8 * u64::from(limits::IMAGE_SIDE).pow(2));
-    reader.limits(allowance);
-    let decoder = reader.into_decoder()?;
-    let (width, height) = decoder.dimensions();
-    limits::check(width.max(height), limits::IMAGE_SIDE, "texels along a side")?;
-    let size = 4 * u64::from(width) * u64::from(height);
-    if size == 0 {
-        return Err("it has no texels".into());
+impl Allowance {
+    /// Makes room for an image, or refuses it.
+    pub fn spend(&self, (width, height): (u32, u32)) -> Result<(), Fault> {
+        limits::check(width.max(height), limits::IMAGE_SIDE, "texels along a side")?;
+        let size = 4 * u64::from(width) * u64::from(height);
+        if size == 0 {
+            return Err("it has no texels".into());
+        }
+        Ok(limits::check(self.0.fetch_add(size, Ordering::Relaxed) + size, limits::IMAGE_BYTES, "bytes of images")?)
     }
-    limits::check(spent.fetch_add(size, Ordering::Relaxed) + size, limits::IMAGE_BYTES, "bytes of images")?;
+}
+
+/// The bytes tell the format; only TGA, which has no signature, is known by its `name`.
+pub(super) fn decode(bytes: &[u8], name: &Path, allowance: &Allowance) -> Result<Texture, Fault> {
+    if bytes.starts_with(&ktx2::MAGIC) {
+        return transcode(bytes, allowance);
+    }
+    let mut reader = image::ImageReader::new(Cursor::new(bytes));
+    ImageFormat::from_path(name).into_iter().for_each(|format| reader.set_format(format));
+    let mut bounds = image::Limits::default();
+    bounds.max_alloc = Some(8 * u64::from(limits::IMAGE_SIDE).pow(2));
+    reader.limits(bounds);
+    let decoder = reader.with_guessed_format()?.into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    allowance.spend((width, height))?;
     Ok(Texture::new(width, height, image::DynamicImage::from_decoder(decoder)?.into_rgba8().into_raw()))
 }
 
-/// The draft's scene, with the textures that were asked for.
-pub(super) fn finish(Draft { mut scene, images, .. }: Draft, asked: Images) -> Scene {
-    let mut wanted = vec![asked == Images::All; images.len()];
-    let see_through = scene.materials.iter().filter(|material| material.alpha_cutoff.is_some() || material.blended);
-    see_through.filter_map(|material| material.base_colour_texture).for_each(|image| wanted[image] = true);
-
-    let spent = AtomicU64::new(0);
-    let open = |(Image { name, read }, wanted): (Image, bool)| {
-        let texture = wanted.then(|| read().and_then(|bytes| decode(&bytes, &spent)))?;
-        Some(texture.map_err(|cause| format!("the texture {name} is left out: {cause}")))
-    };
-    let decoded: Vec<_> = images.into_par_iter().zip(wanted).map(open).collect();
-    let mut numbers = Vec::new();
-    for texture in decoded {
-        numbers.push(matches!(texture, Some(Ok(_))).then_some(scene.textures.len()));
-        match texture {
-            Some(Ok(texture)) => scene.textures.push(texture),
-            Some(Err(warning)) => scene.warnings.push(warning),
-            None => {}
-        }
+/// The first level of a Basis Universal texture.
+fn transcode(bytes: &[u8], allowance: &Allowance) -> Result<Texture, Fault> {
+    let container = ktx2::Reader::new(bytes).map_err(|cause| format!("it is not valid KTX2 ({cause})"))?;
+    let (width, height) = (container.header().pixel_width, container.header().pixel_height);
+    allowance.spend((width, height))?;
+    // The transcoder sets aside whatever a level says that it needs. No 4×4 block takes over 16 bytes.
+    let most = 16 * u64::from(width.div_ceil(4)) * u64::from(height.div_ceil(4));
+    if container.levels().any(|level| level.uncompressed_byte_length > most) {
+        return Err("a level of it is larger than one flat image of its size".into());
     }
-    scene.materials.iter_mut().for_each(|material| renumber_textures(material, |image| numbers[image]));
-
-    let Scene { models, materials, textures, .. } = &mut scene;
-    for primitive in models.iter_mut().flat_map(|model| &mut model.primitives) {
-        let material = &materials[primitive.material];
-        primitive.open = open_triangles(primitive, material, material.base_colour_texture.map(|n| &textures[n]));
+    // It also trusts the last key and value to be padded, as the format requires.
+    let index = container.header().index;
+    if index.kvd_byte_offset.wrapping_add(index.kvd_byte_length) % 4 != 0 {
+        return Err("it is not valid KTX2 (its keys and values are not padded)".into());
     }
-    if asked == Images::None {
-        textures.clear();
-        materials.iter_mut().for_each(|material| renumber_textures(material, |_| None));
-    }
-    scene
-}
-
-fn open_triangles(primitive: &Primitive, material: &Material, texture: Option<&Texture>) -> Vec<bool> {
-    let Some(cutoff) = material.alpha_cutoff.or(material.blended.then_some(0.5)) else { return Vec::new() };
-    let is_open = |corners: &[u32; 3]| {
-        let uvs = corners.map(|vertex| primitive.uvs.get(vertex as usize).copied().unwrap_or_default());
-        let alphas = corners.map(|vertex| primitive.colours.get(vertex as usize).map_or(1.0, |colour| colour.w));
-        let is_cut = |&sample: &usize| {
-            // The centres of the parts that point up, and mirrored into the triangle, of those that point down.
-            let (u, v) = ((sample % DIVISIONS) as f32, (sample / DIVISIONS) as f32);
-            let point = (Vec2::new(u, v) + 1.0 / 3.0) / DIVISIONS as f32;
-            let point = if point.x + point.y > 1.0 { 1.0 - point } else { point };
-            let shares = [1.0 - point.x - point.y, point.x, point.y];
-            let (uv, alpha) = (0..3)
-                .fold((Vec2::ZERO, 0.0), |(uv, alpha), n| (uv + uvs[n] * shares[n], alpha + alphas[n] * shares[n]));
-            material.base_colour.w * alpha * texture.map_or(1.0, |texture| texture.alpha(uv)) < cutoff
-        };
-        2 * (0..DIVISIONS * DIVISIONS).filter(is_cut).count() > DIVISIONS * DIVISIONS
-    };
-    primitive.indices.par_iter().map(is_open).collect()
+    let rgba = basisu::Transcoder::new(bytes)
+        .and_then(|texture| texture.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE))
+        .ok()
+        .filter(|rgba| rgba.len() == 4 * width as usize * height as usize);
+    Ok(Texture::new(width, height, rgba.ok_or("it is damaged, or is KTX2 but not ETC1S or UASTC")?))
 }

@@ -1,14 +1,20 @@
 //! Reads scenes from files. `docs/formats.md` lists what is supported.
 
 mod assemble;
+mod cutouts;
 mod gltf;
 mod images;
 mod obj;
+mod recipe;
+mod textures;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Material, Model, Primitive, Result, Scene, SceneFile, files, limits, mesh};
+use glam::{Affine2, Vec2};
+
+use self::recipe::Recipe;
+use crate::{Error, Material, Model, Primitive, Result, Scene, SceneFile, TextureSlot, files, limits, mesh};
 
 /// What is wrong with a file. [`load_model`] adds the file's name.
 type Fault = Box<dyn std::error::Error + Send + Sync>;
@@ -19,14 +25,28 @@ struct Draft {
     scene: Scene,
     images: Vec<Image>,
     image_numbers: HashMap<String, usize>,
+    /// For each material that has textures, how its primitives come by each set of their coordinates.
+    mappings: HashMap<usize, Vec<Mapping>>,
     warned: HashSet<String>,
     triangles: usize,
 }
 
-struct Image {
-    name: String,
-    /// Fetches the encoded bytes.
-    read: Box<dyn FnOnce() -> Result<Vec<u8>, Fault> + Send>,
+enum Image {
+    Encoded {
+        /// For messages. Its extension tells a format that has no signature.
+        name: String,
+        /// Fetches the bytes.
+        read: Box<dyn FnOnce() -> Result<Vec<u8>, Fault> + Send>,
+    },
+    /// Made from encoded images, which come earlier.
+    Derived(Recipe),
+}
+
+/// Which of a file's texture coordinates a texture uses, and how it transforms them.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Mapping {
+    set: u64,
+    transform: Affine2,
 }
 
 /// Which images become textures.
@@ -77,21 +97,24 @@ fn load(path: &Path, images: Images) -> Result<Scene> {
     Ok(scene)
 }
 
+fn renumber_textures(material: &mut Material, texture_of: impl Fn(usize) -> Option<usize>) {
+    for slot in TextureSlot::ALL {
+        let Some((old, sampler)) = material.texture(slot) else { continue };
+        match texture_of(old) {
+            Some(new) => material.set_texture(slot, Some((new, sampler))),
+            None => lose_texture(material, slot),
+        }
+    }
+}
+
 /// A factor that scales a texture is usually one. Left without its texture, it would turn the whole surface to metal,
 /// or make it all glow.
-fn renumber_textures(material: &mut Material, texture_of: impl Fn(usize) -> Option<usize>) {
-    let loses = |slot: &mut Option<usize>| {
-        let had = slot.is_some();
-        *slot = slot.and_then(&texture_of);
-        had && slot.is_none()
-    };
-    loses(&mut material.base_colour_texture);
-    loses(&mut material.normal_texture);
-    if loses(&mut material.metallic_roughness_texture) {
-        material.metallic = 0.0;
-    }
-    if loses(&mut material.emissive_texture) {
-        material.emissive = glam::Vec3::ZERO;
+fn lose_texture(material: &mut Material, slot: TextureSlot) {
+    material.set_texture(slot, None);
+    match slot {
+        TextureSlot::MetallicRoughness => material.metallic = 0.0,
+        TextureSlot::Emissive => material.emissive = glam::Vec3::ZERO,
+        _ => {}
     }
 }
 
@@ -113,7 +136,7 @@ fn load_model(path: &Path, scene: Option<&str>, images: Images) -> Result<Scene>
     draft.scene.files.sort();
     draft.scene.files.dedup();
     draft.scene.files.insert(0, path.into());
-    Ok(images::finish(draft, images))
+    Ok(textures::finish(draft, images))
 }
 
 fn check_size(scene: &Scene) -> Result<()> {
@@ -143,10 +166,39 @@ impl Draft {
 
     /// The index of the image with this name, which is added if it is new.
     fn image(&mut self, name: String, read: impl FnOnce() -> Result<Vec<u8>, Fault> + Send + 'static) -> usize {
-        *self.image_numbers.entry(name.clone()).or_insert_with(|| {
-            self.images.push(Image { name, read: Box::new(read) });
+        self.number(name.clone(), Image::Encoded { name, read: Box::new(read) })
+    }
+
+    /// The index of the image that a recipe makes, which is added if it is new.
+    fn derive(&mut self, recipe: Recipe) -> usize {
+        self.number(format!("{recipe:?}"), Image::Derived(recipe))
+    }
+
+    fn number(&mut self, key: String, image: Image) -> usize {
+        *self.image_numbers.entry(key).or_insert_with(|| {
+            self.images.push(image);
             self.images.len() - 1
         })
+    }
+
+    /// The set of coordinates that a mapping gives to the primitives of the next material to be added.
+    fn uv_set(&mut self, mapping: Mapping) -> usize {
+        let mappings = self.mappings.entry(self.scene.materials.len()).or_default();
+        mappings.iter().position(|known| *known == mapping).unwrap_or_else(|| {
+            mappings.push(mapping);
+            mappings.len() - 1
+        })
+    }
+
+    /// Gives a primitive the coordinates that its material's textures need. `read` fetches a set as the file has it.
+    fn map(&self, primitive: &mut Primitive, read: impl Fn(u64) -> Result<Vec<Vec2>, Fault>) -> Result<(), Fault> {
+        let plain = [Mapping::default()];
+        let mappings = self.mappings.get(&primitive.material).map_or(&plain[..], Vec::as_slice);
+        for (index, Mapping { set, transform }) in mappings.iter().enumerate() {
+            let uvs = read(*set)?.into_iter().map(|uv| transform.transform_point2(uv)).collect();
+            if index == 0 { primitive.uvs = uvs } else { primitive.other_uvs.push(uvs) }
+        }
+        Ok(())
     }
 
     /// Finds a file that the model names, and notes that the scene uses it.
@@ -168,9 +220,11 @@ impl Draft {
         limits::check(self.triangles, limits::TRIANGLES, "triangles")?;
         mesh::validate(&primitive.positions, &primitive.indices)?;
         let vertices = primitive.positions.len();
+        let uv_sets = primitive.other_uvs.iter_mut().chain([&mut primitive.uvs]);
+        let unfit_sets = uv_sets.map(|uvs| usize::from(drop_if_unfit(uvs, vertices))).sum::<usize>();
         for (attribute, dropped) in [
             ("normals", drop_if_unfit(&mut primitive.normals, vertices)),
-            ("texture coordinates", drop_if_unfit(&mut primitive.uvs, vertices)),
+            ("texture coordinates", unfit_sets > 0),
             ("colours", drop_if_unfit(&mut primitive.colours, vertices)),
         ] {
             if dropped {

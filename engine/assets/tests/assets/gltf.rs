@@ -7,7 +7,7 @@ use glam::{DVec3, Vec2, Vec3};
 use pluvia_assets::{Result, Scene, Surface};
 use serde_json::{Value, json};
 
-use crate::assert_refused;
+use crate::{assert_refused, mutated};
 
 /// A square's corners as floats, the same as normalised shorts 8 bytes apart, then six byte indices.
 fn buffer() -> Vec<u8> {
@@ -87,16 +87,28 @@ fn a_textured_square_loads_where_it_was_put() {
     assert_eq!(scene.textures[0].rgba, [1, 2, 3, 4]);
 }
 
+/// The square as a `.glb` whose text is padded with zeros, and which has a chunk of its exporter's own.
+fn binary() -> Vec<u8> {
+    let mut document = square();
+    document["buffers"][0] = json!({ "byteLength": 86 });
+    let chunks = [(b"JSON", document.to_string().into_bytes()), (b"BIN\0", buffer()), (b"note", vec![7; 3])];
+    let chunks = chunks.map(|(kind, mut bytes)| {
+        bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);
+        [&(bytes.len() as u32).to_le_bytes(), kind, &bytes[..]].concat()
+    });
+    let body = chunks.concat();
+    [b"glTF", &2u32.to_le_bytes(), &(12 + body.len() as u32).to_le_bytes(), &body[..]].concat()
+}
+
 #[test]
 fn binary_files_and_data_uris_load() {
     let uri = format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(buffer()));
-    assert_eq!(load(|document| document["buffers"][0]["uri"] = json!(uri)).unwrap().triangle_count(), 2);
+    let escaped: String = buffer().iter().map(|byte| format!("%{byte:02x}")).collect();
+    for uri in [uri.replace('=', "%3D"), uri, format!("data:,{escaped}")] {
+        assert_eq!(load(|document| document["buffers"][0]["uri"] = json!(uri)).unwrap().triangle_count(), 2);
+    }
 
-    let mut document = square();
-    document["buffers"][0] = json!({ "byteLength": 86 });
-    let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-    let glb = gltf::Glb { header, json: document.to_string().into_bytes().into(), bin: Some(buffer().into()) };
-    let glb = glb.to_vec().unwrap();
+    let glb = binary();
     assert_eq!(load_bytes("square.glb", &glb).unwrap().triangle_count(), 2);
     for length in (0..32).chain([glb.len() - 1]) {
         assert_refused(load_bytes("square.glb", &glb[..length]), &["square.glb"]);
@@ -159,6 +171,176 @@ fn the_first_of_two_rival_clips_moves_a_skin() {
 }
 
 #[test]
+fn parts_that_the_specification_leaves_optional_may_be_absent() {
+    let scene = load(|document| {
+        animate(document);
+        document["scenes"] = json!([{ "nodes": [0] }, { "name": "Empty" }]);
+        document["animations"][1]["channels"][0]["target"] = json!({ "path": "scale" });
+        document["meshes"][0]["primitives"].as_array_mut().unwrap().push(json!({ "attributes": { "NORMAL": 0 } }));
+    });
+    assert_eq!(scene.map(|scene| (scene.triangle_count(), scene.warnings)).unwrap(), (2, vec![]));
+}
+
+/// The square with a lamp, four instances, a skin, clips, and a material that has everything.
+fn furnished() -> Value {
+    let mut document = square();
+    animate(&mut document);
+    document["animations"][1]["channels"][0]["target"] = pointer("/nodes/1/scale");
+    primitive(&mut document)["attributes"]["NORMAL"] = json!(4);
+    document["extensions"] = json!({ "KHR_lights_punctual": { "lights": [{ "type": "spot", "color": [1, 0, 1] }] } });
+    document["nodes"][1]["extensions"] = json!({
+        "KHR_lights_punctual": { "light": 0 }, "KHR_node_visibility": { "visible": true },
+        "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": 0 } },
+    });
+    document["samplers"] = json!([{ "wrapS": 33071, "wrapT": 33648, "magFilter": 9728 }]);
+    document["textures"][0]["sampler"] = json!(0);
+    document["materials"][0]["occlusionTexture"] = json!({ "index": 0, "texCoord": 1, "strength": 0.5 });
+    document["materials"][0]["extensions"] = json!({
+        "KHR_materials_transmission": { "transmissionFactor": 1 },
+        "KHR_materials_pbrSpecularGlossiness": {
+            "diffuseTexture": { "index": 0 }, "specularGlossinessTexture": { "index": 0 }, "specularFactor": [1, 1, 1],
+        },
+    });
+    document
+}
+
+/// The JSON pointer of a value, and of everything within it.
+fn pointers(value: &Value, here: &str) -> Vec<String> {
+    let children: Vec<_> = match value {
+        Value::Array(items) => items.iter().enumerate().map(|(n, item)| (n.to_string(), item)).collect(),
+        Value::Object(items) => items.iter().map(|(key, item)| (key.clone(), item)).collect(),
+        _ => Vec::new(),
+    };
+    let below = children.into_iter().flat_map(|(key, child)| pointers(child, &format!("{here}/{key}")));
+    below.chain([here.to_owned()]).collect()
+}
+
+#[test]
+fn any_integer_may_be_written_as_a_real() {
+    let (plain, mut real) = (furnished(), furnished());
+    for pointer in pointers(&plain, "") {
+        let value = real.pointer_mut(&pointer).unwrap();
+        *value = value.as_f64().map_or(value.clone(), Value::from);
+    }
+    assert!(real.to_string().contains("\"count\":4.0"));
+    let [plain, real] = [plain, real].map(|given| {
+        let mut scene = load(|document| *document = given).unwrap();
+        assert_eq!((scene.triangle_count(), scene.lights.len(), scene.warnings.len()), (8, 1, 0));
+        scene.files.clear();
+        format!("{scene:?}")
+    });
+    assert_eq!(real, plain);
+}
+
+fn pointer(to: &str) -> Value {
+    json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": to } } })
+}
+
+/// Gives the square one clip, whose keyframes are a second apart.
+fn drive(document: &mut Value, target: Value, interpolation: &str, keyframes: &[&[f32]]) {
+    let times: Vec<_> = (0..keyframes.len()).map(|second| second as f32).collect();
+    let numbers = [times, keyframes.concat()].concat();
+    let uri = format!("data:;base64,{}", BASE64_STANDARD.encode(bytemuck::cast_slice(&numbers)));
+    let mut add = |list: &str, item: Value| {
+        document[list].as_array_mut().unwrap().push(item);
+        document[list].as_array().unwrap().len() - 1
+    };
+    let buffer = add("buffers", json!({ "uri": uri, "byteLength": 4 * numbers.len() }));
+    let view = add("bufferViews", json!({ "buffer": buffer, "byteLength": 4 * numbers.len() }));
+    let [input, output] = [0..keyframes.len(), keyframes.len()..numbers.len()].map(|range| {
+        let (offset, count) = (4 * range.start, range.len());
+        add("accessors", json!({ "bufferView": view, "byteOffset": offset, "componentType": 5126, "count": count, "type": "SCALAR" }))
+    });
+    let sampler = json!({ "input": input, "output": output, "interpolation": interpolation });
+    document["animations"] = json!([{ "samplers": [sampler], "channels": [{ "sampler": 0, "target": target }] }]);
+    document["extensionsRequired"] = json!(["KHR_animation_pointer", "KHR_node_visibility"]);
+}
+
+#[test]
+fn a_pointer_moves_a_node_as_a_plain_channel_does() {
+    let corner = |target: Value, keyframes: [&[f32]; 2]| {
+        let scene = load(|document| {
+            document["nodes"][0] = json!({ "children": [1] });
+            primitive(document)["targets"] = json!([{ "POSITION": 0 }, { "POSITION": 0 }]);
+            document["meshes"][0]["weights"] = json!([1, 0]);
+            drive(document, target, "LINEAR", &keyframes);
+        });
+        let mut scene = scene.unwrap();
+        scene.pose(0.5);
+        (scene.bounds().max.round().to_array(), scene.warnings.len())
+    };
+    for (path, keyframes, expected) in [
+        ("translation", [&[0.0; 3][..], &[8.0, 0.0, 0.0]], [6.0, 2.0, 0.0]),
+        ("rotation", [&[0.0, 0.0, 0.0, 1.0], &[1.0, 0.0, 0.0, 0.0]], [2.0, 1.0, 2.0]),
+        ("scale", [&[1.0; 3], &[3.0; 3]], [4.0, 5.0, 0.0]),
+        ("weights", [&[0.0, 0.0], &[0.0, 4.0]], [3.0, 4.0, 0.0]),
+    ] {
+        assert_eq!(corner(json!({ "node": 1, "path": path }), keyframes), (expected, 0), "{path}");
+        assert_eq!(corner(pointer(&format!("/nodes/1/{path}")), keyframes), (expected, 0), "{path}");
+    }
+    assert_eq!(corner(pointer("/nodes/1/weights/1"), [&[0.0], &[4.0]]), ([4.0, 5.0, 0.0], 0));
+    assert_eq!(corner(pointer("/materials/0/alphaCutoff"), [&[0.0], &[1.0]]), ([2.0, 3.0, 0.0], 1));
+}
+
+/// Hangs a lamp beside the square, hides both by their parent, and adds a plain square that is never hidden.
+fn hide(document: &mut Value) {
+    let visible = |visible: bool| json!({ "KHR_node_visibility": { "visible": visible } });
+    document["materials"][0] = json!({});
+    document["extensions"] = json!({ "KHR_lights_punctual": { "lights": [{ "type": "point" }] } });
+    document["scenes"][0]["nodes"] = json!([0, 3]);
+    document["nodes"] = json!([
+        { "children": [1, 2], "extensions": visible(false) },
+        { "mesh": 0, "extensions": visible(true) },
+        { "extensions": { "KHR_lights_punctual": { "light": 0 } } },
+        { "mesh": 0 },
+    ]);
+}
+
+#[test]
+fn an_invisible_node_takes_all_under_it_out_of_the_scene() {
+    let scene = load(hide).unwrap();
+    let names: Vec<_> = scene.plan_sources().unwrap().into_iter().map(|plan| plan.name).collect();
+    assert_eq!((names, scene.nodes.len(), scene.lights.len()), (vec!["node 3".to_owned()], 1, 0));
+    assert!(scene.warnings.is_empty());
+}
+
+#[test]
+fn a_node_stops_rain_only_while_its_clip_shows_it() {
+    let variants: [fn(&mut Value); 3] = [
+        |_| (),
+        |document| document["nodes"][0]["extras"] = json!({ "pluvia": "source" }),
+        |document| (document["skins"], document["nodes"][1]["skin"]) = (json!([{ "joints": [3] }]), json!(0)),
+    ];
+    for variant in variants {
+        let scene = load(|document| {
+            hide(document);
+            variant(document);
+            drive(
+                document,
+                pointer("/nodes/0/extensions/KHR_node_visibility/visible"),
+                "STEP",
+                &[&[0.0], &[1.0], &[0.0]],
+            );
+        });
+        let mut scene = scene.unwrap();
+        let plans = scene.plan_sources().unwrap();
+        for (seconds, squares) in [(0.5, 1.0), (1.5, 2.0), (2.5, 1.0)] {
+            scene.pose(seconds);
+            let areas = plans.iter().flat_map(|plan| {
+                let place = plan.world_from_mesh(&scene).unwrap();
+                let corners = plan
+                    .mesh
+                    .triangles()
+                    .iter()
+                    .map(move |corners| corners.map(|at| place.transform_point3(at.into())));
+                corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0)
+            });
+            assert_eq!((areas.sum::<f64>(), scene.lights[0].is_on(&scene)), (squares, squares > 1.0), "{seconds} s");
+        }
+    }
+}
+
+#[test]
 fn a_damaged_animation_is_a_warning() {
     let scene = load(|document| {
         animate(document);
@@ -217,6 +399,8 @@ fn faults_are_refused_by_name() {
         ("/bufferViews/0/byteLength", json!(480), "square data.bin"),
         ("/accessors/0/count", json!(5), "accessor 0"),
         ("/accessors/0/count", json!(3), "vertex 3"),
+        ("/accessors/0/count", json!(3.5), "whole number"),
+        ("/asset", json!({ "version": "2.9", "minVersion": "2.9" }), "glTF 2.9"),
         ("/nodes/0/children", json!([1, 0]), "cycle"),
         ("/scenes/0/nodes", json!([]), "no triangles"),
         ("/extensionsRequired/0", json!("VENDOR_curved_surfaces"), "VENDOR_curved_surfaces"),
@@ -225,32 +409,35 @@ fn faults_are_refused_by_name() {
     }
 }
 
+/// Asserts that a scene can be posed and planned, or else was refused by name.
+pub fn assert_usable(loaded: Result<Scene>, name: &str) {
+    match loaded {
+        Ok(mut scene) => {
+            scene.pose(0.5);
+            assert!(scene.plan_sources().unwrap().iter().all(|plan| plan.world_from_mesh(&scene).is_some()));
+        }
+        refused => assert_refused(refused, &[name]),
+    }
+}
+
 #[test]
 fn no_wrong_value_anywhere_panics() {
-    fn pointers(value: &Value, here: &str) -> Vec<String> {
-        let children: Vec<_> = match value {
-            Value::Array(items) => items.iter().enumerate().map(|(n, item)| (n.to_string(), item)).collect(),
-            Value::Object(items) => items.iter().map(|(key, item)| (key.clone(), item)).collect(),
-            _ => Vec::new(),
-        };
-        let below = children.into_iter().flat_map(|(key, child)| pointers(child, &format!("{here}/{key}")));
-        below.chain([here.to_owned()]).collect()
-    }
-    let mut document = square();
-    animate(&mut document);
-    primitive(&mut document)["attributes"]["NORMAL"] = json!(4);
-    let wrong = json!([null, 0, 1, 3, 5125, u32::MAX, u64::MAX, -1e30, "MAT4", [], {}]);
+    let (document, wrong) = (furnished(), json!([null, 0, 1, 3, 5125, u32::MAX, u64::MAX, -1e30, "MAT4", [], {}]));
     for pointer in pointers(&document, "") {
         for value in wrong.as_array().unwrap() {
             let mut damaged = document.clone();
             *damaged.pointer_mut(&pointer).unwrap() = value.clone();
-            match load(|document| *document = damaged) {
-                Ok(mut scene) => {
-                    scene.pose(0.5);
-                    assert!(scene.plan_sources().unwrap().iter().all(|plan| plan.world_from_mesh(&scene).is_some()));
-                }
-                refused => assert_refused(refused, &["square.GLTF"]),
-            }
+            assert_usable(load(|document| *document = damaged), "square.GLTF");
         }
+    }
+}
+
+#[test]
+fn no_damage_to_a_binary_file_panics() {
+    let (mut random, glb) = (fastrand::Rng::with_seed(3), binary());
+    for _ in 0..300 {
+        // Few changes would otherwise fall on the headers.
+        let (head, tail) = glb.split_at(if random.bool() { 20 } else { glb.len() });
+        assert_usable(load_bytes("square.glb", &[&mutated(head, &mut random), tail].concat()), "square.glb");
     }
 }

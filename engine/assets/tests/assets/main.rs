@@ -14,7 +14,11 @@ mod files;
 mod geometry;
 #[cfg(feature = "import")]
 mod gltf;
+#[cfg(feature = "import")]
+mod gltf_materials;
 mod layouts;
+#[cfg(feature = "import")]
+mod mtl;
 #[cfg(feature = "import")]
 mod obj;
 mod oracle;

@@ -1,12 +1,8 @@
 //! Decodes accessors of any component type, interleaved or sparse.
 
-use gltf::json::accessor::ComponentType;
-use gltf::json::buffer::View;
-use gltf::json::validation::USize64;
-use gltf::json::{Accessor, Index};
-
 use super::buffers::{Buffers, slice};
-use super::{find, known};
+use super::find;
+use super::schema::{Accessor, ComponentType, Whole};
 use crate::import::Fault;
 
 /// The most elements in an accessor that starts as zeros. Any other is limited by the size of its buffer.
@@ -14,12 +10,12 @@ const MAX_UNBACKED: u64 = 1 << 24;
 
 impl Buffers<'_> {
     /// An accessor's elements as vectors. With `N` = 4, three components will do, and the fourth is then one.
-    pub fn vectors<const N: usize, T: From<[f32; N]>>(&self, index: Index<Accessor>) -> Result<Vec<T>, Fault> {
+    pub fn vectors<const N: usize, T: From<[f32; N]>>(&self, index: Whole) -> Result<Vec<T>, Fault> {
         self.decode(index, |accessor, kind, width| vector(kind, width, accessor.normalized))
     }
 
     /// Every component of every element, in turn.
-    pub fn numbers(&self, index: Index<Accessor>) -> Result<Vec<f32>, Fault> {
+    pub fn numbers(&self, index: Whole) -> Result<Vec<f32>, Fault> {
         let mut width = 0;
         let elements = self.decode(index, |accessor, kind, components| {
             width = components;
@@ -32,7 +28,7 @@ impl Buffers<'_> {
         Ok(elements.iter().flat_map(|element| &element[..width]).copied().collect())
     }
 
-    pub fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>, Fault> {
+    pub fn indices(&self, index: Whole) -> Result<Vec<u32>, Fault> {
         self.decode(index, |_, kind, width| match (kind, width) {
             (ComponentType::U8 | ComponentType::U16 | ComponentType::U32, 1) => Ok(unsigned),
             _ => Err("indices must be unsigned scalars".into()),
@@ -42,13 +38,13 @@ impl Buffers<'_> {
     /// `decoder` is given the component type and count, and returns the function that reads one element's bytes.
     fn decode<T, F: Fn(&[u8]) -> T>(
         &self,
-        index: Index<Accessor>,
+        index: Whole,
         decoder: impl FnOnce(&Accessor, ComponentType, usize) -> Result<F, Fault>,
     ) -> Result<Vec<T>, Fault> {
         let accessor = find(&self.root.accessors, index, "accessor")?;
         let decode = || {
-            let kind = known(&accessor.component_type, "component type")?.0;
-            let width = known(&accessor.type_, "type")?.multiplicity();
+            let kind = ComponentType::of(accessor.component_type)?;
+            let width = accessor.width().ok_or("its type is not one that glTF defines")?;
             self.values(accessor, kind.size() * width, decoder(accessor, kind, width)?)
         };
         decode().map_err(|cause| format!("accessor {index}: {cause}").into())
@@ -67,10 +63,19 @@ impl Buffers<'_> {
             None => return Err(format!("it has {} elements and no buffer view", accessor.count.0).into()),
         };
         if let Some(sparse) = &accessor.sparse {
-            let index_size = known(&sparse.indices.component_type, "sparse index type")?.0.size();
-            let targets =
-                self.elements(sparse.indices.buffer_view, sparse.indices.byte_offset, sparse.count, index_size)?;
-            let patches = self.elements(sparse.values.buffer_view, sparse.values.byte_offset, sparse.count, size)?;
+            let index_size = ComponentType::of(sparse.indices.component_type.unwrap_or_default())?.size();
+            let targets = self.elements(
+                sparse.indices.buffer_view,
+                sparse.indices.byte_offset.unwrap_or_default(),
+                sparse.count,
+                index_size,
+            )?;
+            let patches = self.elements(
+                sparse.values.buffer_view,
+                sparse.values.byte_offset.unwrap_or_default(),
+                sparse.count,
+                size,
+            )?;
             for (target, patch) in targets.map(unsigned).zip(patches) {
                 *values.get_mut(target as usize).ok_or("a sparse index is out of range")? = read(patch);
             }
@@ -81,9 +86,9 @@ impl Buffers<'_> {
     /// The bytes of each of `count` elements, all checked to lie within the view.
     fn elements(
         &self,
-        view: Index<View>,
-        offset: USize64,
-        count: USize64,
+        view: Whole,
+        offset: Whole,
+        count: Whole,
         size: usize,
     ) -> Result<impl Iterator<Item = &[u8]>, Fault> {
         let (bytes, stride) = self.view(view)?;

@@ -1,12 +1,11 @@
 //! Primitives in `KHR_draco_mesh_compression`.
 
 use draco_core::{DataType, DecodeLimits, DecoderBuffer, MeshDecoder, PointIndex};
-use gltf::json::accessor::ComponentType;
-use gltf::json::mesh::Primitive;
-use gltf::json::{Index, Value};
+use serde_json::Value;
 
 use super::accessor::vector;
 use super::buffers::{Buffers, slice};
+use super::schema::{ComponentType, Primitive, Whole};
 use crate::import::Fault;
 use crate::limits;
 
@@ -21,15 +20,15 @@ pub(super) struct Draco<'a> {
 impl<'a> Draco<'a> {
     /// Decodes a primitive, if it is compressed.
     pub fn of(primitive: &'a Primitive, buffers: &Buffers) -> Result<Option<Self>, Fault> {
-        let Some(extension) = primitive.extensions.as_ref().and_then(|all| all.others.get(EXTENSION)) else {
+        let Some(extension) = primitive.extensions.get(EXTENSION) else {
             return Ok(None);
         };
-        let view = extension["bufferView"].as_u64().and_then(|view| u32::try_from(view).ok());
-        let (bytes, _) = buffers.view(Index::new(view.ok_or("its Draco data has no buffer view")?))?;
+        let view = Whole::of(&extension["bufferView"]);
+        let (bytes, _) = buffers.view(view.ok_or("its Draco data has no buffer view")?)?;
 
         // The accessors' counts have been weighed against the limits. Encoders add and merge a few vertices.
         let accessors = primitive.attributes.values().chain(&primitive.indices);
-        let stated = accessors.filter_map(|index| buffers.root.accessors.get(index.value())).map(|found| found.count.0);
+        let stated = accessors.filter_map(|index| buffers.root.accessors.get(index.index())).map(|found| found.count.0);
         let most = stated.max().unwrap_or(0).saturating_mul(2).saturating_add(1024);
         let mut allowance = DecodeLimits::default();
         (allowance.max_points, allowance.max_faces) = (most, most);
@@ -52,7 +51,7 @@ impl<'a> Draco<'a> {
         name: &str,
         normalised: bool,
     ) -> Result<Option<Vec<T>>, Fault> {
-        let Some(number) = self.numbers[name].as_u64() else { return Ok(None) };
+        let Some(Whole(number)) = Whole::of(&self.numbers[name]) else { return Ok(None) };
         let damaged = || format!("its Draco data has no usable {name}");
         let attribute = u32::try_from(number).ok().and_then(|number| self.mesh.attribute_by_unique_id(number));
         let attribute = attribute.ok_or_else(damaged)?;

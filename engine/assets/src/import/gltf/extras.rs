@@ -1,8 +1,8 @@
 //! Marks in the extras of a node or a mesh, where Blender puts custom properties.
 
-use gltf::json::deserialize::{from_str, from_value};
-use gltf::json::{Extras, Value};
+use serde_json::{Value, from_str, from_value};
 
+use super::schema::Extras;
 use crate::Marks;
 use crate::import::Draft;
 

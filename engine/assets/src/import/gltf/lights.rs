@@ -3,19 +3,18 @@
 use std::f32::consts::FRAC_PI_4;
 
 use glam::Vec3;
-use gltf::json::deserialize::from_value;
-use gltf::json::{Root, Value};
+use serde_json::{Value, from_value};
 
+use super::schema::{Node, Root, Whole};
 use crate::import::Fault;
 use crate::{Light, LightShape};
 
-const EXTENSION: &str = "KHR_lights_punctual";
+pub(super) const EXTENSION: &str = "KHR_lights_punctual";
 
 /// The light that a node carries, if any.
-pub(super) fn read(root: &Root, node: &Value, name: &str, branch: usize) -> Result<Option<Light>, Fault> {
-    let Some(index) = node["extensions"][EXTENSION]["light"].as_u64() else { return Ok(None) };
-    let list = root.extensions.as_ref().and_then(|extensions| extensions.others.get(EXTENSION));
-    let light = list.and_then(|list| list["lights"].get(index as usize));
+pub(super) fn read(root: &Root, node: &Node, name: &str, branch: usize) -> Result<Option<Light>, Fault> {
+    let Some(index) = Whole::of(&node.extensions[EXTENSION]["light"]) else { return Ok(None) };
+    let light = root.extensions[EXTENSION]["lights"].get(index.index());
     let light = light.ok_or_else(|| format!("light {index} does not exist"))?;
     let amount = |value: &Value| value.as_f64().map(|number| number as f32).filter(|n| n.is_finite() && *n >= 0.0);
     let shape = match light["type"].as_str() {

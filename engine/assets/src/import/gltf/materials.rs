@@ -1,105 +1,171 @@
-//! Materials and their images.
+//! Materials and their textures.
 
-use glam::{Affine2, Vec3};
-use gltf::json::material::AlphaMode;
-use gltf::json::texture::Info;
-use gltf::json::validation::Checked;
-use gltf::json::{self, Index, Root};
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use serde_json::Value;
 
 use super::buffers::{Buffers, fetch, file_name};
 use super::find;
-use crate::Material;
-use crate::import::{Draft, Fault};
+use super::schema::Whole;
+use crate::import::recipe::{Recipe, SpecularGlossiness};
+use crate::import::{Draft, Fault, Mapping, lose_texture};
+use crate::{Material, Sampler, TextureSlot, Wrap};
 
-/// Which texture coordinates a material's textures use, and how it transforms them.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Mapping {
-    pub set: u32,
-    pub transform: Affine2,
-}
+pub(super) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+pub(super) const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
+pub(super) const TRANSFORM: &str = "KHR_texture_transform";
+pub(super) const TRANSMISSION: &str = "KHR_materials_transmission";
+pub(super) const UNLIT: &str = "KHR_materials_unlit";
+/// The extensions that give a texture an image in place of its fallback.
+pub(super) const IMAGE_FORMATS: [&str; 2] = ["EXT_texture_webp", "KHR_texture_basisu"];
 
-/// Adds the file's materials, then one for primitives that have none, and returns the mapping of each of the former.
-pub(super) fn read(root: &Root, buffers: &Buffers, draft: &mut Draft) -> Vec<Mapping> {
-    let mut mappings = Vec::new();
-    for (index, source) in root.materials.iter().enumerate() {
-        let name = source.name.clone().unwrap_or_else(|| format!("material {index}"));
-        let pbr = &source.pbr_metallic_roughness;
-        let infos = [&pbr.base_color_texture, &pbr.metallic_roughness_texture, &source.emissive_texture];
-        let shared = match (infos.into_iter().flatten().next(), &source.normal_texture) {
-            (Some(info), _) => mapping(info),
-            (None, normal) => {
-                Mapping { set: normal.as_ref().map_or(0, |normal| normal.tex_coord), ..Mapping::default() }
-            }
-        };
-        let mut texture = |index, fits: bool| {
-            let misfit = || Err("its coordinates differ from those of the material's first texture".into());
-            let image = if fits { image(root, index, buffers, draft) } else { misfit() };
-            image.map_err(|cause| draft.warn(format!("a texture of {name:?} is left out: {cause}"))).ok()
-        };
-        let [base_colour_texture, metallic_roughness_texture, emissive_texture] =
-            infos.map(|info| info.as_ref().and_then(|info| texture(info.index, mapping(info) == shared)));
-        let normal = source.normal_texture.as_ref();
-        let normal_texture = normal.and_then(|normal| texture(normal.index, normal.tex_coord == shared.set));
-
-        let strength = source.extensions.as_ref().and_then(|extensions| extensions.emissive_strength.as_ref());
-        let strength = strength.map_or(1.0, |strength| strength.emissive_strength.0);
-        let transmission = source.extensions.as_ref().and_then(|all| all.others.get("KHR_materials_transmission"));
-        let transmission = transmission.and_then(|extension| extension["transmissionFactor"].as_f64());
-        let cutoff = source.alpha_cutoff.unwrap_or_default().0;
-        // As in `renumber_textures`, a factor goes with its texture.
-        let kept = |info: &Option<Info>, texture: Option<usize>| f32::from(info.is_none() || texture.is_some());
-        draft.scene.materials.push(Material {
-            name,
-            base_colour: pbr.base_color_factor.0.into(),
-            base_colour_texture,
-            roughness: pbr.roughness_factor.0,
-            metallic: pbr.metallic_factor.0 * kept(&pbr.metallic_roughness_texture, metallic_roughness_texture),
-            metallic_roughness_texture,
-            normal_texture,
-            normal_scale: normal.map_or(1.0, |normal| normal.scale),
-            emissive: Vec3::from(source.emissive_factor.0)
-                * strength
-                * kept(&source.emissive_texture, emissive_texture),
-            emissive_texture,
-            alpha_cutoff: (source.alpha_mode == Checked::Valid(AlphaMode::Mask)).then_some(cutoff),
-            transmissive: transmission.is_some_and(|factor| factor > 0.0),
-            blended: source.alpha_mode == Checked::Valid(AlphaMode::Blend),
-        });
-        mappings.push(shared);
+/// Adds the file's materials, then one for primitives that have none.
+pub(super) fn read(buffers: &Buffers, draft: &mut Draft) {
+    for (index, source) in buffers.root.materials.iter().enumerate() {
+        let material = material(source, index, buffers, draft);
+        draft.scene.materials.push(material);
     }
     draft.scene.materials.push(Material::default());
-    mappings
 }
 
-fn mapping(info: &Info) -> Mapping {
-    let Some(extension) = info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref()) else {
-        return Mapping { set: info.tex_coord, transform: Affine2::IDENTITY };
+fn material(source: &Value, index: usize, buffers: &Buffers, draft: &mut Draft) -> Material {
+    let (extensions, pbr) = (&source["extensions"], &source["pbrMetallicRoughness"]);
+    let (glass, glossy) = (&extensions[TRANSMISSION], &extensions[SPECULAR_GLOSSINESS]);
+    let mut material = Material::default();
+    material.name = source["name"].as_str().map_or_else(|| format!("material {index}"), String::from);
+    material.base_colour = numbers(&pbr["baseColorFactor"]).map_or(Vec4::ONE, Vec4::from_array);
+    material.alpha_cutoff = (source["alphaMode"] == "MASK").then(|| number(&source["alphaCutoff"]).unwrap_or(0.5));
+    material.blended = source["alphaMode"] == "BLEND";
+    material.double_sided = source["doubleSided"] == true;
+    material.unlit = extensions[UNLIT].is_object();
+
+    // An unlit material's other properties are there only for programs that cannot show it unlit.
+    let mut infos = vec![(TextureSlot::BaseColour, &pbr["baseColorTexture"])];
+    let glossy = Some(glossy).filter(|glossy| glossy.is_object() && !material.unlit);
+    if !material.unlit {
+        material.roughness = share(&pbr["roughnessFactor"], 1.0);
+        material.metallic = share(&pbr["metallicFactor"], 1.0);
+        material.normal_scale = number(&source["normalTexture"]["scale"]).unwrap_or(1.0);
+        material.occlusion_strength = share(&source["occlusionTexture"]["strength"], 1.0);
+        material.emissive = numbers(&source["emissiveFactor"]).map_or(Vec3::ZERO, Vec3::from_array)
+            * number(&extensions[EMISSIVE_STRENGTH]["emissiveStrength"]).unwrap_or(1.0);
+        material.transmission = share(&glass["transmissionFactor"], 0.0);
+        material.transmissive = material.transmission > 0.0;
+        infos.extend([
+            (TextureSlot::MetallicRoughness, &pbr["metallicRoughnessTexture"]),
+            (TextureSlot::Emissive, &source["emissiveTexture"]),
+            (TextureSlot::Normal, &source["normalTexture"]),
+            (TextureSlot::Occlusion, &source["occlusionTexture"]),
+            (TextureSlot::Transmission, &glass["transmissionTexture"]),
+        ]);
+    }
+    if let Some(glossy) = glossy {
+        (infos[0].1, infos[1].1) = (&glossy["diffuseTexture"], &glossy["specularGlossinessTexture"]);
+    }
+    for (slot, info) in infos.into_iter().filter(|(_, info)| !info.is_null()) {
+        match texture(info, buffers, draft) {
+            Ok(texture) => material.set_texture(slot, Some(texture)),
+            Err(cause) => {
+                draft.warn(format!("a texture of {:?} is left out: {cause}", material.name));
+                lose_texture(&mut material, slot);
+            }
+        }
+    }
+    if let Some(glossy) = glossy {
+        convert(glossy, &mut material, draft);
+    }
+    material
+}
+
+/// Makes a material metallic-roughness. Its first two slots hold the diffuse and the specular-glossiness textures.
+fn convert(glossy: &Value, material: &mut Material, draft: &mut Draft) {
+    let diffuse = numbers(&glossy["diffuseFactor"]).map_or(Vec4::ONE, Vec4::from_array);
+    let (colour, finish) =
+        (material.texture(TextureSlot::BaseColour), material.texture(TextureSlot::MetallicRoughness));
+    let mut source = SpecularGlossiness {
+        diffuse: diffuse.truncate(),
+        specular: numbers(&glossy["specularFactor"]).map_or(Vec3::ONE, Vec3::from_array),
+        glossiness: share(&glossy["glossinessFactor"], 1.0),
+        diffuse_image: colour.map(|(image, _)| image),
+        specular_image: finish.map(|(image, _)| image),
     };
+    // Two textures that are laid out differently have no texel in common, so they cannot make a metal together.
+    // Nor should a factor make one without its texture.
+    let are_apart = colour.zip(finish).is_some_and(|(colour, finish)| colour.1.uv_set != finish.1.uv_set);
+    if are_apart || (finish.is_none() && !glossy["specularGlossinessTexture"].is_null()) {
+        source.specular = Vec3::ZERO;
+    }
+    let sampler = finish.or(colour).map(|(_, sampler)| sampler);
+    let Some(sampler) = sampler.filter(|_| finish.is_some() || !source.is_dielectric()) else {
+        let (base_colour, metallic) = source.solve();
+        (material.base_colour, material.metallic) = (base_colour.extend(diffuse.w), metallic);
+        material.roughness = 1.0 - source.glossiness;
+        return;
+    };
+    (material.base_colour, material.metallic, material.roughness) = (diffuse, 1.0, 1.0);
+    material.set_texture(TextureSlot::MetallicRoughness, Some((draft.derive(Recipe::GlossyFinish(source)), sampler)));
+    if !source.is_dielectric() {
+        let sampler = colour.map_or(sampler, |(_, sampler)| sampler);
+        material.base_colour = Vec3::ONE.extend(diffuse.w);
+        material.set_texture(TextureSlot::BaseColour, Some((draft.derive(Recipe::GlossyColour(source)), sampler)));
+    }
+}
+
+/// The image in the draft that a material's reference to a texture leads to, and how it is read.
+fn texture(info: &Value, buffers: &Buffers, draft: &mut Draft) -> Result<(usize, Sampler), Fault> {
+    const NEAREST: u64 = 9728;
+    const CLAMP_TO_EDGE: u64 = 33071;
+    const MIRRORED_REPEAT: u64 = 33648;
+    let texture = find(&buffers.root.textures, Whole::of(&info["index"]).ok_or("it has no index")?, "texture")?;
+    let sampler = Whole::of(&texture["sampler"]).and_then(|index| buffers.root.samplers.get(index.index()));
+    let code = |key: &str| Whole::of(&sampler?[key]).map(|code| code.0);
+    let wrap = ["wrapS", "wrapT"].map(|axis| match code(axis) {
+        Some(CLAMP_TO_EDGE) => Wrap::Clamp,
+        Some(MIRRORED_REPEAT) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    });
+    let image = image(texture, buffers, draft)?;
+    Ok((image, Sampler { uv_set: draft.uv_set(mapping(info)), wrap, nearest: code("magFilter") == Some(NEAREST) }))
+}
+
+fn mapping(info: &Value) -> Mapping {
+    let extension = &info["extensions"][TRANSFORM];
     // The rotation is anticlockwise in an image whose v runs downwards.
-    let (scale, angle, offset) = (extension.scale.0.into(), -extension.rotation.0, extension.offset.0.into());
-    let transform = Affine2::from_scale_angle_translation(scale, angle, offset);
-    Mapping { set: extension.tex_coord.unwrap_or(info.tex_coord), transform }
+    let transform = Affine2::from_scale_angle_translation(
+        numbers(&extension["scale"]).map_or(Vec2::ONE, Vec2::from_array),
+        -number(&extension["rotation"]).unwrap_or(0.0),
+        numbers(&extension["offset"]).map_or(Vec2::ZERO, Vec2::from_array),
+    );
+    Mapping { set: Whole::of(&extension["texCoord"]).or(Whole::of(&info["texCoord"])).unwrap_or_default().0, transform }
 }
 
 /// Lists a texture's image in the draft, and returns its index there.
-fn image(root: &Root, texture: Index<json::Texture>, buffers: &Buffers, draft: &mut Draft) -> Result<usize, Fault> {
-    let texture = find(&root.textures, texture, "texture")?;
-    let webp = texture.extensions.as_ref().and_then(|extensions| extensions.others.get("EXT_texture_webp"));
-    let webp = webp.and_then(|webp| u32::try_from(webp["source"].as_u64()?).ok());
-    let index = webp.map_or(texture.source, Index::new);
-    let image = root.images.get(index.value()).ok_or("it has no PNG, JPEG or WebP image")?;
+fn image(texture: &Value, buffers: &Buffers, draft: &mut Draft) -> Result<usize, Fault> {
+    let mut holders = IMAGE_FORMATS.iter().map(|&format| &texture["extensions"][format]).chain([texture]);
+    let index = holders.find_map(|holder| Whole::of(&holder["source"]));
+    let index = index.ok_or("it has no PNG, JPEG, WebP or Basis Universal image")?;
+    let image = find(&buffers.root.images, index, "image")?;
 
     let name = image.uri.as_deref().and_then(file_name).unwrap_or_else(|| format!("in image {index}"));
-    if let Some(uri) = image.uri.clone() {
-        let folder = buffers.folder.to_owned();
-        if let Some(name) = file_name(&uri) {
-            draft.file(&folder, &name);
-        }
-        return Ok(draft.image(name, move || fetch(&folder, &uri)));
-    }
     if let Some(&known) = draft.image_numbers.get(&name) {
         return Ok(known);
     }
+    if let Some(uri) = image.uri.clone() {
+        let folder = buffers.folder.to_owned();
+        return Ok(draft.image(name, move || fetch(&folder, &uri)));
+    }
     let bytes = buffers.view(image.buffer_view.ok_or("its image has no data")?)?.0.to_vec();
     Ok(draft.image(name, move || Ok(bytes)))
+}
+
+fn number(value: &Value) -> Option<f32> {
+    value.as_f64().map(|number| number as f32).filter(|number| number.is_finite())
+}
+
+/// A number from 0 to 1.
+fn share(value: &Value, default: f32) -> f32 {
+    number(value).map_or(default, |number| number.clamp(0.0, 1.0))
+}
+
+fn numbers<const N: usize>(value: &Value) -> Option<[f32; N]> {
+    value.as_array()?.iter().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
 }

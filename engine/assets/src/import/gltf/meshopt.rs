@@ -1,9 +1,9 @@
 //! Buffer views in `EXT_meshopt_compression` or `KHR_meshopt_compression`.
 
 use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
-use gltf::json::Value;
-use gltf::json::buffer::View;
+use serde_json::Value;
 
+use super::schema::{View, Whole};
 use crate::import::Fault;
 
 pub(super) const EXTENSIONS: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
@@ -13,11 +13,11 @@ pub(super) struct Packed<'a>(&'a Value);
 
 impl<'a> Packed<'a> {
     pub fn of(view: &'a View) -> Option<Self> {
-        EXTENSIONS.iter().find_map(|&name| view.extensions.as_ref()?.others.get(name)).map(Self)
+        EXTENSIONS.iter().find_map(|&name| view.extensions.get(name)).map(Self)
     }
 
     pub fn number(&self, key: &str) -> u64 {
-        self.0[key].as_u64().unwrap_or(0)
+        Whole::of(&self.0[key]).unwrap_or_default().0
     }
 
     pub fn decoded_bytes(&self) -> u64 {

@@ -1,7 +1,6 @@
 //! glTF 2.0, as text or binary.
 //!
-//! This reads the `gltf` crate's plain JSON types and checks each index as it follows it. That crate's own validator
-//! and readers panic on some damaged files, and refuse whole files for faults in parts that a scene does not use.
+//! Each index is checked as it is followed, so a fault in a part that the scene does not use refuses nothing.
 
 mod accessor;
 mod buffers;
@@ -13,47 +12,61 @@ mod meshopt;
 mod models;
 mod motion;
 mod nodes;
+mod schema;
 mod weight;
 
-use std::borrow::Cow;
 use std::path::Path;
 
-use gltf::json::validation::Checked;
-use gltf::json::{self, Index, Root};
-
 use self::buffers::Buffers;
-use super::{Draft, Fault};
+use self::schema::{Root, Whole};
+use super::{Draft, Fault, without_bom};
 
-type Chunk<'a> = Cow<'a, [u8]>;
-
-const SUPPORTED: [&str; 8] = [
+const SUPPORTED: [&str; 15] = [
     draco::EXTENSION,
+    lights::EXTENSION,
+    materials::EMISSIVE_STRENGTH,
+    materials::IMAGE_FORMATS[0],
+    materials::IMAGE_FORMATS[1],
+    materials::SPECULAR_GLOSSINESS,
+    materials::TRANSFORM,
+    materials::TRANSMISSION,
+    materials::UNLIT,
     meshopt::EXTENSIONS[0],
     meshopt::EXTENSIONS[1],
-    "EXT_mesh_gpu_instancing",
-    "EXT_texture_webp",
-    "KHR_lights_punctual",
+    motion::POINTER,
+    nodes::INSTANCING,
+    nodes::VISIBILITY,
     "KHR_mesh_quantization",
-    "KHR_texture_transform",
 ];
 
-/// Extensions with these prefixes change only how things look, so the geometry is right without them.
-const COSMETIC: [&str; 5] = ["KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "EXT_lights_"];
+/// Extensions with these prefixes change only how things look or answer a pointer, so the geometry is right without them.
+const COSMETIC: [&str; 10] = [
+    "EXT_lights_",
+    "EXT_materials_",
+    "EXT_texture_",
+    "KHR_lights_",
+    "KHR_materials_",
+    "KHR_node_hoverability",
+    "KHR_node_selectability",
+    "KHR_techniques_",
+    "KHR_texture_",
+    "MSFT_texture_",
+];
 
 pub(super) fn parse(bytes: &[u8], folder: &Path, scene: Option<&str>) -> Result<Draft, Fault> {
-    let (text, blob) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
-    let root: Root = json::deserialize::from_slice(&text).map_err(|cause| format!("not valid glTF 2.0 ({cause})"))?;
+    let (text, blob) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+    let root: Root = serde_json::from_slice(text).map_err(|cause| format!("not valid glTF 2.0 ({cause})"))?;
     let mut draft = Draft::default();
-    check_extensions(&root, &mut draft)?;
+    check_needs(&root, &mut draft)?;
     weight::check(&root)?;
-    let buffers = Buffers::new(&root, folder, blob.as_deref());
-    let mappings = materials::read(&root, &buffers, &mut draft);
+    let buffers = Buffers::new(&root, folder, blob);
+    materials::read(&buffers, &mut draft);
 
     // Only meshes that the scene places become models.
     let mut models = vec![None; root.meshes.len()];
-    for (mesh, mut node) in nodes::place(&root, &text, scene, &buffers, &mut draft)? {
+    for (mesh, mut node) in nodes::place(scene, &buffers, &mut draft)? {
         if models[mesh].is_none() {
-            let model = models::read(&root, mesh, &buffers, &mappings, &mut draft)?;
+            let model = models::read(mesh, &buffers, &mut draft)?;
             let index = (!model.primitives.is_empty()).then_some(draft.scene.models.len());
             draft.scene.models.extend(index.map(|_| model));
             models[mesh] = Some(index);
@@ -64,23 +77,43 @@ pub(super) fn parse(bytes: &[u8], folder: &Path, scene: Option<&str>) -> Result<
         }
     }
     draft.scene.pose(0.0);
-    for name in root.buffers.iter().filter_map(|buffer| buffers::file_name(buffer.uri.as_deref()?)) {
+    let uris = root.buffers.iter().map(|buffer| &buffer.uri).chain(root.images.iter().map(|image| &image.uri));
+    for name in uris.flatten().filter_map(|uri| buffers::file_name(uri)) {
         draft.file(folder, &name);
     }
     Ok(draft)
 }
 
-/// The JSON chunk and the binary chunk.
-fn split_glb(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), Fault> {
-    const HEADER_BYTES: usize = 12;
-    let stated = bytes.get(8..).and_then(<[u8]>::first_chunk).map(|&length| u32::from_le_bytes(length) as usize);
-    let whole = stated.filter(|&length| length >= HEADER_BYTES).and_then(|length| bytes.get(..length));
-    let whole = whole.ok_or("the file is cut short: its length is not what its header says")?;
-    let glb = gltf::Glb::from_slice(whole).map_err(|cause| format!("not valid binary glTF 2.0 ({cause})"))?;
-    Ok((glb.json, glb.bin))
+/// The JSON chunk and the binary chunk. Chunks of other kinds are passed over.
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Fault> {
+    const CUT_SHORT: &str = "the file is cut short: its length is not what its headers say";
+    let word = |bytes: &[u8], at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
+    let mut rest = word(bytes, 8).and_then(|length| bytes.get(12..length)).ok_or(CUT_SHORT)?;
+    if let Some(version) = word(bytes, 4).filter(|&version| version != 2) {
+        return Err(format!("it is binary glTF {version}; export it as glTF 2.0").into());
+    }
+    let (mut text, mut blob) = (None, None);
+    while let Some((header, after)) = rest.split_first_chunk::<8>() {
+        let chunk;
+        (chunk, rest) = word(header, 0).and_then(|length| after.split_at_checked(length)).ok_or(CUT_SHORT)?;
+        match &header[4..] {
+            b"JSON" => text = text.or(Some(chunk)),
+            b"BIN\0" => blob = blob.or(Some(chunk)),
+            _ => {}
+        }
+    }
+    let text = text.ok_or("not valid binary glTF 2.0 (it has no JSON chunk)")?;
+    // Some exporters pad the text with zeros, as they do the binary chunk.
+    let end = text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    Ok((without_bom(&text[..end]), blob))
 }
 
-fn check_extensions(root: &Root, draft: &mut Draft) -> Result<(), Fault> {
+/// Refuses a file whose geometry would be misread.
+fn check_needs(root: &Root, draft: &mut Draft) -> Result<(), Fault> {
+    if let Some(version) = root.asset.min_version.as_ref().filter(|version| version.parse().is_ok_and(|n: f32| n > 2.0))
+    {
+        return Err(format!("it needs glTF {version}; export it as glTF 2.0").into());
+    }
     for name in root.extensions_required.iter().filter(|name| !SUPPORTED.contains(&name.as_str())) {
         if !COSMETIC.iter().any(|prefix| name.starts_with(prefix)) {
             return Err(format!("it needs {name}, which is not supported; export it without that extension").into());
@@ -91,14 +124,6 @@ fn check_extensions(root: &Root, draft: &mut Draft) -> Result<(), Fault> {
 }
 
 /// Follows an index into a list of things of one `kind`.
-fn find<'a, T>(list: &'a [T], index: Index<T>, kind: &str) -> Result<&'a T, Fault> {
-    list.get(index.value()).ok_or_else(|| format!("{kind} {index} does not exist").into())
-}
-
-/// The value of an enumeration, if glTF defines it.
-fn known<T: Copy>(value: &Checked<T>, what: &str) -> Result<T, Fault> {
-    match value {
-        Checked::Valid(value) => Ok(*value),
-        Checked::Invalid => Err(format!("its {what} is not one that glTF defines").into()),
-    }
+fn find<'a, T>(list: &'a [T], index: Whole, kind: &str) -> Result<&'a T, Fault> {
+    list.get(index.index()).ok_or_else(|| format!("{kind} {index} does not exist").into())
 }

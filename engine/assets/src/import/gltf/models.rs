@@ -1,31 +1,23 @@
 //! glTF meshes, as models in their default pose.
 
-use glam::{Vec2, Vec3};
-use gltf::json::mesh::{Mode, Semantic};
-use gltf::json::validation::Checked;
-use gltf::json::{self, Accessor, Index, Root};
+use glam::Vec3;
 
 use super::buffers::Buffers;
 use super::draco::Draco;
-use super::materials::Mapping;
-use super::{find, known};
+use super::find;
+use super::schema::{self, Whole};
 use crate::import::{Draft, Fault, fan};
 use crate::{Model, Primitive};
 
-pub(super) fn read(
-    root: &Root,
-    index: usize,
-    buffers: &Buffers,
-    mappings: &[Mapping],
-    draft: &mut Draft,
-) -> Result<Model, Fault> {
-    let mesh = &root.meshes[index];
+pub(super) fn read(index: usize, buffers: &Buffers, draft: &mut Draft) -> Result<Model, Fault> {
+    let mesh = &buffers.root.meshes[index];
     let mut model = Model::new(mesh.name.clone().unwrap_or_else(|| format!("mesh {index}")), Vec::new());
     let weights = mesh.weights.as_deref().unwrap_or_default();
     model.weights = weights.into();
-    for source in &mesh.primitives {
+    // A primitive may have no positions, and is then not drawn.
+    for source in mesh.primitives.iter().filter(|source| source.attributes.contains_key("POSITION")) {
         let named = |cause: Fault| format!("{:?}: {cause}", model.name);
-        let Some(mut primitive) = primitive(source, weights, buffers, mappings).map_err(named)? else {
+        let Some(mut primitive) = primitive(source, weights, buffers, draft).map_err(named)? else {
             draft.warn_of_points_and_lines(&model.name);
             continue;
         };
@@ -39,26 +31,22 @@ pub(super) fn read(
 
 /// `None` for points and lines.
 fn primitive(
-    source: &json::mesh::Primitive,
+    source: &schema::Primitive,
     weights: &[f32],
     buffers: &Buffers,
-    mappings: &[Mapping],
+    draft: &Draft,
 ) -> Result<Option<Primitive>, Fault> {
-    let assemble: fn(&[u32]) -> Vec<[u32; 3]> = match known(&source.mode, "primitive mode")? {
-        Mode::Triangles => |vertices| vertices.as_chunks().0.to_vec(),
-        Mode::TriangleStrip => strip,
-        Mode::TriangleFan => |vertices| fan(vertices).collect(),
-        Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => return Ok(None),
+    let assemble: fn(&[u32]) -> Vec<[u32; 3]> = match source.mode() {
+        0..schema::Primitive::TRIANGLES => return Ok(None),
+        schema::Primitive::TRIANGLES => |vertices| vertices.as_chunks().0.to_vec(),
+        schema::Primitive::STRIP => strip,
+        schema::Primitive::FAN => |vertices| fan(vertices).collect(),
+        _ => return Err("its primitive mode is not one that glTF defines".into()),
     };
-    let (material, mapping) = match source.material.map(|index| index.value()) {
-        Some(index) => (index, *mappings.get(index).ok_or_else(|| format!("material {index} does not exist"))?),
-        None => (mappings.len(), Mapping::default()),
-    };
+    let materials = &buffers.root.materials;
+    source.material.map(|index| find(materials, index, "material")).transpose()?;
     let attributes = Attributes { source, buffers, draco: Draco::of(source, buffers)? };
-    if !attributes.has(Semantic::Positions) {
-        return Err("a primitive has no positions".into());
-    }
-    let (mut positions, mut normals) = (attributes.read(Semantic::Positions)?, attributes.read(Semantic::Normals)?);
+    let (mut positions, mut normals) = (attributes.read("POSITION")?, attributes.read("NORMAL")?);
     let mut targets = Vec::new();
     for (index, target) in source.targets.iter().flatten().enumerate() {
         let offsets: Vec<Vec3> = optional(buffers, target.positions)?;
@@ -72,47 +60,39 @@ fn primitive(
         targets.push(offsets);
     }
     let mut sets = Vec::new();
-    for set in (0..).take_while(|&set| attributes.has(Semantic::Joints(set))) {
-        sets.push((attributes.read(Semantic::Joints(set))?, attributes.read(Semantic::Weights(set))?));
+    for set in (0..).take_while(|set| source.attributes.contains_key(&format!("JOINTS_{set}"))) {
+        sets.push((attributes.read(&format!("JOINTS_{set}"))?, attributes.read(&format!("WEIGHTS_{set}"))?));
     }
     let influences = (0..if sets.is_empty() { 0 } else { positions.len() }).map(|n| strongest(&sets, n)).collect();
-    let uvs: Vec<Vec2> = attributes.read(Semantic::TexCoords(mapping.set))?;
     let indices = match (&attributes.draco, source.indices) {
         (Some(draco), _) => draco.triangles(),
         (None, Some(indices)) => assemble(&buffers.indices(indices)?),
         (None, None) => assemble(&(0..positions.len() as u32).collect::<Vec<_>>()),
     };
-    Ok(Some(Primitive {
-        positions,
+    let mut primitive = Primitive {
         normals: normals.into_iter().map(Vec3::normalize_or_zero).collect(),
-        uvs: uvs.into_iter().map(|uv| mapping.transform.transform_point2(uv)).collect(),
-        colours: attributes.read(Semantic::Colors(0))?,
+        colours: attributes.read("COLOR_0")?,
         influences,
         targets,
-        indices,
-        open: Vec::new(),
-        material,
-    }))
+        ..Primitive::new(positions, indices, source.material.map_or(materials.len(), Whole::index))
+    };
+    draft.map(&mut primitive, |set| attributes.read(&format!("TEXCOORD_{set}")))?;
+    Ok(Some(primitive))
 }
 
 /// A primitive's attributes, compressed or not.
 struct Attributes<'a, 'file> {
-    source: &'a json::mesh::Primitive,
+    source: &'a schema::Primitive,
     buffers: &'a Buffers<'file>,
     draco: Option<Draco<'a>>,
 }
 
 impl Attributes<'_, '_> {
-    fn has(&self, semantic: Semantic) -> bool {
-        self.source.attributes.contains_key(&Checked::Valid(semantic))
-    }
-
     /// Empty if there is no such attribute.
-    fn read<const N: usize, T: From<[f32; N]>>(&self, semantic: Semantic) -> Result<Vec<T>, Fault> {
-        let name = semantic.to_string();
-        let Some(&index) = self.source.attributes.get(&Checked::Valid(semantic)) else { return Ok(Vec::new()) };
+    fn read<const N: usize, T: From<[f32; N]>>(&self, name: &str) -> Result<Vec<T>, Fault> {
+        let Some(&index) = self.source.attributes.get(name) else { return Ok(Vec::new()) };
         let normalised = find(&self.buffers.root.accessors, index, "accessor")?.normalized;
-        let compressed = self.draco.as_ref().map(|draco| draco.vectors(&name, normalised)).transpose()?;
+        let compressed = self.draco.as_ref().map(|draco| draco.vectors(name, normalised)).transpose()?;
         compressed.flatten().map_or_else(|| self.buffers.vectors(index), Ok)
     }
 }
@@ -120,7 +100,7 @@ impl Attributes<'_, '_> {
 /// The elements of an accessor, or none if there is no accessor.
 pub(super) fn optional<const N: usize, T: From<[f32; N]>>(
     buffers: &Buffers,
-    index: Option<Index<Accessor>>,
+    index: Option<Whole>,
 ) -> Result<Vec<T>, Fault> {
     index.map_or(Ok(Vec::new()), |index| buffers.vectors(index))
 }

@@ -3,29 +3,21 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, Vec3, Vec4};
-use gltf::json::deserialize::{from_slice, from_str, from_value};
-use gltf::json::extras::RawValue;
-use gltf::json::{self, Index, Root, Value};
 
 use super::buffers::Buffers;
 use super::models::optional;
+use super::schema::{self, Root, Whole};
 use super::{extras, find, lights, motion};
 use crate::import::{Draft, Fault};
 use crate::table::unknown;
-use crate::{Branch, Node, Transform, limits};
+use crate::{Branch, Node, Property, Scene, Transform, limits};
 
-/// Every placement of a mesh in a scene, with the index of that mesh. `text` is the JSON behind `root`.
-pub(super) fn place(
-    root: &Root,
-    text: &[u8],
-    scene: Option<&str>,
-    buffers: &Buffers,
-    draft: &mut Draft,
-) -> Result<Vec<(usize, Node)>, Fault> {
-    // `Root` rounds transforms to single precision, which would move a georeferenced building by decimetres.
-    let sections: HashMap<String, &RawValue> = from_slice(text)?;
-    let precise: Vec<Value> = sections.get("nodes").map_or(Ok(Vec::new()), |nodes| from_str(nodes.get()))?;
+pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+pub(super) const VISIBILITY: &str = "KHR_node_visibility";
 
+/// Every placement of a mesh that a scene ever shows, with the index of that mesh.
+pub(super) fn place(scene: Option<&str>, buffers: &Buffers, draft: &mut Draft) -> Result<Vec<(usize, Node)>, Fault> {
+    let root = buffers.root;
     limits::check(root.nodes.len(), limits::NODES, "nodes")?;
     let mut placed = Vec::new();
     let mut branches = vec![None; root.nodes.len()];
@@ -34,28 +26,33 @@ pub(super) fn place(
         limits::check(depth, limits::NESTING, "levels of nested nodes")?;
         let node = find(&root.nodes, index, "node")?;
         let branch = Some(draft.scene.tree.len());
-        if std::mem::replace(&mut branches[index.value()], branch).is_some() {
+        if std::mem::replace(&mut branches[index.index()], branch).is_some() {
             return Err(format!("node {index} is in a cycle or has two parents").into());
         }
         let name = node.name.clone().unwrap_or_else(|| format!("node {index}"));
-        let precise = precise.get(index.value()).unwrap_or(&Value::Null);
+        let invisible = node.extensions[VISIBILITY]["visible"] == false;
         let weights = node.weights.clone().unwrap_or_default();
         let tags = extras::marks(&node.extras, &name, draft);
-        match lights::read(root, precise, &name, draft.scene.tree.len()) {
+        match lights::read(root, node, &name, draft.scene.tree.len()) {
             Ok(light) => draft.scene.lights.extend(light),
             Err(cause) => draft.warn(format!("the light of {name:?} is left out: {cause}")),
         }
-        draft.scene.tree.push(Branch { weights, tags, ..Branch::new(&name, parent, parent_from_node(precise)) });
+        draft.scene.tree.push(Branch {
+            weights,
+            tags,
+            invisible,
+            ..Branch::new(&name, parent, parent_from_node(node))
+        });
         pending.extend(node.children.iter().flatten().rev().map(|&child| (child, branch, depth + 1)));
 
         let Some(mesh) = node.mesh else { continue };
         let tags = extras::marks(&find(&root.meshes, mesh, "mesh")?.extras, &name, draft);
-        let skin = node.skin.map(|skin| skin.value());
-        let instances = instances(precise, buffers).map_err(|cause| format!("instances of {name:?}: {cause}"))?;
+        let skin = node.skin.map(|skin| skin.index());
+        let instances = instances(node, buffers).map_err(|cause| format!("instances of {name:?}: {cause}"))?;
         limits::check(placed.len() + instances.len(), limits::NODES, "nodes")?;
         for branch_from_model in instances {
             let node = Node { name: name.clone(), tags, branch, branch_from_model, skin, ..Node::default() };
-            placed.push((mesh.value(), node));
+            placed.push((mesh.index(), node));
         }
     }
     let unplaced = root.nodes.iter().zip(&branches).filter(|(node, branch)| node.mesh.is_some() && branch.is_none());
@@ -67,12 +64,16 @@ pub(super) fn place(
         ));
     }
 
-    motion::read_clips(root, buffers, &branches, draft);
+    motion::read_clips(buffers, &branches, draft);
+    let unseen = never_shown(&draft.scene);
+    placed.retain(|(_, node)| !node.branch.is_some_and(|branch| unseen[branch]));
+    draft.scene.lights.retain(|light| !unseen[light.branch]);
+
     let mut skins = HashMap::new();
     for (_, node) in &mut placed {
         let Some(index) = node.skin else { continue };
         node.skin = *skins.entry(index).or_insert_with(|| {
-            let skin = find(&root.skins, Index::new(index as u32), "skin");
+            let skin = find(&root.skins, Whole(index as u64), "skin");
             let skin = skin.and_then(|skin| motion::read_skin(skin, buffers, &branches));
             let skin = skin.map_err(|cause| draft.warn(format!("the skin of {:?} is left out: {cause}", node.name)));
             draft.scene.skins.push(skin.ok()?);
@@ -82,38 +83,51 @@ pub(super) fn place(
     Ok(placed)
 }
 
+/// For each branch, whether it or one above it is invisible, with no clip to change that.
+fn never_shown(scene: &Scene) -> Vec<bool> {
+    let mut unseen: Vec<_> = scene.tree.iter().map(|branch| branch.invisible).collect();
+    let tracks = scene.clips.iter().flat_map(|clip| &clip.tracks);
+    tracks.filter(|track| track.property == Property::Visibility).for_each(|track| unseen[track.branch] = false);
+    for (index, branch) in scene.tree.iter().enumerate() {
+        unseen[index] |= branch.parent.is_some_and(|parent| unseen[parent]);
+    }
+    unseen
+}
+
 /// The roots of the chosen scene, else of the default one, else of the first, else every node with no parent.
-fn top_nodes(root: &Root, chosen: Option<&str>) -> Result<Vec<Index<json::Node>>, Fault> {
+fn top_nodes(root: &Root, chosen: Option<&str>) -> Result<Vec<Whole>, Fault> {
     if let Some(chosen) = chosen {
-        let name = |(index, scene): (usize, &json::Scene)| scene.name.clone().unwrap_or_else(|| index.to_string());
+        let name = |(index, scene): (usize, &schema::Scene)| scene.name.clone().unwrap_or_else(|| index.to_string());
         let names: Vec<_> = root.scenes.iter().enumerate().map(name).collect();
         let index = names.iter().position(|name| name.eq_ignore_ascii_case(chosen)).or(chosen.parse().ok());
         let scene = index.and_then(|index| root.scenes.get(index));
         let miss = || unknown("scene", chosen, &names.iter().map(String::as_str).collect::<Vec<_>>());
-        return Ok(scene.ok_or_else(miss)?.nodes.clone());
+        return Ok(scene.ok_or_else(miss)?.nodes.clone().unwrap_or_default());
     }
     if !root.scenes.is_empty() {
-        return Ok(find(&root.scenes, root.scene.unwrap_or(Index::new(0)), "scene")?.nodes.clone());
+        return Ok(find(&root.scenes, root.scene.unwrap_or_default(), "scene")?.nodes.clone().unwrap_or_default());
     }
     let children: HashSet<_> = root.nodes.iter().flat_map(|node| &node.children).flatten().collect();
-    Ok((0..root.nodes.len() as u32).map(Index::new).filter(|node| !children.contains(node)).collect())
+    Ok((0..root.nodes.len() as u64).map(Whole).filter(|node| !children.contains(node)).collect())
 }
 
-fn parent_from_node(node: &Value) -> Transform {
-    if let Ok(matrix) = from_value(node["matrix"].clone()) {
-        return DAffine3::from_mat4(DMat4::from_cols_array(&matrix)).into();
+fn parent_from_node(node: &schema::Node) -> Transform {
+    if let Some(matrix) = &node.matrix {
+        return DAffine3::from_mat4(DMat4::from_cols_array(matrix)).into();
     }
     Transform::new(
-        from_value(node["translation"].clone()).map_or(DVec3::ZERO, DVec3::from_array),
-        from_value(node["rotation"].clone()).map_or(DQuat::IDENTITY, DQuat::from_array),
-        from_value(node["scale"].clone()).map_or(DVec3::ONE, DVec3::from_array),
+        node.translation.map_or(DVec3::ZERO, DVec3::from_array),
+        node.rotation.map_or(DQuat::IDENTITY, DQuat::from_array),
+        node.scale.map_or(DVec3::ONE, DVec3::from_array),
     )
 }
 
 /// The transforms in a node's `EXT_mesh_gpu_instancing`, or just the identity.
-fn instances(node: &Value, buffers: &Buffers) -> Result<Vec<DAffine3>, Fault> {
-    let attributes = &node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
-    let accessor = |name: &str| from_value(attributes[name].clone());
+fn instances(node: &schema::Node, buffers: &Buffers) -> Result<Vec<DAffine3>, Fault> {
+    let accessor = |name: &str| {
+        let index = node.extensions[INSTANCING]["attributes"].get(name);
+        index.map(|index| Whole::of(index).ok_or_else(|| format!("their {name} is not an index"))).transpose()
+    };
     let scales: Vec<Vec3> = optional(buffers, accessor("SCALE")?)?;
     let rotations: Vec<Vec4> = optional(buffers, accessor("ROTATION")?)?;
     let translations: Vec<Vec3> = optional(buffers, accessor("TRANSLATION")?)?;

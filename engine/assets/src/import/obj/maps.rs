@@ -1,0 +1,92 @@
+//! The arguments of an MTL statement that names an image.
+
+use glam::{Affine2, Vec2, Vec4};
+
+use super::statements::{first_word, number};
+use crate::Wrap;
+use crate::import::Mapping;
+use crate::import::recipe::Levels;
+
+#[derive(Clone, Copy)]
+pub(super) struct Options {
+    /// `-s` and `-o`, with v upwards.
+    scale: Vec2,
+    offset: Vec2,
+    pub wrap: Wrap,
+    /// `-bm`.
+    pub bump: f32,
+    /// `-imfchan`, as in [`Levels`].
+    pub channel: Option<Vec4>,
+    /// `-mm`.
+    pub base: f32,
+    pub gain: f32,
+}
+
+impl Options {
+    /// The options, which Maya also writes last, and the file's name, which may hold spaces.
+    pub fn read(mut rest: &[u8]) -> (Self, &[u8]) {
+        let (scale, offset, wrap) = (Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
+        let mut options = Self { scale, offset, wrap, bump: 1.0, channel: None, base: 0.0, gain: 1.0 };
+        while let Some(after) = options.take(rest) {
+            rest = after;
+        }
+        let (start, mut length) = (rest, 0);
+        while !rest.is_empty() && first_word(rest).0 != b"#" && options.take(rest).is_none() {
+            let (word, after) = first_word(rest);
+            (length, rest) = (start.len() - rest.len() + word.len(), after);
+        }
+        while let Some(after) = options.take(rest) {
+            rest = after;
+        }
+        (options, unquoted(&start[..length]))
+    }
+
+    /// Applies the option that some text starts with, if it does, and returns what follows it.
+    fn take<'a>(&mut self, text: &'a [u8]) -> Option<&'a [u8]> {
+        let (option, mut rest) = first_word(text);
+        let mut numbers = |mut values: [f32; 3], most: usize| {
+            for value in &mut values[..most] {
+                let (word, after) = first_word(rest);
+                let Some(number) = number(word).filter(|number: &f32| number.is_finite()) else { break };
+                (*value, rest) = (number, after);
+            }
+            values
+        };
+        match &option.to_ascii_lowercase()[..] {
+            b"-s" => self.scale = Vec2::from_slice(&numbers([1.0; 3], 3)),
+            b"-o" => self.offset = Vec2::from_slice(&numbers([0.0; 3], 3)),
+            b"-bm" => [self.bump, ..] = numbers([1.0; 3], 1),
+            b"-mm" => [self.base, self.gain, _] = numbers([0.0, 1.0, 0.0], 2),
+            b"-t" | b"-boost" | b"-texres" => _ = numbers([0.0; 3], if option.len() == 2 { 3 } else { 1 }),
+            switch @ (b"-clamp" | b"-imfchan" | b"-blendu" | b"-blendv" | b"-cc" | b"-type" | b"-colorspace") => {
+                let (value, after) = first_word(rest);
+                rest = after;
+                match (switch, &value.to_ascii_lowercase()[..]) {
+                    (b"-clamp", b"on") => self.wrap = Wrap::Clamp,
+                    (b"-imfchan", b"r") => self.channel = Some(Vec4::X),
+                    (b"-imfchan", b"g") => self.channel = Some(Vec4::Y),
+                    (b"-imfchan", b"b") => self.channel = Some(Vec4::Z),
+                    (b"-imfchan", b"m") => self.channel = Some(Vec4::W),
+                    (b"-imfchan", b"l") => self.channel = Some(Levels::LUMINANCE),
+                    _ => {}
+                }
+            }
+            _ => return None,
+        }
+        Some(rest)
+    }
+
+    /// For coordinates whose v already runs downwards.
+    pub fn mapping(&self) -> Mapping {
+        let offset = Vec2::new(self.offset.x, 1.0 - self.scale.y - self.offset.y);
+        Mapping { set: 0, transform: Affine2::from_scale_angle_translation(self.scale, 0.0, offset) }
+    }
+
+    pub fn levels(&self, image: usize) -> Levels {
+        Levels { image, channel: self.channel, base: self.base, gain: self.gain }
+    }
+}
+
+pub(super) fn unquoted(name: &[u8]) -> &[u8] {
+    name.strip_prefix(b"\"").and_then(|name| name.strip_suffix(b"\"")).unwrap_or(name)
+}
