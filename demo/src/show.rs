@@ -142,11 +142,11 @@ impl Show {
             range,
             cone: None,
         }));
-        let (nodes, lamps, settings) = (&self.stage.scene.nodes, &lamps, world.settings());
+        let (scene, lamps, settings) = (&self.stage.scene, &lamps, world.settings());
         let lighting = sunlight::lighting(world.sun_direction(), settings.sky.enabled);
         let shot = Shot {
             eye,
-            nodes,
+            scene,
             lamps,
             time: self.time,
             step: self.step,

@@ -80,7 +80,7 @@ impl Stage {
 
     /// Every lamp, where it now is.
     pub fn lamps(&self) -> Vec<Lamp> {
-        let from_file = self.scene.lights.iter().filter_map(|light| {
+        let from_file = self.scene.lights.iter().filter(|light| light.is_on(&self.scene)).filter_map(|light| {
             let (place, intensity) = (light.world_from_light(&self.scene), light.colour * light.intensity / CANDELAS);
             let cone = match light.shape {
                 LightShape::Point => None,

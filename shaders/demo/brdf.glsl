@@ -8,13 +8,16 @@ struct Surface {
     vec3 head_on; // specular reflectance at normal incidence
     vec3 normal;
     float roughness;
+    float ambient; // the share of skylight that its own texture lets in
+    bool unlit;
 };
 
 // From one texel of each of the G-buffer's images.
 Surface surface_from(vec4 albedo, vec4 normal, vec4 finish) {
     float metallic = finish.y;
     vec3 head_on = mix(vec3(0.04), albedo.rgb, metallic);
-    return Surface(albedo.rgb * (1.0 - metallic), head_on, normalize(normal.xyz), max(finish.x, 0.03));
+    vec3 diffuse = albedo.rgb * (1.0 - metallic);
+    return Surface(diffuse, head_on, normalize(normal.xyz), max(finish.x, 0.03), abs(albedo.a), albedo.a < 0.0);
 }
 
 // The radiance towards the eye for unit irradiance from a source `size` radians in radius. The source's size widens

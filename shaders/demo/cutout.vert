@@ -1,14 +1,23 @@
 #version 460
 // Places a vertex of a surface that has holes, with what it takes to find them.
 #include "demo/geometry.glsl"
+#include "demo/materials.glsl"
 
 layout(push_constant) uniform Constants { mat4 clip_from_eye; };
 layout(location = 0) flat out uvec3 instance_triangle_material;
-layout(location = 1) out vec3 uv_and_alpha;
+layout(location = 1) out vec4 tint;
+layout(location = 2) out vec4 uvs[2];
+
+vec2 uv_for(Map map) {
+    return vertex_uv(gl_InstanceIndex, gl_VertexIndex, map.uv_set);
+}
 
 void main() {
     Vertex vertex = vertices[gl_VertexIndex];
     gl_Position = clip_from_eye * (instances[gl_InstanceIndex].eye_from_model * vec4(vertex.position, 1.0));
     instance_triangle_material = uvec3(gl_InstanceIndex, gl_VertexIndex, instances[gl_InstanceIndex].material);
-    uv_and_alpha = vec3(vertex.uv, vertex_colour(vertex).a);
+    Material material = materials[instances[gl_InstanceIndex].material];
+    tint = vertex_colour(vertex);
+    uvs[0] = vec4(uv_for(material.alpha_map), uv_for(material.base_colour_map));
+    uvs[1] = vec4(uv_for(material.transmission_map), uv_for(material.metallic_roughness_map));
 }

@@ -1,13 +1,16 @@
 #version 460
 // Lets light through holes, and through whatever is more clear than not.
+#include "demo/geometry.glsl"
 #include "demo/holes.glsl"
 
 layout(location = 0) flat in uvec3 instance_triangle_material;
-layout(location = 1) in vec3 uv_and_alpha;
+layout(location = 1) in vec4 tint;
+layout(location = 2) in vec4 uvs[2];
 
 void main() {
-    mat2 footprint = mat2(dFdx(uv_and_alpha.xy), dFdy(uv_and_alpha.xy));
-    if (is_hole(materials[instance_triangle_material.z], uv_and_alpha, footprint, 0.5)) {
+    bool hole = IS_HOLE(instance_triangle_material.z, tint, uvs, 0.5);
+    // A shadow map's y runs upwards, unlike the picture's, which turns its triangles over.
+    if (hole || is_culled(instances[instance_triangle_material.x].shadow_facing, !gl_FrontFacing)) {
         discard;
     }
 }

@@ -4,7 +4,7 @@
 #include "demo/brdf.glsl"
 
 layout(binding = 31) uniform sampler2D depth;
-layout(binding = 32) uniform sampler2D albedo;
+layout(binding = 32) uniform sampler2D albedo;   // then the share of ambient light, or -1 where it is unlit
 layout(binding = 33) uniform sampler2D normal;
 layout(binding = 34) uniform sampler2D finish;   // roughness, metallic, porosity, relief
 layout(binding = 35) uniform sampler2D openness; // to sky and sun

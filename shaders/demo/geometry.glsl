@@ -16,10 +16,28 @@ struct Instance {
     mat4 previous_eye_from_model;
     uint material;
     float kind; // 1 for water, and -1 for what stays dry
+    // 1 where triangles are there only from the front, -1 where a mirror has turned those over, and 0 for both sides.
+    float facing;
+    float shadow_facing;
+    uint first_other_uv; // in other_uvs, less the index of the first vertex
+    uint vertex_count;
 };
 
 layout(binding = 21) readonly buffer Vertices { Vertex vertices[]; };
 layout(binding = 22) readonly buffer Instances { Instance instances[]; };
+layout(binding = 19) readonly buffer OtherUvs { vec2 other_uvs[]; }; // the sets after the first, one after another
+
+vec2 vertex_uv(uint instance, uint vertex, uint set) {
+    if (set == 0) {
+        return vertices[vertex].uv;
+    }
+    return other_uvs[instances[instance].first_other_uv + (set - 1) * instances[instance].vertex_count + vertex];
+}
+
+// Whether a triangle is turned away, by its instance's facing and by how its corners run in the picture.
+bool is_culled(float facing, bool anticlockwise) {
+    return anticlockwise ? facing < 0.0 : facing > 0.0;
+}
 
 vec4 vertex_colour(Vertex vertex) {
     vec4 root = unpackUnorm4x8(vertex.colour);

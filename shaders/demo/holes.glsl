@@ -1,14 +1,29 @@
-// Finds the holes in a masked or translucent surface.
+// Finds the holes in a masked, translucent or transmissive surface.
 #ifndef DEMO_HOLES
 #define DEMO_HOLES
 #include "demo/materials.glsl"
 
-// A translucent surface is a hole wherever its opacity is below `threshold`.
-bool is_hole(Material material, vec3 uv_and_alpha, mat2 footprint, float threshold) {
-    vec3 point = vec3(uv_and_alpha.xy, max(material.base_colour_layer, 0));
-    float mapped = textureGrad(colour_maps, point, footprint[0], footprint[1]).a;
-    float alpha = material.base_colour.a * uv_and_alpha.z * (material.base_colour_layer == NO_LAYER ? 1.0 : mapped);
-    return alpha < (material.alpha_cutoff == DITHERED ? threshold : material.alpha_cutoff);
+// The shares of light that get through smooth glass and through rough, which scatters as a white surface does.
+const vec2 CLEARNESS = vec2(0.92, 0.6);
+
+// A surface that lets light through is a hole wherever its opacity is below `threshold`. The columns of `uvs` are for
+// the maps of alpha, base colour, transmission and finish; `across` and `down` are their steps to the next pixels.
+bool is_hole(Material material, vec4 tint, mat4x2 uvs, mat4x2 across, mat4x2 down, float threshold) {
+    vec4 colour = material.base_colour * tint;
+    float alpha = colour.a * read_map(colour_maps, material.alpha_map, uvs[0], mat2(across[0], down[0])).a;
+    float opacity = material.alpha_cutoff == DITHERED ? alpha : step(material.alpha_cutoff, alpha);
+    if (material.transmission > 0.0) {
+        colour *= read_map(colour_maps, material.base_colour_map, uvs[1], mat2(across[1], down[1]));
+        vec4 share = read_map(data_maps, material.transmission_map, uvs[2], mat2(across[2], down[2]));
+        vec4 finish = read_map(data_maps, material.metallic_roughness_map, uvs[3], mat2(across[3], down[3]));
+        float clearness = mix(CLEARNESS.x, CLEARNESS.y, material.roughness * finish.g) * dot(colour.rgb, vec3(1.0 / 3.0));
+        opacity *= 1.0 - material.transmission * share.r * (1.0 - material.metallic * finish.b) * clearness;
+    }
+    return opacity < threshold;
 }
+
+// The same, for a fragment shader, from what cutout.vert hands it.
+#define IS_HOLE(material, tint, uvs, threshold) is_hole(materials[material], tint, mat4x2(uvs[0], uvs[1]), \
+    mat4x2(dFdx(uvs[0]), dFdx(uvs[1])), mat4x2(dFdy(uvs[0]), dFdy(uvs[1])), threshold)
 
 #endif

@@ -7,6 +7,21 @@ const int NO_LAYER = -1;
 /// The cut-off of a material whose alpha is opacity.
 const float DITHERED = -1.0;
 
+/// Beyond its edge, a texture starts again.
+const uint REPEAT = 0;
+/// Its last texel goes on.
+const uint CLAMP = 1;
+/// It starts again backwards.
+const uint MIRROR = 2;
+
+/// A material's texture, and how it is read.
+struct Map {
+    int layer;
+    uint uv_set;
+    uint wrap;       // along u, and in the next byte along v
+    uint sharp_size; // 16 bits each for the width and height of the original, if it is magnified unfiltered
+};
+
 /// A glTF metallic-roughness material. Each texture multiplies its factor.
 struct Material {
     vec4 base_colour;
@@ -14,15 +29,48 @@ struct Material {
     float roughness;
     float metallic;
     float normal_scale;
-    float alpha_cutoff;
-    int base_colour_layer;        // in colour_maps
-    int emissive_layer;           // in colour_maps
-    int normal_layer;             // in data_maps, with the surface's relief in alpha
-    int metallic_roughness_layer; // in data_maps
+    float alpha_cutoff; // zero if it is opaque
+    float occlusion_strength;
+    float transmission;
+    uint unlit;
+    // In colour_maps:
+    Map base_colour_map;
+    Map alpha_map;
+    Map emissive_map;
+    // In data_maps:
+    Map normal_map; // with the surface's relief in alpha
+    Map metallic_roughness_map;
+    Map occlusion_map;
+    Map transmission_map;
 };
 
 layout(binding = 23) readonly buffer Materials { Material materials[]; };
 layout(binding = 24) uniform sampler2DArray colour_maps;
 layout(binding = 25) uniform sampler2DArray data_maps;
+
+// One sampler, which repeats and filters, serves a whole array. Any other is imitated by moving the point that is read.
+// The columns of `footprint` are the steps in uv to the next pixels.
+vec4 read_map(sampler2DArray maps, Map map, vec2 uv, mat2 footprint) {
+    if (map.layer == NO_LAYER) {
+        return vec4(1.0);
+    }
+    if (map.wrap != REPEAT || map.sharp_size != 0) {
+        vec2 side = vec2(textureSize(maps, 0).xy);
+        uvec2 wrap = uvec2(map.wrap & 255u, map.wrap >> 8);
+        vec2 original = vec2(map.sharp_size & 65535u, map.sharp_size >> 16);
+        vec2 reach = max(abs(footprint[0]), abs(footprint[1]));
+        bool sharp = map.sharp_size != 0 && all(lessThan(reach * min(original, side), vec2(1.0)));
+        uv = mix(uv, 1.0 - abs(mod(uv, 2.0) - 1.0), equal(wrap, uvec2(MIRROR)));
+        // The filter must not reach round to the far edge. Past a clamped edge, any of that would tint a whole area.
+        reach = mix(reach, vec2(max(length(footprint[0]), length(footprint[1]))), greaterThan(abs(uv - 0.5), vec2(0.5)));
+        vec2 margin = clamp(sharp ? vec2(0.0) : reach, 0.5 / side, vec2(0.5));
+        uv = mix(clamp(uv, margin, 1.0 - margin), uv, equal(wrap, uvec2(REPEAT)));
+        if (sharp) {
+            uv = (floor((floor(uv * original) + 0.5) / original * side) + 0.5) / side;
+            footprint = mat2(0.0);
+        }
+    }
+    return textureGrad(maps, vec3(uv, map.layer), footprint[0], footprint[1]);
+}
 
 #endif

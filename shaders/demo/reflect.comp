@@ -28,6 +28,8 @@ void main() {
     }
     // The cracks of a relief see little but their own walls.
     float exposed = mix(0.25, 1.0, smoothstep(0.2, 0.7, texelFetch(finish, pixel, 0).w));
+    // An unlit surface is wholly rough, and mirrors only in the water that lies on it.
+    exposed *= surface.unlit ? 1.0 - surface.roughness : surface.ambient;
     vec3 reflected = exposed * gloss(surface, -normalize(position_at(pixel, here))) * sum.rgb / sum.a;
     imageStore(light, pixel, vec4(imageLoad(light, pixel).rgb + reflected, 1.0));
 }

@@ -42,12 +42,17 @@ void main() {
         return;
     }
     Surface surface = surface_at(pixel);
+    if (surface.unlit) {
+        // Its colour comes by way of the albedo, so that rain still darkens it.
+        imageStore(light, pixel, vec4(surface.diffuse, 1.0));
+        return;
+    }
     vec3 position = position_at(pixel, here);
     vec3 to_eye = -normalize(position);
     vec2 open = texelFetch(openness, pixel, 0).rg;
 
     vec3 sum = imageLoad(light, pixel).rgb;
-    sum += open.x * pluvia_ambient(surface.normal) * surface.diffuse * (1.0 - gloss(surface, to_eye));
+    sum += open.x * surface.ambient * pluvia_ambient(surface.normal) * surface.diffuse * (1.0 - gloss(surface, to_eye));
     sum += open.y * pluvia_sunlight(pluvia_air.eye + position) * reflected(surface, to_eye, pluvia_air.sun_direction, SUN_SIZE);
     sum += lamplight(pixel, surface, position, to_eye);
     imageStore(light, pixel, vec4(min(sum, 1e4), 1.0));

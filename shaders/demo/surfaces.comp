@@ -28,8 +28,30 @@ vec3 barycentrics(vec3 ray, vec3 corner, vec3 edge1, vec3 edge2) {
     return vec3(1.0 - weights.x - weights.y, weights);
 }
 
-vec4 read_map(sampler2DArray maps, int layer, vec2 uv, mat2 footprint) {
-    return layer == NO_LAYER ? vec4(1.0) : textureGrad(maps, vec3(uv, layer), footprint[0], footprint[1]);
+// Where a pixel lies in its triangle.
+struct Spot {
+    uint instance;
+    uvec3 corners;
+    vec2 weights;   // of the second and third corners
+    mat2 footprint; // their steps to the next pixels
+    mat3x2 uvs;     // the corners' first set, which most textures use
+};
+
+mat3x2 corner_uvs(Spot spot, uint set) {
+    if (set == 0) {
+        return spot.uvs;
+    }
+    uvec3 at = spot.corners;
+    return mat3x2(vertex_uv(spot.instance, at.x, set), vertex_uv(spot.instance, at.y, set), vertex_uv(spot.instance, at.z, set));
+}
+
+mat2 edges_of(mat3x2 uvs) {
+    return mat2(uvs[1] - uvs[0], uvs[2] - uvs[0]);
+}
+
+vec4 read_at(sampler2DArray maps, Map map, Spot spot) {
+    mat3x2 uvs = corner_uvs(spot, map.uv_set);
+    return read_map(maps, map, uvs[0] + edges_of(uvs) * spot.weights, edges_of(uvs) * spot.footprint);
 }
 
 // Tilts a normal by a normal map, with tangents taken from the triangle's own edges.
@@ -67,9 +89,10 @@ void main() {
     uvec2 id = texelFetch(ids, pixel, 0).xy;
     Instance instance = instances[id.x];
     Material material = materials[instance.material];
-    Vertex a = vertices[id.y];
-    Vertex b = vertices[corners[3 * id.y + 1]];
-    Vertex c = vertices[corners[3 * id.y + 2]];
+    uvec3 indices = uvec3(id.y, corners[3 * id.y + 1], corners[3 * id.y + 2]);
+    Vertex a = vertices[indices.x];
+    Vertex b = vertices[indices.y];
+    Vertex c = vertices[indices.z];
     mat3 linear = mat3(instance.eye_from_model);
     vec3 corner = (instance.eye_from_model * vec4(a.position, 1.0)).xyz;
     mat2x3 edges = mat2x3(linear * (b.position - a.position), linear * (c.position - a.position));
@@ -77,34 +100,34 @@ void main() {
     vec3 in_model = mat3(a.position, b.position, c.position) * weights;
     store_motion(pixel, instance.previous_eye_from_model * vec4(in_model, 1.0));
 
-    mat2 uv_edges = mat2(b.uv - a.uv, c.uv - a.uv);
-    vec2 uv = a.uv + uv_edges * weights.yz;
-    mat2 footprint = uv_edges * mat2(
+    mat2 footprint = mat2(
         (barycentrics(ray_through(centre + vec2(FOOTPRINT, 0.0)), corner, edges[0], edges[1]) - weights).yz,
         (barycentrics(ray_through(centre + vec2(0.0, FOOTPRINT)), corner, edges[0], edges[1]) - weights).yz);
+    Spot spot = Spot(id.x, indices, weights.yz, footprint, mat3x2(a.uv, b.uv, c.uv));
 
-    // Every surface is two-sided, so both normals are turned to the side that is seen.
+    // Both normals are turned to the side that is seen.
     vec3 plane = normalise_or(cross(edges[0], edges[1]), vec3(0.0, 1.0, 0.0));
     plane = dot(plane, ray) > 0.0 ? -plane : plane;
     mat3 cofactors = mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
     vec3 shading = cofactors * (mat3(vertex_normal(a), vertex_normal(b), vertex_normal(c)) * weights);
     shading = normalise_or(dot(shading, plane) < 0.0 ? -shading : shading, plane);
 
-    vec3 packed = read_map(data_maps, material.metallic_roughness_layer, uv, footprint).rgb;
+    vec3 packed = read_at(data_maps, material.metallic_roughness_map, spot).rgb;
     float roughness = material.roughness * packed.g;
     float metallic = material.metallic * packed.b;
     // Rough dielectrics are the ones that soak (Lagarde, "Water drop 3b", 2013).
     float porosity = saturate((roughness - 0.35) / 0.45) * (1.0 - metallic);
-    vec4 bump = read_map(data_maps, material.normal_layer, uv, footprint);
-    if (material.normal_layer != NO_LAYER) {
+    vec4 bump = read_at(data_maps, material.normal_map, spot);
+    if (material.normal_map.layer != NO_LAYER) {
         vec3 tilt = (bump.xyz * 2.0 - 1.0) * vec3(vec2(material.normal_scale), 1.0);
-        shading = bumped(shading, tilt, edges, uv_edges);
+        shading = bumped(shading, tilt, edges, edges_of(corner_uvs(spot, material.normal_map.uv_set)));
     }
 
-    vec3 colour = material.base_colour.rgb * read_map(colour_maps, material.base_colour_layer, uv, footprint).rgb;
+    vec3 colour = material.base_colour.rgb * read_at(colour_maps, material.base_colour_map, spot).rgb;
     colour *= mat3(vertex_colour(a).rgb, vertex_colour(b).rgb, vertex_colour(c).rgb) * weights;
-    vec3 glow = material.emissive * read_map(colour_maps, material.emissive_layer, uv, footprint).rgb;
-    imageStore(albedo, pixel, vec4(clamp(colour, 0.0, 1.0), 1.0));
+    vec3 glow = material.emissive * read_at(colour_maps, material.emissive_map, spot).rgb;
+    float ambient = mix(1.0, read_at(data_maps, material.occlusion_map, spot).r, material.occlusion_strength);
+    imageStore(albedo, pixel, vec4(clamp(colour, 0.0, 1.0), material.unlit != 0 ? -1.0 : ambient));
     imageStore(normal, pixel, vec4(shading, 0.0));
     imageStore(finish, pixel, vec4(roughness, metallic, porosity, bump.a));
     imageStore(facet, pixel, vec4(plane, instance.kind));

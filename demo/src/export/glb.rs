@@ -4,10 +4,13 @@ use anyhow::Result;
 use glam::{DMat4, Quat, Vec3};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
-use pluvia::assets::{Aabb, Material, Primitive, Surface};
+use pluvia::assets::{Aabb, Material, Primitive, Sampler, Surface, TextureSlot, Wrap};
 use serde_json::{Value, json};
 
 use crate::stage::{CANDELAS, Stage};
+
+const TRANSMISSION: &str = "KHR_materials_transmission";
+const UNLIT: &str = "KHR_materials_unlit";
 
 #[derive(Default)]
 struct Binary {
@@ -38,10 +41,10 @@ impl Binary {
             (self.accessor(&part.positions), Aabb::from_points(part.positions.iter().copied()));
         (self.accessors[positions]["min"], self.accessors[positions]["max"]) =
             (json!(min.to_array()), json!(max.to_array()));
-        let attributes = json!({
-            "POSITION": positions, "NORMAL": self.accessor(&part.normals), "TEXCOORD_0": self.accessor(&part.uvs),
-            "COLOR_0": self.accessor(&part.colours),
-        });
+        let mut attributes = json!({ "POSITION": positions, "NORMAL": self.accessor(&part.normals), "COLOR_0": self.accessor(&part.colours) });
+        for set in 0..=part.other_uvs.len() {
+            attributes[format!("TEXCOORD_{set}")] = self.accessor(part.uv_set(set)).into();
+        }
         json!({ "attributes": attributes, "indices": self.accessor(part.indices.as_flattened()), "material": part.material })
     }
 }
@@ -85,13 +88,16 @@ pub fn encode(stage: &Stage) -> Result<Vec<u8>> {
         lights.push(light);
     }
 
+    let mut textures = Vec::new();
+    let materials: Value = scene.materials.iter().map(|source| material(source, &mut textures)).collect();
+    let texture = |(index, &(source, _)): (usize, &(usize, Sampler))| json!({ "source": source, "sampler": index });
     let mut document = serde_json::to_vec(&json!({
         "asset": { "version": "2.0", "generator": "Pluvia" },
-        "extensionsUsed": ["KHR_lights_punctual", "KHR_materials_emissive_strength"],
+        "extensionsUsed": ["KHR_lights_punctual", "KHR_materials_emissive_strength", TRANSMISSION, UNLIT],
         "extensions": { "KHR_lights_punctual": { "lights": lights } },
         "scene": 0, "scenes": [{ "nodes": (0..nodes.len()).collect::<Value>() }], "nodes": nodes, "meshes": meshes,
-        "materials": scene.materials.iter().map(material).collect::<Value>(),
-        "textures": (0..images.len()).map(|source| json!({ "source": source })).collect::<Value>(), "images": images,
+        "materials": materials, "samplers": textures.iter().map(|&(_, read)| sampler(read)).collect::<Value>(),
+        "textures": textures.iter().enumerate().map(texture).collect::<Value>(), "images": images,
         "accessors": binary.accessors, "bufferViews": binary.views, "buffers": [{ "byteLength": binary.bytes.len() }],
     }))?;
     document.resize(document.len().next_multiple_of(4), b' ');
@@ -102,10 +108,11 @@ pub fn encode(stage: &Stage) -> Result<Vec<u8>> {
     Ok(parts.concat())
 }
 
-fn material(material: &Material) -> Value {
+/// Adds the images that it uses to `textures`, each with how it is read.
+fn material(material: &Material, textures: &mut Vec<(usize, Sampler)>) -> Value {
     let glow = material.emissive.max_element().max(1.0);
     let mut written = json!({
-        "name": material.name, "doubleSided": true, "emissiveFactor": (material.emissive / glow).to_array(),
+        "name": material.name, "doubleSided": material.double_sided, "emissiveFactor": (material.emissive / glow).to_array(),
         "alphaMode": if material.blended { "BLEND" } else if material.alpha_cutoff.is_some() { "MASK" } else { "OPAQUE" },
         "extensions": { "KHR_materials_emissive_strength": { "emissiveStrength": glow } },
         "pbrMetallicRoughness": {
@@ -113,14 +120,65 @@ fn material(material: &Material) -> Value {
         },
     });
     material.alpha_cutoff.into_iter().for_each(|cutoff| written["alphaCutoff"] = cutoff.into());
-    for (key, texture) in [
-        ("baseColorTexture", material.base_colour_texture),
-        ("metallicRoughnessTexture", material.metallic_roughness_texture),
-    ] {
-        texture.into_iter().for_each(|index| written["pbrMetallicRoughness"][key] = json!({ "index": index }));
+    if material.unlit {
+        written["extensions"][UNLIT] = json!({});
     }
-    for (key, texture) in [("normalTexture", material.normal_texture), ("emissiveTexture", material.emissive_texture)] {
-        texture.into_iter().for_each(|index| written[key] = json!({ "index": index }));
+    if material.transmissive {
+        written["extensions"][TRANSMISSION] = json!({ "transmissionFactor": material.transmission });
+    }
+    for (slot, place, factor) in [
+        (TextureSlot::BaseColour, &["pbrMetallicRoughness", "baseColorTexture"][..], None),
+        (TextureSlot::MetallicRoughness, &["pbrMetallicRoughness", "metallicRoughnessTexture"], None),
+        (TextureSlot::Emissive, &["emissiveTexture"], None),
+        (TextureSlot::Normal, &["normalTexture"], Some(("scale", material.normal_scale))),
+        (TextureSlot::Occlusion, &["occlusionTexture"], Some(("strength", material.occlusion_strength))),
+        (TextureSlot::Transmission, &["extensions", TRANSMISSION, "transmissionTexture"], None),
+    ] {
+        let Some(texture) = material.texture(slot) else { continue };
+        let info = place.iter().fold(&mut written, |within, &key| &mut within[key]);
+        *info = json!({ "index": textures.len(), "texCoord": texture.1.uv_set });
+        factor.into_iter().for_each(|(key, value)| info[key] = value.into());
+        textures.push(texture);
     }
     written
+}
+
+fn sampler(sampler: Sampler) -> Value {
+    let [wrap_s, wrap_t] = sampler.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => 10497,
+        Wrap::Clamp => 33071,
+        Wrap::Mirror => 33648,
+    });
+    json!({ "wrapS": wrap_s, "wrapT": wrap_t, "magFilter": if sampler.nearest { 9728 } else { 9729 } })
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{DAffine3, Vec2, Vec4};
+    use pluvia::assets::{Model, Node, Scene, Texture};
+
+    use super::*;
+
+    #[test]
+    fn materials_come_back_as_they_were() {
+        let (mut glass, mut sky, mut sharp) = (Material::default(), Material::default(), Sampler::default());
+        (sharp.uv_set, sharp.wrap, sharp.nearest) = (1, [Wrap::Clamp, Wrap::Mirror], true);
+        (glass.transmissive, glass.transmission, glass.normal_scale, glass.occlusion_strength) = (true, 0.75, 2.0, 0.5);
+        for slot in TextureSlot::ALL.into_iter().filter(|&slot| slot != TextureSlot::Opacity) {
+            glass.set_texture(slot, Some((0, if slot == TextureSlot::Occlusion { sharp } else { Sampler::default() })));
+        }
+        (sky.unlit, sky.double_sided) = (true, false);
+        let mut part = Primitive::new(Vec3::AXES.into(), vec![[0, 1, 2]], 0);
+        (part.normals, part.colours) = (Vec3::AXES.into(), vec![Vec4::ONE; 3]);
+        (part.uvs, part.other_uvs) = (vec![Vec2::X; 3], vec![vec![Vec2::Y; 3]]);
+        let mut scene = Scene::default();
+        (scene.materials, scene.textures) = (vec![glass, sky], vec![Texture::new(1, 1, vec![9; 4])]);
+        (scene.models, scene.nodes) = (vec![Model::new("", vec![part])], vec![Node::new("", 0, DAffine3::IDENTITY)]);
+
+        let (stage, file) = (Stage::new(scene), tempfile::NamedTempFile::with_suffix(".glb").unwrap());
+        std::fs::write(&file, encode(&stage).unwrap()).unwrap();
+        let read = Scene::load(&file).unwrap();
+        assert_eq!((&read.materials[..2], &read.textures), (&stage.scene.materials[..], &stage.scene.textures));
+        assert_eq!(read.models[0].primitives[0].uv_set(1), [Vec2::Y; 3]);
+    }
 }

@@ -3,14 +3,15 @@
 use glam::Mat4;
 use pluvia::gpu::vk::Format;
 use pluvia::gpu::{Canvas, Commands, Device, Image, ImageDesc, Result};
-use pluvia_shaders::demo::{cutout_frag, cutout_vert, solid_frag, solid_vert, surfaces, view};
+use pluvia_shaders::demo::{cutout_frag, cutout_vert, single_sided_frag, solid_frag, solid_vert, surfaces, view};
 
+use super::scenery::Viewer;
 use super::{Scenery, half_float_image};
 
 pub struct GBuffer {
     /// Reversed: zero is the sky.
     pub depth: Image,
-    /// Linear base colour.
+    /// Linear base colour, then the share of ambient light that reaches it, or -1 where it is unlit.
     pub albedo: Image,
     /// The shading normal, on the world's axes.
     pub normal: Image,
@@ -51,12 +52,15 @@ impl GBuffer {
     pub fn draw(&self, commands: &mut Commands<'_>, scenery: &Scenery, view: view::Resources<'_>, clip_from_eye: Mat4) {
         let Self { depth, albedo, normal, finish, facet, motion, light: emitted, ids, .. } = self;
         let (geometry, materials, corners) = (scenery.geometry(), scenery.materials(), scenery.corners());
-        let ([width, height, _], draws) = (self.pixels(), scenery.cull(clip_from_eye));
+        let ([width, height, _], draws) = (self.pixels(), scenery.cull(clip_from_eye, Viewer::Camera));
         let solid = (solid_vert::Bindings { geometry }, solid_frag::Bindings { geometry });
-        let cutout = (cutout_vert::Bindings { geometry }, cutout_frag::Bindings { view, materials });
+        let single_sided = (solid_vert::Bindings { geometry }, single_sided_frag::Bindings { geometry });
+        let cutout =
+            (cutout_vert::Bindings { geometry, materials }, cutout_frag::Bindings { geometry, materials, view });
         commands
             .raster("demo/visibility", Canvas { depth, ids: Some(ids), offset: [0; 2], size: [width, height] }, corners)
             .shaded(solid, solid_vert::Constants { clip_from_eye }, &draws.solid)
+            .shaded(single_sided, solid_vert::Constants { clip_from_eye }, &draws.single_sided)
             .shaded(cutout, cutout_vert::Constants { clip_from_eye }, &draws.cutout)
             .finish();
         commands

@@ -6,18 +6,19 @@
 
 use std::ops::Range;
 
-use glam::{UVec2, Vec3, Vec4};
-use pluvia::assets::{Aabb, Primitive, Scene};
-use pluvia_shaders::demo::geometry::Vertex;
+use glam::{UVec2, Vec2, Vec3, Vec4};
+use pluvia::assets::{Aabb, Material, Primitive, TextureSlot};
+use pluvia_shaders::demo::geometry::{Instance, Vertex};
 
 /// One primitive's place in the lists.
 pub struct Part {
-    pub model: usize,
-    pub material: usize,
+    /// It has as many vertices as triangles or more, and they start at the same index.
     pub triangles: Range<u32>,
     /// In the model's frame. The vertices are measured from here, so that they stay small wherever they were authored.
     pub centre: Vec3,
     pub radius: f32,
+    /// What its instances have in common.
+    pub instance: Instance,
 }
 
 #[derive(Default)]
@@ -25,41 +26,44 @@ pub struct Geometry {
     pub vertices: Vec<Vertex>,
     /// As many as there are vertices; those that no part covers only pad.
     pub triangles: Vec<[u32; 3]>,
-    pub parts: Vec<Part>,
+    pub other_uvs: Vec<Vec2>,
 }
 
 impl Geometry {
-    pub fn pack(scene: &Scene) -> Self {
-        let mut geometry = Self::default();
-        for (index, model) in scene.models.iter().enumerate() {
-            model.primitives.iter().for_each(|primitive| geometry.add(index, primitive));
-        }
-        geometry
-    }
-
-    fn add(&mut self, model: usize, primitive: &Primitive) {
+    /// Adds a primitive, and returns its part and the primitive's index of each of that part's vertices.
+    pub fn add(&mut self, primitive: &Primitive, material: &Material) -> (Part, Vec<u32>) {
         let (order, triangles) = lead_with_own_vertex(&primitive.indices, primitive.positions.len());
         let bounds = Aabb::from_points(order.iter().map(|&vertex| primitive.positions[vertex as usize]));
         let (first, centre) = (self.vertices.len() as u32, bounds.centre());
-        self.parts.push(Part {
-            model,
-            material: primitive.material,
-            triangles: first..first + triangles.len() as u32,
-            centre,
-            radius: bounds.size().length() / 2.0,
-        });
-        self.vertices.extend(order.iter().map(|&index| vertex(primitive, index as usize, centre)));
+        let instance = Instance {
+            material: primitive.material as u32,
+            first_other_uv: (self.other_uvs.len() as u32).wrapping_sub(first),
+            vertex_count: order.len() as u32,
+            ..Instance::default()
+        };
+        let radius = bounds.size().length() / 2.0;
+        let part = Part { triangles: first..first + triangles.len() as u32, centre, radius, instance };
+
+        self.vertices.extend(order.iter().map(|&index| {
+            let normal = primitive.normals.get(index as usize).copied().unwrap_or_default();
+            vertex(primitive, index as usize, primitive.positions[index as usize] - centre, normal)
+        }));
         self.triangles.extend(triangles.iter().map(|corners| corners.map(|corner| first + corner)));
         self.triangles.resize(self.vertices.len(), [0; 3]);
+        let sets = TextureSlot::ALL.into_iter().filter_map(|slot| Some(material.texture(slot)?.1.uv_set));
+        for uvs in (1..=sets.max().unwrap_or(0)).map(|set| primitive.uv_set(set)) {
+            self.other_uvs.extend(order.iter().map(|&index| uvs.get(index as usize).copied().unwrap_or_default()));
+        }
+        (part, order)
     }
 }
 
-fn vertex(primitive: &Primitive, index: usize, centre: Vec3) -> Vertex {
+/// One of a primitive's vertices, at some position and with some normal.
+pub fn vertex(primitive: &Primitive, index: usize, position: Vec3, normal: Vec3) -> Vertex {
     let colour = primitive.colours.get(index).map_or(Vec4::ONE, |colour| colour.clamp(Vec4::ZERO, Vec4::ONE));
-    let normal = primitive.normals.get(index).copied().unwrap_or_default();
     let [x, y, z] = normal.to_array().map(|part| u32::from(((part * 32767.0).round() as i16).cast_unsigned()));
     Vertex {
-        position: primitive.positions[index] - centre,
+        position,
         colour: u32::from_le_bytes(colour.to_array().map(|channel| (channel.sqrt() * 255.0).round() as u8)),
         uv: primitive.uvs.get(index).copied().unwrap_or_default(),
         normal: UVec2::new(x | y << 16, z),

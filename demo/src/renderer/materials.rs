@@ -1,6 +1,7 @@
 //! A scene's materials, on the GPU.
 
-use pluvia::assets::Scene;
+use glam::Vec4;
+use pluvia::assets::{Scene, TextureSlot};
 use pluvia::gpu::{Buffer, Commands, Image, Result};
 use pluvia_shaders::demo::materials::{DITHERED, Material, Resources};
 
@@ -18,16 +19,22 @@ impl Materials {
         let mut colours = Layers::new(&scene.textures, Encoding::Colour);
         let mut data = Layers::new(&scene.textures, Encoding::Data);
         let materials = scene.materials.iter().map(|material| Material {
-            base_colour: material.base_colour,
+            base_colour: material.base_colour.max(Vec4::ZERO),
             emissive: material.emissive,
             roughness: material.roughness,
             metallic: material.metallic,
             normal_scale: material.normal_scale,
-            alpha_cutoff: material.alpha_cutoff.map_or(DITHERED, |cutoff| cutoff.max(0.0)),
-            base_colour_layer: colours.layer(material.base_colour_texture),
-            emissive_layer: colours.layer(material.emissive_texture),
-            normal_layer: data.layer(material.normal_texture),
-            metallic_roughness_layer: data.layer(material.metallic_roughness_texture),
+            alpha_cutoff: material.alpha_cutoff.map_or(if material.blended { DITHERED } else { 0.0 }, |at| at.max(0.0)),
+            occlusion_strength: material.occlusion_strength,
+            transmission: if material.transmissive { material.transmission } else { 0.0 },
+            unlit: material.unlit.into(),
+            base_colour_map: colours.map(material.texture(TextureSlot::BaseColour)),
+            alpha_map: colours.map(material.alpha_texture()),
+            emissive_map: colours.map(material.texture(TextureSlot::Emissive)),
+            normal_map: data.map(material.texture(TextureSlot::Normal)),
+            metallic_roughness_map: data.map(material.texture(TextureSlot::MetallicRoughness)),
+            occlusion_map: data.map(material.texture(TextureSlot::Occlusion)),
+            transmission_map: data.map(material.texture(TextureSlot::Transmission)),
             ..Material::default()
         });
         let materials: Vec<_> = materials.collect();

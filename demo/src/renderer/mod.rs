@@ -4,6 +4,7 @@
 //! the camera, so a scene is as steady 1,000 km out as at the origin.
 
 mod antialias;
+mod bending;
 mod film;
 mod gbuffer;
 mod geometry;
@@ -17,7 +18,7 @@ mod scenery;
 mod shadows;
 mod textures;
 
-use pluvia::assets::Node;
+use pluvia::assets::Scene;
 use pluvia::gpu::{Commands, Device, Image, ImageDesc, Result, Sampling, Uniform, vk};
 use pluvia::{AirInputs, Camera, Lighting, ShadowView};
 use pluvia_shaders::demo::view;
@@ -40,8 +41,8 @@ use crate::eye::Eye;
 /// All that changes from one frame to the next.
 pub struct Shot<'a> {
     pub eye: Eye,
-    /// Those of the scene that the [`Scenery`] was made from, where they now stand.
-    pub nodes: &'a [Node],
+    /// The one that the [`Scenery`] was made from, as it now stands.
+    pub scene: &'a Scene,
     pub lamps: &'a [Lamp],
     /// Seconds since the start.
     pub time: f64,

@@ -11,6 +11,7 @@ use pluvia_shaders::demo::{cutout_shadow_frag, cutout_vert, solid_vert};
 
 use super::Scenery;
 use super::quality::Budget;
+use super::scenery::Viewer;
 use crate::eye::Eye;
 
 const CASCADES: usize = (SUN_COLUMNS * SUN_COLUMNS) as usize;
@@ -108,8 +109,10 @@ impl<const TILES: usize> Atlas<TILES> {
         let clip_from_eye = self.drawn[index].clip_from_eye(eye);
         let offset = [index as u32 % Self::COLUMNS, index as u32 / Self::COLUMNS].map(|tile| tile * self.tile_side);
         let canvas = Canvas { depth: &self.depth, ids: None, offset, size: [self.tile_side; 2] };
-        let (draws, geometry, materials) = (scenery.cull(clip_from_eye), scenery.geometry(), scenery.materials());
-        let cutout = (cutout_vert::Bindings { geometry }, cutout_shadow_frag::Bindings { materials });
+        let (draws, geometry, materials) =
+            (scenery.cull(clip_from_eye, Viewer::Light), scenery.geometry(), scenery.materials());
+        let cutout =
+            (cutout_vert::Bindings { geometry, materials }, cutout_shadow_frag::Bindings { geometry, materials });
         commands
             .raster(self.name, canvas, scenery.corners())
             .depth_only(solid_vert::Bindings { geometry }, solid_vert::Constants { clip_from_eye }, &draws.solid)

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use glam::Vec4;
 use image::ImageBuffer;
 use image::imageops::{FilterType, resize};
-use pluvia::assets::Texture;
+use pluvia::assets::{Sampler, Texture, Wrap};
 use pluvia::gpu::{Commands, Image, ImageDesc, Region, Result, vk};
-use pluvia_shaders::demo::materials::NO_LAYER;
+use pluvia_shaders::demo::materials::{CLAMP, MIRROR, Map, NO_LAYER, REPEAT};
 use rayon::prelude::*;
 
 use super::quality::Budget;
@@ -30,8 +30,8 @@ pub enum Encoding {
 pub struct Layers<'a> {
     textures: &'a [Texture],
     encoding: Encoding,
-    /// The texture in each layer.
-    chosen: Vec<usize>,
+    /// The texture in each layer, and whether its texels are to stay sharp.
+    chosen: Vec<(usize, bool)>,
 }
 
 impl<'a> Layers<'a> {
@@ -39,19 +39,28 @@ impl<'a> Layers<'a> {
         Self { textures, encoding, chosen: vec![] }
     }
 
-    /// The layer that will hold a texture.
-    pub fn layer(&mut self, texture: Option<usize>) -> i32 {
-        let Some(texture) = texture else { return NO_LAYER };
-        let layer = self.chosen.iter().position(|&chosen| chosen == texture).unwrap_or_else(|| {
-            self.chosen.push(texture);
+    /// Gives a material's texture a layer, and says how to read it there.
+    pub fn map(&mut self, texture: Option<(usize, Sampler)>) -> Map {
+        let Some((texture, Sampler { uv_set, wrap, nearest, .. })) = texture else {
+            return Map { layer: NO_LAYER, ..Map::default() };
+        };
+        let layer = self.chosen.iter().position(|&chosen| chosen == (texture, nearest)).unwrap_or_else(|| {
+            self.chosen.push((texture, nearest));
             self.chosen.len() - 1
         });
-        layer as i32
+        let [along_u, along_v] = wrap.map(|wrap| match wrap {
+            Wrap::Repeat => REPEAT,
+            Wrap::Clamp => CLAMP,
+            Wrap::Mirror => MIRROR,
+        });
+        let Texture { width, height, .. } = self.textures[texture];
+        let sharp_size = if nearest { width | height << 16 } else { 0 };
+        Map { layer: layer as i32, uv_set: uv_set as u32, wrap: along_u | along_v << 8, sharp_size }
     }
 
     pub fn upload(self, commands: &mut Commands<'_>, budget: &Budget) -> Result<Image> {
-        let textures: Vec<_> = self.chosen.iter().map(|&index| &self.textures[index]).collect();
-        let largest = textures.iter().map(|texture| texture.width.max(texture.height)).max().unwrap_or(1);
+        let textures: Vec<_> = self.chosen.iter().map(|&(index, sharp)| (&self.textures[index], sharp)).collect();
+        let largest = textures.iter().map(|(texture, _)| texture.width.max(texture.height)).max().unwrap_or(1);
         let affordable = (MOST_BYTES / size_of::<Texel>() / textures.len().max(1)).isqrt() as u32;
         let side = largest.next_power_of_two().min(budget.texture_side).min(1 << affordable.ilog2());
         let (name, format) = match self.encoding {
@@ -67,7 +76,8 @@ impl<'a> Layers<'a> {
             return Ok(image);
         }
 
-        let mut texels = textures.par_iter().map(|texture| squared(texture, side)).collect::<Vec<_>>().concat();
+        let mut texels =
+            textures.par_iter().map(|&(texture, sharp)| squared(texture, sharp, side)).collect::<Vec<_>>().concat();
         for level in 0..levels {
             let side = side >> level;
             commands.write_image(&image, Region { offset: [0; 3], size: [side, side, layers], level }, &texels);
@@ -79,11 +89,13 @@ impl<'a> Layers<'a> {
     }
 }
 
-fn squared(texture: &Texture, side: u32) -> Vec<Texel> {
+fn squared(texture: &Texture, sharp: bool, side: u32) -> Vec<Texel> {
+    let filter =
+        if sharp && texture.width.max(texture.height) <= side { FilterType::Nearest } else { FilterType::Triangle };
     let image = ImageBuffer::<image::Rgba<u8>, _>::from_raw(texture.width, texture.height, &texture.rgba[..]);
     match image {
         Some(image) if image.dimensions() == (side, side) => bytemuck::pod_collect_to_vec(image.as_raw()),
-        Some(image) => bytemuck::pod_collect_to_vec(&resize(&image, side, side, FilterType::Triangle)),
+        Some(image) => bytemuck::pod_collect_to_vec(&resize(&image, side, side, filter)),
         None => vec![[u8::MAX; 4]; (side * side) as usize],
     }
 }

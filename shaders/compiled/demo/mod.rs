@@ -41,8 +41,8 @@ pub mod bloom_up {
 pub mod cutout_frag {
     bindings! {
         "demo/cutout.frag", "demo/cutout.frag.spv", [1, 1, 1], (),
-        { pub view: crate::demo::view::Resources<'a>, pub materials: crate::demo::materials::Resources<'a> },
-        |self, set| { self.view.describe(set); self.materials.describe(set); }
+        { pub geometry: crate::demo::geometry::Resources<'a>, pub view: crate::demo::view::Resources<'a>, pub materials: crate::demo::materials::Resources<'a> },
+        |self, set| { self.geometry.describe(set); self.view.describe(set); self.materials.describe(set); }
     }
 }
 
@@ -51,8 +51,8 @@ pub mod cutout_vert {
     plain_struct! { Constants, 64 bytes, pub clip_from_eye: glam::Mat4 }
     bindings! {
         "demo/cutout.vert", "demo/cutout.vert.spv", [1, 1, 1], Constants,
-        { pub geometry: crate::demo::geometry::Resources<'a> },
-        |self, set| { self.geometry.describe(set); }
+        { pub geometry: crate::demo::geometry::Resources<'a>, pub materials: crate::demo::materials::Resources<'a> },
+        |self, set| { self.geometry.describe(set); self.materials.describe(set); }
     }
 }
 
@@ -60,8 +60,8 @@ pub mod cutout_vert {
 pub mod cutout_shadow_frag {
     bindings! {
         "demo/cutout_shadow.frag", "demo/cutout_shadow.frag.spv", [1, 1, 1], (),
-        { pub materials: crate::demo::materials::Resources<'a> },
-        |self, set| { self.materials.describe(set); }
+        { pub geometry: crate::demo::geometry::Resources<'a>, pub materials: crate::demo::materials::Resources<'a> },
+        |self, set| { self.geometry.describe(set); self.materials.describe(set); }
     }
 }
 
@@ -83,8 +83,8 @@ pub mod gbuffer {
 /// `demo/geometry.glsl`
 pub mod geometry {
     plain_struct! { Vertex, 32 bytes, pub position: glam::Vec3, pub colour: u32, pub uv: glam::Vec2, pub normal: glam::UVec2 }
-    plain_struct! { Instance, 144 bytes, pub eye_from_model: glam::Mat4, pub previous_eye_from_model: glam::Mat4, pub material: u32, pub kind: f32, pub _pad136: [u32; 2] }
-    resources! { { pub vertices: &'a pluvia_gpu::Buffer<crate::demo::geometry::Vertex>, pub instances: &'a pluvia_gpu::Buffer<crate::demo::geometry::Instance> }, |self, set| { set.buffer(21, pluvia_gpu::Access::Read, self.vertices); set.buffer(22, pluvia_gpu::Access::Read, self.instances); } }
+    plain_struct! { Instance, 160 bytes, pub eye_from_model: glam::Mat4, pub previous_eye_from_model: glam::Mat4, pub material: u32, pub kind: f32, pub facing: f32, pub shadow_facing: f32, pub first_other_uv: u32, pub vertex_count: u32, pub _pad152: [u32; 2] }
+    resources! { { pub vertices: &'a pluvia_gpu::Buffer<crate::demo::geometry::Vertex>, pub instances: &'a pluvia_gpu::Buffer<crate::demo::geometry::Instance>, pub other_uvs: &'a pluvia_gpu::Buffer<glam::Vec2> }, |self, set| { set.buffer(21, pluvia_gpu::Access::Read, self.vertices); set.buffer(22, pluvia_gpu::Access::Read, self.instances); set.buffer(19, pluvia_gpu::Access::Read, self.other_uvs); } }
 }
 
 /// `demo/lamps.glsl`
@@ -103,7 +103,14 @@ pub mod materials {
     pub const NO_LAYER: i32 = -1;
     /// The cut-off of a material whose alpha is opacity.
     pub const DITHERED: f32 = -1.0;
-    plain_struct! { Material, 64 bytes, pub base_colour: glam::Vec4, pub emissive: glam::Vec3, pub roughness: f32, pub metallic: f32, pub normal_scale: f32, pub alpha_cutoff: f32, pub base_colour_layer: i32, pub emissive_layer: i32, pub normal_layer: i32, pub metallic_roughness_layer: i32, pub _pad60: [u32; 1] }
+    /// Beyond its edge, a texture starts again.
+    pub const REPEAT: u32 = 0;
+    /// Its last texel goes on.
+    pub const CLAMP: u32 = 1;
+    /// It starts again backwards.
+    pub const MIRROR: u32 = 2;
+    plain_struct! { Map, 16 bytes, pub layer: i32, pub uv_set: u32, pub wrap: u32, pub sharp_size: u32 }
+    plain_struct! { Material, 176 bytes, pub base_colour: glam::Vec4, pub emissive: glam::Vec3, pub roughness: f32, pub metallic: f32, pub normal_scale: f32, pub alpha_cutoff: f32, pub occlusion_strength: f32, pub transmission: f32, pub unlit: u32, pub base_colour_map: crate::demo::materials::Map, pub alpha_map: crate::demo::materials::Map, pub emissive_map: crate::demo::materials::Map, pub normal_map: crate::demo::materials::Map, pub metallic_roughness_map: crate::demo::materials::Map, pub occlusion_map: crate::demo::materials::Map, pub transmission_map: crate::demo::materials::Map, pub _pad168: [u32; 2] }
     resources! { { pub materials: &'a pluvia_gpu::Buffer<crate::demo::materials::Material>, pub colour_maps: &'a pluvia_gpu::Image, pub data_maps: &'a pluvia_gpu::Image }, |self, set| { set.buffer(23, pluvia_gpu::Access::Read, self.materials); set.sampled_image(24, self.colour_maps); set.sampled_image(25, self.data_maps); } }
 }
 
@@ -169,6 +176,15 @@ pub mod shadow_maps {
     plain_struct! { Tile, 80 bytes, pub clip_from_eye: glam::Mat4, pub towards_light: glam::Vec3, pub texel: f32 }
     plain_struct! { Tiles, 1600 bytes, pub sun: [crate::demo::shadow_maps::Tile; 4], pub sky: [crate::demo::shadow_maps::Tile; 16] }
     resources! { { pub tiles: &'a pluvia_gpu::Uniform<'a, crate::demo::shadow_maps::Tiles>, pub sun_atlas: &'a pluvia_gpu::Image, pub sky_atlas: &'a pluvia_gpu::Image }, |self, set| { set.uniform(26, self.tiles); set.sampled_image(27, self.sun_atlas); set.sampled_image(28, self.sky_atlas); } }
+}
+
+/// `demo/single_sided.frag`
+pub mod single_sided_frag {
+    bindings! {
+        "demo/single_sided.frag", "demo/single_sided.frag.spv", [1, 1, 1], (),
+        { pub geometry: crate::demo::geometry::Resources<'a> },
+        |self, set| { self.geometry.describe(set); }
+    }
 }
 
 /// `demo/solid.frag`
