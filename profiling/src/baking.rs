@@ -93,7 +93,9 @@ fn write_scene(folder: &Path, models: usize) -> Result<()> {
 
 fn bake_scene(file: &Path, cache: &FieldCache) -> Result<()> {
     let scene = Scene::load_geometry(file)?;
-    let layouts = SceneSources::layouts(&scene, &scene.plan_sources()?, &Settings::default())?;
+    let outlines = scene.outline_sources()?;
+    let layouts = outlines.iter().map(SceneSources::layouts(&scene, &Settings::default()));
+    let layouts = layouts.collect::<Result<Vec<_>, _>>()?;
     let distinct: std::collections::HashMap<_, _> =
         layouts.into_iter().flatten().map(|(layout, _)| (layout.fingerprint(), layout)).collect();
     Ok(distinct.par_iter().try_for_each(|(_, layout)| cache.store(layout, IVec3::ZERO, &layout.bake(IVec3::ZERO)))?)

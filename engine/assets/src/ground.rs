@@ -3,12 +3,15 @@
 //! Ground left unmarked costs time. A roof marked as ground loses the field beneath it, so splashes there do not
 //! slide, but its triangles still stop every drop. Both mistakes are mild, and the rule weighs one against the other.
 
-use glam::{DAffine3, DVec3, Vec3};
+use std::collections::HashMap;
+
+use glam::{DAffine3, DVec3, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use crate::bvh::Bvh;
+use crate::outline::SourceOutline;
 use crate::triangle::Triangle;
-use crate::{Aabb, Mesh, Scene, SourcePlan, Surface};
+use crate::{Aabb, Mesh, Scene, Surface};
 
 /// Metres that ground spans along both x and z.
 const MIN_WIDTH: f32 = 8.0;
@@ -26,43 +29,61 @@ const SOUNDINGS: usize = 512;
 impl Scene {
     /// Makes an unmarked source [`Surface::Ground`] if it stands still, is at least 8 m wide both ways, four fifths of its
     /// area slopes by less than 45°, and under a twentieth of it has anything over 1.5 m beneath it.
-    pub(crate) fn find_ground(&self, plans: &mut [SourcePlan]) {
+    pub(crate) fn find_ground(&self, sources: &mut [SourceOutline]) {
         // Boxes are single precision, so they are measured from somewhere in the scene.
         let origin = self.nodes.first().map_or(DVec3::ZERO, |node| node.world_from_model.translation);
-        let place = |plan| {
-            let transform =
-                DAffine3::from_translation(-origin) * SourcePlan::world_from_mesh(plan, self).unwrap_or_default();
-            Placed { plan, mesh: &plan.mesh, transform, inverse: transform.inverse() }
-        };
-        let placed: Vec<_> = plans.iter().map(place).collect();
-        let bvh = Bvh::build(&placed.iter().map(Placed::bounds).collect::<Vec<_>>(), 1);
-
-        let is_sheltering = |point: &DVec3| {
-            let start = *point - DVec3::Y * HEADROOM;
-            let plumb_line = Aabb::new(start.as_vec3().with_y(f32::MIN), start.as_vec3());
-            bvh.overlapping(plumb_line).any(|other| placed[other as usize].lies_beneath(start))
+        let placed = |index: usize| {
+            let transform = sources[index].world_from_mesh(self).unwrap_or_default();
+            Placed { mesh: &sources[index].mesh, transform: DAffine3::from_translation(-origin) * transform }
         };
         let drivers = self.drivers();
-        let is_ground = |candidate: &Placed| {
-            let node = &self.nodes[candidate.plan.nodes[0]];
+        let is_eligible = |&index: &usize| {
+            let node = &self.nodes[sources[index].nodes()[0]];
             let moves = self.deforms(node) || node.branch.and_then(|branch| *drivers.get(branch)?).is_some();
             node.surface == Surface::Solid
                 && node.marks.role.is_none()
                 && node.source.is_none()
                 && !moves
-                && candidate.is_wide_and_level()
-                && candidate.soundings().filter(is_sheltering).count() as f64 <= MAX_SHELTERED_SHARE * SOUNDINGS as f64
+                && placed(index).bounds().size().xz().min_element() >= MIN_WIDTH
         };
-        let ground: Vec<_> = placed.par_iter().map(is_ground).collect();
-        plans.iter_mut().zip(ground).filter(|(_, ground)| *ground).for_each(|(plan, _)| plan.surface = Surface::Ground);
+        // The triangles of a forest's tree are looked at once, and not once for each instance.
+        let mut known = HashMap::new();
+        let is_level =
+            |&index: &usize| *known.entry(placed(index).slopes()).or_insert_with(|| placed(index).is_level());
+        let candidates: Vec<_> = (0..sources.len()).filter(is_eligible).filter(is_level).collect();
+        if candidates.is_empty() {
+            return;
+        }
+
+        // Only what reaches well beneath some candidate can be sheltered by one.
+        let beneath = |index: usize| {
+            let Aabb { min, max } = placed(index).bounds();
+            Aabb::new(min.with_y(f32::MIN), max - Vec3::Y * HEADROOM as f32)
+        };
+        let region = candidates.iter().map(|&index| beneath(index)).fold(Aabb::EMPTY, Aabb::union);
+        let boxes = (0..sources.len()).map(|index| (index as u32, placed(index).bounds()));
+        // The slower builder takes quadratic time over boxes that coincide.
+        let mut bvh = Bvh::default();
+        bvh.rebuild_quickly(&mut boxes.filter(|(_, bounds)| bounds.overlaps(region)).collect::<Vec<_>>());
+
+        let is_sheltering = |point: &DVec3| {
+            let start = *point - DVec3::Y * HEADROOM;
+            let plumb_line = Aabb::new(start.as_vec3().with_y(f32::MIN), start.as_vec3());
+            bvh.overlapping(plumb_line).any(|other| placed(other as usize).lies_beneath(start))
+        };
+        let is_ground = |&index: &usize| {
+            let most = (MAX_SHELTERED_SHARE * SOUNDINGS as f64) as usize;
+            bvh.overlapping(beneath(index)).next().is_none()
+                || placed(index).soundings().filter(is_sheltering).nth(most).is_none()
+        };
+        let ground: Vec<_> = candidates.into_par_iter().filter(is_ground).collect();
+        ground.into_iter().for_each(|index| sources[index].surface = Surface::Ground);
     }
 }
 
 struct Placed<'a> {
-    plan: &'a SourcePlan,
     mesh: &'a Mesh,
     transform: DAffine3,
-    inverse: DAffine3,
 }
 
 impl Placed<'_> {
@@ -75,11 +96,18 @@ impl Placed<'_> {
         self.mesh.triangles().iter().map(place)
     }
 
-    fn is_wide_and_level(&self) -> bool {
-        let size = self.bounds().size();
-        if size.x.min(size.z) < MIN_WIDTH {
-            return false;
-        }
+    /// Equal for placements that slope alike, to a few degrees: whatever their size, and however they are turned about Y.
+    fn slopes(&self) -> (*const Mesh, [[i16; 3]; 3]) {
+        let axes = [0, 1, 2].map(|axis| self.transform.matrix3.col(axis).normalize_and_length());
+        let longest = axes.iter().map(|(_, length)| *length).fold(0.0, f64::max);
+        let of_axis = |axis: usize| {
+            let ((direction, length), (next, _)) = (axes[axis], axes[(axis + 1) % 3]);
+            [direction.y, direction.dot(next), (length / longest).ln()].map(|measure| (measure * 32.0).round() as i16)
+        };
+        (self.mesh, [0, 1, 2].map(of_axis))
+    }
+
+    fn is_level(&self) -> bool {
         let (mut level, mut total) = (0.0, 0.0);
         for vector in self.triangles().map(Triangle::area_vector) {
             let area = vector.length();
@@ -108,8 +136,9 @@ impl Placed<'_> {
     }
 
     fn lies_beneath(&self, point: DVec3) -> bool {
-        let (from, down) = (self.inverse.transform_point3(point), self.inverse.transform_vector3(Vec3::NEG_Y.into()));
+        let inverse = self.transform.inverse();
+        let (from, down) = (inverse.transform_point3(point), inverse.transform_vector3(Vec3::NEG_Y.into()));
         // A mesh flattened by its transform has no inverse, and its box has to answer.
-        !self.inverse.is_finite() || self.mesh.raycast(from.as_vec3(), down.as_vec3(), f32::MAX).is_some()
+        !inverse.is_finite() || self.mesh.raycast(from.as_vec3(), down.as_vec3(), f32::MAX).is_some()
     }
 }

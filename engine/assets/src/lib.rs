@@ -26,6 +26,7 @@
 mod aabb;
 mod animation;
 mod atomic;
+mod backdrop;
 mod bake;
 mod bvh;
 mod cache;
@@ -46,6 +47,7 @@ mod marks;
 mod material;
 mod mesh;
 mod names;
+mod outline;
 mod paths;
 mod plan;
 mod proxy;
@@ -79,6 +81,7 @@ pub use tree::{Branch, Skin, Transform};
 pub mod internal {
     pub use crate::aabb::box_round;
     pub use crate::atomic::{DraftFile, DraftFolder, abandon_drafts, write_atomically};
+    pub use crate::backdrop::BACKDROP_NOTICE;
     pub use crate::bake::BakeJob;
     pub use crate::bvh::{Bvh, BvhNode};
     pub use crate::cache::{CacheEntry, FieldCache};
@@ -88,6 +91,7 @@ pub mod internal {
     pub use crate::layout::{Layout, REACH};
     pub use crate::limits::NESTING;
     pub use crate::names::folded;
+    pub use crate::outline::SourceOutline;
     pub use crate::paths::NodePaths;
     pub use crate::plan::Fields;
     pub use crate::table::Table;

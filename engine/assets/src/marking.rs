@@ -22,7 +22,7 @@ impl Scene {
         if let Some(file) = &self.file {
             let tops = self.tree.iter_mut().filter(|branch| branch.parent.is_none());
             tops.zip(&file.models).for_each(|(top, model)| top.marks = model.marks);
-            let paths = NodePaths::new(&self.tree);
+            let paths = NodePaths::new(if file.rules.is_empty() { &[] } else { &self.tree });
             for rule in &file.rules {
                 for missed in rule.nodes.iter().filter(|node| paths.find(node.trim_start_matches('!')).is_empty()) {
                     self.warnings.push(format!("{MISS} on line {}: {}", rule.line, paths.explain_miss(missed)));
@@ -42,7 +42,12 @@ impl Scene {
             let Marks { source, tier, padding, .. } = node.tags;
             branch.marks = branch.marks.over(Marks { source, tier, padding, ..Marks::default() });
         }
+        self.pass_marks_down();
+    }
 
+    /// Works out each node's marks from those that the branches now have.
+    #[doc(hidden)]
+    pub fn pass_marks_down(&mut self) {
         let mut above = Vec::<(Marks, Option<usize>)>::with_capacity(self.tree.len());
         for (index, branch) in self.tree.iter().enumerate() {
             let (marks, source) = branch.parent.and_then(|parent| above.get(parent).copied()).unwrap_or_default();
@@ -54,5 +59,6 @@ impl Scene {
             node.surface = node.marks.role.map(crate::Role::surface).unwrap_or_default();
             node.source = above[branch].1;
         }
+        self.find_backdrops();
     }
 }

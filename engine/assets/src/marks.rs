@@ -19,6 +19,8 @@ pub enum Role {
     RoofOnly,
     /// Rain passes through it and it stays dry.
     Ignored,
+    /// A painted sky round the level. It is ignored, and renderers let it cast no shadow. Most are found without a mark.
+    Backdrop,
 }
 
 /// Whether rain passes through a kind of material.
@@ -63,8 +65,8 @@ pub struct Marks {
 impl Role {
     /// The name of each role in a file.
     #[doc(hidden)]
-    pub const NAMES: [&str; 5] = ["solid", "ground", "water", "roof-only", "ignored"];
-    const ALL: [Self; 5] = [Self::Solid, Self::Ground, Self::Water, Self::RoofOnly, Self::Ignored];
+    pub const NAMES: [&str; 6] = ["solid", "ground", "water", "roof-only", "ignored", "backdrop"];
+    const ALL: [Self; 6] = [Self::Solid, Self::Ground, Self::Water, Self::RoofOnly, Self::Ignored, Self::Backdrop];
 
     pub(crate) fn surface(self) -> Surface {
         match self {
@@ -103,14 +105,23 @@ impl Marks {
         self.hidden == Some(true)
     }
 
+    /// Whether it is a painted sky, which renderers should let cast no shadow.
+    pub fn is_backdrop(&self) -> bool {
+        self.role == Some(Role::Backdrop)
+    }
+
+    fn is_ignored(&self) -> bool {
+        matches!(self.role, Some(Role::Ignored | Role::Backdrop))
+    }
+
     /// Whether it stops rain, all marks considered.
     pub fn blocks(&self) -> bool {
-        self.role != Some(Role::Ignored) && self.blocks_rain != Some(false)
+        !self.is_ignored() && self.blocks_rain != Some(false)
     }
 
     /// Whether it gets wet, all marks considered.
     pub fn wets(&self) -> bool {
-        self.role != Some(Role::Ignored) && self.gets_wet != Some(false)
+        !self.is_ignored() && self.gets_wet != Some(false)
     }
 
     /// Sets a mark to a TOML value. Text needs no quotes.

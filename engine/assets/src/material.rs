@@ -46,6 +46,8 @@ pub struct Material {
     pub unlit: bool,
     /// Whether its triangles are seen from behind too. They stop rain from both sides regardless.
     pub double_sided: bool,
+    /// What `emissive` was before its texture was left out, so that a sky is known whether or not images are read.
+    pub(crate) lost_emission: Vec3,
     samplers: [Sampler; TextureSlot::ALL.len()],
 }
 
@@ -165,6 +167,7 @@ impl Default for Material {
             transmission_texture: None,
             unlit: false,
             double_sided: true,
+            lost_emission: Vec3::ZERO,
             samplers: Default::default(),
         }
     }

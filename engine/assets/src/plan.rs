@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
-use crate::deform::Posed;
-use crate::proxy::{self, Corner, Proxies};
+use crate::outline::{Anchor, Marked, SourceOutline};
+use crate::proxy::{self, Proxies};
 use crate::scene::{Soup, share_equal};
 use crate::{Error, Marks, Mesh, Node, Passage, Primitive, Result, Role, Scene, Surface, limits};
 
@@ -52,15 +52,6 @@ pub enum Fields {
     None,
 }
 
-#[derive(Clone, Debug)]
-enum Anchor {
-    Node(usize),
-    /// With its `branch_from_mesh`.
-    Branch(usize, DAffine3),
-    Bone(usize, u16),
-    Gusset(usize, [Corner; 3]),
-}
-
 /// The rules for cut-outs and for glass.
 type Rules = (Passage, Passage);
 
@@ -81,42 +72,41 @@ impl Scene {
     ///
     /// As [`Self::meshes`], or if a node names no model.
     pub fn plan_sources(&self) -> Result<Vec<SourcePlan>> {
+        let plan = |outline: SourceOutline| {
+            let (name, branch, nodes) = (outline.name(self).into(), outline.branch(self), outline.nodes().to_vec());
+            let (SourceOutline { mesh, surface, fields, tolerance, anchor }, marks) =
+                (outline, self.nodes[nodes[0]].marks);
+            SourcePlan { name, mesh, surface, fields, marks, nodes, branch, tolerance, anchor }
+        };
+        Ok(self.outline_sources()?.into_iter().map(plan).collect())
+    }
+
+    /// As [`Self::plan_sources`], in a fifth of the memory.
+    #[doc(hidden)]
+    pub fn outline_sources(&self) -> Result<Vec<SourceOutline>> {
         let named =
             |node: &Node, cause: &dyn ToString| Error::Invalid(format!("node {:?}: {}", node.name, cause.to_string()));
         if let Some(node) = self.nodes.iter().find(|node| node.model >= self.models.len()) {
             return Err(named(node, &"it names no model"));
         }
-        let groups = self.group_nodes();
-        let (recipes, frames): (Vec<_>, Vec<_>) =
-            groups.iter().map(|(owner, nodes)| self.recipe(*owner, nodes)).unzip();
-        let meshes = self.cook(&recipes)?;
+        let mut anchors = self.group_nodes();
+        let meshes = self.cook(anchors.iter_mut().map(|(first, anchor)| self.recipe(*first, anchor)))?;
 
         let gusset = Arc::new(proxy::unit_gusset()?);
-        let (mut plans, mut poses) = (Vec::new(), None);
-        for (((owner, nodes), mesh), frame) in groups.into_iter().zip(meshes).zip(frames) {
-            let (index, node) = (nodes[0], &self.nodes[nodes[0]]);
-            let source = owner.map(|branch| &self.tree[branch]);
-            let fields = match source {
-                Some(source) => Fields::Whole {
-                    tier: source.marks.tier.unwrap_or(Marks::DEFAULT_TIER),
-                    padding: source.marks.padding.unwrap_or(Marks::DEFAULT_PADDING),
+        let (mut outlines, mut poses) = (Vec::with_capacity(anchors.len()), None);
+        for ((index, anchor), mesh) in anchors.into_iter().zip(meshes) {
+            let node = &self.nodes[index];
+            let fields = match &anchor {
+                Anchor::Marked(marked) => Fields::Whole {
+                    tier: self.tree[marked.branch].marks.tier.unwrap_or(Marks::DEFAULT_TIER),
+                    padding: self.tree[marked.branch].marks.padding.unwrap_or(Marks::DEFAULT_PADDING),
                 },
-                None if node.marks.role == Some(Role::RoofOnly) => Fields::None,
-                None => Fields::Automatic,
+                _ if node.marks.role == Some(Role::RoofOnly) => Fields::None,
+                _ => Fields::Automatic,
             };
-            let whole = SourcePlan {
-                name: source.map_or(&node.name, |source| &source.name).clone(),
-                mesh,
-                surface: node.surface,
-                fields,
-                marks: node.marks,
-                nodes,
-                branch: owner.or(node.branch),
-                tolerance: None,
-                anchor: owner.map_or(Anchor::Node(index), |branch| Anchor::Branch(branch, frame)),
-            };
+            let whole = SourceOutline { mesh, surface: node.surface, fields, tolerance: None, anchor };
             if !self.deforms(node) {
-                plans.extend((!whole.mesh.triangles().is_empty()).then_some(whole));
+                outlines.extend((!whole.mesh.triangles().is_empty()).then_some(whole));
                 continue;
             }
             let poses = poses.get_or_insert_with(|| proxy::sample_poses(self));
@@ -124,16 +114,15 @@ impl Scene {
                 Proxies::fit(self, node, poses, |primitive| self.blocking(primitive, rules(node)).next().is_some())
                     .map_err(|cause| named(node, &cause))?;
             let part =
-                |mesh, fields, anchor| SourcePlan { mesh, fields, anchor, tolerance: Some(tolerance), ..whole.clone() };
-            plans.extend(
-                pieces.into_iter().map(|(bone, mesh)| part(mesh.into(), whole.fields, Anchor::Bone(index, bone))),
-            );
-            plans.extend(
-                gussets.into_iter().map(|ends| part(gusset.clone(), Fields::None, Anchor::Gusset(index, ends))),
+                |mesh, fields, anchor| SourceOutline { mesh, fields, anchor, tolerance: Some(tolerance), ..whole };
+            outlines
+                .extend(pieces.into_iter().map(|(bone, mesh)| part(mesh.into(), fields, Anchor::Bone(index, bone))));
+            outlines.extend(
+                gussets.into_iter().map(|ends| part(gusset.clone(), Fields::None, Anchor::Gusset(index, ends.into()))),
             );
         }
-        self.find_ground(&mut plans);
-        Ok(plans)
+        self.find_ground(&mut outlines);
+        Ok(outlines)
     }
 
     /// For each node, the marked source that it is baked into: the nearest above it, unless the node bends or moves
@@ -182,31 +171,35 @@ impl Scene {
         primitive.indices.iter().enumerate().filter(move |(index, _)| blocks(*index)).map(|(_, corners)| *corners)
     }
 
-    /// The nodes of each source, with the branch that owns them. Nodes that the weather treats differently stay apart.
-    fn group_nodes(&self) -> Vec<(Option<usize>, Vec<usize>)> {
-        let (mut groups, mut owned) = (Vec::<(_, Vec<_>)>::new(), HashMap::new());
+    /// The first node of each source, and what the source follows. Nodes that the weather treats differently stay apart.
+    fn group_nodes(&self) -> Vec<(usize, Anchor)> {
+        let (mut groups, mut owned) = (Vec::new(), HashMap::new());
         for ((index, node), owner) in self.nodes.iter().enumerate().zip(self.owners()) {
-            if !node.marks.blocks() {
+            let Some(branch) = owner else {
+                groups.extend(node.marks.blocks().then_some((index, Anchor::Node(index))));
                 continue;
-            }
-            let key = owner.map(|owner| (owner, node.surface, node.marks.wets()));
-            let group = key.map_or(groups.len(), |key| *owned.entry(key).or_insert(groups.len()));
-            match groups.get_mut(group) {
-                Some((_, nodes)) => nodes.push(index),
-                None => groups.push((owner, vec![index])),
+            };
+            let group = *owned.entry((branch, node.surface, node.marks.wets())).or_insert_with(|| {
+                let marked = Marked { branch, branch_from_mesh: DAffine3::IDENTITY, nodes: Vec::new() };
+                groups.push((index, Anchor::Marked(marked.into())));
+                groups.len() - 1
+            });
+            if let (_, Anchor::Marked(marked)) = &mut groups[group] {
+                marked.nodes.push(index);
             }
         }
         groups
     }
 
-    /// A group's recipe, and for an owned one its `branch_from_mesh`.
-    fn recipe(&self, owner: Option<usize>, nodes: &[usize]) -> (Recipe, DAffine3) {
+    /// A group's recipe. A marked one is given its `branch_from_mesh`.
+    fn recipe(&self, first: usize, anchor: &mut Anchor) -> Recipe {
         // Rounded, so that copies which differ only by where they stand in the world come out equal.
         let bits = |place: DAffine3| place.to_cols_array().map(|entry| (round(entry) as f32 + 0.0).to_bits());
-        let first = &self.nodes[nodes[0]];
-        let Some(owner) = owner else {
-            return (Recipe(vec![(first.model, rules(first), bits(DAffine3::IDENTITY))]), DAffine3::IDENTITY);
+        let first = &self.nodes[first];
+        let Anchor::Marked(marked) = anchor else {
+            return Recipe(vec![(first.model, rules(first), bits(DAffine3::IDENTITY))]);
         };
+        let owner = marked.branch;
         let branch_from_model = |node: &Node| {
             let between =
                 std::iter::successors(node.branch, |&branch| self.tree[branch].parent.filter(|&up| up < branch));
@@ -217,30 +210,31 @@ impl Scene {
         let linear = self.tree[owner].world_from_branch.matrix3;
         let scale = DVec3::from([0, 1, 2].map(|axis| round(linear.col(axis).length())));
         let scale = DAffine3::from_scale(if scale.min_element() > 0.0 { scale } else { DVec3::ONE });
-        let anchor = (scale * branch_from_model(first)).translation;
-        let mesh_from_branch = DAffine3::from_translation(-anchor) * scale;
+        let origin = (scale * branch_from_model(first)).translation;
+        let mesh_from_branch = DAffine3::from_translation(-origin) * scale;
         let part = |&index: &usize| {
             let node = &self.nodes[index];
             (node.model, rules(node), bits(mesh_from_branch * branch_from_model(node)))
         };
-        (Recipe(nodes.iter().map(part).collect()), mesh_from_branch.inverse())
+        marked.branch_from_mesh = mesh_from_branch.inverse();
+        Recipe(marked.nodes.iter().map(part).collect())
     }
 
     /// The mesh of each recipe, with each distinct one built once, in parallel.
-    fn cook(&self, recipes: &[Recipe]) -> Result<Vec<Arc<Mesh>>> {
+    fn cook(&self, recipes: impl Iterator<Item = Recipe>) -> Result<Vec<Arc<Mesh>>> {
         let (mut distinct, mut numbers) = (Vec::new(), HashMap::new());
-        let mut number = |recipe| {
-            *numbers.entry(recipe).or_insert_with(|| {
-                distinct.push(recipe);
+        let number = |recipe| {
+            *numbers.entry(recipe).or_insert_with_key(|recipe: &Recipe| {
+                distinct.push(recipe.clone());
                 distinct.len() - 1
             })
         };
-        let uses: Vec<_> = recipes.iter().map(&mut number).collect();
+        let uses: Vec<_> = recipes.map(number).collect();
         let parts = distinct.iter().flat_map(|recipe| &recipe.0);
         let triangles = parts.map(|part| self.models[part.0].triangle_count()).sum();
         limits::check(triangles, limits::TRIANGLES, "triangles in distinct sources")?;
 
-        let build = |recipe: &&Recipe| {
+        let build = |recipe: &Recipe| {
             let named = |model: usize, cause| Error::Invalid(format!("model {:?}: {cause}", self.models[model].name));
             let mut soup = Soup::default();
             for &(model, rules, place) in &recipe.0 {
@@ -268,15 +262,6 @@ fn round(number: f64) -> f64 {
 impl SourcePlan {
     /// Where it is in the present pose of the scene that planned it. `None` if the scene has lost its node.
     pub fn world_from_mesh(&self, scene: &Scene) -> Option<DAffine3> {
-        let posed = |node: usize| Posed::new(scene, &scene.tree, scene.nodes.get(node)?);
-        Some(match self.anchor {
-            Anchor::Node(node) => scene.nodes.get(node)?.world_from_model,
-            Anchor::Branch(branch, branch_from_mesh) => scene.tree.get(branch)?.world_from_shown() * branch_from_mesh,
-            Anchor::Bone(node, bone) => posed(node)?.bone(bone),
-            Anchor::Gusset(node, corners) => {
-                let posed = posed(node)?;
-                proxy::stretch_gusset(corners.map(|corner| corner.position(&posed)))
-            }
-        })
+        self.anchor.world_from_mesh(scene)
     }
 }

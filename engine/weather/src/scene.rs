@@ -1,8 +1,11 @@
 //! Keeps a world's sources where an animated scene has them.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use glam::DAffine3;
-use pluvia_assets::internal::{Fields, Layout, Table};
-use pluvia_assets::{Scene, SourcePlan};
+use pluvia_assets::internal::{Fields, Layout, SourceOutline, Table};
+use pluvia_assets::{Mesh, Scene, SourcePlan};
 
 use crate::sources::Sources;
 use crate::{CoverVolume, CoverVolumeId, Error, Result, Settings, Source, SourceId, Volume, VolumeId, World};
@@ -56,23 +59,42 @@ impl SceneSources {
         &self.volumes
     }
 
-    /// The fields that a world with these settings would bake for each of a scene's plans, so that a tool can bake them
-    /// ahead. It needs no device. Each comes with its `world_from_layout`.
+    /// Gives each of a scene's sources, in their order, the fields that a world with these settings would bake for it, so
+    /// that a tool can bake them ahead. It needs no device. Sources that share a layout get the same pointer, each with its
+    /// own `world_from_layout`.
     #[doc(hidden)]
-    pub fn layouts(
-        scene: &Scene,
-        plans: &[SourcePlan],
+    pub fn layouts<'a>(
+        scene: &'a Scene,
         settings: &Settings,
-    ) -> Result<Vec<Option<(Layout, DAffine3)>>> {
-        let mut sources = Sources::new(settings.aquarium.voxel_size);
-        let layout = |plan| {
-            let id = sources.add(source(plan, scene)?)?;
-            Ok(sources.get(id).and_then(|record| {
-                let unstretched = DAffine3::from_mat3(record.fields.stretch().inverse());
-                Some((record.fields.layout()?.clone(), record.pose * unstretched))
-            }))
-        };
-        plans.iter().map(layout).collect()
+    ) -> impl FnMut(&SourceOutline) -> Result<Option<(Arc<Layout>, DAffine3)>> + use<'a> {
+        let (mut sources, mut known) = (Sources::new(settings.aquarium.voxel_size), HashMap::new());
+        move |outline| {
+            let source = Source::new(outline.mesh.clone(), outline.world_from_mesh(scene).ok_or(LOST)?);
+            let id = sources.add(with_fields(source, outline.fields))?;
+            let record = sources.get(id).ok_or(Error::UnknownSource(id))?;
+            let (layout, before) = (record.fields.layout(), known.len());
+            let key = (outline.mesh.hash(), layout.map(std::ptr::from_ref));
+            let shared = known.entry(key).or_insert_with(|| layout.cloned().map(Arc::new)).clone();
+            let place = record.pose * DAffine3::from_mat3(record.fields.stretch().inverse());
+            // The first of each kind stays, for later ones to share with. Any more would only take memory.
+            if known.len() == before {
+                sources.remove(id)?;
+            }
+            sources.end_step();
+            Ok(shared.map(|layout| (layout, place)))
+        }
+    }
+
+    /// The mesh and the place of each of a scene's cover volumes that blocks rain, after its number among them all.
+    #[doc(hidden)]
+    pub fn cover_meshes(scene: &Scene) -> Result<Vec<(usize, Arc<Mesh>, DAffine3)>> {
+        let (mut sources, mut meshes) = (Sources::new(1.0), Vec::new());
+        for (number, cover) in (1..).zip(CoverVolume::all_of(scene)?) {
+            let id = cover.source().map(|source| sources.add(source)).transpose()?;
+            let record = id.and_then(|id| sources.get(id));
+            meshes.extend(record.and_then(|record| Some((number, record.shape.clone()?.1, record.pose))));
+        }
+        Ok(meshes)
     }
 
     /// Moves each source to where the scene now has it, whether [`Scene::pose`] or the host put it there.
@@ -140,13 +162,19 @@ pub(crate) fn source(plan: &SourcePlan, scene: &Scene) -> Result<Source> {
         .surface(plan.surface)
         .gets_wet(plan.marks.wets())
         .stationary(plan.marks.stationary == Some(true));
-    Ok(match plan.fields {
+    Ok(with_fields(source, plan.fields))
+}
+
+fn with_fields(source: Source, fields: Fields) -> Source {
+    match fields {
         Fields::None => source.without_field(),
         Fields::Whole { tier, padding } => source.padded_tier(tier, padding),
         _ => source,
-    })
+    }
 }
 
+const LOST: Error = Error::Invalid { what: "the scene", fault: "has lost a node since it was added" };
+
 fn place(plan: &SourcePlan, scene: &Scene) -> Result<DAffine3> {
-    plan.world_from_mesh(scene).ok_or(Error::Invalid { what: "the scene", fault: "has lost a node since it was added" })
+    plan.world_from_mesh(scene).ok_or(LOST)
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DVec3, IVec3};
-use pluvia::assets::internal::{FieldCache, Layout, NodePaths};
+use pluvia::assets::internal::{Layout, NodePaths};
 use pluvia::assets::{Marks, Scene};
 use pluvia_frontend::{Output, Outputs};
 use rayon::prelude::*;
@@ -92,15 +92,15 @@ impl Bake {
         let mut trial = Trial::new(&folder, &self.scene, &self.nodes, marks);
         trial.mark(&mut scene)?;
         let project = Project::open(&self.scene, scene, &self.project)?;
-        let is_vast = |source: &&Source| self.near.is_none() && source.field.as_ref().is_some_and(Laid::is_vast);
+        let is_vast = |source: &&Source| self.near.is_none() && source.is_vast();
         let (vast, sources): (Vec<_>, Vec<_>) = project.chosen(&self.nodes)?.into_iter().partition(is_vast);
         for source in vast {
             tracing::warn!(
                 "{:?} is too vast to bake whole; bake it --near a point, or leave it to run time",
-                source.path
+                project.path_of(source)
             );
         }
-        let (wanted, kept) = self.wanted(&project.cache, &sources)?;
+        let (wanted, kept) = self.wanted(&project, &sources)?;
         let bytes = wanted.iter().map(|(laid, _)| laid.cell_bytes()).sum();
 
         let cache = if self.trial { &trial.cache } else { &project.cache };
@@ -117,10 +117,10 @@ impl Bake {
             })?;
             bar.finish_and_clear();
             if self.trial {
-                trial.ledger.note(&sources);
+                trial.ledger.note(&project, &sources);
                 trial.save(&mut outputs)?;
             } else {
-                ledger.note(&sources);
+                ledger.note(&project, &sources);
                 ledger.write(cache.dir(), &self.scene, &mut outputs)?;
             }
         }
@@ -143,21 +143,21 @@ impl Bake {
     }
 
     /// The cells that the cache lacks or holds damaged, and how many it holds sound.
-    fn wanted<'a>(&self, cache: &FieldCache, sources: &[&'a Source]) -> Result<(Vec<(&'a Laid, IVec3)>, usize)> {
-        let (mut cells, mut seen, mut missing) = (Vec::new(), HashSet::new(), 0);
+    fn wanted<'a>(&self, project: &Project, sources: &[&'a Source]) -> Result<(Vec<(&'a Laid, IVec3)>, usize)> {
+        let (cache, mut cells, mut seen, mut missing) = (&project.cache, Vec::new(), HashSet::new(), 0);
         let (region, mut listed) = (self.near.map(|centre| (centre, self.radius)), HashSet::new());
-        for (source, laid) in sources.iter().filter_map(|source| Some((source, source.field.as_ref()?))) {
+        for (source, laid) in sources.iter().filter_map(|source| Some((source, source.field.as_deref()?))) {
             if region.is_none() && !listed.insert(laid.fingerprint) {
                 continue;
             }
-            for cell in laid.cells(region).filter(|&cell| seen.insert((laid.fingerprint, cell))) {
+            for cell in source.cells(region).filter(|&cell| seen.insert((laid.fingerprint, cell))) {
                 missing += if cache.contains(&laid.layout, cell) { 0 } else { laid.cell_bytes() };
                 if missing > u64::from(self.limit_mib) << 20 {
                     bail!(
                         "nothing was baked: the batch passes {} MiB at {:?}. Raise --limit-mib, name some nodes or \
                          bake --near a point; whatever is left out is baked at run time",
                         self.limit_mib,
-                        source.path
+                        project.path_of(source)
                     );
                 }
                 cells.push((laid, cell));
@@ -178,15 +178,15 @@ impl Bake {
             editor.as_ref().map(Editor::claim).transpose()?;
             let project = Project::open(&self.scene, scene, &self.project)?;
             let (mut sources, mut now) = (project.chosen(&trial.ledger.nodes)?, Ledger::default());
-            sources.retain(|source| trial.ledger.sources.contains_key(&source.path));
-            now.note(&sources);
+            sources.retain(|source| trial.ledger.sources.contains_key(&project.path_of(source)));
+            now.note(&project, &sources);
             ensure!(now.sources == trial.ledger.sources, "the scene has changed since the trial; bake the trial again");
             let held: HashSet<_> = fields.iter().chain(&project.cache.entries()).map(|entry| entry.layout).collect();
             if let Some(lost) = sources
                 .iter()
                 .find(|source| source.field.as_ref().is_some_and(|laid| !held.contains(&laid.fingerprint)))
             {
-                tracing::warn!("the trial has no field for {:?}; `pluvia bake` makes it", lost.path);
+                tracing::warn!("the trial has no field for {:?}; `pluvia bake` makes it", project.path_of(lost));
             }
             if !self.dry_run {
                 let mut ledger = Ledger::read(project.cache.dir(), &self.scene)?;
@@ -196,7 +196,7 @@ impl Bake {
                     fs::rename(&field.path, &home).with_context(|| format!("cannot write {}", home.display()))?;
                 }
                 editor.map_or(Ok(()), |editor| editor.save())?;
-                ledger.note(&sources);
+                ledger.note(&project, &sources);
                 ledger.write(project.cache.dir(), &self.scene, outputs)?;
             }
         }

@@ -12,6 +12,9 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, RawString, Table, Table
 
 use crate::tree::empty_sources;
 
+/// The marks that make a node a source.
+pub const SOURCE_KEYS: [&str; 3] = ["source", "tier", "padding"];
+
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A scene file being changed. The scene that it is given follows each change.

@@ -10,7 +10,7 @@ use pluvia::assets::internal::unknown_version;
 use pluvia_frontend::Outputs;
 use serde_json::{Value, from_value, json};
 
-use crate::project::{Fingerprint, Source};
+use crate::project::{Fingerprint, Project, Source};
 
 const VERSION: u32 = 1;
 
@@ -57,10 +57,20 @@ impl Ledger {
     }
 
     /// Notes the present layouts of some sources.
-    pub fn note(&mut self, sources: &[&Source]) {
-        sources.iter().for_each(|source| drop(self.sources.remove(&source.path)));
-        for (source, laid) in sources.iter().filter_map(|source| Some((source, source.field.as_ref()?))) {
-            self.sources.entry(source.path.clone()).or_default().insert(Self::name(laid.fingerprint));
+    pub fn note(&mut self, project: &Project, sources: &[&Source]) {
+        let mut present = BTreeMap::<_, BTreeSet<_>>::new();
+        for source in sources {
+            present
+                .entry(project.path_of(source))
+                .or_default()
+                .extend(source.field.as_ref().map(|laid| laid.fingerprint));
+        }
+        for (path, fingerprints) in present {
+            if fingerprints.is_empty() {
+                self.sources.remove(&path);
+            } else {
+                self.sources.insert(path, fingerprints.into_iter().map(Self::name).collect());
+            }
         }
     }
 

@@ -18,8 +18,10 @@ mod reference;
 mod report;
 mod simulate;
 mod stock;
+mod tiers;
 mod tree;
 mod trial;
+mod units;
 mod volume;
 
 use std::io::ErrorKind;

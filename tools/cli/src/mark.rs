@@ -1,6 +1,6 @@
 //! `pluvia mark`
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -9,10 +9,11 @@ use pluvia::assets::internal::{NodePaths, folded};
 use pluvia::assets::{Marks, Passage, Role, Scene};
 use serde_json::{Value, json};
 
-use crate::edit::Editor;
+use crate::edit::{Editor, SOURCE_KEYS};
 use crate::options::load_scene;
 use crate::report::{Reporter, count, table};
-use crate::tree::{Extent, empty_sources, select, under};
+use crate::tiers;
+use crate::tree::{empty_sources, select, under};
 
 /// Shows a scene's nodes, and marks them
 ///
@@ -49,7 +50,7 @@ struct MarkOptions {
     /// Bakes all that is under each node, down to the next source, as one field
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     source: Option<String>,
-    /// The source's voxels along a side: 16, 32, 64, 128, 256, or auto: the suggestion, for the outermost nodes that have one
+    /// The source's voxels along a side: 16, 32, 64, 128, 256, or auto: the suggestion, for the outermost nodes where it costs no memory
     #[arg(long, value_name = "N")]
     tier: Option<String>,
     /// Metres between the source and the faces of its field
@@ -99,9 +100,9 @@ impl Mark {
         let mut scene = load_scene(&self.scene)?;
         let mut settings = Settings::default();
         settings.merge_scene(&scene)?;
-        let (paths, voxel) = (NodePaths::new(&scene.tree), settings.aquarium.voxel_size);
+        let paths = NodePaths::new(&scene.tree);
         if marks == Marks::default() && !suggested && !self.unmark {
-            return self.show(&scene, &paths, voxel);
+            return self.show(&mut scene, &paths, &settings);
         }
 
         let chosen = select(&paths, &self.nodes)?;
@@ -119,32 +120,14 @@ impl Mark {
                 }
             }
         } else if suggested {
-            // Of nested matches, the outermost that fits one field is the source.
-            let (extents, mut by_tier, mut taken) =
-                (Extent::of_all(&scene), BTreeMap::<_, Vec<_>>::new(), HashSet::new());
-            for &branch in &chosen {
-                let is_free = !paths.lineage(branch).any(|above| taken.contains(&above));
-                if let Some(tier) = extents[branch].suggested_tier(voxel).filter(|_| is_free) {
-                    taken.insert(branch);
-                    by_tier.entry(tier).or_default().push(format!("/{}", paths.path(branch)));
-                }
-            }
-            ensure!(
-                !taken.is_empty(),
-                "none of those nodes has geometry that fits one field; unmarked, a large one is cut into several"
-            );
-            for (tier, nodes) in by_tier {
-                let mut marks = marks;
-                marks.tier = Some(tier);
-                editor.mark(&mut scene, &nodes, marks)?;
-            }
+            mark_suggested(&mut editor, &mut scene, &settings, &chosen, marks)?;
         } else {
             editor.mark(&mut scene, &self.nodes, marks)?;
         }
         finish(&editor, &scene, &before, self.dry_run, &self.reporter)
     }
 
-    fn show(&self, scene: &Scene, paths: &NodePaths, voxel: f32) -> Result<()> {
+    fn show(&self, scene: &mut Scene, paths: &NodePaths, settings: &Settings) -> Result<()> {
         let wanted = folded(self.search.as_deref().unwrap_or_default());
         let mut shown = under(scene, paths, &self.nodes)?;
         shown.iter_mut().enumerate().for_each(|(at, shown)| *shown &= folded(paths.label(at)).contains(&wanted));
@@ -155,13 +138,13 @@ impl Mark {
                 children[branch.parent.unwrap_or(scene.tree.len())].push(index);
             }
         }
-        let (extents, empty) = (Extent::of_all(scene), empty_sources(scene));
+        let (extents, empty) = (tiers::extents(scene, settings)?, empty_sources(scene));
         let mut pending: Vec<_> = children[scene.tree.len()].iter().map(|&top| (top, 0)).collect();
         let (mut nodes, mut rows) = (Vec::new(), Vec::new());
         while let Some((branch, depth)) = pending.pop() {
             pending.extend(children[branch].iter().map(|&child| (child, depth + 1)));
             let (extent, marks) = (extents[branch], scene.tree[branch].marks);
-            let (tier, is_empty) = (extent.suggested_tier(voxel), empty.binary_search(&branch).is_ok());
+            let (tier, is_empty) = (tiers::suggested(extent, settings), empty.binary_search(&branch).is_ok());
             nodes.push(json!({
                 "path": paths.path(branch), "depth": depth, "triangles": extent.triangles, "metres": extent.metres,
                 "suggested_tier": tier, "marks": marks_json(marks), "no_geometry": is_empty,
@@ -174,8 +157,43 @@ impl Mark {
                 marks_text(marks) + if is_empty { " (no geometry)" } else { "" },
             ]);
         }
-        self.reporter.print(json!({ "nodes": nodes }), table(["node", "triangles", "size", "suggested", "marks"], rows))
+        let lines = table(["node", "triangles", "size", "suggested", "marks"], rows.iter().cloned());
+        self.reporter.print(json!({ "nodes": nodes }), lines)
     }
+}
+
+/// Makes sources of those branches that gain by it, and of none of the others, which still get the rest of the `marks`.
+fn mark_suggested(
+    editor: &mut Editor,
+    scene: &mut Scene,
+    settings: &Settings,
+    chosen: &[usize],
+    marks: Marks,
+) -> Result<()> {
+    let (paths, taken) = (NodePaths::new(&scene.tree), tiers::choose(scene, settings, chosen)?);
+    let mut were_sources = chosen.to_vec();
+    were_sources.retain(|branch| scene.tree[*branch].marks.is_source() && !taken.contains_key(branch));
+    editor.unmark(scene, &were_sources, &SOURCE_KEYS)?;
+
+    let mut by_tier = BTreeMap::<_, Vec<_>>::new();
+    for &branch in chosen {
+        if !paths.lineage(branch).skip(1).any(|above| taken.contains_key(&above)) {
+            by_tier.entry(taken.get(&branch).copied()).or_default().push(format!("/{}", paths.path(branch)));
+        }
+    }
+    for (tier, nodes) in by_tier {
+        let mut marks = marks;
+        marks.tier = tier;
+        if tier.is_none() {
+            (marks.source, marks.padding) = (None, None);
+            let (left, first) = (count(nodes.len(), "node"), &nodes[0]);
+            tracing::warn!("no tier is set on {left}, such as {first:?}: the automatic fields take less memory");
+        }
+        if marks != Marks::default() {
+            editor.mark(scene, &nodes, marks)?;
+        }
+    }
+    Ok(())
 }
 
 pub fn all_marks(scene: &Scene) -> Vec<Marks> {

@@ -8,6 +8,7 @@ use pluvia_frontend::Outputs;
 use serde_json::json;
 
 use crate::report::{Reporter, count};
+use crate::units::{Doubt, Ruler, is_z_up, unit};
 
 /// Starts a scene file that places some models
 #[derive(clap::Args)]
@@ -18,6 +19,12 @@ pub struct New {
     /// Each a .gltf, .glb or .obj file
     #[arg(required = true)]
     models: Vec<PathBuf>,
+    /// The models' unit: m, cm, mm, in, ft, or a number of metres [default: m]
+    #[arg(long, value_name = "UNIT", value_parser = unit, allow_negative_numbers = true)]
+    units: Option<f64>,
+    /// The models' up axis [default: y]
+    #[arg(long, value_parser = is_z_up(), ignore_case = true)]
+    up: Option<bool>,
     /// Prints the file, and does not write it
     #[arg(long)]
     dry_run: bool,
@@ -37,12 +44,15 @@ impl New {
             let found = model.canonicalize().with_context(|| format!("cannot read {}", model.display()))?;
             let name = relative(&found, &folder).with_context(|| format!("{} is not UTF-8", model.display()))?;
             text += &format!("\n[[model]]\nfile = {}\n", toml_edit::Value::from(name));
+            text.extend(self.units.filter(|&metres| metres != 1.0).map(|metres| format!("scale = {metres:?}\n")));
+            text += if self.up == Some(true) { "rotation = [-90, 0, 0]\n" } else { "" };
         }
         text += "\n[weather]\nrain.intensity = 12\n";
 
         let scene = Scene::geometry_of(SceneFile::parse(&text, &self.scene)?)?;
-        scene.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-        let (triangles, size) = (scene.triangle_count(), scene.bounds().size());
+        let warnings = [scene.warnings.clone(), self.doubts(&scene)].concat();
+        warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+        let (triangles, size) = (scene.triangle_count(), scene.level_bounds().size());
         let lines = if self.dry_run {
             text.lines().map(String::from).collect()
         } else {
@@ -55,8 +65,30 @@ impl New {
                 size.z
             )]
         };
-        let facts = json!({ "dry_run": self.dry_run, "text": text, "triangles": triangles, "size": size.to_array() });
+        let facts = json!({
+            "dry_run": self.dry_run, "text": text, "triangles": triangles, "size": size.to_array(), "warnings": warnings,
+        });
         self.reporter.print(facts, lines)
+    }
+
+    /// What the size of each model suggests, about the options that were not given.
+    fn doubts(&self, scene: &Scene) -> Vec<String> {
+        let tops: Vec<_> = (0..scene.tree.len()).filter(|&branch| scene.tree[branch].parent.is_none()).collect();
+        let (ruler, mut nodes_of, mut doubts) = (Ruler::new(scene), vec![Vec::new(); tops.len()], Vec::new());
+        for node in &scene.nodes {
+            nodes_of[tops.partition_point(|&top| Some(top) <= node.branch).saturating_sub(1)].push(node);
+        }
+        for (model, nodes) in self.models.iter().zip(nodes_of) {
+            let size = ruler.measure(&nodes);
+            let of_unit = size.doubt_of_unit().filter(|_| self.units.is_none());
+            for Doubt { suspicion, option, key } in
+                of_unit.into_iter().chain(size.doubt_of_axis().filter(|_| self.up.is_none()))
+            {
+                let remedy = format!("if so, use {option}, which gives its [[model]] `{key}`");
+                doubts.push(format!("{} is {size}, and {suspicion}; {remedy}", model.display()));
+            }
+        }
+        doubts
     }
 }
 

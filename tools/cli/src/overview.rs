@@ -1,18 +1,19 @@
 //! `pluvia overview`
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
-use pluvia::assets::internal::Fields;
+use pluvia::assets::internal::{Fields, folded};
 use pluvia::assets::{Surface, TIERS};
 use serde_json::{Value, json};
 
 use crate::ledger::Ledger;
 use crate::options::{ProjectOptions, load_scene};
-use crate::project::{MOST_CELLS, Project};
+use crate::project::{Laid, MOST_CELLS, Project, Source};
 use crate::report::{Reporter, count, size, table};
-use crate::stock::State;
+use crate::stock::{State, Stock};
 use crate::tree::empty_sources;
 
 /// Lists a scene's sources and the state of their bakes
@@ -44,109 +45,146 @@ struct TierUse {
     bytes: u64,
 }
 
+/// A source, or the instances of one node that differ only in their places. Rows are made as they are printed.
+struct Row<'a> {
+    path: String,
+    instances: usize,
+    state: State,
+    surface: Surface,
+    is_marked: bool,
+    triangles: usize,
+    field: Option<(&'a Laid, Stock)>,
+}
+
 impl Overview {
     pub fn run(self) -> Result<()> {
-        let project = Project::open(&self.scene, load_scene(&self.scene)?, &self.project)?;
-        let stock = project.stock();
-        let (mut all, mut counted) = (Vec::new(), HashSet::new());
-        let mut tiers = BTreeMap::from(TIERS.map(|tier| (tier, TierUse::default())));
-        for (source, state) in project.sources.iter().zip(project.states(&stock)?) {
-            let surface = match source.plan.surface {
-                Surface::Ground => "ground",
-                Surface::Water => "water",
-                _ => "solid",
-            };
-            let mut facts = json!({
-                "path": source.path, "state": state.name(), "surface": surface,
-                "marked": matches!(source.plan.fields, Fields::Whole { .. }), "triangles": source.plan.mesh.triangles().len(),
+        let project = &Project::open(&self.scene, load_scene(&self.scene)?, &self.project)?;
+        let (stock, empty) = (project.stock(), empty_sources(&project.scene));
+        let state_of = project.states(&stock)?;
+        let rows = || {
+            let branch = |source: &Source| source.outline.branch(&project.scene);
+            let of_nodes = project.sources.chunk_by(move |a, b| branch(a).is_some() && branch(a) == branch(b));
+            let rows = of_nodes.flat_map(alike).map(|(source, instances)| Row {
+                path: project.path_of(source),
+                instances,
+                state: state_of(source),
+                surface: source.outline.surface,
+                is_marked: matches!(source.outline.fields, Fields::Whole { .. }),
+                triangles: source.outline.mesh.triangles().len(),
+                field: source.field.as_deref().map(|laid| (laid, stock[&laid.fingerprint])),
             });
-            if let Some(laid) = &source.field {
-                let (held, tier) = (stock[&laid.fingerprint], laid.layout.resolution());
-                facts["field"] = json!({
-                    "name": Ledger::name(laid.fingerprint), "tier": tier, "voxel": laid.layout.voxel(), "cells": held.cells,
-                    "more_cells": held.cells == MOST_CELLS, "baked_cells": held.baked, "disk_bytes": held.disk_bytes,
-                    "shared_by": held.users,
-                });
-                let (used, fields) =
-                    (tiers.entry(tier).or_default(), usize::from(counted.insert(laid.fingerprint)) * held.cells);
-                used.sources += 1;
-                used.fields += fields;
-                used.bytes += fields as u64 * laid.cell_bytes();
+            rows.chain(empty.iter().map(|&branch| Row::without_geometry(project.paths.path(branch))))
+        };
+
+        let (mut states, mut counted) = (BTreeMap::<_, usize>::new(), HashSet::new());
+        let mut tiers = BTreeMap::from(TIERS.map(|tier| (tier, TierUse::default())));
+        for row in rows() {
+            *states.entry(row.state).or_default() += row.instances;
+            let Some((laid, _)) = row.field else { continue };
+            let used = tiers.entry(laid.layout.resolution()).or_default();
+            used.sources += row.instances;
+            if counted.insert(laid.fingerprint) {
+                (used.fields, used.bytes) = (used.fields + laid.cells, used.bytes + laid.bytes());
             }
-            all.push((state, facts));
         }
-        for branch in empty_sources(&project.scene) {
-            let (path, state) = (project.paths.path(branch), State::NoGeometry);
-            all.push((
-                state,
-                json!({ "path": path, "state": state.name(), "surface": "solid", "marked": true, "triangles": 0 }),
-            ));
-        }
-
-        let mut states = BTreeMap::<_, usize>::new();
-        all.iter().for_each(|(state, _)| *states.entry(*state).or_default() += 1);
-        let listed: Vec<_> =
-            all.iter().filter(|(state, facts)| self.lists(*state, facts)).map(|(_, facts)| facts).collect();
         let (triangles, disk) = (project.scene.triangle_count(), stock.values().map(|held| held.disk_bytes).sum());
-        let masks = &project.settings.masks;
+        let (masks, sources) = (&project.settings.masks, states.values().sum());
         let (near, far) = (masks.texel(masks.area), masks.texel(masks.far_area));
+        let wanted = folded(&self.search);
+        let listed = || rows().filter(|row| self.lists(row, &wanted));
 
-        let head = ["source", "surface", "triangles", "tier", "voxel", "baked", "state", "disk", "shared by"];
-        let mut lines = table(head, listed.iter().map(|facts| row(facts)));
+        if self.reporter.is_json() {
+            let tier_facts = |(tier, used): (&u32, &TierUse)| json!({ "tier": tier, "sources": used.sources, "fields": used.fields, "bytes": used.bytes });
+            let facts = json!({
+                "triangles": triangles, "nodes": project.scene.nodes.len(), "source_count": sources, "disk_bytes": disk,
+                "states": states.iter().map(|(state, &number)| (state.name(), number)).collect::<Value>(),
+                "tiers": tiers.iter().map(tier_facts).collect::<Value>(), "masks": { "near_texel": near, "far_texel": far },
+                "warnings": project.scene.warnings,
+            });
+            return self.reporter.print_with_list(facts, "sources", listed().map(|row| (row.facts(), row.instances)));
+        }
         let by_state: Vec<_> = states.iter().map(|(state, number)| format!("{number} {}", state.name())).collect();
-        lines.push(String::new());
-        lines.push(format!(
-            "{} in {}: {}",
-            count(triangles, "triangle"),
-            count(all.len(), "source"),
-            by_state.join(", ")
-        ));
-        lines.push(format!("{} in {}", size(disk), project.cache.dir().display()));
-        lines.push(format!("height masks: {:.1} cm a texel near, {:.1} cm far", near * 100.0, far * 100.0));
-        lines.push(String::new());
+        let totals = [
+            String::new(),
+            format!("{} in {}: {}", count(triangles, "triangle"), count(sources, "source"), by_state.join(", ")),
+            format!("{} in {}", size(disk), project.cache.dir().display()),
+            format!("height masks: {:.1} cm a texel near, {:.1} cm far", near * 100.0, far * 100.0),
+            String::new(),
+        ];
         let tier_row = |(tier, used): (&u32, &TierUse)| {
             [tier.to_string(), used.sources.to_string(), used.fields.to_string(), size(used.bytes)]
         };
-        lines.extend(table(["tier", "sources", "fields", "if all were resident"], tiers.iter().map(tier_row)));
-
-        let tier_facts = |(tier, used): (&u32, &TierUse)| json!({ "tier": tier, "sources": used.sources, "fields": used.fields, "bytes": used.bytes });
-        let facts = json!({
-            "triangles": triangles, "nodes": project.scene.nodes.len(), "source_count": all.len(), "disk_bytes": disk,
-            "states": states.iter().map(|(state, &number)| (state.name(), number)).collect::<Value>(),
-            "tiers": tiers.iter().map(tier_facts).collect::<Value>(), "masks": { "near_texel": near, "far_texel": far },
-            "warnings": project.scene.warnings, "sources": listed,
-        });
-        self.reporter.print(facts, lines)
+        let head = ["source", "surface", "triangles", "tier", "voxel", "baked", "state", "disk", "shared by"];
+        let by_tier = table(["tier", "sources", "fields", "if all were resident"], tiers.iter().map(tier_row));
+        self.reporter.print(Value::Null, table(head, listed().map(Row::cells)).chain(totals).chain(by_tier))
     }
 
-    fn lists(&self, state: State, facts: &Value) -> bool {
-        let wanted = self.search.to_lowercase();
-        let text = |value: &Value| value.as_str().unwrap_or_default().to_lowercase();
+    fn lists(&self, row: &Row, wanted: &str) -> bool {
+        let laid = row.field.map(|(laid, _)| laid);
         // A few letters would start some hash by chance.
-        let is_bake = wanted.len() >= 8 && text(&facts["field"]["name"]).starts_with(&wanted);
-        (self.state.is_empty() || self.state.contains(&state))
-            && self.tier.as_ref().is_none_or(|tier| facts["field"]["tier"].as_u64() == tier.parse().ok())
-            && (text(&facts["path"]).contains(&wanted) || is_bake)
+        let is_bake = |laid: &Laid| wanted.len() >= 8 && Ledger::name(laid.fingerprint).starts_with(wanted);
+        (self.state.is_empty() || self.state.contains(&row.state))
+            && self.tier.as_ref().is_none_or(|tier| laid.map(|laid| laid.layout.resolution()) == tier.parse().ok())
+            && (folded(&row.path).contains(wanted) || laid.is_some_and(is_bake))
     }
 }
 
-fn row(facts: &Value) -> [String; 9] {
-    let (field, text) = (&facts["field"], |key: &str| facts[key].as_str().unwrap_or_default().to_owned());
-    let of_field = |cell: String| if field.is_null() { "-".into() } else { cell };
-    [
-        text("path"),
-        text("surface"),
-        facts["triangles"].to_string(),
-        of_field(format!("{}{}", field["tier"], if facts["marked"] == true { "" } else { " auto" })),
-        of_field(format!("{:.1} cm", field["voxel"].as_f64().unwrap_or_default() * 100.0)),
-        of_field(format!(
-            "{}/{}{}",
-            field["baked_cells"],
-            field["cells"],
-            if field["more_cells"] == true { "+" } else { "" }
-        )),
-        text("state"),
-        of_field(size(field["disk_bytes"].as_u64().unwrap_or_default())),
-        of_field(field["shared_by"].to_string()),
-    ]
+/// The first of each kind among one node's sources, and how many are of that kind.
+fn alike(sources: &[Source]) -> Vec<(&Source, usize)> {
+    let (mut kinds, mut numbers) = (Vec::new(), HashMap::new());
+    for source in sources {
+        let key = (Arc::as_ptr(&source.outline.mesh), source.field.as_ref().map(Arc::as_ptr), source.outline.surface);
+        let number = *numbers.entry(key).or_insert_with(|| {
+            kinds.push((source, 0));
+            kinds.len() - 1
+        });
+        kinds[number].1 += 1;
+    }
+    kinds
+}
+
+impl Row<'_> {
+    fn without_geometry(path: String) -> Self {
+        let (state, surface) = (State::NoGeometry, Surface::Solid);
+        Self { path, instances: 1, state, surface, is_marked: true, triangles: 0, field: None }
+    }
+
+    fn surface(&self) -> &'static str {
+        match self.surface {
+            Surface::Ground => "ground",
+            Surface::Water => "water",
+            _ => "solid",
+        }
+    }
+
+    fn facts(&self) -> Value {
+        let mut facts = json!({
+            "path": self.path, "state": self.state.name(), "surface": self.surface(), "marked": self.is_marked,
+            "triangles": self.triangles,
+        });
+        if let Some((Laid { layout, fingerprint, cells }, held)) = self.field {
+            facts["field"] = json!({
+                "name": Ledger::name(*fingerprint), "tier": layout.resolution(), "voxel": layout.voxel(), "cells": cells,
+                "more_cells": *cells == MOST_CELLS, "baked_cells": held.baked, "disk_bytes": held.disk_bytes,
+                "shared_by": held.users,
+            });
+        }
+        facts
+    }
+
+    fn cells(self) -> [String; 9] {
+        let of_field = |(Laid { layout, cells, .. }, held): (&Laid, Stock)| {
+            [
+                format!("{}{}", layout.resolution(), if self.is_marked { "" } else { " auto" }),
+                format!("{:.1} cm", layout.voxel() * 100.0),
+                format!("{}/{cells}{}", held.baked, if *cells == MOST_CELLS { "+" } else { "" }),
+                size(held.disk_bytes),
+                held.users.to_string(),
+            ]
+        };
+        let [tier, voxel, baked, disk, users] = self.field.map_or_else(|| ["-"; 5].map(String::from), of_field);
+        let (surface, triangles) = (self.surface().into(), self.triangles.to_string());
+        let source = if self.instances > 1 { format!("{} ×{}", self.path, self.instances) } else { self.path };
+        [source, surface, triangles, tier, voxel, baked, self.state.name(), disk, users]
+    }
 }

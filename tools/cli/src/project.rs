@@ -1,11 +1,13 @@
 //! A scene with its sources laid out as a world would lay them out.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::{DAffine3, DVec3, IVec3, Vec3};
-use pluvia::assets::internal::{FieldCache, Layout, NodePaths};
-use pluvia::assets::{Aabb, Scene, SourcePlan};
+use pluvia::assets::internal::{FieldCache, Layout, NodePaths, SourceOutline};
+use pluvia::assets::{Aabb, Scene};
 use pluvia::{SceneSources, Settings};
 
 use crate::options::ProjectOptions;
@@ -25,60 +27,92 @@ pub struct Project {
     pub cache: FieldCache,
 }
 
+/// A scene may have millions, so what instances have in common is shared.
 pub struct Source {
-    pub path: String,
-    pub plan: SourcePlan,
-    pub field: Option<Laid>,
+    pub outline: SourceOutline,
+    pub field: Option<Arc<Laid>>,
+    pub world_from_layout: DAffine3,
 }
 
 pub struct Laid {
     pub layout: Layout,
     pub fingerprint: Fingerprint,
-    pub world_from_layout: DAffine3,
+    /// Up to [`MOST_CELLS`].
+    pub cells: usize,
 }
 
 /// A box round a point in the world, as its centre and half its side.
 pub type Region = Option<(DVec3, f32)>;
 
-impl Laid {
+pub const EVERYWHERE: Aabb = Aabb::new(Vec3::MIN, Vec3::MAX);
+
+impl Source {
+    pub fn all_of(scene: &Scene, settings: &Settings) -> Result<Vec<Self>> {
+        let (outlines, mut lay_out) = (scene.outline_sources()?, SceneSources::layouts(scene, settings));
+        let (mut sources, mut shared) = (Vec::with_capacity(outlines.len()), HashMap::new());
+        for outline in outlines {
+            let (layout, place) = lay_out(&outline)?.unzip();
+            let field = layout.map(|layout| {
+                let laid = || Arc::new(Laid::new(Layout::clone(&layout)));
+                Arc::clone(shared.entry(Arc::as_ptr(&layout)).or_insert_with(laid))
+            });
+            sources.push(Self { outline, field, world_from_layout: place.unwrap_or_default() });
+        }
+        Ok(sources)
+    }
+
+    /// The cells of its field that are in a region, or else all of them.
     pub fn cells(&self, region: Region) -> impl Iterator<Item = IVec3> {
-        let region = region.map_or(Aabb::new(Vec3::MIN, Vec3::MAX), |(centre, radius)| {
+        let region = region.map_or(EVERYWHERE, |(centre, radius)| {
             let centre = self.world_from_layout.inverse().transform_point3(centre).as_vec3();
             Aabb::new(centre, centre).grown(radius)
         });
-        self.layout.each_cell(region).filter(move |&cell| self.layout.cell_bounds(cell).overlaps(region))
+        self.field.iter().flat_map(move |laid| {
+            laid.layout.each_cell(region).filter(move |&cell| laid.layout.cell_bounds(cell).overlaps(region))
+        })
     }
 
     pub fn is_vast(&self) -> bool {
-        self.layout.is_cut() && self.cells(None).nth(MOST_CELLS - 1).is_some()
+        self.field.as_ref().is_some_and(|laid| laid.cells == MOST_CELLS)
+    }
+}
+
+impl Laid {
+    fn new(layout: Layout) -> Self {
+        let cells = layout.each_cell(EVERYWHERE).take(MOST_CELLS).count();
+        Self { fingerprint: layout.fingerprint(), cells, layout }
     }
 
     /// The bytes of one cell in an atlas.
     pub fn cell_bytes(&self) -> u64 {
-        2 * u64::from(self.layout.resolution()).pow(3)
+        cell_bytes(self.layout.resolution())
     }
+
+    /// Those of all its cells.
+    pub fn bytes(&self) -> u64 {
+        self.cells as u64 * self.cell_bytes()
+    }
+}
+
+pub fn cell_bytes(tier: u32) -> u64 {
+    2 * u64::from(tier).pow(3)
 }
 
 impl Project {
     pub fn open(path: &Path, scene: Scene, options: &ProjectOptions) -> Result<Self> {
         let folder = options.cache.required_folder(&scene)?;
-        let (settings, paths) = (options.settings.read_over(&scene)?, NodePaths::new(&scene.tree));
-        let named = || path.display().to_string();
+        let settings = options.settings.read_over(&scene)?;
         pluvia::CoverVolume::all_of(&scene)?;
         pluvia::Volume::all_of(&scene)?;
-        let plans = scene.plan_sources().with_context(named)?;
-        let layouts = SceneSources::layouts(&scene, &plans, &settings).with_context(named)?;
-        let source = |(plan, layout): (SourcePlan, Option<(Layout, DAffine3)>)| Source {
-            path: plan.branch.map_or_else(|| plan.name.clone(), |branch| paths.path(branch)),
-            field: layout.map(|(layout, world_from_layout)| Laid {
-                fingerprint: layout.fingerprint(),
-                layout,
-                world_from_layout,
-            }),
-            plan,
-        };
-        let sources = plans.into_iter().zip(layouts).map(source).collect();
+        let sources = Source::all_of(&scene, &settings).with_context(|| path.display().to_string())?;
+        let paths = NodePaths::new(&scene.tree);
         Ok(Self { path: path.into(), scene, settings, paths, sources, cache: FieldCache::new(folder) })
+    }
+
+    /// The path of a source's node.
+    pub fn path_of(&self, source: &Source) -> String {
+        let branch = source.outline.branch(&self.scene);
+        branch.map_or_else(|| source.outline.name(&self.scene).into(), |branch| self.paths.path(branch))
     }
 
     /// The sources at or under the nodes that `patterns` select, and those that own such a node; with no pattern, all.
@@ -86,6 +120,6 @@ impl Project {
         let within = under(&self.scene, &self.paths, patterns)?;
         let is_chosen =
             |&node: &usize| self.scene.nodes[node].branch.map_or(patterns.is_empty(), |branch| within[branch]);
-        Ok(self.sources.iter().filter(|source| source.plan.nodes.iter().any(is_chosen)).collect())
+        Ok(self.sources.iter().filter(|source| source.outline.nodes().iter().any(is_chosen)).collect())
     }
 }

@@ -1,9 +1,9 @@
 //! What a command prints: text for people, or JSON for scripts.
 
-use std::io::Write;
+use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// Within a version, a report only gains keys.
 const VERSION: u32 = 1;
@@ -16,21 +16,46 @@ pub struct Reporter {
 }
 
 impl Reporter {
+    pub fn is_json(&self) -> bool {
+        self.json
+    }
+
     /// Prints the `lines`, or else the `facts`, which are an object.
     pub fn print(&self, facts: Value, lines: impl IntoIterator<Item = String>) -> Result<()> {
         match facts {
-            Value::Object(mut facts) if self.json => {
-                facts.shift_insert(0, "version".into(), VERSION.into());
-                print(&format!("{:#}\n", Value::Object(facts)))
-            }
-            _ => print(&lines.into_iter().map(|line| harmless(line.trim_end()) + "\n").collect::<String>()),
+            Value::Object(facts) if self.json => print(&format!("{}\n", versioned(facts))),
+            _ => stream(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", harmless(line.trim_end())))),
         }
     }
+
+    /// Prints the `facts` with one more key, for a list that may be too long to hold. Each item says how often it comes.
+    pub fn print_with_list(&self, facts: Value, key: &str, items: impl Iterator<Item = (Value, usize)>) -> Result<()> {
+        let head = versioned(facts.as_object().cloned().unwrap_or_default());
+        stream(|out| {
+            write!(out, "{},\n  {}: [", head.strip_suffix("\n}").unwrap_or(&head), Value::from(key))?;
+            let mut separator = "";
+            for (item, times) in items {
+                let item = format!("\n    {item}");
+                (0..times).try_for_each(|_| write!(out, "{}{item}", std::mem::replace(&mut separator, ",")))?;
+            }
+            writeln!(out, "\n  ]\n}}")
+        })
+    }
+}
+
+fn versioned(mut facts: Map<String, Value>) -> String {
+    facts.shift_insert(0, "version".into(), VERSION.into());
+    format!("{:#}", Value::Object(facts))
 }
 
 /// Unlike `print!`, it does not panic when the output is closed or its disk is full.
 pub fn print(text: &str) -> Result<()> {
-    std::io::stdout().write_all(text.as_bytes()).context("cannot write to standard output")
+    stream(|out| out.write_all(text.as_bytes()))
+}
+
+fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    write(&mut out).and_then(|()| out.flush()).context("cannot write to standard output")
 }
 
 pub fn wrote(dry_run: bool) -> &'static str {
@@ -53,15 +78,18 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// Rows in columns.
-pub fn table<const N: usize>(head: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Vec<String> {
+/// Rows in columns. They are made twice, to be measured and to be printed, so that none need be kept.
+pub fn table<const N: usize>(
+    head: [&str; N],
+    rows: impl Iterator<Item = [String; N]> + Clone,
+) -> impl Iterator<Item = String> {
     /// One long name does not push every other row off the screen.
     const WIDEST: usize = 60;
-    let rows: Vec<_> = std::iter::once(head.map(String::from)).chain(rows).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(WIDEST);
-    let widths: [usize; N] = std::array::from_fn(width);
-    let line = |row: &[String; N]| row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
-    rows.iter().map(line).collect()
+    let (all, mut widths) = (std::iter::once(head.map(String::from)).chain(rows), [0; N]);
+    for row in all.clone() {
+        widths = std::array::from_fn(|column| row[column].chars().count().clamp(widths[column], WIDEST));
+    }
+    all.map(move |row| row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect())
 }
 
 pub fn progress(length: usize, doing: &'static str) -> indicatif::ProgressBar {

@@ -7,7 +7,7 @@ use glam::IVec3;
 use rayon::prelude::*;
 
 use crate::ledger::Ledger;
-use crate::project::{Fingerprint, Laid, MOST_CELLS, Project, Source};
+use crate::project::{Fingerprint, Laid, Project, Source};
 use crate::trial;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
@@ -39,8 +39,6 @@ impl State {
 /// What the cache holds of one layout.
 #[derive(Clone, Copy, Default)]
 pub struct Stock {
-    /// Up to [`MOST_CELLS`].
-    pub cells: usize,
     pub baked: usize,
     pub damaged: usize,
     pub disk_bytes: u64,
@@ -52,7 +50,7 @@ impl Project {
     /// Reads every bake of the scene, since only that shows damage.
     pub fn stock(&self) -> HashMap<Fingerprint, Stock> {
         let mut layouts = HashMap::<_, (&Laid, usize, Vec<_>)>::new();
-        for laid in self.sources.iter().filter_map(|source| source.field.as_ref()) {
+        for laid in self.sources.iter().filter_map(|source| source.field.as_deref()) {
             layouts.entry(laid.fingerprint).or_insert((laid, 0, Vec::new())).1 += 1;
         }
         for entry in self.cache.entries() {
@@ -60,30 +58,28 @@ impl Project {
         }
         let stock = |(fingerprint, (laid, users, entries)): (_, (&Laid, _, Vec<(IVec3, u64)>))| {
             let baked = entries.par_iter().filter(|entry| self.cache.load(&laid.layout, entry.0).is_some()).count();
-            let (cells, disk_bytes) =
-                (laid.cells(None).take(MOST_CELLS).count(), entries.iter().map(|entry| entry.1).sum());
-            (fingerprint, Stock { cells, baked, damaged: entries.len() - baked, disk_bytes, users })
+            let disk_bytes = entries.iter().map(|entry| entry.1).sum();
+            (fingerprint, Stock { baked, damaged: entries.len() - baked, disk_bytes, users })
         };
         layouts.into_par_iter().map(stock).collect()
     }
 
-    /// The state of each source.
-    pub fn states(&self, stock: &HashMap<Fingerprint, Stock>) -> Result<Vec<State>> {
+    /// Tells the state of any source.
+    pub fn states<'a>(&'a self, stock: &'a HashMap<Fingerprint, Stock>) -> Result<impl Fn(&Source) -> State + 'a> {
         let baked = Ledger::read(self.cache.dir(), &self.path)?;
         let tried = Ledger::read(&trial::folder(self.cache.dir(), &self.path), &self.path)?;
-        let state = |source: &Source| {
+        Ok(move |source: &Source| {
             let Some(laid) = &source.field else { return State::NoField };
-            let stock = stock[&laid.fingerprint];
+            let (stock, path) = (stock[&laid.fingerprint], self.path_of(source));
             let changed = |known: &BTreeSet<String>| !known.contains(&Ledger::name(laid.fingerprint));
             match stock {
-                _ if tried.sources.contains_key(&source.path) => State::Trial,
+                _ if tried.sources.contains_key(&path) => State::Trial,
                 Stock { damaged: 1.., .. } => State::Damaged,
-                Stock { cells, baked, .. } if baked >= cells && cells < MOST_CELLS => State::Baked,
+                Stock { baked, .. } if baked >= laid.cells && !source.is_vast() => State::Baked,
                 Stock { baked: 1.., .. } => State::Partial,
-                _ if baked.sources.get(&source.path).is_some_and(changed) => State::Stale,
+                _ if baked.sources.get(&path).is_some_and(changed) => State::Stale,
                 _ => State::NotBaked,
             }
-        };
-        Ok(self.sources.iter().map(state).collect())
+        })
     }
 }

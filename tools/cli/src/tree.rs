@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Result, bail};
 use glam::DVec3;
 use pluvia::assets::internal::NodePaths;
-use pluvia::assets::{Aabb, Scene, TIERS};
+use pluvia::assets::{Aabb, Branch, Model, Scene};
 
 /// The branches that some patterns select. A pattern that finds nothing is an error.
 pub fn select(paths: &NodePaths, patterns: &[String]) -> Result<Vec<usize>> {
@@ -35,41 +35,41 @@ pub fn empty_sources(scene: &Scene) -> Vec<usize> {
     (0..scene.tree.len()).filter(|branch| scene.tree[*branch].marks.is_source() && !owners.contains(branch)).collect()
 }
 
+/// The box round each model.
+pub fn model_bounds(scene: &Scene) -> Vec<Aabb> {
+    let corners = |model: &Model| Aabb::from_points(model.primitives.iter().flat_map(|part| &part.positions).copied());
+    scene.models.iter().map(corners).collect()
+}
+
 /// What a branch would hold as a source.
 #[derive(Clone, Copy, Default)]
 pub struct Extent {
     pub triangles: usize,
     /// The longest side of their box.
     pub metres: f64,
+    /// What the fields of its nodes take with no mark, if none is shared.
+    pub unmarked_bytes: u64,
 }
 
 impl Extent {
-    /// The extent of every branch.
-    pub fn of_all(scene: &Scene) -> Vec<Self> {
-        let models = scene.models.iter().map(|model| {
-            Aabb::from_points(model.primitives.iter().flat_map(|primitive| primitive.positions.iter().copied()))
-        });
-        let models: Vec<_> = models.collect();
-        let mut held = vec![(0, Aabb::EMPTY); scene.tree.len()];
-        let add = |to: &mut (usize, Aabb), triangles, bounds| *to = (to.0 + triangles, to.1.union(bounds));
-        for node in scene.nodes.iter().filter(|node| node.marks.blocks()) {
+    /// The extent of every branch. `bytes` gives the size of a node's fields with no mark.
+    pub fn of_all(scene: &Scene, bytes: impl Fn(usize) -> u64) -> Vec<Self> {
+        type Held = (usize, u64, Aabb);
+        let (models, mut held) = (model_bounds(scene), vec![(0, 0, Aabb::EMPTY); scene.tree.len()]);
+        let add = |to: &mut Held, more: Held| *to = (to.0 + more.0, to.1 + more.1, to.2.union(more.2));
+        for (index, node) in scene.nodes.iter().enumerate().filter(|(_, node)| node.marks.blocks()) {
             let Some(branch) = node.branch else { continue };
             let bounds = models[node.model].transformed(node.branch_from_model.as_affine3a());
-            add(&mut held[branch], scene.models[node.model].triangle_count(), bounds);
+            add(&mut held[branch], (scene.models[node.model].triangle_count(), bytes(index), bounds));
         }
         for (index, branch) in scene.tree.iter().enumerate().rev().filter(|(_, branch)| !branch.marks.is_source()) {
-            let (Some(parent), (triangles, bounds)) = (branch.parent, held[index]) else { continue };
-            add(&mut held[parent], triangles, bounds.transformed(branch.local.affine().as_affine3a()));
+            let (Some(parent), (triangles, bytes, bounds)) = (branch.parent, held[index]) else { continue };
+            add(&mut held[parent], (triangles, bytes, bounds.transformed(branch.local.affine().as_affine3a())));
         }
-        let extent = |((triangles, bounds), branch): ((usize, Aabb), &pluvia::assets::Branch)| {
+        let extent = |((triangles, unmarked_bytes, bounds), branch): (Held, &Branch)| {
             let scale = DVec3::from([0, 1, 2].map(|axis| branch.world_from_branch.matrix3.col(axis).length()));
-            Self { triangles, metres: (bounds.size().as_dvec3() * scale).max_element() }
+            Self { triangles, unmarked_bytes, metres: (bounds.size().as_dvec3() * scale).max_element() }
         };
         held.into_iter().zip(&scene.tree).map(extent).collect()
-    }
-
-    /// The least tier whose voxels are about `voxel` metres or finer. None if it is empty, or better left to be cut up.
-    pub fn suggested_tier(self, voxel: f32) -> Option<u32> {
-        TIERS.into_iter().find(|&tier| self.triangles > 0 && self.metres <= f64::from(tier as f32 * voxel) * 1.001)
     }
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Images, load_model};
+use super::{Images, join, load_model};
 use crate::scene_file::PlacedModel;
-use crate::{Branch, Error, Result, Scene, SceneFile, limits};
+use crate::{Branch, Error, Node, Result, Scene, SceneFile, limits};
 
 pub(super) fn assemble(file: SceneFile, images: Images) -> Result<Scene> {
     let at_line =
@@ -30,14 +30,19 @@ pub(super) fn assemble(file: SceneFile, images: Images) -> Result<Scene> {
     let nodes = uses.iter().map(|&part| parts[part].nodes.len().max(parts[part].tree.len())).sum();
     limits::check(nodes, limits::NODES, "nodes").map_err(|cause| Error::content(file.path(), cause))?;
     let mut scene = Scene::default();
+    scene.tree.reserve_exact(uses.iter().map(|&part| 1 + parts[part].tree.len()).sum());
     let mut shares = Vec::new();
     for (part, model) in parts.iter_mut().zip(&distinct) {
         let name = model.file.file_name().unwrap_or_default().display();
         scene.warnings.extend(part.warnings.iter().map(|warning| format!("{name}: {warning}")));
         shares.push(scene.take_models(part));
     }
-    for (model, part) in file.models.iter().zip(uses) {
-        scene.place(&parts[part], shares[part].start, model);
+    let last_uses: HashMap<_, _> = uses.iter().copied().zip(0..).collect();
+    for ((model, part), number) in file.models.iter().zip(uses).zip(0..) {
+        // Instances may take gigabytes, so they are copied only for a file that is yet to be placed again.
+        let nodes = &mut parts[part].nodes;
+        let nodes = if last_uses[&part] == number { std::mem::take(nodes) } else { nodes.clone() };
+        scene.place(&parts[part], nodes, shares[part].start, model);
     }
     scene.pose(0.0);
     super::check_size(&scene).map_err(|cause| Error::content(file.path(), cause))?;
@@ -62,8 +67,8 @@ impl Scene {
         first..self.models.len()
     }
 
-    /// Hangs a copy of another scene's tree from a new top branch.
-    fn place(&mut self, part: &Self, first_model: usize, model: &PlacedModel) {
+    /// Hangs a copy of another scene's tree, with its `nodes`, from a new top branch.
+    fn place(&mut self, part: &Self, mut nodes: Vec<Node>, first_model: usize, model: &PlacedModel) {
         let (top, first_skin) = (self.tree.len(), self.skins.len());
         let moved = |branch: usize| top + 1 + branch;
         self.tree.push(Branch::new(&model.name, None, model.world_from_model.into()));
@@ -71,12 +76,12 @@ impl Scene {
             branch.parent = Some(branch.parent.map_or(top, moved));
             self.tree.push(branch);
         }
-        for mut node in part.nodes.iter().cloned() {
+        for node in &mut nodes {
             node.model += first_model;
             node.branch = Some(node.branch.map_or(top, moved));
             node.skin = node.skin.map(|skin| skin + first_skin);
-            self.nodes.push(node);
         }
+        join(&mut self.nodes, nodes);
         for mut skin in part.skins.iter().cloned() {
             skin.bones.iter_mut().for_each(|(branch, _)| *branch = moved(*branch));
             self.skins.push(skin);

@@ -113,7 +113,7 @@ fn lose_texture(material: &mut Material, slot: TextureSlot) {
     material.set_texture(slot, None);
     match slot {
         TextureSlot::MetallicRoughness => material.metallic = 0.0,
-        TextureSlot::Emissive => material.emissive = glam::Vec3::ZERO,
+        TextureSlot::Emissive => material.lost_emission = std::mem::take(&mut material.emissive),
         _ => {}
     }
 }
@@ -137,6 +137,20 @@ fn load_model(path: &Path, scene: Option<&str>, images: Images) -> Result<Scene>
     draft.scene.files.dedup();
     draft.scene.files.insert(0, path.into());
     Ok(textures::finish(draft, images))
+}
+
+/// As [`Vec::append`], for lists of gigabytes: the longer one stays where it is, and little room is left spare.
+fn join<T>(list: &mut Vec<T>, mut more: Vec<T>) {
+    if more.len() > list.len() {
+        more.reserve_exact(list.len());
+        more.splice(..0, list.drain(..));
+        *list = more;
+    } else {
+        if list.capacity() - list.len() < more.len() {
+            list.reserve_exact(more.len().max(list.len() / 16));
+        }
+        list.append(&mut more);
+    }
 }
 
 fn check_size(scene: &Scene) -> Result<()> {

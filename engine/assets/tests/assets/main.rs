@@ -1,6 +1,8 @@
 //! Tests of the public API, against brute force where there is an exact answer.
 
 mod animation;
+#[cfg(feature = "import")]
+mod backdrops;
 mod baking;
 #[cfg(feature = "import")]
 mod cache_files;

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use pluvia::Settings;
 use pluvia::assets::internal::{DraftFile, FieldCache, Table};
 use pluvia::assets::{Error, Field, Scene, SceneFile};
-use pluvia::{SceneSources, Settings};
 use pluvia_frontend::SettingsOptions;
 use serde_json::json;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::project::Fingerprint;
+use crate::project::{Fingerprint, Source};
 use crate::report::{Reporter, count, progress, size};
 
 /// No program is still writing a draft that has not changed for this long.
@@ -104,13 +104,13 @@ impl Bakes {
         self.reporter.print(facts, unused.into_iter().chain(drafts).chain([total]))
     }
 
-    fn fingerprints(&self, scene: &Scene) -> Result<Vec<Fingerprint>> {
-        let (plans, mut own, mut found) = (scene.plan_sources()?, Settings::default(), Vec::new());
+    fn fingerprints(&self, scene: &Scene) -> Result<HashSet<Fingerprint>> {
+        let (mut own, mut found) = (Settings::default(), HashSet::new());
         own.merge_scene(scene)?;
         let asked = Some(self.settings.read_over(scene)?).filter(|asked| *asked != own);
         for settings in asked.into_iter().chain([own]) {
-            let layouts = SceneSources::layouts(scene, &plans, &settings)?;
-            found.extend(layouts.iter().flatten().map(|(layout, _)| layout.fingerprint()));
+            let sources = Source::all_of(scene, &settings)?;
+            found.extend(sources.iter().filter_map(|source| Some(source.field.as_ref()?.fingerprint)));
         }
         Ok(found)
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use pluvia::assets::internal::NodePaths;
 
-use crate::edit::Editor;
+use crate::edit::{Editor, SOURCE_KEYS};
 use crate::mark::{all_marks, finish};
 use crate::options::load_scene;
 use crate::report::Reporter;
@@ -32,7 +32,7 @@ impl Sources {
         let sources: Vec<_> =
             (0..before.len()).filter(|&branch| within[branch] && before[branch].is_source()).collect();
         let mut editor = Editor::open(&scene, &self.scene)?;
-        editor.unmark(&mut scene, &sources, &["source", "tier", "padding"])?;
+        editor.unmark(&mut scene, &sources, &SOURCE_KEYS)?;
         finish(&editor, &scene, &before, self.dry_run, &self.reporter)
     }
 }

@@ -79,7 +79,7 @@ impl<'a> Map<'a> {
     }
 
     pub fn draw(&self, at: Option<DVec3>) -> Canvas {
-        let (sources, blockers) = (&self.rays.project.sources, self.blockers());
+        let blockers = self.blockers();
         let mut canvas = Canvas::new(SIDE + 3 * MARGIN + 360, SIDE + 2 * MARGIN);
         let roof =
             |source| blockers.iter().position(|found| found.0 == source).map_or(OTHER_ROOF, |rank| ROOFS[rank].into());
@@ -91,7 +91,7 @@ impl<'a> Map<'a> {
                     (true, None) if (x + y) % 6 < 3 => RAINED_ON,
                     (true, _) => roof(top.source),
                     (false, Some(_)) => LEE,
-                    (false, None) if sources[floor.source].plan.surface == Surface::Water => WATER,
+                    (false, None) if self.rays.surface(floor.source) == Some(Surface::Water) => WATER,
                     (false, None) => RAINED_ON,
                 };
                 colour * (0.55 + 0.55 * top.normal.dot(Vec3::new(-0.45, 0.77, -0.45)).max(0.0))
@@ -112,11 +112,9 @@ impl<'a> Map<'a> {
             (None, String::new()),
             (None, "floor kept dry by".into()),
         ];
-        legend.extend(
-            blockers.iter().map(|&(source, area)| {
-                (Some(roof(source)), format!("{} {area:.1} m²", tail(&sources[source].path, 28)))
-            }),
-        );
+        legend.extend(blockers.iter().map(|&(source, area)| {
+            (Some(roof(source)), format!("{} {area:.1} m²", tail(&self.rays.path(source), 28)))
+        }));
         legend.push((Some(OTHER_ROOF), "anything else".into()));
         for (line, (swatch, text)) in (0..).zip(legend) {
             let [left, top] = [SIDE + 2 * MARGIN, MARGIN + 24 * line];
@@ -132,10 +130,11 @@ fn floor_under(rays: &Rays, top: Hit) -> Hit {
     const MOST_STOREYS: usize = 64;
     let mut floor = top;
     for hit in std::iter::successors(Some(top), |hit| rays.cast(hit.point, DVec3::NEG_Y)).take(MOST_STOREYS) {
-        if rays.project.sources[hit.source].plan.surface != Surface::Solid {
-            return hit;
+        match rays.surface(hit.source) {
+            Some(Surface::Solid) if hit.front => floor = hit,
+            Some(Surface::Solid) | None => {}
+            Some(_) => return hit,
         }
-        floor = if hit.front { hit } else { floor };
     }
     floor
 }

@@ -135,7 +135,7 @@ impl Doctor {
             let blockers = map
                 .blockers()
                 .into_iter()
-                .map(|(source, area)| json!({ "path": project.sources[source].path, "square_metres": area }));
+                .map(|(source, area)| json!({ "path": rays.path(source), "square_metres": area }));
             facts["map"] = json!({ "file": file.display().to_string(), "wet_share": map.wet_share(), "blockers": blockers.collect::<Value>() });
         }
         Ok(answers)

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::{DAffine3, DVec3, Vec3};
+use pluvia::SceneSources;
 use pluvia::assets::internal::Bvh;
 use pluvia::assets::{Aabb, Mesh, Surface};
 
@@ -22,12 +23,15 @@ pub struct Rays<'a> {
     pub bounds: Aabb,
     boxes: Vec<Aabb>,
     bvh: Bvh,
-    /// Each source's mesh and `mesh_from_world`.
+    /// The mesh and the `mesh_from_world` of each source, and then of each cover volume that blocks rain.
     placed: Vec<(Arc<Mesh>, DAffine3)>,
+    /// The number of each of those volumes in the scene file.
+    covers: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Hit {
+    /// Among the sources, and then the cover volumes.
     pub source: usize,
     pub point: DVec3,
     /// On the ray's side.
@@ -37,10 +41,13 @@ pub struct Hit {
 
 impl<'a> Rays<'a> {
     pub fn new(project: &'a Project) -> Result<Self> {
-        let (mut placed, mut boxes, mut origin) = (Vec::new(), Vec::new(), None);
-        for source in &project.sources {
-            let (mut mesh, mut place) =
-                (source.plan.mesh.clone(), source.plan.world_from_mesh(&project.scene).context("a node is lost")?);
+        let (scene, covers) = (&project.scene, SceneSources::cover_meshes(&project.scene)?);
+        let sources =
+            project.sources.iter().map(|source| (&source.outline.mesh, source.outline.world_from_mesh(scene)));
+        let count = project.sources.len() + covers.len();
+        let (mut placed, mut boxes, mut origin) = (Vec::with_capacity(count), Vec::with_capacity(count), None);
+        for (mesh, place) in sources.chain(covers.iter().map(|(_, mesh, place)| (mesh, Some(*place)))) {
+            let (mut mesh, mut place) = (mesh.clone(), place.context("a node is lost")?);
             // A flattened source cannot be entered by its inverse.
             if !place.inverse().is_finite() {
                 let flatten = |&corner: &Vec3| place.transform_vector3(corner.into()).as_vec3();
@@ -54,8 +61,28 @@ impl<'a> Rays<'a> {
         }
         let (bounds, origin) = (boxes.iter().copied().fold(Aabb::EMPTY, Aabb::union), origin.unwrap_or_default());
         let upwind = (Vec3::Y * FALL_SPEED - project.settings.rain.wind).normalize_or(Vec3::Y).into();
-        let bvh = Bvh::build(&boxes.iter().map(|bounds| bounds.grown(0.001)).collect::<Vec<_>>(), 1);
-        Ok(Self { project, upwind, origin, bounds, boxes, bvh, placed })
+        let mut bvh = Bvh::default();
+        bvh.rebuild_quickly(&mut (0..).zip(boxes.iter().map(|bounds| bounds.grown(0.001))).collect::<Vec<_>>());
+        let covers = covers.into_iter().map(|(number, ..)| number).collect();
+        Ok(Self { project, upwind, origin, bounds, boxes, bvh, placed, covers })
+    }
+
+    /// Whether nothing stops rain.
+    pub fn is_empty(&self) -> bool {
+        self.placed.is_empty()
+    }
+
+    /// The surface of a [`Hit::source`]. A cover volume has none.
+    pub fn surface(&self, source: usize) -> Option<Surface> {
+        self.project.sources.get(source).map(|source| source.outline.surface)
+    }
+
+    /// What a [`Hit::source`] is called.
+    pub fn path(&self, source: usize) -> String {
+        match source.checked_sub(self.project.sources.len()) {
+            Some(cover) => format!("cover_volume {}", self.covers[cover]),
+            None => self.project.path_of(&self.project.sources[source]),
+        }
     }
 
     /// The first hit that is over a millimetre along a ray.
@@ -77,7 +104,8 @@ impl<'a> Rays<'a> {
 
     /// The path of the node that was hit, which may be one of many in its source.
     pub fn name(&self, hit: &Hit) -> String {
-        let (Project { scene, paths, .. }, source) = (self.project, &self.project.sources[hit.source]);
+        let Project { scene, paths, sources, .. } = self.project;
+        let nodes = sources.get(hit.source).map(|source| source.outline.nodes()).unwrap_or_default();
         let gap = |&index: &usize| {
             let node = &scene.nodes[index];
             let relative =
@@ -87,21 +115,15 @@ impl<'a> Rays<'a> {
             });
             (meshes.map(|mesh| mesh.distance(Vec3::ZERO)).fold(f32::INFINITY, f32::min), node.branch)
         };
-        let nearest = source.plan.nodes.iter().map(gap).min_by(|a, b| a.0.total_cmp(&b.0));
-        nearest.and_then(|(_, branch)| branch).map_or_else(|| source.path.clone(), |branch| paths.path(branch))
+        let nearest = nodes.iter().map(gap).min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.and_then(|(_, branch)| branch).map_or_else(|| self.path(hit.source), |branch| paths.path(branch))
     }
 
     /// The box round all but ground and water, or round those if there is nothing else.
     pub fn built_up(&self) -> Aabb {
-        let solid =
-            self.boxes.iter().zip(&self.project.sources).filter(|(_, source)| source.plan.surface == Surface::Solid);
-        let solid = solid.map(|(bounds, _)| *bounds).reduce(Aabb::union);
+        let solid = (0..self.boxes.len()).filter(|&source| self.surface(source).is_none_or(|is| is == Surface::Solid));
+        let solid = solid.map(|source| self.boxes[source]).reduce(Aabb::union);
         solid.map_or(self.bounds, |solid| solid.grown(8.0).intersection(self.bounds))
-    }
-
-    /// The median of the sources' longest sides.
-    pub fn typical_size(&self) -> f32 {
-        self.median(|bounds| bounds.size().max_element())
     }
 
     /// The median of the sources' centres, along each axis.

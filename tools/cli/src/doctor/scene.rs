@@ -1,10 +1,10 @@
 //! Checks a scene: its units, what was left out of it, its bakes and its demand on the tiers.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use glam::DVec3;
 use pluvia::BakedCover;
-use pluvia::assets::internal::Fields;
+use pluvia::assets::internal::{BACKDROP_NOTICE, Fields};
 use pluvia::assets::{Surface, TIERS};
 
 use super::rays::Rays;
@@ -13,6 +13,7 @@ use crate::project::{Laid, Project, Source};
 use crate::report::{count, size};
 use crate::stock::State;
 use crate::tree::empty_sources;
+use crate::units::{Doubt, Ruler};
 
 pub(super) fn check(project: &Project, rays: &Rays, at: Option<DVec3>, findings: &mut Findings) {
     let scene = &project.scene;
@@ -22,15 +23,16 @@ pub(super) fn check(project: &Project, rays: &Rays, at: Option<DVec3>, findings:
     );
     units(rays, findings);
     for warning in &scene.warnings {
-        findings.add(
-            Level::Warning,
-            "skipped",
-            warning,
-            "mend it in the file that it comes from, or ignore it if that was meant",
-        );
+        let (check, remedy) = match warning.starts_with(BACKDROP_NOTICE) {
+            true => ("backdrop", "`pluvia mark --role backdrop` or `--role solid` settles it"),
+            false => ("skipped", "mend it in the file that it comes from, or ignore it if that was meant"),
+        };
+        findings.add(Level::Warning, check, warning, remedy);
     }
+    let mut known = HashMap::new();
     let open = scene.nodes.iter().filter(|node| {
-        node.marks.blocks() && scene.blocking_triangles(node) < scene.models[node.model].triangle_count()
+        let is_open = || scene.blocking_triangles(node) < scene.models[node.model].triangle_count();
+        node.marks.blocks() && *known.entry((node.model, node.marks.cutouts, node.marks.glass)).or_insert_with(is_open)
     });
     if let Some(nodes) = some(open.map(|node| node.name.clone())) {
         let remedy = "if that is wrong, `pluvia mark --cutouts block` or `--glass block`";
@@ -46,15 +48,15 @@ pub(super) fn check(project: &Project, rays: &Rays, at: Option<DVec3>, findings:
     }
     let coarse = |source: &&Source| {
         let is_coarse = |laid: &Laid| laid.layout.voxel() > 2.0 * project.settings.aquarium.voxel_size;
-        matches!(source.plan.fields, Fields::Whole { .. }) && source.field.as_ref().is_some_and(is_coarse)
+        matches!(source.outline.fields, Fields::Whole { .. }) && source.field.as_deref().is_some_and(is_coarse)
     };
-    if let Some(nodes) = some(project.sources.iter().filter(coarse).map(|source| source.path.clone())) {
+    if let Some(nodes) = some(project.sources.iter().filter(coarse).map(|source| project.path_of(source))) {
         let message = format!(
             "voxels are over twice the aquarium's in {nodes}, so more drops need triangles and splashes slide loosely"
         );
         findings.add(Level::Warning, "marks", message, "`pluvia mark --tier auto`, or unmark it");
     }
-    if !project.sources.iter().any(|source| source.plan.surface != Surface::Solid) {
+    if !project.sources.iter().any(|source| source.outline.surface != Surface::Solid) {
         let remedy = "if the scene has a floor, `pluvia mark --role ground` saves the work beneath it";
         findings.add(Level::Note, "ground", "nothing is taken for ground or water", remedy);
     }
@@ -64,44 +66,35 @@ pub(super) fn check(project: &Project, rays: &Rays, at: Option<DVec3>, findings:
 }
 
 /// Up to three names, and how many more there are.
-fn some(names: impl Iterator<Item = String>) -> Option<String> {
-    let names: Vec<_> = names.collect();
-    let first: Vec<_> = names.iter().take(3).map(|name| format!("{name:?}")).collect();
-    let more = if names.len() > 3 { format!(" and {} more", names.len() - 3) } else { String::new() };
-    (!names.is_empty()).then(|| first.join(", ") + &more)
+fn some(mut names: impl Iterator<Item = String>) -> Option<String> {
+    let first: Vec<_> = names.by_ref().take(3).map(|name| format!("{name:?}")).collect();
+    let more = match names.count() {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    (!first.is_empty()).then(|| first.join(", ") + &more)
 }
 
 fn units(rays: &Rays, findings: &mut Findings) {
-    let size = rays.bounds.size();
-    let (measured, longest) =
-        (format!("the scene is {:.3} × {:.3} × {:.3} m", size.x, size.y, size.z), size.max_element());
-    let remedy = |key: &str| format!("if so, give its [[model]] `{key}` in a scene file");
-    if rays.project.sources.is_empty() {
-        findings.add(Level::Warning, "skipped", "nothing stops rain", "`pluvia mark --unmark` what is ignored");
-    } else if longest < 0.3 {
-        findings.add(
-            Level::Warning,
-            "units",
-            format!("{measured}, and may have been shrunk on export"),
-            remedy("scale = 100"),
-        );
-    } else if rays.typical_size() > 60.0 && size.min_element() > 50.0 {
-        findings.add(Level::Warning, "units", format!("{measured}, and may be in centimetres"), remedy("scale = 0.01"));
-    } else if size.z * 4.0 < size.x.min(size.y) && size.y > 20.0 {
-        findings.add(
-            Level::Warning,
-            "units",
-            format!("{measured}, and may have Z up"),
-            remedy("rotation = [-90, 0, 0]"),
-        );
-    } else {
-        findings.ok("units", measured);
+    if rays.is_empty() {
+        return findings.add(Level::Warning, "skipped", "nothing stops rain", "`pluvia mark --unmark` what is ignored");
+    }
+    let scene = &rays.project.scene;
+    let size = Ruler::new(scene).measure(&scene.nodes.iter().collect::<Vec<_>>());
+    let doubts: Vec<_> = size.doubt_of_unit().into_iter().chain(size.doubt_of_axis()).collect();
+    if doubts.is_empty() {
+        findings.ok("units", format!("the scene is {size}"));
+    }
+    for Doubt { suspicion, key, .. } in doubts {
+        let remedy = format!("if so, give its [[model]] `{key}` in a scene file");
+        findings.add(Level::Warning, "units", format!("the scene is {size}, and {suspicion}"), remedy);
     }
 }
 
 fn bakes(project: &Project, findings: &mut Findings) {
-    let (states, before) = match project.states(&project.stock()) {
-        Ok(states) => (states, findings.0.len()),
+    let stock = project.stock();
+    let (states, before): (Vec<_>, _) = match project.states(&stock) {
+        Ok(state_of) => (project.sources.iter().map(state_of).collect(), findings.0.len()),
         Err(error) => return findings.add(Level::Error, "bakes", error, "give this release a --cache of its own"),
     };
     for (level, wanted, fault, remedy) in [
@@ -111,9 +104,8 @@ fn bakes(project: &Project, findings: &mut Findings) {
         (Level::Note, &[State::NotBaked, State::Partial], "left to run time", "`pluvia bake` does it ahead"),
     ] {
         let sources = project.sources.iter().zip(&states).filter(|(_, state)| wanted.contains(state));
-        let sources = sources
-            .filter(|(source, _)| level == Level::Warning || source.field.as_ref().is_some_and(|laid| !laid.is_vast()));
-        if let Some(names) = some(sources.map(|(source, _)| source.path.clone())) {
+        let sources = sources.filter(|(source, _)| level == Level::Warning || !source.is_vast());
+        if let Some(names) = some(sources.map(|(source, _)| project.path_of(source))) {
             findings.add(level, "bakes", format!("{fault}: {names}"), remedy);
         }
     }
@@ -137,8 +129,8 @@ fn tiers(project: &Project, at: DVec3, findings: &mut Findings) {
     let (aquarium, limits) = (&project.settings.aquarium, &project.settings.tiers);
     let region = Some((at, aquarium.resolution as f32 * aquarium.voxel_size / 2.0));
     let (mut fields, mut instances, mut bytes, mut slots) = (HashSet::new(), 0, 0, [0; TIERS.len()]);
-    for laid in project.sources.iter().filter_map(|source| source.field.as_ref()) {
-        for cell in laid.cells(region) {
+    for (source, laid) in project.sources.iter().filter_map(|source| Some((source, source.field.as_ref()?))) {
+        for cell in source.cells(region) {
             instances += 1;
             if fields.insert((laid.fingerprint, cell)) {
                 bytes += laid.cell_bytes();

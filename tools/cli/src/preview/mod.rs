@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use crate::ledger::Ledger;
 use crate::options::{ProjectOptions, load_scene, point};
-use crate::project::{Laid, Project};
+use crate::project::{Laid, Project, Source};
 use crate::report::{Reporter, progress};
 use crate::trial::Trial;
 use sheet::Subject;
@@ -113,8 +113,7 @@ impl Preview {
         let project = Project::open(&self.scene, scene, &self.project)?;
 
         let mut seen = HashSet::new();
-        let fields =
-            project.chosen(nodes)?.into_iter().filter_map(|source| Some((&source.path, source.field.as_ref()?)));
+        let fields = project.chosen(nodes)?.into_iter().filter_map(|source| Some((source, source.field.as_deref()?)));
         let fields: Vec<_> = fields.filter(|(_, laid)| seen.insert(laid.fingerprint)).collect();
         ensure!(!fields.is_empty(), "none of those nodes has a field");
         ensure!(
@@ -124,24 +123,27 @@ impl Preview {
         );
         let mut outputs = Outputs::sparing(&project.scene, &self.project.settings)?;
         let (folder, mut files) = (outputs.claim_folder(&self.out)?, Vec::new());
-        for (path, laid) in &fields {
+        for (source, laid) in &fields {
+            let path = project.path_of(source);
             let name =
                 format!("{}-{}", path.rsplit('/').next().unwrap_or_default(), &Ledger::name(laid.fingerprint)[..8]);
             files.push(self.claim(&mut outputs, &name)?);
         }
         let bar = progress(fields.len(), "drawing");
-        let pictures = bar.wrap_iter(fields.iter().zip(files)).map(|((path, laid), file)| {
-            self.draw(path, &folder, &file, || self.subject(laid, &project.cache, trial.as_ref()))
+        let pictures = bar.wrap_iter(fields.iter().zip(files)).map(|((source, laid), file)| {
+            self.draw(&project.path_of(source), &folder, &file, || {
+                self.subject(source, laid, &project.cache, trial.as_ref())
+            })
         });
         let pictures = pictures.collect();
         bar.finish_and_clear();
         pictures
     }
 
-    fn subject(&self, laid: &Laid, cache: &FieldCache, trial: Option<&Trial>) -> Result<Subject> {
+    fn subject(&self, source: &Source, laid: &Laid, cache: &FieldCache, trial: Option<&Trial>) -> Result<Subject> {
         let (layout, voxel) = (&laid.layout, laid.layout.voxel());
         let whole = if layout.is_cut() { layout.bounds().grown(4.0 * voxel) } else { layout.cell_bounds(IVec3::ZERO) };
-        let near = self.near.map(|near| laid.world_from_layout.inverse().transform_point3(near).as_vec3());
+        let near = self.near.map(|near| source.world_from_layout.inverse().transform_point3(near).as_vec3());
         let mut centre = near.unwrap_or(whole.centre()).clamp(whole.min, whole.max);
         let around = |centre| {
             if layout.is_cut() {
@@ -152,7 +154,7 @@ impl Preview {
         };
         // The middle of a large, hollow source may be far from all of its triangles.
         if layout.cells(around(centre)).is_empty() {
-            centre = laid.cells(None).next().map_or(centre, |cell| layout.cell_bounds(cell).centre());
+            centre = source.cells(None).next().map_or(centre, |cell| layout.cell_bounds(cell).centre());
         }
         let bounds = around(centre);
         let find = |cell| {

@@ -1,5 +1,6 @@
 //! The commands, run as a user runs them.
 
+mod agreement;
 mod authoring;
 #[cfg(target_os = "linux")]
 mod cut_short;

@@ -64,18 +64,17 @@ pub(super) fn parse(bytes: &[u8], folder: &Path, scene: Option<&str>) -> Result<
 
     // Only meshes that the scene places become models.
     let mut models = vec![None; root.meshes.len()];
-    for (mesh, mut node) in nodes::place(scene, &buffers, &mut draft)? {
+    let mut placed = nodes::place(scene, &buffers, &mut draft)?;
+    for mesh in placed.iter().map(|node| node.model) {
         if models[mesh].is_none() {
             let model = models::read(mesh, &buffers, &mut draft)?;
             let index = (!model.primitives.is_empty()).then_some(draft.scene.models.len());
             draft.scene.models.extend(index.map(|_| model));
             models[mesh] = Some(index);
         }
-        if let Some(Some(model)) = models[mesh] {
-            node.model = model;
-            draft.scene.nodes.push(node);
-        }
     }
+    placed.retain_mut(|node| models[node.model].flatten().map(|model| node.model = model).is_some());
+    draft.scene.nodes = placed;
     draft.scene.pose(0.0);
     let uris = root.buffers.iter().map(|buffer| &buffer.uri).chain(root.images.iter().map(|image| &image.uri));
     for name in uris.flatten().filter_map(|uri| buffers::file_name(uri)) {

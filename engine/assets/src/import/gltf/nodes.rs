@@ -8,18 +8,19 @@ use super::buffers::Buffers;
 use super::models::optional;
 use super::schema::{self, Root, Whole};
 use super::{extras, find, lights, motion};
-use crate::import::{Draft, Fault};
+use crate::import::{Draft, Fault, join};
+use crate::names::folded;
 use crate::table::unknown;
 use crate::{Branch, Node, Property, Scene, Transform, limits};
 
 pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub(super) const VISIBILITY: &str = "KHR_node_visibility";
 
-/// Every placement of a mesh that a scene ever shows, with the index of that mesh.
-pub(super) fn place(scene: Option<&str>, buffers: &Buffers, draft: &mut Draft) -> Result<Vec<(usize, Node)>, Fault> {
+/// Every placement of a mesh that a scene ever shows, with the index of that mesh for its model.
+pub(super) fn place(scene: Option<&str>, buffers: &Buffers, draft: &mut Draft) -> Result<Vec<Node>, Fault> {
     let root = buffers.root;
     limits::check(root.nodes.len(), limits::NODES, "nodes")?;
-    let mut placed = Vec::new();
+    let mut placed = Vec::<Node>::new();
     let mut branches = vec![None; root.nodes.len()];
     let mut pending: Vec<_> = top_nodes(root, scene)?.into_iter().rev().map(|top| (top, None, 1)).collect();
     while let Some((index, parent, depth)) = pending.pop() {
@@ -50,10 +51,9 @@ pub(super) fn place(scene: Option<&str>, buffers: &Buffers, draft: &mut Draft) -
         let skin = node.skin.map(|skin| skin.index());
         let instances = instances(node, buffers).map_err(|cause| format!("instances of {name:?}: {cause}"))?;
         limits::check(placed.len() + instances.len(), limits::NODES, "nodes")?;
-        for branch_from_model in instances {
-            let node = Node { name: name.clone(), tags, branch, branch_from_model, skin, ..Node::default() };
-            placed.push((mesh.index(), node));
-        }
+        let node = Node { name, model: mesh.index(), tags, branch, skin, ..Node::default() };
+        let instance = |branch_from_model| Node { branch_from_model, ..node.clone() };
+        join(&mut placed, instances.into_iter().map(instance).collect());
     }
     let unplaced = root.nodes.iter().zip(&branches).filter(|(node, branch)| node.mesh.is_some() && branch.is_none());
     if let (count @ 1.., None) = (unplaced.count(), scene) {
@@ -66,11 +66,11 @@ pub(super) fn place(scene: Option<&str>, buffers: &Buffers, draft: &mut Draft) -
 
     motion::read_clips(buffers, &branches, draft);
     let unseen = never_shown(&draft.scene);
-    placed.retain(|(_, node)| !node.branch.is_some_and(|branch| unseen[branch]));
+    placed.retain(|node| !node.branch.is_some_and(|branch| unseen[branch]));
     draft.scene.lights.retain(|light| !unseen[light.branch]);
 
     let mut skins = HashMap::new();
-    for (_, node) in &mut placed {
+    for node in &mut placed {
         let Some(index) = node.skin else { continue };
         node.skin = *skins.entry(index).or_insert_with(|| {
             let skin = find(&root.skins, Whole(index as u64), "skin");
@@ -99,7 +99,7 @@ fn top_nodes(root: &Root, chosen: Option<&str>) -> Result<Vec<Whole>, Fault> {
     if let Some(chosen) = chosen {
         let name = |(index, scene): (usize, &schema::Scene)| scene.name.clone().unwrap_or_else(|| index.to_string());
         let names: Vec<_> = root.scenes.iter().enumerate().map(name).collect();
-        let index = names.iter().position(|name| name.eq_ignore_ascii_case(chosen)).or(chosen.parse().ok());
+        let index = names.iter().position(|name| folded(name) == folded(chosen)).or(chosen.parse().ok());
         let scene = index.and_then(|index| root.scenes.get(index));
         let miss = || unknown("scene", chosen, &names.iter().map(String::as_str).collect::<Vec<_>>());
         return Ok(scene.ok_or_else(miss)?.nodes.clone().unwrap_or_default());
