@@ -55,13 +55,6 @@ pub fn metres(text: &str) -> Result<f32> {
         .context("expected metres, from 0.001 to 1e7")
 }
 
-/// Refuses to write over a file of another kind, such as a model.
-pub fn spare(out: &Path, extension: &str) -> Result<()> {
-    let is_alike = out.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension));
-    ensure!(is_alike || !out.is_file(), "{} is not a .{extension} file, so it is not written over", out.display());
-    Ok(())
-}
-
 /// Loads a scene's geometry, and reports what was left out.
 pub fn load_scene(path: &Path) -> Result<Scene> {
     let scene = Scene::load_geometry(path)?;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Role;
 use super::vdb::{VdbFile, VdbGrid};
+use crate::names::folded;
 
 /// What each role is called, the likeliest first. Houdini's older solver calls its flame `heat`.
 const NAMES: [&[&str]; 3] = [
@@ -34,7 +35,7 @@ impl Choice {
     }
 
     pub fn grids<'a>(&self, file: &'a VdbFile) -> impl Iterator<Item = &'a VdbGrid> {
-        let named = file.grids.iter().filter(|grid| grid.name.eq_ignore_ascii_case(&self.name)).enumerate();
+        let named = file.grids.iter().filter(|grid| folded(&grid.name) == folded(&self.name)).enumerate();
         named
             .filter(|(nth, grid)| self.nth.is_none_or(|wanted| wanted == *nth) && grid.is_usable())
             .map(|found| found.1)

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::vdb::VdbFile;
 use super::{numbering, roles};
+use crate::names::folded;
 use crate::{Error, Result};
 
 /// At most this many gaps, repeats or other sequences are named.
@@ -149,7 +150,7 @@ pub fn find(
 fn choose(input: &Path, name: Option<&str>, warnings: &mut Vec<String>) -> Result<Vec<Sequence>> {
     let mut all = sequences(input)?;
     let names = listed(all.iter().map(|sequence| format!("{} ({})", sequence.pattern, sequence.files.len())));
-    all.retain(|sequence| name.is_none_or(|name| sequence.pattern.contains(name)));
+    all.retain(|sequence| name.is_none_or(|name| folded(&sequence.pattern).contains(&folded(name))));
     let caches = caches(all);
     let is_several = caches.len() > 1;
     let merit = |sequence: &Sequence| {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use pluvia::assets::internal::{Conversion, ConversionOptions};
 use pluvia::assets::volume::{Header, Quality, VolumeFile};
+use pluvia_frontend::{Output, Outputs};
 use serde_json::{Value, json};
 
 use super::info::describe;
@@ -70,11 +71,14 @@ impl Convert {
             if whole.is_dir() { whole.with_added_extension("pvol") } else { whole.with_extension("pvol") }
         });
         let replaced = VolumeFile::replaced_at(&out)?;
+        let mut outputs = Outputs::default();
+        outputs.spare(&self.input)?;
+        let out = outputs.claim(&out, "pvol")?;
         rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build_global()?;
         let conversion = Conversion::plan(&self.input, self.options(replaced.clone()))?;
         self.warn(&conversion.warnings);
         let (mut facts, mut lines, found) =
-            if self.dry_run { plan(&conversion, &out) } else { self.write(&conversion, &out)? };
+            if self.dry_run { plan(&conversion, out.path()) } else { self.write(&conversion, &out)? };
         self.warn(&found);
         lines.extend((!conversion.unused.is_empty()).then(|| format!("not used: {}", conversion.unused.join(", "))));
         lines
@@ -99,12 +103,12 @@ impl Convert {
         warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", self.input.display()));
     }
 
-    fn write(&self, conversion: &Conversion, out: &Path) -> Result<Outcome> {
+    fn write(&self, conversion: &Conversion, out: &Output) -> Result<Outcome> {
         let (frames, empty) = conversion.frames();
         let bar = progress(frames, "converting");
-        let report = conversion.write(out, || bar.inc(1));
+        let report = conversion.write(out.path(), || bar.inc(1));
         bar.finish_and_clear();
-        let (mut report, file) = (report?, VolumeFile::open(out)?);
+        let (mut report, file) = (report?, VolumeFile::open(out.path())?);
         let ([low, high], (mut facts, mut lines)) = (file.header().bounds(), describe(&file)?);
         let width = (high - low).max_element();
         if width > WIDEST_LIKELY && self.placing.units.is_none() && file.header().scale == 1.0 {

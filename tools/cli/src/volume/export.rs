@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use pluvia::assets::internal::write_atomically;
 use pluvia::assets::volume::{Role, VolumeFile};
+use pluvia_frontend::Outputs;
 use serde_json::json;
 
 use super::named;
-use crate::options::spare;
 use crate::report::{Reporter, count};
 
 /// Writes one grid of one frame as i,j,k,value, for each voxel that is not zero
@@ -31,7 +30,9 @@ pub struct Export {
 
 impl Export {
     pub fn run(self) -> Result<()> {
-        spare(&self.out, "csv")?;
+        let mut outputs = Outputs::default();
+        outputs.spare(&self.file)?;
+        let out = outputs.claim(&self.out, "csv")?;
         let file = VolumeFile::open(&self.file)?;
         let has: Vec<_> = file.header().grids().map(|(role, _)| role.name()).collect();
         ensure!(
@@ -42,7 +43,7 @@ impl Export {
             has.join(" and ")
         );
         let (frame, mut voxels) = (file.frame(self.frame)?, 0);
-        write_atomically(&self.out, |out| {
+        out.write(|out| {
             writeln!(out, "i,j,k,value")?;
             frame
                 .voxels(self.role)

@@ -5,8 +5,10 @@ mod export;
 mod info;
 mod set;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::units::{is_z_up, unit};
 
 /// Converts and inspects smoke and fire
 #[derive(clap::Subcommand)]
@@ -32,7 +34,7 @@ impl Volume {
 #[derive(clap::Args)]
 struct Placing {
     /// The source's up axis [at first: by the program that made it]
-    #[arg(long, value_parser = PossibleValuesParser::new(["y", "z"]).map(|up| up.eq_ignore_ascii_case("z")), ignore_case = true)]
+    #[arg(long, value_parser = is_z_up(), ignore_case = true)]
     up: Option<bool>,
     /// The source's unit: m, cm, mm, in, ft, or a number of metres [at first: m]
     #[arg(long, value_name = "UNIT", value_parser = unit)]
@@ -50,10 +52,4 @@ fn named<T: Copy + Send + Sync + 'static>(
     let find =
         move |given: String| all.into_iter().find(|&one| name(one).eq_ignore_ascii_case(&given)).unwrap_or(all[0]);
     PossibleValuesParser::new(all.map(name)).map(find)
-}
-
-fn unit(text: &str) -> Result<f64> {
-    let known = [("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("in", 0.0254), ("ft", 0.3048)];
-    let named = known.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim())).map(|unit| unit.1);
-    named.or(text.trim().parse().ok()).context("expected m, cm, mm, in, ft or a number of metres")
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use glam::DVec3;
 use pluvia::assets::volume::VolumeFile;
+use pluvia_frontend::Outputs;
 
 use super::Placing;
 use super::info::describe;
@@ -35,7 +36,7 @@ impl Set {
         );
         (header.z_up, header.scale) = (up.unwrap_or(header.z_up), units.unwrap_or(header.scale));
         (header.frame_rate, header.offset) = (fps.unwrap_or(header.frame_rate), self.offset.unwrap_or(header.offset));
-        file.save_with(&self.file, &header)?;
+        file.save_with(Outputs::default().claim_edited(&self.file)?.path(), &header)?;
         let (facts, lines) = describe(&VolumeFile::open(&self.file)?)?;
         self.reporter.print(facts, lines)
     }
