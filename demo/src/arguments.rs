@@ -134,7 +134,7 @@ impl Arguments {
 
     /// The demo's own weather, under the scene's, under the user's changes.
     pub fn settings(&self, quality: Quality, scene: &Scene) -> Result<Settings> {
-        self.settings.layer(weather::tuned(pluvia_town::PRESET, quality, scene)?, scene)
+        self.settings.layer(weather::tuned(quality, scene)?, scene)
     }
 
     pub fn instance_options(&self) -> InstanceOptions {

@@ -37,6 +37,8 @@ pub struct Show {
     /// Seconds since the start, and in the last step.
     time: f64,
     step: f32,
+    /// Whether the stage has yet to take a step.
+    is_fresh: bool,
 }
 
 impl Show {
@@ -71,6 +73,7 @@ impl Show {
             quality,
             time: 0.0,
             step: 0.0,
+            is_fresh: true,
         })
     }
 
@@ -109,6 +112,7 @@ impl Show {
         self.volumes.drain(..).try_for_each(|volume| self.world.remove_volume(volume))?;
         self.volumes = add_volumes(&mut self.world, &stage)?;
         (self.stage, self.scenery, self.solids) = (stage, scenery, solids);
+        (self.time, self.is_fresh) = (0.0, true);
         self.cut()
     }
 
@@ -122,7 +126,9 @@ impl Show {
     /// Moves the stage on, and submits the weather's step. Doors open for the `visitor`.
     pub fn advance(&mut self, eye: Eye, visitor: DVec3, step: Step) -> Result<()> {
         self.profiling.begin_frame(&self.device);
-        (self.time, self.step) = (self.time + f64::from(step.seconds), step.seconds);
+        // A scene's first step finds it as it was loaded, which is how a baked cover knows what in it moves.
+        let seconds = if std::mem::take(&mut self.is_fresh) { 0.0 } else { f64::from(step.seconds) };
+        (self.time, self.step) = (self.time + seconds, step.seconds);
         self.stage.advance(self.time, step.seconds.into(), visitor);
         self.sources.follow(&mut self.world, &self.stage.scene)?;
         self.solids.follow(&self.stage.scene);

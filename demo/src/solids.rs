@@ -27,9 +27,11 @@ impl Solids {
     /// `plans` are those of the stage's scene.
     pub fn new(stage: &Stage, plans: &[SourcePlan]) -> Result<Self> {
         let scene = &stage.scene;
-        // The town's sea bears nobody.
+        // The town's sea bears nobody, and a backdrop would be taken for the bulk of the scene.
         let is_solid = |&node: &usize| {
-            !stage.is_cast(node) && (scene.nodes[node].surface != Surface::Water || stage.cast().is_none())
+            !stage.is_cast(node)
+                && !scene.nodes[node].marks.is_backdrop()
+                && (scene.nodes[node].surface != Surface::Water || stage.cast().is_none())
         };
         let solid =
             |mesh: &Arc<Mesh>, anchor| Solid { mesh: mesh.clone(), anchor, world_from_mesh: DAffine3::IDENTITY };

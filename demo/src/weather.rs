@@ -10,13 +10,21 @@ use crate::renderer::Quality;
 /// so is seen from kilometres away, would vanish.
 const WIDEST_IN_FOG: f32 = 300.0;
 
-/// A preset, as it looks best over a scene. The lowest quality keeps it as dense, but nearer the camera.
-pub fn tuned(preset: &str, quality: Quality, scene: &Scene) -> Result<Settings> {
+/// The opening preset, as it looks best over a scene. The lowest quality keeps it as dense, but nearer the camera.
+pub fn tuned(quality: Quality, scene: &Scene) -> Result<Settings> {
     let mut settings = if pluvia_town::is_town(scene) {
-        pluvia_town::weather(preset)?
+        pluvia_town::weather(pluvia_town::PRESET)?
     } else {
-        fitted(pluvia_town::styled(preset)?, scene)
+        fitted(pluvia_town::styled(pluvia_town::PRESET)?, scene)
     };
+    // The tools start from the defaults, and bake a scene's cover for that rain. A model has no weather of its own, so
+    // it gets the heavier rain, but in the same air.
+    if !scene.files.is_empty() {
+        settings.rain.wind = Settings::default().rain.wind;
+    }
+    if scene.file.is_some() {
+        settings.rain.intensity = Settings::default().rain.intensity;
+    }
     match quality {
         Quality::Low => cheapen(&mut settings),
         Quality::Medium => (settings.clouds.cell, settings.fog.cell, settings.water.reflection_steps) = (3, 16, 16),
@@ -27,7 +35,7 @@ pub fn tuned(preset: &str, quality: Quality, scene: &Scene) -> Result<Settings> 
 
 fn fitted(mut settings: Settings, scene: &Scene) -> Settings {
     let Settings { sky, clouds, fog, .. } = &mut settings;
-    let bounds = scene.bounds();
+    let bounds = scene.level_bounds();
     let (floor, width) = if bounds.is_empty() { (0.0, 0.0) } else { (bounds.min.y, bounds.size().length()) };
     let thinning = (WIDEST_IN_FOG / width).min(1.0);
     (sky.time_of_day, sky.ground_level) = (16.6, floor.clamp(-1e5, 1e5));

@@ -168,6 +168,53 @@ fn no_output_replaces_an_input_or_another_output() {
 }
 
 #[test]
+fn a_cover_that_was_just_baked_fits_even_where_something_moves() {
+    use pluvia::gpu::{Device, Instance};
+
+    let folder = Folder::new();
+    let path = |name: &str| folder.0.path().join(name);
+    let mut model: serde_json::Value = serde_json::from_slice(&fs::read(path("near.gltf")).unwrap()).unwrap();
+    // The times, 0 and 1, and the places are among the corners' numbers.
+    let numbers = |offset, kind| serde_json::json!({ "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 2, "type": kind });
+    model["accessors"].as_array_mut().unwrap().extend([numbers(4, "SCALAR"), numbers(0, "VEC3")]);
+    model["animations"] = serde_json::json!([{ "samplers": [{ "input": 2, "output": 3 }],
+        "channels": [{ "sampler": 0, "target": { "node": 0, "path": "translation" } }] }]);
+    fs::write(path("moving.gltf"), model.to_string()).unwrap();
+    fs::write(path("yard.toml"), "version = 1\nmodel = [{ file = 'near.gltf' }, { file = 'moving.gltf' }]").unwrap();
+
+    let device = Device::new(&Instance::new(&Default::default()).unwrap(), &Default::default()).unwrap();
+    let scene = pluvia::assets::Scene::load_geometry(path("yard.toml")).unwrap();
+    let settings = pluvia_frontend::SettingsOptions::default().read_over(&scene).unwrap();
+    assert!(scene.is_animated());
+    pluvia::BakedCover::bake(&device, &scene, &settings).unwrap().save(path("yard.pcov")).unwrap();
+    for (wind, is_stale) in [("", false), (" --set rain.wind=[3,0,0]", true)] {
+        let output =
+            folder.run(&format!("yard.toml --headless --frames 1 --size 16x9 --set cover.file=yard.pcov{wind}"));
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && message.contains("stale") == is_stale, "{message}");
+    }
+}
+
+#[test]
+fn a_backdrop_changes_neither_the_view_nor_the_light() {
+    let folder = Folder::new();
+    let corner = |bits: i32| [1, 2, 4].map(|bit| if bits & bit == 0 { -60 } else { 60 });
+    let corners: String = (0..8).map(corner).map(|[x, y, z]| format!("v {x} {y} {z}\n")).collect();
+    let faces = "f 5 6 2 1\nf 8 7 3 4\nf 3 7 5 1\nf 6 8 4 2\nf 2 4 3 1\nf 7 8 6 5\n";
+    fs::write(folder.0.path().join("box.obj"), format!("o Box\n{corners}{faces}")).unwrap();
+    let scene = "version = 1\nmodel = [{ file = 'near.gltf' }, { file = 'box.obj' }]";
+    fs::write(folder.0.path().join("boxed.toml"), scene).unwrap();
+    let [open, boxed] = ["near.gltf", "boxed.toml"].map(|scene| {
+        let picture = folder.picture(&format!("{scene} {DRY} --set clouds.enabled=false --set fog.enabled=false"));
+        // The tetrahedron and the floor round it, as shares of their mean: the exposure follows the sky.
+        let middle = image::imageops::crop_imm(&picture, 72, 44, 16, 10).to_image();
+        let mean = middle.iter().map(|&byte| f32::from(byte)).sum::<f32>() / middle.len() as f32;
+        middle.iter().map(|&byte| f32::from(byte) / mean).collect::<Vec<_>>()
+    });
+    assert!(open.iter().zip(&boxed).map(|(a, b)| (a - b).abs()).sum::<f32>() < 0.06 * open.len() as f32);
+}
+
+#[test]
 fn the_exported_town_opens_with_its_lamps_its_sea_and_its_smoke() {
     let folder = Folder::new();
     assert!(folder.run("--export-scene out --quality low").status.success());

@@ -6,8 +6,8 @@ use std::path::Path;
 use egui::{ComboBox, Context, DragValue, Grid, ScrollArea, Ui, Window};
 use pluvia::Settings;
 use pluvia::settings::{PRESETS, Setting};
+use pluvia_frontend::SettingsFiles;
 
-use super::saving::SettingsFiles;
 use super::{figures, volumes};
 use crate::show::Show;
 

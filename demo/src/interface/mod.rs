@@ -4,7 +4,6 @@ mod figures;
 mod hud;
 mod inspector;
 mod painter;
-mod saving;
 mod volumes;
 
 use egui::epaint::ClippedPrimitive;

@@ -40,6 +40,8 @@ struct Placement {
     /// Whether light passes through them too.
     single_sided_shadow: bool,
     water: bool,
+    /// It is round all that is lit, so it casts no shadow.
+    backdrop: bool,
     /// The centre in eye space, then the radius.
     sphere: Vec4,
 }
@@ -141,6 +143,7 @@ impl Scenery {
             if (self.draws_water || !water) && sides.iter().all(|side| side.dot(sphere.with_w(1.0)) >= -sphere.w) {
                 let triangles = self.parts[*part].triangles.clone();
                 let list = match viewer {
+                    Viewer::Light if placement.backdrop => continue,
                     _ if placement.has_holes => &mut draws.cutout,
                     Viewer::Light if placement.single_sided_shadow => &mut draws.cutout,
                     Viewer::Camera if placement.single_sided => &mut draws.single_sided,
@@ -177,7 +180,18 @@ impl Placement {
         // faces inwards, round something that is meant to be lit.
         let is_drawn_on = material.unlit || material.base_colour.truncate().max_element() <= INK;
         let single_sided_shadow = single_sided && (is_drawn_on || !scene.nodes[node].marks.blocks());
-        Self { node, part, bends: false, has_holes, single_sided, single_sided_shadow, water, sphere: Vec4::ZERO }
+        let backdrop = scene.nodes[node].marks.is_backdrop();
+        Self {
+            node,
+            part,
+            backdrop,
+            bends: false,
+            has_holes,
+            single_sided,
+            single_sided_shadow,
+            water,
+            sphere: Vec4::ZERO,
+        }
     }
 }
 

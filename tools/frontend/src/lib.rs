@@ -4,7 +4,9 @@
 mod interrupts;
 mod options;
 mod outputs;
+mod settings_files;
 
 pub use interrupts::leave_no_drafts;
 pub use options::{CacheOptions, SettingsOptions};
 pub use outputs::{Output, Outputs};
+pub use settings_files::SettingsFiles;

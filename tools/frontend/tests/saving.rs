@@ -1,0 +1,26 @@
+//! Saving settings, as the inspector does.
+
+use std::fs;
+use std::path::Path;
+
+use pluvia::Settings;
+use pluvia_frontend::{Outputs, SettingsFiles};
+
+#[test]
+fn a_save_replaces_only_what_was_opened_or_saved_and_has_not_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    let [opened, stranger, fresh] = ["opened.toml", "weather.toml", "fresh"].map(|name| folder.path().join(name));
+    [&opened, &stranger].iter().for_each(|file| fs::write(file, "# Mine\n").unwrap());
+    let (mut files, mut outputs) = (SettingsFiles::new(Some(&opened)), Outputs::default());
+    outputs.spare(&opened).unwrap();
+    let mut save = |path: &Path| files.save(path, &Settings::default(), &outputs).map_err(|why| why.to_string());
+
+    assert!(save(&stranger).unwrap_err().contains("weather.toml exists"));
+    for file in [&opened, &opened, &fresh, &fresh] {
+        save(file).unwrap();
+        assert_eq!(fs::read_to_string(file).unwrap(), Settings::default().to_toml());
+    }
+    fs::write(&opened, "# Mine\n").unwrap();
+    assert!(save(&opened).unwrap_err().contains("has changed"));
+    assert_eq!([opened, stranger].map(|file| fs::read_to_string(file).unwrap()), ["# Mine\n"; 2]);
+}
