@@ -31,7 +31,8 @@ pub enum Passage {
     Block,
     /// No triangle does.
     Pass,
-    /// A triangle stops rain unless over half of it is cut away, or for glass is less than half opaque.
+    /// A triangle stops rain unless over half of it is cut away, or for glass is less than half opaque. A large one with
+    /// broad holes lets rain through only those.
     Alpha,
 }
 
@@ -60,6 +61,8 @@ pub struct Marks {
     pub cutouts: Option<Passage>,
     /// The rule for blended and transmissive materials: by default [`Passage::Block`].
     pub glass: Option<Passage>,
+    /// Whether water passes through it; or if it is water, whether that is wherever its sheet is.
+    pub floods: Option<bool>,
 }
 
 impl Role {
@@ -87,8 +90,19 @@ impl Passage {
 impl Marks {
     /// The name of each mark in a file.
     #[doc(hidden)]
-    pub const KEYS: [&str; 10] =
-        ["source", "tier", "padding", "stationary", "hidden", "role", "blocks_rain", "gets_wet", "cutouts", "glass"];
+    pub const KEYS: [&str; 11] = [
+        "source",
+        "tier",
+        "padding",
+        "stationary",
+        "hidden",
+        "role",
+        "blocks_rain",
+        "gets_wet",
+        "cutouts",
+        "glass",
+        "floods",
+    ];
     /// The tier of a source that names none.
     #[doc(hidden)]
     pub const DEFAULT_TIER: u32 = 64;
@@ -146,6 +160,7 @@ impl Marks {
             flag(self.gets_wet),
             passage(self.cutouts),
             passage(self.glass),
+            flag(self.floods),
         ];
         Self::KEYS.into_iter().zip(values).filter_map(|(key, value)| Some((key, value?))).collect()
     }
@@ -166,6 +181,7 @@ impl Marks {
             gets_wet: self.gets_wet.or(under.gets_wet),
             cutouts: self.cutouts.or(under.cutouts),
             glass: self.glass.or(under.glass),
+            floods: self.floods.or(under.floods),
         }
     }
 
@@ -193,6 +209,7 @@ impl Marks {
             "hidden" => flagged(&mut self.hidden),
             "blocks_rain" => flagged(&mut self.blocks_rain),
             "gets_wet" => flagged(&mut self.gets_wet),
+            "floods" => flagged(&mut self.floods),
             "cutouts" => ruled(&mut self.cutouts),
             "glass" => ruled(&mut self.glass),
             "tier" => {

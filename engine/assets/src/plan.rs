@@ -146,7 +146,7 @@ impl Scene {
         let count = |primitive: &Primitive| match self.passage(primitive, rules(node)) {
             Passage::Block => primitive.indices.len(),
             Passage::Pass => 0,
-            Passage::Alpha => self.blocking(primitive, rules(node)).count(),
+            Passage::Alpha => self.blocking(primitive, rules(node)).count() + primitive.remnants.len(),
         };
         primitives.into_iter().flatten().map(count).sum()
     }
@@ -179,11 +179,12 @@ impl Scene {
                 groups.extend(node.marks.blocks().then_some((index, Anchor::Node(index))));
                 continue;
             };
-            let group = *owned.entry((branch, node.surface, node.marks.wets())).or_insert_with(|| {
-                let marked = Marked { branch, branch_from_mesh: DAffine3::IDENTITY, nodes: Vec::new() };
-                groups.push((index, Anchor::Marked(marked.into())));
-                groups.len() - 1
-            });
+            let group =
+                *owned.entry((branch, node.surface, node.marks.wets(), node.marks.floods)).or_insert_with(|| {
+                    let marked = Marked { branch, branch_from_mesh: DAffine3::IDENTITY, nodes: Vec::new() };
+                    groups.push((index, Anchor::Marked(marked.into())));
+                    groups.len() - 1
+                });
             if let (_, Anchor::Marked(marked)) = &mut groups[group] {
                 marked.nodes.push(index);
             }
@@ -241,8 +242,14 @@ impl Scene {
                 let place = DAffine3::from_cols_array(&place.map(|bits| f32::from_bits(bits).into()));
                 for primitive in &self.models[model].primitives {
                     let moved = |&position: &Vec3| place.transform_point3(position.into()).as_vec3();
-                    let positions: Vec<_> = primitive.positions.iter().map(moved).collect();
-                    let indices: Vec<_> = self.blocking(primitive, rules).collect();
+                    let mut positions: Vec<_> = primitive.positions.iter().map(moved).collect();
+                    let mut indices: Vec<_> = self.blocking(primitive, rules).collect();
+                    for remnant in
+                        primitive.remnants.iter().filter(|_| self.passage(primitive, rules) == Passage::Alpha)
+                    {
+                        indices.push([0, 1, 2].map(|corner| positions.len() as u32 + corner));
+                        positions.extend(remnant.iter().map(moved));
+                    }
                     soup.add(&positions, &indices, place.matrix3.determinant() < 0.0)
                         .map_err(|cause| named(model, cause))?;
                 }

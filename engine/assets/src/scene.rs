@@ -71,6 +71,8 @@ pub struct Primitive {
     pub indices: Vec<[u32; 3]>,
     /// For each triangle, whether alpha takes away over half of it. Empty if the material is opaque.
     pub open: Vec<bool>,
+    /// What alpha leaves of large triangles that have broad holes. Those count as `open`, and these stop rain for them.
+    pub remnants: Vec<[Vec3; 3]>,
     /// An index into [`Scene::materials`].
     pub material: usize,
 }

@@ -77,15 +77,19 @@ struct MarkOptions {
     /// What blended and transmissive materials do to rain
     #[arg(long, value_name = "RULE", value_parser = Passage::NAMES, ignore_case = true)]
     glass: Option<String>,
+    /// Whether water passes through it; or for water, whether nothing keeps it out
+    #[arg(long, value_name = "BOOL")]
+    floods: Option<String>,
 }
 
 impl MarkOptions {
     /// The marks, and whether the tier is left to the suggestion.
     fn read(&self) -> Result<(Marks, bool)> {
-        let Self { source, tier, padding, stationary, hidden, role, blocks_rain, gets_wet, cutouts, glass } = self;
+        let Self { source, tier, padding, stationary, hidden, role, blocks_rain, gets_wet, cutouts, glass, floods } =
+            self;
         let suggested = tier.as_ref().is_some_and(|tier| tier.eq_ignore_ascii_case("auto"));
         let tier = if suggested { &None } else { tier };
-        let given = [source, tier, padding, stationary, hidden, role, blocks_rain, gets_wet, cutouts, glass];
+        let given = [source, tier, padding, stationary, hidden, role, blocks_rain, gets_wet, cutouts, glass, floods];
         let mut marks = Marks::default();
         for (key, value) in Marks::KEYS.into_iter().zip(given) {
             value.as_ref().map_or(Ok(()), |value| marks.set(key, value))?;

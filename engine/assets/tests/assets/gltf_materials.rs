@@ -71,6 +71,26 @@ fn rain_meets_a_cut_out_as_its_sampler_lays_it() {
 }
 
 #[test]
+fn a_large_cut_out_stops_rain_just_where_it_is_solid() {
+    let folder = tempfile::tempdir().unwrap();
+    let roof = "mtllib roof.mtl\nusemtl roof\nv 0 0 0\nv 8 0 0\nv 8 0 8\nv 0 0 8\nvt 0 0\nvt 1 0\nf 1/1 2/2 3/2 4/1\n";
+    std::fs::write(folder.path().join("roof.obj"), roof).unwrap();
+    std::fs::write(folder.path().join("roof.mtl"), "newmtl roof\nmap_d roof.png\n").unwrap();
+    for row in [[WHITE, CLEAR, CLEAR, CLEAR, CLEAR], [WHITE, WHITE, CLEAR, WHITE, WHITE]] {
+        std::fs::write(folder.path().join("roof.png"), texels(&row, ImageFormat::Png)).unwrap();
+        let plans = Scene::load_geometry(folder.path().join("roof.obj")).unwrap().plan_sources().unwrap();
+        for point in (0..1600).map(|step| Vec2::new((step % 80) as f32 + 0.5, (step / 80) as f32 * 4.0 + 1.3) / 10.0) {
+            let stops = plans[0].mesh.raycast(Vec3::new(point.x, 1.0, point.y), Vec3::NEG_Y, 2.0).is_some();
+            let is_solid = |x: f32| row[(x / 1.6).clamp(0.0, 4.0) as usize] == WHITE;
+            assert!(
+                stops == is_solid(point.x) || stops && (is_solid(point.x - 0.2) || is_solid(point.x + 0.2)),
+                "at {point}"
+            );
+        }
+    }
+}
+
+#[test]
 fn each_texture_has_its_own_coordinates() {
     let material = json!({
         "pbrMetallicRoughness": { "baseColorTexture": transformed(json!({ "scale": [2, 2] })) },
