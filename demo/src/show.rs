@@ -150,15 +150,7 @@ impl Show {
         }));
         let (scene, lamps, settings) = (&self.stage.scene, &lamps, world.settings());
         let lighting = sunlight::lighting(world.sun_direction(), settings.sky.enabled);
-        let shot = Shot {
-            eye,
-            scene,
-            lamps,
-            time: self.time,
-            step: self.step,
-            lighting,
-            draws_water: !settings.water.enabled,
-        };
+        let shot = Shot { eye, scene, lamps, time: self.time, step: self.step, lighting };
         self.runner.draw(|commands| {
             let camera = renderer.rasterise(commands, &mut self.scenery, &shot);
             let (light, depth) = (&renderer.gbuffer.light.clone(), &renderer.gbuffer.depth.clone());

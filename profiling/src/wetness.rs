@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::Vec3;
 use pluvia::GBuffer;
 use pluvia::gpu::{Image, ImageDesc, vk};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::Bench;
 use crate::report::{Goal, Row};
@@ -17,21 +17,21 @@ use crate::stage::{FRAME, Stage};
 enum Walk {
     AmongStillThings,
     AmongMovingThings,
-    RedrawingBothMaps,
+    RedrawingTheMap,
 }
 
-fn walk(bench: &Bench, gbuffer: &GBuffer<'_>, cleared: [&Image; 3], walk: Walk) -> Result<(Samples, f64)> {
+fn walk(bench: &Bench, gbuffer: &GBuffer<'_>, cleared: [&Image; 3], walk: Walk) -> Result<(Samples, Value)> {
     let mut stage = Stage::new(&bench.device, &bench.site, &["rain.intensity=50", "rain.wind=[2, 0, 1]"])?;
     stage.world.wet_inputs(stage.view)?;
     stage.warm_up(30)?;
     bench.wake()?;
     let (mut samples, mut tiles) = (Samples::default(), 0);
-    let frames = if walk == Walk::RedrawingBothMaps { bench.samples.min(8) } else { bench.samples };
+    let frames = if walk == Walk::RedrawingTheMap { bench.samples.min(8) } else { bench.samples };
     for frame in 0..frames {
         match walk {
             Walk::AmongStillThings => stage.go_to(bench.site.eye + stroll(frame as f64 * f64::from(FRAME)))?,
             Walk::AmongMovingThings => stage.walk()?,
-            Walk::RedrawingBothMaps => {
+            Walk::RedrawingTheMap => {
                 stage.set(&["wet.enabled=false"])?;
                 stage.step()?;
                 stage.set(&["wet.enabled=true"])?;
@@ -44,10 +44,13 @@ fn walk(bench: &Bench, gbuffer: &GBuffer<'_>, cleared: [&Image; 3], walk: Walk) 
             stage.world.wet_gbuffer(commands, stage.view, gbuffer)
         })?;
         stage.runner.finish()?;
-        samples.add(simulation.iter().chain(stage.runner.main_stream().pass_times()), &["wet/"]);
+        samples.add(simulation.iter().chain(stage.runner.main_stream().pass_times()), &["wet/", "enclosures/"]);
         tiles += stage.stats()?.wet.tiles_drawn;
     }
-    Ok((samples, f64::from(tiles) / frames as f64))
+    let bytes: u64 =
+        bench.device.memory_use().iter().filter(|used| used.subsystem == "wet").map(|used| used.bytes).sum();
+    let (tiles, mib) = (f64::from(tiles) / frames as f64, bytes as f64 / f64::from(1 << 20));
+    Ok((samples, json!({ "mean_tiles": tiles, "mib": mib, "share_not_sky": bench.site.covered() })))
 }
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
@@ -59,11 +62,11 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     gbuffer.normals = pluvia::NormalEncoding::Unsigned;
 
     let walk = |kind| walk(bench, &gbuffer, [&albedo, &normal, &material], kind);
-    let (baseline, _) = walk(Walk::RedrawingBothMaps)?;
+    let (baseline, _) = walk(Walk::RedrawingTheMap)?;
     let row = |(name, kind)| {
-        let (samples, tiles) = walk(kind)?;
-        let row = Row::new(name, samples).beside("drawing both maps anew", baseline.clone());
-        Ok(row.goal(Goal::AtMost(0.15)).facts(json!({ "mean_tiles": tiles, "share_not_sky": bench.site.covered() })))
+        let (samples, facts) = walk(kind)?;
+        let row = Row::new(name, samples).beside("drawing the whole map anew", baseline.clone());
+        Ok(row.goal(Goal::AtMost(0.15)).facts(facts))
     };
     [
         ("wetness: walking, at 1080p", Walk::AmongStillThings),

@@ -42,10 +42,11 @@ vec3 cloud_light(vec3 position, vec2 place, float grown, vec2 phases, bool detai
 }
 
 // Light, veiled by the air before it, and opacity. `knots` are as `pluvia_clouds_within` reads them.
-vec4 march(vec3 origin, vec3 direction, uint steps, float jitter, bool detailed, out vec4 knots) {
+vec4 march(vec3 origin, vec3 direction, float nearest, uint steps, float jitter, bool detailed, out vec4 knots) {
     vec3 offset = origin - pluvia_air.eye;
     float altitude = max(pluvia_air.altitude + offset.y, 1.0), sunward = dot(direction, pluvia_air.sun_direction);
     vec2 span = deck_span(altitude, direction.y);
+    span.x = max(span.x, nearest);
     knots = vec4(0.0);
     if (span.y <= span.x) return vec4(0.0);
     vec2 phases = vec2(mix(henyey_greenstein(sunward, -0.2), henyey_greenstein(sunward, 0.85), 0.6), 0.24 + 0.9 * henyey_greenstein(sunward, 0.4));

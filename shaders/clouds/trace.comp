@@ -1,7 +1,7 @@
 #version 460
 // Marches one texel in four of the clouds' picture. Each of the four has its turn.
 #include "clouds/march.glsl"
-#include "include/air.glsl"
+#include "composite/open_air.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0, rgba16f) writeonly uniform image2D light;
@@ -17,6 +17,6 @@ void main() {
     if (any(greaterThanEqual(texel, size))) return;
     PluviaRay ray = pluvia_ray_at((vec2(texel) + offset) / vec2(size));
     vec4 distances;
-    imageStore(light, texel, march(ray.origin, ray.direction, steps, dither(texel, frame), true, distances));
+    imageStore(light, texel, march(ray.origin, ray.direction, metres_to_open_air(ray), steps, dither(texel, frame), true, distances));
     imageStore(knots, texel, min(distances, 65000.0));
 }

@@ -15,7 +15,7 @@ struct Instance {
     mat4 eye_from_model;
     mat4 previous_eye_from_model;
     uint material;
-    float kind; // 1 for water, and -1 for what stays dry
+    float kind; // -1 for what stays dry
     // 1 where triangles are there only from the front, -1 where a mirror has turned those over, and 0 for both sides.
     float facing;
     float shadow_facing;

@@ -40,8 +40,6 @@ const float DROPLET_FILL = 0.2;
 const vec2 NEAR_FADE = vec2(0.2, 0.7);
 // Puffs fade out between these shares of the picture's height, where they would cost most and show least.
 const vec2 LARGE_FADE = vec2(0.12, 0.24);
-// A drop is just behind a surface if it is within this share of its distance.
-const float JUST_BEHIND = 0.05;
 // Drops fade out over this outer share of the rain box.
 const float EDGE_FADE = 0.15;
 
@@ -59,15 +57,27 @@ float depth_behind(vec3 view) {
     return view.z - distance_from_depth(picture.lens, clamp(there, 0.0, 1.0));
 }
 
+// A sprite is wider than its particle, and would reach through a thin wall that the particle is behind. So it shows
+// only while that is in plain view, and fades as it nears the picture's edge, past which nothing is known.
+float centre_in_view(vec3 centre, float radius) {
+    vec2 pixel = pixel_of(picture.lens, centre), inset = min(pixel, picture.lens.size - pixel);
+    return depth_behind(centre) > 0.0 ? 0.0 : clamp(min(inset.x, inset.y) / (0.5 * radius + 1e-6), 0.0, 1.0);
+}
+
 // A droplet smeared from where it was a shutter time ago. Its light is spread over the quad, never gained or lost.
 bool streak(Particle particle, vec3 head, float width, float density, inout Quad quad) {
     Look look = picture.looks[kind];
-    vec3 motion = (particle.velocity - picture.camera_velocity) * min(picture.shutter * look.scale.x, kind == DROPS ? 1.0 : age_of(particle));
-    vec3 tail = head - map_vector(picture.lens.view_from_scene, motion);
+    float shutter = min(picture.shutter * look.scale.x, kind == DROPS ? 1.0 : age_of(particle));
+    vec3 tail = head - map_vector(picture.lens.view_from_scene, (particle.velocity - picture.camera_velocity) * shutter);
     if (tail.z <= picture.lens.near) return false;
-    // A sprite is wider than its droplet, and so would show through a thin roof that the droplet lies on.
-    float behind = depth_behind(head);
-    if (behind > 0.0 && (kind == SPLASHES || behind < JUST_BEHIND * head.z && depth_behind(tail) > 0.0)) return false;
+    if (kind == SPLASHES) {
+        quad.colour.a *= centre_in_view(head, 1.0);
+    } else if (depth_behind(head) > 0.0) {
+        // A drop that has only just gone out of sight still shows its tail. The camera's own motion may smear that through
+        // a wall, so it must have been in sight both for the camera and in the world.
+        vec3 earlier = head - map_vector(picture.lens.view_from_scene, particle.velocity * shutter);
+        if (earlier.z <= picture.lens.near || depth_behind(tail) > 0.0 || depth_behind(earlier) > 0.0) return false;
+    }
     vec2 from = pixel_of(picture.lens, tail), to = pixel_of(picture.lens, head);
     float thickness = width * look.scale.y * pixels_per_metre(head.z), travel = distance(from, to);
     vec2 along = travel > 1e-3 ? (to - from) / travel : vec2(0.0, 1.0);
@@ -83,6 +93,7 @@ bool streak(Particle particle, vec3 head, float width, float density, inout Quad
 
 bool puff(vec3 centre, float size, inout Quad quad) {
     float radius = 0.5 * size * pixels_per_metre(centre.z), drawn = max(radius, 1.5);
+    quad.colour.a *= centre_in_view(centre, radius);
     quad.axes = mat2(drawn);
     quad.colour.a *= radius * radius / (drawn * drawn) * (1.0 - smoothstep(LARGE_FADE.x, LARGE_FADE.y, 2.0 * radius / picture.lens.size.y));
     return true;
@@ -102,7 +113,9 @@ bool ring(vec3 centre, vec3 normal, vec3 sight, float size, inout Quad quad) {
         quad.colour.a *= min(pixels, 1.0);
     }
     // It lies on the water, which the depth buffer may hold too.
-    quad.distance -= 0.02 + 0.01 * centre.z;
+    float bias = 0.02 + 0.01 * centre.z;
+    quad.distance -= bias;
+    quad.colour.a *= centre_in_view(centre + map_vector(picture.lens.view_from_scene, UP * bias), length(quad.axes[1]));
     return true;
 }
 
@@ -151,6 +164,7 @@ bool take_particle(out Particle particle) {
 void main() {
     Particle particle;
     if (!take_particle(particle)) return;
+    if (dot(pluvia_air.clip_plane, vec4(particle.position, 1.0)) < 0.0) return;
     vec3 view = map_point(picture.lens.view_from_scene, particle.position);
     // Most particles are far outside the picture, and leave before any shading.
     float reach = 0.5 * picture.looks[kind].sizes.y * float(kind != DROPS) + length(particle.velocity - picture.camera_velocity) * picture.shutter * picture.looks[kind].scale.x + 0.1;

@@ -7,8 +7,8 @@
 #include "common/geometry.glsl"
 #include "common/lights.glsl"
 #include "common/phase.glsl"
-#include "include/air.glsl"
-#include "include/wet_cover.glsl"
+#include "composite/open_air.glsl"
+#include "include/wet_floors.glsl"
 
 /// A box or an ellipsoid of fog.
 struct FogBank {
@@ -39,18 +39,15 @@ const float SHELTERED_LIGHT = 0.4;
 
 // The share of the rain that reaches a point in the air.
 float exposure_at(vec3 position) {
-    PluviaWindow window = pluvia_weight(pluvia_wet.windows[0], position) > 0.0 ? pluvia_wet.windows[0] : pluvia_wet.windows[1];
-    if (pluvia_weight(window, position) <= 0.0) return 1.0;
-    uint place = pluvia_column_entry(window, uvec2((position.xz - window.corner) * window.columns_per_metre));
-    uvec4 column = pluvia_state[place];
-    vec3 floors = uintBitsToFloat(column.xyz);
+    uint number = pluvia_window_at(position);
+    if (number == PLUVIA_WINDOWS) return 1.0;
+    PluviaWindow window = pluvia_wet.windows[number];
     float height = position.y + pluvia_wet.lift;
-    if (height >= floors.x || floors.x >= PLUVIA_NO_FLOOR) return 1.0;
-    uint storey = pluvia_storey(column, height);
-    vec2 room = storey == 1 ? floors.yx : floors.zy;
-    if (room.x > height) return 0.0;
-    uint knot = uint(min(pluvia_knot_place(height - room.x, room.y - room.x) * PLUVIA_KNOTS, PLUVIA_KNOTS - 1));
-    return float(pluvia_state[pluvia_floor_entry(place, storey)].w >> knot & 1u);
+    PluviaFloor storey = pluvia_floor_under(pluvia_column_entry(window, uvec2((position.xz - window.corner) * window.columns_per_metre)), height);
+    if (storey.height > height) return 0.0;
+    if (storey.headroom == PLUVIA_OPEN_SKY) return 1.0;
+    uint knot = uint(min(pluvia_knot_place(height - storey.height, storey.headroom) * PLUVIA_KNOTS, PLUVIA_KNOTS - 1));
+    return float(storey.water.w >> knot & 1u);
 }
 
 float rain_haze(vec3 position, float metres, float altitude) {
@@ -123,6 +120,9 @@ void main() {
         open += 0.5 * exposure;
     }
     vec4 matter = vec4(pluvia_air.fog_colour, 1.0) * (pluvia_height_fog(ray.origin.y + span.x * ray.direction.y, ray.direction.y, length) + haze * length);
+    // A pixel reads all of the slice that its surface is in, so one that starts indoors has none.
+    float open_air = metres_to_open_air(ray);
+    if (open_air > 0.0) matter *= clamp((span.x - open_air) / length, 0.0, 1.0);
     for (uint bank = 0; bank < bank_count; bank++) matter += vec4(banks[bank].colour, 1.0) * bank_depth(banks[bank], ray, span);
 
     vec3 light = vec3(0.0);
@@ -133,5 +133,7 @@ void main() {
         light += lamp_gain * lamplight(ray, span, 0.5 * mix(1.0, middle, pluvia_air.perspective) / abs(pluvia_air.projection.y * size.y));
         light = pluvia_veiled(pluvia_aerial_veil(ray.direction, middle), light * matter.rgb / matter.a);
     }
+    // Filtering reads the slice at the eye too, if only to give it no weight.
+    if (froxel.z == 0) imageStore(froxels, froxel, vec4(0.0));
     imageStore(froxels, froxel + ivec3(0, 0, 1), min(vec4(light, matter.a), 65000.0));
 }

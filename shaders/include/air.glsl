@@ -76,6 +76,12 @@ float pluvia_metres(PluviaRay ray, float depth) {
     return depth > 0.0 && depth < 1.0 ? clamp(ray.stretch * (c.x * depth + c.y) / (c.z * depth + c.w), 0.0, 0.5 * PLUVIA_FAR) : PLUVIA_FAR;
 }
 
+// Metres along a ray before an oblique near plane lets it see anything.
+float pluvia_clipped_metres(PluviaRay ray) {
+    float short_by = -dot(pluvia_air.clip_plane, vec4(ray.origin, 1.0));
+    return short_by > 0.0 ? min(short_by / max(dot(pluvia_air.clip_plane.xyz, ray.direction), 1e-9), PLUVIA_FAR) : 0.0;
+}
+
 // Metres to the boundary `share` of the way through the fog's slices.
 float pluvia_slice_metres(float share) {
     return exp(log(1.0 + PLUVIA_FOG_REACH) * (1.0 - PLUVIA_FOG_SPREAD) * share / (1.0 - PLUVIA_FOG_SPREAD * share)) - 1.0;

@@ -7,7 +7,7 @@
 #define PLUVIA_SKY
 
 /// What `pluvia_air.version` holds if these files are those of the library.
-const uint PLUVIA_AIR_VERSION = 1;
+const uint PLUVIA_AIR_VERSION = 2;
 /// In `PluviaAir::parts`: the atmosphere is drawn.
 const uint PLUVIA_HAS_SKY = 1;
 /// Clouds are.
@@ -35,6 +35,7 @@ struct PluviaAir {
     vec4 view_from_scene[3]; // rows; z is metres ahead of the eye
     vec4 projection; // focal length, then centre, in shares of the picture
     vec4 distance_from_depth; // (x depth + y) / (z depth + w)
+    vec4 clip_plane; // an oblique near plane: a point's dot product with it is how far beyond it is; else zero
     vec3 eye; // for an orthographic view, on the near plane
     float perspective;
     vec2 size; // pixels

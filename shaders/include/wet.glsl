@@ -10,7 +10,7 @@
 // `pluvia_scene_point` and `pluvia_scene_direction` lead there from the host's world.
 #ifndef PLUVIA_WET
 #define PLUVIA_WET
-#include "include/wet_cover.glsl"
+#include "include/wet_bodies.glsl"
 
 struct PluviaMaterial {
     vec3 albedo; // linear

@@ -1,20 +1,16 @@
-// Reading how much water has reached a surface, from the cover map and from the bodies that carry their own.
+// Reading how much water has reached a surface from the cover map.
 //
-// A column of the map has up to three floors. Water loads obey dL/dt = exposure * rain - L / tau, which is linear, so a
-// floor's load is its exposure times that of open ground, plus a remainder that decays from when its exposure last
-// changed. Nothing is written while nothing changes, and the result cannot depend on the frame rate.
+// Water loads obey dL/dt = exposure * rain - L / tau, which is linear, so a floor's load is its exposure times that of open
+// ground, plus a remainder that decays from when its exposure last changed. Nothing is written while nothing changes, and
+// the result cannot depend on the frame rate.
 #ifndef PLUVIA_WET_COVER
 #define PLUVIA_WET_COVER
-#include "include/wet_inputs.glsl"
+#include "include/wet_floors.glsl"
 
-// The height of a floor that is not there. No point is above it.
-const float PLUVIA_NO_FLOOR = 1e30;
-// The knots of the top floor reach this many metres up.
-const float PLUVIA_WALL_HEIGHT = 16.0;
-// Flags of a floor.
-const uint PLUVIA_FLOOR_LEVEL = 256, PLUVIA_FLOOR_STAYS_DRY = 512;
-// Columns stand a little off centre, so that walls on round coordinates do not pass through them.
-const vec2 PLUVIA_COLUMN_SHIFT = vec2(0.0023, 0.0037);
+// A wall asks the columns this many spacings in front of it, so that all four are on its own side.
+const float PLUVIA_WALL_STAND_OFF = 1.45;
+// Metres of headroom. An enclosed floor with less is the inside of a kerb or a ramp.
+const float PLUVIA_LOWEST_ROOM = 0.5;
 
 struct PluviaCover {
     vec4 wetness; // each load, from 0 to 1
@@ -22,8 +18,6 @@ struct PluviaCover {
     float hollow; // from -1 on a crest to 1 in a pit
 };
 
-// A floor is stored as: the remainders of its film and soak; that of its puddles, its exposure and its hollow; four bits
-// for each knot's former exposure; and a bit for each knot that is exposed, below the flags.
 vec3 pluvia_remainders(uvec4 entry) {
     return vec3(unpackHalf2x16(entry.x), unpackHalf2x16(entry.y).x);
 }
@@ -32,9 +26,9 @@ float pluvia_exposure(uvec4 entry) {
     return float(entry.y >> 16 & 255u) / 255.0;
 }
 
-// What is left of each remainder in a column.
-vec3 pluvia_decay(uvec4 heights) {
-    return exp2(-pluvia_wet.drying_rates * float(pluvia_wet.clock - heights.w));
+// What is left of each remainder in a column that was written at `clock`.
+vec3 pluvia_decay(uint clock) {
+    return exp2(-pluvia_wet.drying_rates * float(pluvia_wet.clock - clock));
 }
 
 // Drops that stray under cover are the smallest, so they bring much less than their share of the water.
@@ -46,21 +40,6 @@ float pluvia_knot(uvec4 entry, uint knot, vec3 decay) {
     float before = float(entry.z >> (4u * knot) & 15u) / 15.0, now = float(entry.w >> knot & 1u);
     // A wall takes on water much faster than it loses it.
     return mix(now, before, now > before ? decay.x : decay.y * decay.y);
-}
-
-// From 0 at a floor to 1 at its last knot's end. `headroom` is negative under the open sky.
-float pluvia_knot_place(float above, float headroom) {
-    return headroom < 0.0 ? sqrt(above / PLUVIA_WALL_HEIGHT) : above / headroom;
-}
-
-uint pluvia_column_entry(PluviaWindow window, uvec2 column) {
-    uvec2 shifted = column + window.wrap, stored = min(shifted, shifted - window.side);
-    uvec2 tile = stored / PLUVIA_TILE, within = stored % PLUVIA_TILE;
-    return window.first + (tile.y * (window.side / PLUVIA_TILE) + tile.x) * PLUVIA_TILE_ENTRIES + within.y * PLUVIA_TILE + within.x;
-}
-
-uint pluvia_floor_entry(uint column_entry, uint storey) {
-    return column_entry + (storey + 1u) * PLUVIA_TILE * PLUVIA_TILE;
 }
 
 // The share of each load that an open surface has, by how it faces the rain and how fast it drains.
@@ -86,137 +65,145 @@ PluviaCover pluvia_blend(PluviaCover a, PluviaCover b, float share) {
     return a;
 }
 
-// The floor that a surface at `limit` stands on.
-uint pluvia_storey(uvec4 column, float limit) {
-    vec3 floors = uintBitsToFloat(column.xyz);
-    return floors.x <= limit ? 0u : floors.y <= limit ? 1u : 2u;
+PluviaCover pluvia_dry() {
+    PluviaCover cover;
+    cover.wetness = vec4(0.0, 0.0, 0.0, 0.0);
+    cover.exposure = cover.hollow = 0.0;
+    return cover;
 }
 
-// One column's answer for a surface that passes through it at `height`, or up to `slack` below the floor in `entry`.
-PluviaCover pluvia_column(uvec4 column, uvec4 entry, float height, float slack, float spacing, vec4 share) {
+void pluvia_add(inout PluviaCover sum, PluviaCover part, float weight) {
+    sum.wetness += weight * part.wetness;
+    sum.exposure += weight * part.exposure;
+    sum.hollow += weight * part.hollow;
+}
+
+// One floor's answer for a surface that passes through its column at `height`.
+PluviaCover pluvia_floor_cover(PluviaFloor storey, float height, float spacing, vec4 share) {
     PluviaCover cover;
-    vec3 floors = uintBitsToFloat(column.xyz);
-    uint storey = pluvia_storey(column, height + slack);
-    vec2 room = storey == 0u ? vec2(floors.x, -PLUVIA_NO_FLOOR) : storey == 1u ? floors.yx : floors.zy;
+    uvec4 entry = storey.water;
     cover.exposure = pluvia_exposure(entry);
     cover.hollow = float(entry.y >> 24) / 127.0 - 1.0;
     vec4 loads = pluvia_water_share(cover.exposure) * pluvia_wet.loads;
     // Most floors have never changed.
-    if ((entry.x | entry.y << 16) != 0u) loads = max(loads + vec4(pluvia_remainders(entry) * pluvia_decay(column), 0.0), 0.0);
-    float above = height - room.x, aloft = smoothstep(0.1, 0.35, above - 0.3 * spacing);
+    if ((entry.x | entry.y << 16) != 0u) loads = max(loads + vec4(pluvia_remainders(entry) * pluvia_decay(storey.clock), 0.0), 0.0);
+    float above = height - storey.height, aloft = smoothstep(0.1, 0.35, above - 0.3 * spacing);
     if (aloft > 0.0) {
-        vec3 decay = pluvia_decay(column);
-        float place = clamp(pluvia_knot_place(above, room.y - room.x) * float(PLUVIA_KNOTS) - 0.5, 0.0, float(PLUVIA_KNOTS) - 1.001);
+        vec3 decay = pluvia_decay(storey.clock);
+        float place = clamp(pluvia_knot_place(above, storey.headroom) * float(PLUVIA_KNOTS) - 0.5, 0.0, float(PLUVIA_KNOTS) - 1.001);
         float exposure = mix(pluvia_knot(entry, uint(place), decay), pluvia_knot(entry, uint(place) + 1u, decay), fract(place));
         loads = mix(loads, pluvia_water_share(exposure) * pluvia_wet.loads * vec4(1.0, 1.0, 0.0, 1.0), aloft);
         cover.exposure = mix(cover.exposure, exposure, aloft);
     }
     cover.wetness = pluvia_saturate(loads * share);
-    if (room.x > height + slack) cover.exposure = -1.0;
     return cover;
 }
 
-PluviaCover pluvia_window(PluviaWindow window, vec3 position, vec3 normal, vec4 share) {
-    // A wall is in no column, so it asks those in front of it. A slope asks where it passes through them.
-    float spacing = 1.0 / window.columns_per_metre, steep = 1.0 - smoothstep(0.25, 0.5, abs(normal.y));
-    vec2 at = (position.xz - window.corner) * window.columns_per_metre - 0.5 + 1.2 * steep * normal.xz;
-    vec2 rise = -normal.xz / max(normal.y, 0.4) * spacing * (1.0 - steep), within = fract(at);
-    float slack = mix(0.03 + 0.35 * spacing, 0.02, steep), total = 1e-4;
-    PluviaCover sum;
-    sum.wetness = vec4(0.0, 0.0, 0.0, 0.0);
-    sum.exposure = sum.hollow = 0.0;
-    // All four columns are fetched before any is looked into, so that their latencies overlap.
-    uint places[4];
-    float heights[4];
-    uvec4 columns[4], entries[4];
-    for (uint i = 0u; i < 4u; i++) {
-        uvec2 corner = uvec2(i & 1u, i >> 1);
-        places[i] = pluvia_column_entry(window, uvec2(at) + corner);
-        heights[i] = position.y + pluvia_wet.lift + dot(rise, vec2(corner) - within);
-        columns[i] = pluvia_state[places[i]];
-    }
-    for (uint j = 0u; j < 4u; j++) entries[j] = pluvia_state[pluvia_floor_entry(places[j], pluvia_storey(columns[j], heights[j] + slack))];
-    for (uint k = 0u; k < 4u; k++) {
-        vec2 offset = vec2(float(k & 1u), float(k >> 1)) - within;
-        PluviaCover cover = pluvia_column(columns[k], entries[k], heights[k], slack, spacing, share);
-        float weight = cover.exposure < 0.0 ? 0.0 : (1.0 - abs(offset.x)) * (1.0 - abs(offset.y));
-        sum.wetness += weight * cover.wetness;
-        sum.exposure += weight * cover.exposure;
-        sum.hollow += weight * cover.hollow;
-        total += weight;
-    }
-    sum.wetness /= total;
-    sum.exposure /= total;
-    sum.hollow /= total;
-    return sum;
+// About how many metres a point, which is measured from the column, is over a floor's plane.
+float pluvia_over_plane(PluviaFloor storey, vec3 mapped) {
+    return dot(pluvia_unpack_normal(storey.water.w >> 12), mapped - vec3(0.0, storey.height, 0.0));
 }
 
-float pluvia_weight(PluviaWindow window, vec3 position) {
-    vec2 away = abs(position.xz - window.centre.xz);
-    return clamp((window.reach - max(away.x, away.y)) / window.fade, 0.0, 1.0);
+// The floor that a surface is or stands on. One that faces up passes through the column at `height`, and takes the nearest
+// floor that is no more than `slack` over that. A wall or a ceiling takes the first whose plane is under `mapped`, which is
+// measured from the column.
+PluviaFloor pluvia_storey(PluviaFloor storey, bool faces_up, vec3 mapped, float height, float slack) {
+    while (storey.next != 0u) {
+        float gap = storey.height - height;
+        float over_plane = pluvia_over_plane(storey, mapped);
+        // In a room's corners, neither a position nor a normal is to be trusted to the millimetre.
+        if (pluvia_is_enclosed(storey) ? over_plane > -0.01 : !faces_up && over_plane > 0.004) break;
+        if (faces_up && gap < 0.001) break;
+        PluviaFloor lower = pluvia_next_floor(storey);
+        if (faces_up && gap < min(slack, abs(lower.height - height))) break;
+        storey = lower;
+    }
+    return storey;
+}
+
+// Whether a surface is under a column's last floor. If that covers others, it may be a thin roof with a room just beneath.
+bool pluvia_is_beneath(PluviaFloor last, bool faces_up, vec3 mapped, float height, float slack) {
+    if (faces_up || (last.water.w & PLUVIA_FLOOR_COVERS_ALL) == 0u) return last.height > height + slack;
+    return pluvia_over_plane(last, mapped) <= (pluvia_is_enclosed(last) ? -0.01 : 0.004);
+}
+
+// The corner of a room can reach in between four columns that are all outside it. Returns whether the enclosed floors of
+// the twelve round those all say that `mapped` is theirs, and between them know of two walls that meet.
+bool pluvia_is_in_corner(PluviaWindow window, vec2 first, vec3 mapped, vec2 rise, float slack) {
+    uint first_wall = PLUVIA_NO_WALL;
+    bool is_claimed = false;
+    for (uint i = 0u; i < 16u; i++) {
+        vec2 column = first + vec2(float(i & 3u), float(i >> 2)) - 1.0, place = pluvia_column_place(window, column);
+        vec3 offset = mapped - vec3(place.x, 0.0, place.y);
+        float height = mapped.y - dot(rise, offset.xz);
+        PluviaFloor storey = pluvia_storey(pluvia_top_floor(pluvia_column_entry(window, uvec2(column))), true, offset, height, slack);
+        if (!pluvia_is_enclosed(storey) || storey.walls.x == PLUVIA_WALLED_IN || abs(storey.height - height) > slack) continue;
+        if (!pluvia_is_within_walls(storey, offset - vec3(0.0, storey.height, 0.0), 1.0 / window.columns_per_metre)) return false;
+        if (first_wall == PLUVIA_NO_WALL) first_wall = storey.walls.x;
+        float likeness = dot(normalize(pluvia_unpack_normal(first_wall)), normalize(pluvia_unpack_normal(storey.walls.x)));
+        is_claimed = is_claimed || storey.walls.y != PLUVIA_NO_WALL || (storey.walls.x != PLUVIA_NO_WALL && likeness < 0.9);
+    }
+    return is_claimed;
+}
+
+// Blends the four columns round a surface, but for those that a wall parts from it. Only those of the first kind that
+// there is count: a room that has it within its walls; an open floor at its own level; any other enclosed floor; the rest.
+// The enclosed inside of a kerb or of a building's upper part then dries no ledge beside it.
+PluviaCover pluvia_window(PluviaWindow window, vec3 position, vec3 normal, vec4 share) {
+    float spacing = 1.0 / window.columns_per_metre, steep = 1.0 - smoothstep(0.25, 0.5, abs(normal.y));
+    vec2 at = (position.xz - window.corner - PLUVIA_COLUMN_SHIFT) * window.columns_per_metre - 0.5 + PLUVIA_WALL_STAND_OFF * steep * normal.xz;
+    vec2 first = floor(at), rise = -normal.xz / max(normal.y, 0.4) * (1.0 - steep);
+    bool faces_up = normal.y > 0.375;
+    float slack = 0.03 + 0.35 * spacing;
+    vec3 mapped = position + vec3(0.0, pluvia_wet.lift, 0.0) + (faces_up ? 0.0 : 0.008 + 0.03 * spacing) * normal;
+
+    // All four are fetched before any is looked into, so that their latencies overlap.
+    PluviaFloor tops[4];
+    for (uint i = 0u; i < 4u; i++) tops[i] = pluvia_top_floor(pluvia_column_entry(window, uvec2(first) + uvec2(i & 1u, i >> 1)));
+    PluviaCover sum = pluvia_dry();
+    float total = 1e-20;
+    bool is_enclosed = false, is_cut_off = false;
+    for (uint k = 0u; k < 4u; k++) {
+        vec2 column = first + vec2(float(k & 1u), float(k >> 1)), place = pluvia_column_place(window, column), nearness = 1.001 - abs(column - at);
+        vec3 offset = mapped - vec3(place.x, 0.0, place.y);
+        float height = mapped.y - dot(rise, offset.xz), weight = nearness.x * nearness.y;
+        PluviaFloor storey = pluvia_storey(tops[k], faces_up, offset, height, slack);
+        if (storey.next == 0u && pluvia_is_beneath(storey, faces_up, offset, height, slack)) continue;
+        offset.y -= storey.height;
+        // The wall of a top floor may be no higher than a kerb.
+        bool is_over_walls = storey.headroom == PLUVIA_OPEN_SKY && (!faces_up || offset.y > 0.3);
+        bool is_level_with = faces_up && abs(storey.height - height) < slack, is_sealed = pluvia_is_enclosed(storey);
+        if (!is_over_walls && !pluvia_is_within_walls(storey, offset, spacing)) {
+            is_cut_off = is_cut_off || (is_level_with && !is_sealed);
+            weight *= is_sealed ? 1e-10 : 1e-5;
+        } else if (is_sealed) {
+            bool is_room = !faces_up || (is_level_with && storey.headroom > PLUVIA_LOWEST_ROOM);
+            is_enclosed = is_enclosed || is_room;
+            weight *= is_room ? 1e15 : 1e5;
+        } else if (is_level_with) {
+            weight *= 1e10;
+        }
+        pluvia_add(sum, pluvia_floor_cover(storey, height, spacing, share), weight);
+        total += weight;
+    }
+    PluviaCover cover = pluvia_dry();
+    if (!is_cut_off || is_enclosed || !pluvia_is_in_corner(window, first, mapped, rise, slack)) pluvia_add(cover, sum, 1.0 / total);
+    return cover;
 }
 
 // What the cover map knows of a surface. Beyond the map, rain falls everywhere.
 PluviaCover pluvia_mapped_cover(vec3 position, vec3 normal) {
     vec4 share = pluvia_catch(normal);
-    PluviaCover cover;
-    cover.wetness = pluvia_saturate(pluvia_wet.loads * share);
-    cover.exposure = 1.0;
-    cover.hollow = 0.0;
-    vec2 weights = vec2(pluvia_weight(pluvia_wet.windows[0], position), pluvia_weight(pluvia_wet.windows[1], position));
-    for (int number = weights.x < 1.0 ? 1 : 0; number >= 0; number--) {
-        float weight = number == 0 ? weights.x : weights.y;
-        PluviaWindow window = pluvia_wet.windows[0];
-        if (number == 1) window = pluvia_wet.windows[1];
-        if (weight > 0.0) cover = pluvia_blend(cover, pluvia_window(window, position, normal, share), weight);
+    PluviaCover cover = pluvia_dry();
+    float left = 1.0;
+    for (uint number = 0u; number < PLUVIA_WINDOWS && left > 0.0; number++) {
+        PluviaWindow window = pluvia_wet.windows[number];
+        float weight = left * pluvia_weight(window, position);
+        if (weight > 0.0) pluvia_add(cover, pluvia_window(window, position, normal, share), weight);
+        left -= weight;
     }
-    return cover;
-}
-
-uint pluvia_body_entry(uint body, uint face, uvec2 texel) {
-    return PLUVIA_RING_CELLS * PLUVIA_RING_CELLS + body * PLUVIA_BODY_ENTRIES + (face * PLUVIA_BODY_SIDE + texel.y) * PLUVIA_BODY_SIDE + texel.x;
-}
-
-// Each face of a body's box sees the body's outside, as a depth, the loads of film and soak, and an exposure. A surface
-// that lies at the depth seen from the face that it looks at belongs to the body.
-PluviaCover pluvia_carried_cover(PluviaCover cover, uint body, vec3 position, vec3 normal) {
-    vec4 x = pluvia_wet.bodies[body].box_from_scene[0], y = pluvia_wet.bodies[body].box_from_scene[1], z = pluvia_wet.bodies[body].box_from_scene[2];
-    vec3 inside = vec3(dot(x.xyz, position) + x.w, dot(y.xyz, position) + y.w, dot(z.xyz, position) + z.w), out_by = abs(inside - 0.5);
-    if (max(out_by.x, max(out_by.y, out_by.z)) > 0.5) return cover;
-    vec3 scales = vec3(length(x.xyz), length(y.xyz), length(z.xyz));
-    vec3 facing = vec3(dot(x.xyz, normal), dot(y.xyz, normal), dot(z.xyz, normal)) / scales, lean = abs(facing);
-    uint axis = lean.x > max(lean.y, lean.z) ? 0u : lean.y > lean.z ? 1u : 2u;
-    inside = axis == 0u ? inside : axis == 1u ? inside.yzx : inside.zxy;
-    facing = axis == 0u ? facing * scales.x / scales : axis == 1u ? (facing * scales.y / scales).yzx : (facing * scales.z / scales).zxy;
-    float slack = 0.06 + 0.02 * (axis == 0u ? scales.x : axis == 1u ? scales.y : scales.z), side = float(PLUVIA_BODY_SIDE), total = 0.0;
-    vec2 at = inside.yz * side - 0.5, first = clamp(floor(at), 0.0, side - 2.0), within = clamp(at - first, 0.02, 0.98);
-    vec3 sum = vec3(0.0, 0.0, 0.0);
-    for (uint i = 0u; i < 4u; i++) {
-        vec2 corner = vec2(float(i & 1u), float(i >> 1)), nearness = 1.0 - abs(corner - within);
-        vec4 seen = uintBitsToFloat(pluvia_state[pluvia_body_entry(body, 2u * axis + (facing.x > 0.0 ? 1u : 0u), uvec2(first + corner))]);
-        float depth = inside.x - dot(facing.yz, first + corner - at) / (side * facing.x);
-        float weight = abs(seen.x - depth) < slack ? nearness.x * nearness.y : 0.0;
-        sum += weight * vec3(pluvia_saturate(seen.yzyz).xy, seen.w);
-        total += weight;
-    }
-    if (total == 0.0) return cover;
-    PluviaCover carried;
-    carried.wetness = vec4(sum.xy / total, 0.0, cover.wetness.w);
-    carried.exposure = sum.z / total;
-    carried.hollow = -1.0;
-    return pluvia_blend(cover, carried, min(20.0 * total, 1.0));
-}
-
-// How wet the surface at `position` is. `normal` is that of its geometry.
-PluviaCover pluvia_cover(vec3 position, vec3 normal) {
-    PluviaCover cover = pluvia_mapped_cover(position, normal);
-    if (pluvia_wet.body_count == 0u) return cover;
-    vec2 share = (position.xz - pluvia_wet.windows[0].corner) * pluvia_wet.windows[0].columns_per_metre / float(pluvia_wet.windows[0].side);
-    uvec2 cell = uvec2(clamp(share, 0.0, 0.999) * float(PLUVIA_BODY_CELLS));
-    uint index = cell.y * PLUVIA_BODY_CELLS + cell.x;
-    for (uint bodies = pluvia_wet.body_cells[index / 4u][index % 4u]; bodies != 0u; bodies &= bodies - 1u) {
-        cover = pluvia_carried_cover(cover, uint(findLSB(bodies)), position, normal);
-    }
+    cover.wetness += left * pluvia_saturate(pluvia_wet.loads * share);
+    cover.exposure += left;
     return cover;
 }
 

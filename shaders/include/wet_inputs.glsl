@@ -6,13 +6,13 @@
 #define PLUVIA_WET_INPUTS
 
 /// What `pluvia_wet.version` holds if these files are those of the library.
-const uint PLUVIA_WET_VERSION = 1;
+const uint PLUVIA_WET_VERSION = 2;
 /// Columns along the side of a tile of the cover map.
 const uint PLUVIA_TILE = 8;
-/// Floors in a column.
-const uint PLUVIA_FLOORS = 3;
-/// A tile's entries in the state: its columns' heights, then each floor of them all.
-const uint PLUVIA_TILE_ENTRIES = 256;
+/// A tile's entries in the state: two for the top floor of each column.
+const uint PLUVIA_TILE_ENTRIES = 128;
+/// The most squares of columns round the view.
+const uint PLUVIA_WINDOWS = 4;
 /// Heights above each floor at which walls are tested.
 const uint PLUVIA_KNOTS = 8;
 /// Compass points for which the wetness of walls is kept.
@@ -57,7 +57,7 @@ struct PluviaBody {
 
 /// One step's weather. Scene space is metres from `origin`, with Y up.
 struct PluviaWet {
-    PluviaWindow windows[2]; // near, far
+    PluviaWindow windows[PLUVIA_WINDOWS]; // from the finest
     vec4 scene_from_world[3]; // rows
     vec4 loads; // on open level ground, where 1 is half wet: the film, the soak, puddles and runoff
     vec4 walls[PLUVIA_BEARINGS]; // the share of each load that an open wall has, anticlockwise from +x to +z
@@ -87,6 +87,7 @@ struct PluviaWet {
     float water_roughness;
     float lift; // added to a height in the scene, it gives one in the map
     uint body_count;
+    uint hulls; // the entry of the state at which they start; zero if there are none
     uint version;
     PluviaBody bodies[PLUVIA_BODIES];
     uvec4 body_cells[PLUVIA_BODY_CELLS * PLUVIA_BODY_CELLS / 4]; // a bit for each body that is over the cell

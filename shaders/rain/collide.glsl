@@ -54,10 +54,12 @@ bool ends_on_water(Hit hit) {
     return abs(hit.position.y - water) < WATER_LEVEL_TOLERANCE + grid.voxel && roof_height(hit.position.xz) < water + WATER_LEVEL_TOLERANCE;
 }
 
-// Beneath water, and not merely beneath a tank or an aqueduct that holds some.
-bool is_submerged(vec3 point) {
-    float water = water_height(point.xz);
-    return point.y < water && is_water(trace(point, vec3(point.x, water + CLEAR_MARGIN, point.z), vec2(0.0), false).source);
+// Whether a crest has closed over a point. Steps are traced against the waves, but those may jump when they first appear.
+// Below the water at rest, a drop can only have blown in under a free edge, where nothing holds water; so it falls on.
+bool is_under_crest(vec3 point) {
+    float level = mask_height(MASK_WATER, point.xz), rise = wave_rise(point.xz).x;
+    return level != NO_HEIGHT && point.y > level && point.y < level + rise
+        && is_water(trace(point, vec3(point.x, level + rise + CLEAR_MARGIN, point.z), vec2(0.0), false).source);
 }
 
 // Whether rain that falls along `velocity` cannot have reached `point`.

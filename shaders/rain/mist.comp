@@ -1,6 +1,6 @@
 #version 460
-// Puffs of spray that drift from an impact. Each is slow and nearly straight, so one trace at birth keeps it out of walls
-// for life; after that the field eases it along surfaces.
+// Puffs of spray that drift from an impact. Each moves in straight legs, and a trace at the start of a leg keeps it out of
+// still walls until the next. One that a moving source runs into is gone.
 #include "rain/collide.glsl"
 #include "rain/offspring.glsl"
 
@@ -18,48 +18,51 @@ layout(push_constant) uniform Constants {
 const uint DRIFT = 8, SWIRL = 9;
 // Puffs start, and stop, this many metres from a surface.
 const float STAND_OFF = 0.03;
+// Seconds. No step is longer, so a puff moves for under two of these before it is steered again.
+const float LEG = 0.25;
 
-void release(inout Particle puff, Impact impact) {
-    vec3 velocity = mix(least_velocity, most_velocity, random4(weather.seed, puff.id, DRIFT).xyz) + wind_share * weather.wind;
-    velocity -= impact.normal * min(dot(velocity, impact.normal), 0.0);
-    vec3 start = impact.position + impact.normal * 4.0 * SKIN;
-    vec3 path = impact.normal * STAND_OFF + UP * lift + velocity * lifetime_of(puff, lifetimes);
-    float free = 1.0;
-    if (is_exact_at(start)) {
-        Hit hit = trace(start, start + path, vec2(0.0), false);
-        if (hit.source != NO_SOURCE) free = max(hit.along - STAND_OFF / length(path), 0.0);
-    }
-    puff.position = start + free * (impact.normal * STAND_OFF + UP * lift);
-    puff.velocity = free * velocity;
-}
-
-void drift(inout Particle puff, float seconds) {
+// The velocity of the next leg: along any surface that is in the way, and none in a corner.
+vec3 steered(Particle puff) {
     vec4 phases = TAU * random4(weather.seed, puff.id, SWIRL);
-    vec3 velocity = puff.velocity + turbulence * sin(phases.xyz + (3.0 + sin(phases.w)) * age_of(puff));
-    Spot spot = locate(puff.position);
-    if (has_voxels(spot)) {
-        vec4 slope = field_slope(spot);
-        if (slope.w < 2.0 * STAND_OFF) velocity -= slope.xyz * min(dot(velocity, slope.xyz), 0.0);
+    vec3 velocity = mix(least_velocity, most_velocity, random4(weather.seed, puff.id, DRIFT).xyz) + wind_share * weather.wind;
+    velocity += turbulence * sin(phases.xyz + (3.0 + sin(phases.w)) * age_of(puff));
+    if (!is_exact_at(puff.position)) return velocity;
+    for (int attempt = 0; attempt < 2; attempt++) {
+        vec3 end = puff.position + velocity * (2.0 * LEG) + direction_or(velocity, UP) * STAND_OFF;
+        Hit hit = trace(puff.position, end, vec2(0.0), false);
+        if (hit.source == NO_SOURCE) return velocity;
+        velocity -= hit.normal * dot(velocity, hit.normal);
     }
-    puff.position += velocity * seconds;
-    grow_older(puff, seconds);
+    return vec3(0.0);
 }
 
 void main() {
     uint index = item_index();
     if (index >= tally.old_count + parents() * most_children) return;
     Particle puff;
-    float seconds = weather.seconds;
-    bool alive = true;
-    if (index < tally.old_count) {
-        puff = old_particle(index);
-        alive = !is_set(RESTART);
-    } else {
+    float seconds = weather.seconds, time_left = 1.0;
+    vec3 from;
+    bool is_newborn = index >= tally.old_count, alive = is_newborn || !is_set(RESTART);
+    if (is_newborn) {
         Impact impact;
         if (!beget(MIST, index - tally.old_count, most_children, impact, puff)) return;
-        release(puff, impact);
         seconds = impact.age;
+        time_left = time_left_after(impact, weather.seconds);
+        from = impact.position + impact.normal * 4.0 * SKIN;
+        puff.position = from + impact.normal * STAND_OFF + UP * lift;
+    } else {
+        puff = old_particle(index);
+        from = puff.position;
+        puff.position += puff.velocity * seconds;
     }
-    drift(puff, seconds);
+    if (is_exact_at(from) && (is_newborn || near_motion(min(from, puff.position), max(from, puff.position)))) {
+        Hit hit = trace(from, puff.position, vec2(time_left, 0.0), false);
+        bool is_struck = hit.source != NO_SOURCE && (sources[hit.source].flags & SOURCE_MOVED) != 0;
+        if (hit.source != NO_SOURCE && is_newborn) puff.position = mix(from, hit.position, 0.5);
+        alive = alive && !is_struck;
+    }
+    float leg = floor(age_of(puff) / LEG);
+    grow_older(puff, seconds);
+    if (is_newborn || floor(age_of(puff) / LEG) != leg) puff.velocity = steered(puff);
     keep_if(alive && age_of(puff) < lifetime_of(puff, lifetimes), MIST, puff);
 }

@@ -1,5 +1,6 @@
 #version 460
 // Rings on water. They only age, and ride on the water mask as it rises and falls.
+#include "enclosures/dry.glsl"
 #include "masks/heights.glsl"
 #include "rain/offspring.glsl"
 #include "waves/rise.glsl"
@@ -21,8 +22,10 @@ void main() {
         ripple = old_particle(index);
         grow_older(ripple, weather.seconds);
         alive = !is_set(RESTART);
-        float level = mask_height(MASK_WATER, ripple.position.xz) + wave_rise(ripple.position.xz).x + lift;
+        float rise = wave_rise(ripple.position.xz).x, level = mask_height(MASK_WATER, ripple.position.xz) + rise + lift;
         if (abs(level - ripple.position.y) < MOST_RISE) ripple.position.y = level;
+        // A boat may have run over it.
+        alive = alive && !is_kept_dry(ripple.position - UP * (rise + lift), rise);
         if (has_waves()) ripple.velocity = wave_normal(UP, ripple.position.xz);
     } else {
         Impact impact;

@@ -60,7 +60,8 @@ void land(Particle drop, Hit hit, float age) {
         if (chances[kind] > 0.0) WIDEN(broods[kind], broods[kind].count + (slot + WORK_GROUP) * most[kind]);
     }
     uvec2 source = hit.source == NO_SOURCE ? uvec2(0) : sources[hit.source].id;
-    uint offspring = counts.y << 8 | counts.z << 16 | counts.w << 24;
+    bool moved = hit.source != NO_SOURCE && (sources[hit.source].flags & SOURCE_MOVED) != 0;
+    uint offspring = uint(moved) | counts.y << 8 | counts.z << 16 | counts.w << 24;
     impacts[slot] = Impact(hit.position + UP * contact_offset, diameter_of(drop), hit.normal, age, drop.velocity, drop.id, source, uint(water), offspring);
 }
 
@@ -83,10 +84,9 @@ void main() {
     Hit hit = Hit(1.0, drop.position, UP, NO_SOURCE);
     if (!newborn || !clears(before.position, drop.position)) hit = collide(before.position, drop.position, time_left);
     if (!has_hit(hit)) hit = hit_depth(before.position, drop.position);
-    // Water has no sides, so wind can carry a drop in under its edge.
     vec3 end = mix(before.position, drop.position, hit.along);
-    bool drowned = !is_water(hit.source) && is_submerged(end + hit.normal * CLEAR_MARGIN);
-    if (newborn && (drowned || is_submerged(before.position))) return;
+    bool drowned = !is_water(hit.source) && is_under_crest(end + hit.normal * CLEAR_MARGIN);
+    if (newborn && (drowned || is_under_crest(before.position))) return;
 
     if (newborn) {
         atomicAdd(tally.born, 1);

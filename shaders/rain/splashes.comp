@@ -86,7 +86,7 @@ bool slide_over_field(inout Particle splash, float seconds) {
     return moving;
 }
 
-bool advance(inout Particle splash, float seconds) {
+bool advance(inout Particle splash, float seconds, float time_left) {
     vec3 from = splash.position;
     grow_older(splash, seconds);
     if (!slide_over_field(splash, seconds)) return false;
@@ -97,7 +97,7 @@ bool advance(inout Particle splash, float seconds) {
     } else if (!clears(from, splash.position)) {
         // The move, and then what is left of it along the surface that it met.
         for (int leg = 0; leg < 2; leg++) {
-            Hit hit = trace(from, splash.position, vec2(leg == 0 ? seconds / weather.seconds : 0.0, 0.0), false);
+            Hit hit = trace(from, splash.position, vec2(leg == 0 ? time_left : 0.0, 0.0), false);
             if (hit.source == NO_SOURCE) break;
             seconds *= 1.0 - hit.along;
             if (is_water(hit.source) || !touch(splash, hit.normal, seconds)) return false;
@@ -116,7 +116,7 @@ void main() {
     uint index = item_index();
     if (index >= tally.old_count + parents() * most_children) return;
     Particle splash;
-    float seconds = weather.seconds;
+    float seconds = weather.seconds, time_left = 1.0;
     bool alive = true;
     if (index < tally.old_count) {
         splash = old_particle(index);
@@ -126,7 +126,8 @@ void main() {
         if (!beget(SPLASHES, index - tally.old_count, most_children, impact, splash)) return;
         launch(splash, impact);
         seconds = impact.age;
+        time_left = time_left_after(impact, weather.seconds);
     }
-    if (alive && seconds > 0.0) alive = advance(splash, seconds);
+    if (alive && seconds > 0.0) alive = advance(splash, seconds, time_left);
     keep_if(alive, SPLASHES, splash);
 }

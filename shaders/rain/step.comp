@@ -23,8 +23,7 @@ uint fate_of(uint index, out Particle drop) {
     Particle before = old_particle(index);
     drop = fallen(before, weather.seconds);
     if (is_set(RESTART) || !box_holds(weather.bounds, before.position)) return ENDS;
-    if (!clears(before.position, drop.position) || below_water_mask(drop.position)
-        || depth_contact(before.position, drop.position, depth_reach).x >= 0) return TOUCHES;
+    if (!clears(before.position, drop.position) || depth_contact(before.position, drop.position, depth_reach).x >= 0) return TOUCHES;
     record_path(drop.id, drop.position, 0.0, false);
     return still_falls(drop) ? FALLS_ON : ENDS;
 }

@@ -38,7 +38,13 @@ struct Impact {
     uint drop;
     uvec2 source; // its id; zero for a surface that only a mask, a field or the depth buffer knows
     uint water;
-    uint offspring; // a byte for each kind
+    uint offspring; // a byte for each kind, but that of the drops, which is one on a source that moved
 };
+
+// The share of a step that moving sources have left once an impact's offspring start. One on such a source is where the
+// step leaves that.
+float time_left_after(Impact impact, float seconds) {
+    return (impact.offspring & 1) != 0 ? 0.0 : impact.age / max(seconds, 1e-9);
+}
 
 #endif

@@ -19,7 +19,7 @@ void main() {
     vec3 behind = pluvia_has(PLUVIA_HAS_SKY) ? pluvia_air.night : deck.host_sky;
     vec4 seen = lands ? vec4(air.light, air.through.g) : vec4(pluvia_veiled(air, behind), 0.0);
     if (pluvia_has(PLUVIA_HAS_CLOUDS)) {
-        vec4 knots, cloud = march(pluvia_air.eye, direction, STEPS, dither(texel, 0), false, knots);
+        vec4 knots, cloud = march(pluvia_air.eye, direction, 0.0, STEPS, dither(texel, 0), false, knots);
         seen = vec4(cloud.rgb, 0.0) + (1.0 - cloud.a) * seen;
     }
     imageStore(dome, texel, min(seen, 65000.0));

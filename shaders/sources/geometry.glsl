@@ -18,6 +18,8 @@ const uint SOURCE_MOVING = 8;
 const uint SOURCE_STAYS_DRY = 16;
 /// The source is a cover volume: drops vanish on it with no splash.
 const uint SOURCE_UNSEEN = 32;
+/// The source keeps no water out; or if it is water, nothing keeps it out.
+const uint SOURCE_FLOODS = 64;
 
 /// A node of a tree of boxes, with up to eight children.
 struct Node {

@@ -1,6 +1,7 @@
 // The exact test: a segment against every source's triangles, from either side.
 #ifndef SOURCES_TRACE
 #define SOURCES_TRACE
+#include "enclosures/dry.glsl"
 #include "sources/walk.glsl"
 #include "waves/rise.glsl"
 
@@ -72,17 +73,23 @@ uint ignored_sources = 0;
 // of the step still to come at each end.
 Hit trace(vec3 from, vec3 to, vec2 time_left, bool any_hit) {
     Hit hit = Hit(1.0, to, UP, NO_SOURCE);
-    // Under waves the water is traced by itself, with each end of the segment lowered by the waves there and then.
-    uint mask = has_waves() ? SOURCE_WATER : 0;
+    // Under waves the water is traced by itself, with each end of the segment lowered by the waves there and then. So it
+    // is where some of it may not count.
+    uint mask = has_waves() || has_dry_places() ? SOURCE_WATER : 0;
     float veer = time_left.x == time_left.y ? 0.0 : scene.veer * distance(from, to);
-    for (uint water = 0; water <= mask; water += SOURCE_WATER) {
+    for (uint water = 0; water <= mask && !(any_hit && hit.source != NO_SOURCE); water += SOURCE_WATER) {
         vec2 rises = vec2(0.0);
         if (water != 0) rises = vec2(dot(wave_rise(from.xz), vec2(1.0 - time_left.x, time_left.x)), dot(wave_rise(to.xz), vec2(1.0 - time_left.y, time_left.y)));
-        follow(walk_scene(from - UP * rises.x, to - UP * rises.y, time_left, veer, mask | ignored_sources, water), any_hit, hit);
-    }
-    if (mask != 0 && is_water(hit.source)) {
-        hit.position.y += wave_rise(hit.position.xz).x;
-        hit.normal = wave_normal(hit.normal, hit.position.xz);
+        if (water != 0 && min(from.y - rises.x, to.y - rises.y) > scene.water_top + veer) break;
+        Hit nearer = hit;
+        follow(walk_scene(from - UP * rises.x, to - UP * rises.y, time_left, veer, mask | ignored_sources, water), any_hit, nearer);
+        if (water != 0 && is_water(nearer.source)) {
+            float rise = wave_rise(nearer.position.xz).x;
+            if (is_kept_dry(nearer.position, rise)) break;
+            nearer.position.y += rise;
+            if (has_waves()) nearer.normal = wave_normal(nearer.normal, nearer.position.xz);
+        }
+        hit = nearer;
     }
     return hit;
 }

@@ -24,6 +24,7 @@ struct Scene {
     float motion_bottom;
     float motion_top;
     float top; // nothing is higher
+    float water_top; // no water at rest is higher
     float veer; // a step can meet a turning source this share of its length away from its way through the scene
 };
 
@@ -46,6 +47,7 @@ struct Ray {
 struct Walk {
     vec3 from, to;
     vec2 time_left; // the share of the step still to come at each end
+    float girth; // it also comes to the triangles within this many metres
     uint mask, wanted; // it enters the sources whose `flags & mask` is `wanted`
     Ray in_scene, in_mesh;
     uint source; // the last that it entered
@@ -93,7 +95,7 @@ uint children_met(Node node, Ray ray, float before) {
 
 Walk idle_walk(vec3 from, vec3 to, vec2 time_left) {
     Ray ray = ray_along(from, to - from, vec3(0.0));
-    return Walk(from, to, time_left, 0, 0, ray, ray, NO_SOURCE, 0, 0, from, to - from, uvec2(0), 0);
+    return Walk(from, to, time_left, 0.0, 0, 0, ray, ray, NO_SOURCE, 0, 0, from, to - from, uvec2(0), 0);
 }
 
 void enter_source(inout Walk walk, uint index) {
@@ -104,7 +106,9 @@ void enter_source(inout Walk walk, uint index) {
         to = mix(to, map_point(sources[index].carry, to), walk.time_left.y);
     }
     vec4 rows[3] = sources[index].mesh_from_scene;
-    walk.in_mesh = ray_along(map_point(rows, from), map_vector(rows, to - from), sources[index].margin);
+    vec3 margin = sources[index].margin;
+    if (walk.girth > 0.0) margin += walk.girth * vec3(length(rows[0].xyz), length(rows[1].xyz), length(rows[2].xyz));
+    walk.in_mesh = ray_along(map_point(rows, from), map_vector(rows, to - from), margin);
     walk.source = index;
     walk.first_node = sources[index].first_node;
     walk.first_triangle = sources[index].first_triangle;
@@ -124,8 +128,9 @@ Walk walk_scene(vec3 from, vec3 to, vec2 time_left, float reach, uint mask, uint
     return walk;
 }
 
-Walk walk_source(uint index, vec3 from, vec3 to) {
+Walk walk_source(uint index, vec3 from, vec3 to, float girth) {
     Walk walk = idle_walk(from, to, vec2(0.0));
+    walk.girth = girth;
     enter_source(walk, index);
     walk.group = uvec2(0, IN_MESH | 1);
     return walk;

@@ -14,10 +14,13 @@ pub use reload::Reloader;
 /// The name and the text of each file in `include/`.
 pub const HOST_INCLUDES: &[(&str, &str)] = &[
     ("include/air.glsl", include_str!("../include/air.glsl")),
+    ("include/hulls.glsl", include_str!("../include/hulls.glsl")),
     ("include/sky.glsl", include_str!("../include/sky.glsl")),
     ("include/wet.glsl", include_str!("../include/wet.glsl")),
     ("include/wet.hlsl", include_str!("../include/wet.hlsl")),
+    ("include/wet_bodies.glsl", include_str!("../include/wet_bodies.glsl")),
     ("include/wet_cover.glsl", include_str!("../include/wet_cover.glsl")),
+    ("include/wet_floors.glsl", include_str!("../include/wet_floors.glsl")),
     ("include/wet_inputs.glsl", include_str!("../include/wet_inputs.glsl")),
 ];
 
@@ -88,6 +91,7 @@ folders! {
     #[cfg(feature = "demo")]
     demo,
     draw,
+    enclosures,
     fog,
     include,
     masks,

@@ -8,6 +8,7 @@
 #include "composite/glass.glsl"
 #include "include/wet.glsl"
 #include "sky/space.glsl"
+#include "water/sheets.glsl"
 #include "water/swell.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -28,6 +29,7 @@ layout(push_constant) uniform Constants {
     uint frame;
     uint layered;
     uint has_rain;
+    uint has_rims; // whether any water ends near enough to see
 };
 
 // Refraction shifts the bottom as if it were no more than this many metres down, and the sky no more than this many off.
@@ -96,6 +98,22 @@ vec4 sunken(vec4 radiance, vec3 point, float level) {
     float sunk = max(level - point.y, 0.0), sunny = 1.0 - pluvia_skylight.cube[2].g / (pluvia_skylight.overhead.g + 1e-12);
     vec3 reaching = exp(-pluvia_air.water_extinction * sunk) * mix(1.0, caustic_at(point, sunk), mix(0.3, 1.0, sunny));
     return covered(radiance, vec3(0.0), reaching, true);
+}
+
+// Water lies only under its sheet, so a ray that is in it from `start` metres may leave through its side before `end`.
+float leaves_water(PluviaRay ray, float start, float end) {
+    const float FARTHEST = 2000.0;
+    const int HALVINGS = 14;
+    float outside = min(end, start + FARTHEST), metres = outside;
+    for (int test = 0; test <= HALVINGS && has_rims != 0; test++) {
+        // What holds the water often stands at the sheet's very edge.
+        vec3 point = ray.origin + (metres - 0.02) * ray.direction;
+        bool is_under = trace(point - UP * (swell.highest + 0.02), UP, PLUVIA_FAR).y != 0.0;
+        if (is_under && test == 0) break;
+        if (is_under) start = metres; else outside = metres;
+        metres = end = 0.5 * (start + outside);
+    }
+    return end;
 }
 
 // A pixel's surface, smoke and glass, as seen through the water from `start` metres along its ray, `sunk` metres down.
@@ -202,8 +220,9 @@ vec4 from_above(ivec2 pixel, PluviaRay ray, Surface surface, float metres, float
     PluviaRay there = pluvia_ray(other);
     float start = pluvia_water_distance(there), end = pluvia_metres(there, texelFetch(depth, other, 0).x);
     if (start < 0.0 || start >= PLUVIA_FAR) start = min(metres, end);
-    vec4 bottom = end < PLUVIA_FAR ? sunken(picture_at(other), there.origin + end * there.direction, position.y) : vec4(0.0);
-    vec4 light = through_water(other, there, start, 0.0, bottom, end);
+    float side = end < PLUVIA_FAR ? leaves_water(there, start, end) : end;
+    vec4 bottom = side < end ? picture_at(other) : end < PLUVIA_FAR ? sunken(picture_at(other), there.origin + end * there.direction, position.y) : vec4(0.0);
+    vec4 light = through_water(other, there, start, 0.0, bottom, side);
 
     float mirror = pluvia_fresnel(max(-dot(ray.direction, surface.normal), 0.0) + 1.5 * sqrt(surface.variance) * (1.0 + ray.direction.y), 1.0 / PLUVIA_WATER_INDEX);
     vec3 sun = pluvia_sunlight(position) * unshadowed(daylight.sun_shadows, position), towards, irradiance = vec3(0.0);
@@ -275,15 +294,19 @@ void main() {
     if (water >= PLUVIA_FAR) return;
     float opaque = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), level = pluvia_air.water_level;
     vec4 light = vec4(0.0);
+    float end = min(metres, opaque), side = metres < PLUVIA_FAR ? end : leaves_water(ray, 0.0, end);
     if (metres < PLUVIA_FAR) {
         float footprint = mix(1.0, metres, pluvia_air.perspective) * pixel_angle() * inversesqrt(max(abs(ray.direction.y), 0.02));
         Surface surface = surface_at(ray.origin + metres * ray.direction, footprint);
         light = water > 0.0 ? from_above(pixel, ray, surface, metres, opaque) : from_below(pixel, ray, surface, metres, opaque);
+    } else if (side < end) {
+        light = through_air(pixel, side);
+        end = side;
     } else if (opaque < PLUVIA_FAR) {
         light = sunken(picture_at(pixel), ray.origin + opaque * ray.direction, level);
     }
     if (water < 0.0) {
-        float end = min(metres, opaque), sunk = level - ray.origin.y;
+        float sunk = level - ray.origin.y;
         light = through_water(pixel, ray, 0.0, sunk, light, end);
         if (caustics > 0.0) light.rgb += pluvia_water_veil(sunk, ray.direction.y, end).light * (shafts(pixel, ray, end) - 1.0);
     }

@@ -1,6 +1,6 @@
 #version 460
 // Wets and dries the samples on the outside of each moving object, which go wherever it goes.
-#include "include/wet_cover.glsl"
+#include "include/wet_bodies.glsl"
 #include "wet/shower.glsl"
 
 /// A body's part in a step.
@@ -36,7 +36,7 @@ void main() {
     float start = face % 2;
     vec3 from = map_point(passenger.scene_from_box, in_box(axis, start)), to = map_point(passenger.scene_from_box, in_box(axis, 1.0 - start));
     Hit hit = Hit(1.0, to, UP, NO_SOURCE);
-    follow(walk_source(passenger.source, from, to), false, hit);
+    follow(walk_source(passenger.source, from, to, 0.0), false, hit);
     if (hit.source == NO_SOURCE) {
         state[entry] = floatBitsToUint(vec4(UNSEEN, 0.0, 0.0, 0.0));
         return;

@@ -32,13 +32,9 @@ float top_of(ivec2 column) {
     return uintBitsToFloat(pluvia_state[pluvia_column_entry(window, uvec2(column))].x) - pluvia_wet.lift;
 }
 
-vec2 position_of(ivec2 column) {
-    return window.corner + (vec2(column) + 0.5) / window.columns_per_metre + PLUVIA_COLUMN_SHIFT;
-}
-
 // Finds the very edge between a column on the roof and one beyond it. Returns whether water falls free there.
 bool find_outlet(ivec2 column, ivec2 way, float height, float cliff, out vec3 outlet) {
-    vec2 on = position_of(column), off = position_of(column + way), outward = normalize(vec2(way));
+    vec2 on = pluvia_column_place(window, column), off = pluvia_column_place(window, column + way), outward = normalize(vec2(way));
     for (int i = 0; i < 3; i++) {
         vec2 middle = 0.5 * (on + off);
         Hit hit = trace(vec3(middle, height + 0.05).xzy, vec3(middle, height - cliff).xzy, vec2(0.0), false);
@@ -57,10 +53,10 @@ bool find_outlet(ivec2 column, ivec2 way, float height, float cliff, out vec3 ou
 DripSite drained(ivec2 column, uint heading) {
     DripSite none = DripSite(vec3(0.0), 0.0);
     if (!is_mapped(column)) return none;
-    uint entry = pluvia_column_entry(window, uvec2(column));
+    PluviaFloor top = pluvia_top_floor(pluvia_column_entry(window, uvec2(column)));
     // What has nothing under it is no roof.
-    if (uintBitsToFloat(pluvia_state[entry].y) == PLUVIA_NO_FLOOR) return none;
-    float share = pluvia_water_share(pluvia_exposure(pluvia_state[pluvia_floor_entry(entry, 0)]));
+    if (top.next == 0 && (top.water.w & PLUVIA_FLOOR_COVERS_ALL) == 0) return none;
+    float share = pluvia_water_share(pluvia_exposure(top.water));
     float height = top_of(column), cliff = max(OVERHANG.x, 2.5 / window.columns_per_metre);
     for (uint i = 0; i < MOST_STEPS && share > 0.0 && is_mapped(column); i++) {
         // Water clings to the surface while that goes on down, and so gathers at an edge's lowest point.

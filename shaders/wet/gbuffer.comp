@@ -21,20 +21,22 @@ layout(binding = 7) writeonly uniform image2D material;
 layout(binding = 8) writeonly uniform image2D water_out;
 layout(binding = 9, rg32ui) writeonly uniform uimage2D bottoms; // a puddle's wet albedo, and the pixels by which it shifts
 
-float distance_at(ivec2 pixel) {
-    return distance_from_depth(screen.lens, texelFetch(depth, clamp(pixel, ivec2(0), ivec2(screen.lens.size) - 1), 0).x);
+float depth_at(ivec2 pixel) {
+    return texelFetch(depth, clamp(pixel, ivec2(0), ivec2(screen.lens.size) - 1), 0).x;
 }
 
 vec3 view_point(ivec2 pixel, float distance) {
     return vec3((vec2(pixel) + 0.5 - screen.lens.centre) / screen.lens.focal * lens_w(screen.lens, distance), distance);
 }
 
-// Towards whichever neighbour along `axis` is more surely on the same surface.
+// Towards whichever neighbour along `axis` is more surely on the same surface. Depth is linear across a plane, so that is
+// the side whose two pixels foretell this one.
 vec3 tangent(ivec2 pixel, ivec2 axis, vec3 here) {
-    float before = distance_at(pixel - axis), after = distance_at(pixel + axis);
+    vec2 next = vec2(depth_at(pixel - axis), depth_at(pixel + axis));
+    vec2 errors = abs(2.0 * next - vec2(depth_at(pixel - 2 * axis), depth_at(pixel + 2 * axis)) - depth_at(pixel));
     int place = axis.x * pixel.x + axis.y * pixel.y;
-    bool forward = place == 0 || (place + 1 < dot(vec2(axis), screen.lens.size) && abs(after - here.z) < abs(before - here.z));
-    return view_point(pixel + (forward ? axis : -axis), forward ? after : before) - here;
+    bool forward = place < 2 || (place + 2 < dot(vec2(axis), screen.lens.size) && errors.y < errors.x);
+    return view_point(pixel + (forward ? axis : -axis), distance_from_depth(screen.lens, forward ? next.y : next.x)) - here;
 }
 
 vec3 facet_at(ivec2 pixel, vec3 view, vec3 sight) {
@@ -84,7 +86,7 @@ uvec2 wet_pixel(ivec2 pixel, vec3 position, vec3 facet, float footprint, inout v
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(vec2(pixel), screen.lens.size))) return;
-    float distance = distance_at(pixel), stored_depth = texelFetch(depth, pixel, 0).x;
+    float stored_depth = depth_at(pixel), distance = distance_from_depth(screen.lens, stored_depth);
     vec4 amounts = vec4(0.0);
     uvec2 bottom = uvec2(0);
     // Whichever end of the range a host clears to is the sky.

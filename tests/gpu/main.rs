@@ -9,6 +9,7 @@ mod animation;
 mod aquarium;
 mod atmosphere;
 mod conventions;
+mod cover;
 mod devices;
 mod drawing;
 mod every_setting;
@@ -18,11 +19,13 @@ mod glslc;
 mod host_devices;
 mod host_images;
 mod hosting;
+mod indoors;
 mod leaks;
 mod lighting;
 mod limits;
 mod loader;
 mod masks;
+mod mirrors;
 mod misuse;
 mod oracle;
 mod picture;
@@ -36,6 +39,7 @@ mod spirv;
 mod surfaces;
 mod volumes;
 mod water;
+mod water_reach;
 mod wet;
 mod wet_pictures;
 
@@ -78,15 +82,18 @@ fn main() -> std::process::ExitCode {
         animation::TESTS,
         aquarium::TESTS,
         conventions::TESTS,
+        cover::TESTS,
         drawing::TESTS,
         every_setting::TESTS,
         faults::TESTS,
         host_devices::TESTS,
         hosting::TESTS,
+        indoors::TESTS,
         leaks::TESTS,
         lighting::TESTS,
         limits::TESTS,
         masks::TESTS,
+        mirrors::TESTS,
         misuse::TESTS,
         rain::TESTS,
         reload::TESTS,
@@ -95,6 +102,7 @@ fn main() -> std::process::ExitCode {
         surfaces::TESTS,
         volumes::TESTS,
         water::TESTS,
+        water_reach::TESTS,
         wet::TESTS,
         wet_pictures::TESTS,
     ];

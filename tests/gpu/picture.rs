@@ -4,7 +4,7 @@ use glam::camera::rh::proj::vulkan;
 use glam::{DVec3, UVec2, Vec2, Vec3, Vec4, dvec2};
 use half::f16;
 use pluvia::gpu::{Image, ImageDesc, Readback, Region, vk};
-use pluvia::{Camera, Light, Lighting, Target};
+use pluvia::{Camera, GBuffer, Light, Lighting, Target};
 
 use crate::oracle::{self, Triangle};
 use crate::rig::Rig;
@@ -106,6 +106,25 @@ impl Shot {
                 .map_or(0.0, |along| clip_from_world.project_point3(near.lerp(far, along)).z as f32);
         }
         self
+    }
+
+    /// Each pixel's soak, film, puddle and exposure, from the wetting of a G-buffer of level brick.
+    pub fn wetness(&self, rig: &mut Rig) -> Vec<Vec4> {
+        let image = |_| Image::new(&rig.device, ImageDesc::flat("test/gbuffer", vk::Format::R32G32B32A32_SFLOAT, SIZE));
+        let [albedo, normal, material, water] = [(); 4].map(image).map(Result::unwrap);
+        let ([_, depth], mut readback) = (self.upload(rig), Readback::new("test/wetness"));
+        let wetted = rig.runner.draw(|commands| {
+            [&albedo, &material].into_iter().for_each(|image| commands.clear_image(image, [0.9; 4]));
+            commands.clear_image(&normal, [0.0, 1.0, 0.0, 0.0]);
+            let mut gbuffer = GBuffer::new(&depth, &albedo, &normal, &material, self.camera);
+            gbuffer.water = Some(&water);
+            let wetted = rig.world.wet_gbuffer(commands, rig.view, &gbuffer);
+            readback.request_image(commands, &water, Region::whole(&water), ());
+            wetted
+        });
+        assert!(wetted.unwrap());
+        rig.runner.finish().unwrap();
+        readback.take().unwrap()
     }
 
     pub fn take(&self, rig: &mut Rig) -> Picture {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use glam::{DQuat, DVec3, Vec3, vec3};
+use glam::{DQuat, DVec3, Vec2, Vec3, vec3};
 use pluvia::assets::Mesh;
 
 pub fn from_triangles(triangles: &[[Vec3; 3]]) -> Arc<Mesh> {
@@ -43,6 +43,27 @@ pub fn faces(low: [f32; 3], high: [f32; 3]) -> Vec<Arc<Mesh>> {
 
 pub fn block(low: [f32; 3], high: [f32; 3]) -> Arc<Mesh> {
     from_triangles(&faces(low, high).iter().flat_map(|face| face.triangles().to_vec()).collect::<Vec<_>>())
+}
+
+/// The faces of a convex outline in x and y, drawn out along z to `reach` each way. They face outwards if it is anticlockwise.
+pub fn prism(outline: &[Vec2], reach: f32) -> Vec<Vec<[Vec3; 3]>> {
+    let edges = || outline.iter().zip(outline.iter().cycle().skip(1));
+    let side = |(a, b): (&Vec2, &Vec2)| {
+        halves([a.extend(-reach), b.extend(-reach), b.extend(reach), a.extend(reach)]).to_vec()
+    };
+    let end = |z: f32| {
+        let fan = edges().skip(1).take(outline.len() - 2);
+        fan.map(|(&a, &b)| if z > 0.0 { [outline[0], a, b] } else { [outline[0], b, a] }.map(|at| at.extend(z)))
+            .collect()
+    };
+    edges().map(side).chain([end(-reach), end(reach)]).collect()
+}
+
+/// A box with no lid and no thickness.
+pub fn tub(low: [f32; 3], high: [f32; 3]) -> Vec<Arc<Mesh>> {
+    let mut faces = faces(low, high);
+    faces.remove(3);
+    faces
 }
 
 /// A closed ball about the origin.

@@ -14,7 +14,7 @@ use crate::{Lacks, oracle};
 
 crate::tests![
     wind_carries_rain_under_a_bridge,
-    nothing_rains_under_water_but_it_does_under_an_aqueduct,
+    rain_blows_under_a_raised_pool_with_or_without_a_bottom,
     impacts_name_their_source_and_its_normal,
     the_roof_mask_can_stop_drops_beyond_the_aquarium,
     the_field_alone_can_stop_drops,
@@ -54,7 +54,7 @@ fn wind_carries_rain_under_a_bridge(device: &Device) -> Result<(), Lacks> {
     Ok(())
 }
 
-fn nothing_rains_under_water_but_it_does_under_an_aqueduct(device: &Device) -> Result<(), Lacks> {
+fn rain_blows_under_a_raised_pool_with_or_without_a_bottom(device: &Device) -> Result<(), Lacks> {
     let rained = |trough: bool| {
         let mut rig = Rig::new(device, "rain.wind=[12, 0, 0]; mist.enabled=false");
         rig.add_mesh(ground());
@@ -64,12 +64,15 @@ fn nothing_rains_under_water_but_it_does_under_an_aqueduct(device: &Device) -> R
         }
         rig.tap(true);
         rig.run(0.6, 30);
-        let beneath = rig.paths().iter().filter(|point| point.position.x.abs() < 1.5 && point.position.y < 3.5).count();
+        let ends = rig.paths();
+        let ends: std::collections::HashMap<_, _> = ends.iter().map(|point| (point.drop, point)).collect();
+        let in_mid_air =
+            |end: &&&pluvia::PathPoint| !end.hit && end.time < 0.59 && end.position.abs().max_element() < 4.9;
+        assert_eq!(ends.values().filter(in_mid_air).count(), 0);
         assert!(rig.stats().rain.ripples.born > 100);
-        (beneath, landed_within(&rig.impacts(), [1.5, 4.0]))
+        landed_within(&rig.impacts(), [1.5, 4.0])
     };
-    assert_eq!(rained(false), (0, 0));
-    assert!(rained(true).1 > 200);
+    assert!(rained(false) > 200 && rained(true) > 200);
     Ok(())
 }
 

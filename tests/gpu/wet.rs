@@ -22,13 +22,9 @@ crate::tests![
     eaves_drip_by_the_area_that_they_drain_and_outlast_the_rain,
 ];
 
-/// A 16 m near map in a 48 m far one, and no drips.
-pub const MAPS: &str =
-    "cover.near_distance=16; cover.near_resolution=96; cover.far_distance=48; cover.far_resolution=96; drips.rate=0";
-
-fn rig(device: &Device, settings: &str) -> Rig {
+pub fn rig(device: &Device, settings: &str) -> Rig {
     let mut rig =
-        Rig::new(device, &format!("{DROPS_ONLY}; {MAPS}; aquarium.resolution=32; rain.gustiness=0; {settings}"));
+        Rig::new(device, &format!("{DROPS_ONLY}; drips.rate=0; aquarium.resolution=32; rain.gustiness=0; {settings}"));
     assert!(rig.world.wet_inputs(rig.view).unwrap().is_none());
     rig
 }
@@ -51,13 +47,13 @@ impl Rig {
         answers
     }
 
-    fn wetness(&mut self, position: DVec3, normal: Vec3) -> WetAnswer {
+    pub fn wetness(&mut self, position: DVec3, normal: Vec3) -> WetAnswer {
         let mut query = WetQuery::new(position);
         query.normal = normal;
         self.ask(&[query])[0]
     }
 
-    fn soak(&mut self, position: DVec3) -> f32 {
+    pub fn soak(&mut self, position: DVec3) -> f32 {
         self.wetness(position, Vec3::Y).soak
     }
 }

@@ -7,7 +7,6 @@ use pluvia::{GBuffer, NormalEncoding, Viewport, WetQuery};
 use crate::picture::{SIZE, Shot};
 use crate::rig::{DROPS_ONLY, Rig};
 use crate::shapes::{block, quad, sheet};
-use crate::wet::MAPS;
 use crate::{Lacks, devices, oracle};
 
 crate::tests![
@@ -37,7 +36,7 @@ impl Street {
         let (is_close, settings) = (settings.contains("CLOSE"), settings.replace("CLOSE", ""));
         let small = "cover.near_distance=12; cover.near_resolution=48; cover.far_resolution=32; aquarium.resolution=32";
         let weather = "drops.area=[6, 6]; drops.height=2.5; drops.density=60; rain.wind=[0, 0, -2]; rain.intensity=30";
-        let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; {MAPS}; {small}; {weather}; {settings}"));
+        let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; drips.rate=0; {small}; {weather}; {settings}"));
         let meshes = [
             quad([[-30.0, 0.5, -9.0], [-30.0, 0.5, 9.0], [0.0, 0.0, 9.0], [0.0, 0.0, -9.0]]),
             quad([[0.0, 0.0, -9.0], [0.0, 0.0, 9.0], [30.0, 0.5, 9.0], [30.0, 0.5, -9.0]]),
@@ -270,6 +269,7 @@ pub const ROWS: &[(&str, &str)] = &[
     ("cover.near_resolution=64", ""),
     ("cover.far_distance=0", ""),
     ("cover.far_resolution=64", ""),
+    ("cover.distant_distance=60", "cover.near_distance=8; cover.far_distance=9"),
     ("cover.update_step=1.5", "cover.near_resolution=96"),
     ("cover.moving_objects=false", "wet.time_scale=300"),
     ("cover.tiles_per_step=1", ""),

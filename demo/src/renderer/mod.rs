@@ -49,8 +49,6 @@ pub struct Shot<'a> {
     /// Seconds since the last frame.
     pub step: f32,
     pub lighting: Lighting,
-    /// Whether water is drawn as any other surface, since Pluvia's own is turned off.
-    pub draws_water: bool,
 }
 
 /// Draws pictures of one size.

@@ -27,7 +27,6 @@ pub struct Scenery {
     placements: Vec<Placement>,
     /// What `instances` holds.
     placed: Vec<Instance>,
-    draws_water: bool,
 }
 
 struct Placement {
@@ -39,6 +38,7 @@ struct Placement {
     single_sided: bool,
     /// Whether light passes through them too.
     single_sided_shadow: bool,
+    /// Pluvia draws it, and only where it can reach.
     water: bool,
     /// It is round all that is lit, so it casts no shadow.
     backdrop: bool,
@@ -97,7 +97,6 @@ impl Scenery {
             bending,
             placements,
             placed,
-            draws_water: false,
         };
         commands.write(&scenery.vertices, 0, &vertices);
         commands.write(&scenery.other_uvs, 0, &other_uvs);
@@ -107,7 +106,6 @@ impl Scenery {
 
     /// Puts every instance in this frame's eye space. The subtraction is in double precision.
     pub(super) fn place(&mut self, commands: &mut Commands<'_>, shot: &Shot<'_>, frame: u32) {
-        self.draws_water = shot.draws_water;
         if frame == 0 || shot.scene.is_animated() {
             for bending in &self.bending {
                 let (part, vertices) = (&mut self.parts[bending.part], bending.vertices(shot.scene));
@@ -140,7 +138,7 @@ impl Scenery {
         let sides = [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length());
         let mut draws = Draws::default();
         for (index, placement @ Placement { part, water, sphere, .. }) in (0..).zip(&self.placements) {
-            if (self.draws_water || !water) && sides.iter().all(|side| side.dot(sphere.with_w(1.0)) >= -sphere.w) {
+            if !water && sides.iter().all(|side| side.dot(sphere.with_w(1.0)) >= -sphere.w) {
                 let triangles = self.parts[*part].triangles.clone();
                 let list = match viewer {
                     Viewer::Light if placement.backdrop => continue,
@@ -174,8 +172,8 @@ impl Scenery {
 impl Placement {
     fn new(scene: &Scene, node: usize, part: usize, material: &Material) -> Self {
         let water = scene.nodes[node].surface == Surface::Water;
-        let has_holes = !water && (material.blended || material.transmissive || material.alpha_cutoff.is_some());
-        let single_sided = !water && !material.double_sided;
+        let has_holes = material.blended || material.transmissive || material.alpha_cutoff.is_some();
+        let single_sided = !material.double_sided;
         // A ceiling of one side keeps out the sun as it does the rain. An outline hull or a painted sky must not: each
         // faces inwards, round something that is meant to be lit.
         let is_drawn_on = material.unlit || material.base_colour.truncate().max_element() <= INK;
@@ -197,11 +195,7 @@ impl Placement {
 
 /// As [`Instance::kind`].
 fn kind(node: &Node) -> f32 {
-    match node.surface {
-        Surface::Water => 1.0,
-        _ if node.marks.wets() => 0.0,
-        _ => -1.0,
-    }
+    if node.marks.wets() { 0.0 } else { -1.0 }
 }
 
 /// An upper bound on how far a transform lengthens any vector, by Gershgorin's circles. It is exact without shear.

@@ -12,9 +12,9 @@ use crate::error::unknown_version;
 use crate::{Error, Result, files, limits};
 
 const MAGIC: &[u8; 8] = b"PLUVCOVR";
-const VERSION: u32 = 1;
-/// A column's heights, and its three floors.
-const ENTRIES_A_COLUMN: usize = 4;
+const VERSION: u32 = 2;
+/// The most floors under the top ones. They fill 512 MiB.
+const MOST_LOWER_FLOORS: u32 = 1 << 24;
 
 /// Where rain reaches, on a square grid of columns.
 #[derive(Clone, Default, PartialEq)]
@@ -36,7 +36,7 @@ pub struct CoverFile {
     pub sources: Vec<u64>,
     /// The same for those that were left out because they move.
     pub left_out: Vec<u64>,
-    /// The columns, as the renderer stores them.
+    /// The floors, two entries each, as the renderer stores them: every column's top one, and then the lower ones.
     pub entries: Vec<UVec4>,
 }
 
@@ -66,8 +66,9 @@ impl CoverFile {
             out.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
             let mut packed = zstd::Encoder::new(out, 3)?;
             packed.include_checksum(true)?;
-            let parts =
-                [bytes_of(&header), cast_slice(&self.sources), cast_slice(&self.left_out), cast_slice(&self.entries)];
+            let lower_floors = (self.entries.len() as u32 / 2).saturating_sub(resolution.pow(2));
+            let (sources, left_out) = (cast_slice(&self.sources), cast_slice(&self.left_out));
+            let parts = [bytes_of(&header), sources, left_out, bytes_of(&lower_floors), cast_slice(&self.entries)];
             parts.into_iter().try_for_each(|part| packed.write_all(part))?;
             packed.finish().map(drop)
         })
@@ -80,13 +81,13 @@ impl CoverFile {
         let (version, packed) = (bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk))
             .ok_or_else(|| Error::content(path, "not a baked cover; `pluvia bake-cover` makes one"))?;
         match u32::from_le_bytes(*version) {
-            VERSION => Self::decode(packed)
+            version @ 1..=VERSION => Self::decode(packed, version)
                 .map_err(|cause| Error::content(path, format!("it is damaged ({cause}); bake it again"))),
             other => Err(Error::content(path, unknown_version(other, VERSION))),
         }
     }
 
-    fn decode(packed: &[u8]) -> Result<Self, Box<dyn std::error::Error>> {
+    fn decode(packed: &[u8], version: u32) -> Result<Self, Box<dyn std::error::Error>> {
         let mut plain = zstd::Decoder::new(packed)?;
         let mut read = |length: usize| {
             let mut bytes = Vec::new();
@@ -107,13 +108,47 @@ impl CoverFile {
         }
         let (sources, left_out) =
             (pod_collect_to_vec(&read(8 * sources as usize)?), pod_collect_to_vec(&read(8 * left_out as usize)?));
-        let entries = pod_collect_to_vec(&read(size_of::<UVec4>() * ENTRIES_A_COLUMN * resolution.pow(2) as usize)?);
+        let columns = resolution.pow(2);
+        let entries: Vec<UVec4> = if version == 1 {
+            from_version_1(&pod_collect_to_vec(&read(4 * size_of::<UVec4>() * columns as usize)?))
+        } else {
+            let lower_floors: u32 = pod_read_unaligned(&read(4)?);
+            if lower_floors > MOST_LOWER_FLOORS {
+                return Err("it has too many floors".into());
+            }
+            pod_collect_to_vec(&read(2 * size_of::<UVec4>() * (columns + lower_floors) as usize)?)
+        };
+        let leads_on = |(index, head): (usize, &UVec4)| head.y % 2 == 0 && index + (head.y as usize) < entries.len();
+        if !entries.iter().enumerate().step_by(2).all(leads_on) {
+            return Err("a floor leads nowhere".into());
+        }
         // Reaching the end checks the checksum.
         if plain.read(&mut [0])? != 0 {
             return Err("it is too long".into());
         }
         Ok(Self { resolution, spacing, first_tile, datum, wind, edge, sources, left_out, entries })
     }
+}
+
+/// Version 1 had room for three floors in every column, and knew of no walls. Each tile held its 64 columns' heights and
+/// clocks, and then their first, second and third floors' water.
+fn from_version_1(old: &[UVec4]) -> Vec<UVec4> {
+    const NO_FLOOR: f32 = 1e30;
+    const NO_WALL: u32 = u32::MAX;
+    const KNOTS: u32 = 255;
+    const STAYS_DRY: u32 = 512;
+    let mut entries = vec![UVec4::ZERO; old.len() / 2];
+    for column in 0..old.len() / 4 {
+        let (stored, mut upper) = (&old[column / 64 * 256 + column % 64..], 2 * column);
+        let water = |storey: usize| stored[64 * (storey + 1)].with_w(stored[64 * (storey + 1)].w & (KNOTS | STAYS_DRY));
+        entries[upper..][..2].copy_from_slice(&[UVec4::new(stored[0].x, 0, NO_WALL, stored[0].w), water(0)]);
+        for storey in (1..3).filter(|&storey| f32::from_bits(stored[0][storey]) < NO_FLOOR) {
+            entries[upper].y = (entries.len() - upper) as u32;
+            upper = entries.len();
+            entries.extend([UVec4::new(stored[0][storey], 0, NO_WALL, NO_WALL), water(storey)]);
+        }
+    }
+    entries
 }
 
 impl fmt::Debug for CoverFile {

@@ -94,12 +94,16 @@ fn covers(path: &Path) {
     let mut cover = CoverFile::default();
     (cover.resolution, cover.spacing, cover.sources, cover.left_out) = (8, 0.5, vec![7, 8], vec![9]);
     cover.entries = vec![UVec4::ZERO; 4 * 64];
+    cover.entries[0].y = 2 * 64;
     cover.save(path).unwrap();
     let bytes = fs::read(path).unwrap();
     let plain = zstd::decode_all(&bytes[12..]).unwrap();
     let make = |random: &mut Rng| {
-        let start = with_damage(&plain[..80], random);
-        [&bytes[..12], &zstd::bulk::compress(&[&start, &plain[80..]].concat(), 1).unwrap()].concat()
+        // Version 1 has no count of floors, and as many entries as this has.
+        let version = random.u32(1..=2);
+        let plain = if version == 1 { [&plain[..80], &plain[84..]].concat() } else { plain.clone() };
+        let damaged = [&with_damage(&plain[..100], random), &plain[100..]].concat();
+        [&bytes[..8], &version.to_le_bytes(), &zstd::bulk::compress(&damaged, 1).unwrap()].concat()
     };
     fuzz(path, 500, make, || CoverFile::load(path).map(drop));
 }

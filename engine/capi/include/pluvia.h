@@ -310,9 +310,12 @@ typedef struct PluviaCoverVolumeInfo {
     double world_from_box[16];
     // Drops vanish at its faces, so that all within it stays dry.
     bool blocks_rain;
+    uint8_t _padding[7];
+    // Water stays out of it, wherever its sheet runs.
+    bool keeps_water_out;
 } PluviaCoverVolumeInfo;
 
-// An unseen box that shelters, or that muffles the sound of rain.
+// An unseen box that shelters, muffles the sound of rain, or keeps water out.
 typedef uint64_t PluviaCoverVolume;
 
 // The host's instance and physical device.
@@ -560,6 +563,9 @@ typedef struct PluviaSourceInfo {
     bool without_field;
     // Rain never wets it, though it shelters.
     bool stays_dry;
+    uint8_t _padding;
+    // Water passes through it. If it is water, nothing keeps that out.
+    bool floods;
 } PluviaSourceInfo;
 
 // A stretch of the world's timeline in which a volume plays.
@@ -713,7 +719,7 @@ typedef struct PluviaWorldInfo {
 // A solid with nothing beneath it, so that no field is built there.
 #define PLUVIA_SURFACE_GROUND 1
 
-// A surface that rain makes ripples on, and does not fall beneath.
+// A surface that rain makes ripples on, and does not fall through. Walls and hulls keep it out of what they enclose.
 #define PLUVIA_SURFACE_WATER 2
 
 // The whole of the weather.

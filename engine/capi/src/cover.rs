@@ -7,7 +7,7 @@ use crate::pointers::{read, read_list, required, sized, take_list};
 use crate::sources::affine;
 use crate::world::{PluviaView, PluviaWorld, State, with_world};
 
-/// An unseen box that shelters, or that muffles the sound of rain.
+/// An unseen box that shelters, muffles the sound of rain, or keeps water out.
 pub type PluviaCoverVolume = u64;
 
 /// A surface, or a point in the air, to ask about.
@@ -52,6 +52,9 @@ pub struct PluviaCoverVolumeInfo {
     pub world_from_box: [f64; 16],
     /// Drops vanish at its faces, so that all within it stays dry.
     pub blocks_rain: bool,
+    pub _padding: [u8; 7],
+    /// Water stays out of it, wherever its sheet runs.
+    pub keeps_water_out: bool,
 }
 
 sized!(PluviaWetQuery, PluviaWetAnswer, PluviaCoverVolumeInfo);
@@ -112,6 +115,7 @@ pub unsafe extern "C" fn pluvia_cover_volume_add(
             let given = read(info)?;
             let mut volume = CoverVolume::new(affine(&given.world_from_box)?);
             (volume.blocks_rain, volume.muffling) = (given.blocks_rain, given.muffling);
+            volume.keeps_water_out = given.keeps_water_out;
             Ok(world.add_cover_volume(volume)?)
         })
     })

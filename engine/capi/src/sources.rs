@@ -19,7 +19,7 @@ pub type PluviaSurface = u32;
 pub const PLUVIA_SURFACE_SOLID: PluviaSurface = 0;
 /// A solid with nothing beneath it, so that no field is built there.
 pub const PLUVIA_SURFACE_GROUND: PluviaSurface = 1;
-/// A surface that rain makes ripples on, and does not fall beneath.
+/// A surface that rain makes ripples on, and does not fall through. Walls and hulls keep it out of what they enclose.
 pub const PLUVIA_SURFACE_WATER: PluviaSurface = 2;
 
 /// A source to add. It has a mesh, a field or both.
@@ -42,6 +42,9 @@ pub struct PluviaSourceInfo {
     pub without_field: bool,
     /// Rain never wets it, though it shelters.
     pub stays_dry: bool,
+    pub _padding: u8,
+    /// Water passes through it. If it is water, nothing keeps that out.
+    pub floods: bool,
 }
 
 sized!(PluviaSourceInfo);
@@ -116,5 +119,5 @@ fn source(info: &PluviaSourceInfo) -> Result<Source> {
         PLUVIA_SURFACE_WATER => Surface::Water,
         other => return Err(invalid(format!("PluviaSourceInfo.surface is {other}, which is no surface"))),
     };
-    Ok(source.surface(surface).stationary(info.stationary).gets_wet(!info.stays_dry))
+    Ok(source.surface(surface).stationary(info.stationary).gets_wet(!info.stays_dry).floods(info.floods))
 }

@@ -1,6 +1,8 @@
 //! Where a view is, and how it sees.
 
-use glam::{Affine3A, DAffine3, DMat3, DMat4, DVec3, Mat4, UVec2, Vec2, Vec3, Vec4, vec2, vec4};
+use glam::{
+    Affine3A, DAffine3, DMat3, DMat4, DVec3, DVec4, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, vec2, vec3, vec4,
+};
 use pluvia_shaders::common::lens::Lens;
 
 use crate::error::require;
@@ -8,6 +10,9 @@ use crate::{Result, Space};
 
 /// Sources and views lie within this many metres of the world's origin, where an `f64` still resolves micrometres.
 pub(crate) const WORLD_RADIUS: f64 = 1e10;
+
+/// Metres. Depth behind an oblique near plane is rewritten for an upright one this near.
+const UPRIGHT_NEAR: f32 = 1e-3;
 
 /// What a view's rain, aquarium and masks follow. It need not be the camera.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +39,8 @@ impl Tracking {
 
 /// The camera of a picture.
 ///
-/// Depth may be standard, reversed or infinite. Clip space is Vulkan's: y runs down the image.
+/// Depth may be standard, reversed or infinite, and the near plane may be oblique, as a mirror's or a portal's is.
+/// Clip space is Vulkan's: y runs down the image.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
@@ -74,18 +80,80 @@ impl Camera {
         let finite = self.view_from_world.is_finite() && self.clip_from_view.is_finite() && self.jitter.is_finite();
         let invertible = self.clip_from_view.as_dmat4().determinant() != 0.0;
         require(finite && invertible, "the camera", "has a matrix that is not finite, or has no inverse")?;
+        let affine = self.view_from_world.row(3).abs_diff_eq(DVec4::W, 1e-4);
+        require(affine, "the camera", "has a view matrix whose last row is not 0, 0, 0, 1; is it transposed?")?;
         let turn = DMat3::from_mat4(self.view_from_world);
-        let rigid = (turn * turn.transpose()).abs_diff_eq(DMat3::IDENTITY, 1e-2);
         require(
-            rigid,
+            (turn * turn.transpose()).abs_diff_eq(DMat3::IDENTITY, 1e-2),
             "the camera",
             "has a view matrix that scales or shears; give the unit of length when making the world",
-        )
+        )?;
+
+        let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } = self.clip_from_view;
+        let divides = x.w == 0.0 && y.w == 0.0 && (z.w == 0.0) != (w.w == 0.0);
+        // Transposing swaps the divisor's 1 with the near plane's distance.
+        let swapped = z.w != 0.0 && w.z.abs() == 1.0 && z.w.abs() != 1.0;
+        require(
+            divides && !swapped,
+            "the camera",
+            "has a projection that is neither perspective nor orthographic; is it transposed, or does it include the view?",
+        )?;
+        let has_near_plane = self.lens(DVec3::ZERO, UVec2::ONE).near < f32::MAX;
+        require(has_near_plane, "the camera", "has a projection with no depth from 0 to 1 ahead; is it transposed?")?;
+        let upright = x.y.abs().max(y.x.abs()) <= 1e-4 * x.x.abs().min(y.y.abs());
+        require(upright, "the camera", "has a projection that rolls the picture; put the roll in the view matrix")
+    }
+
+    pub(crate) fn is_oblique(&self) -> bool {
+        self.clip_from_view.row(2).xy() != Vec2::ZERO
+    }
+
+    /// An oblique near plane, for positions measured from `origin`. A point's dot product with it is the metres by
+    /// which the point is beyond it.
+    pub(crate) fn clip_plane(&self, origin: DVec3) -> Option<Vec4> {
+        let [depth, divisor] = [2, 3].map(|row| self.clip_from_view.as_dmat4().row(row));
+        // A perspective eye is on the near plane's clipped side. An orthographic view looks along -Z.
+        let zero_is_near = if divisor.z != 0.0 { depth.w < 0.0 } else { depth.z < 0.0 };
+        let in_view = if zero_is_near { depth } else { divisor - depth };
+        let plane = (self.view_from_world * DMat4::from_translation(origin)).transpose() * in_view;
+        self.is_oblique().then(|| (plane / plane.xyz().length()).as_vec4())
+    }
+
+    /// The projection that passes read depth by. In place of an oblique near plane it has an upright one, and its depth
+    /// is reversed.
+    fn upright(&self) -> Mat4 {
+        if !self.is_oblique() {
+            return self.clip_from_view;
+        }
+        let mut rows = self.clip_from_view.transpose();
+        rows.z_axis = if rows.w_axis.z != 0.0 {
+            Vec4::W * UPRIGHT_NEAR * rows.w_axis.z.abs()
+        } else {
+            let view_from_clip = self.clip_from_view.inverse();
+            let corner = |bits: u8| Vec3::from([0, 1, 2].map(|axis| f32::from(bits >> axis & 1)));
+            let z = (0..8)
+                .map(|bits| view_from_clip.project_point3(corner(bits) * vec3(2.0, 2.0, 1.0) - vec3(1.0, 1.0, 0.0)).z);
+            let (far, near) = (z.clone().fold(f32::MAX, f32::min), z.fold(f32::MIN, f32::max));
+            vec4(0.0, 0.0, 1.0, -far) * rows.w_axis.w / (near - far)
+        };
+        rows.transpose()
+    }
+
+    /// The dividend and the divisor that take (pixel, the host's depth, 1) to the depth that [`Self::lens`] reads.
+    pub(crate) fn depth_rows(&self, size: UVec2) -> [Vec4; 2] {
+        if !self.is_oblique() {
+            return [Vec4::Z, Vec4::W];
+        }
+        let per_pixel = 2.0 / size.as_dvec2();
+        let clip_from_pixel = DMat4::from_translation((-self.jitter.as_dvec2() * per_pixel - 1.0).extend(0.0))
+            * DMat4::from_scale(per_pixel.extend(1.0));
+        let map = self.upright().as_dmat4() * self.clip_from_view.as_dmat4().inverse() * clip_from_pixel;
+        [2, 3].map(|row| map.row(row).as_vec4())
     }
 
     /// The camera for shaders whose positions are measured from `origin`, over `size` pixels.
     pub(crate) fn lens(&self, origin: DVec3, size: UVec2) -> Lens {
-        let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } = self.clip_from_view;
+        let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } = self.upright();
         let perspective = z.w != 0.0;
         let ahead = if perspective { z.w.signum() } else { -1.0 };
         let view_from_scene = DAffine3::from_scale(DVec3::new(1.0, 1.0, ahead.into()))
@@ -141,6 +209,25 @@ mod tests {
             let (c, depth) = (lens.distance_from_depth, vec2(ndc.z, 1.0));
             assert!((c.xy().dot(depth) / c.zw().dot(depth) - 7.0).abs() < 1e-3, "{clip_from_view}");
             assert!((lens.near - 0.1).abs() < 1e-4, "{clip_from_view}");
+        }
+    }
+
+    #[test]
+    fn transposed_and_combined_matrices_are_refused() {
+        let view = glam::dcamera::rh::view::look_at_mat4(dvec3(3.0, 2.0, 5.0), DVec3::ZERO, DVec3::Y);
+        let fault = |view, projection| Camera::new(view, projection).check().unwrap_err().to_string();
+        for near in [0.01, 0.1, 1.0, 10.0] {
+            for projection in [
+                rh::proj::vulkan::perspective(1.0, 1.5, near, 900.0),
+                lh::proj::vulkan::perspective(1.0, 1.5, near, 900.0),
+                rh::proj::vulkan::perspective_infinite_reverse(1.0, 1.5, near),
+                rh::proj::vulkan::orthographic(-4.0, 9.0, -2.0, 5.0, near, 900.0),
+            ] {
+                Camera::new(view, projection).check().unwrap();
+                assert!(fault(view.transpose(), projection).contains("transposed"));
+                assert!(fault(view, projection.transpose()).contains("transposed"), "{projection}");
+                assert!(fault(view, projection * view.as_mat4()).contains("projection"));
+            }
         }
     }
 }

@@ -32,6 +32,7 @@ mod composite;
 mod debug;
 mod draw;
 mod drawing;
+mod enclosures;
 mod error;
 mod flags;
 mod fog;

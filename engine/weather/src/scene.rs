@@ -161,6 +161,7 @@ pub(crate) fn source(plan: &SourcePlan, scene: &Scene) -> Result<Source> {
     let source = Source::new(plan.mesh.clone(), place(plan, scene)?)
         .surface(plan.surface)
         .gets_wet(plan.marks.wets())
+        .floods(plan.marks.floods == Some(true))
         .stationary(plan.marks.stationary == Some(true));
     Ok(with_fields(source, plan.fields))
 }

@@ -8,10 +8,12 @@ use pluvia_gpu::{Commands, Device, SparseBinds};
 
 use crate::aquarium::Aquarium;
 use crate::climate::Climate;
+use crate::clouds::Layer;
 use crate::composite::Outlook;
 use crate::debug::Inspector;
 use crate::draw::Looks;
 use crate::drawing::{Drawing, Simulated};
+use crate::enclosures::Enclosures;
 use crate::id::id;
 use crate::masks::Masks;
 use crate::probe::Probes;
@@ -22,7 +24,7 @@ use crate::stats::ViewStats;
 use crate::tiers::{Instances, Tiers, Want};
 use crate::volumes::{Plumes, Stock};
 use crate::waves::Waves;
-use crate::wet::{Loads, Queries, Wet};
+use crate::wet::{Loads, Queries, Volumes, Wet};
 use crate::{Progress, Result, Settings, Space, Taps, Target, Tracking};
 
 /// The origin catches up along an axis once the view is this many metres away, where an `f32` resolves 0.03 mm.
@@ -44,6 +46,9 @@ pub(crate) struct Moment<'a> {
     pub space: &'a Space,
     pub loads: &'a Loads,
     pub baked_cover: Option<&'a Arc<CoverFile>>,
+    pub cover_volumes: &'a Volumes,
+    /// Whether the step does the work that it would otherwise leave to another thread.
+    pub waits: bool,
 }
 
 /// Where a view is during a step. Its shaders work in scene space: metres from `origin`.
@@ -68,8 +73,9 @@ pub(crate) struct View {
     pub queries: Queries,
     /// Whether anyone has asked about its wetness.
     wants_wet: bool,
-    /// Whether its fog or its water needs that.
-    air_wants_wet: bool,
+    /// Whether its water shows the rings that come with that.
+    water_wants_wet: bool,
+    has_rained: bool,
     stance: Stance,
     parts: Option<Parts>,
 }
@@ -79,6 +85,7 @@ struct Parts {
     instances: Instances,
     masks: Masks,
     aquarium: Aquarium,
+    enclosures: Enclosures,
     waves: Waves,
     rain: Rain,
     wet: Option<Wet>,
@@ -94,6 +101,7 @@ impl Parts {
             instances: Instances::new(device)?,
             masks: Masks::new(device, settings)?,
             aquarium: Aquarium::new(device, &settings.aquarium)?,
+            enclosures: Enclosures::new(device)?,
             waves: Waves::new(device)?,
             rain: Rain::new(device)?,
             wet: None,
@@ -114,7 +122,8 @@ impl Default for View {
             probes: Probes::new("probe/questions"),
             queries: Queries::new("wet/questions"),
             wants_wet: false,
-            air_wants_wet: false,
+            water_wants_wet: false,
+            has_rained: false,
             stance,
             parts: None,
         }
@@ -170,12 +179,14 @@ impl View {
         moment: &Moment<'_>,
         binds: &mut SparseBinds,
     ) -> Result<()> {
-        let Some(Parts { placement, instances, masks, aquarium, waves, rain, wet, inspector, drawing }) =
+        self.has_rained |= moment.settings.rain.intensity > 0.0;
+        let needs_cover = self.needs_cover(moment.settings);
+        let Some(Parts { placement, instances, masks, aquarium, enclosures, waves, rain, wet, inspector, drawing }) =
             &mut self.parts
         else {
             return Ok(());
         };
-        let (stance, geometry) = (&self.stance, placement.geometry(heap));
+        let (stance, geometry, walk) = (&self.stance, placement.geometry(heap), placement.walk(heap));
 
         // Every upload comes first, so that they all share one barrier.
         instances.upload(commands, tiers, aquarium)?;
@@ -183,8 +194,9 @@ impl View {
         aquarium.prepare(commands);
         waves.prepare(commands, stance, moment)?;
         drawing.iter_mut().for_each(|drawing| drawing.step(self.cut));
-        Wet::keep(wet, self.wants_wet || self.air_wants_wet, commands, moment, stance)?;
-        wet.as_mut().map_or(Ok(()), |wet| wet.prepare(commands, moment, stance, placement))?;
+        enclosures.prepare(commands, placement, stance, moment, needs_cover)?;
+        Wet::keep(wet, needs_cover, commands, moment, stance)?;
+        wet.as_mut().map_or(Ok(()), |wet| wet.prepare(commands, moment, stance, placement, enclosures))?;
         let step = rain.prepare(
             commands,
             moment,
@@ -197,18 +209,19 @@ impl View {
         )?;
 
         masks.draw(commands, geometry);
+        enclosures.draw(commands, geometry, walk)?;
         let windows = commands.uniform(&masks.windows(stance));
         let heights = masks.heights(&windows);
         aquarium.rebuild(commands, instances.table(tiers), heights, stance, &moment.settings.aquarium);
         let grid = commands.uniform(&aquarium.grid());
         let field = aquarium.field(&grid);
-        let surroundings = Surroundings { field, heights, geometry, walk: placement.walk(heap), rise: waves.rise() };
+        let surroundings = Surroundings { field, heights, geometry, walk, rise: waves.rise(), dry: enclosures.dry() };
         if let Some(wet) = wet {
-            wet.survey(commands, surroundings, moment);
+            wet.survey(commands, surroundings, enclosures, moment);
             wet.drain(commands, &rain.drip_sites, surroundings, moment, stance);
         }
         rain.simulate(commands, &step, surroundings, moment.settings);
-        if let Some(wet) = wet {
+        if let Some(wet) = wet.as_ref().filter(|wet| wet.wets_surfaces) {
             wet.strike(commands, &rain.snapshot());
             self.queries.survey(commands, wet, surroundings)?;
         }
@@ -219,7 +232,20 @@ impl View {
         masks.download(commands, moment.progress);
         aquarium.download(commands);
         rain.download(commands, &step);
+        wet.iter_mut().for_each(|wet| wet.download(commands));
         Ok(())
+    }
+
+    /// The cover map wets surfaces, and keeps fog and cloud out of doors.
+    fn needs_cover(&self, settings: &Settings) -> bool {
+        /// Metres from the layer of cloud within which an eye may soon be in it.
+        const NEAR_CLOUD: f64 = 200.0;
+        let Settings { wet, fog, clouds, sky, .. } = settings;
+        let is_foggy = fog.enabled && (fog.density > 0.0 || fog.rain_haze > 0.0 && self.has_rained);
+        let (layer, altitude) = (Layer::of(settings).span.as_dvec2(), self.stance.eye.y - f64::from(sky.ground_level));
+        let is_cloudy = clouds.enabled && (layer.x - NEAR_CLOUD..layer.y + NEAR_CLOUD).contains(&altitude);
+        let has_solids = self.parts.as_ref().is_some_and(|parts| parts.placement.has_solids());
+        wet.enabled && (self.wants_wet || self.water_wants_wet) || has_solids && (is_foggy || is_cloudy)
     }
 
     /// Lets `passes` record on the main queue, once there has been a step. After an error, drawing starts afresh.
@@ -230,16 +256,13 @@ impl View {
         (settings, space, looks, climate, stock): (&Settings, &Space, &Looks, &Climate, Option<&Stock>),
         passes: impl FnOnce(&mut Commands<'_>, &mut Drawing, &Outlook<'_>, Simulated<'_>) -> Result<R>,
     ) -> Result<Option<R>> {
-        let Some(Parts { placement, waves, rain, wet, inspector, drawing, .. }) = &mut self.parts else {
+        let Some(Parts { placement, enclosures, waves, rain, wet, inspector, drawing, .. }) = &mut self.parts else {
             return Ok(None);
         };
         let (origin, wet) = (self.stance.origin, wet.as_ref().map(Wet::latest));
-        let outlook = Outlook { settings, space, looks, climate, stock, origin, placement, wet };
+        let outlook = Outlook { settings, space, looks, climate, stock, origin, placement, enclosures, wet };
         waves.drawn = outlook.draws_water(target);
-        // Haze needs the cover map, and water its rings.
-        let hazy = settings.fog.enabled && settings.fog.rain_haze > 0.0;
-        let has_rained = self.air_wants_wet || settings.rain.intensity > 0.0;
-        self.air_wants_wet = has_rained && (hazy || waves.drawn && settings.water.rings > 0.0);
+        self.water_wants_wet = self.has_rained && waves.drawn && settings.water.rings > 0.0;
         let drawn = (|| {
             let drawing = match &mut *drawing {
                 Some(drawing) => drawing,
@@ -270,7 +293,7 @@ impl View {
     /// Its wetness, which it keeps from the next step on.
     pub fn wet(&mut self) -> Option<&mut Wet> {
         self.wants_wet = true;
-        self.parts.as_mut()?.wet.as_mut()
+        self.parts.as_mut()?.wet.as_mut().filter(|wet| wet.wets_surfaces)
     }
 
     pub fn plumes(&self) -> Option<&Plumes> {

@@ -342,6 +342,8 @@ impl World {
             space: &self.space,
             loads: &self.loads,
             baked_cover: self.playback.as_ref().map(|playback| &playback.cover.0),
+            cover_volumes: &self.cover_volumes,
+            waits: step.wait_for_bakes || !self.has_threads,
         };
 
         self.sources.begin_step();

@@ -53,7 +53,7 @@ pub mod trace {
     plain_struct! { Constants, 16 bytes, pub offset: glam::Vec2, pub frame: u32, pub steps: u32 }
     bindings! {
         "clouds/trace", "clouds/trace.comp.spv", [8, 8, 1], Constants,
-        { pub light: &'a pluvia_gpu::Image, pub knots: &'a pluvia_gpu::Image, pub air: crate::include::air::Resources<'a>, pub shape: crate::clouds::shape::Resources<'a>, pub glow: crate::sky::glow::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
-        |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.light); set.storage_image(1, pluvia_gpu::Access::Write, self.knots); self.air.describe(set); self.shape.describe(set); self.glow.describe(set); self.sky.describe(set); }
+        { pub light: &'a pluvia_gpu::Image, pub knots: &'a pluvia_gpu::Image, pub open_air: crate::composite::open_air::Resources<'a>, pub shape: crate::clouds::shape::Resources<'a>, pub glow: crate::sky::glow::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.light); set.storage_image(1, pluvia_gpu::Access::Write, self.knots); self.open_air.describe(set); self.shape.describe(set); self.glow.describe(set); self.air.describe(set); self.sky.describe(set); }
     }
 }

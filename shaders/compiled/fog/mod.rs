@@ -25,8 +25,8 @@ pub mod light {
     plain_struct! { Constants, 20 bytes, pub bank_count: u32, pub has_cover: u32, pub forwardness: f32, pub lamp_gain: f32, pub shafts: f32 }
     bindings! {
         "fog/light", "fog/light.comp.spv", [8, 8, 1], Constants,
-        { pub froxels: &'a pluvia_gpu::Image, pub banks: &'a pluvia_gpu::Buffer<crate::fog::light::FogBank>, pub lights: crate::common::lights::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
-        |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.froxels); set.buffer(1, pluvia_gpu::Access::Read, self.banks); self.lights.describe(set); self.air.describe(set); self.sky.describe(set); self.wet_inputs.describe(set); }
+        { pub froxels: &'a pluvia_gpu::Image, pub banks: &'a pluvia_gpu::Buffer<crate::fog::light::FogBank>, pub lights: crate::common::lights::Resources<'a>, pub open_air: crate::composite::open_air::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.froxels); set.buffer(1, pluvia_gpu::Access::Read, self.banks); self.lights.describe(set); self.open_air.describe(set); self.air.describe(set); self.wet_inputs.describe(set); self.sky.describe(set); }
     }
 }
 

@@ -9,10 +9,24 @@ pub mod air {
     resources! { { pub pluvia_cloud_light: &'a pluvia_gpu::Image, pub pluvia_cloud_knots: &'a pluvia_gpu::Image, pub pluvia_fog: &'a pluvia_gpu::Image, pub pluvia_water_distances: &'a pluvia_gpu::Image, pub pluvia_volume_light: &'a pluvia_gpu::Image, pub pluvia_volume_spans: &'a pluvia_gpu::Image }, |self, set| { set.sampled_image(67, self.pluvia_cloud_light); set.sampled_image(68, self.pluvia_cloud_knots); set.sampled_image(69, self.pluvia_fog); set.sampled_image(70, self.pluvia_water_distances); set.sampled_image(71, self.pluvia_volume_light); set.sampled_image(72, self.pluvia_volume_spans); } }
 }
 
+/// `include/hulls.glsl`
+pub mod hulls {
+    /// Cells along the side of the grid that finds the hulls over a point. It repeats, so it has no end.
+    pub const PLUVIA_HULL_CELLS: u32 = 32;
+    /// Metres along a cell.
+    pub const PLUVIA_HULL_CELL: f32 = 8.0;
+    /// The entry at which the grid starts, with four cells in each. A cell names its first link, or is zero.
+    /// A link is an entry that names a hull and the next link.
+    pub const PLUVIA_HULL_GRID: u32 = 2;
+    /// A hull's entries: three rows that take the scene to its texels; its size, and its first entry of texels; then its
+    /// texels in a metre along each axis, and the height of the highest water that it keeps out.
+    pub const PLUVIA_HULL_ENTRIES: u32 = 5;
+}
+
 /// `include/sky.glsl`
 pub mod sky {
     /// What `pluvia_air.version` holds if these files are those of the library.
-    pub const PLUVIA_AIR_VERSION: u32 = 1;
+    pub const PLUVIA_AIR_VERSION: u32 = 2;
     /// In `PluviaAir::parts`: the atmosphere is drawn.
     pub const PLUVIA_HAS_SKY: u32 = 1;
     /// Clouds are.
@@ -25,21 +39,33 @@ pub mod sky {
     pub const PLUVIA_HAS_VOLUMES: u32 = 16;
     /// The most volumes that shadow the scene.
     pub const PLUVIA_CASTERS: u32 = 8;
-    plain_struct! { PluviaAir, 528 bytes, pub scene_from_world: [glam::Vec4; 3], pub view_from_scene: [glam::Vec4; 3], pub projection: glam::Vec4, pub distance_from_depth: glam::Vec4, pub eye: glam::Vec3, pub perspective: f32, pub size: glam::Vec2, pub jitter: glam::Vec2, pub sun_direction: glam::Vec3, pub altitude: f32, pub sun: glam::Vec3, pub planet_radius: f32, pub night: glam::Vec3, pub air_height: f32, pub horizons: glam::Vec2, pub parts: u32, pub version: u32, pub shade_from_scene: [glam::Vec4; 2], pub cloud_layer: glam::Vec2, pub mean_shade: f32, pub shade_reach: f32, pub flash: glam::Vec4, pub fog: glam::Vec4, pub fog_colour: glam::Vec3, pub water_level: f32, pub water_extinction: glam::Vec3, pub _pad332: [u32; 1], pub water_colour: glam::Vec3, pub volume_cell: f32, pub volume_area: glam::IVec4, pub casters: [glam::Vec4; 8], pub sun_axes: [glam::Vec4; 2] }
+    plain_struct! { PluviaAir, 544 bytes, pub scene_from_world: [glam::Vec4; 3], pub view_from_scene: [glam::Vec4; 3], pub projection: glam::Vec4, pub distance_from_depth: glam::Vec4, pub clip_plane: glam::Vec4, pub eye: glam::Vec3, pub perspective: f32, pub size: glam::Vec2, pub jitter: glam::Vec2, pub sun_direction: glam::Vec3, pub altitude: f32, pub sun: glam::Vec3, pub planet_radius: f32, pub night: glam::Vec3, pub air_height: f32, pub horizons: glam::Vec2, pub parts: u32, pub version: u32, pub shade_from_scene: [glam::Vec4; 2], pub cloud_layer: glam::Vec2, pub mean_shade: f32, pub shade_reach: f32, pub flash: glam::Vec4, pub fog: glam::Vec4, pub fog_colour: glam::Vec3, pub water_level: f32, pub water_extinction: glam::Vec3, pub _pad348: [u32; 1], pub water_colour: glam::Vec3, pub volume_cell: f32, pub volume_area: glam::IVec4, pub casters: [glam::Vec4; 8], pub sun_axes: [glam::Vec4; 2] }
     plain_struct! { PluviaSkylight, 128 bytes, pub cube: [glam::Vec4; 6], pub ground: glam::Vec3, pub _pad108: [u32; 1], pub overhead: glam::Vec3, pub _pad124: [u32; 1] }
     resources! { { pub pluvia_air: &'a pluvia_gpu::Uniform<'a, crate::include::sky::PluviaAir>, pub pluvia_skylight: &'a pluvia_gpu::Buffer<crate::include::sky::PluviaSkylight>, pub pluvia_optical_depths: &'a pluvia_gpu::Image, pub pluvia_aerial: &'a pluvia_gpu::Image, pub pluvia_dome: &'a pluvia_gpu::Image, pub pluvia_cloud_shade: &'a pluvia_gpu::Image, pub pluvia_volume_shade: &'a pluvia_gpu::Image }, |self, set| { set.uniform(60, self.pluvia_air); set.buffer(61, pluvia_gpu::Access::Read, self.pluvia_skylight); set.sampled_image(62, self.pluvia_optical_depths); set.sampled_image(63, self.pluvia_aerial); set.sampled_image(64, self.pluvia_dome); set.sampled_image(65, self.pluvia_cloud_shade); set.sampled_image(66, self.pluvia_volume_shade); } }
+}
+
+/// `include/wet_floors.glsl`
+pub mod wet_floors {
+    /// A floor's flag: no line from the air over it reaches the sky.
+    pub const PLUVIA_FLOOR_ENCLOSED: u32 = 256;
+    /// Rain does not wet it.
+    pub const PLUVIA_FLOOR_STAYS_DRY: u32 = 512;
+    /// It is part of something that moves.
+    pub const PLUVIA_FLOOR_MOVES: u32 = 1024;
+    /// It is the last in its list, since all beneath it is enclosed, dry and far from any wall, or is under the sea.
+    pub const PLUVIA_FLOOR_COVERS_ALL: u32 = 2048;
 }
 
 /// `include/wet_inputs.glsl`
 pub mod wet_inputs {
     /// What `pluvia_wet.version` holds if these files are those of the library.
-    pub const PLUVIA_WET_VERSION: u32 = 1;
+    pub const PLUVIA_WET_VERSION: u32 = 2;
     /// Columns along the side of a tile of the cover map.
     pub const PLUVIA_TILE: u32 = 8;
-    /// Floors in a column.
-    pub const PLUVIA_FLOORS: u32 = 3;
-    /// A tile's entries in the state: its columns' heights, then each floor of them all.
-    pub const PLUVIA_TILE_ENTRIES: u32 = 256;
+    /// A tile's entries in the state: two for the top floor of each column.
+    pub const PLUVIA_TILE_ENTRIES: u32 = 128;
+    /// The most squares of columns round the view.
+    pub const PLUVIA_WINDOWS: u32 = 4;
     /// Heights above each floor at which walls are tested.
     pub const PLUVIA_KNOTS: u32 = 8;
     /// Compass points for which the wetness of walls is kept.
@@ -66,6 +92,6 @@ pub mod wet_inputs {
     pub const PLUVIA_PERIOD: f32 = 256.0;
     plain_struct! { PluviaWindow, 48 bytes, pub corner: glam::Vec2, pub columns_per_metre: f32, pub side: u32, pub wrap: glam::UVec2, pub first: u32, pub reach: f32, pub centre: glam::Vec3, pub fade: f32 }
     plain_struct! { PluviaBody, 48 bytes, pub box_from_scene: [glam::Vec4; 3] }
-    plain_struct! { PluviaWet, 6112 bytes, pub windows: [crate::include::wet_inputs::PluviaWindow; 2], pub scene_from_world: [glam::Vec4; 3], pub loads: glam::Vec4, pub walls: [glam::Vec4; 8], pub drying_rates: glam::Vec3, pub clock: u32, pub eye: glam::Vec3, pub ring_clock: u32, pub anchor: glam::Vec3, pub flow: f32, pub puddle_pattern: glam::Vec3, pub puddle_coverage: f32, pub waves: [glam::Vec4; 2], pub water_colour: glam::Vec4, pub hand_level: f32, pub puddle_depth: f32, pub steepest_puddle: f32, pub hollows: f32, pub refraction: f32, pub caustics: f32, pub ring_strength: f32, pub ring_lifetime: f32, pub agitation: f32, pub darkening: f32, pub film_roughness: f32, pub rivulets: f32, pub raggedness: f32, pub water_roughness: f32, pub lift: f32, pub body_count: u32, pub version: u32, pub _pad468: [u32; 3], pub bodies: [crate::include::wet_inputs::PluviaBody; 32], pub body_cells: [glam::UVec4; 256] }
+    plain_struct! { PluviaWet, 6208 bytes, pub windows: [crate::include::wet_inputs::PluviaWindow; 4], pub scene_from_world: [glam::Vec4; 3], pub loads: glam::Vec4, pub walls: [glam::Vec4; 8], pub drying_rates: glam::Vec3, pub clock: u32, pub eye: glam::Vec3, pub ring_clock: u32, pub anchor: glam::Vec3, pub flow: f32, pub puddle_pattern: glam::Vec3, pub puddle_coverage: f32, pub waves: [glam::Vec4; 2], pub water_colour: glam::Vec4, pub hand_level: f32, pub puddle_depth: f32, pub steepest_puddle: f32, pub hollows: f32, pub refraction: f32, pub caustics: f32, pub ring_strength: f32, pub ring_lifetime: f32, pub agitation: f32, pub darkening: f32, pub film_roughness: f32, pub rivulets: f32, pub raggedness: f32, pub water_roughness: f32, pub lift: f32, pub body_count: u32, pub hulls: u32, pub version: u32, pub _pad568: [u32; 2], pub bodies: [crate::include::wet_inputs::PluviaBody; 32], pub body_cells: [glam::UVec4; 256] }
     resources! { { pub pluvia_wet: &'a pluvia_gpu::Buffer<crate::include::wet_inputs::PluviaWet>, pub pluvia_state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub pluvia_patterns: &'a pluvia_gpu::Image }, |self, set| { set.buffer(55, pluvia_gpu::Access::Read, self.pluvia_wet); set.buffer(56, pluvia_gpu::Access::Read, self.pluvia_state); set.sampled_image(57, self.pluvia_patterns); } }
 }

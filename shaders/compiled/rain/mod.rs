@@ -36,8 +36,8 @@ pub mod mist {
     plain_struct! { Constants, 48 bytes, pub least_velocity: glam::Vec3, pub lift: f32, pub most_velocity: glam::Vec3, pub turbulence: f32, pub lifetimes: glam::Vec2, pub wind_share: f32, pub most_children: u32 }
     bindings! {
         "rain/mist", "rain/mist.comp.spv", [128, 1, 1], Constants,
-        { pub offspring: crate::rain::offspring::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
-        |self, set| { self.offspring.describe(set); self.pool.describe(set); self.field.describe(set); self.heights.describe(set); self.weather.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
+        { pub offspring: crate::rain::offspring::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub dry: crate::enclosures::dry::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { self.offspring.describe(set); self.pool.describe(set); self.field.describe(set); self.heights.describe(set); self.weather.describe(set); self.dry.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
     }
 }
 
@@ -92,8 +92,8 @@ pub mod ripples {
     plain_struct! { Constants, 12 bytes, pub lifetimes: glam::Vec2, pub lift: f32 }
     bindings! {
         "rain/ripples", "rain/ripples.comp.spv", [128, 1, 1], Constants,
-        { pub heights: crate::masks::heights::Resources<'a>, pub offspring: crate::rain::offspring::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub weather: crate::rain::weather::Resources<'a> },
-        |self, set| { self.heights.describe(set); self.offspring.describe(set); self.rise.describe(set); self.pool.describe(set); self.weather.describe(set); }
+        { pub dry: crate::enclosures::dry::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub offspring: crate::rain::offspring::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub weather: crate::rain::weather::Resources<'a> },
+        |self, set| { self.dry.describe(set); self.heights.describe(set); self.offspring.describe(set); self.rise.describe(set); self.pool.describe(set); self.weather.describe(set); }
     }
 }
 
@@ -102,8 +102,8 @@ pub mod settle {
     plain_struct! { Constants, 80 bytes, pub chances: glam::Vec4, pub ranges: glam::Vec4, pub fewest: glam::UVec4, pub most: glam::UVec4, pub depth_reach: glam::Vec2, pub ripple_flatness: f32, pub contact_offset: f32 }
     bindings! {
         "rain/settle", "rain/settle.comp.spv", [128, 1, 1], Constants,
-        { pub contacts: &'a pluvia_gpu::Buffer<u32>, pub impacts: &'a pluvia_gpu::Buffer<crate::rain::tally::Impact>, pub broods: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub birth: crate::rain::birth::Resources<'a>, pub depth: crate::rain::depth::Resources<'a>, pub lists: crate::rain::lists::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.contacts); set.buffer(1, pluvia_gpu::Access::Write, self.impacts); set.buffer(2, pluvia_gpu::Access::Write, self.broods); self.birth.describe(set); self.depth.describe(set); self.lists.describe(set); self.pool.describe(set); self.weather.describe(set); self.field.describe(set); self.heights.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
+        { pub contacts: &'a pluvia_gpu::Buffer<u32>, pub impacts: &'a pluvia_gpu::Buffer<crate::rain::tally::Impact>, pub broods: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub birth: crate::rain::birth::Resources<'a>, pub depth: crate::rain::depth::Resources<'a>, pub lists: crate::rain::lists::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub dry: crate::enclosures::dry::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.contacts); set.buffer(1, pluvia_gpu::Access::Write, self.impacts); set.buffer(2, pluvia_gpu::Access::Write, self.broods); self.birth.describe(set); self.depth.describe(set); self.lists.describe(set); self.pool.describe(set); self.weather.describe(set); self.field.describe(set); self.heights.describe(set); self.dry.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
     }
 }
 
@@ -112,8 +112,8 @@ pub mod splashes {
     plain_struct! { Constants, 84 bytes, pub gravity: glam::Vec3, pub lifetime: f32, pub speeds: glam::Vec2, pub lifts: glam::Vec2, pub spread: f32, pub drag: f32, pub slipperiness: f32, pub max_slide_speed: f32, pub contact_offset: f32, pub friction: f32, pub bounce: f32, pub roughness: f32, pub lifetime_loss: f32, pub depth_thickness: f32, pub mask_offset: f32, pub substeps: u32, pub most_children: u32 }
     bindings! {
         "rain/splashes", "rain/splashes.comp.spv", [128, 1, 1], Constants,
-        { pub depth: crate::rain::depth::Resources<'a>, pub offspring: crate::rain::offspring::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
-        |self, set| { self.depth.describe(set); self.offspring.describe(set); self.weather.describe(set); self.pool.describe(set); self.field.describe(set); self.heights.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
+        { pub depth: crate::rain::depth::Resources<'a>, pub offspring: crate::rain::offspring::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub dry: crate::enclosures::dry::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { self.depth.describe(set); self.offspring.describe(set); self.weather.describe(set); self.pool.describe(set); self.field.describe(set); self.heights.describe(set); self.dry.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
     }
 }
 
@@ -122,8 +122,8 @@ pub mod step {
     plain_struct! { Constants, 12 bytes, pub depth_reach: glam::Vec2, pub candidates: u32 }
     bindings! {
         "rain/step", "rain/step.comp.spv", [128, 1, 1], Constants,
-        { pub contacts: &'a pluvia_gpu::Buffer<u32>, pub settling: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub depth: crate::rain::depth::Resources<'a>, pub lists: crate::rain::lists::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.contacts); set.buffer(1, pluvia_gpu::Access::Write, self.settling); self.depth.describe(set); self.lists.describe(set); self.pool.describe(set); self.field.describe(set); self.heights.describe(set); self.weather.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
+        { pub contacts: &'a pluvia_gpu::Buffer<u32>, pub settling: &'a pluvia_gpu::Buffer<crate::common::work::Work>, pub depth: crate::rain::depth::Resources<'a>, pub lists: crate::rain::lists::Resources<'a>, pub pool: crate::rain::pool::Resources<'a>, pub field: crate::aquarium::field::Resources<'a>, pub heights: crate::masks::heights::Resources<'a>, pub weather: crate::rain::weather::Resources<'a>, pub dry: crate::enclosures::dry::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.contacts); set.buffer(1, pluvia_gpu::Access::Write, self.settling); self.depth.describe(set); self.lists.describe(set); self.pool.describe(set); self.field.describe(set); self.heights.describe(set); self.weather.describe(set); self.dry.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
     }
 }
 

@@ -20,9 +20,14 @@ pub mod colour_out {
     }
 }
 
+/// `target/depth.glsl`
+pub mod depth {
+    plain_struct! { DepthMap, 48 bytes, pub dividend: glam::Vec4, pub divisor: glam::Vec4, pub is_oblique: u32, pub _pad36: [u32; 3] }
+}
+
 /// `target/depth_in.comp`
 pub mod depth_in {
-    plain_struct! { Constants, 8 bytes, pub corner: glam::UVec2 }
+    plain_struct! { Constants, 64 bytes, pub map: crate::target::depth::DepthMap, pub corner: glam::UVec2, pub _pad56: [u32; 2] }
     bindings! {
         "target/depth_in", "target/depth_in.comp.spv", [8, 8, 1], Constants,
         { pub host: &'a pluvia_gpu::Image, pub canvas: &'a pluvia_gpu::Image },
@@ -32,7 +37,7 @@ pub mod depth_in {
 
 /// `target/depth_resolve.comp`
 pub mod depth_resolve {
-    plain_struct! { Constants, 112 bytes, pub lens: crate::common::lens::Lens, pub corner: glam::UVec2, pub samples: u32, pub _pad108: [u32; 1] }
+    plain_struct! { Constants, 64 bytes, pub map: crate::target::depth::DepthMap, pub corner: glam::UVec2, pub samples: u32, pub is_reversed: u32 }
     bindings! {
         "target/depth_resolve", "target/depth_resolve.comp.spv", [8, 8, 1], Constants,
         { pub host: &'a pluvia_gpu::Image, pub canvas: &'a pluvia_gpu::Image },

@@ -6,18 +6,18 @@ pub mod carry {
     plain_struct! { Constants, 24 bytes, pub kept: glam::Vec2, pub gained: glam::Vec2, pub has_history: u32, pub surveys: u32 }
     bindings! {
         "wet/carry", "wet/carry.comp.spv", [8, 8, 1], Constants,
-        { pub passengers: &'a pluvia_gpu::Buffer<crate::wet::carry::Passenger>, pub state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub shower: crate::wet::shower::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.passengers); set.buffer(1, pluvia_gpu::Access::Write, self.state); self.shower.describe(set); self.wet_inputs.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
+        { pub passengers: &'a pluvia_gpu::Buffer<crate::wet::carry::Passenger>, pub state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub shower: crate::wet::shower::Resources<'a>, pub dry: crate::enclosures::dry::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.passengers); set.buffer(1, pluvia_gpu::Access::Write, self.state); self.shower.describe(set); self.dry.describe(set); self.walk.describe(set); self.rise.describe(set); self.wet_inputs.describe(set); self.geometry.describe(set); }
     }
 }
 
 /// `wet/commit.comp`
 pub mod commit {
-    plain_struct! { Constants, 12 bytes, pub rays: u32, pub hollow_lines: u32, pub raining: u32 }
+    plain_struct! { Constants, 12 bytes, pub hollow_lines: u32, pub raining: u32, pub first_job: u32 }
     bindings! {
         "wet/commit", "wet/commit.comp.spv", [64, 1, 1], Constants,
-        { pub shower: crate::wet::shower::Resources<'a>, pub tiles: crate::wet::tiles::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
-        |self, set| { self.shower.describe(set); self.tiles.describe(set); self.walk.describe(set); self.rise.describe(set); self.wet_inputs.describe(set); self.geometry.describe(set); }
+        { pub floor_pool: crate::wet::floor_pool::Resources<'a>, pub tiles: crate::wet::tiles::Resources<'a>, pub dry: crate::enclosures::dry::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { self.floor_pool.describe(set); self.tiles.describe(set); self.dry.describe(set); self.walk.describe(set); self.rise.describe(set); self.wet_inputs.describe(set); self.geometry.describe(set); }
     }
 }
 
@@ -26,8 +26,8 @@ pub mod drain {
     plain_struct! { Constants, 24 bytes, pub corner: glam::Vec2, pub place: glam::UVec2, pub spacing: f32, pub map: u32 }
     bindings! {
         "wet/drain", "wet/drain.comp.spv", [8, 8, 1], Constants,
-        { pub sites: &'a pluvia_gpu::Buffer<crate::rain::drips::DripSite>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.sites); self.wet_inputs.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
+        { pub sites: &'a pluvia_gpu::Buffer<crate::rain::drips::DripSite>, pub dry: crate::enclosures::dry::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.sites); self.dry.describe(set); self.walk.describe(set); self.rise.describe(set); self.wet_inputs.describe(set); self.geometry.describe(set); }
     }
 }
 
@@ -37,11 +37,13 @@ pub mod expose {
     pub const HOLLOW_LINES: u32 = 4;
     /// The longest reaches this many metres each way.
     pub const HOLLOW_REACH: f32 = 1.6;
-    plain_struct! { Constants, 4 bytes, pub rays: u32 }
+    /// Nearly level lines that look for a way out from under cover.
+    pub const ESCAPE_LINES: u32 = 6;
+    plain_struct! { Constants, 4 bytes, pub first_job: u32 }
     bindings! {
         "wet/expose", "wet/expose.comp.spv", [64, 1, 1], Constants,
-        { pub shower: crate::wet::shower::Resources<'a>, pub tiles: crate::wet::tiles::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
-        |self, set| { self.shower.describe(set); self.tiles.describe(set); self.walk.describe(set); self.rise.describe(set); self.wet_inputs.describe(set); self.geometry.describe(set); }
+        { pub shower: crate::wet::shower::Resources<'a>, pub tiles: crate::wet::tiles::Resources<'a>, pub dry: crate::enclosures::dry::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
+        |self, set| { self.shower.describe(set); self.tiles.describe(set); self.dry.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); self.wet_inputs.describe(set); }
     }
 }
 
@@ -52,6 +54,19 @@ pub mod fade_rings {
         { pub state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.state); self.wet_inputs.describe(set); }
     }
+}
+
+/// `wet/floor_pool.glsl`
+pub mod floor_pool {
+    /// The word that counts the floors on the stack of free ones.
+    pub const FREE_FLOORS: u32 = 0;
+    /// The one that counts those which have ever been taken.
+    pub const TAKEN_FLOORS: u32 = 1;
+    /// The one that counts those for which there was no room.
+    pub const MISSING_FLOORS: u32 = 2;
+    /// The word at which the stack starts.
+    pub const FLOOR_STACK: u32 = 3;
+    resources! { { pub floor_pool: &'a pluvia_gpu::Buffer<i32> }, |self, set| { set.buffer(53, pluvia_gpu::Access::Write, self.floor_pool); } }
 }
 
 /// `wet/gbuffer.comp`
@@ -97,8 +112,8 @@ pub mod query {
     plain_struct! { Answer, 20 bytes, pub exposure: f32, pub soak: f32, pub film: f32, pub puddle_depth: f32, pub enclosure: f32 }
     bindings! {
         "wet/query", "wet/query.comp.spv", [64, 1, 1], (),
-        { pub questions: &'a pluvia_gpu::Buffer<crate::wet::query::Question>, pub answers: &'a pluvia_gpu::Buffer<crate::wet::query::Answer>, pub shower: crate::wet::shower::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.questions); set.buffer(1, pluvia_gpu::Access::Write, self.answers); self.shower.describe(set); self.wet_inputs.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
+        { pub questions: &'a pluvia_gpu::Buffer<crate::wet::query::Question>, pub answers: &'a pluvia_gpu::Buffer<crate::wet::query::Answer>, pub shower: crate::wet::shower::Resources<'a>, pub dry: crate::enclosures::dry::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.questions); set.buffer(1, pluvia_gpu::Access::Write, self.answers); self.shower.describe(set); self.dry.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); self.wet_inputs.describe(set); }
     }
 }
 
@@ -111,10 +126,19 @@ pub mod refract {
     }
 }
 
+/// `wet/release.comp`
+pub mod release {
+    bindings! {
+        "wet/release", "wet/release.comp.spv", [64, 1, 1], (),
+        { pub tiles: &'a pluvia_gpu::Buffer<u32>, pub floor_pool: crate::wet::floor_pool::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.tiles); self.floor_pool.describe(set); self.wet_inputs.describe(set); }
+    }
+}
+
 /// `wet/replay.comp`
 pub mod replay {
     bindings! {
-        "wet/replay", "wet/replay.comp.spv", [256, 1, 1], (),
+        "wet/replay", "wet/replay.comp.spv", [64, 1, 1], (),
         { pub tiles: &'a pluvia_gpu::Buffer<u32>, pub state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.tiles); set.buffer(1, pluvia_gpu::Access::Write, self.state); self.wet_inputs.describe(set); }
     }
@@ -139,10 +163,11 @@ pub mod strike {
 
 /// `wet/survey.comp`
 pub mod survey {
+    plain_struct! { Constants, 12 bytes, pub first_pooled: u32, pub pool_capacity: u32, pub first_job: u32 }
     bindings! {
-        "wet/survey", "wet/survey.comp.spv", [64, 1, 1], (),
-        { pub tiles: crate::wet::tiles::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
-        |self, set| { self.tiles.describe(set); self.wet_inputs.describe(set); self.walk.describe(set); self.rise.describe(set); self.geometry.describe(set); }
+        "wet/survey", "wet/survey.comp.spv", [64, 1, 1], Constants,
+        { pub floor_pool: crate::wet::floor_pool::Resources<'a>, pub tiles: crate::wet::tiles::Resources<'a>, pub dry: crate::enclosures::dry::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { self.floor_pool.describe(set); self.tiles.describe(set); self.dry.describe(set); self.walk.describe(set); self.rise.describe(set); self.wet_inputs.describe(set); self.geometry.describe(set); }
     }
 }
 
@@ -152,8 +177,20 @@ pub mod tiles {
     pub const JOB_FRESH: u32 = 1;
     /// It leaves out what moves.
     pub const JOB_STILL: u32 = 2;
-    /// It is fresh, and takes its history from the far window.
+    /// It is fresh, and takes its history from the next coarser window.
     pub const JOB_INHERITS: u32 = 4;
-    plain_struct! { Job, 32 bytes, pub corner: glam::Vec2, pub place: glam::UVec2, pub spacing: f32, pub first: u32, pub flags: u32, pub _pad28: [u32; 1] }
+    plain_struct! { Job, 40 bytes, pub corner: glam::Vec2, pub place: glam::UVec2, pub spacing: f32, pub first: u32, pub flags: u32, pub window: u32, pub rays: u32, pub _pad36: [u32; 1] }
     resources! { { pub jobs: &'a pluvia_gpu::Buffer<crate::wet::tiles::Job>, pub state: &'a pluvia_gpu::Buffer<glam::UVec4> }, |self, set| { set.buffer(51, pluvia_gpu::Access::Read, self.jobs); set.buffer(52, pluvia_gpu::Access::Write, self.state); } }
+}
+
+/// `wet/walls.comp`
+pub mod walls {
+    /// One to each neighbour just over the floor, and one more higher up.
+    pub const WALL_RAYS: u32 = 16;
+    plain_struct! { Constants, 4 bytes, pub first_job: u32 }
+    bindings! {
+        "wet/walls", "wet/walls.comp.spv", [64, 1, 1], Constants,
+        { pub tiles: crate::wet::tiles::Resources<'a>, pub dry: crate::enclosures::dry::Resources<'a>, pub walk: crate::sources::walk::Resources<'a>, pub rise: crate::waves::rise::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub geometry: crate::sources::geometry::Resources<'a> },
+        |self, set| { self.tiles.describe(set); self.dry.describe(set); self.walk.describe(set); self.rise.describe(set); self.wet_inputs.describe(set); self.geometry.describe(set); }
+    }
 }

@@ -8,7 +8,9 @@ use pluvia::assets::Scene;
 use pluvia::assets::internal::DraftFile;
 use pluvia::gpu::Device;
 use pluvia::stats::{PoolStats, RainStats};
-use pluvia::{PathPoint, Runner, SceneSources, Settings, Step, Taps, Tracking, World, WorldOptions};
+use pluvia::{
+    PathPoint, Runner, SceneSources, Settings, Step, Taps, Tracking, WetAnswer, WetQuery, World, WorldOptions,
+};
 use pluvia_frontend::Outputs;
 use serde_json::json;
 
@@ -35,6 +37,9 @@ pub struct Simulate {
     /// Writes every drop's path, as drop,time,x,y,z,hit
     #[arg(long, value_name = "F.csv")]
     paths: Option<PathBuf>,
+    /// Wets the surfaces, and reports on the upward one at this point as it is at the end. It may be repeated
+    #[arg(long = "probe", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    probes: Vec<DVec3>,
     #[command(flatten)]
     reporter: Reporter,
     #[command(flatten)]
@@ -48,15 +53,18 @@ impl Simulate {
         ensure!(self.seconds > 0.0 && self.seconds <= 86_400.0, "--seconds must be over 0 and at most 86400");
         ensure!((0.1..=10_000.0).contains(&self.fps), "--fps must be from 0.1 to 10000");
         let mut scene = load_scene(&self.scene)?;
-        let settings = self.project.settings.read_over(&scene)?;
+        let mut settings = self.project.settings.read_over(&scene)?;
+        ensure!(self.probes.is_empty() || settings.wet.enabled, "--probe needs wet.enabled, which is false");
+        // With no picture, these would only have a cover map drawn for nothing.
+        (settings.fog.enabled, settings.clouds.enabled) = (false, false);
         let mut outputs = Outputs::sparing(&scene, &self.project.settings)?;
         let mut paths = self.paths.as_deref().map(|paths| outputs.claim(paths, "csv")?.draft()).transpose()?;
         paths.iter_mut().try_for_each(|paths| paths.append(|out| writeln!(out, "drop,time,x,y,z,hit")))?;
-        let (device, rain) = self.gpu.with_device(|device| {
+        let (device, (rain, probes)) = self.gpu.with_device(|device| {
             Ok((device.capabilities().name.clone(), self.simulate(device, &mut scene, settings, paths.as_mut())?))
         })?;
         paths.map_or(Ok(()), DraftFile::finish)?;
-        self.report(&device, &rain)
+        self.report(&device, &rain, &probes)
     }
 
     fn simulate(
@@ -65,7 +73,7 @@ impl Simulate {
         scene: &mut Scene,
         settings: Settings,
         mut paths: Option<&mut DraftFile>,
-    ) -> Result<RainStats> {
+    ) -> Result<(RainStats, Vec<WetAnswer>)> {
         let mut options = WorldOptions::default();
         (options.cache, options.seed) = (self.project.cache.folder(scene), self.seed);
         options.worker_threads = std::thread::available_parallelism().ok().map(usize::from);
@@ -77,6 +85,9 @@ impl Simulate {
         let mut taps = Taps::default();
         taps.paths = paths.is_some();
         world.set_taps(view, taps)?;
+        if !self.probes.is_empty() {
+            world.wet_inputs(view)?;
+        }
 
         // A frame longer than one step may be is taken in substeps.
         let length = 1.0 / self.fps / (1.0 / self.fps / f64::from(Step::LONGEST)).ceil();
@@ -102,10 +113,18 @@ impl Simulate {
             progress.inc(1);
         }
         progress.finish_and_clear();
-        Ok(world.stats(view)?.rain)
+        let rain = world.stats(view)?.rain;
+        if !self.probes.is_empty() {
+            // A step of no time answers them. If the scene has more floors than there was room for, it finds those too.
+            let queries: Vec<_> = self.probes.iter().map(|&point| WetQuery::new(point)).collect();
+            world.ask_wetness(view, &queries).context("--probe")?;
+            runner.simulate(&mut world, Step::new(0.0))?;
+            runner.finish()?;
+        }
+        Ok((rain, world.take_wetness(view)?))
     }
 
-    fn report(&self, device: &str, rain: &RainStats) -> Result<()> {
+    fn report(&self, device: &str, rain: &RainStats, probes: &[WetAnswer]) -> Result<()> {
         let RainStats { impacts, steps, traced_steps, .. } = *rain;
         let traced = 100.0 * traced_steps as f64 / steps.max(1) as f64;
         let mut lines =
@@ -118,6 +137,19 @@ impl Simulate {
         for (name, PoolStats { alive, born, died, thinned, lost, .. }) in pools {
             facts[name] = json!({ "alive": alive, "born": born, "died": died, "thinned": thinned, "lost": lost });
             lines.push(format!("{name:>9}: {born} born, {alive} alive, {thinned} thinned, {lost} lost"));
+        }
+        let mut readings = vec![];
+        for &WetAnswer { position, exposure, film, soak, puddle_depth, shelter, .. } in probes {
+            let (at, water_mm) = (position.to_array(), 1000.0 * puddle_depth);
+            readings.push(json!({
+                "position": at, "exposure": exposure, "film": film, "soak": soak, "water_mm": water_mm, "shelter": shelter,
+            }));
+            lines.push(format!(
+                "at {position}: exposure {exposure:.2}, film {film:.2}, soak {soak:.2}, {water_mm:.1} mm of water"
+            ));
+        }
+        if !readings.is_empty() {
+            facts["probes"] = readings.into();
         }
         self.reporter.print(facts, lines)
     }

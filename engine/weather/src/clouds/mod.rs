@@ -8,6 +8,7 @@ use pluvia_gpu::{Buffer, Commands, Image, ImageDesc, Sampling, Uniform, vk};
 use pluvia_shaders::clouds::bolt::{self, Spark};
 use pluvia_shaders::clouds::shape::{self, Deck};
 use pluvia_shaders::clouds::{noise, resolve, shade, trace};
+use pluvia_shaders::composite::open_air;
 use pluvia_shaders::include::sky::PluviaAir;
 
 pub(crate) use layer::Layer;
@@ -99,7 +100,7 @@ impl Clouds {
         &mut self,
         commands: &mut Commands<'_>,
         Bound { sky, air, glow, scene, .. }: Bound<'_>,
-        deck: &Uniform<'_, Deck>,
+        (deck, open_air): (&Uniform<'_, Deck>, open_air::Resources<'_>),
         outlook: &Outlook<'_>,
         exposure: f32,
     ) {
@@ -108,7 +109,15 @@ impl Clouds {
         let [old_light, old_knots] = &self.images[2 - self.history.frame as usize % 2];
         let offset = if earlier.exists { TURNS[self.history.frame as usize % 4].into() } else { Vec2::splat(0.5) };
         commands
-            .pass(trace::Bindings { light: new_light, knots: new_knots, air, shape: self.shape(deck), glow, sky })
+            .pass(trace::Bindings {
+                light: new_light,
+                knots: new_knots,
+                open_air,
+                air,
+                shape: self.shape(deck),
+                glow,
+                sky,
+            })
             .constants(trace::Constants { offset, frame: self.history.frame / 4, steps: outlook.settings.clouds.steps })
             .dispatch(new_light.size());
         commands

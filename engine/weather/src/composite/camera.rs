@@ -13,6 +13,7 @@ pub fn describe(air: &mut PluviaAir, camera: &Camera, origin: DVec3, pixels: UVe
     air.view_from_scene[2].w -= start;
     air.distance_from_depth = c - start * Vec4::new(c.z, c.w, 0.0, 0.0);
     air.eye = (camera.position() - origin).as_vec3() + start * lens.view_from_scene[2].truncate();
+    air.clip_plane = camera.clip_plane(origin).unwrap_or_default();
     air.projection = Vec4::from((lens.focal / lens.size, lens.centre / lens.size));
     (air.perspective, air.size, air.jitter, air.version) =
         (lens.perspective, lens.size, camera.jitter, PLUVIA_AIR_VERSION);

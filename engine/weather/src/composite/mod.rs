@@ -7,6 +7,7 @@ mod api;
 mod camera;
 mod history;
 mod maps;
+mod open_air;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use pluvia_gpu::{Buffer, Commands, Device, Image};
@@ -23,11 +24,13 @@ pub use api::{AirInputs, INCLUDES};
 pub(crate) use camera::projection;
 pub(crate) use history::History;
 pub(crate) use maps::{Bound, Maps};
+use open_air::OpenAir;
 
 use crate::camera::rows;
 use crate::climate::Climate;
 use crate::clouds::{self, Clouds, Layer};
 use crate::draw::Looks;
+use crate::enclosures::Enclosures;
 use crate::fog::{self, Fog};
 use crate::sky::{self, Sky};
 use crate::sources::Placement;
@@ -48,6 +51,7 @@ pub(crate) struct Outlook<'a> {
     pub stock: Option<&'a Stock>,
     pub origin: DVec3,
     pub placement: &'a Placement,
+    pub enclosures: &'a Enclosures,
     pub wet: Option<wet_inputs::Resources<'a>>,
 }
 
@@ -69,6 +73,7 @@ pub(crate) struct Air {
     /// The host's copy of `maps.scene`.
     block: Buffer<PluviaAir>,
     dome: Option<Image>,
+    open_air: Option<OpenAir>,
     sky: Option<Sky>,
     clouds: Option<Clouds>,
     fog: Option<Fog>,
@@ -84,6 +89,7 @@ impl Air {
             blank,
             block,
             dome: None,
+            open_air: None,
             sky: None,
             clouds: None,
             fog: None,
@@ -124,8 +130,14 @@ impl Air {
             .pass(gather::Bindings { gathered: &self.maps.skylight, daylight: lights.daylight, sky: bound.sky })
             .constants(gather::Constants { ground_albedo: settings.sky.ground_colour })
             .dispatch_groups([1; 3]);
-        self.clouds.iter_mut().for_each(|clouds| clouds.march(commands, bound, deck, outlook, lighting.exposure));
-        self.fog.iter().for_each(|fog| fog.light(commands, bound, outlook));
+        if let Some(open_air) = &self.open_air {
+            let open_air = open_air.find(commands, bound, outlook.wet.is_some());
+            let exposure = lighting.exposure;
+            self.clouds
+                .iter_mut()
+                .for_each(|clouds| clouds.march(commands, bound, (deck, open_air), outlook, exposure));
+            self.fog.iter().for_each(|fog| fog.light(commands, bound, open_air, outlook));
+        }
         Ok(())
     }
 
@@ -219,6 +231,9 @@ impl Air {
             maps.fog = fog.sums.clone();
             maps.scene.parts |= PLUVIA_HAS_FOG;
         }
+        let open_size = OpenAir::size(pixels, settings.fog.cell.max(2 * settings.clouds.cell));
+        self.open_air.take_if(|open_air| open_air.starts.size()[..2] != open_size);
+        kept(&mut self.open_air, self.fog.is_some() || self.clouds.is_some(), || OpenAir::new(device, open_size))?;
         if let Some(water) = kept(&mut self.water, outlook.draws_water(target), || Water::new(device, pixels))? {
             water.turn(cut);
             maps.water_distances = water.distances.clone();

@@ -4,6 +4,7 @@ mod banks;
 
 use glam::{UVec2, Vec4};
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, vk};
+use pluvia_shaders::composite::open_air;
 use pluvia_shaders::fog::{blur, integrate, light, shrink, spread};
 
 pub(crate) use banks::Banks;
@@ -41,14 +42,20 @@ impl Fog {
         })
     }
 
-    pub fn light(&self, commands: &mut Commands<'_>, bound: Bound<'_>, outlook: &Outlook<'_>) {
+    pub fn light(
+        &self,
+        commands: &mut Commands<'_>,
+        bound: Bound<'_>,
+        open_air: open_air::Resources<'_>,
+        outlook: &Outlook<'_>,
+    ) {
         let (Bound { lights, air, sky, wet_inputs, scene, .. }, Settings { fog, clouds, .. }) =
             (bound, outlook.settings);
         let near = banks::nearest(&outlook.climate.banks, outlook.origin + scene.eye.as_dvec3(), outlook.origin);
         commands.write(&self.banks, 0, &near);
         let (froxels, [width, height, slices]) = (&self.froxels, self.froxels.size());
         commands
-            .pass(light::Bindings { froxels, banks: &self.banks, lights, air, sky, wet_inputs })
+            .pass(light::Bindings { froxels, banks: &self.banks, lights, open_air, air, sky, wet_inputs })
             .constants(light::Constants {
                 bank_count: near.len() as u32,
                 has_cover: outlook.wet.is_some().into(),

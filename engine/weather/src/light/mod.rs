@@ -4,7 +4,7 @@ mod table;
 
 use std::ops::Range;
 
-use glam::{DMat4, DVec3, Vec3};
+use glam::{DMat4, DVec3, DVec4, Vec3};
 use pluvia_gpu::{Image, vk};
 
 pub(crate) use table::LightTable;
@@ -133,7 +133,11 @@ impl<'a> Shadows<'a> {
                 && view.area.iter().chain([&view.bias]).all(|n| n.is_finite())
                 && view.layer < desc.size[2]
         };
-        require(self.views.iter().all(sound), "a shadow view", "is not finite, or names a layer that is not there")
+        require(self.views.iter().all(sound), "a shadow view", "is not finite, or names a layer that is not there")?;
+        // Only the transpose of an orthographic view has no translation at all, and yet divides.
+        let is_transposed = |matrix: DMat4| matrix.w_axis == DVec4::W && matrix.row(3) != DVec4::W;
+        let upright = !self.views.iter().any(|view| is_transposed(view.clip_from_world));
+        require(upright, "a shadow view", "has its translation in its last row; is its matrix transposed?")
     }
 }
 

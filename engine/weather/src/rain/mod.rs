@@ -19,7 +19,7 @@ use pluvia_shaders::rain::weather::{self, Weather};
 use pluvia_shaders::rain::{
     self as gpu, birth, lists, mist, offspring, publish, ripples, settle, splashes, step, tally,
 };
-use pluvia_shaders::{aquarium, masks, sources, waves};
+use pluvia_shaders::{aquarium, enclosures, masks, sources, waves};
 
 use air::Air;
 pub(crate) use births::Bounds;
@@ -61,6 +61,7 @@ pub struct Surroundings<'a> {
     pub geometry: sources::geometry::Resources<'a>,
     pub walk: sources::walk::Resources<'a>,
     pub rise: waves::rise::Resources<'a>,
+    pub dry: enclosures::dry::Resources<'a>,
 }
 
 /// What the latest step left. It stays as it is while the next step runs.
@@ -230,7 +231,7 @@ impl Rain {
         surroundings: Surroundings<'_>,
         settings: &Settings,
     ) {
-        let (Surroundings { field, heights, geometry, walk, rise }, half) = (surroundings, self.half());
+        let (Surroundings { field, heights, geometry, walk, rise, dry }, half) = (surroundings, self.half());
         let (Self { contacts, traffic, settling, broods, report, .. }, impacts) = (self, &self.impacts[half]);
         let (old_distances, old_lens) = self.depth.for_step(self.step, prepared.stamp.origin);
         let depth = gpu::depth::Resources { old_distances };
@@ -253,6 +254,7 @@ impl Rain {
                 walk,
                 geometry,
                 rise,
+                dry,
             })
             .constants(step::Constants {
                 depth_reach: constants::depth_reach(settings),
@@ -275,6 +277,7 @@ impl Rain {
                 walk,
                 geometry,
                 rise,
+                dry,
             })
             .constants(constants::settle(settings))
             .dispatch_indirect(settling, 0);
@@ -290,19 +293,30 @@ impl Rain {
                     walk,
                     geometry,
                     rise,
+                    dry,
                 })
                 .constants(constants::splashes(settings))
                 .dispatch_indirect(broods, SPLASHES as usize);
         }
         if self.pools[RIPPLES as usize].is_used() {
             commands
-                .pass(ripples::Bindings { heights, offspring, pool: pool(RIPPLES), weather, rise })
+                .pass(ripples::Bindings { heights, offspring, pool: pool(RIPPLES), weather, rise, dry })
                 .constants(constants::ripples(settings))
                 .dispatch_indirect(broods, RIPPLES as usize);
         }
         if self.pools[MIST as usize].is_used() {
             commands
-                .pass(mist::Bindings { offspring, pool: pool(MIST), field, heights, weather, walk, geometry, rise })
+                .pass(mist::Bindings {
+                    offspring,
+                    pool: pool(MIST),
+                    field,
+                    heights,
+                    weather,
+                    walk,
+                    geometry,
+                    rise,
+                    dry,
+                })
                 .constants(constants::mist(settings))
                 .dispatch_indirect(broods, MIST as usize);
         }

@@ -107,7 +107,7 @@ groups! {
         colour: Vec3 = Vec3::ONE, 0 to 1 "";
         /// How strongly it glows against the light.
         forwardness: f32 = 0.5, -0.9 to 0.9 "";
-        /// Scales the haze of rain, near and far. With `wet.enabled`, there is none under cover.
+        /// Scales the haze of rain, near and far. There is none under cover.
         rain_haze: f32 = 1.0, 0 to 100 "";
         /// Scales the glow round lamps.
         lamps: f32 = 1.0, 0 to 100 "";

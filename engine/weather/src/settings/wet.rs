@@ -9,16 +9,18 @@ use super::declare::groups;
 groups! {
     /// The maps of where rain reaches.
     cover: CoverSettings {
-        /// A file from `pluvia bake-cover`, played in place of both maps and of the roof and ground masks.
+        /// A file from `pluvia bake-cover`, played in place of the maps and of the roof and ground masks.
         file: Option<PathBuf> = None;
         /// The side of the detailed square round the view, in which everything shelters.
         near_distance: f32 = 48.0, 8 to 100_000 "m";
         /// Its columns along a side.
         near_resolution: u32 = 384, 32 to 1024 "" by 8;
-        /// The side of the coarse square, which leaves out what moves. No more than `near_distance` turns it off.
+        /// The side of the coarse square, which leaves out what moves. No more than `near_distance` turns it and those beyond it off.
         far_distance: f32 = 256.0, 0 to 100_000 "m";
-        /// Its columns along a side.
+        /// Its columns along a side, and up to 512 those of the squares beyond it.
         far_resolution: u32 = 512, 32 to 1024 "" by 8;
+        /// The side of the coarsest square, which is for buildings. No more than `far_distance` turns it off.
+        distant_distance: f32 = 2304.0, 0 to 100_000 "m";
         /// How far the view moves before the maps follow, up to an eighth of a map.
         update_step: f32 = 1.0, 0 to 50 "m";
         /// Whether what moves shelters the ground.
@@ -33,7 +35,7 @@ groups! {
 
     /// How surfaces wet and dry. Nothing is built until a host first asks for wetness.
     wet: WetSettings {
-        /// Without it there is no cover map, puddle or drip.
+        /// Without it nothing is wet, and there is no puddle or drip. Only fog may still need the cover map.
         enabled: bool = true;
         /// The rain that is taken to have fallen for long before the first step. Below zero, it is `rain.intensity`.
         prior_intensity: f32 = -1.0, -1 to 300 "mm/h";

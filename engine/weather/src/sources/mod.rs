@@ -4,6 +4,7 @@ mod heap;
 mod motion;
 mod placed;
 mod placement;
+mod posed;
 mod ranges;
 mod registry;
 mod shape;
@@ -14,13 +15,15 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use pluvia_assets::{Field, Mesh, Surface};
-use pluvia_shaders::sources::geometry::{SOURCE_STAYS_DRY, SOURCE_UNSEEN};
+use pluvia_shaders::sources::geometry::{SOURCE_FLOODS, SOURCE_STAYS_DRY, SOURCE_UNSEEN};
 
 use crate::id::id;
 
 pub(crate) use heap::GeometryHeap;
 pub(crate) use placed::{Placed, Presence};
 pub(crate) use placement::Placement;
+pub(crate) use posed::{PosedMesh, RayHit};
+pub(crate) use ranges::Ranges;
 pub(crate) use registry::Sources;
 pub(crate) use stretch::singular_range;
 
@@ -116,6 +119,12 @@ impl Source {
     /// Whether rain wets it. One that stays dry still shelters.
     pub fn gets_wet(self, gets_wet: bool) -> Self {
         Self { traits: self.traits & !SOURCE_STAYS_DRY | if gets_wet { 0 } else { SOURCE_STAYS_DRY }, ..self }
+    }
+
+    /// Whether water passes through it, as through a net or a holed wreck. Otherwise walls and hulls keep water out of
+    /// what they enclose. Water that floods is wherever its sheet is, whatever is in the way.
+    pub fn floods(self, floods: bool) -> Self {
+        Self { traits: self.traits & !SOURCE_FLOODS | if floods { SOURCE_FLOODS } else { 0 }, ..self }
     }
 
     pub(crate) fn unseen(self) -> Self {

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, DMat3, DVec3, UVec2, Vec3};
 use pluvia_assets::{Aabb, Mesh, Surface};
-use pluvia_shaders::sources::geometry::{self, SOURCE_LOOSE, SOURCE_MOVED, SOURCE_MOVING, SOURCE_WATER};
+use pluvia_shaders::sources::geometry::{
+    self, SOURCE_FLOODS, SOURCE_LOOSE, SOURCE_MOVED, SOURCE_MOVING, SOURCE_UNSEEN, SOURCE_WATER,
+};
 use pluvia_shaders::sources::trace::{ROUNDING, SKIN};
 
 use super::registry::Record;
-use super::{GeometryHeap, SourceId};
+use super::{GeometryHeap, PosedMesh, SourceId};
 use crate::camera::rows;
 use crate::flags::flags;
 use crate::tiers::FieldSet;
@@ -43,6 +45,8 @@ pub struct Placed {
     /// The mesh and where its triangles start in the heap, unless the source has none.
     pub mesh: Option<(Arc<Mesh>, u32)>,
     pub fields: Arc<FieldSet>,
+    /// Those of the shaders' flags that never change.
+    pub traits: u32,
     /// All that it touches during the step.
     pub(super) swept: Aabb,
     /// A step is straight in the source's frame, and so curves in the scene if that turns or scales. It strays by at most
@@ -54,6 +58,23 @@ pub struct Placed {
 }
 
 impl Placed {
+    pub fn is_water(&self) -> bool {
+        self.presence.surface == Surface::Water
+    }
+
+    pub fn floods(&self) -> bool {
+        self.traits & SOURCE_FLOODS != 0
+    }
+
+    pub fn keeps_water_out(&self) -> bool {
+        !self.is_water() && self.mesh.is_some() && self.traits & (SOURCE_FLOODS | SOURCE_UNSEEN) == 0
+    }
+
+    /// Its triangles where they stand, if it has any.
+    pub fn posed(&self) -> Option<PosedMesh> {
+        self.mesh.as_ref().map(|(mesh, _)| PosedMesh::new(mesh.clone(), self.scene_from_mesh))
+    }
+
     pub(super) fn is_resting(&self) -> bool {
         self.loose && !self.presence.moving
     }
@@ -113,6 +134,7 @@ pub(super) fn describe(
         earlier: record.moved_from.map_or(scene_from_mesh, in_scene),
         mesh: record.shape.as_ref().map(|(_, mesh)| (mesh.clone(), span.triangles.start as u32)),
         fields: record.fields.clone(),
+        traits: record.traits,
         swept,
         veer,
         revision: record.revision,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use pluvia_assets::{Aabb, Surface};
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::sources::geometry::{self, SOURCE_LOOSE};
@@ -12,7 +12,7 @@ use super::motion::map_motion;
 use super::placed::describe;
 use super::registry::Record;
 use super::trees::{Leaf, Tree, Trees};
-use super::{GeometryHeap, Placed, Presence, SourceId, Sources};
+use super::{GeometryHeap, Placed, Presence, RayHit, SourceId, Sources};
 use crate::Result;
 
 /// The still tree is rebuilt when this many sources, and an eighth of all, are loose but not moving.
@@ -38,8 +38,10 @@ pub struct Placement {
     moving: Vec<usize>,
     resting_changed: bool,
     field_only: usize,
+    count: usize,
     /// The sources that are water, and how many times any of them has changed.
     water: (BTreeSet<usize>, u64),
+    water_top: f32,
     changes: Vec<Change>,
     /// Entries of the table whose copy on the GPU is out of date.
     touched: Vec<usize>,
@@ -60,7 +62,9 @@ impl Placement {
             moving,
             resting_changed: false,
             field_only: 0,
+            count: 0,
             water,
+            water_top: f32::MIN,
             changes,
             touched,
             sources: Buffer::new(device, "sources/table", 0)?,
@@ -92,12 +96,38 @@ impl Placement {
         self.trees.near_in(Tree::Moving, region).filter_map(|index| self.get(index))
     }
 
+    /// All that have moved lately.
+    pub fn moving(&self) -> impl Iterator<Item = &Placed> {
+        self.moving.iter().filter_map(|&index| self.get(index))
+    }
+
+    pub fn find(&self, id: SourceId) -> Option<&Placed> {
+        self.get(id.index()).filter(|placed| placed.id == id)
+    }
+
+    /// The first of the `wanted` sources on `from + t * way`, for `t` up to `reach`.
+    pub fn raycast(
+        &self,
+        from: Vec3,
+        way: Vec3,
+        reach: f32,
+        wanted: impl Fn(&Placed) -> bool,
+    ) -> Option<(RayHit, &Placed)> {
+        let near = self.near(Aabb::from_points([from, from + way * reach])).filter(|placed| wanted(placed));
+        near.filter_map(|placed| Some((placed.posed()?.raycast(from, way, reach)?, placed)))
+            .min_by(|a, b| a.0.distance.total_cmp(&b.0.distance))
+    }
+
     pub fn water(&self) -> impl Iterator<Item = &Placed> {
         self.water.0.iter().filter_map(|&index| self.get(index))
     }
 
     pub fn water_revision(&self) -> u64 {
         self.water.1
+    }
+
+    pub fn has_solids(&self) -> bool {
+        self.count > self.water.0.len()
     }
 
     pub fn has_field_only_sources(&self) -> bool {
@@ -121,6 +151,7 @@ impl Placement {
         origin: DVec3,
     ) -> Result<()> {
         self.changes.clear();
+        let water_revision = self.water_revision();
         let shift = self.origin.replace(origin).map(|old| old - origin);
         self.has_new_origin = shift != Some(DVec3::ZERO);
         if let Some(shift) = shift {
@@ -134,6 +165,9 @@ impl Placement {
         } else if self.changes.is_empty() {
             return Ok(());
         }
+        if self.water_revision() != water_revision {
+            self.water_top = self.water().map(|sheet| sheet.swept.max.y).fold(f32::MIN, f32::max);
+        }
         self.build_trees();
         self.upload(commands)
     }
@@ -142,7 +176,7 @@ impl Placement {
     pub fn upload_scene(&self, commands: &mut Commands<'_>, region: Aabb) {
         let moving = self.moving.iter().filter_map(|&index| self.get(index));
         let veer = moving.clone().map(|placed| placed.veer).fold(0.0, f32::max);
-        let mut scene = walk::Scene { veer, ..self.trees.scene() };
+        let mut scene = walk::Scene { veer, water_top: self.water_top, ..self.trees.scene() };
         map_motion(&mut scene, region, moving.map(|placed| placed.swept));
         commands.write(&self.scene, 0, &[scene]);
     }
@@ -166,6 +200,7 @@ impl Placement {
         self.resting_changed |= before.into_iter().chain(after).any(Placed::is_resting);
         let lacks_triangles = |placed: Option<&Placed>| usize::from(placed.is_some_and(|placed| placed.mesh.is_none()));
         self.field_only = self.field_only + lacks_triangles(after) - lacks_triangles(before);
+        self.count = self.count + usize::from(after.is_some()) - usize::from(before.is_some());
         let is_water = after.is_some_and(|placed| placed.presence.surface == Surface::Water);
         let was_water = if is_water { !self.water.0.insert(index) } else { self.water.0.remove(&index) };
         self.water.1 += u64::from(was_water || is_water);

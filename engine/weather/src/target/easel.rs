@@ -3,6 +3,7 @@
 use glam::{DVec3, UVec2};
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, Sampling, vk};
 use pluvia_shaders::composite::glass::{self, Glazing};
+use pluvia_shaders::target::depth::DepthMap;
 use pluvia_shaders::target::{colour_in, colour_out, depth_in, depth_resolve, layer_out};
 
 use super::{Output, Target, Viewport, whole};
@@ -68,7 +69,7 @@ impl Easel {
         })
     }
 
-    /// The part `area` of a host's depth buffer, with one sample a pixel.
+    /// The part `area` of a host's depth buffer, with one sample a pixel and an upright near plane.
     pub fn depth(
         &mut self,
         commands: &mut Commands<'_>,
@@ -77,7 +78,7 @@ impl Easel {
         camera: &Camera,
     ) -> Result<Image> {
         let (Viewport { corner, size }, samples) = (area, host.desc().samples.as_raw());
-        if samples == 1 && area == whole(host) {
+        if samples == 1 && area == whole(host) && !camera.is_oblique() {
             self.depth = None;
             return Ok(host.clone());
         }
@@ -86,12 +87,16 @@ impl Easel {
             commands.device(),
             ImageDesc::flat("target/depth", vk::Format::R32_SFLOAT, size.into()),
         )?;
+        let [dividend, divisor] = camera.depth_rows(size);
+        let map = DepthMap { dividend, divisor, is_oblique: camera.is_oblique().into(), ..DepthMap::default() };
         if samples == 1 {
             let pass = commands.pass(depth_in::Bindings { host, canvas });
-            pass.constants(depth_in::Constants { corner }).dispatch(canvas.size());
+            pass.constants(depth_in::Constants { map, corner, ..Default::default() }).dispatch(canvas.size());
         } else {
-            let lens = camera.lens(DVec3::ZERO, size);
-            let constants = depth_resolve::Constants { lens, corner, samples, ..Default::default() };
+            // Distance falls as depth grows if the determinant of their map is negative.
+            let c = camera.lens(DVec3::ZERO, size).distance_from_depth;
+            let constants =
+                depth_resolve::Constants { map, corner, samples, is_reversed: (c.x * c.w < c.y * c.z).into() };
             commands.pass(depth_resolve::Bindings { host, canvas }).constants(constants).dispatch(canvas.size());
         }
         Ok(canvas.clone())

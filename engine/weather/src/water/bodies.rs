@@ -1,26 +1,22 @@
-//! The main queue's own copy of the water sources, and whether an eye is in one.
+//! The main queue's own copy of the water sources.
 
 use std::sync::Arc;
 
-use glam::{Vec3, Vec4};
+use glam::Vec4;
+use pluvia_assets::Mesh;
 use pluvia_assets::internal::Bvh;
-use pluvia_assets::{Aabb, Mesh, Surface};
 use pluvia_gpu::{Buffer, Commands, Device};
-use pluvia_shaders::water::find::{Body, WaterNode};
+use pluvia_shaders::water::sheets::{self, Body, WaterNode};
 
 use crate::Result;
 use crate::camera::rows;
 use crate::sources::{Placed, Placement};
 
-/// No water is looked for farther than this many metres over an eye.
-const DEEPEST: f32 = 12_000.0;
-
 pub struct Bodies {
-    pub bodies: Buffer<Body>,
-    pub body_nodes: Buffer<WaterNode>,
-    pub mesh_nodes: Buffer<WaterNode>,
-    pub corners: Buffer<Vec4>,
-    pub node_count: u32,
+    bodies: Buffer<Body>,
+    body_nodes: Buffer<WaterNode>,
+    mesh_nodes: Buffer<WaterNode>,
+    corners: Buffer<Vec4>,
     /// Each distinct mesh, by its address, with its nodes.
     meshes: Vec<(Arc<Mesh>, [u32; 2])>,
     revision: Option<u64>,
@@ -33,10 +29,14 @@ impl Bodies {
             body_nodes: Buffer::new(device, "water/body nodes", 0)?,
             mesh_nodes: Buffer::new(device, "water/mesh nodes", 0)?,
             corners: Buffer::new(device, "water/triangles", 0)?,
-            node_count: 0,
             meshes: vec![],
             revision: None,
         })
+    }
+
+    pub fn sheets(&self) -> sheets::Resources<'_> {
+        let Self { bodies, body_nodes, mesh_nodes, corners, .. } = self;
+        sheets::Resources { bodies, body_nodes, mesh_nodes, corners }
     }
 
     pub fn update(&mut self, commands: &mut Commands<'_>, placement: &Placement) -> Result<()> {
@@ -67,8 +67,9 @@ impl Bodies {
         };
         commands.mirror(&mut self.bodies, &water.iter().map(body).collect::<Vec<_>>(), 0)?;
         let tree = Bvh::build(&water.iter().map(|(placed, _)| placed.presence.bounds).collect::<Vec<_>>(), 1);
-        let nodes: Vec<_> = flatten(&tree, 0, |first| tree.order()[first as usize]).collect();
-        self.node_count = nodes.len() as u32;
+        let mut nodes: Vec<_> = flatten(&tree, 0, |first| tree.order()[first as usize]).collect();
+        // The root says where the tree ends, so even an empty one needs it.
+        nodes.resize(nodes.len().max(1), WaterNode::default());
         Ok(commands.mirror(&mut self.body_nodes, &nodes, 0)?)
     }
 }
@@ -79,28 +80,4 @@ fn flatten(tree: &Bvh, first_node: u32, item: impl Fn(u32) -> u32) -> impl Itera
         let (low, high, skip) = (node.bounds.min, node.bounds.max, first_node + node.skip);
         WaterNode { low, high, skip, first, count, ..WaterNode::default() }
     })
-}
-
-/// The plane of the water that `eye` is under, or is within `margin` metres over. A point's height over that is its dot
-/// product with the plane.
-pub fn plane_at(placement: &Placement, eye: Vec3, margin: f32) -> Option<Vec4> {
-    let start = eye - Vec3::Y * margin;
-    let (metres, normal, _) = first_hit(placement, start, Vec3::Y, DEEPEST, true)?;
-    let depth = metres - margin;
-    // Under a rooftop pool or in a cellar, something solid is in the way of the surface on every side. A boat is not.
-    let ways = (0..9u8).map(|way| Vec3::new(f32::from(way % 3) - 1.0, 0.25, f32::from(way / 3) - 1.0).normalize());
-    let is_open = |way: Vec3| first_hit(placement, eye, way, 1.01 * depth / way.y, false).is_some_and(|hit| hit.2);
-    let plane = normal.extend(-normal.dot(start + Vec3::Y * metres)) / normal.y;
-    (plane.is_finite() && (depth <= 1e-3 || ways.into_iter().any(is_open))).then_some(plane)
-}
-
-/// Its distance, its normal, and whether it is water.
-fn first_hit(placement: &Placement, from: Vec3, way: Vec3, reach: f32, water_only: bool) -> Option<(f32, Vec3, bool)> {
-    let hit = |placed: &Placed| {
-        let (is_water, mesh_from_scene) = (placed.presence.surface == Surface::Water, placed.scene_from_mesh.inverse());
-        let (mesh, map) = (&placed.mesh.as_ref().filter(|_| is_water || !water_only)?.0, mesh_from_scene.as_affine3a());
-        let hit = mesh.raycast(map.transform_point3(from), map.transform_vector3(way), reach)?;
-        Some((hit.distance, map.matrix3.transpose() * hit.normal, is_water))
-    };
-    placement.near(Aabb::from_points([from, from + way * reach])).filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0))
 }

@@ -1,11 +1,12 @@
 //! A cover map that is drawn once, saved, and played back.
 
 use std::collections::HashSet;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use glam::{DAffine3, Vec3, Vec3Swizzles};
+use glam::{DAffine3, UVec4, Vec3, Vec3Swizzles};
 use pluvia_assets::internal::CoverFile;
 use pluvia_assets::{Aabb, Scene, SourcePlan, Surface};
 use pluvia_gpu::{Device, Readback};
@@ -76,20 +77,25 @@ impl BakedCover {
         let view = world.add_view();
         world.track(view, Tracking::new(origin + bounds.centre().as_dvec3(), Vec3::ZERO))?;
         world.wet_inputs(view)?;
-        runner.simulate(&mut world, Step::new(0.0))?;
+        // It is drawn again if it has more floors than there was room for.
+        while {
+            runner.simulate(&mut world, Step::new(0.0))?;
+            runner.finish()?;
+            world.stats(view)?.wet.tiles_drawn > 0
+        } {}
 
         let (sources, lost) =
             (world.sources.fingerprints().map(|found| found.0).collect(), || pluvia_gpu::Error::DeviceLost("a bake"));
         let (wet, mut readback) = (world.view(view)?.wet().ok_or_else(lost)?, Readback::new("wet/bake"));
         runner.draw(|commands| {
-            readback.request(commands, &wet.state[wet.half()], wet.cover.entries(), ());
+            readback.request(commands, &wet.state.copies[wet.half()], wet.state.first_hull(), ());
             commands.status()
         })?;
         runner.finish()?;
-        let (near, mut file) = (&wet.cover.near, CoverFile::default());
-        file.entries = readback.take().ok_or_else(lost)?.split_off(near.entries().start as usize);
+        let (near, mut file) = (&wet.cover.windows[0], CoverFile::default());
+        file.entries = packed_columns(&readback.take().ok_or_else(lost)?, near.entries());
         (file.resolution, file.spacing, file.first_tile) =
-            ((file.entries.len() as u32 / 4).isqrt(), near.spacing, near.first);
+            ((near.entries().len() as u32 / 2).isqrt(), near.spacing, near.first);
         (file.datum, file.wind, file.edge) = (wet.cover.datum, settings.rain.wind.xz(), settings.cover.edge);
         (file.sources, file.left_out) = (sources, left_out.fingerprints().map(|found| found.0).collect());
         Ok(Self(file.into()))
@@ -137,6 +143,21 @@ impl BakedCover {
             None
         }
     }
+}
+
+/// The top floors at `tops` in the state, and then their lower floors, with none of the pool's gaps.
+fn packed_columns(state: &[UVec4], tops: Range<u32>) -> Vec<UVec4> {
+    let mut packed = state[tops.start as usize..tops.end as usize].to_vec();
+    for top in tops.clone().step_by(2) {
+        let (mut entry, mut upper) = (top, (top - tops.start) as usize);
+        while state[entry as usize].y != 0 {
+            entry = entry.wrapping_add(state[entry as usize].y);
+            packed[upper].y = (packed.len() - upper) as u32;
+            upper = packed.len();
+            packed.extend(&state[entry as usize..][..2]);
+        }
+    }
+    packed
 }
 
 /// The scene at times spread over its longest clip.

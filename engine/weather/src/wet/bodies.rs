@@ -31,7 +31,7 @@ impl Bodies {
             cell(placed.presence.bounds.max).cmpge(Vec2::ZERO).all()
                 && cell(placed.presence.bounds.min).cmple(last).all()
         };
-        let find = |id: SourceId| placement.get(id.index()).filter(|placed| placed.id == id).filter(is_near);
+        let find = |id: SourceId| placement.find(id).filter(is_near);
         for slot in &mut self.slots {
             *slot = slot.and_then(|(id, moved)| Some((id, if find(id)?.presence.moving { clock } else { moved })));
             slot.take_if(|(_, moved)| clock - *moved > memory);

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3Swizzles, Vec4Swizzles, vec3};
 use pluvia_assets::Aabb;
 use pluvia_assets::internal::CoverFile;
-use pluvia_shaders::include::wet_inputs::{PLUVIA_BODIES, PLUVIA_BODY_ENTRIES, PLUVIA_RING_CELLS, PluviaWindow};
+use pluvia_shaders::include::wet_inputs::{
+    PLUVIA_BODIES, PLUVIA_BODY_ENTRIES, PLUVIA_RING_CELLS, PLUVIA_WINDOWS, PluviaWindow,
+};
 use pluvia_shaders::wet::expose::HOLLOW_REACH;
 use pluvia_shaders::wet::shower::{SLANTS, Shower};
 use pluvia_shaders::wet::tiles::{JOB_FRESH, JOB_INHERITS, JOB_STILL, Job};
@@ -26,6 +28,11 @@ const SLANT_TOLERANCE: f32 = 0.03;
 const DATUM_LEASH: f64 = 1500.0;
 /// The rain shadow of something that moves is followed this many metres down.
 const LONGEST_MOVING_SHADOW: f32 = 15.0;
+/// The windows beyond the far one have no more columns along a side than this, and no more rays for a floor.
+const DISTANT_RESOLUTION: u32 = 512;
+const DISTANT_RAYS: u32 = 3;
+/// If the most distant window is over this many times as wide as the far one, there is another between them.
+const WIDEST_STEP: f32 = 4.0;
 
 /// Wetness lags its cause by seconds, so changes are looked at no more often than this many seconds apart.
 const REDRAW_INTERVAL: f32 = 0.06;
@@ -33,8 +40,8 @@ const REDRAW_INTERVAL: f32 = 0.06;
 pub struct Cover {
     settings: CoverSettings,
     pub baked: Option<Arc<CoverFile>>,
-    pub near: Window,
-    pub far: Option<Window>,
+    /// From the finest. Only the first has what moves in it.
+    pub windows: Vec<Window>,
     /// The world height that stored heights are measured from.
     pub datum: f64,
     /// The rain that the map is drawn for, and that of this step.
@@ -47,25 +54,27 @@ pub struct Cover {
     /// Whether this step looks at what has changed.
     pub redraws: bool,
     pub jobs: Vec<Job>,
-    /// Tiles in the order of their turns: why each is due, whether it is far, its distance and its index.
-    queue: Vec<(Due, bool, u32, usize)>,
+    /// Tiles in the order of their turns: why each is due, its window, its distance and its index.
+    queue: Vec<(Due, usize, u32, usize)>,
 }
 
 impl Cover {
     pub fn new(settings: &Settings, baked: Option<Arc<CoverFile>>, stance: &Stance) -> Self {
         let cover = &settings.cover;
-        let near = Window::new(cover.near_distance, cover.near_resolution, FIRST_TILE_ENTRY);
-        let far = match &baked {
-            Some(file) => Some(Window::fixed(file.spacing, file.resolution, file.first_tile, FIRST_TILE_ENTRY)),
-            None => (cover.far_distance > cover.near_distance)
-                .then(|| Window::new(cover.far_distance, cover.far_resolution, near.entries().end)),
-        };
+        let mut windows = vec![Window::new(cover.near_distance, cover.near_resolution, FIRST_TILE_ENTRY)];
+        match &baked {
+            Some(file) => windows.push(Window::fixed(file.spacing, file.resolution, file.first_tile, FIRST_TILE_ENTRY)),
+            None => {
+                for (distance, resolution) in coarse_windows(cover) {
+                    windows.push(Window::new(distance, resolution, windows[windows.len() - 1].entries().end));
+                }
+            }
+        }
         let datum = baked.as_ref().map_or(stance.eye.y.round(), |file| file.datum);
         Self {
             settings: cover.clone(),
             baked,
-            near,
-            far,
+            windows,
             datum,
             shower: shower(settings),
             present: shower(settings),
@@ -79,27 +88,45 @@ impl Cover {
     }
 
     pub fn is_made_for(&self, settings: &CoverSettings, baked: Option<&Arc<CoverFile>>, stance: &Stance) -> bool {
-        let grids = |of: &CoverSettings| (of.near_distance, of.near_resolution, of.far_distance, of.far_resolution);
+        let grids = |of: &CoverSettings| {
+            (of.near_distance, of.near_resolution, of.far_distance, of.far_resolution, of.distant_distance)
+        };
         grids(&self.settings) == grids(settings)
             && self.baked.as_ref().map(Arc::as_ptr) == baked.map(Arc::as_ptr)
             && (baked.is_some() || (stance.eye.y - self.datum).abs() < DATUM_LEASH)
     }
 
-    /// The length of the state.
-    pub fn entries(&self) -> usize {
-        self.far.as_ref().unwrap_or(&self.near).entries().end as usize
+    /// The entry of the state at which the columns' top floors end, or all of a baked map's floors.
+    pub fn end(&self) -> usize {
+        let drawn = || self.windows[self.windows.len() - 1].entries().end as usize;
+        self.baked.as_ref().map_or_else(drawn, |file| FIRST_TILE_ENTRY as usize + file.entries.len())
     }
 
-    pub fn windows(&self, stance: &Stance) -> [PluviaWindow; 2] {
-        let (mut near, far) = (self.near.for_shaders(stance), self.far.as_ref().map(|far| far.for_shaders(stance)));
+    /// A first guess at how many floors lie under others: one for each fine column, fewer farther out, and several for
+    /// each of the `drawn` columns that are not yet pruned.
+    pub fn expected_floors(&self, drawn: usize) -> usize {
+        let columns = self.windows.iter().map(|window| window.entries().len() / 2).filter(|_| self.baked.is_none());
+        let kept: usize = columns.clone().enumerate().map(|(number, columns)| columns >> number).sum();
+        kept + 5 * drawn.min(columns.sum())
+    }
+
+    pub fn for_shaders(&self, stance: &Stance) -> [PluviaWindow; PLUVIA_WINDOWS as usize] {
+        let mut windows = [PluviaWindow { fade: 1.0, ..PluviaWindow::default() }; _];
+        for (number, window) in self.windows.iter().enumerate() {
+            windows[number] = window.for_shaders(stance, number + 1 == self.windows.len());
+        }
         // Beside a baked map, the near window only says where bodies may be.
-        near.reach = if self.baked.is_some() { 0.0 } else { near.reach };
-        [near, far.unwrap_or(PluviaWindow { fade: 1.0, ..PluviaWindow::default() })]
+        windows[0].reach = if self.baked.is_some() { 0.0 } else { windows[0].reach };
+        windows
     }
 
     pub fn waiting(&self) -> usize {
-        let windows = self.far.iter().chain([&self.near]).filter(|_| self.baked.is_none());
-        windows.flat_map(|window| &window.due).filter(|&&due| due != Due::Never).count()
+        self.windows.iter().filter(|_| self.baked.is_none()).flat_map(Window::due).count()
+    }
+
+    /// Has the next step draw every tile again, since some lack floors.
+    pub fn redraw_all(&mut self) {
+        self.windows.iter_mut().for_each(|window| window.mark_all(Due::Short));
     }
 
     /// Follows the view, the sources and the wind, and lists this step's jobs.
@@ -108,7 +135,7 @@ impl Cover {
         self.redraws = seconds == 0.0 || self.since_redrawn + seconds >= REDRAW_INTERVAL;
         self.since_redrawn = if self.redraws { 0.0 } else { self.since_redrawn + seconds };
         self.jobs.clear();
-        self.near.follow(stance.eye.xz(), settings.cover.update_step);
+        self.windows[0].follow(stance.eye.xz(), settings.cover.update_step);
         let raining = settings.rain.intensity > 0.0;
         self.present = shower(settings);
         let [drawn, now] = [&self.shower, &self.present].map(|shower| shower.slants[SLANTS as usize / 2]);
@@ -123,12 +150,12 @@ impl Cover {
             return;
         }
 
-        self.far.iter_mut().for_each(|far| far.follow(stance.eye.xz(), settings.cover.update_step));
+        self.windows[1..].iter_mut().for_each(|window| window.follow(stance.eye.xz(), settings.cover.update_step));
         if outdated {
-            self.far.iter_mut().chain([&mut self.near]).for_each(|window| window.mark_all(Due::Wind(self.step)));
+            self.windows.iter_mut().for_each(|window| window.mark_all(Due::Wind(self.step)));
         }
         for change in placement.changes() {
-            for (is_near, with_moving) in [(true, self.settings.moving_objects), (false, false)] {
+            for (windows, with_moving) in [(0..1, self.settings.moving_objects), (1..self.windows.len(), false)] {
                 let [before, after] =
                     [change.before, change.after].map(|found| found.filter(|found| with_moving || !found.moving));
                 if !change.displaced && before.is_some() == after.is_some() {
@@ -137,8 +164,7 @@ impl Cover {
                 for presence in before.into_iter().chain(after) {
                     let [low, high] =
                         self.shadow(&presence, placement).map(|corner| corner.as_dvec2() + stance.origin.xz());
-                    let window = if is_near { Some(&mut self.near) } else { self.far.as_mut() };
-                    window.into_iter().for_each(|window| window.mark(low, high, Due::Moved(self.step)));
+                    self.windows[windows.clone()].iter_mut().for_each(|it| it.mark(low, high, Due::Moved(self.step)));
                 }
             }
         }
@@ -146,38 +172,32 @@ impl Cover {
         self.drawn_dry |= !raining && self.step > 1 && !self.jobs.is_empty();
     }
 
-    /// Every fresh tile, and those others that have waited longest, nearest first.
+    /// Every tile that cannot wait, and those others that have waited longest, nearest first.
     fn list_jobs(&mut self, stance: &Stance, budget: usize) {
         let due = &mut self.queue;
         due.clear();
-        for (is_far, window) in [(false, Some(&self.near)), (true, self.far.as_ref())] {
-            let Some(window) = window else { continue };
-            let tiles = window
-                .due
-                .iter()
-                .enumerate()
-                .filter(|(_, due)| **due == Due::Fresh || (budget > 0 && **due != Due::Never));
-            due.extend(tiles.map(|(index, &due)| (due, is_far, window.distance(index, stance.eye.xz()) as u32, index)));
+        for (number, window) in self.windows.iter().enumerate() {
+            let tiles = window.due().filter(|&(_, due)| budget > 0 || due <= Due::Short);
+            due.extend(tiles.map(|(index, due)| (due, number, window.distance(index, stance.eye.xz()) as u32, index)));
         }
         due.sort_unstable();
-        let fresh = due.partition_point(|tile| tile.0 == Due::Fresh);
+        let urgent = due.partition_point(|tile| tile.0 <= Due::Short);
         // What moves all the time must not keep the wind waiting for ever.
         let blown = due.partition_point(|tile| tile.0 < Due::Wind(0));
-        let moved = (blown - fresh).min(budget - (due.len() - blown).min(budget / 4));
-        let chosen = due[..fresh + moved].iter().chain(due[blown..].iter().take(budget - moved));
-        for &(due, is_far, _, index) in chosen.clone() {
-            let window = self.far.as_ref().filter(|_| is_far).unwrap_or(&self.near);
-            let inherits =
-                due == Due::Fresh && !is_far && self.far.as_ref().is_some_and(|far| far.remembers(window, index));
+        let moved = (blown - urgent).min(budget - (due.len() - blown).min(budget / 4));
+        let chosen = due[..urgent + moved].iter().chain(due[blown..].iter().take(budget - moved));
+        for &(due, number, _, index) in chosen.clone() {
+            let (window, coarser) = (&self.windows[number], self.windows.get(number + 1));
             let flags = flags([
                 (due == Due::Fresh, JOB_FRESH),
-                (inherits, JOB_INHERITS),
-                (is_far || !self.settings.moving_objects, JOB_STILL),
+                (due == Due::Fresh && coarser.is_some_and(|coarser| coarser.remembers(window, index)), JOB_INHERITS),
+                (number > 0 || !self.settings.moving_objects, JOB_STILL),
             ]);
-            self.jobs.push(window.job(index, stance, flags));
+            let rays = self.settings.rays.min(if number > 1 { DISTANT_RAYS } else { u32::MAX });
+            self.jobs.push(Job { flags, window: number as u32, rays, ..window.job(index, stance) });
         }
-        for &(_, is_far, _, index) in chosen {
-            self.far.as_mut().filter(|_| is_far).unwrap_or(&mut self.near).due[index] = Due::Never;
+        for (number, window) in self.windows.iter_mut().enumerate().filter(|_| !self.jobs.is_empty()) {
+            window.mark_drawn(chosen.clone().filter(|tile| tile.1 == number).map(|tile| tile.3));
         }
     }
 
@@ -197,6 +217,18 @@ impl Cover {
             max.xz() - (least - self.shower.spread) * fall + margin,
         ]
     }
+}
+
+/// The side and the resolution of each window beyond the near one.
+fn coarse_windows(cover: &CoverSettings) -> impl Iterator<Item = (f32, u32)> {
+    let &CoverSettings { near_distance: near, far_distance: far, distant_distance: distant, .. } = cover;
+    let resolution = cover.far_resolution.min(DISTANT_RESOLUTION);
+    let windows = [
+        Some((far, cover.far_resolution)),
+        (distant > WIDEST_STEP * far).then_some(((far * distant).sqrt(), resolution)),
+        (distant > far).then_some((distant, resolution)),
+    ];
+    windows.into_iter().flatten().filter(move |_| far > near)
 }
 
 pub fn median_slant(shower: &Shower) -> Vec2 {

@@ -26,7 +26,7 @@ pub fn weather(moment: &Moment<'_>, stance: &Stance, cover: &Cover) -> PluviaWet
     };
     let puddle_repeats = 1.0 / (PUDDLES_A_REPEAT * f64::from(puddles.size));
     PluviaWet {
-        windows: cover.windows(stance),
+        windows: cover.for_shaders(stance),
         scene_from_world: rows(
             (DAffine3::from_translation(-stance.origin) * moment.space.world_from_host()).as_affine3a(),
         ),

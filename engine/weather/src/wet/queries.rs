@@ -77,10 +77,10 @@ impl Queries {
             height,
         };
         self.answer(commands, (), question, |commands, questions, answers, count| {
-            let (Surroundings { geometry, walk, rise, .. }, wet_inputs) = (surroundings, wet.inputs(wet.half()));
+            let (Surroundings { geometry, walk, rise, dry, .. }, wet_inputs) = (surroundings, wet.inputs(wet.half()));
             let shower = shower::Resources { shower: &commands.uniform(&wet.cover.present) };
             commands
-                .pass(query::Bindings { questions, answers, shower, wet_inputs, walk, geometry, rise })
+                .pass(query::Bindings { questions, answers, shower, wet_inputs, walk, geometry, rise, dry })
                 .dispatch_groups([count, 1, 1]);
         })
     }

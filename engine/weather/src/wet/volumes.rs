@@ -1,4 +1,4 @@
-//! Boxes that shelter where there is no roof, or that muffle the sound of rain.
+//! Boxes that shelter where there is no roof, muffle the sound of rain, or keep water out.
 
 use std::sync::{Arc, LazyLock};
 
@@ -33,22 +33,25 @@ pub struct CoverVolume {
     pub blocks_rain: bool,
     /// The least [`shelter`](crate::WetAnswer::shelter) within it, from 0 to 1.
     pub muffling: f32,
+    /// Whether water stays out of it, wherever its sheet runs.
+    pub keeps_water_out: bool,
 }
 
 impl CoverVolume {
     /// One that blocks rain and muffles it fully.
     pub fn new(world_from_box: DAffine3) -> Self {
-        Self { world_from_box, blocks_rain: true, muffling: 1.0 }
+        Self { world_from_box, blocks_rain: true, muffling: 1.0, keeps_water_out: false }
     }
 
     /// The `[[cover_volume]]` tables of a scene's file.
     pub fn all_of(scene: &Scene) -> Result<Vec<Self>> {
         let read = |table: &Table| {
-            table.allow(&[&Table::TRANSFORM[..], &["blocks_rain", "muffling"]].concat())?;
+            table.allow(&[&Table::TRANSFORM[..], &["blocks_rain", "muffling", "keeps_water_out"]].concat())?;
             let volume = Self {
                 world_from_box: table.transform()?,
                 blocks_rain: table.flag("blocks_rain")?.unwrap_or(true),
                 muffling: table.number_in("muffling", 0.0..=1.0)?.unwrap_or(1.0) as f32,
+                keeps_water_out: table.flag("keeps_water_out")?.unwrap_or(false),
             };
             volume.check().map_err(|cause| table.fault("scale", cause))?;
             Ok(volume)
@@ -93,6 +96,11 @@ impl Volumes {
     pub fn remove(&mut self, id: CoverVolumeId, sources: &mut Sources) -> Result<()> {
         let (_, source) = self.0.remove(id.0).ok_or(Error::UnknownCoverVolume(id))?;
         source.map_or(Ok(()), |source| sources.remove(source))
+    }
+
+    /// The `world_from_box` of each that does.
+    pub fn keeping_water_out(&self) -> impl Iterator<Item = DAffine3> {
+        self.0.values().filter(|(volume, _)| volume.keeps_water_out).map(|(volume, _)| volume.world_from_box)
     }
 
     pub fn muffling(&self, point: DVec3) -> f32 {

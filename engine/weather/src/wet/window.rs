@@ -7,15 +7,17 @@ use pluvia_shaders::wet::tiles::Job;
 
 use crate::view::Stance;
 
-/// A wall reads columns this far in front of it.
+/// A surface reads columns this far from it.
 const MARGIN_COLUMNS: f64 = 3.0;
-/// A window fades into the next over this outer share of its reach.
-const FADE: f32 = 0.2;
+/// A window fades into the next over this outer share of its reach, and the last into open ground over the second.
+const FADES: [f32; 2] = [0.2, 0.05];
 
 /// Why a tile is to be drawn, the most pressing first. Each holds the step since which it has waited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Due {
     Fresh,
+    /// It may lack floors, for which there is now room.
+    Short,
     Moved(u64),
     Wind(u64),
     Never,
@@ -33,7 +35,9 @@ pub struct Window {
     /// Where its tiles start in the state.
     first_entry: u32,
     /// As stored.
-    pub due: Vec<Due>,
+    due: Vec<Due>,
+    /// Whether no tile is due, which spares a search.
+    is_current: bool,
 }
 
 impl Window {
@@ -44,7 +48,15 @@ impl Window {
     /// One that is never followed or drawn.
     pub fn fixed(spacing: f64, resolution: u32, first: I64Vec2, first_entry: u32) -> Self {
         let side = i64::from(resolution / PLUVIA_TILE);
-        Self { side, spacing, leash: 0.0, first, first_entry, due: vec![Due::Never; side.pow(2) as usize] }
+        Self {
+            side,
+            spacing,
+            leash: 0.0,
+            first,
+            first_entry,
+            due: vec![Due::Never; side.pow(2) as usize],
+            is_current: true,
+        }
     }
 
     pub fn entries(&self) -> std::ops::Range<u32> {
@@ -61,7 +73,7 @@ impl Window {
         for index in (0..self.due.len()).take(if self.first == old { 0 } else { usize::MAX }) {
             let within = self.place(index) - old;
             if within.min_element() < 0 || within.max_element() >= self.side {
-                self.due[index] = Due::Fresh;
+                (self.due[index], self.is_current) = (Due::Fresh, false);
             }
         }
     }
@@ -72,12 +84,24 @@ impl Window {
         let (first, last) = (tile(low).max(self.first), tile(high).min(self.first + self.side - 1));
         for place in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| I64Vec2::new(x, z))) {
             let index = self.index(place);
-            self.due[index] = self.due[index].min(due);
+            (self.due[index], self.is_current) = (self.due[index].min(due), false);
         }
     }
 
     pub fn mark_all(&mut self, due: Due) {
         self.due.iter_mut().for_each(|tile| *tile = due.min(*tile));
+        self.is_current = false;
+    }
+
+    /// The tiles that are out of date, and why.
+    pub fn due(&self) -> impl Iterator<Item = (usize, Due)> {
+        let tiles = self.due.iter().copied().enumerate().take(if self.is_current { 0 } else { usize::MAX });
+        tiles.filter(|&(_, due)| due != Due::Never)
+    }
+
+    pub fn mark_drawn(&mut self, tiles: impl Iterator<Item = usize>) {
+        tiles.for_each(|index| self.due[index] = Due::Never);
+        self.is_current = self.is_current || self.due.iter().all(|&due| due == Due::Never);
     }
 
     /// Whether the step before left a tile for all of another window's tile.
@@ -95,23 +119,22 @@ impl Window {
         ((self.place(index).as_dvec2() + 0.5) * self.tile_size()).distance(point)
     }
 
-    pub fn job(&self, index: usize, stance: &Stance, flags: u32) -> Job {
+    pub fn job(&self, index: usize, stance: &Stance) -> Job {
         let place = self.place(index);
         Job {
             corner: self.corner(place, stance),
             place: place.as_uvec2(),
             spacing: self.spacing as f32,
             first: self.first_entry + index as u32 * PLUVIA_TILE_ENTRIES,
-            flags,
             ..Job::default()
         }
     }
 
-    pub fn for_shaders(&self, stance: &Stance) -> PluviaWindow {
+    pub fn for_shaders(&self, stance: &Stance, is_last: bool) -> PluviaWindow {
         let (corner, half) = (self.corner(self.first, stance), self.side as f64 / 2.0);
         let reach = ((half - self.leash) * self.tile_size() - MARGIN_COLUMNS * self.spacing) as f32;
         let (centre, fade) = if self.leash > 0.0 {
-            (stance.in_scene(stance.eye).xz(), FADE * reach)
+            (stance.in_scene(stance.eye).xz(), FADES[usize::from(is_last)] * reach)
         } else {
             (corner + (half * self.tile_size()) as f32, self.spacing as f32)
         };
@@ -169,7 +192,7 @@ mod tests {
                     prop_assert_eq!(window.due[index] == Due::Fresh, window.place(index) != place);
                 }
                 let stance = Stance { origin: eye.extend(0.0).xzy(), eye: eye.extend(0.0).xzy(), direction: glam::Vec3::X };
-                let seen = window.for_shaders(&stance);
+                let seen = window.for_shaders(&stance, false);
                 prop_assert!(seen.corner.max_element() < -seen.reach && seen.corner.min_element() + 12.0 > seen.reach);
             }
         }

@@ -95,12 +95,37 @@ fn a_cover_holds_its_floors_and_still_fits_its_scene() {
     let CoverFile { resolution, spacing, first_tile, datum, wind, edge, .. } = cover;
     assert_eq!((resolution, spacing, first_tile.to_array(), datum), (112, 0.25, [-7, -8], 2.0));
     assert_eq!((wind.to_array(), edge, cover.sources.len(), cover.left_out.len()), ([0.0; 2], 0.125, 4, 0));
-    // Each tile starts with the heights of its columns' floors.
-    let tops = cover.entries.chunks(256).flat_map(|tile| &tile[..64]).map(|heights| f32::from_bits(heights.x));
+    // The entries start with two for each column's top floor.
+    let (top_floors, lower_floors) = cover.entries.split_at(2 * 112 * 112);
+    let tops = top_floors.iter().step_by(2).map(|head| f32::from_bits(head.x));
     let columns_at = |height: f64| tops.clone().filter(|&top| (f64::from(top) + datum - height).abs() < 0.01).count();
     assert_eq!([0.0, 1.0, 2.0, 3.0].map(columns_at), [1600 - 160, 32, 64, 64], "ground, crate, awning and roof");
-    let bytes: Vec<_> = cover.entries.iter().flat_map(|entry| entry.to_array()).flat_map(u32::to_le_bytes).collect();
-    assert_eq!(&blake3::hash(&bytes).to_hex()[..16], "0cd5718d809c2857");
+    // Put back as version 1 stored them, the floors lack only a flag that nothing read.
+    let mut stored = vec![[0; 4]; 4 * 112 * 112];
+    for column in 0..112 * 112 {
+        let (first, mut entry) = (column / 64 * 256 + column % 64, 2 * column);
+        stored[first] = [1e30f32.to_bits(), 1e30f32.to_bits(), 1e30f32.to_bits(), cover.entries[entry].w];
+        for storey in 0..3 {
+            stored[first][storey] = cover.entries[entry].x;
+            stored[first + 64 * (storey + 1)] = cover.entries[entry + 1].to_array();
+            match cover.entries[entry].y {
+                0 => break,
+                link => entry += link as usize,
+            }
+        }
+    }
+    let original = zstd::decode_all(&std::fs::read(yard.path("yard.pcov")).unwrap()[12..]).unwrap();
+    let words = original[56 + 4 * 8..].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect::<Vec<_>>();
+    for (index, (&was, is)) in
+        words.as_chunks::<4>().0.iter().zip(stored).enumerate().filter(|(_, (_, is))| *is != [0; 4])
+    {
+        assert_eq!(if index % 256 < 64 { was } else { [was[0], was[1], was[2], was[3] & !256] }, is);
+    }
+    assert_eq!(lower_floors.len(), 2 * 160, "the ground is under the crate, the awning and the roof");
+
+    // Saved again, it is of the present version.
+    cover.save(yard.path("again.pcov")).unwrap();
+    assert_eq!(CoverFile::load(yard.path("again.pcov")).unwrap(), cover);
 
     let (scene, mut settings) = (Scene::load(yard.path("yard.toml")).unwrap(), Settings::default());
     settings.merge_scene(&scene).unwrap();
@@ -187,10 +212,10 @@ fn a_later_version_of_each_format_is_refused_by_name() {
     ] {
         let (old, key) = (fs::read(yard.path(file)).unwrap(), before_version.as_bytes());
         let mut later = old.clone();
-        later[old.windows(key.len()).position(|window| window == key).unwrap() + key.len()] += 1;
+        later[old.windows(key.len()).position(|window| window == key).unwrap() + key.len()] += 2;
         yard.write(file, later);
         let message = yard.refuses(line, file);
-        assert!(message.contains("version 2, and this release reads"), "{message}");
+        assert!(message.contains("version 3, and this release reads"), "{message}");
         yard.write(file, old);
     }
 }

@@ -9,6 +9,7 @@ mod formats;
 #[cfg(unix)]
 mod losses;
 mod presets;
+mod probes;
 mod shipping;
 mod volumes;
 mod yard;

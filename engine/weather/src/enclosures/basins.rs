@@ -1,0 +1,289 @@
+//! Finds the parts of water's sheets that the water cannot reach: cellars, holds, dry docks and moored boats.
+//!
+//! A sheet says only how high water would stand. Still solids cut it into pieces. The large piece that lies in the open is
+//! the water itself, and another is dry unless it is about as large, or water can pass under its walls.
+
+use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
+use pluvia_assets::internal::Bvh;
+use pluvia_assets::{Aabb, Surface};
+use pluvia_shaders::enclosures::dry::BASIN_MARGIN;
+
+use super::waterline::{Piece, crossing, holds, pieces, tree_over};
+use crate::sources::{Placed, Placement, PosedMesh, RayHit};
+
+/// Metres over and under the water within which roofs and floors are looked for.
+const REACH: f32 = 30.0;
+/// A face whose normal points up by more than this is a shore, which walls nothing off: the water lies on under it, and
+/// comes up again as a lake. On terrain, which has no underside, all but sheer faces are.
+const SHORE: f32 = 0.85;
+const TERRAIN_SHORE: f32 = 0.2;
+/// Metres. What is shorter than this may be a boat, whose skin may face either way, and has no shores.
+const LONGEST_BOAT: f32 = 15.0;
+/// Metres by which a sheet that was made for a basin may be wider than that.
+const OVERHANG: f32 = 1.0;
+/// Water with less than this many metres over it, or with the back of a face, is buried and out of sight.
+const HEADROOM: f32 = 1.0;
+/// A piece is water in its own right unless another shows this many times its area, or is larger and all round it.
+const DWARFED: f32 = 10.0;
+const SAMPLES: usize = 12;
+/// Metres by which a sheet's level may differ from a basin's, if it stands still and if it moves.
+const LEVEL_TOLERANCE: [f32; 2] = [0.03, 0.5];
+/// Sheets are cut this many metres up, since faces often lie exactly at their level.
+const OFF_LEVEL: f32 = 7e-4;
+
+/// A part of the ground plan that water stays out of.
+pub struct DryTriangle {
+    /// Anticlockwise.
+    pub corners: [Vec2; 3],
+    /// The least and the most that waves may have raised the water.
+    pub rises: [f32; 2],
+}
+
+#[derive(Default)]
+pub struct Basins {
+    pub triangles: Vec<DryTriangle>,
+    /// Over their boxes, whose heights are those of the sheets that they are cut from.
+    pub tree: Bvh,
+}
+
+impl Basins {
+    /// Whether a point of a sheet at rest is dry.
+    pub fn hold(&self, point: Vec3) -> bool {
+        let near = self.tree.overlapping(Aabb::new(point, point)).map(|index| &self.triangles[index as usize]);
+        near.into_iter()
+            .any(|it| it.rises[0] < 0.0 && it.rises[1] > 0.0 && holds(&it.corners, point.xz(), BASIN_MARGIN))
+    }
+}
+
+struct Sheet {
+    mesh: PosedMesh,
+    bounds: Aabb,
+    floods: bool,
+    moving: bool,
+}
+
+/// All that the search needs, so that it can run on another thread.
+pub struct Shoreline {
+    sheets: Vec<Sheet>,
+    solids: Vec<(PosedMesh, Surface)>,
+    tree: Bvh,
+    /// Metres that waves may raise the water, or lower it.
+    swell: f32,
+}
+
+impl Shoreline {
+    pub fn of(placement: &Placement, swell: f32) -> Self {
+        let sheet = |placed: &Placed| {
+            let (floods, moving) = (placed.floods(), placed.presence.moving);
+            placed.posed().map(|mesh| Sheet { bounds: mesh.bounds(), mesh, floods, moving })
+        };
+        let sheets: Vec<_> = placement.water().filter_map(sheet).collect();
+        let region = sheets.iter().map(|sheet| sheet.bounds).fold(Aabb::EMPTY, Aabb::union).grown(REACH + swell);
+        let solids = placement.near(region).filter(|placed| placed.keeps_water_out() && !placed.presence.moving);
+        let solids = solids.filter_map(|placed| Some((placed.posed()?, placed.presence.surface)));
+        Self { sheets, solids: solids.collect(), tree: Bvh::default(), swell }
+    }
+
+    /// Waves reach what the water at rest does not, so the sheets are also cut at the crests and in the troughs.
+    pub fn basins(mut self) -> Basins {
+        self.tree = tree_over(self.solids.iter().map(|(mesh, _)| mesh.bounds()));
+        let (mut triangles, mut boxes) = (vec![], vec![]);
+        let rises = [0.0, self.swell, -self.swell].into_iter().take(if self.swell > 0.0 { 3 } else { 1 });
+        for (body, rise) in self.bodies().iter().flat_map(|body| rises.clone().map(move |rise| (body, rise))) {
+            let cut = Cut::new(&self, body, rise);
+            let tolerance = LEVEL_TOLERANCE[usize::from(body.iter().any(|sheet| sheet.moving))];
+            for (piece, headroom) in cut.dry_pieces() {
+                let rises = match rise {
+                    0.0 => [f32::MIN, headroom],
+                    0.0.. => [f32::MIN_POSITIVE, f32::MAX],
+                    _ => [f32::MIN, -f32::MIN_POSITIVE],
+                };
+                for &corners in &piece.triangles {
+                    let bounds = Aabb::from_points(corners.map(|corner| cut.at_rest(corner)));
+                    let margin = vec3(BASIN_MARGIN, tolerance + 0.2 * bounds.size().y, BASIN_MARGIN);
+                    boxes.push(Aabb::new(bounds.min - margin, bounds.max + margin));
+                    triangles.push(DryTriangle { corners, rises });
+                }
+            }
+        }
+        Basins { triangles, tree: Bvh::build(&boxes, 1) }
+    }
+
+    /// Sheets that touch and are alike in size are tiles of one body. Any other was put there for its own sake.
+    fn bodies(&self) -> Vec<Vec<&Sheet>> {
+        let tree = tree_over(self.sheets.iter().map(|sheet| sheet.bounds));
+        let (mut taken, mut bodies): (Vec<_>, _) = (self.sheets.iter().map(|sheet| sheet.floods).collect(), vec![]);
+        for first in 0..self.sheets.len() {
+            let (mut body, mut next) = (vec![], 0);
+            body.extend((!std::mem::replace(&mut taken[first], true)).then_some(&self.sheets[first]));
+            while let Some(&sheet) = body.get(next) {
+                for index in tree.overlapping(sheet.bounds.grown(0.01)).map(|index| index as usize) {
+                    let ratio = sheet.width() / self.sheets[index].width();
+                    if (0.5..=2.0).contains(&ratio) && !std::mem::replace(&mut taken[index], true) {
+                        body.push(&self.sheets[index]);
+                    }
+                }
+                next += 1;
+            }
+            bodies.extend((!body.is_empty()).then_some(body));
+        }
+        bodies
+    }
+
+    fn raycast(&self, from: Vec3, way: Vec3, reach: f32) -> Option<RayHit> {
+        let near = self.tree.overlapping(Aabb::from_points([from, from + way * reach]));
+        near.filter_map(|index| self.solids[index as usize].0.raycast(from, way, reach))
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+}
+
+impl Sheet {
+    fn width(&self) -> f32 {
+        self.bounds.size().xz().length()
+    }
+
+    fn height_at(&self, point: Vec2) -> Option<f32> {
+        let top = self.bounds.max.y + 1.0;
+        Some(top - self.mesh.raycast(point.extend(top).xzy(), Vec3::NEG_Y, self.bounds.size().y + 2.0)?.distance)
+    }
+}
+
+/// How far up the normal of a solid's walls may point.
+fn gentlest_wall(solid: &PosedMesh, surface: Surface) -> f32 {
+    let bounds = solid.bounds();
+    let has_underside = || {
+        let under = bounds.centre().with_y(bounds.min.y - 1.0);
+        solid.raycast(under, Vec3::Y, bounds.size().y + 2.0).is_some_and(|hit| hit.front)
+    };
+    match surface {
+        Surface::Solid if bounds.size().xz().max_element() < LONGEST_BOAT => 1.0,
+        Surface::Solid if has_underside() => SHORE,
+        _ => TERRAIN_SHORE,
+    }
+}
+
+/// One body of water, cut at one rise.
+struct Cut<'a> {
+    shoreline: &'a Shoreline,
+    body: &'a [&'a Sheet],
+    bounds: Aabb,
+    rise: f32,
+    pieces: Vec<Piece>,
+    /// The sheets with no wall taken out. One mesh may be several that do not touch.
+    patches: Vec<Piece>,
+}
+
+/// A piece, and what is over it.
+struct Surveyed<'a> {
+    piece: &'a Piece,
+    /// The square metres of it that are not buried.
+    shown: f32,
+    /// The metres to the lowest thing over it.
+    headroom: f32,
+    is_roofed: bool,
+}
+
+impl<'a> Cut<'a> {
+    fn new(shoreline: &'a Shoreline, body: &'a [&'a Sheet], rise: f32) -> Self {
+        let (lift, mut walls) = (Vec3::Y * (rise + OFF_LEVEL), vec![]);
+        let surface: Vec<_> = body.iter().flat_map(|sheet| sheet.mesh.triangles_near(sheet.bounds)).collect();
+        for water in surface.iter().map(|triangle| triangle.map(|corner| corner + lift)) {
+            let region = Aabb::from_points(water);
+            for (solid, surface) in shoreline.tree.overlapping(region).map(|index| &shoreline.solids[index as usize]) {
+                let shore = gentlest_wall(solid, *surface);
+                let is_wall = |[a, b, c]: &[Vec3; 3]| (b - a).cross(c - a).normalize_or_zero().y < shore;
+                walls.extend(solid.triangles_near(region).filter(is_wall).filter_map(|wall| crossing(water, wall)));
+            }
+        }
+        let bounds = body.iter().map(|sheet| sheet.bounds).fold(Aabb::EMPTY, Aabb::union);
+        let [pieces, patches] =
+            [&walls[..], &[]].map(|cut| if walls.is_empty() { vec![] } else { pieces(&surface, cut) });
+        Self { shoreline, body, bounds, rise, pieces, patches }
+    }
+
+    fn at_rest(&self, point: Vec2) -> Vec3 {
+        let sloping = self.body.iter().take(if self.bounds.size().y < 1e-3 { 0 } else { usize::MAX });
+        let height = sloping.into_iter().find_map(|sheet| sheet.height_at(point));
+        point.extend(height.unwrap_or(self.bounds.centre().y)).xzy()
+    }
+
+    fn on_surface(&self, point: Vec2) -> Vec3 {
+        self.at_rest(point) + Vec3::Y * (self.rise + OFF_LEVEL)
+    }
+
+    /// Each with the metres to the lowest thing over it.
+    fn dry_pieces(&self) -> Vec<(&Piece, f32)> {
+        let tree = tree_over(self.patches.iter().map(Piece::bounds));
+        let patch_of = |piece: &Piece| {
+            let point = piece.inner_point();
+            let near = tree.overlapping(Aabb::from_points([point.extend(0.0).xzy()]));
+            near.filter(|&patch| self.patches[patch as usize].surrounds(point)).last()
+        };
+        let mut surveyed: Vec<_> = self.pieces.iter().map(|piece| (patch_of(piece), self.survey(piece))).collect();
+        surveyed.sort_by_key(|(patch, _)| *patch);
+        let mut dry = vec![];
+        for patch in surveyed.chunk_by(|a, b| a.0 == b.0) {
+            let pieces = patch.iter().map(|(_, piece)| piece);
+            let Some(main) = pieces.clone().max_by(|a, b| a.shown.total_cmp(&b.shown)) else { continue };
+            let others = pieces.filter(|other| !std::ptr::eq(*other, main));
+            dry.extend(others.filter(|other| self.is_cut_off(other, main)).map(|other| (other.piece, other.headroom)));
+        }
+        dry
+    }
+
+    fn survey<'b>(&self, piece: &'b Piece) -> Surveyed<'b> {
+        let mut surveyed = Surveyed { piece, shown: 0.0, headroom: f32::MAX, is_roofed: true };
+        for point in piece.samples(SAMPLES) {
+            let roof = self.shoreline.raycast(self.on_surface(point), Vec3::Y, REACH);
+            let is_shown = roof.is_none_or(|roof| roof.front && roof.distance > HEADROOM);
+            surveyed.shown += if is_shown { piece.area / SAMPLES as f32 } else { 0.0 };
+            surveyed.headroom = surveyed.headroom.min(roof.map_or(f32::MAX, |roof| roof.distance));
+            surveyed.is_roofed &= roof.is_some();
+        }
+        surveyed
+    }
+
+    fn is_cut_off(&self, &Surveyed { piece, is_roofed, .. }: &Surveyed<'_>, main: &Surveyed<'_>) -> bool {
+        let fits = |basin: &Piece, rest: &Piece| {
+            let (basin, rest) = (basin.bounds().grown(OVERHANG), rest.bounds());
+            basin.contains(rest.min) && basin.contains(rest.max)
+        };
+        let is_lesser = if main.piece.surrounds(piece.inner_point()) {
+            main.shown > piece.area && !fits(piece, main.piece)
+        } else if piece.is_walled || is_roofed {
+            // Two open basins on one sheet are two pools.
+            main.shown > DWARFED * piece.area && (is_roofed || !main.piece.is_walled)
+        } else {
+            // Water may come from beyond the sheet's own edge, unless this is only a corner that juts out of a round basin.
+            main.piece.is_walled && main.shown > piece.area && fits(main.piece, piece)
+        };
+        is_lesser && !self.has_own_sheet(piece) && !self.leaks(piece, main.piece)
+    }
+
+    /// Whether a smaller sheet, or one that floods, lies in a piece at the same level.
+    fn has_own_sheet(&self, piece: &Piece) -> bool {
+        let point = self.at_rest(piece.inner_point());
+        let others =
+            self.shoreline.sheets.iter().filter(|sheet| sheet.floods || sheet.width() < self.body[0].width() / 2.0);
+        let mut near = others.filter(|sheet| sheet.bounds.grown(LEVEL_TOLERANCE[0]).contains(point));
+        near.any(|sheet| sheet.height_at(point.xz()).is_some())
+    }
+
+    /// Whether a way leads down from a piece, under its walls, and up into the open water.
+    fn leaks(&self, piece: &Piece, main: &Piece) -> bool {
+        const STAND_OFF: f32 = 0.05;
+        let comes_up = |from: Vec3, way: Vec3| {
+            let free = self.shoreline.raycast(from, way, REACH).map_or(REACH, |hit| hit.distance - STAND_OFF);
+            let end = from + way * free.max(0.0);
+            self.shoreline.raycast(end, Vec3::Y, self.on_surface(end.xz()).y - end.y).is_none()
+                && (piece.surrounds(main.inner_point()) || !piece.surrounds(end.xz()))
+                && main.triangles.iter().any(|triangle| holds(triangle, end.xz(), 0.0))
+        };
+        let way = |number: usize| {
+            let level = Vec2::from_angle(2.399_963 * number as f32);
+            level.extend(-[0.3, 1.0, 2.5][number % 3]).xzy().normalize()
+        };
+        let mut starts = piece.samples(SAMPLES).map(|point| self.on_surface(point)).enumerate();
+        starts.any(|(sample, from)| (0..3).any(|ray| comes_up(from, way(3 * sample + ray))))
+    }
+}

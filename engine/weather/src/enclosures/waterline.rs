@@ -1,0 +1,135 @@
+//! Cuts sheets of water along the lines where solids pass through them, into the pieces that those wall off.
+
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::float::single::SingleFloatOverlay;
+use pluvia_assets::Aabb;
+use pluvia_assets::internal::Bvh;
+
+/// Half the thickness that every wall is given, in metres. It closes seams of twice that.
+pub const HALF_WALL: f32 = 0.005;
+/// Square metres. Smaller pieces are the insides of piles and posts.
+const SMALLEST_PIECE: f32 = 0.1;
+
+/// A connected part of the sheets, on the ground plan.
+pub struct Piece {
+    /// Anticlockwise.
+    pub triangles: Vec<[Vec2; 3]>,
+    pub area: f32,
+    outline: Vec<Vec2>,
+    /// Whether walls are all round it, so that it nowhere ends at the sheet's own edge.
+    pub is_walled: bool,
+}
+
+impl Piece {
+    /// Points that are spread evenly over it.
+    pub fn samples(&self, count: usize) -> impl Iterator<Item = Vec2> {
+        let (mut triangles, mut passed, mut current) = (self.triangles.iter(), 0.0, [Vec2::ZERO; 3]);
+        (0..count).map(move |number| {
+            while passed <= (number as f32 + 0.5) / count as f32 * self.area {
+                let Some(&next) = triangles.next() else { break };
+                (passed, current) = (passed + area(next), next);
+            }
+            let [across, along] = [0.754_878, 0.569_84].map(|step| 0.1 + 0.8 * (0.5 + step * number as f32).fract());
+            current[0].lerp(current[1].lerp(current[2], across), along.sqrt())
+        })
+    }
+
+    pub fn inner_point(&self) -> Vec2 {
+        self.samples(1).sum()
+    }
+
+    /// At a height of zero.
+    pub fn bounds(&self) -> Aabb {
+        Aabb::from_points(self.outline.iter().map(|corner| corner.extend(0.0).xzy()))
+    }
+
+    /// Whether a point is in it, or in one of its holes.
+    pub fn surrounds(&self, point: Vec2) -> bool {
+        let crosses = |&(a, b): &(Vec2, Vec2)| {
+            (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
+        };
+        edges(&self.outline).filter(crosses).count() % 2 == 1
+    }
+}
+
+/// Where a solid's triangle passes through one of a sheet's.
+pub fn crossing(sheet: [Vec3; 3], solid: [Vec3; 3]) -> Option<[Vec2; 2]> {
+    let normal = (sheet[1] - sheet[0]).as_dvec3().cross((sheet[2] - sheet[0]).as_dvec3());
+    let corners = solid.map(|corner| (corner.xz().as_dvec2(), normal.dot((corner - sheet[0]).as_dvec3())));
+    let mut ends =
+        edges(&corners).filter(|(a, b)| (a.1 > 0.0) != (b.1 > 0.0)).map(|(a, b)| a.0.lerp(b.0, a.1 / (a.1 - b.1)));
+    let (from, to, mut range) = (ends.next()?, ends.next()?, [0.0f64, 1.0]);
+    for (a, b) in edges(&sheet.map(|corner| corner.xz().as_dvec2())) {
+        let [start, end] = [from, to].map(|point| (b - a).perp_dot(point - a) * -normal.y.signum());
+        match (start < 0.0, end < 0.0) {
+            (true, true) => return None,
+            (true, false) => range[0] = range[0].max(start / (start - end)),
+            (false, true) => range[1] = range[1].min(start / (start - end)),
+            (false, false) => {}
+        }
+    }
+    (range[0] < range[1]).then(|| range.map(|share| from.lerp(to, share).as_vec2()))
+}
+
+/// What is left of the sheets once the walls are taken out.
+pub fn pieces(sheets: &[[Vec3; 3]], walls: &[[Vec2; 2]]) -> Vec<Piece> {
+    let contour = |corners: &[DVec2]| corners.iter().map(DVec2::to_array).collect::<Vec<_>>();
+    let flat = |triangle: &[Vec3; 3]| contour(&anticlockwise(triangle.map(Vec3::xz)).map(|corner| corner.as_dvec2()));
+    let thick = |wall: &[Vec2; 2]| {
+        let [from, to] = wall.map(|end| end.as_dvec2());
+        let along = (to - from).normalize_or(DVec2::X) * f64::from(HALF_WALL);
+        let (from, to, aside) = (from - along, to + along, along.perp());
+        contour(&[from - aside, to - aside, to + aside, from + aside])
+    };
+    let (sheets, strips): (Vec<_>, Vec<_>) = (sheets.iter().map(flat).collect(), walls.iter().map(thick).collect());
+    let shapes = sheets.overlay_as::<i64>(&strips, OverlayRule::Difference, FillRule::NonZero);
+
+    let spot = |point: Vec2| point.extend(0.0);
+    let tree = tree_over(walls.iter().map(|wall| Aabb::from_points(wall.map(spot))));
+    let is_at_wall = |point: Vec2| {
+        let reach = 2.0 * HALF_WALL + 1e-6 * point.abs().max_element();
+        tree.overlapping(Aabb::from_points([spot(point)]).grown(reach)).any(|index| {
+            let [from, to] = walls[index as usize];
+            let share = (point - from).dot(to - from) / (to - from).length_squared().max(f32::MIN_POSITIVE);
+            point.distance(from.lerp(to, share.clamp(0.0, 1.0))) < reach
+        })
+    };
+    let (mut cutter, mut indices) = (earcut::Earcut::new(), Vec::<u32>::new());
+    let piece = |shape: Vec<Vec<[f64; 2]>>| {
+        let ends = shape.iter().scan(0, |end, ring| Some(std::mem::replace(end, *end + ring.len() as u32)));
+        let (holes, corners): (Vec<_>, _) = (ends.skip(1).collect(), shape.concat());
+        cutter.earcut(corners.iter().copied(), &holes, &mut indices);
+        let corner = |index: u32| DVec2::from(corners[index as usize]).as_vec2();
+        let triangles: Vec<_> = indices.as_chunks().0.iter().map(|triple| anticlockwise(triple.map(corner))).collect();
+        let outline: Vec<_> = (0..shape[0].len() as u32).map(corner).collect();
+        let is_walled = edges(&outline).all(|(a, b)| is_at_wall(a.midpoint(b)));
+        Piece { area: triangles.iter().copied().map(area).sum(), triangles, outline, is_walled }
+    };
+    shapes.into_iter().map(piece).filter(|piece| piece.area >= SMALLEST_PIECE).collect()
+}
+
+/// A BVH whose time to build does not grow with how many of the boxes coincide.
+pub fn tree_over(boxes: impl Iterator<Item = Aabb>) -> Bvh {
+    let mut tree = Bvh::default();
+    tree.rebuild_quickly(&mut (0..).zip(boxes).collect::<Vec<_>>());
+    tree
+}
+
+/// Whether an anticlockwise triangle, grown by `margin`, holds a point.
+pub fn holds(triangle: &[Vec2; 3], point: Vec2, margin: f32) -> bool {
+    edges(triangle).all(|(a, b)| (b - a).perp_dot(point - a) >= -margin * a.distance(b))
+}
+
+fn area([a, b, c]: [Vec2; 3]) -> f32 {
+    (b - a).perp_dot(c - a) / 2.0
+}
+
+fn anticlockwise([a, b, c]: [Vec2; 3]) -> [Vec2; 3] {
+    if area([a, b, c]) < 0.0 { [a, c, b] } else { [a, b, c] }
+}
+
+fn edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = (T, T)> {
+    ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))
+}

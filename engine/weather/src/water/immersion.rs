@@ -1,0 +1,106 @@
+//! Whether an eye is in water. Being under a sheet is not enough: it may be in a cellar, a hold, or beneath a tank.
+
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
+
+use crate::composite::Outlook;
+use crate::sources::Placed;
+
+/// No water is looked for farther than this many metres over an eye.
+const DEEPEST: f32 = 12_000.0;
+/// Metres that a way to the surface may go sideways before it turns.
+const DETOUR: f32 = 12.0;
+/// Metres that such a way keeps from walls, and that its start is at least under the surface.
+const CLEARANCE: f32 = 0.02;
+/// Metres. A sheet that is wider than this both ways is a sea or a lake, whatever its bed does beyond it.
+const WIDEST_POOL: f32 = 50.0;
+/// Ground whose height differs by less than this many metres is the same ground.
+const SAME_GROUND: f32 = 0.5;
+
+#[derive(Default)]
+pub struct Immersion {
+    /// Where the eye was in the last picture, if that was in water.
+    last: Option<DVec3>,
+}
+
+impl Immersion {
+    /// The plane of the water that `eye` is in, or is within `margin` metres over. A point's height over that is its dot
+    /// product with the plane.
+    pub fn plane_at(&mut self, outlook: &Outlook<'_>, eye: Vec3, margin: f32) -> Option<Vec4> {
+        let (last, start) = (self.last.take(), eye - Vec3::Y * margin);
+        let (hit, sheet) = outlook.placement.raycast(start, Vec3::Y, DEEPEST, Placed::is_water)?;
+        let surface = start + Vec3::Y * hit.distance;
+        let plane = hit.normal.extend(-hit.normal.dot(surface)) / hit.normal.y;
+        let sunk = Sunk { outlook, sheet, point: eye.with_y(eye.y.min(surface.y - CLEARANCE)), level: surface.y };
+        // An eye that has swum deep into a wreck or a cave is still in the water that it came through.
+        let has_swum = last.is_some_and(|last| sunk.sees((last - outlook.origin).as_vec3()));
+        let is_immersed = plane.is_finite()
+            && !outlook.enclosures.is_in_dry_box(sunk.point)
+            && (sheet.floods() || (has_swum || sunk.has_way_up()) && !sunk.is_beneath_pool());
+        self.last = is_immersed.then(|| outlook.origin + sunk.point.as_dvec3());
+        is_immersed.then_some(plane)
+    }
+}
+
+/// A point under a sheet.
+struct Sunk<'a> {
+    outlook: &'a Outlook<'a>,
+    sheet: &'a Placed,
+    point: Vec3,
+    level: f32,
+}
+
+impl Sunk<'_> {
+    /// How far, in multiples of `way`, nothing that holds water is in the way.
+    fn free(&self, from: Vec3, way: Vec3, reach: f32) -> f32 {
+        self.outlook.placement.raycast(from, way, reach, Placed::keeps_water_out).map_or(reach, |hit| hit.0.distance)
+    }
+
+    /// Whether it is in the same water as another that was in some a moment ago. What moves or is new may have closed round both.
+    fn sees(&self, other: Vec3) -> bool {
+        let placement = self.outlook.placement;
+        let floor = placement.raycast(self.point, Vec3::NEG_Y, DETOUR, Placed::keeps_water_out);
+        let mut arrived = placement.changes().iter().filter_map(|change| change.after).filter(|after| !after.moving);
+        !floor.is_some_and(|(_, floor)| floor.presence.moving)
+            && !arrived.any(|after| after.bounds.distance_to(self.point) < DETOUR)
+            && other.distance(self.point) < DETOUR
+            && self.free(self.point, other - self.point, 1.0) == 1.0
+    }
+
+    /// Whether a line from a point rises to water that is not kept dry.
+    fn surfaces(&self, from: Vec3, way: Vec3) -> bool {
+        let Outlook { placement, enclosures, .. } = self.outlook;
+        let reach = 1.01 * (self.level - from.y) / way.y + CLEARANCE;
+        let hit = placement.raycast(from, way, reach, |placed| placed.is_water() || placed.keeps_water_out());
+        hit.is_some_and(|(hit, sheet)| {
+            sheet.is_water() && !enclosures.keep_dry(placement, sheet, from + way * hit.distance)
+        })
+    }
+
+    /// It tries straight up, then slanting ways, as from under a boat, and then those that first go sideways.
+    fn has_way_up(&self) -> bool {
+        let compass =
+            || (0..8u8).map(|point| Vec2::from_angle(f32::from(point) * std::f32::consts::FRAC_PI_4).extend(0.0).xzy());
+        let turn = |way: Vec3| self.point + way * (self.free(self.point, way, DETOUR) - CLEARANCE).max(0.0);
+        self.surfaces(self.point, Vec3::Y)
+            || compass().any(|way| self.surfaces(self.point, way.with_y(0.25)))
+            || compass().any(|way| self.surfaces(turn(way), Vec3::Y))
+    }
+
+    /// Whether it is over ground that runs on, out from under a small sheet, with no wall to hold any water there.
+    fn is_beneath_pool(&self) -> bool {
+        let (bounds, placement) = (self.sheet.presence.bounds, self.outlook.placement);
+        let ground = |point: Vec3| Some(self.free(point, Vec3::NEG_Y, DEEPEST)).filter(|&metres| metres < DEEPEST);
+        let walks_out = |way: Vec3| {
+            let metres =
+                ((bounds.max - self.point) * way).max((bounds.min - self.point) * way).max_element() + SAME_GROUND;
+            let outside = self.point + way * metres;
+            self.free(self.point, way, metres) == metres
+                && placement.raycast(outside, Vec3::Y, DEEPEST, Placed::is_water).is_none()
+                && ground(self.point)
+                    .zip(ground(outside))
+                    .is_some_and(|(here, there)| (here - there).abs() < SAME_GROUND)
+        };
+        bounds.size().xz().min_element() < WIDEST_POOL
+            && [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].into_iter().any(walks_out)
+    }
+}

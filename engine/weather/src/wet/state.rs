@@ -1,0 +1,110 @@
+//! The buffer that the includes read, in two copies: the rings, the bodies, every column's top floor, a pool of lower
+//! floors, and last the hulls. The last two grow with the scene.
+
+use glam::UVec4;
+use pluvia_gpu::{Buffer, Commands, Readback};
+use pluvia_shaders::include::wet_inputs::PLUVIA_TILE;
+use pluvia_shaders::wet::floor_pool::{FLOOR_STACK, FREE_FLOORS, MISSING_FLOORS, TAKEN_FLOORS};
+
+use super::cover::Cover;
+use crate::Result;
+
+/// Entries for hulls that there is room for from the start.
+const FIRST_HULL_ROOM: usize = 16_384;
+/// No copy is larger.
+const MOST_BYTES: u32 = 512 << 20;
+/// The pool grows once less than this share of it is left.
+const LOW_WATER: f64 = 0.1;
+
+pub struct State {
+    pub copies: [Buffer<UVec4>; 2],
+    /// The stack of free floors, after its counts.
+    pub pool: Buffer<i32>,
+    pub first_pooled: usize,
+    /// In floors.
+    pub pool_capacity: usize,
+    /// Each with the capacity that it was counted under.
+    counts: Readback<i32, usize>,
+    /// Steps since the copies were made.
+    age: u32,
+}
+
+impl State {
+    pub fn new(commands: &mut Commands<'_>, cover: &Cover) -> Result<Self> {
+        let (device, first_pooled) = (commands.device(), cover.end());
+        let pool_capacity = cover
+            .expected_floors((super::TILES_AT_ONCE * PLUVIA_TILE * PLUVIA_TILE) as usize)
+            .min(most_floors(commands, first_pooled + FIRST_HULL_ROOM));
+        let copy = || Buffer::new(device, "wet/state", first_pooled + 2 * pool_capacity + FIRST_HULL_ROOM);
+        let (copies, pool) =
+            ([copy()?, copy()?], Buffer::new(device, "wet/free floors", FLOOR_STACK as usize + pool_capacity)?);
+        commands.write(&pool, 0, &[0; FLOOR_STACK as usize]);
+        for copy in &copies {
+            commands.fill(copy, 0);
+            if let Some(file) = &cover.baked {
+                commands.write(copy, first_pooled - file.entries.len(), &file.entries);
+            }
+        }
+        Ok(Self { copies, pool, first_pooled, pool_capacity, counts: Readback::new("wet/floor counts"), age: 0 })
+    }
+
+    pub fn first_hull(&self) -> usize {
+        self.first_pooled + 2 * self.pool_capacity
+    }
+
+    /// Whether either copy may not have been given the hulls yet.
+    pub fn is_new(&self) -> bool {
+        self.age <= 2
+    }
+
+    /// Begins a step, and makes room for the hulls and for the floors that earlier steps found. Returns whether any of
+    /// those were left out that now fit.
+    pub fn reserve(&mut self, commands: &mut Commands<'_>, hull_entries: usize) -> Result<bool> {
+        let (capacity, mut needed, mut missing) = (self.pool_capacity, 0, 0);
+        self.counts.receive(|counted_under, counts| {
+            let count = |word: u32| if counted_under == capacity { counts[word as usize].max(0) as usize } else { 0 };
+            (needed, missing) =
+                (count(TAKEN_FLOORS) - count(FREE_FLOORS) + count(MISSING_FLOORS), count(MISSING_FLOORS));
+        });
+        let hull_room = self.copies[0].capacity() - self.first_hull();
+        let hull_room = if hull_entries > hull_room { hull_entries * 3 / 2 } else { hull_room };
+        let wanted = if missing > 0 || needed as f64 > (1.0 - LOW_WATER) * capacity as f64 {
+            (needed * 4 / 3).max(capacity + 1)
+        } else {
+            capacity
+        };
+        let wanted = wanted.min(most_floors(commands, self.first_pooled + hull_room)).max(capacity);
+        let entries = self.first_pooled + 2 * wanted + hull_room;
+        self.age = self.age.saturating_add(1);
+        if entries == self.copies[0].capacity() {
+            return Ok(false);
+        }
+
+        let device = commands.device();
+        for copy in &mut self.copies {
+            let old = std::mem::replace(copy, Buffer::new(device, "wet/state", entries)?);
+            commands.copy(&old, copy, self.first_pooled + 2 * capacity);
+        }
+        let old =
+            std::mem::replace(&mut self.pool, Buffer::new(device, "wet/free floors", FLOOR_STACK as usize + wanted)?);
+        commands.copy(&old, &self.pool, old.capacity());
+        // Otherwise the count stays, since steps that have not reported yet may have run short.
+        let redraws = wanted > capacity && missing > 0;
+        if redraws {
+            commands.write(&self.pool, MISSING_FLOORS as usize, &[0]);
+        }
+        (self.pool_capacity, self.age) = (wanted, 1);
+        Ok(redraws)
+    }
+
+    /// Asks how full the pool is.
+    pub fn download(&mut self, commands: &mut Commands<'_>) {
+        self.counts.request(commands, &self.pool, FLOOR_STACK as usize, self.pool_capacity);
+    }
+}
+
+/// As many as the largest buffer holds, beside `other_entries`.
+fn most_floors(commands: &Commands<'_>, other_entries: usize) -> usize {
+    let limit = commands.device().capabilities().limits.max_storage_buffer_range.min(MOST_BYTES);
+    (limit as usize / size_of::<UVec4>()).saturating_sub(other_entries) / 2
+}

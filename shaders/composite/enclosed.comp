@@ -1,0 +1,51 @@
+#version 460
+// Finds how far each ray goes through the room or the cabin that the eye is in, or at whose door it stands under cover.
+// For an eye in the open, that is no way at all.
+#include "include/air.glsl"
+#include "include/wet_bodies.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0, r32f) writeonly uniform image2D reaches;
+
+// A step is this many metres, and this share of the way so far.
+const vec2 STEP = vec2(0.25, 0.08);
+const float LONGEST_ROOM = 2000.0;
+
+const uint IN_THE_OPEN = 0, UNDER_COVER = 1, INDOORS = 2;
+
+// Unless it `minds_walls`, all that is next to an enclosed column is indoors.
+uint shelter_at(vec3 position, bool minds_walls) {
+    if (pluvia_is_aboard(position, vec3(0.0))) return INDOORS;
+    uint number = pluvia_window_at(position), shelter = IN_THE_OPEN;
+    if (number == PLUVIA_WINDOWS) return shelter;
+    PluviaWindow window = pluvia_wet.windows[number];
+    vec2 first = floor((position.xz - window.corner - PLUVIA_COLUMN_SHIFT) * window.columns_per_metre - 0.5);
+    position.y += pluvia_wet.lift;
+    for (uint corner = 0; corner < 4; corner++) {
+        vec2 column = first + vec2(corner & 1, corner >> 1);
+        PluviaFloor storey = pluvia_floor_under(pluvia_column_entry(window, uvec2(column)), position.y);
+        vec3 offset = position - vec3(pluvia_column_place(window, column), storey.height).xzy;
+        if (offset.y < 0.0) {
+            if ((storey.water.w & PLUVIA_FLOOR_COVERS_ALL) != 0) shelter = INDOORS;
+        } else if (storey.headroom != PLUVIA_OPEN_SKY && (!minds_walls || pluvia_is_within_walls(storey, offset, 1.0 / window.columns_per_metre))) {
+            shelter = max(shelter, pluvia_is_enclosed(storey) ? INDOORS : UNDER_COVER);
+        }
+    }
+    return shelter;
+}
+
+void main() {
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(reaches);
+    if (any(greaterThanEqual(texel, size))) return;
+    PluviaRay ray = pluvia_ray_at((vec2(texel) + 0.5) / vec2(size));
+    float start = pluvia_clipped_metres(ray), reach = 0.0;
+    // One stray sample does not end it.
+    for (float metres = 0.0, misses = 0.0; metres < LONGEST_ROOM && misses < 2.0;) {
+        bool is_first = metres == 0.0;
+        uint shelter = shelter_at(ray.origin + (start + metres + 0.02) * ray.direction, is_first);
+        metres += STEP.x + STEP.y * metres;
+        misses = shelter != IN_THE_OPEN ? 0.0 : is_first ? 2.0 : misses + 1.0;
+        if (shelter == INDOORS) reach = start + metres;
+    }
+    imageStore(reaches, texel, vec4(reach));
+}

@@ -1,0 +1,105 @@
+// The wetness of what moves, which the cover map follows too slowly: bodies carry their own on their outsides, and the
+// inside of a hull is dry.
+#ifndef PLUVIA_WET_BODIES
+#define PLUVIA_WET_BODIES
+#include "include/hulls.glsl"
+#include "include/wet_cover.glsl"
+
+// A surface is judged by the air this many texels in front of it, which for an outer one is clear of all that it touches.
+const float PLUVIA_HULL_STAND_OFF = 1.8;
+// Metres by which a point may be outside a hull, and count as in it.
+const float PLUVIA_HULL_MARGIN = 0.01;
+
+uint pluvia_body_entry(uint body, uint face, uvec2 texel) {
+    return PLUVIA_RING_CELLS * PLUVIA_RING_CELLS + body * PLUVIA_BODY_ENTRIES + (face * PLUVIA_BODY_SIDE + texel.y) * PLUVIA_BODY_SIDE + texel.x;
+}
+
+// Each face of a body's box sees the body's outside, as a depth, the loads of film and soak, and an exposure. A surface
+// that lies at the depth seen from the face that it looks at belongs to the body.
+PluviaCover pluvia_carried_cover(PluviaCover cover, uint body, vec3 position, vec3 normal) {
+    vec4 x = pluvia_wet.bodies[body].box_from_scene[0], y = pluvia_wet.bodies[body].box_from_scene[1], z = pluvia_wet.bodies[body].box_from_scene[2];
+    vec3 inside = vec3(dot(x.xyz, position) + x.w, dot(y.xyz, position) + y.w, dot(z.xyz, position) + z.w), out_by = abs(inside - 0.5);
+    if (max(out_by.x, max(out_by.y, out_by.z)) > 0.5) return cover;
+    vec3 scales = vec3(length(x.xyz), length(y.xyz), length(z.xyz));
+    vec3 facing = vec3(dot(x.xyz, normal), dot(y.xyz, normal), dot(z.xyz, normal)) / scales, lean = abs(facing);
+    uint axis = lean.x > max(lean.y, lean.z) ? 0u : lean.y > lean.z ? 1u : 2u;
+    inside = axis == 0u ? inside : axis == 1u ? inside.yzx : inside.zxy;
+    facing = axis == 0u ? facing * scales.x / scales : axis == 1u ? (facing * scales.y / scales).yzx : (facing * scales.z / scales).zxy;
+    float slack = 0.06 + 0.02 * (axis == 0u ? scales.x : axis == 1u ? scales.y : scales.z), side = float(PLUVIA_BODY_SIDE), total = 0.0;
+    vec2 at = inside.yz * side - 0.5, first = clamp(floor(at), 0.0, side - 2.0), within = clamp(at - first, 0.02, 0.98);
+    vec3 sum = vec3(0.0, 0.0, 0.0);
+    for (uint i = 0u; i < 4u; i++) {
+        vec2 corner = vec2(float(i & 1u), float(i >> 1)), nearness = 1.0 - abs(corner - within);
+        vec4 seen = uintBitsToFloat(pluvia_state[pluvia_body_entry(body, 2u * axis + (facing.x > 0.0 ? 1u : 0u), uvec2(first + corner))]);
+        float depth = inside.x - dot(facing.yz, first + corner - at) / (side * facing.x);
+        float weight = abs(seen.x - depth) < slack ? nearness.x * nearness.y : 0.0;
+        sum += weight * vec3(pluvia_saturate(seen.yzyz).xy, seen.w);
+        total += weight;
+    }
+    if (total == 0.0) return cover;
+    PluviaCover carried;
+    carried.wetness = vec4(sum.xy / total, 0.0, cover.wetness.w);
+    carried.exposure = sum.z / total;
+    carried.hollow = -1.0;
+    return pluvia_blend(cover, carried, min(20.0 * total, 1.0));
+}
+
+// The metres from a point in a hull to the first and to the last surface in its row along `axis`.
+vec2 pluvia_hull_room(uvec4 size, vec3 scales, uint axis, vec3 at) {
+    uint texel = pluvia_hull_texel(size, axis, at);
+    vec2 span = pluvia_hull_span(pluvia_state[pluvia_wet.hulls + size.w + texel / 2u][texel % 2u * 2u], size[axis]);
+    return vec2(at[axis] - span.x, span.y - at[axis]) / scales[axis];
+}
+
+// The metres by which the air in front of a surface is within the hull: over its bottom and under its top, and then between
+// its sides one way and the other. The bottom is the one beneath the surface itself.
+vec3 pluvia_hull_depths(uvec4 size, vec3 scales, vec3 upward, vec3 at, vec3 air) {
+    uint upright = pluvia_upright_axis(upward);
+    vec2 under = pluvia_hull_room(size, scales, upright, at), over = pluvia_hull_room(size, scales, upright, air);
+    vec2 one_way = pluvia_hull_room(size, scales, (upright + 1u) % 3u, air), other_way = pluvia_hull_room(size, scales, (upright + 2u) % 3u, air);
+    return vec3(upward[upright] > 0.0 ? min(under.x, over.y) : min(under.y, over.x), min(one_way.x, one_way.y), min(other_way.x, other_way.y));
+}
+
+// A cabin may be open at its sides or its ends. Where a wall has little room, as under a sloping roof, the air that is
+// just clear of it will do, if the hull is all round that.
+bool pluvia_is_in_hull(uint hull, vec3 position, vec3 normal) {
+    vec4 x = uintBitsToFloat(pluvia_state[hull]), y = uintBitsToFloat(pluvia_state[hull + 1u]), z = uintBitsToFloat(pluvia_state[hull + 2u]);
+    uvec4 size = pluvia_state[hull + 3u];
+    vec3 at = vec3(dot(x.xyz, position) + x.w, dot(y.xyz, position) + y.w, dot(z.xyz, position) + z.w);
+    vec3 inset = min(at, vec3(size.xyz) - at), scales = uintBitsToFloat(pluvia_state[hull + 4u]).xyz;
+    if (size.w == 0u || min(inset.x, min(inset.y, inset.z)) < 0.0) return false;
+    vec3 upward = vec3(x.y, y.y, z.y) / scales, facing = vec3(dot(x.xyz, normal), dot(y.xyz, normal), dot(z.xyz, normal)) / scales, lean = abs(facing);
+    vec3 clear = pluvia_hull_depths(size, scales, upward, at, at + PLUVIA_HULL_STAND_OFF * facing);
+    if (min(clear.x, max(clear.y, clear.z)) > -PLUVIA_HULL_MARGIN) return true;
+    if (normal.y > 0.7) return false;
+    // A row holds all of a slanting surface that passes through it.
+    float slant = lean.x + lean.y + lean.z - max(lean.x, max(lean.y, lean.z));
+    vec3 near = pluvia_hull_depths(size, scales, upward, at, at + (0.35 + 1.05 * slant) * facing);
+    return min(near.x, min(near.y, near.z)) > -PLUVIA_HULL_MARGIN;
+}
+
+// Whether a surface is inside something that moves. For a point in the air, `normal` is zero.
+bool pluvia_is_aboard(vec3 position, vec3 normal) {
+    uint first = pluvia_wet.hulls, cell = pluvia_hull_cell(position);
+    if (first == 0u) return false;
+    for (uint link = pluvia_state[first + PLUVIA_HULL_GRID + cell / 4u][cell % 4u]; link != 0u; link = pluvia_state[first + link].y) {
+        if (pluvia_is_in_hull(first + pluvia_state[first + link].x, position, normal)) return true;
+    }
+    return false;
+}
+
+// How wet the surface at `position` is. `normal` is that of its geometry.
+PluviaCover pluvia_cover(vec3 position, vec3 normal) {
+    if (pluvia_is_aboard(position, normal)) return pluvia_dry();
+    PluviaCover cover = pluvia_mapped_cover(position, normal);
+    if (pluvia_wet.body_count == 0u) return cover;
+    vec2 share = (position.xz - pluvia_wet.windows[0].corner) * pluvia_wet.windows[0].columns_per_metre / float(pluvia_wet.windows[0].side);
+    uvec2 cell = uvec2(clamp(share, 0.0, 0.999) * float(PLUVIA_BODY_CELLS));
+    uint index = cell.y * PLUVIA_BODY_CELLS + cell.x;
+    for (uint bodies = pluvia_wet.body_cells[index / 4u][index % 4u]; bodies != 0u; bodies &= bodies - 1u) {
+        cover = pluvia_carried_cover(cover, uint(findLSB(bodies)), position, normal);
+    }
+    return cover;
+}
+
+#endif

@@ -1,0 +1,256 @@
+//! From inside a sealed room, no effect of the weather changes the picture.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use glam::{DAffine3, DQuat, DVec3, Vec2, Vec3, dvec3, vec2};
+use pluvia::assets::{Mesh, Surface};
+use pluvia::gpu::Device;
+use pluvia::{Source, SourceId};
+
+use crate::picture::{Picture, Shot};
+use crate::rig::Rig;
+use crate::shapes::{between, block, faces, from_triangles, prism, sheet, within};
+use crate::{Lacks, oracle};
+
+crate::tests![
+    no_effect_changes_the_picture_in_a_sealed_room,
+    every_cabin_of_a_fleet_is_dry_near_and_far,
+    fog_and_cloud_start_beyond_the_window,
+    a_hall_is_clear_from_just_inside_its_door,
+];
+
+const EVERYTHING: &str = "sky.enabled=true; clouds.enabled=true; fog.enabled=true; water.enabled=true; clouds.steps=8; \
+                          fog.density=0.05; fog.falloff=500; fog.slices=32; rain.intensity=80; drops.density=60; \
+                          water.wave_height=0.3; water.reflection_steps=0; aquarium.resolution=32; cover.rays=4; \
+                          cover.near_distance=12; cover.far_resolution=48; mist.tint=[1, 1, 1, 8]";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Setting {
+    OnLand,
+    Driving,
+    Cellar,
+    Submerged,
+    Sailing,
+}
+
+#[derive(Debug)]
+struct Room {
+    setting: Setting,
+    site: DVec3,
+    half_size: Vec3,
+    /// Of the walls.
+    thickness: f32,
+    /// How far the ridge is over the eaves.
+    gable: f32,
+    is_one_mesh: bool,
+    turn: DQuat,
+    /// Whether the turn is in the vertices, and not in the transform.
+    is_turned_in_mesh: bool,
+    floor: f64,
+    velocity: DVec3,
+    /// Radians a second, about the vertical.
+    spin: f64,
+}
+
+impl Room {
+    fn new(setting: Setting, random: &mut Rng) -> Self {
+        let moves = matches!(setting, Setting::Driving | Setting::Sailing);
+        let lean = if random.u8(..3) == 0 { within(random, 0.2).with_y(0.0) } else { DVec3::ZERO };
+        let half_size =
+            Vec3::from([(1.0, 2.5), (1.0, 1.6), (1.0, 4.0)].map(|(low, high)| between(random, low, high) as f32));
+        Self {
+            setting,
+            site: if random.bool() { within(random, 1e6).with_y(0.0) } else { within(random, 3.0).with_y(0.0) },
+            half_size,
+            thickness: [0.0, 0.0, 0.02, 0.3][random.usize(..4)],
+            gable: if random.bool() { between(random, 0.3, 1.5) as f32 } else { 0.0 },
+            is_one_mesh: random.bool(),
+            turn: DQuat::from_scaled_axis(lean) * DQuat::from_rotation_y(between(random, 0.0, 6.3)),
+            is_turned_in_mesh: random.bool(),
+            floor: match setting {
+                Setting::OnLand | Setting::Driving => 0.35 + 5.0 * lean.length(),
+                Setting::Cellar | Setting::Sailing => between(random, -2.0, 0.2),
+                Setting::Submerged => between(random, -9.0, -3.5),
+            },
+            velocity: if moves { within(random, 30.0).with_y(0.0) } else { DVec3::ZERO },
+            spin: if moves { between(random, -0.5, 0.5) } else { 0.0 },
+        }
+    }
+
+    /// Its meshes, with a cupboard against one wall.
+    fn meshes(&self) -> Vec<Arc<Mesh>> {
+        let shell = |out: f32| {
+            let (x, top) = (self.half_size.x + out, 2.0 * self.half_size.y + out);
+            let ridge = (self.gable > 0.0).then_some(vec2(0.0, top + self.gable + out));
+            let outline: Vec<Vec2> =
+                [vec2(-x, -out), vec2(x, -out), vec2(x, top)].into_iter().chain(ridge).chain([vec2(-x, top)]).collect();
+            prism(&outline, self.half_size.z + out)
+        };
+        let mut parts = shell(self.thickness);
+        if self.thickness > 0.0 {
+            parts.extend(shell(0.0).into_iter().map(|face| face.into_iter().map(|[a, b, c]| [a, c, b]).collect()));
+        }
+        parts
+            .push(block([self.half_size.x - 0.4, 0.0, -0.5], [self.half_size.x - 0.02, 0.9, 0.4]).triangles().to_vec());
+        if self.is_turned_in_mesh {
+            parts.iter_mut().flatten().flatten().for_each(|corner| *corner = self.turn.as_quat() * *corner);
+        }
+        if self.is_one_mesh { vec![parts.concat()] } else { parts }.iter().map(|part| from_triangles(part)).collect()
+    }
+
+    fn world_from_room(&self, time: f64) -> DAffine3 {
+        let place = self.site + DVec3::Y * self.floor + self.velocity * time;
+        DAffine3::from_rotation_translation(DQuat::from_rotation_y(self.spin * time) * self.turn, place)
+    }
+
+    fn world_from_mesh(&self, time: f64) -> DAffine3 {
+        let unturned = if self.is_turned_in_mesh { self.turn.inverse() } else { DQuat::IDENTITY };
+        self.world_from_room(time) * DAffine3::from_quat(unturned)
+    }
+
+    fn lay_out_surroundings(&self, rig: &mut Rig) {
+        let mut add = |mesh, surface| {
+            rig.add(Source::new(mesh, DAffine3::from_translation(self.site)).surface(surface).without_field())
+        };
+        let is_at_sea = !matches!(self.setting, Setting::OnLand | Setting::Driving);
+        add(sheet([-200.0; 2], [200.0; 2], if is_at_sea { -12.0 } else { 0.0 }), Surface::Ground);
+        if is_at_sea {
+            add(sheet([-200.0; 2], [200.0; 2], 0.0), Surface::Water);
+        }
+        if self.setting == Setting::Cellar {
+            add(block([-9.0, -12.0, -9.0], [9.0, 6.5, 9.0]), Surface::Solid);
+        }
+    }
+}
+
+/// `PLUVIA_ROOMS` says how many to try.
+fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) -> Result<(), Lacks> {
+    use Setting::{Cellar, Driving, OnLand, Sailing, Submerged};
+    const BACKDROP: f32 = 0.05;
+    let rooms = std::env::var("PLUVIA_ROOMS").map_or(10, |count| count.parse().unwrap());
+    let mut faults = vec![];
+    for (seed, setting) in (0..rooms).zip([OnLand, Driving, Cellar, Sailing, Submerged].into_iter().cycle()) {
+        let random = &mut Rng::with_seed(seed);
+        let (room, wind) = (Room::new(setting, random), within(random, 12.0).with_y(0.0));
+        let mut rig = Rig::new(device, &format!("{EVERYTHING}; rain.wind={wind}"));
+        room.lay_out_surroundings(&mut rig);
+        let meshes = room.meshes();
+        let place = |mesh: &Arc<Mesh>| rig.add(Source::new(mesh.clone(), room.world_from_mesh(0.0)).without_field());
+        let sources: Vec<SourceId> = meshes.iter().map(place).collect();
+        rig.world.wet_inputs(rig.view).unwrap();
+
+        // The eye strolls through the room, and each picture is near one of its corners.
+        let (step, half_size) = (between(random, 0.01, 0.06), room.half_size.as_dvec3());
+        let (start, stroll) = (within(random, 1.0) * dvec3(0.4, 0.7, 0.75), within(random, 0.4));
+        for frame in 0..4 {
+            let (time, corner) = (f64::from(frame) * step, within(random, 1.0).signum() + within(random, 0.4));
+            let in_room = |shares: DVec3| room.world_from_room(time).transform_point3((shares + DVec3::Y) * half_size);
+            let eye = in_room(start + stroll * time);
+            sources.iter().for_each(|&source| rig.world.move_source(source, room.world_from_mesh(time)).unwrap());
+            rig.go_to(eye);
+            rig.step(if frame == 0 { 0.25 } else { step as f32 });
+
+            let walls: Vec<_> =
+                meshes.iter().flat_map(|mesh| oracle::placed(mesh, room.world_from_mesh(time))).collect();
+            let mut shot = Shot::new(eye, in_room(corner));
+            shot.camera.clip_from_view = glam::camera::rh::proj::vulkan::perspective_infinite_reverse(1.1, 1.5, 0.01);
+            (shot.backdrop, shot.lighting.sun_direction) = (BACKDROP, Vec3::ONE.normalize());
+            let shot = shot.hidden_by(&walls);
+            let wetness = shot.wetness(&mut rig).into_iter().map(|water| water.truncate().max_element());
+            let drawn = shot.take(&mut rig).0.into_iter().map(|seen| (seen - BACKDROP).abs().max_element());
+            for (what, changes, least) in
+                [("wet", wetness.collect::<Vec<_>>(), 0.004), ("drawn on", drawn.collect(), 2e-4)]
+            {
+                let changed: Vec<_> = Picture::pixels().zip(changes).filter(|&(_, change)| change > least).collect();
+                let Some(&(pixel, change)) = changed.get(changed.len() / 2) else { continue };
+                let way = shot.sight(pixel) * 20.0;
+                let point = eye + way * oracle::crossing(&walls, eye, eye + way).unwrap();
+                let (count, at) = (changed.len(), room.world_from_room(time).inverse().transform_point3(point));
+                faults.push(format!("room {seed}, frame {frame}: {count} pixels are {what}, {pixel:?} at {at:.3} by {change:.4}; {room:.2?}"));
+            }
+        }
+        let stats = rig.stats().rain;
+        assert!(stats.mist.born > 0 || matches!(setting, Submerged | Cellar), "it did not rain on {room:?}");
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    Ok(())
+}
+
+fn every_cabin_of_a_fleet_is_dry_near_and_far(device: &Device) -> Result<(), Lacks> {
+    let mut rig = crate::wet::rig(device, "drops.density=0; rain.wind=[3, 0, 2]");
+    rig.add_mesh(crate::shapes::ground());
+    // Fifty buses of six panels each, the last of which is as long as a train.
+    let place = |bus: usize, time: f64| {
+        dvec3((bus * bus) as f64 / 3.0 + 3.0 * bus as f64, 0.0, time * (10.0 + bus as f64 % 3.0 * 10.0))
+    };
+    let panels = |bus: usize| faces([-1.2, 0.4, -4.0], [1.2, 2.6, if bus == 49 { 60.0 } else { 4.0 }]);
+    let mut fleet = vec![];
+    for (bus, panel) in (0..50).flat_map(|bus| panels(bus).into_iter().map(move |panel| (bus, panel))) {
+        fleet.push((bus, rig.add(Source::new(panel, DAffine3::from_translation(place(bus, 0.0))).without_field())));
+    }
+    rig.step(0.0);
+    for frame in 1..=4 {
+        let time = f64::from(frame) / 60.0;
+        fleet
+            .iter()
+            .for_each(|&(bus, id)| rig.world.move_source(id, DAffine3::from_translation(place(bus, time))).unwrap());
+        let surfaces =
+            [(dvec3(1.17, 0.4, 3.97), Vec3::Y), (dvec3(0.0, 1.5, 4.0), Vec3::NEG_Z), (dvec3(-1.2, 2.55, 0.0), Vec3::X)];
+        let query = |bus, (point, normal): (DVec3, Vec3)| {
+            let mut query = pluvia::WetQuery::new(place(bus, time) + point);
+            query.normal = normal;
+            query
+        };
+        let mut queries: Vec<_> = (0..50).flat_map(|bus| surfaces.map(|surface| query(bus, surface))).collect();
+        queries.extend([0, 49].map(|bus| query(bus, (DVec3::Y * 2.6, Vec3::Y))));
+        rig.world.ask_wetness(rig.view, &queries).unwrap();
+        rig.step(1.0 / 60.0);
+        rig.runner.finish().unwrap();
+        let answers = rig.world.take_wetness(rig.view).unwrap();
+        let (cabins, roofs) = answers.split_at(150);
+        assert_eq!(cabins.iter().find(|answer| answer.soak + answer.film > 0.0), None);
+        assert!(roofs.iter().all(|answer| answer.film > 0.5), "{roofs:?}");
+    }
+    Ok(())
+}
+
+fn fog_and_cloud_start_beyond_the_window(device: &Device) -> Result<(), Lacks> {
+    let fog = "fog.enabled=true; fog.density=0.02; fog.falloff=1000000; fog.blur=0";
+    let cloud = "clouds.enabled=true; clouds.coverage=1; clouds.base=200; clouds.thickness=600; clouds.density=0.05";
+    for (weather, altitude) in [(fog, 0.0), (cloud, 350.0)] {
+        let eye = DVec3::Y * (altitude + 1.7);
+        let mut rig =
+            Rig::new(device, &format!("rain.intensity=0; wet.enabled=false; aquarium.resolution=32; {weather}"));
+        rig.go_to(eye);
+        let through = |rig: &mut Rig, metres: f64| {
+            rig.cut();
+            crate::air::evenly_lit(eye, eye + DVec3::NEG_Z).facing_a_wall(metres).veil(rig)[1].at([75, 50]).x
+        };
+        let lifted = DAffine3::from_translation(DVec3::Y * altitude);
+        rig.add(Source::new(sheet([-3.0; 2], [3.0; 2], 0.0), lifted).without_field());
+        rig.add(Source::new(sheet([-3.0; 2], [3.0; 2], 3.0), lifted).without_field());
+        let [near, far] = [3.0, 60.0].map(|metres| through(&mut rig, metres));
+        assert!(near < 0.995 && far < 0.8, "a canopy keeps none out, but {near} and {far} show in {weather}");
+        rig.add(Source::new(block([-3.0, 0.0, -3.0], [3.0, 3.0, 3.0]), lifted).without_field());
+        let [inside, outside] = [3.0, 60.0].map(|metres| through(&mut rig, metres));
+        assert!(inside > 0.9995 && outside > far && outside < far.powf(0.8), "{inside} and {outside} against {far}");
+    }
+    Ok(())
+}
+
+fn a_hall_is_clear_from_just_inside_its_door(device: &Device) -> Result<(), Lacks> {
+    let mut rig =
+        Rig::new(device, "rain.intensity=0; aquarium.resolution=32; fog.enabled=true; fog.density=0.05; fog.blur=0");
+    let mut walls = faces([-5.0, 0.0, -18.0], [5.0, 4.0, 0.5]);
+    walls.pop();
+    walls.extend([-5.0, 1.0].map(|x| block([x, 0.0, 0.5], [x + 4.0, 4.0, 0.6])));
+    walls.into_iter().for_each(|wall| _ = rig.add(Source::new(wall, DAffine3::IDENTITY).without_field()));
+    rig.step(0.0);
+    let [inwards, outwards] = [DVec3::NEG_Z, DVec3::Z].map(|way| {
+        let shot = crate::air::evenly_lit(DVec3::Y * 1.7, DVec3::Y * 1.7 + way);
+        shot.facing_a_wall(18.0).veil(&mut rig)[1].at([75, 50]).x
+    });
+    assert!(inwards > 0.999 && outwards < 0.5, "{inwards} and {outwards}");
+    Ok(())
+}

@@ -1,0 +1,235 @@
+//! Water is only where it can reach: not in boats, docks or cellars, and not beyond its own edge.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DQuat, DVec3, Vec3, dvec3};
+use pluvia::assets::{Mesh, Surface};
+use pluvia::gpu::Device;
+use pluvia::{CoverVolume, Source, SourceId};
+
+use crate::Lacks;
+use crate::air::evenly_lit;
+use crate::rig::{DROPS_ONLY, Rig};
+use crate::shapes::{block, faces, from_triangles, prism, quad, sheet, tub};
+use crate::water::CALM;
+
+crate::tests![
+    an_open_boat_is_dry_at_rest_and_under_way,
+    water_fills_what_it_can_reach_and_nothing_else,
+    pools_and_lakes_keep_their_water,
+    marks_and_volumes_override_it,
+    a_raised_pool_ends_at_its_edge,
+    an_eye_is_in_water_only_if_the_water_comes_to_it,
+];
+
+/// Its water is opaque, and the sea is 100 m wide.
+fn sea(device: &Device, settings: &str) -> Rig {
+    let mut rig = Rig::new(
+        device,
+        &format!("{DROPS_ONLY}; {CALM}; water.extinction=[20, 20, 20]; aquarium.resolution=32; {settings}"),
+    );
+    rig.add_water(sheet([-50.0; 2], [50.0; 2], 0.0));
+    rig.add_mesh(sheet([-50.0; 2], [50.0; 2], -6.0));
+    rig
+}
+
+fn add_all(rig: &mut Rig, meshes: Vec<Arc<Mesh>>, pose: DAffine3) -> Vec<SourceId> {
+    meshes.into_iter().map(|mesh| rig.add(Source::new(mesh, pose).without_field())).collect()
+}
+
+/// Whether water is drawn at a place, as seen from straight over it and down to 1 m under the sea.
+fn shows_water(rig: &mut Rig, x: f64, z: f64) -> bool {
+    rig.step(0.0);
+    let shot = evenly_lit(dvec3(x, 3.0, z), dvec3(x, 0.0, z - 1e-6)).orthographic(0.3).facing_a_wall(4.0);
+    shot.veil(rig)[1].at([75, 50]).x < 0.5
+}
+
+fn an_open_boat_is_dry_at_rest_and_under_way(device: &Device) -> Result<(), Lacks> {
+    // Its sides flare, and it has no thickness.
+    let mut planks = prism(&[(-0.5, -0.6), (0.5, -0.6), (1.0, 0.6), (-1.0, 0.6)].map(Into::into), 2.0);
+    planks.remove(2);
+    for (speed, waves) in [(0.0, 0.0), (5.0, 0.0), (0.0, 0.2), (5.0, 0.2)] {
+        let mut rig = sea(
+            device,
+            &format!("rain.intensity=20; rain.wind=[0, 0, 0]; drops.density=200; water.wave_height={waves}"),
+        );
+        let pose = |time: f64| {
+            DAffine3::from_rotation_translation(DQuat::from_rotation_y(0.5), DVec3::X * speed * (time - 0.3))
+        };
+        let boat = add_all(&mut rig, planks.iter().map(|plank| from_triangles(plank)).collect(), pose(0.0));
+        shows_water(&mut rig, 0.0, 0.0);
+        let mut aboard = vec![];
+        for time in [0.1, 0.2, 0.3] {
+            boat.iter().for_each(|&plank| rig.world.move_source(plank, pose(time)).unwrap());
+            rig.step(0.1);
+            let in_boat = rig
+                .impacts()
+                .into_iter()
+                .map(|impact| (pose(time).inverse().transform_point3(impact.position), impact.water));
+            aboard.extend(in_boat.filter(|(at, _)| at.x.abs() < 0.45 && at.z.abs() < 1.4));
+        }
+        assert!(aboard.len() > 30 && aboard.iter().all(|(at, water)| !water && at.y < -0.59), "{aboard:?}");
+
+        // The waterline is at 0.75 m, and waves move it.
+        let margin = 0.02 + waves;
+        let across = [
+            (0.0, false),
+            (0.75 - margin, false),
+            (0.75 + margin, true),
+            (margin - 0.75, false),
+            (-0.75 - margin, true),
+        ];
+        for (across, is_wet) in across {
+            let at = pose(0.3).transform_point3(dvec3(across, 0.0, 1.0));
+            assert_eq!(
+                shows_water(&mut rig, at.x, at.z),
+                is_wet,
+                "{across} m across, at {speed} m/s in waves of {waves} m"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn water_fills_what_it_can_reach_and_nothing_else(device: &Device) -> Result<(), Lacks> {
+    let mut rig = sea(device, "rain.intensity=0");
+    let mut build = |meshes, x: f64| add_all(&mut rig, meshes, DAffine3::from_translation(DVec3::X * x));
+    let sides =
+        |bottom: f32| [0, 1, 4, 5].map(|face| faces([-2.0, bottom, -2.0], [2.0, 1.0, 2.0])[face].clone()).to_vec();
+    build(sides(-6.0), -40.0);
+    build(sides(-0.5), -30.0);
+    build(
+        [&sides(-6.0)[..3], &[quad([[-2.0, -6.0, 2.0], [1.8, -6.0, 2.0], [1.8, 1.0, 2.0], [-2.0, 1.0, 2.0]])]].concat(),
+        -20.0,
+    );
+    build(sides(-6.0), -10.0);
+    let bank = |turn: u8| {
+        let corners = [[-1.5, -0.5, 1.5], [-8.0, 9.0, 8.0], [8.0, 9.0, 8.0], [1.5, -0.5, 1.5]];
+        quad(corners.map(|at| {
+            (glam::Quat::from_rotation_y(f32::from(turn) * std::f32::consts::FRAC_PI_2) * Vec3::from(at)).into()
+        }))
+    };
+    build((0..4).map(bank).chain([sheet([-1.5; 2], [1.5; 2], -0.5)]).collect(), 10.0);
+    // A dinghy whose one skin faces inwards.
+    let mut skin = prism(&[(-0.2, -0.3), (0.2, -0.3), (1.5, 0.3), (-1.5, 0.3)].map(Into::into), 2.0);
+    skin.remove(2);
+    build(vec![from_triangles(&skin.concat().into_iter().map(|[a, b, c]| [a, c, b]).collect::<Vec<_>>())], 30.0);
+    rig.add_water(sheet([-12.5, -2.5], [-7.5, 2.5], 0.0));
+    for (place, x, is_wet) in [
+        ("a dry dock", -40.0, false),
+        ("beside it", -37.98, true),
+        ("a floating ring", -30.0, true),
+        ("a dock with a gap", -20.0, true),
+        ("a dock with water of its own", -10.0, true),
+        ("a dinghy", 30.0, false),
+        ("a lake behind its shores", 10.0, true),
+    ] {
+        assert_eq!(shows_water(&mut rig, x, 0.0), is_wet, "{place}");
+    }
+    let gate = rig.add_mesh(block([-18.5, -6.0, 1.9], [-17.9, 1.0, 2.1]));
+    assert!(!shows_water(&mut rig, -20.0, 0.0));
+    rig.world.remove_source(gate).unwrap();
+    assert!(shows_water(&mut rig, -20.0, 0.0));
+    Ok(())
+}
+
+fn pools_and_lakes_keep_their_water(device: &Device) -> Result<(), Lacks> {
+    let dry_land = || {
+        Rig::new(device, &format!("rain.intensity=0; {CALM}; water.extinction=[20, 20, 20]; aquarium.resolution=32"))
+    };
+    let basin = |x: f32, half: f32| tub([x - half, -2.0, -half], [x + half, 0.2, half]);
+    let quads = [sheet([-9.0; 2], [9.0; 2], 0.0), sheet([11.0, -1.0], [13.0, 1.0], 0.0)];
+    let joined = from_triangles(&quads.map(|quad| quad.triangles().to_vec()).concat());
+    for water in [joined, sheet([-9.0; 2], [13.0, 9.0], 0.0)] {
+        let mut rig = dry_land();
+        rig.add_water(water);
+        add_all(&mut rig, [basin(0.0, 9.0), basin(12.0, 1.0)].concat(), DAffine3::IDENTITY);
+        assert!(shows_water(&mut rig, 0.0, 0.0) && shows_water(&mut rig, 12.0, 0.0));
+    }
+
+    let mut rig = dry_land();
+    rig.add_water(sheet([-2.9; 2], [2.9; 2], 0.0));
+    add_all(&mut rig, basin(0.0, 2.0), DAffine3::from_rotation_y(std::f64::consts::FRAC_PI_4));
+    assert!(shows_water(&mut rig, 0.0, 0.0));
+    let mut rig = dry_land();
+    rig.add_water(sheet([-2.3; 2], [2.3; 2], 0.0));
+    add_all(&mut rig, basin(0.0, 2.0), DAffine3::IDENTITY);
+    assert!(shows_water(&mut rig, 1.9, 0.0) && !shows_water(&mut rig, 2.15, 0.0));
+
+    // A pool's sheet is often larger than its basin, and hidden by the ground round it.
+    let mut rig = dry_land();
+    rig.add_water(sheet([-30.0; 2], [30.0; 2], 0.0));
+    add_all(&mut rig, tub([-2.0, -2.0, -2.0], [2.0, 0.2, 2.0]), DAffine3::IDENTITY);
+    let paving = [
+        ([-40.0, -40.0], [-2.0, 40.0]),
+        ([2.0, -40.0], [40.0, 40.0]),
+        ([-2.0, -40.0], [2.0, -2.0]),
+        ([-2.0, 2.0], [2.0, 40.0]),
+    ];
+    add_all(&mut rig, paving.map(|(low, high)| sheet(low, high, 0.2)).to_vec(), DAffine3::IDENTITY);
+    assert!(shows_water(&mut rig, 0.0, 0.0));
+    Ok(())
+}
+
+fn marks_and_volumes_override_it(device: &Device) -> Result<(), Lacks> {
+    let mut rig = sea(device, "rain.intensity=0");
+    let place = |x: f64| DAffine3::from_translation(DVec3::X * x);
+    let hull = from_triangles(
+        &tub([-1.0, -0.6, -2.0], [1.0, 0.6, 2.0]).iter().flat_map(|face| face.triangles().to_vec()).collect::<Vec<_>>(),
+    );
+    let wreck = rig.add(Source::new(hull.clone(), place(0.0)).floods(true));
+    assert!(shows_water(&mut rig, 0.0, 0.0));
+    rig.world.move_source(wreck, place(0.1)).unwrap();
+    assert!(shows_water(&mut rig, 0.0, 0.0));
+
+    let mut hollow = CoverVolume::new(place(10.0) * DAffine3::from_scale(DVec3::splat(2.0)));
+    hollow.blocks_rain = false;
+    let volume = rig.world.add_cover_volume(hollow).unwrap();
+    assert!(shows_water(&mut rig, 10.0, 0.0));
+    rig.world.remove_cover_volume(volume).unwrap();
+    hollow.keeps_water_out = true;
+    rig.world.add_cover_volume(hollow).unwrap();
+    assert!(!shows_water(&mut rig, 10.9, 0.0) && shows_water(&mut rig, 11.1, 0.0));
+
+    rig.add(Source::new(hull, place(60.0)));
+    rig.add(
+        Source::new(sheet([52.0, -9.0], [90.0, 9.0], 0.0), DAffine3::IDENTITY).surface(Surface::Water).floods(true),
+    );
+    assert!(shows_water(&mut rig, 60.0, 0.0));
+    Ok(())
+}
+
+/// The share of a wall `metres` ahead that shows to a level eye.
+fn showing(rig: &mut Rig, eye: DVec3, metres: f64) -> f32 {
+    rig.step(0.0);
+    evenly_lit(eye, eye + DVec3::NEG_Z).facing_a_wall(metres).veil(rig)[1].at([75, 50]).x
+}
+
+fn a_raised_pool_ends_at_its_edge(device: &Device) -> Result<(), Lacks> {
+    let mut rig =
+        Rig::new(device, &format!("rain.intensity=0; {CALM}; water.extinction=[0.3, 0.3, 0.3]; water.caustics=0"));
+    rig.add_mesh(crate::shapes::ground());
+    rig.add_water(sheet([-2.0; 2], [2.0; 2], 5.0));
+    assert_eq!(showing(&mut rig, DVec3::Y * 1.7, 30.0), 1.0);
+    rig.add_mesh(sheet([-2.0; 2], [2.0; 2], 3.0));
+    assert_eq!(showing(&mut rig, DVec3::Y * 1.7, 30.0), 1.0);
+    let seen = showing(&mut rig, DVec3::Y * 4.0, 30.0);
+    assert!((seen - (-0.3f32 * 2.0).exp()).abs() < 0.02, "{seen}");
+    Ok(())
+}
+
+fn an_eye_is_in_water_only_if_the_water_comes_to_it(device: &Device) -> Result<(), Lacks> {
+    let mut rig = sea(device, "rain.intensity=0");
+    add_all(&mut rig, tub([-1.0, -1.5, -2.0], [1.0, 0.6, 2.0]), DAffine3::IDENTITY);
+    assert_eq!(showing(&mut rig, DVec3::NEG_Y, 1.0), 1.0, "in an open boat");
+    assert!(showing(&mut rig, DVec3::NEG_Y * 2.0, 1.0) < 0.01, "under it");
+
+    // A drowned tunnel, 40 m long, that is open at one end.
+    let mut tunnel = faces([9.0, -5.0, -30.0], [11.0, -3.0, 10.0]);
+    tunnel.pop();
+    add_all(&mut rig, tunnel, DAffine3::IDENTITY);
+    for z in [12.0, 5.0, -2.0, -9.0, -16.0, -23.0] {
+        assert!(showing(&mut rig, dvec3(10.0, -4.0, z), 1.0) < 0.01, "at {z}");
+    }
+    Ok(())
+}
