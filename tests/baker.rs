@@ -10,9 +10,8 @@ mod shapes;
 use std::sync::LazyLock;
 
 use pluvia::Runner;
-use pluvia::assets::Field;
-use pluvia::assets::internal::Layout;
-use pluvia::gpu::{Device, DeviceOptions, Instance, InstanceOptions};
+use pluvia_assets::{Field, Layout};
+use pluvia_gpu::{Device, DeviceOptions, Instance, InstanceOptions};
 use shapes::seeded;
 
 static DEVICE: LazyLock<Device> = LazyLock::new(|| {

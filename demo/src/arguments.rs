@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use glam::DVec3;
 use pluvia::Settings;
-use pluvia::assets::Scene;
-use pluvia::gpu::{Device, DeviceOptions, InstanceOptions};
+use pluvia_assets::Scene;
 use pluvia_frontend::{CacheOptions, SettingsOptions};
+use pluvia_gpu::{Device, DeviceOptions, InstanceOptions};
 
 use crate::renderer::Quality;
 use crate::weather;

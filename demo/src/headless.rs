@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use pluvia::Step;
-use pluvia::gpu::{Device, Instance, Readback, Region};
 use pluvia_frontend::Output;
+use pluvia_gpu::{Device, Instance, Readback, Region};
 
 use crate::arguments::Arguments;
 use crate::framing;

@@ -135,7 +135,7 @@ impl Player {
 #[cfg(test)]
 mod tests {
     use glam::DAffine3;
-    use pluvia::assets::{Model, Node, Primitive, Scene};
+    use pluvia_assets::{Model, Node, Primitive, Scene};
 
     use super::*;
     use crate::stage::Stage;

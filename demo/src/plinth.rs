@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 use glam::{DAffine3, DVec3, Vec3, Vec4};
 use pluvia::Volume;
-use pluvia::assets::volume::VolumeFile;
-use pluvia::assets::{Material, Model, Node, Primitive, Scene};
+use pluvia_assets::volume::VolumeFile;
+use pluvia_assets::{Material, Model, Node, Primitive, Scene};
 
 use crate::eye::Eye;
 use crate::stage::Stage;

@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use pluvia::Runner;
-use pluvia::gpu::{Device, PassTime, Trace};
 use pluvia_frontend::Output;
+use pluvia_gpu::{Device, PassTime, Trace};
 use renderdoc::{RenderDoc, V110};
 
 use crate::arguments::Arguments;

@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result};
 use glam::DVec3;
-use pluvia::gpu::{Commands, Device, Image};
 use pluvia::{
     Camera, Light, Part, Runner, SceneSources, Shadows, SourceId, Step, Target, Tracking, ViewId, VolumeId, World,
     WorldOptions,
 };
 use pluvia_frontend::Outputs;
+use pluvia_gpu::{Commands, Device, Image};
 use pluvia_town::Lamp;
 
 use crate::arguments::Arguments;

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
-use pluvia::assets::{Aabb, Mesh, Primitive, Result, Scene, SourcePlan, Surface};
+use pluvia_assets::{Aabb, Mesh, Primitive, Result, Scene, SourcePlan, Surface};
 
 use crate::stage::Stage;
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use glam::DVec3;
 use pluvia::Volume;
-use pluvia::assets::{LightShape, Scene};
+use pluvia_assets::{LightShape, Scene};
 use pluvia_frontend::{Outputs, SettingsOptions};
 use pluvia_town::{Cast, Lamp, Props, Town, VIEWPOINT};
 

@@ -1,8 +1,8 @@
 //! The weather that the demo opens with.
 
 use glam::Vec2;
-use pluvia::assets::Scene;
 use pluvia::{Result, Settings};
+use pluvia_assets::Scene;
 
 use crate::renderer::Quality;
 

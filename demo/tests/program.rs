@@ -169,7 +169,7 @@ fn no_output_replaces_an_input_or_another_output() {
 
 #[test]
 fn a_cover_that_was_just_baked_fits_even_where_something_moves() {
-    use pluvia::gpu::{Device, Instance};
+    use pluvia_gpu::{Device, Instance};
 
     let folder = Folder::new();
     let path = |name: &str| folder.0.path().join(name);
@@ -183,7 +183,7 @@ fn a_cover_that_was_just_baked_fits_even_where_something_moves() {
     fs::write(path("yard.toml"), "version = 1\nmodel = [{ file = 'near.gltf' }, { file = 'moving.gltf' }]").unwrap();
 
     let device = Device::new(&Instance::new(&Default::default()).unwrap(), &Default::default()).unwrap();
-    let scene = pluvia::assets::Scene::load_geometry(path("yard.toml")).unwrap();
+    let scene = pluvia_assets::Scene::load_geometry(path("yard.toml")).unwrap();
     let settings = pluvia_frontend::SettingsOptions::default().read_over(&scene).unwrap();
     assert!(scene.is_animated());
     pluvia::BakedCover::bake(&device, &scene, &settings).unwrap().save(path("yard.pcov")).unwrap();
@@ -219,9 +219,9 @@ fn the_exported_town_opens_with_its_lamps_its_sea_and_its_smoke() {
     let folder = Folder::new();
     assert!(folder.run("--export-scene out --quality low").status.success());
     folder.assert_refuses("--export-scene out --quality low", &["town.glb", "exists"]);
-    let scene = pluvia::assets::Scene::load(folder.0.path().join("out/town.toml")).unwrap();
+    let scene = pluvia_assets::Scene::load(folder.0.path().join("out/town.toml")).unwrap();
     assert!(scene.warnings.is_empty() && scene.lights.len() > 50 && scene.textures.len() > 20, "{:?}", scene.warnings);
-    assert_eq!(scene.nodes.iter().filter(|node| node.surface == pluvia::assets::Surface::Water).count(), 1);
+    assert_eq!(scene.nodes.iter().filter(|node| node.surface == pluvia_assets::Surface::Water).count(), 1);
     let (read, made) = (pluvia::Volume::all_of(&scene).unwrap(), pluvia_town::Town::new(1).volumes(true).unwrap());
     assert_eq!((read.len(), made.len()), (2, 2));
     for (mut read, made) in read.into_iter().zip(made) {

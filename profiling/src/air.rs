@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use glam::{DAffine3, DVec3, Vec3};
-use pluvia::assets::Surface;
 use pluvia::{Light, Source};
+use pluvia_assets::Surface;
 use serde_json::json;
 
 use crate::report::{Goal, Row};

@@ -8,9 +8,8 @@ use anyhow::Result;
 use glam::{IVec3, Vec3};
 use mesh_to_sdf::{Grid, SignMethod, Topology, generate_grid_sdf};
 use peak_alloc::PeakAlloc;
-use pluvia::assets::internal::{FieldCache, Layout};
-use pluvia::assets::{Aabb, Mesh, Scene};
 use pluvia::{Runner, SceneSources, Settings};
+use pluvia_assets::{Aabb, FieldCache, Layout, Mesh, Scene};
 use rayon::prelude::*;
 use serde_json::json;
 

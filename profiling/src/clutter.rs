@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{DAffine3, DQuat, DVec3};
-use pluvia::assets::{Field, Mesh};
 use pluvia::{Source, SourceId, World};
+use pluvia_assets::{Field, Mesh};
 
 use crate::shapes;
 use crate::site::stroll;

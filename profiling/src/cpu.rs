@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use glam::{DVec3, dvec3};
-use pluvia::gpu::{QueueRole, SparseBinder, Stream};
 use pluvia::{Progress, Step};
+use pluvia_gpu::{QueueRole, SparseBinder, Stream};
 
 use crate::clutter::{Clutter, MOVING};
 use crate::report::{Goal, Row};

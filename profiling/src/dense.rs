@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{DAffine3, Vec3};
-use pluvia::assets::Field;
-use pluvia::gpu::{Buffer, Device, Image, ImageDesc, QueueRole, Region, Sampling, Stream, vk};
+use pluvia_assets::Field;
+use pluvia_gpu::{Buffer, Device, Image, ImageDesc, QueueRole, Region, Sampling, Stream, vk};
 use pluvia_shaders::profiling::dense_composite::{self, DenseInstance};
 
 use crate::clutter::{Clutter, FIELD_RESOLUTION};

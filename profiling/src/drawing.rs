@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::{DVec3, UVec2, Vec3};
-use pluvia::gpu::Buffer;
+use pluvia_gpu::Buffer;
 use pluvia_shaders::profiling::atomic_streaks;
 use serde_json::json;
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::DAffine3;
-use pluvia::assets::Mesh;
 use pluvia::{Source, SourceId, Step};
+use pluvia_assets::Mesh;
 use rayon::prelude::*;
 use serde_json::json;
 

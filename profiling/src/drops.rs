@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::Vec3;
-use pluvia::gpu::{Buffer, QueueRole, Stream};
+use pluvia_gpu::{Buffer, QueueRole, Stream};
 use pluvia_shaders::profiling::move_drops;
 use pluvia_shaders::rain::particle::Particle;
 use serde_json::json;

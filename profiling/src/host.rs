@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::Vec2;
 use pluvia::Step;
-use pluvia::gpu::{self, Commands, Device, Image, ImageDesc};
+use pluvia_gpu::{self, Commands, Device, Image, ImageDesc};
 use pluvia_shaders::profiling::host_shading;
 use serde_json::json;
 

@@ -34,7 +34,7 @@ use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use glam::DVec3;
 use peak_alloc::PeakAlloc;
-use pluvia::gpu::{Device, DeviceOptions, Instance, InstanceOptions};
+use pluvia_gpu::{Device, DeviceOptions, Instance, InstanceOptions};
 use serde_json::json;
 
 use crate::clutter::Clutter;

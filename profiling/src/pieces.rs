@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::{DAffine3, DVec3};
-use pluvia::assets::{Mesh, Surface};
+use pluvia_assets::{Mesh, Surface};
 
 use crate::site::Site;
 

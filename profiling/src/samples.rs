@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use pluvia::gpu::PassTime;
+use pluvia_gpu::PassTime;
 
 type Parts = BTreeMap<&'static str, f64>;
 

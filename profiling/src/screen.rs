@@ -3,9 +3,9 @@
 use anyhow::Result;
 use glam::camera::rh::proj::vulkan::perspective_infinite_reverse;
 use glam::{DMat3, DMat4, DVec3, UVec2, Vec3, uvec2};
-use pluvia::assets::Mesh;
-use pluvia::gpu::{Device, Image, ImageDesc, QueueRole, Region, Stream, vk};
 use pluvia::{Camera, Light, Lighting, Target, World};
+use pluvia_assets::Mesh;
+use pluvia_gpu::{Device, Image, ImageDesc, QueueRole, Region, Stream, vk};
 use rayon::prelude::*;
 
 use crate::site::Site;

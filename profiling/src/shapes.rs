@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
 use glam::vec3;
-use pluvia::assets::{Mesh, Primitive};
+use pluvia_assets::{Mesh, Primitive};
 
 /// A closed surface of revolution about y, through rings of (radius, height) from top to bottom.
 fn lathe(rings: &[(f32, f32)], segments: u32) -> Primitive {
@@ -45,7 +45,7 @@ pub fn house() -> Primitive {
     lathe(&[(0.0, 0.5), (0.7, 0.12), (0.7, 0.1), (0.6, 0.1), (0.6, -0.5), (0.0, -0.5)], 4)
 }
 
-pub fn mesh(shape: &Primitive) -> pluvia::assets::Result<Arc<Mesh>> {
+pub fn mesh(shape: &Primitive) -> pluvia_assets::Result<Arc<Mesh>> {
     Mesh::new(&shape.positions, &shape.indices).map(Arc::new)
 }
 

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use glam::{DVec3, Vec3};
-use pluvia::assets::{Mesh, Scene};
+use pluvia_assets::{Mesh, Scene};
 use pluvia_town::{Props, Town, VIEWPOINT};
 
 use crate::screen;

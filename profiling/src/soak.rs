@@ -2,9 +2,9 @@
 
 use anyhow::{Result, ensure};
 use glam::{DAffine3, DQuat, DVec3, dvec3};
-use pluvia::assets::Primitive;
-use pluvia::gpu::Device;
 use pluvia::{Source, SourceId, Step, Taps};
+use pluvia_assets::Primitive;
+use pluvia_gpu::Device;
 
 use crate::shapes;
 use crate::site::Site;

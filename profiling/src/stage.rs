@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result};
 use glam::DVec3;
-use pluvia::assets::Scene;
-use pluvia::gpu::{Device, PassTime};
 use pluvia::stats::ViewStats;
 use pluvia::{Runner, SceneSources, Settings, Step, Tracking, ViewId, World, WorldOptions};
+use pluvia_assets::Scene;
+use pluvia_gpu::{Device, PassTime};
 
 use crate::screen::Screen;
 use crate::site::{Site, stroll};

@@ -4,9 +4,9 @@ use std::io::Cursor;
 
 use anyhow::Result;
 use glam::{DAffine3, DQuat, DVec3, IVec3, Vec3, dvec3};
-use pluvia::assets::internal::{Conversion, ConversionOptions};
-use pluvia::assets::volume::{Frame, Header, Quality, Role, VolumeFile, Voxels, Writer};
 use pluvia::{Light, Volume};
+use pluvia_assets::volume::{Frame, Header, Quality, Role, VolumeFile, Voxels, Writer};
+use pluvia_assets::{Conversion, ConversionOptions};
 use rayon::prelude::*;
 use serde_json::json;
 

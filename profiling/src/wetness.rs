@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::Vec3;
 use pluvia::GBuffer;
-use pluvia::gpu::{Image, ImageDesc, vk};
+use pluvia_gpu::{Image, ImageDesc, vk};
 use serde_json::{Value, json};
 
 use crate::Bench;

@@ -23,7 +23,7 @@ use std::time::Instant;
 
 use fastrand::Rng;
 use peak_alloc::PeakAlloc;
-use pluvia::gpu::{Device, DeviceOptions, Instance, InstanceOptions};
+use pluvia_gpu::{Device, DeviceOptions, Instance, InstanceOptions};
 
 use stage::{Stage, Tally};
 use upsets::UPSETS;

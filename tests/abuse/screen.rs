@@ -4,9 +4,9 @@ use fastrand::Rng;
 use glam::camera::rh::proj::vulkan;
 use glam::{DVec3, Vec3};
 use half::f16;
-use pluvia::gpu::vk::Format;
-use pluvia::gpu::{Commands, Device, Image, ImageDesc, Readback, Region};
 use pluvia::{Camera, GBuffer, Light, Lighting, Output, Result, Target, ViewId, World};
+use pluvia_gpu::vk::Format;
+use pluvia_gpu::{Commands, Device, Image, ImageDesc, Readback, Region};
 
 const NEAR: f32 = 0.1;
 

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use fastrand::Rng;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
-use pluvia::assets::volume::VolumeFile;
-use pluvia::gpu::Device;
 use pluvia::{CoverVolumeId, FogBankId, Runner, Settings, SourceId, Step, Taps, Tracking, ViewId, World, WorldOptions};
+use pluvia_assets::volume::VolumeFile;
+use pluvia_gpu::Device;
 
 use crate::screen::{Pictures, Screen};
 use crate::settings;

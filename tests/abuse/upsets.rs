@@ -4,10 +4,10 @@ use std::io::Cursor;
 
 use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3, IVec3, dvec3};
-use pluvia::assets::Surface;
-use pluvia::assets::volume::{Header, Quality, Role, VolumeFile, Voxels, Writer};
 use pluvia::settings::Setting;
 use pluvia::{CoverVolume, FogBank, Settings, Source, Volume, VolumeId, WaterMode, WetQuery};
+use pluvia_assets::Surface;
+use pluvia_assets::volume::{Header, Quality, Role, VolumeFile, Voxels, Writer};
 
 use crate::screen::Screen;
 use crate::settings;

@@ -1,8 +1,8 @@
 //! The sky, the clouds and the fog against plain references.
 
 use glam::{DAffine3, DMat4, DVec3, Vec3, dvec3};
-use pluvia::gpu::{Device, Image, ImageDesc, vk};
 use pluvia::{FogBank, Light, Output, ShadowView, Shadows};
+use pluvia_gpu::{Device, Image, ImageDesc, vk};
 
 use crate::Lacks;
 use crate::atmosphere::Atmosphere;

@@ -1,8 +1,8 @@
 //! Each setting of the sky, the clouds, the fog and the water changes the picture, and none can break it.
 
 use glam::{DAffine3, DVec3, Vec3, dvec3};
-use pluvia::gpu::Device;
 use pluvia::{Light, Settings};
+use pluvia_gpu::Device;
 
 use crate::air::ALL;
 use crate::picture::{Picture, Shot};

@@ -2,8 +2,8 @@
 
 use glam::{DAffine3, DQuat, Vec3, vec3};
 use pluvia::SceneSources;
-use pluvia::assets::{Branch, Clip, Interpolation, Model, Node, Primitive, Property, Scene, Skin, Track, Transform};
-use pluvia::gpu::Device;
+use pluvia_assets::{Branch, Clip, Interpolation, Model, Node, Primitive, Property, Scene, Skin, Track, Transform};
+use pluvia_gpu::Device;
 
 use crate::Lacks;
 use crate::rig::{DROPS_ONLY, Rig};

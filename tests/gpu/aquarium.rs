@@ -5,8 +5,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{DAffine3, DVec3, Vec3, dvec3};
 use pluvia::Source;
-use pluvia::assets::{Mesh, Surface};
-use pluvia::gpu::Device;
+use pluvia_assets::{Mesh, Surface};
+use pluvia_gpu::Device;
 
 use crate::rig::Rig;
 use crate::shapes::{any_turn, ball, block, ground, sheet, within};

@@ -2,9 +2,9 @@
 
 use glam::camera::rh::proj::{directx, vulkan};
 use glam::{DAffine3, DMat4, DQuat, DVec3, Mat4, Vec2, Vec3, Vec4, dvec3};
-use pluvia::gpu::vk::{Format, SampleCountFlags as Samples};
-use pluvia::gpu::{Device, Image, ImageDesc};
 use pluvia::{Camera, Light, Lighting, Source, Space, Target, Up, WorldOptions};
+use pluvia_gpu::vk::{Format, SampleCountFlags as Samples};
+use pluvia_gpu::{Device, Image, ImageDesc};
 
 use crate::Lacks;
 use crate::host_images::{DepthBuffer, read};

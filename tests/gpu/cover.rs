@@ -1,8 +1,8 @@
 //! The cover map at walls, through many floors, and far off.
 
 use glam::{DAffine3, DQuat, DVec3, Vec3, dvec3};
-use pluvia::gpu::Device;
 use pluvia::{Source, WetQuery};
+use pluvia_gpu::Device;
 
 use crate::Lacks;
 use crate::shapes::{block, faces, ground, sheet};

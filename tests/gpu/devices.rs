@@ -5,7 +5,7 @@
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use pluvia::gpu::{
+use pluvia_gpu::{
     AllocatorKind, Device, DeviceOptions, HostAllocator, Instance, InstanceOptions, MemoryBlock, MemoryLocation,
     MemoryRequest, Result,
 };

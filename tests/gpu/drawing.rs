@@ -1,7 +1,7 @@
 //! Particles are lit, hidden and blended as they should be.
 
 use glam::{DAffine3, DVec3, Vec3, dvec3};
-use pluvia::gpu::Device;
+use pluvia_gpu::Device;
 
 use crate::picture::{SIZE, Shot};
 use crate::rain::yard;

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use glam::{DAffine3, DVec3, Vec3, dvec3};
-use pluvia::assets::Surface;
-use pluvia::gpu::Device;
 use pluvia::stats::{TierStats, ViewStats};
 use pluvia::{Impact, Settings, Source};
+use pluvia_assets::Surface;
+use pluvia_gpu::Device;
 
 use crate::picture::{Picture, Shot};
 use crate::rig::Rig;

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::c_void;
 
-use pluvia::gpu::{Device, DeviceOptions, Instance, Result, ash, vk};
+use pluvia_gpu::{Device, DeviceOptions, Instance, Result, ash, vk};
 
 use crate::loader::{self, Hook, real};
 

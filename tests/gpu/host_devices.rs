@@ -5,9 +5,9 @@
 use std::ffi::CStr;
 use std::sync::Arc;
 
-use pluvia::gpu::ash::khr;
-use pluvia::gpu::vk::Handle;
-use pluvia::gpu::{
+use pluvia_gpu::ash::khr;
+use pluvia_gpu::vk::Handle;
+use pluvia_gpu::{
     AllocatorKind, Device, DeviceOptions, HostAllocator, HostDevice, Instance, MemoryBlock, MemoryRequest, QueueRole,
     Requirements, Result, Stream, vk,
 };

@@ -3,8 +3,8 @@
 #![allow(unsafe_code, reason = "a host's images are raw handles")]
 
 use glam::Vec4;
-use pluvia::gpu::vk::{self, Format, ImageLayout as Layout, ImageUsageFlags as Usage};
-use pluvia::gpu::{
+use pluvia_gpu::vk::{self, Format, ImageLayout as Layout, ImageUsageFlags as Usage};
+use pluvia_gpu::{
     Commands, Device, HostAllocator, HostImage, Image, ImageDesc, ImageState, MemoryBlock, MemoryLocation, Readback,
     Region,
 };

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use glam::{DAffine3, DVec3, UVec2, Vec3, dvec3};
-use pluvia::assets::{Mesh, Surface};
-use pluvia::gpu::vk::Format;
-use pluvia::gpu::{self, Device, Image, ImageDesc, Region};
 use pluvia::{Error, Runner, Source, Step, Target, Tracking, Viewport, WaterHeights};
+use pluvia_assets::{Mesh, Surface};
+use pluvia_gpu::vk::Format;
+use pluvia_gpu::{self, Device, Image, ImageDesc, Region};
 
 use crate::host_images::read;
 use crate::picture::{SIZE, Shot};

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3, Vec2, Vec3, dvec3, vec2};
-use pluvia::assets::{Mesh, Surface};
-use pluvia::gpu::Device;
 use pluvia::{Source, SourceId};
+use pluvia_assets::{Mesh, Surface};
+use pluvia_gpu::Device;
 
 use crate::picture::{Picture, Shot};
 use crate::rig::Rig;

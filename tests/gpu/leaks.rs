@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DAffine3, DMat3, DQuat, DVec3, dvec3};
-use pluvia::assets::Mesh;
-use pluvia::gpu::Device;
 use pluvia::{Source, SourceId};
+use pluvia_assets::Mesh;
+use pluvia_gpu::Device;
 
 use crate::Lacks;
 use crate::oracle::{self, Legs, Triangle};

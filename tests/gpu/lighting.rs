@@ -2,9 +2,9 @@
 
 use glam::camera::rh::proj::vulkan;
 use glam::{DVec3, Vec3, dvec3};
-use pluvia::gpu::vk::Format;
-use pluvia::gpu::{Device, Image, ImageDesc, Region};
 use pluvia::{Light, Output, ShadowView, Shadows, Target};
+use pluvia_gpu::vk::Format;
+use pluvia_gpu::{Device, Image, ImageDesc, Region};
 
 use crate::Lacks;
 use crate::host_images::read;

@@ -8,8 +8,8 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use pluvia::gpu::vk;
-use pluvia::gpu::{Device, Requirements};
+use pluvia_gpu::vk;
+use pluvia_gpu::{Device, Requirements};
 
 use crate::Lacks;
 use crate::loader::{self, Hook, real};

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::ffi::{CStr, c_char};
 use std::mem::{transmute, transmute_copy};
 
-use pluvia::gpu::{Instance, ash, vk};
+use pluvia_gpu::{Instance, ash, vk};
 
 /// A Vulkan function's name, and a function of the same signature to call in its place.
 pub type Hook = (&'static str, *const ());

@@ -44,7 +44,7 @@ mod wet;
 mod wet_pictures;
 
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
-use pluvia::gpu::Device;
+use pluvia_gpu::Device;
 
 /// A test fails by panicking. It returns what the device lacks, if it cannot run.
 type Test = fn(&Device) -> Result<(), Lacks>;

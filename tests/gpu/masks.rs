@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use glam::{DAffine3, DVec3, dvec3};
-use pluvia::assets::Surface;
-use pluvia::gpu::Device;
 use pluvia::{Probe, Source};
+use pluvia_assets::Surface;
+use pluvia_gpu::Device;
 
 use crate::Lacks;
 use crate::oracle::{self, Triangle};

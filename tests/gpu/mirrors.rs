@@ -2,7 +2,7 @@
 
 use glam::camera::rh::proj::vulkan;
 use glam::{DAffine3, DVec3, Mat4, Vec3, Vec4, dvec3};
-use pluvia::gpu::Device;
+use pluvia_gpu::Device;
 
 use crate::picture::{Picture, SIZE, Shot};
 use crate::rig::{DROPS_ONLY, Rig};

@@ -2,8 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use pluvia::gpu::vk::{self, Format};
-use pluvia::gpu::{
+use pluvia_gpu::vk::{self, Format};
+use pluvia_gpu::{
     Buffer, Commands, Device, Error, Image, ImageDesc, QueueRole, Readback, Region, Sampling, SparseBinder,
     SparseBinds, SparseImage, Stream,
 };

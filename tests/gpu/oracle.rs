@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{DAffine3, DVec3};
 use pluvia::PathPoint;
-use pluvia::assets::Mesh;
+use pluvia_assets::Mesh;
 
 pub type Triangle = [DVec3; 3];
 

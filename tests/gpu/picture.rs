@@ -3,8 +3,8 @@
 use glam::camera::rh::proj::vulkan;
 use glam::{DVec3, UVec2, Vec2, Vec3, Vec4, dvec2};
 use half::f16;
-use pluvia::gpu::{Image, ImageDesc, Readback, Region, vk};
 use pluvia::{Camera, GBuffer, Light, Lighting, Target};
+use pluvia_gpu::{Image, ImageDesc, Readback, Region, vk};
 
 use crate::oracle::{self, Triangle};
 use crate::rig::Rig;

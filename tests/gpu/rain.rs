@@ -1,10 +1,10 @@
 //! Rain falls evenly, at its stated density, at any frame rate, and its counts add up.
 
 use glam::{DAffine3, DVec3, dvec3};
-use pluvia::assets::Surface;
-use pluvia::gpu::Device;
 use pluvia::stats::RainStats;
 use pluvia::{Source, Tracking};
+use pluvia_assets::Surface;
+use pluvia_gpu::Device;
 
 use crate::Lacks;
 use crate::oracle::Legs;

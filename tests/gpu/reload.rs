@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use glam::DVec3;
-use pluvia::gpu::Device;
+use pluvia_gpu::Device;
 use pluvia_shaders::Reloader;
 
 use crate::picture::Shot;

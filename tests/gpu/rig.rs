@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
-use pluvia::assets::{Mesh, Surface};
-use pluvia::gpu::{Commands, Device};
 use pluvia::stats::ViewStats;
 use pluvia::{Impact, PathPoint, Probe, Runner, Source, SourceId, Step, Taps, Tracking, ViewId, World, WorldOptions};
+use pluvia_assets::{Mesh, Surface};
+use pluvia_gpu::{Commands, Device};
 
 /// Small enough for a CPU driver: a 12.8 m aquarium around a 10 m box of rain, and cover maps of 16 and 48 m.
 const SMALL: &str = "aquarium.resolution=128; aquarium.culling_angle=360; masks.resolution=384; masks.area=16; \

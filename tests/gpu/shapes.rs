@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DQuat, DVec3, Vec2, Vec3, vec3};
-use pluvia::assets::Mesh;
+use pluvia_assets::Mesh;
 
 pub fn from_triangles(triangles: &[[Vec3; 3]]) -> Arc<Mesh> {
     let indices: Vec<_> = (0..triangles.len() as u32).map(|index| [3 * index, 3 * index + 1, 3 * index + 2]).collect();

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use glam::{DAffine3, DVec3, Vec3, dvec3};
 use half::f16;
-use pluvia::gpu::{Device, Image, ImageDesc, Region, vk};
 use pluvia::{FogBank, FogBankId, Glass, Part, SourceId, Target};
+use pluvia_gpu::{Device, Image, ImageDesc, Region, vk};
 
 use crate::air::{ALL, dry, evenly_lit};
 use crate::atmosphere::Atmosphere;

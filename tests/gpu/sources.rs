@@ -1,8 +1,8 @@
 //! Sources come, go and change while it rains, and share what they can.
 
 use glam::{DAffine3, DVec3, dvec3};
-use pluvia::gpu::Device;
 use pluvia::{Error, Runner, Source, Step, Tracking, World, WorldOptions};
+use pluvia_gpu::Device;
 
 use crate::Lacks;
 use crate::rig::{DROPS_ONLY, Rig};
@@ -54,7 +54,7 @@ fn a_roof_can_be_added_scaled_and_removed_while_it_rains(device: &Device) -> Res
 fn instances_share_a_slot_in_each_of_the_five_tiers(device: &Device) -> Result<(), Lacks> {
     let mut rig = Rig::new(device, "rain.intensity=0; tiers.budget_mib=1");
     let mut points = vec![];
-    for (column, resolution) in (-2..).zip(pluvia::assets::TIERS) {
+    for (column, resolution) in (-2..).zip(pluvia_assets::TIERS) {
         for row in -1..=1 {
             let centre = dvec3(2.0 * f64::from(column), 1.0, 2.0 * f64::from(row));
             rig.add(Source::new(block([-0.5; 3], [0.5; 3]), DAffine3::from_translation(centre)).tier(resolution));

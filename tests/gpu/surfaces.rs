@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, dvec3};
-use pluvia::assets::{Field, Surface};
-use pluvia::gpu::Device;
 use pluvia::{Impact, Source};
+use pluvia_assets::{Field, Surface};
+use pluvia_gpu::Device;
 
 use crate::picture::Shot;
 use crate::rig::{DROPS_ONLY, Rig, assert_near};

@@ -3,9 +3,9 @@
 use std::io::Cursor;
 
 use glam::{DAffine3, DVec3, IVec3, Vec3, dvec3};
-use pluvia::assets::volume::{Header, Quality, Role, VolumeFile, Voxels, Writer};
-use pluvia::gpu::Device;
 use pluvia::{Clip, Light, Standing, Volume, VolumeId, VolumeMaterial, WaterMode};
+use pluvia_assets::volume::{Header, Quality, Role, VolumeFile, Voxels, Writer};
+use pluvia_gpu::Device;
 
 use crate::Lacks;
 use crate::air::{dry, evenly_lit};

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3, Vec3, dvec3};
 use pluvia::Target;
-use pluvia::gpu::{Device, Readback, Region};
+use pluvia_gpu::{Device, Readback, Region};
 
 use crate::air::{dry, evenly_lit};
 use crate::picture::{Picture, SIZE, Shot};

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3, dvec3};
-use pluvia::assets::{Mesh, Surface};
-use pluvia::gpu::Device;
 use pluvia::{CoverVolume, Source, SourceId};
+use pluvia_assets::{Mesh, Surface};
+use pluvia_gpu::Device;
 
 use crate::Lacks;
 use crate::air::evenly_lit;

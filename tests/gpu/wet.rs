@@ -1,9 +1,9 @@
 //! Cover, wetness, puddles and drips.
 
 use glam::{DAffine3, DVec3, Vec3, dvec3};
-use pluvia::assets::{Model, Node, Primitive, Scene};
-use pluvia::gpu::Device;
 use pluvia::{BakedCover, CoverVolume, Source, WetAnswer, WetQuery};
+use pluvia_assets::{Model, Node, Primitive, Scene};
+use pluvia_gpu::Device;
 
 use crate::Lacks;
 use crate::rig::{DROPS_ONLY, Rig, assert_near};

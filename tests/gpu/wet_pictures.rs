@@ -1,8 +1,8 @@
 //! Wet G-buffers, the includes, and the settings that shape them.
 
 use glam::{DAffine3, DVec3, UVec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, dvec2, dvec3};
-use pluvia::gpu::{Device, Image, ImageDesc, Readback, Region, vk};
 use pluvia::{GBuffer, NormalEncoding, Viewport, WetQuery};
+use pluvia_gpu::{Device, Image, ImageDesc, Readback, Region, vk};
 
 use crate::picture::{SIZE, Shot};
 use crate::rig::{DROPS_ONLY, Rig};
@@ -306,10 +306,10 @@ pub const ROWS: &[(&str, &str)] = &[
 ];
 
 fn wet_settings(device: &Device) -> Result<(), Lacks> {
-    let (folder, mut elsewhere) = (tempfile::tempdir().unwrap(), pluvia::assets::Scene::default());
-    let roof = pluvia::assets::Primitive::new(vec![Vec3::Y, Vec3::ONE, Vec3::X + Vec3::Y], vec![[0, 1, 2]], 0);
-    elsewhere.models.push(pluvia::assets::Model::new("", vec![roof]));
-    elsewhere.nodes.push(pluvia::assets::Node::new("", 0, DAffine3::IDENTITY));
+    let (folder, mut elsewhere) = (tempfile::tempdir().unwrap(), pluvia_assets::Scene::default());
+    let roof = pluvia_assets::Primitive::new(vec![Vec3::Y, Vec3::ONE, Vec3::X + Vec3::Y], vec![[0, 1, 2]], 0);
+    elsewhere.models.push(pluvia_assets::Model::new("", vec![roof]));
+    elsewhere.nodes.push(pluvia_assets::Node::new("", 0, DAffine3::IDENTITY));
     let file = folder.path().join("elsewhere.pcov");
     pluvia::BakedCover::bake(device, &elsewhere, &Default::default()).unwrap().save(&file).unwrap();
 

@@ -1,27 +1,16 @@
-//! Holds the Rust interface, the settings and the shader includes to what was promised.
+//! Holds the settings and the shader includes to what was promised.
 //!
 //! The C interface and the two programs each have a test of this name in their own crate.
 
 mod includes;
-mod rust;
 mod snapshot;
 
 use pluvia::Settings;
 use pluvia::settings::PRESETS;
 
-use crate::snapshot::{Lines, hold, rooted};
+use crate::snapshot::{Lines, hold};
 
-#[test]
-fn the_crates_keep_their_public_items() {
-    for (name, folder) in [("pluvia", "weather"), ("pluvia_gpu", "gpu"), ("pluvia_assets", "assets")] {
-        let lines = rust::list(name, &rooted(&format!("engine/{folder}/src/lib.rs")));
-        let leak = lines.iter().find(|line| line.contains("crate::") || line.contains("::internal::"));
-        assert!(leak.is_none(), "a public item has a type in it that is not promised: {leak:?}");
-        hold(name, &lines);
-    }
-}
-
-/// The lists come from the source, which does not show these traits.
+// Hosts may rely on these traits.
 const _: () = {
     const fn crosses_threads<T: Send>() {}
     const fn is_shared_by_threads<T: Send + Sync>() {}

@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::{DMat4, Quat, Vec3};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
-use pluvia::assets::{Aabb, Material, Primitive, Sampler, Surface, TextureSlot, Wrap};
+use pluvia_assets::{Aabb, Material, Primitive, Sampler, Surface, TextureSlot, Wrap};
 use serde_json::{Value, json};
 
 use crate::stage::{CANDELAS, Stage};
@@ -155,7 +155,7 @@ fn sampler(sampler: Sampler) -> Value {
 #[cfg(test)]
 mod tests {
     use glam::{DAffine3, Vec2, Vec4};
-    use pluvia::assets::{Model, Node, Scene, Texture};
+    use pluvia_assets::{Model, Node, Scene, Texture};
 
     use super::*;
 

@@ -117,7 +117,7 @@ impl Game {
 mod tests {
     use clap::Parser;
     use glam::Vec3;
-    use pluvia::gpu::{Device, Instance};
+    use pluvia_gpu::{Device, Instance};
 
     use super::*;
     use crate::arguments::Arguments;

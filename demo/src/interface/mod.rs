@@ -8,7 +8,7 @@ mod volumes;
 
 use egui::epaint::ClippedPrimitive;
 use egui::epaint::textures::TexturesDelta;
-use pluvia::gpu::{Commands, Device, Image, Result};
+use pluvia_gpu::{Commands, Device, Image, Result};
 
 pub use self::inspector::Inspector;
 use self::painter::Painter;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::epaint::{ClippedPrimitive, ImageData, Primitive, textures::TexturesDelta};
 use glam::{UVec2, UVec4, Vec2, Vec4, uvec4};
-use pluvia::gpu::{Buffer, Commands, Device, Image, ImageDesc, Region, Result, Sampling, vk};
+use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Region, Result, Sampling, vk};
 use pluvia_shaders::demo::overlay::{self, OVERLAY_TILE, OverlayTriangle, OverlayVertex};
 
 pub struct Painter {

@@ -1,6 +1,6 @@
 //! Temporal anti-aliasing, which also settles the noise of shadows, reflections and translucency.
 
-use pluvia::gpu::{Commands, Device, Image, Result};
+use pluvia_gpu::{Commands, Device, Image, Result};
 use pluvia_shaders::demo::{antialias, view};
 use pluvia_shaders::include::{air, sky};
 

@@ -1,7 +1,7 @@
 //! Follows skins and morph targets on the CPU, so that what is drawn is what stops the rain.
 
 use glam::DVec3;
-use pluvia::assets::Scene;
+use pluvia_assets::Scene;
 use pluvia_shaders::demo::geometry::Vertex;
 
 use super::geometry::vertex;

@@ -1,6 +1,6 @@
 //! From light to display values: bloom, exposure and the tone curve.
 
-use pluvia::gpu::{Buffer, Commands, Device, Image, ImageDesc, Result, vk};
+use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Result, vk};
 use pluvia_shaders::demo::{bloom_down, bloom_up, meter, tonemap};
 
 use super::half_float_image;

@@ -1,8 +1,8 @@
 //! What each pixel sees. Any compute pass may edit it before it is lit.
 
 use glam::Mat4;
-use pluvia::gpu::vk::Format;
-use pluvia::gpu::{Canvas, Commands, Device, Image, ImageDesc, Result};
+use pluvia_gpu::vk::Format;
+use pluvia_gpu::{Canvas, Commands, Device, Image, ImageDesc, Result};
 use pluvia_shaders::demo::{cutout_frag, cutout_vert, single_sided_frag, solid_frag, solid_vert, surfaces, view};
 
 use super::scenery::Viewer;

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
-use pluvia::assets::{Aabb, Material, Primitive, TextureSlot};
+use pluvia_assets::{Aabb, Material, Primitive, TextureSlot};
 use pluvia_shaders::demo::geometry::{Instance, Vertex};
 
 /// One primitive's place in the lists.

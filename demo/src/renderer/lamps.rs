@@ -1,7 +1,7 @@
 //! Local lights, sorted into tiles of the picture.
 
 use glam::{DVec3, Vec3, Vec4};
-use pluvia::gpu::{Buffer, Commands, Device, Result, Uniform};
+use pluvia_gpu::{Buffer, Commands, Device, Result, Uniform};
 use pluvia_shaders::demo::lamps::{self, LAMP_TILE, LAMP_WORDS};
 use pluvia_shaders::demo::{bin_lamps, view};
 use pluvia_town::Lamp;

@@ -1,7 +1,7 @@
 //! Lights the G-buffer: directly, then by reflection.
 
 use glam::Vec3;
-use pluvia::gpu::{Commands, Device, Image, Result};
+use pluvia_gpu::{Commands, Device, Image, Result};
 use pluvia_shaders::demo::{gbuffer, reflect, shade, trace, view};
 use pluvia_shaders::include::sky;
 

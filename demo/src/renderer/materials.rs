@@ -1,8 +1,8 @@
 //! A scene's materials, on the GPU.
 
 use glam::Vec4;
-use pluvia::assets::{Scene, TextureSlot};
-use pluvia::gpu::{Buffer, Commands, Image, Result};
+use pluvia_assets::{Scene, TextureSlot};
+use pluvia_gpu::{Buffer, Commands, Image, Result};
 use pluvia_shaders::demo::materials::{DITHERED, Material, Resources};
 
 use super::quality::Budget;

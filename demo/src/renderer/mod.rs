@@ -18,9 +18,9 @@ mod scenery;
 mod shadows;
 mod textures;
 
-use pluvia::assets::Scene;
-use pluvia::gpu::{Commands, Device, Image, ImageDesc, Result, Sampling, Uniform, vk};
 use pluvia::{AirInputs, Camera, Lighting, ShadowView};
+use pluvia_assets::Scene;
+use pluvia_gpu::{Commands, Device, Image, ImageDesc, Result, Sampling, Uniform, vk};
 use pluvia_shaders::demo::view;
 use pluvia_shaders::include::{air, sky};
 use pluvia_town::Lamp;

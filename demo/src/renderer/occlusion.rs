@@ -1,7 +1,7 @@
 //! How open each pixel is to the sky and the sun.
 
 use glam::IVec2;
-use pluvia::gpu::{Commands, Device, Image, Result};
+use pluvia_gpu::{Commands, Device, Image, Result};
 use pluvia_shaders::demo::{denoise, occlusion, shadow_maps, view};
 
 use super::gbuffer::GBuffer;

@@ -1,6 +1,6 @@
 //! What each preset spends.
 
-use pluvia::gpu::{Capabilities, Sampling};
+use pluvia_gpu::{Capabilities, Sampling};
 
 /// How much work a picture is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

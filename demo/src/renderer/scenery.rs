@@ -1,8 +1,8 @@
 //! A scene on the GPU, and the draws that a view of it needs.
 
 use glam::{DAffine3, DMat4, Mat4, Vec2, Vec4};
-use pluvia::assets::{Material, Node, Scene, Surface};
-use pluvia::gpu::{Buffer, Commands, Draw, Result};
+use pluvia_assets::{Material, Node, Scene, Surface};
+use pluvia_gpu::{Buffer, Commands, Draw, Result};
 use pluvia_shaders::demo::geometry::{self, Instance, Vertex};
 use pluvia_shaders::demo::materials;
 

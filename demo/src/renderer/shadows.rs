@@ -5,7 +5,7 @@
 
 use glam::{DMat4, DVec3, Mat3, Mat4, Vec3};
 use pluvia::ShadowView;
-use pluvia::gpu::{Canvas, Commands, Device, Image, ImageDesc, Result, Sampling, Uniform};
+use pluvia_gpu::{Canvas, Commands, Device, Image, ImageDesc, Result, Sampling, Uniform};
 use pluvia_shaders::demo::shadow_maps::{Resources, SKY_COLUMNS, SUN_COLUMNS, Tile, Tiles};
 use pluvia_shaders::demo::{cutout_shadow_frag, cutout_vert, solid_vert};
 

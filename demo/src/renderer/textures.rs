@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use glam::Vec4;
 use image::ImageBuffer;
 use image::imageops::{FilterType, resize};
-use pluvia::assets::{Sampler, Texture, Wrap};
-use pluvia::gpu::{Commands, Image, ImageDesc, Region, Result, vk};
+use pluvia_assets::{Sampler, Texture, Wrap};
+use pluvia_gpu::{Commands, Image, ImageDesc, Region, Result, vk};
 use pluvia_shaders::demo::materials::{CLAMP, MIRROR, Map, NO_LAYER, REPEAT};
 use rayon::prelude::*;
 

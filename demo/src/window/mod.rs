@@ -9,7 +9,7 @@ mod swapchain;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use pluvia::gpu::Instance;
+use pluvia_gpu::Instance;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};

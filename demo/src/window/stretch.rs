@@ -1,7 +1,7 @@
 //! The copy from a finished picture to a window's image.
 #![allow(unsafe_code, reason = "a swapchain's images are not the back end's")]
 
-use pluvia::gpu::{Commands, Image, vk};
+use pluvia_gpu::{Commands, Image, vk};
 
 /// Copies a picture over the whole of `target`, and leaves that ready to present.
 ///

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use ash::khr;
-use pluvia::gpu::{Device, DeviceOptions, Error, Instance, InstanceOptions, QueueRole, SyncPoint, vk};
+use pluvia_gpu::{Device, DeviceOptions, Error, Instance, InstanceOptions, QueueRole, SyncPoint, vk};
 use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use winit::window::Window;
 

@@ -3,8 +3,8 @@
 use std::io::Cursor;
 
 use glam::{DAffine3, DQuat, DVec3, IVec3, Vec3, dvec3, vec3};
-use pluvia::assets::volume::{Frame, Header, Quality, Role, VolumeFile, Voxels, Writer};
 use pluvia::{Clip, Result, Volume};
+use pluvia_assets::volume::{Frame, Header, Quality, Role, VolumeFile, Voxels, Writer};
 use rayon::prelude::*;
 
 use crate::plumes::{Noise, fire, smoke};

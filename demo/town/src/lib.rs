@@ -24,8 +24,8 @@ mod tram;
 mod weather;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
-use pluvia::assets::{Model, Node, Role, Scene, Surface};
 use pluvia::{Result, Volume};
+use pluvia_assets::{Model, Node, Role, Scene, Surface};
 
 use crate::hearths::Hearth;
 pub use crate::plan::{GOAL, START};

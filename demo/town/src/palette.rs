@@ -1,7 +1,7 @@
 //! What the town is made of.
 
 use glam::{Vec2, Vec3, Vec4, vec3};
-use pluvia::assets::{Material, Scene, Texture};
+use pluvia_assets::{Material, Scene, Texture};
 use rayon::prelude::*;
 
 use crate::noise::Noise;

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{FloatExt, IVec2, Vec2, Vec3, Vec4, vec2, vec3};
-use pluvia::assets::Texture;
+use pluvia_assets::Texture;
 use rayon::prelude::*;
 
 use crate::noise::{Noise, random, smooth, step, uv_of};

@@ -1,7 +1,7 @@
 //! What moves and shines in a scene.
 
 use glam::{DAffine3, DVec3, Vec3};
-use pluvia::assets::Scene;
+use pluvia_assets::Scene;
 
 /// What a scene has beside its geometry. Nodes are named by their indices in it.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 use glam::{Affine3A, DAffine3, Vec2, Vec3, vec3};
-use pluvia::assets::Primitive;
+use pluvia_assets::Primitive;
 
 use crate::hearths::Hearth;
 use crate::palette::{Paint, Stuff};

@@ -88,7 +88,6 @@ impl Scene {
     }
 
     /// A box round all but the backdrops, in world space.
-    #[doc(hidden)]
     pub fn level_bounds(&self) -> Aabb {
         let survey = Survey::new(self);
         let level = survey.pieces().filter(|piece| !self.nodes[piece.node].marks.is_backdrop());

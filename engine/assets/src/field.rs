@@ -94,7 +94,6 @@ impl Field {
     }
 
     /// A BLAKE3 hash of the bounds and values.
-    #[doc(hidden)]
     pub fn hash(&self) -> [u8; 32] {
         *self.hash.get_or_init(|| {
             let mut hasher = blake3::Hasher::new();

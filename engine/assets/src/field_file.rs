@@ -48,7 +48,6 @@ impl Field {
     }
 
     /// Whether a file says that Pluvia wrote it as a field. Its voxels may still be damaged.
-    #[doc(hidden)]
     pub fn is_own_file(path: impl AsRef<Path>) -> bool {
         let (mut start, signature) = (Vec::new(), format!("{WRITER_KEY}\0{WRITER}\0"));
         File::open(path).and_then(|file| file.take(512).read_to_end(&mut start)).is_ok()

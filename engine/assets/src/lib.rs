@@ -18,8 +18,7 @@
 //!
 //! The `import` feature adds `Scene::load`, which reads glTF, OBJ and [scene files](SceneFile).
 //!
-//! Later releases keep to what these pages show. What is `#[doc(hidden)]`, such as the module `internal`, is there for
-//! Pluvia's other crates and may change in any release.
+//! Hosts reach the part that is promised to them through `pluvia::assets`. The rest may change in any release.
 
 #![forbid(unsafe_code)]
 
@@ -63,42 +62,34 @@ pub mod volume;
 mod wide_tree;
 mod winding;
 
-pub use aabb::Aabb;
+pub use aabb::{Aabb, box_round};
 pub use animation::{Clip, Interpolation, Property, Track};
-pub use error::{Error, Result};
+pub use atomic::{DraftFile, DraftFolder, abandon_drafts, write_atomically};
+pub use backdrop::BACKDROP_NOTICE;
+pub use bake::BakeJob;
+pub use bvh::{Bvh, BvhNode};
+pub use cache::{CacheEntry, FieldCache};
+pub use cover_file::CoverFile;
+pub use error::{Error, Result, unknown_version};
 pub use field::{Field, TIERS};
+pub use files::destination;
+pub use layout::{Layout, REACH};
 pub use light::{Light, LightShape};
+pub use limits::NESTING;
 pub use marks::{Marks, Passage, Role};
 pub use material::{Material, Sampler, Texture, TextureSlot, Wrap};
 pub use mesh::{Hit, Mesh};
-pub use plan::SourcePlan;
+pub use names::folded;
+pub use outline::SourceOutline;
+pub use paths::NodePaths;
+pub use plan::{Fields, SourcePlan};
 pub use scene::{Model, Node, Primitive, Scene, Surface};
 pub use scene_file::SceneFile;
+pub use table::Table;
 pub use tree::{Branch, Skin, Transform};
-
-/// What Pluvia's own crates share. None of it is promised to hosts: it may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::aabb::box_round;
-    pub use crate::atomic::{DraftFile, DraftFolder, abandon_drafts, write_atomically};
-    pub use crate::backdrop::BACKDROP_NOTICE;
-    pub use crate::bake::BakeJob;
-    pub use crate::bvh::{Bvh, BvhNode};
-    pub use crate::cache::{CacheEntry, FieldCache};
-    pub use crate::cover_file::CoverFile;
-    pub use crate::error::unknown_version;
-    pub use crate::files::destination;
-    pub use crate::layout::{Layout, REACH};
-    pub use crate::limits::NESTING;
-    pub use crate::names::folded;
-    pub use crate::outline::SourceOutline;
-    pub use crate::paths::NodePaths;
-    pub use crate::plan::Fields;
-    pub use crate::table::Table;
-    #[cfg(feature = "import")]
-    pub use crate::volume::convert::{Conversion, ConversionOptions, ConversionReport};
-    pub use crate::volume::frame::{BRICK_SIDE, Brick};
-    pub use crate::volume::stream::Stream;
-    pub use crate::wide_tree::WideNode;
-    pub use crate::winding::DipoleNode;
-}
+#[cfg(feature = "import")]
+pub use volume::convert::{Conversion, ConversionOptions, ConversionReport};
+pub use volume::frame::{BRICK_SIDE, Brick};
+pub use volume::stream::Stream;
+pub use wide_tree::WideNode;
+pub use winding::DipoleNode;

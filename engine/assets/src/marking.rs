@@ -7,7 +7,6 @@ use crate::{Marks, Scene, SceneFile};
 
 impl Scene {
     /// Takes the marks of another version of its scene file, which must place the same models.
-    #[doc(hidden)]
     pub fn mark_from(&mut self, file: SceneFile) {
         self.file = Some(Arc::new(file));
         self.resolve_marks();
@@ -46,7 +45,6 @@ impl Scene {
     }
 
     /// Works out each node's marks from those that the branches now have.
-    #[doc(hidden)]
     pub fn pass_marks_down(&mut self) {
         let mut above = Vec::<(Marks, Option<usize>)>::with_capacity(self.tree.len());
         for (index, branch) in self.tree.iter().enumerate() {

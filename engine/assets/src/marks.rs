@@ -67,7 +67,6 @@ pub struct Marks {
 
 impl Role {
     /// The name of each role in a file.
-    #[doc(hidden)]
     pub const NAMES: [&str; 6] = ["solid", "ground", "water", "roof-only", "ignored", "backdrop"];
     const ALL: [Self; 6] = [Self::Solid, Self::Ground, Self::Water, Self::RoofOnly, Self::Ignored, Self::Backdrop];
 
@@ -82,14 +81,12 @@ impl Role {
 
 impl Passage {
     /// The name of each rule in a file.
-    #[doc(hidden)]
     pub const NAMES: [&str; 3] = ["block", "pass", "alpha"];
     const ALL: [Self; 3] = [Self::Block, Self::Pass, Self::Alpha];
 }
 
 impl Marks {
     /// The name of each mark in a file.
-    #[doc(hidden)]
     pub const KEYS: [&str; 11] = [
         "source",
         "tier",
@@ -104,7 +101,6 @@ impl Marks {
         "floods",
     ];
     /// The tier of a source that names none.
-    #[doc(hidden)]
     pub const DEFAULT_TIER: u32 = 64;
     /// The padding of a source that names none.
     pub(crate) const DEFAULT_PADDING: f32 = 0.1;
@@ -139,13 +135,11 @@ impl Marks {
     }
 
     /// Sets a mark to a TOML value. Text needs no quotes.
-    #[doc(hidden)]
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         self.set_value(key, &value.trim().parse().unwrap_or_else(|_| Value::String(value.into())))
     }
 
     /// The marks that are set, each with its value as TOML.
-    #[doc(hidden)]
     pub fn entries(&self) -> Vec<(&'static str, String)> {
         let flag = |flag: Option<bool>| flag.map(|flag| flag.to_string());
         let passage = |rule: Option<Passage>| rule.map(|rule| format!("{:?}", Passage::NAMES[rule as usize]));
@@ -167,7 +161,6 @@ impl Marks {
 
     /// These marks, with the gaps filled from `under`.
     #[must_use]
-    #[doc(hidden)]
     pub fn over(self, under: Self) -> Self {
         Self {
             // A later tier makes a source of a node that an earlier mark unmade.

@@ -175,7 +175,6 @@ impl Default for Material {
 
 impl TextureSlot {
     /// Every slot.
-    #[doc(hidden)]
     pub const ALL: [Self; 7] = [
         Self::BaseColour,
         Self::MetallicRoughness,

@@ -87,13 +87,11 @@ impl Mesh {
     }
 
     /// The hierarchy over [`Self::triangles`], with at most four in a leaf. A node's `first` and `count` index them.
-    #[doc(hidden)]
     pub fn bvh(&self) -> &Bvh {
         &self.bvh
     }
 
     /// The same hierarchy, for the GPU.
-    #[doc(hidden)]
     pub fn wide_tree(&self) -> &[WideNode] {
         &self.wide_tree
     }
@@ -104,7 +102,6 @@ impl Mesh {
     }
 
     /// A BLAKE3 hash of the cleaned triangles.
-    #[doc(hidden)]
     pub fn hash(&self) -> [u8; 32] {
         self.hash
     }

@@ -22,7 +22,6 @@ pub struct SourcePlan {
     /// What the weather takes it for.
     pub surface: Surface,
     /// How its distance fields are laid out.
-    #[doc(hidden)]
     pub fields: Fields,
     /// The marks of its nodes.
     pub marks: Marks,
@@ -82,7 +81,6 @@ impl Scene {
     }
 
     /// As [`Self::plan_sources`], in a fifth of the memory.
-    #[doc(hidden)]
     pub fn outline_sources(&self) -> Result<Vec<SourceOutline>> {
         let named =
             |node: &Node, cause: &dyn ToString| Error::Invalid(format!("node {:?}: {}", node.name, cause.to_string()));
@@ -127,7 +125,6 @@ impl Scene {
 
     /// For each node, the marked source that it is baked into: the nearest above it, unless the node bends or moves
     /// within that source, is water or only a roof, or stops no rain.
-    #[doc(hidden)]
     pub fn owners(&self) -> Vec<Option<usize>> {
         let drivers = self.drivers();
         let owner = |node: &Node| {
@@ -140,7 +137,6 @@ impl Scene {
     }
 
     /// How many of a node's triangles stop rain.
-    #[doc(hidden)]
     pub fn blocking_triangles(&self, node: &Node) -> usize {
         let primitives = self.models.get(node.model).filter(|_| node.marks.blocks()).map(|model| &model.primitives);
         let count = |primitive: &Primitive| match self.passage(primitive, rules(node)) {

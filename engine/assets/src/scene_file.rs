@@ -56,23 +56,19 @@ pub(crate) struct MarkRule {
 
 impl SceneFile {
     /// The version that this release writes, and the newest that it reads.
-    #[doc(hidden)]
     pub const VERSION: u32 = 1;
 
     /// Whether a path is that of a scene file, rather than of a model.
-    #[doc(hidden)]
     pub fn is_named(path: &Path) -> bool {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     }
 
     /// Reads a scene file.
-    #[doc(hidden)]
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::read(Table::load(path)?)
     }
 
     /// Reads the text of the scene file at `path`.
-    #[doc(hidden)]
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self> {
         Self::read(Table::parse(text, path)?)
     }
@@ -136,7 +132,6 @@ fn read_marks(table: &Table) -> Result<Marks> {
 
 impl Scene {
     /// The tables under a key of the scene's file: none if it has no such key, or no file.
-    #[doc(hidden)]
     pub fn tables(&self, key: &str) -> Result<Vec<&Table>> {
         self.file.as_ref().map_or(Ok(Vec::new()), |file| file.root.tables(key))
     }

@@ -16,7 +16,7 @@ const BACKSLASH_REMEDY: &str = "write a path with /, or between 'single quotes' 
 /// One table of a TOML file. Each getter gives `None` for a key that is absent, and an error for one of the wrong kind.
 ///
 /// ```
-/// # use pluvia_assets::internal::Table;
+/// # use pluvia_assets::Table;
 /// let file = Table::parse("[[lamp]]\nposition = [0, 3, 0]\nwats = 40", "street.toml")?;
 /// let lamp = file.tables("lamp")?[0];
 /// assert_eq!(lamp.vector("position")?, Some([0.0, 3.0, 0.0]));

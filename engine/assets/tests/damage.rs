@@ -12,9 +12,8 @@ use std::path::Path;
 use cache_files::{Config, folder_of, gzipped, vdb};
 use fastrand::Rng;
 use glam::{DAffine3, IVec3, UVec4, Vec3};
-use pluvia_assets::internal::{Conversion, CoverFile};
 use pluvia_assets::volume::{Header, Quality, Role, VolumeFile, Voxels, Writer};
-use pluvia_assets::{Aabb, Field, Result};
+use pluvia_assets::{Aabb, Conversion, CoverFile, Field, Result};
 
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;

@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex};
 
 use glam::{DAffine3, IVec3};
-use pluvia_assets::internal::Stream;
+use pluvia_assets::Stream;
 use pluvia_assets::volume::{Frame, Header, Quality, Role, VolumeFile, Voxels, Writer};
 
 #[global_allocator]

@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::ptr::NonNull;
 
-use pluvia::gpu::{HostAllocator, MemoryBlock, MemoryLocation, MemoryRequest};
+use pluvia_gpu::{HostAllocator, MemoryBlock, MemoryLocation, MemoryRequest};
 
 use crate::device::PluviaDeviceInfo;
 use crate::pointers::{Sized, fixed_text, sized};

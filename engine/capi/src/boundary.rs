@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use pluvia::{Error, gpu};
+use pluvia::Error;
+use pluvia_gpu as gpu;
 
 /// What became of a call. Later releases may add failures.
 #[repr(i32)]
@@ -53,7 +54,7 @@ fn code(error: &Error) -> PluviaResult {
         Error::Gpu(gpu::Error::OutOfMemory(_)) => PluviaResult::PluviaOutOfMemory,
         Error::Gpu(gpu::Error::DeviceLost(_)) => PluviaResult::PluviaDeviceLost,
         Error::Gpu(gpu::Error::Host { .. })
-        | Error::Assets(pluvia::assets::Error::Invalid(_))
+        | Error::Assets(pluvia_assets::Error::Invalid(_))
         | Error::Invalid { .. } => PluviaResult::PluviaInvalidArgument,
         Error::InList { cause, .. } => code(cause),
         Error::Assets(_) => PluviaResult::PluviaBadFile,

@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::sync::Arc;
 
-use pluvia::gpu::{AllocatorKind, Device, HostDevice, Instance, QueueId, QueuePlan, Requirements, ash};
+use pluvia_gpu::{AllocatorKind, Device, HostDevice, Instance, QueueId, QueuePlan, Requirements, ash};
 
 use crate::allocator::{Callbacks, PluviaMemoryBlock, PluviaMemoryRequest};
 use crate::boundary::{PluviaResult, Result, guard, invalid};

@@ -1,6 +1,6 @@
 //! The host's images.
 
-use pluvia::gpu::{Commands, HostImage, Image, ImageState, vk};
+use pluvia_gpu::{Commands, HostImage, Image, ImageState, vk};
 
 use crate::boundary::{Failure, Result};
 use crate::pointers::{read, sized};

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use pluvia::gpu::{Commands, Device, PassTime, QueueRole, Recorder, SparseBinds};
 use pluvia::{Progress, Runner, Step, World};
+use pluvia_gpu::{Commands, Device, PassTime, QueueRole, Recorder, SparseBinds};
 
 use crate::boundary::{Result, invalid};
 use crate::vulkan::{VkCommandBuffer, VkSparseImageMemoryBindInfo};

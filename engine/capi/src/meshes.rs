@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_void};
 
-use pluvia::assets::{Field, Mesh};
+use pluvia_assets::{Field, Mesh};
 
 use crate::boundary::{PluviaResult, guard};
 use crate::handles;

@@ -2,8 +2,8 @@
 
 use std::ffi::c_char;
 
-use pluvia::gpu::{Device, Trace};
 use pluvia::stats::{PoolStats, ViewStats};
+use pluvia_gpu::{Device, Trace};
 
 use crate::boundary::{PluviaResult, guard, invalid};
 use crate::device::PluviaDevice;
@@ -178,7 +178,7 @@ pub unsafe extern "C" fn pluvia_trace_end(world: PluviaWorld, path: *const c_cha
         };
         let path = text(path, "the path")?;
         runner.finish()?;
-        pluvia::assets::internal::write_atomically(path, |out| trace.write(out))?;
+        pluvia_assets::write_atomically(path, |out| trace.write(out))?;
         state.trace = None;
         runner.set_trace(None);
         Ok(())

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 use pluvia::SceneSources;
-use pluvia::assets::Scene;
+use pluvia_assets::Scene;
 use slotmap::{Key, KeyData};
 
 use crate::boundary::{Failure, PluviaResult};

@@ -1,8 +1,8 @@
 //! The sources that stop rain.
 
 use pluvia::Source;
-use pluvia::assets::{Field, Mesh, Surface};
 use pluvia::glam::{DAffine3, DMat4};
+use pluvia_assets::{Field, Mesh, Surface};
 
 use crate::boundary::{PluviaResult, Result, invalid};
 use crate::handles;

@@ -1,7 +1,7 @@
 //! What a view is drawn over.
 
-use pluvia::gpu::Commands;
 use pluvia::{Glass, Output, Part, Shadows, Target, WaterHeights};
+use pluvia_gpu::Commands;
 
 use crate::boundary::{Result, invalid};
 use crate::camera::{PluviaCamera, camera, viewport};

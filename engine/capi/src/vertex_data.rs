@@ -137,6 +137,6 @@ mod tests {
             let message = read(&[0u16, 1, 2, 2, 1, 3], 4, mistake).unwrap_err();
             assert!(message.contains(words), "{message}");
         }
-        assert!(pluvia::assets::Mesh::from_corners(&[Vec3::X, Vec3::Y, Vec3::Z, Vec3::ONE]).is_err());
+        assert!(pluvia_assets::Mesh::from_corners(&[Vec3::X, Vec3::Y, Vec3::Z, Vec3::ONE]).is_err());
     }
 }

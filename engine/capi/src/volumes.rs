@@ -2,9 +2,9 @@
 
 use std::ffi::c_char;
 
-use pluvia::assets::volume::VolumeFile;
 use pluvia::settings::Proxy;
 use pluvia::{Clip, Light, Standing, Volume, WaterMode};
+use pluvia_assets::volume::VolumeFile;
 
 use crate::boundary::{Failure, PluviaResult, Result, invalid};
 use crate::light::PluviaLight;

@@ -5,8 +5,8 @@ use std::ffi::c_char;
 use std::sync::Mutex;
 
 use pluvia::glam::{DVec3, Vec3};
-use pluvia::gpu::{Device, Trace};
 use pluvia::{Impact, Space, Tracking, Up, ViewId, WetAnswer, World, WorldOptions};
+use pluvia_gpu::{Device, Trace};
 use slotmap::SlotMap;
 
 use crate::boundary::{Failure, PluviaResult, Result, guard};

@@ -6,9 +6,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use pluvia::assets::volume::{Frame, Header, Quality, Role, Voxels, Writer};
-use pluvia::assets::{Field, Mesh};
 use pluvia::glam::{DAffine3, DVec3, IVec3};
+use pluvia_assets::volume::{Frame, Header, Quality, Role, Voxels, Writer};
+use pluvia_assets::{Field, Mesh};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 

@@ -21,7 +21,6 @@ pub struct DeviceOptions {
     /// Uses sparse residency where the device has it.
     pub sparse: bool,
     /// Requires what raster passes and material textures need: a graphics queue, dynamic rendering and anisotropy.
-    #[doc(hidden)]
     pub raster: bool,
     /// Where memory comes from.
     pub allocator: AllocatorKind,
@@ -49,7 +48,6 @@ pub struct Capabilities {
     /// Whether 2D images can be partly resident.
     pub sparse: bool,
     /// Whether the device was opened with [`DeviceOptions::raster`].
-    #[doc(hidden)]
     pub raster: bool,
     /// The device's limits.
     pub limits: vk::PhysicalDeviceLimits,

@@ -74,7 +74,6 @@ impl<'frame> Commands<'frame> {
     }
 
     /// Makes `value` available to `uniform` blocks.
-    #[doc(hidden)]
     pub fn uniform<T: Pod>(&mut self, value: &T) -> Uniform<'frame, T> {
         // Every device has room for this much in a block.
         const { assert!(size_of::<T>() > 0 && size_of::<T>() <= 16384) };

@@ -44,11 +44,9 @@ mod transfer;
 
 pub use adapter::{Capabilities, DeviceOptions, QueueId, QueuePlan};
 pub use ash::{self, vk};
-#[doc(hidden)]
 pub use barrier::Access;
 pub use buffer::Buffer;
 pub use commands::Commands;
-#[doc(hidden)]
 pub use descriptors::Descriptors;
 pub use device::Device;
 pub use error::{Error, Result};
@@ -58,23 +56,17 @@ pub use image::Image;
 pub use image_desc::{ImageDesc, Sampling};
 pub use instance::{Instance, InstanceOptions};
 pub use memory::{AllocatorKind, HostAllocator, MemoryBlock, MemoryLocation, MemoryRequest, MemoryUse};
-#[doc(hidden)]
 pub use pass::Pass;
-#[doc(hidden)]
 pub use pipeline::{Bindings, Shader};
 pub use queue::{Queue, QueueRole, SyncPoint};
 #[cfg(feature = "raster")]
-#[doc(hidden)]
 pub use raster::{Canvas, Draw, RasterPass};
 pub use readback::Readback;
-#[doc(hidden)]
 pub use recorder::Receipt;
 pub use recorder::Recorder;
 pub use requirements::Requirements;
-#[doc(hidden)]
 pub use sparse::SparseImage;
 pub use sparse::{SparseBinder, SparseBinds};
-#[doc(hidden)]
 pub use staging::Uniform;
 pub use stream::Stream;
 pub use timer::PassTime;

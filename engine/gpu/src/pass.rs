@@ -16,7 +16,6 @@ pub struct Pass<'a, 'frame, B: Bindings> {
 
 impl<'frame> Commands<'frame> {
     /// Begins a pass of the shader that `bindings` belongs to, labelled and timed under the shader's name.
-    #[doc(hidden)]
     pub fn pass<B: Bindings>(&mut self, bindings: B) -> Pass<'_, 'frame, B> {
         Pass { commands: self, name: B::SHADER.name, bindings, constants: Zeroable::zeroed() }
     }

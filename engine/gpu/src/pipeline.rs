@@ -62,7 +62,6 @@ impl Device {
     ///
     /// # Safety
     /// `spirv` is valid, and has the same workgroup size, descriptors, accesses and constants as the shader it replaces.
-    #[doc(hidden)]
     pub unsafe fn replace_shader(&self, name: &str, spirv: Vec<u8>) {
         let mut made = self.0.pipelines.made.lock().unwrap_or_else(PoisonError::into_inner);
         let mut replaced = self.0.pipelines.replaced.lock().unwrap_or_else(PoisonError::into_inner);

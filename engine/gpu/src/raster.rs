@@ -17,13 +17,11 @@ const ID_FORMAT: vk::Format = vk::Format::R32G32_UINT;
 
 impl ImageDesc {
     /// The depth image of a [`Canvas`].
-    #[doc(hidden)]
     pub fn depth(name: &'static str, size: [u32; 2]) -> Self {
         Self::flat(name, DEPTH_FORMAT, size).usage(vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT)
     }
 
     /// The identifier image of a [`Canvas`]: two unsigned words a pixel.
-    #[doc(hidden)]
     pub fn ids(name: &'static str, size: [u32; 2]) -> Self {
         Self::flat(name, ID_FORMAT, size).usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
     }
@@ -81,7 +79,6 @@ struct Recipe {
 
 impl<'frame> Commands<'frame> {
     /// Begins a raster pass on the main queue of a device opened with [`raster`](crate::DeviceOptions::raster).
-    #[doc(hidden)]
     pub fn raster<'a>(
         &'a mut self,
         name: &'static str,

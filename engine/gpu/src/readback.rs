@@ -96,7 +96,6 @@ impl<T: Pod, Tag> Readback<T, Tag> {
     }
 
     /// Drops the copies that are under way, and frees its buffers.
-    #[doc(hidden)]
     pub fn forget(&mut self) {
         self.pending.clear();
         self.spare.clear();

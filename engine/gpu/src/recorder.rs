@@ -25,7 +25,6 @@ pub struct Recorder {
 }
 
 /// Tells whoever recorded commands whether they can be relied on.
-#[doc(hidden)]
 pub struct Receipt {
     serial: u64,
     discarded: Arc<AtomicU64>,
@@ -40,7 +39,6 @@ impl Receipt {
 
 impl Commands<'_> {
     /// A receipt for this recording.
-    #[doc(hidden)]
     pub fn receipt(&self) -> Receipt {
         Receipt { serial: self.recording.serial, discarded: self.recording.discarded.clone() }
     }

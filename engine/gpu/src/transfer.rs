@@ -96,7 +96,6 @@ impl Commands<'_> {
     }
 
     /// Makes `buffer` hold `values`, of which it has the first `kept` already, unless it must grow.
-    #[doc(hidden)]
     pub fn mirror<T: Pod>(&mut self, buffer: &mut Buffer<T>, values: &[T], kept: usize) -> Result<()> {
         let first = if buffer.reserve(values.len())? { 0 } else { kept.min(values.len()) };
         self.write(buffer, first, &values[first..]);
@@ -104,7 +103,6 @@ impl Commands<'_> {
     }
 
     /// Makes `buffer` hold `values`, of which it lacks only those at the distinct places `changed`, unless it must grow.
-    #[doc(hidden)]
     pub fn mirror_changes<T: Pod>(&mut self, buffer: &mut Buffer<T>, values: &[T], changed: &[usize]) -> Result<()> {
         if buffer.reserve(values.len())? {
             self.write(buffer, 0, values);
@@ -115,7 +113,6 @@ impl Commands<'_> {
     }
 
     /// Writes several runs of values that do not overlap, each from its first element on, in one copy.
-    #[doc(hidden)]
     pub fn scatter<'a, T: Pod>(&mut self, buffer: &Buffer<T>, runs: impl Iterator<Item = (usize, &'a [T])> + Clone) {
         let runs = runs.filter(|(_, values)| !values.is_empty());
         let size: usize = runs.clone().map(|(_, values)| size_of_val(values)).sum();

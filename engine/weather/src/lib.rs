@@ -67,8 +67,6 @@ pub use error::{Error, Result};
 pub use fog::{FogBank, FogBankId};
 pub use glam;
 pub use light::{Light, Lighting, ShadowView, Shadows};
-pub use pluvia_assets as assets;
-pub use pluvia_gpu as gpu;
 pub use probe::Probe;
 pub use rain::{Impact, PathPoint, Taps};
 pub use runner::Runner;
@@ -83,3 +81,26 @@ pub use volumes::{Clip, Standing, Volume, VolumeId, VolumeMaterial, VolumeState,
 pub use waves::WaterHeights;
 pub use wet::{BakedCover, CoverVolume, CoverVolumeId, GBuffer, NormalEncoding, WetAnswer, WetInputs, WetQuery};
 pub use world::{ImpactBuffers, World, WorldOptions};
+
+/// Meshes, distance fields, scenes and volume files. Nothing here needs Vulkan.
+pub mod assets {
+    pub use pluvia_assets::{
+        Aabb, Branch, Clip, Error, Field, Light, LightShape, Marks, Material, Mesh, Model, Node, Passage, Primitive,
+        Result, Role, Sampler, Scene, Skin, SourcePlan, Surface, Texture, TextureSlot, Transform, Wrap,
+    };
+
+    /// Smoke and fire: `.pvol` files, and how to write them.
+    pub mod volume {
+        pub use pluvia_assets::volume::{Frame, Grid, Header, Quality, Role, VolumeFile, Voxels, Writer};
+    }
+}
+
+/// The host's device, images and command buffers, as Pluvia takes them.
+pub mod gpu {
+    pub use pluvia_gpu::{
+        AllocatorKind, Buffer, Capabilities, Commands, Device, DeviceOptions, Error, HostAllocator, HostDevice,
+        HostImage, Image, ImageDesc, ImageState, Instance, InstanceOptions, MemoryBlock, MemoryLocation, MemoryRequest,
+        MemoryUse, PassTime, Queue, QueueId, QueuePlan, QueueRole, Recorder, Requirements, Result, Sampling,
+        SparseBinder, SparseBinds, Stream, SyncPoint, Trace, ash, vk,
+    };
+}

@@ -1,8 +1,7 @@
 //! The upper level: submits the simulation to one queue and the picture to another, and keeps them in step.
 
 use glam::IVec3;
-use pluvia_assets::Field;
-use pluvia_assets::internal::Layout;
+use pluvia_assets::{Field, Layout};
 use pluvia_gpu::{Commands, Device, QueueRole, SparseBinder, Stream, SyncPoint, Trace};
 
 use crate::tiers::{GpuBaker, Job};
@@ -43,7 +42,6 @@ impl Runner {
     }
 
     /// Bakes one cell on the compute queue, as accurately as [`Layout::bake`], and waits for it.
-    #[doc(hidden)]
     pub fn bake(&mut self, layout: &Layout, cell: IVec3) -> Result<Field> {
         let (mut baker, mut job, mut baked) = (GpuBaker::default(), Some(((), Job::new(layout, cell))), None);
         self.compute.submit([], |commands| baker.work(commands, f32::INFINITY, || job.take()))?;

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::DAffine3;
-use pluvia_assets::internal::{Fields, Layout, SourceOutline, Table};
-use pluvia_assets::{Mesh, Scene, SourcePlan};
+use pluvia_assets::{Fields, Layout, Mesh, Scene, SourceOutline, SourcePlan, Table};
 
 use crate::sources::Sources;
 use crate::{CoverVolume, CoverVolumeId, Error, Result, Settings, Source, SourceId, Volume, VolumeId, World};
@@ -13,7 +12,7 @@ use crate::{CoverVolume, CoverVolumeId, Error, Result, Settings, Source, SourceI
 /// The sources that stand for a [`Scene`] in a [`World`].
 ///
 /// ```no_run
-/// # fn play(world: &mut pluvia::World, mut scene: pluvia::assets::Scene, seconds: f64) -> pluvia::Result<()> {
+/// # fn play(world: &mut pluvia::World, mut scene: pluvia_assets::Scene, seconds: f64) -> pluvia::Result<()> {
 /// let sources = pluvia::SceneSources::add(world, &scene)?;
 ///
 /// // Before each step, with the time at its end:
@@ -62,7 +61,6 @@ impl SceneSources {
     /// Gives each of a scene's sources, in their order, the fields that a world with these settings would bake for it, so
     /// that a tool can bake them ahead. It needs no device. Sources that share a layout get the same pointer, each with its
     /// own `world_from_layout`.
-    #[doc(hidden)]
     pub fn layouts<'a>(
         scene: &'a Scene,
         settings: &Settings,
@@ -86,7 +84,6 @@ impl SceneSources {
     }
 
     /// The mesh and the place of each of a scene's cover volumes that blocks rain, after its number among them all.
-    #[doc(hidden)]
     pub fn cover_meshes(scene: &Scene) -> Result<Vec<(usize, Arc<Mesh>, DAffine3)>> {
         let (mut sources, mut meshes) = (Sources::new(1.0), Vec::new());
         for (number, cover) in (1..).zip(CoverVolume::all_of(scene)?) {
@@ -126,7 +123,6 @@ impl Settings {
     }
 
     /// The files that they name.
-    #[doc(hidden)]
     pub fn files(&self) -> impl Iterator<Item = &std::path::Path> {
         let textures = [&self.drops.texture, &self.splashes.texture, &self.ripples.texture, &self.mist.texture];
         textures.into_iter().chain([&self.cover.file]).filter_map(Option::as_deref)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
-use pluvia_assets::internal::CoverFile;
+use pluvia_assets::CoverFile;
 use pluvia_gpu::{Commands, Device, SparseBinds};
 
 use crate::aquarium::Aquarium;

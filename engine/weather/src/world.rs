@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use glam::{DAffine3, DVec3};
-use pluvia_assets::internal::FieldCache;
+use pluvia_assets::FieldCache;
 use pluvia_gpu::{Buffer, Commands, Device, Receipt, SparseBinds};
 use slotmap::{DefaultKey, SlotMap};
 

@@ -7,8 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DVec3, IVec3};
-use pluvia::assets::internal::{Layout, NodePaths};
-use pluvia::assets::{Marks, Scene};
+use pluvia_assets::{Layout, Marks, NodePaths, Scene};
 use pluvia_frontend::{Output, Outputs};
 use rayon::prelude::*;
 use serde_json::json;

@@ -5,8 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use pluvia::assets::internal::NodePaths;
-use pluvia::assets::{Marks, Scene, SceneFile};
+use pluvia_assets::{Marks, NodePaths, Scene, SceneFile};
 use pluvia_frontend::{Output, Outputs};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, RawString, Table, TableLike, Value};
 

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use pluvia::assets::internal::unknown_version;
+use pluvia_assets::unknown_version;
 use pluvia_frontend::Outputs;
 use serde_json::{Value, from_value, json};
 

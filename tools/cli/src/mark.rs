@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use pluvia::Settings;
-use pluvia::assets::internal::{NodePaths, folded};
-use pluvia::assets::{Marks, Passage, Role, Scene};
+use pluvia_assets::{Marks, NodePaths, Passage, Role, Scene, folded};
 use serde_json::{Value, json};
 
 use crate::edit::{Editor, SOURCE_KEYS};

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use pluvia::assets::{Scene, SceneFile};
+use pluvia_assets::{Scene, SceneFile};
 use pluvia_frontend::Outputs;
 use serde_json::json;
 

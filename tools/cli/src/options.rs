@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::DVec3;
-use pluvia::assets::Scene;
-use pluvia::gpu::{Device, DeviceOptions, Instance, InstanceOptions};
+use pluvia_assets::Scene;
 use pluvia_frontend::{CacheOptions, SettingsOptions};
+use pluvia_gpu::{Device, DeviceOptions, Instance, InstanceOptions};
 
 #[derive(clap::Args)]
 pub struct GpuOptions {

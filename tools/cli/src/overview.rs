@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use pluvia::assets::internal::{Fields, folded};
-use pluvia::assets::{Surface, TIERS};
+use pluvia_assets::{Fields, Surface, TIERS, folded};
 use serde_json::{Value, json};
 
 use crate::ledger::Ledger;

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use pluvia::Volume;
-use pluvia::assets::Scene;
+use pluvia_assets::Scene;
 use pluvia_frontend::{Outputs, SettingsOptions};
 use serde_json::json;
 

@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::{DAffine3, DVec3, IVec3, Vec3};
-use pluvia::assets::internal::{FieldCache, Layout, NodePaths, SourceOutline};
-use pluvia::assets::{Aabb, Scene};
 use pluvia::{SceneSources, Settings};
+use pluvia_assets::{Aabb, FieldCache, Layout, NodePaths, Scene, SourceOutline};
 
 use crate::options::ProjectOptions;
 use crate::tree::under;

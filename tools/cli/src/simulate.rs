@@ -4,14 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use glam::{DVec3, Vec3};
-use pluvia::assets::Scene;
-use pluvia::assets::internal::DraftFile;
-use pluvia::gpu::Device;
 use pluvia::stats::{PoolStats, RainStats};
 use pluvia::{
     PathPoint, Runner, SceneSources, Settings, Step, Taps, Tracking, WetAnswer, WetQuery, World, WorldOptions,
 };
+use pluvia_assets::{DraftFile, Scene};
 use pluvia_frontend::Outputs;
+use pluvia_gpu::Device;
 use serde_json::json;
 
 use crate::options::{GpuOptions, ProjectOptions, load_scene, point};

@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::Result;
 use pluvia::Settings;
-use pluvia::assets::internal::{Fields, NodePaths};
-use pluvia::assets::{Scene, TIERS};
+use pluvia_assets::{Fields, NodePaths, Scene, TIERS};
 
 use crate::project::{Fingerprint, Source, cell_bytes};
 use crate::tree::Extent;

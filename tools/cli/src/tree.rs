@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail};
 use glam::DVec3;
-use pluvia::assets::internal::NodePaths;
-use pluvia::assets::{Aabb, Branch, Model, Scene};
+use pluvia_assets::{Aabb, Branch, Model, NodePaths, Scene};
 
 /// The branches that some patterns select. A pattern that finds nothing is an error.
 pub fn select(paths: &NodePaths, patterns: &[String]) -> Result<Vec<usize>> {

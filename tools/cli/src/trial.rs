@@ -5,8 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use pluvia::assets::internal::FieldCache;
-use pluvia::assets::{Field, Marks, Scene};
+use pluvia_assets::{Field, FieldCache, Marks, Scene};
 use pluvia_frontend::Outputs;
 
 use crate::edit::Editor;

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::{DAffine3, Vec3, Vec3Swizzles};
-use pluvia::assets::{Aabb, Node, Scene};
+use pluvia_assets::{Aabb, Node, Scene};
 
 /// Reads a unit, as metres.
 pub fn unit(text: &str) -> Result<f64> {

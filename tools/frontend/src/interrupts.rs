@@ -1,7 +1,7 @@
 //! Ctrl-C and its kin, which end a program without running its destructors.
 
 use anyhow::{Context, Result};
-use pluvia::assets::internal::abandon_drafts;
+use pluvia_assets::abandon_drafts;
 
 /// From now on, a request to stop deletes the files that are half written, and then ends the program as it would have.
 pub fn leave_no_drafts() -> Result<()> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use pluvia::Settings;
-use pluvia::assets::Scene;
+use pluvia_assets::Scene;
 
 /// What the command line says of the settings.
 #[derive(clap::Args, Default)]

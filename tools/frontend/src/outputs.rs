@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use pluvia::Settings;
-use pluvia::assets::Scene;
-use pluvia::assets::internal::{DraftFile, DraftFolder, destination, write_atomically};
+use pluvia_assets::{DraftFile, DraftFolder, Scene, destination, write_atomically};
 
 use crate::SettingsOptions;
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use pluvia::Settings;
-use pluvia::assets::internal::destination;
+use pluvia_assets::destination;
 
 use crate::Outputs;
 

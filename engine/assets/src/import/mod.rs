@@ -82,7 +82,6 @@ impl Scene {
     /// # Errors
     ///
     /// As [`Self::load`].
-    #[doc(hidden)]
     pub fn geometry_of(file: SceneFile) -> Result<Self> {
         assemble::assemble(file, Images::None)
     }

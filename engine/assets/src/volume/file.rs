@@ -46,7 +46,6 @@ impl VolumeFile {
     /// # Errors
     ///
     /// If that file is anything but a `.pvol` of this version, and so must not be written over.
-    #[doc(hidden)]
     pub fn replaced_at(path: &Path) -> Result<Option<Header>> {
         if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
             return Ok(None);
@@ -85,7 +84,6 @@ impl VolumeFile {
     }
 
     /// The bricks of each frame, in all its grids.
-    #[doc(hidden)]
     pub fn brick_counts(&self) -> impl Iterator<Item = u32> {
         self.0.directory.entries.iter().map(|entry| entry.bricks)
     }
@@ -111,7 +109,6 @@ impl VolumeFile {
     }
 
     /// Writes it to `path`, which may be its own, with the frame rate and the placement of `header`. No frame is decoded.
-    #[doc(hidden)]
     pub fn save_with(&self, path: impl AsRef<Path>, header: &Header) -> Result<()> {
         let Directory { header: own, quality, entries } = &self.0.directory;
         let header = Header { grids: own.grids.clone(), ..header.clone() };

@@ -88,13 +88,11 @@ impl Frame {
     pub(super) const BRICK_BYTES: usize = size_of::<Brick>() + 16 + size_of::<(IVec3, usize)>();
 
     /// A grid's bricks, each with its coordinates in bricks, in the order of [`Self::order`].
-    #[doc(hidden)]
     pub fn bricks(&self, role: Role) -> &[(IVec3, Arc<Brick>)] {
         &self.0[role as usize]
     }
 
     /// The key that bricks are sorted by.
-    #[doc(hidden)]
     pub fn order(brick: IVec3) -> [i32; 3] {
         [brick.z, brick.y, brick.x]
     }

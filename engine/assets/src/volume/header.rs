@@ -23,7 +23,6 @@ pub enum Quality {
 
 impl Quality {
     /// In the order of their numbers.
-    #[doc(hidden)]
     pub const ALL: [Self; 3] = [Self::Draft, Self::Standard, Self::Cinematic];
 
     /// In lower case.
@@ -130,7 +129,6 @@ impl Header {
 
     /// The lattice that all grids are played on, which is the finest of theirs: its `source_from_index`, and its first
     /// and last brick.
-    #[doc(hidden)]
     pub fn lattice(&self) -> (DAffine3, [IVec3; 2]) {
         let grids = self.grids.iter().flatten().filter(|grid| grid.voxels.is_some());
         let size = |map: &DAffine3| map.matrix3.determinant().abs() as f32;

@@ -67,7 +67,6 @@ pub enum Role {
 
 impl Role {
     /// In the order of their numbers, which index every array of three grids.
-    #[doc(hidden)]
     pub const ALL: [Self; 3] = [Self::Density, Self::Flame, Self::Temperature];
 
     /// In lower case.

@@ -3,9 +3,8 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
-use pluvia_assets::internal::Fields;
 use pluvia_assets::{
-    Branch, Clip, Interpolation, Mesh, Model, Node, Property, Scene, Skin, SourcePlan, Track, Transform,
+    Branch, Clip, Fields, Interpolation, Mesh, Model, Node, Property, Scene, Skin, SourcePlan, Track, Transform,
 };
 
 use crate::assert_refused;

@@ -1,8 +1,7 @@
 //! Baked distances and signs. The GPU tests run these too, with their own `bake`.
 
 use glam::{DVec3, IVec3, Mat3, Quat, Vec3};
-use pluvia_assets::internal::Layout;
-use pluvia_assets::{Aabb, Field};
+use pluvia_assets::{Aabb, Field, Layout};
 use proptest::prelude::*;
 
 use crate::shapes::{Soup, any_point, any_soup, ball, block, flipped, hut, mesh, sheet, terrain};

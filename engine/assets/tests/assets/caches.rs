@@ -1,7 +1,7 @@
 //! Caches as simulations lay them out on the disk.
 
-use pluvia_assets::internal::{Conversion, ConversionOptions};
 use pluvia_assets::volume::{Role, VolumeFile};
+use pluvia_assets::{Conversion, ConversionOptions};
 
 use crate::assert_refused;
 use crate::cache_files::{Config, folder_of, vdb};

@@ -5,8 +5,7 @@ use draco_core::{
     DataType, EncoderBuffer, EncoderOptions, FaceIndex, GeometryAttributeType, MeshEncoder, PointAttribute, PointIndex,
 };
 use glam::Vec3;
-use pluvia_assets::internal::NESTING;
-use pluvia_assets::{Result, Scene};
+use pluvia_assets::{NESTING, Result, Scene};
 use serde_json::{Value, json};
 
 use crate::gltf::{load, primitive};

@@ -6,9 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use glam::{DVec3, IVec3, Vec3};
-use pluvia_assets::Result;
-use pluvia_assets::internal::{Conversion, ConversionOptions};
 use pluvia_assets::volume::{Role, VolumeFile};
+use pluvia_assets::{Conversion, ConversionOptions, Result};
 
 use crate::assert_refused;
 use crate::cache_files::Config;

@@ -4,8 +4,7 @@ use std::fs;
 
 use glam::{IVec3, Vec3};
 use half::f16;
-use pluvia_assets::internal::{FieldCache, Layout};
-use pluvia_assets::{Aabb, Field};
+use pluvia_assets::{Aabb, Field, FieldCache, Layout};
 
 use crate::assert_refused;
 use crate::shapes::{ball, mesh};

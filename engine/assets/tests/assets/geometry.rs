@@ -1,8 +1,7 @@
 //! Boxes, hierarchies and meshes.
 
 use glam::{Affine3A, Vec3};
-use pluvia_assets::internal::Bvh;
-use pluvia_assets::{Aabb, Mesh};
+use pluvia_assets::{Aabb, Bvh, Mesh};
 use proptest::prelude::*;
 
 use crate::shapes::{any_point, any_soup, block, mesh, terrain};

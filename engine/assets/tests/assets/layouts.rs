@@ -1,8 +1,7 @@
 //! Which cells a mesh gets.
 
 use glam::{IVec3, Mat3, Vec3};
-use pluvia_assets::Aabb;
-use pluvia_assets::internal::{Layout, REACH};
+use pluvia_assets::{Aabb, Layout, REACH};
 use proptest::prelude::*;
 
 use crate::shapes::{any_point, any_soup, block, mesh, sheet};

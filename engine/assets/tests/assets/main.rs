@@ -31,7 +31,7 @@ mod shapes;
 
 use shapes::seeded;
 
-fn bake(layout: &pluvia_assets::internal::Layout, cell: glam::IVec3) -> pluvia_assets::Field {
+fn bake(layout: &pluvia_assets::Layout, cell: glam::IVec3) -> pluvia_assets::Field {
     layout.bake(cell)
 }
 

@@ -3,8 +3,7 @@
 use std::fs;
 
 use glam::DVec3;
-use pluvia_assets::internal::{Fields, NodePaths};
-use pluvia_assets::{Result, Scene, Surface};
+use pluvia_assets::{Fields, NodePaths, Result, Scene, Surface};
 use serde_json::json;
 
 use crate::{assert_refused, gltf, mutated};

@@ -22,7 +22,6 @@ pub struct AirInputs {
     /// To the space that the include works in. Far from the origin, it is more exact than `pluvia_air_point`.
     pub scene_from_world: DAffine3,
     /// What `air` holds, for a pass of Pluvia's own back end.
-    #[doc(hidden)]
     pub constants: PluviaAir,
 }
 

@@ -4,8 +4,7 @@
 //! the water itself, and another is dry unless it is about as large, or water can pass under its walls.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
-use pluvia_assets::internal::Bvh;
-use pluvia_assets::{Aabb, Surface};
+use pluvia_assets::{Aabb, Bvh, Surface};
 use pluvia_shaders::enclosures::dry::BASIN_MARGIN;
 
 use super::waterline::{Piece, crossing, holds, pieces, tree_over};

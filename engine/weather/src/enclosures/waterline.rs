@@ -4,8 +4,7 @@ use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::single::SingleFloatOverlay;
-use pluvia_assets::Aabb;
-use pluvia_assets::internal::Bvh;
+use pluvia_assets::{Aabb, Bvh};
 
 /// Half the thickness that every wall is given, in metres. It closes seams of twice that.
 pub const HALF_WALL: f32 = 0.005;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use bytemuck::Pod;
-use pluvia_assets::internal::WideNode;
+use pluvia_assets::WideNode;
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::sources::geometry::{NODE_HAS_LEAVES, Node, Triangle};
 use pluvia_shaders::sources::walk::MOST_LEVELS;

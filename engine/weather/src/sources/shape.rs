@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use glam::{DMat3, DVec3};
-use pluvia_assets::Mesh;
-use pluvia_assets::internal::Layout;
+use pluvia_assets::{Layout, Mesh};
 
 use super::stretch::singular_range;
 use crate::Result;

@@ -4,8 +4,7 @@
 //! built again when its members change, or in the moving one, which is built in every step.
 
 use glam::UVec3;
-use pluvia_assets::Aabb;
-use pluvia_assets::internal::{Bvh, WideNode};
+use pluvia_assets::{Aabb, Bvh, WideNode};
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::sources::geometry::Node;
 use pluvia_shaders::sources::walk::{NO_ROOT, Scene};

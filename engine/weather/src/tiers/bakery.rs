@@ -3,8 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use pluvia_assets::internal::FieldCache;
-use pluvia_assets::{Field, Mesh};
+use pluvia_assets::{Field, FieldCache, Mesh};
 
 use super::FieldKey;
 use super::gpu_baker::Job;

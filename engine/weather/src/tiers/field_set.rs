@@ -4,8 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{DMat3, IVec3, Vec3};
-use pluvia_assets::internal::Layout;
-use pluvia_assets::{Aabb, Field, TIERS};
+use pluvia_assets::{Aabb, Field, Layout, TIERS};
 
 /// Boxes are in the set's own frame: the mesh's, after the stretch.
 pub struct FieldSet(Origin);

@@ -2,8 +2,7 @@
 
 use glam::{Affine3A, IVec3};
 use half::f16;
-use pluvia_assets::internal::{BakeJob, BvhNode, Layout};
-use pluvia_assets::{Aabb, Field};
+use pluvia_assets::{Aabb, BakeJob, BvhNode, Field, Layout};
 use pluvia_gpu::{Buffer, Commands, Device, Readback};
 use pluvia_shaders::bake::voxels::{self, BoxNode, COUNT_BITS, Corners, DipoleNode, SIDE};
 

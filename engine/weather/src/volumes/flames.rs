@@ -1,7 +1,7 @@
 //! Point lights that stand for a fire, so that the host can light its geometry by it.
 
 use glam::{DVec3, FloatExt, Vec3, vec3};
-use pluvia_assets::internal::Brick;
+use pluvia_assets::Brick;
 use pluvia_assets::volume::{Frame, Role};
 
 use super::player::{Player, Strengths};

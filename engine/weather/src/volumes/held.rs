@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::IVec3;
-use pluvia_assets::internal::box_round;
+use pluvia_assets::box_round;
 use pluvia_assets::volume::Role;
 use pluvia_shaders::volumes::bricks::BRICK_WORDS;
 use pluvia_shaders::volumes::cells::{CELL_TEXELS, CellWindow};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, IVec3, Vec3};
-use pluvia_assets::internal::{BRICK_SIDE, Stream};
 use pluvia_assets::volume::{Frame, Role};
+use pluvia_assets::{BRICK_SIDE, Stream};
 use slotmap::{DefaultKey, SlotMap};
 
 use super::Volume;

@@ -1,7 +1,7 @@
 //! One volume as a view's shaders see it, and the room that it takes in the scene and in the picture.
 
 use glam::{DAffine3, Vec2, Vec3, Vec3Swizzles, Vec4};
-use pluvia_assets::internal::box_round;
+use pluvia_assets::box_round;
 use pluvia_shaders::include::sky::PluviaAir;
 use pluvia_shaders::volumes::batch::{self, Plume};
 use pluvia_shaders::volumes::cells::{EMITTERS, NODES};

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use glam::{IVec4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
-use pluvia_assets::internal::box_round;
+use pluvia_assets::box_round;
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, Sampling, vk};
 use pluvia_shaders::include::sky::{PLUVIA_CASTERS, PluviaAir};
 use pluvia_shaders::volumes::batch::{self, Batch, JOINT, Plume};

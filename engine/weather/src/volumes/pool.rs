@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pluvia_assets::internal::Brick;
+use pluvia_assets::Brick;
 use pluvia_assets::volume::{Frame, Role};
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::volumes::bricks::{BRICK_WORDS, ROW};

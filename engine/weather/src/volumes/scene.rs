@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use pluvia_assets::Scene;
-use pluvia_assets::internal::Table;
 use pluvia_assets::volume::VolumeFile;
+use pluvia_assets::{Scene, Table};
 
 use super::{Clip, Volume, VolumeMaterial, WaterMode};
 use crate::Result;

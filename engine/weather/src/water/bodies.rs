@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec4;
-use pluvia_assets::Mesh;
-use pluvia_assets::internal::Bvh;
+use pluvia_assets::{Bvh, Mesh};
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::water::sheets::{self, Body, WaterNode};
 

@@ -7,8 +7,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use glam::{DAffine3, UVec4, Vec3, Vec3Swizzles};
-use pluvia_assets::internal::CoverFile;
-use pluvia_assets::{Aabb, Scene, SourcePlan, Surface};
+use pluvia_assets::{Aabb, CoverFile, Scene, SourcePlan, Surface};
 use pluvia_gpu::{Device, Readback};
 
 use super::CoverVolume;

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3Swizzles, Vec4Swizzles, vec3};
-use pluvia_assets::Aabb;
-use pluvia_assets::internal::CoverFile;
+use pluvia_assets::{Aabb, CoverFile};
 use pluvia_shaders::include::wet_inputs::{
     PLUVIA_BODIES, PLUVIA_BODY_ENTRIES, PLUVIA_RING_CELLS, PLUVIA_WINDOWS, PluviaWindow,
 };

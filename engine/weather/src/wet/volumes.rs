@@ -3,8 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::{DAffine3, DVec3, Vec3};
-use pluvia_assets::internal::Table;
-use pluvia_assets::{Mesh, Scene};
+use pluvia_assets::{Mesh, Scene, Table};
 use slotmap::{DefaultKey, SlotMap};
 
 use crate::error::require;

@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use pluvia::Settings;
-use pluvia::assets::internal::{DraftFile, FieldCache, Table};
-use pluvia::assets::{Error, Field, Scene, SceneFile};
+use pluvia_assets::{DraftFile, Error, Field, FieldCache, Scene, SceneFile, Table};
 use pluvia_frontend::SettingsOptions;
 use serde_json::json;
 use walkdir::{DirEntry, WalkDir};

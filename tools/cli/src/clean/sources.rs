@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use pluvia::assets::internal::NodePaths;
+use pluvia_assets::NodePaths;
 
 use crate::edit::{Editor, SOURCE_KEYS};
 use crate::mark::{all_marks, finish};

@@ -1,8 +1,8 @@
 //! Checks the driver, the device's features and the layers.
 
 use pluvia::glam::{DVec3, Vec3};
-use pluvia::gpu::{Device, DeviceOptions, Instance, InstanceOptions};
 use pluvia::{Runner, Step, Tracking, World, WorldOptions};
+use pluvia_gpu::{Device, DeviceOptions, Instance, InstanceOptions};
 
 use super::{Findings, Level};
 

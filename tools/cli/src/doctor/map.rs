@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
-use pluvia::assets::Surface;
+use pluvia_assets::Surface;
 use rayon::prelude::*;
 
 use super::rays::{Hit, Rays};

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use glam::DVec3;
-use pluvia::assets::Scene;
+use pluvia_assets::Scene;
 use pluvia_frontend::Outputs;
 use serde_json::{Value, json};
 

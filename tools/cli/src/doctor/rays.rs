@@ -6,8 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::{DAffine3, DVec3, Vec3};
 use pluvia::SceneSources;
-use pluvia::assets::internal::Bvh;
-use pluvia::assets::{Aabb, Mesh, Surface};
+use pluvia_assets::{Aabb, Bvh, Mesh, Surface};
 
 use crate::project::Project;
 

@@ -4,8 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use glam::DVec3;
 use pluvia::BakedCover;
-use pluvia::assets::internal::{BACKDROP_NOTICE, Fields};
-use pluvia::assets::{Surface, TIERS};
+use pluvia_assets::{BACKDROP_NOTICE, Fields, Surface, TIERS};
 
 use super::rays::Rays;
 use super::{Findings, Level};

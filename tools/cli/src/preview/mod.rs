@@ -8,8 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use glam::{DVec3, IVec3, Mat3};
-use pluvia::assets::internal::FieldCache;
-use pluvia::assets::{Aabb, Field, Mesh, Scene};
+use pluvia_assets::{Aabb, Field, FieldCache, Mesh, Scene};
 use pluvia_frontend::{Output, Outputs};
 use rayon::prelude::*;
 use serde_json::{Value, json};

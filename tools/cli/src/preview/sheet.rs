@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{IVec3, Quat, Vec2, Vec3};
-use pluvia::assets::internal::Layout;
-use pluvia::assets::{Aabb, Field, Mesh};
+use pluvia_assets::{Aabb, Field, Layout, Mesh};
 use rayon::prelude::*;
 
 use crate::canvas::{Canvas, PAPER, tail};

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use pluvia::assets::internal::{Conversion, ConversionOptions};
-use pluvia::assets::volume::{Header, Quality, VolumeFile};
+use pluvia_assets::volume::{Header, Quality, VolumeFile};
+use pluvia_assets::{Conversion, ConversionOptions};
 use pluvia_frontend::{Output, Outputs};
 use serde_json::{Value, json};
 

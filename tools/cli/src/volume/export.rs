@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use pluvia::assets::volume::{Role, VolumeFile};
+use pluvia_assets::volume::{Role, VolumeFile};
 use pluvia_frontend::Outputs;
 use serde_json::json;
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use pluvia::assets::volume::VolumeFile;
+use pluvia_assets::volume::VolumeFile;
 use serde_json::{Value, json};
 
 use crate::report::{Reporter, count, size, table};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use glam::DVec3;
-use pluvia::assets::volume::VolumeFile;
+use pluvia_assets::volume::VolumeFile;
 use pluvia_frontend::Outputs;
 
 use super::Placing;

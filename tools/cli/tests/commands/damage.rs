@@ -1,7 +1,7 @@
 //! Fuzzes scene files and settings files, through all that reads a part of one.
 
-use pluvia::assets::Scene;
 use pluvia::{CoverVolume, Settings, Volume};
+use pluvia_assets::Scene;
 
 use crate::yard::Yard;
 

@@ -3,11 +3,10 @@
 use std::fs;
 
 use glam::{DAffine3, DQuat, DVec3, IVec3, Vec3, dvec3, vec2, vec3};
-use pluvia::assets::internal::CoverFile;
-use pluvia::assets::volume::{Quality, Role, VolumeFile};
-use pluvia::assets::{Aabb, Field, Scene};
 use pluvia::settings::Proxy;
 use pluvia::{BakedCover, Clip, CoverVolume, Settings, Volume, WaterMode};
+use pluvia_assets::volume::{Quality, Role, VolumeFile};
+use pluvia_assets::{Aabb, CoverFile, Field, Scene};
 use serde_json::{Value, json};
 
 use crate::yard::Yard;

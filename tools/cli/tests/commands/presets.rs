@@ -1,7 +1,7 @@
 //! A preset over settings that are already made.
 
 use pluvia::Settings;
-use pluvia::assets::Scene;
+use pluvia_assets::Scene;
 
 use crate::yard::{SCENE, Yard};
 
