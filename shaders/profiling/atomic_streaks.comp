@@ -1,7 +1,7 @@
 #version 460
 // The baseline for drawing: a thread for each upright streak, with no lighting and no projection, adds colour and
 // optical depth to its pixels by atomics in device memory.
-#include "common/random.glsl"
+#include "frame/random.glsl"
 
 layout(local_size_x = 128) in;
 layout(binding = 0) uniform sampler2D depth;

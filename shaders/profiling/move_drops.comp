@@ -1,6 +1,6 @@
 #version 460
 // The bound for a step: reads each drop, moves it and writes it, and does nothing else.
-#include "rain/particle.glsl"
+#include "sim/precipitation/particle.glsl"
 
 layout(local_size_x = 128) in;
 layout(binding = 0) readonly buffer Before { Particle before[]; };

@@ -1,0 +1,165 @@
+//! Takes the host's formats, samples and viewport out of a target, so that every pass draws on the same kind of canvas.
+
+use glam::{DVec3, UVec2};
+use pluvia_gpu::{Commands, Device, Image, ImageDesc, Sampling, vk};
+use pluvia_shaders::composite::glass::{self, Glazing};
+use pluvia_shaders::target::depth::DepthMap;
+use pluvia_shaders::target::{colour_in, colour_out, depth_in, depth_resolve, layer_out};
+
+use super::{Output, Target, Viewport, whole};
+use crate::{Camera, Result, Space};
+
+pub(super) const FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
+
+/// A target as passes see it.
+#[derive(Clone)]
+pub struct Canvas {
+    /// `R16G16B16A16_SFLOAT`, for storage and sampling. Passes draw on it with `covered`, from `render/blend.glsl`.
+    pub colour: Image,
+    /// One sample a pixel, of the same size.
+    pub depth: Image,
+    /// In metres, with Y up.
+    pub camera: Camera,
+    pub size: UVec2,
+    /// Whether `colour` is a layer, which starts black, and whose alpha is the share of the host's picture that shows.
+    pub layered: bool,
+    /// The host's reactive mask, and where the canvas starts in it.
+    pub reactive: Option<(Image, UVec2)>,
+    /// The depth of the host's glass, as `depth` is.
+    pub glass_depth: Option<Image>,
+    /// Its layer, and where the canvas starts in that.
+    pub glass_layer: Option<(Image, UVec2)>,
+}
+
+impl Canvas {
+    pub fn glass(&self) -> (glass::Resources<'_>, Glazing) {
+        let (layer, corner) = self.glass_layer.as_ref().map(|(layer, corner)| (layer, corner.as_ivec2())).unzip();
+        let (has_depth, has_layer) = (self.glass_depth.is_some().into(), layer.is_some().into());
+        let glass_depth = self.glass_depth.as_ref().unwrap_or(&self.depth);
+        (
+            glass::Resources { glass_depth, glass_layer: layer.unwrap_or(glass_depth) },
+            Glazing { corner: corner.unwrap_or_default(), has_depth, has_layer },
+        )
+    }
+}
+
+/// Holds the copies that some targets need.
+#[derive(Default)]
+pub struct Easel {
+    colour: Option<Image>,
+    depth: Option<Image>,
+    glass: Option<Box<Self>>,
+}
+
+impl Easel {
+    pub fn open(&mut self, commands: &mut Commands<'_>, target: &Target<'_>, space: &Space) -> Result<Canvas> {
+        let (Viewport { corner, size }, camera) = (target.area(), target.camera.in_world(space));
+        let glass_depth = target
+            .glass
+            .map(|glass| self.glass.get_or_insert_default().depth(commands, glass.depth, target.area(), &camera));
+        Ok(Canvas {
+            glass_depth: glass_depth.transpose()?,
+            glass_layer: target.glass.and_then(|glass| glass.layer).map(|layer| (layer.clone(), corner)),
+            colour: self.colour(commands, target)?,
+            depth: self.depth(commands, target.depth, target.area(), &camera)?,
+            camera,
+            size,
+            layered: target.output == Output::Layer,
+            reactive: target.reactive.map(|image| (image.clone(), corner)),
+        })
+    }
+
+    /// The part `area` of a host's depth buffer, with one sample a pixel and an upright near plane.
+    pub fn depth(
+        &mut self,
+        commands: &mut Commands<'_>,
+        host: &Image,
+        area: Viewport,
+        camera: &Camera,
+    ) -> Result<Image> {
+        let (Viewport { corner, size }, samples) = (area, host.desc().samples.as_raw());
+        if samples == 1 && area == whole(host) && !camera.is_oblique() {
+            self.depth = None;
+            return Ok(host.clone());
+        }
+        let canvas = &sized(
+            &mut self.depth,
+            commands.device(),
+            ImageDesc::flat("target/depth", vk::Format::R32_SFLOAT, size.into()),
+        )?;
+        let [dividend, divisor] = camera.depth_rows(size);
+        let map = DepthMap { dividend, divisor, is_oblique: camera.is_oblique().into(), ..DepthMap::default() };
+        if samples == 1 {
+            let pass = commands.pass(depth_in::Bindings { host, canvas });
+            pass.constants(depth_in::Constants { map, corner, ..Default::default() }).dispatch(canvas.size());
+        } else {
+            // Distance falls as depth grows if the determinant of their map is negative.
+            let c = camera.lens(DVec3::ZERO, size).distance_from_depth;
+            let constants =
+                depth_resolve::Constants { map, corner, samples, is_reversed: (c.x * c.w < c.y * c.z).into() };
+            commands.pass(depth_resolve::Bindings { host, canvas }).constants(constants).dispatch(canvas.size());
+        }
+        Ok(canvas.clone())
+    }
+
+    fn colour(&mut self, commands: &mut Commands<'_>, target: &Target<'_>) -> Result<Image> {
+        let (Viewport { corner, size }, host) = (target.area(), target.colour);
+        if target.is_canvas() {
+            self.colour = None;
+            return Ok(host.clone());
+        }
+        let canvas =
+            &sized(&mut self.colour, commands.device(), ImageDesc::flat("target/colour", FORMAT, size.into()))?;
+        match target.output {
+            Output::Layer => commands.clear_image(canvas, [0.0, 0.0, 0.0, 1.0]),
+            Output::Blend => {
+                let pass = commands.pass(colour_in::Bindings { host, canvas });
+                pass.constants(colour_in::Constants { corner }).dispatch(canvas.size());
+            }
+        }
+        Ok(canvas.clone())
+    }
+
+    /// Draws nothing, which leaves a layer and a reactive mask clear.
+    pub fn pass_through(&mut self, commands: &mut Commands<'_>, target: &Target<'_>, space: &Space) -> Result<()> {
+        let masks = target.reactive.map(|colour| Target { colour, output: Output::Layer, ..target.clone() });
+        for layer in masks.iter().chain([target]).filter(|target| target.output == Output::Layer) {
+            self.open(commands, layer, space)?;
+            self.close(commands, layer);
+        }
+        Ok(commands.status()?)
+    }
+
+    /// Hands what was drawn to the host.
+    pub fn close(&self, commands: &mut Commands<'_>, target: &Target<'_>) {
+        let (Some(canvas), host, corner) = (&self.colour, target.colour, target.area().corner) else { return };
+        match target.output {
+            Output::Layer => {
+                let pass = commands.pass(layer_out::Bindings { canvas, host });
+                pass.constants(layer_out::Constants { corner }).dispatch(canvas.size());
+            }
+            Output::Blend => {
+                let pass = commands.pass(colour_out::Bindings { canvas, before: host, host });
+                pass.constants(colour_out::Constants { corner }).dispatch(canvas.size());
+            }
+        }
+    }
+}
+
+/// A filtered storage image of four half floats.
+pub fn filtered(name: &'static str, size: [u32; 2]) -> ImageDesc {
+    ImageDesc::flat(name, FORMAT, size).sampling(Sampling::Linear)
+}
+
+pub fn filtered_volume(name: &'static str, size: [u32; 3]) -> ImageDesc {
+    ImageDesc::volume(name, FORMAT, size).sampling(Sampling::Linear)
+}
+
+/// The image in `slot`, which is made anew if it has another size.
+pub fn sized(slot: &mut Option<Image>, device: &Device, desc: ImageDesc) -> Result<Image> {
+    let image = match slot.take().filter(|image| image.size() == desc.size) {
+        Some(image) => image,
+        None => Image::new(device, desc)?,
+    };
+    Ok(slot.insert(image).clone())
+}

@@ -1,0 +1,60 @@
+//! The wind with its gusts, and the forces on a drop.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::Settings;
+use crate::settings::Motion;
+
+/// Angular frequencies of gusts, in radians a second, with their weights. No two share a period.
+const GUSTS: [(f64, f64); 4] = [(0.21, 0.4), (0.57, 0.3), (1.31, 0.2), (2.93, 0.1)];
+/// The wind veers by this share of what it gains in speed.
+const VEERING: f32 = 0.4;
+/// Stylised drops have at least this drag, so that they have a terminal velocity.
+const LEAST_DRAG: f32 = 0.01;
+/// Stylised drops are pulled down by at least this share of the pull sideways, so that they come down at all.
+const LEAST_DESCENT: f32 = 0.02;
+
+/// What moves drops during one step. It mirrors `sim/precipitation/fall.glsl`.
+pub struct Air {
+    pub wind: Vec3,
+    pub acceleration: Vec3,
+    /// `None` for physical drops, whose size sets it.
+    pub drag: Option<f32>,
+}
+
+impl Air {
+    /// Gusts depend on nothing but the time and the seed, so they are the same at any frame rate.
+    pub fn at(time: f64, seed: u32, settings: &Settings) -> Self {
+        let wave =
+            |phase: f64| GUSTS.iter().map(|(rate, weight)| weight * (rate * (time + phase)).sin()).sum::<f64>() as f32;
+        let phase = f64::from(seed.wrapping_mul(0x9e37_79b9) >> 16);
+        let mean = settings.rain.wind;
+        let wind =
+            mean + settings.rain.gustiness * (mean * wave(phase) + mean.cross(Vec3::Y) * VEERING * wave(phase + 517.0));
+        Self::in_wind(wind, settings)
+    }
+
+    pub fn in_wind(wind: Vec3, settings: &Settings) -> Self {
+        let drops = &settings.drops;
+        if drops.motion == Motion::Physical {
+            return Self { wind, acceleration: Vec3::NEG_Y * 9.81, drag: None };
+        }
+        let strength = if drops.wind_force_enabled { drops.wind_force_strength } else { 0.0 };
+        let (mut acceleration, drag) =
+            (drops.gravity + drops.wind_force_direction.normalize_or_zero() * strength, drops.drag.max(LEAST_DRAG));
+        acceleration.y = acceleration.y.min(-LEAST_DESCENT * (acceleration + drag * wind).xz().length()).min(-0.1);
+        Self { wind, acceleration, drag: Some(drag) }
+    }
+
+    /// The velocity that a drop tends to. A physical one would fall at `still_air_speed` with no wind.
+    pub fn terminal(&self, still_air_speed: f32) -> Vec3 {
+        let still = self.drag.map_or(Vec3::NEG_Y * still_air_speed, |drag| self.acceleration / drag);
+        (still + self.wind).with_y((still.y + self.wind.y).min(0.5 * still.y))
+    }
+
+    /// No less than the seconds that such a drop takes to fall through any `depth` metres.
+    pub fn fall_time(&self, still_air_speed: f32, depth: f32) -> f32 {
+        let at_terminal = depth / -self.terminal(still_air_speed).y;
+        at_terminal + self.drag.map_or(0.0, |drag| (2.0 * at_terminal / drag).sqrt().min(1.0 / drag))
+    }
+}

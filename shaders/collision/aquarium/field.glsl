@@ -1,0 +1,62 @@
+// Reading the aquarium.
+#ifndef COLLISION_AQUARIUM_FIELD
+#define COLLISION_AQUARIUM_FIELD
+#include "collision/aquarium/grid.glsl"
+#include "frame/geometry.glsl"
+
+layout(binding = 27) uniform GridBlock { Grid grid; };
+layout(binding = 28) readonly buffer Bricks { uint bricks[]; };
+layout(binding = 29) uniform sampler3D field;
+
+// A point's place in the aquarium.
+struct Spot {
+    uint word; // its brick's; BRICK_CULLED outside the aquarium
+    ivec3 first_texel; // of its brick
+    vec3 voxel; // from the brick's low corner
+};
+
+bool in_aquarium(vec3 point) {
+    vec3 voxel = (point - grid.low) / grid.voxel;
+    return smallest(voxel) >= 0.0 && largest(voxel) < grid.bricks * BRICK;
+}
+
+Spot locate(vec3 point) {
+    if (!in_aquarium(point)) return Spot(BRICK_CULLED, ivec3(0), vec3(0.0));
+    vec3 voxel = (point - grid.low) / grid.voxel;
+    uvec3 brick = uvec3(voxel) / BRICK, stored = stored_brick(grid, brick);
+    return Spot(bricks[brick_index(grid, stored)], ivec3(stored * BRICK), voxel - vec3(brick * BRICK));
+}
+
+bool has_voxels(Spot spot) {
+    return (spot.word & BRICK_STATE) == BRICK_READY;
+}
+
+bool is_known(Spot spot) {
+    return has_voxels(spot) || (spot.word & BRICK_STATE) == BRICK_EMPTY;
+}
+
+// No surface is nearer than this. Zero or less where the aquarium does not know.
+float clearance(Spot spot) {
+    if (!has_voxels(spot)) return is_known(spot) ? CLAMP_VOXELS * grid.voxel : 0.0;
+    // One voxel and the exact way to its centre give a tighter bound than filtering eight would.
+    vec3 centre = floor(spot.voxel) + 0.5;
+    float stored = texelFetch(field, spot.first_texel + ivec3(centre), 0).x;
+    return stored - unpackHalf2x16(spot.word).y - distance(spot.voxel, centre) * grid.voxel;
+}
+
+// The gradient, and in w the distance, at a spot that has voxels. Since a neighbouring brick may have none, the half
+// voxel along each face is extrapolated.
+vec4 field_slope(Spot spot) {
+    vec3 cell = clamp(floor(spot.voxel - 0.5), 0.0, BRICK - 2.0), t = spot.voxel - 0.5 - cell;
+    ivec3 texel = spot.first_texel + ivec3(cell);
+    vec4 faces[2];
+    for (int z = 0; z < 2; z++) {
+        for (int i = 0; i < 4; i++) faces[z][i] = texelFetch(field, texel + ivec3(i % 2, i / 2, z), 0).x;
+    }
+    vec4 face = mix(faces[0], faces[1], t.z), rise = faces[1] - faces[0];
+    vec2 edge = mix(face.xy, face.zw, t.y), edge_rise = mix(rise.xy, rise.zw, t.y);
+    vec3 gradient = vec3(edge.y - edge.x, mix(face.z - face.x, face.w - face.y, t.x), mix(edge_rise.x, edge_rise.y, t.x));
+    return vec4(gradient / grid.voxel, mix(edge.x, edge.y, t.x));
+}
+
+#endif

@@ -1,0 +1,92 @@
+// Where a sheet of water runs on, but the water itself cannot come: inside hulls, and in still basins that are walled off.
+#ifndef COLLISION_ENCLOSURES_DRY
+#define COLLISION_ENCLOSURES_DRY
+#include "frame/geometry.glsl"
+#include "include/hulls.glsl"
+
+/// Basins' triangles are this many metres wider than they are stored, which takes them just through their walls.
+const float BASIN_MARGIN = 0.006;
+
+// The first entry has the number of hulls that may hold water out, and where the basins' BVH starts and ends. The second
+// has what to add to a point to bring it to the basins' frame.
+//
+// A node of that BVH is its low corner and the node to skip to, then its high corner and its triangle's entry, if it is
+// a leaf. A triangle is its three corners on the ground plan, anticlockwise, and the rises of water that it keeps out.
+layout(binding = 49) readonly buffer Enclosures { uvec4 enclosures[]; };
+
+// A hull's side is smooth enough to interpolate where it varies by fewer texels than this from one to the next.
+const float SMOOTH_SIDE = 2.5;
+// Metres by which a hull's side is taken to be thicker than it is.
+const float HULL_MARGIN = 0.004;
+
+bool has_dry_places() {
+    return enclosures[0].xy != uvec2(0);
+}
+
+vec2 hull_span(uvec4 size, uint axis, vec3 at, uint kind) {
+    uint texel = pluvia_hull_texel(size, axis, at);
+    return pluvia_hull_span(enclosures[size.w + texel / 2][texel % 2 * 2 + kind], size[axis]);
+}
+
+// Whether a point that the whole row encloses is outside a side that is known more exactly.
+bool is_beside_hull(uvec4 size, uint axis, vec3 at, float margin) {
+    vec3 first = floor(at - 0.5), within = at - 0.5 - first, u = vec3(0.0), v = vec3(0.0);
+    u[(axis + 1) % 3] = v[(axis + 2) % 3] = 1.0;
+    vec2 sum = vec2(0.0), least = vec2(1e9), most = vec2(-1e9);
+    for (uint corner = 0; corner < 4; corner++) {
+        vec2 along = vec2(corner & 1, corner >> 1), span = hull_span(size, axis, first + along.x * u + along.y * v, 1);
+        if (span.x > span.y) return false;
+        vec2 nearness = 1.0 - abs(along - vec2(dot(within, u), dot(within, v)));
+        sum += nearness.x * nearness.y * span;
+        least = min(least, span);
+        most = max(most, span);
+    }
+    return (most.x - least.x < SMOOTH_SIDE && at[axis] < sum.x - margin) || (most.y - least.y < SMOOTH_SIDE && at[axis] > sum.y + margin);
+}
+
+// A hull needs a bottom and sides, but no deck. One with no texels is a box that is dry throughout.
+bool hull_keeps_out(uint hull, vec3 point) {
+    vec4 rows[3] = {uintBitsToFloat(enclosures[hull]), uintBitsToFloat(enclosures[hull + 1]), uintBitsToFloat(enclosures[hull + 2])};
+    vec4 scales = uintBitsToFloat(enclosures[hull + 4]);
+    uvec4 size = enclosures[hull + 3];
+    vec3 at = map_point(rows, point), upward = map_vector(rows, UP) / scales.xyz;
+    if (point.y > scales.w || at != clamp(at, vec3(0.0), vec3(size.xyz))) return false;
+    uint upright = pluvia_upright_axis(upward);
+    for (uint axis = 0; axis < 3 && size.w != 0; axis++) {
+        vec2 span = hull_span(size, axis, at, 0);
+        float margin = HULL_MARGIN * scales[axis];
+        bvec2 beyond = bvec2(at[axis] < span.x - margin, at[axis] > span.y + margin);
+        if (axis == upright ? beyond[uint(upward[axis] < 0.0)] : any(beyond) || is_beside_hull(size, axis, at, margin)) return false;
+    }
+    return true;
+}
+
+bool is_in_basin(vec3 rest, float rise) {
+    vec3 at = rest + uintBitsToFloat(enclosures[1].xyz);
+    for (uint node = enclosures[0].y; node < enclosures[0].z;) {
+        uvec4 low = enclosures[node], high = enclosures[node + 1];
+        bool within = at == clamp(at, uintBitsToFloat(low.xyz), uintBitsToFloat(high.xyz));
+        node = within ? node + 2 : low.w;
+        if (!within || high.w == 0) continue;
+        vec4 ab = uintBitsToFloat(enclosures[high.w]), rest_of = uintBitsToFloat(enclosures[high.w + 1]);
+        vec2 corners[4] = {ab.xy, ab.zw, rest_of.xy, ab.xy};
+        bool holds = rise >= rest_of.z && rise <= rest_of.w;
+        for (int i = 0; i < 3; i++) {
+            vec2 edge = corners[i + 1] - corners[i], offset = at.xz - corners[i];
+            holds = holds && edge.x * offset.y - edge.y * offset.x >= -BASIN_MARGIN * length(edge);
+        }
+        if (holds) return true;
+    }
+    return false;
+}
+
+// Whether there is no water at a point of a sheet, which waves would have raised by `rise`.
+bool is_kept_dry(vec3 rest, float rise) {
+    uint cell = pluvia_hull_cell(rest);
+    for (uint link = enclosures[0].x == 0 ? 0 : enclosures[PLUVIA_HULL_GRID + cell / 4][cell % 4]; link != 0; link = enclosures[link].y) {
+        if (hull_keeps_out(enclosures[link].x, rest + UP * rise)) return true;
+    }
+    return is_in_basin(rest, rise);
+}
+
+#endif

@@ -1,0 +1,46 @@
+// How the height masks are stored.
+//
+// Each mask is a square window of pages that follows the camera with wrap-around. The four lie side by side in one
+// coarse image, which is always resident, and in one fine image, whose pages have memory only where they add detail.
+#ifndef COLLISION_MASKS_LAYOUT
+#define COLLISION_MASKS_LAYOUT
+
+/// Every source, near the camera.
+const uint MASK_ROOF = 0;
+/// Sources that are not moving, far around it.
+const uint MASK_FAR_ROOF = 1;
+/// Water.
+const uint MASK_WATER = 2;
+/// Ground with nothing beneath it.
+const uint MASK_GROUND = 3;
+/// How many masks there are.
+const uint MASKS = 4;
+
+/// Fine texels along a page's side: 64 KiB, the standard sparse block.
+const uint PAGE = 128;
+/// Fine texels along the side of a tile, the unit of drawing.
+const uint TILE = 32;
+/// Fine texels along a coarse texel's side.
+const uint COARSENESS = 8;
+
+/// Nothing is in the page, and neither image holds it.
+const uint PAGE_BARE = 0;
+/// Only the coarse image holds the page.
+const uint PAGE_COARSE = 1;
+/// Both images hold the page.
+const uint PAGE_FINE = 2;
+
+/// The height where there is nothing.
+const float NO_HEIGHT = -1e30;
+
+// Heights are stored as integers in the same order, for atomic max. Zero is nothing.
+uint encode_height(float height) {
+    uint bits = floatBitsToUint(height);
+    return (bits & 0x80000000u) != 0 ? ~bits : bits | 0x80000000u;
+}
+
+float decode_height(uint code) {
+    return code == 0 ? NO_HEIGHT : uintBitsToFloat((code & 0x80000000u) != 0 ? code & 0x7fffffffu : ~code);
+}
+
+#endif

@@ -1,0 +1,182 @@
+// The walk of a segment down the trees of sources, and on down each one's mesh, to the triangles that it may meet.
+//
+// Few threads walk at once, so what a pass waits for is the longest chain of dependent loads. Nodes are wide to keep that
+// short, and one loop serves both levels, so that threads at different ones do not wait for one another.
+#ifndef COLLISION_SOURCES_BVH
+#define COLLISION_SOURCES_BVH
+#include "frame/geometry.glsl"
+#include "collision/sources/geometry.glsl"
+
+/// Cells along each side of the map of moving sources.
+const uint MOTION_CELLS = 64;
+/// The root of a tree that is empty.
+const uint NO_ROOT = 0xffffffff;
+/// No tree has more levels.
+const uint MOST_LEVELS = 12;
+
+/// The trees over the sources, and a coarse map of where moving ones are.
+struct Scene {
+    uvec4 motion[MOTION_CELLS * MOTION_CELLS / 128]; // a bit for each cell, x fastest
+    uvec3 roots; // of the still, the resting and the moving sources
+    uint still_leaves; // they come first
+    vec2 motion_corner;
+    vec2 motion_cells_per_metre;
+    float motion_bottom;
+    float motion_top;
+    float top; // nothing is higher
+    float water_top; // no water at rest is higher
+    float veer; // a step can meet a turning source this share of its length away from its way through the scene
+};
+
+layout(binding = 18) readonly buffer MeshNodes { Node mesh_nodes[]; };
+layout(binding = 19) readonly buffer SourceNodes { Node source_nodes[]; };
+layout(binding = 40) readonly buffer SourceLeaves { uint source_leaves[]; };
+layout(binding = 20) readonly buffer SceneBlock { Scene scene; };
+
+const uint NO_SOURCE = ~0u;
+// A group is some children of one node: the first child, then a bit for each that is still to be visited, and these flags.
+const uint CHILDREN = 255, IN_MESH = 2 * NODE_HAS_LEAVES, TRIANGLES = IN_MESH | NODE_HAS_LEAVES;
+
+// A segment as `origin + along * span`, for boxes that are grown by `margin`.
+struct Ray {
+    vec3 origin;
+    vec3 inverse_span;
+    vec3 margin;
+};
+
+struct Walk {
+    vec3 from, to;
+    vec2 time_left; // the share of the step still to come at each end
+    float girth; // it also comes to the triangles within this many metres
+    uint mask, wanted; // it enters the sources whose `flags & mask` is `wanted`
+    Ray in_scene, in_mesh;
+    uint source; // the last that it entered
+    uint first_node, first_triangle;
+    vec3 start, span; // the segment as that source meets it
+    uvec2 group;
+    uint depth;
+};
+
+uvec2 waiting_groups[2 * MOST_LEVELS + 2];
+
+// Finite even for zero.
+vec3 reciprocal(vec3 value) {
+    return 1.0 / mix(value, vec3(1e-20), lessThan(abs(value), vec3(1e-20)));
+}
+
+Ray ray_along(vec3 origin, vec3 span, vec3 margin) {
+    return Ray(origin, reciprocal(span), margin);
+}
+
+// Each byte plus `BYTE_BIAS`, by way of half floats. Converting integers would take several times as long.
+const float BYTE_BIAS = 1024.0;
+vec4 biased_bytes(uint word) {
+    const uint EVEN_BYTES = 0x00ff00ff, BIASES = 0x64006400;
+    return vec4(unpackHalf2x16(word & EVEN_BYTES | BIASES), unpackHalf2x16(word >> 8 & EVEN_BYTES | BIASES)).xzyw;
+}
+
+// A bit for each child that the ray enters by `before`.
+uint children_met(Node node, Ray ray, float before) {
+    vec3 across = node.size / 255.0 * ray.inverse_span, corner = (node.low - ray.origin) * ray.inverse_span - BYTE_BIAS * across;
+    vec3 slack = ray.margin * abs(ray.inverse_span);
+    uint met = 0;
+    for (uint four = 0; four < 2; four++) {
+        vec4 enters = vec4(0.0), leaves = vec4(before);
+        for (uint axis = 0; axis < 3; axis++) {
+            uvec2 sides = four == 0 ? node.sides[axis].xz : node.sides[axis].yw;
+            if (ray.inverse_span[axis] < 0.0) sides = sides.yx;
+            enters = max(enters, biased_bytes(sides.x) * across[axis] + (corner[axis] - slack[axis]));
+            leaves = min(leaves, biased_bytes(sides.y) * across[axis] + (corner[axis] + slack[axis]));
+        }
+        for (uint i = 0; i < 4; i++) met |= enters[i] <= leaves[i] ? 1u << (4 * four + i) : 0u;
+    }
+    return met & node.children;
+}
+
+Walk idle_walk(vec3 from, vec3 to, vec2 time_left) {
+    Ray ray = ray_along(from, to - from, vec3(0.0));
+    return Walk(from, to, time_left, 0.0, 0, 0, ray, ray, NO_SOURCE, 0, 0, from, to - from, uvec2(0), 0);
+}
+
+void enter_source(inout Walk walk, uint index) {
+    vec3 from = walk.from, to = walk.to;
+    // Seen from a moving source, each end of the segment is carried along for the rest of the step.
+    if ((sources[index].flags & SOURCE_MOVED) != 0) {
+        from = mix(from, map_point(sources[index].carry, from), walk.time_left.x);
+        to = mix(to, map_point(sources[index].carry, to), walk.time_left.y);
+    }
+    vec4 rows[3] = sources[index].mesh_from_scene;
+    vec3 margin = sources[index].margin;
+    if (walk.girth > 0.0) margin += walk.girth * vec3(length(rows[0].xyz), length(rows[1].xyz), length(rows[2].xyz));
+    walk.in_mesh = ray_along(map_point(rows, from), map_vector(rows, to - from), margin);
+    walk.source = index;
+    walk.first_node = sources[index].first_node;
+    walk.first_triangle = sources[index].first_triangle;
+    walk.start = from;
+    walk.span = to - from;
+}
+
+// Through every source whose box is within `reach` of the segment, and whose `flags & mask` is `wanted`.
+Walk walk_scene(vec3 from, vec3 to, vec2 time_left, float reach, uint mask, uint wanted) {
+    Walk walk = idle_walk(from, to, time_left);
+    walk.in_scene.margin = vec3(reach);
+    walk.mask = mask;
+    walk.wanted = wanted;
+    for (int tree = 2; tree >= 0; tree--) {
+        if (scene.roots[tree] != NO_ROOT) waiting_groups[walk.depth++] = uvec2(scene.roots[tree], 1);
+    }
+    return walk;
+}
+
+Walk walk_source(uint index, vec3 from, vec3 to, float girth) {
+    Walk walk = idle_walk(from, to, vec2(0.0));
+    walk.girth = girth;
+    enter_source(walk, index);
+    walk.group = uvec2(0, IN_MESH | 1);
+    return walk;
+}
+
+// Takes the group's next child.
+uint take_child(inout uvec2 group) {
+    uint child = group.x + findLSB(group.y);
+    group.y &= group.y - 1;
+    return child;
+}
+
+bool has_triangles(Walk walk) {
+    return walk.group.y > TRIANGLES;
+}
+
+// Visits the next node, as far along the segment as `before`. Returns whether there was one. It has no triangles left.
+bool visit(inout Walk walk, float before) {
+    if ((walk.group.y & CHILDREN) == 0) {
+        if (walk.depth == 0) return false;
+        walk.group = waiting_groups[--walk.depth];
+    }
+    uint kind = walk.group.y & ~CHILDREN, child = take_child(walk.group);
+    if (kind == NODE_HAS_LEAVES) {
+        uint source = source_leaves[child];
+        if ((sources[source].flags & (child < scene.still_leaves ? walk.mask | SOURCE_LOOSE : walk.mask)) != walk.wanted) return true;
+        enter_source(walk, source);
+        kind = IN_MESH;
+        child = 0;
+    }
+    if ((walk.group.y & CHILDREN) != 0) waiting_groups[walk.depth++] = walk.group;
+
+    Node node;
+    if (kind == IN_MESH) {
+        node = mesh_nodes[walk.first_node + child];
+    } else {
+        node = source_nodes[child];
+    }
+    uint met = children_met(node, kind == IN_MESH ? walk.in_mesh : walk.in_scene, before);
+    walk.group = uvec2(node.first, met | node.children & NODE_HAS_LEAVES | kind);
+    return true;
+}
+
+// The next of the triangles that it has come to, in the scene.
+mat3 take_triangle(inout Walk walk) {
+    return triangle_in_scene(walk.source, walk.first_triangle + take_child(walk.group));
+}
+
+#endif

@@ -1,0 +1,64 @@
+// Every source's triangles, and where each source is. Scene space is metres from the view's moving origin.
+#ifndef COLLISION_SOURCES_GEOMETRY
+#define COLLISION_SOURCES_GEOMETRY
+#include "frame/geometry.glsl"
+
+/// A node's children are sources or triangles, and not nodes.
+const uint NODE_HAS_LEAVES = 256;
+
+/// The source is water.
+const uint SOURCE_WATER = 1;
+/// The source moved during this step.
+const uint SOURCE_MOVED = 2;
+/// The source is in a loose tree, so a leaf of the still tree that names it is out of date.
+const uint SOURCE_LOOSE = 4;
+/// The source has moved lately, so the far maps leave it out.
+const uint SOURCE_MOVING = 8;
+/// The source never gets wet.
+const uint SOURCE_STAYS_DRY = 16;
+/// The source is a cover volume: drops vanish on it with no splash.
+const uint SOURCE_UNSEEN = 32;
+/// The source keeps no water out; or if it is water, nothing keeps it out.
+const uint SOURCE_FLOODS = 64;
+
+/// A node of a tree of boxes, with up to eight children.
+struct Node {
+    vec3 low;
+    uint first; // child, which the others follow; in a mesh, counted from its first node or triangle
+    vec3 size;
+    uint children; // a bit for each, and NODE_HAS_LEAVES
+    uvec4 sides[3]; // for each axis, a byte for each child's low side and then for its high one, in 255ths of the size
+};
+
+/// In its mesh's frame.
+struct Triangle {
+    float corners[9];
+};
+
+/// A placed mesh.
+struct Source {
+    vec4 scene_from_mesh[3];
+    vec4 mesh_from_scene[3];
+    vec4 carry[3]; // takes a point of the source from the start of the step to its end
+    vec3 margin; // covers skin and rounding, along each axis of the mesh
+    uint flags;
+    vec3 low; // of its box in the scene
+    uint first_node; // zero, which has no children, for a source with no triangles
+    vec3 high;
+    uint first_triangle;
+    uvec2 id;
+};
+
+layout(binding = 16) readonly buffer Triangles { Triangle triangles[]; };
+layout(binding = 17) readonly buffer Sources { Source sources[]; };
+
+// A column for each corner.
+mat3 triangle_in_scene(uint source, uint index) {
+    vec4 rows[3] = sources[source].scene_from_mesh;
+    float given[9] = triangles[index].corners;
+    mat3 corners;
+    for (int i = 0; i < 3; i++) corners[i] = map_point(rows, vec3(given[3 * i], given[3 * i + 1], given[3 * i + 2]));
+    return corners;
+}
+
+#endif

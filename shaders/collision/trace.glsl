@@ -1,0 +1,114 @@
+// The exact test: a segment against every source's triangles, from either side.
+#ifndef COLLISION_TRACE
+#define COLLISION_TRACE
+#include "collision/enclosures/dry.glsl"
+#include "collision/sources/bvh.glsl"
+#include "collision/wave_heights.glsl"
+
+/// Triangles are this much thicker and wider than drawn, in metres, so that rounding opens no seam between them.
+const float SKIN = 0.0005;
+/// The skin grows by this share of a triangle's distance from the origin, as rounding does.
+const float ROUNDING = 0.000001;
+
+struct Hit {
+    float along; // the share of the segment that was free
+    vec3 position; // on the surface as it stands at the end of the step
+    vec3 normal; // facing the segment's start
+    uint source;
+};
+
+// Clips the segment against the triangle's skin, a thin prism. Unlike a test of the point where a ray meets a plane,
+// this loses nothing at grazing angles.
+bool meets_triangle(vec3 origin, vec3 span, vec3 a, vec3 b, vec3 c, inout Hit hit) {
+    vec3 normal = cross(b - a, c - a);
+    float squared = dot(normal, normal);
+    if (squared < 1e-30) return false;
+    normal *= inversesqrt(squared);
+
+    vec3 reach = max(abs(a), max(abs(b), abs(c)));
+    float thickness = SKIN + ROUNDING * dot(abs(normal), reach);
+    float height = dot(normal, origin - a), per_height = reciprocal(vec3(dot(normal, span))).x;
+    float middle = -height * per_height, within = thickness * abs(per_height);
+    vec2 range = vec2(max(middle - within, 0.0), min(middle + within, hit.along));
+    if (range.x > range.y) return false;
+
+    float rim = SKIN + ROUNDING * largest(reach);
+    mat3 inward = mat3(cross(normal, b - a), cross(normal, c - b), cross(normal, a - c));
+    vec3 inside = vec3(dot(inward[0], origin - a), dot(inward[1], origin - b), dot(inward[2], origin - c));
+    inside += rim * vec3(length(inward[0]), length(inward[1]), length(inward[2]));
+    vec3 per_inward = reciprocal(span * inward), at_edges = -inside * per_inward;
+    bvec3 enters = greaterThan(per_inward, vec3(0.0));
+    // The rims of a sliver meet far beyond its tip.
+    vec3 low = (min(a, min(b, c)) - 2.0 * rim - origin) * reciprocal(span), high = (max(a, max(b, c)) + 2.0 * rim - origin) * reciprocal(span);
+    range.x = max(range.x, largest(max(min(low, high), mix(vec3(0.0), at_edges, enters))));
+    range.y = min(range.y, -largest(-min(max(low, high), mix(at_edges, vec3(1.0), enters))));
+    if (range.x > range.y) return false;
+
+    hit.along = range.x;
+    hit.position = origin + range.x * span;
+    hit.normal = height < 0.0 ? -normal : normal;
+    return true;
+}
+
+// Each turn takes a node and a triangle. A subgroup then lasts as long as its longest walk, and not as long as the
+// longest stretch of nodes and of triangles in turn: "if-if" in Aila and Laine 2009.
+void follow(Walk walk, bool any_hit, inout Hit hit) {
+    while (has_triangles(walk) || visit(walk, hit.along)) {
+        if (!has_triangles(walk)) continue;
+        mat3 corners = take_triangle(walk);
+        if (!meets_triangle(walk.start, walk.span, corners[0], corners[1], corners[2], hit)) continue;
+        hit.source = walk.source;
+        if (any_hit) return;
+    }
+}
+
+bool is_water(uint source) {
+    return source != NO_SOURCE && (sources[source].flags & SOURCE_WATER) != 0;
+}
+
+// Traces pass through sources that have any of these flags.
+uint ignored_sources = 0;
+
+// The first surface on the way from `from` to `to`, or with `any_hit` whichever is found first. `time_left` is the share
+// of the step still to come at each end.
+Hit trace(vec3 from, vec3 to, vec2 time_left, bool any_hit) {
+    Hit hit = Hit(1.0, to, UP, NO_SOURCE);
+    // Under waves the water is traced by itself, with each end of the segment lowered by the waves there and then. So it
+    // is where some of it may not count.
+    uint mask = has_waves() || has_dry_places() ? SOURCE_WATER : 0;
+    float veer = time_left.x == time_left.y ? 0.0 : scene.veer * distance(from, to);
+    for (uint water = 0; water <= mask && !(any_hit && hit.source != NO_SOURCE); water += SOURCE_WATER) {
+        vec2 rises = vec2(0.0);
+        if (water != 0) rises = vec2(dot(wave_rise(from.xz), vec2(1.0 - time_left.x, time_left.x)), dot(wave_rise(to.xz), vec2(1.0 - time_left.y, time_left.y)));
+        if (water != 0 && min(from.y - rises.x, to.y - rises.y) > scene.water_top + veer) break;
+        Hit nearer = hit;
+        follow(walk_scene(from - UP * rises.x, to - UP * rises.y, time_left, veer, mask | ignored_sources, water), any_hit, nearer);
+        if (water != 0 && is_water(nearer.source)) {
+            float rise = wave_rise(nearer.position.xz).x;
+            if (is_kept_dry(nearer.position, rise)) break;
+            nearer.position.y += rise;
+            if (has_waves()) nearer.normal = wave_normal(nearer.normal, nearer.position.xz);
+        }
+        hit = nearer;
+    }
+    return hit;
+}
+
+// Whether a moving source may meet a step across the box.
+bool near_motion(vec3 low, vec3 high) {
+    float veer = scene.veer * distance(low, high);
+    low -= veer;
+    high += veer;
+    if (low.y > scene.motion_top || high.y < scene.motion_bottom) return false;
+    vec4 cells = (vec4(low.xz, high.xz) - scene.motion_corner.xyxy) * scene.motion_cells_per_metre.xyxy;
+    uvec4 range = uvec4(clamp(cells, 0.0, MOTION_CELLS - 1.0));
+    for (uint z = range.y; z <= range.w; z++) {
+        for (uint x = range.x; x <= range.z; x++) {
+            uint cell = z * MOTION_CELLS + x;
+            if ((scene.motion[cell / 128][cell / 32 % 4] >> (cell % 32) & 1) != 0) return true;
+        }
+    }
+    return false;
+}
+
+#endif

@@ -1,0 +1,24 @@
+#version 460
+// Lays the host's transparent layer over the picture where it is in the air before any water. It comes after the fog's
+// blur, and so stays sharp.
+#include "render/blend.glsl"
+#include "render/target/glass.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+layout(binding = 0) uniform sampler2D depth;
+layout(binding = 1, rgba16f) uniform image2D colour;
+layout(push_constant) uniform Constants {
+    Glazing glazing;
+    uint layered;
+};
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(pixel, imageSize(colour)))) return;
+    PluviaRay ray = pluvia_ray(pixel);
+    float metres = metres_to_glass(glazing, ray, pixel);
+    if (metres >= min(pluvia_metres(ray, texelFetch(depth, pixel, 0).x), pluvia_water_distance(ray))) return;
+    vec4 glass = glass_at(glazing, pixel);
+    PluviaVeil veil = pluvia_dry_veil(ray, metres);
+    imageStore(colour, pixel, covered(imageLoad(colour, pixel), veil.light * glass.a + veil.through * glass.rgb, vec3(1.0 - glass.a), layered != 0));
+}

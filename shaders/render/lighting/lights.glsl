@@ -1,0 +1,102 @@
+// The host's light: sun, sky and lamps, with their shadows. All of it is already multiplied by the exposure.
+#ifndef RENDER_LIGHTING_LIGHTS
+#define RENDER_LIGHTING_LIGHTS
+#include "render/lighting/daylight.glsl"
+
+/// Bins along each axis. A bin has a bit for each lamp that reaches into it, and a point is lit by those in all three of its bins.
+const uint LAMP_BINS = 64;
+/// Half of the bins lie within this many metres of the camera, and the others widen without end.
+const float LAMP_BIN_SCALE = 24.0;
+
+/// A small sphere of light.
+struct LocalLight {
+    vec3 position;
+    float range; // metres at which it has faded out
+    vec3 intensity;
+    float radius;
+    vec4 cone; // its strength in a direction d is saturate(dot(cone, vec4(d, 1))), squared
+    uvec2 shadows;
+    uint spares_volumes;
+};
+
+/// A part of the shadow map.
+struct ShadowTile {
+    mat4 clip_from_scene;
+    vec4 area; // corner and size in texture coordinates
+    float layer;
+    float towards_light; // 1 if depth grows towards the light, or else -1
+    float bias;
+};
+
+layout(binding = 90) readonly buffer DaylightBlock { Daylight daylight; };
+layout(binding = 91) readonly buffer LocalLights { LocalLight local_lights[]; };
+layout(binding = 92) readonly buffer LampBins { uint lamp_bins[]; };
+layout(binding = 93) readonly buffer ShadowTiles { ShadowTile shadow_tiles[]; };
+layout(binding = 94) uniform sampler2D shadow_atlas;
+layout(binding = 95) uniform sampler2DArray shadow_layers;
+
+// The share of a light that reaches a point. The first of its views to hold the point decides, which serves cascades,
+// cones and cube faces alike.
+float unshadowed(uvec2 views, vec3 point) {
+    for (uint view = views.x; view < views.y; view++) {
+        vec4 clip = shadow_tiles[view].clip_from_scene * vec4(point, 1.0);
+        if (any(greaterThan(abs(clip.xy), clip.ww)) || clip.z < 0.0 || clip.z > clip.w) continue;
+        ShadowTile tile = shadow_tiles[view];
+        bool layered = daylight.shadows_layered != 0;
+        vec2 size = vec2(layered ? textureSize(shadow_layers, 0).xy : textureSize(shadow_atlas, 0));
+        vec2 ends[2] = {tile.area.xy * size, (tile.area.xy + tile.area.zw) * size};
+        vec2 texel = mix(ends[0], ends[1], 0.5 + 0.5 * clip.xy / clip.w);
+        texel = clamp(texel, min(ends[0], ends[1]) + 0.5, max(ends[0], ends[1]) - 0.501) - 0.5;
+        vec2 between = (floor(texel) + 1.0) / size, t = fract(texel);
+        vec4 depths = layered ? textureGather(shadow_layers, vec3(between, tile.layer)) : textureGather(shadow_atlas, between);
+        vec4 lit = step(tile.towards_light * (depths - clip.z / clip.w), vec4(tile.bias));
+        return mix(mix(lit.w, lit.z, t.x), mix(lit.x, lit.y, t.x), t.y);
+    }
+    return 1.0;
+}
+
+// The irradiance from the sun on a surface that faces it.
+vec3 sunlight_at(vec3 point) {
+    return daylight.sun * unshadowed(daylight.sun_shadows, point);
+}
+
+// The same from a lamp, and the direction towards it.
+vec3 lamplight_at(uint index, vec3 point, out vec3 towards) {
+    LocalLight lamp = local_lights[index];
+    vec3 offset = lamp.position - point;
+    float squared = dot(offset, offset) + 1e-8, share = squared / (lamp.range * lamp.range);
+    towards = offset * inversesqrt(squared);
+    float reach = clamp(1.0 - share * share, 0.0, 1.0) * clamp(dot(lamp.cone, vec4(-towards, 1.0)), 0.0, 1.0);
+    if (reach == 0.0) return vec3(0.0);
+    return lamp.intensity * (reach * reach * unshadowed(lamp.shadows, point) / max(squared, lamp.radius * lamp.radius));
+}
+
+// Walks the lamps that may reach a point: for (LampWalk walk = lamps_near(point); next_lamp(walk);) use(walk.lamp);
+struct LampWalk {
+    uvec3 rows;
+    uint word;
+    uint bits;
+    uint lamp;
+};
+
+uint lamp_words() {
+    return (daylight.lamp_count + 31) / 32;
+}
+
+LampWalk lamps_near(vec3 point) {
+    vec3 offset = point - daylight.eye;
+    uvec3 bins = min(uvec3((offset / (abs(offset) + LAMP_BIN_SCALE) + 1.0) * (0.5 * LAMP_BINS)), LAMP_BINS - 1);
+    return LampWalk((bins + uvec3(0, 1, 2) * LAMP_BINS) * lamp_words(), 0, 0, 0);
+}
+
+bool next_lamp(inout LampWalk walk) {
+    for (; walk.bits == 0; walk.word++) {
+        if (walk.word == lamp_words()) return false;
+        walk.bits = lamp_bins[walk.rows.x + walk.word] & lamp_bins[walk.rows.y + walk.word] & lamp_bins[walk.rows.z + walk.word];
+    }
+    walk.lamp = 32 * (walk.word - 1) + findLSB(walk.bits);
+    walk.bits &= walk.bits - 1;
+    return true;
+}
+
+#endif

@@ -1,0 +1,13 @@
+// Where the open air starts, for an eye that is indoors or behind an oblique near plane.
+#ifndef RENDER_OPEN_AIR_OPEN_AIR
+#define RENDER_OPEN_AIR_OPEN_AIR
+#include "include/air.glsl"
+
+layout(binding = 73) uniform sampler2D starts;
+
+float metres_to_open_air(PluviaRay ray) {
+    ivec2 size = textureSize(starts, 0);
+    return texelFetch(starts, min(ivec2(ray.place * size), size - 1), 0).x;
+}
+
+#endif

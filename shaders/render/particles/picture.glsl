@@ -1,0 +1,39 @@
+// What every drawing pass knows of the picture.
+#ifndef RENDER_PARTICLES_PICTURE
+#define RENDER_PARTICLES_PICTURE
+#include "frame/lens.glsl"
+#include "sim/precipitation/particle.glsl"
+
+/// Entries in each curve over a particle's life.
+const uint CURVE_STEPS = 32;
+
+/// One kind's appearance.
+struct Look {
+    vec4 tint; // colour and opacity
+    vec2 sizes; // metres
+    vec2 lifetimes; // seconds
+    vec2 scale; // along and across
+    vec2 turn; // cosine and sine of the angle by which its texture is turned
+    float smoothness;
+    float soft_distance; // over which it fades before what is behind it
+    float alpha_threshold;
+    uint textured;
+};
+
+/// The camera and the looks.
+struct Picture {
+    Lens lens;
+    RainBox bounds;
+    Look looks[KINDS];
+    vec3 camera_velocity;
+    float shutter; // seconds of motion in a streak
+    uint stylised;
+    uint entry_capacity;
+    uvec2 tiles;
+    vec2 jitter; // of the depth buffer, in pixels
+    uint sprite_capacity;
+};
+
+layout(binding = 45) uniform PictureBlock { Picture picture; };
+
+#endif

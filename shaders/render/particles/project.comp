@@ -1,0 +1,198 @@
+#version 460
+// Lights every visible particle, turns it into a sprite, and counts it in the tiles that it touches.
+#include "frame/work.glsl"
+#include "render/particles/light.glsl"
+#include "render/particles/picture.glsl"
+#include "render/particles/sprite.glsl"
+#include "include/air.glsl"
+
+/// A step of a kind's curves over life.
+struct CurvePoint {
+    vec4 colour;
+    float size;
+};
+
+layout(local_size_x = WORK_GROUP) in;
+layout(binding = 1) readonly buffer Living { Work living[]; };
+layout(binding = 2) readonly buffer Curves { CurvePoint curves[]; };
+layout(binding = 3) writeonly buffer Sprites { Sprite sprites[]; };
+layout(binding = 4) buffer Counts { SpriteCounts counts; };
+layout(binding = 5) buffer ListLengths { uint list_lengths[]; };
+// Each sprite's first and last tile. Working them out again could round differently, and overrun a list.
+layout(binding = 6) writeonly buffer Footprints { uvec2 footprints[]; };
+layout(binding = 7) uniform sampler2D depth;
+layout(binding = 8) readonly buffer Drops { Particle drops[]; };
+layout(binding = 9) readonly buffer Splashes { Particle splashes[]; };
+layout(binding = 10) readonly buffer Ripples { Particle ripples[]; };
+layout(binding = 11) readonly buffer Mist { Particle mist[]; };
+layout(push_constant) uniform Constants { uint shows_drops; };
+
+// The same all over a workgroup.
+uint kind;
+
+// A simulated drop stands for hundreds, so it is drawn this much wider and denser than one.
+const float DROP_WIDENING = 2.5, DROP_DENSITY = 14.0, DROPLET_DENSITY = 3.0;
+// Water is clear: even at rest, a drop has no more optical depth than this.
+const float DENSEST = 0.7;
+// The built-in droplet fills this share of a splash's or a stylised drop's size.
+const float DROPLET_FILL = 0.2;
+// Particles fade in between these distances, in metres, since a camera cannot focus nearer.
+const vec2 NEAR_FADE = vec2(0.2, 0.7);
+// Puffs fade out between these shares of the picture's height, where they would cost most and show least.
+const vec2 LARGE_FADE = vec2(0.12, 0.24);
+// Drops fade out over this outer share of the rain box.
+const float EDGE_FADE = 0.15;
+
+float pixels_per_metre(float distance) {
+    return abs(picture.lens.focal.y) / lens_w(picture.lens, distance);
+}
+
+// How far a point lies behind the scene. It is exact on a plane, as no one pixel's depth is.
+float depth_behind(vec3 view) {
+    vec2 texel = pixel_of(picture.lens, view) + picture.jitter - 0.5, first = clamp(floor(texel), vec2(0.0), max(picture.lens.size - 2.0, 0.0));
+    // Past the picture's edge, the plane goes on.
+    vec2 t = texel - first;
+    vec4 corners = textureGather(depth, (first + 1.0) / picture.lens.size);
+    float there = mix(corners.w + (corners.z - corners.w) * t.x, corners.x + (corners.y - corners.x) * t.x, t.y);
+    return view.z - distance_from_depth(picture.lens, clamp(there, 0.0, 1.0));
+}
+
+// A sprite is wider than its particle, and would reach through a thin wall that the particle is behind. So it shows
+// only while that is in plain view, and fades as it nears the picture's edge, past which nothing is known.
+float centre_in_view(vec3 centre, float radius) {
+    vec2 pixel = pixel_of(picture.lens, centre), inset = min(pixel, picture.lens.size - pixel);
+    return depth_behind(centre) > 0.0 ? 0.0 : clamp(min(inset.x, inset.y) / (0.5 * radius + 1e-6), 0.0, 1.0);
+}
+
+// A droplet smeared from where it was a shutter time ago. Its light is spread over the quad, never gained or lost.
+bool streak(Particle particle, vec3 head, float width, float density, inout Quad quad) {
+    Look look = picture.looks[kind];
+    float shutter = min(picture.shutter * look.scale.x, kind == DROPS ? 1.0 : age_of(particle));
+    vec3 tail = head - map_vector(picture.lens.view_from_scene, (particle.velocity - picture.camera_velocity) * shutter);
+    if (tail.z <= picture.lens.near) return false;
+    if (kind == SPLASHES) {
+        quad.colour.a *= centre_in_view(head, 1.0);
+    } else if (depth_behind(head) > 0.0) {
+        // A drop that has only just gone out of sight still shows its tail. The camera's own motion may smear that through
+        // a wall, so it must have been in sight both for the camera and in the world.
+        vec3 earlier = head - map_vector(picture.lens.view_from_scene, particle.velocity * shutter);
+        if (earlier.z <= picture.lens.near || depth_behind(tail) > 0.0 || depth_behind(earlier) > 0.0) return false;
+    }
+    vec2 from = pixel_of(picture.lens, tail), to = pixel_of(picture.lens, head);
+    float thickness = width * look.scale.y * pixels_per_metre(head.z), travel = distance(from, to);
+    vec2 along = travel > 1e-3 ? (to - from) / travel : vec2(0.0, 1.0);
+    // A tent one pixel in radius adds up to the same wherever it lies, so a thin streak does not shimmer.
+    vec2 radii = max(vec2(0.5 * travel, 0.0) + 0.75 * thickness, 1.0);
+    quad.centre = 0.5 * (from + to);
+    quad.axes = mat2(along * radii.x, vec2(-along.y, along.x) * radii.y);
+    quad.distance = 0.5 * (head.z + tail.z);
+    quad.slope = vec2(0.5 * (head.z - tail.z), 0.0);
+    quad.colour.a *= min(density * thickness * thickness / (radii.x * radii.y), DENSEST * thickness / radii.y);
+    return true;
+}
+
+bool puff(vec3 centre, float size, inout Quad quad) {
+    float radius = 0.5 * size * pixels_per_metre(centre.z), drawn = max(radius, 1.5);
+    quad.colour.a *= centre_in_view(centre, radius);
+    quad.axes = mat2(drawn);
+    quad.colour.a *= radius * radius / (drawn * drawn) * (1.0 - smoothstep(LARGE_FADE.x, LARGE_FADE.y, 2.0 * radius / picture.lens.size.y));
+    return true;
+}
+
+bool ring(vec3 centre, vec3 normal, vec3 sight, float size, inout Quad quad) {
+    vec3 across = direction_or(cross(normal, sight), frame_around(normal)[0]);
+    vec3 tangents[2] = {across, cross(across, normal)};
+    for (int i = 0; i < 2; i++) {
+        vec3 radius = map_vector(picture.lens.view_from_scene, 0.5 * size * tangents[i]);
+        if (centre.z - abs(radius.z) <= picture.lens.near) return false;
+        vec2 axis = 0.5 * (pixel_of(picture.lens, centre + radius) - pixel_of(picture.lens, centre - radius));
+        float pixels = length(axis);
+        if (pixels < 1e-3) return false;
+        quad.axes[i] = axis * max(1.0, 1.0 / pixels);
+        quad.slope[i] = radius.z;
+        quad.colour.a *= min(pixels, 1.0);
+    }
+    // It lies on the water, which the depth buffer may hold too.
+    float bias = 0.02 + 0.01 * centre.z;
+    quad.distance -= bias;
+    quad.colour.a *= centre_in_view(centre + map_vector(picture.lens.view_from_scene, UP * bias), length(quad.axes[1]));
+    return true;
+}
+
+bool shape(Particle particle, vec3 view, out Quad quad) {
+    Look look = picture.looks[kind];
+    vec3 in_box = box_vector(picture.bounds, particle.position - picture.bounds.centre) / picture.bounds.half_size;
+    float lifetime = lifetime_of(particle, look.lifetimes);
+    float life = lifetime > 0.0 ? age_of(particle) / lifetime : 0.5 - 0.5 * in_box.y;
+    float entry = clamp(life, 0.0, 0.9999) * (CURVE_STEPS - 1);
+    CurvePoint before = curves[kind * CURVE_STEPS + uint(entry)], after = curves[kind * CURVE_STEPS + uint(entry) + 1];
+    float size = mix(look.sizes.x, look.sizes.y, size_of(particle)) * mix(before.size, after.size, fract(entry));
+
+    vec3 sight = line_of_sight(picture.lens, view);
+    vec3 light = kind == RIPPLES ? ring_light(particle.position, sight, particle.velocity) : scattered_light(particle.position, sight, look.smoothness);
+    vec4 colour = look.tint * mix(before.colour, after.colour, fract(entry)) * vec4(light / daylight.unit, 1.0);
+    if (picture.lens.perspective > 0.0) colour.a *= smoothstep(NEAR_FADE.x, NEAR_FADE.y, view.z);
+    quad = Quad(pixel_of(picture.lens, view), mat2(1.0), view.z, vec2(0.0), colour, kind);
+
+    if (kind == RIPPLES) return ring(view, particle.velocity, sight, size, quad);
+    if (kind == MIST) return puff(view, size, quad);
+    if (kind == DROPS) quad.colour.a *= clamp((1.0 - largest(abs(in_box))) / EDGE_FADE, 0.0, 1.0);
+    bool physical = kind == DROPS && picture.stylised == 0;
+    float width = physical ? size * 0.001 * DROP_WIDENING * millimetres_of(size_of(particle)) : size * (look.textured != 0 ? 1.0 : DROPLET_FILL);
+    return streak(particle, view, width, kind == DROPS ? DROP_DENSITY : DROPLET_DENSITY, quad);
+}
+
+// Each kind starts a workgroup. Drops come last, since they are the quickest.
+bool take_particle(out Particle particle) {
+    uint group = group_index();
+    for (kind = MIST; kind > DROPS; kind--) {
+        uint groups = (living[kind].count + WORK_GROUP - 1) / WORK_GROUP;
+        if (group < groups) break;
+        group -= groups;
+    }
+    uint index = group * WORK_GROUP + gl_LocalInvocationIndex;
+    if (index >= living[kind].count || kind == DROPS && shows_drops == 0) return false;
+    switch (kind) {
+    case DROPS: particle = drops[index]; break;
+    case SPLASHES: particle = splashes[index]; break;
+    case RIPPLES: particle = ripples[index]; break;
+    default: particle = mist[index];
+    }
+    return true;
+}
+
+void main() {
+    Particle particle;
+    if (!take_particle(particle)) return;
+    if (dot(pluvia_air.clip_plane, vec4(particle.position, 1.0)) < 0.0) return;
+    vec3 view = map_point(picture.lens.view_from_scene, particle.position);
+    // Most particles are far outside the picture, and leave before any shading.
+    float reach = 0.5 * picture.looks[kind].sizes.y * float(kind != DROPS) + length(particle.velocity - picture.camera_velocity) * picture.shutter * picture.looks[kind].scale.x + 0.1;
+    vec2 off_centre = abs(pixel_of(picture.lens, view) - 0.5 * picture.lens.size) - 0.5 * picture.lens.size;
+    if (view.z <= picture.lens.near || max(off_centre.x, off_centre.y) > 2.0 * reach * pixels_per_metre(view.z) + 2.0) return;
+
+    Quad quad;
+    if (!shape(particle, view, quad) || !(quad.colour.a > 1e-4)) return;
+    // Half floats end at 65,504.
+    if (length(quad.axes[0]) + length(quad.axes[1]) > 16384.0) return;
+    if (pluvia_air.parts != 0) {
+        // Veiled here, it can be blended over the finished picture, and still be behind all that is nearer.
+        vec3 seen = pluvia_project(particle.position);
+        PluviaRay ray = pluvia_ray_at(seen.xy);
+        PluviaVeil veil = pluvia_dry_veil(ray, seen.z * ray.stretch);
+        quad.colour.rgb = veil.light / daylight.unit + veil.through * quad.colour.rgb;
+    }
+    quad.colour = min(quad.colour, 16384.0);
+    Sprite sprite = pack_quad(quad);
+    vec4 bounds = floor(pixel_bounds(unpack_sprite(sprite)) / SCREEN_TILE);
+    ivec4 under = ivec4(max(bounds.xy, 0.0), min(bounds.zw, vec2(picture.tiles) - 1.0));
+    if (any(greaterThan(under.xy, under.zw))) return;
+
+    uint slot = atomicAdd(counts.sprites, 1);
+    if (slot >= picture.sprite_capacity) return;
+    sprites[slot] = sprite;
+    footprints[slot] = uvec2(under.xy | under.zw << 16);
+    for (int y = under.y; y <= under.w; y++) {
+        for (int x = under.x; x <= under.z; x++) atomicAdd(list_lengths[counter_of(x, y, picture.tiles)], 1);
+    }
+}

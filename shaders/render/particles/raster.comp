@@ -1,0 +1,10 @@
+#version 460
+// Draws the particles that are in front of any glass.
+#include "render/particles/tile.glsl"
+
+layout(local_size_x = THREADS) in;
+layout(push_constant) uniform Constants { Surface canvas; };
+
+void main() {
+    draw_tile(canvas);
+}

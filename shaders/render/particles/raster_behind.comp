@@ -1,0 +1,11 @@
+#version 460
+// Draws the particles that are behind the nearest glass. A tile with none leaves at once.
+#define BEHIND_GLASS true
+#include "render/particles/tile.glsl"
+
+layout(local_size_x = THREADS) in;
+layout(push_constant) uniform Constants { Surface canvas; };
+
+void main() {
+    draw_tile(canvas);
+}

@@ -1,0 +1,38 @@
+// What a sprite looks like within its quad, whose coordinates run from -1 to 1.
+#ifndef RENDER_PARTICLES_SHAPES
+#define RENDER_PARTICLES_SHAPES
+#include "render/particles/picture.glsl"
+#include "render/particles/sprite.glsl"
+
+layout(binding = 46) uniform sampler2DArray textures; // a layer for each kind
+
+// A leading crest and two fainter ones behind it, each no thinner than the pixel that `blur` stands for.
+float rings(float radius, float blur) {
+    const float CREST = 0.07;
+    float width = max(CREST, blur);
+    vec3 crests = max(1.0 - abs(radius - vec3(0.9, 0.62, 0.36)) / width, 0.0);
+    return dot(crests, vec3(1.0, 0.5, 0.2)) * CREST / width;
+}
+
+// The shapes, by kind; then any kind's texture.
+const uint STREAK = DROPS, RING = RIPPLES, PUFF = MIST, TEXTURE = KINDS;
+
+uint shape_of(uint kind) {
+    return picture.looks[kind].textured != 0 ? TEXTURE : kind == SPLASHES ? STREAK : kind;
+}
+
+// The share of the sprite's colour and optical depth at `at`. `blur` is a pixel's size there, along each axis.
+vec4 shade(uint shape, uint kind, vec2 at, vec2 blur) {
+    if (shape == TEXTURE) {
+        vec2 turn = picture.looks[kind].turn, upright = kind <= SPLASHES ? vec2(-at.y, at.x) : at;
+        vec2 coordinates = 0.5 + 0.5 * (mat2(turn.x, turn.y, -turn.y, turn.x) * upright);
+        return textureLod(textures, vec3(coordinates, kind), log2(0.5 * max(blur.x, blur.y) * textureSize(textures, 0).x));
+    }
+    float falloff = max(1.0 - dot(at, at), 0.0), radius = length(at);
+    float cover = shape == STREAK ? (1.0 - at.x * at.x) * (1.0 - abs(at.y))
+        : shape == RING ? rings(radius, length(at * blur) / max(radius, 1e-3))
+        : falloff * falloff;
+    return vec4(1.0, 1.0, 1.0, cover);
+}
+
+#endif

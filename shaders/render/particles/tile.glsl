@@ -1,0 +1,158 @@
+// Draws one tile in each workgroup, and blends it over the picture: the particles in front of any glass, or with
+// `BEHIND_GLASS` defined as true, those behind it.
+//
+// Particles are faint and alike, so they need no sorting: a pixel adds up optical depth, and colour weighted by it. The
+// sums are integers in shared memory, and so are the same in any order. A team of threads shares each sprite's rows,
+// which keeps them all about as busy whatever its size.
+#ifndef RENDER_PARTICLES_TILE
+#define RENDER_PARTICLES_TILE
+#include "render/blend.glsl"
+#include "render/lighting/daylight.glsl"
+#include "render/target/glass.glsl"
+#include "render/particles/shapes.glsl"
+
+#ifndef BEHIND_GLASS
+#define BEHIND_GLASS false
+#endif
+
+const uint THREADS = 512;
+// Teams are larger in a tile with too few sprites for all its threads.
+const uint SMALLEST_TEAM = 16, LARGEST_TEAM = 128;
+// Rows are one word longer than they need be, so that a column falls into different banks of shared memory.
+const uint ROW = SCREEN_TILE + 1;
+// The sums count in steps of one over this.
+const float FIXED_POINT = 16384.0;
+// One sprite adds no more than this, so that a thousand at their brightest still fit.
+const float MOST_ADDED = 256.0;
+
+layout(binding = 0) readonly buffer Sprites { Sprite sprites[]; };
+layout(binding = 1) readonly buffer ListLengths { uint list_lengths[]; };
+layout(binding = 2) readonly buffer ListEnds { uint list_ends[]; };
+layout(binding = 3) readonly buffer Entries { uint entries[]; };
+layout(binding = 4) uniform sampler2D depth;
+layout(binding = 5, rgba16f) uniform image2D colour;
+layout(binding = 6) writeonly uniform image2D reactive;
+layout(binding = 7) readonly buffer DaylightBlock { Daylight daylight; };
+
+/// What a pass draws on.
+struct Surface {
+    Glazing glazing;
+    uvec2 corner; // of the canvas, in the reactive mask
+    uint layered;
+    uint masking;
+    uint beyond_water; // it draws what an eye under water sees through the surface
+};
+
+Surface surface;
+uint team;
+shared float distances[SCREEN_TILE * ROW], glass_distances[BEHIND_GLASS ? SCREEN_TILE * ROW : 1];
+shared uint has_glass;
+shared uint sums[4][SCREEN_TILE * ROW];
+
+// Rounds a number below 2²³ by addition, which is several times faster than a conversion.
+uvec4 rounded(vec4 value) {
+    const float UNIT_DIGITS = 8388608.0;
+    return floatBitsToUint(value + UNIT_DIGITS) - floatBitsToUint(UNIT_DIGITS);
+}
+
+// Visits only the pixels inside the quad: a slanted streak fills little of its bounding box.
+void draw_rows(Quad quad, uint shape) {
+    mat2 quad_from_pixel = inverse(quad.axes);
+    vec2 per_x = quad_from_pixel[0], blur = sqrt(per_x * per_x + quad_from_pixel[1] * quad_from_pixel[1]);
+    vec2 pixels_per_unit = 1.0 / mix(per_x, vec2(1e-6), lessThan(abs(per_x), vec2(1e-6)));
+    vec4 bounds = clamp(pixel_bounds(quad), vec4(0.0, 0.0, -1.0, -1.0), SCREEN_TILE - vec4(0.0, 0.0, 1.0, 1.0));
+    float sharpness = 1.0 / max(picture.looks[quad.kind].soft_distance, 1e-4), threshold = picture.looks[quad.kind].alpha_threshold;
+    vec4 added = min(vec4(quad.colour.rgb, 1.0) * quad.colour.a, MOST_ADDED) * FIXED_POINT;
+
+    uint rows = min(team, SCREEN_TILE), columns = team / rows, member = gl_LocalInvocationIndex & team - 1;
+    for (float y = bounds.y + (member & rows - 1); y <= bounds.w; y += rows) {
+        vec2 at_first_column = quad_from_pixel * (vec2(0.5, y + 0.5) - quad.centre), middles = -at_first_column * pixels_per_unit;
+        vec2 firsts = middles - abs(pixels_per_unit), lasts = middles + abs(pixels_per_unit);
+        float x = ceil(min(max(max(firsts.x, firsts.y), bounds.x), SCREEN_TILE)) + member / SCREEN_TILE, last = min(min(lasts.x, lasts.y), bounds.z);
+        for (uint index = uint(y * ROW + x); x <= last; x += columns, index += columns) {
+            vec2 at = clamp(at_first_column + x * per_x, -1.0, 1.0);
+            float ahead = quad.distance + dot(quad.slope, at), seen = clamp((distances[index] - ahead) * sharpness, 0.0, 1.0);
+            if (BEHIND_GLASS) seen -= clamp((glass_distances[BEHIND_GLASS ? index : 0] - ahead) * sharpness, 0.0, 1.0);
+            vec4 shaded = shade(shape, quad.kind, at, blur);
+            if (seen <= 0.0 || shaded.a * quad.colour.a <= threshold) continue;
+            uvec4 amounts = rounded(added * vec4(shaded.rgb, 1.0) * (shaded.a * seen));
+            for (int channel = 0; channel < 4; channel++) atomicAdd(sums[channel][index], amounts[channel]);
+        }
+    }
+}
+
+void draw(Sprite sprite) {
+    Quad quad = unpack_sprite(sprite);
+    quad.centre -= vec2(gl_WorkGroupID.xy * SCREEN_TILE);
+    // Each call gets a loop of its own, with no choice of shape left in it.
+    switch (shape_of(quad.kind)) {
+    case STREAK: draw_rows(quad, STREAK); break;
+    case RING: draw_rows(quad, RING); break;
+    case PUFF: draw_rows(quad, PUFF); break;
+    default: draw_rows(quad, TEXTURE);
+    }
+}
+
+void blend(ivec2 pixel, vec4 sum) {
+    float showing = exp(-sum.a / FIXED_POINT);
+    if (surface.masking != 0) imageStore(reactive, ivec2(surface.corner) + pixel, vec4(1.0 - showing));
+    if (sum.a == 0.0) return;
+    vec3 light = sum.rgb / sum.a * daylight.unit;
+    if (BEHIND_GLASS && surface.glazing.has_layer != 0) {
+        // The glass is in the picture already, so they must bring their own share of it.
+        PluviaRay ray = pluvia_ray(pixel);
+        PluviaVeil veil = pluvia_dry_veil(ray, metres_to_glass(surface.glazing, ray, pixel));
+        vec4 glass = glass_at(surface.glazing, pixel);
+        light = veil.light * glass.a + veil.through * glass.rgb + (1.0 - glass.a) * light;
+    }
+    imageStore(colour, pixel, covered(imageLoad(colour, pixel), light * (1.0 - showing), vec3(showing), surface.layered != 0));
+}
+
+// The metres ahead at which a pixel's particles end, and at which its glass is.
+vec2 limits(ivec2 pixel) {
+    float opaque = distance_from_depth(picture.lens, texelFetch(depth, pixel, 0).x), glass = FAR_AWAY;
+    if (surface.glazing.has_depth != 0) {
+        float stored = texelFetch(glass_depth, pixel, 0).x;
+        if (stored > 0.0 && stored < 1.0) glass = distance_from_depth(picture.lens, stored);
+    }
+    if (pluvia_has(PLUVIA_HAS_WATER)) {
+        PluviaRay ray = pluvia_ray(pixel);
+        float water = pluvia_water_distance(ray), surfaced = abs(water) / ray.stretch + picture.lens.near * (1.0 - picture.lens.perspective);
+        if (surface.beyond_water == 0) opaque = water < 0.0 ? -FAR_AWAY : min(opaque, surfaced);
+        // Glass under the water is not theirs to be behind.
+        else if (water < 0.0 && glass < surfaced) glass = FAR_AWAY;
+    }
+    return vec2(opaque, min(glass, opaque));
+}
+
+void draw_tile(Surface given) {
+    surface = given;
+    uint tile = counter_of(gl_WorkGroupID.x, gl_WorkGroupID.y, picture.tiles), thread = gl_LocalInvocationIndex;
+    uvec2 list = min(uvec2(list_ends[tile] - list_lengths[tile], list_ends[tile]), picture.entry_capacity);
+    if (list.x == list.y && surface.masking == 0) return;
+    ivec2 first = ivec2(gl_WorkGroupID.xy * SCREEN_TILE), size = ivec2(picture.lens.size);
+    uint x = thread % SCREEN_TILE;
+    if (BEHIND_GLASS) {
+        if (thread == 0) has_glass = 0;
+        barrier();
+    }
+    for (uint y = thread / SCREEN_TILE; y < SCREEN_TILE; y += THREADS / SCREEN_TILE) {
+        vec2 ends = limits(min(first + ivec2(x, y), size - 1));
+        distances[y * ROW + x] = BEHIND_GLASS ? ends.x : ends.y;
+        if (BEHIND_GLASS) glass_distances[BEHIND_GLASS ? y * ROW + x : 0] = ends.y;
+        if (BEHIND_GLASS && ends.y < ends.x) atomicOr(has_glass, 1);
+        for (int channel = 0; channel < 4; channel++) sums[channel][y * ROW + x] = 0;
+    }
+    barrier();
+    if (BEHIND_GLASS && has_glass == 0) return;
+    team = clamp(1u << findMSB(THREADS / max(list.y - list.x, 1) | 1), SMALLEST_TEAM, LARGEST_TEAM);
+    for (uint entry = list.x + thread / team; entry < list.y; entry += THREADS / team) draw(sprites[entries[entry]]);
+    barrier();
+    for (uint y = thread / SCREEN_TILE; y < SCREEN_TILE; y += THREADS / SCREEN_TILE) {
+        uint index = y * ROW + x;
+        vec4 sum = vec4(sums[0][index], sums[1][index], sums[2][index], sums[3][index]);
+        if (all(lessThan(first + ivec2(x, y), size))) blend(first + ivec2(x, y), sum);
+    }
+}
+
+#endif

@@ -1,0 +1,18 @@
+// The light that the air has already scattered, as it arrives at a place from all round.
+#ifndef RENDER_SKY_GLOW
+#define RENDER_SKY_GLOW
+#include "include/sky.glsl"
+
+layout(binding = 58) uniform sampler2D glows; // logarithms, since twilight fades by a factor in each degree
+
+// The table is densest at the horizon and at the ground.
+vec2 glow_share(float altitude, float sun_climb) {
+    return vec2(0.5 + 0.5 * sign(sun_climb) * sqrt(abs(sun_climb)), sqrt(max(altitude, 0.0) / pluvia_air.air_height));
+}
+
+// Mean radiance.
+vec3 air_glow(float altitude, float sun_climb) {
+    return pluvia_air.night + pluvia_air.sun * exp2(textureLod(glows, pluvia_inset(glow_share(altitude, sun_climb), vec2(textureSize(glows, 0))), 0.0).rgb);
+}
+
+#endif

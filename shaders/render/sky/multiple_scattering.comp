@@ -1,0 +1,49 @@
+#version 460
+// Tabulates the mean radiance of scattered light, of all orders, by altitude and the height of the sun. A workgroup makes
+// a texel, and each of its threads looks in one direction.
+#include "render/sky/atmosphere.glsl"
+
+const uint DIRECTIONS = 64;
+const int STEPS = 24;
+
+layout(local_size_x = DIRECTIONS) in;
+layout(binding = 0, rgba16f) writeonly uniform image2D table;
+layout(push_constant) uniform Constants { Atmosphere air; };
+
+shared vec3 lights[DIRECTIONS], echoes[DIRECTIONS];
+
+void main() {
+    uint thread = gl_LocalInvocationIndex;
+    vec2 share = vec2(gl_WorkGroupID.xy) / vec2(imageSize(table) - 1) * vec2(2.0, 1.0) - vec2(1.0, 0.0);
+    float sun_climb = share.x * abs(share.x), altitude = clamp(share.y * share.y * pluvia_air.air_height, 1.0, pluvia_air.air_height - 1.0);
+    // Directions crowd towards the horizon, where the paths are longest and twilight is brightest.
+    float spiral = 2.0 * (thread + 0.5) / DIRECTIONS - 1.0, climb = spiral * abs(spiral), weight = 2.0 * abs(spiral) / DIRECTIONS;
+    float sunward = climb * sun_climb + sqrt((1.0 - climb * climb) * (1.0 - sun_climb * sun_climb)) * cos(2.39996323 * thread);
+    float ground = pluvia_crossings(altitude, climb, 0.0).x, radius = pluvia_air.planet_radius;
+    float metres = ground > 0.0 ? ground : pluvia_crossings(altitude, climb, pluvia_air.air_height).y;
+
+    vec3 light = vec3(0.0), echo = vec3(0.0), through = vec3(1.0);
+    for (int step = 0; step < STEPS; step++) {
+        float along = (step + 0.5) / STEPS, at = along * along * metres, height = max(pluvia_along(altitude, climb, at).x, 0.0);
+        Parcel parcel = parcel_at(air, height);
+        vec3 opacity = opacity_of(parcel.extinction * (2.0 * along * metres / STEPS));
+        vec3 scattered = through * opacity * (parcel.gas + parcel.haze) / parcel.extinction;
+        light += scattered * pluvia_air_transmittance(height, ((radius + altitude) * sun_climb + at * sunward) / (radius + height)) / (4.0 * PLUVIA_PI);
+        echo += scattered;
+        through *= 1.0 - opacity;
+    }
+    if (ground > 0.0) {
+        float there = ((radius + altitude) * sun_climb + ground * sunward) / radius;
+        light += through * air.ground * pluvia_air_transmittance(0.0, there) * max(there, 0.0) / PLUVIA_PI;
+    }
+    lights[thread] = weight * light;
+    echoes[thread] = weight * echo;
+    barrier();
+    if (thread > 0) return;
+    for (uint other = 1; other < DIRECTIONS; other++) {
+        lights[0] += lights[other];
+        echoes[0] += echoes[other];
+    }
+    // Each order is the one before times the echo, so all of them are a geometric series.
+    imageStore(table, ivec2(gl_WorkGroupID.xy), vec4(log2(lights[0] / max(1.0 - echoes[0], 0.02) + 1e-12), 0.0));
+}

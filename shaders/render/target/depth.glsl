@@ -1,0 +1,18 @@
+// The host's depth, as passes read it: any oblique near plane is taken out.
+#ifndef RENDER_TARGET_DEPTH
+#define RENDER_TARGET_DEPTH
+
+/// A projective map of a pixel's centre and its depth.
+struct DepthMap {
+    vec4 dividend;
+    vec4 divisor;
+    uint is_oblique; // the result is then reversed, so its sky is zero
+};
+
+float upright_depth(DepthMap map, ivec2 pixel, float depth) {
+    if (map.is_oblique == 0) return depth;
+    vec4 point = vec4(vec2(pixel) + 0.5, depth, 1.0);
+    return depth > 0.0 && depth < 1.0 ? clamp(dot(map.dividend, point) / dot(map.divisor, point), 0.0, 1.0) : 0.0;
+}
+
+#endif

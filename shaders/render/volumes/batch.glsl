@@ -1,0 +1,70 @@
+// The volumes that are marched together.
+#ifndef RENDER_VOLUMES_BATCH
+#define RENDER_VOLUMES_BATCH
+#include "frame/geometry.glsl"
+#include "render/volumes/cells.glsl"
+
+/// Volumes in a batch.
+const uint JOINT = 8;
+/// `WaterMode::Split`.
+const uint WATER_SPLIT = 0;
+/// `WaterMode::Sorted`.
+const uint WATER_SORTED = 1;
+/// `WaterMode::Above`.
+const uint WATER_ABOVE = 2;
+/// `WaterMode::Below`.
+const uint WATER_BELOW = 3;
+/// `Proxy::Full`.
+const uint PROXY_FULL = 0;
+/// `Proxy::Preview`.
+const uint PROXY_PREVIEW = 1;
+/// `Proxy::Bricks`.
+const uint PROXY_BRICKS = 2;
+/// `Proxy::Bounds`.
+const uint PROXY_BOUNDS = 3;
+
+/// One volume in one view.
+struct Plume {
+    CellWindow window;
+    vec4 cell_from_scene[3];
+    vec4 scene_from_unit[3];
+    vec3 albedo;
+    float extinction; // per metre, where the atlas holds one
+    vec3 emission; // radiance per metre, likewise
+    float forwardness;
+    vec3 glow; // the intensity of an emitter that holds one
+    float voxel; // metres
+    float node; // metres
+    float scattering;
+    float powder;
+    float ambient;
+    float shadow;
+    uint water;
+    uint proxy;
+    uint light_tile;
+};
+
+/// They and their number.
+struct Batch {
+    Plume plumes[JOINT];
+    uint count;
+};
+
+layout(binding = 22) uniform BatchBlock { Batch batch; };
+layout(binding = 23) uniform sampler3D coarse;
+
+// The metres between which a line is in a box. `origin` and `direction` are in the box's own space.
+vec2 box_span(vec3 origin, vec3 direction, vec3 low, vec3 high) {
+    vec3 inverse = 1.0 / mix(direction, vec3(1e-20), lessThan(abs(direction), vec3(1e-20))), a = (low - origin) * inverse, b = (high - origin) * inverse;
+    return vec2(largest(min(a, b)), smallest(max(a, b)));
+}
+
+vec2 plume_span(uint index, vec3 origin, vec3 direction) {
+    return box_span(map_point(batch.plumes[index].cell_from_scene, origin), map_vector(batch.plumes[index].cell_from_scene, direction), vec3(0.0), vec3(batch.plumes[index].window.size));
+}
+
+vec3 unit_of(uint index, vec3 cell) {
+    return cell * batch.plumes[index].window.unit_scale + batch.plumes[index].window.unit_bias;
+}
+
+#endif

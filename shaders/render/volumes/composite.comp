@@ -1,0 +1,19 @@
+#version 460
+// Lays the volumes that are in the air before any water over the picture. It comes after the fog's blur.
+#include "render/blend.glsl"
+#include "include/air.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+layout(binding = 0) uniform sampler2D depth;
+layout(binding = 1, rgba16f) uniform image2D colour;
+layout(push_constant) uniform Constants { uint layered; };
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy) + pluvia_air.volume_area.xy * int(pluvia_air.volume_cell);
+    if (any(greaterThanEqual(pixel, imageSize(colour)))) return;
+    PluviaRay ray = pluvia_ray(pixel);
+    float water = pluvia_water_distance(ray);
+    if (water < 0.0) return;
+    PluviaVeil veil = pluvia_volume_veil(ray, min(pluvia_metres(ray, texelFetch(depth, pixel, 0).x), water), false);
+    if (veil != PLUVIA_CLEAR) imageStore(colour, pixel, covered(imageLoad(colour, pixel), veil.light, veil.through, layered != 0));
+}

@@ -1,0 +1,181 @@
+#version 460
+#extension GL_EXT_control_flow_attributes : require
+// Marches a batch of volumes together, on one side of the water. At each sample it knows all of them, so they may overlap
+// in any way and in any order.
+#include "render/dither.glsl"
+#include "render/lighting/lights.glsl"
+#include "render/lighting/phase.glsl"
+#include "include/air.glsl"
+#include "render/volumes/batch.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0) uniform sampler2D depth;
+layout(binding = 1) uniform sampler3D cache;
+layout(binding = 2, rgba16f) uniform image2DArray marched;
+layout(binding = 3, rgba32f) uniform image2DArray spans;
+layout(push_constant) uniform Constants {
+    float step_voxels;
+    uint steps; // the most through one volume
+    uint frame;
+    uint merges; // with an earlier batch
+};
+
+// A ray ends once less than this gets through.
+const float OPAQUE = 0.004;
+
+// Light and opacity; the first, the mean and the last distance of what made them; and how much there was of that.
+struct Gathered {
+    vec4 light;
+    vec3 span;
+    float weight;
+};
+
+void gather(inout Gathered sum, vec3 light, float opacity, float start, float end) {
+    vec4 added = vec4(light, opacity) * (1.0 - sum.light.a);
+    float weight = added.a + min(largest(added.rgb) / (10.0 * daylight.unit), 0.1);
+    if (weight < 1e-6) return;
+    sum.light += added;
+    sum.span = vec3(sum.weight > 0.0 ? sum.span.x : start, sum.span.y + weight * 0.5 * (start + end), end);
+    sum.weight += weight;
+}
+
+// Of its four corners' pixels, a texel stands for the nearest or the farthest, in a chequer. So every pixel has a
+// neighbour that is like it.
+ivec2 pixel_for(ivec2 texel, bool is_far_side) {
+    int cell = int(pluvia_air.volume_cell);
+    float sign = (texel.x + texel.y) % 2 == 0 ? 1.0 : -1.0, best = -4.0 * PLUVIA_FAR;
+    ivec2 chosen = ivec2(0);
+    for (int corner = 0; corner < 4; corner++) {
+        ivec2 pixel = min(texel * cell + ivec2(corner & 1, corner >> 1) * (cell - 1), ivec2(pluvia_air.size) - 1);
+        PluviaRay ray = pluvia_ray(pixel);
+        float opaque = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), water = abs(pluvia_water_distance(ray));
+        float score = is_far_side ? (water < PLUVIA_FAR ? sign * opaque : -2.0 * PLUVIA_FAR) : sign * min(opaque, water);
+        if (score > best) {
+            best = score;
+            chosen = pixel;
+        }
+    }
+    return chosen;
+}
+
+// Whether a point of a box's surface is on one of its edges.
+bool is_on_edge(vec3 unit) {
+    return dot(step(0.485, abs(unit - 0.5)), vec3(1.0)) >= 2.0;
+}
+
+void draw_bounds(inout Gathered sum, uint index, PluviaRay ray, vec2 range) {
+    vec3 origin = unit_of(index, map_point(batch.plumes[index].cell_from_scene, ray.origin));
+    vec3 direction = map_vector(batch.plumes[index].cell_from_scene, ray.direction) * batch.plumes[index].window.unit_scale;
+    vec2 span = box_span(origin, direction, vec3(0.0), vec3(1.0));
+    for (int end = 0; end < 2 && span.x < span.y; end++) {
+        float opacity = is_on_edge(origin + span[end] * direction) ? 0.9 : 0.05;
+        if (span[end] > range.x && span[end] < range.y) gather(sum, vec3(0.4, 2.0, 2.4) * daylight.unit * opacity, opacity, span[end], span[end]);
+    }
+}
+
+// The sun's share of a sample's light. Further orders of scattering are each fainter, less shadowed and less forward
+// (Wrenninge et al., "Oz: The Great and Volumetric", 2013).
+vec3 sun_share(uint index, vec3 at, float depth, float sunward) {
+    vec3 towards = map_vector(batch.plumes[index].cell_from_scene, pluvia_air.sun_direction) * (0.5 * batch.plumes[index].node);
+    depth += voxel_at(batch.plumes[index].window, at + towards).a * batch.plumes[index].extinction * batch.plumes[index].shadow * batch.plumes[index].node;
+    float g = batch.plumes[index].forwardness, third = exp(-depth / 9.0), second = third * third * third;
+    float powder = 1.0 - batch.plumes[index].powder * exp(-2.0 * depth) * (0.5 - 0.5 * sunward);
+    vec3 echo = 0.6 * batch.plumes[index].scattering * batch.plumes[index].albedo;
+    return powder * (henyey_greenstein(sunward, g) * second * second * second + echo * (henyey_greenstein(sunward, 0.4 * g) * second + echo * third / (4.0 * PLUVIA_PI)));
+}
+
+void main() {
+    ivec3 texel = ivec3(gl_GlobalInvocationID) + ivec3(pluvia_air.volume_area.xy, 0);
+    if (any(greaterThanEqual(texel.xy, pluvia_air.volume_area.zw))) return;
+    bool is_far_side = texel.z == 1;
+    ivec2 pixel = pixel_for(texel.xy, is_far_side);
+    PluviaRay ray = pluvia_ray(pixel);
+    float opaque = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), water = pluvia_water_distance(ray), surface = abs(water);
+    bool is_wet = is_far_side != (water < 0.0);
+    vec2 range = is_far_side ? vec2(surface, opaque) : vec2(0.0, min(opaque, surface));
+    float level = water < 0.0 ? pluvia_air.water_level : ray.origin.y + surface * ray.direction.y;
+    // The ray itself goes through the middle of the texel.
+    ray = pluvia_ray_at((vec2(texel.xy) + 0.5) * pluvia_air.volume_cell / pluvia_air.size);
+
+    // For each volume: where it may next be other than empty, where it ends, and its step.
+    vec3 lanes[JOINT];
+    Gathered sum = Gathered(vec4(0.0), vec3(0.0), 0.0);
+    float metres = PLUVIA_FAR, end = 0.0, uncut = 0.0;
+    [[unroll]] for (uint index = 0; index < JOINT; index++) {
+        lanes[index] = vec3(PLUVIA_FAR, 0.0, PLUVIA_FAR);
+        if (index >= batch.count) continue;
+        vec2 span = plume_span(index, ray.origin, ray.direction);
+        uint mode = batch.plumes[index].water;
+        bool is_hidden = mode == (is_wet ? WATER_ABOVE : WATER_BELOW) || mode == WATER_SORTED && is_far_side && span.x < surface;
+        if (span.y <= span.x || is_hidden || batch.plumes[index].proxy == PROXY_BOUNDS) continue;
+        uncut = max(uncut, span.y);
+        span = vec2(max(span.x, range.x), min(span.y, range.y));
+        if (span.y <= span.x) continue;
+        float width = pluvia_air.volume_cell * mix(1.0, span.x, pluvia_air.perspective) / abs(pluvia_air.projection.y * pluvia_air.size.y);
+        lanes[index] = vec3(span, max(max(batch.plumes[index].voxel, width) * step_voxels, (span.y - span.x) / steps));
+        metres = min(metres, span.x);
+        end = max(end, span.y);
+    }
+    for (uint index = 0; index < batch.count; index++) {
+        if (batch.plumes[index].proxy == PROXY_BOUNDS) draw_bounds(sum, index, ray, range);
+    }
+
+    float jitter = dither(texel.xy, frame), sunward = dot(ray.direction, pluvia_air.sun_direction);
+    vec3 sun = metres < end ? pluvia_open_sunlight(ray.origin + metres * ray.direction) : vec3(0.0);
+    for (uint turn = 0; metres < end && sum.light.a < 1.0 - OPAQUE && turn < 2 * JOINT * steps; turn++) {
+        // It steps as finely as the finest volume here asks, or straight to where the next may be.
+        float length = end - metres;
+        [[unroll]] for (uint index = 0; index < JOINT; index++) {
+            if (metres < lanes[index].y) length = min(length, max(lanes[index].z, lanes[index].x - metres));
+        }
+        float here = metres + jitter * length, extinction = 0.0;
+        vec3 position = ray.origin + here * ray.direction, emitted = vec3(0.0), scattered = vec3(0.0), sunlit = vec3(0.0);
+        [[unroll]] for (uint index = 0; index < JOINT; index++) {
+            if (here < lanes[index].x || here >= lanes[index].y) continue;
+            vec3 at = map_point(batch.plumes[index].cell_from_scene, position);
+            uint place = cell_at(batch.plumes[index].window, at), proxy = batch.plumes[index].proxy;
+            if (place == 0) {
+                lanes[index].x = here + box_span(fract(at), map_vector(batch.plumes[index].cell_from_scene, ray.direction), vec3(0.0), vec3(1.0)).y;
+                continue;
+            }
+            vec4 voxel = proxy == PROXY_FULL ? voxel_in(place, at) : node_at(coarse, batch.plumes[index].window.tile, unit_of(index, at));
+            float own = voxel.a * batch.plumes[index].extinction;
+            if (proxy == PROXY_BRICKS) {
+                own = 1.0 / batch.plumes[index].voxel;
+                emitted += own * daylight.unit * vec3(1.0, 0.7, 0.3) * (0.4 + fract(0.5 * dot(floor(at), vec3(1.0))));
+                extinction += own;
+                continue;
+            }
+            emitted += voxel.rgb * batch.plumes[index].emission;
+            extinction += own;
+            // The light of what can hardly be seen is not worth fetching.
+            if (own * length * (1.0 - sum.light.a) < 2e-5) continue;
+            vec4 cached = node_at(cache, batch.plumes[index].light_tile, unit_of(index, at));
+            scattered += own * batch.plumes[index].albedo * cached.rgb;
+            if (sun.r + sun.b > 0.0) sunlit += own * batch.plumes[index].albedo * sun_share(index, at, cached.a, sunward);
+        }
+        if (sunlit != vec3(0.0)) scattered += sunlit * sun * unshadowed(daylight.sun_shadows, position);
+        if (is_wet) scattered *= exp(-pluvia_air.water_extinction * max(level - position.y, 0.0));
+        float depth = extinction * length, opacity = 1.0 - exp(-depth);
+        gather(sum, (emitted + scattered) * length * (depth > 1e-3 ? opacity / depth : 1.0), opacity, metres, metres + length);
+        metres += length;
+    }
+    if (sum.light.a >= 1.0 - OPAQUE) sum.light /= sum.light.a;
+
+    vec4 span = vec4(sum.span, uncut > range.y || range.y <= range.x ? range.y : PLUVIA_FAR), light = sum.light;
+    if (sum.weight > 0.0) {
+        // Veiled by what is before it, it can be laid over the finished picture. Under water, that matches the water's fog.
+        span.y /= sum.weight;
+        PluviaVeil veil = is_wet ? pluvia_water_veil(level - ray.origin.y - range.x * ray.direction.y, ray.direction.y, span.y - range.x) : pluvia_air_veil(ray, span.y);
+        light.rgb = veil.light * light.a + veil.through * light.rgb;
+    }
+    if (is_far_side && surface >= PLUVIA_FAR) span.w = 0.0;
+    if (merges != 0) {
+        vec4 other = imageLoad(marched, texel), its = imageLoad(spans, texel);
+        light = its.y < span.y ? other + (1.0 - other.a) * light : light + (1.0 - light.a) * other;
+        if (its.z > 0.0) span.xyz = span.z > 0.0 ? vec3(min(span.x, its.x), mix(span.y, its.y, 0.5), max(span.z, its.z)) : its.xyz;
+        span.w = min(span.w, abs(its.w));
+    }
+    imageStore(marched, texel, min(light, 60000.0));
+    imageStore(spans, texel, vec4(span.xyz, water < 0.0 ? -span.w : span.w));
+}

@@ -1,0 +1,317 @@
+#version 460
+// Finds the light that leaves the water's surface towards the eye, and for a pixel that starts under water, all that
+// reaches it. The host's picture is read before anything is drawn on it, so nothing in front can leak into a refraction.
+#include "render/blend.glsl"
+#include "render/dither.glsl"
+#include "frame/geometry.glsl"
+#include "render/lighting/lights.glsl"
+#include "render/target/glass.glsl"
+#include "include/wet.glsl"
+#include "render/sky/celestial.glsl"
+#include "render/water/sheets.glsl"
+#include "sim/waves/wave_bands.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0) uniform sampler2D colour;
+layout(binding = 1) uniform sampler2D depth;
+layout(binding = 2) uniform sampler2D rain; // as a layer, for an eye that may be under water
+layout(binding = 3, rgba16f) writeonly uniform image2D shaded;
+layout(push_constant) uniform Constants {
+    Heavens heavens;
+    Glazing glazing;
+    float roughness;
+    float refraction;
+    float caustics;
+    float foam;
+    float rings; // zero with no cover map
+    float port;
+    uint steps;
+    uint frame;
+    uint layered;
+    uint has_rain;
+    uint has_rims; // whether any water ends near enough to see
+};
+
+// Refraction shifts the bottom as if it were no more than this many metres down, and the sky no more than this many off.
+// More would mostly point off the picture.
+const float DEEPEST_SHIFT = 1.5, FARTHEST_SHIFT = 40.0;
+const float LONGEST_REFLECTION = 200.0;
+
+struct Surface {
+    vec3 position;
+    vec3 normal; // upwards
+    float variance; // of the slopes that are too fine to see
+    float crest; // from 0 in a trough to 1 on the highest crest
+    float froth; // noise, about zero
+};
+
+// Colours carry, in alpha, the share of the host's picture that shows, for a layer.
+vec4 under_veil(PluviaVeil veil, vec4 behind) {
+    return covered(behind, veil.light, veil.through, true);
+}
+
+vec4 under_glass(PluviaVeil veil, vec4 glass, vec4 behind) {
+    return covered(behind, veil.light * glass.a + veil.through * glass.rgb, vec3(1.0 - glass.a), true);
+}
+
+vec4 picture_at(ivec2 pixel) {
+    return vec4(texelFetch(colour, pixel, 0).rgb, 1.0);
+}
+
+float depth_at(vec2 place) {
+    return texelFetch(depth, pluvia_pixel(place), 0).x;
+}
+
+Surface surface_at(vec3 position, float footprint) {
+    Surface surface = Surface(position, UP, roughness * roughness * roughness * roughness, 0.0, 0.0);
+    vec2 slope = vec2(0.0);
+    for (uint band = 0; band < BANDS; band++) {
+        // A band that is too fine to see roughens the water instead.
+        float resolved = 1.0 - smoothstep(0.015, 0.14, footprint * swell.bands[band].z);
+        surface.variance += 0.35 * (1.0 - resolved * resolved) * swell.bands[band].w;
+        if (resolved == 0.0) continue;
+        vec4 wave = band_at(swell_maps, band, position.xz);
+        slope += resolved * wave.yz;
+        if (band < RAISED_BANDS) surface.crest += wave.x / (swell.highest + 1e-6);
+        if (band > 0) surface.froth += resolved * (wave.y + wave.z) * inversesqrt(swell.bands[band].w + 1e-9) / 3.0;
+    }
+    if (rings > 0.0) {
+        float resolved = clamp(1.4 - footprint / 0.02, 0.0, 1.0) * clamp(4.0 - 0.2 * distance(position, pluvia_wet.eye), 0.0, 1.0);
+        if (resolved > 0.0) slope += rings * resolved * pluvia_rings(position.xz);
+        surface.variance += 0.002 * rings * (1.0 - resolved) * pluvia_wet.agitation;
+    }
+    surface.normal = normalize(vec3(-slope.x, 1.0, -slope.y));
+    return surface;
+}
+
+// How the waves overhead gather the sun at some depth.
+float caustic_at(vec3 point, float sunk) {
+    vec3 towards = -refract(-pluvia_air.sun_direction, UP, 1.0 / PLUVIA_WATER_INDEX);
+    vec2 entry = point.xz + towards.xz / towards.y * sunk;
+    float curvature = band_at(swell_maps, 1, entry).w + band_at(swell_maps, 2, entry).w / (1.0 + sunk);
+    float bend = curvature * sunk * (1.0 - 1.0 / PLUVIA_WATER_INDEX);
+    return 1.0 + caustics * (1.5 / (0.5 + abs(1.0 + bend)) - 1.0);
+}
+
+// The host lit its surfaces as if they were in air.
+vec4 sunken(vec4 radiance, vec3 point, float level) {
+    float sunk = max(level - point.y, 0.0), sunny = 1.0 - pluvia_skylight.cube[2].g / (pluvia_skylight.overhead.g + 1e-12);
+    vec3 reaching = exp(-pluvia_air.water_extinction * sunk) * mix(1.0, caustic_at(point, sunk), mix(0.3, 1.0, sunny));
+    return covered(radiance, vec3(0.0), reaching, true);
+}
+
+// Water lies only under its sheet, so a ray that is in it from `start` metres may leave through its side before `end`.
+float leaves_water(PluviaRay ray, float start, float end) {
+    const float FARTHEST = 2000.0;
+    const int HALVINGS = 14;
+    float outside = min(end, start + FARTHEST), metres = outside;
+    for (int test = 0; test <= HALVINGS && has_rims != 0; test++) {
+        // What holds the water often stands at the sheet's very edge.
+        vec3 point = ray.origin + (metres - 0.02) * ray.direction;
+        bool is_under = trace(point - UP * (swell.highest + 0.02), UP, PLUVIA_FAR).y != 0.0;
+        if (is_under && test == 0) break;
+        if (is_under) start = metres; else outside = metres;
+        metres = end = 0.5 * (start + outside);
+    }
+    return end;
+}
+
+// A pixel's surface, smoke and glass, as seen through the water from `start` metres along its ray, `sunk` metres down.
+vec4 through_water(ivec2 pixel, PluviaRay ray, float start, float sunk, vec4 behind, float end) {
+    float glass = metres_to_glass(glazing, ray, pixel);
+    for (int stop = 0; stop < (glass > start && glass < end ? 2 : 1); stop++) {
+        float metres = stop == 0 ? end : glass;
+        PluviaVeil veil = pluvia_stack(pluvia_volume_veil(ray, metres, start > 0.0), pluvia_water_veil(sunk, ray.direction.y, max(metres - start, 0.0)));
+        behind = stop == 0 ? under_veil(veil, behind) : under_glass(veil, glass_at(glazing, pixel), behind);
+    }
+    return behind;
+}
+
+// The pixel that shows what a ray sees once it is bent at `from`. One that shows something on the near side will not do.
+ivec2 refracted(ivec2 pixel, PluviaRay ray, vec3 from, vec3 bent, float metres, float side) {
+    for (float share = layered != 0 ? 0.0 : refraction; share > 0.2 * refraction; share *= 0.45) {
+        vec3 seen = pluvia_project(from + mix(ray.direction, bent, share) * metres);
+        // It goes at most half of the way to the picture's edge, so that it runs out of room smoothly.
+        vec2 shift = seen.xy - ray.place, room = mix(ray.place, 1.0 - ray.place, greaterThan(shift, vec2(0.0))) / max(abs(shift), 1e-9);
+        seen.xy = ray.place + shift * clamp(0.5 * min(room.x, room.y), 0.0, 1.0);
+        PluviaRay there = pluvia_ray_at(seen.xy);
+        float opaque = pluvia_metres(there, depth_at(seen.xy));
+        bool is_beyond = abs(pluvia_water_distance(there)) < PLUVIA_FAR || side * (there.origin.y + opaque * there.direction.y - from.y) < 0.0;
+        if (seen.z > 0.0 && is_beyond) return pluvia_pixel(seen.xy);
+    }
+    return pixel;
+}
+
+// What a mirrored ray meets in the picture, as a place and the trust to put in it. Depth is linear along its image.
+vec3 march(vec3 from, vec3 direction, float jitter) {
+    vec3 start = pluvia_project(from);
+    float closing = max(-dot(direction, pluvia_air.view_from_scene[2].xyz), 1e-4);
+    vec3 end = pluvia_project(from + direction * min(LONGEST_REFLECTION, 0.9 * start.z / closing));
+    bool perspective = pluvia_air.perspective > 0.0;
+    start.z = perspective ? -1.0 / start.z : start.z;
+    vec3 span = vec3(end.xy, perspective ? -1.0 / end.z : end.z) - start;
+    vec2 room = mix(start.xy, 1.0 - start.xy, greaterThan(span.xy, vec2(0.0))) / max(abs(span.xy), 1e-6);
+    span *= min(min(room.x, room.y), 1.0);
+
+    const int REFINEMENTS = 4;
+    PluviaRay ahead = PluviaRay(vec2(0.0), vec3(0.0), vec3(0.0), 1.0);
+    float clear = 0.0, blocked = 0.0, gap = 0.0;
+    for (int step = 0, refined = -1; step < steps && refined < REFINEMENTS;) {
+        float share = (step + jitter) / steps;
+        share = refined < 0 ? share * mix(0.2, 1.0, share) : 0.5 * (clear + blocked);
+        vec3 point = start + share * span;
+        vec2 depths = vec2(point.z, start.z + clear * span.z);
+        depths = perspective ? -1.0 / depths : depths;
+        float scene = pluvia_metres(ahead, depth_at(point.xy));
+        // A moment ago it must not have been far behind the scene, or it only passed behind a mast.
+        bool behind = depths.x > scene && (refined >= 0 || min(depths.x, depths.y) < 1.06 * scene + 0.1);
+        if (behind) {
+            blocked = share;
+            gap = depths.x / scene - 1.0;
+        } else {
+            clear = share;
+        }
+        if (behind || refined >= 0) refined++; else step++;
+    }
+    vec2 place = start.xy + blocked * span.xy, margin = min(place, 1.0 - place) / vec2(0.02, 0.06);
+    return vec3(place, blocked > 0.0 ? clamp(min(margin.x, margin.y), 0.0, 1.0) * clamp(2.0 - gap / 0.1, 0.0, 1.0) : 0.0);
+}
+
+vec3 mirrored(ivec2 pixel, Surface surface, PluviaRay ray, float metres, float side) {
+    vec3 direction = reflect(ray.direction, surface.normal);
+    // A ray that a wave sends back into the water would only meet the next wave.
+    direction = normalize(vec3(direction.x, side * max(side * direction.y, 0.02) + side * sqrt(surface.variance), direction.z));
+    vec3 light = side > 0.0 ? vec3(0.0) : pluvia_water_veil(0.0, direction.y, PLUVIA_FAR).light;
+    // Waves draw a reflection out upwards, and hardly at all sideways.
+    for (float tap = -1.0; side > 0.0 && tap <= 1.0; tap++) {
+        vec3 spread = normalize(direction + UP * (0.9 * tap * sqrt(surface.variance)));
+        light += pluvia_reflection(spread, sqrt(sqrt(surface.variance))) / 3.0;
+    }
+    vec3 hit = layered != 0 ? vec3(0.0) : march(surface.position, direction, dither(pixel, frame));
+    if (hit.z == 0.0) return light;
+    PluviaRay there = pluvia_ray_at(hit.xy);
+    float opaque = pluvia_metres(there, depth_at(hit.xy));
+    vec3 point = there.origin + opaque * there.direction, seen = picture_at(pluvia_pixel(hit.xy)).rgb;
+    if (side * (point.y - surface.position.y) < -swell.highest) return light;
+    if (side < 0.0) {
+        seen = pluvia_veiled(pluvia_water_veil(0.0, direction.y, distance(point, surface.position)), sunken(vec4(seen, 1.0), point, surface.position.y).rgb);
+    } else {
+        // A lamp already has its highlight, and one ray that found its bulb would be a speck.
+        seen /= max(largest(seen) / (40.0 * daylight.unit), 1.0);
+        vec4 far = pluvia_fog_within(there, opaque), near = pluvia_fog_within(there, min(metres, opaque));
+        seen = pluvia_veiled(pluvia_beyond(PluviaVeil(far.rgb, vec3(exp(-far.a))), PluviaVeil(near.rgb, vec3(exp(-near.a)))), seen);
+    }
+    return mix(light, seen, hit.z);
+}
+
+// GGX, for a light that is `radius` radians across its half.
+float highlight(Surface surface, vec3 sight, vec3 towards, float radius) {
+    vec3 halfway = normalize(towards - sight);
+    float squared = surface.variance + 0.25 * radius * radius, cosine = max(dot(surface.normal, halfway), 0.0);
+    float spread = cosine * cosine * (squared - 1.0) + 1.0, lit = max(dot(surface.normal, towards), 0.0), seen = max(-dot(surface.normal, sight), 0.02);
+    float masking = 0.5 / mix(2.0 * lit * seen, lit + seen, sqrt(squared));
+    return squared / (PLUVIA_PI * spread * spread) * masking * lit * pluvia_fresnel(dot(halfway, towards), 1.0 / PLUVIA_WATER_INDEX);
+}
+
+vec4 from_above(ivec2 pixel, PluviaRay ray, Surface surface, float metres, float opaque) {
+    vec3 bent = refract(ray.direction, surface.normal, 1.0 / PLUVIA_WATER_INDEX), position = surface.position;
+    float sunk = min((opaque - metres) * max(-ray.direction.y, 0.02), 1e4);
+    ivec2 other = refracted(pixel, ray, position, bent, min(sunk, DEEPEST_SHIFT) / max(-bent.y, 0.1), 1.0);
+    PluviaRay there = pluvia_ray(other);
+    float start = pluvia_water_distance(there), end = pluvia_metres(there, texelFetch(depth, other, 0).x);
+    if (start < 0.0 || start >= PLUVIA_FAR) start = min(metres, end);
+    float side = end < PLUVIA_FAR ? leaves_water(there, start, end) : end;
+    vec4 bottom = side < end ? picture_at(other) : end < PLUVIA_FAR ? sunken(picture_at(other), there.origin + end * there.direction, position.y) : vec4(0.0);
+    vec4 light = through_water(other, there, start, 0.0, bottom, side);
+
+    float mirror = pluvia_fresnel(max(-dot(ray.direction, surface.normal), 0.0) + 1.5 * sqrt(surface.variance) * (1.0 + ray.direction.y), 1.0 / PLUVIA_WATER_INDEX);
+    vec3 sun = pluvia_sunlight(position) * unshadowed(daylight.sun_shadows, position), towards, irradiance = vec3(0.0);
+    vec3 shine = mirror * mirrored(pixel, surface, ray, metres, 1.0) + sun * highlight(surface, ray.direction, pluvia_air.sun_direction, 0.01);
+    for (LampWalk walk = lamps_near(position); next_lamp(walk);) {
+        vec3 arriving = lamplight_at(walk.lamp, position, towards);
+        shine += arriving * highlight(surface, ray.direction, towards, local_lights[walk.lamp].radius / distance(local_lights[walk.lamp].position, position));
+        irradiance += arriving * max(towards.y, 0.0);
+    }
+    light = covered(light, shine + (1.0 - mirror) * pluvia_air.water_colour * irradiance / PLUVIA_PI, vec3(1.0 - mirror), true);
+
+    // Foam gathers on the highest crests, and where waves wash against something.
+    float washed = 1.0 - sunk / (0.6 * swell.highest + 1e-6), breaking = 3.0 * (surface.crest - 0.75) + 4.0 * swell.highest / swell.wavelength;
+    float white = min(foam, 1.0) * smoothstep(0.6, 1.1, foam * max(washed, breaking) + 0.35 * surface.froth);
+    vec3 daylit = pluvia_skylight.cube[2].rgb + (sun * max(pluvia_air.sun_direction.y, 0.0) + irradiance) / PLUVIA_PI;
+    return covered(light, 0.7 * white * daylit, vec3(1.0 - white), true);
+}
+
+// What a pixel shows beyond the surface, with the air, the smoke, the glass and the rain that lie there.
+vec4 through_air(ivec2 pixel, float start) {
+    PluviaRay ray = pluvia_ray(pixel);
+    float end = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), glass = metres_to_glass(glazing, ray, pixel);
+    vec4 light = picture_at(pixel);
+    if (end >= PLUVIA_FAR && pluvia_has(PLUVIA_HAS_SKY)) light = vec4(backdrop(heavens, ray.direction, pixel_angle(), end), 0.0);
+    // The veils are those from the eye, and the last stop takes off what lies under the water.
+    vec3 stops = vec3(end, glass > start && glass < end ? glass : -1.0, min(start, end));
+    for (int stop = 0; stop < 3; stop++) {
+        if (stops[stop] < 0.0) continue;
+        PluviaVeil veil = pluvia_air_veil(ray, stops[stop]);
+        if (stop < 2) {
+            veil = pluvia_stack(pluvia_volume_veil(ray, stops[stop], pluvia_water_distance(ray) < 0.0), veil);
+            light = stop == 0 ? under_veil(veil, light) : under_glass(veil, glass_at(glazing, pixel), light);
+            continue;
+        }
+        vec4 drops = has_rain != 0 ? texelFetch(rain, pixel, 0) : vec4(0.0, 0.0, 0.0, 1.0);
+        light = covered(light, drops.rgb, drops.aaa, true);
+        light.rgb = pluvia_beyond(PluviaVeil(light.rgb, vec3(0.0)), veil).light;
+    }
+    return light;
+}
+
+vec4 from_below(ivec2 pixel, PluviaRay ray, Surface surface, float metres, float opaque) {
+    float mirror = pluvia_fresnel(max(dot(ray.direction, surface.normal), 0.0), PLUVIA_WATER_INDEX);
+    vec3 bent = refract(ray.direction, -surface.normal, PLUVIA_WATER_INDEX);
+    vec4 light = vec4(0.0);
+    if (mirror < 1.0 && bent != vec3(0.0)) {
+        float reach = min(opaque - metres, FARTHEST_SHIFT);
+        light = through_air(refracted(pixel, ray, surface.position, bent, reach, -1.0), metres);
+    }
+    return covered(light, mirror * mirrored(pixel, surface, ray, metres, -1.0), vec3(1.0 - mirror), true);
+}
+
+// Brighter and dimmer shafts, under the waves that gather the light.
+float shafts(ivec2 pixel, PluviaRay ray, float metres) {
+    const float TAPS = 6.0, REACH = 6.0;
+    float sum = 0.0;
+    for (float tap = dither(pixel, frame); tap < TAPS; tap++) {
+        vec3 point = ray.origin + ray.direction * (min(metres, REACH) * tap / TAPS);
+        sum += caustic_at(point, max(pluvia_air.water_level - point.y, 0.0));
+    }
+    return sum / TAPS;
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(pixel, imageSize(shaded)))) return;
+    PluviaRay ray = pluvia_ray(pixel);
+    float water = pluvia_water_distance(ray), metres = abs(water);
+    if (water >= PLUVIA_FAR) return;
+    float opaque = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), level = pluvia_air.water_level;
+    vec4 light = vec4(0.0);
+    float end = min(metres, opaque), side = metres < PLUVIA_FAR ? end : leaves_water(ray, 0.0, end);
+    if (metres < PLUVIA_FAR) {
+        float footprint = mix(1.0, metres, pluvia_air.perspective) * pixel_angle() * inversesqrt(max(abs(ray.direction.y), 0.02));
+        Surface surface = surface_at(ray.origin + metres * ray.direction, footprint);
+        light = water > 0.0 ? from_above(pixel, ray, surface, metres, opaque) : from_below(pixel, ray, surface, metres, opaque);
+    } else if (side < end) {
+        light = through_air(pixel, side);
+        end = side;
+    } else if (opaque < PLUVIA_FAR) {
+        light = sunken(picture_at(pixel), ray.origin + opaque * ray.direction, level);
+    }
+    if (water < 0.0) {
+        float sunk = level - ray.origin.y;
+        light = through_water(pixel, ray, 0.0, sunk, light, end);
+        if (caustics > 0.0) light.rgb += pluvia_water_veil(sunk, ray.direction.y, end).light * (shafts(pixel, ray, end) - 1.0);
+    }
+    // Water climbs the lens in a thin dark bead.
+    float bead = abs(ray.origin.y + port * ray.stretch * ray.direction.y - level - swell_height(swell_maps, ray.origin.xz + port * ray.stretch * ray.direction.xz));
+    if (water < 0.0) light.rgb *= mix(0.35, 1.0, smoothstep(0.0, 0.012 * port + 1e-9, bead));
+    imageStore(shaded, pixel, clamp(light, 0.0, BRIGHTEST));
+}

@@ -1,0 +1,50 @@
+// How a drop falls: under gravity, with a linear drag towards the wind, integrated exactly for any time step.
+#ifndef SIM_PRECIPITATION_FALL
+#define SIM_PRECIPITATION_FALL
+#include "sim/precipitation/weather.glsl"
+
+// dv/dt = drag * (terminal - v)
+struct Fall {
+    vec3 terminal;
+    float drag;
+};
+
+// Atlas, Srivastava and Sekhon's fit to the measurements of Gunn and Kinzer.
+float terminal_speed(float millimetres) {
+    return 9.65 - 10.3 * exp(-0.6 * millimetres);
+}
+
+Fall fall_of(float size) {
+    float drag = is_set(STYLISED) ? weather.drag : -weather.acceleration.y / terminal_speed(millimetres_of(size));
+    vec3 still = weather.acceleration / drag, terminal = still + weather.wind;
+    // No updraught holds rain in the air.
+    return Fall(vec3(terminal.x, min(terminal.y, 0.5 * still.y), terminal.z), drag);
+}
+
+float diameter_of(Particle drop) {
+    return is_set(STYLISED) ? mix(weather.stylised_sizes.x, weather.stylised_sizes.y, size_of(drop)) : 0.001 * millimetres_of(size_of(drop));
+}
+
+// The speed gained and the way gone in `seconds`, for each unit of acceleration at their start.
+vec2 response(float drag, float seconds) {
+    float x = drag * seconds;
+    // For a short step, the closed form is all rounding.
+    float lag = x < 0.25 ? 0.5 - x * (1.0 / 6.0 - x * (1.0 / 24.0 - x / 120.0)) : (x - 1.0 + exp(-x)) / (x * x);
+    return seconds * vec2(1.0 - x * lag, seconds * lag);
+}
+
+Particle fallen(Particle drop, float seconds) {
+    Fall fall = fall_of(size_of(drop));
+    vec3 acceleration = fall.drag * (fall.terminal - drop.velocity);
+    vec2 change = response(fall.drag, seconds);
+    drop.position += drop.velocity * seconds + acceleration * change.y;
+    drop.velocity += acceleration * change.x;
+    grow_older(drop, seconds);
+    return drop;
+}
+
+bool still_falls(Particle drop) {
+    return box_holds(weather.bounds, drop.position) && (weather.drop_lifetime == 0.0 || age_of(drop) < weather.drop_lifetime);
+}
+
+#endif

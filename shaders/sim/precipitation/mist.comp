@@ -1,0 +1,68 @@
+#version 460
+// Puffs of spray that drift from an impact. Each moves in straight legs, and a trace at the start of a leg keeps it out of
+// still walls until the next. One that a moving source runs into is gone.
+#include "sim/precipitation/collide.glsl"
+#include "sim/precipitation/offspring.glsl"
+
+layout(local_size_x = WORK_GROUP) in;
+layout(push_constant) uniform Constants {
+    vec3 least_velocity;
+    float lift;
+    vec3 most_velocity;
+    float turbulence; // metres a second
+    vec2 lifetimes;
+    float wind_share;
+    uint most_children;
+};
+
+const uint DRIFT = 8, SWIRL = 9;
+// Puffs start, and stop, this many metres from a surface.
+const float STAND_OFF = 0.03;
+// Seconds. No step is longer, so a puff moves for under two of these before it is steered again.
+const float LEG = 0.25;
+
+// The velocity of the next leg: along any surface that is in the way, and none in a corner.
+vec3 steered(Particle puff) {
+    vec4 phases = TAU * random4(weather.seed, puff.id, SWIRL);
+    vec3 velocity = mix(least_velocity, most_velocity, random4(weather.seed, puff.id, DRIFT).xyz) + wind_share * weather.wind;
+    velocity += turbulence * sin(phases.xyz + (3.0 + sin(phases.w)) * age_of(puff));
+    if (!is_exact_at(puff.position)) return velocity;
+    for (int attempt = 0; attempt < 2; attempt++) {
+        vec3 end = puff.position + velocity * (2.0 * LEG) + direction_or(velocity, UP) * STAND_OFF;
+        Hit hit = trace(puff.position, end, vec2(0.0), false);
+        if (hit.source == NO_SOURCE) return velocity;
+        velocity -= hit.normal * dot(velocity, hit.normal);
+    }
+    return vec3(0.0);
+}
+
+void main() {
+    uint index = item_index();
+    if (index >= tally.old_count + parents() * most_children) return;
+    Particle puff;
+    float seconds = weather.seconds, time_left = 1.0;
+    vec3 from;
+    bool is_newborn = index >= tally.old_count, alive = is_newborn || !is_set(RESTART);
+    if (is_newborn) {
+        Impact impact;
+        if (!beget(MIST, index - tally.old_count, most_children, impact, puff)) return;
+        seconds = impact.age;
+        time_left = time_left_after(impact, weather.seconds);
+        from = impact.position + impact.normal * 4.0 * SKIN;
+        puff.position = from + impact.normal * STAND_OFF + UP * lift;
+    } else {
+        puff = old_particle(index);
+        from = puff.position;
+        puff.position += puff.velocity * seconds;
+    }
+    if (is_exact_at(from) && (is_newborn || near_motion(min(from, puff.position), max(from, puff.position)))) {
+        Hit hit = trace(from, puff.position, vec2(time_left, 0.0), false);
+        bool is_struck = hit.source != NO_SOURCE && (sources[hit.source].flags & SOURCE_MOVED) != 0;
+        if (hit.source != NO_SOURCE && is_newborn) puff.position = mix(from, hit.position, 0.5);
+        alive = alive && !is_struck;
+    }
+    float leg = floor(age_of(puff) / LEG);
+    grow_older(puff, seconds);
+    if (is_newborn || floor(age_of(puff) / LEG) != leg) puff.velocity = steered(puff);
+    keep_if(alive && age_of(puff) < lifetime_of(puff, lifetimes), MIST, puff);
+}

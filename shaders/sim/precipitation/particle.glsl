@@ -1,0 +1,81 @@
+// What drops, splashes, ripples and mist have in common.
+#ifndef SIM_PRECIPITATION_PARTICLE
+#define SIM_PRECIPITATION_PARTICLE
+
+/// The number of the drops' pool.
+const uint DROPS = 0;
+/// The number of the splashes' pool.
+const uint SPLASHES = 1;
+/// The number of the ripples' pool.
+const uint RIPPLES = 2;
+/// The number of the mist's pool.
+const uint MIST = 3;
+/// How many pools there are.
+const uint KINDS = 4;
+
+/// After those of the kinds, the dispatch over all particles, in which each kind starts a workgroup.
+const uint ALL_KINDS = KINDS;
+/// The last dispatch is over the impacts.
+const uint IMPACTS = KINDS + 1;
+
+/// Ages are counted in steps of one over this many seconds, up to 256 seconds.
+const float TICKS_PER_SECOND = 65536.0;
+/// The diameter of a physical drop of size 0, in millimetres.
+const float SMALLEST_DROP = 0.5;
+/// The diameter of a physical drop of size 1. Larger ones break up as they fall.
+const float LARGEST_DROP = 6.0;
+
+/// One particle of any kind.
+struct Particle {
+    vec3 position;
+    uint id; // all else that is random about it is hashed from this
+    vec3 velocity;
+    uint age_and_size; // 24 bits of ticks, then 8 bits of its place in its kind's range of sizes
+};
+
+/// The box that rain fills. It may be turned about the vertical.
+struct RainBox {
+    vec3 centre;
+    float cos_yaw;
+    vec3 half_size;
+    float sin_yaw;
+};
+
+float age_of(Particle particle) {
+    return float(particle.age_and_size >> 8) / TICKS_PER_SECOND;
+}
+
+float size_of(Particle particle) {
+    return float(particle.age_and_size & 255) / 255.0;
+}
+
+uint pack_age_and_size(float age, float size) {
+    return min(uint(age * TICKS_PER_SECOND + 0.5), 0xffffff) << 8 | uint(size * 255.0 + 0.5);
+}
+
+void grow_older(inout Particle particle, float seconds) {
+    particle.age_and_size = pack_age_and_size(age_of(particle) + seconds, size_of(particle));
+}
+
+// A ripple's or a puff's lifetime, from its kind's range. Ids are hashes already.
+float lifetime_of(Particle particle, vec2 range) {
+    return mix(range.x, range.y, float(particle.id & 0xffff) / 65535.0);
+}
+
+float millimetres_of(float size) {
+    return SMALLEST_DROP * exp2(size * log2(LARGEST_DROP / SMALLEST_DROP));
+}
+
+vec3 box_vector(RainBox box, vec3 v) {
+    return vec3(box.cos_yaw * v.x - box.sin_yaw * v.z, v.y, box.sin_yaw * v.x + box.cos_yaw * v.z);
+}
+
+vec3 point_in_box(RainBox box, vec3 v) {
+    return box.centre + vec3(box.cos_yaw * v.x + box.sin_yaw * v.z, v.y, box.cos_yaw * v.z - box.sin_yaw * v.x);
+}
+
+bool box_holds(RainBox box, vec3 point) {
+    return all(lessThanEqual(abs(box_vector(box, point - box.centre)), box.half_size));
+}
+
+#endif

@@ -1,0 +1,39 @@
+#version 460
+// Rings on water. They only age, and ride on the water mask as it rises and falls.
+#include "collision/enclosures/dry.glsl"
+#include "collision/masks/heights.glsl"
+#include "sim/precipitation/offspring.glsl"
+#include "collision/wave_heights.glsl"
+
+layout(local_size_x = WORK_GROUP) in;
+layout(push_constant) uniform Constants {
+    vec2 lifetimes;
+    float lift;
+};
+
+// A ring follows the mask only this far, in metres, in one step. A greater gap means another body of water.
+const float MOST_RISE = 0.25;
+
+void main() {
+    uint index = item_index();
+    Particle ripple;
+    bool alive = true;
+    if (index < tally.old_count) {
+        ripple = old_particle(index);
+        grow_older(ripple, weather.seconds);
+        alive = !is_set(RESTART);
+        float rise = wave_rise(ripple.position.xz).x, level = mask_height(MASK_WATER, ripple.position.xz) + rise + lift;
+        if (abs(level - ripple.position.y) < MOST_RISE) ripple.position.y = level;
+        // A boat may have run over it.
+        alive = alive && !is_kept_dry(ripple.position - UP * (rise + lift), rise);
+        if (has_waves()) ripple.velocity = wave_normal(UP, ripple.position.xz);
+    } else {
+        Impact impact;
+        if (!beget(RIPPLES, index - tally.old_count, 1, impact, ripple)) return;
+        ripple.position.y += lift;
+        // A ring does not move, so this holds the normal of its plane.
+        ripple.velocity = impact.normal;
+        grow_older(ripple, impact.age);
+    }
+    keep_if(alive && age_of(ripple) < lifetime_of(ripple, lifetimes), RIPPLES, ripple);
+}

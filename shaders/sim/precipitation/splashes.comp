@@ -1,0 +1,133 @@
+#version 460
+// Droplets that ricochet from an impact, land, and slide down what they land on until they rest or fall off its edge.
+// The field steers each substep; triangles then check the whole move, so that none slips through a thin roof.
+#include "sim/precipitation/collide.glsl"
+#include "sim/precipitation/depth.glsl"
+#include "sim/precipitation/offspring.glsl"
+
+layout(local_size_x = WORK_GROUP) in;
+layout(push_constant) uniform Constants {
+    vec3 gravity;
+    float lifetime;
+    vec2 speeds;
+    vec2 lifts; // at birth, on a solid and on water
+    float spread; // radians
+    float drag;
+    float slipperiness; // the speed kept in each sixtieth of a second of sliding
+    float max_slide_speed;
+    float contact_offset;
+    float friction;
+    float bounce;
+    float roughness;
+    float lifetime_loss;
+    float depth_thickness;
+    float mask_offset;
+    uint substeps;
+    uint most_children;
+};
+
+const uint LAUNCH = 6, SCATTER = 7;
+// Droplets keep this many metres from triangles, well clear of their skin.
+const float HOVER = 0.003;
+// Slower than this onto a surface, in metres a second, a droplet was already lying on it.
+const float LANDING_SPEED = 0.4;
+// The field's gradient is this long only where it is to be trusted: not astride a sheet, nor in a crease.
+const float TRUSTED_GRADIENT = 0.8;
+
+void launch(inout Particle splash, Impact impact) {
+    vec4 random = random4(weather.seed, splash.id, LAUNCH);
+    vec3 axis = normalize(impact.normal + 0.6 * direction_or(reflect(impact.velocity, impact.normal), impact.normal));
+    // Most droplets leave near the rim of the cone, as from a crown.
+    float tilt = spread * sqrt(sqrt(random.x)), turn = TAU * random.y;
+    vec3 direction = frame_around(axis) * vec3(sin(tilt) * cos(turn), sin(tilt) * sin(turn), cos(tilt));
+    if (dot(direction, impact.normal) < 0.0) direction = reflect(direction, impact.normal);
+    splash.velocity = direction * mix(speeds.x, speeds.y, random.z);
+    splash.position += impact.normal * HOVER + UP * lifts[impact.water];
+}
+
+// Answers `seconds` of contact with a surface. Returns whether the droplet still moves.
+bool touch(inout Particle splash, vec3 normal, float seconds) {
+    float into = -dot(splash.velocity, normal);
+    if (into <= 0.0) return true;
+    vec3 along = splash.velocity + into * normal, rebound = vec3(0.0);
+    float pressure = max(-dot(gravity, normal), 0.0);
+    if (into > LANDING_SPEED + pressure * seconds) {
+        vec3 scatter = random4(weather.seed, splash.id + splash.age_and_size, SCATTER).xyz * 2.0 - 1.0;
+        along += roughness * into * (scatter - normal * dot(scatter, normal));
+        rebound = normal * into * bounce;
+        grow_older(splash, lifetime_loss * max(lifetime - age_of(splash), 0.0));
+    }
+    // Friction follows the impulse, so that it is the same whether a droplet slides or comes down in many small hops.
+    float slowing = friction * max(pressure * seconds, min(into, LANDING_SPEED)) / max(length(gravity), 1e-6);
+    float speed = clamp(length(along) * pow(slipperiness, 60.0 * seconds) - slowing, 0.0, max_slide_speed);
+    splash.velocity = direction_or(along, vec3(0.0)) * speed + rebound;
+    return speed > 0.0 || dot(rebound, normal) > LANDING_SPEED;
+}
+
+bool slide_over_field(inout Particle splash, float seconds) {
+    float substep = seconds / substeps;
+    bool moving = true;
+    // The field is taken as flat for half a voxel around each sample.
+    vec3 sampled_at = vec3(FAR_AWAY);
+    vec4 slope = vec4(0.0);
+    // The field has the water at rest, which is no surface where there are waves.
+    bool over_waves = has_waves() && splash.position.y < mask_height(MASK_WATER, splash.position.xz) + CLAMP_VOXELS * grid.voxel;
+    for (uint i = 0; i < substeps && moving; i++) {
+        if (distance(splash.position, sampled_at) > 0.5 * grid.voxel) {
+            sampled_at = splash.position;
+            Spot spot = locate(sampled_at);
+            slope = has_voxels(spot) && !over_waves ? field_slope(spot) : vec4(0.0);
+        }
+        splash.velocity = (splash.velocity + gravity * substep) * exp(-drag * substep);
+        float gap = slope.w + dot(slope.xyz, splash.position + splash.velocity * substep - sampled_at);
+        if (length(slope.xyz) > TRUSTED_GRADIENT && gap < HOVER + contact_offset) moving = touch(splash, normalize(slope.xyz), substep);
+        splash.position += splash.velocity * substep;
+    }
+    return moving;
+}
+
+bool advance(inout Particle splash, float seconds, float time_left) {
+    vec3 from = splash.position;
+    grow_older(splash, seconds);
+    if (!slide_over_field(splash, seconds)) return false;
+
+    ivec2 texel = depth_contact(from, splash.position, vec2(0.0, depth_thickness));
+    if (!is_exact_at(from)) {
+        if (!is_known(locate(from)) && splash.position.y < roof_height(splash.position.xz) + mask_offset) return false;
+    } else if (!clears(from, splash.position)) {
+        // The move, and then what is left of it along the surface that it met.
+        for (int leg = 0; leg < 2; leg++) {
+            Hit hit = trace(from, splash.position, vec2(leg == 0 ? time_left : 0.0, 0.0), false);
+            if (hit.source == NO_SOURCE) break;
+            seconds *= 1.0 - hit.along;
+            if (is_water(hit.source) || !touch(splash, hit.normal, seconds)) return false;
+            texel = ivec2(-1);
+            // Back along its own way, since in a corner the normal may point through the other wall.
+            from = hit.position - direction_or(splash.position - from, -hit.normal) * min(HOVER, hit.along * distance(from, splash.position));
+            if ((sources[hit.source].flags & SOURCE_MOVED) != 0) from = hit.position + hit.normal * HOVER;
+            splash.position = from + (leg == 0 ? splash.velocity * seconds + hit.normal * 0.25 * HOVER : vec3(0.0));
+        }
+    }
+    if (texel.x >= 0 && !touch(splash, depth_normal(texel), seconds)) return false;
+    return age_of(splash) < lifetime && !(below_water_mask(splash.position + UP * HOVER) && !is_exact_at(from));
+}
+
+void main() {
+    uint index = item_index();
+    if (index >= tally.old_count + parents() * most_children) return;
+    Particle splash;
+    float seconds = weather.seconds, time_left = 1.0;
+    bool alive = true;
+    if (index < tally.old_count) {
+        splash = old_particle(index);
+        alive = !is_set(RESTART);
+    } else {
+        Impact impact;
+        if (!beget(SPLASHES, index - tally.old_count, most_children, impact, splash)) return;
+        launch(splash, impact);
+        seconds = impact.age;
+        time_left = time_left_after(impact, weather.seconds);
+    }
+    if (alive && seconds > 0.0) alive = advance(splash, seconds, time_left);
+    keep_if(alive, SPLASHES, splash);
+}

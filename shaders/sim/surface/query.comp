@@ -1,0 +1,51 @@
+#version 460
+// Answers game code's questions, one to a workgroup: half of its threads look for rain, and half for open sky.
+#include "frame/work.glsl"
+#include "include/wet.glsl"
+#include "sim/surface/shower.glsl"
+
+/// A surface that is asked about.
+struct Question {
+    vec3 position;
+    float porosity;
+    vec3 normal;
+    float height;
+};
+
+/// What is found there.
+struct Answer {
+    float exposure;
+    float soak;
+    float film;
+    float puddle_depth;
+    float enclosure; // the share of the sky that is hidden
+};
+
+const uint RAYS = 32;
+// What is farther than this many metres does not muffle the rain.
+const float EARSHOT = 20.0;
+
+layout(local_size_x = 2 * RAYS) in;
+layout(binding = 0) readonly buffer Questions { Question questions[]; };
+layout(binding = 1) writeonly buffer Answers { Answer answers[]; };
+
+shared uint blocked[2];
+
+void main() {
+    Question question = questions[gl_WorkGroupID.x];
+    uint kind = gl_LocalInvocationIndex / RAYS, ray = gl_LocalInvocationIndex % RAYS;
+    if (ray == 0) blocked[kind] = 0;
+    barrier();
+
+    vec3 from = question.position + question.normal * RAY_LIFT;
+    // The sky is weighted by the cosine, as a level surface sees it.
+    float radius = sqrt((ray + 0.5) / RAYS), angle = TAU * 0.618034 * ray;
+    vec2 slant = kind == 0 ? slant_of(ray, RAYS, vec4(0.5)) : vec2(cos(angle), sin(angle)) * radius / sqrt(1.0 - radius * radius);
+    vec3 way = vec3(slant.x, 1.0, slant.y);
+    if (is_blocked(from, from + (kind == 0 ? way * max(sky_height() - from.y, 0.0) : normalize(way) * EARSHOT))) atomicAdd(blocked[kind], 1);
+    barrier();
+
+    if (gl_LocalInvocationIndex != 0) return;
+    PluviaWater water = pluvia_water(question.position, question.normal, question.porosity, question.height, 0.001);
+    answers[gl_WorkGroupID.x] = Answer(1.0 - float(blocked[0]) / RAYS, water.soak, water.film, water.depth, float(blocked[1]) / RAYS);
+}

@@ -1,0 +1,12 @@
+#version 460
+// Frees the lower floors of the tiles that are about to be rebuilt. The last step's copy of the state keeps what they held.
+#include "include/wet_floors.glsl"
+#include "sim/surface/floor_pool.glsl"
+
+layout(local_size_x = PLUVIA_TILE * PLUVIA_TILE) in;
+layout(binding = 0) readonly buffer Tiles { uint tiles[]; }; // the first entry of each
+
+void main() {
+    PluviaFloor storey = pluvia_top_floor(tiles[gl_WorkGroupID.x] + 2 * gl_LocalInvocationIndex);
+    for (; storey.next != 0; storey = pluvia_next_floor(storey)) give_back_floor(storey.next);
+}

@@ -1,0 +1,20 @@
+#version 460
+// Writes the map of waves that drops land on, at the end of the step and at its start.
+#include "sim/waves/wave_bands.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0) uniform sampler2DArray earlier;
+layout(binding = 1, rg16f) writeonly uniform image2D map;
+layout(push_constant) uniform Constants {
+    vec2 corner;
+    float texel_size;
+};
+
+// Waves die away over this many texels at the edge.
+const float FADE = 16.0;
+
+void main() {
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy), inset = min(texel, imageSize(map) - 1 - texel);
+    vec2 point = corner + (vec2(texel) + 0.5) * texel_size;
+    imageStore(map, texel, vec4(swell_height(swell_maps, point), swell_height(earlier, point), 0.0, 0.0) * min(min(inset.x, inset.y) / FADE, 1.0));
+}
