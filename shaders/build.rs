@@ -2,13 +2,11 @@
 
 mod fingerprint;
 
-use std::fs;
 use std::path::Path;
 
 fn main() {
     println!("cargo::rerun-if-changed=compiled");
-    for folder in fs::read_dir("compiled").into_iter().flatten().flatten() {
-        let name = folder.file_name().to_string_lossy().into_owned();
+    for name in fingerprint::folders(Path::new(".")) {
         let unused =
             (name == "demo" && !cfg!(feature = "demo")) || (name == "profiling" && !cfg!(feature = "profiling"));
         if unused {

@@ -10,10 +10,23 @@ pub fn stamp(path: &str, text: &str) -> String {
     format!("{path} {}", &blake3::hash(text.replace("\r\n", "\n").as_bytes()).to_hex()[..16])
 }
 
+/// Every folder under `root` that holds GLSL, as `layer` or `layer/effect`.
+pub fn folders(root: &Path) -> Vec<String> {
+    let mut folders: Vec<_> = names(root).collect();
+    for top in folders.clone() {
+        folders.extend(names(&root.join(&top)).map(|name| format!("{top}/{name}")));
+    }
+    folders.retain(|folder| !glsl_files(root, folder).is_empty());
+    folders
+}
+
+fn names(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name().to_string_lossy().into())
+}
+
 /// The GLSL files in one folder of `root`, as `folder/name.extension`.
 pub fn glsl_files(root: &Path, folder: &str) -> Vec<String> {
-    let names = std::fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
-    let paths = names.map(|entry| format!("{folder}/{}", entry.file_name().to_string_lossy()));
+    let paths = names(&root.join(folder)).map(|name| format!("{folder}/{name}"));
     paths
         .filter(|path| [".comp", ".vert", ".frag", ".glsl"].iter().any(|extension| path.ends_with(extension)))
         .collect()

@@ -3,8 +3,8 @@
 
 use anyhow::Result;
 use pluvia::stats::ViewStats;
-use pluvia_shaders::draw::sprite::Sprite;
-use pluvia_shaders::rain::tally::Impact;
+use pluvia_shaders::render::particles::sprite::Sprite;
+use pluvia_shaders::sim::precipitation::tally::Impact;
 use serde_json::json;
 
 use crate::Bench;

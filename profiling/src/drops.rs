@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::Vec3;
 use pluvia_gpu::{Buffer, QueueRole, Stream};
 use pluvia_shaders::profiling::move_drops;
-use pluvia_shaders::rain::particle::Particle;
+use pluvia_shaders::sim::precipitation::particle::Particle;
 use serde_json::json;
 
 use crate::Bench;

@@ -1,8 +1,7 @@
 #version 460
 // Answers the CPU's questions about points.
-#include "collision/aquarium/field.glsl"
+#include "collision/scene.glsl"
 #include "frame/work.glsl"
-#include "collision/masks/heights.glsl"
 
 /// What is known at a point.
 struct Answer {

@@ -52,12 +52,12 @@ bool meets_triangle(vec3 origin, vec3 span, vec3 a, vec3 b, vec3 c, inout Hit hi
 
 // Each turn takes a node and a triangle. A subgroup then lasts as long as its longest walk, and not as long as the
 // longest stretch of nodes and of triangles in turn: "if-if" in Aila and Laine 2009.
-void follow(Walk walk, bool any_hit, inout Hit hit) {
-    while (has_triangles(walk) || visit(walk, hit.along)) {
-        if (!has_triangles(walk)) continue;
-        mat3 corners = take_triangle(walk);
-        if (!meets_triangle(walk.start, walk.span, corners[0], corners[1], corners[2], hit)) continue;
-        hit.source = walk.source;
+void follow(Traversal traversal, bool any_hit, inout Hit hit) {
+    while (has_triangles(traversal) || visit(traversal, hit.along)) {
+        if (!has_triangles(traversal)) continue;
+        mat3 corners = take_triangle(traversal);
+        if (!meets_triangle(traversal.start, traversal.span, corners[0], corners[1], corners[2], hit)) continue;
+        hit.source = traversal.source;
         if (any_hit) return;
     }
 }
@@ -82,7 +82,7 @@ Hit trace(vec3 from, vec3 to, vec2 time_left, bool any_hit) {
         if (water != 0) rises = vec2(dot(wave_rise(from.xz), vec2(1.0 - time_left.x, time_left.x)), dot(wave_rise(to.xz), vec2(1.0 - time_left.y, time_left.y)));
         if (water != 0 && min(from.y - rises.x, to.y - rises.y) > scene.water_top + veer) break;
         Hit nearer = hit;
-        follow(walk_scene(from - UP * rises.x, to - UP * rises.y, time_left, veer, mask | ignored_sources, water), any_hit, nearer);
+        follow(traverse_scene(from - UP * rises.x, to - UP * rises.y, time_left, veer, mask | ignored_sources, water), any_hit, nearer);
         if (water != 0 && is_water(nearer.source)) {
             float rise = wave_rise(nearer.position.xz).x;
             if (is_kept_dry(nearer.position, rise)) break;

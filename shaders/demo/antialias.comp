@@ -82,7 +82,7 @@ void main() {
         rippling = vec2(1.0);
     }
     // Nor is smoke, and a flame is another shape in every frame.
-    PluviaVeil smoke = pluvia_volume_veil(ray, pluvia_metres(ray, texelFetch(depth, pixel, 0).r), false);
+    PluviaScattering smoke = pluvia_volume_scattering(ray, pluvia_metres(ray, texelFetch(depth, pixel, 0).r), false);
     float unsteady = saturate(4.0 * smoke.light.r / (texelFetch(light, pixel, 0).r + 1e-6) - 0.5);
     vec2 before = vec2(pixel) + 0.5 + moved;
     if (view.frame > 0 && on_screen(ivec2(floor(before)))) {

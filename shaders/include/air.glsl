@@ -127,36 +127,36 @@ vec4 pluvia_clouds_within(PluviaRay ray, float metres, out float bulk) {
 }
 
 // Air, fog and clouds within some metres. `fogged` is the share of all that is seen there that is seen through fog.
-PluviaVeil pluvia_air_veil(PluviaRay ray, float metres, out float fogged) {
+PluviaScattering pluvia_air_scattering(PluviaRay ray, float metres, out float fogged) {
     float bulk;
     vec4 fog = pluvia_fog_within(ray, metres), cloud = pluvia_clouds_within(ray, metres, bulk);
-    PluviaVeil near = PluviaVeil(fog.rgb, vec3(exp(-fog.a) * (1.0 - cloud.a)));
+    PluviaScattering near = PluviaScattering(fog.rgb, vec3(exp(-fog.a) * (1.0 - cloud.a)));
     fogged = 1.0 - exp(-fog.a);
     if (cloud.a > 0.0) {
         vec4 before = pluvia_fog_within(ray, bulk);
         near.light = mix(fog.rgb, before.rgb, cloud.a) + exp(-before.a) * cloud.rgb;
         fogged = mix(fogged, 1.0 - exp(-before.a), cloud.a);
     }
-    return pluvia_stack(near, pluvia_aerial_veil(ray.direction, metres));
+    return pluvia_stack(near, pluvia_aerial_scattering(ray.direction, metres));
 }
 
-PluviaVeil pluvia_air_veil(PluviaRay ray, float metres) {
+PluviaScattering pluvia_air_scattering(PluviaRay ray, float metres) {
     float fogged;
-    return pluvia_air_veil(ray, metres, fogged);
+    return pluvia_air_scattering(ray, metres, fogged);
 }
 
 // What is left of a veil once its nearer part is taken off.
-PluviaVeil pluvia_beyond(PluviaVeil whole, PluviaVeil nearer) {
-    vec3 through = max(nearer.through, 1e-3);
-    return PluviaVeil(max(whole.light - nearer.light, 0.0) / through, min(whole.through / through, 1.0));
+PluviaScattering pluvia_beyond(PluviaScattering whole, PluviaScattering nearer) {
+    vec3 through = max(nearer.transmittance, 1e-3);
+    return PluviaScattering(max(whole.light - nearer.light, 0.0) / through, min(whole.transmittance / through, 1.0));
 }
 
 // Water along a line that starts `depth` metres down. The daylight that it scatters fades with depth.
-PluviaVeil pluvia_water_veil(float depth, float climb, float metres) {
+PluviaScattering pluvia_water_scattering(float depth, float climb, float metres) {
     vec3 extinction = pluvia_air.water_extinction, light = pluvia_air.water_colour * pluvia_skylight.overhead;
     float rate = max(1.0 - climb, 0.01);
     // Straight down, the sum is half of what a level line gathers.
-    return PluviaVeil(2.0 * light * exp(-extinction * max(depth, 0.0)) * (1.0 - exp(-extinction * rate * metres)) / rate, exp(-extinction * metres));
+    return PluviaScattering(2.0 * light * exp(-extinction * max(depth, 0.0)) * (1.0 - exp(-extinction * rate * metres)) / rate, exp(-extinction * metres));
 }
 
 // The share of light that water's surface reflects. `ratio` is the near side's index of refraction over the far side's.
@@ -177,7 +177,7 @@ float pluvia_water_distance(PluviaRay ray) {
 //
 // A texel holds the first, the mean and the last distance of what its ray met, and that at which it was cut off. Of the
 // four round a pixel, those count most that saw far enough, and that need not be cut in the midst of their smoke.
-PluviaVeil pluvia_volume_veil(PluviaRay ray, float metres, bool is_far_side) {
+PluviaScattering pluvia_volume_scattering(PluviaRay ray, float metres, bool is_far_side) {
     ivec4 area = pluvia_air.volume_area;
     vec2 at = ray.place * pluvia_air.size / pluvia_air.volume_cell - 0.5;
     if (!pluvia_has(PLUVIA_HAS_VOLUMES) || at != clamp(at, area.xy - 1.0, area.zw + 0.0)) return PLUVIA_CLEAR;
@@ -194,47 +194,47 @@ PluviaVeil pluvia_volume_veil(PluviaRay ray, float metres, bool is_far_side) {
         sum += weight * share * light;
         total += weight;
     }
-    return PluviaVeil(sum.rgb / total, vec3(1.0 - sum.a / total));
+    return PluviaScattering(sum.rgb / total, vec3(1.0 - sum.a / total));
 }
 
 // Air, fog, clouds and smoke within some metres, for something that is out of the water.
-PluviaVeil pluvia_dry_veil(PluviaRay ray, float metres) {
-    return pluvia_stack(pluvia_volume_veil(ray, metres, pluvia_water_distance(ray) < 0.0), pluvia_air_veil(ray, metres));
+PluviaScattering pluvia_dry_scattering(PluviaRay ray, float metres) {
+    return pluvia_stack(pluvia_volume_scattering(ray, metres, pluvia_water_distance(ray) < 0.0), pluvia_air_scattering(ray, metres));
 }
 
 // Everything within some metres along a ray. Water that it crosses is taken to be calm.
-PluviaVeil pluvia_veil_along(PluviaRay ray, float metres) {
+PluviaScattering pluvia_scattering_along(PluviaRay ray, float metres) {
     float water = pluvia_water_distance(ray), surface = abs(water), climb = ray.direction.y;
     bool under = water < 0.0;
-    PluviaVeil sunk = pluvia_water_veil(pluvia_air.water_level - ray.origin.y, climb, min(metres, surface));
-    PluviaVeil near = pluvia_stack(pluvia_volume_veil(ray, min(metres, surface), false), under ? sunk : pluvia_air_veil(ray, min(metres, surface)));
+    PluviaScattering sunk = pluvia_water_scattering(pluvia_air.water_level - ray.origin.y, climb, min(metres, surface));
+    PluviaScattering near = pluvia_stack(pluvia_volume_scattering(ray, min(metres, surface), false), under ? sunk : pluvia_air_scattering(ray, min(metres, surface)));
     if (metres <= surface) return near;
     float mirrored = pluvia_fresnel(abs(climb), under ? PLUVIA_WATER_INDEX : 1.0 / PLUVIA_WATER_INDEX);
-    vec3 mirror = under ? pluvia_water_veil(0.0, -climb, PLUVIA_FAR).light : pluvia_reflection(ray.direction * vec3(1.0, -1.0, 1.0), 0.0);
-    PluviaVeil far = pluvia_water_veil(0.0, climb, metres - surface);
-    if (under) far = pluvia_beyond(pluvia_air_veil(ray, metres), pluvia_air_veil(ray, surface));
-    far = pluvia_stack(pluvia_volume_veil(ray, metres, true), far);
-    return pluvia_stack(near, pluvia_stack(PluviaVeil(mirrored * mirror, vec3(1.0 - mirrored)), far));
+    vec3 mirror = under ? pluvia_water_scattering(0.0, -climb, PLUVIA_FAR).light : pluvia_reflection(ray.direction * vec3(1.0, -1.0, 1.0), 0.0);
+    PluviaScattering far = pluvia_water_scattering(0.0, climb, metres - surface);
+    if (under) far = pluvia_beyond(pluvia_air_scattering(ray, metres), pluvia_air_scattering(ray, surface));
+    far = pluvia_stack(pluvia_volume_scattering(ray, metres, true), far);
+    return pluvia_stack(near, pluvia_stack(PluviaScattering(mirrored * mirror, vec3(1.0 - mirrored)), far));
 }
 
 // Everything between the eye and a point.
-PluviaVeil pluvia_veil(vec3 position) {
+PluviaScattering pluvia_scattering(vec3 position) {
     vec3 seen = pluvia_project(position);
     PluviaRay ray = pluvia_ray_at(seen.xy);
-    return pluvia_veil_along(ray, max(seen.z, 0.0) * ray.stretch);
+    return pluvia_scattering_along(ray, max(seen.z, 0.0) * ray.stretch);
 }
 
 // A premultiplied colour, made ready to blend over the picture. Drawn from back to front, any number sort exactly.
 vec4 pluvia_transparent(vec3 position, vec4 colour) {
-    PluviaVeil veil = pluvia_veil(position);
-    return vec4(veil.light * colour.a + veil.through * colour.rgb, colour.a);
+    PluviaScattering scattering = pluvia_scattering(position);
+    return vec4(scattering.light * colour.a + scattering.transmittance * colour.rgb, colour.a);
 }
 
 // The light that arrives from behind at `position`, given the picture at the `place` that refraction shifts it to.
 // What lies in front is taken out of that, so it is not refracted too.
 vec3 pluvia_behind(vec3 position, vec2 place, vec3 picture) {
     PluviaRay ray = pluvia_ray_at(place);
-    return pluvia_beyond(PluviaVeil(picture, vec3(0.0)), pluvia_veil_along(ray, pluvia_project(position).z * ray.stretch)).light;
+    return pluvia_beyond(PluviaScattering(picture, vec3(0.0)), pluvia_scattering_along(ray, pluvia_project(position).z * ray.stretch)).light;
 }
 
 #endif

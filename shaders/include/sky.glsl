@@ -95,19 +95,19 @@ layout(binding = 66) uniform sampler2DArray pluvia_volume_shade;
 #endif
 
 // What lies in front of something: it is seen as `light + through * its own radiance`.
-struct PluviaVeil {
+struct PluviaScattering {
     vec3 light;
-    vec3 through;
+    vec3 transmittance;
 };
 
-const PluviaVeil PLUVIA_CLEAR = PluviaVeil(vec3(0.0), vec3(1.0));
+const PluviaScattering PLUVIA_CLEAR = PluviaScattering(vec3(0.0), vec3(1.0));
 
-vec3 pluvia_veiled(PluviaVeil veil, vec3 radiance) {
-    return veil.light + veil.through * radiance;
+vec3 pluvia_seen_through(PluviaScattering scattering, vec3 radiance) {
+    return scattering.light + scattering.transmittance * radiance;
 }
 
-PluviaVeil pluvia_stack(PluviaVeil nearer, PluviaVeil farther) {
-    return PluviaVeil(pluvia_veiled(nearer, farther.light), nearer.through * farther.through);
+PluviaScattering pluvia_stack(PluviaScattering nearer, PluviaScattering farther) {
+    return PluviaScattering(pluvia_seen_through(nearer, farther.light), nearer.transmittance * farther.transmittance);
 }
 
 bool pluvia_has(uint part) {
@@ -236,7 +236,7 @@ bool pluvia_lands(vec3 direction) {
 //
 // The table spans every direction and all of each path, so it has no greatest distance. It holds the air's mean
 // radiance and mean extinction, which vary far less than the sums do, and stay true below the planet's surface.
-PluviaVeil pluvia_aerial_veil(vec3 direction, float metres) {
+PluviaScattering pluvia_aerial_scattering(vec3 direction, float metres) {
     if (!pluvia_has(PLUVIA_HAS_SKY)) return PLUVIA_CLEAR;
     bool lands = pluvia_lands(direction);
     vec2 span = pluvia_air_span(direction.y, lands), horizons = pluvia_air.horizons;
@@ -248,7 +248,7 @@ PluviaVeil pluvia_aerial_veil(vec3 direction, float metres) {
     vec3 at = vec3(pluvia_inset(vec2(0.5 * distance(normalize(bearing), normalize(suns)), tilt), quarter.xy), pluvia_inset(vec2(slice), quarter.zz).x);
     at.yz = 0.5 * (at.yz + vec2(lands, 0.0));
     vec3 through = exp(-textureLod(pluvia_aerial, at + vec3(0.0, 0.0, 0.5), 0.0).rgb * (path / PLUVIA_AERIAL_METRES));
-    return PluviaVeil(textureLod(pluvia_aerial, at, 0.0).rgb * (1.0 - through), through);
+    return PluviaScattering(textureLod(pluvia_aerial, at, 0.0).rgb * (1.0 - through), through);
 }
 
 // The optical depth of the height fog along a line from the height `y`.

@@ -89,13 +89,13 @@ void pluvia_add_puddle(inout PluviaWater water, vec3 position, float head, float
     if (depth <= 0.0) return;
     water.depth = pluvia_wet.puddle_depth * depth / (depth + 1.0);
 
-    vec4 swell = pluvia_wet.waves[0], chop = pluvia_wet.waves[1];
-    vec3 a = pluvia_pattern(1.0, position.xz * swell.z + swell.xy, footprint * swell.z).xyz;
+    vec4 wave_bands = pluvia_wet.waves[0], chop = pluvia_wet.waves[1];
+    vec3 a = pluvia_pattern(1.0, position.xz * wave_bands.z + wave_bands.xy, footprint * wave_bands.z).xyz;
     vec3 b = pluvia_pattern(1.0, (position.xz * chop.z + chop.xy).yx, footprint * chop.z).yxz;
     // Gusts cross the water in patches, which raise one layer and then the other.
     float gust = pluvia_pattern(0.0, 0.125 * (position.xz + pluvia_wet.anchor.xz) + pluvia_wet.flow / 32.0, 0.02).x;
     float open = mix(0.25, 1.0, water.exposure), deep = smoothstep(0.0, 0.6, depth);
-    vec2 slope = open * (swell.w * (1.3 - gust) * a.xy + chop.w * (0.3 + gust) * b.xy);
+    vec2 slope = open * (wave_bands.w * (1.3 - gust) * a.xy + chop.w * (0.3 + gust) * b.xy);
     // Rings too fine to see roughen the water instead.
     float resolved = clamp(1.4 - footprint / 0.02, 0.0, 1.0) * clamp(4.0 - 0.2 * distance(position, pluvia_wet.eye), 0.0, 1.0);
     if (resolved * pluvia_wet.ring_strength * water.exposure > 0.0) {

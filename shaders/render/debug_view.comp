@@ -1,8 +1,8 @@
 #version 460
 // Lays a debug view over the picture. What the scene hides shows faintly.
+#include "frame/lens.glsl"
 #include "render/blend.glsl"
 #include "render/lighting/daylight.glsl"
-#include "frame/lens.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 

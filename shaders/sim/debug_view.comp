@@ -1,9 +1,8 @@
 #version 460
 // Draws a debug view. It runs beside the simulation, which alone may read the aquarium and the masks.
-#include "collision/aquarium/field.glsl"
 #include "collision/aquarium/marks.glsl"
+#include "collision/scene.glsl"
 #include "frame/lens.glsl"
-#include "collision/masks/heights.glsl"
 #include "sim/precipitation/particle.glsl"
 
 /// The field's distances on a level plane.

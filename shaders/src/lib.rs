@@ -1,7 +1,7 @@
 //! Pluvia's GLSL, compiled, with a Rust module for each file.
 //!
 //! `cargo shaders` writes the modules from reflection. A shader's module has its `Bindings` and `Constants`; an include's
-//! has the `Resources` that it adds to every shader that includes it. Constants and structs marked with `///` come along.
+//! has the `Resources` that it adds to every shader that includes it. An include with `#pragma bundle` gathers those of its own includes into one. Constants and structs marked with `///` come along.
 #![allow(missing_docs, reason = "the fields are documented in the GLSL")]
 #![allow(unsafe_code, reason = "only to vouch for generated bindings")]
 
@@ -72,39 +72,28 @@ macro_rules! bindings {
     };
 }
 
+/// A module for each folder, with what `cargo shaders` wrote for it.
 macro_rules! folders {
-    ($($(#[$attribute:meta])* $folder:ident),* $(,)?) => {$(
+    ($parent:expr; $($(#[$attribute:meta])* $folder:ident $({ $($children:tt)* })?),* $(,)?) => {$(
         $(#[$attribute])*
         pub mod $folder {
-            include!(concat!("../compiled/", stringify!($folder), "/mod.rs"));
+            include!(concat!($parent, "/", stringify!($folder), "/mod.rs"));
+            $(folders! { concat!($parent, "/", stringify!($folder)); $($children)* })?
         }
     )*};
 }
 
 folders! {
-    aquarium,
-    bake,
-    clouds,
-    common,
-    composite,
-    debug,
+    "../compiled";
+    render {
+        clouds, composite, feedback, fog, gbuffer, lighting, open_air, particles, sky, skylight, target, volumes, water,
+    },
+    sim { precipitation, surface, waves },
+    collision { aquarium, enclosures, masks, sources, tiers },
+    frame,
+    include,
     #[cfg(feature = "demo")]
     demo,
-    draw,
-    enclosures,
-    fog,
-    include,
-    masks,
-    probe,
     #[cfg(feature = "profiling")]
     profiling,
-    rain,
-    sky,
-    sources,
-    target,
-    tiers,
-    volumes,
-    water,
-    waves,
-    wet,
 }

@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 use std::{fs, thread};
 
 use pluvia_gpu::Device;
+use walkdir::{DirEntry, WalkDir};
 
 const POLL: Duration = Duration::from_millis(100);
 
@@ -71,14 +72,14 @@ impl Reloader {
     }
 }
 
-/// The files two levels down.
 fn files(root: &Path) -> impl Iterator<Item = PathBuf> {
-    let list = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    list(root.to_owned()).flat_map(list).filter(|path| path.is_file())
+    WalkDir::new(root).into_iter().flatten().filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path)
 }
 
+/// When a source was last saved.
 fn saved_at(root: &Path) -> Option<SystemTime> {
-    files(root).filter_map(|path| path.metadata().ok()?.modified().ok()).max()
+    let sources = files(root).filter(|path| !path.starts_with(root.join("compiled")));
+    sources.filter_map(|path| path.metadata().ok()?.modified().ok()).max()
 }
 
 fn compiled(root: &Path) -> Compiled {

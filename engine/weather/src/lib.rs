@@ -22,65 +22,32 @@
 //! ```
 //!
 //! Lengths are metres and Y is up, unless the world is given another [`Space`]. World positions are `f64`.
+//!
+//! The source is in five layers, each of which imports only those after it: `api`, `render`, `sim`, `collision` and
+//! `frame`.
 
-mod aquarium;
-mod camera;
-mod chance;
-mod climate;
-mod clouds;
-mod composite;
-mod debug;
-mod draw;
-mod drawing;
-mod enclosures;
-mod error;
-mod flags;
-mod fog;
-mod id;
-mod light;
-mod masks;
-mod probe;
-mod questions;
-mod rain;
-mod runner;
-mod scene;
-mod scroll;
-pub mod settings;
-mod sky;
-mod sources;
-mod space;
-pub mod stats;
-mod step;
-mod target;
-mod tiers;
-mod view;
-mod volumes;
-mod water;
-mod waves;
-mod wet;
-mod world;
+mod api;
+mod collision;
+mod frame;
+mod render;
+mod sim;
 
-pub use camera::{Camera, Tracking};
-pub use clouds::Flash;
-pub use composite::{AirInputs, INCLUDES};
-pub use error::{Error, Result};
-pub use fog::{FogBank, FogBankId};
+pub use api::{INCLUDES, ImpactBuffers, Runner, SceneSources, VolumeState, WetInputs, World, WorldOptions};
+pub use collision::sources::Source;
+pub use collision::{CoverVolume, Probe};
+pub use frame::{
+    Camera, CoverVolumeId, Error, FogBankId, Progress, Result, Settings, SourceId, Space, Step, Tracking, Up,
+    ViewFeatures, ViewId, VolumeId, settings, stats,
+};
 pub use glam;
-pub use light::{Light, Lighting, ShadowView, Shadows};
-pub use probe::Probe;
-pub use rain::{Impact, PathPoint, Taps};
-pub use runner::Runner;
-pub use scene::SceneSources;
-pub use settings::Settings;
-pub use sources::{Source, SourceId};
-pub use space::{Space, Up};
-pub use step::{Progress, Step};
-pub use target::{Glass, Output, Part, Target, Viewport};
-pub use view::ViewId;
-pub use volumes::{Clip, Standing, Volume, VolumeId, VolumeMaterial, VolumeState, WaterMode};
-pub use waves::WaterHeights;
-pub use wet::{BakedCover, CoverVolume, CoverVolumeId, GBuffer, NormalEncoding, WetAnswer, WetInputs, WetQuery};
-pub use world::{ImpactBuffers, World, WorldOptions};
+pub use render::volumes::{Clip, Standing, Volume, VolumeMaterial, WaterMode};
+pub use render::{
+    AirInputs, FogBank, GBuffer, Glass, Light, Lighting, NormalEncoding, Output, Part, ShadowView, Shadows, Target,
+    Viewport, WaterHeights,
+};
+pub use sim::Flash;
+pub use sim::precipitation::{Impact, PathPoint, Taps};
+pub use sim::surface::{BakedCover, WetAnswer, WetQuery};
 
 /// Meshes, distance fields, scenes and volume files. Nothing here needs Vulkan.
 pub mod assets {

@@ -4,9 +4,9 @@
 #include "collision/aquarium/grid.glsl"
 #include "collision/aquarium/lists.glsl"
 #include "collision/aquarium/marks.glsl"
-#include "frame/work.glsl"
 #include "collision/masks/heights.glsl"
 #include "collision/tiers/atlases.glsl"
+#include "frame/work.glsl"
 
 const uint BRICKS = BLOCK * BLOCK * BLOCK;
 const uint THREADS = 8 * BRICKS;

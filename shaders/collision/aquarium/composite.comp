@@ -5,8 +5,8 @@
 // are too far to matter or that a deeper one hides. Few are left to sample at every voxel.
 #include "collision/aquarium/grid.glsl"
 #include "collision/aquarium/lists.glsl"
-#include "frame/work.glsl"
 #include "collision/tiers/atlases.glsl"
+#include "frame/work.glsl"
 
 const uint OCTANT = BRICK / 2, OCTANTS = 8, TEAM = 8, VOXELS_EACH = 8;
 

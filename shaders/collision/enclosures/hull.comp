@@ -1,7 +1,7 @@
 #version 460
 // Fills the maps of new hulls, with a thread for each texel.
-#include "include/hulls.glsl"
 #include "collision/sources/bvh.glsl"
+#include "include/hulls.glsl"
 
 /// A hull whose maps are to be filled.
 struct NewHull {
@@ -64,10 +64,10 @@ void main() {
     float girth = 0.0;
     for (int row = 0; row < 3; row++) girth += HALF_ROW * length(hull.scene_from_texels[row].xyz);
     for (uint member = hull.members.x; member < hull.members.y; member++) {
-        Walk walk = walk_source(members[member], map_point(hull.scene_from_texels, start), map_point(hull.scene_from_texels, end), girth);
-        while (has_triangles(walk) || visit(walk, 1.0)) {
-            if (!has_triangles(walk)) continue;
-            mat3 corners = take_triangle(walk);
+        Traversal traversal = traverse_source(members[member], map_point(hull.scene_from_texels, start), map_point(hull.scene_from_texels, end), girth);
+        while (has_triangles(traversal) || visit(traversal, 1.0)) {
+            if (!has_triangles(traversal)) continue;
+            mat3 corners = take_triangle(traversal);
             for (int i = 0; i < 3; i++) corners[i] = along(axis, map_point(hull.texels_from_scene, corners[i]) - start);
             note(corners[0], corners[1], corners[2]);
         }

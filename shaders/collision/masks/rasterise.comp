@@ -1,10 +1,10 @@
 #version 460
 // Draws one tile of a mask in each workgroup: conservatively, with atomic max in shared memory.
 // Having the whole tile at hand, it also makes the coarse texels and finds out whether the fine ones are worth a page.
-#include "frame/geometry.glsl"
-#include "frame/work.glsl"
 #include "collision/masks/layout.glsl"
 #include "collision/sources/geometry.glsl"
+#include "frame/geometry.glsl"
+#include "frame/work.glsl"
 
 /// Texels are grown by this many metres, for the skin of triangles and for rounding.
 const float TEXEL_MARGIN = 0.002;

@@ -4,8 +4,8 @@
 // short, and one loop serves both levels, so that threads at different ones do not wait for one another.
 #ifndef COLLISION_SOURCES_BVH
 #define COLLISION_SOURCES_BVH
-#include "frame/geometry.glsl"
 #include "collision/sources/geometry.glsl"
+#include "frame/geometry.glsl"
 
 /// Cells along each side of the map of moving sources.
 const uint MOTION_CELLS = 64;
@@ -44,7 +44,7 @@ struct Ray {
     vec3 margin;
 };
 
-struct Walk {
+struct Traversal {
     vec3 from, to;
     vec2 time_left; // the share of the step still to come at each end
     float girth; // it also comes to the triangles within this many metres
@@ -93,47 +93,47 @@ uint children_met(Node node, Ray ray, float before) {
     return met & node.children;
 }
 
-Walk idle_walk(vec3 from, vec3 to, vec2 time_left) {
+Traversal idle_traversal(vec3 from, vec3 to, vec2 time_left) {
     Ray ray = ray_along(from, to - from, vec3(0.0));
-    return Walk(from, to, time_left, 0.0, 0, 0, ray, ray, NO_SOURCE, 0, 0, from, to - from, uvec2(0), 0);
+    return Traversal(from, to, time_left, 0.0, 0, 0, ray, ray, NO_SOURCE, 0, 0, from, to - from, uvec2(0), 0);
 }
 
-void enter_source(inout Walk walk, uint index) {
-    vec3 from = walk.from, to = walk.to;
+void enter_source(inout Traversal traversal, uint index) {
+    vec3 from = traversal.from, to = traversal.to;
     // Seen from a moving source, each end of the segment is carried along for the rest of the step.
     if ((sources[index].flags & SOURCE_MOVED) != 0) {
-        from = mix(from, map_point(sources[index].carry, from), walk.time_left.x);
-        to = mix(to, map_point(sources[index].carry, to), walk.time_left.y);
+        from = mix(from, map_point(sources[index].carry, from), traversal.time_left.x);
+        to = mix(to, map_point(sources[index].carry, to), traversal.time_left.y);
     }
     vec4 rows[3] = sources[index].mesh_from_scene;
     vec3 margin = sources[index].margin;
-    if (walk.girth > 0.0) margin += walk.girth * vec3(length(rows[0].xyz), length(rows[1].xyz), length(rows[2].xyz));
-    walk.in_mesh = ray_along(map_point(rows, from), map_vector(rows, to - from), margin);
-    walk.source = index;
-    walk.first_node = sources[index].first_node;
-    walk.first_triangle = sources[index].first_triangle;
-    walk.start = from;
-    walk.span = to - from;
+    if (traversal.girth > 0.0) margin += traversal.girth * vec3(length(rows[0].xyz), length(rows[1].xyz), length(rows[2].xyz));
+    traversal.in_mesh = ray_along(map_point(rows, from), map_vector(rows, to - from), margin);
+    traversal.source = index;
+    traversal.first_node = sources[index].first_node;
+    traversal.first_triangle = sources[index].first_triangle;
+    traversal.start = from;
+    traversal.span = to - from;
 }
 
 // Through every source whose box is within `reach` of the segment, and whose `flags & mask` is `wanted`.
-Walk walk_scene(vec3 from, vec3 to, vec2 time_left, float reach, uint mask, uint wanted) {
-    Walk walk = idle_walk(from, to, time_left);
-    walk.in_scene.margin = vec3(reach);
-    walk.mask = mask;
-    walk.wanted = wanted;
+Traversal traverse_scene(vec3 from, vec3 to, vec2 time_left, float reach, uint mask, uint wanted) {
+    Traversal traversal = idle_traversal(from, to, time_left);
+    traversal.in_scene.margin = vec3(reach);
+    traversal.mask = mask;
+    traversal.wanted = wanted;
     for (int tree = 2; tree >= 0; tree--) {
-        if (scene.roots[tree] != NO_ROOT) waiting_groups[walk.depth++] = uvec2(scene.roots[tree], 1);
+        if (scene.roots[tree] != NO_ROOT) waiting_groups[traversal.depth++] = uvec2(scene.roots[tree], 1);
     }
-    return walk;
+    return traversal;
 }
 
-Walk walk_source(uint index, vec3 from, vec3 to, float girth) {
-    Walk walk = idle_walk(from, to, vec2(0.0));
-    walk.girth = girth;
-    enter_source(walk, index);
-    walk.group = uvec2(0, IN_MESH | 1);
-    return walk;
+Traversal traverse_source(uint index, vec3 from, vec3 to, float girth) {
+    Traversal traversal = idle_traversal(from, to, vec2(0.0));
+    traversal.girth = girth;
+    enter_source(traversal, index);
+    traversal.group = uvec2(0, IN_MESH | 1);
+    return traversal;
 }
 
 // Takes the group's next child.
@@ -143,40 +143,40 @@ uint take_child(inout uvec2 group) {
     return child;
 }
 
-bool has_triangles(Walk walk) {
-    return walk.group.y > TRIANGLES;
+bool has_triangles(Traversal traversal) {
+    return traversal.group.y > TRIANGLES;
 }
 
 // Visits the next node, as far along the segment as `before`. Returns whether there was one. It has no triangles left.
-bool visit(inout Walk walk, float before) {
-    if ((walk.group.y & CHILDREN) == 0) {
-        if (walk.depth == 0) return false;
-        walk.group = waiting_groups[--walk.depth];
+bool visit(inout Traversal traversal, float before) {
+    if ((traversal.group.y & CHILDREN) == 0) {
+        if (traversal.depth == 0) return false;
+        traversal.group = waiting_groups[--traversal.depth];
     }
-    uint kind = walk.group.y & ~CHILDREN, child = take_child(walk.group);
+    uint kind = traversal.group.y & ~CHILDREN, child = take_child(traversal.group);
     if (kind == NODE_HAS_LEAVES) {
         uint source = source_leaves[child];
-        if ((sources[source].flags & (child < scene.still_leaves ? walk.mask | SOURCE_LOOSE : walk.mask)) != walk.wanted) return true;
-        enter_source(walk, source);
+        if ((sources[source].flags & (child < scene.still_leaves ? traversal.mask | SOURCE_LOOSE : traversal.mask)) != traversal.wanted) return true;
+        enter_source(traversal, source);
         kind = IN_MESH;
         child = 0;
     }
-    if ((walk.group.y & CHILDREN) != 0) waiting_groups[walk.depth++] = walk.group;
+    if ((traversal.group.y & CHILDREN) != 0) waiting_groups[traversal.depth++] = traversal.group;
 
     Node node;
     if (kind == IN_MESH) {
-        node = mesh_nodes[walk.first_node + child];
+        node = mesh_nodes[traversal.first_node + child];
     } else {
         node = source_nodes[child];
     }
-    uint met = children_met(node, kind == IN_MESH ? walk.in_mesh : walk.in_scene, before);
-    walk.group = uvec2(node.first, met | node.children & NODE_HAS_LEAVES | kind);
+    uint met = children_met(node, kind == IN_MESH ? traversal.in_mesh : traversal.in_scene, before);
+    traversal.group = uvec2(node.first, met | node.children & NODE_HAS_LEAVES | kind);
     return true;
 }
 
 // The next of the triangles that it has come to, in the scene.
-mat3 take_triangle(inout Walk walk) {
-    return triangle_in_scene(walk.source, walk.first_triangle + take_child(walk.group));
+mat3 take_triangle(inout Traversal traversal) {
+    return triangle_in_scene(traversal.source, traversal.first_triangle + take_child(traversal.group));
 }
 
 #endif

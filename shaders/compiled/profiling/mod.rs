@@ -36,7 +36,7 @@ pub mod move_drops {
     plain_struct! { Constants, 20 bytes, pub terminal: glam::Vec3, pub seconds: f32, pub count: u32 }
     bindings! {
         "profiling/move_drops", "profiling/move_drops.comp.spv", [128, 1, 1], Constants,
-        { pub before: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle>, pub after: &'a pluvia_gpu::Buffer<crate::rain::particle::Particle> },
+        { pub before: &'a pluvia_gpu::Buffer<crate::sim::precipitation::particle::Particle>, pub after: &'a pluvia_gpu::Buffer<crate::sim::precipitation::particle::Particle> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.before); set.buffer(1, pluvia_gpu::Access::Write, self.after); }
     }
 }

@@ -1,17 +1,17 @@
 #version 460
 // Draws a bolt of lightning, as deep in rain and cloud as it lies.
-#include "render/blend.glsl"
 #include "include/air.glsl"
+#include "render/blend.glsl"
 
 /// A straight piece of it, on the screen.
-struct Spark {
+struct BoltSegment {
     vec4 ends; // pixels
     float ahead; // metres
     float strength;
 };
 
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(binding = 0) readonly buffer Sparks { Spark sparks[]; };
+layout(binding = 0) readonly buffer Segments { BoltSegment segments[]; };
 layout(binding = 1) uniform sampler2D depth;
 layout(binding = 2, rgba16f) uniform image2D colour;
 layout(push_constant) uniform Constants {
@@ -27,11 +27,11 @@ void main() {
     if (any(greaterThanEqual(pixel, imageSize(colour)))) return;
     float glow = 0.0, ahead = 0.0, width = max(pluvia_air.size.y / 1400.0, 0.6);
     for (uint index = 0; index < count; index++) {
-        Spark spark = sparks[index];
-        vec2 along = spark.ends.zw - spark.ends.xy, from = vec2(pixel) + 0.5 - spark.ends.xy;
+        BoltSegment segment = segments[index];
+        vec2 along = segment.ends.zw - segment.ends.xy, from = vec2(pixel) + 0.5 - segment.ends.xy;
         float miss = distance(from, along * clamp(dot(from, along) / (dot(along, along) + 1e-6), 0.0, 1.0)) / width;
-        float here = spark.strength * (exp(-miss * miss) + 0.02 * exp(-0.2 * miss) * max(1.0 - miss / 32.0, 0.0));
-        ahead = here > glow ? spark.ahead : ahead;
+        float here = segment.strength * (exp(-miss * miss) + 0.02 * exp(-0.2 * miss) * max(1.0 - miss / 32.0, 0.0));
+        ahead = here > glow ? segment.ahead : ahead;
         glow = max(glow, here);
     }
     PluviaRay ray = pluvia_ray(pixel);

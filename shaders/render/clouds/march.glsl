@@ -75,7 +75,7 @@ vec4 march(vec3 origin, vec3 direction, float nearest, uint steps, float jitter,
     // What shows through a nearly opaque cloud is dropped, or the sun would.
     float closed = min(opacity / (1.0 - exp(-PLUVIA_CLOUD_KNOTS.z)), 1.0);
     knots *= closed / 1000.0;
-    return vec4(min(pluvia_veiled(pluvia_aerial_veil(direction, mean / opacity), light / opacity), 65000.0), 1.0) * closed;
+    return vec4(min(pluvia_seen_through(pluvia_aerial_scattering(direction, mean / opacity), light / opacity), 65000.0), 1.0) * closed;
 }
 
 #endif

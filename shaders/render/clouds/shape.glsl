@@ -4,7 +4,7 @@
 #include "include/sky.glsl"
 
 /// The layer of cloud, as of one picture.
-struct Deck {
+struct CloudDeck {
     vec3 drift; // where scene space starts in the weather map, and how far billows have risen, in its periods
     float per_metre; // periods
     vec3 host_sky; // radiance, if the host has its own
@@ -21,7 +21,7 @@ const float FRONT_PERIODS = 64.0;
 // Between these distances, the weather round the eye gives way to fronts and clear spells.
 const vec2 FRONTS_SHOW = vec2(60000.0, 250000.0);
 
-layout(binding = 50) uniform DeckBlock { Deck deck; };
+layout(binding = 50) uniform DeckBlock { CloudDeck deck; };
 layout(binding = 51) uniform sampler3D billows;
 layout(binding = 52) uniform sampler2D weather;
 

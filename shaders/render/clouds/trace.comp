@@ -1,7 +1,7 @@
 #version 460
 // Marches one texel in four of the clouds' picture. Each of the four has its turn.
 #include "render/clouds/march.glsl"
-#include "render/open_air/open_air.glsl"
+#include "render/open_air/air_start.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0, rgba16f) writeonly uniform image2D light;

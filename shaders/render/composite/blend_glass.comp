@@ -8,7 +8,7 @@ layout(local_size_x = 16, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D depth;
 layout(binding = 1, rgba16f) uniform image2D colour;
 layout(push_constant) uniform Constants {
-    Glazing glazing;
+    GlassLayout glass_layout;
     uint layered;
 };
 
@@ -16,9 +16,9 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(pixel, imageSize(colour)))) return;
     PluviaRay ray = pluvia_ray(pixel);
-    float metres = metres_to_glass(glazing, ray, pixel);
+    float metres = metres_to_glass(glass_layout, ray, pixel);
     if (metres >= min(pluvia_metres(ray, texelFetch(depth, pixel, 0).x), pluvia_water_distance(ray))) return;
-    vec4 glass = glass_at(glazing, pixel);
-    PluviaVeil veil = pluvia_dry_veil(ray, metres);
-    imageStore(colour, pixel, covered(imageLoad(colour, pixel), veil.light * glass.a + veil.through * glass.rgb, vec3(1.0 - glass.a), layered != 0));
+    vec4 glass = glass_at(glass_layout, pixel);
+    PluviaScattering scattering = pluvia_dry_scattering(ray, metres);
+    imageStore(colour, pixel, covered(imageLoad(colour, pixel), scattering.light * glass.a + scattering.transmittance * glass.rgb, vec3(1.0 - glass.a), layered != 0));
 }

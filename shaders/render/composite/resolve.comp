@@ -1,7 +1,7 @@
 #version 460
 // Puts the sky behind the host's picture, the water over it, and air, fog and clouds in front.
-#include "render/blend.glsl"
 #include "include/air.glsl"
+#include "render/blend.glsl"
 #include "render/sky/celestial.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
@@ -10,7 +10,7 @@ layout(binding = 1) uniform sampler2D shaded_water;
 layout(binding = 2, rgba16f) uniform image2D colour;
 layout(binding = 3) writeonly uniform image2D fogged;
 layout(push_constant) uniform Constants {
-    Heavens heavens;
+    Celestial celestial;
     uint layered;
     uint blurs;
 };
@@ -25,10 +25,10 @@ void main() {
         seen = texelFetch(shaded_water, pixel, 0);
         metres = water;
     } else if (metres >= PLUVIA_FAR && pluvia_has(PLUVIA_HAS_SKY)) {
-        seen = vec4(backdrop(heavens, ray.direction, pixel_angle(), metres), 0.0);
+        seen = vec4(backdrop(celestial, ray.direction, pixel_angle(), metres), 0.0);
     }
-    PluviaVeil veil = water < 0.0 ? PLUVIA_CLEAR : pluvia_air_veil(ray, metres, share);
-    seen = covered(seen, veil.light, veil.through, true);
+    PluviaScattering scattering = water < 0.0 ? PLUVIA_CLEAR : pluvia_air_scattering(ray, metres, share);
+    seen = covered(seen, scattering.light, scattering.transmittance, true);
     imageStore(colour, pixel, vec4(seen.rgb, layered != 0 ? seen.a : host.a));
     if (blurs != 0) imageStore(fogged, pixel, vec4(share));
 }

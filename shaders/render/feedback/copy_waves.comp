@@ -1,8 +1,6 @@
 #version 460
 // Keeps the waves around the camera, beside those of the frame before, for a later step to land drops on.
-
-/// Texels along the map's side.
-const uint WAVE_TEXELS = 512;
+#include "collision/wave_map.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -18,8 +16,6 @@ layout(push_constant) uniform Constants {
     uint repeats;
 };
 
-// Waves die away over this many texels at the edge.
-const float FADE = 16.0;
 // Metres. Anything else, such as a NaN, is taken for calm.
 const float HIGHEST = 100.0;
 
@@ -36,7 +32,7 @@ float host_height(vec2 at) {
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy), inset = min(texel, int(WAVE_TEXELS) - 1 - texel), before = texel + shift;
-    float rise = host_height(first + texel.x * across.xy + texel.y * across.zw) * min(min(inset.x, inset.y) / FADE, 1.0);
+    float rise = host_height(first + texel.x * across.xy + texel.y * across.zw) * min(min(inset.x, inset.y) / WAVE_FADE, 1.0);
     bool known = all(lessThan(uvec2(before), uvec2(textureSize(earlier, 0))));
     imageStore(kept, texel, vec4(rise, known ? texelFetch(earlier, before, 0).x : rise, 0.0, 0.0));
 }

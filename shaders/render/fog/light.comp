@@ -5,10 +5,10 @@
 // Density and lamplight are integrated along the froxel in closed form. So there is no noise to settle, and no history
 // to leave a trail.
 #include "frame/geometry.glsl"
+#include "include/wet_floors.glsl"
 #include "render/lighting/lights.glsl"
 #include "render/lighting/phase.glsl"
-#include "render/open_air/open_air.glsl"
-#include "include/wet_floors.glsl"
+#include "render/open_air/air_start.glsl"
 
 /// A box or an ellipsoid of fog.
 struct FogBank {
@@ -86,7 +86,7 @@ float bank_depth(FogBank bank, PluviaRay ray, vec2 span) {
 // Model", 2005). A lamp's cone, range and shadow are taken where the line passes nearest.
 vec3 lamplight(PluviaRay ray, vec2 span, float width) {
     vec3 sum = vec3(0.0), towards;
-    for (LampWalk walk = lamps_near(ray.origin + 0.5 * (span.x + span.y) * ray.direction); next_lamp(walk);) {
+    for (LampCursor walk = lamps_near(ray.origin + 0.5 * (span.x + span.y) * ray.direction); next_lamp(walk);) {
         vec3 offset = local_lights[walk.lamp].position - ray.origin;
         float along = dot(offset, ray.direction), nearest = clamp(along, span.x, span.y), radius = local_lights[walk.lamp].radius;
         vec3 arriving = lamplight_at(walk.lamp, ray.origin + nearest * ray.direction, towards);
@@ -131,7 +131,7 @@ void main() {
         light = pluvia_fog_ambient(ray.direction) * mix(SHELTERED_LIGHT, 1.0, open);
         light += pluvia_air.sun * pluvia_air_transmittance(place.x, place.y) * (sunlit * pluvia_volume_shadow(position) * henyey_greenstein(sunward, forwardness));
         light += lamp_gain * lamplight(ray, span, 0.5 * mix(1.0, middle, pluvia_air.perspective) / abs(pluvia_air.projection.y * size.y));
-        light = pluvia_veiled(pluvia_aerial_veil(ray.direction, middle), light * matter.rgb / matter.a);
+        light = pluvia_seen_through(pluvia_aerial_scattering(ray.direction, middle), light * matter.rgb / matter.a);
     }
     // Filtering reads the slice at the eye too, if only to give it no weight.
     if (froxel.z == 0) imageStore(froxels, froxel, vec4(0.0));

@@ -72,7 +72,7 @@ vec3 lamplight_at(uint index, vec3 point, out vec3 towards) {
 }
 
 // Walks the lamps that may reach a point: for (LampWalk walk = lamps_near(point); next_lamp(walk);) use(walk.lamp);
-struct LampWalk {
+struct LampCursor {
     uvec3 rows;
     uint word;
     uint bits;
@@ -83,13 +83,13 @@ uint lamp_words() {
     return (daylight.lamp_count + 31) / 32;
 }
 
-LampWalk lamps_near(vec3 point) {
+LampCursor lamps_near(vec3 point) {
     vec3 offset = point - daylight.eye;
     uvec3 bins = min(uvec3((offset / (abs(offset) + LAMP_BIN_SCALE) + 1.0) * (0.5 * LAMP_BINS)), LAMP_BINS - 1);
-    return LampWalk((bins + uvec3(0, 1, 2) * LAMP_BINS) * lamp_words(), 0, 0, 0);
+    return LampCursor((bins + uvec3(0, 1, 2) * LAMP_BINS) * lamp_words(), 0, 0, 0);
 }
 
-bool next_lamp(inout LampWalk walk) {
+bool next_lamp(inout LampCursor walk) {
     for (; walk.bits == 0; walk.word++) {
         if (walk.word == lamp_words()) return false;
         walk.bits = lamp_bins[walk.rows.x + walk.word] & lamp_bins[walk.rows.y + walk.word] & lamp_bins[walk.rows.z + walk.word];

@@ -14,7 +14,7 @@ vec3 scattered_light(vec3 point, vec3 sight, float smoothness) {
     // A drop is a lens that takes in nearly all that lies behind it, so it is bright against ground and dim against sky.
     vec3 light = mix(daylight.ground, daylight.sky, 0.72 + 0.2 * sight.y), towards;
     light += sunlight_at(point) * drop_phase(dot(sight, daylight.sun_direction), smoothness);
-    for (LampWalk walk = lamps_near(point); next_lamp(walk);) {
+    for (LampCursor walk = lamps_near(point); next_lamp(walk);) {
         vec3 arriving = lamplight_at(walk.lamp, point, towards);
         light += arriving * drop_phase(dot(sight, towards), smoothness);
     }
@@ -26,7 +26,7 @@ vec3 ring_light(vec3 point, vec3 sight, vec3 normal) {
     const float GLOSS = 0.6, CLEAR_OF_SHADOW = 0.1;
     vec3 mirrored = reflect(sight, normal), above = point + CLEAR_OF_SHADOW * normal, towards;
     vec3 light = daylight.sky + sunlight_at(above) * henyey_greenstein(dot(mirrored, daylight.sun_direction), GLOSS);
-    for (LampWalk walk = lamps_near(above); next_lamp(walk);) {
+    for (LampCursor walk = lamps_near(above); next_lamp(walk);) {
         vec3 arriving = lamplight_at(walk.lamp, above, towards);
         light += arriving * henyey_greenstein(dot(mirrored, towards), GLOSS);
     }

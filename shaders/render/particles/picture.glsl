@@ -7,7 +7,14 @@
 /// Entries in each curve over a particle's life.
 const uint CURVE_STEPS = 32;
 
-/// One kind's appearance.
+/// A droplet, smeared along its motion.
+const uint STREAK = 0;
+/// Concentric rings that lie flat. The particle's velocity holds their plane's normal.
+const uint RING = 1;
+/// A soft disc that faces the camera.
+const uint PUFF = 2;
+
+/// One species' appearance.
 struct Look {
     vec4 tint; // colour and opacity
     vec2 sizes; // metres
@@ -18,13 +25,14 @@ struct Look {
     float soft_distance; // over which it fades before what is behind it
     float alpha_threshold;
     uint textured;
+    uint shape;
 };
 
 /// The camera and the looks.
 struct Picture {
     Lens lens;
     RainBox bounds;
-    Look looks[KINDS];
+    Look looks[SPECIES_COUNT];
     vec3 camera_velocity;
     float shutter; // seconds of motion in a streak
     uint stylised;

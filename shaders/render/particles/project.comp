@@ -1,12 +1,13 @@
 #version 460
+#extension GL_EXT_control_flow_attributes : require
 // Lights every visible particle, turns it into a sprite, and counts it in the tiles that it touches.
 #include "frame/work.glsl"
+#include "include/air.glsl"
 #include "render/particles/light.glsl"
 #include "render/particles/picture.glsl"
 #include "render/particles/sprite.glsl"
-#include "include/air.glsl"
 
-/// A step of a kind's curves over life.
+/// A step of a species' curves over life.
 struct CurvePoint {
     vec4 colour;
     float size;
@@ -21,14 +22,11 @@ layout(binding = 5) buffer ListLengths { uint list_lengths[]; };
 // Each sprite's first and last tile. Working them out again could round differently, and overrun a list.
 layout(binding = 6) writeonly buffer Footprints { uvec2 footprints[]; };
 layout(binding = 7) uniform sampler2D depth;
-layout(binding = 8) readonly buffer Drops { Particle drops[]; };
-layout(binding = 9) readonly buffer Splashes { Particle splashes[]; };
-layout(binding = 10) readonly buffer Ripples { Particle ripples[]; };
-layout(binding = 11) readonly buffer Mist { Particle mist[]; };
+layout(binding = 8) readonly buffer Pool { Particle particles[]; } pools[SPECIES_COUNT];
 layout(push_constant) uniform Constants { uint shows_drops; };
 
 // The same all over a workgroup.
-uint kind;
+uint species;
 
 // A simulated drop stands for hundreds, so it is drawn this much wider and denser than one.
 const float DROP_WIDENING = 2.5, DROP_DENSITY = 14.0, DROPLET_DENSITY = 3.0;
@@ -66,11 +64,11 @@ float centre_in_view(vec3 centre, float radius) {
 
 // A droplet smeared from where it was a shutter time ago. Its light is spread over the quad, never gained or lost.
 bool streak(Particle particle, vec3 head, float width, float density, inout Quad quad) {
-    Look look = picture.looks[kind];
-    float shutter = min(picture.shutter * look.scale.x, kind == DROPS ? 1.0 : age_of(particle));
+    Look look = picture.looks[species];
+    float shutter = min(picture.shutter * look.scale.x, species == DROPS ? 1.0 : age_of(particle));
     vec3 tail = head - map_vector(picture.lens.view_from_scene, (particle.velocity - picture.camera_velocity) * shutter);
     if (tail.z <= picture.lens.near) return false;
-    if (kind == SPLASHES) {
+    if (species != DROPS) {
         quad.colour.a *= centre_in_view(head, 1.0);
     } else if (depth_behind(head) > 0.0) {
         // A drop that has only just gone out of sight still shows its tail. The camera's own motion may smear that through
@@ -120,43 +118,41 @@ bool ring(vec3 centre, vec3 normal, vec3 sight, float size, inout Quad quad) {
 }
 
 bool shape(Particle particle, vec3 view, out Quad quad) {
-    Look look = picture.looks[kind];
+    Look look = picture.looks[species];
     vec3 in_box = box_vector(picture.bounds, particle.position - picture.bounds.centre) / picture.bounds.half_size;
     float lifetime = lifetime_of(particle, look.lifetimes);
     float life = lifetime > 0.0 ? age_of(particle) / lifetime : 0.5 - 0.5 * in_box.y;
     float entry = clamp(life, 0.0, 0.9999) * (CURVE_STEPS - 1);
-    CurvePoint before = curves[kind * CURVE_STEPS + uint(entry)], after = curves[kind * CURVE_STEPS + uint(entry) + 1];
+    CurvePoint before = curves[species * CURVE_STEPS + uint(entry)], after = curves[species * CURVE_STEPS + uint(entry) + 1];
     float size = mix(look.sizes.x, look.sizes.y, size_of(particle)) * mix(before.size, after.size, fract(entry));
 
     vec3 sight = line_of_sight(picture.lens, view);
-    vec3 light = kind == RIPPLES ? ring_light(particle.position, sight, particle.velocity) : scattered_light(particle.position, sight, look.smoothness);
+    vec3 light = look.shape == RING ? ring_light(particle.position, sight, particle.velocity) : scattered_light(particle.position, sight, look.smoothness);
     vec4 colour = look.tint * mix(before.colour, after.colour, fract(entry)) * vec4(light / daylight.unit, 1.0);
     if (picture.lens.perspective > 0.0) colour.a *= smoothstep(NEAR_FADE.x, NEAR_FADE.y, view.z);
-    quad = Quad(pixel_of(picture.lens, view), mat2(1.0), view.z, vec2(0.0), colour, kind);
+    quad = Quad(pixel_of(picture.lens, view), mat2(1.0), view.z, vec2(0.0), colour, species);
 
-    if (kind == RIPPLES) return ring(view, particle.velocity, sight, size, quad);
-    if (kind == MIST) return puff(view, size, quad);
-    if (kind == DROPS) quad.colour.a *= clamp((1.0 - largest(abs(in_box))) / EDGE_FADE, 0.0, 1.0);
-    bool physical = kind == DROPS && picture.stylised == 0;
+    if (look.shape == RING) return ring(view, particle.velocity, sight, size, quad);
+    if (look.shape == PUFF) return puff(view, size, quad);
+    if (species == DROPS) quad.colour.a *= clamp((1.0 - largest(abs(in_box))) / EDGE_FADE, 0.0, 1.0);
+    bool physical = species == DROPS && picture.stylised == 0;
     float width = physical ? size * 0.001 * DROP_WIDENING * millimetres_of(size_of(particle)) : size * (look.textured != 0 ? 1.0 : DROPLET_FILL);
-    return streak(particle, view, width, kind == DROPS ? DROP_DENSITY : DROPLET_DENSITY, quad);
+    return streak(particle, view, width, species == DROPS ? DROP_DENSITY : DROPLET_DENSITY, quad);
 }
 
-// Each kind starts a workgroup. Drops come last, since they are the quickest.
+// Each species starts a workgroup. Drops come last, since they are the quickest.
 bool take_particle(out Particle particle) {
     uint group = group_index();
-    for (kind = MIST; kind > DROPS; kind--) {
-        uint groups = (living[kind].count + WORK_GROUP - 1) / WORK_GROUP;
+    for (species = SPECIES_COUNT - 1; species > DROPS; species--) {
+        uint groups = (living[species].count + WORK_GROUP - 1) / WORK_GROUP;
         if (group < groups) break;
         group -= groups;
     }
     uint index = group * WORK_GROUP + gl_LocalInvocationIndex;
-    if (index >= living[kind].count || kind == DROPS && shows_drops == 0) return false;
-    switch (kind) {
-    case DROPS: particle = drops[index]; break;
-    case SPLASHES: particle = splashes[index]; break;
-    case RIPPLES: particle = ripples[index]; break;
-    default: particle = mist[index];
+    if (index >= living[species].count || species == DROPS && shows_drops == 0) return false;
+    // Indexing an array of blocks by a variable needs a device feature.
+    [[unroll]] for (uint row = 0; row < SPECIES_COUNT; row++) {
+        if (row == species) particle = pools[row].particles[index];
     }
     return true;
 }
@@ -167,7 +163,7 @@ void main() {
     if (dot(pluvia_air.clip_plane, vec4(particle.position, 1.0)) < 0.0) return;
     vec3 view = map_point(picture.lens.view_from_scene, particle.position);
     // Most particles are far outside the picture, and leave before any shading.
-    float reach = 0.5 * picture.looks[kind].sizes.y * float(kind != DROPS) + length(particle.velocity - picture.camera_velocity) * picture.shutter * picture.looks[kind].scale.x + 0.1;
+    float reach = 0.5 * picture.looks[species].sizes.y * float(species != DROPS) + length(particle.velocity - picture.camera_velocity) * picture.shutter * picture.looks[species].scale.x + 0.1;
     vec2 off_centre = abs(pixel_of(picture.lens, view) - 0.5 * picture.lens.size) - 0.5 * picture.lens.size;
     if (view.z <= picture.lens.near || max(off_centre.x, off_centre.y) > 2.0 * reach * pixels_per_metre(view.z) + 2.0) return;
 
@@ -179,8 +175,8 @@ void main() {
         // Veiled here, it can be blended over the finished picture, and still be behind all that is nearer.
         vec3 seen = pluvia_project(particle.position);
         PluviaRay ray = pluvia_ray_at(seen.xy);
-        PluviaVeil veil = pluvia_dry_veil(ray, seen.z * ray.stretch);
-        quad.colour.rgb = veil.light / daylight.unit + veil.through * quad.colour.rgb;
+        PluviaScattering scattering = pluvia_dry_scattering(ray, seen.z * ray.stretch);
+        quad.colour.rgb = scattering.light / daylight.unit + scattering.transmittance * quad.colour.rgb;
     }
     quad.colour = min(quad.colour, 16384.0);
     Sprite sprite = pack_quad(quad);

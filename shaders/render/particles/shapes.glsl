@@ -4,7 +4,7 @@
 #include "render/particles/picture.glsl"
 #include "render/particles/sprite.glsl"
 
-layout(binding = 46) uniform sampler2DArray textures; // a layer for each kind
+layout(binding = 46) uniform sampler2DArray textures; // a layer for each species
 
 // A leading crest and two fainter ones behind it, each no thinner than the pixel that `blur` stands for.
 float rings(float radius, float blur) {
@@ -14,19 +14,19 @@ float rings(float radius, float blur) {
     return dot(crests, vec3(1.0, 0.5, 0.2)) * CREST / width;
 }
 
-// The shapes, by kind; then any kind's texture.
-const uint STREAK = DROPS, RING = RIPPLES, PUFF = MIST, TEXTURE = KINDS;
+// Beside the built-in shapes, a species' own texture.
+const uint TEXTURE = PUFF + 1;
 
-uint shape_of(uint kind) {
-    return picture.looks[kind].textured != 0 ? TEXTURE : kind == SPLASHES ? STREAK : kind;
+uint shape_of(uint species) {
+    return picture.looks[species].textured != 0 ? TEXTURE : picture.looks[species].shape;
 }
 
 // The share of the sprite's colour and optical depth at `at`. `blur` is a pixel's size there, along each axis.
-vec4 shade(uint shape, uint kind, vec2 at, vec2 blur) {
+vec4 shade(uint shape, uint species, vec2 at, vec2 blur) {
     if (shape == TEXTURE) {
-        vec2 turn = picture.looks[kind].turn, upright = kind <= SPLASHES ? vec2(-at.y, at.x) : at;
+        vec2 turn = picture.looks[species].turn, upright = picture.looks[species].shape == STREAK ? vec2(-at.y, at.x) : at;
         vec2 coordinates = 0.5 + 0.5 * (mat2(turn.x, turn.y, -turn.y, turn.x) * upright);
-        return textureLod(textures, vec3(coordinates, kind), log2(0.5 * max(blur.x, blur.y) * textureSize(textures, 0).x));
+        return textureLod(textures, vec3(coordinates, species), log2(0.5 * max(blur.x, blur.y) * textureSize(textures, 0).x));
     }
     float falloff = max(1.0 - dot(at, at), 0.0), radius = length(at);
     float cover = shape == STREAK ? (1.0 - at.x * at.x) * (1.0 - abs(at.y))

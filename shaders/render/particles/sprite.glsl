@@ -1,6 +1,7 @@
 // A particle on the screen: a parallelogram with a colour and an optical depth, and the tiles that it touches.
 #ifndef RENDER_PARTICLES_SPRITE
 #define RENDER_PARTICLES_SPRITE
+#include "sim/precipitation/particle.glsl"
 
 /// Pixels along a tile's side.
 const uint SCREEN_TILE = 32;
@@ -11,7 +12,7 @@ const uint COUNTER_STRIDE = 32;
 struct Sprite {
     vec2 centre;
     uvec2 axes;
-    uint distance_and_kind; // the kind takes the two lowest bits of the float
+    uint distance_and_species; // the species takes the lowest bits of the float
     uint slope;
     uvec2 colour;
 };
@@ -29,19 +30,23 @@ struct Quad {
     float distance;
     vec2 slope; // the change in distance along each axis
     vec4 colour; // radiance in the picture's unit of light, and optical depth
-    uint kind;
+    uint species;
 };
+
+uint species_bits() {
+    return (2u << findMSB(SPECIES_COUNT - 1)) - 1;
+}
 
 Sprite pack_quad(Quad quad) {
     uvec2 axes = uvec2(packHalf2x16(quad.axes[0]), packHalf2x16(quad.axes[1]));
     uvec2 colour = uvec2(packHalf2x16(quad.colour.rg), packHalf2x16(quad.colour.ba));
-    return Sprite(quad.centre, axes, floatBitsToUint(quad.distance) & ~3u | quad.kind, packHalf2x16(quad.slope), colour);
+    return Sprite(quad.centre, axes, floatBitsToUint(quad.distance) & ~species_bits() | quad.species, packHalf2x16(quad.slope), colour);
 }
 
 Quad unpack_sprite(Sprite sprite) {
     mat2 axes = mat2(unpackHalf2x16(sprite.axes.x), unpackHalf2x16(sprite.axes.y));
     vec4 colour = vec4(unpackHalf2x16(sprite.colour.x), unpackHalf2x16(sprite.colour.y));
-    return Quad(sprite.centre, axes, uintBitsToFloat(sprite.distance_and_kind), unpackHalf2x16(sprite.slope), colour, sprite.distance_and_kind & 3);
+    return Quad(sprite.centre, axes, uintBitsToFloat(sprite.distance_and_species), unpackHalf2x16(sprite.slope), colour, sprite.distance_and_species & species_bits());
 }
 
 // How many threads share a sprite's tiles. Each entry waits for an atomic, so a wide puff would hold up one alone.

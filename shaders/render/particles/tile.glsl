@@ -8,8 +8,8 @@
 #define RENDER_PARTICLES_TILE
 #include "render/blend.glsl"
 #include "render/lighting/daylight.glsl"
-#include "render/target/glass.glsl"
 #include "render/particles/shapes.glsl"
+#include "render/target/glass.glsl"
 
 #ifndef BEHIND_GLASS
 #define BEHIND_GLASS false
@@ -36,7 +36,7 @@ layout(binding = 7) readonly buffer DaylightBlock { Daylight daylight; };
 
 /// What a pass draws on.
 struct Surface {
-    Glazing glazing;
+    GlassLayout glass_layout;
     uvec2 corner; // of the canvas, in the reactive mask
     uint layered;
     uint masking;
@@ -61,7 +61,7 @@ void draw_rows(Quad quad, uint shape) {
     vec2 per_x = quad_from_pixel[0], blur = sqrt(per_x * per_x + quad_from_pixel[1] * quad_from_pixel[1]);
     vec2 pixels_per_unit = 1.0 / mix(per_x, vec2(1e-6), lessThan(abs(per_x), vec2(1e-6)));
     vec4 bounds = clamp(pixel_bounds(quad), vec4(0.0, 0.0, -1.0, -1.0), SCREEN_TILE - vec4(0.0, 0.0, 1.0, 1.0));
-    float sharpness = 1.0 / max(picture.looks[quad.kind].soft_distance, 1e-4), threshold = picture.looks[quad.kind].alpha_threshold;
+    float sharpness = 1.0 / max(picture.looks[quad.species].soft_distance, 1e-4), threshold = picture.looks[quad.species].alpha_threshold;
     vec4 added = min(vec4(quad.colour.rgb, 1.0) * quad.colour.a, MOST_ADDED) * FIXED_POINT;
 
     uint rows = min(team, SCREEN_TILE), columns = team / rows, member = gl_LocalInvocationIndex & team - 1;
@@ -73,7 +73,7 @@ void draw_rows(Quad quad, uint shape) {
             vec2 at = clamp(at_first_column + x * per_x, -1.0, 1.0);
             float ahead = quad.distance + dot(quad.slope, at), seen = clamp((distances[index] - ahead) * sharpness, 0.0, 1.0);
             if (BEHIND_GLASS) seen -= clamp((glass_distances[BEHIND_GLASS ? index : 0] - ahead) * sharpness, 0.0, 1.0);
-            vec4 shaded = shade(shape, quad.kind, at, blur);
+            vec4 shaded = shade(shape, quad.species, at, blur);
             if (seen <= 0.0 || shaded.a * quad.colour.a <= threshold) continue;
             uvec4 amounts = rounded(added * vec4(shaded.rgb, 1.0) * (shaded.a * seen));
             for (int channel = 0; channel < 4; channel++) atomicAdd(sums[channel][index], amounts[channel]);
@@ -85,7 +85,7 @@ void draw(Sprite sprite) {
     Quad quad = unpack_sprite(sprite);
     quad.centre -= vec2(gl_WorkGroupID.xy * SCREEN_TILE);
     // Each call gets a loop of its own, with no choice of shape left in it.
-    switch (shape_of(quad.kind)) {
+    switch (shape_of(quad.species)) {
     case STREAK: draw_rows(quad, STREAK); break;
     case RING: draw_rows(quad, RING); break;
     case PUFF: draw_rows(quad, PUFF); break;
@@ -98,12 +98,12 @@ void blend(ivec2 pixel, vec4 sum) {
     if (surface.masking != 0) imageStore(reactive, ivec2(surface.corner) + pixel, vec4(1.0 - showing));
     if (sum.a == 0.0) return;
     vec3 light = sum.rgb / sum.a * daylight.unit;
-    if (BEHIND_GLASS && surface.glazing.has_layer != 0) {
+    if (BEHIND_GLASS && surface.glass_layout.has_layer != 0) {
         // The glass is in the picture already, so they must bring their own share of it.
         PluviaRay ray = pluvia_ray(pixel);
-        PluviaVeil veil = pluvia_dry_veil(ray, metres_to_glass(surface.glazing, ray, pixel));
-        vec4 glass = glass_at(surface.glazing, pixel);
-        light = veil.light * glass.a + veil.through * glass.rgb + (1.0 - glass.a) * light;
+        PluviaScattering scattering = pluvia_dry_scattering(ray, metres_to_glass(surface.glass_layout, ray, pixel));
+        vec4 glass = glass_at(surface.glass_layout, pixel);
+        light = scattering.light * glass.a + scattering.transmittance * glass.rgb + (1.0 - glass.a) * light;
     }
     imageStore(colour, pixel, covered(imageLoad(colour, pixel), light * (1.0 - showing), vec3(showing), surface.layered != 0));
 }
@@ -111,7 +111,7 @@ void blend(ivec2 pixel, vec4 sum) {
 // The metres ahead at which a pixel's particles end, and at which its glass is.
 vec2 limits(ivec2 pixel) {
     float opaque = distance_from_depth(picture.lens, texelFetch(depth, pixel, 0).x), glass = FAR_AWAY;
-    if (surface.glazing.has_depth != 0) {
+    if (surface.glass_layout.has_depth != 0) {
         float stored = texelFetch(glass_depth, pixel, 0).x;
         if (stored > 0.0 && stored < 1.0) glass = distance_from_depth(picture.lens, stored);
     }

@@ -1,5 +1,5 @@
 #version 460
-// Tabulates the air along every line from the eye. `pluvia_aerial_veil` reads it, and says what it holds.
+// Tabulates the air along every line from the eye. `pluvia_aerial_scattering` reads it, and says what it holds.
 // A thread takes one slice of a line, and the slices are then summed in shared memory.
 #include "render/sky/atmosphere.glsl"
 #include "render/sky/glow.glsl"
@@ -57,7 +57,7 @@ void main() {
         diffuse = mix(diffuse, overcast.y * (diffuse + direct * max(sun_climb, 0.0) / (2.0 * PLUVIA_PI)), covered);
         direct *= 1.0 - covered;
 
-        Parcel parcel = parcel_at(air, altitude);
+        Medium parcel = medium_at(air, altitude);
         vec3 source = direct * (parcel.gas * gas_phase + parcel.haze * haze_phase(sunward)) + diffuse * (parcel.gas + parcel.haze);
         light += exp(-depth) * opacity_of(parcel.extinction * (end - start)) * source / parcel.extinction;
         depth += parcel.extinction * (end - start);

@@ -19,17 +19,17 @@ const float HAZE_ALBEDO = 0.9;
 // The altitude of the ozone layer, and half its thickness.
 const vec2 OZONE_LAYER = vec2(25000.0, 15000.0);
 
-struct Parcel {
+struct Medium {
     vec3 gas; // scattering
     float haze; // scattering
     vec3 extinction;
 };
 
-Parcel parcel_at(Atmosphere air, float altitude) {
+Medium medium_at(Atmosphere air, float altitude) {
     altitude = max(altitude, 0.0);
     vec3 gas = air.gas * exp(-altitude / air.gas_height);
     float haze = air.haze * exp(-altitude / air.haze_height), ozone = max(1.0 - abs(altitude - OZONE_LAYER.x) / OZONE_LAYER.y, 0.0);
-    return Parcel(gas, haze, gas + haze / HAZE_ALBEDO + air.ozone * ozone + 1e-12);
+    return Medium(gas, haze, gas + haze / HAZE_ALBEDO + air.ozone * ozone + 1e-12);
 }
 
 // One less the transmittance, which stays exact where that is nearly one.

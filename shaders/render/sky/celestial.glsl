@@ -5,7 +5,7 @@
 #include "include/sky.glsl"
 
 /// How they look.
-struct Heavens {
+struct Celestial {
     vec3 ground; // albedo
     float sun_radius; // radians
     float stars;
@@ -24,18 +24,18 @@ vec3 starlight(vec3 direction, float pixel_angle) {
 }
 
 // The radiance, and the metres to it.
-vec3 backdrop(Heavens heavens, vec3 direction, float pixel_angle, out float metres) {
+vec3 backdrop(Celestial celestial, vec3 direction, float pixel_angle, out float metres) {
     metres = PLUVIA_FAR;
     if (pluvia_lands(direction)) {
         metres = pluvia_air_span(direction.y, true).y;
         vec3 position = pluvia_air.eye + metres * direction;
-        return heavens.ground * (pluvia_skylight.cube[2].rgb + pluvia_sunlight(position) * max(pluvia_place(position).y, 0.0) / PLUVIA_PI);
+        return celestial.ground * (pluvia_skylight.cube[2].rgb + pluvia_sunlight(position) * max(pluvia_place(position).y, 0.0) / PLUVIA_PI);
     }
     // A disc that is smaller than a pixel is drawn as wide as one, and as much dimmer.
-    float radius = max(heavens.sun_radius, pixel_angle), out_by = distance(direction, pluvia_air.sun_direction) / radius;
+    float radius = max(celestial.sun_radius, pixel_angle), out_by = distance(direction, pluvia_air.sun_direction) / radius;
     float edge = clamp((1.0 - out_by) * radius / pixel_angle + 0.5, 0.0, 1.0), limb = 0.5 + 0.75 * sqrt(max(1.0 - out_by * out_by, 0.0));
-    vec3 light = pluvia_air.night + pluvia_air.sun * (heavens.sun_radius > 0.0 ? edge * limb / (PLUVIA_PI * radius * radius) : 0.0);
-    return light + heavens.stars * pluvia_air.night.g * starlight(direction, pixel_angle);
+    vec3 light = pluvia_air.night + pluvia_air.sun * (celestial.sun_radius > 0.0 ? edge * limb / (PLUVIA_PI * radius * radius) : 0.0);
+    return light + celestial.stars * pluvia_air.night.g * starlight(direction, pixel_angle);
 }
 
 // Radians.

@@ -25,7 +25,7 @@ void main() {
     vec3 light = vec3(0.0), echo = vec3(0.0), through = vec3(1.0);
     for (int step = 0; step < STEPS; step++) {
         float along = (step + 0.5) / STEPS, at = along * along * metres, height = max(pluvia_along(altitude, climb, at).x, 0.0);
-        Parcel parcel = parcel_at(air, height);
+        Medium parcel = medium_at(air, height);
         vec3 opacity = opacity_of(parcel.extinction * (2.0 * along * metres / STEPS));
         vec3 scattered = through * opacity * (parcel.gas + parcel.haze) / parcel.extinction;
         light += scattered * pluvia_air_transmittance(height, ((radius + altitude) * sun_climb + at * sunward) / (radius + height)) / (4.0 * PLUVIA_PI);

@@ -17,7 +17,7 @@ void main() {
     vec3 depth = vec3(0.0);
     for (int step = 0; step < STEPS; step++) {
         float along = (step + 0.5) / STEPS;
-        depth += parcel_at(air, pluvia_along(altitude, climb, along * along * metres).x).extinction * (2.0 * along * metres / STEPS);
+        depth += medium_at(air, pluvia_along(altitude, climb, along * along * metres).x).extinction * (2.0 * along * metres / STEPS);
     }
     imageStore(table, ivec2(gl_GlobalInvocationID.xy), vec4(depth, 0.0));
 }

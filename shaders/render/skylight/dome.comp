@@ -15,9 +15,9 @@ void main() {
     vec3 direction = normalize(vec3(pluvia_fold(point, up < 0.0), up).xzy);
 
     bool lands = pluvia_has(PLUVIA_HAS_SKY) ? pluvia_lands(direction) : up < 0.0;
-    PluviaVeil air = pluvia_aerial_veil(direction, PLUVIA_FAR);
+    PluviaScattering air = pluvia_aerial_scattering(direction, PLUVIA_FAR);
     vec3 behind = pluvia_has(PLUVIA_HAS_SKY) ? pluvia_air.night : deck.host_sky;
-    vec4 seen = lands ? vec4(air.light, air.through.g) : vec4(pluvia_veiled(air, behind), 0.0);
+    vec4 seen = lands ? vec4(air.light, air.transmittance.g) : vec4(pluvia_seen_through(air, behind), 0.0);
     if (pluvia_has(PLUVIA_HAS_CLOUDS)) {
         vec4 knots, cloud = march(pluvia_air.eye, direction, 0.0, STEPS, dither(texel, 0), false, knots);
         seen = vec4(cloud.rgb, 0.0) + (1.0 - cloud.a) * seen;

@@ -1,8 +1,8 @@
 #version 460
 // Sums the dome into the ambient light, and hands that and the sun on to the rain. One workgroup does it all.
-#include "render/lighting/daylight.glsl"
 #include "frame/geometry.glsl"
 #include "include/sky.glsl"
+#include "render/lighting/daylight.glsl"
 
 const uint THREADS = 256, SAMPLES = 4 * THREADS;
 

@@ -4,7 +4,7 @@
 #include "include/air.glsl"
 
 /// Which of the two images are real.
-struct Glazing {
+struct GlassLayout {
     ivec2 corner; // of the canvas, in the layer
     uint has_depth;
     uint has_layer;
@@ -13,12 +13,12 @@ struct Glazing {
 layout(binding = 42) uniform sampler2D glass_depth;
 layout(binding = 43) uniform sampler2D glass_layer;
 
-float metres_to_glass(Glazing glazing, PluviaRay ray, ivec2 pixel) {
-    return glazing.has_depth != 0 ? pluvia_metres(ray, texelFetch(glass_depth, pixel, 0).x) : PLUVIA_FAR;
+float metres_to_glass(GlassLayout glass_layout, PluviaRay ray, ivec2 pixel) {
+    return glass_layout.has_depth != 0 ? pluvia_metres(ray, texelFetch(glass_depth, pixel, 0).x) : PLUVIA_FAR;
 }
 
-vec4 glass_at(Glazing glazing, ivec2 pixel) {
-    return glazing.has_layer != 0 ? texelFetch(glass_layer, glazing.corner + pixel, 0) : vec4(0.0);
+vec4 glass_at(GlassLayout glass_layout, ivec2 pixel) {
+    return glass_layout.has_layer != 0 ? texelFetch(glass_layer, glass_layout.corner + pixel, 0) : vec4(0.0);
 }
 
 #endif

@@ -24,7 +24,7 @@ const uint PROXY_BRICKS = 2;
 const uint PROXY_BOUNDS = 3;
 
 /// One volume in one view.
-struct Plume {
+struct VolumeInstance {
     CellWindow window;
     vec4 cell_from_scene[3];
     vec4 scene_from_unit[3];
@@ -46,7 +46,7 @@ struct Plume {
 
 /// They and their number.
 struct Batch {
-    Plume plumes[JOINT];
+    VolumeInstance instances[JOINT];
     uint count;
 };
 
@@ -59,12 +59,12 @@ vec2 box_span(vec3 origin, vec3 direction, vec3 low, vec3 high) {
     return vec2(largest(min(a, b)), smallest(max(a, b)));
 }
 
-vec2 plume_span(uint index, vec3 origin, vec3 direction) {
-    return box_span(map_point(batch.plumes[index].cell_from_scene, origin), map_vector(batch.plumes[index].cell_from_scene, direction), vec3(0.0), vec3(batch.plumes[index].window.size));
+vec2 instance_span(uint index, vec3 origin, vec3 direction) {
+    return box_span(map_point(batch.instances[index].cell_from_scene, origin), map_vector(batch.instances[index].cell_from_scene, direction), vec3(0.0), vec3(batch.instances[index].window.size));
 }
 
 vec3 unit_of(uint index, vec3 cell) {
-    return cell * batch.plumes[index].window.unit_scale + batch.plumes[index].window.unit_bias;
+    return cell * batch.instances[index].window.unit_scale + batch.instances[index].window.unit_bias;
 }
 
 #endif

@@ -1,7 +1,7 @@
 #version 460
 // Lays the volumes that are in the air before any water over the picture. It comes after the fog's blur.
-#include "render/blend.glsl"
 #include "include/air.glsl"
+#include "render/blend.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D depth;
@@ -14,6 +14,6 @@ void main() {
     PluviaRay ray = pluvia_ray(pixel);
     float water = pluvia_water_distance(ray);
     if (water < 0.0) return;
-    PluviaVeil veil = pluvia_volume_veil(ray, min(pluvia_metres(ray, texelFetch(depth, pixel, 0).x), water), false);
-    if (veil != PLUVIA_CLEAR) imageStore(colour, pixel, covered(imageLoad(colour, pixel), veil.light, veil.through, layered != 0));
+    PluviaScattering scattering = pluvia_volume_scattering(ray, min(pluvia_metres(ray, texelFetch(depth, pixel, 0).x), water), false);
+    if (scattering != PLUVIA_CLEAR) imageStore(colour, pixel, covered(imageLoad(colour, pixel), scattering.light, scattering.transmittance, layered != 0));
 }

@@ -1,9 +1,9 @@
 #version 460
 // Fills each volume's light cache: what its smoke scatters towards the eye of sky, lamps and fire, and the optical depth
 // between it and the sun. The march then fetches them, and marches no light of its own.
+#include "include/sky.glsl"
 #include "render/lighting/lights.glsl"
 #include "render/lighting/phase.glsl"
-#include "include/sky.glsl"
 #include "render/volumes/batch.glsl"
 
 layout(local_size_x = 4, local_size_y = 4, local_size_z = 4) in;
@@ -13,17 +13,17 @@ layout(push_constant) uniform Constants { uint crosses; }; // whether volumes sh
 
 // Steps grow, since what is near matters most.
 float depth_in(uint index, vec3 origin, vec3 direction, vec2 range, uint steps) {
-    vec2 span = plume_span(index, origin, direction);
+    vec2 span = instance_span(index, origin, direction);
     span = vec2(max(span.x, range.x), min(span.y, range.y));
-    if (span.y <= span.x || batch.plumes[index].extinction == 0.0) return 0.0;
-    vec3 start = unit_of(index, map_point(batch.plumes[index].cell_from_scene, origin + span.x * direction));
-    vec3 whole = map_vector(batch.plumes[index].cell_from_scene, direction * (span.y - span.x)) * batch.plumes[index].window.unit_scale;
+    if (span.y <= span.x || batch.instances[index].extinction == 0.0) return 0.0;
+    vec3 start = unit_of(index, map_point(batch.instances[index].cell_from_scene, origin + span.x * direction));
+    vec3 whole = map_vector(batch.instances[index].cell_from_scene, direction * (span.y - span.x)) * batch.instances[index].window.unit_scale;
     float sum = 0.0;
     for (uint step = 0; step < steps; step++) {
         float share = (step + 0.5) / steps;
-        sum += (0.5 + share) * node_at(coarse, batch.plumes[index].window.tile, start + whole * (0.5 * share * (1.0 + share))).a;
+        sum += (0.5 + share) * node_at(coarse, batch.instances[index].window.tile, start + whole * (0.5 * share * (1.0 + share))).a;
     }
-    return sum * batch.plumes[index].extinction * batch.plumes[index].shadow * (span.y - span.x) / steps;
+    return sum * batch.instances[index].extinction * batch.instances[index].shadow * (span.y - span.x) / steps;
 }
 
 // Through its own smoke from `start` metres on, and through the others' from the beginning.
@@ -37,7 +37,7 @@ float depth_along(uint own, vec3 origin, vec3 direction, float start, float end,
 
 // Light that has been scattered on the way still arrives, as far as the smoke is white.
 vec3 arriving(uint index, float depth) {
-    return mix(vec3(exp(-depth)), vec3(1.0 / (1.0 + 0.5 * depth)), min(batch.plumes[index].scattering * batch.plumes[index].albedo, 1.0));
+    return mix(vec3(exp(-depth)), vec3(1.0 / (1.0 + 0.5 * depth)), min(batch.instances[index].scattering * batch.instances[index].albedo, 1.0));
 }
 
 // Every emitter of every fire counts as a small ball of light, so the whole flame shines and leaves no hot spot.
@@ -45,14 +45,14 @@ vec3 firelight(uint own, vec3 position, vec3 sight) {
     vec3 sum = vec3(0.0), heading = vec3(0.0);
     float total = 0.0, reach = 0.0;
     for (uint index = 0; index < batch.count; index++) {
-        if (batch.plumes[index].glow == vec3(0.0)) continue;
-        float radius = 0.5 * batch.plumes[index].node * NODES / EMITTERS;
+        if (batch.instances[index].glow == vec3(0.0)) continue;
+        float radius = 0.5 * batch.instances[index].node * NODES / EMITTERS;
         for (uint part = 0; part < EMITTERS * EMITTERS * EMITTERS; part++) {
-            Emitter emitter = emitters[batch.plumes[index].window.tile * EMITTERS * EMITTERS * EMITTERS + part];
+            Emitter emitter = emitters[batch.instances[index].window.tile * EMITTERS * EMITTERS * EMITTERS + part];
             if (emitter.light.r + emitter.light.b == 0.0) continue;
-            vec3 offset = map_point(batch.plumes[index].scene_from_unit, emitter.centre) - position;
+            vec3 offset = map_point(batch.instances[index].scene_from_unit, emitter.centre) - position;
             float nearness = inversesqrt(dot(offset, offset) + radius * radius);
-            vec3 light = emitter.light * batch.plumes[index].glow * (nearness * nearness);
+            vec3 light = emitter.light * batch.instances[index].glow * (nearness * nearness);
             float weight = light.r + light.g + light.b;
             sum += light;
             total += weight;
@@ -64,37 +64,37 @@ vec3 firelight(uint own, vec3 position, vec3 sight) {
     // Its shadow and its shine are those of one light, where most of it comes from.
     vec3 towards = direction_or(heading, UP);
     float depth = depth_along(own, position, towards, 0.0, reach / total, 5);
-    return sum * arriving(own, depth) * henyey_greenstein(dot(sight, towards), batch.plumes[own].forwardness * length(heading) / total);
+    return sum * arriving(own, depth) * henyey_greenstein(dot(sight, towards), batch.instances[own].forwardness * length(heading) / total);
 }
 
 void main() {
     uint index = gl_WorkGroupID.z / (NODES / 4);
     uvec3 node = gl_GlobalInvocationID % NODES;
-    CellWindow window = batch.plumes[index].window;
-    vec3 unit = (vec3(node) + 0.5) / NODES, position = map_point(batch.plumes[index].scene_from_unit, unit), light = vec3(0.0), towards;
+    CellWindow window = batch.instances[index].window;
+    vec3 unit = (vec3(node) + 0.5) / NODES, position = map_point(batch.instances[index].scene_from_unit, unit), light = vec3(0.0), towards;
     // No sample reads a node that is outside the cells.
     if (any(lessThan(unit + 1.0 / NODES, window.unit_bias)) || any(greaterThan(unit - 1.0 / NODES, unit_of(index, vec3(window.size))))) {
-        imageStore(cache, ivec3(tile_corner(batch.plumes[index].light_tile) + node), vec4(0.0));
+        imageStore(cache, ivec3(tile_corner(batch.instances[index].light_tile) + node), vec4(0.0));
         return;
     }
     vec3 sight = pluvia_air.perspective > 0.0 ? direction_or(position - pluvia_air.eye, UP) : pluvia_air.view_from_scene[2].xyz;
-    bool is_full = batch.plumes[index].proxy == PROXY_FULL;
+    bool is_full = batch.instances[index].proxy == PROXY_FULL;
     for (uint face = 0; face < 6; face++) {
         vec3 axis = mat3(1.0)[face / 2] * (face % 2 == 0 ? 1.0 : -1.0);
         // A hemisphere has shorter ways out than its axis.
         float depth = 0.6 * depth_in(index, position, axis, vec2(0.0, PLUVIA_FAR), 5);
-        light += pluvia_skylight.cube[face].rgb * arriving(index, depth) * (batch.plumes[index].ambient / 6.0);
+        light += pluvia_skylight.cube[face].rgb * arriving(index, depth) * (batch.instances[index].ambient / 6.0);
     }
-    for (LampWalk walk = lamps_near(position); is_full && next_lamp(walk);) {
+    for (LampCursor walk = lamps_near(position); is_full && next_lamp(walk);) {
         vec3 lamp = local_lights[walk.lamp].spares_volumes == 0 ? lamplight_at(walk.lamp, position, towards) : vec3(0.0);
         if (lamp == vec3(0.0)) continue;
         // A node stands for all round it, so it is never right beside the lamp.
-        float metres = distance(local_lights[walk.lamp].position, position), size = batch.plumes[index].node;
+        float metres = distance(local_lights[walk.lamp].position, position), size = batch.instances[index].node;
         lamp *= max(metres * metres, 1e-4) / (metres * metres + 0.25 * size * size);
-        light += lamp * arriving(index, depth_in(index, position, towards, vec2(0.0, metres), 3)) * henyey_greenstein(dot(sight, towards), batch.plumes[index].forwardness);
+        light += lamp * arriving(index, depth_in(index, position, towards, vec2(0.0, metres), 3)) * henyey_greenstein(dot(sight, towards), batch.instances[index].forwardness);
     }
     if (is_full) light += firelight(index, position, sight);
     // The march looks through the first node's width of smoke itself, at full resolution.
-    float depth = depth_along(index, position, pluvia_air.sun_direction, batch.plumes[index].node, PLUVIA_FAR, 12);
-    imageStore(cache, ivec3(tile_corner(batch.plumes[index].light_tile) + node), min(vec4(light, depth), vec4(vec3(60000.0), 60.0)));
+    float depth = depth_along(index, position, pluvia_air.sun_direction, batch.instances[index].node, PLUVIA_FAR, 12);
+    imageStore(cache, ivec3(tile_corner(batch.instances[index].light_tile) + node), min(vec4(light, depth), vec4(vec3(60000.0), 60.0)));
 }

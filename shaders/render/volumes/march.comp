@@ -2,10 +2,10 @@
 #extension GL_EXT_control_flow_attributes : require
 // Marches a batch of volumes together, on one side of the water. At each sample it knows all of them, so they may overlap
 // in any way and in any order.
+#include "include/air.glsl"
 #include "render/dither.glsl"
 #include "render/lighting/lights.glsl"
 #include "render/lighting/phase.glsl"
-#include "include/air.glsl"
 #include "render/volumes/batch.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -64,8 +64,8 @@ bool is_on_edge(vec3 unit) {
 }
 
 void draw_bounds(inout Gathered sum, uint index, PluviaRay ray, vec2 range) {
-    vec3 origin = unit_of(index, map_point(batch.plumes[index].cell_from_scene, ray.origin));
-    vec3 direction = map_vector(batch.plumes[index].cell_from_scene, ray.direction) * batch.plumes[index].window.unit_scale;
+    vec3 origin = unit_of(index, map_point(batch.instances[index].cell_from_scene, ray.origin));
+    vec3 direction = map_vector(batch.instances[index].cell_from_scene, ray.direction) * batch.instances[index].window.unit_scale;
     vec2 span = box_span(origin, direction, vec3(0.0), vec3(1.0));
     for (int end = 0; end < 2 && span.x < span.y; end++) {
         float opacity = is_on_edge(origin + span[end] * direction) ? 0.9 : 0.05;
@@ -76,11 +76,11 @@ void draw_bounds(inout Gathered sum, uint index, PluviaRay ray, vec2 range) {
 // The sun's share of a sample's light. Further orders of scattering are each fainter, less shadowed and less forward
 // (Wrenninge et al., "Oz: The Great and Volumetric", 2013).
 vec3 sun_share(uint index, vec3 at, float depth, float sunward) {
-    vec3 towards = map_vector(batch.plumes[index].cell_from_scene, pluvia_air.sun_direction) * (0.5 * batch.plumes[index].node);
-    depth += voxel_at(batch.plumes[index].window, at + towards).a * batch.plumes[index].extinction * batch.plumes[index].shadow * batch.plumes[index].node;
-    float g = batch.plumes[index].forwardness, third = exp(-depth / 9.0), second = third * third * third;
-    float powder = 1.0 - batch.plumes[index].powder * exp(-2.0 * depth) * (0.5 - 0.5 * sunward);
-    vec3 echo = 0.6 * batch.plumes[index].scattering * batch.plumes[index].albedo;
+    vec3 towards = map_vector(batch.instances[index].cell_from_scene, pluvia_air.sun_direction) * (0.5 * batch.instances[index].node);
+    depth += voxel_at(batch.instances[index].window, at + towards).a * batch.instances[index].extinction * batch.instances[index].shadow * batch.instances[index].node;
+    float g = batch.instances[index].forwardness, third = exp(-depth / 9.0), second = third * third * third;
+    float powder = 1.0 - batch.instances[index].powder * exp(-2.0 * depth) * (0.5 - 0.5 * sunward);
+    vec3 echo = 0.6 * batch.instances[index].scattering * batch.instances[index].albedo;
     return powder * (henyey_greenstein(sunward, g) * second * second * second + echo * (henyey_greenstein(sunward, 0.4 * g) * second + echo * third / (4.0 * PLUVIA_PI)));
 }
 
@@ -104,20 +104,20 @@ void main() {
     [[unroll]] for (uint index = 0; index < JOINT; index++) {
         lanes[index] = vec3(PLUVIA_FAR, 0.0, PLUVIA_FAR);
         if (index >= batch.count) continue;
-        vec2 span = plume_span(index, ray.origin, ray.direction);
-        uint mode = batch.plumes[index].water;
+        vec2 span = instance_span(index, ray.origin, ray.direction);
+        uint mode = batch.instances[index].water;
         bool is_hidden = mode == (is_wet ? WATER_ABOVE : WATER_BELOW) || mode == WATER_SORTED && is_far_side && span.x < surface;
-        if (span.y <= span.x || is_hidden || batch.plumes[index].proxy == PROXY_BOUNDS) continue;
+        if (span.y <= span.x || is_hidden || batch.instances[index].proxy == PROXY_BOUNDS) continue;
         uncut = max(uncut, span.y);
         span = vec2(max(span.x, range.x), min(span.y, range.y));
         if (span.y <= span.x) continue;
         float width = pluvia_air.volume_cell * mix(1.0, span.x, pluvia_air.perspective) / abs(pluvia_air.projection.y * pluvia_air.size.y);
-        lanes[index] = vec3(span, max(max(batch.plumes[index].voxel, width) * step_voxels, (span.y - span.x) / steps));
+        lanes[index] = vec3(span, max(max(batch.instances[index].voxel, width) * step_voxels, (span.y - span.x) / steps));
         metres = min(metres, span.x);
         end = max(end, span.y);
     }
     for (uint index = 0; index < batch.count; index++) {
-        if (batch.plumes[index].proxy == PROXY_BOUNDS) draw_bounds(sum, index, ray, range);
+        if (batch.instances[index].proxy == PROXY_BOUNDS) draw_bounds(sum, index, ray, range);
     }
 
     float jitter = dither(texel.xy, frame), sunward = dot(ray.direction, pluvia_air.sun_direction);
@@ -132,27 +132,27 @@ void main() {
         vec3 position = ray.origin + here * ray.direction, emitted = vec3(0.0), scattered = vec3(0.0), sunlit = vec3(0.0);
         [[unroll]] for (uint index = 0; index < JOINT; index++) {
             if (here < lanes[index].x || here >= lanes[index].y) continue;
-            vec3 at = map_point(batch.plumes[index].cell_from_scene, position);
-            uint place = cell_at(batch.plumes[index].window, at), proxy = batch.plumes[index].proxy;
+            vec3 at = map_point(batch.instances[index].cell_from_scene, position);
+            uint place = cell_at(batch.instances[index].window, at), proxy = batch.instances[index].proxy;
             if (place == 0) {
-                lanes[index].x = here + box_span(fract(at), map_vector(batch.plumes[index].cell_from_scene, ray.direction), vec3(0.0), vec3(1.0)).y;
+                lanes[index].x = here + box_span(fract(at), map_vector(batch.instances[index].cell_from_scene, ray.direction), vec3(0.0), vec3(1.0)).y;
                 continue;
             }
-            vec4 voxel = proxy == PROXY_FULL ? voxel_in(place, at) : node_at(coarse, batch.plumes[index].window.tile, unit_of(index, at));
-            float own = voxel.a * batch.plumes[index].extinction;
+            vec4 voxel = proxy == PROXY_FULL ? voxel_in(place, at) : node_at(coarse, batch.instances[index].window.tile, unit_of(index, at));
+            float own = voxel.a * batch.instances[index].extinction;
             if (proxy == PROXY_BRICKS) {
-                own = 1.0 / batch.plumes[index].voxel;
+                own = 1.0 / batch.instances[index].voxel;
                 emitted += own * daylight.unit * vec3(1.0, 0.7, 0.3) * (0.4 + fract(0.5 * dot(floor(at), vec3(1.0))));
                 extinction += own;
                 continue;
             }
-            emitted += voxel.rgb * batch.plumes[index].emission;
+            emitted += voxel.rgb * batch.instances[index].emission;
             extinction += own;
             // The light of what can hardly be seen is not worth fetching.
             if (own * length * (1.0 - sum.light.a) < 2e-5) continue;
-            vec4 cached = node_at(cache, batch.plumes[index].light_tile, unit_of(index, at));
-            scattered += own * batch.plumes[index].albedo * cached.rgb;
-            if (sun.r + sun.b > 0.0) sunlit += own * batch.plumes[index].albedo * sun_share(index, at, cached.a, sunward);
+            vec4 cached = node_at(cache, batch.instances[index].light_tile, unit_of(index, at));
+            scattered += own * batch.instances[index].albedo * cached.rgb;
+            if (sun.r + sun.b > 0.0) sunlit += own * batch.instances[index].albedo * sun_share(index, at, cached.a, sunward);
         }
         if (sunlit != vec3(0.0)) scattered += sunlit * sun * unshadowed(daylight.sun_shadows, position);
         if (is_wet) scattered *= exp(-pluvia_air.water_extinction * max(level - position.y, 0.0));
@@ -166,8 +166,8 @@ void main() {
     if (sum.weight > 0.0) {
         // Veiled by what is before it, it can be laid over the finished picture. Under water, that matches the water's fog.
         span.y /= sum.weight;
-        PluviaVeil veil = is_wet ? pluvia_water_veil(level - ray.origin.y - range.x * ray.direction.y, ray.direction.y, span.y - range.x) : pluvia_air_veil(ray, span.y);
-        light.rgb = veil.light * light.a + veil.through * light.rgb;
+        PluviaScattering scattering = is_wet ? pluvia_water_scattering(level - ray.origin.y - range.x * ray.direction.y, ray.direction.y, span.y - range.x) : pluvia_air_scattering(ray, span.y);
+        light.rgb = scattering.light * light.a + scattering.transmittance * light.rgb;
     }
     if (is_far_side && surface >= PLUVIA_FAR) span.w = 0.0;
     if (merges != 0) {

@@ -13,14 +13,14 @@ void main() {
     vec4 ball = pluvia_air.casters[index];
     vec2 across = 2.0 * (vec2(gl_GlobalInvocationID.xy) + 0.5) / vec2(imageSize(shade).xy) - 1.0, ends = vec2(PLUVIA_FAR, 0.0);
     vec3 origin = ball.xyz + ball.w * (across.x * pluvia_air.sun_axes[0].xyz + across.y * pluvia_air.sun_axes[1].xyz);
-    vec2 span = plume_span(index, origin, pluvia_air.sun_direction);
+    vec2 span = instance_span(index, origin, pluvia_air.sun_direction);
     float depth = 0.0, length = (span.y - span.x) / STEPS;
     for (uint step = 0; step < STEPS && length > 0.0; step++) {
         float metres = span.x + (step + 0.5) * length;
-        float added = length * voxel_at(batch.plumes[index].window, map_point(batch.plumes[index].cell_from_scene, origin + metres * pluvia_air.sun_direction)).a;
+        float added = length * voxel_at(batch.instances[index].window, map_point(batch.instances[index].cell_from_scene, origin + metres * pluvia_air.sun_direction)).a;
         if (added > 0.0) ends = vec2(min(ends.x, metres - 0.5 * length), metres + 0.5 * length);
         depth += added;
     }
-    depth = min(depth * batch.plumes[index].extinction * batch.plumes[index].shadow, 20.0);
+    depth = min(depth * batch.instances[index].extinction * batch.instances[index].shadow, 20.0);
     imageStore(shade, ivec3(gl_GlobalInvocationID), depth > 0.0 ? depth * vec4(1.0, ends / ball.w, 0.0) : vec4(0.0));
 }

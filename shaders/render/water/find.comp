@@ -22,30 +22,30 @@ const int MOST_STEPS = 96;
 
 // Whether there is water at a point of the waves on a plane. It may be past the sheet's edge, or in a boat.
 bool is_water_at(vec4 plane, vec3 point) {
-    float rise = dot(plane, vec4(point, 1.0)), room = 2.0 * swell.highest + 0.5;
+    float rise = dot(plane, vec4(point, 1.0)), room = 2.0 * wave_bands.highest + 0.5;
     return trace(point + UP * room, -UP, 2.0 * room).y != 0.0 && !is_kept_dry(point - UP * rise, rise);
 }
 
 float over_waves(vec4 plane, vec3 point) {
-    return dot(plane, vec4(point, 1.0)) - swell_height(swell_maps, point.xz);
+    return dot(plane, vec4(point, 1.0)) - wave_height(band_maps, point.xz);
 }
 
 // Metres to the waves on a plane, from `side`, which is 1 above them and -1 below.
 float march(vec4 plane, PluviaRay ray, float side, float nearest, float farthest) {
     float height = side * dot(plane, vec4(ray.origin, 1.0)), sinking = -side * dot(plane.xyz, ray.direction);
     float calm = sinking * height > 0.0 && sinking > 0.0 ? height / sinking : PLUVIA_FAR;
-    float start = max((height - swell.highest) / max(sinking, 1e-9), nearest);
-    float end = min(abs(sinking) > 1e-6 ? (height + sign(sinking) * swell.highest) / sinking : PLUVIA_FAR, start + WAVES_SEEN * swell.wavelength);
+    float start = max((height - wave_bands.highest) / max(sinking, 1e-9), nearest);
+    float end = min(abs(sinking) > 1e-6 ? (height + sign(sinking) * wave_bands.highest) / sinking : PLUVIA_FAR, start + WAVES_SEEN * wave_bands.wavelength);
     // Waves that are under a pixel high are not worth finding.
-    float pixels = swell.highest * abs(pluvia_air.projection.y * pluvia_air.size.y) / mix(1.0, start, pluvia_air.perspective);
+    float pixels = wave_bands.highest * abs(pluvia_air.projection.y * pluvia_air.size.y) / mix(1.0, start, pluvia_air.perspective);
     if (pixels < 2.0 || start >= farthest || end <= start) return calm;
 
     // No slope of the waves can close a gap faster than this, so a step that long misses no crest.
-    float closing = max(sinking, 0.0) + 1.5 * sqrt(swell.bands[0].w + swell.bands[1].w) * length(ray.direction.xz) + 1e-6;
+    float closing = max(sinking, 0.0) + 1.5 * sqrt(wave_bands.bands[0].w + wave_bands.bands[1].w) * length(ray.direction.xz) + 1e-6;
     vec2 clear = vec2(start, max(side * over_waves(plane, ray.origin + start * ray.direction), 0.0)), blocked = clear;
     for (int step = 0; step < MOST_STEPS && blocked.y >= 0.0 && blocked.x < min(end, farthest); step++) {
         clear = blocked;
-        float least = max(min(0.02 * swell.wavelength, 0.2 * (end - start)), 0.04 * (clear.x - start));
+        float least = max(min(0.02 * wave_bands.wavelength, 0.2 * (end - start)), 0.04 * (clear.x - start));
         blocked.x += max(clear.y / closing, least);
         blocked.y = side * over_waves(plane, ray.origin + blocked.x * ray.direction);
     }
@@ -71,7 +71,7 @@ void main() {
             side = over_waves(plane, ray.origin + nearest * ray.direction) < 0.0 ? -1.0 : 1.0;
         } else {
             // A crest may stand in front of what hides the water at rest.
-            plane = trace(ray.origin + clipped * ray.direction, ray.direction, opaque - clipped + swell.highest / max(abs(ray.direction.y), 0.02));
+            plane = trace(ray.origin + clipped * ray.direction, ray.direction, opaque - clipped + wave_bands.highest / max(abs(ray.direction.y), 0.02));
             bool is_other = plane.y != 0.0 && (near_plane.y == 0.0 || abs(plane.w - near_plane.w) > 0.01);
             if (!is_other || dot(plane, vec4(ray.origin + clipped * ray.direction, 1.0)) <= 0.0) break;
         }

@@ -1,13 +1,13 @@
 #version 460
 // Finds the light that leaves the water's surface towards the eye, and for a pixel that starts under water, all that
 // reaches it. The host's picture is read before anything is drawn on it, so nothing in front can leak into a refraction.
+#include "frame/geometry.glsl"
+#include "include/wet.glsl"
 #include "render/blend.glsl"
 #include "render/dither.glsl"
-#include "frame/geometry.glsl"
 #include "render/lighting/lights.glsl"
-#include "render/target/glass.glsl"
-#include "include/wet.glsl"
 #include "render/sky/celestial.glsl"
+#include "render/target/glass.glsl"
 #include "render/water/sheets.glsl"
 #include "sim/waves/wave_bands.glsl"
 
@@ -17,8 +17,8 @@ layout(binding = 1) uniform sampler2D depth;
 layout(binding = 2) uniform sampler2D rain; // as a layer, for an eye that may be under water
 layout(binding = 3, rgba16f) writeonly uniform image2D shaded;
 layout(push_constant) uniform Constants {
-    Heavens heavens;
-    Glazing glazing;
+    Celestial celestial;
+    GlassLayout glass_layout;
     float roughness;
     float refraction;
     float caustics;
@@ -46,12 +46,12 @@ struct Surface {
 };
 
 // Colours carry, in alpha, the share of the host's picture that shows, for a layer.
-vec4 under_veil(PluviaVeil veil, vec4 behind) {
-    return covered(behind, veil.light, veil.through, true);
+vec4 under_scattering(PluviaScattering scattering, vec4 behind) {
+    return covered(behind, scattering.light, scattering.transmittance, true);
 }
 
-vec4 under_glass(PluviaVeil veil, vec4 glass, vec4 behind) {
-    return covered(behind, veil.light * glass.a + veil.through * glass.rgb, vec3(1.0 - glass.a), true);
+vec4 under_glass(PluviaScattering scattering, vec4 glass, vec4 behind) {
+    return covered(behind, scattering.light * glass.a + scattering.transmittance * glass.rgb, vec3(1.0 - glass.a), true);
 }
 
 vec4 picture_at(ivec2 pixel) {
@@ -67,13 +67,13 @@ Surface surface_at(vec3 position, float footprint) {
     vec2 slope = vec2(0.0);
     for (uint band = 0; band < BANDS; band++) {
         // A band that is too fine to see roughens the water instead.
-        float resolved = 1.0 - smoothstep(0.015, 0.14, footprint * swell.bands[band].z);
-        surface.variance += 0.35 * (1.0 - resolved * resolved) * swell.bands[band].w;
+        float resolved = 1.0 - smoothstep(0.015, 0.14, footprint * wave_bands.bands[band].z);
+        surface.variance += 0.35 * (1.0 - resolved * resolved) * wave_bands.bands[band].w;
         if (resolved == 0.0) continue;
-        vec4 wave = band_at(swell_maps, band, position.xz);
+        vec4 wave = band_at(band_maps, band, position.xz);
         slope += resolved * wave.yz;
-        if (band < RAISED_BANDS) surface.crest += wave.x / (swell.highest + 1e-6);
-        if (band > 0) surface.froth += resolved * (wave.y + wave.z) * inversesqrt(swell.bands[band].w + 1e-9) / 3.0;
+        if (band < RAISED_BANDS) surface.crest += wave.x / (wave_bands.highest + 1e-6);
+        if (band > 0) surface.froth += resolved * (wave.y + wave.z) * inversesqrt(wave_bands.bands[band].w + 1e-9) / 3.0;
     }
     if (rings > 0.0) {
         float resolved = clamp(1.4 - footprint / 0.02, 0.0, 1.0) * clamp(4.0 - 0.2 * distance(position, pluvia_wet.eye), 0.0, 1.0);
@@ -88,7 +88,7 @@ Surface surface_at(vec3 position, float footprint) {
 float caustic_at(vec3 point, float sunk) {
     vec3 towards = -refract(-pluvia_air.sun_direction, UP, 1.0 / PLUVIA_WATER_INDEX);
     vec2 entry = point.xz + towards.xz / towards.y * sunk;
-    float curvature = band_at(swell_maps, 1, entry).w + band_at(swell_maps, 2, entry).w / (1.0 + sunk);
+    float curvature = band_at(band_maps, 1, entry).w + band_at(band_maps, 2, entry).w / (1.0 + sunk);
     float bend = curvature * sunk * (1.0 - 1.0 / PLUVIA_WATER_INDEX);
     return 1.0 + caustics * (1.5 / (0.5 + abs(1.0 + bend)) - 1.0);
 }
@@ -108,7 +108,7 @@ float leaves_water(PluviaRay ray, float start, float end) {
     for (int test = 0; test <= HALVINGS && has_rims != 0; test++) {
         // What holds the water often stands at the sheet's very edge.
         vec3 point = ray.origin + (metres - 0.02) * ray.direction;
-        bool is_under = trace(point - UP * (swell.highest + 0.02), UP, PLUVIA_FAR).y != 0.0;
+        bool is_under = trace(point - UP * (wave_bands.highest + 0.02), UP, PLUVIA_FAR).y != 0.0;
         if (is_under && test == 0) break;
         if (is_under) start = metres; else outside = metres;
         metres = end = 0.5 * (start + outside);
@@ -118,11 +118,11 @@ float leaves_water(PluviaRay ray, float start, float end) {
 
 // A pixel's surface, smoke and glass, as seen through the water from `start` metres along its ray, `sunk` metres down.
 vec4 through_water(ivec2 pixel, PluviaRay ray, float start, float sunk, vec4 behind, float end) {
-    float glass = metres_to_glass(glazing, ray, pixel);
+    float glass = metres_to_glass(glass_layout, ray, pixel);
     for (int stop = 0; stop < (glass > start && glass < end ? 2 : 1); stop++) {
         float metres = stop == 0 ? end : glass;
-        PluviaVeil veil = pluvia_stack(pluvia_volume_veil(ray, metres, start > 0.0), pluvia_water_veil(sunk, ray.direction.y, max(metres - start, 0.0)));
-        behind = stop == 0 ? under_veil(veil, behind) : under_glass(veil, glass_at(glazing, pixel), behind);
+        PluviaScattering scattering = pluvia_stack(pluvia_volume_scattering(ray, metres, start > 0.0), pluvia_water_scattering(sunk, ray.direction.y, max(metres - start, 0.0)));
+        behind = stop == 0 ? under_scattering(scattering, behind) : under_glass(scattering, glass_at(glass_layout, pixel), behind);
     }
     return behind;
 }
@@ -181,7 +181,7 @@ vec3 mirrored(ivec2 pixel, Surface surface, PluviaRay ray, float metres, float s
     vec3 direction = reflect(ray.direction, surface.normal);
     // A ray that a wave sends back into the water would only meet the next wave.
     direction = normalize(vec3(direction.x, side * max(side * direction.y, 0.02) + side * sqrt(surface.variance), direction.z));
-    vec3 light = side > 0.0 ? vec3(0.0) : pluvia_water_veil(0.0, direction.y, PLUVIA_FAR).light;
+    vec3 light = side > 0.0 ? vec3(0.0) : pluvia_water_scattering(0.0, direction.y, PLUVIA_FAR).light;
     // Waves draw a reflection out upwards, and hardly at all sideways.
     for (float tap = -1.0; side > 0.0 && tap <= 1.0; tap++) {
         vec3 spread = normalize(direction + UP * (0.9 * tap * sqrt(surface.variance)));
@@ -192,14 +192,14 @@ vec3 mirrored(ivec2 pixel, Surface surface, PluviaRay ray, float metres, float s
     PluviaRay there = pluvia_ray_at(hit.xy);
     float opaque = pluvia_metres(there, depth_at(hit.xy));
     vec3 point = there.origin + opaque * there.direction, seen = picture_at(pluvia_pixel(hit.xy)).rgb;
-    if (side * (point.y - surface.position.y) < -swell.highest) return light;
+    if (side * (point.y - surface.position.y) < -wave_bands.highest) return light;
     if (side < 0.0) {
-        seen = pluvia_veiled(pluvia_water_veil(0.0, direction.y, distance(point, surface.position)), sunken(vec4(seen, 1.0), point, surface.position.y).rgb);
+        seen = pluvia_seen_through(pluvia_water_scattering(0.0, direction.y, distance(point, surface.position)), sunken(vec4(seen, 1.0), point, surface.position.y).rgb);
     } else {
         // A lamp already has its highlight, and one ray that found its bulb would be a speck.
         seen /= max(largest(seen) / (40.0 * daylight.unit), 1.0);
         vec4 far = pluvia_fog_within(there, opaque), near = pluvia_fog_within(there, min(metres, opaque));
-        seen = pluvia_veiled(pluvia_beyond(PluviaVeil(far.rgb, vec3(exp(-far.a))), PluviaVeil(near.rgb, vec3(exp(-near.a)))), seen);
+        seen = pluvia_seen_through(pluvia_beyond(PluviaScattering(far.rgb, vec3(exp(-far.a))), PluviaScattering(near.rgb, vec3(exp(-near.a)))), seen);
     }
     return mix(light, seen, hit.z);
 }
@@ -227,7 +227,7 @@ vec4 from_above(ivec2 pixel, PluviaRay ray, Surface surface, float metres, float
     float mirror = pluvia_fresnel(max(-dot(ray.direction, surface.normal), 0.0) + 1.5 * sqrt(surface.variance) * (1.0 + ray.direction.y), 1.0 / PLUVIA_WATER_INDEX);
     vec3 sun = pluvia_sunlight(position) * unshadowed(daylight.sun_shadows, position), towards, irradiance = vec3(0.0);
     vec3 shine = mirror * mirrored(pixel, surface, ray, metres, 1.0) + sun * highlight(surface, ray.direction, pluvia_air.sun_direction, 0.01);
-    for (LampWalk walk = lamps_near(position); next_lamp(walk);) {
+    for (LampCursor walk = lamps_near(position); next_lamp(walk);) {
         vec3 arriving = lamplight_at(walk.lamp, position, towards);
         shine += arriving * highlight(surface, ray.direction, towards, local_lights[walk.lamp].radius / distance(local_lights[walk.lamp].position, position));
         irradiance += arriving * max(towards.y, 0.0);
@@ -235,7 +235,7 @@ vec4 from_above(ivec2 pixel, PluviaRay ray, Surface surface, float metres, float
     light = covered(light, shine + (1.0 - mirror) * pluvia_air.water_colour * irradiance / PLUVIA_PI, vec3(1.0 - mirror), true);
 
     // Foam gathers on the highest crests, and where waves wash against something.
-    float washed = 1.0 - sunk / (0.6 * swell.highest + 1e-6), breaking = 3.0 * (surface.crest - 0.75) + 4.0 * swell.highest / swell.wavelength;
+    float washed = 1.0 - sunk / (0.6 * wave_bands.highest + 1e-6), breaking = 3.0 * (surface.crest - 0.75) + 4.0 * wave_bands.highest / wave_bands.wavelength;
     float white = min(foam, 1.0) * smoothstep(0.6, 1.1, foam * max(washed, breaking) + 0.35 * surface.froth);
     vec3 daylit = pluvia_skylight.cube[2].rgb + (sun * max(pluvia_air.sun_direction.y, 0.0) + irradiance) / PLUVIA_PI;
     return covered(light, 0.7 * white * daylit, vec3(1.0 - white), true);
@@ -244,22 +244,22 @@ vec4 from_above(ivec2 pixel, PluviaRay ray, Surface surface, float metres, float
 // What a pixel shows beyond the surface, with the air, the smoke, the glass and the rain that lie there.
 vec4 through_air(ivec2 pixel, float start) {
     PluviaRay ray = pluvia_ray(pixel);
-    float end = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), glass = metres_to_glass(glazing, ray, pixel);
+    float end = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), glass = metres_to_glass(glass_layout, ray, pixel);
     vec4 light = picture_at(pixel);
-    if (end >= PLUVIA_FAR && pluvia_has(PLUVIA_HAS_SKY)) light = vec4(backdrop(heavens, ray.direction, pixel_angle(), end), 0.0);
+    if (end >= PLUVIA_FAR && pluvia_has(PLUVIA_HAS_SKY)) light = vec4(backdrop(celestial, ray.direction, pixel_angle(), end), 0.0);
     // The veils are those from the eye, and the last stop takes off what lies under the water.
     vec3 stops = vec3(end, glass > start && glass < end ? glass : -1.0, min(start, end));
     for (int stop = 0; stop < 3; stop++) {
         if (stops[stop] < 0.0) continue;
-        PluviaVeil veil = pluvia_air_veil(ray, stops[stop]);
+        PluviaScattering scattering = pluvia_air_scattering(ray, stops[stop]);
         if (stop < 2) {
-            veil = pluvia_stack(pluvia_volume_veil(ray, stops[stop], pluvia_water_distance(ray) < 0.0), veil);
-            light = stop == 0 ? under_veil(veil, light) : under_glass(veil, glass_at(glazing, pixel), light);
+            scattering = pluvia_stack(pluvia_volume_scattering(ray, stops[stop], pluvia_water_distance(ray) < 0.0), scattering);
+            light = stop == 0 ? under_scattering(scattering, light) : under_glass(scattering, glass_at(glass_layout, pixel), light);
             continue;
         }
         vec4 drops = has_rain != 0 ? texelFetch(rain, pixel, 0) : vec4(0.0, 0.0, 0.0, 1.0);
         light = covered(light, drops.rgb, drops.aaa, true);
-        light.rgb = pluvia_beyond(PluviaVeil(light.rgb, vec3(0.0)), veil).light;
+        light.rgb = pluvia_beyond(PluviaScattering(light.rgb, vec3(0.0)), scattering).light;
     }
     return light;
 }
@@ -308,10 +308,10 @@ void main() {
     if (water < 0.0) {
         float sunk = level - ray.origin.y;
         light = through_water(pixel, ray, 0.0, sunk, light, end);
-        if (caustics > 0.0) light.rgb += pluvia_water_veil(sunk, ray.direction.y, end).light * (shafts(pixel, ray, end) - 1.0);
+        if (caustics > 0.0) light.rgb += pluvia_water_scattering(sunk, ray.direction.y, end).light * (shafts(pixel, ray, end) - 1.0);
     }
     // Water climbs the lens in a thin dark bead.
-    float bead = abs(ray.origin.y + port * ray.stretch * ray.direction.y - level - swell_height(swell_maps, ray.origin.xz + port * ray.stretch * ray.direction.xz));
+    float bead = abs(ray.origin.y + port * ray.stretch * ray.direction.y - level - wave_height(band_maps, ray.origin.xz + port * ray.stretch * ray.direction.xz));
     if (water < 0.0) light.rgb *= mix(0.35, 1.0, smoothstep(0.0, 0.012 * port + 1e-9, bead));
     imageStore(shaded, pixel, clamp(light, 0.0, BRIGHTEST));
 }

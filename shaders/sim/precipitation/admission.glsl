@@ -27,9 +27,10 @@ float offered_rate(Demand demand, float offered) {
 }
 
 // The share of this step's births that is let in.
-float admission(Demand demand, uint kind, float offered, float old_count) {
-    float capacity = weather.capacities[kind], expected = weather.lifetimes[kind];
-    float lifetime = kind == SPLASHES ? clamp(demand.mean_count / max(demand.admitted_rate, 1.0), expected, 20.0 * expected) : expected;
+float admission(Demand demand, uint species, float offered, float old_count) {
+    float capacity = weather.species[species].capacity, expected = weather.species[species].lifetime;
+    bool lingers = (weather.species[species].flags & SPECIES_LINGERS) != 0;
+    float lifetime = lingers ? clamp(demand.mean_count / max(demand.admitted_rate, 1.0), expected, 20.0 * expected) : expected;
     float room = max(capacity - old_count, 0.0);
     return min(TARGET_FILL * capacity / max(offered_rate(demand, offered) * lifetime, 1.0), 0.5 * room / max(offered, 1.0));
 }

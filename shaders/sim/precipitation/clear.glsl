@@ -1,10 +1,8 @@
 // The cheap half of collision: proof that a step touches nothing. Failing to prove it costs only an exact test.
 #ifndef SIM_PRECIPITATION_CLEAR
 #define SIM_PRECIPITATION_CLEAR
-#include "collision/aquarium/field.glsl"
-#include "collision/masks/heights.glsl"
+#include "collision/scene.glsl"
 #include "sim/precipitation/weather.glsl"
-#include "collision/trace.glsl"
 
 // A step is proved in pieces of up to this many voxels, which the clamp distance less all errors still covers.
 const float PIECE_VOXELS = 4.0;

@@ -1,27 +1,23 @@
 #version 460
-// The steps that need triangles: those that `step` could not clear, and the first of each newborn drop.
+#extension GL_EXT_control_flow_attributes : require
+// The steps that need triangles: those that `move_drops` could not clear, and the first of each newborn drop.
 #include "frame/work.glsl"
-#include "sim/precipitation/spawn.glsl"
 #include "sim/precipitation/collide.glsl"
 #include "sim/precipitation/depth.glsl"
 #include "sim/precipitation/lists.glsl"
 #include "sim/precipitation/pool.glsl"
+#include "sim/precipitation/spawn.glsl"
 
 layout(local_size_x = WORK_GROUP) in;
 layout(binding = 0) readonly buffer Contacts { uint contacts[]; };
 layout(binding = 1) writeonly buffer Impacts { Impact impacts[]; };
-layout(binding = 2) buffer Broods { Work broods[]; }; // by kind; their counts are of those that were alive before
+layout(binding = 2) buffer SpeciesWork { Work species_work[]; }; // by species; their counts are of those that were alive before
 layout(push_constant) uniform Constants {
-    vec4 chances; // that an impact has offspring, by kind
-    vec4 ranges; // from the eye, beyond which it has none
-    uvec4 fewest;
-    uvec4 most;
     vec2 depth_reach;
-    float ripple_flatness;
     float contact_offset;
 };
 
-const uint OFFSPRING_CHANCES = 3, OFFSPRING_COUNTS = 4;
+const uint OFFSPRING_CHANCES = 3;
 // Offspring thin out over this last share of their range.
 const float RANGE_FADE = 0.3;
 
@@ -45,38 +41,46 @@ Hit hit_depth(vec3 from, vec3 to) {
     return Hit(along, position - normal * dot(position - surface, normal), normal, NO_SOURCE);
 }
 
+// How many particles of a species a drop's hit spawns.
+uint offspring_of(uint species, Particle drop, Hit hit, bool water) {
+    Species row = weather.species[species];
+    float nearness = clamp((1.0 - distance(hit.position, weather.eye) / row.range) / RANGE_FADE, 0.0, 1.0);
+    bool suits = (water || (row.flags & SPECIES_NEEDS_WATER) == 0) && hit.normal.y >= row.least_normal_y;
+    return suits && species_random(species, drop.id, OFFSPRING_CHANCES) < row.chance * nearness ? child_count(species, drop.id) : 0;
+}
+
+// Lists the impact, and widens each species' dispatch to take in its children.
 void land(Particle drop, Hit hit, float age) {
     bool water = ends_on_water(hit);
-    vec4 nearness = clamp((1.0 - distance(hit.position, weather.eye) / ranges) / RANGE_FADE, 0.0, 1.0);
-    uvec4 counts = fewest + hash4(weather.seed, drop.id, OFFSPRING_COUNTS) % (most - fewest + 1);
-    counts *= uvec4(lessThan(random4(weather.seed, drop.id, OFFSPRING_CHANCES), chances * nearness));
-    if (hit.source != NO_SOURCE && (sources[hit.source].flags & SOURCE_UNSEEN) != 0) counts = uvec4(0);
-    if (!water || hit.normal.y < ripple_flatness) counts[RIPPLES] = 0;
-    for (uint kind = SPLASHES; kind < KINDS; kind++) atomicAdd(traffic.offered[kind], counts[kind]);
+    uint flags = hit.source == NO_SOURCE ? 0 : sources[hit.source].flags, offspring = uint((flags & SOURCE_MOVED) != 0);
+    [[unroll]] for (uint species = DROPS + 1; species < SPECIES_COUNT; species++) {
+        uint count = (flags & SOURCE_UNSEEN) == 0 ? offspring_of(species, drop, hit, water) : 0;
+        atomicAdd(list_counts.offered[species], count);
+        offspring |= uint(count > 0) << species;
+    }
 
-    uint slot = atomicAdd(traffic.impacts, 1);
+    uint slot = atomicAdd(list_counts.impacts, 1);
     if (slot >= weather.impact_capacity) return;
-    for (uint kind = SPLASHES; kind < KINDS && slot % WORK_GROUP == 0; kind++) {
-        if (chances[kind] > 0.0) WIDEN(broods[kind], broods[kind].count + (slot + WORK_GROUP) * most[kind]);
+    for (uint species = DROPS + 1; species < SPECIES_COUNT && slot % WORK_GROUP == 0; species++) {
+        uint slots = (slot + WORK_GROUP) * weather.species[species].children.y;
+        if (weather.species[species].chance > 0.0) WIDEN(species_work[species], species_work[species].count + slots);
     }
     uvec2 source = hit.source == NO_SOURCE ? uvec2(0) : sources[hit.source].id;
-    bool moved = hit.source != NO_SOURCE && (sources[hit.source].flags & SOURCE_MOVED) != 0;
-    uint offspring = uint(moved) | counts.y << 8 | counts.z << 16 | counts.w << 24;
     impacts[slot] = Impact(hit.position + UP * contact_offset, diameter_of(drop), hit.normal, age, drop.velocity, drop.id, source, uint(water), offspring);
 }
 
 void main() {
     uint index = item_index();
-    if (index >= births.candidates + traffic.contacts) return;
+    if (index >= spawns.candidates + list_counts.contacts) return;
     Particle before;
     float time_left = 1.0;
-    bool newborn = index < births.candidates;
+    bool newborn = index < spawns.candidates;
     if (newborn) {
-        bool drips = index >= births.raindrops;
-        if (!(drips ? conceive_drip(index, before, time_left) : conceive(index, before, time_left))) return;
+        bool drips = index >= spawns.raindrops;
+        if (!(drips ? spawn_drip(index, before, time_left) : spawn_drop(index, before, time_left))) return;
         if (is_sheltered(before.position, drips ? -UP : fall_of(size_of(before)).terminal, time_left)) return;
     } else {
-        before = old_particle(contacts[index - births.candidates]);
+        before = old_particle(contacts[index - spawns.candidates]);
     }
 
     float seconds = time_left * weather.seconds;

@@ -12,12 +12,12 @@ struct PathPoint {
     uint hit;
 };
 
-layout(binding = 38) buffer TrafficBlock { Traffic traffic; };
+layout(binding = 38) buffer ListCountsBlock { ListCounts list_counts; };
 layout(binding = 39) writeonly buffer Paths { PathPoint path_points[]; };
 
 void record_path(uint drop, vec3 position, float time_left, bool hit) {
     if (!is_set(RECORD_PATHS)) return;
-    uint slot = atomicAdd(traffic.path_points, 1);
+    uint slot = atomicAdd(list_counts.path_points, 1);
     path_points[slot] = PathPoint(position, drop, time_left, uint(hit));
 }
 

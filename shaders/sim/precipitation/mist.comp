@@ -12,7 +12,7 @@ layout(push_constant) uniform Constants {
     float turbulence; // metres a second
     vec2 lifetimes;
     float wind_share;
-    uint most_children;
+    uint species;
 };
 
 const uint DRIFT = 8, SWIRL = 9;
@@ -38,14 +38,13 @@ vec3 steered(Particle puff) {
 
 void main() {
     uint index = item_index();
-    if (index >= tally.old_count + parents() * most_children) return;
     Particle puff;
     float seconds = weather.seconds, time_left = 1.0;
     vec3 from;
     bool is_newborn = index >= tally.old_count, alive = is_newborn || !is_set(RESTART);
     if (is_newborn) {
         Impact impact;
-        if (!beget(MIST, index - tally.old_count, most_children, impact, puff)) return;
+        if (!spawn_child(species, index - tally.old_count, impact, puff)) return;
         seconds = impact.age;
         time_left = time_left_after(impact, weather.seconds);
         from = impact.position + impact.normal * 4.0 * SKIN;
@@ -64,5 +63,5 @@ void main() {
     float leg = floor(age_of(puff) / LEG);
     grow_older(puff, seconds);
     if (is_newborn || floor(age_of(puff) / LEG) != leg) puff.velocity = steered(puff);
-    keep_if(alive && age_of(puff) < lifetime_of(puff, lifetimes), MIST, puff);
+    keep_if(alive && age_of(puff) < lifetime_of(puff, lifetimes), species, puff);
 }

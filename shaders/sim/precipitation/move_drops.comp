@@ -1,5 +1,5 @@
 #version 460
-// Moves every drop whose step is proved clear, and lists the few others for `settle`.
+// Moves every drop whose step is proved clear, and lists the few others for `collide_drops`.
 #include "frame/work.glsl"
 #include "sim/precipitation/clear.glsl"
 #include "sim/precipitation/depth.glsl"
@@ -9,10 +9,10 @@
 
 layout(local_size_x = WORK_GROUP) in;
 layout(binding = 0) writeonly buffer Contacts { uint contacts[]; };
-layout(binding = 1) buffer Settling { Work settling; };
+layout(binding = 1) buffer ContactWork { Work contact_work; };
 layout(push_constant) uniform Constants {
     vec2 depth_reach;
-    uint candidates; // for birth, which `settle` takes first
+    uint candidates; // for birth, which `collide_drops` takes first
 };
 
 const uint FALLS_ON = 0, TOUCHES = 1, ENDS = 2, FATES = 3;
@@ -30,7 +30,7 @@ uint fate_of(uint index, out Particle drop) {
 
 void main() {
     uint index = item_index(), thread = gl_LocalInvocationIndex;
-    if (index == 0) WIDEN(settling, candidates);
+    if (index == 0) WIDEN(contact_work, candidates);
     if (thread < FATES) places[thread] = 0;
     barrier();
     Particle drop;
@@ -41,13 +41,13 @@ void main() {
     barrier();
     // Additions to one address queue up, so a workgroup makes only one to each.
     if (thread == 0) places[FALLS_ON] = atomicAdd(tally.count, places[FALLS_ON]);
-    if (thread == 32 && places[TOUCHES] > 0) places[TOUCHES] = atomicAdd(traffic.contacts, places[TOUCHES]);
+    if (thread == 32 && places[TOUCHES] > 0) places[TOUCHES] = atomicAdd(list_counts.contacts, places[TOUCHES]);
     if (thread == 64 && places[ENDS] > 0) atomicAdd(tally.died, places[ENDS]);
     barrier();
 
     if (fate >= ENDS) return;
     slot += places[fate];
-    if (fate == FALLS_ON && slot < weather.capacities[DROPS]) particles[slot] = drop;
+    if (fate == FALLS_ON && slot < weather.species[DROPS].capacity) particles[slot] = drop;
     if (fate == TOUCHES) contacts[slot] = index;
-    if (fate == TOUCHES && (candidates + slot) % WORK_GROUP == 0) WIDEN(settling, candidates + slot + 1);
+    if (fate == TOUCHES && (candidates + slot) % WORK_GROUP == 0) WIDEN(contact_work, candidates + slot + 1);
 }

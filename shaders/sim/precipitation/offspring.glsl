@@ -1,4 +1,4 @@
-// What splashes, ripples and mist share: one dispatch covers the living, then a slot for each child that an impact may have.
+// What the species that impacts spawn share: one dispatch covers the living, then a slot for each child that an impact may have.
 #ifndef SIM_PRECIPITATION_OFFSPRING
 #define SIM_PRECIPITATION_OFFSPRING
 #include "frame/work.glsl"
@@ -6,26 +6,23 @@
 #include "sim/precipitation/pool.glsl"
 
 layout(binding = 43) readonly buffer Impacts { Impact impacts[]; };
-layout(binding = 44) readonly buffer TrafficBlock { Traffic traffic; };
+layout(binding = 44) readonly buffer ListCountsBlock { ListCounts list_counts; };
 
 const uint ADMISSION = 5, IDENTITY = 16;
 
-uint parents() {
-    return min(traffic.impacts, weather.impact_capacity);
-}
-
-// Finds the impact of the child slot `slot`, and names the child. Returns whether it is born.
-bool beget(uint kind, uint slot, uint most_children, out Impact impact, out Particle child) {
-    uint parent = slot / most_children, number = slot % most_children;
-    if (parent >= parents() || number >= (impacts[parent].offspring >> (8 * kind) & 255)) return false;
+// Finds the impact of the child slot `slot`, and gives the child its id and size. Returns whether it is spawned.
+bool spawn_child(uint species, uint slot, out Impact impact, out Particle child) {
+    uint most_children = max(weather.species[species].children.y, 1), parent = slot / most_children, number = slot % most_children;
+    if (parent >= min(list_counts.impacts, weather.impact_capacity)) return false;
+    if ((impacts[parent].offspring >> species & 1) == 0 || number >= child_count(species, impacts[parent].drop)) return false;
     impact = impacts[parent];
     // A crowded pool refuses whole families, so that each splash keeps its look.
-    if (random4(weather.seed, impact.drop, ADMISSION)[kind] >= admission(tally.demand, kind, traffic.offered[kind], tally.old_count)) {
+    if (species_random(species, impact.drop, ADMISSION) >= admission(tally.demand, species, list_counts.offered[species], tally.old_count)) {
         atomicAdd(tally.thinned, 1);
         return false;
     }
     atomicAdd(tally.born, 1);
-    uvec4 identity = hash4(weather.seed, impact.drop, IDENTITY + number * KINDS + kind);
+    uvec4 identity = hash4(weather.seed, impact.drop, IDENTITY + number * SPECIES_COUNT + species);
     child = Particle(impact.position, identity.x, vec3(0.0), identity.y >> 24);
     return true;
 }

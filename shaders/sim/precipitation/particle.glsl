@@ -1,22 +1,16 @@
-// What drops, splashes, ripples and mist have in common.
+// What every species of particle has in common.
 #ifndef SIM_PRECIPITATION_PARTICLE
 #define SIM_PRECIPITATION_PARTICLE
 
-/// The number of the drops' pool.
+/// The rows of the species table, which is in `engine/weather/src/sim/precipitation/species.rs`.
+const uint SPECIES_COUNT = 4;
+/// The first species falls from the sky. Its impacts spawn all the others.
 const uint DROPS = 0;
-/// The number of the splashes' pool.
-const uint SPLASHES = 1;
-/// The number of the ripples' pool.
-const uint RIPPLES = 2;
-/// The number of the mist's pool.
-const uint MIST = 3;
-/// How many pools there are.
-const uint KINDS = 4;
 
-/// After those of the kinds, the dispatch over all particles, in which each kind starts a workgroup.
-const uint ALL_KINDS = KINDS;
+/// After those of the species, the dispatch over all particles, in which each species starts a workgroup.
+const uint ALL_SPECIES = SPECIES_COUNT;
 /// The last dispatch is over the impacts.
-const uint IMPACTS = KINDS + 1;
+const uint IMPACTS = SPECIES_COUNT + 1;
 
 /// Ages are counted in steps of one over this many seconds, up to 256 seconds.
 const float TICKS_PER_SECOND = 65536.0;
@@ -25,12 +19,12 @@ const float SMALLEST_DROP = 0.5;
 /// The diameter of a physical drop of size 1. Larger ones break up as they fall.
 const float LARGEST_DROP = 6.0;
 
-/// One particle of any kind.
+/// One particle of any species.
 struct Particle {
     vec3 position;
     uint id; // all else that is random about it is hashed from this
     vec3 velocity;
-    uint age_and_size; // 24 bits of ticks, then 8 bits of its place in its kind's range of sizes
+    uint age_and_size; // 24 bits of ticks, then 8 bits of its place in its species' range of sizes
 };
 
 /// The box that rain fills. It may be turned about the vertical.
@@ -57,7 +51,7 @@ void grow_older(inout Particle particle, float seconds) {
     particle.age_and_size = pack_age_and_size(age_of(particle) + seconds, size_of(particle));
 }
 
-// A ripple's or a puff's lifetime, from its kind's range. Ids are hashes already.
+// A ripple's or a puff's lifetime, from its species' range. Ids are hashes already.
 float lifetime_of(Particle particle, vec2 range) {
     return mix(range.x, range.y, float(particle.id & 0xffff) / 65535.0);
 }

@@ -15,10 +15,10 @@ Particle old_particle(uint index) {
 }
 
 // Ends a particle's step. Compilers merge a subgroup's additions; by hand that would rely on its threads reconverging.
-void keep_if(bool alive, uint kind, Particle particle) {
+void keep_if(bool alive, uint species, Particle particle) {
     if (alive) {
         uint slot = atomicAdd(tally.count, 1);
-        if (slot < weather.capacities[kind]) particles[slot] = particle;
+        if (slot < weather.species[species].capacity) particles[slot] = particle;
     } else {
         atomicAdd(tally.died, 1);
     }

@@ -1,60 +1,67 @@
 #version 460
-// Ends a step: publishes its counts, and readies them for the next. Thread `kind` looks after that kind's pool.
+#extension GL_EXT_control_flow_attributes : require
+// Ends a step: publishes its counts, and readies them for the next. Thread `species` looks after that species' pool.
 #include "frame/work.glsl"
 #include "sim/precipitation/admission.glsl"
 
 /// What a step did, for the CPU.
 struct Report {
-    Traffic traffic;
-    Tally tallies[KINDS];
-    uint lost[KINDS]; // found no room
+    ListCounts list_counts;
+    Tally tallies[SPECIES_COUNT];
+    uint lost[SPECIES_COUNT]; // found no room
 };
 
-layout(local_size_x = KINDS) in;
-layout(binding = 0) buffer DropTally { Tally drop_tally; };
-layout(binding = 1) buffer SplashTally { Tally splash_tally; };
-layout(binding = 2) buffer RippleTally { Tally ripple_tally; };
-layout(binding = 3) buffer MistTally { Tally mist_tally; };
-layout(binding = 4) coherent buffer TrafficBlock { Traffic traffic; };
-layout(binding = 5) writeonly buffer Settling { Work settling; }; // the next step's passes widen these two
-layout(binding = 6) writeonly buffer Broods { Work broods[]; }; // by kind
+layout(local_size_x = SPECIES_COUNT) in;
+layout(binding = 0) buffer TallyBlock { Tally tally; } tallies[SPECIES_COUNT];
+layout(binding = 4) coherent buffer ListCountsBlock { ListCounts list_counts; };
+layout(binding = 5) writeonly buffer ContactWork { Work contact_work; }; // the next step's passes widen these two
+layout(binding = 6) writeonly buffer SpeciesWork { Work species_work[]; }; // by species
 layout(binding = 7) writeonly buffer Living { Work living[]; };
 layout(binding = 8) writeonly buffer ReportBlock { Report report; };
 
-shared uint whole_groups[KINDS];
+shared uint whole_groups[SPECIES_COUNT];
 
-Tally load_tally(uint kind) {
-    return kind == DROPS ? drop_tally : kind == SPLASHES ? splash_tally : kind == RIPPLES ? ripple_tally : mist_tally;
+// Indexing an array of blocks by a variable needs a device feature, so these loops are unrolled.
+Tally load_tally(uint species) {
+    Tally tally;
+    [[unroll]] for (uint row = 0; row < SPECIES_COUNT; row++) {
+        if (row == species) tally = tallies[row].tally;
+    }
+    return tally;
 }
 
-void store_tally(uint kind, Tally tally) {
-    if (kind == DROPS) drop_tally = tally;
-    if (kind == SPLASHES) splash_tally = tally;
-    if (kind == RIPPLES) ripple_tally = tally;
-    if (kind == MIST) mist_tally = tally;
+void store_tally(uint species, Tally tally) {
+    [[unroll]] for (uint row = 0; row < SPECIES_COUNT; row++) {
+        if (row == species) tallies[row].tally = tally;
+    }
 }
 
 void main() {
-    uint kind = gl_LocalInvocationIndex;
-    Tally tally = load_tally(kind);
-    Traffic passed = traffic;
-    uint count = min(tally.count, weather.capacities[kind]);
-    report.tallies[kind] = tally;
-    report.lost[kind] = tally.count - count;
+    uint species = gl_LocalInvocationIndex;
+    Tally tally = load_tally(species);
+    ListCounts passed = list_counts;
+    uint count = min(tally.count, weather.species[species].capacity);
+    report.tallies[species] = tally;
+    report.lost[species] = tally.count - count;
     Demand old = tally.demand;
-    Demand demand = Demand(offered_rate(old, passed.offered[kind]), remembered(old.admitted_rate, each_second(tally.born)), remembered(old.mean_count, count));
-    store_tally(kind, Tally(count, 0, 0, 0, 0, demand));
+    Demand demand = Demand(offered_rate(old, list_counts.offered[species]), remembered(old.admitted_rate, each_second(tally.born)), remembered(old.mean_count, count));
+    store_tally(species, Tally(count, 0, 0, 0, 0, demand));
     // A step's first thread starts the births, so there always is one.
-    living[kind] = Work(work_for(max(count, 1)).groups, count);
-    broods[kind] = work_for(count);
-    whole_groups[kind] = (count + WORK_GROUP - 1) / WORK_GROUP;
+    living[species] = Work(work_for(max(count, 1)).groups, count);
+    species_work[species] = work_for(count);
+    whole_groups[species] = (count + WORK_GROUP - 1) / WORK_GROUP;
     memoryBarrierBuffer();
     barrier();
 
-    if (kind != DROPS) return;
-    living[ALL_KINDS] = work_for(WORK_GROUP * (whole_groups[DROPS] + whole_groups[SPLASHES] + whole_groups[RIPPLES] + whole_groups[MIST]));
+    if (species != DROPS) return;
+    uint groups = 0;
+    for (uint row = 0; row < SPECIES_COUNT; row++) {
+        groups += whole_groups[row];
+        list_counts.offered[row] = 0;
+    }
+    living[ALL_SPECIES] = work_for(WORK_GROUP * groups);
     living[IMPACTS] = work_for(min(passed.impacts, weather.impact_capacity));
-    settling = work_for(0);
-    report.traffic = passed;
-    traffic = Traffic(uvec4(0), 0, 0, 0);
+    contact_work = work_for(0);
+    report.list_counts = passed;
+    list_counts.contacts = list_counts.impacts = list_counts.path_points = 0;
 }

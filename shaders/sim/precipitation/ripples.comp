@@ -1,14 +1,13 @@
 #version 460
 // Rings on water. They only age, and ride on the water mask as it rises and falls.
-#include "collision/enclosures/dry.glsl"
-#include "collision/masks/heights.glsl"
+#include "collision/scene.glsl"
 #include "sim/precipitation/offspring.glsl"
-#include "collision/wave_heights.glsl"
 
 layout(local_size_x = WORK_GROUP) in;
 layout(push_constant) uniform Constants {
     vec2 lifetimes;
     float lift;
+    uint species;
 };
 
 // A ring follows the mask only this far, in metres, in one step. A greater gap means another body of water.
@@ -29,11 +28,11 @@ void main() {
         if (has_waves()) ripple.velocity = wave_normal(UP, ripple.position.xz);
     } else {
         Impact impact;
-        if (!beget(RIPPLES, index - tally.old_count, 1, impact, ripple)) return;
+        if (!spawn_child(species, index - tally.old_count, impact, ripple)) return;
         ripple.position.y += lift;
         // A ring does not move, so this holds the normal of its plane.
         ripple.velocity = impact.normal;
         grow_older(ripple, impact.age);
     }
-    keep_if(alive && age_of(ripple) < lifetime_of(ripple, lifetimes), RIPPLES, ripple);
+    keep_if(alive && age_of(ripple) < lifetime_of(ripple, lifetimes), species, ripple);
 }

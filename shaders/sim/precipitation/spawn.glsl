@@ -8,14 +8,14 @@
 #include "sim/precipitation/fall.glsl"
 
 /// Three faces, and the six slabs by which one box can pass another.
-const uint MOST_INLETS = 9;
+const uint MOST_REGIONS = 9;
 /// Entries in the table of sizes.
 const uint SIZE_STEPS = 64;
 /// The table reaches the sizes that one drop in e to this power passes.
 const float SIZE_RARITY = 12.0;
 
 /// A face of the rain box or a part of its volume, in the box's frame.
-struct Inlet {
+struct SpawnRegion {
     vec3 low;
     uint end; // one past its last candidate
     vec3 size;
@@ -24,8 +24,8 @@ struct Inlet {
 };
 
 /// One step's candidates.
-struct Births {
-    Inlet inlets[MOST_INLETS];
+struct Spawns {
+    SpawnRegion regions[MOST_REGIONS];
     RainBox old_bounds;
     vec4 aquarium; // low and high corner on the ground plan
     float sizes[SIZE_STEPS]; // by rarity, among the drops that land
@@ -37,7 +37,7 @@ struct Births {
     float drip_size;
 };
 
-layout(binding = 42) readonly buffer BirthsBlock { Births births; };
+layout(binding = 42) readonly buffer BirthsBlock { Spawns spawns; };
 layout(binding = 54) readonly buffer DripSites { DripSite drip_sites[]; };
 
 const uint PLACE = 1, CHANCES = 2;
@@ -45,7 +45,7 @@ const uint PLACE = 1, CHANCES = 2;
 float drawn_size(float chance) {
     if (is_set(STYLISED)) return chance;
     float entry = min(-log(1.0 - chance) / SIZE_RARITY, 0.9999) * (SIZE_STEPS - 1);
-    return mix(births.sizes[uint(entry)], births.sizes[uint(entry) + 1], fract(entry));
+    return mix(spawns.sizes[uint(entry)], spawns.sizes[uint(entry) + 1], fract(entry));
 }
 
 // The share of its terminal velocity that a drop has, and the time that its way so far would take at that velocity.
@@ -66,26 +66,26 @@ float age_at(Fall fall, float depth) {
 }
 
 // Makes candidate `index`, with the share of the step that it has left. Returns whether it is to be born, cover permitting.
-bool conceive(uint index, out Particle drop, out float time_left) {
+bool spawn_drop(uint index, out Particle drop, out float time_left) {
     uint number = 0;
-    while (index >= births.inlets[number].end) number++;
-    Inlet inlet = births.inlets[number];
-    uint id = births.first_id + index;
+    while (index >= spawns.regions[number].end) number++;
+    SpawnRegion region = spawns.regions[number];
+    uint id = spawns.first_id + index;
     vec4 place = random4(weather.seed, id, PLACE), chances = random4(weather.seed, id, CHANCES);
     float size = round(drawn_size(chances.x) * 255.0) / 255.0, top = weather.bounds.half_size.y;
     Fall fall = fall_of(size);
 
-    vec3 point = inlet.low + place.xyz * inlet.size;
-    bool fills = inlet.inward == vec3(0.0);
+    vec3 point = region.low + place.xyz * region.size;
+    bool fills = region.inward == vec3(0.0);
     float age, weight;
     if (fills) {
-        vec2 ages = vec2(age_at(fall, top - inlet.low.y - inlet.size.y), age_at(fall, top - inlet.low.y));
+        vec2 ages = vec2(age_at(fall, top - region.low.y - region.size.y), age_at(fall, top - region.low.y));
         age = mix(ages.x, ages.y, place.y);
         weight = ages.y - ages.x;
         point.y = top + fall.terminal.y * progress(fall, age).y;
     } else {
         age = age_at(fall, top - point.y);
-        weight = dot(box_vector(weather.bounds, fall.terminal), inlet.inward) / -fall.terminal.y;
+        weight = dot(box_vector(weather.bounds, fall.terminal), region.inward) / -fall.terminal.y;
     }
     point = point_in_box(weather.bounds, point);
     drop = Particle(point, id, fall.terminal * progress(fall, age).x, pack_age_and_size(age, size));
@@ -93,18 +93,18 @@ bool conceive(uint index, out Particle drop, out float time_left) {
 
     // Rain is thinned outside the aquarium by where it passes the eye's height, so that wind blows no gap into it.
     vec2 passing = point.xz + fall.terminal.xz * (weather.eye.y - point.y) / fall.terminal.y;
-    bool inside = passing == clamp(passing, births.aquarium.xy, births.aquarium.zw);
-    return chances.y * inlet.bound < weight && (inside || chances.z < births.outside_chance)
-        && !(fills && box_holds(births.old_bounds, point)) && (weather.drop_lifetime == 0.0 || age < weather.drop_lifetime);
+    bool inside = passing == clamp(passing, spawns.aquarium.xy, spawns.aquarium.zw);
+    return chances.y * region.bound < weight && (inside || chances.z < spawns.outside_chance)
+        && !(fills && box_holds(spawns.old_bounds, point)) && (weather.drop_lifetime == 0.0 || age < weather.drop_lifetime);
 }
 
 // The same for a candidate that is a drip, which starts from rest.
-bool conceive_drip(uint index, out Particle drop, out float time_left) {
-    DripSite site = drip_sites[(index - births.raindrops) % (DRIP_SIDE * DRIP_SIDE)];
-    vec4 chances = random4(weather.seed, births.first_id + index, CHANCES);
-    drop = Particle(site.outlet, births.first_id + index, vec3(0.0), pack_age_and_size(0.0, births.drip_size));
+bool spawn_drip(uint index, out Particle drop, out float time_left) {
+    DripSite site = drip_sites[(index - spawns.raindrops) % (DRIP_SIDE * DRIP_SIDE)];
+    vec4 chances = random4(weather.seed, spawns.first_id + index, CHANCES);
+    drop = Particle(site.outlet, spawns.first_id + index, vec3(0.0), pack_age_and_size(0.0, spawns.drip_size));
     time_left = chances.y;
-    return chances.x < births.drip_chance * site.share && box_holds(weather.bounds, site.outlet);
+    return chances.x < spawns.drip_chance * site.share && box_holds(weather.bounds, site.outlet);
 }
 
 #endif

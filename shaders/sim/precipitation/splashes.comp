@@ -23,7 +23,7 @@ layout(push_constant) uniform Constants {
     float depth_thickness;
     float mask_offset;
     uint substeps;
-    uint most_children;
+    uint species;
 };
 
 const uint LAUNCH = 6, SCATTER = 7;
@@ -114,7 +114,6 @@ bool advance(inout Particle splash, float seconds, float time_left) {
 
 void main() {
     uint index = item_index();
-    if (index >= tally.old_count + parents() * most_children) return;
     Particle splash;
     float seconds = weather.seconds, time_left = 1.0;
     bool alive = true;
@@ -123,11 +122,11 @@ void main() {
         alive = !is_set(RESTART);
     } else {
         Impact impact;
-        if (!beget(SPLASHES, index - tally.old_count, most_children, impact, splash)) return;
+        if (!spawn_child(species, index - tally.old_count, impact, splash)) return;
         launch(splash, impact);
         seconds = impact.age;
         time_left = time_left_after(impact, weather.seconds);
     }
     if (alive && seconds > 0.0) alive = advance(splash, seconds, time_left);
-    keep_if(alive, SPLASHES, splash);
+    keep_if(alive, species, splash);
 }

@@ -21,8 +21,8 @@ struct Tally {
 };
 
 /// The lengths of the lists that pass between the drops' passes and on to their offspring.
-struct Traffic {
-    uvec4 offered; // particles that the impacts would make, by kind
+struct ListCounts {
+    uint offered[SPECIES_COUNT]; // particles that the impacts would make, by species
     uint contacts;
     uint impacts;
     uint path_points;
@@ -38,7 +38,7 @@ struct Impact {
     uint drop;
     uvec2 source; // its id; zero for a surface that only a mask, a field or the depth buffer knows
     uint water;
-    uint offspring; // a byte for each kind, but that of the drops, which is one on a source that moved
+    uint offspring; // a bit for each species that it spawns; the bit of the drops says that the source moved
 };
 
 // The share of a step that moving sources have left once an impact's offspring start. One on such a source is where the

@@ -22,8 +22,25 @@ const uint RESTART = 64;
 /// Drops write their paths.
 const uint RECORD_PATHS = 128;
 
+/// It spawns only on water.
+const uint SPECIES_NEEDS_WATER = 1;
+/// Its particles may outlive `lifetime` by far, so admission measures how long they live.
+const uint SPECIES_LINGERS = 2;
+
+/// One row of the species table: how many particles it may have, and which impacts spawn them.
+struct Species {
+    uint capacity;
+    float lifetime; // the expected mean, in seconds
+    float chance; // that an impact spawns any
+    float range; // metres from the eye, beyond which none does
+    uvec2 children; // the fewest and the most from one impact
+    float least_normal_y; // of the surface that was hit
+    uint flags;
+};
+
 /// One step of the weather.
 struct Weather {
+    Species species[SPECIES_COUNT];
     RainBox bounds;
     vec3 wind;
     float seconds;
@@ -33,8 +50,6 @@ struct Weather {
     uint seed;
     vec3 eye;
     uint flags;
-    uvec4 capacities; // by kind
-    vec4 lifetimes; // the mean that is expected of each kind
     vec2 stylised_sizes;
     float drop_lifetime; // zero for the whole fall
     uint impact_capacity;
@@ -43,6 +58,23 @@ struct Weather {
 };
 
 layout(binding = 34) uniform WeatherBlock { Weather weather; };
+
+// A hash of a drop for one species. Four species share each call, which keeps their streams apart.
+uint species_hash(uint species, uint drop, uint stream) {
+    return hash4(weather.seed, drop, stream + (species / 4 << 16))[species % 4];
+}
+
+// The same, from 0 to 1.
+float species_random(uint species, uint drop, uint stream) {
+    return random4(weather.seed, drop, stream + (species / 4 << 16))[species % 4];
+}
+
+// How many particles of a species a drop's impact spawns, if it spawns any.
+uint child_count(uint species, uint drop) {
+    const uint CHILD_COUNTS = 4;
+    uvec2 children = weather.species[species].children;
+    return children.x + species_hash(species, drop, CHILD_COUNTS) % (children.y - children.x + 1);
+}
 
 bool is_set(uint flag) {
     return (weather.flags & flag) != 0;

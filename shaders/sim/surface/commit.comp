@@ -14,7 +14,7 @@ layout(push_constant) uniform Constants {
 const float SAME_FLOOR = 0.04;
 
 // A floor with no history: it is as wet as if it had always been so exposed.
-uvec4 surveyed(Job job, Storey storey) {
+uvec4 surveyed(Job job, FloorRecord storey) {
     uvec4 found = state[storey.entry + 1];
     float exposure = storey.height == ABYSS ? 1.0 : float(found.x & 255) / job.rays;
     uint knots = (storey.height == ABYSS ? 255 : found.x >> KNOT_BITS & 255) & ~found.w, before = 0;
@@ -25,7 +25,7 @@ uvec4 surveyed(Job job, Storey storey) {
     return uvec4(0, uint(255.0 * exposure + 0.5) << 16 | uint(127.0 * hollow + 127.5) << 24, before, flags | knots);
 }
 
-uvec2 nearest_walls(Job job, Storey storey) {
+uvec2 nearest_walls(Job job, FloorRecord storey) {
     uvec4 walls = uvec4(state[storey.entry].zw, state[storey.entry + 1].yz);
     // Fine columns cannot have walls on all sides, but inside a post.
     if (is_enclosed(storey) && job.spacing <= FINE_SPACING && !any(equal(walls, uvec4(PLUVIA_NO_WALL)))) return uvec2(PLUVIA_WALLED_IN);
@@ -85,7 +85,7 @@ void main() {
     uint last_needed = column_entry(job);
     for (uint round = uint(fresh); round < 2; round++) {
         PluviaFloor old = old_top;
-        for (Storey storey = top_storey(job); storey.entry != 0; storey = storey_below(storey, 1)) {
+        for (FloorRecord storey = top_floor_record(job); storey.entry != 0; storey = floor_record_below(storey, 1)) {
             float height = storey.height + pluvia_wet.lift;
             uvec4 entry = surveyed(job, storey);
             descend(old, height);

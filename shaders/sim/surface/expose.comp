@@ -35,7 +35,7 @@ float hollow_along(vec3 point, uint line) {
 }
 
 // What a ray adds to its floor's counts. They are numbered: hollows, ways out, knots, and then the floor's own.
-uint cast_ray(Job job, Storey storey, uint ray) {
+uint cast_ray(Job job, FloorRecord storey, uint ray) {
     vec3 point = vec3(column_position(job), storey.height).xzy;
     ignored_sources = ray < HOLLOW_LINES || (job.flags & JOB_STILL) != 0 ? SOURCE_MOVING : 0;
     if (ray < HOLLOW_LINES) return has_hollow(job, storey) ? uint(256.0 * hollow_along(point, ray) + 256.5) << HOLLOW_BITS : 0;
@@ -65,8 +65,8 @@ uint cast_ray(Job job, Storey storey, uint ray) {
 
 void main() {
     Job job = jobs[first_job + gl_WorkGroupID.x];
-    Storey storey = storey_below(top_storey(job), gl_WorkGroupID.z);
-    for (; storey.entry != 0 && storey.height != ABYSS; storey = storey_below(storey, gl_NumWorkGroups.z)) {
+    FloorRecord storey = floor_record_below(top_floor_record(job), gl_WorkGroupID.z);
+    for (; storey.entry != 0 && storey.height != ABYSS; storey = floor_record_below(storey, gl_NumWorkGroups.z)) {
         uint count = cast_ray(job, storey, gl_WorkGroupID.y);
         if (count != 0) atomicAdd(state[storey.entry + 1].x, count);
     }

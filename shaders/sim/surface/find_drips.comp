@@ -1,10 +1,10 @@
 #version 460
 // Follows the water of each patch of roof down over the cover map, to the edge that it falls from. Patches that share
 // an edge, a valley or a low corner share an outlet, which so drips in proportion to the area that it drains.
+#include "collision/scene.glsl"
 #include "frame/random.glsl"
 #include "include/wet_cover.glsl"
 #include "sim/precipitation/drips.glsl"
-#include "collision/trace.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) writeonly buffer Sites { DripSite sites[]; };

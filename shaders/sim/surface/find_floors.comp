@@ -73,10 +73,10 @@ void search(Job job, float ceiling) {
     float reach = 2.0 * job.spacing;
     vec3 from = vec3(position.x, ceiling, position.y), to = vec3(position.x, pluvia_wet.eye.y - REACH, position.y);
     found = 0;
-    Walk walk = walk_scene(from, to, vec2(0.0), reach, (job.flags & JOB_STILL) != 0 ? SOURCE_MOVING : 0, 0);
-    for (uint last = NO_SOURCE; visit(walk, 1.0); last = walk.source) {
-        if (walk.source != last) note_source(walk.source, position, reach);
-        while (has_triangles(walk)) note_triangle(walk.source, take_triangle(walk), from, to - from, ceiling);
+    Traversal traversal = traverse_scene(from, to, vec2(0.0), reach, (job.flags & JOB_STILL) != 0 ? SOURCE_MOVING : 0, 0);
+    for (uint last = NO_SOURCE; visit(traversal, 1.0); last = traversal.source) {
+        if (traversal.source != last) note_source(traversal.source, position, reach);
+        while (has_triangles(traversal)) note_triangle(traversal.source, take_triangle(traversal), from, to - from, ceiling);
     }
 }
 
@@ -87,7 +87,7 @@ bool is_floor(uint kind, uint upper, float headroom, float spacing) {
     return headroom >= (is_parallel ? max(least, (kind & FACES_DOWN) != 0 ? THICKEST_SLAB : THINNEST_ROOM) : least);
 }
 
-void write_floor(Storey storey, uint kind) {
+void write_floor(FloorRecord storey, uint kind) {
     // A knot also answers for the heights halfway to its neighbours.
     uint dry_knots = 0;
     for (uint knot = 0; dry_range.x < dry_range.y && knot < PLUVIA_KNOTS; knot++) {
@@ -100,7 +100,7 @@ void write_floor(Storey storey, uint kind) {
 
 void main() {
     Job job = jobs[first_job + gl_WorkGroupID.x];
-    Storey lowest = Storey(0, ABYSS, PLUVIA_OPEN_SKY);
+    FloorRecord lowest = FloorRecord(0, ABYSS, PLUVIA_OPEN_SKY);
     uint lowest_kind = 0;
     float ceiling = min(scene.top, pluvia_wet.eye.y + REACH) + 1.0;
     do {
@@ -112,11 +112,11 @@ void main() {
             uint entry = is_top ? column_entry(job) : take_floor(first_pooled, pool_capacity);
             if (entry == 0) continue;
             if (!is_top) state[lowest.entry].y = entry - lowest.entry;
-            lowest = Storey(entry, ceiling, is_top ? PLUVIA_OPEN_SKY : lowest.height - ceiling);
+            lowest = FloorRecord(entry, ceiling, is_top ? PLUVIA_OPEN_SKY : lowest.height - ceiling);
             lowest_kind = kinds[i];
             write_floor(lowest, lowest_kind);
             if ((lowest_kind & PLUVIA_FLOOR_COVERS_ALL) != 0) return;
         }
     } while (found == BATCH);
-    if (lowest.entry == 0) write_floor(Storey(column_entry(job), ABYSS, PLUVIA_OPEN_SKY), 0);
+    if (lowest.entry == 0) write_floor(FloorRecord(column_entry(job), ABYSS, PLUVIA_OPEN_SKY), 0);
 }

@@ -1,7 +1,7 @@
 // The directions that drops come from, and whether the sky can be seen along them.
 #ifndef SIM_SURFACE_SHOWER
 #define SIM_SURFACE_SHOWER
-#include "collision/trace.glsl"
+#include "collision/scene.glsl"
 
 /// Entries in the table of slants.
 const uint SLANTS = 16;

@@ -2,9 +2,9 @@
 // writes; `pluvia_state` is the other, as the last step left it.
 #ifndef SIM_SURFACE_TILES
 #define SIM_SURFACE_TILES
+#include "collision/scene.glsl"
 #include "frame/work.glsl"
 #include "include/wet_cover.glsl"
-#include "collision/trace.glsl"
 
 /// The tile stands for a new place, so its old content means nothing.
 const uint JOB_FRESH = 1;
@@ -49,39 +49,39 @@ uint column_entry(Job job) {
 // each open knot, then the level lines that got out, and then the sum of its hollows.
 const uint KNOT_BITS = 8, ESCAPE_BITS = 16, HOLLOW_BITS = 19;
 
-struct Storey {
+struct FloorRecord {
     uint entry; // zero, past the lowest
     float height;
     float headroom;
 };
 
-Storey top_storey(Job job) {
-    return Storey(column_entry(job), uintBitsToFloat(state[column_entry(job)].x), PLUVIA_OPEN_SKY);
+FloorRecord top_floor_record(Job job) {
+    return FloorRecord(column_entry(job), uintBitsToFloat(state[column_entry(job)].x), PLUVIA_OPEN_SKY);
 }
 
-Storey storey_below(Storey upper, uint count) {
+FloorRecord floor_record_below(FloorRecord upper, uint count) {
     for (uint i = 0; i < count && upper.entry != 0; i++) {
         uint link = state[upper.entry].y, entry = upper.entry + link;
         float height = uintBitsToFloat(state[entry].x);
-        upper = Storey(link == 0 ? 0 : entry, height, upper.height - height);
+        upper = FloorRecord(link == 0 ? 0 : entry, height, upper.height - height);
     }
     return upper;
 }
 
-vec3 normal_of(Storey storey) {
+vec3 normal_of(FloorRecord storey) {
     return normalize(pluvia_unpack_normal(state[storey.entry + 1].w >> 12));
 }
 
-bool is_enclosed(Storey storey) {
+bool is_enclosed(FloorRecord storey) {
     return storey.headroom != PLUVIA_OPEN_SKY && (state[storey.entry + 1].x & (1 << HOLLOW_BITS) - 1) == 0;
 }
 
 // Puddles lie only on what is about level, and columns that are far apart cannot place them.
-bool has_hollow(Job job, Storey storey) {
+bool has_hollow(Job job, FloorRecord storey) {
     return job.spacing <= 1.0 && normal_of(storey).y > 0.9;
 }
 
-float knot_height(Storey storey, uint knot) {
+float knot_height(FloorRecord storey, uint knot) {
     float place = (knot + 0.5) / PLUVIA_KNOTS;
     return storey.height + (storey.headroom == PLUVIA_OPEN_SKY ? place * place * PLUVIA_WALL_HEIGHT : place * storey.headroom);
 }

@@ -13,7 +13,7 @@ layout(push_constant) uniform Constants { uint first_job; };
 
 const vec2 WAYS[8] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
 
-void look_for_wall(Job job, Storey storey, uint ray) {
+void look_for_wall(Job job, FloorRecord storey, uint ray) {
     bool looks_in = is_enclosed(storey);
     // Far off, only what is under cover is worth the rays.
     if (job.spacing > FINE_SPACING ? ray >= 8 || storey.headroom == PLUVIA_OPEN_SKY : ray >= 8 && !looks_in) return;
@@ -23,7 +23,7 @@ void look_for_wall(Job job, Storey storey, uint ray) {
     vec3 there = here + vec3(way.x, floor_normal.y > 0.375 ? -dot(way, floor_normal.xz) / floor_normal.y : 0.0, way.y);
     uint ignored = SOURCE_WATER | ((job.flags & JOB_STILL) != 0 ? SOURCE_MOVING : 0);
     Hit hit = Hit(1.0, there, UP, NO_SOURCE);
-    follow(walk_scene(looks_in ? there : here, looks_in ? here : there, vec2(0.0), 0.0, ignored, 0), false, hit);
+    follow(traverse_scene(looks_in ? there : here, looks_in ? here : there, vec2(0.0), 0.0, ignored, 0), false, hit);
     vec3 outward = looks_in ? hit.normal : -hit.normal;
     // The hit is on the skin.
     float metres = dot(outward, hit.position - foot) + (looks_in ? -SKIN : SKIN);
@@ -41,8 +41,8 @@ void look_for_wall(Job job, Storey storey, uint ray) {
 
 void main() {
     Job job = jobs[first_job + gl_WorkGroupID.x];
-    Storey storey = storey_below(top_storey(job), gl_WorkGroupID.z);
-    for (; storey.entry != 0 && storey.height != ABYSS; storey = storey_below(storey, gl_NumWorkGroups.z)) {
+    FloorRecord storey = floor_record_below(top_floor_record(job), gl_WorkGroupID.z);
+    for (; storey.entry != 0 && storey.height != ABYSS; storey = floor_record_below(storey, gl_NumWorkGroups.z)) {
         look_for_wall(job, storey, gl_WorkGroupID.y);
     }
 }

@@ -4,7 +4,7 @@
 #include "sim/surface/shower.glsl"
 
 /// A body's part in a step.
-struct Passenger {
+struct Mover {
     vec4 scene_from_box[3];
     vec4 scene_from_old_box[3]; // where a new body was before it moved
     uint source;
@@ -13,7 +13,7 @@ struct Passenger {
 };
 
 layout(local_size_x = PLUVIA_BODY_SIDE, local_size_y = PLUVIA_BODY_SIDE) in;
-layout(binding = 0) readonly buffer Passengers { Passenger passengers[]; };
+layout(binding = 0) readonly buffer Movers { Mover movers[]; };
 layout(binding = 1) writeonly buffer State { uvec4 state[]; };
 layout(push_constant) uniform Constants {
     vec2 kept; // the share of film and soak that outlasts the step
@@ -31,25 +31,25 @@ vec3 in_box(uint axis, float depth) {
 }
 
 void main() {
-    Passenger passenger = passengers[gl_WorkGroupID.x];
-    uint face = gl_WorkGroupID.y, axis = face / 2, entry = pluvia_body_entry(passenger.body, face, gl_LocalInvocationID.xy);
+    Mover mover = movers[gl_WorkGroupID.x];
+    uint face = gl_WorkGroupID.y, axis = face / 2, entry = pluvia_body_entry(mover.body, face, gl_LocalInvocationID.xy);
     float start = face % 2;
-    vec3 from = map_point(passenger.scene_from_box, in_box(axis, start)), to = map_point(passenger.scene_from_box, in_box(axis, 1.0 - start));
+    vec3 from = map_point(mover.scene_from_box, in_box(axis, start)), to = map_point(mover.scene_from_box, in_box(axis, 1.0 - start));
     Hit hit = Hit(1.0, to, UP, NO_SOURCE);
-    follow(walk_source(passenger.source, from, to, 0.0), false, hit);
+    follow(traverse_source(mover.source, from, to, 0.0), false, hit);
     if (hit.source == NO_SOURCE) {
         state[entry] = floatBitsToUint(vec4(UNSEEN, 0.0, 0.0, 0.0));
         return;
     }
     float depth = mix(start, 1.0 - start, hit.along), exposure = uintBitsToFloat(pluvia_state[entry].w);
-    if (surveys != 0 || passenger.is_new != 0) exposure = float(rain_reaches(hit.position + hit.normal * RAY_LIFT, median_slant()));
+    if (surveys != 0 || mover.is_new != 0) exposure = float(rain_reaches(hit.position + hit.normal * RAY_LIFT, median_slant()));
     vec2 share = exposure * pluvia_catch(hit.normal).xy, loads = share * pluvia_wet.loads.xy;
-    if (passenger.is_new == 0) {
+    if (mover.is_new == 0) {
         loads = uintBitsToFloat(pluvia_state[entry].yz) * kept + share * gained;
     } else if (has_history != 0) {
-        vec2 wetness = pluvia_mapped_cover(map_point(passenger.scene_from_old_box, in_box(axis, depth)), hit.normal).wetness.xy;
+        vec2 wetness = pluvia_mapped_cover(map_point(mover.scene_from_old_box, in_box(axis, depth)), hit.normal).wetness.xy;
         loads = wetness / (1.0 - wetness);
     }
-    if ((sources[passenger.source].flags & SOURCE_STAYS_DRY) != 0) loads = vec2(0.0);
+    if ((sources[mover.source].flags & SOURCE_STAYS_DRY) != 0) loads = vec2(0.0);
     state[entry] = floatBitsToUint(vec4(depth, loads, exposure));
 }

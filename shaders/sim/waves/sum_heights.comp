@@ -1,5 +1,6 @@
 #version 460
 // Writes the map of waves that drops land on, at the end of the step and at its start.
+#include "collision/wave_map.glsl"
 #include "sim/waves/wave_bands.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -10,11 +11,8 @@ layout(push_constant) uniform Constants {
     float texel_size;
 };
 
-// Waves die away over this many texels at the edge.
-const float FADE = 16.0;
-
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy), inset = min(texel, imageSize(map) - 1 - texel);
     vec2 point = corner + (vec2(texel) + 0.5) * texel_size;
-    imageStore(map, texel, vec4(swell_height(swell_maps, point), swell_height(earlier, point), 0.0, 0.0) * min(min(inset.x, inset.y) / FADE, 1.0));
+    imageStore(map, texel, vec4(wave_height(band_maps, point), wave_height(earlier, point), 0.0, 0.0) * min(min(inset.x, inset.y) / WAVE_FADE, 1.0));
 }

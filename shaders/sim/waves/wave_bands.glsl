@@ -8,22 +8,22 @@ const uint BANDS = 4;
 const uint RAISED_BANDS = 2;
 
 /// Where the layers lie.
-struct Swell {
+struct WaveBands {
     vec4 bands[BANDS]; // where scene space starts in its tile, its tiles in a metre, and its mean squared slope
     float highest; // no crest or trough passes this many metres
     float wavelength; // of the longest
 };
 
-layout(binding = 53) uniform SwellBlock { Swell swell; };
-layout(binding = 54) uniform sampler2DArray swell_maps; // height, slope, and curvature
+layout(binding = 53) uniform WaveBandsBlock { WaveBands wave_bands; };
+layout(binding = 54) uniform sampler2DArray band_maps; // height, slope, and curvature
 
 vec4 band_at(sampler2DArray maps, uint band, vec2 point) {
-    return textureLod(maps, vec3(point * swell.bands[band].z + swell.bands[band].xy, band), 0.0);
+    return textureLod(maps, vec3(point * wave_bands.bands[band].z + wave_bands.bands[band].xy, band), 0.0);
 }
 
 // Metres above the water at rest.
-float swell_height(sampler2DArray maps, vec2 point) {
-    return clamp(band_at(maps, 0, point).x + band_at(maps, 1, point).x, -swell.highest, swell.highest);
+float wave_height(sampler2DArray maps, vec2 point) {
+    return clamp(band_at(maps, 0, point).x + band_at(maps, 1, point).x, -wave_bands.highest, wave_bands.highest);
 }
 
 #endif

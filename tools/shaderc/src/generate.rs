@@ -34,8 +34,8 @@ pub fn module(tree: &Tree, file: &File, reflection: &Reflection) -> Result<Strin
     if let Some(block) = reflection.constants.as_ref().filter(|_| file.stage().is_some()) {
         items += &scope.plain_struct("Constants", &block.members, None)?;
     }
-    if file.stage().is_some() || !file.declarations.is_empty() {
-        items += &scope.bindings(file, reflection)?;
+    if file.stage().is_some() || has_resources(file) {
+        items += &scope.bindings(tree, file, reflection)?;
     }
     if items.is_empty() {
         return Ok(items);
@@ -45,7 +45,11 @@ pub fn module(tree: &Tree, file: &File, reflection: &Reflection) -> Result<Strin
 }
 
 fn module_path(file: &File) -> String {
-    format!("crate::{}::{}", file.folder(), file.module())
+    format!("crate::{}::{}", file.folder().replace('/', "::"), file.module())
+}
+
+fn has_resources(include: &File) -> bool {
+    !include.declarations.is_empty() || include.is_bundle()
 }
 
 /// A file, then its includes.
@@ -135,14 +139,24 @@ impl Scope<'_> {
         let found = found.with_context(|| format!("binding {binding} was not reflected"))?;
         let access = if declaration.read_only { "pluvia_gpu::Access::Read, " } else { "pluvia_gpu::Access::Write, " };
         let (name, field, call, access) = match (found.descriptor_type, &found.block.members[..]) {
+            (Kind::StorageBuffer, [only]) if found.count > 1 => {
+                let (name, element, count) = (&found.name, self.element(only)?.name, found.count);
+                let field = format!("pub {name}: [&'a pluvia_gpu::Buffer<{element}>; {count}]");
+                return Ok((field, format!("set.buffers({binding}, {access}self.{name});")));
+            }
             (Kind::StorageBuffer, [only]) => {
                 (&only.name, format!("Buffer<{}>", self.element(only)?.name), "buffer", access)
             }
             (Kind::UniformBuffer, [only]) => {
                 // std140 differs from std430 only in the alignment of arrays, which `member` checks, and of structs.
-                let loose =
-                    only.members.iter().find(|member| !member.members.is_empty() && std430_alignment(member) < 16);
-                ensure!(loose.is_none(), "{}: a struct inside a uniform block needs a vec3 or vec4", only.name);
+                for member in only.members.iter().filter(|member| !member.members.is_empty()) {
+                    let leads = member.offset == 0 && self.element(member)?.size % 16 == 0;
+                    ensure!(
+                        leads || std430_alignment(member) == 16,
+                        "{}: a struct in a uniform block needs a vec3 or vec4, or to come first and fill whole vec4s",
+                        member.name
+                    );
+                }
                 (&only.name, format!("Uniform<'a, {}>", self.member(only)?.name), "uniform", "")
             }
             (Kind::StorageImage, _) => (&found.name, "Image".to_owned(), "storage_image", access),
@@ -152,19 +166,24 @@ impl Scope<'_> {
         Ok((format!("pub {name}: &'a pluvia_gpu::{field}"), format!("set.{call}({binding}, {access}self.{name});")))
     }
 
-    fn bindings(&self, file: &File, reflection: &Reflection) -> Result<String> {
+    fn bindings(&self, tree: &Tree, file: &File, reflection: &Reflection) -> Result<String> {
         let own = file.declarations.iter().map(|declaration| self.descriptor(declaration, reflection));
         let (mut fields, mut calls): (Vec<_>, Vec<_>) = own.collect::<Result<_>>()?;
+        let mut includes = if file.stage().is_some() || file.is_bundle() { self.0[1..].to_vec() } else { vec![] };
+        for bundle in self.0[1..].iter().filter(|include| include.is_bundle()) {
+            let bundled = tree.with_includes(bundle)?;
+            includes.retain(|include| bundled[1..].iter().all(|inner| inner.path != include.path));
+        }
+        for include in includes.into_iter().filter(|include| has_resources(include)) {
+            fields.push(format!("pub {}: {}::Resources<'a>", include.module(), module_path(include)));
+            calls.push(format!("self.{}.describe(set);", include.module()));
+        }
         if file.stage().is_none() {
             return Ok(format!(
                 "resources! {{ {{ {} }}, |self, set| {{ {} }} }}\n",
                 fields.join(", "),
                 calls.join(" ")
             ));
-        }
-        for include in self.0[1..].iter().filter(|include| !include.declarations.is_empty()) {
-            fields.push(format!("pub {}: {}::Resources<'a>", include.module(), module_path(include)));
-            calls.push(format!("self.{}.describe(set);", include.module()));
         }
         let uniforms = reflection.descriptors.iter().filter(|found| found.descriptor_type == Kind::UniformBuffer);
         ensure!(uniforms.count() <= 3, "a fourth uniform block crashes the lavapipe of Mesa 22.3");
@@ -196,7 +215,8 @@ mod tests {
     fn generated(shader: &str) -> Result<String> {
         let include = "/// A ball.\nstruct Ball { float mass; vec3 centre; };\n\
                        layout(binding = 9) readonly buffer Balls { Ball balls[]; };\n";
-        let files = [("toy/balls.glsl", include), ("toy/roll.comp", shader)];
+        let bundle = "#include \"toy/balls.glsl\"\n#pragma bundle\n";
+        let files = [("toy/balls.glsl", include), ("toy/box/all.glsl", bundle), ("toy/roll.comp", shader)];
         let tree = Tree::new(
             files.into_iter().map(|(path, text)| File::parse(path.into(), text.into())).collect::<Result<_>>()?,
         );
@@ -224,6 +244,14 @@ mod tests {
         ] {
             assert!(rust.contains(expected), "{expected} is not in {rust}");
         }
+    }
+
+    #[test]
+    fn a_bundle_is_one_field_and_so_is_an_array_of_blocks() {
+        let head = HEAD.replace("balls.glsl", "box/all.glsl");
+        let rust = generated(&format!("{head}layout(binding = 0) buffer Bin {{ uint n; }} bins[3];\nvoid main() {{}}"));
+        let fields = "{ pub bins: [&'a pluvia_gpu::Buffer<u32>; 3], pub all: crate::toy::box::all::Resources<'a> }";
+        assert!(rust.unwrap().contains(fields));
     }
 
     #[test]

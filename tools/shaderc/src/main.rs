@@ -65,7 +65,7 @@ fn build_folder(tree: &Tree, compiler: &Compiler<'_>, folder: &str, out: &Path) 
     fs::create_dir_all(out.join(folder))?;
     for entry in fs::read_dir(out.join(folder))? {
         let path = entry?.path();
-        if !outputs.iter().any(|(output, _)| *output == path) {
+        if path.is_file() && !outputs.iter().any(|(output, _)| *output == path) {
             fs::remove_file(path)?;
         }
     }

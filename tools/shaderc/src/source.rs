@@ -25,7 +25,7 @@ pub struct Declaration {
 }
 
 pub struct File {
-    /// `folder/name.extension`, as includes name it.
+    /// From `shaders/`, as includes name it.
     pub path: String,
     pub text: String,
     pub exports: Vec<Export>,
@@ -56,7 +56,12 @@ impl File {
     }
 
     pub fn folder(&self) -> &str {
-        self.path.split_once('/').map_or("", |(folder, _)| folder)
+        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    /// Whether Rust binds all that this include brings in as one argument.
+    pub fn is_bundle(&self) -> bool {
+        self.text.contains("\n#pragma bundle")
     }
 
     /// The name of the file's Rust module.
@@ -81,8 +86,8 @@ pub struct Tree(BTreeMap<String, File>);
 impl Tree {
     pub fn read(root: &Path) -> Result<Self> {
         let mut files = vec![];
-        for folder in fs::read_dir(root)? {
-            for path in fingerprint::glsl_files(root, &folder?.file_name().to_string_lossy()) {
+        for folder in fingerprint::folders(root) {
+            for path in fingerprint::glsl_files(root, &folder) {
                 let text = fs::read_to_string(root.join(&path)).with_context(|| path.clone())?;
                 files.push(File::parse(path, text.replace("\r\n", "\n"))?);
             }

@@ -1,29 +1,15 @@
-//! What a host asks of a world about the sky, and what its own shaders bind.
+//! What a host asks of a world about the sky, the lightning and the fog.
 
-use glam::{DAffine3, DVec3, Vec3};
-use pluvia_gpu::{Buffer, Commands, Image};
-use pluvia_shaders::include::sky::{PluviaAir, PluviaSkylight};
+use glam::{DVec3, Vec3};
+use pluvia_gpu::Commands;
 
-use crate::error::require;
-use crate::{Flash, Result, Target, ViewId, World, sky};
+use super::World;
+use crate::frame::{Error, FogBankId, Result, ViewId, require};
+use crate::render::{AirInputs, FogBank, Target, sky};
+use crate::sim::Flash;
 
 /// The name and the text of each file that a host's shaders may include.
 pub const INCLUDES: &[(&str, &str)] = pluvia_shaders::HOST_INCLUDES;
-
-/// What `include/air.glsl` reads, in the order of its bindings. They last until the view's next picture.
-#[non_exhaustive]
-pub struct AirInputs {
-    /// A uniform buffer, for `PLUVIA_AIR_BINDING`.
-    pub air: Buffer<PluviaAir>,
-    /// A storage buffer, for the next binding.
-    pub skylight: Buffer<PluviaSkylight>,
-    /// Combined image samplers in the `GENERAL` layout, for the `PLUVIA_AIR_IMAGES` bindings after that.
-    pub images: Vec<Image>,
-    /// To the space that the include works in. Far from the origin, it is more exact than `pluvia_air_point`.
-    pub scene_from_world: DAffine3,
-    /// What `air` holds, for a pass of Pluvia's own back end.
-    pub constants: PluviaAir,
-}
 
 impl World {
     /// Records the sky, the clouds and the fog of a view's next picture, so that the host can light its scene by them.
@@ -37,9 +23,9 @@ impl World {
         view: ViewId,
         target: &Target<'_>,
     ) -> Result<Option<AirInputs>> {
-        self.with_drawing(commands, view, target, |commands, drawing, outlook, _| {
-            drawing.prepare(commands, target, outlook)?;
-            Ok(drawing.air.inputs(commands, target, outlook))
+        self.render(commands, view, target, |renderer, commands, context, sim, drawables| {
+            renderer.prepare(commands, context, sim, drawables, target)?;
+            Ok(renderer.air_inputs(commands, context, target))
         })
     }
 
@@ -59,5 +45,21 @@ impl World {
     pub fn flash(&self) -> Option<Flash> {
         let flash = self.climate.lightning.flash(&self.settings)?;
         Some(Flash { position: self.space.point_out(flash.position), ..flash })
+    }
+
+    /// Adds a bank of fog.
+    pub fn add_fog_bank(&mut self, bank: FogBank) -> Result<FogBankId> {
+        Ok(FogBankId(self.drawables.fog_banks.insert(bank.carried_by(self.space.world_from_host())?)))
+    }
+
+    /// Moves or changes a bank of fog.
+    pub fn set_fog_bank(&mut self, id: FogBankId, bank: FogBank) -> Result<()> {
+        let kept = self.drawables.fog_banks.get_mut(id.0).ok_or(Error::UnknownFogBank(id))?;
+        bank.carried_by(self.space.world_from_host()).map(|bank| *kept = bank)
+    }
+
+    /// Removes a bank of fog.
+    pub fn remove_fog_bank(&mut self, id: FogBankId) -> Result<()> {
+        self.drawables.fog_banks.remove(id.0).map(drop).ok_or(Error::UnknownFogBank(id))
     }
 }

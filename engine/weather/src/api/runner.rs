@@ -4,8 +4,9 @@ use glam::IVec3;
 use pluvia_assets::{Field, Layout};
 use pluvia_gpu::{Commands, Device, QueueRole, SparseBinder, Stream, SyncPoint, Trace};
 
-use crate::tiers::{GpuBaker, Job};
-use crate::{Progress, Result, Step, World};
+use super::World;
+use crate::collision::tiers::{GpuBaker, Job};
+use crate::frame::{Progress, Result, Step};
 
 /// Runs one world. While frame N is drawn on the main queue, frame N + 1 is simulated on the compute queue.
 ///

@@ -6,8 +6,11 @@ use std::sync::Arc;
 use glam::DAffine3;
 use pluvia_assets::{Fields, Layout, Mesh, Scene, SourceOutline, SourcePlan, Table};
 
-use crate::sources::Sources;
-use crate::{CoverVolume, CoverVolumeId, Error, Result, Settings, Source, SourceId, Volume, VolumeId, World};
+use super::World;
+use crate::collision::CoverVolume;
+use crate::collision::sources::{Source, Sources};
+use crate::frame::{CoverVolumeId, Error, Result, Settings, SourceId, VolumeId};
+use crate::render::volumes::Volume;
 
 /// The sources that stand for a [`Scene`] in a [`World`].
 ///

@@ -2,22 +2,10 @@
 
 use glam::DAffine3;
 
-use super::player::Player;
-use super::{Volume, VolumeId, flames};
-use crate::error::require;
-use crate::{Error, Light, Result, Space, ViewId, World};
-
-/// How a view's last picture drew a volume.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Standing {
-    /// It did not, though the volume may still play and cast its shadow.
-    OutOfView,
-    /// In the joint march.
-    Joint,
-    /// In a cheaper one of its own, which is sorted against the joint march as a whole.
-    Fallback,
-}
+use super::World;
+use crate::frame::{Error, Result, Space, ViewId, VolumeId, require};
+use crate::render::Light;
+use crate::render::volumes::{Player, Standing, Volume, flame_lights};
 
 /// A volume as of the latest step and picture.
 #[derive(Clone, Debug)]
@@ -50,13 +38,13 @@ fn carried_in(volume: Volume, space: &Space) -> Result<Volume> {
 impl World {
     /// Adds smoke or fire. It starts to read from the next step, and shows once its first frame has come.
     pub fn add_volume(&mut self, volume: Volume) -> Result<VolumeId> {
-        require(self.climate.players.all.len() < Volume::MOST, "the volumes", "are more than 256")?;
-        Ok(VolumeId(self.climate.players.all.insert(Player::new(carried_in(volume, &self.space)?))))
+        require(self.drawables.players.all.len() < Volume::MOST, "the volumes", "are more than 256")?;
+        Ok(VolumeId(self.drawables.players.all.insert(Player::new(carried_in(volume, &self.space)?))))
     }
 
     /// Every volume.
     pub fn volumes(&self) -> impl Iterator<Item = VolumeId> {
-        self.climate.players.all.keys().map(VolumeId)
+        self.drawables.players.all.keys().map(VolumeId)
     }
 
     /// A copy of one, to change and [set](Self::set_volume).
@@ -68,42 +56,45 @@ impl World {
     /// Moves, plays, pauses or changes a volume. Its playhead stays where it is, unless its file is another.
     pub fn set_volume(&mut self, id: VolumeId, volume: Volume) -> Result<()> {
         let volume = carried_in(volume, &self.space)?;
-        self.climate.players.all.get_mut(id.0).map(|player| player.set(volume)).ok_or(Error::UnknownVolume(id))
+        self.drawables.players.all.get_mut(id.0).map(|player| player.set(volume)).ok_or(Error::UnknownVolume(id))
     }
 
     /// Removes a volume.
     pub fn remove_volume(&mut self, id: VolumeId) -> Result<()> {
-        self.climate.players.all.remove(id.0).map(drop).ok_or(Error::UnknownVolume(id))
+        self.drawables.players.all.remove(id.0).map(drop).ok_or(Error::UnknownVolume(id))
     }
 
     /// Puts a volume's playhead at a second of its sequence, from which the next step goes on. One with clips follows
     /// the [timeline](Self::set_timeline) instead.
     pub fn seek_volume(&mut self, id: VolumeId, seconds: f64) -> Result<()> {
         require(seconds.is_finite(), "the time sought", "is not finite")?;
-        self.climate.players.all.get_mut(id.0).map(|player| player.seconds = seconds).ok_or(Error::UnknownVolume(id))
+        self.drawables.players.all.get_mut(id.0).map(|player| player.seconds = seconds).ok_or(Error::UnknownVolume(id))
     }
 
     /// The second that clips are played at. It starts at zero, and runs with the steps.
     pub fn timeline(&self) -> f64 {
-        self.climate.players.timeline
+        self.drawables.players.timeline
     }
 
     /// Moves the timeline, from which the next step goes on.
     pub fn set_timeline(&mut self, seconds: f64) -> Result<()> {
         require(seconds.abs() < 1e12, "the timeline's time", "is not finite, or is over 1e12 s")?;
-        self.climate.players.timeline = seconds;
+        self.drawables.players.timeline = seconds;
         Ok(())
     }
 
     /// What a volume shows and holds.
     pub fn volume_state(&self, id: VolumeId) -> Result<VolumeState> {
-        let (player, held) = (self.player(id)?, self.stock.as_ref().and_then(|stock| stock.held.get(id.0)));
+        let (player, resident) = (
+            self.player(id)?,
+            self.drawables.volume_cache.as_ref().and_then(|volume_cache| volume_cache.resident.get(id.0)),
+        );
         let (cached_frames, ram_bytes) = player.stream.as_ref().map(|stream| stream.held()).unwrap_or_default();
-        let too_large = held.filter(|held| !held.fits).map(|held| {
+        let too_large = resident.filter(|resident| !resident.fits).map(|resident| {
             format!(
                 "{} needs {} MiB, which volumes.budget_mib lacks",
                 player.volume.file.path().display(),
-                held.gpu_bytes().div_ceil(1 << 20)
+                resident.gpu_bytes().div_ceil(1 << 20)
             )
         });
         Ok(VolumeState {
@@ -111,15 +102,16 @@ impl World {
             frame: player.shown.as_ref().map(|shown| shown.index),
             cached_frames,
             ram_bytes,
-            gpu_bytes: held.filter(|held| held.fits).map_or(0, |held| held.gpu_bytes()),
+            gpu_bytes: resident.filter(|resident| resident.fits).map_or(0, |resident| resident.gpu_bytes()),
             fault: player.fault.as_ref().map(ToString::to_string).or(too_large),
         })
     }
 
     /// How a view last drew a volume.
     pub fn volume_standing(&self, view: ViewId, id: VolumeId) -> Result<Standing> {
-        let view = self.player(id).and(self.views.get(view.0).ok_or(Error::UnknownView(view)))?;
-        Ok(view.plumes().map_or(Standing::OutOfView, |plumes| plumes.standing(id.0)))
+        let view = self.player(id).and(self.view(view))?;
+        let volumes = view.renderer.as_ref().and_then(|renderer| renderer.media.volumes.as_ref());
+        Ok(volumes.map_or(Standing::OutOfView, |volumes| volumes.standing(id.0)))
     }
 
     /// Lights that stand for every fire as of the latest step, for the host's geometry. They may be passed back among a
@@ -131,10 +123,10 @@ impl World {
             radius: self.space.length_out(light.radius),
             ..light
         };
-        self.climate.players.all.values().flat_map(flames::lights).map(for_host).collect()
+        self.drawables.players.all.values().flat_map(flame_lights).map(for_host).collect()
     }
 
     fn player(&self, id: VolumeId) -> Result<&Player> {
-        self.climate.players.all.get(id.0).ok_or(Error::UnknownVolume(id))
+        self.drawables.players.all.get(id.0).ok_or(Error::UnknownVolume(id))
     }
 }

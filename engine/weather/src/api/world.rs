@@ -4,25 +4,21 @@ use std::path::PathBuf;
 
 use glam::{DAffine3, DVec3};
 use pluvia_assets::FieldCache;
-use pluvia_gpu::{Buffer, Commands, Device, Receipt, SparseBinds};
+use pluvia_gpu::{Commands, Device, Receipt, SparseBinds};
 use slotmap::{DefaultKey, SlotMap};
 
-use crate::climate::Climate;
-use crate::composite::Outlook;
-use crate::draw::Looks;
-use crate::drawing::{Drawing, Simulated};
-use crate::error::require;
-use crate::sources::{GeometryHeap, Sources};
-use crate::stats::{TierStats, ViewStats};
-use crate::target::Easel;
-use crate::tiers::{Bakery, Tiers};
-use crate::view::{Moment, View};
-use crate::volumes::Stock;
-use crate::wet::{Loads, Playback, Volumes};
-use crate::{
-    Error, Impact, PathPoint, Probe, Progress, Result, Settings, Source, SourceId, Space, Step, Taps, Target, Tracking,
-    ViewId,
+use super::view::View;
+use crate::collision::Colliders;
+use crate::collision::sources::Source;
+use crate::collision::tiers::BakeQueue;
+use crate::frame::{
+    DrawContext, Error, Progress, Result, Settings, SourceId, Space, Step, StepContext, Tracking, ViewFeatures, ViewId,
+    Viewpoint, require,
 };
+use crate::render::volumes::VolumeCache;
+use crate::render::{CanvasCopies, Drawables, Looks, Renderer, Target};
+use crate::sim::surface::CoverPlayback;
+use crate::sim::{Climate, SimSnapshot};
 
 /// How to make a [`World`].
 #[derive(Clone, Debug, Default)]
@@ -39,56 +35,23 @@ pub struct WorldOptions {
     pub space: Space,
 }
 
-/// The impacts of a view's latest step, for passes that are recorded where [`World::draw`] could be.
-#[non_exhaustive]
-pub struct ImpactBuffers<'a> {
-    /// 64 bytes each: `vec3 position; float diameter; vec3 normal; float age; vec3 velocity; uint drop; uvec2 source;
-    /// uint water; uint reserved`. The age is in seconds at the end of the step, and the source is zero or the bits of a
-    /// [`SourceId`], low word first.
-    pub impacts: &'a Buffer<pluvia_shaders::rain::tally::Impact>,
-    /// Its last 16 bytes are a `VkDispatchIndirectCommand` with a thread for each in groups of 128, then their count.
-    pub work: &'a Buffer<pluvia_shaders::common::work::Work>,
-    /// From their positions, which are in metres with Y up, to the host's.
-    pub host_from_scene: DAffine3,
-}
-
-// Hosts' shaders are written against these.
-const _: () = {
-    use std::mem::offset_of;
-
-    use pluvia_shaders::common::work::{WORK_GROUP, Work};
-    use pluvia_shaders::rain::tally::Impact;
-    assert!(WORK_GROUP == 128 && size_of::<Work>() == 16 && offset_of!(Work, count) == 12 && size_of::<Impact>() == 64);
-    assert!(offset_of!(Impact, position) == 0 && offset_of!(Impact, diameter) == 12);
-    assert!(offset_of!(Impact, normal) == 16 && offset_of!(Impact, age) == 28);
-    assert!(offset_of!(Impact, velocity) == 32 && offset_of!(Impact, drop) == 44);
-    assert!(offset_of!(Impact, source) == 48 && offset_of!(Impact, water) == 56);
-};
-
 /// Weather over a set of sources, seen through any number of views.
 pub struct World {
     device: Device,
     /// As the host gave them, and with what `weather.severity` overrides.
     given: Settings,
-    pub(crate) settings: Settings,
-    looks: Looks,
+    pub(super) settings: Settings,
     seed: u32,
     /// Everything inside is in metres with Y up. Public methods convert through this.
-    pub(crate) space: Space,
-    pub(crate) climate: Climate,
-    pub(crate) sources: Sources,
-    pub(crate) cover_volumes: Volumes,
-    /// The frames of smoke and fire on the GPU, made by drawing.
-    pub(crate) stock: Option<Stock>,
+    pub(super) space: Space,
+    has_threads: bool,
+    /// What the views share of each layer: collision, simulation and drawing.
+    pub(super) colliders: Colliders,
+    pub(super) climate: Climate,
+    pub(super) drawables: Drawables,
+    pub(super) views: SlotMap<DefaultKey, View>,
     /// For the latest commands on the main queue, which may yet fail to be submitted.
     drawn: Option<Receipt>,
-    has_threads: bool,
-    loads: Loads,
-    pub(crate) playback: Option<Playback>,
-    bakery: Bakery,
-    /// What all views share on the GPU, made by the first step.
-    shared: Option<(GeometryHeap, Tiers)>,
-    pub(crate) views: SlotMap<DefaultKey, View>,
 }
 
 impl World {
@@ -96,22 +59,17 @@ impl World {
     pub fn new(device: &Device, options: WorldOptions) -> Result<Self> {
         options.space.check()?;
         let settings = Settings::default();
+        let bake_queue = BakeQueue::new(options.cache.map(FieldCache::new), options.worker_threads)?;
         Ok(Self {
             device: device.clone(),
-            looks: Looks::new(&settings, None)?,
             seed: options.seed,
             space: options.space,
-            climate: Climate::default(),
-            sources: Sources::new(settings.aquarium.voxel_size),
-            cover_volumes: Volumes::default(),
-            stock: None,
-            drawn: None,
             has_threads: options.worker_threads != Some(0),
-            loads: Loads::default(),
-            playback: None,
-            bakery: Bakery::new(options.cache.map(FieldCache::new), options.worker_threads)?,
-            shared: None,
+            colliders: Colliders::new(&settings, bake_queue),
+            climate: Climate::default(),
+            drawables: Drawables::new(&settings)?,
             views: SlotMap::new(),
+            drawn: None,
             given: settings.clone(),
             settings,
         })
@@ -126,16 +84,18 @@ impl World {
     /// Puts new settings in force from the next step. If any is out of range, all are left as they were.
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         settings.validate()?;
-        let playback = Playback::open(settings.cover.file.as_deref(), self.playback.as_ref())?;
-        (self.looks, self.playback) = (Looks::new(&settings, Some(&self.looks))?, playback);
-        self.sources.set_voxel_size(settings.aquarium.voxel_size);
+        let baked_cover = CoverPlayback::open(settings.cover.file.as_deref(), self.climate.baked_cover.as_ref())?;
+        self.drawables.particle_looks = Looks::new(&settings, Some(&self.drawables.particle_looks))?.into();
+        self.climate.baked_cover = baked_cover;
+        self.colliders.sources.set_voxel_size(settings.aquarium.voxel_size);
         (self.settings, self.given) = (settings.in_effect(), settings);
+        self.views.values_mut().for_each(|view| view.settings = view.features.restrict(&self.settings));
         Ok(())
     }
 
     /// Adds a source. It stops rain from the next step on, whether or not its field is baked by then.
     pub fn add_source(&mut self, source: Source) -> Result<SourceId> {
-        self.sources.add(source.carried_by(self.space.world_from_host()))
+        self.colliders.sources.add(source.carried_by(self.space.world_from_host()))
     }
 
     /// Adds all of the sources, or after an error none.
@@ -152,19 +112,19 @@ impl World {
 
     /// Gives a source the transform that it has at the end of the next step. It catches the drops in its way there.
     pub fn move_source(&mut self, source: SourceId, world_from_mesh: DAffine3) -> Result<()> {
-        self.sources.move_to(source, self.space.world_from_host() * world_from_mesh)
+        self.colliders.sources.move_to(source, self.space.world_from_host() * world_from_mesh)
     }
 
     /// Removes a source.
     pub fn remove_source(&mut self, source: SourceId) -> Result<()> {
-        self.sources.remove(source)
+        self.colliders.sources.remove(source)
     }
 
     /// Removes those of the sources that are there, and reports the first that is not.
     pub fn remove_sources(&mut self, sources: &[SourceId]) -> Result<()> {
         let mut outcome = Ok(());
         for &source in sources {
-            outcome = outcome.and(self.sources.remove(source));
+            outcome = outcome.and(self.colliders.sources.remove(source));
         }
         outcome
     }
@@ -176,9 +136,9 @@ impl World {
         Ok(())
     }
 
-    /// Adds a view at the origin. Its rain is at full density from its first step.
+    /// Adds a view at the origin, with [all features](ViewFeatures::ALL). Its rain is at full density from its first step.
     pub fn add_view(&mut self) -> ViewId {
-        ViewId(self.views.insert(View::default()))
+        ViewId(self.views.insert(View::new(&self.settings)))
     }
 
     /// Removes a view.
@@ -186,18 +146,24 @@ impl World {
         self.views.remove(view.0).map(drop).ok_or(Error::UnknownView(view))
     }
 
+    /// Says which effects a view has, from its next step on.
+    pub fn set_features(&mut self, view: ViewId, features: ViewFeatures) -> Result<()> {
+        let settings = features.restrict(&self.settings);
+        self.view_mut(view).map(|view| (view.features, view.settings) = (features, settings))
+    }
+
     /// Says where a view is for the next step.
     pub fn track(&mut self, view: ViewId, tracking: Tracking) -> Result<()> {
         let tracking =
             Tracking::new(self.space.point_in(tracking.position), self.space.direction_in(tracking.direction));
         tracking.check()?;
-        self.view(view)?.tracking = tracking;
+        self.view_mut(view)?.tracking = tracking;
         Ok(())
     }
 
     /// Marks a camera cut: the next step forgets the view's particles and all history, and fills its rain anew.
     pub fn cut(&mut self, view: ViewId) -> Result<()> {
-        self.view(view)?.cut = true;
+        self.view_mut(view)?.cut = true;
         Ok(())
     }
 
@@ -213,159 +179,90 @@ impl World {
 
     /// Records the drawing of a view's latest step over the host's picture.
     pub fn draw(&mut self, commands: &mut Commands<'_>, view: ViewId, target: &Target<'_>) -> Result<()> {
-        let drawn = self.with_drawing(commands, view, target, |commands, drawing, outlook, simulated| {
-            drawing.draw(commands, target, outlook, simulated)
+        let drawn = self.render(commands, view, target, |renderer, commands, context, sim, drawables| {
+            renderer.draw(commands, context, sim, drawables, target)
         })?;
-        drawn.map_or_else(|| Easel::default().pass_through(commands, target, &self.space), Ok)
+        match drawn.zip(self.view_mut(view)?.simulation.as_mut()) {
+            Some((feedback, simulation)) => feedback.into_iter().for_each(|it| simulation.feedback.push(it)),
+            None => CanvasCopies::default().pass_through(commands, target, &self.space)?,
+        }
+        Ok(())
     }
 
     /// Lets go of everything on the GPU. The next step builds it again from the sources, as after a cut.
     pub fn discard_gpu_state(&mut self) {
-        (self.shared, self.stock) = (None, None);
-        self.bakery.use_gpu(None);
+        self.colliders.discard_gpu_state();
+        self.drawables.volume_cache = None;
         self.views.values_mut().for_each(View::discard_gpu_state);
     }
 
-    /// A view's counts, as far as they have arrived.
-    pub fn stats(&mut self, view: ViewId) -> Result<ViewStats> {
-        Ok(self.view(view)?.stats())
+    pub(super) fn view(&self, view: ViewId) -> Result<&View> {
+        self.views.get(view.0).ok_or(Error::UnknownView(view))
     }
 
-    /// The state of each tier, from the smallest.
-    pub fn tier_stats(&self) -> Vec<TierStats> {
-        self.shared.as_ref().map_or_else(Tiers::empty_stats, |(_, tiers)| tiers.stats()).to_vec()
-    }
-
-    /// Chooses what a view sends back to the CPU, from the next step on.
-    pub fn set_taps(&mut self, view: ViewId, taps: Taps) -> Result<()> {
-        self.view(view)?.taps = taps;
-        Ok(())
-    }
-
-    /// Takes the impacts that have arrived, a few frames after they happened. It never waits.
-    pub fn take_impacts(&mut self, view: ViewId) -> Result<Vec<Impact>> {
-        let mut impacts = self.view(view)?.rain().map(|rain| rain.taps.take_impacts()).unwrap_or_default();
-        let space = &self.space;
-        for impact in &mut impacts {
-            (impact.position, impact.normal) = (space.point_out(impact.position), space.direction_out(impact.normal));
-            impact.velocity = space.direction_out(impact.velocity) * space.length_out(1.0);
-            impact.diameter = space.length_out(impact.diameter);
-        }
-        Ok(impacts)
-    }
-
-    /// Takes the corners of drops' paths that have arrived, step by step. It never waits.
-    pub fn take_paths(&mut self, view: ViewId) -> Result<Vec<PathPoint>> {
-        let mut paths = self.view(view)?.rain().map(|rain| rain.taps.take_paths()).unwrap_or_default();
-        paths.iter_mut().for_each(|point| point.position = self.space.point_out(point.position));
-        Ok(paths)
-    }
-
-    /// The latest step's impacts on the GPU, once there has been a step.
-    pub fn impact_buffers(&mut self, view: ViewId) -> Result<Option<ImpactBuffers<'_>>> {
-        let host_from_world = self.space.host_from_world();
-        Ok(self.view(view)?.rain().map(|rain| rain.snapshot()).map(|latest| ImpactBuffers {
-            impacts: latest.impacts,
-            work: latest.living,
-            host_from_scene: host_from_world * DAffine3::from_translation(latest.origin),
-        }))
-    }
-
-    /// Asks what the aquarium and the masks hold at some points, after the next step.
-    pub fn probe(&mut self, view: ViewId, points: &[DVec3]) -> Result<()> {
-        let points: Vec<_> = points.iter().map(|&point| self.space.point_in(point)).collect();
-        self.view(view)?.probes.ask_about(&points)
-    }
-
-    /// Takes the answers that have arrived, in the order of their questions. It never waits.
-    pub fn take_probes(&mut self, view: ViewId) -> Result<Vec<Probe>> {
-        let (mut probes, space) = (self.view(view)?.probes.take_probes(), &self.space);
-        for probe in &mut probes {
-            probe.position = space.point_out(probe.position);
-            probe.distance = probe.distance.map(|metres| space.length_out(metres));
-            for height in [&mut probe.roof, &mut probe.far_roof, &mut probe.water, &mut probe.ground] {
-                *height = height.map(|y| space.height_out(y));
-            }
-        }
-        Ok(probes)
-    }
-
-    pub(crate) fn view(&mut self, view: ViewId) -> Result<&mut View> {
+    pub(super) fn view_mut(&mut self, view: ViewId) -> Result<&mut View> {
         self.views.get_mut(view.0).ok_or(Error::UnknownView(view))
     }
 
-    pub(crate) fn with_drawing<R>(
+    /// A view's latest step, once it has taken one.
+    pub(super) fn snapshot(&self, view: ViewId) -> Result<Option<SimSnapshot<'_>>> {
+        Ok(self.view(view)?.simulation.as_ref().map(|simulation| simulation.snapshot(&self.climate)))
+    }
+
+    /// Lets `passes` record a picture of a view, once it has taken a step. After an error, its drawing starts afresh.
+    pub(super) fn render<R>(
         &mut self,
         commands: &mut Commands<'_>,
         view: ViewId,
         target: &Target<'_>,
-        passes: impl FnOnce(&mut Commands<'_>, &mut Drawing, &Outlook<'_>, Simulated<'_>) -> Result<R>,
+        passes: impl FnOnce(&mut Renderer, &mut Commands<'_>, &DrawContext<'_>, &SimSnapshot<'_>, &Drawables) -> Result<R>,
     ) -> Result<Option<R>> {
         target.check(&self.space)?;
-        self.forget_void_drawing();
+        self.discard_unsubmitted_drawing();
         self.drawn = Some(commands.receipt());
-        let state = self.views.get_mut(view.0).ok_or(Error::UnknownView(view))?;
-        Stock::keep(&mut self.stock, commands, &self.climate.players, self.settings.volumes.budget_mib)?;
-        let shared = (&self.settings, &self.space, &self.looks, &self.climate, self.stock.as_ref());
-        state.with_drawing(commands, target, shared, passes).inspect_err(|_| self.stock = None)
+        let (view, drawables) = (self.views.get_mut(view.0).ok_or(Error::UnknownView(view))?, &mut self.drawables);
+        VolumeCache::keep(&mut drawables.volume_cache, commands, &drawables.players, self.settings.volumes.budget_mib)?;
+        view.render(commands, target, (&self.space, &self.climate, drawables), passes).inspect_err(|_| {
+            view.discard_drawing();
+            drawables.volume_cache = None;
+        })
     }
 
-    fn forget_void_drawing(&mut self) {
+    fn discard_unsubmitted_drawing(&mut self) {
         if self.drawn.take_if(|receipt| receipt.is_void()).is_some() {
-            self.stock = None;
-            self.views.values_mut().for_each(View::forget_drawing);
+            self.drawables.volume_cache = None;
+            self.views.values_mut().for_each(View::discard_drawing);
         }
     }
 
+    /// What the views share, and then each view's own step.
     fn record_step(&mut self, commands: &mut Commands<'_>, step: Step, progress: Progress) -> Result<SparseBinds> {
-        self.forget_void_drawing();
-        if self.playback.as_mut().is_some_and(|playback| !std::mem::replace(&mut playback.checked, true))
+        self.discard_unsubmitted_drawing();
+        self.warn_of_stale_cover();
+        let (settings, space, seed) = (&self.settings, &self.space, self.seed);
+        let (seconds, waits) = (step.seconds.min(Step::LONGEST), step.wait_for_bakes || !self.has_threads);
+        let eye = self.views.values().next().map_or(DVec3::ZERO, |view| view.tracking.position);
+
+        self.climate.advance(seconds, seed, eye, settings);
+        self.drawables.players.advance(seconds, settings.volumes.enabled, self.has_threads, step.wait_for_bakes)?;
+        self.views.values_mut().try_for_each(|view| view.follow(&self.device))?;
+        let collisions = self.views.values_mut().filter_map(|view| Some(&mut view.simulation.as_mut()?.collision));
+        let mut shared = self.colliders.begin_step(commands, collisions, &settings.tiers, step.wait_for_bakes)?;
+        let (time, viewpoint) = (self.climate.time, Viewpoint::default());
+        let common = StepContext { settings, space, viewpoint, seconds, time, seed, progress, cut: false, waits };
+        self.views.values_mut().try_for_each(|view| view.simulate(commands, &common, &self.climate, &mut shared))?;
+        let binds = shared.binds;
+        self.colliders.end_step();
+        commands.status()?;
+        Ok(binds)
+    }
+
+    /// Once for each file that is played.
+    fn warn_of_stale_cover(&mut self) {
+        if self.climate.baked_cover.as_mut().is_some_and(|playback| !std::mem::replace(&mut playback.checked, true))
             && let Some((reason, file)) = self.stale_cover().zip(self.settings.cover.file.as_ref())
         {
             tracing::warn!("{} is stale: {reason}; `pluvia bake-cover` bakes it again", file.display());
         }
-        let (heap, tiers) = match &mut self.shared {
-            Some(shared) => shared,
-            none => none.insert((GeometryHeap::new(&self.device)?, Tiers::new(&self.device)?)),
-        };
-        let seconds = step.seconds.min(Step::LONGEST);
-        let eye = self.views.values().next().map_or(DVec3::ZERO, |view| view.tracking.position);
-        self.climate.advance(seconds, self.seed, eye, &self.settings);
-        self.climate.players.advance(seconds, self.settings.volumes.enabled, self.has_threads, step.wait_for_bakes)?;
-        self.loads.advance(seconds, &self.settings);
-        let moment = Moment {
-            settings: &self.settings,
-            seconds,
-            time: self.climate.time,
-            seed: self.seed,
-            progress,
-            space: &self.space,
-            loads: &self.loads,
-            baked_cover: self.playback.as_ref().map(|playback| &playback.cover.0),
-            cover_volumes: &self.cover_volumes,
-            waits: step.wait_for_bakes || !self.has_threads,
-        };
-
-        self.sources.begin_step();
-        heap.update(commands, &mut self.sources)?;
-        let mut wants_changed = tiers.is_out_of_date(&self.settings.tiers, self.views.len());
-        for view in self.views.values_mut() {
-            wants_changed |= view.follow(commands, &self.sources, heap, &moment)?;
-        }
-        tiers.bake(commands, &self.bakery, &self.settings.tiers, step.wait_for_bakes)?;
-        if wants_changed {
-            self.views.values_mut().for_each(|view| view.list_wants(&self.settings.tiers, &mut tiers.wants));
-            tiers.rank(commands, &self.settings.tiers, self.views.len(), &self.bakery)?;
-        }
-        tiers.upload(commands, &self.bakery, step.wait_for_bakes);
-
-        let mut binds = SparseBinds::default();
-        for view in self.views.values_mut() {
-            view.simulate(commands, heap, tiers, &moment, &mut binds)?;
-        }
-        self.sources.end_step();
-        self.bakery.dispose(&mut self.sources.departed);
-        commands.status()?;
-        Ok(binds)
     }
 }

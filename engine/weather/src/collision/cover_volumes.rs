@@ -6,10 +6,8 @@ use glam::{DAffine3, DVec3, Vec3};
 use pluvia_assets::{Mesh, Scene, Table};
 use slotmap::{DefaultKey, SlotMap};
 
-use crate::error::require;
-use crate::id::id;
-use crate::sources::Sources;
-use crate::{Error, Result, Source, SourceId};
+use crate::collision::sources::{Source, Sources};
+use crate::frame::{CoverVolumeId, Error, Result, SourceId, require};
 
 /// Muffling sets in over this many metres within a volume's sides and top.
 const THRESHOLD: f64 = 0.5;
@@ -68,15 +66,10 @@ impl CoverVolume {
     }
 }
 
-id! {
-    /// Names a cover volume of a [`World`](crate::World).
-    CoverVolumeId
-}
-
 #[derive(Default)]
-pub struct Volumes(SlotMap<DefaultKey, (CoverVolume, Option<SourceId>)>);
+pub struct CoverVolumes(SlotMap<DefaultKey, (CoverVolume, Option<SourceId>)>);
 
-impl Volumes {
+impl CoverVolumes {
     pub fn add(&mut self, volume: CoverVolume, sources: &mut Sources) -> Result<CoverVolumeId> {
         volume.check()?;
         let source = volume.source().map(|source| sources.add(source)).transpose()?;

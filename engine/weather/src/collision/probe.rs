@@ -2,13 +2,11 @@
 
 use glam::{DVec3, Vec4};
 use pluvia_gpu::Commands;
-use pluvia_shaders::masks::layout::{MASK_FAR_ROOF, MASK_GROUND, MASK_ROOF, MASK_WATER, NO_HEIGHT};
-use pluvia_shaders::probe::sample::{self, Answer};
-use pluvia_shaders::{aquarium, masks};
+use pluvia_shaders::collision::masks::layout::{MASK_FAR_ROOF, MASK_GROUND, MASK_ROOF, MASK_WATER, NO_HEIGHT};
+use pluvia_shaders::collision::probe::{self, Answer};
 
-use crate::Result;
-use crate::error::require;
-use crate::questions::Questions;
+use super::CollisionScene;
+use crate::frame::{GpuQueries, Result, require};
 
 /// How many points may wait for an answer.
 const MOST_POINTS: usize = 1 << 21;
@@ -33,7 +31,7 @@ pub struct Probe {
 }
 
 /// Answers are tagged with the origin's height.
-pub(crate) type Probes = Questions<DVec3, Vec4, Answer, f64>;
+pub type Probes = GpuQueries<DVec3, Vec4, Answer, f64>;
 
 impl Probes {
     pub fn ask_about(&mut self, points: &[DVec3]) -> Result<()> {
@@ -44,18 +42,12 @@ impl Probes {
         Ok(())
     }
 
-    pub fn sample(
-        &mut self,
-        commands: &mut Commands<'_>,
-        field: aquarium::field::Resources<'_>,
-        heights: masks::heights::Resources<'_>,
-        origin: DVec3,
-    ) -> Result<()> {
+    pub fn sample(&mut self, commands: &mut Commands<'_>, scene: CollisionScene<'_>, origin: DVec3) -> Result<()> {
         let in_scene = |&point: &DVec3| (point - origin).as_vec3().extend(1.0);
         self.answer(commands, origin.y, in_scene, |commands, points, answers, count| {
             commands
-                .pass(sample::Bindings { points, answers, field, heights })
-                .constants(sample::Constants { count })
+                .pass(probe::Bindings { points, answers, scene })
+                .constants(probe::Constants { count })
                 .dispatch([count, 1, 1]);
         })
     }

@@ -3,13 +3,12 @@
 use glam::{
     Affine3A, DAffine3, DMat3, DMat4, DVec3, DVec4, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, vec2, vec3, vec4,
 };
-use pluvia_shaders::common::lens::Lens;
+use pluvia_shaders::frame::lens::Lens;
 
-use crate::error::require;
-use crate::{Result, Space};
+use super::{Result, Space, require};
 
 /// Sources and views lie within this many metres of the world's origin, where an `f64` still resolves micrometres.
-pub(crate) const WORLD_RADIUS: f64 = 1e10;
+pub const WORLD_RADIUS: f64 = 1e10;
 
 /// Metres. Depth behind an oblique near plane is rewritten for an upright one this near.
 const UPRIGHT_NEAR: f32 = 1e-3;
@@ -176,7 +175,7 @@ impl Camera {
 }
 
 /// An affine map as shaders store it.
-pub(crate) fn rows(map: Affine3A) -> [Vec4; 3] {
+pub fn rows(map: Affine3A) -> [Vec4; 3] {
     std::array::from_fn(|row| map.matrix3.row(row).extend(map.translation[row]))
 }
 

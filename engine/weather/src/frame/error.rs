@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use crate::{CoverVolumeId, FogBankId, SourceId, ViewId, VolumeId};
+use super::{CoverVolumeId, FogBankId, SourceId, ViewId, VolumeId};
 
 /// The result of a call to Pluvia.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -73,6 +73,6 @@ pub enum Error {
 }
 
 /// Refuses an argument unless `valid`.
-pub(crate) fn require(valid: bool, what: &'static str, fault: &'static str) -> Result<()> {
+pub fn require(valid: bool, what: &'static str, fault: &'static str) -> Result<()> {
     if valid { Ok(()) } else { Err(Error::Invalid { what, fault }) }
 }

@@ -5,10 +5,10 @@ use std::collections::VecDeque;
 use bytemuck::Pod;
 use pluvia_gpu::{Buffer, Commands, Readback};
 
-use crate::Result;
+use super::Result;
 
 /// What the host `Asked` goes to the shader as a `Question`. Each batch of `Answer`s comes back with its `Tag`.
-pub struct Questions<Asked, Question, Answer, Tag = ()> {
+pub struct GpuQueries<Asked, Question, Answer, Tag = ()> {
     name: &'static str,
     /// Those that are sent, then those that are not.
     waiting: VecDeque<Asked>,
@@ -17,7 +17,7 @@ pub struct Questions<Asked, Question, Answer, Tag = ()> {
     readback: Readback<Answer, Tag>,
 }
 
-impl<Asked, Question: Pod, Answer: Pod, Tag> Questions<Asked, Question, Answer, Tag> {
+impl<Asked, Question: Pod, Answer: Pod, Tag> GpuQueries<Asked, Question, Answer, Tag> {
     pub fn new(name: &'static str) -> Self {
         Self { name, waiting: VecDeque::new(), sent: 0, buffers: None, readback: Readback::new(name) }
     }

@@ -23,4 +23,34 @@ macro_rules! id {
     };
 }
 
-pub(crate) use id;
+id! {
+    /// Names a view of a [`World`](crate::World).
+    ViewId
+}
+
+id! {
+    /// Names a source of a [`World`](crate::World). An impact on the GPU carries its bits, low word first.
+    SourceId
+}
+
+id! {
+    /// Names a cover volume of a [`World`](crate::World).
+    CoverVolumeId
+}
+
+id! {
+    /// Names a fog bank of a [`World`](crate::World).
+    FogBankId
+}
+
+id! {
+    /// Names a volume of a [`World`](crate::World).
+    VolumeId
+}
+
+impl SourceId {
+    /// A small number that no other living source has.
+    pub(crate) fn index(self) -> usize {
+        self.to_bits() as u32 as usize
+    }
+}

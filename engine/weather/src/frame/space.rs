@@ -2,8 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
-use crate::Result;
-use crate::error::require;
+use super::{Result, require};
 
 /// Which of the host's axes points at the sky.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,6 +57,11 @@ impl Space {
 
     pub(crate) fn world_from_host(&self) -> DAffine3 {
         DAffine3::from_mat3_translation(self.turn() * self.metres_per_unit, self.origin)
+    }
+
+    /// To the scene space of a view, whose positions are metres from `origin`.
+    pub(crate) fn scene_from_host(&self, origin: DVec3) -> DAffine3 {
+        DAffine3::from_translation(-origin) * self.world_from_host()
     }
 
     pub(crate) fn host_from_world(&self) -> DAffine3 {

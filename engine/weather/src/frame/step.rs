@@ -1,7 +1,6 @@
 //! What the host says about each step of the simulation.
 
-use crate::Result;
-use crate::error::require;
+use super::{Result, require};
 
 /// One advance of the weather.
 #[derive(Clone, Copy, Debug)]

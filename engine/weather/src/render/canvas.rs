@@ -1,15 +1,13 @@
 //! Takes the host's formats, samples and viewport out of a target, so that every pass draws on the same kind of canvas.
 
 use glam::{DVec3, UVec2};
-use pluvia_gpu::{Commands, Device, Image, ImageDesc, Sampling, vk};
-use pluvia_shaders::composite::glass::{self, Glazing};
-use pluvia_shaders::target::depth::DepthMap;
-use pluvia_shaders::target::{colour_in, colour_out, depth_in, depth_resolve, layer_out};
+use pluvia_gpu::{Commands, Image, ImageDesc, vk};
+use pluvia_shaders::render::target::depth::DepthMap;
+use pluvia_shaders::render::target::glass::{self, GlassLayout};
+use pluvia_shaders::render::target::{colour_in, colour_out, depth_in, depth_resolve, layer_out};
 
-use super::{Output, Target, Viewport, whole};
-use crate::{Camera, Result, Space};
-
-pub(super) const FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
+use super::target::{Output, Target, Viewport, whole};
+use crate::frame::{Camera, HDR_FORMAT, Result, Space, sized};
 
 /// A target as passes see it.
 #[derive(Clone)]
@@ -32,26 +30,26 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn glass(&self) -> (glass::Resources<'_>, Glazing) {
+    pub fn glass(&self) -> (glass::Resources<'_>, GlassLayout) {
         let (layer, corner) = self.glass_layer.as_ref().map(|(layer, corner)| (layer, corner.as_ivec2())).unzip();
         let (has_depth, has_layer) = (self.glass_depth.is_some().into(), layer.is_some().into());
         let glass_depth = self.glass_depth.as_ref().unwrap_or(&self.depth);
         (
             glass::Resources { glass_depth, glass_layer: layer.unwrap_or(glass_depth) },
-            Glazing { corner: corner.unwrap_or_default(), has_depth, has_layer },
+            GlassLayout { corner: corner.unwrap_or_default(), has_depth, has_layer },
         )
     }
 }
 
 /// Holds the copies that some targets need.
 #[derive(Default)]
-pub struct Easel {
+pub struct CanvasCopies {
     colour: Option<Image>,
     depth: Option<Image>,
     glass: Option<Box<Self>>,
 }
 
-impl Easel {
+impl CanvasCopies {
     pub fn open(&mut self, commands: &mut Commands<'_>, target: &Target<'_>, space: &Space) -> Result<Canvas> {
         let (Viewport { corner, size }, camera) = (target.area(), target.camera.in_world(space));
         let glass_depth = target
@@ -109,7 +107,7 @@ impl Easel {
             return Ok(host.clone());
         }
         let canvas =
-            &sized(&mut self.colour, commands.device(), ImageDesc::flat("target/colour", FORMAT, size.into()))?;
+            &sized(&mut self.colour, commands.device(), ImageDesc::flat("target/colour", HDR_FORMAT, size.into()))?;
         match target.output {
             Output::Layer => commands.clear_image(canvas, [0.0, 0.0, 0.0, 1.0]),
             Output::Blend => {
@@ -144,22 +142,4 @@ impl Easel {
             }
         }
     }
-}
-
-/// A filtered storage image of four half floats.
-pub fn filtered(name: &'static str, size: [u32; 2]) -> ImageDesc {
-    ImageDesc::flat(name, FORMAT, size).sampling(Sampling::Linear)
-}
-
-pub fn filtered_volume(name: &'static str, size: [u32; 3]) -> ImageDesc {
-    ImageDesc::volume(name, FORMAT, size).sampling(Sampling::Linear)
-}
-
-/// The image in `slot`, which is made anew if it has another size.
-pub fn sized(slot: &mut Option<Image>, device: &Device, desc: ImageDesc) -> Result<Image> {
-    let image = match slot.take().filter(|image| image.size() == desc.size) {
-        Some(image) => image,
-        None => Image::new(device, desc)?,
-    };
-    Ok(slot.insert(image).clone())
 }

@@ -1,24 +1,19 @@
 //! Volumetric clouds: their picture, which settles over frames, their shadows, and their lightning.
 
-mod layer;
-mod lightning;
-
 use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use pluvia_gpu::{Buffer, Commands, Image, ImageDesc, Sampling, Uniform, vk};
-use pluvia_shaders::clouds::bolt::{self, Spark};
-use pluvia_shaders::clouds::shape::{self, Deck};
-use pluvia_shaders::clouds::{noise, resolve, shade, trace};
-use pluvia_shaders::composite::open_air;
 use pluvia_shaders::include::sky::PluviaAir;
+use pluvia_shaders::render::clouds::bolt::{self, BoltSegment};
+use pluvia_shaders::render::clouds::shape::{self, CloudDeck};
+use pluvia_shaders::render::clouds::{noise, resolve, shade, trace};
+use pluvia_shaders::render::open_air::air_start;
 
-pub(crate) use layer::Layer;
-pub use lightning::Flash;
-pub(crate) use lightning::Lightning;
-
-use crate::composite::{Bound, History, Outlook, projection};
-use crate::settings::CloudSettings;
-use crate::target::{Canvas, filtered};
-use crate::{Result, Settings};
+use super::air::{AirBindings, AirMaps, projection};
+use super::canvas::Canvas;
+use super::history::History;
+use crate::frame::settings::CloudSettings;
+use crate::frame::{DrawContext, PingPong, Result, Settings, filtered};
+use crate::sim::{CloudLayer, SimSnapshot};
 
 /// Clouds along the side of the weather map.
 const CLOUDS_IN_A_PERIOD: f64 = 16.0;
@@ -38,11 +33,14 @@ pub struct Clouds {
     billows: Image,
     weather: Image,
     pub shade: Image,
-    /// Light and knots: the new rays, then the two pictures that take turns.
-    images: [[Image; 2]; 3],
-    sparks: Buffer<Spark>,
+    /// The middle of the shadow map.
+    shade_centre: Vec3,
+    /// Light and knots: of this frame's rays, and of the picture that they settle into.
+    rays: [Image; 2],
+    pictures: PingPong<[Image; 2]>,
+    segments: Buffer<BoltSegment>,
     /// Its origins are places among the clouds.
-    pub history: History,
+    history: History,
 }
 
 impl Clouds {
@@ -61,8 +59,10 @@ impl Clouds {
             )?,
             weather: image(two_channels("clouds/weather", 256).sampling(Sampling::Repeat))?,
             shade: image(two_channels("clouds/shade", SHADE_TEXELS.min(size[1].max(64))).sampling(Sampling::Linear))?,
-            images: [pair(size.map(|side| side / 2))?, pair(size)?, pair(size)?],
-            sparks: Buffer::new(commands.device(), "clouds/bolt", 0)?,
+            shade_centre: Vec3::ZERO,
+            rays: pair(size.map(|side| side / 2))?,
+            pictures: PingPong::new(|| pair(size))?,
+            segments: Buffer::new(commands.device(), "clouds/bolt", 0)?,
             history: History::default(),
         };
         let (billows, weather) = (&clouds.billows, &clouds.weather);
@@ -70,55 +70,61 @@ impl Clouds {
         Ok(clouds)
     }
 
-    /// This frame's light and knots.
-    pub fn picture(&self) -> &[Image; 2] {
-        &self.images[1 + self.history.frame as usize % 2]
+    pub fn begin_frame(&mut self, cut: bool) {
+        self.history.begin_frame(cut);
+        self.pictures.swap();
     }
 
-    pub fn shape<'a>(&'a self, deck: &'a Uniform<'a, Deck>) -> shape::Resources<'a> {
+    /// This frame's light and knots.
+    pub fn picture(&self) -> &[Image; 2] {
+        self.pictures.current()
+    }
+
+    fn shape<'a>(&'a self, deck: &'a Uniform<'a, CloudDeck>) -> shape::Resources<'a> {
         shape::Resources { deck, billows: &self.billows, weather: &self.weather }
     }
 
-    /// Fills in the layer and its shadow map, and returns the middle of that map. Its texels stay put among the clouds.
-    pub fn describe(&self, air: &mut PluviaAir, outlook: &Outlook<'_>) -> Vec3 {
-        let (reach, (u, v)) = (SHADE_REACH * outlook.settings.clouds.size, air.sun_direction.any_orthonormal_pair());
+    /// Fills in the layer and its shadow map, whose texels stay put among the clouds.
+    pub fn describe(&mut self, air: &mut PluviaAir, context: &DrawContext<'_>, sim: &SimSnapshot<'_>) {
+        let (reach, (u, v)) = (SHADE_REACH * context.settings.clouds.size, air.sun_direction.any_orthonormal_pair());
         let below = air.eye - Vec3::Y * (air.altitude - air.cloud_layer.x).max(0.0);
         let texel = 2.0 * f64::from(reach) / f64::from(self.shade.size()[0]);
-        let among_clouds = drifted(outlook) + below.as_dvec3();
+        let among_clouds = drifted(sim) + below.as_dvec3();
         let slip = |axis: Vec3| axis * among_clouds.dot(axis.as_dvec3()).rem_euclid(texel) as f32;
         let centre = below - slip(u) - slip(v);
         (air.shade_from_scene, air.shade_reach) = ([u, v].map(|axis| axis.extend(-axis.dot(centre)) / reach), reach);
-        centre
+        self.shade_centre = centre;
     }
 
-    pub fn cast_shade(&self, commands: &mut Commands<'_>, bound: Bound<'_>, deck: &Uniform<'_, Deck>, centre: Vec3) {
-        let pass = commands.pass(shade::Bindings { shade: &self.shade, shape: self.shape(deck), sky: bound.sky });
-        pass.constants(shade::Constants { centre }).dispatch(self.shade.size());
+    pub fn cast_shadows(&self, commands: &mut Commands<'_>, bindings: AirBindings<'_>, deck: &Uniform<'_, CloudDeck>) {
+        let pass = commands.pass(shade::Bindings { shade: &self.shade, shape: self.shape(deck), sky: bindings.sky });
+        pass.constants(shade::Constants { centre: self.shade_centre }).dispatch(self.shade.size());
     }
 
     pub fn march(
         &mut self,
         commands: &mut Commands<'_>,
-        Bound { sky, air, glow, scene, .. }: Bound<'_>,
-        (deck, open_air): (&Uniform<'_, Deck>, open_air::Resources<'_>),
-        outlook: &Outlook<'_>,
-        exposure: f32,
+        context: &DrawContext<'_>,
+        sim: &SimSnapshot<'_>,
+        AirBindings { sky, air, glow, scene, .. }: AirBindings<'_>,
+        deck: &Uniform<'_, CloudDeck>,
+        air_start: air_start::Resources<'_>,
     ) {
-        let earlier = self.history.replace(scene, drifted(outlook), exposure);
-        let ([new_light, new_knots], [light, knots]) = (&self.images[0], self.picture());
-        let [old_light, old_knots] = &self.images[2 - self.history.frame as usize % 2];
+        let earlier = self.history.replace(scene, drifted(sim), context.exposure);
+        let ([new_light, new_knots], [light, knots]) = (&self.rays, self.picture());
+        let [old_light, old_knots] = self.pictures.previous();
         let offset = if earlier.exists { TURNS[self.history.frame as usize % 4].into() } else { Vec2::splat(0.5) };
         commands
             .pass(trace::Bindings {
                 light: new_light,
                 knots: new_knots,
-                open_air,
+                air_start,
                 air,
                 shape: self.shape(deck),
                 glow,
                 sky,
             })
-            .constants(trace::Constants { offset, frame: self.history.frame / 4, steps: outlook.settings.clouds.steps })
+            .constants(trace::Constants { offset, frame: self.history.frame / 4, steps: context.settings.clouds.steps })
             .dispatch(new_light.size());
         commands
             .pass(resolve::Bindings { new_light, new_knots, old_light, old_knots, light, knots, air, sky })
@@ -135,52 +141,62 @@ impl Clouds {
     pub fn draw_bolt(
         &mut self,
         commands: &mut Commands<'_>,
-        Bound { sky, air, scene, .. }: Bound<'_>,
+        context: &DrawContext<'_>,
+        sim: &SimSnapshot<'_>,
+        AirBindings { sky, air, scene, .. }: AirBindings<'_>,
         canvas: &Canvas,
-        outlook: &Outlook<'_>,
     ) -> Result<()> {
         let rows = projection(scene, Vec3::ZERO);
-        let spark = |(ends, strength): ([DVec3; 2], f32)| {
-            let points = ends.map(|end| (end - outlook.origin).as_vec3().extend(1.0));
+        let segment = |(ends, strength): ([DVec3; 2], f32)| {
+            let points = ends.map(|end| (end - context.origin).as_vec3().extend(1.0));
             let [a, b] = points.map(|point| Vec3::from(rows.map(|row| row.dot(point))));
             let (ends, ahead) = (Vec4::from((a.xy() / a.z, b.xy() / b.z)), scene.view_from_scene[2].dot(points[0]));
             let ends = ends * Vec4::from((scene.size, scene.size));
-            (a.z.min(b.z).min(ahead) > 0.0).then_some(Spark { ends, ahead, strength, ..Spark::default() })
+            (a.z.min(b.z).min(ahead) > 0.0).then_some(BoltSegment { ends, ahead, strength, ..BoltSegment::default() })
         };
-        let sparks: Vec<_> = outlook.climate.lightning.bolt(outlook.settings).into_iter().filter_map(spark).collect();
-        let points = sparks.iter().flat_map(|spark| [spark.ends.xy(), spark.ends.zw()]);
+        let segments: Vec<_> = sim.lightning.bolt(context.settings).into_iter().filter_map(segment).collect();
+        let points = segments.iter().flat_map(|segment| [segment.ends.xy(), segment.ends.zw()]);
         let glow = BOLT_GLOW * (scene.size.y / 1400.0).max(0.6);
         let corner = (points.clone().fold(Vec2::MAX, Vec2::min) - glow).clamp(Vec2::ZERO, scene.size);
         let size = (points.fold(Vec2::MIN, Vec2::max) + glow + 1.0).clamp(corner, scene.size) - corner;
-        commands.mirror(&mut self.sparks, &sparks, 0)?;
+        commands.mirror(&mut self.segments, &segments, 0)?;
         commands
-            .pass(bolt::Bindings { sparks: &self.sparks, depth: &canvas.depth, colour: &canvas.colour, air, sky })
-            .constants(bolt::Constants { corner: corner.as_ivec2(), count: sparks.len() as u32 })
+            .pass(bolt::Bindings { segments: &self.segments, depth: &canvas.depth, colour: &canvas.colour, air, sky })
+            .constants(bolt::Constants { corner: corner.as_ivec2(), count: segments.len() as u32 })
             .dispatch(size.ceil().as_uvec2().extend(1).into());
         Ok(())
     }
 }
 
+/// The clouds' density, for another effect's shader. With no clouds, `blank` stands for their noise.
+pub fn shape<'a>(
+    clouds: Option<&'a Clouds>,
+    deck: &'a Uniform<'a, CloudDeck>,
+    blank: &'a AirMaps,
+) -> shape::Resources<'a> {
+    clouds.map_or(shape::Resources { deck, billows: &blank.fog, weather: &blank.dome }, |clouds| clouds.shape(deck))
+}
+
 /// `host_sky` lights them if there is no atmosphere.
-pub fn deck(outlook: &Outlook<'_>, host_sky: Vec3) -> Deck {
-    let Settings { clouds, .. } = outlook.settings;
+pub fn deck(context: &DrawContext<'_>, sim: &SimSnapshot<'_>, host_sky: Vec3) -> CloudDeck {
+    let Settings { clouds, .. } = context.settings;
     let period = CLOUDS_IN_A_PERIOD * f64::from(clouds.size);
-    Deck {
-        drift: (drifted(outlook).xz().extend(-UPDRAUGHT * outlook.climate.time) / period)
+    CloudDeck {
+        drift: (drifted(sim).xz().extend(-UPDRAUGHT * context.time) / period)
             .rem_euclid(DVec3::splat(shape::FRONT_PERIODS.into()))
             .as_vec3(),
         per_metre: period.recip() as f32,
-        host_sky,
-        coverage: Layer::of(outlook.settings).coverage,
+        host_sky: host_sky * context.exposure,
+        coverage: CloudLayer::of(context.settings).coverage,
         colour: clouds.colour,
         extinction: clouds.density,
         detail: clouds.detail,
-        ..Deck::default()
+        ..CloudDeck::default()
     }
 }
 
 /// Where the view's origin is, in a frame that moves with the clouds.
-fn drifted(outlook: &Outlook<'_>) -> DVec3 {
-    let DVec2 { x, y: z } = outlook.climate.drift;
-    outlook.origin - DVec3::new(x, 0.0, z)
+fn drifted(sim: &SimSnapshot<'_>) -> DVec3 {
+    let DVec2 { x, y: z } = sim.cloud_drift;
+    sim.viewpoint.origin - DVec3::new(x, 0.0, z)
 }

@@ -1,61 +1,87 @@
-//! Copies of earlier depth buffers, for drops to collide with.
+//! Copies what the simulation needs of the host's picture: its depth, and its waves.
 
-use glam::{DVec3, UVec2};
-use pluvia_gpu::{Commands, Device, Image, ImageDesc, vk};
-use pluvia_shaders::common::lens::Lens;
-use pluvia_shaders::draw::keep_depth;
+use glam::{DVec3, I64Vec2, IVec2, Vec3Swizzles, Vec4};
+use pluvia_gpu::{Commands, Image, ImageDesc, vk};
+use pluvia_shaders::collision::wave_map::WAVE_TEXELS;
+use pluvia_shaders::render::feedback::{copy_depth, copy_waves};
 
-use crate::target::Canvas;
-use crate::{Camera, Result};
+use super::canvas::Canvas;
+use super::water_heights::WaterHeights;
+use crate::frame::{DrawContext, PingPong, Result, sized};
+use crate::sim::{DepthCopy, RenderFeedback, SimSnapshot, WaveCopy, waves};
 
-struct Kept {
-    distances: Image,
-    camera: Camera,
-    size: UVec2,
-    step: u64,
+/// A picture writes one of each pair, while the step that runs beside it reads the other.
+#[derive(Default)]
+pub struct FeedbackCopies {
+    depth: PingPong<Option<Image>>,
+    /// Each with the step that it was made for.
+    waves: PingPong<Option<(WaveCopy, u64)>>,
 }
 
-/// The drawing of step N writes one copy while step N + 1 runs, so step N + 2 is the first that may read it.
-pub struct DepthHistory {
-    copies: [Option<Kept>; 2],
-    /// Bound when there is no copy.
-    blank: Image,
-}
-
-fn distances(device: &Device, size: UVec2) -> Result<Image> {
-    Ok(Image::new(device, ImageDesc::flat("rain/old depth", vk::Format::R32_SFLOAT, size.into()))?)
-}
-
-impl DepthHistory {
-    pub fn new(device: &Device) -> Result<Self> {
-        Ok(Self { copies: [None, None], blank: distances(device, UVec2::ONE)? })
+impl FeedbackCopies {
+    pub fn record(
+        &mut self,
+        commands: &mut Commands<'_>,
+        context: &DrawContext<'_>,
+        sim: &SimSnapshot<'_>,
+        canvas: &Canvas,
+        heights: Option<&WaterHeights<'_>>,
+    ) -> Result<RenderFeedback> {
+        let depth =
+            context.settings.collision.depth.then(|| self.copy_depth(commands, canvas, sim.step)).transpose()?;
+        let host_waves = heights.map(|heights| self.copy_waves(commands, context, sim, heights)).transpose()?;
+        if depth.is_none() {
+            self.depth = PingPong::default();
+        }
+        if host_waves.is_none() {
+            self.waves = PingPong::default();
+        }
+        Ok(RenderFeedback { camera: (canvas.camera, canvas.size), depth, host_waves })
     }
 
-    pub fn forget(&mut self) {
-        self.copies = [None, None];
-    }
-
-    /// Copies the depth buffer that `step` is drawn over, at half its size.
-    pub fn keep(&mut self, commands: &mut Commands<'_>, canvas: &Canvas, step: u64) -> Result<()> {
-        let (size, slot) = (canvas.size, &mut self.copies[step as usize % 2]);
-        let reusable = slot.take().filter(|kept| kept.size == size);
-        let distances =
-            reusable.map_or_else(|| distances(commands.device(), (size + 1) / 2), |kept| Ok(kept.distances))?;
+    fn copy_depth(&mut self, commands: &mut Commands<'_>, canvas: &Canvas, step: u64) -> Result<DepthCopy> {
+        let &Canvas { ref depth, camera, size, .. } = canvas;
+        let desc = ImageDesc::flat("precipitation/old depth", vk::Format::R32_SFLOAT, ((size + 1) / 2).into());
+        let distances = sized(self.depth.turn_to(step), commands.device(), desc)?;
         commands
-            .pass(keep_depth::Bindings { depth: &canvas.depth, distances: &distances })
-            .constants(keep_depth::Constants { lens: canvas.camera.lens(DVec3::ZERO, size) })
+            .pass(copy_depth::Bindings { depth, distances: &distances })
+            .constants(copy_depth::Constants { lens: camera.lens(DVec3::ZERO, size) })
             .dispatch(distances.size());
-        *slot = Some(Kept { distances, camera: canvas.camera, size, step });
-        Ok(())
+        Ok(DepthCopy { distances, camera, size })
     }
 
-    /// The copy that `step` may read, and its lens if it is recent enough to use.
-    pub fn for_step(&self, step: u64, origin: DVec3) -> (&Image, Option<Lens>) {
-        let Some(kept) = self.copies[step as usize % 2].as_ref().filter(|kept| kept.step + 2 == step) else {
-            return (&self.blank, None);
-        };
-        let lens = kept.camera.lens(origin, kept.size);
-        let centre = (lens.centre + kept.camera.jitter - 0.5) / 2.0 + 0.5;
-        (&kept.distances, Some(Lens { focal: lens.focal / 2.0, centre, size: ((kept.size + 1) / 2).as_vec2(), ..lens }))
+    /// Copies those within `masks.area`, beside what the copy before had at each place.
+    fn copy_waves(
+        &mut self,
+        commands: &mut Commands<'_>,
+        &DrawContext { settings, space, .. }: &DrawContext<'_>,
+        sim: &SimSnapshot<'_>,
+        heights: &WaterHeights<'_>,
+    ) -> Result<WaveCopy> {
+        let (first, texel) = waves::place_map(sim.viewpoint.eye, settings.masks.area);
+        let reusable = self.waves.turn_to(sim.step).take().map(|(copy, _)| Ok(copy.map));
+        let map = reusable.unwrap_or_else(|| waves::height_map(commands.device(), WAVE_TEXELS))?;
+        let earlier =
+            self.waves.previous().as_ref().filter(|(copy, step)| step + 1 == sim.step && copy.place.1 == texel);
+        let far = I64Vec2::splat(WAVE_TEXELS.into());
+        let shift = earlier.map_or(IVec2::MIN, |(copy, _)| (first - copy.place.0).clamp(-far, far).as_ivec2());
+
+        let to_host = heights.texels_per_metre(space);
+        let start = to_host * ((first.as_dvec2() + 0.5) * texel - space.point_in(heights.corner).xz()) - 0.5;
+        let earlier = earlier.map_or(heights.image, |(copy, _)| &copy.map);
+        commands
+            .pass(copy_waves::Bindings { heights: heights.image, earlier, kept: &map })
+            .constants(copy_waves::Constants {
+                across: Vec4::from((to_host * texel).as_mat2().to_cols_array()),
+                first: if heights.repeats { start.rem_euclid(heights.size()) } else { start }.as_vec2(),
+                shift,
+                metres_per_unit: space.length_in(1.0),
+                repeats: heights.repeats.into(),
+                ..Default::default()
+            })
+            .dispatch(map.size());
+        let copy = WaveCopy { map, place: (first, texel) };
+        *self.waves.current_mut() = Some((copy.clone(), sim.step));
+        Ok(copy)
     }
 }

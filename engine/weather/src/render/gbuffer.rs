@@ -1,15 +1,15 @@
 //! Makes a deferred host's G-buffer wet, in place.
 
-use glam::{DAffine3, UVec2, UVec4};
+use glam::{DVec3, UVec2, UVec4};
 use pluvia_gpu::vk::{self, ImageUsageFlags as Usage};
 use pluvia_gpu::{Commands, Image, ImageDesc};
-use pluvia_shaders::wet::gbuffer_layout::{self as layout, NO_CHANNEL, Screen};
-use pluvia_shaders::wet::{gbuffer, refract};
+use pluvia_shaders::render::gbuffer::gbuffer_layout::{self as layout, NO_CHANNEL, Screen};
+use pluvia_shaders::render::gbuffer::{refract, wet};
 
-use super::Wet;
-use crate::error::require;
-use crate::target::{Easel, sized, whole};
-use crate::{Camera, Result, Settings, Space, Viewport};
+use super::canvas::CanvasCopies;
+use super::target::{Viewport, whole};
+use crate::frame::{Camera, Result, Settings, Space, flags, require, sized};
+use crate::sim::surface::SurfaceSnapshot;
 
 /// How an image holds directions, which are on the host's world axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,7 +89,7 @@ impl<'a> GBuffer<'a> {
         }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let Viewport { corner, size } = self.area();
         require(size.min_element() > 0, "the viewport", "is empty")?;
         let changed = (Usage::SAMPLED | Usage::STORAGE, "lacks SAMPLED or STORAGE usage");
@@ -140,7 +140,7 @@ impl<'a> GBuffer<'a> {
 
     fn flags(&self) -> u32 {
         use NormalEncoding::{SignedOctahedral, Unsigned, UnsignedOctahedral};
-        let flags = [
+        flags([
             (matches!(self.normals, Unsigned | UnsignedOctahedral), layout::NORMALS_UNSIGNED),
             (matches!(self.normals, SignedOctahedral | UnsignedOctahedral), layout::NORMALS_OCTAHEDRAL),
             (self.srgb_albedo, layout::ALBEDO_SRGB),
@@ -150,33 +150,34 @@ impl<'a> GBuffer<'a> {
             (self.water.is_some(), layout::WRITES_WATER),
             (self.shares(self.albedo), layout::MATERIAL_IN_ALBEDO),
             (self.shares(self.normal), layout::MATERIAL_IN_NORMAL),
-        ];
-        flags.into_iter().filter_map(|(set, flag)| set.then_some(flag)).sum()
+        ])
     }
 }
 
-/// What belongs to the main queue.
+/// The images that wetting a G-buffer works in.
 #[derive(Default)]
-pub(super) struct Shading {
-    easel: Easel,
+pub struct GBufferWetting {
+    copies: CanvasCopies,
     bottoms: Option<Image>,
 }
 
-impl Wet {
-    pub(super) fn shade(
+impl GBufferWetting {
+    pub fn record(
         &mut self,
         commands: &mut Commands<'_>,
         host: &GBuffer<'_>,
         space: &Space,
         settings: &Settings,
+        surfaces: SurfaceSnapshot<'_>,
+        origin: DVec3,
     ) -> Result<()> {
         let (area, camera, refracts) = (host.area(), host.camera.in_world(space), settings.puddles.refraction > 0.0);
-        let depth = &self.shading.easel.depth(commands, host.depth, area, &camera)?;
+        let depth = &self.copies.depth(commands, host.depth, area, &camera)?;
         let size = if refracts { area.size } else { UVec2::ONE };
-        let desc = ImageDesc::flat("wet/bottoms", vk::Format::R32G32_UINT, size.into());
-        let bottoms = &sized(&mut self.shading.bottoms, commands.device(), desc)?;
+        let desc = ImageDesc::flat("surface/bottoms", vk::Format::R32G32_UINT, size.into());
+        let bottoms = &sized(&mut self.bottoms, commands.device(), desc)?;
 
-        let mut lens = camera.lens(self.origin, area.size);
+        let mut lens = camera.lens(origin, area.size);
         lens.centre += camera.jitter;
         let screen = Screen {
             lens,
@@ -187,9 +188,9 @@ impl Wet {
         };
         let (gbuffer_layout, threads) =
             (layout::Resources { screen: &commands.uniform(&screen) }, area.size.extend(1).into());
-        let (&GBuffer { albedo, normal, material, .. }, weather) = (host, &commands.uniform(&*self.latest));
+        let (&GBuffer { albedo, normal, material, .. }, weather) = (host, &commands.uniform(surfaces.constants));
         commands
-            .pass(gbuffer::Bindings {
+            .pass(wet::Bindings {
                 depth,
                 facets: host.facets.unwrap_or(normal),
                 dry_albedo: albedo,
@@ -202,17 +203,12 @@ impl Wet {
                 bottoms,
                 weather,
                 gbuffer_layout,
-                wet_inputs: self.latest(),
+                wet_inputs: surfaces.inputs,
             })
             .dispatch(threads);
         if refracts {
             commands.pass(refract::Bindings { bottoms, old_albedo: albedo, albedo, gbuffer_layout }).dispatch(threads);
         }
         Ok(commands.status()?)
-    }
-
-    /// From the host's world to the space that the includes work in.
-    pub(super) fn scene_from_world(&self, space: &Space) -> DAffine3 {
-        DAffine3::from_translation(-self.origin) * space.world_from_host()
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec4};
 use pluvia_shaders::include::sky::PluviaAir;
 
-use super::projection;
+use super::air::projection;
 
 #[derive(Default)]
 pub struct History {
@@ -14,7 +14,7 @@ pub struct History {
 }
 
 /// The picture before. After a cut there is none, and the present one stands for it.
-pub struct Earlier {
+pub struct PreviousFrame {
     pub exists: bool,
     pub camera: PluviaAir,
     /// The [`projection`] of the present scene into it.
@@ -24,17 +24,16 @@ pub struct Earlier {
 }
 
 impl History {
-    /// Begins a frame.
-    pub fn turn(&mut self, cut: bool) {
+    pub fn begin_frame(&mut self, cut: bool) {
         self.frame = if cut { 0 } else { self.frame.wrapping_add(1) };
         self.last.take_if(|_| cut);
     }
 
     /// Keeps this picture in place of the one before.
-    pub fn replace(&mut self, scene: &PluviaAir, origin: DVec3, exposure: f32) -> Earlier {
+    pub fn replace(&mut self, scene: &PluviaAir, origin: DVec3, exposure: f32) -> PreviousFrame {
         let last = self.last.replace((*scene, origin, exposure));
         let (camera, old_origin, old_exposure) = last.unwrap_or((*scene, origin, exposure));
         let from_scene = projection(&camera, (origin - old_origin).as_vec3());
-        Earlier { exists: last.is_some(), camera, from_scene, rescale: exposure / old_exposure }
+        PreviousFrame { exists: last.is_some(), camera, from_scene, rescale: exposure / old_exposure }
     }
 }

@@ -1,119 +1,212 @@
-//! What belongs to the main queue. [`Drawing::draw`] lists its part of a frame from top to bottom.
+//! Drawing, which runs on the main queue. [`Renderer::prepare`] and [`Renderer::draw`] list a picture from top to bottom.
+//!
+//! It reads the simulation through a [`SimSnapshot`], and answers with a [`RenderFeedback`].
+
+mod air;
+mod canvas;
+mod clouds;
+mod composite;
+mod debug_view;
+mod feedback;
+mod fog;
+mod gbuffer;
+mod history;
+mod lighting;
+mod media;
+mod open_air;
+mod particles;
+mod shared;
+pub mod sky;
+mod skylight;
+mod target;
+pub mod volumes;
+mod water;
+mod water_heights;
 
 use glam::UVec2;
-use pluvia_gpu::{Commands, Device};
+use pluvia_gpu::{Buffer, Commands, Device};
+use pluvia_shaders::include::sky::PluviaAir;
 
-use crate::composite::{Air, Outlook};
-use crate::debug::Inspector;
-use crate::draw::{Painter, Side};
-use crate::light::LightTable;
-use crate::rain::Rain;
-use crate::target::{Canvas, Easel};
-use crate::waves::Waves;
-use crate::{Camera, Part, Result, Target};
+pub use air::AirInputs;
+pub use canvas::CanvasCopies;
+pub use fog::FogBank;
+pub use gbuffer::{GBuffer, GBufferWetting, NormalEncoding};
+pub use lighting::{Light, Lighting, ShadowView, Shadows};
+pub use particles::Looks;
+pub use shared::Drawables;
+pub use target::{Glass, Output, Part, Target, Viewport};
+pub use water_heights::WaterHeights;
 
-/// What drawing reads of the simulation, or hands back to it.
-pub struct Simulated<'a> {
-    pub rain: &'a mut Rain,
-    pub waves: &'a mut Waves,
-    pub inspector: &'a mut Inspector,
-}
+use air::AirMaps;
+use canvas::Canvas;
+use feedback::FeedbackCopies;
+use lighting::LightTable;
+use media::Media;
+use particles::{ParticleRenderer, Side};
+
+use crate::frame::{Camera, DrawContext, Result};
+use crate::sim::{RenderFeedback, SimSnapshot};
 
 /// How far a picture has come.
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     Prepared,
-    /// Its water is found and its smoke marched, and it lacks only the particles in front.
-    Behind {
-        sprites: bool,
-    },
+    /// It lacks only the particles in front of the glass.
+    BehindDrawn,
 }
 
-pub struct Drawing {
-    easel: Easel,
+/// One view's drawing.
+pub struct Renderer {
+    copies: CanvasCopies,
     lights: LightTable,
-    pub air: Air,
-    pub painter: Painter,
-    /// The picture that is under way, with its camera and its size.
-    stage: Option<(Stage, Camera, UVec2)>,
-    /// Whether the next picture has nothing to do with the last.
-    cut: bool,
+    /// The air with every medium off, and that of the latest picture, with the host's copy of its constants.
+    blank: AirMaps,
+    maps: AirMaps,
+    host_block: Buffer<PluviaAir>,
+    pub media: Media,
+    pub particles: ParticleRenderer,
+    feedback: FeedbackCopies,
+    /// The picture that is under way, with its step, its camera and its size.
+    stage: Option<(Stage, (u64, Camera, UVec2))>,
+    /// That of the last picture.
+    last_step: Option<u64>,
 }
 
-impl Drawing {
-    pub fn new(device: &Device) -> Result<Self> {
-        let (lights, air, painter) = (LightTable::new(device)?, Air::new(device)?, Painter::new(device)?);
-        Ok(Self { easel: Easel::default(), lights, air, painter, stage: None, cut: true })
+impl Renderer {
+    pub fn new(device: &Device, shared: &Drawables) -> Result<Self> {
+        let blank = AirMaps::blank(device)?;
+        Ok(Self {
+            copies: CanvasCopies::default(),
+            lights: LightTable::new(device)?,
+            maps: blank.clone(),
+            blank,
+            host_block: Buffer::new(device, "composite/air", 1)?,
+            media: Media::default(),
+            particles: ParticleRenderer::new(device, shared.particle_looks.clone())?,
+            feedback: FeedbackCopies::default(),
+            stage: None,
+            last_step: None,
+        })
     }
 
-    /// A step has been taken, so what was prepared is out of date.
-    pub fn step(&mut self, cut: bool) {
-        (self.stage, self.cut) = (None, self.cut || cut);
+    /// Whether the camera has cut since the last picture.
+    pub fn has_cut(&self, sim: &SimSnapshot<'_>) -> bool {
+        self.last_step.is_none_or(|step| step < sim.last_cut)
     }
 
-    pub fn prepare(&mut self, commands: &mut Commands<'_>, target: &Target<'_>, outlook: &Outlook<'_>) -> Result<()> {
-        self.lights.upload(commands, target, outlook.space, outlook.origin)?;
-        self.air.prepare(commands, target, self.lights.resources(target), outlook, std::mem::take(&mut self.cut))?;
-        self.stage = Some((Stage::Prepared, target.camera, target.area().size));
+    /// Records all that needs neither the host's colour nor its depth, so that the host can light its scene by it.
+    pub fn prepare(
+        &mut self,
+        commands: &mut Commands<'_>,
+        context: &DrawContext<'_>,
+        sim: &SimSnapshot<'_>,
+        shared: &Drawables,
+        target: &Target<'_>,
+    ) -> Result<()> {
+        self.begin(commands, context, sim, shared, target)?;
+        if self.maps.scene.parts == 0 {
+            return Ok(());
+        }
+        let (Media { sky, clouds, fog, volumes, open_air, .. }, maps) = (&mut self.media, &self.maps);
+        let scene = commands.uniform(&maps.scene);
+        let deck = &commands.uniform(&clouds::deck(context, sim, target.lighting.sky));
+        let bindings = maps.bind(&scene, self.lights.resources(target.shadows.as_ref()), sim);
+
+        sky.iter_mut().for_each(|sky| sky.update(commands, context, bindings));
+        clouds.iter().for_each(|clouds| clouds.cast_shadows(commands, bindings, deck));
+        volumes.iter().for_each(|volumes| volumes.cast_shadows(commands, bindings, shared.volume_cache.as_ref()));
+        skylight::update(commands, context, bindings, maps, clouds::shape(clouds.as_ref(), deck, &self.blank));
+        let Some(open_air) = open_air.as_ref().map(|open_air| open_air.find(commands, sim, bindings)) else {
+            return Ok(());
+        };
+        clouds.iter_mut().for_each(|clouds| clouds.march(commands, context, sim, bindings, deck, open_air));
+        fog.iter().for_each(|fog| fog.light(commands, context, sim, bindings, open_air, &shared.fog_banks));
         Ok(())
     }
 
+    /// What a host's shaders bind, once the picture is prepared.
+    pub fn air_inputs(&self, commands: &mut Commands<'_>, context: &DrawContext<'_>, target: &Target<'_>) -> AirInputs {
+        self.maps.for_host(commands, context, &target.lighting, &self.host_block)
+    }
+
+    /// Draws the weather over the host's picture, from back to front. The call that begins a picture returns feedback.
     pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,
+        context: &DrawContext<'_>,
+        sim: &SimSnapshot<'_>,
+        shared: &Drawables,
         target: &Target<'_>,
-        outlook: &Outlook<'_>,
-        Simulated { rain, waves, inspector }: Simulated<'_>,
-    ) -> Result<()> {
-        let (settings, (camera, size)) = (outlook.settings, (target.camera, target.area().size));
-        let under_way = self.stage.take().filter(|stage| (stage.1, stage.2) == (camera, size)).map(|stage| stage.0);
-        let stage = under_way.filter(|&stage| stage == Stage::Prepared || target.part == Part::InFront);
-        if stage.is_none() {
-            self.prepare(commands, target, outlook)?;
-        }
-        let Self { easel, lights, air, painter, .. } = self;
-        let (canvas, maps) = (&easel.open(commands, target, outlook.space)?, air.maps.clone());
+    ) -> Result<Option<RenderFeedback>> {
+        let stage = self.resume(commands, context, sim, shared, target)?;
+        let Self { copies, lights, maps, media: Media { clouds, fog, water, volumes, .. }, particles, .. } = self;
+        let canvas = &copies.open(commands, target, context.space)?;
         let scene = commands.uniform(&maps.scene);
-        let bound = maps.bind(&scene, lights.resources(target), outlook);
+        let (bindings, mut feedback) = (maps.bind(&scene, lights.resources(target.shadows.as_ref()), sim), None);
+        let mut particles =
+            |commands: &mut _, canvas: &Canvas, side| particles.draw(commands, context, sim, bindings, canvas, side);
 
-        let mut sprites = stage == Some(Stage::Behind { sprites: true });
-        if !matches!(stage, Some(Stage::Behind { .. })) {
-            if settings.collision.depth {
-                rain.keep_depth(commands, canvas)?;
-            }
-            if let Some(heights) = &target.water_heights {
-                waves.keep(commands, heights, outlook.space, settings.masks.area)?;
-            }
-            air.water.iter_mut().try_for_each(|water| water.find(commands, bound, canvas, outlook))?;
-            let exposure = target.lighting.exposure;
-            air.plumes.iter_mut().try_for_each(|plumes| plumes.march(commands, bound, canvas, outlook, exposure))?;
+        if stage == Stage::Prepared {
+            feedback = Some(self.feedback.record(commands, context, sim, canvas, target.water_heights.as_ref())?);
+            water.iter_mut().try_for_each(|water| water.find(commands, context, sim, bindings, canvas))?;
+            volumes.iter_mut().try_for_each(|it| it.march(commands, context, bindings, canvas, shared.volumes().1))?;
         }
-        let mut paint = |commands: &mut Commands<'_>, canvas: &Canvas, side| {
-            if !std::mem::replace(&mut sprites, true) {
-                painter.project(commands, &rain.snapshot(), canvas, bound, outlook)?;
-            }
-            painter.raster(commands, canvas, bound, side);
-            Result::Ok(())
-        };
         if target.part != Part::InFront {
-            if let Some(colour) = air.water.as_mut().map_or(Ok(None), |water| water.rain_layer(commands))? {
-                paint(
-                    commands,
-                    &Canvas { colour, layered: true, reactive: None, ..canvas.clone() },
-                    Side::BeyondWater,
-                )?;
-            }
-            air.draw(commands, bound, canvas, outlook)?;
-            if target.glass.is_some() {
-                paint(commands, canvas, Side::BehindGlass)?;
-            }
+            let beyond_water = water.as_mut().map_or(Ok(None), |water| water.rain_layer(commands, canvas))?;
+            beyond_water.iter().try_for_each(|layer| particles(commands, layer, Side::BeyondWater))?;
+            let shaded_water = water.as_ref().map(|water| water.shade(commands, context, sim, bindings, canvas));
+            let fogged = fog.as_mut().map_or(Ok(None), |fog| fog.fogged(commands.device(), context, canvas))?;
+            composite::resolve(commands, context, bindings, canvas, shaded_water, fogged.as_ref());
+            clouds.iter_mut().try_for_each(|clouds| clouds.draw_bolt(commands, context, sim, bindings, canvas))?;
+            fog.iter_mut().try_for_each(|fog| fog.blur(commands, context, bindings, canvas))?;
+            volumes.iter().for_each(|volumes| volumes.composite(commands, bindings, canvas));
+            composite::blend_glass(commands, bindings, canvas);
+            target.glass.iter().try_for_each(|_| particles(commands, canvas, Side::BehindGlass))?;
         }
         if target.part != Part::Behind {
-            paint(commands, canvas, Side::InFront)?;
-            inspector.show(commands, canvas, bound.lights);
+            particles(commands, canvas, Side::InFront)?;
+            debug_view::draw(commands, sim, bindings, canvas);
         }
-        easel.close(commands, target);
-        self.stage = (target.part == Part::Behind).then_some((Stage::Behind { sprites }, camera, size));
+        copies.close(commands, target);
+        Ok(feedback)
+    }
+
+    /// Uploads the lights, and sets each effect up for a new picture.
+    fn begin(
+        &mut self,
+        commands: &mut Commands<'_>,
+        context: &DrawContext<'_>,
+        sim: &SimSnapshot<'_>,
+        shared: &Drawables,
+        target: &Target<'_>,
+    ) -> Result<()> {
+        (self.stage, self.last_step) =
+            (Some((Stage::Prepared, (sim.step, context.camera, context.size))), Some(sim.step));
+        self.lights.upload(commands, context, &target.lighting, target.lights, target.shadows.as_ref())?;
+        self.particles.begin_frame(&shared.particle_looks);
+        self.maps = self.blank.clone();
+        self.media.allocate(commands, context, sim, shared, target, &mut self.maps)?;
+        self.media.describe(&mut self.maps.scene, context, sim, shared, &target.lighting);
         Ok(())
+    }
+
+    /// Goes on with the picture that is under way if `target` belongs to it, and otherwise prepares a new one.
+    fn resume(
+        &mut self,
+        commands: &mut Commands<'_>,
+        context: &DrawContext<'_>,
+        sim: &SimSnapshot<'_>,
+        shared: &Drawables,
+        target: &Target<'_>,
+    ) -> Result<Stage> {
+        let picture = (sim.step, context.camera, context.size);
+        let stage = match self.stage {
+            Some((stage, same)) if same == picture && (stage == Stage::Prepared || target.part == Part::InFront) => {
+                stage
+            }
+            _ => self.prepare(commands, context, sim, shared, target).map(|()| Stage::Prepared)?,
+        };
+        self.stage = (target.part == Part::Behind).then_some((Stage::BehindDrawn, picture));
+        Ok(stage)
     }
 }

@@ -2,10 +2,11 @@
 
 use glam::UVec2;
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, vk};
-use pluvia_shaders::composite::{enclosed, open_air, outdoors};
+use pluvia_shaders::render::open_air::{air_start, enclosed, outdoors};
 
-use super::Bound;
-use crate::Result;
+use super::air::AirBindings;
+use crate::frame::Result;
+use crate::sim::SimSnapshot;
 
 /// Pixels along a texel, unless the fog's or the clouds' own cells are wider.
 const CELL: u32 = 8;
@@ -25,13 +26,19 @@ impl OpenAir {
         Ok(Self { reaches: image("composite/enclosed")?, starts: image("composite/open air")? })
     }
 
-    pub fn find(&self, commands: &mut Commands<'_>, bound: Bound<'_>, has_cover: bool) -> open_air::Resources<'_> {
-        let (Self { reaches, starts }, Bound { air, sky, wet_inputs, .. }) = (self, bound);
+    pub fn find(
+        &self,
+        commands: &mut Commands<'_>,
+        sim: &SimSnapshot<'_>,
+        bindings: AirBindings<'_>,
+    ) -> air_start::Resources<'_> {
+        let (Self { reaches, starts }, AirBindings { air, sky, wet_inputs, .. }) = (self, bindings);
+        let has_cover = sim.surfaces.is_some();
         if has_cover {
             commands.pass(enclosed::Bindings { reaches, air, sky, wet_inputs }).dispatch(reaches.size());
         }
         let pass = commands.pass(outdoors::Bindings { reaches, starts, air, sky });
         pass.constants(outdoors::Constants { has_reaches: has_cover.into() }).dispatch(starts.size());
-        open_air::Resources { starts }
+        air_start::Resources { starts }
     }
 }

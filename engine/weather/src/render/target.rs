@@ -1,15 +1,12 @@
-//! The host's picture, and the canvas that stands for it while passes draw.
-
-mod easel;
+//! The host's picture, as the host describes it.
 
 use glam::{UVec2, UVec3};
 use pluvia_gpu::Image;
 use pluvia_gpu::vk::{self, ImageUsageFlags as Usage};
 
-pub(crate) use easel::{Canvas, Easel, filtered, filtered_volume, sized};
-
-use crate::error::require;
-use crate::{Camera, Error, Light, Lighting, Result, Shadows, Space, WaterHeights};
+use super::lighting::{Light, Lighting, Shadows};
+use super::water_heights::WaterHeights;
+use crate::frame::{Camera, Error, HDR_FORMAT, Result, Space, require};
 
 /// What becomes of the colour image.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -121,8 +118,8 @@ impl<'a> Target<'a> {
     }
 
     /// Whether passes can draw on the colour image itself.
-    fn is_canvas(&self) -> bool {
-        let usable = self.colour.desc().format == easel::FORMAT && self.area() == whole(self.colour);
+    pub(super) fn is_canvas(&self) -> bool {
+        let usable = self.colour.desc().format == HDR_FORMAT && self.area() == whole(self.colour);
         usable && self.output == Output::Blend
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{FloatExt, Vec2};
 
-use crate::Settings;
+use crate::frame::Settings;
 
 /// The coverage with no rain.
 const FAIR: f32 = 0.42;
@@ -12,7 +12,7 @@ const RAINY: f32 = 0.86;
 const STORM: f32 = 120.0;
 
 #[derive(Clone, Copy)]
-pub struct Layer {
+pub struct CloudLayer {
     pub coverage: f32,
     /// The altitudes of its base and its top.
     pub span: Vec2,
@@ -20,7 +20,7 @@ pub struct Layer {
     pub diffused: f32,
 }
 
-impl Layer {
+impl CloudLayer {
     pub fn of(Settings { clouds, rain, .. }: &Settings) -> Self {
         let or = |given: f32, followed: f32| if given < 0.0 { followed } else { given };
         let coverage =

@@ -4,9 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::{DVec3, Vec3, Vec4Swizzles};
 
-use super::Layer;
-use crate::Settings;
-use crate::chance::chances;
+use super::cloud_layer::CloudLayer;
+use crate::frame::{Settings, random4};
 
 /// The start, in seconds, and the strength of each stroke of a flash.
 const STROKES: [(f32, f32); 3] = [(0.0, 1.0), (0.11, 0.55), (0.27, 0.8)];
@@ -45,7 +44,7 @@ impl Lightning {
     pub fn advance(&mut self, time: f64, seconds: f32, seed: u32, eye: DVec3, settings: &Settings) {
         self.strike =
             self.strike.map(|(foot, age, key)| (foot, age + seconds, key)).filter(|strike| strike.1 < DURATION);
-        let (lightning, chance) = (&settings.lightning, chances(u64::from(seed) << 32 ^ time as u64));
+        let (lightning, chance) = (&settings.lightning, random4(u64::from(seed) << 32 ^ time as u64));
         let rate = if lightning.rate < 0.0 { (settings.rain.intensity - 60.0) / 10.0 } else { lightning.rate };
         if time.floor() > (time - f64::from(seconds)).floor() && chance.x < rate / 60.0 {
             let (sin, cos) = (TAU * chance.y).sin_cos();
@@ -63,7 +62,7 @@ impl Lightning {
 
     /// Where the bolt leaves the cloud.
     pub fn top(&self, settings: &Settings) -> Option<DVec3> {
-        let height = settings.sky.ground_level + 1.3 * Layer::of(settings).span.x;
+        let height = settings.sky.ground_level + 1.3 * CloudLayer::of(settings).span.x;
         self.strike.map(|(foot, ..)| foot.with_y(f64::from(height).max(foot.y + 20.0)))
     }
 
@@ -73,14 +72,14 @@ impl Lightning {
         let (mut pieces, length) = (vec![], (top.y - foot.y) as f32 / PIECES as f32);
         // A random walk that keeps part of its heading, from the ground up.
         let wander =
-            |heading: Vec3, key: u64| 0.45 * heading + 1.5 * (chances(key).xyz() - 0.5) * Vec3::new(1.0, 0.3, 1.0);
+            |heading: Vec3, key: u64| 0.45 * heading + 1.5 * (random4(key).xyz() - 0.5) * Vec3::new(1.0, 0.3, 1.0);
         let (mut at, mut heading) = (foot, Vec3::ZERO);
         for piece in 0..PIECES {
             heading = wander(heading, key + piece);
             let next = at + ((heading + Vec3::Y) * length).as_dvec3();
             pieces.push(([at, next], 1.0));
             at = next;
-            let fork = chances(key + 100 + piece);
+            let fork = random4(key + 100 + piece);
             if piece > PIECES / 3 && fork.w < 0.16 {
                 let (mut tip, mut bend, aside) = (at, Vec3::ZERO, (fork.xyz() - 0.5).with_y(-0.35).normalize());
                 for twig in 0..piece / 3 {

@@ -5,15 +5,14 @@ use std::sync::Arc;
 use glam::{IVec3, Vec3};
 use pluvia_assets::Aabb;
 use pluvia_gpu::{Buffer, Commands, Device};
-use pluvia_shaders::tiers::atlases::{self, INSTANCE_RESIDENT, INSTANCE_RESTLESS, Instance};
+use pluvia_shaders::collision::tiers::atlases::{self, INSTANCE_RESIDENT, INSTANCE_RESTLESS, Instance};
 use smallvec::SmallVec;
 
+use super::Aquarium;
 use super::pose::Pose;
-use super::{FieldKey, Tiers, Want};
-use crate::Result;
-use crate::aquarium::Aquarium;
-use crate::scroll::strips;
-use crate::sources::{Placed, Placement};
+use crate::collision::sources::{Placed, Placement};
+use crate::collision::tiers::{FieldKey, FieldRequest, Tiers};
+use crate::frame::{Result, strips};
 
 /// Instances are gathered this many clamp distances beyond the aquarium, so that their fields are baked before it
 /// arrives, and so that it can move a while before they are gathered again.
@@ -122,7 +121,7 @@ impl Instances {
     }
 
     /// Adds a want for each of the `limit` instances nearest to `eye`, or for all if that is zero.
-    pub fn list_wants(&mut self, eye: Vec3, limit: u32, wants: &mut Vec<Want>) {
+    pub fn request_fields(&mut self, eye: Vec3, limit: u32, requests: &mut Vec<FieldRequest>) {
         let has_field = |&index: &usize| self.entries[index].as_ref().is_some_and(|entry| !entry.key.set.is_absent());
         let with_distance = |index: usize| (reach(&self.table[index]).distance_to(eye), index);
         self.ranked.clear();
@@ -133,7 +132,11 @@ impl Instances {
         for (rank, &(distance, index)) in (0..).zip(&self.ranked) {
             let Some(entry) = &mut self.entries[index] else { continue };
             entry.left_out = limit > 0 && rank >= limit;
-            wants.extend((!entry.left_out).then(|| Want { key: entry.key.clone(), distance, turn: wants.len() }));
+            requests.extend((!entry.left_out).then(|| FieldRequest {
+                key: entry.key.clone(),
+                distance,
+                turn: requests.len(),
+            }));
         }
     }
 

@@ -1,23 +1,25 @@
 //! The composite distance field that follows a view. Only bricks that are out of date, and in view, are rebuilt.
 
 mod dirty;
+mod instances;
+mod pose;
 
 use glam::{I64Vec3, IVec3, UVec2, UVec3, Vec2, Vec3, Vec3Swizzles};
 use pluvia_assets::{Aabb, TIERS};
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, Uniform, vk};
-use pluvia_shaders::aquarium::grid::{BRICK, BRICK_CULLED, CLAMP_VOXELS, Grid};
-use pluvia_shaders::aquarium::lists::{BLOCK, BlockList, BrickCounts, BrickList};
-use pluvia_shaders::aquarium::{bin, composite, field, marks};
-use pluvia_shaders::masks::heights;
-use pluvia_shaders::tiers::atlases::{INSTANCE_RESIDENT, INSTANCE_RESTLESS, Instance};
+use pluvia_shaders::collision::aquarium::grid::{BRICK, BRICK_CULLED, CLAMP_VOXELS, Grid};
+use pluvia_shaders::collision::aquarium::lists::{BLOCK, BlockList, BrickCounts, BrickList};
+use pluvia_shaders::collision::aquarium::{bin, composite, field, marks};
+use pluvia_shaders::collision::masks::heights;
+use pluvia_shaders::collision::tiers::atlases::{INSTANCE_RESIDENT, INSTANCE_RESTLESS, Instance};
 
 use dirty::{DirtyBricks, Slab};
+use instances::InstanceTable;
+pub use instances::Instances;
 
-use crate::Result;
-use crate::settings::AquariumSettings;
-use crate::stats::BrickStats;
-use crate::tiers::InstanceTable;
-use crate::view::Stance;
+use crate::frame::settings::AquariumSettings;
+use crate::frame::stats::BrickStats;
+use crate::frame::{Result, ScrollWindow, StepContext, Viewpoint};
 
 /// A brick's list names instances in 16 bits. With more, the aquarium stands empty and triangles do its work.
 const MOST_INSTANCES: u32 = 1 << 16;
@@ -32,19 +34,19 @@ pub struct Wedge {
 }
 
 impl Wedge {
-    pub fn new(stance: &Stance, settings: &AquariumSettings) -> Self {
-        let level = stance.direction.normalize_or_zero().xz();
+    pub fn new(viewpoint: &Viewpoint, settings: &AquariumSettings) -> Self {
+        let level = viewpoint.direction.normalize_or_zero().xz();
         let angle = if level.length() < LEAST_LEVEL_DIRECTION { 360.0 } else { settings.culling_angle };
         let facing = level.normalize_or_zero();
-        let apex = stance.in_scene(stance.eye).xz() - facing * settings.culling_back_offset;
+        let apex = viewpoint.in_scene(viewpoint.eye).xz() - facing * settings.culling_back_offset;
         Self { apex, facing, half_angle: angle.to_radians() / 2.0 }
     }
 }
 
 pub struct Aquarium {
     grid: Grid,
-    /// The lowest brick, counted from the world's origin.
-    first: I64Vec3,
+    /// Its cells are bricks.
+    window: ScrollWindow<3>,
     dirty: DirtyBricks,
     stirred: DirtyBricks,
     field: Image,
@@ -54,7 +56,7 @@ pub struct Aquarium {
     block_lists: Buffer<BlockList>,
     counts: Buffer<BrickCounts>,
     readback: Readback<BrickCounts>,
-    stats: BrickStats,
+    last_counts: BrickCounts,
 }
 
 impl Aquarium {
@@ -63,7 +65,7 @@ impl Aquarium {
         let bricks = side.pow(3) as usize;
         Ok(Self {
             grid: Grid { voxel: settings.voxel_size, bricks: side, ..Grid::default() },
-            first: I64Vec3::ZERO,
+            window: ScrollWindow::new(side, f64::from(BRICK as f32 * settings.voxel_size)),
             dirty: DirtyBricks::new(side),
             stirred: DirtyBricks::new(side),
             field: Image::new(
@@ -76,7 +78,7 @@ impl Aquarium {
             block_lists: Buffer::new(device, "aquarium/block lists", (side / BLOCK).pow(3) as usize)?,
             counts: Buffer::new(device, "aquarium/counts", 1)?,
             readback: Readback::new("aquarium/counts"),
-            stats: BrickStats::default(),
+            last_counts: BrickCounts::default(),
         })
     }
 
@@ -107,13 +109,13 @@ impl Aquarium {
     }
 
     /// Centres the aquarium on the eye, to the nearest brick. This comes before a step's marks.
-    pub fn follow(&mut self, stance: &Stance) {
-        let (size, side) = (f64::from(self.brick_size()), i64::from(self.grid.bricks));
-        let first = (stance.eye / size).round().as_i64vec3() - side / 2;
-        self.dirty.mark_scrolled_in(first - self.first);
-        self.first = first;
-        self.grid.low = stance.in_scene(first.as_dvec3() * size);
-        self.grid.wrap = first.rem_euclid(I64Vec3::splat(side)).as_uvec3();
+    pub fn follow(&mut self, viewpoint: &Viewpoint) {
+        let old = I64Vec3::from(self.window.first);
+        self.window.follow(viewpoint.eye.into(), 0.0);
+        let first = I64Vec3::from(self.window.first);
+        self.dirty.mark_scrolled_in(first - old);
+        self.grid.low = viewpoint.in_scene(first.as_dvec3() * self.window.cell_size);
+        self.grid.wrap = self.window.wrap().into();
     }
 
     /// Marks the bricks that touch `region` as out of date.
@@ -146,7 +148,7 @@ impl Aquarium {
         self.dirty.mark_all();
     }
 
-    pub fn prepare(&mut self, commands: &mut Commands<'_>) {
+    pub fn upload(&mut self, commands: &mut Commands<'_>) {
         let [dirty, stirred] = [&self.dirty, &self.stirred].map(|marks| bytemuck::cast_slice(marks.rows()));
         commands.scatter(&self.marked_rows, [(0, dirty), (dirty.len(), stirred)].into_iter());
         commands.write(&self.counts, 0, &[BrickCounts { groups: UVec3::Z, ..BrickCounts::default() }]);
@@ -157,22 +159,22 @@ impl Aquarium {
     pub fn rebuild(
         &self,
         commands: &mut Commands<'_>,
+        context: &StepContext<'_>,
         instances: InstanceTable<'_>,
         heights: heights::Resources<'_>,
-        stance: &Stance,
-        settings: &AquariumSettings,
     ) {
+        let (viewpoint, settings) = (&context.viewpoint, &context.settings.aquarium);
         let (InstanceTable { atlases, count: instance_count }, grid) = (instances, self.grid);
         if instance_count > MOST_INSTANCES {
             return commands.fill(&self.bricks, BRICK_CULLED);
         }
         let Self { bricks, lists, block_lists, counts, field, .. } = self;
-        let Wedge { apex, facing, half_angle } = Wedge::new(stance, settings);
+        let Wedge { apex, facing, half_angle } = Wedge::new(viewpoint, settings);
         commands
             .pass(bin::Bindings { marks: self.marks(), bricks, lists, block_lists, counts, heights, atlases })
             .constants(bin::Constants {
                 grid,
-                eye: stance.in_scene(stance.eye).xz(),
+                eye: viewpoint.in_scene(viewpoint.eye).xz(),
                 apex,
                 facing,
                 half_angle,
@@ -188,16 +190,14 @@ impl Aquarium {
     }
 
     pub fn download(&mut self, commands: &mut Commands<'_>) {
-        self.stats();
+        self.readback.receive(|(), counts| self.last_counts = counts[0]);
         self.readback.request(commands, &self.counts, 1, ());
     }
 
-    pub fn stats(&mut self) -> BrickStats {
-        self.readback.receive(|(), counts| {
-            let BrickCounts { rebuilt, found_empty, without_field, camera_culled, ground_culled, .. } = counts[0];
-            self.stats = BrickStats { rebuilt, found_empty, without_field, camera_culled, ground_culled };
-        });
-        self.stats
+    pub fn stats(&self) -> BrickStats {
+        let BrickCounts { rebuilt, found_empty, without_field, camera_culled, ground_culled, .. } =
+            self.readback.arrived().last().map_or(self.last_counts, |((), counts)| counts[0]);
+        BrickStats { rebuilt, found_empty, without_field, camera_culled, ground_culled }
     }
 
     fn bricks_under(&self, region: Aabb) -> (IVec3, IVec3) {

@@ -2,11 +2,10 @@
 
 use glam::{DAffine3, DMat3, DVec3, IVec3, Vec3};
 use pluvia_assets::{Aabb, TIERS};
-use pluvia_shaders::tiers::atlases::{INSTANCE_CELL, INSTANCE_FIELD_ONLY, Instance};
+use pluvia_shaders::collision::tiers::atlases::{INSTANCE_CELL, INSTANCE_FIELD_ONLY, Instance};
 
-use crate::camera::rows;
-use crate::flags::flags;
-use crate::sources::{Placed, singular_range};
+use crate::collision::sources::{Placed, singular_range};
+use crate::frame::{flags, rows};
 
 pub struct Pose<'a> {
     pub placed: &'a Placed,

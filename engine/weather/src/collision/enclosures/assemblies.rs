@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::{DAffine3, DMat3, DVec3, UVec3, Vec3};
 use pluvia_assets::Aabb;
 
-use crate::SourceId;
-use crate::sources::{Placed, Placement};
+use crate::collision::sources::{Placed, Placement};
+use crate::frame::SourceId;
 
 /// Metres. Sources that are nearer than this touch.
 const TOUCHING: f32 = 0.05;

@@ -5,10 +5,10 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use pluvia_assets::{Aabb, Bvh, Surface};
-use pluvia_shaders::enclosures::dry::BASIN_MARGIN;
+use pluvia_shaders::collision::enclosures::dry::BASIN_MARGIN;
 
 use super::waterline::{Piece, crossing, holds, pieces, tree_over};
-use crate::sources::{Placed, Placement, PosedMesh, RayHit};
+use crate::collision::sources::{Placed, Placement, PosedMesh, RayHit};
 
 /// Metres over and under the water within which roofs and floors are looked for.
 const REACH: f32 = 30.0;

@@ -11,18 +11,16 @@ use std::thread::JoinHandle;
 use glam::{Affine3A, DAffine3, DVec3, IVec2, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4, uvec4};
 use pluvia_assets::Aabb;
 use pluvia_gpu::{Buffer, Commands, Device};
-use pluvia_shaders::enclosures::{copy, dry, hull};
+use pluvia_shaders::collision::enclosures::{copy, dry, hull};
+use pluvia_shaders::collision::sources::{bvh, geometry};
 use pluvia_shaders::include::hulls::{PLUVIA_HULL_CELL, PLUVIA_HULL_CELLS, PLUVIA_HULL_ENTRIES, PLUVIA_HULL_GRID};
-use pluvia_shaders::sources::{geometry, walk};
 
 use assemblies::{Assemblies, Assembly};
 use basins::{Basins, Shoreline};
 
-use crate::Result;
-use crate::camera::rows;
-use crate::sources::{Placed, Placement, Ranges};
-use crate::view::{Moment, Stance};
-use crate::water::swell;
+use super::CoverVolumes;
+use crate::collision::sources::{Placed, Placement, Ranges};
+use crate::frame::{PingPong, Result, StepContext, rows, sea_state};
 
 /// The header and the grid.
 const FIXED_ENTRIES: usize = (PLUVIA_HULL_GRID + PLUVIA_HULL_CELLS * PLUVIA_HULL_CELLS / 4) as usize;
@@ -31,12 +29,11 @@ const LINGER: u32 = 120;
 /// Basins are found again when the waves' height has changed by about this ratio.
 const SWELL_STEP: f32 = 1.25;
 
-pub(crate) struct Enclosures {
+pub struct Enclosures {
     /// Only the compute queue reads it.
     buffer: Buffer<UVec4>,
-    /// What drawing reads, in turns, while there is water.
-    copies: [Buffer<UVec4>; 2],
-    step: usize,
+    /// What drawing reads, while there is water.
+    copies: PingPong<Buffer<UVec4>>,
     ranges: Ranges,
     assemblies: Assemblies,
     /// The header and the grid; then the hulls and their links, and where those are.
@@ -62,10 +59,8 @@ impl Enclosures {
     pub fn new(device: &Device) -> Result<Self> {
         let mut ranges = Ranges::default();
         ranges.take(FIXED_ENTRIES);
-        let copy = || Buffer::new(device, "enclosures/copy", FIXED_ENTRIES);
         Ok(Self {
-            copies: [copy()?, copy()?],
-            step: 0,
+            copies: PingPong::new(|| Buffer::new(device, "enclosures/copy", FIXED_ENTRIES))?,
             buffer: Buffer::new(device, "enclosures/entries", FIXED_ENTRIES)?,
             ranges,
             assemblies: Assemblies::default(),
@@ -86,28 +81,29 @@ impl Enclosures {
     }
 
     /// Follows the sources, and uploads what has changed. With neither a cover map nor water, nothing needs a hull.
-    pub fn prepare(
+    pub fn upload(
         &mut self,
         commands: &mut Commands<'_>,
+        context: &StepContext<'_>,
         placement: &Placement,
-        stance: &Stance,
-        moment: &Moment<'_>,
+        cover_volumes: &CoverVolumes,
         has_cover: bool,
     ) -> Result<()> {
-        (self.origin, self.step) = (stance.origin, self.step + 1);
-        let found = self.follow_basins(placement, moment);
+        self.origin = context.viewpoint.origin;
+        self.copies.swap();
+        let found = self.follow_basins(placement, context);
         self.new_hulls.0.clear();
         self.members.0.clear();
         if has_cover || self.has_water {
             // A baked map never takes in what has come to rest.
-            let linger = if moment.baked_cover.is_some() || self.search.is_some() { u32::MAX } else { LINGER };
+            let linger = if context.settings.cover.file.is_some() || self.search.is_some() { u32::MAX } else { LINGER };
             self.assemblies.update(placement, linger, |gone| self.ranges.give_back(gone.texels.clone()));
         } else {
             self.assemblies.all.drain(..).for_each(|gone| self.ranges.give_back(gone.texels));
         }
-        let from_scene = DAffine3::from_translation(stance.origin);
+        let from_scene = DAffine3::from_translation(self.origin);
         self.dry_boxes.clear();
-        let volumes = moment.cover_volumes.keeping_water_out().filter(|_| self.has_water);
+        let volumes = cover_volumes.keeping_water_out().filter(|_| self.has_water);
         self.dry_boxes.extend(volumes.map(|world_from_box| (world_from_box.inverse() * from_scene).as_affine3a()));
         let has_hulls = !self.assemblies.all.is_empty() || !self.dry_boxes.is_empty();
         if !(found || has_hulls || !self.table.is_empty() || placement.has_new_origin()) {
@@ -133,15 +129,15 @@ impl Enclosures {
         &mut self,
         commands: &mut Commands<'_>,
         geometry: geometry::Resources<'_>,
-        walk: walk::Resources<'_>,
+        bvh: bvh::Resources<'_>,
     ) -> Result<()> {
         let ((new, hulls), (_, members)) = (&self.new_hulls, &self.members);
         let most = new.iter().map(|hull| texel_count(hull.size.truncate())).max().unwrap_or(0);
-        let pass = commands.pass(hull::Bindings { hulls, members, enclosures: &self.buffer, geometry, walk });
+        let pass = commands.pass(hull::Bindings { hulls, members, enclosures: &self.buffer, geometry, bvh });
         pass.dispatch([most, new.len() as u32, 1]);
         if self.has_water && self.has_changed() {
-            self.copies[self.step % 2].reserve(self.ranges.end())?;
-            self.publish(commands, &self.copies[self.step % 2], 0);
+            self.copies.current_mut().reserve(self.ranges.end())?;
+            self.publish(commands, self.copies.current(), 0);
         }
         Ok(())
     }
@@ -151,7 +147,7 @@ impl Enclosures {
     }
 
     pub fn dry_for_drawing(&self) -> dry::Resources<'_> {
-        dry::Resources { enclosures: &self.copies[self.step % 2] }
+        dry::Resources { enclosures: self.copies.current() }
     }
 
     pub fn len(&self) -> usize {
@@ -197,20 +193,20 @@ impl Enclosures {
     }
 
     /// Starts a search when the water or what stands in it has changed. Returns whether there are new basins.
-    fn follow_basins(&mut self, placement: &Placement, moment: &Moment<'_>) -> bool {
+    fn follow_basins(&mut self, placement: &Placement, context: &StepContext<'_>) -> bool {
         let had_water = std::mem::replace(&mut self.has_water, placement.water().next().is_some());
         if !self.has_water {
             (self.search, self.searched, self.basins) = Default::default();
             return had_water;
         }
-        let swell = SWELL_STEP.powf(swell::highest(moment.settings).log(SWELL_STEP).ceil());
+        let swell = SWELL_STEP.powf(sea_state::highest(context.settings).log(SWELL_STEP).ceil());
         let states = placement.changes().iter().flat_map(|change| [change.before, change.after]).flatten();
         let mut still = states.filter(|state| !state.moving);
         if still.any(|state| placement.water().any(|sheet| sheet.presence.bounds.grown(swell).overlaps(state.bounds))) {
             self.searched = None;
         }
 
-        let waits = moment.waits || !had_water;
+        let waits = context.waits || !had_water;
         let done = self.search.take_if(|search| waits || search.is_finished());
         let mut found = done.and_then(|search| search.join().ok());
         let wanted = (placement.water_revision(), swell);

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use glam::{Affine3A, UVec2, Vec2, Vec3A, Vec3Swizzles, Vec4, uvec2, vec4};
 use pluvia_assets::Aabb;
-use pluvia_shaders::masks::layout::{PAGE, TILE};
-use pluvia_shaders::masks::rasterise::{Patch, TEXEL_MARGIN, Tile};
+use pluvia_shaders::collision::masks::layout::{PAGE, TILE};
+use pluvia_shaders::collision::masks::rasterise::{Patch, TEXEL_MARGIN, Tile};
 
 use super::page::Tiles;
-use crate::sources::Placed;
+use crate::collision::sources::Placed;
 
 pub const TILES_A_SIDE: u32 = PAGE / TILE;
 /// A subtree of no more triangles goes to every tile that its box touches. The GPU culls them sooner than the CPU would.
@@ -103,7 +103,7 @@ impl Bin {
 
 /// The triangles of a page's still sources, by tile. With these at hand, something that moves over it costs only its own.
 #[derive(Clone, Default)]
-pub struct Backdrop {
+pub struct StillTriangles {
     pub is_current: bool,
     patches: Vec<Patch>,
     /// Each tile's patches, and how many triangles they have.
@@ -112,14 +112,14 @@ pub struct Backdrop {
 
 /// What a step draws, in all masks.
 #[derive(Default)]
-pub struct Drawing {
+pub struct TileBins {
     pub tiles: Vec<Tile>,
     pub patches: Vec<Patch>,
     /// Those of the page in hand.
     bins: [Bin; Tiles::BITS as usize],
 }
 
-impl Drawing {
+impl TileBins {
     /// Sorts a source's triangles into those of the `wanted` tiles that they may touch.
     pub fn sort(&mut self, placed: &Placed, page: Square, wanted: Tiles) {
         let Some((mesh, first_triangle)) = &placed.mesh else { return };
@@ -142,26 +142,26 @@ impl Drawing {
     }
 
     /// Makes a backdrop of all that has been sorted.
-    pub fn set_aside(&mut self, backdrop: &mut Backdrop) {
-        backdrop.is_current = true;
-        backdrop.patches.clear();
-        for (bin, tile) in self.bins.iter_mut().zip(&mut backdrop.tiles) {
-            let first = backdrop.patches.len();
-            let triangle_count = bin.empty_into(&mut backdrop.patches, 0);
-            *tile = (first..backdrop.patches.len(), triangle_count);
+    pub fn set_aside(&mut self, still: &mut StillTriangles) {
+        still.is_current = true;
+        still.patches.clear();
+        for (bin, tile) in self.bins.iter_mut().zip(&mut still.tiles) {
+            let first = still.patches.len();
+            let triangle_count = bin.empty_into(&mut still.patches, 0);
+            *tile = (first..still.patches.len(), triangle_count);
         }
     }
 
     /// Whether the page in hand has no triangle.
-    pub fn is_page_bare(&self, backdrop: &Backdrop) -> bool {
-        backdrop.patches.is_empty() && self.bins.iter().all(|bin| bin.patches.is_empty())
+    pub fn is_page_bare(&self, still: &StillTriangles) -> bool {
+        still.patches.is_empty() && self.bins.iter().all(|bin| bin.patches.is_empty())
     }
 
     /// Lists `tiles` of the page in hand, which are all that were wanted or more. Each is like its `first`, but for its place.
-    pub fn add_page(&mut self, first: Tile, tiles: Tiles, backdrop: &Backdrop) {
+    pub fn add_page(&mut self, first: Tile, tiles: Tiles, still: &StillTriangles) {
         for tile in each_tile(tiles) {
-            let (first_patch, (still, still_count)) = (self.patches.len() as u32, &backdrop.tiles[tile as usize]);
-            self.patches.extend_from_slice(&backdrop.patches[still.clone()]);
+            let (first_patch, (range, still_count)) = (self.patches.len() as u32, &still.tiles[tile as usize]);
+            self.patches.extend_from_slice(&still.patches[range.clone()]);
             let triangle_count = self.bins[tile as usize].empty_into(&mut self.patches, *still_count);
             self.tiles.push(Tile {
                 corner: first.corner + (place_of(tile) * TILE).as_vec2() * first.texel_size,

@@ -1,16 +1,16 @@
 //! One height mask: its window on the world, and which of its tiles are out of date. No Vulkan call is made here.
 
-use glam::{DVec2, I64Vec2, UVec2, Vec2, Vec3Swizzles, uvec2, uvec4, vec3};
+use glam::{I64Vec2, UVec2, Vec3Swizzles, uvec2, uvec4, vec3};
 use pluvia_assets::{Aabb, Surface};
-use pluvia_shaders::masks::heights::Window;
-use pluvia_shaders::masks::layout::{MASK_FAR_ROOF, MASK_GROUND, MASK_WATER, PAGE};
-use pluvia_shaders::masks::rasterise::{TEXEL_MARGIN, Tile};
+use pluvia_shaders::collision::masks::heights::Window;
+use pluvia_shaders::collision::masks::layout::{MASK_FAR_ROOF, MASK_GROUND, MASK_WATER, PAGE};
+use pluvia_shaders::collision::masks::rasterise::{TEXEL_MARGIN, Tile};
 
-use super::drawing::{Backdrop, Drawing, Square, TILES_A_SIDE, each_tile, place_of};
+use super::binning::{Square, StillTriangles, TILES_A_SIDE, TileBins, each_tile, place_of};
 use super::page::{Page, Tiles};
-use crate::settings::MaskSettings;
-use crate::sources::{Placement, Presence};
-use crate::view::Stance;
+use crate::collision::sources::{Placement, Presence};
+use crate::frame::settings::MaskSettings;
+use crate::frame::{ScrollWindow, Viewpoint};
 
 /// The window moves once the eye is this many pages from its centre. Over a half, it does not flip back at once.
 const LEASH: f64 = 0.625;
@@ -19,16 +19,13 @@ pub struct Mask {
     number: u32,
     /// A mask that is off holds nothing and covers nowhere, so triangles answer in its place.
     off: bool,
-    /// Pages along a side.
-    side: u32,
-    page_size: f64,
-    /// The window's lowest page, counted from the world's origin.
-    first: I64Vec2,
+    /// Its cells are pages.
+    window: ScrollWindow<2>,
     /// The world height that its heights are measured from.
     datum: f64,
     /// As stored.
     pub pages: Vec<Page>,
-    backdrops: Vec<Backdrop>,
+    still_triangles: Vec<StillTriangles>,
 }
 
 impl MaskSettings {
@@ -46,12 +43,10 @@ impl Mask {
         Self {
             number,
             off: number == MASK_FAR_ROOF || only_water && number != MASK_WATER,
-            side,
-            page_size,
-            first: I64Vec2::splat(i64::MAX / 2),
+            window: ScrollWindow::new(side, page_size),
             datum: 0.0,
             pages: vec![Page::default(); side.pow(2) as usize],
-            backdrops: vec![Backdrop::default(); side.pow(2) as usize],
+            still_triangles: vec![StillTriangles::default(); side.pow(2) as usize],
         }
     }
 
@@ -59,46 +54,42 @@ impl Mask {
     pub fn turn_on(&mut self) {
         if std::mem::take(&mut self.off) {
             self.pages.iter_mut().for_each(|page| page.renew(page.place));
-            self.backdrops.fill(Backdrop::default());
+            self.still_triangles.fill(StillTriangles::default());
         }
     }
 
     /// Where a page is in the images, in pages.
     pub fn stored_at(&self, index: usize) -> UVec2 {
-        uvec2(self.number % 2, self.number / 2) * self.side + uvec2(index as u32 % self.side, index as u32 / self.side)
+        let side = self.window.side as u32;
+        uvec2(self.number % 2, self.number / 2) * side + uvec2(index as u32 % side, index as u32 / side)
     }
 
     /// A page's entry in the tables that all masks share.
     pub fn entry(&self, index: usize) -> usize {
         let at = self.stored_at(index);
-        (at.y * 2 * self.side + at.x) as usize
+        (at.y * 2 * self.window.side as u32 + at.x) as usize
     }
 
-    pub fn window(&self, stance: &Stance) -> Window {
-        let (start, wrap) =
-            (self.stored_at(0) * PAGE, self.first.rem_euclid(I64Vec2::splat(self.side.into())).as_uvec2() * PAGE);
+    pub fn window(&self, viewpoint: &Viewpoint) -> Window {
+        let (start, wrap) = (self.stored_at(0) * PAGE, UVec2::from(self.window.wrap()) * PAGE);
         Window {
             stored: uvec4(start.x, start.y, wrap.x, wrap.y),
-            corner: self.square(self.first, stance).corner,
-            texels_per_metre: (f64::from(PAGE) / self.page_size) as f32,
-            texels: if self.off { 0 } else { self.side * PAGE },
+            corner: self.square(self.window.first_cell(), viewpoint).corner,
+            texels_per_metre: (f64::from(PAGE) / self.window.cell_size) as f32,
+            texels: if self.off { 0 } else { self.window.side as u32 * PAGE },
         }
     }
 
     /// Moves the window with the eye, and marks what that and the sources' changes have put out of date.
-    pub fn follow(&mut self, stance: &Stance, placement: &Placement) {
-        let wanted = stance.eye.xz() / self.page_size - f64::from(self.side) / 2.0;
-        let strayed = (wanted - self.first.as_dvec2()).abs().cmpgt(DVec2::splat(LEASH));
-        self.first = I64Vec2::select(strayed, wanted.round().as_i64vec2(), self.first);
-        let rose = std::mem::replace(&mut self.datum, stance.origin.y) != stance.origin.y;
-        if strayed.any() || rose {
-            let side = i64::from(self.side);
-            for (index, page) in (0..).zip(&mut self.pages) {
-                let place = self.first
-                    + (I64Vec2::new(index % side, index / side) - self.first).rem_euclid(I64Vec2::splat(side));
+    pub fn follow(&mut self, viewpoint: &Viewpoint, placement: &Placement) {
+        let moved = self.window.follow(viewpoint.eye.xz().into(), LEASH);
+        let rose = std::mem::replace(&mut self.datum, viewpoint.origin.y) != viewpoint.origin.y;
+        if moved || rose {
+            for (index, page) in self.pages.iter_mut().enumerate() {
+                let place = self.window.cell_in(index);
                 if page.place != place || rose {
                     page.renew(place);
-                    self.backdrops[index as usize].is_current = false;
+                    self.still_triangles[index].is_current = false;
                 }
             }
         }
@@ -107,7 +98,7 @@ impl Mask {
                 [change.before, change.after].map(|presence| presence.filter(|presence| self.holds(presence)));
             let is_redrawn = change.displaced || before.is_some() != after.is_some();
             for presence in before.into_iter().chain(after).filter(|presence| is_redrawn || !presence.moving) {
-                self.mark(presence, is_redrawn, stance);
+                self.mark(presence, is_redrawn, viewpoint);
             }
         }
     }
@@ -116,26 +107,26 @@ impl Mask {
     pub fn draw_page(
         &mut self,
         index: usize,
-        stance: &Stance,
+        viewpoint: &Viewpoint,
         placement: &Placement,
         frame: u64,
-        drawing: &mut Drawing,
+        tile_bins: &mut TileBins,
     ) {
         let (square, mut dirty) =
-            (self.square(self.pages[index].place, stance), std::mem::take(&mut self.pages[index].dirty));
-        if !self.backdrops[index].is_current {
+            (self.square(self.pages[index].place, viewpoint), std::mem::take(&mut self.pages[index].dirty));
+        if !self.still_triangles[index].is_current {
             let near = placement.near(column(square, Tiles::MAX));
             for placed in near.filter(|placed| !placed.presence.moving && self.holds(&placed.presence)) {
-                drawing.sort(placed, square, Tiles::MAX);
+                tile_bins.sort(placed, square, Tiles::MAX);
             }
-            drawing.set_aside(&mut self.backdrops[index]);
+            tile_bins.set_aside(&mut self.still_triangles[index]);
         }
         for placed in placement.moving_near(column(square, dirty)).filter(|placed| self.holds(&placed.presence)) {
-            drawing.sort(placed, square, dirty);
+            tile_bins.sort(placed, square, dirty);
         }
         let (entry, stored) = (self.entry(index), self.stored_at(index) * PAGE);
-        let (page, backdrop) = (&mut self.pages[index], &self.backdrops[index]);
-        if drawing.is_page_bare(backdrop) && (dirty == Tiles::MAX || page.drawn_since.is_none()) {
+        let (page, still) = (&mut self.pages[index], &self.still_triangles[index]);
+        if tile_bins.is_page_bare(still) && (dirty == Tiles::MAX || page.drawn_since.is_none()) {
             page.drawn_since = None;
             return;
         }
@@ -151,16 +142,18 @@ impl Mask {
             store_fine: page.is_bound().into(),
             ..Tile::default()
         };
-        drawing.add_page(first, dirty, backdrop);
+        tile_bins.add_page(first, dirty, still);
     }
 
     /// Whether anything reads a page's fine texels, given the box that it rains in. Ground culling reads coarse ones, and
     /// the far roofs answer only for rain beyond the near ones.
-    pub fn is_read_finely(&self, index: usize, stance: &Stance, rain_beyond: Option<Aabb>) -> bool {
-        let column = || column(self.square(self.pages[index].place, stance), Tiles::MAX);
+    pub fn is_read_finely(&self, index: usize, viewpoint: &Viewpoint, rain_beyond: Option<Aabb>) -> bool {
+        let column = || column(self.square(self.pages[index].place, viewpoint), Tiles::MAX);
         match self.number {
             MASK_GROUND => false,
-            MASK_FAR_ROOF => rain_beyond.is_some_and(|rain| rain.grown(self.page_size as f32 / 2.0).overlaps(column())),
+            MASK_FAR_ROOF => {
+                rain_beyond.is_some_and(|rain| rain.grown(self.window.cell_size as f32 / 2.0).overlaps(column()))
+            }
             _ => true,
         }
     }
@@ -175,25 +168,19 @@ impl Mask {
         }
     }
 
-    fn square(&self, place: I64Vec2, stance: &Stance) -> Square {
-        Square {
-            corner: (place.as_dvec2() * self.page_size - stance.origin.xz()).as_vec2(),
-            size: self.page_size as f32,
-        }
+    fn square(&self, place: I64Vec2, viewpoint: &Viewpoint) -> Square {
+        Square { corner: self.window.corner(place, viewpoint.origin.xz()), size: self.window.cell_size as f32 }
     }
 
     /// Notes that a source has come to or left the pages under it. One that only settles is not drawn again.
-    fn mark(&mut self, Presence { bounds, moving, .. }: Presence, is_redrawn: bool, stance: &Stance) {
-        let (corner, side) = (self.square(self.first, stance).corner, i64::from(self.side));
-        let page = |point: Vec2| ((point - corner) / self.page_size as f32).floor().as_i64vec2();
+    fn mark(&mut self, Presence { bounds, moving, .. }: Presence, is_redrawn: bool, viewpoint: &Viewpoint) {
         let near = bounds.grown(2.0 * TEXEL_MARGIN);
-        let (first, last) = (page(near.min.xz()).max(I64Vec2::ZERO), page(near.max.xz()).min(I64Vec2::splat(side - 1)));
-        for place in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| I64Vec2::new(x, z))) {
-            let (place, stored) = (self.first + place, (self.first + place).rem_euclid(I64Vec2::splat(side)));
-            let index = (stored.y * side + stored.x) as usize;
-            self.backdrops[index].is_current &= moving;
+        let [low, high] = [near.min, near.max].map(|corner| corner.xz().as_dvec2() + viewpoint.origin.xz());
+        for place in self.window.cells_under(low, high) {
+            let index = self.window.slot_of(place);
+            self.still_triangles[index].is_current &= moving;
             if is_redrawn {
-                self.pages[index].dirty |= self.square(place, stance).tiles_under(bounds);
+                self.pages[index].dirty |= self.square(place, viewpoint).tiles_under(bounds);
             }
         }
     }

@@ -1,30 +1,28 @@
 //! Top-down heights of roofs, water and ground, in wrap-around images whose fine level is sparse.
 //!
-//! Drawing a tile also tells whether its coarse texels are off. That survey is read back, the page is bound, and once the
+//! TileBins a tile also tells whether its coarse texels are off. That survey is read back, the page is bound, and once the
 //! bind has run the page is drawn again with its fine texels. Until then the coarse level answers, and errs on the high side.
 
-mod drawing;
+mod binning;
 mod mask;
 mod page;
 
 use glam::{UVec4, Vec3Swizzles};
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, SparseBinds, SparseImage, Uniform, vk};
-use pluvia_shaders::common::work::GROUPS_IN_ROW;
-use pluvia_shaders::masks::heights::{self, Windows};
-use pluvia_shaders::masks::layout::{COARSENESS, MASK_FAR_ROOF, MASKS, PAGE, PAGE_FINE};
-use pluvia_shaders::masks::rasterise::{self, Patch, Tile};
-use pluvia_shaders::sources::geometry;
+use pluvia_shaders::collision::masks::heights::{self, Windows};
+use pluvia_shaders::collision::masks::layout::{COARSENESS, MASK_FAR_ROOF, MASKS, PAGE, PAGE_FINE};
+use pluvia_shaders::collision::masks::rasterise::{self, Patch, Tile};
+use pluvia_shaders::collision::sources::geometry;
+use pluvia_shaders::frame::work::GROUPS_IN_ROW;
 
-use drawing::Drawing;
+use binning::TileBins;
 use mask::Mask;
 use page::Paging;
 
-use crate::rain::Bounds;
-use crate::settings::{DebugView, MaskSettings};
-use crate::sources::Placement;
-use crate::stats::MaskStats;
-use crate::view::{Moment, Stance};
-use crate::{Progress, Result, Settings};
+use crate::collision::sources::Placement;
+use crate::frame::settings::{DebugView, MaskSettings};
+use crate::frame::stats::MaskStats;
+use crate::frame::{Progress, RainBounds, Result, Settings, StepContext, Viewpoint};
 
 /// Binding this many pages takes a driver about a millisecond.
 const MOST_BINDS_A_STEP: u32 = 16;
@@ -39,7 +37,7 @@ pub struct Masks {
     sparse: Option<SparseImage>,
     /// The residency map, as the GPU has it. Empty before the first step.
     states: Vec<u32>,
-    drawing: Drawing,
+    tile_bins: TileBins,
     pages: Buffer<u32>,
     detail: Buffer<u32>,
     tiles: Buffer<Tile>,
@@ -63,7 +61,7 @@ impl Masks {
             fine: sparse.as_ref().map_or_else(|| Image::new(device, fine), |sparse| Ok(sparse.image().clone()))?,
             sparse,
             states: vec![],
-            drawing: Drawing::default(),
+            tile_bins: TileBins::default(),
             pages: Buffer::new(device, "masks/pages", pages)?,
             detail: Buffer::new(device, "masks/detail", pages)?,
             tiles: Buffer::new(device, "masks/tiles", 0)?,
@@ -77,12 +75,11 @@ impl Masks {
     }
 
     /// Decides which tiles to draw and which pages to bind, and uploads the plan.
-    pub fn prepare(
+    pub fn upload(
         &mut self,
         commands: &mut Commands<'_>,
+        &StepContext { progress, settings, ref viewpoint, .. }: &StepContext<'_>,
         placement: &Placement,
-        stance: &Stance,
-        &Moment { progress, settings, .. }: &Moment<'_>,
         is_probed: bool,
         binds: &mut SparseBinds,
     ) -> Result<()> {
@@ -92,9 +89,10 @@ impl Masks {
             commands.fill(&self.detail, 0);
         }
         self.receive_surveys();
-        self.drawing.tiles.clear();
-        self.drawing.patches.clear();
-        let (rain, eye) = (Bounds::around(stance, settings).envelope(stance.origin), stance.in_scene(stance.eye));
+        self.tile_bins.tiles.clear();
+        self.tile_bins.patches.clear();
+        let (rain, eye) =
+            (RainBounds::around(viewpoint, settings).envelope(viewpoint.origin), viewpoint.in_scene(viewpoint.eye));
         let reach = (rain.max - eye).max(eye - rain.min).xz().max_element();
         let (rain_beyond, mut bound) = ((2.0 * reach > self.settings.area).then_some(rain), 0);
         // A strip of the far roofs is the dearest thing to draw, so they wait until something would read them.
@@ -103,9 +101,9 @@ impl Masks {
             self.masks[MASK_FAR_ROOF as usize].turn_on();
         }
         for mask in &mut self.masks {
-            mask.follow(stance, placement);
+            mask.follow(viewpoint, placement);
             for index in 0..mask.pages.len() {
-                let is_read_finely = mask.is_read_finely(index, stance, rain_beyond);
+                let is_read_finely = mask.is_read_finely(index, viewpoint, rain_beyond);
                 let paging = mask.pages[index].advance(progress, is_read_finely, bound < MOST_BINDS_A_STEP);
                 bound += u32::from(paging == Some(Paging::Bind));
                 match paging.zip(self.sparse.as_ref()) {
@@ -114,7 +112,7 @@ impl Masks {
                     None => {}
                 }
                 if mask.pages[index].dirty != 0 {
-                    mask.draw_page(index, stance, placement, progress.frame, &mut self.drawing);
+                    mask.draw_page(index, viewpoint, placement, progress.frame, &mut self.tile_bins);
                 }
                 let state = mask.pages[index].state();
                 states_changed |= std::mem::replace(&mut self.states[mask.entry(index)], state) != state;
@@ -123,12 +121,12 @@ impl Masks {
         if states_changed {
             commands.write(&self.pages, 0, &self.states);
         }
-        commands.mirror(&mut self.tiles, &self.drawing.tiles, 0)?;
-        Ok(commands.mirror(&mut self.patches, &self.drawing.patches, 0)?)
+        commands.mirror(&mut self.tiles, &self.tile_bins.tiles, 0)?;
+        Ok(commands.mirror(&mut self.patches, &self.tile_bins.patches, 0)?)
     }
 
     pub fn draw(&self, commands: &mut Commands<'_>, geometry: geometry::Resources<'_>) {
-        let (Self { tiles, patches, detail, .. }, tile_count) = (self, self.drawing.tiles.len() as u32);
+        let (Self { tiles, patches, detail, .. }, tile_count) = (self, self.tile_bins.tiles.len() as u32);
         commands
             .pass(rasterise::Bindings {
                 tiles,
@@ -143,14 +141,14 @@ impl Masks {
     }
 
     pub fn download(&mut self, commands: &mut Commands<'_>, progress: Progress) {
-        if !self.drawing.tiles.is_empty() {
+        if !self.tile_bins.tiles.is_empty() {
             self.survey.request(commands, &self.detail, self.detail.capacity(), progress.frame);
         }
     }
 
-    pub fn windows(&self, stance: &Stance) -> Windows {
+    pub fn windows(&self, viewpoint: &Viewpoint) -> Windows {
         let present = self.masks.each_ref().map(|mask| mask.pages.iter().any(|page| page.drawn_since.is_some()).into());
-        Windows { of: self.masks.each_ref().map(|mask| mask.window(stance)), present: UVec4::from_array(present) }
+        Windows { of: self.masks.each_ref().map(|mask| mask.window(viewpoint)), present: UVec4::from_array(present) }
     }
 
     pub fn heights<'a>(&'a self, windows: &'a Uniform<'a, Windows>) -> heights::Resources<'a> {
@@ -160,7 +158,7 @@ impl Masks {
     pub fn stats(&self) -> MaskStats {
         MaskStats {
             sparse: self.sparse.is_some(),
-            tiles_drawn: self.drawing.tiles.len() as u32,
+            tiles_drawn: self.tile_bins.tiles.len() as u32,
             fine_pages: self.states.iter().filter(|&&state| state == PAGE_FINE).count() as u32,
             pages: self.pages.capacity() as u32,
         }

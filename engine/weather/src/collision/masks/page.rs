@@ -1,9 +1,9 @@
 //! The life of one page of a mask: what it holds, and whether its fine texels have memory. No Vulkan call is made here.
 
 use glam::I64Vec2;
-use pluvia_shaders::masks::layout::{PAGE_BARE, PAGE_COARSE, PAGE_FINE};
+use pluvia_shaders::collision::masks::layout::{PAGE_BARE, PAGE_COARSE, PAGE_FINE};
 
-use crate::Progress;
+use crate::frame::Progress;
 
 /// A bit for each tile of a page, x fastest.
 pub type Tiles = u16;

@@ -6,13 +6,13 @@ use std::ops::Range;
 use bytemuck::Pod;
 use pluvia_assets::WideNode;
 use pluvia_gpu::{Buffer, Commands, Device};
-use pluvia_shaders::sources::geometry::{NODE_HAS_LEAVES, Node, Triangle};
-use pluvia_shaders::sources::walk::MOST_LEVELS;
+use pluvia_shaders::collision::sources::bvh::MOST_LEVELS;
+use pluvia_shaders::collision::sources::geometry::{NODE_HAS_LEAVES, Node, Triangle};
 
 use super::Sources;
 use super::ranges::Ranges;
 use super::shape::MeshHash;
-use crate::Result;
+use crate::frame::Result;
 
 const _: () = assert!(WideNode::MOST_LEVELS <= MOST_LEVELS);
 

@@ -15,29 +15,15 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use pluvia_assets::{Field, Mesh, Surface};
-use pluvia_shaders::sources::geometry::{SOURCE_FLOODS, SOURCE_STAYS_DRY, SOURCE_UNSEEN};
+use pluvia_shaders::collision::sources::geometry::{SOURCE_FLOODS, SOURCE_STAYS_DRY, SOURCE_UNSEEN};
 
-use crate::id::id;
-
-pub(crate) use heap::GeometryHeap;
-pub(crate) use placed::{Placed, Presence};
-pub(crate) use placement::Placement;
-pub(crate) use posed::{PosedMesh, RayHit};
-pub(crate) use ranges::Ranges;
-pub(crate) use registry::Sources;
-pub(crate) use stretch::singular_range;
-
-id! {
-    /// Names a source of a [`World`](crate::World). An impact on the GPU carries its bits, low word first.
-    SourceId
-}
-
-impl SourceId {
-    /// A small number that no other living source has.
-    pub(crate) fn index(self) -> usize {
-        self.to_bits() as u32 as usize
-    }
-}
+pub use heap::GeometryHeap;
+pub use placed::{Placed, Presence};
+pub use placement::Placement;
+pub use posed::{PosedMesh, RayHit};
+pub use ranges::Ranges;
+pub use registry::Sources;
+pub use stretch::singular_range;
 
 /// A placed mesh that stops rain. Sources with equal meshes share their triangles and their fields.
 ///

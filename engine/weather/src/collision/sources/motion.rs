@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3Swizzles};
 use pluvia_assets::Aabb;
-use pluvia_shaders::sources::walk::{MOTION_CELLS, Scene};
+use pluvia_shaders::collision::sources::bvh::{MOTION_CELLS, Scene};
 
 /// Marks the cells of `region` that the boxes touch. Whatever lies beyond it counts as in its outermost cells.
 pub fn map_motion(scene: &mut Scene, region: Aabb, boxes: impl Iterator<Item = Aabb>) {

@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, DMat3, DVec3, UVec2, Vec3};
 use pluvia_assets::{Aabb, Mesh, Surface};
-use pluvia_shaders::sources::geometry::{
+use pluvia_shaders::collision::sources::geometry::{
     self, SOURCE_FLOODS, SOURCE_LOOSE, SOURCE_MOVED, SOURCE_MOVING, SOURCE_UNSEEN, SOURCE_WATER,
 };
-use pluvia_shaders::sources::trace::{ROUNDING, SKIN};
+use pluvia_shaders::collision::trace::{ROUNDING, SKIN};
 
 use super::registry::Record;
-use super::{GeometryHeap, PosedMesh, SourceId};
-use crate::camera::rows;
-use crate::flags::flags;
-use crate::tiers::FieldSet;
+use super::{GeometryHeap, PosedMesh};
+use crate::collision::tiers::FieldSet;
+use crate::frame::{SourceId, flags, rows};
 
 /// Covers a turn of 50° in one step.
 const MOST_VEER: f64 = 2.0;

@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use glam::{DVec3, Vec3};
 use pluvia_assets::{Aabb, Surface};
 use pluvia_gpu::{Buffer, Commands, Device};
-use pluvia_shaders::sources::geometry::{self, SOURCE_LOOSE};
-use pluvia_shaders::sources::walk;
+use pluvia_shaders::collision::sources::bvh;
+use pluvia_shaders::collision::sources::geometry::{self, SOURCE_LOOSE};
 
 use super::motion::map_motion;
 use super::placed::describe;
 use super::registry::Record;
 use super::trees::{Leaf, Tree, Trees};
-use super::{GeometryHeap, Placed, Presence, RayHit, SourceId, Sources};
-use crate::Result;
+use super::{GeometryHeap, Placed, Presence, RayHit, Sources};
+use crate::frame::{Result, SourceId};
 
 /// The still tree is rebuilt when this many sources, and an eighth of all, are loose but not moving.
 const FEWEST_WORTH_A_REBUILD: usize = 32;
@@ -46,7 +46,7 @@ pub struct Placement {
     /// Entries of the table whose copy on the GPU is out of date.
     touched: Vec<usize>,
     sources: Buffer<geometry::Source>,
-    scene: Buffer<walk::Scene>,
+    scene: Buffer<bvh::Scene>,
 }
 
 impl Placement {
@@ -138,9 +138,9 @@ impl Placement {
         geometry::Resources { triangles: &heap.triangles, sources: &self.sources }
     }
 
-    pub fn walk<'a>(&'a self, heap: &'a GeometryHeap) -> walk::Resources<'a> {
+    pub fn bvh<'a>(&'a self, heap: &'a GeometryHeap) -> bvh::Resources<'a> {
         let Trees { nodes: source_nodes, leaves: source_leaves, .. } = &self.trees;
-        walk::Resources { mesh_nodes: &heap.nodes, source_nodes, source_leaves, scene: &self.scene }
+        bvh::Resources { mesh_nodes: &heap.nodes, source_nodes, source_leaves, scene: &self.scene }
     }
 
     pub fn update(
@@ -176,7 +176,7 @@ impl Placement {
     pub fn upload_scene(&self, commands: &mut Commands<'_>, region: Aabb) {
         let moving = self.moving.iter().filter_map(|&index| self.get(index));
         let veer = moving.clone().map(|placed| placed.veer).fold(0.0, f32::max);
-        let mut scene = walk::Scene { veer, water_top: self.water_top, ..self.trees.scene() };
+        let mut scene = bvh::Scene { veer, water_top: self.water_top, ..self.trees.scene() };
         map_motion(&mut scene, region, moving.map(|placed| placed.swept));
         commands.write(&self.scene, 0, &[scene]);
     }

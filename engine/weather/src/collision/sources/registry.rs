@@ -10,11 +10,9 @@ use slotmap::{DefaultKey, SlotMap};
 
 use super::shape::{MeshHash, Shape, serves};
 use super::stretch::split;
-use super::{FieldChoice, Source, SourceId};
-use crate::camera::WORLD_RADIUS;
-use crate::error::require;
-use crate::tiers::FieldSet;
-use crate::{Error, Result};
+use super::{FieldChoice, Source};
+use crate::collision::tiers::FieldSet;
+use crate::frame::{Error, Result, SourceId, WORLD_RADIUS, require};
 
 /// A source counts as moving for this many steps after its last move.
 const STEPS_TO_SETTLE: u64 = 60;

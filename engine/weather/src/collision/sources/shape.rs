@@ -7,8 +7,8 @@ use glam::{DMat3, DVec3};
 use pluvia_assets::{Layout, Mesh};
 
 use super::stretch::singular_range;
-use crate::Result;
-use crate::tiers::FieldSet;
+use crate::collision::tiers::FieldSet;
+use crate::frame::Result;
 
 /// A field serves a source that scales it by no more than this, or its reciprocal, along any direction.
 const MOST_DISTORTION: f64 = 1.25;

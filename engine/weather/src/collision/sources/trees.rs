@@ -6,11 +6,11 @@
 use glam::UVec3;
 use pluvia_assets::{Aabb, Bvh, WideNode};
 use pluvia_gpu::{Buffer, Commands, Device};
-use pluvia_shaders::sources::geometry::Node;
-use pluvia_shaders::sources::walk::{NO_ROOT, Scene};
+use pluvia_shaders::collision::sources::bvh::{NO_ROOT, Scene};
+use pluvia_shaders::collision::sources::geometry::Node;
 
 use super::heap::for_shaders;
-use crate::Result;
+use crate::frame::Result;
 
 /// A source's index and its box.
 pub type Leaf = (u32, Aabb);

@@ -8,7 +8,7 @@ use pluvia_gpu::{Commands, Device, Image, ImageDesc, Region, Sampling, vk};
 
 use super::FieldKey;
 use super::residency::atlas_grid;
-use crate::Result;
+use crate::frame::Result;
 
 const NAMES: [&str; TIERS.len()] =
     ["tiers/atlas 16", "tiers/atlas 32", "tiers/atlas 64", "tiers/atlas 128", "tiers/atlas 256"];

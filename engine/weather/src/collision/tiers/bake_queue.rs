@@ -7,12 +7,12 @@ use pluvia_assets::{Field, FieldCache, Mesh};
 
 use super::FieldKey;
 use super::gpu_baker::Job;
-use crate::{Error, Result};
+use crate::frame::{Error, Result};
 
 /// Workers rest once this many jobs wait for the GPU.
 const MOST_JOBS: usize = 8;
 
-pub struct Bakery {
+pub struct BakeQueue {
     pool: Option<rayon::ThreadPool>,
     shared: Arc<Shared>,
 }
@@ -42,7 +42,7 @@ struct State {
     workers: usize,
 }
 
-impl Bakery {
+impl BakeQueue {
     pub fn new(cache: Option<FieldCache>, threads: Option<usize>) -> Result<Self> {
         let spare_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1).max(1);
         let threads = threads.unwrap_or(spare_cores);
@@ -171,7 +171,7 @@ impl Shared {
     }
 }
 
-impl Drop for Bakery {
+impl Drop for BakeQueue {
     /// Lets the bakes under way finish, so that no thread outlives the world.
     fn drop(&mut self) {
         self.order(std::iter::empty());

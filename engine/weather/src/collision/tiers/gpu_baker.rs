@@ -4,10 +4,9 @@ use glam::{Affine3A, IVec3};
 use half::f16;
 use pluvia_assets::{Aabb, BakeJob, BvhNode, Field, Layout};
 use pluvia_gpu::{Buffer, Commands, Device, Readback};
-use pluvia_shaders::bake::voxels::{self, BoxNode, COUNT_BITS, Corners, DipoleNode, SIDE};
+use pluvia_shaders::collision::tiers::bake::{self, BoxNode, COUNT_BITS, Corners, DipoleNode, SIDE};
 
-use crate::Result;
-use crate::camera::rows;
+use crate::frame::{Result, rows};
 
 /// Uploading a byte takes about as long as baking this share of a voxel.
 const VOXELS_A_BYTE: f32 = 0.125;
@@ -15,7 +14,7 @@ const VOXELS_A_BYTE: f32 = 0.125;
 /// A cell's geometry as the shader takes it. Making one is work for a worker thread.
 pub struct Job {
     bounds: Aabb,
-    constants: voxels::Constants,
+    constants: bake::Constants,
     surface: Vec<BoxNode>,
     solids: Vec<BoxNode>,
     dipoles: Vec<DipoleNode>,
@@ -40,7 +39,7 @@ impl Job {
             items: items(node.first, node.count),
             ..DipoleNode::default()
         });
-        let constants = voxels::Constants {
+        let constants = bake::Constants {
             mesh_from_voxels: rows(Affine3A::from_mat3(mesh_from_voxels)),
             resolution: layout.resolution(),
             surface_nodes: surface.len() as u32,
@@ -92,7 +91,7 @@ impl<T: bytemuck::Pod> Upload<T> {
 struct Baking<Tag> {
     tag: Tag,
     bounds: Aabb,
-    constants: voxels::Constants,
+    constants: bake::Constants,
     surface: Upload<BoxNode>,
     solids: Upload<BoxNode>,
     dipoles: Upload<DipoleNode>,
@@ -177,7 +176,7 @@ impl<Tag> Baking<Tag> {
         let (surface, solids, dipoles, triangles) =
             (&surface.buffer, &solids.buffer, &dipoles.buffer, &triangles.buffer);
         commands
-            .pass(voxels::Bindings { surface, solids, dipoles, triangles, halves })
+            .pass(bake::Bindings { surface, solids, dipoles, triangles, halves })
             .constants(*constants)
             .dispatch_groups([side, side, layers].map(|voxels| voxels / SIDE));
         (constants.first_layer, *budget) = (constants.first_layer + layers, *budget - layers as f32 * layer);

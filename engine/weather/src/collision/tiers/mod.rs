@@ -1,11 +1,9 @@
-//! Baked fields on the GPU: five atlases whose slots go to the nearest fields, and each view's instances of them.
+//! Baked fields on the GPU: five atlases whose slots go to the nearest fields.
 
 mod atlas;
-mod bakery;
+mod bake_queue;
 mod field_set;
 mod gpu_baker;
-mod instances;
-mod pose;
 mod residency;
 
 use std::collections::{HashMap, HashSet};
@@ -14,39 +12,38 @@ use std::sync::Arc;
 use pluvia_assets::{Field, TIERS};
 use pluvia_gpu::{Commands, Device};
 
-use atlas::Atlas;
-pub use bakery::Bakery;
+pub use atlas::Atlas;
+pub use bake_queue::BakeQueue;
 pub use field_set::{FieldKey, FieldSet};
 pub use gpu_baker::{GpuBaker, Job};
-pub use instances::{InstanceTable, Instances};
 use residency::{Admission, Claim};
 
-use crate::Result;
-use crate::settings::{Baker, TierSettings};
-use crate::stats::TierStats;
+use crate::frame::Result;
+use crate::frame::settings::{Baker, TierSettings};
+use crate::frame::stats::TierStats;
 
 /// A step uploads baked fields until it has passed this many bytes, so that none is a hitch.
 const UPLOAD_BYTES_A_STEP: usize = 2 << 20;
 
 /// An instance's wish for its field.
-pub struct Want {
-    key: FieldKey,
-    distance: f32,
+pub struct FieldRequest {
+    pub key: FieldKey,
+    pub distance: f32,
     /// Its place in the list, which settles ties.
-    turn: usize,
+    pub turn: usize,
 }
 
 pub struct Tiers {
-    atlases: [Atlas; TIERS.len()],
+    pub atlases: [Atlas; TIERS.len()],
     /// What the views want, until it is ranked.
-    pub wants: Vec<Want>,
+    pub requests: Vec<FieldRequest>,
     admitted: HashSet<FieldKey>,
     /// Admitted and not yet in an atlas, nearest first.
     missing: Vec<FieldKey>,
     baked: HashMap<FieldKey, Arc<Field>>,
     gpu_baker: GpuBaker<FieldKey>,
     /// Rises whenever a field may have come, gone or moved.
-    generation: u64,
+    pub generation: u64,
     /// The settings and the number of views at the last ranking.
     ranked_for: Option<(TierSettings, usize)>,
     demand: [TierStats; TIERS.len()],
@@ -58,7 +55,7 @@ impl Tiers {
         let atlases = [empty(0)?, empty(1)?, empty(2)?, empty(3)?, empty(4)?];
         Ok(Self {
             atlases,
-            wants: vec![],
+            requests: vec![],
             admitted: HashSet::new(),
             missing: vec![],
             baked: HashMap::new(),
@@ -79,20 +76,21 @@ impl Tiers {
         commands: &mut Commands<'_>,
         settings: &TierSettings,
         views: usize,
-        bakery: &Bakery,
+        bake_queue: &BakeQueue,
     ) -> Result<()> {
-        let Self { atlases, wants, admitted, missing, demand, .. } = self;
+        let Self { atlases, requests, admitted, missing, demand, .. } = self;
         *demand = Self::empty_stats();
-        wants.iter().for_each(|want| demand[want.key.set.tier()].instances += 1);
+        requests.iter().for_each(|request| demand[request.key.set.tier()].instances += 1);
         // Distances are not negative, so their bits are in their order.
-        wants.sort_unstable_by_key(|want| (want.key.set.is_automatic(), want.distance.to_bits(), want.turn));
+        requests
+            .sort_unstable_by_key(|request| (request.key.set.is_automatic(), request.distance.to_bits(), request.turn));
         admitted.clear();
-        wants.retain(|want| admitted.insert(want.key.clone()));
-        wants.iter().for_each(|want| demand[want.key.set.tier()].wanted += 1);
+        requests.retain(|request| admitted.insert(request.key.clone()));
+        requests.iter().for_each(|request| demand[request.key.set.tier()].wanted += 1);
 
         let mut admission = Admission::new(settings);
         missing.clear();
-        for Want { key, .. } in wants.drain(..) {
+        for FieldRequest { key, .. } in requests.drain(..) {
             if admission.admits(Claim { tier: key.set.tier(), authored: !key.set.is_automatic() }) {
                 missing.push(key);
             } else {
@@ -104,9 +102,9 @@ impl Tiers {
             atlas.arrange(commands, capacity, admitted)?;
         }
         missing.retain(|key| atlases[key.set.tier()].find(key).is_none());
-        self.baked.extend(bakery.collect(false));
+        self.baked.extend(bake_queue.collect(false));
         self.baked.retain(|key, _| admitted.contains(key));
-        bakery.order(
+        bake_queue.order(
             self.missing.iter().filter(|key| !self.baked.contains_key(key) && key.ready_made().is_none()).cloned(),
         );
         self.generation += 1;
@@ -118,28 +116,28 @@ impl Tiers {
     pub fn bake(
         &mut self,
         commands: &mut Commands<'_>,
-        bakery: &Bakery,
+        bake_queue: &BakeQueue,
         settings: &TierSettings,
         wait: bool,
     ) -> Result<()> {
         let device = commands.device().capabilities();
         if wait || settings.baker == Baker::Cpu || settings.baker == Baker::Auto && device.software {
             self.gpu_baker = GpuBaker::default();
-            bakery.use_gpu(None);
+            bake_queue.use_gpu(None);
             return Ok(());
         }
-        bakery.use_gpu(Some(device.limits.max_storage_buffer_range as usize));
+        bake_queue.use_gpu(Some(device.limits.max_storage_buffer_range as usize));
         self.gpu_baker
-            .receive(|key, field| field.into_iter().for_each(|field| bakery.deliver(key.clone(), field.into())));
-        self.gpu_baker.work(commands, settings.bake_slice as f32, || bakery.lend())
+            .receive(|key, field| field.into_iter().for_each(|field| bake_queue.deliver(key.clone(), field.into())));
+        self.gpu_baker.work(commands, settings.bake_slice as f32, || bake_queue.lend())
     }
 
     /// Uploads fields that are ready; with `wait`, all of them.
-    pub fn upload(&mut self, commands: &mut Commands<'_>, bakery: &Bakery, wait: bool) {
+    pub fn upload(&mut self, commands: &mut Commands<'_>, bake_queue: &BakeQueue, wait: bool) {
         if self.missing.is_empty() {
             return;
         }
-        self.baked.extend(bakery.collect(wait));
+        self.baked.extend(bake_queue.collect(wait));
         let mut bytes = 0;
         self.missing.retain(|key| {
             // A ready-made field may be all that a source has, so it never waits.

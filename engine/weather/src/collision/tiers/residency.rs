@@ -2,7 +2,7 @@
 
 use pluvia_assets::TIERS;
 
-use crate::settings::TierSettings;
+use crate::frame::settings::TierSettings;
 
 /// Texels along an atlas's longest side, which every device that Pluvia accepts allows.
 const LONGEST_SIDE: u32 = 1024;

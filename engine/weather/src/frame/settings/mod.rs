@@ -13,16 +13,15 @@ mod wet;
 
 pub use air::*;
 pub use debug::*;
-pub use declare::Setting;
 pub use fields::*;
 pub use presets::PRESETS;
 pub use rain::*;
-pub use tree::Settings;
+pub use tree::{Setting, Settings};
 pub use value::Curve;
 pub use volumes::*;
 pub use wet::*;
 
-use crate::{Error, Result};
+use super::{Error, Result};
 
 /// The version of the settings file that this release writes, and the newest that it reads.
 const FILE_VERSION: i64 = 1;

@@ -3,7 +3,7 @@
 use glam::{FloatExt, vec3};
 
 use super::Settings;
-use crate::{Error, Result};
+use crate::frame::{Error, Result};
 
 /// The names that [`Settings::apply_preset`] takes, from the lightest rain to the heaviest.
 pub const PRESETS: &[&str] = &["drizzle", "light", "steady", "downpour", "storm"];

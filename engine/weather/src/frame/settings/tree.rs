@@ -1,6 +1,9 @@
 //! The groups of settings, in the order of the reference. Each is declared in its subsystem's file beside this one.
 
+use std::ops::RangeInclusive;
+
 use super::declare::tree;
+use super::value::Value;
 use super::*;
 
 tree! {
@@ -26,4 +29,63 @@ tree! {
     masks: MaskSettings,
     follow: FollowSettings,
     debug: DebugSettings,
+}
+
+/// Describes one setting.
+#[derive(Clone)]
+pub struct Setting {
+    pub(super) key: &'static str,
+    pub(super) doc: &'static str,
+    pub(super) unit: &'static str,
+    pub(super) range: Option<RangeInclusive<f64>>,
+    pub(super) multiple_of: Option<u32>,
+    pub(super) value: fn(&Settings) -> &dyn Value,
+    pub(super) value_mut: fn(&mut Settings) -> &mut dyn Value,
+}
+
+impl Setting {
+    /// Its name, as `group.name`.
+    pub fn key(&self) -> &'static str {
+        self.key
+    }
+
+    /// What it does.
+    pub fn description(&self) -> &'static str {
+        self.doc.trim()
+    }
+
+    /// Its unit, or nothing.
+    pub fn unit(&self) -> &'static str {
+        self.unit
+    }
+
+    /// The range of each number in it.
+    pub fn range(&self) -> Option<RangeInclusive<f64>> {
+        self.range.clone()
+    }
+
+    /// What it must be a multiple of.
+    pub fn multiple_of(&self) -> Option<u32> {
+        self.multiple_of
+    }
+
+    /// The names that it takes, if it is one of a few.
+    pub fn choices(&self) -> Vec<String> {
+        (self.value)(&Settings::default()).choices()
+    }
+
+    /// What it takes, in words.
+    pub fn expected(&self) -> String {
+        let form = (self.value)(&Settings::default()).form();
+        let range =
+            self.range.as_ref().map(|range| format!(" from {} to {} {}", range.start(), range.end(), self.unit));
+        let step = self.multiple_of.map(|step| format!(", a multiple of {step}"));
+        format!("{form}{}{}", range.unwrap_or_default().trim_end(), step.unwrap_or_default())
+    }
+
+    pub(super) fn allows(&self, number: f64) -> bool {
+        // The ends are compared as the f32 values that a user's text becomes.
+        self.range.as_ref().is_none_or(|range| (*range.start() as f32..=*range.end() as f32).contains(&(number as f32)))
+            && self.multiple_of.is_none_or(|step| number % f64::from(step) == 0.0)
+    }
 }

@@ -3,9 +3,9 @@
 use glam::{DVec3, UVec2, Vec3, Vec4, Vec4Swizzles};
 use pluvia_shaders::include::sky::{PLUVIA_AIR_VERSION, PluviaAir};
 
-use crate::Camera;
+use crate::frame::Camera;
 
-pub fn describe(air: &mut PluviaAir, camera: &Camera, origin: DVec3, pixels: UVec2) {
+pub fn describe_camera(air: &mut PluviaAir, camera: &Camera, origin: DVec3, pixels: UVec2) {
     let lens = camera.lens(origin, pixels);
     // An orthographic view may see behind its own position, so its rays start on its near plane.
     let (start, c) = (lens.near * (1.0 - lens.perspective), lens.distance_from_depth);

@@ -1,19 +1,24 @@
 //! What `include/air.glsl` reads. A part that is turned off is stood for by a blank.
 
+mod camera;
+mod inputs;
+
 use pluvia_gpu::{Buffer, Device, Image, ImageDesc, Uniform, vk};
-use pluvia_shaders::common::lights;
 use pluvia_shaders::include::air;
 use pluvia_shaders::include::sky::{self, PluviaAir, PluviaSkylight};
 use pluvia_shaders::include::wet_inputs::{self, PluviaWet};
-use pluvia_shaders::sky::glow;
+use pluvia_shaders::render::lighting::lights;
+use pluvia_shaders::render::sky::glow;
 
-use super::Outlook;
-use crate::Result;
-use crate::target::{filtered, filtered_volume};
+pub use camera::{describe_camera, projection};
+pub use inputs::AirInputs;
+
+use crate::frame::{Result, filtered, filtered_volume};
+use crate::sim::SimSnapshot;
 
 /// All that the passes of the air share.
 #[derive(Clone, Copy)]
-pub struct Bound<'a> {
+pub struct AirBindings<'a> {
     pub scene: &'a PluviaAir,
     pub sky: sky::Resources<'a>,
     pub air: air::Resources<'a>,
@@ -23,7 +28,7 @@ pub struct Bound<'a> {
 }
 
 #[derive(Clone)]
-pub struct Maps {
+pub struct AirMaps {
     pub scene: PluviaAir,
     pub skylight: Buffer<PluviaSkylight>,
     pub optical_depths: Image,
@@ -39,7 +44,7 @@ pub struct Maps {
     no_wet: (Buffer<PluviaWet>, Buffer<glam::UVec4>, Image),
 }
 
-impl Maps {
+impl AirMaps {
     pub fn blank(device: &Device) -> Result<Self> {
         let flat = Image::new(device, filtered("composite/blank", [1; 2]))?;
         let volume = Image::new(device, filtered_volume("composite/blank", [1; 3]))?;
@@ -84,10 +89,11 @@ impl Maps {
         &'a self,
         scene: &'a Uniform<'a, PluviaAir>,
         lights: lights::Resources<'a>,
-        outlook: &Outlook<'a>,
-    ) -> Bound<'a> {
+        sim: &SimSnapshot<'a>,
+    ) -> AirBindings<'a> {
         let (pluvia_wet, pluvia_state, pluvia_patterns) = &self.no_wet;
-        Bound {
+        let no_wet = wet_inputs::Resources { pluvia_wet, pluvia_state, pluvia_patterns };
+        AirBindings {
             scene: &self.scene,
             sky: sky::Resources {
                 pluvia_air: scene,
@@ -108,7 +114,7 @@ impl Maps {
             },
             glow: glow::Resources { glows: &self.glows },
             lights,
-            wet_inputs: outlook.wet.unwrap_or(wet_inputs::Resources { pluvia_wet, pluvia_state, pluvia_patterns }),
+            wet_inputs: sim.surfaces.map_or(no_wet, |surfaces| surfaces.inputs),
         }
     }
 }

@@ -1,13 +1,10 @@
 //! Local volumes of fog.
 
 use glam::{DAffine3, DVec3, Vec3};
-use pluvia_shaders::fog::light;
+use pluvia_shaders::render::fog::light;
 use slotmap::{DefaultKey, SlotMap};
 
-use crate::camera::rows;
-use crate::error::require;
-use crate::id::id;
-use crate::{Error, Result, World};
+use crate::frame::{Result, require, rows};
 
 /// A picture shows the nearest so many.
 pub(super) const MOST_SHOWN: usize = 64;
@@ -34,7 +31,7 @@ impl FogBank {
         Self { world_from_box, density, colour: Vec3::ONE, softness: 0.5, ellipsoid: false }
     }
 
-    fn carried_by(self, map: DAffine3) -> Result<Self> {
+    pub(crate) fn carried_by(self, map: DAffine3) -> Result<Self> {
         let world_from_box = map * self.world_from_box;
         let placed = world_from_box.is_finite() && world_from_box.inverse().as_affine3a().matrix3.is_finite();
         require(placed, "a fog bank's transform", "is not finite, or is flat")?;
@@ -45,33 +42,10 @@ impl FogBank {
     }
 }
 
-id! {
-    /// Names a fog bank of a [`World`].
-    FogBankId
-}
-
-pub(crate) type Banks = SlotMap<DefaultKey, FogBank>;
-
-impl World {
-    /// Adds a bank of fog.
-    pub fn add_fog_bank(&mut self, bank: FogBank) -> Result<FogBankId> {
-        Ok(FogBankId(self.climate.banks.insert(bank.carried_by(self.space.world_from_host())?)))
-    }
-
-    /// Moves or changes a bank of fog.
-    pub fn set_fog_bank(&mut self, id: FogBankId, bank: FogBank) -> Result<()> {
-        let kept = self.climate.banks.get_mut(id.0).ok_or(Error::UnknownFogBank(id))?;
-        bank.carried_by(self.space.world_from_host()).map(|bank| *kept = bank)
-    }
-
-    /// Removes a bank of fog.
-    pub fn remove_fog_bank(&mut self, id: FogBankId) -> Result<()> {
-        self.climate.banks.remove(id.0).map(drop).ok_or(Error::UnknownFogBank(id))
-    }
-}
+pub type FogBanks = SlotMap<DefaultKey, FogBank>;
 
 /// Those nearest `eye`, for shaders whose positions are measured from `origin`.
-pub(super) fn nearest(banks: &Banks, eye: DVec3, origin: DVec3) -> Vec<light::FogBank> {
+pub(super) fn nearest(banks: &FogBanks, eye: DVec3, origin: DVec3) -> Vec<light::FogBank> {
     let gap = |bank: &FogBank| {
         let inside = bank.world_from_box.inverse().transform_point3(eye).clamp(DVec3::splat(-0.5), DVec3::splat(0.5));
         bank.world_from_box.transform_point3(inside).distance(eye)

@@ -4,16 +4,16 @@ mod banks;
 
 use glam::{UVec2, Vec4};
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, vk};
-use pluvia_shaders::composite::open_air;
-use pluvia_shaders::fog::{blur, integrate, light, shrink, spread};
+use pluvia_shaders::render::fog::{blur, integrate, light, shrink, spread};
+use pluvia_shaders::render::open_air::air_start;
 
-pub(crate) use banks::Banks;
-pub use banks::{FogBank, FogBankId};
+pub use banks::{FogBank, FogBanks};
 
-use crate::composite::{Bound, Outlook};
-use crate::settings::FogSettings;
-use crate::target::{Canvas, filtered, filtered_volume, sized};
-use crate::{Result, Settings};
+use super::air::AirBindings;
+use super::canvas::Canvas;
+use crate::frame::settings::FogSettings;
+use crate::frame::{DrawContext, Result, Settings, filtered, filtered_volume, sized};
+use crate::sim::SimSnapshot;
 
 /// Texels of the small copy in the blur's radius.
 const BLUR_TEXELS: f32 = 4.0;
@@ -45,20 +45,22 @@ impl Fog {
     pub fn light(
         &self,
         commands: &mut Commands<'_>,
-        bound: Bound<'_>,
-        open_air: open_air::Resources<'_>,
-        outlook: &Outlook<'_>,
+        context: &DrawContext<'_>,
+        sim: &SimSnapshot<'_>,
+        bindings: AirBindings<'_>,
+        air_start: air_start::Resources<'_>,
+        banks: &FogBanks,
     ) {
-        let (Bound { lights, air, sky, wet_inputs, scene, .. }, Settings { fog, clouds, .. }) =
-            (bound, outlook.settings);
-        let near = banks::nearest(&outlook.climate.banks, outlook.origin + scene.eye.as_dvec3(), outlook.origin);
+        let (AirBindings { lights, air, sky, wet_inputs, scene, .. }, Settings { fog, clouds, .. }) =
+            (bindings, context.settings);
+        let near = banks::nearest(banks, context.origin + scene.eye.as_dvec3(), context.origin);
         commands.write(&self.banks, 0, &near);
         let (froxels, [width, height, slices]) = (&self.froxels, self.froxels.size());
         commands
-            .pass(light::Bindings { froxels, banks: &self.banks, lights, open_air, air, sky, wet_inputs })
+            .pass(light::Bindings { froxels, banks: &self.banks, lights, air_start, air, sky, wet_inputs })
             .constants(light::Constants {
                 bank_count: near.len() as u32,
-                has_cover: outlook.wet.is_some().into(),
+                has_cover: sim.surfaces.is_some().into(),
                 forwardness: fog.forwardness,
                 lamp_gain: fog.lamps,
                 shafts: fog.rain_haze * rain_extinction(clouds.shafts),
@@ -68,8 +70,8 @@ impl Fog {
     }
 
     /// The image that gets how far each pixel is seen through fog, if the picture is to be blurred.
-    pub fn fogged(&mut self, device: &Device, canvas: &Canvas, settings: &FogSettings) -> Result<Option<Image>> {
-        if settings.blur == 0.0 || canvas.layered {
+    pub fn fogged(&mut self, device: &Device, context: &DrawContext<'_>, canvas: &Canvas) -> Result<Option<Image>> {
+        if context.settings.fog.blur == 0.0 || canvas.layered {
             self.blurring = Default::default();
             return Ok(None);
         }
@@ -80,14 +82,15 @@ impl Fog {
     pub fn blur(
         &mut self,
         commands: &mut Commands<'_>,
-        bound: Bound<'_>,
+        context: &DrawContext<'_>,
+        bindings: AirBindings<'_>,
         canvas: &Canvas,
-        settings: &FogSettings,
     ) -> Result<()> {
+        let settings = &context.settings.fog;
         let [Some(fogged), small, wide] = &mut self.blurring else { return Ok(()) };
         // An orthographic view is blurred like one of about 50°.
-        let focal = if bound.scene.perspective > 0.0 { bound.scene.projection.y.abs().min(4.0) } else { 1.0 };
-        let radius = settings.blur_angle.to_radians() * focal * bound.scene.size.y;
+        let focal = if bindings.scene.perspective > 0.0 { bindings.scene.projection.y.abs().min(4.0) } else { 1.0 };
+        let radius = settings.blur_angle.to_radians() * focal * bindings.scene.size.y;
         let factor = (radius / BLUR_TEXELS).ceil().clamp(2.0, 16.0) as u32;
         let size = canvas.size.to_array().map(|side| side.div_ceil(factor));
         let small = &sized(small, commands.device(), filtered("fog/small", size))?;

@@ -7,10 +7,9 @@ use std::ops::Range;
 use glam::{DMat4, DVec3, DVec4, Vec3};
 use pluvia_gpu::{Image, vk};
 
-pub(crate) use table::LightTable;
+pub use table::LightTable;
 
-use crate::Result;
-use crate::error::require;
+use crate::frame::{Result, require};
 
 /// The light from afar. Times `exposure`, it is in the units of the picture's pixels.
 #[derive(Clone, Copy, Debug)]

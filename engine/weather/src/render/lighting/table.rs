@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use glam::{DMat4, DVec3, UVec2, Vec3, Vec4, uvec2};
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, vk};
-use pluvia_shaders::common::daylight::Daylight;
-use pluvia_shaders::common::lights::{self, LAMP_BIN_SCALE, LAMP_BINS, LocalLight, ShadowTile};
+use pluvia_shaders::render::lighting::daylight::Daylight;
+use pluvia_shaders::render::lighting::lights::{self, LAMP_BIN_SCALE, LAMP_BINS, LocalLight, ShadowTile};
 
-use super::{Light, ShadowView};
-use crate::{Result, Space, Target};
+use super::{Light, Lighting, ShadowView, Shadows};
+use crate::frame::{DrawContext, Result, Space};
 
 /// Nearer to a lamp than this many metres, its light grows no stronger.
 const SMALLEST_RADIUS: f32 = 0.05;
@@ -46,19 +46,18 @@ impl LightTable {
         })
     }
 
-    /// Uploads the target's light, for shaders whose positions are measured from `origin`.
+    /// Uploads a picture's lights, in scene space.
     pub fn upload(
         &mut self,
         commands: &mut Commands<'_>,
-        target: &Target<'_>,
-        space: &Space,
-        origin: DVec3,
+        &DrawContext { space, origin, camera, exposure, .. }: &DrawContext<'_>,
+        lighting: &Lighting,
+        lights: &[Light],
+        shadows: Option<&Shadows<'_>>,
     ) -> Result<()> {
-        let (lighting, shadows) = (&target.lighting, target.shadows.as_ref());
-        let exposure = lighting.exposure;
-        let eye = (target.camera.in_world(space).position() - origin).as_vec3();
+        let eye = (camera.position() - origin).as_vec3();
         self.lamps.clear();
-        let shining = target.lights.iter().filter(|light| light.range > 0.0 && light.intensity != Vec3::ZERO);
+        let shining = lights.iter().filter(|light| light.range > 0.0 && light.intensity != Vec3::ZERO);
         self.lamps.extend(shining.map(|light| local_light(light, space, origin, exposure)));
         bin(&self.lamps, eye, &mut self.bins);
         let host_from_scene = DMat4::from(space.host_from_world()) * DMat4::from_translation(origin);
@@ -90,8 +89,8 @@ impl LightTable {
         Ok(commands.mirror(&mut self.shadow_tiles, &self.tiles, 0)?)
     }
 
-    pub fn resources<'a>(&'a self, target: &Target<'a>) -> lights::Resources<'a> {
-        let map = target.shadows.as_ref().map(|shadows| shadows.map);
+    pub fn resources<'a>(&'a self, shadows: Option<&Shadows<'a>>) -> lights::Resources<'a> {
+        let map = shadows.map(|shadows| shadows.map);
         lights::Resources {
             daylight: &self.daylight,
             local_lights: &self.local_lights,

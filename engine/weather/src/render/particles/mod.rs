@@ -7,20 +7,21 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, Region, Sampling, vk};
-use pluvia_shaders::draw::picture::{self, CURVE_STEPS, Picture};
-use pluvia_shaders::draw::project::CurvePoint;
-use pluvia_shaders::draw::sprite::{COUNTER_STRIDE, SCREEN_TILE, Sprite, SpriteCounts};
-use pluvia_shaders::draw::{allocate, project, raster, raster_behind, scatter, shapes, tile};
-use pluvia_shaders::rain::particle::{ALL_KINDS, KINDS};
+use pluvia_shaders::render::particles::picture::{self, CURVE_STEPS, Picture};
+use pluvia_shaders::render::particles::project::{self, CurvePoint};
+use pluvia_shaders::render::particles::sprite::{COUNTER_STRIDE, SCREEN_TILE, Sprite, SpriteCounts};
+use pluvia_shaders::render::particles::{allocate, raster, raster_behind, scatter, shapes, tile};
+use pluvia_shaders::sim::precipitation::particle::{ALL_SPECIES, SPECIES_COUNT};
 
-pub(crate) use looks::Looks;
+pub use looks::Looks;
 use texture::Mipmaps;
 
-use crate::composite::{Bound, Outlook};
-use crate::rain::Snapshot;
-use crate::settings::Motion;
-use crate::target::Canvas;
-use crate::{Result, Settings};
+use super::air::AirBindings;
+use super::canvas::Canvas;
+use crate::frame::settings::Motion;
+use crate::frame::{DrawContext, Result};
+use crate::sim::SimSnapshot;
+use crate::sim::precipitation::ParticleSnapshot;
 
 /// Which particles to draw.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,8 +32,10 @@ pub enum Side {
     InFront,
 }
 
-/// Everything here belongs to the main queue.
-pub struct Painter {
+pub struct ParticleRenderer {
+    looks: Arc<Looks>,
+    /// Whether this picture has its sprites yet.
+    is_projected: bool,
     sprites: Buffer<Sprite>,
     footprints: Buffer<UVec2>,
     counts: Buffer<SpriteCounts>,
@@ -45,7 +48,7 @@ pub struct Painter {
     no_mask: Image,
     /// What the curves and the textures hold.
     uploaded_curves: Vec<CurvePoint>,
-    uploaded_textures: [Option<Arc<Mipmaps>>; KINDS as usize],
+    uploaded_textures: [Option<Arc<Mipmaps>>; SPECIES_COUNT as usize],
     /// Tells when the lists need more room than was guessed.
     readback: Readback<SpriteCounts>,
     last_counts: SpriteCounts,
@@ -53,45 +56,76 @@ pub struct Painter {
     picture: Picture,
 }
 
-impl Painter {
-    pub fn new(device: &Device) -> Result<Self> {
-        let textures =
-            ImageDesc::layers("draw/textures", vk::Format::R8G8B8A8_SRGB, [texture::SIDE, texture::SIDE, KINDS]);
+impl ParticleRenderer {
+    pub fn new(device: &Device, looks: Arc<Looks>) -> Result<Self> {
+        let textures = ImageDesc::layers(
+            "particles/textures",
+            vk::Format::R8G8B8A8_SRGB,
+            [texture::SIDE, texture::SIDE, SPECIES_COUNT],
+        );
         Ok(Self {
-            sprites: Buffer::new(device, "draw/sprites", 0)?,
-            footprints: Buffer::new(device, "draw/footprints", 0)?,
-            counts: Buffer::new(device, "draw/counts", 1)?,
-            list_lengths: Buffer::new(device, "draw/list lengths", 0)?,
-            list_ends: Buffer::new(device, "draw/list ends", 0)?,
-            entries: Buffer::new(device, "draw/entries", 0)?,
-            curves: Buffer::new(device, "draw/curves", (KINDS * CURVE_STEPS) as usize)?,
+            looks,
+            is_projected: false,
+            sprites: Buffer::new(device, "particles/sprites", 0)?,
+            footprints: Buffer::new(device, "particles/footprints", 0)?,
+            counts: Buffer::new(device, "particles/counts", 1)?,
+            list_lengths: Buffer::new(device, "particles/list lengths", 0)?,
+            list_ends: Buffer::new(device, "particles/list ends", 0)?,
+            entries: Buffer::new(device, "particles/entries", 0)?,
+            curves: Buffer::new(device, "particles/curves", (SPECIES_COUNT * CURVE_STEPS) as usize)?,
             textures: Image::new(
                 device,
                 textures.usage(vk::ImageUsageFlags::empty()).levels(texture::LEVELS).sampling(Sampling::Linear),
             )?,
-            no_mask: Image::new(device, ImageDesc::flat("draw/no mask", vk::Format::R32_SFLOAT, [1; 2]))?,
+            no_mask: Image::new(device, ImageDesc::flat("particles/no mask", vk::Format::R32_SFLOAT, [1; 2]))?,
             uploaded_curves: vec![],
             uploaded_textures: Default::default(),
-            readback: Readback::new("draw/counts"),
+            readback: Readback::new("particles/counts"),
             last_counts: SpriteCounts::default(),
             picture: Picture::default(),
         })
     }
 
-    /// Turns the particles into lit sprites, and lists those of each tile.
-    pub fn project(
+    pub fn begin_frame(&mut self, looks: &Arc<Looks>) {
+        (self.looks, self.is_projected) = (looks.clone(), false);
+    }
+
+    /// Draws the particles on one side of the water or the glass.
+    pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,
-        rain: &Snapshot<'_>,
+        context: &DrawContext<'_>,
+        sim: &SimSnapshot<'_>,
+        bindings: AirBindings<'_>,
         canvas: &Canvas,
-        Bound { lights, air, sky, scene, .. }: Bound<'_>,
-        &Outlook { settings, looks, .. }: &Outlook<'_>,
+        side: Side,
+    ) -> Result<()> {
+        if !std::mem::replace(&mut self.is_projected, true) {
+            self.project(commands, context, &sim.particles, bindings, canvas)?;
+        }
+        self.raster(commands, canvas, bindings, side);
+        Ok(())
+    }
+
+    /// How many sprites the last picture to arrive had.
+    pub fn sprite_count(&self) -> u32 {
+        self.readback.arrived().last().map_or(self.last_counts, |((), counts)| counts[0]).sprites
+    }
+
+    /// Turns the particles into lit sprites, and lists those of each tile.
+    fn project(
+        &mut self,
+        commands: &mut Commands<'_>,
+        context @ &DrawContext { settings, .. }: &DrawContext<'_>,
+        rain: &ParticleSnapshot<'_>,
+        AirBindings { lights, air, sky, scene, .. }: AirBindings<'_>,
+        canvas: &Canvas,
     ) -> Result<()> {
         let tiles = (canvas.size + SCREEN_TILE - 1) / SCREEN_TILE;
         let lists = tiles.element_product();
         self.reserve(commands.device(), rain.capacities, lists as usize)?;
-        self.upload(commands, looks);
-        self.picture = self.picture(rain, canvas, settings, looks, tiles);
+        self.upload(commands);
+        self.picture = self.picture(context, rain, tiles);
         if settings.clouds.enabled && settings.clouds.dry_above {
             let below = (scene.cloud_layer.y - scene.altitude) / (scene.cloud_layer.y - scene.cloud_layer.x);
             self.picture.looks.iter_mut().for_each(|look| look.tint.w *= below.clamp(0.0, 1.0));
@@ -99,13 +133,10 @@ impl Painter {
         let picture = picture::Resources { picture: &commands.uniform(&self.picture) };
         let Self { sprites, footprints, counts, list_lengths, list_ends, entries, curves, .. } = &*self;
 
-        let ([drops, splashes, ripples, mist], living, depth) = (rain.particles, rain.living, &canvas.depth);
+        let (pools, living, depth) = (rain.pools, rain.living, &canvas.depth);
         commands
             .pass(project::Bindings {
-                drops,
-                splashes,
-                ripples,
-                mist,
+                pools,
                 living,
                 curves,
                 sprites,
@@ -119,7 +150,7 @@ impl Painter {
                 sky,
             })
             .constants(project::Constants { shows_drops: settings.drops.visible.into() })
-            .dispatch_indirect(living, ALL_KINDS as usize);
+            .dispatch_indirect(living, ALL_SPECIES as usize);
         commands.pass(allocate::Bindings { list_lengths, list_ends, counts, picture }).dispatch([lists, 1, 1]);
         commands
             .pass(scatter::Bindings { footprints, counts, list_ends, entries, picture })
@@ -128,16 +159,17 @@ impl Painter {
         Ok(())
     }
 
-    pub fn raster(&self, commands: &mut Commands<'_>, canvas: &Canvas, bound: Bound<'_>, side: Side) {
-        let (Self { sprites, list_lengths, list_ends, entries, textures, .. }, Bound { air, sky, .. }) = (self, bound);
-        let (Canvas { colour, depth, .. }, (glass, glazing)) = (canvas, canvas.glass());
+    fn raster(&self, commands: &mut Commands<'_>, canvas: &Canvas, bindings: AirBindings<'_>, side: Side) {
+        let (Self { sprites, list_lengths, list_ends, entries, textures, .. }, AirBindings { air, sky, .. }) =
+            (self, bindings);
+        let (Canvas { colour, depth, .. }, (glass, glass_layout)) = (canvas, canvas.glass());
         let mask = canvas.reactive.as_ref().filter(|_| side == Side::InFront);
         let (reactive, corner) = mask.map_or((&self.no_mask, UVec2::ZERO), |(mask, corner)| (mask, *corner));
-        let (shapes, daylight) = (shapes::Resources { textures }, bound.lights.daylight);
+        let (shapes, daylight) = (shapes::Resources { textures }, bindings.lights.daylight);
         let tile = tile::Resources { sprites, list_lengths, list_ends, entries, depth, colour, reactive, daylight };
         let picture = picture::Resources { picture: &commands.uniform(&self.picture) };
         let canvas = tile::Surface {
-            glazing,
+            glass_layout,
             corner,
             layered: canvas.layered.into(),
             masking: mask.is_some().into(),
@@ -145,7 +177,7 @@ impl Painter {
             ..Default::default()
         };
         let tiles = self.picture.tiles.extend(1).into();
-        if side != Side::InFront && glazing.has_depth != 0 {
+        if side != Side::InFront && glass_layout.has_depth != 0 {
             let pass = commands.pass(raster_behind::Bindings { tile, glass, shapes, air, picture, sky });
             pass.constants(raster_behind::Constants { canvas }).dispatch_groups(tiles);
         }
@@ -155,15 +187,10 @@ impl Painter {
         }
     }
 
-    /// Those of the last picture to arrive.
-    pub fn last_counts(&mut self) -> SpriteCounts {
+    fn reserve(&mut self, device: &Device, capacities: [u32; SPECIES_COUNT as usize], lists: usize) -> Result<()> {
         self.readback.receive(|(), counts| self.last_counts = counts[0]);
-        self.last_counts
-    }
-
-    fn reserve(&mut self, device: &Device, capacities: [u32; KINDS as usize], lists: usize) -> Result<()> {
         // Offspring build up over many steps, so the counts give notice before more of them are in sight than this.
-        let (last, [drops, offspring @ ..]) = (self.last_counts(), capacities.map(|capacity| capacity as usize));
+        let (last, [drops, offspring @ ..]) = (self.last_counts, capacities.map(|capacity| capacity as usize));
         let offspring: usize = offspring.iter().sum();
         let sprites = (2 * last.sprites as usize).clamp(drops + offspring / 4, drops + offspring);
         let entries = (4 * sprites).max(last.entries as usize * 3 / 2);
@@ -176,7 +203,8 @@ impl Painter {
         Ok(())
     }
 
-    fn upload(&mut self, commands: &mut Commands<'_>, looks: &Looks) {
+    fn upload(&mut self, commands: &mut Commands<'_>) {
+        let looks = &self.looks;
         commands.write(&self.counts, 0, &[SpriteCounts::default()]);
         commands.fill(&self.list_lengths, 0);
         if self.uploaded_curves != looks.curves {
@@ -198,25 +226,19 @@ impl Painter {
         }
     }
 
-    fn picture(
-        &self,
-        rain: &Snapshot<'_>,
-        canvas: &Canvas,
-        settings: &Settings,
-        looks: &Looks,
-        tiles: UVec2,
-    ) -> Picture {
+    fn picture(&self, context: &DrawContext<'_>, rain: &ParticleSnapshot<'_>, tiles: UVec2) -> Picture {
+        let &DrawContext { settings, camera, origin, size, .. } = context;
         Picture {
-            lens: canvas.camera.lens(rain.origin, canvas.size),
+            lens: camera.lens(origin, size),
             bounds: rain.bounds,
-            looks: looks.by_kind,
+            looks: self.looks.by_species,
             shutter: settings.rain.shutter,
             stylised: (settings.drops.motion == Motion::Stylised).into(),
             entry_capacity: self.entries.capacity() as u32,
             camera_velocity: rain.camera_velocity,
             sprite_capacity: self.sprites.capacity() as u32,
             tiles,
-            jitter: canvas.camera.jitter,
+            jitter: camera.jitter,
             ..Picture::default()
         }
     }

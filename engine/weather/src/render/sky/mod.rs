@@ -1,18 +1,20 @@
-//! The atmosphere's tables, and the dome and ambient light that are made from them and the clouds.
+//! The atmosphere's lookup tables, after Hillaire, "A Scalable and Production Ready Sky and Atmosphere Rendering
+//! Technique", 2020.
 
 pub mod sun;
 
 use glam::{Vec2, Vec3};
 use pluvia_gpu::{Commands, Device, Image};
-use pluvia_shaders::include::sky::{self, PluviaAir};
-use pluvia_shaders::sky::aerial::{self, BEARINGS, ELEVATIONS, SLICES};
-use pluvia_shaders::sky::atmosphere::Atmosphere;
-use pluvia_shaders::sky::space::Heavens;
-use pluvia_shaders::sky::{glow, multiple_scattering, optical_depths};
+use pluvia_shaders::include::sky::PluviaAir;
+use pluvia_shaders::render::sky::aerial::{self, BEARINGS, ELEVATIONS, SLICES};
+use pluvia_shaders::render::sky::atmosphere::Atmosphere;
+use pluvia_shaders::render::sky::celestial::Celestial;
+use pluvia_shaders::render::sky::{glow, multiple_scattering, optical_depths};
 
-use crate::Result;
-use crate::settings::SkySettings;
-use crate::target::{filtered, filtered_volume};
+use super::air::AirBindings;
+use crate::frame::settings::SkySettings;
+use crate::frame::{DrawContext, Result, filtered, filtered_volume};
+use crate::sim::CloudLayer;
 
 /// A view's tables. Each is made again only when what it depends on has changed.
 pub struct Sky {
@@ -35,15 +37,11 @@ impl Sky {
         })
     }
 
-    /// `overcast` is the share of the sky that is cloud, and the share of the light that diffuses through it.
-    pub fn update(
-        &mut self,
-        commands: &mut Commands<'_>,
-        sky: sky::Resources<'_>,
-        scene: &PluviaAir,
-        settings: &SkySettings,
-        overcast: Vec2,
-    ) {
+    pub fn update(&mut self, commands: &mut Commands<'_>, context: &DrawContext<'_>, bindings: AirBindings<'_>) {
+        let (AirBindings { sky, scene, .. }, settings, layer) =
+            (bindings, &context.settings.sky, CloudLayer::of(context.settings));
+        // The share of the sky that is cloud, and the share of the light that diffuses through it.
+        let overcast = Vec2::new(layer.coverage, layer.diffused);
         let air = atmosphere(settings);
         let planet = Some((air, [scene.planet_radius, scene.air_height]));
         if std::mem::replace(&mut self.planet, planet) != planet {
@@ -94,9 +92,9 @@ fn atmosphere(settings: &SkySettings) -> Atmosphere {
     }
 }
 
-pub fn heavens(settings: &SkySettings) -> Heavens {
+pub fn celestial(settings: &SkySettings) -> Celestial {
     let sun_radius = settings.sun_size.to_radians() / 2.0;
-    Heavens { ground: settings.ground_colour, sun_radius, stars: settings.stars, ..Heavens::default() }
+    Celestial { ground: settings.ground_colour, sun_radius, stars: settings.stars, ..Celestial::default() }
 }
 
 /// Fills in the planet, as seen from the world's height `y`, under a sun that is already exposed.

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
 
-use crate::settings::SkySettings;
+use crate::frame::settings::SkySettings;
 
 /// The tilt of the Earth's axis, in degrees.
 const OBLIQUITY: f32 = 23.44;

@@ -2,23 +2,21 @@
 
 use glam::UVec3;
 use pluvia_gpu::{Buffer, Commands, Device, Image};
-use pluvia_shaders::volumes::bricks::ROW;
-use pluvia_shaders::volumes::cells::{self, CELL_TEXELS, EMITTERS, Emitter, NODES, TILES};
-use pluvia_shaders::volumes::coarsen;
-use pluvia_shaders::volumes::expand;
+use pluvia_shaders::render::volumes::bricks::ROW;
+use pluvia_shaders::render::volumes::cells::{self, CELL_TEXELS, EMITTERS, Emitter, NODES, TILES};
+use pluvia_shaders::render::volumes::{coarsen, expand};
 use slotmap::{DefaultKey, SecondaryMap};
 
-use super::held::{Held, PLACED};
 use super::player::Players;
 use super::pool::Pool;
-use crate::Result;
-use crate::target::filtered_volume;
+use super::resident::{PLACED, ResidentVolume};
+use crate::frame::{Result, filtered_volume};
 
 /// Cells along a side of the largest atlas that every device has room for.
 const MOST_CELLS_ALONG: u32 = 1024 / CELL_TEXELS;
 
-pub struct Stock {
-    pub held: SecondaryMap<DefaultKey, Held>,
+pub struct VolumeCache {
+    pub resident: SecondaryMap<DefaultKey, ResidentVolume>,
     pool: Pool,
     tables: Buffer<u32>,
     atlas: Image,
@@ -37,7 +35,7 @@ pub fn tiles_in(image: &Image) -> u32 {
     image.size().iter().map(|side| side / NODES).product()
 }
 
-impl Stock {
+impl VolumeCache {
     /// Makes, updates or drops a world's stock. After an error there is none.
     pub fn keep(
         slot: &mut Option<Self>,
@@ -49,10 +47,10 @@ impl Stock {
         if players.all.values().all(|player| player.stream.is_none()) {
             return Ok(());
         }
-        let mut stock = match kept {
-            Some(stock) => stock,
+        let mut volume_cache = match kept {
+            Some(volume_cache) => volume_cache,
             None => Self {
-                held: SecondaryMap::new(),
+                resident: SecondaryMap::new(),
                 pool: Pool::new(device)?,
                 tables: Buffer::new(device, "volumes/tables", 0)?,
                 atlas: Image::new(device, filtered_volume("volumes/atlas", [1; 3]))?,
@@ -61,8 +59,8 @@ impl Stock {
                 budget: 0,
             },
         };
-        stock.update(commands, players, (budget_mib as usize) << 20)?;
-        *slot = Some(stock);
+        volume_cache.update(commands, players, (budget_mib as usize) << 20)?;
+        *slot = Some(volume_cache);
         Ok(())
     }
 
@@ -72,11 +70,11 @@ impl Stock {
 
     fn update(&mut self, commands: &mut Commands<'_>, players: &Players, budget: usize) -> Result<()> {
         let mut is_laid_out = std::mem::replace(&mut self.budget, budget) == budget;
-        self.held.retain(|key, held| {
+        self.resident.retain(|key, resident| {
             let stays = players.all.get(key).is_some_and(|player| player.stream.is_some());
             if !stays || players.all[key].shown.is_none() {
-                held.residents.drain(..).for_each(|resident| self.pool.release(resident));
-                held.count = 0;
+                resident.residents.drain(..).for_each(|resident| self.pool.release(resident));
+                resident.count = 0;
             }
             is_laid_out &= stays;
             stays
@@ -84,14 +82,14 @@ impl Stock {
         for (key, player, shown) in
             players.all.iter().filter_map(|(key, player)| Some((key, player, player.shown.as_ref()?)))
         {
-            let Some(held) = self.held.entry(key).map(|entry| entry.or_default()) else { continue };
-            held.follow(&mut self.pool, player, shown);
-            if held.count > held.room.0 || held.table.len() > held.room.1 {
+            let Some(resident) = self.resident.entry(key).map(|entry| entry.or_default()) else { continue };
+            resident.follow(&mut self.pool, player, shown);
+            if resident.count > resident.room.0 || resident.table.len() > resident.room.1 {
                 // A sequence that grows is given room to go on growing.
                 let spare = usize::from(player.volume.file.frames() > 1);
-                held.room = (
-                    held.room.0.max(held.count + held.count / 4 * spare as u32),
-                    held.room.1.max(held.table.len() * (1 + spare)),
+                resident.room = (
+                    resident.room.0.max(resident.count + resident.count / 4 * spare as u32),
+                    resident.room.1.max(resident.table.len() * (1 + spare)),
                 );
                 is_laid_out = false;
             }
@@ -109,12 +107,13 @@ impl Stock {
     /// need be moved.
     fn lay_out(&mut self, device: &Device) -> Result<()> {
         let (mut cells, mut words, mut bytes, mut count) = (0, 0, 0, 0);
-        for held in self.held.values_mut() {
-            held.fits = bytes + held.gpu_bytes() <= self.budget;
-            (held.base, held.window.table, held.window.tile, held.is_sent) = (cells, words as u32, count, false);
-            if held.fits {
+        for resident in self.resident.values_mut() {
+            resident.fits = bytes + resident.gpu_bytes() <= self.budget;
+            (resident.base, resident.window.table, resident.window.tile, resident.is_sent) =
+                (cells, words as u32, count, false);
+            if resident.fits {
                 (cells, words, bytes, count) =
-                    (cells + held.room.0, words + held.room.1, bytes + held.gpu_bytes(), count + 1);
+                    (cells + resident.room.0, words + resident.room.1, bytes + resident.gpu_bytes(), count + 1);
             }
         }
         let room = self.atlas.size().iter().map(|side| side / CELL_TEXELS).product::<u32>();
@@ -131,11 +130,12 @@ impl Stock {
     }
 
     fn send_tables(&mut self, commands: &mut Commands<'_>) {
-        let (side, is_due) =
-            (self.atlas.size()[0] / CELL_TEXELS, |held: &Held| held.fits && !held.is_sent && held.count > 0);
-        for held in self.held.values_mut().filter(|held| is_due(held)) {
-            let (places, jobs) = held.table.split_at_mut(held.window.size.element_product() as usize);
-            for (cell, &index) in (held.base..).zip(&jobs[..held.count as usize]) {
+        let (side, is_due) = (self.atlas.size()[0] / CELL_TEXELS, |resident: &ResidentVolume| {
+            resident.fits && !resident.is_sent && resident.count > 0
+        });
+        for resident in self.resident.values_mut().filter(|resident| is_due(resident)) {
+            let (places, jobs) = resident.table.split_at_mut(resident.window.size.element_product() as usize);
+            for (cell, &index) in (resident.base..).zip(&jobs[..resident.count as usize]) {
                 places[index as usize] = PLACED
                     | UVec3::new(cell % side, cell / side % side, cell / side / side).dot(UVec3::new(
                         1,
@@ -144,31 +144,36 @@ impl Stock {
                     ));
             }
         }
-        let tables =
-            self.held.values().filter(|held| is_due(held)).map(|held| (held.window.table as usize, &held.table[..]));
+        let tables = self
+            .resident
+            .values()
+            .filter(|resident| is_due(resident))
+            .map(|resident| (resident.window.table as usize, &resident.table[..]));
         commands.scatter(&self.tables, tables);
     }
 
     fn expand(&mut self, commands: &mut Commands<'_>, players: &Players) {
         let (cells, mut changed) = (cells::Resources { tables: &self.tables, atlas: &self.atlas }, vec![]);
-        for (key, held) in self.held.iter_mut().filter(|(_, held)| held.fits && held.count > 0) {
+        for (key, resident) in self.resident.iter_mut().filter(|(_, resident)| resident.fits && resident.count > 0) {
             let (player, material) = (&players.all[key], &players.all[key].volume.material);
             let constants = expand::Constants {
-                window: held.window,
+                window: resident.window,
                 scales: player.strengths.scales,
                 share: player.shown.as_ref().map_or(0.0, |shown| shown.share),
                 kelvins: material.kelvins,
-                count: held.count,
+                count: resident.count,
                 threshold: material.fire_threshold,
                 falloff: material.fire_falloff,
                 soot: material.soot,
                 by_temperature: (player.strengths.scales.z > 0.0).into(),
             };
-            if (held.expanded.replace(constants) != Some(constants)) | !std::mem::replace(&mut held.is_sent, true) {
+            if (resident.expanded.replace(constants) != Some(constants))
+                | !std::mem::replace(&mut resident.is_sent, true)
+            {
                 let pass = commands.pass(expand::Bindings { bricks: &self.pool.bricks, texels: &self.atlas, cells });
-                pass.constants(constants).dispatch_groups([held.count.min(ROW), held.count.div_ceil(ROW), 1]);
+                pass.constants(constants).dispatch_groups([resident.count.min(ROW), resident.count.div_ceil(ROW), 1]);
                 // About one for every other voxel.
-                changed.push((held.window, (player.cells().1.max_element() as u32).div_ceil(12).clamp(2, 4)));
+                changed.push((resident.window, (player.cells().1.max_element() as u32).div_ceil(12).clamp(2, 4)));
             }
         }
         for (window, taps) in changed {

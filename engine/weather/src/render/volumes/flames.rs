@@ -5,7 +5,7 @@ use pluvia_assets::Brick;
 use pluvia_assets::volume::{Frame, Role};
 
 use super::player::{Player, Strengths};
-use crate::Light;
+use crate::render::Light;
 
 /// As in `render/volumes/expand.comp`.
 fn blackbody(kelvin: f32) -> Vec3 {
@@ -51,7 +51,7 @@ fn embers(player: &Player, frame: &Frame, weight: f32, embers: &mut Vec<(DVec3, 
 
 /// The fire is cut across its longest level side into parts of equal power. So the lights move smoothly with it, and
 /// keep the sequence's own time.
-pub fn lights(player: &Player) -> Vec<Light> {
+pub fn flame_lights(player: &Player) -> Vec<Light> {
     let (count, mut all) = (player.volume.flame_lights as usize, vec![]);
     for shown in player.shown.iter().filter(|_| count > 0) {
         shown

@@ -3,34 +3,34 @@
 use glam::{DAffine3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use pluvia_assets::box_round;
 use pluvia_shaders::include::sky::PluviaAir;
-use pluvia_shaders::volumes::batch::{self, Plume};
-use pluvia_shaders::volumes::cells::{EMITTERS, NODES};
+use pluvia_shaders::render::volumes::batch::{self, VolumeInstance};
+use pluvia_shaders::render::volumes::cells::{EMITTERS, NODES};
 
 use super::WaterMode;
-use super::held::Held;
 use super::player::{Player, Strengths};
-use crate::camera::rows;
-use crate::composite::{Outlook, projection};
-use crate::settings::Proxy;
+use super::resident::ResidentVolume;
+use crate::frame::settings::Proxy;
+use crate::frame::{DrawContext, rows};
+use crate::render::air::projection;
 
-pub fn plume(player: &Player, held: &Held, outlook: &Outlook<'_>, exposure: f32) -> Plume {
+pub fn instance(player: &Player, resident: &ResidentVolume, context: &DrawContext<'_>) -> VolumeInstance {
     let (volume, settings, scene_from_world) =
-        (&player.volume, &outlook.settings.volumes, DAffine3::from_translation(-outlook.origin));
+        (&player.volume, &context.settings.volumes, DAffine3::from_translation(-context.origin));
     let scene_from_cell =
-        scene_from_world * player.world_from_cell() * DAffine3::from_translation(held.first.as_dvec3());
+        scene_from_world * player.world_from_cell() * DAffine3::from_translation(resident.first.as_dvec3());
     let (scene_from_unit, material, Strengths { extinction, emission, scales }) =
         (scene_from_world * player.world_from_unit(), &volume.material, player.strengths);
     let (room, has_fire) = (scene_from_unit.matrix3.determinant().abs() as f32, scales.y > 0.0);
     let shared = if settings.full_in_play && player.is_moving { Proxy::Full } else { settings.proxy };
-    Plume {
-        window: held.window,
+    VolumeInstance {
+        window: resident.window,
         cell_from_scene: rows(scene_from_cell.inverse().as_affine3a()),
         scene_from_unit: rows(scene_from_unit.as_affine3a()),
         albedo: material.colour,
         extinction,
-        emission: emission * exposure,
+        emission: emission * context.exposure,
         forwardness: material.forwardness,
-        glow: emission * exposure * material.glow * f32::from(has_fire) * room / EMITTERS.pow(3) as f32,
+        glow: emission * context.exposure * material.glow * f32::from(has_fire) * room / EMITTERS.pow(3) as f32,
         voxel: scene_from_cell.matrix3.determinant().abs().cbrt() as f32 / 8.0,
         node: room.cbrt() / NODES as f32,
         scattering: material.scattering,
@@ -54,24 +54,24 @@ pub fn plume(player: &Player, held: &Held, outlook: &Outlook<'_>, exposure: f32)
 }
 
 /// The corners of a box within the unit cube, in the scene.
-fn corners(plume: &Plume, low: Vec3, size: Vec3) -> [Vec4; 8] {
+fn corners(instance: &VolumeInstance, low: Vec3, size: Vec3) -> [Vec4; 8] {
     let corner = |index: usize| (low + size * Vec3::from([1, 2, 4].map(|bit| f32::from(index & bit != 0)))).extend(1.0);
-    std::array::from_fn(|index| Vec3::from(plume.scene_from_unit.map(|row| row.dot(corner(index)))).extend(1.0))
+    std::array::from_fn(|index| Vec3::from(instance.scene_from_unit.map(|row| row.dot(corner(index)))).extend(1.0))
 }
 
 /// The centre and the radius of a ball round all its frames.
-pub fn ball(plume: &Plume) -> Vec4 {
-    let corners = corners(plume, Vec3::ZERO, Vec3::ONE).map(Vec4::truncate);
+pub fn ball(instance: &VolumeInstance) -> Vec4 {
+    let corners = corners(instance, Vec3::ZERO, Vec3::ONE).map(Vec4::truncate);
     let centre = corners[0].midpoint(corners[7]);
     centre.extend(corners.iter().map(|corner| corner.distance(centre)).fold(0.0, f32::max))
 }
 
 /// The part of the picture that it may cover, in shares.
-pub fn area(air: &PluviaAir, plume: &Plume) -> Option<[Vec2; 2]> {
-    let (window, rows) = (&plume.window, projection(air, Vec3::ZERO));
+pub fn area(air: &PluviaAir, instance: &VolumeInstance) -> Option<[Vec2; 2]> {
+    let (window, rows) = (&instance.window, projection(air, Vec3::ZERO));
     let filled = (window.unit_bias, window.size.as_vec3() * window.unit_scale);
-    let (low, size) = if plume.proxy == batch::PROXY_BOUNDS { (Vec3::ZERO, Vec3::ONE) } else { filled };
-    let seen = corners(plume, low, size)
+    let (low, size) = if instance.proxy == batch::PROXY_BOUNDS { (Vec3::ZERO, Vec3::ONE) } else { filled };
+    let seen = corners(instance, low, size)
         .map(|corner| (Vec3::from(rows.map(|row| row.dot(corner))), air.view_from_scene[2].dot(corner)));
     let beyond = |(at, ahead): &(Vec3, f32)| [at.x < 0.0, at.y < 0.0, at.x > at.z, at.y > at.z, *ahead < 0.0];
     if (0..5).any(|side| seen.iter().all(|corner| beyond(corner)[side])) {

@@ -6,25 +6,39 @@ use glam::{IVec4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use pluvia_assets::box_round;
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, Sampling, vk};
 use pluvia_shaders::include::sky::{PLUVIA_CASTERS, PluviaAir};
-use pluvia_shaders::volumes::batch::{self, Batch, JOINT, Plume};
-use pluvia_shaders::volumes::cells::NODES;
-use pluvia_shaders::volumes::{composite, light, march, resolve, shade};
+use pluvia_shaders::render::volumes::batch::{self, Batch, JOINT, VolumeInstance};
+use pluvia_shaders::render::volumes::cells::NODES;
+use pluvia_shaders::render::volumes::{composite, light, march, resolve, shade};
 use slotmap::DefaultKey;
 
-use super::held::Held;
-use super::plume::{area, ball, plume};
-use super::{Standing, stock};
-use crate::Result;
-use crate::composite::{Bound, History, Outlook};
-use crate::target::Canvas;
+use super::cache::{self, VolumeCache};
+use super::instance::{area, ball, instance};
+use super::player::Players;
+use super::resident::ResidentVolume;
+use crate::frame::{DrawContext, PingPong, Result};
+use crate::render::air::AirBindings;
+use crate::render::canvas::Canvas;
+use crate::render::history::History;
 
 const SHADE_TEXELS: u32 = 96;
 
-pub struct Plumes {
+/// How a view's last picture drew a volume.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Standing {
+    /// It did not, though the volume may still play and cast its shadow.
+    OutOfView,
+    /// In the joint march.
+    Joint,
+    /// In a cheaper one of its own, which is sorted against the joint march as a whole.
+    Fallback,
+}
+
+pub struct VolumeRenderer {
     /// Each has a layer for the eye's side of the water, and with water one for the far side.
     marched: Image,
     pub spans: Image,
-    settled: [Image; 2],
+    settled: PingPong<Image>,
     pub shade: Image,
     cache: Image,
     /// The first is the joint march, and the rest are its fallback.
@@ -35,7 +49,7 @@ pub struct Plumes {
     history: History,
 }
 
-impl Plumes {
+impl VolumeRenderer {
     pub fn size(pixels: UVec2, cell: u32, has_water: bool) -> [u32; 3] {
         [pixels.x.div_ceil(cell), pixels.y.div_ceil(cell), 1 + u32::from(has_water)]
     }
@@ -47,9 +61,9 @@ impl Plumes {
         Ok(Self {
             marched: light()?,
             spans: Image::new(device, ImageDesc::layers("volumes/spans", vk::Format::R32G32B32A32_SFLOAT, size))?,
-            settled: [light()?, light()?],
+            settled: PingPong::new(light)?,
             shade: Image::new(device, layers("volumes/shade", [SHADE_TEXELS, SHADE_TEXELS, PLUVIA_CASTERS]))?,
-            cache: stock::tiles(device, "volumes/light cache", 0)?,
+            cache: cache::tiles(device, "volumes/light cache", 0)?,
             batches: vec![],
             casters: Batch::default(),
             ranked: vec![],
@@ -58,9 +72,9 @@ impl Plumes {
     }
 
     /// Begins a frame, and returns the image that its light will be in.
-    pub fn turn(&mut self, cut: bool) -> &Image {
-        self.history.turn(cut);
-        &self.settled[self.history.frame as usize % 2]
+    pub fn begin_frame(&mut self, cut: bool) -> &Image {
+        self.history.begin_frame(cut);
+        self.settled.swap()
     }
 
     pub fn standing(&self, key: DefaultKey) -> Standing {
@@ -72,14 +86,22 @@ impl Plumes {
     }
 
     /// Sorts the volumes into batches, and fills in their shadows and the part of the picture that they cover.
-    pub fn describe(&mut self, air: &mut PluviaAir, outlook: &Outlook<'_>, exposure: f32) {
-        let (cell, players) = (outlook.settings.volumes.cell as f32, &outlook.climate.players.all);
-        let held = outlook.stock.into_iter().flat_map(|stock| &stock.held).filter(|(_, held)| held.is_drawn());
-        let place = |(key, held): (DefaultKey, &Held)| {
-            let plume = plume(&players[key], held, outlook, exposure);
-            (key, plume, area(air, &plume), ball(&plume))
+    pub fn describe(
+        &mut self,
+        air: &mut PluviaAir,
+        context: &DrawContext<'_>,
+        (players, volume_cache): (&Players, Option<&VolumeCache>),
+    ) {
+        let (cell, players) = (context.settings.volumes.cell as f32, &players.all);
+        let resident = volume_cache
+            .into_iter()
+            .flat_map(|volume_cache| &volume_cache.resident)
+            .filter(|(_, resident)| resident.is_drawn());
+        let place = |(key, resident): (DefaultKey, &ResidentVolume)| {
+            let instance = instance(&players[key], resident, context);
+            (key, instance, area(air, &instance), ball(&instance))
         };
-        let mut all: Vec<_> = held.map(place).collect();
+        let mut all: Vec<_> = resident.map(place).collect();
         // Of equals, one that is in the joint march stays, so that two do not swap back and forth.
         all.sort_by_cached_key(|&(key, _, area, ball)| {
             let (volume, gap) = (&players[key].volume, (ball.xyz().distance(air.eye) - ball.w).max(0.0));
@@ -92,16 +114,16 @@ impl Plumes {
             )
         });
 
-        let casting = all
-            .iter()
-            .filter(|(_, plume, ..)| plume.extinction * plume.shadow > 0.0 && plume.proxy == batch::PROXY_FULL);
+        let casting = all.iter().filter(|(_, instance, ..)| {
+            instance.extinction * instance.shadow > 0.0 && instance.proxy == batch::PROXY_FULL
+        });
         self.casters = batch_of(casting.map(|placed| placed.1));
         self.casters
-            .plumes
+            .instances
             .iter()
             .zip(&mut air.casters)
             .take(self.casters.count as usize)
-            .for_each(|(plume, caster)| *caster = ball(plume));
+            .for_each(|(instance, caster)| *caster = ball(instance));
         air.sun_axes = <[Vec3; 2]>::from(air.sun_direction.any_orthonormal_pair()).map(|axis| axis.extend(0.0));
 
         all.retain(|(key, _, area, _)| area.is_some() || players[*key].volume.pinned);
@@ -118,41 +140,48 @@ impl Plumes {
         air.volume_cell = cell;
     }
 
-    pub fn cast_shade(&self, commands: &mut Commands<'_>, Bound { sky, .. }: Bound<'_>, outlook: &Outlook<'_>) {
-        let Some(stock) = outlook.stock else { return };
-        let batch = batch::Resources { batch: &commands.uniform(&self.casters), coarse: &stock.coarse };
-        let pass = commands.pass(shade::Bindings { shade: &self.shade, sky, batch, cells: stock.cells() });
+    pub fn cast_shadows(
+        &self,
+        commands: &mut Commands<'_>,
+        AirBindings { sky, .. }: AirBindings<'_>,
+        volume_cache: Option<&VolumeCache>,
+    ) {
+        let Some(volume_cache) = volume_cache else { return };
+        let batch = batch::Resources { batch: &commands.uniform(&self.casters), coarse: &volume_cache.coarse };
+        let pass = commands.pass(shade::Bindings { shade: &self.shade, sky, batch, cells: volume_cache.cells() });
         pass.dispatch([SHADE_TEXELS, SHADE_TEXELS, self.casters.count]);
     }
 
     pub fn march(
         &mut self,
         commands: &mut Commands<'_>,
-        Bound { lights, air, sky, scene, .. }: Bound<'_>,
+        context: &DrawContext<'_>,
+        AirBindings { lights, air, sky, scene, .. }: AirBindings<'_>,
         canvas: &Canvas,
-        outlook: &Outlook<'_>,
-        exposure: f32,
+        volume_cache: Option<&VolumeCache>,
     ) -> Result<()> {
-        let (settings, earlier) = (&outlook.settings.volumes, self.history.replace(scene, outlook.origin, exposure));
+        let (settings, earlier) =
+            (&context.settings.volumes, self.history.replace(scene, context.origin, context.exposure));
         let threads = (scene.volume_area.zw() - scene.volume_area.xy()).as_uvec2().extend(self.spans.size()[2]);
-        let Some(stock) = outlook.stock.filter(|_| threads.x > 0) else { return Ok(()) };
-        if self.ranked.len() as u32 > stock::tiles_in(&self.cache) {
-            self.cache = stock::tiles(commands.device(), "volumes/light cache", self.ranked.len() as u32)?;
+        let Some(volume_cache) = volume_cache.filter(|_| threads.x > 0) else { return Ok(()) };
+        if self.ranked.len() as u32 > cache::tiles_in(&self.cache) {
+            self.cache = cache::tiles(commands.device(), "volumes/light cache", self.ranked.len() as u32)?;
         }
-        let (Self { cache, marched, spans, history: History { frame, .. }, .. }, cells) = (&*self, stock.cells());
-        for (index, plumes) in self.batches.iter().enumerate() {
-            let batch = batch::Resources { batch: &commands.uniform(plumes), coarse: &stock.coarse };
+        let (Self { cache, marched, spans, history: History { frame, .. }, .. }, cells) =
+            (&*self, volume_cache.cells());
+        for (index, instances) in self.batches.iter().enumerate() {
+            let batch = batch::Resources { batch: &commands.uniform(instances), coarse: &volume_cache.coarse };
             commands
-                .pass(light::Bindings { cache, emitters: &stock.emitters, lights, sky, batch, cells })
+                .pass(light::Bindings { cache, emitters: &volume_cache.emitters, lights, sky, batch, cells })
                 .constants(light::Constants { crosses: (settings.cross_shadows && index == 0).into() })
-                .dispatch([NODES, NODES, NODES * plumes.count]);
+                .dispatch([NODES, NODES, NODES * instances.count]);
             let (steps, merges) = (settings.steps >> index.min(1), (index > 0).into());
             commands
                 .pass(march::Bindings { depth: &canvas.depth, cache, marched, spans, lights, air, batch, sky, cells })
                 .constants(march::Constants { step_voxels: settings.step, steps, frame: *frame, merges })
                 .dispatch(threads.into());
         }
-        let [settled, history] = [0, 1].map(|turn| &self.settled[(*frame as usize + turn) % 2]);
+        let (settled, history) = (self.settled.current(), self.settled.previous());
         commands
             .pass(resolve::Bindings { marched, history, settled, air, sky })
             .constants(resolve::Constants {
@@ -166,7 +195,12 @@ impl Plumes {
         Ok(())
     }
 
-    pub fn composite(&self, commands: &mut Commands<'_>, Bound { air, sky, scene, .. }: Bound<'_>, canvas: &Canvas) {
+    pub fn composite(
+        &self,
+        commands: &mut Commands<'_>,
+        AirBindings { air, sky, scene, .. }: AirBindings<'_>,
+        canvas: &Canvas,
+    ) {
         let pixels = (scene.volume_area.zw() - scene.volume_area.xy()).as_uvec2() * scene.volume_cell as u32;
         commands
             .pass(composite::Bindings { depth: &canvas.depth, colour: &canvas.colour, air, sky })
@@ -176,10 +210,10 @@ impl Plumes {
 }
 
 /// The first eight.
-fn batch_of(plumes: impl Iterator<Item = Plume>) -> Batch {
+fn batch_of(instances: impl Iterator<Item = VolumeInstance>) -> Batch {
     let mut batch = Batch::default();
-    for (slot, plume) in batch.plumes.iter_mut().zip(plumes) {
-        (*slot, batch.count) = (plume, batch.count + 1);
+    for (slot, instance) in batch.instances.iter_mut().zip(instances) {
+        (*slot, batch.count) = (instance, batch.count + 1);
     }
     batch
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3, vec2};
 
-use crate::{Error, Result};
+use crate::frame::{Error, Result};
 
 /// The numbers of one field.
 trait Numbers {

@@ -1,37 +1,29 @@
 //! Smoke and fire, streamed from `.pvol` files.
 //!
-//! A [`player::Player`] keeps each volume's clock and frames. The [`Stock`] has those frames on the GPU, for all views. A
-//! view's [`Plumes`] light and march them.
+//! A [`Player`] keeps each volume's clock and frames. The [`VolumeCache`] has those frames on the GPU, for all views. A
+//! view's [`VolumeRenderer`] light and march them.
 
-mod api;
+mod cache;
 mod flames;
-mod held;
+mod instance;
+mod march;
 mod material;
 mod player;
-mod plume;
-mod plumes;
 mod pool;
+mod resident;
 mod scene;
-mod stock;
 
 use glam::DAffine3;
 use pluvia_assets::volume::VolumeFile;
 
-pub use api::{Standing, VolumeState};
+pub use cache::VolumeCache;
+pub use flames::flame_lights;
+pub use march::{Standing, VolumeRenderer};
 pub use material::VolumeMaterial;
-pub(crate) use player::Players;
-pub(crate) use plumes::Plumes;
-pub(crate) use stock::Stock;
+pub use player::{Player, Players};
 
-use crate::Result;
-use crate::error::require;
-use crate::id::id;
-use crate::settings::Proxy;
-
-id! {
-    /// Names a volume of a [`World`](crate::World).
-    VolumeId
-}
+use crate::frame::settings::Proxy;
+use crate::frame::{Result, require};
 
 /// How a volume meets the water that Pluvia draws.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -156,7 +148,7 @@ impl Volume {
         self.frame_rate.unwrap_or(self.file.header().frame_rate)
     }
 
-    fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let place = self.world_from_volume;
         let is_placed = place.as_affine3a().is_finite() && place.inverse().as_affine3a().is_finite();
         require(is_placed, "a volume's transform", "is not finite, or is flat")?;

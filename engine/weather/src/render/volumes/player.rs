@@ -8,7 +8,7 @@ use pluvia_assets::{BRICK_SIDE, Stream};
 use slotmap::{DefaultKey, SlotMap};
 
 use super::Volume;
-use crate::Result;
+use crate::frame::Result;
 
 /// Frames that are read ahead. Backwards it is more than from one key frame to the next, so each is decoded about once.
 const LOOKAHEAD: [usize; 2] = [12, 32];
@@ -152,8 +152,8 @@ impl Player {
             .iter()
             .filter(|clip| clip.start <= timeline)
             .max_by(|a, b| (a.start + a.duration).total_cmp(&(b.start + b.duration)));
-        let held = past.or(clips.iter().min_by(|a, b| a.start.total_cmp(&b.start))).filter(|_| *holds);
-        let (seconds, looping, speed) = match current.or(held) {
+        let resident = past.or(clips.iter().min_by(|a, b| a.start.total_cmp(&b.start))).filter(|_| *holds);
+        let (seconds, looping, speed) = match current.or(resident) {
             Some(clip) => (
                 clip.clip_in + (timeline - clip.start).clamp(0.0, clip.duration) * clip.speed,
                 clip.looping,

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use pluvia_assets::Brick;
 use pluvia_assets::volume::{Frame, Role};
 use pluvia_gpu::{Buffer, Commands, Device};
-use pluvia_shaders::volumes::bricks::{BRICK_WORDS, ROW};
-use pluvia_shaders::volumes::place;
+use pluvia_shaders::render::volumes::bricks::{BRICK_WORDS, ROW};
+use pluvia_shaders::render::volumes::place;
 
-use crate::Result;
+use crate::frame::Result;
 
 /// A frame, and the slot of each brick of the grids that are used.
 pub struct Resident {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::IVec3;
 use pluvia_assets::box_round;
 use pluvia_assets::volume::Role;
-use pluvia_shaders::volumes::bricks::BRICK_WORDS;
-use pluvia_shaders::volumes::cells::{CELL_TEXELS, CellWindow};
-use pluvia_shaders::volumes::expand;
+use pluvia_shaders::render::volumes::bricks::BRICK_WORDS;
+use pluvia_shaders::render::volumes::cells::{CELL_TEXELS, CellWindow};
+use pluvia_shaders::render::volumes::expand;
 
 use super::player::{Player, Shown};
 use super::pool::{Pool, Resident};
@@ -19,7 +19,7 @@ const TABLE_WORDS: usize = 8;
 pub const PLACED: u32 = 1 << 30;
 
 #[derive(Default)]
-pub struct Held {
+pub struct ResidentVolume {
     pub residents: Vec<Resident>,
     /// As the shaders read it, but for the places.
     pub table: Vec<u32>,
@@ -37,7 +37,7 @@ pub struct Held {
     pub fits: bool,
 }
 
-impl Held {
+impl ResidentVolume {
     pub fn gpu_bytes(&self) -> usize {
         let bricks: usize = self.residents.iter().flat_map(|resident| &resident.slots).map(Vec::len).sum();
         self.room.0 as usize * CELL_BYTES + 4 * self.room.1 + bricks * 4 * BRICK_WORDS as usize

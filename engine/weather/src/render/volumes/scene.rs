@@ -6,8 +6,8 @@ use pluvia_assets::volume::VolumeFile;
 use pluvia_assets::{Scene, Table};
 
 use super::{Clip, Volume, VolumeMaterial, WaterMode};
-use crate::Result;
-use crate::settings::Proxy;
+use crate::frame::Result;
+use crate::frame::settings::Proxy;
 
 const KEYS: [&str; 16] = [
     "file",

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use glam::Vec4;
 use pluvia_assets::{Bvh, Mesh};
 use pluvia_gpu::{Buffer, Commands, Device};
-use pluvia_shaders::water::sheets::{self, Body, WaterNode};
+use pluvia_shaders::render::water::sheets::{self, Body, WaterNode};
 
-use crate::Result;
-use crate::camera::rows;
-use crate::sources::{Placed, Placement};
+use crate::collision::sources::{Placed, Placement};
+use crate::frame::{Result, rows};
 
 pub struct Bodies {
     bodies: Buffer<Body>,

@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use crate::composite::Outlook;
-use crate::sources::Placed;
+use crate::collision::sources::Placed;
+use crate::sim::SimSnapshot;
 
 /// No water is looked for farther than this many metres over an eye.
 const DEEPEST: f32 = 12_000.0;
@@ -25,39 +25,39 @@ pub struct Immersion {
 impl Immersion {
     /// The plane of the water that `eye` is in, or is within `margin` metres over. A point's height over that is its dot
     /// product with the plane.
-    pub fn plane_at(&mut self, outlook: &Outlook<'_>, eye: Vec3, margin: f32) -> Option<Vec4> {
+    pub fn plane_at(&mut self, sim: &SimSnapshot<'_>, eye: Vec3, margin: f32) -> Option<Vec4> {
         let (last, start) = (self.last.take(), eye - Vec3::Y * margin);
-        let (hit, sheet) = outlook.placement.raycast(start, Vec3::Y, DEEPEST, Placed::is_water)?;
+        let (hit, sheet) = sim.placement.raycast(start, Vec3::Y, DEEPEST, Placed::is_water)?;
         let surface = start + Vec3::Y * hit.distance;
         let plane = hit.normal.extend(-hit.normal.dot(surface)) / hit.normal.y;
-        let sunk = Sunk { outlook, sheet, point: eye.with_y(eye.y.min(surface.y - CLEARANCE)), level: surface.y };
+        let submerged = Submerged { sim, sheet, point: eye.with_y(eye.y.min(surface.y - CLEARANCE)), level: surface.y };
         // An eye that has swum deep into a wreck or a cave is still in the water that it came through.
-        let has_swum = last.is_some_and(|last| sunk.sees((last - outlook.origin).as_vec3()));
+        let has_swum = last.is_some_and(|last| submerged.sees((last - sim.viewpoint.origin).as_vec3()));
         let is_immersed = plane.is_finite()
-            && !outlook.enclosures.is_in_dry_box(sunk.point)
-            && (sheet.floods() || (has_swum || sunk.has_way_up()) && !sunk.is_beneath_pool());
-        self.last = is_immersed.then(|| outlook.origin + sunk.point.as_dvec3());
+            && !sim.enclosures.is_in_dry_box(submerged.point)
+            && (sheet.floods() || (has_swum || submerged.has_way_up()) && !submerged.is_beneath_pool());
+        self.last = is_immersed.then(|| sim.viewpoint.origin + submerged.point.as_dvec3());
         is_immersed.then_some(plane)
     }
 }
 
 /// A point under a sheet.
-struct Sunk<'a> {
-    outlook: &'a Outlook<'a>,
+struct Submerged<'a> {
+    sim: &'a SimSnapshot<'a>,
     sheet: &'a Placed,
     point: Vec3,
     level: f32,
 }
 
-impl Sunk<'_> {
+impl Submerged<'_> {
     /// How far, in multiples of `way`, nothing that holds water is in the way.
     fn free(&self, from: Vec3, way: Vec3, reach: f32) -> f32 {
-        self.outlook.placement.raycast(from, way, reach, Placed::keeps_water_out).map_or(reach, |hit| hit.0.distance)
+        self.sim.placement.raycast(from, way, reach, Placed::keeps_water_out).map_or(reach, |hit| hit.0.distance)
     }
 
     /// Whether it is in the same water as another that was in some a moment ago. What moves or is new may have closed round both.
     fn sees(&self, other: Vec3) -> bool {
-        let placement = self.outlook.placement;
+        let placement = self.sim.placement;
         let floor = placement.raycast(self.point, Vec3::NEG_Y, DETOUR, Placed::keeps_water_out);
         let mut arrived = placement.changes().iter().filter_map(|change| change.after).filter(|after| !after.moving);
         !floor.is_some_and(|(_, floor)| floor.presence.moving)
@@ -68,7 +68,7 @@ impl Sunk<'_> {
 
     /// Whether a line from a point rises to water that is not kept dry.
     fn surfaces(&self, from: Vec3, way: Vec3) -> bool {
-        let Outlook { placement, enclosures, .. } = self.outlook;
+        let SimSnapshot { placement, enclosures, .. } = self.sim;
         let reach = 1.01 * (self.level - from.y) / way.y + CLEARANCE;
         let hit = placement.raycast(from, way, reach, |placed| placed.is_water() || placed.keeps_water_out());
         hit.is_some_and(|(hit, sheet)| {
@@ -88,7 +88,7 @@ impl Sunk<'_> {
 
     /// Whether it is over ground that runs on, out from under a small sheet, with no wall to hold any water there.
     fn is_beneath_pool(&self) -> bool {
-        let (bounds, placement) = (self.sheet.presence.bounds, self.outlook.placement);
+        let (bounds, placement) = (self.sheet.presence.bounds, self.sim.placement);
         let ground = |point: Vec3| Some(self.free(point, Vec3::NEG_Y, DEEPEST)).filter(|&metres| metres < DEEPEST);
         let walks_out = |way: Vec3| {
             let metres =

@@ -2,20 +2,22 @@
 
 mod bodies;
 mod immersion;
-pub mod swell;
 
 use glam::{UVec2, Vec3Swizzles, Vec4, Vec4Swizzles};
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, vk};
 use pluvia_shaders::include::sky::PluviaAir;
-use pluvia_shaders::water::swell::{BANDS, Resources, Swell};
-use pluvia_shaders::water::{find, shade};
+use pluvia_shaders::render::water::{find, shade};
+use pluvia_shaders::sim::waves::wave_bands::{BANDS, Resources, WaveBands};
 
 use bodies::Bodies;
 use immersion::Immersion;
 
-use crate::composite::{Bound, Outlook};
-use crate::target::{Canvas, filtered, sized};
-use crate::{Result, sky};
+use super::air::AirBindings;
+use super::canvas::Canvas;
+use super::sky;
+use crate::frame::{DrawContext, Result, filtered, sea_state, sized};
+use crate::sim::SimSnapshot;
+use crate::sim::waves::bands;
 
 /// Metres. From above, the sides of a sheet that is wider than this both ways are too far off to be worth finding.
 const WIDEST_WITH_RIMS: f32 = 200.0;
@@ -26,7 +28,7 @@ pub struct Water {
     bodies: Bodies,
     immersion: Immersion,
     maps: Image,
-    swell: Swell,
+    wave_bands: WaveBands,
     /// That of the water which the eye is in or just over.
     plane: Option<Vec4>,
     pub distances: Image,
@@ -41,8 +43,8 @@ impl Water {
         Ok(Self {
             bodies: Bodies::new(device)?,
             immersion: Immersion::default(),
-            maps: swell::maps(device, BANDS)?,
-            swell: Swell::default(),
+            maps: bands::band_maps(device, BANDS)?,
+            wave_bands: WaveBands::default(),
             plane: None,
             distances: Image::new(device, ImageDesc::flat("water/distances", vk::Format::R32_SFLOAT, size.into()))?,
             shaded: Image::new(device, filtered("water/shaded", size.into()))?,
@@ -51,8 +53,7 @@ impl Water {
         })
     }
 
-    /// Begins a frame.
-    pub fn turn(&mut self, cut: bool) {
+    pub fn begin_frame(&mut self, cut: bool) {
         self.frame = if cut { 0 } else { self.frame.wrapping_add(1) };
         if cut {
             self.immersion = Immersion::default();
@@ -60,8 +61,8 @@ impl Water {
     }
 
     /// Fills in the water round the eye.
-    pub fn describe(&mut self, air: &mut PluviaAir, outlook: &Outlook<'_>) {
-        let water = &outlook.settings.water;
+    pub fn describe(&mut self, air: &mut PluviaAir, context: &DrawContext<'_>, sim: &SimSnapshot<'_>) {
+        let water = &context.settings.water;
         // The corners of the picture, on the port or on an orthographic view's near plane, may be in it too.
         let spread = (0.5 / air.projection.x).hypot(0.5 / air.projection.y);
         let reach = if air.perspective > 0.0 { water.port * spread.hypot(1.0) } else { water.port + spread };
@@ -71,9 +72,9 @@ impl Water {
             let facing = air.clip_plane.xyz();
             (air.eye + ahead * short_by / ahead.dot(facing).max(0.05) + facing * PAST_CLIP_PLANE, 0.0)
         } else {
-            (air.eye, swell::highest(outlook.settings) + reach)
+            (air.eye, sea_state::highest(context.settings) + reach)
         };
-        self.plane = self.immersion.plane_at(outlook, eye, margin);
+        self.plane = self.immersion.plane_at(sim, eye, margin);
         air.water_level = air.eye.y - self.plane.map_or(0.0, |plane| plane.dot(air.eye.extend(1.0)));
         (air.water_extinction, air.water_colour) = (water.extinction, water.colour);
     }
@@ -82,20 +83,21 @@ impl Water {
     pub fn find(
         &mut self,
         commands: &mut Commands<'_>,
-        Bound { air, sky, .. }: Bound<'_>,
+        context: &DrawContext<'_>,
+        sim: &SimSnapshot<'_>,
+        AirBindings { air, sky, .. }: AirBindings<'_>,
         canvas: &Canvas,
-        outlook: &Outlook<'_>,
     ) -> Result<()> {
-        self.bodies.update(commands, outlook.placement)?;
-        self.swell = swell::raise(commands, &self.maps, outlook.settings, outlook.climate.time, outlook.origin);
-        let swell = Resources { swell: &commands.uniform(&self.swell), swell_maps: &self.maps };
+        self.bodies.update(commands, sim.placement)?;
+        self.wave_bands = bands::synthesise(commands, &self.maps, context.settings, context.time, context.origin);
+        let wave_bands = Resources { wave_bands: &commands.uniform(&self.wave_bands), band_maps: &self.maps };
         let (depth, distances, sheets, dry) =
-            (&canvas.depth, &self.distances, self.bodies.sheets(), outlook.enclosures.dry_for_drawing());
+            (&canvas.depth, &self.distances, self.bodies.sheets(), sim.enclosures.dry_for_drawing());
         commands
-            .pass(find::Bindings { depth, distances, dry, air, sheets, swell, sky })
+            .pass(find::Bindings { depth, distances, dry, air, sheets, wave_bands, sky })
             .constants(find::Constants {
                 near_plane: self.plane.unwrap_or_default(),
-                port: outlook.settings.water.port,
+                port: context.settings.water.port,
                 ..Default::default()
             })
             .dispatch(distances.size());
@@ -103,33 +105,51 @@ impl Water {
     }
 
     /// A clear layer for the rain beyond the surface, if the eye may be under it.
-    pub fn rain_layer(&mut self, commands: &mut Commands<'_>) -> Result<Option<Image>> {
+    pub fn rain_layer(&mut self, commands: &mut Commands<'_>, canvas: &Canvas) -> Result<Option<Canvas>> {
         if self.plane.is_none() {
             self.rain = None;
             return Ok(None);
         }
-        let [width, height, _] = self.shaded.size();
-        let layer = sized(&mut self.rain, commands.device(), filtered("water/rain", [width, height]))?;
+        let layer = sized(&mut self.rain, commands.device(), filtered("water/rain", canvas.size.into()))?;
         commands.clear_image(&layer, [0.0, 0.0, 0.0, 1.0]);
-        Ok(Some(layer))
+        Ok(Some(Canvas { colour: layer, layered: true, reactive: None, ..canvas.clone() }))
     }
 
-    pub fn shade(&self, commands: &mut Commands<'_>, bound: Bound<'_>, canvas: &Canvas, outlook: &Outlook<'_>) {
-        let (Bound { lights, air, sky, wet_inputs, .. }, water) = (bound, &outlook.settings.water);
-        let swell = Resources { swell: &commands.uniform(&self.swell), swell_maps: &self.maps };
-        let (Canvas { colour, depth, .. }, (glass, glazing)) = (canvas, canvas.glass());
+    pub fn shade(
+        &self,
+        commands: &mut Commands<'_>,
+        context: &DrawContext<'_>,
+        sim: &SimSnapshot<'_>,
+        bindings: AirBindings<'_>,
+        canvas: &Canvas,
+    ) -> &Image {
+        let (AirBindings { lights, air, sky, wet_inputs, .. }, water) = (bindings, &context.settings.water);
+        let wave_bands = Resources { wave_bands: &commands.uniform(&self.wave_bands), band_maps: &self.maps };
+        let (Canvas { colour, depth, .. }, (glass, glass_layout)) = (canvas, canvas.glass());
         let (rain, shaded, sheets) = (self.rain.as_ref().unwrap_or(colour), &self.shaded, self.bodies.sheets());
-        let mut widths = outlook.placement.water().map(|sheet| sheet.presence.bounds.size().xz().min_element());
+        let mut widths = sim.placement.water().map(|sheet| sheet.presence.bounds.size().xz().min_element());
         commands
-            .pass(shade::Bindings { colour, depth, rain, shaded, lights, glass, sheets, swell, air, sky, wet_inputs })
+            .pass(shade::Bindings {
+                colour,
+                depth,
+                rain,
+                shaded,
+                lights,
+                glass,
+                sheets,
+                wave_bands,
+                air,
+                sky,
+                wet_inputs,
+            })
             .constants(shade::Constants {
-                heavens: sky::heavens(&outlook.settings.sky),
-                glazing,
+                celestial: sky::celestial(&context.settings.sky),
+                glass_layout,
                 roughness: water.roughness,
                 refraction: water.refraction,
                 caustics: water.caustics,
                 foam: water.foam,
-                rings: if outlook.wet.is_some() && outlook.settings.wet.enabled { water.rings } else { 0.0 },
+                rings: if sim.surfaces.is_some_and(|surfaces| surfaces.is_wet) { water.rings } else { 0.0 },
                 port: water.port,
                 steps: water.reflection_steps,
                 frame: self.frame,
@@ -138,5 +158,6 @@ impl Water {
                 has_rims: (self.plane.is_some() || widths.any(|width| width < WIDEST_WITH_RIMS)).into(),
             })
             .dispatch(shaded.size());
+        shaded
     }
 }

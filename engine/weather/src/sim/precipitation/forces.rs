@@ -1,9 +1,10 @@
 //! The wind with its gusts, and the forces on a drop.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::Settings;
-use crate::settings::Motion;
+use super::sizes::Sizes;
+use crate::frame::Settings;
+use crate::frame::settings::Motion;
 
 /// Angular frequencies of gusts, in radians a second, with their weights. No two share a period.
 const GUSTS: [(f64, f64); 4] = [(0.21, 0.4), (0.57, 0.3), (1.31, 0.2), (2.93, 0.1)];
@@ -14,15 +15,25 @@ const LEAST_DRAG: f32 = 0.01;
 /// Stylised drops are pulled down by at least this share of the pull sideways, so that they come down at all.
 const LEAST_DESCENT: f32 = 0.02;
 
+/// The way upwind for each metre of rise, in the mean wind, of equal shares of the drops from the smallest.
+pub fn slants<const N: usize>(settings: &Settings) -> [Vec2; N] {
+    /// Below this many mm/h the drops hardly get smaller, and there may be none to ask.
+    const LIGHTEST: f32 = 0.5;
+    let sizes = Sizes::new(settings.rain.intensity.max(LIGHTEST), settings.drops.min_diameter);
+    let forces = Forces::in_wind(settings.rain.wind, settings);
+    std::array::from_fn(|share| forces.terminal(sizes.quantile((share as f32 + 0.5) / N as f32)))
+        .map(|fall| fall.xz() / fall.y)
+}
+
 /// What moves drops during one step. It mirrors `sim/precipitation/fall.glsl`.
-pub struct Air {
+pub struct Forces {
     pub wind: Vec3,
     pub acceleration: Vec3,
     /// `None` for physical drops, whose size sets it.
     pub drag: Option<f32>,
 }
 
-impl Air {
+impl Forces {
     /// Gusts depend on nothing but the time and the seed, so they are the same at any frame rate.
     pub fn at(time: f64, seed: u32, settings: &Settings) -> Self {
         let wave =

@@ -1,40 +1,40 @@
-//! Drops, and the splashes, ripples and mist of their impacts. Every count stays on the GPU.
+//! Drops, and the particles that their impacts spawn. Every count stays on the GPU, and drives indirect dispatches.
+//!
+//! Drops collide in two passes. `move_drops.comp` moves each drop whose way the field or the masks prove clear, and
+//! `collide_drops.comp` traces the few others against triangles. [`species`] has the table of all particles.
 
-mod air;
-mod births;
-mod constants;
-mod depth;
+mod counts;
+mod forces;
 mod pool;
 mod sizes;
+mod spawn;
+pub mod species;
 mod taps;
 
-use glam::{DVec3, UVec3, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
-use pluvia_assets::Aabb;
-use pluvia_gpu::{Buffer, Commands, Device, Readback};
-use pluvia_shaders::common::work::Work;
-use pluvia_shaders::rain::drips::{DRIP_SIDE, DripSite};
-use pluvia_shaders::rain::particle::{DROPS, IMPACTS, KINDS, MIST, Particle, RIPPLES, RainBox, SPLASHES};
-use pluvia_shaders::rain::publish::Report;
-use pluvia_shaders::rain::weather::{self, Weather};
-use pluvia_shaders::rain::{
-    self as gpu, birth, lists, mist, offspring, publish, ripples, settle, splashes, step, tally,
-};
-use pluvia_shaders::{aquarium, enclosures, masks, sources, waves};
+use glam::{DVec3, UVec2, UVec3, Vec3, Vec3Swizzles, Vec4, vec2};
+use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, vk};
+use pluvia_shaders::frame::lens::Lens;
+use pluvia_shaders::frame::work::Work;
+use pluvia_shaders::sim::precipitation::drips::DripSite;
+use pluvia_shaders::sim::precipitation::particle::{DROPS, IMPACTS, Particle, RainBox};
+use pluvia_shaders::sim::precipitation::publish::{self, Report};
+use pluvia_shaders::sim::precipitation::spawn::{self as spawn_inputs, Spawns};
+use pluvia_shaders::sim::precipitation::weather::{self, Weather};
+use pluvia_shaders::sim::precipitation::{collide_drops, depth, lists, move_drops, offspring, tally};
 
-use air::Air;
-pub(crate) use births::Bounds;
-use births::Nursery;
-use depth::DepthHistory;
-use pool::Pool;
+pub use forces::slants;
 pub use taps::{Impact, PathPoint, Taps};
+
+use counts::Counts;
+use forces::Forces;
+use pool::Pool;
+use spawn::{SpawnPlan, Spawner};
+use species::{SPECIES, SpeciesPass};
 use taps::{OpenTaps, Stamp};
 
-use crate::flags::flags;
-use crate::sources::Placement;
-use crate::stats::RainStats;
-use crate::target::Canvas;
-use crate::view::{Moment, Stance};
-use crate::{Result, Settings};
+use super::feedback::DepthCopy;
+use crate::collision::{Collision, CollisionScene};
+use crate::frame::{PingPong, RainBounds, Result, Settings, StepContext, Viewpoint, flags};
 
 /// The camera's speed smears streaks up to this many metres a second. Faster than that, it has jumped.
 const FASTEST_CAMERA: f32 = 100.0;
@@ -43,387 +43,266 @@ const SWEPT_SHARE: f64 = 0.02;
 /// In a step. They fill 128 MiB, the largest buffer that every device can bind.
 const MOST_IMPACTS: u32 = 1 << 21;
 
-/// The way upwind for each metre of rise, in the mean wind, of equal shares of the drops from the smallest.
-pub fn slants<const N: usize>(settings: &Settings) -> [Vec2; N] {
-    /// Below this many mm/h the drops hardly get smaller, and there may be none to ask.
-    const LIGHTEST: f32 = 0.5;
-    let sizes = sizes::Sizes::new(settings.rain.intensity.max(LIGHTEST), settings.drops.min_diameter);
-    let air = Air::in_wind(settings.rain.wind, settings);
-    std::array::from_fn(|share| air.terminal(sizes.quantile((share as f32 + 0.5) / N as f32)))
-        .map(|fall| fall.xz() / fall.y)
-}
-
-/// What particles collide with.
-#[derive(Clone, Copy)]
-pub struct Surroundings<'a> {
-    pub field: aquarium::field::Resources<'a>,
-    pub heights: masks::heights::Resources<'a>,
-    pub geometry: sources::geometry::Resources<'a>,
-    pub walk: sources::walk::Resources<'a>,
-    pub rise: waves::rise::Resources<'a>,
-    pub dry: enclosures::dry::Resources<'a>,
-}
-
-/// What the latest step left. It stays as it is while the next step runs.
-pub struct Snapshot<'a> {
-    pub particles: [&'a Buffer<Particle>; KINDS as usize],
-    /// The most that there can be of each kind.
-    pub capacities: [u32; KINDS as usize],
+/// The particles that the latest step left. They stay as they are while the next step runs.
+pub struct ParticleSnapshot<'a> {
+    pub pools: [&'a Buffer<Particle>; SPECIES.len()],
+    /// The most that there can be of each species.
+    pub capacities: [u32; SPECIES.len()],
+    /// An indirect dispatch over each species, then one over all of them, then one over the impacts.
     pub living: &'a Buffer<Work>,
     pub impacts: &'a Buffer<tally::Impact>,
-    pub origin: DVec3,
     pub bounds: RainBox,
     pub camera_velocity: Vec3,
 }
 
-/// A step that is uploaded and ready to run.
-pub struct Prepared {
+pub struct Precipitation {
+    /// Those of the latest step.
+    pub viewpoint: Viewpoint,
+    bounds: Option<RainBounds>,
     weather: Weather,
     candidates: u32,
-    taps: Taps,
-    stamp: Stamp,
-}
-
-pub struct Rain {
-    /// Steps so far.
-    step: u64,
-    stance: Option<Stance>,
-    bounds: Option<Bounds>,
     camera_velocity: Vec3,
-    nursery: Nursery,
-    pools: [Pool; KINDS as usize],
-    living: [Buffer<Work>; 2],
-    impacts: [Buffer<tally::Impact>; 2],
-    impact_capacity: u32,
-    births: Buffer<birth::Births>,
-    pub drip_sites: Buffer<DripSite>,
+    /// Steps since the rain box was filled anew.
+    age: u32,
+    spawner: Spawner,
+    pools: Vec<Pool>,
+    living: PingPong<Buffer<Work>>,
+    impacts: PingPong<Buffer<tally::Impact>>,
+    spawns: Buffer<Spawns>,
+    /// The drops that need triangles, and the dispatch over them.
     contacts: Buffer<u32>,
-    traffic: Buffer<tally::Traffic>,
-    /// The dispatch of `settle`, and those of the offspring by kind.
-    settling: Buffer<Work>,
-    broods: Buffer<Work>,
+    contact_work: Buffer<Work>,
+    species_work: Buffer<Work>,
+    list_counts: Buffer<tally::ListCounts>,
     path_points: Buffer<lists::PathPoint>,
     report: Buffer<Report>,
-    depth: DepthHistory,
-    reports: Readback<Report>,
-    stats: RainStats,
-    thinned_drops: f64,
+    old_depth: Option<Image>,
+    /// Bound when there is no old depth, or nothing drips.
+    blanks: (Image, Buffer<DripSite>),
+    pub counts: Counts,
     pub taps: OpenTaps,
 }
 
-impl Rain {
+impl Precipitation {
     pub fn new(device: &Device) -> Result<Self> {
-        let pool = |name| Pool::new(device, name);
-        let (living, impacts) =
-            (|| Buffer::new(device, "rain/living", IMPACTS as usize + 1), || Buffer::new(device, "rain/impacts", 0));
+        let no_depth = ImageDesc::flat("precipitation/old depth", vk::Format::R32_SFLOAT, [1; 2]);
         Ok(Self {
-            step: 0,
-            stance: None,
+            viewpoint: Viewpoint::default(),
             bounds: None,
+            weather: Weather::default(),
+            candidates: 0,
             camera_velocity: Vec3::ZERO,
-            nursery: Nursery::default(),
-            pools: [pool("rain/drops")?, pool("rain/splashes")?, pool("rain/ripples")?, pool("rain/mist")?],
-            living: [living()?, living()?],
-            impacts: [impacts()?, impacts()?],
-            impact_capacity: 0,
-            births: Buffer::new(device, "rain/births", 1)?,
-            drip_sites: Buffer::new(device, "rain/drip sites", DRIP_SIDE.pow(2) as usize)?,
-            contacts: Buffer::new(device, "rain/contacts", 0)?,
-            traffic: Buffer::new(device, "rain/traffic", 1)?,
-            settling: Buffer::new(device, "rain/settling", 1)?,
-            broods: Buffer::new(device, "rain/broods", KINDS as usize)?,
-            path_points: Buffer::new(device, "rain/path points", 0)?,
-            report: Buffer::new(device, "rain/report", 1)?,
-            depth: DepthHistory::new(device)?,
-            reports: Readback::new("rain/report"),
-            stats: RainStats::default(),
-            thinned_drops: 0.0,
+            age: 0,
+            spawner: Spawner::default(),
+            pools: SPECIES.iter().map(|species| Pool::new(device, species.name)).collect::<Result<_>>()?,
+            living: PingPong::new(|| Buffer::new(device, "precipitation/living", IMPACTS as usize + 1))?,
+            impacts: PingPong::new(|| Buffer::new(device, "precipitation/impacts", 0))?,
+            spawns: Buffer::new(device, "precipitation/spawns", 1)?,
+            contacts: Buffer::new(device, "precipitation/contacts", 0)?,
+            contact_work: Buffer::new(device, "precipitation/contact work", 1)?,
+            species_work: Buffer::new(device, "precipitation/species work", SPECIES.len())?,
+            list_counts: Buffer::new(device, "precipitation/list counts", 1)?,
+            path_points: Buffer::new(device, "precipitation/path points", 0)?,
+            report: Buffer::new(device, "precipitation/report", 1)?,
+            old_depth: None,
+            blanks: (Image::new(device, no_depth)?, Buffer::new(device, "precipitation/no drips", 1)?),
+            counts: Counts::new(),
             taps: OpenTaps::default(),
         })
     }
 
-    /// Plans a step, makes room for it and uploads it.
-    #[expect(clippy::too_many_arguments)]
-    pub fn prepare(
+    /// Plans a step, makes room for it and uploads it. Each fully exposed drip site makes `drips` in the step.
+    pub fn upload(
         &mut self,
         commands: &mut Commands<'_>,
-        moment: &Moment<'_>,
-        stance: &Stance,
-        placement: &Placement,
-        aquarium: Aabb,
-        cut: bool,
-        taps: Taps,
+        context: &StepContext<'_>,
+        collision: &Collision,
+        depth: Option<&DepthCopy>,
         drips: f32,
-    ) -> Result<Prepared> {
-        let (&Moment { settings, seconds, time, seed, .. }, origin) = (moment, stance.origin);
-        if self.step == 0 {
-            self.pools.iter().for_each(|pool| commands.fill(&pool.tally, 0));
-            commands.fill(&self.traffic, 0);
-            let nothing = [Work { groups: UVec3::ONE, count: 0 }; IMPACTS as usize + 1];
-            for work in [&self.living[0], &self.settling, &self.broods] {
-                commands.write(work, 0, &nothing[..work.capacity()]);
-            }
+        taps: Taps,
+    ) -> Result<()> {
+        let &StepContext { settings, seconds, time, seed, viewpoint, .. } = context;
+        if self.bounds.is_none() {
+            self.viewpoint = viewpoint;
+            self.clear_counts(commands);
         }
-        self.step += 1;
-        let bounds = Bounds::around(stance, settings);
-        let (before, old_bounds) = (self.stance.replace(*stance).unwrap_or(*stance), self.bounds.replace(bounds));
-        // Leaving the old box behind is a cut, whether or not the host says so.
-        let old_bounds = old_bounds.filter(|old| !cut && old.envelope(origin).overlaps(bounds.envelope(origin)));
-        if old_bounds.is_none() {
-            self.depth.forget();
-        }
-        if seconds > 0.0 || old_bounds.is_none() {
-            let velocity = (stance.eye - before.eye).as_vec3() / seconds;
-            self.camera_velocity =
-                if old_bounds.is_some() && velocity.length() < FASTEST_CAMERA { velocity } else { Vec3::ZERO };
-        }
+        let (origin, origin_shift) = (viewpoint.origin, (self.viewpoint.origin - viewpoint.origin).as_vec3());
+        let (bounds, old_bounds) = self.follow(context);
 
-        let air = Air::at(time - f64::from(seconds) / 2.0, seed, settings);
-        let mut brood = self.nursery.plan(&bounds, old_bounds.as_ref(), &air, seconds, settings);
-        self.nursery.add_drips(&mut brood, drips, seconds, settings);
-        self.thinned_drops += brood.thinned;
-        self.reserve(&brood, settings, taps)?;
-        let births = birth::Births {
-            old_bounds: old_bounds
-                .map_or(RainBox { half_size: Vec3::NEG_ONE, ..Default::default() }, |old| old.in_scene(origin)),
+        let forces = Forces::at(time - f64::from(seconds) / 2.0, seed, settings);
+        let mut plan = self.spawner.plan(&bounds, old_bounds.as_ref(), &forces, seconds, settings);
+        self.spawner.add_drips(&mut plan, drips, seconds, settings);
+        self.counts.thinned_drops += plan.thinned;
+        self.taps.wanted = taps;
+        let impact_capacity = self.reserve(&plan, settings)?;
+        let (aquarium, nowhere) =
+            (collision.aquarium.bounds(), RainBox { half_size: Vec3::NEG_ONE, ..Default::default() });
+        let spawns = Spawns {
+            old_bounds: old_bounds.map_or(nowhere, |old| rain_box(&old, origin)),
             aquarium: Vec4::from((aquarium.min.xz(), aquarium.max.xz())),
             outside_chance: settings.drops.outside_chance / 100.0,
-            ..brood.births
+            ..plan.spawns
         };
-        commands.write(&self.births, 0, &[births]);
-        placement.upload_scene(commands, bounds.envelope(origin));
+        commands.write(&self.spawns, 0, &[spawns]);
+        self.candidates = spawns.candidates;
 
-        let collision = &settings.collision;
-        let flags = flags([
-            (collision.exact, weather::EXACT_INSIDE),
-            (collision.exact && collision.exact_beyond, weather::EXACT_BEYOND),
-            (!collision.clearing, weather::TRIANGLES_ONLY),
-            (placement.has_field_only_sources(), weather::FIELD_ONLY_SOURCES),
-            (collision.depth && self.depth.for_step(self.step, origin).1.is_some(), weather::DEPTH_COLLISION),
-            (air.drag.is_some(), weather::STYLISED),
-            (old_bounds.is_none(), weather::RESTART),
-            (taps.paths, weather::RECORD_PATHS),
-        ]);
-        let weather = Weather {
-            bounds: bounds.in_scene(origin),
-            wind: air.wind,
+        // Depth comes two steps late, so after a restart it still shows another place.
+        let (depth, options) = (depth.filter(|_| self.age >= 2), &settings.collision);
+        self.old_depth = depth.map(|depth| depth.distances.clone());
+        self.weather = Weather {
+            species: std::array::from_fn(|row| (SPECIES[row].spawning)(settings).for_shaders(self.pools[row].capacity)),
+            bounds: rain_box(&bounds, origin),
+            wind: forces.wind,
             seconds,
-            acceleration: air.acceleration,
-            drag: air.drag.unwrap_or_default(),
-            origin_shift: (before.origin - origin).as_vec3(),
+            acceleration: forces.acceleration,
+            drag: forces.drag.unwrap_or_default(),
+            origin_shift,
             seed,
-            eye: stance.in_scene(stance.eye),
-            flags,
-            capacities: UVec4::from_array(self.pools.each_ref().map(|pool| pool.capacity)),
+            eye: viewpoint.in_scene(viewpoint.eye),
+            flags: flags([
+                (options.exact, weather::EXACT_INSIDE),
+                (options.exact && options.exact_beyond, weather::EXACT_BEYOND),
+                (!options.clearing, weather::TRIANGLES_ONLY),
+                (collision.placement.has_field_only_sources(), weather::FIELD_ONLY_SOURCES),
+                (options.depth && depth.is_some(), weather::DEPTH_COLLISION),
+                (forces.drag.is_some(), weather::STYLISED),
+                (old_bounds.is_none(), weather::RESTART),
+                (taps.paths, weather::RECORD_PATHS),
+            ]),
             stylised_sizes: settings.drops.size,
             drop_lifetime: settings.drops.lifetime,
-            impact_capacity: self.impact_capacity,
-            lifetimes: constants::lifetimes(settings),
-            ..Default::default()
+            impact_capacity,
+            old_lens: depth.map(|depth| half_size_lens(depth, origin)).unwrap_or_default(),
         };
-        Ok(Prepared { weather, candidates: births.candidates, taps, stamp: Stamp { time, origin } })
+        Ok(())
     }
 
-    pub fn simulate(
+    /// Records the passes: the drops, then every other species, then the counts.
+    pub fn step(
         &self,
         commands: &mut Commands<'_>,
-        prepared: &Prepared,
-        surroundings: Surroundings<'_>,
-        settings: &Settings,
-    ) {
-        let (Surroundings { field, heights, geometry, walk, rise, dry }, half) = (surroundings, self.half());
-        let (Self { contacts, traffic, settling, broods, report, .. }, impacts) = (self, &self.impacts[half]);
-        let (old_distances, old_lens) = self.depth.for_step(self.step, prepared.stamp.origin);
-        let depth = gpu::depth::Resources { old_distances };
-        let weather = Weather { old_lens: old_lens.unwrap_or_default(), ..prepared.weather };
-        let weather = weather::Resources { weather: &commands.uniform(&weather) };
+        &StepContext { settings, .. }: &StepContext<'_>,
+        scene: CollisionScene<'_>,
+        drip_sites: Option<&Buffer<DripSite>>,
+    ) -> ParticleSnapshot<'_> {
+        let Self { contacts, contact_work, species_work, list_counts, report, path_points, spawns, .. } = self;
+        let (impacts, living, pool) =
+            (self.impacts.current(), self.living.current(), self.pools[DROPS as usize].resources());
+        let weather = weather::Resources { weather: &commands.uniform(&self.weather) };
+        let depth = depth::Resources { old_distances: self.old_depth.as_ref().unwrap_or(&self.blanks.0) };
+        let spawn = spawn_inputs::Resources { spawns, drip_sites: drip_sites.unwrap_or(&self.blanks.1) };
         let (lists, offspring) =
-            (lists::Resources { traffic, path_points: &self.path_points }, offspring::Resources { impacts, traffic });
-        let pool = |kind: u32| self.pools[kind as usize].writing(half);
+            (lists::Resources { list_counts, path_points }, offspring::Resources { impacts, list_counts });
+        let depth_reach = vec2(settings.collision.depth_radius, settings.collision.depth_thickness);
 
         commands
-            .pass(step::Bindings {
-                contacts,
-                settling,
-                depth,
-                lists,
-                pool: pool(DROPS),
-                field,
-                heights,
-                weather,
-                walk,
-                geometry,
-                rise,
-                dry,
-            })
-            .constants(step::Constants {
-                depth_reach: constants::depth_reach(settings),
-                candidates: prepared.candidates,
-            })
-            .dispatch_indirect(&self.living[1 - half], DROPS as usize);
-        let birth = birth::Resources { births: &self.births, drip_sites: &self.drip_sites };
+            .pass(move_drops::Bindings { contacts, contact_work, pool, lists, weather, depth, scene })
+            .constants(move_drops::Constants { depth_reach, candidates: self.candidates })
+            .dispatch_indirect(self.living.previous(), DROPS as usize);
         commands
-            .pass(settle::Bindings {
+            .pass(collide_drops::Bindings {
                 contacts,
                 impacts,
-                broods,
-                birth,
-                depth,
+                species_work,
+                spawn,
+                pool,
                 lists,
-                pool: pool(DROPS),
                 weather,
-                field,
-                heights,
-                walk,
-                geometry,
-                rise,
-                dry,
+                depth,
+                scene,
             })
-            .constants(constants::settle(settings))
-            .dispatch_indirect(settling, 0);
-        if self.pools[SPLASHES as usize].is_used() {
-            commands
-                .pass(splashes::Bindings {
-                    depth,
-                    offspring,
-                    weather,
-                    pool: pool(SPLASHES),
-                    field,
-                    heights,
-                    walk,
-                    geometry,
-                    rise,
-                    dry,
-                })
-                .constants(constants::splashes(settings))
-                .dispatch_indirect(broods, SPLASHES as usize);
+            .constants(collide_drops::Constants { depth_reach, contact_offset: settings.collision.offset })
+            .dispatch_indirect(contact_work, 0);
+        for ((species, row), pool) in (0..).zip(&SPECIES).zip(&self.pools).filter(|(_, pool)| pool.is_used()) {
+            let pass =
+                SpeciesPass { species, work: species_work, pool: pool.resources(), offspring, weather, depth, scene };
+            (row.step)(commands, pass, settings);
         }
-        if self.pools[RIPPLES as usize].is_used() {
-            commands
-                .pass(ripples::Bindings { heights, offspring, pool: pool(RIPPLES), weather, rise, dry })
-                .constants(constants::ripples(settings))
-                .dispatch_indirect(broods, RIPPLES as usize);
-        }
-        if self.pools[MIST as usize].is_used() {
-            commands
-                .pass(mist::Bindings {
-                    offspring,
-                    pool: pool(MIST),
-                    field,
-                    heights,
-                    weather,
-                    walk,
-                    geometry,
-                    rise,
-                    dry,
-                })
-                .constants(constants::mist(settings))
-                .dispatch_indirect(broods, MIST as usize);
-        }
-        let ([drop_tally, splash_tally, ripple_tally, mist_tally], living) =
-            (self.pools.each_ref().map(|pool| &pool.tally), &self.living[half]);
+        let tallies = std::array::from_fn(|row| &self.pools[row].tally);
         commands
-            .pass(publish::Bindings {
-                drop_tally,
-                splash_tally,
-                ripple_tally,
-                mist_tally,
-                traffic,
-                settling,
-                broods,
-                living,
-                report,
-                weather,
-            })
+            .pass(publish::Bindings { tallies, list_counts, contact_work, species_work, living, report, weather })
             .dispatch_groups([1; 3]);
+        self.snapshot()
     }
 
-    pub fn download(&mut self, commands: &mut Commands<'_>, prepared: &Prepared) {
-        self.stats();
-        self.reports.request(commands, &self.report, 1, ());
-        let (impacts, paths) = (
-            prepared.taps.impacts.then_some((&self.impacts[self.half()], self.impact_capacity as usize)),
-            prepared.taps.paths.then_some((&self.path_points, self.path_points.capacity())),
-        );
-        self.taps.request(commands, impacts, paths, &self.report, prepared.stamp);
+    pub fn download(&mut self, commands: &mut Commands<'_>, context: &StepContext<'_>) {
+        self.counts.request(commands, &self.report);
+        let impacts = (self.impacts.current(), self.weather.impact_capacity as usize);
+        let stamp = Stamp { time: context.time, origin: context.viewpoint.origin };
+        self.taps.request(commands, impacts, (&self.path_points, self.path_points.capacity()), &self.report, stamp);
     }
 
-    pub fn snapshot(&self) -> Snapshot<'_> {
-        let (half, origin) = (self.half(), self.stance.map_or(DVec3::ZERO, |stance| stance.origin));
-        Snapshot {
-            particles: self.pools.each_ref().map(|pool| &pool.halves[half]),
-            capacities: self.pools.each_ref().map(|pool| pool.capacity),
-            living: &self.living[half],
-            impacts: &self.impacts[half],
-            origin,
-            bounds: self.bounds.map(|bounds| bounds.in_scene(origin)).unwrap_or_default(),
+    pub fn snapshot(&self) -> ParticleSnapshot<'_> {
+        ParticleSnapshot {
+            pools: std::array::from_fn(|row| self.pools[row].halves.current()),
+            capacities: self.weather.species.map(|species| species.capacity),
+            living: self.living.current(),
+            impacts: self.impacts.current(),
+            bounds: self.weather.bounds,
             camera_velocity: self.camera_velocity,
         }
     }
 
-    pub fn keep_depth(&mut self, commands: &mut Commands<'_>, canvas: &Canvas) -> Result<()> {
-        self.depth.keep(commands, canvas, self.step)
+    /// Before the first step. Each later one is readied by the `publish` pass of the step before.
+    fn clear_counts(&self, commands: &mut Commands<'_>) {
+        self.pools.iter().for_each(|pool| commands.fill(&pool.tally, 0));
+        commands.fill(&self.list_counts, 0);
+        let nothing = [Work { groups: UVec3::ONE, count: 0 }; IMPACTS as usize + 1];
+        for work in [self.living.current(), &self.contact_work, &self.species_work] {
+            commands.write(work, 0, &nothing[..work.capacity()]);
+        }
     }
 
-    pub fn forget_depth(&mut self) {
-        self.depth.forget();
+    /// Moves the rain box with the view. Returns it, and the old one unless the rain starts afresh.
+    fn follow(&mut self, context: &StepContext<'_>) -> (RainBounds, Option<RainBounds>) {
+        let &StepContext { settings, seconds, viewpoint, cut, .. } = context;
+        let (bounds, origin) = (RainBounds::around(&viewpoint, settings), viewpoint.origin);
+        let before = std::mem::replace(&mut self.viewpoint, viewpoint);
+        // Leaving the old box behind is a cut, whether or not the host says so.
+        let old =
+            self.bounds.replace(bounds).filter(|old| !cut && old.envelope(origin).overlaps(bounds.envelope(origin)));
+        self.age = old.map_or(0, |_| self.age.saturating_add(1));
+        if seconds > 0.0 || old.is_none() {
+            let velocity = (viewpoint.eye - before.eye).as_vec3() / seconds;
+            self.camera_velocity =
+                if old.is_some() && velocity.length() < FASTEST_CAMERA { velocity } else { Vec3::ZERO };
+        }
+        (bounds, old)
     }
 
-    pub fn stats(&mut self) -> &RainStats {
-        self.reports.receive(|(), report| self.stats.add(&report[0]));
-        self.stats.drops.thinned = self.thinned_drops as u64;
-        &self.stats
-    }
-
-    fn half(&self) -> usize {
-        self.step as usize % 2
-    }
-
-    fn reserve(&mut self, brood: &births::Brood, settings: &Settings, taps: Taps) -> Result<()> {
+    /// Swaps the buffers that have two copies, and makes room in all. Returns how many impacts the step may list.
+    fn reserve(&mut self, plan: &SpawnPlan, settings: &Settings) -> Result<u32> {
         let with_chance = |count: f64| (1.1 * count + 6.0 * count.sqrt() + 256.0) as u32;
-        // Drops born under earlier settings are still falling, so this pool shrinks only when its limit does.
+        // Drops born under earlier settings are still falling, so their pool shrinks only when its limit does.
         let old_drops = self.pools[DROPS as usize].capacity;
-        let drops = with_chance(brood.population).max(old_drops).min(settings.drops.max_count);
-        let (half, Settings { splashes, ripples, mist, .. }) = (self.half(), settings);
-        let wanted = [
-            (true, drops),
-            (splashes.enabled, splashes.max_count),
-            (ripples.enabled, ripples.max_count),
-            (mist.enabled, mist.max_count),
-        ];
-        for (pool, (enabled, capacity)) in self.pools.iter_mut().zip(wanted) {
-            // A kind that has never been on has no memory and no pass.
-            if enabled || pool.is_used() {
-                pool.reserve(half, capacity)?;
+        let drops = with_chance(plan.population).max(old_drops).min(settings.drops.max_count);
+        for ((species, row), pool) in (0..).zip(&SPECIES).zip(&mut self.pools) {
+            let spawning = (row.spawning)(settings);
+            // A species that has never been on has no memory and no pass.
+            if spawning.enabled || pool.is_used() {
+                pool.swap(if species == DROPS { drops } else { spawning.max_count })?;
             }
         }
+        self.living.swap();
         self.contacts.reserve(old_drops as usize)?;
-        let most = settings.drops.max_count.min(MOST_IMPACTS);
-        let landing = brood.throughput.max(brood.turnover * f64::from(old_drops));
-        self.impact_capacity =
-            self.impact_capacity.max(with_chance(landing + SWEPT_SHARE * f64::from(drops)).min(most));
-        self.impacts[half].reserve(self.impact_capacity as usize)?;
-        self.path_points.reserve(if taps.paths {
-            old_drops as usize + 2 * brood.births.candidates as usize
-        } else {
-            0
-        })?;
-        Ok(())
+        let path_points = old_drops as usize + 2 * plan.spawns.candidates as usize;
+        self.path_points.reserve(if self.taps.wanted.paths { path_points } else { 0 })?;
+        let landing = plan.throughput.max(plan.turnover * f64::from(old_drops)) + SWEPT_SHARE * f64::from(drops);
+        let impacts =
+            with_chance(landing).min(settings.drops.max_count.min(MOST_IMPACTS)).max(self.weather.impact_capacity);
+        self.impacts.swap().reserve(impacts as usize)?;
+        Ok(impacts)
     }
 }
 
-impl RainStats {
-    fn add(&mut self, report: &Report) {
-        self.impacts += u64::from(report.traffic.impacts);
-        self.steps += u64::from(report.tallies[DROPS as usize].old_count);
-        self.traced_steps += u64::from(report.traffic.contacts);
-        let pools = [&mut self.drops, &mut self.splashes, &mut self.ripples, &mut self.mist];
-        for ((pool, tally), lost) in pools.into_iter().zip(report.tallies).zip(report.lost) {
-            pool.alive = (tally.count - lost).into();
-            pool.born += u64::from(tally.born);
-            pool.died += u64::from(tally.died);
-            pool.thinned += u64::from(tally.thinned);
-            pool.lost += u64::from(lost);
-        }
-    }
+fn rain_box(bounds: &RainBounds, origin: DVec3) -> RainBox {
+    let (centre, (sin_yaw, cos_yaw)) = ((bounds.centre - origin).as_vec3(), bounds.yaw.sin_cos());
+    RainBox { centre, cos_yaw, half_size: bounds.half_size, sin_yaw }
+}
+
+/// The camera whose pixels are the texels of a depth copy.
+fn half_size_lens(&DepthCopy { camera, size, .. }: &DepthCopy, origin: DVec3) -> Lens {
+    let lens = camera.lens(origin, size);
+    let centre = (lens.centre + camera.jitter - 0.5) / 2.0 + 0.5;
+    Lens { focal: lens.focal / 2.0, centre, size: ((size + UVec2::ONE) / 2).as_vec2(), ..lens }
 }

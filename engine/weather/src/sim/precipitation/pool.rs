@@ -1,15 +1,15 @@
-//! One kind of particle's memory and counts.
+//! One species' memory and counts.
 
 use pluvia_gpu::{Buffer, Device};
-use pluvia_shaders::rain::particle::Particle;
-use pluvia_shaders::rain::pool;
-use pluvia_shaders::rain::tally::Tally;
+use pluvia_shaders::sim::precipitation::particle::Particle;
+use pluvia_shaders::sim::precipitation::pool;
+use pluvia_shaders::sim::precipitation::tally::Tally;
 
-use crate::Result;
+use crate::frame::{PingPong, Result};
 
-/// Step N writes half N % 2 and only reads the other, which the main queue may be drawing.
+/// A step appends its survivors to one half, and only reads the other, which the main queue may be drawing.
 pub struct Pool {
-    pub halves: [Buffer<Particle>; 2],
+    pub halves: PingPong<Buffer<Particle>>,
     pub tally: Buffer<Tally>,
     /// How many particles the latest step may keep.
     pub capacity: u32,
@@ -17,14 +17,14 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(device: &Device, name: &'static str) -> Result<Self> {
-        let halves = [Buffer::new(device, name, 0)?, Buffer::new(device, name, 0)?];
-        Ok(Self { halves, tally: Buffer::new(device, "rain/tally", 1)?, capacity: 0 })
+        let halves = PingPong::new(|| Buffer::new(device, name, 0))?;
+        Ok(Self { halves, tally: Buffer::new(device, "precipitation/tally", 1)?, capacity: 0 })
     }
 
-    /// Makes room in the half that is about to be written. The other follows a step later, so nothing is copied.
-    pub fn reserve(&mut self, half: usize, capacity: u32) -> Result<()> {
+    /// Begins a step, and makes room in the half that it writes. The other follows a step later, so nothing is copied.
+    pub fn swap(&mut self, capacity: u32) -> Result<()> {
         self.capacity = capacity;
-        self.halves[half].reserve(capacity as usize)?;
+        self.halves.swap().reserve(capacity as usize)?;
         Ok(())
     }
 
@@ -32,7 +32,7 @@ impl Pool {
         self.capacity > 0
     }
 
-    pub fn writing(&self, half: usize) -> pool::Resources<'_> {
-        pool::Resources { old_particles: &self.halves[1 - half], particles: &self.halves[half], tally: &self.tally }
+    pub fn resources(&self) -> pool::Resources<'_> {
+        pool::Resources { old_particles: self.halves.previous(), particles: self.halves.current(), tally: &self.tally }
     }
 }

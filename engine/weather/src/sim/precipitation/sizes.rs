@@ -3,8 +3,8 @@
 //! Marshall and Palmer, "The distribution of raindrops with size", 1948, give the drops in the air. Those that land in a
 //! second are that times their terminal speed.
 
-use pluvia_shaders::rain::birth::{SIZE_RARITY, SIZE_STEPS};
-use pluvia_shaders::rain::particle::{LARGEST_DROP, SMALLEST_DROP};
+use pluvia_shaders::sim::precipitation::particle::{LARGEST_DROP, SMALLEST_DROP};
+use pluvia_shaders::sim::precipitation::spawn::{SIZE_RARITY, SIZE_STEPS};
 
 /// A particle's size has this many steps after the first.
 const SIZE_LEVELS: f32 = 255.0;

@@ -1,89 +1,274 @@
-//! The settings, as each rain pass wants them.
+//! The table of particle species.
+//!
+//! To add one that impacts spawn:
+//! 1. declare its settings in `frame/settings/rain.rs`, and name them in `tree.rs` there;
+//! 2. write its shader beside `shaders/sim/precipitation/ripples.comp`, the shortest, and raise `SPECIES_COUNT` in
+//!    `particle.glsl`;
+//! 3. add its row here.
+//!
+//! Its memory, spawning, thinning, counts and drawing all follow from the row.
 
 use std::f32::consts::TAU;
+use std::path::Path;
 
-use glam::{UVec4, Vec2, Vec4, uvec4, vec2, vec4};
-use pluvia_shaders::rain::{mist, ripples, settle, splashes};
+use glam::{Vec2, Vec4, vec2};
+use pluvia_gpu::{Buffer, Commands};
+use pluvia_shaders::frame::work::Work;
+use pluvia_shaders::sim::precipitation::particle::SPECIES_COUNT;
+use pluvia_shaders::sim::precipitation::weather::{self, SPECIES_LINGERS, SPECIES_NEEDS_WATER};
+use pluvia_shaders::sim::precipitation::{depth, mist, offspring, pool, ripples, splashes};
 
-use crate::Settings;
+use crate::collision::CollisionScene;
+use crate::frame::Settings;
+use crate::frame::settings::{Curve, Motion};
 
-fn fewest(settings: &Settings) -> UVec4 {
-    let least = |[a, b]: [u32; 2]| a.min(b);
-    uvec4(0, least(settings.splashes.count), 1, least(settings.mist.count))
+/// The first is the drops, whose impacts spawn the others.
+pub const SPECIES: [Species; SPECIES_COUNT as usize] = [DROPS, SPLASHES, RIPPLES, MIST];
+
+/// One kind of particle.
+pub struct Species {
+    /// That of its memory.
+    pub name: &'static str,
+    pub spawning: fn(&Settings) -> Spawning,
+    pub appearance: fn(&Settings) -> Appearance<'_>,
+    /// Dispatches the shader that spawns and moves it.
+    pub step: fn(&mut Commands<'_>, SpeciesPass<'_>, &Settings),
 }
 
-fn most(settings: &Settings) -> UVec4 {
-    let most = |[a, b]: [u32; 2]| a.max(b);
-    uvec4(0, most(settings.splashes.count), 1, most(settings.mist.count))
+/// Which impacts spawn a species, and how many it may have.
+pub struct Spawning {
+    pub enabled: bool,
+    pub max_count: u32,
+    /// The per cent of impacts that spawn any.
+    pub chance: f32,
+    /// Metres from the eye, beyond which none does.
+    pub range: f32,
+    /// The fewest and the most from one impact, in either order.
+    pub children: [u32; 2],
+    /// The expected mean, in seconds.
+    pub lifetime: f32,
+    /// The least upward part that the surface's normal may have.
+    pub least_normal_y: f32,
+    /// The shaders' `SPECIES_` flags.
+    pub flags: u32,
 }
 
-pub fn depth_reach(settings: &Settings) -> Vec2 {
-    vec2(settings.collision.depth_radius, settings.collision.depth_thickness)
+/// How a species is drawn.
+pub struct Appearance<'a> {
+    pub shape: Shape,
+    pub tint: Vec4,
+    /// The ranges of its size in metres, and of its lifetime in seconds.
+    pub sizes: Vec2,
+    pub lifetimes: Vec2,
+    /// Along its motion, and across.
+    pub scale: Vec2,
+    pub smoothness: f32,
+    /// Metres over which it fades before what is behind it.
+    pub soft_distance: f32,
+    pub alpha_threshold: f32,
+    /// It takes the place of the shape's own pattern, turned by `texture_angle` degrees.
+    pub texture: Option<&'a Path>,
+    pub texture_angle: f32,
+    pub colour_over_life: Option<&'a Curve<Vec4>>,
+    pub size_over_life: Option<&'a Curve<f32>>,
 }
 
-pub fn settle(settings: &Settings) -> settle::Constants {
-    let Settings { splashes, ripples, mist, collision, .. } = settings;
-    let chance = |enabled: bool, percent: f32| if enabled { percent / 100.0 } else { 0.0 };
-    settle::Constants {
-        chances: vec4(
-            0.0,
-            chance(splashes.enabled, splashes.chance),
-            chance(ripples.enabled, ripples.chance),
-            chance(mist.enabled, mist.chance),
-        ),
-        ranges: vec4(1.0, splashes.range, ripples.range, mist.range),
-        fewest: fewest(settings),
-        most: most(settings),
-        depth_reach: depth_reach(settings),
-        ripple_flatness: ripples.flatness,
-        contact_offset: collision.offset,
-    }
+/// The built-in sprites.
+#[derive(Clone, Copy)]
+pub enum Shape {
+    /// A droplet, smeared along its motion.
+    Streak,
+    /// Concentric rings. The particle's velocity holds their plane's normal.
+    Ring,
+    /// A soft disc that faces the camera.
+    Puff,
 }
 
-/// The mean that is expected of each kind.
-pub fn lifetimes(settings: &Settings) -> Vec4 {
-    let Settings { splashes, ripples, mist, .. } = settings;
-    // A droplet that lands on level ground soon rests, so it lives about as long as it flies.
-    let flight = (splashes.speed.element_sum() / splashes.gravity.length().max(0.01) + 0.05).min(splashes.lifetime);
-    Vec4::new(0.0, flight, ripples.lifetime.element_sum() / 2.0, mist.lifetime.element_sum() / 2.0)
+/// All that a species' shader may bind.
+#[derive(Clone, Copy)]
+pub struct SpeciesPass<'a> {
+    /// Its row, and its entry in `work`.
+    pub species: u32,
+    /// The indirect dispatch over its particles and the children that this step's impacts may have.
+    pub work: &'a Buffer<Work>,
+    pub pool: pool::Resources<'a>,
+    pub offspring: offspring::Resources<'a>,
+    pub weather: weather::Resources<'a>,
+    pub depth: depth::Resources<'a>,
+    pub scene: CollisionScene<'a>,
 }
 
-pub fn splashes(settings: &Settings) -> splashes::Constants {
-    let splashes = &settings.splashes;
-    splashes::Constants {
-        gravity: splashes.gravity,
-        lifetime: splashes.lifetime,
-        speeds: splashes.speed,
-        lifts: vec2(splashes.lift, splashes.lift_on_water),
-        spread: splashes.spread * TAU,
-        drag: splashes.drag,
-        slipperiness: splashes.slipperiness,
-        max_slide_speed: splashes.max_slide_speed,
-        contact_offset: splashes.contact_offset,
-        friction: splashes.friction,
-        bounce: splashes.bounce,
-        roughness: splashes.roughness,
-        lifetime_loss: splashes.lifetime_loss,
-        depth_thickness: splashes.depth_thickness,
-        mask_offset: splashes.mask_offset,
-        substeps: splashes.substeps,
-        most_children: most(settings).y.max(1),
-    }
-}
+const ANYWHERE: Spawning = Spawning {
+    enabled: true,
+    max_count: 0,
+    chance: 0.0,
+    range: 1.0,
+    children: [1, 1],
+    lifetime: 0.0,
+    least_normal_y: f32::MIN,
+    flags: 0,
+};
 
-pub fn ripples(settings: &Settings) -> ripples::Constants {
-    ripples::Constants { lifetimes: settings.ripples.lifetime, lift: settings.ripples.lift }
-}
+const PLAIN: Appearance<'_> = Appearance {
+    shape: Shape::Streak,
+    tint: Vec4::ONE,
+    sizes: Vec2::ONE,
+    lifetimes: Vec2::ONE,
+    scale: Vec2::ONE,
+    smoothness: 0.0,
+    soft_distance: 0.0,
+    alpha_threshold: 0.0,
+    texture: None,
+    texture_angle: 0.0,
+    colour_over_life: None,
+    size_over_life: None,
+};
 
-pub fn mist(settings: &Settings) -> mist::Constants {
-    let mist = &settings.mist;
-    mist::Constants {
-        least_velocity: mist.velocity_from,
-        lift: mist.lift,
-        most_velocity: mist.velocity_to,
-        turbulence: mist.turbulence,
+const DROPS: Species = Species {
+    name: "precipitation/drops",
+    spawning: |Settings { drops, .. }| Spawning { max_count: drops.max_count, ..ANYWHERE },
+    appearance: |Settings { drops, .. }| Appearance {
+        tint: drops.tint,
+        // A physical drop has its own diameter, which this only scales.
+        sizes: if drops.motion == Motion::Physical { Vec2::ONE } else { drops.size },
+        lifetimes: Vec2::splat(drops.lifetime),
+        scale: vec2(drops.stretch, 1.0),
+        smoothness: 1.0,
+        texture: drops.texture.as_deref(),
+        texture_angle: drops.texture_angle,
+        colour_over_life: Some(&drops.colour_over_life),
+        ..PLAIN
+    },
+    // Drops make the impacts, so `Precipitation::step` dispatches their two passes before any of these.
+    step: |_, _, _| {},
+};
+
+const SPLASHES: Species = Species {
+    name: "precipitation/splashes",
+    spawning: |Settings { splashes, .. }| Spawning {
+        enabled: splashes.enabled,
+        max_count: splashes.max_count,
+        chance: splashes.chance,
+        range: splashes.range,
+        children: splashes.count,
+        // A droplet that lands on level ground soon rests, so it lives about as long as it flies.
+        lifetime: (splashes.speed.element_sum() / splashes.gravity.length().max(0.01) + 0.05).min(splashes.lifetime),
+        flags: SPECIES_LINGERS,
+        ..ANYWHERE
+    },
+    appearance: |Settings { splashes, .. }| Appearance {
+        tint: splashes.tint,
+        sizes: splashes.size,
+        lifetimes: Vec2::splat(splashes.lifetime),
+        scale: splashes.scale,
+        smoothness: splashes.smoothness,
+        texture: splashes.texture.as_deref(),
+        colour_over_life: Some(&splashes.colour_over_life),
+        size_over_life: Some(&splashes.size_over_life),
+        ..PLAIN
+    },
+    step: |commands,
+           SpeciesPass { species, work, pool, offspring, weather, depth, scene },
+           Settings { splashes, .. }| {
+        let constants = splashes::Constants {
+            species,
+            gravity: splashes.gravity,
+            lifetime: splashes.lifetime,
+            speeds: splashes.speed,
+            lifts: vec2(splashes.lift, splashes.lift_on_water),
+            spread: splashes.spread * TAU,
+            drag: splashes.drag,
+            slipperiness: splashes.slipperiness,
+            max_slide_speed: splashes.max_slide_speed,
+            contact_offset: splashes.contact_offset,
+            friction: splashes.friction,
+            bounce: splashes.bounce,
+            roughness: splashes.roughness,
+            lifetime_loss: splashes.lifetime_loss,
+            depth_thickness: splashes.depth_thickness,
+            mask_offset: splashes.mask_offset,
+            substeps: splashes.substeps,
+        };
+        let pass = commands.pass(splashes::Bindings { pool, offspring, weather, depth, scene });
+        pass.constants(constants).dispatch_indirect(work, species as usize);
+    },
+};
+
+const RIPPLES: Species = Species {
+    name: "precipitation/ripples",
+    spawning: |Settings { ripples, .. }| Spawning {
+        enabled: ripples.enabled,
+        max_count: ripples.max_count,
+        chance: ripples.chance,
+        range: ripples.range,
+        children: [1, 1],
+        lifetime: ripples.lifetime.element_sum() / 2.0,
+        least_normal_y: ripples.flatness,
+        flags: SPECIES_NEEDS_WATER,
+    },
+    appearance: |Settings { ripples, .. }| Appearance {
+        shape: Shape::Ring,
+        tint: ripples.tint,
+        sizes: ripples.size,
+        lifetimes: ripples.lifetime,
+        alpha_threshold: ripples.alpha_threshold,
+        texture: ripples.texture.as_deref(),
+        texture_angle: ripples.texture_angle,
+        colour_over_life: Some(&ripples.colour_over_life),
+        size_over_life: Some(&ripples.size_over_life),
+        ..PLAIN
+    },
+    step: |commands, SpeciesPass { species, work, pool, offspring, weather, scene, .. }, Settings { ripples, .. }| {
+        commands
+            .pass(ripples::Bindings { pool, offspring, weather, scene })
+            .constants(ripples::Constants { species, lifetimes: ripples.lifetime, lift: ripples.lift })
+            .dispatch_indirect(work, species as usize);
+    },
+};
+
+const MIST: Species = Species {
+    name: "precipitation/mist",
+    spawning: |Settings { mist, .. }| Spawning {
+        enabled: mist.enabled,
+        max_count: mist.max_count,
+        chance: mist.chance,
+        range: mist.range,
+        children: mist.count,
+        lifetime: mist.lifetime.element_sum() / 2.0,
+        ..ANYWHERE
+    },
+    appearance: |Settings { mist, .. }| Appearance {
+        shape: Shape::Puff,
+        tint: mist.tint,
+        sizes: mist.size,
         lifetimes: mist.lifetime,
-        wind_share: mist.wind_share,
-        most_children: most(settings).w.max(1),
+        smoothness: mist.smoothness,
+        soft_distance: mist.soft_distance,
+        texture: mist.texture.as_deref(),
+        colour_over_life: Some(&mist.colour_over_life),
+        size_over_life: Some(&mist.size_over_life),
+        ..PLAIN
+    },
+    step: |commands, SpeciesPass { species, work, pool, offspring, weather, scene, .. }, Settings { mist, .. }| {
+        let constants = mist::Constants {
+            species,
+            least_velocity: mist.velocity_from,
+            most_velocity: mist.velocity_to,
+            lift: mist.lift,
+            turbulence: mist.turbulence,
+            lifetimes: mist.lifetime,
+            wind_share: mist.wind_share,
+        };
+        let pass = commands.pass(mist::Bindings { pool, offspring, weather, scene });
+        pass.constants(constants).dispatch_indirect(work, species as usize);
+    },
+};
+
+impl Spawning {
+    /// Its row as the shaders have it, for a pool with room for `capacity`.
+    pub fn for_shaders(&self, capacity: u32) -> weather::Species {
+        let &Self { range, children: [a, b], lifetime, least_normal_y, flags, .. } = self;
+        let (chance, children) = (if self.enabled { self.chance / 100.0 } else { 0.0 }, [a.min(b), a.max(b)].into());
+        weather::Species { capacity, lifetime, chance, range, children, least_normal_y, flags }
     }
 }

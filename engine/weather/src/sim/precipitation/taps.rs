@@ -5,10 +5,10 @@ use std::collections::VecDeque;
 use bytemuck::Pod;
 use glam::{DVec3, Vec3};
 use pluvia_gpu::{Buffer, Commands, Readback};
-use pluvia_shaders::rain::publish::Report;
-use pluvia_shaders::rain::{lists, tally};
+use pluvia_shaders::sim::precipitation::publish::Report;
+use pluvia_shaders::sim::precipitation::{lists, tally};
 
-use crate::SourceId;
+use crate::frame::SourceId;
 
 /// Of impacts that nobody takes, only the latest this many are kept.
 const MOST_IMPACTS_KEPT: usize = 1 << 20;
@@ -103,6 +103,7 @@ impl<T: Pod> Tap<T> {
 }
 
 pub struct OpenTaps {
+    pub wanted: Taps,
     impact_tap: Tap<tally::Impact>,
     path_tap: Tap<lists::PathPoint>,
     impacts: VecDeque<Impact>,
@@ -112,8 +113,9 @@ pub struct OpenTaps {
 impl Default for OpenTaps {
     fn default() -> Self {
         Self {
-            impact_tap: Tap::new("rain/impact stream", |report| report.traffic.impacts),
-            path_tap: Tap::new("rain/path stream", |report| report.traffic.path_points),
+            wanted: Taps::default(),
+            impact_tap: Tap::new("precipitation/impact stream", |report| report.list_counts.impacts),
+            path_tap: Tap::new("precipitation/path stream", |report| report.list_counts.path_points),
             impacts: VecDeque::new(),
             paths: vec![],
         }
@@ -124,14 +126,18 @@ impl OpenTaps {
     pub(super) fn request(
         &mut self,
         commands: &mut Commands<'_>,
-        impacts: Option<List<'_, tally::Impact>>,
-        paths: Option<List<'_, lists::PathPoint>>,
+        impacts: List<'_, tally::Impact>,
+        paths: List<'_, lists::PathPoint>,
         report: &Buffer<Report>,
         stamp: Stamp,
     ) {
         self.receive();
-        impacts.into_iter().for_each(|list| self.impact_tap.request(commands, list, report, stamp));
-        paths.into_iter().for_each(|list| self.path_tap.request(commands, list, report, stamp));
+        if self.wanted.impacts {
+            self.impact_tap.request(commands, impacts, report, stamp);
+        }
+        if self.wanted.paths {
+            self.path_tap.request(commands, paths, report, stamp);
+        }
     }
 
     pub fn take_impacts(&mut self) -> Vec<Impact> {

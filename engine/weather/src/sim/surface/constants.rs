@@ -1,42 +1,40 @@
 //! The settings and the open ground's water, as the includes read them.
 
-use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use pluvia_shaders::include::wet_inputs::{
     PLUVIA_PERIOD, PLUVIA_RING_TICKS, PLUVIA_TICKS, PLUVIA_WET_VERSION, PluviaWet,
 };
 
-use super::Loads;
+use super::OpenGround;
 use super::cover::Cover;
-use crate::camera::rows;
-use crate::view::{Moment, Stance};
+use crate::frame::{StepContext, rows};
 
 /// Metres a second at which swellings travel down a rivulet.
 const RIVULET_SPEED: f64 = 0.9;
 /// The puddle pattern has about this many puddles along its side.
 const PUDDLES_A_REPEAT: f64 = 6.0;
 
-pub fn weather(moment: &Moment<'_>, stance: &Stance, cover: &Cover) -> PluviaWet {
-    let (Moment { settings, loads, time, .. }, period) = (moment, f64::from(PLUVIA_PERIOD));
+pub fn for_includes(context: &StepContext<'_>, loads: &OpenGround, cover: &Cover) -> PluviaWet {
+    let (StepContext { settings, viewpoint, time, .. }, period) = (context, f64::from(PLUVIA_PERIOD));
     let (wet, puddles) = (&settings.wet, &settings.puddles);
     // Patterns are anchored to the world, whatever the origin.
-    let offset = |repeats: f64, shift: DVec2| ((stance.origin.xz() - shift) * repeats).rem_euclid(DVec2::ONE).as_vec2();
+    let offset =
+        |repeats: f64, shift: DVec2| ((viewpoint.origin.xz() - shift) * repeats).rem_euclid(DVec2::ONE).as_vec2();
     let breeze = puddles.waves * (0.004 + 0.003 * settings.rain.wind.length()).min(0.05);
     let layer = |repeats: f64, shift: DVec2, steepness: f32| {
         offset(repeats, shift).extend(repeats as f32).extend(breeze * steepness)
     };
     let puddle_repeats = 1.0 / (PUDDLES_A_REPEAT * f64::from(puddles.size));
     PluviaWet {
-        windows: cover.for_shaders(stance),
-        scene_from_world: rows(
-            (DAffine3::from_translation(-stance.origin) * moment.space.world_from_host()).as_affine3a(),
-        ),
+        windows: cover.for_shaders(viewpoint),
+        scene_from_world: rows(context.space.scene_from_host(viewpoint.origin).as_affine3a()),
         loads: loads.ground.as_vec4(),
         walls: loads.wall_shares(),
-        drying_rates: Loads::halvings(settings),
+        drying_rates: OpenGround::halvings(settings),
         clock: (loads.clock * f64::from(PLUVIA_TICKS)) as u64 as u32,
-        eye: stance.in_scene(stance.eye),
+        eye: viewpoint.in_scene(viewpoint.eye),
         ring_clock: (time * f64::from(PLUVIA_RING_TICKS)) as u64 as u32,
-        anchor: stance.origin.rem_euclid(DVec3::splat(period)).as_vec3(),
+        anchor: viewpoint.origin.rem_euclid(DVec3::splat(period)).as_vec3(),
         flow: (time * RIVULET_SPEED % period) as f32,
         puddle_pattern: offset(puddle_repeats, DVec2::ZERO).extend(puddle_repeats as f32),
         puddle_coverage: puddles.coverage,
@@ -56,7 +54,7 @@ pub fn weather(moment: &Moment<'_>, stance: &Stance, cover: &Cover) -> PluviaWet
         rivulets: wet.rivulets,
         raggedness: wet.raggedness,
         water_roughness: puddles.roughness,
-        lift: (stance.origin.y - cover.datum) as f32,
+        lift: (viewpoint.origin.y - cover.datum) as f32,
         version: PLUVIA_WET_VERSION,
         ..PluviaWet::default()
     }

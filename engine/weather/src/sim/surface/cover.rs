@@ -7,17 +7,15 @@ use pluvia_assets::{Aabb, CoverFile};
 use pluvia_shaders::include::wet_inputs::{
     PLUVIA_BODIES, PLUVIA_BODY_ENTRIES, PLUVIA_RING_CELLS, PLUVIA_WINDOWS, PluviaWindow,
 };
-use pluvia_shaders::wet::expose::HOLLOW_REACH;
-use pluvia_shaders::wet::shower::{SLANTS, Shower};
-use pluvia_shaders::wet::tiles::{JOB_FRESH, JOB_INHERITS, JOB_STILL, Job};
+use pluvia_shaders::sim::surface::expose::HOLLOW_REACH;
+use pluvia_shaders::sim::surface::shower::{SLANTS, Shower};
+use pluvia_shaders::sim::surface::tiles::{JOB_FRESH, JOB_INHERITS, JOB_STILL, Job};
 
 use super::window::{Due, Window};
-use crate::Settings;
-use crate::flags::flags;
-use crate::rain::slants;
-use crate::settings::CoverSettings;
-use crate::sources::{Placement, Presence};
-use crate::view::Stance;
+use crate::collision::sources::{Placement, Presence};
+use crate::frame::settings::CoverSettings;
+use crate::frame::{Settings, Viewpoint, flags};
+use crate::sim::precipitation::slants;
 
 /// The rings and the bodies come first in the state.
 const FIRST_TILE_ENTRY: u32 = PLUVIA_RING_CELLS * PLUVIA_RING_CELLS + PLUVIA_BODIES * PLUVIA_BODY_ENTRIES;
@@ -58,7 +56,7 @@ pub struct Cover {
 }
 
 impl Cover {
-    pub fn new(settings: &Settings, baked: Option<Arc<CoverFile>>, stance: &Stance) -> Self {
+    pub fn new(settings: &Settings, baked: Option<Arc<CoverFile>>, viewpoint: &Viewpoint) -> Self {
         let cover = &settings.cover;
         let mut windows = vec![Window::new(cover.near_distance, cover.near_resolution, FIRST_TILE_ENTRY)];
         match &baked {
@@ -69,7 +67,7 @@ impl Cover {
                 }
             }
         }
-        let datum = baked.as_ref().map_or(stance.eye.y.round(), |file| file.datum);
+        let datum = baked.as_ref().map_or(viewpoint.eye.y.round(), |file| file.datum);
         Self {
             settings: cover.clone(),
             baked,
@@ -86,13 +84,13 @@ impl Cover {
         }
     }
 
-    pub fn is_made_for(&self, settings: &CoverSettings, baked: Option<&Arc<CoverFile>>, stance: &Stance) -> bool {
+    pub fn is_made_for(&self, settings: &CoverSettings, baked: Option<&Arc<CoverFile>>, viewpoint: &Viewpoint) -> bool {
         let grids = |of: &CoverSettings| {
             (of.near_distance, of.near_resolution, of.far_distance, of.far_resolution, of.distant_distance)
         };
         grids(&self.settings) == grids(settings)
             && self.baked.as_ref().map(Arc::as_ptr) == baked.map(Arc::as_ptr)
-            && (baked.is_some() || (stance.eye.y - self.datum).abs() < DATUM_LEASH)
+            && (baked.is_some() || (viewpoint.eye.y - self.datum).abs() < DATUM_LEASH)
     }
 
     /// The entry of the state at which the columns' top floors end, or all of a baked map's floors.
@@ -109,10 +107,10 @@ impl Cover {
         kept + 5 * drawn.min(columns.sum())
     }
 
-    pub fn for_shaders(&self, stance: &Stance) -> [PluviaWindow; PLUVIA_WINDOWS as usize] {
+    pub fn for_shaders(&self, viewpoint: &Viewpoint) -> [PluviaWindow; PLUVIA_WINDOWS as usize] {
         let mut windows = [PluviaWindow { fade: 1.0, ..PluviaWindow::default() }; _];
         for (number, window) in self.windows.iter().enumerate() {
-            windows[number] = window.for_shaders(stance, number + 1 == self.windows.len());
+            windows[number] = window.for_shaders(viewpoint, number + 1 == self.windows.len());
         }
         // Beside a baked map, the near window only says where bodies may be.
         windows[0].reach = if self.baked.is_some() { 0.0 } else { windows[0].reach };
@@ -129,12 +127,12 @@ impl Cover {
     }
 
     /// Follows the view, the sources and the wind, and lists this step's jobs.
-    pub fn plan(&mut self, stance: &Stance, placement: &Placement, seconds: f32, settings: &Settings) {
+    pub fn plan(&mut self, viewpoint: &Viewpoint, placement: &Placement, seconds: f32, settings: &Settings) {
         self.step += 1;
         self.redraws = seconds == 0.0 || self.since_redrawn + seconds >= REDRAW_INTERVAL;
         self.since_redrawn = if self.redraws { 0.0 } else { self.since_redrawn + seconds };
         self.jobs.clear();
-        self.windows[0].follow(stance.eye.xz(), settings.cover.update_step);
+        self.windows[0].follow(viewpoint.eye.xz(), settings.cover.update_step);
         let raining = settings.rain.intensity > 0.0;
         self.present = shower(settings);
         let [drawn, now] = [&self.shower, &self.present].map(|shower| shower.slants[SLANTS as usize / 2]);
@@ -149,7 +147,7 @@ impl Cover {
             return;
         }
 
-        self.windows[1..].iter_mut().for_each(|window| window.follow(stance.eye.xz(), settings.cover.update_step));
+        self.windows[1..].iter_mut().for_each(|window| window.follow(viewpoint.eye.xz(), settings.cover.update_step));
         if outdated {
             self.windows.iter_mut().for_each(|window| window.mark_all(Due::Wind(self.step)));
         }
@@ -162,22 +160,24 @@ impl Cover {
                 }
                 for presence in before.into_iter().chain(after) {
                     let [low, high] =
-                        self.shadow(&presence, placement).map(|corner| corner.as_dvec2() + stance.origin.xz());
+                        self.shadow(&presence, placement).map(|corner| corner.as_dvec2() + viewpoint.origin.xz());
                     self.windows[windows.clone()].iter_mut().for_each(|it| it.mark(low, high, Due::Moved(self.step)));
                 }
             }
         }
-        self.list_jobs(stance, if self.redraws { settings.cover.tiles_per_step as usize } else { 0 });
+        self.list_jobs(viewpoint, if self.redraws { settings.cover.tiles_per_step as usize } else { 0 });
         self.drawn_dry |= !raining && self.step > 1 && !self.jobs.is_empty();
     }
 
     /// Every tile that cannot wait, and those others that have waited longest, nearest first.
-    fn list_jobs(&mut self, stance: &Stance, budget: usize) {
+    fn list_jobs(&mut self, viewpoint: &Viewpoint, budget: usize) {
         let due = &mut self.queue;
         due.clear();
         for (number, window) in self.windows.iter().enumerate() {
             let tiles = window.due().filter(|&(_, due)| budget > 0 || due <= Due::Short);
-            due.extend(tiles.map(|(index, due)| (due, number, window.distance(index, stance.eye.xz()) as u32, index)));
+            due.extend(
+                tiles.map(|(index, due)| (due, number, window.distance(index, viewpoint.eye.xz()) as u32, index)),
+            );
         }
         due.sort_unstable();
         let urgent = due.partition_point(|tile| tile.0 <= Due::Short);
@@ -193,7 +193,7 @@ impl Cover {
                 (number > 0 || !self.settings.moving_objects, JOB_STILL),
             ]);
             let rays = self.settings.rays.min(if number > 1 { DISTANT_RAYS } else { u32::MAX });
-            self.jobs.push(Job { flags, window: number as u32, rays, ..window.job(index, stance) });
+            self.jobs.push(Job { flags, window: number as u32, rays, ..window.job(index, viewpoint) });
         }
         for (number, window) in self.windows.iter_mut().enumerate().filter(|_| !self.jobs.is_empty()) {
             window.mark_drawn(chosen.clone().filter(|tile| tile.1 == number).map(|tile| tile.3));

@@ -1,50 +1,44 @@
 //! What rain leaves behind: the cover map, the water on surfaces, puddles' rings and the places that drip.
 //!
-//! The state has two copies. A step writes one while the main queue may be shading from the other, and first repeats in
-//! it the tiles that the step before drew.
+//! The cover map lists the floors in each column of the world around a view, with how exposed to rain each is. It has
+//! two copies. A step writes one while the main queue may be shading from the other, and first repeats in it the tiles
+//! that the step before drew.
 
-mod api;
 mod baked;
-mod bodies;
+mod constants;
 mod cover;
-mod gbuffer;
-mod loads;
-mod looks;
+mod movers;
+mod open_ground;
 mod patterns;
 mod queries;
 mod state;
-mod volumes;
 mod window;
 
-use glam::{DVec3, I64Vec2, Vec3Swizzles, Vec4Swizzles};
+use glam::{DVec3, I64Vec2, Vec2, Vec3Swizzles, Vec4Swizzles};
 use pluvia_gpu::{Buffer, Commands, Image};
 use pluvia_shaders::include::wet_inputs::{self, PLUVIA_KNOTS, PLUVIA_RING_CELLS, PluviaWet};
-use pluvia_shaders::rain::drips::{DRIP_SIDE, DripSite};
-use pluvia_shaders::rain::particle::IMPACTS;
-use pluvia_shaders::wet::expose::{ESCAPE_LINES, HOLLOW_LINES};
-use pluvia_shaders::wet::{
-    carry, commit, drain, expose, fade_rings, floor_pool, release, replay, shower, strike, survey, tiles, walls,
+use pluvia_shaders::sim::precipitation::drips::{DRIP_SIDE, DripSite};
+use pluvia_shaders::sim::precipitation::particle::IMPACTS;
+use pluvia_shaders::sim::surface::expose::{self, ESCAPE_LINES, HOLLOW_LINES};
+use pluvia_shaders::sim::surface::{
+    commit, fade_rings, find_drips, find_floors, floor_pool, release, replay, shower, start_rings, tiles, walls,
+    wet_movers,
 };
 
-pub use api::WetInputs;
-pub use baked::BakedCover;
-pub(crate) use baked::Playback;
-use bodies::Bodies;
-use cover::Cover;
-pub use gbuffer::{GBuffer, NormalEncoding};
-pub(crate) use loads::Loads;
-pub(crate) use queries::Queries;
-pub use queries::{WetAnswer, WetQuery};
-use state::State;
-pub(crate) use volumes::Volumes;
-pub use volumes::{CoverVolume, CoverVolumeId};
+pub use baked::{BakedCover, CoverPlayback};
+pub use cover::{median_slant, shower};
+pub use open_ground::OpenGround;
+pub use queries::{WetAnswer, WetQueries, WetQuery};
 
-use crate::Result;
-use crate::enclosures::Enclosures;
-use crate::rain::{Snapshot, Surroundings};
-use crate::sources::Placement;
-use crate::stats::WetStats;
-use crate::view::{Moment, Stance};
+use cover::Cover;
+use movers::Movers;
+use state::State;
+
+use super::precipitation::ParticleSnapshot;
+use crate::collision::enclosures::Enclosures;
+use crate::collision::{Collision, CollisionScene};
+use crate::frame::stats::WetStats;
+use crate::frame::{PingPong, Result, StepContext};
 
 /// While the map keeps changing, the places that drip are found again after this many steps.
 const STEPS_BETWEEN_DRAININGS: u64 = 15;
@@ -55,213 +49,155 @@ const STOREYS_AT_ONCE: u32 = 3;
 /// Tiles hold all their floors until they are committed, so a whole map is drawn in batches of this many.
 const TILES_AT_ONCE: u32 = 512;
 
-pub(crate) struct Wet {
+/// The wetness that the latest step left, as `include/wet.glsl` reads it.
+#[derive(Clone, Copy)]
+pub struct SurfaceSnapshot<'a> {
+    pub inputs: wet_inputs::Resources<'a>,
+    /// What the first of those holds.
+    pub constants: &'a PluviaWet,
     /// Otherwise it is only the cover map, which keeps fog out of doors.
-    pub wets_surfaces: bool,
+    pub is_wet: bool,
+}
+
+pub struct Surfaces {
+    is_wet: bool,
     cover: Cover,
-    bodies: Bodies,
+    movers: Movers,
     /// Steps so far.
     step: u64,
     origin: DVec3,
-    weather: [Buffer<PluviaWet>; 2],
-    latest: Box<PluviaWet>,
+    constants: Box<PluviaWet>,
+    constant_blocks: PingPong<Buffer<PluviaWet>>,
     state: State,
     patterns: Image,
     jobs: Buffer<tiles::Job>,
-    /// The first entry of each tile that is drawn, in this step and in the one before.
-    drawn: [(Vec<u32>, Buffer<u32>); 2],
-    passengers: Buffer<carry::Passenger>,
+    /// The first entry of each tile that a step draws.
+    drawn: PingPong<(Vec<u32>, Buffer<u32>)>,
+    mover_table: Buffer<wet_movers::Mover>,
+    /// What the step leaves of the film and the soak, and what it adds to open ground's.
+    kept_and_gained: [Vec2; 2],
+    drip_sites: Buffer<DripSite>,
+    drips_per_site: f32,
     /// The step in which the places that drip were last found, and where; and whether the map has changed since.
     drained: Option<(u64, DVec3, I64Vec2)>,
     changed_since_draining: bool,
-    shading: gbuffer::Shading,
 }
 
-impl Wet {
-    /// Makes, keeps or drops a view's wetness, as the settings ask.
+impl Surfaces {
+    /// Makes, keeps or drops a view's surfaces, as the settings ask.
     pub fn keep(
         slot: &mut Option<Self>,
         wanted: bool,
         commands: &mut Commands<'_>,
-        moment: &Moment<'_>,
-        stance: &Stance,
+        StepContext { settings, viewpoint, .. }: &StepContext<'_>,
+        baked: Option<&CoverPlayback>,
     ) -> Result<()> {
-        slot.take_if(|wet| !wanted || !wet.cover.is_made_for(&moment.settings.cover, moment.baked_cover, stance));
+        let baked = baked.map(|playback| &playback.cover.0);
+        slot.take_if(|surfaces| !wanted || !surfaces.cover.is_made_for(&settings.cover, baked, viewpoint));
         if slot.is_some() || !wanted {
             return Ok(());
         }
-        let (device, cover) = (commands.device(), Cover::new(moment.settings, moment.baked_cover.cloned(), stance));
-        let weather = || Buffer::new(device, "wet/weather", 1);
-        let drawn = || Buffer::new(device, "wet/tiles", 0).map(|tiles| (vec![], tiles));
+        let (device, cover) = (commands.device(), Cover::new(settings, baked.cloned(), viewpoint));
         *slot = Some(Self {
-            wets_surfaces: false,
+            is_wet: false,
             state: State::new(commands, &cover)?,
-            weather: [weather()?, weather()?],
-            latest: Box::default(),
+            constants: Box::default(),
+            constant_blocks: PingPong::new(|| Buffer::new(device, "surface/weather", 1))?,
             patterns: patterns::upload(commands)?,
-            jobs: Buffer::new(device, "wet/jobs", 0)?,
-            passengers: Buffer::new(device, "wet/passengers", wet_inputs::PLUVIA_BODIES as usize)?,
+            jobs: Buffer::new(device, "surface/jobs", 0)?,
+            mover_table: Buffer::new(device, "surface/movers", wet_inputs::PLUVIA_BODIES as usize)?,
             cover,
-            bodies: Bodies::default(),
+            movers: Movers::default(),
             step: 0,
-            origin: stance.origin,
-            drawn: [drawn()?, drawn()?],
+            origin: viewpoint.origin,
+            drawn: PingPong::new(|| Buffer::new(device, "surface/tiles", 0).map(|tiles| (vec![], tiles)))?,
+            kept_and_gained: Default::default(),
+            drip_sites: Buffer::new(device, "surface/drip sites", DRIP_SIDE.pow(2) as usize)?,
+            drips_per_site: 0.0,
             drained: None,
             changed_since_draining: true,
-            shading: gbuffer::Shading::default(),
         });
         Ok(())
     }
 
     /// Plans a step, and uploads it.
-    pub fn prepare(
+    pub fn upload(
         &mut self,
         commands: &mut Commands<'_>,
-        moment: &Moment<'_>,
-        stance: &Stance,
-        placement: &Placement,
-        enclosures: &Enclosures,
+        context: &StepContext<'_>,
+        ground: &OpenGround,
+        Collision { placement, enclosures, .. }: &Collision,
     ) -> Result<()> {
-        (self.step, self.origin, self.wets_surfaces) = (self.step + 1, stance.origin, moment.settings.wet.enabled);
+        let &StepContext { settings, ref viewpoint, seconds, .. } = context;
+        (self.step, self.origin, self.is_wet) = (self.step + 1, viewpoint.origin, settings.wet.enabled);
+        self.state.copies.swap();
         if self.state.reserve(commands, if enclosures.has_hulls() { enclosures.len() } else { 0 })? {
             self.cover.redraw_all();
         }
-        self.cover.plan(stance, placement, moment.seconds, moment.settings);
+        self.cover.plan(viewpoint, placement, seconds, settings);
         self.changed_since_draining |= !self.cover.jobs.is_empty();
-        let (mut weather, memory) =
-            (looks::weather(moment, stance, &self.cover), BODY_MEMORY * f64::from(moment.settings.wet.drying_time));
-        weather.hulls = if enclosures.has_hulls() { self.state.first_hull() as u32 } else { 0 };
-        if self.wets_surfaces {
-            self.bodies.update(placement, moment.loads.clock, memory, &mut weather);
+        *self.constants = constants::for_includes(context, ground, &self.cover);
+        self.constants.hulls = if enclosures.has_hulls() { self.state.first_hull() as u32 } else { 0 };
+        if self.is_wet {
+            let memory = BODY_MEMORY * f64::from(settings.wet.drying_time);
+            self.movers.update(placement, ground.clock, memory, &mut self.constants);
         } else {
-            self.bodies = Bodies::default();
+            self.movers = Movers::default();
         }
+        self.kept_and_gained = [ground.kept, ground.gained].map(|load| load.xy().as_vec2());
+        let flow = if self.is_wet && ground.drained > 1e-3 { ground.drained as f32 } else { 0.0 };
+        self.drips_per_site = settings.drips.rate * flow * site_spacing(context).powi(2) * seconds;
 
-        let (drawn, tiles) = &mut self.drawn[self.step as usize % 2];
+        let (drawn, tiles) = self.drawn.swap();
         drawn.clear();
         drawn.extend(self.cover.jobs.iter().map(|job| job.first));
         commands.mirror(tiles, drawn, 0)?;
         commands.mirror(&mut self.jobs, &self.cover.jobs, 0)?;
-        commands.write(&self.passengers, 0, &self.bodies.passengers);
-        commands.write(&self.weather[self.half()], 0, &[weather]);
-        *self.latest = weather;
+        commands.write(&self.mover_table, 0, &self.movers.movers);
+        commands.write(self.constant_blocks.swap(), 0, std::slice::from_ref(&self.constants));
         Ok(())
     }
 
     /// How many drips each fully exposed site makes in the step.
-    pub fn drips(&self, moment: &Moment<'_>) -> f32 {
-        let (drips, flow) = (
-            &moment.settings.drips,
-            if self.wets_surfaces && moment.loads.drained > 1e-3 { moment.loads.drained } else { 0.0 },
-        );
-        drips.rate * flow as f32 * site_spacing(moment).powi(2) * moment.seconds
+    pub fn drips_per_site(&self) -> f32 {
+        self.drips_per_site
     }
 
-    /// Brings the map, the hulls and the bodies up to date.
-    pub fn survey(
-        &self,
-        commands: &mut Commands<'_>,
-        surroundings: Surroundings<'_>,
-        enclosures: &Enclosures,
-        moment: &Moment<'_>,
-    ) {
-        let (Surroundings { geometry, walk, rise, dry, .. }, half) = (surroundings, self.half());
-        let (state, wet_inputs, count) =
-            (&self.state.copies[half], self.inputs(1 - half), self.cover.jobs.len() as u32);
-        let (tiles, floor_pool) =
-            (tiles::Resources { jobs: &self.jobs, state }, floor_pool::Resources { floor_pool: &self.state.pool });
-        let shower = shower::Resources { shower: &commands.uniform(&self.cover.shower) };
-        let (repeats, repeated) = &self.drawn[1 - half];
-        let (first_pooled, pool_capacity) = (self.state.first_pooled as u32, self.state.pool_capacity as u32);
-        let rays = HOLLOW_LINES + ESCAPE_LINES + PLUVIA_KNOTS + moment.settings.cover.rays;
-
-        commands.pass(replay::Bindings { tiles: repeated, state, wet_inputs }).dispatch_groups([
-            repeats.len() as u32,
-            1,
-            1,
-        ]);
-        commands
-            .pass(release::Bindings { tiles: &self.drawn[half].1, floor_pool, wet_inputs })
-            .dispatch_groups([count, 1, 1]);
-        let raining = (moment.settings.rain.intensity > 0.0).into();
-        for first_job in (0..count).step_by(TILES_AT_ONCE as usize) {
-            let count = TILES_AT_ONCE.min(count - first_job);
-            commands
-                .pass(survey::Bindings { floor_pool, tiles, walk, geometry, rise, dry, wet_inputs })
-                .constants(survey::Constants { first_pooled, pool_capacity, first_job })
-                .dispatch_groups([count, 1, 1]);
-            commands
-                .pass(expose::Bindings { shower, tiles, walk, geometry, rise, dry, wet_inputs })
-                .constants(expose::Constants { first_job })
-                .dispatch_groups([count, rays, STOREYS_AT_ONCE]);
-            commands
-                .pass(walls::Bindings { tiles, walk, geometry, rise, dry, wet_inputs })
-                .constants(walls::Constants { first_job })
-                .dispatch_groups([count, walls::WALL_RAYS, STOREYS_AT_ONCE]);
-            commands
-                .pass(commit::Bindings { floor_pool, tiles, walk, geometry, rise, dry, wet_inputs })
-                .constants(commit::Constants { hollow_lines: HOLLOW_LINES, raining, first_job })
-                .dispatch_groups([count, 1, 1]);
-        }
-        if enclosures.has_hulls() && (enclosures.has_changed() || self.state.is_new()) {
-            enclosures.publish(commands, state, self.latest.hulls);
-        }
-        let [kept, gained] = [moment.loads.kept, moment.loads.gained].map(|load| load.xy().as_vec2());
-        commands
-            .pass(carry::Bindings {
-                passengers: &self.passengers,
-                state,
-                shower,
-                wet_inputs,
-                walk,
-                geometry,
-                rise,
-                dry,
-            })
-            .constants(carry::Constants {
-                kept,
-                gained,
-                has_history: (self.step > 1).into(),
-                surveys: self.cover.redraws.into(),
-            })
-            .dispatch_groups([self.bodies.passengers.len() as u32, 6, 1]);
-    }
-
-    /// Finds where the roofs round the view drain to, if that may have changed.
-    pub fn drain(
+    /// Brings the map, the hulls and the movers up to date, and returns the places that drip.
+    pub fn step(
         &mut self,
         commands: &mut Commands<'_>,
-        sites: &Buffer<DripSite>,
-        surroundings: Surroundings<'_>,
-        moment: &Moment<'_>,
-        stance: &Stance,
-    ) {
-        let spacing = f64::from(site_spacing(moment));
-        let first = (stance.eye.xz() / spacing).round().as_i64vec2() - i64::from(DRIP_SIDE / 2);
-        let is_due = self.drained.is_none_or(|(step, origin, place)| {
-            origin != stance.origin
-                || (self.step - step >= STEPS_BETWEEN_DRAININGS && (self.changed_since_draining || place != first))
-        });
-        if !is_due || self.drips(moment) == 0.0 {
-            return;
+        context: &StepContext<'_>,
+        scene: CollisionScene<'_>,
+        enclosures: &Enclosures,
+    ) -> &Buffer<DripSite> {
+        let shower = shower::Resources { shower: &commands.uniform(&self.cover.shower) };
+        self.draw_tiles(commands, context, scene, shower);
+        let (state, wet_inputs) = (self.state.copies.current(), self.inputs(self.state.copies.previous()));
+        if enclosures.has_hulls() && (enclosures.has_changed() || self.state.is_new()) {
+            enclosures.publish(commands, state, self.constants.hulls);
         }
-        (self.drained, self.changed_since_draining) = (Some((self.step, stance.origin, first)), false);
-        let (Surroundings { geometry, walk, rise, dry, .. }, corner) =
-            (surroundings, (first.as_dvec2() * spacing - stance.origin.xz()).as_vec2());
-        let (place, map) = (first.as_uvec2(), self.cover.baked.is_some().into());
+        let ([kept, gained], has_history) = (self.kept_and_gained, (self.step > 1).into());
         commands
-            .pass(drain::Bindings { sites, wet_inputs: self.inputs(self.half()), walk, geometry, rise, dry })
-            .constants(drain::Constants { corner, place, spacing: spacing as f32, map })
-            .dispatch([DRIP_SIDE, DRIP_SIDE, 1]);
+            .pass(wet_movers::Bindings { movers: &self.mover_table, state, shower, wet_inputs, scene })
+            .constants(wet_movers::Constants { kept, gained, has_history, surveys: self.cover.redraws.into() })
+            .dispatch_groups([self.movers.movers.len() as u32, 6, 1]);
+        self.find_drips(commands, context, scene);
+        &self.drip_sites
     }
 
-    /// Spreads the rings, and starts those of this step's impacts.
-    pub fn strike(&self, commands: &mut Commands<'_>, rain: &Snapshot<'_>) {
-        let (state, wet_inputs) = (&self.state.copies[self.half()], self.inputs(1 - self.half()));
-        commands.pass(fade_rings::Bindings { state, wet_inputs }).dispatch([PLUVIA_RING_CELLS.pow(2), 1, 1]);
-        commands
-            .pass(strike::Bindings { state, impacts: rain.impacts, living: rain.living, wet_inputs })
-            .dispatch_indirect(rain.living, IMPACTS as usize);
+    /// Spreads the rings on puddles, and starts those of this step's impacts.
+    pub fn start_rings(
+        &self,
+        commands: &mut Commands<'_>,
+        &ParticleSnapshot { impacts, living, .. }: &ParticleSnapshot<'_>,
+    ) {
+        if self.is_wet {
+            let (state, wet_inputs) = (self.state.copies.current(), self.inputs(self.state.copies.previous()));
+            commands.pass(fade_rings::Bindings { state, wet_inputs }).dispatch([PLUVIA_RING_CELLS.pow(2), 1, 1]);
+            let pass = commands.pass(start_rings::Bindings { state, impacts, living, wet_inputs });
+            pass.dispatch_indirect(living, IMPACTS as usize);
+        }
     }
 
     pub fn download(&mut self, commands: &mut Commands<'_>) {
@@ -274,29 +210,88 @@ impl Wet {
         WetStats {
             tiles_drawn: self.cover.jobs.len() as u32,
             tiles_waiting: self.cover.waiting() as u32,
-            bodies: self.bodies.passengers.len() as u32,
+            bodies: self.movers.movers.len() as u32,
         }
     }
 
-    /// What the main queue reads.
-    pub fn latest(&self) -> wet_inputs::Resources<'_> {
-        self.inputs(self.half())
+    pub fn snapshot(&self) -> SurfaceSnapshot<'_> {
+        SurfaceSnapshot {
+            inputs: self.inputs(self.state.copies.current()),
+            constants: &self.constants,
+            is_wet: self.is_wet,
+        }
     }
 
-    /// This step's weather, with one copy of the state.
-    fn inputs(&self, copy: usize) -> wet_inputs::Resources<'_> {
+    /// Finds the floors of the tiles that are due, and casts the rays that say how exposed each is.
+    fn draw_tiles(
+        &self,
+        commands: &mut Commands<'_>,
+        &StepContext { settings, .. }: &StepContext<'_>,
+        scene: CollisionScene<'_>,
+        shower: shower::Resources<'_>,
+    ) {
+        let (state, wet_inputs) = (self.state.copies.current(), self.inputs(self.state.copies.previous()));
+        let tiles = tiles::Resources { jobs: &self.jobs, state };
+        let floor_pool = floor_pool::Resources { floor_pool: &self.state.pool };
+        let (first_pooled, pool_capacity) = (self.state.first_pooled as u32, self.state.pool_capacity as u32);
+        let rays = HOLLOW_LINES + ESCAPE_LINES + PLUVIA_KNOTS + settings.cover.rays;
+        let (count, raining) = (self.cover.jobs.len() as u32, (settings.rain.intensity > 0.0).into());
+
+        let ((repeats, repeated), (_, drawn)) = (self.drawn.previous(), self.drawn.current());
+        let pass = commands.pass(replay::Bindings { tiles: repeated, state, wet_inputs });
+        pass.dispatch_groups([repeats.len() as u32, 1, 1]);
+        commands.pass(release::Bindings { tiles: drawn, floor_pool, wet_inputs }).dispatch_groups([count, 1, 1]);
+        for first_job in (0..count).step_by(TILES_AT_ONCE as usize) {
+            let count = TILES_AT_ONCE.min(count - first_job);
+            commands
+                .pass(find_floors::Bindings { floor_pool, tiles, scene, wet_inputs })
+                .constants(find_floors::Constants { first_pooled, pool_capacity, first_job })
+                .dispatch_groups([count, 1, 1]);
+            commands
+                .pass(expose::Bindings { shower, tiles, scene, wet_inputs })
+                .constants(expose::Constants { first_job })
+                .dispatch_groups([count, rays, STOREYS_AT_ONCE]);
+            commands
+                .pass(walls::Bindings { tiles, scene, wet_inputs })
+                .constants(walls::Constants { first_job })
+                .dispatch_groups([count, walls::WALL_RAYS, STOREYS_AT_ONCE]);
+            commands
+                .pass(commit::Bindings { floor_pool, tiles, scene, wet_inputs })
+                .constants(commit::Constants { hollow_lines: HOLLOW_LINES, raining, first_job })
+                .dispatch_groups([count, 1, 1]);
+        }
+    }
+
+    /// Finds where the roofs round the view drain to, if that may have changed.
+    fn find_drips(&mut self, commands: &mut Commands<'_>, context: &StepContext<'_>, scene: CollisionScene<'_>) {
+        let (spacing, viewpoint) = (f64::from(site_spacing(context)), &context.viewpoint);
+        let first = (viewpoint.eye.xz() / spacing).round().as_i64vec2() - i64::from(DRIP_SIDE / 2);
+        let is_due = self.drained.is_none_or(|(step, origin, place)| {
+            origin != viewpoint.origin
+                || (self.step - step >= STEPS_BETWEEN_DRAININGS && (self.changed_since_draining || place != first))
+        });
+        if !is_due || self.drips_per_site == 0.0 {
+            return;
+        }
+        (self.drained, self.changed_since_draining) = (Some((self.step, viewpoint.origin, first)), false);
+        let corner = (first.as_dvec2() * spacing - viewpoint.origin.xz()).as_vec2();
+        let (place, map) = (first.as_uvec2(), self.cover.baked.is_some().into());
+        commands
+            .pass(find_drips::Bindings { sites: &self.drip_sites, wet_inputs: self.snapshot().inputs, scene })
+            .constants(find_drips::Constants { corner, place, spacing: spacing as f32, map })
+            .dispatch([DRIP_SIDE, DRIP_SIDE, 1]);
+    }
+
+    /// This step's constants, with one copy of the state.
+    fn inputs<'a>(&'a self, pluvia_state: &'a Buffer<glam::UVec4>) -> wet_inputs::Resources<'a> {
         wet_inputs::Resources {
-            pluvia_wet: &self.weather[self.half()],
-            pluvia_state: &self.state.copies[copy],
+            pluvia_wet: self.constant_blocks.current(),
+            pluvia_state,
             pluvia_patterns: &self.patterns,
         }
     }
-
-    fn half(&self) -> usize {
-        self.step as usize % 2
-    }
 }
 
-fn site_spacing(moment: &Moment<'_>) -> f32 {
-    2.0 * moment.settings.drips.range / DRIP_SIDE as f32
+fn site_spacing(context: &StepContext<'_>) -> f32 {
+    2.0 * context.settings.drips.range / DRIP_SIDE as f32
 }

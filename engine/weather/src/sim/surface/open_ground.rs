@@ -8,7 +8,7 @@ use std::f64::consts::{LN_2, TAU};
 use glam::{DVec2, DVec4, Vec3, Vec3Swizzles, Vec4, dvec4};
 use pluvia_shaders::include::wet_inputs::{PLUVIA_BEARINGS, PLUVIA_TICKS};
 
-use crate::Settings;
+use crate::frame::Settings;
 
 /// The rain, in mm/h, that the settings' times are stated for.
 const STATED_INTENSITY: f64 = 10.0;
@@ -23,7 +23,7 @@ const RUNOFF_TIME: f64 = 8.0;
 
 /// Each vector is the film, the soak, puddles and runoff.
 #[derive(Default)]
-pub struct Loads {
+pub struct OpenGround {
     started: bool,
     pub ground: DVec4,
     walls: [DVec4; PLUVIA_BEARINGS as usize],
@@ -38,7 +38,7 @@ pub struct Loads {
     pub drift: DVec2,
 }
 
-impl Loads {
+impl OpenGround {
     pub fn advance(&mut self, seconds: f32, settings: &Settings) {
         if !std::mem::replace(&mut self.started, true) {
             let prior = settings.wet.prior_intensity;

@@ -8,8 +8,7 @@ use half::f16;
 use pluvia_gpu::{Commands, Image, ImageDesc, Region, Sampling, vk};
 use pluvia_shaders::include::wet_inputs::PLUVIA_PATTERN_SIDE as SIDE;
 
-use crate::Result;
-use crate::chance::chances;
+use crate::frame::{Result, random4};
 
 /// By level, both layers.
 static LEVELS: LazyLock<Vec<Vec<[f16; 4]>>> = LazyLock::new(|| {
@@ -30,7 +29,7 @@ static LEVELS: LazyLock<Vec<Vec<[f16; 4]>>> = LazyLock::new(|| {
 });
 
 pub fn upload(commands: &mut Commands<'_>) -> Result<Image> {
-    let desc = ImageDesc::layers("wet/patterns", vk::Format::R16G16B16A16_SFLOAT, [SIDE, SIDE, 2]);
+    let desc = ImageDesc::layers("surface/patterns", vk::Format::R16G16B16A16_SFLOAT, [SIDE, SIDE, 2]);
     let image = Image::new(
         commands.device(),
         desc.usage(vk::ImageUsageFlags::empty()).sampling(Sampling::Repeat).levels(LEVELS.len() as u32),
@@ -53,7 +52,7 @@ fn even_noise(seed: u64, cells: i32, roughness: f32) -> Vec<f32> {
         let (cell, within) = ((at * cells as f32).as_ivec2(), (at * cells as f32).fract());
         let corner = |step: IVec2| {
             let IVec2 { x, y } = (cell + step) % cells;
-            let gradient = chances(seed << 32 | (cells << 20 | x << 10 | y) as u64) - 0.5;
+            let gradient = random4(seed << 32 | (cells << 20 | x << 10 | y) as u64) - 0.5;
             let nearness = 1.0 - (within - step.as_vec2()).abs();
             (nearness * nearness * (3.0 - 2.0 * nearness)).element_product()
                 * Vec2::new(gradient.x, gradient.y).dot(within - step.as_vec2())
@@ -73,7 +72,7 @@ fn rivulets(at: Vec2) -> Vec2 {
     const LANES: i32 = 16;
     let thread = |lane: i32| {
         let (shape, phases) =
-            (chances(100 + lane.rem_euclid(LANES) as u64), TAU * chances(200 + lane.rem_euclid(LANES) as u64));
+            (random4(100 + lane.rem_euclid(LANES) as u64), TAU * random4(200 + lane.rem_euclid(LANES) as u64));
         let sway = vec4(2.0, 5.0, 13.0, 1.0 + (3.0 * shape.w).floor()) * TAU * at.y + phases;
         let middle = lane as f32 + shape.x + 0.2 * sway.x.sin() + 0.1 * sway.y.sin() + 0.04 * sway.z.sin();
         let across = (at.x * LANES as f32 - middle) / (0.07 + 0.09 * shape.y);
@@ -87,7 +86,7 @@ fn rivulets(at: Vec2) -> Vec2 {
 fn waves(at: Vec2) -> Vec3 {
     const COUNT: u64 = 14;
     let ripple = |number: u64| {
-        let chance = chances(300 + number);
+        let chance = random4(300 + number);
         let crests = (Vec2::from_angle(2.399_963 * number as f32) * (4.0 + 9.0 * chance.x)).round();
         let (sin, cos) = (TAU * (crests.dot(at) + chance.y)).sin_cos();
         (crests.normalize() * cos).extend(-0.7 * sin)

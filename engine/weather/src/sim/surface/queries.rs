@@ -2,14 +2,12 @@
 
 use glam::{DVec3, Vec3};
 use pluvia_gpu::Commands;
-use pluvia_shaders::wet::query::{self, Answer, Question};
-use pluvia_shaders::wet::shower;
+use pluvia_shaders::sim::surface::query::{self, Answer, Question};
+use pluvia_shaders::sim::surface::shower;
 
-use super::Wet;
-use crate::error::require;
-use crate::questions::Questions;
-use crate::rain::Surroundings;
-use crate::{Error, Result};
+use super::Surfaces;
+use crate::collision::CollisionScene;
+use crate::frame::{Error, GpuQueries, Result, require};
 
 /// A surface, or a point in the air, to ask about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,9 +51,9 @@ pub struct WetAnswer {
     pub shelter: f32,
 }
 
-pub type Queries = Questions<WetQuery, Question, Answer>;
+pub type WetQueries = GpuQueries<WetQuery, Question, Answer>;
 
-impl Queries {
+impl WetQueries {
     pub fn ask_about(&mut self, queries: Vec<WetQuery>) -> Result<()> {
         let fits = self.waiting() + queries.len() <= WetQuery::MOST;
         require(fits, "the queries", "are over 65,535 with no answer taken")?;
@@ -69,18 +67,26 @@ impl Queries {
         Ok(())
     }
 
-    pub fn survey(&mut self, commands: &mut Commands<'_>, wet: &Wet, surroundings: Surroundings<'_>) -> Result<()> {
+    pub fn sample(
+        &mut self,
+        commands: &mut Commands<'_>,
+        scene: CollisionScene<'_>,
+        surfaces: &Surfaces,
+    ) -> Result<()> {
+        if !surfaces.is_wet {
+            return Ok(());
+        }
         let question = |&WetQuery { position, normal, porosity, height }: &WetQuery| Question {
-            position: (position - wet.origin).as_vec3(),
+            position: (position - surfaces.origin).as_vec3(),
             porosity,
             normal: normal.normalize_or(Vec3::Y),
             height,
         };
         self.answer(commands, (), question, |commands, questions, answers, count| {
-            let (Surroundings { geometry, walk, rise, dry, .. }, wet_inputs) = (surroundings, wet.inputs(wet.half()));
-            let shower = shower::Resources { shower: &commands.uniform(&wet.cover.present) };
+            let wet_inputs = surfaces.snapshot().inputs;
+            let shower = shower::Resources { shower: &commands.uniform(&surfaces.cover.present) };
             commands
-                .pass(query::Bindings { questions, answers, shower, wet_inputs, walk, geometry, rise, dry })
+                .pass(query::Bindings { questions, answers, shower, wet_inputs, scene })
                 .dispatch_groups([count, 1, 1]);
         })
     }

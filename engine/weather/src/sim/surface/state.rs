@@ -4,10 +4,10 @@
 use glam::UVec4;
 use pluvia_gpu::{Buffer, Commands, Readback};
 use pluvia_shaders::include::wet_inputs::PLUVIA_TILE;
-use pluvia_shaders::wet::floor_pool::{FLOOR_STACK, FREE_FLOORS, MISSING_FLOORS, TAKEN_FLOORS};
+use pluvia_shaders::sim::surface::floor_pool::{FLOOR_STACK, FREE_FLOORS, MISSING_FLOORS, TAKEN_FLOORS};
 
 use super::cover::Cover;
-use crate::Result;
+use crate::frame::{PingPong, Result};
 
 /// Entries for hulls that there is room for from the start.
 const FIRST_HULL_ROOM: usize = 16_384;
@@ -17,7 +17,7 @@ const MOST_BYTES: u32 = 512 << 20;
 const LOW_WATER: f64 = 0.1;
 
 pub struct State {
-    pub copies: [Buffer<UVec4>; 2],
+    pub copies: PingPong<Buffer<UVec4>>,
     /// The stack of free floors, after its counts.
     pub pool: Buffer<i32>,
     pub first_pooled: usize,
@@ -35,17 +35,17 @@ impl State {
         let pool_capacity = cover
             .expected_floors((super::TILES_AT_ONCE * PLUVIA_TILE * PLUVIA_TILE) as usize)
             .min(most_floors(commands, first_pooled + FIRST_HULL_ROOM));
-        let copy = || Buffer::new(device, "wet/state", first_pooled + 2 * pool_capacity + FIRST_HULL_ROOM);
-        let (copies, pool) =
-            ([copy()?, copy()?], Buffer::new(device, "wet/free floors", FLOOR_STACK as usize + pool_capacity)?);
+        let copy = || Buffer::new(device, "surface/state", first_pooled + 2 * pool_capacity + FIRST_HULL_ROOM);
+        let (mut copies, pool) =
+            (PingPong::new(copy)?, Buffer::new(device, "surface/free floors", FLOOR_STACK as usize + pool_capacity)?);
         commands.write(&pool, 0, &[0; FLOOR_STACK as usize]);
-        for copy in &copies {
+        for copy in copies.both_mut() {
             commands.fill(copy, 0);
             if let Some(file) = &cover.baked {
                 commands.write(copy, first_pooled - file.entries.len(), &file.entries);
             }
         }
-        Ok(Self { copies, pool, first_pooled, pool_capacity, counts: Readback::new("wet/floor counts"), age: 0 })
+        Ok(Self { copies, pool, first_pooled, pool_capacity, counts: Readback::new("surface/floor counts"), age: 0 })
     }
 
     pub fn first_hull(&self) -> usize {
@@ -66,7 +66,7 @@ impl State {
             (needed, missing) =
                 (count(TAKEN_FLOORS) - count(FREE_FLOORS) + count(MISSING_FLOORS), count(MISSING_FLOORS));
         });
-        let hull_room = self.copies[0].capacity() - self.first_hull();
+        let hull_room = self.copies.current().capacity() - self.first_hull();
         let hull_room = if hull_entries > hull_room { hull_entries * 3 / 2 } else { hull_room };
         let wanted = if missing > 0 || needed as f64 > (1.0 - LOW_WATER) * capacity as f64 {
             (needed * 4 / 3).max(capacity + 1)
@@ -76,17 +76,19 @@ impl State {
         let wanted = wanted.min(most_floors(commands, self.first_pooled + hull_room)).max(capacity);
         let entries = self.first_pooled + 2 * wanted + hull_room;
         self.age = self.age.saturating_add(1);
-        if entries == self.copies[0].capacity() {
+        if entries == self.copies.current().capacity() {
             return Ok(false);
         }
 
         let device = commands.device();
-        for copy in &mut self.copies {
-            let old = std::mem::replace(copy, Buffer::new(device, "wet/state", entries)?);
+        for copy in self.copies.both_mut() {
+            let old = std::mem::replace(copy, Buffer::new(device, "surface/state", entries)?);
             commands.copy(&old, copy, self.first_pooled + 2 * capacity);
         }
-        let old =
-            std::mem::replace(&mut self.pool, Buffer::new(device, "wet/free floors", FLOOR_STACK as usize + wanted)?);
+        let old = std::mem::replace(
+            &mut self.pool,
+            Buffer::new(device, "surface/free floors", FLOOR_STACK as usize + wanted)?,
+        );
         commands.copy(&old, &self.pool, old.capacity());
         // Otherwise the count stays, since steps that have not reported yet may have run short.
         let redraws = wanted > capacity && missing > 0;

@@ -1,11 +1,11 @@
 //! A square of the cover map that follows the view with wrap-around, and which of its tiles are out of date. No Vulkan
 //! call is made here.
 
-use glam::{DVec2, I64Vec2, Vec2, Vec3Swizzles};
+use glam::{DVec2, I64Vec2, UVec2, Vec3Swizzles};
 use pluvia_shaders::include::wet_inputs::{PLUVIA_TILE, PLUVIA_TILE_ENTRIES, PluviaWindow};
-use pluvia_shaders::wet::tiles::Job;
+use pluvia_shaders::sim::surface::tiles::Job;
 
-use crate::view::Stance;
+use crate::frame::{ScrollWindow, Viewpoint};
 
 /// A surface reads columns this far from it.
 const MARGIN_COLUMNS: f64 = 3.0;
@@ -24,14 +24,12 @@ pub enum Due {
 }
 
 pub struct Window {
-    /// Tiles along a side.
-    side: i64,
+    /// Its cells are tiles.
+    pub tiles: ScrollWindow<2>,
     /// Metres between columns.
     pub spacing: f64,
     /// How many tiles the view may stray from the centre.
     leash: f64,
-    /// The lowest tile, counted from the world's origin.
-    pub first: I64Vec2,
     /// Where its tiles start in the state.
     first_entry: u32,
     /// As stored.
@@ -47,12 +45,11 @@ impl Window {
 
     /// One that is never followed or drawn.
     pub fn fixed(spacing: f64, resolution: u32, first: I64Vec2, first_entry: u32) -> Self {
-        let side = i64::from(resolution / PLUVIA_TILE);
+        let side = resolution / PLUVIA_TILE;
         Self {
-            side,
+            tiles: ScrollWindow { first: first.into(), ..ScrollWindow::new(side, spacing * f64::from(PLUVIA_TILE)) },
             spacing,
             leash: 0.0,
-            first,
             first_entry,
             due: vec![Due::Never; side.pow(2) as usize],
             is_current: true,
@@ -65,14 +62,10 @@ impl Window {
 
     /// Moves with the eye. Tiles that stand for a new place are fresh.
     pub fn follow(&mut self, eye: DVec2, update_step: f32) {
-        // Over a half, the window does not flip back at once.
-        self.leash = (f64::from(update_step) / self.tile_size()).min(self.side as f64 / 8.0).max(0.6);
-        let (wanted, old) = (eye / self.tile_size() - self.side as f64 / 2.0, self.first);
-        let strayed = (wanted - old.as_dvec2()).abs().cmpgt(DVec2::splat(self.leash));
-        self.first = I64Vec2::select(strayed, wanted.round().as_i64vec2(), old);
-        for index in (0..self.due.len()).take(if self.first == old { 0 } else { usize::MAX }) {
-            let within = self.place(index) - old;
-            if within.min_element() < 0 || within.max_element() >= self.side {
+        self.leash = (f64::from(update_step) / self.tiles.cell_size).min(self.tiles.side as f64 / 8.0).max(0.6);
+        let old = self.tiles;
+        if self.tiles.follow(eye.into(), self.leash) {
+            for index in (0..self.due.len()).filter(|&index| !old.contains(self.tiles.cell_in(index))) {
                 (self.due[index], self.is_current) = (Due::Fresh, false);
             }
         }
@@ -80,10 +73,7 @@ impl Window {
 
     /// Marks the tiles under a rectangle of the world.
     pub fn mark(&mut self, low: DVec2, high: DVec2, due: Due) {
-        let tile = |point: DVec2| (point / self.tile_size()).floor().as_i64vec2();
-        let (first, last) = (tile(low).max(self.first), tile(high).min(self.first + self.side - 1));
-        for place in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| I64Vec2::new(x, z))) {
-            let index = self.index(place);
+        for index in self.tiles.cells_under(low, high).map(|place| self.tiles.slot_of(place)) {
             (self.due[index], self.is_current) = (self.due[index].min(due), false);
         }
     }
@@ -107,22 +97,21 @@ impl Window {
     /// Whether the step before left a tile for all of another window's tile.
     pub fn remembers(&self, other: &Self, index: usize) -> bool {
         [0.0, 1.0].into_iter().flat_map(|x| [DVec2::new(x, 0.0), DVec2::new(x, 1.0)]).all(|corner| {
-            let point = (other.place(index).as_dvec2() + corner) * other.tile_size();
-            let place = (point / self.tile_size()).floor().as_i64vec2();
-            let within = place - self.first;
-            within.min_element() >= 0 && within.max_element() < self.side && self.due[self.index(place)] != Due::Fresh
+            let point = (other.tiles.cell_in(index).as_dvec2() + corner) * other.tiles.cell_size;
+            let place = self.tiles.cell_at(point);
+            self.tiles.contains(place) && self.due[self.tiles.slot_of(place)] != Due::Fresh
         })
     }
 
     /// Metres from a tile's middle to a point.
     pub fn distance(&self, index: usize, point: DVec2) -> f64 {
-        ((self.place(index).as_dvec2() + 0.5) * self.tile_size()).distance(point)
+        ((self.tiles.cell_in(index).as_dvec2() + 0.5) * self.tiles.cell_size).distance(point)
     }
 
-    pub fn job(&self, index: usize, stance: &Stance) -> Job {
-        let place = self.place(index);
+    pub fn job(&self, index: usize, viewpoint: &Viewpoint) -> Job {
+        let place = self.tiles.cell_in(index);
         Job {
-            corner: self.corner(place, stance),
+            corner: self.tiles.corner(place, viewpoint.origin.xz()),
             place: place.as_uvec2(),
             spacing: self.spacing as f32,
             first: self.first_entry + index as u32 * PLUVIA_TILE_ENTRIES,
@@ -130,42 +119,25 @@ impl Window {
         }
     }
 
-    pub fn for_shaders(&self, stance: &Stance, is_last: bool) -> PluviaWindow {
-        let (corner, half) = (self.corner(self.first, stance), self.side as f64 / 2.0);
-        let reach = ((half - self.leash) * self.tile_size() - MARGIN_COLUMNS * self.spacing) as f32;
+    pub fn for_shaders(&self, viewpoint: &Viewpoint, is_last: bool) -> PluviaWindow {
+        let (corner, half) =
+            (self.tiles.corner(self.tiles.first_cell(), viewpoint.origin.xz()), self.tiles.side as f64 / 2.0);
+        let reach = ((half - self.leash) * self.tiles.cell_size - MARGIN_COLUMNS * self.spacing) as f32;
         let (centre, fade) = if self.leash > 0.0 {
-            (stance.in_scene(stance.eye).xz(), FADES[usize::from(is_last)] * reach)
+            (viewpoint.in_scene(viewpoint.eye).xz(), FADES[usize::from(is_last)] * reach)
         } else {
-            (corner + (half * self.tile_size()) as f32, self.spacing as f32)
+            (corner + (half * self.tiles.cell_size) as f32, self.spacing as f32)
         };
         PluviaWindow {
             corner,
             columns_per_metre: self.spacing.recip() as f32,
-            side: self.side as u32 * PLUVIA_TILE,
-            wrap: self.first.rem_euclid(I64Vec2::splat(self.side)).as_uvec2() * PLUVIA_TILE,
+            side: self.tiles.side as u32 * PLUVIA_TILE,
+            wrap: UVec2::from(self.tiles.wrap()) * PLUVIA_TILE,
             first: self.first_entry,
             reach,
             centre: centre.extend(0.0).xzy(),
             fade,
         }
-    }
-
-    fn tile_size(&self) -> f64 {
-        self.spacing * f64::from(PLUVIA_TILE)
-    }
-
-    fn corner(&self, place: I64Vec2, stance: &Stance) -> Vec2 {
-        (place.as_dvec2() * self.tile_size() - stance.origin.xz()).as_vec2()
-    }
-
-    fn index(&self, place: I64Vec2) -> usize {
-        let stored = place.rem_euclid(I64Vec2::splat(self.side));
-        (stored.y * self.side + stored.x) as usize
-    }
-
-    fn place(&self, index: usize) -> I64Vec2 {
-        let stored = I64Vec2::new(index as i64 % self.side, index as i64 / self.side);
-        self.first + (stored - self.first).rem_euclid(I64Vec2::splat(self.side))
     }
 }
 
@@ -184,15 +156,15 @@ mod tests {
             let (mut window, mut eye) = (Window::new(12.0, 48, 0), DVec2::splat(1e6));
             window.follow(eye, 1.0);
             for stride in walk {
-                let before: Vec<_> = (0..window.due.len()).map(|index| window.place(index)).collect();
+                let before: Vec<_> = (0..window.due.len()).map(|index| window.tiles.cell_in(index)).collect();
                 window.due.fill(Due::Never);
                 eye += DVec2::from(stride);
                 window.follow(eye, 1.0);
                 for (index, place) in before.into_iter().enumerate() {
-                    prop_assert_eq!(window.due[index] == Due::Fresh, window.place(index) != place);
+                    prop_assert_eq!(window.due[index] == Due::Fresh, window.tiles.cell_in(index) != place);
                 }
-                let stance = Stance { origin: eye.extend(0.0).xzy(), eye: eye.extend(0.0).xzy(), direction: glam::Vec3::X };
-                let seen = window.for_shaders(&stance, false);
+                let viewpoint = Viewpoint { origin: eye.extend(0.0).xzy(), eye: eye.extend(0.0).xzy(), direction: glam::Vec3::X };
+                let seen = window.for_shaders(&viewpoint, false);
                 prop_assert!(seen.corner.max_element() < -seen.reach && seen.corner.min_element() + 12.0 > seen.reach);
             }
         }

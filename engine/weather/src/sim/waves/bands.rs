@@ -6,12 +6,10 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles, Vec4};
 use pluvia_gpu::{Commands, Device, Image, Sampling, vk};
-use pluvia_shaders::water::swell::{BANDS, RAISED_BANDS, Swell};
-use pluvia_shaders::water::waves::{self, WAVES};
+use pluvia_shaders::sim::waves::synthesise::{self, WAVES};
+use pluvia_shaders::sim::waves::wave_bands::{BANDS, RAISED_BANDS, WaveBands};
 
-use crate::chance::chances;
-use crate::target::filtered;
-use crate::{Result, Settings};
+use crate::frame::{Result, Settings, filtered, random4, sea_state};
 
 const TEXELS: u32 = 192;
 /// The fewest waves across a tile. The most is this times the ratio.
@@ -20,45 +18,34 @@ const FEWEST: f32 = 6.0;
 const RATIO: f32 = 3.3;
 /// Main waves across the first tile.
 const MAIN_WAVES: f32 = 8.5;
-/// Waves that are higher than this share of their length break.
-const STEEPEST: f32 = 0.12;
-/// No crest passes this many standard deviations.
-const HIGHEST: f32 = 4.0;
 const GRAVITY: f64 = 9.81;
 /// Surface tension over density, in m³/s².
 const TENSION: f64 = 7.4e-5;
 
-pub fn maps(device: &Device, bands: u32) -> Result<Image> {
+pub fn band_maps(device: &Device, bands: u32) -> Result<Image> {
     let mut desc = filtered("water/waves", [TEXELS; 2]).sampling(Sampling::Repeat);
     (desc.size[2], desc.view) = (bands, vk::ImageViewType::TYPE_2D_ARRAY);
     Ok(Image::new(device, desc)?)
 }
 
-/// No crest or trough passes this many metres.
-pub fn highest(settings: &Settings) -> f32 {
-    HIGHEST * deviation(settings)
-}
-
-fn windiness(Settings { water, rain, .. }: &Settings) -> f32 {
-    1.0 + water.wind_gain * rain.wind.xz().length()
-}
-
-/// The significant height is four standard deviations.
-fn deviation(settings: &Settings) -> f32 {
-    (settings.water.wave_height * windiness(settings)).min(STEEPEST * settings.water.wave_length) / 4.0
-}
-
 /// Fills as many bands as `maps` has, and returns where they lie from `origin`.
-pub fn raise(commands: &mut Commands<'_>, maps: &Image, settings: &Settings, time: f64, origin: DVec3) -> Swell {
+pub fn synthesise(
+    commands: &mut Commands<'_>,
+    maps: &Image,
+    settings: &Settings,
+    time: f64,
+    origin: DVec3,
+) -> WaveBands {
     let (water, wind) = (&settings.water, settings.rain.wind.xz());
     let mut table = [Vec4::ZERO; (BANDS * WAVES) as usize];
-    let mut swell = Swell { highest: highest(settings), wavelength: water.wave_length, ..Swell::default() };
-    let mut constants = waves::Constants::default();
+    let mut wave_bands =
+        WaveBands { highest: sea_state::highest(settings), wavelength: water.wave_length, ..WaveBands::default() };
+    let mut constants = synthesise::Constants::default();
     for (band, table) in table.chunks_mut(WAVES as usize).enumerate() {
         let tile = MAIN_WAVES * water.wave_length / RATIO.powi(band as i32);
         let (mut heights, mut slopes) = (0.0, 0.0);
         for (index, wave) in table.iter_mut().enumerate() {
-            let chance = chances((band << 8 | index) as u64);
+            let chance = random4((band << 8 | index) as u64);
             let count = FEWEST * RATIO.powf((index as f32 + chance.x) / WAVES as f32);
             let cycles = (Vec2::from_angle(2.399_963 * index as f32 + band as f32) * count).round();
             let number = TAU * f64::from(cycles.length() / tile);
@@ -70,16 +57,20 @@ pub fn raise(commands: &mut Commands<'_>, maps: &Image, settings: &Settings, tim
             (heights, slopes) = (heights + amplitude.powi(2) / 2.0, slopes + (amplitude * number as f32).powi(2) / 2.0);
         }
         // The second band has the steepness of the first, and so a share of the variance that is the square of the ratio.
-        let raised = deviation(settings) / (1.0 + RATIO.powi(-2)).sqrt() / RATIO.powi(band as i32) / heights.sqrt();
-        let scale =
-            if band < RAISED_BANDS as usize { raised } else { water.chop * windiness(settings) / slopes.sqrt() };
+        let raised =
+            sea_state::deviation(settings) / (1.0 + RATIO.powi(-2)).sqrt() / RATIO.powi(band as i32) / heights.sqrt();
+        let scale = if band < RAISED_BANDS as usize {
+            raised
+        } else {
+            water.chop * sea_state::windiness(settings) / slopes.sqrt()
+        };
         table.iter_mut().for_each(|wave| wave.w *= scale);
         let start: DVec2 = (origin.xz() / f64::from(tile)).fract_gl();
-        swell.bands[band] = start.as_vec2().extend(tile.recip()).extend(slopes * scale * scale);
+        wave_bands.bands[band] = start.as_vec2().extend(tile.recip()).extend(slopes * scale * scale);
         (constants.tiles_per_metre[band], constants.wavenumbers[band]) = (tile.recip(), (slopes / heights).sqrt());
         constants.deviations[band] = heights.sqrt() * scale;
     }
     let waves = &commands.uniform(&table);
-    commands.pass(waves::Bindings { waves, maps }).constants(constants).dispatch(maps.size());
-    swell
+    commands.pass(synthesise::Bindings { waves, maps }).constants(constants).dispatch(maps.size());
+    wave_bands
 }

@@ -1,6 +1,6 @@
 // Where the open air starts, for an eye that is indoors or behind an oblique near plane.
-#ifndef RENDER_OPEN_AIR_OPEN_AIR
-#define RENDER_OPEN_AIR_OPEN_AIR
+#ifndef RENDER_OPEN_AIR_AIR_START
+#define RENDER_OPEN_AIR_AIR_START
 #include "include/air.glsl"
 
 layout(binding = 73) uniform sampler2D starts;

@@ -3,23 +3,22 @@
 use glam::{Affine3A, DAffine3, Vec2, Vec3, Vec3Swizzles};
 use pluvia_assets::{Aabb, Surface};
 use pluvia_shaders::include::wet_inputs::{PLUVIA_BODIES, PLUVIA_BODY_CELLS, PluviaWet};
-use pluvia_shaders::wet::carry::Passenger;
+use pluvia_shaders::sim::surface::wet_movers::Mover;
 
-use crate::SourceId;
-use crate::camera::rows;
-use crate::sources::{Placed, Placement};
+use crate::collision::sources::{Placed, Placement};
+use crate::frame::{SourceId, rows};
 
 /// Metres. A larger object has too few samples to be worth them, and takes its wetness from the map.
 const LARGEST: f32 = 30.0;
 
 #[derive(Default)]
-pub struct Bodies {
+pub struct Movers {
     /// Each with the drying clock at its last move.
     slots: [Option<(SourceId, f64)>; PLUVIA_BODIES as usize],
-    pub passengers: Vec<Passenger>,
+    pub movers: Vec<Mover>,
 }
 
-impl Bodies {
+impl Movers {
     /// Seats what has begun to move, and tells `wet` where each body is. One that has stood for `memory` seconds is as
     /// wet as the map has it, and gives up its place.
     pub fn update(&mut self, placement: &Placement, clock: f64, memory: f64, wet: &mut PluviaWet) {
@@ -54,7 +53,7 @@ impl Bodies {
             }
         }
 
-        self.passengers.clear();
+        self.movers.clear();
         for (body, placed) in (0..).zip(self.slots).filter_map(|(body, slot)| Some((body, find(slot?.0)?))) {
             let scene_from_box = boxed(placed, placed.scene_from_mesh);
             wet.bodies[body as usize].box_from_scene = rows(scene_from_box.inverse());
@@ -64,16 +63,16 @@ impl Bodies {
                 let index = (z * PLUVIA_BODY_CELLS + x) as usize;
                 wet.body_cells[index / 4][index % 4] |= 1 << body;
             }
-            self.passengers.push(Passenger {
+            self.movers.push(Mover {
                 scene_from_box: rows(scene_from_box),
                 scene_from_old_box: rows(boxed(placed, placed.earlier)),
                 source: placed.id.index() as u32,
                 body,
                 is_new: seated >> body & 1,
-                ..Passenger::default()
+                ..Mover::default()
             });
         }
-        wet.body_count = self.passengers.len() as u32;
+        wet.body_count = self.movers.len() as u32;
     }
 }
 

@@ -1,0 +1,20 @@
+//! The top layer: what a host calls. It checks the input, converts it from the host's axes and units, and owns the
+//! other layers. `World::record_step`, in `world.rs`, is where a frame starts.
+
+mod air;
+mod bake_cover;
+mod readback;
+mod runner;
+mod scene;
+mod view;
+mod volumes;
+mod wetness;
+mod world;
+
+pub use air::INCLUDES;
+pub use readback::ImpactBuffers;
+pub use runner::Runner;
+pub use scene::SceneSources;
+pub use volumes::VolumeState;
+pub use wetness::WetInputs;
+pub use world::{World, WorldOptions};

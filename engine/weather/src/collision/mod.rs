@@ -1,0 +1,136 @@
+//! What the weather collides with. This layer turns the host's meshes into a [`CollisionScene`].
+//!
+//! | Module | What it keeps |
+//! |---|---|
+//! | [`sources`] | Every placed mesh: its triangles and its BVH, which decide each hit |
+//! | [`tiers`] | The meshes' baked signed distance fields, in an atlas for each resolution |
+//! | [`aquarium`] | Those fields composited into one that follows the view |
+//! | [`masks`] | Top-down height maps of roofs, water and ground |
+//! | [`enclosures`] | The insides of vehicles, and the basins that water cannot reach |
+//!
+//! The aquarium and the masks only prove that a way is clear, which saves tracing it. They change what a step costs,
+//! and never whether a drop is stopped.
+
+pub mod aquarium;
+mod cover_volumes;
+pub mod enclosures;
+mod masks;
+mod probe;
+mod shared;
+pub mod sources;
+pub mod tiers;
+
+use pluvia_gpu::{Commands, Device, Uniform};
+use pluvia_shaders::collision::aquarium::grid::Grid;
+use pluvia_shaders::collision::masks::heights::Windows;
+use pluvia_shaders::collision::wave_heights;
+
+pub use cover_volumes::{CoverVolume, CoverVolumes};
+pub use probe::{Probe, Probes};
+pub use shared::{Colliders, SharedCollision};
+
+use aquarium::{Aquarium, Instances};
+use enclosures::Enclosures;
+use masks::Masks;
+use sources::Placement;
+
+use crate::frame::{RainBounds, Result, Settings, StepContext, Viewpoint};
+
+/// Field, masks and triangles, as one argument. Shaders get it by including `collision/scene.glsl`.
+pub type CollisionScene<'a> = pluvia_shaders::collision::scene::Resources<'a>;
+
+/// The uniform blocks that a [`CollisionScene`] borrows.
+pub struct SceneUniforms<'frame> {
+    windows: Uniform<'frame, Windows>,
+    grid: Uniform<'frame, Grid>,
+}
+
+/// One view's collision structures, which follow it.
+pub struct Collision {
+    pub placement: Placement,
+    pub instances: Instances,
+    pub masks: Masks,
+    pub aquarium: Aquarium,
+    pub enclosures: Enclosures,
+    viewpoint: Viewpoint,
+}
+
+impl Collision {
+    pub fn new(device: &Device, settings: &Settings) -> Result<Self> {
+        Ok(Self {
+            placement: Placement::new(device)?,
+            instances: Instances::new(device)?,
+            masks: Masks::new(device, settings)?,
+            aquarium: Aquarium::new(device, &settings.aquarium)?,
+            enclosures: Enclosures::new(device)?,
+            viewpoint: Viewpoint::default(),
+        })
+    }
+
+    /// Begins a step: moves with the view, and remakes what the settings have outdated.
+    pub fn follow(&mut self, device: &Device, viewpoint: Viewpoint, settings: &Settings) -> Result<()> {
+        if !self.masks.is_made_for(settings) {
+            self.masks = Masks::new(device, settings)?;
+        }
+        if !self.aquarium.is_made_for(&settings.aquarium) {
+            self.aquarium = Aquarium::new(device, &settings.aquarium)?;
+        }
+        self.viewpoint = viewpoint;
+        self.aquarium.follow(&viewpoint);
+        Ok(())
+    }
+
+    /// Plans what to rebuild, and uploads the plan. A cover map needs the hulls of vehicles, and probes the far roofs.
+    pub fn upload(
+        &mut self,
+        commands: &mut Commands<'_>,
+        context: &StepContext<'_>,
+        shared: &mut SharedCollision<'_>,
+        has_cover: bool,
+        is_probed: bool,
+    ) -> Result<()> {
+        let rain = RainBounds::around(&context.viewpoint, context.settings).envelope(context.viewpoint.origin);
+        self.placement.upload_scene(commands, rain);
+        self.instances.upload(commands, shared.tiers, &mut self.aquarium)?;
+        self.masks.upload(commands, context, &self.placement, is_probed, &mut shared.binds)?;
+        self.aquarium.upload(commands);
+        self.enclosures.upload(commands, context, &self.placement, shared.cover_volumes, has_cover)
+    }
+
+    /// Records the passes that bring the masks, the hulls and the aquarium up to date.
+    pub fn rebuild<'frame>(
+        &mut self,
+        commands: &mut Commands<'frame>,
+        context: &StepContext<'_>,
+        shared: &SharedCollision<'_>,
+    ) -> Result<SceneUniforms<'frame>> {
+        let (geometry, bvh) = (self.placement.geometry(shared.heap), self.placement.bvh(shared.heap));
+        let windows = commands.uniform(&self.masks.windows(&context.viewpoint));
+        self.masks.draw(commands, geometry);
+        self.enclosures.draw(commands, geometry, bvh)?;
+        self.aquarium.rebuild(commands, context, self.instances.table(shared.tiers), self.masks.heights(&windows));
+        Ok(SceneUniforms { windows, grid: commands.uniform(&self.aquarium.grid()) })
+    }
+
+    /// `wave_heights` raise the water sources from where their triangles lie.
+    pub fn scene<'a>(
+        &'a self,
+        shared: &SharedCollision<'a>,
+        uniforms: &'a SceneUniforms<'a>,
+        wave_heights: wave_heights::Resources<'a>,
+    ) -> CollisionScene<'a> {
+        CollisionScene {
+            field: self.aquarium.field(&uniforms.grid),
+            heights: self.masks.heights(&uniforms.windows),
+            geometry: self.placement.geometry(shared.heap),
+            bvh: self.placement.bvh(shared.heap),
+            dry: self.enclosures.dry(),
+            wave_heights,
+        }
+    }
+
+    pub fn download(&mut self, commands: &mut Commands<'_>, context: &StepContext<'_>) {
+        self.masks.download(commands, context.progress);
+        self.aquarium.download(commands);
+    }
+}

@@ -1,0 +1,86 @@
+//! The part of collision that all of a world's views share: the sources, their triangles and their baked fields.
+
+use pluvia_gpu::{Commands, SparseBinds};
+use smallvec::SmallVec;
+
+use super::Collision;
+use super::cover_volumes::CoverVolumes;
+use super::sources::{GeometryHeap, Sources};
+use super::tiers::{BakeQueue, Tiers};
+use crate::frame::settings::TierSettings;
+use crate::frame::stats::TierStats;
+use crate::frame::{Result, Settings};
+
+/// All that a world has been given to collide with.
+pub struct Colliders {
+    pub sources: Sources,
+    pub cover_volumes: CoverVolumes,
+    bake_queue: BakeQueue,
+    /// Made by the first step.
+    on_gpu: Option<(GeometryHeap, Tiers)>,
+}
+
+/// The [`Colliders`] as each view sees them during a step.
+pub struct SharedCollision<'a> {
+    pub heap: &'a GeometryHeap,
+    pub tiers: &'a Tiers,
+    pub cover_volumes: &'a CoverVolumes,
+    /// The sparse pages that the views' masks ask for.
+    pub binds: SparseBinds,
+}
+
+impl Colliders {
+    pub fn new(settings: &Settings, bake_queue: BakeQueue) -> Self {
+        let sources = Sources::new(settings.aquarium.voxel_size);
+        Self { sources, cover_volumes: CoverVolumes::default(), bake_queue, on_gpu: None }
+    }
+
+    /// Uploads the sources that changed, places them in every view, and streams in the fields that the views are near.
+    pub fn begin_step<'v>(
+        &mut self,
+        commands: &mut Commands<'_>,
+        views: impl Iterator<Item = &'v mut Collision>,
+        settings: &TierSettings,
+        wait_for_bakes: bool,
+    ) -> Result<SharedCollision<'_>> {
+        let (heap, tiers) = match &mut self.on_gpu {
+            Some(on_gpu) => on_gpu,
+            none => none.insert((GeometryHeap::new(commands.device())?, Tiers::new(commands.device())?)),
+        };
+        let mut views: SmallVec<[_; 8]> = views.collect();
+        self.sources.begin_step();
+        heap.update(commands, &mut self.sources)?;
+        let mut needs_ranking = tiers.is_out_of_date(settings, views.len());
+        for view in &mut views {
+            view.placement.update(commands, &self.sources, heap, view.viewpoint.origin)?;
+            needs_ranking |= view.instances.gather(&view.placement, &mut view.aquarium);
+        }
+        tiers.bake(commands, &self.bake_queue, settings, wait_for_bakes)?;
+        if needs_ranking {
+            for Collision { instances, viewpoint, .. } in views.iter_mut().map(|view| &mut **view) {
+                instances.request_fields(
+                    viewpoint.in_scene(viewpoint.eye),
+                    settings.max_instances,
+                    &mut tiers.requests,
+                );
+            }
+            tiers.rank(commands, settings, views.len(), &self.bake_queue)?;
+        }
+        tiers.upload(commands, &self.bake_queue, wait_for_bakes);
+        Ok(SharedCollision { heap, tiers, cover_volumes: &self.cover_volumes, binds: SparseBinds::default() })
+    }
+
+    pub fn end_step(&mut self) {
+        self.sources.end_step();
+        self.bake_queue.dispose(&mut self.sources.departed);
+    }
+
+    pub fn discard_gpu_state(&mut self) {
+        self.on_gpu = None;
+        self.bake_queue.use_gpu(None);
+    }
+
+    pub fn tier_stats(&self) -> Vec<TierStats> {
+        self.on_gpu.as_ref().map_or_else(Tiers::empty_stats, |(_, tiers)| tiers.stats()).to_vec()
+    }
+}

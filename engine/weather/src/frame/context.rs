@@ -1,0 +1,73 @@
+//! What every pass of a step, or of a picture, reads.
+
+use glam::{DAffine3, DVec3, UVec2, Vec3};
+
+use super::{Camera, Progress, Settings, Space, Tracking};
+
+/// The origin catches up along an axis once the view is this many metres away, where an `f32` resolves 0.03 mm.
+const ORIGIN_LEASH: f64 = 256.0;
+
+/// Where a view is during a step. Its shaders work in *scene space*: metres from `origin`, which follows the view so
+/// that `f32` positions stay precise.
+#[derive(Clone, Copy, Default)]
+pub struct Viewpoint {
+    pub origin: DVec3,
+    pub eye: DVec3,
+    pub direction: Vec3,
+}
+
+impl Viewpoint {
+    pub fn follow(&mut self, tracking: Tracking, settings: &Settings) {
+        let eye = tracking.position + DVec3::Y * f64::from(settings.follow.height_offset);
+        let strayed = (eye - self.origin).abs().cmpgt(DVec3::splat(ORIGIN_LEASH));
+        *self = Self { origin: DVec3::select(strayed, eye.round(), self.origin), eye, direction: tracking.direction };
+    }
+
+    pub fn in_scene(&self, point: DVec3) -> Vec3 {
+        (point - self.origin).as_vec3()
+    }
+}
+
+/// What every pass of a view's step reads.
+#[derive(Clone, Copy)]
+pub struct StepContext<'a> {
+    /// The view's own, in which the features that it lacks are off.
+    pub settings: &'a Settings,
+    pub space: &'a Space,
+    pub viewpoint: Viewpoint,
+    /// The length of the step.
+    pub seconds: f32,
+    /// Simulated seconds at the end of the step.
+    pub time: f64,
+    pub seed: u32,
+    pub progress: Progress,
+    /// Whether the camera has cut, so that particles and history start afresh.
+    pub cut: bool,
+    /// Whether the step does the work that it would otherwise leave to another thread.
+    pub waits: bool,
+}
+
+/// What every pass of a picture reads.
+pub struct DrawContext<'a> {
+    /// The view's own, in which the features that it lacks are off.
+    pub settings: &'a Settings,
+    pub space: &'a Space,
+    /// That of scene space, in the step that is drawn.
+    pub origin: DVec3,
+    /// Simulated seconds at the end of that step.
+    pub time: f64,
+    /// In metres, with Y up.
+    pub camera: Camera,
+    /// In pixels.
+    pub size: UVec2,
+    /// The host's pre-exposure, by which all light is multiplied.
+    pub exposure: f32,
+    /// Whether the picture has nothing to do with the last, so that no history may be used.
+    pub cut: bool,
+}
+
+impl DrawContext<'_> {
+    pub fn scene_from_host(&self) -> DAffine3 {
+        self.space.scene_from_host(self.origin)
+    }
+}

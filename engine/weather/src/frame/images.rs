@@ -1,0 +1,25 @@
+//! The kinds of image that most effects make.
+
+use pluvia_gpu::{Device, Image, ImageDesc, Sampling, vk};
+
+use super::Result;
+
+pub const HDR_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
+
+/// A filtered storage image of four half floats.
+pub fn filtered(name: &'static str, size: [u32; 2]) -> ImageDesc {
+    ImageDesc::flat(name, HDR_FORMAT, size).sampling(Sampling::Linear)
+}
+
+pub fn filtered_volume(name: &'static str, size: [u32; 3]) -> ImageDesc {
+    ImageDesc::volume(name, HDR_FORMAT, size).sampling(Sampling::Linear)
+}
+
+/// The image in `slot`, which is made anew if it has another size.
+pub fn sized(slot: &mut Option<Image>, device: &Device, desc: ImageDesc) -> Result<Image> {
+    let image = match slot.take().filter(|image| image.size() == desc.size) {
+        Some(image) => image,
+        None => Image::new(device, desc)?,
+    };
+    Ok(slot.insert(image).clone())
+}

@@ -1,0 +1,52 @@
+//! The box around a view that rain fills.
+
+use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
+use pluvia_assets::Aabb;
+
+use super::{Settings, Viewpoint, strips};
+
+/// The box that rain fills.
+#[derive(Clone, Copy, PartialEq)]
+pub struct RainBounds {
+    pub centre: DVec3,
+    pub half_size: Vec3,
+    pub yaw: f32,
+}
+
+impl RainBounds {
+    pub fn around(viewpoint: &Viewpoint, settings: &Settings) -> Self {
+        let (drops, level) = (&settings.drops, viewpoint.direction.xz());
+        let heading = if settings.follow.yaw && level != glam::Vec2::ZERO { (-level.x).atan2(-level.y) } else { 0.0 };
+        Self {
+            centre: viewpoint.eye + (Quat::from_rotation_y(heading) * drops.centre).as_dvec3(),
+            half_size: Vec3::new(drops.area.x / 2.0, drops.height, drops.area.y / 2.0),
+            yaw: heading + drops.yaw.to_radians(),
+        }
+    }
+
+    /// An upright box in scene space that holds this one.
+    pub fn envelope(&self, origin: DVec3) -> Aabb {
+        let scene_from_box = glam::Affine3A::from_rotation_translation(
+            Quat::from_rotation_y(self.yaw),
+            (self.centre - origin).as_vec3(),
+        );
+        self.local().transformed(scene_from_box)
+    }
+
+    pub fn local(&self) -> Aabb {
+        Aabb::new(-self.half_size, self.half_size)
+    }
+
+    pub fn unturn(&self, vector: Vec3) -> Vec3 {
+        Quat::from_rotation_y(-self.yaw) * vector
+    }
+
+    /// Slabs, in this box's frame, that do not overlap and that cover all of it that `old` did not.
+    pub fn newly_covered(&self, old: Option<&Self>) -> impl Iterator<Item = Aabb> {
+        let old = old.filter(|old| old.yaw == self.yaw).map_or(Aabb::EMPTY, |old| {
+            let centre = self.unturn((old.centre - self.centre).as_vec3());
+            Aabb::new(centre - old.half_size, centre + old.half_size)
+        });
+        strips(self.local(), old)
+    }
+}

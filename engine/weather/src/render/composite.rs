@@ -1,0 +1,40 @@
+//! Lays the sky, the clouds, the fog and the water over the host's picture, and sorts its glass in.
+
+use pluvia_gpu::{Commands, Image};
+use pluvia_shaders::include::sky::PLUVIA_HAS_VOLUMES;
+use pluvia_shaders::render::composite::{blend_glass, resolve};
+
+use super::air::AirBindings;
+use super::canvas::Canvas;
+use super::sky::celestial;
+use crate::frame::DrawContext;
+
+/// `fogged` gets how far each pixel is seen through fog, for the blur.
+pub fn resolve(
+    commands: &mut Commands<'_>,
+    context: &DrawContext<'_>,
+    AirBindings { air, sky, scene, .. }: AirBindings<'_>,
+    canvas: &Canvas,
+    shaded_water: Option<&Image>,
+    fogged: Option<&Image>,
+) {
+    if scene.parts & !PLUVIA_HAS_VOLUMES == 0 {
+        return;
+    }
+    let (Canvas { depth, colour, .. }, layered, blurs) = (canvas, canvas.layered.into(), fogged.is_some().into());
+    let (shaded_water, fogged) = (shaded_water.unwrap_or(depth), fogged.unwrap_or(colour));
+    commands
+        .pass(resolve::Bindings { depth, shaded_water, colour, fogged, air, sky })
+        .constants(resolve::Constants { celestial: celestial(&context.settings.sky), layered, blurs })
+        .dispatch(canvas.size.extend(1).into());
+}
+
+pub fn blend_glass(commands: &mut Commands<'_>, AirBindings { air, sky, .. }: AirBindings<'_>, canvas: &Canvas) {
+    let (Canvas { depth, colour, .. }, (glass, glass_layout)) = (canvas, canvas.glass());
+    if glass_layout.has_layer != 0 {
+        commands
+            .pass(blend_glass::Bindings { depth, colour, glass, air, sky })
+            .constants(blend_glass::Constants { glass_layout, layered: canvas.layered.into() })
+            .dispatch(canvas.size.extend(1).into());
+    }
+}

@@ -1,0 +1,30 @@
+//! The light that sky and clouds give a scene: a dome for reflections, and an ambient cube gathered from it.
+
+use glam::UVec2;
+use pluvia_gpu::{Commands, ImageDesc};
+use pluvia_shaders::render::clouds::shape;
+use pluvia_shaders::render::skylight::{dome, gather};
+
+use super::air::{AirBindings, AirMaps};
+use crate::frame::{DrawContext, filtered};
+
+/// The dome's side is this share of the picture's height, within these bounds.
+const DOME: (u32, [u32; 2]) = (4, [32, 256]);
+
+pub fn dome_for(pixels: UVec2) -> ImageDesc {
+    filtered("sky/dome", [(pixels.y / DOME.0).clamp(DOME.1[0], DOME.1[1]); 2])
+}
+
+pub fn update(
+    commands: &mut Commands<'_>,
+    context: &DrawContext<'_>,
+    AirBindings { sky, glow, lights, .. }: AirBindings<'_>,
+    AirMaps { dome, skylight, .. }: &AirMaps,
+    shape: shape::Resources<'_>,
+) {
+    commands.pass(dome::Bindings { dome, shape, glow, sky }).dispatch(dome.size());
+    commands
+        .pass(gather::Bindings { gathered: skylight, daylight: lights.daylight, sky })
+        .constants(gather::Constants { ground_albedo: context.settings.sky.ground_colour })
+        .dispatch_groups([1; 3]);
+}

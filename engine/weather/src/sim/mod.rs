@@ -1,0 +1,160 @@
+//! The simulation, which runs on the compute queue. [`Simulation::step`] lists a step from top to bottom.
+//!
+//! Two types cross to the main queue and back, and nothing else does: drawing reads a [`SimSnapshot`], and returns a
+//! [`RenderFeedback`].
+
+mod climate;
+mod cloud_layer;
+mod debug_view;
+mod feedback;
+mod lightning;
+pub mod precipitation;
+mod snapshot;
+pub mod surface;
+pub mod waves;
+
+use pluvia_gpu::{Commands, Device};
+
+pub use climate::Climate;
+pub use cloud_layer::CloudLayer;
+pub use feedback::{DepthCopy, RenderFeedback, WaveCopy};
+pub use lightning::Flash;
+pub use snapshot::SimSnapshot;
+
+use debug_view::DebugOverlay;
+use feedback::FeedbackQueue;
+use precipitation::{Precipitation, Taps};
+use surface::{Surfaces, WetQueries};
+use waves::Waves;
+
+use crate::collision::{Collision, Probes, SharedCollision};
+use crate::frame::{Result, Settings, StepContext};
+
+/// What the host has asked a view to send back. It outlives the view's state on the GPU.
+pub struct Requests {
+    pub taps: Taps,
+    pub probes: Probes,
+    pub wetness: WetQueries,
+}
+
+/// One view's simulation.
+pub struct Simulation {
+    pub collision: Collision,
+    pub feedback: FeedbackQueue,
+    waves: Waves,
+    /// There while the view has wetness, or needs the cover map to keep fog out of doors.
+    pub surfaces: Option<Surfaces>,
+    pub precipitation: Precipitation,
+    debug_overlay: DebugOverlay,
+    /// Steps so far, and the last of them that was a camera cut.
+    steps: u64,
+    last_cut: u64,
+    has_rained: bool,
+}
+
+impl Simulation {
+    pub fn new(device: &Device, settings: &Settings) -> Result<Self> {
+        Ok(Self {
+            collision: Collision::new(device, settings)?,
+            feedback: FeedbackQueue::default(),
+            waves: Waves::new(device)?,
+            surfaces: None,
+            precipitation: Precipitation::new(device)?,
+            debug_overlay: DebugOverlay::default(),
+            steps: 0,
+            last_cut: 0,
+            has_rained: false,
+        })
+    }
+
+    /// Records one step.
+    pub fn step(
+        &mut self,
+        commands: &mut Commands<'_>,
+        context: &StepContext<'_>,
+        climate: &Climate,
+        shared: &mut SharedCollision<'_>,
+        requests: &mut Requests,
+    ) -> Result<()> {
+        self.begin(context);
+        self.upload(commands, context, climate, shared, requests)?;
+        let Self { collision, feedback, waves, surfaces, precipitation, debug_overlay, .. } = self;
+
+        waves.step(commands, context);
+        let uniforms = collision.rebuild(commands, context, shared)?;
+        let scene = collision.scene(shared, &uniforms, waves.heights());
+        let drips = surfaces.as_mut().map(|surfaces| surfaces.step(commands, context, scene, &collision.enclosures));
+        let particles = precipitation.step(commands, context, scene, drips);
+        surfaces.iter().for_each(|surfaces| surfaces.start_rings(commands, &particles));
+        surfaces.iter().try_for_each(|surfaces| requests.wetness.sample(commands, scene, surfaces))?;
+        debug_overlay.step(commands, context, scene, &collision.aquarium, particles.bounds, feedback.camera())?;
+        requests.probes.sample(commands, scene, context.viewpoint.origin)?;
+
+        self.download(commands, context);
+        Ok(())
+    }
+
+    /// What the latest step left for drawing.
+    pub fn snapshot<'a>(&'a self, climate: &'a Climate) -> SimSnapshot<'a> {
+        SimSnapshot {
+            step: self.steps,
+            last_cut: self.last_cut,
+            viewpoint: self.precipitation.viewpoint,
+            time: climate.time,
+            cloud_drift: climate.cloud_drift,
+            lightning: &climate.lightning,
+            particles: self.precipitation.snapshot(),
+            surfaces: self.surfaces.as_ref().map(Surfaces::snapshot),
+            placement: &self.collision.placement,
+            enclosures: &self.collision.enclosures,
+            debug_overlay: self.debug_overlay.latest(),
+        }
+    }
+
+    fn begin(&mut self, context: &StepContext<'_>) {
+        self.steps += 1;
+        self.last_cut = if context.cut { self.steps } else { self.last_cut };
+        self.has_rained |= context.settings.rain.intensity > 0.0;
+        self.feedback.advance();
+    }
+
+    /// Each effect plans its step on the CPU. The uploads all come before the passes, so that they share one barrier.
+    fn upload(
+        &mut self,
+        commands: &mut Commands<'_>,
+        context: &StepContext<'_>,
+        climate: &Climate,
+        shared: &mut SharedCollision<'_>,
+        requests: &Requests,
+    ) -> Result<()> {
+        let has_cover = self.needs_cover(context);
+        let Self { collision, feedback, waves, surfaces, precipitation, .. } = self;
+        collision.upload(commands, context, shared, has_cover, requests.probes.waiting() > 0)?;
+        waves.upload(commands, context, &collision.placement, feedback)?;
+        Surfaces::keep(surfaces, has_cover, commands, context, climate.baked_cover.as_ref())?;
+        surfaces
+            .iter_mut()
+            .try_for_each(|surfaces| surfaces.upload(commands, context, &climate.open_ground, collision))?;
+        let drips = surfaces.as_ref().map_or(0.0, Surfaces::drips_per_site);
+        precipitation.upload(commands, context, collision, feedback.depth(), drips, requests.taps)
+    }
+
+    /// And the downloads all come last.
+    fn download(&mut self, commands: &mut Commands<'_>, context: &StepContext<'_>) {
+        self.collision.download(commands, context);
+        self.precipitation.download(commands, context);
+        self.surfaces.iter_mut().for_each(|surfaces| surfaces.download(commands));
+    }
+
+    /// The cover map wets surfaces, and keeps fog and cloud out of doors.
+    fn needs_cover(&self, context: &StepContext<'_>) -> bool {
+        /// Metres from the layer of cloud within which an eye may soon be in it.
+        const NEAR_CLOUD: f64 = 200.0;
+        let Settings { wet, fog, clouds, sky, .. } = context.settings;
+        let is_foggy = fog.enabled && (fog.density > 0.0 || fog.rain_haze > 0.0 && self.has_rained);
+        let layer = CloudLayer::of(context.settings).span.as_dvec2();
+        let altitude = context.viewpoint.eye.y - f64::from(sky.ground_level);
+        let is_cloudy = clouds.enabled && (layer.x - NEAR_CLOUD..layer.y + NEAR_CLOUD).contains(&altitude);
+        wet.enabled || self.collision.placement.has_solids() && (is_foggy || is_cloudy)
+    }
+}

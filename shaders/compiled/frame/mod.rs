@@ -1,0 +1,15 @@
+// Written by `cargo shaders`.
+
+/// `frame/lens.glsl`
+pub mod lens {
+    plain_struct! { Lens, 96 bytes, pub view_from_scene: [glam::Vec4; 3], pub distance_from_depth: glam::Vec4, pub focal: glam::Vec2, pub centre: glam::Vec2, pub size: glam::Vec2, pub perspective: f32, pub near: f32 }
+}
+
+/// `frame/work.glsl`
+pub mod work {
+    /// Threads in a workgroup that takes one item each.
+    pub const WORK_GROUP: u32 = 128;
+    /// Long dispatches fold into rows of this many workgroups, since an axis may end at 65,535.
+    pub const GROUPS_IN_ROW: u32 = 32768;
+    plain_struct! { Work, 16 bytes, pub groups: glam::UVec3, pub count: u32 }
+}

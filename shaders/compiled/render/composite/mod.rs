@@ -1,0 +1,21 @@
+// Written by `cargo shaders`.
+
+/// `render/composite/blend_glass.comp`
+pub mod blend_glass {
+    plain_struct! { Constants, 20 bytes, pub glass_layout: crate::render::target::glass::GlassLayout, pub layered: u32 }
+    bindings! {
+        "render/composite/blend_glass", "render/composite/blend_glass.comp.spv", [16, 8, 1], Constants,
+        { pub depth: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub glass: crate::render::target::glass::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.storage_image(1, pluvia_gpu::Access::Write, self.colour); self.glass.describe(set); self.air.describe(set); self.sky.describe(set); }
+    }
+}
+
+/// `render/composite/resolve.comp`
+pub mod resolve {
+    plain_struct! { Constants, 40 bytes, pub celestial: crate::render::sky::celestial::Celestial, pub layered: u32, pub blurs: u32 }
+    bindings! {
+        "render/composite/resolve", "render/composite/resolve.comp.spv", [16, 8, 1], Constants,
+        { pub depth: &'a pluvia_gpu::Image, pub shaded_water: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub fogged: &'a pluvia_gpu::Image, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.shaded_water); set.storage_image(2, pluvia_gpu::Access::Write, self.colour); set.storage_image(3, pluvia_gpu::Access::Write, self.fogged); self.air.describe(set); self.sky.describe(set); }
+    }
+}

@@ -1,0 +1,51 @@
+// Written by `cargo shaders`.
+
+/// `render/fog/blur.comp`
+pub mod blur {
+    plain_struct! { Constants, 8 bytes, pub factor: i32, pub strength: f32 }
+    bindings! {
+        "render/fog/blur", "render/fog/blur.comp.spv", [16, 8, 1], Constants,
+        { pub spread: &'a pluvia_gpu::Image, pub fogged: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image },
+        |self, set| { set.sampled_image(0, self.spread); set.sampled_image(1, self.fogged); set.storage_image(2, pluvia_gpu::Access::Write, self.colour); }
+    }
+}
+
+/// `render/fog/integrate.comp`
+pub mod integrate {
+    bindings! {
+        "render/fog/integrate", "render/fog/integrate.comp.spv", [8, 8, 1], (),
+        { pub froxels: &'a pluvia_gpu::Image, pub sums: &'a pluvia_gpu::Image },
+        |self, set| { set.sampled_image(0, self.froxels); set.storage_image(1, pluvia_gpu::Access::Write, self.sums); }
+    }
+}
+
+/// `render/fog/light.comp`
+pub mod light {
+    plain_struct! { FogBank, 80 bytes, pub unit_from_scene: [glam::Vec4; 3], pub colour: glam::Vec3, pub extinction: f32, pub softness: f32, pub ellipsoid: u32, pub _pad72: [u32; 2] }
+    plain_struct! { Constants, 20 bytes, pub bank_count: u32, pub has_cover: u32, pub forwardness: f32, pub lamp_gain: f32, pub shafts: f32 }
+    bindings! {
+        "render/fog/light", "render/fog/light.comp.spv", [8, 8, 1], Constants,
+        { pub froxels: &'a pluvia_gpu::Image, pub banks: &'a pluvia_gpu::Buffer<crate::render::fog::light::FogBank>, pub lights: crate::render::lighting::lights::Resources<'a>, pub air_start: crate::render::open_air::air_start::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.froxels); set.buffer(1, pluvia_gpu::Access::Read, self.banks); self.lights.describe(set); self.air_start.describe(set); self.wet_inputs.describe(set); self.air.describe(set); self.sky.describe(set); }
+    }
+}
+
+/// `render/fog/shrink.comp`
+pub mod shrink {
+    plain_struct! { Constants, 4 bytes, pub factor: i32 }
+    bindings! {
+        "render/fog/shrink", "render/fog/shrink.comp.spv", [8, 8, 1], Constants,
+        { pub colour: &'a pluvia_gpu::Image, pub fogged: &'a pluvia_gpu::Image, pub small: &'a pluvia_gpu::Image },
+        |self, set| { set.sampled_image(0, self.colour); set.sampled_image(1, self.fogged); set.storage_image(2, pluvia_gpu::Access::Write, self.small); }
+    }
+}
+
+/// `render/fog/spread.comp`
+pub mod spread {
+    plain_struct! { Constants, 4 bytes, pub radius: f32 }
+    bindings! {
+        "render/fog/spread", "render/fog/spread.comp.spv", [8, 8, 1], Constants,
+        { pub small: &'a pluvia_gpu::Image, pub spread: &'a pluvia_gpu::Image },
+        |self, set| { set.sampled_image(0, self.small); set.storage_image(1, pluvia_gpu::Access::Write, self.spread); }
+    }
+}

@@ -1,0 +1,47 @@
+// Written by `cargo shaders`.
+
+/// `render/gbuffer/gbuffer_layout.glsl`
+pub mod gbuffer_layout {
+    /// Normals are stored from 0 to 1, not from -1.
+    pub const NORMALS_UNSIGNED: u32 = 1;
+    /// Normals are octahedral, in two channels.
+    pub const NORMALS_OCTAHEDRAL: u32 = 2;
+    /// The albedo image holds sRGB values in a format that does not decode them.
+    pub const ALBEDO_SRGB: u32 = 4;
+    /// The roughness channel holds smoothness.
+    pub const SMOOTHNESS: u32 = 8;
+    /// There is an image of geometric normals.
+    pub const HAS_FACETS: u32 = 16;
+    /// There is an image to write the water to.
+    pub const WRITES_WATER: u32 = 32;
+    /// Puddles' pixels are left for the refraction pass to finish.
+    pub const REFRACTS: u32 = 64;
+    /// The facets' last channel tells what stays dry and what is open water.
+    pub const HAS_KINDS: u32 = 128;
+    /// The material image is the albedo image.
+    pub const MATERIAL_IN_ALBEDO: u32 = 256;
+    /// The material image is the normal image.
+    pub const MATERIAL_IN_NORMAL: u32 = 512;
+    /// A channel that the G-buffer lacks.
+    pub const NO_CHANNEL: u32 = 4;
+    plain_struct! { Screen, 128 bytes, pub lens: crate::frame::lens::Lens, pub channels: glam::UVec4, pub corner: glam::IVec2, pub flags: u32, pub _pad124: [u32; 1] }
+    resources! { { pub screen: &'a pluvia_gpu::Uniform<'a, crate::render::gbuffer::gbuffer_layout::Screen> }, |self, set| { set.uniform(53, self.screen); } }
+}
+
+/// `render/gbuffer/refract.comp`
+pub mod refract {
+    bindings! {
+        "render/gbuffer/refract", "render/gbuffer/refract.comp.spv", [16, 16, 1], (),
+        { pub bottoms: &'a pluvia_gpu::Image, pub old_albedo: &'a pluvia_gpu::Image, pub albedo: &'a pluvia_gpu::Image, pub gbuffer_layout: crate::render::gbuffer::gbuffer_layout::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.bottoms); set.sampled_image(1, self.old_albedo); set.storage_image(2, pluvia_gpu::Access::Write, self.albedo); self.gbuffer_layout.describe(set); }
+    }
+}
+
+/// `render/gbuffer/wet.comp`
+pub mod wet {
+    bindings! {
+        "render/gbuffer/wet", "render/gbuffer/wet.comp.spv", [16, 8, 1], (),
+        { pub weather: &'a pluvia_gpu::Uniform<'a, crate::include::wet_inputs::PluviaWet>, pub depth: &'a pluvia_gpu::Image, pub facets: &'a pluvia_gpu::Image, pub dry_albedo: &'a pluvia_gpu::Image, pub dry_normal: &'a pluvia_gpu::Image, pub dry_material: &'a pluvia_gpu::Image, pub albedo: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub material: &'a pluvia_gpu::Image, pub water_out: &'a pluvia_gpu::Image, pub bottoms: &'a pluvia_gpu::Image, pub wet_inputs: crate::include::wet_inputs::Resources<'a>, pub gbuffer_layout: crate::render::gbuffer::gbuffer_layout::Resources<'a> },
+        |self, set| { set.uniform(10, self.weather); set.sampled_image(0, self.depth); set.sampled_image(1, self.facets); set.sampled_image(2, self.dry_albedo); set.sampled_image(3, self.dry_normal); set.sampled_image(4, self.dry_material); set.storage_image(5, pluvia_gpu::Access::Write, self.albedo); set.storage_image(6, pluvia_gpu::Access::Write, self.normal); set.storage_image(7, pluvia_gpu::Access::Write, self.material); set.storage_image(8, pluvia_gpu::Access::Write, self.water_out); set.storage_image(9, pluvia_gpu::Access::Write, self.bottoms); self.wet_inputs.describe(set); self.gbuffer_layout.describe(set); }
+    }
+}

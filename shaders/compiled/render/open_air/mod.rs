@@ -1,0 +1,25 @@
+// Written by `cargo shaders`.
+
+/// `render/open_air/air_start.glsl`
+pub mod air_start {
+    resources! { { pub starts: &'a pluvia_gpu::Image }, |self, set| { set.sampled_image(73, self.starts); } }
+}
+
+/// `render/open_air/enclosed.comp`
+pub mod enclosed {
+    bindings! {
+        "render/open_air/enclosed", "render/open_air/enclosed.comp.spv", [8, 8, 1], (),
+        { pub reaches: &'a pluvia_gpu::Image, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
+        |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.reaches); self.air.describe(set); self.sky.describe(set); self.wet_inputs.describe(set); }
+    }
+}
+
+/// `render/open_air/outdoors.comp`
+pub mod outdoors {
+    plain_struct! { Constants, 4 bytes, pub has_reaches: u32 }
+    bindings! {
+        "render/open_air/outdoors", "render/open_air/outdoors.comp.spv", [8, 8, 1], Constants,
+        { pub reaches: &'a pluvia_gpu::Image, pub starts: &'a pluvia_gpu::Image, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.reaches); set.storage_image(1, pluvia_gpu::Access::Write, self.starts); self.air.describe(set); self.sky.describe(set); }
+    }
+}

@@ -1,0 +1,128 @@
+// Written by `cargo shaders`.
+
+/// `render/volumes/batch.glsl`
+pub mod batch {
+    /// Volumes in a batch.
+    pub const JOINT: u32 = 8;
+    /// `WaterMode::Split`.
+    pub const WATER_SPLIT: u32 = 0;
+    /// `WaterMode::Sorted`.
+    pub const WATER_SORTED: u32 = 1;
+    /// `WaterMode::Above`.
+    pub const WATER_ABOVE: u32 = 2;
+    /// `WaterMode::Below`.
+    pub const WATER_BELOW: u32 = 3;
+    /// `Proxy::Full`.
+    pub const PROXY_FULL: u32 = 0;
+    /// `Proxy::Preview`.
+    pub const PROXY_PREVIEW: u32 = 1;
+    /// `Proxy::Bricks`.
+    pub const PROXY_BRICKS: u32 = 2;
+    /// `Proxy::Bounds`.
+    pub const PROXY_BOUNDS: u32 = 3;
+    plain_struct! { VolumeInstance, 224 bytes, pub window: crate::render::volumes::cells::CellWindow, pub cell_from_scene: [glam::Vec4; 3], pub scene_from_unit: [glam::Vec4; 3], pub albedo: glam::Vec3, pub extinction: f32, pub emission: glam::Vec3, pub forwardness: f32, pub glow: glam::Vec3, pub voxel: f32, pub node: f32, pub scattering: f32, pub powder: f32, pub ambient: f32, pub shadow: f32, pub water: u32, pub proxy: u32, pub light_tile: u32 }
+    plain_struct! { Batch, 1808 bytes, pub instances: [crate::render::volumes::batch::VolumeInstance; 8], pub count: u32, pub _pad1796: [u32; 3] }
+    resources! { { pub batch: &'a pluvia_gpu::Uniform<'a, crate::render::volumes::batch::Batch>, pub coarse: &'a pluvia_gpu::Image }, |self, set| { set.uniform(22, self.batch); set.sampled_image(23, self.coarse); } }
+}
+
+/// `render/volumes/bricks.glsl`
+pub mod bricks {
+    /// Words in a stored brick: its low value, its step, and eight bits for each of 8³ voxels.
+    pub const BRICK_WORDS: u32 = 130;
+    /// Workgroups in a row of a long dispatch.
+    pub const ROW: u32 = 1024;
+}
+
+/// `render/volumes/cells.glsl`
+pub mod cells {
+    /// Texels along a cell's side.
+    pub const CELL_TEXELS: u32 = 9;
+    /// Nodes along the side of a volume's coarse copy, and of its light cache.
+    pub const NODES: u32 = 32;
+    /// Those lie side by side, this many along x and along y.
+    pub const TILES: u32 = 4;
+    /// Emitters along each side of a fire.
+    pub const EMITTERS: u32 = 4;
+    plain_struct! { CellWindow, 48 bytes, pub size: glam::UVec3, pub table: u32, pub unit_scale: glam::Vec3, pub tile: u32, pub unit_bias: glam::Vec3, pub _pad44: [u32; 1] }
+    plain_struct! { Emitter, 32 bytes, pub centre: glam::Vec3, pub _pad12: [u32; 1], pub light: glam::Vec3, pub _pad28: [u32; 1] }
+    resources! { { pub tables: &'a pluvia_gpu::Buffer<u32>, pub atlas: &'a pluvia_gpu::Image }, |self, set| { set.buffer(20, pluvia_gpu::Access::Read, self.tables); set.sampled_image(21, self.atlas); } }
+}
+
+/// `render/volumes/coarsen.comp`
+pub mod coarsen {
+    plain_struct! { Constants, 52 bytes, pub window: crate::render::volumes::cells::CellWindow, pub taps: u32 }
+    bindings! {
+        "render/volumes/coarsen", "render/volumes/coarsen.comp.spv", [8, 8, 8], Constants,
+        { pub coarse: &'a pluvia_gpu::Image, pub emitters: &'a pluvia_gpu::Buffer<crate::render::volumes::cells::Emitter>, pub cells: crate::render::volumes::cells::Resources<'a> },
+        |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.coarse); set.buffer(1, pluvia_gpu::Access::Write, self.emitters); self.cells.describe(set); }
+    }
+}
+
+/// `render/volumes/composite.comp`
+pub mod composite {
+    plain_struct! { Constants, 4 bytes, pub layered: u32 }
+    bindings! {
+        "render/volumes/composite", "render/volumes/composite.comp.spv", [16, 8, 1], Constants,
+        { pub depth: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.storage_image(1, pluvia_gpu::Access::Write, self.colour); self.air.describe(set); self.sky.describe(set); }
+    }
+}
+
+/// `render/volumes/expand.comp`
+pub mod expand {
+    plain_struct! { Constants, 92 bytes, pub window: crate::render::volumes::cells::CellWindow, pub scales: glam::Vec3, pub share: f32, pub kelvins: glam::Vec2, pub count: u32, pub threshold: f32, pub falloff: f32, pub soot: f32, pub by_temperature: u32 }
+    bindings! {
+        "render/volumes/expand", "render/volumes/expand.comp.spv", [9, 9, 3], Constants,
+        { pub bricks: &'a pluvia_gpu::Buffer<u32>, pub texels: &'a pluvia_gpu::Image, pub cells: crate::render::volumes::cells::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.bricks); set.storage_image(1, pluvia_gpu::Access::Write, self.texels); self.cells.describe(set); }
+    }
+}
+
+/// `render/volumes/light.comp`
+pub mod light {
+    plain_struct! { Constants, 4 bytes, pub crosses: u32 }
+    bindings! {
+        "render/volumes/light", "render/volumes/light.comp.spv", [4, 4, 4], Constants,
+        { pub cache: &'a pluvia_gpu::Image, pub emitters: &'a pluvia_gpu::Buffer<crate::render::volumes::cells::Emitter>, pub sky: crate::include::sky::Resources<'a>, pub lights: crate::render::lighting::lights::Resources<'a>, pub batch: crate::render::volumes::batch::Resources<'a>, pub cells: crate::render::volumes::cells::Resources<'a> },
+        |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.cache); set.buffer(1, pluvia_gpu::Access::Read, self.emitters); self.sky.describe(set); self.lights.describe(set); self.batch.describe(set); self.cells.describe(set); }
+    }
+}
+
+/// `render/volumes/march.comp`
+pub mod march {
+    plain_struct! { Constants, 16 bytes, pub step_voxels: f32, pub steps: u32, pub frame: u32, pub merges: u32 }
+    bindings! {
+        "render/volumes/march", "render/volumes/march.comp.spv", [8, 8, 1], Constants,
+        { pub depth: &'a pluvia_gpu::Image, pub cache: &'a pluvia_gpu::Image, pub marched: &'a pluvia_gpu::Image, pub spans: &'a pluvia_gpu::Image, pub air: crate::include::air::Resources<'a>, pub lights: crate::render::lighting::lights::Resources<'a>, pub batch: crate::render::volumes::batch::Resources<'a>, pub sky: crate::include::sky::Resources<'a>, pub cells: crate::render::volumes::cells::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.cache); set.storage_image(2, pluvia_gpu::Access::Write, self.marched); set.storage_image(3, pluvia_gpu::Access::Write, self.spans); self.air.describe(set); self.lights.describe(set); self.batch.describe(set); self.sky.describe(set); self.cells.describe(set); }
+    }
+}
+
+/// `render/volumes/place.comp`
+pub mod place {
+    plain_struct! { Constants, 4 bytes, pub count: u32 }
+    bindings! {
+        "render/volumes/place", "render/volumes/place.comp.spv", [130, 1, 1], Constants,
+        { pub sent: &'a pluvia_gpu::Buffer<u32>, pub words: &'a pluvia_gpu::Buffer<u32> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.sent); set.buffer(1, pluvia_gpu::Access::Write, self.words); }
+    }
+}
+
+/// `render/volumes/resolve.comp`
+pub mod resolve {
+    plain_struct! { Constants, 80 bytes, pub earlier_from_scene: [glam::Vec4; 3], pub earlier_area: glam::IVec4, pub kept: f32, pub rescale: f32, pub _pad72: [u32; 2] }
+    bindings! {
+        "render/volumes/resolve", "render/volumes/resolve.comp.spv", [8, 8, 1], Constants,
+        { pub marched: &'a pluvia_gpu::Image, pub history: &'a pluvia_gpu::Image, pub settled: &'a pluvia_gpu::Image, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.marched); set.sampled_image(1, self.history); set.storage_image(2, pluvia_gpu::Access::Write, self.settled); self.air.describe(set); self.sky.describe(set); }
+    }
+}
+
+/// `render/volumes/shade.comp`
+pub mod shade {
+    bindings! {
+        "render/volumes/shade", "render/volumes/shade.comp.spv", [8, 8, 1], (),
+        { pub shade: &'a pluvia_gpu::Image, pub sky: crate::include::sky::Resources<'a>, pub batch: crate::render::volumes::batch::Resources<'a>, pub cells: crate::render::volumes::cells::Resources<'a> },
+        |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.shade); self.sky.describe(set); self.batch.describe(set); self.cells.describe(set); }
+    }
+}
