@@ -51,6 +51,9 @@ pub(crate) struct Descriptor {
     pub resource: Resource,
     pub access: Access,
     binding: u32,
+    /// Its index in the binding's array, and that array's length: 0 and 1 for a plain binding.
+    element: u32,
+    array_length: u32,
     kind: Kind,
     buffer: vk::DescriptorBufferInfo,
     image: vk::DescriptorImageInfo,
@@ -77,6 +80,16 @@ impl Descriptors {
         self.push_buffer(binding, Kind::STORAGE_BUFFER, access, &buffer.raw, 0, vk::WHOLE_SIZE);
     }
 
+    /// An array of `buffer` blocks, such as `buffer Block { ... } blocks[N];`.
+    pub fn buffers<T, const N: usize>(&mut self, binding: u32, access: Access, buffers: [&Buffer<T>; N]) {
+        let first = self.0.len();
+        for (element, buffer) in buffers.into_iter().enumerate() {
+            self.buffer(binding, access, buffer);
+            let descriptor = &mut self.0[first + element];
+            (descriptor.element, descriptor.array_length) = (element as u32, N as u32);
+        }
+    }
+
     /// A `uniform` block.
     pub fn uniform<T>(&mut self, binding: u32, uniform: &Uniform<'_, T>) {
         let (buffer, offset) = &uniform.place;
@@ -99,6 +112,8 @@ impl Descriptors {
             resource: Resource::Buffer(raw.clone()),
             access,
             binding,
+            element: 0,
+            array_length: 1,
             kind,
             buffer,
             image: Default::default(),
@@ -111,6 +126,8 @@ impl Descriptors {
             resource: Resource::Image(raw.clone()),
             access,
             binding,
+            element: 0,
+            array_length: 1,
             kind,
             buffer: Default::default(),
             image,
@@ -121,8 +138,13 @@ impl Descriptors {
         &self,
         stages: vk::ShaderStageFlags,
     ) -> impl Iterator<Item = vk::DescriptorSetLayoutBinding<'static>> {
-        let one = vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(stages);
-        self.0.iter().map(move |descriptor| one.binding(descriptor.binding).descriptor_type(descriptor.kind))
+        self.0.iter().filter(|descriptor| descriptor.element == 0).map(move |descriptor| {
+            vk::DescriptorSetLayoutBinding::default()
+                .binding(descriptor.binding)
+                .descriptor_type(descriptor.kind)
+                .descriptor_count(descriptor.array_length)
+                .stage_flags(stages)
+        })
     }
 }
 
@@ -169,7 +191,8 @@ impl DescriptorPools {
         for (descriptor, held) in descriptors.0.iter().zip(contents) {
             let content = (descriptor.resource.id(), descriptor.buffer.offset | descriptor.image.sampler.as_raw());
             if std::mem::replace(held, content) != content {
-                writes[count] = (writes[count].dst_binding(descriptor.binding).descriptor_type(descriptor.kind))
+                writes[count] = (writes[count].dst_binding(descriptor.binding).dst_array_element(descriptor.element))
+                    .descriptor_type(descriptor.kind)
                     .buffer_info(std::slice::from_ref(&descriptor.buffer))
                     .image_info(std::slice::from_ref(&descriptor.image));
                 count += 1;

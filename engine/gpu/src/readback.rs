@@ -30,6 +30,22 @@ struct Pending<Tag> {
     tag: Tag,
 }
 
+impl<Tag> Pending<Tag> {
+    /// Whether the copy has either arrived or failed.
+    fn is_settled(&self) -> bool {
+        self.buffer.progress.load(Ordering::Acquire) != RawBuffer::UNDER_WAY
+    }
+}
+
+/// The first `bytes` of a download buffer, if its copy has arrived.
+fn arrived_values<T: Pod>(buffer: &RawBuffer, bytes: usize) -> Option<&[T]> {
+    let start = buffer.mapped().ok().filter(|_| buffer.progress.load(Ordering::Acquire) == RawBuffer::ARRIVED)?;
+    // SAFETY: the GPU has written the range, which lies in a coherent mapping, and has finished with it. The buffer is
+    // written again only after it has left the queue, which the borrow prevents.
+    let bytes = unsafe { std::slice::from_raw_parts(start, bytes - bytes % size_of::<T>()) };
+    Some(bytemuck::cast_slice(bytes))
+}
+
 impl<T: Pod, Tag> Readback<T, Tag> {
     /// An empty queue, whose buffers will be called `name`.
     pub fn new(name: &'static str) -> Self {
@@ -75,14 +91,17 @@ impl<T: Pod, Tag> Readback<T, Tag> {
         });
     }
 
-    /// Hands every copy that has arrived to `receive`, oldest first.
+    /// The copies that have arrived and are not yet received, oldest first. They stay in the queue.
+    pub fn arrived(&self) -> impl Iterator<Item = (&Tag, &[T])> {
+        let settled = self.pending.iter().take_while(|copy| copy.is_settled());
+        settled.filter_map(|copy| Some((&copy.tag, arrived_values(&copy.buffer, copy.bytes)?)))
+    }
+
+    /// Hands every copy that has arrived to `receive`, oldest first, and removes it from the queue.
     pub fn receive(&mut self, mut receive: impl FnMut(Tag, &[T])) {
-        let progress = |copy: &Pending<Tag>| copy.buffer.progress.load(Ordering::Acquire);
-        while let Some(copy) = self.pending.pop_front_if(|copy| progress(copy) != RawBuffer::UNDER_WAY) {
-            if let (RawBuffer::ARRIVED, Ok(start)) = (progress(&copy), copy.buffer.mapped()) {
-                // SAFETY: the GPU has written the range and finished with it, and it lies in a coherent mapping.
-                let bytes = unsafe { std::slice::from_raw_parts(start, copy.bytes - copy.bytes % size_of::<T>()) };
-                receive(copy.tag, bytemuck::cast_slice(bytes));
+        while let Some(copy) = self.pending.pop_front_if(|copy| copy.is_settled()) {
+            if let Some(values) = arrived_values(&copy.buffer, copy.bytes) {
+                receive(copy.tag, values);
             }
             self.spare.push(copy.buffer);
         }
