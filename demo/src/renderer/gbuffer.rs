@@ -2,7 +2,7 @@
 
 use glam::Mat4;
 use pluvia_gpu::vk::Format;
-use pluvia_gpu::{Canvas, Commands, Device, Image, ImageDesc, Result};
+use pluvia_gpu::{Commands, Device, Image, ImageDesc, RenderTarget, Result};
 use pluvia_shaders::demo::{cutout_frag, cutout_vert, single_sided_frag, solid_frag, solid_vert, surfaces, view};
 
 use super::scenery::Viewer;
@@ -58,7 +58,11 @@ impl GBuffer {
         let cutout =
             (cutout_vert::Bindings { geometry, materials }, cutout_frag::Bindings { geometry, materials, view });
         commands
-            .raster("demo/visibility", Canvas { depth, ids: Some(ids), offset: [0; 2], size: [width, height] }, corners)
+            .raster(
+                "demo/visibility",
+                RenderTarget { depth, ids: Some(ids), offset: [0; 2], size: [width, height] },
+                corners,
+            )
             .shaded(solid, solid_vert::Constants { clip_from_eye }, &draws.solid)
             .shaded(single_sided, solid_vert::Constants { clip_from_eye }, &draws.single_sided)
             .shaded(cutout, cutout_vert::Constants { clip_from_eye }, &draws.cutout)

@@ -5,7 +5,7 @@
 
 use glam::{DMat4, DVec3, Mat3, Mat4, Vec3};
 use pluvia::ShadowView;
-use pluvia_gpu::{Canvas, Commands, Device, Image, ImageDesc, Result, Sampling, Uniform};
+use pluvia_gpu::{Commands, Device, Image, ImageDesc, RenderTarget, Result, Sampling, Uniform};
 use pluvia_shaders::demo::shadow_maps::{Resources, SKY_COLUMNS, SUN_COLUMNS, Tile, Tiles};
 use pluvia_shaders::demo::{cutout_shadow_frag, cutout_vert, solid_vert};
 
@@ -108,13 +108,13 @@ impl<const TILES: usize> Atlas<TILES> {
         self.drawn[index] = Window::snapped(ahead, towards, reach, self.tile_side);
         let clip_from_eye = self.drawn[index].clip_from_eye(eye);
         let offset = [index as u32 % Self::COLUMNS, index as u32 / Self::COLUMNS].map(|tile| tile * self.tile_side);
-        let canvas = Canvas { depth: &self.depth, ids: None, offset, size: [self.tile_side; 2] };
+        let target = RenderTarget { depth: &self.depth, ids: None, offset, size: [self.tile_side; 2] };
         let (draws, geometry, materials) =
             (scenery.cull(clip_from_eye, Viewer::Light), scenery.geometry(), scenery.materials());
         let cutout =
             (cutout_vert::Bindings { geometry, materials }, cutout_shadow_frag::Bindings { geometry, materials });
         commands
-            .raster(self.name, canvas, scenery.corners())
+            .raster(self.name, target, scenery.corners())
             .depth_only(solid_vert::Bindings { geometry }, solid_vert::Constants { clip_from_eye }, &draws.solid)
             .shaded(cutout, cutout_vert::Constants { clip_from_eye }, &draws.cutout)
             .finish();

@@ -1,4 +1,4 @@
-//! What can go wrong on the way to the GPU.
+//! The back end's errors.
 
 use ash::vk;
 
@@ -55,13 +55,13 @@ pub enum Error {
     Vulkan {
         /// The object or step.
         what: &'static str,
-        /// The driver's answer.
+        /// The call's result.
         result: vk::Result,
     },
 }
 
 impl Error {
-    /// Classifies the driver's answer to work on `what`.
+    /// Classifies the result of a Vulkan call that was made for `what`.
     pub fn vulkan(what: &'static str, result: vk::Result) -> Self {
         match result {
             vk::Result::ERROR_OUT_OF_HOST_MEMORY | vk::Result::ERROR_OUT_OF_DEVICE_MEMORY => Self::OutOfMemory(what),
@@ -71,7 +71,7 @@ impl Error {
     }
 }
 
-/// Refuses `what` for its `fault`, unless something holds.
+/// Fails with [`Error::Host`] unless `holds` is true.
 pub(crate) fn require(holds: bool, what: &'static str, fault: &'static str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::Host { what, fault }) }
 }

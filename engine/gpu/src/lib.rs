@@ -1,74 +1,75 @@
-//! Pluvia's explicit Vulkan back end.
+//! Pluvia's Vulkan back end: devices, buffers and images, and compute passes with automatic barriers.
 //!
-//! A [`Device`] makes [`Buffer`]s and [`Image`]s. [`Commands`] records passes over them, planning barriers from each
-//! pass's reads and writes and keeping whatever it touches alive until the GPU is done. A [`Recorder`] opens `Commands`
-//! on a host's command buffer; a [`Stream`] also owns the command buffers and submits them.
+//! **A host should not depend on this crate.** What it needs is re-exported as `pluvia::gpu`, and the manual's
+//! compatibility promise applies there. The rest serves Pluvia's own passes and the demo's renderer, and may change in
+//! any release.
 //!
-//! Every image of ours stays in the `GENERAL` layout, and every resource is shared between the device's queue families, so a
-//! barrier never names a resource.
+//! # Recording a frame
 //!
-//! Shader passes take generated bindings, so they are hidden and not promised. A host records its own in [`Commands::raw`].
+//! A [`Device`] creates [`Buffer`]s and [`Image`]s. [`Commands`] records transfers and passes on them. A [`Stream`]
+//! opens `Commands` on a command buffer of its own and submits it; a [`Recorder`] opens them on a host's.
 //!
-//! A safe function checks each size, offset, format and handle that it is given, and that every resource is its own
-//! device's. Two things happen on the GPU, where it cannot look: what a shader does with its inputs, which the contract of
-//! the unsafe trait `Bindings` covers, and the order of work on two queues, which is that of the [`SyncPoint`]s given.
+//! ```no_run
+//! # use pluvia_gpu::{Buffer, Device, Instance, QueueRole, Readback, Stream};
+//! let device = Device::new(&Instance::new(&Default::default())?, &Default::default())?;
+//! let mut stream = Stream::new(&device, QueueRole::Compute, "example")?;
+//! let (numbers, mut readback) = (Buffer::new(&device, "example/numbers", 3)?, Readback::new("example/result"));
+//! stream.submit([], |commands| {
+//!     commands.write(&numbers, 0, &[1_u32, 2, 3]);
+//!     readback.request(commands, &numbers, 3, ());
+//!     commands.status()
+//! })?;
+//! stream.finish()?;
+//! assert_eq!(readback.take(), Some(vec![1, 2, 3]));
+//! # Ok::<(), pluvia_gpu::Error>(())
+//! ```
+//!
+//! To run a shader, give [`Commands::pass`] its [`Bindings`]: a struct with a field for each descriptor, which
+//! `cargo shaders` generates from the GLSL. The pipeline, the descriptor set, the barrier, the debug label and the
+//! timestamp all follow from that struct, and its resources stay alive until the GPU has finished with them.
+//!
+//! Every image created here stays in the `GENERAL` layout, and every resource is shared by the device's queue
+//! families, so passes need only global memory barriers.
+//!
+//! # Layers
+//!
+//! Each folder imports only those below it.
+//!
+//! | Folder | Contents |
+//! |---|---|
+//! | `submit` | Frames in flight, queue submission, timeline semaphores and traces |
+//! | `commands` | Compute and raster passes, transfers, readbacks, descriptor sets, barriers and timestamps |
+//! | `resources` | Buffers, images, sparse images and a host's images |
+//! | `device` | The instance, the choice of device and queues, memory allocators, and the caches of pipelines and samplers |
+//!
+//! # Features
+//!
+//! - `raster` adds `Commands::raster`, which draws depth and a visibility buffer.
+//! - `vk-mem` offers the Vulkan Memory Allocator beside gpu-allocator.
+//!
+//! # Safety
+//!
+//! A safe function checks every size, offset, format and handle that it is given, and that each resource belongs to
+//! its device. It cannot check what happens on the GPU. What a shader does with its inputs is covered by the contract
+//! of the unsafe trait [`Bindings`], and work on two queues is ordered only by the [`SyncPoint`]s that it waits for.
 #![allow(unsafe_code)]
 
-mod adapter;
-mod barrier;
-mod buffer;
 mod commands;
-mod descriptors;
 mod device;
 mod error;
-mod host;
-mod host_image;
-mod image;
-mod image_desc;
-mod instance;
-mod memory;
-mod pass;
-mod pipeline;
-mod queue;
-#[cfg(feature = "raster")]
-mod raster;
-mod readback;
-mod recorder;
-mod requirements;
-mod sparse;
-mod staging;
-mod stream;
-mod timer;
-mod trace;
-mod transfer;
+mod lock;
+mod resources;
+mod submit;
 
-pub use adapter::{Capabilities, DeviceOptions, QueueId, QueuePlan};
 pub use ash::{self, vk};
-pub use barrier::Access;
-pub use buffer::Buffer;
-pub use commands::Commands;
-pub use descriptors::Descriptors;
-pub use device::Device;
-pub use error::{Error, Result};
-pub use host::HostDevice;
-pub use host_image::{HostImage, ImageState};
-pub use image::Image;
-pub use image_desc::{ImageDesc, Sampling};
-pub use instance::{Instance, InstanceOptions};
-pub use memory::{AllocatorKind, HostAllocator, MemoryBlock, MemoryLocation, MemoryRequest, MemoryUse};
-pub use pass::Pass;
-pub use pipeline::{Bindings, Shader};
-pub use queue::{Queue, QueueRole, SyncPoint};
+pub use commands::{Access, Bindings, Commands, Descriptors, Pass, PassTime, Readback, Receipt, Uniform};
 #[cfg(feature = "raster")]
-pub use raster::{Canvas, Draw, RasterPass};
-pub use readback::Readback;
-pub use recorder::Receipt;
-pub use recorder::Recorder;
-pub use requirements::Requirements;
-pub use sparse::SparseImage;
-pub use sparse::{SparseBinder, SparseBinds};
-pub use staging::Uniform;
-pub use stream::Stream;
-pub use timer::PassTime;
-pub use trace::Trace;
-pub use transfer::Region;
+pub use commands::{Draw, RasterPass, RenderTarget};
+pub use device::{
+    AllocatorKind, Capabilities, Device, DeviceOptions, HostAllocator, HostDevice, Instance, InstanceOptions,
+    MemoryBlock, MemoryLocation, MemoryRequest, MemoryUse, Queue, QueueId, QueuePlan, QueueRole, Requirements,
+    Sampling, Shader,
+};
+pub use error::{Error, Result};
+pub use resources::{Buffer, HostImage, Image, ImageDesc, ImageState, Region, SparseBinds, SparseImage};
+pub use submit::{Recorder, SparseBinder, Stream, SyncPoint, Trace};

@@ -1,0 +1,119 @@
+//! Compute passes: bindings, push constants and a dispatch.
+
+use ash::vk::{self, PipelineStageFlags2 as Stage};
+use bytemuck::Zeroable;
+
+use super::{Access, Bindings, Commands, Descriptors};
+use crate::device::{Device, Pipeline, ShaderModule};
+use crate::error::{Error, Result};
+use crate::resources::Buffer;
+
+/// A compute pass that has yet to be dispatched. With the structs that are generated from a shader `blur.comp`:
+///
+/// ```text
+/// commands.pass(blur::Bindings { source, target }).constants(blur::Constants { radius }).dispatch(target.size());
+/// ```
+#[must_use = "a pass does nothing until it is dispatched"]
+pub struct Pass<'a, 'frame, B: Bindings> {
+    commands: &'a mut Commands<'frame>,
+    name: &'static str,
+    bindings: B,
+    constants: B::Constants,
+}
+
+impl<'frame> Commands<'frame> {
+    /// Begins a compute pass of the shader that `bindings` belongs to. It is labelled and timed under the shader's
+    /// name, and gets a barrier only if it depends on an earlier pass.
+    pub fn pass<B: Bindings>(&mut self, bindings: B) -> Pass<'_, 'frame, B> {
+        Pass { commands: self, name: B::SHADER.name, bindings, constants: Zeroable::zeroed() }
+    }
+}
+
+impl<B: Bindings> Pass<'_, '_, B> {
+    /// Labels and times the pass under another name than its shader's.
+    pub fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Sets the push constants, which are otherwise zero.
+    pub fn constants(self, constants: B::Constants) -> Self {
+        Self { constants, ..self }
+    }
+
+    /// Runs at least this many threads along each axis, in whole workgroups.
+    pub fn dispatch(self, threads: [u32; 3]) {
+        self.dispatch_groups(std::array::from_fn(|axis| threads[axis].div_ceil(B::SHADER.workgroup[axis])));
+    }
+
+    /// Runs this many workgroups along each axis. With none, nothing is recorded.
+    pub fn dispatch_groups(self, groups: [u32; 3]) {
+        if groups.contains(&0) {
+            return;
+        }
+        let Self { commands, name, bindings, constants } = self;
+        commands.attempt(|commands| {
+            let limits = commands.device.capabilities().limits.max_compute_work_group_count;
+            if let Some((needed, limit)) = groups.into_iter().zip(limits).find(|(needed, limit)| needed > limit) {
+                return Err(Error::TooLarge { name, needed: needed.into(), limit: limit.into(), unit: "workgroups" });
+            }
+            commands.bind(name, &bindings, &constants)?;
+            // SAFETY: everything is bound, and the counts are within the limits.
+            unsafe { commands.device.raw().cmd_dispatch(commands.buffer, groups[0], groups[1], groups[2]) };
+            Ok(())
+        });
+    }
+
+    /// Dispatches indirectly: `work[index]` starts with a `VkDispatchIndirectCommand`, which an earlier pass may write.
+    pub fn dispatch_indirect<T>(self, work: &Buffer<T>, index: usize) {
+        let Self { commands, name, bindings, constants } = self;
+        commands.attempt(|commands| {
+            let offset = (index as u64).saturating_mul(size_of::<T>() as u64);
+            let end = offset.saturating_add(size_of::<vk::DispatchIndirectCommand>() as u64);
+            if end > work.raw.size || !offset.is_multiple_of(4) {
+                return Err(Error::OutOfBounds(work.raw.name));
+            }
+            commands.uses(work, Stage::DRAW_INDIRECT, Access::Read)?;
+            commands.bind(name, &bindings, &constants)?;
+            // SAFETY: everything is bound, and the counts lie inside the buffer.
+            unsafe { commands.device.raw().cmd_dispatch_indirect(commands.buffer, work.raw.handle, offset) };
+            Ok(())
+        });
+    }
+}
+
+/// The compute pipeline of `B`, which is created on first use.
+fn pipeline<B: Bindings>(device: &Device, descriptors: &Descriptors) -> Result<Pipeline> {
+    let (pipelines, name, stage) = (&device.0.pipelines, B::SHADER.name, vk::ShaderStageFlags::COMPUTE);
+    pipelines.get_or_build(device, name, |pipeline| {
+        pipeline.create_layouts(device, name, &descriptors.layout(stage), size_of::<B::Constants>(), stage)?;
+        let module = ShaderModule::new(device, B::SHADER)?;
+        let info = vk::ComputePipelineCreateInfo::default().stage(module.stage(stage)).layout(pipeline.layout);
+        // SAFETY: the layout matches the module, by the contract of `Bindings`.
+        let made = unsafe { device.raw().create_compute_pipelines(pipelines.cache, &[info], None) };
+        pipeline.handle = made.map_err(|(_, result)| Error::vulkan(name, result))?[0];
+        Ok(())
+    })
+}
+
+impl Commands<'_> {
+    fn bind<B: Bindings>(&mut self, name: &'static str, bindings: &B, constants: &B::Constants) -> Result<()> {
+        let mut descriptors = std::mem::take(&mut self.recording.descriptors);
+        bindings.describe(&mut descriptors);
+        let pipeline = pipeline::<B>(self.device, &descriptors)?;
+        let set = self.use_descriptors(&pipeline, &mut descriptors, Stage::COMPUTE_SHADER)?;
+        self.recording.descriptors = descriptors;
+        self.start(name);
+
+        let (device, point) = (self.device.raw(), vk::PipelineBindPoint::COMPUTE);
+        // SAFETY: the set and the constants match the pipeline, by the contract of `Bindings`.
+        unsafe {
+            device.cmd_bind_pipeline(self.buffer, point, pipeline.handle);
+            device.cmd_bind_descriptor_sets(self.buffer, point, pipeline.layout, 0, &[set], &[]);
+            if size_of::<B::Constants>() > 0 {
+                let bytes = bytemuck::bytes_of(constants);
+                device.cmd_push_constants(self.buffer, pipeline.layout, vk::ShaderStageFlags::COMPUTE, 0, bytes);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,273 @@
+//! Raster passes that draw depth and a visibility buffer, which is all that a renderer that shades in compute needs of
+//! the graphics pipeline.
+
+use std::any::type_name;
+use std::ops::Range;
+
+use ash::vk::{self, PipelineStageFlags2 as Stage};
+
+use super::{Access, Bindings, Commands, Descriptors};
+use crate::device::{Device, Pipeline, Shader, ShaderModule};
+use crate::error::{Error, Result};
+use crate::resources::{Buffer, Image, ImageDesc, Region};
+
+const STAGES: vk::ShaderStageFlags =
+    vk::ShaderStageFlags::from_raw(vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw());
+const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
+const ID_FORMAT: vk::Format = vk::Format::R32G32_UINT;
+
+impl ImageDesc {
+    /// The depth image of a [`RenderTarget`].
+    pub fn depth(name: &'static str, size: [u32; 2]) -> Self {
+        Self::flat(name, DEPTH_FORMAT, size).usage(vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT)
+    }
+
+    /// The visibility buffer of a [`RenderTarget`]: two `u32` in each pixel, such as an instance and a triangle.
+    pub fn ids(name: &'static str, size: [u32; 2]) -> Self {
+        Self::flat(name, ID_FORMAT, size).usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
+    }
+}
+
+/// Where a raster pass draws.
+#[derive(Clone, Copy)]
+pub struct RenderTarget<'a> {
+    /// Made from [`ImageDesc::depth`]. It is cleared inside the viewport, and untouched outside.
+    pub depth: &'a Image,
+    /// Made from [`ImageDesc::ids`], for the fragment shader's output. It is undefined where nothing is drawn.
+    pub ids: Option<&'a Image>,
+    /// The viewport's first pixel.
+    pub offset: [u32; 2],
+    /// The viewport's width and height.
+    pub size: [u32; 2],
+}
+
+/// One indexed, instanced draw.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Draw {
+    /// The triangles, each three entries of the pass's index buffer.
+    pub triangles: Range<u32>,
+    /// The values of `gl_InstanceIndex`.
+    pub instances: Range<u32>,
+}
+
+/// A raster pass that is collecting its draws. Nothing is recorded until [`finish`](Self::finish), since a resource's
+/// first use needs a barrier, which Vulkan does not allow inside a render pass.
+#[must_use = "a raster pass does nothing until it is finished"]
+pub struct RasterPass<'a, 'frame> {
+    commands: &'a mut Commands<'frame>,
+    name: &'static str,
+    target: RenderTarget<'a>,
+    indices: &'a Buffer<u32>,
+    batches: Vec<Batch<'a>>,
+}
+
+/// Draws that share a pipeline and its inputs.
+struct Batch<'a> {
+    pipeline: Pipeline,
+    set: vk::DescriptorSet,
+    constants: Vec<u8>,
+    draws: &'a [Draw],
+}
+
+/// What a graphics pipeline is created from.
+struct PipelineDesc {
+    /// The pipeline's key in the device's cache. It is unique to the other three fields.
+    key: &'static str,
+    vertex: &'static Shader,
+    fragment: Option<&'static Shader>,
+    writes_ids: bool,
+}
+
+impl<'frame> Commands<'frame> {
+    /// Begins a raster pass, on the main queue of a device opened with [`raster`](crate::DeviceOptions::raster).
+    ///
+    /// No face is culled, and there are no vertex attributes: shaders read their vertices from buffers. Depth is
+    /// reversed, so it is cleared to zero and the greater value wins.
+    pub fn raster<'a>(
+        &'a mut self,
+        name: &'static str,
+        target: RenderTarget<'a>,
+        indices: &'a Buffer<u32>,
+    ) -> RasterPass<'a, 'frame> {
+        self.attempt(|commands| {
+            let draws = commands.device.capabilities().raster
+                && commands.recording.queue_flags.contains(vk::QueueFlags::GRAPHICS);
+            if draws { target.check() } else { Err(Error::vulkan(name, vk::Result::ERROR_FEATURE_NOT_PRESENT)) }
+        });
+        RasterPass { commands: self, name, target, indices, batches: vec![] }
+    }
+}
+
+impl<'a> RasterPass<'a, '_> {
+    /// Adds draws that have no fragment shader.
+    pub fn depth_only<V: Bindings>(self, vertex: V, constants: V::Constants, draws: &'a [Draw]) -> Self {
+        let mut descriptors = Descriptors::default();
+        vertex.describe(&mut descriptors);
+        let desc = self.pipeline_desc::<V>(V::SHADER, None);
+        self.add(&desc, descriptors, bytemuck::bytes_of(&constants), draws)
+    }
+
+    /// Adds draws with a vertex and a fragment shader. The two share one descriptor set, and a binding that both
+    /// declare takes the vertex shader's resource.
+    pub fn shaded<V: Bindings, F: Bindings<Constants = ()>>(
+        self,
+        (vertex, fragment): (V, F),
+        constants: V::Constants,
+        draws: &'a [Draw],
+    ) -> Self {
+        let mut descriptors = Descriptors::default();
+        vertex.describe(&mut descriptors);
+        fragment.describe(&mut descriptors);
+        let bindings: Vec<_> = descriptors.0.iter().map(|listed| (listed.binding, listed.element)).collect();
+        let mut is_first = bindings.iter().enumerate().map(|(index, binding)| !bindings[..index].contains(binding));
+        descriptors.0.retain(|_| is_first.next() == Some(true));
+        let desc = self.pipeline_desc::<(V, F)>(V::SHADER, Some(F::SHADER));
+        self.add(&desc, descriptors, bytemuck::bytes_of(&constants), draws)
+    }
+
+    /// Records the pass, with a full barrier on each side.
+    pub fn finish(self) {
+        let Self { commands, name, target, indices, batches } = self;
+        commands.attempt(|commands| {
+            commands.uses(indices, Stage::ALL_GRAPHICS, Access::Read)?;
+            for image in target.ids.into_iter().chain([target.depth]) {
+                commands.uses(image, Stage::ALL_GRAPHICS, Access::Write)?;
+            }
+            // SAFETY: `raster` checked the device and the target, `add` the batches, and all that they use is kept.
+            commands.isolated(name, |commands| unsafe { record(commands, target, indices, &batches) });
+            Ok(())
+        });
+    }
+
+    fn pipeline_desc<Shaders>(&self, vertex: &'static Shader, fragment: Option<&'static Shader>) -> PipelineDesc {
+        let writes_ids = self.target.ids.is_some();
+        let key = if writes_ids { type_name::<(Shaders, Image)>() } else { type_name::<Shaders>() };
+        PipelineDesc { key, vertex, fragment, writes_ids }
+    }
+
+    fn add(mut self, desc: &PipelineDesc, mut descriptors: Descriptors, constants: &[u8], draws: &'a [Draw]) -> Self {
+        if draws.is_empty() {
+            return self;
+        }
+        self.commands.attempt(|commands| {
+            if draws.iter().any(|draw| draw.triangles.end as usize > self.indices.capacity() / 3) {
+                return Err(Error::OutOfBounds(self.indices.raw.name));
+            }
+            let device = commands.device;
+            let pipeline = device.0.pipelines.get_or_build(device, desc.key, |pipeline| {
+                pipeline.create_layouts(
+                    device,
+                    desc.vertex.name,
+                    &descriptors.layout(STAGES),
+                    constants.len(),
+                    STAGES,
+                )?;
+                desc.build(device, pipeline.layout).map(|handle| pipeline.handle = handle)
+            })?;
+            let set = commands.use_descriptors(&pipeline, &mut descriptors, Stage::ALL_GRAPHICS)?;
+            self.batches.push(Batch { pipeline, set, constants: constants.to_vec(), draws });
+            Ok(())
+        });
+        self
+    }
+}
+
+impl RenderTarget<'_> {
+    fn check(&self) -> Result<()> {
+        let check = |image: &Image, model: ImageDesc| {
+            let desc = image.desc();
+            if (desc.format, desc.view, desc.levels) != (model.format, model.view, 1) || desc.usage != model.usage {
+                return Err(Error::vulkan(desc.name, vk::Result::ERROR_FORMAT_NOT_SUPPORTED));
+            }
+            Region::new([self.offset[0], self.offset[1], 0], [self.size[0], self.size[1], 1]).in_image(image)
+        };
+        self.ids.map(|ids| check(ids, ImageDesc::ids("", self.size))).transpose()?;
+        check(self.depth, ImageDesc::depth("", self.size)).map(drop)
+    }
+}
+
+impl PipelineDesc {
+    fn build(&self, device: &Device, layout: vk::PipelineLayout) -> Result<vk::Pipeline> {
+        let vertex = ShaderModule::new(device, self.vertex)?;
+        let fragment = self.fragment.map(|shader| ShaderModule::new(device, shader)).transpose()?;
+        let mut stages = vec![vertex.stage(vk::ShaderStageFlags::VERTEX)];
+        stages.extend(fragment.as_ref().map(|module| module.stage(vk::ShaderStageFlags::FRAGMENT)));
+
+        let no_attributes = vk::PipelineVertexInputStateCreateInfo::default();
+        let assembly =
+            vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let rasterisation = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+        let samples =
+            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+        let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+            .depth_test_enable(true)
+            .depth_write_enable(true)
+            .depth_compare_op(vk::CompareOp::GREATER);
+        let written = if fragment.is_some() { vk::ColorComponentFlags::RGBA } else { Default::default() };
+        let replace =
+            self.writes_ids.then(|| vk::PipelineColorBlendAttachmentState::default().color_write_mask(written));
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(replace.as_slice());
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+        let mut formats = vk::PipelineRenderingCreateInfo::default()
+            .color_attachment_formats(if self.writes_ids { &[ID_FORMAT] } else { &[] })
+            .depth_attachment_format(DEPTH_FORMAT);
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .stages(&stages)
+            .vertex_input_state(&no_attributes)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .rasterization_state(&rasterisation)
+            .multisample_state(&samples)
+            .depth_stencil_state(&depth)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic)
+            .layout(layout)
+            .push_next(&mut formats);
+        // SAFETY: dynamic rendering is enabled, and the layout matches the modules by the contract of `Bindings`.
+        let made = unsafe { device.raw().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
+        Ok(made.map_err(|(_, result)| Error::vulkan(self.vertex.name, result))?[0])
+    }
+}
+
+/// # Safety
+/// The device can rasterise, the target has passed its check, and the batches were made for it and for `indices`.
+unsafe fn record(commands: &Commands<'_>, target: RenderTarget<'_>, indices: &Buffer<u32>, batches: &[Batch<'_>]) {
+    let ([x, y], [width, height]) = (target.offset, target.size);
+    let area = vk::Rect2D { offset: vk::Offset2D { x: x as i32, y: y as i32 }, extent: vk::Extent2D { width, height } };
+    let viewport =
+        vk::Viewport::default().x(x as f32).y(y as f32).width(width as f32).height(height as f32).max_depth(1.0);
+    let attachment = |image: &Image, load| {
+        let general = vk::RenderingAttachmentInfo::default().image_layout(vk::ImageLayout::GENERAL);
+        general.image_view(image.0.view).load_op(load).store_op(vk::AttachmentStoreOp::STORE)
+    };
+    let depth = attachment(target.depth, vk::AttachmentLoadOp::CLEAR);
+    let ids = target.ids.map(|ids| attachment(ids, vk::AttachmentLoadOp::DONT_CARE));
+    let info = vk::RenderingInfo::default()
+        .render_area(area)
+        .layer_count(1)
+        .color_attachments(ids.as_slice())
+        .depth_attachment(&depth);
+
+    let (device, buffer, point) = (commands.device.raw(), commands.buffer, vk::PipelineBindPoint::GRAPHICS);
+    // SAFETY: the buffer is recording outside a render pass; the rest is the caller's promise.
+    unsafe {
+        device.cmd_begin_rendering(buffer, &info);
+        device.cmd_set_viewport(buffer, 0, &[viewport]);
+        device.cmd_set_scissor(buffer, 0, &[area]);
+        device.cmd_bind_index_buffer(buffer, indices.handle(), 0, vk::IndexType::UINT32);
+        for Batch { pipeline, set, constants, draws } in batches {
+            device.cmd_bind_pipeline(buffer, point, pipeline.handle);
+            device.cmd_bind_descriptor_sets(buffer, point, pipeline.layout, 0, &[*set], &[]);
+            if !constants.is_empty() {
+                device.cmd_push_constants(buffer, pipeline.layout, STAGES, 0, constants);
+            }
+            for Draw { triangles, instances } in draws.iter().filter(|draw| !draw.triangles.is_empty()) {
+                let (corners, copies) = (3 * triangles.len() as u32, instances.len() as u32);
+                device.cmd_draw_indexed(buffer, corners, copies, 3 * triangles.start, 0, instances.start);
+            }
+        }
+        device.cmd_end_rendering(buffer);
+    }
+}

@@ -1,0 +1,107 @@
+//! Wraps a device that the host created and still owns.
+
+use std::ffi::CStr;
+
+use ash::vk;
+
+use super::instance::Instance;
+use super::memory::AllocatorKind;
+use super::queue::{QueueId, QueuePlan};
+use super::requirements::{Support, has_sparse_images, missing_features};
+use super::{CreatedDevice, Device};
+use crate::error::{Error, Result, require};
+
+/// A host's device, and what it was made with.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct HostDevice {
+    /// The physical device.
+    pub physical: vk::PhysicalDevice,
+    /// The device.
+    pub device: vk::Device,
+    /// The core features that were enabled.
+    pub features: vk::PhysicalDeviceFeatures,
+    /// The queues that Pluvia's commands run on. Roles may share a queue.
+    pub queues: QueuePlan,
+    /// Where memory comes from.
+    pub allocator: AllocatorKind,
+    /// The host's pipeline cache, if it keeps one.
+    pub pipeline_cache: vk::PipelineCache,
+}
+
+impl HostDevice {
+    /// A device that was made with `features`, and with at least the queues of `queues`.
+    pub fn new(
+        physical: vk::PhysicalDevice,
+        device: vk::Device,
+        features: vk::PhysicalDeviceFeatures,
+        queues: QueuePlan,
+    ) -> Self {
+        let (allocator, pipeline_cache) = Default::default();
+        Self { physical, device, features, queues, allocator, pipeline_cache }
+    }
+}
+
+impl Device {
+    /// Wraps a host's device. Pluvia never destroys it.
+    ///
+    /// # Errors
+    /// Fails if the device or its instance has a lower Vulkan version than the host stated, or lacks an extension or a
+    /// queue.
+    ///
+    /// # Safety
+    /// `host` correctly describes a device of `instance` that has what [`Requirements`](crate::Requirements) lists. Its
+    /// handles outlive everything that is created from the result. While Pluvia submits to one of the queues, no other
+    /// thread uses it; a host can ensure that by holding [`Queue::lock`](crate::Queue::lock) for its own submissions.
+    pub unsafe fn from_host(instance: &Instance, host: &HostDevice) -> Result<Self> {
+        // SAFETY: by the caller's promise.
+        let support = unsafe { Support::query(instance, host.physical) }?;
+        support.requirements(&[], false, |_| true).map_err(Error::Unsupported)?;
+        if let Some(feature) = missing_features(&host.features).next() {
+            return Err(Error::Host { what: feature, fault: "was not enabled on the device" });
+        }
+        // SAFETY: by the caller's promise.
+        unsafe { check_functions(instance, host.device, support.api_version) }?;
+        let mut queues = host.queues;
+        queues.sparse = queues.sparse.filter(|_| has_sparse_images(&host.features));
+        let check = |what, QueueId { family, index }, needed| {
+            let fits =
+                |family: &vk::QueueFamilyProperties| family.queue_flags.contains(needed) && index < family.queue_count;
+            let fault = "does not exist, or its family cannot do that work";
+            require(support.families.get(family as usize).is_some_and(fits), what, fault)
+        };
+        check("the main queue", queues.main, vk::QueueFlags::COMPUTE)?;
+        check("the compute queue", queues.compute, vk::QueueFlags::COMPUTE)?;
+        queues.sparse.map_or(Ok(()), |queue| check("the sparse queue", queue, vk::QueueFlags::SPARSE_BINDING))?;
+
+        let HostDevice { device, allocator, pipeline_cache, .. } = host.clone();
+        let created = CreatedDevice { support, device, queues, allocator, pipeline_cache, raster: false, owned: false };
+        // SAFETY: by the caller's promise.
+        unsafe { Self::assemble(instance, created) }
+    }
+}
+
+/// Vulkan has no query for the versions and extensions that a device was created with. But it returns null for the
+/// functions of those that were left out, and calling one would abort, so this looks each up first.
+///
+/// # Safety
+/// `device` is a live device of `instance`.
+unsafe fn check_functions(instance: &Instance, device: vk::Device, api_version: u32) -> Result<()> {
+    // SAFETY: by the caller's promise.
+    let has = |name: &CStr| unsafe { instance.raw().get_device_proc_addr(device, name.as_ptr()) }.is_some();
+    let is_recent = api_version >= vk::API_VERSION_1_3;
+    let of_version: &[&CStr] = &[c"vkWaitSemaphores", c"vkGetSemaphoreCounterValue"];
+    let synchronization2 = [
+        [c"vkCmdPipelineBarrier2", c"vkCmdPipelineBarrier2KHR"],
+        [c"vkCmdWriteTimestamp2", c"vkCmdWriteTimestamp2KHR"],
+        [c"vkQueueSubmit2", c"vkQueueSubmit2KHR"],
+    ];
+    let older = "is older than it was said to be: it lacks Vulkan 1.2, and with it timelineSemaphore";
+    require(of_version.iter().copied().all(has), "the instance", older)?;
+    let older = "is older than it was said to be: it lacks Vulkan 1.3, and with it synchronization2";
+    require(!is_recent || synchronization2.iter().all(|[core, _]| has(core)), "the instance", older)?;
+    let is_enabled = synchronization2.iter().all(|[core, alias]| has(core) || has(alias));
+    require(is_enabled, "VK_KHR_synchronization2", "was not enabled on the device")?;
+    let has_labels = instance.has_function(c"vkCreateDebugUtilsMessengerEXT") && has(c"vkCmdBeginDebugUtilsLabelEXT");
+    require(has_labels || !instance.has_debug_utils(), "VK_EXT_debug_utils", "was not enabled on the instance")
+}

@@ -1,0 +1,157 @@
+//! Compiled shaders, and the pipelines made from them.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+use ash::vk;
+
+use super::Device;
+use crate::error::{Named, Result};
+use crate::lock::lock;
+
+/// A compiled shader. `cargo shaders` writes one for each GLSL file.
+#[derive(Debug)]
+pub struct Shader {
+    /// The GLSL file's path without its extension, which also names the shader's passes.
+    pub name: &'static str,
+    /// The SPIR-V module.
+    pub spirv: &'static [u8],
+    /// Threads in a workgroup.
+    pub workgroup: [u32; 3],
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pipeline {
+    pub set_layout: vk::DescriptorSetLayout,
+    pub layout: vk::PipelineLayout,
+    pub handle: vk::Pipeline,
+}
+
+/// A device's pipelines, made on first use.
+pub(crate) struct Pipelines {
+    made: Mutex<HashMap<&'static str, Pipeline>>,
+    replaced: Mutex<Replaced>,
+    /// The host's cache, or null.
+    pub cache: vk::PipelineCache,
+}
+
+/// The state of shader reloading.
+#[derive(Default)]
+struct Replaced {
+    spirv: HashMap<String, Vec<u8>>,
+    /// Commands in flight may still use these, so they last as long as the device.
+    pipelines: Vec<Pipeline>,
+}
+
+impl Device {
+    /// Hot-reloads the compute shader `name`: from the next pass on, `spirv` runs in its place.
+    ///
+    /// # Safety
+    /// `spirv` is valid, and has the same workgroup size, descriptors, accesses and constants as the shader it replaces.
+    pub unsafe fn replace_shader(&self, name: &str, spirv: Vec<u8>) {
+        let (mut made, mut replaced) = (lock(&self.0.pipelines.made), lock(&self.0.pipelines.replaced));
+        replaced.spirv.insert(name.to_owned(), spirv);
+        replaced.pipelines.extend(made.remove(name));
+    }
+}
+
+impl Pipelines {
+    pub fn new(cache: vk::PipelineCache) -> Self {
+        Self { made: Mutex::default(), replaced: Mutex::default(), cache }
+    }
+
+    /// The pipeline called `name`. The first call runs `build` to fill in its layouts and its handle.
+    pub fn get_or_build(
+        &self,
+        device: &Device,
+        name: &'static str,
+        build: impl FnOnce(&mut Pipeline) -> Result<()>,
+    ) -> Result<Pipeline> {
+        let mut pipelines = lock(&self.made);
+        if let Some(&pipeline) = pipelines.get(name) {
+            return Ok(pipeline);
+        }
+        let mut pipeline = Pipeline::default();
+        // SAFETY: a half-built pipeline was never used.
+        build(&mut pipeline).inspect_err(|_| unsafe { pipeline.destroy(device.raw()) })?;
+        device.set_name(pipeline.set_layout, name);
+        device.set_name(pipeline.layout, name);
+        device.set_name(pipeline.handle, name);
+        pipelines.insert(name, pipeline);
+        Ok(pipeline)
+    }
+
+    /// # Safety
+    /// No pipeline is in use.
+    pub unsafe fn destroy(&mut self, device: &ash::Device) {
+        for pipeline in lock(&self.made).values().chain(&lock(&self.replaced).pipelines) {
+            // SAFETY: by the caller's promise.
+            unsafe { pipeline.destroy(device) }
+        }
+    }
+}
+
+impl Pipeline {
+    /// Creates the descriptor set layout and the pipeline layout. `constants` is the push constants' size in bytes.
+    pub fn create_layouts(
+        &mut self,
+        device: &Device,
+        name: &'static str,
+        bindings: &[vk::DescriptorSetLayoutBinding<'_>],
+        constants: usize,
+        stages: vk::ShaderStageFlags,
+    ) -> Result<()> {
+        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings);
+        // SAFETY: binding numbers are distinct, by the contract of `Bindings`.
+        self.set_layout = unsafe { device.raw().create_descriptor_set_layout(&info, None) }.named(name)?;
+        let range =
+            (constants > 0).then(|| vk::PushConstantRange::default().stage_flags(stages).size(constants as u32));
+        let sets = [self.set_layout];
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(range.as_slice());
+        // SAFETY: the set layout was just made.
+        self.layout = unsafe { device.raw().create_pipeline_layout(&info, None) }.named(name)?;
+        Ok(())
+    }
+
+    /// # Safety
+    /// The pipeline is not in use.
+    unsafe fn destroy(self, device: &ash::Device) {
+        // SAFETY: by the caller's promise. Null handles are ignored.
+        unsafe {
+            device.destroy_pipeline(self.handle, None);
+            device.destroy_pipeline_layout(self.layout, None);
+            device.destroy_descriptor_set_layout(self.set_layout, None);
+        }
+    }
+}
+
+/// A shader module, needed only while its pipeline is made.
+pub(crate) struct ShaderModule<'a> {
+    device: &'a Device,
+    handle: vk::ShaderModule,
+}
+
+impl<'a> ShaderModule<'a> {
+    pub fn new(device: &'a Device, shader: &Shader) -> Result<Self> {
+        let replaced = lock(&device.0.pipelines.replaced);
+        let words: Vec<u32> =
+            bytemuck::pod_collect_to_vec(replaced.spirv.get(shader.name).map_or(shader.spirv, Vec::as_slice));
+        // SAFETY: the code is valid SPIR-V, by the contract of `Bindings`.
+        let handle =
+            unsafe { device.raw().create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) };
+        let handle = handle.named(shader.name)?;
+        device.set_name(handle, shader.name);
+        Ok(Self { device, handle })
+    }
+
+    pub fn stage(&self, stage: vk::ShaderStageFlags) -> vk::PipelineShaderStageCreateInfo<'static> {
+        vk::PipelineShaderStageCreateInfo::default().stage(stage).module(self.handle).name(c"main")
+    }
+}
+
+impl Drop for ShaderModule<'_> {
+    fn drop(&mut self) {
+        // SAFETY: pipelines do not refer to their modules.
+        unsafe { self.device.raw().destroy_shader_module(self.handle, None) }
+    }
+}

@@ -1,0 +1,140 @@
+//! Typed buffers.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU8;
+
+use ash::vk;
+use bytemuck::Pod;
+
+use super::allocation::Allocation;
+use crate::device::{Device, MemoryLocation, MemoryRequest};
+use crate::error::{Error, Named, Result};
+
+/// An array of `T` in device memory, undefined until written. Clones share it.
+pub struct Buffer<T> {
+    pub(crate) raw: Arc<RawBuffer>,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod> Buffer<T> {
+    /// Allocates `len` elements, or one if `len` is zero, since Vulkan has no empty buffers. `name` is
+    /// `subsystem/thing`, for debuggers and [`Device::memory_use`].
+    pub fn new(device: &Device, name: &'static str, len: usize) -> Result<Self> {
+        const { assert!(size_of::<T>() > 0, "a buffer's elements must have a size") };
+        let len = len.max(1);
+        let needed = (len as u64).saturating_mul(size_of::<T>() as u64);
+        let limit = device.capabilities().limits.max_storage_buffer_range.into();
+        if needed > limit {
+            return Err(Error::TooLarge { name, needed, limit, unit: "bytes" });
+        }
+        Ok(Self { raw: RawBuffer::new(device, name, needed, MemoryLocation::Device)?, len, element: PhantomData })
+    }
+
+    /// Replaces the buffer, losing its contents, if it holds fewer than `len` elements. Returns whether it did.
+    pub fn reserve(&mut self, len: usize) -> Result<bool> {
+        let grows = len > self.len;
+        if grows {
+            let most = self.raw.device.capabilities().limits.max_storage_buffer_range as usize / size_of::<T>();
+            *self = Self::new(&self.raw.device, self.raw.name, len.max((self.len * 3 / 2).min(most)))?;
+        }
+        Ok(grows)
+    }
+
+    /// How many elements fit.
+    pub fn capacity(&self) -> usize {
+        self.len
+    }
+
+    /// The Vulkan handle.
+    pub fn handle(&self) -> vk::Buffer {
+        self.raw.handle
+    }
+
+    /// The byte offsets of a range of elements, or an error if it does not fit.
+    pub(crate) fn byte_range(&self, elements: Range<usize>) -> Result<Range<u64>> {
+        if elements.start > elements.end || elements.end > self.len {
+            return Err(Error::OutOfBounds(self.raw.name));
+        }
+        Ok((elements.start * size_of::<T>()) as u64..(elements.end * size_of::<T>()) as u64)
+    }
+}
+
+impl<T> Clone for Buffer<T> {
+    fn clone(&self) -> Self {
+        Self { raw: self.raw.clone(), ..*self }
+    }
+}
+
+/// An untyped `VkBuffer` with its memory.
+pub(crate) struct RawBuffer {
+    pub handle: vk::Buffer,
+    pub name: &'static str,
+    pub size: u64,
+    pub serial: u64,
+    pub device: Device,
+    /// For a download buffer, the state of its latest copy: [`Self::IN_FLIGHT`], [`Self::ARRIVED`] or [`Self::LOST`].
+    pub progress: AtomicU8,
+    memory: Option<Allocation>,
+}
+
+impl RawBuffer {
+    pub const IN_FLIGHT: u8 = 0;
+    pub const ARRIVED: u8 = 1;
+    /// The copy's recording was discarded.
+    pub const LOST: u8 = 2;
+    /// Every mapping is aligned to this, and so is the start of a download.
+    pub const DOWNLOAD_ALIGNMENT: usize = 64;
+
+    pub fn new(device: &Device, name: &'static str, size: u64, location: MemoryLocation) -> Result<Arc<Self>> {
+        use vk::BufferUsageFlags as Usage;
+        let usage = match location {
+            MemoryLocation::Device => {
+                Usage::STORAGE_BUFFER
+                    | Usage::UNIFORM_BUFFER
+                    | Usage::INDIRECT_BUFFER
+                    | Usage::INDEX_BUFFER
+                    | Usage::TRANSFER_SRC
+                    | Usage::TRANSFER_DST
+            }
+            MemoryLocation::Upload => Usage::UNIFORM_BUFFER | Usage::TRANSFER_SRC,
+            MemoryLocation::Download => Usage::TRANSFER_DST,
+        };
+        let (sharing, families) = device.sharing();
+        let info = vk::BufferCreateInfo::default()
+            .size(size)
+            .usage(usage)
+            .sharing_mode(sharing)
+            .queue_family_indices(families);
+        // SAFETY: the buffer is bound once, to memory that meets its requirements; `drop` covers every early return.
+        unsafe {
+            let handle = device.raw().create_buffer(&info, None).named(name)?;
+            let (serial, progress) = (device.next_serial(), Self::IN_FLIGHT.into());
+            let mut buffer = Self { handle, name, size, serial, device: device.clone(), progress, memory: None };
+            device.set_name(handle, name);
+            let mut requirements = device.raw().get_buffer_memory_requirements(handle);
+            if location == MemoryLocation::Download {
+                requirements.alignment = requirements.alignment.max(Self::DOWNLOAD_ALIGNMENT as u64);
+            }
+            let request = MemoryRequest { name, requirements, location, linear: true };
+            let block = buffer.memory.insert(Allocation::new(device, request)?).block;
+            device.raw().bind_buffer_memory(handle, block.memory, block.offset).named(name)?;
+            Ok(Arc::new(buffer))
+        }
+    }
+
+    /// The first byte of an upload or download buffer.
+    pub fn mapped(&self) -> Result<*mut u8> {
+        let start = self.memory.as_ref().and_then(|memory| memory.block.mapped);
+        start.map(|start| start.as_ptr()).ok_or(Error::vulkan(self.name, vk::Result::ERROR_MEMORY_MAP_FAILED))
+    }
+}
+
+impl Drop for RawBuffer {
+    fn drop(&mut self) {
+        // SAFETY: commands hold the buffer until they have run.
+        unsafe { self.device.raw().destroy_buffer(self.handle, None) }
+    }
+}
