@@ -1,5 +1,5 @@
-// The least that an engine has: a device, an allocator, two images and a scene to draw in them.
-// The scene is a level floor with a roof over its left half. Drawing it only clears the images.
+// A minimal engine: a device, an allocator, two images and a scene to draw in them. The scene is a level floor with a
+// roof over its left half. Drawing it only clears the images.
 #ifndef ENGINE_H
 #define ENGINE_H
 #include <pluvia.h>
@@ -42,10 +42,10 @@ bool engine_allocate(void *engine, const PluviaMemoryRequest *request, PluviaMem
 void engine_release(void *engine, const PluviaMemoryBlock *block);
 
 VkImage engine_make_image(Engine *engine, VkFormat format, VkImageUsageFlags usage, PluviaMemoryBlock *block);
-// An image as Pluvia takes it.
+// Describes an image to Pluvia.
 PluviaImage engine_describe(VkImage image, VkFormat format);
 
-// A command buffer that is recording. A real engine would use them again.
+// Begins a new command buffer. A real engine would reuse them.
 VkCommandBuffer engine_begin(Engine *engine);
 void engine_submit(Engine *engine, VkCommandBuffer commands);
 void engine_clear(VkCommandBuffer commands, VkImage image, VkClearColorValue colour);

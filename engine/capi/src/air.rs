@@ -1,12 +1,12 @@
-//! The sky, lightning, banks of fog, and what a host's shaders bind to be lit by them and sorted with them.
+//! The sun, lightning, fog banks, and the resources that a host's shaders bind for sky light and fog.
 
 use pluvia::FogBank;
 use pluvia::glam::DMat4;
 
 use crate::boundary::{PluviaResult, Result, invalid};
-use crate::level::Level;
-use crate::pointers::{Sized, read, required, sized, write};
+use crate::pointers::{Extensible, extensible, fixed_array, read, required, write};
 use crate::sources::affine;
+use crate::submitter::Submitter;
 use crate::target::{self, PluviaTarget};
 use crate::vulkan::{VkBuffer, VkCommandBuffer, VkImageView, VkSampler};
 use crate::world::{PluviaView, PluviaWorld, State, with_world};
@@ -14,29 +14,29 @@ use crate::world::{PluviaView, PluviaWorld, State, with_world};
 /// A box or an ellipsoid of fog.
 pub type PluviaFogBank = u64;
 
-/// What a bank of fog is like. A picture shows the 64 that are nearest.
+/// Describes a fog bank. A picture shows the nearest 64.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaFogBankInfo {
     pub struct_size: u32,
-    /// Its extinction per metre, whatever the host's unit of length.
+    /// Extinction per metre, whatever the host's unit of length.
     pub density: f32,
-    /// From a cube of side one about the origin.
+    /// Places the box: it transforms a cube of side 1, centred on the origin.
     pub world_from_box: [f64; 16],
-    /// Its albedo.
+    /// The scattering albedo.
     pub colour: [f32; 3],
-    /// The share of the way to its middle over which it thickens, from 0 to 1.
+    /// How gradually the density rises from the edge, from 0 (at once) to 1 (all the way to the centre).
     pub softness: f32,
-    /// It is the ellipsoid that fits in the box.
+    /// If true, the bank is the ellipsoid inscribed in the box.
     pub ellipsoid: bool,
 }
 
-/// The bindings of `include/air.glsl`, in order. They last until the view's next picture.
+/// The resources that `include/air.glsl` binds, in order. They are valid until the view's next picture.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaAirInputs {
     pub struct_size: u32,
-    /// The include's `PLUVIA_AIR_IMAGES`; or before the view's first step zero, as the rest then is.
+    /// Equals the include's `PLUVIA_AIR_IMAGES`. Before the view's first step, this and all that follows are zero.
     pub image_count: u32,
     /// A uniform buffer.
     pub air: VkBuffer,
@@ -45,30 +45,30 @@ pub struct PluviaAirInputs {
     /// Combined image samplers, in the GENERAL layout.
     pub images: [VkImageView; 16],
     pub samplers: [VkSampler; 16],
-    /// To the space that the include works in.
+    /// Transforms the host's world positions to those that the include's functions take.
     pub scene_from_world: [f64; 16],
 }
 
-/// The light from the sky now.
+/// The current sun and lightning.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaSkyState {
     pub struct_size: u32,
-    /// Towards the sun at `sky.time_of_day`, for `PluviaLighting`.
+    /// The direction towards the sun at `sky.time_of_day`, to pass on in `PluviaLighting`.
     pub sun_direction: [f32; 3],
     /// Where lightning is striking.
     pub flash_position: [f64; 3],
-    /// Its light as a multiple of the sky's, which is zero if there is none.
+    /// The flash's light as a multiple of the sky's, or zero if there is no flash.
     pub flash_brightness: f32,
-    /// Seconds since it began.
+    /// Seconds since the flash began.
     pub flash_age: f32,
 }
 
-sized!(PluviaFogBankInfo, PluviaAirInputs, PluviaSkyState);
+extensible!(PluviaFogBankInfo, PluviaAirInputs, PluviaSkyState);
 
-/// Records the sky, the clouds and the fog of a view's next picture, in a world with `host_submits`, so that the host can
-/// light its scene by them. It reads the target's shadow map, which must be drawn by then, and no other of its images.
-/// A host that binds no inputs need not call it.
+/// Records the sky, cloud and fog passes of a view's next picture, and fills `inputs`, so that the host can light its
+/// scene with them. It needs a world with `host_submits`. Of the target's images it reads only the shadow map, which
+/// must be drawn by then. A host that does not bind `inputs` need not call it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_prepare(
     world: PluviaWorld,
@@ -77,33 +77,30 @@ pub unsafe extern "C" fn pluvia_prepare(
     target: *const PluviaTarget,
     inputs: *mut PluviaAirInputs,
 ) -> PluviaResult {
-    with_world(world, |State { level, world, tag, .. }| {
-        if matches!(level, Level::Upper(_)) {
+    with_world(world, |State { submitter, world, tag, .. }| {
+        if matches!(submitter, Submitter::Pluvia(_)) {
             return Err(invalid("air inputs need a world with host_submits"));
         }
         let given = read(target)?;
         write(inputs, || {
-            let found = level.on_main_queue(commands, |commands| {
+            let found = submitter.on_main_queue(commands, |commands| {
                 target::with(commands, &given, |commands, target| Ok(world.prepare(commands, tag.id(view), target)?))
             })?;
-            Ok(found.map_or_else(PluviaAirInputs::zeroed, |found| PluviaAirInputs {
+            let Some(found) = found else { return Ok(PluviaAirInputs::zeroed()) };
+            Ok(PluviaAirInputs {
                 struct_size: 0,
                 image_count: found.images.len() as u32,
                 air: found.air.handle(),
                 skylight: found.skylight.handle(),
-                images: std::array::from_fn(|index| {
-                    found.images.get(index).map(|image| image.view()).unwrap_or_default()
-                }),
-                samplers: std::array::from_fn(|index| {
-                    found.images.get(index).map(|image| image.sampler()).unwrap_or_default()
-                }),
+                images: fixed_array(found.images.iter().map(|image| image.view())),
+                samplers: fixed_array(found.images.iter().map(|image| image.sampler())),
                 scene_from_world: DMat4::from(found.scene_from_world).to_cols_array(),
-            }))
+            })
         })
     })
 }
 
-/// Finds where the sun is, and any lightning.
+/// Gets the sun's direction, and the lightning flash if there is one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_sky_state(world: PluviaWorld, state: *mut PluviaSkyState) -> PluviaResult {
     with_world(world, |State { world, .. }| {
@@ -116,7 +113,7 @@ pub unsafe extern "C" fn pluvia_sky_state(world: PluviaWorld, state: *mut Pluvia
     })
 }
 
-/// Has lightning strike a point now.
+/// Makes lightning strike now at `position`, which is three numbers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_lightning_strike(world: PluviaWorld, position: *const f64) -> PluviaResult {
     with_world(world, |state| {

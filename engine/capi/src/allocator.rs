@@ -5,19 +5,19 @@ use std::ptr::NonNull;
 
 use pluvia_gpu::{HostAllocator, MemoryBlock, MemoryLocation, MemoryRequest};
 
-use crate::device::PluviaDeviceInfo;
-use crate::pointers::{Sized, fixed_text, sized};
+use crate::pointers::{Extensible, extensible, fixed_text};
 use crate::vulkan::{VkDeviceMemory, VkMemoryRequirements};
 
-/// Who touches some memory. Whatever the CPU touches must be mapped and coherent. There will be no other locations.
+/// How memory is accessed. Memory that the CPU accesses must be mapped and host-coherent. No later release adds a
+/// value.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum PluviaMemoryLocation {
-    /// Only the GPU.
+    /// Only the GPU accesses it.
     PluviaMemoryDevice = 0,
     /// The CPU writes it.
     PluviaMemoryUpload = 1,
-    /// The CPU reads it, so it is best cached.
+    /// The CPU reads it, so host-cached memory is best.
     PluviaMemoryDownload = 2,
 }
 
@@ -29,7 +29,7 @@ pub struct PluviaMemoryRequest {
     pub requirements: VkMemoryRequirements,
     /// Whether it is for a buffer, rather than an image.
     pub linear: bool,
-    /// As "subsystem/thing".
+    /// The resource's name, in the form "subsystem/thing".
     pub name: [c_char; 64],
 }
 
@@ -40,15 +40,20 @@ pub struct PluviaMemoryBlock {
     pub struct_size: u32,
     pub memory: VkDeviceMemory,
     pub offset: u64,
-    /// The range's first byte, if the CPU touches it.
+    /// The address of the range's first byte. It is required if the CPU accesses the memory.
     pub mapped: *mut c_void,
-    /// Whatever helps the host to free it, such as a `VmaAllocation`.
+    /// A value for the host's own use, such as a `VmaAllocation`. It is passed back to `release`.
     pub token: u64,
 }
 
-sized!(PluviaMemoryBlock);
+extensible!(PluviaMemoryBlock);
 
-pub struct Callbacks(pub PluviaDeviceInfo);
+/// The allocation callbacks of a `PluviaDeviceInfo`.
+pub struct Callbacks {
+    pub allocate: unsafe extern "C" fn(*mut c_void, *const PluviaMemoryRequest, *mut PluviaMemoryBlock) -> bool,
+    pub release: unsafe extern "C" fn(*mut c_void, *const PluviaMemoryBlock),
+    pub user: *mut c_void,
+}
 
 // SAFETY: the header tells the host that calls come from whichever thread uses Pluvia, one at a time.
 unsafe impl Send for Callbacks {}
@@ -57,7 +62,7 @@ unsafe impl Sync for Callbacks {}
 
 const BLOCK_SIZE: u32 = size_of::<PluviaMemoryBlock>() as u32;
 
-// SAFETY: the host promises what the trait does.
+// SAFETY: the header asks of the host's callbacks what the trait's contract asks.
 unsafe impl HostAllocator for Callbacks {
     fn allocate(&self, request: &MemoryRequest) -> Option<MemoryBlock> {
         let request = PluviaMemoryRequest {
@@ -71,20 +76,17 @@ unsafe impl HostAllocator for Callbacks {
             linear: request.linear,
             name: fixed_text(request.name),
         };
-        let mut block = PluviaMemoryBlock { struct_size: BLOCK_SIZE, ..Sized::zeroed() };
+        let mut block = PluviaMemoryBlock { struct_size: BLOCK_SIZE, ..Extensible::zeroed() };
         // SAFETY: both structs outlive the call.
-        let given = unsafe { self.0.allocate?(self.0.user, &request, &mut block) };
+        let given = unsafe { (self.allocate)(self.user, &request, &mut block) };
         let PluviaMemoryBlock { memory, offset, mapped, token, .. } = block;
         given.then_some(MemoryBlock { memory, offset, mapped: NonNull::new(mapped.cast()), token })
     }
 
     fn free(&self, &MemoryBlock { memory, offset, mapped, token }: &MemoryBlock) {
         let mapped = mapped.map_or(std::ptr::null_mut(), |start| start.as_ptr().cast());
-        if let Some(release) = self.0.release {
-            // SAFETY: the block is one that the host gave.
-            unsafe {
-                release(self.0.user, &PluviaMemoryBlock { struct_size: BLOCK_SIZE, memory, offset, mapped, token })
-            }
-        }
+        let block = PluviaMemoryBlock { struct_size: BLOCK_SIZE, memory, offset, mapped, token };
+        // SAFETY: the block is one that the host gave.
+        unsafe { (self.release)(self.user, &block) }
     }
 }

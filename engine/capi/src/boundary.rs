@@ -7,29 +7,29 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use pluvia::Error;
 use pluvia_gpu as gpu;
 
-/// What became of a call. Later releases may add failures.
+/// The result of a call. Later releases may add error codes.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PluviaResult {
-    /// It did what was asked.
+    /// Success.
     PluviaOk = 0,
-    /// An argument is null, not finite, out of range or makes no sense.
+    /// An argument is null, not finite, out of range or inconsistent with another.
     PluviaInvalidArgument = 1,
-    /// A handle is zero, destroyed or of another kind.
+    /// A handle is zero, has been destroyed or is of the wrong type.
     PluviaInvalidHandle = 2,
-    /// A setting has no such name, or cannot take the value.
+    /// There is no setting of that name, or it cannot take the value.
     PluviaBadSetting = 3,
     /// A file cannot be read or written, or is damaged.
     PluviaBadFile = 4,
-    /// The device lacks something, or a resource is larger than it allows.
+    /// The device lacks a required feature, or a resource exceeds its limits.
     PluviaUnsupported = 5,
-    /// An allocation failed. Nothing leaked, and the world can go on.
+    /// An allocation failed. Nothing leaked, and the world can still be used.
     PluviaOutOfMemory = 6,
-    /// The device was lost. Destroy its worlds, and then it.
+    /// The Vulkan device was lost. Destroy its worlds, and then its `PluviaDevice`.
     PluviaDeviceLost = 7,
     /// Vulkan or the system failed in another way.
     PluviaSystemFailure = 8,
-    /// A fault in Pluvia. Destroy the world that it happened in.
+    /// A bug in Pluvia. Destroy the world in which it happened.
     PluviaInternalError = 9,
 }
 
@@ -72,7 +72,7 @@ thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
 }
 
-/// Runs the body of an exported function.
+/// Runs the body of an exported function, and turns its error or panic into a result code and a message.
 pub fn guard(body: impl FnOnce() -> Result<()>) -> PluviaResult {
     let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
@@ -84,7 +84,7 @@ pub fn guard(body: impl FnOnce() -> Result<()>) -> PluviaResult {
     code
 }
 
-/// Names the cause of this thread's last failure. The text lasts until its next one, and is never null.
+/// Describes the last failure on this thread. The text is never null, and is valid until the thread's next failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_last_error() -> *const c_char {
     LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())

@@ -3,25 +3,25 @@
 use pluvia::glam::{DMat4, Mat4, UVec2};
 use pluvia::{Camera, Viewport};
 
-use crate::pointers::sized;
+use crate::pointers::extensible;
 use crate::vulkan::VkRect2D;
 
-/// The camera of a picture. Depth may be standard, reversed or infinite.
+/// The camera that a picture is drawn with. Depth may be standard or reversed, and the far plane may be at infinity.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaCamera {
     pub struct_size: u32,
     /// Whether the viewport has a negative height.
     pub flipped_viewport: bool,
-    /// A rotation and a translation.
+    /// The view matrix. It has only rotation and translation.
     pub view_from_world: [f64; 16],
-    /// The projection, with no jitter. An orthographic one looks along -Z.
+    /// The projection matrix, without jitter. An orthographic one looks along -Z.
     pub clip_from_view: [f32; 16],
-    /// How many pixels right and down the depth buffer's content is shifted.
+    /// The anti-aliasing jitter: how many pixels right and down the depth buffer's content is shifted.
     pub jitter: [f32; 2],
 }
 
-sized!(PluviaCamera);
+extensible!(PluviaCamera);
 
 pub fn camera(given: &PluviaCamera) -> Camera {
     let mut camera =

@@ -1,65 +1,66 @@
-//! Cover from the rain: volumes that give it, and game code's questions about it.
+//! Cover volumes, and queries of how wet and sheltered a place is.
 
 use pluvia::{CoverVolume, WetQuery};
 
 use crate::boundary::{Failure, PluviaResult};
-use crate::pointers::{read, read_list, required, sized, take_list};
+use crate::pointers::{extensible, read, read_list, required, take_list};
 use crate::sources::affine;
 use crate::world::{PluviaView, PluviaWorld, State, with_world};
 
-/// An unseen box that shelters, muffles the sound of rain, or keeps water out.
+/// An invisible box that keeps out rain or water, or muffles the sound of rain.
 pub type PluviaCoverVolume = u64;
 
-/// A surface, or a point in the air, to ask about.
+/// A point on a surface, or in the air, whose wetness is queried.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaWetQuery {
     pub struct_size: u32,
-    /// The way that it faces. Zero is up.
+    /// The surface's normal. Zero means up.
     pub normal: [f32; 3],
     pub position: [f64; 3],
     /// From 0 for glass to 1 for brick.
     pub porosity: f32,
-    /// How far down its material's relief it lies, from 0 on top to 1 in a crack.
+    /// One minus the material's height map: 0 on a flat surface or a high point, and 1 at the bottom of a crack.
     pub recess: f32,
 }
 
-/// What is found there. All but the depth are from 0 to 1.
+/// The result of a `PluviaWetQuery`. `exposure`, `soak`, `film` and `shelter` run from 0 to 1.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaWetAnswer {
     pub struct_size: u32,
-    /// The share of drops that would get here in this wind, whether or not it rains.
+    /// The fraction of drops that would reach this point in the current wind, whether or not it is raining.
     pub exposure: f32,
     pub position: [f64; 3],
-    /// The water that darkens it.
+    /// Absorbed water, which darkens the surface.
     pub soak: f32,
-    /// The water that makes it shine.
+    /// Water on the surface, which makes it glossy.
     pub film: f32,
     pub puddle_depth: f32,
     /// How muffled rain should sound.
     pub shelter: f32,
 }
 
-/// A cover volume to add.
+/// Describes a cover volume.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaCoverVolumeInfo {
     pub struct_size: u32,
-    /// The least `shelter` within it, from 0 to 1.
+    /// The minimum `shelter` that a query inside it returns, from 0 to 1.
     pub muffling: f32,
-    /// From a cube of side one about the origin.
+    /// Places the box: it transforms a cube of side 1, centred on the origin.
     pub world_from_box: [f64; 16],
-    /// Drops vanish at its faces, so that all within it stays dry.
+    /// If true, drops vanish at its faces, so everything inside stays dry.
     pub blocks_rain: bool,
     pub _padding: [u8; 7],
-    /// Water stays out of it, wherever its sheet runs.
+    /// If true, there is no water inside it, even where a water source passes through it.
     pub keeps_water_out: bool,
 }
 
-sized!(PluviaWetQuery, PluviaWetAnswer, PluviaCoverVolumeInfo);
+extensible!(PluviaWetQuery, PluviaWetAnswer, PluviaCoverVolumeInfo);
 
-/// Asks how exposed, wet and sheltered some places are after the next step. At most 65,535 may wait for an answer.
+/// Queries the exposure, wetness and shelter of some points as of the next step. `pluvia_wetness_take` returns the
+/// answers. At most 65,535 queries may be pending.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_wetness_ask(
     world: PluviaWorld,
@@ -78,7 +79,7 @@ pub unsafe extern "C" fn pluvia_wetness_ask(
     })
 }
 
-/// Takes answers that have arrived, in the order of their questions. Those that do not fit wait for the next call.
+/// Takes the answers that have arrived, in the order of their queries. Any that do not fit are kept for the next call.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_wetness_take(
     world: PluviaWorld,
@@ -121,7 +122,7 @@ pub unsafe extern "C" fn pluvia_cover_volume_add(
     })
 }
 
-/// Gives a cover volume the matrix that it has at the end of the next step.
+/// Moves a cover volume. It reaches the new matrix at the end of the next step.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_cover_volume_move(
     world: PluviaWorld,
@@ -140,7 +141,8 @@ pub extern "C" fn pluvia_cover_volume_remove(world: PluviaWorld, volume: PluviaC
     with_world(world, |state| Ok(state.world.remove_cover_volume(state.tag.id(volume))?))
 }
 
-/// Fails with `PLUVIA_BAD_FILE`, and the reason, if the file in `cover.file` no longer fits the sources or the wind.
+/// Checks the baked cover in the setting `cover.file`. If it no longer matches the sources or the wind, this returns
+/// `PLUVIA_BAD_FILE`, and `pluvia_last_error` says why.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_cover_check(world: PluviaWorld) -> PluviaResult {
     with_world(world, |State { world, .. }| {

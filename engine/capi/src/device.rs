@@ -1,4 +1,4 @@
-//! The host's Vulkan device: what it needs, and handing it over.
+//! What Pluvia requires of the host's Vulkan device, and how the host hands it over.
 
 use std::ffi::{c_char, c_void};
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use pluvia_gpu::{AllocatorKind, Device, HostDevice, Instance, QueueId, QueuePlan
 use crate::allocator::{Callbacks, PluviaMemoryBlock, PluviaMemoryRequest};
 use crate::boundary::{PluviaResult, Result, guard, invalid};
 use crate::handles;
-use crate::pointers::{read, required, sized, write};
+use crate::pointers::{extensible, fixed_array, read, required, write};
 use crate::vulkan::*;
 
 /// Pluvia's pipelines and memory on a host's device. Any number of worlds share it.
@@ -21,7 +21,7 @@ pub struct PluviaVulkan {
     pub struct_size: u32,
     /// The `apiVersion` that the instance was made with: 1.2 or later.
     pub api_version: u32,
-    /// Every Vulkan function is found through this. Pluvia links to no loader.
+    /// Pluvia loads every Vulkan function through this, and does not link to a Vulkan loader.
     pub get_instance_proc_addr: PFN_vkGetInstanceProcAddr,
     pub instance: VkInstance,
     pub physical_device: VkPhysicalDevice,
@@ -29,7 +29,7 @@ pub struct PluviaVulkan {
     pub debug_utils: bool,
 }
 
-/// A queue's place on its device.
+/// Identifies a queue, as the arguments of `vkGetDeviceQueue` do.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaQueue {
@@ -37,36 +37,36 @@ pub struct PluviaQueue {
     pub index: u32,
 }
 
-/// The queue of each role. Roles may share one.
+/// The queue for each kind of work. They may all be the same queue.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaQueues {
-    /// Draws.
+    /// Runs the drawing.
     pub main: PluviaQueue,
-    /// Simulates.
+    /// Runs the simulation.
     pub compute: PluviaQueue,
-    /// Binds the masks' pages, if `has_sparse`.
+    /// Runs the sparse binds of the height masks, if `has_sparse` is true.
     pub sparse: PluviaQueue,
-    /// Without it, masks are ordinary images, which take more memory.
+    /// If false, the height masks are ordinary images, which take more memory.
     pub has_sparse: bool,
 }
 
-/// What to make a device with, beside the features `timelineSemaphore` and `synchronization2`.
+/// What to enable in `vkCreateDevice`, in addition to the features `timelineSemaphore` and `synchronization2`.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaRequirements {
     pub struct_size: u32,
     pub extension_count: u32,
-    /// Required. There are none from Vulkan 1.3 on.
+    /// The required extensions. There are none from Vulkan 1.3 on.
     pub extensions: [*const c_char; 8],
-    /// Required.
+    /// The required features.
     pub features: VkPhysicalDeviceFeatures,
-    /// Those, and the optional ones that the device has.
+    /// The required features, plus the optional ones that the device supports.
     pub best_features: VkPhysicalDeviceFeatures,
-    /// The queues that suit each role.
+    /// The best queue for each kind of work.
     pub queues: PluviaQueues,
     pub queue_info_count: u32,
-    /// Makes those queues.
+    /// The `pQueueCreateInfos` that create those queues.
     pub queue_infos: [VkDeviceQueueCreateInfo; 3],
 }
 
@@ -81,8 +81,8 @@ pub struct PluviaDeviceInfo {
     pub queues: PluviaQueues,
     /// Optional.
     pub pipeline_cache: VkPipelineCache,
-    /// Fills `block`, or returns false if there is no memory. If null, Pluvia allocates for itself. Calls come one at a
-    /// time, from within Pluvia's functions, and must not call those.
+    /// Optional. Allocates device memory into `block`, or returns false if there is none. If null, Pluvia uses its own
+    /// allocator. Both callbacks are called one at a time, from inside Pluvia's functions, and must not call Pluvia.
     pub allocate: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -90,15 +90,15 @@ pub struct PluviaDeviceInfo {
             block: *mut PluviaMemoryBlock,
         ) -> bool,
     >,
-    /// Takes back a block that the GPU has finished with.
+    /// Frees a block that the GPU has finished with. Give both callbacks or neither.
     pub release: Option<unsafe extern "C" fn(user: *mut c_void, block: *const PluviaMemoryBlock)>,
-    /// Passed to both.
+    /// Passed to both callbacks.
     pub user: *mut c_void,
 }
 
-sized!(PluviaVulkan, PluviaRequirements, PluviaDeviceInfo);
+extensible!(PluviaVulkan, PluviaRequirements, PluviaDeviceInfo);
 
-/// Says what to enable on a physical device, or fails with all that it lacks.
+/// Gets what to enable on a physical device. If Pluvia cannot run on it, `pluvia_last_error` lists all that it lacks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_requirements(
     vulkan: *const PluviaVulkan,
@@ -113,7 +113,7 @@ pub unsafe extern "C" fn pluvia_requirements(
             Ok(PluviaRequirements {
                 struct_size: 0,
                 extension_count: extensions.len() as u32,
-                extensions: std::array::from_fn(|index| extensions.get(index).map_or(std::ptr::null(), |e| e.as_ptr())),
+                extensions: fixed_array(extensions.iter().map(|name| name.as_ptr())),
                 features,
                 best_features,
                 queues: PluviaQueues {
@@ -123,13 +123,13 @@ pub unsafe extern "C" fn pluvia_requirements(
                     has_sparse: queues.sparse.is_some(),
                 },
                 queue_info_count: infos.len() as u32,
-                queue_infos: std::array::from_fn(|index| infos.get(index).copied().unwrap_or_default()),
+                queue_infos: fixed_array(infos),
             })
         })
     })
 }
 
-/// Starts work on the host's device, which Pluvia never destroys.
+/// Wraps the host's `VkDevice`, which Pluvia never destroys.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_device_create(
     vulkan: *const PluviaVulkan,
@@ -149,15 +149,15 @@ pub unsafe extern "C" fn pluvia_device_create(
             let features = *required(info.features, "PluviaDeviceInfo.features")?;
             let mut host = HostDevice::new(vulkan.physical_device, info.device, features, queues);
             host.pipeline_cache = info.pipeline_cache;
-            if info.allocate.is_some() {
-                host.allocator = AllocatorKind::Host(Arc::new(Callbacks(info)));
+            if let Some((allocate, release)) = info.allocate.zip(info.release) {
+                host.allocator = AllocatorKind::Host(Arc::new(Callbacks { allocate, release, user: info.user }));
             }
             Ok(Device::from_host(&instance(&vulkan)?, &host)?)
         })
     })
 }
 
-/// Lets go of the device. Once its worlds are destroyed too, nothing of Pluvia's is left on it.
+/// Releases the handle. Once the device's worlds are destroyed too, no object of Pluvia's is left on the `VkDevice`.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_device_destroy(device: PluviaDevice) -> PluviaResult {
     guard(|| handles::destroy::<Device>(device, "device"))

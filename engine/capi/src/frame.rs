@@ -1,31 +1,34 @@
-//! Simulating and drawing, at either level.
+//! Simulating and drawing, whether Pluvia or the host submits.
 
 use pluvia::{Progress, Step};
 
 use crate::boundary::PluviaResult;
-use crate::level::Level;
-use crate::pointers::{read, sized, write};
+use crate::pointers::{extensible, read, write};
+use crate::submitter::Submitter;
 use crate::target::{self, PluviaTarget};
 use crate::vulkan::{VkCommandBuffer, VkSparseImageMemoryBindInfo};
 use crate::world::{PluviaView, PluviaWorld, State, with_world};
 
-/// One advance of the weather.
+/// One step of the simulation.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaStep {
     pub struct_size: u32,
-    /// The time that passes. Zero pauses. Beyond 0.25, the weather falls behind rather than leap.
+    /// The time step. Zero pauses the weather. A step advances it by at most 0.25 s, so after a longer frame it falls
+    /// behind.
     pub seconds: f32,
-    /// With `host_submits`: this frame's number, which rises with every step, from 1.
+    /// With `host_submits`: this frame's number. It starts at 1, and rises with every step.
     pub frame: u64,
-    /// With `host_submits`: the last frame whose commands and binds have all run. Resources retire by it.
+    /// With `host_submits`: the latest frame whose commands and binds have all finished. Resources up to it are
+    /// recycled.
     pub completed_frame: u64,
-    /// Blocks until nearby fields are baked, so that a run is the same every time. Rain is as tight without it.
+    /// Blocks until nearby distance fields are baked, which makes a run repeatable. Rain stays out of buildings either
+    /// way.
     pub wait_for_bakes: bool,
 }
 
-/// A step's sparse binds, as `VkBindSparseInfo` takes them. Each batch must run after the one before; no step waits for
-/// it. The array lasts until the next step.
+/// The sparse binds that the host submits for a step, as `VkBindSparseInfo` takes them. Each batch must run after the
+/// one before, but no step has to wait for it. The array is valid until the next step.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaBinds {
@@ -34,13 +37,13 @@ pub struct PluviaBinds {
     pub image_binds: *const VkSparseImageMemoryBindInfo,
 }
 
-sized!(PluviaStep, PluviaBinds);
+extensible!(PluviaStep, PluviaBinds);
 
-/// Takes one step of every view.
+/// Advances the simulation of every view by one step.
 ///
-/// With `host_submits`, it is recorded into `commands`, of the compute queue's family, and `binds` is filled. The step
-/// must run before the drawing recorded after it, and after all drawing recorded before the step before it. After a
-/// failure, do not submit `commands`. Without `host_submits`, both are null.
+/// With `host_submits`, the step is recorded into `commands`, a command buffer of the compute queue's family, and
+/// `binds` is filled. Order step N before any drawing recorded after it, and after all drawing recorded before step N -
+/// 1. After a failure, do not submit `commands`. Without `host_submits`, both arguments are null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_simulate(
     world: PluviaWorld,
@@ -48,16 +51,16 @@ pub unsafe extern "C" fn pluvia_simulate(
     step: *const PluviaStep,
     binds: *mut PluviaBinds,
 ) -> PluviaResult {
-    with_world(world, |State { level, world, .. }| {
+    with_world(world, |State { submitter, world, .. }| {
         let given = read(step)?;
         let mut step = Step::new(given.seconds);
         step.wait_for_bakes = given.wait_for_bakes;
-        level.check(commands)?;
+        submitter.check(commands)?;
         let progress = Progress::new(given.frame, given.completed_frame);
-        match level {
-            Level::Upper(runner) => Ok(runner.simulate(world, step)?),
-            Level::Lower(lower) => write(binds, || {
-                let binds = lower.simulate(world, commands, step, progress)?;
+        match submitter {
+            Submitter::Pluvia(runner) => Ok(runner.simulate(world, step)?),
+            Submitter::Host(recorders) => write(binds, || {
+                let binds = recorders.simulate(world, commands, step, progress)?;
                 Ok(PluviaBinds { struct_size: 0, image_bind_count: binds.len() as u32, image_binds: binds.as_ptr() })
             }),
         }
@@ -66,9 +69,9 @@ pub unsafe extern "C" fn pluvia_simulate(
 
 /// Draws a view's latest step over the host's picture.
 ///
-/// With `host_submits`, it is recorded into `commands`, of the main queue's family, outside a render pass; after a
-/// failure, do not submit that. Otherwise `commands` is null, and it is submitted to the main queue, after all that the
-/// host has submitted there.
+/// With `host_submits`, the drawing is recorded into `commands`, a command buffer of the main queue's family, outside a
+/// render pass. After a failure, do not submit it. Without `host_submits`, `commands` is null, and Pluvia submits to
+/// the main queue, after all that the host has submitted there.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_draw(
     world: PluviaWorld,
@@ -76,23 +79,23 @@ pub unsafe extern "C" fn pluvia_draw(
     view: PluviaView,
     target: *const PluviaTarget,
 ) -> PluviaResult {
-    with_world(world, |State { level, world, tag, .. }| {
+    with_world(world, |State { submitter, world, tag, .. }| {
         let given = read(target)?;
-        level.on_main_queue(commands, |commands| {
+        submitter.on_main_queue(commands, |commands| {
             target::with(commands, &given, |commands, target| Ok(world.draw(commands, tag.id(view), target)?))
         })
     })
 }
 
-/// Waits for all that Pluvia submitted, so that counts, impacts and times are up to date. With `host_submits`, it says
-/// that the host has waited for all that Pluvia recorded.
+/// Waits for all the work that Pluvia has submitted, so that counts, impacts and times are up to date. With
+/// `host_submits` it does not wait: it tells Pluvia that all the commands it recorded have finished.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_finish(world: PluviaWorld) -> PluviaResult {
-    with_world(world, |state| state.level.finish())
+    with_world(world, |state| state.submitter.finish())
 }
 
-/// Lets go of everything on the GPU, which the next step builds again. Call it if recorded commands or binds will not
-/// be submitted after all.
+/// Discards the world's GPU state, which the next step rebuilds. Call it if recorded commands or binds will not be
+/// submitted after all.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_discard_gpu_state(world: PluviaWorld) -> PluviaResult {
     with_world(world, |state| {

@@ -1,7 +1,7 @@
-//! The table behind handles.
+//! Handles: a table of devices, worlds, meshes and fields, and an encoding of the ids of what a world holds.
 //!
-//! It is global, since a stale handle can be told from a live one only by something that outlasts both. Nothing that shapes
-//! the weather is kept here, and no call holds its lock while it works, so worlds never affect or wait for one another.
+//! The table is global, since only something that outlives an object can recognise its stale handle. It holds no
+//! weather state, and no call keeps it locked while it works, so worlds never affect or wait for one another.
 
 use std::any::Any;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -21,7 +21,7 @@ fn table() -> MutexGuard<'static, Table> {
     TABLE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Makes an object, and writes its handle; or after a failure, zero.
+/// Adds the object from `make` to the table, and writes its handle. After a failure the handle is zero.
 pub unsafe fn create<T: Any + Send + Sync>(handle: *mut u64, make: impl FnOnce() -> Result<T>) -> Result<()> {
     write_handle(handle, || make().map(|object| table().insert(Arc::new(object)).data().as_ffi()))
 }
@@ -41,16 +41,16 @@ pub fn destroy<T: Any + Send + Sync>(handle: u64, kind: &str) -> Result<()> {
 }
 
 /// The id of something that a world holds.
-pub trait Held: Copy {
+pub trait ObjectId: Copy {
     const KIND: u64;
 
     fn to_bits(self) -> u64;
     fn from_bits(bits: u64) -> Self;
 }
 
-macro_rules! held {
+macro_rules! object_ids {
     ($($Id:ident = $kind:literal),*) => {$(
-        impl Held for $Id {
+        impl ObjectId for $Id {
             const KIND: u64 = $kind;
 
             fn to_bits(self) -> u64 {
@@ -63,34 +63,51 @@ macro_rules! held {
         }
     )*};
 }
-held!(ViewId = 1, SourceId = 2, CoverVolumeId = 3, FogBankId = 4, VolumeId = 5);
+object_ids!(ViewId = 1, SourceId = 2, CoverVolumeId = 3, FogBankId = 4, VolumeId = 5);
 
-/// Makes the handles of what one world holds unlike those of any other world or kind.
+slotmap::new_key_type! {
+    pub struct SceneId;
+}
+
+impl ObjectId for SceneId {
+    /// cbindgen:ignore
+    const KIND: u64 = 6;
+
+    fn to_bits(self) -> u64 {
+        self.data().as_ffi()
+    }
+
+    fn from_bits(bits: u64) -> Self {
+        KeyData::from_ffi(bits).into()
+    }
+}
+
+/// Is mixed into the handles of what a world holds, so that a handle of another world or type is rejected.
 #[derive(Clone, Copy)]
 pub struct Tag(u64);
 
 impl Tag {
-    /// The world's number takes 16 bits, under four for the kind.
+    /// Bits 44 to 59 hold the world's number, and the top four are left for the type.
     pub fn new() -> Self {
         static WORLDS: AtomicU64 = AtomicU64::new(0);
         Self(WORLDS.fetch_add(1, Ordering::Relaxed) << 48 >> 4)
     }
 
-    /// What turns an id's bits into a handle, and back, by exclusive or.
-    pub fn mask<Id: Held>(self) -> u64 {
+    /// XOR with this turns an id's bits into a handle, and back.
+    pub fn mask<Id: ObjectId>(self) -> u64 {
         self.0 | Id::KIND << 60
     }
 
-    pub fn handle<Id: Held>(self, id: Id) -> u64 {
+    pub fn handle<Id: ObjectId>(self, id: Id) -> u64 {
         id.to_bits() ^ self.mask::<Id>()
     }
 
-    pub fn id<Id: Held>(self, handle: u64) -> Id {
+    pub fn id<Id: ObjectId>(self, handle: u64) -> Id {
         Id::from_bits(handle ^ self.mask::<Id>())
     }
 
-    /// Adds something to the world, and writes its handle; or after a failure, zero.
-    pub unsafe fn add<Id: Held>(self, handle: *mut u64, add: impl FnOnce() -> Result<Id>) -> Result<()> {
+    /// Calls `add` and writes the handle of the id that it returns. After a failure the handle is zero.
+    pub unsafe fn add<Id: ObjectId>(self, handle: *mut u64, add: impl FnOnce() -> Result<Id>) -> Result<()> {
         write_handle(handle, || Ok(self.handle(add()?)))
     }
 }

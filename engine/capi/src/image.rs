@@ -3,10 +3,11 @@
 use pluvia_gpu::{Commands, HostImage, Image, ImageState, vk};
 
 use crate::boundary::{Failure, Result};
-use crate::pointers::{read, sized};
+use crate::pointers::{extensible, read};
 use crate::vulkan::*;
 
-/// An image's layout, with the stages and accesses that use it there. No stages means any use.
+/// An image's layout, with the stages and accesses that use it there. If `stages` is zero, any access by any stage is
+/// assumed.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaImageState {
@@ -15,8 +16,8 @@ pub struct PluviaImageState {
     pub access: VkAccessFlags2,
 }
 
-/// The first level of a host's 2D image. Pluvia reads it if it is SAMPLED, and writes it if it is STORAGE. It keeps no
-/// view of it beyond the call's commands.
+/// Mip level 0 of a host's 2D image. Pluvia can read it if it is SAMPLED, and write it if it is STORAGE. Its image view
+/// lasts only until the call's commands have run.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaImage {
@@ -25,20 +26,20 @@ pub struct PluviaImage {
     pub image: VkImage,
     pub width: u32,
     pub height: u32,
-    /// The uses that it was made for.
+    /// The usage that it was created with.
     pub usage: VkImageUsageFlags,
     /// Samples per pixel. Zero means one.
     pub samples: u32,
     pub first_layer: u32,
     /// Zero means one. Only a shadow map may have more.
     pub layers: u32,
-    /// How the host's earlier commands leave it.
+    /// The state in which the host's earlier commands leave it.
     pub before: PluviaImageState,
-    /// How the host's later commands expect it. With no layout, it is left as it came.
+    /// The state in which the host's later commands expect it. If the layout is UNDEFINED, it is the same as `before`.
     pub after: PluviaImageState,
 }
 
-sized!(PluviaImage);
+extensible!(PluviaImage);
 
 pub unsafe fn borrow(commands: &mut Commands<'_>, image: *const PluviaImage, name: &str) -> Result<Image> {
     let named = |Failure(code, message)| Failure(code, format!("{name}: {message}"));

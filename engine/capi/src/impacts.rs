@@ -4,50 +4,53 @@ use pluvia::glam::DMat4;
 use pluvia::{SourceId, Taps};
 
 use crate::boundary::{PluviaResult, invalid};
-use crate::level::Level;
-use crate::pointers::{sized, take_list, write};
+use crate::pointers::{extensible, take_list, write};
 use crate::sources::PluviaSource;
+use crate::submitter::Submitter;
 use crate::vulkan::VkBuffer;
 use crate::world::{PluviaView, PluviaWorld, with_world};
 
-/// A drop's end on a surface.
+/// A drop that has hit a surface.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaImpact {
     pub struct_size: u32,
     pub diameter: f32,
     pub position: [f64; 3],
-    /// The surface's, on the drop's side.
+    /// The surface's normal, on the side that the drop came from.
     pub normal: [f32; 3],
-    /// The drop's, per second.
+    /// The drop's velocity.
     pub velocity: [f32; 3],
     /// Simulated seconds since the world began.
     pub time: f64,
-    /// Zero if only the depth buffer, a mask or a field knew the surface.
+    /// The source that was hit, or zero if the hit was found only in the depth buffer, a height mask or a distance
+    /// field.
     pub source: PluviaSource,
     pub water: bool,
 }
 
-/// The impacts of a view's latest step, for commands that are recorded where `pluvia_draw` could be.
+/// GPU buffers with the impacts of a view's latest step. Use them in commands that are recorded where `pluvia_draw`
+/// could be.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaImpactBuffers {
     pub struct_size: u32,
-    /// Where `work` holds a `VkDispatchIndirectCommand` with a thread for each impact in groups of 128, then their count.
+    /// The byte offset in `work` of a `VkDispatchIndirectCommand` with one thread for each impact, in workgroups of
+    /// 128. The number of impacts follows it.
     pub work_offset: u32,
     pub work: VkBuffer,
     /// 64 bytes each: `vec3 position; float diameter; vec3 normal; float age; vec3 velocity; uint drop; uvec2 source;
     /// uint water; uint reserved`.
     pub impacts: VkBuffer,
-    /// From those positions, which are in metres with Y up, to the host's.
+    /// Transforms those positions, which are in metres with Y up, to the host's world.
     pub world_from_impacts: [f64; 16],
-    /// A `source` that is not zero, low word first, becomes a `PluviaSource` by exclusive or with this.
+    /// XOR a non-zero `source` (low word first) with this to get its `PluviaSource`.
     pub source_mask: u64,
 }
 
-sized!(PluviaImpact, PluviaImpactBuffers);
+extensible!(PluviaImpact, PluviaImpactBuffers);
 
-/// Starts or stops sending a view's impacts to the CPU. Of those that nobody takes, the latest million are kept.
+/// Starts or stops copying a view's impacts to the CPU. If they are not taken, the latest million are kept.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_impacts_enable(world: PluviaWorld, view: PluviaView, enabled: bool) -> PluviaResult {
     let mut taps = Taps::default();
@@ -55,7 +58,7 @@ pub extern "C" fn pluvia_impacts_enable(world: PluviaWorld, view: PluviaView, en
     with_world(world, |state| Ok(state.world.set_taps(state.tag.id(view), taps)?))
 }
 
-/// Takes impacts that have arrived, oldest first. Those that do not fit wait for the next call.
+/// Takes the impacts that have arrived, oldest first. Any that do not fit are kept for the next call.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_impacts_take(
     world: PluviaWorld,
@@ -82,7 +85,8 @@ pub unsafe extern "C" fn pluvia_impacts_take(
     })
 }
 
-/// Finds the latest step's impacts on the GPU, in a world with `host_submits`. They last for that frame.
+/// Gets the GPU buffers of the latest step's impacts, which are valid for that frame. It needs a world with
+/// `host_submits`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_impact_buffers(
     world: PluviaWorld,
@@ -92,7 +96,7 @@ pub unsafe extern "C" fn pluvia_impact_buffers(
     with_world(world, |state| {
         write(buffers, || {
             let latest = state.world.impact_buffers(state.tag.id(view))?;
-            let latest = (latest.filter(|_| matches!(state.level, Level::Lower(_))))
+            let latest = (latest.filter(|_| matches!(state.submitter, Submitter::Host(_))))
                 .ok_or_else(|| invalid("impact buffers need a world with host_submits, and a step"))?;
             Ok(PluviaImpactBuffers {
                 struct_size: 0,

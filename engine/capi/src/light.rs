@@ -4,32 +4,32 @@ use pluvia::glam::DMat4;
 use pluvia::{Light, Lighting, ShadowView};
 
 use crate::image::PluviaImage;
-use crate::pointers::sized;
+use crate::pointers::extensible;
 
 /// A point or spot light. It falls off as glTF's punctual lights do.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaLight {
     pub struct_size: u32,
-    /// The distance at which it has faded out. Zero means never, which is slower.
+    /// The distance at which the light has faded to nothing. Zero means no limit, which is slower.
     pub range: f32,
     pub position: [f64; 3],
-    /// The irradiance one metre from it, whatever the host's unit of length.
+    /// The irradiance at one metre from the light, whatever the host's unit of length.
     pub intensity: [f32; 3],
-    /// Its size. The light grows no stronger inside this.
+    /// The radius of the emitter. Closer than this, the light grows no stronger.
     pub radius: f32,
-    /// The axis of its cone. Zero for a point light.
+    /// The axis of a spot light's cone, or zero for a point light.
     pub direction: [f32; 3],
-    /// The angles from that axis, in radians, at which it starts to fade and has faded out.
+    /// The inner and outer angles of the cone, in radians from its axis. The light fades out between them.
     pub cone: [f32; 2],
-    /// Its views among `shadow_views`: none, one for a cone, or six for a cube.
+    /// The light's range of `PluviaLighting.shadow_views`: none, one for a spot light, or six for a cube map.
     pub first_shadow_view: u32,
     pub shadow_view_count: u32,
-    /// Smoke is not lit by it, as it is not by a flame light.
+    /// If true, it does not light smoke. The lights from `pluvia_flame_lights` set this.
     pub spares_volumes: bool,
 }
 
-/// One view from a light. The first of a light's views to hold a point decides whether that is lit.
+/// One shadow-map view of a light. A point is tested against the first of the light's views that contains it.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaShadowView {
@@ -38,26 +38,27 @@ pub struct PluviaShadowView {
     pub layer: u32,
     /// The matrix that it was drawn with.
     pub clip_from_world: [f64; 16],
-    /// Its viewport as x, y, width and height, in shares of the map. A negative height flips it. Zeros mean all.
+    /// Its viewport as x, y, width and height, in fractions of the map. A negative height flips it. Zeros mean the
+    /// whole map.
     pub area: [f32; 4],
-    /// How much depth a point may lie behind the map and still be lit.
+    /// The depth bias: how far a point may lie behind the map's depth and still be lit.
     pub bias: f32,
-    /// Whether depth is one at the light, rather than zero.
+    /// Whether depth is reversed: one at the light, rather than zero.
     pub reversed: bool,
 }
 
-/// The host's light. Times `exposure`, it is in the units of the picture's pixels.
+/// The host's lighting. Multiplied by `exposure`, its values are in the units of the picture's pixels.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaLighting {
     pub struct_size: u32,
     /// The host's pre-exposure. Zero means one.
     pub exposure: f32,
-    /// Towards the sun.
+    /// The direction towards the sun.
     pub sun_direction: [f32; 3],
-    /// The irradiance on a surface that faces the sun: above the air and the clouds, if Pluvia draws them.
+    /// The irradiance on a surface that faces the sun. If Pluvia draws the sky and clouds, give the value above them.
     pub sun: [f32; 3],
-    /// The mean radiance of the sky. With `sky.enabled` it is not used, and nor is `ground`.
+    /// The mean radiance of the sky. With the setting `sky.enabled`, this and `ground` are ignored.
     pub sky: [f32; 3],
     /// The mean radiance from below.
     pub ground: [f32; 3],
@@ -66,14 +67,14 @@ pub struct PluviaLighting {
     pub light_count: u32,
     pub shadow_view_count: u32,
     pub shadow_views: *const PluviaShadowView,
-    /// Depth, as an atlas or as layers. Optional.
+    /// Optional. A depth image that holds every shadow view, as an atlas or as layers.
     pub shadow_map: *const PluviaImage,
-    /// The sun's views among `shadow_views`, the finest cascade first.
+    /// The sun's range of `shadow_views`, with the finest cascade first.
     pub first_sun_view: u32,
     pub sun_view_count: u32,
 }
 
-sized!(PluviaLight, PluviaShadowView, PluviaLighting);
+extensible!(PluviaLight, PluviaShadowView, PluviaLighting);
 
 pub fn lighting(given: &PluviaLighting) -> Lighting {
     let mut lighting =

@@ -5,12 +5,14 @@ use std::ffi::{CStr, c_char};
 
 use crate::boundary::{Result, invalid};
 
-/// A `struct_size` outside this was never set.
+/// A `struct_size` outside this range is taken to be uninitialised.
 const PLAUSIBLE_SIZES: std::ops::RangeInclusive<usize> = 8..=4096;
 
+/// A struct that later releases may extend. Its `struct_size` says which version the host has.
+///
 /// # Safety
 /// The type is `repr(C)`, starts with `struct_size: u32`, and is valid when all zeros.
-pub unsafe trait Sized: Copy {
+pub unsafe trait Extensible: Copy {
     const NAME: &'static str;
 
     fn zeroed() -> Self {
@@ -19,16 +21,16 @@ pub unsafe trait Sized: Copy {
     }
 }
 
-macro_rules! sized {
+macro_rules! extensible {
     ($($name:ident),*) => {$(
         const _: () = assert!(std::mem::offset_of!($name, struct_size) == 0);
         // SAFETY: the C interface's structs hold only numbers, handles and pointers that may be null.
-        unsafe impl crate::pointers::Sized for $name {
+        unsafe impl crate::pointers::Extensible for $name {
             const NAME: &'static str = stringify!($name);
         }
     )*};
 }
-pub(crate) use sized;
+pub(crate) use extensible;
 
 pub unsafe fn required<'a, T>(pointer: *const T, what: &str) -> Result<&'a T> {
     pointer.as_ref().ok_or_else(|| invalid(format!("{what} is null")))
@@ -50,13 +52,18 @@ pub unsafe fn text<'a>(start: *const c_char, what: &str) -> Result<&'a str> {
     CStr::from_ptr(start).to_str().map_err(|_| invalid(format!("{what} is not UTF-8")))
 }
 
-/// As much of `text` as fits, with a zero after it.
+/// As much of `text` as fits, with a terminating zero.
 pub fn fixed_text<const N: usize>(text: &str) -> [c_char; N] {
-    let kept = &text.as_bytes()[..text.floor_char_boundary(N - 1)];
-    std::array::from_fn(|index| kept.get(index).map_or(0, |&byte| byte as c_char))
+    fixed_array(text[..text.floor_char_boundary(N - 1)].bytes().map(|byte| byte as c_char))
 }
 
-unsafe fn stated_size<T: Sized>(pointer: *const T) -> Result<usize> {
+/// The first `N` of `items`, padded with default values.
+pub fn fixed_array<T: Default, const N: usize>(items: impl IntoIterator<Item = T>) -> [T; N] {
+    let mut items = items.into_iter().fuse();
+    std::array::from_fn(|_| items.next().unwrap_or_default())
+}
+
+unsafe fn stated_size<T: Extensible>(pointer: *const T) -> Result<usize> {
     let size = *required(pointer.cast::<u32>(), &format!("a pointer to {}", T::NAME))? as usize;
     // An earlier release's struct may have been less strictly aligned than this one's.
     if PLAUSIBLE_SIZES.contains(&size) && size.is_multiple_of(align_of::<u32>()) {
@@ -66,7 +73,7 @@ unsafe fn stated_size<T: Sized>(pointer: *const T) -> Result<usize> {
     }
 }
 
-unsafe fn read_bytes<T: Sized>(start: *const u8, size: usize) -> Result<T> {
+unsafe fn read_bytes<T: Extensible>(start: *const u8, size: usize) -> Result<T> {
     let (known, newer) = std::slice::from_raw_parts(start, size).split_at(size.min(size_of::<T>()));
     if newer.iter().any(|&byte| byte != 0) {
         return Err(invalid(format!("{} sets a field that this release of Pluvia does not have", T::NAME)));
@@ -76,34 +83,38 @@ unsafe fn read_bytes<T: Sized>(start: *const u8, size: usize) -> Result<T> {
     Ok(value)
 }
 
-pub unsafe fn read<T: Sized>(pointer: *const T) -> Result<T> {
+pub unsafe fn read<T: Extensible>(pointer: *const T) -> Result<T> {
     read_bytes(pointer.cast(), stated_size(pointer)?)
 }
 
-pub unsafe fn read_optional<T: Sized>(pointer: *const T) -> Result<Option<T>> {
+pub unsafe fn read_optional<T: Extensible>(pointer: *const T) -> Result<Option<T>> {
     (!pointer.is_null()).then(|| read(pointer)).transpose()
 }
 
-pub unsafe fn read_list<T: Sized>(first: *const T, count: usize) -> Result<Vec<T>> {
+pub unsafe fn read_list<T: Extensible>(first: *const T, count: usize) -> Result<Vec<T>> {
     let size = if count > 0 { stated_size(first)? } else { 0 };
     (0..count).map(|index| read_bytes(first.byte_add(index * size).cast(), size)).collect()
 }
 
-unsafe fn write_bytes<T: Sized>(start: *mut u8, size: usize, value: &T) {
+unsafe fn write_bytes<T: Extensible>(start: *mut u8, size: usize, value: &T) {
     start.write_bytes(0, size);
     start.copy_from_nonoverlapping((&raw const *value).cast(), size.min(size_of::<T>()));
     start.cast::<u32>().write(size as u32);
 }
 
-/// Checks the destination before it calls `make`.
-pub unsafe fn write<T: Sized>(pointer: *mut T, make: impl FnOnce() -> Result<T>) -> Result<()> {
+/// Writes the struct from `make`, cut or padded to the host's `struct_size`. The pointer is checked before `make` runs.
+pub unsafe fn write<T: Extensible>(pointer: *mut T, make: impl FnOnce() -> Result<T>) -> Result<()> {
     let size = stated_size(pointer)?;
     write_bytes(pointer.cast(), size, &make()?);
     Ok(())
 }
 
 /// Writes as many of `items` as `*count` has room for, and sets that to their number. With no array, it only counts them.
-pub unsafe fn write_list<T: Sized>(first: *mut T, count: *mut usize, items: impl Iterator<Item = T>) -> Result<()> {
+pub unsafe fn write_list<T: Extensible>(
+    first: *mut T,
+    count: *mut usize,
+    items: impl Iterator<Item = T>,
+) -> Result<()> {
     let count = required_mut(count, "the count")?;
     if first.is_null() {
         *count = items.count();
@@ -117,8 +128,8 @@ pub unsafe fn write_list<T: Sized>(first: *mut T, count: *mut usize, items: impl
     Ok(())
 }
 
-/// As [`write_list`], and those that were written wait no longer.
-pub unsafe fn take_list<T: Sized, Item>(
+/// As [`write_list`], and removes the items that were written from `waiting`.
+pub unsafe fn take_list<T: Extensible, Item>(
     first: *mut T,
     count: *mut usize,
     waiting: &mut VecDeque<Item>,
@@ -139,7 +150,7 @@ mod tests {
         struct_size: u32,
         numbers: [u32; 2],
     }
-    sized!(Present);
+    extensible!(Present);
 
     fn numbers(words: &[u32], count: usize) -> std::result::Result<Vec<[u32; 2]>, String> {
         // SAFETY: each caller passes `count` structs of the size in the first word.
@@ -164,7 +175,7 @@ mod tests {
             numbers: [u32; 2],
             added: f64,
         }
-        sized!(Grown);
+        extensible!(Grown);
         // SAFETY: the array has the size in its first word.
         let grown = unsafe { read::<Grown>([12_u32, 1, 2].as_ptr().cast()) }.ok().unwrap();
         assert_eq!((grown.numbers, grown.added), ([1, 2], 0.0));

@@ -1,4 +1,4 @@
-//! Counts, times, memory and traces, which come a few frames late and with no stall.
+//! Statistics, pass times, memory use and traces. GPU results arrive a few frames late, so reading them never stalls.
 
 use std::ffi::c_char;
 
@@ -8,58 +8,58 @@ use pluvia_gpu::{Device, Trace};
 use crate::boundary::{PluviaResult, guard, invalid};
 use crate::device::PluviaDevice;
 use crate::handles;
-use crate::level::Level;
-use crate::pointers::{fixed_text, sized, text, write, write_list};
+use crate::pointers::{extensible, fixed_text, text, write, write_list};
+use crate::submitter::Submitter;
 use crate::world::{PluviaView, PluviaWorld, with_world};
 
-/// One kind of particle, since the view began. `born` is always `alive + died + lost`.
+/// The counts of one kind of particle since the view was added. `born` always equals `alive + died + lost`.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaPool {
     pub alive: u64,
     pub born: u64,
     pub died: u64,
-    /// Births refused, evenly, to keep within the pool's `max_count`.
+    /// Particles that were never spawned, because spawning was thinned evenly to stay within the pool's `max_count`.
     pub thinned: u64,
-    /// Particles that found the pool full all the same.
+    /// Particles that were spawned, but dropped because the pool was full.
     pub lost: u64,
 }
 
-/// A view's counts.
+/// A view's statistics.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaStats {
     pub struct_size: u32,
-    /// Particles in the last picture.
+    /// Particles drawn in the last picture.
     pub sprites: u32,
     pub drops: PluviaPool,
     pub splashes: PluviaPool,
     pub ripples: PluviaPool,
     pub mist: PluviaPool,
-    /// Drops that have ended on a surface.
+    /// Drops that have hit a surface.
     pub impacts: u64,
-    /// Fields placed in or near the aquarium.
+    /// Distance-field instances in or near the aquarium, the composite distance field around the camera.
     pub instances: u32,
-    /// The aquarium's bricks, in the last step.
+    /// The aquarium's bricks that the last step rebuilt, found no field for, and culled.
     pub bricks_rebuilt: u32,
     pub bricks_without_field: u32,
     pub bricks_camera_culled: u32,
     pub bricks_ground_culled: u32,
-    /// The masks' tiles, in the last step.
+    /// Tiles of the height masks that the last step drew.
     pub tiles_drawn: u32,
-    /// The masks' fine pages that have memory.
+    /// Fine pages of the height masks that are bound to memory.
     pub pages_bound: u32,
-    /// Fields in each tier's atlas, from the smallest.
+    /// Distance fields resident in each tier's atlas, from the smallest resolution up.
     pub fields_resident: [u32; 5],
 }
 
-/// How long a pass ran on the GPU: from the end of the one before, so that a frame's times add up.
+/// How long a pass ran on the GPU. It is measured from the end of the pass before, so that a frame's times add up.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaPassTime {
     pub struct_size: u32,
     pub milliseconds: f32,
-    /// As "subsystem/step".
+    /// The pass's name, in the form "subsystem/step".
     pub name: [c_char; 64],
     /// Whether it is part of the drawing, rather than the simulation.
     pub drawing: bool,
@@ -74,9 +74,9 @@ pub struct PluviaMemoryUse {
     pub bytes: u64,
 }
 
-sized!(PluviaStats, PluviaPassTime, PluviaMemoryUse);
+extensible!(PluviaStats, PluviaPassTime, PluviaMemoryUse);
 
-/// Reads a view's counts, as far as they have arrived.
+/// Gets the latest statistics of a view that have reached the CPU.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_stats(world: PluviaWorld, view: PluviaView, stats: *mut PluviaStats) -> PluviaResult {
     let pool = |PoolStats { alive, born, died, thinned, lost, .. }| PluviaPool { alive, born, died, thinned, lost };
@@ -105,7 +105,7 @@ pub unsafe extern "C" fn pluvia_stats(world: PluviaWorld, view: PluviaView, stat
     })
 }
 
-/// Lists the passes of the last step and the last drawing to finish.
+/// Lists the pass times of the latest step and the latest drawing that have finished.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_pass_times(
     world: PluviaWorld,
@@ -113,7 +113,7 @@ pub unsafe extern "C" fn pluvia_pass_times(
     count: *mut usize,
 ) -> PluviaResult {
     with_world(world, |state| {
-        let queues = state.level.pass_times().into_iter().zip([false, true]);
+        let queues = state.submitter.pass_times().into_iter().zip([false, true]);
         let passes = queues.flat_map(|(passes, drawing)| {
             passes.into_iter().map(move |pass| PluviaPassTime {
                 struct_size: 0,
@@ -126,8 +126,8 @@ pub unsafe extern "C" fn pluvia_pass_times(
     })
 }
 
-/// Says whether a device's later frames time each pass, as they do at first, or only their whole, under the name "all".
-/// That is faster, since a timestamp keeps independent passes from overlapping.
+/// Chooses whether a device's later frames time each pass, which is the default, or only their total, under the name
+/// "all". The total is faster, since a timestamp keeps independent passes from overlapping.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_time_each_pass(device: PluviaDevice, each: bool) -> PluviaResult {
     guard(|| {
@@ -144,24 +144,20 @@ pub unsafe extern "C" fn pluvia_memory_use(
     count: *mut usize,
 ) -> PluviaResult {
     guard(|| {
-        let held = handles::find::<Device>(device, "device")?.memory_use().into_iter();
-        write_list(
-            uses,
-            count,
-            held.map(|held| PluviaMemoryUse {
-                struct_size: 0,
-                subsystem: fixed_text(held.subsystem),
-                bytes: held.bytes,
-            }),
-        )
+        let held = handles::find::<Device>(device, "device")?.memory_use().into_iter().map(|held| PluviaMemoryUse {
+            struct_size: 0,
+            subsystem: fixed_text(held.subsystem),
+            bytes: held.bytes,
+        });
+        write_list(uses, count, held)
     })
 }
 
-/// Starts a timeline of the CPU and both queues, in a world without `host_submits`.
+/// Starts recording a timeline of the CPU and both queues. It needs a world without `host_submits`.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_trace_begin(world: PluviaWorld) -> PluviaResult {
     with_world(world, |state| {
-        let Level::Upper(runner) = &mut state.level else {
+        let Submitter::Pluvia(runner) = &mut state.submitter else {
             return Err(invalid("a world with host_submits has no trace; use pluvia_pass_times"));
         };
         runner.set_trace(Some(state.trace.insert(Trace::default()).clone()));
@@ -169,11 +165,11 @@ pub extern "C" fn pluvia_trace_begin(world: PluviaWorld) -> PluviaResult {
     })
 }
 
-/// Ends the trace, and saves it as JSON for Perfetto. The file appears whole or not at all.
+/// Ends the trace, and saves it as JSON for Perfetto. The file is written atomically.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_trace_end(world: PluviaWorld, path: *const c_char) -> PluviaResult {
     with_world(world, |state| {
-        let (Level::Upper(runner), Some(trace)) = (&mut state.level, &state.trace) else {
+        let (Submitter::Pluvia(runner), Some(trace)) = (&mut state.submitter, &state.trace) else {
             return Err(invalid("no trace was begun"));
         };
         let path = text(path, "the path")?;

@@ -22,7 +22,7 @@ pub unsafe extern "C" fn pluvia_set(world: PluviaWorld, key: *const c_char, valu
     change(world, |settings| Ok(settings.set(text(key, "the key")?, text(value, "the value")?)?))
 }
 
-/// Changes all of the settings that a TOML document names, or after a failure none.
+/// Changes every setting that a TOML document names. After a failure, none is changed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_set_toml(world: PluviaWorld, document: *const c_char) -> PluviaResult {
     change(world, |settings| Ok(settings.merge_toml(text(document, "the document")?)?))
@@ -35,8 +35,9 @@ pub unsafe extern "C" fn pluvia_set_preset(world: PluviaWorld, name: *const c_ch
     change(world, |settings| Ok(settings.apply_preset(text(name, "the preset")?)?))
 }
 
-/// Writes a setting's value as TOML, or with a null key a document of them all. `*size` is the room in `value`, and
-/// becomes the room needed, with the final zero. A null `value` only asks for that; one that is too small is an error.
+/// Writes a setting's value as TOML, or a document of all the settings if `key` is null. On entry `*size` is the
+/// capacity of `value`; on return it is the size needed, including the terminating zero. Pass a null `value` to get
+/// only the size. Too small a capacity is an error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_get(
     world: PluviaWorld,

@@ -7,50 +7,53 @@ use pluvia_assets::{Field, Mesh, Surface};
 use crate::boundary::{PluviaResult, Result, invalid};
 use crate::handles;
 use crate::meshes::{PluviaField, PluviaMesh};
-use crate::pointers::{read_list, required, sized, slice};
+use crate::pointers::{extensible, read_list, required, slice};
 use crate::world::{PluviaWorld, with_world};
 
 /// A placed mesh that stops rain.
 pub type PluviaSource = u64;
 
-/// What a source is made of.
+/// The kind of surface that a source has.
 pub type PluviaSurface = u32;
 /// A surface that rain splashes on.
 pub const PLUVIA_SURFACE_SOLID: PluviaSurface = 0;
-/// A solid with nothing beneath it, so that no field is built there.
+/// A solid surface with nothing beneath it, so that no distance field is built below it.
 pub const PLUVIA_SURFACE_GROUND: PluviaSurface = 1;
-/// A surface that rain makes ripples on, and does not fall through. Walls and hulls keep it out of what they enclose.
+/// A water surface, which stops drops and shows ripples. Walls and hulls keep the water out of what they enclose.
 pub const PLUVIA_SURFACE_WATER: PluviaSurface = 2;
 
-/// A source to add. It has a mesh, a field or both.
+/// Describes a source. It has a mesh, a distance field or both.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaSourceInfo {
     pub struct_size: u32,
     pub surface: PluviaSurface,
-    /// Without one, it stops rain only inside the aquarium, and only to within a voxel.
+    /// Optional if there is a field. Without a mesh, the source stops rain only inside the aquarium (the composite
+    /// distance field around the camera), and only to the accuracy of a voxel.
     pub mesh: PluviaMesh,
-    /// In the mesh's frame. Without one, fields are baked on the world's threads.
+    /// Optional. A baked distance field in the mesh's frame. Without one, fields are baked on the world's worker
+    /// threads.
     pub field: PluviaField,
     /// Any affine matrix. All zeros means the identity.
     pub world_from_mesh: [f64; 16],
-    /// Bakes the whole mesh as one field of 16, 32, 64, 128 or 256 voxels a side. Zero lays fields out automatically.
+    /// If not zero, the whole mesh is baked as one field of this many voxels a side: 16, 32, 64, 128 or 256. If zero,
+    /// Pluvia chooses the fields.
     pub tier: u32,
-    /// Makes any move a jump: it sweeps up no drops on its way, and stays in the far roof mask.
+    /// If true, a move is a teleport that hits no drops on the way, and the source stays in the far roof mask.
     pub stationary: bool,
-    /// Bakes nothing. Its triangles stop drops all the same, but splashes do not slide over it.
+    /// If true, no field is baked. The triangles still stop drops, but splashes do not slide over them.
     pub without_field: bool,
-    /// Rain never wets it, though it shelters.
+    /// If true, it never gets wet, though it still shelters what is behind it.
     pub stays_dry: bool,
     pub _padding: u8,
-    /// Water passes through it. If it is water, nothing keeps that out.
+    /// If true, a solid source does not keep water out, and a water source is kept out by nothing.
     pub floods: bool,
 }
 
-sized!(PluviaSourceInfo);
+extensible!(PluviaSourceInfo);
 
-/// Adds all of the sources, or after a failure none. They stop rain from the next step on, baked or not. Their handles
-/// go to `sources`, unless that is null.
+/// Adds the sources; after a failure, none is added. They stop rain from the next step on, even before they are baked.
+/// Their handles are written to `sources`, unless that is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_sources_add(
     world: PluviaWorld,
@@ -68,7 +71,7 @@ pub unsafe extern "C" fn pluvia_sources_add(
     })
 }
 
-/// Gives a source the matrix that it has at the end of the next step. It catches the drops in its way there.
+/// Moves a source. It reaches the new matrix at the end of the next step, and hits the drops in its way.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_source_move(
     world: PluviaWorld,
@@ -81,7 +84,8 @@ pub unsafe extern "C" fn pluvia_source_move(
     })
 }
 
-/// Removes those of the sources that are there, and reports the first that is not.
+/// Removes the sources. If some handles are invalid, the others are still removed, and the error names the first
+/// invalid one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_sources_remove(
     world: PluviaWorld,

@@ -1,4 +1,4 @@
-//! What a view is drawn over.
+//! The host's picture, which the weather is drawn over.
 
 use pluvia::{Glass, Output, Part, Shadows, Target, WaterHeights};
 use pluvia_gpu::Commands;
@@ -7,26 +7,26 @@ use crate::boundary::{Result, invalid};
 use crate::camera::{PluviaCamera, camera, viewport};
 use crate::image::{PluviaImage, borrow, borrow_optional};
 use crate::light::{PluviaLighting, lighting, local_light, shadow_view, span};
-use crate::pointers::{read, read_list, read_optional, sized};
+use crate::pointers::{extensible, read, read_list, read_optional};
 use crate::vulkan::VkRect2D;
 
-/// The host's waves, as a map of how far they raise every water source from where its triangles lie.
+/// The host's waves, as a height map that displaces every water source upwards from its triangles.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaWaterHeights {
     pub struct_size: u32,
-    /// Whether it tiles. Otherwise its edge texels go on for ever.
+    /// Whether the map tiles. Otherwise it is clamped to its edge.
     pub repeats: bool,
-    /// With the rise in its first channel.
+    /// The displacement is in its first channel.
     pub image: *const PluviaImage,
-    /// Where the outer corner of its first texel is.
+    /// The world position of the outer corner of the first texel.
     pub corner: [f64; 3],
-    /// The ways from there along its first row and its first column, to their ends.
+    /// The vectors from that corner to the end of the first row, and to the end of the first column.
     pub sides: [[f64; 3]; 2],
 }
 
-/// Which part of the weather to draw. A host that draws it in two does its own transparent surfaces and its temporal
-/// anti-aliasing between them, and gives both the same camera, lights and glass.
+/// Which part of the weather to draw. A host that draws it in two parts runs its own transparent surfaces and temporal
+/// anti-aliasing between them, and gives both parts the same camera, lights and glass.
 pub type PluviaPart = u32;
 /// The whole of the weather.
 pub const PLUVIA_PART_ALL: PluviaPart = 0;
@@ -35,34 +35,37 @@ pub const PLUVIA_PART_BEHIND: PluviaPart = 1;
 /// The particles in front of the glass.
 pub const PLUVIA_PART_IN_FRONT: PluviaPart = 2;
 
-/// What a view is drawn over.
+/// The host's picture that a view is drawn over, with its camera and lighting.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaTarget {
     pub struct_size: u32,
-    /// Overwrites `colour` with the weather alone, for the host to composite as `rgb + (1 - a) * picture`.
+    /// If true, `colour` is overwritten with the weather alone, for the host to composite as `rgb + (1 - a) * picture`.
     pub layer: bool,
-    /// Linear light, in a STORAGE image of any float or normalised format. To be blended into, it is SAMPLED too.
+    /// Linear colour, in a STORAGE image of any float or normalised format. Unless `layer` is true, it must be SAMPLED
+    /// too.
     pub colour: *const PluviaImage,
-    /// SAMPLED, and perhaps multisampled.
+    /// The depth buffer. It must be SAMPLED, and may be multisampled.
     pub depth: *const PluviaImage,
     pub camera: *const PluviaCamera,
     pub lighting: *const PluviaLighting,
-    /// Optional. A STORAGE image that gets each pixel's cover by particles, for temporal anti-aliasing.
+    /// Optional. A STORAGE image that receives each pixel's coverage by particles: a reactive mask for temporal
+    /// anti-aliasing.
     pub reactive: *const PluviaImage,
-    /// Optional. Drops land on the waves two steps later.
+    /// Optional. Drops collide with these waves from two steps later.
     pub water_heights: *const PluviaWaterHeights,
-    /// The part of the images that the camera fills. Zeros mean all.
+    /// The part of the images that the camera fills. Zeros mean the whole image.
     pub viewport: VkRect2D,
-    /// Optional. The depth of the nearest transparent surface in each pixel, made as `depth` is. Zero and one mean none.
+    /// Optional. The depth of the nearest transparent surface in each pixel, in the same convention as `depth`. A value
+    /// of zero or one means that there is none.
     pub glass_depth: *const PluviaImage,
-    /// Optional. Their premultiplied colour, with no fog on it, to be sorted in at that depth and refracted by water.
-    /// Without it, the host draws them itself after `PLUVIA_PART_BEHIND`.
+    /// Optional. The premultiplied colour of the transparent surfaces, without fog. Pluvia composites it at
+    /// `glass_depth`, and refracts it through water. Without it, the host draws them itself after `PLUVIA_PART_BEHIND`.
     pub glass_layer: *const PluviaImage,
     pub part: PluviaPart,
 }
 
-sized!(PluviaWaterHeights, PluviaTarget);
+extensible!(PluviaWaterHeights, PluviaTarget);
 
 /// Borrows a target's images, and lets `passes` use it.
 pub unsafe fn with<R>(
@@ -76,10 +79,8 @@ pub unsafe fn with<R>(
         read_list(light.shadow_views, light.shadow_view_count as usize)?.iter().map(shadow_view).collect();
 
     let (colour, depth) = (borrow(commands, given.colour, "colour")?, borrow(commands, given.depth, "depth")?);
-    let (reactive, shadow_map) = (
-        borrow_optional(commands, given.reactive, "reactive")?,
-        borrow_optional(commands, light.shadow_map, "shadow_map")?,
-    );
+    let reactive = borrow_optional(commands, given.reactive, "reactive")?;
+    let shadow_map = borrow_optional(commands, light.shadow_map, "shadow_map")?;
     let wave_map = waves.map(|waves| borrow(commands, waves.image, "water_heights")).transpose()?;
     let glass_depth = borrow_optional(commands, given.glass_depth, "glass_depth")?;
     let glass_layer = borrow_optional(commands, given.glass_layer, "glass_layer")?;

@@ -1,14 +1,34 @@
-//! Reads a host's positions and indices, and refuses those that are plainly not laid out as they were said to be.
+//! Reads a host's positions and indices, and rejects data that clearly does not have the stated layout.
+
+use std::ffi::c_void;
 
 use pluvia::glam::Vec3;
 
 use crate::boundary::{Result, invalid};
-use crate::meshes::PluviaMeshInfo;
-use crate::pointers::slice;
+use crate::pointers::{extensible, slice};
 use crate::vulkan::VkIndexType;
 
-/// Bytes. No vertex is as large; a whole buffer's size was given.
+/// In bytes. No vertex is this large, so a larger stride is probably the size of the whole buffer.
 const WIDEST_STRIDE: usize = 16_384;
+
+/// The host's vertex data, which Pluvia copies. The mesh need not be closed, and its winding order does not matter.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PluviaMeshInfo {
+    pub struct_size: u32,
+    /// `VK_INDEX_TYPE_UINT16` or `VK_INDEX_TYPE_UINT32`. Zero is `UINT16`, so remember to set it for 32-bit indices.
+    pub index_type: VkIndexType,
+    /// The first vertex's position, as three floats.
+    pub positions: *const c_void,
+    /// Bytes from one position to the next. Zero means 12.
+    pub stride: usize,
+    pub vertex_count: usize,
+    /// Three for each triangle. If null, each three consecutive vertices are a triangle.
+    pub indices: *const c_void,
+    pub index_count: usize,
+}
+
+extensible!(PluviaMeshInfo);
 
 /// The `count` values that lie `stride` bytes apart.
 unsafe fn strided<T>(first: *const u8, count: usize, stride: usize, what: &str) -> Result<impl Iterator<Item = T>> {
@@ -30,7 +50,7 @@ pub unsafe fn positions(info: &PluviaMeshInfo) -> Result<Vec<Vec3>> {
     Ok(strided(info.positions.cast(), info.vertex_count, stride, "PluviaMeshInfo.positions")?.collect())
 }
 
-/// None if the vertices themselves come in threes.
+/// The indexed triangles, or `None` for a mesh without indices.
 pub unsafe fn triangles(info: &PluviaMeshInfo) -> Result<Option<Vec<[u32; 3]>>> {
     let (first, count, what) = (info.indices.cast::<u8>(), info.index_count, "PluviaMeshInfo.indices");
     if count == 0 && (first.is_null() || info.vertex_count == 0) {
@@ -39,7 +59,7 @@ pub unsafe fn triangles(info: &PluviaMeshInfo) -> Result<Option<Vec<[u32; 3]>>> 
     if count == 0 || !count.is_multiple_of(3) {
         return Err(invalid(format!("PluviaMeshInfo.index_count is {count}; it counts three for each triangle")));
     }
-    // Reading stops at the first that is wrong, since narrower indices than were said end sooner.
+    // Stop at the first bad index: if the indices are narrower than stated, reading on would overrun the host's array.
     let check = |index: u32| match index as usize {
         fitting if fitting < info.vertex_count => Ok(index),
         _ => Err(invalid(format!(
@@ -62,10 +82,10 @@ pub unsafe fn triangles(info: &PluviaMeshInfo) -> Result<Option<Vec<[u32; 3]>>> 
     Ok(Some(indices.as_chunks().0.to_vec()))
 }
 
-/// Whether these 16-bit indices are the low and the high halves of 32-bit ones.
+/// Whether these 16-bit indices look like the low and high halves of 32-bit ones.
 ///
-/// High halves are small, and mostly all the same. So every other triangle has two corners alike, or where there are
-/// very many vertices, two corners among the first few.
+/// High halves are small and mostly equal. So every second triangle would be degenerate or, in a mesh of very many
+/// vertices, have two corners among the first few.
 fn are_halves(indices: &[u32], vertex_count: usize) -> bool {
     let [low, high] = [0, 1].map(|half| indices.iter().skip(half).step_by(2).copied().max().unwrap_or(0));
     let triangles = indices.as_chunks::<3>().0;
@@ -85,7 +105,7 @@ mod tests {
         change: fn(&mut PluviaMeshInfo),
     ) -> std::result::Result<usize, String> {
         let vertices = vec![Vec3::ZERO; vertex_count];
-        let mut info: PluviaMeshInfo = crate::pointers::Sized::zeroed();
+        let mut info: PluviaMeshInfo = crate::pointers::Extensible::zeroed();
         (info.positions, info.vertex_count) = (vertices.as_ptr().cast(), vertex_count);
         (info.indices, info.index_count) = (indices.as_ptr().cast(), indices.len());
         change(&mut info);

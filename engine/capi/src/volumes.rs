@@ -8,109 +8,110 @@ use pluvia_assets::volume::VolumeFile;
 
 use crate::boundary::{Failure, PluviaResult, Result, invalid};
 use crate::light::PluviaLight;
-use crate::pointers::{Sized, read, read_list, sized, slice, text, write, write_list};
+use crate::pointers::{Extensible, extensible, read, read_list, slice, text, write, write_list};
 use crate::sources::affine;
 use crate::world::{PluviaView, PluviaWorld, State, with_world};
 
 /// A placed sequence of smoke or fire.
 pub type PluviaVolume = u64;
 
-/// How a volume meets water.
+/// How a volume is drawn where it meets water.
 pub type PluviaWaterMode = u32;
 /// The volume is cut at the waves, and both parts show.
 pub const PLUVIA_WATER_SPLIT: PluviaWaterMode = 0;
-/// The surface hides what lies beyond it, unless all of the volume does.
+/// The water's surface hides the part of the volume beyond it, unless the whole volume is beyond it.
 pub const PLUVIA_WATER_SORTED: PluviaWaterMode = 1;
 /// Only the volume's part in the air shows.
 pub const PLUVIA_WATER_ABOVE: PluviaWaterMode = 2;
 /// Only the volume's part under water shows.
 pub const PLUVIA_WATER_BELOW: PluviaWaterMode = 3;
 
-/// What stands for a volume while a shot is laid out.
+/// A cheaper stand-in for a volume, to draw while a shot is being laid out.
 pub type PluviaProxy = u32;
 /// The proxy that the setting `volumes.proxy` names.
 pub const PLUVIA_PROXY_SHARED: PluviaProxy = 0;
 /// The volume itself.
 pub const PLUVIA_PROXY_FULL: PluviaProxy = 1;
-/// Its coarse copy.
+/// A low-resolution copy.
 pub const PLUVIA_PROXY_PREVIEW: PluviaProxy = 2;
-/// The bricks that it fills.
+/// The bricks of voxels that it occupies.
 pub const PLUVIA_PROXY_BRICKS: PluviaProxy = 3;
-/// The box round all its frames.
+/// The bounding box of all its frames.
 pub const PLUVIA_PROXY_BOUNDS: PluviaProxy = 4;
 
-/// A stretch of the world's timeline in which a volume plays.
+/// An interval of the world's timeline in which a volume plays.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaClip {
     pub struct_size: u32,
-    /// It starts again at the sequence's end.
+    /// Whether the sequence repeats when it ends.
     pub looping: bool,
-    /// The second of the timeline at which it starts, and the seconds that it lasts, which may be infinite.
+    /// When it starts on the timeline and how long it lasts, in seconds. The duration may be infinite.
     pub start: f64,
     pub duration: f64,
-    /// The second of the sequence that it starts at.
+    /// The time in the sequence at which it starts, in seconds.
     pub clip_in: f64,
-    /// Below zero, it plays backwards. Zero means one.
+    /// The playback speed. A negative one plays backwards, and zero means one.
     pub speed: f64,
 }
 
-/// Where a volume stands, and how it plays. All zeros play it once, at the origin.
+/// A volume's placement and playback. A zeroed struct plays it once, at the origin.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaVolumeInfo {
     pub struct_size: u32,
-    /// Where more than eight are in view, those with the highest are marched together.
+    /// Up to eight volumes are ray-marched together, so that they mix where they overlap. If more are in view, the
+    /// highest priorities are chosen.
     pub priority: i32,
-    /// With no turn or scale it is upright and as large as its file says, on any host's axes.
+    /// With no rotation or scale, the volume is upright and has the size in its file, whatever the host's axes.
     pub world_from_volume: [f64; 16],
-    /// Below zero, it plays backwards. Zero means one.
+    /// The playback speed. A negative one plays backwards, and zero means one.
     pub speed: f64,
-    /// Frames in a second. Zero means its file's.
+    /// Frames per second. Zero means the file's rate.
     pub frame_rate: f64,
     /// The most bytes that its frames take in RAM. Zero means 256 MiB.
     pub ram_budget: u64,
-    /// With any, the world's timeline plays it, in place of its own clock.
+    /// If there are clips, the volume follows the world's timeline instead of its own clock.
     pub clips: *const PluviaClip,
     pub clip_count: u32,
     /// How many lights `pluvia_flame_lights` gives for it, up to 16.
     pub flame_lights: u32,
     pub water: PluviaWaterMode,
     pub proxy: PluviaProxy,
-    /// Its origin is that of its simulation, and not the middle of its base.
+    /// If true, the origin is that of the simulation that made it. Otherwise it is the centre of its base.
     pub keep_origin: bool,
-    /// It is not drawn, and holds no memory.
+    /// If true, it is not drawn and holds no memory.
     pub inactive: bool,
     pub paused: bool,
     pub looping: bool,
-    /// It holds its last frame between clips, and is not inactive there.
+    /// If true, it shows its last frame between clips. Otherwise it is inactive there.
     pub holds: bool,
-    /// It is always among the eight.
+    /// If true, it is always among the eight that are ray-marched together.
     pub pinned: bool,
 }
 
-/// A volume as of the latest step, and of a view's last picture.
+/// A volume's state as of the latest step, and of a view's last picture.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaVolumeState {
     pub struct_size: u32,
-    /// The frame on show, or -1.
+    /// The frame that is shown, or -1 if there is none.
     pub frame: i32,
-    /// Where its playhead is, and how long its sequence lasts.
+    /// The playhead's position and the sequence's length, in seconds.
     pub seconds: f64,
     pub duration: f64,
     pub ram_bytes: u64,
     pub gpu_bytes: u64,
     pub frames: u32,
     pub cached_frames: u32,
-    /// It was drawn; and that was in the joint march.
+    /// Whether it was drawn, and whether it was among the eight that are ray-marched together.
     pub in_view: bool,
     pub joint: bool,
 }
 
-sized!(PluviaClip, PluviaVolumeInfo, PluviaVolumeState);
+extensible!(PluviaClip, PluviaVolumeInfo, PluviaVolumeState);
 
-/// Opens a `.pvol` file, and adds it. It shows once its first frame has come.
+/// Opens a `.pvol` file, and adds it as a volume. It appears once its first frame has loaded.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_volume_add(
     world: PluviaWorld,
@@ -121,7 +122,7 @@ pub unsafe extern "C" fn pluvia_volume_add(
     with_world(world, |State { world, tag, .. }| {
         tag.add(volume, || {
             let file = VolumeFile::open(text(path, "the path")?)?;
-            Ok(world.add_volume(described(Volume::new(file, Default::default()), info)?)?)
+            Ok(world.add_volume(with_info(Volume::new(file, Default::default()), info)?)?)
         })
     })
 }
@@ -134,7 +135,7 @@ pub unsafe extern "C" fn pluvia_volume_set(
     info: *const PluviaVolumeInfo,
 ) -> PluviaResult {
     with_world(world, |State { world, tag, .. }| {
-        Ok(world.set_volume(tag.id(volume), described(world.volume(tag.id(volume))?, info)?)?)
+        Ok(world.set_volume(tag.id(volume), with_info(world.volume(tag.id(volume))?, info)?)?)
     })
 }
 
@@ -160,19 +161,20 @@ pub extern "C" fn pluvia_volume_remove(world: PluviaWorld, volume: PluviaVolume)
     with_world(world, |state| Ok(state.world.remove_volume(state.tag.id(volume))?))
 }
 
-/// Puts a volume's playhead at a second of its sequence.
+/// Moves a volume's playhead to a time in its sequence.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_volume_seek(world: PluviaWorld, volume: PluviaVolume, seconds: f64) -> PluviaResult {
     with_world(world, |state| Ok(state.world.seek_volume(state.tag.id(volume), seconds)?))
 }
 
-/// Moves the timeline that clips are played on. It starts at zero, and runs with the steps.
+/// Sets the time of the timeline on which clips play. It starts at zero, and advances with each step.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_timeline_set(world: PluviaWorld, seconds: f64) -> PluviaResult {
     with_world(world, |state| Ok(state.world.set_timeline(seconds)?))
 }
 
-/// Fills `state`. It then fails with `PLUVIA_BAD_FILE`, and the reason, if the frame is damaged or does not fit the GPU.
+/// Gets a volume's state. If its frame is damaged or does not fit on the GPU, `state` is still filled, but the result
+/// is `PLUVIA_BAD_FILE`, and `pluvia_last_error` says why.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_volume_state(
     world: PluviaWorld,
@@ -202,7 +204,8 @@ pub unsafe extern "C" fn pluvia_volume_state(
     })
 }
 
-/// Lists lights that stand for every fire, for the host's geometry. They may be passed back among a target's lights.
+/// Lists point lights that approximate every fire, for lighting the host's geometry. They may also be passed back in
+/// `PluviaLighting`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_flame_lights(
     world: PluviaWorld,
@@ -211,12 +214,12 @@ pub unsafe extern "C" fn pluvia_flame_lights(
 ) -> PluviaResult {
     let listed = |Light { position, intensity, range, radius, spares_volumes, .. }| {
         let (position, intensity) = (position.into(), intensity.into());
-        PluviaLight { position, intensity, range, radius, spares_volumes, ..Sized::zeroed() }
+        PluviaLight { position, intensity, range, radius, spares_volumes, ..Extensible::zeroed() }
     };
     with_world(world, |state| write_list(lights, count, state.world.flame_lights().into_iter().map(listed)))
 }
 
-unsafe fn described(old: Volume, info: *const PluviaVolumeInfo) -> Result<Volume> {
+unsafe fn with_info(old: Volume, info: *const PluviaVolumeInfo) -> Result<Volume> {
     let (given, or_one) = (read(info)?, |speed: f64| if speed == 0.0 { 1.0 } else { speed });
     let clip = |given: &PluviaClip| {
         let mut clip = Clip::new(given.start, given.duration);

@@ -6,12 +6,12 @@ use pluvia::{GBuffer, NormalEncoding};
 use crate::boundary::{PluviaResult, Result, invalid};
 use crate::camera::{PluviaCamera, camera, viewport};
 use crate::image::{PluviaImage, borrow, borrow_optional};
-use crate::level::Level;
-use crate::pointers::{Sized, read, sized, write};
+use crate::pointers::{Extensible, extensible, read, write};
+use crate::submitter::Submitter;
 use crate::vulkan::{VkBuffer, VkCommandBuffer, VkImageView, VkRect2D, VkSampler};
 use crate::world::{PluviaView, PluviaWorld, State, with_world};
 
-/// Where in the material image a value is.
+/// The channel of the material image that holds a value.
 pub type PluviaChannel = u32;
 /// For a value that the G-buffer does not have.
 pub const PLUVIA_CHANNEL_NONE: PluviaChannel = 0;
@@ -24,49 +24,50 @@ pub const PLUVIA_CHANNEL_B: PluviaChannel = 3;
 /// The fourth channel.
 pub const PLUVIA_CHANNEL_A: PluviaChannel = 4;
 
-/// A deferred host's surfaces. Images that are changed are SAMPLED and STORAGE. Give an image that serves twice by the
-/// same pointer.
+/// A deferred host's G-buffer. Images that Pluvia modifies must be SAMPLED and STORAGE. If one image serves two fields,
+/// give the same pointer in both.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaGBuffer {
     pub struct_size: u32,
-    /// Normals are stored from 0 to 1, not from -1.
+    /// If true, normals are stored from 0 to 1, rather than from -1 to 1.
     pub unsigned_normals: bool,
-    /// Normals are octahedral, in two channels.
+    /// If true, normals are octahedron-encoded in two channels.
     pub octahedral_normals: bool,
-    /// `albedo` holds sRGB values in a format that does not decode them.
+    /// If true, `albedo` holds sRGB values in a format that does not decode them.
     pub srgb_albedo: bool,
-    /// The roughness channel holds one less the roughness.
+    /// If true, the roughness channel holds 1 - roughness.
     pub smoothness: bool,
     pub depth: *const PluviaImage,
     pub albedo: *const PluviaImage,
-    /// Shading normals, on the world's axes.
+    /// Shading normals, in world space.
     pub normal: *const PluviaImage,
-    /// It may be the albedo or the normal image, if it uses their spare channels.
+    /// Holds the channels named below. It may be the albedo or the normal image, if they are spare channels there.
     pub material: *const PluviaImage,
-    /// Optional. Geometric normals, encoded as `normal` is. Without them, they come from the depth.
+    /// Optional. Geometric normals, encoded as `normal` is. Without them, they are reconstructed from the depth.
     pub facets: *const PluviaImage,
-    /// Optional. A STORAGE image that gets each pixel's soak, film, puddle and exposure.
+    /// Optional. A STORAGE image that receives each pixel's soak, film, puddle and exposure.
     pub water: *const PluviaImage,
     pub camera: *const PluviaCamera,
     pub roughness: PluviaChannel,
     pub metallic: PluviaChannel,
-    /// With none, rough dielectrics are taken to be porous.
+    /// Without a porosity channel, rough dielectrics are taken to be porous.
     pub porosity: PluviaChannel,
-    /// The relief, from 0 in a crack to 1 on top.
+    /// The material's height map, from 0 in a crack to 1 on top.
     pub height: PluviaChannel,
-    /// The part of the images that the camera fills. Zeros mean all.
+    /// The part of the images that the camera fills. Zeros mean the whole image.
     pub viewport: VkRect2D,
-    /// The fourth channel of `facets` is -1 where a pixel stays dry and 1 on open water; if unsigned, 0 and 1.
+    /// If true, the fourth channel of `facets` is -1 where a pixel stays dry and 1 on open water, or 0 and 1 with
+    /// `unsigned_normals`.
     pub facet_kinds: bool,
 }
 
-/// The three bindings of `include/wet.glsl` and `include/wet.hlsl`. They last for one frame.
+/// The three resources that `include/wet.glsl` and `include/wet.hlsl` bind. They are valid for one frame.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaWetInputs {
     pub struct_size: u32,
-    /// Whether there is a cover map yet. If not, the rest is zero.
+    /// Whether the view has a cover map yet: its map of where rain reaches. If not, all that follows is zero.
     pub ready: bool,
     /// Storage buffers.
     pub weather: VkBuffer,
@@ -74,15 +75,15 @@ pub struct PluviaWetInputs {
     /// A combined image sampler, in the GENERAL layout.
     pub patterns: VkImageView,
     pub sampler: VkSampler,
-    /// To the space that the include works in.
+    /// Transforms the host's world positions to those that the include's functions take.
     pub scene_from_world: [f64; 16],
 }
 
-sized!(PluviaGBuffer, PluviaWetInputs);
+extensible!(PluviaGBuffer, PluviaWetInputs);
 
-/// Wets a G-buffer before the host lights it. `commands` is as for `pluvia_draw`. A view keeps no cover map until the
-/// step after it is first asked about wetness, and until then this writes no image, not even `water`. `wetted` is
-/// optional, and says whether it did.
+/// Applies wetness to a G-buffer, before the host lights it. `commands` is as for `pluvia_draw`. A view starts its
+/// cover map in the step after the first call about wetness, and until then this writes no image, not even `water`.
+/// `wetted` is optional, and receives whether the images were written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_wet_gbuffer(
     world: PluviaWorld,
@@ -91,10 +92,10 @@ pub unsafe extern "C" fn pluvia_wet_gbuffer(
     gbuffer: *const PluviaGBuffer,
     wetted: *mut bool,
 ) -> PluviaResult {
-    with_world(world, |State { level, world, tag, .. }| {
+    with_world(world, |State { submitter, world, tag, .. }| {
         let given = read(gbuffer)?;
         let roughness = channel(given.roughness)?.ok_or_else(|| invalid("PluviaGBuffer.roughness names no channel"))?;
-        let done = level.on_main_queue(commands, |commands| {
+        let done = submitter.on_main_queue(commands, |commands| {
             let (depth, albedo) = (borrow(commands, given.depth, "depth")?, borrow(commands, given.albedo, "albedo")?);
             let normal = borrow(commands, given.normal, "normal")?;
             let shared =
@@ -124,8 +125,9 @@ pub unsafe extern "C" fn pluvia_wet_gbuffer(
     })
 }
 
-/// Finds what the host's own shaders bind, in a world with `host_submits`, for commands that are recorded where
-/// `pluvia_draw` could be. In any world, a call before the first step makes the view wet from that step.
+/// Gets the resources that the host's own shaders bind for wetness, in commands that are recorded where `pluvia_draw`
+/// could be. It needs a world with `host_submits`, except that any world may call it before the first step, to have
+/// wetness from that step on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_wet_inputs(
     world: PluviaWorld,
@@ -134,8 +136,8 @@ pub unsafe extern "C" fn pluvia_wet_inputs(
 ) -> PluviaResult {
     with_world(world, |state| {
         write(inputs, || match state.world.wet_inputs(state.tag.id(view))? {
-            None => Ok(Sized::zeroed()),
-            Some(_) if matches!(state.level, Level::Upper(_)) => {
+            None => Ok(Extensible::zeroed()),
+            Some(_) if matches!(state.submitter, Submitter::Pluvia(_)) => {
                 Err(invalid("wet inputs need a world with host_submits"))
             }
             Some(found) => Ok(PluviaWetInputs {

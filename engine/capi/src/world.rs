@@ -5,24 +5,24 @@ use std::ffi::c_char;
 use std::sync::Mutex;
 
 use pluvia::glam::{DVec3, Vec3};
-use pluvia::{Impact, Space, Tracking, Up, ViewId, WetAnswer, World, WorldOptions};
+use pluvia::{Impact, SceneSources, Space, Tracking, Up, ViewId, WetAnswer, World, WorldOptions};
+use pluvia_assets::Scene;
 use pluvia_gpu::{Device, Trace};
 use slotmap::SlotMap;
 
 use crate::boundary::{Failure, PluviaResult, Result, guard};
 use crate::device::PluviaDevice;
-use crate::handles::{self, Tag};
-use crate::level::Level;
-use crate::pointers::{read, required, sized, text};
-use crate::scenes::{Added, SceneId};
+use crate::handles::{self, SceneId, Tag};
+use crate::pointers::{extensible, read, required, text};
+use crate::submitter::Submitter;
 
 /// Weather over a set of sources, seen through any number of views.
 pub type PluviaWorld = u64;
 
-/// One camera's share of a world: its aquarium, masks and particles.
+/// The weather around one camera: its particles, its height masks and its aquarium (a composite distance field).
 pub type PluviaView = u64;
 
-/// How to make a world.
+/// Describes a world.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaWorldInfo {
@@ -33,29 +33,36 @@ pub struct PluviaWorldInfo {
     pub cache: *const c_char,
     /// The host's unit of length: 0.01 for centimetres. Zero means metres. Settings are in metres with Y up regardless.
     pub metres_per_unit: f64,
-    /// How many threads bake fields. Zero means one fewer than there are cores.
+    /// How many threads bake distance fields. Zero means one fewer than there are cores.
     pub worker_threads: u32,
-    /// Starts no thread. Nothing is baked, and triangles alone stop the rain around a source that brings no field.
+    /// If true, no thread is started and nothing is baked. A source that has no field of its own then stops rain by its
+    /// triangles alone.
     pub no_threads: bool,
-    /// Z points at the sky, and not Y.
+    /// If true, Z is up. Otherwise Y is.
     pub z_up: bool,
-    /// Pluvia only records into the host's command buffers, and never submits or waits. Otherwise it submits to the
-    /// device's queues itself, and no other thread may use them during `pluvia_simulate` and `pluvia_draw`.
+    /// If true, Pluvia only records into the host's command buffers, and never submits or waits. Otherwise it submits
+    /// to the device's queues itself, and no other thread may use them during `pluvia_simulate` and `pluvia_draw`.
     pub host_submits: bool,
 }
 
-sized!(PluviaWorldInfo);
+extensible!(PluviaWorldInfo);
 
 /// What a world's handle stands for.
 pub struct State {
-    pub level: Level,
+    pub submitter: Submitter,
     pub world: World,
     pub tag: Tag,
-    pub scenes: SlotMap<SceneId, Added>,
+    pub scenes: SlotMap<SceneId, LoadedScene>,
     pub trace: Option<Trace>,
     /// Taken from the world, and waiting for room in the host's array.
     pub impacts: HashMap<ViewId, VecDeque<Impact>>,
     pub answers: HashMap<ViewId, VecDeque<WetAnswer>>,
+}
+
+pub struct LoadedScene {
+    pub sources: SceneSources,
+    /// Kept only if it has animation to follow.
+    pub animated: Option<Scene>,
 }
 
 /// Runs the body of an exported function on a world.
@@ -85,9 +92,9 @@ pub unsafe extern "C" fn pluvia_world_create(
             options.worker_threads = if info.no_threads { Some(0) } else { threads };
             let unit = if info.metres_per_unit == 0.0 { 1.0 } else { info.metres_per_unit };
             options.space = Space::new(if info.z_up { Up::Z } else { Up::Y }, unit);
-            let (level, world) = (Level::new(&device, info.host_submits)?, World::new(&device, options)?);
+            let (submitter, world) = (Submitter::new(&device, info.host_submits)?, World::new(&device, options)?);
             Ok(Mutex::new(State {
-                level,
+                submitter,
                 world,
                 tag: Tag::new(),
                 scenes: SlotMap::with_key(),
@@ -99,13 +106,13 @@ pub unsafe extern "C" fn pluvia_world_create(
     })
 }
 
-/// Destroys a world. It waits for what Pluvia submitted; with `host_submits`, the host must have waited.
+/// Destroys a world, after waiting for the work that Pluvia submitted. With `host_submits`, the host must wait first.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_world_destroy(world: PluviaWorld) -> PluviaResult {
     guard(|| handles::destroy::<Mutex<State>>(world, "world"))
 }
 
-/// Says that the host now measures from what it called `new_origin`, three numbers. Nothing is rebuilt.
+/// Moves the host's origin to `new_origin`, which is three numbers in the old coordinates. Nothing is rebuilt.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_shift_origin(world: PluviaWorld, new_origin: *const f64) -> PluviaResult {
     with_world(world, |state| Ok(state.world.shift_origin(*required(new_origin.cast::<DVec3>(), "the new origin")?)?))
@@ -128,7 +135,7 @@ pub extern "C" fn pluvia_view_remove(world: PluviaWorld, view: PluviaView) -> Pl
     })
 }
 
-/// Says where a view's rain is centred for the next step, and which way its culling faces: three numbers each.
+/// Sets the centre of a view's rain for the next step, and the direction that its culling faces. Each is three numbers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_view_track(
     world: PluviaWorld,
@@ -143,7 +150,8 @@ pub unsafe extern "C" fn pluvia_view_track(
     })
 }
 
-/// Marks a camera cut: the next step forgets the view's particles and history, and fills its rain anew.
+/// Marks a camera cut: the next step discards the view's particles and temporal history, and restarts its rain at full
+/// density.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_view_cut(world: PluviaWorld, view: PluviaView) -> PluviaResult {
     with_world(world, |state| Ok(state.world.cut(state.tag.id(view))?))

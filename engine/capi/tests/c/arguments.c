@@ -1,7 +1,7 @@
-// The structs of other releases, and handles that are wrong.
+// Structs from older and newer headers, and invalid handles.
 #include "rig.h"
 
-// As a header would have them that came before their last fields.
+// The structs as an older header declared them, without their last fields.
 typedef struct {
     uint32_t struct_size;
     float normal[3];
@@ -34,7 +34,7 @@ void test_older_structs(Rig *rig) {
     EXPECT(count == 2 && answers[0].exposure == 0 && answers[1].exposure == 1 && answers[1].struct_size == sizeof *answers);
     EXPECT(answers[2].struct_size == 7 && answers[2].exposure == 7);
 
-    // A later header's struct is taken, unless it asks for something that this library cannot do.
+    // A newer header's struct is accepted, unless it sets a field that this library does not have.
     struct {
         PluviaWetQuery known;
         uint64_t added;

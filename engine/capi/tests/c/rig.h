@@ -23,7 +23,7 @@ extern bool device_is_lost;
 
 void rig_start(Rig *rig);
 void rig_make_device(Rig *rig);
-// Its rain wets things, but has no drops, drips, sky or fog.
+// Its rain wets surfaces, but drops, drips, sky and fog are off.
 void rig_make_world(Rig *rig, bool host_submits);
 void rig_end(Rig *rig);
 

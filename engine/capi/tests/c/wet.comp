@@ -1,4 +1,4 @@
-// A forward host's shader at its least: the water on the floor under the roof, and beside it.
+// A minimal forward shader: it reads the wetness of the floor under the roof, and beside it.
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #define PLUVIA_WET_SET 0

@@ -8,38 +8,40 @@ use pluvia_gpu::{Commands, Device, PassTime, QueueRole, Recorder, SparseBinds};
 use crate::boundary::{Result, invalid};
 use crate::vulkan::{VkCommandBuffer, VkSparseImageMemoryBindInfo};
 
-pub enum Level {
-    Upper(Box<Runner>),
-    Lower(Box<Recorders>),
+pub enum Submitter {
+    /// Pluvia submits to the device's queues.
+    Pluvia(Box<Runner>),
+    /// `host_submits`: Pluvia only records into the host's command buffers.
+    Host(Box<Recorders>),
 }
 
 pub struct Recorders {
     compute: Recorder,
     main: Recorder,
     frame: u64,
-    /// Those that may not have run, with their frames.
+    /// The sparse binds that may not have run yet, each with its frame.
     binds: VecDeque<(u64, SparseBinds)>,
-    /// Points into the last of those.
+    /// The latest of those, as the host takes them. It points into `binds`.
     image_binds: Vec<VkSparseImageMemoryBindInfo>,
 }
 
-impl Level {
+impl Submitter {
     pub fn new(device: &Device, host_submits: bool) -> Result<Self> {
         if !host_submits {
-            return Ok(Self::Upper(Runner::new(device)?.into()));
+            return Ok(Self::Pluvia(Runner::new(device)?.into()));
         }
         let [compute, main] =
             [QueueRole::Compute, QueueRole::Main].map(|role| Recorder::new(device, device.queue(role).family()));
-        Ok(Self::Lower(Recorders { compute, main, frame: 0, binds: VecDeque::new(), image_binds: vec![] }.into()))
+        Ok(Self::Host(Recorders { compute, main, frame: 0, binds: VecDeque::new(), image_binds: vec![] }.into()))
     }
 
-    /// Of the simulation, and of the drawing.
+    /// The pass times of the simulation, and then of the drawing.
     pub fn pass_times(&mut self) -> [Vec<PassTime>; 2] {
         match self {
-            Self::Upper(runner) => {
+            Self::Pluvia(runner) => {
                 [runner.compute_stream().pass_times().into(), runner.main_stream().pass_times().into()]
             }
-            Self::Lower(lower) => [lower.compute.pass_times().into(), lower.main.pass_times().into()],
+            Self::Host(recorders) => [recorders.compute.pass_times().into(), recorders.main.pass_times().into()],
         }
     }
 
@@ -51,31 +53,33 @@ impl Level {
     ) -> Result<R> {
         self.check(buffer)?;
         match self {
-            Self::Upper(runner) => runner.draw(passes),
-            Self::Lower(lower) => lower.main.record(buffer, lower.frame.max(1), passes),
+            Self::Pluvia(runner) => runner.draw(passes),
+            Self::Host(recorders) => recorders.main.record(buffer, recorders.frame.max(1), passes),
         }
     }
 
-    /// Waits for all that was submitted, or takes it that the host has.
+    /// Waits for all that was submitted. If the host submits, it has already waited, so this only retires every frame.
     pub unsafe fn finish(&mut self) -> Result<()> {
         match self {
-            Self::Upper(runner) => runner.finish()?,
-            Self::Lower(lower) => [&mut lower.compute, &mut lower.main].into_iter().for_each(|r| r.retire(u64::MAX)),
+            Self::Pluvia(runner) => runner.finish()?,
+            Self::Host(recorders) => {
+                [&mut recorders.compute, &mut recorders.main].into_iter().for_each(|r| r.retire(u64::MAX))
+            }
         }
         Ok(())
     }
 
     pub fn check(&self, buffer: VkCommandBuffer) -> Result<()> {
         match (self, buffer == VkCommandBuffer::null()) {
-            (Self::Upper(_), false) => Err(invalid("a command buffer was given to a world without host_submits")),
-            (Self::Lower(_), true) => Err(invalid("a world with host_submits needs a command buffer")),
+            (Self::Pluvia(_), false) => Err(invalid("a command buffer was given to a world without host_submits")),
+            (Self::Host(_), true) => Err(invalid("a world with host_submits needs a command buffer")),
             _ => Ok(()),
         }
     }
 }
 
 impl Recorders {
-    /// Returns the step's binds.
+    /// Retires finished frames, records a step, and returns its sparse binds.
     pub unsafe fn simulate(
         &mut self,
         world: &mut World,
