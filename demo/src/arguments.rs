@@ -12,7 +12,7 @@ use pluvia_gpu::{Device, DeviceOptions, InstanceOptions};
 use crate::renderer::Quality;
 use crate::weather;
 
-/// Pixels. Every desktop device makes images this large.
+/// In pixels. Every desktop GPU supports images this large.
 const LONGEST_SIDE: u32 = 16384;
 /// Metres from the origin within which double precision still resolves a tenth of a millimetre.
 const FARTHEST: f64 = 1e9;
@@ -123,7 +123,7 @@ impl Arguments {
         self.frames.unwrap_or(if self.tour { (crate::tour::SECONDS * 60.0) as u32 } else { 30 })
     }
 
-    /// The quality that the town is generated for, which is before any device is open.
+    /// The quality that the town is generated at. That happens before a device is open, so the device cannot decide it.
     pub fn town_quality(&self) -> Quality {
         self.quality.unwrap_or(Quality::High)
     }
@@ -132,9 +132,9 @@ impl Arguments {
         self.quality.unwrap_or_else(|| Quality::suiting(device.capabilities()))
     }
 
-    /// The demo's own weather, under the scene's, under the user's changes.
+    /// The demo's default weather, overridden by the scene's, and then by the user's changes.
     pub fn settings(&self, quality: Quality, scene: &Scene) -> Result<Settings> {
-        self.settings.layer(weather::tuned(quality, scene)?, scene)
+        self.settings.layer(weather::opening(quality, scene)?, scene)
     }
 
     pub fn instance_options(&self) -> InstanceOptions {

@@ -1,53 +1,54 @@
-//! Chooses a first view of a scene that nobody has framed.
+//! Chooses an opening camera for a scene that has none.
 
 use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
-use crate::eye::Eye;
+use crate::camera::CameraPose;
+use crate::colliders::{Colliders, NearbyColliders};
+use crate::engine::Engine;
 use crate::player::EYE_HEIGHT;
-use crate::show::Show;
-use crate::solids::{Obstacles, Solids};
 
-/// About this many triangles stand for the scene.
+/// About this many triangles are sampled from the scene.
 const SAMPLES: usize = 1024;
-/// A scene that is this many metres wide, and much wider than tall, is a place to stand in. Any other is a thing to
-/// look at.
-const PLACE: f64 = 30.0;
-const STANDPOINTS: usize = 64;
-/// A scene of very many meshes gets fewer standpoints, so that no more than this many rays meet a mesh's box.
-const MOST_TESTS: usize = 16_000_000;
-/// Metres within which a thing is in the way, rather than in view.
+/// A scene at least this many metres wide, and much wider than it is tall, is an environment to stand in. Any other is
+/// an object to look at from outside.
+const ENVIRONMENT_WIDTH: f64 = 30.0;
+const CANDIDATES: usize = 64;
+/// The limit on ray-mesh tests. A scene of very many meshes gets fewer candidate positions.
+const MAX_TESTS: usize = 16_000_000;
+/// A surface nearer than this many metres blocks the view, so it lowers the score.
 const TOO_NEAR: f64 = 6.0;
-/// The cosine of the angle from the middle of the picture to where things stop counting as in it.
+/// The cosine of the largest angle from the view's centre at which a sample counts as in view.
 const IN_VIEW: f64 = 0.75;
 
-/// The first view, keeping whatever the user gave.
-pub fn first_view(show: &Show, camera: Option<DVec3>, look_at: Option<DVec3>) -> Eye {
+/// The opening camera. `camera` and `look_at` are the user's, and override what is chosen here.
+pub fn first_view(engine: &Engine, camera: Option<DVec3>, look_at: Option<DVec3>) -> CameraPose {
     let eye = match camera {
-        Some(camera) => Bulk::of(show.solids()).view_from(camera),
-        None => show.stage().viewpoint.unwrap_or_else(|| Bulk::of(show.solids()).best_view()),
+        Some(camera) => SceneSample::of(engine.colliders()).view_from(camera),
+        None => engine.level().viewpoint.unwrap_or_else(|| SceneSample::of(engine.colliders()).best_view()),
     };
-    look_at.map_or(eye, |target| Eye::looking_at(eye.position, target))
+    look_at.map_or(eye, |target| CameraPose::looking_at(eye.position, target))
 }
 
-/// Where a scene's triangles are. Counting them, rather than measuring, ignores a vast plain of a few.
-struct Bulk<'a> {
-    obstacles: Obstacles<'a>,
+/// A sample of the scene's triangles. They are weighted by count and not by area, so a vast ground plane does not
+/// dominate.
+struct SceneSample<'a> {
+    nearby: NearbyColliders<'a>,
     meshes: usize,
-    /// The middles of triangles from all over the scene.
+    /// The sampled triangles' centroids.
     samples: Vec<DVec3>,
-    /// Of a box round nearly all of them.
+    /// The centre and size of a box around all but the outliers.
     centre: DVec3,
     size: DVec3,
 }
 
-impl<'a> Bulk<'a> {
-    fn of(solids: &'a Solids) -> Self {
-        let total: usize = solids.placed().map(|(mesh, _)| mesh.triangles().len()).sum();
+impl<'a> SceneSample<'a> {
+    fn of(colliders: &'a Colliders) -> Self {
+        let total: usize = colliders.placed().map(|(mesh, _)| mesh.triangles().len()).sum();
         let placed =
-            solids.placed().flat_map(|(mesh, place)| mesh.triangles().iter().map(move |corners| (corners, place)));
+            colliders.placed().flat_map(|(mesh, place)| mesh.triangles().iter().map(move |corners| (corners, place)));
         let triangles: Vec<_> = (placed.step_by(total / SAMPLES + 1))
             .map(|(corners, place)| corners.map(|corner| place.transform_point3(corner.as_dvec3())))
             .collect();
@@ -59,44 +60,45 @@ impl<'a> Bulk<'a> {
             }))
         });
         Self {
-            obstacles: solids.near(low, f32::INFINITY),
-            meshes: solids.placed().len(),
+            nearby: colliders.near(low, f32::INFINITY),
+            meshes: colliders.placed().len(),
             samples: triangles.iter().map(|[a, b, c]| (a + b + c) / 3.0).collect(),
             centre: low.midpoint(high),
             size: high - low,
         }
     }
 
-    fn is_place(&self) -> bool {
-        self.size.x.min(self.size.z) >= PLACE.max(2.0 * self.size.y)
+    fn is_environment(&self) -> bool {
+        self.size.x.min(self.size.z) >= ENVIRONMENT_WIDTH.max(2.0 * self.size.y)
     }
 
-    fn view_from(&self, position: DVec3) -> Eye {
-        let prospect = self.is_place().then(|| self.prospect(position)).flatten();
-        prospect.map_or_else(|| Eye::looking_at(position, self.centre), |(_, eye)| eye)
+    fn view_from(&self, position: DVec3) -> CameraPose {
+        let scored_view = self.is_environment().then(|| self.scored_view(position)).flatten();
+        scored_view.map_or_else(|| CameraPose::looking_at(position, self.centre), |(_, eye)| eye)
     }
 
-    /// In a place, from the standpoint with the best prospect. Otherwise three quarters on, with the whole in view.
-    fn best_view(&self) -> Eye {
-        let count = if self.is_place() { STANDPOINTS.min(MOST_TESTS / (SAMPLES * self.meshes)) } else { 0 };
-        let prospects = (0..count).into_par_iter().filter_map(|index| self.prospect(self.standpoint(index, count)?));
+    /// For an environment, the candidate position with the best score. For an object, a three-quarter view of all of
+    /// it.
+    fn best_view(&self) -> CameraPose {
+        let count = if self.is_environment() { CANDIDATES.min(MAX_TESTS / (SAMPLES * self.meshes)) } else { 0 };
+        let views = (0..count).into_par_iter().filter_map(|index| self.scored_view(self.candidate(index, count)?));
         let outside = DVec3::new(0.5, 0.3, 0.8).normalize() * (1.25 * self.size.length()).max(0.3);
-        let best = prospects.max_by(|a, b| a.0.total_cmp(&b.0));
-        best.map_or_else(|| Eye::looking_at(self.centre + outside, self.centre), |(_, eye)| eye)
+        let best = views.max_by(|a, b| a.0.total_cmp(&b.0));
+        best.map_or_else(|| CameraPose::looking_at(self.centre + outside, self.centre), |(_, eye)| eye)
     }
 
-    /// Where an eye would be at one of `count` spots on a spiral, if the highest surface there is level.
-    fn standpoint(&self, index: usize, count: usize) -> Option<DVec3> {
+    /// Eye height above one of `count` points on a spiral, if the highest surface there is level.
+    fn candidate(&self, index: usize, count: usize) -> Option<DVec3> {
         let spiral = DVec2::from_angle(2.4 * index as f64) * 0.6 * (index as f64 / count as f64).sqrt();
         let above = self.centre + self.size * DVec3::new(spiral.x, 0.0, spiral.y) + DVec3::Y * self.size.length();
-        let floor = self.obstacles.raycast(above, DVec3::NEG_Y, 2.0 * self.size.length())?;
+        let floor = self.nearby.raycast(above, DVec3::NEG_Y, 2.0 * self.size.length())?;
         (floor.normal.y > 0.95).then(|| above + DVec3::Y * (EYE_HEIGHT - floor.distance))
     }
 
     /// The view from a point that shows the most of the scene, with its score; `None` if nothing can be seen.
-    fn prospect(&self, position: DVec3) -> Option<(f64, Eye)> {
+    fn scored_view(&self, position: DVec3) -> Option<(f64, CameraPose)> {
         let seen: Vec<_> = (self.samples.iter().map(|sample| (sample - position).normalize_and_length()))
-            .filter(|&(direction, metres)| self.obstacles.raycast(position, direction, 0.98 * metres).is_none())
+            .filter(|&(direction, metres)| self.nearby.raycast(position, direction, 0.98 * metres).is_none())
             .collect();
         let views = (0..36).map(|step| {
             let heading = DVec2::from_angle(TAU * f64::from(step) / 36.0);
@@ -110,7 +112,7 @@ impl<'a> Bulk<'a> {
             (score, aim)
         });
         let (score, aim) = views.filter(|(score, _)| *score > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        // Ground belongs in a picture of rain, so the camera is slower to look up than down.
-        Some((score, Eye::looking_at(position, position + aim.with_y(aim.y.min(0.3 * aim.y)))))
+        // Rain shows best where it lands, so the camera tilts up less readily than down.
+        Some((score, CameraPose::looking_at(position, position + aim.with_y(aim.y.min(0.3 * aim.y)))))
     }
 }

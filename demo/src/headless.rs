@@ -10,59 +10,56 @@ use pluvia_frontend::Output;
 use pluvia_gpu::{Device, Instance, Readback, Region};
 
 use crate::arguments::Arguments;
+use crate::engine::Engine;
 use crate::framing;
 use crate::game::Game;
-use crate::interface::Interface;
-use crate::recording::Recording;
-use crate::show::Show;
-use crate::stage::Stage;
+use crate::gui::Gui;
+use crate::level::Level;
+use crate::output_files::OutputFiles;
 use crate::tour::Tour;
 
 /// Seconds in a frame.
 const STEP: f32 = 1.0 / 60.0;
 
-pub fn run(arguments: &Arguments, stage: Stage, recording: Recording) -> Result<Instance> {
+pub fn run(arguments: &Arguments, level: Level, output_files: OutputFiles) -> Result<Instance> {
     let instance = Instance::new(&arguments.instance_options())?;
     let device = Device::new(&instance, &arguments.device_options())?;
-    let mut show = Show::new(&device, arguments, stage, &recording, arguments.size)?;
-    let eye = framing::first_view(&show, arguments.camera, arguments.look_at);
+    let mut engine = Engine::new(&device, arguments, level, &output_files, arguments.size)?;
+    let eye = framing::first_view(&engine, arguments.camera, arguments.look_at);
     let mut readback = Readback::<[u8; 4]>::new("demo/screenshot");
     let mut step = Step::new(STEP);
     step.wait_for_bakes = true;
-    let mut interface = arguments.inspector.then(|| Interface::new(&device, arguments)).transpose()?;
-    let (mut tour, game) = (arguments.tour.then(Tour::default), Game::new(show.solids(), eye));
-    let mut pictures = recording.pictures.iter().peekable();
+    let mut gui = arguments.inspector.then(|| Gui::new(&device, arguments)).transpose()?;
+    let (mut tour, game) = (arguments.tour.then(Tour::default), Game::new(engine.colliders(), eye));
+    let mut pictures = output_files.pictures.iter().peekable();
     for frame in 1..=arguments.frames() {
         let files: Vec<_> = std::iter::from_fn(|| pictures.next_if(|(number, _)| *number == frame)).collect();
-        if let Some(interface) = &mut interface {
+        if let Some(gui) = &mut gui {
             let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, arguments.size.map(|side| side as f32).into());
-            interface.inspector.open = true;
-            interface.update(
-                egui::RawInput { screen_rect: Some(screen), ..Default::default() },
-                &mut show,
-                Some(&game),
-            );
+            gui.inspector.open = true;
+            let input = egui::RawInput { screen_rect: Some(screen), ..Default::default() };
+            gui.update(input, &mut engine, Some(&game));
         }
         let eye = match &mut tour {
-            Some(tour) => tour.advance(&mut show, step)?,
-            None => show.advance(eye, eye.position, step).map(|()| eye)?,
+            Some(tour) => engine.advance_tour(tour, step)?,
+            None => engine.advance(eye, eye.position, step).map(|()| eye)?,
         };
-        show.draw(eye, |commands, display| {
-            interface.iter_mut().try_for_each(|interface| interface.paint(commands, display))?;
+        engine.draw(eye, |commands, display| {
+            gui.iter_mut().try_for_each(|gui| gui.paint(commands, display))?;
             if !files.is_empty() {
                 readback.request_image(commands, display, Region::whole(display), ());
             }
             Ok(())
         })?;
         if !files.is_empty() {
-            show.runner().finish()?;
+            engine.runner().finish()?;
             let pixels = readback.take().context("a frame did not come back from the GPU")?;
             files.iter().try_for_each(|(_, file)| save(file, arguments.size, &pixels))?;
         }
     }
-    show.finish()?;
-    // A reader that has gone, such as `head`, is no failure.
-    let _ = report(&device.capabilities().name, show.pass_times());
+    engine.finish()?;
+    // A closed pipe, as from `head`, is not a failure.
+    let _ = report(&device.capabilities().name, engine.pass_times());
     Ok(instance)
 }
 

@@ -1,21 +1,22 @@
 //! Walks through Pluvia's rain in any glTF or OBJ scene. `docs/demo.md` is the manual.
+//!
+//! Start at `engine.rs`, which has a frame's calls to Pluvia. `window` and `headless` are the two loops that drive it.
 
 mod arguments;
+mod camera;
+mod colliders;
+mod engine;
 mod export;
-mod eye;
 mod framing;
 mod game;
+mod gui;
 mod headless;
-mod interface;
+mod level;
+mod output_files;
 mod player;
-mod plinth;
 mod profiling;
-mod recording;
 mod renderer;
-mod show;
-mod solids;
 mod sound;
-mod stage;
 mod sunlight;
 mod tour;
 mod weather;
@@ -25,22 +26,21 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use crate::arguments::Arguments;
-use crate::recording::Recording;
+use crate::level::Level;
+use crate::output_files::OutputFiles;
 use crate::renderer::Quality;
-use crate::stage::Stage;
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     // winit warns of harmless quirks in the display server.
-    let worth_saying =
-        Targets::new().with_default(Level::WARN).with_target("winit", Level::ERROR).with_target("gilrs", Level::ERROR);
+    let quiet = ["winit", "gilrs"].map(|target| (target, LevelFilter::ERROR));
+    let filter = Targets::new().with_default(LevelFilter::WARN).with_targets(quiet);
     let log = tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false);
-    log.finish().with(worth_saying).init();
+    log.finish().with(filter).init();
     match run(&arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -55,14 +55,14 @@ fn run(arguments: &Arguments) -> Result<()> {
     // A mistyped setting is found now, rather than after a long load.
     arguments.settings(Quality::High, &Default::default())?;
     arguments.check_capture()?;
-    let stage = Stage::open(arguments.scene.as_deref(), arguments.town_quality())?;
+    let level = Level::open(arguments.scene.as_deref(), arguments.town_quality())?;
     if let Some(folder) = &arguments.export_scene {
-        return export::write(&stage, folder);
+        return export::write(&level, folder);
     }
-    let recording = Recording::claim(arguments, &stage)?;
+    let output_files = OutputFiles::claim(arguments, &level)?;
     let run = if arguments.headless { headless::run } else { window::run };
     // Only the instance is left by now, so the layer has also seen everything else destroyed.
-    let complaints = run(arguments, stage, recording)?.take_validation_messages().len();
+    let complaints = run(arguments, level, output_files)?.take_validation_messages().len();
     ensure!(complaints == 0, "the validation layer reported the faults above");
     Ok(())
 }

@@ -17,7 +17,7 @@ pub struct Profiling {
     renderdoc: Option<RenderDoc<V110>>,
     capture_frame: Option<u64>,
     trace: Option<(Output, Trace)>,
-    /// The frame under way, from 1, and when it began.
+    /// The current frame's number, from 1, and when it began.
     frame: (u64, Instant),
     #[cfg(feature = "reload")]
     reloader: pluvia_shaders::Reloader,
@@ -83,7 +83,7 @@ impl Profiling {
     }
 }
 
-/// The milliseconds under each name, in the order in which the names first come.
+/// Sums the milliseconds of passes that share a name, in order of first appearance.
 pub fn totals(times: &[PassTime]) -> Vec<(&'static str, f64)> {
     let mut totals: Vec<(&str, f64)> = vec![];
     for time in times {

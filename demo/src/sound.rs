@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use fastrand::Rng;
 
-/// What is to be heard.
+/// The parameters of the sound.
 #[derive(Clone, Copy, Default)]
-pub struct Heard {
+pub struct RainSound {
     /// mm/h.
     pub intensity: f32,
     /// From 0 in the open to 1 indoors.
@@ -17,7 +17,7 @@ pub struct Heard {
 }
 
 pub struct Sound {
-    heard: Arc<Mutex<Heard>>,
+    rain: Arc<Mutex<RainSound>>,
     _stream: cpal::Stream,
 }
 
@@ -26,53 +26,53 @@ impl Sound {
     pub fn open() -> Option<Self> {
         let device = cpal::default_host().default_output_device()?;
         let config = device.default_output_config().ok()?.config();
-        let (heard, channels) = (Arc::new(Mutex::new(Heard::default())), usize::from(config.channels));
-        let (shared, mut latest) = (heard.clone(), Heard::default());
-        let mut ears = [1, 2].map(|seed| Ear::new(seed, config.sample_rate as f32));
+        let (rain, channels) = (Arc::new(Mutex::new(RainSound::default())), usize::from(config.channels));
+        let (shared, mut latest) = (rain.clone(), RainSound::default());
+        let mut ears = [1, 2].map(|seed| Synthesiser::new(seed, config.sample_rate as f32));
         let fill = move |samples: &mut [f32], _: &_| {
-            latest = shared.try_lock().map_or(latest, |heard| *heard);
+            latest = shared.try_lock().map_or(latest, |rain| *rain);
             for frame in samples.chunks_mut(channels) {
                 let pair = ears.each_mut().map(|ear| ear.sample(latest));
                 frame.iter_mut().zip(pair.iter().cycle()).for_each(|(out, sample)| *out = *sample);
             }
         };
         let stream = device.build_output_stream(config, fill, |error| tracing::debug!("sound: {error}"), None).ok()?;
-        stream.play().ok().map(|()| Self { heard, _stream: stream })
+        stream.play().ok().map(|()| Self { rain, _stream: stream })
     }
 
-    pub fn play(&self, heard: Heard) {
-        self.heard.lock().into_iter().for_each(|mut shared| *shared = heard);
+    pub fn play(&self, rain: RainSound) {
+        self.rain.lock().into_iter().for_each(|mut shared| *shared = rain);
     }
 }
 
-/// One channel. Two that differ sound wide.
-struct Ear {
+/// Synthesises one channel. Two with different seeds give a wide stereo image.
+struct Synthesiser {
     random: Rng,
     rate: f32,
-    /// Loudness and shelter, eased.
+    /// Loudness and shelter, low-pass filtered so that they change smoothly.
     eased: [f32; 2],
     roar: f32,
-    /// The ringing of the latest drop: its size, phase and hertz.
+    /// The latest drop's decaying sine: its amplitude, phase and frequency in hertz.
     drop: [f32; 3],
     muffled: [f32; 2],
 }
 
-impl Ear {
+impl Synthesiser {
     fn new(seed: u64, rate: f32) -> Self {
         Self { random: Rng::with_seed(seed), rate, eased: [0.0; 2], roar: 0.0, drop: [0.0; 3], muffled: [0.0; 2] }
     }
 
-    fn sample(&mut self, heard: Heard) -> f32 {
+    fn sample(&mut self, rain: RainSound) -> f32 {
         let follow = |state: &mut f32, to: f32, hertz: f32| {
             *state += (to - *state) * (std::f32::consts::TAU * hertz / self.rate).min(1.0);
             *state
         };
-        let loudness = follow(&mut self.eased[0], (heard.intensity / 100.0).min(1.0).sqrt(), 1.0);
-        let shelter = follow(&mut self.eased[1], heard.shelter, 1.0);
+        let loudness = follow(&mut self.eased[0], (rain.intensity / 100.0).min(1.0).sqrt(), 1.0);
+        let shelter = follow(&mut self.eased[1], rain.shelter, 1.0);
         let noise = 2.0 * self.random.f32() - 1.0;
         let roar = follow(&mut self.roar, noise, 350.0);
         if self.random.f32() * self.rate < 260.0 * loudness {
-            let (size, hertz) = if heard.drumming { (1.0, 380.0) } else { (0.45, 2200.0) };
+            let (size, hertz) = if rain.drumming { (1.0, 380.0) } else { (0.45, 2200.0) };
             self.drop = [size * self.random.f32().powi(3), 0.0, hertz * (0.6 + 1.6 * self.random.f32())];
         }
         let [size, phase, hertz] = &mut self.drop;
@@ -91,9 +91,9 @@ mod tests {
 
     /// The power, and the share of it that is treble.
     fn listen(intensity: f32, shelter: f32) -> (f32, f32) {
-        let mut ear = Ear::new(1, 48_000.0);
+        let mut ear = Synthesiser::new(1, 48_000.0);
         let samples: Vec<_> =
-            (0..96_000).map(|_| ear.sample(Heard { intensity, shelter, drumming: false })).skip(48_000).collect();
+            (0..96_000).map(|_| ear.sample(RainSound { intensity, shelter, drumming: false })).skip(48_000).collect();
         assert!(samples.iter().all(|sample| sample.abs() < 1.0));
         let power: f32 = samples.iter().map(|sample| sample * sample).sum();
         (power, samples.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum::<f32>() / power)

@@ -3,15 +3,17 @@
 use glam::{FloatExt, Vec3};
 use pluvia::Lighting;
 
-/// The sun's elevation in degrees, and its irradiance above the air. A real dusk is ten thousand times dimmer than noon,
-/// which no lamp could stand beside, so the sun grows as it sinks and takes up most of that.
+/// The sun's elevation in degrees, and its irradiance above the atmosphere. A real dusk is ten thousand times dimmer
+/// than noon, and no one lamp brightness would suit both. So the sun is made stronger as it sets, which cancels most of
+/// that.
 const STRENGTHS: [(f32, f32); 7] =
     [(-7.0, 9000.0), (-4.0, 900.0), (-2.0, 170.0), (0.0, 60.0), (3.0, 26.0), (10.0, 13.0), (30.0, 8.0)];
 
-/// Sunlight that is this blue above the air is white below it.
+/// This tint above the atmosphere makes sunlight white at the ground.
 const WHITE_BALANCE: Vec3 = Vec3::new(0.92, 1.0, 1.16);
 
-/// The sky and the ground are those of a flat grey day, for when Pluvia's own sky is turned off.
+/// The frame's lighting. The sky and ground colours are those of an overcast day, and are used only when Pluvia's sky
+/// is off.
 pub fn lighting(towards_sun: Vec3, has_sky: bool) -> Lighting {
     let elevation = towards_sun.y.clamp(-1.0, 1.0).asin().to_degrees().clamp(STRENGTHS[0].0, STRENGTHS[6].0);
     let after = STRENGTHS.iter().position(|(known, _)| *known >= elevation).unwrap_or(0).max(1);

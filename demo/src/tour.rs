@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 use glam::DVec3;
-use pluvia::{Settings, Step};
+use pluvia::{Settings, World};
 
-use crate::eye::Eye;
-use crate::show::Show;
+use crate::camera::CameraPose;
 
 /// Seconds in each view.
 const DWELL: f64 = 6.0;
@@ -16,7 +15,7 @@ const STRIKE: f64 = 3.0;
 struct View {
     /// Where the camera starts and ends, and what it faces.
     path: [[f64; 3]; 3],
-    /// How its weather differs from that of the start.
+    /// The settings that differ from those that the tour started with.
     weather: &'static str,
     /// Where lightning strikes.
     strike: Option<[f64; 3]>,
@@ -78,24 +77,24 @@ pub struct Tour {
 }
 
 impl Tour {
-    /// Submits the weather's step, and returns where to draw it from. After the last view it starts again.
-    pub fn advance(&mut self, show: &mut Show, step: Step) -> Result<Eye> {
+    /// Sets the weather for the next `seconds`. Returns the camera, and whether it has cut to a new view. After the last
+    /// view, the tour starts again.
+    pub fn advance(&mut self, world: &mut World, seconds: f32) -> Result<(CameraPose, bool)> {
         let number = (self.seconds / DWELL + 1e-6) as usize % VIEWS.len();
         let (View { path, weather, strike }, share) = (&VIEWS[number], (self.seconds / DWELL + 1e-6).fract());
-        if self.view.replace(number) != Some(number) {
-            let mut settings = self.start.get_or_insert_with(|| show.world.settings().clone()).clone();
-            // There is no time to wait for them to fill.
+        let is_cut = self.view.replace(number) != Some(number);
+        if is_cut {
+            let mut settings = self.start.get_or_insert_with(|| world.settings().clone()).clone();
+            // A view is too short for puddles to fill.
             settings.puddles.level = 1.0;
             weather.split(';').try_for_each(|assignment| settings.assign(assignment))?;
-            show.world.set_settings(settings)?;
-            show.cut()?;
+            world.set_settings(settings)?;
         }
-        if let Some(place) = strike.filter(|_| (0.0..step.seconds.into()).contains(&(STRIKE - share * DWELL))) {
-            show.world.strike(place.into())?;
+        if let Some(place) = strike.filter(|_| (0.0..seconds.into()).contains(&(STRIKE - share * DWELL))) {
+            world.strike(place.into())?;
         }
         let [from, to, target] = path.map(DVec3::from);
-        let eye = Eye::looking_at(from.lerp(to, share), target);
-        self.seconds += f64::from(step.seconds);
-        show.advance(eye, eye.position, step).map(|()| eye)
+        self.seconds += f64::from(seconds);
+        Ok((CameraPose::looking_at(from.lerp(to, share), target), is_cut))
     }
 }

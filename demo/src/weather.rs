@@ -10,15 +10,15 @@ use crate::renderer::Quality;
 /// so is seen from kilometres away, would vanish.
 const WIDEST_IN_FOG: f32 = 300.0;
 
-/// The opening preset, as it looks best over a scene. The lowest quality keeps it as dense, but nearer the camera.
-pub fn tuned(quality: Quality, scene: &Scene) -> Result<Settings> {
+/// The opening weather for a scene. The lowest quality keeps the rain as dense, but simulates it only near the camera.
+pub fn opening(quality: Quality, scene: &Scene) -> Result<Settings> {
     let mut settings = if pluvia_town::is_town(scene) {
         pluvia_town::weather(pluvia_town::PRESET)?
     } else {
         fitted(pluvia_town::styled(pluvia_town::PRESET)?, scene)
     };
-    // The tools start from the defaults, and bake a scene's cover for that rain. A model has no weather of its own, so
-    // it gets the heavier rain, but in the same air.
+    // The `pluvia` command bakes cover maps for the default settings, so a scene file gets the default rain and wind. A
+    // bare model keeps the preset's heavier rain, in the default wind.
     if !scene.files.is_empty() {
         settings.rain.wind = Settings::default().rain.wind;
     }

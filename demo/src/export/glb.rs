@@ -1,4 +1,4 @@
-//! A stage's models, materials and lamps as binary glTF.
+//! Writes a level's models, materials and lamps as binary glTF.
 
 use anyhow::Result;
 use glam::{DMat4, Quat, Vec3};
@@ -7,7 +7,7 @@ use image::{ExtendedColorType, ImageEncoder};
 use pluvia_assets::{Aabb, Material, Primitive, Sampler, Surface, TextureSlot, Wrap};
 use serde_json::{Value, json};
 
-use crate::stage::{CANDELAS, Stage};
+use crate::level::{CANDELAS, Level};
 
 const TRANSMISSION: &str = "KHR_materials_transmission";
 const UNLIT: &str = "KHR_materials_unlit";
@@ -27,7 +27,7 @@ impl Binary {
         self.views.len() - 1
     }
 
-    /// Of floats, or if they are single, of indices.
+    /// Adds an accessor. Vectors are taken to be floats, and scalars to be `u32` indices.
     fn accessor<T: bytemuck::Pod>(&mut self, values: &[T]) -> usize {
         let (view, width) = (self.view(bytemuck::cast_slice(values)), size_of::<T>() / 4);
         let (component, kind) = if width == 1 { (5125, "SCALAR".into()) } else { (5126, format!("VEC{width}")) };
@@ -49,8 +49,8 @@ impl Binary {
     }
 }
 
-pub fn encode(stage: &Stage) -> Result<Vec<u8>> {
-    let (scene, mut binary) = (&stage.scene, Binary::default());
+pub fn encode(level: &Level) -> Result<Vec<u8>> {
+    let (scene, mut binary) = (&level.scene, Binary::default());
     let mut images = Vec::new();
     for texture in &scene.textures {
         let mut png = Vec::new();
@@ -67,12 +67,12 @@ pub fn encode(stage: &Stage) -> Result<Vec<u8>> {
     });
     let meshes: Value = meshes.collect();
 
-    let placed = scene.nodes.iter().enumerate().filter(|(index, _)| !stage.is_cast(*index)).map(|(_, node)| {
+    let placed = scene.nodes.iter().enumerate().filter(|(index, _)| !level.is_player_node(*index)).map(|(_, node)| {
         let extras = if node.surface == Surface::Water { json!({ "pluvia": "water" }) } else { json!({}) };
         json!({ "name": node.name, "mesh": node.model, "matrix": DMat4::from(node.world_from_model).to_cols_array(), "extras": extras })
     });
     let (mut nodes, mut lights) = (placed.collect::<Vec<_>>(), Vec::new());
-    for lamp in stage.lamps() {
+    for lamp in level.lamps() {
         let (strength, cone) =
             (lamp.intensity.max_element(), lamp.cone.filter(|cone| cone.1 <= std::f32::consts::FRAC_PI_2));
         let mut light = json!({ "type": "point", "color": (lamp.intensity / strength).to_array(), "intensity": strength * CANDELAS, "range": lamp.range });
@@ -108,7 +108,7 @@ pub fn encode(stage: &Stage) -> Result<Vec<u8>> {
     Ok(parts.concat())
 }
 
-/// Adds the images that it uses to `textures`, each with how it is read.
+/// A material's JSON. Appends each image that it uses to `textures`, with its sampler.
 fn material(material: &Material, textures: &mut Vec<(usize, Sampler)>) -> Value {
     let glow = material.emissive.max_element().max(1.0);
     let mut written = json!({
@@ -175,10 +175,10 @@ mod tests {
         (scene.materials, scene.textures) = (vec![glass, sky], vec![Texture::new(1, 1, vec![9; 4])]);
         (scene.models, scene.nodes) = (vec![Model::new("", vec![part])], vec![Node::new("", 0, DAffine3::IDENTITY)]);
 
-        let (stage, file) = (Stage::new(scene), tempfile::NamedTempFile::with_suffix(".glb").unwrap());
-        std::fs::write(&file, encode(&stage).unwrap()).unwrap();
+        let (level, file) = (Level::new(scene), tempfile::NamedTempFile::with_suffix(".glb").unwrap());
+        std::fs::write(&file, encode(&level).unwrap()).unwrap();
         let read = Scene::load(&file).unwrap();
-        assert_eq!((&read.materials[..2], &read.textures), (&stage.scene.materials[..], &stage.scene.textures));
+        assert_eq!((&read.materials[..2], &read.textures), (&level.scene.materials[..], &level.scene.textures));
         assert_eq!(read.models[0].primitives[0].uv_set(1), [Vec2::Y; 3]);
     }
 }

@@ -8,21 +8,21 @@ use std::path::Path;
 use anyhow::Result;
 use pluvia_frontend::Outputs;
 
-use crate::stage::Stage;
+use crate::level::Level;
 
 const MODEL: &str = "town.glb";
 const SCENE_FILE: &str = "town.toml";
 
-/// Replaces no file. The scene file comes last, so that all it names is there.
-pub fn write(stage: &Stage, folder: &Path) -> Result<()> {
-    let mut sequences: Vec<_> = stage.volumes.iter().map(|volume| &volume.file).collect();
+/// Never overwrites a file. The scene file is written last, so that every file that it names exists.
+pub fn write(level: &Level, folder: &Path) -> Result<()> {
+    let mut sequences: Vec<_> = level.volumes.iter().map(|volume| &volume.file).collect();
     sequences.dedup();
     let mut outputs = Outputs::default();
     let made = outputs.claim_folder(folder)?;
     let mut claim = |name: &Path| outputs.claim_new(&folder.join(name));
     let (model_file, scene_file) = (claim(MODEL.as_ref())?, claim(SCENE_FILE.as_ref())?);
     let volume_files = sequences.iter().map(|sequence| claim(sequence.path())).collect::<Result<Vec<_>>>()?;
-    let (model, text) = (glb::encode(stage)?, scene_file::describe(MODEL, &stage.volumes)?);
+    let (model, text) = (glb::encode(level)?, scene_file::describe(MODEL, &level.volumes)?);
     made.make_folder()?;
     model_file.write(|out| out.write_all(&model))?;
     for (sequence, file) in sequences.iter().zip(volume_files) {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use glam::EulerRot;
 use pluvia::{Clip, Volume, VolumeMaterial};
 
-/// Of each volume, it has what the town changes from the defaults.
+/// The scene file's TOML. A volume's material lists only the fields that differ from the defaults.
 pub fn describe(model: &str, volumes: &[Volume]) -> Result<String> {
     let mut text = format!("version = 1\nbakes = \"bakes\"\n\n[[model]]\nfile = {model:?}\n");
     write!(text, "\n[weather]\n{}", pluvia_town::RAIN)?;

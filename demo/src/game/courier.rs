@@ -2,9 +2,9 @@
 
 use glam::{DAffine3, DQuat, DVec3, Quat, Vec3, dvec3};
 
-use crate::eye::Eye;
+use crate::camera::CameraPose;
+use crate::level::Level;
 use crate::player::EYE_HEIGHT;
-use crate::stage::Stage;
 
 /// The umbrella folds after a second in a wind of this many metres a second, and sooner in more.
 const BREAKING_WIND: f32 = 18.0;
@@ -12,11 +12,11 @@ const BREAKING_WIND: f32 = 18.0;
 #[derive(Default)]
 pub struct Courier {
     pub umbrella_open: bool,
-    /// From 0 to 1, at which the umbrella folds.
+    /// The wind's strain on the umbrella, from 0 to 1. At 1 it folds.
     pub strain: f32,
-    /// Where its top leans to, and how fast that moves.
+    /// The umbrella's lean, and its rate of change.
     lean: (Vec3, Vec3),
-    /// From 0 when furled to 1.
+    /// How far the umbrella is open, from 0 to 1.
     spread: f32,
     last_place: Option<DVec3>,
     /// Metres walked, and metres a second.
@@ -25,12 +25,12 @@ pub struct Courier {
 }
 
 impl Courier {
-    /// It opens again only once it has half recovered.
+    /// A folded umbrella opens again only once its strain is below a half.
     pub fn toggle_umbrella(&mut self) {
         self.umbrella_open = !self.umbrella_open && self.strain < 0.5;
     }
 
-    pub fn advance(&mut self, head: Eye, wind: Vec3, seconds: f32) {
+    pub fn advance(&mut self, head: CameraPose, wind: Vec3, seconds: f32) {
         let moved = (head.position - self.last_place.replace(head.position).unwrap_or(head.position)).with_y(0.0);
         let velocity = (moved.as_vec3() / seconds.max(1e-4)).clamp_length_max(10.0);
         (self.stride, self.seconds) =
@@ -50,14 +50,14 @@ impl Courier {
         }
     }
 
-    /// Places the cast, with what is not to be seen under the ground. Returns a point just over the parcel.
-    pub fn pose(&self, stage: &mut Stage, head: Eye, figure_shows: bool, carrying: bool) -> DVec3 {
+    /// Poses the player's nodes, and hides unused ones under the ground. Returns a point just above the parcel.
+    pub fn pose(&self, level: &mut Level, head: CameraPose, figure_shows: bool, carrying: bool) -> DVec3 {
         let body = DAffine3::from_rotation_translation(
             DQuat::from_rotation_y(head.yaw.into()),
             head.position - DVec3::Y * EYE_HEIGHT,
         );
         let parcel = body * DAffine3::from_translation(dvec3(0.0, 1.15, -0.42));
-        let Some(cast) = stage.cast() else { return parcel.translation };
+        let Some(player) = level.player_nodes() else { return parcel.translation };
         let tilt = Quat::from_rotation_arc(Vec3::Y, (Vec3::Y + self.lean.0).normalize()).as_dquat().normalize();
         let width = 0.06 + 0.94 * f64::from(self.spread);
         let umbrella = DAffine3::from_scale_rotation_translation(
@@ -73,13 +73,13 @@ impl Courier {
             )
         };
         for (node, place, shows) in [
-            (cast.coat, body, figure_shows),
-            (cast.legs[0], leg(-1.0), figure_shows),
-            (cast.legs[1], leg(1.0), figure_shows),
-            (cast.parcel, parcel, carrying),
-            (cast.umbrella, umbrella, self.spread > 0.0),
+            (player.coat, body, figure_shows),
+            (player.legs[0], leg(-1.0), figure_shows),
+            (player.legs[1], leg(1.0), figure_shows),
+            (player.parcel, parcel, carrying),
+            (player.umbrella, umbrella, self.spread > 0.0),
         ] {
-            let placed = &mut stage.scene.nodes[node].world_from_model;
+            let placed = &mut level.scene.nodes[node].world_from_model;
             if shows {
                 *placed = place;
             } else {
@@ -100,7 +100,7 @@ mod tests {
             let mut courier = Courier::default();
             courier.toggle_umbrella();
             (0..40).for_each(|_| {
-                courier.advance(Eye { position: DVec3::ZERO, yaw: 0.0, pitch: 0.0 }, Vec3::X * wind, 0.25)
+                courier.advance(CameraPose { position: DVec3::ZERO, yaw: 0.0, pitch: 0.0 }, Vec3::X * wind, 0.25)
             });
             (courier.umbrella_open, courier.lean.0.x > 0.0)
         };

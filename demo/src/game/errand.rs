@@ -5,9 +5,9 @@ use pluvia::Settings;
 
 /// The parcel soaks through after this much rain, in mm/h times seconds.
 const CAPACITY: f32 = 330.0;
-/// Square metres of its top.
+/// The area of the parcel's top, in square metres.
 const PARCEL_AREA: f32 = 0.094;
-/// Metres from the middle of the inn.
+/// The parcel is delivered within this many metres of the inn's centre.
 const ARRIVAL: f64 = 2.6;
 /// Seconds that the storm takes to build. The wind turns in half of that.
 const BUILDING: f32 = 75.0;
@@ -22,12 +22,12 @@ pub enum Outcome {
 pub struct Errand {
     pub weather_before: Settings,
     pub seconds: f32,
-    /// From 0 to 1.
+    /// How wet the parcel is, from 0 to 1.
     pub soaked: f32,
     /// The share of the rain that reaches the parcel.
     pub exposure: f32,
     pub outcome: Option<Outcome>,
-    /// Metres.
+    /// The distance to the inn, in metres.
     pub to_goal: f64,
 }
 
@@ -36,12 +36,13 @@ impl Errand {
         Self { weather_before, seconds: 0.0, soaked: 0.0, exposure: 0.0, outcome: None, to_goal: f64::INFINITY }
     }
 
-    /// `hits` are drops and drips that have struck the parcel. Returns the weather that is to follow.
+    /// `hits` counts the drops and drips that struck the parcel in this step. Returns the next step's weather.
     pub fn advance(&mut self, seconds: f32, hits: usize, to_goal: f64, weather: &Settings) -> Option<Settings> {
         if self.outcome.is_some() {
             return None;
         }
-        // Each simulated drop stands for its share of the rain. The exposure steadies so small a sample.
+        // Each simulated drop stands for many real ones. So few hit the parcel that the count is noisy, so it is
+        // blended with the exposure.
         let by_drops = hits as f32 / (weather.drops.density * PARCEL_AREA).max(1.0);
         let rained = if weather.wet.enabled { 0.3 * by_drops + 0.7 * self.exposure * seconds } else { by_drops };
         self.soaked = (self.soaked + weather.rain.intensity * rained / CAPACITY).min(1.0);
@@ -57,7 +58,7 @@ impl Errand {
         Some(next)
     }
 
-    /// For a dry parcel, and then for speed.
+    /// Points for a dry parcel, plus a bonus for speed.
     pub fn score(&self) -> u32 {
         let earned = 1000.0 * (1.0 - self.soaked) + 10.0 * (90.0 - self.seconds).max(0.0);
         if self.outcome == Some(Outcome::Delivered) { earned as u32 } else { 0 }

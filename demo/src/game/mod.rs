@@ -1,4 +1,4 @@
-//! The player in a scene, the cameras that follow, and in the town the errand.
+//! The game: the player, a first-person or orbiting camera, and in the town the errand.
 
 mod courier;
 mod errand;
@@ -10,12 +10,12 @@ use pluvia_town::{GOAL, SEA_LEVEL, START};
 
 use self::courier::Courier;
 pub use self::errand::{Errand, Outcome};
-use crate::eye::Eye;
-use crate::player::{EYE_HEIGHT, Intent, Player};
-use crate::show::Show;
-use crate::solids::Solids;
+use crate::camera::CameraPose;
+use crate::colliders::Colliders;
+use crate::engine::Engine;
+use crate::player::{EYE_HEIGHT, MoveInput, Player};
 
-/// Metres behind the player.
+/// The orbiting camera's distance behind the player, in metres.
 const ORBIT: f64 = 3.2;
 
 pub struct Game {
@@ -29,47 +29,43 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(solids: &Solids, eye: Eye) -> Self {
-        Self {
-            player: Player::new(solids, eye),
-            orbiting: false,
-            errand: None,
-            courier: Courier::default(),
-            best_score: 0,
-            shelter: 0.0,
-        }
+    pub fn new(colliders: &Colliders, eye: CameraPose) -> Self {
+        let player = Player::new(colliders, eye);
+        Self { player, orbiting: false, errand: None, courier: Courier::default(), best_score: 0, shelter: 0.0 }
     }
 
-    /// Starts the errand at the post office, if the stage is the town.
-    pub fn restart(&mut self, show: &mut Show) -> Result<()> {
-        if show.stage().cast().is_some() {
-            self.end_errand(show)?;
+    /// Starts the errand at the post office, if the level is the town.
+    pub fn restart(&mut self, engine: &mut Engine) -> Result<()> {
+        if engine.level().player_nodes().is_some() {
+            self.end_errand(engine)?;
             let eye = START + DVec3::Y * EYE_HEIGHT;
-            self.player = Player::new(show.solids(), Eye::looking_at(eye, eye + DVec3::NEG_X));
-            (self.errand, self.courier) = (Some(Errand::new(show.world.settings().clone())), Courier::default());
+            self.player = Player::new(engine.colliders(), CameraPose::looking_at(eye, eye + DVec3::NEG_X));
+            (self.errand, self.courier) = (Some(Errand::new(engine.world.settings().clone())), Courier::default());
             let mut taps = Taps::default();
             taps.impacts = true;
-            show.world.set_taps(show.view, taps)?;
-            show.cut()?;
+            engine.world.set_taps(engine.view, taps)?;
+            engine.cut()?;
         }
         Ok(())
     }
 
-    /// Moves the player and submits the weather's step. Returns where to draw it from. Flying gives up the errand.
-    pub fn advance(&mut self, show: &mut Show, intent: Intent, step: Step) -> Result<Eye> {
+    /// Moves the player and submits the weather's step. Returns the camera. Flying abandons the errand.
+    pub fn advance(&mut self, engine: &mut Engine, movement: MoveInput, step: Step) -> Result<CameraPose> {
         let seconds = step.seconds;
-        self.player.advance(show.solids(), intent, seconds.into());
+        self.player.advance(engine.colliders(), movement, seconds.into());
         if self.player.flying && self.errand.is_some() {
-            self.end_errand(show)?;
+            self.end_errand(engine)?;
         }
-        let (head, eye) = (self.player.eye(), self.eye(show.solids()));
+        let (head, eye) = (self.player.eye(), self.eye(engine.colliders()));
 
-        // Each step asks about the ears and the parcel, and the answers come a few frames later.
-        let answers = show.world.take_wetness(show.view)?;
+        // Each step queries the wetness at the player's head and at the parcel. The answers come a few frames later.
+        let answers = engine.world.take_wetness(engine.view)?;
         let latest = answers.last_chunk().map(|[ears, parcel]| (ears.shelter, parcel.exposure));
         self.shelter = latest.map_or(self.shelter, |latest| latest.0);
-        let (parcel, impacts) =
-            (show.stage().cast().and_then(|cast| show.source_of(cast.parcel)), show.world.take_impacts(show.view)?);
+        let (parcel, impacts) = (
+            engine.level().player_nodes().and_then(|player| engine.source_of(player.parcel)),
+            engine.world.take_impacts(engine.view)?,
+        );
         if let Some(errand) = &mut self.errand {
             errand.exposure = latest.map_or(errand.exposure, |latest| latest.1);
             let hits = impacts.iter().filter(|impact| impact.source.is_some() && impact.source == parcel).count();
@@ -77,39 +73,39 @@ impl Game {
                 errand.soaked = 1.0;
             }
             let to_goal = head.position.distance(GOAL + DVec3::Y * EYE_HEIGHT);
-            if let Some(weather) = errand.advance(seconds, hits, to_goal, show.world.settings()) {
-                show.world.set_settings(weather)?;
+            if let Some(weather) = errand.advance(seconds, hits, to_goal, engine.world.settings()) {
+                engine.world.set_settings(weather)?;
             }
             self.best_score = self.best_score.max(errand.score());
         }
 
-        let (wind, carrying) = (show.world.settings().rain.wind, self.errand.is_some());
+        let (wind, carrying) = (engine.world.settings().rain.wind, self.errand.is_some());
         self.courier.advance(head, wind, seconds);
-        let parcel_top = self.courier.pose(show.stage_mut(), head, self.orbiting && !self.player.flying, carrying);
-        if show.world.settings().wet.enabled {
-            show.world.ask_wetness(show.view, &[head.position + DVec3::Y * 0.9, parcel_top].map(WetQuery::new))?;
+        let parcel_top = self.courier.pose(engine.level_mut(), head, self.orbiting && !self.player.flying, carrying);
+        if engine.world.settings().wet.enabled {
+            engine.world.ask_wetness(engine.view, &[head.position + DVec3::Y * 0.9, parcel_top].map(WetQuery::new))?;
         }
-        show.advance(eye, head.position, step)?;
+        engine.advance(eye, head.position, step)?;
         Ok(eye)
     }
 
-    fn end_errand(&mut self, show: &mut Show) -> Result<()> {
-        show.world.set_taps(show.view, Taps::default())?;
-        Ok(self.errand.take().map_or(Ok(()), |errand| show.world.set_settings(errand.weather_before))?)
+    fn end_errand(&mut self, engine: &mut Engine) -> Result<()> {
+        engine.world.set_taps(engine.view, Taps::default())?;
+        Ok(self.errand.take().map_or(Ok(()), |errand| engine.world.set_settings(errand.weather_before))?)
     }
 
-    /// An orbiting camera comes forward of whatever is in its way.
-    fn eye(&self, solids: &Solids) -> Eye {
+    /// The camera. An orbiting one is pulled in front of whatever blocks its view.
+    fn eye(&self, colliders: &Colliders) -> CameraPose {
         let head = self.player.eye();
         if !self.orbiting || self.player.flying {
             return head;
         }
         let back = (head.rotation() * glam::vec3(0.2, 0.1, 1.0)).as_dvec3().normalize();
-        let room = solids
+        let room = colliders
             .near(head.position, ORBIT as f32)
             .raycast(head.position, back, ORBIT)
             .map_or(ORBIT, |wall| wall.distance);
-        Eye { position: head.position + back * (room - 0.25).max(0.0), ..head }
+        CameraPose { position: head.position + back * (room - 0.25).max(0.0), ..head }
     }
 }
 
@@ -121,8 +117,8 @@ mod tests {
 
     use super::*;
     use crate::arguments::Arguments;
+    use crate::level::Level;
     use crate::renderer::Quality;
-    use crate::stage::Stage;
 
     /// Under the awnings and the arcade, over the covered bridge and through the market; or down the quay.
     const SHELTERED: &[[f64; 2]] = &[
@@ -141,16 +137,16 @@ mod tests {
     ];
     const OPEN: &[[f64; 2]] = &[[-3.3, 13.4], [-3.3, -63.6], [9.0, -63.6]];
 
-    /// Triangles decide what strikes the parcel and how exposed it is, so the fields and the maps may be coarse and late.
+    /// Only triangles decide what hits the parcel and how exposed it is, so the test can use coarse fields and maps.
     const LEAN: &str = "tiers.budget_mib=1 aquarium.resolution=32 drops.area=[4,4] \
         masks.resolution=256 masks.area=10 masks.far_area=10 \
         cover.near_resolution=32 cover.far_distance=0 cover.rays=1 cover.tiles_per_step=1 \
         splashes.enabled=false ripples.enabled=false mist.enabled=false";
 
     /// Runs from corner to corner, with the umbrella furled.
-    fn play(show: &mut Show, route: &[[f64; 2]]) -> Errand {
-        let mut game = Game::new(show.solids(), show.stage().viewpoint.unwrap());
-        game.restart(show).unwrap();
+    fn play(engine: &mut Engine, route: &[[f64; 2]]) -> Errand {
+        let mut game = Game::new(engine.colliders(), engine.level().viewpoint.unwrap());
+        game.restart(engine).unwrap();
         let mut corners = route.iter().map(|&[x, z]| DVec3::new(x, 0.0, z)).peekable();
         for _ in 0..400 {
             let here = game.player.eye().position.with_y(0.0);
@@ -158,14 +154,14 @@ mod tests {
             let Some(&corner) = corners.peek().filter(|_| game.errand.as_ref().unwrap().outcome.is_none()) else {
                 break;
             };
-            game.player.turn(Eye::looking_at(here, corner).yaw - game.player.eye().yaw, 0.0);
+            game.player.turn(CameraPose::looking_at(here, corner).yaw - game.player.eye().yaw, 0.0);
             let pace = (corner.distance(here) / (0.125 * crate::player::RUN)).min(1.0) as f32;
-            game.advance(show, Intent { travel: Vec3::NEG_Z * pace, hurry: true }, Step::new(0.125)).unwrap();
-            show.runner().finish().unwrap();
+            game.advance(engine, MoveInput { travel: Vec3::NEG_Z * pace, sprint: true }, Step::new(0.125)).unwrap();
+            engine.runner().finish().unwrap();
         }
         let errand = game.errand.clone().unwrap();
         assert!(errand.outcome.is_some(), "stuck at {}", game.player.eye().position);
-        game.end_errand(show).unwrap();
+        game.end_errand(engine).unwrap();
         errand
     }
 
@@ -176,9 +172,9 @@ mod tests {
         let arguments = Arguments::parse_from(options);
         let device =
             Device::new(&Instance::new(&arguments.instance_options()).unwrap(), &arguments.device_options()).unwrap();
-        let stage = Stage::open(None, Quality::Low).unwrap();
-        let mut show = Show::new(&device, &arguments, stage, &Default::default(), [16, 16]).unwrap();
-        let (dry, wet) = (play(&mut show, SHELTERED), play(&mut show, OPEN));
+        let level = Level::open(None, Quality::Low).unwrap();
+        let mut engine = Engine::new(&device, &arguments, level, &Default::default(), [16, 16]).unwrap();
+        let (dry, wet) = (play(&mut engine, SHELTERED), play(&mut engine, OPEN));
         assert!(dry.outcome == Some(Outcome::Delivered) && dry.soaked > 0.05 && dry.score() > 0, "{}", dry.soaked);
         assert!(wet.outcome == Some(Outcome::Soaked) && wet.score() == 0, "{}", wet.soaked);
     }

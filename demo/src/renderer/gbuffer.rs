@@ -1,25 +1,25 @@
-//! What each pixel sees. Any compute pass may edit it before it is lit.
+//! The G-buffer, resolved in compute from a visibility buffer. Any compute pass may edit it before it is lit.
 
 use glam::Mat4;
 use pluvia_gpu::vk::Format;
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, RenderTarget, Result};
 use pluvia_shaders::demo::{cutout_frag, cutout_vert, single_sided_frag, solid_frag, solid_vert, surfaces, view};
 
-use super::scenery::Viewer;
-use super::{Scenery, half_float_image};
+use super::gpu_scene::Viewer;
+use super::{GpuScene, half_float_image};
 
 pub struct GBuffer {
     /// Reversed: zero is the sky.
     pub depth: Image,
     /// Linear base colour, then the share of ambient light that reaches it, or -1 where it is unlit.
     pub albedo: Image,
-    /// The shading normal, on the world's axes.
+    /// The shading normal, in world space.
     pub normal: Image,
-    /// Roughness, metallic, porosity, and relief from 0 in a crack to 1 on top.
+    /// Roughness, metallic, porosity, and height from 0 in a crack to 1 on top.
     pub finish: Image,
-    /// The triangle's own normal, then 1 on water and -1 on what stays dry.
+    /// The geometric normal, then 1 on water and -1 on what stays dry.
     pub facet: Image,
-    /// Pixels to where the surface was seen a frame ago.
+    /// Motion vectors: pixels to where the surface was a frame ago.
     pub motion: Image,
     /// Radiance towards the eye: at first only what is emitted, and each lighting pass adds to it.
     pub light: Image,
@@ -44,15 +44,21 @@ impl GBuffer {
         })
     }
 
-    /// The threads of a pass with one for each pixel.
+    /// The dispatch size of a pass with one thread for each pixel.
     pub fn pixels(&self) -> [u32; 3] {
         self.depth.size()
     }
 
-    pub fn draw(&self, commands: &mut Commands<'_>, scenery: &Scenery, view: view::Resources<'_>, clip_from_eye: Mat4) {
+    pub fn draw(
+        &self,
+        commands: &mut Commands<'_>,
+        gpu_scene: &GpuScene,
+        view: view::Resources<'_>,
+        clip_from_eye: Mat4,
+    ) {
         let Self { depth, albedo, normal, finish, facet, motion, light: emitted, ids, .. } = self;
-        let (geometry, materials, corners) = (scenery.geometry(), scenery.materials(), scenery.corners());
-        let ([width, height, _], draws) = (self.pixels(), scenery.cull(clip_from_eye, Viewer::Camera));
+        let (geometry, materials, corners) = (gpu_scene.geometry(), gpu_scene.materials(), gpu_scene.corners());
+        let ([width, height, _], draws) = (self.pixels(), gpu_scene.cull(clip_from_eye, Viewer::Camera));
         let solid = (solid_vert::Bindings { geometry }, solid_frag::Bindings { geometry });
         let single_sided = (solid_vert::Bindings { geometry }, single_sided_frag::Bindings { geometry });
         let cutout =

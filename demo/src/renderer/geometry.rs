@@ -10,11 +10,12 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 use pluvia_assets::{Aabb, Material, Primitive, TextureSlot};
 use pluvia_shaders::demo::geometry::{Instance, Vertex};
 
-/// One primitive's place in the lists.
-pub struct Part {
-    /// It has as many vertices as triangles or more, and they start at the same index.
+/// One primitive's range of the vertex and triangle lists.
+pub struct Submesh {
+    /// Its vertices start at the same index, and are at least as many.
     pub triangles: Range<u32>,
-    /// In the model's frame. The vertices are measured from here, so that they stay small wherever they were authored.
+    /// The bounding sphere's centre, in the model's frame. Vertices are relative to it, so that they stay small
+    /// wherever they were authored.
     pub centre: Vec3,
     pub radius: f32,
     /// What its instances have in common.
@@ -24,15 +25,15 @@ pub struct Part {
 #[derive(Default)]
 pub struct Geometry {
     pub vertices: Vec<Vertex>,
-    /// As many as there are vertices; those that no part covers only pad.
+    /// Padded to the length of `vertices`.
     pub triangles: Vec<[u32; 3]>,
     pub other_uvs: Vec<Vec2>,
 }
 
 impl Geometry {
-    /// Adds a primitive, and returns its part and the primitive's index of each of that part's vertices.
-    pub fn add(&mut self, primitive: &Primitive, material: &Material) -> (Part, Vec<u32>) {
-        let (order, triangles) = lead_with_own_vertex(&primitive.indices, primitive.positions.len());
+    /// Adds a primitive. Returns its submesh and, for each of that submesh's vertices, its index in the primitive.
+    pub fn add(&mut self, primitive: &Primitive, material: &Material) -> (Submesh, Vec<u32>) {
+        let (order, triangles) = reorder_provoking_vertices(&primitive.indices, primitive.positions.len());
         let bounds = Aabb::from_points(order.iter().map(|&vertex| primitive.positions[vertex as usize]));
         let (first, centre) = (self.vertices.len() as u32, bounds.centre());
         let instance = Instance {
@@ -42,7 +43,7 @@ impl Geometry {
             ..Instance::default()
         };
         let radius = bounds.size().length() / 2.0;
-        let part = Part { triangles: first..first + triangles.len() as u32, centre, radius, instance };
+        let submesh = Submesh { triangles: first..first + triangles.len() as u32, centre, radius, instance };
 
         self.vertices.extend(order.iter().map(|&index| {
             let normal = primitive.normals.get(index as usize).copied().unwrap_or_default();
@@ -54,11 +55,11 @@ impl Geometry {
         for uvs in (1..=sets.max().unwrap_or(0)).map(|set| primitive.uv_set(set)) {
             self.other_uvs.extend(order.iter().map(|&index| uvs.get(index as usize).copied().unwrap_or_default()));
         }
-        (part, order)
+        (submesh, order)
     }
 }
 
-/// One of a primitive's vertices, at some position and with some normal.
+/// Packs one of a primitive's vertices, with the given position and normal.
 pub fn vertex(primitive: &Primitive, index: usize, position: Vec3, normal: Vec3) -> Vertex {
     let colour = primitive.colours.get(index).map_or(Vec4::ONE, |colour| colour.clamp(Vec4::ZERO, Vec4::ONE));
     let [x, y, z] = normal.to_array().map(|part| u32::from(((part * 32767.0).round() as i16).cast_unsigned()));
@@ -70,13 +71,14 @@ pub fn vertex(primitive: &Primitive, index: usize, position: Vec3, normal: Vec3)
     }
 }
 
-/// The old index of each new vertex, and the same triangles over the new vertices, with triangle n led by vertex n.
-fn lead_with_own_vertex(triangles: &[[u32; 3]], vertices: usize) -> (Vec<u32>, Vec<[u32; 3]>) {
+/// Reorders vertices so that the provoking (first) vertex of triangle n is vertex n. Returns the old index of each new
+/// vertex, and the new triangles.
+fn reorder_provoking_vertices(triangles: &[[u32; 3]], vertices: usize) -> (Vec<u32>, Vec<[u32; 3]>) {
     let mut triangles = triangles.to_vec();
     let mut moved_to = vec![None; vertices];
     let mut order = Vec::with_capacity(triangles.len());
     for (index, corners) in (0..).zip(&mut triangles) {
-        // A vertex that leads no triangle yet costs no repeat.
+        // Prefer a corner that provokes no triangle yet, since it need not be duplicated.
         let leader = corners.iter().position(|&corner| moved_to[corner as usize].is_none());
         corners.rotate_left(leader.unwrap_or(0));
         moved_to[corners[0] as usize].get_or_insert(index);
@@ -100,7 +102,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for vertices in [3, 20, 500] {
             let before: Vec<_> = (0..100).map(|_| [(); 3].map(|()| random.u32(..vertices))).collect();
-            let (order, after) = lead_with_own_vertex(&before, vertices as usize);
+            let (order, after) = reorder_provoking_vertices(&before, vertices as usize);
             for (index, (&[a, b, c], corners)) in (0..).zip(before.iter().zip(after)) {
                 assert_eq!(corners[0], index);
                 assert!([[a, b, c], [b, c, a], [c, a, b]].contains(&corners.map(|corner| order[corner as usize])));

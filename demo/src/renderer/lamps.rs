@@ -1,4 +1,4 @@
-//! Local lights, sorted into tiles of the picture.
+//! Tiled light culling for point and spot lights.
 
 use glam::{DVec3, Vec3, Vec4};
 use pluvia_gpu::{Buffer, Commands, Device, Result, Uniform};
@@ -6,12 +6,12 @@ use pluvia_shaders::demo::lamps::{self, LAMP_TILE, LAMP_WORDS};
 use pluvia_shaders::demo::{bin_lamps, view};
 use pluvia_town::Lamp;
 
-use super::Shot;
+use super::FrameInputs;
 use super::quality::Budget;
 
-const MOST_LAMPS: usize = (u32::BITS * LAMP_WORDS) as usize;
+const MAX_LAMPS: usize = (u32::BITS * LAMP_WORDS) as usize;
 
-fn seen_from(lamp: &Lamp, eye: DVec3) -> lamps::Lamp {
+fn to_eye_space(lamp: &Lamp, eye: DVec3) -> lamps::Lamp {
     // Full strength over the inner half of the cone's cosines.
     let ramp = |(axis, angle): (Vec3, f32)| axis.extend(-angle.cos()) * 2.0 / (1.0 - angle.cos());
     let Lamp { position, range, intensity, radius, cone } = *lamp;
@@ -19,22 +19,27 @@ fn seen_from(lamp: &Lamp, eye: DVec3) -> lamps::Lamp {
 }
 
 /// The lamps that a frame uses, in eye space.
-pub struct Chosen<'frame> {
-    lamps: Uniform<'frame, [lamps::Lamp; MOST_LAMPS]>,
+pub struct VisibleLamps<'frame> {
+    lamps: Uniform<'frame, [lamps::Lamp; MAX_LAMPS]>,
     count: usize,
 }
 
-/// Where there are more lamps than the budget allows, those that look brightest from the eye are kept.
-pub fn choose<'frame>(commands: &mut Commands<'frame>, shot: &Shot<'_>, budget: &Budget) -> Chosen<'frame> {
-    let mut lamps: Vec<_> = shot.lamps.iter().map(|lamp| seen_from(lamp, shot.eye.position)).collect();
-    let forward = shot.eye.forward();
+/// Selects the frame's lamps. If there are more than the budget allows, those that look brightest from the camera are
+/// kept.
+pub fn choose<'frame>(
+    commands: &mut Commands<'frame>,
+    inputs: &FrameInputs<'_>,
+    budget: &Budget,
+) -> VisibleLamps<'frame> {
+    let mut lamps: Vec<_> = inputs.lamps.iter().map(|lamp| to_eye_space(lamp, inputs.eye.position)).collect();
+    let forward = inputs.eye.forward();
     lamps.retain(|lamp| lamp.position.dot(forward) > -lamp.range);
     // A lamp lights what is round it, so it matters little more at one metre than at ten.
     let faintness = |lamp: &lamps::Lamp| (lamp.position.length_squared() + 100.0) / lamp.intensity.max_element();
     lamps.sort_by(|a, b| faintness(a).total_cmp(&faintness(b)));
-    lamps.truncate(budget.lamps.min(MOST_LAMPS));
+    lamps.truncate(budget.lamps.min(MAX_LAMPS));
     let padded = std::array::from_fn(|index| lamps.get(index).copied().unwrap_or_default());
-    Chosen { lamps: commands.uniform(&padded), count: lamps.len() }
+    VisibleLamps { lamps: commands.uniform(&padded), count: lamps.len() }
 }
 
 /// The chosen lamps, and which of them reach each tile.
@@ -58,13 +63,13 @@ impl LampBins {
     pub fn fill<'a>(
         &'a self,
         commands: &mut Commands<'_>,
-        chosen: &'a Chosen<'_>,
+        visible: &'a VisibleLamps<'_>,
         view: view::Resources<'_>,
     ) -> Binned<'a> {
-        let (lamps, lamp_bits) = (lamps::Resources { lamps: &chosen.lamps }, &self.bits);
+        let (lamps, lamp_bits) = (lamps::Resources { lamps: &visible.lamps }, &self.bits);
         commands
             .pass(bin_lamps::Bindings { lamp_bits, lamps, view })
-            .constants(bin_lamps::Constants { lamp_count: chosen.count as u32 })
+            .constants(bin_lamps::Constants { lamp_count: visible.count as u32 })
             .dispatch([self.tiles[0], self.tiles[1], 1]);
         Binned { lamps, lamp_bits }
     }

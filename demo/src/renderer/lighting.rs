@@ -1,4 +1,4 @@
-//! Lights the G-buffer: directly, then by reflection.
+//! Deferred lighting, and screen-space reflections.
 
 use glam::Vec3;
 use pluvia_gpu::{Commands, Device, Image, Result};
@@ -49,7 +49,7 @@ impl Reflections {
         Ok(Self { rays: half_float_image(device, "demo/reflected rays", size)? })
     }
 
-    /// Adds what each surface mirrors of the shaded picture, or else of the sky.
+    /// Adds screen-space reflections of the lit picture, with the sky where a ray misses.
     pub fn add(&self, commands: &mut Commands<'_>, inputs: &Inputs<'_>, budget: &Budget) {
         let &Inputs { gbuffer: GBuffer { light, facet, .. }, view, sky, .. } = inputs;
         let (reflection, gbuffer) = (&self.rays, inputs.surfaces());

@@ -6,7 +6,7 @@ use pluvia_gpu::{Buffer, Commands, Image, Result};
 use pluvia_shaders::demo::materials::{DITHERED, Material, Resources};
 
 use super::quality::Budget;
-use super::textures::{Encoding, Layers};
+use super::textures::{Encoding, TextureArray};
 
 pub struct Materials {
     table: Buffer<Material>,
@@ -16,8 +16,8 @@ pub struct Materials {
 
 impl Materials {
     pub fn upload(commands: &mut Commands<'_>, scene: &Scene, budget: &Budget) -> Result<Self> {
-        let mut colours = Layers::new(&scene.textures, Encoding::Colour);
-        let mut data = Layers::new(&scene.textures, Encoding::Data);
+        let mut colours = TextureArray::new(&scene.textures, Encoding::Colour);
+        let mut data = TextureArray::new(&scene.textures, Encoding::Data);
         let materials = scene.materials.iter().map(|material| Material {
             base_colour: material.base_colour.max(Vec4::ZERO),
             emissive: material.emissive,

@@ -1,21 +1,22 @@
-//! The demo's scene renderer. Pluvia lights it, and draws the weather between its stages.
+//! The demo's deferred renderer. Pluvia's sky lights the scene, and the weather is drawn between this renderer's
+//! stages.
 //!
-//! Only depth and triangle identifiers are rasterised; all shading is compute. Positions reach the GPU relative to
-//! the camera, so a scene is as steady 1,000 km out as at the origin.
+//! Only depth and a visibility buffer are rasterised; all shading is in compute. Positions reach the GPU relative to
+//! the camera, which is called eye space here, so a scene is as precise 1,000 km out as at the origin.
 
-mod antialias;
-mod bending;
-mod film;
 mod gbuffer;
 mod geometry;
+mod gpu_scene;
 mod lamps;
-mod lens;
 mod lighting;
 mod materials;
 mod occlusion;
+mod post_process;
+mod projection;
 mod quality;
-mod scenery;
 mod shadows;
+mod skinning;
+mod taa;
 mod textures;
 
 use pluvia::{AirInputs, Camera, Lighting, ShadowView};
@@ -25,23 +26,23 @@ use pluvia_shaders::demo::view;
 use pluvia_shaders::include::{air, sky};
 use pluvia_town::Lamp;
 
-use self::antialias::History;
-use self::film::Film;
 pub use self::gbuffer::GBuffer;
+pub use self::gpu_scene::GpuScene;
 use self::lamps::LampBins;
-use self::lens::Lens;
 use self::lighting::Reflections;
 use self::occlusion::Occlusion;
+use self::post_process::PostProcess;
+use self::projection::Projection;
 use self::quality::Budget;
 pub use self::quality::Quality;
-pub use self::scenery::Scenery;
 use self::shadows::ShadowMaps;
-use crate::eye::Eye;
+use self::taa::Taa;
+use crate::camera::CameraPose;
 
 /// All that changes from one frame to the next.
-pub struct Shot<'a> {
-    pub eye: Eye,
-    /// The one that the [`Scenery`] was made from, as it now stands.
+pub struct FrameInputs<'a> {
+    pub eye: CameraPose,
+    /// The scene that the [`GpuScene`] was uploaded from, in its current pose.
     pub scene: &'a Scene,
     pub lamps: &'a [Lamp],
     /// Seconds since the start.
@@ -54,16 +55,16 @@ pub struct Shot<'a> {
 /// Draws pictures of one size.
 pub struct Renderer {
     budget: Budget,
-    lens: Lens,
-    /// This frame's.
+    projection: Projection,
+    /// This frame's view uniform.
     view: view::View,
     shadows: ShadowMaps,
     lamp_bins: LampBins,
     pub gbuffer: GBuffer,
     occlusion: Occlusion,
     reflections: Reflections,
-    history: History,
-    film: Film,
+    taa: Taa,
+    post_process: PostProcess,
 }
 
 impl Renderer {
@@ -71,69 +72,74 @@ impl Renderer {
         let budget = quality.budget();
         Ok(Self {
             gbuffer: GBuffer::new(device, size)?,
-            lens: Lens::new(size),
+            projection: Projection::new(size),
             view: view::View::default(),
             shadows: ShadowMaps::new(device, &budget)?,
             lamp_bins: LampBins::new(device, size)?,
             occlusion: Occlusion::new(device, size)?,
             reflections: Reflections::new(device, size)?,
-            history: History::new(device, size)?,
-            film: Film::new(device, size)?,
+            taa: Taa::new(device, size)?,
+            post_process: PostProcess::new(device, size)?,
             budget,
         })
     }
 
     pub fn size(&self) -> [u32; 2] {
-        self.lens.size()
+        self.projection.size()
     }
 
-    /// Forgets earlier frames, after a jump of the camera or a change of scene.
+    /// Discards temporal history, after a camera cut or a change of scene.
     pub fn cut(&mut self) {
-        self.lens = Lens::new(self.size());
+        self.projection = Projection::new(self.size());
     }
 
     /// Begins a frame with the shadows and the G-buffer, and returns its camera.
-    pub fn rasterise(&mut self, commands: &mut Commands<'_>, scenery: &mut Scenery, shot: &Shot<'_>) -> Camera {
-        let (view, clip_from_eye) = self.lens.advance(shot);
+    pub fn rasterise(
+        &mut self,
+        commands: &mut Commands<'_>,
+        gpu_scene: &mut GpuScene,
+        inputs: &FrameInputs<'_>,
+    ) -> Camera {
+        let (view, clip_from_eye) = self.projection.advance(inputs);
         self.view = view;
-        scenery.place(commands, shot, view.frame);
-        self.film.adapt(shot.step, view.frame);
-        self.shadows.update(commands, scenery, shot.eye, shot.lighting.sun_direction, view.frame);
+        gpu_scene.place(commands, inputs, view.frame);
+        self.post_process.adapt(inputs.step, view.frame);
+        self.shadows.update(commands, gpu_scene, inputs.eye, inputs.lighting.sun_direction, view.frame);
         let uniform = &commands.uniform(&view);
-        self.gbuffer.draw(commands, scenery, view::Resources { view: uniform }, clip_from_eye);
-        let mut camera = Camera::new(shot.eye.view_from_world(), self.lens.clip_from_view());
+        self.gbuffer.draw(commands, gpu_scene, view::Resources { view: uniform }, clip_from_eye);
+        let mut camera = Camera::new(inputs.eye.view_from_world(), self.projection.clip_from_view());
         camera.jitter = view.jitter;
         camera
     }
 
     /// The sun's shadow atlas, and its cascades.
-    pub fn sun_shadows(&self, eye: Eye) -> Result<(Image, Vec<ShadowView>)> {
+    pub fn sun_shadows(&self, eye: CameraPose) -> Result<(Image, Vec<ShadowView>)> {
         self.shadows.of_sun(eye).map(|(atlas, views)| (atlas, views.into()))
     }
 
     /// Lights the G-buffer, into its `light`.
-    pub fn light(&mut self, commands: &mut Commands<'_>, shot: &Shot<'_>, air: &AirInputs) {
+    pub fn light(&mut self, commands: &mut Commands<'_>, inputs: &FrameInputs<'_>, air: &AirInputs) {
         let Self { budget, shadows, lamp_bins, gbuffer, occlusion, reflections, .. } = self;
         let (view, weather) = (&commands.uniform(&self.view), commands.uniform(&air.constants));
-        let (view, tiles) = (view::Resources { view }, commands.uniform(&shadows.tiles(shot.eye)));
-        let lamps = lamps::choose(commands, shot, budget);
+        let (view, tiles) = (view::Resources { view }, commands.uniform(&shadows.tiles(inputs.eye)));
+        let lamps = lamps::choose(commands, inputs, budget);
         let lamps = lamp_bins.fill(commands, &lamps, view);
         let openness = occlusion.estimate(commands, gbuffer, view, shadows.resources(&tiles), budget);
         let surfaces = lighting::Inputs { gbuffer, openness, view, sky: bind(air, &weather).0 };
-        lighting::shade(commands, &surfaces, lamps, shot.lighting.sky);
+        lighting::shade(commands, &surfaces, lamps, inputs.lighting.sky);
         reflections.add(commands, &surfaces, budget);
     }
 
-    /// Blends that into the frames before, and returns the result.
+    /// Runs TAA on the lit picture, and returns the result.
     pub fn antialias(&mut self, commands: &mut Commands<'_>, air: &AirInputs) -> Image {
         let (view, weather) = (&commands.uniform(&self.view), commands.uniform(&air.constants));
-        self.history.resolve(commands, &self.gbuffer, view::Resources { view }, bind(air, &weather));
-        self.history.colour().clone()
+        self.taa.resolve(commands, &self.gbuffer, view::Resources { view }, bind(air, &weather));
+        self.taa.colour().clone()
     }
 
-    /// Turns that into 8-bit sRGB.
-    pub fn develop(&self, commands: &mut Commands<'_>) -> &Image {
-        self.film.develop(commands, self.history.colour())
+    /// Runs bloom, exposure and tone mapping on the result of TAA, and returns the 8-bit sRGB picture.
+    pub fn post_process(&self, commands: &mut Commands<'_>) -> &Image {
+        self.post_process.post_process(commands, self.taa.colour())
     }
 }
 

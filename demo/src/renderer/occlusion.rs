@@ -1,4 +1,4 @@
-//! How open each pixel is to the sky and the sun.
+//! Ambient occlusion and sun shadows for each pixel, denoised by a separable blur.
 
 use glam::IVec2;
 use pluvia_gpu::{Commands, Device, Image, Result};

@@ -1,4 +1,4 @@
-//! What each preset spends.
+//! The quality presets, and the resolutions and sample counts of each.
 
 use pluvia_gpu::{Capabilities, Sampling};
 
@@ -32,7 +32,8 @@ impl Quality {
         if device.software { Self::Low } else { Self::High }
     }
 
-    /// The size at which to draw for a window. A picture of more pixels than the preset affords is drawn smaller.
+    /// The render resolution for a window. It is lower than the window's if that has more pixels than the preset
+    /// allows.
     pub fn picture_size(self, window: [u32; 2]) -> [u32; 2] {
         let affordable = match self {
             Self::Low => 640.0 * 360.0,

@@ -1,7 +1,7 @@
 //! Shadow maps that follow the camera: cascades for the sun, and one map for each of sixteen parts of the sky.
 //!
-//! Only a few are redrawn in a frame. Each remembers where in the world it was drawn, so an old one is still right
-//! for all that has not moved.
+//! Only a few are redrawn in a frame. Each keeps the world-space view that it was drawn with, so an old one is still
+//! correct for all that has not moved.
 
 use glam::{DMat4, DVec3, Mat3, Mat4, Vec3};
 use pluvia::ShadowView;
@@ -9,10 +9,10 @@ use pluvia_gpu::{Commands, Device, Image, ImageDesc, RenderTarget, Result, Sampl
 use pluvia_shaders::demo::shadow_maps::{Resources, SKY_COLUMNS, SUN_COLUMNS, Tile, Tiles};
 use pluvia_shaders::demo::{cutout_shadow_frag, cutout_vert, solid_vert};
 
-use super::Scenery;
+use super::GpuScene;
+use super::gpu_scene::Viewer;
 use super::quality::Budget;
-use super::scenery::Viewer;
-use crate::eye::Eye;
+use crate::camera::CameraPose;
 
 const CASCADES: usize = (SUN_COLUMNS * SUN_COLUMNS) as usize;
 const SKY_DIRECTIONS: usize = (SKY_COLUMNS * SKY_COLUMNS) as usize;
@@ -34,14 +34,14 @@ struct Atlas<const TILES: usize> {
     name: &'static str,
     depth: Image,
     tile_side: u32,
-    drawn: [Window; TILES],
+    drawn: [LightView; TILES],
 }
 
 /// An orthographic view, fixed in the world.
 #[derive(Clone, Copy, Default)]
-struct Window {
+struct LightView {
     centre: DVec3,
-    /// Across, across, and towards the light.
+    /// The map's X and Y axes, and the direction towards the light.
     axes: Mat3,
     reach: f32,
 }
@@ -55,23 +55,30 @@ impl ShadowMaps {
     }
 
     /// Redraws the maps whose turn it is, or all of them after a cut.
-    pub fn update(&mut self, commands: &mut Commands<'_>, scenery: &Scenery, eye: Eye, towards_sun: Vec3, frame: u32) {
+    pub fn update(
+        &mut self,
+        commands: &mut Commands<'_>,
+        gpu_scene: &GpuScene,
+        eye: CameraPose,
+        towards_sun: Vec3,
+        frame: u32,
+    ) {
         // Each cascade is drawn half as often as the one before, and no two in the same frame.
         let cascade_due = (frame.trailing_zeros() as usize).min(CASCADES - 1);
         for cascade in (0..CASCADES).filter(|&cascade| frame == 0 || cascade == cascade_due) {
-            self.sun.draw(commands, scenery, eye, cascade, towards_sun, CASCADE_REACH[cascade]);
+            self.sun.draw(commands, gpu_scene, eye, cascade, towards_sun, CASCADE_REACH[cascade]);
         }
         for index in (0..SKY_DIRECTIONS).filter(|&index| frame == 0 || index == frame as usize % SKY_DIRECTIONS) {
-            self.sky.draw(commands, scenery, eye, index, sky_direction(index), SKY_REACH);
+            self.sky.draw(commands, gpu_scene, eye, index, sky_direction(index), SKY_REACH);
         }
     }
 
-    pub fn tiles(&self, eye: Eye) -> Tiles {
+    pub fn tiles(&self, eye: CameraPose) -> Tiles {
         Tiles { sun: self.sun.tiles(eye), sky: self.sky.tiles(eye) }
     }
 
     /// The sun's atlas and its cascades, for the weather.
-    pub fn of_sun(&self, eye: Eye) -> Result<(Image, [ShadowView; CASCADES])> {
+    pub fn of_sun(&self, eye: CameraPose) -> Result<(Image, [ShadowView; CASCADES])> {
         let view = |index: usize| {
             let clip_from_eye = self.sun.drawn[index].clip_from_eye(eye).as_dmat4();
             let mut view = ShadowView::new(clip_from_eye * DMat4::from_translation(-eye.position), true);
@@ -92,45 +99,45 @@ impl<const TILES: usize> Atlas<TILES> {
 
     fn new(device: &Device, name: &'static str, tile_side: u32) -> Result<Self> {
         let desc = ImageDesc::depth(name, [Self::COLUMNS * tile_side; 2]).sampling(Sampling::Shadow);
-        Ok(Self { name, depth: Image::new(device, desc)?, tile_side, drawn: [Window::default(); TILES] })
+        Ok(Self { name, depth: Image::new(device, desc)?, tile_side, drawn: [LightView::default(); TILES] })
     }
 
     fn draw(
         &mut self,
         commands: &mut Commands<'_>,
-        scenery: &Scenery,
-        eye: Eye,
+        gpu_scene: &GpuScene,
+        eye: CameraPose,
         index: usize,
         towards: Vec3,
         reach: f32,
     ) {
         let ahead = eye.position + (eye.forward() * 0.4 * reach).as_dvec3();
-        self.drawn[index] = Window::snapped(ahead, towards, reach, self.tile_side);
+        self.drawn[index] = LightView::snapped(ahead, towards, reach, self.tile_side);
         let clip_from_eye = self.drawn[index].clip_from_eye(eye);
         let offset = [index as u32 % Self::COLUMNS, index as u32 / Self::COLUMNS].map(|tile| tile * self.tile_side);
         let target = RenderTarget { depth: &self.depth, ids: None, offset, size: [self.tile_side; 2] };
         let (draws, geometry, materials) =
-            (scenery.cull(clip_from_eye, Viewer::Light), scenery.geometry(), scenery.materials());
+            (gpu_scene.cull(clip_from_eye, Viewer::Light), gpu_scene.geometry(), gpu_scene.materials());
         let cutout =
             (cutout_vert::Bindings { geometry, materials }, cutout_shadow_frag::Bindings { geometry, materials });
         commands
-            .raster(self.name, target, scenery.corners())
+            .raster(self.name, target, gpu_scene.corners())
             .depth_only(solid_vert::Bindings { geometry }, solid_vert::Constants { clip_from_eye }, &draws.solid)
             .shaded(cutout, cutout_vert::Constants { clip_from_eye }, &draws.cutout)
             .finish();
     }
 
-    fn tiles(&self, eye: Eye) -> [Tile; TILES] {
-        self.drawn.map(|window| Tile {
-            clip_from_eye: window.clip_from_eye(eye),
-            towards_light: window.axes.z_axis,
-            texel: 2.0 * window.reach / self.tile_side as f32,
+    fn tiles(&self, eye: CameraPose) -> [Tile; TILES] {
+        self.drawn.map(|view| Tile {
+            clip_from_eye: view.clip_from_eye(eye),
+            towards_light: view.axes.z_axis,
+            texel: 2.0 * view.reach / self.tile_side as f32,
         })
     }
 }
 
-impl Window {
-    /// A view whose texels stay put in the world as it follows `centre`, so that shadows do not crawl.
+impl LightView {
+    /// A view around `centre`, snapped to whole texels so that shadow edges do not shimmer as the camera moves.
     fn snapped(centre: DVec3, towards_light: Vec3, reach: f32, side: u32) -> Self {
         let (x, y) = towards_light.any_orthonormal_pair();
         let axes = Mat3::from_cols(x, y, towards_light);
@@ -139,7 +146,7 @@ impl Window {
         Self { centre: axes.as_dmat3().transpose().inverse() * (texels * texel), axes, reach }
     }
 
-    fn clip_from_eye(&self, eye: Eye) -> Mat4 {
+    fn clip_from_eye(&self, eye: CameraPose) -> Mat4 {
         Mat4::from_translation(Vec3::Z / 2.0)
             * Mat4::from_scale(Vec3::new(self.reach, self.reach, 2.0 * HALF_DEPTH).recip())
             * Mat4::from_mat3(self.axes.transpose())

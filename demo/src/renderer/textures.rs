@@ -1,4 +1,4 @@
-//! Gathers textures into the layers of one mipmapped array, which makes them all one size.
+//! Packs textures into the layers of one mipmapped array, resizing them all to one size.
 
 use std::sync::LazyLock;
 
@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::quality::Budget;
 
 /// Layers shrink until their first levels fit in this many bytes.
-const MOST_BYTES: usize = 384 << 20;
+const MAX_BYTES: usize = 384 << 20;
 
 type Texel = [u8; 4];
 
@@ -26,20 +26,20 @@ pub enum Encoding {
     Data,
 }
 
-/// An array in the making.
-pub struct Layers<'a> {
+/// Collects the textures of one array.
+pub struct TextureArray<'a> {
     textures: &'a [Texture],
     encoding: Encoding,
-    /// The texture in each layer, and whether its texels are to stay sharp.
+    /// The texture in each layer, and whether it asks for nearest filtering.
     chosen: Vec<(usize, bool)>,
 }
 
-impl<'a> Layers<'a> {
+impl<'a> TextureArray<'a> {
     pub fn new(textures: &'a [Texture], encoding: Encoding) -> Self {
         Self { textures, encoding, chosen: vec![] }
     }
 
-    /// Gives a material's texture a layer, and says how to read it there.
+    /// Assigns a layer to a material's texture, and returns how the shader samples it.
     pub fn map(&mut self, texture: Option<(usize, Sampler)>) -> Map {
         let Some((texture, Sampler { uv_set, wrap, nearest, .. })) = texture else {
             return Map { layer: NO_LAYER, ..Map::default() };
@@ -61,7 +61,7 @@ impl<'a> Layers<'a> {
     pub fn upload(self, commands: &mut Commands<'_>, budget: &Budget) -> Result<Image> {
         let textures: Vec<_> = self.chosen.iter().map(|&(index, sharp)| (&self.textures[index], sharp)).collect();
         let largest = textures.iter().map(|(texture, _)| texture.width.max(texture.height)).max().unwrap_or(1);
-        let affordable = (MOST_BYTES / size_of::<Texel>() / textures.len().max(1)).isqrt() as u32;
+        let affordable = (MAX_BYTES / size_of::<Texel>() / textures.len().max(1)).isqrt() as u32;
         let side = largest.next_power_of_two().min(budget.texture_side).min(1 << affordable.ilog2());
         let (name, format) = match self.encoding {
             Encoding::Colour => ("demo/colour maps", vk::Format::R8G8B8A8_SRGB),
@@ -115,7 +115,7 @@ impl Encoding {
         let mut mean =
             [0, 1, 2, 3].map(|at| ((texels.iter().map(|texel| u32::from(texel[at])).sum::<u32>() + 2) / 4) as u8);
         if self == Self::Colour {
-            // Light is averaged, not its code, and a hole's colour all but drops out so that it cannot fringe an edge.
+            // Average in linear light, weighted by alpha, so that transparent texels do not fringe an edge.
             let weighted = texels.map(|texel| {
                 let [red, green, blue, _] = texel.map(|byte| LINEAR[usize::from(byte)]);
                 Vec4::new(red, green, blue, 1.0) * (f32::from(texel[3]) + 1.0)

@@ -1,4 +1,4 @@
-//! The keyboard, the mouse and gamepads. Keys go by their place, so WASD is the same shape on any layout.
+//! The keyboard, the mouse and gamepads. Keys are physical, so WASD has the same position on any layout.
 
 use std::collections::HashSet;
 
@@ -8,7 +8,7 @@ use winit::event::{ElementState, KeyEvent, WindowEvent};
 use winit::keyboard::{KeyCode as Key, PhysicalKey};
 use winit::window::{CursorGrabMode, Fullscreen, Window};
 
-use crate::player::{Intent, Player};
+use crate::player::{MoveInput, Player};
 
 /// Radians for each count of the mouse.
 const MOUSE_TURN: f32 = 0.0022;
@@ -49,13 +49,13 @@ impl Controls {
         Self { held: HashSet::new(), pointer_captured: false, actions: Vec::new(), pads: Gilrs::new().ok() }
     }
 
-    /// Of an event that the interface has `taken`, only releases count.
+    /// `taken` says that the GUI consumed the event. Key releases are handled even then.
     pub fn handle(&mut self, event: &WindowEvent, taken: bool, window: &Window) {
         match *event {
             WindowEvent::MouseInput { state: ElementState::Pressed, .. } if !taken => {
                 self.capture_pointer(window, true)
             }
-            // A key that is let go elsewhere is never heard of again.
+            // No event arrives for a key that is released in another window.
             WindowEvent::Focused(false) => {
                 self.held.clear();
                 self.capture_pointer(window, false);
@@ -101,13 +101,13 @@ impl Controls {
         player.turn(-turn.x, turn.y);
     }
 
-    pub fn intent(&self) -> Intent {
+    pub fn movement(&self) -> MoveInput {
         let axes = [(Key::KeyD, Key::KeyA), (Key::Space, Key::KeyC), (Key::KeyS, Key::KeyW)];
         let (stick, rise) = (self.stick([Axis::LeftStickX, Axis::LeftStickY]), self.pressed(Button::South));
         let climb = f32::from(rise) - f32::from(self.pressed(Button::LeftTrigger2));
-        Intent {
+        MoveInput {
             travel: Vec3::from(axes.map(|(more, less)| self.axis(more, less))) + Vec3::new(stick.x, climb, -stick.y),
-            hurry: self.held.contains(&Key::ShiftLeft)
+            sprint: self.held.contains(&Key::ShiftLeft)
                 || self.held.contains(&Key::ShiftRight)
                 || self.pressed(Button::RightTrigger2),
         }

@@ -1,4 +1,5 @@
-//! Reads scenes on another thread, so that the window stays alive: one that is dropped, and one that changes on disk.
+//! Loads scenes on another thread, so that the window stays responsive: a dropped file, or the current one when it
+//! changes on disk.
 
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
@@ -6,32 +7,33 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Result, anyhow};
 
+use crate::level::Level;
 use crate::renderer::Quality;
-use crate::stage::Stage;
 
-/// Files are looked at this often, and read once they have stopped changing.
+/// Files are polled this often, and reloaded once they have stopped changing.
 const INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct Loader {
     quality: Quality,
-    /// The scene that shows, and then each file that it names.
+    /// The current scene's file, and then each file that it names.
     files: Vec<PathBuf>,
-    /// When each was changed, as of the last reading and the last look.
+    /// Each file's modification time, as of the last load and as of the last poll.
     read: Vec<Option<SystemTime>>,
     seen: Vec<Option<SystemTime>>,
     looked: Instant,
-    reading: Option<(PathBuf, JoinHandle<Result<Stage>>)>,
+    reading: Option<(PathBuf, JoinHandle<Result<Level>>)>,
 }
 
 impl Loader {
-    pub fn new(file: Option<PathBuf>, stage: &Stage, quality: Quality) -> Self {
-        let files: Vec<_> = file.into_iter().chain(stage.scene.files.iter().cloned()).collect();
+    pub fn new(file: Option<PathBuf>, level: &Level, quality: Quality) -> Self {
+        let files: Vec<_> = file.into_iter().chain(level.scene.files.iter().cloned()).collect();
         Self { quality, read: stamps(&files), seen: stamps(&files), files, looked: Instant::now(), reading: None }
     }
 
-    /// If the files are those already watched, a change during their reading still counts.
-    pub fn watch(&mut self, file: PathBuf, stage: &Stage) {
-        let fresh = Self::new(Some(file), stage, self.quality);
+    /// Watches a level's files. If they are the same as before, the old times are kept, so that an edit made during the
+    /// load still triggers a reload.
+    pub fn watch(&mut self, file: PathBuf, level: &Level) {
+        let fresh = Self::new(Some(file), level, self.quality);
         if fresh.files != self.files {
             *self = fresh;
         }
@@ -39,11 +41,11 @@ impl Loader {
 
     pub fn start(&mut self, path: PathBuf) {
         let (file, quality) = (path.clone(), self.quality);
-        self.reading = Some((path, thread::spawn(move || Stage::open(Some(&file), quality))));
+        self.reading = Some((path, thread::spawn(move || Level::open(Some(&file), quality))));
     }
 
-    /// A scene that has been read, and whether it is the one that shows.
-    pub fn poll(&mut self) -> Option<(PathBuf, Result<Stage>, bool)> {
+    /// A load that has finished, and whether it is a reload of the current scene.
+    pub fn poll(&mut self) -> Option<(PathBuf, Result<Level>, bool)> {
         if self.reading.is_none() && self.looked.elapsed() > INTERVAL {
             let earlier = std::mem::replace(&mut self.seen, stamps(&self.files));
             self.looked = Instant::now();
@@ -53,9 +55,9 @@ impl Loader {
             }
         }
         let (path, reader) = self.reading.take_if(|(_, reader)| reader.is_finished())?;
-        let stage = reader.join().unwrap_or_else(|_| Err(anyhow!("{} could not be read", path.display())));
+        let level = reader.join().unwrap_or_else(|_| Err(anyhow!("{} could not be read", path.display())));
         let is_shown = self.files.first() == Some(&path);
-        Some((path, stage, is_shown))
+        Some((path, level, is_shown))
     }
 }
 

@@ -1,9 +1,9 @@
 //! The window, and the loop that draws to it.
 
+mod blit;
 mod controls;
 mod loader;
 mod session;
-mod stretch;
 mod swapchain;
 
 use std::time::Duration;
@@ -17,17 +17,17 @@ use winit::window::WindowId;
 
 use self::session::Session;
 use crate::arguments::Arguments;
-use crate::recording::Recording;
-use crate::stage::Stage;
+use crate::level::Level;
+use crate::output_files::OutputFiles;
 
-/// How often a hidden window checks whether it still is, since not every platform says.
-const DOZE: Duration = Duration::from_millis(200);
+/// How often a hidden window checks whether it is visible again, since not every platform sends an event.
+const HIDDEN_POLL: Duration = Duration::from_millis(200);
 
-pub fn run(arguments: &Arguments, stage: Stage, recording: Recording) -> Result<Instance> {
+pub fn run(arguments: &Arguments, level: Level, output_files: OutputFiles) -> Result<Instance> {
     let events = EventLoop::new().map_err(|_| {
         anyhow!("there is no display to open a window on; to save a picture instead, use --headless --screenshot F.png")
     })?;
-    let mut app = App { arguments, opening: Some((stage, recording)), session: None, failure: None };
+    let mut app = App { arguments, opening: Some((level, output_files)), session: None, failure: None };
     events.run_app(&mut app).context("the window system failed")?;
     match app.failure {
         Some(failure) => Err(failure),
@@ -41,7 +41,7 @@ pub fn run(arguments: &Arguments, stage: Stage, recording: Recording) -> Result<
 struct App<'a> {
     arguments: &'a Arguments,
     /// What the session starts with, once the platform lets a window be made.
-    opening: Option<(Stage, Recording)>,
+    opening: Option<(Level, OutputFiles)>,
     session: Option<Session<'a>>,
     failure: Option<anyhow::Error>,
 }
@@ -57,9 +57,9 @@ impl App<'_> {
 
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        if let Some((stage, recording)) = self.opening.take() {
+        if let Some((level, output_files)) = self.opening.take() {
             let opened =
-                Session::open(events, self.arguments, stage, &recording).map(|session| self.session = Some(session));
+                Session::open(events, self.arguments, level, &output_files).map(|session| self.session = Some(session));
             self.stop_on_failure(events, opened);
         }
     }
@@ -87,6 +87,6 @@ impl ApplicationHandler for App<'_> {
         if let Some(session) = self.session.as_ref().filter(|session| !session.is_hidden()) {
             session.window.request_redraw();
         }
-        events.set_control_flow(ControlFlow::wait_duration(DOZE));
+        events.set_control_flow(ControlFlow::wait_duration(HIDDEN_POLL));
     }
 }

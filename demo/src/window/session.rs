@@ -1,4 +1,4 @@
-//! An open window, and all that plays in it.
+//! An open window, with its input, game and engine.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -17,19 +17,19 @@ use super::controls::{Action, Controls};
 use super::loader::Loader;
 use super::swapchain::Swapchain;
 use crate::arguments::Arguments;
+use crate::engine::Engine;
 use crate::framing;
 use crate::game::Game;
-use crate::interface::Interface;
-use crate::recording::Recording;
-use crate::show::Show;
-use crate::sound::{Heard, Sound};
-use crate::stage::Stage;
+use crate::gui::Gui;
+use crate::level::Level;
+use crate::output_files::OutputFiles;
+use crate::sound::{RainSound, Sound};
 use crate::tour::Tour;
 
 pub struct Session<'a> {
     arguments: &'a Arguments,
-    show: Show,
-    interface: Interface,
+    engine: Engine,
+    gui: Gui,
     swapchain: Swapchain,
     input: egui_winit::State,
     pub window: Arc<Window>,
@@ -46,32 +46,26 @@ impl<'a> Session<'a> {
     pub fn open(
         events: &ActiveEventLoop,
         arguments: &'a Arguments,
-        stage: Stage,
-        recording: &Recording,
+        level: Level,
+        output_files: &OutputFiles,
     ) -> Result<Self> {
         let attributes = Window::default_attributes().with_inner_size(PhysicalSize::<u32>::from(arguments.size));
         let window = events.create_window(attributes.with_title(title(arguments.scene.as_deref(), None)));
         let window = Arc::new(window.context("cannot open a window; use --headless to do without one")?);
         let swapchain = Swapchain::new(&window, arguments.instance_options(), arguments.device_options())?;
         let device = swapchain.device().clone();
-        let (quality, mut interface) = (arguments.quality(&device), Interface::new(&device, arguments)?);
-        interface.inspector.open = arguments.inspector;
-        let loader = Loader::new(arguments.scene.clone(), &stage, quality);
-        let show = Show::new(&device, arguments, stage, recording, quality.picture_size(arguments.size))?;
+        let (quality, mut gui) = (arguments.quality(&device), Gui::new(&device, arguments)?);
+        gui.inspector.open = arguments.inspector;
+        let loader = Loader::new(arguments.scene.clone(), &level, quality);
+        let engine = Engine::new(&device, arguments, level, output_files, quality.picture_size(arguments.size))?;
+        let input = egui_winit::State::new(gui.context.clone(), egui::ViewportId::ROOT, &*window, None, None, None);
         Ok(Self {
             arguments,
-            game: Game::new(show.solids(), framing::first_view(&show, arguments.camera, arguments.look_at)),
+            game: Game::new(engine.colliders(), framing::first_view(&engine, arguments.camera, arguments.look_at)),
             loader,
-            show,
-            input: egui_winit::State::new(
-                interface.context.clone(),
-                egui::ViewportId::ROOT,
-                &*window,
-                None,
-                None,
-                None,
-            ),
-            interface,
+            engine,
+            input,
+            gui,
             swapchain,
             window,
             tour: arguments.tour.then(Tour::default),
@@ -83,7 +77,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn finish(&mut self) -> Result<Instance> {
-        self.show.finish().map(|()| self.show.device.instance().clone())
+        self.engine.finish().map(|()| self.engine.device.instance().clone())
     }
 
     pub fn is_hidden(&self) -> bool {
@@ -113,66 +107,70 @@ impl<'a> Session<'a> {
         self.finish_loading();
         self.controls.take_actions().into_iter().try_for_each(|action| self.act(action))?;
         let Some(frame) = self.swapchain.acquire()? else { return Ok(()) };
-        // After a longer frame than one step may be, the world runs slow rather than leaping.
+        // After a frame longer than the longest step, the world falls behind instead of jumping.
         let step = Step::new(
             std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32().min(Step::LONGEST),
         );
         let game = self.tour.is_none().then_some(&self.game);
-        let output = self.interface.update(self.input.take_egui_input(&self.window), &mut self.show, game);
+        let output = self.gui.update(self.input.take_egui_input(&self.window), &mut self.engine, game);
         if !self.controls.pointer_captured {
             self.input.handle_platform_output(&self.window, output);
         }
-        self.show.resize(self.show.quality.picture_size(frame.size()))?;
+        self.engine.resize(self.engine.quality.picture_size(frame.size()))?;
         self.controls.steer(&mut self.game.player, step.seconds);
         let eye = match &mut self.tour {
-            Some(tour) => tour.advance(&mut self.show, step)?,
-            None => self.game.advance(&mut self.show, self.controls.intent(), step)?,
+            Some(tour) => self.engine.advance_tour(tour, step)?,
+            None => self.game.advance(&mut self.engine, self.controls.movement(), step)?,
         };
-        let (intensity, shelter) = (self.show.world.settings().in_effect().rain.intensity, self.game.shelter);
+        let (intensity, shelter) = (self.engine.world.settings().in_effect().rain.intensity, self.game.shelter);
         self.sound.iter().for_each(|sound| {
-            sound.play(Heard { intensity, shelter, drumming: self.game.courier.umbrella_open && shelter < 0.6 })
+            sound.play(RainSound { intensity, shelter, drumming: self.game.courier.umbrella_open && shelter < 0.6 })
         });
-        frame.present(&mut self.show, eye, &mut self.interface)
+        frame.present(&mut self.engine, eye, &mut self.gui)
     }
 
     fn act(&mut self, action: Action) -> Result<()> {
         match action {
-            Action::Umbrella => self.show.stage().cast().into_iter().for_each(|_| self.game.courier.toggle_umbrella()),
+            Action::Umbrella => {
+                self.engine.level().player_nodes().into_iter().for_each(|_| self.game.courier.toggle_umbrella())
+            }
             Action::Camera => self.game.orbiting ^= true,
             Action::Fly => self.game.player.flying ^= true,
             Action::Restart => {
                 if self.tour.take().is_some() {
-                    self.show
+                    self.engine
                         .world
-                        .set_settings(self.arguments.settings(self.show.quality, &self.show.stage().scene)?)?;
+                        .set_settings(self.arguments.settings(self.engine.quality, &self.engine.level().scene)?)?;
                 }
-                self.game.restart(&mut self.show)?;
+                self.game.restart(&mut self.engine)?;
             }
             Action::Inspector => {
-                self.interface.inspector.open ^= true;
+                self.gui.inspector.open ^= true;
                 self.controls.capture_pointer(&self.window, false);
             }
-            Action::Controls => self.interface.shows_controls ^= true,
-            Action::Capture => self.show.profiling.capture_next_frame(),
+            Action::Controls => self.gui.shows_controls ^= true,
+            Action::Capture => self.engine.profiling.capture_next_frame(),
         }
         Ok(())
     }
 
-    /// A file that cannot be shown leaves the old scene in place. One that has only changed leaves the player there.
+    /// Switches to a level that has finished loading. A failure keeps the old level, and a reload keeps the player's
+    /// position.
     fn finish_loading(&mut self) {
-        let Some((path, stage, is_shown)) = self.loader.poll() else { return };
-        let changed = stage.and_then(|stage| {
-            let weather = self.arguments.settings(self.show.quality, &stage.scene)?;
-            // What the inspector has tuned outlasts a reload, unless the file's own weather has changed.
-            let keeps = is_shown && weather == self.arguments.settings(self.show.quality, &self.show.stage().scene)?;
-            stage.spare_files(&mut self.show.outputs, &self.arguments.settings)?;
-            self.show.change_stage(stage)?;
-            self.loader.watch(path.clone(), self.show.stage());
+        let Some((path, level, is_shown)) = self.loader.poll() else { return };
+        let changed = level.and_then(|level| {
+            let weather = self.arguments.settings(self.engine.quality, &level.scene)?;
+            // Settings changed in the inspector survive a reload, unless the file's own weather has changed.
+            let keeps =
+                is_shown && weather == self.arguments.settings(self.engine.quality, &self.engine.level().scene)?;
+            level.spare_files(&mut self.engine.outputs, &self.arguments.settings)?;
+            self.engine.change_level(level)?;
+            self.loader.watch(path.clone(), self.engine.level());
             if !is_shown {
                 (self.game, self.tour) =
-                    (Game::new(self.show.solids(), framing::first_view(&self.show, None, None)), None);
+                    (Game::new(self.engine.colliders(), framing::first_view(&self.engine, None, None)), None);
             }
-            Ok(if keeps { Ok(()) } else { self.show.world.set_settings(weather) }?)
+            Ok(if keeps { Ok(()) } else { self.engine.world.set_settings(weather) }?)
         });
         let note = changed.err().map(|error| format!("{error:#}")).inspect(|error| tracing::error!("{error}"));
         self.window.set_title(&title(Some(&path), note.as_deref().or(is_shown.then_some("reloaded"))));

@@ -1,4 +1,4 @@
-//! Gets finished pictures onto a window.
+//! The window's surface and swapchain.
 #![allow(unsafe_code, reason = "surfaces and swapchains belong to the host, so the back end does not wrap them")]
 
 use std::ffi::CStr;
@@ -10,13 +10,13 @@ use pluvia_gpu::{Device, DeviceOptions, Error, Instance, InstanceOptions, QueueR
 use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use winit::window::Window;
 
-use super::stretch::stretch;
-use crate::eye::Eye;
-use crate::interface::Interface;
-use crate::show::Show;
+use super::blit::blit_to_swapchain;
+use crate::camera::CameraPose;
+use crate::engine::Engine;
+use crate::gui::Gui;
 
 /// Nanoseconds to wait for an image before giving the event loop a turn.
-const PATIENCE: u64 = 100_000_000;
+const ACQUIRE_TIMEOUT: u64 = 100_000_000;
 /// A picture is already sRGB, so its bytes must pass through unchanged.
 const FORMATS: [vk::Format; 2] = [vk::Format::B8G8R8A8_UNORM, vk::Format::R8G8B8A8_UNORM];
 
@@ -24,18 +24,19 @@ fn failed(result: vk::Result) -> Error {
     Error::vulkan("the swapchain", result)
 }
 
-/// A window's images, and the device that can draw to them.
+/// A window's swapchain, and the device that presents to it.
 pub struct Swapchain {
     device: Device,
     functions: khr::swapchain::Device,
     handle: vk::SwapchainKHR,
     images: Vec<vk::Image>,
-    /// For each image. A semaphore that a present waits for is free again only when its image is next acquired.
+    /// A render-finished semaphore for each image. One that a present waits for is free again only when its image is
+    /// next acquired.
     drawn: Vec<vk::Semaphore>,
-    /// Used in turn, each with the end of the submission that last waited for it.
+    /// The acquire semaphores, used in turn, each with the end of the submission that last waited for it.
     acquired: Vec<(vk::Semaphore, Option<SyncPoint>)>,
     size: [u32; 2],
-    /// The size of the window when the images were made; `None` if they must be made again.
+    /// The window's size when the swapchain was created, or `None` if it must be recreated.
     made_for: Option<[u32; 2]>,
     surface: Surface,
 }
@@ -98,7 +99,8 @@ impl Swapchain {
             unsafe { self.device.raw().wait_semaphores(&info, u64::MAX) }.map_err(failed)?;
         }
         // SAFETY: the swapchain is current, and whatever last waited for the semaphore has finished.
-        match unsafe { self.functions.acquire_next_image(self.handle, PATIENCE, *semaphore, vk::Fence::null()) } {
+        match unsafe { self.functions.acquire_next_image(self.handle, ACQUIRE_TIMEOUT, *semaphore, vk::Fence::null()) }
+        {
             Ok((index, _suboptimal)) => return Ok(Some(Frame { swapchain: self, index })),
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.made_for = None,
             Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => {}
@@ -107,7 +109,7 @@ impl Swapchain {
         Ok(None)
     }
 
-    /// Leaves `made_for` empty if the surface has no area.
+    /// Recreates the swapchain. If the surface has no area, `made_for` stays `None`.
     fn rebuild(&mut self, window: [u32; 2]) -> Result<()> {
         self.made_for = None;
         let (surface, physical) = (&self.surface, self.device.physical());
@@ -163,7 +165,7 @@ impl Swapchain {
             for _ in &self.images {
                 self.drawn.push(semaphore()?);
             }
-            // The CPU runs as many frames ahead as there are of these, and each adds to the lag of the controls.
+            // The CPU can run as many frames ahead as there are acquire semaphores, and each frame adds input latency.
             for _ in 0..2 {
                 self.acquired.push((semaphore()?, None));
             }
@@ -190,20 +192,20 @@ impl Frame<'_> {
         self.swapchain.size
     }
 
-    /// Draws the show's next picture, stretched over the image, and presents it.
-    pub fn present(self, show: &mut Show, eye: Eye, interface: &mut Interface) -> Result<()> {
+    /// Draws the next frame, scales it to the swapchain image, and presents it.
+    pub fn present(self, engine: &mut Engine, eye: CameraPose, gui: &mut Gui) -> Result<()> {
         let Self { swapchain, index } = self;
         let (image, drawn) = (swapchain.images[index as usize], swapchain.drawn[index as usize]);
         // SAFETY: the acquire signals the first. The second was consumed by this image's last present, which ended
         // before the image could be acquired. `release` waits for the queue before it destroys either.
-        unsafe { show.runner().main_stream().bracket_next(swapchain.acquired[0].0, drawn) };
-        show.draw(eye, |commands, picture| {
-            interface.paint(commands, picture)?;
+        unsafe { engine.runner().main_stream().bracket_next(swapchain.acquired[0].0, drawn) };
+        engine.draw(eye, |commands, picture| {
+            gui.paint(commands, picture)?;
             // SAFETY: the image is acquired, this large, and made for copying to.
-            unsafe { stretch(commands, picture, image, swapchain.size) };
+            unsafe { blit_to_swapchain(commands, picture, image, swapchain.size) };
             Ok(())
         })?;
-        swapchain.acquired[0].1 = Some(show.runner().main_stream().latest());
+        swapchain.acquired[0].1 = Some(engine.runner().main_stream().latest());
         swapchain.acquired.rotate_left(1);
 
         let (waits, swapchains, indices) = ([drawn], [swapchain.handle], [index]);

@@ -6,39 +6,39 @@ use fastrand::Rng;
 use glam::{Vec3, vec2, vec3};
 
 use crate::house::pitched_roof;
-use crate::noise::{fractal, step};
-use crate::palette::{Paint, Stuff};
-use crate::shapes::Shapes;
+use crate::materials::{Material, Paint};
+use crate::mesh_builder::MeshBuilder;
+use crate::noise::{fractal, smoothstep};
 use crate::{CANAL, FAR_QUAY, FRONTS, KERB, LANE, PAVEMENT, QUAY, QUAY_ENDS};
 
 const SEABED: f32 = -5.0;
 
-/// Cobbles between two x and two z, settled into shallow hollows, with a gutter at `gutter`.
-fn cobbles(shapes: &mut Shapes, x: [f32; 2], z: [f32; 2], level: f32, gutter: f32) {
+/// A cobbled rectangle with shallow hollows for puddles, and a gutter at x = `gutter`.
+fn cobbles(mesh: &mut MeshBuilder, x: [f32; 2], z: [f32; 2], level: f32, gutter: f32) {
     let cells = [((x[1] - x[0]) / 0.45) as u32, ((z[1] - z[0]) / 0.9) as u32];
-    shapes.sheet(Stuff::Cobbles, cells, |u, v| {
+    mesh.sheet(Material::Cobbles, cells, |u, v| {
         let point = vec2(x[0] + (x[1] - x[0]) * u, z[1] + (z[0] - z[1]) * v);
-        let hollow = 0.05 * step(0.45, 0.8, fractal(point / 128.0, 32, 2));
-        vec3(point.x, level - hollow - 0.03 * step(0.6, 0.0, (point.x - gutter).abs()), point.y)
+        let hollow = 0.05 * smoothstep(0.45, 0.8, fractal(point / 128.0, 32, 2));
+        vec3(point.x, level - hollow - 0.03 * smoothstep(0.6, 0.0, (point.x - gutter).abs()), point.y)
     });
 }
 
 /// A mass of land whose top is at `level`.
-fn land(shapes: &mut Shapes, top: Stuff, x: [f32; 2], z: [f32; 2], level: f32) {
+fn land(mesh: &mut MeshBuilder, top: Material, x: [f32; 2], z: [f32; 2], level: f32) {
     let corners = [(x[0], z[1]), (x[1], z[1]), (x[1], z[0]), (x[0], z[0])].map(|(x, z)| vec3(x, level, z));
-    shapes.polygon(top, &corners);
+    mesh.polygon(top, &corners);
     for (from, to) in (0..4).map(|side| (corners[side], corners[(side + 1) % 4])) {
         // Weed grows up to the tide line.
         for (paint, low, high) in
-            [(Stuff::Ashlar.into(), -1.0, level), (Stuff::Ashlar.tinted(0.3, 0.38, 0.22), SEABED, -1.0)]
+            [(Material::Ashlar.into(), -1.0, level), (Material::Ashlar.tinted(0.3, 0.38, 0.22), SEABED, -1.0)]
         {
-            shapes.polygon(paint, &[from.with_y(low), to.with_y(low), to.with_y(high), from.with_y(high)]);
+            mesh.polygon(paint, &[from.with_y(low), to.with_y(low), to.with_y(high), from.with_y(high)]);
         }
     }
 }
 
 /// Dressed stones, end to end along Z, each a little out of true.
-fn edging(shapes: &mut Shapes, x: f32, z: [f32; 2], width: f32, top: f32) {
+fn edging(mesh: &mut MeshBuilder, x: f32, z: [f32; 2], width: f32, top: f32) {
     let (count, mut random) = (((z[1] - z[0]) / 1.3) as u16, Rng::with_seed(x.to_bits().into()));
     let length = (z[1] - z[0]) / f32::from(count);
     for stone in 0..count {
@@ -52,57 +52,58 @@ fn edging(shapes: &mut Shapes, x: f32, z: [f32; 2], width: f32, top: f32) {
             (0.5, 0.0, -0.35),
         ];
         let outline = section.map(|(side, inset, y)| foot + vec3(side * width + inset, y, 0.0));
-        let granite = Stuff::Plaster.tinted(0.4, 0.39, 0.38).shaded(0.7 + 0.4 * random.f32());
-        shapes.prism(granite, &outline, Vec3::Z * (length - 0.015));
+        let granite = Material::Plaster.tinted(0.4, 0.39, 0.38).shaded(0.7 + 0.4 * random.f32());
+        mesh.prism(granite, &outline, Vec3::Z * (length - 0.015));
     }
 }
 
 /// The near bank, north and south of the canal, with the road that crosses it.
-pub fn streets(shapes: &mut Shapes) {
+pub fn streets(mesh: &mut MeshBuilder) {
     for z in [[QUAY_ENDS[0], CANAL[0]], [CANAL[1], QUAY_ENDS[1]]] {
-        land(shapes, Stuff::Flags, [QUAY, 60.0], z, -0.12);
-        land(shapes, Stuff::Flags, [KERB, LANE[0] + 0.9], [z[0] + 0.01, z[1] - 0.01], PAVEMENT);
-        land(shapes, Stuff::Flags, [LANE[1] - 0.7, 59.9], [z[0] + 0.01, z[1] - 0.01], PAVEMENT);
-        cobbles(shapes, [LANE[0] + 0.9, LANE[1] - 0.7], z, 0.04, (LANE[0] + LANE[1]) / 2.0);
-        edging(shapes, QUAY + 0.25, z, 0.7, 0.07);
-        [LANE[0] + 0.9, LANE[1] - 0.7].into_iter().for_each(|x| edging(shapes, x, z, 0.2, PAVEMENT + 0.005));
+        land(mesh, Material::Flags, [QUAY, 60.0], z, -0.12);
+        land(mesh, Material::Flags, [KERB, LANE[0] + 0.9], [z[0] + 0.01, z[1] - 0.01], PAVEMENT);
+        land(mesh, Material::Flags, [LANE[1] - 0.7, 59.9], [z[0] + 0.01, z[1] - 0.01], PAVEMENT);
+        cobbles(mesh, [LANE[0] + 0.9, LANE[1] - 0.7], z, 0.04, (LANE[0] + LANE[1]) / 2.0);
+        edging(mesh, QUAY + 0.25, z, 0.7, 0.07);
+        [LANE[0] + 0.9, LANE[1] - 0.7].into_iter().for_each(|x| edging(mesh, x, z, 0.2, PAVEMENT + 0.005));
         for pile in 0..((z[1] - z[0]) / 4.0) as u8 {
             let foot = vec3(QUAY - 0.22, SEABED, z[0] + 2.0 + 4.0 * f32::from(pile));
-            shapes.lathe(Stuff::Planks.tinted(0.3, 0.3, 0.28), foot, 8, &[[0.15, 0.0], [0.14, 5.25], [0.0, 5.3]]);
+            mesh.lathe(Material::Planks.tinted(0.3, 0.3, 0.28), foot, 8, &[[0.15, 0.0], [0.14, 5.25], [0.0, 5.3]]);
         }
     }
-    cobbles(shapes, [QUAY + 0.3, KERB], QUAY_ENDS, 0.0, KERB - 0.3);
-    edging(shapes, KERB, QUAY_ENDS, 0.28, PAVEMENT + 0.005);
+    cobbles(mesh, [QUAY + 0.3, KERB], QUAY_ENDS, 0.0, KERB - 0.3);
+    edging(mesh, KERB, QUAY_ENDS, 0.28, PAVEMENT + 0.005);
     let middle = [(KERB + FRONTS + 2.5) / 2.0, -0.1, (CANAL[0] + CANAL[1]) / 2.0];
-    shapes.block(Stuff::Flags, middle, [FRONTS + 2.5 - KERB, PAVEMENT + 0.1, CANAL[1] - CANAL[0] + 0.02]);
+    mesh.block(Material::Flags, middle, [FRONTS + 2.5 - KERB, PAVEMENT + 0.1, CANAL[1] - CANAL[0] + 0.02]);
     // Steps down the face of the quay, for whoever falls in.
     for tread in 0..26u8 {
         let top = -0.19 * f32::from(tread);
-        shapes.block(Stuff::Ashlar, [QUAY - 0.6, SEABED, 24.0 + 0.32 * f32::from(tread)], [1.2, top - SEABED, 0.32]);
+        mesh.block(Material::Ashlar, [QUAY - 0.6, SEABED, 24.0 + 0.32 * f32::from(tread)], [1.2, top - SEABED, 0.32]);
     }
 }
 
 /// The far bank, the head of the basin, the mole and the bed of the sea.
-pub fn shores(shapes: &mut Shapes) {
-    land(shapes, Stuff::Cobbles, [-90.0, FAR_QUAY], [-78.0, QUAY_ENDS[1]], 0.0);
-    land(shapes, Stuff::Cobbles, [-90.0, 60.0], [QUAY_ENDS[1], 90.0], 0.0);
-    land(shapes, Stuff::Flags, [FAR_QUAY - 5.0, FAR_QUAY - 0.5], [-128.0, -78.0], 0.2);
-    edging(shapes, FAR_QUAY - 0.25, [-78.0, QUAY_ENDS[1]], 0.7, 0.07);
+pub fn shores(mesh: &mut MeshBuilder) {
+    land(mesh, Material::Cobbles, [-90.0, FAR_QUAY], [-78.0, QUAY_ENDS[1]], 0.0);
+    land(mesh, Material::Cobbles, [-90.0, 60.0], [QUAY_ENDS[1], 90.0], 0.0);
+    land(mesh, Material::Flags, [FAR_QUAY - 5.0, FAR_QUAY - 0.5], [-128.0, -78.0], 0.2);
+    edging(mesh, FAR_QUAY - 0.25, [-78.0, QUAY_ENDS[1]], 0.7, 0.07);
     let bed = [(-1.0, 1.0), (1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)].map(|(x, z)| vec3(400.0 * x, SEABED, 400.0 * z));
-    shapes.polygon(Stuff::Turf.tinted(0.12, 0.11, 0.07), &bed);
+    mesh.polygon(Material::Turf.tinted(0.12, 0.11, 0.07), &bed);
 }
 
 /// The height of the hills, which stand back from the town and leave the way to the sea open.
 fn hill(x: f32, z: f32) -> f32 {
     let inland = (x - 42.0).max(-66.0 - x + 0.55 * (z + 60.0).min(0.0)).max(z - 70.0);
-    let coast = step(-520.0, -260.0, z);
+    let coast = smoothstep(-520.0, -260.0, z);
     -6.0 + coast
-        * (6.0 * step(-14.0, 0.0, inland) + step(0.0, 170.0, inland) * 120.0 * fractal(vec2(x, z) / 1024.0, 4, 4))
+        * (6.0 * smoothstep(-14.0, 0.0, inland)
+            + smoothstep(0.0, 170.0, inland) * 120.0 * fractal(vec2(x, z) / 1024.0, 4, 4))
 }
 
 /// The hills, and the plain houses that climb them.
-pub fn hills(shapes: &mut Shapes) {
-    shapes.sheet(Stuff::Turf.tinted(0.035, 0.055, 0.03), [72, 64], |u, v| {
+pub fn hills(mesh: &mut MeshBuilder) {
+    mesh.sheet(Material::Turf.tinted(0.035, 0.055, 0.03), [72, 64], |u, v| {
         let (x, z) = (900.0 * (u - 0.5), 280.0 - 800.0 * v);
         vec3(x, hill(x, z), z)
     });
@@ -113,17 +114,17 @@ pub fn hills(shapes: &mut Shapes) {
         if height < 0.3 || height > 50.0 * random.f32() {
             continue;
         }
-        let walls = Paint(Stuff::Plaster, vec3(0.5, 0.4 + 0.1 * random.f32(), 0.25 + 0.2 * random.f32()));
-        shapes.at(vec3(x, height, z), 0.5 * random.f32() + FRAC_PI_2 * f32::from(random.bool()), |shapes| {
-            shapes.block(walls, [0.0, -5.0, 0.0], [7.0, 11.0, 9.0]);
-            shapes.at(Vec3::Y * 6.0, 0.0, |shapes| {
-                pitched_roof(shapes, Stuff::Slates, walls, [7.0, 3.4, 9.0], [0.4, 0.1])
+        let walls = Paint(Material::Plaster, vec3(0.5, 0.4 + 0.1 * random.f32(), 0.25 + 0.2 * random.f32()));
+        mesh.at(vec3(x, height, z), 0.5 * random.f32() + FRAC_PI_2 * f32::from(random.bool()), |mesh| {
+            mesh.block(walls, [0.0, -5.0, 0.0], [7.0, 11.0, 9.0]);
+            mesh.at(Vec3::Y * 6.0, 0.0, |mesh| {
+                pitched_roof(mesh, Material::Slates, walls, [7.0, 3.4, 9.0], [0.4, 0.1])
             });
             for index in (0..24u8).filter(|_| random.f32() < 0.24) {
                 let (side, x, y) = (index / 6, 2.1 * f32::from(index % 3) - 2.1, 1.7 + 2.7 * f32::from(index / 3 % 2));
-                shapes.at(Vec3::ZERO, FRAC_PI_2 * f32::from(side), |shapes| {
+                mesh.at(Vec3::ZERO, FRAC_PI_2 * f32::from(side), |mesh| {
                     let centre = vec3(x, y, if side % 2 == 0 { 4.55 } else { 3.55 });
-                    shapes.card(Stuff::Shade, centre, [Vec3::X * 0.4, Vec3::Y * 0.55], 0, 1);
+                    mesh.card(Material::Shade, centre, [Vec3::X * 0.4, Vec3::Y * 0.55], 0, 1);
                 });
             }
         });

@@ -1,9 +1,9 @@
-//! Capitals of a few strokes each, for signs.
+//! A stroke font of capital letters, for signs.
 
 use glam::{Vec3, vec3};
 
-use crate::palette::Paint;
-use crate::shapes::Shapes;
+use crate::materials::Paint;
+use crate::mesh_builder::MeshBuilder;
 
 /// From A to Z. A stroke is a run of points, each two digits on a grid 4 wide and 6 high.
 const CAPITALS: &str = "002640 1232,00063645443303 3342413000,4536160501103041,00062644422000,46060040 0333,460600 0333,\
@@ -12,7 +12,7 @@ const CAPITALS: &str = "002640 1232,00063645443303 3342413000,4536160501103041,0
     060110304146,062046,0610233046,0046 0640,062346 2320,06460040";
 
 /// Writes a line of capitals `height` metres tall about `centre`, to be read from +Z.
-pub fn write(shapes: &mut Shapes, paint: impl Into<Paint>, text: &str, centre: Vec3, height: f32) {
+pub fn write(mesh: &mut MeshBuilder, paint: impl Into<Paint>, text: &str, centre: Vec3, height: f32) {
     let (paint, unit) = (paint.into(), height / 6.0);
     for (index, letter) in text.bytes().enumerate().filter(|(_, letter)| letter.is_ascii_uppercase()) {
         let left = 6.2 * (index as f32 - (text.len() - 1) as f32 / 2.0) - 2.0;
@@ -24,7 +24,7 @@ pub fn write(shapes: &mut Shapes, paint: impl Into<Paint>, text: &str, centre: V
             for pair in points.windows(2) {
                 let along = (pair[1] - pair[0]).normalize() * 0.3 * unit;
                 let (from, to, across) = (pair[0] - along, pair[1] + along, 1.4 * Vec3::Z.cross(along));
-                shapes.polygon(paint, &[from - across, to - across, to + across, from + across]);
+                mesh.polygon(paint, &[from - across, to - across, to + across, from + across]);
             }
         }
     }

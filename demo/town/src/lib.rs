@@ -6,20 +6,20 @@
 
 mod boats;
 mod courier;
+mod emitters;
 mod furniture;
 mod ground;
-mod hearths;
 mod house;
 mod joinery;
 mod landmarks;
 mod lettering;
+mod materials;
+mod mesh_builder;
 mod noise;
-mod palette;
-mod patterns;
 mod plan;
 mod plumes;
 mod props;
-mod shapes;
+mod textures;
 mod tram;
 mod weather;
 
@@ -27,11 +27,11 @@ use glam::{DAffine3, DQuat, DVec3, Vec3};
 use pluvia::{Result, Volume};
 use pluvia_assets::{Model, Node, Role, Scene, Surface};
 
-use crate::hearths::Hearth;
+use crate::emitters::Emitter;
+use crate::mesh_builder::{Attachments, MeshBuilder};
 pub use crate::plan::{GOAL, START};
-pub use crate::props::{Cast, Lamp, Props};
 use crate::props::{Door, Fixture, Mover};
-use crate::shapes::{Fittings, Shapes};
+pub use crate::props::{Lamp, PlayerNodes, Props};
 pub use crate::weather::{PRESET, RAIN, styled, weather};
 
 /// The x of the quay's edge, of the one across the basin, of the kerb and of the house fronts.
@@ -48,7 +48,7 @@ const CANAL: [f32; 2] = [-34.0, -26.0];
 const PAVEMENT: f32 = 0.13;
 /// The y of the sea.
 pub const SEA_LEVEL: f32 = -1.5;
-/// Where the opening view is from, and a point that it faces.
+/// The opening camera's position, and a point that it faces.
 pub const VIEWPOINT: [DVec3; 2] = [DVec3::new(-3.0, 1.65, 17.0), DVec3::new(0.4, 2.6, -14.0)];
 /// The name of the sea's node.
 const SEA: &str = "harbour water";
@@ -58,73 +58,74 @@ const SEA: &str = "harbour water";
 pub struct Town {
     /// Its geometry and materials.
     pub scene: Scene,
-    /// What moves and shines in it.
+    /// Its moving parts and its lamps.
     pub props: Props,
     /// One for each model.
-    fittings: Vec<Fittings>,
-    hearths: Vec<(Hearth, DVec3)>,
+    attachments: Vec<Attachments>,
+    emitters: Vec<(Emitter, DVec3)>,
 }
 
 impl Town {
-    /// Generates it, with textures of `texture_side` texels a side, rounded up to a power of two.
+    /// Generates the town, with textures of `texture_side` texels a side, rounded up to a power of two.
     pub fn new(texture_side: usize) -> Self {
-        let (palette, mut town) = rayon::join(|| palette::scene(texture_side.next_power_of_two()), Self::laid_out);
-        (town.scene.materials, town.scene.textures) = (palette.materials, palette.textures);
+        let (library, mut town) = rayon::join(|| materials::scene(texture_side.next_power_of_two()), Self::laid_out);
+        (town.scene.materials, town.scene.textures) = (library.materials, library.textures);
         town.props.pose(&mut town.scene, 0.0);
         town
     }
 
     /// Generates the brazier's fire and some chimneys' smoke. If `is_cheap`, they are coarser and fewer.
     pub fn volumes(&self, is_cheap: bool) -> Result<Vec<Volume>> {
-        hearths::light(&self.hearths, is_cheap)
+        emitters::volumes(&self.emitters, is_cheap)
     }
 
     fn laid_out() -> Self {
         let mut town = Self::default();
-        town.add("door", |shapes| {
-            joinery::door(shapes, palette::Stuff::Enamel.tinted(0.25, 0.04, 0.03), palette::Stuff::Glass)
+        town.add("door", |mesh| {
+            joinery::door(mesh, materials::Material::Enamel.tinted(0.25, 0.04, 0.03), materials::Material::Glass)
         });
         plan::lay_out(&mut town);
         let leg = town.add("courier leg", courier::leg);
         let hidden = Vec3::NEG_Y * 20.0;
-        let sea = town.place_one(SEA, Vec3::Y * SEA_LEVEL, |shapes| {
+        let sea = town.place_one(SEA, Vec3::Y * SEA_LEVEL, |mesh| {
             let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)];
-            shapes.polygon(palette::Stuff::Sea, &corners.map(|(x, z)| Vec3::new(x, 0.0, z) * 9000.0));
+            mesh.polygon(materials::Material::Sea, &corners.map(|(x, z)| Vec3::new(x, 0.0, z) * 9000.0));
         });
         town.scene.nodes[sea].surface = Surface::Water;
-        let cast = Cast {
+        let player = PlayerNodes {
             legs: [(); 2].map(|()| town.place(leg, hidden, 0.0)),
             coat: town.place_one("courier", hidden, courier::coat),
             parcel: town.place_one("parcel", hidden, courier::parcel),
             umbrella: town.place_one("umbrella", hidden, courier::umbrella),
         };
         // The parcel and the umbrella stop rain by their triangles, and the figure shelters neither.
-        [cast.parcel, cast.umbrella]
-            .into_iter()
-            .for_each(|node| town.scene.nodes[node].marks.role = Some(Role::RoofOnly));
-        [cast.coat, cast.legs[0], cast.legs[1]]
-            .into_iter()
-            .for_each(|node| town.scene.nodes[node].marks.blocks_rain = Some(false));
-        town.props.cast = Some(cast);
+        for node in [player.parcel, player.umbrella] {
+            town.scene.nodes[node].marks.role = Some(Role::RoofOnly);
+        }
+        for node in [player.coat, player.legs[0], player.legs[1]] {
+            town.scene.nodes[node].marks.blocks_rain = Some(false);
+        }
+        town.props.player = Some(player);
         town
     }
 
-    /// Returns the model's index.
-    fn add(&mut self, name: &str, build: impl FnOnce(&mut Shapes)) -> usize {
-        let (primitives, fittings) = Shapes::of(build).finish();
+    /// Builds a model, and returns its index.
+    fn add(&mut self, name: &str, build: impl FnOnce(&mut MeshBuilder)) -> usize {
+        let (primitives, attachments) = MeshBuilder::of(build).finish();
         self.scene.models.push(Model::new(name, primitives));
-        self.fittings.push(fittings);
+        self.attachments.push(attachments);
         self.scene.models.len() - 1
     }
 
-    /// Returns the node's index.
+    /// Places a model, with its lamps, emitters and doors. Returns the node's index.
     fn place(&mut self, model: usize, at: Vec3, turn: f32) -> usize {
         let place = DAffine3::from_rotation_translation(DQuat::from_rotation_y(turn.into()), at.as_dvec3());
-        let (node, fittings) = (self.scene.nodes.len(), &self.fittings[model]);
+        let (node, attachments) = (self.scene.nodes.len(), &self.attachments[model]);
         self.scene.nodes.push(Node::new(&self.scene.models[model].name, model, place));
-        self.props.fixtures.extend(fittings.lamps.iter().map(|&lamp| Fixture { node, lamp }));
-        self.hearths.extend(fittings.hearths.iter().map(|&(kind, at)| (kind, place.transform_point3(at.as_dvec3()))));
-        for shut in fittings.hinges.iter().map(|&hinge| place * hinge) {
+        self.props.fixtures.extend(attachments.lamps.iter().map(|&lamp| Fixture { node, lamp }));
+        self.emitters
+            .extend(attachments.emitters.iter().map(|&(kind, at)| (kind, place.transform_point3(at.as_dvec3()))));
+        for shut in attachments.hinges.iter().map(|&hinge| place * hinge) {
             self.props.doors.push(Door { node: self.scene.nodes.len(), shut, angle: 0.0 });
             // The door is the first model.
             self.scene.nodes.push(Node::new("door", 0, shut));
@@ -132,7 +133,7 @@ impl Town {
         node
     }
 
-    fn place_one(&mut self, name: &str, at: Vec3, build: impl FnOnce(&mut Shapes)) -> usize {
+    fn place_one(&mut self, name: &str, at: Vec3, build: impl FnOnce(&mut MeshBuilder)) -> usize {
         let model = self.add(name, build);
         self.place(model, at, 0.0)
     }

@@ -1,9 +1,9 @@
-//! Noise that tiles. It is summed once into tables, which every pattern then reads at its own offset.
+//! Tiling value noise. Its octaves are summed once into tables, which every texture then reads at its own offset.
 
 use glam::{FloatExt, IVec2, Vec2, Vec4};
 use rayon::prelude::*;
 
-/// Three fractal fields over one tile, each about 0.5.
+/// Three fractal noise fields over one tile, each with a mean of 0.5.
 pub struct Noise {
     /// Texels along a tile; a power of two.
     pub side: usize,
@@ -19,7 +19,7 @@ impl Noise {
         Self { side, texels: (0..side * side).into_par_iter().map(texel).collect() }
     }
 
-    /// Blotches a quarter of a tile wide, mottling a thirtieth, and grit.
+    /// Noise at three scales: a quarter of a tile, a thirtieth, and fine grit.
     pub fn at(&self, uv: Vec2) -> [f32; 3] {
         let texel = ((uv + 64.0) * self.side as f32).as_uvec2() & (self.side as u32 - 1);
         self.texels[texel.y as usize * self.side + texel.x as usize]
@@ -30,7 +30,7 @@ pub fn uv_of(index: usize, side: usize) -> Vec2 {
     (Vec2::new((index % side) as f32, (index / side) as f32) + 0.5) / side as f32
 }
 
-/// Four unrelated numbers from 0 to 1.
+/// A hash to four independent numbers from 0 to 1.
 pub fn random(x: i32, y: i32) -> Vec4 {
     let bits = hash(x, y);
     Vec4::new((bits & 255) as f32, (bits >> 8 & 255) as f32, (bits >> 16 & 255) as f32, (bits >> 24) as f32) / 255.0
@@ -50,7 +50,7 @@ pub fn smooth(uv: Vec2, cells: [i32; 2]) -> f32 {
     let (x, y) = (point.x as i32, point.y as i32);
     let corner =
         |x: i32, y: i32| (hash((x & (cells[0] - 1)) + cells[0], y & (cells[1] - 1)) >> 8) as f32 / 16_777_216.0;
-    let (across, down) = (step(0.0, 1.0, point.x - x as f32), step(0.0, 1.0, point.y - y as f32));
+    let (across, down) = (smoothstep(0.0, 1.0, point.x - x as f32), smoothstep(0.0, 1.0, point.y - y as f32));
     corner(x, y).lerp(corner(x + 1, y), across).lerp(corner(x, y + 1).lerp(corner(x + 1, y + 1), across), down)
 }
 
@@ -63,8 +63,8 @@ pub fn fractal(uv: Vec2, cells: i32, octaves: i32) -> f32 {
     sum
 }
 
-/// Eases from 0 at `from` to 1 at `to`.
-pub fn step(from: f32, to: f32, value: f32) -> f32 {
+/// GLSL's `smoothstep`: 0 at `from` and 1 at `to`, either of which may be the greater.
+pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }

@@ -1,11 +1,11 @@
-//! Where everything in the town stands.
+//! The town's layout.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{DVec3, Vec3, vec3};
 
-use crate::house::{House, Roof, Street};
-use crate::palette::{GREEN_LIGHT, Paint, RED_LIGHT, Stuff};
+use crate::house::{GroundFloor, House, Roof};
+use crate::materials::{GREEN_LIGHT, Material, Paint, RED_LIGHT};
 use crate::{CANAL, FAR_QUAY, FRONTS, LANE, PAVEMENT, QUAY, QUAY_ENDS, SEA_LEVEL, Town};
 use crate::{boats, furniture, ground, joinery, landmarks, tram};
 
@@ -14,43 +14,43 @@ pub const START: DVec3 = DVec3::new(8.2, 0.15, 13.4);
 /// On the floor of the inn.
 pub const GOAL: DVec3 = DVec3::new(9.0, 0.15, -61.5);
 
-const OCHRE: Paint = Stuff::Plaster.tinted(0.9, 0.56, 0.2);
-const CREAM: Paint = Stuff::Plaster.tinted(0.9, 0.82, 0.66);
-const ROSE: Paint = Stuff::Plaster.tinted(0.75, 0.33, 0.24);
-const SLATE_BLUE: Paint = Stuff::Plaster.tinted(0.27, 0.42, 0.55);
-const BRICK: Paint = Stuff::Brick.tinted(1.0, 1.0, 1.0);
-const RED_BOARDS: Paint = Stuff::Boards.tinted(0.45, 0.07, 0.045);
-const PALE_BOARDS: Paint = Stuff::Boards.tinted(0.8, 0.8, 0.72);
+const OCHRE: Paint = Material::Plaster.tinted(0.9, 0.56, 0.2);
+const CREAM: Paint = Material::Plaster.tinted(0.9, 0.82, 0.66);
+const ROSE: Paint = Material::Plaster.tinted(0.75, 0.33, 0.24);
+const SLATE_BLUE: Paint = Material::Plaster.tinted(0.27, 0.42, 0.55);
+const BRICK: Paint = Material::Brick.tinted(1.0, 1.0, 1.0);
+const RED_BOARDS: Paint = Material::Boards.tinted(0.45, 0.07, 0.045);
+const PALE_BOARDS: Paint = Material::Boards.tinted(0.8, 0.8, 0.72);
 const RED: Vec3 = vec3(0.5, 0.04, 0.03);
 const GREEN: Vec3 = vec3(0.03, 0.2, 0.12);
 const BLUE: Vec3 = vec3(0.04, 0.12, 0.3);
 const AMBER: Vec3 = vec3(0.6, 0.27, 0.03);
 
-const fn house(width: f32, storeys: u8, walls: Paint, colour: Vec3, roof: Roof, street: Street) -> House {
-    House { width, storeys, walls, colour, roof, street, lean_to: false }
+const fn house(width: f32, storeys: u8, walls: Paint, colour: Vec3, roof: Roof, ground_floor: GroundFloor) -> House {
+    House { width, storeys, walls, colour, roof, ground_floor, lean_to: false }
 }
 
 /// From the post office, at z = 19, to the canal.
 const WATERFRONT: [House; 6] = [
-    house(7.0, 2, BRICK, RED, Roof::Stepped, Street::Hall("POST OFFICE")),
-    house(6.0, 2, OCHRE, GREEN, Roof::Gable, Street::Shop("BAKERY")),
-    house(6.5, 3, SLATE_BLUE, RED, Roof::Eaves, Street::Shop("CAFE")),
-    house(7.2, 2, CREAM, BLUE, Roof::Gable, Street::Arcade("BOOKS")),
-    house(7.2, 3, ROSE, GREEN, Roof::Stepped, Street::Arcade("CHANDLER")),
-    house(7.2, 2, OCHRE, BLUE, Roof::Gable, Street::Arcade("CLOCKS")),
+    house(7.0, 2, BRICK, RED, Roof::Stepped, GroundFloor::Hall("POST OFFICE")),
+    house(6.0, 2, OCHRE, GREEN, Roof::Gable, GroundFloor::Shop("BAKERY")),
+    house(6.5, 3, SLATE_BLUE, RED, Roof::Eaves, GroundFloor::Shop("CAFE")),
+    house(7.2, 2, CREAM, BLUE, Roof::Gable, GroundFloor::Arcade("BOOKS")),
+    house(7.2, 3, ROSE, GREEN, Roof::Stepped, GroundFloor::Arcade("CHANDLER")),
+    house(7.2, 2, OCHRE, BLUE, Roof::Gable, GroundFloor::Arcade("CLOCKS")),
 ];
-const INN: House = house(8.0, 3, CREAM, GREEN, Roof::Gable, Street::Hall("THE ANCHOR"));
-/// Those that fill every other row.
+const INN: House = house(8.0, 3, CREAM, GREEN, Roof::Gable, GroundFloor::Hall("THE ANCHOR"));
+/// The houses that all the other rows repeat.
 const COMMON: [House; 9] = [
-    house(6.0, 2, RED_BOARDS, GREEN, Roof::Gable, Street::Home),
-    house(6.4, 3, CREAM, BLUE, Roof::Eaves, Street::Home),
-    house(6.0, 2, SLATE_BLUE, AMBER, Roof::Gable, Street::Shop("FISH")),
-    house(6.2, 3, BRICK, GREEN, Roof::Stepped, Street::Home),
-    house(5.2, 2, OCHRE, RED, Roof::Gable, Street::Home),
-    house(7.0, 1, PALE_BOARDS, BLUE, Roof::Eaves, Street::Home),
-    house(6.0, 3, ROSE, BLUE, Roof::Gable, Street::Shop("WINES")),
-    house(5.0, 3, PALE_BOARDS, RED, Roof::Gable, Street::Home),
-    house(6.6, 2, BRICK, BLUE, Roof::Eaves, Street::Home),
+    house(6.0, 2, RED_BOARDS, GREEN, Roof::Gable, GroundFloor::Home),
+    house(6.4, 3, CREAM, BLUE, Roof::Eaves, GroundFloor::Home),
+    house(6.0, 2, SLATE_BLUE, AMBER, Roof::Gable, GroundFloor::Shop("FISH")),
+    house(6.2, 3, BRICK, GREEN, Roof::Stepped, GroundFloor::Home),
+    house(5.2, 2, OCHRE, RED, Roof::Gable, GroundFloor::Home),
+    house(7.0, 1, PALE_BOARDS, BLUE, Roof::Eaves, GroundFloor::Home),
+    house(6.0, 3, ROSE, BLUE, Roof::Gable, GroundFloor::Shop("WINES")),
+    house(5.0, 3, PALE_BOARDS, RED, Roof::Gable, GroundFloor::Home),
+    house(6.6, 2, BRICK, BLUE, Roof::Eaves, GroundFloor::Home),
 ];
 
 pub fn lay_out(town: &mut Town) {
@@ -66,23 +66,23 @@ pub fn lay_out(town: &mut Town) {
 fn houses(town: &mut Town) {
     let mut z = 19.0;
     for (seed, house) in (20..).zip(WATERFRONT) {
-        let model = town.add("waterfront house", |shapes| {
-            *shapes = House { lean_to: true, ..house }.build(seed);
-            if house.street == Street::Shop("CAFE") {
-                joinery::neon(shapes, "HOTEL", vec3(-3.05, 4.6, 0.0), Stuff::RedNeon, RED_LIGHT);
-                shapes.at(Vec3::NEG_Z * crate::house::DEPTH, PI, |shapes| {
-                    joinery::neon(shapes, "BAR", vec3(3.05, 3.9, 0.0), Stuff::GreenNeon, GREEN_LIGHT * 0.6);
+        let model = town.add("waterfront house", |mesh| {
+            *mesh = House { lean_to: true, ..house }.build(seed);
+            if house.ground_floor == GroundFloor::Shop("CAFE") {
+                joinery::neon(mesh, "HOTEL", vec3(-3.05, 4.6, 0.0), Material::RedNeon, RED_LIGHT);
+                mesh.at(Vec3::NEG_Z * crate::house::DEPTH, PI, |mesh| {
+                    joinery::neon(mesh, "BAR", vec3(3.05, 3.9, 0.0), Material::GreenNeon, GREEN_LIGHT * 0.6);
                 });
             }
         });
         town.place(model, vec3(FRONTS, PAVEMENT, z - house.width / 2.0), -FRAC_PI_2);
         z -= house.width;
     }
-    let inn = town.add("inn", |shapes| *shapes = INN.build(7));
+    let inn = town.add("inn", |mesh| *mesh = INN.build(7));
     town.place(inn, vec3(FRONTS, PAVEMENT, -61.0), -FRAC_PI_2);
 
     let models: Vec<_> =
-        (0..).zip(COMMON).map(|(seed, house)| town.add("house", |shapes| *shapes = house.build(seed))).collect();
+        (0..).zip(COMMON).map(|(seed, house)| town.add("house", |mesh| *mesh = house.build(seed))).collect();
     // The left end of each row as seen from its street, the way that it faces, its length and its first house.
     for (x, z, turn, length, first) in [
         (FRONTS, 22.0, -FRAC_PI_2, 30.0, 0),
@@ -108,11 +108,11 @@ fn houses(town: &mut Town) {
 fn monuments(town: &mut Town) {
     let (canal, span) = ((CANAL[0] + CANAL[1]) / 2.0, CANAL[1] - CANAL[0]);
     let width = FRONTS + 2.5 - QUAY;
-    town.place_one("stone bridge", vec3(QUAY + width / 2.0, 0.0, canal), |shapes| {
-        landmarks::stone_bridge(shapes, [width, span])
+    town.place_one("stone bridge", vec3(QUAY + width / 2.0, 0.0, canal), |mesh| {
+        landmarks::stone_bridge(mesh, [width, span])
     });
-    town.place_one("covered bridge", vec3(17.9, 0.05, canal), |shapes| landmarks::covered_bridge(shapes, 13.0));
-    town.place_one("market", vec3(11.2, PAVEMENT, -47.0), |shapes| landmarks::market(shapes, [15.6, 19.6]));
+    town.place_one("covered bridge", vec3(17.9, 0.05, canal), |mesh| landmarks::covered_bridge(mesh, 13.0));
+    town.place_one("market", vec3(11.2, PAVEMENT, -47.0), |mesh| landmarks::market(mesh, [15.6, 19.6]));
     town.place_one("tower", vec3(1.0, 0.0, -117.0), landmarks::tower);
     town.place_one("lighthouse", vec3(FAR_QUAY - 2.5, 0.0, -130.0), landmarks::lighthouse);
 }
@@ -130,7 +130,7 @@ fn street_furniture(town: &mut Town) {
     for z in [19.0, 12.2, 3.0, -4.0, -13.0, -20.0, -42.0, -48.0, -60.0, -74.0] {
         town.place(bollard, vec3(QUAY + 0.3, 0.07, z), 0.0);
     }
-    let mut scatter = |name, build: fn(&mut crate::Shapes), places: &[(f32, f32, f32, f32)]| {
+    let mut scatter = |name, build: fn(&mut crate::MeshBuilder), places: &[(f32, f32, f32, f32)]| {
         let model = town.add(name, build);
         for &(x, y, z, turn) in places {
             town.place(model, vec3(x, y, z), turn);
@@ -153,13 +153,13 @@ fn street_furniture(town: &mut Town) {
     );
     scatter("cafe table", furniture::cafe_table, &[(3.9, PAVEMENT, 4.2, 0.1), (3.9, PAVEMENT, 1.4, -0.2)]);
     scatter("brazier", furniture::brazier, &[(-4.7, 0.0, 4.2, 0.0)]);
-    town.place_one("festoons", Vec3::ZERO, |shapes| {
+    town.place_one("festoons", Vec3::ZERO, |mesh| {
         for pair in lamps[1..5].windows(2) {
-            furniture::festoon(shapes, vec3(QUAY + 1.3, 3.3, pair[0]), vec3(QUAY + 1.3, 3.3, pair[1]));
+            furniture::festoon(mesh, vec3(QUAY + 1.3, 3.3, pair[0]), vec3(QUAY + 1.3, 3.3, pair[1]));
         }
         for (index, z) in (0u8..).zip([16.0, 10.0, 4.0, -2.0, -8.0, -14.0]) {
             furniture::festoon(
-                shapes,
+                mesh,
                 vec3(LANE[usize::from(index % 2)], 5.2, z),
                 vec3(LANE[usize::from(1 - index % 2)], 5.2, z - 6.0),
             );
@@ -173,7 +173,7 @@ fn traffic(town: &mut Town) {
     town.set_moving(car, tram::route, 0.0);
 
     let (ketch, dinghy) = (town.add("ketch", boats::ketch), town.add("dinghy", boats::dinghy));
-    let [red, green] = [RED, GREEN].map(|colour| town.add("smack", |shapes| boats::smack(shapes, colour)));
+    let [red, green] = [RED, GREEN].map(|colour| town.add("smack", |mesh| boats::smack(mesh, colour)));
     for (model, x, z, turn) in [
         (ketch, -10.8, -13.0, 0.0),
         (red, -14.5, 1.5, 0.25),

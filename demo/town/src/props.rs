@@ -1,13 +1,13 @@
-//! What moves and shines in a scene.
+//! A scene's moving parts and lamps.
 
 use glam::{DAffine3, DVec3, Vec3};
 use pluvia_assets::Scene;
 
-/// What a scene has beside its geometry. Nodes are named by their indices in it.
+/// A scene's movers, doors and lamps. They refer to its nodes by index.
 #[derive(Default)]
 pub struct Props {
     /// The player's figure and what it carries.
-    pub cast: Option<Cast>,
+    pub player: Option<PlayerNodes>,
     /// The tram and the boats.
     pub(crate) movers: Vec<Mover>,
     pub(crate) fixtures: Vec<Fixture>,
@@ -15,14 +15,14 @@ pub struct Props {
 }
 
 impl Props {
-    /// Puts the movers where they are after some `seconds`.
+    /// Poses the movers for a time in seconds.
     pub fn pose(&self, scene: &mut Scene, seconds: f64) {
         for &Mover { node, rest, route, lead } in &self.movers {
             scene.nodes[node].world_from_model = rest * route(seconds + lead);
         }
     }
 
-    /// For a step of some `seconds`, swings open the doors near the `visitor`, and lets the others close.
+    /// Advances the doors by `seconds`: those near `visitor` open, and the others close.
     pub fn swing_doors(&mut self, scene: &mut Scene, visitor: DVec3, seconds: f64) {
         for Door { node, shut, angle } in &mut self.doors {
             let wanted = if shut.translation.distance(visitor) < 4.0 { 1.6 } else { 0.0 };
@@ -31,36 +31,36 @@ impl Props {
         }
     }
 
-    /// Every lamp, where its node now has it.
+    /// Every lamp, in world space and in the current pose.
     pub fn lamps(&self, scene: &Scene) -> impl Iterator<Item = Lamp> {
         self.fixtures.iter().map(|fixture| fixture.lamp.moved(scene.nodes[fixture.node].world_from_model))
     }
 }
 
-/// A node that follows a timetable.
+/// A node that is animated along a route.
 pub(crate) struct Mover {
     pub node: usize,
     pub rest: DAffine3,
-    /// Its place after some seconds, from `rest`.
+    /// Its transform at a time in seconds, relative to `rest`.
     pub route: fn(f64) -> DAffine3,
-    /// Seconds that it is ahead.
+    /// Its head start along the route, in seconds.
     pub lead: f64,
 }
 
-/// The nodes that go with the player. Each faces −Z, and starts under the ground.
+/// The nodes that move with the player. Each faces −Z, and starts hidden under the ground.
 #[derive(Clone, Copy)]
-pub struct Cast {
-    /// Each hangs from its hip.
+pub struct PlayerNodes {
+    /// The legs, each with its origin at the hip.
     pub legs: [usize; 2],
-    /// The rest of the figure, from its soles.
+    /// The rest of the figure, with its origin at the feet.
     pub coat: usize,
-    /// About its middle.
+    /// The parcel, with its origin at its centre.
     pub parcel: usize,
-    /// About its handle.
+    /// The umbrella, with its origin at the handle.
     pub umbrella: usize,
 }
 
-impl Cast {
+impl PlayerNodes {
     /// Whether a node is one of these.
     pub fn contains(self, node: usize) -> bool {
         [self.legs[0], self.legs[1], self.coat, self.parcel, self.umbrella].contains(&node)
@@ -81,18 +81,18 @@ pub(crate) struct Fixture {
     pub lamp: Lamp,
 }
 
-/// A small sphere of light. It casts no shadow, so only its range and its aim keep it out of the next room.
+/// A point or spot light. It casts no shadow, so only its range and its cone keep it out of the next room.
 #[derive(Clone, Copy, Debug)]
 pub struct Lamp {
-    /// Its middle.
+    /// Its centre.
     pub position: DVec3,
     /// Irradiance at one metre.
     pub intensity: Vec3,
-    /// Metres.
+    /// The emitter's radius, in metres.
     pub radius: f32,
     /// Metres at which it has faded out.
     pub range: f32,
-    /// The axis and the half angle, in radians, of a lamp that does not shine all round.
+    /// A spot light's axis, and its half angle in radians.
     pub cone: Option<(Vec3, f32)>,
 }
 

@@ -14,7 +14,7 @@ pub fn styled(preset: &str) -> Result<Settings> {
     let mut settings = Settings::preset(preset)?;
     // At full opacity so many streaks hide the scene.
     settings.drops.tint.w = 0.55;
-    // The water has rings of its own.
+    // The water's shading has ripples of its own.
     settings.ripples.tint.w = 0.5;
     // Life-size droplets are lost at a few metres.
     settings.splashes.size *= 1.7;

@@ -1,4 +1,4 @@
-//! Textures that tile, from arithmetic.
+//! Procedural tiling textures.
 
 use std::f32::consts::TAU;
 
@@ -6,39 +6,39 @@ use glam::{FloatExt, IVec2, Vec2, Vec3, Vec4, vec2, vec3};
 use pluvia_assets::Texture;
 use rayon::prelude::*;
 
-use crate::noise::{Noise, random, smooth, step, uv_of};
+use crate::noise::{Noise, random, smooth, smoothstep, uv_of};
 
-/// A point of a surface.
+/// A material's properties at one point.
 #[derive(Clone, Copy)]
-pub struct Grain {
+pub struct Texel {
     pub colour: Vec3,
-    /// From 0 in the deepest crack to 1 on top.
+    /// The height, from 0 in the deepest crack to 1 on top.
     pub relief: f32,
     pub roughness: f32,
 }
 
 /// Rows of blocks with joints between them.
 #[derive(Clone, Copy)]
-pub struct Courses {
+pub struct Masonry {
     /// Blocks in a row, and rows in a tile.
     pub count: [i32; 2],
-    /// How far each joint may stray from where a tidy mason would put it, in blocks.
+    /// The random offset of each joint, in blocks.
     pub untidiness: f32,
     /// Half a joint's width, then the width of the rounded edge beside it, in rows.
     pub joint: [f32; 2],
     /// Each block's colour lies between these.
     pub colours: [[f32; 3]; 2],
     pub mortar: [f32; 3],
-    /// The share of the relief by which each row's foot stands proud of its head, as slates do.
+    /// The fraction of the height by which each row overlaps the next, as slates do.
     pub lap: f32,
-    /// The share of the relief by which a block's middle swells, as a worn sett's does.
+    /// The fraction of the height by which a block is domed, as a worn cobble is.
     pub crown: f32,
     /// How much the blocks are streaked along their rows, as boards are.
     pub fibre: f32,
 }
 
-impl Courses {
-    pub fn grain(&self, noise: &Noise, uv: Vec2) -> Grain {
+impl Masonry {
+    pub fn grain(&self, noise: &Noise, uv: Vec2) -> Texel {
         let ([columns, rows], count) = (self.count, IVec2::from(self.count).as_vec2());
         let ([blotch, ragged_x, grit], [sway, ragged_y, _]) = (noise.at(uv), noise.at(uv + 0.37));
         let wobble = 0.3 * (vec2(ragged_x, ragged_y) - 0.5) + vec2(0.0, smooth(uv, [4, 4]) - 0.5);
@@ -69,9 +69,9 @@ impl Courses {
         let stone = Vec3::from(self.colours[0]).lerp(self.colours[1].into(), block.x)
             * (0.62 + 0.7 * block.y)
             * (0.45 + 0.5 * patch + 0.6 * mottle + fibre);
-        let mortar = Vec3::from(self.mortar).lerp(vec3(0.035, 0.05, 0.02), step(0.55, 0.7, sway));
-        Grain {
-            colour: mortar.lerp(stone, step(0.1, 0.55, shoulder)) * (0.7 + 0.6 * blotch) * (0.65 + 0.7 * grit),
+        let mortar = Vec3::from(self.mortar).lerp(vec3(0.035, 0.05, 0.02), smoothstep(0.55, 0.7, sway));
+        Texel {
+            colour: mortar.lerp(stone, smoothstep(0.1, 0.55, shoulder)) * (0.7 + 0.6 * blotch) * (0.65 + 0.7 * grit),
             relief: (0.12 + 0.2 * ragged_x * grit).max(shoulder * top + 0.03 * grit),
             roughness: 0.95.lerp(0.5 + 0.2 * block.z + 0.3 * mottle, shoulder),
         }
@@ -84,12 +84,12 @@ fn wood(uv: Vec2) -> f32 {
 }
 
 /// Lime render, streaked by old rain, and flaking here and there.
-pub fn plaster(noise: &Noise, uv: Vec2) -> Grain {
+pub fn plaster(noise: &Noise, uv: Vec2) -> Texel {
     let ([blotch, trowel, grit], [flake, edge, _]) = (noise.at(uv), noise.at(uv.perp() + 0.3));
     let streak = smooth(uv, [64, 2]) * smooth(uv, [8, 4]);
-    let fallen = step(0.8, 0.81, flake + 0.12 * edge);
+    let fallen = smoothstep(0.8, 0.81, flake + 0.12 * edge);
     let shade = 0.5 + 0.36 * blotch - 0.2 * streak + 0.14 * trowel + 0.08 * grit;
-    Grain {
+    Texel {
         colour: Vec3::splat(shade).lerp(vec3(0.45, 0.42, 0.4) * (0.5 + trowel), fallen),
         relief: 0.65 + 0.08 * grit + 0.2 * trowel + 0.15 * blotch - 0.25 * fallen,
         roughness: 0.75 + 0.25 * trowel,
@@ -97,24 +97,24 @@ pub fn plaster(noise: &Noise, uv: Vec2) -> Grain {
 }
 
 /// Clay tiles with an S in section.
-pub fn pantiles(noise: &Noise, uv: Vec2) -> Grain {
+pub fn pantiles(noise: &Noise, uv: Vec2) -> Texel {
     let point = uv * vec2(10.0, 7.0);
     let (tile, within, [blotch, mottle, grit]) = (random(point.x as i32, point.y as i32), point.fract(), noise.at(uv));
     let roll = 0.5 - 0.5 * (TAU * within.x.powf(1.5)).cos();
     let clay = vec3(0.3, 0.085, 0.04).lerp(vec3(0.42, 0.19, 0.09), tile.x) * (0.5 + 0.7 * tile.y);
-    let colour = clay.lerp(vec3(0.07, 0.075, 0.05), step(0.5, 0.75, 0.6 * blotch + 0.4 * mottle));
-    Grain {
-        colour: colour * (0.7 + 0.6 * grit) * (0.5 + 0.5 * roll) * (0.25 + 0.75 * step(0.0, 0.2, within.y)),
+    let colour = clay.lerp(vec3(0.07, 0.075, 0.05), smoothstep(0.5, 0.75, 0.6 * blotch + 0.4 * mottle));
+    Texel {
+        colour: colour * (0.7 + 0.6 * grit) * (0.5 + 0.5 * roll) * (0.25 + 0.75 * smoothstep(0.0, 0.2, within.y)),
         relief: 0.55 * roll + (0.3 + 0.15 * tile.z) * within.y,
         roughness: 0.55 + 0.3 * mottle,
     }
 }
 
 /// Many coats of gloss paint, dulled and chipped.
-pub fn enamel(noise: &Noise, uv: Vec2) -> Grain {
+pub fn enamel(noise: &Noise, uv: Vec2) -> Texel {
     let [blotch, mottle, grit] = noise.at(uv);
-    let chip = step(0.72, 0.75, 0.5 * blotch + 0.5 * mottle + 0.1 * (grit - 0.5));
-    Grain {
+    let chip = smoothstep(0.72, 0.75, 0.5 * blotch + 0.5 * mottle + 0.1 * (grit - 0.5));
+    Texel {
         colour: Vec3::splat(0.65 + 0.45 * blotch).lerp(vec3(0.35, 0.22, 0.15), chip),
         relief: 0.8 + 0.12 * mottle - 0.1 * chip,
         roughness: 0.2 + 0.3 * blotch + 0.4 * chip,
@@ -122,9 +122,9 @@ pub fn enamel(noise: &Noise, uv: Vec2) -> Grain {
 }
 
 /// Stained and creased cloth, or paper.
-pub fn cloth(noise: &Noise, uv: Vec2) -> Grain {
+pub fn cloth(noise: &Noise, uv: Vec2) -> Texel {
     let [blotch, mottle, grit] = noise.at(uv);
-    Grain {
+    Texel {
         colour: Vec3::splat(0.5 + 0.4 * blotch + 0.15 * mottle + 0.15 * grit),
         relief: 0.4 + 0.4 * smooth(uv, [16, 4]) + 0.2 * blotch + 0.03 * grit,
         roughness: 0.9,
@@ -133,7 +133,7 @@ pub fn cloth(noise: &Noise, uv: Vec2) -> Grain {
 
 /// A pattern's base colour, normal and metallic-roughness textures; the normal's alpha is the height. `depth` is the
 /// relief as a share of the tile's width.
-pub fn bake(side: usize, depth: f32, pattern: impl Fn(Vec2) -> Grain + Sync) -> [Texture; 3] {
+pub fn bake(side: usize, depth: f32, pattern: impl Fn(Vec2) -> Texel + Sync) -> [Texture; 3] {
     let grains: Vec<_> = (0..side * side).into_par_iter().map(|index| pattern(uv_of(index, side))).collect();
     let normal = |index: usize| {
         let (x, y) = (index & (side - 1), index / side);
@@ -191,7 +191,7 @@ pub fn rooms(noise: &Noise) -> Texture {
     })
 }
 
-/// Within a few codes of sRGB, and far quicker.
+/// A fast approximation of the sRGB encoding, good to a few 8-bit steps.
 fn encode(linear: Vec4) -> Vec4 {
     let root = linear.truncate().max(Vec3::ZERO).map(f32::sqrt);
     (root * (1.14 - 0.14 * root)).extend(linear.w)

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::plumes::{Noise, fire, smoke};
 
-/// The chimneys nearest these places smoke, unless the town is to be cheap, when only the first does.
+/// The chimneys nearest to these points emit smoke. At low quality, only the first does.
 const SMOKING: [DVec3; 6] = [
     dvec3(9.0, 12.0, -22.0),
     dvec3(-42.0, 12.0, -28.0),
@@ -20,22 +20,22 @@ const SMOKING: [DVec3; 6] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Hearth {
+pub enum Emitter {
     Brazier,
     Chimney,
 }
 
-struct Recipe {
+struct VolumeDesc {
     name: &'static str,
     plume: fn(&Noise, Vec3, f32) -> [f32; 2],
-    /// Its box, its voxels' size in metres, its frames, and the seconds that they last.
+    /// Its bounds, its voxel size in metres, its number of frames, and their duration in seconds.
     corners: [Vec3; 2],
     voxel: f32,
     frames: u32,
     seconds: f64,
 }
 
-impl Recipe {
+impl VolumeDesc {
     fn make(&self, noise: &Noise, is_cheap: bool) -> Result<VolumeFile> {
         let (voxel, frames) = if is_cheap { (2.0 * self.voxel, self.frames / 2) } else { (self.voxel, self.frames) };
         let [first, last] = self.corners.map(|corner| (corner / voxel).round().as_ivec3());
@@ -66,7 +66,7 @@ impl Recipe {
     }
 }
 
-const FIRE: Recipe = Recipe {
+const FIRE: VolumeDesc = VolumeDesc {
     name: "brazier.pvol",
     plume: fire,
     corners: [vec3(-0.35, 0.0, -0.35), vec3(0.35, 1.7, 0.35)],
@@ -74,7 +74,7 @@ const FIRE: Recipe = Recipe {
     frames: 64,
     seconds: 2.4,
 };
-const SMOKE: Recipe = Recipe {
+const SMOKE: VolumeDesc = VolumeDesc {
     name: "chimney.pvol",
     plume: smoke,
     corners: [vec3(-0.8, 0.0, -2.1), vec3(4.8, 6.0, 2.1)],
@@ -84,9 +84,9 @@ const SMOKE: Recipe = Recipe {
 };
 
 /// A volume for the brazier, and for a few of the chimneys.
-pub fn light(hearths: &[(Hearth, DVec3)], is_cheap: bool) -> Result<Vec<Volume>> {
+pub fn volumes(emitters: &[(Emitter, DVec3)], is_cheap: bool) -> Result<Vec<Volume>> {
     let (noise, of) =
-        (Noise::new(), |kind| hearths.iter().filter(move |hearth| hearth.0 == kind).map(|hearth| hearth.1));
+        (Noise::new(), |kind| emitters.iter().filter(move |emitter| emitter.0 == kind).map(|emitter| emitter.1));
     let (fire, smoke) = (FIRE.make(&noise, is_cheap)?, SMOKE.make(&noise, is_cheap)?);
     let brazier = |at| {
         let mut volume = Volume::new(fire.clone(), DAffine3::from_translation(at));
@@ -97,11 +97,11 @@ pub fn light(hearths: &[(Hearth, DVec3)], is_cheap: bool) -> Result<Vec<Volume>>
         volume
     };
     let chimney = |(index, near): (u8, DVec3)| {
-        let at = of(Hearth::Chimney).min_by(|a, b| a.distance(near).total_cmp(&b.distance(near)))?;
+        let at = of(Emitter::Chimney).min_by(|a, b| a.distance(near).total_cmp(&b.distance(near)))?;
         let (size, turn) =
             (DVec3::splat(1.0 + 0.2 * f64::from(index % 3)), DQuat::from_rotation_y(-0.6 + 0.1 * f64::from(index % 2)));
         let mut volume = Volume::new(smoke.clone(), DAffine3::from_scale_rotation_translation(size, turn, at));
-        // So that no two puff together.
+        // Offset in time, so that no two chimneys puff together.
         let mut clip = Clip::new(-0.83 * f64::from(index), f64::INFINITY);
         (clip.looping, clip.speed) = (true, 1.0 - 0.04 * f64::from(index));
         (volume.keep_origin, volume.clips, volume.material.colour, volume.material.density) =
@@ -109,5 +109,5 @@ pub fn light(hearths: &[(Hearth, DVec3)], is_cheap: bool) -> Result<Vec<Volume>>
         Some(volume)
     };
     let chimneys = (0..).zip(SMOKING).take(if is_cheap { 1 } else { SMOKING.len() }).filter_map(chimney);
-    Ok(of(Hearth::Brazier).map(brazier).chain(chimneys).collect())
+    Ok(of(Emitter::Brazier).map(brazier).chain(chimneys).collect())
 }

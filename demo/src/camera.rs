@@ -1,15 +1,15 @@
-//! Where the scene is seen from.
+//! The camera's position and orientation.
 
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{DMat4, DVec3, Quat, Vec3};
 
-/// Just short of straight up or down, where a heading would mean nothing.
-const STEEPEST: f32 = FRAC_PI_2 - 0.01;
+/// The pitch limit: just short of straight up or down, where yaw is undefined.
+const MAX_PITCH: f32 = FRAC_PI_2 - 0.01;
 
 /// A camera that never rolls.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Eye {
+pub struct CameraPose {
     pub position: DVec3,
     /// Radians to the left of −Z.
     pub yaw: f32,
@@ -17,8 +17,8 @@ pub struct Eye {
     pub pitch: f32,
 }
 
-impl Eye {
-    /// Faces `target`, or −Z if it stands there.
+impl CameraPose {
+    /// Faces `target`, or −Z if that equals `position`.
     pub fn looking_at(position: DVec3, target: DVec3) -> Self {
         let direction = (target - position).normalize_or(DVec3::NEG_Z).as_vec3();
         let mut eye = Self { position, yaw: 0.0, pitch: 0.0 };
@@ -29,7 +29,7 @@ impl Eye {
     /// Turns to the left and upwards, in radians.
     pub fn turn(&mut self, left: f32, up: f32) {
         self.yaw = (self.yaw + left) % std::f32::consts::TAU;
-        self.pitch = (self.pitch + up).clamp(-STEEPEST, STEEPEST);
+        self.pitch = (self.pitch + up).clamp(-MAX_PITCH, MAX_PITCH);
     }
 
     /// From view space, where X is right, Y is up and Z is behind, to the world's axes.

@@ -1,41 +1,41 @@
-//! What the town is made of.
+//! The town's materials.
 
 use glam::{Vec2, Vec3, Vec4, vec3};
-use pluvia_assets::{Material, Scene, Texture};
+use pluvia_assets::{Scene, Texture};
 use rayon::prelude::*;
 
 use crate::noise::Noise;
-use crate::patterns::{self, Courses, Grain};
+use crate::textures::{self, Masonry, Texel};
 
 pub const LAMPLIGHT: Vec3 = vec3(1.0, 0.55, 0.21);
 pub const RED_LIGHT: Vec3 = vec3(1.0, 0.045, 0.03);
 pub const GREEN_LIGHT: Vec3 = vec3(0.05, 0.85, 0.55);
 
-pub const IRON: Paint = Stuff::Joinery.tinted(0.018, 0.022, 0.022);
-pub const WHITE: Paint = Stuff::Joinery.tinted(0.72, 0.7, 0.63);
-pub const TIMBER: Paint = Stuff::Planks.tinted(0.5, 0.45, 0.42);
-pub const ROPE: Paint = Stuff::Goods.tinted(0.16, 0.12, 0.07);
+pub const IRON: Paint = Material::Joinery.tinted(0.018, 0.022, 0.022);
+pub const WHITE: Paint = Material::Joinery.tinted(0.72, 0.7, 0.63);
+pub const TIMBER: Paint = Material::Planks.tinted(0.5, 0.45, 0.42);
+pub const ROPE: Paint = Material::Goods.tinted(0.16, 0.12, 0.07);
 
-macro_rules! stuffs {
-    ($($stuff:ident),*) => {
-        /// A material. Its number is its index in the scene.
+macro_rules! materials {
+    ($($material:ident),*) => {
+        /// A material. Its discriminant is its index in the scene.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub enum Stuff { $($stuff),* }
-        const STUFFS: &[Stuff] = &[$(Stuff::$stuff),*];
+        pub enum Material { $($material),* }
+        const MATERIALS: &[Material] = &[$(Material::$material),*];
     };
 }
-stuffs!(
+materials!(
     Cobbles, Flags, Ashlar, Brick, Plaster, Slates, Pantiles, Planks, Boards, Enamel, Joinery, Canvas, Goods, Turf,
     Steel, DarkPane, Glass, Room, Bulb, Shade, RedNeon, GreenNeon, Leaves, Sea
 );
 
 /// A material, and a colour that multiplies it.
 #[derive(Clone, Copy)]
-pub struct Paint(pub Stuff, pub Vec3);
+pub struct Paint(pub Material, pub Vec3);
 
-impl From<Stuff> for Paint {
-    fn from(stuff: Stuff) -> Self {
-        Self(stuff, Vec3::ONE)
+impl From<Material> for Paint {
+    fn from(material: Material) -> Self {
+        Self(material, Vec3::ONE)
     }
 }
 
@@ -45,7 +45,7 @@ impl Paint {
     }
 }
 
-const MASONRY: Courses = Courses {
+const MASONRY: Masonry = Masonry {
     count: [4, 8],
     untidiness: 0.22,
     joint: [0.012, 0.06],
@@ -56,7 +56,7 @@ const MASONRY: Courses = Courses {
     fibre: 0.0,
 };
 
-impl Stuff {
+impl Material {
     pub const fn tinted(self, red: f32, green: f32, blue: f32) -> Paint {
         Paint(self, vec3(red, green, blue))
     }
@@ -85,7 +85,7 @@ impl Stuff {
         }
     }
 
-    /// The stuff whose textures it wears.
+    /// The material whose textures it uses, which may be itself.
     fn textured_as(self) -> Self {
         match self {
             Self::Joinery => Self::Enamel,
@@ -94,38 +94,38 @@ impl Stuff {
         }
     }
 
-    fn grain(self, noise: &Noise, uv: Vec2) -> Grain {
-        let laid = |count, untidiness, joint, colours| Courses { count, untidiness, joint, colours, ..MASONRY };
-        let dark = |courses| Courses { mortar: [0.04, 0.036, 0.03], ..courses };
+    fn grain(self, noise: &Noise, uv: Vec2) -> Texel {
+        let laid = |count, untidiness, joint, colours| Masonry { count, untidiness, joint, colours, ..MASONRY };
+        let dark = |courses| Masonry { mortar: [0.04, 0.036, 0.03], ..courses };
         let courses = match self {
-            Self::Cobbles => Courses {
+            Self::Cobbles => Masonry {
                 crown: 0.11,
                 ..dark(laid([14, 20], 0.5, [0.035, 0.22], [[0.16, 0.17, 0.19], [0.29, 0.235, 0.2]]))
             },
             Self::Flags => dark(laid([4, 6], 0.3, [0.008, 0.035], [[0.22, 0.22, 0.22], [0.3, 0.27, 0.23]])),
-            Self::Brick => Courses {
+            Self::Brick => Masonry {
                 mortar: [0.3, 0.27, 0.23],
                 ..laid([9, 26], 0.08, [0.05, 0.12], [[0.25, 0.075, 0.045], [0.42, 0.19, 0.1]])
             },
-            Self::Slates => Courses {
+            Self::Slates => Masonry {
                 lap: 0.7,
                 ..dark(laid([8, 10], 0.15, [0.015, 0.05], [[0.075, 0.085, 0.1], [0.14, 0.14, 0.15]]))
             },
-            Self::Planks => Courses {
+            Self::Planks => Masonry {
                 fibre: 0.9,
                 crown: 0.0,
                 ..dark(laid([1, 12], 0.03, [0.015, 0.05], [[0.2, 0.115, 0.06], [0.3, 0.2, 0.12]]))
             },
-            Self::Boards => Courses {
+            Self::Boards => Masonry {
                 fibre: 0.3,
                 lap: 0.7,
                 crown: 0.0,
                 ..dark(laid([1, 10], 0.02, [0.015, 0.04], [[0.68; 3], [0.72; 3]]))
             },
-            Self::Plaster => return patterns::plaster(noise, uv),
-            Self::Pantiles => return patterns::pantiles(noise, uv),
-            Self::Enamel => return patterns::enamel(noise, uv),
-            Self::Canvas => return patterns::cloth(noise, uv),
+            Self::Plaster => return textures::plaster(noise, uv),
+            Self::Pantiles => return textures::pantiles(noise, uv),
+            Self::Enamel => return textures::enamel(noise, uv),
+            Self::Canvas => return textures::cloth(noise, uv),
             _ => MASONRY,
         };
         courses.grain(noise, uv)
@@ -133,16 +133,16 @@ impl Stuff {
 
     fn textures(self, noise: &Noise) -> Vec<Texture> {
         match self {
-            Self::Leaves => vec![patterns::leaves(noise.side)],
-            Self::Room => vec![patterns::rooms(noise)],
+            Self::Leaves => vec![textures::leaves(noise.side)],
+            Self::Room => vec![textures::rooms(noise)],
             _ if self.relief() == 0.0 => vec![],
-            _ => patterns::bake(noise.side, self.relief() / self.tile(), |uv| self.grain(noise, uv)).into(),
+            _ => textures::bake(noise.side, self.relief() / self.tile(), |uv| self.grain(noise, uv)).into(),
         }
     }
 
     /// `first` is the index of its first texture.
-    fn material(self, first: usize) -> Material {
-        let mut material = Material::default();
+    fn to_pbr(self, first: usize) -> pluvia_assets::Material {
+        let mut material = pluvia_assets::Material::default();
         material.name = format!("{self:?}");
         let mut glow = |light: Vec3| (material.base_colour, material.emissive) = (Vec4::W, light);
         match self {
@@ -177,9 +177,9 @@ impl Stuff {
 /// A scene with every material and nothing else. Textures have `side` texels a side.
 pub fn scene(side: usize) -> Scene {
     let (noise, mut scene) = (Noise::new(side), Scene::default());
-    let textures: Vec<_> = STUFFS.par_iter().map(|stuff| stuff.textures(&noise)).collect();
-    let first = |stuff: Stuff| textures[..stuff.textured_as() as usize].iter().map(Vec::len).sum();
-    scene.materials = STUFFS.iter().map(|&stuff| stuff.material(first(stuff))).collect();
+    let textures: Vec<_> = MATERIALS.par_iter().map(|material| material.textures(&noise)).collect();
+    let first = |material: Material| textures[..material.textured_as() as usize].iter().map(Vec::len).sum();
+    scene.materials = MATERIALS.iter().map(|&material| material.to_pbr(first(material))).collect();
     scene.textures = textures.into_iter().flatten().collect();
     scene
 }

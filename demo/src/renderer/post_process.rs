@@ -1,24 +1,25 @@
-//! From light to display values: bloom, exposure and the tone curve.
+//! Post-processing: bloom, auto-exposure and tone mapping.
 
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Result, vk};
 use pluvia_shaders::demo::{bloom_down, bloom_up, meter, tonemap};
 
 use super::half_float_image;
 
-/// The bloom halves the picture until it is about this many texels high, so that it is as wide at any size.
+/// Bloom downsamples until the picture is about this many texels high, so that its radius is the same at any
+/// resolution.
 const COARSEST_HEIGHT: u32 = 12;
 /// Seconds that the exposure takes to follow most of a change.
 const ADAPTATION_TIME: f32 = 0.8;
 
-pub struct Film {
-    /// Each half the size of the one before; at least one.
+pub struct PostProcess {
+    /// The bloom's mip chain, with at least one level.
     bloom: Vec<Image>,
     exposure: Buffer<f32>,
     adaptation: f32,
     display: Image,
 }
 
-impl Film {
+impl PostProcess {
     pub fn new(device: &Device, size: [u32; 2]) -> Result<Self> {
         let levels = 1..=(size[1] / COARSEST_HEIGHT).max(2).ilog2();
         let bloom = levels.map(|level| half_float_image(device, "demo/bloom", size.map(|side| side >> level)));
@@ -30,12 +31,13 @@ impl Film {
         })
     }
 
-    /// Says how many seconds have passed. On the first frame after a cut, the exposure jumps.
+    /// Sets how far the exposure adapts in this frame of `step` seconds. On the first frame after a cut, it adapts at
+    /// once.
     pub fn adapt(&mut self, step: f32, frame: u32) {
         self.adaptation = if frame == 0 { 1.0 } else { 1.0 - f32::exp(-step / ADAPTATION_TIME) };
     }
 
-    pub fn develop(&self, commands: &mut Commands<'_>, colour: &Image) -> &Image {
+    pub fn post_process(&self, commands: &mut Commands<'_>, colour: &Image) -> &Image {
         let Self { bloom, exposure, adaptation, display } = self;
         let coarsest = bloom.iter().fold(colour, |finer, coarser| {
             commands.pass(bloom_down::Bindings { finer, coarser }).dispatch(coarser.size());

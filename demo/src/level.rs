@@ -1,35 +1,36 @@
-//! A scene that is ready to be walked in: its lamps, its smoke and its moving parts.
+//! A level: a loaded scene with its lamps, smoke and moving parts. It holds nothing on the GPU.
 
 use std::path::Path;
 
 use anyhow::Result;
-use glam::DVec3;
+use glam::{DAffine3, DVec3, Vec3, Vec4};
 use pluvia::Volume;
-use pluvia_assets::{LightShape, Scene};
+use pluvia_assets::volume::VolumeFile;
+use pluvia_assets::{LightShape, Material, Model, Node, Primitive, Scene};
 use pluvia_frontend::{Outputs, SettingsOptions};
-use pluvia_town::{Cast, Lamp, Props, Town, VIEWPOINT};
+use pluvia_town::{Lamp, PlayerNodes, Props, Town, VIEWPOINT};
 
-use crate::eye::Eye;
+use crate::camera::CameraPose;
 use crate::renderer::Quality;
 
-/// The candelas of a glTF light that is one unit strong here.
+/// Candelas, the unit of glTF's lights, in one unit of a lamp's intensity.
 pub const CANDELAS: f32 = 50.0;
 
-pub struct Stage {
+pub struct Level {
     pub scene: Scene,
-    /// Where the scene is best seen from, if it says.
-    pub viewpoint: Option<Eye>,
-    /// Smoke and fire, beside those of a scene file.
+    /// The opening camera, if the level has one of its own.
+    pub viewpoint: Option<CameraPose>,
+    /// Smoke and fire, in addition to any in a scene file.
     pub volumes: Vec<Volume>,
     props: Props,
 }
 
-impl Stage {
+impl Level {
     /// Reads a scene, or with no file generates the town.
     pub fn open(file: Option<&Path>, quality: Quality) -> Result<Self> {
         let Some(file) = file else { return Self::town(quality) };
         if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pvol")) {
-            return crate::plinth::stage(file);
+            return Self::volume_preview(file);
         }
         let scene = Scene::load(file)?;
         scene.warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", file.display()));
@@ -46,30 +47,50 @@ impl Stage {
     fn town(quality: Quality) -> Result<Self> {
         let is_cheap = quality == Quality::Low;
         let town = Town::new(if is_cheap { 128 } else { 1024 });
-        let (volumes, viewpoint) = (town.volumes(is_cheap)?, Some(Eye::looking_at(VIEWPOINT[0], VIEWPOINT[1])));
+        let (volumes, viewpoint) = (town.volumes(is_cheap)?, Some(CameraPose::looking_at(VIEWPOINT[0], VIEWPOINT[1])));
         Ok(Self { viewpoint, volumes, props: town.props, ..Self::new(town.scene) })
     }
 
-    /// What errors call it.
+    /// A level that shows one `.pvol` file on a plain floor.
+    fn volume_preview(path: &Path) -> Result<Self> {
+        /// The volume is scaled so that its longest side is this many metres.
+        const SIZE: f64 = 4.0;
+        let file = VolumeFile::open(path)?;
+        let [low, high] = file.header().bounds();
+        let scale = SIZE / (high - low).max_element();
+        let mut volume = Volume::new(file, DAffine3::from_scale(DVec3::splat(scale)));
+        volume.flame_lights = 3;
+
+        let (mut scene, mut floor) = (Scene::default(), Material::default());
+        (floor.base_colour, floor.metallic, floor.roughness) = (Vec4::new(0.2, 0.19, 0.18, 1.0), 0.0, 0.8);
+        let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(|(x, z)| Vec3::new(x, 0.0, z) * 100.0);
+        scene.models = vec![Model::new("floor", vec![Primitive::new(corners.into(), vec![[0, 1, 2], [0, 2, 3]], 0)])];
+        (scene.materials, scene.nodes) = (vec![floor], vec![Node::new("floor", 0, DAffine3::IDENTITY)]);
+        let viewpoint = CameraPose::looking_at(DVec3::new(-3.9, 1.65, 2.6), DVec3::Y * (high.y - low.y) * scale * 0.45);
+        Ok(Self { viewpoint: Some(viewpoint), volumes: vec![volume], ..Self::new(scene) })
+    }
+
+    /// Its name in error messages.
     pub fn name(&self) -> String {
         self.scene.files.first().map_or("the scene".into(), |file| file.display().to_string())
     }
 
-    /// Keeps the files that it came from, and those that its settings name, from being written over.
+    /// Protects the level's files, and those that the settings name, from being overwritten by an output.
     pub fn spare_files(&self, outputs: &mut Outputs, settings: &SettingsOptions) -> Result<()> {
         outputs.spare_scene(&self.scene, settings)?;
         self.volumes.iter().try_for_each(|volume| outputs.spare(volume.file.path()))
     }
 
-    pub fn cast(&self) -> Option<Cast> {
-        self.props.cast
+    /// The nodes of the player's figure, which only the town has.
+    pub fn player_nodes(&self) -> Option<PlayerNodes> {
+        self.props.player
     }
 
-    pub fn is_cast(&self, node: usize) -> bool {
-        self.cast().is_some_and(|cast| cast.contains(node))
+    pub fn is_player_node(&self, node: usize) -> bool {
+        self.player_nodes().is_some_and(|player| player.contains(node))
     }
 
-    /// Puts the moving nodes where they are at `time`, after a step of some `seconds`.
+    /// Poses the moving nodes for `time`, after a step of `seconds`. Doors open near `visitor`.
     pub fn advance(&mut self, time: f64, seconds: f64, visitor: DVec3) {
         if self.scene.is_animated() {
             self.scene.pose(time);
@@ -78,7 +99,7 @@ impl Stage {
         self.props.swing_doors(&mut self.scene, visitor, seconds);
     }
 
-    /// Every lamp, where it now is.
+    /// Every lamp, in world space and in the current pose.
     pub fn lamps(&self) -> Vec<Lamp> {
         let from_file = self.scene.lights.iter().filter(|light| light.is_on(&self.scene)).filter_map(|light| {
             let (place, intensity) = (light.world_from_light(&self.scene), light.colour * light.intensity / CANDELAS);

@@ -8,14 +8,14 @@ use pluvia::Settings;
 use pluvia::settings::{PRESETS, Setting};
 use pluvia_frontend::SettingsFiles;
 
-use super::{figures, volumes};
-use crate::show::Show;
+use super::{stats, volumes};
+use crate::engine::Engine;
 
 pub struct Inspector {
     pub open: bool,
     file: String,
     files: SettingsFiles,
-    /// What became of the last change or save.
+    /// The outcome of the last change or save.
     message: String,
     /// Text that is being typed, by setting.
     drafts: HashMap<&'static str, String>,
@@ -28,7 +28,7 @@ impl Inspector {
         Self { open: false, file, files, message: String::new(), drafts: HashMap::new() }
     }
 
-    pub fn show(&mut self, context: &Context, show: &mut Show) {
+    pub fn show(&mut self, context: &Context, engine: &mut Engine) {
         let mut open = self.open;
         Window::new("Inspector")
             .open(&mut open)
@@ -36,12 +36,12 @@ impl Inspector {
             .default_size([360.0, 520.0])
             .fade_in(false)
             .show(context, |ui| {
-                let mut settings = show.world.settings().clone();
-                self.header(ui, &mut settings, show);
+                let mut settings = engine.world.settings().clone();
+                self.header(ui, &mut settings, engine);
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    ui.collapsing("GPU times, memory and counts", |ui| figures::show(ui, show));
+                    ui.collapsing("GPU times, memory and counts", |ui| stats::show(ui, engine));
                     ui.collapsing("Smoke and fire", |ui| {
-                        volumes::show(ui, &mut show.world, show.view)
+                        volumes::show(ui, &mut engine.world, engine.view)
                             .err()
                             .into_iter()
                             .for_each(|error| self.message = error.to_string());
@@ -57,15 +57,15 @@ impl Inspector {
                             });
                     }
                 });
-                if settings != *show.world.settings() {
+                if settings != *engine.world.settings() {
                     self.message =
-                        show.world.set_settings(settings).err().map(|error| error.to_string()).unwrap_or_default();
+                        engine.world.set_settings(settings).err().map(|error| error.to_string()).unwrap_or_default();
                 }
             });
         self.open = open;
     }
 
-    fn header(&mut self, ui: &mut Ui, settings: &mut Settings, show: &Show) {
+    fn header(&mut self, ui: &mut Ui, settings: &mut Settings, engine: &Engine) {
         ui.horizontal_wrapped(|ui| {
             for preset in PRESETS.iter().filter(|preset| ui.button(**preset).clicked()) {
                 self.message = settings.apply_preset(preset).err().map(|error| error.to_string()).unwrap_or_default();
@@ -73,7 +73,7 @@ impl Inspector {
         });
         ui.horizontal(|ui| {
             if ui.button("Save to").clicked() {
-                let saved = self.files.save(Path::new(&self.file), settings, &show.outputs);
+                let saved = self.files.save(Path::new(&self.file), settings, &engine.outputs);
                 self.message = saved.map_or_else(
                     |error| error.to_string(),
                     |()| format!("saved; open it with --settings {}", self.file),

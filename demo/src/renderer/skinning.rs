@@ -1,4 +1,4 @@
-//! Follows skins and morph targets on the CPU, so that what is drawn is what stops the rain.
+//! Applies skins and morph targets on the CPU, so that what is drawn matches what stops the rain.
 
 use glam::DVec3;
 use pluvia_assets::Scene;
@@ -6,17 +6,17 @@ use pluvia_shaders::demo::geometry::Vertex;
 
 use super::geometry::vertex;
 
-/// A primitive of a node that deforms, which has a part to itself.
-pub struct Bending {
+/// A primitive of a node that deforms. It has a submesh of its own.
+pub struct DeformedMesh {
     pub node: usize,
     pub primitive: usize,
-    pub part: usize,
-    /// The primitive's index of each of the part's vertices.
+    pub submesh: usize,
+    /// For each of the submesh's vertices, its index in the primitive.
     pub order: Vec<u32>,
 }
 
-impl Bending {
-    /// The part's vertices in the scene's present pose: on the world's axes, and measured from the node's origin.
+impl DeformedMesh {
+    /// The submesh's vertices in the scene's current pose: on the world's axes, and relative to the node's origin.
     pub fn vertices(&self, scene: &Scene) -> Vec<Vertex> {
         let node = &scene.nodes[self.node];
         let primitive = &scene.models[node.model].primitives[self.primitive];

@@ -8,7 +8,7 @@ use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Region, Result, Sam
 use pluvia_shaders::demo::overlay::{self, OVERLAY_TILE, OverlayTriangle, OverlayVertex};
 
 pub struct Painter {
-    /// The interface's one texture.
+    /// The font atlas, which is the interface's only texture.
     glyphs: Option<Image>,
     tiles: Buffer<UVec4>,
     entries: Buffer<u32>,
@@ -87,21 +87,11 @@ impl Painter {
         let tiles: Vec<_> = tiles.collect();
 
         let Some(glyphs) = &self.glyphs else { return Ok(()) };
-        self.tiles.reserve(tiles.len())?;
-        self.entries.reserve(entries.len())?;
-        self.triangles.reserve(triangles.len())?;
-        commands.write(&self.tiles, 0, &tiles);
-        commands.write(&self.entries, 0, &entries);
-        commands.write(&self.triangles, 0, &triangles);
-        commands
-            .pass(overlay::Bindings {
-                tiles: &self.tiles,
-                entries: &self.entries,
-                triangles: &self.triangles,
-                glyphs,
-                display,
-            })
-            .dispatch_groups([tiles.len() as u32, 1, 1]);
+        commands.mirror(&mut self.tiles, &tiles, 0)?;
+        commands.mirror(&mut self.entries, &entries, 0)?;
+        commands.mirror(&mut self.triangles, &triangles, 0)?;
+        let (groups, Self { tiles, entries, triangles, .. }) = ([tiles.len() as u32, 1, 1], &*self);
+        commands.pass(overlay::Bindings { tiles, entries, triangles, glyphs, display }).dispatch_groups(groups);
         commands.status()
     }
 }

@@ -1,4 +1,4 @@
-//! What the player and the camera bump into.
+//! Collision meshes for the player and the camera.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -7,38 +7,40 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, Vec3};
 use pluvia_assets::{Aabb, Mesh, Primitive, Result, Scene, SourcePlan, Surface};
 
-use crate::stage::Stage;
+use crate::level::Level;
 
-/// A stage's meshes. They are the weather's own, but for those of nodes that stop no rain.
-pub struct Solids(Vec<Solid>);
+/// A level's collision meshes. They are shared with the weather's sources, and built here only for nodes that stop no
+/// rain.
+pub struct Colliders(Vec<Collider>);
 
-struct Solid {
+struct Collider {
     mesh: Arc<Mesh>,
     anchor: Anchor,
     world_from_mesh: DAffine3,
 }
 
+/// What a collider takes its transform from.
 enum Anchor {
     Source(Box<SourcePlan>),
     Node(usize),
 }
 
-impl Solids {
-    /// `plans` are those of the stage's scene.
-    pub fn new(stage: &Stage, plans: &[SourcePlan]) -> Result<Self> {
-        let scene = &stage.scene;
-        // The town's sea bears nobody, and a backdrop would be taken for the bulk of the scene.
+impl Colliders {
+    /// `plans` are the source plans of the level's scene.
+    pub fn new(level: &Level, plans: &[SourcePlan]) -> Result<Self> {
+        let scene = &level.scene;
+        // The player cannot stand on the town's sea, and a backdrop would mislead the choice of opening camera.
         let is_solid = |&node: &usize| {
-            !stage.is_cast(node)
+            !level.is_player_node(node)
                 && !scene.nodes[node].marks.is_backdrop()
-                && (scene.nodes[node].surface != Surface::Water || stage.cast().is_none())
+                && (scene.nodes[node].surface != Surface::Water || level.player_nodes().is_none())
         };
-        let solid =
-            |mesh: &Arc<Mesh>, anchor| Solid { mesh: mesh.clone(), anchor, world_from_mesh: DAffine3::IDENTITY };
-        let (mut solids, mut is_planned, mut built) = (Vec::new(), vec![false; scene.nodes.len()], HashMap::new());
+        let collider =
+            |mesh: &Arc<Mesh>, anchor| Collider { mesh: mesh.clone(), anchor, world_from_mesh: DAffine3::IDENTITY };
+        let (mut colliders, mut is_planned, mut built) = (Vec::new(), vec![false; scene.nodes.len()], HashMap::new());
         for plan in plans.iter().filter(|plan| plan.nodes.iter().all(is_solid)) {
             plan.nodes.iter().for_each(|&node| is_planned[node] = true);
-            solids.push(solid(&plan.mesh, Anchor::Source(plan.clone().into())));
+            colliders.push(collider(&plan.mesh, Anchor::Source(plan.clone().into())));
         }
         for node in (0..scene.nodes.len()).filter(|&node| !is_planned[node]).filter(is_solid) {
             let meshes: &Vec<_> = match built.entry(scene.nodes[node].model) {
@@ -49,16 +51,16 @@ impl Solids {
                     model.insert(meshes)
                 }
             };
-            solids.extend(meshes.iter().map(|mesh| solid(mesh, Anchor::Node(node))));
+            colliders.extend(meshes.iter().map(|mesh| collider(mesh, Anchor::Node(node))));
         }
-        let mut solids = Self(solids);
-        solids.follow(scene);
-        Ok(solids)
+        let mut colliders = Self(colliders);
+        colliders.follow(scene);
+        Ok(colliders)
     }
 
-    /// Moves each to where the scene now has it.
+    /// Updates each collider's transform from the scene.
     pub fn follow(&mut self, scene: &Scene) {
-        for Solid { anchor, world_from_mesh, .. } in &mut self.0 {
+        for Collider { anchor, world_from_mesh, .. } in &mut self.0 {
             *world_from_mesh = match anchor {
                 Anchor::Source(plan) => plan.world_from_mesh(scene).unwrap_or(*world_from_mesh),
                 Anchor::Node(node) => scene.nodes[*node].world_from_model,
@@ -66,36 +68,36 @@ impl Solids {
         }
     }
 
-    /// Each mesh, and where it stands.
+    /// Each mesh, with its `world_from_mesh`.
     pub fn placed(&self) -> impl ExactSizeIterator<Item = (&Mesh, DAffine3)> {
-        self.0.iter().map(|solid| (&*solid.mesh, solid.world_from_mesh))
+        self.0.iter().map(|collider| (&*collider.mesh, collider.world_from_mesh))
     }
 
-    /// Those that come within `reach` metres of a point.
-    pub fn near(&self, point: DVec3, reach: f32) -> Obstacles<'_> {
+    /// The broad phase: the colliders whose bounds come within `reach` metres of a point.
+    pub fn near(&self, point: DVec3, reach: f32) -> NearbyColliders<'_> {
         let near = self.placed().filter(|(mesh, place)| {
             let from_point = DAffine3::from_translation(-point) * *place;
             mesh.bounds().transformed(from_point.as_affine3a()).distance_to(Vec3::ZERO) <= reach
         });
-        Obstacles(
+        NearbyColliders(
             near.map(|(mesh, place)| (mesh, place.inverse())).filter(|(_, inverse)| inverse.is_finite()).collect(),
         )
     }
 }
 
 /// Meshes to cast rays at, each with its `mesh_from_world`.
-pub struct Obstacles<'a>(Vec<(&'a Mesh, DAffine3)>);
+pub struct NearbyColliders<'a>(Vec<(&'a Mesh, DAffine3)>);
 
-/// Where a ray met an obstacle.
-pub struct Contact {
+/// Where a ray hit a collider.
+pub struct RayHit {
     /// Metres along the ray.
     pub distance: f64,
     /// The unit normal on the ray's side.
     pub normal: DVec3,
 }
 
-impl Obstacles<'_> {
-    /// The triangles that may come within `reach` metres of a point, measured from it.
+impl NearbyColliders<'_> {
+    /// The triangles that may come within `reach` metres of a point, relative to that point.
     pub fn triangles(&self, point: DVec3, reach: f32) -> Vec<[Vec3; 3]> {
         let mut found = Vec::new();
         for (mesh, mesh_from_world) in &self.0 {
@@ -109,12 +111,12 @@ impl Obstacles<'_> {
     }
 
     /// The first surface within `reach` metres along a unit direction.
-    pub fn raycast(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Contact> {
-        self.0.iter().fold(None, |nearest: Option<Contact>, (mesh, mesh_from_world)| {
+    pub fn raycast(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<RayHit> {
+        self.0.iter().fold(None, |nearest: Option<RayHit>, (mesh, mesh_from_world)| {
             let (from, along) =
                 (mesh_from_world.transform_point3(origin), mesh_from_world.transform_vector3(direction));
             let reach = nearest.as_ref().map_or(reach, |contact| contact.distance);
-            let contact = mesh.raycast(from.as_vec3(), along.as_vec3(), reach as f32).map(|hit| Contact {
+            let contact = mesh.raycast(from.as_vec3(), along.as_vec3(), reach as f32).map(|hit| RayHit {
                 distance: hit.distance.into(),
                 normal: (mesh_from_world.matrix3.transpose() * hit.normal.as_dvec3()).normalize_or_zero(),
             });

@@ -3,17 +3,17 @@
 use egui::{Grid, Ui};
 use pluvia::stats::ViewStats;
 
-use crate::show::Show;
+use crate::engine::Engine;
 
-pub fn show(ui: &mut Ui, show: &mut Show) {
-    let mut times = show.pass_times().concat();
+pub fn show(ui: &mut Ui, engine: &mut Engine) {
+    let mut times = engine.pass_times().concat();
     times.sort_by_key(|(name, _)| *name);
     times.insert(0, ("all passes", times.iter().map(|(_, time)| time).sum()));
     let mut rows: Vec<_> = times.into_iter().map(|(name, time)| (name, format!("{time:.3} ms"))).collect();
-    for held in show.device.memory_use() {
+    for held in engine.device.memory_use() {
         rows.push((held.subsystem, format!("{:.1} MiB", held.bytes as f64 / 1_048_576.0)));
     }
-    if let Ok(ViewStats { rain, bricks, masks, wet, .. }) = show.world.stats(show.view) {
+    if let Ok(ViewStats { rain, bricks, masks, wet, .. }) = engine.world.stats(engine.view) {
         let pools =
             [("drops", rain.drops), ("splashes", rain.splashes), ("ripples", rain.ripples), ("mist", rain.mist)];
         let counts =

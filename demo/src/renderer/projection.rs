@@ -1,24 +1,24 @@
-//! The projection, and its jitter from frame to frame.
+//! The projection matrix, with its sub-pixel jitter for TAA.
 
 use glam::{DVec3, Mat4, UVec2, Vec2, Vec3, Vec4};
 use pluvia_shaders::demo::view::{ANCHOR_PERIOD, NEAR, View};
 
-use super::Shot;
+use super::FrameInputs;
 
 /// The tangent of half the vertical field of view, which is 55°.
 const HALF_HEIGHT: f32 = 0.52;
 /// Frames after which the jitter repeats.
 const JITTER_PHASES: u32 = 16;
 
-pub struct Lens {
+pub struct Projection {
     size: UVec2,
-    /// Since the last cut.
+    /// Frames since the last camera cut.
     frame: u32,
     /// The last frame's `clip_from_eye`, and where its eye was.
     previous: Option<(Mat4, DVec3)>,
 }
 
-impl Lens {
+impl Projection {
     pub fn new(size: [u32; 2]) -> Self {
         Self { size: size.into(), frame: 0, previous: None }
     }
@@ -33,24 +33,24 @@ impl Lens {
         Mat4::from_cols(Vec4::X / half.x, Vec4::NEG_Y / half.y, Vec4::NEG_W, Vec4::Z * NEAR)
     }
 
-    /// Starts a frame, and returns its camera and its jittered `clip_from_eye`.
-    pub fn advance(&mut self, shot: &Shot<'_>) -> (View, Mat4) {
-        let (rotation, half, size) = (shot.eye.rotation(), self.half_extent(), self.size.as_vec2());
+    /// Starts a frame, and returns its view uniform and its jittered `clip_from_eye`.
+    pub fn advance(&mut self, inputs: &FrameInputs<'_>) -> (View, Mat4) {
+        let (rotation, half, size) = (inputs.eye.rotation(), self.half_extent(), self.size.as_vec2());
         let clip_from_eye = self.clip_from_view() * Mat4::from_quat(rotation.inverse());
         let phase = self.frame % JITTER_PHASES + 1;
         let jitter = Vec2::new(halton(phase, 2), halton(phase, 3)) - 0.5;
         let period = f64::from(ANCHOR_PERIOD);
-        let now = (clip_from_eye, shot.eye.position);
+        let now = (clip_from_eye, inputs.eye.position);
         let (previous_clip_from_previous_eye, previous_eye) = self.previous.replace(now).unwrap_or(now);
         let view = View {
             previous_clip_from_previous_eye,
-            travel: (shot.eye.position - previous_eye).as_vec3(),
+            travel: (inputs.eye.position - previous_eye).as_vec3(),
             right: rotation * Vec3::X * half.x,
             down: rotation * Vec3::NEG_Y * half.y,
-            forward: shot.eye.forward(),
+            forward: inputs.eye.forward(),
             // Centred on zero, so that a camera near the origin never wraps.
-            anchor: ((shot.eye.position + period / 2.0).rem_euclid(DVec3::splat(period)) - period / 2.0).as_vec3(),
-            time: (shot.time % period) as f32,
+            anchor: ((inputs.eye.position + period / 2.0).rem_euclid(DVec3::splat(period)) - period / 2.0).as_vec3(),
+            time: (inputs.time % period) as f32,
             frame: self.frame,
             size,
             jitter,
@@ -65,7 +65,7 @@ impl Lens {
     }
 }
 
-/// The digits of `index` in `base`, mirrored about the point.
+/// The Halton sequence: the radical inverse of `index` in `base`.
 fn halton(index: u32, base: u32) -> f32 {
     if index == 0 { 0.0 } else { ((index % base) as f32 + halton(index / base, base)) / base as f32 }
 }

@@ -1,4 +1,5 @@
-//! A stage, its weather and its renderer: the whole of a frame, whether or not there is a window.
+//! The demo's frame, with or without a window: it steps the level and the weather, and interleaves Pluvia's passes with
+//! the scene renderer's.
 
 use anyhow::{Context, Result};
 use glam::DVec3;
@@ -11,24 +12,25 @@ use pluvia_gpu::{Commands, Device, Image};
 use pluvia_town::Lamp;
 
 use crate::arguments::Arguments;
-use crate::eye::Eye;
+use crate::camera::CameraPose;
+use crate::colliders::Colliders;
+use crate::level::Level;
+use crate::output_files::OutputFiles;
 use crate::profiling::{Profiling, totals};
-use crate::recording::Recording;
-use crate::renderer::{GBuffer, Quality, Renderer, Scenery, Shot};
-use crate::solids::Solids;
-use crate::stage::Stage;
+use crate::renderer::{FrameInputs, GBuffer, GpuScene, Quality, Renderer};
 use crate::sunlight;
+use crate::tour::Tour;
 
-pub struct Show {
+pub struct Engine {
     runner: Runner,
     pub world: World,
     pub view: ViewId,
-    stage: Stage,
+    level: Level,
     sources: SceneSources,
-    solids: Solids,
-    /// Those that the stage has beside its scene's.
+    colliders: Colliders,
+    /// The level's own volumes. Those of its scene file are in `sources`.
     volumes: Vec<VolumeId>,
-    scenery: Scenery,
+    gpu_scene: GpuScene,
     renderer: Renderer,
     pub profiling: Profiling,
     pub outputs: Outputs,
@@ -37,39 +39,39 @@ pub struct Show {
     /// Seconds since the start, and in the last step.
     time: f64,
     step: f32,
-    /// Whether the stage has yet to take a step.
+    /// Whether the level has yet to take its first step.
     is_fresh: bool,
 }
 
-impl Show {
+impl Engine {
     pub fn new(
         device: &Device,
         arguments: &Arguments,
-        stage: Stage,
-        recording: &Recording,
+        level: Level,
+        output_files: &OutputFiles,
         size: [u32; 2],
     ) -> Result<Self> {
         let quality = arguments.quality(device);
         let mut options = WorldOptions::default();
-        options.cache = arguments.cache.folder(&stage.scene);
+        options.cache = arguments.cache.folder(&level.scene);
         let mut world = World::new(device, options)?;
-        world.set_settings(arguments.settings(quality, &stage.scene)?)?;
+        world.set_settings(arguments.settings(quality, &level.scene)?)?;
         let (mut runner, view) = (Runner::new(device)?, world.add_view());
         world.wet_inputs(view)?;
-        let (sources, solids) = add_sources(&mut world, &stage)?;
+        let (sources, colliders) = add_sources(&mut world, &level)?;
         Ok(Self {
             renderer: Renderer::new(device, quality, size)?,
-            scenery: runner.draw(|commands| Scenery::upload(commands, &stage.scene, quality))?,
-            volumes: add_volumes(&mut world, &stage)?,
-            profiling: Profiling::new(arguments, recording.trace.clone(), &mut runner)?,
-            outputs: recording.outputs.clone(),
+            gpu_scene: runner.draw(|commands| GpuScene::upload(commands, &level.scene, quality))?,
+            volumes: add_volumes(&mut world, &level)?,
+            profiling: Profiling::new(arguments, output_files.trace.clone(), &mut runner)?,
+            outputs: output_files.outputs.clone(),
             view,
             device: device.clone(),
             runner,
             world,
             sources,
-            solids,
-            stage,
+            colliders,
+            level,
             quality,
             time: 0.0,
             step: 0.0,
@@ -77,24 +79,24 @@ impl Show {
         })
     }
 
-    pub fn stage(&self) -> &Stage {
-        &self.stage
+    pub fn level(&self) -> &Level {
+        &self.level
     }
 
-    pub fn stage_mut(&mut self) -> &mut Stage {
-        &mut self.stage
+    pub fn level_mut(&mut self) -> &mut Level {
+        &mut self.level
     }
 
-    pub fn solids(&self) -> &Solids {
-        &self.solids
+    pub fn colliders(&self) -> &Colliders {
+        &self.colliders
     }
 
-    /// The source that stands for a node.
+    /// The Pluvia source that a scene node belongs to.
     pub fn source_of(&self, node: usize) -> Option<SourceId> {
         self.sources.plans().iter().rposition(|plan| plan.nodes.contains(&node)).map(|index| self.sources.ids()[index])
     }
 
-    /// Forgets earlier frames, before a jump of the camera.
+    /// Marks a camera cut, which discards temporal history.
     pub fn cut(&mut self) -> Result<()> {
         self.renderer.cut();
         Ok(self.world.cut(self.view)?)
@@ -104,14 +106,14 @@ impl Show {
         &mut self.runner
     }
 
-    /// If the new stage does not fit on the device, the old one stays.
-    pub fn change_stage(&mut self, stage: Stage) -> Result<()> {
-        let scenery = self.runner.draw(|commands| Scenery::upload(commands, &stage.scene, self.quality))?;
-        let (sources, solids) = add_sources(&mut self.world, &stage)?;
+    /// Replaces the level. If the new one does not fit on the device, the old one stays.
+    pub fn change_level(&mut self, level: Level) -> Result<()> {
+        let gpu_scene = self.runner.draw(|commands| GpuScene::upload(commands, &level.scene, self.quality))?;
+        let (sources, colliders) = add_sources(&mut self.world, &level)?;
         std::mem::replace(&mut self.sources, sources).remove(&mut self.world)?;
         self.volumes.drain(..).try_for_each(|volume| self.world.remove_volume(volume))?;
-        self.volumes = add_volumes(&mut self.world, &stage)?;
-        (self.stage, self.scenery, self.solids) = (stage, scenery, solids);
+        self.volumes = add_volumes(&mut self.world, &level)?;
+        (self.level, self.gpu_scene, self.colliders) = (level, gpu_scene, colliders);
         (self.time, self.is_fresh) = (0.0, true);
         self.cut()
     }
@@ -123,23 +125,36 @@ impl Show {
         Ok(())
     }
 
-    /// Moves the stage on, and submits the weather's step. Doors open for the `visitor`.
-    pub fn advance(&mut self, eye: Eye, visitor: DVec3, step: Step) -> Result<()> {
+    /// Advances the level, and submits the weather's step. Doors open near `visitor`.
+    pub fn advance(&mut self, eye: CameraPose, visitor: DVec3, step: Step) -> Result<()> {
         self.profiling.begin_frame(&self.device);
-        // A scene's first step finds it as it was loaded, which is how a baked cover knows what in it moves.
+        // The first step leaves the scene as it was loaded, since a baked cover map is matched against that pose.
         let seconds = if std::mem::take(&mut self.is_fresh) { 0.0 } else { f64::from(step.seconds) };
         (self.time, self.step) = (self.time + seconds, step.seconds);
-        self.stage.advance(self.time, step.seconds.into(), visitor);
-        self.sources.follow(&mut self.world, &self.stage.scene)?;
-        self.solids.follow(&self.stage.scene);
+        self.level.advance(self.time, step.seconds.into(), visitor);
+        self.sources.follow(&mut self.world, &self.level.scene)?;
+        self.colliders.follow(&self.level.scene);
         self.world.track(self.view, Tracking::new(eye.position, eye.forward()))?;
         Ok(self.runner.simulate(&mut self.world, step)?)
     }
 
-    /// Submits a frame, and lets `deliver` record what becomes of its 8-bit sRGB picture.
-    pub fn draw(&mut self, eye: Eye, deliver: impl FnOnce(&mut Commands<'_>, &Image) -> Result<()>) -> Result<()> {
+    /// As [`Self::advance`], with the tour's camera and weather. Returns the camera.
+    pub fn advance_tour(&mut self, tour: &mut Tour, step: Step) -> Result<CameraPose> {
+        let (eye, is_cut) = tour.advance(&mut self.world, step.seconds)?;
+        if is_cut {
+            self.cut()?;
+        }
+        self.advance(eye, eye.position, step).map(|()| eye)
+    }
+
+    /// Draws and submits a frame. `deliver` gets the finished 8-bit sRGB picture, to present it or read it back.
+    pub fn draw(
+        &mut self,
+        eye: CameraPose,
+        deliver: impl FnOnce(&mut Commands<'_>, &Image) -> Result<()>,
+    ) -> Result<()> {
         let Self { world, renderer, view, .. } = self;
-        let (mut lamps, flames) = (self.stage.lamps(), world.flame_lights());
+        let (mut lamps, flames) = (self.level.lamps(), world.flame_lights());
         let lights = [weather_lights(&lamps, eye, self.quality), flames.clone()].concat();
         lamps.extend(flames.iter().map(|&Light { position, intensity, radius, range, .. }| Lamp {
             position,
@@ -148,35 +163,35 @@ impl Show {
             range,
             cone: None,
         }));
-        let (scene, lamps, settings) = (&self.stage.scene, &lamps, world.settings());
+        let (scene, lamps, settings) = (&self.level.scene, &lamps, world.settings());
         let lighting = sunlight::lighting(world.sun_direction(), settings.sky.enabled);
-        let shot = Shot { eye, scene, lamps, time: self.time, step: self.step, lighting };
+        let inputs = FrameInputs { eye, scene, lamps, time: self.time, step: self.step, lighting };
         self.runner.draw(|commands| {
-            let camera = renderer.rasterise(commands, &mut self.scenery, &shot);
+            let camera = renderer.rasterise(commands, &mut self.gpu_scene, &inputs);
             let (light, depth) = (&renderer.gbuffer.light.clone(), &renderer.gbuffer.depth.clone());
             let (atlas, cascades) = &renderer.sun_shadows(eye)?;
             let mut target = Target::new(light, depth, camera, lighting);
             (target.lights, target.shadows) = (&lights, Some(Shadows::new(atlas, cascades, 0..cascades.len() as u32)));
             let air = world.prepare(commands, *view, &target)?.context("the weather has not taken a step")?;
-            if !world.wet_gbuffer(commands, *view, &surfaces(&renderer.gbuffer, camera))? {
+            if !world.wet_gbuffer(commands, *view, &wet_surfaces(&renderer.gbuffer, camera))? {
                 commands.clear_image(&renderer.gbuffer.water, [0.0; 4]);
             }
-            renderer.light(commands, &shot, &air);
-            // The sky and the water have edges to smooth. Streaks would only be smeared.
+            renderer.light(commands, &inputs, &air);
+            // Sky and water have edges to smooth, so they go before TAA. It would smear rain streaks, so those go
+            // after.
             target.part = Part::Behind;
             world.draw(commands, *view, &target)?;
             let smoothed = renderer.antialias(commands, &air);
             (target.colour, target.part) = (&smoothed, Part::InFront);
             world.draw(commands, *view, &target)?;
-            let display = renderer.develop(commands);
+            let display = renderer.post_process(commands);
             deliver(commands, display)
         })?;
         self.profiling.end_frame();
         Ok(())
     }
 
-    /// The milliseconds of each pass in the last frame to finish, adding up those that share a name: of the simulation,
-    /// and of the drawing.
+    /// The milliseconds of each pass in the last finished frame, summed by name: the simulation's, then the drawing's.
     pub fn pass_times(&mut self) -> [Vec<(&'static str, f64)>; 2] {
         [totals(self.runner.compute_stream().pass_times()), totals(self.runner.main_stream().pass_times())]
     }
@@ -188,25 +203,26 @@ impl Show {
     }
 }
 
-fn add_sources(world: &mut World, stage: &Stage) -> Result<(SceneSources, Solids)> {
-    let sources = SceneSources::add(world, &stage.scene).with_context(|| stage.name())?;
-    let solids = Solids::new(stage, sources.plans())?;
-    Ok((sources, solids))
+fn add_sources(world: &mut World, level: &Level) -> Result<(SceneSources, Colliders)> {
+    let sources = SceneSources::add(world, &level.scene).with_context(|| level.name())?;
+    let colliders = Colliders::new(level, sources.plans())?;
+    Ok((sources, colliders))
 }
 
-fn add_volumes(world: &mut World, stage: &Stage) -> pluvia::Result<Vec<VolumeId>> {
-    stage.volumes.iter().map(|volume| world.add_volume(volume.clone())).collect()
+fn add_volumes(world: &mut World, level: &Level) -> pluvia::Result<Vec<VolumeId>> {
+    level.volumes.iter().map(|volume| world.add_volume(volume.clone())).collect()
 }
 
-fn surfaces(gbuffer: &GBuffer, camera: Camera) -> pluvia::GBuffer<'_> {
+/// Describes the renderer's G-buffer to Pluvia.
+fn wet_surfaces(gbuffer: &GBuffer, camera: Camera) -> pluvia::GBuffer<'_> {
     let mut surfaces = pluvia::GBuffer::new(&gbuffer.depth, &gbuffer.albedo, &gbuffer.normal, &gbuffer.finish, camera);
     (surfaces.metallic, surfaces.porosity, surfaces.height) = (Some(1), Some(2), Some(3));
     (surfaces.facets, surfaces.facet_kinds, surfaces.water) = (Some(&gbuffer.facet), true, Some(&gbuffer.water));
     surfaces
 }
 
-/// The lamps that light the weather most, from here.
-fn weather_lights(lamps: &[Lamp], eye: Eye, quality: Quality) -> Vec<Light> {
+/// The lamps that look brightest from the camera, as lights for the weather.
+fn weather_lights(lamps: &[Lamp], eye: CameraPose, quality: Quality) -> Vec<Light> {
     let faintness =
         |lamp: &&Lamp| (lamp.position.distance_squared(eye.position) as f32 + 25.0) / lamp.intensity.max_element();
     let mut lamps: Vec<_> = lamps.iter().collect();

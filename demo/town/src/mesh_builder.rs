@@ -1,4 +1,4 @@
-//! Builds a model from simple solids.
+//! Builds a model from simple shapes.
 
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
@@ -6,30 +6,30 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, DAffine3, Vec2, Vec3, vec3};
 use pluvia_assets::Primitive;
 
-use crate::hearths::Hearth;
-use crate::palette::{Paint, Stuff};
+use crate::emitters::Emitter;
+use crate::materials::{Material, Paint};
 use crate::props::Lamp;
 
 const SQUARE: [(f32, f32); 4] = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)];
 
-/// A model in the making, and what it carries.
+/// A model under construction, with its attachments.
 #[derive(Default)]
-pub struct Shapes {
-    primitives: BTreeMap<Stuff, Primitive>,
-    fittings: Fittings,
+pub struct MeshBuilder {
+    primitives: BTreeMap<Material, Primitive>,
+    attachments: Attachments,
     model_from_local: Affine3A,
-    /// The direction of the beam that is being built.
+    /// The direction of the wood grain, while a beam is being built.
     grain: Option<Vec3>,
 }
 
-/// What a model carries, in its own frame.
+/// The lamps, doors and emitters that are attached to a model, in its own frame.
 #[derive(Clone, Default)]
-pub struct Fittings {
+pub struct Attachments {
     pub lamps: Vec<Lamp>,
     /// The hinges of doors that swing.
     pub hinges: Vec<DAffine3>,
     /// Where smoke or flame starts.
-    pub hearths: Vec<(Hearth, Vec3)>,
+    pub emitters: Vec<(Emitter, Vec3)>,
 }
 
 /// An opening in a wall, from its lower left corner to its upper right.
@@ -42,15 +42,15 @@ struct Corner {
     uv: Vec2,
 }
 
-impl Shapes {
+impl MeshBuilder {
     pub fn of(build: impl FnOnce(&mut Self)) -> Self {
-        let mut shapes = Self::default();
-        build(&mut shapes);
-        shapes
+        let mut mesh = Self::default();
+        build(&mut mesh);
+        mesh
     }
 
-    pub fn finish(self) -> (Vec<Primitive>, Fittings) {
-        (self.primitives.into_values().collect(), self.fittings)
+    pub fn finish(self) -> (Vec<Primitive>, Attachments) {
+        (self.primitives.into_values().collect(), self.attachments)
     }
 
     /// Builds in a frame that is moved to `origin` and turned about the vertical.
@@ -61,14 +61,14 @@ impl Shapes {
         self.model_from_local = outer;
     }
 
-    /// A lamp that shines all round, with a range that suits its strength.
+    /// A point light, with a range that suits its intensity.
     pub fn lamp(&mut self, position: Vec3, intensity: Vec3, radius: f32) -> &mut Lamp {
         let position = self.model_from_local.transform_point3(position).as_dvec3();
         let range = Lamp::range_for(intensity);
-        self.fittings.lamps.push_mut(Lamp { position, intensity, radius, range, cone: None })
+        self.attachments.lamps.push_mut(Lamp { position, intensity, radius, range, cone: None })
     }
 
-    /// A lamp with the axis and the half angle of its beam.
+    /// A spot light, with the axis and half angle of its cone.
     pub fn spot(&mut self, position: Vec3, intensity: Vec3, radius: f32, axis: Vec3, angle: f32) -> &mut Lamp {
         let cone = Some((self.model_from_local.transform_vector3(axis).normalize(), angle));
         let lamp = self.lamp(position, intensity, radius);
@@ -76,12 +76,12 @@ impl Shapes {
         lamp
     }
 
-    pub fn hearth(&mut self, kind: Hearth, position: Vec3) {
-        self.fittings.hearths.push((kind, self.model_from_local.transform_point3(position)));
+    pub fn emitter(&mut self, kind: Emitter, position: Vec3) {
+        self.attachments.emitters.push((kind, self.model_from_local.transform_point3(position)));
     }
 
     pub fn hinge(&mut self, foot: Vec3) {
-        self.fittings.hinges.push((self.model_from_local * Affine3A::from_translation(foot)).as_daffine3());
+        self.attachments.hinges.push((self.model_from_local * Affine3A::from_translation(foot)).as_daffine3());
     }
 
     /// A wall in the plane z = 0 that faces +Z. Its openings are lined to a depth of `reveal`.
@@ -108,7 +108,7 @@ impl Shapes {
         }
     }
 
-    /// A smooth surface over the unit square, whose front is where u turns anticlockwise into v.
+    /// A smooth parametric surface over the unit square. Seen from its front, u turns anticlockwise into v.
     pub fn sheet(&mut self, paint: impl Into<Paint>, [columns, rows]: [u32; 2], point: impl Fn(f32, f32) -> Vec3) {
         let paint = paint.into();
         let length = |along: &dyn Fn(f32) -> Vec3| -> f32 {
@@ -177,7 +177,7 @@ impl Shapes {
         self.fan(paint, points.iter().map(|&position| Corner { position, normal, uv: uv(position) }));
     }
 
-    /// A parallelogram that shows one cell of a texture that has `cells` a side.
+    /// A quad that shows one cell of a texture atlas with `cells` a side.
     pub fn card(&mut self, paint: impl Into<Paint>, centre: Vec3, [right, up]: [Vec3; 2], cell: u32, cells: u32) {
         let first = Vec2::new((cell % cells) as f32, (cell / cells % cells) as f32);
         let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, y)| Corner {
@@ -188,7 +188,7 @@ impl Shapes {
         self.fan(paint.into(), corners);
     }
 
-    /// The closed solid that a flat, convex outline sweeps.
+    /// Extrudes a flat, convex outline into a closed solid.
     pub fn prism(&mut self, paint: impl Into<Paint>, outline: &[Vec3], sweep: Vec3) {
         let (paint, mut base) = (paint.into(), outline.to_vec());
         if (base[1] - base[0]).cross(base[2] - base[0]).dot(sweep) > 0.0 {
@@ -217,7 +217,7 @@ impl Shapes {
         self.grain = None;
     }
 
-    /// Spins a profile of radii and heights about the vertical. The outside is on the right of the profile.
+    /// Revolves a profile of radii and heights about the vertical. The outside is on the right of the profile.
     pub fn lathe(&mut self, paint: impl Into<Paint>, foot: Vec3, sides: u32, profile: &[[f32; 2]]) {
         let paint = paint.into();
         let girth = TAU * profile.iter().map(|point| point[0]).fold(0.0, f32::max);
@@ -231,7 +231,7 @@ impl Shapes {
             };
             let corner = |face: u32, side: u32, point: Vec2| {
                 let uv = Vec2::new(girth * side as f32 / sides as f32, -travelled - from.distance(point));
-                // A few sides are meant as facets.
+                // With few sides, the faces are flat-shaded.
                 let normal = spin(facing, if sides > 6 { side as f32 } else { face as f32 + 0.5 });
                 Corner { position: foot + spin(point, (side % sides) as f32), normal, uv: uv / paint.0.tile() }
             };
@@ -250,9 +250,14 @@ impl Shapes {
         primitive.indices.extend((first + 2..primitive.positions.len() as u32).map(|last| [first, last - 1, last]));
     }
 
-    /// Returns the corners' primitive, and the index of the first.
-    fn add(&mut self, Paint(stuff, tint): Paint, corners: impl IntoIterator<Item = Corner>) -> (&mut Primitive, u32) {
-        let primitive = self.primitives.entry(stuff).or_insert_with(|| Primitive::new(vec![], vec![], stuff as usize));
+    /// Appends vertices to their material's primitive. Returns that primitive, and the index of the first.
+    fn add(
+        &mut self,
+        Paint(material, tint): Paint,
+        corners: impl IntoIterator<Item = Corner>,
+    ) -> (&mut Primitive, u32) {
+        let primitive =
+            self.primitives.entry(material).or_insert_with(|| Primitive::new(vec![], vec![], material as usize));
         let first = primitive.positions.len() as u32;
         for Corner { position, normal, uv } in corners {
             primitive.positions.push(self.model_from_local.transform_point3(position));

@@ -1,9 +1,9 @@
-//! What is drawn over the picture: the game's display and the inspector.
+//! The egui interface over the picture: the game's HUD and the inspector.
 
-mod figures;
 mod hud;
 mod inspector;
 mod painter;
+mod stats;
 mod volumes;
 
 use egui::epaint::ClippedPrimitive;
@@ -13,21 +13,21 @@ use pluvia_gpu::{Commands, Device, Image, Result};
 pub use self::inspector::Inspector;
 use self::painter::Painter;
 use crate::arguments::Arguments;
+use crate::engine::Engine;
 use crate::game::Game;
-use crate::show::Show;
 
-pub struct Interface {
+pub struct Gui {
     pub context: egui::Context,
     pub inspector: Inspector,
     pub shows_controls: bool,
     painter: Painter,
     textures: TexturesDelta,
     shapes: Vec<ClippedPrimitive>,
-    /// In points.
+    /// The screen's width, in egui's points.
     width: f32,
 }
 
-impl Interface {
+impl Gui {
     pub fn new(device: &Device, arguments: &Arguments) -> Result<Self> {
         let (context, textures, shapes) = Default::default();
         Ok(Self {
@@ -42,12 +42,13 @@ impl Interface {
     }
 
     /// Lays out a frame, and acts on its input. A tour has no game.
-    pub fn update(&mut self, input: egui::RawInput, show: &mut Show, game: Option<&Game>) -> egui::PlatformOutput {
+    pub fn update(&mut self, input: egui::RawInput, engine: &mut Engine, game: Option<&Game>) -> egui::PlatformOutput {
         self.width = input.screen_rect.map_or(1.0, |screen| screen.width());
         let mut output = self.context.run_pass(input, |context| {
-            game.into_iter()
-                .for_each(|game| hud::show(context, game, show.stage().cast().is_some(), self.shows_controls));
-            self.inspector.show(context, show);
+            game.into_iter().for_each(|game| {
+                hud::show(context, game, engine.level().player_nodes().is_some(), self.shows_controls)
+            });
+            self.inspector.show(context, engine);
         });
         self.textures.append(std::mem::take(&mut output.textures_delta));
         self.shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
@@ -59,7 +60,7 @@ impl Interface {
     }
 }
 
-impl Drop for Interface {
+impl Drop for Gui {
     fn drop(&mut self) {
         self.textures.clear();
     }

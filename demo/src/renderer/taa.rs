@@ -1,4 +1,4 @@
-//! Temporal anti-aliasing, which also settles the noise of shadows, reflections and translucency.
+//! Temporal anti-aliasing (TAA), which also averages the noise of shadows, reflections and dithered transparency.
 
 use pluvia_gpu::{Commands, Device, Image, Result};
 use pluvia_shaders::demo::{antialias, view};
@@ -7,19 +7,19 @@ use pluvia_shaders::include::{air, sky};
 use super::gbuffer::GBuffer;
 use super::half_float_image;
 
-pub struct History {
+pub struct Taa {
     past: Image,
     next: Image,
     colour: Image,
 }
 
-impl History {
+impl Taa {
     pub fn new(device: &Device, size: [u32; 2]) -> Result<Self> {
         let image = |name| half_float_image(device, name, size);
         Ok(Self { past: image("demo/history")?, next: image("demo/history")?, colour: image("demo/colour")? })
     }
 
-    /// The last resolved frame. Drawing over it leaves no trace in the history.
+    /// The last resolved frame. It is a copy of the history, so what is drawn over it does not enter later frames.
     pub fn colour(&self) -> &Image {
         &self.colour
     }
