@@ -1,4 +1,4 @@
-//! The bakers, and the cost of taking a scene from its file to its bakes.
+//! Baking signed distance fields on the CPU and the GPU, and loading and baking a whole scene.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -30,21 +30,23 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
 
     let [mut cpu, mut baseline, mut gpu, mut job] = std::array::from_fn(|_| Samples::default());
     for _ in 0..3 {
-        cpu.clock(|| lay_out().map(|layout| layout.bake(IVec3::ZERO)))?;
+        cpu.time(|| lay_out().map(|layout| layout.bake(IVec3::ZERO)))?;
         baseline
-            .clock(|| generate_grid_sdf(&vertices, Topology::TriangleList(Some(indices)), &grid, SignMethod::Raycast));
-        job.clock(|| layout.job(IVec3::ZERO));
+            .time(|| generate_grid_sdf(&vertices, Topology::TriangleList(Some(indices)), &grid, SignMethod::Raycast));
+        job.time(|| layout.job(IVec3::ZERO));
     }
     let mut runner = Runner::new(&bench.device)?;
     for _ in 0..if bench.device.capabilities().software { 1 } else { 15 } {
-        bench.wake()?;
+        bench.raise_gpu_clock()?;
         runner.bake(&layout, IVec3::ZERO)?;
         gpu.add(runner.compute_stream().pass_times(), &[""]);
     }
     let facts = json!({ "triangles": layout.mesh().triangles().len(), "threads": rayon::current_num_threads() });
     Ok(vec![
-        Row::new("bake 128³ on the CPU, from bare triangles", cpu.clone()).beside("mesh_to_sdf", baseline).facts(facts),
-        Row::new("bake 128³ on the GPU, with upload and readback", gpu).beside("the CPU baker", cpu),
+        Row::new("bake 128³ on the CPU, from bare triangles", cpu.clone())
+            .baseline("mesh_to_sdf", baseline)
+            .facts(facts),
+        Row::new("bake 128³ on the GPU, with upload and readback", gpu).baseline("the CPU baker", cpu),
         Row::new("prepare that job on the CPU", job),
     ])
 }
@@ -57,7 +59,7 @@ pub fn loading_rows(_: &Bench) -> Result<Vec<Row>> {
         PeakAlloc.reset_peak_usage();
         let before = PeakAlloc.current_usage();
         for run in 0..3 {
-            samples.clock(|| {
+            samples.time(|| {
                 bake_scene(&folder.path().join("scene.toml"), &FieldCache::new(folder.path().join(run.to_string())))
             })?;
         }
@@ -66,10 +68,10 @@ pub fn loading_rows(_: &Bench) -> Result<Vec<Row>> {
     let ((usual, usual_mib), (large, large_mib)) = (measure(50)?, measure(500)?);
     let facts = json!({ "peak_heap_mib": usual_mib, "larger_peak_heap_mib": large_mib });
     let row = Row::new("load and bake 50 models in 1,000 places", usual);
-    Ok(vec![row.beside("500 models in 10,000 places", large).facts(facts)])
+    Ok(vec![row.baseline("500 models in 10,000 places", large).facts(facts)])
 }
 
-/// Distinct models, each placed 20 times and each place with a mark of its own.
+/// Writes a scene of distinct models. Each is placed 20 times, and each placement has a mark of its own.
 fn write_scene(folder: &Path, models: usize) -> Result<()> {
     let (ball, mut scene) = (shapes::ball(), String::from("version = 1\n"));
     for model in 0..models {

@@ -8,11 +8,11 @@ use pluvia_assets::Field;
 use pluvia_gpu::{Buffer, Device, Image, ImageDesc, QueueRole, Region, Sampling, Stream, vk};
 use pluvia_shaders::profiling::dense_composite::{self, DenseInstance};
 
-use crate::clutter::{Clutter, FIELD_RESOLUTION};
+use crate::instances::{FIELD_RESOLUTION, RandomInstances};
 use crate::samples::Samples;
 
-pub fn rebuild(device: &Device, clutter: &Clutter) -> Result<Samples> {
-    let slots = clutter.shapes.len() as u32;
+pub fn rebuild(device: &Device, scene: &RandomInstances) -> Result<Samples> {
+    let slots = scene.shapes.len() as u32;
     let atlas =
         ImageDesc::volume("baseline/atlas", vk::Format::R16_SFLOAT, [1, 1, slots].map(|side| side * FIELD_RESOLUTION));
     let atlas = &Image::new(device, atlas.sampling(Sampling::Linear))?;
@@ -29,8 +29,8 @@ pub fn rebuild(device: &Device, clutter: &Clutter) -> Result<Samples> {
             ..Default::default()
         }
     };
-    let table: Vec<_> = clutter.poses.iter().zip(clutter.shapes.iter().enumerate().cycle()).map(instance).collect();
-    let texels: Vec<_> = clutter.shapes.iter().flat_map(|(_, field)| field.values()).copied().collect();
+    let table: Vec<_> = scene.poses.iter().zip(scene.shapes.iter().enumerate().cycle()).map(instance).collect();
+    let texels: Vec<_> = scene.shapes.iter().flat_map(|(_, field)| field.values()).copied().collect();
     let instances = &Buffer::new(device, "baseline/instances", table.len())?;
     let constants = dense_composite::Constants {
         low: Vec3::splat(-12.8),

@@ -7,10 +7,11 @@ use pluvia_shaders::profiling::atomic_streaks;
 use serde_json::json;
 
 use crate::Bench;
+use crate::camera::{SIZE, camera};
+use crate::framebuffer::Framebuffer;
+use crate::harness::Harness;
 use crate::report::Row;
 use crate::samples::Samples;
-use crate::screen::{SIZE, Screen, camera};
-use crate::stage::Stage;
 
 const STREAKS: u32 = 1_000_000;
 /// In pixels.
@@ -30,33 +31,33 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
         "collision.depth=false",
         &format!("rain.shutter={shutter}"),
     ];
-    let mut stage = Stage::new(&bench.device, &bench.open_air, &settings)?;
-    let mut screen = Screen::new(&bench.device, &bench.open_air)?;
-    screen.camera = camera(DVec3::Z * f64::from(DISTANCE), Vec3::NEG_Z, 2.0 * (HALF_HEIGHT / DISTANCE).atan());
-    stage.hold_drops(1.02 * f64::from(STREAKS))?;
+    let mut harness = Harness::new(&bench.device, &bench.empty, &settings)?;
+    let mut framebuffer = Framebuffer::new(&bench.device, &bench.empty)?;
+    framebuffer.camera = camera(DVec3::Z * f64::from(DISTANCE), Vec3::NEG_Z, 2.0 * (HALF_HEIGHT / DISTANCE).atan());
+    harness.set_drop_count(1.02 * f64::from(STREAKS))?;
     let (mut samples, mut baseline) = (Samples::default(), Samples::default());
     let sums = &Buffer::new(&bench.device, "baseline/sums", 4 * (SIZE[0] * SIZE[1]) as usize)?;
     for sample in 0..=bench.samples {
         if sample == 1 {
             (samples, baseline) = Default::default();
-            bench.wake()?;
+            bench.raise_gpu_clock()?;
         }
-        stage.step()?;
-        samples.add(stage.draw(&screen)?, &[""]);
-        stage.runner.draw(|commands| {
+        harness.step()?;
+        samples.add(harness.draw(&framebuffer)?, &[""]);
+        harness.runner.draw(|commands| {
             commands.fill(sums, 0);
             let constants = atomic_streaks::Constants { streak_size: STREAK_SIZE, count: STREAKS };
             commands
-                .pass(atomic_streaks::Bindings { depth: &screen.depth, sums })
+                .pass(atomic_streaks::Bindings { depth: &framebuffer.depth, sums })
                 .constants(constants)
                 .dispatch([STREAKS, 1, 1]);
             commands.status()
         })?;
-        stage.runner.finish()?;
-        baseline.add(stage.runner.main_stream().pass_times(), &[""]);
+        harness.runner.finish()?;
+        baseline.add(harness.runner.main_stream().pass_times(), &[""]);
     }
-    let facts = json!({ "streaks": stage.stats()?.sprites, "mean_pixels": STREAK_SIZE.to_array() });
+    let facts = json!({ "streaks": harness.stats()?.sprites, "mean_pixels": STREAK_SIZE.to_array() });
     Ok(vec![
-        Row::new("drawing: 1 M streaks at 1080p", samples).beside("atomics in device memory", baseline).facts(facts),
+        Row::new("drawing: 1 M streaks at 1080p", samples).baseline("atomics in device memory", baseline).facts(facts),
     ])
 }

@@ -1,4 +1,4 @@
-//! Driving through the scene, laid end to end, in chunks that are added ahead and removed behind.
+//! Streaming: driving through copies of the scene, laid end to end, in chunks that are added ahead and removed behind.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -11,12 +11,13 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use crate::Bench;
-use crate::host::Host;
-use crate::pieces::{Piece, Street};
+use crate::camera::camera;
+use crate::framebuffer::Framebuffer;
+use crate::harness::{FRAME, Harness};
+use crate::queues::HostLoad;
 use crate::report::{Goal, Row};
-use crate::samples::{Samples, clocked};
-use crate::screen::{Screen, camera};
-use crate::stage::{FRAME, Stage};
+use crate::samples::{Samples, timed};
+use crate::street::{PlacedMesh, Street};
 
 /// Metres a second.
 const SPEED: f64 = 30.0;
@@ -24,7 +25,7 @@ const SPEED: f64 = 30.0;
 const CHUNK: f64 = 32.0;
 const HELD: i64 = 5;
 
-/// The sources of each chunk. Every length of street has meshes of its own, which must be uploaded and baked.
+/// The sources of each chunk. Every copy of the street has distinct meshes, which must be uploaded and baked.
 fn chunks(street: &Street, metres: f64) -> Result<BTreeMap<i64, Vec<Source>>> {
     let mut chunks = BTreeMap::<_, Vec<_>>::new();
     let distinct: HashMap<_, _> =
@@ -35,7 +36,7 @@ fn chunks(street: &Street, metres: f64) -> Result<BTreeMap<i64, Vec<Source>>> {
             Ok((address, Arc::new(Mesh::from_corners(&corners.collect::<Vec<_>>())?)))
         };
         let meshes = distinct.par_iter().map(varied).collect::<Result<HashMap<_, _>>>()?;
-        for Piece { mesh, pose, surface, along } in &street.pieces {
+        for PlacedMesh { mesh, pose, surface, along } in &street.pieces {
             let shift = street.length * f64::from(copy);
             let pose = DAffine3::from_translation(street.heading * shift) * *pose;
             let source = Source::new(meshes[&Arc::as_ptr(mesh).addr()].clone(), pose).surface(*surface);
@@ -46,47 +47,43 @@ fn chunks(street: &Street, metres: f64) -> Result<BTreeMap<i64, Vec<Source>>> {
 }
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
-    let (site, frames, stride) = (&bench.site, 3 * bench.samples, SPEED * f64::from(FRAME));
-    let (street, lead_in) = (Street::of(site)?, frames / 3);
+    let (scenario, frames, stride) = (&bench.scenario, 3 * bench.samples, SPEED * f64::from(FRAME));
+    let (street, lead_in) = (Street::of(scenario)?, frames / 3);
     let mut waiting = chunks(&street, (lead_in + frames) as f64 * stride)?;
-    let mut stage = Stage::new(&bench.device, &bench.open_air, &[])?;
-    let lasting = street.surroundings.iter().map(|it| Source::new(it.mesh.clone(), it.pose).surface(it.surface));
-    stage.world.add_sources(lasting)?;
-    let (mut screen, host) = (Screen::new(&bench.device, site)?, Host::new(&bench.device)?);
+    let mut harness = Harness::new(&bench.device, &bench.empty, &[])?;
+    harness.world.add_sources(street.surroundings.iter().map(|piece| piece.source(DAffine3::IDENTITY)))?;
+    let (mut framebuffer, host) = (Framebuffer::new(&bench.device, scenario)?, HostLoad::new(&bench.device)?);
 
     let (mut passes, mut clock, mut held) =
         (Samples::default(), Samples::default(), BTreeMap::<_, Vec<SourceId>>::new());
     let (mut streamed, mut most_pages) = (0, 0);
     for frame in 0..lead_in + frames {
-        let (metres, Stage { world, runner, view, .. }) = (frame as f64 * stride, &mut stage);
-        let (eye, here) = (site.eye + street.heading * metres, (metres / CHUNK) as i64);
-        screen.camera = camera(eye, site.direction, 1.0);
-        let (streaming, outcome) = clocked(|| {
+        let (metres, Harness { world, runner, view, .. }) = (frame as f64 * stride, &mut harness);
+        let (eye, here) = (scenario.eye + street.heading * metres, (metres / CHUNK) as i64);
+        framebuffer.camera = camera(eye, scenario.direction, 1.0);
+        let (streaming, ()) = timed(|| {
             for (chunk, sources) in waiting.extract_if(..=here + HELD, |_, _| true) {
                 streamed += sources.len();
                 held.insert(chunk, world.add_sources(sources)?);
             }
             held.extract_if(..here - HELD, |_, _| true).try_for_each(|(_, sources)| world.remove_sources(&sources))
-        });
-        outcome?;
-        let (recording, outcome) = clocked(|| {
-            world.track(*view, pluvia::Tracking::new(eye, site.direction))?;
+        })?;
+        let (recording, ()) = timed(|| {
+            world.track(*view, pluvia::Tracking::new(eye, scenario.direction))?;
             runner.simulate(world, Step::new(FRAME))?;
-            let target = screen.target(world);
+            let target = framebuffer.target(world);
             runner.draw(|commands| world.draw(commands, *view, &target))
-        });
-        outcome?;
-        let (waiting, outcome) = clocked(|| runner.finish());
-        outcome?;
+        })?;
+        let (waiting, ()) = timed(|| runner.finish())?;
         if frame >= lead_in {
             let simulation = runner.compute_stream().pass_times().to_vec();
             passes.add(simulation.iter().chain(runner.main_stream().pass_times()), &[""]);
             clock.push([("adding and removing", streaming), ("recording", recording), ("waiting", waiting)]);
         }
-        // A host's own work gives the bakes their time, and keeps the GPU's clock up.
-        runner.draw(|commands| host.shade(commands, &screen))?;
+        // A simulated host frame gives the bakes time to run, and keeps the GPU's clock up.
+        runner.draw(|commands| host.shade(commands, &framebuffer))?;
         runner.finish()?;
-        most_pages = most_pages.max(stage.stats()?.masks.fine_pages);
+        most_pages = most_pages.max(harness.stats()?.masks.fine_pages);
     }
     let facts =
         json!({ "metres": frames as f64 * stride, "sources_streamed": streamed, "most_fine_pages": most_pages });

@@ -1,55 +1,32 @@
-//! A picture at 1080p to draw on. The benchmark has no renderer, so its depth is raycast.
+//! The 1080p colour and depth images that the benchmarks draw on.
 
 use anyhow::Result;
-use glam::camera::rh::proj::vulkan::perspective_infinite_reverse;
-use glam::{DMat3, DMat4, DVec3, UVec2, Vec3, uvec2};
+use glam::Vec3;
 use pluvia::{Camera, Light, Lighting, Target, World};
-use pluvia_assets::Mesh;
 use pluvia_gpu::{Device, Image, ImageDesc, QueueRole, Region, Stream, vk};
-use rayon::prelude::*;
 
-use crate::site::Site;
+use crate::camera::SIZE;
+use crate::scenario::Scenario;
 
-pub const SIZE: [u32; 2] = [1920, 1080];
-pub const NEAR: f32 = 0.1;
-
-pub struct Screen {
+pub struct Framebuffer {
     pub colour: Image,
     pub depth: Image,
     pub camera: Camera,
     pub lights: Vec<Light>,
 }
 
-pub fn camera(eye: DVec3, direction: Vec3, field_of_view: f32) -> Camera {
-    let (back, right) = (-direction.as_dvec3().normalize(), direction.as_dvec3().cross(DVec3::Y).normalize());
-    let turn = DMat4::from_mat3(DMat3::from_cols(right, back.cross(right), back).transpose());
-    Camera::new(turn * DMat4::from_translation(-eye), perspective_infinite_reverse(field_of_view, 16.0 / 9.0, NEAR))
-}
-
-pub fn raycast(mesh: Option<&Mesh>, camera: Camera) -> Vec<f32> {
-    let (view_from_clip, world_from_view) =
-        (camera.clip_from_view.inverse(), camera.view_from_world.inverse().as_mat4());
-    let depth_at = |index: u32| {
-        let at = (uvec2(index % SIZE[0], index / SIZE[0]).as_vec2() + 0.5) / UVec2::from(SIZE).as_vec2();
-        let ray = world_from_view.transform_vector3(view_from_clip.project_point3((2.0 * at - 1.0).extend(NEAR)));
-        let hit = mesh.and_then(|mesh| mesh.raycast(world_from_view.w_axis.truncate(), ray, 2000.0));
-        hit.map_or(0.0, |hit| NEAR / hit.distance)
-    };
-    (0..SIZE[0] * SIZE[1]).into_par_iter().map(depth_at).collect()
-}
-
-impl Screen {
-    /// It holds the site's depth, wherever the view later goes.
-    pub fn new(device: &Device, site: &Site) -> Result<Self> {
+impl Framebuffer {
+    /// The depth is that of the scenario's camera, and does not follow the view afterwards.
+    pub fn new(device: &Device, scenario: &Scenario) -> Result<Self> {
         let image = |name, format| Image::new(device, ImageDesc::flat(name, format, SIZE));
         let colour = image("screen/colour", vk::Format::R16G16B16A16_SFLOAT)?;
         let depth = image("screen/depth", vk::Format::R32_SFLOAT)?;
         Stream::new(device, QueueRole::Main, "screen")?.submit([], |commands| {
-            commands.write_image(&depth, Region::whole(&depth), site.depths());
+            commands.write_image(&depth, Region::whole(&depth), scenario.depths());
             commands.clear_image(&colour, [0.0; 4]);
             commands.status()
         })?;
-        Ok(Self { colour, depth, camera: site.camera(), lights: vec![] })
+        Ok(Self { colour, depth, camera: scenario.camera(), lights: vec![] })
     }
 
     pub fn target(&self, world: &World) -> Target<'_> {

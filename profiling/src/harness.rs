@@ -1,4 +1,4 @@
-//! A world with one view, stepped a frame at a time with the GPU left to itself.
+//! A world with one view, run one submission at a time so that nothing overlaps on the GPU.
 
 use anyhow::{Context, Result};
 use glam::DVec3;
@@ -7,48 +7,37 @@ use pluvia::{Runner, SceneSources, Settings, Step, Tracking, ViewId, World, Worl
 use pluvia_assets::Scene;
 use pluvia_gpu::{Device, PassTime};
 
-use crate::screen::Screen;
-use crate::site::{Site, stroll};
+use crate::framebuffer::Framebuffer;
+use crate::scenario::{Scenario, walk_offset};
 
 pub const FRAME: f32 = 1.0 / 60.0;
 
-pub struct Stage<'a> {
+pub struct Harness<'a> {
     pub world: World,
     pub runner: Runner,
     pub view: ViewId,
-    site: &'a Site,
-    /// The site's scene as it is now, and its sources.
+    scenario: &'a Scenario,
+    /// The scenario's scene in its current pose, and its sources.
     scene: (Scene, SceneSources),
-    /// Seconds that it has walked.
+    /// Seconds since the walk began.
     pub time: f64,
-    /// Whether a step has every field that it wants, however many that makes it upload at once.
+    /// Whether a step waits for every field that it wants, however many it must then upload at once.
     pub waits_for_bakes: bool,
 }
 
-impl<'a> Stage<'a> {
-    /// It has only rain, but for what `assignments` turn on.
-    pub fn new(device: &Device, site: &'a Site, assignments: &[&str]) -> Result<Self> {
+impl<'a> Harness<'a> {
+    /// Every effect but rain is off, unless `assignments` turn it on.
+    pub fn new(device: &Device, scenario: &'a Scenario, assignments: &[&str]) -> Result<Self> {
         let mut world = World::new(device, WorldOptions::default())?;
-        let scene = (site.scene.clone(), SceneSources::add(&mut world, &site.scene)?);
-        let mut stage = Self {
-            view: world.add_view(),
-            world,
-            runner: Runner::new(device)?,
-            site,
-            scene,
-            time: 0.0,
-            waits_for_bakes: true,
-        };
-        stage.set(&[
-            "sky.enabled=false",
-            "clouds.enabled=false",
-            "fog.enabled=false",
-            "water.enabled=false",
-            "volumes.enabled=false",
-        ])?;
-        stage.set(assignments)?;
-        stage.go_to(site.eye)?;
-        Ok(stage)
+        let scene = (scenario.scene.clone(), SceneSources::add(&mut world, &scenario.scene)?);
+        let (view, runner) = (world.add_view(), Runner::new(device)?);
+        let mut harness = Self { world, runner, view, scenario, scene, time: 0.0, waits_for_bakes: true };
+        for effect in ["sky", "clouds", "fog", "water", "volumes"] {
+            harness.set(&[&format!("{effect}.enabled=false")])?;
+        }
+        harness.set(assignments)?;
+        harness.go_to(scenario.eye)?;
+        Ok(harness)
     }
 
     pub fn set(&mut self, assignments: &[&str]) -> Result<()> {
@@ -58,15 +47,15 @@ impl<'a> Stage<'a> {
     }
 
     pub fn go_to(&mut self, eye: DVec3) -> Result<()> {
-        Ok(self.world.track(self.view, Tracking::new(eye, self.site.direction))?)
+        Ok(self.world.track(self.view, Tracking::new(eye, self.scenario.direction))?)
     }
 
-    /// Moves the view, and all that moves in the scene, on by a frame.
+    /// Advances the walking camera and the scene's animation by one frame.
     pub fn walk(&mut self) -> Result<()> {
         self.time += f64::from(FRAME);
-        self.site.pose(&mut self.scene.0, self.time);
+        self.scenario.pose(&mut self.scene.0, self.time);
         self.scene.1.follow(&mut self.world, &self.scene.0)?;
-        self.go_to(self.site.eye + stroll(self.time))
+        self.go_to(self.scenario.eye + walk_offset(self.time))
     }
 
     /// Runs one step to its end, and returns its passes' times.
@@ -79,18 +68,18 @@ impl<'a> Stage<'a> {
     }
 
     /// Draws the latest step, and returns the passes' times.
-    pub fn draw(&mut self, screen: &Screen) -> Result<&[PassTime]> {
-        let target = screen.target(&self.world);
+    pub fn draw(&mut self, framebuffer: &Framebuffer) -> Result<&[PassTime]> {
+        let target = framebuffer.target(&self.world);
         self.runner.draw(|commands| self.world.draw(commands, self.view, &target))?;
         self.runner.finish()?;
         Ok(self.runner.main_stream().pass_times())
     }
 
     /// Walks, steps and draws, and returns the passes' times on both queues.
-    pub fn frame(&mut self, screen: &Screen) -> Result<Vec<PassTime>> {
+    pub fn frame(&mut self, framebuffer: &Framebuffer) -> Result<Vec<PassTime>> {
         self.walk()?;
         let mut passes = self.step()?.to_vec();
-        passes.extend(self.draw(screen)?);
+        passes.extend(self.draw(framebuffer)?);
         Ok(passes)
     }
 
@@ -102,8 +91,8 @@ impl<'a> Stage<'a> {
         Ok(self.world.stats(self.view)?)
     }
 
-    /// Sets the density so that about `count` drops are in the air, and fills the box anew.
-    pub fn hold_drops(&mut self, count: f64) -> Result<()> {
+    /// Sets the density so that about `count` drops are in the air, and restarts the rain.
+    pub fn set_drop_count(&mut self, count: f64) -> Result<()> {
         self.set(&["drops.max_count=4000000"])?;
         for _ in 0..2 {
             self.world.cut(self.view)?;

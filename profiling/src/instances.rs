@@ -1,4 +1,4 @@
-//! Instances of four baked shapes, 1.5 to 6 m wide, strewn over a box.
+//! Instances of four baked shapes, 1.5 to 6 m wide, placed at random in a box.
 
 use std::sync::Arc;
 
@@ -7,20 +7,20 @@ use glam::{DAffine3, DQuat, DVec3};
 use pluvia::{Source, SourceId, World};
 use pluvia_assets::{Field, Mesh};
 
+use crate::scenario::walk_offset;
 use crate::shapes;
-use crate::site::stroll;
 
 pub const FIELD_RESOLUTION: u32 = 32;
 pub const MOVING: usize = 16;
 
-pub struct Clutter {
+pub struct RandomInstances {
     pub shapes: Vec<(Arc<Mesh>, Arc<Field>)>,
-    /// Each has the next of the shapes.
+    /// One for each instance. The instances cycle through `shapes`.
     pub poses: Vec<DAffine3>,
 }
 
-impl Clutter {
-    /// The box is of `size` metres, about the origin.
+impl RandomInstances {
+    /// The box is `size` metres, centred on the origin.
     pub fn new(count: usize, size: DVec3) -> Result<Self> {
         let baked = |shape| {
             let mesh = shapes::mesh(shape)?;
@@ -43,9 +43,10 @@ impl Clutter {
         Ok(world.add_sources(self.poses.iter().zip(self.shapes.iter().cycle()).map(source))?)
     }
 
-    /// Takes the first few round small circles, turning, so that the box stays as full as it began.
-    pub fn stir(&self, world: &mut World, sources: &[SourceId], seconds: f64) -> Result<()> {
-        let (shift, turn) = (DAffine3::from_translation(-1.3 * stroll(seconds)), DAffine3::from_rotation_y(seconds));
+    /// Moves and spins the first `MOVING` instances in small circles, so that the box stays as full as it began.
+    pub fn animate(&self, world: &mut World, sources: &[SourceId], seconds: f64) -> Result<()> {
+        let (shift, turn) =
+            (DAffine3::from_translation(-1.3 * walk_offset(seconds)), DAffine3::from_rotation_y(seconds));
         let mut moving = sources.iter().zip(&self.poses).take(MOVING);
         Ok(moving.try_for_each(|(&source, &pose)| world.move_source(source, shift * pose * turn))?)
     }

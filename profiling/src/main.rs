@@ -3,24 +3,25 @@
 mod air;
 mod aquarium;
 mod baking;
-mod bounds;
-mod clutter;
+mod camera;
 mod cpu;
 mod dense;
 mod drawing;
 mod driving;
 mod drops;
+mod framebuffer;
 mod frames;
-mod host;
+mod harness;
+mod instances;
+mod lower_bounds;
 mod memory;
-mod pieces;
+mod queues;
 mod report;
 mod samples;
-mod screen;
+mod scenario;
 mod shapes;
-mod site;
 mod soak;
-mod stage;
+mod street;
 mod volumes;
 mod wetness;
 
@@ -37,11 +38,12 @@ use peak_alloc::PeakAlloc;
 use pluvia_gpu::{Device, DeviceOptions, Instance, InstanceOptions};
 use serde_json::json;
 
-use crate::clutter::Clutter;
+use crate::instances::RandomInstances;
 use crate::report::Row;
-use crate::site::Site;
+use crate::samples::Samples;
+use crate::scenario::Scenario;
 
-/// The outer counts all that was ever allocated, and the inner knows the peak.
+/// `Cap` counts the bytes that were ever allocated, and `PeakAlloc` tracks the peak.
 #[global_allocator]
 static HEAP: Cap<PeakAlloc> = Cap::new(PeakAlloc, usize::MAX);
 
@@ -56,7 +58,7 @@ const GROUPS: [(&str, Group); 14] = [
     ("driving", driving::rows),
     ("cpu", cpu::rows),
     ("memory", memory::rows),
-    ("queues", host::rows),
+    ("queues", queues::rows),
     ("wetness", wetness::rows),
     ("air", air::rows),
     ("volumes", volumes::rows),
@@ -113,22 +115,35 @@ struct Bench {
     device: Device,
     options: DeviceOptions,
     samples: usize,
-    /// 512 instances, all over an aquarium.
-    clutter: Clutter,
-    site: Site,
-    open_air: Site,
+    /// 512 instances, spread over the volume of an aquarium.
+    instances: RandomInstances,
+    scenario: Scenario,
+    empty: Scenario,
     vdb: Option<PathBuf>,
 }
 
 impl Bench {
-    /// Keeps the GPU busy for a moment. One that has idled, as while pipelines are made, stays at a fifth of its clock
-    /// under light work.
-    fn wake(&self) -> Result<()> {
-        if self.device.capabilities().software { Ok(()) } else { dense::rebuild(&self.device, &self.clutter).map(drop) }
+    /// Keeps the GPU busy for a moment, to raise its clock. After idling, as it does while pipelines compile, it stays
+    /// at a fifth of its clock under light work.
+    fn raise_gpu_clock(&self) -> Result<()> {
+        if self.device.capabilities().software {
+            Ok(())
+        } else {
+            dense::rebuild(&self.device, &self.instances).map(drop)
+        }
+    }
+
+    /// Calls `frame` for `warm_up` frames whose samples are dropped, and then once for each sample.
+    fn sample(&self, warm_up: usize, mut frame: impl FnMut(&mut Samples) -> Result<()>) -> Result<Samples> {
+        let mut samples = Samples::default();
+        (0..warm_up).try_for_each(|_| frame(&mut Samples::default()))?;
+        self.raise_gpu_clock()?;
+        (0..self.samples).try_for_each(|_| frame(&mut samples))?;
+        Ok(samples)
     }
 
     /// Runs `work` with timestamps only around whole submissions, as a shipped game would.
-    fn untimed<T>(&self, work: impl FnOnce() -> T) -> T {
+    fn without_pass_timers<T>(&self, work: impl FnOnce() -> T) -> T {
         self.device.time_each_pass(false);
         let made = work();
         self.device.time_each_pass(true);
@@ -147,9 +162,9 @@ fn run(arguments: Arguments) -> Result<()> {
         return soak::run(&device, drops);
     }
     let bench = Bench {
-        site: Site::open(arguments.scene.as_deref(), arguments.camera, arguments.look_at)?,
-        open_air: Site::open_air(DVec3::ZERO),
-        clutter: Clutter::new(512, DVec3::splat(25.6))?,
+        scenario: Scenario::open(arguments.scene.as_deref(), arguments.camera, arguments.look_at)?,
+        empty: Scenario::empty(DVec3::ZERO),
+        instances: RandomInstances::new(512, DVec3::splat(25.6))?,
         samples: if arguments.quick { 40 } else { arguments.samples.into() },
         vdb: arguments.vdb,
         device,
@@ -157,7 +172,7 @@ fn run(arguments: Arguments) -> Result<()> {
     };
 
     let (gpu, scene, triangles) =
-        (&bench.device.capabilities().name, &bench.site.name, bench.site.scene.triangle_count());
+        (&bench.device.capabilities().name, &bench.scenario.name, bench.scenario.scene.triangle_count());
     let (mut out, mut rows, mut failed) = (std::io::stdout(), vec![], vec![]);
     if !arguments.json {
         writeln!(out, "{gpu}; {scene}, of {triangles} triangles; medians of {} samples\n", bench.samples)?;

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::samples::Samples;
 
-/// What a row is held to. Those that compare mean its first baseline.
+/// A row's target. Those that are ratios compare with its first baseline.
 #[derive(Clone, Copy)]
 pub enum Goal {
     AtMost(f64),
@@ -27,7 +27,7 @@ pub struct Row {
 }
 
 impl Row {
-    /// Of milliseconds.
+    /// A row whose samples are in milliseconds.
     pub fn new(name: impl Into<String>, samples: Samples) -> Self {
         Self { name: name.into(), samples, unit: "ms", baselines: vec![], goal: None, facts: Map::new().into() }
     }
@@ -36,7 +36,7 @@ impl Row {
         Self { unit, ..self }
     }
 
-    pub fn beside(mut self, name: &'static str, baseline: Samples) -> Self {
+    pub fn baseline(mut self, name: &'static str, baseline: Samples) -> Self {
         self.baselines.push((name, baseline));
         self
     }

@@ -10,37 +10,37 @@ type Parts = BTreeMap<&'static str, f64>;
 #[derive(Clone, Default)]
 pub struct Samples(Vec<Parts>);
 
-/// Milliseconds by the clock, and what `work` made.
-pub fn clocked<T>(work: impl FnOnce() -> T) -> (f64, T) {
+/// The wall-clock milliseconds that `work` takes, with its value.
+pub fn timed<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<(f64, T), E> {
     let start = Instant::now();
-    let made = std::hint::black_box(work());
-    (start.elapsed().as_secs_f64() * 1000.0, made)
+    let value = std::hint::black_box(work())?;
+    Ok((start.elapsed().as_secs_f64() * 1000.0, value))
 }
 
 impl Samples {
-    /// Just one.
+    /// A single sample.
     pub fn of(parts: impl IntoIterator<Item = (&'static str, f64)>) -> Self {
         let mut samples = Self::default();
         samples.push(parts);
         samples
     }
 
-    /// Parts of one name add up.
+    /// Adds a sample. Parts with the same name are summed.
     pub fn push(&mut self, parts: impl IntoIterator<Item = (&'static str, f64)>) {
         let mut sample = Parts::new();
         parts.into_iter().for_each(|(name, amount)| *sample.entry(name).or_default() += amount);
         self.0.push(sample);
     }
 
-    /// Adds a frame of those passes whose names start with one of `prefixes`.
+    /// Adds a sample of the passes whose names start with one of `prefixes`.
     pub fn add<'a>(&mut self, passes: impl IntoIterator<Item = &'a PassTime>, prefixes: &[&str]) {
         let wanted = passes.into_iter().filter(|pass| prefixes.iter().any(|prefix| pass.name.starts_with(prefix)));
         self.push(wanted.map(|pass| (pass.name, pass.milliseconds)));
     }
 
-    /// Adds one run on the CPU, by the clock, and returns what it made.
-    pub fn clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
-        let (milliseconds, made) = clocked(work);
+    /// Adds the wall-clock time of `work` as a sample, and returns its result.
+    pub fn time<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let Ok((milliseconds, made)) = timed(|| Ok::<_, std::convert::Infallible>(work()));
         self.push([("cpu", milliseconds)]);
         made
     }

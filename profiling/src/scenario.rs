@@ -1,4 +1,4 @@
-//! The scene that it rains on, and where it is seen from.
+//! A benchmark's scene and camera.
 
 use std::f64::consts::TAU;
 use std::path::Path;
@@ -9,12 +9,12 @@ use glam::{DVec3, Vec3};
 use pluvia_assets::{Mesh, Scene};
 use pluvia_town::{Props, Town, VIEWPOINT};
 
-use crate::screen;
+use crate::camera::{camera, raycast_depth};
 
-/// Metres a second, round a circle of this radius in metres.
+/// The walk's speed in metres a second, and the radius of its circle in metres.
 const WALK: (f64, f64) = (1.5, 1.5);
 
-pub struct Site {
+pub struct Scenario {
     pub name: String,
     pub scene: Scene,
     props: Props,
@@ -24,13 +24,13 @@ pub struct Site {
     depths: OnceLock<Vec<f32>>,
 }
 
-/// Where a walker is after some seconds, from its start. It goes round, so that its surroundings stay the same.
-pub fn stroll(seconds: f64) -> DVec3 {
+/// The walking camera's offset from its start. It goes in a circle, so that its surroundings stay the same.
+pub fn walk_offset(seconds: f64) -> DVec3 {
     let (sine, cosine) = (seconds * WALK.0 / WALK.1 % TAU).sin_cos();
     WALK.1 * DVec3::new(cosine - 1.0, 0.0, -sine)
 }
 
-impl Site {
+impl Scenario {
     /// A scene file, or else the harbour town.
     pub fn open(file: Option<&Path>, eye: Option<DVec3>, look_at: Option<DVec3>) -> Result<Self> {
         let (name, scene, props, [usual_eye, usual_target]) = match file {
@@ -50,13 +50,13 @@ impl Site {
         Ok(Self { name, scene, props, eye, direction: towards.normalize().as_vec3(), mesh, depths: OnceLock::new() })
     }
 
-    /// Nothing at all, seen from `eye` along −Z.
-    pub fn open_air(eye: DVec3) -> Self {
+    /// An empty scene, seen from `eye` along −Z.
+    pub fn empty(eye: DVec3) -> Self {
         let (name, scene, props, mesh, depths) = Default::default();
         Self { name, scene, props, eye, direction: Vec3::NEG_Z, mesh, depths }
     }
 
-    /// Moves what moves in a copy of the scene.
+    /// Animates a copy of the scene.
     pub fn pose(&self, scene: &mut Scene, seconds: f64) {
         if !scene.clips.is_empty() {
             scene.pose(seconds);
@@ -65,12 +65,12 @@ impl Site {
     }
 
     pub fn camera(&self) -> pluvia::Camera {
-        screen::camera(self.eye, self.direction, 1.0)
+        camera(self.eye, self.direction, 1.0)
     }
 
     /// Its depth buffer, through [`Self::camera`].
     pub fn depths(&self) -> &[f32] {
-        self.depths.get_or_init(|| screen::raycast(self.mesh.as_ref(), self.camera()))
+        self.depths.get_or_init(|| raycast_depth(self.mesh.as_ref(), self.camera()))
     }
 
     /// The share of the picture that is not sky.

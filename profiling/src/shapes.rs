@@ -21,7 +21,7 @@ fn lathe(rings: &[(f32, f32)], segments: u32) -> Primitive {
     Primitive::new(rings.iter().flat_map(around).collect(), triangles.collect(), 0)
 }
 
-/// Each of these is one metre across, about the origin.
+/// This and the next three shapes are one metre across, and centred on the origin.
 pub fn cube() -> Primitive {
     lathe(&[(0.0, 0.5), (0.5f32.sqrt(), 0.5), (0.5f32.sqrt(), -0.5), (0.0, -0.5)], 4)
 }

@@ -1,4 +1,5 @@
-//! Rains on sealed shelters for a long time. A drop that got into one would have to land there, so impacts tell all.
+//! A soak test: long rain on sealed shelters. A drop that got into one would have to land there, so checking impacts
+//! finds every leak.
 
 use anyhow::{Result, ensure};
 use glam::{DAffine3, DQuat, DVec3, dvec3};
@@ -6,13 +7,13 @@ use pluvia::{Source, SourceId, Step, Taps};
 use pluvia_assets::Primitive;
 use pluvia_gpu::Device;
 
+use crate::harness::Harness;
+use crate::scenario::Scenario;
 use crate::shapes;
-use crate::site::Site;
-use crate::stage::Stage;
 
-/// A point this many metres inside a shelter is no mere rounding.
+/// A point must be this many metres inside a shelter to count, which allows for rounding.
 const INSIDE: f64 = 0.002;
-/// How far off the surface an impact is looked at, to tell which side it came from.
+/// An impact is moved this many metres along its normal, to tell which side it came from.
 const PROBE: f64 = 0.005;
 
 /// A box of six separate sheets.
@@ -21,7 +22,7 @@ struct Shelter {
     size: DVec3,
     centre: DVec3,
     turn: DQuat,
-    /// Radians a second; it also circles.
+    /// The angular velocity, in radians a second. A shelter that spins also moves in a circle.
     spin: DVec3,
 }
 
@@ -34,13 +35,13 @@ impl Shelter {
         )
     }
 
-    /// Mirrored and stretched.
+    /// The walls' transform. It is mirrored and scaled unevenly, so that those cases are tested too.
     fn pose(&self, time: f64) -> DAffine3 {
         self.frame(time) * DAffine3::from_scale(self.size * dvec3(-1.0, 1.0, 1.0))
     }
 }
 
-fn build(stage: &mut Stage, home: DVec3, random: &mut fastrand::Rng) -> Result<Vec<Shelter>> {
+fn build(harness: &mut Harness, home: DVec3, random: &mut fastrand::Rng) -> Result<Vec<Shelter>> {
     let wall = |index: usize| {
         let corner = |(u, v)| {
             glam::Vec3::from(std::array::from_fn(|axis| [(index % 2) as f32 - 0.5, u, v][(axis + index / 2) % 3]))
@@ -62,7 +63,7 @@ fn build(stage: &mut Stage, home: DVec3, random: &mut fastrand::Rng) -> Result<V
             spin: if plot.is_multiple_of(3) { 3.0 * spin } else { DVec3::ZERO },
         };
         shelter.walls =
-            stage.world.add_sources(walls.iter().map(|wall| Source::new(wall.clone(), shelter.pose(0.0))))?;
+            harness.world.add_sources(walls.iter().map(|wall| Source::new(wall.clone(), shelter.pose(0.0))))?;
         Ok(shelter)
     };
     (0..16).map(&mut shelter).collect()
@@ -71,30 +72,30 @@ fn build(stage: &mut Stage, home: DVec3, random: &mut fastrand::Rng) -> Result<V
 pub fn run(device: &Device, drops: u64) -> Result<()> {
     let settings =
         ["drops.density=400", "drops.height=5", "rain.intensity=80", "splashes.enabled=false", "mist.enabled=false"];
-    let (site, mut random) = (Site::open_air(dvec3(1e6, 0.0, -3e5)), fastrand::Rng::with_seed(1));
-    let (mut stage, home) = (Stage::new(device, &site, &settings)?, site.eye);
-    let shelters = build(&mut stage, home, &mut random)?;
+    let (scenario, mut random) = (Scenario::empty(dvec3(1e6, 0.0, -3e5)), fastrand::Rng::with_seed(1));
+    let (mut harness, home) = (Harness::new(device, &scenario, &settings)?, scenario.eye);
+    let shelters = build(&mut harness, home, &mut random)?;
     let mut taps = Taps::default();
     taps.impacts = true;
-    stage.world.set_taps(stage.view, taps)?;
+    harness.world.set_taps(harness.view, taps)?;
 
     let (mut time, mut frames, mut impacts, mut leaks) = (0.0, 0, 0, 0);
-    while stage.stats()?.rain.drops.born < drops {
+    while harness.stats()?.rain.drops.born < drops {
         let seconds = [0.002, 0.007, 0.016, 0.033, 0.1][frames / 7 % 5];
         if frames % 50 == 0 {
             let wind = glam::DVec2::from_angle(7.0 * random.f64()) * [0.0, 4.0, 15.0, 60.0][random.usize(..4)];
-            stage.set(&[&format!("rain.wind=[{}, 0, {}]", wind.x, wind.y)])?;
+            harness.set(&[&format!("rain.wind=[{}, 0, {}]", wind.x, wind.y)])?;
         }
         time += seconds;
         for shelter in &shelters {
-            shelter.walls.iter().try_for_each(|&wall| stage.world.move_source(wall, shelter.pose(time)))?;
+            shelter.walls.iter().try_for_each(|&wall| harness.world.move_source(wall, shelter.pose(time)))?;
         }
-        stage.go_to(home + dvec3(time.sin(), 0.0, time.cos()) * 6.0)?;
-        stage.runner.simulate(&mut stage.world, Step::new(seconds as f32))?;
-        stage.runner.finish()?;
+        harness.go_to(home + dvec3(time.sin(), 0.0, time.cos()) * 6.0)?;
+        harness.runner.simulate(&mut harness.world, Step::new(seconds as f32))?;
+        harness.runner.finish()?;
         let interiors: Vec<_> =
             shelters.iter().map(|shelter| (shelter.frame(time).inverse(), shelter.size / 2.0 - INSIDE)).collect();
-        for impact in stage.world.take_impacts(stage.view)? {
+        for impact in harness.world.take_impacts(harness.view)? {
             let point = impact.position + PROBE * impact.normal.as_dvec3();
             leaks +=
                 interiors.iter().filter(|(frame, half)| frame.transform_point3(point).abs().cmplt(*half).all()).count();
@@ -102,7 +103,7 @@ pub fn run(device: &Device, drops: u64) -> Result<()> {
         }
         frames += 1;
     }
-    let rain = stage.stats()?.rain;
+    let rain = harness.stats()?.rain;
     println!(
         "{}: {} drops in {frames} frames; {impacts} of {} impacts checked; {leaks} inside a shelter",
         device.capabilities().name,

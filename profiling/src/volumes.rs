@@ -11,10 +11,10 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use crate::Bench;
+use crate::framebuffer::Framebuffer;
+use crate::harness::Harness;
 use crate::report::{Goal, Row};
 use crate::samples::Samples;
-use crate::screen::Screen;
-use crate::stage::Stage;
 
 const VOXELS: IVec3 = IVec3::new(96, 160, 96);
 
@@ -47,7 +47,7 @@ fn plume() -> Result<VolumeFile> {
 
 fn drawing(bench: &Bench, file: &VolumeFile, settings: &[&str]) -> Result<Samples> {
     let settings = [&["rain.intensity=0", "volumes.enabled=true"], settings].concat();
-    let (mut stage, mut samples) = (Stage::new(&bench.device, &bench.open_air, &settings)?, Samples::default());
+    let mut harness = Harness::new(&bench.device, &bench.empty, &settings)?;
     let [low, high] = file.header().bounds();
     for index in 0..8u8 {
         let (turn, place) = (
@@ -55,21 +55,17 @@ fn drawing(bench: &Bench, file: &VolumeFile, settings: &[&str]) -> Result<Sample
             dvec3(0.6 * (f64::from(index) - 3.5), -2.5, -6.0 - f64::from(index % 2)),
         );
         let pose = DAffine3::from_scale_rotation_translation(DVec3::splat(5.0 / (high.y - low.y)), turn, place);
-        let id = stage.world.add_volume(Volume::new(file.clone(), pose))?;
-        stage.world.seek_volume(id, 0.047 * f64::from(index))?;
+        let id = harness.world.add_volume(Volume::new(file.clone(), pose))?;
+        harness.world.seek_volume(id, 0.047 * f64::from(index))?;
     }
-    let mut screen = Screen::new(&bench.device, &bench.open_air)?;
-    screen.lights =
+    let mut framebuffer = Framebuffer::new(&bench.device, &bench.empty)?;
+    framebuffer.lights =
         (0..4).map(|index| Light::new(dvec3(2.0 * f64::from(index) - 3.0, 1.0, -4.0), Vec3::ONE, 12.0)).collect();
-    for frame in 0..bench.samples + 30 {
-        if frame == 30 {
-            samples = Samples::default();
-            bench.wake()?;
-        }
-        stage.step()?;
-        samples.add(stage.draw(&screen)?, &["volumes/", "transfer", "sky/"]);
-    }
-    Ok(samples)
+    bench.sample(30, |samples| {
+        harness.step()?;
+        samples.add(harness.draw(&framebuffer)?, &["volumes/", "transfer", "sky/"]);
+        Ok(())
+    })
 }
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
@@ -77,7 +73,7 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let baseline = drawing(bench, &file, &["volumes.cell=1"])?;
     let facts = json!({ "voxels": VOXELS.to_array(), "bricks_in_a_frame": file.brick_counts().max(), "lamps": 4 });
     let name = "volumes: eight that overlap, burning and playing, at 1080p";
-    let row = Row::new(name, drawing(bench, &file, &[])?).beside("a ray for every pixel", baseline);
+    let row = Row::new(name, drawing(bench, &file, &[])?).baseline("a ray for every pixel", baseline);
     let mut rows = vec![row.goal(Goal::AtMost(1.5)).facts(facts)];
 
     let Some(input) = &bench.vdb else { return Ok(rows) };
@@ -87,13 +83,13 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
         for _ in 0..5 {
             let work =
                 || Conversion::plan(input, ConversionOptions::default())?.write(folder.path().join("out.pvol"), || {});
-            bytes = samples.clock(|| pool.install(work))?.source_bytes;
+            bytes = samples.time(|| pool.install(work))?.source_bytes;
         }
         anyhow::Ok(samples)
     };
     let (alone, samples) = (convert(1)?, convert(0)?);
     let rate = |samples: &Samples| bytes as f64 / 1e3 / samples.median();
     let facts = json!({ "mb_a_second": rate(&samples), "on_one_thread": rate(&alone), "threads": rayon::current_num_threads() });
-    rows.push(Row::new("volumes: converting, on all cores", samples).beside("on one thread", alone).facts(facts));
+    rows.push(Row::new("volumes: converting, on all cores", samples).baseline("on one thread", alone).facts(facts));
     Ok(rows)
 }

@@ -7,11 +7,12 @@ use pluvia_gpu::{Image, ImageDesc, vk};
 use serde_json::{Value, json};
 
 use crate::Bench;
+use crate::camera::SIZE;
+use crate::framebuffer::Framebuffer;
+use crate::harness::{FRAME, Harness};
 use crate::report::{Goal, Row};
 use crate::samples::Samples;
-use crate::screen::{SIZE, Screen};
-use crate::site::stroll;
-use crate::stage::{FRAME, Stage};
+use crate::scenario::walk_offset;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Walk {
@@ -21,51 +22,53 @@ enum Walk {
 }
 
 fn walk(bench: &Bench, gbuffer: &GBuffer<'_>, cleared: [&Image; 3], walk: Walk) -> Result<(Samples, Value)> {
-    let mut stage = Stage::new(&bench.device, &bench.site, &["rain.intensity=50", "rain.wind=[2, 0, 1]"])?;
-    stage.world.wet_inputs(stage.view)?;
-    stage.warm_up(30)?;
-    bench.wake()?;
+    let mut harness = Harness::new(&bench.device, &bench.scenario, &["rain.intensity=50", "rain.wind=[2, 0, 1]"])?;
+    harness.world.wet_inputs(harness.view)?;
+    harness.warm_up(30)?;
+    bench.raise_gpu_clock()?;
     let (mut samples, mut tiles) = (Samples::default(), 0);
     let frames = if walk == Walk::RedrawingTheMap { bench.samples.min(8) } else { bench.samples };
     for frame in 0..frames {
         match walk {
-            Walk::AmongStillThings => stage.go_to(bench.site.eye + stroll(frame as f64 * f64::from(FRAME)))?,
-            Walk::AmongMovingThings => stage.walk()?,
+            Walk::AmongStillThings => {
+                harness.go_to(bench.scenario.eye + walk_offset(frame as f64 * f64::from(FRAME)))?
+            }
+            Walk::AmongMovingThings => harness.walk()?,
             Walk::RedrawingTheMap => {
-                stage.set(&["wet.enabled=false"])?;
-                stage.step()?;
-                stage.set(&["wet.enabled=true"])?;
+                harness.set(&["wet.enabled=false"])?;
+                harness.step()?;
+                harness.set(&["wet.enabled=true"])?;
             }
         }
-        let simulation = stage.step()?.to_vec();
-        stage.runner.draw(|commands| {
+        let simulation = harness.step()?.to_vec();
+        harness.runner.draw(|commands| {
             let colours = [[0.8; 4], (Vec3::Y * 0.5 + 0.5).extend(0.0).into(), [0.8; 4]];
             cleared.into_iter().zip(colours).for_each(|(image, colour)| commands.clear_image(image, colour));
-            stage.world.wet_gbuffer(commands, stage.view, gbuffer)
+            harness.world.wet_gbuffer(commands, harness.view, gbuffer)
         })?;
-        stage.runner.finish()?;
-        samples.add(simulation.iter().chain(stage.runner.main_stream().pass_times()), &["wet/", "enclosures/"]);
-        tiles += stage.stats()?.wet.tiles_drawn;
+        harness.runner.finish()?;
+        samples.add(simulation.iter().chain(harness.runner.main_stream().pass_times()), &["wet/", "enclosures/"]);
+        tiles += harness.stats()?.wet.tiles_drawn;
     }
     let bytes: u64 =
         bench.device.memory_use().iter().filter(|used| used.subsystem == "wet").map(|used| used.bytes).sum();
     let (tiles, mib) = (f64::from(tiles) / frames as f64, bytes as f64 / f64::from(1 << 20));
-    Ok((samples, json!({ "mean_tiles": tiles, "mib": mib, "share_not_sky": bench.site.covered() })))
+    Ok((samples, json!({ "mean_tiles": tiles, "mib": mib, "share_not_sky": bench.scenario.covered() })))
 }
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
-    let screen = Screen::new(&bench.device, &bench.site)?;
+    let framebuffer = Framebuffer::new(&bench.device, &bench.scenario)?;
     let image = |format| Image::new(&bench.device, ImageDesc::flat("screen/gbuffer", format, SIZE));
     let normal = image(vk::Format::A2B10G10R10_UNORM_PACK32)?;
     let (albedo, material) = (image(vk::Format::R8G8B8A8_UNORM)?, image(vk::Format::R8G8B8A8_UNORM)?);
-    let mut gbuffer = GBuffer::new(&screen.depth, &albedo, &normal, &material, screen.camera);
+    let mut gbuffer = GBuffer::new(&framebuffer.depth, &albedo, &normal, &material, framebuffer.camera);
     gbuffer.normals = pluvia::NormalEncoding::Unsigned;
 
     let walk = |kind| walk(bench, &gbuffer, [&albedo, &normal, &material], kind);
     let (baseline, _) = walk(Walk::RedrawingTheMap)?;
     let row = |(name, kind)| {
         let (samples, facts) = walk(kind)?;
-        let row = Row::new(name, samples).beside("drawing the whole map anew", baseline.clone());
+        let row = Row::new(name, samples).baseline("drawing the whole map anew", baseline.clone());
         Ok(row.goal(Goal::AtMost(0.15)).facts(facts))
     };
     [
