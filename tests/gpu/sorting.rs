@@ -243,7 +243,7 @@ fn a_hosts_shader_sorts_refracts_and_is_lit_through_the_include(_: &Device) -> R
     let pane = Pane::new(&mut rig, |_| (0.1 / 6.0, TINT));
     let layered = shot.take_with(&mut rig, &pane, Pane::insert);
     // SAFETY: it uses some of that pass's bindings, within the same bounds.
-    unsafe { device.replace_shader("composite/glaze", spirv) };
+    unsafe { device.replace_shader("render/composite/blend_glass", spirv) };
     // Its own surface is under the water in the lower rows, where the layer has been drawn already.
     let upper = Pane::new(&mut rig, |[_, y]| (0.1 / 6.0, if y < 60 { TINT } else { [0.0; 4] }));
     let forward = shot.take_with(&mut rig, &upper, Pane::insert);

@@ -244,7 +244,7 @@ fn the_hlsl_include_agrees_with_the_glsl_one(_: &Device) -> Result<(), Lacks> {
     let mut street = Street::new(&device, "");
     let [glsl, hlsl] = twins.map(|spirv| {
         // SAFETY: the twin uses some of the query shader's bindings, within the same bounds.
-        unsafe { device.replace_shader("wet/query", spirv) };
+        unsafe { device.replace_shader("sim/surface/query", spirv) };
         let answers = street.rig.ask(&street.queries().1);
         answers
             .iter()

@@ -74,5 +74,5 @@ fn the_example_and_the_c_tests_pass() {
     lay_out(folder.path());
     validated("tests");
     let text = validated("host/host_static");
-    assert!(text.contains("rain/step") && text.contains("aquarium"), "{text}");
+    assert!(text.contains("sim/precipitation/move_drops") && text.contains("aquarium"), "{text}");
 }

@@ -16,7 +16,7 @@ void test_trace(Rig *rig) {
     TRY(pluvia_trace_end(rig->world, "trace.json"));
     static char trace[1 << 16];
     FILE *file = fopen("trace.json", "r");
-    EXPECT(file && fread(trace, 1, sizeof trace - 1, file) && strstr(trace, "rain/step"));
+    EXPECT(file && fread(trace, 1, sizeof trace - 1, file) && strstr(trace, "sim/precipitation/move_drops"));
     fclose(file);
 }
 

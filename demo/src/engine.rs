@@ -1,0 +1,236 @@
+//! The demo's frame, with or without a window: it steps the level and the weather, and interleaves Pluvia's passes with
+//! the scene renderer's.
+
+use anyhow::{Context, Result};
+use glam::DVec3;
+use pluvia::{
+    Camera, Light, Part, Runner, SceneSources, Shadows, SourceId, Step, Target, Tracking, ViewId, VolumeId, World,
+    WorldOptions,
+};
+use pluvia_frontend::Outputs;
+use pluvia_gpu::{Commands, Device, Image};
+use pluvia_town::Lamp;
+
+use crate::arguments::Arguments;
+use crate::camera::CameraPose;
+use crate::colliders::Colliders;
+use crate::level::Level;
+use crate::output_files::OutputFiles;
+use crate::profiling::{Profiling, totals};
+use crate::renderer::{FrameInputs, GBuffer, GpuScene, Quality, Renderer};
+use crate::sunlight;
+use crate::tour::Tour;
+
+pub struct Engine {
+    runner: Runner,
+    pub world: World,
+    pub view: ViewId,
+    level: Level,
+    sources: SceneSources,
+    colliders: Colliders,
+    /// The level's own volumes. Those of its scene file are in `sources`.
+    volumes: Vec<VolumeId>,
+    gpu_scene: GpuScene,
+    renderer: Renderer,
+    pub profiling: Profiling,
+    pub outputs: Outputs,
+    pub device: Device,
+    pub quality: Quality,
+    /// Seconds since the start, and in the last step.
+    time: f64,
+    step: f32,
+    /// Whether the level has yet to take its first step.
+    is_fresh: bool,
+}
+
+impl Engine {
+    pub fn new(
+        device: &Device,
+        arguments: &Arguments,
+        level: Level,
+        output_files: &OutputFiles,
+        size: [u32; 2],
+    ) -> Result<Self> {
+        let quality = arguments.quality(device);
+        let mut options = WorldOptions::default();
+        options.cache = arguments.cache.folder(&level.scene);
+        let mut world = World::new(device, options)?;
+        world.set_settings(arguments.settings(quality, &level.scene)?)?;
+        let (mut runner, view) = (Runner::new(device)?, world.add_view());
+        world.wet_inputs(view)?;
+        let (sources, colliders) = add_sources(&mut world, &level)?;
+        Ok(Self {
+            renderer: Renderer::new(device, quality, size)?,
+            gpu_scene: runner.draw(|commands| GpuScene::upload(commands, &level.scene, quality))?,
+            volumes: add_volumes(&mut world, &level)?,
+            profiling: Profiling::new(arguments, output_files.trace.clone(), &mut runner)?,
+            outputs: output_files.outputs.clone(),
+            view,
+            device: device.clone(),
+            runner,
+            world,
+            sources,
+            colliders,
+            level,
+            quality,
+            time: 0.0,
+            step: 0.0,
+            is_fresh: true,
+        })
+    }
+
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    pub fn level_mut(&mut self) -> &mut Level {
+        &mut self.level
+    }
+
+    pub fn colliders(&self) -> &Colliders {
+        &self.colliders
+    }
+
+    /// The Pluvia source that a scene node belongs to.
+    pub fn source_of(&self, node: usize) -> Option<SourceId> {
+        self.sources.plans().iter().rposition(|plan| plan.nodes.contains(&node)).map(|index| self.sources.ids()[index])
+    }
+
+    /// Marks a camera cut, which discards temporal history.
+    pub fn cut(&mut self) -> Result<()> {
+        self.renderer.cut();
+        Ok(self.world.cut(self.view)?)
+    }
+
+    pub fn runner(&mut self) -> &mut Runner {
+        &mut self.runner
+    }
+
+    /// Replaces the level. If the new one does not fit on the device, the old one stays.
+    pub fn change_level(&mut self, level: Level) -> Result<()> {
+        let gpu_scene = self.runner.draw(|commands| GpuScene::upload(commands, &level.scene, self.quality))?;
+        let (sources, colliders) = add_sources(&mut self.world, &level)?;
+        std::mem::replace(&mut self.sources, sources).remove(&mut self.world)?;
+        self.volumes.drain(..).try_for_each(|volume| self.world.remove_volume(volume))?;
+        self.volumes = add_volumes(&mut self.world, &level)?;
+        (self.level, self.gpu_scene, self.colliders) = (level, gpu_scene, colliders);
+        (self.time, self.is_fresh) = (0.0, true);
+        self.cut()
+    }
+
+    pub fn resize(&mut self, size: [u32; 2]) -> Result<()> {
+        if size != self.renderer.size() {
+            self.renderer = Renderer::new(&self.device, self.quality, size)?;
+        }
+        Ok(())
+    }
+
+    /// Advances the level, and submits the weather's step. Doors open near `visitor`.
+    pub fn advance(&mut self, eye: CameraPose, visitor: DVec3, step: Step) -> Result<()> {
+        self.profiling.begin_frame(&self.device);
+        // The first step leaves the scene as it was loaded, since a baked cover map is matched against that pose.
+        let seconds = if std::mem::take(&mut self.is_fresh) { 0.0 } else { f64::from(step.seconds) };
+        (self.time, self.step) = (self.time + seconds, step.seconds);
+        self.level.advance(self.time, step.seconds.into(), visitor);
+        self.sources.follow(&mut self.world, &self.level.scene)?;
+        self.colliders.follow(&self.level.scene);
+        self.world.track(self.view, Tracking::new(eye.position, eye.forward()))?;
+        Ok(self.runner.simulate(&mut self.world, step)?)
+    }
+
+    /// As [`Self::advance`], with the tour's camera and weather. Returns the camera.
+    pub fn advance_tour(&mut self, tour: &mut Tour, step: Step) -> Result<CameraPose> {
+        let (eye, is_cut) = tour.advance(&mut self.world, step.seconds)?;
+        if is_cut {
+            self.cut()?;
+        }
+        self.advance(eye, eye.position, step).map(|()| eye)
+    }
+
+    /// Draws and submits a frame. `deliver` gets the finished 8-bit sRGB picture, to present it or read it back.
+    pub fn draw(
+        &mut self,
+        eye: CameraPose,
+        deliver: impl FnOnce(&mut Commands<'_>, &Image) -> Result<()>,
+    ) -> Result<()> {
+        let Self { world, renderer, view, .. } = self;
+        let (mut lamps, flames) = (self.level.lamps(), world.flame_lights());
+        let lights = [weather_lights(&lamps, eye, self.quality), flames.clone()].concat();
+        lamps.extend(flames.iter().map(|&Light { position, intensity, radius, range, .. }| Lamp {
+            position,
+            intensity,
+            radius,
+            range,
+            cone: None,
+        }));
+        let (scene, lamps, settings) = (&self.level.scene, &lamps, world.settings());
+        let lighting = sunlight::lighting(world.sun_direction(), settings.sky.enabled);
+        let inputs = FrameInputs { eye, scene, lamps, time: self.time, step: self.step, lighting };
+        self.runner.draw(|commands| {
+            let camera = renderer.rasterise(commands, &mut self.gpu_scene, &inputs);
+            let (light, depth) = (&renderer.gbuffer.light.clone(), &renderer.gbuffer.depth.clone());
+            let (atlas, cascades) = &renderer.sun_shadows(eye)?;
+            let mut target = Target::new(light, depth, camera, lighting);
+            (target.lights, target.shadows) = (&lights, Some(Shadows::new(atlas, cascades, 0..cascades.len() as u32)));
+            let air = world.prepare(commands, *view, &target)?.context("the weather has not taken a step")?;
+            if !world.wet_gbuffer(commands, *view, &wet_surfaces(&renderer.gbuffer, camera))? {
+                commands.clear_image(&renderer.gbuffer.water, [0.0; 4]);
+            }
+            renderer.light(commands, &inputs, &air);
+            // Sky and water have edges to smooth, so they go before TAA. It would smear rain streaks, so those go
+            // after.
+            target.part = Part::Behind;
+            world.draw(commands, *view, &target)?;
+            let smoothed = renderer.antialias(commands, &air);
+            (target.colour, target.part) = (&smoothed, Part::InFront);
+            world.draw(commands, *view, &target)?;
+            let display = renderer.post_process(commands);
+            deliver(commands, display)
+        })?;
+        self.profiling.end_frame();
+        Ok(())
+    }
+
+    /// The milliseconds of each pass in the last finished frame, summed by name: the simulation's, then the drawing's.
+    pub fn pass_times(&mut self) -> [Vec<(&'static str, f64)>; 2] {
+        [totals(self.runner.compute_stream().pass_times()), totals(self.runner.main_stream().pass_times())]
+    }
+
+    /// Waits for every frame, and saves the trace.
+    pub fn finish(&mut self) -> Result<()> {
+        self.runner.finish()?;
+        self.profiling.finish()
+    }
+}
+
+fn add_sources(world: &mut World, level: &Level) -> Result<(SceneSources, Colliders)> {
+    let sources = SceneSources::add(world, &level.scene).with_context(|| level.name())?;
+    let colliders = Colliders::new(level, sources.plans())?;
+    Ok((sources, colliders))
+}
+
+fn add_volumes(world: &mut World, level: &Level) -> pluvia::Result<Vec<VolumeId>> {
+    level.volumes.iter().map(|volume| world.add_volume(volume.clone())).collect()
+}
+
+/// Describes the renderer's G-buffer to Pluvia.
+fn wet_surfaces(gbuffer: &GBuffer, camera: Camera) -> pluvia::GBuffer<'_> {
+    let mut surfaces = pluvia::GBuffer::new(&gbuffer.depth, &gbuffer.albedo, &gbuffer.normal, &gbuffer.finish, camera);
+    (surfaces.metallic, surfaces.porosity, surfaces.height) = (Some(1), Some(2), Some(3));
+    (surfaces.facets, surfaces.facet_kinds, surfaces.water) = (Some(&gbuffer.facet), true, Some(&gbuffer.water));
+    surfaces
+}
+
+/// The lamps that look brightest from the camera, as lights for the weather.
+fn weather_lights(lamps: &[Lamp], eye: CameraPose, quality: Quality) -> Vec<Light> {
+    let faintness =
+        |lamp: &&Lamp| (lamp.position.distance_squared(eye.position) as f32 + 25.0) / lamp.intensity.max_element();
+    let mut lamps: Vec<_> = lamps.iter().collect();
+    lamps.sort_by(|a, b| faintness(a).total_cmp(&faintness(b)));
+    let light = |lamp: &Lamp| {
+        let mut light = Light::new(lamp.position, lamp.intensity, lamp.range);
+        light.radius = lamp.radius.max(0.4);
+        lamp.cone.into_iter().fold(light, |light, (axis, angle)| light.spot(axis, 0.6 * angle, angle))
+    };
+    lamps.into_iter().take(if quality == Quality::Low { 6 } else { 128 }).map(light).collect()
+}

@@ -1,0 +1,41 @@
+//! Temporal anti-aliasing (TAA), which also averages the noise of shadows, reflections and dithered transparency.
+
+use pluvia_gpu::{Commands, Device, Image, Result};
+use pluvia_shaders::demo::{antialias, view};
+use pluvia_shaders::include::{air, sky};
+
+use super::gbuffer::GBuffer;
+use super::half_float_image;
+
+pub struct Taa {
+    past: Image,
+    next: Image,
+    colour: Image,
+}
+
+impl Taa {
+    pub fn new(device: &Device, size: [u32; 2]) -> Result<Self> {
+        let image = |name| half_float_image(device, name, size);
+        Ok(Self { past: image("demo/history")?, next: image("demo/history")?, colour: image("demo/colour")? })
+    }
+
+    /// The last resolved frame. It is a copy of the history, so what is drawn over it does not enter later frames.
+    pub fn colour(&self) -> &Image {
+        &self.colour
+    }
+
+    pub fn resolve(
+        &mut self,
+        commands: &mut Commands<'_>,
+        gbuffer: &GBuffer,
+        view: view::Resources<'_>,
+        (sky, air): (sky::Resources<'_>, air::Resources<'_>),
+    ) {
+        std::mem::swap(&mut self.past, &mut self.next);
+        let (GBuffer { light, depth, motion, water, .. }, Self { past: history, next: next_history, colour }) =
+            (gbuffer, &*self);
+        commands
+            .pass(antialias::Bindings { light, depth, motion, water, history, next_history, colour, view, air, sky })
+            .dispatch(gbuffer.pixels());
+    }
+}
