@@ -136,7 +136,9 @@ fn a_trace_has_the_cpu_and_both_queues() {
     let trace: serde_json::Value =
         serde_json::from_slice(&fs::read(folder.0.path().join("trace.json")).unwrap()).unwrap();
     let events = trace["traceEvents"].as_array().unwrap();
-    for (track, span) in [("CPU", "frame"), ("compute queue", "sim/precipitation/move_drops"), ("main queue", "render/particles/raster")] {
+    for (track, span) in
+        [("CPU", "frame"), ("compute queue", "sim/precipitation/move_drops"), ("main queue", "render/particles/raster")]
+    {
         let track = &events.iter().find(|event| event["args"]["name"] == track).unwrap()["tid"];
         assert_eq!(events.iter().filter(|event| event["tid"] == *track && event["name"] == span).count(), 2, "{span}");
     }

@@ -14,8 +14,17 @@ use crate::samples::Samples;
 use crate::scenario::{Scenario, walk_offset};
 use crate::{Bench, shapes};
 
-const PASSES: &[&str] = &["render/sky", "render/clouds/", "render/fog/", "render/water/", "sim/waves/", "render/open_air/", "render/composite/"];
-const ALL: &[&str] = &["sky.enabled=true", "clouds.enabled=true", "fog.enabled=true", "water.enabled=true"];
+const PASSES: &[&str] = &[
+    "render/sky",
+    "render/clouds/",
+    "render/fog/",
+    "render/water/",
+    "sim/waves/",
+    "render/open_air/",
+    "render/composite/",
+];
+const ALL: &[&str] =
+    &["sky.enabled=true", "clouds.enabled=true", "fog.enabled=true", "water.enabled=true", "wet.enabled=true"];
 /// A ray for every pixel in four, and froxels of 4 by 4 pixels.
 const FINEST: &[&str] = &["clouds.cell=1", "fog.cell=4"];
 

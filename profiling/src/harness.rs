@@ -32,7 +32,7 @@ impl<'a> Harness<'a> {
         let scene = (scenario.scene.clone(), SceneSources::add(&mut world, &scenario.scene)?);
         let (view, runner) = (world.add_view(), Runner::new(device)?);
         let mut harness = Self { world, runner, view, scenario, scene, time: 0.0, waits_for_bakes: true };
-        for effect in ["sky", "clouds", "fog", "water", "volumes"] {
+        for effect in ["wet", "sky", "clouds", "fog", "water", "volumes"] {
             harness.set(&[&format!("{effect}.enabled=false")])?;
         }
         harness.set(assignments)?;

@@ -22,8 +22,11 @@ enum Walk {
 }
 
 fn walk(bench: &Bench, gbuffer: &GBuffer<'_>, cleared: [&Image; 3], walk: Walk) -> Result<(Samples, Value)> {
-    let mut harness = Harness::new(&bench.device, &bench.scenario, &["rain.intensity=50", "rain.wind=[2, 0, 1]"])?;
-    harness.world.wet_inputs(harness.view)?;
+    let mut harness = Harness::new(
+        &bench.device,
+        &bench.scenario,
+        &["wet.enabled=true", "rain.intensity=50", "rain.wind=[2, 0, 1]"],
+    )?;
     harness.warm_up(30)?;
     bench.raise_gpu_clock()?;
     let (mut samples, mut tiles) = (Samples::default(), 0);
@@ -47,7 +50,10 @@ fn walk(bench: &Bench, gbuffer: &GBuffer<'_>, cleared: [&Image; 3], walk: Walk) 
             harness.world.wet_gbuffer(commands, harness.view, gbuffer)
         })?;
         harness.runner.finish()?;
-        samples.add(simulation.iter().chain(harness.runner.main_stream().pass_times()), &["sim/surface/", "render/gbuffer/", "collision/enclosures/"]);
+        samples.add(
+            simulation.iter().chain(harness.runner.main_stream().pass_times()),
+            &["sim/surface/", "render/gbuffer/", "collision/enclosures/"],
+        );
         tiles += harness.stats()?.wet.tiles_drawn;
     }
     let bytes: u64 =

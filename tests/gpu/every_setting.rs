@@ -267,7 +267,8 @@ fn shower(device: &Device, settings: &str) -> Seen {
     for _ in 0..if wait_for_bakes { 6 } else { 30 } {
         rig.step(1.0 / 12.0);
         picture = shot.take(&mut rig);
-        slices += f64::from(rig.runner.compute_stream().pass_times().iter().any(|pass| pass.name == "collision/tiers/bake"));
+        slices +=
+            f64::from(rig.runner.compute_stream().pass_times().iter().any(|pass| pass.name == "collision/tiers/bake"));
     }
     let probes = rig.world.take_probes(rig.view).unwrap();
     let mask_reach = [probes[0].roof.is_some(), probes[1].far_roof.is_some()];

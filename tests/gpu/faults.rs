@@ -110,13 +110,13 @@ fn suffer(device: &Device, fault: Fault, goes_on: bool) {
     let (outcome, struck) = (host.run(), faulty_driver::has_struck());
     match outcome {
         Ok(()) => assert!(!struck || fault.function == MAY_GO_UNREPORTED, "it went unreported"),
-        Err(Error::Gpu(gpu::Error::DeviceLost(_))) => assert!(struck && loses),
-        Err(Error::Gpu(gpu::Error::OutOfMemory(_))) => assert!(struck && !loses),
+        Err(Error::Gpu(pluvia_gpu::Error::DeviceLost(_))) => assert!(struck && loses),
+        Err(Error::Gpu(pluvia_gpu::Error::OutOfMemory(_))) => assert!(struck && !loses),
         Err(other) => panic!("{other:?}"),
     }
     if struck && loses {
         for outcome in [host.frame(), host.rig.runner.finish()] {
-            assert!(matches!(outcome, Err(Error::Gpu(gpu::Error::DeviceLost(_)))), "{outcome:?}");
+            assert!(matches!(outcome, Err(Error::Gpu(pluvia_gpu::Error::DeviceLost(_)))), "{outcome:?}");
         }
     } else if struck && goes_on {
         host.assert_works();
@@ -147,11 +147,11 @@ fn a_fault_in_opening_a_device_is_typed(device: &Device) -> Result<(), Lacks> {
         for after in 0..calls {
             faulty_driver::arm(Some(Fault { function, after, result: vk::Result::ERROR_OUT_OF_HOST_MEMORY }));
             let error = open().err();
-            assert!(matches!(error, Some(gpu::Error::OutOfMemory(_))), "call {after} of {function}: {error:?}");
+            assert!(matches!(error, Some(pluvia_gpu::Error::OutOfMemory(_))), "call {after} of {function}: {error:?}");
         }
     }
     faulty_driver::arm(Some(Fault { function: "vkCreateDevice", after: 0, result: vk::Result::ERROR_DEVICE_LOST }));
-    assert!(matches!(open(), Err(gpu::Error::DeviceLost(_))));
+    assert!(matches!(open(), Err(pluvia_gpu::Error::DeviceLost(_))));
     Ok(())
 }
 

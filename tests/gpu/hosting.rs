@@ -52,7 +52,10 @@ fn failing_each_allocation_in_turn_harms_nothing(_: &Device) -> Result<(), Lacks
         memory.countdown.store(failing, Relaxed);
         let failure = (0..3).try_for_each(|_| frame(&mut rig, &pictures)).err();
         let failed = memory.countdown.swap(-1, Relaxed) < 0;
-        assert!(matches!(failure, Some(Error::Gpu(gpu::Error::OutOfMemory(_)))) == failed, "{failing}: {failure:?}");
+        assert!(
+            matches!(failure, Some(Error::Gpu(pluvia_gpu::Error::OutOfMemory(_)))) == failed,
+            "{failing}: {failure:?}"
+        );
 
         (0..2).for_each(|_| frame(&mut rig, &pictures).unwrap());
         let impacts = rig.impacts();

@@ -138,7 +138,7 @@ fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) -> Result<(),
         let meshes = room.meshes();
         let place = |mesh: &Arc<Mesh>| rig.add(Source::new(mesh.clone(), room.world_from_mesh(0.0)).without_field());
         let sources: Vec<SourceId> = meshes.iter().map(place).collect();
-        rig.world.wet_inputs(rig.view).unwrap();
+        rig.set("wet.enabled=true");
 
         // The eye strolls through the room, and each picture is near one of its corners.
         let (step, half_size) = (between(random, 0.01, 0.06), room.half_size.as_dvec3());

@@ -15,6 +15,7 @@ mod drawing;
 mod every_setting;
 mod faults;
 mod faulty_driver;
+mod features;
 mod glslc;
 mod host_devices;
 mod host_images;
@@ -86,6 +87,7 @@ fn main() -> std::process::ExitCode {
         drawing::TESTS,
         every_setting::TESTS,
         faults::TESTS,
+        features::TESTS,
         host_devices::TESTS,
         hosting::TESTS,
         indoors::TESTS,

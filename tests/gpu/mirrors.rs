@@ -33,7 +33,7 @@ fn an_oblique_near_plane_changes_nothing_beyond_it(device: &Device) -> Result<()
     let meshes = [ground(), sheet([-3.0, -3.0], [0.0, 0.0], 1.0)];
     let triangles: Vec<_> = meshes.iter().flat_map(|mesh| oracle::placed(mesh, DAffine3::IDENTITY)).collect();
     meshes.into_iter().for_each(|mesh| _ = rig.add_mesh(mesh));
-    rig.world.wet_inputs(rig.view).unwrap();
+    rig.set("wet.enabled=true");
     rig.run(0.3, 10);
 
     let perspective = Shot::new(dvec3(0.0, 3.0, 2.0), dvec3(0.0, 0.0, -1.0));

@@ -42,7 +42,10 @@ fn an_edit_is_reloaded_and_an_error_keeps_the_old_shader(_: &Device) -> Result<(
         let polls = (0..1200).inspect(|_| std::thread::sleep(Duration::from_millis(100)));
         polls.filter_map(|_| reloader.poll(&device)).next().unwrap()
     };
-    assert_eq!(save("* daylight.unit * 2.0"), Ok(vec!["render/particles/raster".into(), "render/particles/raster_behind".into()]));
+    assert_eq!(
+        save("* daylight.unit * 2.0"),
+        Ok(vec!["render/particles/raster".into(), "render/particles/raster_behind".into()])
+    );
     assert_near("the new shader's light", shot.take(&mut rig).brightness(), 2.0 * before, 0.01);
 
     let line = 1 + text.lines().position(|line| line.contains("* daylight.unit")).unwrap();

@@ -129,7 +129,8 @@ fn the_gpu_bakes_in_slices_and_fills_the_cache(device: &Device) -> Result<(), La
     let mut slices = 0;
     let distance = (0..100_000).find_map(|_| {
         let probe = rig.probe(&[dvec3(0.05, 1.75, 0.05)])[0];
-        slices += rig.runner.compute_stream().pass_times().iter().filter(|pass| pass.name == "collision/tiers/bake").count();
+        slices +=
+            rig.runner.compute_stream().pass_times().iter().filter(|pass| pass.name == "collision/tiers/bake").count();
         probe.distance
     });
     assert!((distance.unwrap() + 0.25).abs() < 0.01 && (8..=9).contains(&slices), "{distance:?} after {slices} slices");

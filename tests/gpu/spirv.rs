@@ -80,6 +80,7 @@ impl Demands {
                 self.uniform_bytes = self.uniform_bytes.max(types.layout(kind).0);
             }
             (STORAGE_BUFFER, OP_TYPE_STRUCT) => self.storage_buffers += 1,
+            (STORAGE_BUFFER, OP_TYPE_ARRAY) => self.storage_buffers += types.constants[&types.shapes[&kind].1[1]],
             (UNIFORM_CONSTANT, OP_TYPE_IMAGE) => self.storage_images += 1,
             (UNIFORM_CONSTANT, OP_TYPE_SAMPLED_IMAGE) => self.sampled_images += 1,
             (UNIFORM_CONSTANT | UNIFORM | STORAGE_BUFFER, code) => panic!("descriptors of type {code} are not counted"),

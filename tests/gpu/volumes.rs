@@ -69,7 +69,7 @@ fn placed(bytes: Vec<u8>, at: DVec3) -> Volume {
     volume
 }
 
-fn smoke(at: DVec3) -> Volume {
+pub fn smoke(at: DVec3) -> Volume {
     placed(bytes([true, false]), at)
 }
 

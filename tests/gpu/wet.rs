@@ -23,10 +23,8 @@ crate::tests![
 ];
 
 pub fn rig(device: &Device, settings: &str) -> Rig {
-    let mut rig =
-        Rig::new(device, &format!("{DROPS_ONLY}; drips.rate=0; aquarium.resolution=32; rain.gustiness=0; {settings}"));
-    assert!(rig.world.wet_inputs(rig.view).unwrap().is_none());
-    rig
+    let base = "wet.enabled=true; drips.rate=0; aquarium.resolution=32; rain.gustiness=0";
+    Rig::new(device, &format!("{DROPS_ONLY}; {base}; {settings}"))
 }
 
 /// Ground, and a roof 4 m wide and 2.5 m up, over the origin.

@@ -47,7 +47,7 @@ impl Street {
         let triangles: Vec<_> = meshes.iter().flat_map(|mesh| oracle::placed(mesh, DAffine3::IDENTITY)).collect();
         meshes.into_iter().for_each(|mesh| _ = rig.add_mesh(mesh));
         let moved = rig.add_mesh(sheet([20.0, -1.0], [22.0, 0.5], 0.6));
-        rig.world.wet_inputs(rig.view).unwrap();
+        rig.set("wet.enabled=true");
         rig.step(0.25);
         rig.world.move_source(moved, DAffine3::from_translation(DVec3::X * -19.0)).unwrap();
         rig.run(0.5, 4);

@@ -81,8 +81,8 @@ pub struct PluviaWetInputs {
 
 extensible!(PluviaGBuffer, PluviaWetInputs);
 
-/// Applies wetness to a G-buffer, before the host lights it. `commands` is as for `pluvia_draw`. A view starts its
-/// cover map in the step after the first call about wetness, and until then this writes no image, not even `water`.
+/// Applies wetness to a G-buffer, before the host lights it. `commands` is as for `pluvia_draw`. If the latest
+/// step of the view had no wetness, this writes no image, not even `water`.
 /// `wetted` is optional, and receives whether the images were written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_wet_gbuffer(
@@ -126,8 +126,8 @@ pub unsafe extern "C" fn pluvia_wet_gbuffer(
 }
 
 /// Gets the resources that the host's own shaders bind for wetness, in commands that are recorded where `pluvia_draw`
-/// could be. It needs a world with `host_submits`, except that any world may call it before the first step, to have
-/// wetness from that step on.
+/// could be. It needs a world with `host_submits`. They are not `ready` unless the latest step of the view had
+/// wetness.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_wet_inputs(
     world: PluviaWorld,

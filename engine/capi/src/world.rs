@@ -5,12 +5,12 @@ use std::ffi::c_char;
 use std::sync::Mutex;
 
 use pluvia::glam::{DVec3, Vec3};
-use pluvia::{Impact, SceneSources, Space, Tracking, Up, ViewId, WetAnswer, World, WorldOptions};
+use pluvia::{Impact, SceneSources, Space, Tracking, Up, ViewFeatures, ViewId, WetAnswer, World, WorldOptions};
 use pluvia_assets::Scene;
 use pluvia_gpu::{Device, Trace};
 use slotmap::SlotMap;
 
-use crate::boundary::{Failure, PluviaResult, Result, guard};
+use crate::boundary::{Failure, PluviaResult, Result, guard, invalid};
 use crate::device::PluviaDevice;
 use crate::handles::{self, SceneId, Tag};
 use crate::pointers::{extensible, read, required, text};
@@ -118,10 +118,46 @@ pub unsafe extern "C" fn pluvia_shift_origin(world: PluviaWorld, new_origin: *co
     with_world(world, |state| Ok(state.world.shift_origin(*required(new_origin.cast::<DVec3>(), "the new origin")?)?))
 }
 
-/// Adds a view. Its rain is at full density from its first step.
+/// Adds a view, with every feature. Its rain is at full density from its first step.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_view_add(world: PluviaWorld, view: *mut PluviaView) -> PluviaResult {
     with_world(world, |State { world, tag, .. }| tag.add(view, || Ok(world.add_view())))
+}
+
+/// The effects that a view has beside its rain, as a sum of the flags below. Zero is rain alone.
+pub type PluviaFeatures = u32;
+/// Wet surfaces, puddles, drips and rings on water.
+pub const PLUVIA_FEATURE_WETNESS: PluviaFeatures = 1;
+/// The atmosphere.
+pub const PLUVIA_FEATURE_SKY: PluviaFeatures = 2;
+/// Clouds and their shadows.
+pub const PLUVIA_FEATURE_CLOUDS: PluviaFeatures = 4;
+/// Height fog, fog banks and the rain's haze.
+pub const PLUVIA_FEATURE_FOG: PluviaFeatures = 8;
+/// Pluvia's own water surface and waves.
+pub const PLUVIA_FEATURE_WATER: PluviaFeatures = 16;
+/// Smoke and fire.
+pub const PLUVIA_FEATURE_VOLUMES: PluviaFeatures = 32;
+
+/// Says which effects a view has, from its next step on. One runs if it is on both here and in the settings. Otherwise
+/// it holds no memory and runs no pass in that view.
+#[unsafe(no_mangle)]
+pub extern "C" fn pluvia_view_set_features(
+    world: PluviaWorld,
+    view: PluviaView,
+    features: PluviaFeatures,
+) -> PluviaResult {
+    with_world(world, |state| {
+        if features >= 2 * PLUVIA_FEATURE_VOLUMES {
+            return Err(invalid("the features have a flag that this library does not know"));
+        }
+        let (mut own, has) = (ViewFeatures::RAIN_ONLY, |flag| features & flag != 0);
+        (own.wetness, own.sky, own.clouds) =
+            (has(PLUVIA_FEATURE_WETNESS), has(PLUVIA_FEATURE_SKY), has(PLUVIA_FEATURE_CLOUDS));
+        (own.fog, own.water, own.volumes) =
+            (has(PLUVIA_FEATURE_FOG), has(PLUVIA_FEATURE_WATER), has(PLUVIA_FEATURE_VOLUMES));
+        Ok(state.world.set_features(state.tag.id(view), own)?)
+    })
 }
 
 /// Removes a view.

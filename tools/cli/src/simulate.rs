@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 use glam::{DVec3, Vec3};
 use pluvia::stats::{PoolStats, RainStats};
 use pluvia::{
-    PathPoint, Runner, SceneSources, Settings, Step, Taps, Tracking, WetAnswer, WetQuery, World, WorldOptions,
+    PathPoint, Runner, SceneSources, Settings, Step, Taps, Tracking, ViewFeatures, WetAnswer, WetQuery, World,
+    WorldOptions,
 };
 use pluvia_assets::{DraftFile, Scene};
 use pluvia_frontend::Outputs;
@@ -52,10 +53,8 @@ impl Simulate {
         ensure!(self.seconds > 0.0 && self.seconds <= 86_400.0, "--seconds must be over 0 and at most 86400");
         ensure!((0.1..=10_000.0).contains(&self.fps), "--fps must be from 0.1 to 10000");
         let mut scene = load_scene(&self.scene)?;
-        let mut settings = self.project.settings.read_over(&scene)?;
+        let settings = self.project.settings.read_over(&scene)?;
         ensure!(self.probes.is_empty() || settings.wet.enabled, "--probe needs wet.enabled, which is false");
-        // With no picture, these would only have a cover map drawn for nothing.
-        (settings.fog.enabled, settings.clouds.enabled) = (false, false);
         let mut outputs = Outputs::sparing(&scene, &self.project.settings)?;
         let mut paths = self.paths.as_deref().map(|paths| outputs.claim(paths, "csv")?.draft()).transpose()?;
         paths.iter_mut().try_for_each(|paths| paths.append(|out| writeln!(out, "drop,time,x,y,z,hit")))?;
@@ -84,9 +83,9 @@ impl Simulate {
         let mut taps = Taps::default();
         taps.paths = paths.is_some();
         world.set_taps(view, taps)?;
-        if !self.probes.is_empty() {
-            world.wet_inputs(view)?;
-        }
+        let mut features = ViewFeatures::RAIN_ONLY;
+        features.wetness = !self.probes.is_empty();
+        world.set_features(view, features)?;
 
         // A frame longer than one step may be is taken in substeps.
         let length = 1.0 / self.fps / (1.0 / self.fps / f64::from(Step::LONGEST)).ceil();

@@ -62,9 +62,13 @@ static void run_shader(Rig *rig, VkCommandBuffer commands, const char *path, con
 
 void test_wet_inputs(Rig *rig) {
     PluviaWetInputs inputs = SIZED(PluviaWetInputs, .ready = true);
+    REFUSED(pluvia_view_set_features(rig->world, rig->view, 1u << 31), PLUVIA_INVALID_ARGUMENT, "features");
+    TRY(pluvia_view_set_features(rig->world, rig->view, PLUVIA_FEATURE_SKY));
+    rig_end_frame(rig, rig_begin_frame(rig));
     TRY(pluvia_wet_inputs(rig->world, rig->view, &inputs));
     EXPECT(!inputs.ready && !inputs.weather);
 
+    TRY(pluvia_view_set_features(rig->world, rig->view, PLUVIA_FEATURE_WETNESS));
     VkCommandBuffer commands = rig_begin_frame(rig);
     TRY(pluvia_wet_inputs(rig->world, rig->view, &inputs));
     EXPECT(inputs.ready && inputs.scene_from_world[0] == 1);

@@ -242,9 +242,11 @@ impl World {
         let (settings, space, seed) = (&self.settings, &self.space, self.seed);
         let (seconds, waits) = (step.seconds.min(Step::LONGEST), step.wait_for_bakes || !self.has_threads);
         let eye = self.views.values().next().map_or(DVec3::ZERO, |view| view.tracking.position);
+        let shows_volumes = settings.volumes.enabled
+            && (self.views.is_empty() || self.views.values().any(|view| view.features.volumes));
 
         self.climate.advance(seconds, seed, eye, settings);
-        self.drawables.players.advance(seconds, settings.volumes.enabled, self.has_threads, step.wait_for_bakes)?;
+        self.drawables.players.advance(seconds, shows_volumes, self.has_threads, step.wait_for_bakes)?;
         self.views.values_mut().try_for_each(|view| view.follow(&self.device))?;
         let collisions = self.views.values_mut().filter_map(|view| Some(&mut view.simulation.as_mut()?.collision));
         let mut shared = self.colliders.begin_step(commands, collisions, &settings.tiers, step.wait_for_bakes)?;

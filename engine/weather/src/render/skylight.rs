@@ -12,7 +12,7 @@ use crate::frame::{DrawContext, filtered};
 const DOME: (u32, [u32; 2]) = (4, [32, 256]);
 
 pub fn dome_for(pixels: UVec2) -> ImageDesc {
-    filtered("sky/dome", [(pixels.y / DOME.0).clamp(DOME.1[0], DOME.1[1]); 2])
+    filtered("skylight/dome", [(pixels.y / DOME.0).clamp(DOME.1[0], DOME.1[1]); 2])
 }
 
 pub fn update(

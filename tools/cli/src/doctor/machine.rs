@@ -1,7 +1,7 @@
 //! Checks the driver, the device's features and the layers.
 
 use pluvia::glam::{DVec3, Vec3};
-use pluvia::{Runner, Step, Tracking, World, WorldOptions};
+use pluvia::{Runner, Step, Tracking, ViewFeatures, World, WorldOptions};
 use pluvia_gpu::{Device, DeviceOptions, Instance, InstanceOptions};
 
 use super::{Findings, Level};
@@ -66,6 +66,7 @@ pub(super) fn check(name: Option<String>, findings: &mut Findings) {
 fn rain_once(device: &Device) -> pluvia::Result<()> {
     let (mut world, mut runner) = (World::new(device, WorldOptions::default())?, Runner::new(device)?);
     let view = world.add_view();
+    world.set_features(view, ViewFeatures::RAIN_ONLY)?;
     world.track(view, Tracking::new(DVec3::ZERO, Vec3::NEG_Z))?;
     runner.simulate(&mut world, Step::new(1.0 / 60.0))?;
     runner.finish()

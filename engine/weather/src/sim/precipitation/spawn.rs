@@ -118,6 +118,8 @@ impl Spawner {
 
 #[cfg(test)]
 mod tests {
+    use glam::DVec3;
+
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 

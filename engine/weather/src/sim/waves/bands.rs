@@ -23,7 +23,7 @@ const GRAVITY: f64 = 9.81;
 const TENSION: f64 = 7.4e-5;
 
 pub fn band_maps(device: &Device, bands: u32) -> Result<Image> {
-    let mut desc = filtered("water/waves", [TEXELS; 2]).sampling(Sampling::Repeat);
+    let mut desc = filtered("waves/bands", [TEXELS; 2]).sampling(Sampling::Repeat);
     (desc.size[2], desc.view) = (bands, vk::ImageViewType::TYPE_2D_ARRAY);
     Ok(Image::new(device, desc)?)
 }

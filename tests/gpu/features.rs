@@ -1,0 +1,74 @@
+//! An effect runs where both a view's feature and the setting are on, and otherwise costs nothing.
+
+use glam::{DVec3, dvec3};
+use pluvia::{ViewFeatures, WetQuery};
+use pluvia_gpu::Device;
+
+use crate::Lacks;
+use crate::picture::Shot;
+use crate::rig::Rig;
+use crate::shapes::sheet;
+
+crate::tests![what_is_turned_off_costs_nothing, asking_about_wetness_does_not_turn_it_on];
+
+const SMALL_COVER: &str = "wet.enabled=true; cover.near_resolution=32; cover.far_distance=0; cover.rays=1";
+
+type Feature = fn(&mut ViewFeatures) -> &mut bool;
+
+/// Each effect's folder, its group of settings and its feature.
+const EFFECTS: [(&str, &str, Feature); 6] = [
+    ("surface", "wet", |features| &mut features.wetness),
+    ("water", "water", |features| &mut features.water),
+    ("fog", "fog", |features| &mut features.fog),
+    ("clouds", "clouds", |features| &mut features.clouds),
+    ("sky", "sky", |features| &mut features.sky),
+    ("volumes", "volumes", |features| &mut features.volumes),
+];
+
+/// Whether an effect runs a pass, and the bytes that it holds, once a few frames have retired.
+fn cost(rig: &mut Rig, effect: &str) -> (bool, u64) {
+    for _ in 0..3 {
+        rig.step(0.0);
+        // The sky's tables are made again only when the air changes.
+        rig.set(&format!("sky.haze={}", rig.world.settings().sky.haze + 0.1));
+        Shot::new(dvec3(0.0, 1.7, 4.0), DVec3::Y).take(rig);
+    }
+    let simulation = rig.runner.compute_stream().pass_times().to_vec();
+    let mut passes = simulation.iter().chain(rig.runner.main_stream().pass_times());
+    let memory = rig.device.memory_use().into_iter().filter(|used| used.subsystem == effect);
+    (passes.any(|pass| pass.name.contains(&format!("/{effect}/"))), memory.map(|used| used.bytes).sum())
+}
+
+fn what_is_turned_off_costs_nothing(device: &Device) -> Result<(), Lacks> {
+    let mut rig = Rig::new(device, &format!("{}; {SMALL_COVER}", crate::air::ALL));
+    rig.add_water(sheet([-9.0; 2], [9.0; 2], 0.0));
+    rig.world.add_volume(crate::volumes::smoke(DVec3::Y)).unwrap();
+    for (effect, group, feature) in EFFECTS {
+        let (runs, bytes) = cost(&mut rig, effect);
+        assert!(runs && bytes > 0, "{effect} is on");
+        let mut features = ViewFeatures::ALL;
+        *feature(&mut features) = false;
+        rig.world.set_features(rig.view, features).unwrap();
+        assert_eq!(cost(&mut rig, effect), (false, 0), "{effect}, by its feature");
+        rig.world.set_features(rig.view, ViewFeatures::ALL).unwrap();
+        rig.set(&format!("{group}.enabled=false"));
+        assert_eq!(cost(&mut rig, effect), (false, 0), "{effect}, by its setting");
+        rig.set(&format!("{group}.enabled=true"));
+    }
+    rig.world.set_features(rig.view, ViewFeatures::RAIN_ONLY).unwrap();
+    assert!(["composite", "skylight", "waves"].iter().all(|effect| !cost(&mut rig, effect).0));
+    Ok(())
+}
+
+fn asking_about_wetness_does_not_turn_it_on(device: &Device) -> Result<(), Lacks> {
+    let mut rig = Rig::new(device, SMALL_COVER);
+    let other = rig.world.add_view();
+    rig.world.set_features(rig.view, ViewFeatures::RAIN_ONLY).unwrap();
+    for _ in 0..2 {
+        rig.step(0.0);
+        assert!(rig.world.wet_inputs(rig.view).unwrap().is_none() && rig.world.wet_inputs(other).unwrap().is_some());
+        let refusal = rig.world.ask_wetness(rig.view, &[WetQuery::new(DVec3::ZERO)]).unwrap_err();
+        assert!(refusal.to_string().contains("wetness feature"), "{refusal}");
+    }
+    Ok(())
+}
