@@ -1,4 +1,4 @@
-//! Where a view is, and how it sees.
+//! What a view follows, and the camera that it is drawn with.
 
 use glam::{
     Affine3A, DAffine3, DMat3, DMat4, DVec3, DVec4, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, vec2, vec3, vec4,
@@ -10,16 +10,16 @@ use super::{Result, Space, require};
 /// Sources and views lie within this many metres of the world's origin, where an `f64` still resolves micrometres.
 pub const WORLD_RADIUS: f64 = 1e10;
 
-/// Metres. Depth behind an oblique near plane is rewritten for an upright one this near.
+/// The distance in metres of the upright near plane that replaces an oblique one. Depth is remapped to match.
 const UPRIGHT_NEAR: f32 = 1e-3;
 
-/// What a view's rain, aquarium and masks follow. It need not be the camera.
+/// The point and direction that a view's rain, aquarium and masks follow. They need not be the camera's.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Tracking {
-    /// The centre of it all.
+    /// The point that the rain box, the aquarium and the masks are centred on.
     pub position: DVec3,
-    /// Where camera culling faces. Straight up or down, or zero, culls nothing.
+    /// The axis of the aquarium's culling wedge. If it is straight up, straight down or zero, nothing is culled.
     pub direction: Vec3,
 }
 
@@ -43,11 +43,11 @@ impl Tracking {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
-    /// A rotation and a translation.
+    /// The view matrix: a rotation and a translation, with no scale.
     pub view_from_world: DMat4,
     /// The projection, with no jitter. An orthographic one looks along −Z.
     pub clip_from_view: Mat4,
-    /// How many pixels right and down the depth buffer's content is shifted.
+    /// The temporal anti-aliasing jitter: how many pixels right and down the depth buffer's content is shifted.
     pub jitter: Vec2,
     /// Whether the viewport has a negative height, so that clip space's y runs up the image.
     pub flipped_viewport: bool,
@@ -59,7 +59,7 @@ impl Camera {
         Self { view_from_world, clip_from_view, jitter: Vec2::ZERO, flipped_viewport: false }
     }
 
-    /// The same camera in metres with Y up, and with no flip left to do.
+    /// The same camera in metres with Y up, and with any viewport flip folded into its projection.
     pub(crate) fn in_world(&self, space: &Space) -> Self {
         let metres = DVec3::splat(space.metres_per_unit());
         let flip = Mat4::from_scale(Vec3::new(1.0, if self.flipped_viewport { -1.0 } else { 1.0 }, 1.0));
@@ -90,7 +90,7 @@ impl Camera {
 
         let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } = self.clip_from_view;
         let divides = x.w == 0.0 && y.w == 0.0 && (z.w == 0.0) != (w.w == 0.0);
-        // Transposing swaps the divisor's 1 with the near plane's distance.
+        // Transposing a perspective projection swaps the ±1 of its w row with the near plane's distance.
         let swapped = z.w != 0.0 && w.z.abs() == 1.0 && z.w.abs() != 1.0;
         require(
             divides && !swapped,
@@ -107,8 +107,8 @@ impl Camera {
         self.clip_from_view.row(2).xy() != Vec2::ZERO
     }
 
-    /// An oblique near plane, for positions measured from `origin`. A point's dot product with it is the metres by
-    /// which the point is beyond it.
+    /// The near plane if it is oblique, for positions measured from `origin`. A point's dot product with the plane is
+    /// its distance beyond it, in metres.
     pub(crate) fn clip_plane(&self, origin: DVec3) -> Option<Vec4> {
         let [depth, divisor] = [2, 3].map(|row| self.clip_from_view.as_dmat4().row(row));
         // A perspective eye is on the near plane's clipped side. An orthographic view looks along -Z.
@@ -118,8 +118,8 @@ impl Camera {
         self.is_oblique().then(|| (plane / plane.xyz().length()).as_vec4())
     }
 
-    /// The projection that passes read depth by. In place of an oblique near plane it has an upright one, and its depth
-    /// is reversed.
+    /// The projection by which passes interpret depth. An oblique near plane is replaced by an upright one, with
+    /// reversed depth; any other projection is returned unchanged.
     fn upright(&self) -> Mat4 {
         if !self.is_oblique() {
             return self.clip_from_view;
@@ -138,7 +138,7 @@ impl Camera {
         rows.transpose()
     }
 
-    /// The dividend and the divisor that take (pixel, the host's depth, 1) to the depth that [`Self::lens`] reads.
+    /// Two rows, a dividend and a divisor, that map (pixel, the host's depth, 1) to the depth of [`Self::lens`].
     pub(crate) fn depth_rows(&self, size: UVec2) -> [Vec4; 2] {
         if !self.is_oblique() {
             return [Vec4::Z, Vec4::W];
@@ -150,7 +150,7 @@ impl Camera {
         [2, 3].map(|row| map.row(row).as_vec4())
     }
 
-    /// The camera for shaders whose positions are measured from `origin`, over `size` pixels.
+    /// The camera as shaders take it, for positions measured from `origin` and a picture of `size` pixels.
     pub(crate) fn lens(&self, origin: DVec3, size: UVec2) -> Lens {
         let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } = self.upright();
         let perspective = z.w != 0.0;
@@ -174,7 +174,7 @@ impl Camera {
     }
 }
 
-/// An affine map as shaders store it.
+/// An affine transform as shaders store it: the three rows of a 3 × 4 matrix.
 pub fn rows(map: Affine3A) -> [Vec4; 3] {
     std::array::from_fn(|row| map.matrix3.row(row).extend(map.translation[row]))
 }

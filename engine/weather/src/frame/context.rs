@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec3, UVec2, Vec3};
 
 use super::{Camera, Progress, Settings, Space, Tracking};
 
-/// The origin catches up along an axis once the view is this many metres away, where an `f32` resolves 0.03 mm.
+/// The origin jumps to the view along an axis once they are this many metres apart, where an `f32` resolves 0.03 mm.
 const ORIGIN_LEASH: f64 = 256.0;
 
 /// Where a view is during a step. Its shaders work in *scene space*: metres from `origin`, which follows the view so
@@ -31,7 +31,7 @@ impl Viewpoint {
 /// What every pass of a view's step reads.
 #[derive(Clone, Copy)]
 pub struct StepContext<'a> {
-    /// The view's own, in which the features that it lacks are off.
+    /// The view's own settings, in which the features that it lacks are off.
     pub settings: &'a Settings,
     pub space: &'a Space,
     pub viewpoint: Viewpoint,
@@ -41,18 +41,18 @@ pub struct StepContext<'a> {
     pub time: f64,
     pub seed: u32,
     pub progress: Progress,
-    /// Whether the camera has cut, so that particles and history start afresh.
+    /// Whether the camera has cut, so that particles and temporal history are discarded.
     pub cut: bool,
-    /// Whether the step does the work that it would otherwise leave to another thread.
+    /// Whether the step blocks on work that would otherwise finish later on another thread.
     pub waits: bool,
 }
 
 /// What every pass of a picture reads.
 pub struct DrawContext<'a> {
-    /// The view's own, in which the features that it lacks are off.
+    /// The view's own settings, in which the features that it lacks are off.
     pub settings: &'a Settings,
     pub space: &'a Space,
-    /// That of scene space, in the step that is drawn.
+    /// The origin of scene space in the step that is drawn.
     pub origin: DVec3,
     /// Simulated seconds at the end of that step.
     pub time: f64,
@@ -62,7 +62,7 @@ pub struct DrawContext<'a> {
     pub size: UVec2,
     /// The host's pre-exposure, by which all light is multiplied.
     pub exposure: f32,
-    /// Whether the picture has nothing to do with the last, so that no history may be used.
+    /// Whether the camera has cut since the last picture, so that no temporal history may be used.
     pub cut: bool,
 }
 

@@ -1,4 +1,4 @@
-//! What can go wrong.
+//! The error type, and the check that refuses a bad argument.
 
 use super::{CoverVolumeId, FogBankId, SourceId, ViewId, VolumeId};
 
@@ -33,7 +33,7 @@ pub enum Error {
         /// What it may be.
         expected: String,
     },
-    /// Settings text is not what it should be.
+    /// Settings text cannot be parsed, or names an unknown preset.
     #[error("{0}")]
     Syntax(String),
     /// The source was removed, or is another world's.
@@ -62,12 +62,12 @@ pub enum Error {
     /// One item of a list is at fault.
     #[error("{cause} (at index {index})")]
     InList {
-        /// Its place, from zero.
+        /// The item's index, from zero.
         index: usize,
         /// What is wrong with it.
         cause: Box<Self>,
     },
-    /// The system would not start the threads that bake.
+    /// The system could not start the worker threads that bake fields.
     #[error("cannot start worker threads: {0}")]
     Threads(String),
 }

@@ -2,8 +2,8 @@
 
 use super::Settings;
 
-/// The effects that a view has, beside its rain. One runs if it is on both here and in the settings. Otherwise it holds
-/// no memory and runs no pass in that view.
+/// The effects that a view has besides rain. An effect runs only if it is on both here and in the settings; otherwise
+/// it holds no memory and runs no pass in that view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ViewFeatures {
@@ -22,14 +22,14 @@ pub struct ViewFeatures {
 }
 
 impl ViewFeatures {
-    /// What a new view has.
+    /// Every effect. A new view starts with this.
     pub const ALL: Self = Self { wetness: true, sky: true, clouds: true, fog: true, water: true, volumes: true };
 
     /// Drops, splashes, ripples and mist alone.
     pub const RAIN_ONLY: Self =
         Self { wetness: false, sky: false, clouds: false, fog: false, water: false, volumes: false };
 
-    /// A world's settings, as a view with these features has them.
+    /// A copy of a world's settings in which every effect that the view lacks is off.
     pub(crate) fn restrict(self, settings: &Settings) -> Settings {
         let mut own = settings.clone();
         own.wet.enabled &= self.wetness;

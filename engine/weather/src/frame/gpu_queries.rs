@@ -1,4 +1,4 @@
-//! Questions that a pass answers, on their way to the GPU and back with no stall.
+//! Host queries that a compute pass answers, uploaded and read back with no stall.
 
 use std::collections::VecDeque;
 
@@ -7,10 +7,11 @@ use pluvia_gpu::{Buffer, Commands, Readback};
 
 use super::Result;
 
-/// What the host `Asked` goes to the shader as a `Question`. Each batch of `Answer`s comes back with its `Tag`.
+/// A queue of queries. Each `Asked`, in the host's form, is uploaded as a `Question`. The `Answer`s come back in
+/// batches, each with the `Tag` that it was sent with.
 pub struct GpuQueries<Asked, Question, Answer, Tag = ()> {
     name: &'static str,
-    /// Those that are sent, then those that are not.
+    /// The queries whose answers have not been taken. The first `sent` of them are on the GPU already.
     waiting: VecDeque<Asked>,
     sent: usize,
     buffers: Option<(Buffer<Question>, Buffer<Answer>)>,
@@ -22,7 +23,7 @@ impl<Asked, Question: Pod, Answer: Pod, Tag> GpuQueries<Asked, Question, Answer,
         Self { name, waiting: VecDeque::new(), sent: 0, buffers: None, readback: Readback::new(name) }
     }
 
-    /// How many have no answer taken.
+    /// How many queries have been asked whose answers have not been taken.
     pub fn waiting(&self) -> usize {
         self.waiting.len()
     }
@@ -31,13 +32,13 @@ impl<Asked, Question: Pod, Answer: Pod, Tag> GpuQueries<Asked, Question, Answer,
         self.waiting.extend(asked);
     }
 
-    /// After lost commands.
+    /// Marks every waiting query as unsent, after the commands that carried them were lost.
     pub fn ask_again(&mut self) {
         self.readback.forget();
         self.sent = 0;
     }
 
-    /// Sends those that are new, if any are, and lets `pass` answer that many.
+    /// Uploads the unsent queries, if any, and calls `pass` with their count to record the dispatch that answers them.
     pub fn answer(
         &mut self,
         commands: &mut Commands<'_>,

@@ -1,11 +1,11 @@
-//! The names of what a world holds.
+//! The handles of what a world holds.
 
-/// Declares the public name of an entry in a slot map.
+/// Declares a public handle that wraps a slot map's key.
 macro_rules! id {
     ($(#[doc = $doc:literal])* $Id:ident) => {
         $(#[doc = $doc])*
         ///
-        /// It is not used again once that is removed.
+        /// An id is never reused after what it names is removed.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $Id(pub(crate) slotmap::DefaultKey);
 
@@ -49,7 +49,7 @@ id! {
 }
 
 impl SourceId {
-    /// A small number that no other living source has.
+    /// A dense index for tables. No two existing sources share one, but a removed source's is reused.
     pub(crate) fn index(self) -> usize {
         self.to_bits() as u32 as usize
     }

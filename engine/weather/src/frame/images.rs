@@ -1,4 +1,4 @@
-//! The kinds of image that most effects make.
+//! Descriptions of the images that most effects need.
 
 use pluvia_gpu::{Device, Image, ImageDesc, Sampling, vk};
 
@@ -6,7 +6,7 @@ use super::Result;
 
 pub const HDR_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 
-/// A filtered storage image of four half floats.
+/// An RGBA16F storage image that is sampled with linear filtering.
 pub fn filtered(name: &'static str, size: [u32; 2]) -> ImageDesc {
     ImageDesc::flat(name, HDR_FORMAT, size).sampling(Sampling::Linear)
 }
@@ -15,7 +15,7 @@ pub fn filtered_volume(name: &'static str, size: [u32; 3]) -> ImageDesc {
     ImageDesc::volume(name, HDR_FORMAT, size).sampling(Sampling::Linear)
 }
 
-/// The image in `slot`, which is made anew if it has another size.
+/// Returns the image in `slot`, after creating it if it is missing or has another size.
 pub fn sized(slot: &mut Option<Image>, device: &Device, desc: ImageDesc) -> Result<Image> {
     let image = match slot.take().filter(|image| image.size() == desc.size) {
         Some(image) => image,

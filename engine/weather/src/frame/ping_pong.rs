@@ -1,4 +1,4 @@
-//! Two copies that take turns.
+//! Double buffering.
 
 /// Two copies of something. The current one is written while the previous one is read, by a pass that needs history or
 /// by the other queue.
@@ -19,8 +19,8 @@ impl<T> PingPong<T> {
         self.current_mut()
     }
 
-    /// As [`swap`](Self::swap), for a writer that may skip a turn or take one twice. Odd turns have one copy, and even
-    /// turns the other.
+    /// Makes current the copy that the parity of `turn` selects. Use it in place of [`swap`](Self::swap) where the
+    /// writer may skip a turn or repeat one.
     pub fn turn_to(&mut self, turn: u64) -> &mut T {
         self.current = (turn % 2) as usize;
         self.current_mut()

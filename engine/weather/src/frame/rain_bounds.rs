@@ -24,7 +24,7 @@ impl RainBounds {
         }
     }
 
-    /// An upright box in scene space that holds this one.
+    /// This box's axis-aligned bounds in scene space.
     pub fn envelope(&self, origin: DVec3) -> Aabb {
         let scene_from_box = glam::Affine3A::from_rotation_translation(
             Quat::from_rotation_y(self.yaw),
@@ -37,11 +37,12 @@ impl RainBounds {
         Aabb::new(-self.half_size, self.half_size)
     }
 
+    /// Rotates a world vector into this box's frame.
     pub fn unturn(&self, vector: Vec3) -> Vec3 {
         Quat::from_rotation_y(-self.yaw) * vector
     }
 
-    /// Slabs, in this box's frame, that do not overlap and that cover all of it that `old` did not.
+    /// Disjoint slabs, in this box's frame, that cover the part of it that `old` did not.
     pub fn newly_covered(&self, old: Option<&Self>) -> impl Iterator<Item = Aabb> {
         let old = old.filter(|old| old.yaw == self.yaw).map_or(Aabb::EMPTY, |old| {
             let centre = self.unturn((old.centre - self.centre).as_vec3());

@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-/// Four numbers from 0 to 1, by the finaliser of SplitMix64.
+/// Four uniform numbers from 0 to 1, hashed with the finaliser of SplitMix64.
 pub fn random4(key: u64) -> Vec4 {
     let mix = |bits: u64, (shift, factor): (u32, u64)| (bits ^ bits >> shift).wrapping_mul(factor);
     let bits = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)]

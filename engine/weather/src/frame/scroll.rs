@@ -11,20 +11,20 @@ use pluvia_assets::Aabb;
 pub struct ScrollWindow<const N: usize> {
     /// Cells along a side.
     pub side: i64,
-    /// Metres.
+    /// The side of a cell, in metres.
     pub cell_size: f64,
-    /// The lowest cell.
+    /// The cell at the window's low corner.
     pub first: [i64; N],
 }
 
 impl<const N: usize> ScrollWindow<N> {
-    /// A window that is nowhere yet, so that all its cells will scroll in.
+    /// A window that starts far from any eye, so that all its cells scroll in on the first [`follow`](Self::follow).
     pub fn new(side: u32, cell_size: f64) -> Self {
         Self { side: side.into(), cell_size, first: [i64::MAX / 2; N] }
     }
 
-    /// Centres it on the eye, along each axis on which that is over `leash` cells from the centre. A leash of over a half
-    /// keeps it from flipping back at once. Returns whether it moved.
+    /// Recentres the window along each axis on which the eye is over `leash` cells from its centre. A leash over 0.5
+    /// gives hysteresis, so that the window does not flip between two places. Returns whether it moved.
     pub fn follow(&mut self, eye: [f64; N], leash: f64) -> bool {
         let old = self.first;
         for (first, eye) in self.first.iter_mut().zip(eye) {
@@ -36,7 +36,7 @@ impl<const N: usize> ScrollWindow<N> {
         self.first != old
     }
 
-    /// Where the lowest cell is stored, along each axis.
+    /// The slot that stores the cell `first`, along each axis.
     pub fn wrap(&self) -> [u32; N] {
         from_fn(|axis| self.first[axis].rem_euclid(self.side) as u32)
     }
@@ -67,7 +67,7 @@ impl ScrollWindow<2> {
         (point / self.cell_size).floor().as_i64vec2()
     }
 
-    /// The window's cells under a rectangle of the world.
+    /// The window's cells that overlap a rectangle in world space.
     pub fn cells_under(&self, low: DVec2, high: DVec2) -> impl Iterator<Item = I64Vec2> + use<> {
         let first = self.cell_at(low).max(self.first_cell());
         let last = self.cell_at(high).min(self.first_cell() + self.side - 1);
@@ -80,7 +80,7 @@ impl ScrollWindow<2> {
     }
 }
 
-/// Up to six boxes that do not overlap, and that cover what `new` has and `old` has not.
+/// Up to six disjoint boxes that cover the part of `new` that is outside `old`.
 pub fn strips(new: Aabb, old: Aabb) -> impl Iterator<Item = Aabb> {
     let (mut rest, kept) = (new, new.intersection(old));
     let sides = (0..3).filter(move |_| !kept.is_empty()).flat_map(move |axis| {

@@ -1,4 +1,4 @@
-//! The host's axes and units, and the way from them to Pluvia's metres with Y up.
+//! The host's axes and units, and the conversion to Pluvia's metres with Y up.
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
@@ -33,12 +33,12 @@ impl Default for Space {
 }
 
 impl Space {
-    /// For centimetres, `metres_per_unit` is 0.01.
+    /// A space with the given up axis and unit of length. For centimetres, `metres_per_unit` is 0.01.
     pub fn new(up: Up, metres_per_unit: f64) -> Self {
         Self { up, metres_per_unit, origin: DVec3::ZERO }
     }
 
-    /// One of the host's directions as settings take it, such as for `rain.wind`.
+    /// Converts a direction from the host's axes to the Y-up axes that settings such as `rain.wind` use.
     pub fn direction_in(&self, direction: Vec3) -> Vec3 {
         self.turn().as_mat3() * direction
     }
@@ -59,7 +59,7 @@ impl Space {
         DAffine3::from_mat3_translation(self.turn() * self.metres_per_unit, self.origin)
     }
 
-    /// To the scene space of a view, whose positions are metres from `origin`.
+    /// The transform from the host's space to a view's scene space, whose positions are metres from `origin`.
     pub(crate) fn scene_from_host(&self, origin: DVec3) -> DAffine3 {
         DAffine3::from_translation(-origin) * self.world_from_host()
     }
@@ -88,7 +88,7 @@ impl Space {
         metres / self.metres_per_unit as f32
     }
 
-    /// A world height, along the host's up axis.
+    /// Converts a world height in metres to a coordinate along the host's up axis.
     pub(crate) fn height_out(&self, y: f64) -> f64 {
         (y - self.origin.y) / self.metres_per_unit
     }

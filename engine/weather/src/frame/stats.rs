@@ -4,17 +4,17 @@
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ViewStats {
-    /// The rain's.
+    /// Particle and impact counts.
     pub rain: RainStats,
-    /// The aquarium's, in the last step to arrive.
+    /// The aquarium's bricks, in the latest step that has been read back.
     pub bricks: BrickStats,
-    /// The height masks', in the last step to be recorded.
+    /// The height masks' work, in the latest step that was recorded.
     pub masks: MaskStats,
-    /// The cover map's, in the last step to be recorded.
+    /// The cover map's work, in the latest step that was recorded.
     pub wet: WetStats,
-    /// Fields placed in or near the aquarium.
+    /// Instances of baked fields in or near the aquarium.
     pub instances: u32,
-    /// Particles that were in the last picture to arrive, hidden or not.
+    /// Particles in view, occluded or not, in the latest picture that has been read back.
     pub sprites: u32,
 }
 
@@ -32,37 +32,37 @@ pub struct RainStats {
     pub mist: PoolStats,
     /// Drops that ended on a surface.
     pub impacts: u64,
-    /// Steps of drops, not counting their first.
+    /// Steps that drops have taken, summed over all drops, not counting the one in which each spawned.
     pub steps: u64,
-    /// Those of the steps that field and masks could not clear.
+    /// How many of those steps were traced against triangles, since field and masks could not prove them clear.
     pub traced_steps: u64,
 }
 
-/// One kind of particle. `born` is always `alive + died + lost`.
+/// The counts of one particle species. `born` is always `alive + died + lost`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PoolStats {
-    /// In the pool now.
+    /// Particles in the pool now.
     pub alive: u64,
-    /// All births.
+    /// Particles spawned so far.
     pub born: u64,
-    /// All deaths.
+    /// Particles that have died so far.
     pub died: u64,
-    /// Births refused, evenly, to keep within the pool's `max_count`.
+    /// Spawns that were skipped, evenly, to keep within the pool's `max_count`.
     pub thinned: u64,
-    /// Particles that found the pool full all the same.
+    /// Particles that were dropped because the pool was full despite thinning.
     pub lost: u64,
 }
 
-/// What became of the bricks that were out of date.
+/// What became of the aquarium's dirty bricks. A brick is 8³ voxels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct BrickStats {
-    /// Composited.
+    /// Composited again from the sources' fields.
     pub rebuilt: u32,
     /// Found to be far from every surface, and so not written.
     pub found_empty: u32,
-    /// Near a source whose field is not baked or has no slot.
+    /// Near a source whose field is not baked yet, or has no slot in an atlas.
     pub without_field: u32,
     /// Skipped as out of view.
     pub camera_culled: u32,
@@ -90,13 +90,13 @@ pub struct MaskStats {
 pub struct WetStats {
     /// Tiles of 8 by 8 columns that were drawn.
     pub tiles_drawn: u32,
-    /// Tiles that are out of date, and wait their turn.
+    /// Tiles that are out of date, and are left for later steps.
     pub tiles_waiting: u32,
     /// Moving objects that carry their own wetness.
     pub bodies: u32,
 }
 
-/// One tier's atlas.
+/// One tier: the atlas of baked fields of one resolution.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct TierStats {
@@ -110,6 +110,6 @@ pub struct TierStats {
     pub wanted: u32,
     /// Instances of those fields.
     pub instances: u32,
-    /// Fields that have been given room, and are being baked or uploaded.
+    /// Fields that have been granted a slot, and are still being baked or uploaded.
     pub pending: u32,
 }

@@ -6,10 +6,11 @@ use super::{Result, require};
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Step {
-    /// The time that passes. Zero pauses. Beyond [`Step::LONGEST`], the weather falls behind rather than leap.
+    /// The time that passes. Zero pauses. It is clamped to [`Step::LONGEST`], so after a hitch the weather falls
+    /// behind.
     pub seconds: f32,
-    /// Blocks until nearby fields are baked, volumes' frames are read and the step before has run, so that a run is the same every time.
-    /// Rain is as tight without it.
+    /// Blocks until nearby fields are baked, volumes' frames are read and the previous step has run, so that a run is
+    /// deterministic. Rain does not leak without it.
     pub wait_for_bakes: bool,
 }
 

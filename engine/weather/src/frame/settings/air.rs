@@ -7,149 +7,152 @@ use super::declare::groups;
 groups! {
     /// One control for all of the weather.
     weather: WeatherSettings {
-        /// From fair at 0, through the presets, to a storm at 1. It overrides `rain.intensity` and the numbers of drops, splashes and mist, and has cloud, haze and lightning follow the rain. Below zero, it is off.
+        /// Blends from fair weather at 0, through the presets, to a storm at 1. It overrides `rain.intensity` and the
+        /// numbers of drops, splashes and mist, and makes cloud, haze and lightning follow the rain. Negative turns it
+        /// off.
         severity: f32 = -1.0, -1 to 1 "";
     }
 
-    /// The atmosphere of a round planet, which lies straight beneath each camera.
+    /// The atmosphere of a spherical planet, whose centre lies straight beneath each camera.
     sky: SkySettings {
-        /// Draws it, and takes the ambient light from it. The host's sun is then the one above the air.
+        /// Draws the sky, and derives the ambient light from it. The host's sun is then the light above the atmosphere.
         enabled: bool = true;
-        /// Solar time, for a host that asks where the sun is.
+        /// The solar time from which `World::sun_direction` places the sun.
         time_of_day: f32 = 15.0, 0 to 24 "hours";
-        /// Likewise, the day of the year.
+        /// The day of the year from which `World::sun_direction` places the sun.
         day: f32 = 80.0, 1 to 366 "";
-        /// Likewise, the latitude.
+        /// The latitude from which `World::sun_direction` places the sun.
         latitude: f32 = 45.0, -90 to 90 "degrees";
-        /// Likewise, how far north is turned from −Z towards +X.
+        /// How far north is turned from −Z towards +X, for `World::sun_direction`.
         north: f32 = 0.0, -360 to 360 "degrees";
-        /// The height of the planet's surface. The scene may go below it.
+        /// The world height of the planet's surface. The scene may go below it.
         ground_level: f32 = 0.0, -100_000 to 100_000 "m";
-        /// Its albedo.
+        /// The albedo of the planet's surface.
         ground_colour: Vec3 = vec3(0.12, 0.13, 0.11), 0 to 1 "";
-        /// Its radius.
+        /// The planet's radius.
         planet_radius: f32 = 6360.0, 100 to 100_000 "km";
-        /// The height at which the air ends.
+        /// The altitude of the top of the atmosphere.
         height: f32 = 100.0, 10 to 1000 "km";
-        /// How much its gases scatter at the ground.
+        /// The Rayleigh scattering coefficient of the air's gases, at ground level.
         gas: Vec3 = vec3(5.8, 13.5, 33.1), 0 to 1000 "per 1,000 km";
-        /// The height in which they thin by a factor of e.
+        /// The scale height of the gases: the rise over which they thin by a factor of e.
         gas_height: f32 = 8.0, 0.5 to 200 "km";
-        /// How much dust and damp scatter at the ground.
+        /// The Mie scattering coefficient of haze (dust and moisture), at ground level.
         haze: f32 = 8.0, 0 to 2000 "per 1,000 km";
-        /// The height in which they thin by a factor of e.
+        /// The scale height of haze: the rise over which it thins by a factor of e.
         haze_height: f32 = 1.2, 0.2 to 200 "km";
-        /// How closely they keep their light round the sun.
+        /// The anisotropy of haze's scattering. Higher values keep its glow closer to the sun.
         haze_forwardness: f32 = 0.8, 0 to 0.95 "";
-        /// How much the ozone layer absorbs, at 25 km.
+        /// The absorption coefficient of the ozone layer, at its peak 25 km up.
         ozone: Vec3 = vec3(1.4, 1.8, 0.06), 0 to 100 "per 1,000 km";
-        /// The width of the sun's disc. Zero hides it.
+        /// The angular diameter of the sun's disc. Zero hides the disc.
         sun_size: f32 = 0.53, 0 to 20 "degrees";
         /// The radiance of the night sky. The default is about that under a full moon.
         night: Vec3 = vec3(0.05, 0.07, 0.12), 0 to 100_000 "millionths of the sun's irradiance";
-        /// The brightness of the stars against it.
+        /// The brightness of the stars, relative to the night sky.
         stars: f32 = 1.0, 0 to 100 "";
     }
 
     /// A layer of volumetric cloud.
     clouds: CloudSettings {
-        /// Draws it, with its shadows and its showers.
+        /// Draws the clouds, with their shadows and distant showers.
         enabled: bool = true;
-        /// About the share of the sky that it hides. Below zero, it follows the rain.
+        /// About the share of the sky that clouds hide. If negative, it follows `rain.intensity`.
         coverage: f32 = -1.0, -1 to 1 "";
-        /// At 1, the base is half as high and the layer three times as thick. Below zero, it follows the rain.
+        /// At 1, the cloud base is half as high and the layer three times as thick. If negative, it follows the rain.
         storminess: f32 = -1.0, -1 to 1 "";
-        /// The base's height over `sky.ground_level`, in fair weather. Rain haze ends there too.
+        /// The height of the cloud base over `sky.ground_level`, in fair weather. Rain haze ends at the base too.
         base: f32 = 1400.0, 20 to 12_000 "m";
-        /// The layer's thickness, in fair weather.
+        /// The thickness of the cloud layer, in fair weather.
         thickness: f32 = 1500.0, 50 to 6000 "m";
-        /// The extinction of the densest cloud.
+        /// The extinction coefficient of the densest cloud.
         density: f32 = 0.025, 0.0001 to 0.5 "per m";
         /// About how wide one cloud is.
         size: f32 = 2000.0, 100 to 20_000 "m";
-        /// How deeply fine billows fray the edges.
+        /// How deeply fine noise erodes the clouds' edges.
         detail: f32 = 1.0, 0 to 2 "";
-        /// Multiplies their light.
+        /// Multiplies the light that clouds scatter.
         colour: Vec3 = Vec3::ONE, 0 to 2 "";
-        /// Their speed, as a multiple of `rain.wind`.
+        /// The speed at which clouds drift, as a multiple of `rain.wind`.
         speed: f32 = 3.0, 0 to 1000 "";
-        /// The rain of distant showers under the thickest cloud, unless `rain.intensity` is more. The fog draws them.
+        /// The rain in distant showers under the thickest cloud, unless `rain.intensity` is more. They are drawn as
+        /// fog.
         shafts: f32 = 6.0, 0 to 300 "mm/h";
-        /// Hides the rain from a camera that is above them.
+        /// Hides the rain from a camera that is above the clouds.
         dry_above: bool = true;
-        /// Pixels along the side of a texel of their picture. A quarter of the texels are marched in a frame.
+        /// Pixels along the side of a texel of the cloud buffer. A quarter of its texels are ray marched in each frame.
         cell: u32 = 2, 1 to 16 "";
-        /// Samples along a ray.
+        /// Samples along each ray through the clouds.
         steps: u32 = 64, 8 to 256 "";
     }
 
     /// Lightning, which lights clouds, fog, rain and the host's scene.
     lightning: LightningSettings {
-        /// Below zero, there is one a minute for each 10 mm/h over 60.
+        /// How often lightning strikes. If negative, once a minute for each 10 mm/h of rain over 60.
         rate: f32 = -1.0, -1 to 60 "strikes a minute";
         /// The light of a flash, as a multiple of the sky's.
         brightness: f32 = 3.0, 0 to 100 "";
-        /// How far from the first view they strike, to within a half.
+        /// The mean distance of strikes from the first view. Each falls within half of this either way.
         distance: f32 = 2000.0, 50 to 20_000 "m";
     }
 
     /// Height fog, banks of fog and the haze of rain.
     fog: FogSettings {
-        /// Draws them.
+        /// Draws height fog, fog banks and rain haze.
         enabled: bool = true;
-        /// The extinction at `base` and below. Things vanish at about 3 over this.
+        /// The height fog's extinction coefficient at `base` and below. Visibility is about 3 divided by this.
         density: f32 = 0.0005, 0 to 10 "per m";
-        /// The height above which it thins.
+        /// The world height above which the fog thins.
         base: f32 = 0.0, -100_000 to 100_000 "m";
-        /// The height in which it thins by a factor of e.
+        /// The fog's scale height: the rise over which it thins by a factor of e.
         falloff: f32 = 60.0, 0.1 to 1_000_000 "m";
-        /// Its albedo.
+        /// The fog's albedo.
         colour: Vec3 = Vec3::ONE, 0 to 1 "";
-        /// How strongly it glows against the light.
+        /// The anisotropy of the fog's scattering. Higher values make it glow more when backlit.
         forwardness: f32 = 0.5, -0.9 to 0.9 "";
-        /// Scales the haze of rain, near and far. There is none under cover.
+        /// Scales the haze that rain makes, near and far. There is none under cover.
         rain_haze: f32 = 1.0, 0 to 100 "";
-        /// Scales the glow round lamps.
+        /// Scales the glow that fog makes round local lights.
         lamps: f32 = 1.0, 0 to 100 "";
-        /// How much of what is seen through thick fog is blurred.
+        /// How strongly thick fog blurs what is seen through it.
         blur: f32 = 0.6, 0 to 1 "";
-        /// The radius of that blur.
+        /// The angular radius of the fog's blur.
         blur_angle: f32 = 0.8, 0.1 to 5 "degrees";
-        /// Pixels along the side of a froxel.
+        /// Pixels along the side of a froxel, a cell of the fog's frustum-aligned grid.
         cell: u32 = 12, 4 to 64 "";
-        /// Froxels from the camera to 64 km. Three in five lie within 100 m.
+        /// Depth slices of froxels, from the camera to 64 km. Three in five lie within 100 m.
         slices: u32 = 64, 16 to 256 "";
     }
 
-    /// The sources that are water. The host leaves them out of its own picture.
+    /// How water sources are drawn. The host leaves them out of its own picture.
     water: WaterSettings {
-        /// Draws them, and lands drops on their waves. A target with its own water heights draws its own.
+        /// Draws water sources, and lands drops on their waves. A host that gives its own water heights draws its own.
         enabled: bool = true;
-        /// The mean height of the highest third of the waves, from trough to crest, in still air.
+        /// The significant wave height in still air: the mean of the highest third of the waves, from trough to crest.
         wave_height: f32 = 0.04, 0 to 20 "m";
-        /// The length of the main waves.
+        /// The wavelength of the main waves.
         wave_length: f32 = 3.0, 0.2 to 400 "m";
-        /// The share by which each m/s of wind raises them, and steepens the chop.
+        /// The share by which each m/s of wind raises the waves and steepens the chop.
         wind_gain: f32 = 0.15, 0 to 2 "";
-        /// The slope of the wavelets, which have no height.
+        /// The slope of the smallest waves, which tilt the normal but do not displace the surface.
         chop: f32 = 0.035, 0 to 0.5 "";
-        /// The roughness that is finer still.
+        /// The water's roughness, which stands for detail finer than `chop`.
         roughness: f32 = 0.1, 0.02 to 1 "";
-        /// The steepness of the rings that drops make. They need `wet.enabled`.
+        /// The steepness of the rings that drops make on water. They need `wet.enabled`.
         rings: f32 = 0.5, 0 to 2 "";
-        /// How fast it takes each colour out of the light.
+        /// The water's extinction coefficient for red, green and blue.
         extinction: Vec3 = vec3(0.55, 0.22, 0.2), 0 to 50 "per m";
         /// The albedo of deep water.
         colour: Vec3 = vec3(0.008, 0.035, 0.04), 0 to 1 "";
-        /// The share of the true bending with which it shifts what lies beyond it.
+        /// The strength of refraction at the surface. One is physical, and zero turns it off.
         refraction: f32 = 1.0, 0 to 1 "";
-        /// The strength of the light that waves gather under them.
+        /// The strength of the caustics that waves cast under water.
         caustics: f32 = 0.7, 0 to 1 "";
-        /// The foam on high crests and along shores.
+        /// The amount of foam on high crests and along shores.
         foam: f32 = 0.6, 0 to 2 "";
-        /// Steps with which a reflection looks for the scene. With none, it shows only the sky.
+        /// Ray-march steps for screen-space reflections. With zero, water reflects only the sky.
         reflection_steps: u32 = 24, 0 to 128 "";
-        /// How far ahead of the camera the waterline crosses the picture, as on the glass of a diver's housing.
+        /// How far ahead of a half-submerged camera the waterline is drawn, as on the port of a diver's camera housing.
         port: f32 = 0.25, 0 to 2 "m";
     }
 }

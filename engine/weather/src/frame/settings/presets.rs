@@ -1,4 +1,4 @@
-//! Ready-made weathers, and the one control that runs through them.
+//! Weather presets, and `weather.severity`, which blends between them.
 
 use glam::{FloatExt, vec3};
 
@@ -8,8 +8,8 @@ use crate::frame::{Error, Result};
 /// The names that [`Settings::apply_preset`] takes, from the lightest rain to the heaviest.
 pub const PRESETS: &[&str] = &["drizzle", "light", "steady", "downpour", "storm"];
 
-/// Fair weather, then each preset: mm/h, drops for each m² and second, the least diameter, the chances of a splash and
-/// of mist, and the wind's speed.
+/// Fair weather, then each preset. The columns are `rain.intensity`, `drops.density`, `drops.min_diameter`,
+/// `splashes.chance`, `mist.chance` and the wind's speed.
 const WEATHERS: [[f32; 6]; 6] = [
     [0.0, 0.0, 0.5, 0.0, 0.0, 0.0],
     [0.8, 25.0, 0.5, 0.0, 2.0, 0.6],
@@ -38,7 +38,7 @@ impl Settings {
         Ok(())
     }
 
-    /// These settings with what `weather.severity` overrides, as a world runs them.
+    /// A copy with the overrides of `weather.severity` applied: the settings that a world really runs with.
     pub fn in_effect(&self) -> Self {
         let (mut settings, place) = (self.clone(), self.weather.severity.min(1.0) * PRESETS.len() as f32);
         if place >= 0.0 {

@@ -8,24 +8,24 @@ use super::Curve;
 use super::declare::{choice, groups};
 
 choice! {
-    /// What moves a drop.
+    /// How drops move.
     Motion {
-        /// It falls at the terminal speed of its size, and the sizes follow `rain.intensity`.
+        /// A drop falls at the terminal speed of its size, and the sizes follow `rain.intensity`.
         Physical,
-        /// It starts from rest, under `drops.gravity`, `drops.drag` and the wind force.
+        /// A drop starts from rest, under `drops.gravity`, `drops.drag` and the wind force.
         Stylised,
     }
 }
 
 const GRAVITY: Vec3 = vec3(0.0, -9.81, 0.0);
 
-/// White, with this opacity over life.
+/// A white colour curve, from keys of time and opacity.
 fn fading(keys: &[(f32, f32)]) -> Curve<Vec4> {
     Curve(keys.iter().map(|&(time, opacity)| (time, vec4(1.0, 1.0, 1.0, opacity))).collect())
 }
 
 groups! {
-    /// The weather itself.
+    /// The rain and the wind.
     rain: RainSettings {
         /// How hard it rains, which sets the sizes of drops and so their speeds. Zero stops the rain.
         intensity: f32 = 12.0, 0 to 300 "mm/h";
@@ -33,213 +33,218 @@ groups! {
         wind: Vec3 = Vec3::ZERO, -100 to 100 "m/s";
         /// How far gusts take the wind from its mean, as a share of its speed.
         gustiness: f32 = 0.25, 0 to 1 "";
-        /// Scales every particle as it is drawn.
+        /// Scales the drawn size of every particle.
         scale: f32 = 1.0, 0 to 3 "";
-        /// The exposure that smears drops and droplets into streaks, whatever the frame rate.
+        /// The exposure time that blurs drops and droplets into streaks, whatever the frame rate.
         shutter: f32 = 0.025, 0 to 0.2 "s";
     }
 
-    /// Falling drops: a sample of the real ones.
+    /// Falling drops. The particles are a sample of the real drops, which are far more.
     drops: DropSettings {
-        /// Draws them. Hidden drops still make impacts.
+        /// Draws the drops. Hidden drops still make impacts.
         visible: bool = true;
-        /// Sets their number by `density`; otherwise by `rate`.
+        /// Sets the number of drops by `density`; otherwise by `rate`.
         by_density: bool = true;
-        /// How many land on open, level ground.
+        /// How many simulated drops land on open, level ground, if `by_density` is on.
         density: f32 = 5.0, 0 to 500 "per m² a second";
-        /// How many land in all of `area`, if it is open.
+        /// How many simulated drops land in all of `area` with nothing in the way, if `by_density` is off.
         rate: f32 = 200.0, 0 to 10_000_000 "a second";
-        /// The rain box's width along x and z.
+        /// The width along x and z of the rain box, the volume round the view in which drops are simulated.
         area: Vec2 = vec2(40.0, 40.0), 1 to 300 "m";
-        /// How far the box reaches above its centre, and below.
+        /// How far the rain box reaches above its centre, and below.
         height: f32 = 12.0, 1 to 150 "m";
-        /// The box's centre, from the tracked position.
+        /// The offset of the rain box's centre from the tracked position.
         centre: Vec3 = Vec3::ZERO, -300 to 300 "m";
-        /// Turns the box about the vertical.
+        /// Turns the rain box about the vertical.
         yaw: f32 = 0.0, -360 to 360 "degrees";
-        /// The share of the rain that falls beside the aquarium.
+        /// The share of drops that are kept where they fall outside the aquarium, the distance field round the view.
         outside_chance: f32 = 100.0, 0 to 100 "%";
-        /// The size of their pool. Rain that would overfill it is thinned evenly.
+        /// The most drops alive at once. Rain that would exceed it is thinned evenly.
         max_count: u32 = 2_000_000, 256 to 4_000_000 "";
-        /// What moves them: `physical` or `stylised`.
+        /// How drops move: `physical`, at the terminal speed of their size, or `stylised`, from rest under given
+        /// forces.
         motion: Motion = Motion::Physical;
-        /// Physical motion leaves out smaller drops, and so spends its particles on those that show.
+        /// Physical motion: the smallest drop that is simulated. Raising it spends the particles on drops that show.
         min_diameter: f32 = 0.5, 0.5 to 5 "mm";
-        /// The age at which one vanishes. Zero lets it finish its fall.
+        /// The age at which a drop vanishes. Zero lets it finish its fall.
         lifetime: f32 = 0.0, 0 to 60 "s";
-        /// Stylised motion: the range of their sprites' widths.
+        /// Stylised motion: the range of the drops' sprite widths.
         size: Vec2 = vec2(0.015, 0.03), 0 to 1 "m";
-        /// Stylised motion: their acceleration. It always pulls down at least a little.
+        /// Stylised motion: the drops' acceleration. It always pulls down at least a little.
         gravity: Vec3 = GRAVITY, -100 to 100 "m/s²";
-        /// Stylised motion: how fast they take on the wind's velocity.
+        /// Stylised motion: how fast drops take on the wind's velocity.
         drag: f32 = 0.3, 0 to 20 "per second";
-        /// Stylised motion: adds the wind force.
+        /// Stylised motion: adds the wind force, a constant acceleration, to `gravity`.
         wind_force_enabled: bool = false;
         /// Stylised motion: where the wind force points. Its length does not matter.
         wind_force_direction: Vec3 = vec3(1.0, 0.1, 1.0), -100 to 100 "";
         /// Stylised motion: the wind force, as an acceleration.
         wind_force_strength: f32 = 3.0, 0 to 100 "m/s²";
-        /// Scales the length of their streaks.
+        /// Scales the length of the drops' streaks.
         stretch: f32 = 1.0, 0 to 20 "";
-        /// Their colour and opacity.
+        /// The drops' colour and opacity.
         tint: Vec4 = Vec4::ONE, 0 to 16 "";
-        /// Multiplies `tint` over their lifetime, or with none from the top of the box to its bottom.
+        /// Multiplies `tint` over a drop's `lifetime`; if that is zero, from the top of the rain box to its bottom.
         colour_over_life: Curve<Vec4> = fading(&[(0.0, 1.0)]), 0 to 16 "";
-        /// Their picture, with the head of the streak at its bottom.
+        /// An image for the drops' sprites, with the head of the streak at its bottom.
         texture: Option<PathBuf> = None;
-        /// Turns the picture within the streak.
+        /// Rotates the drops' texture within the streak.
         texture_angle: f32 = 0.0, -360 to 360 "degrees";
     }
 
     /// What stops drops.
     collision: CollisionSettings {
-        /// Triangles decide every impact. Off, the field does in the aquarium and the roof mask beyond, to within a voxel.
+        /// Traces triangles for every impact. Off, the distance field decides inside the aquarium and the roof mask
+        /// beyond, to within a voxel.
         exact: bool = true;
-        /// With `exact`, triangles decide beyond the aquarium too. Off, the roof mask does, which is a wall under every roof's edge.
+        /// With `exact`, traces triangles beyond the aquarium too. Off, the roof mask decides there, which acts as a
+        /// wall under every roof's edge.
         exact_beyond: bool = true;
-        /// Field and masks spare most steps the triangle test. Off, the result is the same, only slower.
+        /// Skips the triangle test where the distance field or the masks prove a drop's way clear. Off gives the same
+        /// result, only slower.
         clearing: bool = true;
-        /// Raises every impact.
+        /// Raises the position of every impact.
         offset: f32 = 0.0, -1 to 1 "m";
-        /// Visible geometry that is no source stops drops and splashes, through the depth buffer.
+        /// Collides drops and splashes with the depth buffer, so that visible geometry stops them even if it is no
+        /// source.
         depth: bool = true;
-        /// A drop this near the front of such geometry has hit it.
+        /// A drop this close in front of a depth buffer surface has hit it.
         depth_radius: f32 = 0.1, 0 to 2 "m";
-        /// How thick such geometry is taken to be, for drops.
+        /// The assumed thickness of depth buffer surfaces, for drops.
         depth_thickness: f32 = 0.1, 0 to 2 "m";
     }
 
     /// Droplets that ricochet from impacts and slide down surfaces.
     splashes: SplashSettings {
-        /// Makes them.
+        /// Spawns splashes.
         enabled: bool = true;
         /// The share of impacts that splash.
         chance: f32 = 100.0, 0 to 100 "%";
-        /// Impacts farther than this from the tracked position do not.
+        /// Impacts farther than this from the tracked position do not splash.
         range: f32 = 24.0, 1 to 500 "m";
-        /// The size of their pool. Splashes that would overfill it are thinned evenly.
+        /// The most droplets alive at once. Splashes that would exceed it are thinned evenly.
         max_count: u32 = 131_072, 256 to 2_000_000 "";
         /// The fewest and the most droplets in a splash.
         count: [u32; 2] = [5, 8], 0 to 32 "";
         /// The age at which a droplet vanishes, if it has not come to rest by then.
         lifetime: f32 = 4.0, 0.01 to 60 "s";
-        /// The range of their sprites' widths. The built-in droplet fills a fifth of it.
+        /// The range of the droplets' sprite widths. The built-in droplet fills a fifth of its sprite.
         size: Vec2 = vec2(0.01, 0.04), 0 to 1 "m";
-        /// Raises their birth on a solid.
+        /// How far above an impact on a solid its droplets spawn.
         lift: f32 = 0.0, 0 to 1 "m";
-        /// Raises their birth on water.
+        /// How far above an impact on water its droplets spawn.
         lift_on_water: f32 = 0.0, 0 to 1 "m";
-        /// The range of their launch speeds.
+        /// The range of the droplets' launch speeds.
         speed: Vec2 = vec2(0.7, 1.6), 0 to 20 "m/s";
-        /// The angle from the axis of their cone to its rim.
+        /// The half-angle of the cone in which droplets are launched.
         spread: f32 = 0.13, 0 to 0.25 "turns";
-        /// Their acceleration.
+        /// The droplets' acceleration.
         gravity: Vec3 = GRAVITY, -100 to 100 "m/s²";
-        /// How fast the air slows them.
+        /// How fast the air slows droplets.
         drag: f32 = 0.3, 0 to 20 "per second";
-        /// How many times in each step the field steers them.
+        /// How many times in each step a droplet is collided with the distance field.
         substeps: u32 = 8, 1 to 8 "";
         /// The share of its speed that a droplet keeps over a sixtieth of a second of sliding.
         slipperiness: f32 = 0.999, 0.01 to 0.999 "";
-        /// The fastest that one slides.
+        /// The greatest speed at which a droplet slides.
         max_slide_speed: f32 = 0.5, 0 to 20 "m/s";
-        /// How far above the field's surface they slide.
+        /// How far above the distance field's surface droplets slide.
         contact_offset: f32 = 0.0, -0.1 to 0.3 "m";
-        /// How hard level ground brakes them.
+        /// The deceleration of a droplet that slides on level ground.
         friction: f32 = 5.0, 0 to 100 "m/s²";
         /// The share of its speed into a surface with which a droplet rebounds.
         bounce: f32 = 0.0, 0 to 1 "";
-        /// How much a landing scatters it.
+        /// How much a landing randomises a droplet's direction.
         roughness: f32 = 0.13, 0 to 1 "";
-        /// The share of its remaining life that a landing costs.
+        /// The share of its remaining life that a droplet loses on landing.
         lifetime_loss: f32 = 0.0, 0 to 1 "";
-        /// How thick the depth buffer's geometry is taken to be, for droplets.
+        /// The assumed thickness of depth buffer surfaces, for droplets.
         depth_thickness: f32 = 0.03, 0 to 2 "m";
-        /// Where the roof mask decides, a droplet vanishes below the mask's height plus this.
+        /// Where the roof mask decides collisions, a droplet vanishes below the mask's height plus this.
         mask_offset: f32 = 0.0, -2 to 2 "m";
-        /// Scales the length of their streaks, and the width.
+        /// Scales the length and the width of the droplets' streaks.
         scale: Vec2 = Vec2::ONE, 0 to 20 "";
-        /// Narrows and brightens their glint against the light.
+        /// Narrows and brightens the glint of backlit droplets.
         smoothness: f32 = 0.0, 0 to 1 "";
-        /// Their colour and opacity.
+        /// The droplets' colour and opacity.
         tint: Vec4 = Vec4::ONE, 0 to 16 "";
         /// Multiplies `tint` over `lifetime`.
         colour_over_life: Curve<Vec4> = fading(&[(0.0, 1.0), (0.1, 0.7), (1.0, 0.0)]), 0 to 16 "";
         /// Multiplies `size` over `lifetime`.
         size_over_life: Curve<f32> = Curve(vec![(0.0, 1.0), (1.0, 0.6)]), 0 to 16 "";
-        /// Their picture, with the head of the streak at its bottom.
+        /// An image for the droplets' sprites, with the head of the streak at its bottom.
         texture: Option<PathBuf> = None;
     }
 
     /// Rings where drops land on water.
     ripples: RippleSettings {
-        /// Makes them.
+        /// Spawns ripples.
         enabled: bool = true;
-        /// The share of impacts on water that make one.
+        /// The share of impacts on water that make a ripple.
         chance: f32 = 100.0, 0 to 100 "%";
-        /// Impacts farther than this from the tracked position do not.
+        /// Impacts farther than this from the tracked position make no ripple.
         range: f32 = 30.0, 1 to 500 "m";
-        /// The size of their pool. Ripples that would overfill it are thinned evenly.
+        /// The most ripples alive at once. Those that would exceed it are thinned evenly.
         max_count: u32 = 32_768, 256 to 2_000_000 "";
-        /// Water makes them only where the upward part of its normal is at least this.
+        /// Ripples spawn only where the upward component of the water's normal is at least this.
         flatness: f32 = 0.95, 0 to 1 "";
-        /// The range of their lifetimes.
+        /// The range of the ripples' lifetimes.
         lifetime: Vec2 = vec2(0.8, 1.5), 0.01 to 60 "s";
-        /// The range of their widths.
+        /// The range of the ripples' widths.
         size: Vec2 = vec2(0.1, 0.2), 0 to 5 "m";
-        /// Their height over the water.
+        /// The height of a ripple over the water.
         lift: f32 = 0.001, 0 to 0.2 "m";
-        /// Fainter parts are not drawn.
+        /// Parts of a ripple with less opacity than this are not drawn.
         alpha_threshold: f32 = 0.005, 0 to 1 "";
-        /// Their colour and opacity.
+        /// The ripples' colour and opacity.
         tint: Vec4 = Vec4::ONE, 0 to 16 "";
-        /// Multiplies `tint` over their lifetime.
+        /// Multiplies `tint` over a ripple's lifetime.
         colour_over_life: Curve<Vec4> = fading(&[(0.0, 0.9), (0.3, 0.4), (1.0, 0.0)]), 0 to 16 "";
-        /// Multiplies `size` over their lifetime.
+        /// Multiplies `size` over a ripple's lifetime.
         size_over_life: Curve<f32> = Curve(vec![(0.0, 0.1), (0.25, 0.9), (1.0, 2.2)]), 0 to 16 "";
-        /// Their picture.
+        /// An image for the ripples' sprites.
         texture: Option<PathBuf> = None;
-        /// Turns the picture on the water.
+        /// Rotates the ripples' texture on the water.
         texture_angle: f32 = 0.0, -360 to 360 "degrees";
     }
 
     /// Fine spray that hangs where drops land.
     mist: MistSettings {
-        /// Makes it.
+        /// Spawns mist.
         enabled: bool = true;
-        /// The share of impacts that make some.
+        /// The share of impacts that make mist.
         chance: f32 = 100.0, 0 to 100 "%";
-        /// Impacts farther than this from the tracked position do not.
+        /// Impacts farther than this from the tracked position make no mist.
         range: f32 = 20.0, 1 to 500 "m";
-        /// The size of its pool. Mist that would overfill it is thinned evenly.
+        /// The most puffs of mist alive at once. Mist that would exceed it is thinned evenly.
         max_count: u32 = 65_536, 256 to 2_000_000 "";
         /// The fewest and the most puffs from an impact.
         count: [u32; 2] = [3, 6], 0 to 32 "";
-        /// The range of their lifetimes.
+        /// The range of the puffs' lifetimes.
         lifetime: Vec2 = vec2(1.3, 2.2), 0.01 to 60 "s";
-        /// The range of their widths.
+        /// The range of the puffs' widths.
         size: Vec2 = vec2(0.1, 0.16), 0 to 5 "m";
-        /// Raises their birth.
+        /// How far above an impact its puffs spawn.
         lift: f32 = 0.01, 0 to 1 "m";
-        /// One corner of the box from which their velocities are drawn.
+        /// A puff's velocity is random along each axis, from this to `velocity_to`.
         velocity_from: Vec3 = vec3(-0.1, -0.1, -0.1), -10 to 10 "m/s";
-        /// The opposite corner.
+        /// A puff's velocity is random along each axis, from `velocity_from` to this.
         velocity_to: Vec3 = vec3(0.1, -0.02, 0.1), -10 to 10 "m/s";
-        /// The share of the wind that they take on, so near a surface.
+        /// The share of the wind's velocity that puffs take on. It is small, since they stay close to a surface.
         wind_share: f32 = 0.08, 0 to 1 "";
-        /// The speed of their swirling.
+        /// The speed at which puffs swirl.
         turbulence: f32 = 0.01, 0 to 2 "m/s";
-        /// A puff fades over this distance in front of what is behind it.
+        /// Soft particles: a puff fades out over this distance in front of the surface behind it.
         soft_distance: f32 = 0.3, 0 to 100 "m";
-        /// Narrows and brightens its glow against the light.
+        /// Narrows and brightens the glow of backlit mist.
         smoothness: f32 = 0.0, 0 to 1 "";
-        /// Its colour and opacity.
+        /// The mist's colour and opacity.
         tint: Vec4 = Vec4::ONE, 0 to 16 "";
         /// Multiplies `tint` over a puff's lifetime.
         colour_over_life: Curve<Vec4> = fading(&[(0.0, 0.0), (0.1, 0.035), (1.0, 0.0)]), 0 to 16 "";
         /// Multiplies `size` over a puff's lifetime.
         size_over_life: Curve<f32> = Curve(vec![(0.0, 0.7), (1.0, 2.4)]), 0 to 16 "";
-        /// A puff's picture.
+        /// An image for the puffs' sprites.
         texture: Option<PathBuf> = None;
     }
 }

@@ -7,85 +7,88 @@ use glam::{Vec4, vec4};
 use super::declare::groups;
 
 groups! {
-    /// The maps of where rain reaches.
+    /// The cover map, which records where rain reaches: nested square grids of vertical columns round each view.
     cover: CoverSettings {
-        /// A file from `pluvia bake-cover`, played in place of the maps and of the roof and ground masks.
+        /// A baked cover map from `pluvia bake-cover`, used in place of the live one and of the roof and ground masks.
         file: Option<PathBuf> = None;
-        /// The side of the detailed square round the view, in which everything shelters.
+        /// The side of the cover map's near square, the finest, in which both still and moving sources give shelter.
         near_distance: f32 = 48.0, 8 to 100_000 "m";
-        /// Its columns along a side.
+        /// Columns along a side of the near square.
         near_resolution: u32 = 384, 32 to 1024 "" by 8;
-        /// The side of the coarse square, which leaves out what moves. No more than `near_distance` turns it and those beyond it off.
+        /// The side of the far square, which ignores moving sources. At or below `near_distance`, only the near square
+        /// is kept.
         far_distance: f32 = 256.0, 0 to 100_000 "m";
-        /// Its columns along a side, and up to 512 those of the squares beyond it.
+        /// Columns along a side of the far square. The squares beyond it have as many, up to 512.
         far_resolution: u32 = 512, 32 to 1024 "" by 8;
-        /// The side of the coarsest square, which is for buildings. No more than `far_distance` turns it off.
+        /// The side of the distant square, the coarsest, which is for buildings. At or below `far_distance`, it is off.
         distant_distance: f32 = 2304.0, 0 to 100_000 "m";
-        /// How far the view moves before the maps follow, up to an eighth of a map.
+        /// How far the view moves before a square scrolls after it, up to an eighth of the square's side.
         update_step: f32 = 1.0, 0 to 50 "m";
-        /// Whether what moves shelters the ground.
+        /// Lets moving sources shelter what is under them.
         moving_objects: bool = true;
-        /// Tiles of 8 by 8 columns that a step redraws for moved objects and changed wind, at most every 60 ms. New strips never wait.
+        /// The most tiles of 8 by 8 columns that a step redraws for moved sources and changed wind, at most every 60
+        /// ms. Tiles that scroll in never wait.
         tiles_per_step: u32 = 256, 1 to 32_768 "";
-        /// Rays that find how exposed each floor is.
+        /// Rays cast from each floor (an upward surface in a column) to measure its exposure to rain.
         rays: u32 = 8, 1 to 64 "";
         /// How far rain strays in under a roof, for each metre of its height.
         edge: f32 = 0.12, 0 to 1 "m";
     }
 
-    /// How surfaces wet and dry. Nothing is built until a host first asks for wetness.
+    /// How surfaces get wet and dry out.
     wet: WetSettings {
-        /// Without it nothing is wet, and there is no puddle or drip. Only fog may still need the cover map.
+        /// Simulates wetness, puddles and drips. Off, the cover map is kept only if fog or cloud needs it.
         enabled: bool = true;
-        /// The rain that is taken to have fallen for long before the first step. Below zero, it is `rain.intensity`.
+        /// The steady rain assumed before the first step, which sets how wet the world starts. If negative,
+        /// `rain.intensity`.
         prior_intensity: f32 = -1.0, -1 to 300 "mm/h";
         /// Speeds up wetting, drying and puddles.
         time_scale: f32 = 1.0, 0 to 1000 "";
-        /// Open, level ground is half wet after this long in 10 mm/h.
+        /// The time in which 10 mm/h of rain makes open, level ground half wet.
         wetting_time: f32 = 6.0, 0.1 to 3600 "s";
-        /// The time constant of drying. Shine goes four times as fast as darkness.
+        /// The time constant of drying. Shine fades four times as fast as darkening.
         drying_time: f32 = 120.0, 1 to 36_000 "s";
-        /// How much a porous surface darkens.
+        /// How much a porous surface darkens when wet.
         darkening: f32 = 0.85, 0 to 1 "";
         /// The roughness of a film of water.
         roughness: f32 = 0.12, 0 to 1 "";
-        /// How unevenly surfaces wet and dry, and so how ragged the edge of cover is.
+        /// How unevenly surfaces wet and dry, and so how ragged the edge of a dry patch is.
         raggedness: f32 = 0.8, 0 to 1 "";
-        /// The strength of the threads that run down roofs and walls.
+        /// The strength of the rivulets that run down roofs and walls.
         rivulets: f32 = 1.0, 0 to 2 "";
     }
 
     /// Standing water.
     puddles: PuddleSettings {
-        /// How full they are. Below zero, they follow the rain.
+        /// How full puddles are. If negative, they fill and drain with the rain.
         level: f32 = -1.0, -1 to 1 "";
-        /// The share of open, level ground that they hide when full.
+        /// The share of open, level ground that full puddles cover.
         coverage: f32 = 0.45, 0 to 1 "";
-        /// They are half full after about this long in 10 mm/h.
+        /// About the time in which 10 mm/h of rain makes puddles half full.
         filling_time: f32 = 200.0, 1 to 36_000 "s";
-        /// The time constant of their draining.
+        /// The time constant with which puddles drain.
         draining_time: f32 = 300.0, 1 to 36_000 "s";
-        /// About how wide one is, where the ground has no hollow of its own.
+        /// About how wide a puddle is, where the ground has no hollow of its own.
         size: f32 = 3.0, 0.2 to 50 "m";
-        /// How strongly the geometry's hollows gather them.
+        /// How strongly hollows in the geometry attract puddles.
         hollows: f32 = 0.8, 0 to 2 "";
-        /// The steepest ground that holds them.
+        /// The steepest ground that holds puddles.
         slope: f32 = 5.0, 0.5 to 25 "degrees";
-        /// The depth that they tend to.
+        /// The depth that puddles approach as they fill.
         depth: f32 = 0.04, 0.001 to 0.5 "m";
-        /// The water's colour, and how murky it is.
+        /// The colour of puddle water, and in the fourth component how murky it is.
         colour: Vec4 = vec4(0.05, 0.045, 0.035, 0.35), 0 to 1 "";
-        /// The water's roughness.
+        /// The roughness of a puddle's surface.
         roughness: f32 = 0.03, 0 to 1 "";
-        /// The steepness of the two layers of waves, which grow with the wind.
+        /// The steepness of the two layers of waves on puddles, which grow with the wind.
         waves: f32 = 1.0, 0 to 10 "";
-        /// The steepness of the rings that drops make.
+        /// The steepness of the rings that drops make on puddles.
         rings: f32 = 0.5, 0 to 2 "";
-        /// How long a ring lasts.
+        /// How long a ring on a puddle lasts.
         ring_lifetime: f32 = 0.7, 0.1 to 2 "s";
-        /// How far waves shift the bottom. Water's own is 0.25.
+        /// How far waves refract the image of a puddle's bottom. The physical value is 0.25.
         refraction: f32 = 1.5, 0 to 10 "";
-        /// The strength of the light that waves gather on the bottom.
+        /// The strength of the caustics on a puddle's bottom.
         caustics: f32 = 0.4, 0 to 2 "";
     }
 
@@ -93,11 +96,11 @@ groups! {
     drips: DripSettings {
         /// Drips in a second, for each square metre that an edge drains in 10 mm/h. Zero makes none.
         rate: f32 = 2.0, 0 to 50 "";
-        /// How far from the view roofs are drained.
+        /// How far from the view roofs make drips.
         range: f32 = 12.0, 2 to 50 "m";
-        /// The time constant with which they follow the rain, and so how long they outlast it.
+        /// The time constant with which dripping follows the rain, and so how long it goes on afterwards.
         linger: f32 = 20.0, 0.1 to 600 "s";
-        /// Their diameter.
+        /// The diameter of a drip.
         diameter: f32 = 4.5, 0.5 to 6 "mm";
     }
 }
