@@ -1,4 +1,4 @@
-//! What a host asks of a world about the sky, the lightning and the fog.
+//! The methods of [`World`] for the sky, lightning and fog.
 
 use glam::{DVec3, Vec3};
 use pluvia_gpu::Commands;
@@ -13,10 +13,10 @@ pub const INCLUDES: &[(&str, &str)] = pluvia_shaders::HOST_INCLUDES;
 
 impl World {
     /// Records the sky, the clouds and the fog of a view's next picture, so that the host can light its scene by them.
-    /// It reads the target's shadow map, which must be drawn by then, and no other of its images.
-    /// A host that needs no [`AirInputs`] leaves this to [`draw`](Self::draw).
+    /// Of the target's images it reads only the shadow map, which must be drawn by then. A host that needs no
+    /// [`AirInputs`] can skip this call, and [`draw`](Self::draw) does the work.
     ///
-    /// It returns `None` before the view's first step.
+    /// Returns `None` before the view's first step.
     pub fn prepare(
         &mut self,
         commands: &mut Commands<'_>,
@@ -29,19 +29,19 @@ impl World {
         })
     }
 
-    /// Towards the sun at `sky.time_of_day`, on the host's axes, for [`Lighting`](crate::Lighting).
+    /// The direction towards the sun at `sky.time_of_day`, on the host's axes, for [`Lighting`](crate::Lighting).
     pub fn sun_direction(&self) -> Vec3 {
         self.space.direction_out(sky::sun::direction(&self.settings.sky))
     }
 
-    /// Has lightning strike a point now.
+    /// Starts a lightning strike at `position`.
     pub fn strike(&mut self, position: DVec3) -> Result<()> {
         require(position.is_finite(), "the place of a strike", "is not finite")?;
         self.climate.lightning.strike(self.space.point_in(position));
         Ok(())
     }
 
-    /// The lightning that is under way, for the host's thunder.
+    /// The flash of lightning that is under way, if any, so that the host can play thunder.
     pub fn flash(&self) -> Option<Flash> {
         let flash = self.climate.lightning.flash(&self.settings)?;
         Some(Flash { position: self.space.point_out(flash.position), ..flash })

@@ -11,14 +11,15 @@ use crate::collision::sources::Sources;
 use crate::frame::{Error, Result, Settings, Step, Tracking, require};
 use crate::sim::surface::{BakedCover, median_slant, shower};
 
-/// Metres between columns, until a map has its most.
+/// Metres between columns, unless the map would then exceed its greatest resolution.
 const SPACING: f32 = 0.25;
-/// The map reaches this many metres past what shelters and its rain shadow.
+/// The map's margin in metres, round the sheltering geometry and its rain shadow.
 const MARGIN: f32 = 8.0;
 
 impl BakedCover {
-    /// Draws the map of all in a scene that no animation moves, with the real-time passes. Its columns are 25 cm
-    /// apart, or farther where it is over 250 m across; ground that reaches beyond all else is not counted in that.
+    /// Bakes the cover map of every source in `scene` that no animation moves, with the real-time passes. Its columns
+    /// are 25 cm apart, or farther if it is over 250 m across. Ground that reaches past everything else does not widen
+    /// it.
     pub fn bake(device: &Device, scene: &Scene, settings: &Settings) -> Result<Self> {
         let options = WorldOptions { worker_threads: Some(0), ..WorldOptions::default() };
         let (mut world, mut runner) = (World::new(device, options)?, Runner::new(device)?);
@@ -49,7 +50,7 @@ impl BakedCover {
         let bounds = if sheltering.is_empty() { all } else { sheltering };
         require(!bounds.is_empty(), "the scene", "has nothing that stands still and stops rain")?;
 
-        // Small drops and gusts carry it about twice as far as the median drop does.
+        // Small drops and gusts carry the rain shadow about twice as far downwind as the median drop does.
         let (shower, height) = (shower(settings), bounds.max.y - all.min.y);
         let lee = -2.0 * height * median_slant(&shower).extend(0.0).xzy();
         let bounds = bounds.union(Aabb::new(bounds.min + lee, bounds.max + lee)).grown(MARGIN + height * shower.spread);
@@ -63,7 +64,7 @@ impl BakedCover {
         world.set_settings(surveying)?;
         let view = world.add_view();
         world.track(view, Tracking::new(origin + bounds.centre().as_dvec3(), Vec3::ZERO))?;
-        // It is drawn again if it has more floors than there was room for.
+        // Step until no tile is drawn: the map is drawn again whenever its pool of floors had to grow.
         while {
             runner.simulate(&mut world, Step::new(0.0))?;
             runner.finish()?;
@@ -84,7 +85,7 @@ impl BakedCover {
         Ok(Self(file.into()))
     }
 
-    /// As [`World::stale_cover`], for a scene and with no device.
+    /// Why this map does not fit `scene` and `settings`, if it does not. It is [`World::stale_cover`] with no device.
     pub fn staleness(&self, scene: &Scene, settings: &Settings) -> Result<Option<&'static str>> {
         let mut sources = Sources::new(1.0);
         let planned = scene.plan_sources()?.into_iter().map(|plan| Ok(source(&plan, scene)?.without_field()));
@@ -97,7 +98,7 @@ impl BakedCover {
     }
 }
 
-/// The scene at times spread over its longest clip.
+/// The scene posed at several times spread over its longest animation clip.
 fn poses(scene: &Scene) -> Vec<Scene> {
     let longest = scene.clips.iter().map(|clip| clip.seconds()).fold(0.0, f64::max);
     let pose = |number: u32| {

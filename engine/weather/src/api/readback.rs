@@ -16,13 +16,14 @@ pub struct ImpactBuffers<'a> {
     /// uint water; uint reserved`. The age is in seconds at the end of the step, and the source is zero or the bits of a
     /// [`SourceId`], low word first.
     pub impacts: &'a Buffer<pluvia_shaders::sim::precipitation::tally::Impact>,
-    /// Its last 16 bytes are a `VkDispatchIndirectCommand` with a thread for each in groups of 128, then their count.
+    /// Its last 16 bytes are a `VkDispatchIndirectCommand` with a thread for each impact in groups of 128, and then the
+    /// number of impacts.
     pub work: &'a Buffer<pluvia_shaders::frame::work::Work>,
-    /// From their positions, which are in metres with Y up, to the host's.
+    /// Transforms the impacts' positions, which are in metres with Y up, to the host's space.
     pub host_from_scene: DAffine3,
 }
 
-// Hosts' shaders are written against these.
+// Hosts' shaders depend on these layouts.
 const _: () = {
     use std::mem::offset_of;
 
@@ -36,17 +37,17 @@ const _: () = {
 };
 
 impl World {
-    /// A view's counts, as far as they have arrived.
+    /// A view's counts, as of the latest readback from the GPU.
     pub fn stats(&self, view: ViewId) -> Result<ViewStats> {
         Ok(self.view(view)?.stats())
     }
 
-    /// The state of each tier, from the smallest.
+    /// The state of each tier, from the lowest resolution to the highest.
     pub fn tier_stats(&self) -> Vec<TierStats> {
         self.colliders.tier_stats()
     }
 
-    /// Chooses what a view sends back to the CPU, from the next step on.
+    /// Chooses whether a view reads its impacts and its drops' paths back to the CPU, from the next step on.
     pub fn set_taps(&mut self, view: ViewId, taps: Taps) -> Result<()> {
         self.view_mut(view)?.requests.taps = taps;
         Ok(())
@@ -69,7 +70,7 @@ impl World {
         Ok(impacts)
     }
 
-    /// Takes the corners of drops' paths that have arrived, step by step. It never waits.
+    /// Takes the points of drops' paths that have been read back, in the order of their steps. It never waits.
     pub fn take_paths(&mut self, view: ViewId) -> Result<Vec<PathPoint>> {
         let mut paths =
             self.view_mut(view)?.simulation.as_mut().map(|sim| sim.precipitation.taps.take_paths()).unwrap_or_default();
@@ -92,7 +93,7 @@ impl World {
         self.view_mut(view)?.requests.probes.ask_about(&points)
     }
 
-    /// Takes the answers that have arrived, in the order of their questions. It never waits.
+    /// Takes the answers to [`probe`](Self::probe) that have been read back, in the order asked. It never waits.
     pub fn take_probes(&mut self, view: ViewId) -> Result<Vec<Probe>> {
         let (mut probes, space) = (self.view_mut(view)?.requests.probes.take_probes(), &self.space);
         for probe in &mut probes {

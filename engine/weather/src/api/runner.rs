@@ -1,4 +1,4 @@
-//! The upper level: submits the simulation to one queue and the picture to another, and keeps them in step.
+//! Submission, for hosts that leave it to Pluvia: the simulation goes to one queue, and the drawing to another.
 
 use glam::IVec3;
 use pluvia_assets::{Field, Layout};
@@ -8,7 +8,7 @@ use super::World;
 use crate::collision::tiers::{GpuBaker, Job};
 use crate::frame::{Progress, Result, Step};
 
-/// Runs one world. While frame N is drawn on the main queue, frame N + 1 is simulated on the compute queue.
+/// Submits one world's work. While frame N is drawn on the main queue, frame N + 1 is simulated on the compute queue.
 ///
 /// On a device with one queue, the same work runs in order.
 pub struct Runner {
@@ -16,7 +16,8 @@ pub struct Runner {
     compute: Stream,
     binder: Option<SparseBinder>,
     frame: u64,
-    /// The end of all drawing from before the last step. The next step overwrites what that drawing read.
+    /// The end of all drawing submitted before the last step. The next step waits for it, since it overwrites the
+    /// copies which that drawing reads.
     drawn_earlier: SyncPoint,
 }
 
@@ -42,7 +43,8 @@ impl Runner {
         self.main.submit([&self.compute.latest()], passes)
     }
 
-    /// Bakes one cell on the compute queue, as accurately as [`Layout::bake`], and waits for it.
+    /// Bakes one cell's signed distance field on the compute queue, as accurately as [`Layout::bake`], and waits for
+    /// it.
     pub fn bake(&mut self, layout: &Layout, cell: IVec3) -> Result<Field> {
         let (mut baker, mut job, mut baked) = (GpuBaker::default(), Some(((), Job::new(layout, cell))), None);
         self.compute.submit([], |commands| baker.work(commands, f32::INFINITY, || job.take()))?;
@@ -52,7 +54,7 @@ impl Runner {
         Ok(baked.ok_or(pluvia_gpu::Error::DeviceLost("a bake"))??)
     }
 
-    /// Waits for both queues and for page binds, so that counts, probes and times are up to date.
+    /// Waits for both queues and for sparse binds, so that counts, probes and times are up to date.
     pub fn finish(&mut self) -> Result<()> {
         self.binder.as_mut().map_or(Ok(()), SparseBinder::finish)?;
         self.compute.finish()?;
@@ -81,7 +83,7 @@ impl Runner {
             self.binder.as_mut().map_or(Ok(()), SparseBinder::finish)?;
         }
         let mut progress = Progress::new(self.frame + 1, self.compute.poll()?);
-        // Only binds that their timeline shows to have run are relied on, so neither queue ever idles behind one.
+        // Rely only on binds that their timeline shows to be complete, so that neither queue ever idles behind one.
         if let Some(running) = self.binder.as_mut().map_or(Ok(None), SparseBinder::poll)? {
             progress.bound = running - 1;
         }

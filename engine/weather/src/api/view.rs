@@ -15,7 +15,7 @@ pub struct View {
     pub tracking: Tracking,
     pub cut: bool,
     pub features: ViewFeatures,
-    /// The world's, less the features that the view lacks.
+    /// The world's settings, with the features that this view lacks turned off.
     pub settings: Settings,
     pub requests: Requests,
     viewpoint: Viewpoint,
@@ -42,7 +42,7 @@ impl View {
         }
     }
 
-    /// Begins a step: catches up with the camera.
+    /// Begins a step: moves the viewpoint and the collision structures to the tracked position.
     pub fn follow(&mut self, device: &Device) -> Result<()> {
         self.viewpoint.follow(self.tracking, &self.settings);
         if !self.settings.wet.enabled {
@@ -55,7 +55,7 @@ impl View {
         simulation.collision.follow(device, self.viewpoint, &self.settings)
     }
 
-    /// Records the step. `common` is what all views know of it.
+    /// Records this view's step. `common` is the part of the context that all views share.
     pub fn simulate(
         &mut self,
         commands: &mut Commands<'_>,
@@ -98,7 +98,7 @@ impl View {
         Ok(Some(outcome))
     }
 
-    /// Lets go of all that commands on the main queue should have filled.
+    /// Discards whatever the main queue's commands should have filled, after they failed or were not submitted.
     pub fn discard_drawing(&mut self) {
         self.renderer = None;
         self.simulation.iter_mut().for_each(|simulation| simulation.feedback.forget());

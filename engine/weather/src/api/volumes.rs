@@ -1,4 +1,4 @@
-//! What a host asks of a world about its volumes.
+//! The methods of [`World`] for smoke and fire volumes.
 
 use glam::DAffine3;
 
@@ -11,21 +11,23 @@ use crate::render::volumes::{Player, Standing, Volume, flame_lights};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct VolumeState {
-    /// Where its playhead is in its sequence.
+    /// The playhead's time within the sequence.
     pub seconds: f64,
-    /// The frame on show. It lags the playhead while the disk is behind, and there is none if it is inactive or damaged.
+    /// The frame being shown. It lags the playhead while the disk is behind. `None` if the volume is inactive or
+    /// damaged.
     pub frame: Option<u32>,
-    /// The frames that it has in RAM.
+    /// How many of its frames are in RAM.
     pub cached_frames: usize,
-    /// No less than they take, with the room to read more.
+    /// An upper bound on the RAM that those frames take, with the working space for reading more.
     pub ram_bytes: usize,
-    /// Its share of the GPU's memory.
+    /// The GPU memory that it takes.
     pub gpu_bytes: usize,
-    /// Why the frame at its playhead is not drawn, if that is damage, a disk that fails or `volumes.budget_mib`.
+    /// Why the frame at the playhead is not drawn, if the cause is a damaged file, a read error or
+    /// `volumes.budget_mib`.
     pub fault: Option<String>,
 }
 
-/// A host's transform of a volume acts on its own axes, in its own units.
+/// Converts a volume's transform between spaces. It acts on the host's own axes and units, so both sides change basis.
 fn turned(transform: DAffine3, into: DAffine3) -> DAffine3 {
     into * transform * DAffine3::from_mat3(into.matrix3.inverse())
 }
@@ -36,24 +38,24 @@ fn carried_in(volume: Volume, space: &Space) -> Result<Volume> {
 }
 
 impl World {
-    /// Adds smoke or fire. It starts to read from the next step, and shows once its first frame has come.
+    /// Adds smoke or fire. Streaming starts with the next step, and the volume shows once its first frame is read.
     pub fn add_volume(&mut self, volume: Volume) -> Result<VolumeId> {
         require(self.drawables.players.all.len() < Volume::MOST, "the volumes", "are more than 256")?;
         Ok(VolumeId(self.drawables.players.all.insert(Player::new(carried_in(volume, &self.space)?))))
     }
 
-    /// Every volume.
+    /// The id of every volume.
     pub fn volumes(&self) -> impl Iterator<Item = VolumeId> {
         self.drawables.players.all.keys().map(VolumeId)
     }
 
-    /// A copy of one, to change and [set](Self::set_volume).
+    /// A copy of a volume, to change and pass to [`set_volume`](Self::set_volume).
     pub fn volume(&self, id: VolumeId) -> Result<Volume> {
         let volume = self.player(id)?.volume.clone();
         Ok(Volume { world_from_volume: turned(volume.world_from_volume, self.space.host_from_world()), ..volume })
     }
 
-    /// Moves, plays, pauses or changes a volume. Its playhead stays where it is, unless its file is another.
+    /// Moves, plays, pauses or changes a volume. Its playhead stays where it is, unless the file changes.
     pub fn set_volume(&mut self, id: VolumeId, volume: Volume) -> Result<()> {
         let volume = carried_in(volume, &self.space)?;
         self.drawables.players.all.get_mut(id.0).map(|player| player.set(volume)).ok_or(Error::UnknownVolume(id))
@@ -64,26 +66,26 @@ impl World {
         self.drawables.players.all.remove(id.0).map(drop).ok_or(Error::UnknownVolume(id))
     }
 
-    /// Puts a volume's playhead at a second of its sequence, from which the next step goes on. One with clips follows
-    /// the [timeline](Self::set_timeline) instead.
+    /// Moves a volume's playhead to a time in its sequence, from which the next step continues. A volume with clips
+    /// follows the [timeline](Self::set_timeline) instead.
     pub fn seek_volume(&mut self, id: VolumeId, seconds: f64) -> Result<()> {
         require(seconds.is_finite(), "the time sought", "is not finite")?;
         self.drawables.players.all.get_mut(id.0).map(|player| player.seconds = seconds).ok_or(Error::UnknownVolume(id))
     }
 
-    /// The second that clips are played at. It starts at zero, and runs with the steps.
+    /// The time in seconds at which volumes' clips are played. It starts at zero, and advances with each step.
     pub fn timeline(&self) -> f64 {
         self.drawables.players.timeline
     }
 
-    /// Moves the timeline, from which the next step goes on.
+    /// Sets the [timeline](Self::timeline). The next step continues from there.
     pub fn set_timeline(&mut self, seconds: f64) -> Result<()> {
         require(seconds.abs() < 1e12, "the timeline's time", "is not finite, or is over 1e12 s")?;
         self.drawables.players.timeline = seconds;
         Ok(())
     }
 
-    /// What a volume shows and holds.
+    /// A volume's playhead, memory use and any fault.
     pub fn volume_state(&self, id: VolumeId) -> Result<VolumeState> {
         let (player, resident) = (
             self.player(id)?,
@@ -114,8 +116,9 @@ impl World {
         Ok(volumes.map_or(Standing::OutOfView, |volumes| volumes.standing(id.0)))
     }
 
-    /// Lights that stand for every fire as of the latest step, for the host's geometry. They may be passed back among a
-    /// target's lights, for fog and rain; smoke is lit by the flames themselves, and not by these again.
+    /// Point lights that approximate every fire as of the latest step, for lighting the host's geometry. They may be
+    /// passed back among a target's lights, to light fog and rain. Smoke ignores them, since the flames already light
+    /// it.
     pub fn flame_lights(&self) -> Vec<Light> {
         let for_host = |light: Light| Light {
             position: self.space.point_out(light.position),

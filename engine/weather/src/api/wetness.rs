@@ -1,4 +1,4 @@
-//! What a host asks of a world about wetness.
+//! The methods of [`World`] for wetness and cover.
 
 use glam::{DAffine3, UVec4};
 use pluvia_gpu::{Buffer, Commands, Image};
@@ -18,15 +18,16 @@ pub struct WetInputs<'a> {
     pub weather: &'a Buffer<PluviaWet>,
     /// A storage buffer, for the next binding.
     pub state: &'a Buffer<UVec4>,
-    /// A combined image sampler in the `GENERAL` layout, for the one after.
+    /// A combined image sampler in the `GENERAL` layout, for the third binding.
     pub patterns: &'a Image,
-    /// To the space that the include works in. Far from the origin, it is more exact than `pluvia_scene_point`.
+    /// Transforms the host's positions to the include's scene space. Far from the origin, it is more exact than
+    /// `pluvia_scene_point`.
     pub scene_from_world: DAffine3,
 }
 
 impl World {
-    /// A view's wetness, as of its latest step. It is `None` unless that step had wetness, which takes both
-    /// [`ViewFeatures::wetness`](crate::ViewFeatures::wetness) and `wet.enabled`.
+    /// What a host's shaders bind to read a view's wetness, as of its latest step. It is `None` unless that step had
+    /// both [`ViewFeatures::wetness`](crate::ViewFeatures::wetness) and `wet.enabled`.
     pub fn wet_inputs(&self, view: ViewId) -> Result<Option<WetInputs<'_>>> {
         Ok(self.snapshot(view)?.and_then(|sim| {
             let inputs = sim.surfaces.filter(|surfaces| surfaces.is_wet)?.inputs;
@@ -40,8 +41,8 @@ impl World {
         }))
     }
 
-    /// Records the wetting of a G-buffer, before the host lights it. Returns whether the view had wetness to do it
-    /// with; see [`wet_inputs`](Self::wet_inputs).
+    /// Records the passes that wet a G-buffer, before the host lights it. Returns `false`, and records nothing, if the
+    /// view has no wetness; see [`wet_inputs`](Self::wet_inputs).
     pub fn wet_gbuffer(&mut self, commands: &mut Commands<'_>, view: ViewId, gbuffer: &GBuffer<'_>) -> Result<bool> {
         gbuffer.check()?;
         let view = self.views.get_mut(view.0).ok_or(Error::UnknownView(view))?;
@@ -52,7 +53,7 @@ impl World {
         recorded.map(|()| true).inspect_err(|_| view.gbuffer = Default::default())
     }
 
-    /// Asks how exposed, wet and sheltered some places are after the view's next step that has wetness.
+    /// Asks how exposed, wet and sheltered some points are. The view's next step that has wetness answers.
     pub fn ask_wetness(&mut self, view: ViewId, queries: &[WetQuery]) -> Result<()> {
         require(self.settings.wet.enabled, "wet.enabled", "is false, so no query would be answered")?;
         require(
@@ -69,7 +70,8 @@ impl World {
         self.view_mut(view)?.requests.wetness.ask_about(queries)
     }
 
-    /// Takes the answers that have arrived, in the order of their questions. It never waits.
+    /// Takes the answers to [`ask_wetness`](Self::ask_wetness) that have been read back, in the order asked. It never
+    /// waits.
     pub fn take_wetness(&mut self, view: ViewId) -> Result<Vec<WetAnswer>> {
         let mut answers = self.view_mut(view)?.requests.wetness.take_answers();
         for answer in &mut answers {
@@ -100,9 +102,9 @@ impl World {
         self.colliders.cover_volumes.remove(volume, &mut self.colliders.sources)
     }
 
-    /// Why the file in `cover.file` no longer fits the sources or the wind, if it does not. Once it is baked again,
-    /// [`set_settings`](Self::set_settings) takes it up. The first step that plays it
-    /// gives the same reason as a `tracing` warning. Drops still stop at every source; only wetness is wrong.
+    /// Why the baked map in `cover.file` no longer fits the sources or the wind, if it does not. The first step that
+    /// uses it logs the same reason as a `tracing` warning. Drops still stop at every source; only wetness is wrong.
+    /// After baking it again, call [`set_settings`](Self::set_settings) to reload it.
     pub fn stale_cover(&self) -> Option<&'static str> {
         self.climate.baked_cover.as_ref()?.cover.mismatch(&self.colliders.sources, &self.settings)
     }

@@ -24,10 +24,10 @@ use crate::sim::{Climate, SimSnapshot};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct WorldOptions {
-    /// A folder in which baked fields are kept between runs. With none, nothing touches the disk.
+    /// A folder in which baked signed distance fields are kept between runs. With none, nothing touches the disk.
     pub cache: Option<PathBuf>,
-    /// How many threads bake fields. By default, one fewer than there are cores. With zero, nothing is baked, and
-    /// triangles alone stop the rain around any source that brings no field; and a step reads volumes' frames itself.
+    /// How many threads bake fields. By default, one fewer than there are cores. With zero, nothing is baked, so
+    /// triangles alone stop the rain at any source that brings no field, and each step reads volumes' frames itself.
     pub worker_threads: Option<usize>,
     /// The same seed, inputs and device give the same rain.
     pub seed: u32,
@@ -38,7 +38,7 @@ pub struct WorldOptions {
 /// Weather over a set of sources, seen through any number of views.
 pub struct World {
     device: Device,
-    /// As the host gave them, and with what `weather.severity` overrides.
+    /// The settings as the host gave them. `settings` has the overrides of `weather.severity` applied.
     given: Settings,
     pub(super) settings: Settings,
     seed: u32,
@@ -50,7 +50,7 @@ pub struct World {
     pub(super) climate: Climate,
     pub(super) drawables: Drawables,
     pub(super) views: SlotMap<DefaultKey, View>,
-    /// For the latest commands on the main queue, which may yet fail to be submitted.
+    /// The receipt of the latest commands for the main queue, which tells whether they were ever submitted.
     drawn: Option<Receipt>,
 }
 
@@ -110,7 +110,7 @@ impl World {
         Ok(added)
     }
 
-    /// Gives a source the transform that it has at the end of the next step. It catches the drops in its way there.
+    /// Gives a source the transform that it has at the end of the next step. Drops in the way of the move hit it.
     pub fn move_source(&mut self, source: SourceId, world_from_mesh: DAffine3) -> Result<()> {
         self.colliders.sources.move_to(source, self.space.world_from_host() * world_from_mesh)
     }
@@ -120,7 +120,7 @@ impl World {
         self.colliders.sources.remove(source)
     }
 
-    /// Removes those of the sources that are there, and reports the first that is not.
+    /// Removes every listed source that exists, and returns an error for the first that does not.
     pub fn remove_sources(&mut self, sources: &[SourceId]) -> Result<()> {
         let mut outcome = Ok(());
         for &source in sources {
@@ -129,7 +129,7 @@ impl World {
         outcome
     }
 
-    /// Says that the host now measures from what it called `new_origin`. Nothing moves, and nothing is rebuilt.
+    /// Rebases the host's coordinates: what it called `new_origin` is now its origin. Nothing moves or is rebuilt.
     pub fn shift_origin(&mut self, new_origin: DVec3) -> Result<()> {
         require(new_origin.is_finite(), "the new origin", "is not finite")?;
         self.space = self.space.shifted(new_origin);
@@ -161,17 +161,17 @@ impl World {
         Ok(())
     }
 
-    /// Marks a camera cut: the next step forgets the view's particles and all history, and fills its rain anew.
+    /// Marks a camera cut: the next step discards the view's particles and temporal history, and refills its rain box.
     pub fn cut(&mut self, view: ViewId) -> Result<()> {
         self.view_mut(view)?.cut = true;
         Ok(())
     }
 
-    /// Records one step of every view, for a host that submits it. [`Runner`](crate::Runner) does so for other hosts.
+    /// Records one step of every view, for a host that submits commands itself. Others use [`Runner`](crate::Runner).
     ///
-    /// A step must run before the drawing recorded after it, and after all drawing recorded before the step before it.
-    /// The binds that it returns go to a sparse queue, in order, and are kept until they have run. If the commands or
-    /// the binds are not submitted, call [`discard_gpu_state`](Self::discard_gpu_state).
+    /// Step N must run before any drawing recorded after it, and after all drawing recorded before step N − 1. Submit
+    /// the returned binds to a sparse queue, in order, and keep them until they have run. If the commands or the binds
+    /// are not submitted, call [`discard_gpu_state`](Self::discard_gpu_state).
     pub fn simulate(&mut self, commands: &mut Commands<'_>, step: Step, progress: Progress) -> Result<SparseBinds> {
         step.check()?;
         self.record_step(commands, step, progress).inspect_err(|_| self.discard_gpu_state())
@@ -189,7 +189,7 @@ impl World {
         Ok(())
     }
 
-    /// Lets go of everything on the GPU. The next step builds it again from the sources, as after a cut.
+    /// Releases everything on the GPU. The next step rebuilds it from the sources, as after a cut.
     pub fn discard_gpu_state(&mut self) {
         self.colliders.discard_gpu_state();
         self.drawables.volume_cache = None;
@@ -204,12 +204,12 @@ impl World {
         self.views.get_mut(view.0).ok_or(Error::UnknownView(view))
     }
 
-    /// A view's latest step, once it has taken one.
+    /// The snapshot of a view's latest step, or `None` before its first.
     pub(super) fn snapshot(&self, view: ViewId) -> Result<Option<SimSnapshot<'_>>> {
         Ok(self.view(view)?.simulation.as_ref().map(|simulation| simulation.snapshot(&self.climate)))
     }
 
-    /// Lets `passes` record a picture of a view, once it has taken a step. After an error, its drawing starts afresh.
+    /// Lets `passes` record a picture of a view, once it has taken a step. An error discards the view's renderer.
     pub(super) fn render<R>(
         &mut self,
         commands: &mut Commands<'_>,
@@ -235,7 +235,7 @@ impl World {
         }
     }
 
-    /// What the views share, and then each view's own step.
+    /// Updates what the views share, and then records each view's own step.
     fn record_step(&mut self, commands: &mut Commands<'_>, step: Step, progress: Progress) -> Result<SparseBinds> {
         self.discard_unsubmitted_drawing();
         self.warn_of_stale_cover();
@@ -257,7 +257,7 @@ impl World {
         Ok(binds)
     }
 
-    /// Once for each file that is played.
+    /// Warns at most once for each baked cover that is loaded.
     fn warn_of_stale_cover(&mut self) {
         if self.climate.baked_cover.as_mut().is_some_and(|playback| !std::mem::replace(&mut playback.checked, true))
             && let Some((reason, file)) = self.stale_cover().zip(self.settings.cover.file.as_ref())
