@@ -36,7 +36,8 @@ use sources::Placement;
 
 use crate::frame::{RainBounds, Result, Settings, StepContext, Viewpoint};
 
-/// Field, masks and triangles, as one argument. Shaders get it by including `collision/scene.glsl`.
+/// The signed distance field, the height masks and the triangles, as one argument. Shaders get it by including
+/// `collision/scene.glsl`.
 pub type CollisionScene<'a> = pluvia_shaders::collision::scene::Resources<'a>;
 
 /// The uniform blocks that a [`CollisionScene`] borrows.
@@ -67,7 +68,7 @@ impl Collision {
         })
     }
 
-    /// Begins a step: moves with the view, and remakes what the settings have outdated.
+    /// Begins a step: moves with the view, and recreates any structure whose settings have changed.
     pub fn follow(&mut self, device: &Device, viewpoint: Viewpoint, settings: &Settings) -> Result<()> {
         if !self.masks.is_made_for(settings) {
             self.masks = Masks::new(device, settings)?;
@@ -80,7 +81,8 @@ impl Collision {
         Ok(())
     }
 
-    /// Plans what to rebuild, and uploads the plan. A cover map needs the hulls of vehicles, and probes the far roofs.
+    /// Plans what to rebuild, and uploads the plan. `has_cover` turns on vehicles' hulls, which a cover map needs, and
+    /// `is_probed` the far roof mask.
     pub fn upload(
         &mut self,
         commands: &mut Commands<'_>,
@@ -112,7 +114,7 @@ impl Collision {
         Ok(SceneUniforms { windows, grid: commands.uniform(&self.aquarium.grid()) })
     }
 
-    /// `wave_heights` raise the water sources from where their triangles lie.
+    /// The scene to collide with. `wave_heights` displace the water sources from where their triangles lie.
     pub fn scene<'a>(
         &'a self,
         shared: &SharedCollision<'a>,

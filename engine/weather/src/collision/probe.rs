@@ -1,4 +1,4 @@
-//! Questions about points, answered on the GPU with no stall.
+//! Probes: queries of the aquarium and the masks at given points, answered on the GPU with no stall.
 
 use glam::{DVec3, Vec4};
 use pluvia_gpu::Commands;
@@ -11,13 +11,13 @@ use crate::frame::{GpuQueries, Result, require};
 /// How many points may wait for an answer.
 const MOST_POINTS: usize = 1 << 21;
 
-/// What a view knows at a point. Heights are `None` where there is nothing, or the mask does not reach.
+/// What a view's aquarium and masks hold at a point. A height is `None` where its mask is empty or does not reach.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Probe {
     /// The point that was asked about.
     pub position: DVec3,
-    /// The aquarium's signed distance, clamped at four voxels. `None` outside it, and in a brick that is
+    /// The aquarium's signed distance, clamped at four voxels. `None` outside the aquarium, and in a brick that is
     /// culled or lacks a field.
     pub distance: Option<f32>,
     /// The top of all sources.
@@ -30,7 +30,7 @@ pub struct Probe {
     pub ground: Option<f64>,
 }
 
-/// Answers are tagged with the origin's height.
+/// Answers are tagged with the height of the view's origin, which their heights are measured from.
 pub type Probes = GpuQueries<DVec3, Vec4, Answer, f64>;
 
 impl Probes {

@@ -1,4 +1,4 @@
-//! Which bricks are out of date. No Vulkan call is made here.
+//! A bit set of the aquarium's bricks that are out of date. No Vulkan call is made here.
 
 use glam::{I64Vec3, IVec3, Vec3, Vec4};
 
@@ -18,7 +18,7 @@ pub struct Slab {
     pub half_width: f32,
 }
 
-/// A bit for each brick of a cube up to 64 on a side, counted from its low corner.
+/// One bit for each brick of a cube up to 64 bricks on a side, counted from its low corner.
 pub struct DirtyBricks {
     side: i32,
     /// A row along x for each y and z.
@@ -26,7 +26,7 @@ pub struct DirtyBricks {
 }
 
 impl DirtyBricks {
-    /// With every brick marked.
+    /// Starts with every brick marked.
     pub fn new(side: u32) -> Self {
         Self { side: side as i32, rows: vec![u64::MAX; (side * side) as usize] }
     }
@@ -43,7 +43,7 @@ impl DirtyBricks {
         self.rows.fill(u64::MAX);
     }
 
-    /// Marks the bricks from `first` to `last`, as far as they are in the cube.
+    /// Marks the box of bricks from `first` to `last` inclusive, clipped to the cube.
     pub fn mark(&mut self, first: IVec3, last: IVec3) {
         let (first, last) = (first.max(IVec3::ZERO), last.min(IVec3::splat(self.side - 1)));
         if first.cmpgt(last).any() {
@@ -62,7 +62,7 @@ impl DirtyBricks {
         if first.cmpgt(last).any() {
             return;
         }
-        // Where the row at y and z enters and leaves a slab.
+        // For each slab, the x at which the row at y and z enters it and leaves it.
         let crossings = slabs.each_ref().map(|slab| {
             let per_x = -1.0 / slab.normal.x.abs().max(1e-6).copysign(slab.normal.x);
             let ([_, per_y, per_z], middle) = ((slab.normal * per_x).to_array(), slab.offset * per_x);
@@ -101,8 +101,8 @@ impl DirtyBricks {
     }
 }
 
-/// The nearest whole numbers, from 0 to 255. Beside 2²³ a float has no room for a fraction, so the addition rounds them, and
-/// far sooner than `round` does on plain x86-64.
+/// Rounds to the nearest integers, from 0 to 255. A float near 2²³ has no bits for a fraction, so the addition rounds,
+/// and much faster than `round` does on baseline x86-64.
 fn rounded(values: Vec4) -> [u8; 4] {
     (values + 1.5 * 8_388_608.0).to_array().map(|sum| sum.to_bits() as u8)
 }

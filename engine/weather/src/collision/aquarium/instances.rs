@@ -1,4 +1,5 @@
-//! A view's table of the fields in and around its aquarium. An entry keeps its place for as long as it is there.
+//! A view's table of instances: the baked fields that are placed in and around its aquarium. An instance keeps its
+//! index for as long as it is in the table.
 
 use std::sync::Arc;
 
@@ -15,10 +16,10 @@ use crate::collision::tiers::{FieldKey, FieldRequest, Tiers};
 use crate::frame::{Result, strips};
 
 /// Instances are gathered this many clamp distances beyond the aquarium, so that their fields are baked before it
-/// arrives, and so that it can move a while before they are gathered again.
+/// reaches them, and so that it can move some way before they must be gathered again.
 const LOOK_AHEAD: f32 = 8.0;
 
-/// What the aquarium composites.
+/// The instances and atlases that the aquarium is composited from.
 #[derive(Clone, Copy)]
 pub struct InstanceTable<'a> {
     pub atlases: atlases::Resources<'a>,
@@ -28,7 +29,7 @@ pub struct InstanceTable<'a> {
 struct Entry {
     key: FieldKey,
     source: usize,
-    /// Past `tiers.max_instances`.
+    /// Whether it ranks beyond `tiers.max_instances`, and so is treated as having no field.
     left_out: bool,
 }
 
@@ -36,7 +37,7 @@ pub struct Instances {
     entries: Vec<Option<Entry>>,
     table: Vec<Instance>,
     free: Vec<usize>,
-    /// The entries of each source, by its index.
+    /// The entries of each source, by the source's index.
     by_source: Vec<SmallVec<[usize; 2]>>,
     /// Where instances were gathered, and for what clamp distance.
     region: Aabb,
@@ -45,12 +46,13 @@ pub struct Instances {
     touched: Vec<usize>,
     /// The tiers' generation when slots were last looked up.
     generation: u64,
-    /// These two only keep their room from step to step.
+    /// Scratch, like `ranked`: kept only to reuse its allocation.
     cells: Vec<IVec3>,
     ranked: Vec<(f32, usize)>,
     buffer: Buffer<Instance>,
 }
 
+/// The box in which an instance can lower the aquarium's distances.
 fn reach(instance: &Instance) -> Aabb {
     Aabb::new(instance.low, instance.high)
 }
@@ -84,27 +86,28 @@ impl Instances {
         InstanceTable { atlases, count: self.table.len() as u32 }
     }
 
-    /// Follows the sources and the aquarium, marking the bricks that this affects. Returns whether other fields are wanted.
+    /// Updates the table for moved sources and the scrolled aquarium, and marks the bricks that this affects. Returns
+    /// whether the set of fields that the view needs may have changed.
     pub fn gather(&mut self, placement: &Placement, aquarium: &mut Aquarium) -> bool {
         if placement.has_new_origin() || self.clamp != aquarium.clamp_distance() {
             (self.entries, self.table, self.free, self.by_source, self.touched) = Default::default();
             (self.region, self.clamp) = (Aabb::EMPTY, aquarium.clamp_distance());
             aquarium.mark_all();
         }
-        let mut wants_changed = false;
+        let mut requests_changed = false;
         for change in placement.changes().iter().filter(|change| change.displaced) {
-            wants_changed |= self.refresh(change.index, placement.get(change.index), aquarium);
+            requests_changed |= self.refresh(change.index, placement.get(change.index), aquarium);
         }
 
-        // The half that is left of the look-ahead is the bakery's head start.
+        // Gather again while half of the look-ahead is left, which gives the bake queue its head start.
         let needed = aquarium.bounds().grown(0.5 * LOOK_AHEAD * self.clamp);
         if self.region.contains(needed.min) && self.region.contains(needed.max) {
-            return wants_changed;
+            return requests_changed;
         }
         let old = std::mem::replace(&mut self.region, aquarium.bounds().grown(LOOK_AHEAD * self.clamp));
         for index in 0..self.entries.len() {
             if !reach(&self.table[index]).overlaps(self.region) {
-                self.dismiss(index, aquarium);
+                self.remove_entry(index, aquarium);
             }
         }
         // Finding a mesh's cells takes triangle tests, so only what is newly covered is searched.
@@ -120,7 +123,7 @@ impl Instances {
         true
     }
 
-    /// Adds a want for each of the `limit` instances nearest to `eye`, or for all if that is zero.
+    /// Requests the fields of the `limit` instances nearest to `eye`, or of all if that is zero.
     pub fn request_fields(&mut self, eye: Vec3, limit: u32, requests: &mut Vec<FieldRequest>) {
         let has_field = |&index: &usize| self.entries[index].as_ref().is_some_and(|entry| !entry.key.set.is_absent());
         let with_distance = |index: usize| (reach(&self.table[index]).distance_to(eye), index);
@@ -140,7 +143,7 @@ impl Instances {
         }
     }
 
-    /// Points the instances at their slots, and uploads those that changed.
+    /// Points the instances at their atlas slots, and uploads those that changed.
     pub fn upload(&mut self, commands: &mut Commands<'_>, tiers: &Tiers, aquarium: &mut Aquarium) -> Result<()> {
         if std::mem::replace(&mut self.generation, tiers.generation) != tiers.generation {
             for index in 0..self.table.len() {
@@ -159,7 +162,7 @@ impl Instances {
         Ok(())
     }
 
-    /// Looks up an instance's slot, and returns whether that changed it.
+    /// Looks up an instance's atlas slot, and returns whether the instance changed.
     fn resolve(&mut self, index: usize, tiers: &Tiers, aquarium: &mut Aquarium) -> bool {
         let (Some(entry), instance) = (&self.entries[index], &mut self.table[index]) else { return false };
         let (atlas, before) = (&tiers.atlases[instance.tier as usize], *instance);
@@ -175,7 +178,8 @@ impl Instances {
         *instance != before
     }
 
-    /// Makes a displaced source's entries those that it now has in the region. Returns whether any came or went.
+    /// Replaces a displaced source's entries with those that it now has in the region. Returns whether any came or
+    /// went.
     fn refresh(&mut self, source: usize, placed: Option<&Placed>, aquarium: &mut Aquarium) -> bool {
         let placed = placed.filter(|placed| placed.presence.bounds.grown(self.clamp).overlaps(self.region));
         let pose = placed.map(|placed| Pose::new(placed, self.clamp));
@@ -191,7 +195,7 @@ impl Instances {
             changed |= stays.is_none();
             match stays {
                 Some(instance) => self.write(index, instance, aquarium),
-                None => self.dismiss(index, aquarium),
+                None => self.remove_entry(index, aquarium),
             }
         }
         changed |= !self.cells.is_empty();
@@ -199,7 +203,7 @@ impl Instances {
         changed
     }
 
-    /// Gives an entry to each of the listed cells that has none.
+    /// Adds an entry for each cell in `self.cells` that has none.
     fn admit_cells(&mut self, pose: &Pose<'_>, aquarium: &mut Aquarium) {
         let source = pose.placed.id.index();
         if self.by_source.len() <= source {
@@ -211,7 +215,7 @@ impl Instances {
             let index = self.free.pop().unwrap_or(self.entries.len());
             if index == self.entries.len() {
                 self.entries.push(None);
-                self.table.push(vacancy());
+                self.table.push(free_instance());
             }
             let key = FieldKey { set: pose.placed.fields.clone(), cell };
             self.entries[index] = Some(Entry { key, source, left_out: false });
@@ -220,10 +224,10 @@ impl Instances {
         }
     }
 
-    fn dismiss(&mut self, index: usize, aquarium: &mut Aquarium) {
+    fn remove_entry(&mut self, index: usize, aquarium: &mut Aquarium) {
         if let Some(Entry { source, .. }) = self.entries[index].take() {
             self.by_source[source].retain(|own| *own != index);
-            self.write(index, vacancy(), aquarium);
+            self.write(index, free_instance(), aquarium);
             self.free.push(index);
         }
     }
@@ -231,7 +235,7 @@ impl Instances {
     fn write(&mut self, index: usize, mut instance: Instance, aquarium: &mut Aquarium) {
         let entry = &mut self.table[index];
         if !reach(entry).is_empty() && !reach(&instance).is_empty() {
-            // One that only moves keeps its slot.
+            // An instance that only moves keeps its atlas slot.
             instance.flags |= INSTANCE_RESTLESS | entry.flags & INSTANCE_RESIDENT;
         }
         aquarium.mark_instance(entry);
@@ -241,7 +245,7 @@ impl Instances {
     }
 }
 
-/// An entry that reaches nothing.
-fn vacancy() -> Instance {
+/// The instance of a free entry. Its box is empty, so it affects no brick.
+fn free_instance() -> Instance {
     Instance { low: Vec3::MAX, high: Vec3::MIN, ..Instance::default() }
 }

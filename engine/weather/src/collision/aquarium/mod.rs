@@ -1,4 +1,5 @@
-//! The composite distance field that follows a view. Only bricks that are out of date, and in view, are rebuilt.
+//! The aquarium: a signed distance field that follows a view, composited from the baked fields of nearby sources. It is
+//! stored with toroidal addressing in bricks of 8³ voxels, and only bricks that are dirty and in view are rebuilt.
 
 mod dirty;
 mod instances;
@@ -21,12 +22,12 @@ use crate::frame::settings::AquariumSettings;
 use crate::frame::stats::BrickStats;
 use crate::frame::{Result, ScrollWindow, StepContext, Viewpoint};
 
-/// A brick's list names instances in 16 bits. With more, the aquarium stands empty and triangles do its work.
+/// A brick's list holds 16-bit instance indices. With more instances, every brick is culled and triangles do the work.
 const MOST_INSTANCES: u32 = 1 << 16;
-/// A direction with less than this of it level is looking up or down, and sees all around.
+/// If the horizontal part of the unit view direction is shorter than this, it looks up or down and nothing is culled.
 const LEAST_LEVEL_DIRECTION: f32 = 0.2;
 
-/// What camera culling keeps, on the ground plan.
+/// The wedge in the xz plane outside which bricks are culled.
 pub struct Wedge {
     pub apex: Vec2,
     pub facing: Vec2,
@@ -45,10 +46,11 @@ impl Wedge {
 
 pub struct Aquarium {
     grid: Grid,
-    /// Its cells are bricks.
+    /// The window's cells are bricks.
     window: ScrollWindow<3>,
     dirty: DirtyBricks,
-    stirred: DirtyBricks,
+    /// The bricks in the box of an instance that moved. They may be dirty; `bin.comp` decides.
+    maybe_dirty: DirtyBricks,
     field: Image,
     bricks: Buffer<u32>,
     marked_rows: Buffer<UVec2>,
@@ -67,7 +69,7 @@ impl Aquarium {
             grid: Grid { voxel: settings.voxel_size, bricks: side, ..Grid::default() },
             window: ScrollWindow::new(side, f64::from(BRICK as f32 * settings.voxel_size)),
             dirty: DirtyBricks::new(side),
-            stirred: DirtyBricks::new(side),
+            maybe_dirty: DirtyBricks::new(side),
             field: Image::new(
                 device,
                 ImageDesc::volume("aquarium/field", vk::Format::R16_SFLOAT, [settings.resolution; 3]),
@@ -103,12 +105,12 @@ impl Aquarium {
         field::Resources { grid, bricks: &self.bricks, field: &self.field }
     }
 
-    /// Those of the latest step.
+    /// The bit sets of marked bricks, as uploaded in the latest step.
     pub fn marks(&self) -> marks::Resources<'_> {
         marks::Resources { marked_rows: &self.marked_rows }
     }
 
-    /// Centres the aquarium on the eye, to the nearest brick. This comes before a step's marks.
+    /// Centres the aquarium on the eye, to the nearest brick. Call it before marking any brick in a step.
     pub fn follow(&mut self, viewpoint: &Viewpoint) {
         let old = I64Vec3::from(self.window.first);
         self.window.follow(viewpoint.eye.into(), 0.0);
@@ -124,8 +126,8 @@ impl Aquarium {
         self.dirty.mark(first, last);
     }
 
-    /// Marks the bricks that an instance can lower. A turned box fills little of its upright one, so each row of that is
-    /// cut down to the slabs of the field's own frame.
+    /// Marks the bricks whose distances an instance can lower. A rotated box fills little of its axis-aligned bounds,
+    /// so each row of bricks is clipped to the three slabs of the field's own frame.
     pub fn mark_instance(&mut self, instance: &Instance) {
         let reach = Aabb::new(instance.low, instance.high);
         if instance.flags & INSTANCE_RESIDENT == 0 {
@@ -140,7 +142,7 @@ impl Aquarium {
             Slab { normal, offset: row.dot((self.grid.low + size / 2.0).extend(1.0)) - middle, half_width }
         });
         let (first, last) = self.bricks_under(reach);
-        let marks = if instance.flags & INSTANCE_RESTLESS == 0 { &mut self.dirty } else { &mut self.stirred };
+        let marks = if instance.flags & INSTANCE_RESTLESS == 0 { &mut self.dirty } else { &mut self.maybe_dirty };
         marks.mark_within(first, last, &slabs);
     }
 
@@ -149,11 +151,11 @@ impl Aquarium {
     }
 
     pub fn upload(&mut self, commands: &mut Commands<'_>) {
-        let [dirty, stirred] = [&self.dirty, &self.stirred].map(|marks| bytemuck::cast_slice(marks.rows()));
-        commands.scatter(&self.marked_rows, [(0, dirty), (dirty.len(), stirred)].into_iter());
+        let [dirty, maybe_dirty] = [&self.dirty, &self.maybe_dirty].map(|marks| bytemuck::cast_slice(marks.rows()));
+        commands.scatter(&self.marked_rows, [(0, dirty), (dirty.len(), maybe_dirty)].into_iter());
         commands.write(&self.counts, 0, &[BrickCounts { groups: UVec3::Z, ..BrickCounts::default() }]);
         self.dirty.clear();
-        self.stirred.clear();
+        self.maybe_dirty.clear();
     }
 
     pub fn rebuild(

@@ -1,4 +1,4 @@
-//! How a source's fields lie in the scene.
+//! Places a source's baked fields in the scene, as instances.
 
 use glam::{DAffine3, DMat3, DVec3, IVec3, Vec3};
 use pluvia_assets::{Aabb, TIERS};
@@ -11,7 +11,7 @@ pub struct Pose<'a> {
     pub placed: &'a Placed,
     scene_from_field: DAffine3,
     field_from_scene: DAffine3,
-    /// The least and the most by which that scales a length.
+    /// The least and the greatest factor by which `scene_from_field` scales a length.
     scales: (f64, f64),
     clamp: f32,
 }
@@ -28,13 +28,13 @@ impl<'a> Pose<'a> {
         }
     }
 
-    /// Adds the cells that can lower the aquarium within `region`.
+    /// Lists the source's cells that can lower the aquarium's distances within `region`.
     pub fn list_cells(&self, region: Aabb, cells: &mut Vec<IVec3>) {
         self.placed.fields.list_cells(region.transformed(self.field_from_scene.as_affine3a()), cells);
         cells.retain(|&cell| self.reach(cell).overlaps(region));
     }
 
-    /// The box in which a cell can lower the aquarium.
+    /// The box in which a cell can lower the aquarium's distances.
     fn reach(&self, cell: IVec3) -> Aabb {
         let (fields, near_surface) = (&self.placed.fields, self.placed.presence.bounds.grown(self.clamp));
         if fields.is_cut() {
@@ -52,7 +52,8 @@ impl<'a> Pose<'a> {
             DMat3::from_diagonal(DVec3::splat(1.0 / voxel)),
             -cube.min.as_dvec3() / voxel - 0.5,
         );
-        // Filtering can be off by half a voxel's diagonal. The rest covers half floats, and rounding far from the origin.
+        // `slack` bounds a sample's error: filtering can be off by half a voxel's diagonal, and the rest covers half
+        // floats and rounding far from the origin.
         let rounding = 4e-7 * f64::from(cube.min.abs().max_element());
         let padding = (fields.bounds().min - cube.min).min(cube.max - fields.bounds().max);
         Instance {

@@ -1,4 +1,5 @@
-//! Groups the sources that touch and move as one, such as a bus's body, floor and windows. No Vulkan call is made here.
+//! Groups the sources that touch and move as one, such as a bus's body, floor and windows, into assemblies. Each gets a
+//! hull: maps of its outermost surfaces along its own three axes. No Vulkan call is made here.
 
 use std::ops::Range;
 
@@ -8,22 +9,22 @@ use pluvia_assets::Aabb;
 use crate::collision::sources::{Placed, Placement};
 use crate::frame::SourceId;
 
-/// Metres. Sources that are nearer than this touch.
+/// Sources closer than this many metres count as touching.
 const TOUCHING: f32 = 0.05;
-/// Metres by which members may slip past one another, in a step or since their hull was drawn.
+/// Metres by which members may move relative to one another, in a step or since their hull was drawn.
 const SLIP: f64 = 0.003;
-/// Metres. What is thinner than this encloses nothing.
+/// An assembly thinner than this many metres encloses nothing.
 const THINNEST: f32 = 0.2;
-/// Metres along a hull's texel, until it has the most along a side.
+/// The side of a hull's texel in metres. Texels grow once a side would need more than `MOST_TEXELS`.
 const TEXEL: f32 = 0.1;
 const MOST_TEXELS: f32 = 254.0;
 
 pub struct Assembly {
-    /// Each with where it is in the frame of the first.
+    /// Each member, with its transform into the frame of the first.
     members: Vec<(SourceId, DAffine3)>,
     first_from_texels: DAffine3,
     pub size: UVec3,
-    /// Its entries of texels, once it has any.
+    /// The entries of the enclosures' buffer that hold its hull. Empty until they are allocated.
     pub texels: Range<usize>,
     /// Steps since any member counted as moving.
     rested: u32,
@@ -31,7 +32,7 @@ pub struct Assembly {
 }
 
 impl Assembly {
-    /// The largest member comes first.
+    /// `members` must have the largest first. Returns `None` if they can enclose nothing.
     fn new(members: &[&Placed]) -> Option<Self> {
         let first = members[0].scene_from_mesh;
         let lengths = DVec3::from([0, 1, 2].map(|axis| first.matrix3.col(axis).length()));
@@ -45,7 +46,7 @@ impl Assembly {
         if whole.size().min_element() < THINNEST || triangles < 4 {
             return None;
         }
-        // There is an empty texel on every side.
+        // Leave a border of empty texels on every side.
         let inner = (whole.size() / TEXEL).ceil().min(Vec3::splat(MOST_TEXELS));
         let texel = whole.size() / inner;
         let frame_from_texels =
@@ -69,7 +70,7 @@ impl Assembly {
             * self.first_from_texels
     }
 
-    /// Whether every member is still there, and where it was beside the others.
+    /// Whether every member still exists, and has kept its place relative to the first.
     fn is_whole(&self, placement: &Placement) -> bool {
         let Some(first) = placement.find(self.members[0].0) else { return false };
         self.members[1..].iter().all(|&(id, first_from_mesh)| {
@@ -81,16 +82,17 @@ impl Assembly {
 #[derive(Default)]
 pub struct Assemblies {
     pub all: Vec<Assembly>,
-    /// The rest only keep their room from step to step. A union-find forest, by the sources' indices.
+    /// A union-find forest over the sources' indices. Like the fields below, it is scratch that keeps its allocation.
     parents: Vec<usize>,
-    /// Each mover's root, and its index.
+    /// Each moving source's union-find root, and its own index.
     groups: Vec<(usize, usize)>,
-    /// The root of each assembly that may still stand for its group, its size, and its number.
+    /// For each assembly that may still match a group: the group's root, its member count, and its index in `all`.
     known: Vec<(usize, usize, usize)>,
 }
 
 impl Assemblies {
-    /// Follows the sources. One that has come to rest is kept for `linger` steps, and those that go are passed to `retire`.
+    /// Regroups the moving sources. An assembly that has come to rest is kept for `linger` steps, and each one that is
+    /// removed is passed to `retire`.
     pub fn update(&mut self, placement: &Placement, linger: u32, mut retire: impl FnMut(&Assembly)) {
         self.group(placement);
         let Self { all, parents, groups, known } = self;
@@ -166,7 +168,7 @@ fn extent(placed: &Placed) -> f32 {
     placed.presence.bounds.size().length_squared()
 }
 
-/// Whether no part of a source is far from where `pose` would put it.
+/// Whether every point of a source is within `SLIP` of where `pose` would put it.
 fn lies_at(placed: &Placed, pose: DAffine3) -> bool {
     let (bounds, actual) = (bounds(placed), placed.scene_from_mesh);
     let [centre, half] = [bounds.centre(), bounds.size() / 2.0].map(|vector| vector.as_dvec3());

@@ -1,7 +1,7 @@
-//! Finds the parts of water's sheets that the water cannot reach: cellars, holds, dry docks and moored boats.
+//! Finds basins: the parts of a water mesh that water cannot reach, such as cellars, holds, dry docks and moored boats.
 //!
-//! A sheet says only how high water would stand. Still solids cut it into pieces. The large piece that lies in the open is
-//! the water itself, and another is dry unless it is about as large, or water can pass under its walls.
+//! A water source's mesh, or sheet, says only how high water would stand. Still solids cut it into pieces. The large
+//! piece in the open is real water. Any other is dry, unless it is about as large or water can pass under its walls.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use pluvia_assets::{Aabb, Bvh, Surface};
@@ -10,38 +10,38 @@ use pluvia_shaders::collision::enclosures::dry::BASIN_MARGIN;
 use super::waterline::{Piece, crossing, holds, pieces, tree_over};
 use crate::collision::sources::{Placed, Placement, PosedMesh, RayHit};
 
-/// Metres over and under the water within which roofs and floors are looked for.
+/// Roofs and floors are searched for within this many metres above and below the water.
 const REACH: f32 = 30.0;
-/// A face whose normal points up by more than this is a shore, which walls nothing off: the water lies on under it, and
-/// comes up again as a lake. On terrain, which has no underside, all but sheer faces are.
+/// A face whose normal has a greater y than this is a shore, not a wall: the water continues under it, and may come up
+/// again as a lake. Terrain has no underside and uses the lower limit, so only its sheer faces are walls.
 const SHORE: f32 = 0.85;
 const TERRAIN_SHORE: f32 = 0.2;
-/// Metres. What is shorter than this may be a boat, whose skin may face either way, and has no shores.
+/// A solid shorter than this many metres may be a boat, whose triangles may face either way, so it has no shores.
 const LONGEST_BOAT: f32 = 15.0;
-/// Metres by which a sheet that was made for a basin may be wider than that.
+/// Metres by which a sheet that was modelled to fill a basin may overhang it.
 const OVERHANG: f32 = 1.0;
-/// Water with less than this many metres over it, or with the back of a face, is buried and out of sight.
+/// Water is buried, and out of sight, if the surface above it is a back face or within this many metres.
 const HEADROOM: f32 = 1.0;
-/// A piece is water in its own right unless another shows this many times its area, or is larger and all round it.
+/// A piece is real water unless another has this many times its visible area, or is larger and surrounds it.
 const DWARFED: f32 = 10.0;
 const SAMPLES: usize = 12;
-/// Metres by which a sheet's level may differ from a basin's, if it stands still and if it moves.
+/// Metres by which a sheet's level may differ from a basin's: for a still sheet, and for a moving one.
 const LEVEL_TOLERANCE: [f32; 2] = [0.03, 0.5];
-/// Sheets are cut this many metres up, since faces often lie exactly at their level.
+/// Sheets are raised by this many metres before they are cut, since faces often lie exactly at their level.
 const OFF_LEVEL: f32 = 7e-4;
 
-/// A part of the ground plan that water stays out of.
+/// A triangle in the xz plane that water stays out of.
 pub struct DryTriangle {
     /// Anticlockwise.
     pub corners: [Vec2; 3],
-    /// The least and the most that waves may have raised the water.
+    /// The range of wave displacement over which the triangle is dry.
     pub rises: [f32; 2],
 }
 
 #[derive(Default)]
 pub struct Basins {
     pub triangles: Vec<DryTriangle>,
-    /// Over their boxes, whose heights are those of the sheets that they are cut from.
+    /// A BVH over the triangles, whose boxes have the heights of the sheets that they were cut from.
     pub tree: Bvh,
 }
 
@@ -61,7 +61,7 @@ struct Sheet {
     moving: bool,
 }
 
-/// All that the search needs, so that it can run on another thread.
+/// A copy of the sheets and the solids near them, so that the search for basins can run on another thread.
 pub struct Shoreline {
     sheets: Vec<Sheet>,
     solids: Vec<(PosedMesh, Surface)>,
@@ -83,7 +83,8 @@ impl Shoreline {
         Self { sheets, solids: solids.collect(), tree: Bvh::default(), swell }
     }
 
-    /// Waves reach what the water at rest does not, so the sheets are also cut at the crests and in the troughs.
+    /// Finds the basins. Waves reach places that still water does not, so sheets are also cut at crest and trough
+    /// height.
     pub fn basins(mut self) -> Basins {
         self.tree = tree_over(self.solids.iter().map(|(mesh, _)| mesh.bounds()));
         let (mut triangles, mut boxes) = (vec![], vec![]);
@@ -108,7 +109,8 @@ impl Shoreline {
         Basins { triangles, tree: Bvh::build(&boxes, 1) }
     }
 
-    /// Sheets that touch and are alike in size are tiles of one body. Any other was put there for its own sake.
+    /// Groups sheets into bodies of water. Those that touch and are similar in size are tiles of one body; a sheet of
+    /// another size was placed on purpose, and is a body of its own.
     fn bodies(&self) -> Vec<Vec<&Sheet>> {
         let tree = tree_over(self.sheets.iter().map(|sheet| sheet.bounds));
         let (mut taken, mut bodies): (Vec<_>, _) = (self.sheets.iter().map(|sheet| sheet.floods).collect(), vec![]);
@@ -147,7 +149,7 @@ impl Sheet {
     }
 }
 
-/// How far up the normal of a solid's walls may point.
+/// The greatest y that the normal of one of this solid's faces may have and still count as a wall.
 fn gentlest_wall(solid: &PosedMesh, surface: Surface) -> f32 {
     let bounds = solid.bounds();
     let has_underside = || {
@@ -161,23 +163,23 @@ fn gentlest_wall(solid: &PosedMesh, surface: Surface) -> f32 {
     }
 }
 
-/// One body of water, cut at one rise.
+/// One body of water, raised by `rise` and cut into pieces by the walls that cross it.
 struct Cut<'a> {
     shoreline: &'a Shoreline,
     body: &'a [&'a Sheet],
     bounds: Aabb,
     rise: f32,
     pieces: Vec<Piece>,
-    /// The sheets with no wall taken out. One mesh may be several that do not touch.
+    /// The connected parts of the sheets before any wall is cut out. One mesh may have several.
     patches: Vec<Piece>,
 }
 
-/// A piece, and what is over it.
+/// A piece, with what upward rays found above it.
 struct Surveyed<'a> {
     piece: &'a Piece,
-    /// The square metres of it that are not buried.
+    /// Its area that is not buried, in square metres.
     shown: f32,
-    /// The metres to the lowest thing over it.
+    /// The distance to the lowest surface above it.
     headroom: f32,
     is_roofed: bool,
 }
@@ -210,7 +212,7 @@ impl<'a> Cut<'a> {
         self.at_rest(point) + Vec3::Y * (self.rise + OFF_LEVEL)
     }
 
-    /// Each with the metres to the lowest thing over it.
+    /// The pieces that water cannot reach, each with its headroom.
     fn dry_pieces(&self) -> Vec<(&Piece, f32)> {
         let tree = tree_over(self.patches.iter().map(Piece::bounds));
         let patch_of = |piece: &Piece| {
@@ -253,7 +255,8 @@ impl<'a> Cut<'a> {
             // Two open basins on one sheet are two pools.
             main.shown > DWARFED * piece.area && (is_roofed || !main.piece.is_walled)
         } else {
-            // Water may come from beyond the sheet's own edge, unless this is only a corner that juts out of a round basin.
+            // Water may enter from beyond the sheet's edge, unless this piece is only a corner that juts out of a round
+            // basin.
             main.piece.is_walled && main.shown > piece.area && fits(main.piece, piece)
         };
         is_lesser && !self.has_own_sheet(piece) && !self.leaks(piece, main.piece)
@@ -268,7 +271,7 @@ impl<'a> Cut<'a> {
         near.any(|sheet| sheet.height_at(point.xz()).is_some())
     }
 
-    /// Whether a way leads down from a piece, under its walls, and up into the open water.
+    /// Whether a path leads down from a piece, under its walls, and up into the open water `main`.
     fn leaks(&self, piece: &Piece, main: &Piece) -> bool {
         const STAND_OFF: f32 = 0.05;
         let comes_up = |from: Vec3, way: Vec3| {

@@ -1,5 +1,6 @@
-//! What the weather must stay out of, where no map of the world can say: the hulls of moving things, and the still
-//! basins that water cannot reach. They share one buffer, which `include/hulls.glsl` and `collision/enclosures/dry.glsl` lay out.
+//! The spaces that weather stays out of, but that no top-down map can describe: the hulls of moving vehicles, and the
+//! basins that water cannot reach. They share one buffer of 16-byte entries, which `include/hulls.glsl` and
+//! `collision/enclosures/dry.glsl` lay out.
 
 mod assemblies;
 mod basins;
@@ -22,31 +23,31 @@ use super::CoverVolumes;
 use crate::collision::sources::{Placed, Placement, Ranges};
 use crate::frame::{PingPong, Result, StepContext, rows, sea_state};
 
-/// The header and the grid.
+/// The entries at the start of the buffer: the header, and the grid that finds the hulls over a point.
 const FIXED_ENTRIES: usize = (PLUVIA_HULL_GRID + PLUVIA_HULL_CELLS * PLUVIA_HULL_CELLS / 4) as usize;
-/// A hull outlasts its motion by this many steps, in which the maps of still things take it in.
+/// A hull is kept for this many steps after it stops, until the maps of still sources include its members.
 const LINGER: u32 = 120;
-/// Basins are found again when the waves' height has changed by about this ratio.
+/// Basins are searched for again when the waves' height has changed by about this ratio.
 const SWELL_STEP: f32 = 1.25;
 
 pub struct Enclosures {
     /// Only the compute queue reads it.
     buffer: Buffer<UVec4>,
-    /// What drawing reads, while there is water.
+    /// The main queue's copies of the buffer, kept up to date while there is water.
     copies: PingPong<Buffer<UVec4>>,
     ranges: Ranges,
     assemblies: Assemblies,
-    /// The header and the grid; then the hulls and their links, and where those are.
+    /// The header and the grid. `table` has the hulls' descriptions and the grid's links, at `table_range`.
     header: Vec<UVec4>,
     table: Vec<UVec4>,
     table_range: Range<usize>,
     new_hulls: (Vec<hull::NewHull>, Buffer<hull::NewHull>),
     members: (Vec<u32>, Buffer<u32>),
-    /// With the origin that they are measured from.
+    /// The basins, and the origin that their positions are measured from.
     basins: (Basins, DVec3),
     basin_range: Range<usize>,
     search: Option<JoinHandle<(Basins, DVec3)>>,
-    /// The revision of the water and the swell that the latest search was for, unless a solid has changed since.
+    /// The water revision and wave height of the latest search for basins. `None` if a solid has changed since.
     searched: Option<(u64, f32)>,
     has_water: bool,
     origin: DVec3,
@@ -80,7 +81,7 @@ impl Enclosures {
         })
     }
 
-    /// Follows the sources, and uploads what has changed. With neither a cover map nor water, nothing needs a hull.
+    /// Updates hulls and basins, and uploads what has changed. Hulls are needed only with a cover map or water.
     pub fn upload(
         &mut self,
         commands: &mut Commands<'_>,
@@ -95,7 +96,7 @@ impl Enclosures {
         self.new_hulls.0.clear();
         self.members.0.clear();
         if has_cover || self.has_water {
-            // A baked map never takes in what has come to rest.
+            // A baked cover map never gains the sources that come to rest, so their hulls must stay.
             let linger = if context.settings.cover.file.is_some() || self.search.is_some() { u32::MAX } else { LINGER };
             self.assemblies.update(placement, linger, |gone| self.ranges.give_back(gone.texels.clone()));
         } else {
@@ -124,7 +125,7 @@ impl Enclosures {
         Ok(commands.mirror(&mut self.members.1, &self.members.0, 0)?)
     }
 
-    /// Fills the maps of the hulls that are new, and the copy for drawing.
+    /// Records the passes that trace the new hulls' maps, and that copy the buffer for the main queue.
     pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,
@@ -158,12 +159,12 @@ impl Enclosures {
         !self.assemblies.all.is_empty()
     }
 
-    /// Whether either of two copies that are written in turn may be out of date.
+    /// Whether the buffer changed in this step or the last, so that one half of a double-buffered copy may be stale.
     pub fn has_changed(&self) -> bool {
         self.unchanged < 2
     }
 
-    /// Copies them to `copy`, from the entry `first` on.
+    /// Copies the buffer into `copy`, starting at that buffer's entry `first`.
     pub fn publish(&self, commands: &mut Commands<'_>, copy: &Buffer<UVec4>, first: u32) {
         let (pass, count) = (commands.pass(copy::Bindings { enclosures: &self.buffer, copy }), self.len() as u32);
         pass.constants(copy::Constants { first, count }).dispatch([count, 1, 1]);
@@ -174,7 +175,8 @@ impl Enclosures {
         self.dry_boxes.iter().any(|box_from_scene| box_from_scene.transform_point3(point).abs().max_element() <= 0.5)
     }
 
-    /// As `is_kept_dry` in the shaders, for a point of the water `sheet` at rest. Rays stand in for the hulls' maps.
+    /// The CPU's version of the shaders' `is_kept_dry`, for a point of `sheet` at rest. Ray casts replace the hulls'
+    /// maps.
     pub fn keep_dry(&self, placement: &Placement, sheet: &Placed, point: Vec3) -> bool {
         let is_aboard = |assembly: &Assembly| {
             let scene_from_texels = assembly.scene_from_texels(placement).as_affine3a();
@@ -192,7 +194,8 @@ impl Enclosures {
             || self.assemblies.all.iter().any(is_aboard)
     }
 
-    /// Starts a search when the water or what stands in it has changed. Returns whether there are new basins.
+    /// Starts a search for basins when the water or a still solid in it has changed. Returns whether the basins
+    /// changed.
     fn follow_basins(&mut self, placement: &Placement, context: &StepContext<'_>) -> bool {
         let had_water = std::mem::replace(&mut self.has_water, placement.water().next().is_some());
         if !self.has_water {
@@ -223,7 +226,7 @@ impl Enclosures {
         found.map(|found| self.basins = found).is_some()
     }
 
-    /// Makes room for the basins' BVH and their triangles, and returns those entries.
+    /// Allocates a range for the basins' BVH and triangles, and returns the entries to upload there.
     fn lay_out_basins(&mut self) -> Vec<UVec4> {
         let Basins { triangles, tree } = &self.basins.0;
         self.ranges.give_back(std::mem::take(&mut self.basin_range));
@@ -247,7 +250,7 @@ impl Enclosures {
         nodes.chain(corners).collect()
     }
 
-    /// Makes the header, the grid and the table, and gives each new hull its texels.
+    /// Builds the header, the grid and the table, and allocates each new hull's texels.
     fn lay_out_hulls(&mut self, placement: &Placement) {
         self.ranges.give_back(std::mem::take(&mut self.table_range));
         self.table.clear();
@@ -287,7 +290,7 @@ impl Enclosures {
         self.link_hulls();
     }
 
-    /// Lists each hull of the table in the cells that it is over.
+    /// Links each hull of the table into the list of every grid cell that it overlaps.
     fn link_hulls(&mut self) {
         let (hulls, side) = (self.table.len() / PLUVIA_HULL_ENTRIES as usize, PLUVIA_HULL_CELLS as i32);
         let cells = |table: &[UVec4], hull: usize| {
@@ -317,7 +320,8 @@ impl Enclosures {
     }
 }
 
-/// A hull keeps out the water that lies round it, but not a pool that it carries, nor water that floods.
+/// The height of the highest water that a hull keeps out. It keeps out the water around it, but not a pool that it
+/// carries, nor water that floods.
 fn highest_kept_out(assembly: &Assembly, bounds: Aabb, placement: &Placement) -> f32 {
     const UNDER: f32 = 0.05;
     let is_let_in = |sheet: &&Placed| {

@@ -1,4 +1,4 @@
-//! Cuts sheets of water along the lines where solids pass through them, into the pieces that those wall off.
+//! 2D polygon clipping: cuts water meshes into pieces along the lines where solids pass through them.
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use i_overlay::core::fill_rule::FillRule;
@@ -6,23 +6,23 @@ use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::single::SingleFloatOverlay;
 use pluvia_assets::{Aabb, Bvh};
 
-/// Half the thickness that every wall is given, in metres. It closes seams of twice that.
+/// Half the thickness given to every wall, in metres. Gaps between walls up to twice this wide are closed.
 pub const HALF_WALL: f32 = 0.005;
-/// Square metres. Smaller pieces are the insides of piles and posts.
+/// Pieces under this many square metres are the insides of piles and posts, and are ignored.
 const SMALLEST_PIECE: f32 = 0.1;
 
-/// A connected part of the sheets, on the ground plan.
+/// A connected part of the water meshes, in the xz plane.
 pub struct Piece {
     /// Anticlockwise.
     pub triangles: Vec<[Vec2; 3]>,
     pub area: f32,
     outline: Vec<Vec2>,
-    /// Whether walls are all round it, so that it nowhere ends at the sheet's own edge.
+    /// Whether walls surround it completely, so that none of its outline is the mesh's own edge.
     pub is_walled: bool,
 }
 
 impl Piece {
-    /// Points that are spread evenly over it.
+    /// `count` points spread evenly over the piece.
     pub fn samples(&self, count: usize) -> impl Iterator<Item = Vec2> {
         let (mut triangles, mut passed, mut current) = (self.triangles.iter(), 0.0, [Vec2::ZERO; 3]);
         (0..count).map(move |number| {
@@ -39,12 +39,12 @@ impl Piece {
         self.samples(1).sum()
     }
 
-    /// At a height of zero.
+    /// The bounds of its outline, at a height of zero.
     pub fn bounds(&self) -> Aabb {
         Aabb::from_points(self.outline.iter().map(|corner| corner.extend(0.0).xzy()))
     }
 
-    /// Whether a point is in it, or in one of its holes.
+    /// Whether a point is inside its outline, which includes its holes.
     pub fn surrounds(&self, point: Vec2) -> bool {
         let crosses = |&(a, b): &(Vec2, Vec2)| {
             (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
@@ -53,7 +53,7 @@ impl Piece {
     }
 }
 
-/// Where a solid's triangle passes through one of a sheet's.
+/// The segment, in the xz plane, along which a solid's triangle crosses a water triangle.
 pub fn crossing(sheet: [Vec3; 3], solid: [Vec3; 3]) -> Option<[Vec2; 2]> {
     let normal = (sheet[1] - sheet[0]).as_dvec3().cross((sheet[2] - sheet[0]).as_dvec3());
     let corners = solid.map(|corner| (corner.xz().as_dvec2(), normal.dot((corner - sheet[0]).as_dvec3())));
@@ -72,7 +72,7 @@ pub fn crossing(sheet: [Vec3; 3], solid: [Vec3; 3]) -> Option<[Vec2; 2]> {
     (range[0] < range[1]).then(|| range.map(|share| from.lerp(to, share).as_vec2()))
 }
 
-/// What is left of the sheets once the walls are taken out.
+/// The pieces that are left of the water triangles once the walls are subtracted.
 pub fn pieces(sheets: &[[Vec3; 3]], walls: &[[Vec2; 2]]) -> Vec<Piece> {
     let contour = |corners: &[DVec2]| corners.iter().map(DVec2::to_array).collect::<Vec<_>>();
     let flat = |triangle: &[Vec3; 3]| contour(&anticlockwise(triangle.map(Vec3::xz)).map(|corner| corner.as_dvec2()));
@@ -109,7 +109,7 @@ pub fn pieces(sheets: &[[Vec3; 3]], walls: &[[Vec2; 2]]) -> Vec<Piece> {
     shapes.into_iter().map(piece).filter(|piece| piece.area >= SMALLEST_PIECE).collect()
 }
 
-/// A BVH whose time to build does not grow with how many of the boxes coincide.
+/// Builds a BVH by the quick method, which does not slow down when many boxes coincide.
 pub fn tree_over(boxes: impl Iterator<Item = Aabb>) -> Bvh {
     let mut tree = Bvh::default();
     tree.rebuild_quickly(&mut (0..).zip(boxes).collect::<Vec<_>>());

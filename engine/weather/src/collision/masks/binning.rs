@@ -11,10 +11,11 @@ use super::page::Tiles;
 use crate::collision::sources::Placed;
 
 pub const TILES_A_SIDE: u32 = PAGE / TILE;
-/// A subtree of no more triangles goes to every tile that its box touches. The GPU culls them sooner than the CPU would.
+/// Traversal stops at a BVH subtree with no more triangles than this, which all go to every tile that its box touches.
+/// The GPU culls so few faster than the CPU would.
 const FEWEST_WORTH_CULLING: u32 = 128;
 
-/// A page, in the scene.
+/// A page's square in the xz plane of scene space.
 #[derive(Clone, Copy)]
 pub struct Square {
     pub corner: Vec2,
@@ -28,7 +29,7 @@ impl Square {
     }
 }
 
-/// A box from above, in tiles from a page's corner: its least x and z, and then its greatest, negated.
+/// A box seen from above, in tiles from a page's corner: (min x, min z, −max x, −max z).
 #[derive(Clone, Copy)]
 struct Outline(Vec4);
 
@@ -46,7 +47,7 @@ impl Outline {
     }
 }
 
-/// Takes boxes in a mesh's frame to their outlines.
+/// Projects boxes in a mesh's frame to their [`Outline`]s.
 struct Overhead {
     axes: [Vec4; 3],
     offset: Vec4,
@@ -79,7 +80,7 @@ struct Bin {
 }
 
 impl Default for Bin {
-    /// With room for a crowded tile, so that frames do not allocate as things move from bin to bin.
+    /// Preallocates for a crowded tile, so that steps do not allocate as sources move from bin to bin.
     fn default() -> Self {
         Self { patches: Vec::with_capacity(256), triangle_count: 0, next: None }
     }
@@ -93,7 +94,7 @@ impl Bin {
         self.triangle_count += triangles.end - triangles.start;
     }
 
-    /// Appends its patches to those of a tile that has `before` triangles, and returns how many that makes.
+    /// Moves its patches to the end of a tile's list that has `before` triangles, and returns the new triangle count.
     fn empty_into(&mut self, patches: &mut Vec<Patch>, before: u32) -> u32 {
         patches.extend(self.patches.drain(..).map(|patch| Patch { start: before + patch.start, ..patch }));
         self.next = None;
@@ -101,7 +102,7 @@ impl Bin {
     }
 }
 
-/// The triangles of a page's still sources, by tile. With these at hand, something that moves over it costs only its own.
+/// The binned triangles of a page's still sources. With these cached, a moving source costs only its own binning.
 #[derive(Clone, Default)]
 pub struct StillTriangles {
     pub is_current: bool,
@@ -110,17 +111,17 @@ pub struct StillTriangles {
     tiles: [(Range<usize>, u32); Tiles::BITS as usize],
 }
 
-/// What a step draws, in all masks.
+/// The tiles that a step rasterises, in all masks, and their patches: runs of consecutive triangles of one source.
 #[derive(Default)]
 pub struct TileBins {
     pub tiles: Vec<Tile>,
     pub patches: Vec<Patch>,
-    /// Those of the page in hand.
+    /// A bin for each tile of the page that is being binned.
     bins: [Bin; Tiles::BITS as usize],
 }
 
 impl TileBins {
-    /// Sorts a source's triangles into those of the `wanted` tiles that they may touch.
+    /// Bins a source's triangles into those of the `wanted` tiles that they may touch.
     pub fn sort(&mut self, placed: &Placed, page: Square, wanted: Tiles) {
         let Some((mesh, first_triangle)) = &placed.mesh else { return };
         let overhead = Overhead::new(page, placed.scene_from_mesh.as_affine3a(), placed.presence.bounds);
@@ -141,8 +142,8 @@ impl TileBins {
         }
     }
 
-    /// Makes a backdrop of all that has been sorted.
-    pub fn set_aside(&mut self, still: &mut StillTriangles) {
+    /// Moves everything binned so far into a page's cache of still triangles.
+    pub fn cache_still(&mut self, still: &mut StillTriangles) {
         still.is_current = true;
         still.patches.clear();
         for (bin, tile) in self.bins.iter_mut().zip(&mut still.tiles) {
@@ -152,12 +153,13 @@ impl TileBins {
         }
     }
 
-    /// Whether the page in hand has no triangle.
+    /// Whether the page that is being binned has no triangles, still or moving.
     pub fn is_page_bare(&self, still: &StillTriangles) -> bool {
         still.patches.is_empty() && self.bins.iter().all(|bin| bin.patches.is_empty())
     }
 
-    /// Lists `tiles` of the page in hand, which are all that were wanted or more. Each is like its `first`, but for its place.
+    /// Lists `tiles` of the binned page for rasterising. They must include every tile that was binned into. `first`
+    /// describes the page's first tile, and the others are offset from it.
     pub fn add_page(&mut self, first: Tile, tiles: Tiles, still: &StillTriangles) {
         for tile in each_tile(tiles) {
             let (first_patch, (range, still_count)) = (self.patches.len() as u32, &still.tiles[tile as usize]);
@@ -176,7 +178,7 @@ impl TileBins {
     }
 }
 
-/// The number of each.
+/// The index of each tile in the set.
 pub fn each_tile(mut tiles: Tiles) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let tile = std::num::NonZero::new(tiles)?.trailing_zeros();

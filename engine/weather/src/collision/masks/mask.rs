@@ -12,18 +12,18 @@ use crate::collision::sources::{Placement, Presence};
 use crate::frame::settings::MaskSettings;
 use crate::frame::{ScrollWindow, Viewpoint};
 
-/// The window moves once the eye is this many pages from its centre. Over a half, it does not flip back at once.
-const LEASH: f64 = 0.625;
+/// The window scrolls once the eye is this many pages from its centre. More than a half gives hysteresis.
+const SCROLL_THRESHOLD: f64 = 0.625;
 
 pub struct Mask {
     number: u32,
     /// A mask that is off holds nothing and covers nowhere, so triangles answer in its place.
     off: bool,
-    /// Its cells are pages.
+    /// The window's cells are pages.
     window: ScrollWindow<2>,
     /// The world height that its heights are measured from.
     datum: f64,
-    /// As stored.
+    /// In the order of the window's slots.
     pub pages: Vec<Page>,
     still_triangles: Vec<StillTriangles>,
 }
@@ -31,7 +31,7 @@ pub struct Mask {
 impl MaskSettings {
     /// The width in metres of a fine texel, in a mask that covers `area` metres.
     pub fn texel(&self, area: f32) -> f32 {
-        area / (self.resolution as f32 - 2.0 * LEASH as f32 * PAGE as f32)
+        area / (self.resolution as f32 - 2.0 * SCROLL_THRESHOLD as f32 * PAGE as f32)
     }
 }
 
@@ -39,7 +39,7 @@ impl Mask {
     pub fn new(number: u32, settings: &MaskSettings, only_water: bool) -> Self {
         let side = settings.resolution / PAGE;
         let area = if number == MASK_FAR_ROOF { settings.far_area } else { settings.area };
-        let page_size = f64::from(area) / (f64::from(side) - 2.0 * LEASH);
+        let page_size = f64::from(area) / (f64::from(side) - 2.0 * SCROLL_THRESHOLD);
         Self {
             number,
             off: number == MASK_FAR_ROOF || only_water && number != MASK_WATER,
@@ -50,7 +50,7 @@ impl Mask {
         }
     }
 
-    /// Draws it from the next step on.
+    /// Starts drawing the mask, if it was off.
     pub fn turn_on(&mut self) {
         if std::mem::take(&mut self.off) {
             self.pages.iter_mut().for_each(|page| page.renew(page.place));
@@ -64,7 +64,7 @@ impl Mask {
         uvec2(self.number % 2, self.number / 2) * side + uvec2(index as u32 % side, index as u32 / side)
     }
 
-    /// A page's entry in the tables that all masks share.
+    /// A page's index in the tables that all masks share.
     pub fn entry(&self, index: usize) -> usize {
         let at = self.stored_at(index);
         (at.y * 2 * self.window.side as u32 + at.x) as usize
@@ -80,9 +80,9 @@ impl Mask {
         }
     }
 
-    /// Moves the window with the eye, and marks what that and the sources' changes have put out of date.
+    /// Scrolls the window with the eye, and marks the tiles that scrolling or changed sources have made dirty.
     pub fn follow(&mut self, viewpoint: &Viewpoint, placement: &Placement) {
-        let moved = self.window.follow(viewpoint.eye.xz().into(), LEASH);
+        let moved = self.window.follow(viewpoint.eye.xz().into(), SCROLL_THRESHOLD);
         let rose = std::mem::replace(&mut self.datum, viewpoint.origin.y) != viewpoint.origin.y;
         if moved || rose {
             for (index, page) in self.pages.iter_mut().enumerate() {
@@ -103,7 +103,7 @@ impl Mask {
         }
     }
 
-    /// Adds a page's dirty tiles to the drawing, with the triangles that may touch them.
+    /// Adds a page's dirty tiles to `tile_bins`, with the triangles that may touch them.
     pub fn draw_page(
         &mut self,
         index: usize,
@@ -119,7 +119,7 @@ impl Mask {
             for placed in near.filter(|placed| !placed.presence.moving && self.holds(&placed.presence)) {
                 tile_bins.sort(placed, square, Tiles::MAX);
             }
-            tile_bins.set_aside(&mut self.still_triangles[index]);
+            tile_bins.cache_still(&mut self.still_triangles[index]);
         }
         for placed in placement.moving_near(column(square, dirty)).filter(|placed| self.holds(&placed.presence)) {
             tile_bins.sort(placed, square, dirty);
@@ -131,7 +131,7 @@ impl Mask {
             return;
         }
         if page.drawn_since.is_none() {
-            // The other tiles are empty, but the images do not say so yet.
+            // The page was empty, so its other tiles have never been written to the images either.
             (page.drawn_since, dirty) = (Some(frame), Tiles::MAX);
         }
         let first = Tile {
@@ -145,8 +145,8 @@ impl Mask {
         tile_bins.add_page(first, dirty, still);
     }
 
-    /// Whether anything reads a page's fine texels, given the box that it rains in. Ground culling reads coarse ones, and
-    /// the far roofs answer only for rain beyond the near ones.
+    /// Whether anything reads a page's fine texels. Ground culling reads only coarse ones, and the far roof mask is
+    /// read only under `rain_beyond`: the rain box, if that reaches past the near masks.
     pub fn is_read_finely(&self, index: usize, viewpoint: &Viewpoint, rain_beyond: Option<Aabb>) -> bool {
         let column = || column(self.square(self.pages[index].place, viewpoint), Tiles::MAX);
         match self.number {
@@ -172,7 +172,7 @@ impl Mask {
         Square { corner: self.window.corner(place, viewpoint.origin.xz()), size: self.window.cell_size as f32 }
     }
 
-    /// Notes that a source has come to or left the pages under it. One that only settles is not drawn again.
+    /// Invalidates the pages that a source has entered or left. If it has only settled, no tile is redrawn.
     fn mark(&mut self, Presence { bounds, moving, .. }: Presence, is_redrawn: bool, viewpoint: &Viewpoint) {
         let near = bounds.grown(2.0 * TEXEL_MARGIN);
         let [low, high] = [near.min, near.max].map(|corner| corner.xz().as_dvec2() + viewpoint.origin.xz());
@@ -186,7 +186,7 @@ impl Mask {
     }
 }
 
-/// All that is above and below some tiles of a page.
+/// A box of unlimited height round some tiles of a page.
 fn column(page: Square, tiles: Tiles) -> Aabb {
     let (first, last) = each_tile(tiles)
         .map(place_of)

@@ -1,7 +1,8 @@
-//! Top-down heights of roofs, water and ground, in wrap-around images whose fine level is sparse.
+//! The masks: top-down height maps of roofs, water and ground, with toroidal addressing and a sparse fine level.
 //!
-//! TileBins a tile also tells whether its coarse texels are off. That survey is read back, the page is bound, and once the
-//! bind has run the page is drawn again with its fine texels. Until then the coarse level answers, and errs on the high side.
+//! Rasterising a tile also finds whether its coarse texels are too far off. That survey is read back, the page is
+//! bound, and once the bind has run the page is drawn again with its fine texels. Until then the coarse level answers,
+//! and errs on the high side.
 
 mod binning;
 mod mask;
@@ -33,16 +34,16 @@ pub struct Masks {
     masks: [Mask; MASKS as usize],
     coarse: Image,
     fine: Image,
-    /// The fine image's pages. With none, it is an ordinary image that is treated just the same.
+    /// The sparse backing of `fine`. With `None`, that is an ordinary image, whose pages go through the same states.
     sparse: Option<SparseImage>,
-    /// The residency map, as the GPU has it. Empty before the first step.
+    /// A copy of the residency map that the GPU has. Empty before the first step.
     states: Vec<u32>,
     tile_bins: TileBins,
     pages: Buffer<u32>,
     detail: Buffer<u32>,
     tiles: Buffer<Tile>,
     patches: Buffer<Patch>,
-    /// Tagged with its frame.
+    /// For each page, which tiles need fine texels. Tagged with the frame that drew them.
     survey: Readback<u32, u64>,
 }
 
@@ -95,7 +96,7 @@ impl Masks {
             (RainBounds::around(viewpoint, settings).envelope(viewpoint.origin), viewpoint.in_scene(viewpoint.eye));
         let reach = (rain.max - eye).max(eye - rain.min).xz().max_element();
         let (rain_beyond, mut bound) = ((2.0 * reach > self.settings.area).then_some(rain), 0);
-        // A strip of the far roofs is the dearest thing to draw, so they wait until something would read them.
+        // The far roof mask is the most expensive to draw, so it stays off until something would read it.
         let is_shown = matches!(settings.debug.view, DebugView::Masks | DebugView::Pages);
         if !self.only_water && (rain_beyond.is_some() || !is_exact(settings) || is_probed || is_shown) {
             self.masks[MASK_FAR_ROOF as usize].turn_on();
@@ -176,7 +177,7 @@ impl Masks {
     }
 }
 
-/// With a baked cover no roof or ground is drawn, unless the masks are what stops drops.
+/// With a baked cover map only the water mask is drawn, unless the masks are what stops drops.
 fn only_water(settings: &Settings) -> bool {
     settings.cover.file.is_some() && is_exact(settings)
 }

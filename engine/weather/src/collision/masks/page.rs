@@ -1,4 +1,5 @@
-//! The life of one page of a mask: what it holds, and whether its fine texels have memory. No Vulkan call is made here.
+//! The state of one page of a mask: what it holds, and whether its fine texels have memory. No Vulkan call is made
+//! here.
 
 use glam::I64Vec2;
 use pluvia_shaders::collision::masks::layout::{PAGE_BARE, PAGE_COARSE, PAGE_FINE};
@@ -14,14 +15,14 @@ const FRAMES_KEPT: u64 = 120;
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Memory {
     Unbound,
-    /// Asked for in this frame.
+    /// The bind was requested in the given frame.
     Binding(u64),
     Bound,
-    /// No frame from this one on reads it.
+    /// No frame from the given one on reads the memory, which is unbound once that frame completes.
     Retiring(u64),
 }
 
-/// A call that the page needs.
+/// A sparse binding operation that a page needs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Paging {
     Bind,
@@ -30,7 +31,7 @@ pub enum Paging {
 
 #[derive(Clone, Debug)]
 pub struct Page {
-    /// The page of the world that it stands for.
+    /// The square of the world that it holds, in pages from the world's origin.
     pub place: I64Vec2,
     pub dirty: Tiles,
     /// The frame from which the images have held this place. `None` while nothing is there.
@@ -54,17 +55,18 @@ impl Default for Page {
 }
 
 impl Page {
-    /// Starts again from nothing. Its memory is kept for now, in case the new content has detail too.
+    /// Empties the page and moves it to `place`. Its memory stays bound for now, in case the new content has detail
+    /// too.
     pub fn renew(&mut self, place: I64Vec2) {
         *self = Self { place, dirty: Tiles::MAX, drawn_since: None, has_detail: false, ..*self };
     }
 
-    /// Takes in what the GPU found when it drew in `frame`, unless that was another place.
+    /// Records whether the GPU found detail when it drew in `frame`. That does not count if the page has moved since.
     pub fn survey(&mut self, frame: u64, has_detail: bool) {
         self.has_detail = has_detail && self.drawn_since.is_some_and(|since| since <= frame);
     }
 
-    /// Moves the page's memory one state on, binding only if `may_bind`.
+    /// Advances the state machine of the page's memory. It starts a bind only if `may_bind`.
     pub fn advance(&mut self, progress: Progress, is_read_finely: bool, may_bind: bool) -> Option<Paging> {
         let wanted = is_read_finely && self.has_detail && self.drawn_since.is_some();
         if wanted {

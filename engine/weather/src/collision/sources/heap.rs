@@ -1,4 +1,4 @@
-//! Every distinct mesh's triangles and tree, in two buffers.
+//! The triangles and the 8-wide BVH of every distinct mesh, in two GPU buffers.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -23,7 +23,7 @@ pub struct Span {
     pub triangles: Range<usize>,
 }
 
-/// Only the compute queue reads it, and in order, so a freed range can be written again at once.
+/// Only the compute queue reads the heap, and in order, so a freed range can be reused at once.
 pub struct GeometryHeap {
     pub(super) nodes: Buffer<Node>,
     pub(super) triangles: Buffer<Triangle>,
@@ -45,12 +45,12 @@ impl GeometryHeap {
         self.spans.get(hash).cloned().unwrap_or_default()
     }
 
-    /// Uploads the meshes that are new, and forgets those that no source has.
+    /// Uploads new meshes, and frees those that no source uses any more.
     pub fn update(&mut self, commands: &mut Commands<'_>, sources: &mut Sources) -> Result<()> {
         let mut changed = std::mem::take(&mut sources.changed_shapes);
         let (mut nodes, mut triangles) = (vec![], Vec::<(_, &[Triangle])>::new());
         if std::mem::take(&mut self.is_new) {
-            // The mesh of every source that has none.
+            // Node zero is an empty BVH, for sources that have no triangles.
             nodes.push((self.node_ranges.take(1).start, vec![Node::default()]));
             changed.extend(sources.shapes().keys());
             changed.sort_unstable();
@@ -78,7 +78,7 @@ impl GeometryHeap {
     }
 }
 
-/// A node of a tree whose nodes and leaves are stored from these places on.
+/// Converts a node for the shaders, for a BVH that is stored from `first_node` and `first_leaf` on.
 pub(super) fn for_shaders(node: &WideNode, first_node: usize, first_leaf: usize) -> Node {
     Node {
         low: node.low,

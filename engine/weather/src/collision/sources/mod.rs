@@ -1,4 +1,4 @@
-//! The meshes that stop rain: which there are, where they are, and their triangles on the GPU.
+//! Sources, the placed meshes that stop rain: which exist, where they are, and their triangles and BVHs on the GPU.
 
 mod heap;
 mod motion;
@@ -25,7 +25,7 @@ pub use ranges::Ranges;
 pub use registry::Sources;
 pub use stretch::singular_range;
 
-/// A placed mesh that stops rain. Sources with equal meshes share their triangles and their fields.
+/// A placed mesh that stops rain. Sources with equal meshes share their triangles and their signed distance fields.
 ///
 /// The transform may mirror, stretch, shear or flatten the mesh, and the mesh may be open or face either way.
 #[derive(Clone)]
@@ -35,7 +35,7 @@ pub struct Source {
     world_from_mesh: DAffine3,
     surface: Surface,
     stationary: bool,
-    /// Those of the shaders' flags that never change.
+    /// The shaders' `SOURCE_` flags that are fixed for the source's life.
     traits: u32,
 }
 
@@ -48,7 +48,7 @@ enum FieldChoice {
 }
 
 impl Source {
-    /// A solid source whose fields are laid out and baked automatically.
+    /// A solid source whose signed distance fields are laid out and baked automatically.
     pub fn new(mesh: Arc<Mesh>, world_from_mesh: DAffine3) -> Self {
         Self {
             mesh: Some(mesh),
@@ -60,7 +60,7 @@ impl Source {
         }
     }
 
-    /// A source with no triangles. It stops rain only inside the aquarium, and only to within a voxel.
+    /// A source that is only a distance field. It stops rain only inside the aquarium, and only to within a voxel.
     pub fn from_field(field: Arc<Field>, world_from_field: DAffine3) -> Self {
         Self {
             mesh: None,
@@ -72,7 +72,7 @@ impl Source {
         }
     }
 
-    /// Makes it water, or ground with nothing beneath it.
+    /// Sets the kind of surface: solid, water, or ground with nothing beneath it.
     pub fn surface(self, surface: Surface) -> Self {
         Self { surface, ..self }
     }
@@ -87,7 +87,7 @@ impl Source {
         Self { fields: FieldChoice::Tier(resolution, padding), ..self }
     }
 
-    /// Bakes nothing. Its triangles stop drops all the same, but splashes do not slide over it.
+    /// Bakes no field. The triangles still stop drops, but splashes do not slide over the source.
     pub fn without_field(self) -> Self {
         Self { fields: FieldChoice::Absent, ..self }
     }
@@ -97,18 +97,18 @@ impl Source {
         Self { fields: FieldChoice::Baked(field), ..self }
     }
 
-    /// Makes any move a jump: the source sweeps up no drops on its way, and stays in the far roof mask.
+    /// Treats any move as a teleport: the source sweeps up no drops on its way, and stays in the far roof mask.
     pub fn stationary(self, stationary: bool) -> Self {
         Self { stationary, ..self }
     }
 
-    /// Whether rain wets it. One that stays dry still shelters.
+    /// Sets whether rain wets the source. One that stays dry still gives shelter.
     pub fn gets_wet(self, gets_wet: bool) -> Self {
         Self { traits: self.traits & !SOURCE_STAYS_DRY | if gets_wet { 0 } else { SOURCE_STAYS_DRY }, ..self }
     }
 
-    /// Whether water passes through it, as through a net or a holed wreck. Otherwise walls and hulls keep water out of
-    /// what they enclose. Water that floods is wherever its sheet is, whatever is in the way.
+    /// Sets whether water passes through the source, as through a net or a holed wreck. Otherwise walls and hulls keep
+    /// water out of what they enclose. A water source that floods is wherever its mesh is, whatever is in the way.
     pub fn floods(self, floods: bool) -> Self {
         Self { traits: self.traits & !SOURCE_FLOODS | if floods { SOURCE_FLOODS } else { 0 }, ..self }
     }

@@ -1,10 +1,10 @@
-//! A coarse map of where sources are moving, so that drops elsewhere need not mind them.
+//! A coarse 2D bit map of where sources are moving, so that drops elsewhere can skip the test against them.
 
 use glam::{Vec2, Vec3Swizzles};
 use pluvia_assets::Aabb;
 use pluvia_shaders::collision::sources::bvh::{MOTION_CELLS, Scene};
 
-/// Marks the cells of `region` that the boxes touch. Whatever lies beyond it counts as in its outermost cells.
+/// Marks the cells of `region` that the boxes touch. Anything beyond the region is clamped to its outermost cells.
 pub fn map_motion(scene: &mut Scene, region: Aabb, boxes: impl Iterator<Item = Aabb>) {
     let mut rows = [0u64; MOTION_CELLS as usize];
     (scene.motion_corner, scene.motion_cells_per_metre) = (region.min.xz(), MOTION_CELLS as f32 / region.size().xz());
@@ -14,7 +14,7 @@ pub fn map_motion(scene: &mut Scene, region: Aabb, boxes: impl Iterator<Item = A
             .clamp(Vec2::ZERO, Vec2::splat(MOTION_CELLS as f32 - 1.0))
             .as_uvec2()
     };
-    // A step that ends beyond the region is a drop's last, but it must not leak either.
+    // A drop's last step may end beyond the region, and must not pass through a moving source there either.
     let near = region.grown(0.5 * region.size().max_element() + 40.0);
     for swept in boxes.filter(|swept| swept.overlaps(near)) {
         let (first, last) = (cell(swept.min.xz()), cell(swept.max.xz()));

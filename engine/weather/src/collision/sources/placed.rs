@@ -14,10 +14,10 @@ use super::{GeometryHeap, PosedMesh};
 use crate::collision::tiers::FieldSet;
 use crate::frame::{SourceId, flags, rows};
 
-/// Covers a turn of 50° in one step.
+/// The limit of `Placed::veer`, which is enough for a rotation of 50° in one step.
 const MOST_VEER: f64 = 2.0;
 
-/// What the masks need to know of a source.
+/// A source's box and kind: all that the masks and the cover map need in order to know what it affects.
 #[derive(Clone, Copy)]
 pub struct Presence {
     pub bounds: Aabb,
@@ -39,20 +39,20 @@ pub struct Placed {
     pub id: SourceId,
     pub presence: Presence,
     pub scene_from_mesh: DAffine3,
-    /// The same at the start of the step.
+    /// `scene_from_mesh` at the start of the step.
     pub earlier: DAffine3,
     /// The mesh and where its triangles start in the heap, unless the source has none.
     pub mesh: Option<(Arc<Mesh>, u32)>,
     pub fields: Arc<FieldSet>,
-    /// Those of the shaders' flags that never change.
+    /// The shaders' `SOURCE_` flags that are fixed for the source's life.
     pub traits: u32,
-    /// All that it touches during the step.
+    /// Bounds everything that the source touches during the step.
     pub(super) swept: Aabb,
-    /// A step is straight in the source's frame, and so curves in the scene if that turns or scales. It strays by at most
-    /// this share of its own length and the source's travel: k / 4(1 − k), for k the norm of I − M⁻¹.
+    /// A drop's step is straight in the source's frame, so it curves in the scene if the source rotates or scales. It
+    /// strays by at most this share of its length plus the source's travel: k / 4(1 − k), for k the norm of I − M⁻¹.
     pub(super) veer: f32,
     pub(super) revision: u64,
-    /// Whether it is outside the still tree.
+    /// Whether the source is in the resting or the moving BVH, and not in the still one; see [`super::trees`].
     pub(super) loose: bool,
 }
 
@@ -69,7 +69,7 @@ impl Placed {
         !self.is_water() && self.mesh.is_some() && self.traits & (SOURCE_FLOODS | SOURCE_UNSEEN) == 0
     }
 
-    /// Its triangles where they stand, if it has any.
+    /// Its mesh in scene space, for ray casts on the CPU. `None` if it has no triangles.
     pub fn posed(&self) -> Option<PosedMesh> {
         self.mesh.as_ref().map(|(mesh, _)| PosedMesh::new(mesh.clone(), self.scene_from_mesh))
     }
@@ -79,7 +79,7 @@ impl Placed {
     }
 }
 
-/// Also gives its entry in the shaders' table. It starts out loose.
+/// Places a source in a view's scene space, and makes its entry in the shaders' table. It starts out loose.
 pub(super) fn describe(
     id: SourceId,
     record: &Record,

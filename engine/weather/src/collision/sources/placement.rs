@@ -1,4 +1,4 @@
-//! The sources as one view's shaders see them: a table, and trees over it.
+//! The sources as one view's shaders see them: a table, and top-level BVHs over it.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +15,7 @@ use super::trees::{Leaf, Tree, Trees};
 use super::{GeometryHeap, Placed, Presence, RayHit, Sources};
 use crate::frame::{Result, SourceId};
 
-/// The still tree is rebuilt when this many sources, and an eighth of all, are loose but not moving.
+/// The still BVH is rebuilt once the resting one has this many sources, and an eighth as many as the still one.
 const FEWEST_WORTH_A_REBUILD: usize = 32;
 
 /// What happened to one source in this step.
@@ -23,7 +23,7 @@ pub struct Change {
     pub index: usize,
     pub before: Option<Presence>,
     pub after: Option<Presence>,
-    /// Whether its surface is elsewhere, and not only its state.
+    /// Whether its surface has moved or changed, and not only its `moving` state.
     pub displaced: bool,
 }
 
@@ -33,7 +33,7 @@ pub struct Placement {
     placed: Vec<Option<Placed>>,
     table: Vec<geometry::Source>,
     trees: Trees,
-    /// The members of the loose trees.
+    /// The members of the resting and the moving BVH.
     resting: Vec<usize>,
     moving: Vec<usize>,
     resting_changed: bool,
@@ -77,7 +77,7 @@ impl Placement {
         &self.changes
     }
 
-    /// Whether every source is measured from elsewhere than in the step before.
+    /// Whether the origin of scene space has moved since the previous step, so that every source was placed again.
     pub fn has_new_origin(&self) -> bool {
         self.has_new_origin
     }
@@ -91,12 +91,12 @@ impl Placement {
         self.trees.near(region).filter_map(|(index, loose)| self.get(index).filter(|placed| placed.loose == loose))
     }
 
-    /// Those of them that are moving.
+    /// The moving sources whose boxes meet `region`.
     pub fn moving_near(&self, region: Aabb) -> impl Iterator<Item = &Placed> {
         self.trees.near_in(Tree::Moving, region).filter_map(|index| self.get(index))
     }
 
-    /// All that have moved lately.
+    /// The sources that have moved recently, and have not yet settled.
     pub fn moving(&self) -> impl Iterator<Item = &Placed> {
         self.moving.iter().filter_map(|&index| self.get(index))
     }
@@ -105,7 +105,7 @@ impl Placement {
         self.get(id.index()).filter(|placed| placed.id == id)
     }
 
-    /// The first of the `wanted` sources on `from + t * way`, for `t` up to `reach`.
+    /// The nearest hit on a `wanted` source along `from + t * way`, for `t` up to `reach`.
     pub fn raycast(
         &self,
         from: Vec3,
@@ -172,7 +172,7 @@ impl Placement {
         self.upload(commands)
     }
 
-    /// Uploads what the step's traces need beside the trees. Particles stay within `region`.
+    /// Uploads the BVHs' roots and the map of moving sources, which covers `region`, where the particles are.
     pub fn upload_scene(&self, commands: &mut Commands<'_>, region: Aabb) {
         let moving = self.moving.iter().filter_map(|&index| self.get(index));
         let veer = moving.clone().map(|placed| placed.veer).fold(0.0, f32::max);
@@ -214,7 +214,7 @@ impl Placement {
         }
     }
 
-    /// Builds those that are out of date.
+    /// Rebuilds the top-level BVHs that are out of date.
     fn build_trees(&mut self) {
         if std::mem::take(&mut self.resting_changed) || self.has_new_origin {
             keep_distinct(&mut self.resting, |index| self.placed[index].as_ref().is_some_and(Placed::is_resting));

@@ -1,4 +1,4 @@
-//! A mesh in its place, for rays and slices on the CPU.
+//! A mesh with its transform, for ray casts and triangle queries on the CPU.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ pub struct PosedMesh {
 pub struct RayHit {
     /// In multiples of the ray's direction.
     pub distance: f32,
-    /// On the side that the ray came from, and of any length.
+    /// Faces the side that the ray came from. It is not normalised.
     pub normal: Vec3,
     pub front: bool,
 }
@@ -37,7 +37,7 @@ impl PosedMesh {
         Some(RayHit { distance: hit.distance, normal: map.matrix3.transpose() * hit.normal, front: hit.front })
     }
 
-    /// Those that may meet `region`, each anticlockwise from its front even if the pose mirrors.
+    /// The triangles that may meet `region`, each anticlockwise from its front even if the transform mirrors.
     pub fn triangles_near(&self, region: Aabb) -> impl Iterator<Item = [Vec3; 3]> {
         let region = region.intersection(self.bounds()).grown(1e-3).transformed(self.mesh_from_scene);
         let mirrors = self.scene_from_mesh.matrix3.determinant() < 0.0;

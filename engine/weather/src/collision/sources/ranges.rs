@@ -1,11 +1,11 @@
-//! Hands out ranges of a growing array, and takes them back.
+//! A free-list allocator of ranges in a growing array.
 
 use std::ops::Range;
 
 /// First fit, with neighbouring gaps merged.
 #[derive(Default)]
 pub struct Ranges {
-    /// In order, and none touches another or the end.
+    /// The free ranges, sorted. None touches another, or the end of the array.
     gaps: Vec<Range<usize>>,
     end: usize,
 }

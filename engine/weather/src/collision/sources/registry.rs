@@ -16,14 +16,14 @@ use crate::frame::{Error, Result, SourceId, WORLD_RADIUS, require};
 
 /// A source counts as moving for this many steps after its last move.
 const STEPS_TO_SETTLE: u64 = 60;
-/// No source is more metres across. Beyond, an `f32` could not tell its surface to a centimetre.
+/// The greatest size of a source in metres. Beyond it, an `f32` could not place its surface to a centimetre.
 const LARGEST_SOURCE: f64 = 1e7;
 
 pub struct Record {
     /// `None` for a source with no triangles.
     pub shape: Option<(MeshHash, Arc<Mesh>)>,
     pub fields: Arc<FieldSet>,
-    /// From the shape's frame, with an inverse.
+    /// The transform from the shape's frame to the world. It is always invertible.
     pub pose: DAffine3,
     /// The pose at the start of the step, if it has moved since.
     pub moved_from: Option<DAffine3>,
@@ -33,7 +33,7 @@ pub struct Record {
     pub revision: u64,
     /// The step of its last move, until it has settled.
     pub last_moved: Option<u64>,
-    /// From the frame of the mesh as given.
+    /// The transform as the host gave it, from the original mesh's frame.
     given_pose: DAffine3,
     offset: DVec3,
     stationary: bool,
@@ -53,12 +53,12 @@ pub struct Sources {
     records: SlotMap<DefaultKey, Record>,
     shapes: HashMap<MeshHash, Shape>,
     baked: HashMap<([u8; 32], [u64; 3]), Weak<FieldSet>>,
-    /// Added, moved, settled or removed since the last step, in that order for any one index.
+    /// The sources added, moved, settled or removed since the last step, in that order for any one index.
     changed: Vec<SourceId>,
     moving: Vec<SourceId>,
-    /// Shapes that have come or gone since the heap last looked.
+    /// The shapes added or removed since the geometry heap's last update.
     pub(super) changed_shapes: Vec<MeshHash>,
-    /// The meshes of those that have gone, until the step has let go of them.
+    /// The meshes of removed shapes, held until the step ends and hands them to a worker thread to free.
     pub departed: Vec<Arc<Mesh>>,
     voxel_size: f32,
     step: u64,
@@ -72,7 +72,7 @@ impl Sources {
 
     pub fn add(&mut self, source: Source) -> Result<SourceId> {
         let Source { mesh, fields, world_from_mesh, surface, stationary, traits } = source;
-        // A new shape is kept only once nothing can fail.
+        // A new shape is inserted only once nothing can fail.
         let mut new_shape = None;
         let shape = match &mesh {
             Some(mesh) => Some(match self.shapes.get_mut(&mesh.hash()) {
@@ -87,7 +87,7 @@ impl Sources {
             (None, FieldChoice::Baked(field)) => field.bounds(),
             (None, _) => Aabb::EMPTY,
         };
-        let (pose, stretch) = sound_pose(world_from_mesh, offset, bounds)?;
+        let (pose, stretch) = checked_pose(world_from_mesh, offset, bounds)?;
         let fields = match (fields, shape) {
             (FieldChoice::Baked(field), _) => share_baked(&mut self.baked, field, offset),
             (FieldChoice::Tier(resolution, padding), Some(shape)) => shape.whole_field(resolution, padding)?,
@@ -135,7 +135,7 @@ impl Sources {
         if record.given_pose == world_from_mesh {
             return Ok(());
         }
-        let (pose, stretch) = sound_pose(world_from_mesh, record.offset, record.bounds())?;
+        let (pose, stretch) = checked_pose(world_from_mesh, record.offset, record.bounds())?;
         if !record.stationary && record.added != self.step {
             record.has_moved = true;
             record.moved_from.get_or_insert(record.pose);
@@ -163,14 +163,14 @@ impl Sources {
             if shape.get().sources == 0 {
                 let (hash, shape) = shape.remove_entry();
                 self.changed_shapes.push(hash);
-                // One that no step has seen goes at once, so that none pile up between steps.
+                // A mesh that no step has seen is freed at once, so that none pile up between steps.
                 self.departed.extend((record.added != self.step).then_some(shape.mesh));
             }
         }
         Ok(())
     }
 
-    /// Lays every automatic field out anew, if the size differs.
+    /// Lays out every automatic field again, if the voxel size has changed.
     pub fn set_voxel_size(&mut self, voxel_size: f32) {
         if std::mem::replace(&mut self.voxel_size, voxel_size) == voxel_size {
             return;
@@ -186,7 +186,7 @@ impl Sources {
         }
     }
 
-    /// Lists the sources that have just stopped, and those that have now settled.
+    /// Lists as changed the sources that have just stopped, and those that have now been still long enough to settle.
     pub fn begin_step(&mut self) {
         self.moving.retain(|&id| {
             let Some(record) = self.records.get_mut(id.0) else { return false };
@@ -218,13 +218,13 @@ impl Sources {
         self.records.get(id.0)
     }
 
-    /// A hash of each source's triangles, traits and place to a millimetre, and whether it has ever moved.
+    /// For each source, a hash of its triangles, flags and pose to a millimetre, and whether it has ever moved.
     pub fn fingerprints(&self) -> impl Iterator<Item = (u64, bool)> {
         self.records.values().filter_map(|record| {
             let (hash, _) = record.shape.as_ref()?;
             let size = size_of_mesh(record.bounds());
             let scaled = DAffine3 { matrix3: record.pose.matrix3 * size, ..record.pose };
-            // Off the round numbers, which rounding could otherwise take either way.
+            // The odd offset keeps round numbers away from the boundary, where rounding could take them either way.
             let place = scaled.to_cols_array().map(|metres| (metres * 1000.0 + 0.371).floor() as i64 as u64);
             let words = hash.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes)).chain(place);
             let words = words.chain([record.traits.into(), (record.surface == Surface::Water).into()]);
@@ -252,8 +252,8 @@ fn size_of_mesh(bounds: Aabb) -> f64 {
     if bounds.is_empty() { 1.0 } else { bounds.size().as_dvec3().length() }
 }
 
-/// A transform as given, made to start from the shape's frame and to have an inverse; and its stretch.
-fn sound_pose(world_from_mesh: DAffine3, offset: DVec3, bounds: Aabb) -> Result<(DAffine3, glam::DMat3)> {
+/// Checks a host's transform. Returns it as an invertible transform from the shape's frame, and its stretch.
+fn checked_pose(world_from_mesh: DAffine3, offset: DVec3, bounds: Aabb) -> Result<(DAffine3, glam::DMat3)> {
     require(world_from_mesh.is_finite(), "a source's transform", "is not finite")?;
     let (translation, size) = (world_from_mesh.transform_point3(offset), size_of_mesh(bounds));
     require(translation.abs().max_element() < WORLD_RADIUS, "a source", "is over 1e10 m from the origin")?;

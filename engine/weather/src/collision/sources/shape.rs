@@ -10,17 +10,17 @@ use super::stretch::singular_range;
 use crate::collision::tiers::FieldSet;
 use crate::frame::Result;
 
-/// A field serves a source that scales it by no more than this, or its reciprocal, along any direction.
+/// A source can use a field if it scales it by no more than this, or its reciprocal, along any direction.
 const MOST_DISTORTION: f64 = 1.25;
-/// Stretches are grouped in steps of this ratio, so that those in a group can serve one another.
+/// Stretches are quantised in steps of this ratio, so that the sources in one group can share fields.
 const STRETCH_STEP: f64 = 1.2;
 
 pub type MeshHash = [u8; 32];
 
 pub struct Shape {
-    /// Near its own origin, where its `f32` corners are finest.
+    /// The mesh, recentred if it lay far from its own origin, so that its `f32` vertices are precise.
     pub mesh: Arc<Mesh>,
-    /// Where that origin is in the frame of the mesh as given.
+    /// The origin of `mesh` in the frame of the mesh as the host gave it.
     pub offset: DVec3,
     pub sources: usize,
     automatic: HashMap<[i32; 9], Weak<FieldSet>>,
@@ -71,13 +71,13 @@ impl Shape {
         Ok(fields)
     }
 
-    /// After a change of voxel size.
+    /// Call this after the voxel size changes.
     pub fn forget_automatic_fields(&mut self) {
         self.automatic.clear();
     }
 }
 
-/// Whether automatic fields are near enough for a source whose transform has the linear part `linear`.
+/// Whether automatic fields are distorted little enough by a transform whose linear part is `linear`.
 pub fn serves(fields: &FieldSet, linear: DMat3) -> bool {
     let (least, most) = singular_range(linear * fields.stretch().inverse());
     least >= 1.0 / MOST_DISTORTION && most <= MOST_DISTORTION

@@ -1,13 +1,13 @@
-//! Splits a transform into a stretch, which a field must be baked with, and a turn, which it survives.
+//! Splits a transform into a stretch, which a field must be baked with, and a rotation, which preserves distances.
 
 use glam::{DMat3, DVec3};
 
 /// A mesh that a transform flattens keeps this many metres of thickness, so that the transform has an inverse.
 const LEAST_THICKNESS: f64 = 1e-4;
 
-/// `linear` as `turn * stretch`, where `turn` is orthonormal and `stretch` has an inverse. `size` is the mesh's.
+/// Factors `linear` as `turn * stretch`, where `turn` is orthonormal and `stretch` is invertible. `size` is the mesh's.
 ///
-/// This is Gram-Schmidt with pivoting, so a column of no length takes the direction that the others leave.
+/// This is Gram-Schmidt with pivoting, so a zero column takes the direction that the others leave free.
 pub fn split(linear: DMat3, size: f64) -> (DMat3, DMat3) {
     let mut rest = [linear.x_axis, linear.y_axis, linear.z_axis];
     let mut axes = [DVec3::ZERO; 3];
@@ -33,7 +33,7 @@ pub fn split(linear: DMat3, size: f64) -> (DMat3, DMat3) {
     (turn, stretch)
 }
 
-/// The least and the most by which `linear` scales a length.
+/// The least and the greatest singular value of `linear`: the factors by which it can scale a length.
 ///
 /// Smith, "Eigenvalues of a symmetric 3 × 3 matrix", 1961, applied to its Gram matrix.
 pub fn singular_range(linear: DMat3) -> (f64, f64) {
@@ -45,7 +45,7 @@ pub fn singular_range(linear: DMat3) -> (f64, f64) {
         let cosine = if spread > 1e-12 * mean { (centred / spread).determinant() / 2.0 } else { 1.0 };
         (mean + 2.0 * spread * (cosine.clamp(-1.0, 1.0).acos() / 3.0).cos()).sqrt()
     };
-    // The formula loses the smallest value to rounding, but not the largest of the inverse.
+    // The formula loses the smallest value to rounding, so take the reciprocal of the inverse's largest.
     (1.0 / largest(linear.inverse()), largest(linear))
 }
 

@@ -1,7 +1,7 @@
-//! The boxes of a view's sources, in three trees that lie end to end for the shaders.
+//! The top-level BVHs over a view's sources: three of them, stored end to end for the shaders.
 //!
-//! The still tree is built seldom. Sources that have arrived or moved since then are loose: in the resting tree, which is
-//! built again when its members change, or in the moving one, which is built in every step.
+//! The still BVH is seldom rebuilt. Sources that have arrived or moved since then are *loose*: they are in the resting
+//! BVH, which is rebuilt when its members change, or in the moving one, which is rebuilt in every step.
 
 use glam::UVec3;
 use pluvia_assets::{Aabb, Bvh, WideNode};
@@ -30,7 +30,7 @@ pub struct Trees {
     first_changed: usize,
     all_nodes: Vec<Node>,
     all_leaves: Vec<u32>,
-    /// These two only keep their room from step to step.
+    /// Scratch, like `wide`: kept only to reuse its allocation.
     members: Vec<Leaf>,
     wide: Vec<WideNode>,
     pub nodes: Buffer<Node>,
@@ -56,7 +56,7 @@ impl Trees {
         self.first_changed = self.first_changed.min(tree as usize);
     }
 
-    /// The index of each source whose box meets `region`, and whether it was found in a loose tree.
+    /// The index of each source whose box meets `region`, and whether it was found in the resting or the moving BVH.
     pub fn near(&self, region: Aabb) -> impl Iterator<Item = (usize, bool)> {
         let trees = [(Tree::Still, false), (Tree::Resting, true), (Tree::Moving, true)].into_iter();
         trees.flat_map(move |(tree, loose)| self.near_in(tree, region).map(move |index| (index, loose)))
@@ -82,7 +82,7 @@ impl Trees {
         Ok(commands.mirror(&mut self.leaves, &self.all_leaves, kept_leaves)?)
     }
 
-    /// The trees' part of the shaders' scene.
+    /// The fields of the shaders' `Scene` that describe the BVHs.
     pub fn scene(&self) -> Scene {
         let root = |tree: usize| if self.bvhs[tree].order().is_empty() { NO_ROOT } else { self.starts[tree].0 as u32 };
         let tops = self.bvhs.iter().filter_map(|bvh| bvh.nodes().first()).map(|root| root.bounds.max.y);

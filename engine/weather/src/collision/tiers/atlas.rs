@@ -1,4 +1,4 @@
-//! One tier's persistent atlas.
+//! One tier's atlas: a 3D image with a slot for each resident field.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,11 +15,11 @@ const NAMES: [&str; TIERS.len()] =
 
 pub struct Atlas {
     tier: usize,
-    /// One texel, until the tier is first used.
+    /// A placeholder of one texel, until the tier is first used.
     pub image: Image,
     occupants: Vec<Option<FieldKey>>,
     slots: HashMap<FieldKey, u32>,
-    /// Slots to fill next, from the end: the empty ones, then those whose field nobody wants.
+    /// The slots to fill next, popped from the end: first the empty ones, then those whose field no view needs.
     vacant: Vec<u32>,
 }
 
@@ -39,16 +39,16 @@ impl Atlas {
         self.slots.len() as u32
     }
 
-    /// The first texel of a field, if it is here.
+    /// The first texel of a field, if it is resident.
     pub fn find(&self, key: &FieldKey) -> Option<UVec3> {
         self.slots.get(key).map(|&slot| self.region(slot).offset.into())
     }
 
-    /// Makes ready for the `admitted` fields in an atlas of `capacity` slots. Others stay for as long as there is room.
+    /// Resizes the atlas to `capacity` slots, and chooses slots for the `admitted` fields. Others stay until evicted.
     pub fn arrange(&mut self, commands: &mut Commands<'_>, capacity: u32, admitted: &HashSet<FieldKey>) -> Result<()> {
         if capacity != self.capacity() {
             let mut resized = Self::new(commands.device(), self.tier, capacity)?;
-            // A sample at a slot's edge gives its neighbour no weight, but nothing times a NaN is still a NaN.
+            // Filtering at a slot's edge gives its neighbour zero weight, but zero times a NaN is still a NaN.
             commands.clear_image(&resized.image, [0.0; 4]);
             let mut kept: Vec<_> =
                 (0..).zip(&self.occupants).filter_map(|(slot, key)| Some((slot, key.as_ref()?))).collect();

@@ -1,4 +1,4 @@
-//! Worker threads that bake fields, nearest first, or make them ready for the GPU to bake.
+//! Worker threads that bake signed distance fields, nearest first, or prepare jobs for the GPU to bake.
 
 use std::collections::{HashSet, VecDeque};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -9,7 +9,7 @@ use super::FieldKey;
 use super::gpu_baker::Job;
 use crate::frame::{Error, Result};
 
-/// Workers rest once this many jobs wait for the GPU.
+/// Workers start no more bakes once this many jobs are waiting for the GPU.
 const MOST_JOBS: usize = 8;
 
 pub struct BakeQueue {
@@ -25,20 +25,20 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
-    /// The most urgent is last.
+    /// The bakes that have not started, with the most urgent last.
     orders: Vec<FieldKey>,
-    /// Being baked, or done and not yet collected.
+    /// The fields that are being baked, or are done and not yet collected.
     taken: HashSet<FieldKey>,
     /// The size of the GPU's largest buffer, if it is to bake.
     gpu_bytes: Option<usize>,
     jobs: VecDeque<(FieldKey, Job)>,
-    /// Those that the GPU has taken.
-    lent: Vec<FieldKey>,
+    /// The fields that the GPU is baking.
+    on_gpu: Vec<FieldKey>,
     done: Vec<(FieldKey, Arc<Field>)>,
-    /// Baked by the GPU, and yet to be cached.
+    /// Fields that the GPU has baked, and that are yet to be written to the cache.
     unsaved: Vec<(FieldKey, Arc<Field>)>,
-    /// Meshes that no source has any more.
-    litter: Vec<Arc<Mesh>>,
+    /// Meshes that no source uses any more, for a worker to free.
+    meshes_to_free: Vec<Arc<Mesh>>,
     workers: usize,
 }
 
@@ -59,46 +59,49 @@ impl BakeQueue {
         let State { orders, taken, .. } = &mut *state;
         orders.clear();
         orders.extend(keys.rev().filter(|key| !taken.contains(key)));
-        self.staff(state);
+        self.spawn_workers(state);
     }
 
-    /// Sends later bakes to a GPU whose buffers hold `bytes`. With `None`, the threads also take back all that it has.
+    /// Sends later bakes to a GPU whose buffers hold `bytes`. With `None`, the threads also take over its unfinished
+    /// jobs.
     pub fn use_gpu(&self, bytes: Option<usize>) {
         let mut state = self.shared.lock();
         state.gpu_bytes = bytes;
         if bytes.is_none() {
-            let State { orders, taken, jobs, lent, .. } = &mut *state;
-            orders
-                .extend(jobs.drain(..).map(|(key, _)| key).chain(lent.drain(..)).inspect(|key| _ = taken.remove(key)));
+            let State { orders, taken, jobs, on_gpu, .. } = &mut *state;
+            orders.extend(
+                jobs.drain(..).map(|(key, _)| key).chain(on_gpu.drain(..)).inspect(|key| _ = taken.remove(key)),
+            );
         }
-        self.staff(state);
+        self.spawn_workers(state);
     }
 
-    pub fn lend(&self) -> Option<(FieldKey, Job)> {
+    /// Takes the next job for the GPU to bake.
+    pub fn take_gpu_job(&self) -> Option<(FieldKey, Job)> {
         let mut state = self.shared.lock();
-        state.jobs.pop_front().inspect(|(key, _)| state.lent.push(key.clone()))
+        state.jobs.pop_front().inspect(|(key, _)| state.on_gpu.push(key.clone()))
     }
 
-    /// Takes back a field that was lent.
+    /// Accepts a field that the GPU has baked.
     pub fn deliver(&self, key: FieldKey, field: Arc<Field>) {
         let mut state = self.shared.lock();
-        state.lent.retain(|lent| *lent != key);
+        state.on_gpu.retain(|on_gpu| *on_gpu != key);
         state.unsaved.extend(self.shared.cache.is_some().then(|| (key.clone(), field.clone())));
         state.done.push((key, field));
-        self.staff(state);
+        self.spawn_workers(state);
     }
 
-    /// Lets go of meshes on a worker, since freeing a chunk of them would be a hitch.
+    /// Frees meshes on a worker, since freeing many at once would be a hitch.
     pub fn dispose(&self, meshes: &mut Vec<Arc<Mesh>>) {
         if self.pool.is_some() && !meshes.is_empty() {
             let mut state = self.shared.lock();
-            state.litter.append(meshes);
-            self.staff(state);
+            state.meshes_to_free.append(meshes);
+            self.spawn_workers(state);
         }
         meshes.clear();
     }
 
-    /// Takes the fields that are done; with `wait`, once the threads have no more to do.
+    /// Takes the finished fields. With `wait`, it first blocks until the workers are idle.
     pub fn collect(&self, wait: bool) -> Vec<(FieldKey, Arc<Field>)> {
         let state = self.shared.worker_left.wait_while(self.shared.lock(), |state| wait && state.workers > 0);
         let State { taken, done, .. } = &mut *state.unwrap_or_else(PoisonError::into_inner);
@@ -106,10 +109,10 @@ impl BakeQueue {
         std::mem::take(done)
     }
 
-    fn staff(&self, mut state: MutexGuard<'_, State>) {
+    fn spawn_workers(&self, mut state: MutexGuard<'_, State>) {
         let Some(pool) = &self.pool else { return };
         let orders = if state.jobs.len() < MOST_JOBS { state.orders.len() } else { 0 };
-        let tasks = orders + state.unsaved.len() + state.litter.len().min(1);
+        let tasks = orders + state.unsaved.len() + state.meshes_to_free.len().min(1);
         while state.workers < pool.current_num_threads().min(tasks) {
             state.workers += 1;
             let shared = self.shared.clone();
@@ -126,7 +129,7 @@ impl Shared {
     fn work(&self) {
         let mut state = self.lock();
         loop {
-            if let Some(mesh) = state.litter.pop() {
+            if let Some(mesh) = state.meshes_to_free.pop() {
                 drop(state);
                 drop(mesh);
             } else if let Some((key, field)) = state.unsaved.pop() {

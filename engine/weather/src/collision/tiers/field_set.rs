@@ -1,4 +1,4 @@
-//! The fields that stand for one mesh at one stretch.
+//! The signed distance fields of one mesh at one stretch: a single field, or one for each cell of a large mesh.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -12,9 +12,9 @@ pub struct FieldSet(Origin);
 enum Origin {
     Automatic(Layout),
     Whole(Layout),
-    /// With the position of the shape's origin in the field's frame.
+    /// A field that the host gave, with the position of the shape's origin in the field's frame.
     Baked(Arc<Field>, Vec3),
-    /// A field that never comes, so that triangles decide all round the mesh that it would have held.
+    /// No field. It is never resident, so triangles decide throughout this box round the mesh.
     Absent(Aabb),
 }
 
@@ -74,7 +74,7 @@ impl FieldSet {
         }
     }
 
-    /// Lists the cells that matter within `region`.
+    /// Lists the cells that have a field within `region`. A mesh that is not cut has the one cell zero.
     pub fn list_cells(&self, region: Aabb, cells: &mut Vec<IVec3>) {
         match self.layout().filter(|layout| layout.is_cut()) {
             Some(layout) => cells.extend(layout.each_cell(region)),
@@ -90,7 +90,7 @@ impl FieldSet {
     }
 }
 
-/// One field. It holds its set, so the set's address stays its own.
+/// Identifies one field. Sets are compared by address, which cannot be reused while the key holds its set.
 #[derive(Clone)]
 pub struct FieldKey {
     pub set: Arc<FieldSet>,

@@ -1,4 +1,4 @@
-//! Bakes fields in compute, a slice in each step.
+//! Bakes signed distance fields in a compute shader, a slice in each step.
 
 use glam::{Affine3A, IVec3};
 use half::f16;
@@ -8,10 +8,10 @@ use pluvia_shaders::collision::tiers::bake::{self, BoxNode, COUNT_BITS, Corners,
 
 use crate::frame::{Result, rows};
 
-/// Uploading a byte takes about as long as baking this share of a voxel.
+/// The cost of uploading a byte, as a share of the cost of baking a voxel.
 const VOXELS_A_BYTE: f32 = 0.125;
 
-/// A cell's geometry as the shader takes it. Making one is work for a worker thread.
+/// A cell's geometry as the shader takes it. A worker thread builds it.
 pub struct Job {
     bounds: Aabb,
     constants: bake::Constants,
@@ -66,7 +66,7 @@ impl Job {
     }
 }
 
-/// An array on its way to the GPU.
+/// An array that is uploaded over several steps.
 struct Upload<T> {
     buffer: Buffer<T>,
     values: Vec<T>,
@@ -78,7 +78,7 @@ impl<T: bytemuck::Pod> Upload<T> {
         Ok(Self { buffer: Buffer::new(device, "bake/geometry", values.len())?, values, sent: 0 })
     }
 
-    /// Sends what `budget` pays for, and returns whether all has been sent.
+    /// Uploads as much as `budget` allows, deducts the cost, and returns whether the upload is complete.
     fn send(&mut self, commands: &mut Commands<'_>, budget: &mut f32) -> bool {
         let cost = size_of::<T>() as f32 * VOXELS_A_BYTE;
         let count = (self.values.len() - self.sent).min((*budget / cost).ceil() as usize);
@@ -99,7 +99,7 @@ struct Baking<Tag> {
     halves: Buffer<u32>,
 }
 
-/// Holds memory only while it has work.
+/// Bakes one job at a time. It holds GPU memory only while it has work.
 pub struct GpuBaker<Tag> {
     baking: Option<Baking<Tag>>,
     readback: Readback<u32, (Tag, Aabb, u32)>,
@@ -113,7 +113,7 @@ impl<Tag> Default for GpuBaker<Tag> {
 }
 
 impl<Tag> GpuBaker<Tag> {
-    /// Bakes about `budget` voxels, or uploads their worth, taking jobs from `next` as it needs them.
+    /// Spends about `budget` voxels' worth of time on uploading and baking, taking jobs from `next` as it needs them.
     pub fn work(
         &mut self,
         commands: &mut Commands<'_>,
@@ -134,7 +134,7 @@ impl<Tag> GpuBaker<Tag> {
         Ok(())
     }
 
-    /// Hands over the fields that have come back.
+    /// Passes each field that has been read back to `receive`.
     pub fn receive(&mut self, mut receive: impl FnMut(Tag, pluvia_assets::Result<Field>)) {
         self.readback.receive(|(tag, bounds, resolution), words| {
             receive(tag, Field::new(resolution, bounds, bytemuck::cast_slice::<_, f16>(words).to_vec()));
@@ -160,7 +160,7 @@ impl<Tag> Baking<Tag> {
         })
     }
 
-    /// Returns whether the last layer is baked.
+    /// Uploads and bakes as much as `budget` allows. Returns whether the last layer is baked.
     fn advance(&mut self, commands: &mut Commands<'_>, budget: &mut f32) -> bool {
         let Self { constants, surface, solids, dipoles, triangles, halves, .. } = self;
         let sent = surface.send(commands, budget)

@@ -1,4 +1,4 @@
-//! Baked fields on the GPU: five atlases whose slots go to the nearest fields.
+//! The tiers: five atlases of baked signed distance fields, one for each resolution. Slots go to the nearest fields.
 
 mod atlas;
 mod bake_queue;
@@ -22,27 +22,27 @@ use crate::frame::Result;
 use crate::frame::settings::{Baker, TierSettings};
 use crate::frame::stats::TierStats;
 
-/// A step uploads baked fields until it has passed this many bytes, so that none is a hitch.
+/// A step stops uploading baked fields once it has passed this many bytes, to avoid a hitch.
 const UPLOAD_BYTES_A_STEP: usize = 2 << 20;
 
-/// An instance's wish for its field.
+/// An instance's request for its field to be resident.
 pub struct FieldRequest {
     pub key: FieldKey,
     pub distance: f32,
-    /// Its place in the list, which settles ties.
+    /// Its position in the list of requests, which breaks ties.
     pub turn: usize,
 }
 
 pub struct Tiers {
     pub atlases: [Atlas; TIERS.len()],
-    /// What the views want, until it is ranked.
+    /// The views' requests, until [`Self::rank`] consumes them.
     pub requests: Vec<FieldRequest>,
     admitted: HashSet<FieldKey>,
-    /// Admitted and not yet in an atlas, nearest first.
+    /// The fields that are admitted but not yet in an atlas, nearest first.
     missing: Vec<FieldKey>,
     baked: HashMap<FieldKey, Arc<Field>>,
     gpu_baker: GpuBaker<FieldKey>,
-    /// Rises whenever a field may have come, gone or moved.
+    /// Incremented whenever a field may have entered an atlas, left one or changed its slot.
     pub generation: u64,
     /// The settings and the number of views at the last ranking.
     ranked_for: Option<(TierSettings, usize)>,
@@ -70,7 +70,7 @@ impl Tiers {
         self.ranked_for.as_ref().is_none_or(|ranked| ranked.0 != *settings || ranked.1 != views)
     }
 
-    /// Shares the atlases out among the `wants`, and orders the bakes.
+    /// Decides which `requests` get a slot, resizes the atlases, and queues the missing fields for baking.
     pub fn rank(
         &mut self,
         commands: &mut Commands<'_>,
@@ -81,7 +81,7 @@ impl Tiers {
         let Self { atlases, requests, admitted, missing, demand, .. } = self;
         *demand = Self::empty_stats();
         requests.iter().for_each(|request| demand[request.key.set.tier()].instances += 1);
-        // Distances are not negative, so their bits are in their order.
+        // Non-negative floats sort in the same order as their bits.
         requests
             .sort_unstable_by_key(|request| (request.key.set.is_automatic(), request.distance.to_bits(), request.turn));
         admitted.clear();
@@ -112,7 +112,8 @@ impl Tiers {
         Ok(())
     }
 
-    /// Bakes a slice, if the GPU is to bake. It is not when the step must `wait`, since its fields come frames later.
+    /// Bakes a slice on the GPU, if that is the baker. It never is when the step must `wait`, since the GPU's fields
+    /// come back frames later.
     pub fn bake(
         &mut self,
         commands: &mut Commands<'_>,
@@ -129,7 +130,7 @@ impl Tiers {
         bake_queue.use_gpu(Some(device.limits.max_storage_buffer_range as usize));
         self.gpu_baker
             .receive(|key, field| field.into_iter().for_each(|field| bake_queue.deliver(key.clone(), field.into())));
-        self.gpu_baker.work(commands, settings.bake_slice as f32, || bake_queue.lend())
+        self.gpu_baker.work(commands, settings.bake_slice as f32, || bake_queue.take_gpu_job())
     }
 
     /// Uploads fields that are ready; with `wait`, all of them.
@@ -140,7 +141,7 @@ impl Tiers {
         self.baked.extend(bake_queue.collect(wait));
         let mut bytes = 0;
         self.missing.retain(|key| {
-            // A ready-made field may be all that a source has, so it never waits.
+            // A field that the host gave may be all that a source has, so it ignores the upload budget.
             let has_time = wait || bytes < UPLOAD_BYTES_A_STEP;
             let Some(field) = key.ready_made().or_else(|| has_time.then(|| self.baked.remove(key)).flatten()) else {
                 return true;

@@ -4,7 +4,7 @@ use pluvia_assets::TIERS;
 
 use crate::frame::settings::TierSettings;
 
-/// Texels along an atlas's longest side, which every device that Pluvia accepts allows.
+/// The most texels along an atlas's side. Every device that Pluvia accepts allows this many.
 const LONGEST_SIDE: u32 = 1024;
 
 /// A count of slots for each tier.
@@ -34,7 +34,7 @@ fn most_slots(tier: usize, settings: &TierSettings) -> u32 {
 #[derive(Clone, Copy, Debug)]
 pub struct Claim {
     pub tier: usize,
-    /// Someone chose it, so the budget does not bind it.
+    /// Whether the host chose the field or its tier, which exempts it from the budget.
     pub authored: bool,
 }
 
@@ -63,8 +63,8 @@ impl<'a> Admission<'a> {
         fits
     }
 
-    /// The atlases' new sizes. A resize copies the atlas. So one that is large enough stays as it is, and one that is not
-    /// gets room to spare.
+    /// The atlases' new sizes. Resizing copies an atlas, so one that is large enough stays as it is, and one that must
+    /// grow gets room to spare.
     pub fn capacities(&self, current: Slots) -> Slots {
         let sized = |spare: u32| -> Slots {
             std::array::from_fn(|tier| {
