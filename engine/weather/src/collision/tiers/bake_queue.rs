@@ -85,7 +85,7 @@ impl BakeQueue {
     /// Accepts a field that the GPU has baked.
     pub fn deliver(&self, key: FieldKey, field: Arc<Field>) {
         let mut state = self.shared.lock();
-        state.on_gpu.retain(|on_gpu| *on_gpu != key);
+        state.on_gpu.retain(|other| *other != key);
         state.unsaved.extend(self.shared.cache.is_some().then(|| (key.clone(), field.clone())));
         state.done.push((key, field));
         self.spawn_workers(state);
