@@ -14,12 +14,12 @@ pub struct Climate {
     pub cloud_drift: DVec2,
     pub lightning: Lightning,
     pub open_ground: OpenGround,
-    /// The file in `cover.file`.
+    /// The baked cover map that `cover.file` names.
     pub baked_cover: Option<CoverPlayback>,
 }
 
 impl Climate {
-    /// Lightning strikes round `eye`.
+    /// Advances the world's weather by one step. Random lightning strikes are placed round `eye`.
     pub fn advance(&mut self, seconds: f32, seed: u32, eye: DVec3, settings: &Settings) {
         self.time += f64::from(seconds);
         self.cloud_drift += (settings.rain.wind.xz() * settings.clouds.speed * seconds).as_dvec2();

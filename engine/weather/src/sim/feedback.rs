@@ -9,9 +9,9 @@ use crate::frame::{Camera, PingPong};
 pub struct RenderFeedback {
     /// The picture's camera, in metres with Y up, and its size. Debug views are drawn through it.
     pub camera: (Camera, UVec2),
-    /// With `collision.depth`.
+    /// The picture's depth, if `collision.depth` is on.
     pub depth: Option<DepthCopy>,
-    /// If the host draws its own waves.
+    /// The host's wave heights, if it draws its own water.
     pub host_waves: Option<WaveCopy>,
 }
 
@@ -20,7 +20,7 @@ pub struct RenderFeedback {
 pub struct DepthCopy {
     pub distances: Image,
     pub camera: Camera,
-    /// Of the whole picture.
+    /// The size of the full picture, in pixels.
     pub size: UVec2,
 }
 
@@ -28,7 +28,7 @@ pub struct DepthCopy {
 #[derive(Clone)]
 pub struct WaveCopy {
     pub map: Image,
-    /// Its first texel, counted from the world's origin, and a texel's side in metres.
+    /// The map's first texel, counted from the world's origin, and a texel's side in metres.
     pub place: (I64Vec2, f64),
 }
 
@@ -49,7 +49,7 @@ impl FeedbackQueue {
         *self.in_flight.current_mut() = Some(feedback);
     }
 
-    /// Drops the images, since the commands that should have filled them did not run.
+    /// Discards the pending images, since the commands that should have filled them did not run.
     pub fn forget(&mut self) {
         self.in_flight = PingPong::default();
     }
@@ -66,7 +66,7 @@ impl FeedbackQueue {
         self.ready.as_ref()?.host_waves.as_ref()
     }
 
-    /// Whether the latest picture had them, though its copy may not be ready.
+    /// Whether the latest picture had the host's waves, even if their copy is not ready to read yet.
     pub(super) fn has_host_waves(&self) -> bool {
         self.has_host_waves
     }

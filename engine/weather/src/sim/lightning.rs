@@ -12,16 +12,16 @@ const STROKES: [(f32, f32); 3] = [(0.0, 1.0), (0.11, 0.55), (0.27, 0.8)];
 /// The time constant with which a stroke fades.
 const AFTERGLOW: f32 = 0.07;
 const DURATION: f32 = 0.7;
-/// Straight pieces in the main channel.
+/// Segments in the bolt's main channel.
 const PIECES: u64 = 48;
 
 /// A flash of lightning that is under way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Flash {
-    /// Where it strikes.
+    /// The point that it strikes.
     pub position: DVec3,
-    /// Its light now, as a multiple of the sky's.
+    /// Its present brightness, as a multiple of the sky's.
     pub brightness: f32,
     /// Seconds since it began.
     pub age: f32,
@@ -29,7 +29,7 @@ pub struct Flash {
 
 #[derive(Default)]
 pub struct Lightning {
-    /// Its foot, its age and what shapes it.
+    /// The present strike: where it lands, its age, and the random key for its bolt's shape.
     strike: Option<(DVec3, f32, u64)>,
     strikes: u64,
 }
@@ -40,7 +40,7 @@ impl Lightning {
         self.strike = Some((position, 0.0, self.strikes << 16));
     }
 
-    /// Each second has one chance of a strike, so the strikes are the same at any frame rate.
+    /// A strike is rolled for once in each simulated second, so the strikes are the same at any frame rate.
     pub fn advance(&mut self, time: f64, seconds: f32, seed: u32, eye: DVec3, settings: &Settings) {
         self.strike =
             self.strike.map(|(foot, age, key)| (foot, age + seconds, key)).filter(|strike| strike.1 < DURATION);
@@ -66,7 +66,7 @@ impl Lightning {
         self.strike.map(|(foot, ..)| foot.with_y(f64::from(height).max(foot.y + 20.0)))
     }
 
-    /// The ends of each straight piece of the bolt, and its strength.
+    /// The ends and the brightness of each segment of the bolt.
     pub fn bolt(&self, settings: &Settings) -> Vec<([DVec3; 2], f32)> {
         let Some(((foot, _, key), top)) = self.strike.zip(self.top(settings)) else { return vec![] };
         let (mut pieces, length) = (vec![], (top.y - foot.y) as f32 / PIECES as f32);

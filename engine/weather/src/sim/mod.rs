@@ -42,7 +42,7 @@ pub struct Simulation {
     pub collision: Collision,
     pub feedback: FeedbackQueue,
     waves: Waves,
-    /// There while the view has wetness, or needs the cover map to keep fog out of doors.
+    /// Present while the view has wetness, or needs the cover map to keep fog out of doors.
     pub surfaces: Option<Surfaces>,
     pub precipitation: Precipitation,
     debug_overlay: DebugOverlay,
@@ -139,16 +139,16 @@ impl Simulation {
         precipitation.upload(commands, context, collision, feedback.depth(), drips, requests.taps)
     }
 
-    /// And the downloads all come last.
+    /// Records the readbacks, which all come after the passes.
     fn download(&mut self, commands: &mut Commands<'_>, context: &StepContext<'_>) {
         self.collision.download(commands, context);
         self.precipitation.download(commands, context);
         self.surfaces.iter_mut().for_each(|surfaces| surfaces.download(commands));
     }
 
-    /// The cover map wets surfaces, and keeps fog and cloud out of doors.
+    /// Whether the view needs a cover map, which wets surfaces and keeps fog and cloud out of doors.
     fn needs_cover(&self, context: &StepContext<'_>) -> bool {
-        /// Metres from the layer of cloud within which an eye may soon be in it.
+        /// An eye within this many metres of the cloud layer may soon be inside it.
         const NEAR_CLOUD: f64 = 200.0;
         let Settings { wet, fog, clouds, sky, .. } = context.settings;
         let is_foggy = fog.enabled && (fog.density > 0.0 || fog.rain_haze > 0.0 && self.has_rained);

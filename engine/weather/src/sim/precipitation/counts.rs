@@ -1,4 +1,4 @@
-//! The particles' counts, on their way to the CPU.
+//! Reads the particle counts back to the CPU, and keeps their totals.
 
 use pluvia_gpu::{Buffer, Commands, Readback};
 use pluvia_shaders::sim::precipitation::particle::DROPS;

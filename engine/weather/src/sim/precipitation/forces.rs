@@ -8,16 +8,17 @@ use crate::frame::settings::Motion;
 
 /// Angular frequencies of gusts, in radians a second, with their weights. No two share a period.
 const GUSTS: [(f64, f64); 4] = [(0.21, 0.4), (0.57, 0.3), (1.31, 0.2), (2.93, 0.1)];
-/// The wind veers by this share of what it gains in speed.
+/// Gusts across the wind are this share of the size of those along it.
 const VEERING: f32 = 0.4;
 /// Stylised drops have at least this drag, so that they have a terminal velocity.
 const LEAST_DRAG: f32 = 0.01;
-/// Stylised drops are pulled down by at least this share of the pull sideways, so that they come down at all.
+/// Stylised drops are pulled down by at least this share of the sideways force, so that they always land.
 const LEAST_DESCENT: f32 = 0.02;
 
-/// The way upwind for each metre of rise, in the mean wind, of equal shares of the drops from the smallest.
+/// The rain's slant in the mean wind, for `N` quantiles of drop size from the smallest. A slant is the horizontal
+/// offset upwind for each metre of height.
 pub fn slants<const N: usize>(settings: &Settings) -> [Vec2; N] {
-    /// Below this many mm/h the drops hardly get smaller, and there may be none to ask.
+    /// The least rain, in mm/h, that sizes are computed for. Below it they hardly shrink, and at zero there are none.
     const LIGHTEST: f32 = 0.5;
     let sizes = Sizes::new(settings.rain.intensity.max(LIGHTEST), settings.drops.min_diameter);
     let forces = Forces::in_wind(settings.rain.wind, settings);
@@ -29,7 +30,7 @@ pub fn slants<const N: usize>(settings: &Settings) -> [Vec2; N] {
 pub struct Forces {
     pub wind: Vec3,
     pub acceleration: Vec3,
-    /// `None` for physical drops, whose size sets it.
+    /// `None` for physical drops, whose drag follows from their size.
     pub drag: Option<f32>,
 }
 
@@ -57,13 +58,13 @@ impl Forces {
         Self { wind, acceleration, drag: Some(drag) }
     }
 
-    /// The velocity that a drop tends to. A physical one would fall at `still_air_speed` with no wind.
+    /// A drop's terminal velocity in the wind. `still_air_speed` is a physical drop's terminal speed with no wind.
     pub fn terminal(&self, still_air_speed: f32) -> Vec3 {
         let still = self.drag.map_or(Vec3::NEG_Y * still_air_speed, |drag| self.acceleration / drag);
         (still + self.wind).with_y((still.y + self.wind.y).min(0.5 * still.y))
     }
 
-    /// No less than the seconds that such a drop takes to fall through any `depth` metres.
+    /// An upper bound on the seconds that a drop takes to fall through any `depth` metres of its way.
     pub fn fall_time(&self, still_air_speed: f32, depth: f32) -> f32 {
         let at_terminal = depth / -self.terminal(still_air_speed).y;
         at_terminal + self.drag.map_or(0.0, |drag| (2.0 * at_terminal / drag).sqrt().min(1.0 / drag))

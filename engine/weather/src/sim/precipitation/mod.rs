@@ -36,11 +36,11 @@ use super::feedback::DepthCopy;
 use crate::collision::{Collision, CollisionScene};
 use crate::frame::{PingPong, RainBounds, Result, Settings, StepContext, Viewpoint, flags};
 
-/// The camera's speed smears streaks up to this many metres a second. Faster than that, it has jumped.
+/// Camera motion blurs streaks at up to this many metres a second. Anything faster is taken as a teleport.
 const FASTEST_CAMERA: f32 = 100.0;
-/// Beside the drops that fall, a step has room for the impacts of this share of all, which a moving source may sweep up.
+/// A moving source may sweep up drops in mid-air, so the impact list has spare room for this share of all drops.
 const SWEPT_SHARE: f64 = 0.02;
-/// In a step. They fill 128 MiB, the largest buffer that every device can bind.
+/// The most impacts in a step. They fill 128 MiB, the largest buffer that every device can bind.
 const MOST_IMPACTS: u32 = 1 << 21;
 
 /// The particles that the latest step left. They stay as they are while the next step runs.
@@ -48,7 +48,7 @@ pub struct ParticleSnapshot<'a> {
     pub pools: [&'a Buffer<Particle>; SPECIES.len()],
     /// The most that there can be of each species.
     pub capacities: [u32; SPECIES.len()],
-    /// An indirect dispatch over each species, then one over all of them, then one over the impacts.
+    /// Indirect dispatch arguments: one for each species, then one over all particles, then one over the impacts.
     pub living: &'a Buffer<Work>,
     pub impacts: &'a Buffer<tally::Impact>,
     pub bounds: RainBox,
@@ -56,20 +56,20 @@ pub struct ParticleSnapshot<'a> {
 }
 
 pub struct Precipitation {
-    /// Those of the latest step.
+    /// The viewpoint of the latest step. The next three fields are that step's too.
     pub viewpoint: Viewpoint,
     bounds: Option<RainBounds>,
     weather: Weather,
     candidates: u32,
     camera_velocity: Vec3,
-    /// Steps since the rain box was filled anew.
+    /// Steps since the rain box was last filled from scratch.
     age: u32,
     spawner: Spawner,
     pools: Vec<Pool>,
     living: PingPong<Buffer<Work>>,
     impacts: PingPong<Buffer<tally::Impact>>,
     spawns: Buffer<Spawns>,
-    /// The drops that need triangles, and the dispatch over them.
+    /// The drops that must be traced against triangles. `contact_work` is the indirect dispatch over them.
     contacts: Buffer<u32>,
     contact_work: Buffer<Work>,
     species_work: Buffer<Work>,
@@ -77,7 +77,7 @@ pub struct Precipitation {
     path_points: Buffer<lists::PathPoint>,
     report: Buffer<Report>,
     old_depth: Option<Image>,
-    /// Bound when there is no old depth, or nothing drips.
+    /// Placeholders, bound when there is no depth from an earlier picture, or nothing drips.
     blanks: (Image, Buffer<DripSite>),
     pub counts: Counts,
     pub taps: OpenTaps,
@@ -111,7 +111,7 @@ impl Precipitation {
         })
     }
 
-    /// Plans a step, makes room for it and uploads it. Each fully exposed drip site makes `drips` in the step.
+    /// Plans a step, sizes its buffers and uploads the plan. A fully exposed drip site makes `drips` in the step.
     pub fn upload(
         &mut self,
         commands: &mut Commands<'_>,
@@ -243,7 +243,7 @@ impl Precipitation {
         }
     }
 
-    /// Before the first step. Each later one is readied by the `publish` pass of the step before.
+    /// Clears the counters before the first step. After that, each step's `publish` pass resets them for the next.
     fn clear_counts(&self, commands: &mut Commands<'_>) {
         self.pools.iter().for_each(|pool| commands.fill(&pool.tally, 0));
         commands.fill(&self.list_counts, 0);
@@ -253,12 +253,12 @@ impl Precipitation {
         }
     }
 
-    /// Moves the rain box with the view. Returns it, and the old one unless the rain starts afresh.
+    /// Moves the rain box with the view. Returns the new box, and the old one unless the rain restarts.
     fn follow(&mut self, context: &StepContext<'_>) -> (RainBounds, Option<RainBounds>) {
         let &StepContext { settings, seconds, viewpoint, cut, .. } = context;
         let (bounds, origin) = (RainBounds::around(&viewpoint, settings), viewpoint.origin);
         let before = std::mem::replace(&mut self.viewpoint, viewpoint);
-        // Leaving the old box behind is a cut, whether or not the host says so.
+        // A jump that leaves the old box entirely is a cut, whether or not the host says so.
         let old =
             self.bounds.replace(bounds).filter(|old| !cut && old.envelope(origin).overlaps(bounds.envelope(origin)));
         self.age = old.map_or(0, |_| self.age.saturating_add(1));
@@ -270,10 +270,10 @@ impl Precipitation {
         (bounds, old)
     }
 
-    /// Swaps the buffers that have two copies, and makes room in all. Returns how many impacts the step may list.
+    /// Swaps the double buffers, and sizes every buffer for the step. Returns the capacity of the impact list.
     fn reserve(&mut self, plan: &SpawnPlan, settings: &Settings) -> Result<u32> {
         let with_chance = |count: f64| (1.1 * count + 6.0 * count.sqrt() + 256.0) as u32;
-        // Drops born under earlier settings are still falling, so their pool shrinks only when its limit does.
+        // Drops spawned under earlier settings are still falling, so their pool shrinks only when its limit does.
         let old_drops = self.pools[DROPS as usize].capacity;
         let drops = with_chance(plan.population).max(old_drops).min(settings.drops.max_count);
         for ((species, row), pool) in (0..).zip(&SPECIES).zip(&mut self.pools) {
@@ -300,7 +300,7 @@ fn rain_box(bounds: &RainBounds, origin: DVec3) -> RainBox {
     RainBox { centre, cos_yaw, half_size: bounds.half_size, sin_yaw }
 }
 
-/// The camera whose pixels are the texels of a depth copy.
+/// The lens of a half-resolution depth copy, whose pixels are that copy's texels.
 fn half_size_lens(&DepthCopy { camera, size, .. }: &DepthCopy, origin: DVec3) -> Lens {
     let lens = camera.lens(origin, size);
     let centre = (lens.centre + camera.jitter - 0.5) / 2.0 + 0.5;

@@ -7,7 +7,8 @@ use pluvia_shaders::sim::precipitation::tally::Tally;
 
 use crate::frame::{PingPong, Result};
 
-/// A step appends its survivors to one half, and only reads the other, which the main queue may be drawing.
+/// A double-buffered particle pool. A step reads one half, which the main queue may be drawing, and appends the
+/// survivors to the other.
 pub struct Pool {
     pub halves: PingPong<Buffer<Particle>>,
     pub tally: Buffer<Tally>,
@@ -21,7 +22,7 @@ impl Pool {
         Ok(Self { halves, tally: Buffer::new(device, "precipitation/tally", 1)?, capacity: 0 })
     }
 
-    /// Begins a step, and makes room in the half that it writes. The other follows a step later, so nothing is copied.
+    /// Begins a step, and resizes the half that it writes. The other is resized a step later, so nothing is copied.
     pub fn swap(&mut self, capacity: u32) -> Result<()> {
         self.capacity = capacity;
         self.halves.swap().reserve(capacity as usize)?;

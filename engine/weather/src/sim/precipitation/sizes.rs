@@ -1,12 +1,12 @@
-//! The sizes of the drops that land.
+//! The size distribution of the drops that land.
 //!
-//! Marshall and Palmer, "The distribution of raindrops with size", 1948, give the drops in the air. Those that land in a
-//! second are that times their terminal speed.
+//! Marshall and Palmer, "The distribution of raindrops with size", 1948, give the distribution in the air. That of the
+//! drops that land is the same, weighted by terminal speed.
 
 use pluvia_shaders::sim::precipitation::particle::{LARGEST_DROP, SMALLEST_DROP};
 use pluvia_shaders::sim::precipitation::spawn::{SIZE_RARITY, SIZE_STEPS};
 
-/// A particle's size has this many steps after the first.
+/// A particle's size is stored in 8 bits, so this is the highest level.
 const SIZE_LEVELS: f32 = 255.0;
 
 fn millimetres(size: f32) -> f32 {
@@ -23,7 +23,7 @@ fn terminal_speed(size: f32) -> f32 {
 
 pub struct Sizes {
     made_for: (f32, f32),
-    /// Entry `i` is the size that one drop in `exp(i * SIZE_RARITY / (SIZE_STEPS - 1))` passes.
+    /// The inverse distribution: one drop in `exp(i * SIZE_RARITY / (SIZE_STEPS - 1))` is larger than entry `i`.
     pub by_rarity: [f32; SIZE_STEPS as usize],
     /// The terminal speed of each size that occurs, slowest first, and its share of the drops.
     speeds: Vec<(f32, f32)>,
@@ -34,13 +34,14 @@ impl Sizes {
         let slope = 4.1 * intensity.max(0.01).powf(-0.21);
         let first = (SIZE_LEVELS * size_of_drop(min_diameter)).round().min(SIZE_LEVELS - 1.0);
         let levels = (first as u32..=SIZE_LEVELS as u32).map(|level| level as f32 / SIZE_LEVELS);
-        // Levels are evenly spaced in the logarithm, so each is as wide as its diameter.
+        // Levels are evenly spaced in the logarithm of the diameter, so a level's width is proportional to its
+        // diameter.
         let flux =
             |size| (-slope * (millimetres(size) - min_diameter)).exp() * terminal_speed(size) * millimetres(size);
         let total: f32 = levels.clone().map(flux).sum();
         let speeds: Vec<_> = levels.clone().map(|size| (terminal_speed(size), flux(size) / total)).collect();
 
-        // The rarity at which each level starts, summed from the far end so that the tail keeps its digits.
+        // The rarity, −ln P(larger), at which each level starts. Summing from the largest keeps the tail precise.
         let tails =
             speeds.iter().rev().scan(0.0, |tail, (_, share)| Some(std::mem::replace(tail, *tail + share) + share));
         let mut rarities: Vec<_> = tails.map(|tail: f32| -tail.ln()).collect();
@@ -67,7 +68,7 @@ impl Sizes {
         self.speeds[0].0
     }
 
-    /// The terminal speed that a share of the drops that land do not reach.
+    /// The terminal speed that `share` of the drops that land are slower than.
     pub fn quantile(&self, share: f32) -> f32 {
         let mut sum = 0.0;
         let passes = |&&(_, part): &&(f32, f32)| {
@@ -77,7 +78,7 @@ impl Sizes {
         self.speeds.iter().find(passes).or(self.speeds.last()).map_or(0.0, |found| found.0)
     }
 
-    /// The mean, over the drops that land, of something that depends on their terminal speed.
+    /// The mean, over the drops that land, of a function of their terminal speed.
     pub fn mean(&self, of_speed: impl Fn(f32) -> f32) -> f32 {
         self.speeds.iter().map(|&(speed, share)| of_speed(speed) * share).sum()
     }

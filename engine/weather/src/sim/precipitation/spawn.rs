@@ -1,4 +1,5 @@
-//! How many drops each face and each newly covered part of the rain box offers in a step. No Vulkan call is made here.
+//! Plans where drops spawn. Each inlet, a face or a newly covered slab of the rain box, offers a number of candidates,
+//! which the GPU thins by rejection sampling. No Vulkan call is made here.
 
 use glam::{Vec3, Vec3Swizzles};
 use pluvia_assets::Aabb;
@@ -9,39 +10,39 @@ use super::forces::Forces;
 use super::sizes::{Sizes, size_of_drop};
 use crate::frame::{RainBounds, Settings};
 
-/// Rain is thinned to fill at most this share of its pool, which leaves room for chance and for gusts.
+/// Rain is thinned to fill at most this share of its pool, which leaves room for random variation and gusts.
 const TARGET_FILL: f64 = 0.9;
 /// Rain is thinned, too, to offer no more candidates than this in a step.
 const MOST_CANDIDATES: f64 = 32e6;
 
-/// One step's births.
+/// The drops that one step spawns.
 pub struct SpawnPlan {
     pub spawns: Spawns,
-    /// How many drops the box holds, if nothing is in it.
+    /// How many drops the rain box holds, if nothing stops them.
     pub population: f64,
-    /// About how many enter it in this step, and so how many land.
+    /// About how many drops enter the box in this step, and so how many land.
     pub throughput: f64,
-    /// The same, for each drop that it holds.
+    /// `throughput` as a share of `population`.
     pub turnover: f64,
-    /// How many more would have, but for the size of the pool.
+    /// How many more drops would have spawned, but for the size of the pool.
     pub thinned: f64,
 }
 
 pub struct Spawner {
     sizes: Sizes,
     next_id: u32,
-    /// The fraction of a candidate that each inlet owes, so that no frame rate rounds rain away.
-    owed: [f64; MOST_REGIONS as usize],
+    /// The fraction of a candidate that each inlet carries over, so that no frame rate rounds rain away.
+    remainders: [f64; MOST_REGIONS as usize],
 }
 
 impl Default for Spawner {
     fn default() -> Self {
-        Self { sizes: Sizes::new(1.0, 1.0), next_id: 0, owed: [0.5; MOST_REGIONS as usize] }
+        Self { sizes: Sizes::new(1.0, 1.0), next_id: 0, remainders: [0.5; MOST_REGIONS as usize] }
     }
 }
 
 impl Spawner {
-    /// Plans the births of `seconds` in `bounds`. Rain already fills `old`.
+    /// Plans the spawns for a step of `seconds` in `bounds`. Rain already fills `old`.
     pub fn plan(
         &mut self,
         bounds: &RainBounds,
@@ -56,7 +57,7 @@ impl Spawner {
         }
         let (slowest, size) = (self.sizes.slowest(), 2.0 * bounds.half_size);
         let mut spawns = Spawns { sizes: self.sizes.by_rarity, first_id: self.next_id, ..Spawns::default() };
-        // Each inlet's candidates for each drop that lands on a square metre in a second.
+        // Each inlet's number of candidates, per unit of `drops.density`.
         let (mut shares, mut regions) = ([0.0; MOST_REGIONS as usize], 0);
         let mut open = |region: Aabb, inward: Vec3, bound: f32, extent: f32| {
             spawns.regions[regions] =
@@ -82,9 +83,9 @@ impl Spawner {
         let density = asked
             .min(TARGET_FILL * f64::from(drops.max_count) / residence)
             .min(MOST_CANDIDATES / shares.iter().sum::<f64>());
-        for ((region, share), owed) in spawns.regions.iter_mut().zip(shares).zip(&mut self.owed) {
-            let due = *owed + share * density;
-            *owed = due.fract();
+        for ((region, share), remainder) in spawns.regions.iter_mut().zip(shares).zip(&mut self.remainders) {
+            let due = *remainder + share * density;
+            *remainder = due.fract();
             spawns.candidates += due as u32;
             region.end = spawns.candidates;
         }
@@ -102,7 +103,8 @@ impl Spawner {
 
     /// Adds the candidates for `drips` from each site, in a step of `seconds`.
     pub fn add_drips(&mut self, plan: &mut SpawnPlan, drips: f32, seconds: f32, settings: &Settings) {
-        /// Roofs seldom hold more than this share of the sites, nor drips fall for longer than a second.
+        /// For sizing buffers: roofs seldom cover more than this share of the sites, and a drip seldom falls for over a
+        /// second.
         const ROOFED: f64 = 0.5;
         const MOST_TRIES: f32 = 64.0;
         let (spawns, sites, tries) = (&mut plan.spawns, DRIP_SIDE * DRIP_SIDE, drips.ceil().min(MOST_TRIES));

@@ -27,7 +27,7 @@ pub const SPECIES: [Species; SPECIES_COUNT as usize] = [DROPS, SPLASHES, RIPPLES
 
 /// One kind of particle.
 pub struct Species {
-    /// That of its memory.
+    /// The debug name of its buffers.
     pub name: &'static str,
     pub spawning: fn(&Settings) -> Spawning,
     pub appearance: fn(&Settings) -> Appearance<'_>,
@@ -35,19 +35,19 @@ pub struct Species {
     pub step: fn(&mut Commands<'_>, SpeciesPass<'_>, &Settings),
 }
 
-/// Which impacts spawn a species, and how many it may have.
+/// Which impacts spawn a species, and how many particles it may have.
 pub struct Spawning {
     pub enabled: bool,
     pub max_count: u32,
-    /// The per cent of impacts that spawn any.
+    /// The percentage of impacts that spawn it.
     pub chance: f32,
-    /// Metres from the eye, beyond which none does.
+    /// Impacts farther than this many metres from the eye spawn none.
     pub range: f32,
-    /// The fewest and the most from one impact, in either order.
+    /// The fewest and the most particles from one impact, in either order.
     pub children: [u32; 2],
-    /// The expected mean, in seconds.
+    /// The expected mean lifetime, in seconds.
     pub lifetime: f32,
-    /// The least upward part that the surface's normal may have.
+    /// The least y that the normal of the surface that was hit may have.
     pub least_normal_y: f32,
     /// The shaders' `SPECIES_` flags.
     pub flags: u32,
@@ -60,13 +60,13 @@ pub struct Appearance<'a> {
     /// The ranges of its size in metres, and of its lifetime in seconds.
     pub sizes: Vec2,
     pub lifetimes: Vec2,
-    /// Along its motion, and across.
+    /// Scales the sprite along its motion, and across it.
     pub scale: Vec2,
     pub smoothness: f32,
-    /// Metres over which it fades before what is behind it.
+    /// Soft particles: the metres over which it fades out in front of the surface behind it.
     pub soft_distance: f32,
     pub alpha_threshold: f32,
-    /// It takes the place of the shape's own pattern, turned by `texture_angle` degrees.
+    /// Replaces the shape's built-in pattern, rotated by `texture_angle` degrees.
     pub texture: Option<&'a Path>,
     pub texture_angle: f32,
     pub colour_over_life: Option<&'a Curve<Vec4>>,
@@ -87,9 +87,9 @@ pub enum Shape {
 /// All that a species' shader may bind.
 #[derive(Clone, Copy)]
 pub struct SpeciesPass<'a> {
-    /// Its row, and its entry in `work`.
+    /// The species' row in [`SPECIES`], which is also its entry in `work`.
     pub species: u32,
-    /// The indirect dispatch over its particles and the children that this step's impacts may have.
+    /// The indirect dispatch over its living particles and those that this step's impacts may spawn.
     pub work: &'a Buffer<Work>,
     pub pool: pool::Resources<'a>,
     pub offspring: offspring::Resources<'a>,

@@ -1,4 +1,4 @@
-//! Impacts and paths on their way to the CPU.
+//! Reads impacts and drops' paths back to the CPU.
 
 use std::collections::VecDeque;
 
@@ -10,35 +10,36 @@ use pluvia_shaders::sim::precipitation::{lists, tally};
 
 use crate::frame::SourceId;
 
-/// Of impacts that nobody takes, only the latest this many are kept.
+/// If the host does not take the impacts, only the latest this many are kept.
 const MOST_IMPACTS_KEPT: usize = 1 << 20;
 
 /// What a view sends back to the CPU.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Taps {
-    /// Every impact, for [`World::take_impacts`](crate::World::take_impacts). A step has room for all that fall, and for
-    /// 2% of the drops more, up to `drops.max_count`. If a source sweeps up more, they stop with no splash and no entry.
+    /// Every impact, for [`World::take_impacts`](crate::World::take_impacts). A step has room for every drop that
+    /// lands, plus 2% of all drops, up to `drops.max_count`. If a moving source sweeps up more than that, the rest stop
+    /// with no splash and are not listed.
     pub impacts: bool,
     /// Every step of every drop, for [`World::take_paths`](crate::World::take_paths). This is slow, and piles up until taken.
     pub paths: bool,
 }
 
-/// A drop's end on a surface.
+/// A drop's impact on a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Impact {
-    /// On the surface, as that stands at the end of the step.
+    /// The point that was hit, where the surface is at the end of the step.
     pub position: DVec3,
-    /// The surface's, on the drop's side.
+    /// The surface's normal, on the drop's side.
     pub normal: Vec3,
-    /// The drop's, per second.
+    /// The drop's velocity, in the host's units a second.
     pub velocity: Vec3,
-    /// The drop's.
+    /// The drop's diameter, in the host's units.
     pub diameter: f32,
     /// Simulated seconds since the world began.
     pub time: f64,
-    /// What was hit. `None` if only the depth buffer, a mask or a field knew the surface.
+    /// The source that was hit. `None` if the hit came from the depth buffer, a mask or a field.
     pub source: Option<SourceId>,
     /// Whether the surface is water.
     pub water: bool,
@@ -46,31 +47,31 @@ pub struct Impact {
     pub drop: u32,
 }
 
-/// A corner of a drop's path: its birth, or the end of a step. It moves straight between them.
+/// A vertex of a drop's path: where it spawned, or where it ended a step. The drop moves straight between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PathPoint {
-    /// The drop's number. Numbers come round again after 2³².
+    /// The drop's number. Numbers wrap round after 2³².
     pub drop: u32,
     /// Simulated seconds since the world began.
     pub time: f64,
     /// Where the drop is.
     pub position: DVec3,
-    /// Whether it ends here on a surface.
+    /// Whether the path ends here, on a surface.
     pub hit: bool,
 }
 
-/// The end of a step in time, and the origin of its positions.
+/// The time at which a step ends, and the origin of its positions.
 #[derive(Clone, Copy)]
 pub struct Stamp {
     pub time: f64,
     pub origin: DVec3,
 }
 
-/// A buffer, and how much of it a step may fill. The step's count goes on past that.
+/// A buffer, and how many items a step may write to it. The GPU's counter may exceed that.
 type List<'a, T> = (&'a Buffer<T>, usize);
 
-/// Reads a list whose length only the step's report knows.
+/// Reads back a list together with the step's report, which has its length.
 struct Tap<T> {
     items: Readback<T, Stamp>,
     reports: Readback<Report>,
@@ -150,7 +151,7 @@ impl OpenTaps {
         std::mem::take(&mut self.paths)
     }
 
-    /// Threads append in any order, so each step's items are sorted by drop.
+    /// GPU threads append in any order, so each step's items are sorted by drop to be deterministic.
     fn receive(&mut self) {
         self.impact_tap.receive(|stamp, impacts| {
             let mut sorted = impacts.to_vec();

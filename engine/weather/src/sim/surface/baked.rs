@@ -14,25 +14,26 @@ use super::Surfaces;
 use crate::collision::sources::Sources;
 use crate::frame::{Result, Settings};
 
-/// A map fits winds that are within this many metres a second of its own.
+/// A baked map is valid for winds within this many metres a second of the one that it was baked for.
 const WIND_TOLERANCE: f32 = 0.5;
 
-/// Where rain reaches in a scene whose roofs stand still, in one wind. Name its file in `cover.file` to play it.
+/// A baked cover map: where rain reaches among a scene's still sources, in one wind. To use it, save it and name the
+/// file in `cover.file`.
 #[derive(Clone, Debug)]
 pub struct BakedCover(pub(crate) Arc<CoverFile>);
 
 impl BakedCover {
-    /// Reads a file.
+    /// Reads a `.pcov` file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Ok(Self(CoverFile::load(path)?.into()))
     }
 
-    /// Writes a file, which appears whole or not at all.
+    /// Writes a `.pcov` file atomically: it appears whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         Ok(self.0.save(path)?)
     }
 
-    /// Its columns along a side, and the metres between them.
+    /// The number of columns along the map's side, and the metres between them.
     pub fn grid(&self) -> (u32, f64) {
         (self.0.resolution, self.0.spacing)
     }
@@ -55,12 +56,12 @@ impl BakedCover {
 }
 
 impl Surfaces {
-    /// Asks for the whole state, for [`cover_file`](Self::cover_file).
+    /// Requests a readback of the state buffer, for [`cover_file`](Self::cover_file).
     pub fn request_map(&self, commands: &mut Commands<'_>, readback: &mut Readback<UVec4>) {
         readback.request(commands, self.state.copies.current(), self.state.first_hull(), ());
     }
 
-    /// The near window, as a file that names no source yet.
+    /// Converts the near window of a state that was read back into a file. The caller fills in its lists of sources.
     pub fn cover_file(&self, state: &[UVec4], settings: &Settings) -> CoverFile {
         let (near, mut file) = (&self.cover.windows[0], CoverFile::default());
         file.entries = packed_columns(state, near.entries());
@@ -71,7 +72,7 @@ impl Surfaces {
     }
 }
 
-/// The top floors at `tops` in the state, and then their lower floors, with none of the pool's gaps.
+/// Compacts a window: the top floors at `tops` in the state, then their lower floors without the pool's gaps.
 fn packed_columns(state: &[UVec4], tops: Range<u32>) -> Vec<UVec4> {
     let mut packed = state[tops.start as usize..tops.end as usize].to_vec();
     for top in tops.clone().step_by(2) {
@@ -86,7 +87,7 @@ fn packed_columns(state: &[UVec4], tops: Range<u32>) -> Vec<UVec4> {
     packed
 }
 
-/// The file that a world plays.
+/// The baked cover map that a world is using, and the file that it came from.
 pub struct CoverPlayback {
     path: PathBuf,
     modified: Option<SystemTime>,
@@ -96,7 +97,7 @@ pub struct CoverPlayback {
 }
 
 impl CoverPlayback {
-    /// Keeps the file that is open, if it is still the one that is named and has not been written since.
+    /// Loads the file at `path`, unless `open` is the same file and that has not been modified since.
     pub fn open(path: Option<&Path>, open: Option<&Self>) -> Result<Option<Self>> {
         let Some(path) = path else { return Ok(None) };
         let modified = path.metadata().and_then(|file| file.modified()).ok();

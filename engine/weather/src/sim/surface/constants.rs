@@ -1,4 +1,4 @@
-//! The settings and the open ground's water, as the includes read them.
+//! Fills in `PluviaWet`, the constants that the wetness includes read.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use pluvia_shaders::include::wet_inputs::{
@@ -9,12 +9,12 @@ use super::OpenGround;
 use super::cover::Cover;
 use crate::frame::{StepContext, rows};
 
-/// Metres a second at which swellings travel down a rivulet.
+/// Metres a second at which pulses of water travel down a rivulet.
 const RIVULET_SPEED: f64 = 0.9;
 /// The puddle pattern has about this many puddles along its side.
 const PUDDLES_A_REPEAT: f64 = 6.0;
 
-pub fn for_includes(context: &StepContext<'_>, loads: &OpenGround, cover: &Cover) -> PluviaWet {
+pub fn for_includes(context: &StepContext<'_>, open_ground: &OpenGround, cover: &Cover) -> PluviaWet {
     let (StepContext { settings, viewpoint, time, .. }, period) = (context, f64::from(PLUVIA_PERIOD));
     let (wet, puddles) = (&settings.wet, &settings.puddles);
     // Patterns are anchored to the world, whatever the origin.
@@ -28,17 +28,20 @@ pub fn for_includes(context: &StepContext<'_>, loads: &OpenGround, cover: &Cover
     PluviaWet {
         windows: cover.for_shaders(viewpoint),
         scene_from_world: rows(context.space.scene_from_host(viewpoint.origin).as_affine3a()),
-        loads: loads.ground.as_vec4(),
-        walls: loads.wall_shares(),
+        loads: open_ground.ground.as_vec4(),
+        walls: open_ground.wall_shares(),
         drying_rates: OpenGround::halvings(settings),
-        clock: (loads.clock * f64::from(PLUVIA_TICKS)) as u64 as u32,
+        clock: (open_ground.clock * f64::from(PLUVIA_TICKS)) as u64 as u32,
         eye: viewpoint.in_scene(viewpoint.eye),
         ring_clock: (time * f64::from(PLUVIA_RING_TICKS)) as u64 as u32,
         anchor: viewpoint.origin.rem_euclid(DVec3::splat(period)).as_vec3(),
         flow: (time * RIVULET_SPEED % period) as f32,
         puddle_pattern: offset(puddle_repeats, DVec2::ZERO).extend(puddle_repeats as f32),
         puddle_coverage: puddles.coverage,
-        waves: [layer(0.45, 1.6 * loads.drift, 1.0), layer(1.1, loads.drift.rotate(DVec2::from_angle(0.9)), 0.8)],
+        waves: [
+            layer(0.45, 1.6 * open_ground.drift, 1.0),
+            layer(1.1, open_ground.drift.rotate(DVec2::from_angle(0.9)), 0.8),
+        ],
         water_colour: puddles.colour,
         hand_level: puddles.level,
         puddle_depth: puddles.depth,

@@ -17,41 +17,41 @@ use crate::frame::settings::CoverSettings;
 use crate::frame::{Settings, Viewpoint, flags};
 use crate::sim::precipitation::slants;
 
-/// The rings and the bodies come first in the state.
+/// The cover map's first entry in the state buffer, after the puddles' rings and the moving bodies.
 const FIRST_TILE_ENTRY: u32 = PLUVIA_RING_CELLS * PLUVIA_RING_CELLS + PLUVIA_BODIES * PLUVIA_BODY_ENTRIES;
 /// The map is drawn again once the rain's slant has changed by this much.
 const SLANT_TOLERANCE: f32 = 0.03;
 /// Heights are measured from where the view first was, until it is this many metres higher or lower.
 const DATUM_LEASH: f64 = 1500.0;
-/// The rain shadow of something that moves is followed this many metres down.
+/// A moving source's rain shadow is redrawn for at most this many metres of fall below it.
 const LONGEST_MOVING_SHADOW: f32 = 15.0;
-/// The windows beyond the far one have no more columns along a side than this, and no more rays for a floor.
+/// Limits for the windows beyond the far one: columns along a side, and rays for each floor.
 const DISTANT_RESOLUTION: u32 = 512;
 const DISTANT_RAYS: u32 = 3;
 /// If the most distant window is over this many times as wide as the far one, there is another between them.
 const WIDEST_STEP: f32 = 4.0;
 
-/// Wetness lags its cause by seconds, so changes are looked at no more often than this many seconds apart.
+/// Wetness lags its cause by seconds, so changed tiles are redrawn at most once in this many seconds.
 const REDRAW_INTERVAL: f32 = 0.06;
 
 pub struct Cover {
     settings: CoverSettings,
     pub baked: Option<Arc<CoverFile>>,
-    /// From the finest. Only the first has what moves in it.
+    /// The finest comes first, and only that one includes moving sources.
     pub windows: Vec<Window>,
     /// The world height that stored heights are measured from.
     pub datum: f64,
-    /// The rain that the map is drawn for, and that of this step.
+    /// The rain's directions that the map was drawn for. `present` has those of this step.
     pub shower: Shower,
     pub present: Shower,
-    /// Whether a tile was drawn with no rain, when no wall gains any exposure.
+    /// Whether a tile was drawn while it was not raining. Its walls then gained no exposure, so rain must redraw it.
     drawn_dry: bool,
     step: u64,
     since_redrawn: f32,
-    /// Whether this step looks at what has changed.
+    /// Whether this step redraws changed tiles; see [`REDRAW_INTERVAL`].
     pub redraws: bool,
     pub jobs: Vec<Job>,
-    /// Tiles in the order of their turns: why each is due, its window, its distance and its index.
+    /// The dirty tiles in order of priority: why each is due, its window, its distance and its index.
     queue: Vec<(Due, usize, u32, usize)>,
 }
 
@@ -93,14 +93,14 @@ impl Cover {
             && (baked.is_some() || (viewpoint.eye.y - self.datum).abs() < DATUM_LEASH)
     }
 
-    /// The entry of the state at which the columns' top floors end, or all of a baked map's floors.
+    /// The end, in the state buffer, of the columns' top floors; or for a baked map, of all its floors.
     pub fn end(&self) -> usize {
         let drawn = || self.windows[self.windows.len() - 1].entries().end as usize;
         self.baked.as_ref().map_or_else(drawn, |file| FIRST_TILE_ENTRY as usize + file.entries.len())
     }
 
-    /// A first guess at how many floors lie under others: one for each fine column, fewer farther out, and several for
-    /// each of the `drawn` columns that are not yet pruned.
+    /// A first guess at how many floors lie under others: one for each fine column, fewer in coarser windows, and
+    /// several for each of the `drawn` columns whose hidden floors have not been pruned yet.
     pub fn expected_floors(&self, drawn: usize) -> usize {
         let columns = self.windows.iter().map(|window| window.entries().len() / 2).filter(|_| self.baked.is_none());
         let kept: usize = columns.clone().enumerate().map(|(number, columns)| columns >> number).sum();
@@ -112,7 +112,7 @@ impl Cover {
         for (number, window) in self.windows.iter().enumerate() {
             windows[number] = window.for_shaders(viewpoint, number + 1 == self.windows.len());
         }
-        // Beside a baked map, the near window only says where bodies may be.
+        // With a baked map, the near window serves only to locate moving bodies.
         windows[0].reach = if self.baked.is_some() { 0.0 } else { windows[0].reach };
         windows
     }
@@ -121,7 +121,7 @@ impl Cover {
         self.windows.iter().filter(|_| self.baked.is_none()).flat_map(Window::due).count()
     }
 
-    /// Has the next step draw every tile again, since some lack floors.
+    /// Makes the next step redraw every tile, since some lost floors when the pool was full.
     pub fn redraw_all(&mut self) {
         self.windows.iter_mut().for_each(|window| window.mark_all(Due::Short));
     }
@@ -169,7 +169,7 @@ impl Cover {
         self.drawn_dry |= !raining && self.step > 1 && !self.jobs.is_empty();
     }
 
-    /// Every tile that cannot wait, and those others that have waited longest, nearest first.
+    /// Lists every tile that cannot wait, and up to `budget` others: those that have waited longest, nearest first.
     fn list_jobs(&mut self, viewpoint: &Viewpoint, budget: usize) {
         let due = &mut self.queue;
         due.clear();
@@ -181,10 +181,10 @@ impl Cover {
         }
         due.sort_unstable();
         let urgent = due.partition_point(|tile| tile.0 <= Due::Short);
-        // What moves all the time must not keep the wind waiting for ever.
-        let blown = due.partition_point(|tile| tile.0 < Due::Wind(0));
-        let moved = (blown - urgent).min(budget - (due.len() - blown).min(budget / 4));
-        let chosen = due[..urgent + moved].iter().chain(due[blown..].iter().take(budget - moved));
+        // Wind changes get a quarter of the budget, so that a source that never stops moving cannot starve them.
+        let first_for_wind = due.partition_point(|tile| tile.0 < Due::Wind(0));
+        let moved = (first_for_wind - urgent).min(budget - (due.len() - first_for_wind).min(budget / 4));
+        let chosen = due[..urgent + moved].iter().chain(due[first_for_wind..].iter().take(budget - moved));
         for &(due, number, _, index) in chosen.clone() {
             let (window, coarser) = (&self.windows[number], self.windows.get(number + 1));
             let flags = flags([
@@ -200,7 +200,7 @@ impl Cover {
         }
     }
 
-    /// The corners, seen from above, of all whose rain or hollowness a source may change.
+    /// The corners, in the xz plane, of the area in which a source may change a floor's exposure or hollowness.
     fn shadow(&self, presence: &Presence, placement: &Placement) -> [Vec2; 2] {
         let Aabb { min, max } = presence.bounds;
         let beneath = placement.near(Aabb::new(vec3(min.x, f32::MIN, min.z), max).grown(2.0));
@@ -234,8 +234,9 @@ pub fn median_slant(shower: &Shower) -> Vec2 {
     shower.slants[SLANTS as usize / 2].xy()
 }
 
+/// The directions that rain arrives from: its slants by drop size, with their gusts and their spread.
 pub fn shower(settings: &Settings) -> Shower {
-    /// The range that gusts mostly keep to, for each unit of `rain.gustiness`.
+    /// The range that gusts mostly stay within, for each unit of `rain.gustiness`.
     const GUST_RANGE: f32 = 1.4;
     let gusts = GUST_RANGE * settings.rain.gustiness;
     let slants = slants(settings).map(|slant| (slant, slant * gusts).into());

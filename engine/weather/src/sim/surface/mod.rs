@@ -1,8 +1,8 @@
-//! What rain leaves behind: the cover map, the water on surfaces, puddles' rings and the places that drip.
+//! What rain leaves behind: the cover map, the water on surfaces, the rings on puddles, and drips.
 //!
-//! The cover map lists the floors in each column of the world around a view, with how exposed to rain each is. It has
-//! two copies. A step writes one while the main queue may be shading from the other, and first repeats in it the tiles
-//! that the step before drew.
+//! The cover map divides the world round a view into vertical columns. Each lists its *floors*, the upward surfaces in
+//! it, with the share of the rain that reaches them. The map is double-buffered: a step writes one copy while the main
+//! queue may be shading from the other, and first copies over the tiles that the previous step drew.
 
 mod baked;
 mod constants;
@@ -40,22 +40,22 @@ use crate::collision::{Collision, CollisionScene};
 use crate::frame::stats::WetStats;
 use crate::frame::{PingPong, Result, StepContext};
 
-/// While the map keeps changing, the places that drip are found again after this many steps.
-const STEPS_BETWEEN_DRAININGS: u64 = 15;
-/// After this many time constants of drying, a body has forgotten where it was.
+/// While the map keeps changing, drip sites are searched for again at this interval, in steps.
+const STEPS_BETWEEN_DRIP_SEARCHES: u64 = 15;
+/// A body that has been still for this many time constants of drying is as wet as the cover map says.
 const BODY_MEMORY: f64 = 8.0;
-/// Floors of a column whose rays are cast side by side.
-const STOREYS_AT_ONCE: u32 = 3;
-/// Tiles hold all their floors until they are committed, so a whole map is drawn in batches of this many.
+/// How many of a column's floors have their rays cast in parallel.
+const FLOORS_AT_ONCE: u32 = 3;
+/// A tile holds even its hidden floors until it is committed, so tiles are drawn in batches of this many.
 const TILES_AT_ONCE: u32 = 512;
 
 /// The wetness that the latest step left, as `include/wet.glsl` reads it.
 #[derive(Clone, Copy)]
 pub struct SurfaceSnapshot<'a> {
     pub inputs: wet_inputs::Resources<'a>,
-    /// What the first of those holds.
+    /// A copy on the CPU of what `inputs.pluvia_wet` holds.
     pub constants: &'a PluviaWet,
-    /// Otherwise it is only the cover map, which keeps fog out of doors.
+    /// Whether wetness is on. Otherwise there is only the cover map, which keeps fog out of doors.
     pub is_wet: bool,
 }
 
@@ -74,17 +74,17 @@ pub struct Surfaces {
     /// The first entry of each tile that a step draws.
     drawn: PingPong<(Vec<u32>, Buffer<u32>)>,
     mover_table: Buffer<wet_movers::Mover>,
-    /// What the step leaves of the film and the soak, and what it adds to open ground's.
+    /// For film and soak: the share that outlasts the step, and what the step adds on open ground.
     kept_and_gained: [Vec2; 2],
     drip_sites: Buffer<DripSite>,
     drips_per_site: f32,
-    /// The step in which the places that drip were last found, and where; and whether the map has changed since.
-    drained: Option<(u64, DVec3, I64Vec2)>,
-    changed_since_draining: bool,
+    /// The step, the origin and the first site of the latest search for drip sites.
+    last_drip_search: Option<(u64, DVec3, I64Vec2)>,
+    changed_since_drip_search: bool,
 }
 
 impl Surfaces {
-    /// Makes, keeps or drops a view's surfaces, as the settings ask.
+    /// Creates, keeps, recreates or drops the surfaces in `slot`, as `wanted` and the settings require.
     pub fn keep(
         slot: &mut Option<Self>,
         wanted: bool,
@@ -114,8 +114,8 @@ impl Surfaces {
             kept_and_gained: Default::default(),
             drip_sites: Buffer::new(device, "surface/drip sites", DRIP_SIDE.pow(2) as usize)?,
             drips_per_site: 0.0,
-            drained: None,
-            changed_since_draining: true,
+            last_drip_search: None,
+            changed_since_drip_search: true,
         });
         Ok(())
     }
@@ -135,7 +135,7 @@ impl Surfaces {
             self.cover.redraw_all();
         }
         self.cover.plan(viewpoint, placement, seconds, settings);
-        self.changed_since_draining |= !self.cover.jobs.is_empty();
+        self.changed_since_drip_search |= !self.cover.jobs.is_empty();
         *self.constants = constants::for_includes(context, ground, &self.cover);
         self.constants.hulls = if enclosures.has_hulls() { self.state.first_hull() as u32 } else { 0 };
         if self.is_wet {
@@ -145,7 +145,7 @@ impl Surfaces {
             self.movers = Movers::default();
         }
         self.kept_and_gained = [ground.kept, ground.gained].map(|load| load.xy().as_vec2());
-        let flow = if self.is_wet && ground.drained > 1e-3 { ground.drained as f32 } else { 0.0 };
+        let flow = if self.is_wet && ground.roof_outflow > 1e-3 { ground.roof_outflow as f32 } else { 0.0 };
         self.drips_per_site = settings.drips.rate * flow * site_spacing(context).powi(2) * seconds;
 
         let (drawn, tiles) = self.drawn.swap();
@@ -163,7 +163,7 @@ impl Surfaces {
         self.drips_per_site
     }
 
-    /// Brings the map, the hulls and the movers up to date, and returns the places that drip.
+    /// Records the passes that update the cover map, the hulls and the moving bodies. Returns the drip sites.
     pub fn step(
         &mut self,
         commands: &mut Commands<'_>,
@@ -186,7 +186,7 @@ impl Surfaces {
         &self.drip_sites
     }
 
-    /// Spreads the rings on puddles, and starts those of this step's impacts.
+    /// Clears the rings on puddles that have faded, and starts new ones at this step's impacts.
     pub fn start_rings(
         &self,
         commands: &mut Commands<'_>,
@@ -250,11 +250,11 @@ impl Surfaces {
             commands
                 .pass(expose::Bindings { shower, tiles, scene, wet_inputs })
                 .constants(expose::Constants { first_job })
-                .dispatch_groups([count, rays, STOREYS_AT_ONCE]);
+                .dispatch_groups([count, rays, FLOORS_AT_ONCE]);
             commands
                 .pass(walls::Bindings { tiles, scene, wet_inputs })
                 .constants(walls::Constants { first_job })
-                .dispatch_groups([count, walls::WALL_RAYS, STOREYS_AT_ONCE]);
+                .dispatch_groups([count, walls::WALL_RAYS, FLOORS_AT_ONCE]);
             commands
                 .pass(commit::Bindings { floor_pool, tiles, scene, wet_inputs })
                 .constants(commit::Constants { hollow_lines: HOLLOW_LINES, raining, first_job })
@@ -262,18 +262,19 @@ impl Surfaces {
         }
     }
 
-    /// Finds where the roofs round the view drain to, if that may have changed.
+    /// Finds the edges that the roofs round the view drain to, if they may have changed.
     fn find_drips(&mut self, commands: &mut Commands<'_>, context: &StepContext<'_>, scene: CollisionScene<'_>) {
         let (spacing, viewpoint) = (f64::from(site_spacing(context)), &context.viewpoint);
         let first = (viewpoint.eye.xz() / spacing).round().as_i64vec2() - i64::from(DRIP_SIDE / 2);
-        let is_due = self.drained.is_none_or(|(step, origin, place)| {
+        let is_due = self.last_drip_search.is_none_or(|(step, origin, place)| {
             origin != viewpoint.origin
-                || (self.step - step >= STEPS_BETWEEN_DRAININGS && (self.changed_since_draining || place != first))
+                || (self.step - step >= STEPS_BETWEEN_DRIP_SEARCHES
+                    && (self.changed_since_drip_search || place != first))
         });
         if !is_due || self.drips_per_site == 0.0 {
             return;
         }
-        (self.drained, self.changed_since_draining) = (Some((self.step, viewpoint.origin, first)), false);
+        (self.last_drip_search, self.changed_since_drip_search) = (Some((self.step, viewpoint.origin, first)), false);
         let corner = (first.as_dvec2() * spacing - viewpoint.origin.xz()).as_vec2();
         let (place, map) = (first.as_uvec2(), self.cover.baked.is_some().into());
         commands
@@ -282,7 +283,7 @@ impl Surfaces {
             .dispatch([DRIP_SIDE, DRIP_SIDE, 1]);
     }
 
-    /// This step's constants, with one copy of the state.
+    /// The includes' bindings: this step's constants, and the given copy of the state.
     fn inputs<'a>(&'a self, pluvia_state: &'a Buffer<glam::UVec4>) -> wet_inputs::Resources<'a> {
         wet_inputs::Resources {
             pluvia_wet: self.constant_blocks.current(),

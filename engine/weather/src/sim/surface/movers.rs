@@ -1,4 +1,4 @@
-//! Which moving objects carry their own wetness. No Vulkan call is made here.
+//! Chooses the *bodies*: the moving sources that carry their own wetness. No Vulkan call is made here.
 
 use glam::{Affine3A, DAffine3, Vec2, Vec3, Vec3Swizzles};
 use pluvia_assets::{Aabb, Surface};
@@ -8,19 +8,19 @@ use pluvia_shaders::sim::surface::wet_movers::Mover;
 use crate::collision::sources::{Placed, Placement};
 use crate::frame::{SourceId, rows};
 
-/// Metres. A larger object has too few samples to be worth them, and takes its wetness from the map.
+/// A source larger than this many metres would be sampled too coarsely, and takes its wetness from the cover map.
 const LARGEST: f32 = 30.0;
 
 #[derive(Default)]
 pub struct Movers {
-    /// Each with the drying clock at its last move.
+    /// Each body's source, and the drying clock at its last move.
     slots: [Option<(SourceId, f64)>; PLUVIA_BODIES as usize],
     pub movers: Vec<Mover>,
 }
 
 impl Movers {
-    /// Seats what has begun to move, and tells `wet` where each body is. One that has stood for `memory` seconds is as
-    /// wet as the map has it, and gives up its place.
+    /// Gives slots to sources that have begun to move, and writes each body's place into `wet`. A body that has been
+    /// still for `memory` seconds is as wet as the cover map says, and gives up its slot.
     pub fn update(&mut self, placement: &Placement, clock: f64, memory: f64, wet: &mut PluviaWet) {
         let near = wet.windows[0];
         let cells_per_metre = near.columns_per_metre / near.side as f32 * PLUVIA_BODY_CELLS as f32;
@@ -36,20 +36,20 @@ impl Movers {
             slot.take_if(|(_, moved)| clock - *moved > memory);
         }
 
-        let mut seated = 0u32;
+        let mut new_bodies = 0u32;
         let moved = placement.changes().iter().filter_map(|change| placement.get(change.index));
         for placed in moved.filter(is_near).filter(|placed| can_carry(placed)) {
             if self.slots.iter().flatten().any(|slot| slot.0 == placed.id) {
                 continue;
             }
-            // An empty place, or else that of whatever has stood longest.
+            // Take an empty slot, or else that of the body that has been still longest.
             let stood = |slot: &Option<(SourceId, f64)>| slot.map_or(f64::INFINITY, |(_, moved)| clock - moved);
             let Some((body, slot)) = self.slots.iter_mut().enumerate().max_by(|a, b| stood(a.1).total_cmp(&stood(b.1)))
             else {
                 break;
             };
             if stood(slot) > 0.0 {
-                (*slot, seated) = (Some((placed.id, clock)), seated | 1 << body);
+                (*slot, new_bodies) = (Some((placed.id, clock)), new_bodies | 1 << body);
             }
         }
 
@@ -68,7 +68,7 @@ impl Movers {
                 scene_from_old_box: rows(boxed(placed, placed.earlier)),
                 source: placed.id.index() as u32,
                 body,
-                is_new: seated >> body & 1,
+                is_new: new_bodies >> body & 1,
                 ..Mover::default()
             });
         }
@@ -76,14 +76,14 @@ impl Movers {
     }
 }
 
-/// The single triangles that join a skin's proxies take no place.
+/// Whether a source may be a body. Single triangles, such as join a skinned mesh's proxies, may not.
 fn can_carry(placed: &Placed) -> bool {
     let (presence, is_solid) =
         (placed.presence, placed.mesh.as_ref().is_some_and(|(mesh, _)| mesh.triangles().len() > 1));
     presence.moving && is_solid && presence.surface == Surface::Solid && presence.bounds.size().max_element() < LARGEST
 }
 
-/// From the unit cube to a box a little larger than the mesh.
+/// The transform from the unit cube to a box a little larger than the mesh.
 fn boxed(placed: &Placed, scene_from_mesh: DAffine3) -> Affine3A {
     let (pose, bounds) =
         (scene_from_mesh.as_affine3a(), placed.mesh.as_ref().map_or(Aabb::EMPTY, |(mesh, _)| mesh.bounds()));

@@ -1,7 +1,7 @@
-//! The water on open ground and open walls. Every other surface has a share of it. No Vulkan call is made here.
+//! The water on fully exposed ground and walls. Every other surface has a share of it. No Vulkan call is made here.
 //!
-//! Each load obeys dL/dt = gain − L/τ, which is solved exactly for each step, so no frame rate changes it. A load of one
-//! is half wet.
+//! An amount of water is a *load*, and a load of one is half wet. Each obeys dL/dt = gain − L/τ, which is solved
+//! exactly for each step, so the frame rate does not change it.
 
 use std::f64::consts::{LN_2, TAU};
 
@@ -12,29 +12,29 @@ use crate::frame::Settings;
 
 /// The rain, in mm/h, that the settings' times are stated for.
 const STATED_INTENSITY: f64 = 10.0;
-/// That of the drops that bring the most water, in metres a second.
+/// The fall speed of the drops that bring the most water, in metres a second.
 const FALL_SPEED: f64 = 6.5;
 /// Eddies bring a wall this share of what falls on the ground, whatever way it faces.
 const EDDIES: f64 = 0.015;
-/// The cover map keeps differences of loads as half floats.
+/// The greatest load, since the cover map stores differences of loads as half floats.
 const MOST: f64 = 30_000.0;
-/// Seconds in which rivulets run dry.
+/// The time constant, in seconds, with which rivulets run dry.
 const RUNOFF_TIME: f64 = 8.0;
 
-/// Each vector is the film, the soak, puddles and runoff.
+/// Each `DVec4` holds four loads: the film that shines, the soak that darkens, puddles, and runoff in rivulets.
 #[derive(Default)]
 pub struct OpenGround {
     started: bool,
     pub ground: DVec4,
     walls: [DVec4; PLUVIA_BEARINGS as usize],
-    /// The rain as roofs pass it on, in units of the stated intensity.
-    pub drained: f64,
-    /// What the last step left of each load, and what it added to the ground's.
+    /// The rain that drains off roofs, which lags the real rain, in units of `STATED_INTENSITY`.
+    pub roof_outflow: f64,
+    /// The share of each load that outlasted the last step. `gained` is what that step added to the ground's.
     pub kept: DVec4,
     pub gained: DVec4,
-    /// Seconds of drying so far.
+    /// Seconds so far, scaled by `wet.time_scale`.
     pub clock: f64,
-    /// Metres that the wind has pushed waves.
+    /// Metres that the wind has pushed the waves on puddles.
     pub drift: DVec2,
 }
 
@@ -74,7 +74,7 @@ impl OpenGround {
             // A film runs off a wall, and no puddle stands on one.
             *wall = *wall * self.kept + self.gained * driven * dvec4(0.6, 1.0, 0.0, 1.0);
         }
-        self.drained = rain + (self.drained - rain) * (-seconds / f64::from(settings.drips.linger)).exp();
+        self.roof_outflow = rain + (self.roof_outflow - rain) * (-seconds / f64::from(settings.drips.linger)).exp();
     }
 }
 

@@ -10,7 +10,7 @@ use pluvia_shaders::include::wet_inputs::PLUVIA_PATTERN_SIDE as SIDE;
 
 use crate::frame::{Result, random4};
 
-/// By level, both layers.
+/// The texels of each mip level, with both array layers end to end.
 static LEVELS: LazyLock<Vec<Vec<[f16; 4]>>> = LazyLock::new(|| {
     let (puddles, blotches) = (even_noise(1, 4, 0.5), even_noise(2, 8, 0.7));
     let ground = texels()
@@ -46,7 +46,7 @@ fn texels() -> impl Iterator<Item = Vec2> {
     (0..SIDE * SIDE).map(|index| (Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5) / SIDE as f32)
 }
 
-/// Octaves of gradient noise, ranked, so that any threshold passes just that share of the ground.
+/// Octaves of gradient noise, histogram-equalised so that a threshold of t passes exactly that share of the ground.
 fn even_noise(seed: u64, cells: i32, roughness: f32) -> Vec<f32> {
     let octave = |at: Vec2, cells: i32| {
         let (cell, within) = ((at * cells as f32).as_ivec2(), (at * cells as f32).fract());
@@ -67,7 +67,7 @@ fn even_noise(seed: u64, cells: i32, roughness: f32) -> Vec<f32> {
     even
 }
 
-/// The strength and the sideways slope of threads that wander down the pattern, one to a lane.
+/// The strength and the sideways slope of rivulets that wander down the pattern, one in each lane.
 fn rivulets(at: Vec2) -> Vec2 {
     const LANES: i32 = 16;
     let thread = |lane: i32| {
@@ -82,7 +82,7 @@ fn rivulets(at: Vec2) -> Vec2 {
     (-1..=1).map(|beside| thread((at.x * LANES as f32) as i32 + beside)).sum()
 }
 
-/// The slopes and the curvature of a sum of ripples, each of about unit size.
+/// The two slopes and the curvature of a sum of sine waves, each scaled to about one.
 fn waves(at: Vec2) -> Vec3 {
     const COUNT: u64 = 14;
     let ripple = |number: u64| {

@@ -1,4 +1,4 @@
-//! Game code's questions about wetness, answered on the GPU with no stall.
+//! The host's queries about wetness, answered on the GPU with no stall.
 
 use glam::{DVec3, Vec3};
 use pluvia_gpu::Commands;
@@ -13,27 +13,27 @@ use crate::frame::{Error, GpuQueries, Result, require};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WetQuery {
-    /// Where it is.
+    /// The point, in the host's space.
     pub position: DVec3,
-    /// The way that it faces. Zero is up.
+    /// The surface's normal. Zero means up.
     pub normal: Vec3,
-    /// From 0 for glass to 1 for brick.
+    /// How much water the surface soaks up, from 0 for glass to 1 for brick.
     pub porosity: f32,
-    /// Its place in its material's relief, from 0 in a crack to 1 on top.
+    /// The point's height in its material's relief, from 0 in a crack to 1 on top.
     pub height: f32,
 }
 
 impl WetQuery {
-    /// The most that may wait for an answer.
+    /// The most queries that may be waiting for an answer in one view.
     pub const MOST: usize = 65_535;
 
-    /// The top of a porous surface that faces up.
+    /// A query for a fully porous surface that faces up, at the top of its relief.
     pub fn new(position: DVec3) -> Self {
         Self { position, normal: Vec3::ZERO, porosity: 1.0, height: 1.0 }
     }
 }
 
-/// What is found there. All but the depth are from 0 to 1.
+/// The answer to a [`WetQuery`]. All but the position and the depth are from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WetAnswer {
@@ -41,9 +41,9 @@ pub struct WetAnswer {
     pub position: DVec3,
     /// The share of drops that would get here in this wind, whether or not it rains.
     pub exposure: f32,
-    /// The water that darkens it.
+    /// The water that has soaked in, and darkens the surface.
     pub soak: f32,
-    /// The water that makes it shine.
+    /// The film of water that makes the surface shine.
     pub film: f32,
     /// The depth of standing water.
     pub puddle_depth: f32,

@@ -1,5 +1,6 @@
-//! The buffer that the includes read, in two copies: the rings, the bodies, every column's top floor, a pool of lower
-//! floors, and last the hulls. The last two grow with the scene.
+//! The state buffer that the wetness includes read, double-buffered. In order, its 16-byte entries hold the puddles'
+//! rings, the bodies, every column's top floor, a pool of lower floors, and the hulls. The last two grow with the
+//! scene.
 
 use glam::UVec4;
 use pluvia_gpu::{Buffer, Commands, Readback};
@@ -9,21 +10,21 @@ use pluvia_shaders::sim::surface::floor_pool::{FLOOR_STACK, FREE_FLOORS, MISSING
 use super::cover::Cover;
 use crate::frame::{PingPong, Result};
 
-/// Entries for hulls that there is room for from the start.
+/// The entries that are reserved for hulls at the start.
 const FIRST_HULL_ROOM: usize = 16_384;
-/// No copy is larger.
+/// The greatest size of one copy.
 const MOST_BYTES: u32 = 512 << 20;
 /// The pool grows once less than this share of it is left.
 const LOW_WATER: f64 = 0.1;
 
 pub struct State {
     pub copies: PingPong<Buffer<UVec4>>,
-    /// The stack of free floors, after its counts.
+    /// The floor pool's counters, followed by its stack of free floors.
     pub pool: Buffer<i32>,
     pub first_pooled: usize,
-    /// In floors.
+    /// How many floors the pool holds. Each takes two entries.
     pub pool_capacity: usize,
-    /// Each with the capacity that it was counted under.
+    /// The pool's counters, each readback tagged with the capacity that the pool had then.
     counts: Readback<i32, usize>,
     /// Steps since the copies were made.
     age: u32,
@@ -57,8 +58,8 @@ impl State {
         self.age <= 2
     }
 
-    /// Begins a step, and makes room for the hulls and for the floors that earlier steps found. Returns whether any of
-    /// those were left out that now fit.
+    /// Begins a step, and grows the buffers for the hulls and for the floors that earlier steps found. Returns whether
+    /// floors were left out that now fit, so that the map must be redrawn.
     pub fn reserve(&mut self, commands: &mut Commands<'_>, hull_entries: usize) -> Result<bool> {
         let (capacity, mut needed, mut missing) = (self.pool_capacity, 0, 0);
         self.counts.receive(|counted_under, counts| {
@@ -90,7 +91,8 @@ impl State {
             Buffer::new(device, "surface/free floors", FLOOR_STACK as usize + wanted)?,
         );
         commands.copy(&old, &self.pool, old.capacity());
-        // Otherwise the count stays, since steps that have not reported yet may have run short.
+        // Clear the count of missing floors only on a redraw, since steps that have not reported yet may have added to
+        // it.
         let redraws = wanted > capacity && missing > 0;
         if redraws {
             commands.write(&self.pool, MISSING_FLOORS as usize, &[0]);
@@ -99,13 +101,13 @@ impl State {
         Ok(redraws)
     }
 
-    /// Asks how full the pool is.
+    /// Requests a readback of the pool's counters.
     pub fn download(&mut self, commands: &mut Commands<'_>) {
         self.counts.request(commands, &self.pool, FLOOR_STACK as usize, self.pool_capacity);
     }
 }
 
-/// As many as the largest buffer holds, beside `other_entries`.
+/// How many floors fit in the largest buffer, beside `other_entries`.
 fn most_floors(commands: &Commands<'_>, other_entries: usize) -> usize {
     let limit = commands.device().capabilities().limits.max_storage_buffer_range.min(MOST_BYTES);
     (limit as usize / size_of::<UVec4>()).saturating_sub(other_entries) / 2

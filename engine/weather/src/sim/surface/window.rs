@@ -1,5 +1,5 @@
-//! A square of the cover map that follows the view with wrap-around, and which of its tiles are out of date. No Vulkan
-//! call is made here.
+//! One square of the cover map, which follows the view with toroidal addressing, and which of its tiles are out of
+//! date. No Vulkan call is made here.
 
 use glam::{DVec2, I64Vec2, UVec2, Vec3Swizzles};
 use pluvia_shaders::include::wet_inputs::{PLUVIA_TILE, PLUVIA_TILE_ENTRIES, PluviaWindow};
@@ -7,14 +7,15 @@ use pluvia_shaders::sim::surface::tiles::Job;
 
 use crate::frame::{ScrollWindow, Viewpoint};
 
-/// A surface reads columns this far from it.
+/// Shading a point reads columns up to this many columns away.
 const MARGIN_COLUMNS: f64 = 3.0;
-/// A window fades into the next over this outer share of its reach, and the last into open ground over the second.
+/// The outer share of its reach over which a window fades: into the next window, and for the last into open ground.
 const FADES: [f32; 2] = [0.2, 0.05];
 
-/// Why a tile is to be drawn, the most pressing first. Each holds the step since which it has waited.
+/// Why a tile must be drawn, the most urgent first. `Moved` and `Wind` hold the step since which it has waited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Due {
+    /// It has just scrolled in.
     Fresh,
     /// It may lack floors, for which there is now room.
     Short,
@@ -24,7 +25,7 @@ pub enum Due {
 }
 
 pub struct Window {
-    /// Its cells are tiles.
+    /// The window's cells are tiles.
     pub tiles: ScrollWindow<2>,
     /// Metres between columns.
     pub spacing: f64,
@@ -32,7 +33,7 @@ pub struct Window {
     leash: f64,
     /// Where its tiles start in the state.
     first_entry: u32,
-    /// As stored.
+    /// For each tile, in the order of the window's slots.
     due: Vec<Due>,
     /// Whether no tile is due, which spares a search.
     is_current: bool,
@@ -43,7 +44,7 @@ impl Window {
         Self::fixed(f64::from(distance) / f64::from(resolution), resolution, I64Vec2::splat(i64::MAX / 2), first_entry)
     }
 
-    /// One that is never followed or drawn.
+    /// A window at a given place. A baked map's is never scrolled or drawn.
     pub fn fixed(spacing: f64, resolution: u32, first: I64Vec2, first_entry: u32) -> Self {
         let side = resolution / PLUVIA_TILE;
         Self {
@@ -60,7 +61,7 @@ impl Window {
         self.first_entry..self.first_entry + self.due.len() as u32 * PLUVIA_TILE_ENTRIES
     }
 
-    /// Moves with the eye. Tiles that stand for a new place are fresh.
+    /// Scrolls with the eye, and marks the tiles that scroll in as fresh.
     pub fn follow(&mut self, eye: DVec2, update_step: f32) {
         self.leash = (f64::from(update_step) / self.tiles.cell_size).min(self.tiles.side as f64 / 8.0).max(0.6);
         let old = self.tiles;
@@ -94,7 +95,7 @@ impl Window {
         self.is_current = self.is_current || self.due.iter().all(|&due| due == Due::Never);
     }
 
-    /// Whether the step before left a tile for all of another window's tile.
+    /// Whether this window has history from earlier steps for the whole of `other`'s tile `index`.
     pub fn remembers(&self, other: &Self, index: usize) -> bool {
         [0.0, 1.0].into_iter().flat_map(|x| [DVec2::new(x, 0.0), DVec2::new(x, 1.0)]).all(|corner| {
             let point = (other.tiles.cell_in(index).as_dvec2() + corner) * other.tiles.cell_size;

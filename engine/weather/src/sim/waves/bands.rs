@@ -1,6 +1,6 @@
-//! The waves: a sum of sines in each of four bands of wavelength, at the speeds that deep water gives them.
+//! The waves: a sum of sines in each of four bands of wavelength, with the dispersion of deep water.
 //!
-//! They depend only on the time and the settings, so the simulation and the drawing each make their own, and agree.
+//! They depend only on the time and the settings, so simulation and drawing each compute their own, and agree.
 
 use std::f64::consts::TAU;
 
@@ -12,11 +12,11 @@ use pluvia_shaders::sim::waves::wave_bands::{BANDS, RAISED_BANDS, WaveBands};
 use crate::frame::{Result, Settings, filtered, random4, sea_state};
 
 const TEXELS: u32 = 192;
-/// The fewest waves across a tile. The most is this times the ratio.
+/// The fewest wavelengths across a band's tile. The most is this times `RATIO`.
 const FEWEST: f32 = 6.0;
-/// Each band's waves are this much shorter than those of the one before.
+/// Each band's waves are this many times shorter than those of the one before.
 const RATIO: f32 = 3.3;
-/// Main waves across the first tile.
+/// The width of the first band's tile, in multiples of `water.wave_length`.
 const MAIN_WAVES: f32 = 8.5;
 const GRAVITY: f64 = 9.81;
 /// Surface tension over density, in m³/s².
@@ -28,7 +28,7 @@ pub fn band_maps(device: &Device, bands: u32) -> Result<Image> {
     Ok(Image::new(device, desc)?)
 }
 
-/// Fills as many bands as `maps` has, and returns where they lie from `origin`.
+/// Fills as many bands as `maps` has layers, and returns the constants for sampling them in the space of `origin`.
 pub fn synthesise(
     commands: &mut Commands<'_>,
     maps: &Image,
@@ -50,13 +50,13 @@ pub fn synthesise(
             let cycles = (Vec2::from_angle(2.399_963 * index as f32 + band as f32) * count).round();
             let number = TAU * f64::from(cycles.length() / tile);
             let phase = TAU * f64::from(chance.y) - (GRAVITY * number + TENSION * number.powi(3)).sqrt() * time;
-            // All are equally steep, but for those that run across the wind or against it.
+            // All waves are about equally steep, except that those running across the wind or against it are weaker.
             let along = cycles.normalize().dot(wind) / (1.0 + wind.length());
             let amplitude = (0.6 + 0.8 * chance.z) * (if band < 2 { 2.0 } else { 0.8 } * along).exp() / number as f32;
             *wave = (cycles * TAU as f32).extend(phase.rem_euclid(TAU) as f32).extend(amplitude);
             (heights, slopes) = (heights + amplitude.powi(2) / 2.0, slopes + (amplitude * number as f32).powi(2) / 2.0);
         }
-        // The second band has the steepness of the first, and so a share of the variance that is the square of the ratio.
+        // The second band is as steep as the first, so it has 1 / RATIO² of the first's variance.
         let raised =
             sea_state::deviation(settings) / (1.0 + RATIO.powi(-2)).sqrt() / RATIO.powi(band as i32) / heights.sqrt();
         let scale = if band < RAISED_BANDS as usize {

@@ -20,14 +20,14 @@ pub struct Waves {
     blank: Image,
 }
 
-/// Pluvia's waves, which the simulation works out for itself and so with no lag.
+/// Pluvia's own waves. The simulation computes them itself, so unlike a host's they do not lag.
 struct OwnWaves {
     map: Image,
     bands: PingPong<Image>,
     has_previous: bool,
 }
 
-/// A map of heights at the end of a step and at its start.
+/// Creates a height map whose two channels hold the heights at the end of a step and at its start.
 pub fn height_map(device: &Device, side: u32) -> Result<Image> {
     let desc = ImageDesc::flat("waves/heights", vk::Format::R16G16_SFLOAT, [side; 2]);
     Ok(Image::new(device, desc.sampling(Sampling::Linear))?)
@@ -45,7 +45,7 @@ impl Waves {
         Ok(Self { window, own: None, host_map: None, blank: height_map(device, 1)? })
     }
 
-    /// Chooses whose waves the step has, and uploads where their map is.
+    /// Chooses between Pluvia's waves and the host's, and uploads the place of their map.
     pub fn upload(
         &mut self,
         commands: &mut Commands<'_>,
