@@ -1,4 +1,4 @@
-//! Takes the host's formats, samples and viewport out of a target, so that every pass draws on the same kind of canvas.
+//! The canvas: a host's target converted to one format, one sample and no viewport, so that passes handle one case.
 
 use glam::{DVec3, UVec2};
 use pluvia_gpu::{Commands, Image, ImageDesc, vk};
@@ -14,18 +14,19 @@ use crate::frame::{Camera, HDR_FORMAT, Result, Space, sized};
 pub struct Canvas {
     /// `R16G16B16A16_SFLOAT`, for storage and sampling. Passes draw on it with `covered`, from `render/blend.glsl`.
     pub colour: Image,
-    /// One sample a pixel, of the same size.
+    /// Single-sampled depth, of the same size.
     pub depth: Image,
     /// In metres, with Y up.
     pub camera: Camera,
     pub size: UVec2,
-    /// Whether `colour` is a layer, which starts black, and whose alpha is the share of the host's picture that shows.
+    /// Whether `colour` is a separate layer, which starts black, and whose alpha is the transmittance to the host's
+    /// picture.
     pub layered: bool,
     /// The host's reactive mask, and where the canvas starts in it.
     pub reactive: Option<(Image, UVec2)>,
-    /// The depth of the host's glass, as `depth` is.
+    /// The depth of the host's glass, converted as `depth` is.
     pub glass_depth: Option<Image>,
-    /// Its layer, and where the canvas starts in that.
+    /// The glass's colour layer, and where the canvas starts in it.
     pub glass_layer: Option<(Image, UVec2)>,
 }
 
@@ -41,7 +42,7 @@ impl Canvas {
     }
 }
 
-/// Holds the copies that some targets need.
+/// The intermediate images for targets that cannot be drawn on in place.
 #[derive(Default)]
 pub struct CanvasCopies {
     colour: Option<Image>,
@@ -67,7 +68,7 @@ impl CanvasCopies {
         })
     }
 
-    /// The part `area` of a host's depth buffer, with one sample a pixel and an upright near plane.
+    /// The part `area` of a host's depth buffer, single-sampled and remapped to an upright near plane.
     pub fn depth(
         &mut self,
         commands: &mut Commands<'_>,
@@ -91,7 +92,7 @@ impl CanvasCopies {
             let pass = commands.pass(depth_in::Bindings { host, canvas });
             pass.constants(depth_in::Constants { map, corner, ..Default::default() }).dispatch(canvas.size());
         } else {
-            // Distance falls as depth grows if the determinant of their map is negative.
+            // Depth is reversed if the determinant of the map from depth to distance is negative.
             let c = camera.lens(DVec3::ZERO, size).distance_from_depth;
             let constants =
                 depth_resolve::Constants { map, corner, samples, is_reversed: (c.x * c.w < c.y * c.z).into() };
@@ -118,7 +119,7 @@ impl CanvasCopies {
         Ok(canvas.clone())
     }
 
-    /// Draws nothing, which leaves a layer and a reactive mask clear.
+    /// Draws no weather, but still clears the target's layer and reactive mask.
     pub fn pass_through(&mut self, commands: &mut Commands<'_>, target: &Target<'_>, space: &Space) -> Result<()> {
         let masks = target.reactive.map(|colour| Target { colour, output: Output::Layer, ..target.clone() });
         for layer in masks.iter().chain([target]).filter(|target| target.output == Output::Layer) {
@@ -128,7 +129,7 @@ impl CanvasCopies {
         Ok(commands.status()?)
     }
 
-    /// Hands what was drawn to the host.
+    /// Copies the canvas back to the host's image, unless it was drawn on in place.
     pub fn close(&self, commands: &mut Commands<'_>, target: &Target<'_>) {
         let (Some(canvas), host, corner) = (&self.colour, target.colour, target.area().corner) else { return };
         match target.output {

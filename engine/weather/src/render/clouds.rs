@@ -1,4 +1,4 @@
-//! Volumetric clouds: their picture, which settles over frames, their shadows, and their lightning.
+//! Volumetric clouds: their ray march with temporal reprojection, their shadow map, and the lightning bolt.
 
 use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use pluvia_gpu::{Buffer, Commands, Image, ImageDesc, Sampling, Uniform, vk};
@@ -15,18 +15,18 @@ use crate::frame::settings::CloudSettings;
 use crate::frame::{DrawContext, PingPong, Result, Settings, filtered};
 use crate::sim::{CloudLayer, SimSnapshot};
 
-/// Clouds along the side of the weather map.
+/// The side of the tiling weather map, in multiples of `clouds.size`.
 const CLOUDS_IN_A_PERIOD: f64 = 16.0;
-/// Metres a second at which billows rise through a cloud, so that it changes even in still air.
+/// Metres a second at which the noise rises through a cloud, so that it changes even in still air.
 const UPDRAUGHT: f64 = 0.7;
 const SHADE_TEXELS: u32 = 384;
-/// Clouds from the middle of the shadow map to its edge.
+/// The distance from the middle of the shadow map to its edge, in multiples of `clouds.size`.
 const SHADE_REACH: f32 = 5.0;
-/// The order in which the four texels of a square are marched.
-const TURNS: [[f32; 2]; 4] = [[0.25, 0.25], [0.75, 0.75], [0.75, 0.25], [0.25, 0.75]];
-/// The weight of a new ray in the texel that it passes through.
-const FRESHNESS: f32 = 0.14;
-/// Pixels round a bolt that its glow reaches, in a picture 1,400 high.
+/// The order in which the four texels of a 2 × 2 block are marched, one in each frame.
+const RAY_OFFSETS: [[f32; 2]; 4] = [[0.25, 0.25], [0.75, 0.75], [0.75, 0.25], [0.25, 0.75]];
+/// The weight with which a new ray is blended into its texel's history.
+const RAY_WEIGHT: f32 = 0.14;
+/// The radius of a bolt's glow in pixels, in a picture 1,400 pixels high.
 const BOLT_GLOW: f32 = 32.0;
 
 pub struct Clouds {
@@ -35,16 +35,17 @@ pub struct Clouds {
     pub shade: Image,
     /// The middle of the shadow map.
     shade_centre: Vec3,
-    /// Light and knots: of this frame's rays, and of the picture that they settle into.
+    /// This frame's rays; `pictures` has the accumulated result. Each is an image of light and opacity, and one of
+    /// *knots*: four distances along the ray that say how the opacity builds up.
     rays: [Image; 2],
     pictures: PingPong<[Image; 2]>,
     segments: Buffer<BoltSegment>,
-    /// Its origins are places among the clouds.
+    /// Its origins are in the frame that drifts with the clouds, so that reprojection follows the wind.
     history: History,
 }
 
 impl Clouds {
-    /// Texels of their picture.
+    /// The size of the cloud buffer, in texels.
     pub fn size(pixels: UVec2, settings: &CloudSettings) -> [u32; 2] {
         pixels.to_array().map(|side| 2 * side.div_ceil(2 * settings.cell))
     }
@@ -75,7 +76,7 @@ impl Clouds {
         self.pictures.swap();
     }
 
-    /// This frame's light and knots.
+    /// This frame's accumulated light and knots.
     pub fn picture(&self) -> &[Image; 2] {
         self.pictures.current()
     }
@@ -84,7 +85,7 @@ impl Clouds {
         shape::Resources { deck, billows: &self.billows, weather: &self.weather }
     }
 
-    /// Fills in the layer and its shadow map, whose texels stay put among the clouds.
+    /// Places the shadow map in `air`. It is snapped to texels that drift with the clouds, so that it does not shimmer.
     pub fn describe(&mut self, air: &mut PluviaAir, context: &DrawContext<'_>, sim: &SimSnapshot<'_>) {
         let (reach, (u, v)) = (SHADE_REACH * context.settings.clouds.size, air.sun_direction.any_orthonormal_pair());
         let below = air.eye - Vec3::Y * (air.altitude - air.cloud_layer.x).max(0.0);
@@ -113,7 +114,8 @@ impl Clouds {
         let earlier = self.history.replace(scene, drifted(sim), context.exposure);
         let ([new_light, new_knots], [light, knots]) = (&self.rays, self.picture());
         let [old_light, old_knots] = self.pictures.previous();
-        let offset = if earlier.exists { TURNS[self.history.frame as usize % 4].into() } else { Vec2::splat(0.5) };
+        let offset =
+            if earlier.exists { RAY_OFFSETS[self.history.frame as usize % 4].into() } else { Vec2::splat(0.5) };
         commands
             .pass(trace::Bindings {
                 light: new_light,
@@ -131,7 +133,7 @@ impl Clouds {
             .constants(resolve::Constants {
                 earlier_from_scene: earlier.from_scene,
                 offset,
-                least_new: if earlier.exists { FRESHNESS.max(1.0 / (1.0 + self.history.frame as f32)) } else { 1.0 },
+                least_new: if earlier.exists { RAY_WEIGHT.max(1.0 / (1.0 + self.history.frame as f32)) } else { 1.0 },
                 rescale: earlier.rescale,
             })
             .dispatch(light.size());
@@ -168,7 +170,7 @@ impl Clouds {
     }
 }
 
-/// The clouds' density, for another effect's shader. With no clouds, `blank` stands for their noise.
+/// The bindings for sampling cloud density in another effect's shader. With no clouds, `blank` gives placeholders.
 pub fn shape<'a>(
     clouds: Option<&'a Clouds>,
     deck: &'a Uniform<'a, CloudDeck>,
@@ -177,7 +179,7 @@ pub fn shape<'a>(
     clouds.map_or(shape::Resources { deck, billows: &blank.fog, weather: &blank.dome }, |clouds| clouds.shape(deck))
 }
 
-/// `host_sky` lights them if there is no atmosphere.
+/// The cloud layer's constants. `host_sky` lights the clouds if there is no atmosphere.
 pub fn deck(context: &DrawContext<'_>, sim: &SimSnapshot<'_>, host_sky: Vec3) -> CloudDeck {
     let Settings { clouds, .. } = context.settings;
     let period = CLOUDS_IN_A_PERIOD * f64::from(clouds.size);

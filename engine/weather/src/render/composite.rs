@@ -1,4 +1,4 @@
-//! Lays the sky, the clouds, the fog and the water over the host's picture, and sorts its glass in.
+//! Composites the sky, the clouds, the fog and the water over the host's picture, and blends its glass in by depth.
 
 use pluvia_gpu::{Commands, Image};
 use pluvia_shaders::include::sky::PLUVIA_HAS_VOLUMES;
@@ -9,7 +9,8 @@ use super::canvas::Canvas;
 use super::sky::celestial;
 use crate::frame::DrawContext;
 
-/// `fogged` gets how far each pixel is seen through fog, for the blur.
+/// Composites every medium but the volumes. `fogged` receives the share of each pixel that is seen through fog, for the
+/// blur.
 pub fn resolve(
     commands: &mut Commands<'_>,
     context: &DrawContext<'_>,

@@ -10,11 +10,11 @@ use super::water_heights::WaterHeights;
 use crate::frame::{DrawContext, PingPong, Result, sized};
 use crate::sim::{DepthCopy, RenderFeedback, SimSnapshot, WaveCopy, waves};
 
-/// A picture writes one of each pair, while the step that runs beside it reads the other.
+/// Double-buffered: a picture writes one of each pair, while the step that runs beside it reads the other.
 #[derive(Default)]
 pub struct FeedbackCopies {
     depth: PingPong<Option<Image>>,
-    /// Each with the step that it was made for.
+    /// Each copy of the waves, with the step that it was made for.
     waves: PingPong<Option<(WaveCopy, u64)>>,
 }
 
@@ -50,7 +50,7 @@ impl FeedbackCopies {
         Ok(DepthCopy { distances, camera, size })
     }
 
-    /// Copies those within `masks.area`, beside what the copy before had at each place.
+    /// Resamples the host's wave heights within `masks.area`, and stores the previous copy's height beside each.
     fn copy_waves(
         &mut self,
         commands: &mut Commands<'_>,

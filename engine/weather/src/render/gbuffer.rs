@@ -11,7 +11,7 @@ use super::target::{Viewport, whole};
 use crate::frame::{Camera, Result, Settings, Space, flags, require, sized};
 use crate::sim::surface::SurfaceSnapshot;
 
-/// How an image holds directions, which are on the host's world axes.
+/// How an image encodes normals, which are on the host's world axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum NormalEncoding {
@@ -26,20 +26,21 @@ pub enum NormalEncoding {
     UnsignedOctahedral,
 }
 
-/// A deferred host's surfaces. Images that are changed are `SAMPLED` and `STORAGE`, of any float or normalised format.
-/// Channels that are not named here are left as they are.
+/// A deferred host's G-buffer. The images that are changed need `SAMPLED` and `STORAGE` usage, and may have any float
+/// or normalised format. Channels that are not named here are left as they are.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct GBuffer<'a> {
-    /// The depth, which is only read. Zero and one are the sky.
+    /// The depth buffer, which is only read. A depth of zero or one means sky.
     pub depth: &'a Image,
     /// Base colour.
     pub albedo: &'a Image,
     /// Shading normals.
     pub normal: &'a Image,
-    /// Roughness and the rest. It may be the albedo or the normal image, if it uses their spare channels.
+    /// Roughness and the other material channels. It may be the albedo or the normal image, if those are in its spare
+    /// channels.
     pub material: &'a Image,
-    /// The camera that they were made with.
+    /// The camera that the G-buffer was drawn with.
     pub camera: Camera,
     /// How `normal` and `facets` are encoded.
     pub normals: NormalEncoding,
@@ -47,7 +48,7 @@ pub struct GBuffer<'a> {
     pub srgb_albedo: bool,
     /// The channel of `material`, from 0 to 3, that holds perceptual roughness.
     pub roughness: u32,
-    /// Whether that holds one less the roughness.
+    /// Whether that channel holds smoothness, 1 − roughness, instead.
     pub smoothness: bool,
     /// The channel that holds metalness.
     pub metallic: Option<u32>,
@@ -55,19 +56,20 @@ pub struct GBuffer<'a> {
     pub porosity: Option<u32>,
     /// The channel that holds the relief, from 0 in a crack to 1 on top. Cracks fill first.
     pub height: Option<u32>,
-    /// Geometric normals. Without them, they come from the depth.
+    /// Geometric normals. Without them, they are reconstructed from the depth.
     pub facets: Option<&'a Image>,
     /// Whether the fourth channel of `facets` says what each pixel is: −1 stays dry, 0 gets wet, 1 is open water. In
     /// an unsigned encoding those are 0, 0.5 and 1.
     pub facet_kinds: bool,
-    /// A storage image that gets each pixel's soak, film, puddle and exposure, from 0 to 1.
+    /// A storage image that receives each pixel's soak (darkening), film (shine), puddle and exposure to rain, from 0
+    /// to 1.
     pub water: Option<&'a Image>,
     /// The part of the images that the camera fills. By default, all of the albedo.
     pub viewport: Option<Viewport>,
 }
 
 impl<'a> GBuffer<'a> {
-    /// With signed normals, and roughness alone in the first channel of `material`.
+    /// A G-buffer with signed normals, and only roughness, in the first channel of `material`.
     pub fn new(depth: &'a Image, albedo: &'a Image, normal: &'a Image, material: &'a Image, camera: Camera) -> Self {
         Self {
             depth,
@@ -154,7 +156,7 @@ impl<'a> GBuffer<'a> {
     }
 }
 
-/// The images that wetting a G-buffer works in.
+/// The intermediate images for wetting a G-buffer.
 #[derive(Default)]
 pub struct GBufferWetting {
     copies: CanvasCopies,

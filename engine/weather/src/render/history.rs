@@ -1,4 +1,4 @@
-//! What a picture that settles over frames knows of the one before.
+//! The state that temporal reprojection keeps from the previous picture.
 
 use glam::{DVec3, Vec4};
 use pluvia_shaders::include::sky::PluviaAir;
@@ -13,13 +13,13 @@ pub struct History {
     last: Option<(PluviaAir, DVec3, f32)>,
 }
 
-/// The picture before. After a cut there is none, and the present one stands for it.
+/// The previous picture. After a cut there is none, and these describe the present one.
 pub struct PreviousFrame {
     pub exists: bool,
     pub camera: PluviaAir,
-    /// The [`projection`] of the present scene into it.
+    /// The [`projection`] from the present scene space into that picture.
     pub from_scene: [Vec4; 3],
-    /// Takes its light to the present exposure.
+    /// The factor that converts its light to the present exposure.
     pub rescale: f32,
 }
 
@@ -29,7 +29,7 @@ impl History {
         self.last.take_if(|_| cut);
     }
 
-    /// Keeps this picture in place of the one before.
+    /// Records this picture, and returns the previous one.
     pub fn replace(&mut self, scene: &PluviaAir, origin: DVec3, exposure: f32) -> PreviousFrame {
         let last = self.last.replace((*scene, origin, exposure));
         let (camera, old_origin, old_exposure) = last.unwrap_or((*scene, origin, exposure));

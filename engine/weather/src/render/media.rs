@@ -36,8 +36,8 @@ pub struct Media {
 }
 
 impl Media {
-    /// Begins a picture: makes, keeps or drops each medium, as the settings and the picture's size ask, and puts its
-    /// images in `maps`.
+    /// Begins a picture: creates, keeps or drops each medium, as the settings and the picture's size require, and puts
+    /// its images in `maps`.
     pub fn allocate(
         &mut self,
         commands: &mut Commands<'_>,

@@ -47,11 +47,11 @@ use particles::{ParticleRenderer, Side};
 use crate::frame::{Camera, DrawContext, Result};
 use crate::sim::{RenderFeedback, SimSnapshot};
 
-/// How far a picture has come.
+/// How much of a picture has been recorded.
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     Prepared,
-    /// It lacks only the particles in front of the glass.
+    /// Only the particles in front of the glass are left to draw.
     BehindDrawn,
 }
 
@@ -59,7 +59,8 @@ enum Stage {
 pub struct Renderer {
     copies: CanvasCopies,
     lights: LightTable,
-    /// The air with every medium off, and that of the latest picture, with the host's copy of its constants.
+    /// The media's maps with every medium off. `maps` has the latest picture's, and `host_block` the host's copy of
+    /// their constants.
     blank: AirMaps,
     maps: AirMaps,
     host_block: Buffer<PluviaAir>,
@@ -68,7 +69,7 @@ pub struct Renderer {
     feedback: FeedbackCopies,
     /// The picture that is under way, with its step, its camera and its size.
     stage: Option<(Stage, (u64, Camera, UVec2))>,
-    /// That of the last picture.
+    /// The step that the last picture showed.
     last_step: Option<u64>,
 }
 
@@ -94,7 +95,8 @@ impl Renderer {
         self.last_step.is_none_or(|step| step < sim.last_cut)
     }
 
-    /// Records all that needs neither the host's colour nor its depth, so that the host can light its scene by it.
+    /// Records every pass that needs neither the host's colour nor its depth, so that the host can light its scene by
+    /// the results.
     pub fn prepare(
         &mut self,
         commands: &mut Commands<'_>,
@@ -129,7 +131,7 @@ impl Renderer {
         self.maps.for_host(commands, context, &target.lighting, &self.host_block)
     }
 
-    /// Draws the weather over the host's picture, from back to front. The call that begins a picture returns feedback.
+    /// Draws the weather over the host's picture, from back to front. Only a picture's first call returns feedback.
     pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,

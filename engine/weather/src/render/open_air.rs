@@ -1,4 +1,4 @@
-//! How far from the eye the open air starts. Fog and cloud begin there, so that none is in the room or the cabin.
+//! How far along each view ray the open air starts. Fog and cloud begin there, so that none fills a room or a cabin.
 
 use glam::UVec2;
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, vk};
@@ -8,7 +8,7 @@ use super::air::AirBindings;
 use crate::frame::Result;
 use crate::sim::SimSnapshot;
 
-/// Pixels along a texel, unless the fog's or the clouds' own cells are wider.
+/// Pixels along a texel's side, unless the fog's or the clouds' own cells are wider.
 const CELL: u32 = 8;
 
 pub struct OpenAir {

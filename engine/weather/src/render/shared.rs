@@ -12,7 +12,7 @@ pub struct Drawables {
     pub particle_looks: Arc<Looks>,
     pub fog_banks: FogBanks,
     pub players: Players,
-    /// The volumes' frames on the GPU, made by drawing.
+    /// The volumes' frames on the GPU. The first drawing that needs them creates it.
     pub volume_cache: Option<VolumeCache>,
 }
 

@@ -1,4 +1,4 @@
-//! The light that sky and clouds give a scene: a dome for reflections, and an ambient cube gathered from it.
+//! The light that sky and clouds give a scene: an octahedral environment map (the dome), and an ambient cube from it.
 
 use glam::UVec2;
 use pluvia_gpu::{Commands, ImageDesc};
@@ -8,7 +8,7 @@ use pluvia_shaders::render::skylight::{dome, gather};
 use super::air::{AirBindings, AirMaps};
 use crate::frame::{DrawContext, filtered};
 
-/// The dome's side is this share of the picture's height, within these bounds.
+/// The dome's side is the picture's height divided by the first number, clamped to the range.
 const DOME: (u32, [u32; 2]) = (4, [32, 256]);
 
 pub fn dome_for(pixels: UVec2) -> ImageDesc {

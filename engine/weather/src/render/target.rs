@@ -8,23 +8,23 @@ use super::lighting::{Light, Lighting, Shadows};
 use super::water_heights::WaterHeights;
 use crate::frame::{Camera, Error, HDR_FORMAT, Result, Space, require};
 
-/// What becomes of the colour image.
+/// How the weather is written to the colour image.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Output {
-    /// It holds the host's picture, and the weather is blended over that. Alpha is left alone.
+    /// The image holds the host's picture, and the weather is blended over that. Alpha is left alone.
     #[default]
     Blend,
-    /// It is overwritten with the weather alone. The host composites `layer.rgb + (1 − layer.a) × picture`.
+    /// The image is overwritten with the weather alone. The host composites `layer.rgb + (1 − layer.a) × picture`.
     Layer,
 }
 
-/// Which part of the weather to draw. A host that draws it in two does its own transparent surfaces and its temporal
-/// anti-aliasing between them, and gives both the same camera, lights and glass.
+/// Which part of the weather to draw. A host that draws it in two calls can draw its own transparent surfaces and
+/// resolve temporal anti-aliasing between them. Both calls must have the same camera, lights and glass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Part {
-    /// Both of the others.
+    /// Both parts at once.
     #[default]
     All,
     /// Sky, clouds, fog, smoke and water, and the particles behind the [`Glass`].
@@ -37,9 +37,9 @@ pub enum Part {
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Glass<'a> {
-    /// The depth of the nearest in each pixel, made as the target's is. Zero and one mean none.
+    /// The depth of the nearest one in each pixel, with the same camera as the target's depth. Zero and one mean none.
     pub depth: &'a Image,
-    /// Their premultiplied colour, with no fog on it, in a `SAMPLED` image. It is sorted in at that depth, and so is
+    /// Their premultiplied colour, with no fog on it, in a `SAMPLED` image. It is blended in at that depth, and so is
     /// refracted where it lies beyond water. Without it, the host draws them itself after [`Part::Behind`].
     pub layer: Option<&'a Image>,
 }
@@ -60,17 +60,17 @@ pub struct Viewport {
     pub size: UVec2,
 }
 
-/// What a view is drawn over.
+/// The host's picture that a view is drawn over, with its camera and lights.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Target<'a> {
     /// Linear light, in a storage image of any float or normalised format that the device can write without a declared
-    /// format, as it can all that GLSL has a qualifier for. To be blended into, it is `SAMPLED` too.
+    /// format, which includes all that GLSL has a qualifier for. For [`Output::Blend`] it needs `SAMPLED` usage too.
     /// The whole of an `R16G16B16A16_SFLOAT` image is drawn on in place; anything else is copied in and out.
     pub colour: &'a Image,
     /// The scene's depth, which is `SAMPLED` and may be multisampled.
     pub depth: &'a Image,
-    /// The camera that both were made with.
+    /// The camera that the colour and the depth were drawn with.
     pub camera: Camera,
     /// The sun, the sky and the exposure.
     pub lighting: Lighting,
@@ -80,8 +80,8 @@ pub struct Target<'a> {
     pub shadows: Option<Shadows<'a>>,
     /// Whether to blend, or to make a layer.
     pub output: Output,
-    /// A storage image whose first channel gets each pixel's cover by particles, from 0 to 1. They have no motion
-    /// vectors, so temporal anti-aliasing should trust its history that much less.
+    /// A reactive mask: a storage image whose first channel receives each pixel's coverage by particles, from 0 to 1.
+    /// They have no motion vectors, so temporal anti-aliasing should trust its history that much less.
     pub reactive: Option<&'a Image>,
     /// The part of its images that the camera fills. By default, all of the colour image.
     pub viewport: Option<Viewport>,
@@ -94,7 +94,7 @@ pub struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    /// A target that takes the weather straight into `colour`.
+    /// A target that blends the weather straight into `colour`.
     pub fn new(colour: &'a Image, depth: &'a Image, camera: Camera, lighting: Lighting) -> Self {
         let (lights, shadows, output, reactive, viewport, water_heights, glass, part) = Default::default();
         Self {

@@ -5,17 +5,17 @@ use pluvia_gpu::{Image, vk};
 
 use crate::frame::{Result, Space, require};
 
-/// A host's waves, as a map of how far they raise every water source from where its triangles lie.
+/// A host's waves, as a map of how far they displace every water source vertically from its triangles.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct WaterHeights<'a> {
-    /// A `SAMPLED` image with the rise in its first channel, in the host's units.
+    /// A `SAMPLED` image with the displacement in its first channel, in the host's units.
     pub image: &'a Image,
-    /// Where the outer corner of its first texel is. Only the level part of this and of `sides` counts.
+    /// The position of the outer corner of the first texel. Only the horizontal part of this and of `sides` counts.
     pub corner: DVec3,
-    /// The ways from there along its first row and its first column, to their ends.
+    /// The vectors from `corner` to the far end of the first row, and of the first column.
     pub sides: [DVec3; 2],
-    /// Whether it tiles. Otherwise its edge texels go on for ever.
+    /// Whether the map tiles. Otherwise it is clamped to its edge texels.
     pub repeats: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The camera as `include/air.glsl` has it.
+//! The camera as `include/air.glsl` reads it.
 
 use glam::{DVec3, UVec2, Vec3, Vec4, Vec4Swizzles};
 use pluvia_shaders::include::sky::{PLUVIA_AIR_VERSION, PluviaAir};
@@ -19,7 +19,7 @@ pub fn describe_camera(air: &mut PluviaAir, camera: &Camera, origin: DVec3, pixe
         (lens.perspective, lens.size, camera.jitter, PLUVIA_AIR_VERSION);
 }
 
-/// The rows that take a point, once `shift` is added, to its place in a camera's picture times a divisor, and that divisor.
+/// Three rows that project a point, after adding `shift`, to homogeneous (u, v, w) in a camera's picture.
 pub fn projection(camera: &PluviaAir, shift: Vec3) -> [Vec4; 3] {
     let [x, y, z] = camera.view_from_scene.map(|row| row + Vec4::W * row.xyz().dot(shift));
     let (divisor, lens) = (Vec4::W.lerp(z, camera.perspective), camera.projection);

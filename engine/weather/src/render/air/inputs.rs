@@ -1,4 +1,4 @@
-//! The air, as a host's own shaders bind it.
+//! The sky, clouds and fog as a host's own shaders bind them.
 
 use glam::DAffine3;
 use pluvia_gpu::{Buffer, Commands, Image};
@@ -8,7 +8,7 @@ use super::AirMaps;
 use crate::frame::DrawContext;
 use crate::render::lighting::Lighting;
 
-/// What `include/air.glsl` reads, in the order of its bindings. They last until the view's next picture.
+/// What `include/air.glsl` reads, in the order of its bindings. They are valid until the view's next picture.
 #[non_exhaustive]
 pub struct AirInputs {
     /// A uniform buffer, for `PLUVIA_AIR_BINDING`.
@@ -17,14 +17,15 @@ pub struct AirInputs {
     pub skylight: Buffer<PluviaSkylight>,
     /// Combined image samplers in the `GENERAL` layout, for the `PLUVIA_AIR_IMAGES` bindings after that.
     pub images: Vec<Image>,
-    /// To the space that the include works in. Far from the origin, it is more exact than `pluvia_air_point`.
+    /// Transforms the host's positions to the include's scene space. Far from the origin, it is more exact than
+    /// `pluvia_air_point`.
     pub scene_from_world: DAffine3,
     /// A copy on the CPU of what `air` holds. Its fields may change in any release.
     pub constants: PluviaAir,
 }
 
 impl AirMaps {
-    /// `block` gets a copy of the constants. With every effect off, the inputs give back the host's own light.
+    /// Writes the constants to `block`, and gathers the inputs. With every medium off, they yield the host's own light.
     pub fn for_host(
         &self,
         commands: &mut Commands<'_>,
@@ -39,7 +40,7 @@ impl AirMaps {
             commands.write(&self.skylight, 0, &[PluviaSkylight { cube, ground, overhead: sky, ..Default::default() }]);
             commands.clear_image(&self.dome, sky.extend(0.0).into());
         }
-        // A host's own commands expect every image to be laid out, even those that no pass has touched yet.
+        // The host's commands expect every image to be in its final layout, even one that no pass has touched yet.
         commands.raw("composite/hand over", &self.images(), |_| {});
         AirInputs {
             air: block.clone(),

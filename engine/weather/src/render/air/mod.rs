@@ -1,4 +1,4 @@
-//! What `include/air.glsl` reads. A part that is turned off is stood for by a blank.
+//! The images and constants that `include/air.glsl` reads. A medium that is off has a 1 × 1 placeholder.
 
 mod camera;
 mod inputs;
@@ -16,7 +16,7 @@ pub use inputs::AirInputs;
 use crate::frame::{Result, filtered, filtered_volume};
 use crate::sim::SimSnapshot;
 
-/// All that the passes of the air share.
+/// The bindings that every pass which reads the media shares.
 #[derive(Clone, Copy)]
 pub struct AirBindings<'a> {
     pub scene: &'a PluviaAir,
@@ -39,7 +39,7 @@ pub struct AirMaps {
     pub clouds: [Image; 2],
     pub fog: Image,
     pub water_distances: Image,
-    /// Their light, their spans and their shadows.
+    /// The volumes' in-scattered light, their depth spans and their shadow maps.
     pub volumes: [Image; 3],
     no_wet: (Buffer<PluviaWet>, Buffer<glam::UVec4>, Image),
 }
@@ -65,7 +65,7 @@ impl AirMaps {
         })
     }
 
-    /// In the order of their bindings.
+    /// The images, in the order of their bindings.
     pub fn images(&self) -> [&Image; air::PLUVIA_AIR_IMAGES as usize] {
         let Self { optical_depths, aerial, dome, cloud_shade, clouds: [light, knots], fog, water_distances, .. } = self;
         let [volume_light, spans, volume_shade] = &self.volumes;
@@ -84,7 +84,7 @@ impl AirMaps {
         ]
     }
 
-    /// `scene` is [`Self::scene`], uploaded.
+    /// `scene` must be the uploaded copy of [`Self::scene`].
     pub fn bind<'a>(
         &'a self,
         scene: &'a Uniform<'a, PluviaAir>,

@@ -6,20 +6,20 @@ use slotmap::{DefaultKey, SlotMap};
 
 use crate::frame::{Result, require, rows};
 
-/// A picture shows the nearest so many.
+/// A picture shows only this many banks, the nearest.
 pub(super) const MOST_SHOWN: usize = 64;
 
 /// A box or an ellipsoid of fog. A picture shows the 64 that are nearest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FogBank {
-    /// From a cube of side one about the origin.
+    /// The transform to the world from a cube of side one about the origin.
     pub world_from_box: DAffine3,
-    /// Its extinction per metre, whatever the host's unit of length.
+    /// Its extinction coefficient per metre, whatever the host's unit of length.
     pub density: f32,
     /// Its albedo.
     pub colour: Vec3,
-    /// The share of the way to its middle over which it thickens, from 0 to 1.
+    /// The share of the way from its surface to its centre over which it reaches full density, from 0 to 1.
     pub softness: f32,
     /// Whether it is the ellipsoid that fits in the box.
     pub ellipsoid: bool,
@@ -44,7 +44,7 @@ impl FogBank {
 
 pub type FogBanks = SlotMap<DefaultKey, FogBank>;
 
-/// Those nearest `eye`, for shaders whose positions are measured from `origin`.
+/// The banks nearest to `eye`, for shaders whose positions are measured from `origin`.
 pub(super) fn nearest(banks: &FogBanks, eye: DVec3, origin: DVec3) -> Vec<light::FogBank> {
     let gap = |bank: &FogBank| {
         let inside = bank.world_from_box.inverse().transform_point3(eye).clamp(DVec3::splat(-0.5), DVec3::splat(0.5));

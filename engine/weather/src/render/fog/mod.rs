@@ -15,16 +15,16 @@ use crate::frame::settings::FogSettings;
 use crate::frame::{DrawContext, Result, Settings, filtered, filtered_volume, sized};
 use crate::sim::SimSnapshot;
 
-/// Texels of the small copy in the blur's radius.
+/// The blur's radius, in texels of the downsampled picture.
 const BLUR_TEXELS: f32 = 4.0;
-/// The height fog fades out between these metres below the eye, where its slices are too thick and too few to hold it.
+/// Height fog fades out between these metres below the eye, where the froxel slices are too coarse to resolve it.
 const FADE: [f32; 2] = [3000.0, 8000.0];
 
 pub struct Fog {
     froxels: Image,
     pub sums: Image,
     banks: Buffer<light::FogBank>,
-    /// How far each pixel is seen through fog, a small copy of the picture, and that copy blurred.
+    /// The share of each pixel that is seen through fog, a downsampled picture, and that picture blurred.
     blurring: [Option<Image>; 3],
 }
 
@@ -69,7 +69,7 @@ impl Fog {
         commands.pass(integrate::Bindings { froxels, sums: &self.sums }).dispatch([width, height, 1]);
     }
 
-    /// The image that gets how far each pixel is seen through fog, if the picture is to be blurred.
+    /// The image that receives the share of each pixel seen through fog. `None` if the picture is not to be blurred.
     pub fn fogged(&mut self, device: &Device, context: &DrawContext<'_>, canvas: &Canvas) -> Result<Option<Image>> {
         if context.settings.fog.blur == 0.0 || canvas.layered {
             self.blurring = Default::default();
@@ -88,7 +88,7 @@ impl Fog {
     ) -> Result<()> {
         let settings = &context.settings.fog;
         let [Some(fogged), small, wide] = &mut self.blurring else { return Ok(()) };
-        // An orthographic view is blurred like one of about 50°.
+        // An orthographic view is blurred as if its field of view were about 50°.
         let focal = if bindings.scene.perspective > 0.0 { bindings.scene.projection.y.abs().min(4.0) } else { 1.0 };
         let radius = settings.blur_angle.to_radians() * focal * bindings.scene.size.y;
         let factor = (radius / BLUR_TEXELS).ceil().clamp(2.0, 16.0) as u32;
@@ -118,8 +118,8 @@ pub fn profile(Settings { fog, rain, .. }: &Settings, origin_height: f64, eye_he
     )
 }
 
-/// Per metre. It grows as about the 0.63 power of the rate (Atlas, "Optical Extinction by Rainfall", 1953).
-/// Half of that is diffraction, which turns light too little to hide anything.
+/// Rain's extinction per metre, which grows as about the 0.63 power of the rate (Atlas, "Optical Extinction by
+/// Rainfall", 1953). Half of that is diffraction, which turns light too little to hide anything.
 fn rain_extinction(millimetres_an_hour: f32) -> f32 {
     1.65e-4 * millimetres_an_hour.powf(0.63)
 }

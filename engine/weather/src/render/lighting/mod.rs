@@ -11,14 +11,14 @@ pub use table::LightTable;
 
 use crate::frame::{Result, require};
 
-/// The light from afar. Times `exposure`, it is in the units of the picture's pixels.
+/// The sun's and the sky's light. Multiplied by `exposure`, it is in the units of the picture's pixels.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Lighting {
-    /// Towards the sun.
+    /// The direction towards the sun.
     pub sun_direction: Vec3,
-    /// The irradiance on a surface that faces the sun. With `sky.enabled` it is that above the air, and with
-    /// `clouds.enabled` that above the clouds.
+    /// The irradiance on a surface that faces the sun. With `sky.enabled` it is measured above the atmosphere, and with
+    /// `clouds.enabled` above the clouds.
     pub sun: Vec3,
     /// The mean radiance of the sky. With `sky.enabled` it is not used, and nor is `ground`.
     pub sky: Vec3,
@@ -45,21 +45,21 @@ impl Lighting {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Light {
-    /// Where it is.
+    /// The light's position.
     pub position: DVec3,
     /// The irradiance one metre from it, whatever the host's unit of length.
     pub intensity: Vec3,
     /// The distance at which it has faded out. It may be infinite, but then every particle pays for it.
     pub range: f32,
-    /// Its size. The light grows no stronger inside this.
+    /// The light's radius. It grows no brighter inside this.
     pub radius: f32,
     /// The axis of its cone. Zero for a point light.
     pub direction: Vec3,
-    /// The angles from that axis, in radians, at which it starts to fade and has faded out.
+    /// The inner and outer angles from that axis, in radians, between which the light fades out.
     pub cone: [f32; 2],
-    /// Its views among [`Shadows::views`]: one for a cone, six for a cube. With none, it casts no shadow.
+    /// Its range of [`Shadows::views`]: one view for a spot light, six for a cube map. If empty, it casts no shadow.
     pub shadows: Range<u32>,
-    /// Whether smoke is not lit by it, as it is not by a flame light.
+    /// Whether volumes ignore it. Flame lights set this, since the flames already light their smoke.
     pub spares_volumes: bool,
 }
 
@@ -81,7 +81,7 @@ impl Light {
         }
     }
 
-    /// Narrows it to a cone.
+    /// Makes it a spot light.
     pub fn spot(self, direction: Vec3, inner_angle: f32, outer_angle: f32) -> Self {
         Self { direction, cone: [inner_angle, outer_angle], ..self }
     }
@@ -100,15 +100,15 @@ impl Light {
 
 /// The host's shadow maps, as parts of one image.
 ///
-/// The first of a light's views to hold a point decides whether it is lit. A point in none of them is.
+/// The first of a light's views that contains a point decides whether it is lit. A point outside them all is lit.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Shadows<'a> {
-    /// Depth, as an atlas or as layers.
+    /// The depth image, as an atlas or as array layers.
     pub map: &'a Image,
     /// The views of all lights.
     pub views: &'a [ShadowView],
-    /// Those of the sun, the finest cascade first.
+    /// The range of `views` that are the sun's cascades, the finest first.
     pub sun: Range<u32>,
 }
 
@@ -133,14 +133,14 @@ impl<'a> Shadows<'a> {
                 && view.layer < desc.size[2]
         };
         require(self.views.iter().all(sound), "a shadow view", "is not finite, or names a layer that is not there")?;
-        // Only the transpose of an orthographic view has no translation at all, and yet divides.
+        // A matrix with a perspective row but no translation at all can only be a transposed orthographic one.
         let is_transposed = |matrix: DMat4| matrix.w_axis == DVec4::W && matrix.row(3) != DVec4::W;
         let upright = !self.views.iter().any(|view| is_transposed(view.clip_from_world));
         require(upright, "a shadow view", "has its translation in its last row; is its matrix transposed?")
     }
 }
 
-/// One view from a light, and where its depth is kept.
+/// One view from a light, and where its depth is in the shadow map.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct ShadowView {
@@ -148,11 +148,11 @@ pub struct ShadowView {
     pub clip_from_world: DMat4,
     /// Whether depth is one at the light, rather than zero.
     pub reversed: bool,
-    /// Its viewport as x, y, width and height, in shares of the map. As in Vulkan, a negative height flips it.
+    /// Its viewport as x, y, width and height, in fractions of the map. As in Vulkan, a negative height flips it.
     pub area: [f32; 4],
     /// Its layer of the map.
     pub layer: u32,
-    /// How much depth a point may lie behind the map and still be lit.
+    /// The depth bias: how far behind the map's depth a point may lie and still be lit.
     pub bias: f32,
 }
 

@@ -1,4 +1,4 @@
-//! A picture's lights on the GPU, binned along each axis so that any point finds its own quickly.
+//! A picture's lights on the GPU, binned along each axis so that a shader quickly finds those that reach a point.
 
 use std::ops::Range;
 
@@ -12,10 +12,11 @@ use crate::frame::{DrawContext, Result, Space};
 
 /// Nearer to a lamp than this many metres, its light grows no stronger.
 const SMALLEST_RADIUS: f32 = 0.05;
-/// A bright lamp is at most this many of the fixed-point sums' units, which leaves room for drops that pass close by it.
+/// The brightest lamp is at most this many units of the particles' fixed-point sums, which leaves headroom for drops
+/// that pass close to it.
 const BRIGHTEST_LAMP: f32 = 32.0;
 
-/// It belongs to the main queue.
+/// The buffers that hold the lights. Only the main queue uses them.
 pub struct LightTable {
     daylight: Buffer<Daylight>,
     local_lights: Buffer<LocalLight>,
@@ -24,7 +25,7 @@ pub struct LightTable {
     /// Bound in place of the maps that the host does not have.
     blank_atlas: Image,
     blank_layers: Image,
-    /// These keep their room from frame to frame.
+    /// Scratch, like the two below: kept only to reuse its allocation.
     lamps: Vec<LocalLight>,
     bins: Vec<u32>,
     tiles: Vec<ShadowTile>,
@@ -65,7 +66,7 @@ impl LightTable {
         self.tiles.extend(shadows.iter().flat_map(|shadows| shadows.views).map(|view| tile(view, &host_from_scene)));
 
         let [sun, sky, ground] = [lighting.sun, lighting.sky, lighting.ground].map(|amount| amount * exposure);
-        // Between the brightest lamp and the sum of all, since some may shine together.
+        // The root of the sum of squares lies between the brightest lamp and the sum of all, since some may overlap.
         let brightest_lamp = self.lamps.iter().map(|lamp| lamp.intensity.max_element()).fold(0.0, f32::hypot);
         let lamp_unit = (brightest_lamp / BRIGHTEST_LAMP).max(1e-12);
         let daylight = Daylight {
@@ -136,7 +137,7 @@ fn tile(view: &ShadowView, host_from_scene: &DMat4) -> ShadowTile {
     }
 }
 
-/// As `lamps_near` in the shader finds it.
+/// The bin of an offset from the eye. It must match `lamps_near` in the shader.
 fn bin_of(offset: f32) -> usize {
     (((offset / (offset.abs() + LAMP_BIN_SCALE) + 1.0) * 0.5 * LAMP_BINS as f32) as usize).min(LAMP_BINS as usize - 1)
 }

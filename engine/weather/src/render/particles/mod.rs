@@ -34,7 +34,7 @@ pub enum Side {
 
 pub struct ParticleRenderer {
     looks: Arc<Looks>,
-    /// Whether this picture has its sprites yet.
+    /// Whether the particles have been projected to sprites for this picture yet.
     is_projected: bool,
     sprites: Buffer<Sprite>,
     footprints: Buffer<UVec2>,
@@ -46,13 +46,13 @@ pub struct ParticleRenderer {
     textures: Image,
     /// Bound when the host wants no reactive mask.
     no_mask: Image,
-    /// What the curves and the textures hold.
+    /// What was last uploaded to `curves` and to `textures`.
     uploaded_curves: Vec<CurvePoint>,
     uploaded_textures: [Option<Arc<Mipmaps>>; SPECIES_COUNT as usize],
-    /// Tells when the lists need more room than was guessed.
+    /// The counts of earlier pictures, which tell when the tile lists need more room.
     readback: Readback<SpriteCounts>,
     last_counts: SpriteCounts,
-    /// What the sprites were projected for.
+    /// The constants that the sprites were projected with.
     picture: Picture,
 }
 
@@ -107,25 +107,25 @@ impl ParticleRenderer {
         Ok(())
     }
 
-    /// How many sprites the last picture to arrive had.
+    /// How many sprites there were in the latest picture that has been read back.
     pub fn sprite_count(&self) -> u32 {
         self.readback.arrived().last().map_or(self.last_counts, |((), counts)| counts[0]).sprites
     }
 
-    /// Turns the particles into lit sprites, and lists those of each tile.
+    /// Turns the particles into lit sprites, and bins them to screen tiles.
     fn project(
         &mut self,
         commands: &mut Commands<'_>,
         context @ &DrawContext { settings, .. }: &DrawContext<'_>,
-        rain: &ParticleSnapshot<'_>,
+        particles: &ParticleSnapshot<'_>,
         AirBindings { lights, air, sky, scene, .. }: AirBindings<'_>,
         canvas: &Canvas,
     ) -> Result<()> {
         let tiles = (canvas.size + SCREEN_TILE - 1) / SCREEN_TILE;
         let lists = tiles.element_product();
-        self.reserve(commands.device(), rain.capacities, lists as usize)?;
+        self.reserve(commands.device(), particles.capacities, lists as usize)?;
         self.upload(commands);
-        self.picture = self.picture(context, rain, tiles);
+        self.picture = self.picture(context, particles, tiles);
         if settings.clouds.enabled && settings.clouds.dry_above {
             let below = (scene.cloud_layer.y - scene.altitude) / (scene.cloud_layer.y - scene.cloud_layer.x);
             self.picture.looks.iter_mut().for_each(|look| look.tint.w *= below.clamp(0.0, 1.0));
@@ -133,7 +133,7 @@ impl ParticleRenderer {
         let picture = picture::Resources { picture: &commands.uniform(&self.picture) };
         let Self { sprites, footprints, counts, list_lengths, list_ends, entries, curves, .. } = &*self;
 
-        let (pools, living, depth) = (rain.pools, rain.living, &canvas.depth);
+        let (pools, living, depth) = (particles.pools, particles.living, &canvas.depth);
         commands
             .pass(project::Bindings {
                 pools,
@@ -189,7 +189,8 @@ impl ParticleRenderer {
 
     fn reserve(&mut self, device: &Device, capacities: [u32; SPECIES_COUNT as usize], lists: usize) -> Result<()> {
         self.readback.receive(|(), counts| self.last_counts = counts[0]);
-        // Offspring build up over many steps, so the counts give notice before more of them are in sight than this.
+        // Splashes, ripples and mist build up over many steps, so the readback warns in time if more than this are in
+        // view.
         let (last, [drops, offspring @ ..]) = (self.last_counts, capacities.map(|capacity| capacity as usize));
         let offspring: usize = offspring.iter().sum();
         let sprites = (2 * last.sprites as usize).clamp(drops + offspring / 4, drops + offspring);
@@ -226,16 +227,16 @@ impl ParticleRenderer {
         }
     }
 
-    fn picture(&self, context: &DrawContext<'_>, rain: &ParticleSnapshot<'_>, tiles: UVec2) -> Picture {
+    fn picture(&self, context: &DrawContext<'_>, particles: &ParticleSnapshot<'_>, tiles: UVec2) -> Picture {
         let &DrawContext { settings, camera, origin, size, .. } = context;
         Picture {
             lens: camera.lens(origin, size),
-            bounds: rain.bounds,
+            bounds: particles.bounds,
             looks: self.looks.by_species,
             shutter: settings.rain.shutter,
             stylised: (settings.drops.motion == Motion::Stylised).into(),
             entry_capacity: self.entries.capacity() as u32,
-            camera_velocity: rain.camera_velocity,
+            camera_velocity: particles.camera_velocity,
             sprite_capacity: self.sprites.capacity() as u32,
             tiles,
             jitter: camera.jitter,

@@ -1,4 +1,4 @@
-//! A user's particle texture, brought to the one size that the GPU keeps.
+//! A host's particle texture, resampled to the one size that the GPU's texture array has.
 
 use glam::Vec4;
 use pluvia_assets::Texture;

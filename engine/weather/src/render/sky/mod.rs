@@ -16,12 +16,12 @@ use crate::frame::settings::SkySettings;
 use crate::frame::{DrawContext, Result, filtered, filtered_volume};
 use crate::sim::CloudLayer;
 
-/// A view's tables. Each is made again only when what it depends on has changed.
+/// A view's lookup tables. Each is recomputed only when its inputs change.
 pub struct Sky {
     pub optical_depths: Image,
     pub glows: Image,
     pub aerial: Image,
-    /// What the first two were made from, and what the last was.
+    /// The inputs of `optical_depths` and `glows` (multiple scattering). `viewpoint` has those of `aerial`.
     planet: Option<(Atmosphere, [f32; 2])>,
     viewpoint: Option<[f32; 12]>,
 }
@@ -54,7 +54,7 @@ impl Sky {
             pass.constants(multiple_scattering::Constants { air }).dispatch_groups(table.size());
         }
         let ([r, g, b], [night_r, night_g, night_b]) = (scene.sun.to_array(), scene.night.to_array());
-        // A step up or down changes nothing that can be seen.
+        // Altitude is quantised, since a small change in it is invisible.
         let (altitude, [base, top]) = ((scene.altitude.ln() * 4096.0).round(), scene.cloud_layer.to_array());
         let viewpoint = Some([
             r,
@@ -97,11 +97,11 @@ pub fn celestial(settings: &SkySettings) -> Celestial {
     Celestial { ground: settings.ground_colour, sun_radius, stars: settings.stars, ..Celestial::default() }
 }
 
-/// Fills in the planet, as seen from the world's height `y`, under a sun that is already exposed.
+/// Fills in the planet's constants, for an eye at world height `y`. `sun` is already multiplied by the exposure.
 pub fn describe(air: &mut PluviaAir, settings: &SkySettings, y: f64, sun: Vec3) {
     let (radius, top) = (f64::from(settings.planet_radius) * 1e3, f64::from(settings.height) * 1e3);
     let altitude = (y - f64::from(settings.ground_level)).clamp(1.0, 1e8);
-    // The tangent of half the angle by which a sphere's edge lies below the level.
+    // The tangent of half the angle by which the horizon of a sphere at altitude `shell` dips below the horizontal.
     let dip = |shell: f64| -((altitude - shell) / (2.0 * radius + altitude + shell)).sqrt() as f32;
     air.horizons = Vec2::new(dip(0.0), if altitude > top { dip(top) } else { 1.0 });
     (air.altitude, air.planet_radius, air.air_height) = (altitude as f32, radius as f32, top as f32);

@@ -11,10 +11,10 @@ const OBLIQUITY: f32 = 23.44;
 /// The day of the March equinox.
 const EQUINOX: f32 = 80.0;
 
-/// Towards the sun, with Y up. A circular orbit puts it within two degrees.
+/// The direction towards the sun, with Y up. It assumes a circular orbit, which is right to within two degrees.
 pub fn direction(sky: &SkySettings) -> Vec3 {
     let declination = (OBLIQUITY.to_radians().sin() * (TAU * (sky.day - EQUINOX) / 365.25).sin()).asin();
-    // The pole stands in the north, as high as the latitude, and the sky turns westwards about it.
+    // The celestial pole is in the north, at an elevation equal to the latitude, and the sky turns westwards about it.
     let pole = Quat::from_rotation_x(sky.latitude.to_radians()) * Vec3::NEG_Z;
     let noon = Quat::from_rotation_x(sky.latitude.to_radians() - declination) * Vec3::Y;
     let turned = Quat::from_axis_angle(pole, -TAU * (sky.time_of_day - 12.0) / 24.0) * noon;

@@ -1,4 +1,7 @@
-//! Every volume's present frame on the GPU, which all views share. It belongs to the main queue.
+//! Every volume's present frame on the GPU, shared by all views. Only the main queue uses it.
+//!
+//! The bricks of the two frames round the playhead are blended into an atlas of *cells*: 8³ voxels each, with one more
+//! layer so that filtering has no seams.
 
 use glam::UVec3;
 use pluvia_gpu::{Buffer, Commands, Device, Image};
@@ -25,7 +28,7 @@ pub struct VolumeCache {
     budget: usize,
 }
 
-/// An image with a tile of nodes for each of `count` volumes.
+/// Creates a 3D atlas with a coarse grid of `NODES`³ texels for each of `count` volumes.
 pub fn tiles(device: &Device, name: &'static str, count: u32) -> Result<Image> {
     let tiles = [count.min(TILES), count.div_ceil(TILES).min(TILES), count.div_ceil(TILES * TILES)];
     Ok(Image::new(device, filtered_volume(name, tiles.map(|tiles| tiles * NODES)))?)
@@ -36,7 +39,7 @@ pub fn tiles_in(image: &Image) -> u32 {
 }
 
 impl VolumeCache {
-    /// Makes, updates or drops a world's stock. After an error there is none.
+    /// Creates, updates or drops the cache in `slot`. After an error, the slot is empty.
     pub fn keep(
         slot: &mut Option<Self>,
         commands: &mut Commands<'_>,
@@ -73,7 +76,7 @@ impl VolumeCache {
         self.resident.retain(|key, resident| {
             let stays = players.all.get(key).is_some_and(|player| player.stream.is_some());
             if !stays || players.all[key].shown.is_none() {
-                resident.residents.drain(..).for_each(|resident| self.pool.release(resident));
+                resident.pooled_frames.drain(..).for_each(|frame| self.pool.release(frame));
                 resident.count = 0;
             }
             is_laid_out &= stays;
@@ -85,7 +88,7 @@ impl VolumeCache {
             let Some(resident) = self.resident.entry(key).map(|entry| entry.or_default()) else { continue };
             resident.follow(&mut self.pool, player, shown);
             if resident.count > resident.room.0 || resident.table.len() > resident.room.1 {
-                // A sequence that grows is given room to go on growing.
+                // A sequence that has grown gets spare room, since it may go on growing.
                 let spare = usize::from(player.volume.file.frames() > 1);
                 resident.room = (
                     resident.room.0.max(resident.count + resident.count / 4 * spare as u32),
@@ -103,8 +106,8 @@ impl VolumeCache {
         Ok(())
     }
 
-    /// Shares out the atlas and the tables anew. All of the atlas is filled again whenever a frame changes, so nothing
-    /// need be moved.
+    /// Reallocates every volume's ranges of the atlas and the tables. Nothing needs copying, since a volume's cells are
+    /// all filled again whenever its frame changes.
     fn lay_out(&mut self, device: &Device) -> Result<()> {
         let (mut cells, mut words, mut bytes, mut count) = (0, 0, 0, 0);
         for resident in self.resident.values_mut() {
@@ -172,7 +175,7 @@ impl VolumeCache {
             {
                 let pass = commands.pass(expand::Bindings { bricks: &self.pool.bricks, texels: &self.atlas, cells });
                 pass.constants(constants).dispatch_groups([resident.count.min(ROW), resident.count.div_ceil(ROW), 1]);
-                // About one for every other voxel.
+                // About one tap for every other voxel.
                 changed.push((resident.window, (player.cells().1.max_element() as u32).div_ceil(12).clamp(2, 4)));
             }
         }

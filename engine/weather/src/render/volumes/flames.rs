@@ -1,4 +1,4 @@
-//! Point lights that stand for a fire, so that the host can light its geometry by it.
+//! Point lights that approximate a fire, so that the host can light its geometry by it.
 
 use glam::{DVec3, FloatExt, Vec3, vec3};
 use pluvia_assets::Brick;
@@ -7,19 +7,19 @@ use pluvia_assets::volume::{Frame, Role};
 use super::player::{Player, Strengths};
 use crate::render::Light;
 
-/// As in `render/volumes/expand.comp`.
+/// The colour of a black body. It must match `render/volumes/expand.comp`.
 fn blackbody(kelvin: f32) -> Vec3 {
     let second_constant = 14388.0 / vec3(0.61, 0.55, 0.465);
     let light = ((second_constant / 6500.0).exp() - 1.0) / ((second_constant / kelvin).exp() - 1.0);
     light / light.max_element()
 }
 
-/// The value of the part of a brick that is filled.
+/// The typical value of a brick's non-empty voxels.
 fn level(brick: &Brick) -> f32 {
     if brick.mean > 0.0 { brick.mean_square / brick.mean } else { 0.0 }
 }
 
-/// Each burning brick's place and intensity, less what the smoke in it hides.
+/// Appends the position and intensity of each burning brick, attenuated by the smoke in it.
 fn embers(player: &Player, frame: &Frame, weight: f32, embers: &mut Vec<(DVec3, Vec3)>) {
     let (material, Strengths { extinction, emission, scales }) = (&player.volume.material, player.strengths);
     let world_from_cell = player.world_from_cell();
@@ -49,8 +49,8 @@ fn embers(player: &Player, frame: &Frame, weight: f32, embers: &mut Vec<(DVec3, 
     }
 }
 
-/// The fire is cut across its longest level side into parts of equal power. So the lights move smoothly with it, and
-/// keep the sequence's own time.
+/// Cuts the fire across its longest horizontal axis into parts of equal power, with a light for each. The lights then
+/// move smoothly with the fire, and flicker in time with the sequence.
 pub fn flame_lights(player: &Player) -> Vec<Light> {
     let (count, mut all) = (player.volume.flame_lights as usize, vec![]);
     for shown in player.shown.iter().filter(|_| count > 0) {

@@ -1,4 +1,4 @@
-//! One volume as a view's shaders see it, and the room that it takes in the scene and in the picture.
+//! One volume as a view's shaders see it, and its bounds in the scene and on the screen.
 
 use glam::{DAffine3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use pluvia_assets::box_round;
@@ -53,20 +53,20 @@ pub fn instance(player: &Player, resident: &ResidentVolume, context: &DrawContex
     }
 }
 
-/// The corners of a box within the unit cube, in the scene.
+/// The corners in scene space of a box that is given within the volume's unit cube.
 fn corners(instance: &VolumeInstance, low: Vec3, size: Vec3) -> [Vec4; 8] {
     let corner = |index: usize| (low + size * Vec3::from([1, 2, 4].map(|bit| f32::from(index & bit != 0)))).extend(1.0);
     std::array::from_fn(|index| Vec3::from(instance.scene_from_unit.map(|row| row.dot(corner(index)))).extend(1.0))
 }
 
-/// The centre and the radius of a ball round all its frames.
-pub fn ball(instance: &VolumeInstance) -> Vec4 {
+/// The centre and the radius of a bounding sphere of all the volume's frames.
+pub fn bounding_sphere(instance: &VolumeInstance) -> Vec4 {
     let corners = corners(instance, Vec3::ZERO, Vec3::ONE).map(Vec4::truncate);
     let centre = corners[0].midpoint(corners[7]);
     centre.extend(corners.iter().map(|corner| corner.distance(centre)).fold(0.0, f32::max))
 }
 
-/// The part of the picture that it may cover, in shares.
+/// The screen rectangle that the volume may cover, from 0 to 1. `None` if it is outside the frustum.
 pub fn area(air: &PluviaAir, instance: &VolumeInstance) -> Option<[Vec2; 2]> {
     let (window, rows) = (&instance.window, projection(air, Vec3::ZERO));
     let filled = (window.unit_bias, window.size.as_vec3() * window.unit_scale);

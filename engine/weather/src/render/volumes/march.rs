@@ -1,4 +1,4 @@
-//! One view's picture of the volumes: which are marched together, their light, and the march.
+//! Draws the volumes for one view: batches them, lights them, and ray marches each batch.
 
 use std::cmp::Reverse;
 
@@ -12,7 +12,7 @@ use pluvia_shaders::render::volumes::{composite, light, march, resolve, shade};
 use slotmap::DefaultKey;
 
 use super::cache::{self, VolumeCache};
-use super::instance::{area, ball, instance};
+use super::instance::{area, bounding_sphere, instance};
 use super::player::Players;
 use super::resident::ResidentVolume;
 use crate::frame::{DrawContext, PingPong, Result};
@@ -26,25 +26,26 @@ const SHADE_TEXELS: u32 = 96;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Standing {
-    /// It did not, though the volume may still play and cast its shadow.
+    /// It was not drawn, though it may still play and cast its shadow.
     OutOfView,
-    /// In the joint march.
+    /// It was among the first eight, which are ray marched together and so may overlap in any way.
     Joint,
-    /// In a cheaper one of its own, which is sorted against the joint march as a whole.
+    /// It was in a later, cheaper batch, which is sorted as a whole against the others.
     Fallback,
 }
 
 pub struct VolumeRenderer {
-    /// Each has a layer for the eye's side of the water, and with water one for the far side.
+    /// This frame's light. Like `spans` (its first, mean and last distance) and `settled` (after temporal
+    /// reprojection), it has a layer for the eye's side of the water and, with water, one for the far side.
     marched: Image,
     pub spans: Image,
     settled: PingPong<Image>,
     pub shade: Image,
     cache: Image,
-    /// The first is the joint march, and the rest are its fallback.
+    /// Up to eight volumes each. The first is [`Standing::Joint`], and the rest are [`Standing::Fallback`].
     batches: Vec<Batch>,
     casters: Batch,
-    /// Those in the batches, in order.
+    /// The volumes in the batches, in order.
     ranked: Vec<DefaultKey>,
     history: History,
 }
@@ -99,12 +100,12 @@ impl VolumeRenderer {
             .filter(|(_, resident)| resident.is_drawn());
         let place = |(key, resident): (DefaultKey, &ResidentVolume)| {
             let instance = instance(&players[key], resident, context);
-            (key, instance, area(air, &instance), ball(&instance))
+            (key, instance, area(air, &instance), bounding_sphere(&instance))
         };
         let mut all: Vec<_> = resident.map(place).collect();
-        // Of equals, one that is in the joint march stays, so that two do not swap back and forth.
-        all.sort_by_cached_key(|&(key, _, area, ball)| {
-            let (volume, gap) = (&players[key].volume, (ball.xyz().distance(air.eye) - ball.w).max(0.0));
+        // Among equals, a volume that is in the first batch stays there, so that two do not swap back and forth.
+        all.sort_by_cached_key(|&(key, _, area, sphere)| {
+            let (volume, gap) = (&players[key].volume, (sphere.xyz().distance(air.eye) - sphere.w).max(0.0));
             (
                 !volume.pinned,
                 Reverse(volume.priority),
@@ -123,7 +124,7 @@ impl VolumeRenderer {
             .iter()
             .zip(&mut air.casters)
             .take(self.casters.count as usize)
-            .for_each(|(instance, caster)| *caster = ball(instance));
+            .for_each(|(instance, caster)| *caster = bounding_sphere(instance));
         air.sun_axes = <[Vec3; 2]>::from(air.sun_direction.any_orthonormal_pair()).map(|axis| axis.extend(0.0));
 
         all.retain(|(key, _, area, _)| area.is_some() || players[*key].volume.pinned);
@@ -135,7 +136,7 @@ impl VolumeRenderer {
         let texels = (air.size / cell).ceil();
         let [first, end] =
             [low * air.size / cell - 1.0, high * air.size / cell + 2.0].map(|corner| corner.clamp(Vec2::ZERO, texels));
-        // With none in view, the area is far off the picture.
+        // With no volume in view, the area is put outside the picture.
         air.volume_area = if low == high { IVec4::splat(-9) } else { Vec4::from((first, end)).as_ivec4() };
         air.volume_cell = cell;
     }
@@ -209,7 +210,7 @@ impl VolumeRenderer {
     }
 }
 
-/// The first eight.
+/// A batch of the first eight instances.
 fn batch_of(instances: impl Iterator<Item = VolumeInstance>) -> Batch {
     let mut batch = Batch::default();
     for (slot, instance) in batch.instances.iter_mut().zip(instances) {

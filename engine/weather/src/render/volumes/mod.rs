@@ -1,7 +1,7 @@
 //! Smoke and fire, streamed from `.pvol` files.
 //!
-//! A [`Player`] keeps each volume's clock and frames. The [`VolumeCache`] has those frames on the GPU, for all views. A
-//! view's [`VolumeRenderer`] light and march them.
+//! A [`Player`] keeps each volume's clock and frames. The [`VolumeCache`] has those frames on the GPU, for all views.
+//! Each view's [`VolumeRenderer`] lights and ray marches them.
 
 mod cache;
 mod flames;
@@ -29,10 +29,12 @@ use crate::frame::{Result, require};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WaterMode {
-    /// It is cut at the waves. The part beyond them is refracted, and the part under water has the water's fog.
+    /// The volume is split at the waves. The part beyond them is refracted, and the part under water has the water's
+    /// fog.
     #[default]
     Split,
-    /// The surface hides what lies beyond it, as it would any transparent thing, unless all of the volume does.
+    /// The volume is sorted against the surface as a whole, like any transparent object. Where it straddles the
+    /// surface, the far part is hidden.
     Sorted,
     /// Only the part in the air shows.
     Above,
@@ -41,29 +43,29 @@ pub enum WaterMode {
 }
 
 impl WaterMode {
-    /// Each, with its name in a scene file, in the order of their numbers in C.
+    /// Every mode, with its name in a scene file, in the order of their numbers in C.
     pub const ALL: &[(Self, &str)] =
         &[(Self::Split, "split"), (Self::Sorted, "sorted"), (Self::Above, "above"), (Self::Below, "below")];
 }
 
-/// A stretch of the world's timeline in which a volume plays.
+/// An interval of the world's timeline in which a volume plays.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Clip {
-    /// The second of the timeline at which it starts.
+    /// The time on the timeline at which the clip starts, in seconds.
     pub start: f64,
-    /// The seconds that it lasts, which may be infinite.
+    /// The clip's length in seconds, which may be infinite.
     pub duration: f64,
-    /// The second of the sequence that it starts at.
+    /// The time in the sequence from which the clip plays, in seconds.
     pub clip_in: f64,
-    /// Seconds of the sequence in each of the timeline. Below zero, it plays backwards.
+    /// Seconds of the sequence for each second of the timeline. If negative, it plays backwards.
     pub speed: f64,
     /// Whether it starts again at the sequence's end. Otherwise it holds the last frame.
     pub looping: bool,
 }
 
 impl Clip {
-    /// One that plays the sequence from its beginning, once.
+    /// A clip that plays the sequence once, from its beginning.
     pub fn new(start: f64, duration: f64) -> Self {
         Self { start, duration, clip_in: 0.0, speed: 1.0, looping: false }
     }
@@ -75,9 +77,9 @@ impl Clip {
 pub struct Volume {
     /// The sequence. Many volumes may share one.
     pub file: VolumeFile,
-    /// Where it stands. With no turn or scale it is upright and as large as its file says, on any host's axes.
+    /// Its transform. With no rotation or scale it is upright and as large as its file says, whatever the host's axes.
     pub world_from_volume: DAffine3,
-    /// Whether its origin is that of its simulation, and not the middle of its base.
+    /// Whether to keep the origin that it was simulated with. Otherwise its origin is the middle of its base.
     pub keep_origin: bool,
     /// How it looks.
     pub material: VolumeMaterial,
@@ -87,33 +89,35 @@ pub struct Volume {
     pub playing: bool,
     /// Whether it starts again at its end.
     pub looping: bool,
-    /// Seconds of the sequence in each second. Below zero, it plays backwards.
+    /// The playback speed. If negative, it plays backwards.
     pub speed: f64,
-    /// Frames in a second, in place of its file's.
+    /// Frames a second, overriding the file's rate.
     pub frame_rate: Option<f64>,
-    /// With any, the world's timeline plays it, in place of its own clock. Where two overlap, the later in the list wins.
+    /// If there are any, the world's timeline plays the volume in place of its own clock. Where two overlap, the later
+    /// in the list wins.
     pub clips: Vec<Clip>,
     /// Whether it holds its last frame between clips. Otherwise it is inactive there.
     pub holds: bool,
-    /// Where more than eight are in view, those with the highest are marched together.
+    /// If more than eight volumes are in view, the eight with the highest priority are ray marched together.
     pub priority: i32,
-    /// It is always among those eight, even out of view.
+    /// Keeps the volume among those eight, even while it is out of view.
     pub pinned: bool,
     /// How it meets water.
     pub water: WaterMode,
-    /// What stands for it, in place of `volumes.proxy`.
+    /// Overrides `volumes.proxy` for this volume.
     pub proxy: Option<Proxy>,
-    /// The most bytes that its frames take in RAM. It always has room for two, and for about six more to work in.
+    /// The most bytes that its frames take in RAM. It always gets room for two frames, and about six more as working
+    /// space.
     pub ram_budget: usize,
     /// How many lights [`World::flame_lights`](crate::World::flame_lights) gives for it, up to 16.
     pub flame_lights: u32,
 }
 
 impl Volume {
-    /// A world holds no more than this.
+    /// The most volumes that a world holds.
     pub const MOST: usize = 256;
 
-    /// One that plays in a loop, within 256 MiB.
+    /// A volume that plays in a loop, with a RAM budget of 256 MiB.
     pub fn new(file: VolumeFile, world_from_volume: DAffine3) -> Self {
         let (keep_origin, material, frame_rate, clips, holds, priority, pinned, water, proxy, flame_lights) =
             Default::default();
@@ -139,7 +143,7 @@ impl Volume {
         }
     }
 
-    /// The seconds that its sequence lasts.
+    /// The length of its sequence, in seconds.
     pub fn duration(&self) -> f64 {
         f64::from(self.file.frames()) / self.rate()
     }

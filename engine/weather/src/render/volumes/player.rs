@@ -1,4 +1,4 @@
-//! Each volume's clock, and the frames that it asks for.
+//! Each volume's playhead, and the frames that it streams from disk.
 
 use std::sync::Arc;
 
@@ -10,10 +10,11 @@ use slotmap::{DefaultKey, SlotMap};
 use super::Volume;
 use crate::frame::Result;
 
-/// Frames that are read ahead. Backwards it is more than from one key frame to the next, so each is decoded about once.
+/// How many frames are read ahead, playing forwards and backwards. Backwards it exceeds the interval between key
+/// frames, so that each frame is decoded about once.
 const LOOKAHEAD: [usize; 2] = [12, 32];
 
-/// The two frames round the playhead, and how far it is from the first to the second.
+/// The two frames either side of the playhead, and the share of the way from the first to the second.
 #[derive(Clone)]
 pub struct Shown {
     pub index: u32,
@@ -21,27 +22,28 @@ pub struct Shown {
     pub share: f32,
 }
 
-/// What the material makes of the file's grids, at the volume's size.
+/// The material's coefficients, scaled for the file's grids and the volume's size.
 #[derive(Clone, Copy, Default)]
 pub struct Strengths {
-    /// Per metre of typical smoke.
+    /// The extinction per metre of typical smoke.
     pub extinction: f32,
     /// The radiance per metre of typical flame.
     pub emission: Vec3,
-    /// What makes each grid's typical value one, and the hottest temperature one. It is zero for a grid that is not used.
+    /// Factors that normalise the typical density, the typical flame and the hottest temperature to one. Zero for a
+    /// grid that is not used.
     pub scales: Vec3,
 }
 
 pub struct Player {
-    /// In metres, with Y up. It is changed through [`Self::set`].
+    /// In metres, with Y up. Change it only through [`Self::set`].
     pub volume: Volume,
     pub strengths: Strengths,
     /// The middle of its file's base, before the file's offset moves it.
     base: DVec3,
-    /// The file's lattice, and its first and last brick.
+    /// The transform from the file's voxel indices. `bricks` has the first and the last brick of the sequence.
     metres_from_index: DAffine3,
     bricks: [IVec3; 2],
-    /// Within the sequence.
+    /// The playhead's time within the sequence.
     pub seconds: f64,
     pub is_moving: bool,
     pub stream: Option<Stream>,
@@ -53,11 +55,11 @@ pub struct Player {
 #[derive(Default)]
 pub struct Players {
     pub all: SlotMap<DefaultKey, Player>,
-    /// Seconds.
+    /// The time in seconds at which clips are played.
     pub timeline: f64,
 }
 
-/// How a step is taken.
+/// The parameters of a step that all players share.
 #[derive(Clone, Copy)]
 struct Pace {
     seconds: f64,
@@ -83,7 +85,7 @@ impl Player {
             base: low.midpoint(high).with_y(low.y) - header.offset,
             metres_from_index: header.metres_from_source() * lattice,
             bricks,
-            // Backwards, it starts from its end.
+            // A volume that plays backwards, once, starts from its end.
             seconds: if volume.speed < 0.0 && !volume.looping { volume.duration() } else { 0.0 },
             is_moving: false,
             stream: None,
@@ -91,21 +93,22 @@ impl Player {
             fault: None,
             volume,
         };
-        player.strengths = player.weigh();
+        player.strengths = player.compute_strengths();
         player
     }
 
-    /// Its playhead stays where it is, unless the file is another.
+    /// Replaces the volume. The playhead stays where it is, unless the file changes.
     pub fn set(&mut self, volume: Volume) {
         if volume.file == self.volume.file {
             self.volume = volume;
-            self.strengths = self.weigh();
+            self.strengths = self.compute_strengths();
         } else {
             *self = Self::new(volume);
         }
     }
 
-    /// The first cell of the whole sequence, and how many there are. A cell is named for the brick that it starts in.
+    /// The first cell of the whole sequence, and the count along each axis. A cell has the index of the brick it starts
+    /// in.
     pub fn cells(&self) -> (IVec3, IVec3) {
         let [first, last] = self.bricks;
         (first - 1, last - first + 2)
@@ -119,14 +122,14 @@ impl Player {
             * DAffine3::from_scale(DVec3::splat(BRICK_SIDE.into()))
     }
 
-    /// From the unit cube round the whole sequence.
+    /// The transform to the world from the unit cube that bounds the whole sequence.
     pub fn world_from_unit(&self) -> DAffine3 {
         let (first, count) = self.cells();
         self.world_from_cell() * DAffine3::from_translation(first.as_dvec3()) * DAffine3::from_scale(count.as_dvec3())
     }
 
-    fn weigh(&self) -> Strengths {
-        /// Flame fills about this share of the way across.
+    fn compute_strengths(&self) -> Strengths {
+        /// Flame is assumed to fill about this share of a ray's way across the volume.
         const FILL: f32 = 0.25;
         let (material, header) = (&self.volume.material, self.volume.file.header());
         let room =
@@ -145,15 +148,15 @@ impl Player {
     }
 
     /// Moves the playhead. Returns whether it loops and how fast it goes, or `None` if the volume is inactive now.
-    fn wind(&mut self, timeline: f64, step: f64) -> Option<(bool, f64)> {
+    fn move_playhead(&mut self, timeline: f64, step: f64) -> Option<(bool, f64)> {
         let Volume { clips, holds, .. } = &self.volume;
         let current = clips.iter().rfind(|clip| (clip.start..clip.start + clip.duration).contains(&timeline));
         let past = clips
             .iter()
             .filter(|clip| clip.start <= timeline)
             .max_by(|a, b| (a.start + a.duration).total_cmp(&(b.start + b.duration)));
-        let resident = past.or(clips.iter().min_by(|a, b| a.start.total_cmp(&b.start))).filter(|_| *holds);
-        let (seconds, looping, speed) = match current.or(resident) {
+        let held = past.or(clips.iter().min_by(|a, b| a.start.total_cmp(&b.start))).filter(|_| *holds);
+        let (seconds, looping, speed) = match current.or(held) {
             Some(clip) => (
                 clip.clip_in + (timeline - clip.start).clamp(0.0, clip.duration) * clip.speed,
                 clip.looping,
@@ -177,7 +180,7 @@ impl Player {
 
     fn advance(&mut self, timeline: f64, pace: Pace) -> Result<()> {
         let Some((looping, speed)) =
-            (pace.enabled && self.volume.active).then(|| self.wind(timeline, pace.seconds)).flatten()
+            (pace.enabled && self.volume.active).then(|| self.move_playhead(timeline, pace.seconds)).flatten()
         else {
             (self.stream, self.shown, self.fault, self.is_moving) = Default::default();
             return Ok(());
@@ -186,7 +189,7 @@ impl Player {
             Some(stream) => stream,
             none => none.insert(Stream::new(self.volume.file.clone(), pace.threaded)?),
         };
-        // A time that names a frame must find it, however it was rounded.
+        // The small offset makes a frame's exact time find that frame, however it was rounded.
         let (count, place) = (i64::from(self.volume.file.frames()), self.seconds * self.volume.rate() + 1e-6);
         let frame = |offset: i64| {
             let index = place as i64 + offset;
@@ -212,10 +215,10 @@ impl Player {
                 if self.fault.replace(error.clone()).is_none() {
                     tracing::warn!("{error}");
                 }
-                // A disk that fails is tried again, and meanwhile holds the last frame as a slow one does.
+                // A read error is retried, and meanwhile the last frame stays, as it does for a slow disk.
                 self.shown.take_if(|_| !matches!(*error, pluvia_assets::Error::Read { .. }));
             }
-            // The disk is behind. What is on show stays, unless a frame between that and the playhead has come.
+            // The disk is behind. Keep the frame that is shown, unless one between it and the playhead has arrived.
             None => {
                 let on_show = self.shown.as_ref().map(|shown| shown.index);
                 let behind =

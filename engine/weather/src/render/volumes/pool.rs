@@ -1,4 +1,4 @@
-//! The bricks that are on the GPU. One that two frames share is sent once.
+//! The pool of voxel bricks on the GPU. A brick that two frames share is uploaded once.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use pluvia_shaders::render::volumes::place;
 use crate::frame::Result;
 
 /// A frame, and the slot of each brick of the grids that are used.
-pub struct Resident {
+pub struct PooledFrame {
     pub frame: Arc<Frame>,
     pub slots: [Vec<u32>; 3],
 }
@@ -19,10 +19,10 @@ pub struct Resident {
 pub struct Pool {
     pub bricks: Buffer<u32>,
     sent: Buffer<u32>,
-    /// How many frames have each slot. The first stands for no brick.
-    owners: Vec<u8>,
+    /// Each slot's reference count. Slot zero is reserved, and means no brick.
+    reference_counts: Vec<u8>,
     free: Vec<u32>,
-    /// The bricks that are yet to be sent, each after its slot.
+    /// The bricks that are yet to be uploaded, each preceded by its slot.
     due: Vec<u32>,
 }
 
@@ -31,14 +31,14 @@ impl Pool {
         Ok(Self {
             bricks: Buffer::new(device, "volumes/bricks", 0)?,
             sent: Buffer::new(device, "volumes/sent bricks", 0)?,
-            owners: vec![1],
+            reference_counts: vec![1],
             free: vec![],
             due: Default::default(),
         })
     }
 
-    /// Takes from `neighbours` the slots of the bricks that they have too.
-    pub fn admit(&mut self, frame: &Arc<Frame>, used: [bool; 3], neighbours: &[&Resident]) -> Resident {
+    /// Adds a frame's bricks to the pool, reusing the slots of those that it shares with `neighbours`.
+    pub fn admit(&mut self, frame: &Arc<Frame>, used: [bool; 3], neighbours: &[&PooledFrame]) -> PooledFrame {
         let slots = Role::ALL.map(|role| {
             let known = neighbours.iter().map(|other| other.frame.bricks(role).iter().zip(&other.slots[role as usize]));
             let mut others: Vec<_> = known.map(Iterator::peekable).collect();
@@ -49,25 +49,25 @@ impl Pool {
                     other.peek().filter(|known| Arc::ptr_eq(&known.0.1, brick)).map(|known| *known.1)
                 });
                 let slot = shared.unwrap_or_else(|| self.add(brick));
-                self.owners[slot as usize] += 1;
+                self.reference_counts[slot as usize] += 1;
                 slot
             };
             bricks.map(slot).collect()
         });
-        Resident { frame: frame.clone(), slots }
+        PooledFrame { frame: frame.clone(), slots }
     }
 
-    pub fn release(&mut self, resident: Resident) {
-        for slot in resident.slots.into_iter().flatten().rev() {
-            self.owners[slot as usize] -= 1;
-            self.free.extend((self.owners[slot as usize] == 0).then_some(slot));
+    pub fn release(&mut self, pooled: PooledFrame) {
+        for slot in pooled.slots.into_iter().flatten().rev() {
+            self.reference_counts[slot as usize] -= 1;
+            self.free.extend((self.reference_counts[slot as usize] == 0).then_some(slot));
         }
     }
 
-    /// Sends what is due.
+    /// Uploads the bricks that were added since the last call.
     pub fn upload(&mut self, commands: &mut Commands<'_>) -> Result<()> {
         let (old, count) = (self.bricks.clone(), self.due.len() as u32 / (BRICK_WORDS + 1));
-        if self.bricks.reserve(self.owners.len() * BRICK_WORDS as usize)? {
+        if self.bricks.reserve(self.reference_counts.len() * BRICK_WORDS as usize)? {
             commands.copy(&old, &self.bricks, old.capacity());
         }
         commands.mirror(&mut self.sent, &self.due, 0)?;
@@ -79,8 +79,8 @@ impl Pool {
 
     fn add(&mut self, brick: &Brick) -> u32 {
         let slot = self.free.pop().unwrap_or_else(|| {
-            self.owners.push(0);
-            self.owners.len() as u32 - 1
+            self.reference_counts.push(0);
+            self.reference_counts.len() as u32 - 1
         });
         self.due.extend([slot, brick.low.to_bits(), brick.step.to_bits()]);
         self.due.extend(bytemuck::cast::<_, [u32; 128]>(brick.codes));

@@ -1,4 +1,4 @@
-//! One volume's share of the stock: its two frames' bricks, and the table of its cells.
+//! One volume's part of the cache: the bricks of its two frames, and the table of its cells.
 
 use std::sync::Arc;
 
@@ -10,36 +10,37 @@ use pluvia_shaders::render::volumes::cells::{CELL_TEXELS, CellWindow};
 use pluvia_shaders::render::volumes::expand;
 
 use super::player::{Player, Shown};
-use super::pool::{Pool, Resident};
+use super::pool::{Pool, PooledFrame};
 
 const CELL_BYTES: usize = 8 * CELL_TEXELS.pow(3) as usize;
-/// Words for each cell of a window: its place, a job, and the slots of its brick in two frames.
+/// Table words for each cell of the window: its place in the atlas, an entry in the list of non-empty cells, and its
+/// brick's slots in three grids of two frames.
 const TABLE_WORDS: usize = 8;
-/// Set in a place, so that it is never zero.
+/// A bit that is set in every atlas place, so that zero can mean an empty cell.
 pub const PLACED: u32 = 1 << 30;
 
 #[derive(Default)]
 pub struct ResidentVolume {
-    pub residents: Vec<Resident>,
-    /// As the shaders read it, but for the places.
+    pub pooled_frames: Vec<PooledFrame>,
+    /// The table as the shaders read it, except that the cache fills in the atlas places.
     pub table: Vec<u32>,
-    /// The first cell of its window.
+    /// The first cell of `window`, the box of cells that the present frames occupy.
     pub first: IVec3,
     pub window: CellWindow,
-    /// The cells that are not empty.
+    /// How many cells are not empty.
     pub count: u32,
-    /// Where its cells start in the atlas, and the room that it has there and in the tables.
+    /// The volume's first cell in the atlas. `room` is its capacity there in cells, and in the tables in words.
     pub base: u32,
     pub room: (u32, usize),
     pub is_sent: bool,
-    /// What the atlas was last filled from.
+    /// The constants that its cells in the atlas were last filled with.
     pub expanded: Option<expand::Constants>,
     pub fits: bool,
 }
 
 impl ResidentVolume {
     pub fn gpu_bytes(&self) -> usize {
-        let bricks: usize = self.residents.iter().flat_map(|resident| &resident.slots).map(Vec::len).sum();
+        let bricks: usize = self.pooled_frames.iter().flat_map(|pooled| &pooled.slots).map(Vec::len).sum();
         self.room.0 as usize * CELL_BYTES + 4 * self.room.1 + bricks * 4 * BRICK_WORDS as usize
     }
 
@@ -50,30 +51,28 @@ impl ResidentVolume {
     /// Brings its frames and its table up to date.
     pub fn follow(&mut self, pool: &mut Pool, player: &Player, shown: &Shown) {
         let used = player.strengths.scales.to_array().map(|scale| scale > 0.0);
-        let is_as_used = |resident: &Resident| {
+        let is_as_used = |pooled: &PooledFrame| {
             Role::ALL.iter().all(|&role| {
-                resident.slots[role as usize].len()
-                    == resident.frame.bricks(role).len() * usize::from(used[role as usize])
+                pooled.slots[role as usize].len() == pooled.frame.bricks(role).len() * usize::from(used[role as usize])
             })
         };
-        let is_current =
-            |(resident, frame): (&Resident, _)| Arc::ptr_eq(&resident.frame, frame) && is_as_used(resident);
-        if self.residents.len() == 2 && self.residents.iter().zip(&shown.frames).all(is_current) {
+        let is_current = |(pooled, frame): (&PooledFrame, _)| Arc::ptr_eq(&pooled.frame, frame) && is_as_used(pooled);
+        if self.pooled_frames.len() == 2 && self.pooled_frames.iter().zip(&shown.frames).all(is_current) {
             return;
         }
-        let old = std::mem::take(&mut self.residents);
+        let old = std::mem::take(&mut self.pooled_frames);
         for frame in &shown.frames {
-            let resident = pool.admit(frame, used, &old.iter().chain(&self.residents).collect::<Vec<_>>());
-            self.residents.push(resident);
+            let pooled = pool.admit(frame, used, &old.iter().chain(&self.pooled_frames).collect::<Vec<_>>());
+            self.pooled_frames.push(pooled);
         }
-        old.into_iter().for_each(|resident| pool.release(resident));
+        old.into_iter().for_each(|frame| pool.release(frame));
         self.tabulate(player);
     }
 
     fn tabulate(&mut self, player: &Player) {
         let grids = || {
-            self.residents.iter().flat_map(|resident| {
-                Role::ALL.map(|role| (role, resident.frame.bricks(role), &resident.slots[role as usize]))
+            self.pooled_frames.iter().flat_map(|pooled| {
+                Role::ALL.map(|role| (role, pooled.frame.bricks(role), &pooled.slots[role as usize]))
             })
         };
         // Temperature shows only where there is flame.
@@ -93,7 +92,7 @@ impl ResidentVolume {
                 table[2 * entries + 6 * (at - first).dot(strides) as usize + grid] = slot;
             }
         }
-        // A brick's first voxels are also the last of the cells before it.
+        // A brick's first voxels are also the last of the neighbouring cells below it, so those are not empty either.
         let before =
             [0, 1, 2, 3, 4, 5, 6, 7].map(|corner| (IVec3::new(corner, corner >> 1, corner >> 2) & 1i32).dot(strides));
         showing()

@@ -15,7 +15,7 @@ pub struct Bodies {
     body_nodes: Buffer<WaterNode>,
     mesh_nodes: Buffer<WaterNode>,
     corners: Buffer<Vec4>,
-    /// Each distinct mesh, by its address, with its nodes.
+    /// Each distinct mesh, sorted by address, with its range of BVH nodes.
     meshes: Vec<(Arc<Mesh>, [u32; 2])>,
     revision: Option<u64>,
 }
@@ -66,7 +66,7 @@ impl Bodies {
         commands.mirror(&mut self.bodies, &water.iter().map(body).collect::<Vec<_>>(), 0)?;
         let tree = Bvh::build(&water.iter().map(|(placed, _)| placed.presence.bounds).collect::<Vec<_>>(), 1);
         let mut nodes: Vec<_> = flatten(&tree, 0, |first| tree.order()[first as usize]).collect();
-        // The root says where the tree ends, so even an empty one needs it.
+        // Traversal reads the end of the BVH from its root, so even an empty one needs a node.
         nodes.resize(nodes.len().max(1), WaterNode::default());
         Ok(commands.mirror(&mut self.body_nodes, &nodes, 0)?)
     }

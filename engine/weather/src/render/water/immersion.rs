@@ -1,17 +1,18 @@
-//! Whether an eye is in water. Being under a sheet is not enough: it may be in a cellar, a hold, or beneath a tank.
+//! Whether the eye is in water. Being under a water mesh, or sheet, is not enough: it may be in a cellar, in a ship's
+//! hold, or beneath a tank.
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::collision::sources::Placed;
 use crate::sim::SimSnapshot;
 
-/// No water is looked for farther than this many metres over an eye.
+/// Water is searched for up to this many metres above the eye.
 const DEEPEST: f32 = 12_000.0;
-/// Metres that a way to the surface may go sideways before it turns.
+/// Metres that a path to the surface may go sideways before it turns up.
 const DETOUR: f32 = 12.0;
-/// Metres that such a way keeps from walls, and that its start is at least under the surface.
+/// Metres that such a path keeps from walls, and the least depth at which it starts.
 const CLEARANCE: f32 = 0.02;
-/// Metres. A sheet that is wider than this both ways is a sea or a lake, whatever its bed does beyond it.
+/// A sheet wider than this many metres both ways is a sea or a lake, whatever the ground does beyond its edge.
 const WIDEST_POOL: f32 = 50.0;
 /// Ground whose height differs by less than this many metres is the same ground.
 const SAME_GROUND: f32 = 0.5;
@@ -50,12 +51,13 @@ struct Submerged<'a> {
 }
 
 impl Submerged<'_> {
-    /// How far, in multiples of `way`, nothing that holds water is in the way.
+    /// The distance to the first solid that keeps water out, in multiples of `way`, or `reach` if there is none.
     fn free(&self, from: Vec3, way: Vec3, reach: f32) -> f32 {
         self.sim.placement.raycast(from, way, reach, Placed::keeps_water_out).map_or(reach, |hit| hit.0.distance)
     }
 
-    /// Whether it is in the same water as another that was in some a moment ago. What moves or is new may have closed round both.
+    /// Whether the point has a clear line to `other`, which was in water a moment ago. That proves nothing near a
+    /// source that moves or is new, which may have enclosed them both.
     fn sees(&self, other: Vec3) -> bool {
         let placement = self.sim.placement;
         let floor = placement.raycast(self.point, Vec3::NEG_Y, DETOUR, Placed::keeps_water_out);
@@ -66,7 +68,7 @@ impl Submerged<'_> {
             && self.free(self.point, other - self.point, 1.0) == 1.0
     }
 
-    /// Whether a line from a point rises to water that is not kept dry.
+    /// Whether a ray from `from` reaches the water's surface, at a place that is not kept dry.
     fn surfaces(&self, from: Vec3, way: Vec3) -> bool {
         let SimSnapshot { placement, enclosures, .. } = self.sim;
         let reach = 1.01 * (self.level - from.y) / way.y + CLEARANCE;
@@ -76,7 +78,7 @@ impl Submerged<'_> {
         })
     }
 
-    /// It tries straight up, then slanting ways, as from under a boat, and then those that first go sideways.
+    /// Looks for a path to the surface: straight up, then slanting, as from under a boat, and then sideways and up.
     fn has_way_up(&self) -> bool {
         let compass =
             || (0..8u8).map(|point| Vec2::from_angle(f32::from(point) * std::f32::consts::FRAC_PI_4).extend(0.0).xzy());
@@ -86,7 +88,8 @@ impl Submerged<'_> {
             || compass().any(|way| self.surfaces(turn(way), Vec3::Y))
     }
 
-    /// Whether it is over ground that runs on, out from under a small sheet, with no wall to hold any water there.
+    /// Whether the point is beneath a raised pool: the ground continues out from under a small sheet, with no wall that
+    /// could hold water there.
     fn is_beneath_pool(&self) -> bool {
         let (bounds, placement) = (self.sheet.presence.bounds, self.sim.placement);
         let ground = |point: Vec3| Some(self.free(point, Vec3::NEG_Y, DEEPEST)).filter(|&metres| metres < DEEPEST);

@@ -19,9 +19,10 @@ use crate::frame::{DrawContext, Result, filtered, sea_state, sized};
 use crate::sim::SimSnapshot;
 use crate::sim::waves::bands;
 
-/// Metres. From above, the sides of a sheet that is wider than this both ways are too far off to be worth finding.
+/// Seen from above, the sides of a water mesh wider than this many metres both ways are too far off to be worth
+/// tracing.
 const WIDEST_WITH_RIMS: f32 = 200.0;
-/// Metres beyond an oblique near plane at which water is looked for. A mirror's often lies just under the surface.
+/// Immersion is tested this many metres beyond an oblique near plane, since a mirror's often lies just under the water.
 const PAST_CLIP_PLANE: f32 = 0.5;
 
 pub struct Water {
@@ -29,7 +30,7 @@ pub struct Water {
     immersion: Immersion,
     maps: Image,
     wave_bands: WaveBands,
-    /// That of the water which the eye is in or just over.
+    /// The surface plane of the water that the eye is in, or just above.
     plane: Option<Vec4>,
     pub distances: Image,
     pub shaded: Image,
@@ -60,13 +61,14 @@ impl Water {
         }
     }
 
-    /// Fills in the water round the eye.
+    /// Fills in the constants for the water round the eye.
     pub fn describe(&mut self, air: &mut PluviaAir, context: &DrawContext<'_>, sim: &SimSnapshot<'_>) {
         let water = &context.settings.water;
-        // The corners of the picture, on the port or on an orthographic view's near plane, may be in it too.
+        // The picture's corners, on the port or on an orthographic view's near plane, may be under water when the eye
+        // is not.
         let spread = (0.5 / air.projection.x).hypot(0.5 / air.projection.y);
         let reach = if air.perspective > 0.0 { water.port * spread.hypot(1.0) } else { water.port + spread };
-        // Through a mirror or a portal, the view starts at that.
+        // Through a mirror or a portal, the view starts at the oblique near plane.
         let (ahead, short_by) = (air.view_from_scene[2].xyz(), -air.clip_plane.dot(air.eye.extend(1.0)));
         let (eye, margin) = if short_by > 0.0 {
             let facing = air.clip_plane.xyz();
@@ -79,7 +81,7 @@ impl Water {
         (air.water_extinction, air.water_colour) = (water.extinction, water.colour);
     }
 
-    /// Finds the surface in each pixel.
+    /// Traces the distance to the water's surface in each pixel.
     pub fn find(
         &mut self,
         commands: &mut Commands<'_>,
@@ -104,7 +106,7 @@ impl Water {
         Ok(())
     }
 
-    /// A clear layer for the rain beyond the surface, if the eye may be under it.
+    /// A cleared layer for the rain beyond the surface, if the eye may be under water.
     pub fn rain_layer(&mut self, commands: &mut Commands<'_>, canvas: &Canvas) -> Result<Option<Canvas>> {
         if self.plane.is_none() {
             self.rain = None;
