@@ -43,8 +43,7 @@ impl Runner {
         self.main.submit([&self.compute.latest()], passes)
     }
 
-    /// Bakes one cell's signed distance field on the compute queue, as accurately as [`Layout::bake`], and waits for
-    /// it.
+    /// Bakes one cell's distance field on the compute queue, as accurately as [`Layout::bake`], and waits for it.
     pub fn bake(&mut self, layout: &Layout, cell: IVec3) -> Result<Field> {
         let (mut baker, mut job, mut baked) = (GpuBaker::default(), Some(((), Job::new(layout, cell))), None);
         self.compute.submit([], |commands| baker.work(commands, f32::INFINITY, || job.take()))?;

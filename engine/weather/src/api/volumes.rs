@@ -13,8 +13,7 @@ use crate::render::volumes::{Player, Standing, Volume, flame_lights};
 pub struct VolumeState {
     /// The playhead's time within the sequence.
     pub seconds: f64,
-    /// The frame being shown. It lags the playhead while the disk is behind. `None` if the volume is inactive or
-    /// damaged.
+    /// The frame shown. It lags the playhead while the disk is behind. `None` if the volume is inactive or damaged.
     pub frame: Option<u32>,
     /// How many of its frames are in RAM.
     pub cached_frames: usize,

@@ -20,8 +20,7 @@ pub struct WetInputs<'a> {
     pub state: &'a Buffer<UVec4>,
     /// A combined image sampler in the `GENERAL` layout, for the third binding.
     pub patterns: &'a Image,
-    /// Transforms the host's positions to the include's scene space. Far from the origin, it is more exact than
-    /// `pluvia_scene_point`.
+    /// From the host's space to the include's. Far from the origin, it is more exact than `pluvia_scene_point`.
     pub scene_from_world: DAffine3,
 }
 
@@ -70,8 +69,7 @@ impl World {
         self.view_mut(view)?.requests.wetness.ask_about(queries)
     }
 
-    /// Takes the answers to [`ask_wetness`](Self::ask_wetness) that have been read back, in the order asked. It never
-    /// waits.
+    /// Takes the answers to [`ask_wetness`](Self::ask_wetness) that have arrived, in the order asked. It never waits.
     pub fn take_wetness(&mut self, view: ViewId) -> Result<Vec<WetAnswer>> {
         let mut answers = self.view_mut(view)?.requests.wetness.take_answers();
         for answer in &mut answers {

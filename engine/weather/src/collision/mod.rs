@@ -36,8 +36,7 @@ use sources::Placement;
 
 use crate::frame::{RainBounds, Result, Settings, StepContext, Viewpoint};
 
-/// The signed distance field, the height masks and the triangles, as one argument. Shaders get it by including
-/// `collision/scene.glsl`.
+/// Distance field, height masks and triangles, as one argument. Shaders get it by including `collision/scene.glsl`.
 pub type CollisionScene<'a> = pluvia_shaders::collision::scene::Resources<'a>;
 
 /// The uniform blocks that a [`CollisionScene`] borrows.

@@ -6,8 +6,7 @@ use super::{Result, require};
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Step {
-    /// The time that passes. Zero pauses. It is clamped to [`Step::LONGEST`], so after a hitch the weather falls
-    /// behind.
+    /// The time that passes. Zero pauses. It is clamped to [`Step::LONGEST`], so in a hitch the weather falls behind.
     pub seconds: f32,
     /// Blocks until nearby fields are baked, volumes' frames are read and the previous step has run, so that a run is
     /// deterministic. Rain does not leak without it.

@@ -19,8 +19,7 @@ pub struct Canvas {
     /// In metres, with Y up.
     pub camera: Camera,
     pub size: UVec2,
-    /// Whether `colour` is a separate layer, which starts black, and whose alpha is the transmittance to the host's
-    /// picture.
+    /// Whether `colour` is a separate layer, which starts black and has the weather's transmittance in its alpha.
     pub layered: bool,
     /// The host's reactive mask, and where the canvas starts in it.
     pub reactive: Option<(Image, UVec2)>,

@@ -9,8 +9,7 @@ use super::canvas::Canvas;
 use super::sky::celestial;
 use crate::frame::DrawContext;
 
-/// Composites every medium but the volumes. `fogged` receives the share of each pixel that is seen through fog, for the
-/// blur.
+/// Composites every medium but the volumes. `fogged` receives each pixel's share seen through fog, for the blur.
 pub fn resolve(
     commands: &mut Commands<'_>,
     context: &DrawContext<'_>,

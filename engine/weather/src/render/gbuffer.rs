@@ -37,8 +37,7 @@ pub struct GBuffer<'a> {
     pub albedo: &'a Image,
     /// Shading normals.
     pub normal: &'a Image,
-    /// Roughness and the other material channels. It may be the albedo or the normal image, if those are in its spare
-    /// channels.
+    /// Roughness and the other material values. It may be the albedo or the normal image, if they use spare channels.
     pub material: &'a Image,
     /// The camera that the G-buffer was drawn with.
     pub camera: Camera,
@@ -61,8 +60,7 @@ pub struct GBuffer<'a> {
     /// Whether the fourth channel of `facets` says what each pixel is: −1 stays dry, 0 gets wet, 1 is open water. In
     /// an unsigned encoding those are 0, 0.5 and 1.
     pub facet_kinds: bool,
-    /// A storage image that receives each pixel's soak (darkening), film (shine), puddle and exposure to rain, from 0
-    /// to 1.
+    /// A storage image that receives each pixel's soak (darkening), film (shine), puddle and exposure, from 0 to 1.
     pub water: Option<&'a Image>,
     /// The part of the images that the camera fills. By default, all of the albedo.
     pub viewport: Option<Viewport>,

@@ -59,8 +59,7 @@ enum Stage {
 pub struct Renderer {
     copies: CanvasCopies,
     lights: LightTable,
-    /// The media's maps with every medium off. `maps` has the latest picture's, and `host_block` the host's copy of
-    /// their constants.
+    /// The maps with every medium off. `maps` has the latest picture's, and `host_block` their constants for the host.
     blank: AirMaps,
     maps: AirMaps,
     host_block: Buffer<PluviaAir>,
@@ -95,8 +94,7 @@ impl Renderer {
         self.last_step.is_none_or(|step| step < sim.last_cut)
     }
 
-    /// Records every pass that needs neither the host's colour nor its depth, so that the host can light its scene by
-    /// the results.
+    /// Records the passes that need neither the host's colour nor its depth, so that it can light its scene by them.
     pub fn prepare(
         &mut self,
         commands: &mut Commands<'_>,

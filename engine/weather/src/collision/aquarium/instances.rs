@@ -178,8 +178,7 @@ impl Instances {
         *instance != before
     }
 
-    /// Replaces a displaced source's entries with those that it now has in the region. Returns whether any came or
-    /// went.
+    /// Replaces a displaced source's entries with those it now has in the region. Returns whether any came or went.
     fn refresh(&mut self, source: usize, placed: Option<&Placed>, aquarium: &mut Aquarium) -> bool {
         let placed = placed.filter(|placed| placed.presence.bounds.grown(self.clamp).overlaps(self.region));
         let pose = placed.map(|placed| Pose::new(placed, self.clamp));

@@ -83,8 +83,7 @@ impl Shoreline {
         Self { sheets, solids: solids.collect(), tree: Bvh::default(), swell }
     }
 
-    /// Finds the basins. Waves reach places that still water does not, so sheets are also cut at crest and trough
-    /// height.
+    /// Waves reach places that still water does not, so sheets are also cut at crest and trough height.
     pub fn basins(mut self) -> Basins {
         self.tree = tree_over(self.solids.iter().map(|(mesh, _)| mesh.bounds()));
         let (mut triangles, mut boxes) = (vec![], vec![]);
@@ -255,8 +254,7 @@ impl<'a> Cut<'a> {
             // Two open basins on one sheet are two pools.
             main.shown > DWARFED * piece.area && (is_roofed || !main.piece.is_walled)
         } else {
-            // Water may enter from beyond the sheet's edge, unless this piece is only a corner that juts out of a round
-            // basin.
+            // Water may enter past the sheet's edge, unless this piece is only a corner jutting out of a round basin.
             main.piece.is_walled && main.shown > piece.area && fits(main.piece, piece)
         };
         is_lesser && !self.has_own_sheet(piece) && !self.leaks(piece, main.piece)

@@ -175,8 +175,7 @@ impl Enclosures {
         self.dry_boxes.iter().any(|box_from_scene| box_from_scene.transform_point3(point).abs().max_element() <= 0.5)
     }
 
-    /// The CPU's version of the shaders' `is_kept_dry`, for a point of `sheet` at rest. Ray casts replace the hulls'
-    /// maps.
+    /// The shaders' `is_kept_dry` on the CPU, for a point of `sheet` at rest. Ray casts replace the hulls' maps.
     pub fn keep_dry(&self, placement: &Placement, sheet: &Placed, point: Vec3) -> bool {
         let is_aboard = |assembly: &Assembly| {
             let scene_from_texels = assembly.scene_from_texels(placement).as_affine3a();
@@ -194,8 +193,7 @@ impl Enclosures {
             || self.assemblies.all.iter().any(is_aboard)
     }
 
-    /// Starts a search for basins when the water or a still solid in it has changed. Returns whether the basins
-    /// changed.
+    /// Starts a search when the water or a still solid in it has changed. Returns whether the basins changed.
     fn follow_basins(&mut self, placement: &Placement, context: &StepContext<'_>) -> bool {
         let had_water = std::mem::replace(&mut self.has_water, placement.water().next().is_some());
         if !self.has_water {

@@ -1,5 +1,4 @@
-//! The state of one page of a mask: what it holds, and whether its fine texels have memory. No Vulkan call is made
-//! here.
+//! One page of a mask: what it holds, and whether its fine texels have memory. No Vulkan call is made here.
 
 use glam::I64Vec2;
 use pluvia_shaders::collision::masks::layout::{PAGE_BARE, PAGE_COARSE, PAGE_FINE};
@@ -55,8 +54,7 @@ impl Default for Page {
 }
 
 impl Page {
-    /// Empties the page and moves it to `place`. Its memory stays bound for now, in case the new content has detail
-    /// too.
+    /// Empties the page and moves it to `place`. Its memory stays bound, in case the new content has detail too.
     pub fn renew(&mut self, place: I64Vec2) {
         *self = Self { place, dirty: Tiles::MAX, drawn_since: None, has_detail: false, ..*self };
     }

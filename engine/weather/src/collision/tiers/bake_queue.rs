@@ -62,8 +62,7 @@ impl BakeQueue {
         self.spawn_workers(state);
     }
 
-    /// Sends later bakes to a GPU whose buffers hold `bytes`. With `None`, the threads also take over its unfinished
-    /// jobs.
+    /// Sends later bakes to a GPU whose buffers hold `bytes`. With `None`, the threads take over its unfinished jobs.
     pub fn use_gpu(&self, bytes: Option<usize>) {
         let mut state = self.shared.lock();
         state.gpu_bytes = bytes;

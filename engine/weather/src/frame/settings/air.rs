@@ -75,8 +75,7 @@ groups! {
         colour: Vec3 = Vec3::ONE, 0 to 2 "";
         /// The speed at which clouds drift, as a multiple of `rain.wind`.
         speed: f32 = 3.0, 0 to 1000 "";
-        /// The rain in distant showers under the thickest cloud, unless `rain.intensity` is more. They are drawn as
-        /// fog.
+        /// The rain in distant showers under the thickest cloud, unless `rain.intensity` is more. It is drawn as fog.
         shafts: f32 = 6.0, 0 to 300 "mm/h";
         /// Hides the rain from a camera that is above the clouds.
         dry_above: bool = true;

@@ -21,8 +21,7 @@ groups! {
         resolution: u32 = 256, 32 to 512 "" by 32;
         /// The side of a voxel, in the aquarium and in the sources' fields that are laid out automatically.
         voxel_size: f32 = 0.1, 0.02 to 1 "m";
-        /// The aquarium's bricks (8³ voxels) are rebuilt only in a wedge this wide round the tracked direction. 360
-        /// culls none.
+        /// Bricks (8³ voxels) are rebuilt only in a wedge this wide round the tracked direction. 360 culls none.
         culling_angle: f32 = 180.0, 90 to 360 "degrees";
         /// How far behind the tracked position the culling wedge has its apex.
         culling_back_offset: f32 = 3.0, 0 to 50 "m";
@@ -53,8 +52,7 @@ groups! {
         sparse: bool = true;
         /// The least width that the near roof, water and ground masks cover around the tracked position.
         area: f32 = 50.0, 10 to 1000 "m";
-        /// The least width of the far roof mask, which is drawn once rain reaches past the near masks or a query needs
-        /// it.
+        /// The least width of the far roof mask, which is drawn once rain passes the near masks or a query needs it.
         far_area: f32 = 400.0, 10 to 10_000 "m";
         /// Fine texels along each mask's side. All but 160 of them span its area; the rest are a margin for scrolling.
         resolution: u32 = 1024, 256 to 2048 "" by 128;

@@ -61,8 +61,7 @@ groups! {
         outside_chance: f32 = 100.0, 0 to 100 "%";
         /// The most drops alive at once. Rain that would exceed it is thinned evenly.
         max_count: u32 = 2_000_000, 256 to 4_000_000 "";
-        /// How drops move: `physical`, at the terminal speed of their size, or `stylised`, from rest under given
-        /// forces.
+        /// How drops move: `physical`, at their size's terminal speed, or `stylised`, from rest under given forces.
         motion: Motion = Motion::Physical;
         /// Physical motion: the smallest drop that is simulated. Raising it spends the particles on drops that show.
         min_diameter: f32 = 0.5, 0.5 to 5 "mm";
@@ -105,8 +104,7 @@ groups! {
         clearing: bool = true;
         /// Raises the position of every impact.
         offset: f32 = 0.0, -1 to 1 "m";
-        /// Collides drops and splashes with the depth buffer, so that visible geometry stops them even if it is no
-        /// source.
+        /// Collides drops and splashes with the depth buffer, so that visible geometry that is no source stops them.
         depth: bool = true;
         /// A drop this close in front of a depth buffer surface has hit it.
         depth_radius: f32 = 0.1, 0 to 2 "m";

@@ -31,8 +31,7 @@ groups! {
         history: f32 = 0.7, 0 to 0.95 "";
         /// Lets volumes shadow one another.
         cross_shadows: bool = true;
-        /// How volumes with no proxy of their own are drawn: `full`, or as the stand-in `preview`, `bricks` or
-        /// `bounds`.
+        /// How volumes with no proxy of their own are drawn: `full`, `preview`, `bricks` or `bounds`.
         proxy: Proxy = Proxy::Full;
         /// Shows a volume in full while it plays, whatever `proxy` is.
         full_in_play: bool = false;

@@ -39,8 +39,7 @@ groups! {
     wet: WetSettings {
         /// Simulates wetness, puddles and drips. Off, the cover map is kept only if fog or cloud needs it.
         enabled: bool = true;
-        /// The steady rain assumed before the first step, which sets how wet the world starts. If negative,
-        /// `rain.intensity`.
+        /// The steady rain before the first step, which sets how wet the world starts. If negative, `rain.intensity`.
         prior_intensity: f32 = -1.0, -1 to 300 "mm/h";
         /// Speeds up wetting, drying and puddles.
         time_scale: f32 = 1.0, 0 to 1000 "";

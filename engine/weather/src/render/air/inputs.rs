@@ -17,8 +17,7 @@ pub struct AirInputs {
     pub skylight: Buffer<PluviaSkylight>,
     /// Combined image samplers in the `GENERAL` layout, for the `PLUVIA_AIR_IMAGES` bindings after that.
     pub images: Vec<Image>,
-    /// Transforms the host's positions to the include's scene space. Far from the origin, it is more exact than
-    /// `pluvia_air_point`.
+    /// From the host's space to the include's. Far from the origin, it is more exact than `pluvia_air_point`.
     pub scene_from_world: DAffine3,
     /// A copy on the CPU of what `air` holds. Its fields may change in any release.
     pub constants: PluviaAir,

@@ -189,8 +189,7 @@ impl ParticleRenderer {
 
     fn reserve(&mut self, device: &Device, capacities: [u32; SPECIES_COUNT as usize], lists: usize) -> Result<()> {
         self.readback.receive(|(), counts| self.last_counts = counts[0]);
-        // Splashes, ripples and mist build up over many steps, so the readback warns in time if more than this are in
-        // view.
+        // What impacts spawn builds up over many steps, so the readback warns before more than this are in view.
         let (last, [drops, offspring @ ..]) = (self.last_counts, capacities.map(|capacity| capacity as usize));
         let offspring: usize = offspring.iter().sum();
         let sprites = (2 * last.sprites as usize).clamp(drops + offspring / 4, drops + offspring);

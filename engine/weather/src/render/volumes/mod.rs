@@ -29,8 +29,7 @@ use crate::frame::{Result, require};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WaterMode {
-    /// The volume is split at the waves. The part beyond them is refracted, and the part under water has the water's
-    /// fog.
+    /// Split at the waves. The part beyond them is refracted, and the part under water has the water's fog.
     #[default]
     Split,
     /// The volume is sorted against the surface as a whole, like any transparent object. Where it straddles the
@@ -106,8 +105,7 @@ pub struct Volume {
     pub water: WaterMode,
     /// Overrides `volumes.proxy` for this volume.
     pub proxy: Option<Proxy>,
-    /// The most bytes that its frames take in RAM. It always gets room for two frames, and about six more as working
-    /// space.
+    /// The most bytes that its frames take in RAM. It always gets room for two, and about six more as working space.
     pub ram_budget: usize,
     /// How many lights [`World::flame_lights`](crate::World::flame_lights) gives for it, up to 16.
     pub flame_lights: u32,

@@ -107,8 +107,7 @@ impl Player {
         }
     }
 
-    /// The first cell of the whole sequence, and the count along each axis. A cell has the index of the brick it starts
-    /// in.
+    /// The whole sequence's first cell, and the count along each axis. A cell has the index of the brick it starts in.
     pub fn cells(&self) -> (IVec3, IVec3) {
         let [first, last] = self.bricks;
         (first - 1, last - first + 2)

@@ -19,8 +19,7 @@ use crate::frame::{DrawContext, Result, filtered, sea_state, sized};
 use crate::sim::SimSnapshot;
 use crate::sim::waves::bands;
 
-/// Seen from above, the sides of a water mesh wider than this many metres both ways are too far off to be worth
-/// tracing.
+/// From above, the sides of a water mesh wider than this many metres both ways are too far off to be worth tracing.
 const WIDEST_WITH_RIMS: f32 = 200.0;
 /// Immersion is tested this many metres beyond an oblique near plane, since a mirror's often lies just under the water.
 const PAST_CLIP_PLANE: f32 = 0.5;
@@ -64,8 +63,7 @@ impl Water {
     /// Fills in the constants for the water round the eye.
     pub fn describe(&mut self, air: &mut PluviaAir, context: &DrawContext<'_>, sim: &SimSnapshot<'_>) {
         let water = &context.settings.water;
-        // The picture's corners, on the port or on an orthographic view's near plane, may be under water when the eye
-        // is not.
+        // The picture's corners, on the port or an orthographic near plane, may be under water when the eye is not.
         let spread = (0.5 / air.projection.x).hypot(0.5 / air.projection.y);
         let reach = if air.perspective > 0.0 { water.port * spread.hypot(1.0) } else { water.port + spread };
         // Through a mirror or a portal, the view starts at the oblique near plane.

@@ -34,8 +34,7 @@ impl Sizes {
         let slope = 4.1 * intensity.max(0.01).powf(-0.21);
         let first = (SIZE_LEVELS * size_of_drop(min_diameter)).round().min(SIZE_LEVELS - 1.0);
         let levels = (first as u32..=SIZE_LEVELS as u32).map(|level| level as f32 / SIZE_LEVELS);
-        // Levels are evenly spaced in the logarithm of the diameter, so a level's width is proportional to its
-        // diameter.
+        // Levels are evenly spaced in log(diameter), so a level's width is proportional to its diameter.
         let flux =
             |size| (-slope * (millimetres(size) - min_diameter)).exp() * terminal_speed(size) * millimetres(size);
         let total: f32 = levels.clone().map(flux).sum();

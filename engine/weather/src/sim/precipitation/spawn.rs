@@ -103,8 +103,7 @@ impl Spawner {
 
     /// Adds the candidates for `drips` from each site, in a step of `seconds`.
     pub fn add_drips(&mut self, plan: &mut SpawnPlan, drips: f32, seconds: f32, settings: &Settings) {
-        /// For sizing buffers: roofs seldom cover more than this share of the sites, and a drip seldom falls for over a
-        /// second.
+        /// For sizing buffers: roofs seldom cover more than this share of the sites, nor drips fall for over a second.
         const ROOFED: f64 = 0.5;
         const MOST_TRIES: f32 = 64.0;
         let (spawns, sites, tries) = (&mut plan.spawns, DRIP_SIDE * DRIP_SIDE, drips.ceil().min(MOST_TRIES));

@@ -91,8 +91,7 @@ impl State {
             Buffer::new(device, "surface/free floors", FLOOR_STACK as usize + wanted)?,
         );
         commands.copy(&old, &self.pool, old.capacity());
-        // Clear the count of missing floors only on a redraw, since steps that have not reported yet may have added to
-        // it.
+        // Clear the count of missing floors only on a redraw: steps that have not reported yet may have added to it.
         let redraws = wanted > capacity && missing > 0;
         if redraws {
             commands.write(&self.pool, MISSING_FLOORS as usize, &[0]);
