@@ -1,5 +1,6 @@
-// All that lies between the eye and a point: air, fog, clouds, smoke and water. With `include/sky.glsl`, which it includes, it
-// lights a host's scene and sorts its transparent surfaces.
+// In-scattering and transmittance between the eye and a point, through air, fog, clouds, smoke and water. Together with
+// `include/sky.glsl`, which it includes, it lights a host's scene and lets transparent surfaces blend at their own
+// depth.
 //
 //     #define PLUVIA_AIR_SET 3
 //     #define PLUVIA_AIR_BINDING 0 // a uniform buffer; then a storage buffer, and PLUVIA_AIR_IMAGES samplers
@@ -9,18 +10,18 @@
 //     colour = albedo * (pluvia_ambient(normal) + pluvia_sunlight(at) * cosine / PI); // an opaque surface
 //     colour = pluvia_transparent(at, premultiplied_colour);                          // or one to blend
 //
-// Opaque surfaces need no veil: drawing puts it over them.
+// Opaque surfaces need only the lighting: Pluvia applies the in-scattering and transmittance to them when it draws.
 #ifndef PLUVIA_AIR
 #define PLUVIA_AIR
 #include "include/sky.glsl"
 
-/// The combined image samplers that follow the two buffers.
+/// The number of combined image samplers that are bound after the two buffers.
 const uint PLUVIA_AIR_IMAGES = 11;
-/// Metres at which the fog's last slice ends.
+/// The distance in metres at which the fog's last froxel slice ends.
 const float PLUVIA_FOG_REACH = 64000.0;
-// How much faster than in proportion to their distance the fog's slices thicken.
+// Warps the spacing of the fog's slices. At zero it is exponential; higher values move slices towards the eye.
 const float PLUVIA_FOG_SPREAD = 0.56;
-// Metres from lightning within which cloud is lit most.
+// Lightning's glow in the clouds falls by a factor of e over this many metres.
 const float PLUVIA_FLASH_REACH = 1500.0;
 const float PLUVIA_WATER_INDEX = 1.333;
 
@@ -40,12 +41,12 @@ layout(binding = 71) uniform sampler2DArray pluvia_volume_light;
 layout(binding = 72) uniform sampler2DArray pluvia_volume_spans;
 #endif
 
-// A line of sight.
+// A view ray, in scene space.
 struct PluviaRay {
-    vec2 place; // in shares of the picture, without jitter
+    vec2 place; // UV, from 0 to 1 across the viewport, without jitter
     vec3 origin;
     vec3 direction;
-    float stretch; // metres along it for each metre ahead
+    float stretch; // metres along the ray for each metre of view depth
 };
 
 PluviaRay pluvia_ray_at(vec2 place) {
@@ -55,14 +56,14 @@ PluviaRay pluvia_ray_at(vec2 place) {
     return PluviaRay(place, pluvia_air.eye + axes * vec3(across * (1.0 - pluvia_air.perspective), 0.0), normalize(ahead), length(ahead));
 }
 
-// The one that a pixel of the depth buffer sees along.
+// The ray through the centre of a depth buffer pixel, with the jitter removed.
 PluviaRay pluvia_ray(ivec2 pixel) {
     return pluvia_ray_at((vec2(pixel) + 0.5 - pluvia_air.jitter) / pluvia_air.size);
 }
 
-// Where a point is in the picture, in shares of it, and then how many metres ahead.
+// Projects a point in scene space: xy is its viewport UV, and z its view depth in metres.
 vec3 pluvia_project(vec3 position) {
-    vec3 view = pluvia_map(pluvia_air.view_from_scene, vec4(position, 1.0));
+    vec3 view = pluvia_transform(pluvia_air.view_from_scene, vec4(position, 1.0));
     return vec3(pluvia_air.projection.zw + pluvia_air.projection.xy * view.xy / mix(1.0, max(view.z, 1e-6), pluvia_air.perspective), view.z);
 }
 
@@ -70,25 +71,26 @@ ivec2 pluvia_pixel(vec2 place) {
     return ivec2(clamp(place * pluvia_air.size + pluvia_air.jitter, vec2(0.0), pluvia_air.size - 1.0));
 }
 
-// Metres along a ray to a value of the depth buffer. Either end of its range is the sky.
+// Converts a depth buffer value to metres along a ray. Both 0 and 1 count as sky, so reversed depth works too.
 float pluvia_metres(PluviaRay ray, float depth) {
     vec4 c = pluvia_air.distance_from_depth;
     return depth > 0.0 && depth < 1.0 ? clamp(ray.stretch * (c.x * depth + c.y) / (c.z * depth + c.w), 0.0, 0.5 * PLUVIA_FAR) : PLUVIA_FAR;
 }
 
-// Metres along a ray before an oblique near plane lets it see anything.
+// Metres along a ray to the oblique near plane, or zero if the ray starts beyond that plane.
 float pluvia_clipped_metres(PluviaRay ray) {
-    float short_by = -dot(pluvia_air.clip_plane, vec4(ray.origin, 1.0));
-    return short_by > 0.0 ? min(short_by / max(dot(pluvia_air.clip_plane.xyz, ray.direction), 1e-9), PLUVIA_FAR) : 0.0;
+    float behind_plane = -dot(pluvia_air.clip_plane, vec4(ray.origin, 1.0));
+    return behind_plane > 0.0 ? min(behind_plane / max(dot(pluvia_air.clip_plane.xyz, ray.direction), 1e-9), PLUVIA_FAR) : 0.0;
 }
 
-// Metres to the boundary `share` of the way through the fog's slices.
+// Metres to the slice boundary at `share`, which runs from 0 to 1 through the fog's slices.
 float pluvia_slice_metres(float share) {
     return exp(log(1.0 + PLUVIA_FOG_REACH) * (1.0 - PLUVIA_FOG_SPREAD) * share / (1.0 - PLUVIA_FOG_SPREAD * share)) - 1.0;
 }
 
-// The light and the optical depth of the fog within some metres. Like the clouds', its light is already veiled by the
-// air before it, so both can simply be laid over the aerial veil.
+// The fog over the first `metres` of a ray: in-scattered light in rgb, and optical depth in alpha. As with clouds, the
+// light already includes the aerial perspective in front of it, so it can be composited over the clear air's
+// scattering.
 vec4 pluvia_fog_within(PluviaRay ray, float metres) {
     if (!pluvia_has(PLUVIA_HAS_FOG)) return vec4(0.0);
     metres = min(metres, PLUVIA_FOG_REACH);
@@ -96,7 +98,8 @@ vec4 pluvia_fog_within(PluviaRay ray, float metres) {
     float slice = min(floor((slices - 1.0) * depth / mix(1.0, depth, PLUVIA_FOG_SPREAD)), slices - 2.0);
     vec4 before = textureLod(pluvia_fog, vec3(ray.place, (slice + 0.5) / slices), 0.0);
     vec4 after = textureLod(pluvia_fog, vec3(ray.place, (slice + 1.5) / slices), 0.0);
-    // A far slice is thicker than a layer of fog, so its share of the slice's fog is not its share of its length.
+    // A distant slice can be thicker than the whole fog layer, so interpolate by the amount of fog passed, not by
+    // length.
     float start = pluvia_slice_metres(slice / (slices - 1.0)), y = ray.origin.y + ray.direction.y * start;
     vec2 lengths = max(vec2(metres, pluvia_slice_metres((slice + 1.0) / (slices - 1.0))) - start, 0.0);
     vec2 amounts = vec2(pluvia_height_fog(y, ray.direction.y, lengths.x), pluvia_height_fog(y, ray.direction.y, lengths.y));
@@ -105,12 +108,14 @@ vec4 pluvia_fog_within(PluviaRay ray, float metres) {
     return mix(before, after, vec4(vec3((1.0 - exp(-share * added)) / (1.0 - exp(-added))), share));
 }
 
-// The light and the opacity of the clouds within some metres, and the metres to the bulk of them.
+// The clouds over the first `metres` of a ray: light in rgb, and opacity in alpha. `cloud_distance` is a representative
+// distance to them.
 //
-// A texel holds the distances at which its ray reaches four optical depths. It does not depend on the depth buffer, so
-// a mountain, a pane or a drop is as deep in the cloud as it should be, right up to its edge.
-vec4 pluvia_clouds_within(PluviaRay ray, float metres, out float bulk) {
-    bulk = metres;
+// A texel stores four knots: the distances, in kilometres and premultiplied by opacity, at which its ray enters cloud
+// and reaches each optical depth in `PLUVIA_CLOUD_KNOTS`. Knots do not depend on the depth buffer, so terrain, glass
+// and drops each get the right amount of cloud, with no halo at their edges.
+vec4 pluvia_clouds_within(PluviaRay ray, float metres, out float cloud_distance) {
+    cloud_distance = metres;
     vec4 cloud = pluvia_has(PLUVIA_HAS_CLOUDS) ? textureLod(pluvia_cloud_light, ray.place, 0.0) : vec4(0.0);
     if (cloud.a < 1e-3) return vec4(0.0);
     vec4 knots = 1000.0 * textureLod(pluvia_cloud_knots, ray.place, 0.0) / cloud.a;
@@ -118,26 +123,27 @@ vec4 pluvia_clouds_within(PluviaRay ray, float metres, out float bulk) {
     vec3 depths = min(PLUVIA_CLOUD_KNOTS, -log(max(1.0 - cloud.a, 1e-3)));
     vec3 passed = clamp((metres - knots.xyz) / max(knots.yzw - knots.xyz, 1e-3), 0.0, 1.0);
     cloud *= (1.0 - exp(-dot(passed, depths - vec3(0.0, depths.xy)))) / (1.0 - exp(-depths.z));
-    bulk = min(mix(0.5 * (knots.x + knots.y), knots.y, cloud.a), metres);
+    cloud_distance = min(mix(0.5 * (knots.x + knots.y), knots.y, cloud.a), metres);
     if (pluvia_air.flash.w > 0.0) {
-        float nearness = exp(-distance(ray.origin + bulk * ray.direction, pluvia_air.flash.xyz) / PLUVIA_FLASH_REACH);
+        float nearness = exp(-distance(ray.origin + cloud_distance * ray.direction, pluvia_air.flash.xyz) / PLUVIA_FLASH_REACH);
         cloud.rgb += dot(cloud.rgb, vec3(1.0 / 3.0)) * PLUVIA_FLASH_TINT * pluvia_air.flash.w * (0.3 + 12.0 * nearness);
     }
     return cloud;
 }
 
-// Air, fog and clouds within some metres. `fogged` is the share of all that is seen there that is seen through fog.
+// Air, fog and clouds over the first `metres` of a ray. `fogged` is the opacity of the fog in front of what is visible
+// there, and weights the fog's blur.
 PluviaScattering pluvia_air_scattering(PluviaRay ray, float metres, out float fogged) {
-    float bulk;
-    vec4 fog = pluvia_fog_within(ray, metres), cloud = pluvia_clouds_within(ray, metres, bulk);
+    float cloud_distance;
+    vec4 fog = pluvia_fog_within(ray, metres), cloud = pluvia_clouds_within(ray, metres, cloud_distance);
     PluviaScattering near = PluviaScattering(fog.rgb, vec3(exp(-fog.a) * (1.0 - cloud.a)));
     fogged = 1.0 - exp(-fog.a);
     if (cloud.a > 0.0) {
-        vec4 before = pluvia_fog_within(ray, bulk);
+        vec4 before = pluvia_fog_within(ray, cloud_distance);
         near.light = mix(fog.rgb, before.rgb, cloud.a) + exp(-before.a) * cloud.rgb;
         fogged = mix(fogged, 1.0 - exp(-before.a), cloud.a);
     }
-    return pluvia_stack(near, pluvia_aerial_scattering(ray.direction, metres));
+    return pluvia_combine_scattering(near, pluvia_aerial_scattering(ray.direction, metres));
 }
 
 PluviaScattering pluvia_air_scattering(PluviaRay ray, float metres) {
@@ -145,21 +151,22 @@ PluviaScattering pluvia_air_scattering(PluviaRay ray, float metres) {
     return pluvia_air_scattering(ray, metres, fogged);
 }
 
-// What is left of a veil once its nearer part is taken off.
-PluviaScattering pluvia_beyond(PluviaScattering whole, PluviaScattering nearer) {
+// The scattering of the far part of a path, given that of the whole path and of its near part.
+PluviaScattering pluvia_remove_scattering(PluviaScattering whole, PluviaScattering nearer) {
     vec3 through = max(nearer.transmittance, 1e-3);
     return PluviaScattering(max(whole.light - nearer.light, 0.0) / through, min(whole.transmittance / through, 1.0));
 }
 
-// Water along a line that starts `depth` metres down. The daylight that it scatters fades with depth.
-PluviaScattering pluvia_water_scattering(float depth, float climb, float metres) {
+// Water along a ray that starts `depth` metres below the surface. The daylight that the water scatters fades with
+// depth.
+PluviaScattering pluvia_water_scattering(float depth, float cos_zenith, float metres) {
     vec3 extinction = pluvia_air.water_extinction, light = pluvia_air.water_colour * pluvia_skylight.overhead;
-    float rate = max(1.0 - climb, 0.01);
-    // Straight down, the sum is half of what a level line gathers.
+    float rate = max(1.0 - cos_zenith, 0.01);
+    // The factor of two makes `light` the result for an endless ray straight down. A level ray gathers twice that.
     return PluviaScattering(2.0 * light * exp(-extinction * max(depth, 0.0)) * (1.0 - exp(-extinction * rate * metres)) / rate, exp(-extinction * metres));
 }
 
-// The share of light that water's surface reflects. `ratio` is the near side's index of refraction over the far side's.
+// The Fresnel reflectance of water, unpolarised. `ratio` is the near side's index of refraction over the far side's.
 float pluvia_fresnel(float cosine, float ratio) {
     float far = sqrt(max(1.0 - ratio * ratio * (1.0 - cosine * cosine), 0.0));
     if (far == 0.0) return 1.0;
@@ -167,16 +174,17 @@ float pluvia_fresnel(float cosine, float ratio) {
     return 0.5 * dot(amplitudes, amplitudes);
 }
 
-// Metres along a ray to the water's surface, or `PLUVIA_FAR`. They are negative if it starts under water.
+// Metres along a ray to the water's surface, or `PLUVIA_FAR` if it meets none. Negated if the ray starts under water.
 float pluvia_water_distance(PluviaRay ray) {
     return pluvia_has(PLUVIA_HAS_WATER) ? texelFetch(pluvia_water_distances, pluvia_pixel(ray.place), 0).x : PLUVIA_FAR;
 }
 
-// Smoke and fire within some metres, on the eye's side of the water or on the far side. Their light is already veiled,
-// so this goes on top of the veil of the air or the water that they are in.
+// Smoke and fire over the first `metres` of a ray, on the eye's side of the water's surface or on the far side. Their
+// light already includes the scattering in front of them, so composite the result over that of the air or the water.
 //
-// A texel holds the first, the mean and the last distance of what its ray met, and that at which it was cut off. Of the
-// four round a pixel, those count most that saw far enough, and that need not be cut in the midst of their smoke.
+// This is a depth-aware upsample. A texel stores the first, mean and last distance at which its ray met smoke, and the
+// distance at which the ray was stopped. Of the four nearest texels, it favours those whose ray got as far as `metres`,
+// and those whose smoke lies wholly before or wholly beyond `metres`.
 PluviaScattering pluvia_volume_scattering(PluviaRay ray, float metres, bool is_far_side) {
     ivec4 area = pluvia_air.volume_area;
     vec2 at = ray.place * pluvia_air.size / pluvia_air.volume_cell - 0.5;
@@ -197,44 +205,46 @@ PluviaScattering pluvia_volume_scattering(PluviaRay ray, float metres, bool is_f
     return PluviaScattering(sum.rgb / total, vec3(1.0 - sum.a / total));
 }
 
-// Air, fog, clouds and smoke within some metres, for something that is out of the water.
+// Air, fog, clouds and smoke over the first `metres` of a ray, for a point that is not under water.
 PluviaScattering pluvia_dry_scattering(PluviaRay ray, float metres) {
-    return pluvia_stack(pluvia_volume_scattering(ray, metres, pluvia_water_distance(ray) < 0.0), pluvia_air_scattering(ray, metres));
+    return pluvia_combine_scattering(pluvia_volume_scattering(ray, metres, pluvia_water_distance(ray) < 0.0), pluvia_air_scattering(ray, metres));
 }
 
-// Everything within some metres along a ray. Water that it crosses is taken to be calm.
+// All media over the first `metres` of a ray. A water surface that the ray crosses is treated as flat.
 PluviaScattering pluvia_scattering_along(PluviaRay ray, float metres) {
-    float water = pluvia_water_distance(ray), surface = abs(water), climb = ray.direction.y;
+    float water = pluvia_water_distance(ray), surface = abs(water), cos_zenith = ray.direction.y;
     bool under = water < 0.0;
-    PluviaScattering sunk = pluvia_water_scattering(pluvia_air.water_level - ray.origin.y, climb, min(metres, surface));
-    PluviaScattering near = pluvia_stack(pluvia_volume_scattering(ray, min(metres, surface), false), under ? sunk : pluvia_air_scattering(ray, min(metres, surface)));
+    PluviaScattering underwater = pluvia_water_scattering(pluvia_air.water_level - ray.origin.y, cos_zenith, min(metres, surface));
+    PluviaScattering near = pluvia_combine_scattering(pluvia_volume_scattering(ray, min(metres, surface), false), under ? underwater : pluvia_air_scattering(ray, min(metres, surface)));
     if (metres <= surface) return near;
-    float mirrored = pluvia_fresnel(abs(climb), under ? PLUVIA_WATER_INDEX : 1.0 / PLUVIA_WATER_INDEX);
-    vec3 mirror = under ? pluvia_water_scattering(0.0, -climb, PLUVIA_FAR).light : pluvia_reflection(ray.direction * vec3(1.0, -1.0, 1.0), 0.0);
-    PluviaScattering far = pluvia_water_scattering(0.0, climb, metres - surface);
-    if (under) far = pluvia_beyond(pluvia_air_scattering(ray, metres), pluvia_air_scattering(ray, surface));
-    far = pluvia_stack(pluvia_volume_scattering(ray, metres, true), far);
-    return pluvia_stack(near, pluvia_stack(PluviaScattering(mirrored * mirror, vec3(1.0 - mirrored)), far));
+    float reflectance = pluvia_fresnel(abs(cos_zenith), under ? PLUVIA_WATER_INDEX : 1.0 / PLUVIA_WATER_INDEX);
+    vec3 mirror = under ? pluvia_water_scattering(0.0, -cos_zenith, PLUVIA_FAR).light : pluvia_reflection(ray.direction * vec3(1.0, -1.0, 1.0), 0.0);
+    PluviaScattering far = pluvia_water_scattering(0.0, cos_zenith, metres - surface);
+    if (under) far = pluvia_remove_scattering(pluvia_air_scattering(ray, metres), pluvia_air_scattering(ray, surface));
+    far = pluvia_combine_scattering(pluvia_volume_scattering(ray, metres, true), far);
+    return pluvia_combine_scattering(near, pluvia_combine_scattering(PluviaScattering(reflectance * mirror, vec3(1.0 - reflectance)), far));
 }
 
-// Everything between the eye and a point.
+// The in-scattering and transmittance of all media between the eye and a point.
 PluviaScattering pluvia_scattering(vec3 position) {
     vec3 seen = pluvia_project(position);
     PluviaRay ray = pluvia_ray_at(seen.xy);
     return pluvia_scattering_along(ray, max(seen.z, 0.0) * ray.stretch);
 }
 
-// A premultiplied colour, made ready to blend over the picture. Drawn from back to front, any number sort exactly.
+// Applies the media in front of a transparent surface to its premultiplied colour. Blended from back to front, any
+// number of such surfaces composite exactly.
 vec4 pluvia_transparent(vec3 position, vec4 colour) {
     PluviaScattering scattering = pluvia_scattering(position);
     return vec4(scattering.light * colour.a + scattering.transmittance * colour.rgb, colour.a);
 }
 
-// The light that arrives from behind at `position`, given the picture at the `place` that refraction shifts it to.
-// What lies in front is taken out of that, so it is not refracted too.
+// For refraction: the light that reaches `position` from behind, given the colour `picture` that was read at the
+// refracted viewport UV `place`. The media in front of `position` are removed from that colour, so that they are not
+// refracted with it.
 vec3 pluvia_behind(vec3 position, vec2 place, vec3 picture) {
     PluviaRay ray = pluvia_ray_at(place);
-    return pluvia_beyond(PluviaScattering(picture, vec3(0.0)), pluvia_scattering_along(ray, pluvia_project(position).z * ray.stretch)).light;
+    return pluvia_remove_scattering(PluviaScattering(picture, vec3(0.0)), pluvia_scattering_along(ray, pluvia_project(position).z * ray.stretch)).light;
 }
 
 #endif

@@ -1,79 +1,79 @@
-// The light from the sky: sunlight through air, cloud and smoke, ambient light and reflections. `include/air.glsl` includes it,
-// and says how to bind it.
+// Lighting from the sky: sunlight through air, cloud and smoke, ambient light and reflections. `include/air.glsl`
+// includes this file, and shows how to bind it.
 //
 // Positions and directions are in scene space: metres from the view's origin, with Y up. All light is already
 // multiplied by the host's exposure. The planet lies straight beneath the camera, so a flat world can be any size.
 #ifndef PLUVIA_SKY
 #define PLUVIA_SKY
 
-/// What `pluvia_air.version` holds if these files are those of the library.
+/// Equals `pluvia_air.version` when these includes match the library.
 const uint PLUVIA_AIR_VERSION = 2;
-/// In `PluviaAir::parts`: the atmosphere is drawn.
+/// A bit of `PluviaAir::parts`: the atmosphere is drawn.
 const uint PLUVIA_HAS_SKY = 1;
-/// Clouds are.
+/// Clouds are drawn.
 const uint PLUVIA_HAS_CLOUDS = 2;
-/// Fog is.
+/// Fog is drawn.
 const uint PLUVIA_HAS_FOG = 4;
-/// Water is.
+/// Water is drawn.
 const uint PLUVIA_HAS_WATER = 8;
-/// Smoke and fire are.
+/// Smoke and fire are drawn.
 const uint PLUVIA_HAS_VOLUMES = 16;
-/// The most volumes that shadow the scene.
+/// The most smoke volumes that can cast shadows on the scene.
 const uint PLUVIA_CASTERS = 8;
-// Stands for the sky.
+// The distance that stands for the sky.
 const float PLUVIA_FAR = 1e9;
 const float PLUVIA_PI = 3.14159265;
-// The optical depths into a cloud at which its two middle knots lie, and at which it is taken to be opaque.
+// The optical depths at a cloud's second, third and fourth knots: see `pluvia_clouds_within`. At the last it is opaque.
 const vec3 PLUVIA_CLOUD_KNOTS = vec3(0.5, 1.5, 6.0);
 const vec3 PLUVIA_FLASH_TINT = vec3(0.85, 0.92, 1.23);
-// The aerial table holds extinction over this many metres.
+// The aerial perspective table stores extinction per this many metres.
 const float PLUVIA_AERIAL_METRES = 1e5;
 
-/// One picture's camera and weather.
+/// The camera and the media, for one frame of one view.
 struct PluviaAir {
     vec4 scene_from_world[3]; // rows
     vec4 view_from_scene[3]; // rows; z is metres ahead of the eye
-    vec4 projection; // focal length, then centre, in shares of the picture
+    vec4 projection; // focal length in xy and principal point in zw, in viewport UV
     vec4 distance_from_depth; // (x depth + y) / (z depth + w)
-    vec4 clip_plane; // an oblique near plane: a point's dot product with it is how far beyond it is; else zero
+    vec4 clip_plane; // the oblique near plane, positive on its visible side; zero if there is none
     vec3 eye; // for an orthographic view, on the near plane
-    float perspective;
+    float perspective; // 1, or 0 for an orthographic view
     vec2 size; // pixels
     vec2 jitter; // pixels
 
     vec3 sun_direction;
     float altitude; // of the eye
-    vec3 sun; // irradiance, before the air takes its share
+    vec3 sun; // irradiance above the atmosphere
     float planet_radius;
-    vec3 night; // radiance
+    vec3 night; // the radiance of the night sky
     float air_height;
-    vec2 horizons; // of the ground and of the air, as tangents of half their elevations
+    vec2 horizons; // of the ground and of the top of the air, as tangents of half their elevations
     uint parts;
     uint version;
 
-    vec4 shade_from_scene[2]; // to the map of clouds' shadows
+    vec4 shade_from_scene[2]; // rows of the transform to the cloud shadow map
     vec2 cloud_layer; // the altitudes of its base and top
-    float mean_shade; // the share of the sun that gets through it
-    float shade_reach; // metres from the middle of that map to its edge
-    vec4 flash; // where lightning is, and its brightness in skies
+    float mean_shade; // the layer's mean transmittance of sunlight
+    float shade_reach; // metres from the centre of the cloud shadow map to its edge
+    vec4 flash; // the lightning's position, and its brightness as a multiple of the sky's
 
-    vec4 fog; // extinction at its base, that base, the height in which it thins by e, and the rain's extinction
+    vec4 fog; // height fog's extinction at its base, base height and scale height; then the rain's extinction
     vec3 fog_colour;
     float water_level; // near the eye
     vec3 water_extinction;
     vec3 water_colour;
 
-    float volume_cell; // pixels along a texel of the volumes' picture
-    ivec4 volume_area; // its first texel that is drawn, and one past the last
-    vec4 casters[PLUVIA_CASTERS]; // the balls round those that shadow the scene, up to one of no radius
-    vec4 sun_axes[2];
+    float volume_cell; // pixels along each side of a texel of the smoke and fire images
+    ivec4 volume_area; // the first texel drawn in those images, and one past the last
+    vec4 casters[PLUVIA_CASTERS]; // bounding spheres of the volumes that cast shadows; a radius of zero ends the list
+    vec4 sun_axes[2]; // the axes of their shadow maps, perpendicular to the sun
 };
 
-/// The light that reaches the eye's place from all round.
+/// The ambient light at the eye's position.
 struct PluviaSkylight {
-    vec4 cube[6]; // mean radiance about +x, -x, +y, -y, +z and -z
+    vec4 cube[6]; // an ambient cube: mean radiance about +x, -x, +y, -y, +z and -z
     vec3 ground; // the radiance of the planet
-    vec3 overhead; // that of level white ground in the open
+    vec3 overhead; // the radiance of level white ground in the open
 };
 
 #ifdef PLUVIA_AIR_BINDING
@@ -94,7 +94,8 @@ layout(binding = 65) uniform sampler2D pluvia_cloud_shade;
 layout(binding = 66) uniform sampler2DArray pluvia_volume_shade;
 #endif
 
-// What lies in front of something: it is seen as `light + through * its own radiance`.
+// The in-scattered light and the transmittance of a path. A surface at its end is seen as `light + transmittance *
+// radiance`.
 struct PluviaScattering {
     vec3 light;
     vec3 transmittance;
@@ -106,7 +107,7 @@ vec3 pluvia_seen_through(PluviaScattering scattering, vec3 radiance) {
     return scattering.light + scattering.transmittance * radiance;
 }
 
-PluviaScattering pluvia_stack(PluviaScattering nearer, PluviaScattering farther) {
+PluviaScattering pluvia_combine_scattering(PluviaScattering nearer, PluviaScattering farther) {
     return PluviaScattering(pluvia_seen_through(nearer, farther.light), nearer.transmittance * farther.transmittance);
 }
 
@@ -114,31 +115,31 @@ bool pluvia_has(uint part) {
     return (pluvia_air.parts & part) != 0u;
 }
 
-vec3 pluvia_map(vec4 rows[3], vec4 point) {
+vec3 pluvia_transform(vec4 rows[3], vec4 point) {
     return vec3(dot(rows[0], point), dot(rows[1], point), dot(rows[2], point));
 }
 
 // From the host's world to scene space.
 vec3 pluvia_air_point(vec3 world) {
-    return pluvia_map(pluvia_air.scene_from_world, vec4(world, 1.0));
+    return pluvia_transform(pluvia_air.scene_from_world, vec4(world, 1.0));
 }
 
 vec3 pluvia_air_direction(vec3 world) {
-    return normalize(pluvia_map(pluvia_air.scene_from_world, vec4(world, 0.0)));
+    return normalize(pluvia_transform(pluvia_air.scene_from_world, vec4(world, 0.0)));
 }
 
-// A line that leaves `altitude` with the upward part `climb`: its altitude and climb some metres on. Subtracting radii
-// would leave half a metre of precision, so none of these functions does.
-vec2 pluvia_along(float altitude, float climb, float metres) {
+// Follows a ray for `metres` from `altitude`, and returns its new altitude and zenith cosine. This function and the
+// next two avoid subtracting planet-sized radii, which would leave only half a metre of precision.
+vec2 pluvia_altitude_along(float altitude, float cos_zenith, float metres) {
     float radius = pluvia_air.planet_radius, start = radius + altitude;
-    float excess = altitude * (radius + start) + metres * (2.0 * start * climb + metres);
+    float excess = altitude * (radius + start) + metres * (2.0 * start * cos_zenith + metres);
     float end = sqrt(max(radius * radius + excess, 1.0));
-    return vec2(excess / (end + radius), (start * climb + metres) / end);
+    return vec2(excess / (end + radius), (start * cos_zenith + metres) / end);
 }
 
-// Metres to where it enters and leaves the sphere at the altitude `shell`. Both are negative if it misses.
-vec2 pluvia_crossings(float altitude, float climb, float shell) {
-    float b = (pluvia_air.planet_radius + altitude) * climb, c = (altitude - shell) * (2.0 * pluvia_air.planet_radius + altitude + shell);
+// Metres along a ray to where it enters and leaves the sphere at the altitude `shell`. Both are negative if it misses.
+vec2 pluvia_intersect_shell(float altitude, float cos_zenith, float shell) {
+    float b = (pluvia_air.planet_radius + altitude) * cos_zenith, c = (altitude - shell) * (2.0 * pluvia_air.planet_radius + altitude + shell);
     if (b * b <= c) return vec2(-1.0);
     float q = -b - (b < 0.0 ? -1.0 : 1.0) * sqrt(b * b - c);
     return vec2(min(q, c / q), max(q, c / q));
@@ -149,34 +150,34 @@ float pluvia_horizon_distance(float altitude) {
 }
 
 // The altitude of a point, and the sine of the sun's elevation there.
-vec2 pluvia_place(vec3 position) {
+vec2 pluvia_altitude_and_sun(vec3 position) {
     vec3 offset = position - pluvia_air.eye;
-    float metres = length(offset) + 1e-6, altitude = pluvia_along(pluvia_air.altitude, offset.y / metres, metres).x;
+    float metres = length(offset) + 1e-6, altitude = pluvia_altitude_along(pluvia_air.altitude, offset.y / metres, metres).x;
     offset.y += pluvia_air.planet_radius + pluvia_air.altitude;
     return vec2(max(altitude, 0.0), dot(offset, pluvia_air.sun_direction) / (pluvia_air.planet_radius + altitude));
 }
 
-// From 0 to 1 across a table's texels' centres.
-vec2 pluvia_inset(vec2 share, vec2 texels) {
+// Maps the range from 0 to 1 onto a lookup table, from the centre of its first texel to the centre of its last.
+vec2 pluvia_lut_uv(vec2 share, vec2 texels) {
     return (0.5 + clamp(share, 0.0, 1.0) * (texels - 1.0)) / texels;
 }
 
-// The share of light from space that the air and the planet let through to a place. The table's axes are those of
+// The transmittance from space to a point, including the planet's shadow. The lookup table is parameterised as in
 // Bruneton and Neyret, "Precomputed Atmospheric Scattering", 2008.
-vec3 pluvia_air_transmittance(float altitude, float climb) {
+vec3 pluvia_air_transmittance(float altitude, float cos_zenith) {
     const float SUN_RADIUS = 0.0047;
     if (!pluvia_has(PLUVIA_HAS_SKY)) return vec3(1.0);
     float top = pluvia_air.air_height, horizon = -pluvia_horizon_distance(altitude) / (pluvia_air.planet_radius + altitude);
-    float risen = smoothstep(-SUN_RADIUS, SUN_RADIUS, climb - horizon);
-    vec2 span = pluvia_crossings(altitude, climb, top);
-    if (span.y <= 0.0) return vec3(risen);
+    float above_horizon = smoothstep(-SUN_RADIUS, SUN_RADIUS, cos_zenith - horizon);
+    vec2 span = pluvia_intersect_shell(altitude, cos_zenith, top);
+    if (span.y <= 0.0) return vec3(above_horizon);
     altitude = min(altitude, top);
     float farthest = pluvia_horizon_distance(top), reach = pluvia_horizon_distance(altitude), least = top - altitude;
     vec2 at = vec2((span.y - max(span.x, 0.0) - least) / (reach + farthest - least), reach / farthest);
-    return risen * exp(-textureLod(pluvia_optical_depths, pluvia_inset(at, vec2(textureSize(pluvia_optical_depths, 0))), 0.0).rgb);
+    return above_horizon * exp(-textureLod(pluvia_optical_depths, pluvia_lut_uv(at, vec2(textureSize(pluvia_optical_depths, 0))), 0.0).rgb);
 }
 
-// The share of the sun that clouds let through to a point.
+// The clouds' transmittance of sunlight to a point.
 float pluvia_cloud_shadow(vec3 position, float altitude) {
     if (!pluvia_has(PLUVIA_HAS_CLOUDS) || altitude >= pluvia_air.cloud_layer.y) return 1.0;
     vec2 at = vec2(dot(pluvia_air.shade_from_scene[0], vec4(position, 1.0)), dot(pluvia_air.shade_from_scene[1], vec4(position, 1.0)));
@@ -185,7 +186,7 @@ float pluvia_cloud_shadow(vec3 position, float altitude) {
     return pow(max(shade, 1e-5), min((pluvia_air.cloud_layer.y - altitude) / (pluvia_air.cloud_layer.y - pluvia_air.cloud_layer.x), 1.0));
 }
 
-// The share of the sun that smoke lets through to a point.
+// The smoke volumes' transmittance of sunlight to a point.
 float pluvia_volume_shadow(vec3 position) {
     float depth = 0.0;
     for (uint index = 0u; index < PLUVIA_CASTERS && pluvia_air.casters[index].w > 0.0; index++) {
@@ -200,7 +201,7 @@ float pluvia_volume_shadow(vec3 position) {
 
 // The sun's irradiance through air and cloud.
 vec3 pluvia_open_sunlight(vec3 position) {
-    vec2 place = pluvia_place(position);
+    vec2 place = pluvia_altitude_and_sun(position);
     return pluvia_air.sun * pluvia_air_transmittance(place.x, place.y) * pluvia_cloud_shadow(position, place.x);
 }
 
@@ -215,64 +216,67 @@ vec3 pluvia_ambient(vec3 normal) {
     return mat3(pluvia_skylight.cube[faces.x].rgb, pluvia_skylight.cube[faces.y].rgb, pluvia_skylight.cube[faces.z].rgb) * (normal * normal);
 }
 
-// The metres from the eye at which a line enters the air, and at which it leaves it or meets the ground.
-vec2 pluvia_air_span(float climb, bool lands) {
-    vec2 span = max(pluvia_crossings(pluvia_air.altitude, climb, pluvia_air.air_height), 0.0);
-    if (!lands) return span;
-    // Rounding may make a line miss at the very horizon.
-    float ground = pluvia_crossings(pluvia_air.altitude, climb, 0.0).x;
+// Metres from the eye to where a ray enters the atmosphere, and to where it leaves it or hits the ground.
+vec2 pluvia_air_span(float cos_zenith, bool hits_ground) {
+    vec2 span = max(pluvia_intersect_shell(pluvia_air.altitude, cos_zenith, pluvia_air.air_height), 0.0);
+    if (!hits_ground) return span;
+    // Rounding can make a ray miss the ground right at the horizon.
+    float ground = pluvia_intersect_shell(pluvia_air.altitude, cos_zenith, 0.0).x;
     return vec2(span.x, ground < 0.0 ? pluvia_horizon_distance(pluvia_air.altitude) : ground);
 }
 
+// The tangent of half a direction's elevation.
 float pluvia_half_tangent(vec3 direction) {
     return direction.y / (1.0 + length(direction.xz));
 }
 
-bool pluvia_lands(vec3 direction) {
+bool pluvia_hits_ground(vec3 direction) {
     return pluvia_half_tangent(direction) < pluvia_air.horizons.x;
 }
 
-// The clear air within some metres of the eye. At `PLUVIA_FAR` it is the sky.
+// Aerial perspective: the clear air over the first `metres` from the eye. At `PLUVIA_FAR` it gives the sky.
 //
-// The table spans every direction and all of each path, so it has no greatest distance. It holds the air's mean
-// radiance and mean extinction, which vary far less than the sums do, and stay true below the planet's surface.
+// The lookup table covers every direction and the whole of each path, so it has no maximum distance. It stores the
+// air's mean radiance and mean extinction, which vary far less than their integrals and stay valid below the planet's
+// surface.
 PluviaScattering pluvia_aerial_scattering(vec3 direction, float metres) {
     if (!pluvia_has(PLUVIA_HAS_SKY)) return PLUVIA_CLEAR;
-    bool lands = pluvia_lands(direction);
-    vec2 span = pluvia_air_span(direction.y, lands), horizons = pluvia_air.horizons;
-    float whole = span.y - span.x, path = max(min(metres, lands && metres < PLUVIA_FAR ? metres : span.y) - span.x, 0.0);
+    bool hits_ground = pluvia_hits_ground(direction);
+    vec2 span = pluvia_air_span(direction.y, hits_ground), horizons = pluvia_air.horizons;
+    float whole = span.y - span.x, path = max(min(metres, hits_ground && metres < PLUVIA_FAR ? metres : span.y) - span.x, 0.0);
     float share = min(path / max(whole, 1e-3), 1.0), slice = sqrt(share) / (sqrt(share) + sqrt(1.0 - share));
-    float tilt = sqrt(max((pluvia_half_tangent(direction) - horizons.x) / ((lands ? -1.0 : horizons.y) - horizons.x), 0.0));
+    float tilt = sqrt(max((pluvia_half_tangent(direction) - horizons.x) / ((hits_ground ? -1.0 : horizons.y) - horizons.x), 0.0));
     vec2 bearing = direction.xz + 1e-9, suns = pluvia_air.sun_direction.xz + 1e-9;
     vec3 quarter = vec3(textureSize(pluvia_aerial, 0)) * vec3(1.0, 0.5, 0.5);
-    vec3 at = vec3(pluvia_inset(vec2(0.5 * distance(normalize(bearing), normalize(suns)), tilt), quarter.xy), pluvia_inset(vec2(slice), quarter.zz).x);
-    at.yz = 0.5 * (at.yz + vec2(lands, 0.0));
+    vec3 at = vec3(pluvia_lut_uv(vec2(0.5 * distance(normalize(bearing), normalize(suns)), tilt), quarter.xy), pluvia_lut_uv(vec2(slice), quarter.zz).x);
+    at.yz = 0.5 * (at.yz + vec2(hits_ground, 0.0));
     vec3 through = exp(-textureLod(pluvia_aerial, at + vec3(0.0, 0.0, 0.5), 0.0).rgb * (path / PLUVIA_AERIAL_METRES));
     return PluviaScattering(textureLod(pluvia_aerial, at, 0.0).rgb * (1.0 - through), through);
 }
 
-// The optical depth of the height fog along a line from the height `y`.
-float pluvia_height_fog(float y, float climb, float metres) {
-    float low = min(y, y + climb * metres) - pluvia_air.fog.y, rise = abs(climb) * metres + 1e-6;
+// The optical depth of the exponential height fog along a ray that starts at the height `y`.
+float pluvia_height_fog(float y, float cos_zenith, float metres) {
+    float low = min(y, y + cos_zenith * metres) - pluvia_air.fog.y, rise = abs(cos_zenith) * metres + 1e-6;
     float below = clamp(-low / rise, 0.0, 1.0), thinning = (1.0 - below) * rise / pluvia_air.fog.z;
     float mean = exp(-max(low, 0.0) / pluvia_air.fog.z) * (thinning < 0.01 ? 1.0 - 0.5 * thinning : (1.0 - exp(-thinning)) / thinning);
     return pluvia_air.fog.x * metres * mix(mean, 1.0, below);
 }
 
-// What fog that is seen along `direction` takes from the ambient light. It mostly scatters forwards.
+// The ambient light that fog scatters towards an eye that looks along `direction`. Fog mostly scatters forwards.
 vec3 pluvia_fog_ambient(vec3 direction) {
     return mix(pluvia_skylight.cube[2].rgb, pluvia_ambient(direction), 0.6);
 }
 
-// The dome is an octahedral map, with the zenith in its middle.
-vec2 pluvia_fold(vec2 point, bool folded) {
+// Folds the lower hemisphere of an octahedral map. The dome, which is the sky's environment map, has the zenith at its
+// centre.
+vec2 pluvia_octahedral_fold(vec2 point, bool folded) {
     return folded ? (1.0 - abs(point.yx)) * mix(vec2(1.0), vec2(-1.0), lessThan(point, vec2(0.0))) : point;
 }
 
-// What a surface of some perceptual roughness mirrors of sky, clouds and fog. The sun's own disc is left out.
+// The sky, clouds and fog as reflected by a surface of the given perceptual roughness. The sun's disc is left out.
 vec3 pluvia_reflection(vec3 direction, float roughness) {
-    vec2 at = pluvia_fold(direction.xz / dot(abs(direction), vec3(1.0)), direction.y < 0.0);
-    vec4 dome = textureLod(pluvia_dome, pluvia_inset(0.5 + 0.5 * at, vec2(textureSize(pluvia_dome, 0))), 0.0);
+    vec2 at = pluvia_octahedral_fold(direction.xz / dot(abs(direction), vec3(1.0)), direction.y < 0.0);
+    vec4 dome = textureLod(pluvia_dome, pluvia_lut_uv(0.5 + 0.5 * at, vec2(textureSize(pluvia_dome, 0))), 0.0);
     vec3 seen = dome.rgb * (1.0 + pluvia_air.flash.w) + dome.a * pluvia_skylight.ground;
     if (pluvia_has(PLUVIA_HAS_FOG) && direction.y > 0.0) {
         float metres = clamp((pluvia_air.cloud_layer.x - pluvia_air.altitude) / (direction.y + 1e-6), 0.0, 2e3);

@@ -7,7 +7,7 @@
 //     material = pluvia_wet_material(material, position, geometric_normal, metres_per_pixel);
 //
 // Positions and directions are in scene space: metres from the origin that `World::wet_inputs` gives, with Y up.
-// `pluvia_scene_point` and `pluvia_scene_direction` lead there from the host's world.
+// `pluvia_scene_point` and `pluvia_scene_direction` convert to scene space from the host's world.
 #ifndef PLUVIA_WET
 #define PLUVIA_WET
 #include "include/wet_bodies.glsl"
@@ -21,16 +21,17 @@ struct PluviaMaterial {
     float height; // from 0 in a crack to 1 on top, which is also the value with no height map
 };
 
+// The water on a surface at one point.
 struct PluviaWater {
-    float soak; // from 0 to 1: what darkens
-    float film; // from 0 to 1: what shines
+    float soak; // from 0 to 1: absorbed water, which darkens the surface
+    float film; // from 0 to 1: water on top, which makes it glossy
     float puddle; // from 0 to 1: how far standing water hides the surface
     float depth; // of that water, in metres
     vec3 normal; // of the water, whether it stands or runs
     float roughness; // of that water
     float running; // from 0 to 1: how far a rivulet hides the surface
-    float caustics; // multiplies the light on the bottom
-    float exposure; // the share of drops that get here now
+    float caustics; // multiplies the light on the puddle's bottom
+    float exposure; // the fraction of the rain that reaches this point now
 };
 
 vec3 pluvia_scene_point(vec3 world) {
@@ -46,19 +47,20 @@ vec3 pluvia_world_direction(vec3 scene) {
     return normalize(pluvia_wet.scene_from_world[0].xyz * scene.x + pluvia_wet.scene_from_world[1].xyz * scene.y + pluvia_wet.scene_from_world[2].xyz * scene.z);
 }
 
-// A guess, for materials that do not say: rough dielectrics are the ones that soak.
+// Estimates porosity for a material that has none: rough dielectrics absorb the most.
 float pluvia_porosity(float roughness, float metallic) {
     return clamp((roughness - 0.35) / 0.45, 0.0, 1.0) * (1.0 - metallic);
 }
 
-// Layer 0 has even noise for puddles and for blotches, and a rivulet's strength and slope. Layer 1 has waves' slopes
-// and curvature. `repeats` is how many times the pattern fits in a pixel.
+// Samples the tiling patterns. Layer 0 holds uniformly distributed noise for puddles and for blotches, then a rivulet's
+// strength and slope. Layer 1 holds the waves' slopes and curvature. `repeats` is the pattern's repeats per pixel, and
+// selects the mip level.
 vec4 pluvia_pattern(float layer, vec2 at, float repeats) {
     return pluvia_read_pattern(vec3(at, layer), log2(repeats * float(PLUVIA_PATTERN_SIDE)));
 }
 
-// The slope of the rings that real drops have made.
-vec2 pluvia_rings(vec2 position) {
+// The water's slope due to rings: the ripples that spread from the impacts of simulated drops.
+vec2 pluvia_ring_slope(vec2 position) {
     vec2 at = (position + pluvia_wet.anchor.xz) * PLUVIA_RING_CELLS_PER_METRE, first = floor(at - 0.5), slope = vec2(0.0, 0.0);
     float life_in_a_tick = 1.0 / (PLUVIA_RING_TICKS * pluvia_wet.ring_lifetime);
     for (uint i = 0u; i < 4u; i++) {
@@ -68,7 +70,7 @@ vec2 pluvia_rings(vec2 position) {
         for (uint slot = 0u; slot < 4u; slot++) {
             uint ring = rings[slot];
             vec2 outward = at - cell - vec2(float(ring >> 8 & 255u), float(ring & 255u)) / 256.0;
-            // The front reaches half a cell, and three crests follow it.
+            // A ring grows to a radius of half a cell, with three crests behind its front.
             if (ring == 0u || dot(outward, outward) > 0.25) continue;
             float life = min(float((pluvia_wet.ring_clock - (ring >> 20)) & 4095u) * life_in_a_tick, 1.0);
             float away = length(outward) + 1e-4, behind = (0.5 * life * (1.6 - 0.6 * life) - away) * 56.0;
@@ -79,47 +81,47 @@ vec2 pluvia_rings(vec2 position) {
     return slope;
 }
 
-// Standing water. `head` is its level over the top of the material, in units of the material's relief.
+// Adds standing water. `head` is the water level above the top of the material's height map, in that map's units.
 void pluvia_add_puddle(inout PluviaWater water, vec3 position, float head, float height, float footprint) {
     float depth = head + 1.0 - height;
-    // The water creeps out past its edge, and far off the edge is as soft as the pixel is wide.
+    // Dampness extends past the puddle's edge. The edge softens with the pixel's footprint, to avoid aliasing.
     water.soak = max(water.soak, smoothstep(-0.5, -0.1, depth));
     water.film = max(water.film, smoothstep(-0.3, 0.0, depth));
     water.puddle = smoothstep(0.0, 0.18 + footprint, depth);
     if (depth <= 0.0) return;
     water.depth = pluvia_wet.puddle_depth * depth / (depth + 1.0);
 
-    vec4 wave_bands = pluvia_wet.waves[0], chop = pluvia_wet.waves[1];
-    vec3 a = pluvia_pattern(1.0, position.xz * wave_bands.z + wave_bands.xy, footprint * wave_bands.z).xyz;
+    vec4 swell = pluvia_wet.waves[0], chop = pluvia_wet.waves[1];
+    vec3 a = pluvia_pattern(1.0, position.xz * swell.z + swell.xy, footprint * swell.z).xyz;
     vec3 b = pluvia_pattern(1.0, (position.xz * chop.z + chop.xy).yx, footprint * chop.z).yxz;
-    // Gusts cross the water in patches, which raise one layer and then the other.
+    // Gusts cross the water in patches, and shift the weight from one wave layer to the other.
     float gust = pluvia_pattern(0.0, 0.125 * (position.xz + pluvia_wet.anchor.xz) + pluvia_wet.flow / 32.0, 0.02).x;
     float open = mix(0.25, 1.0, water.exposure), deep = smoothstep(0.0, 0.6, depth);
-    vec2 slope = open * (wave_bands.w * (1.3 - gust) * a.xy + chop.w * (0.3 + gust) * b.xy);
+    vec2 slope = open * (swell.w * (1.3 - gust) * a.xy + chop.w * (0.3 + gust) * b.xy);
     // Rings too fine to see roughen the water instead.
     float resolved = clamp(1.4 - footprint / 0.02, 0.0, 1.0) * clamp(4.0 - 0.2 * distance(position, pluvia_wet.eye), 0.0, 1.0);
     if (resolved * pluvia_wet.ring_strength * water.exposure > 0.0) {
-        slope += pluvia_wet.ring_strength * resolved * smoothstep(0.0, 0.3, water.exposure) * pluvia_rings(position.xz);
+        slope += pluvia_wet.ring_strength * resolved * smoothstep(0.0, 0.3, water.exposure) * pluvia_ring_slope(position.xz);
     }
     water.normal = normalize(vec3(-slope.x * deep, 1.0, -slope.y * deep));
     water.roughness += 0.07 * (1.0 - resolved) * water.exposure * pluvia_wet.agitation;
-    // Light gathers along the lines where the two layers' curvatures cancel.
+    // Caustics: light focuses along the lines where the two layers' curvatures cancel.
     float focus = max(1.0 - abs(a.z + b.z), 0.0);
     water.caustics = 1.0 + pluvia_wet.caustics * deep * clamp(1.0 - footprint / 0.03, 0.0, 1.0) * (focus * focus * focus - 0.2);
 }
 
-// Water that runs down a roof or a wall in threads that stay put, with swellings that travel along them.
+// Adds rivulets: streams down a roof or a wall, which stay in place while pulses of water travel along them.
 void pluvia_add_rivulets(inout PluviaWater water, vec3 position, vec3 normal, float flow, float stain, float footprint) {
     vec3 at = position + pluvia_wet.anchor, across = normalize(vec3(-normal.z, 0.0, normal.x));
     bool along_x = abs(across.x) > abs(across.z);
     float u = along_x ? at.x : at.z, sign_u = sign(along_x ? across.x : across.z);
-    vec2 thread = pluvia_pattern(0.0, vec2(0.5 * u, 0.25 * at.y), 0.5 * footprint).zw;
+    vec2 rivulet = pluvia_pattern(0.0, vec2(0.5 * u, 0.25 * at.y), 0.5 * footprint).zw;
     float swelling = pluvia_pattern(0.0, vec2(0.25 * u, 0.125 * (at.y + pluvia_wet.flow)), 0.25 * footprint).y;
-    float strength = pluvia_wet.rivulets * thread.x;
+    float strength = pluvia_wet.rivulets * rivulet.x;
     water.soak = max(water.soak, min(stain * strength * 1.5, 1.0));
     water.running = clamp(flow * strength * (0.5 + 1.2 * swelling), 0.0, 1.0);
     water.film = max(water.film, water.running);
-    water.normal = normalize(normal - across * (0.5 * sign_u * thread.y) + cross(across, normal) * (0.4 * swelling - 0.2));
+    water.normal = normalize(normal - across * (0.5 * sign_u * rivulet.y) + cross(across, normal) * (0.4 * swelling - 0.2));
 }
 
 PluviaWater pluvia_no_water(vec3 normal) {
@@ -131,7 +133,7 @@ PluviaWater pluvia_no_water(vec3 normal) {
     return water;
 }
 
-// The waves and rings of a pond or a harbour, whose colour is its own.
+// Waves and rings for a pond or a harbour that the host draws. Its colour is left to the host's material.
 PluviaWater pluvia_open_water(vec3 position, float footprint) {
     PluviaWater water = pluvia_no_water(vec3(0.0, 1.0, 0.0));
     water.exposure = 1.0;
@@ -149,41 +151,42 @@ PluviaWater pluvia_water(vec3 position, vec3 normal, float porosity, float heigh
     float fill = pluvia_wet.hand_level < 0.0 ? cover.wetness.z : pluvia_wet.hand_level * smoothstep(0.3, 0.9, cover.exposure);
     if (max(max(cover.wetness.x, cover.wetness.y), fill) < 0.002) return water;
 
-    // On a wall the blotches are drawn out into streaks.
+    // On a wall the blotches are stretched into vertical streaks.
     vec3 at = position + pluvia_wet.anchor;
-    vec2 plan = normal.y > 0.5 ? at.xz : vec2(abs(normal.x) > abs(normal.z) ? at.z : at.x, 0.125 * at.y);
-    float blotch = pluvia_pattern(0.0, 0.25 * plan, 0.25 * footprint).y, lie = 0.5;
-    if (normal.y > 0.5) lie = pluvia_pattern(0.0, position.xz * pluvia_wet.puddle_pattern.z + pluvia_wet.puddle_pattern.xy, footprint * pluvia_wet.puddle_pattern.z).x;
-    // High ground and the top of the material are the first to dry and the last to wet, and pores drink the film.
-    float late = mix(0.5, 0.5 * (blotch + 1.0 - lie), pluvia_wet.raggedness) * mix(0.5, 1.0, height);
-    water.soak = smoothstep(0.02 + 0.45 * late, 0.55 + 0.45 * late, cover.wetness.y + 0.15 * cover.wetness.x);
-    water.film = smoothstep(0.3 * late, mix(0.45, 0.75, porosity) + 0.3 * late, cover.wetness.x);
+    vec2 uv = normal.y > 0.5 ? at.xz : vec2(abs(normal.x) > abs(normal.z) ? at.z : at.x, 0.125 * at.y);
+    float blotch = pluvia_pattern(0.0, 0.25 * uv, 0.25 * footprint).y, low_ground = 0.5;
+    if (normal.y > 0.5) low_ground = pluvia_pattern(0.0, position.xz * pluvia_wet.puddle_pattern.z + pluvia_wet.puddle_pattern.xy, footprint * pluvia_wet.puddle_pattern.z).x;
+    // High ground and the peaks of the height map wet last and dry first. A porous material needs more water to form a
+    // film.
+    float delay = mix(0.5, 0.5 * (blotch + 1.0 - low_ground), pluvia_wet.raggedness) * mix(0.5, 1.0, height);
+    water.soak = smoothstep(0.02 + 0.45 * delay, 0.55 + 0.45 * delay, cover.wetness.y + 0.15 * cover.wetness.x);
+    water.film = smoothstep(0.3 * delay, mix(0.45, 0.75, porosity) + 0.3 * delay, cover.wetness.x);
 
     if (normal.y > pluvia_wet.steepest_puddle) {
         float level = smoothstep(0.0, 0.3, (normal.y - pluvia_wet.steepest_puddle) / (1.0 - pluvia_wet.steepest_puddle));
-        float lowness = lie + 0.1 * (blotch - 0.5) + pluvia_wet.hollows * cover.hollow * smoothstep(0.0, 0.5, fill);
+        float lowness = low_ground + 0.1 * (blotch - 0.5) + pluvia_wet.hollows * cover.hollow * smoothstep(0.0, 0.5, fill);
         float head = 5.0 * (lowness - 1.0 + pluvia_wet.puddle_coverage * fill) - 2.0 * (1.0 - smoothstep(0.0, 0.08, fill));
         if (pluvia_wet.puddle_coverage > 0.0) pluvia_add_puddle(water, position, mix(-2.0, head, level), height, footprint);
     } else if (normal.y < 0.985 && normal.y > -0.3 && pluvia_wet.rivulets > 0.0) {
-        // Threads carry what a far larger area has caught.
+        // A rivulet collects the rain from an area far larger than itself, so light rain is enough to fill it.
         vec2 gathered = 8.0 * cover.wetness.wy / (1.0 + 7.0 * cover.wetness.wy);
         pluvia_add_rivulets(water, position, normal, gathered.x * (1.0 - smoothstep(0.95, 0.985, normal.y)), gathered.y * gathered.y, footprint);
     }
     return water;
 }
 
-// How far refraction moves what is seen under the water, in metres. Read the material's textures there.
+// The refraction offset of what lies under the water, in metres. Sample the material's textures at the offset position.
 vec3 pluvia_refraction(PluviaWater water) {
     return vec3(-water.normal.x, 0.0, -water.normal.z) * (pluvia_wet.refraction * water.depth);
 }
 
-// A material under `water`. `normal` is that of the geometry.
+// Applies `water` to a material. `normal` is the geometric normal.
 PluviaMaterial pluvia_wet_material_under(PluviaMaterial material, PluviaWater water, vec3 normal) {
     // Light that enters wet pores scatters forward and is absorbed more often, so colours deepen as they darken.
     float darkening = pluvia_wet.darkening * water.soak * mix(0.15, 1.0, material.porosity) * (1.0 - material.metallic);
     material.albedo *= mix(vec3(1.0, 1.0, 1.0), 0.15 + 0.5 * material.albedo, darkening);
-    float murk = pluvia_wet.water_colour.w * water.puddle * (1.0 - exp(-100.0 * water.depth));
-    material.albedo = mix(material.albedo * mix(1.0, 0.75 * water.caustics, water.puddle), pluvia_wet.water_colour.rgb, murk);
+    float turbidity = pluvia_wet.water_colour.w * water.puddle * (1.0 - exp(-100.0 * water.depth));
+    material.albedo = mix(material.albedo * mix(1.0, 0.75 * water.caustics, water.puddle), pluvia_wet.water_colour.rgb, turbidity);
 
     float filmed = min(material.roughness, pluvia_wet.film_roughness + 0.12 * material.porosity * material.roughness);
     material.roughness = mix(material.roughness * (1.0 - 0.2 * water.soak), filmed, water.film);
@@ -194,7 +197,8 @@ PluviaMaterial pluvia_wet_material_under(PluviaMaterial material, PluviaWater wa
     return material;
 }
 
-// All of the above but refraction, in one call.
+// Finds the water at a position and applies it to the material, without refraction. `normal` is the geometric normal,
+// and `footprint` the metres that a pixel spans there.
 PluviaMaterial pluvia_wet_material(PluviaMaterial material, vec3 position, vec3 normal, float footprint) {
     return pluvia_wet_material_under(material, pluvia_water(position, normal, material.porosity, material.height, footprint), normal);
 }

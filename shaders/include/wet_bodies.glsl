@@ -1,22 +1,24 @@
-// The wetness of what moves, which the cover map follows too slowly: bodies carry their own on their outsides, and the
-// inside of a hull is dry.
+// The wetness of moving objects, which the cover map follows too slowly. A body is a moving source that stores the
+// wetness of its own outer surfaces. Everything inside a hull (see hulls.glsl) is dry.
 #ifndef PLUVIA_WET_BODIES
 #define PLUVIA_WET_BODIES
 #include "include/hulls.glsl"
 #include "include/wet_cover.glsl"
 
-// A surface is judged by the air this many texels in front of it, which for an outer one is clear of all that it touches.
+// A surface is tested at a point this many texels along its normal. For an outer surface, that point is clear of every
+// row that the surface touches.
 const float PLUVIA_HULL_STAND_OFF = 1.8;
-// Metres by which a point may be outside a hull, and count as in it.
+// A point may be this many metres outside a hull and still count as inside.
 const float PLUVIA_HULL_MARGIN = 0.01;
 
 uint pluvia_body_entry(uint body, uint face, uvec2 texel) {
     return PLUVIA_RING_CELLS * PLUVIA_RING_CELLS + body * PLUVIA_BODY_ENTRIES + (face * PLUVIA_BODY_SIDE + texel.y) * PLUVIA_BODY_SIDE + texel.x;
 }
 
-// Each face of a body's box sees the body's outside, as a depth, the loads of film and soak, and an exposure. A surface
-// that lies at the depth seen from the face that it looks at belongs to the body.
-PluviaCover pluvia_carried_cover(PluviaCover cover, uint body, vec3 position, vec3 normal) {
+// Blends a body's own wetness into `cover`. Each face of the body's bounding box holds an orthographic map of its
+// outside: depth, film load, soak load and exposure. A surface belongs to the body if its depth matches the map that
+// its normal faces.
+PluviaCover pluvia_body_cover(PluviaCover cover, uint body, vec3 position, vec3 normal) {
     vec4 x = pluvia_wet.bodies[body].box_from_scene[0], y = pluvia_wet.bodies[body].box_from_scene[1], z = pluvia_wet.bodies[body].box_from_scene[2];
     vec3 inside = vec3(dot(x.xyz, position) + x.w, dot(y.xyz, position) + y.w, dot(z.xyz, position) + z.w), out_by = abs(inside - 0.5);
     if (max(out_by.x, max(out_by.y, out_by.z)) > 0.5) return cover;
@@ -25,14 +27,14 @@ PluviaCover pluvia_carried_cover(PluviaCover cover, uint body, vec3 position, ve
     uint axis = lean.x > max(lean.y, lean.z) ? 0u : lean.y > lean.z ? 1u : 2u;
     inside = axis == 0u ? inside : axis == 1u ? inside.yzx : inside.zxy;
     facing = axis == 0u ? facing * scales.x / scales : axis == 1u ? (facing * scales.y / scales).yzx : (facing * scales.z / scales).zxy;
-    float slack = 0.06 + 0.02 * (axis == 0u ? scales.x : axis == 1u ? scales.y : scales.z), side = float(PLUVIA_BODY_SIDE), total = 0.0;
+    float tolerance = 0.06 + 0.02 * (axis == 0u ? scales.x : axis == 1u ? scales.y : scales.z), side = float(PLUVIA_BODY_SIDE), total = 0.0;
     vec2 at = inside.yz * side - 0.5, first = clamp(floor(at), 0.0, side - 2.0), within = clamp(at - first, 0.02, 0.98);
     vec3 sum = vec3(0.0, 0.0, 0.0);
     for (uint i = 0u; i < 4u; i++) {
         vec2 corner = vec2(float(i & 1u), float(i >> 1)), nearness = 1.0 - abs(corner - within);
         vec4 seen = uintBitsToFloat(pluvia_state[pluvia_body_entry(body, 2u * axis + (facing.x > 0.0 ? 1u : 0u), uvec2(first + corner))]);
         float depth = inside.x - dot(facing.yz, first + corner - at) / (side * facing.x);
-        float weight = abs(seen.x - depth) < slack ? nearness.x * nearness.y : 0.0;
+        float weight = abs(seen.x - depth) < tolerance ? nearness.x * nearness.y : 0.0;
         sum += weight * vec3(pluvia_saturate(seen.yzyz).xy, seen.w);
         total += weight;
     }
@@ -44,24 +46,26 @@ PluviaCover pluvia_carried_cover(PluviaCover cover, uint body, vec3 position, ve
     return pluvia_blend(cover, carried, min(20.0 * total, 1.0));
 }
 
-// The metres from a point in a hull to the first and to the last surface in its row along `axis`.
-vec2 pluvia_hull_room(uvec4 size, vec3 scales, uint axis, vec3 at) {
+// Metres from a point in a hull to the first and to the last surface of its row along `axis`. Negative outside the
+// span.
+vec2 pluvia_hull_distances(uvec4 size, vec3 scales, uint axis, vec3 at) {
     uint texel = pluvia_hull_texel(size, axis, at);
     vec2 span = pluvia_hull_span(pluvia_state[pluvia_wet.hulls + size.w + texel / 2u][texel % 2u * 2u], size[axis]);
     return vec2(at[axis] - span.x, span.y - at[axis]) / scales[axis];
 }
 
-// The metres by which the air in front of a surface is within the hull: over its bottom and under its top, and then between
-// its sides one way and the other. The bottom is the one beneath the surface itself.
+// How many metres inside a hull the point `air`, just in front of the surface at `at`, lies: vertically in x, and along
+// the two horizontal axes in y and z. The hull's bottom is measured from the surface itself.
 vec3 pluvia_hull_depths(uvec4 size, vec3 scales, vec3 upward, vec3 at, vec3 air) {
     uint upright = pluvia_upright_axis(upward);
-    vec2 under = pluvia_hull_room(size, scales, upright, at), over = pluvia_hull_room(size, scales, upright, air);
-    vec2 one_way = pluvia_hull_room(size, scales, (upright + 1u) % 3u, air), other_way = pluvia_hull_room(size, scales, (upright + 2u) % 3u, air);
+    vec2 under = pluvia_hull_distances(size, scales, upright, at), over = pluvia_hull_distances(size, scales, upright, air);
+    vec2 one_way = pluvia_hull_distances(size, scales, (upright + 1u) % 3u, air), other_way = pluvia_hull_distances(size, scales, (upright + 2u) % 3u, air);
     return vec3(upward[upright] > 0.0 ? min(under.x, over.y) : min(under.y, over.x), min(one_way.x, one_way.y), min(other_way.x, other_way.y));
 }
 
-// A cabin may be open at its sides or its ends. Where a wall has little room, as under a sloping roof, the air that is
-// just clear of it will do, if the hull is all round that.
+// Whether a surface is inside one hull. A cabin may be open at its sides or its ends, so one horizontal axis is enough.
+// A wall with little room in front, as under a sloping roof, is tested again at a point just clear of it, which must be
+// enclosed along all three axes.
 bool pluvia_is_in_hull(uint hull, vec3 position, vec3 normal) {
     vec4 x = uintBitsToFloat(pluvia_state[hull]), y = uintBitsToFloat(pluvia_state[hull + 1u]), z = uintBitsToFloat(pluvia_state[hull + 2u]);
     uvec4 size = pluvia_state[hull + 3u];
@@ -72,14 +76,14 @@ bool pluvia_is_in_hull(uint hull, vec3 position, vec3 normal) {
     vec3 clear = pluvia_hull_depths(size, scales, upward, at, at + PLUVIA_HULL_STAND_OFF * facing);
     if (min(clear.x, max(clear.y, clear.z)) > -PLUVIA_HULL_MARGIN) return true;
     if (normal.y > 0.7) return false;
-    // A row holds all of a slanting surface that passes through it.
+    // A row's span includes all of a slanted surface that crosses it, so a slanted surface needs a larger offset.
     float slant = lean.x + lean.y + lean.z - max(lean.x, max(lean.y, lean.z));
     vec3 near = pluvia_hull_depths(size, scales, upward, at, at + (0.35 + 1.05 * slant) * facing);
     return min(near.x, min(near.y, near.z)) > -PLUVIA_HULL_MARGIN;
 }
 
-// Whether a surface is inside something that moves. For a point in the air, `normal` is zero.
-bool pluvia_is_aboard(vec3 position, vec3 normal) {
+// Whether a surface is inside any moving assembly. For a point in the air, pass a `normal` of zero.
+bool pluvia_is_in_any_hull(vec3 position, vec3 normal) {
     uint first = pluvia_wet.hulls, cell = pluvia_hull_cell(position);
     if (first == 0u) return false;
     for (uint link = pluvia_state[first + PLUVIA_HULL_GRID + cell / 4u][cell % 4u]; link != 0u; link = pluvia_state[first + link].y) {
@@ -88,16 +92,16 @@ bool pluvia_is_aboard(vec3 position, vec3 normal) {
     return false;
 }
 
-// How wet the surface at `position` is. `normal` is that of its geometry.
+// The wetness of a surface, from the hulls, the cover map and the bodies. `normal` is the geometric normal.
 PluviaCover pluvia_cover(vec3 position, vec3 normal) {
-    if (pluvia_is_aboard(position, normal)) return pluvia_dry();
+    if (pluvia_is_in_any_hull(position, normal)) return pluvia_dry();
     PluviaCover cover = pluvia_mapped_cover(position, normal);
     if (pluvia_wet.body_count == 0u) return cover;
     vec2 share = (position.xz - pluvia_wet.windows[0].corner) * pluvia_wet.windows[0].columns_per_metre / float(pluvia_wet.windows[0].side);
     uvec2 cell = uvec2(clamp(share, 0.0, 0.999) * float(PLUVIA_BODY_CELLS));
     uint index = cell.y * PLUVIA_BODY_CELLS + cell.x;
     for (uint bodies = pluvia_wet.body_cells[index / 4u][index % 4u]; bodies != 0u; bodies &= bodies - 1u) {
-        cover = pluvia_carried_cover(cover, uint(findLSB(bodies)), position, normal);
+        cover = pluvia_body_cover(cover, uint(findLSB(bodies)), position, normal);
     }
     return cover;
 }

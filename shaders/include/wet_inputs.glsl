@@ -1,53 +1,56 @@
-// The three resources behind wet.glsl. `World::wet_inputs` hands them out.
+// The three resources that wet.glsl reads, as `World::wet_inputs` returns them: the weather's constants, the state
+// buffer and the pattern textures. The state is an array of `uvec4` entries that holds the rings, bodies, cover map and
+// hulls.
 //
 // The wet_*.glsl files and wet.glsl keep to the part of GLSL that wet.hlsl can map onto HLSL: every vector is built from
 // all of its components, no struct has a constructor, and only globals are const.
 #ifndef PLUVIA_WET_INPUTS
 #define PLUVIA_WET_INPUTS
 
-/// What `pluvia_wet.version` holds if these files are those of the library.
+/// Equals `pluvia_wet.version` when these includes match the library.
 const uint PLUVIA_WET_VERSION = 2;
 /// Columns along the side of a tile of the cover map.
 const uint PLUVIA_TILE = 8;
 /// A tile's entries in the state: two for the top floor of each column.
 const uint PLUVIA_TILE_ENTRIES = 128;
-/// The most squares of columns round the view.
+/// The most windows in the cover map. They are nested around the view, like the levels of a clipmap.
 const uint PLUVIA_WINDOWS = 4;
-/// Heights above each floor at which walls are tested.
+/// Sample heights above each floor, at which exposure is stored for vertical surfaces.
 const uint PLUVIA_KNOTS = 8;
-/// Compass points for which the wetness of walls is kept.
+/// Compass directions for which the wetness of walls is stored.
 const uint PLUVIA_BEARINGS = 8;
 /// The drying clock's ticks in a second.
 const float PLUVIA_TICKS = 256.0;
-/// Cells along the side of the grid of rings, which starts the state. Each holds four rings.
+/// Cells along each side of the grid of rings, which are the ripples from impacts. The grid is first in the state, and
+/// each cell is an entry that holds four rings.
 const uint PLUVIA_RING_CELLS = 128;
-/// Those cells in a metre.
+/// Ring cells per metre.
 const float PLUVIA_RING_CELLS_PER_METRE = 3.0;
-/// The rings' clock's ticks in a second. It has 12 bits.
+/// Ticks per second of the 12-bit clock that times rings.
 const float PLUVIA_RING_TICKS = 512.0;
-/// The most moving objects that carry their own wetness.
+/// The most bodies: moving objects that store their own wetness.
 const uint PLUVIA_BODIES = 32;
 /// Samples along the side of each face of a body's box.
 const uint PLUVIA_BODY_SIDE = 8;
 /// A body's entries in the state. The bodies follow the rings.
 const uint PLUVIA_BODY_ENTRIES = 6 * PLUVIA_BODY_SIDE * PLUVIA_BODY_SIDE;
-/// Cells along the side of the map of where bodies are, which spans the near window.
+/// Cells along each side of the grid that lists the bodies over a point. It spans the finest window.
 const uint PLUVIA_BODY_CELLS = 32;
 /// Texels along the side of the patterns.
 const uint PLUVIA_PATTERN_SIDE = 256;
-/// Patterns of a fixed size repeat within this many metres.
+/// The period, in metres, of every pattern that has a fixed size.
 const float PLUVIA_PERIOD = 256.0;
 
-/// A square of columns that follows the view with wrap-around.
+/// One level of the cover map: a square of columns that follows the view, with toroidal addressing.
 struct PluviaWindow {
     vec2 corner;
     float columns_per_metre;
     uint side;
-    uvec2 wrap; // where its corner is stored
-    uint first; // entry of the state
-    float reach; // it is whole within this many metres of its centre; zero if it is off
+    uvec2 wrap; // the stored position of its corner column
+    uint first; // its first entry in the state
+    float reach; // its weight is zero this many metres from its centre; zero if the window is off
     vec3 centre;
-    float fade; // into the next window, over this many metres
+    float fade; // metres over which it blends into the next window
 };
 
 /// A moving object.
@@ -55,13 +58,13 @@ struct PluviaBody {
     vec4 box_from_scene[3]; // rows; the box is the unit cube
 };
 
-/// One step's weather. Scene space is metres from `origin`, with Y up.
+/// The constants of wet surfaces for one step. Scene space is metres from the view's origin, with Y up.
 struct PluviaWet {
     PluviaWindow windows[PLUVIA_WINDOWS]; // from the finest
     vec4 scene_from_world[3]; // rows
-    vec4 loads; // on open level ground, where 1 is half wet: the film, the soak, puddles and runoff
-    vec4 walls[PLUVIA_BEARINGS]; // the share of each load that an open wall has, anticlockwise from +x to +z
-    vec3 drying_rates; // halvings in a tick
+    vec4 loads; // film, soak, puddles and runoff on open level ground; a load of 1 is half wet
+    vec4 walls[PLUVIA_BEARINGS]; // scales each load for an unsheltered wall, by bearing from +x towards +z
+    vec3 drying_rates; // half-lives per tick, for film, soak and puddles
     uint clock;
     vec3 eye;
     uint ring_clock;
@@ -71,9 +74,9 @@ struct PluviaWet {
     float puddle_coverage;
     vec4 waves[2]; // offset, repeats in a metre, steepness
     vec4 water_colour; // and how murky it is
-    float hand_level; // negative if puddles follow the rain
+    float hand_level; // the puddle level if it is set by hand; negative if puddles follow the rain
     float puddle_depth;
-    float steepest_puddle; // the least upward part of the normal
+    float steepest_puddle; // the least y of a normal on which puddles form
     float hollows;
     float refraction;
     float caustics;
@@ -85,9 +88,9 @@ struct PluviaWet {
     float rivulets;
     float raggedness;
     float water_roughness;
-    float lift; // added to a height in the scene, it gives one in the map
+    float lift; // added to a height in scene space to give a height in the cover map
     uint body_count;
-    uint hulls; // the entry of the state at which they start; zero if there are none
+    uint hulls; // the hulls' first entry in the state; zero if there are none
     uint version;
     PluviaBody bodies[PLUVIA_BODIES];
     uvec4 body_cells[PLUVIA_BODY_CELLS * PLUVIA_BODY_CELLS / 4]; // a bit for each body that is over the cell

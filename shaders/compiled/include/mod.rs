@@ -2,42 +2,43 @@
 
 /// `include/air.glsl`
 pub mod air {
-    /// The combined image samplers that follow the two buffers.
+    /// The number of combined image samplers that are bound after the two buffers.
     pub const PLUVIA_AIR_IMAGES: u32 = 11;
-    /// Metres at which the fog's last slice ends.
+    /// The distance in metres at which the fog's last froxel slice ends.
     pub const PLUVIA_FOG_REACH: f32 = 64000.0;
     resources! { { pub pluvia_cloud_light: &'a pluvia_gpu::Image, pub pluvia_cloud_knots: &'a pluvia_gpu::Image, pub pluvia_fog: &'a pluvia_gpu::Image, pub pluvia_water_distances: &'a pluvia_gpu::Image, pub pluvia_volume_light: &'a pluvia_gpu::Image, pub pluvia_volume_spans: &'a pluvia_gpu::Image }, |self, set| { set.sampled_image(67, self.pluvia_cloud_light); set.sampled_image(68, self.pluvia_cloud_knots); set.sampled_image(69, self.pluvia_fog); set.sampled_image(70, self.pluvia_water_distances); set.sampled_image(71, self.pluvia_volume_light); set.sampled_image(72, self.pluvia_volume_spans); } }
 }
 
 /// `include/hulls.glsl`
 pub mod hulls {
-    /// Cells along the side of the grid that finds the hulls over a point. It repeats, so it has no end.
+    /// Cells along each side of the horizontal grid that lists the hulls over a point. It wraps, so it covers any position.
     pub const PLUVIA_HULL_CELLS: u32 = 32;
-    /// Metres along a cell.
+    /// The width of a grid cell, in metres.
     pub const PLUVIA_HULL_CELL: f32 = 8.0;
-    /// The entry at which the grid starts, with four cells in each. A cell names its first link, or is zero.
-    /// A link is an entry that names a hull and the next link.
+    /// The entry at which the grid starts. Each entry packs four cells, and a cell holds the head of a linked list, or
+    /// zero. A link is an entry that holds a hull in x and the next link in y.
     pub const PLUVIA_HULL_GRID: u32 = 2;
-    /// A hull's entries: three rows that take the scene to its texels; its size, and its first entry of texels; then its
-    /// texels in a metre along each axis, and the height of the highest water that it keeps out.
+    /// Entries in a hull's header. The first three are the rows of the transform from scene space to texels. The fourth is
+    /// its size in texels and the first entry of its maps. The fifth is its texels per metre along each axis, and the
+    /// highest water level that it keeps out.
     pub const PLUVIA_HULL_ENTRIES: u32 = 5;
 }
 
 /// `include/sky.glsl`
 pub mod sky {
-    /// What `pluvia_air.version` holds if these files are those of the library.
+    /// Equals `pluvia_air.version` when these includes match the library.
     pub const PLUVIA_AIR_VERSION: u32 = 2;
-    /// In `PluviaAir::parts`: the atmosphere is drawn.
+    /// A bit of `PluviaAir::parts`: the atmosphere is drawn.
     pub const PLUVIA_HAS_SKY: u32 = 1;
-    /// Clouds are.
+    /// Clouds are drawn.
     pub const PLUVIA_HAS_CLOUDS: u32 = 2;
-    /// Fog is.
+    /// Fog is drawn.
     pub const PLUVIA_HAS_FOG: u32 = 4;
-    /// Water is.
+    /// Water is drawn.
     pub const PLUVIA_HAS_WATER: u32 = 8;
-    /// Smoke and fire are.
+    /// Smoke and fire are drawn.
     pub const PLUVIA_HAS_VOLUMES: u32 = 16;
-    /// The most volumes that shadow the scene.
+    /// The most smoke volumes that can cast shadows on the scene.
     pub const PLUVIA_CASTERS: u32 = 8;
     plain_struct! { PluviaAir, 544 bytes, pub scene_from_world: [glam::Vec4; 3], pub view_from_scene: [glam::Vec4; 3], pub projection: glam::Vec4, pub distance_from_depth: glam::Vec4, pub clip_plane: glam::Vec4, pub eye: glam::Vec3, pub perspective: f32, pub size: glam::Vec2, pub jitter: glam::Vec2, pub sun_direction: glam::Vec3, pub altitude: f32, pub sun: glam::Vec3, pub planet_radius: f32, pub night: glam::Vec3, pub air_height: f32, pub horizons: glam::Vec2, pub parts: u32, pub version: u32, pub shade_from_scene: [glam::Vec4; 2], pub cloud_layer: glam::Vec2, pub mean_shade: f32, pub shade_reach: f32, pub flash: glam::Vec4, pub fog: glam::Vec4, pub fog_colour: glam::Vec3, pub water_level: f32, pub water_extinction: glam::Vec3, pub _pad348: [u32; 1], pub water_colour: glam::Vec3, pub volume_cell: f32, pub volume_area: glam::IVec4, pub casters: [glam::Vec4; 8], pub sun_axes: [glam::Vec4; 2] }
     plain_struct! { PluviaSkylight, 128 bytes, pub cube: [glam::Vec4; 6], pub ground: glam::Vec3, pub _pad108: [u32; 1], pub overhead: glam::Vec3, pub _pad124: [u32; 1] }
@@ -46,49 +47,50 @@ pub mod sky {
 
 /// `include/wet_floors.glsl`
 pub mod wet_floors {
-    /// A floor's flag: no line from the air over it reaches the sky.
+    /// A floor's flag: no ray from the air above it reaches the sky.
     pub const PLUVIA_FLOOR_ENCLOSED: u32 = 256;
-    /// Rain does not wet it.
+    /// Rain does not wet the floor.
     pub const PLUVIA_FLOOR_STAYS_DRY: u32 = 512;
-    /// It is part of something that moves.
+    /// The floor belongs to a moving source.
     pub const PLUVIA_FLOOR_MOVES: u32 = 1024;
-    /// It is the last in its list, since all beneath it is enclosed, dry and far from any wall, or is under the sea.
+    /// The floor ends its list. Those beneath it were pruned, as enclosed, dry and far from any wall, or as under the sea.
     pub const PLUVIA_FLOOR_COVERS_ALL: u32 = 2048;
 }
 
 /// `include/wet_inputs.glsl`
 pub mod wet_inputs {
-    /// What `pluvia_wet.version` holds if these files are those of the library.
+    /// Equals `pluvia_wet.version` when these includes match the library.
     pub const PLUVIA_WET_VERSION: u32 = 2;
     /// Columns along the side of a tile of the cover map.
     pub const PLUVIA_TILE: u32 = 8;
     /// A tile's entries in the state: two for the top floor of each column.
     pub const PLUVIA_TILE_ENTRIES: u32 = 128;
-    /// The most squares of columns round the view.
+    /// The most windows in the cover map. They are nested around the view, like the levels of a clipmap.
     pub const PLUVIA_WINDOWS: u32 = 4;
-    /// Heights above each floor at which walls are tested.
+    /// Sample heights above each floor, at which exposure is stored for vertical surfaces.
     pub const PLUVIA_KNOTS: u32 = 8;
-    /// Compass points for which the wetness of walls is kept.
+    /// Compass directions for which the wetness of walls is stored.
     pub const PLUVIA_BEARINGS: u32 = 8;
     /// The drying clock's ticks in a second.
     pub const PLUVIA_TICKS: f32 = 256.0;
-    /// Cells along the side of the grid of rings, which starts the state. Each holds four rings.
+    /// Cells along each side of the grid of rings, which are the ripples from impacts. The grid is first in the state, and
+    /// each cell is an entry that holds four rings.
     pub const PLUVIA_RING_CELLS: u32 = 128;
-    /// Those cells in a metre.
+    /// Ring cells per metre.
     pub const PLUVIA_RING_CELLS_PER_METRE: f32 = 3.0;
-    /// The rings' clock's ticks in a second. It has 12 bits.
+    /// Ticks per second of the 12-bit clock that times rings.
     pub const PLUVIA_RING_TICKS: f32 = 512.0;
-    /// The most moving objects that carry their own wetness.
+    /// The most bodies: moving objects that store their own wetness.
     pub const PLUVIA_BODIES: u32 = 32;
     /// Samples along the side of each face of a body's box.
     pub const PLUVIA_BODY_SIDE: u32 = 8;
     /// A body's entries in the state. The bodies follow the rings.
     pub const PLUVIA_BODY_ENTRIES: u32 = 6 * PLUVIA_BODY_SIDE * PLUVIA_BODY_SIDE;
-    /// Cells along the side of the map of where bodies are, which spans the near window.
+    /// Cells along each side of the grid that lists the bodies over a point. It spans the finest window.
     pub const PLUVIA_BODY_CELLS: u32 = 32;
     /// Texels along the side of the patterns.
     pub const PLUVIA_PATTERN_SIDE: u32 = 256;
-    /// Patterns of a fixed size repeat within this many metres.
+    /// The period, in metres, of every pattern that has a fixed size.
     pub const PLUVIA_PERIOD: f32 = 256.0;
     plain_struct! { PluviaWindow, 48 bytes, pub corner: glam::Vec2, pub columns_per_metre: f32, pub side: u32, pub wrap: glam::UVec2, pub first: u32, pub reach: f32, pub centre: glam::Vec3, pub fade: f32 }
     plain_struct! { PluviaBody, 48 bytes, pub box_from_scene: [glam::Vec4; 3] }

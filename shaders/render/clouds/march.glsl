@@ -19,7 +19,7 @@ float depth_to_sun(vec3 position, vec2 place, int taps, float jitter) {
     for (int tap = 0; tap < taps; tap++, start += length, length *= growth) {
         float metres = start + length * mix(0.25, 0.75, jitter);
         vec2 there = position.xz + pluvia_air.sun_direction.xz * metres;
-        depth += length * cloud_at(there, pluvia_along(place.x, place.y, metres).x, weather_at(there).x, false);
+        depth += length * cloud_at(there, pluvia_altitude_along(place.x, place.y, metres).x, weather_at(there).x, false);
     }
     return depth;
 }
@@ -57,12 +57,12 @@ vec4 march(vec3 origin, vec3 direction, float nearest, uint steps, float jitter,
     for (uint step = 0; step <= steps && depth < PLUVIA_CLOUD_KNOTS.z; step++, reach *= growth) {
         float end = min(span.x - lead + reach, span.y), metres = 0.5 * (start + end), length = end - start;
         vec3 position = origin + metres * direction;
-        float height = pluvia_along(altitude, direction.y, metres).x, grown = weather_at(position.xz).x;
+        float height = pluvia_altitude_along(altitude, direction.y, metres).x, grown = weather_at(position.xz).x;
         float extinction = cloud_at(position.xz, height, grown, detailed);
         if (extinction * length > 0.0) {
             float weight = exp(-depth) * (1.0 - exp(-extinction * length));
-            float sun_climb = ((pluvia_air.planet_radius + altitude) * pluvia_air.sun_direction.y + metres * sunward) / (pluvia_air.planet_radius + height);
-            light += weight * cloud_light(position, vec2(height, sun_climb), grown, phases, detailed, jitter);
+            float sun_cos_zenith = ((pluvia_air.planet_radius + altitude) * pluvia_air.sun_direction.y + metres * sunward) / (pluvia_air.planet_radius + height);
+            light += weight * cloud_light(position, vec2(height, sun_cos_zenith), grown, phases, detailed, jitter);
             mean += weight * metres;
             vec4 needed = vec4(1e-6, PLUVIA_CLOUD_KNOTS) - depth;
             knots = mix(knots, start + min(needed / extinction, length), greaterThan(needed, vec4(0.0)));

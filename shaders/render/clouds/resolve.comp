@@ -38,7 +38,7 @@ void main() {
 
     if (least_new < 1.0 && high[0].a > 0.0) {
         PluviaRay ray = pluvia_ray_at(place);
-        vec3 earlier = pluvia_map(earlier_from_scene, vec4(ray.origin + ray.direction * (1000.0 * mean[1].y / max(mean[0].a, 1e-9)), 1.0));
+        vec3 earlier = pluvia_transform(earlier_from_scene, vec4(ray.origin + ray.direction * (1000.0 * mean[1].y / max(mean[0].a, 1e-9)), 1.0));
         vec2 before = earlier.xy / earlier.z;
         if (earlier.z > 0.0 && before == clamp(before, 0.0, 1.0)) {
             float share = clamp(least_new * total + 0.02 * length((before - place) * vec2(size)), 0.0, 1.0);

@@ -16,16 +16,16 @@ void main() {
     vec2 at = 2.0 * (vec2(texel) + 0.5) / vec2(size) - 1.0;
     float reach = pluvia_air.shade_reach, depth = 0.0;
     vec3 start = centre + reach * reach * (at.x * pluvia_air.shade_from_scene[0].xyz + at.y * pluvia_air.shade_from_scene[1].xyz);
-    // Half of the map may be under the ground, which `pluvia_place` would hide.
+    // Half of the map may be under the ground, which `pluvia_altitude_and_sun` would hide.
     vec3 offset = start - pluvia_air.eye;
-    float altitude = pluvia_along(pluvia_air.altitude, offset.y / (length(offset) + 1e-3), length(offset)).x;
-    float climb = dot(normalize(offset + vec3(0.0, pluvia_air.planet_radius + pluvia_air.altitude, 0.0)), pluvia_air.sun_direction);
-    vec2 outer = pluvia_crossings(altitude, climb, pluvia_air.cloud_layer.y), inner = pluvia_crossings(altitude, climb, pluvia_air.cloud_layer.x);
+    float altitude = pluvia_altitude_along(pluvia_air.altitude, offset.y / (length(offset) + 1e-3), length(offset)).x;
+    float cos_zenith = dot(normalize(offset + vec3(0.0, pluvia_air.planet_radius + pluvia_air.altitude, 0.0)), pluvia_air.sun_direction);
+    vec2 outer = pluvia_intersect_shell(altitude, cos_zenith, pluvia_air.cloud_layer.y), inner = pluvia_intersect_shell(altitude, cos_zenith, pluvia_air.cloud_layer.x);
     float first = inner.x < inner.y ? inner.y : outer.x, length = (outer.y - first) / STEPS;
     for (int step = 0; step < STEPS; step++) {
         float metres = first + (step + 0.5) * length;
         vec2 place = start.xz + metres * pluvia_air.sun_direction.xz;
-        depth += length * cloud_at(place, pluvia_along(altitude, climb, metres).x, weather_at(place).x, false);
+        depth += length * cloud_at(place, pluvia_altitude_along(altitude, cos_zenith, metres).x, weather_at(place).x, false);
     }
     vec2 place = pluvia_air.eye.xz + 2.0 * reach * at, overhead = weather_at(place);
     // Finer billows draw a shower into streaks.

@@ -53,11 +53,11 @@ float cloud_at(vec2 place, float altitude, float grown, bool detailed) {
 }
 
 // The metres between which a line is in the layer.
-vec2 deck_span(float altitude, float climb) {
-    vec2 outer = pluvia_crossings(altitude, climb, pluvia_air.cloud_layer.y), inner = pluvia_crossings(altitude, climb, pluvia_air.cloud_layer.x);
-    bool lands = pluvia_crossings(altitude, climb, 0.0).x > 0.0;
-    if (altitude < pluvia_air.cloud_layer.x) return lands ? vec2(0.0) : vec2(inner.y, outer.y);
-    return vec2(max(outer.x, 0.0), lands ? inner.x : outer.y);
+vec2 deck_span(float altitude, float cos_zenith) {
+    vec2 outer = pluvia_intersect_shell(altitude, cos_zenith, pluvia_air.cloud_layer.y), inner = pluvia_intersect_shell(altitude, cos_zenith, pluvia_air.cloud_layer.x);
+    bool hits_ground = pluvia_intersect_shell(altitude, cos_zenith, 0.0).x > 0.0;
+    if (altitude < pluvia_air.cloud_layer.x) return hits_ground ? vec2(0.0) : vec2(inner.y, outer.y);
+    return vec2(max(outer.x, 0.0), hits_ground ? inner.x : outer.y);
 }
 
 #endif

@@ -43,11 +43,11 @@ float exposure_at(vec3 position) {
     if (number == PLUVIA_WINDOWS) return 1.0;
     PluviaWindow window = pluvia_wet.windows[number];
     float height = position.y + pluvia_wet.lift;
-    PluviaFloor storey = pluvia_floor_under(pluvia_column_entry(window, uvec2((position.xz - window.corner) * window.columns_per_metre)), height);
-    if (storey.height > height) return 0.0;
-    if (storey.headroom == PLUVIA_OPEN_SKY) return 1.0;
-    uint knot = uint(min(pluvia_knot_place(height - storey.height, storey.headroom) * PLUVIA_KNOTS, PLUVIA_KNOTS - 1));
-    return float(storey.water.w >> knot & 1u);
+    PluviaFloor cover_floor = pluvia_floor_under(pluvia_column_entry(window, uvec2((position.xz - window.corner) * window.columns_per_metre)), height);
+    if (cover_floor.height > height) return 0.0;
+    if (cover_floor.headroom == PLUVIA_OPEN_SKY) return 1.0;
+    uint knot = uint(min(pluvia_knot_coordinate(height - cover_floor.height, cover_floor.headroom) * PLUVIA_KNOTS, PLUVIA_KNOTS - 1));
+    return float(cover_floor.water.w >> knot & 1u);
 }
 
 float rain_haze(vec3 position, float metres, float altitude) {
@@ -107,7 +107,7 @@ void main() {
     vec2 span = vec2(pluvia_slice_metres(float(froxel.z) / (size.z - 1)), pluvia_slice_metres(float(froxel.z + 1) / (size.z - 1)));
     float length = span.y - span.x, middle = 0.5 * (span.x + span.y);
     vec3 position = ray.origin + middle * ray.direction;
-    vec2 place = pluvia_place(position);
+    vec2 place = pluvia_altitude_and_sun(position);
 
     // Two taps, at distances that interleave with those of the neighbouring columns.
     float haze = 0.0, sunlit = 0.0, open = 0.0;

@@ -15,7 +15,7 @@ const uint IN_THE_OPEN = 0, UNDER_COVER = 1, INDOORS = 2;
 
 // Unless it `minds_walls`, all that is next to an enclosed column is indoors.
 uint shelter_at(vec3 position, bool minds_walls) {
-    if (pluvia_is_aboard(position, vec3(0.0))) return INDOORS;
+    if (pluvia_is_in_any_hull(position, vec3(0.0))) return INDOORS;
     uint number = pluvia_window_at(position), shelter = IN_THE_OPEN;
     if (number == PLUVIA_WINDOWS) return shelter;
     PluviaWindow window = pluvia_wet.windows[number];
@@ -23,12 +23,12 @@ uint shelter_at(vec3 position, bool minds_walls) {
     position.y += pluvia_wet.lift;
     for (uint corner = 0; corner < 4; corner++) {
         vec2 column = first + vec2(corner & 1, corner >> 1);
-        PluviaFloor storey = pluvia_floor_under(pluvia_column_entry(window, uvec2(column)), position.y);
-        vec3 offset = position - vec3(pluvia_column_place(window, column), storey.height).xzy;
+        PluviaFloor cover_floor = pluvia_floor_under(pluvia_column_entry(window, uvec2(column)), position.y);
+        vec3 offset = position - vec3(pluvia_column_position(window, column), cover_floor.height).xzy;
         if (offset.y < 0.0) {
-            if ((storey.water.w & PLUVIA_FLOOR_COVERS_ALL) != 0) shelter = INDOORS;
-        } else if (storey.headroom != PLUVIA_OPEN_SKY && (!minds_walls || pluvia_is_within_walls(storey, offset, 1.0 / window.columns_per_metre))) {
-            shelter = max(shelter, pluvia_is_enclosed(storey) ? INDOORS : UNDER_COVER);
+            if ((cover_floor.water.w & PLUVIA_FLOOR_COVERS_ALL) != 0) shelter = INDOORS;
+        } else if (cover_floor.headroom != PLUVIA_OPEN_SKY && (!minds_walls || pluvia_is_within_walls(cover_floor, offset, 1.0 / window.columns_per_metre))) {
+            shelter = max(shelter, pluvia_is_enclosed(cover_floor) ? INDOORS : UNDER_COVER);
         }
     }
     return shelter;

@@ -33,14 +33,14 @@ float share_of_path(float slice) {
 
 void main() {
     uvec2 texel = gl_GlobalInvocationID.xy;
-    bool lands = texel.y >= ELEVATIONS;
+    bool hits_ground = texel.y >= ELEVATIONS;
     vec2 share = vec2(texel.x, texel.y % ELEVATIONS) / vec2(BEARINGS - 1, ELEVATIONS - 1);
-    float tangent = mix(pluvia_air.horizons.x, lands ? -1.0 : pluvia_air.horizons.y, min(share.y * share.y, 0.9999));
-    float climb = 2.0 * tangent / (1.0 + tangent * tangent), level = (1.0 - tangent * tangent) / (1.0 + tangent * tangent);
+    float tangent = mix(pluvia_air.horizons.x, hits_ground ? -1.0 : pluvia_air.horizons.y, min(share.y * share.y, 0.9999));
+    float cos_zenith = 2.0 * tangent / (1.0 + tangent * tangent), level = (1.0 - tangent * tangent) / (1.0 + tangent * tangent);
     vec3 sun = pluvia_air.sun_direction;
-    float sunward = climb * sun.y + level * length(sun.xz) * (1.0 - 2.0 * share.x * share.x);
+    float sunward = cos_zenith * sun.y + level * length(sun.xz) * (1.0 - 2.0 * share.x * share.x);
     float gas_phase = 3.0 / (16.0 * PLUVIA_PI) * (1.0 + sunward * sunward), radius = pluvia_air.planet_radius;
-    vec2 span = pluvia_air_span(climb, lands);
+    vec2 span = pluvia_air_span(cos_zenith, hits_ground);
 
     vec3 light = vec3(0.0), depth = vec3(0.0);
     uint slice = gl_LocalInvocationID.z, line = gl_LocalInvocationID.x;
@@ -50,11 +50,11 @@ void main() {
     float whole = max(span.y - span.x, 1e-3), start = whole * share_of_path(ends.x);
     for (float step = 1.0; step <= SUBSTEPS; step++) {
         float end = whole * share_of_path(mix(ends.x, ends.y, step / SUBSTEPS)), at = span.x + 0.5 * (start + end);
-        float altitude = max(pluvia_along(pluvia_air.altitude, climb, at).x, 0.0);
-        float sun_climb = ((radius + pluvia_air.altitude) * sun.y + at * sunward) / (radius + altitude);
-        vec3 direct = pluvia_air.sun * pluvia_air_transmittance(altitude, sun_climb), diffuse = air_glow(altitude, sun_climb);
+        float altitude = max(pluvia_altitude_along(pluvia_air.altitude, cos_zenith, at).x, 0.0);
+        float sun_cos_zenith = ((radius + pluvia_air.altitude) * sun.y + at * sunward) / (radius + altitude);
+        vec3 direct = pluvia_air.sun * pluvia_air_transmittance(altitude, sun_cos_zenith), diffuse = air_glow(altitude, sun_cos_zenith);
         float covered = overcast.x * (1.0 - smoothstep(pluvia_air.cloud_layer.x, pluvia_air.cloud_layer.y, altitude));
-        diffuse = mix(diffuse, overcast.y * (diffuse + direct * max(sun_climb, 0.0) / (2.0 * PLUVIA_PI)), covered);
+        diffuse = mix(diffuse, overcast.y * (diffuse + direct * max(sun_cos_zenith, 0.0) / (2.0 * PLUVIA_PI)), covered);
         direct *= 1.0 - covered;
 
         Medium parcel = medium_at(air, altitude);

@@ -26,10 +26,10 @@ vec3 starlight(vec3 direction, float pixel_angle) {
 // The radiance, and the metres to it.
 vec3 backdrop(Celestial celestial, vec3 direction, float pixel_angle, out float metres) {
     metres = PLUVIA_FAR;
-    if (pluvia_lands(direction)) {
+    if (pluvia_hits_ground(direction)) {
         metres = pluvia_air_span(direction.y, true).y;
         vec3 position = pluvia_air.eye + metres * direction;
-        return celestial.ground * (pluvia_skylight.cube[2].rgb + pluvia_sunlight(position) * max(pluvia_place(position).y, 0.0) / PLUVIA_PI);
+        return celestial.ground * (pluvia_skylight.cube[2].rgb + pluvia_sunlight(position) * max(pluvia_altitude_and_sun(position).y, 0.0) / PLUVIA_PI);
     }
     // A disc that is smaller than a pixel is drawn as wide as one, and as much dimmer.
     float radius = max(celestial.sun_radius, pixel_angle), out_by = distance(direction, pluvia_air.sun_direction) / radius;

@@ -6,13 +6,13 @@
 layout(binding = 58) uniform sampler2D glows; // logarithms, since twilight fades by a factor in each degree
 
 // The table is densest at the horizon and at the ground.
-vec2 glow_share(float altitude, float sun_climb) {
-    return vec2(0.5 + 0.5 * sign(sun_climb) * sqrt(abs(sun_climb)), sqrt(max(altitude, 0.0) / pluvia_air.air_height));
+vec2 glow_share(float altitude, float sun_cos_zenith) {
+    return vec2(0.5 + 0.5 * sign(sun_cos_zenith) * sqrt(abs(sun_cos_zenith)), sqrt(max(altitude, 0.0) / pluvia_air.air_height));
 }
 
 // Mean radiance.
-vec3 air_glow(float altitude, float sun_climb) {
-    return pluvia_air.night + pluvia_air.sun * exp2(textureLod(glows, pluvia_inset(glow_share(altitude, sun_climb), vec2(textureSize(glows, 0))), 0.0).rgb);
+vec3 air_glow(float altitude, float sun_cos_zenith) {
+    return pluvia_air.night + pluvia_air.sun * exp2(textureLod(glows, pluvia_lut_uv(glow_share(altitude, sun_cos_zenith), vec2(textureSize(glows, 0))), 0.0).rgb);
 }
 
 #endif

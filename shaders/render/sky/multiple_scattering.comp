@@ -15,25 +15,25 @@ shared vec3 lights[DIRECTIONS], echoes[DIRECTIONS];
 void main() {
     uint thread = gl_LocalInvocationIndex;
     vec2 share = vec2(gl_WorkGroupID.xy) / vec2(imageSize(table) - 1) * vec2(2.0, 1.0) - vec2(1.0, 0.0);
-    float sun_climb = share.x * abs(share.x), altitude = clamp(share.y * share.y * pluvia_air.air_height, 1.0, pluvia_air.air_height - 1.0);
+    float sun_cos_zenith = share.x * abs(share.x), altitude = clamp(share.y * share.y * pluvia_air.air_height, 1.0, pluvia_air.air_height - 1.0);
     // Directions crowd towards the horizon, where the paths are longest and twilight is brightest.
-    float spiral = 2.0 * (thread + 0.5) / DIRECTIONS - 1.0, climb = spiral * abs(spiral), weight = 2.0 * abs(spiral) / DIRECTIONS;
-    float sunward = climb * sun_climb + sqrt((1.0 - climb * climb) * (1.0 - sun_climb * sun_climb)) * cos(2.39996323 * thread);
-    float ground = pluvia_crossings(altitude, climb, 0.0).x, radius = pluvia_air.planet_radius;
-    float metres = ground > 0.0 ? ground : pluvia_crossings(altitude, climb, pluvia_air.air_height).y;
+    float spiral = 2.0 * (thread + 0.5) / DIRECTIONS - 1.0, cos_zenith = spiral * abs(spiral), weight = 2.0 * abs(spiral) / DIRECTIONS;
+    float sunward = cos_zenith * sun_cos_zenith + sqrt((1.0 - cos_zenith * cos_zenith) * (1.0 - sun_cos_zenith * sun_cos_zenith)) * cos(2.39996323 * thread);
+    float ground = pluvia_intersect_shell(altitude, cos_zenith, 0.0).x, radius = pluvia_air.planet_radius;
+    float metres = ground > 0.0 ? ground : pluvia_intersect_shell(altitude, cos_zenith, pluvia_air.air_height).y;
 
     vec3 light = vec3(0.0), echo = vec3(0.0), through = vec3(1.0);
     for (int step = 0; step < STEPS; step++) {
-        float along = (step + 0.5) / STEPS, at = along * along * metres, height = max(pluvia_along(altitude, climb, at).x, 0.0);
+        float along = (step + 0.5) / STEPS, at = along * along * metres, height = max(pluvia_altitude_along(altitude, cos_zenith, at).x, 0.0);
         Medium parcel = medium_at(air, height);
         vec3 opacity = opacity_of(parcel.extinction * (2.0 * along * metres / STEPS));
         vec3 scattered = through * opacity * (parcel.gas + parcel.haze) / parcel.extinction;
-        light += scattered * pluvia_air_transmittance(height, ((radius + altitude) * sun_climb + at * sunward) / (radius + height)) / (4.0 * PLUVIA_PI);
+        light += scattered * pluvia_air_transmittance(height, ((radius + altitude) * sun_cos_zenith + at * sunward) / (radius + height)) / (4.0 * PLUVIA_PI);
         echo += scattered;
         through *= 1.0 - opacity;
     }
     if (ground > 0.0) {
-        float there = ((radius + altitude) * sun_climb + ground * sunward) / radius;
+        float there = ((radius + altitude) * sun_cos_zenith + ground * sunward) / radius;
         light += through * air.ground * pluvia_air_transmittance(0.0, there) * max(there, 0.0) / PLUVIA_PI;
     }
     lights[thread] = weight * light;

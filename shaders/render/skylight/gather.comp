@@ -24,8 +24,8 @@ void main() {
         uint index = batch * THREADS + thread;
         float up = 1.0 - 2.0 * (index + 0.5) / SAMPLES, turn = 2.0 * PLUVIA_PI * fract(0.618034 * index);
         vec3 direction = vec3(cos(turn), 0.0, sin(turn)) * sqrt(1.0 - up * up) + vec3(0.0, up, 0.0);
-        vec2 at = pluvia_fold(direction.xz / dot(abs(direction), vec3(1.0)), up < 0.0);
-        vec4 seen = textureLod(pluvia_dome, pluvia_inset(0.5 + 0.5 * at, vec2(textureSize(pluvia_dome, 0))), 0.0);
+        vec2 at = pluvia_octahedral_fold(direction.xz / dot(abs(direction), vec3(1.0)), up < 0.0);
+        vec4 seen = textureLod(pluvia_dome, pluvia_lut_uv(0.5 + 0.5 * at, vec2(textureSize(pluvia_dome, 0))), 0.0);
         for (uint face = 0; face < 6; face++) own[face] += seen * (max(dot(direction, axis(face)), 0.0) * 4.0 / SAMPLES);
     }
     for (uint face = 0; face < 6; face++) sums[face][thread] = own[face];

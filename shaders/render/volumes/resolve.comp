@@ -33,7 +33,7 @@ void main() {
 
     vec2 texels = pluvia_air.size / pluvia_air.volume_cell;
     PluviaRay ray = pluvia_ray_at((vec2(texel.xy) + 0.5) / texels);
-    vec3 earlier = pluvia_map(earlier_from_scene, vec4(ray.origin + span.y * ray.direction, 1.0));
+    vec3 earlier = pluvia_transform(earlier_from_scene, vec4(ray.origin + span.y * ray.direction, 1.0));
     vec2 before = earlier.xy / earlier.z * texels;
     if (kept > 0.0 && span.y > 0.0 && earlier.z > 0.0 && before == clamp(before, earlier_area.xy + 0.5, earlier_area.zw - 0.5)) {
         vec4 past = textureLod(history, vec3(before / vec2(textureSize(history, 0).xy), texel.z), 0.0) * vec4(vec3(rescale), 1.0);

@@ -77,7 +77,7 @@ Surface surface_at(vec3 position, float footprint) {
     }
     if (rings > 0.0) {
         float resolved = clamp(1.4 - footprint / 0.02, 0.0, 1.0) * clamp(4.0 - 0.2 * distance(position, pluvia_wet.eye), 0.0, 1.0);
-        if (resolved > 0.0) slope += rings * resolved * pluvia_rings(position.xz);
+        if (resolved > 0.0) slope += rings * resolved * pluvia_ring_slope(position.xz);
         surface.variance += 0.002 * rings * (1.0 - resolved) * pluvia_wet.agitation;
     }
     surface.normal = normalize(vec3(-slope.x, 1.0, -slope.y));
@@ -121,7 +121,7 @@ vec4 through_water(ivec2 pixel, PluviaRay ray, float start, float sunk, vec4 beh
     float glass = metres_to_glass(glass_layout, ray, pixel);
     for (int stop = 0; stop < (glass > start && glass < end ? 2 : 1); stop++) {
         float metres = stop == 0 ? end : glass;
-        PluviaScattering scattering = pluvia_stack(pluvia_volume_scattering(ray, metres, start > 0.0), pluvia_water_scattering(sunk, ray.direction.y, max(metres - start, 0.0)));
+        PluviaScattering scattering = pluvia_combine_scattering(pluvia_volume_scattering(ray, metres, start > 0.0), pluvia_water_scattering(sunk, ray.direction.y, max(metres - start, 0.0)));
         behind = stop == 0 ? under_scattering(scattering, behind) : under_glass(scattering, glass_at(glass_layout, pixel), behind);
     }
     return behind;
@@ -199,7 +199,7 @@ vec3 mirrored(ivec2 pixel, Surface surface, PluviaRay ray, float metres, float s
         // A lamp already has its highlight, and one ray that found its bulb would be a speck.
         seen /= max(largest(seen) / (40.0 * daylight.unit), 1.0);
         vec4 far = pluvia_fog_within(there, opaque), near = pluvia_fog_within(there, min(metres, opaque));
-        seen = pluvia_seen_through(pluvia_beyond(PluviaScattering(far.rgb, vec3(exp(-far.a))), PluviaScattering(near.rgb, vec3(exp(-near.a)))), seen);
+        seen = pluvia_seen_through(pluvia_remove_scattering(PluviaScattering(far.rgb, vec3(exp(-far.a))), PluviaScattering(near.rgb, vec3(exp(-near.a)))), seen);
     }
     return mix(light, seen, hit.z);
 }
@@ -253,13 +253,13 @@ vec4 through_air(ivec2 pixel, float start) {
         if (stops[stop] < 0.0) continue;
         PluviaScattering scattering = pluvia_air_scattering(ray, stops[stop]);
         if (stop < 2) {
-            scattering = pluvia_stack(pluvia_volume_scattering(ray, stops[stop], pluvia_water_distance(ray) < 0.0), scattering);
+            scattering = pluvia_combine_scattering(pluvia_volume_scattering(ray, stops[stop], pluvia_water_distance(ray) < 0.0), scattering);
             light = stop == 0 ? under_scattering(scattering, light) : under_glass(scattering, glass_at(glass_layout, pixel), light);
             continue;
         }
         vec4 drops = has_rain != 0 ? texelFetch(rain, pixel, 0) : vec4(0.0, 0.0, 0.0, 1.0);
         light = covered(light, drops.rgb, drops.aaa, true);
-        light.rgb = pluvia_beyond(PluviaScattering(light.rgb, vec3(0.0)), scattering).light;
+        light.rgb = pluvia_remove_scattering(PluviaScattering(light.rgb, vec3(0.0)), scattering).light;
     }
     return light;
 }

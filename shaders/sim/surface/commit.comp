@@ -56,7 +56,7 @@ uvec4 inherited(uvec4 entry, uvec4 old, vec3 decay) {
 // The old water, as remainders from the new exposure at the present time.
 uvec4 restated(uvec4 entry, uvec4 old, vec3 decay) {
     entry.z = 0;
-    for (uint knot = 0; knot < PLUVIA_KNOTS; knot++) entry.z |= uint(15.0 * pluvia_knot(old, knot, decay) + 0.5) << 4 * knot;
+    for (uint knot = 0; knot < PLUVIA_KNOTS; knot++) entry.z |= uint(15.0 * pluvia_knot_exposure(old, knot, decay) + 0.5) << 4 * knot;
     float lost = pluvia_water_share(pluvia_exposure(old)) - pluvia_water_share(pluvia_exposure(entry));
     return with_remainders(entry, pluvia_remainders(old) * decay + lost * pluvia_wet.loads.xyz);
 }

@@ -34,7 +34,7 @@ float top_of(ivec2 column) {
 
 // Finds the very edge between a column on the roof and one beyond it. Returns whether water falls free there.
 bool find_outlet(ivec2 column, ivec2 way, float height, float cliff, out vec3 outlet) {
-    vec2 on = pluvia_column_place(window, column), off = pluvia_column_place(window, column + way), outward = normalize(vec2(way));
+    vec2 on = pluvia_column_position(window, column), off = pluvia_column_position(window, column + way), outward = normalize(vec2(way));
     for (int i = 0; i < 3; i++) {
         vec2 middle = 0.5 * (on + off);
         Hit hit = trace(vec3(middle, height + 0.05).xzy, vec3(middle, height - cliff).xzy, vec2(0.0), false);

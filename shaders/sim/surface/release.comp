@@ -7,6 +7,6 @@ layout(local_size_x = PLUVIA_TILE * PLUVIA_TILE) in;
 layout(binding = 0) readonly buffer Tiles { uint tiles[]; }; // the first entry of each
 
 void main() {
-    PluviaFloor storey = pluvia_top_floor(tiles[gl_WorkGroupID.x] + 2 * gl_LocalInvocationIndex);
-    for (; storey.next != 0; storey = pluvia_next_floor(storey)) give_back_floor(storey.next);
+    PluviaFloor cover_floor = pluvia_top_floor(tiles[gl_WorkGroupID.x] + 2 * gl_LocalInvocationIndex);
+    for (; cover_floor.next != 0; cover_floor = pluvia_next_floor(cover_floor)) give_back_floor(cover_floor.next);
 }

@@ -43,7 +43,7 @@ void main() {
     }
     float depth = mix(start, 1.0 - start, hit.along), exposure = uintBitsToFloat(pluvia_state[entry].w);
     if (surveys != 0 || mover.is_new != 0) exposure = float(rain_reaches(hit.position + hit.normal * RAY_LIFT, median_slant()));
-    vec2 share = exposure * pluvia_catch(hit.normal).xy, loads = share * pluvia_wet.loads.xy;
+    vec2 share = exposure * pluvia_catch_factors(hit.normal).xy, loads = share * pluvia_wet.loads.xy;
     if (mover.is_new == 0) {
         loads = uintBitsToFloat(pluvia_state[entry].yz) * kept + share * gained;
     } else if (has_history != 0) {
