@@ -1,5 +1,5 @@
 #version 460
-// Answers the CPU's questions about points.
+// Samples the aquarium and the height masks at points that the CPU asks about.
 #include "collision/scene.glsl"
 #include "frame/work.glsl"
 
@@ -19,8 +19,8 @@ void main() {
     uint index = item_index();
     if (index >= count) return;
     vec3 point = points[index].xyz;
-    Spot spot = locate(point);
+    FieldLocation location = locate(point);
     vec4 heights;
     for (uint mask = 0; mask < MASKS; mask++) heights[mask] = mask_height(mask, point.xz);
-    answers[index] = Answer(heights, has_voxels(spot) ? field_slope(spot).w : CLAMP_VOXELS * grid.voxel, uint(is_known(spot)));
+    answers[index] = Answer(heights, has_voxels(location) ? field_gradient(location).w : CLAMP_VOXELS * grid.voxel, uint(is_known(location)));
 }

@@ -1,7 +1,7 @@
 // The collision scene: all that a pass needs in order to collide with the world. In Rust it is `CollisionScene`.
 //
-// The field and the masks are quick, and can only prove that a way is clear: see `clearance` and `coarse_range`.
-// `trace` tests a segment against the triangles, which decide.
+// The signed distance field and the height masks are fast, but can only prove that a path is clear: see `clearance` and
+// `coarse_range`. `trace` is the exact test of a segment against the triangles.
 #ifndef COLLISION_SCENE
 #define COLLISION_SCENE
 #pragma bundle

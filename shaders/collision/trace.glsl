@@ -1,17 +1,17 @@
-// The exact test: a segment against every source's triangles, from either side.
+// Exact collision: traces a segment against every source's triangles, which are two-sided.
 #ifndef COLLISION_TRACE
 #define COLLISION_TRACE
 #include "collision/enclosures/dry.glsl"
 #include "collision/sources/bvh.glsl"
 #include "collision/wave_heights.glsl"
 
-/// Triangles are this much thicker and wider than drawn, in metres, so that rounding opens no seam between them.
+/// A triangle's skin: it is this many metres thicker and wider than drawn, so that rounding opens no seam in a mesh.
 const float SKIN = 0.0005;
-/// The skin grows by this share of a triangle's distance from the origin, as rounding does.
+/// The skin grows by this fraction of a triangle's distance from the origin, as rounding does.
 const float ROUNDING = 0.000001;
 
 struct Hit {
-    float along; // the share of the segment that was free
+    float along; // the fraction of the segment before the hit
     vec3 position; // on the surface as it stands at the end of the step
     vec3 normal; // facing the segment's start
     uint source;
@@ -19,7 +19,7 @@ struct Hit {
 
 // Clips the segment against the triangle's skin, a thin prism. Unlike a test of the point where a ray meets a plane,
 // this loses nothing at grazing angles.
-bool meets_triangle(vec3 origin, vec3 span, vec3 a, vec3 b, vec3 c, inout Hit hit) {
+bool intersect_triangle(vec3 origin, vec3 span, vec3 a, vec3 b, vec3 c, inout Hit hit) {
     vec3 normal = cross(b - a, c - a);
     float squared = dot(normal, normal);
     if (squared < 1e-30) return false;
@@ -38,7 +38,7 @@ bool meets_triangle(vec3 origin, vec3 span, vec3 a, vec3 b, vec3 c, inout Hit hi
     inside += rim * vec3(length(inward[0]), length(inward[1]), length(inward[2]));
     vec3 per_inward = reciprocal(span * inward), at_edges = -inside * per_inward;
     bvec3 enters = greaterThan(per_inward, vec3(0.0));
-    // The rims of a sliver meet far beyond its tip.
+    // The grown edges of a sliver meet far beyond its tip, so clip to its bounding box too.
     vec3 low = (min(a, min(b, c)) - 2.0 * rim - origin) * reciprocal(span), high = (max(a, max(b, c)) + 2.0 * rim - origin) * reciprocal(span);
     range.x = max(range.x, largest(max(min(low, high), mix(vec3(0.0), at_edges, enters))));
     range.y = min(range.y, -largest(-min(max(low, high), mix(at_edges, vec3(1.0), enters))));
@@ -50,13 +50,14 @@ bool meets_triangle(vec3 origin, vec3 span, vec3 a, vec3 b, vec3 c, inout Hit hi
     return true;
 }
 
-// Each turn takes a node and a triangle. A subgroup then lasts as long as its longest walk, and not as long as the
-// longest stretch of nodes and of triangles in turn: "if-if" in Aila and Laine 2009.
-void follow(Traversal traversal, bool any_hit, inout Hit hit) {
-    while (has_triangles(traversal) || visit(traversal, hit.along)) {
+// Runs a traversal and updates `hit`. Each iteration takes one node and one triangle, so a subgroup lasts only as long
+// as its longest traversal, and not the sum of its longest runs of nodes and of triangles: "if-if" in Aila and Laine
+// 2009.
+void intersect_triangles(Traversal traversal, bool any_hit, inout Hit hit) {
+    while (has_triangles(traversal) || visit_node(traversal, hit.along)) {
         if (!has_triangles(traversal)) continue;
         mat3 corners = take_triangle(traversal);
-        if (!meets_triangle(traversal.start, traversal.span, corners[0], corners[1], corners[2], hit)) continue;
+        if (!intersect_triangle(traversal.start, traversal.span, corners[0], corners[1], corners[2], hit)) continue;
         hit.source = traversal.source;
         if (any_hit) return;
     }
@@ -69,12 +70,12 @@ bool is_water(uint source) {
 // Traces pass through sources that have any of these flags.
 uint ignored_sources = 0;
 
-// The first surface on the way from `from` to `to`, or with `any_hit` whichever is found first. `time_left` is the share
-// of the step still to come at each end.
+// The first surface on the segment, or with `any_hit` whichever is found first. `time_left` is the fraction of the step
+// still to come at each end, which places moving sources and waves in time.
 Hit trace(vec3 from, vec3 to, vec2 time_left, bool any_hit) {
     Hit hit = Hit(1.0, to, UP, NO_SOURCE);
-    // Under waves the water is traced by itself, with each end of the segment lowered by the waves there and then. So it
-    // is where some of it may not count.
+    // With waves or dry places, water is traced in a second pass. That lowers each end of the segment by the wave
+    // height at its place and time, and discards a hit where water is kept out.
     uint mask = has_waves() || has_dry_places() ? SOURCE_WATER : 0;
     float veer = time_left.x == time_left.y ? 0.0 : scene.veer * distance(from, to);
     for (uint water = 0; water <= mask && !(any_hit && hit.source != NO_SOURCE); water += SOURCE_WATER) {
@@ -82,7 +83,7 @@ Hit trace(vec3 from, vec3 to, vec2 time_left, bool any_hit) {
         if (water != 0) rises = vec2(dot(wave_rise(from.xz), vec2(1.0 - time_left.x, time_left.x)), dot(wave_rise(to.xz), vec2(1.0 - time_left.y, time_left.y)));
         if (water != 0 && min(from.y - rises.x, to.y - rises.y) > scene.water_top + veer) break;
         Hit nearer = hit;
-        follow(traverse_scene(from - UP * rises.x, to - UP * rises.y, time_left, veer, mask | ignored_sources, water), any_hit, nearer);
+        intersect_triangles(traverse_scene(from - UP * rises.x, to - UP * rises.y, time_left, veer, mask | ignored_sources, water), any_hit, nearer);
         if (water != 0 && is_water(nearer.source)) {
             float rise = wave_rise(nearer.position.xz).x;
             if (is_kept_dry(nearer.position, rise)) break;
@@ -94,7 +95,7 @@ Hit trace(vec3 from, vec3 to, vec2 time_left, bool any_hit) {
     return hit;
 }
 
-// Whether a moving source may meet a step across the box.
+// Whether a moving source may touch a segment that lies within the box.
 bool near_motion(vec3 low, vec3 high) {
     float veer = scene.veer * distance(low, high);
     low -= veer;

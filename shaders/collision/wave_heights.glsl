@@ -1,11 +1,11 @@
-// How far waves have raised the water from where its triangles lie.
+// Samples the wave height map: how far the water stands above its triangles, which are its surface at rest.
 #ifndef COLLISION_WAVE_HEIGHTS
 #define COLLISION_WAVE_HEIGHTS
 
 /// Where the map of the waves is.
 struct WaveWindow {
     vec2 corner;
-    float per_metre; // in shares of the map; zero where there are no waves
+    float per_metre; // texture coordinates per metre; zero if there are no waves
     float texel;     // metres
 };
 
@@ -16,12 +16,12 @@ bool has_waves() {
     return wave_window.per_metre > 0.0;
 }
 
-// Metres, at the end of the step and at its start. The map fades to nothing at its edges.
+// The wave height in metres: x at the end of the step, and y at its start. It fades to zero at the map's edges.
 vec2 wave_rise(vec2 point) {
     return has_waves() ? textureLod(wave_map, (point - wave_window.corner) * wave_window.per_metre, 0.0).xy : vec2(0.0);
 }
 
-// Tilts the normal of the water at rest.
+// Tilts the normal of the water at rest by the waves' slope.
 vec3 wave_normal(vec3 normal, vec2 point) {
     vec2 side = vec2(0.5 * wave_window.texel, 0.0);
     vec2 rises = vec2(wave_rise(point + side).x - wave_rise(point - side).x, wave_rise(point + side.yx).x - wave_rise(point - side.yx).x);

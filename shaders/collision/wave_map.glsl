@@ -1,4 +1,4 @@
-// The size of the map of wave heights, which the simulation fills from its own waves and drawing from a host's.
+// The size of the wave height map. The simulation fills the map from its own waves, or drawing fills it from a host's.
 #ifndef COLLISION_WAVE_MAP
 #define COLLISION_WAVE_MAP
 

@@ -1,4 +1,4 @@
-// Small geometric tools.
+// Affine transforms, box tests and orthonormal bases.
 #ifndef FRAME_GEOMETRY
 #define FRAME_GEOMETRY
 

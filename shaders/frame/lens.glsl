@@ -1,4 +1,4 @@
-// A camera with its host's conventions taken out.
+// A camera in one canonical form, whatever the host's conventions for axes, projection and depth.
 #ifndef FRAME_LENS
 #define FRAME_LENS
 #include "frame/geometry.glsl"
@@ -14,7 +14,7 @@ struct Lens {
     float near;
 };
 
-// Stands for the sky.
+// The distance that stands for the sky.
 const float FAR_AWAY = 1e9;
 
 float lens_w(Lens lens, float distance) {
@@ -29,7 +29,7 @@ vec3 scene_vector(Lens lens, vec3 view) {
     return mat3(lens.view_from_scene[0].xyz, lens.view_from_scene[1].xyz, lens.view_from_scene[2].xyz) * view;
 }
 
-// The scene point that lies `distance` ahead of the camera behind `pixel`.
+// Unprojects `pixel` to the point in scene space whose view depth is `distance`.
 vec3 point_at(Lens lens, vec2 pixel, float distance) {
     vec3 view = vec3((pixel - lens.centre) / lens.focal * lens_w(lens, distance), distance);
     return scene_vector(lens, view - map_point(lens.view_from_scene, vec3(0.0)));

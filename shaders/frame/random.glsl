@@ -1,4 +1,5 @@
-// Random numbers hashed from identity, so that no result depends on the order of threads.
+// Stateless random numbers, hashed from a seed and an item's identity, so that no result depends on the order of
+// threads.
 // Jarzynski and Olano, "Hash Functions for GPU Rendering", 2020.
 #ifndef FRAME_RANDOM
 #define FRAME_RANDOM

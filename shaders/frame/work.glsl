@@ -4,7 +4,7 @@
 
 /// Threads in a workgroup that takes one item each.
 const uint WORK_GROUP = 128;
-/// Long dispatches fold into rows of this many workgroups, since an axis may end at 65,535.
+/// Long dispatches fold into rows of this many workgroups, since a device may allow only 65,535 along an axis.
 const uint GROUPS_IN_ROW = 32768;
 
 /// The head of a list: the arguments of its dispatch, then its length.
@@ -28,8 +28,8 @@ uint item_index() {
     return group_index() * WORK_GROUP + gl_LocalInvocationIndex;
 }
 
-// Makes the dispatch of `work` cover at least `count` items.
-#define WIDEN(work, count) { \
+// Atomically grows the indirect dispatch of `work` to cover at least `count` items.
+#define GROW_DISPATCH(work, count) { \
     uvec3 groups_ = work_for(count).groups; \
     atomicMax(work.groups.x, groups_.x); \
     atomicMax(work.groups.y, groups_.y); \

@@ -1,5 +1,5 @@
 #version 460
-// Stands for a host's frame: shades a depth buffer under many lamps, each with a shadow marched on the screen.
+// A stand-in for a host's frame: shades a depth buffer under many lamps, each with a screen-space shadow.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D depth;

@@ -1,5 +1,5 @@
 #version 460
-// The bound for a step: reads each drop, moves it and writes it, and does nothing else.
+// The lower bound on a step's cost: reads each drop, moves it and writes it, and does nothing else.
 #include "sim/precipitation/particle.glsl"
 
 layout(local_size_x = 128) in;

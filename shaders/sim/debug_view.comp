@@ -54,19 +54,19 @@ float side() {
     return grid.bricks * BRICK * grid.voxel;
 }
 
-vec3 state_colour(Spot spot) {
-    uint state = spot.word & BRICK_STATE;
+vec3 state_colour(FieldLocation location) {
+    uint state = location.word & BRICK_STATE;
     return state == BRICK_CULLED ? CULLED : state == BRICK_EMPTY ? EMPTY : state == BRICK_READY ? READY : NO_FIELD;
 }
 
 void draw_plane() {
     ahead = (inspection.slice - origin.y) / stride.y;
     if (!(ahead > 0.0) || !in_aquarium(origin + ahead * stride)) return;
-    Spot spot = locate(origin + ahead * stride);
-    bool seam = any(lessThan(spot.voxel.xz, vec2(0.4)));
-    colour = vec4(state_colour(spot) * (seam ? 0.3 : 1.0), 0.5);
-    if (inspection.view != VIEW_SLICE || !has_voxels(spot)) return;
-    float voxels = field_slope(spot).w / grid.voxel;
+    FieldLocation location = locate(origin + ahead * stride);
+    bool seam = any(lessThan(location.voxel.xz, vec2(0.4)));
+    colour = vec4(state_colour(location) * (seam ? 0.3 : 1.0), 0.5);
+    if (inspection.view != VIEW_SLICE || !has_voxels(location)) return;
+    float voxels = field_gradient(location).w / grid.voxel;
     vec3 band = (voxels < 0.0 ? INSIDE : OUTSIDE) * (0.65 + 0.35 * cos(TAU * voxels));
     colour = vec4(mix(abs(voxels) < 0.15 ? vec3(1.0) : band, EMPTY, smoothstep(3.0, CLAMP_VOXELS, voxels)), 0.85);
 }
@@ -78,9 +78,9 @@ void draw_dirty_bricks() {
     for (uint i = 0; i < 3 * grid.bricks && span.x < span.y; i++) {
         uvec3 brick = uvec3(clamp((origin + (span.x + 1e-3) * stride - grid.low) / size, 0.0, grid.bricks - 1.0));
         vec3 low = grid.low + vec3(brick) * size;
-        Spot spot = locate(low + 0.5 * size);
-        bool rebuilt = is_marked(DIRTY, brick, grid.bricks) || is_marked(STIRRED, brick, grid.bricks) && (spot.word & BRICK_RESTLESS) != 0;
-        if (rebuilt && has_voxels(spot) && (colour.a == 0.0 || span.x < ahead)) {
+        FieldLocation location = locate(low + 0.5 * size);
+        bool rebuilt = is_marked(DIRTY, brick, grid.bricks) || is_marked(MAYBE_DIRTY, brick, grid.bricks) && (location.word & BRICK_RESTLESS) != 0;
+        if (rebuilt && has_voxels(location) && (colour.a == 0.0 || span.x < ahead)) {
             colour = vec4(REBUILT * (1.0 - 0.5 * length(fract((origin + span.x * stride - low) / size) - 0.5)), 0.55);
             ahead = span.x;
             return;
@@ -93,8 +93,8 @@ void draw_surface() {
     vec2 span = crossing(grid.low, grid.low + side());
     colour = vec4(0.0, 0.0, 0.0, 0.85);
     for (int i = 0; i < 512 && span.x < span.y; i++) {
-        Spot spot = locate(origin + span.x * stride);
-        vec4 slope = has_voxels(spot) ? field_slope(spot) : vec4(CLAMP_VOXELS * grid.voxel);
+        FieldLocation location = locate(origin + span.x * stride);
+        vec4 slope = has_voxels(location) ? field_gradient(location) : vec4(CLAMP_VOXELS * grid.voxel);
         // A sheet has no inside, and reads no lower than half a voxel.
         if (slope.w < 0.5 * grid.voxel) {
             vec3 normal = direction_or(slope.xyz, UP);

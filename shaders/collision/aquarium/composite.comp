@@ -1,8 +1,9 @@
 #version 460
-// Rebuilds one brick in each workgroup: the least distance over the brick's instances.
+// Composites the instances' signed distance fields into the aquarium, by taking their minimum. A workgroup rebuilds a
+// brick.
 //
-// Eight threads take each 4³ octant. They first sample every instance once, at the octant's centre, and drop those that
-// are too far to matter or that a deeper one hides. Few are left to sample at every voxel.
+// Eight threads take each 4³ octant. They first sample every instance once, at the octant's centre, and reject those
+// whose lower bound is beyond the clamp distance or another's upper bound. Few are left to sample at every voxel.
 #include "collision/aquarium/grid.glsl"
 #include "collision/aquarium/lists.glsl"
 #include "collision/tiers/atlases.glsl"
@@ -25,7 +26,7 @@ shared float lower_bounds[LIST_LENGTH][OCTANTS], upper_bounds[TEAM][OCTANTS];
 
 float nearest[VOXELS_EACH];
 
-// Where a thread's voxels are, from its first. A subgroup's stores then fill whole rows.
+// The offset of a thread's voxel `i` from its first. With this layout, a subgroup's stores fill whole rows.
 uvec3 voxel_offset(uint i) {
     return uvec3(0, i % 2 * 2, i / 2);
 }
@@ -38,7 +39,7 @@ void sample_voxels(uint index, vec3 first) {
 #define VOXEL(i) (start + voxel_offset(i).y * up + voxel_offset(i).z * on)
 #define SAMPLE_VOXELS(atlas) for (uint i = 0; i < VOXELS_EACH; i++) values[i] = textureLod(atlas, atlas_coordinates(instance, VOXEL(i)), 0.0).x
     WITH_ATLAS(instance.tier, SAMPLE_VOXELS)
-    for (uint i = 0; i < VOXELS_EACH; i++) nearest[i] = min(nearest[i], extended(instance, VOXEL(i), values[i], nearest[i]));
+    for (uint i = 0; i < VOXELS_EACH; i++) nearest[i] = min(nearest[i], extrapolated_distance(instance, VOXEL(i), values[i], nearest[i]));
 }
 
 bool touches(uint index, vec3 low) {

@@ -1,4 +1,4 @@
-// Reading the aquarium.
+// Samples the aquarium: the composite signed distance field around the camera.
 #ifndef COLLISION_AQUARIUM_FIELD
 #define COLLISION_AQUARIUM_FIELD
 #include "collision/aquarium/grid.glsl"
@@ -8,9 +8,9 @@ layout(binding = 27) uniform GridBlock { Grid grid; };
 layout(binding = 28) readonly buffer Bricks { uint bricks[]; };
 layout(binding = 29) uniform sampler3D field;
 
-// A point's place in the aquarium.
-struct Spot {
-    uint word; // its brick's; BRICK_CULLED outside the aquarium
+// A point's brick, and its position within that brick.
+struct FieldLocation {
+    uint word; // the brick's state, flags and slack; BRICK_CULLED outside the aquarium
     ivec3 first_texel; // of its brick
     vec3 voxel; // from the brick's low corner
 };
@@ -20,35 +20,35 @@ bool in_aquarium(vec3 point) {
     return smallest(voxel) >= 0.0 && largest(voxel) < grid.bricks * BRICK;
 }
 
-Spot locate(vec3 point) {
-    if (!in_aquarium(point)) return Spot(BRICK_CULLED, ivec3(0), vec3(0.0));
+FieldLocation locate(vec3 point) {
+    if (!in_aquarium(point)) return FieldLocation(BRICK_CULLED, ivec3(0), vec3(0.0));
     vec3 voxel = (point - grid.low) / grid.voxel;
     uvec3 brick = uvec3(voxel) / BRICK, stored = stored_brick(grid, brick);
-    return Spot(bricks[brick_index(grid, stored)], ivec3(stored * BRICK), voxel - vec3(brick * BRICK));
+    return FieldLocation(bricks[brick_index(grid, stored)], ivec3(stored * BRICK), voxel - vec3(brick * BRICK));
 }
 
-bool has_voxels(Spot spot) {
-    return (spot.word & BRICK_STATE) == BRICK_READY;
+bool has_voxels(FieldLocation location) {
+    return (location.word & BRICK_STATE) == BRICK_READY;
 }
 
-bool is_known(Spot spot) {
-    return has_voxels(spot) || (spot.word & BRICK_STATE) == BRICK_EMPTY;
+bool is_known(FieldLocation location) {
+    return has_voxels(location) || (location.word & BRICK_STATE) == BRICK_EMPTY;
 }
 
-// No surface is nearer than this. Zero or less where the aquarium does not know.
-float clearance(Spot spot) {
-    if (!has_voxels(spot)) return is_known(spot) ? CLAMP_VOXELS * grid.voxel : 0.0;
-    // One voxel and the exact way to its centre give a tighter bound than filtering eight would.
-    vec3 centre = floor(spot.voxel) + 0.5;
-    float stored = texelFetch(field, spot.first_texel + ivec3(centre), 0).x;
-    return stored - unpackHalf2x16(spot.word).y - distance(spot.voxel, centre) * grid.voxel;
+// A lower bound on the distance to the nearest surface. Zero or less where the aquarium has no data.
+float clearance(FieldLocation location) {
+    if (!has_voxels(location)) return is_known(location) ? CLAMP_VOXELS * grid.voxel : 0.0;
+    // One voxel's value, less the distance to its centre, is a tighter bound than trilinear filtering would give.
+    vec3 centre = floor(location.voxel) + 0.5;
+    float stored = texelFetch(field, location.first_texel + ivec3(centre), 0).x;
+    return stored - unpackHalf2x16(location.word).y - distance(location.voxel, centre) * grid.voxel;
 }
 
-// The gradient, and in w the distance, at a spot that has voxels. Since a neighbouring brick may have none, the half
-// voxel along each face is extrapolated.
-vec4 field_slope(Spot spot) {
-    vec3 cell = clamp(floor(spot.voxel - 0.5), 0.0, BRICK - 2.0), t = spot.voxel - 0.5 - cell;
-    ivec3 texel = spot.first_texel + ivec3(cell);
+// The gradient in xyz and the distance in w, at a location that has voxels. A neighbouring brick may have none, so the
+// half voxel along each face of the brick is extrapolated.
+vec4 field_gradient(FieldLocation location) {
+    vec3 cell = clamp(floor(location.voxel - 0.5), 0.0, BRICK - 2.0), t = location.voxel - 0.5 - cell;
+    ivec3 texel = location.first_texel + ivec3(cell);
     vec4 faces[2];
     for (int z = 0; z < 2; z++) {
         for (int i = 0; i < 4; i++) faces[z][i] = texelFetch(field, texel + ivec3(i % 2, i / 2, z), 0).x;

@@ -1,4 +1,4 @@
-// The aquarium's shape: a cube of bricks that follows the camera, stored with wrap-around.
+// The aquarium's layout: a cube of bricks that follows the camera, with toroidal addressing.
 #ifndef COLLISION_AQUARIUM_GRID
 #define COLLISION_AQUARIUM_GRID
 
@@ -15,7 +15,8 @@ const uint BRICK_EMPTY = 1;
 const uint BRICK_READY = 2;
 /// A source near the brick has no field in an atlas.
 const uint BRICK_NO_FIELD = 3;
-/// The bits of a brick's word that hold one of the states above. Its upper half is the slack, as a half float.
+/// The bits of a brick's word that hold one of the states above. The word's upper half is a half float, the slack: the
+/// most by which the brick's voxels may overstate a distance.
 const uint BRICK_STATE = 3;
 /// A source with no triangles is near the brick.
 const uint BRICK_FIELD_ONLY = 4;

@@ -1,12 +1,12 @@
-// What binning hands to compositing.
+// The lists of instances that `bin.comp` writes and `composite.comp` reads.
 #ifndef COLLISION_AQUARIUM_LISTS
 #define COLLISION_AQUARIUM_LISTS
 
-/// A brick with more instances than this is crowded, and tests those near its block.
+/// A brick with more instances than this is crowded, and falls back on its block's list.
 const uint LIST_LENGTH = 32;
 /// Bricks along a block's side.
 const uint BLOCK = 4;
-/// A block near more instances than this tests them all.
+/// A block with more instances than this falls back on testing every instance.
 const uint MOST_CANDIDATES = 1024;
 
 /// The instances near a block that has a crowded brick.
@@ -22,7 +22,7 @@ struct BrickList {
     uint pairs[LIST_LENGTH / 2]; // 16-bit instance numbers
 };
 
-/// The dispatch that rebuilds the listed bricks, and what became of the others.
+/// The indirect dispatch that rebuilds the listed bricks, and a count of the bricks with each outcome.
 struct BrickCounts {
     uvec3 groups;
     uint rebuilt;

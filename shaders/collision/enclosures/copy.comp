@@ -1,5 +1,5 @@
 #version 460
-// Copies the enclosures to where the main queue reads them.
+// Copies the enclosures (hulls and basins) into a buffer that the main queue reads.
 
 layout(local_size_x = 256) in;
 layout(binding = 0) readonly buffer Enclosures { uvec4 enclosures[]; };

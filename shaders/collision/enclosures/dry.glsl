@@ -1,20 +1,22 @@
-// Where a sheet of water runs on, but the water itself cannot come: inside hulls, and in still basins that are walled off.
+// Tests for places that a water surface passes through but that hold no water: the inside of a moving hull (see
+// `include/hulls.glsl`), and basins, which are parts of the surface that static walls cut off.
 #ifndef COLLISION_ENCLOSURES_DRY
 #define COLLISION_ENCLOSURES_DRY
 #include "frame/geometry.glsl"
 #include "include/hulls.glsl"
 
-/// Basins' triangles are this many metres wider than they are stored, which takes them just through their walls.
+/// A basin's triangles are grown by this many metres when tested, so that they reach just through its walls.
 const float BASIN_MARGIN = 0.006;
 
-// The first entry has the number of hulls that may hold water out, and where the basins' BVH starts and ends. The second
-// has what to add to a point to bring it to the basins' frame.
+// Entry 0 holds the number of hulls that may keep water out, then the first and the end entry of the basins' BVH. Entry
+// 1 holds the offset from scene space to the basins' frame.
 //
-// A node of that BVH is its low corner and the node to skip to, then its high corner and its triangle's entry, if it is
-// a leaf. A triangle is its three corners on the ground plan, anticlockwise, and the rises of water that it keeps out.
+// A BVH node is two entries: its low corner and the node to skip to, then its high corner and, for a leaf, its
+// triangle's entry. A triangle is its three corners in xz, anticlockwise, then the range of wave heights that it keeps
+// out.
 layout(binding = 49) readonly buffer Enclosures { uvec4 enclosures[]; };
 
-// A hull's side is smooth enough to interpolate where it varies by fewer texels than this from one to the next.
+// A hull's side is interpolated only where neighbouring rows differ in depth by fewer texels than this.
 const float SMOOTH_SIDE = 2.5;
 // Metres by which a hull's side is taken to be thicker than it is.
 const float HULL_MARGIN = 0.004;
@@ -28,7 +30,7 @@ vec2 hull_span(uvec4 size, uint axis, vec3 at, uint kind) {
     return pluvia_hull_span(enclosures[size.w + texel / 2][texel % 2 * 2 + kind], size[axis]);
 }
 
-// Whether a point that the whole row encloses is outside a side that is known more exactly.
+// Whether a point that is within its row's conservative span is outside the side interpolated from the exact spans.
 bool is_beside_hull(uvec4 size, uint axis, vec3 at, float margin) {
     vec3 first = floor(at - 0.5), within = at - 0.5 - first, u = vec3(0.0), v = vec3(0.0);
     u[(axis + 1) % 3] = v[(axis + 2) % 3] = 1.0;
@@ -44,7 +46,7 @@ bool is_beside_hull(uvec4 size, uint axis, vec3 at, float margin) {
     return (most.x - least.x < SMOOTH_SIDE && at[axis] < sum.x - margin) || (most.y - least.y < SMOOTH_SIDE && at[axis] > sum.y + margin);
 }
 
-// A hull needs a bottom and sides, but no deck. One with no texels is a box that is dry throughout.
+// A hull needs a bottom and sides to keep water out, but no top. A hull with no texels is a box that is dry throughout.
 bool hull_keeps_out(uint hull, vec3 point) {
     vec4 rows[3] = {uintBitsToFloat(enclosures[hull]), uintBitsToFloat(enclosures[hull + 1]), uintBitsToFloat(enclosures[hull + 2])};
     vec4 scales = uintBitsToFloat(enclosures[hull + 4]);
@@ -68,9 +70,9 @@ bool is_in_basin(vec3 rest, float rise) {
         bool within = at == clamp(at, uintBitsToFloat(low.xyz), uintBitsToFloat(high.xyz));
         node = within ? node + 2 : low.w;
         if (!within || high.w == 0) continue;
-        vec4 ab = uintBitsToFloat(enclosures[high.w]), rest_of = uintBitsToFloat(enclosures[high.w + 1]);
-        vec2 corners[4] = {ab.xy, ab.zw, rest_of.xy, ab.xy};
-        bool holds = rise >= rest_of.z && rise <= rest_of.w;
+        vec4 ab = uintBitsToFloat(enclosures[high.w]), c_and_rises = uintBitsToFloat(enclosures[high.w + 1]);
+        vec2 corners[4] = {ab.xy, ab.zw, c_and_rises.xy, ab.xy};
+        bool holds = rise >= c_and_rises.z && rise <= c_and_rises.w;
         for (int i = 0; i < 3; i++) {
             vec2 edge = corners[i + 1] - corners[i], offset = at.xz - corners[i];
             holds = holds && edge.x * offset.y - edge.y * offset.x >= -BASIN_MARGIN * length(edge);
@@ -80,7 +82,7 @@ bool is_in_basin(vec3 rest, float rise) {
     return false;
 }
 
-// Whether there is no water at a point of a sheet, which waves would have raised by `rise`.
+// Whether water is excluded at a point. `rest` is on the surface at rest, and `rise` is the waves' height there.
 bool is_kept_dry(vec3 rest, float rise) {
     uint cell = pluvia_hull_cell(rest);
     for (uint link = enclosures[0].x == 0 ? 0 : enclosures[PLUVIA_HULL_GRID + cell / 4][cell % 4]; link != 0; link = enclosures[link].y) {

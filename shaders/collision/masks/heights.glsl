@@ -1,11 +1,12 @@
-// Reading the height masks. A texel holds the top of whatever touches its column, so it is never too low.
+// Samples the height masks, which are top-down height maps. A texel holds the top of whatever touches its column, so it
+// is conservative: never too low.
 #ifndef COLLISION_MASKS_HEIGHTS
 #define COLLISION_MASKS_HEIGHTS
 #include "collision/masks/layout.glsl"
 
 /// Where a mask is.
 struct Window {
-    uvec4 stored; // in fine texels: where the mask starts in the image, then where its corner is from there
+    uvec4 stored; // in fine texels: the mask's origin in the image, then its corner's toroidal offset from that
     vec2 corner;
     float texels_per_metre;
     uint texels; // along a side
@@ -39,7 +40,7 @@ uint page_of(uint mask, uvec2 stored) {
     return pages[stored.y / PAGE * (2 * windows.of[mask].texels / PAGE) + stored.x / PAGE];
 }
 
-// The height at a fine texel of the window, from the fine image if it is wanted and has the page.
+// The height at a fine texel of the window. It comes from the fine image if `fine` is set and the page is resident.
 float texel_height(uint mask, uvec2 texel, bool fine) {
     uvec2 stored = stored_texel(mask, texel);
     uint page = page_of(mask, stored);
@@ -61,7 +62,7 @@ float roof_height(vec2 point) {
     return mask_covers(MASK_ROOF, point, point) ? mask_height(MASK_ROOF, point) : mask_height(MASK_FAR_ROOF, point);
 }
 
-// The lowest and the highest coarse height over a rectangle. Where the mask does not reach, they could be anything.
+// The lowest and the highest coarse height over a rectangle. The range is unbounded if the mask does not cover it.
 vec2 coarse_range(uint mask, vec2 low, vec2 high) {
     if (!mask_covers(mask, low, high)) return vec2(NO_HEIGHT, -NO_HEIGHT);
     uvec2 first = texel_at(mask, low) / COARSENESS, last = texel_at(mask, high) / COARSENESS;

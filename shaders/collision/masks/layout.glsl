@@ -1,13 +1,13 @@
 // How the height masks are stored.
 //
-// Each mask is a square window of pages that follows the camera with wrap-around. The four lie side by side in one
-// coarse image, which is always resident, and in one fine image, whose pages have memory only where they add detail.
+// Each mask is a square window of pages that follows the camera, with toroidal addressing. The four share one coarse
+// image, which is always resident, and one sparse fine image, whose pages have memory only where they add detail.
 #ifndef COLLISION_MASKS_LAYOUT
 #define COLLISION_MASKS_LAYOUT
 
 /// Every source, near the camera.
 const uint MASK_ROOF = 0;
-/// Sources that are not moving, far around it.
+/// Sources that are not moving, over a much wider area.
 const uint MASK_FAR_ROOF = 1;
 /// Water.
 const uint MASK_WATER = 2;
@@ -33,7 +33,7 @@ const uint PAGE_FINE = 2;
 /// The height where there is nothing.
 const float NO_HEIGHT = -1e30;
 
-// Heights are stored as integers in the same order, for atomic max. Zero is nothing.
+// Encodes a height as an integer that sorts in the same order, for atomic max. Zero means no height.
 uint encode_height(float height) {
     uint bits = floatBitsToUint(height);
     return (bits & 0x80000000u) != 0 ? ~bits : bits | 0x80000000u;

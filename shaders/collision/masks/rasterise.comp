@@ -1,6 +1,6 @@
 #version 460
-// Draws one tile of a mask in each workgroup: conservatively, with atomic max in shared memory.
-// Having the whole tile at hand, it also makes the coarse texels and finds out whether the fine ones are worth a page.
+// Rasterises one tile of a height mask in each workgroup: conservatively, with atomic max in shared memory. It also
+// downsamples the tile to coarse texels, and reports whether the fine texels add enough detail to need a sparse page.
 #include "collision/masks/layout.glsl"
 #include "collision/sources/geometry.glsl"
 #include "frame/geometry.glsl"
@@ -11,7 +11,7 @@ const float TEXEL_MARGIN = 0.002;
 const uint THREADS = 512, TEAM = 16;
 // Triangles are taken this many at a time.
 const uint BATCH = 2048;
-// A triangle over more texels than this is drawn by a team.
+// A triangle that covers more texels than this is shared by a team of `TEAM` threads.
 const int MOST_FOR_ONE_THREAD = 24;
 // A page needs its fine texels if a coarse one is off by more than this many metres.
 const float TOLERANCE = 0.01;
@@ -39,7 +39,7 @@ struct Tile {
 layout(local_size_x = THREADS) in;
 layout(binding = 0) readonly buffer Tiles { Tile tiles[]; };
 layout(binding = 1) readonly buffer Patches { Patch patches[]; };
-layout(binding = 2) buffer Detail { uint detail[]; }; // for each page, the tiles whose coarse texels are off
+layout(binding = 2) buffer Detail { uint detail[]; }; // for each page, a bit for each tile that needs its fine texels
 layout(binding = 3, r32ui) writeonly uniform uimage2D coarse_heights;
 layout(binding = 4, r32ui) writeonly uniform uimage2D fine_heights;
 layout(push_constant) uniform Constants { uint tile_count; };
@@ -51,9 +51,9 @@ shared uint large_count, any_detail;
 // A triangle seen from above, in texels from the tile's corner.
 struct Footprint {
     ivec2 first, last;
-    vec2 axes[3]; // across each edge
+    vec2 axes[3]; // the normal of each edge
     vec2 spans[3]; // the texel centres along each axis that touch the triangle
-    vec3 plane; // the top of the plane over a texel, from its centre
+    vec3 plane; // the plane's greatest height over a texel, as a linear function of the texel's centre
     float top;
 };
 
@@ -66,7 +66,7 @@ Footprint footprint(Tile tile, uint source, uint index) {
     Footprint shape;
     shape.first = ivec2(clamp(ceil(low.xz - radius - 0.5), 0.0, float(TILE)));
     shape.last = ivec2(clamp(floor(high.xz + radius - 0.5), -1.0, TILE - 1.0));
-    // Separating axes need no winding, so a wall, which is a line from above, is drawn like the rest.
+    // The separating axis test needs no winding, so it also handles a wall, which is a line from above.
     for (int i = 0; i < 3; i++) {
         vec2 edge = v[(i + 1) % 3].xz - v[i].xz, axis = vec2(-edge.y, edge.x);
         float near = dot(axis, v[i].xz), far = dot(axis, v[(i + 2) % 3].xz), reach = radius * (abs(axis.x) + abs(axis.y));

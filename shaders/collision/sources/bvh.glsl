@@ -1,7 +1,8 @@
-// The walk of a segment down the trees of sources, and on down each one's mesh, to the triangles that it may meet.
+// Two-level BVH traversal: finds the triangles that a segment may hit, through the BVHs over sources and then each
+// source's mesh BVH.
 //
-// Few threads walk at once, so what a pass waits for is the longest chain of dependent loads. Nodes are wide to keep that
-// short, and one loop serves both levels, so that threads at different ones do not wait for one another.
+// Few threads traverse at once, so a pass is bound by the latency of its longest chain of dependent loads. Nodes are
+// 8-wide to keep that chain short, and one loop serves both levels, so that threads at different levels do not diverge.
 #ifndef COLLISION_SOURCES_BVH
 #define COLLISION_SOURCES_BVH
 #include "collision/sources/geometry.glsl"
@@ -9,23 +10,23 @@
 
 /// Cells along each side of the map of moving sources.
 const uint MOTION_CELLS = 64;
-/// The root of a tree that is empty.
+/// The root of an empty BVH.
 const uint NO_ROOT = 0xffffffff;
-/// No tree has more levels.
+/// The greatest depth of any BVH.
 const uint MOST_LEVELS = 12;
 
-/// The trees over the sources, and a coarse map of where moving ones are.
+/// The top-level BVHs over the sources, and a coarse map of where moving sources are.
 struct Scene {
     uvec4 motion[MOTION_CELLS * MOTION_CELLS / 128]; // a bit for each cell, x fastest
     uvec3 roots; // of the still, the resting and the moving sources
-    uint still_leaves; // they come first
+    uint still_leaves; // the static BVH's leaves, which come first in `source_leaves`
     vec2 motion_corner;
     vec2 motion_cells_per_metre;
     float motion_bottom;
     float motion_top;
     float top; // nothing is higher
     float water_top; // no water at rest is higher
-    float veer; // a step can meet a turning source this share of its length away from its way through the scene
+    float veer; // a rotating source can meet a segment up to this fraction of its length from its path in the scene
 };
 
 layout(binding = 18) readonly buffer MeshNodes { Node mesh_nodes[]; };
@@ -34,7 +35,8 @@ layout(binding = 40) readonly buffer SourceLeaves { uint source_leaves[]; };
 layout(binding = 20) readonly buffer SceneBlock { Scene scene; };
 
 const uint NO_SOURCE = ~0u;
-// A group is some children of one node: the first child, then a bit for each that is still to be visited, and these flags.
+// A group is a set of one node's children. Its x is the node's first child; its y has a bit for each child still to
+// visit, and these flags.
 const uint CHILDREN = 255, IN_MESH = 2 * NODE_HAS_LEAVES, TRIANGLES = IN_MESH | NODE_HAS_LEAVES;
 
 // A segment as `origin + along * span`, for boxes that are grown by `margin`.
@@ -46,18 +48,18 @@ struct Ray {
 
 struct Traversal {
     vec3 from, to;
-    vec2 time_left; // the share of the step still to come at each end
-    float girth; // it also comes to the triangles within this many metres
+    vec2 time_left; // the fraction of the step still to come at each end
+    float radius; // triangles within this many metres of the segment are returned too
     uint mask, wanted; // it enters the sources whose `flags & mask` is `wanted`
     Ray in_scene, in_mesh;
-    uint source; // the last that it entered
+    uint source; // the source that was entered last
     uint first_node, first_triangle;
-    vec3 start, span; // the segment as that source meets it
+    vec3 start, span; // the segment, adjusted for that source's motion
     uvec2 group;
     uint depth;
 };
 
-uvec2 waiting_groups[2 * MOST_LEVELS + 2];
+uvec2 traversal_stack[2 * MOST_LEVELS + 2];
 
 // Finite even for zero.
 vec3 reciprocal(vec3 value) {
@@ -68,29 +70,30 @@ Ray ray_along(vec3 origin, vec3 span, vec3 margin) {
     return Ray(origin, reciprocal(span), margin);
 }
 
-// Each byte plus `BYTE_BIAS`, by way of half floats. Converting integers would take several times as long.
+// Unpacks four bytes as floats, each plus `BYTE_BIAS`, by way of half floats. Integer conversion is several times
+// slower.
 const float BYTE_BIAS = 1024.0;
 vec4 biased_bytes(uint word) {
     const uint EVEN_BYTES = 0x00ff00ff, BIASES = 0x64006400;
     return vec4(unpackHalf2x16(word & EVEN_BYTES | BIASES), unpackHalf2x16(word >> 8 & EVEN_BYTES | BIASES)).xzyw;
 }
 
-// A bit for each child that the ray enters by `before`.
-uint children_met(Node node, Ray ray, float before) {
+// The slab test against a node's children: a bit for each whose box the ray enters between 0 and `max_along`.
+uint intersect_children(Node node, Ray ray, float max_along) {
     vec3 across = node.size / 255.0 * ray.inverse_span, corner = (node.low - ray.origin) * ray.inverse_span - BYTE_BIAS * across;
     vec3 slack = ray.margin * abs(ray.inverse_span);
-    uint met = 0;
+    uint hits = 0;
     for (uint four = 0; four < 2; four++) {
-        vec4 enters = vec4(0.0), leaves = vec4(before);
+        vec4 enters = vec4(0.0), leaves = vec4(max_along);
         for (uint axis = 0; axis < 3; axis++) {
             uvec2 sides = four == 0 ? node.sides[axis].xz : node.sides[axis].yw;
             if (ray.inverse_span[axis] < 0.0) sides = sides.yx;
             enters = max(enters, biased_bytes(sides.x) * across[axis] + (corner[axis] - slack[axis]));
             leaves = min(leaves, biased_bytes(sides.y) * across[axis] + (corner[axis] + slack[axis]));
         }
-        for (uint i = 0; i < 4; i++) met |= enters[i] <= leaves[i] ? 1u << (4 * four + i) : 0u;
+        for (uint i = 0; i < 4; i++) hits |= enters[i] <= leaves[i] ? 1u << (4 * four + i) : 0u;
     }
-    return met & node.children;
+    return hits & node.children;
 }
 
 Traversal idle_traversal(vec3 from, vec3 to, vec2 time_left) {
@@ -100,14 +103,14 @@ Traversal idle_traversal(vec3 from, vec3 to, vec2 time_left) {
 
 void enter_source(inout Traversal traversal, uint index) {
     vec3 from = traversal.from, to = traversal.to;
-    // Seen from a moving source, each end of the segment is carried along for the rest of the step.
+    // The source is stored where the step leaves it, so move each end of the segment with it for the rest of the step.
     if ((sources[index].flags & SOURCE_MOVED) != 0) {
         from = mix(from, map_point(sources[index].carry, from), traversal.time_left.x);
         to = mix(to, map_point(sources[index].carry, to), traversal.time_left.y);
     }
     vec4 rows[3] = sources[index].mesh_from_scene;
     vec3 margin = sources[index].margin;
-    if (traversal.girth > 0.0) margin += traversal.girth * vec3(length(rows[0].xyz), length(rows[1].xyz), length(rows[2].xyz));
+    if (traversal.radius > 0.0) margin += traversal.radius * vec3(length(rows[0].xyz), length(rows[1].xyz), length(rows[2].xyz));
     traversal.in_mesh = ray_along(map_point(rows, from), map_vector(rows, to - from), margin);
     traversal.source = index;
     traversal.first_node = sources[index].first_node;
@@ -116,21 +119,21 @@ void enter_source(inout Traversal traversal, uint index) {
     traversal.span = to - from;
 }
 
-// Through every source whose box is within `reach` of the segment, and whose `flags & mask` is `wanted`.
+// Starts a traversal of every source whose box is within `reach` of the segment, and whose `flags & mask` is `wanted`.
 Traversal traverse_scene(vec3 from, vec3 to, vec2 time_left, float reach, uint mask, uint wanted) {
     Traversal traversal = idle_traversal(from, to, time_left);
     traversal.in_scene.margin = vec3(reach);
     traversal.mask = mask;
     traversal.wanted = wanted;
     for (int tree = 2; tree >= 0; tree--) {
-        if (scene.roots[tree] != NO_ROOT) waiting_groups[traversal.depth++] = uvec2(scene.roots[tree], 1);
+        if (scene.roots[tree] != NO_ROOT) traversal_stack[traversal.depth++] = uvec2(scene.roots[tree], 1);
     }
     return traversal;
 }
 
-Traversal traverse_source(uint index, vec3 from, vec3 to, float girth) {
+Traversal traverse_source(uint index, vec3 from, vec3 to, float radius) {
     Traversal traversal = idle_traversal(from, to, vec2(0.0));
-    traversal.girth = girth;
+    traversal.radius = radius;
     enter_source(traversal, index);
     traversal.group = uvec2(0, IN_MESH | 1);
     return traversal;
@@ -147,11 +150,12 @@ bool has_triangles(Traversal traversal) {
     return traversal.group.y > TRIANGLES;
 }
 
-// Visits the next node, as far along the segment as `before`. Returns whether there was one. It has no triangles left.
-bool visit(inout Traversal traversal, float before) {
+// Visits the next node, testing the segment up to `max_along`. Returns false once no node is left. Call it only when
+// `has_triangles` is false.
+bool visit_node(inout Traversal traversal, float max_along) {
     if ((traversal.group.y & CHILDREN) == 0) {
         if (traversal.depth == 0) return false;
-        traversal.group = waiting_groups[--traversal.depth];
+        traversal.group = traversal_stack[--traversal.depth];
     }
     uint kind = traversal.group.y & ~CHILDREN, child = take_child(traversal.group);
     if (kind == NODE_HAS_LEAVES) {
@@ -161,7 +165,7 @@ bool visit(inout Traversal traversal, float before) {
         kind = IN_MESH;
         child = 0;
     }
-    if ((traversal.group.y & CHILDREN) != 0) waiting_groups[traversal.depth++] = traversal.group;
+    if ((traversal.group.y & CHILDREN) != 0) traversal_stack[traversal.depth++] = traversal.group;
 
     Node node;
     if (kind == IN_MESH) {
@@ -169,12 +173,12 @@ bool visit(inout Traversal traversal, float before) {
     } else {
         node = source_nodes[child];
     }
-    uint met = children_met(node, kind == IN_MESH ? traversal.in_mesh : traversal.in_scene, before);
-    traversal.group = uvec2(node.first, met | node.children & NODE_HAS_LEAVES | kind);
+    uint hits = intersect_children(node, kind == IN_MESH ? traversal.in_mesh : traversal.in_scene, max_along);
+    traversal.group = uvec2(node.first, hits | node.children & NODE_HAS_LEAVES | kind);
     return true;
 }
 
-// The next of the triangles that it has come to, in the scene.
+// Takes the next triangle of the current leaf, in scene space.
 mat3 take_triangle(inout Traversal traversal) {
     return triangle_in_scene(traversal.source, traversal.first_triangle + take_child(traversal.group));
 }

@@ -10,9 +10,9 @@ const uint NODE_HAS_LEAVES = 256;
 const uint SOURCE_WATER = 1;
 /// The source moved during this step.
 const uint SOURCE_MOVED = 2;
-/// The source is in a loose tree, so a leaf of the still tree that names it is out of date.
+/// The source is in the BVH of resting or of moving sources, so any leaf of the static BVH that names it is stale.
 const uint SOURCE_LOOSE = 4;
-/// The source has moved lately, so the far maps leave it out.
+/// The source has moved recently, so the far roof mask and the far cover windows leave it out.
 const uint SOURCE_MOVING = 8;
 /// The source never gets wet.
 const uint SOURCE_STAYS_DRY = 16;
@@ -21,16 +21,16 @@ const uint SOURCE_UNSEEN = 32;
 /// The source keeps no water out; or if it is water, nothing keeps it out.
 const uint SOURCE_FLOODS = 64;
 
-/// A node of a tree of boxes, with up to eight children.
+/// A node of an 8-wide BVH, with its children's boxes quantised to bytes.
 struct Node {
     vec3 low;
-    uint first; // child, which the others follow; in a mesh, counted from its first node or triangle
+    uint first; // the first of its consecutive children; in a mesh, relative to the mesh's first node or triangle
     vec3 size;
     uint children; // a bit for each, and NODE_HAS_LEAVES
     uvec4 sides[3]; // for each axis, a byte for each child's low side and then for its high one, in 255ths of the size
 };
 
-/// In its mesh's frame.
+/// A triangle, in its mesh's frame.
 struct Triangle {
     float corners[9];
 };

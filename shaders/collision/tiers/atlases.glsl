@@ -1,29 +1,30 @@
-// The five atlases of baked fields, and the instances that place their slots in the scene.
+// The five atlases of baked signed distance fields, one for each tier, and the instances that place their slots in the
+// scene.
 #ifndef COLLISION_TIERS_ATLASES
 #define COLLISION_TIERS_ATLASES
 #include "frame/geometry.glsl"
 
 /// The instance's field is in an atlas.
 const uint INSTANCE_RESIDENT = 1;
-/// The instance is one cell of a cut mesh, and answers only between its outermost voxel centres.
+/// The instance is one cell of a mesh that was cut up, and is valid only between its outermost voxel centres.
 const uint INSTANCE_CELL = 2;
 /// The instance's source has no triangles.
 const uint INSTANCE_FIELD_ONLY = 4;
-/// The instance has moved, so the bricks that it is near remember that.
+/// The instance has moved, so the bricks near it get `BRICK_RESTLESS`.
 const uint INSTANCE_RESTLESS = 8;
 
 /// A field placed in the scene.
 struct Instance {
-    vec3 low; // the box in which it can lower the aquarium; empty for a free entry
+    vec3 low; // of the box in which it can affect the aquarium; empty for a free entry
     uint flags;
     vec3 high;
     uint tier;
     vec4 voxel_from_scene[3]; // voxel centres are at whole numbers
     vec3 first_texel; // the centre of the slot's first texel
-    float value_scale; // metres, at least, for each unit of a stored value
+    float value_scale; // a lower bound on the metres per unit of stored value
     vec3 texel_size; // of the atlas, in texture coordinates
-    float voxel_size; // metres, at least
-    vec3 padding; // voxels, at least, from the outermost voxel centres to the surface
+    float voxel_size; // a lower bound, in metres
+    vec3 padding; // a lower bound on the voxels from the outermost voxel centres to the surface
     float slack; // how much a sample may overstate the distance
 };
 
@@ -54,18 +55,18 @@ vec3 atlas_coordinates(Instance instance, vec3 voxel) {
     default: SAMPLE(atlas256); \
 }
 
-// The distance in metres at any point, given the `value` stored nearest to it, or `otherwise` where a cell leaves the
-// answer to its neighbour.
-float extended(Instance instance, vec3 voxel, float value, float otherwise) {
+// The distance in metres at a point that may be outside the field, given the `value` stored nearest to it. Outside a
+// cell it returns `otherwise`, since the neighbouring cell covers that point.
+float extrapolated_distance(Instance instance, vec3 voxel, float value, float otherwise) {
     vec3 outside = abs(voxel - nearest_in_field(instance, voxel));
     float stored = value * instance.value_scale;
-    // By the law of cosines, since all of the surface lies at least the padding farther in. Over a flat face it is exact.
+    // By the law of cosines, since the whole surface is at least `padding` farther in. It is exact over a flat face.
     float extra = dot(outside, outside + 2.0 * instance.padding) * instance.voxel_size * instance.voxel_size;
     float beyond = (instance.flags & INSTANCE_CELL) != 0 ? otherwise : sqrt(extra + stored * max(stored, 0.0));
     return largest(outside) <= CELL_OVERLAP ? stored : beyond;
 }
 
-// What one sample tells of the distance all over a ball: it is no less than x, and no more than y.
+// Bounds the distance over a whole sphere from one sample: x is the lower bound, and y the upper.
 vec2 distance_bounds(Instance instance, vec3 centre, float radius) {
     vec3 voxel = map_point(instance.voxel_from_scene, centre), at = atlas_coordinates(instance, voxel);
     float value;
@@ -73,10 +74,11 @@ vec2 distance_bounds(Instance instance, vec3 centre, float radius) {
     WITH_ATLAS(instance.tier, SAMPLE_CENTRE)
     // A cell may be stretched by a quarter either way.
     float off_cell = 1.6 * distance(voxel, nearest_in_field(instance, voxel)) * instance.voxel_size;
-    float middle = extended(instance, voxel, value, value * instance.value_scale - off_cell), doubt = radius + instance.slack;
-    // Stored distances may be understated, which bounds them from above only inside. A cell answers for part of a ball.
+    float middle = extrapolated_distance(instance, voxel, value, value * instance.value_scale - off_cell), uncertainty = radius + instance.slack;
+    // Stored distances may be understated, so they give an upper bound only inside the surface. A cell gives none,
+    // since it may cover only part of the sphere.
     bool bounded = middle < 0.0 && (instance.flags & INSTANCE_CELL) == 0;
-    return vec2(middle - doubt, bounded ? middle + doubt : 1e9);
+    return vec2(middle - uncertainty, bounded ? middle + uncertainty : 1e9);
 }
 
 #endif

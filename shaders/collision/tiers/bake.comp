@@ -1,18 +1,18 @@
 #version 460
-// Bakes some layers of a distance field, in voxels. A thread takes a voxel, and a workgroup a cube of them, so that its
-// threads walk much the same nodes.
+// Bakes some layers of a mesh's signed distance field, working in voxel units. A thread takes a voxel, and a workgroup
+// a cube of voxels, so that its threads traverse much the same BVH nodes.
 //
-// Near the surface the search is exact. Farther off, a box stands in for its triangles if it is no wider than it is far,
-// or half as far as a known triangle, which understates a distance by at most a half.
-// Signs are fast winding numbers (Barill et al. 2018), to first order.
+// Near the surface the search is exact. Farther off, the distance to a node's box replaces that to its triangles if the
+// box is no wider than it is far, or is at least half as far as a known triangle. That understates a distance by at
+// most a half. Signs come from fast winding numbers (Barill et al. 2018), to first order.
 #include "frame/geometry.glsl"
 
-/// A node of a tree in depth-first order.
+/// A node of a binary BVH, stored in depth-first order for stackless traversal.
 struct BoxNode {
     vec3 low;
     uint skip; // the node after this one's subtree
     vec3 high;
-    uint items; // a leaf's first item, above `COUNT_BITS` that count them
+    uint items; // a leaf's first item, with the number of items in the low `COUNT_BITS`
 };
 
 /// A cluster of triangles that acts as one dipole from afar.
@@ -31,12 +31,13 @@ struct Corners {
     vec3 c;
 };
 
-/// The low bits of a node's `items`.
+/// The low bits of a node's `items`, which hold their number.
 const uint COUNT_BITS = 3;
 /// Voxels along a workgroup's side. A thread also stores the voxel after its own, to fill a word.
 const uint SIDE = 4;
 
-// In one row: Mesa 22.3 pads a short row with threads that load only zeros, and those would never leave the tree.
+// The workgroup is one row, since Mesa 22.3 pads a short row with threads that load only zeros, and their traversal
+// would never end.
 layout(local_size_x = SIDE * SIDE * SIDE) in;
 layout(binding = 0) readonly buffer Surface { BoxNode surface[]; };
 layout(binding = 1) readonly buffer Solids { BoxNode solids[]; };
@@ -63,59 +64,60 @@ float squared(vec3 v) {
     return dot(v, v);
 }
 
-float to_box(BoxNode node, vec3 point) {
+float squared_to_box(BoxNode node, vec3 point) {
     return squared(max(max(node.low - point, point - node.high), 0.0));
 }
 
-float to_edge(vec3 start, vec3 end) {
+float squared_to_edge(vec3 start, vec3 end) {
     vec3 along = end - start;
     return squared(start + along * clamp(-dot(start, along) / max(squared(along), 1e-30), 0.0, 1.0));
 }
 
-float to_triangle(Corners triangle, vec3 point) {
+float squared_to_triangle(Corners triangle, vec3 point) {
     vec3 a = triangle.a - point, b = triangle.b - point, c = triangle.c - point;
     vec3 ab = triangle.b - triangle.a, bc = triangle.c - triangle.b, ca = triangle.a - triangle.c, normal = cross(ca, ab);
-    float edges = min(to_edge(a, b), min(to_edge(b, c), to_edge(c, a)));
+    float edges = min(squared_to_edge(a, b), min(squared_to_edge(b, c), squared_to_edge(c, a)));
     vec3 sides = vec3(dot(cross(a, ab), normal), dot(cross(b, bc), normal), dot(cross(c, ca), normal));
-    // A sliver's normal is all rounding, but then its edges are as near as its face.
+    // A sliver's normal is mostly rounding error, but its edges are as near as its face.
     bool has_face = squared(normal) > 1e-10 * squared(ab) * squared(ca);
     float face = dot(a, normal) * dot(a, normal) / max(squared(normal), 1e-30);
     return has_face && smallest(sides) > 0.0 ? min(face, edges) : edges;
 }
 
 // The least squared distance to a leaf's triangles.
-float to_leaf(uint items, vec3 point, float least) {
+float squared_to_leaf(uint items, vec3 point, float least) {
     uint first = items >> COUNT_BITS, end = first + (items & (1u << COUNT_BITS) - 1);
-    for (uint i = first; i < end; i++) least = min(least, to_triangle(triangles[i], point));
+    for (uint i = first; i < end; i++) least = min(least, squared_to_triangle(triangles[i], point));
     return least;
 }
 
-// `known` is the squared distance to some triangle.
-bool stands_in(BoxNode node, float gap, float known) {
+// Whether a node's box may replace its triangles. `gap` is the squared distance to the box, and `known` to some
+// triangle.
+bool can_use_box(BoxNode node, float gap, float known) {
     return gap >= max(band * band, 1.01 * min(squared(node.high - node.low), 0.25 * known));
 }
 
 float distance_to_surface(vec3 point) {
     float least = 1e30;
     if (surface_nodes == 0) return least;
-    // Going down the nearer side finds a distance that prunes most of the tree.
+    // A greedy descent into the nearer child finds a distance that prunes most of the BVH.
     uint at = 0;
     while (surface[at].skip != at + 1) {
         uint right = surface[at + 1].skip;
-        at = to_box(surface[at + 1], point) <= to_box(surface[right], point) ? at + 1 : right;
+        at = squared_to_box(surface[at + 1], point) <= squared_to_box(surface[right], point) ? at + 1 : right;
     }
-    least = to_leaf(surface[at].items, point, least);
+    least = squared_to_leaf(surface[at].items, point, least);
     float known = least;
     for (at = 0; at < surface_nodes;) {
         uint items = 0;
         while (items == 0 && at < surface_nodes) {
             BoxNode node = surface[at];
-            float gap = to_box(node, point);
-            if (stands_in(node, gap, known)) least = min(least, gap);
+            float gap = squared_to_box(node, point);
+            if (can_use_box(node, gap, known)) least = min(least, gap);
             at = gap < least ? at + 1 : node.skip;
             items = gap < least ? node.items : 0;
         }
-        least = to_leaf(items, point, least);
+        least = squared_to_leaf(items, point, least);
     }
     return sqrt(least) * (least < band * band ? 1.0 : ROUNDING);
 }
@@ -144,7 +146,7 @@ float winding_number(uint root, vec3 point) {
 bool is_inside(vec3 point) {
     for (uint at = 0; at < solid_nodes;) {
         BoxNode node = solids[at];
-        bool within = to_box(node, point) == 0.0;
+        bool within = squared_to_box(node, point) == 0.0;
         if (within && node.items != 0 && abs(winding_number(node.items >> COUNT_BITS, map_vector(mesh_from_voxels, point))) > 0.5) return true;
         at = within ? at + 1 : node.skip;
     }

@@ -18,9 +18,9 @@ pub mod scene {
 
 /// `collision/trace.glsl`
 pub mod trace {
-    /// Triangles are this much thicker and wider than drawn, in metres, so that rounding opens no seam between them.
+    /// A triangle's skin: it is this many metres thicker and wider than drawn, so that rounding opens no seam in a mesh.
     pub const SKIN: f32 = 0.0005;
-    /// The skin grows by this share of a triangle's distance from the origin, as rounding does.
+    /// The skin grows by this fraction of a triangle's distance from the origin, as rounding does.
     pub const ROUNDING: f32 = 0.000001;
 }
 

@@ -9,7 +9,7 @@ pub mod lens {
 pub mod work {
     /// Threads in a workgroup that takes one item each.
     pub const WORK_GROUP: u32 = 128;
-    /// Long dispatches fold into rows of this many workgroups, since an axis may end at 65,535.
+    /// Long dispatches fold into rows of this many workgroups, since a device may allow only 65,535 along an axis.
     pub const GROUPS_IN_ROW: u32 = 32768;
     plain_struct! { Work, 16 bytes, pub groups: glam::UVec3, pub count: u32 }
 }

@@ -36,10 +36,10 @@ bool clears(vec3 from, vec3 to) {
     vec3 half_piece = 0.5 * (to - from) / pieces;
     for (float piece = 0.0; piece < pieces; piece++) {
         vec3 middle = from + (2.0 * piece + 1.0) * half_piece;
-        Spot spot = locate(middle);
-        if (clearance(spot) > 0.5 * span / pieces + CLEAR_MARGIN) continue;
+        FieldLocation location = locate(middle);
+        if (clearance(location) > 0.5 * span / pieces + CLEAR_MARGIN) continue;
         // The masks know nothing of a source that has no triangles.
-        if ((spot.word & BRICK_FIELD_ONLY) != 0 || !above_roofs(middle - abs(half_piece), middle + abs(half_piece))) return false;
+        if ((location.word & BRICK_FIELD_ONLY) != 0 || !above_roofs(middle - abs(half_piece), middle + abs(half_piece))) return false;
     }
     return true;
 }

@@ -25,13 +25,13 @@ Hit march(vec3 from, vec3 to) {
     for (float i = 0.0; i <= samples; i++) {
         vec3 point = mix(from, to, i / samples);
         float along = min(i / samples, 0.9999);
-        Spot spot = locate(point);
+        FieldLocation location = locate(point);
         bool exact = is_exact_at(point);
-        if (has_voxels(spot) && (!exact || (spot.word & BRICK_FIELD_ONLY) != 0)) {
-            vec4 slope = field_slope(spot);
+        if (has_voxels(location) && (!exact || (location.word & BRICK_FIELD_ONLY) != 0)) {
+            vec4 slope = field_gradient(location);
             vec3 back = direction_or(from - to, UP), normal = dot(slope.xyz, back) > 0.0 ? normalize(slope.xyz) : back;
             if (slope.w < FIELD_CONTACT_VOXELS * grid.voxel) return Hit(along, point, normal, NO_SOURCE);
-        } else if (!exact && !is_known(spot)) {
+        } else if (!exact && !is_known(location)) {
             float roof = roof_height(point.xz);
             if (point.y < roof) return Hit(along, vec3(point.x, min(roof, from.y), point.z), UP, NO_SOURCE);
         }

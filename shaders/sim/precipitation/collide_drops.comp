@@ -63,7 +63,7 @@ void land(Particle drop, Hit hit, float age) {
     if (slot >= weather.impact_capacity) return;
     for (uint species = DROPS + 1; species < SPECIES_COUNT && slot % WORK_GROUP == 0; species++) {
         uint slots = (slot + WORK_GROUP) * weather.species[species].children.y;
-        if (weather.species[species].chance > 0.0) WIDEN(species_work[species], species_work[species].count + slots);
+        if (weather.species[species].chance > 0.0) GROW_DISPATCH(species_work[species], species_work[species].count + slots);
     }
     uvec2 source = hit.source == NO_SOURCE ? uvec2(0) : sources[hit.source].id;
     impacts[slot] = Impact(hit.position + UP * contact_offset, diameter_of(drop), hit.normal, age, drop.velocity, drop.id, source, uint(water), offspring);

@@ -30,7 +30,7 @@ uint fate_of(uint index, out Particle drop) {
 
 void main() {
     uint index = item_index(), thread = gl_LocalInvocationIndex;
-    if (index == 0) WIDEN(contact_work, candidates);
+    if (index == 0) GROW_DISPATCH(contact_work, candidates);
     if (thread < FATES) places[thread] = 0;
     barrier();
     Particle drop;
@@ -49,5 +49,5 @@ void main() {
     slot += places[fate];
     if (fate == FALLS_ON && slot < weather.species[DROPS].capacity) particles[slot] = drop;
     if (fate == TOUCHES) contacts[slot] = index;
-    if (fate == TOUCHES && (candidates + slot) % WORK_GROUP == 0) WIDEN(contact_work, candidates + slot + 1);
+    if (fate == TOUCHES && (candidates + slot) % WORK_GROUP == 0) GROW_DISPATCH(contact_work, candidates + slot + 1);
 }

@@ -75,8 +75,8 @@ bool slide_over_field(inout Particle splash, float seconds) {
     for (uint i = 0; i < substeps && moving; i++) {
         if (distance(splash.position, sampled_at) > 0.5 * grid.voxel) {
             sampled_at = splash.position;
-            Spot spot = locate(sampled_at);
-            slope = has_voxels(spot) && !over_waves ? field_slope(spot) : vec4(0.0);
+            FieldLocation location = locate(sampled_at);
+            slope = has_voxels(location) && !over_waves ? field_gradient(location) : vec4(0.0);
         }
         splash.velocity = (splash.velocity + gravity * substep) * exp(-drag * substep);
         float gap = slope.w + dot(slope.xyz, splash.position + splash.velocity * substep - sampled_at);

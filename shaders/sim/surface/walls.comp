@@ -23,7 +23,7 @@ void look_for_wall(Job job, FloorRecord storey, uint ray) {
     vec3 there = here + vec3(way.x, floor_normal.y > 0.375 ? -dot(way, floor_normal.xz) / floor_normal.y : 0.0, way.y);
     uint ignored = SOURCE_WATER | ((job.flags & JOB_STILL) != 0 ? SOURCE_MOVING : 0);
     Hit hit = Hit(1.0, there, UP, NO_SOURCE);
-    follow(traverse_scene(looks_in ? there : here, looks_in ? here : there, vec2(0.0), 0.0, ignored, 0), false, hit);
+    intersect_triangles(traverse_scene(looks_in ? there : here, looks_in ? here : there, vec2(0.0), 0.0, ignored, 0), false, hit);
     vec3 outward = looks_in ? hit.normal : -hit.normal;
     // The hit is on the skin.
     float metres = dot(outward, hit.position - foot) + (looks_in ? -SKIN : SKIN);

@@ -36,7 +36,7 @@ void main() {
     float start = face % 2;
     vec3 from = map_point(mover.scene_from_box, in_box(axis, start)), to = map_point(mover.scene_from_box, in_box(axis, 1.0 - start));
     Hit hit = Hit(1.0, to, UP, NO_SOURCE);
-    follow(traverse_source(mover.source, from, to, 0.0), false, hit);
+    intersect_triangles(traverse_source(mover.source, from, to, 0.0), false, hit);
     if (hit.source == NO_SOURCE) {
         state[entry] = floatBitsToUint(vec4(UNSEEN, 0.0, 0.0, 0.0));
         return;

@@ -39,7 +39,8 @@ pub mod grid {
     pub const BRICK_READY: u32 = 2;
     /// A source near the brick has no field in an atlas.
     pub const BRICK_NO_FIELD: u32 = 3;
-    /// The bits of a brick's word that hold one of the states above. Its upper half is the slack, as a half float.
+    /// The bits of a brick's word that hold one of the states above. The word's upper half is a half float, the slack: the
+    /// most by which the brick's voxels may overstate a distance.
     pub const BRICK_STATE: u32 = 3;
     /// A source with no triangles is near the brick.
     pub const BRICK_FIELD_ONLY: u32 = 4;
@@ -50,11 +51,11 @@ pub mod grid {
 
 /// `collision/aquarium/lists.glsl`
 pub mod lists {
-    /// A brick with more instances than this is crowded, and tests those near its block.
+    /// A brick with more instances than this is crowded, and falls back on its block's list.
     pub const LIST_LENGTH: u32 = 32;
     /// Bricks along a block's side.
     pub const BLOCK: u32 = 4;
-    /// A block near more instances than this tests them all.
+    /// A block with more instances than this falls back on testing every instance.
     pub const MOST_CANDIDATES: u32 = 1024;
     plain_struct! { BlockList, 2052 bytes, pub count: u32, pub pairs: [u32; 512] }
     plain_struct! { BrickList, 72 bytes, pub brick: u32, pub count: u32, pub pairs: [u32; 16] }

@@ -12,7 +12,7 @@ pub mod copy {
 
 /// `collision/enclosures/dry.glsl`
 pub mod dry {
-    /// Basins' triangles are this many metres wider than they are stored, which takes them just through their walls.
+    /// A basin's triangles are grown by this many metres when tested, so that they reach just through its walls.
     pub const BASIN_MARGIN: f32 = 0.006;
     resources! { { pub enclosures: &'a pluvia_gpu::Buffer<glam::UVec4> }, |self, set| { set.buffer(49, pluvia_gpu::Access::Read, self.enclosures); } }
 }

@@ -11,7 +11,7 @@ pub mod heights {
 pub mod layout {
     /// Every source, near the camera.
     pub const MASK_ROOF: u32 = 0;
-    /// Sources that are not moving, far around it.
+    /// Sources that are not moving, over a much wider area.
     pub const MASK_FAR_ROOF: u32 = 1;
     /// Water.
     pub const MASK_WATER: u32 = 2;

@@ -4,9 +4,9 @@
 pub mod bvh {
     /// Cells along each side of the map of moving sources.
     pub const MOTION_CELLS: u32 = 64;
-    /// The root of a tree that is empty.
+    /// The root of an empty BVH.
     pub const NO_ROOT: u32 = 0xffffffff;
-    /// No tree has more levels.
+    /// The greatest depth of any BVH.
     pub const MOST_LEVELS: u32 = 12;
     plain_struct! { Scene, 576 bytes, pub motion: [glam::UVec4; 32], pub roots: glam::UVec3, pub still_leaves: u32, pub motion_corner: glam::Vec2, pub motion_cells_per_metre: glam::Vec2, pub motion_bottom: f32, pub motion_top: f32, pub top: f32, pub water_top: f32, pub veer: f32, pub _pad564: [u32; 3] }
     resources! { { pub mesh_nodes: &'a pluvia_gpu::Buffer<crate::collision::sources::geometry::Node>, pub source_nodes: &'a pluvia_gpu::Buffer<crate::collision::sources::geometry::Node>, pub source_leaves: &'a pluvia_gpu::Buffer<u32>, pub scene: &'a pluvia_gpu::Buffer<crate::collision::sources::bvh::Scene> }, |self, set| { set.buffer(18, pluvia_gpu::Access::Read, self.mesh_nodes); set.buffer(19, pluvia_gpu::Access::Read, self.source_nodes); set.buffer(40, pluvia_gpu::Access::Read, self.source_leaves); set.buffer(20, pluvia_gpu::Access::Read, self.scene); } }
@@ -20,9 +20,9 @@ pub mod geometry {
     pub const SOURCE_WATER: u32 = 1;
     /// The source moved during this step.
     pub const SOURCE_MOVED: u32 = 2;
-    /// The source is in a loose tree, so a leaf of the still tree that names it is out of date.
+    /// The source is in the BVH of resting or of moving sources, so any leaf of the static BVH that names it is stale.
     pub const SOURCE_LOOSE: u32 = 4;
-    /// The source has moved lately, so the far maps leave it out.
+    /// The source has moved recently, so the far roof mask and the far cover windows leave it out.
     pub const SOURCE_MOVING: u32 = 8;
     /// The source never gets wet.
     pub const SOURCE_STAYS_DRY: u32 = 16;
