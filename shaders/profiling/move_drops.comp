@@ -16,6 +16,6 @@ void main() {
     Particle drop = before[gl_GlobalInvocationID.x];
     drop.velocity = mix(drop.velocity, terminal, seconds);
     drop.position += drop.velocity * seconds;
-    grow_older(drop, seconds);
+    add_age(drop, seconds);
     after[gl_GlobalInvocationID.x] = drop;
 }

@@ -1,21 +1,22 @@
 #version 460
-// Draws a debug view. It runs beside the simulation, which alone may read the aquarium and the masks.
+// Draws a debug view of the collision scene. It runs with the simulation, since only that may read the aquarium and the
+// masks.
 #include "collision/aquarium/marks.glsl"
 #include "collision/scene.glsl"
 #include "frame/lens.glsl"
 #include "sim/precipitation/particle.glsl"
 
-/// The field's distances on a level plane.
+/// The signed distance field on a horizontal plane.
 const uint VIEW_SLICE = 1;
 /// The field's zero surface.
 const uint VIEW_SURFACE = 2;
-/// What became of each brick.
+/// Each brick's state.
 const uint VIEW_BRICKS = 3;
 /// The aquarium, the culling wedge and the rain box.
 const uint VIEW_BOUNDS = 4;
 /// The four masks' heights.
 const uint VIEW_MASKS = 5;
-/// Which of their pages have memory.
+/// Which of the masks' pages have memory.
 const uint VIEW_PAGES = 6;
 
 /// What to draw, and from where.
@@ -34,7 +35,7 @@ struct Inspection {
 layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(binding = 0) uniform InspectionBlock { Inspection inspection; };
-layout(binding = 2, rg32ui) writeonly uniform uimage2D overlay; // colour, and its distance ahead
+layout(binding = 2, rg32ui) writeonly uniform uimage2D overlay; // colour and view depth
 
 const vec3 OUTSIDE = vec3(1.0, 0.55, 0.15), INSIDE = vec3(0.15, 0.5, 1.0), CULLED = vec3(0.1, 0.15, 0.6), NO_FIELD = vec3(1.0, 0.1, 0.8);
 const vec3 READY = vec3(0.1, 0.8, 0.3), EMPTY = vec3(0.3), REBUILT = vec3(1.0, 0.25, 0.05);
@@ -45,12 +46,12 @@ vec4 colour = vec4(0.0);
 float ahead = 0.0;
 
 // Where the ray enters a box, and where it leaves.
-vec2 crossing(vec3 low, vec3 high) {
+vec2 intersect_box(vec3 low, vec3 high) {
     vec3 a = (low - origin) / stride, b = (high - origin) / stride;
     return vec2(max(largest(min(a, b)), inspection.lens.near), smallest(max(a, b)));
 }
 
-float side() {
+float aquarium_side() {
     return grid.bricks * BRICK * grid.voxel;
 }
 
@@ -71,9 +72,9 @@ void draw_plane() {
     colour = vec4(mix(abs(voxels) < 0.15 ? vec3(1.0) : band, EMPTY, smoothstep(3.0, CLAMP_VOXELS, voxels)), 0.85);
 }
 
-// Steps from brick to brick, as far as the first that this step marked.
+// Steps the ray from brick to brick, and draws the first that this step rebuilt.
 void draw_dirty_bricks() {
-    vec2 span = crossing(grid.low, grid.low + side());
+    vec2 span = intersect_box(grid.low, grid.low + aquarium_side());
     float size = BRICK * grid.voxel;
     for (uint i = 0; i < 3 * grid.bricks && span.x < span.y; i++) {
         uvec3 brick = uvec3(clamp((origin + (span.x + 1e-3) * stride - grid.low) / size, 0.0, grid.bricks - 1.0));
@@ -85,17 +86,18 @@ void draw_dirty_bricks() {
             ahead = span.x;
             return;
         }
-        span.x = max(crossing(low, low + size).y, span.x + 1e-3);
+        span.x = max(intersect_box(low, low + size).y, span.x + 1e-3);
     }
 }
 
+// Sphere-traces the field.
 void draw_surface() {
-    vec2 span = crossing(grid.low, grid.low + side());
+    vec2 span = intersect_box(grid.low, grid.low + aquarium_side());
     colour = vec4(0.0, 0.0, 0.0, 0.85);
     for (int i = 0; i < 512 && span.x < span.y; i++) {
         FieldLocation location = locate(origin + span.x * stride);
         vec4 slope = has_voxels(location) ? field_gradient(location) : vec4(CLAMP_VOXELS * grid.voxel);
-        // A sheet has no inside, and reads no lower than half a voxel.
+        // A surface with no thickness has no inside, so its distance may never fall below half a voxel.
         if (slope.w < 0.5 * grid.voxel) {
             vec3 normal = direction_or(slope.xyz, UP);
             colour = vec4((0.55 + 0.45 * normal) * (0.35 + 0.65 * abs(dot(normal, normalize(stride)))), 1.0);
@@ -133,11 +135,11 @@ vec3 on_plane(vec2 centre, vec2 direction, float angle) {
 }
 
 void draw_bounds() {
-    draw_box(RainBox(grid.low + 0.5 * side(), 1.0, vec3(0.5 * side()), 0.0), READY);
+    draw_box(RainBox(grid.low + 0.5 * aquarium_side(), 1.0, vec3(0.5 * aquarium_side()), 0.0), READY);
     draw_box(inspection.rain, INSIDE);
     if (inspection.half_angle >= 0.499 * TAU) return;
     const int SEGMENTS = 24;
-    vec2 radius = vec2(inspection.always_kept, 0.0), reach = 0.5 * side() * inspection.facing;
+    vec2 radius = vec2(inspection.always_kept, 0.0), reach = 0.5 * aquarium_side() * inspection.facing;
     for (int i = 0; i < SEGMENTS; i++) {
         vec2 ends = vec2(i, i + 1) / SEGMENTS, arc = (2.0 * ends - 1.0) * inspection.half_angle;
         draw_line(on_plane(inspection.eye.xz, radius, TAU * ends.x), on_plane(inspection.eye.xz, radius, TAU * ends.y), OUTSIDE);

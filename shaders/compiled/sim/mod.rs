@@ -2,17 +2,17 @@
 
 /// `sim/debug_view.comp`
 pub mod debug_view {
-    /// The field's distances on a level plane.
+    /// The signed distance field on a horizontal plane.
     pub const VIEW_SLICE: u32 = 1;
     /// The field's zero surface.
     pub const VIEW_SURFACE: u32 = 2;
-    /// What became of each brick.
+    /// Each brick's state.
     pub const VIEW_BRICKS: u32 = 3;
     /// The aquarium, the culling wedge and the rain box.
     pub const VIEW_BOUNDS: u32 = 4;
     /// The four masks' heights.
     pub const VIEW_MASKS: u32 = 5;
-    /// Which of their pages have memory.
+    /// Which of the masks' pages have memory.
     pub const VIEW_PAGES: u32 = 6;
     plain_struct! { Inspection, 176 bytes, pub lens: crate::frame::lens::Lens, pub rain: crate::sim::precipitation::particle::RainBox, pub eye: glam::Vec3, pub slice: f32, pub apex: glam::Vec2, pub facing: glam::Vec2, pub half_angle: f32, pub always_kept: f32, pub view: u32, pub _pad172: [u32; 1] }
     bindings! {

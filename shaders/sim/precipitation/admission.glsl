@@ -1,32 +1,33 @@
-// How much a crowded pool admits.
+// Throttles spawning, so that a particle pool does not overflow.
 //
-// Filling a pool and then shutting it would make rain in pulses. So admission is set ahead, by Little's law: the count
-// that a pool settles at is its rate of births times their lifetime.
+// Letting a pool fill and then refusing all spawns would make rain come in pulses. So the fraction admitted is set in
+// advance, by Little's law: a pool settles at its spawn rate times the particles' lifetime.
 #ifndef SIM_PRECIPITATION_ADMISSION
 #define SIM_PRECIPITATION_ADMISSION
 #include "sim/precipitation/tally.glsl"
 #include "sim/precipitation/weather.glsl"
 
 // Demand is averaged over about this many seconds.
-const float MEMORY = 0.5;
-// Admission aims to fill this share of a pool, which leaves room for chance.
+const float AVERAGING_SECONDS = 0.5;
+// Admission aims to fill this fraction of a pool, which leaves room for random variation.
 const float TARGET_FILL = 0.85;
 
-float remembered(float mean, float latest) {
-    return mix(mean, latest, 1.0 - exp(-weather.seconds / MEMORY));
+float moving_average(float mean, float latest) {
+    return mix(mean, latest, 1.0 - exp(-weather.seconds / AVERAGING_SECONDS));
 }
 
-float each_second(float count) {
+float per_second(float count) {
     return count / max(weather.seconds, 1e-6);
 }
 
-// The births offered each second, with this step's. Demand that leaps is believed at once.
+// The spawns requested per second, averaged with this step's. A rise of over four standard deviations is adopted at
+// once.
 float offered_rate(Demand demand, float offered) {
-    bool leaps = offered - 4.0 * sqrt(offered) > demand.offered_rate * weather.seconds;
-    return leaps ? each_second(offered) : remembered(demand.offered_rate, each_second(offered));
+    bool is_spike = offered - 4.0 * sqrt(offered) > demand.offered_rate * weather.seconds;
+    return is_spike ? per_second(offered) : moving_average(demand.offered_rate, per_second(offered));
 }
 
-// The share of this step's births that is let in.
+// The fraction of this step's requested spawns to admit.
 float admission(Demand demand, uint species, float offered, float old_count) {
     float capacity = weather.species[species].capacity, expected = weather.species[species].lifetime;
     bool lingers = (weather.species[species].flags & SPECIES_LINGERS) != 0;

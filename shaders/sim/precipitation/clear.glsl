@@ -1,10 +1,11 @@
-// The cheap half of collision: proof that a step touches nothing. Failing to prove it costs only an exact test.
+// The broad phase of collision: uses the distance field and the height masks to prove that a particle's step touches
+// nothing. A step that is not proved clear only costs an exact test.
 #ifndef SIM_PRECIPITATION_CLEAR
 #define SIM_PRECIPITATION_CLEAR
 #include "collision/scene.glsl"
 #include "sim/precipitation/weather.glsl"
 
-// A step is proved in pieces of up to this many voxels, which the clamp distance less all errors still covers.
+// A step is tested in pieces of up to this many voxels, which the field's clamp distance still covers after all errors.
 const float PIECE_VOXELS = 4.0;
 // A step of more pieces is cheaper to trace.
 const uint MOST_PIECES = 8;
@@ -26,10 +27,10 @@ bool below_water_mask(vec3 point) {
     return point.y < water_height(point.xz);
 }
 
-bool clears(vec3 from, vec3 to) {
-    // Field and masks show where a moving source is, not where it passed.
+bool is_path_clear(vec3 from, vec3 to) {
+    // The field and the masks show where a moving source is, not where it has passed.
     if (is_set(TRIANGLES_ONLY) || near_motion(min(from, to), max(from, to))) return false;
-    // They show water at rest, too.
+    // They also show water only at rest.
     if (has_waves() && to.y < water_height(to.xz) + CLEAR_MARGIN) return false;
     float span = distance(from, to), pieces = max(1.0, ceil(span / (PIECE_VOXELS * grid.voxel)));
     if (pieces > MOST_PIECES) return false;

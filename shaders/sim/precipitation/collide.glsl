@@ -1,11 +1,12 @@
-// The deciding half of collision: where a step that could not be cleared really ends.
+// The narrow phase of collision: finds where a step that was not proved clear really ends.
 #ifndef SIM_PRECIPITATION_COLLIDE
 #define SIM_PRECIPITATION_COLLIDE
 #include "sim/precipitation/clear.glsl"
 
-// By the field alone, a step ends this many voxels from a surface. Between voxel centres, a sheet reads no lower than half.
+// Without triangles, a step ends this many voxels from a surface. A surface with no thickness that lies between voxel
+// centres reads no lower than half a voxel.
 const float FIELD_CONTACT_VOXELS = 0.55;
-// A march samples this often in each voxel, but no more often than this in all.
+// Ray marching takes this many samples per voxel, up to a limit in all.
 const float MARCH_SAMPLES_PER_VOXEL = 3.0, MOST_MARCH_SAMPLES = 2048.0;
 // A step ends on water if the water mask is within this many metres of the roof mask.
 const float WATER_LEVEL_TOLERANCE = 0.02;
@@ -18,9 +19,9 @@ bool has_hit(Hit hit) {
     return hit.along < 1.0 || hit.source != NO_SOURCE;
 }
 
-// Collides without triangles: by the field where that is known, else by the roof mask. Where triangles decide, it only
-// minds the sources that have none.
-Hit march(vec3 from, vec3 to) {
+// Collides without triangles, by ray marching the distance field where it is known and the roof mask elsewhere. Where
+// collision is exact, it tests only bricks near a source that has no triangles.
+Hit march_field(vec3 from, vec3 to) {
     float samples = clamp(ceil(distance(from, to) / grid.voxel * MARCH_SAMPLES_PER_VOXEL), 1.0, MOST_MARCH_SAMPLES);
     for (float i = 0.0; i <= samples; i++) {
         vec3 point = mix(from, to, i / samples);
@@ -39,12 +40,12 @@ Hit march(vec3 from, vec3 to) {
     return Hit(1.0, to, UP, NO_SOURCE);
 }
 
-// Where a step ends that starts with the share `time_left` of the frame still to come.
+// Finds where a particle's move ends. `time_left` is the fraction of the step still to come when the move starts.
 Hit collide(vec3 from, vec3 to, float time_left) {
     bool exact_from = is_exact_at(from), exact_to = is_exact_at(to);
     Hit hit = Hit(1.0, to, UP, NO_SOURCE);
     if (exact_from || exact_to) hit = trace(from, to, vec2(time_left, 0.0), false);
-    if (!has_hit(hit) && (!exact_from || !exact_to || is_set(FIELD_ONLY_SOURCES))) hit = march(from, to);
+    if (!has_hit(hit) && (!exact_from || !exact_to || is_set(FIELD_ONLY_SOURCES))) hit = march_field(from, to);
     return hit;
 }
 
@@ -54,8 +55,9 @@ bool ends_on_water(Hit hit) {
     return abs(hit.position.y - water) < WATER_LEVEL_TOLERANCE + grid.voxel && roof_height(hit.position.xz) < water + WATER_LEVEL_TOLERANCE;
 }
 
-// Whether a crest has closed over a point. Steps are traced against the waves, but those may jump when they first appear.
-// Below the water at rest, a drop can only have blown in under a free edge, where nothing holds water; so it falls on.
+// Whether a point is inside a wave's crest. Steps are traced against the waves, but waves can jump when they first
+// appear. A drop below the water's rest level can only have blown in under an open edge, where there is no water, so it
+// keeps falling.
 bool is_under_crest(vec3 point) {
     float level = mask_height(MASK_WATER, point.xz), rise = wave_rise(point.xz).x;
     return level != NO_HEIGHT && point.y > level && point.y < level + rise
@@ -68,9 +70,9 @@ bool is_sheltered(vec3 point, vec3 velocity, float time_left) {
     if (!is_exact_at(point)) return point.y < roof_height(point.xz);
     if (trace(point, point + upwind * max(scene.top - point.y, 0.0), vec2(time_left), true).source != NO_SOURCE) return true;
     if (!is_set(FIELD_ONLY_SOURCES)) return false;
-    // Such a source shelters only from within the aquarium.
+    // A source with no triangles gives shelter only from within the aquarium.
     float side = grid.bricks * BRICK * grid.voxel, rise = min(grid.low.y + side - point.y, 2.0 * side / length(upwind));
-    return rise > 0.0 && has_hit(march(point, point + upwind * rise));
+    return rise > 0.0 && has_hit(march_field(point, point + upwind * rise));
 }
 
 #endif

@@ -5,13 +5,14 @@
 
 layout(binding = 41) uniform sampler2D old_distances;
 
-// The texel whose surface the step ends in, as a shell from `reach.x` in front of it to `reach.y` behind; else -1.
+// The depth texel that the step hits, or -1. Its surface counts as a shell from `reach.x` metres in front to `reach.y`
+// behind.
 ivec2 depth_contact(vec3 from, vec3 to, vec2 reach) {
     if (!is_set(DEPTH_COLLISION)) return ivec2(-1);
     vec3 view = map_point(weather.old_lens.view_from_scene, to);
     if (view.z <= weather.old_lens.near) return ivec2(-1);
     vec2 pixel = pixel_of(weather.old_lens, view);
-    // The normal takes a neighbour on every side.
+    // Reconstructing the normal needs a neighbour on every side.
     if (any(lessThan(pixel, vec2(1.0))) || any(greaterThanEqual(pixel, weather.old_lens.size - 1.0))) return ivec2(-1);
     float behind = view.z - texelFetch(old_distances, ivec2(pixel), 0).x;
     return behind > -reach.x && behind < reach.y + distance(from, to) ? ivec2(pixel) : ivec2(-1);
@@ -25,7 +26,8 @@ vec3 depth_sight(vec3 point) {
     return line_of_sight(weather.old_lens, map_point(weather.old_lens.view_from_scene, point));
 }
 
-// Faces the camera. Each tangent goes to the nearer neighbour, which is the likelier to be on the same surface.
+// Reconstructs a normal that faces the camera. Each tangent uses the nearer neighbour, which is likelier to be on the
+// same surface.
 vec3 depth_normal(ivec2 texel) {
     vec3 centre = depth_point(texel), tangents[2];
     for (int axis = 0; axis < 2; axis++) {

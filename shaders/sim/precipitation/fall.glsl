@@ -17,7 +17,7 @@ float terminal_speed(float millimetres) {
 Fall fall_of(float size) {
     float drag = is_set(STYLISED) ? weather.drag : -weather.acceleration.y / terminal_speed(millimetres_of(size));
     vec3 still = weather.acceleration / drag, terminal = still + weather.wind;
-    // No updraught holds rain in the air.
+    // Limit updraughts, so that rain always falls.
     return Fall(vec3(terminal.x, min(terminal.y, 0.5 * still.y), terminal.z), drag);
 }
 
@@ -25,21 +25,21 @@ float diameter_of(Particle drop) {
     return is_set(STYLISED) ? mix(weather.stylised_sizes.x, weather.stylised_sizes.y, size_of(drop)) : 0.001 * millimetres_of(size_of(drop));
 }
 
-// The speed gained and the way gone in `seconds`, for each unit of acceleration at their start.
-vec2 response(float drag, float seconds) {
+// The velocity and the displacement gained in `seconds`, per unit of initial acceleration.
+vec2 drag_response(float drag, float seconds) {
     float x = drag * seconds;
-    // For a short step, the closed form is all rounding.
+    // For a short step the closed form cancels catastrophically, so use its Taylor series.
     float lag = x < 0.25 ? 0.5 - x * (1.0 / 6.0 - x * (1.0 / 24.0 - x / 120.0)) : (x - 1.0 + exp(-x)) / (x * x);
     return seconds * vec2(1.0 - x * lag, seconds * lag);
 }
 
-Particle fallen(Particle drop, float seconds) {
+Particle integrate_fall(Particle drop, float seconds) {
     Fall fall = fall_of(size_of(drop));
     vec3 acceleration = fall.drag * (fall.terminal - drop.velocity);
-    vec2 change = response(fall.drag, seconds);
+    vec2 change = drag_response(fall.drag, seconds);
     drop.position += drop.velocity * seconds + acceleration * change.y;
     drop.velocity += acceleration * change.x;
-    grow_older(drop, seconds);
+    add_age(drop, seconds);
     return drop;
 }
 

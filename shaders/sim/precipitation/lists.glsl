@@ -1,10 +1,10 @@
-// The lists that drops append to, beside their pool.
+// The counts of the lists that drops append to, and the recording of their paths.
 #ifndef SIM_PRECIPITATION_LISTS
 #define SIM_PRECIPITATION_LISTS
 #include "sim/precipitation/tally.glsl"
 #include "sim/precipitation/weather.glsl"
 
-/// A corner of a drop's path.
+/// A vertex of a drop's recorded path.
 struct PathPoint {
     vec3 position;
     uint drop;

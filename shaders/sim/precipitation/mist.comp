@@ -1,6 +1,6 @@
 #version 460
-// Puffs of spray that drift from an impact. Each moves in straight legs, and a trace at the start of a leg keeps it out of
-// still walls until the next. One that a moving source runs into is gone.
+// Spawns and moves mist: puffs of spray that drift from an impact. A puff moves in straight legs, and one trace at the
+// start of each leg keeps it out of static walls. A puff dies if a moving source hits it.
 #include "sim/precipitation/collide.glsl"
 #include "sim/precipitation/offspring.glsl"
 
@@ -18,11 +18,11 @@ layout(push_constant) uniform Constants {
 const uint DRIFT = 8, SWIRL = 9;
 // Puffs start, and stop, this many metres from a surface.
 const float STAND_OFF = 0.03;
-// Seconds. No step is longer, so a puff moves for under two of these before it is steered again.
+// A leg's duration in seconds. No step is longer, so a puff moves for less than twice this before it is steered again.
 const float LEG = 0.25;
 
-// The velocity of the next leg: along any surface that is in the way, and none in a corner.
-vec3 steered(Particle puff) {
+// The velocity for the next leg. It slides along any surface in the way, and is zero in a corner.
+vec3 choose_velocity(Particle puff) {
     vec4 phases = TAU * random4(weather.seed, puff.id, SWIRL);
     vec3 velocity = mix(least_velocity, most_velocity, random4(weather.seed, puff.id, DRIFT).xyz) + wind_share * weather.wind;
     velocity += turbulence * sin(phases.xyz + (3.0 + sin(phases.w)) * age_of(puff));
@@ -41,8 +41,8 @@ void main() {
     Particle puff;
     float seconds = weather.seconds, time_left = 1.0;
     vec3 from;
-    bool is_newborn = index >= tally.old_count, alive = is_newborn || !is_set(RESTART);
-    if (is_newborn) {
+    bool just_spawned = index >= tally.old_count, alive = just_spawned || !is_set(RESTART);
+    if (just_spawned) {
         Impact impact;
         if (!spawn_child(species, index - tally.old_count, impact, puff)) return;
         seconds = impact.age;
@@ -54,14 +54,14 @@ void main() {
         from = puff.position;
         puff.position += puff.velocity * seconds;
     }
-    if (is_exact_at(from) && (is_newborn || near_motion(min(from, puff.position), max(from, puff.position)))) {
+    if (is_exact_at(from) && (just_spawned || near_motion(min(from, puff.position), max(from, puff.position)))) {
         Hit hit = trace(from, puff.position, vec2(time_left, 0.0), false);
         bool is_struck = hit.source != NO_SOURCE && (sources[hit.source].flags & SOURCE_MOVED) != 0;
-        if (hit.source != NO_SOURCE && is_newborn) puff.position = mix(from, hit.position, 0.5);
+        if (hit.source != NO_SOURCE && just_spawned) puff.position = mix(from, hit.position, 0.5);
         alive = alive && !is_struck;
     }
     float leg = floor(age_of(puff) / LEG);
-    grow_older(puff, seconds);
-    if (is_newborn || floor(age_of(puff) / LEG) != leg) puff.velocity = steered(puff);
+    add_age(puff, seconds);
+    if (just_spawned || floor(age_of(puff) / LEG) != leg) puff.velocity = choose_velocity(puff);
     keep_if(alive && age_of(puff) < lifetime_of(puff, lifetimes), species, puff);
 }

@@ -12,42 +12,42 @@ layout(binding = 0) writeonly buffer Contacts { uint contacts[]; };
 layout(binding = 1) buffer ContactWork { Work contact_work; };
 layout(push_constant) uniform Constants {
     vec2 depth_reach;
-    uint candidates; // for birth, which `collide_drops` takes first
+    uint candidates; // drops that may spawn, which come first in `collide_drops`
 };
 
-const uint FALLS_ON = 0, TOUCHES = 1, ENDS = 2, FATES = 3;
-// For each fate, how many of the workgroup's drops meet it, and then where they start in its list.
-shared uint places[FATES];
+const uint SURVIVES = 0, NEEDS_TRACE = 1, DIES = 2, OUTCOMES = 3;
+// For each outcome, the number of the workgroup's drops that have it; later, their first index in its list.
+shared uint offsets[OUTCOMES];
 
-uint fate_of(uint index, out Particle drop) {
+uint step_drop(uint index, out Particle drop) {
     Particle before = old_particle(index);
-    drop = fallen(before, weather.seconds);
-    if (is_set(RESTART) || !box_holds(weather.bounds, before.position)) return ENDS;
-    if (!clears(before.position, drop.position) || depth_contact(before.position, drop.position, depth_reach).x >= 0) return TOUCHES;
+    drop = integrate_fall(before, weather.seconds);
+    if (is_set(RESTART) || !box_holds(weather.bounds, before.position)) return DIES;
+    if (!is_path_clear(before.position, drop.position) || depth_contact(before.position, drop.position, depth_reach).x >= 0) return NEEDS_TRACE;
     record_path(drop.id, drop.position, 0.0, false);
-    return still_falls(drop) ? FALLS_ON : ENDS;
+    return still_falls(drop) ? SURVIVES : DIES;
 }
 
 void main() {
     uint index = item_index(), thread = gl_LocalInvocationIndex;
     if (index == 0) GROW_DISPATCH(contact_work, candidates);
-    if (thread < FATES) places[thread] = 0;
+    if (thread < OUTCOMES) offsets[thread] = 0;
     barrier();
     Particle drop;
-    uint fate = index < tally.old_count ? fate_of(index, drop) : FATES, slot = 0;
-    if (fate == FALLS_ON) slot = atomicAdd(places[FALLS_ON], 1);
-    if (fate == TOUCHES) slot = atomicAdd(places[TOUCHES], 1);
-    if (fate == ENDS) atomicAdd(places[ENDS], 1);
+    uint outcome = index < tally.old_count ? step_drop(index, drop) : OUTCOMES, slot = 0;
+    if (outcome == SURVIVES) slot = atomicAdd(offsets[SURVIVES], 1);
+    if (outcome == NEEDS_TRACE) slot = atomicAdd(offsets[NEEDS_TRACE], 1);
+    if (outcome == DIES) atomicAdd(offsets[DIES], 1);
     barrier();
-    // Additions to one address queue up, so a workgroup makes only one to each.
-    if (thread == 0) places[FALLS_ON] = atomicAdd(tally.count, places[FALLS_ON]);
-    if (thread == 32 && places[TOUCHES] > 0) places[TOUCHES] = atomicAdd(list_counts.contacts, places[TOUCHES]);
-    if (thread == 64 && places[ENDS] > 0) atomicAdd(tally.died, places[ENDS]);
+    // Atomics on one address are serialised, so a workgroup makes only one on each counter.
+    if (thread == 0) offsets[SURVIVES] = atomicAdd(tally.count, offsets[SURVIVES]);
+    if (thread == 32 && offsets[NEEDS_TRACE] > 0) offsets[NEEDS_TRACE] = atomicAdd(list_counts.contacts, offsets[NEEDS_TRACE]);
+    if (thread == 64 && offsets[DIES] > 0) atomicAdd(tally.died, offsets[DIES]);
     barrier();
 
-    if (fate >= ENDS) return;
-    slot += places[fate];
-    if (fate == FALLS_ON && slot < weather.species[DROPS].capacity) particles[slot] = drop;
-    if (fate == TOUCHES) contacts[slot] = index;
-    if (fate == TOUCHES && (candidates + slot) % WORK_GROUP == 0) GROW_DISPATCH(contact_work, candidates + slot + 1);
+    if (outcome >= DIES) return;
+    slot += offsets[outcome];
+    if (outcome == SURVIVES && slot < weather.species[DROPS].capacity) particles[slot] = drop;
+    if (outcome == NEEDS_TRACE) contacts[slot] = index;
+    if (outcome == NEEDS_TRACE && (candidates + slot) % WORK_GROUP == 0) GROW_DISPATCH(contact_work, candidates + slot + 1);
 }

@@ -1,4 +1,5 @@
-// What the species that impacts spawn share: one dispatch covers the living, then a slot for each child that an impact may have.
+// Spawning for the secondary species: the splashes, ripples and mist that impacts make. One dispatch has a thread for
+// each existing particle, followed by a slot for each child that each impact may spawn.
 #ifndef SIM_PRECIPITATION_OFFSPRING
 #define SIM_PRECIPITATION_OFFSPRING
 #include "frame/work.glsl"
@@ -10,13 +11,13 @@ layout(binding = 44) readonly buffer ListCountsBlock { ListCounts list_counts; }
 
 const uint ADMISSION = 5, IDENTITY = 16;
 
-// Finds the impact of the child slot `slot`, and gives the child its id and size. Returns whether it is spawned.
+// Finds the impact that `slot` belongs to, and gives the child its id and size. Returns whether the child spawns.
 bool spawn_child(uint species, uint slot, out Impact impact, out Particle child) {
     uint most_children = max(weather.species[species].children.y, 1), parent = slot / most_children, number = slot % most_children;
     if (parent >= min(list_counts.impacts, weather.impact_capacity)) return false;
     if ((impacts[parent].offspring >> species & 1) == 0 || number >= child_count(species, impacts[parent].drop)) return false;
     impact = impacts[parent];
-    // A crowded pool refuses whole families, so that each splash keeps its look.
+    // A crowded pool refuses all of an impact's children or none, so that each splash keeps its look.
     if (species_random(species, impact.drop, ADMISSION) >= admission(tally.demand, species, list_counts.offered[species], tally.old_count)) {
         atomicAdd(tally.thinned, 1);
         return false;

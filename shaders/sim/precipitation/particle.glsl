@@ -1,4 +1,4 @@
-// What every species of particle has in common.
+// The particle record and the rain box, which all species share. A species is a type of particle with its own pool.
 #ifndef SIM_PRECIPITATION_PARTICLE
 #define SIM_PRECIPITATION_PARTICLE
 
@@ -7,12 +7,13 @@ const uint SPECIES_COUNT = 4;
 /// The first species falls from the sky. Its impacts spawn all the others.
 const uint DROPS = 0;
 
-/// After those of the species, the dispatch over all particles, in which each species starts a workgroup.
+/// The index, after those of the species, of the dispatch over all particles. Each species starts a new workgroup in
+/// it.
 const uint ALL_SPECIES = SPECIES_COUNT;
-/// The last dispatch is over the impacts.
+/// The index of the dispatch over the impacts.
 const uint IMPACTS = SPECIES_COUNT + 1;
 
-/// Ages are counted in steps of one over this many seconds, up to 256 seconds.
+/// The resolution of a particle's age. Its 24 bits reach 256 seconds.
 const float TICKS_PER_SECOND = 65536.0;
 /// The diameter of a physical drop of size 0, in millimetres.
 const float SMALLEST_DROP = 0.5;
@@ -22,12 +23,12 @@ const float LARGEST_DROP = 6.0;
 /// One particle of any species.
 struct Particle {
     vec3 position;
-    uint id; // all else that is random about it is hashed from this
+    uint id; // its other random properties are hashed from this
     vec3 velocity;
-    uint age_and_size; // 24 bits of ticks, then 8 bits of its place in its species' range of sizes
+    uint age_and_size; // 24 bits of age in ticks, then 8 of size within its species' range
 };
 
-/// The box that rain fills. It may be turned about the vertical.
+/// The box that rain fills. It may be rotated about the vertical axis.
 struct RainBox {
     vec3 centre;
     float cos_yaw;
@@ -47,7 +48,7 @@ uint pack_age_and_size(float age, float size) {
     return min(uint(age * TICKS_PER_SECOND + 0.5), 0xffffff) << 8 | uint(size * 255.0 + 0.5);
 }
 
-void grow_older(inout Particle particle, float seconds) {
+void add_age(inout Particle particle, float seconds) {
     particle.age_and_size = pack_age_and_size(age_of(particle) + seconds, size_of(particle));
 }
 

@@ -1,4 +1,5 @@
-// A pool's two halves. A step reads one and appends the survivors to the other, so the one that is being drawn stays whole.
+// A double-buffered particle pool. A step reads one buffer and appends the survivors to the other, so the buffer that
+// is being drawn is never written.
 #ifndef SIM_PRECIPITATION_POOL
 #define SIM_PRECIPITATION_POOL
 #include "sim/precipitation/tally.glsl"
@@ -14,7 +15,8 @@ Particle old_particle(uint index) {
     return particle;
 }
 
-// Ends a particle's step. Compilers merge a subgroup's additions; by hand that would rely on its threads reconverging.
+// Appends a surviving particle, or counts a dead one. Compilers merge a subgroup's atomics; doing that by hand would
+// rely on its threads reconverging.
 void keep_if(bool alive, uint species, Particle particle) {
     if (alive) {
         uint slot = atomicAdd(tally.count, 1);

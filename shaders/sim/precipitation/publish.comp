@@ -1,6 +1,7 @@
 #version 460
 #extension GL_EXT_control_flow_attributes : require
-// Ends a step: publishes its counts, and readies them for the next. Thread `species` looks after that species' pool.
+// Ends a step: reports its counts to the CPU, writes the indirect dispatches, and resets the counters. Each thread
+// handles one species' pool.
 #include "frame/work.glsl"
 #include "sim/precipitation/admission.glsl"
 
@@ -8,13 +9,13 @@
 struct Report {
     ListCounts list_counts;
     Tally tallies[SPECIES_COUNT];
-    uint lost[SPECIES_COUNT]; // found no room
+    uint lost[SPECIES_COUNT]; // particles that did not fit in their pool
 };
 
 layout(local_size_x = SPECIES_COUNT) in;
 layout(binding = 0) buffer TallyBlock { Tally tally; } tallies[SPECIES_COUNT];
 layout(binding = 4) coherent buffer ListCountsBlock { ListCounts list_counts; };
-layout(binding = 5) writeonly buffer ContactWork { Work contact_work; }; // the next step's passes widen these two
+layout(binding = 5) writeonly buffer ContactWork { Work contact_work; }; // the next step's passes grow this dispatch and the next
 layout(binding = 6) writeonly buffer SpeciesWork { Work species_work[]; }; // by species
 layout(binding = 7) writeonly buffer Living { Work living[]; };
 layout(binding = 8) writeonly buffer ReportBlock { Report report; };
@@ -44,9 +45,9 @@ void main() {
     report.tallies[species] = tally;
     report.lost[species] = tally.count - count;
     Demand old = tally.demand;
-    Demand demand = Demand(offered_rate(old, list_counts.offered[species]), remembered(old.admitted_rate, each_second(tally.born)), remembered(old.mean_count, count));
+    Demand demand = Demand(offered_rate(old, list_counts.offered[species]), moving_average(old.admitted_rate, per_second(tally.born)), moving_average(old.mean_count, count));
     store_tally(species, Tally(count, 0, 0, 0, 0, demand));
-    // A step's first thread starts the births, so there always is one.
+    // Thread 0 of `move_drops` sizes the dispatch that spawns drops, so it must run even if the pool is empty.
     living[species] = Work(work_for(max(count, 1)).groups, count);
     species_work[species] = work_for(count);
     whole_groups[species] = (count + WORK_GROUP - 1) / WORK_GROUP;

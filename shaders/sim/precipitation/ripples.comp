@@ -1,5 +1,5 @@
 #version 460
-// Rings on water. They only age, and ride on the water mask as it rises and falls.
+// Spawns and ages ripples: rings on open water, which follow its height as it rises and falls.
 #include "collision/scene.glsl"
 #include "sim/precipitation/offspring.glsl"
 
@@ -10,7 +10,7 @@ layout(push_constant) uniform Constants {
     uint species;
 };
 
-// A ring follows the mask only this far, in metres, in one step. A greater gap means another body of water.
+// A ripple follows the water by at most this many metres in a step. A greater gap means another body of water.
 const float MOST_RISE = 0.25;
 
 void main() {
@@ -19,20 +19,20 @@ void main() {
     bool alive = true;
     if (index < tally.old_count) {
         ripple = old_particle(index);
-        grow_older(ripple, weather.seconds);
+        add_age(ripple, weather.seconds);
         alive = !is_set(RESTART);
         float rise = wave_rise(ripple.position.xz).x, level = mask_height(MASK_WATER, ripple.position.xz) + rise + lift;
         if (abs(level - ripple.position.y) < MOST_RISE) ripple.position.y = level;
-        // A boat may have run over it.
+        // A boat's hull may have moved over the ripple.
         alive = alive && !is_kept_dry(ripple.position - UP * (rise + lift), rise);
         if (has_waves()) ripple.velocity = wave_normal(UP, ripple.position.xz);
     } else {
         Impact impact;
         if (!spawn_child(species, index - tally.old_count, impact, ripple)) return;
         ripple.position.y += lift;
-        // A ring does not move, so this holds the normal of its plane.
+        // A ripple has no velocity, so that field holds the normal of its plane.
         ripple.velocity = impact.normal;
-        grow_older(ripple, impact.age);
+        add_age(ripple, impact.age);
     }
     keep_if(alive && age_of(ripple) < lifetime_of(ripple, lifetimes), species, ripple);
 }

@@ -1,17 +1,18 @@
-// Where drops come from.
+// Spawns raindrops and drips.
 //
-// Rain enters through the top and the upwind sides of its box, in proportion to flux, and fills whatever the box newly
-// covers. Flux depends on a drop's speed, so each inlet offers candidates as if all were the slowest, and rejects the excess.
+// Rain enters through the top and the upwind sides of its box, in proportion to flux, and fills any volume that the box
+// newly covers. Flux depends on a drop's speed, so this is rejection sampling: each region offers candidates as if all
+// were the slowest drop, and rejects the excess.
 #ifndef SIM_PRECIPITATION_SPAWN
 #define SIM_PRECIPITATION_SPAWN
 #include "sim/precipitation/drips.glsl"
 #include "sim/precipitation/fall.glsl"
 
-/// Three faces, and the six slabs by which one box can pass another.
+/// Three faces, and the six slabs by which the new box can extend past the old one.
 const uint MOST_REGIONS = 9;
 /// Entries in the table of sizes.
 const uint SIZE_STEPS = 64;
-/// The table reaches the sizes that one drop in e to this power passes.
+/// The table of sizes ends at the size that a drop exceeds with probability exp(-`SIZE_RARITY`).
 const float SIZE_RARITY = 12.0;
 
 /// A face of the rain box or a part of its volume, in the box's frame.
@@ -19,20 +20,20 @@ struct SpawnRegion {
     vec3 low;
     uint end; // one past its last candidate
     vec3 size;
-    float bound; // the weight of the slowest drop
+    float bound; // the weight of the slowest drop, which bounds all others
     vec3 inward; // zero for a volume
 };
 
-/// One step's candidates.
+/// The candidates for spawning in one step.
 struct Spawns {
     SpawnRegion regions[MOST_REGIONS];
     RainBox old_bounds;
-    vec4 aquarium; // low and high corner on the ground plan
-    float sizes[SIZE_STEPS]; // by rarity, among the drops that land
+    vec4 aquarium; // its low and high corner in xz
+    float sizes[SIZE_STEPS]; // the inverse distribution of the drops that land, by -log of the chance of a larger one
     uint first_id;
     uint candidates;
     float outside_chance;
-    uint raindrops; // the candidates before the drips
+    uint raindrops; // the number of candidates that are raindrops; the rest are drips
     float drip_chance;
     float drip_size;
 };
@@ -42,37 +43,40 @@ layout(binding = 54) readonly buffer DripSites { DripSite drip_sites[]; };
 
 const uint PLACE = 1, CHANCES = 2;
 
-float drawn_size(float chance) {
+float sample_size(float chance) {
     if (is_set(STYLISED)) return chance;
     float entry = min(-log(1.0 - chance) / SIZE_RARITY, 0.9999) * (SIZE_STEPS - 1);
     return mix(spawns.sizes[uint(entry)], spawns.sizes[uint(entry) + 1], fract(entry));
 }
 
-// The share of its terminal velocity that a drop has, and the time that its way so far would take at that velocity.
-vec2 progress(Fall fall, float age) {
-    return is_set(STYLISED) ? fall.drag * response(fall.drag, age) : vec2(1.0, age);
+// The fraction of its terminal velocity that a drop has at `age`, and the time that its fall so far would take at that
+// velocity.
+vec2 fall_progress(Fall fall, float age) {
+    return is_set(STYLISED) ? fall.drag * drag_response(fall.drag, age) : vec2(1.0, age);
 }
 
+// The age of a drop that has fallen `depth` metres.
 float age_at(Fall fall, float depth) {
     float wanted = max(depth, 0.0) / -fall.terminal.y;
     if (!is_set(STYLISED) || wanted == 0.0) return wanted;
     // Newton's method, from above, on a convex curve.
     float age = wanted + sqrt(2.0 * wanted / fall.drag);
     for (int i = 0; i < 4; i++) {
-        vec2 now = progress(fall, age);
+        vec2 now = fall_progress(fall, age);
         age -= (now.y - wanted) / now.x;
     }
     return age;
 }
 
-// Makes candidate `index`, with the share of the step that it has left. Returns whether it is to be born, cover permitting.
+// Makes candidate `index`, and gives the fraction of the step that it has left. Returns whether it spawns, unless it
+// proves to be sheltered.
 bool spawn_drop(uint index, out Particle drop, out float time_left) {
     uint number = 0;
     while (index >= spawns.regions[number].end) number++;
     SpawnRegion region = spawns.regions[number];
     uint id = spawns.first_id + index;
     vec4 place = random4(weather.seed, id, PLACE), chances = random4(weather.seed, id, CHANCES);
-    float size = round(drawn_size(chances.x) * 255.0) / 255.0, top = weather.bounds.half_size.y;
+    float size = round(sample_size(chances.x) * 255.0) / 255.0, top = weather.bounds.half_size.y;
     Fall fall = fall_of(size);
 
     vec3 point = region.low + place.xyz * region.size;
@@ -82,23 +86,24 @@ bool spawn_drop(uint index, out Particle drop, out float time_left) {
         vec2 ages = vec2(age_at(fall, top - region.low.y - region.size.y), age_at(fall, top - region.low.y));
         age = mix(ages.x, ages.y, place.y);
         weight = ages.y - ages.x;
-        point.y = top + fall.terminal.y * progress(fall, age).y;
+        point.y = top + fall.terminal.y * fall_progress(fall, age).y;
     } else {
         age = age_at(fall, top - point.y);
         weight = dot(box_vector(weather.bounds, fall.terminal), region.inward) / -fall.terminal.y;
     }
     point = point_in_box(weather.bounds, point);
-    drop = Particle(point, id, fall.terminal * progress(fall, age).x, pack_age_and_size(age, size));
+    drop = Particle(point, id, fall.terminal * fall_progress(fall, age).x, pack_age_and_size(age, size));
     time_left = fills ? 1.0 : place.w;
 
-    // Rain is thinned outside the aquarium by where it passes the eye's height, so that wind blows no gap into it.
+    // Rain is thinned outside the aquarium. The test is made where a drop passes the eye's height, so that wind blows
+    // no gap into the rain.
     vec2 passing = point.xz + fall.terminal.xz * (weather.eye.y - point.y) / fall.terminal.y;
     bool inside = passing == clamp(passing, spawns.aquarium.xy, spawns.aquarium.zw);
     return chances.y * region.bound < weight && (inside || chances.z < spawns.outside_chance)
         && !(fills && box_holds(spawns.old_bounds, point)) && (weather.drop_lifetime == 0.0 || age < weather.drop_lifetime);
 }
 
-// The same for a candidate that is a drip, which starts from rest.
+// Like `spawn_drop`, for a drip, which starts from rest.
 bool spawn_drip(uint index, out Particle drop, out float time_left) {
     DripSite site = drip_sites[(index - spawns.raindrops) % (DRIP_SIDE * DRIP_SIDE)];
     vec4 chances = random4(weather.seed, spawns.first_id + index, CHANCES);

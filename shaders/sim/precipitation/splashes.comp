@@ -1,6 +1,7 @@
 #version 460
-// Droplets that ricochet from an impact, land, and slide down what they land on until they rest or fall off its edge.
-// The field steers each substep; triangles then check the whole move, so that none slips through a thin roof.
+// Spawns and moves splashes: droplets that bounce off an impact, land, and slide until they stop or fall off an edge.
+// Each substep collides with the distance field. The whole move is then traced against triangles, so that no droplet
+// tunnels through a thin roof.
 #include "sim/precipitation/collide.glsl"
 #include "sim/precipitation/depth.glsl"
 #include "sim/precipitation/offspring.glsl"
@@ -10,7 +11,7 @@ layout(push_constant) uniform Constants {
     vec3 gravity;
     float lifetime;
     vec2 speeds;
-    vec2 lifts; // at birth, on a solid and on water
+    vec2 lifts; // metres added to the height of the spawn, on a solid and on water
     float spread; // radians
     float drag;
     float slipperiness; // the speed kept in each sixtieth of a second of sliding
@@ -29,9 +30,9 @@ layout(push_constant) uniform Constants {
 const uint LAUNCH = 6, SCATTER = 7;
 // Droplets keep this many metres from triangles, well clear of their skin.
 const float HOVER = 0.003;
-// Slower than this onto a surface, in metres a second, a droplet was already lying on it.
+// A droplet that meets a surface slower than this, in metres a second, is in resting contact and does not bounce.
 const float LANDING_SPEED = 0.4;
-// The field's gradient is this long only where it is to be trusted: not astride a sheet, nor in a crease.
+// The field's gradient is trusted only if it is this long. It is shorter across a thin surface and in a crease.
 const float TRUSTED_GRADIENT = 0.8;
 
 void launch(inout Particle splash, Impact impact) {
@@ -45,8 +46,8 @@ void launch(inout Particle splash, Impact impact) {
     splash.position += impact.normal * HOVER + UP * lifts[impact.water];
 }
 
-// Answers `seconds` of contact with a surface. Returns whether the droplet still moves.
-bool touch(inout Particle splash, vec3 normal, float seconds) {
+// Applies bounce and friction for `seconds` of contact with a surface. Returns whether the droplet still moves.
+bool resolve_contact(inout Particle splash, vec3 normal, float seconds) {
     float into = -dot(splash.velocity, normal);
     if (into <= 0.0) return true;
     vec3 along = splash.velocity + into * normal, rebound = vec3(0.0);
@@ -55,7 +56,7 @@ bool touch(inout Particle splash, vec3 normal, float seconds) {
         vec3 scatter = random4(weather.seed, splash.id + splash.age_and_size, SCATTER).xyz * 2.0 - 1.0;
         along += roughness * into * (scatter - normal * dot(scatter, normal));
         rebound = normal * into * bounce;
-        grow_older(splash, lifetime_loss * max(lifetime - age_of(splash), 0.0));
+        add_age(splash, lifetime_loss * max(lifetime - age_of(splash), 0.0));
     }
     // Friction follows the impulse, so that it is the same whether a droplet slides or comes down in many small hops.
     float slowing = friction * max(pressure * seconds, min(into, LANDING_SPEED)) / max(length(gravity), 1e-6);
@@ -67,10 +68,10 @@ bool touch(inout Particle splash, vec3 normal, float seconds) {
 bool slide_over_field(inout Particle splash, float seconds) {
     float substep = seconds / substeps;
     bool moving = true;
-    // The field is taken as flat for half a voxel around each sample.
+    // The field is treated as linear within half a voxel of each sample.
     vec3 sampled_at = vec3(FAR_AWAY);
     vec4 slope = vec4(0.0);
-    // The field has the water at rest, which is no surface where there are waves.
+    // The field holds the water at rest, which is the wrong surface when there are waves.
     bool over_waves = has_waves() && splash.position.y < mask_height(MASK_WATER, splash.position.xz) + CLAMP_VOXELS * grid.voxel;
     for (uint i = 0; i < substeps && moving; i++) {
         if (distance(splash.position, sampled_at) > 0.5 * grid.voxel) {
@@ -80,7 +81,7 @@ bool slide_over_field(inout Particle splash, float seconds) {
         }
         splash.velocity = (splash.velocity + gravity * substep) * exp(-drag * substep);
         float gap = slope.w + dot(slope.xyz, splash.position + splash.velocity * substep - sampled_at);
-        if (length(slope.xyz) > TRUSTED_GRADIENT && gap < HOVER + contact_offset) moving = touch(splash, normalize(slope.xyz), substep);
+        if (length(slope.xyz) > TRUSTED_GRADIENT && gap < HOVER + contact_offset) moving = resolve_contact(splash, normalize(slope.xyz), substep);
         splash.position += splash.velocity * substep;
     }
     return moving;
@@ -88,27 +89,27 @@ bool slide_over_field(inout Particle splash, float seconds) {
 
 bool advance(inout Particle splash, float seconds, float time_left) {
     vec3 from = splash.position;
-    grow_older(splash, seconds);
+    add_age(splash, seconds);
     if (!slide_over_field(splash, seconds)) return false;
 
     ivec2 texel = depth_contact(from, splash.position, vec2(0.0, depth_thickness));
     if (!is_exact_at(from)) {
         if (!is_known(locate(from)) && splash.position.y < roof_height(splash.position.xz) + mask_offset) return false;
-    } else if (!clears(from, splash.position)) {
-        // The move, and then what is left of it along the surface that it met.
+    } else if (!is_path_clear(from, splash.position)) {
+        // Trace the move, and then the rest of it as a slide along the surface that was hit.
         for (int leg = 0; leg < 2; leg++) {
             Hit hit = trace(from, splash.position, vec2(leg == 0 ? time_left : 0.0, 0.0), false);
             if (hit.source == NO_SOURCE) break;
             seconds *= 1.0 - hit.along;
-            if (is_water(hit.source) || !touch(splash, hit.normal, seconds)) return false;
+            if (is_water(hit.source) || !resolve_contact(splash, hit.normal, seconds)) return false;
             texel = ivec2(-1);
-            // Back along its own way, since in a corner the normal may point through the other wall.
+            // Back off along the path, since in a corner the normal may point through the other wall.
             from = hit.position - direction_or(splash.position - from, -hit.normal) * min(HOVER, hit.along * distance(from, splash.position));
             if ((sources[hit.source].flags & SOURCE_MOVED) != 0) from = hit.position + hit.normal * HOVER;
             splash.position = from + (leg == 0 ? splash.velocity * seconds + hit.normal * 0.25 * HOVER : vec3(0.0));
         }
     }
-    if (texel.x >= 0 && !touch(splash, depth_normal(texel), seconds)) return false;
+    if (texel.x >= 0 && !resolve_contact(splash, depth_normal(texel), seconds)) return false;
     return age_of(splash) < lifetime && !(below_water_mask(splash.position + UP * HOVER) && !is_exact_at(from));
 }
 

@@ -1,26 +1,26 @@
-// The counts that stay on the GPU.
+// The particle counters, which stay on the GPU, and the record of an impact.
 #ifndef SIM_PRECIPITATION_TALLY
 #define SIM_PRECIPITATION_TALLY
 #include "sim/precipitation/particle.glsl"
 
-/// A pool's running means.
+/// A pool's moving averages, which admission.glsl uses.
 struct Demand {
-    float offered_rate; // births each second
+    float offered_rate; // spawns requested per second
     float admitted_rate;
     float mean_count;
 };
 
-/// One pool's counts for one step, and its memory of demand.
+/// One pool's counts for one step, and its averages.
 struct Tally {
     uint old_count;
-    uint count; // may pass the pool's capacity; those past it are lost
+    uint count; // may exceed the pool's capacity; the excess is lost
     uint born;
     uint died;
-    uint thinned; // refused birth, to keep the pool from filling
+    uint thinned; // spawns refused, to keep the pool from filling
     Demand demand;
 };
 
-/// The lengths of the lists that pass between the drops' passes and on to their offspring.
+/// The lengths of the lists that the drops' passes write, for one another and for the secondary species.
 struct ListCounts {
     uint offered[SPECIES_COUNT]; // particles that the impacts would make, by species
     uint contacts;
@@ -28,7 +28,7 @@ struct ListCounts {
     uint path_points;
 };
 
-/// A drop's end on a surface.
+/// A drop's collision with a surface.
 struct Impact {
     vec3 position;
     float diameter; // metres
@@ -38,11 +38,11 @@ struct Impact {
     uint drop;
     uvec2 source; // its id; zero for a surface that only a mask, a field or the depth buffer knows
     uint water;
-    uint offspring; // a bit for each species that it spawns; the bit of the drops says that the source moved
+    uint offspring; // a bit for each species that it spawns; bit 0, which drops do not need, is set if the source moved
 };
 
-// The share of a step that moving sources have left once an impact's offspring start. One on such a source is where the
-// step leaves that.
+// The fraction of the step's source motion that remains when an impact spawns its children. It is zero on a moving
+// source, since such an impact is already stored where the step leaves that source.
 float time_left_after(Impact impact, float seconds) {
     return (impact.offspring & 1) != 0 ? 0.0 : impact.age / max(seconds, 1e-9);
 }

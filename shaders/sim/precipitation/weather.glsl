@@ -5,11 +5,11 @@
 #include "frame/random.glsl"
 #include "sim/precipitation/particle.glsl"
 
-/// Triangles make the impacts inside the aquarium.
+/// Collide with triangles inside the aquarium.
 const uint EXACT_INSIDE = 1;
-/// Triangles make the impacts outside it too.
+/// Collide with triangles outside the aquarium.
 const uint EXACT_BEYOND = 2;
-/// Neither field nor masks clear any step.
+/// Skip the broad phase, so that every step is traced.
 const uint TRIANGLES_ONLY = 4;
 /// Some source has no triangles.
 const uint FIELD_ONLY_SOURCES = 8;
@@ -17,14 +17,14 @@ const uint FIELD_ONLY_SOURCES = 8;
 const uint DEPTH_COLLISION = 16;
 /// Drops start from rest, under the given gravity and drag.
 const uint STYLISED = 32;
-/// Every particle of the step before is dropped.
+/// Every particle of the previous step is discarded.
 const uint RESTART = 64;
 /// Drops write their paths.
 const uint RECORD_PATHS = 128;
 
-/// It spawns only on water.
+/// The species spawns only on water.
 const uint SPECIES_NEEDS_WATER = 1;
-/// Its particles may outlive `lifetime` by far, so admission measures how long they live.
+/// The species' particles may far outlive `lifetime`, so admission measures how long they live.
 const uint SPECIES_LINGERS = 2;
 
 /// One row of the species table: how many particles it may have, and which impacts spawn them.
@@ -32,7 +32,7 @@ struct Species {
     uint capacity;
     float lifetime; // the expected mean, in seconds
     float chance; // that an impact spawns any
-    float range; // metres from the eye, beyond which none does
+    float range; // metres from the eye, beyond which no impact spawns any
     uvec2 children; // the fewest and the most from one impact
     float least_normal_y; // of the surface that was hit
     uint flags;
@@ -53,13 +53,14 @@ struct Weather {
     vec2 stylised_sizes;
     float drop_lifetime; // zero for the whole fall
     uint impact_capacity;
-    // Its pixels are the texels of the old depth. It has no block of its own, since a fourth can crash Mesa 22.3.
+    // The camera of the old depth buffer, in that buffer's texels. It is here since a fourth uniform block can crash
+    // Mesa 22.3.
     Lens old_lens;
 };
 
 layout(binding = 34) uniform WeatherBlock { Weather weather; };
 
-// A hash of a drop for one species. Four species share each call, which keeps their streams apart.
+// A random number for one drop and one species. Four species share a call to the hash, each taking its own component.
 uint species_hash(uint species, uint drop, uint stream) {
     return hash4(weather.seed, drop, stream + (species / 4 << 16))[species % 4];
 }

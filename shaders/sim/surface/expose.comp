@@ -1,15 +1,16 @@
 #version 460
-// Casts each floor's rays, one to a thread. A workgroup is one ray of one storey of a whole tile, so its rays are alike.
-// Where a column has more floors than there are workgroups along z, each takes several in turn.
+// Measures each floor's exposure to rain, and its hollowness, with one ray to a thread. A workgroup casts the same ray
+// for the same floor of every column in a tile, so its rays are coherent. If a column has more floors than there are
+// workgroups along z, each takes several in turn.
 #include "frame/random.glsl"
 #include "sim/surface/shower.glsl"
 #include "sim/surface/tiles.glsl"
 
 /// Lines across a floor along which its hollowness is measured.
 const uint HOLLOW_LINES = 4;
-/// The longest reaches this many metres each way.
+/// The longest such line reaches this many metres each way.
 const float HOLLOW_REACH = 1.6;
-/// Nearly level lines that look for a way out from under cover.
+/// Nearly horizontal rays that test whether a covered floor is enclosed.
 const uint ESCAPE_LINES = 6;
 
 layout(local_size_x = PLUVIA_TILE * PLUVIA_TILE) in;
@@ -25,7 +26,7 @@ float rise_at(vec3 point) {
     return clamp((hit.position.y - point.y) / FULL_HOLLOW, -1.0, 1.0);
 }
 
-// Water stands where the ground rises on both sides, and less surely against a kerb on one.
+// Water pools where the ground rises on both sides, and less so against a kerb on one side.
 float hollow_along(vec3 point, uint line) {
     float angle = TAU * (0.03 + 0.375 * line);
     vec3 arm = vec3(cos(angle), 0.0, sin(angle)) * HOLLOW_REACH * (line + 1.0) / HOLLOW_LINES;
@@ -34,40 +35,41 @@ float hollow_along(vec3 point, uint line) {
     return 0.5 * (rises.x + rises.y) + 0.5 * max(min(rises.x, rises.y), 0.0);
 }
 
-// What a ray adds to its floor's counts. They are numbered: hollows, ways out, knots, and then the floor's own.
-uint cast_ray(Job job, FloorRecord storey, uint ray) {
-    vec3 point = vec3(column_position(job), storey.height).xzy;
+// Casts a ray, and returns what to add to its floor's packed counts. Rays are numbered in the order: hollow lines,
+// escape rays, knots, and then the floor's own exposure rays.
+uint cast_ray(Job job, FloorRecord record, uint ray) {
+    vec3 point = vec3(column_position(job), record.height).xzy;
     ignored_sources = ray < HOLLOW_LINES || (job.flags & JOB_STILL) != 0 ? SOURCE_MOVING : 0;
-    if (ray < HOLLOW_LINES) return has_hollow(job, storey) ? uint(256.0 * hollow_along(point, ray) + 256.5) << HOLLOW_BITS : 0;
+    if (ray < HOLLOW_LINES) return has_hollow(job, record) ? uint(256.0 * hollow_along(point, ray) + 256.5) << HOLLOW_BITS : 0;
 
     uint line = ray - HOLLOW_LINES, knot = line - ESCAPE_LINES, drop = knot - PLUVIA_KNOTS, count = 1;
     uvec2 place = job.place * PLUVIA_TILE + column_in_tile();
     vec4 chances = random4(place.x, place.y, 0);
     vec2 slant = median_slant();
     if (line < ESCAPE_LINES) {
-        if (storey.headroom == PLUVIA_OPEN_SKY) return 0;
+        if (record.headroom == PLUVIA_OPEN_SKY) return 0;
         float angle = TAU * (line + chances.x) / ESCAPE_LINES;
         slant = vec2(cos(angle), sin(angle)) * mix(2.0, 20.0, fract(chances.y + 0.618034 * line));
-        point.y += min(0.5 * storey.headroom, 1.5);
+        point.y += min(0.5 * record.headroom, 1.5);
         count <<= ESCAPE_BITS;
     } else if (knot < PLUVIA_KNOTS) {
-        point.y = knot_height(storey, knot);
+        point.y = knot_height(record, knot);
         count <<= KNOT_BITS + knot;
     } else {
         if (drop >= job.rays) return 0;
         slant = slant_of(drop, job.rays, chances);
-        // Straight up would not lift it clear of a floor that is nearly a wall.
-        vec3 normal = normal_of(storey);
-        point += UP * min(RAY_LIFT, 0.4 * storey.headroom) + (normal.y < 0.3 ? 3.0 * SKIN * normal : vec3(0.0));
+        // On a very steep floor an upward offset does not clear the surface, so offset along the normal too.
+        vec3 normal = normal_of(record);
+        point += UP * min(RAY_LIFT, 0.4 * record.headroom) + (normal.y < 0.3 ? 3.0 * SKIN * normal : vec3(0.0));
     }
     return rain_reaches(point, slant) ? count : 0;
 }
 
 void main() {
     Job job = jobs[first_job + gl_WorkGroupID.x];
-    FloorRecord storey = floor_record_below(top_floor_record(job), gl_WorkGroupID.z);
-    for (; storey.entry != 0 && storey.height != ABYSS; storey = floor_record_below(storey, gl_NumWorkGroups.z)) {
-        uint count = cast_ray(job, storey, gl_WorkGroupID.y);
-        if (count != 0) atomicAdd(state[storey.entry + 1].x, count);
+    FloorRecord record = floor_record_below(top_floor_record(job), gl_WorkGroupID.z);
+    for (; record.entry != 0 && record.height != NO_FLOOR_HEIGHT; record = floor_record_below(record, gl_NumWorkGroups.z)) {
+        uint count = cast_ray(job, record, gl_WorkGroupID.y);
+        if (count != 0) atomicAdd(state[record.entry + 1].x, count);
     }
 }

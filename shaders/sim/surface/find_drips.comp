@@ -1,6 +1,7 @@
 #version 460
-// Follows the water of each patch of roof down over the cover map, to the edge that it falls from. Patches that share
-// an edge, a valley or a low corner share an outlet, which so drips in proportion to the area that it drains.
+// Follows the water of each patch of roof downhill over the cover map, to the edge that it drips from. Patches that
+// drain to the same edge, valley or corner share an outlet, which therefore drips in proportion to the area that it
+// drains.
 #include "collision/scene.glsl"
 #include "frame/random.glsl"
 #include "include/wet_cover.glsl"
@@ -12,15 +13,16 @@ layout(push_constant) uniform Constants {
     vec2 corner;
     uvec2 place; // in sites from the world's origin
     float spacing;
-    uint map; // which window
+    uint map; // the index of the cover window to use
 };
 
 const uint MOST_STEPS = 96;
 // Water runs on over a rise of less than this many metres, and counts a smaller fall as level.
 const float LEVEL = 0.002;
-// An edge drips if nothing stands under it this many metres down and in. Otherwise the water runs down the wall.
+// An edge drips if there is no wall this many metres below it (x) and back under it (y). Otherwise the water runs down
+// the wall.
 const vec2 OVERHANG = vec2(0.4, 0.08);
-const ivec2 WAYS[8] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+const ivec2 NEIGHBOURS[8] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
 
 PluviaWindow window;
 
@@ -32,9 +34,9 @@ float top_of(ivec2 column) {
     return uintBitsToFloat(pluvia_state[pluvia_column_entry(window, uvec2(column))].x) - pluvia_wet.lift;
 }
 
-// Finds the very edge between a column on the roof and one beyond it. Returns whether water falls free there.
-bool find_outlet(ivec2 column, ivec2 way, float height, float cliff, out vec3 outlet) {
-    vec2 on = pluvia_column_position(window, column), off = pluvia_column_position(window, column + way), outward = normalize(vec2(way));
+// Bisects for the edge between a column on the roof and one beyond it. Returns whether water falls freely there.
+bool find_outlet(ivec2 column, ivec2 direction, float height, float cliff, out vec3 outlet) {
+    vec2 on = pluvia_column_position(window, column), off = pluvia_column_position(window, column + direction), outward = normalize(vec2(direction));
     for (int i = 0; i < 3; i++) {
         vec2 middle = 0.5 * (on + off);
         Hit hit = trace(vec3(middle, height + 0.05).xzy, vec3(middle, height - cliff).xzy, vec2(0.0), false);
@@ -50,38 +52,38 @@ bool find_outlet(ivec2 column, ivec2 way, float height, float cliff, out vec3 ou
     return trace(under, vec3(on - OVERHANG.y * outward, under.y).xzy, vec2(0.0), true).source == NO_SOURCE;
 }
 
-DripSite drained(ivec2 column, uint heading) {
+DripSite trace_runoff(ivec2 column, uint heading) {
     DripSite none = DripSite(vec3(0.0), 0.0);
     if (!is_mapped(column)) return none;
     PluviaFloor top = pluvia_top_floor(pluvia_column_entry(window, uvec2(column)));
-    // What has nothing under it is no roof.
+    // A surface with no floor beneath it is not a roof.
     if (top.next == 0 && (top.water.w & PLUVIA_FLOOR_COVERS_ALL) == 0) return none;
     float share = pluvia_water_share(pluvia_exposure(top.water));
     float height = top_of(column), cliff = max(OVERHANG.x, 2.5 / window.columns_per_metre);
     for (uint i = 0; i < MOST_STEPS && share > 0.0 && is_mapped(column); i++) {
-        // Water clings to the surface while that goes on down, and so gathers at an edge's lowest point.
+        // Water follows the surface while that still descends, and so gathers at an edge's lowest point.
         uint down = 8, over = 8, level = 8;
         float steepest = LEVEL;
         for (uint turn = 0; turn < 8; turn++) {
-            uint way = turn < 4 ? (heading + turn) % 4 : turn;
-            float fall = height - top_of(column + WAYS[way]), slope = fall * (way < 4 ? 1.0 : 0.7);
+            uint direction = turn < 4 ? (heading + turn) % 4 : turn;
+            float fall = height - top_of(column + NEIGHBOURS[direction]), slope = fall * (direction < 4 ? 1.0 : 0.7);
             if (fall > cliff) {
-                over = over == 8 ? way : over;
+                over = over == 8 ? direction : over;
             } else if (slope > steepest) {
                 steepest = slope;
-                down = way;
+                down = direction;
             } else if (fall > -LEVEL && level == 8 && turn < 4 && turn != 2) {
-                level = way;
+                level = direction;
             }
         }
         if (down == 8 && over != 8) {
             vec3 outlet;
-            return find_outlet(column, WAYS[over], height, cliff, outlet) ? DripSite(outlet, share) : none;
+            return find_outlet(column, NEIGHBOURS[over], height, cliff, outlet) ? DripSite(outlet, share) : none;
         }
-        uint way = down != 8 ? down : level;
-        if (way == 8) break;
-        heading = way % 4;
-        column += WAYS[way];
+        uint direction = down != 8 ? down : level;
+        if (direction == 8) break;
+        heading = direction % 4;
+        column += NEIGHBOURS[direction];
         height = top_of(column);
     }
     return none;
@@ -92,5 +94,5 @@ void main() {
     uvec2 site = gl_GlobalInvocationID.xy, world = place + site;
     vec4 chances = random4(world.x, world.y, 0);
     vec2 start = corner + (vec2(site) + 0.25 + 0.5 * chances.xy) * spacing;
-    sites[site.y * DRIP_SIDE + site.x] = drained(ivec2(floor((start - window.corner) * window.columns_per_metre)), uint(4.0 * chances.z));
+    sites[site.y * DRIP_SIDE + site.x] = trace_runoff(ivec2(floor((start - window.corner) * window.columns_per_metre)), uint(4.0 * chances.z));
 }

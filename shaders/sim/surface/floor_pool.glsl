@@ -1,19 +1,19 @@
-// The entries that hold every floor but the top one of each column. A pass either takes them or gives them back.
+// The allocator for floors other than the top one of each column. A pass may allocate or free, but not both.
 #ifndef SIM_SURFACE_FLOOR_POOL
 #define SIM_SURFACE_FLOOR_POOL
 
-/// The word that counts the floors on the stack of free ones.
+/// The index of the word that counts the floors on the free stack.
 const uint FREE_FLOORS = 0;
-/// The one that counts those which have ever been taken.
+/// The index of the word that counts the floors ever taken from the unused end of the pool.
 const uint TAKEN_FLOORS = 1;
-/// The one that counts those for which there was no room.
+/// The index of the word that counts failed allocations.
 const uint MISSING_FLOORS = 2;
-/// The word at which the stack starts.
+/// The index at which the free stack starts.
 const uint FLOOR_STACK = 3;
 
 layout(binding = 53) buffer FloorPool { int floor_pool[]; };
 
-// Its first entry, or zero if the pool is empty.
+// Allocates a floor. Returns its first entry, or zero if the pool is exhausted.
 uint take_floor(uint first_entry, uint capacity) {
     if (floor_pool[FREE_FLOORS] > 0) {
         int top = atomicAdd(floor_pool[FREE_FLOORS], -1);

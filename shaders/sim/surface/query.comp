@@ -1,10 +1,11 @@
 #version 460
-// Answers game code's questions, one to a workgroup: half of its threads look for rain, and half for open sky.
+// Answers game code's wetness queries, one to a workgroup. Half of the threads cast rays towards the rain, and half
+// over the sky.
 #include "frame/work.glsl"
 #include "include/wet.glsl"
 #include "sim/surface/shower.glsl"
 
-/// A surface that is asked about.
+/// The surface point of a query.
 struct Question {
     vec3 position;
     float porosity;
@@ -12,17 +13,17 @@ struct Question {
     float height;
 };
 
-/// What is found there.
+/// The result of a query.
 struct Answer {
     float exposure;
     float soak;
     float film;
     float puddle_depth;
-    float enclosure; // the share of the sky that is hidden
+    float enclosure; // the fraction of the sky that is hidden
 };
 
 const uint RAYS = 32;
-// What is farther than this many metres does not muffle the rain.
+// Geometry farther than this many metres does not muffle the rain's sound.
 const float EARSHOT = 20.0;
 
 layout(local_size_x = 2 * RAYS) in;
@@ -38,7 +39,7 @@ void main() {
     barrier();
 
     vec3 from = question.position + question.normal * RAY_LIFT;
-    // The sky is weighted by the cosine, as a level surface sees it.
+    // Sky rays are cosine-weighted about the vertical.
     float radius = sqrt((ray + 0.5) / RAYS), angle = TAU * 0.618034 * ray;
     vec2 slant = kind == 0 ? slant_of(ray, RAYS, vec4(0.5)) : vec2(cos(angle), sin(angle)) * radius / sqrt(1.0 - radius * radius);
     vec3 way = vec3(slant.x, 1.0, slant.y);

@@ -1,5 +1,6 @@
 #version 460
-// Frees the lower floors of the tiles that are about to be rebuilt. The last step's copy of the state keeps what they held.
+// Frees the lower floors of the tiles that are about to be rebuilt. Their water survives in the previous step's copy of
+// the state.
 #include "include/wet_floors.glsl"
 #include "sim/surface/floor_pool.glsl"
 

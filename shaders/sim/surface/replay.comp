@@ -1,5 +1,5 @@
 #version 460
-// Brings this step's copy of the state up to date with the tiles that the last step rebuilt in the other.
+// The state is double-buffered. This copies the tiles that the previous step rebuilt into this step's copy.
 #include "include/wet_inputs.glsl"
 
 layout(local_size_x = PLUVIA_TILE * PLUVIA_TILE) in;

@@ -1,4 +1,4 @@
-// The directions that drops come from, and whether the sky can be seen along them.
+// The distribution of the directions that drops come from, and occlusion rays along them.
 #ifndef SIM_SURFACE_SHOWER
 #define SIM_SURFACE_SHOWER
 #include "collision/scene.glsl"
@@ -6,10 +6,10 @@
 /// Entries in the table of slants.
 const uint SLANTS = 16;
 
-/// Where rain comes from. A slant is the way upwind for each metre of rise.
+/// The directions that rain comes from. A slant is the horizontal offset upwind for each metre of height.
 struct Shower {
-    vec4 slants[SLANTS]; // by drop size, in equal shares of the drops: the mean, then what a full gust adds
-    float spread; // the slant that eddies add, in any direction
+    vec4 slants[SLANTS]; // by quantile of drop size: the mean in xy, and what a full gust adds in zw
+    float spread; // the slant that turbulence adds, in any direction
 };
 
 layout(binding = 50) uniform ShowerBlock { Shower shower; };
@@ -17,11 +17,11 @@ layout(binding = 50) uniform ShowerBlock { Shower shower; };
 // Rays start this many metres off their surface.
 const float RAY_LIFT = 0.01;
 
-// Ray `number` of `count` that between them stand for all drops. `chances` shifts the whole set.
+// The slant of ray `number` of `count`, stratified over all drops. `chances` offsets the whole set at random.
 vec2 slant_of(uint number, uint count, vec4 chances) {
     float place = clamp((number + chances.x) / count * SLANTS - 0.5, 0.0, SLANTS - 1.001);
     vec4 slant = mix(shower.slants[uint(place)], shower.slants[uint(place) + 1], fract(place));
-    // The sequences of the golden and plastic ratios keep sizes, gusts and eddies apart.
+    // Low-discrepancy sequences, from the golden and plastic ratios, decorrelate size, gust and turbulence.
     vec3 even = fract(chances.yzw + number * vec3(0.618034, 0.754878, 0.569840));
     return slant.xy + slant.zw * (even.z - 0.5) + shower.spread * sqrt(even.y) * vec2(cos(TAU * even.x), sin(TAU * even.x));
 }
@@ -30,7 +30,7 @@ vec2 median_slant() {
     return shower.slants[SLANTS / 2].xy;
 }
 
-// Nothing is higher.
+// The height above which there is no geometry.
 float sky_height() {
     return scene.top;
 }

@@ -1,5 +1,6 @@
 #version 460
-// Starts a ring wherever a drop has landed on level ground, if its cell has room. The puddles decide which are seen.
+// Starts a ring at each impact on level ground, if its slot in its cell is free. Only those that fall in a puddle are
+// drawn.
 #include "frame/work.glsl"
 #include "sim/precipitation/tally.glsl"
 #include "sim/surface/ring_cells.glsl"
@@ -21,7 +22,7 @@ void main() {
     vec2 at = (impact.position.xz + pluvia_wet.anchor.xz) * PLUVIA_RING_CELLS_PER_METRE;
     uvec2 stored = uvec2(ivec2(floor(at))) % PLUVIA_RING_CELLS, within = min(uvec2(fract(at) * 256.0), 255);
     uint cell = stored.y * PLUVIA_RING_CELLS + stored.x, slot = impact.drop % 4;
-    if (living_rings(cell)[slot] != 0) return;
+    if (active_rings(cell)[slot] != 0) return;
     uint birth = pluvia_wet.ring_clock - uint(impact.age * PLUVIA_RING_TICKS);
     uint strength = uint(mix(4.0, 15.0, min(impact.diameter / HEAVY_DROP, 1.0)));
     atomicMax(state[cell][slot], birth << 20 | strength << 16 | within.x << 8 | within.y);

@@ -1,16 +1,16 @@
-// What the passes that rebuild tiles of the cover map share. They work in the copy of the state that this step
-// writes; `pluvia_state` is the other, as the last step left it.
+// What the passes that rebuild tiles of the cover map share. They work in `state`, the copy that this step writes.
+// `pluvia_state` is the other copy, as the previous step left it.
 #ifndef SIM_SURFACE_TILES
 #define SIM_SURFACE_TILES
 #include "collision/scene.glsl"
 #include "frame/work.glsl"
 #include "include/wet_cover.glsl"
 
-/// The tile stands for a new place, so its old content means nothing.
+/// The tile has scrolled to a new place, so its old content is invalid.
 const uint JOB_FRESH = 1;
-/// It leaves out what moves.
+/// The tile leaves out moving sources.
 const uint JOB_STILL = 2;
-/// It is fresh, and takes its history from the next coarser window.
+/// The tile is fresh, and takes its water from the next coarser window.
 const uint JOB_INHERITS = 4;
 
 /// A tile to rebuild.
@@ -18,7 +18,7 @@ struct Job {
     vec2 corner;
     uvec2 place; // in tiles from the world's origin
     float spacing;
-    uint first; // entry of the state
+    uint first; // its first entry in the state
     uint flags;
     uint window;
     uint rays; // for each floor's exposure
@@ -27,10 +27,10 @@ struct Job {
 layout(binding = 51) readonly buffer Jobs { Job jobs[]; };
 layout(binding = 52) buffer State { uvec4 state[]; };
 
-// Columns that are no more than this many metres apart are fine enough for small things.
+// Columns at most this many metres apart can resolve small objects.
 const float FINE_SPACING = 0.6;
-// The floor of a column that has none.
-const float ABYSS = -1e9;
+// The height stored for a column that has no floor.
+const float NO_FLOOR_HEIGHT = -1e9;
 
 uvec2 column_in_tile() {
     return uvec2(gl_LocalInvocationIndex % PLUVIA_TILE, gl_LocalInvocationIndex / PLUVIA_TILE);
@@ -44,13 +44,14 @@ uint column_entry(Job job) {
     return job.first + 2 * gl_LocalInvocationIndex;
 }
 
-// Until `commit`, a floor's entries hold what has been found of it. Besides its height, its link and its last word, those
-// are the nearest wall in each quarter of the compass, and a word of counts: of the rays that saw the sky, then a bit for
-// each open knot, then the level lines that got out, and then the sum of its hollows.
+// Until `commit.comp` runs, a floor's entries hold intermediate results. Its height, link and last word are in their
+// final places. Four words hold the nearest wall in each quadrant. The first word of the second entry holds counts, at
+// these bit offsets: the exposure rays that reached the sky (at 0), a bit for each exposed knot, the escape rays that
+// got out, and the sum of the hollow lines.
 const uint KNOT_BITS = 8, ESCAPE_BITS = 16, HOLLOW_BITS = 19;
 
 struct FloorRecord {
-    uint entry; // zero, past the lowest
+    uint entry; // zero past the lowest floor
     float height;
     float headroom;
 };
@@ -68,25 +69,25 @@ FloorRecord floor_record_below(FloorRecord upper, uint count) {
     return upper;
 }
 
-vec3 normal_of(FloorRecord storey) {
-    return normalize(pluvia_unpack_normal(state[storey.entry + 1].w >> 12));
+vec3 normal_of(FloorRecord record) {
+    return normalize(pluvia_unpack_normal(state[record.entry + 1].w >> 12));
 }
 
-bool is_enclosed(FloorRecord storey) {
-    return storey.headroom != PLUVIA_OPEN_SKY && (state[storey.entry + 1].x & (1 << HOLLOW_BITS) - 1) == 0;
+bool is_enclosed(FloorRecord record) {
+    return record.headroom != PLUVIA_OPEN_SKY && (state[record.entry + 1].x & (1 << HOLLOW_BITS) - 1) == 0;
 }
 
-// Puddles lie only on what is about level, and columns that are far apart cannot place them.
-bool has_hollow(Job job, FloorRecord storey) {
-    return job.spacing <= 1.0 && normal_of(storey).y > 0.9;
+// Puddles lie only on nearly level floors, and widely spaced columns cannot locate them.
+bool has_hollow(Job job, FloorRecord record) {
+    return job.spacing <= 1.0 && normal_of(record).y > 0.9;
 }
 
-float knot_height(FloorRecord storey, uint knot) {
+float knot_height(FloorRecord record, uint knot) {
     float place = (knot + 0.5) / PLUVIA_KNOTS;
-    return storey.height + (storey.headroom == PLUVIA_OPEN_SKY ? place * place * PLUVIA_WALL_HEIGHT : place * storey.headroom);
+    return record.height + (record.headroom == PLUVIA_OPEN_SKY ? place * place * PLUVIA_WALL_HEIGHT : place * record.headroom);
 }
 
-// As `pluvia_unpack_normal` reads it. The sign of its y is lost.
+// Encodes a normal for `pluvia_unpack_normal`. The sign of its y is lost.
 uint packed_normal(vec3 normal) {
     uvec2 across = uvec2(ivec2(round(511.0 * normal.xz / dot(abs(normal), vec3(1.0))))) & 1023;
     return across.x | across.y << 10;

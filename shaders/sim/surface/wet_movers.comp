@@ -1,9 +1,10 @@
 #version 460
-// Wets and dries the samples on the outside of each moving object, which go wherever it goes.
+// Updates the wetness that each body (a moving source) stores for its own outside. A thread takes one texel of one face
+// of the body's box: see `pluvia_body_cover`.
 #include "include/wet_bodies.glsl"
 #include "sim/surface/shower.glsl"
 
-/// A body's part in a step.
+/// One body's inputs for a step.
 struct Mover {
     vec4 scene_from_box[3];
     vec4 scene_from_old_box[3]; // where a new body was before it moved
@@ -16,13 +17,13 @@ layout(local_size_x = PLUVIA_BODY_SIDE, local_size_y = PLUVIA_BODY_SIDE) in;
 layout(binding = 0) readonly buffer Movers { Mover movers[]; };
 layout(binding = 1) writeonly buffer State { uvec4 state[]; };
 layout(push_constant) uniform Constants {
-    vec2 kept; // the share of film and soak that outlasts the step
-    vec2 gained; // by open level ground in the step
+    vec2 kept; // the fractions of film and soak that remain after the step
+    vec2 gained; // the film and soak that open level ground gains in the step
     uint has_history;
-    uint surveys; // otherwise a body keeps the exposure that it had
+    uint surveys; // whether to trace exposure again; otherwise a body keeps what it had
 };
 
-// The depth of a sample that sees nothing.
+// The depth of a texel whose ray misses the body.
 const float UNSEEN = -1e9;
 
 vec3 in_box(uint axis, float depth) {

@@ -1,5 +1,5 @@
 #version 460
-// Writes the map of waves that drops land on, at the end of the step and at its start.
+// Sums the wave bands into the height map that drops collide with, for the end of the step and for its start.
 #include "collision/wave_map.glsl"
 #include "sim/waves/wave_bands.glsl"
 

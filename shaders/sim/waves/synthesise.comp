@@ -1,5 +1,5 @@
 #version 460
-// Sums one band's waves into its tile.
+// Sums each band's sine waves into its tiling map of height, slope and curvature, and sharpens the crests.
 
 /// Waves in a band.
 const uint WAVES = 40;
@@ -13,7 +13,7 @@ layout(push_constant) uniform Constants {
     vec4 deviations; // of each band's height
 };
 
-// How much sharper than troughs crests are, beside what Stokes's second order gives.
+// How much sharper crests are than troughs, beyond what a second-order Stokes wave gives.
 const float PEAKEDNESS = 0.1;
 
 void main() {

@@ -1,17 +1,18 @@
-// The waves: four tiling layers, each a band of wavelengths. The first two raise the surface, and all four tilt it.
+// The waves, as four tiling maps that each hold a band of wavelengths. The first two displace the surface, and all four
+// affect its normal.
 #ifndef SIM_WAVES_WAVE_BANDS
 #define SIM_WAVES_WAVE_BANDS
 
-/// Layers of waves.
+/// Bands of waves.
 const uint BANDS = 4;
-/// Those that have height.
+/// The bands that displace the surface.
 const uint RAISED_BANDS = 2;
 
-/// Where the layers lie.
+/// The placement and the statistics of the bands.
 struct WaveBands {
-    vec4 bands[BANDS]; // where scene space starts in its tile, its tiles in a metre, and its mean squared slope
-    float highest; // no crest or trough passes this many metres
-    float wavelength; // of the longest
+    vec4 bands[BANDS]; // texture offset in xy, tiles per metre in z, and mean squared slope in w
+    float highest; // no crest or trough exceeds this many metres
+    float wavelength; // of the longest waves
 };
 
 layout(binding = 53) uniform WaveBandsBlock { WaveBands wave_bands; };

@@ -17,7 +17,7 @@ pub mod depth {
 
 /// `sim/precipitation/drips.glsl`
 pub mod drips {
-    /// Sites along the side of their square.
+    /// Sites along each side of their square grid.
     pub const DRIP_SIDE: u32 = 64;
     plain_struct! { DripSite, 16 bytes, pub outlet: glam::Vec3, pub share: f32 }
 }
@@ -59,11 +59,12 @@ pub mod particle {
     pub const SPECIES_COUNT: u32 = 4;
     /// The first species falls from the sky. Its impacts spawn all the others.
     pub const DROPS: u32 = 0;
-    /// After those of the species, the dispatch over all particles, in which each species starts a workgroup.
+    /// The index, after those of the species, of the dispatch over all particles. Each species starts a new workgroup in
+    /// it.
     pub const ALL_SPECIES: u32 = SPECIES_COUNT;
-    /// The last dispatch is over the impacts.
+    /// The index of the dispatch over the impacts.
     pub const IMPACTS: u32 = SPECIES_COUNT + 1;
-    /// Ages are counted in steps of one over this many seconds, up to 256 seconds.
+    /// The resolution of a particle's age. Its 24 bits reach 256 seconds.
     pub const TICKS_PER_SECOND: f32 = 65536.0;
     /// The diameter of a physical drop of size 0, in millimetres.
     pub const SMALLEST_DROP: f32 = 0.5;
@@ -100,11 +101,11 @@ pub mod ripples {
 
 /// `sim/precipitation/spawn.glsl`
 pub mod spawn {
-    /// Three faces, and the six slabs by which one box can pass another.
+    /// Three faces, and the six slabs by which the new box can extend past the old one.
     pub const MOST_REGIONS: u32 = 9;
     /// Entries in the table of sizes.
     pub const SIZE_STEPS: u32 = 64;
-    /// The table reaches the sizes that one drop in e to this power passes.
+    /// The table of sizes ends at the size that a drop exceeds with probability exp(-`SIZE_RARITY`).
     pub const SIZE_RARITY: f32 = 12.0;
     plain_struct! { SpawnRegion, 48 bytes, pub low: glam::Vec3, pub end: u32, pub size: glam::Vec3, pub bound: f32, pub inward: glam::Vec3, pub _pad44: [u32; 1] }
     plain_struct! { Spawns, 768 bytes, pub regions: [crate::sim::precipitation::spawn::SpawnRegion; 9], pub old_bounds: crate::sim::precipitation::particle::RainBox, pub aquarium: glam::Vec4, pub sizes: [f32; 64], pub first_id: u32, pub candidates: u32, pub outside_chance: f32, pub raindrops: u32, pub drip_chance: f32, pub drip_size: f32, pub _pad760: [u32; 2] }
@@ -131,11 +132,11 @@ pub mod tally {
 
 /// `sim/precipitation/weather.glsl`
 pub mod weather {
-    /// Triangles make the impacts inside the aquarium.
+    /// Collide with triangles inside the aquarium.
     pub const EXACT_INSIDE: u32 = 1;
-    /// Triangles make the impacts outside it too.
+    /// Collide with triangles outside the aquarium.
     pub const EXACT_BEYOND: u32 = 2;
-    /// Neither field nor masks clear any step.
+    /// Skip the broad phase, so that every step is traced.
     pub const TRIANGLES_ONLY: u32 = 4;
     /// Some source has no triangles.
     pub const FIELD_ONLY_SOURCES: u32 = 8;
@@ -143,13 +144,13 @@ pub mod weather {
     pub const DEPTH_COLLISION: u32 = 16;
     /// Drops start from rest, under the given gravity and drag.
     pub const STYLISED: u32 = 32;
-    /// Every particle of the step before is dropped.
+    /// Every particle of the previous step is discarded.
     pub const RESTART: u32 = 64;
     /// Drops write their paths.
     pub const RECORD_PATHS: u32 = 128;
-    /// It spawns only on water.
+    /// The species spawns only on water.
     pub const SPECIES_NEEDS_WATER: u32 = 1;
-    /// Its particles may outlive `lifetime` by far, so admission measures how long they live.
+    /// The species' particles may far outlive `lifetime`, so admission measures how long they live.
     pub const SPECIES_LINGERS: u32 = 2;
     plain_struct! { Species, 32 bytes, pub capacity: u32, pub lifetime: f32, pub chance: f32, pub range: f32, pub children: glam::UVec2, pub least_normal_y: f32, pub flags: u32 }
     plain_struct! { Weather, 336 bytes, pub species: [crate::sim::precipitation::weather::Species; 4], pub bounds: crate::sim::precipitation::particle::RainBox, pub wind: glam::Vec3, pub seconds: f32, pub acceleration: glam::Vec3, pub drag: f32, pub origin_shift: glam::Vec3, pub seed: u32, pub eye: glam::Vec3, pub flags: u32, pub stylised_sizes: glam::Vec2, pub drop_lifetime: f32, pub impact_capacity: u32, pub old_lens: crate::frame::lens::Lens }

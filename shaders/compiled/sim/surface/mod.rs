@@ -14,9 +14,9 @@ pub mod commit {
 pub mod expose {
     /// Lines across a floor along which its hollowness is measured.
     pub const HOLLOW_LINES: u32 = 4;
-    /// The longest reaches this many metres each way.
+    /// The longest such line reaches this many metres each way.
     pub const HOLLOW_REACH: f32 = 1.6;
-    /// Nearly level lines that look for a way out from under cover.
+    /// Nearly horizontal rays that test whether a covered floor is enclosed.
     pub const ESCAPE_LINES: u32 = 6;
     plain_struct! { Constants, 4 bytes, pub first_job: u32 }
     bindings! {
@@ -57,13 +57,13 @@ pub mod find_floors {
 
 /// `sim/surface/floor_pool.glsl`
 pub mod floor_pool {
-    /// The word that counts the floors on the stack of free ones.
+    /// The index of the word that counts the floors on the free stack.
     pub const FREE_FLOORS: u32 = 0;
-    /// The one that counts those which have ever been taken.
+    /// The index of the word that counts the floors ever taken from the unused end of the pool.
     pub const TAKEN_FLOORS: u32 = 1;
-    /// The one that counts those for which there was no room.
+    /// The index of the word that counts failed allocations.
     pub const MISSING_FLOORS: u32 = 2;
-    /// The word at which the stack starts.
+    /// The index at which the free stack starts.
     pub const FLOOR_STACK: u32 = 3;
     resources! { { pub floor_pool: &'a pluvia_gpu::Buffer<i32> }, |self, set| { set.buffer(53, pluvia_gpu::Access::Write, self.floor_pool); } }
 }
@@ -116,11 +116,11 @@ pub mod start_rings {
 
 /// `sim/surface/tiles.glsl`
 pub mod tiles {
-    /// The tile stands for a new place, so its old content means nothing.
+    /// The tile has scrolled to a new place, so its old content is invalid.
     pub const JOB_FRESH: u32 = 1;
-    /// It leaves out what moves.
+    /// The tile leaves out moving sources.
     pub const JOB_STILL: u32 = 2;
-    /// It is fresh, and takes its history from the next coarser window.
+    /// The tile is fresh, and takes its water from the next coarser window.
     pub const JOB_INHERITS: u32 = 4;
     plain_struct! { Job, 40 bytes, pub corner: glam::Vec2, pub place: glam::UVec2, pub spacing: f32, pub first: u32, pub flags: u32, pub window: u32, pub rays: u32, pub _pad36: [u32; 1] }
     resources! { { pub jobs: &'a pluvia_gpu::Buffer<crate::sim::surface::tiles::Job>, pub state: &'a pluvia_gpu::Buffer<glam::UVec4> }, |self, set| { set.buffer(51, pluvia_gpu::Access::Read, self.jobs); set.buffer(52, pluvia_gpu::Access::Write, self.state); } }
@@ -128,7 +128,7 @@ pub mod tiles {
 
 /// `sim/surface/walls.comp`
 pub mod walls {
-    /// One to each neighbour just over the floor, and one more higher up.
+    /// One ray to each of the eight neighbours just above the floor, and another higher up.
     pub const WALL_RAYS: u32 = 16;
     plain_struct! { Constants, 4 bytes, pub first_job: u32 }
     bindings! {

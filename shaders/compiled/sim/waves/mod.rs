@@ -24,9 +24,9 @@ pub mod synthesise {
 
 /// `sim/waves/wave_bands.glsl`
 pub mod wave_bands {
-    /// Layers of waves.
+    /// Bands of waves.
     pub const BANDS: u32 = 4;
-    /// Those that have height.
+    /// The bands that displace the surface.
     pub const RAISED_BANDS: u32 = 2;
     plain_struct! { WaveBands, 80 bytes, pub bands: [glam::Vec4; 4], pub highest: f32, pub wavelength: f32, pub _pad72: [u32; 2] }
     resources! { { pub wave_bands: &'a pluvia_gpu::Uniform<'a, crate::sim::waves::wave_bands::WaveBands>, pub band_maps: &'a pluvia_gpu::Image }, |self, set| { set.uniform(53, self.wave_bands); set.sampled_image(54, self.band_maps); } }
