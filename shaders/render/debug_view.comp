@@ -1,5 +1,5 @@
 #version 460
-// Lays a debug view over the picture. What the scene hides shows faintly.
+// Composites a debug view over the image. Parts that the scene occludes are drawn faintly.
 #include "frame/lens.glsl"
 #include "render/blend.glsl"
 #include "render/lighting/daylight.glsl"
@@ -24,5 +24,5 @@ void main() {
     uvec2 drawn = texelFetch(overlay, pixel, 0).xy;
     vec4 tint = unpackUnorm4x8(drawn.x);
     if (uintBitsToFloat(drawn.y) > distance_from_depth(lens, texelFetch(depth, pixel, 0).x)) tint.a *= HIDDEN;
-    imageStore(colour, pixel, covered(imageLoad(colour, pixel), tint.rgb * tint.a * daylight.unit, vec3(1.0 - tint.a), layered != 0));
+    imageStore(colour, pixel, composite_over(imageLoad(colour, pixel), tint.rgb * tint.a * daylight.unit, vec3(1.0 - tint.a), layered != 0));
 }

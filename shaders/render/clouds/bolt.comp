@@ -1,12 +1,12 @@
 #version 460
-// Draws a bolt of lightning, as deep in rain and cloud as it lies.
+// Draws a lightning bolt, attenuated by the rain and cloud in front of it.
 #include "include/air.glsl"
 #include "render/blend.glsl"
 
-/// A straight piece of it, on the screen.
+/// A straight segment of the bolt, in screen space.
 struct BoltSegment {
     vec4 ends; // pixels
-    float ahead; // metres
+    float ahead; // view depth, in metres
     float strength;
 };
 
@@ -36,9 +36,10 @@ void main() {
     }
     PluviaRay ray = pluvia_ray(pixel);
     if (glow < 1e-5 || ahead * ray.stretch > min(pluvia_metres(ray, texelFetch(depth, pixel, 0).x), pluvia_water_distance(ray))) return;
-    // Rain mostly scatters forwards, so far more of so bright a line gets through than of what is round it.
+    // Rain mostly scatters forwards, so a line this bright stays visible through far more of it than its surroundings
+    // do.
     float bulk, cloud = pluvia_clouds_within(ray, ahead * ray.stretch, bulk).a;
     float through = (1.0 - cloud) * exp(-0.3 * pluvia_fog_within(ray, ahead * ray.stretch).a);
     vec3 light = pluvia_skylight.cube[2].ggg * PLUVIA_FLASH_TINT * (CHANNEL * glow * through * pluvia_air.flash.w / (1.0 + pluvia_air.flash.w));
-    imageStore(colour, pixel, covered(imageLoad(colour, pixel), light, vec3(1.0), false));
+    imageStore(colour, pixel, composite_over(imageLoad(colour, pixel), light, vec3(1.0), false));
 }

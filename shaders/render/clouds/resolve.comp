@@ -1,6 +1,6 @@
 #version 460
-// Blends the new rays into the clouds' picture from the frame before, which is moved with the camera and the wind and
-// held within the range of those rays, so that nothing lingers.
+// Temporal upsampling of the clouds. Blends the new rays into the history, which is reprojected for the camera and the
+// wind, and clamped to the range of those rays so that it does not ghost.
 #include "include/air.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -11,9 +11,9 @@ layout(binding = 3) uniform sampler2D old_knots;
 layout(binding = 4, rgba16f) writeonly uniform image2D light;
 layout(binding = 5, rgba16f) writeonly uniform image2D knots;
 layout(push_constant) uniform Constants {
-    vec4 earlier_from_scene[3]; // to the place in the earlier picture, times its third part
+    vec4 earlier_from_scene[3]; // to the previous frame's viewport UV, in homogeneous coordinates
     vec2 offset;
-    float least_new; // the share of the new rays; one after a cut
+    float least_new; // the base weight of the new rays; 1 after a camera cut
     float rescale; // the change of exposure
 };
 
@@ -22,7 +22,7 @@ void main() {
     if (any(greaterThanEqual(texel, size))) return;
     vec2 place = (vec2(texel) + 0.5) / vec2(size), among = place * vec2(traced) - offset;
     mat2x4 mean = mat2x4(0.0), low = mat2x4(vec4(1e9), vec4(1e9)), high = mat2x4(0.0);
-    // After a cut the rays must hide their own noise.
+    // After a camera cut there is no history, so a wider filter hides the noise.
     float total = 0.0, sharpness = mix(4.0, 1.2, least_new);
     for (int n = 0; n < 9; n++) {
         vec2 other = round(among) + vec2(n % 3, n / 3) - 1.0;

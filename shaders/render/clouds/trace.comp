@@ -1,5 +1,6 @@
 #version 460
-// Marches one texel in four of the clouds' picture. Each of the four has its turn.
+// Ray marches the clouds for one texel in each 2 x 2 block of their image. The four take turns, and `resolve.comp`
+// combines them.
 #include "render/clouds/march.glsl"
 #include "render/open_air/air_start.glsl"
 
@@ -17,6 +18,6 @@ void main() {
     if (any(greaterThanEqual(texel, size))) return;
     PluviaRay ray = pluvia_ray_at((vec2(texel) + offset) / vec2(size));
     vec4 distances;
-    imageStore(light, texel, march(ray.origin, ray.direction, metres_to_open_air(ray), steps, dither(texel, frame), true, distances));
+    imageStore(light, texel, march_clouds(ray.origin, ray.direction, metres_to_open_air(ray), steps, dither(texel, frame), true, distances));
     imageStore(knots, texel, min(distances, 65000.0));
 }

@@ -1,6 +1,6 @@
 #version 460
-// Lays the host's transparent layer over the picture where it is in the air before any water. It comes after the fog's
-// blur, and so stays sharp.
+// Composites the host's transparent layer where it is in the air, in front of any water. It runs after the fog's blur,
+// so that glass stays sharp.
 #include "render/blend.glsl"
 #include "render/target/glass.glsl"
 
@@ -20,5 +20,5 @@ void main() {
     if (metres >= min(pluvia_metres(ray, texelFetch(depth, pixel, 0).x), pluvia_water_distance(ray))) return;
     vec4 glass = glass_at(glass_layout, pixel);
     PluviaScattering scattering = pluvia_dry_scattering(ray, metres);
-    imageStore(colour, pixel, covered(imageLoad(colour, pixel), scattering.light * glass.a + scattering.transmittance * glass.rgb, vec3(1.0 - glass.a), layered != 0));
+    imageStore(colour, pixel, composite_over(imageLoad(colour, pixel), scattering.light * glass.a + scattering.transmittance * glass.rgb, vec3(1.0 - glass.a), layered != 0));
 }

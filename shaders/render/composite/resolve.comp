@@ -1,5 +1,5 @@
 #version 460
-// Puts the sky behind the host's picture, the water over it, and air, fog and clouds in front.
+// The main composite: puts the sky behind the host's image, the shaded water over it, and air, fog and clouds in front.
 #include "include/air.glsl"
 #include "render/blend.glsl"
 #include "render/sky/celestial.glsl"
@@ -25,10 +25,10 @@ void main() {
         seen = texelFetch(shaded_water, pixel, 0);
         metres = water;
     } else if (metres >= PLUVIA_FAR && pluvia_has(PLUVIA_HAS_SKY)) {
-        seen = vec4(backdrop(celestial, ray.direction, pixel_angle(), metres), 0.0);
+        seen = vec4(background_radiance(celestial, ray.direction, pixel_angle(), metres), 0.0);
     }
     PluviaScattering scattering = water < 0.0 ? PLUVIA_CLEAR : pluvia_air_scattering(ray, metres, share);
-    seen = covered(seen, scattering.light, scattering.transmittance, true);
+    seen = composite_over(seen, scattering.light, scattering.transmittance, true);
     imageStore(colour, pixel, vec4(seen.rgb, layered != 0 ? seen.a : host.a));
     if (blurs != 0) imageStore(fogged, pixel, vec4(share));
 }

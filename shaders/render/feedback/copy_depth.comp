@@ -1,5 +1,5 @@
 #version 460
-// Keeps every other pixel of the host's depth buffer, as distances, for a later step to collide with.
+// Copies the host's depth buffer at half resolution, as linear view depth, for a later step to collide with.
 #include "frame/lens.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;

@@ -1,5 +1,6 @@
 #version 460
-// Keeps the waves around the camera, beside those of the frame before, for a later step to land drops on.
+// Resamples the host's wave heights around the camera, and stores them with the previous frame's, for a later step's
+// drops to collide with.
 #include "collision/wave_map.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -9,14 +10,14 @@ layout(binding = 1) uniform sampler2D earlier;
 layout(binding = 2, rg16f) writeonly uniform image2D kept;
 
 layout(push_constant) uniform Constants {
-    vec4 across; // texels of `heights` for each of ours: along x, then along z
-    vec2 first;  // where our first texel is in `heights`
-    ivec2 shift; // from our texels to those of `earlier`
+    vec4 across; // the step in texels of `heights` for one output texel along x, then along z
+    vec2 first;  // the position in `heights` of the first output texel
+    ivec2 shift; // from output texels to those of `earlier`
     float metres_per_unit;
     uint repeats;
 };
 
-// Metres. Anything else, such as a NaN, is taken for calm.
+// A height beyond this many metres, or a NaN, is replaced by zero.
 const float HIGHEST = 100.0;
 
 float host_height(vec2 at) {

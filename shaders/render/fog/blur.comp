@@ -1,5 +1,5 @@
 #version 460
-// Mixes the blurred copy into the picture, as far as each pixel is seen through fog.
+// The last step of the fog's blur: mixes the blurred copy into the image, by the fog's opacity at each pixel.
 
 layout(local_size_x = 16, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D spread;

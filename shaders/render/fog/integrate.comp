@@ -1,11 +1,12 @@
 #version 460
-// Sums each column of froxels from the eye outwards. A slice then holds all the fog before its start.
+// Integrates each column of froxels from the eye outwards. A slice then holds the in-scattered light and the optical
+// depth of all the fog before its start.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler3D froxels;
 layout(binding = 1, rgba16f) writeonly uniform image3D sums;
 
-// Past this nothing shows, and half floats would only lose precision.
+// The greatest optical depth. Nothing shows through more, and half floats would only lose precision.
 const float DEEPEST = 60.0;
 
 void main() {
@@ -15,7 +16,8 @@ void main() {
     vec4 sum = vec4(0.0);
     imageStore(sums, ivec3(column, 0), sum);
     for (int slice = 1; slice < size.z; slice++) {
-        // Between four columns, which pools their interleaved taps and leaves an even slope as it is.
+        // Two bilinear taps blend in the neighbouring columns. That averages their interleaved samples, and preserves a
+        // linear gradient.
         vec3 at = (vec3(column, slice) + 0.5) / vec3(size);
         vec3 aside = vec3(0.3 / vec2(size.xy), 0.0);
         vec4 a = textureLod(froxels, at + aside, 0.0), b = textureLod(froxels, at - aside, 0.0);

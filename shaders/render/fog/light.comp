@@ -2,8 +2,8 @@
 // Finds the light and the optical depth of each froxel. After Wronski, "Volumetric Fog", 2014, and Hillaire,
 // "Physically Based and Unified Volumetric Rendering in Frostbite", 2015.
 //
-// Density and lamplight are integrated along the froxel in closed form. So there is no noise to settle, and no history
-// to leave a trail.
+// Density and lamplight are integrated along the froxel in closed form. So there is no noise to filter over time, and
+// no history to cause ghosting.
 #include "frame/geometry.glsl"
 #include "include/wet_floors.glsl"
 #include "render/lighting/lights.glsl"
@@ -12,7 +12,7 @@
 
 /// A box or an ellipsoid of fog.
 struct FogBank {
-    vec4 unit_from_scene[3]; // it lies within one of the origin there
+    vec4 unit_from_scene[3]; // to a space in which it spans -1 to 1
     vec3 colour;
     float extinction;
     float softness;
@@ -27,17 +27,17 @@ layout(push_constant) uniform Constants {
     uint has_cover;
     float forwardness;
     float lamp_gain;
-    float shafts; // the extinction of distant showers
+    float shafts; // the extinction of distant rain showers
 };
 
-// Between these distances, the rain round the eye gives way to that of the clouds' own showers.
+// Between these distances, the rain at the eye blends into the showers of the cloud shadow map.
 const vec2 LOCAL_RAIN = vec2(80.0, 500.0);
-// The share of it that falls everywhere.
+// The fraction of the rain that falls outside those showers too.
 const float WIDESPREAD_RAIN = 0.15;
-// The share of the ambient light that reaches fog under cover.
+// The fraction of the ambient light that reaches fog under cover.
 const float SHELTERED_LIGHT = 0.4;
 
-// The share of the rain that reaches a point in the air.
+// The fraction of the rain that reaches a point in the air.
 float exposure_at(vec3 position) {
     uint number = pluvia_window_at(position);
     if (number == PLUVIA_WINDOWS) return 1.0;
@@ -61,7 +61,7 @@ float rain_haze(vec3 position, float metres, float altitude) {
 }
 
 // The optical depth of the part of a bank that lies between two distances.
-float bank_depth(FogBank bank, PluviaRay ray, vec2 span) {
+float bank_optical_depth(FogBank bank, PluviaRay ray, vec2 span) {
     vec3 origin = map_point(bank.unit_from_scene, ray.origin), direction = map_vector(bank.unit_from_scene, ray.direction) + 1e-12;
     if (bank.ellipsoid != 0) {
         float middle = -dot(origin, direction) / dot(direction, direction);
@@ -86,10 +86,10 @@ float bank_depth(FogBank bank, PluviaRay ray, vec2 span) {
 // Model", 2005). A lamp's cone, range and shadow are taken where the line passes nearest.
 vec3 lamplight(PluviaRay ray, vec2 span, float width) {
     vec3 sum = vec3(0.0), towards;
-    for (LampCursor walk = lamps_near(ray.origin + 0.5 * (span.x + span.y) * ray.direction); next_lamp(walk);) {
-        vec3 offset = local_lights[walk.lamp].position - ray.origin;
-        float along = dot(offset, ray.direction), nearest = clamp(along, span.x, span.y), radius = local_lights[walk.lamp].radius;
-        vec3 arriving = lamplight_at(walk.lamp, ray.origin + nearest * ray.direction, towards);
+    for (LampCursor cursor = lamps_near(ray.origin + 0.5 * (span.x + span.y) * ray.direction); next_lamp(cursor);) {
+        vec3 offset = local_lights[cursor.lamp].position - ray.origin;
+        float along = dot(offset, ray.direction), nearest = clamp(along, span.x, span.y), radius = local_lights[cursor.lamp].radius;
+        vec3 arriving = lamplight_at(cursor.lamp, ray.origin + nearest * ray.direction, towards);
         if (arriving == vec3(0.0)) continue;
         vec3 aside = offset - along * ray.direction;
         float miss = sqrt(dot(aside, aside) + radius * radius + width * width);
@@ -116,24 +116,24 @@ void main() {
         vec3 at = ray.origin + metres * ray.direction;
         float exposure = has_cover != 0 ? exposure_at(at) : 1.0, altitude = place.x + (metres - middle) * ray.direction.y;
         haze += 0.5 * exposure * rain_haze(at, metres, altitude);
-        sunlit += 0.5 * unshadowed(daylight.sun_shadows, at) * pluvia_cloud_shadow(at, altitude);
+        sunlit += 0.5 * shadow_visibility(daylight.sun_shadows, at) * pluvia_cloud_shadow(at, altitude);
         open += 0.5 * exposure;
     }
-    vec4 matter = vec4(pluvia_air.fog_colour, 1.0) * (pluvia_height_fog(ray.origin.y + span.x * ray.direction.y, ray.direction.y, length) + haze * length);
-    // A pixel reads all of the slice that its surface is in, so one that starts indoors has none.
+    vec4 medium = vec4(pluvia_air.fog_colour, 1.0) * (pluvia_height_fog(ray.origin.y + span.x * ray.direction.y, ray.direction.y, length) + haze * length);
+    // A pixel interpolates within the slice that holds its surface, so a slice that starts indoors must have no fog.
     float open_air = metres_to_open_air(ray);
-    if (open_air > 0.0) matter *= clamp((span.x - open_air) / length, 0.0, 1.0);
-    for (uint bank = 0; bank < bank_count; bank++) matter += vec4(banks[bank].colour, 1.0) * bank_depth(banks[bank], ray, span);
+    if (open_air > 0.0) medium *= clamp((span.x - open_air) / length, 0.0, 1.0);
+    for (uint bank = 0; bank < bank_count; bank++) medium += vec4(banks[bank].colour, 1.0) * bank_optical_depth(banks[bank], ray, span);
 
     vec3 light = vec3(0.0);
-    if (matter.a > 0.0) {
+    if (medium.a > 0.0) {
         float sunward = dot(ray.direction, pluvia_air.sun_direction);
         light = pluvia_fog_ambient(ray.direction) * mix(SHELTERED_LIGHT, 1.0, open);
         light += pluvia_air.sun * pluvia_air_transmittance(place.x, place.y) * (sunlit * pluvia_volume_shadow(position) * henyey_greenstein(sunward, forwardness));
         light += lamp_gain * lamplight(ray, span, 0.5 * mix(1.0, middle, pluvia_air.perspective) / abs(pluvia_air.projection.y * size.y));
-        light = pluvia_seen_through(pluvia_aerial_scattering(ray.direction, middle), light * matter.rgb / matter.a);
+        light = pluvia_seen_through(pluvia_aerial_scattering(ray.direction, middle), light * medium.rgb / medium.a);
     }
-    // Filtering reads the slice at the eye too, if only to give it no weight.
+    // Filtering also reads the slice at the eye, with zero weight, so it must not hold a NaN.
     if (froxel.z == 0) imageStore(froxels, froxel, vec4(0.0));
-    imageStore(froxels, froxel + ivec3(0, 0, 1), min(vec4(light, matter.a), 65000.0));
+    imageStore(froxels, froxel + ivec3(0, 0, 1), min(vec4(light, medium.a), 65000.0));
 }

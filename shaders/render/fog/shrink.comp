@@ -1,6 +1,6 @@
 #version 460
-// The first step of the fog's blur: a small copy of the picture. Each pixel counts as much as it is seen through fog, so
-// what is near and sharp does not bleed into it.
+// The first step of the fog's blur: downsamples the image. Each pixel is weighted by the fog's opacity there, so that
+// near, sharp objects do not bleed into the blur.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D colour;

@@ -1,5 +1,6 @@
 #version 460
-// Blurs the small copy with a narrow core and a wide skirt, as drops spread light.
+// The second step of the fog's blur: filters the small copy with a narrow core and a wide tail, as scattering by drops
+// does.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D small;

@@ -17,7 +17,7 @@ const uint HAS_FACETS = 16;
 const uint WRITES_WATER = 32;
 /// Puddles' pixels are left for the refraction pass to finish.
 const uint REFRACTS = 64;
-/// The facets' last channel tells what stays dry and what is open water.
+/// The last channel of the geometric normals marks what stays dry and what is open water.
 const uint HAS_KINDS = 128;
 /// The material image is the albedo image.
 const uint MATERIAL_IN_ALBEDO = 256;
@@ -50,7 +50,7 @@ vec3 encode_albedo(vec3 albedo) {
     return mix(albedo * 12.92, 1.055 * pow(albedo, vec3(1.0 / 2.4)) - 0.055, greaterThan(albedo, vec3(0.0031308)));
 }
 
-vec2 folded(vec2 v) {
+vec2 octahedral_fold(vec2 v) {
     return (1.0 - abs(v.yx)) * mix(vec2(-1.0), vec2(1.0), greaterThanEqual(v, vec2(0.0)));
 }
 
@@ -59,7 +59,7 @@ vec3 decode_normal(vec4 stored) {
     vec3 v = has(NORMALS_UNSIGNED) ? 2.0 * stored.xyz - 1.0 : stored.xyz;
     if (has(NORMALS_OCTAHEDRAL)) {
         v.z = 1.0 - abs(v.x) - abs(v.y);
-        if (v.z < 0.0) v.xy = folded(v.xy);
+        if (v.z < 0.0) v.xy = octahedral_fold(v.xy);
     }
     return direction_or(v, UP);
 }
@@ -68,7 +68,7 @@ vec3 decode_normal(vec4 stored) {
 vec4 encode_normal(vec3 v, vec4 stored) {
     if (has(NORMALS_OCTAHEDRAL)) {
         v /= abs(v.x) + abs(v.y) + abs(v.z);
-        if (v.z < 0.0) v.xy = folded(v.xy);
+        if (v.z < 0.0) v.xy = octahedral_fold(v.xy);
     }
     if (has(NORMALS_UNSIGNED)) v = 0.5 * v + 0.5;
     return vec4(v.xy, has(NORMALS_OCTAHEDRAL) ? stored.z : v.z, stored.w);

@@ -1,5 +1,5 @@
 #version 460
-// Shifts the albedo under puddles. Only other pixels of puddles are read, so nothing that stands in front bleeds in.
+// Refracts the albedo under puddles. It reads only other puddle pixels, so that nothing in front of a puddle bleeds in.
 #include "render/gbuffer/gbuffer_layout.glsl"
 
 layout(local_size_x = 16, local_size_y = 16) in;

@@ -3,7 +3,7 @@
 // any format serves.
 #include "include/wet_inputs.glsl"
 
-// A pixel reads dozens of the weather's numbers, which cost nothing from a uniform block.
+// A pixel reads dozens of these constants, so bind them as a uniform block, which is faster than the storage buffer.
 layout(binding = 10) uniform WeatherBlock { PluviaWet weather; };
 #define pluvia_wet weather
 #include "include/wet.glsl"
@@ -29,8 +29,8 @@ vec3 view_point(ivec2 pixel, float distance) {
     return vec3((vec2(pixel) + 0.5 - screen.lens.centre) / screen.lens.focal * lens_w(screen.lens, distance), distance);
 }
 
-// Towards whichever neighbour along `axis` is more surely on the same surface. Depth is linear across a plane, so that is
-// the side whose two pixels foretell this one.
+// A tangent along `axis`, towards the neighbour that is likelier to be on the same surface. Depth is linear across a
+// plane, so that is the side whose two pixels extrapolate best to this one.
 vec3 tangent(ivec2 pixel, ivec2 axis, vec3 here) {
     vec2 next = vec2(depth_at(pixel - axis), depth_at(pixel + axis));
     vec2 errors = abs(2.0 * next - vec2(depth_at(pixel - 2 * axis), depth_at(pixel + 2 * axis)) - depth_at(pixel));
@@ -39,7 +39,7 @@ vec3 tangent(ivec2 pixel, ivec2 axis, vec3 here) {
     return view_point(pixel + (forward ? axis : -axis), distance_from_depth(screen.lens, forward ? next.y : next.x)) - here;
 }
 
-vec3 facet_at(ivec2 pixel, vec3 view, vec3 sight) {
+vec3 geometric_normal_at(ivec2 pixel, vec3 view, vec3 sight) {
     if (has(HAS_FACETS)) return pluvia_scene_direction(decode_normal(texelFetch(facets, screen.corner + pixel, 0)));
     vec3 across = direction_or(tangent(pixel, ivec2(1, 0), view), UP), down = direction_or(tangent(pixel, ivec2(0, 1), view), UP);
     vec3 facet = direction_or(scene_vector(screen.lens, cross(across, down)), -sight);
@@ -91,7 +91,7 @@ void main() {
     uvec2 bottom = uvec2(0);
     // Whichever end of the range a host clears to is the sky.
     if (distance < FAR_AWAY && stored_depth > 0.0 && stored_depth < 1.0) {
-        vec3 view = view_point(pixel, distance), sight = line_of_sight(screen.lens, view), facet = facet_at(pixel, view, sight);
+        vec3 view = view_point(pixel, distance), sight = line_of_sight(screen.lens, view), facet = geometric_normal_at(pixel, view, sight);
         float footprint = lens_w(screen.lens, distance) / abs(screen.lens.focal.y) * inversesqrt(max(abs(dot(facet, sight)), 0.02));
         bottom = wet_pixel(pixel, point_at(screen.lens, vec2(pixel) + 0.5, distance), facet, footprint, amounts);
     }

@@ -3,23 +3,24 @@
 #define RENDER_LIGHTING_LIGHTS
 #include "render/lighting/daylight.glsl"
 
-/// Bins along each axis. A bin has a bit for each lamp that reaches into it, and a point is lit by those in all three of its bins.
+/// Light culling bins along each axis. A bin is a slab, with a bit for each lamp that overlaps it. A point is lit by
+/// the lamps that are in all three of its bins.
 const uint LAMP_BINS = 64;
-/// Half of the bins lie within this many metres of the camera, and the others widen without end.
+/// Half of the bins lie within this many metres of the camera. The rest grow wider, out to infinity.
 const float LAMP_BIN_SCALE = 24.0;
 
-/// A small sphere of light.
+/// A lamp: a point or spot light with a small radius.
 struct LocalLight {
     vec3 position;
     float range; // metres at which it has faded out
     vec3 intensity;
     float radius;
     vec4 cone; // its strength in a direction d is saturate(dot(cone, vec4(d, 1))), squared
-    uvec2 shadows;
-    uint spares_volumes;
+    uvec2 shadows; // its first shadow tile, and one past its last
+    uint spares_volumes; // non-zero if it does not light smoke
 };
 
-/// A part of the shadow map.
+/// One shadow view, and its region of the shadow map.
 struct ShadowTile {
     mat4 clip_from_scene;
     vec4 area; // corner and size in texture coordinates
@@ -35,9 +36,9 @@ layout(binding = 93) readonly buffer ShadowTiles { ShadowTile shadow_tiles[]; };
 layout(binding = 94) uniform sampler2D shadow_atlas;
 layout(binding = 95) uniform sampler2DArray shadow_layers;
 
-// The share of a light that reaches a point. The first of its views to hold the point decides, which serves cascades,
-// cones and cube faces alike.
-float unshadowed(uvec2 views, vec3 point) {
+// A light's visibility at a point, with 2 x 2 percentage-closer filtering. The first of the light's views that contains
+// the point is used, which serves cascades, spot lights and cube faces alike.
+float shadow_visibility(uvec2 views, vec3 point) {
     for (uint view = views.x; view < views.y; view++) {
         vec4 clip = shadow_tiles[view].clip_from_scene * vec4(point, 1.0);
         if (any(greaterThan(abs(clip.xy), clip.ww)) || clip.z < 0.0 || clip.z > clip.w) continue;
@@ -57,7 +58,7 @@ float unshadowed(uvec2 views, vec3 point) {
 
 // The irradiance from the sun on a surface that faces it.
 vec3 sunlight_at(vec3 point) {
-    return daylight.sun * unshadowed(daylight.sun_shadows, point);
+    return daylight.sun * shadow_visibility(daylight.sun_shadows, point);
 }
 
 // The same from a lamp, and the direction towards it.
@@ -68,10 +69,11 @@ vec3 lamplight_at(uint index, vec3 point, out vec3 towards) {
     towards = offset * inversesqrt(squared);
     float reach = clamp(1.0 - share * share, 0.0, 1.0) * clamp(dot(lamp.cone, vec4(-towards, 1.0)), 0.0, 1.0);
     if (reach == 0.0) return vec3(0.0);
-    return lamp.intensity * (reach * reach * unshadowed(lamp.shadows, point) / max(squared, lamp.radius * lamp.radius));
+    return lamp.intensity * (reach * reach * shadow_visibility(lamp.shadows, point) / max(squared, lamp.radius * lamp.radius));
 }
 
-// Walks the lamps that may reach a point: for (LampWalk walk = lamps_near(point); next_lamp(walk);) use(walk.lamp);
+// Iterates over the lamps that may reach a point:
+// `for (LampCursor cursor = lamps_near(point); next_lamp(cursor);) use(cursor.lamp);`
 struct LampCursor {
     uvec3 rows;
     uint word;
@@ -89,13 +91,13 @@ LampCursor lamps_near(vec3 point) {
     return LampCursor((bins + uvec3(0, 1, 2) * LAMP_BINS) * lamp_words(), 0, 0, 0);
 }
 
-bool next_lamp(inout LampCursor walk) {
-    for (; walk.bits == 0; walk.word++) {
-        if (walk.word == lamp_words()) return false;
-        walk.bits = lamp_bins[walk.rows.x + walk.word] & lamp_bins[walk.rows.y + walk.word] & lamp_bins[walk.rows.z + walk.word];
+bool next_lamp(inout LampCursor cursor) {
+    for (; cursor.bits == 0; cursor.word++) {
+        if (cursor.word == lamp_words()) return false;
+        cursor.bits = lamp_bins[cursor.rows.x + cursor.word] & lamp_bins[cursor.rows.y + cursor.word] & lamp_bins[cursor.rows.z + cursor.word];
     }
-    walk.lamp = 32 * (walk.word - 1) + findLSB(walk.bits);
-    walk.bits &= walk.bits - 1;
+    cursor.lamp = 32 * (cursor.word - 1) + findLSB(cursor.bits);
+    cursor.bits &= cursor.bits - 1;
     return true;
 }
 

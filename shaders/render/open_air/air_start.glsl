@@ -1,4 +1,5 @@
-// Where the open air starts, for an eye that is indoors or behind an oblique near plane.
+// The distance along a view ray at which fog and clouds start. It is zero unless the eye is indoors or behind an
+// oblique near plane.
 #ifndef RENDER_OPEN_AIR_AIR_START
 #define RENDER_OPEN_AIR_AIR_START
 #include "include/air.glsl"

@@ -1,5 +1,6 @@
 #version 460
-// Widens the room round the eye, so that fog and cloud which are filtered between rays still start beyond its walls.
+// Dilates the indoor distances from `enclosed.comp`, so that fog and clouds still start beyond the walls after they are
+// filtered between rays.
 #include "include/air.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;

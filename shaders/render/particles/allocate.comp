@@ -1,5 +1,6 @@
 #version 460
-// Gives each tile's list its room, and sizes the pass that fills them.
+// Allocates each screen tile's list of sprites, and sizes the indirect dispatch of `scatter.comp`, which fills the
+// lists.
 #include "frame/work.glsl"
 #include "render/particles/picture.glsl"
 #include "render/particles/sprite.glsl"

@@ -1,4 +1,4 @@
-// How water in the air takes the light. After Garg and Nayar, "Photorealistic Rendering of Rain Streaks", 2006.
+// Lighting for particles. After Garg and Nayar, "Photorealistic Rendering of Rain Streaks", 2006.
 #ifndef RENDER_PARTICLES_LIGHT
 #define RENDER_PARTICLES_LIGHT
 #include "frame/geometry.glsl"
@@ -11,11 +11,12 @@ float drop_phase(float cosine, float smoothness) {
 
 // The radiance of a drop, a droplet or a puff that is seen along `sight`.
 vec3 scattered_light(vec3 point, vec3 sight, float smoothness) {
-    // A drop is a lens that takes in nearly all that lies behind it, so it is bright against ground and dim against sky.
+    // A drop is a wide-angle lens that gathers most of the environment behind it, so it is bright against the ground
+    // and dim against the sky.
     vec3 light = mix(daylight.ground, daylight.sky, 0.72 + 0.2 * sight.y), towards;
     light += sunlight_at(point) * drop_phase(dot(sight, daylight.sun_direction), smoothness);
-    for (LampCursor walk = lamps_near(point); next_lamp(walk);) {
-        vec3 arriving = lamplight_at(walk.lamp, point, towards);
+    for (LampCursor cursor = lamps_near(point); next_lamp(cursor);) {
+        vec3 arriving = lamplight_at(cursor.lamp, point, towards);
         light += arriving * drop_phase(dot(sight, towards), smoothness);
     }
     return light;
@@ -26,8 +27,8 @@ vec3 ring_light(vec3 point, vec3 sight, vec3 normal) {
     const float GLOSS = 0.6, CLEAR_OF_SHADOW = 0.1;
     vec3 mirrored = reflect(sight, normal), above = point + CLEAR_OF_SHADOW * normal, towards;
     vec3 light = daylight.sky + sunlight_at(above) * henyey_greenstein(dot(mirrored, daylight.sun_direction), GLOSS);
-    for (LampCursor walk = lamps_near(above); next_lamp(walk);) {
-        vec3 arriving = lamplight_at(walk.lamp, above, towards);
+    for (LampCursor cursor = lamps_near(above); next_lamp(cursor);) {
+        vec3 arriving = lamplight_at(cursor.lamp, above, towards);
         light += arriving * henyey_greenstein(dot(mirrored, towards), GLOSS);
     }
     return light;

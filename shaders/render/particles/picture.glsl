@@ -1,4 +1,4 @@
-// What every drawing pass knows of the picture.
+// The constants that every pass of the particle rasteriser shares.
 #ifndef RENDER_PARTICLES_PICTURE
 #define RENDER_PARTICLES_PICTURE
 #include "frame/lens.glsl"
@@ -22,13 +22,13 @@ struct Look {
     vec2 scale; // along and across
     vec2 turn; // cosine and sine of the angle by which its texture is turned
     float smoothness;
-    float soft_distance; // over which it fades before what is behind it
+    float soft_distance; // the soft particle fade: metres in front of a surface over which it fades out
     float alpha_threshold;
     uint textured;
     uint shape;
 };
 
-/// The camera and the looks.
+/// The camera, and each species' appearance.
 struct Picture {
     Lens lens;
     RainBox bounds;

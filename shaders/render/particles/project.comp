@@ -1,13 +1,14 @@
 #version 460
 #extension GL_EXT_control_flow_attributes : require
-// Lights every visible particle, turns it into a sprite, and counts it in the tiles that it touches.
+// The first pass of the particle rasteriser: lights each visible particle, projects it to a sprite, and counts it in
+// the screen tiles that it touches.
 #include "frame/work.glsl"
 #include "include/air.glsl"
 #include "render/particles/light.glsl"
 #include "render/particles/picture.glsl"
 #include "render/particles/sprite.glsl"
 
-/// A step of a species' curves over life.
+/// One sample of a species' colour and size over its life.
 struct CurvePoint {
     vec4 colour;
     float size;
@@ -19,67 +20,67 @@ layout(binding = 2) readonly buffer Curves { CurvePoint curves[]; };
 layout(binding = 3) writeonly buffer Sprites { Sprite sprites[]; };
 layout(binding = 4) buffer Counts { SpriteCounts counts; };
 layout(binding = 5) buffer ListLengths { uint list_lengths[]; };
-// Each sprite's first and last tile. Working them out again could round differently, and overrun a list.
+// Each sprite's first and last tile. Recomputing them in `scatter.comp` could round differently, and overrun a list.
 layout(binding = 6) writeonly buffer Footprints { uvec2 footprints[]; };
 layout(binding = 7) uniform sampler2D depth;
 layout(binding = 8) readonly buffer Pool { Particle particles[]; } pools[SPECIES_COUNT];
 layout(push_constant) uniform Constants { uint shows_drops; };
 
-// The same all over a workgroup.
+// Uniform across a workgroup.
 uint species;
 
-// A simulated drop stands for hundreds, so it is drawn this much wider and denser than one.
+// A simulated drop stands for hundreds of real ones, so it is drawn this much wider and denser.
 const float DROP_WIDENING = 2.5, DROP_DENSITY = 14.0, DROPLET_DENSITY = 3.0;
 // Water is clear: even at rest, a drop has no more optical depth than this.
 const float DENSEST = 0.7;
-// The built-in droplet fills this share of a splash's or a stylised drop's size.
+// The built-in droplet fills this fraction of a splash's or a stylised drop's size.
 const float DROPLET_FILL = 0.2;
 // Particles fade in between these distances, in metres, since a camera cannot focus nearer.
 const vec2 NEAR_FADE = vec2(0.2, 0.7);
-// Puffs fade out between these shares of the picture's height, where they would cost most and show least.
+// Puffs fade out between these fractions of the image's height, where they would cost most and show least.
 const vec2 LARGE_FADE = vec2(0.12, 0.24);
-// Drops fade out over this outer share of the rain box.
+// Drops fade out over this outer fraction of the rain box.
 const float EDGE_FADE = 0.15;
 
 float pixels_per_metre(float distance) {
     return abs(picture.lens.focal.y) / lens_w(picture.lens, distance);
 }
 
-// How far a point lies behind the scene. It is exact on a plane, as no one pixel's depth is.
+// How far a view-space point lies behind the depth buffer. Interpolating depth makes this exact on a plane.
 float depth_behind(vec3 view) {
     vec2 texel = pixel_of(picture.lens, view) + picture.jitter - 0.5, first = clamp(floor(texel), vec2(0.0), max(picture.lens.size - 2.0, 0.0));
-    // Past the picture's edge, the plane goes on.
+    // Past the image's edge, extrapolate.
     vec2 t = texel - first;
     vec4 corners = textureGather(depth, (first + 1.0) / picture.lens.size);
     float there = mix(corners.w + (corners.z - corners.w) * t.x, corners.x + (corners.y - corners.x) * t.x, t.y);
     return view.z - distance_from_depth(picture.lens, clamp(there, 0.0, 1.0));
 }
 
-// A sprite is wider than its particle, and would reach through a thin wall that the particle is behind. So it shows
-// only while that is in plain view, and fades as it nears the picture's edge, past which nothing is known.
-float centre_in_view(vec3 centre, float radius) {
+// A sprite is wider than its particle, and could show through a thin wall in front of the particle. So it is drawn only
+// while its centre is visible, and fades towards the image's edge, beyond which there is no depth to test.
+float centre_visibility(vec3 centre, float radius) {
     vec2 pixel = pixel_of(picture.lens, centre), inset = min(pixel, picture.lens.size - pixel);
     return depth_behind(centre) > 0.0 ? 0.0 : clamp(min(inset.x, inset.y) / (0.5 * radius + 1e-6), 0.0, 1.0);
 }
 
-// A droplet smeared from where it was a shutter time ago. Its light is spread over the quad, never gained or lost.
-bool streak(Particle particle, vec3 head, float width, float density, inout Quad quad) {
+// A motion-blurred droplet, stretched back to where it was one shutter time ago. Its total light is conserved.
+bool make_streak(Particle particle, vec3 head, float width, float density, inout Quad quad) {
     Look look = picture.looks[species];
     float shutter = min(picture.shutter * look.scale.x, species == DROPS ? 1.0 : age_of(particle));
     vec3 tail = head - map_vector(picture.lens.view_from_scene, (particle.velocity - picture.camera_velocity) * shutter);
     if (tail.z <= picture.lens.near) return false;
     if (species != DROPS) {
-        quad.colour.a *= centre_in_view(head, 1.0);
+        quad.colour.a *= centre_visibility(head, 1.0);
     } else if (depth_behind(head) > 0.0) {
-        // A drop that has only just gone out of sight still shows its tail. The camera's own motion may smear that through
-        // a wall, so it must have been in sight both for the camera and in the world.
+        // A drop whose head has just been occluded still shows its tail. Camera motion could smear the tail through a
+        // wall, so it must be visible both with and without that motion.
         vec3 earlier = head - map_vector(picture.lens.view_from_scene, particle.velocity * shutter);
         if (earlier.z <= picture.lens.near || depth_behind(tail) > 0.0 || depth_behind(earlier) > 0.0) return false;
     }
     vec2 from = pixel_of(picture.lens, tail), to = pixel_of(picture.lens, head);
     float thickness = width * look.scale.y * pixels_per_metre(head.z), travel = distance(from, to);
     vec2 along = travel > 1e-3 ? (to - from) / travel : vec2(0.0, 1.0);
-    // A tent one pixel in radius adds up to the same wherever it lies, so a thin streak does not shimmer.
+    // A tent filter of radius one pixel has the same sum at any offset, so a thin streak does not shimmer.
     vec2 radii = max(vec2(0.5 * travel, 0.0) + 0.75 * thickness, 1.0);
     quad.centre = 0.5 * (from + to);
     quad.axes = mat2(along * radii.x, vec2(-along.y, along.x) * radii.y);
@@ -89,15 +90,15 @@ bool streak(Particle particle, vec3 head, float width, float density, inout Quad
     return true;
 }
 
-bool puff(vec3 centre, float size, inout Quad quad) {
+bool make_puff(vec3 centre, float size, inout Quad quad) {
     float radius = 0.5 * size * pixels_per_metre(centre.z), drawn = max(radius, 1.5);
-    quad.colour.a *= centre_in_view(centre, radius);
+    quad.colour.a *= centre_visibility(centre, radius);
     quad.axes = mat2(drawn);
     quad.colour.a *= radius * radius / (drawn * drawn) * (1.0 - smoothstep(LARGE_FADE.x, LARGE_FADE.y, 2.0 * radius / picture.lens.size.y));
     return true;
 }
 
-bool ring(vec3 centre, vec3 normal, vec3 sight, float size, inout Quad quad) {
+bool make_ring(vec3 centre, vec3 normal, vec3 sight, float size, inout Quad quad) {
     vec3 across = direction_or(cross(normal, sight), frame_around(normal)[0]);
     vec3 tangents[2] = {across, cross(across, normal)};
     for (int i = 0; i < 2; i++) {
@@ -110,14 +111,14 @@ bool ring(vec3 centre, vec3 normal, vec3 sight, float size, inout Quad quad) {
         quad.slope[i] = radius.z;
         quad.colour.a *= min(pixels, 1.0);
     }
-    // It lies on the water, which the depth buffer may hold too.
+    // A ring lies on the water, which may be in the depth buffer too, so bias it towards the eye.
     float bias = 0.02 + 0.01 * centre.z;
     quad.distance -= bias;
-    quad.colour.a *= centre_in_view(centre + map_vector(picture.lens.view_from_scene, UP * bias), length(quad.axes[1]));
+    quad.colour.a *= centre_visibility(centre + map_vector(picture.lens.view_from_scene, UP * bias), length(quad.axes[1]));
     return true;
 }
 
-bool shape(Particle particle, vec3 view, out Quad quad) {
+bool make_quad(Particle particle, vec3 view, out Quad quad) {
     Look look = picture.looks[species];
     vec3 in_box = box_vector(picture.bounds, particle.position - picture.bounds.centre) / picture.bounds.half_size;
     float lifetime = lifetime_of(particle, look.lifetimes);
@@ -132,15 +133,16 @@ bool shape(Particle particle, vec3 view, out Quad quad) {
     if (picture.lens.perspective > 0.0) colour.a *= smoothstep(NEAR_FADE.x, NEAR_FADE.y, view.z);
     quad = Quad(pixel_of(picture.lens, view), mat2(1.0), view.z, vec2(0.0), colour, species);
 
-    if (look.shape == RING) return ring(view, particle.velocity, sight, size, quad);
-    if (look.shape == PUFF) return puff(view, size, quad);
+    if (look.shape == RING) return make_ring(view, particle.velocity, sight, size, quad);
+    if (look.shape == PUFF) return make_puff(view, size, quad);
     if (species == DROPS) quad.colour.a *= clamp((1.0 - largest(abs(in_box))) / EDGE_FADE, 0.0, 1.0);
     bool physical = species == DROPS && picture.stylised == 0;
     float width = physical ? size * 0.001 * DROP_WIDENING * millimetres_of(size_of(particle)) : size * (look.textured != 0 ? 1.0 : DROPLET_FILL);
-    return streak(particle, view, width, species == DROPS ? DROP_DENSITY : DROPLET_DENSITY, quad);
+    return make_streak(particle, view, width, species == DROPS ? DROP_DENSITY : DROPLET_DENSITY, quad);
 }
 
-// Each species starts a workgroup. Drops come last, since they are the quickest.
+// Loads this thread's particle. Each species starts a new workgroup. Drops come last, since they are the quickest to
+// shade.
 bool take_particle(out Particle particle) {
     uint group = group_index();
     for (species = SPECIES_COUNT - 1; species > DROPS; species--) {
@@ -162,17 +164,18 @@ void main() {
     if (!take_particle(particle)) return;
     if (dot(pluvia_air.clip_plane, vec4(particle.position, 1.0)) < 0.0) return;
     vec3 view = map_point(picture.lens.view_from_scene, particle.position);
-    // Most particles are far outside the picture, and leave before any shading.
+    // Most particles are far outside the frustum, so cull them before any shading.
     float reach = 0.5 * picture.looks[species].sizes.y * float(species != DROPS) + length(particle.velocity - picture.camera_velocity) * picture.shutter * picture.looks[species].scale.x + 0.1;
     vec2 off_centre = abs(pixel_of(picture.lens, view) - 0.5 * picture.lens.size) - 0.5 * picture.lens.size;
     if (view.z <= picture.lens.near || max(off_centre.x, off_centre.y) > 2.0 * reach * pixels_per_metre(view.z) + 2.0) return;
 
     Quad quad;
-    if (!shape(particle, view, quad) || !(quad.colour.a > 1e-4)) return;
+    if (!make_quad(particle, view, quad) || !(quad.colour.a > 1e-4)) return;
     // Half floats end at 65,504.
     if (length(quad.axes[0]) + length(quad.axes[1]) > 16384.0) return;
     if (pluvia_air.parts != 0) {
-        // Veiled here, it can be blended over the finished picture, and still be behind all that is nearer.
+        // With the scattering in front of it applied here, the sprite can be blended over the finished image and still
+        // appear behind nearer fog, cloud and smoke.
         vec3 seen = pluvia_project(particle.position);
         PluviaRay ray = pluvia_ray_at(seen.xy);
         PluviaScattering scattering = pluvia_dry_scattering(ray, seen.z * ray.stretch);

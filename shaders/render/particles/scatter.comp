@@ -1,5 +1,5 @@
 #version 460
-// Enters each sprite in the list of each of its tiles.
+// Bins the sprites: appends each to the list of every screen tile that it touches.
 #include "frame/work.glsl"
 #include "render/particles/picture.glsl"
 #include "render/particles/sprite.glsl"

@@ -6,7 +6,7 @@
 
 layout(binding = 46) uniform sampler2DArray textures; // a layer for each species
 
-// A leading crest and two fainter ones behind it, each no thinner than the pixel that `blur` stands for.
+// A leading crest and two fainter ones behind it. None is thinner than `blur`, the size of a pixel.
 float rings(float radius, float blur) {
     const float CREST = 0.07;
     float width = max(CREST, blur);
@@ -14,14 +14,14 @@ float rings(float radius, float blur) {
     return dot(crests, vec3(1.0, 0.5, 0.2)) * CREST / width;
 }
 
-// Beside the built-in shapes, a species' own texture.
+// The shape of a species that has its own texture.
 const uint TEXTURE = PUFF + 1;
 
 uint shape_of(uint species) {
     return picture.looks[species].textured != 0 ? TEXTURE : picture.looks[species].shape;
 }
 
-// The share of the sprite's colour and optical depth at `at`. `blur` is a pixel's size there, along each axis.
+// The fraction of the sprite's colour and optical depth at `at`. `blur` is a pixel's size there, along each axis.
 vec4 shade(uint shape, uint species, vec2 at, vec2 blur) {
     if (shape == TEXTURE) {
         vec2 turn = picture.looks[species].turn, upright = picture.looks[species].shape == STREAK ? vec2(-at.y, at.x) : at;

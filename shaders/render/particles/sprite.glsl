@@ -5,7 +5,7 @@
 
 /// Pixels along a tile's side.
 const uint SCREEN_TILE = 32;
-/// Words from one tile's counter to the next. Atomics on one line of the cache wait for one another.
+/// Words from one tile's counter to the next, since atomics on the same cache line are serialised.
 const uint COUNTER_STRIDE = 32;
 
 /// `Quad`, packed.
@@ -19,7 +19,7 @@ struct Sprite {
 
 /// How many sprites there are, and how long all the tiles' lists are together.
 struct SpriteCounts {
-    uvec3 groups; // of `scatter`
+    uvec3 groups; // the indirect dispatch of `scatter.comp`
     uint sprites;
     uint entries;
 };
@@ -29,7 +29,7 @@ struct Quad {
     mat2 axes; // from the centre to the middles of two sides, in pixels
     float distance;
     vec2 slope; // the change in distance along each axis
-    vec4 colour; // radiance in the picture's unit of light, and optical depth
+    vec4 colour; // radiance in units of `daylight.unit`, and optical depth
     uint species;
 };
 
@@ -49,7 +49,8 @@ Quad unpack_sprite(Sprite sprite) {
     return Quad(sprite.centre, axes, uintBitsToFloat(sprite.distance_and_species), unpackHalf2x16(sprite.slope), colour, sprite.distance_and_species & species_bits());
 }
 
-// How many threads share a sprite's tiles. Each entry waits for an atomic, so a wide puff would hold up one alone.
+// How many threads bin one sprite. Each tile costs an atomic's latency, so a wide puff would be slow for a single
+// thread.
 uint threads_a_sprite(uint sprites) {
     return sprites <= 1 << 18 ? 8 : 1;
 }

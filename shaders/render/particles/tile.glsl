@@ -1,9 +1,9 @@
-// Draws one tile in each workgroup, and blends it over the picture: the particles in front of any glass, or with
-// `BEHIND_GLASS` defined as true, those behind it.
+// The particle rasteriser. A workgroup draws one screen tile and blends it over the image: the particles in front of
+// any glass, or those behind it if `BEHIND_GLASS` is defined as true.
 //
-// Particles are faint and alike, so they need no sorting: a pixel adds up optical depth, and colour weighted by it. The
-// sums are integers in shared memory, and so are the same in any order. A team of threads shares each sprite's rows,
-// which keeps them all about as busy whatever its size.
+// Blending is order-independent. Particles are faint and similar, so a pixel sums optical depth, and colour weighted by
+// it. The sums are fixed-point integers in shared memory, and so are the same in any order. A team of threads shares
+// each sprite's rows, which balances the load whatever the sprite's size.
 #ifndef RENDER_PARTICLES_TILE
 #define RENDER_PARTICLES_TILE
 #include "render/blend.glsl"
@@ -18,9 +18,9 @@
 const uint THREADS = 512;
 // Teams are larger in a tile with too few sprites for all its threads.
 const uint SMALLEST_TEAM = 16, LARGEST_TEAM = 128;
-// Rows are one word longer than they need be, so that a column falls into different banks of shared memory.
+// Rows are padded by one word, to avoid bank conflicts in shared memory.
 const uint ROW = SCREEN_TILE + 1;
-// The sums count in steps of one over this.
+// The scale of the fixed-point sums.
 const float FIXED_POINT = 16384.0;
 // One sprite adds no more than this, so that a thousand at their brightest still fit.
 const float MOST_ADDED = 256.0;
@@ -34,13 +34,13 @@ layout(binding = 5, rgba16f) uniform image2D colour;
 layout(binding = 6) writeonly uniform image2D reactive;
 layout(binding = 7) readonly buffer DaylightBlock { Daylight daylight; };
 
-/// What a pass draws on.
+/// The images that a pass draws on, and how.
 struct Surface {
     GlassLayout glass_layout;
     uvec2 corner; // of the canvas, in the reactive mask
     uint layered;
-    uint masking;
-    uint beyond_water; // it draws what an eye under water sees through the surface
+    uint masking; // whether to write the reactive mask
+    uint beyond_water; // whether to draw what an eye under water sees through the surface
 };
 
 Surface surface;
@@ -84,7 +84,7 @@ void draw_rows(Quad quad, uint shape) {
 void draw(Sprite sprite) {
     Quad quad = unpack_sprite(sprite);
     quad.centre -= vec2(gl_WorkGroupID.xy * SCREEN_TILE);
-    // Each call gets a loop of its own, with no choice of shape left in it.
+    // Pass the shape as a constant, so that each call is specialised and its inner loop has no branch on it.
     switch (shape_of(quad.species)) {
     case STREAK: draw_rows(quad, STREAK); break;
     case RING: draw_rows(quad, RING); break;
@@ -94,22 +94,22 @@ void draw(Sprite sprite) {
 }
 
 void blend(ivec2 pixel, vec4 sum) {
-    float showing = exp(-sum.a / FIXED_POINT);
-    if (surface.masking != 0) imageStore(reactive, ivec2(surface.corner) + pixel, vec4(1.0 - showing));
+    float transmittance = exp(-sum.a / FIXED_POINT);
+    if (surface.masking != 0) imageStore(reactive, ivec2(surface.corner) + pixel, vec4(1.0 - transmittance));
     if (sum.a == 0.0) return;
     vec3 light = sum.rgb / sum.a * daylight.unit;
     if (BEHIND_GLASS && surface.glass_layout.has_layer != 0) {
-        // The glass is in the picture already, so they must bring their own share of it.
+        // The glass is already composited, so the particles' colour must be seen through it here.
         PluviaRay ray = pluvia_ray(pixel);
         PluviaScattering scattering = pluvia_dry_scattering(ray, metres_to_glass(surface.glass_layout, ray, pixel));
         vec4 glass = glass_at(surface.glass_layout, pixel);
         light = scattering.light * glass.a + scattering.transmittance * glass.rgb + (1.0 - glass.a) * light;
     }
-    imageStore(colour, pixel, covered(imageLoad(colour, pixel), light * (1.0 - showing), vec3(showing), surface.layered != 0));
+    imageStore(colour, pixel, composite_over(imageLoad(colour, pixel), light * (1.0 - transmittance), vec3(transmittance), surface.layered != 0));
 }
 
-// The metres ahead at which a pixel's particles end, and at which its glass is.
-vec2 limits(ivec2 pixel) {
+// The view depths at which a pixel's particles are occluded, and of its glass.
+vec2 depth_limits(ivec2 pixel) {
     float opaque = distance_from_depth(picture.lens, texelFetch(depth, pixel, 0).x), glass = FAR_AWAY;
     if (surface.glass_layout.has_depth != 0) {
         float stored = texelFetch(glass_depth, pixel, 0).x;
@@ -117,10 +117,10 @@ vec2 limits(ivec2 pixel) {
     }
     if (pluvia_has(PLUVIA_HAS_WATER)) {
         PluviaRay ray = pluvia_ray(pixel);
-        float water = pluvia_water_distance(ray), surfaced = abs(water) / ray.stretch + picture.lens.near * (1.0 - picture.lens.perspective);
-        if (surface.beyond_water == 0) opaque = water < 0.0 ? -FAR_AWAY : min(opaque, surfaced);
-        // Glass under the water is not theirs to be behind.
-        else if (water < 0.0 && glass < surfaced) glass = FAR_AWAY;
+        float water = pluvia_water_distance(ray), water_depth = abs(water) / ray.stretch + picture.lens.near * (1.0 - picture.lens.perspective);
+        if (surface.beyond_water == 0) opaque = water < 0.0 ? -FAR_AWAY : min(opaque, water_depth);
+        // This pass draws only beyond the water's surface, so it ignores glass that is under water.
+        else if (water < 0.0 && glass < water_depth) glass = FAR_AWAY;
     }
     return vec2(opaque, min(glass, opaque));
 }
@@ -137,7 +137,7 @@ void draw_tile(Surface given) {
         barrier();
     }
     for (uint y = thread / SCREEN_TILE; y < SCREEN_TILE; y += THREADS / SCREEN_TILE) {
-        vec2 ends = limits(min(first + ivec2(x, y), size - 1));
+        vec2 ends = depth_limits(min(first + ivec2(x, y), size - 1));
         distances[y * ROW + x] = BEHIND_GLASS ? ends.x : ends.y;
         if (BEHIND_GLASS) glass_distances[BEHIND_GLASS ? y * ROW + x : 0] = ends.y;
         if (BEHIND_GLASS && ends.y < ends.x) atomicOr(has_glass, 1);

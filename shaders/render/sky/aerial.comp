@@ -1,14 +1,14 @@
 #version 460
-// Tabulates the air along every line from the eye. `pluvia_aerial_scattering` reads it, and says what it holds.
-// A thread takes one slice of a line, and the slices are then summed in shared memory.
+// Builds the aerial perspective lookup table, which `pluvia_aerial_scattering` reads and describes. A thread integrates
+// one slice of one ray, and the slices are then summed in shared memory.
 #include "render/sky/atmosphere.glsl"
 #include "render/sky/glow.glsl"
 
-/// Bearings from the sun.
+/// Azimuths, measured from the sun.
 const uint BEARINGS = 48;
 /// Elevations on each side of the horizon.
 const uint ELEVATIONS = 64;
-/// Distances.
+/// Slices along each ray.
 const uint SLICES = 32;
 const uint SUBSTEPS = 2, LINES = 4;
 
@@ -16,18 +16,18 @@ layout(local_size_x = LINES, local_size_z = SLICES) in;
 layout(binding = 0, rgba16f) writeonly uniform image3D table;
 layout(push_constant) uniform Constants {
     Atmosphere air;
-    vec2 overcast; // the share of the sky that is cloud, and the share of light that diffuses through that
+    vec2 overcast; // the cloud coverage, and the fraction of light that diffuses through the clouds
 };
 
 shared vec3 lights[SLICES][LINES], depths[SLICES][LINES];
 
 // Cornette and Shanks, "Physically Reasonable Analytic Expression for the Single-Scattering Phase Function", 1992.
-float haze_phase(float cosine) {
+float mie_phase(float cosine) {
     float g = air.forwardness, spread = 1.0 + g * g - 2.0 * g * cosine;
     return 3.0 / (8.0 * PLUVIA_PI) * (1.0 - g * g) * (1.0 + cosine * cosine) / ((2.0 + g * g) * spread * sqrt(spread));
 }
 
-float share_of_path(float slice) {
+float path_fraction(float slice) {
     return slice * slice / (slice * slice + (1.0 - slice) * (1.0 - slice));
 }
 
@@ -39,7 +39,7 @@ void main() {
     float cos_zenith = 2.0 * tangent / (1.0 + tangent * tangent), level = (1.0 - tangent * tangent) / (1.0 + tangent * tangent);
     vec3 sun = pluvia_air.sun_direction;
     float sunward = cos_zenith * sun.y + level * length(sun.xz) * (1.0 - 2.0 * share.x * share.x);
-    float gas_phase = 3.0 / (16.0 * PLUVIA_PI) * (1.0 + sunward * sunward), radius = pluvia_air.planet_radius;
+    float rayleigh_phase = 3.0 / (16.0 * PLUVIA_PI) * (1.0 + sunward * sunward), radius = pluvia_air.planet_radius;
     vec2 span = pluvia_air_span(cos_zenith, hits_ground);
 
     vec3 light = vec3(0.0), depth = vec3(0.0);
@@ -47,20 +47,20 @@ void main() {
     // The first slice has no length, so a short step stands for it.
     const float FIRST = 0.02;
     vec2 ends = vec2(slice == 0 ? 0.0 : max(slice - 1.0, FIRST), max(slice, FIRST)) / (SLICES - 1);
-    float whole = max(span.y - span.x, 1e-3), start = whole * share_of_path(ends.x);
+    float whole = max(span.y - span.x, 1e-3), start = whole * path_fraction(ends.x);
     for (float step = 1.0; step <= SUBSTEPS; step++) {
-        float end = whole * share_of_path(mix(ends.x, ends.y, step / SUBSTEPS)), at = span.x + 0.5 * (start + end);
+        float end = whole * path_fraction(mix(ends.x, ends.y, step / SUBSTEPS)), at = span.x + 0.5 * (start + end);
         float altitude = max(pluvia_altitude_along(pluvia_air.altitude, cos_zenith, at).x, 0.0);
         float sun_cos_zenith = ((radius + pluvia_air.altitude) * sun.y + at * sunward) / (radius + altitude);
-        vec3 direct = pluvia_air.sun * pluvia_air_transmittance(altitude, sun_cos_zenith), diffuse = air_glow(altitude, sun_cos_zenith);
+        vec3 direct = pluvia_air.sun * pluvia_air_transmittance(altitude, sun_cos_zenith), diffuse = multiple_scattering(altitude, sun_cos_zenith);
         float covered = overcast.x * (1.0 - smoothstep(pluvia_air.cloud_layer.x, pluvia_air.cloud_layer.y, altitude));
         diffuse = mix(diffuse, overcast.y * (diffuse + direct * max(sun_cos_zenith, 0.0) / (2.0 * PLUVIA_PI)), covered);
         direct *= 1.0 - covered;
 
-        Medium parcel = medium_at(air, altitude);
-        vec3 source = direct * (parcel.gas * gas_phase + parcel.haze * haze_phase(sunward)) + diffuse * (parcel.gas + parcel.haze);
-        light += exp(-depth) * opacity_of(parcel.extinction * (end - start)) * source / parcel.extinction;
-        depth += parcel.extinction * (end - start);
+        Medium medium = medium_at(air, altitude);
+        vec3 source = direct * (medium.gas * rayleigh_phase + medium.haze * mie_phase(sunward)) + diffuse * (medium.gas + medium.haze);
+        light += exp(-depth) * opacity_of(medium.extinction * (end - start)) * source / medium.extinction;
+        depth += medium.extinction * (end - start);
         start = end;
     }
     depths[slice][line] = depth;

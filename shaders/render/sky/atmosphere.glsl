@@ -1,9 +1,10 @@
-// What the air is made of. After Hillaire, "A Scalable and Production Ready Sky and Atmosphere Rendering Technique", 2020.
+// The atmosphere's media: gas (Rayleigh scattering), haze (Mie scattering) and ozone (absorption). After Hillaire, "A
+// Scalable and Production Ready Sky and Atmosphere Rendering Technique", 2020.
 #ifndef RENDER_SKY_ATMOSPHERE
 #define RENDER_SKY_ATMOSPHERE
 #include "include/sky.glsl"
 
-/// Coefficients are per metre, where each part is densest.
+/// The atmosphere's parameters. Coefficients are per metre, where each medium is densest.
 struct Atmosphere {
     vec3 gas;
     float gas_height;
@@ -14,7 +15,7 @@ struct Atmosphere {
     float forwardness;
 };
 
-// The share of the light that haze stops which it scatters.
+// The haze's single-scattering albedo.
 const float HAZE_ALBEDO = 0.9;
 // The altitude of the ozone layer, and half its thickness.
 const vec2 OZONE_LAYER = vec2(25000.0, 15000.0);
@@ -32,7 +33,7 @@ Medium medium_at(Atmosphere air, float altitude) {
     return Medium(gas, haze, gas + haze / HAZE_ALBEDO + air.ozone * ozone + 1e-12);
 }
 
-// One less the transmittance, which stays exact where that is nearly one.
+// One minus the transmittance. A series keeps it precise for a small optical depth.
 vec3 opacity_of(vec3 depth) {
     return mix(1.0 - exp(-depth), depth * (1.0 - 0.5 * depth), lessThan(depth, vec3(0.003)));
 }

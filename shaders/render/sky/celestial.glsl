@@ -4,14 +4,14 @@
 #include "frame/random.glsl"
 #include "include/sky.glsl"
 
-/// How they look.
+/// The appearance of the planet, the sun and the stars.
 struct Celestial {
     vec3 ground; // albedo
     float sun_radius; // radians
     float stars;
 };
 
-// Stars lie on a lattice of this many cells to the radian, and this share of the cells has one.
+// Stars lie on a lattice of this many cells to the radian, and this fraction of the cells has one.
 const float STAR_CELLS = 140.0, STARRY = 0.05;
 
 vec3 starlight(vec3 direction, float pixel_angle) {
@@ -23,22 +23,22 @@ vec3 starlight(vec3 direction, float pixel_angle) {
     return mix(vec3(1.2, 1.0, 0.75), vec3(0.8, 0.95, 1.25), fract(64.0 * chance.x)) * (strength * exp(-miss * miss / (width * width)));
 }
 
-// The radiance, and the metres to it.
-vec3 backdrop(Celestial celestial, vec3 direction, float pixel_angle, out float metres) {
+// The radiance behind the atmosphere along `direction`, and the distance to it.
+vec3 background_radiance(Celestial celestial, vec3 direction, float pixel_angle, out float metres) {
     metres = PLUVIA_FAR;
     if (pluvia_hits_ground(direction)) {
         metres = pluvia_air_span(direction.y, true).y;
         vec3 position = pluvia_air.eye + metres * direction;
         return celestial.ground * (pluvia_skylight.cube[2].rgb + pluvia_sunlight(position) * max(pluvia_altitude_and_sun(position).y, 0.0) / PLUVIA_PI);
     }
-    // A disc that is smaller than a pixel is drawn as wide as one, and as much dimmer.
+    // A sun smaller than a pixel is widened to one, and dimmed to conserve its energy.
     float radius = max(celestial.sun_radius, pixel_angle), out_by = distance(direction, pluvia_air.sun_direction) / radius;
     float edge = clamp((1.0 - out_by) * radius / pixel_angle + 0.5, 0.0, 1.0), limb = 0.5 + 0.75 * sqrt(max(1.0 - out_by * out_by, 0.0));
     vec3 light = pluvia_air.night + pluvia_air.sun * (celestial.sun_radius > 0.0 ? edge * limb / (PLUVIA_PI * radius * radius) : 0.0);
     return light + celestial.stars * pluvia_air.night.g * starlight(direction, pixel_angle);
 }
 
-// Radians.
+// The angle that a pixel spans, in radians.
 float pixel_angle() {
     return 1.0 / abs(pluvia_air.projection.y * pluvia_air.size.y);
 }

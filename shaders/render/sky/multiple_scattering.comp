@@ -1,6 +1,6 @@
 #version 460
-// Tabulates the mean radiance of scattered light, of all orders, by altitude and the height of the sun. A workgroup makes
-// a texel, and each of its threads looks in one direction.
+// Builds the multiple scattering lookup table (Hillaire 2020): the mean radiance of scattered light of all orders, by
+// altitude and the sun's zenith angle. A workgroup makes a texel, and each thread integrates one direction.
 #include "render/sky/atmosphere.glsl"
 
 const uint DIRECTIONS = 64;
@@ -10,7 +10,7 @@ layout(local_size_x = DIRECTIONS) in;
 layout(binding = 0, rgba16f) writeonly uniform image2D table;
 layout(push_constant) uniform Constants { Atmosphere air; };
 
-shared vec3 lights[DIRECTIONS], echoes[DIRECTIONS];
+shared vec3 lights[DIRECTIONS], transfers[DIRECTIONS];
 
 void main() {
     uint thread = gl_LocalInvocationIndex;
@@ -22,28 +22,28 @@ void main() {
     float ground = pluvia_intersect_shell(altitude, cos_zenith, 0.0).x, radius = pluvia_air.planet_radius;
     float metres = ground > 0.0 ? ground : pluvia_intersect_shell(altitude, cos_zenith, pluvia_air.air_height).y;
 
-    vec3 light = vec3(0.0), echo = vec3(0.0), through = vec3(1.0);
+    vec3 light = vec3(0.0), transfer = vec3(0.0), transmittance = vec3(1.0);
     for (int step = 0; step < STEPS; step++) {
         float along = (step + 0.5) / STEPS, at = along * along * metres, height = max(pluvia_altitude_along(altitude, cos_zenith, at).x, 0.0);
-        Medium parcel = medium_at(air, height);
-        vec3 opacity = opacity_of(parcel.extinction * (2.0 * along * metres / STEPS));
-        vec3 scattered = through * opacity * (parcel.gas + parcel.haze) / parcel.extinction;
+        Medium medium = medium_at(air, height);
+        vec3 opacity = opacity_of(medium.extinction * (2.0 * along * metres / STEPS));
+        vec3 scattered = transmittance * opacity * (medium.gas + medium.haze) / medium.extinction;
         light += scattered * pluvia_air_transmittance(height, ((radius + altitude) * sun_cos_zenith + at * sunward) / (radius + height)) / (4.0 * PLUVIA_PI);
-        echo += scattered;
-        through *= 1.0 - opacity;
+        transfer += scattered;
+        transmittance *= 1.0 - opacity;
     }
     if (ground > 0.0) {
         float there = ((radius + altitude) * sun_cos_zenith + ground * sunward) / radius;
-        light += through * air.ground * pluvia_air_transmittance(0.0, there) * max(there, 0.0) / PLUVIA_PI;
+        light += transmittance * air.ground * pluvia_air_transmittance(0.0, there) * max(there, 0.0) / PLUVIA_PI;
     }
     lights[thread] = weight * light;
-    echoes[thread] = weight * echo;
+    transfers[thread] = weight * transfer;
     barrier();
     if (thread > 0) return;
     for (uint other = 1; other < DIRECTIONS; other++) {
         lights[0] += lights[other];
-        echoes[0] += echoes[other];
+        transfers[0] += transfers[other];
     }
-    // Each order is the one before times the echo, so all of them are a geometric series.
-    imageStore(table, ivec2(gl_WorkGroupID.xy), vec4(log2(lights[0] / max(1.0 - echoes[0], 0.02) + 1e-12), 0.0));
+    // Each order of scattering is the one before times the transfer factor, so their sum is a geometric series.
+    imageStore(table, ivec2(gl_WorkGroupID.xy), vec4(log2(lights[0] / max(1.0 - transfers[0], 0.02) + 1e-12), 0.0));
 }

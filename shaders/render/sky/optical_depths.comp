@@ -1,5 +1,6 @@
 #version 460
-// Tabulates the optical depth of the air from any altitude to space.
+// Builds the lookup table of the air's optical depth to space, by altitude and zenith angle. `pluvia_air_transmittance`
+// reads it.
 #include "render/sky/atmosphere.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;

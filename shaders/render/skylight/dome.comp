@@ -1,5 +1,6 @@
 #version 460
-// Paints sky and clouds in all directions, for reflections and the ambient light. Alpha is how much of the ground shows.
+// Renders the dome: an octahedral environment map of sky and clouds, for reflections and ambient light. Alpha is the
+// transmittance to the ground.
 #include "render/clouds/march.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -19,7 +20,7 @@ void main() {
     vec3 behind = pluvia_has(PLUVIA_HAS_SKY) ? pluvia_air.night : deck.host_sky;
     vec4 seen = hits_ground ? vec4(air.light, air.transmittance.g) : vec4(pluvia_seen_through(air, behind), 0.0);
     if (pluvia_has(PLUVIA_HAS_CLOUDS)) {
-        vec4 knots, cloud = march(pluvia_air.eye, direction, 0.0, STEPS, dither(texel, 0), false, knots);
+        vec4 knots, cloud = march_clouds(pluvia_air.eye, direction, 0.0, STEPS, dither(texel, 0), false, knots);
         seen = vec4(cloud.rgb, 0.0) + (1.0 - cloud.a) * seen;
     }
     imageStore(dome, texel, min(seen, 65000.0));

@@ -1,5 +1,6 @@
 #version 460
-// Sums the dome into the ambient light, and hands that and the sun on to the rain. One workgroup does it all.
+// Integrates the dome into the ambient cube, and copies that light and the sun's into `daylight` for the particles. It
+// runs as a single workgroup.
 #include "frame/geometry.glsl"
 #include "include/sky.glsl"
 #include "render/lighting/daylight.glsl"

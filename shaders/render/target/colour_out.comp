@@ -1,5 +1,5 @@
 #version 460
-// Copies the canvas back into the host's picture, whatever its format.
+// Copies the canvas back into the host's image, whatever its format.
 #include "render/blend.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -13,7 +13,7 @@ void main() {
     if (any(greaterThanEqual(pixel, textureSize(canvas, 0)))) return;
     vec3 now = texelFetch(canvas, pixel, 0).rgb;
     vec4 old = texelFetch(before, there, 0);
-    // A pixel that only went through a half float keeps all of its own precision and range.
-    vec3 copied = min(old.rgb, BRIGHTEST);
+    // Skip a pixel that changed only by rounding to half floats, so that it keeps the host's precision and range.
+    vec3 copied = min(old.rgb, MAX_HALF);
     if (any(greaterThan(abs(now - copied), abs(copied) / 1024.0 + 1e-7))) imageStore(host, there, vec4(now, old.a));
 }

@@ -13,5 +13,5 @@ layout(push_constant) uniform Constants {
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(pixel, imageSize(canvas)))) return;
-    imageStore(canvas, pixel, vec4(upright_depth(map, pixel, texelFetch(host, ivec2(corner) + pixel, 0).x)));
+    imageStore(canvas, pixel, vec4(standard_depth(map, pixel, texelFetch(host, ivec2(corner) + pixel, 0).x)));
 }

@@ -17,7 +17,7 @@ void main() {
     if (any(greaterThanEqual(pixel, imageSize(canvas)))) return;
     float nearest = is_reversed != 0 ? 0.0 : 1.0;
     for (int i = 0; i < samples; i++) {
-        float depth = upright_depth(map, pixel, texelFetch(host, ivec2(corner) + pixel, i).x);
+        float depth = standard_depth(map, pixel, texelFetch(host, ivec2(corner) + pixel, i).x);
         nearest = is_reversed != 0 ? max(nearest, depth) : min(nearest, depth);
     }
     imageStore(canvas, pixel, vec4(nearest));

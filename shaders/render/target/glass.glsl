@@ -3,7 +3,7 @@
 #define RENDER_TARGET_GLASS
 #include "include/air.glsl"
 
-/// Which of the two images are real.
+/// Which of the two images the host gave. A missing one is bound to a placeholder.
 struct GlassLayout {
     ivec2 corner; // of the canvas, in the layer
     uint has_depth;

@@ -1,4 +1,4 @@
-// The volumes that are marched together.
+// A batch: the smoke and fire volumes that are ray marched together.
 #ifndef RENDER_VOLUMES_BATCH
 #define RENDER_VOLUMES_BATCH
 #include "frame/geometry.glsl"
@@ -29,10 +29,10 @@ struct VolumeInstance {
     vec4 cell_from_scene[3];
     vec4 scene_from_unit[3];
     vec3 albedo;
-    float extinction; // per metre, where the atlas holds one
-    vec3 emission; // radiance per metre, likewise
-    float forwardness;
-    vec3 glow; // the intensity of an emitter that holds one
+    float extinction; // per metre, at a density of 1 in the atlas
+    vec3 emission; // radiance per metre, at a colour of 1 in the atlas
+    float forwardness; // the phase function's anisotropy
+    vec3 glow; // the intensity of an emitter whose light is 1
     float voxel; // metres
     float node; // metres
     float scattering;
@@ -44,7 +44,7 @@ struct VolumeInstance {
     uint light_tile;
 };
 
-/// They and their number.
+/// The volumes of a batch.
 struct Batch {
     VolumeInstance instances[JOINT];
     uint count;
@@ -53,14 +53,14 @@ struct Batch {
 layout(binding = 22) uniform BatchBlock { Batch batch; };
 layout(binding = 23) uniform sampler3D coarse;
 
-// The metres between which a line is in a box. `origin` and `direction` are in the box's own space.
-vec2 box_span(vec3 origin, vec3 direction, vec3 low, vec3 high) {
+// Metres along a ray to where it enters and leaves a box. `origin` and `direction` are in the box's own space.
+vec2 intersect_box(vec3 origin, vec3 direction, vec3 low, vec3 high) {
     vec3 inverse = 1.0 / mix(direction, vec3(1e-20), lessThan(abs(direction), vec3(1e-20))), a = (low - origin) * inverse, b = (high - origin) * inverse;
     return vec2(largest(min(a, b)), smallest(max(a, b)));
 }
 
-vec2 instance_span(uint index, vec3 origin, vec3 direction) {
-    return box_span(map_point(batch.instances[index].cell_from_scene, origin), map_vector(batch.instances[index].cell_from_scene, direction), vec3(0.0), vec3(batch.instances[index].window.size));
+vec2 intersect_instance(uint index, vec3 origin, vec3 direction) {
+    return intersect_box(map_point(batch.instances[index].cell_from_scene, origin), map_vector(batch.instances[index].cell_from_scene, direction), vec3(0.0), vec3(batch.instances[index].window.size));
 }
 
 vec3 unit_of(uint index, vec3 cell) {

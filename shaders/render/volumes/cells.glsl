@@ -1,29 +1,30 @@
-// Where a volume's voxels are on the GPU.
+// The sparse storage of a volume on the GPU: a table of cells that point into an atlas.
 //
-// A cell spans the eight voxels from one brick's first to the next one's. The atlas holds both ends, so filtering never
-// leaves a cell and has no seams. Its texels are the fire's colour and the smoke's density, at the present time.
+// A cell spans the eight voxels from one brick's first voxel to the next brick's. The atlas stores both ends, so
+// trilinear filtering never leaves a cell and has no seams. A texel is the fire's colour and the smoke's density at the
+// present time.
 #ifndef RENDER_VOLUMES_CELLS
 #define RENDER_VOLUMES_CELLS
 
 /// Texels along a cell's side.
 const uint CELL_TEXELS = 9;
-/// Nodes along the side of a volume's coarse copy, and of its light cache.
+/// Texels, called nodes, along each side of a volume's coarse copy and of its light cache.
 const uint NODES = 32;
-/// Those lie side by side, this many along x and along y.
+/// Coarse copies and light caches are tiles of a 3D atlas, with this many along x and along y.
 const uint TILES = 4;
-/// Emitters along each side of a fire.
+/// Emitters along each side of a volume. They are the point lights that stand for its fire.
 const uint EMITTERS = 4;
 
 /// The box of cells that a volume now fills. Its table has each cell's place in the atlas, or zero if it is empty.
 struct CellWindow {
     uvec3 size;
     uint table;
-    vec3 unit_scale; // from cells to the unit cube round the whole sequence
+    vec3 unit_scale; // from cells to the unit cube around the whole sequence
     uint tile;
     vec3 unit_bias;
 };
 
-/// The fire in one part of a volume.
+/// The fire in one part of a volume, as a point light.
 struct Emitter {
     vec3 centre; // in the unit cube
     vec3 light; // its mean over that part

@@ -1,5 +1,5 @@
 #version 460
-// Averages a volume into its coarse copy, which light is marched through, and its fire into a few emitters.
+// Downsamples a volume to the coarse copy that shadow rays march through, and reduces its fire to a few emitters.
 #include "render/volumes/cells.glsl"
 
 layout(local_size_x = 8, local_size_y = 8, local_size_z = 8) in;

@@ -1,5 +1,5 @@
 #version 460
-// Lays the volumes that are in the air before any water over the picture. It comes after the fog's blur.
+// Composites the smoke and fire that are in the air, in front of any water. It runs after the fog's blur.
 #include "include/air.glsl"
 #include "render/blend.glsl"
 
@@ -15,5 +15,5 @@ void main() {
     float water = pluvia_water_distance(ray);
     if (water < 0.0) return;
     PluviaScattering scattering = pluvia_volume_scattering(ray, min(pluvia_metres(ray, texelFetch(depth, pixel, 0).x), water), false);
-    if (scattering != PLUVIA_CLEAR) imageStore(colour, pixel, covered(imageLoad(colour, pixel), scattering.light, scattering.transmittance, layered != 0));
+    if (scattering != PLUVIA_CLEAR) imageStore(colour, pixel, composite_over(imageLoad(colour, pixel), scattering.light, scattering.transmittance, layered != 0));
 }

@@ -1,6 +1,6 @@
 #version 460
-// Fills one cell of the atlas in each workgroup, from the bricks of two frames and the material. It is done once for all
-// of a volume's rays, each of which then needs one fetch for a sample.
+// Decodes one cell of the atlas in each workgroup: blends the bricks of two animation frames, and applies the material.
+// Doing that once here leaves the ray march with one fetch per sample.
 #include "render/volumes/bricks.glsl"
 #include "render/volumes/cells.glsl"
 
@@ -9,8 +9,8 @@ layout(binding = 0) readonly buffer Bricks { uint bricks[]; };
 layout(binding = 1, rgba16f) writeonly uniform image3D texels;
 layout(push_constant) uniform Constants {
     CellWindow window;
-    vec3 scales; // that make each grid's typical value one
-    float share; // of the later frame
+    vec3 scales; // normalise each grid, so that its typical value is 1
+    float share; // the weight of the later frame
     vec2 kelvins;
     uint count;
     float threshold;
@@ -23,7 +23,7 @@ layout(push_constant) uniform Constants {
 shared uint slots[8][6];
 shared vec2 ranges[8][6];
 
-// Planck's law at three wavelengths, over that of daylight, with its greatest part one.
+// Planck's law at three wavelengths, white-balanced to 6500 K and scaled so that the largest channel is 1.
 vec3 blackbody(float kelvin) {
     const vec3 SECOND_CONSTANT = 14388.0 / vec3(0.61, 0.55, 0.465);
     vec3 light = (exp(SECOND_CONSTANT / 6500.0) - 1.0) / (exp(SECOND_CONSTANT / kelvin) - 1.0);

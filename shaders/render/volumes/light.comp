@@ -1,6 +1,6 @@
 #version 460
-// Fills each volume's light cache: what its smoke scatters towards the eye of sky, lamps and fire, and the optical depth
-// between it and the sun. The march then fetches them, and marches no light of its own.
+// Fills each volume's light cache: the light of sky, lamps and fire that its smoke scatters towards the eye, and the
+// optical depth towards the sun. `march.comp` reads the cache, and so needs no shadow rays of its own.
 #include "include/sky.glsl"
 #include "render/lighting/lights.glsl"
 #include "render/lighting/phase.glsl"
@@ -11,9 +11,9 @@ layout(binding = 0, rgba16f) writeonly uniform image3D cache;
 layout(binding = 1) readonly buffer Emitters { Emitter emitters[]; };
 layout(push_constant) uniform Constants { uint crosses; }; // whether volumes shadow one another
 
-// Steps grow, since what is near matters most.
-float depth_in(uint index, vec3 origin, vec3 direction, vec2 range, uint steps) {
-    vec2 span = instance_span(index, origin, direction);
+// The optical depth of one volume along a ray. Steps grow, since nearby smoke matters most.
+float optical_depth_in(uint index, vec3 origin, vec3 direction, vec2 range, uint steps) {
+    vec2 span = intersect_instance(index, origin, direction);
     span = vec2(max(span.x, range.x), min(span.y, range.y));
     if (span.y <= span.x || batch.instances[index].extinction == 0.0) return 0.0;
     vec3 start = unit_of(index, map_point(batch.instances[index].cell_from_scene, origin + span.x * direction));
@@ -26,21 +26,21 @@ float depth_in(uint index, vec3 origin, vec3 direction, vec2 range, uint steps) 
     return sum * batch.instances[index].extinction * batch.instances[index].shadow * (span.y - span.x) / steps;
 }
 
-// Through its own smoke from `start` metres on, and through the others' from the beginning.
-float depth_along(uint own, vec3 origin, vec3 direction, float start, float end, uint steps) {
-    float depth = depth_in(own, origin, direction, vec2(start, end), steps);
+// The optical depth through the volume `own` from `start` metres on, and through the other volumes from the origin.
+float optical_depth_along(uint own, vec3 origin, vec3 direction, float start, float end, uint steps) {
+    float depth = optical_depth_in(own, origin, direction, vec2(start, end), steps);
     for (uint index = 0; index < batch.count * crosses; index++) {
-        if (index != own) depth += depth_in(index, origin, direction, vec2(0.0, end), (steps + 1) / 2);
+        if (index != own) depth += optical_depth_in(index, origin, direction, vec2(0.0, end), (steps + 1) / 2);
     }
     return depth;
 }
 
-// Light that has been scattered on the way still arrives, as far as the smoke is white.
-vec3 arriving(uint index, float depth) {
+// Transmittance with approximate multiple scattering: the whiter the smoke, the more light diffuses through it.
+vec3 soft_transmittance(uint index, float depth) {
     return mix(vec3(exp(-depth)), vec3(1.0 / (1.0 + 0.5 * depth)), min(batch.instances[index].scattering * batch.instances[index].albedo, 1.0));
 }
 
-// Every emitter of every fire counts as a small ball of light, so the whole flame shines and leaves no hot spot.
+// Sums every emitter of every fire as a small spherical light, so the whole flame gives light and there is no hot spot.
 vec3 firelight(uint own, vec3 position, vec3 sight) {
     vec3 sum = vec3(0.0), heading = vec3(0.0);
     float total = 0.0, reach = 0.0;
@@ -61,10 +61,10 @@ vec3 firelight(uint own, vec3 position, vec3 sight) {
         }
     }
     if (total == 0.0) return sum;
-    // Its shadow and its shine are those of one light, where most of it comes from.
+    // Shadow and phase are evaluated once, for the mean direction of that light.
     vec3 towards = direction_or(heading, UP);
-    float depth = depth_along(own, position, towards, 0.0, reach / total, 5);
-    return sum * arriving(own, depth) * henyey_greenstein(dot(sight, towards), batch.instances[own].forwardness * length(heading) / total);
+    float depth = optical_depth_along(own, position, towards, 0.0, reach / total, 5);
+    return sum * soft_transmittance(own, depth) * henyey_greenstein(dot(sight, towards), batch.instances[own].forwardness * length(heading) / total);
 }
 
 void main() {
@@ -81,20 +81,20 @@ void main() {
     bool is_full = batch.instances[index].proxy == PROXY_FULL;
     for (uint face = 0; face < 6; face++) {
         vec3 axis = mat3(1.0)[face / 2] * (face % 2 == 0 ? 1.0 : -1.0);
-        // A hemisphere has shorter ways out than its axis.
-        float depth = 0.6 * depth_in(index, position, axis, vec2(0.0, PLUVIA_FAR), 5);
-        light += pluvia_skylight.cube[face].rgb * arriving(index, depth) * (batch.instances[index].ambient / 6.0);
+        // Light from a whole hemisphere finds shorter paths than the one along its axis.
+        float depth = 0.6 * optical_depth_in(index, position, axis, vec2(0.0, PLUVIA_FAR), 5);
+        light += pluvia_skylight.cube[face].rgb * soft_transmittance(index, depth) * (batch.instances[index].ambient / 6.0);
     }
-    for (LampCursor walk = lamps_near(position); is_full && next_lamp(walk);) {
-        vec3 lamp = local_lights[walk.lamp].spares_volumes == 0 ? lamplight_at(walk.lamp, position, towards) : vec3(0.0);
+    for (LampCursor cursor = lamps_near(position); is_full && next_lamp(cursor);) {
+        vec3 lamp = local_lights[cursor.lamp].spares_volumes == 0 ? lamplight_at(cursor.lamp, position, towards) : vec3(0.0);
         if (lamp == vec3(0.0)) continue;
-        // A node stands for all round it, so it is never right beside the lamp.
-        float metres = distance(local_lights[walk.lamp].position, position), size = batch.instances[index].node;
+        // A node stands for a region, so soften the inverse square over its size.
+        float metres = distance(local_lights[cursor.lamp].position, position), size = batch.instances[index].node;
         lamp *= max(metres * metres, 1e-4) / (metres * metres + 0.25 * size * size);
-        light += lamp * arriving(index, depth_in(index, position, towards, vec2(0.0, metres), 3)) * henyey_greenstein(dot(sight, towards), batch.instances[index].forwardness);
+        light += lamp * soft_transmittance(index, optical_depth_in(index, position, towards, vec2(0.0, metres), 3)) * henyey_greenstein(dot(sight, towards), batch.instances[index].forwardness);
     }
     if (is_full) light += firelight(index, position, sight);
-    // The march looks through the first node's width of smoke itself, at full resolution.
-    float depth = depth_along(index, position, pluvia_air.sun_direction, batch.instances[index].node, PLUVIA_FAR, 12);
+    // Skip the first node's width, which `march.comp` samples itself at full resolution.
+    float depth = optical_depth_along(index, position, pluvia_air.sun_direction, batch.instances[index].node, PLUVIA_FAR, 12);
     imageStore(cache, ivec3(tile_corner(batch.instances[index].light_tile) + node), min(vec4(light, depth), vec4(vec3(60000.0), 60.0)));
 }

@@ -1,7 +1,7 @@
 #version 460
 #extension GL_EXT_control_flow_attributes : require
-// Marches a batch of volumes together, on one side of the water. At each sample it knows all of them, so they may overlap
-// in any way and in any order.
+// Ray marches a batch of volumes together, on one side of the water's surface. Each sample sums all of the volumes, so
+// they may overlap in any way and need no sorting.
 #include "include/air.glsl"
 #include "render/dither.glsl"
 #include "render/lighting/lights.glsl"
@@ -17,20 +17,21 @@ layout(push_constant) uniform Constants {
     float step_voxels;
     uint steps; // the most through one volume
     uint frame;
-    uint merges; // with an earlier batch
+    uint merges; // whether to merge with an earlier batch's result
 };
 
-// A ray ends once less than this gets through.
-const float OPAQUE = 0.004;
+// A ray ends once its transmittance falls below this.
+const float MIN_TRANSMITTANCE = 0.004;
 
-// Light and opacity; the first, the mean and the last distance of what made them; and how much there was of that.
-struct Gathered {
+// A ray's sums: light and opacity; the first, mean and last distance of the samples that contributed; and their total
+// weight.
+struct Integral {
     vec4 light;
     vec3 span;
     float weight;
 };
 
-void gather(inout Gathered sum, vec3 light, float opacity, float start, float end) {
+void accumulate(inout Integral sum, vec3 light, float opacity, float start, float end) {
     vec4 added = vec4(light, opacity) * (1.0 - sum.light.a);
     float weight = added.a + min(largest(added.rgb) / (10.0 * daylight.unit), 0.1);
     if (weight < 1e-6) return;
@@ -39,8 +40,8 @@ void gather(inout Gathered sum, vec3 light, float opacity, float start, float en
     sum.weight += weight;
 }
 
-// Of its four corners' pixels, a texel stands for the nearest or the farthest, in a chequer. So every pixel has a
-// neighbour that is like it.
+// Checkerboard depth downsampling: a texel takes the nearest or the farthest of its four corner pixels, alternately.
+// Every pixel then has a nearby texel of similar depth.
 ivec2 pixel_for(ivec2 texel, bool is_far_side) {
     int cell = int(pluvia_air.volume_cell);
     float sign = (texel.x + texel.y) % 2 == 0 ? 1.0 : -1.0, best = -4.0 * PLUVIA_FAR;
@@ -63,25 +64,25 @@ bool is_on_edge(vec3 unit) {
     return dot(step(0.485, abs(unit - 0.5)), vec3(1.0)) >= 2.0;
 }
 
-void draw_bounds(inout Gathered sum, uint index, PluviaRay ray, vec2 range) {
+void draw_bounds(inout Integral sum, uint index, PluviaRay ray, vec2 range) {
     vec3 origin = unit_of(index, map_point(batch.instances[index].cell_from_scene, ray.origin));
     vec3 direction = map_vector(batch.instances[index].cell_from_scene, ray.direction) * batch.instances[index].window.unit_scale;
-    vec2 span = box_span(origin, direction, vec3(0.0), vec3(1.0));
+    vec2 span = intersect_box(origin, direction, vec3(0.0), vec3(1.0));
     for (int end = 0; end < 2 && span.x < span.y; end++) {
         float opacity = is_on_edge(origin + span[end] * direction) ? 0.9 : 0.05;
-        if (span[end] > range.x && span[end] < range.y) gather(sum, vec3(0.4, 2.0, 2.4) * daylight.unit * opacity, opacity, span[end], span[end]);
+        if (span[end] > range.x && span[end] < range.y) accumulate(sum, vec3(0.4, 2.0, 2.4) * daylight.unit * opacity, opacity, span[end], span[end]);
     }
 }
 
-// The sun's share of a sample's light. Further orders of scattering are each fainter, less shadowed and less forward
-// (Wrenninge et al., "Oz: The Great and Volumetric", 2013).
-vec3 sun_share(uint index, vec3 at, float depth, float sunward) {
+// The fraction of sunlight that a sample scatters towards the eye. Each further order of scattering is fainter, less
+// shadowed and more isotropic (Wrenninge et al., "Oz: The Great and Volumetric", 2013).
+vec3 sun_scattering(uint index, vec3 at, float depth, float sunward) {
     vec3 towards = map_vector(batch.instances[index].cell_from_scene, pluvia_air.sun_direction) * (0.5 * batch.instances[index].node);
     depth += voxel_at(batch.instances[index].window, at + towards).a * batch.instances[index].extinction * batch.instances[index].shadow * batch.instances[index].node;
     float g = batch.instances[index].forwardness, third = exp(-depth / 9.0), second = third * third * third;
     float powder = 1.0 - batch.instances[index].powder * exp(-2.0 * depth) * (0.5 - 0.5 * sunward);
-    vec3 echo = 0.6 * batch.instances[index].scattering * batch.instances[index].albedo;
-    return powder * (henyey_greenstein(sunward, g) * second * second * second + echo * (henyey_greenstein(sunward, 0.4 * g) * second + echo * third / (4.0 * PLUVIA_PI)));
+    vec3 bounce = 0.6 * batch.instances[index].scattering * batch.instances[index].albedo;
+    return powder * (henyey_greenstein(sunward, g) * second * second * second + bounce * (henyey_greenstein(sunward, 0.4 * g) * second + bounce * third / (4.0 * PLUVIA_PI)));
 }
 
 void main() {
@@ -97,14 +98,15 @@ void main() {
     // The ray itself goes through the middle of the texel.
     ray = pluvia_ray_at((vec2(texel.xy) + 0.5) * pluvia_air.volume_cell / pluvia_air.size);
 
-    // For each volume: where it may next be other than empty, where it ends, and its step.
-    vec3 lanes[JOINT];
-    Gathered sum = Gathered(vec4(0.0), vec3(0.0), 0.0);
+    // For each volume: the next distance at which it may be non-empty, the distance at which it ends, and its step
+    // length.
+    vec3 intervals[JOINT];
+    Integral sum = Integral(vec4(0.0), vec3(0.0), 0.0);
     float metres = PLUVIA_FAR, end = 0.0, uncut = 0.0;
     [[unroll]] for (uint index = 0; index < JOINT; index++) {
-        lanes[index] = vec3(PLUVIA_FAR, 0.0, PLUVIA_FAR);
+        intervals[index] = vec3(PLUVIA_FAR, 0.0, PLUVIA_FAR);
         if (index >= batch.count) continue;
-        vec2 span = instance_span(index, ray.origin, ray.direction);
+        vec2 span = intersect_instance(index, ray.origin, ray.direction);
         uint mode = batch.instances[index].water;
         bool is_hidden = mode == (is_wet ? WATER_ABOVE : WATER_BELOW) || mode == WATER_SORTED && is_far_side && span.x < surface;
         if (span.y <= span.x || is_hidden || batch.instances[index].proxy == PROXY_BOUNDS) continue;
@@ -112,7 +114,7 @@ void main() {
         span = vec2(max(span.x, range.x), min(span.y, range.y));
         if (span.y <= span.x) continue;
         float width = pluvia_air.volume_cell * mix(1.0, span.x, pluvia_air.perspective) / abs(pluvia_air.projection.y * pluvia_air.size.y);
-        lanes[index] = vec3(span, max(max(batch.instances[index].voxel, width) * step_voxels, (span.y - span.x) / steps));
+        intervals[index] = vec3(span, max(max(batch.instances[index].voxel, width) * step_voxels, (span.y - span.x) / steps));
         metres = min(metres, span.x);
         end = max(end, span.y);
     }
@@ -122,20 +124,20 @@ void main() {
 
     float jitter = dither(texel.xy, frame), sunward = dot(ray.direction, pluvia_air.sun_direction);
     vec3 sun = metres < end ? pluvia_open_sunlight(ray.origin + metres * ray.direction) : vec3(0.0);
-    for (uint turn = 0; metres < end && sum.light.a < 1.0 - OPAQUE && turn < 2 * JOINT * steps; turn++) {
-        // It steps as finely as the finest volume here asks, or straight to where the next may be.
+    for (uint iteration = 0; metres < end && sum.light.a < 1.0 - MIN_TRANSMITTANCE && iteration < 2 * JOINT * steps; iteration++) {
+        // Take the finest step of the volumes here, or skip empty space to where the next may start.
         float length = end - metres;
         [[unroll]] for (uint index = 0; index < JOINT; index++) {
-            if (metres < lanes[index].y) length = min(length, max(lanes[index].z, lanes[index].x - metres));
+            if (metres < intervals[index].y) length = min(length, max(intervals[index].z, intervals[index].x - metres));
         }
         float here = metres + jitter * length, extinction = 0.0;
         vec3 position = ray.origin + here * ray.direction, emitted = vec3(0.0), scattered = vec3(0.0), sunlit = vec3(0.0);
         [[unroll]] for (uint index = 0; index < JOINT; index++) {
-            if (here < lanes[index].x || here >= lanes[index].y) continue;
+            if (here < intervals[index].x || here >= intervals[index].y) continue;
             vec3 at = map_point(batch.instances[index].cell_from_scene, position);
             uint place = cell_at(batch.instances[index].window, at), proxy = batch.instances[index].proxy;
             if (place == 0) {
-                lanes[index].x = here + box_span(fract(at), map_vector(batch.instances[index].cell_from_scene, ray.direction), vec3(0.0), vec3(1.0)).y;
+                intervals[index].x = here + intersect_box(fract(at), map_vector(batch.instances[index].cell_from_scene, ray.direction), vec3(0.0), vec3(1.0)).y;
                 continue;
             }
             vec4 voxel = proxy == PROXY_FULL ? voxel_in(place, at) : node_at(coarse, batch.instances[index].window.tile, unit_of(index, at));
@@ -148,23 +150,24 @@ void main() {
             }
             emitted += voxel.rgb * batch.instances[index].emission;
             extinction += own;
-            // The light of what can hardly be seen is not worth fetching.
+            // Skip the lighting of a sample that contributes almost nothing.
             if (own * length * (1.0 - sum.light.a) < 2e-5) continue;
             vec4 cached = node_at(cache, batch.instances[index].light_tile, unit_of(index, at));
             scattered += own * batch.instances[index].albedo * cached.rgb;
-            if (sun.r + sun.b > 0.0) sunlit += own * batch.instances[index].albedo * sun_share(index, at, cached.a, sunward);
+            if (sun.r + sun.b > 0.0) sunlit += own * batch.instances[index].albedo * sun_scattering(index, at, cached.a, sunward);
         }
-        if (sunlit != vec3(0.0)) scattered += sunlit * sun * unshadowed(daylight.sun_shadows, position);
+        if (sunlit != vec3(0.0)) scattered += sunlit * sun * shadow_visibility(daylight.sun_shadows, position);
         if (is_wet) scattered *= exp(-pluvia_air.water_extinction * max(level - position.y, 0.0));
         float depth = extinction * length, opacity = 1.0 - exp(-depth);
-        gather(sum, (emitted + scattered) * length * (depth > 1e-3 ? opacity / depth : 1.0), opacity, metres, metres + length);
+        accumulate(sum, (emitted + scattered) * length * (depth > 1e-3 ? opacity / depth : 1.0), opacity, metres, metres + length);
         metres += length;
     }
-    if (sum.light.a >= 1.0 - OPAQUE) sum.light /= sum.light.a;
+    if (sum.light.a >= 1.0 - MIN_TRANSMITTANCE) sum.light /= sum.light.a;
 
     vec4 span = vec4(sum.span, uncut > range.y || range.y <= range.x ? range.y : PLUVIA_FAR), light = sum.light;
     if (sum.weight > 0.0) {
-        // Veiled by what is before it, it can be laid over the finished picture. Under water, that matches the water's fog.
+        // Apply the air or the water in front of the smoke now, so that the result can be composited over the finished
+        // image.
         span.y /= sum.weight;
         PluviaScattering scattering = is_wet ? pluvia_water_scattering(level - ray.origin.y - range.x * ray.direction.y, ray.direction.y, span.y - range.x) : pluvia_air_scattering(ray, span.y);
         light.rgb = scattering.light * light.a + scattering.transmittance * light.rgb;

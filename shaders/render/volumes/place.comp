@@ -1,5 +1,5 @@
 #version 460
-// Moves newly sent bricks to their slots. One long copy and this cost far less than a copy for each brick.
+// Scatters newly uploaded bricks to their slots. One long copy and this pass cost far less than a copy for each brick.
 #include "render/volumes/bricks.glsl"
 
 layout(local_size_x = BRICK_WORDS) in;

@@ -1,6 +1,6 @@
 #version 460
-// Settles the march's noise over frames. The history is held within the range of the neighbours that were cut off at
-// the same depth, so smoke and flame leave no trail.
+// Denoises the ray march by temporal reprojection. The history is clamped to the range of the neighbours whose rays
+// stopped at the same depth, so that smoke and flame do not ghost.
 #include "include/air.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -8,9 +8,9 @@ layout(binding = 0) uniform sampler2DArray marched;
 layout(binding = 1) uniform sampler2DArray history;
 layout(binding = 2, rgba16f) writeonly uniform image2DArray settled;
 layout(push_constant) uniform Constants {
-    vec4 earlier_from_scene[3]; // to the place in the earlier picture, times its third part
+    vec4 earlier_from_scene[3]; // to the previous frame's viewport UV, in homogeneous coordinates
     ivec4 earlier_area;
-    float kept; // the history's share
+    float kept; // the history's weight
     float rescale; // the change of exposure
 };
 

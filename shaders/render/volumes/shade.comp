@@ -1,5 +1,6 @@
 #version 460
-// Maps each volume's shadow, as the sun sees it: its optical depth, and that times where it starts and ends.
+// Renders each volume's shadow map from the sun. A texel holds the optical depth, then the positions at which smoke
+// starts and ends along the ray, each premultiplied by that depth.
 #include "include/sky.glsl"
 #include "render/volumes/batch.glsl"
 
@@ -13,7 +14,7 @@ void main() {
     vec4 ball = pluvia_air.casters[index];
     vec2 across = 2.0 * (vec2(gl_GlobalInvocationID.xy) + 0.5) / vec2(imageSize(shade).xy) - 1.0, ends = vec2(PLUVIA_FAR, 0.0);
     vec3 origin = ball.xyz + ball.w * (across.x * pluvia_air.sun_axes[0].xyz + across.y * pluvia_air.sun_axes[1].xyz);
-    vec2 span = instance_span(index, origin, pluvia_air.sun_direction);
+    vec2 span = intersect_instance(index, origin, pluvia_air.sun_direction);
     float depth = 0.0, length = (span.y - span.x) / STEPS;
     for (uint step = 0; step < STEPS && length > 0.0; step++) {
         float metres = span.x + (step + 0.5) * length;

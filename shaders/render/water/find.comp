@@ -12,26 +12,27 @@ layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D depth;
 layout(binding = 1, r32f) writeonly uniform image2D distances;
 layout(push_constant) uniform Constants {
-    vec4 near_plane; // the height over the water near the eye is its dot product with a point; zero if there is none
-    float port; // metres from the eye at which the waterline crosses the picture
+    vec4 near_plane; // the water near the eye: its dot product with a point is the height above it; zero if there is none
+    float port; // metres ahead of the eye at which a ray is judged to start above or under water
 };
 
 // Rays among the waves look for a crest within this many of the longest wavelengths.
 const float WAVES_SEEN = 30.0;
 const int MOST_STEPS = 96;
 
-// Whether there is water at a point of the waves on a plane. It may be past the sheet's edge, or in a boat.
+// Whether there is water at a point on a plane's waves. The point may be past the surface's edge, or inside a boat.
 bool is_water_at(vec4 plane, vec3 point) {
     float rise = dot(plane, vec4(point, 1.0)), room = 2.0 * wave_bands.highest + 0.5;
-    return trace(point + UP * room, -UP, 2.0 * room).y != 0.0 && !is_kept_dry(point - UP * rise, rise);
+    return trace_water(point + UP * room, -UP, 2.0 * room).y != 0.0 && !is_kept_dry(point - UP * rise, rise);
 }
 
-float over_waves(vec4 plane, vec3 point) {
+float height_above_waves(vec4 plane, vec3 point) {
     return dot(plane, vec4(point, 1.0)) - wave_height(band_maps, point.xz);
 }
 
-// Metres to the waves on a plane, from `side`, which is 1 above them and -1 below.
-float march(vec4 plane, PluviaRay ray, float side, float nearest, float farthest) {
+// Ray marches the wave height field over a plane, and returns the metres to it. `side` is 1 from above and -1 from
+// below.
+float march_waves(vec4 plane, PluviaRay ray, float side, float nearest, float farthest) {
     float height = side * dot(plane, vec4(ray.origin, 1.0)), sinking = -side * dot(plane.xyz, ray.direction);
     float calm = sinking * height > 0.0 && sinking > 0.0 ? height / sinking : PLUVIA_FAR;
     float start = max((height - wave_bands.highest) / max(sinking, 1e-9), nearest);
@@ -40,19 +41,19 @@ float march(vec4 plane, PluviaRay ray, float side, float nearest, float farthest
     float pixels = wave_bands.highest * abs(pluvia_air.projection.y * pluvia_air.size.y) / mix(1.0, start, pluvia_air.perspective);
     if (pixels < 2.0 || start >= farthest || end <= start) return calm;
 
-    // No slope of the waves can close a gap faster than this, so a step that long misses no crest.
+    // The gap to the waves cannot close faster than this, so a step of gap / closing misses no crest.
     float closing = max(sinking, 0.0) + 1.5 * sqrt(wave_bands.bands[0].w + wave_bands.bands[1].w) * length(ray.direction.xz) + 1e-6;
-    vec2 clear = vec2(start, max(side * over_waves(plane, ray.origin + start * ray.direction), 0.0)), blocked = clear;
+    vec2 clear = vec2(start, max(side * height_above_waves(plane, ray.origin + start * ray.direction), 0.0)), blocked = clear;
     for (int step = 0; step < MOST_STEPS && blocked.y >= 0.0 && blocked.x < min(end, farthest); step++) {
         clear = blocked;
         float least = max(min(0.02 * wave_bands.wavelength, 0.2 * (end - start)), 0.04 * (clear.x - start));
         blocked.x += max(clear.y / closing, least);
-        blocked.y = side * over_waves(plane, ray.origin + blocked.x * ray.direction);
+        blocked.y = side * height_above_waves(plane, ray.origin + blocked.x * ray.direction);
     }
     if (blocked.y >= 0.0) return blocked.x < farthest ? max(calm, blocked.x) : PLUVIA_FAR;
     for (int refinement = 0; refinement < 3; refinement++) {
         float middle = mix(clear.x, blocked.x, clamp(clear.y / (clear.y - blocked.y), 0.1, 0.9));
-        vec2 there = vec2(middle, side * over_waves(plane, ray.origin + middle * ray.direction));
+        vec2 there = vec2(middle, side * height_above_waves(plane, ray.origin + middle * ray.direction));
         if (there.y >= 0.0) clear = there; else blocked = there;
     }
     return mix(clear.x, blocked.x, clear.y / (clear.y - blocked.y));
@@ -68,14 +69,15 @@ void main() {
         vec4 plane = near_plane;
         float nearest = max(clipped, search == 0 ? port * ray.stretch : 0.0);
         if (search == 0) {
-            side = over_waves(plane, ray.origin + nearest * ray.direction) < 0.0 ? -1.0 : 1.0;
+            side = height_above_waves(plane, ray.origin + nearest * ray.direction) < 0.0 ? -1.0 : 1.0;
         } else {
-            // A crest may stand in front of what hides the water at rest.
-            plane = trace(ray.origin + clipped * ray.direction, ray.direction, opaque - clipped + wave_bands.highest / max(abs(ray.direction.y), 0.02));
+            // Trace beyond the opaque depth, since a crest may stand in front of an object that hides the water at
+            // rest.
+            plane = trace_water(ray.origin + clipped * ray.direction, ray.direction, opaque - clipped + wave_bands.highest / max(abs(ray.direction.y), 0.02));
             bool is_other = plane.y != 0.0 && (near_plane.y == 0.0 || abs(plane.w - near_plane.w) > 0.01);
             if (!is_other || dot(plane, vec4(ray.origin + clipped * ray.direction, 1.0)) <= 0.0) break;
         }
-        metres = march(plane, ray, side, nearest, opaque);
+        metres = march_waves(plane, ray, side, nearest, opaque);
         if (metres < opaque && !is_water_at(plane, ray.origin + metres * ray.direction)) metres = PLUVIA_FAR;
     }
     imageStore(distances, pixel, vec4(side * (metres < opaque ? max(metres, 1e-4) : PLUVIA_FAR)));

@@ -1,6 +1,7 @@
 #version 460
-// Finds the light that leaves the water's surface towards the eye, and for a pixel that starts under water, all that
-// reaches it. The host's picture is read before anything is drawn on it, so nothing in front can leak into a refraction.
+// Shades open water: the light that leaves its surface towards the eye, or for a ray that starts under water, all the
+// light that reaches the eye. It reads the host's image before anything is drawn on that, so nothing in front leaks
+// into a refraction.
 #include "frame/geometry.glsl"
 #include "include/wet.glsl"
 #include "render/blend.glsl"
@@ -29,11 +30,11 @@ layout(push_constant) uniform Constants {
     uint frame;
     uint layered;
     uint has_rain;
-    uint has_rims; // whether any water ends near enough to see
+    uint has_rims; // whether any water surface has an edge near enough to see
 };
 
-// Refraction shifts the bottom as if it were no more than this many metres down, and the sky no more than this many off.
-// More would mostly point off the picture.
+// Refraction treats the bottom as at most this many metres deep, and what is seen from below as at most this many away.
+// Larger offsets would mostly leave the image.
 const float DEEPEST_SHIFT = 1.5, FARTHEST_SHIFT = 40.0;
 const float LONGEST_REFLECTION = 200.0;
 
@@ -45,13 +46,13 @@ struct Surface {
     float froth; // noise, about zero
 };
 
-// Colours carry, in alpha, the share of the host's picture that shows, for a layer.
-vec4 under_scattering(PluviaScattering scattering, vec4 behind) {
-    return covered(behind, scattering.light, scattering.transmittance, true);
+// In this file a colour's alpha is the transmittance to the host's image, which a layer output needs.
+vec4 apply_scattering(PluviaScattering scattering, vec4 behind) {
+    return composite_over(behind, scattering.light, scattering.transmittance, true);
 }
 
-vec4 under_glass(PluviaScattering scattering, vec4 glass, vec4 behind) {
-    return covered(behind, scattering.light * glass.a + scattering.transmittance * glass.rgb, vec3(1.0 - glass.a), true);
+vec4 apply_glass(PluviaScattering scattering, vec4 glass, vec4 behind) {
+    return composite_over(behind, scattering.light * glass.a + scattering.transmittance * glass.rgb, vec3(1.0 - glass.a), true);
 }
 
 vec4 picture_at(ivec2 pixel) {
@@ -84,31 +85,32 @@ Surface surface_at(vec3 position, float footprint) {
     return surface;
 }
 
-// How the waves overhead gather the sun at some depth.
-float caustic_at(vec3 point, float sunk) {
+// Caustics: the factor by which the waves overhead focus sunlight on a point under water.
+float caustic_at(vec3 point, float depth_below) {
     vec3 towards = -refract(-pluvia_air.sun_direction, UP, 1.0 / PLUVIA_WATER_INDEX);
-    vec2 entry = point.xz + towards.xz / towards.y * sunk;
-    float curvature = band_at(band_maps, 1, entry).w + band_at(band_maps, 2, entry).w / (1.0 + sunk);
-    float bend = curvature * sunk * (1.0 - 1.0 / PLUVIA_WATER_INDEX);
+    vec2 entry = point.xz + towards.xz / towards.y * depth_below;
+    float curvature = band_at(band_maps, 1, entry).w + band_at(band_maps, 2, entry).w / (1.0 + depth_below);
+    float bend = curvature * depth_below * (1.0 - 1.0 / PLUVIA_WATER_INDEX);
     return 1.0 + caustics * (1.5 / (0.5 + abs(1.0 + bend)) - 1.0);
 }
 
-// The host lit its surfaces as if they were in air.
-vec4 sunken(vec4 radiance, vec3 point, float level) {
-    float sunk = max(level - point.y, 0.0), sunny = 1.0 - pluvia_skylight.cube[2].g / (pluvia_skylight.overhead.g + 1e-12);
-    vec3 reaching = exp(-pluvia_air.water_extinction * sunk) * mix(1.0, caustic_at(point, sunk), mix(0.3, 1.0, sunny));
-    return covered(radiance, vec3(0.0), reaching, true);
+// The host lit its surfaces as if they were in air, so apply the water's extinction and caustics to that light.
+vec4 attenuate_sunlight(vec4 radiance, vec3 point, float level) {
+    float depth_below = max(level - point.y, 0.0), sunny = 1.0 - pluvia_skylight.cube[2].g / (pluvia_skylight.overhead.g + 1e-12);
+    vec3 reaching = exp(-pluvia_air.water_extinction * depth_below) * mix(1.0, caustic_at(point, depth_below), mix(0.3, 1.0, sunny));
+    return composite_over(radiance, vec3(0.0), reaching, true);
 }
 
-// Water lies only under its sheet, so a ray that is in it from `start` metres may leave through its side before `end`.
-float leaves_water(PluviaRay ray, float start, float end) {
+// Water exists only beneath its surface, so a ray that is under water at `start` metres may leave through the side
+// before `end`. Bisects for that distance, or returns `end`.
+float water_exit_distance(PluviaRay ray, float start, float end) {
     const float FARTHEST = 2000.0;
     const int HALVINGS = 14;
     float outside = min(end, start + FARTHEST), metres = outside;
     for (int test = 0; test <= HALVINGS && has_rims != 0; test++) {
-        // What holds the water often stands at the sheet's very edge.
+        // A container's wall often stands right at the surface's edge, so test just short of it.
         vec3 point = ray.origin + (metres - 0.02) * ray.direction;
-        bool is_under = trace(point - UP * (wave_bands.highest + 0.02), UP, PLUVIA_FAR).y != 0.0;
+        bool is_under = trace_water(point - UP * (wave_bands.highest + 0.02), UP, PLUVIA_FAR).y != 0.0;
         if (is_under && test == 0) break;
         if (is_under) start = metres; else outside = metres;
         metres = end = 0.5 * (start + outside);
@@ -116,22 +118,24 @@ float leaves_water(PluviaRay ray, float start, float end) {
     return end;
 }
 
-// A pixel's surface, smoke and glass, as seen through the water from `start` metres along its ray, `sunk` metres down.
-vec4 through_water(ivec2 pixel, PluviaRay ray, float start, float sunk, vec4 behind, float end) {
+// A pixel's opaque surface, smoke and glass, seen through water that starts `start` metres along its ray, `depth_below`
+// metres down.
+vec4 through_water(ivec2 pixel, PluviaRay ray, float start, float depth_below, vec4 behind, float end) {
     float glass = metres_to_glass(glass_layout, ray, pixel);
     for (int stop = 0; stop < (glass > start && glass < end ? 2 : 1); stop++) {
         float metres = stop == 0 ? end : glass;
-        PluviaScattering scattering = pluvia_combine_scattering(pluvia_volume_scattering(ray, metres, start > 0.0), pluvia_water_scattering(sunk, ray.direction.y, max(metres - start, 0.0)));
-        behind = stop == 0 ? under_scattering(scattering, behind) : under_glass(scattering, glass_at(glass_layout, pixel), behind);
+        PluviaScattering scattering = pluvia_combine_scattering(pluvia_volume_scattering(ray, metres, start > 0.0), pluvia_water_scattering(depth_below, ray.direction.y, max(metres - start, 0.0)));
+        behind = stop == 0 ? apply_scattering(scattering, behind) : apply_glass(scattering, glass_at(glass_layout, pixel), behind);
     }
     return behind;
 }
 
-// The pixel that shows what a ray sees once it is bent at `from`. One that shows something on the near side will not do.
-ivec2 refracted(ivec2 pixel, PluviaRay ray, vec3 from, vec3 bent, float metres, float side) {
+// Screen-space refraction: the pixel that a ray sees after it bends at `from`. The offset shrinks if that pixel shows
+// something on the eye's side of the water.
+ivec2 refracted_pixel(ivec2 pixel, PluviaRay ray, vec3 from, vec3 bent, float metres, float side) {
     for (float share = layered != 0 ? 0.0 : refraction; share > 0.2 * refraction; share *= 0.45) {
         vec3 seen = pluvia_project(from + mix(ray.direction, bent, share) * metres);
-        // It goes at most half of the way to the picture's edge, so that it runs out of room smoothly.
+        // Limit the offset to half the distance to the image's edge, so that it fades out smoothly there.
         vec2 shift = seen.xy - ray.place, room = mix(ray.place, 1.0 - ray.place, greaterThan(shift, vec2(0.0))) / max(abs(shift), 1e-9);
         seen.xy = ray.place + shift * clamp(0.5 * min(room.x, room.y), 0.0, 1.0);
         PluviaRay there = pluvia_ray_at(seen.xy);
@@ -142,8 +146,9 @@ ivec2 refracted(ivec2 pixel, PluviaRay ray, vec3 from, vec3 bent, float metres, 
     return pixel;
 }
 
-// What a mirrored ray meets in the picture, as a place and the trust to put in it. Depth is linear along its image.
-vec3 march(vec3 from, vec3 direction, float jitter) {
+// Screen-space reflection: returns the viewport UV that the ray hits, and a confidence. It marches in inverse depth,
+// which is linear across the screen.
+vec3 march_reflection(vec3 from, vec3 direction, float jitter) {
     vec3 start = pluvia_project(from);
     float closing = max(-dot(direction, pluvia_air.view_from_scene[2].xyz), 1e-4);
     vec3 end = pluvia_project(from + direction * min(LONGEST_REFLECTION, 0.9 * start.z / closing));
@@ -163,7 +168,8 @@ vec3 march(vec3 from, vec3 direction, float jitter) {
         vec2 depths = vec2(point.z, start.z + clear * span.z);
         depths = perspective ? -1.0 / depths : depths;
         float scene = pluvia_metres(ahead, depth_at(point.xy));
-        // A moment ago it must not have been far behind the scene, or it only passed behind a mast.
+        // It is a hit only if the previous sample was not far behind the scene. Otherwise the ray passed behind a thin
+        // object.
         bool behind = depths.x > scene && (refined >= 0 || min(depths.x, depths.y) < 1.06 * scene + 0.1);
         if (behind) {
             blocked = share;
@@ -177,26 +183,26 @@ vec3 march(vec3 from, vec3 direction, float jitter) {
     return vec3(place, blocked > 0.0 ? clamp(min(margin.x, margin.y), 0.0, 1.0) * clamp(2.0 - gap / 0.1, 0.0, 1.0) : 0.0);
 }
 
-vec3 mirrored(ivec2 pixel, Surface surface, PluviaRay ray, float metres, float side) {
+vec3 reflected_light(ivec2 pixel, Surface surface, PluviaRay ray, float metres, float side) {
     vec3 direction = reflect(ray.direction, surface.normal);
-    // A ray that a wave sends back into the water would only meet the next wave.
+    // Keep the reflected ray on the eye's side, since one that points into the water would only meet the next wave.
     direction = normalize(vec3(direction.x, side * max(side * direction.y, 0.02) + side * sqrt(surface.variance), direction.z));
     vec3 light = side > 0.0 ? vec3(0.0) : pluvia_water_scattering(0.0, direction.y, PLUVIA_FAR).light;
-    // Waves draw a reflection out upwards, and hardly at all sideways.
+    // Waves stretch a reflection vertically, and hardly at all sideways.
     for (float tap = -1.0; side > 0.0 && tap <= 1.0; tap++) {
         vec3 spread = normalize(direction + UP * (0.9 * tap * sqrt(surface.variance)));
         light += pluvia_reflection(spread, sqrt(sqrt(surface.variance))) / 3.0;
     }
-    vec3 hit = layered != 0 ? vec3(0.0) : march(surface.position, direction, dither(pixel, frame));
+    vec3 hit = layered != 0 ? vec3(0.0) : march_reflection(surface.position, direction, dither(pixel, frame));
     if (hit.z == 0.0) return light;
     PluviaRay there = pluvia_ray_at(hit.xy);
     float opaque = pluvia_metres(there, depth_at(hit.xy));
     vec3 point = there.origin + opaque * there.direction, seen = picture_at(pluvia_pixel(hit.xy)).rgb;
     if (side * (point.y - surface.position.y) < -wave_bands.highest) return light;
     if (side < 0.0) {
-        seen = pluvia_seen_through(pluvia_water_scattering(0.0, direction.y, distance(point, surface.position)), sunken(vec4(seen, 1.0), point, surface.position.y).rgb);
+        seen = pluvia_seen_through(pluvia_water_scattering(0.0, direction.y, distance(point, surface.position)), attenuate_sunlight(vec4(seen, 1.0), point, surface.position.y).rgb);
     } else {
-        // A lamp already has its highlight, and one ray that found its bulb would be a speck.
+        // Clamp fireflies: a lamp already has its highlight, and one ray that hit its bulb would make a speck.
         seen /= max(largest(seen) / (40.0 * daylight.unit), 1.0);
         vec4 far = pluvia_fog_within(there, opaque), near = pluvia_fog_within(there, min(metres, opaque));
         seen = pluvia_seen_through(pluvia_remove_scattering(PluviaScattering(far.rgb, vec3(exp(-far.a))), PluviaScattering(near.rgb, vec3(exp(-near.a)))), seen);
@@ -204,8 +210,8 @@ vec3 mirrored(ivec2 pixel, Surface surface, PluviaRay ray, float metres, float s
     return mix(light, seen, hit.z);
 }
 
-// GGX, for a light that is `radius` radians across its half.
-float highlight(Surface surface, vec3 sight, vec3 towards, float radius) {
+// The GGX highlight of a light whose angular radius is `radius` radians.
+float ggx_specular(Surface surface, vec3 sight, vec3 towards, float radius) {
     vec3 halfway = normalize(towards - sight);
     float squared = surface.variance + 0.25 * radius * radius, cosine = max(dot(surface.normal, halfway), 0.0);
     float spread = cosine * cosine * (squared - 1.0) + 1.0, lit = max(dot(surface.normal, towards), 0.0), seen = max(-dot(surface.normal, sight), 0.02);
@@ -213,70 +219,71 @@ float highlight(Surface surface, vec3 sight, vec3 towards, float radius) {
     return squared / (PLUVIA_PI * spread * spread) * masking * lit * pluvia_fresnel(dot(halfway, towards), 1.0 / PLUVIA_WATER_INDEX);
 }
 
-vec4 from_above(ivec2 pixel, PluviaRay ray, Surface surface, float metres, float opaque) {
+vec4 shade_from_above(ivec2 pixel, PluviaRay ray, Surface surface, float metres, float opaque) {
     vec3 bent = refract(ray.direction, surface.normal, 1.0 / PLUVIA_WATER_INDEX), position = surface.position;
-    float sunk = min((opaque - metres) * max(-ray.direction.y, 0.02), 1e4);
-    ivec2 other = refracted(pixel, ray, position, bent, min(sunk, DEEPEST_SHIFT) / max(-bent.y, 0.1), 1.0);
+    float depth_below = min((opaque - metres) * max(-ray.direction.y, 0.02), 1e4);
+    ivec2 other = refracted_pixel(pixel, ray, position, bent, min(depth_below, DEEPEST_SHIFT) / max(-bent.y, 0.1), 1.0);
     PluviaRay there = pluvia_ray(other);
     float start = pluvia_water_distance(there), end = pluvia_metres(there, texelFetch(depth, other, 0).x);
     if (start < 0.0 || start >= PLUVIA_FAR) start = min(metres, end);
-    float side = end < PLUVIA_FAR ? leaves_water(there, start, end) : end;
-    vec4 bottom = side < end ? picture_at(other) : end < PLUVIA_FAR ? sunken(picture_at(other), there.origin + end * there.direction, position.y) : vec4(0.0);
+    float side = end < PLUVIA_FAR ? water_exit_distance(there, start, end) : end;
+    vec4 bottom = side < end ? picture_at(other) : end < PLUVIA_FAR ? attenuate_sunlight(picture_at(other), there.origin + end * there.direction, position.y) : vec4(0.0);
     vec4 light = through_water(other, there, start, 0.0, bottom, side);
 
-    float mirror = pluvia_fresnel(max(-dot(ray.direction, surface.normal), 0.0) + 1.5 * sqrt(surface.variance) * (1.0 + ray.direction.y), 1.0 / PLUVIA_WATER_INDEX);
-    vec3 sun = pluvia_sunlight(position) * unshadowed(daylight.sun_shadows, position), towards, irradiance = vec3(0.0);
-    vec3 shine = mirror * mirrored(pixel, surface, ray, metres, 1.0) + sun * highlight(surface, ray.direction, pluvia_air.sun_direction, 0.01);
-    for (LampCursor walk = lamps_near(position); next_lamp(walk);) {
-        vec3 arriving = lamplight_at(walk.lamp, position, towards);
-        shine += arriving * highlight(surface, ray.direction, towards, local_lights[walk.lamp].radius / distance(local_lights[walk.lamp].position, position));
+    float reflectance = pluvia_fresnel(max(-dot(ray.direction, surface.normal), 0.0) + 1.5 * sqrt(surface.variance) * (1.0 + ray.direction.y), 1.0 / PLUVIA_WATER_INDEX);
+    vec3 sun = pluvia_sunlight(position) * shadow_visibility(daylight.sun_shadows, position), towards, irradiance = vec3(0.0);
+    vec3 shine = reflectance * reflected_light(pixel, surface, ray, metres, 1.0) + sun * ggx_specular(surface, ray.direction, pluvia_air.sun_direction, 0.01);
+    for (LampCursor cursor = lamps_near(position); next_lamp(cursor);) {
+        vec3 arriving = lamplight_at(cursor.lamp, position, towards);
+        shine += arriving * ggx_specular(surface, ray.direction, towards, local_lights[cursor.lamp].radius / distance(local_lights[cursor.lamp].position, position));
         irradiance += arriving * max(towards.y, 0.0);
     }
-    light = covered(light, shine + (1.0 - mirror) * pluvia_air.water_colour * irradiance / PLUVIA_PI, vec3(1.0 - mirror), true);
+    light = composite_over(light, shine + (1.0 - reflectance) * pluvia_air.water_colour * irradiance / PLUVIA_PI, vec3(1.0 - reflectance), true);
 
     // Foam gathers on the highest crests, and where waves wash against something.
-    float washed = 1.0 - sunk / (0.6 * wave_bands.highest + 1e-6), breaking = 3.0 * (surface.crest - 0.75) + 4.0 * wave_bands.highest / wave_bands.wavelength;
+    float washed = 1.0 - depth_below / (0.6 * wave_bands.highest + 1e-6), breaking = 3.0 * (surface.crest - 0.75) + 4.0 * wave_bands.highest / wave_bands.wavelength;
     float white = min(foam, 1.0) * smoothstep(0.6, 1.1, foam * max(washed, breaking) + 0.35 * surface.froth);
     vec3 daylit = pluvia_skylight.cube[2].rgb + (sun * max(pluvia_air.sun_direction.y, 0.0) + irradiance) / PLUVIA_PI;
-    return covered(light, 0.7 * white * daylit, vec3(1.0 - white), true);
+    return composite_over(light, 0.7 * white * daylit, vec3(1.0 - white), true);
 }
 
-// What a pixel shows beyond the surface, with the air, the smoke, the glass and the rain that lie there.
+// What a pixel shows from under water of the world above the surface, with the air, smoke, glass and rain there.
 vec4 through_air(ivec2 pixel, float start) {
     PluviaRay ray = pluvia_ray(pixel);
     float end = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), glass = metres_to_glass(glass_layout, ray, pixel);
     vec4 light = picture_at(pixel);
-    if (end >= PLUVIA_FAR && pluvia_has(PLUVIA_HAS_SKY)) light = vec4(backdrop(celestial, ray.direction, pixel_angle(), end), 0.0);
-    // The veils are those from the eye, and the last stop takes off what lies under the water.
+    if (end >= PLUVIA_FAR && pluvia_has(PLUVIA_HAS_SKY)) light = vec4(background_radiance(celestial, ray.direction, pixel_angle(), end), 0.0);
+    // The scattering of the air is measured from the eye, so the last stop removes the part of the path that is under
+    // water.
     vec3 stops = vec3(end, glass > start && glass < end ? glass : -1.0, min(start, end));
     for (int stop = 0; stop < 3; stop++) {
         if (stops[stop] < 0.0) continue;
         PluviaScattering scattering = pluvia_air_scattering(ray, stops[stop]);
         if (stop < 2) {
             scattering = pluvia_combine_scattering(pluvia_volume_scattering(ray, stops[stop], pluvia_water_distance(ray) < 0.0), scattering);
-            light = stop == 0 ? under_scattering(scattering, light) : under_glass(scattering, glass_at(glass_layout, pixel), light);
+            light = stop == 0 ? apply_scattering(scattering, light) : apply_glass(scattering, glass_at(glass_layout, pixel), light);
             continue;
         }
         vec4 drops = has_rain != 0 ? texelFetch(rain, pixel, 0) : vec4(0.0, 0.0, 0.0, 1.0);
-        light = covered(light, drops.rgb, drops.aaa, true);
+        light = composite_over(light, drops.rgb, drops.aaa, true);
         light.rgb = pluvia_remove_scattering(PluviaScattering(light.rgb, vec3(0.0)), scattering).light;
     }
     return light;
 }
 
-vec4 from_below(ivec2 pixel, PluviaRay ray, Surface surface, float metres, float opaque) {
-    float mirror = pluvia_fresnel(max(dot(ray.direction, surface.normal), 0.0), PLUVIA_WATER_INDEX);
+vec4 shade_from_below(ivec2 pixel, PluviaRay ray, Surface surface, float metres, float opaque) {
+    float reflectance = pluvia_fresnel(max(dot(ray.direction, surface.normal), 0.0), PLUVIA_WATER_INDEX);
     vec3 bent = refract(ray.direction, -surface.normal, PLUVIA_WATER_INDEX);
     vec4 light = vec4(0.0);
-    if (mirror < 1.0 && bent != vec3(0.0)) {
+    if (reflectance < 1.0 && bent != vec3(0.0)) {
         float reach = min(opaque - metres, FARTHEST_SHIFT);
-        light = through_air(refracted(pixel, ray, surface.position, bent, reach, -1.0), metres);
+        light = through_air(refracted_pixel(pixel, ray, surface.position, bent, reach, -1.0), metres);
     }
-    return covered(light, mirror * mirrored(pixel, surface, ray, metres, -1.0), vec3(1.0 - mirror), true);
+    return composite_over(light, reflectance * reflected_light(pixel, surface, ray, metres, -1.0), vec3(1.0 - reflectance), true);
 }
 
-// Brighter and dimmer shafts, under the waves that gather the light.
-float shafts(ivec2 pixel, PluviaRay ray, float metres) {
+// Underwater light shafts: the mean of the caustics along the start of the ray.
+float light_shafts(ivec2 pixel, PluviaRay ray, float metres) {
     const float TAPS = 6.0, REACH = 6.0;
     float sum = 0.0;
     for (float tap = dither(pixel, frame); tap < TAPS; tap++) {
@@ -294,24 +301,24 @@ void main() {
     if (water >= PLUVIA_FAR) return;
     float opaque = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), level = pluvia_air.water_level;
     vec4 light = vec4(0.0);
-    float end = min(metres, opaque), side = metres < PLUVIA_FAR ? end : leaves_water(ray, 0.0, end);
+    float end = min(metres, opaque), side = metres < PLUVIA_FAR ? end : water_exit_distance(ray, 0.0, end);
     if (metres < PLUVIA_FAR) {
         float footprint = mix(1.0, metres, pluvia_air.perspective) * pixel_angle() * inversesqrt(max(abs(ray.direction.y), 0.02));
         Surface surface = surface_at(ray.origin + metres * ray.direction, footprint);
-        light = water > 0.0 ? from_above(pixel, ray, surface, metres, opaque) : from_below(pixel, ray, surface, metres, opaque);
+        light = water > 0.0 ? shade_from_above(pixel, ray, surface, metres, opaque) : shade_from_below(pixel, ray, surface, metres, opaque);
     } else if (side < end) {
         light = through_air(pixel, side);
         end = side;
     } else if (opaque < PLUVIA_FAR) {
-        light = sunken(picture_at(pixel), ray.origin + opaque * ray.direction, level);
+        light = attenuate_sunlight(picture_at(pixel), ray.origin + opaque * ray.direction, level);
     }
     if (water < 0.0) {
-        float sunk = level - ray.origin.y;
-        light = through_water(pixel, ray, 0.0, sunk, light, end);
-        if (caustics > 0.0) light.rgb += pluvia_water_scattering(sunk, ray.direction.y, end).light * (shafts(pixel, ray, end) - 1.0);
+        float depth_below = level - ray.origin.y;
+        light = through_water(pixel, ray, 0.0, depth_below, light, end);
+        if (caustics > 0.0) light.rgb += pluvia_water_scattering(depth_below, ray.direction.y, end).light * (light_shafts(pixel, ray, end) - 1.0);
     }
-    // Water climbs the lens in a thin dark bead.
-    float bead = abs(ray.origin.y + port * ray.stretch * ray.direction.y - level - wave_height(band_maps, ray.origin.xz + port * ray.stretch * ray.direction.xz));
-    if (water < 0.0) light.rgb *= mix(0.35, 1.0, smoothstep(0.0, 0.012 * port + 1e-9, bead));
-    imageStore(shaded, pixel, clamp(light, 0.0, BRIGHTEST));
+    // A thin dark meniscus marks the waterline on the lens.
+    float meniscus = abs(ray.origin.y + port * ray.stretch * ray.direction.y - level - wave_height(band_maps, ray.origin.xz + port * ray.stretch * ray.direction.xz));
+    if (water < 0.0) light.rgb *= mix(0.35, 1.0, smoothstep(0.0, 0.012 * port + 1e-9, meniscus));
+    imageStore(shaded, pixel, clamp(light, 0.0, MAX_HALF));
 }

@@ -43,7 +43,7 @@ pub mod shade {
 /// `render/clouds/shape.glsl`
 pub mod shape {
     plain_struct! { CloudDeck, 64 bytes, pub drift: glam::Vec3, pub per_metre: f32, pub host_sky: glam::Vec3, pub coverage: f32, pub colour: glam::Vec3, pub extinction: f32, pub detail: f32, pub _pad52: [u32; 3] }
-    /// Fronts repeat after this many periods.
+    /// Weather fronts repeat after this many periods.
     pub const FRONT_PERIODS: f32 = 64.0;
     resources! { { pub deck: &'a pluvia_gpu::Uniform<'a, crate::render::clouds::shape::CloudDeck>, pub billows: &'a pluvia_gpu::Image, pub weather: &'a pluvia_gpu::Image }, |self, set| { set.uniform(50, self.deck); set.sampled_image(51, self.billows); set.sampled_image(52, self.weather); } }
 }

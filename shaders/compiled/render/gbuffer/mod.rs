@@ -16,7 +16,7 @@ pub mod gbuffer_layout {
     pub const WRITES_WATER: u32 = 32;
     /// Puddles' pixels are left for the refraction pass to finish.
     pub const REFRACTS: u32 = 64;
-    /// The facets' last channel tells what stays dry and what is open water.
+    /// The last channel of the geometric normals marks what stays dry and what is open water.
     pub const HAS_KINDS: u32 = 128;
     /// The material image is the albedo image.
     pub const MATERIAL_IN_ALBEDO: u32 = 256;

@@ -7,9 +7,10 @@ pub mod daylight {
 
 /// `render/lighting/lights.glsl`
 pub mod lights {
-    /// Bins along each axis. A bin has a bit for each lamp that reaches into it, and a point is lit by those in all three of its bins.
+    /// Light culling bins along each axis. A bin is a slab, with a bit for each lamp that overlaps it. A point is lit by
+    /// the lamps that are in all three of its bins.
     pub const LAMP_BINS: u32 = 64;
-    /// Half of the bins lie within this many metres of the camera, and the others widen without end.
+    /// Half of the bins lie within this many metres of the camera. The rest grow wider, out to infinity.
     pub const LAMP_BIN_SCALE: f32 = 24.0;
     plain_struct! { LocalLight, 64 bytes, pub position: glam::Vec3, pub range: f32, pub intensity: glam::Vec3, pub radius: f32, pub cone: glam::Vec4, pub shadows: glam::UVec2, pub spares_volumes: u32, pub _pad60: [u32; 1] }
     plain_struct! { ShadowTile, 96 bytes, pub clip_from_scene: glam::Mat4, pub area: glam::Vec4, pub layer: f32, pub towards_light: f32, pub bias: f32, pub _pad92: [u32; 1] }

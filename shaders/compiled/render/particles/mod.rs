@@ -73,7 +73,7 @@ pub mod shapes {
 pub mod sprite {
     /// Pixels along a tile's side.
     pub const SCREEN_TILE: u32 = 32;
-    /// Words from one tile's counter to the next. Atomics on one line of the cache wait for one another.
+    /// Words from one tile's counter to the next, since atomics on the same cache line are serialised.
     pub const COUNTER_STRIDE: u32 = 32;
     plain_struct! { Sprite, 32 bytes, pub centre: glam::Vec2, pub axes: glam::UVec2, pub distance_and_species: u32, pub slope: u32, pub colour: glam::UVec2 }
     plain_struct! { SpriteCounts, 32 bytes, pub groups: glam::UVec3, pub sprites: u32, pub entries: u32, pub _pad20: [u32; 3] }

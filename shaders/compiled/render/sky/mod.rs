@@ -2,11 +2,11 @@
 
 /// `render/sky/aerial.comp`
 pub mod aerial {
-    /// Bearings from the sun.
+    /// Azimuths, measured from the sun.
     pub const BEARINGS: u32 = 48;
     /// Elevations on each side of the horizon.
     pub const ELEVATIONS: u32 = 64;
-    /// Distances.
+    /// Slices along each ray.
     pub const SLICES: u32 = 32;
     plain_struct! { Constants, 72 bytes, pub air: crate::render::sky::atmosphere::Atmosphere, pub overcast: glam::Vec2 }
     bindings! {

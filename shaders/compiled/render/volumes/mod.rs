@@ -27,7 +27,7 @@ pub mod batch {
 
 /// `render/volumes/bricks.glsl`
 pub mod bricks {
-    /// Words in a stored brick: its low value, its step, and eight bits for each of 8³ voxels.
+    /// Words in a stored brick: its minimum value, its quantisation step, and eight bits for each of 8³ voxels.
     pub const BRICK_WORDS: u32 = 130;
     /// Workgroups in a row of a long dispatch.
     pub const ROW: u32 = 1024;
@@ -37,11 +37,11 @@ pub mod bricks {
 pub mod cells {
     /// Texels along a cell's side.
     pub const CELL_TEXELS: u32 = 9;
-    /// Nodes along the side of a volume's coarse copy, and of its light cache.
+    /// Texels, called nodes, along each side of a volume's coarse copy and of its light cache.
     pub const NODES: u32 = 32;
-    /// Those lie side by side, this many along x and along y.
+    /// Coarse copies and light caches are tiles of a 3D atlas, with this many along x and along y.
     pub const TILES: u32 = 4;
-    /// Emitters along each side of a fire.
+    /// Emitters along each side of a volume. They are the point lights that stand for its fire.
     pub const EMITTERS: u32 = 4;
     plain_struct! { CellWindow, 48 bytes, pub size: glam::UVec3, pub table: u32, pub unit_scale: glam::Vec3, pub tile: u32, pub unit_bias: glam::Vec3, pub _pad44: [u32; 1] }
     plain_struct! { Emitter, 32 bytes, pub centre: glam::Vec3, pub _pad12: [u32; 1], pub light: glam::Vec3, pub _pad28: [u32; 1] }
