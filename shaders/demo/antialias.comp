@@ -1,6 +1,6 @@
 #version 460
-// Blends each jittered frame into its reprojected history (Karis, "High Quality Temporal Supersampling", 2014), with
-// the history held within the neighbourhood's variance (Salvi, "An Excursion in Temporal Supersampling", 2016).
+// Temporal anti-aliasing: blends each jittered frame into its reprojected history (Karis, "High Quality Temporal
+// Supersampling", 2014), with variance clamping (Salvi, "An Excursion in Temporal Supersampling", 2016).
 #include "demo/maths.glsl"
 #include "demo/view.glsl"
 #include "include/air.glsl"
@@ -12,12 +12,12 @@ layout(binding = 2) uniform sampler2D motion;
 layout(binding = 3) uniform sampler2D water; // soak, film, puddle, exposure
 layout(binding = 4) uniform sampler2D history;
 layout(binding = 5, rgba16f) writeonly uniform image2D next_history;
-layout(binding = 6, rgba16f) writeonly uniform image2D colour; // a copy, since what is drawn over it must not linger
+layout(binding = 6, rgba16f) writeonly uniform image2D colour; // a copy, so that what is drawn over it stays out of the history
 
-// The least share of a new frame, when still and when moving fast. Rippling water counts as moving.
-const vec2 FRESHNESS = vec2(0.07, 0.3);
+// The least weight of a new frame, when still and when moving fast. Rippling water counts as moving.
+const vec2 NEW_FRAME_WEIGHT = vec2(0.07, 0.3);
 
-// Blending happens in a bounded space, or one bright sample would outweigh all the others.
+// Blend tone-mapped colours, or one bright sample would outweigh all the others.
 vec3 compress(vec3 radiance) {
     return radiance / (1.0 + max(radiance.r, max(radiance.g, radiance.b)));
 }
@@ -64,7 +64,8 @@ void main() {
         mean_square += seen * seen / 9.0;
         vec2 miss = vec2(offset) - view.jitter;
         filtered += exp(-3.2 * dot(miss, miss)) * vec4(seen, 1.0);
-        // An edge moves with whatever is in front. The corners are enough to find that.
+        // Use the motion of the nearest neighbour, so that an edge moves with the foreground. The corners are enough to
+        // find it.
         float there = n % 2 == 0 ? texelFetch(depth, other, 0).r : 0.0;
         nearest = there > nearest_depth ? other : nearest;
         nearest_depth = max(there, nearest_depth);
@@ -73,7 +74,7 @@ void main() {
 
     vec2 moved = texelFetch(motion, nearest, 0).xy;
     vec2 rippling = texelFetch(water, pixel, 0).zw;
-    // Open water is in no G-buffer, which holds the motion of the bottom.
+    // Open water is not in the G-buffer, whose motion there is that of the bottom.
     PluviaRay ray = pluvia_ray(pixel);
     float surface = abs(pluvia_water_distance(ray));
     if (surface < PLUVIA_FAR) {
@@ -81,15 +82,15 @@ void main() {
         moved = (0.5 * clip.xy / max(clip.w, 1e-4) + 0.5 - ray.place) * view.size;
         rippling = vec2(1.0);
     }
-    // Nor is smoke, and a flame is another shape in every frame.
+    // Smoke has no motion vectors either, and a flame changes shape in every frame.
     PluviaScattering smoke = pluvia_volume_scattering(ray, pluvia_metres(ray, texelFetch(depth, pixel, 0).r), false);
     float unsteady = saturate(4.0 * smoke.light.r / (texelFetch(light, pixel, 0).r + 1e-6) - 0.5);
     vec2 before = vec2(pixel) + 0.5 + moved;
     if (view.frame > 0 && on_screen(ivec2(floor(before)))) {
-        float haste = saturate(length(moved) / 8.0 + 0.7 * rippling.x * rippling.y + unsteady);
-        vec3 leeway = mix(1.75, 1.1, haste) * sqrt(max(mean_square - mean * mean, 0.0));
-        vec3 past = clamp(history_at(before), min(mean - leeway, blended), max(mean + leeway, blended));
-        blended = mix(past, blended, max(mix(FRESHNESS.x, FRESHNESS.y, haste), 1.0 / float(view.frame + 1)));
+        float motion_weight = saturate(length(moved) / 8.0 + 0.7 * rippling.x * rippling.y + unsteady);
+        vec3 clamp_extent = mix(1.75, 1.1, motion_weight) * sqrt(max(mean_square - mean * mean, 0.0));
+        vec3 past = clamp(history_at(before), min(mean - clamp_extent, blended), max(mean + clamp_extent, blended));
+        blended = mix(past, blended, max(mix(NEW_FRAME_WEIGHT.x, NEW_FRAME_WEIGHT.y, motion_weight), 1.0 / float(view.frame + 1)));
     }
     // One NaN would otherwise spread through the history and the bloom for ever.
     blended = any(isnan(blended)) ? vec3(0.0) : clamp(blended, 0.0, 1.0);

@@ -1,5 +1,6 @@
 #version 460
-// Marks the lamps whose range meets each tile's pyramid. Depth plays no part, since the haze in front glows too.
+// Tiled light culling: marks the lamps whose range meets each tile's frustum. It ignores depth, since haze in front
+// glows too.
 #include "demo/lamps.glsl"
 #include "demo/view.glsl"
 
@@ -12,7 +13,7 @@ void main() {
     if (!on_screen(ivec2(tile * LAMP_TILE))) {
         return;
     }
-    // A cone round the pyramid is nearly as tight, and much simpler to test.
+    // A cone around the frustum is nearly as tight, and much simpler to test.
     vec3 axis = normalize(ray_through((vec2(tile) + 0.5) * float(LAMP_TILE)));
     float spread = 0.75 * float(LAMP_TILE) * pixel_spread();
     for (uint word = 0; word < LAMP_WORDS; word++) {

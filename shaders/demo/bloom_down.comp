@@ -1,5 +1,5 @@
 #version 460
-// Halves a picture with a smooth kernel (Bjørge, "Bandwidth-Efficient Rendering", 2015).
+// Halves an image with a smooth kernel (Bjørge, "Bandwidth-Efficient Rendering", 2015).
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D finer;

@@ -5,7 +5,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D coarser;
 layout(binding = 1, rgba16f) uniform image2D finer;
 
-// The share of each level that comes from wider ones.
+// The fraction of each level that comes from wider ones.
 const float SCATTER = 0.66;
 
 void main() {

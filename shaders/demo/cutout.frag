@@ -1,5 +1,6 @@
 #version 460
-// As solid.frag, less the holes. Translucency becomes a dither, which anti-aliasing turns back into a blend.
+// Like solid.frag, with alpha testing. Translucency is dithered, and temporal anti-aliasing turns that back into a
+// blend.
 #include "demo/geometry.glsl"
 #include "demo/holes.glsl"
 #include "demo/view.glsl"

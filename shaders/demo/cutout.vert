@@ -1,5 +1,5 @@
 #version 460
-// Places a vertex of a surface that has holes, with what it takes to find them.
+// Transforms a vertex of an alpha-tested surface, and passes on the colour and texture coordinates that the test needs.
 #include "demo/geometry.glsl"
 #include "demo/materials.glsl"
 

@@ -1,5 +1,5 @@
 #version 460
-// Lets light through holes, and through whatever is more clear than not.
+// Alpha testing for shadow maps: a surface casts no shadow where it is less than half opaque.
 #include "demo/geometry.glsl"
 #include "demo/holes.glsl"
 
@@ -9,7 +9,7 @@ layout(location = 2) in vec4 uvs[2];
 
 void main() {
     bool hole = IS_HOLE(instance_triangle_material.z, tint, uvs, 0.5);
-    // A shadow map's y runs upwards, unlike the picture's, which turns its triangles over.
+    // A shadow map's y runs upwards, unlike the image's, which flips the winding.
     if (hole || is_culled(instances[instance_triangle_material.x].shadow_facing, !gl_FrontFacing)) {
         discard;
     }

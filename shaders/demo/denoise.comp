@@ -17,10 +17,11 @@ void main() {
     for (int reach = 1; reach <= 2; reach++) {
         vec4 before = texelFetch(noisy, clamp_to_screen(pixel - reach * axis), 0);
         vec4 after = texelFetch(noisy, clamp_to_screen(pixel + reach * axis), 0);
-        // Inverse distance is linear across a plane, however steep, so there the two neighbours average to the centre.
+        // Inverse distance is linear across a plane, however steep, so on a plane the two neighbours average to the
+        // centre.
         float tolerance = 0.015 * centre.a;
         bool planar = abs(before.a + after.a - 2.0 * centre.a) < tolerance;
-        // These weights give each pixel of a four-pixel pattern the same share.
+        // These weights give each pixel of a four-pixel pattern the same weight.
         float weight = reach == 1 ? 1.0 : 0.5;
         sum += planar || abs(before.a - centre.a) < tolerance ? weight * vec4(before.rgb, 1.0) : vec4(0.0);
         sum += planar || abs(after.a - centre.a) < tolerance ? weight * vec4(after.rgb, 1.0) : vec4(0.0);

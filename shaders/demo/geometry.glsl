@@ -16,7 +16,8 @@ struct Instance {
     mat4 previous_eye_from_model;
     uint material;
     float kind; // -1 for what stays dry
-    // 1 where triangles are there only from the front, -1 where a mirror has turned those over, and 0 for both sides.
+    // For back-face culling: 1 for single-sided triangles, -1 if a mirroring transform flips them, and 0 for
+    // double-sided.
     float facing;
     float shadow_facing;
     uint first_other_uv; // in other_uvs, less the index of the first vertex
@@ -34,7 +35,7 @@ vec2 vertex_uv(uint instance, uint vertex, uint set) {
     return other_uvs[instances[instance].first_other_uv + (set - 1) * instances[instance].vertex_count + vertex];
 }
 
-// Whether a triangle is turned away, by its instance's facing and by how its corners run in the picture.
+// Back-face culling, from an instance's `facing` and the triangle's winding on screen.
 bool is_culled(float facing, bool anticlockwise) {
     return anticlockwise ? facing < 0.0 : facing > 0.0;
 }

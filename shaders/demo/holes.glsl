@@ -1,13 +1,13 @@
-// Finds the holes in a masked, translucent or transmissive surface.
+// The alpha test for masked, translucent and transmissive materials.
 #ifndef DEMO_HOLES
 #define DEMO_HOLES
 #include "demo/materials.glsl"
 
-// The shares of light that get through smooth glass and through rough, which scatters as a white surface does.
+// The transmittance of smooth glass and of rough glass, which scatters as a white surface does.
 const vec2 CLEARNESS = vec2(0.92, 0.6);
 
-// A surface that lets light through is a hole wherever its opacity is below `threshold`. The columns of `uvs` are for
-// the maps of alpha, base colour, transmission and finish; `across` and `down` are their steps to the next pixels.
+// Whether a surface's opacity is below `threshold`. The columns of `uvs` are for the alpha, base colour, transmission
+// and metallic-roughness maps. `across` and `down` are their screen-space derivatives.
 bool is_hole(Material material, vec4 tint, mat4x2 uvs, mat4x2 across, mat4x2 down, float threshold) {
     vec4 colour = material.base_colour * tint;
     float alpha = colour.a * read_map(colour_maps, material.alpha_map, uvs[0], mat2(across[0], down[0])).a;

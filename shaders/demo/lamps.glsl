@@ -1,4 +1,4 @@
-// Local lights, and which of them can matter to each tile of the picture.
+// Local lights, and which of them can matter to each tile of the image.
 #ifndef DEMO_LAMPS
 #define DEMO_LAMPS
 
@@ -23,7 +23,7 @@ uint first_lamp_word(uvec2 tile, vec2 picture_size) {
     return (tile.y * ((uint(picture_size.x) + LAMP_TILE - 1) / LAMP_TILE) + tile.x) * LAMP_WORDS;
 }
 
-// The share of a lamp's intensity that its range and its cone let reach an offset from it.
+// A lamp's attenuation by its range and its cone, at an offset from it.
 float lamp_reach(Lamp lamp, vec3 offset) {
     float squared = dot(offset, offset) + 1e-6;
     float share = squared / (lamp.range * lamp.range);

@@ -4,14 +4,14 @@
 
 /// The layer of a texture that a material does not have.
 const int NO_LAYER = -1;
-/// The cut-off of a material whose alpha is opacity.
+/// The `alpha_cutoff` of a blended material, whose alpha is dithered.
 const float DITHERED = -1.0;
 
-/// Beyond its edge, a texture starts again.
+/// A wrap mode: the texture repeats.
 const uint REPEAT = 0;
-/// Its last texel goes on.
+/// The texture is clamped to its edge.
 const uint CLAMP = 1;
-/// It starts again backwards.
+/// The texture repeats, mirrored.
 const uint MIRROR = 2;
 
 /// A material's texture, and how it is read.
@@ -48,8 +48,8 @@ layout(binding = 23) readonly buffer Materials { Material materials[]; };
 layout(binding = 24) uniform sampler2DArray colour_maps;
 layout(binding = 25) uniform sampler2DArray data_maps;
 
-// One sampler, which repeats and filters, serves a whole array. Any other is imitated by moving the point that is read.
-// The columns of `footprint` are the steps in uv to the next pixels.
+// One repeating, filtering sampler serves a whole array, so other sampler modes are emulated by adjusting `uv`. The
+// columns of `footprint` are the screen-space derivatives of `uv`.
 vec4 read_map(sampler2DArray maps, Map map, vec2 uv, mat2 footprint) {
     if (map.layer == NO_LAYER) {
         return vec4(1.0);
@@ -61,7 +61,7 @@ vec4 read_map(sampler2DArray maps, Map map, vec2 uv, mat2 footprint) {
         vec2 reach = max(abs(footprint[0]), abs(footprint[1]));
         bool sharp = map.sharp_size != 0 && all(lessThan(reach * min(original, side), vec2(1.0)));
         uv = mix(uv, 1.0 - abs(mod(uv, 2.0) - 1.0), equal(wrap, uvec2(MIRROR)));
-        // The filter must not reach round to the far edge. Past a clamped edge, any of that would tint a whole area.
+        // The filter must not wrap to the opposite edge. Past a clamped edge, that would tint a whole area.
         reach = mix(reach, vec2(max(length(footprint[0]), length(footprint[1]))), greaterThan(abs(uv - 0.5), vec2(0.5)));
         vec2 margin = clamp(sharp ? vec2(0.0) : reach, 0.5 / side, vec2(0.5));
         uv = mix(clamp(uv, margin, 1.0 - margin), uv, equal(wrap, uvec2(REPEAT)));

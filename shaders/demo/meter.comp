@@ -1,16 +1,17 @@
 #version 460
-// Meters the picture and moves the exposure towards what it asks for. One workgroup does it all.
+// Auto-exposure: meters the image's mean log luminance and adapts the exposure towards it. It runs as a single
+// workgroup.
 #include "demo/maths.glsl"
 
 layout(local_size_x = 16, local_size_y = 16) in;
 layout(binding = 0) uniform sampler2D blurred;
 layout(binding = 1) buffer Exposure { float exposure; };
-layout(push_constant) uniform Constants { float adaptation; }; // the share of the way to go; 1 forgets the past
+layout(push_constant) uniform Constants { float adaptation; }; // the fraction of the change to apply; 1 adapts at once
 
-// A picture with this mean luminance is shown at this exposure.
+// An image with this mean luminance is shown at this exposure.
 const float USUAL_LUMINANCE = 0.06;
 const float USUAL_EXPOSURE = 1.5;
-// The eye makes up only part of any change, so that a dark place still looks dark.
+// Exposure compensates for only part of any change, so that a dark place still looks dark.
 const float COMPENSATION = 0.5;
 
 shared vec2 sums[256];

@@ -1,5 +1,5 @@
 #version 460
-// Estimates, from a few samples that denoise.comp then pools, what reaches each pixel: skylight and sunlight.
+// Estimates each pixel's ambient occlusion and sun shadow from a few samples, which denoise.comp then filters.
 #include "demo/maths.glsl"
 #include "demo/shadow_maps.glsl"
 #include "demo/view.glsl"
@@ -7,21 +7,21 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D depth;
 layout(binding = 1) uniform sampler2D facet;
-layout(binding = 2, rgba16f) writeonly uniform image2D openness; // to sky and sun; last, 1 / distance ahead
+layout(binding = 2, rgba16f) writeonly uniform image2D openness; // visibility of sky and sun; alpha is 1 / view depth
 layout(push_constant) uniform Constants {
     uint crease_samples;
     uint sky_stride; // a pixel tests one in this many of the sky's directions
 };
 
-// Metres within which the depth buffer occludes. Anything larger is in the sky's shadow maps.
+// The radius of the screen-space occlusion, in metres. Larger occluders are in the sky's shadow maps.
 const float CREASE_RADIUS = 0.7;
 // Metres over which the shadow of each sky direction is smeared, so that together they make a gradient.
 const float SKY_PENUMBRA = 0.55;
-// Metres of the same for the sun.
+// The same for the sun's shadow.
 const float SUN_PENUMBRA = 0.08;
 
 // McGuire et al., "Scalable Ambient Obscurance", 2012, with the cosine in place of its falloff.
-float creases(ivec2 pixel, vec3 position, vec3 plane, vec2 random) {
+float screen_space_occlusion(ivec2 pixel, vec3 position, vec3 plane, vec2 random) {
     float reach = min(CREASE_RADIUS / (pixel_spread() * dot(position, view.forward)), 0.12 * view.size.y);
     float hidden = 0.0;
     for (uint n = 0; n < crease_samples; n++) {
@@ -36,8 +36,8 @@ float creases(ivec2 pixel, vec3 position, vec3 plane, vec2 random) {
 }
 
 float lit_from_sky(uint direction, vec3 position, vec3 plane) {
-    vec3 clip = in_tile(tiles.sky[direction], position, plane);
-    return mix(lit_in_tile(sky_atlas, SKY_COLUMNS, direction, clip), 1.0, smoothstep(0.8, 1.0, outwardness(clip)));
+    vec3 clip = shadow_clip_position(tiles.sky[direction], position, plane);
+    return mix(lit_in_tile(sky_atlas, SKY_COLUMNS, direction, clip), 1.0, smoothstep(0.8, 1.0, distance_from_centre(clip)));
 }
 
 float skylight(ivec2 pixel, vec3 position, mat3 surface, vec2 random) {
@@ -57,9 +57,9 @@ float skylight(ivec2 pixel, vec3 position, mat3 surface, vec2 random) {
 
 float sunlight(vec3 position, vec3 plane, float random) {
     for (uint n = 0; n < CASCADES; n++) {
-        vec3 clip = in_tile(tiles.sun[n], position, plane);
+        vec3 clip = shadow_clip_position(tiles.sun[n], position, plane);
         // The dithered border blends one cascade into the next.
-        if (outwardness(clip) < 0.98 - 0.1 * random) {
+        if (distance_from_centre(clip) < 0.98 - 0.1 * random) {
             return lit_in_tile(sun_atlas, SUN_COLUMNS, n, clip);
         }
     }
@@ -85,6 +85,6 @@ void main() {
     float sky = skylight(pixel, position, surface, random);
     float sun = sunlight(position + SUN_PENUMBRA * smear, plane, random.y);
     // Light that has bounced still finds a way in where the sky is hidden.
-    float ambient = mix(0.1, 1.0, sky) * creases(pixel, position, plane, random);
+    float ambient = mix(0.1, 1.0, sky) * screen_space_occlusion(pixel, position, plane, random);
     imageStore(openness, pixel, vec4(ambient, sun, 0.0, here / NEAR));
 }

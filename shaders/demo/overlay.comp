@@ -1,5 +1,5 @@
 #version 460
-// Blends the interface's triangles over the picture, in order. A workgroup takes a tile that has some.
+// Rasterises the user interface's triangles over the image, in order. A workgroup takes one non-empty tile.
 
 /// Pixels along a tile's side.
 const uint OVERLAY_TILE = 16;
@@ -19,13 +19,13 @@ struct OverlayTriangle {
 };
 
 layout(local_size_x = OVERLAY_TILE, local_size_y = OVERLAY_TILE) in;
-layout(binding = 0) readonly buffer Tiles { uvec4 tiles[]; }; // its place, then its span of the entries
+layout(binding = 0) readonly buffer Tiles { uvec4 tiles[]; }; // a tile's position, then its range of `entries`
 layout(binding = 1) readonly buffer Entries { uint entries[]; };
 layout(binding = 2) readonly buffer Triangles { OverlayTriangle triangles[]; };
 layout(binding = 3) uniform sampler2D glyphs;
 layout(binding = 4, rgba8) uniform image2D display;
 
-// Two triangles work out their shared edge from the same end, so that just one of them has each pixel on it.
+// An edge function. Two triangles evaluate their shared edge from the same end, so exactly one covers each pixel on it.
 bool is_inside(vec2 from, vec2 to, vec2 point, out float weight) {
     bool forward = from.y < to.y || (from.y == to.y && from.x < to.x);
     vec2 start = forward ? from : to, along = (forward ? to : from) - start, offset = point - start;

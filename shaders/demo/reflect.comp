@@ -1,5 +1,5 @@
 #version 460
-// Pools the rays that trace.comp followed from like neighbours, and adds the reflection to the light.
+// Denoises trace.comp's reflections over neighbours of similar normal and roughness, and adds them to the light.
 #include "demo/gbuffer.glsl"
 #include "demo/view.glsl"
 
@@ -15,7 +15,7 @@ void main() {
         return;
     }
     Surface surface = surface_at(pixel);
-    // A mirror pools nothing, and stays sharp.
+    // A mirror gets no filtering, and stays sharp.
     float radius = min(24.0 * (surface.roughness - 0.04), 4.0);
     float turn = 2.0 * PI * dither(pixel).y;
     vec4 sum = vec4(texelFetch(reflection, pixel, 0).rgb, 1.0);
@@ -26,10 +26,10 @@ void main() {
         float aligned = saturate(1.0 - 25.0 * (1.0 - dot(texelFetch(normal, other, 0).xyz, surface.normal)));
         sum += aligned * saturate(1.0 - 8.0 * abs(ray.a - surface.roughness)) * vec4(ray.rgb, 1.0);
     }
-    // The cracks of a relief see little but their own walls.
+    // Specular occlusion: the cracks of a height map see little but their own walls.
     float exposed = mix(0.25, 1.0, smoothstep(0.2, 0.7, texelFetch(finish, pixel, 0).w));
     // An unlit surface is wholly rough, and mirrors only in the water that lies on it.
     exposed *= surface.unlit ? 1.0 - surface.roughness : surface.ambient;
-    vec3 reflected = exposed * gloss(surface, -normalize(position_at(pixel, here))) * sum.rgb / sum.a;
+    vec3 reflected = exposed * environment_brdf(surface, -normalize(position_at(pixel, here))) * sum.rgb / sum.a;
     imageStore(light, pixel, vec4(imageLoad(light, pixel).rgb + reflected, 1.0));
 }

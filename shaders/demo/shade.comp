@@ -8,9 +8,9 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) readonly buffer LampBits { uint lamp_bits[]; };
 layout(binding = 1, rgba16f) uniform image2D light;
-layout(push_constant) uniform Constants { vec3 plain_sky; }; // which Pluvia's own replaces
+layout(push_constant) uniform Constants { vec3 plain_sky; }; // the background, unless Pluvia draws its sky over it
 
-// Radians: haze spreads the sun into a patch.
+// The sun's angular radius in radians, as widened by haze.
 const float SUN_SIZE = 0.1;
 
 vec3 lamplight(ivec2 pixel, Surface surface, vec3 position, vec3 to_eye) {
@@ -23,7 +23,7 @@ vec3 lamplight(ivec2 pixel, Surface surface, vec3 position, vec3 to_eye) {
             float reach = lamp_reach(lamp, offset);
             if (reach > 0.0) {
                 float nearness = inversesqrt(dot(offset, offset) + square(lamp.radius));
-                vec3 response = reflected(surface, to_eye, normalise_or(-offset, to_eye), lamp.radius * nearness);
+                vec3 response = evaluate_brdf(surface, to_eye, normalise_or(-offset, to_eye), lamp.radius * nearness);
                 sum += lamp.intensity * (reach * square(nearness)) * response;
             }
         }
@@ -52,8 +52,8 @@ void main() {
     vec2 open = texelFetch(openness, pixel, 0).rg;
 
     vec3 sum = imageLoad(light, pixel).rgb;
-    sum += open.x * surface.ambient * pluvia_ambient(surface.normal) * surface.diffuse * (1.0 - gloss(surface, to_eye));
-    sum += open.y * pluvia_sunlight(pluvia_air.eye + position) * reflected(surface, to_eye, pluvia_air.sun_direction, SUN_SIZE);
+    sum += open.x * surface.ambient * pluvia_ambient(surface.normal) * surface.diffuse * (1.0 - environment_brdf(surface, to_eye));
+    sum += open.y * pluvia_sunlight(pluvia_air.eye + position) * evaluate_brdf(surface, to_eye, pluvia_air.sun_direction, SUN_SIZE);
     sum += lamplight(pixel, surface, position, to_eye);
     imageStore(light, pixel, vec4(min(sum, 1e4), 1.0));
 }

@@ -1,4 +1,5 @@
-// Depth as seen from the sun, at four scales, and from all over the sky. Under cloud, the sky casts the shadows.
+// Shadow maps: four cascades for the sun, and one map for each of several directions over the sky, which casts the
+// shadows on an overcast day.
 #ifndef DEMO_SHADOW_MAPS
 #define DEMO_SHADOW_MAPS
 
@@ -26,13 +27,13 @@ layout(binding = 26) uniform TilesBlock { Tiles tiles; };
 layout(binding = 27) uniform sampler2DShadow sun_atlas;
 layout(binding = 28) uniform sampler2DShadow sky_atlas;
 
-// Where a tile sees a surface, lifted by enough that the surface does not shadow itself.
-vec3 in_tile(Tile tile, vec3 position, vec3 plane) {
+// A surface's position in a tile's clip space, with a normal offset and a bias against self-shadowing.
+vec3 shadow_clip_position(Tile tile, vec3 position, vec3 plane) {
     return (tile.clip_from_eye * vec4(position + (1.3 * plane + 0.5 * tile.towards_light) * tile.texel, 1.0)).xyz;
 }
 
 // Zero in the middle of a tile, and one at its edge.
-float outwardness(vec3 clip) {
+float distance_from_centre(vec3 clip) {
     return max(abs(clip.x), abs(clip.y));
 }
 

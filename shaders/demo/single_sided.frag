@@ -1,5 +1,5 @@
 #version 460
-// As solid.frag, less the triangles that are turned away.
+// Like solid.frag, with back-face culling.
 #include "demo/geometry.glsl"
 
 layout(location = 0) flat in uvec2 instance_and_triangle;

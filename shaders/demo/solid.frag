@@ -1,5 +1,5 @@
 #version 460
-// Writes which triangle a pixel sees. Everything else is worked out from that in compute.
+// Writes the visibility buffer: the instance and the triangle that a pixel sees. surfaces.comp derives the rest.
 #include "demo/geometry.glsl"
 
 layout(location = 0) flat in uvec2 instance_and_triangle;

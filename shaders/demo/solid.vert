@@ -1,5 +1,5 @@
 #version 460
-// Places a vertex of an opaque surface, for the camera or for a shadow map.
+// Transforms a vertex of an opaque surface, for the camera or for a shadow map.
 #include "demo/geometry.glsl"
 
 layout(push_constant) uniform Constants { mat4 clip_from_eye; };

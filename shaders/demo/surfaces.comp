@@ -16,7 +16,8 @@ layout(binding = 6, rgba8_snorm) writeonly uniform image2D facet;
 layout(binding = 7, rg16f) writeonly uniform image2D motion;
 layout(binding = 8, rgba16f) writeonly uniform image2D emitted;
 
-// Anti-aliasing averages over the pixel, so textures may be read this much finer than it.
+// A mip bias: temporal anti-aliasing averages over the pixel, so textures are sampled at this fraction of its
+// footprint.
 const float FOOTPRINT = 0.7;
 
 // Where a ray from the eye meets the plane of a triangle, as weights of its corners.
@@ -29,33 +30,33 @@ vec3 barycentrics(vec3 ray, vec3 corner, vec3 edge1, vec3 edge2) {
 }
 
 // Where a pixel lies in its triangle.
-struct Spot {
+struct TrianglePoint {
     uint instance;
     uvec3 corners;
     vec2 weights;   // of the second and third corners
-    mat2 footprint; // their steps to the next pixels
+    mat2 footprint; // their screen-space derivatives
     mat3x2 uvs;     // the corners' first set, which most textures use
 };
 
-mat3x2 corner_uvs(Spot spot, uint set) {
+mat3x2 corner_uvs(TrianglePoint point, uint set) {
     if (set == 0) {
-        return spot.uvs;
+        return point.uvs;
     }
-    uvec3 at = spot.corners;
-    return mat3x2(vertex_uv(spot.instance, at.x, set), vertex_uv(spot.instance, at.y, set), vertex_uv(spot.instance, at.z, set));
+    uvec3 at = point.corners;
+    return mat3x2(vertex_uv(point.instance, at.x, set), vertex_uv(point.instance, at.y, set), vertex_uv(point.instance, at.z, set));
 }
 
 mat2 edges_of(mat3x2 uvs) {
     return mat2(uvs[1] - uvs[0], uvs[2] - uvs[0]);
 }
 
-vec4 read_at(sampler2DArray maps, Map map, Spot spot) {
-    mat3x2 uvs = corner_uvs(spot, map.uv_set);
-    return read_map(maps, map, uvs[0] + edges_of(uvs) * spot.weights, edges_of(uvs) * spot.footprint);
+vec4 read_at(sampler2DArray maps, Map map, TrianglePoint point) {
+    mat3x2 uvs = corner_uvs(point, map.uv_set);
+    return read_map(maps, map, uvs[0] + edges_of(uvs) * point.weights, edges_of(uvs) * point.footprint);
 }
 
 // Tilts a normal by a normal map, with tangents taken from the triangle's own edges.
-vec3 bumped(vec3 smooth_normal, vec3 bump, mat2x3 edges, mat2 uv_edges) {
+vec3 apply_normal_map(vec3 smooth_normal, vec3 bump, mat2x3 edges, mat2 uv_edges) {
     float side = determinant(uv_edges) < 0.0 ? -1.0 : 1.0;
     vec3 along_u = side * (edges[0] * uv_edges[1].y - edges[1] * uv_edges[0].y);
     vec3 along_v = side * (edges[1] * uv_edges[0].x - edges[0] * uv_edges[1].x);
@@ -103,7 +104,7 @@ void main() {
     mat2 footprint = mat2(
         (barycentrics(ray_through(centre + vec2(FOOTPRINT, 0.0)), corner, edges[0], edges[1]) - weights).yz,
         (barycentrics(ray_through(centre + vec2(0.0, FOOTPRINT)), corner, edges[0], edges[1]) - weights).yz);
-    Spot spot = Spot(id.x, indices, weights.yz, footprint, mat3x2(a.uv, b.uv, c.uv));
+    TrianglePoint point = TrianglePoint(id.x, indices, weights.yz, footprint, mat3x2(a.uv, b.uv, c.uv));
 
     // Both normals are turned to the side that is seen.
     vec3 plane = normalise_or(cross(edges[0], edges[1]), vec3(0.0, 1.0, 0.0));
@@ -112,21 +113,21 @@ void main() {
     vec3 shading = cofactors * (mat3(vertex_normal(a), vertex_normal(b), vertex_normal(c)) * weights);
     shading = normalise_or(dot(shading, plane) < 0.0 ? -shading : shading, plane);
 
-    vec3 packed = read_at(data_maps, material.metallic_roughness_map, spot).rgb;
+    vec3 packed = read_at(data_maps, material.metallic_roughness_map, point).rgb;
     float roughness = material.roughness * packed.g;
     float metallic = material.metallic * packed.b;
     // Rough dielectrics are the ones that soak (Lagarde, "Water drop 3b", 2013).
     float porosity = saturate((roughness - 0.35) / 0.45) * (1.0 - metallic);
-    vec4 bump = read_at(data_maps, material.normal_map, spot);
+    vec4 bump = read_at(data_maps, material.normal_map, point);
     if (material.normal_map.layer != NO_LAYER) {
         vec3 tilt = (bump.xyz * 2.0 - 1.0) * vec3(vec2(material.normal_scale), 1.0);
-        shading = bumped(shading, tilt, edges, edges_of(corner_uvs(spot, material.normal_map.uv_set)));
+        shading = apply_normal_map(shading, tilt, edges, edges_of(corner_uvs(point, material.normal_map.uv_set)));
     }
 
-    vec3 colour = material.base_colour.rgb * read_at(colour_maps, material.base_colour_map, spot).rgb;
+    vec3 colour = material.base_colour.rgb * read_at(colour_maps, material.base_colour_map, point).rgb;
     colour *= mat3(vertex_colour(a).rgb, vertex_colour(b).rgb, vertex_colour(c).rgb) * weights;
-    vec3 glow = material.emissive * read_at(colour_maps, material.emissive_map, spot).rgb;
-    float ambient = mix(1.0, read_at(data_maps, material.occlusion_map, spot).r, material.occlusion_strength);
+    vec3 glow = material.emissive * read_at(colour_maps, material.emissive_map, point).rgb;
+    float ambient = mix(1.0, read_at(data_maps, material.occlusion_map, point).r, material.occlusion_strength);
     imageStore(albedo, pixel, vec4(clamp(colour, 0.0, 1.0), material.unlit != 0 ? -1.0 : ambient));
     imageStore(normal, pixel, vec4(shading, 0.0));
     imageStore(finish, pixel, vec4(roughness, metallic, porosity, bump.a));

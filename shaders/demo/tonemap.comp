@@ -8,7 +8,7 @@ layout(binding = 1) uniform sampler2D bloom;
 layout(binding = 2) readonly buffer Exposure { float exposure; };
 layout(binding = 3, rgba8) writeonly uniform image2D display; // sRGB
 
-// The share of light that the lens scatters.
+// The fraction of light that the lens scatters.
 const float BLOOM = 0.075;
 const float VIGNETTE = 0.4;
 // The curve's slope in the shadows, in stops for a stop.

@@ -20,8 +20,8 @@ float depth_at(vec3 point) {
     return texelFetch(depth, clamp_to_screen(ivec2(point.xy)), 0).r;
 }
 
-// The point of the picture that the ray hits, and how far to trust it. Depth is linear along the ray's image, so the
-// march needs no division.
+// Returns the pixel that the ray hits, and a confidence. Depth is linear along the ray in screen space, so the march
+// needs no division.
 vec3 march(vec3 origin, vec3 direction, float random) {
     float closing = max(-dot(direction, view.forward), 1e-4);
     float metres = min(LONGEST_RAY, 0.9 * dot(origin, view.forward) / closing);
@@ -32,12 +32,13 @@ vec3 march(vec3 origin, vec3 direction, float random) {
 
     float clear = 0.0;
     for (uint n = 0; n < steps; n++) {
-        // Steps start short, so that things meet their own reflections.
+        // Steps start short, so that objects touch their own reflections.
         float share = (float(n) + random) / float(steps);
         float blocked = share * mix(0.25, 1.0, share);
         vec3 point = start + blocked * span;
         float scene = depth_at(point);
-        // The ray is behind the scene, and a moment ago it was not far behind: so it did not just pass a lamp post.
+        // It is a hit if the ray is behind the scene and the previous sample was not far behind. Otherwise it passed
+        // behind a thin object.
         if (scene > point.z * 1.002 && (start.z + clear * span.z) * 1.04 > scene * step(span.z, 0.0)) {
             for (int refinement = 0; refinement < REFINEMENTS; refinement++) {
                 float middle = 0.5 * (clear + blocked);
@@ -75,7 +76,7 @@ void main() {
     if (surface.roughness < ROUGHEST) {
         vec2 random = dither(pixel);
         // The lobe's tail carries little light and most of the noise.
-        vec3 direction = reflect(-to_eye, visible_microfacet(surface, to_eye, random * vec2(1.0, 0.75)));
+        vec3 direction = reflect(-to_eye, sample_visible_normal(surface, to_eye, random * vec2(1.0, 0.75)));
         // A bump may send the ray into the surface, where it would only meet the next bump.
         vec3 plane = normalize(texelFetch(facet, pixel, 0).xyz);
         direction = normalize(direction + plane * max(0.03 - dot(direction, plane), 0.0));
@@ -84,7 +85,7 @@ void main() {
         vec3 hit = march(position + plane * (0.002 * NEAR / here), direction, dither(pixel.yx).x);
         if (hit.z > 0.0) {
             vec3 seen = texelFetch(light, clamp_to_screen(ivec2(hit.xy)), 0).rgb;
-            // Lamps already have their highlights, and one ray that finds a bulb would be a speck.
+            // Clamp fireflies: lamps already have their highlights, and one ray that hit a bulb would make a speck.
             float brightest = mix(12.0, 1.5, saturate(surface.roughness / 0.2));
             seen /= max(luminance(seen) / brightest, 1.0);
             float metres = distance(position, position_at(ivec2(hit.xy), max(depth_at(hit), 1e-6)));

@@ -10,7 +10,7 @@ const float ANCHOR_PERIOD = 512.0;
 /// One frame's camera.
 struct View {
     mat4 previous_clip_from_previous_eye; // without jitter
-    vec3 right;                           // as long as half the picture is wide, one metre ahead
+    vec3 right;                           // as long as half the image is wide, one metre ahead
     float time;                           // seconds, wrapping
     vec3 down;                            // likewise for its height
     uint frame;                           // since the last cut
@@ -31,7 +31,7 @@ ivec2 clamp_to_screen(ivec2 pixel) {
     return clamp(pixel, ivec2(0), ivec2(view.size) - 1);
 }
 
-// The ray through a point of the picture, in pixels. It reaches one metre ahead.
+// The ray through a point of the image, in pixels. It reaches one metre ahead.
 vec3 ray_through(vec2 point) {
     vec2 across = 2.0 * (point - view.jitter) / view.size - 1.0;
     return view.forward + across.x * view.right + across.y * view.down;
@@ -41,7 +41,7 @@ vec3 position_at(ivec2 pixel, float depth) {
     return ray_through(vec2(pixel) + 0.5) * (NEAR / depth);
 }
 
-// The point of the picture and the depth at which a position is seen.
+// The point of the image and the depth at which a position is seen.
 vec3 project(vec3 position) {
     float ahead = dot(position, view.forward);
     vec2 across = vec2(dot(position, view.right), dot(position, view.down))

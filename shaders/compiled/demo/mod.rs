@@ -101,13 +101,13 @@ pub mod lamps {
 pub mod materials {
     /// The layer of a texture that a material does not have.
     pub const NO_LAYER: i32 = -1;
-    /// The cut-off of a material whose alpha is opacity.
+    /// The `alpha_cutoff` of a blended material, whose alpha is dithered.
     pub const DITHERED: f32 = -1.0;
-    /// Beyond its edge, a texture starts again.
+    /// A wrap mode: the texture repeats.
     pub const REPEAT: u32 = 0;
-    /// Its last texel goes on.
+    /// The texture is clamped to its edge.
     pub const CLAMP: u32 = 1;
-    /// It starts again backwards.
+    /// The texture repeats, mirrored.
     pub const MIRROR: u32 = 2;
     plain_struct! { Map, 16 bytes, pub layer: i32, pub uv_set: u32, pub wrap: u32, pub sharp_size: u32 }
     plain_struct! { Material, 176 bytes, pub base_colour: glam::Vec4, pub emissive: glam::Vec3, pub roughness: f32, pub metallic: f32, pub normal_scale: f32, pub alpha_cutoff: f32, pub occlusion_strength: f32, pub transmission: f32, pub unlit: u32, pub base_colour_map: crate::demo::materials::Map, pub alpha_map: crate::demo::materials::Map, pub emissive_map: crate::demo::materials::Map, pub normal_map: crate::demo::materials::Map, pub metallic_roughness_map: crate::demo::materials::Map, pub occlusion_map: crate::demo::materials::Map, pub transmission_map: crate::demo::materials::Map, pub _pad168: [u32; 2] }
