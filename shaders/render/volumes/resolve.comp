@@ -1,6 +1,6 @@
 #version 460
-// Settles the march's noise over frames. The history is held within the range of the neighbours that were cut off at
-// the same depth, so smoke and flame leave no trail.
+// Denoises the ray march by temporal reprojection. The history is clamped to the range of the neighbours whose rays
+// stopped at the same depth, so that smoke and flame do not ghost.
 #include "include/air.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -8,9 +8,9 @@ layout(binding = 0) uniform sampler2DArray marched;
 layout(binding = 1) uniform sampler2DArray history;
 layout(binding = 2, rgba16f) writeonly uniform image2DArray settled;
 layout(push_constant) uniform Constants {
-    vec4 earlier_from_scene[3]; // to the place in the earlier picture, times its third part
+    vec4 earlier_from_scene[3]; // to the previous frame's viewport UV, in homogeneous coordinates
     ivec4 earlier_area;
-    float kept; // the history's share
+    float kept; // the history's weight
     float rescale; // the change of exposure
 };
 
@@ -33,7 +33,7 @@ void main() {
 
     vec2 texels = pluvia_air.size / pluvia_air.volume_cell;
     PluviaRay ray = pluvia_ray_at((vec2(texel.xy) + 0.5) / texels);
-    vec3 earlier = pluvia_map(earlier_from_scene, vec4(ray.origin + span.y * ray.direction, 1.0));
+    vec3 earlier = pluvia_transform(earlier_from_scene, vec4(ray.origin + span.y * ray.direction, 1.0));
     vec2 before = earlier.xy / earlier.z * texels;
     if (kept > 0.0 && span.y > 0.0 && earlier.z > 0.0 && before == clamp(before, earlier_area.xy + 0.5, earlier_area.zw - 0.5)) {
         vec4 past = textureLod(history, vec3(before / vec2(textureSize(history, 0).xy), texel.z), 0.0) * vec4(vec3(rescale), 1.0);
