@@ -77,13 +77,13 @@ Hit trace(vec3 from, vec3 to, vec2 time_left, bool any_hit) {
     // With waves or dry places, water is traced in a second pass. That lowers each end of the segment by the wave
     // height at its place and time, and discards a hit where water is kept out.
     uint mask = has_waves() || has_dry_places() ? SOURCE_WATER : 0;
-    float veer = time_left.x == time_left.y ? 0.0 : scene.veer * distance(from, to);
+    float rotation_margin = time_left.x == time_left.y ? 0.0 : scene.rotation_margin * distance(from, to);
     for (uint water = 0; water <= mask && !(any_hit && hit.source != NO_SOURCE); water += SOURCE_WATER) {
         vec2 rises = vec2(0.0);
         if (water != 0) rises = vec2(dot(wave_rise(from.xz), vec2(1.0 - time_left.x, time_left.x)), dot(wave_rise(to.xz), vec2(1.0 - time_left.y, time_left.y)));
-        if (water != 0 && min(from.y - rises.x, to.y - rises.y) > scene.water_top + veer) break;
+        if (water != 0 && min(from.y - rises.x, to.y - rises.y) > scene.water_top + rotation_margin) break;
         Hit nearer = hit;
-        intersect_triangles(traverse_scene(from - UP * rises.x, to - UP * rises.y, time_left, veer, mask | ignored_sources, water), any_hit, nearer);
+        intersect_triangles(traverse_scene(from - UP * rises.x, to - UP * rises.y, time_left, rotation_margin, mask | ignored_sources, water), any_hit, nearer);
         if (water != 0 && is_water(nearer.source)) {
             float rise = wave_rise(nearer.position.xz).x;
             if (is_kept_dry(nearer.position, rise)) break;
@@ -97,9 +97,9 @@ Hit trace(vec3 from, vec3 to, vec2 time_left, bool any_hit) {
 
 // Whether a moving source may touch a segment that lies within the box.
 bool near_motion(vec3 low, vec3 high) {
-    float veer = scene.veer * distance(low, high);
-    low -= veer;
-    high += veer;
+    float rotation_margin = scene.rotation_margin * distance(low, high);
+    low -= rotation_margin;
+    high += rotation_margin;
     if (low.y > scene.motion_top || high.y < scene.motion_bottom) return false;
     vec4 cells = (vec4(low.xz, high.xz) - scene.motion_corner.xyxy) * scene.motion_cells_per_metre.xyxy;
     uvec4 range = uvec4(clamp(cells, 0.0, MOTION_CELLS - 1.0));

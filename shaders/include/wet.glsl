@@ -148,7 +148,7 @@ PluviaWater pluvia_water(vec3 position, vec3 normal, float porosity, float heigh
     PluviaWater water = pluvia_no_water(normal);
     PluviaCover cover = pluvia_cover(position, normal);
     water.exposure = cover.exposure;
-    float fill = pluvia_wet.hand_level < 0.0 ? cover.wetness.z : pluvia_wet.hand_level * smoothstep(0.3, 0.9, cover.exposure);
+    float fill = pluvia_wet.manual_level < 0.0 ? cover.wetness.z : pluvia_wet.manual_level * smoothstep(0.3, 0.9, cover.exposure);
     if (max(max(cover.wetness.x, cover.wetness.y), fill) < 0.002) return water;
 
     // On a wall the blotches are stretched into vertical streaks.

@@ -94,7 +94,7 @@ PluviaCover pluvia_floor_cover(PluviaFloor cover_floor, float height, float spac
     float above = height - cover_floor.height, wall_weight = smoothstep(0.1, 0.35, above - 0.3 * spacing);
     if (wall_weight > 0.0) {
         vec3 decay = pluvia_decay(cover_floor.clock);
-        float place = clamp(pluvia_knot_coordinate(above, cover_floor.headroom) * float(PLUVIA_KNOTS) - 0.5, 0.0, float(PLUVIA_KNOTS) - 1.001);
+        float place = clamp(pluvia_knot_coordinate(above, cover_floor.headroom) * float(PLUVIA_WALL_SAMPLES) - 0.5, 0.0, float(PLUVIA_WALL_SAMPLES) - 1.001);
         float exposure = mix(pluvia_knot_exposure(entry, uint(place), decay), pluvia_knot_exposure(entry, uint(place) + 1u, decay), fract(place));
         loads = mix(loads, pluvia_water_share(exposure) * pluvia_wet.loads * vec4(1.0, 1.0, 0.0, 1.0), wall_weight);
         cover.exposure = mix(cover.exposure, exposure, wall_weight);

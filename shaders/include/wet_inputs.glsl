@@ -16,7 +16,7 @@ const uint PLUVIA_TILE_ENTRIES = 128;
 /// The most windows in the cover map. They are nested around the view, like the levels of a clipmap.
 const uint PLUVIA_WINDOWS = 4;
 /// Sample heights above each floor, at which exposure is stored for vertical surfaces.
-const uint PLUVIA_KNOTS = 8;
+const uint PLUVIA_WALL_SAMPLES = 8;
 /// Compass directions for which the wetness of walls is stored.
 const uint PLUVIA_BEARINGS = 8;
 /// The drying clock's ticks in a second.
@@ -74,7 +74,7 @@ struct PluviaWet {
     float puddle_coverage;
     vec4 waves[2]; // offset, repeats in a metre, steepness
     vec4 water_colour; // and how murky it is
-    float hand_level; // the puddle level if it is set by hand; negative if puddles follow the rain
+    float manual_level; // the puddle level if it is set by hand; negative if puddles follow the rain
     float puddle_depth;
     float steepest_puddle; // the least y of a normal on which puddles form
     float hollows;

@@ -80,7 +80,7 @@ void draw_dirty_bricks() {
         uvec3 brick = uvec3(clamp((origin + (span.x + 1e-3) * stride - grid.low) / size, 0.0, grid.bricks - 1.0));
         vec3 low = grid.low + vec3(brick) * size;
         FieldLocation location = locate(low + 0.5 * size);
-        bool rebuilt = is_marked(DIRTY, brick, grid.bricks) || is_marked(MAYBE_DIRTY, brick, grid.bricks) && (location.word & BRICK_RESTLESS) != 0;
+        bool rebuilt = is_marked(DIRTY, brick, grid.bricks) || is_marked(MAYBE_DIRTY, brick, grid.bricks) && (location.word & BRICK_MOVED) != 0;
         if (rebuilt && has_voxels(location) && (colour.a == 0.0 || span.x < ahead)) {
             colour = vec4(REBUILT * (1.0 - 0.5 * length(fract((origin + span.x * stride - low) / size) - 0.5)), 0.55);
             ahead = span.x;

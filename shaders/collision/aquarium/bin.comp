@@ -75,7 +75,7 @@ void main() {
     if (owns_brick) {
         uint word = bricks[stored];
         bool dirty = is_marked(DIRTY, brick, grid.bricks), maybe_dirty = is_marked(MAYBE_DIRTY, brick, grid.bricks);
-        is_stale = dirty || word == BRICK_CULLED || maybe_dirty && (word & BRICK_RESTLESS) != 0;
+        is_stale = dirty || word == BRICK_CULLED || maybe_dirty && (word & BRICK_MOVED) != 0;
         // A brick that leaves the view keeps its voxels for as long as they are right.
         if (is_stale || maybe_dirty) {
             outcome = !in_view(low.xz + 0.5 * side, side * sqrt(0.5)) ? CAMERA_CULLED : under_ground(low, high) ? GROUND_CULLED : WANTED;
@@ -106,13 +106,13 @@ void main() {
     barrier();
 
     uint rank = 0;
-    bool is_restless = (flags_present[member] & INSTANCE_RESTLESS) != 0;
-    if (outcome == WANTED && (is_stale || is_restless)) {
+    bool has_moved = (flags_present[member] & INSTANCE_MOVED) != 0;
+    if (outcome == WANTED && (is_stale || has_moved)) {
         bool complete = (flags_absent[member] & INSTANCE_RESIDENT) == 0;
         outcome = list_counts[member] == 0 ? FOUND_EMPTY : complete ? REBUILT : WITHOUT_FIELD;
         uint state = outcome == FOUND_EMPTY ? BRICK_EMPTY : outcome == REBUILT ? BRICK_READY : BRICK_NO_FIELD;
         if ((flags_present[member] & INSTANCE_FIELD_ONLY) != 0) state |= BRICK_FIELD_ONLY;
-        if (is_restless) state |= BRICK_RESTLESS;
+        if (has_moved) state |= BRICK_MOVED;
         bricks[stored] = state | packHalf2x16(vec2(0.0, uintBitsToFloat(slacks[member])));
         rank = atomicAdd(outcome_counts[outcome], 1);
         atomicMax(longest_list, list_counts[member]);

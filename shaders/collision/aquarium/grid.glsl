@@ -21,7 +21,7 @@ const uint BRICK_STATE = 3;
 /// A source with no triangles is near the brick.
 const uint BRICK_FIELD_ONLY = 4;
 /// An instance that has moved is near the brick.
-const uint BRICK_RESTLESS = 8;
+const uint BRICK_MOVED = 8;
 
 /// Where the aquarium is.
 struct Grid {

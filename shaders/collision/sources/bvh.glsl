@@ -26,7 +26,7 @@ struct Scene {
     float motion_top;
     float top; // nothing is higher
     float water_top; // no water at rest is higher
-    float veer; // a rotating source can meet a segment up to this fraction of its length from its path in the scene
+    float rotation_margin; // a rotating source can meet a segment up to this fraction of its length from its path in the scene
 };
 
 layout(binding = 18) readonly buffer MeshNodes { Node mesh_nodes[]; };
@@ -105,8 +105,8 @@ void enter_source(inout Traversal traversal, uint index) {
     vec3 from = traversal.from, to = traversal.to;
     // The source is stored where the step leaves it, so move each end of the segment with it for the rest of the step.
     if ((sources[index].flags & SOURCE_MOVED) != 0) {
-        from = mix(from, map_point(sources[index].carry, from), traversal.time_left.x);
-        to = mix(to, map_point(sources[index].carry, to), traversal.time_left.y);
+        from = mix(from, map_point(sources[index].end_from_start, from), traversal.time_left.x);
+        to = mix(to, map_point(sources[index].end_from_start, to), traversal.time_left.y);
     }
     vec4 rows[3] = sources[index].mesh_from_scene;
     vec3 margin = sources[index].margin;

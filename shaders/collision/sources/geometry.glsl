@@ -17,7 +17,7 @@ const uint SOURCE_MOVING = 8;
 /// The source never gets wet.
 const uint SOURCE_STAYS_DRY = 16;
 /// The source is a cover volume: drops vanish on it with no splash.
-const uint SOURCE_UNSEEN = 32;
+const uint SOURCE_COVER_VOLUME = 32;
 /// The source keeps no water out; or if it is water, nothing keeps it out.
 const uint SOURCE_FLOODS = 64;
 
@@ -39,7 +39,7 @@ struct Triangle {
 struct Source {
     vec4 scene_from_mesh[3];
     vec4 mesh_from_scene[3];
-    vec4 carry[3]; // takes a point of the source from the start of the step to its end
+    vec4 end_from_start[3]; // takes a point of the source from the start of the step to its end
     vec3 margin; // covers skin and rounding, along each axis of the mesh
     uint flags;
     vec3 low; // of its box in the scene

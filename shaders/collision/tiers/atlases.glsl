@@ -10,8 +10,8 @@ const uint INSTANCE_RESIDENT = 1;
 const uint INSTANCE_CELL = 2;
 /// The instance's source has no triangles.
 const uint INSTANCE_FIELD_ONLY = 4;
-/// The instance has moved, so the bricks near it get `BRICK_RESTLESS`.
-const uint INSTANCE_RESTLESS = 8;
+/// The instance has moved, so the bricks near it get `BRICK_MOVED`.
+const uint INSTANCE_MOVED = 8;
 
 /// A field placed in the scene.
 struct Instance {

@@ -68,7 +68,7 @@ pub mod wet_inputs {
     /// The most windows in the cover map. They are nested around the view, like the levels of a clipmap.
     pub const PLUVIA_WINDOWS: u32 = 4;
     /// Sample heights above each floor, at which exposure is stored for vertical surfaces.
-    pub const PLUVIA_KNOTS: u32 = 8;
+    pub const PLUVIA_WALL_SAMPLES: u32 = 8;
     /// Compass directions for which the wetness of walls is stored.
     pub const PLUVIA_BEARINGS: u32 = 8;
     /// The drying clock's ticks in a second.
@@ -94,6 +94,6 @@ pub mod wet_inputs {
     pub const PLUVIA_PERIOD: f32 = 256.0;
     plain_struct! { PluviaWindow, 48 bytes, pub corner: glam::Vec2, pub columns_per_metre: f32, pub side: u32, pub wrap: glam::UVec2, pub first: u32, pub reach: f32, pub centre: glam::Vec3, pub fade: f32 }
     plain_struct! { PluviaBody, 48 bytes, pub box_from_scene: [glam::Vec4; 3] }
-    plain_struct! { PluviaWet, 6208 bytes, pub windows: [crate::include::wet_inputs::PluviaWindow; 4], pub scene_from_world: [glam::Vec4; 3], pub loads: glam::Vec4, pub walls: [glam::Vec4; 8], pub drying_rates: glam::Vec3, pub clock: u32, pub eye: glam::Vec3, pub ring_clock: u32, pub anchor: glam::Vec3, pub flow: f32, pub puddle_pattern: glam::Vec3, pub puddle_coverage: f32, pub waves: [glam::Vec4; 2], pub water_colour: glam::Vec4, pub hand_level: f32, pub puddle_depth: f32, pub steepest_puddle: f32, pub hollows: f32, pub refraction: f32, pub caustics: f32, pub ring_strength: f32, pub ring_lifetime: f32, pub agitation: f32, pub darkening: f32, pub film_roughness: f32, pub rivulets: f32, pub raggedness: f32, pub water_roughness: f32, pub lift: f32, pub body_count: u32, pub hulls: u32, pub version: u32, pub _pad568: [u32; 2], pub bodies: [crate::include::wet_inputs::PluviaBody; 32], pub body_cells: [glam::UVec4; 256] }
+    plain_struct! { PluviaWet, 6208 bytes, pub windows: [crate::include::wet_inputs::PluviaWindow; 4], pub scene_from_world: [glam::Vec4; 3], pub loads: glam::Vec4, pub walls: [glam::Vec4; 8], pub drying_rates: glam::Vec3, pub clock: u32, pub eye: glam::Vec3, pub ring_clock: u32, pub anchor: glam::Vec3, pub flow: f32, pub puddle_pattern: glam::Vec3, pub puddle_coverage: f32, pub waves: [glam::Vec4; 2], pub water_colour: glam::Vec4, pub manual_level: f32, pub puddle_depth: f32, pub steepest_puddle: f32, pub hollows: f32, pub refraction: f32, pub caustics: f32, pub ring_strength: f32, pub ring_lifetime: f32, pub agitation: f32, pub darkening: f32, pub film_roughness: f32, pub rivulets: f32, pub raggedness: f32, pub water_roughness: f32, pub lift: f32, pub body_count: u32, pub hulls: u32, pub version: u32, pub _pad568: [u32; 2], pub bodies: [crate::include::wet_inputs::PluviaBody; 32], pub body_cells: [glam::UVec4; 256] }
     resources! { { pub pluvia_wet: &'a pluvia_gpu::Buffer<crate::include::wet_inputs::PluviaWet>, pub pluvia_state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub pluvia_patterns: &'a pluvia_gpu::Image }, |self, set| { set.buffer(55, pluvia_gpu::Access::Read, self.pluvia_wet); set.buffer(56, pluvia_gpu::Access::Read, self.pluvia_state); set.sampled_image(57, self.pluvia_patterns); } }
 }

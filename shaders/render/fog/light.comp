@@ -46,7 +46,7 @@ float exposure_at(vec3 position) {
     PluviaFloor cover_floor = pluvia_floor_under(pluvia_column_entry(window, uvec2((position.xz - window.corner) * window.columns_per_metre)), height);
     if (cover_floor.height > height) return 0.0;
     if (cover_floor.headroom == PLUVIA_OPEN_SKY) return 1.0;
-    uint knot = uint(min(pluvia_knot_coordinate(height - cover_floor.height, cover_floor.headroom) * PLUVIA_KNOTS, PLUVIA_KNOTS - 1));
+    uint knot = uint(min(pluvia_knot_coordinate(height - cover_floor.height, cover_floor.headroom) * PLUVIA_WALL_SAMPLES, PLUVIA_WALL_SAMPLES - 1));
     return float(cover_floor.water.w >> knot & 1u);
 }
 

@@ -4,7 +4,7 @@
 #define RENDER_SKY_GLOW
 #include "include/sky.glsl"
 
-layout(binding = 58) uniform sampler2D glows; // log2 of radiance, since twilight fades exponentially with the sun's angle
+layout(binding = 58) uniform sampler2D scattering_lut; // log2 of radiance, since twilight fades exponentially with the sun's angle
 
 // The table is densest at the horizon and at the ground.
 vec2 multiple_scattering_uv(float altitude, float sun_cos_zenith) {
@@ -13,7 +13,7 @@ vec2 multiple_scattering_uv(float altitude, float sun_cos_zenith) {
 
 // The mean radiance of that light.
 vec3 multiple_scattering(float altitude, float sun_cos_zenith) {
-    return pluvia_air.night + pluvia_air.sun * exp2(textureLod(glows, pluvia_lut_uv(multiple_scattering_uv(altitude, sun_cos_zenith), vec2(textureSize(glows, 0))), 0.0).rgb);
+    return pluvia_air.night + pluvia_air.sun * exp2(textureLod(scattering_lut, pluvia_lut_uv(multiple_scattering_uv(altitude, sun_cos_zenith), vec2(textureSize(scattering_lut, 0))), 0.0).rgb);
 }
 
 #endif

@@ -5,7 +5,7 @@
 #include "render/volumes/cells.glsl"
 
 /// Volumes in a batch.
-const uint JOINT = 8;
+const uint BATCH_SIZE = 8;
 /// `WaterMode::Split`.
 const uint WATER_SPLIT = 0;
 /// `WaterMode::Sorted`.
@@ -46,7 +46,7 @@ struct VolumeInstance {
 
 /// The volumes of a batch.
 struct Batch {
-    VolumeInstance instances[JOINT];
+    VolumeInstance instances[BATCH_SIZE];
     uint count;
 };
 

@@ -100,10 +100,10 @@ void main() {
 
     // For each volume: the next distance at which it may be non-empty, the distance at which it ends, and its step
     // length.
-    vec3 intervals[JOINT];
+    vec3 intervals[BATCH_SIZE];
     Integral sum = Integral(vec4(0.0), vec3(0.0), 0.0);
     float metres = PLUVIA_FAR, end = 0.0, uncut = 0.0;
-    [[unroll]] for (uint index = 0; index < JOINT; index++) {
+    [[unroll]] for (uint index = 0; index < BATCH_SIZE; index++) {
         intervals[index] = vec3(PLUVIA_FAR, 0.0, PLUVIA_FAR);
         if (index >= batch.count) continue;
         vec2 span = intersect_instance(index, ray.origin, ray.direction);
@@ -124,15 +124,15 @@ void main() {
 
     float jitter = dither(texel.xy, frame), sunward = dot(ray.direction, pluvia_air.sun_direction);
     vec3 sun = metres < end ? pluvia_open_sunlight(ray.origin + metres * ray.direction) : vec3(0.0);
-    for (uint iteration = 0; metres < end && sum.light.a < 1.0 - MIN_TRANSMITTANCE && iteration < 2 * JOINT * steps; iteration++) {
+    for (uint iteration = 0; metres < end && sum.light.a < 1.0 - MIN_TRANSMITTANCE && iteration < 2 * BATCH_SIZE * steps; iteration++) {
         // Take the finest step of the volumes here, or skip empty space to where the next may start.
         float length = end - metres;
-        [[unroll]] for (uint index = 0; index < JOINT; index++) {
+        [[unroll]] for (uint index = 0; index < BATCH_SIZE; index++) {
             if (metres < intervals[index].y) length = min(length, max(intervals[index].z, intervals[index].x - metres));
         }
         float here = metres + jitter * length, extinction = 0.0;
         vec3 position = ray.origin + here * ray.direction, emitted = vec3(0.0), scattered = vec3(0.0), sunlit = vec3(0.0);
-        [[unroll]] for (uint index = 0; index < JOINT; index++) {
+        [[unroll]] for (uint index = 0; index < BATCH_SIZE; index++) {
             if (here < intervals[index].x || here >= intervals[index].y) continue;
             vec3 at = map_point(batch.instances[index].cell_from_scene, position);
             uint place = cell_at(batch.instances[index].window, at), proxy = batch.instances[index].proxy;

@@ -55,7 +55,7 @@ void record_impact(Particle drop, Hit hit, float age) {
     bool water = ends_on_water(hit);
     uint flags = hit.source == NO_SOURCE ? 0 : sources[hit.source].flags, offspring = uint((flags & SOURCE_MOVED) != 0);
     [[unroll]] for (uint species = DROPS + 1; species < SPECIES_COUNT; species++) {
-        uint count = (flags & SOURCE_UNSEEN) == 0 ? children_to_spawn(species, drop, hit, water) : 0;
+        uint count = (flags & SOURCE_COVER_VOLUME) == 0 ? children_to_spawn(species, drop, hit, water) : 0;
         atomicAdd(list_counts.offered[species], count);
         offspring |= uint(count > 0) << species;
     }

@@ -38,7 +38,7 @@ struct Spawns {
     float drip_size;
 };
 
-layout(binding = 42) readonly buffer BirthsBlock { Spawns spawns; };
+layout(binding = 42) readonly buffer SpawnsBlock { Spawns spawns; };
 layout(binding = 54) readonly buffer DripSites { DripSite drip_sites[]; };
 
 const uint PLACE = 1, CHANCES = 2;

@@ -19,7 +19,7 @@ uvec4 entry_from_rays(Job job, FloorRecord record) {
     uvec4 found = state[record.entry + 1];
     float exposure = record.height == NO_FLOOR_HEIGHT ? 1.0 : float(found.x & 255) / job.rays;
     uint knots = (record.height == NO_FLOOR_HEIGHT ? 255 : found.x >> KNOT_BITS & 255) & ~found.w, before = 0;
-    for (uint knot = 0; knot < PLUVIA_KNOTS; knot++) before |= (knots >> knot & 1) * 15 << 4 * knot;
+    for (uint knot = 0; knot < PLUVIA_WALL_SAMPLES; knot++) before |= (knots >> knot & 1) * 15 << 4 * knot;
     if ((found.w & PLUVIA_FLOOR_STAYS_DRY) != 0) exposure = 0.0;
     float hollow = record.height != NO_FLOOR_HEIGHT && has_hollow(job, record) ? min((found.x >> HOLLOW_BITS) / (256.0 * hollow_lines) - 1.0, 1.0) : 0.0;
     uint flags = found.w & ~255u | (is_enclosed(record) ? PLUVIA_FLOOR_ENCLOSED : 0);
@@ -57,7 +57,7 @@ uvec4 inherit_remainders(uvec4 entry, uvec4 old, vec3 decay) {
 // Keeps a floor's water unchanged, by rewriting it as remainders from the new exposure at the present time.
 uvec4 rebase_remainders(uvec4 entry, uvec4 old, vec3 decay) {
     entry.z = 0;
-    for (uint knot = 0; knot < PLUVIA_KNOTS; knot++) entry.z |= uint(15.0 * pluvia_knot_exposure(old, knot, decay) + 0.5) << 4 * knot;
+    for (uint knot = 0; knot < PLUVIA_WALL_SAMPLES; knot++) entry.z |= uint(15.0 * pluvia_knot_exposure(old, knot, decay) + 0.5) << 4 * knot;
     float lost = pluvia_water_share(pluvia_exposure(old)) - pluvia_water_share(pluvia_exposure(entry));
     return with_remainders(entry, pluvia_remainders(old) * decay + lost * pluvia_wet.loads.xyz);
 }

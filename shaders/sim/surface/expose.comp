@@ -42,7 +42,7 @@ uint cast_ray(Job job, FloorRecord record, uint ray) {
     ignored_sources = ray < HOLLOW_LINES || (job.flags & JOB_STILL) != 0 ? SOURCE_MOVING : 0;
     if (ray < HOLLOW_LINES) return has_hollow(job, record) ? uint(256.0 * hollow_along(point, ray) + 256.5) << HOLLOW_BITS : 0;
 
-    uint line = ray - HOLLOW_LINES, knot = line - ESCAPE_LINES, drop = knot - PLUVIA_KNOTS, count = 1;
+    uint line = ray - HOLLOW_LINES, knot = line - ESCAPE_LINES, drop = knot - PLUVIA_WALL_SAMPLES, count = 1;
     uvec2 place = job.place * PLUVIA_TILE + column_in_tile();
     vec4 chances = random4(place.x, place.y, 0);
     vec2 slant = median_slant();
@@ -52,7 +52,7 @@ uint cast_ray(Job job, FloorRecord record, uint ray) {
         slant = vec2(cos(angle), sin(angle)) * mix(2.0, 20.0, fract(chances.y + 0.618034 * line));
         point.y += min(0.5 * record.headroom, 1.5);
         count <<= ESCAPE_BITS;
-    } else if (knot < PLUVIA_KNOTS) {
+    } else if (knot < PLUVIA_WALL_SAMPLES) {
         point.y = knot_height(record, knot);
         count <<= KNOT_BITS + knot;
     } else {

@@ -91,7 +91,7 @@ bool is_floor(uint bits, uint upper, float headroom, float spacing) {
 void write_floor(FloorRecord record, uint bits) {
     // A knot is interpolated towards its neighbours, so it is dry if a dry source is anywhere between them.
     uint dry_knots = 0;
-    for (uint knot = 0; dry_range.x < dry_range.y && knot < PLUVIA_KNOTS; knot++) {
+    for (uint knot = 0; dry_range.x < dry_range.y && knot < PLUVIA_WALL_SAMPLES; knot++) {
         bool beside = knot_height(record, knot + 1) > dry_range.x && (knot == 0 || knot_height(record, knot - 1) < dry_range.y);
         if (beside && record.height < dry_range.y - THINNEST_ROOM) dry_knots |= 1u << knot;
     }

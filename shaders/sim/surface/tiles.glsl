@@ -83,7 +83,7 @@ bool has_hollow(Job job, FloorRecord record) {
 }
 
 float knot_height(FloorRecord record, uint knot) {
-    float place = (knot + 0.5) / PLUVIA_KNOTS;
+    float place = (knot + 0.5) / PLUVIA_WALL_SAMPLES;
     return record.height + (record.headroom == PLUVIA_OPEN_SKY ? place * place * PLUVIA_WALL_HEIGHT : place * record.headroom);
 }
 

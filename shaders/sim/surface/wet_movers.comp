@@ -20,7 +20,7 @@ layout(push_constant) uniform Constants {
     vec2 kept; // the fractions of film and soak that remain after the step
     vec2 gained; // the film and soak that open level ground gains in the step
     uint has_history;
-    uint surveys; // whether to trace exposure again; otherwise a body keeps what it had
+    uint traces_exposure; // whether to trace exposure again; otherwise a body keeps what it had
 };
 
 // The depth of a texel whose ray misses the body.
@@ -43,7 +43,7 @@ void main() {
         return;
     }
     float depth = mix(start, 1.0 - start, hit.along), exposure = uintBitsToFloat(pluvia_state[entry].w);
-    if (surveys != 0 || mover.is_new != 0) exposure = float(rain_reaches(hit.position + hit.normal * RAY_LIFT, median_slant()));
+    if (traces_exposure != 0 || mover.is_new != 0) exposure = float(rain_reaches(hit.position + hit.normal * RAY_LIFT, median_slant()));
     vec2 share = exposure * pluvia_catch_factors(hit.normal).xy, loads = share * pluvia_wet.loads.xy;
     if (mover.is_new == 0) {
         loads = uintBitsToFloat(pluvia_state[entry].yz) * kept + share * gained;

@@ -57,7 +57,7 @@ impl CoverVolume {
     }
 
     pub(crate) fn source(&self) -> Option<Source> {
-        self.blocks_rain.then(|| Source::new(CUBE.clone(), self.world_from_box).without_field().unseen())
+        self.blocks_rain.then(|| Source::new(CUBE.clone(), self.world_from_box).without_field().for_cover_volume())
     }
 
     fn check(&self) -> Result<()> {

@@ -12,7 +12,7 @@ use crate::frame::{Camera, HDR_FORMAT, Result, Space, sized};
 /// A target as passes see it.
 #[derive(Clone)]
 pub struct Canvas {
-    /// `R16G16B16A16_SFLOAT`, for storage and sampling. Passes draw on it with `covered`, from `render/blend.glsl`.
+    /// `R16G16B16A16_SFLOAT`, for storage and sampling. Passes draw on it with `composite_over`, from `render/blend.glsl`.
     pub colour: Image,
     /// Single-sampled depth, of the same size.
     pub depth: Image,

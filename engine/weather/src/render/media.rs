@@ -56,8 +56,8 @@ impl Media {
         self.fog.take_if(|fog| fog.sums.size() != fog_size);
         self.water.take_if(|water| water.shaded.size()[..2] != pixels.to_array());
         if let Some(sky) = kept(&mut self.sky, settings.sky.enabled, || Sky::new(device))? {
-            (maps.optical_depths, maps.aerial, maps.glows) =
-                (sky.optical_depths.clone(), sky.aerial.clone(), sky.glows.clone());
+            (maps.optical_depths, maps.aerial, maps.scattering_lut) =
+                (sky.optical_depths.clone(), sky.aerial.clone(), sky.scattering_lut.clone());
             maps.scene.parts |= PLUVIA_HAS_SKY;
         }
         if let Some(clouds) = kept(&mut self.clouds, settings.clouds.enabled, || Clouds::new(commands, cloud_size))? {

@@ -45,7 +45,7 @@ pub mod grid {
     /// A source with no triangles is near the brick.
     pub const BRICK_FIELD_ONLY: u32 = 4;
     /// An instance that has moved is near the brick.
-    pub const BRICK_RESTLESS: u32 = 8;
+    pub const BRICK_MOVED: u32 = 8;
     plain_struct! { Grid, 32 bytes, pub low: glam::Vec3, pub voxel: f32, pub wrap: glam::UVec3, pub bricks: u32 }
 }
 

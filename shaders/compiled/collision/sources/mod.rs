@@ -8,7 +8,7 @@ pub mod bvh {
     pub const NO_ROOT: u32 = 0xffffffff;
     /// The greatest depth of any BVH.
     pub const MOST_LEVELS: u32 = 12;
-    plain_struct! { Scene, 576 bytes, pub motion: [glam::UVec4; 32], pub roots: glam::UVec3, pub still_leaves: u32, pub motion_corner: glam::Vec2, pub motion_cells_per_metre: glam::Vec2, pub motion_bottom: f32, pub motion_top: f32, pub top: f32, pub water_top: f32, pub veer: f32, pub _pad564: [u32; 3] }
+    plain_struct! { Scene, 576 bytes, pub motion: [glam::UVec4; 32], pub roots: glam::UVec3, pub still_leaves: u32, pub motion_corner: glam::Vec2, pub motion_cells_per_metre: glam::Vec2, pub motion_bottom: f32, pub motion_top: f32, pub top: f32, pub water_top: f32, pub rotation_margin: f32, pub _pad564: [u32; 3] }
     resources! { { pub mesh_nodes: &'a pluvia_gpu::Buffer<crate::collision::sources::geometry::Node>, pub source_nodes: &'a pluvia_gpu::Buffer<crate::collision::sources::geometry::Node>, pub source_leaves: &'a pluvia_gpu::Buffer<u32>, pub scene: &'a pluvia_gpu::Buffer<crate::collision::sources::bvh::Scene> }, |self, set| { set.buffer(18, pluvia_gpu::Access::Read, self.mesh_nodes); set.buffer(19, pluvia_gpu::Access::Read, self.source_nodes); set.buffer(40, pluvia_gpu::Access::Read, self.source_leaves); set.buffer(20, pluvia_gpu::Access::Read, self.scene); } }
 }
 
@@ -27,11 +27,11 @@ pub mod geometry {
     /// The source never gets wet.
     pub const SOURCE_STAYS_DRY: u32 = 16;
     /// The source is a cover volume: drops vanish on it with no splash.
-    pub const SOURCE_UNSEEN: u32 = 32;
+    pub const SOURCE_COVER_VOLUME: u32 = 32;
     /// The source keeps no water out; or if it is water, nothing keeps it out.
     pub const SOURCE_FLOODS: u32 = 64;
     plain_struct! { Node, 80 bytes, pub low: glam::Vec3, pub first: u32, pub size: glam::Vec3, pub children: u32, pub sides: [glam::UVec4; 3] }
     plain_struct! { Triangle, 36 bytes, pub corners: [f32; 9] }
-    plain_struct! { Source, 208 bytes, pub scene_from_mesh: [glam::Vec4; 3], pub mesh_from_scene: [glam::Vec4; 3], pub carry: [glam::Vec4; 3], pub margin: glam::Vec3, pub flags: u32, pub low: glam::Vec3, pub first_node: u32, pub high: glam::Vec3, pub first_triangle: u32, pub id: glam::UVec2, pub _pad200: [u32; 2] }
+    plain_struct! { Source, 208 bytes, pub scene_from_mesh: [glam::Vec4; 3], pub mesh_from_scene: [glam::Vec4; 3], pub end_from_start: [glam::Vec4; 3], pub margin: glam::Vec3, pub flags: u32, pub low: glam::Vec3, pub first_node: u32, pub high: glam::Vec3, pub first_triangle: u32, pub id: glam::UVec2, pub _pad200: [u32; 2] }
     resources! { { pub triangles: &'a pluvia_gpu::Buffer<crate::collision::sources::geometry::Triangle>, pub sources: &'a pluvia_gpu::Buffer<crate::collision::sources::geometry::Source> }, |self, set| { set.buffer(16, pluvia_gpu::Access::Read, self.triangles); set.buffer(17, pluvia_gpu::Access::Read, self.sources); } }
 }

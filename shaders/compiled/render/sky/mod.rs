@@ -28,7 +28,7 @@ pub mod celestial {
 
 /// `render/sky/glow.glsl`
 pub mod glow {
-    resources! { { pub glows: &'a pluvia_gpu::Image }, |self, set| { set.sampled_image(58, self.glows); } }
+    resources! { { pub scattering_lut: &'a pluvia_gpu::Image }, |self, set| { set.sampled_image(58, self.scattering_lut); } }
 }
 
 /// `render/sky/multiple_scattering.comp`

@@ -3,7 +3,7 @@
 /// `render/volumes/batch.glsl`
 pub mod batch {
     /// Volumes in a batch.
-    pub const JOINT: u32 = 8;
+    pub const BATCH_SIZE: u32 = 8;
     /// `WaterMode::Split`.
     pub const WATER_SPLIT: u32 = 0;
     /// `WaterMode::Sorted`.

@@ -141,7 +141,7 @@ pub mod walls {
 /// `sim/surface/wet_movers.comp`
 pub mod wet_movers {
     plain_struct! { Mover, 112 bytes, pub scene_from_box: [glam::Vec4; 3], pub scene_from_old_box: [glam::Vec4; 3], pub source: u32, pub body: u32, pub is_new: u32, pub _pad108: [u32; 1] }
-    plain_struct! { Constants, 24 bytes, pub kept: glam::Vec2, pub gained: glam::Vec2, pub has_history: u32, pub surveys: u32 }
+    plain_struct! { Constants, 24 bytes, pub kept: glam::Vec2, pub gained: glam::Vec2, pub has_history: u32, pub traces_exposure: u32 }
     bindings! {
         "sim/surface/wet_movers", "sim/surface/wet_movers.comp.spv", [8, 8, 1], Constants,
         { pub movers: &'a pluvia_gpu::Buffer<crate::sim::surface::wet_movers::Mover>, pub state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub shower: crate::sim::surface::shower::Resources<'a>, pub scene: crate::collision::scene::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{IVec3, Vec3};
 use pluvia_assets::Aabb;
 use pluvia_gpu::{Buffer, Commands, Device};
-use pluvia_shaders::collision::tiers::atlases::{self, INSTANCE_RESIDENT, INSTANCE_RESTLESS, Instance};
+use pluvia_shaders::collision::tiers::atlases::{self, INSTANCE_MOVED, INSTANCE_RESIDENT, Instance};
 use smallvec::SmallVec;
 
 use super::Aquarium;
@@ -235,7 +235,7 @@ impl Instances {
         let entry = &mut self.table[index];
         if !reach(entry).is_empty() && !reach(&instance).is_empty() {
             // An instance that only moves keeps its atlas slot.
-            instance.flags |= INSTANCE_RESTLESS | entry.flags & INSTANCE_RESIDENT;
+            instance.flags |= INSTANCE_MOVED | entry.flags & INSTANCE_RESIDENT;
         }
         aquarium.mark_instance(entry);
         aquarium.mark_instance(&instance);

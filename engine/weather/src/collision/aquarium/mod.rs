@@ -12,7 +12,7 @@ use pluvia_shaders::collision::aquarium::grid::{BRICK, BRICK_CULLED, CLAMP_VOXEL
 use pluvia_shaders::collision::aquarium::lists::{BLOCK, BlockList, BrickCounts, BrickList};
 use pluvia_shaders::collision::aquarium::{bin, composite, field, marks};
 use pluvia_shaders::collision::masks::heights;
-use pluvia_shaders::collision::tiers::atlases::{INSTANCE_RESIDENT, INSTANCE_RESTLESS, Instance};
+use pluvia_shaders::collision::tiers::atlases::{INSTANCE_MOVED, INSTANCE_RESIDENT, Instance};
 
 use dirty::{DirtyBricks, Slab};
 use instances::InstanceTable;
@@ -142,7 +142,7 @@ impl Aquarium {
             Slab { normal, offset: row.dot((self.grid.low + size / 2.0).extend(1.0)) - middle, half_width }
         });
         let (first, last) = self.bricks_under(reach);
-        let marks = if instance.flags & INSTANCE_RESTLESS == 0 { &mut self.dirty } else { &mut self.maybe_dirty };
+        let marks = if instance.flags & INSTANCE_MOVED == 0 { &mut self.dirty } else { &mut self.maybe_dirty };
         marks.mark_within(first, last, &slabs);
     }
 

@@ -134,11 +134,11 @@ impl Assemblies {
             parents[index] = index;
         }
         for placed in placement.moving().filter(|placed| can_join(placed)) {
-            let carry = placed.scene_from_mesh * placed.earlier.inverse();
+            let end_from_start = placed.scene_from_mesh * placed.earlier.inverse();
             let touching = placement.moving_near(placed.presence.bounds.grown(TOUCHING));
             for other in touching.filter(|other| other.id.index() > placed.id.index() && can_join(other)) {
                 let roots = [placed, other].map(|member| root(parents, member.id.index()));
-                if roots[0] != roots[1] && lies_at(other, carry * other.earlier) {
+                if roots[0] != roots[1] && lies_at(other, end_from_start * other.earlier) {
                     parents[roots[1]] = roots[0];
                 }
             }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use pluvia_assets::{Field, Mesh, Surface};
-use pluvia_shaders::collision::sources::geometry::{SOURCE_FLOODS, SOURCE_STAYS_DRY, SOURCE_UNSEEN};
+use pluvia_shaders::collision::sources::geometry::{SOURCE_COVER_VOLUME, SOURCE_FLOODS, SOURCE_STAYS_DRY};
 
 pub use heap::GeometryHeap;
 pub use placed::{Placed, Presence};
@@ -113,8 +113,8 @@ impl Source {
         Self { traits: self.traits & !SOURCE_FLOODS | if floods { SOURCE_FLOODS } else { 0 }, ..self }
     }
 
-    pub(crate) fn unseen(self) -> Self {
-        Self { traits: self.traits | SOURCE_UNSEEN, ..self }
+    pub(crate) fn for_cover_volume(self) -> Self {
+        Self { traits: self.traits | SOURCE_COVER_VOLUME, ..self }
     }
 
     pub(crate) fn carried_by(self, map: DAffine3) -> Self {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine3, DMat3, DVec3, UVec2, Vec3};
 use pluvia_assets::{Aabb, Mesh, Surface};
 use pluvia_shaders::collision::sources::geometry::{
-    self, SOURCE_FLOODS, SOURCE_LOOSE, SOURCE_MOVED, SOURCE_MOVING, SOURCE_UNSEEN, SOURCE_WATER,
+    self, SOURCE_COVER_VOLUME, SOURCE_FLOODS, SOURCE_LOOSE, SOURCE_MOVED, SOURCE_MOVING, SOURCE_WATER,
 };
 use pluvia_shaders::collision::trace::{ROUNDING, SKIN};
 
@@ -14,8 +14,8 @@ use super::{GeometryHeap, PosedMesh};
 use crate::collision::tiers::FieldSet;
 use crate::frame::{SourceId, flags, rows};
 
-/// The limit of `Placed::veer`, which is enough for a rotation of 50° in one step.
-const MOST_VEER: f64 = 2.0;
+/// The limit of `Placed::rotation_margin`, which is enough for a rotation of 50° in one step.
+const MOST_ROTATION_MARGIN: f64 = 2.0;
 
 /// A source's box and kind: all that the masks and the cover map need in order to know what it affects.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ pub struct Placed {
     pub(super) swept: Aabb,
     /// A drop's step is straight in the source's frame, so it curves in the scene if the source rotates or scales. It
     /// strays by at most this share of its length plus the source's travel: k / 4(1 − k), for k the norm of I − M⁻¹.
-    pub(super) veer: f32,
+    pub(super) rotation_margin: f32,
     pub(super) revision: u64,
     /// Whether the source is in the resting or the moving BVH, and not in the still one; see [`super::trees`].
     pub(super) loose: bool,
@@ -66,7 +66,7 @@ impl Placed {
     }
 
     pub fn keeps_water_out(&self) -> bool {
-        !self.is_water() && self.mesh.is_some() && self.traits & (SOURCE_FLOODS | SOURCE_UNSEEN) == 0
+        !self.is_water() && self.mesh.is_some() && self.traits & (SOURCE_FLOODS | SOURCE_COVER_VOLUME) == 0
     }
 
     /// Its mesh in scene space, for ray casts on the CPU. `None` if it has no triangles.
@@ -94,23 +94,25 @@ pub(super) fn describe(
     let skin = 2.0 * (SKIN + ROUNDING * extent);
     let bounds = exact.grown(skin);
 
-    let (mut swept, mut carry, mut veer) = (bounds, Affine3A::IDENTITY, 0.0);
+    let (mut swept, mut end_from_start, mut rotation_margin) = (bounds, Affine3A::IDENTITY, 0.0);
     if let Some(earlier) = record.moved_from.map(in_scene) {
         let earlier_from_now = (earlier * mesh_from_scene).matrix3;
         let turn = (DMat3::IDENTITY - earlier_from_now).to_cols_array().map(|entry| entry * entry).iter().sum::<f64>();
-        veer = (0.25 * turn.sqrt() / (1.0 - turn.sqrt()).max(0.0)).min(MOST_VEER) as f32;
+        rotation_margin = (0.25 * turn.sqrt() / (1.0 - turn.sqrt()).max(0.0)).min(MOST_ROTATION_MARGIN) as f32;
         let reach = record.bounds().min.abs().max(record.bounds().max.abs()).as_dvec3();
         let travel = ((scene_from_mesh.matrix3 - earlier.matrix3).abs() * reach).length()
             + scene_from_mesh.translation.distance(earlier.translation);
-        swept = bounds.union(record.bounds().transformed(earlier.as_affine3a())).grown(skin + veer * travel as f32);
-        carry = (scene_from_mesh * earlier.inverse()).as_affine3a();
+        swept = bounds
+            .union(record.bounds().transformed(earlier.as_affine3a()))
+            .grown(skin + rotation_margin * travel as f32);
+        end_from_start = (scene_from_mesh * earlier.inverse()).as_affine3a();
     }
 
     let span = record.shape.as_ref().map(|(hash, _)| heap.span(hash)).unwrap_or_default();
     let entry = geometry::Source {
         scene_from_mesh: rows(scene_from_mesh.as_affine3a()),
         mesh_from_scene: rows(mesh_from_scene.as_affine3a()),
-        carry: rows(carry),
+        end_from_start: rows(end_from_start),
         margin: skin * Vec3::from_array(std::array::from_fn(|axis| mesh_from_scene.matrix3.row(axis).length() as f32)),
         flags: SOURCE_LOOSE
             | record.traits
@@ -135,7 +137,7 @@ pub(super) fn describe(
         fields: record.fields.clone(),
         traits: record.traits,
         swept,
-        veer,
+        rotation_margin,
         revision: record.revision,
         loose: true,
     };

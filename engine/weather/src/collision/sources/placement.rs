@@ -175,8 +175,8 @@ impl Placement {
     /// Uploads the BVHs' roots and the map of moving sources, which covers `region`, where the particles are.
     pub fn upload_scene(&self, commands: &mut Commands<'_>, region: Aabb) {
         let moving = self.moving.iter().filter_map(|&index| self.get(index));
-        let veer = moving.clone().map(|placed| placed.veer).fold(0.0, f32::max);
-        let mut scene = bvh::Scene { veer, water_top: self.water_top, ..self.trees.scene() };
+        let rotation_margin = moving.clone().map(|placed| placed.rotation_margin).fold(0.0, f32::max);
+        let mut scene = bvh::Scene { rotation_margin, water_top: self.water_top, ..self.trees.scene() };
         map_motion(&mut scene, region, moving.map(|placed| placed.swept));
         commands.write(&self.scene, 0, &[scene]);
     }

@@ -19,9 +19,9 @@ use crate::sim::CloudLayer;
 /// A view's lookup tables. Each is recomputed only when its inputs change.
 pub struct Sky {
     pub optical_depths: Image,
-    pub glows: Image,
+    pub scattering_lut: Image,
     pub aerial: Image,
-    /// The inputs of `optical_depths` and `glows` (multiple scattering). `viewpoint` has those of `aerial`.
+    /// The inputs of `optical_depths` and `scattering_lut` (multiple scattering). `viewpoint` has those of `aerial`.
     planet: Option<(Atmosphere, [f32; 2])>,
     viewpoint: Option<[f32; 12]>,
 }
@@ -30,7 +30,7 @@ impl Sky {
     pub fn new(device: &Device) -> Result<Self> {
         Ok(Self {
             optical_depths: Image::new(device, filtered("sky/optical depths", [256, 64]))?,
-            glows: Image::new(device, filtered("sky/multiple scattering", [48, 24]))?,
+            scattering_lut: Image::new(device, filtered("sky/multiple scattering", [48, 24]))?,
             aerial: Image::new(device, filtered_volume("sky/aerial", [BEARINGS, 2 * ELEVATIONS, 2 * SLICES]))?,
             planet: None,
             viewpoint: None,
@@ -49,7 +49,7 @@ impl Sky {
             let table = &self.optical_depths;
             let pass = commands.pass(optical_depths::Bindings { table, sky });
             pass.constants(optical_depths::Constants { air }).dispatch(table.size());
-            let table = &self.glows;
+            let table = &self.scattering_lut;
             let pass = commands.pass(multiple_scattering::Bindings { table, sky });
             pass.constants(multiple_scattering::Constants { air }).dispatch_groups(table.size());
         }
@@ -72,7 +72,11 @@ impl Sky {
         ]);
         if std::mem::replace(&mut self.viewpoint, viewpoint) != viewpoint {
             commands
-                .pass(aerial::Bindings { table: &self.aerial, glow: glow::Resources { glows: &self.glows }, sky })
+                .pass(aerial::Bindings {
+                    table: &self.aerial,
+                    glow: glow::Resources { scattering_lut: &self.scattering_lut },
+                    sky,
+                })
                 .constants(aerial::Constants { air, overcast })
                 .dispatch([BEARINGS, 2 * ELEVATIONS, SLICES]);
         }

@@ -6,7 +6,7 @@ use glam::{IVec4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use pluvia_assets::box_round;
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, Sampling, vk};
 use pluvia_shaders::include::sky::{PLUVIA_CASTERS, PluviaAir};
-use pluvia_shaders::render::volumes::batch::{self, Batch, JOINT, VolumeInstance};
+use pluvia_shaders::render::volumes::batch::{self, BATCH_SIZE, Batch, VolumeInstance};
 use pluvia_shaders::render::volumes::cells::NODES;
 use pluvia_shaders::render::volumes::{composite, light, march, resolve, shade};
 use slotmap::DefaultKey;
@@ -80,10 +80,9 @@ impl VolumeRenderer {
 
     pub fn standing(&self, key: DefaultKey) -> Standing {
         let place = self.ranked.iter().position(|&ranked| ranked == key);
-        place.map_or(
-            Standing::OutOfView,
-            |place| if place < JOINT as usize { Standing::Joint } else { Standing::Fallback },
-        )
+        place.map_or(Standing::OutOfView, |place| {
+            if place < BATCH_SIZE as usize { Standing::Joint } else { Standing::Fallback }
+        })
     }
 
     /// Sorts the volumes into batches, and fills in their shadows and the part of the picture that they cover.
@@ -131,7 +130,7 @@ impl VolumeRenderer {
         (0..).zip(&mut all).for_each(|(tile, placed)| placed.1.light_tile = tile);
         self.ranked = all.iter().map(|placed| placed.0).collect();
         self.batches =
-            all.chunks(JOINT as usize).map(|placed| batch_of(placed.iter().map(|placed| placed.1))).collect();
+            all.chunks(BATCH_SIZE as usize).map(|placed| batch_of(placed.iter().map(|placed| placed.1))).collect();
         let [low, high] = box_round(all.iter().filter_map(|placed| placed.2)).unwrap_or_default();
         let texels = (air.size / cell).ceil();
         let [first, end] =

@@ -6,7 +6,8 @@
 //!    `particle.glsl`;
 //! 3. add its row here.
 //!
-//! Its memory, spawning, thinning, counts and drawing all follow from the row.
+//! Its memory, spawning, thinning and drawing follow from the row. Hosts get its counts once `RainStats` has a field for
+//! them, which `counts.rs` fills.
 
 use std::f32::consts::TAU;
 use std::path::Path;

@@ -43,7 +43,7 @@ pub fn for_includes(context: &StepContext<'_>, open_ground: &OpenGround, cover: 
             layer(1.1, open_ground.drift.rotate(DVec2::from_angle(0.9)), 0.8),
         ],
         water_colour: puddles.colour,
-        hand_level: puddles.level,
+        manual_level: puddles.level,
         puddle_depth: puddles.depth,
         steepest_puddle: puddles.slope.to_radians().cos(),
         hollows: puddles.hollows,

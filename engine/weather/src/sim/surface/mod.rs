@@ -16,7 +16,7 @@ mod window;
 
 use glam::{DVec3, I64Vec2, Vec2, Vec3Swizzles, Vec4Swizzles};
 use pluvia_gpu::{Buffer, Commands, Image};
-use pluvia_shaders::include::wet_inputs::{self, PLUVIA_KNOTS, PLUVIA_RING_CELLS, PluviaWet};
+use pluvia_shaders::include::wet_inputs::{self, PLUVIA_RING_CELLS, PLUVIA_WALL_SAMPLES, PluviaWet};
 use pluvia_shaders::sim::precipitation::drips::{DRIP_SIDE, DripSite};
 use pluvia_shaders::sim::precipitation::particle::IMPACTS;
 use pluvia_shaders::sim::surface::expose::{self, ESCAPE_LINES, HOLLOW_LINES};
@@ -180,7 +180,7 @@ impl Surfaces {
         let ([kept, gained], has_history) = (self.kept_and_gained, (self.step > 1).into());
         commands
             .pass(wet_movers::Bindings { movers: &self.mover_table, state, shower, wet_inputs, scene })
-            .constants(wet_movers::Constants { kept, gained, has_history, surveys: self.cover.redraws.into() })
+            .constants(wet_movers::Constants { kept, gained, has_history, traces_exposure: self.cover.redraws.into() })
             .dispatch_groups([self.movers.movers.len() as u32, 6, 1]);
         self.find_drips(commands, context, scene);
         &self.drip_sites
@@ -234,7 +234,7 @@ impl Surfaces {
         let tiles = tiles::Resources { jobs: &self.jobs, state };
         let floor_pool = floor_pool::Resources { floor_pool: &self.state.pool };
         let (first_pooled, pool_capacity) = (self.state.first_pooled as u32, self.state.pool_capacity as u32);
-        let rays = HOLLOW_LINES + ESCAPE_LINES + PLUVIA_KNOTS + settings.cover.rays;
+        let rays = HOLLOW_LINES + ESCAPE_LINES + PLUVIA_WALL_SAMPLES + settings.cover.rays;
         let (count, raining) = (self.cover.jobs.len() as u32, (settings.rain.intensity > 0.0).into());
 
         let ((repeats, repeated), (_, drawn)) = (self.drawn.previous(), self.drawn.current());
