@@ -9,8 +9,7 @@ use pluvia_assets::{Aabb, Mesh, Primitive, Result, Scene, SourcePlan, Surface};
 
 use crate::level::Level;
 
-/// A level's collision meshes. They are shared with the weather's sources, and built here only for nodes that stop no
-/// rain.
+/// A level's collision meshes. They are shared with the weather, and built here only for nodes that stop no rain.
 pub struct Colliders(Vec<Collider>);
 
 struct Collider {
@@ -79,9 +78,8 @@ impl Colliders {
             let from_point = DAffine3::from_translation(-point) * *place;
             mesh.bounds().transformed(from_point.as_affine3a()).distance_to(Vec3::ZERO) <= reach
         });
-        NearbyColliders(
-            near.map(|(mesh, place)| (mesh, place.inverse())).filter(|(_, inverse)| inverse.is_finite()).collect(),
-        )
+        let inverted = near.map(|(mesh, place)| (mesh, place.inverse()));
+        NearbyColliders(inverted.filter(|(_, inverse)| inverse.is_finite()).collect())
     }
 }
 

@@ -1,5 +1,4 @@
-//! The demo's frame, with or without a window: it steps the level and the weather, and interleaves Pluvia's passes with
-//! the scene renderer's.
+//! The demo's frame: it steps the level and the weather, and interleaves Pluvia's passes with the renderer's.
 
 use anyhow::{Context, Result};
 use glam::DVec3;
@@ -22,12 +21,12 @@ use crate::sunlight;
 use crate::tour::Tour;
 
 pub struct Engine {
-    runner: Runner,
+    pub runner: Runner,
     pub world: World,
     pub view: ViewId,
-    level: Level,
+    pub level: Level,
     sources: SceneSources,
-    colliders: Colliders,
+    pub colliders: Colliders,
     /// The level's own volumes. Those of its scene file are in `sources`.
     volumes: Vec<VolumeId>,
     gpu_scene: GpuScene,
@@ -79,18 +78,6 @@ impl Engine {
         })
     }
 
-    pub fn level(&self) -> &Level {
-        &self.level
-    }
-
-    pub fn level_mut(&mut self) -> &mut Level {
-        &mut self.level
-    }
-
-    pub fn colliders(&self) -> &Colliders {
-        &self.colliders
-    }
-
     /// The Pluvia source that a scene node belongs to.
     pub fn source_of(&self, node: usize) -> Option<SourceId> {
         self.sources.plans().iter().rposition(|plan| plan.nodes.contains(&node)).map(|index| self.sources.ids()[index])
@@ -100,10 +87,6 @@ impl Engine {
     pub fn cut(&mut self) -> Result<()> {
         self.renderer.cut();
         Ok(self.world.cut(self.view)?)
-    }
-
-    pub fn runner(&mut self) -> &mut Runner {
-        &mut self.runner
     }
 
     /// Replaces the level. If the new one does not fit on the device, the old one stays.
@@ -156,20 +139,16 @@ impl Engine {
         let Self { world, renderer, view, .. } = self;
         let (mut lamps, flames) = (self.level.lamps(), world.flame_lights());
         let lights = [weather_lights(&lamps, eye, self.quality), flames.clone()].concat();
-        lamps.extend(flames.iter().map(|&Light { position, intensity, radius, range, .. }| Lamp {
-            position,
-            intensity,
-            radius,
-            range,
-            cone: None,
-        }));
+        for &Light { position, intensity, radius, range, .. } in &flames {
+            lamps.push(Lamp { position, intensity, radius, range, cone: None });
+        }
         let (scene, lamps, settings) = (&self.level.scene, &lamps, world.settings());
         let lighting = sunlight::lighting(world.sun_direction(), settings.sky.enabled);
         let inputs = FrameInputs { eye, scene, lamps, time: self.time, step: self.step, lighting };
         self.runner.draw(|commands| {
             let camera = renderer.rasterise(commands, &mut self.gpu_scene, &inputs);
             let (light, depth) = (&renderer.gbuffer.light.clone(), &renderer.gbuffer.depth.clone());
-            let (atlas, cascades) = &renderer.sun_shadows(eye)?;
+            let (atlas, cascades) = &renderer.shadows.of_sun(eye)?;
             let mut target = Target::new(light, depth, camera, lighting);
             (target.lights, target.shadows) = (&lights, Some(Shadows::new(atlas, cascades, 0..cascades.len() as u32)));
             let air = world.prepare(commands, *view, &target)?.context("the weather has not taken a step")?;
@@ -177,8 +156,7 @@ impl Engine {
                 commands.clear_image(&renderer.gbuffer.water, [0.0; 4]);
             }
             renderer.light(commands, &inputs, &air);
-            // Sky and water have edges to smooth, so they go before TAA. It would smear rain streaks, so those go
-            // after.
+            // Sky and water have edges to smooth, so they go before TAA. Rain would be smeared, so it goes after.
             target.part = Part::Behind;
             world.draw(commands, *view, &target)?;
             let smoothed = renderer.antialias(commands, &air);

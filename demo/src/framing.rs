@@ -26,14 +26,13 @@ const IN_VIEW: f64 = 0.75;
 /// The opening camera. `camera` and `look_at` are the user's, and override what is chosen here.
 pub fn first_view(engine: &Engine, camera: Option<DVec3>, look_at: Option<DVec3>) -> CameraPose {
     let eye = match camera {
-        Some(camera) => SceneSample::of(engine.colliders()).view_from(camera),
-        None => engine.level().viewpoint.unwrap_or_else(|| SceneSample::of(engine.colliders()).best_view()),
+        Some(camera) => SceneSample::of(&engine.colliders).view_from(camera),
+        None => engine.level.viewpoint.unwrap_or_else(|| SceneSample::of(&engine.colliders).best_view()),
     };
     look_at.map_or(eye, |target| CameraPose::looking_at(eye.position, target))
 }
 
-/// A sample of the scene's triangles. They are weighted by count and not by area, so a vast ground plane does not
-/// dominate.
+/// A sample of the scene's triangles, weighted by count and not by area, so a vast ground plane does not dominate.
 struct SceneSample<'a> {
     nearby: NearbyColliders<'a>,
     meshes: usize,
@@ -77,8 +76,7 @@ impl<'a> SceneSample<'a> {
         scored_view.map_or_else(|| CameraPose::looking_at(position, self.centre), |(_, eye)| eye)
     }
 
-    /// For an environment, the candidate position with the best score. For an object, a three-quarter view of all of
-    /// it.
+    /// In an environment, the best-scoring candidate position. For an object, a three-quarter view of all of it.
     fn best_view(&self) -> CameraPose {
         let count = if self.is_environment() { CANDIDATES.min(MAX_TESTS / (SAMPLES * self.meshes)) } else { 0 };
         let views = (0..count).into_par_iter().filter_map(|index| self.scored_view(self.candidate(index, count)?));

@@ -30,7 +30,7 @@ pub fn run(arguments: &Arguments, level: Level, output_files: OutputFiles) -> Re
     let mut step = Step::new(STEP);
     step.wait_for_bakes = true;
     let mut gui = arguments.inspector.then(|| Gui::new(&device, arguments)).transpose()?;
-    let (mut tour, game) = (arguments.tour.then(Tour::default), Game::new(engine.colliders(), eye));
+    let (mut tour, game) = (arguments.tour.then(Tour::default), Game::new(&engine.colliders, eye));
     let mut pictures = output_files.pictures.iter().peekable();
     for frame in 1..=arguments.frames() {
         let files: Vec<_> = std::iter::from_fn(|| pictures.next_if(|(number, _)| *number == frame)).collect();
@@ -52,7 +52,7 @@ pub fn run(arguments: &Arguments, level: Level, output_files: OutputFiles) -> Re
             Ok(())
         })?;
         if !files.is_empty() {
-            engine.runner().finish()?;
+            engine.runner.finish()?;
             let pixels = readback.take().context("a frame did not come back from the GPU")?;
             files.iter().try_for_each(|(_, file)| save(file, arguments.size, &pixels))?;
         }

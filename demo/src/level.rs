@@ -111,13 +111,8 @@ impl Level {
                 _ => return None,
             };
             let range = light.range.unwrap_or(Lamp::range_for(intensity));
-            (intensity.max_element() > 0.0 && range > 0.0).then_some(Lamp {
-                position: place.translation,
-                intensity,
-                radius: 0.1,
-                range,
-                cone,
-            })
+            let lamp = Lamp { position: place.translation, intensity, radius: 0.1, range, cone };
+            (intensity.max_element() > 0.0 && range > 0.0).then_some(lamp)
         });
         self.props.lamps(&self.scene).chain(from_file).collect()
     }

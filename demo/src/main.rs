@@ -41,13 +41,9 @@ fn main() -> ExitCode {
     let filter = Targets::new().with_default(LevelFilter::WARN).with_targets(quiet);
     let log = tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false);
     log.finish().with(filter).init();
-    match run(&arguments) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    let Err(error) = run(&arguments) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
 }
 
 fn run(arguments: &Arguments) -> Result<()> {

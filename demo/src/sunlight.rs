@@ -12,8 +12,7 @@ const STRENGTHS: [(f32, f32); 7] =
 /// This tint above the atmosphere makes sunlight white at the ground.
 const WHITE_BALANCE: Vec3 = Vec3::new(0.92, 1.0, 1.16);
 
-/// The frame's lighting. The sky and ground colours are those of an overcast day, and are used only when Pluvia's sky
-/// is off.
+/// The frame's lighting. The sky and ground are an overcast day's, and are used only when Pluvia's sky is off.
 pub fn lighting(towards_sun: Vec3, has_sky: bool) -> Lighting {
     let elevation = towards_sun.y.clamp(-1.0, 1.0).asin().to_degrees().clamp(STRENGTHS[0].0, STRENGTHS[6].0);
     let after = STRENGTHS.iter().position(|(known, _)| *known >= elevation).unwrap_or(0).max(1);

@@ -1,5 +1,4 @@
-//! Updating the aquarium's distance field: among random instances, against a dense rebuild, and in the scene with each
-//! kind of culling.
+//! Updating the aquarium: among random instances, against a dense rebuild, and in the scene with each kind of culling.
 
 use anyhow::Result;
 use glam::DVec3;

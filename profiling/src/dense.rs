@@ -22,22 +22,14 @@ pub fn rebuild(device: &Device, scene: &RandomInstances) -> Result<Samples> {
             DAffine3::from_translation(field.bounds().min.into()) * DAffine3::from_scale(field.bounds().size().into());
         let rows = glam::DMat4::from((*pose * cube).inverse()).as_mat4().transpose();
         let scale = pose.matrix3.x_axis.length() as f32;
-        DenseInstance {
-            unit_from_scene: [rows.x_axis, rows.y_axis, rows.z_axis],
-            slot: slot as f32,
-            scale,
-            ..Default::default()
-        }
+        let unit_from_scene = [rows.x_axis, rows.y_axis, rows.z_axis];
+        DenseInstance { unit_from_scene, slot: slot as f32, scale, ..Default::default() }
     };
     let table: Vec<_> = scene.poses.iter().zip(scene.shapes.iter().enumerate().cycle()).map(instance).collect();
     let texels: Vec<_> = scene.shapes.iter().flat_map(|(_, field)| field.values()).copied().collect();
     let instances = &Buffer::new(device, "baseline/instances", table.len())?;
-    let constants = dense_composite::Constants {
-        low: Vec3::splat(-12.8),
-        voxel: 0.1,
-        count: table.len() as u32,
-        slots: slots as f32,
-    };
+    let (low, count) = (Vec3::splat(-12.8), table.len() as u32);
+    let constants = dense_composite::Constants { low, voxel: 0.1, count, slots: slots as f32 };
 
     let (mut stream, mut samples) = (Stream::new(device, QueueRole::Compute, "baseline")?, Samples::default());
     for _ in 0..if device.capabilities().software { 1 } else { 25 } {

@@ -1,5 +1,4 @@
-//! A step of a million drops in the scene, compared with a kernel that only moves them and with collision by triangles
-//! alone.
+//! A step of a million drops, compared with a kernel that only moves them and with collision by triangles alone.
 
 use anyhow::Result;
 use glam::Vec3;

@@ -84,14 +84,12 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let mut options = bench.options.clone();
     options.async_compute = false;
     let one_queue = Device::new(bench.device.instance(), &options)?;
-    let row = |(name, drops)| {
+    let row = |name, drops| {
         let ([overlapped, alone], [in_order, _]) =
             (play(bench, &bench.device, drops)?, play(bench, &one_queue, drops)?);
         let row = Row::new(name, overlapped).baseline("on one queue", in_order).baseline("the host alone", alone);
-        Ok(row.facts(json!({ "has_second_queue": bench.device.capabilities().async_compute })))
+        anyhow::Ok(row.facts(json!({ "has_second_queue": bench.device.capabilities().async_compute })))
     };
-    [("queues: a host's frame with default rain", None), ("queues: the same with 1 M drops", Some(MILLION))]
-        .into_iter()
-        .map(row)
-        .collect()
+    let usual = row("queues: a host's frame with default rain", None)?;
+    Ok(vec![usual, row("queues: the same with 1 M drops", Some(MILLION))?])
 }

@@ -28,10 +28,8 @@ pub fn cube() -> Primitive {
 
 pub fn ball() -> Primitive {
     let ring = |ring: u32| {
-        (
-            if ring.is_multiple_of(24) { 0.0 } else { 0.5 * (ring as f32 * PI / 24.0).sin() },
-            0.5 * (ring as f32 * PI / 24.0).cos(),
-        )
+        let angle = ring as f32 * PI / 24.0;
+        (if ring.is_multiple_of(24) { 0.0 } else { 0.5 * angle.sin() }, 0.5 * angle.cos())
     };
     lathe(&(0..=24).map(ring).collect::<Vec<_>>(), 32)
 }

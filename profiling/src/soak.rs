@@ -29,10 +29,8 @@ struct Shelter {
 impl Shelter {
     fn frame(&self, time: f64) -> DAffine3 {
         let circling = dvec3((4.0 * time).sin(), 0.0, (4.0 * time).cos()) * self.spin.length().min(1.0);
-        DAffine3::from_rotation_translation(
-            DQuat::from_scaled_axis(self.spin * time) * self.turn,
-            self.centre + circling,
-        )
+        let turn = DQuat::from_scaled_axis(self.spin * time) * self.turn;
+        DAffine3::from_rotation_translation(turn, self.centre + circling)
     }
 
     /// The walls' transform. It is mirrored and scaled unevenly, so that those cases are tested too.
@@ -46,11 +44,8 @@ fn build(harness: &mut Harness, home: DVec3, random: &mut fastrand::Rng) -> Resu
         let corner = |(u, v)| {
             glam::Vec3::from(std::array::from_fn(|axis| [(index % 2) as f32 - 0.5, u, v][(axis + index / 2) % 3]))
         };
-        shapes::mesh(&Primitive::new(
-            [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(corner).into(),
-            vec![[0, 1, 2], [0, 2, 3]],
-            0,
-        ))
+        let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(corner);
+        shapes::mesh(&Primitive::new(corners.into(), vec![[0, 1, 2], [0, 2, 3]], 0))
     };
     let walls = (0..6).map(wall).collect::<Result<Vec<_>, _>>()?;
     let mut shelter = |plot: u32| {
@@ -104,12 +99,8 @@ pub fn run(device: &Device, drops: u64) -> Result<()> {
         frames += 1;
     }
     let rain = harness.stats()?.rain;
-    println!(
-        "{}: {} drops in {frames} frames; {impacts} of {} impacts checked; {leaks} inside a shelter",
-        device.capabilities().name,
-        rain.drops.born,
-        rain.impacts
-    );
+    let (gpu, born, landed) = (&device.capabilities().name, rain.drops.born, rain.impacts);
+    println!("{gpu}: {born} drops in {frames} frames; {impacts} of {landed} impacts checked; {leaks} inside a shelter");
     ensure!(leaks == 0 && impacts == rain.impacts, "the soak failed");
     Ok(())
 }

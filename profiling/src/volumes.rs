@@ -50,10 +50,8 @@ fn drawing(bench: &Bench, file: &VolumeFile, settings: &[&str]) -> Result<Sample
     let mut harness = Harness::new(&bench.device, &bench.empty, &settings)?;
     let [low, high] = file.header().bounds();
     for index in 0..8u8 {
-        let (turn, place) = (
-            DQuat::from_rotation_y(index.into()),
-            dvec3(0.6 * (f64::from(index) - 3.5), -2.5, -6.0 - f64::from(index % 2)),
-        );
+        let turn = DQuat::from_rotation_y(index.into());
+        let place = dvec3(0.6 * (f64::from(index) - 3.5), -2.5, -6.0 - f64::from(index % 2));
         let pose = DAffine3::from_scale_rotation_translation(DVec3::splat(5.0 / (high.y - low.y)), turn, place);
         let id = harness.world.add_volume(Volume::new(file.clone(), pose))?;
         harness.world.seek_volume(id, 0.047 * f64::from(index))?;

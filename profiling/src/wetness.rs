@@ -66,16 +66,11 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
 
     let walk = |kind| walk(bench, &gbuffer, [&albedo, &normal, &material], kind);
     let (baseline, _) = walk(Walk::RedrawingTheMap)?;
-    let row = |(name, kind)| {
+    let row = |name, kind| {
         let (samples, facts) = walk(kind)?;
         let row = Row::new(name, samples).baseline("drawing the whole map anew", baseline.clone());
-        Ok(row.goal(Goal::AtMost(0.15)).facts(facts))
+        anyhow::Ok(row.goal(Goal::AtMost(0.15)).facts(facts))
     };
-    [
-        ("wetness: walking, at 1080p", Walk::AmongStillThings),
-        ("wetness: the same, among movers", Walk::AmongMovingThings),
-    ]
-    .into_iter()
-    .map(row)
-    .collect()
+    let still = row("wetness: walking, at 1080p", Walk::AmongStillThings)?;
+    Ok(vec![still, row("wetness: the same, among movers", Walk::AmongMovingThings)?])
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::{DMat4, Quat, Vec3};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
-use pluvia_assets::{Aabb, Material, Primitive, Sampler, Surface, TextureSlot, Wrap};
+use pluvia_assets::{Aabb, Material, Primitive, Sampler, Surface, Texture, TextureSlot, Wrap};
 use serde_json::{Value, json};
 
 use crate::level::{CANDELAS, Level};
@@ -52,14 +52,9 @@ impl Binary {
 pub fn encode(level: &Level) -> Result<Vec<u8>> {
     let (scene, mut binary) = (&level.scene, Binary::default());
     let mut images = Vec::new();
-    for texture in &scene.textures {
+    for Texture { rgba, width, height, .. } in &scene.textures {
         let mut png = Vec::new();
-        PngEncoder::new(&mut png).write_image(
-            &texture.rgba,
-            texture.width,
-            texture.height,
-            ExtendedColorType::Rgba8,
-        )?;
+        PngEncoder::new(&mut png).write_image(rgba, *width, *height, ExtendedColorType::Rgba8)?;
         images.push(json!({ "bufferView": binary.view(&png), "mimeType": "image/png" }));
     }
     let meshes = scene.models.iter().map(|model| {
@@ -155,7 +150,7 @@ fn sampler(sampler: Sampler) -> Value {
 #[cfg(test)]
 mod tests {
     use glam::{DAffine3, Vec2, Vec4};
-    use pluvia_assets::{Model, Node, Scene, Texture};
+    use pluvia_assets::{Model, Node, Scene};
 
     use super::*;
 

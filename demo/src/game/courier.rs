@@ -52,25 +52,18 @@ impl Courier {
 
     /// Poses the player's nodes, and hides unused ones under the ground. Returns a point just above the parcel.
     pub fn pose(&self, level: &mut Level, head: CameraPose, figure_shows: bool, carrying: bool) -> DVec3 {
-        let body = DAffine3::from_rotation_translation(
-            DQuat::from_rotation_y(head.yaw.into()),
-            head.position - DVec3::Y * EYE_HEIGHT,
-        );
+        let feet = head.position - DVec3::Y * EYE_HEIGHT;
+        let body = DAffine3::from_rotation_translation(DQuat::from_rotation_y(head.yaw.into()), feet);
         let parcel = body * DAffine3::from_translation(dvec3(0.0, 1.15, -0.42));
         let Some(player) = level.player_nodes() else { return parcel.translation };
         let tilt = Quat::from_rotation_arc(Vec3::Y, (Vec3::Y + self.lean.0).normalize()).as_dquat().normalize();
         let width = 0.06 + 0.94 * f64::from(self.spread);
-        let umbrella = DAffine3::from_scale_rotation_translation(
-            dvec3(width, 1.0, width),
-            tilt,
-            body.transform_point3(dvec3(0.2, 1.2, -0.3)),
-        );
+        let hand = body.transform_point3(dvec3(0.2, 1.2, -0.3));
+        let umbrella = DAffine3::from_scale_rotation_translation(dvec3(width, 1.0, width), tilt, hand);
         let swing = (self.stride.0 * 3.2).sin() * (self.stride.1 / 5.0).min(0.7);
         let leg = |side: f64| {
-            body * DAffine3::from_rotation_translation(
-                DQuat::from_rotation_x(side * swing),
-                dvec3(0.1 * side, 0.9, 0.0),
-            )
+            let hip = dvec3(0.1 * side, 0.9, 0.0);
+            body * DAffine3::from_rotation_translation(DQuat::from_rotation_x(side * swing), hip)
         };
         for (node, place, shows) in [
             (player.coat, body, figure_shows),

@@ -36,10 +36,10 @@ impl Game {
 
     /// Starts the errand at the post office, if the level is the town.
     pub fn restart(&mut self, engine: &mut Engine) -> Result<()> {
-        if engine.level().player_nodes().is_some() {
+        if engine.level.player_nodes().is_some() {
             self.end_errand(engine)?;
             let eye = START + DVec3::Y * EYE_HEIGHT;
-            self.player = Player::new(engine.colliders(), CameraPose::looking_at(eye, eye + DVec3::NEG_X));
+            self.player = Player::new(&engine.colliders, CameraPose::looking_at(eye, eye + DVec3::NEG_X));
             (self.errand, self.courier) = (Some(Errand::new(engine.world.settings().clone())), Courier::default());
             let mut taps = Taps::default();
             taps.impacts = true;
@@ -52,20 +52,18 @@ impl Game {
     /// Moves the player and submits the weather's step. Returns the camera. Flying abandons the errand.
     pub fn advance(&mut self, engine: &mut Engine, movement: MoveInput, step: Step) -> Result<CameraPose> {
         let seconds = step.seconds;
-        self.player.advance(engine.colliders(), movement, seconds.into());
+        self.player.advance(&engine.colliders, movement, seconds.into());
         if self.player.flying && self.errand.is_some() {
             self.end_errand(engine)?;
         }
-        let (head, eye) = (self.player.eye(), self.eye(engine.colliders()));
+        let (head, eye) = (self.player.eye(), self.eye(&engine.colliders));
 
         // Each step queries the wetness at the player's head and at the parcel. The answers come a few frames later.
         let answers = engine.world.take_wetness(engine.view)?;
         let latest = answers.last_chunk().map(|[ears, parcel]| (ears.shelter, parcel.exposure));
         self.shelter = latest.map_or(self.shelter, |latest| latest.0);
-        let (parcel, impacts) = (
-            engine.level().player_nodes().and_then(|player| engine.source_of(player.parcel)),
-            engine.world.take_impacts(engine.view)?,
-        );
+        let parcel = engine.level.player_nodes().and_then(|player| engine.source_of(player.parcel));
+        let impacts = engine.world.take_impacts(engine.view)?;
         if let Some(errand) = &mut self.errand {
             errand.exposure = latest.map_or(errand.exposure, |latest| latest.1);
             let hits = impacts.iter().filter(|impact| impact.source.is_some() && impact.source == parcel).count();
@@ -81,7 +79,7 @@ impl Game {
 
         let (wind, carrying) = (engine.world.settings().rain.wind, self.errand.is_some());
         self.courier.advance(head, wind, seconds);
-        let parcel_top = self.courier.pose(engine.level_mut(), head, self.orbiting && !self.player.flying, carrying);
+        let parcel_top = self.courier.pose(&mut engine.level, head, self.orbiting && !self.player.flying, carrying);
         if engine.world.settings().wet.enabled {
             engine.world.ask_wetness(engine.view, &[head.position + DVec3::Y * 0.9, parcel_top].map(WetQuery::new))?;
         }
@@ -101,10 +99,8 @@ impl Game {
             return head;
         }
         let back = (head.rotation() * glam::vec3(0.2, 0.1, 1.0)).as_dvec3().normalize();
-        let room = colliders
-            .near(head.position, ORBIT as f32)
-            .raycast(head.position, back, ORBIT)
-            .map_or(ORBIT, |wall| wall.distance);
+        let wall = colliders.near(head.position, ORBIT as f32).raycast(head.position, back, ORBIT);
+        let room = wall.map_or(ORBIT, |wall| wall.distance);
         CameraPose { position: head.position + back * (room - 0.25).max(0.0), ..head }
     }
 }
@@ -145,7 +141,7 @@ mod tests {
 
     /// Runs from corner to corner, with the umbrella furled.
     fn play(engine: &mut Engine, route: &[[f64; 2]]) -> Errand {
-        let mut game = Game::new(engine.colliders(), engine.level().viewpoint.unwrap());
+        let mut game = Game::new(&engine.colliders, engine.level.viewpoint.unwrap());
         game.restart(engine).unwrap();
         let mut corners = route.iter().map(|&[x, z]| DVec3::new(x, 0.0, z)).peekable();
         for _ in 0..400 {
@@ -157,7 +153,7 @@ mod tests {
             game.player.turn(CameraPose::looking_at(here, corner).yaw - game.player.eye().yaw, 0.0);
             let pace = (corner.distance(here) / (0.125 * crate::player::RUN)).min(1.0) as f32;
             game.advance(engine, MoveInput { travel: Vec3::NEG_Z * pace, sprint: true }, Step::new(0.125)).unwrap();
-            engine.runner().finish().unwrap();
+            engine.runner.finish().unwrap();
         }
         let errand = game.errand.clone().unwrap();
         assert!(errand.outcome.is_some(), "stuck at {}", game.player.eye().position);

@@ -41,10 +41,9 @@ impl Inspector {
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     ui.collapsing("GPU times, memory and counts", |ui| stats::show(ui, engine));
                     ui.collapsing("Smoke and fire", |ui| {
-                        volumes::show(ui, &mut engine.world, engine.view)
-                            .err()
-                            .into_iter()
-                            .for_each(|error| self.message = error.to_string());
+                        if let Err(error) = volumes::show(ui, &mut engine.world, engine.view) {
+                            self.message = error.to_string();
+                        }
                     });
                     let group = |setting: &Setting| setting.key().split('.').next().unwrap_or_default();
                     for members in Settings::describe().chunk_by(|a, b| group(a) == group(b)) {
@@ -74,10 +73,8 @@ impl Inspector {
         ui.horizontal(|ui| {
             if ui.button("Save to").clicked() {
                 let saved = self.files.save(Path::new(&self.file), settings, &engine.outputs);
-                self.message = saved.map_or_else(
-                    |error| error.to_string(),
-                    |()| format!("saved; open it with --settings {}", self.file),
-                );
+                let advice = format!("saved; open it with --settings {}", self.file);
+                self.message = saved.err().map_or(advice, |error| error.to_string());
             }
             ui.text_edit_singleline(&mut self.file);
         });
@@ -87,11 +84,8 @@ impl Inspector {
     fn row(&mut self, ui: &mut Ui, setting: &Setting, settings: &mut Settings) {
         let (key, choices) = (setting.key(), setting.choices());
         let value = settings.get(key).unwrap_or_default();
-        ui.label(key.rsplit('.').next().unwrap_or(key)).on_hover_text(format!(
-            "{}\nIt takes {}.",
-            setting.description(),
-            setting.expected()
-        ));
+        let help = format!("{}\nIt takes {}.", setting.description(), setting.expected());
+        ui.label(key.rsplit('.').next().unwrap_or(key)).on_hover_text(help);
         let numbers: Option<Vec<f64>> =
             value.trim_matches(['[', ']']).split(',').map(|number| number.trim().parse().ok()).collect();
         let changed = if let Ok(mut flag) = value.parse::<bool>() {
@@ -114,13 +108,9 @@ impl Inspector {
                 ui.weak(setting.unit());
                 changes > 0
             });
-            let texts: Vec<_> = numbers
-                .iter()
-                .map(|number| step.map_or(*number, |step| (number / step).round() * step).to_string())
-                .collect();
-            dragged
-                .inner
-                .then(|| if value.starts_with('[') { format!("[{}]", texts.join(", ")) } else { texts.concat() })
+            let snapped = |&number: &f64| step.map_or(number, |step| (number / step).round() * step).to_string();
+            let text = numbers.iter().map(snapped).collect::<Vec<_>>().join(", ");
+            dragged.inner.then(|| if value.starts_with('[') { format!("[{text}]") } else { text })
         } else {
             let mut draft = self.drafts.remove(key).unwrap_or(value);
             let field = ui.text_edit_singleline(&mut draft);

@@ -30,24 +30,16 @@ pub struct Gui {
 impl Gui {
     pub fn new(device: &Device, arguments: &Arguments) -> Result<Self> {
         let (context, textures, shapes) = Default::default();
-        Ok(Self {
-            context,
-            inspector: Inspector::new(arguments.settings.file()),
-            shows_controls: true,
-            painter: Painter::new(device)?,
-            textures,
-            shapes,
-            width: 1.0,
-        })
+        let (inspector, painter) = (Inspector::new(arguments.settings.file()), Painter::new(device)?);
+        Ok(Self { context, inspector, shows_controls: true, painter, textures, shapes, width: 1.0 })
     }
 
     /// Lays out a frame, and acts on its input. A tour has no game.
     pub fn update(&mut self, input: egui::RawInput, engine: &mut Engine, game: Option<&Game>) -> egui::PlatformOutput {
         self.width = input.screen_rect.map_or(1.0, |screen| screen.width());
         let mut output = self.context.run_pass(input, |context| {
-            game.into_iter().for_each(|game| {
-                hud::show(context, game, engine.level().player_nodes().is_some(), self.shows_controls)
-            });
+            game.into_iter()
+                .for_each(|game| hud::show(context, game, engine.level.player_nodes().is_some(), self.shows_controls));
             self.inspector.show(context, engine);
         });
         self.textures.append(std::mem::take(&mut output.textures_delta));

@@ -51,10 +51,8 @@ impl Painter {
         }
 
         let (mut triangles, mut lists) = (Vec::new(), BTreeMap::<_, Vec<u32>>::new());
-        let (pixel, last) = (
-            |point: egui::Pos2| Vec2::new(point.x, point.y) * scale,
-            glam::UVec3::from(display.size()).truncate().as_vec2() - 1.0,
-        );
+        let pixel = |point: egui::Pos2| Vec2::new(point.x, point.y) * scale;
+        let last = glam::UVec3::from(display.size()).truncate().as_vec2() - 1.0;
         for ClippedPrimitive { clip_rect, primitive } in shapes {
             let (Primitive::Mesh(mesh), clip) = (primitive, [clip_rect.min, clip_rect.max].map(pixel)) else {
                 continue;

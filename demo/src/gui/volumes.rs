@@ -12,11 +12,8 @@ pub fn show(ui: &mut Ui, world: &mut World, view: ViewId) -> Result<()> {
     for id in world.volumes().collect::<Vec<_>>() {
         let name = world.volume(id)?.file.path().file_name().unwrap_or_default().display().to_string();
         let title = format!("{name} ({:?})", world.volume_standing(view, id)?);
-        CollapsingHeader::new(title)
-            .id_salt(id.to_bits())
-            .show(ui, |ui| page(ui, world, id))
-            .body_returned
-            .transpose()?;
+        let header = CollapsingHeader::new(title).id_salt(id.to_bits());
+        header.show(ui, |ui| page(ui, world, id)).body_returned.transpose()?;
     }
     Ok(())
 }

@@ -57,18 +57,15 @@ impl GBuffer {
         clip_from_eye: Mat4,
     ) {
         let Self { depth, albedo, normal, finish, facet, motion, light: emitted, ids, .. } = self;
-        let (geometry, materials, corners) = (gpu_scene.geometry(), gpu_scene.materials(), gpu_scene.corners());
+        let (geometry, materials, corners) = (gpu_scene.geometry(), gpu_scene.materials(), &gpu_scene.corners);
         let ([width, height, _], draws) = (self.pixels(), gpu_scene.cull(clip_from_eye, Viewer::Camera));
         let solid = (solid_vert::Bindings { geometry }, solid_frag::Bindings { geometry });
         let single_sided = (solid_vert::Bindings { geometry }, single_sided_frag::Bindings { geometry });
         let cutout =
             (cutout_vert::Bindings { geometry, materials }, cutout_frag::Bindings { geometry, materials, view });
+        let target = RenderTarget { depth, ids: Some(ids), offset: [0; 2], size: [width, height] };
         commands
-            .raster(
-                "demo/visibility",
-                RenderTarget { depth, ids: Some(ids), offset: [0; 2], size: [width, height] },
-                corners,
-            )
+            .raster("demo/visibility", target, corners)
             .shaded(solid, solid_vert::Constants { clip_from_eye }, &draws.solid)
             .shaded(single_sided, solid_vert::Constants { clip_from_eye }, &draws.single_sided)
             .shaded(cutout, cutout_vert::Constants { clip_from_eye }, &draws.cutout)

@@ -18,7 +18,8 @@ const OUTLINE_COLOUR: f32 = 0.1;
 pub struct GpuScene {
     vertices: Buffer<Vertex>,
     other_uvs: Buffer<Vec2>,
-    corners: Buffer<u32>,
+    /// The index buffer.
+    pub(super) corners: Buffer<u32>,
     instances: Buffer<Instance>,
     materials: Materials,
     submeshes: Vec<Submesh>,
@@ -82,12 +83,8 @@ impl GpuScene {
                     placements.push(Placement { deforms, ..Placement::new(scene, node, submeshes.len(), material) });
                     placed.push(Instance { kind: kind(&scene.nodes[node]), ..submesh.instance });
                 }
-                deformed.extend(deforms.then(|| DeformedMesh {
-                    node: nodes[0],
-                    primitive: index,
-                    submesh: submeshes.len(),
-                    order,
-                }));
+                let mesh = DeformedMesh { node: nodes[0], primitive: index, submesh: submeshes.len(), order };
+                deformed.extend(deforms.then_some(mesh));
                 submeshes.push(submesh);
             }
         }
@@ -109,8 +106,7 @@ impl GpuScene {
         Ok(gpu_scene)
     }
 
-    /// Uploads every instance's transform to this frame's eye space. The camera's position is subtracted in double
-    /// precision.
+    /// Uploads every instance's transform to eye space. The camera's position is subtracted in double precision.
     pub(super) fn place(&mut self, commands: &mut Commands<'_>, inputs: &FrameInputs<'_>, frame: u32) {
         if frame == 0 || inputs.scene.is_animated() {
             for deformed in &self.deformed {
@@ -160,10 +156,6 @@ impl GpuScene {
             }
         }
         draws
-    }
-
-    pub(super) fn corners(&self) -> &Buffer<u32> {
-        &self.corners
     }
 
     pub(super) fn geometry(&self) -> geometry::Resources<'_> {

@@ -24,13 +24,8 @@ pub struct VisibleLamps<'frame> {
     count: usize,
 }
 
-/// Selects the frame's lamps. If there are more than the budget allows, those that look brightest from the camera are
-/// kept.
-pub fn choose<'frame>(
-    commands: &mut Commands<'frame>,
-    inputs: &FrameInputs<'_>,
-    budget: &Budget,
-) -> VisibleLamps<'frame> {
+/// Selects the frame's lamps. Beyond the budget, those that look brightest from the camera are kept.
+pub fn choose<'a>(commands: &mut Commands<'a>, inputs: &FrameInputs<'_>, budget: &Budget) -> VisibleLamps<'a> {
     let mut lamps: Vec<_> = inputs.lamps.iter().map(|lamp| to_eye_space(lamp, inputs.eye.position)).collect();
     let forward = inputs.eye.forward();
     lamps.retain(|lamp| lamp.position.dot(forward) > -lamp.range);

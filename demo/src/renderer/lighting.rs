@@ -27,17 +27,11 @@ impl Inputs<'_> {
 
 /// Adds the sun, the lamps and diffuse skylight.
 pub fn shade(commands: &mut Commands<'_>, inputs: &Inputs<'_>, lamps: Binned<'_>, plain_sky: Vec3) {
+    let (&Inputs { gbuffer: GBuffer { light, .. }, view, sky, .. }, Binned { lamps, lamp_bits }) = (inputs, lamps);
     commands
-        .pass(shade::Bindings {
-            lamp_bits: lamps.lamp_bits,
-            light: &inputs.gbuffer.light,
-            sky: inputs.sky,
-            gbuffer: inputs.surfaces(),
-            lamps: lamps.lamps,
-            view: inputs.view,
-        })
+        .pass(shade::Bindings { lamp_bits, light, sky, gbuffer: inputs.surfaces(), lamps, view })
         .constants(shade::Constants { plain_sky })
-        .dispatch(inputs.gbuffer.pixels());
+        .dispatch(light.size());
 }
 
 pub struct Reflections {

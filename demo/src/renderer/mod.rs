@@ -1,5 +1,4 @@
-//! The demo's deferred renderer. Pluvia's sky lights the scene, and the weather is drawn between this renderer's
-//! stages.
+//! The demo's deferred renderer. Pluvia's sky lights the scene, and the weather is drawn between its stages.
 //!
 //! Only depth and a visibility buffer are rasterised; all shading is in compute. Positions reach the GPU relative to
 //! the camera, which is called eye space here, so a scene is as precise 1,000 km out as at the origin.
@@ -19,7 +18,7 @@ mod skinning;
 mod taa;
 mod textures;
 
-use pluvia::{AirInputs, Camera, Lighting, ShadowView};
+use pluvia::{AirInputs, Camera, Lighting};
 use pluvia_assets::Scene;
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, Result, Sampling, Uniform, vk};
 use pluvia_shaders::demo::view;
@@ -58,7 +57,7 @@ pub struct Renderer {
     projection: Projection,
     /// This frame's view uniform.
     view: view::View,
-    shadows: ShadowMaps,
+    pub shadows: ShadowMaps,
     lamp_bins: LampBins,
     pub gbuffer: GBuffer,
     occlusion: Occlusion,
@@ -112,11 +111,6 @@ impl Renderer {
         camera
     }
 
-    /// The sun's shadow atlas, and its cascades.
-    pub fn sun_shadows(&self, eye: CameraPose) -> Result<(Image, Vec<ShadowView>)> {
-        self.shadows.of_sun(eye).map(|(atlas, views)| (atlas, views.into()))
-    }
-
     /// Lights the G-buffer, into its `light`.
     pub fn light(&mut self, commands: &mut Commands<'_>, inputs: &FrameInputs<'_>, air: &AirInputs) {
         let Self { budget, shadows, lamp_bins, gbuffer, occlusion, reflections, .. } = self;
@@ -134,12 +128,12 @@ impl Renderer {
     pub fn antialias(&mut self, commands: &mut Commands<'_>, air: &AirInputs) -> Image {
         let (view, weather) = (&commands.uniform(&self.view), commands.uniform(&air.constants));
         self.taa.resolve(commands, &self.gbuffer, view::Resources { view }, bind(air, &weather));
-        self.taa.colour().clone()
+        self.taa.colour.clone()
     }
 
     /// Runs bloom, exposure and tone mapping on the result of TAA, and returns the 8-bit sRGB picture.
     pub fn post_process(&self, commands: &mut Commands<'_>) -> &Image {
-        self.post_process.post_process(commands, self.taa.colour())
+        self.post_process.post_process(commands, &self.taa.colour)
     }
 }
 

@@ -5,8 +5,7 @@ use pluvia_shaders::demo::{bloom_down, bloom_up, meter, tonemap};
 
 use super::half_float_image;
 
-/// Bloom downsamples until the picture is about this many texels high, so that its radius is the same at any
-/// resolution.
+/// Bloom downsamples to about this many texels high, so that its radius is the same at any resolution.
 const COARSEST_HEIGHT: u32 = 12;
 /// Seconds that the exposure takes to follow most of a change.
 const ADAPTATION_TIME: f32 = 0.8;
@@ -31,8 +30,7 @@ impl PostProcess {
         })
     }
 
-    /// Sets how far the exposure adapts in this frame of `step` seconds. On the first frame after a cut, it adapts at
-    /// once.
+    /// Sets how far the exposure adapts in a frame of `step` seconds. After a cut, it adapts at once.
     pub fn adapt(&mut self, step: f32, frame: u32) {
         self.adaptation = if frame == 0 { 1.0 } else { 1.0 - f32::exp(-step / ADAPTATION_TIME) };
     }

@@ -32,8 +32,7 @@ impl Quality {
         if device.software { Self::Low } else { Self::High }
     }
 
-    /// The render resolution for a window. It is lower than the window's if that has more pixels than the preset
-    /// allows.
+    /// The render resolution: the window's, scaled down if that has more pixels than the preset allows.
     pub fn picture_size(self, window: [u32; 2]) -> [u32; 2] {
         let affordable = match self {
             Self::Low => 640.0 * 360.0,

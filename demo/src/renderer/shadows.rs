@@ -121,7 +121,7 @@ impl<const TILES: usize> Atlas<TILES> {
         let cutout =
             (cutout_vert::Bindings { geometry, materials }, cutout_shadow_frag::Bindings { geometry, materials });
         commands
-            .raster(self.name, target, gpu_scene.corners())
+            .raster(self.name, target, &gpu_scene.corners)
             .depth_only(solid_vert::Bindings { geometry }, solid_vert::Constants { clip_from_eye }, &draws.solid)
             .shaded(cutout, cutout_vert::Constants { clip_from_eye }, &draws.cutout)
             .finish();

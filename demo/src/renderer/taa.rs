@@ -10,18 +10,14 @@ use super::half_float_image;
 pub struct Taa {
     past: Image,
     next: Image,
-    colour: Image,
+    /// The last resolved frame. It is a copy of the history, so what is drawn over it does not enter later frames.
+    pub colour: Image,
 }
 
 impl Taa {
     pub fn new(device: &Device, size: [u32; 2]) -> Result<Self> {
         let image = |name| half_float_image(device, name, size);
         Ok(Self { past: image("demo/history")?, next: image("demo/history")?, colour: image("demo/colour")? })
-    }
-
-    /// The last resolved frame. It is a copy of the history, so what is drawn over it does not enter later frames.
-    pub fn colour(&self) -> &Image {
-        &self.colour
     }
 
     pub fn resolve(

@@ -53,7 +53,7 @@ impl<'a> Session<'a> {
         let window = events.create_window(attributes.with_title(title(arguments.scene.as_deref(), None)));
         let window = Arc::new(window.context("cannot open a window; use --headless to do without one")?);
         let swapchain = Swapchain::new(&window, arguments.instance_options(), arguments.device_options())?;
-        let device = swapchain.device().clone();
+        let device = swapchain.device.clone();
         let (quality, mut gui) = (arguments.quality(&device), Gui::new(&device, arguments)?);
         gui.inspector.open = arguments.inspector;
         let loader = Loader::new(arguments.scene.clone(), &level, quality);
@@ -61,7 +61,7 @@ impl<'a> Session<'a> {
         let input = egui_winit::State::new(gui.context.clone(), egui::ViewportId::ROOT, &*window, None, None, None);
         Ok(Self {
             arguments,
-            game: Game::new(engine.colliders(), framing::first_view(&engine, arguments.camera, arguments.look_at)),
+            game: Game::new(&engine.colliders, framing::first_view(&engine, arguments.camera, arguments.look_at)),
             loader,
             engine,
             input,
@@ -108,9 +108,8 @@ impl<'a> Session<'a> {
         self.controls.take_actions().into_iter().try_for_each(|action| self.act(action))?;
         let Some(frame) = self.swapchain.acquire()? else { return Ok(()) };
         // After a frame longer than the longest step, the world falls behind instead of jumping.
-        let step = Step::new(
-            std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32().min(Step::LONGEST),
-        );
+        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
+        let step = Step::new(elapsed.as_secs_f32().min(Step::LONGEST));
         let game = self.tour.is_none().then_some(&self.game);
         let output = self.gui.update(self.input.take_egui_input(&self.window), &mut self.engine, game);
         if !self.controls.pointer_captured {
@@ -123,24 +122,21 @@ impl<'a> Session<'a> {
             None => self.game.advance(&mut self.engine, self.controls.movement(), step)?,
         };
         let (intensity, shelter) = (self.engine.world.settings().in_effect().rain.intensity, self.game.shelter);
-        self.sound.iter().for_each(|sound| {
-            sound.play(RainSound { intensity, shelter, drumming: self.game.courier.umbrella_open && shelter < 0.6 })
-        });
+        let drumming = self.game.courier.umbrella_open && shelter < 0.6;
+        self.sound.iter().for_each(|sound| sound.play(RainSound { intensity, shelter, drumming }));
         frame.present(&mut self.engine, eye, &mut self.gui)
     }
 
     fn act(&mut self, action: Action) -> Result<()> {
         match action {
-            Action::Umbrella => {
-                self.engine.level().player_nodes().into_iter().for_each(|_| self.game.courier.toggle_umbrella())
-            }
+            Action::Umbrella if self.engine.level.player_nodes().is_some() => self.game.courier.toggle_umbrella(),
+            Action::Umbrella => {}
             Action::Camera => self.game.orbiting ^= true,
             Action::Fly => self.game.player.flying ^= true,
             Action::Restart => {
                 if self.tour.take().is_some() {
-                    self.engine
-                        .world
-                        .set_settings(self.arguments.settings(self.engine.quality, &self.engine.level().scene)?)?;
+                    let weather = self.arguments.settings(self.engine.quality, &self.engine.level.scene)?;
+                    self.engine.world.set_settings(weather)?;
                 }
                 self.game.restart(&mut self.engine)?;
             }
@@ -154,21 +150,20 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Switches to a level that has finished loading. A failure keeps the old level, and a reload keeps the player's
-    /// position.
+    /// Switches to a level that has loaded. A failure keeps the old level, and a reload keeps the player's position.
     fn finish_loading(&mut self) {
         let Some((path, level, is_shown)) = self.loader.poll() else { return };
         let changed = level.and_then(|level| {
             let weather = self.arguments.settings(self.engine.quality, &level.scene)?;
             // Settings changed in the inspector survive a reload, unless the file's own weather has changed.
             let keeps =
-                is_shown && weather == self.arguments.settings(self.engine.quality, &self.engine.level().scene)?;
+                is_shown && weather == self.arguments.settings(self.engine.quality, &self.engine.level.scene)?;
             level.spare_files(&mut self.engine.outputs, &self.arguments.settings)?;
             self.engine.change_level(level)?;
-            self.loader.watch(path.clone(), self.engine.level());
+            self.loader.watch(path.clone(), &self.engine.level);
             if !is_shown {
                 (self.game, self.tour) =
-                    (Game::new(self.engine.colliders(), framing::first_view(&self.engine, None, None)), None);
+                    (Game::new(&self.engine.colliders, framing::first_view(&self.engine, None, None)), None);
             }
             Ok(if keeps { Ok(()) } else { self.engine.world.set_settings(weather) }?)
         });

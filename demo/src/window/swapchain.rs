@@ -26,7 +26,7 @@ fn failed(result: vk::Result) -> Error {
 
 /// A window's swapchain, and the device that presents to it.
 pub struct Swapchain {
-    device: Device,
+    pub device: Device,
     functions: khr::swapchain::Device,
     handle: vk::SwapchainKHR,
     images: Vec<vk::Image>,
@@ -79,10 +79,6 @@ impl Swapchain {
         Ok(Self { device, functions, handle, images, drawn, acquired, size, made_for, surface })
     }
 
-    pub fn device(&self) -> &Device {
-        &self.device
-    }
-
     /// The next image, or `None` if there is none just now.
     pub fn acquire(&mut self) -> Result<Option<Frame<'_>>> {
         let window = self.surface.window.inner_size().into();
@@ -112,14 +108,12 @@ impl Swapchain {
     /// Recreates the swapchain. If the surface has no area, `made_for` stays `None`.
     fn rebuild(&mut self, window: [u32; 2]) -> Result<()> {
         self.made_for = None;
-        let (surface, physical) = (&self.surface, self.device.physical());
+        let (Surface { functions, handle: surface, .. }, physical) = (&self.surface, self.device.physical());
         // SAFETY: the device was chosen for supporting the surface.
-        let (limits, formats) = unsafe {
-            (
-                surface.functions.get_physical_device_surface_capabilities(physical, surface.handle).map_err(failed)?,
-                surface.functions.get_physical_device_surface_formats(physical, surface.handle).map_err(failed)?,
-            )
-        };
+        let limits =
+            unsafe { functions.get_physical_device_surface_capabilities(physical, *surface) }.map_err(failed)?;
+        // SAFETY: as above.
+        let formats = unsafe { functions.get_physical_device_surface_formats(physical, *surface) }.map_err(failed)?;
         let (least, most) = (limits.min_image_extent, limits.max_image_extent);
         self.size = match limits.current_extent {
             vk::Extent2D { width: u32::MAX, .. } => {
@@ -141,7 +135,7 @@ impl Swapchain {
         let alpha =
             vk::CompositeAlphaFlagsKHR::from_raw(1 << limits.supported_composite_alpha.as_raw().trailing_zeros());
         let info = vk::SwapchainCreateInfoKHR::default()
-            .surface(surface.handle)
+            .surface(*surface)
             .min_image_count(limits.min_image_count.max(3).min(most_images))
             .image_format(format.format)
             .image_color_space(format.color_space)
@@ -198,14 +192,14 @@ impl Frame<'_> {
         let (image, drawn) = (swapchain.images[index as usize], swapchain.drawn[index as usize]);
         // SAFETY: the acquire signals the first. The second was consumed by this image's last present, which ended
         // before the image could be acquired. `release` waits for the queue before it destroys either.
-        unsafe { engine.runner().main_stream().bracket_next(swapchain.acquired[0].0, drawn) };
+        unsafe { engine.runner.main_stream().bracket_next(swapchain.acquired[0].0, drawn) };
         engine.draw(eye, |commands, picture| {
             gui.paint(commands, picture)?;
             // SAFETY: the image is acquired, this large, and made for copying to.
             unsafe { blit_to_swapchain(commands, picture, image, swapchain.size) };
             Ok(())
         })?;
-        swapchain.acquired[0].1 = Some(engine.runner().main_stream().latest());
+        swapchain.acquired[0].1 = Some(engine.runner.main_stream().latest());
         swapchain.acquired.rotate_left(1);
 
         let (waits, swapchains, indices) = ([drawn], [swapchain.handle], [index]);

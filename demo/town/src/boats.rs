@@ -19,8 +19,7 @@ pub fn swell(time: f64) -> DAffine3 {
     DAffine3::from_rotation_translation(rock, DVec3::Y * 0.04 * wave(5.0))
 }
 
-/// A planked hull with a deck. Returns a function from the fraction of the way to the bow, and the side, to a point on
-/// its rail.
+/// A planked hull with a deck. Returns its rail, as a function of the fraction of the way to the bow and the side.
 fn hull(
     mesh: &mut MeshBuilder,
     colour: Vec3,
@@ -70,11 +69,8 @@ fn mast(mesh: &mut MeshBuilder, rail: &impl Fn(f32, f32) -> Vec3, along: f32, he
 
 fn deckhouse(mesh: &mut MeshBuilder, foot: Vec3, [width, height]: [f32; 2]) {
     mesh.block(Material::Boards, foot.into(), [width, height, width]);
-    mesh.block(
-        Material::Enamel.tinted(0.1, 0.1, 0.1),
-        (foot + Vec3::Y * height).into(),
-        [width + 0.3, 0.08, width + 0.4],
-    );
+    let roof = [width + 0.3, 0.08, width + 0.4];
+    mesh.block(Material::Enamel.tinted(0.1, 0.1, 0.1), (foot + Vec3::Y * height).into(), roof);
     for quarter in 0..4u8 {
         mesh.at(foot, FRAC_PI_2 * f32::from(quarter), |mesh| {
             let (half, face) = (0.36 * width, width / 2.0 + 0.01);

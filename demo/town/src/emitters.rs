@@ -44,11 +44,9 @@ impl VolumeDesc {
             let rows = (first.z..last.z).flat_map(|z| (first.y..last.y).map(move |y| (y, z)));
             for at in rows.flat_map(|(y, z)| (first.x..last.x).map(move |x| IVec3::new(x, y, z))) {
                 let values = (self.plume)(noise, at.as_vec3() * voxel, frame as f32 / frames as f32);
-                grids
-                    .iter_mut()
-                    .zip(values)
-                    .filter(|(_, value)| *value > 1e-3)
-                    .for_each(|(grid, value)| grid.set(at, value));
+                for (grid, value) in grids.iter_mut().zip(values).filter(|(_, value)| *value > 1e-3) {
+                    grid.set(at, value);
+                }
             }
             Frame::from(grids)
         };
@@ -61,7 +59,7 @@ impl VolumeDesc {
             writer.write((0..frames).into_par_iter().map(frame).collect())?;
             writer.finish()
         });
-        written.expect("the recipes are valid, and memory takes any write");
+        written.expect("the descriptions are valid, and memory takes any write");
         Ok(VolumeFile::from_reader(self.name, Cursor::new(bytes))?)
     }
 }

@@ -104,12 +104,8 @@ pub fn door(mesh: &mut MeshBuilder, paint: Paint, pane: Material) {
         mesh.block(paint, [width / 2.0, y, 0.0], [width, rail, 0.055]);
     }
     mesh.card(pane, vec3(width / 2.0, 1.65, 0.0), [Vec3::X * 0.5, Vec3::Y * 0.6], 13, 4);
-    mesh.rod(
-        Material::Steel.tinted(0.8, 0.55, 0.2),
-        vec3(width - 0.08, 1.0, -0.09),
-        vec3(width - 0.08, 1.0, 0.09),
-        0.025,
-    );
+    let brass = Material::Steel.tinted(0.8, 0.55, 0.2);
+    mesh.rod(brass, vec3(width - 0.08, 1.0, -0.09), vec3(width - 0.08, 1.0, 0.09), 0.025);
 }
 
 /// Striped canvas that sags between its arms, with a scalloped valance.

@@ -236,10 +236,8 @@ impl MeshBuilder {
                 Corner { position: foot + spin(point, (side % sides) as f32), normal, uv: uv / paint.0.tile() }
             };
             for side in 0..sides {
-                self.fan(
-                    paint,
-                    [(0, from), (1, from), (1, to), (0, to)].map(|(next, at)| corner(side, side + next, at)),
-                );
+                let quad = [(0, from), (1, from), (1, to), (0, to)].map(|(next, at)| corner(side, side + next, at));
+                self.fan(paint, quad);
             }
             travelled += from.distance(to);
         }

@@ -136,21 +136,13 @@ fn street_furniture(town: &mut Town) {
             town.place(model, vec3(x, y, z), turn);
         }
     };
-    scatter(
-        "tree",
-        furniture::tree,
-        &[(-5.2, 0.0, -17.0, 0.0), (-5.2, 0.0, -44.0, 2.0), (-5.2, 0.0, 31.0, 4.0), (12.0, PAVEMENT, -24.4, 1.0)],
-    );
-    scatter(
-        "bench",
-        furniture::bench,
-        &[(-5.6, 0.0, -5.5, -FRAC_PI_2), (-5.6, 0.0, 27.0, -FRAC_PI_2), (8.9, PAVEMENT, -12.0, -FRAC_PI_2)],
-    );
-    scatter(
-        "cargo",
-        furniture::cargo,
-        &[(-6.3, 0.0, 1.2, 0.1), (-6.2, 0.0, -57.0, 0.0), (20.9, PAVEMENT, 3.0, PI), (-40.0, 0.0, -30.0, 0.0)],
-    );
+    let trees =
+        [(-5.2, 0.0, -17.0, 0.0), (-5.2, 0.0, -44.0, 2.0), (-5.2, 0.0, 31.0, 4.0), (12.0, PAVEMENT, -24.4, 1.0)];
+    scatter("tree", furniture::tree, &trees);
+    let benches = [(-5.6, 0.0, -5.5, -FRAC_PI_2), (-5.6, 0.0, 27.0, -FRAC_PI_2), (8.9, PAVEMENT, -12.0, -FRAC_PI_2)];
+    scatter("bench", furniture::bench, &benches);
+    let cargo = [(-6.3, 0.0, 1.2, 0.1), (-6.2, 0.0, -57.0, 0.0), (20.9, PAVEMENT, 3.0, PI), (-40.0, 0.0, -30.0, 0.0)];
+    scatter("cargo", furniture::cargo, &cargo);
     scatter("cafe table", furniture::cafe_table, &[(3.9, PAVEMENT, 4.2, 0.1), (3.9, PAVEMENT, 1.4, -0.2)]);
     scatter("brazier", furniture::brazier, &[(-4.7, 0.0, 4.2, 0.0)]);
     town.place_one("festoons", Vec3::ZERO, |mesh| {
@@ -158,11 +150,8 @@ fn street_furniture(town: &mut Town) {
             furniture::festoon(mesh, vec3(QUAY + 1.3, 3.3, pair[0]), vec3(QUAY + 1.3, 3.3, pair[1]));
         }
         for (index, z) in (0u8..).zip([16.0, 10.0, 4.0, -2.0, -8.0, -14.0]) {
-            furniture::festoon(
-                mesh,
-                vec3(LANE[usize::from(index % 2)], 5.2, z),
-                vec3(LANE[usize::from(1 - index % 2)], 5.2, z - 6.0),
-            );
+            let [from, to] = [index % 2, 1 - index % 2].map(|side| LANE[usize::from(side)]);
+            furniture::festoon(mesh, vec3(from, 5.2, z), vec3(to, 5.2, z - 6.0));
         }
     });
 }

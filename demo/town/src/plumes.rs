@@ -43,14 +43,10 @@ pub fn fire(noise: &Noise, at: Vec3, turn: f32) -> [f32; 2] {
     let off = (at + (0.05 + 0.3 * at.y.min(0.7)) * warp.xyz()).with_y(0.0).length();
     // Fuel runs out with height, and burns in a sheet where it meets the air.
     let fuel = 1.0 - (off / 0.25).powi(2) - 1.15 * at.y + (0.35 + 1.3 * at.y) * warp.w * smoothstep(1.25, 0.8, at.y);
-    let flame = smoothstep(0.0, 0.1, fuel)
-        * (1.0 - 0.72 * smoothstep(0.12, 0.5, fuel))
-        * smoothstep(0.0, 0.08, at.y)
-        * (1.25 - at.y).max(0.0);
-    let smoke = smoothstep(0.55, 1.0, at.y)
-        * smoothstep(1.7, 1.1, at.y)
-        * smoothstep(0.24, 0.03, off)
-        * smoothstep(-0.1, 0.45, -warp.w);
+    let sheet = smoothstep(0.0, 0.1, fuel) * (1.0 - 0.72 * smoothstep(0.12, 0.5, fuel));
+    let flame = sheet * smoothstep(0.0, 0.08, at.y) * (1.25 - at.y).max(0.0);
+    let above_flame = smoothstep(0.55, 1.0, at.y) * smoothstep(1.7, 1.1, at.y);
+    let smoke = above_flame * smoothstep(0.24, 0.03, off) * smoothstep(-0.1, 0.45, -warp.w);
     [smoke, flame]
 }
 
@@ -64,9 +60,6 @@ pub fn smoke(noise: &Noise, at: Vec3, turn: f32) -> [f32; 2] {
     // Puffs grow as they rise, so the noise is spaced by the plume's own width.
     let warp = noise.turbulence(1.1 * aside + Vec3::Y * (5.5 * (width / 0.13).ln()), turn, 1.0);
     let body = 1.0 - (aside + 1.1 * smoothstep(0.0, 1.0, height) * warp.xyz().with_y(0.0)).length() + 0.9 * warp.w;
-    [
-        smoothstep(0.0, 0.55, body) * smoothstep(1.9, 1.4, aside.length()) * smoothstep(6.0, 2.0, height) * 0.3
-            / (0.17 + width),
-        0.0,
-    ]
+    let shape = smoothstep(0.0, 0.55, body) * smoothstep(1.9, 1.4, aside.length()) * smoothstep(6.0, 2.0, height);
+    [shape * 0.3 / (0.17 + width), 0.0]
 }

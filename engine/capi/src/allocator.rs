@@ -8,8 +8,7 @@ use pluvia_gpu::{HostAllocator, MemoryBlock, MemoryLocation, MemoryRequest};
 use crate::pointers::{Extensible, extensible, fixed_text};
 use crate::vulkan::{VkDeviceMemory, VkMemoryRequirements};
 
-/// How memory is accessed. Memory that the CPU accesses must be mapped and host-coherent. No later release adds a
-/// value.
+/// How memory is accessed. What the CPU accesses must be mapped and host-coherent. No later release adds a value.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum PluviaMemoryLocation {

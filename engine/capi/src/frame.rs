@@ -14,16 +14,13 @@ use crate::world::{PluviaView, PluviaWorld, State, with_world};
 #[derive(Clone, Copy)]
 pub struct PluviaStep {
     pub struct_size: u32,
-    /// The time step. Zero pauses the weather. A step advances it by at most 0.25 s, so after a longer frame it falls
-    /// behind.
+    /// The time step. Zero pauses the weather. A step covers at most 0.25 s; after a longer frame it falls behind.
     pub seconds: f32,
     /// With `host_submits`: this frame's number. It starts at 1, and rises with every step.
     pub frame: u64,
-    /// With `host_submits`: the latest frame whose commands and binds have all finished. Resources up to it are
-    /// recycled.
+    /// With `host_submits`: the latest frame whose commands and binds have all run, so its resources can be reused.
     pub completed_frame: u64,
-    /// Blocks until nearby distance fields are baked, which makes a run repeatable. Rain stays out of buildings either
-    /// way.
+    /// Blocks until nearby distance fields are baked, to make a run repeatable. Rain stays outdoors either way.
     pub wait_for_bakes: bool,
 }
 

@@ -6,8 +6,7 @@ use crate::boundary::{Failure, Result};
 use crate::pointers::{extensible, read};
 use crate::vulkan::*;
 
-/// An image's layout, with the stages and accesses that use it there. If `stages` is zero, any access by any stage is
-/// assumed.
+/// An image's layout, with the stages and accesses that use it there. If `stages` is zero, any use is assumed.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaImageState {

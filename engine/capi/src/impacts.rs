@@ -23,14 +23,12 @@ pub struct PluviaImpact {
     pub velocity: [f32; 3],
     /// Simulated seconds since the world began.
     pub time: f64,
-    /// The source that was hit, or zero if the hit was found only in the depth buffer, a height mask or a distance
-    /// field.
+    /// The source that was hit, or zero if only the depth buffer, a height mask or a distance field found the hit.
     pub source: PluviaSource,
     pub water: bool,
 }
 
-/// GPU buffers with the impacts of a view's latest step. Use them in commands that are recorded where `pluvia_draw`
-/// could be.
+/// GPU buffers with the impacts of a view's latest step, for commands recorded where `pluvia_draw` could be.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaImpactBuffers {
@@ -85,8 +83,7 @@ pub unsafe extern "C" fn pluvia_impacts_take(
     })
 }
 
-/// Gets the GPU buffers of the latest step's impacts, which are valid for that frame. It needs a world with
-/// `host_submits`.
+/// Gets the latest step's impact buffers, which are valid for that frame. It needs a world with `host_submits`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_impact_buffers(
     world: PluviaWorld,

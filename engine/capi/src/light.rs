@@ -38,8 +38,7 @@ pub struct PluviaShadowView {
     pub layer: u32,
     /// The matrix that it was drawn with.
     pub clip_from_world: [f64; 16],
-    /// Its viewport as x, y, width and height, in fractions of the map. A negative height flips it. Zeros mean the
-    /// whole map.
+    /// Its viewport as x, y, width and height, in fractions of the map. A negative height flips it. Zeros mean all.
     pub area: [f32; 4],
     /// The depth bias: how far a point may lie behind the map's depth and still be lit.
     pub bias: f32,
@@ -88,11 +87,8 @@ pub fn span(first: u32, count: u32) -> std::ops::Range<u32> {
 }
 
 pub fn local_light(given: &PluviaLight) -> Light {
-    let mut light = Light::new(
-        given.position.into(),
-        given.intensity.into(),
-        if given.range == 0.0 { f32::INFINITY } else { given.range },
-    );
+    let range = if given.range == 0.0 { f32::INFINITY } else { given.range };
+    let mut light = Light::new(given.position.into(), given.intensity.into(), range);
     (light.radius, light.shadows) = (given.radius, span(given.first_shadow_view, given.shadow_view_count));
     light.spares_volumes = given.spares_volumes;
     light.spot(given.direction.into(), given.cone[0], given.cone[1])

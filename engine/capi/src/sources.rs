@@ -31,8 +31,7 @@ pub struct PluviaSourceInfo {
     /// Optional if there is a field. Without a mesh, the source stops rain only inside the aquarium (the composite
     /// distance field around the camera), and only to the accuracy of a voxel.
     pub mesh: PluviaMesh,
-    /// Optional. A baked distance field in the mesh's frame. Without one, fields are baked on the world's worker
-    /// threads.
+    /// Optional. A baked distance field in the mesh's frame. Without one, the world's threads bake fields.
     pub field: PluviaField,
     /// Any affine matrix. All zeros means the identity.
     pub world_from_mesh: [f64; 16],

@@ -42,15 +42,13 @@ pub struct PluviaTarget {
     pub struct_size: u32,
     /// If true, `colour` is overwritten with the weather alone, for the host to composite as `rgb + (1 - a) * picture`.
     pub layer: bool,
-    /// Linear colour, in a STORAGE image of any float or normalised format. Unless `layer` is true, it must be SAMPLED
-    /// too.
+    /// Linear colour, in a STORAGE image of any float or normalised format. Without `layer`, it is SAMPLED too.
     pub colour: *const PluviaImage,
     /// The depth buffer. It must be SAMPLED, and may be multisampled.
     pub depth: *const PluviaImage,
     pub camera: *const PluviaCamera,
     pub lighting: *const PluviaLighting,
-    /// Optional. A STORAGE image that receives each pixel's coverage by particles: a reactive mask for temporal
-    /// anti-aliasing.
+    /// Optional. A STORAGE image that receives each pixel's coverage by particles: a reactive mask for TAA.
     pub reactive: *const PluviaImage,
     /// Optional. Drops collide with these waves from two steps later.
     pub water_heights: *const PluviaWaterHeights,

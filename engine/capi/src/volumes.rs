@@ -204,8 +204,7 @@ pub unsafe extern "C" fn pluvia_volume_state(
     })
 }
 
-/// Lists point lights that approximate every fire, for lighting the host's geometry. They may also be passed back in
-/// `PluviaLighting`.
+/// Lists point lights that approximate every fire, to light the host's geometry. They may go in `PluviaLighting`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_flame_lights(
     world: PluviaWorld,

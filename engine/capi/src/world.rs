@@ -93,15 +93,8 @@ pub unsafe extern "C" fn pluvia_world_create(
             let unit = if info.metres_per_unit == 0.0 { 1.0 } else { info.metres_per_unit };
             options.space = Space::new(if info.z_up { Up::Z } else { Up::Y }, unit);
             let (submitter, world) = (Submitter::new(&device, info.host_submits)?, World::new(&device, options)?);
-            Ok(Mutex::new(State {
-                submitter,
-                world,
-                tag: Tag::new(),
-                scenes: SlotMap::with_key(),
-                trace: None,
-                impacts: HashMap::new(),
-                answers: HashMap::new(),
-            }))
+            let (scenes, impacts, answers) = Default::default();
+            Ok(Mutex::new(State { submitter, world, tag: Tag::new(), scenes, trace: None, impacts, answers }))
         })
     })
 }
@@ -150,8 +143,7 @@ pub unsafe extern "C" fn pluvia_view_track(
     })
 }
 
-/// Marks a camera cut: the next step discards the view's particles and temporal history, and restarts its rain at full
-/// density.
+/// Marks a camera cut: the next step discards the view's particles and temporal history, and refills its rain.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_view_cut(world: PluviaWorld, view: PluviaView) -> PluviaResult {
     with_world(world, |state| Ok(state.world.cut(state.tag.id(view))?))

@@ -103,17 +103,8 @@ impl Commands<'_> {
         let set = self.use_descriptors(&pipeline, &mut descriptors, Stage::COMPUTE_SHADER)?;
         self.recording.descriptors = descriptors;
         self.start(name);
-
-        let (device, point) = (self.device.raw(), vk::PipelineBindPoint::COMPUTE);
         // SAFETY: the set and the constants match the pipeline, by the contract of `Bindings`.
-        unsafe {
-            device.cmd_bind_pipeline(self.buffer, point, pipeline.handle);
-            device.cmd_bind_descriptor_sets(self.buffer, point, pipeline.layout, 0, &[set], &[]);
-            if size_of::<B::Constants>() > 0 {
-                let bytes = bytemuck::bytes_of(constants);
-                device.cmd_push_constants(self.buffer, pipeline.layout, vk::ShaderStageFlags::COMPUTE, 0, bytes);
-            }
-        }
+        unsafe { pipeline.bind(self.device, self.buffer, set, bytemuck::bytes_of(constants)) };
         Ok(())
     }
 }

@@ -1,7 +1,6 @@
 //! Records passes and transfers into a command buffer, with a label, a timestamp and any barrier around each.
 
 mod barrier;
-mod borrow;
 mod compute;
 mod descriptor_sets;
 mod descriptors;
@@ -33,7 +32,7 @@ pub use self::staging::Uniform;
 pub use self::timer::PassTime;
 use crate::device::{Device, Pipeline};
 use crate::error::{Error, Result, require};
-use crate::resources::{Image, ImageState, RawImage, Resource};
+use crate::resources::{HostImage, Image, ImageState, RawImage, Resource};
 
 /// The label and timer that all transfers share.
 const TRANSFER: &str = "transfer";
@@ -78,11 +77,13 @@ impl<'frame> Commands<'frame> {
         commands
     }
 
-    /// Orders everything recorded before whatever follows, on the GPU or the CPU.
+    /// Hands back the host's images, and orders everything recorded before whatever follows, on the GPU or the CPU.
     pub(crate) fn end(mut self) -> Result<()> {
         self.relabel("");
         self.recording.batch.close();
-        self.return_borrowed();
+        while let Some(host) = self.recording.borrowed.pop() {
+            self.transition(host.image, host.range(), ImageState::any_use(host.working_layout()), host.after);
+        }
         self.barrier(Barrier::EVERYTHING, Stage::ALL_COMMANDS | Stage::HOST);
         self.error.map_or(Ok(()), Err)
     }
@@ -113,6 +114,18 @@ impl<'frame> Commands<'frame> {
             Ok(())
         });
         Uniform { place, value: PhantomData }
+    }
+
+    /// Borrows a host's image for the rest of this recording, at whose end it is transitioned to its `after` state.
+    ///
+    /// # Safety
+    /// `host` correctly describes an image of this device, which this queue's family may use, and which lives until
+    /// these commands have run. It is borrowed once in a recording, and the result is used in no other.
+    pub unsafe fn borrow(&mut self, host: &HostImage) -> Result<Image> {
+        let image = Image::from_host(self.device, host)?;
+        self.transition(host.image, host.range(), host.before, ImageState::any_use(host.working_layout()));
+        self.recording.borrowed.push(*host);
+        Ok(image)
     }
 
     /// Lets `record` add Vulkan commands of its own, with a full barrier on each side. List the images that it uses in
@@ -212,12 +225,9 @@ impl<'frame> Commands<'frame> {
             .src_access_mask(barrier.writes)
             .dst_stage_mask(before)
             .dst_access_mask(AccessFlags2::MEMORY_READ | AccessFlags2::MEMORY_WRITE)];
+        let info = vk::DependencyInfo::default().memory_barriers(&barriers);
         // SAFETY: the buffer is recording.
-        unsafe {
-            self.device
-                .raw()
-                .cmd_pipeline_barrier2(self.buffer, &vk::DependencyInfo::default().memory_barriers(&barriers))
-        }
+        unsafe { self.device.raw().cmd_pipeline_barrier2(self.buffer, &info) }
     }
 
     fn transition(&self, image: vk::Image, range: vk::ImageSubresourceRange, from: ImageState, to: ImageState) {
@@ -232,12 +242,9 @@ impl<'frame> Commands<'frame> {
             .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
             .image(image)
             .subresource_range(range)];
+        let info = vk::DependencyInfo::default().image_memory_barriers(&barriers);
         // SAFETY: the buffer is recording, and the caller keeps the image.
-        unsafe {
-            self.device
-                .raw()
-                .cmd_pipeline_barrier2(self.buffer, &vk::DependencyInfo::default().image_memory_barriers(&barriers))
-        }
+        unsafe { self.device.raw().cmd_pipeline_barrier2(self.buffer, &info) }
     }
 
     /// Closes the open debug label and opens `name`, with a timestamp between them. Slashes in a name nest labels.

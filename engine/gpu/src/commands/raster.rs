@@ -1,5 +1,4 @@
-//! Raster passes that draw depth and a visibility buffer, which is all that a renderer that shades in compute needs of
-//! the graphics pipeline.
+//! Raster passes that draw depth and a visibility buffer, for a renderer that shades in compute.
 
 use std::any::type_name;
 use std::ops::Range;
@@ -155,13 +154,8 @@ impl<'a> RasterPass<'a, '_> {
             }
             let device = commands.device;
             let pipeline = device.0.pipelines.get_or_build(device, desc.key, |pipeline| {
-                pipeline.create_layouts(
-                    device,
-                    desc.vertex.name,
-                    &descriptors.layout(STAGES),
-                    constants.len(),
-                    STAGES,
-                )?;
+                let bindings = descriptors.layout(STAGES);
+                pipeline.create_layouts(device, desc.vertex.name, &bindings, constants.len(), STAGES)?;
                 desc.build(device, pipeline.layout).map(|handle| pipeline.handle = handle)
             })?;
             let set = commands.use_descriptors(&pipeline, &mut descriptors, Stage::ALL_GRAPHICS)?;
@@ -250,7 +244,7 @@ unsafe fn record(commands: &Commands<'_>, target: RenderTarget<'_>, indices: &Bu
         .color_attachments(ids.as_slice())
         .depth_attachment(&depth);
 
-    let (device, buffer, point) = (commands.device.raw(), commands.buffer, vk::PipelineBindPoint::GRAPHICS);
+    let (device, buffer) = (commands.device.raw(), commands.buffer);
     // SAFETY: the buffer is recording outside a render pass; the rest is the caller's promise.
     unsafe {
         device.cmd_begin_rendering(buffer, &info);
@@ -258,11 +252,7 @@ unsafe fn record(commands: &Commands<'_>, target: RenderTarget<'_>, indices: &Bu
         device.cmd_set_scissor(buffer, 0, &[area]);
         device.cmd_bind_index_buffer(buffer, indices.handle(), 0, vk::IndexType::UINT32);
         for Batch { pipeline, set, constants, draws } in batches {
-            device.cmd_bind_pipeline(buffer, point, pipeline.handle);
-            device.cmd_bind_descriptor_sets(buffer, point, pipeline.layout, 0, &[*set], &[]);
-            if !constants.is_empty() {
-                device.cmd_push_constants(buffer, pipeline.layout, STAGES, 0, constants);
-            }
+            pipeline.bind(commands.device, buffer, *set, constants);
             for Draw { triangles, instances } in draws.iter().filter(|draw| !draw.triangles.is_empty()) {
                 let (corners, copies) = (3 * triangles.len() as u32, instances.len() as u32);
                 device.cmd_draw_indexed(buffer, corners, copies, 3 * triangles.start, 0, instances.start);

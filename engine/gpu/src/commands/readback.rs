@@ -15,8 +15,7 @@ use crate::resources::{Buffer, Image, RawBuffer, Region, Resource};
 
 /// A queue of copies on their way to the CPU, each with a `Tag` that says what it was for.
 ///
-/// A copy arrives when the frame that recorded it retires, which is usually a few frames later. If its recording fails,
-/// it never arrives.
+/// A copy arrives when its frame retires, usually a few frames later. If its recording fails, it never arrives.
 pub struct Readback<T, Tag = ()> {
     name: &'static str,
     pending: VecDeque<Pending<Tag>>,

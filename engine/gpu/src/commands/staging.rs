@@ -38,14 +38,8 @@ impl Staging {
     pub fn new(device: &Device) -> Result<Self> {
         let buffer = |location| RawBuffer::new(device, "frame/uniforms", UNIFORM_BYTES, location);
         let uniforms = [buffer(MemoryLocation::Upload)?, buffer(MemoryLocation::Device)?];
-        Ok(Self {
-            device: device.clone(),
-            chunks: vec![],
-            used: 0,
-            uniforms,
-            uniforms_copied: UNIFORM_BYTES / 16,
-            uniforms_used: 0,
-        })
+        let uniforms_copied = UNIFORM_BYTES / 16;
+        Ok(Self { device: device.clone(), chunks: vec![], used: 0, uniforms, uniforms_copied, uniforms_used: 0 })
     }
 
     /// Stores a uniform block, and returns the buffer and offset to bind.

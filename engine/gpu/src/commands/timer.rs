@@ -55,18 +55,13 @@ impl Timer {
         if self.pool == vk::QueryPool::null() || self.stamps.len() == MAX_STAMPS {
             return;
         }
+        let (device, query) = (self.device.raw(), self.stamps.len() as u32);
         // SAFETY: by the caller's promise. Each query is reset, then written once.
         unsafe {
-            let device = self.device.raw();
             if self.stamps.is_empty() {
                 device.cmd_reset_query_pool(commands, self.pool, 0, MAX_STAMPS as u32);
             }
-            device.cmd_write_timestamp2(
-                commands,
-                vk::PipelineStageFlags2::ALL_COMMANDS,
-                self.pool,
-                self.stamps.len() as u32,
-            );
+            device.cmd_write_timestamp2(commands, vk::PipelineStageFlags2::ALL_COMMANDS, self.pool, query);
         }
         self.stamps.push(name);
     }

@@ -7,6 +7,7 @@ use super::Commands;
 use crate::error::{Error, Result, require};
 use crate::resources::{Buffer, Image, Region};
 
+/// The layout of every image that can be copied.
 const GENERAL: ImageLayout = ImageLayout::GENERAL;
 
 impl Commands<'_> {
@@ -25,16 +26,14 @@ impl Commands<'_> {
         self.scatter(buffer, std::iter::once((first, values)));
     }
 
-    /// Updates `buffer` to equal `values`, skipping the first `kept`, which it already holds. If it must grow, all are
-    /// uploaded.
+    /// Uploads `values` past the first `kept`, which `buffer` already holds. If it must grow, all are uploaded.
     pub fn mirror<T: Pod>(&mut self, buffer: &mut Buffer<T>, values: &[T], kept: usize) -> Result<()> {
         let first = if buffer.reserve(values.len())? { 0 } else { kept.min(values.len()) };
         self.write(buffer, first, &values[first..]);
         Ok(())
     }
 
-    /// Updates `buffer` to equal `values`, uploading only the distinct indices in `changed`. If it must grow, all are
-    /// uploaded.
+    /// Uploads `values` at the distinct indices in `changed`. If `buffer` must grow, all are uploaded.
     pub fn mirror_changes<T: Pod>(&mut self, buffer: &mut Buffer<T>, values: &[T], changed: &[usize]) -> Result<()> {
         if buffer.reserve(values.len())? {
             self.write(buffer, 0, values);
@@ -59,13 +58,10 @@ impl Commands<'_> {
             for (first, values) in runs {
                 let to = buffer.byte_range(first..first.saturating_add(values.len()))?;
                 bytes[filled..][..size_of_val(values)].copy_from_slice(bytemuck::cast_slice(values));
+                let (src_offset, size) = (start + filled as u64, to.end - to.start);
                 match copies.last_mut() {
-                    Some(last) if last.dst_offset + last.size == to.start => last.size += to.end - to.start,
-                    _ => copies.push(vk::BufferCopy {
-                        src_offset: start + filled as u64,
-                        dst_offset: to.start,
-                        size: to.end - to.start,
-                    }),
+                    Some(last) if last.dst_offset + last.size == to.start => last.size += size,
+                    _ => copies.push(vk::BufferCopy { src_offset, dst_offset: to.start, size }),
                 }
                 filled += size_of_val(values);
             }

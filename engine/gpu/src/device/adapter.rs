@@ -14,8 +14,7 @@ use crate::error::{Error, Named, Result};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DeviceOptions {
-    /// Part of the wanted device's name, in any letter case. By default a discrete GPU is preferred, then an integrated
-    /// one.
+    /// Part of the wanted device's name, in any letter case. By default a discrete GPU is preferred.
     pub name: Option<String>,
     /// Simulates on a queue of its own where the device has one.
     pub async_compute: bool,

@@ -101,9 +101,8 @@ impl Instance {
             vk::Result::ERROR_EXTENSION_NOT_PRESENT => Error::NoDriver("none can draw to this window system".into()),
             _ => Error::vulkan("the instance", result),
         })?;
-        let (messenger, messages) = Default::default();
-        let mut shared =
-            Shared { entry, raw, api_version: vk::API_VERSION_1_3, owned: true, debug_utils, messenger, messages };
+        let mut shared = Shared::new(entry, raw, vk::API_VERSION_1_3, debug_utils);
+        shared.owned = true;
         if options.validation {
             shared.listen()?;
         }
@@ -119,16 +118,7 @@ impl Instance {
     pub unsafe fn from_host(entry: &ash::Entry, instance: vk::Instance, api_version: u32, debug_utils: bool) -> Self {
         // SAFETY: by the caller's promise.
         let raw = unsafe { ash::Instance::load(entry.static_fn(), instance) };
-        let (messenger, messages) = Default::default();
-        Self(Arc::new(Shared {
-            entry: entry.clone(),
-            raw,
-            api_version,
-            owned: false,
-            debug_utils,
-            messenger,
-            messages,
-        }))
+        Self(Arc::new(Shared::new(entry.clone(), raw, api_version, debug_utils)))
     }
 
     /// Takes the validation layer's warnings and errors since the last call.
@@ -161,6 +151,11 @@ impl Instance {
 }
 
 impl Shared {
+    fn new(entry: ash::Entry, raw: ash::Instance, api_version: u32, debug_utils: bool) -> Self {
+        let (messenger, messages) = Default::default();
+        Self { entry, raw, api_version, owned: false, debug_utils, messenger, messages }
+    }
+
     fn listen(&mut self) -> Result<()> {
         use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Type};
         let info = vk::DebugUtilsMessengerCreateInfoEXT::default()

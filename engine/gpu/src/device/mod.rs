@@ -48,8 +48,7 @@ pub struct Capabilities {
     pub limits: vk::PhysicalDeviceLimits,
 }
 
-/// An open Vulkan device. Clones share it, and every resource holds one. The last clone destroys the device, unless it
-/// is a host's.
+/// A Vulkan device. Every resource holds a clone, and the last clone destroys it, unless it is a host's.
 #[derive(Clone)]
 pub struct Device(pub(crate) Arc<Shared>);
 

@@ -25,6 +25,7 @@ pub(crate) struct Pipeline {
     pub set_layout: vk::DescriptorSetLayout,
     pub layout: vk::PipelineLayout,
     pub handle: vk::Pipeline,
+    stages: vk::ShaderStageFlags,
 }
 
 /// A device's pipelines, made on first use.
@@ -101,6 +102,7 @@ impl Pipeline {
         constants: usize,
         stages: vk::ShaderStageFlags,
     ) -> Result<()> {
+        self.stages = stages;
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings);
         // SAFETY: binding numbers are distinct, by the contract of `Bindings`.
         self.set_layout = unsafe { device.raw().create_descriptor_set_layout(&info, None) }.named(name)?;
@@ -111,6 +113,23 @@ impl Pipeline {
         // SAFETY: the set layout was just made.
         self.layout = unsafe { device.raw().create_pipeline_layout(&info, None) }.named(name)?;
         Ok(())
+    }
+
+    /// Binds the pipeline with its descriptor set and push constants.
+    ///
+    /// # Safety
+    /// `buffer` is recording, and `set` and `constants` match the pipeline's layout.
+    pub unsafe fn bind(&self, device: &Device, buffer: vk::CommandBuffer, set: vk::DescriptorSet, constants: &[u8]) {
+        let (device, is_compute) = (device.raw(), self.stages == vk::ShaderStageFlags::COMPUTE);
+        let point = if is_compute { vk::PipelineBindPoint::COMPUTE } else { vk::PipelineBindPoint::GRAPHICS };
+        // SAFETY: by the caller's promise.
+        unsafe {
+            device.cmd_bind_pipeline(buffer, point, self.handle);
+            device.cmd_bind_descriptor_sets(buffer, point, self.layout, 0, &[set], &[]);
+            if !constants.is_empty() {
+                device.cmd_push_constants(buffer, self.layout, self.stages, 0, constants);
+            }
+        }
     }
 
     /// # Safety
@@ -136,10 +155,9 @@ impl<'a> ShaderModule<'a> {
         let replaced = lock(&device.0.pipelines.replaced);
         let words: Vec<u32> =
             bytemuck::pod_collect_to_vec(replaced.spirv.get(shader.name).map_or(shader.spirv, Vec::as_slice));
+        let info = vk::ShaderModuleCreateInfo::default().code(&words);
         // SAFETY: the code is valid SPIR-V, by the contract of `Bindings`.
-        let handle =
-            unsafe { device.raw().create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) };
-        let handle = handle.named(shader.name)?;
+        let handle = unsafe { device.raw().create_shader_module(&info, None) }.named(shader.name)?;
         device.set_name(handle, shader.name);
         Ok(Self { device, handle })
     }

@@ -79,11 +79,8 @@ impl QueuePlan {
             let count = counts.entry(queue.family).or_default();
             *count = (queue.index as usize + 1).clamp(*count, PRIORITIES.len());
         }
-        let info = vk::DeviceQueueCreateInfo::default();
-        counts
-            .into_iter()
-            .map(|(family, count)| info.queue_family_index(family).queue_priorities(&PRIORITIES[..count]))
-            .collect()
+        let info = |family| vk::DeviceQueueCreateInfo::default().queue_family_index(family);
+        counts.into_iter().map(|(family, count)| info(family).queue_priorities(&PRIORITIES[..count])).collect()
     }
 
     pub(super) fn new(
@@ -102,13 +99,10 @@ impl QueuePlan {
         let abilities = |queue: &QueueId| {
             (families[queue.family as usize].queue_flags & (Flags::GRAPHICS | Flags::COMPUTE)).as_raw()
         };
-        let main = queues(Flags::GRAPHICS | Flags::COMPUTE)
-            .chain(queues(Flags::COMPUTE))
-            .find(|queue| main_fits(queue.family))?;
-        let compute = queues(Flags::COMPUTE)
-            .filter(|&queue| async_compute && queue != main)
-            .min_by_key(abilities)
-            .unwrap_or(main);
+        let mut candidates = queues(Flags::GRAPHICS | Flags::COMPUTE).chain(queues(Flags::COMPUTE));
+        let main = candidates.find(|queue| main_fits(queue.family))?;
+        let others = queues(Flags::COMPUTE).filter(|&queue| async_compute && queue != main);
+        let compute = others.min_by_key(abilities).unwrap_or(main);
         // Sparse binds are slow, so they avoid the queues that run other work.
         let sparse =
             queues(Flags::SPARSE_BINDING).min_by_key(|queue| (*queue == main, *queue == compute, abilities(queue)));
@@ -122,13 +116,8 @@ mod tests {
     use vk::QueueFlags as Flags;
 
     fn families(list: &[(Flags, u32)]) -> Vec<vk::QueueFamilyProperties> {
-        list.iter()
-            .map(|&(queue_flags, queue_count)| vk::QueueFamilyProperties {
-                queue_flags,
-                queue_count,
-                ..Default::default()
-            })
-            .collect()
+        let family = vk::QueueFamilyProperties::default();
+        list.iter().map(|&(flags, count)| family.queue_flags(flags).queue_count(count)).collect()
     }
 
     fn first(family: u32) -> QueueId {

@@ -21,8 +21,7 @@ pub enum Sampling {
     Repeat,
     /// As `Repeat`, and sharp at grazing angles on a device opened with [`raster`](crate::DeviceOptions::raster).
     Anisotropic,
-    /// A comparison sampler for reversed depth. It returns the filtered fraction of texels that are no nearer than the
-    /// reference.
+    /// For a `sampler2DShadow` on reversed depth: the filtered fraction of texels no nearer than the reference.
     Shadow,
 }
 

@@ -29,8 +29,7 @@ pub(crate) struct RawImage {
     pub usage: vk::ImageUsageFlags,
     /// The first array layer in use. It is non-zero only for a host's image.
     pub first_layer: u32,
-    /// [`Self::UNUSED`], [`Self::INITIALISED`], or the serial of the open recording that makes its first layout
-    /// transition.
+    /// [`Self::UNUSED`], [`Self::INITIALISED`], or the serial of the open recording that initialises it.
     pub initialised_by: AtomicU64,
     pub(super) backing: Backing,
     pub device: Device,

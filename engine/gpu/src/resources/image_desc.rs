@@ -1,6 +1,6 @@
 //! Image descriptions, and their validation.
 
-use ash::vk;
+use ash::vk::{self, ImageUsageFlags as Usage, ImageViewType as View};
 
 use crate::device::Sampling;
 use crate::error::{Error, Result, require};
@@ -16,11 +16,11 @@ pub struct ImageDesc {
     /// Width and height in texels, then depth or layers.
     pub size: [u32; 3],
     /// The type of its view: 2D, 2D array or 3D.
-    pub view: vk::ImageViewType,
+    pub view: View,
     /// The number of mip levels.
     pub levels: u32,
     /// Its usage, in addition to sampling and transfers, which every image allows.
-    pub usage: vk::ImageUsageFlags,
+    pub usage: Usage,
     /// How it is sampled.
     pub sampling: Sampling,
     /// Samples per pixel. Only a host's image has more than one.
@@ -30,31 +30,23 @@ pub struct ImageDesc {
 impl ImageDesc {
     /// A 2D storage image.
     pub fn flat(name: &'static str, format: vk::Format, [width, height]: [u32; 2]) -> Self {
-        Self { view: vk::ImageViewType::TYPE_2D, ..Self::volume(name, format, [width, height, 1]) }
+        Self { view: View::TYPE_2D, ..Self::volume(name, format, [width, height, 1]) }
     }
 
     /// An array of 2D storage images.
     pub fn layers(name: &'static str, format: vk::Format, size: [u32; 3]) -> Self {
-        Self { view: vk::ImageViewType::TYPE_2D_ARRAY, ..Self::volume(name, format, size) }
+        Self { view: View::TYPE_2D_ARRAY, ..Self::volume(name, format, size) }
     }
 
     /// A 3D storage image.
     pub fn volume(name: &'static str, format: vk::Format, size: [u32; 3]) -> Self {
-        let (view, usage) = (vk::ImageViewType::TYPE_3D, vk::ImageUsageFlags::STORAGE);
-        Self {
-            name,
-            format,
-            size,
-            view,
-            levels: 1,
-            usage,
-            sampling: Sampling::Nearest,
-            samples: vk::SampleCountFlags::TYPE_1,
-        }
+        let (view, usage) = (View::TYPE_3D, Usage::STORAGE);
+        let (sampling, samples) = (Sampling::Nearest, vk::SampleCountFlags::TYPE_1);
+        Self { name, format, size, view, levels: 1, usage, sampling, samples }
     }
 
     /// Replaces the `STORAGE` usage.
-    pub fn usage(self, usage: vk::ImageUsageFlags) -> Self {
+    pub fn usage(self, usage: Usage) -> Self {
         Self { usage, ..self }
     }
 
@@ -69,14 +61,11 @@ impl ImageDesc {
     }
 
     pub(crate) fn is_volume(&self) -> bool {
-        self.view == vk::ImageViewType::TYPE_3D
+        self.view == View::TYPE_3D
     }
 
-    pub(crate) fn all_usage(&self) -> vk::ImageUsageFlags {
-        self.usage
-            | vk::ImageUsageFlags::SAMPLED
-            | vk::ImageUsageFlags::TRANSFER_SRC
-            | vk::ImageUsageFlags::TRANSFER_DST
+    pub(crate) fn all_usage(&self) -> Usage {
+        self.usage | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST
     }
 
     pub(crate) fn whole(&self) -> vk::ImageSubresourceRange {
@@ -112,7 +101,6 @@ impl ImageDesc {
 
     /// Rejects a description that would be invalid Vulkan even in a query of the device's support.
     pub(crate) fn check(&self) -> Result<()> {
-        use vk::{ImageUsageFlags as Usage, ImageViewType as View};
         let require = |holds, fault| require(holds, self.name, fault);
         // Formats added after Vulkan 1.0 each need a feature or a YCbCr conversion.
         let is_core = (vk::Format::R4G4_UNORM_PACK8..=vk::Format::ASTC_12X12_SRGB_BLOCK).contains(&self.format);

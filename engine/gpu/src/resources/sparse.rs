@@ -37,16 +37,12 @@ impl SparseImage {
             return Ok(None);
         }
         ImageDesc { size: desc.size.map(|side| side.max(1)), ..desc }.check()?;
-        // SAFETY: a query of the device's own physical device.
+        let (raw, physical, usage) = (device.instance().raw(), device.physical(), desc.all_usage());
+        let (format, samples, kind, tiling) =
+            (desc.format, desc.samples, vk::ImageType::TYPE_2D, vk::ImageTiling::OPTIMAL);
+        // SAFETY: a query of the device's own physical device, about a description that passed its check.
         let formats = unsafe {
-            device.instance().raw().get_physical_device_sparse_image_format_properties(
-                device.physical(),
-                desc.format,
-                vk::ImageType::TYPE_2D,
-                vk::SampleCountFlags::TYPE_1,
-                desc.all_usage(),
-                vk::ImageTiling::OPTIMAL,
-            )
+            raw.get_physical_device_sparse_image_format_properties(physical, format, kind, samples, usage, tiling)
         };
         let page = vk::Extent3D { width: page_side, height: page_side, depth: 1 };
         if !formats.iter().any(|format| format.image_granularity == page) {
@@ -121,10 +117,8 @@ impl SparseBinds {
 
     /// The batch as `VkBindSparseInfo::pImageBinds`.
     pub fn image_binds(&self) -> Vec<vk::SparseImageMemoryBindInfo<'_>> {
-        self.images
-            .iter()
-            .map(|(image, binds)| vk::SparseImageMemoryBindInfo::default().image(image.handle).binds(binds))
-            .collect()
+        let info = vk::SparseImageMemoryBindInfo::default();
+        self.images.iter().map(|(image, binds)| info.image(image.handle).binds(binds)).collect()
     }
 
     /// Frees the memory that it unbound.

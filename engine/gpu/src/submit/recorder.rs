@@ -37,8 +37,7 @@ impl Recorder {
         Self { device: device.clone(), family, in_flight, spare, times, discarded }
     }
 
-    /// Calls `passes` to record into `buffer`, as part of `frame`. After an error, the command buffer must be
-    /// discarded.
+    /// Records `passes` into `buffer`, as part of `frame`. After an error, the command buffer must be discarded.
     ///
     /// # Safety
     /// `buffer` is recording, outside a render pass, for this recorder's device and family. On success it is submitted

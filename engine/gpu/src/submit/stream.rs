@@ -15,8 +15,7 @@ use crate::error::{Error, Named, Result};
 /// How many submissions may be unfinished before the next one waits.
 const IN_FLIGHT: u64 = 3;
 
-/// Records and submits work to one queue, with its own command buffers and timeline semaphore. Dropping it waits for
-/// that work.
+/// Submits to one queue, with its own command buffers and timeline semaphore. Dropping it waits for its work.
 pub struct Stream {
     name: &'static str,
     device: Device,
@@ -93,7 +92,41 @@ impl Stream {
             self.waits.push(semaphore(wait, 0));
             self.signals.push(semaphore(signal, 0));
         }
-        self.record_and_submit(waits, passes)
+
+        let number = self.submitted + 1;
+        self.timeline.wait(number.saturating_sub(IN_FLIGHT))?;
+        self.poll()?;
+        let began = Instant::now();
+        let slot = &mut self.slots[(number % IN_FLIGHT) as usize];
+        slot.awaited.clear();
+        slot.awaited.extend(waits.into_iter().cloned());
+        slot.awaited
+            .iter()
+            .try_for_each(|point| self.device.check_owns(&point.timeline.device, point.timeline.name))?;
+        self.waits.extend(slot.awaited.iter().map(|point| semaphore(point.timeline.handle, point.value)));
+        self.signals.push(semaphore(self.timeline.handle, number));
+
+        let device = self.device.raw();
+        let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(slot.buffer)];
+        let submit = vk::SubmitInfo2::default()
+            .wait_semaphore_infos(&self.waits)
+            .command_buffer_infos(&buffers)
+            .signal_semaphore_infos(&self.signals);
+        // SAFETY: the slot's last submission has finished, the queue is locked, and `drop` waits for this one.
+        unsafe {
+            device.reset_command_pool(slot.pool, vk::CommandPoolResetFlags::empty()).named(self.name)?;
+            device.begin_command_buffer(slot.buffer, &once).named(self.name)?;
+            let value = self.recorder.record(slot.buffer, number, passes)?;
+            let (ended, submitted_at) = (device.end_command_buffer(slot.buffer), Instant::now());
+            let submitted = ended.and_then(|()| device.queue_submit2(*self.queue.lock(), &[submit], vk::Fence::null()));
+            submitted.named(self.name).inspect_err(|_| self.recorder.discard_latest())?;
+            (self.submitted, slot.submitted_at) = (number, Some(submitted_at));
+            if let Some(trace) = &self.trace {
+                trace.add_cpu(self.name, began);
+            }
+            Ok(value)
+        }
     }
 
     /// Makes the next submission wait for one binary semaphore and signal another, as a swapchain needs.
@@ -137,47 +170,6 @@ impl Stream {
     /// The passes of the last submission to retire.
     pub fn pass_times(&self) -> &[PassTime] {
         self.recorder.pass_times()
-    }
-
-    fn record_and_submit<'a, R, E: From<Error>>(
-        &mut self,
-        waits: impl IntoIterator<Item = &'a SyncPoint>,
-        passes: impl FnOnce(&mut Commands<'_>) -> std::result::Result<R, E>,
-    ) -> std::result::Result<R, E> {
-        let number = self.submitted + 1;
-        self.timeline.wait(number.saturating_sub(IN_FLIGHT))?;
-        self.poll()?;
-        let began = Instant::now();
-        let slot = &mut self.slots[(number % IN_FLIGHT) as usize];
-        slot.awaited.clear();
-        slot.awaited.extend(waits.into_iter().cloned());
-        slot.awaited
-            .iter()
-            .try_for_each(|point| self.device.check_owns(&point.timeline.device, point.timeline.name))?;
-        self.waits.extend(slot.awaited.iter().map(|point| semaphore(point.timeline.handle, point.value)));
-        self.signals.push(semaphore(self.timeline.handle, number));
-
-        let device = self.device.raw();
-        let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(slot.buffer)];
-        let submit = vk::SubmitInfo2::default()
-            .wait_semaphore_infos(&self.waits)
-            .command_buffer_infos(&buffers)
-            .signal_semaphore_infos(&self.signals);
-        // SAFETY: the slot's last submission has finished, the queue is locked, and `drop` waits for this one.
-        unsafe {
-            device.reset_command_pool(slot.pool, vk::CommandPoolResetFlags::empty()).named(self.name)?;
-            device.begin_command_buffer(slot.buffer, &once).named(self.name)?;
-            let value = self.recorder.record(slot.buffer, number, passes)?;
-            let (ended, submitted_at) = (device.end_command_buffer(slot.buffer), Instant::now());
-            let submitted = ended.and_then(|()| device.queue_submit2(*self.queue.lock(), &[submit], vk::Fence::null()));
-            submitted.named(self.name).inspect_err(|_| self.recorder.discard_latest())?;
-            (self.submitted, slot.submitted_at) = (number, Some(submitted_at));
-            if let Some(trace) = &self.trace {
-                trace.add_cpu(self.name, began);
-            }
-            Ok(value)
-        }
     }
 }
 

@@ -35,12 +35,8 @@ struct Span {
 
 impl Default for Trace {
     fn default() -> Self {
-        Self(Arc::new(Mutex::new(Events {
-            began: Instant::now(),
-            tracks: vec![CPU],
-            spans: vec![],
-            device_offset: None,
-        })))
+        let events = Events { began: Instant::now(), tracks: vec![CPU], spans: vec![], device_offset: None };
+        Self(Arc::new(Mutex::new(events)))
     }
 }
 
@@ -74,11 +70,9 @@ impl Trace {
         );
         let spans = events.spans.iter().map(|span| {
             let offset = events.device_offset.filter(|_| span.track > 0).unwrap_or(0);
+            let start = (span.start_ns + offset) as f64 / 1e3;
             // Whole nanoseconds, rounded down, keep neighbours from overlapping.
-            let (start, length) = (
-                (span.start_ns + offset) as f64 / 1e3,
-                (f64::from(span.microseconds) * 1e3 - 1.0).max(0.0).floor() / 1e3,
-            );
+            let length = (f64::from(span.microseconds) * 1e3 - 1.0).max(0.0).floor() / 1e3;
             json!({"ph": "X", "pid": 1, "tid": span.track + 1, "name": span.name, "ts": start, "dur": length})
         });
         out.write_all(br#"{"displayTimeUnit":"ms","traceEvents":["#)?;

@@ -43,19 +43,14 @@ impl Allocator for GpuAllocator {
         let allocation = allocation.map_err(|_| Error::OutOfMemory(request.name))?;
         // SAFETY: the memory is only ever bound, never freed, through this handle.
         let memory = unsafe { allocation.memory() };
-        let block = MemoryBlock {
-            memory,
-            offset: allocation.offset(),
-            mapped: allocation.mapped_ptr().map(|start| start.cast()),
-            token: 0,
-        };
-        self.live.insert((block.memory, block.offset), allocation);
-        Ok(block)
+        let (offset, mapped) = (allocation.offset(), allocation.mapped_ptr().map(|start| start.cast()));
+        self.live.insert((memory, offset), allocation);
+        Ok(MemoryBlock { memory, offset, mapped, token: 0 })
     }
 
     unsafe fn free(&mut self, block: &MemoryBlock) {
-        if let Some(Err(error)) = self.live.remove(&(block.memory, block.offset)).map(|live| self.allocator.free(live))
-        {
+        let live = self.live.remove(&(block.memory, block.offset));
+        if let Some(Err(error)) = live.map(|allocation| self.allocator.free(allocation)) {
             tracing::error!("freeing device memory: {error}");
         }
     }

@@ -37,14 +37,9 @@ impl Allocator for Vma {
         // SAFETY: the requirements come from a resource of this allocator's device.
         let allocation = unsafe { self.allocator.allocate_memory(&request.requirements, &info) }.named(request.name)?;
         let placed = self.allocator.get_allocation_info(&allocation);
-        let block = MemoryBlock {
-            memory: placed.device_memory,
-            offset: placed.offset,
-            mapped: NonNull::new(placed.mapped_data.cast()),
-            token: 0,
-        };
-        self.live.insert((block.memory, block.offset), allocation);
-        Ok(block)
+        let (memory, offset) = (placed.device_memory, placed.offset);
+        self.live.insert((memory, offset), allocation);
+        Ok(MemoryBlock { memory, offset, mapped: NonNull::new(placed.mapped_data.cast()), token: 0 })
     }
 
     unsafe fn free(&mut self, block: &MemoryBlock) {
