@@ -54,7 +54,7 @@ impl Error {
     }
 }
 
-/// Why a file of any format is refused for its version.
+/// The message for a file, of any format, whose version this release cannot read.
 pub fn unknown_version(found: impl Display, known: u32) -> String {
     format!("it has version {found}, and this release reads version {known}; open it with the Pluvia that wrote it")
 }

@@ -1,7 +1,7 @@
-//! Geometry for Pluvia, with no Vulkan in it.
+//! Pluvia's assets, with no Vulkan in them: importing scenes, baking signed distance fields, and the file formats.
 //!
 //! A [`Scene`] holds models as authored. A [`Mesh`] is one model's triangles, cleaned and indexed for collision, and a
-//! [`Field`] is the distance to them. [`volume`] has smoke and fire. Lengths are metres and Y is up.
+//! [`Field`] is their signed distance field. [`volume`] has smoke and fire. Lengths are metres and Y is up.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -19,77 +19,46 @@
 //! The `import` feature adds `Scene::load`, which reads glTF, OBJ and [scene files](SceneFile).
 //!
 //! Hosts reach the part that is promised to them through `pluvia::assets`. The rest may change in any release.
+//!
+//! Each folder of the source imports only those below it, and `error`, `limits` and `names`:
+//!
+//! | Folder | What it holds |
+//! |---|---|
+//! | `import` | The glTF and OBJ importers, and image decoding |
+//! | `sources` | Turns a scene's nodes into *sources*: the rigid meshes that rain collides with |
+//! | `scene` | Models, materials, the node tree, animation, marks and the scene file |
+//! | `volume` | Voxel sequences: `.pvol` files, streaming, and conversion from OpenVDB |
+//! | `field` | Signed distance fields: layout, baking, KTX2 files and the cache |
+//! | `geometry` | Boxes, triangles, BVHs, meshes and winding numbers |
+//! | `io` | Finding files, atomic writes, the TOML reader and baked cover files |
 
 #![forbid(unsafe_code)]
 
-mod aabb;
-mod animation;
-mod atomic;
-mod backdrop;
-mod bake;
-mod bvh;
-mod cache;
-mod cover_file;
-mod deform;
 mod error;
 mod field;
-mod field_file;
-mod files;
-mod ground;
+mod geometry;
 #[cfg(feature = "import")]
 mod import;
-mod layout;
-mod light;
+mod io;
 mod limits;
-mod marking;
-mod marks;
-mod material;
-mod mesh;
 mod names;
-mod outline;
-mod paths;
-mod plan;
-mod proxy;
 mod scene;
-mod scene_file;
-mod solids;
-mod stretched;
-mod table;
-mod terrain;
-mod tree;
-mod triangle;
+mod sources;
 pub mod volume;
-mod wide_tree;
-mod winding;
 
-pub use aabb::{Aabb, box_round};
-pub use animation::{Clip, Interpolation, Property, Track};
-pub use atomic::{DraftFile, DraftFolder, abandon_drafts, write_atomically};
-pub use backdrop::BACKDROP_NOTICE;
-pub use bake::BakeJob;
-pub use bvh::{Bvh, BvhNode};
-pub use cache::{CacheEntry, FieldCache};
-pub use cover_file::CoverFile;
 pub use error::{Error, Result, unknown_version};
-pub use field::{Field, TIERS};
-pub use files::destination;
-pub use layout::{Layout, REACH};
-pub use light::{Light, LightShape};
-pub use limits::NESTING;
-pub use marks::{Marks, Passage, Role};
-pub use material::{Material, Sampler, Texture, TextureSlot, Wrap};
-pub use mesh::{Hit, Mesh};
-pub use names::folded;
-pub use outline::SourceOutline;
-pub use paths::NodePaths;
-pub use plan::{Fields, SourcePlan};
-pub use scene::{Model, Node, Primitive, Scene, Surface};
-pub use scene_file::SceneFile;
-pub use table::Table;
-pub use tree::{Branch, Skin, Transform};
+pub use field::{BakeJob, CacheEntry, Field, FieldCache, Layout, REACH, TIERS};
+pub use geometry::{Aabb, Bvh, BvhNode, DipoleNode, Hit, Mesh, WideNode, box_round};
+pub use io::files::{destination, has_extension};
+pub use io::{CoverFile, DraftFile, DraftFolder, Table, abandon_drafts, toml_value, write_atomically};
+pub use names::{folded, normal_key};
+pub use scene::{
+    BACKDROP_NOTICE, Branch, Clip, Interpolation, Light, LightShape, Marks, Material, Model, Node, NodePaths, Passage,
+    Primitive, Property, Role, Sampler, Scene, SceneFile, Skin, Surface, Texture, TextureSlot, Track, Transform, Wrap,
+};
+pub use sources::{Fields, SourceOutline, SourcePlan};
 #[cfg(feature = "import")]
 pub use volume::convert::{Conversion, ConversionOptions, ConversionReport};
-pub use volume::frame::{BRICK_SIDE, Brick};
+pub use volume::frame::Brick;
 pub use volume::stream::Stream;
-pub use wide_tree::WideNode;
-pub use winding::DipoleNode;
+pub use volume::voxels::BRICK_SIDE;

@@ -1,5 +1,7 @@
 //! The largest input that is read. Anything past a limit is refused before the work that it would cause.
 
+#![cfg_attr(not(feature = "import"), expect(dead_code, reason = "some limits apply only to the importers"))]
+
 /// Bytes in a scene file.
 pub const SCENE_FILE_BYTES: u64 = 64 << 20;
 /// Bytes in a model file, in a buffer or image that it names, or in a grid of an OpenVDB file.

@@ -1,9 +1,9 @@
-//! Fuzzes the readers of binary files: damage is refused by the file's name or is harmless, and never costs much memory.
-//! It is a program of its own, with one test, so that it can weigh the heap.
+//! Fuzzes the readers of binary files: damage must be harmless or give an error that names the file, and never cost
+//! much memory. It is a program of its own, with one test, so that it can measure the heap.
 
 #![cfg(feature = "import")]
 
-#[path = "assets/cache_files.rs"]
+#[path = "assets/import/cache_files.rs"]
 mod cache_files;
 
 use std::fs;
@@ -23,7 +23,7 @@ const MOST_BYTES: usize = 48 << 20;
 
 /// Changes a byte, or makes a word one of the extremes that counts and sizes go wrong at.
 fn hurt(bytes: &mut [u8], random: &mut Rng) {
-    // Much of a small file is empty masks, so the rest is picked out.
+    // Much of a small file is empty masks, so bytes that are not zero are preferred.
     let at = (0..50).map(|_| random.usize(..bytes.len() - 3)).find(|&at| bytes[at] != 0).unwrap_or(0);
     let extreme = [0, 1 << 20, 1 << 28, i32::MAX as u32, 1 << 31, u32::MAX, f32::MAX.to_bits()][random.usize(..7)];
     if random.bool() { bytes[at] = random.u8(..) } else { bytes[at..at + 4].copy_from_slice(&extreme.to_le_bytes()) }
@@ -66,7 +66,7 @@ fn vdb_files_and_blender_configs() {
     }
 }
 
-/// Both checksums are mended, so that the damage gets past them.
+/// Both checksums are recomputed, so that the damage gets past them.
 fn volumes(path: &Path, quality: Quality) {
     let (header, mut bytes) = (Header::new(24.0).with_grid(Role::Density, "smoke", DAffine3::IDENTITY), vec![]);
     let (mut writer, mut voxels) = (Writer::new(&mut bytes, header, quality).unwrap(), Voxels::default());
@@ -88,7 +88,7 @@ fn volumes(path: &Path, quality: Quality) {
     fuzz(path, 1000, make, || VolumeFile::open(path)?.each_frame().try_for_each(|frame| frame.map(drop)));
 }
 
-/// The damage is done under the compression, whose checksum would find it.
+/// The damage is done before compression, whose checksum would otherwise find it.
 fn covers(path: &Path) {
     let mut cover = CoverFile::default();
     (cover.resolution, cover.spacing, cover.sources, cover.left_out) = (8, 0.5, vec![7, 8], vec![9]);

@@ -1,4 +1,4 @@
-//! `.pvol` files and their streaming. It is a program of its own, with one test, so that it can weigh the heap.
+//! `.pvol` files and their streaming. It is a program of its own, with one test, so that it can measure the heap.
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex};
@@ -22,14 +22,18 @@ fn voxels(frame: i32, bricks: i32) -> Voxels {
     voxels
 }
 
-fn written(frames: i32, bricks: i32, quality: Quality) -> Vec<u8> {
+fn encoded(frames: impl IntoIterator<Item = Voxels>, quality: Quality) -> Vec<u8> {
     let (header, mut bytes) = (Header::new(24.0).with_grid(Role::Density, "density", DAffine3::IDENTITY), vec![]);
     let mut writer = Writer::new(&mut bytes, header, quality).unwrap();
-    (0..frames).for_each(|frame| {
-        writer.write(vec![[voxels(frame, bricks), Voxels::default(), Voxels::default()].into()]).unwrap()
-    });
+    for density in frames {
+        writer.write(vec![[density, Voxels::default(), Voxels::default()].into()]).unwrap();
+    }
     writer.finish().unwrap();
     bytes
+}
+
+fn written(frames: i32, bricks: i32, quality: Quality) -> Vec<u8> {
+    encoded((0..frames).map(|frame| voxels(frame, bricks)), quality)
 }
 
 fn open(bytes: Vec<u8>) -> pluvia_assets::Result<VolumeFile> {
@@ -43,17 +47,13 @@ fn every_quality_keeps_its_tolerance_and_a_seek_equals_playing() {
         for (index, frame) in (0..).zip(&played) {
             let source = voxels(index, 1);
             assert_eq!(*frame, file.frame(index as u32).unwrap());
-            assert!(
-                frame
-                    .voxels(Role::Density)
-                    .all(|(at, value)| (value - source.get(at)).abs() <= tolerance + 1.5 / 508.0)
-            );
-            assert!(frame.voxels(Role::Density).all(|(at, _)| source.get(at) != 0.0), "zero is exact");
+            for (at, value) in frame.voxels(Role::Density) {
+                assert!((value - source.get(at)).abs() <= tolerance + 1.5 / 508.0);
+                assert!(source.get(at) != 0.0, "zero is exact");
+            }
         }
-        assert!(
-            Arc::ptr_eq(&played[1].bricks(Role::Density)[1].1, &played[2].bricks(Role::Density)[1].1),
-            "what is still is shared"
-        );
+        let [before, after] = [1, 2].map(|index| &played[index].bricks(Role::Density)[1].1);
+        assert!(Arc::ptr_eq(before, after), "what is still is shared");
     }
 }
 
@@ -74,7 +74,7 @@ fn the_budget_holds_on_a_sequence_ten_times_its_size() {
     assert_eq!(*shown.unwrap(), file.frame(0).unwrap());
 }
 
-/// It reads only while its gate is not held, and fails while that is true.
+/// A disk that blocks while its mutex is held, and fails while the flag in that is true.
 struct Disk(Cursor<Vec<u8>>, Arc<Mutex<bool>>);
 
 impl Read for Disk {
@@ -117,22 +117,20 @@ fn a_read_that_failed_is_tried_again() {
     }
 }
 
-/// The second frame's faint voxel is within the tolerance of a draft, which so does not store it.
+/// The second frame's faint voxel is within the draft quality's tolerance, so a draft does not store it.
 fn bounds_are_those_of_the_voxels_that_are_stored() {
     for (quality, last) in Quality::ALL.into_iter().zip([1, 4, 4]) {
-        let (header, mut bytes) = (Header::new(24.0).with_grid(Role::Density, "density", DAffine3::IDENTITY), vec![]);
-        let (mut writer, mut voxels) = (Writer::new(&mut bytes, header, quality).unwrap(), Voxels::default());
-        for (at, value) in [(1, 1.0), (4, 0.01)] {
+        let mut voxels = Voxels::default();
+        let frames = [(1, 1.0), (4, 0.01)].map(|(at, value)| {
             voxels.set(IVec3::splat(at), value);
-            writer.write(vec![[voxels.clone(), Voxels::default(), Voxels::default()].into()]).unwrap();
-        }
-        writer.finish().unwrap();
-        let bounds = open(bytes).unwrap().header().grid(Role::Density).unwrap().voxels;
+            voxels.clone()
+        });
+        let bounds = open(encoded(frames, quality)).unwrap().header().grid(Role::Density).unwrap().voxels;
         assert_eq!(bounds, Some([IVec3::ONE, IVec3::splat(last)]));
     }
 }
 
-/// The checksum of the list of frames is mended, so that the damage gets past it.
+/// The directory's checksum is recomputed, so that the damage gets past it.
 fn damage_is_found_and_never_panics() {
     let (bytes, mut random) = (written(12, 1, Quality::Cinematic), fastrand::Rng::with_seed(3));
     let end = bytes.len() - 8;

@@ -131,20 +131,18 @@ impl Settings {
     fn merge_tables(&mut self, tables: &[&Table]) -> Result<()> {
         let mut merged = self.clone();
         for table in tables {
-            if let Some(preset) = table.text("preset")? {
-                merged.apply_preset(preset).map_err(|cause| table.fault("preset", cause))?;
+            if let Some(preset) = table.get::<String>("preset")? {
+                merged.apply_preset(&preset).map_err(|cause| table.fault("preset", cause))?;
             }
         }
-        for (name, table, key) in tables.iter().flat_map(|table| table.leaves()) {
-            let value = table.require(key, Table::toml)?;
+        for (name, table, key, value) in tables.iter().flat_map(|table| table.leaves()) {
             let changed = match name.as_str() {
                 "preset" => Ok(()),
-                "version" => merged.merge_toml(&format!("version = {value}")),
-                _ if (key.ends_with("texture") || key == "file") && table.text(key)? != Some("") => {
-                    let path = table.require(key, Table::path)?;
-                    merged.set(&name, &toml::Value::from(&*path.to_string_lossy()).to_string())
+                "version" => Self::check_version(value),
+                _ if (key.ends_with("texture") || key == "file") && value.as_str() != Some("") => {
+                    merged.set_toml(&name, &table.path(key)?.unwrap_or_default().display().to_string().into())
                 }
-                _ => merged.set(&name, &value),
+                _ => merged.set_toml(&name, value),
             };
             changed.map_err(|cause| table.fault(key, cause))?;
         }

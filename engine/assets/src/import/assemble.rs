@@ -1,12 +1,11 @@
 //! Gathers the models of a scene file into one scene.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::{Images, join, load_model};
-use crate::scene_file::PlacedModel;
+use crate::scene::file::PlacedModel;
 use crate::{Branch, Error, Node, Result, Scene, SceneFile, limits};
 
 pub(super) fn assemble(file: SceneFile, images: Images) -> Result<Scene> {
@@ -31,18 +30,18 @@ pub(super) fn assemble(file: SceneFile, images: Images) -> Result<Scene> {
     limits::check(nodes, limits::NODES, "nodes").map_err(|cause| Error::content(file.path(), cause))?;
     let mut scene = Scene::default();
     scene.tree.reserve_exact(uses.iter().map(|&part| 1 + parts[part].tree.len()).sum());
-    let mut shares = Vec::new();
+    let mut first_models = Vec::new();
     for (part, model) in parts.iter_mut().zip(&distinct) {
         let name = model.file.file_name().unwrap_or_default().display();
         scene.warnings.extend(part.warnings.iter().map(|warning| format!("{name}: {warning}")));
-        shares.push(scene.take_models(part));
+        first_models.push(scene.take_models(part));
     }
     let last_uses: HashMap<_, _> = uses.iter().copied().zip(0..).collect();
     for ((model, part), number) in file.models.iter().zip(uses).zip(0..) {
-        // Instances may take gigabytes, so they are copied only for a file that is yet to be placed again.
+        // Instances may take gigabytes, so they are moved, and not copied, for a file's last placement.
         let nodes = &mut parts[part].nodes;
         let nodes = if last_uses[&part] == number { std::mem::take(nodes) } else { nodes.clone() };
-        scene.place(&parts[part], nodes, shares[part].start, model);
+        scene.place(&parts[part], nodes, first_models[part], model);
     }
     scene.pose(0.0);
     super::check_size(&scene).map_err(|cause| Error::content(file.path(), cause))?;
@@ -51,8 +50,8 @@ pub(super) fn assemble(file: SceneFile, images: Images) -> Result<Scene> {
 }
 
 impl Scene {
-    /// Moves another scene's models, materials, textures and files into this one, and says where the models now are.
-    fn take_models(&mut self, part: &mut Self) -> Range<usize> {
+    /// Moves another scene's models, materials, textures and files into this one, and returns its first model's index.
+    fn take_models(&mut self, part: &mut Self) -> usize {
         let first = self.models.len();
         for primitive in part.models.iter_mut().flat_map(|model| &mut model.primitives) {
             primitive.material += self.materials.len();
@@ -64,14 +63,16 @@ impl Scene {
         self.materials.append(&mut part.materials);
         self.textures.append(&mut part.textures);
         self.files.append(&mut part.files);
-        first..self.models.len()
+        first
     }
 
-    /// Hangs a copy of another scene's tree, with its `nodes`, from a new top branch.
+    /// Adds a new root branch, with a copy of another scene's tree and its `nodes` under it.
     fn place(&mut self, part: &Self, mut nodes: Vec<Node>, first_model: usize, model: &PlacedModel) {
         let (top, first_skin) = (self.tree.len(), self.skins.len());
         let moved = |branch: usize| top + 1 + branch;
-        self.tree.push(Branch::new(&model.name, None, model.world_from_model.into()));
+        let name =
+            model.name.clone().unwrap_or_else(|| model.file.file_stem().unwrap_or_default().display().to_string());
+        self.tree.push(Branch::new(name, None, model.world_from_model.into()));
         for mut branch in part.tree.iter().cloned() {
             branch.parent = Some(branch.parent.map_or(top, moved));
             self.tree.push(branch);

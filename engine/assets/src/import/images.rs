@@ -9,19 +9,15 @@ use image::{ImageDecoder, ImageFormat};
 use super::{Fault, read};
 use crate::{Error, Result, Texture, limits};
 
-/// Counts the bytes that one model's images take.
+/// Counts the bytes of one model's decoded images against the limit.
 #[derive(Default)]
-pub(super) struct Allowance(AtomicU64);
+pub(super) struct ImageBudget(AtomicU64);
 
 impl Texture {
     /// Reads a PNG, JPEG, WebP, TGA, BMP, TIFF or Basis Universal KTX2 file.
-    ///
-    /// # Errors
-    ///
-    /// If the file is unreadable, damaged or past the [`limits`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        decode(&read(path)?, path, &Allowance::default()).map_err(|cause| Error::content(path, cause))
+        decode(&read(path)?, path, &ImageBudget::default()).map_err(|cause| Error::content(path, cause))
     }
 
     pub(super) fn texels(&self) -> &[[u8; 4]] {
@@ -33,8 +29,8 @@ impl Texture {
     }
 }
 
-impl Allowance {
-    /// Makes room for an image, or refuses it.
+impl ImageBudget {
+    /// Counts an image of this size, or refuses it.
     pub fn spend(&self, (width, height): (u32, u32)) -> Result<(), Fault> {
         limits::check(width.max(height), limits::IMAGE_SIDE, "texels along a side")?;
         let size = 4 * u64::from(width) * u64::from(height);
@@ -45,10 +41,10 @@ impl Allowance {
     }
 }
 
-/// The bytes tell the format; only TGA, which has no signature, is known by its `name`.
-pub(super) fn decode(bytes: &[u8], name: &Path, allowance: &Allowance) -> Result<Texture, Fault> {
+/// The format is detected from the bytes. Only TGA, which has no magic number, is known by its `name`.
+pub(super) fn decode(bytes: &[u8], name: &Path, budget: &ImageBudget) -> Result<Texture, Fault> {
     if bytes.starts_with(&ktx2::MAGIC) {
-        return transcode(bytes, allowance);
+        return transcode(bytes, budget);
     }
     let mut reader = image::ImageReader::new(Cursor::new(bytes));
     ImageFormat::from_path(name).into_iter().for_each(|format| reader.set_format(format));
@@ -57,16 +53,16 @@ pub(super) fn decode(bytes: &[u8], name: &Path, allowance: &Allowance) -> Result
     reader.limits(bounds);
     let decoder = reader.with_guessed_format()?.into_decoder()?;
     let (width, height) = decoder.dimensions();
-    allowance.spend((width, height))?;
+    budget.spend((width, height))?;
     Ok(Texture::new(width, height, image::DynamicImage::from_decoder(decoder)?.into_rgba8().into_raw()))
 }
 
 /// The first level of a Basis Universal texture.
-fn transcode(bytes: &[u8], allowance: &Allowance) -> Result<Texture, Fault> {
+fn transcode(bytes: &[u8], budget: &ImageBudget) -> Result<Texture, Fault> {
     let container = ktx2::Reader::new(bytes).map_err(|cause| format!("it is not valid KTX2 ({cause})"))?;
     let (width, height) = (container.header().pixel_width, container.header().pixel_height);
-    allowance.spend((width, height))?;
-    // The transcoder sets aside whatever a level says that it needs. No 4×4 block takes over 16 bytes.
+    budget.spend((width, height))?;
+    // The transcoder allocates whatever size a level claims. No 4×4 block takes over 16 bytes.
     let most = 16 * u64::from(width.div_ceil(4)) * u64::from(height.div_ceil(4));
     if container.levels().any(|level| level.uncompressed_byte_length > most) {
         return Err("a level of it is larger than one flat image of its size".into());

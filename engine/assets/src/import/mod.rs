@@ -2,10 +2,10 @@
 
 mod assemble;
 mod cutouts;
+mod derived;
 mod gltf;
 mod images;
 mod obj;
-mod recipe;
 mod textures;
 
 use std::collections::{HashMap, HashSet};
@@ -13,19 +13,21 @@ use std::path::{Path, PathBuf};
 
 use glam::{Affine2, Vec2};
 
-use self::recipe::Recipe;
-use crate::{Error, Material, Model, Primitive, Result, Scene, SceneFile, TextureSlot, files, limits, mesh};
+use self::derived::Recipe;
+use crate::geometry::validate_triangles;
+use crate::io::files;
+use crate::{Error, Material, Model, Primitive, Result, Scene, SceneFile, TextureSlot, limits};
 
-/// What is wrong with a file. [`load_model`] adds the file's name.
+/// The cause of an import error. [`load_model`] adds the file's name.
 type Fault = Box<dyn std::error::Error + Send + Sync>;
 
-/// A scene whose materials refer to `images`, which are yet to be read.
+/// A scene that is being imported. Its materials' textures are indices into `images`, which are not yet decoded.
 #[derive(Default)]
 struct Draft {
     scene: Scene,
     images: Vec<Image>,
     image_numbers: HashMap<String, usize>,
-    /// For each material that has textures, how its primitives come by each set of their coordinates.
+    /// For each textured material, the mapping that gives each of its UV sets.
     mappings: HashMap<usize, Vec<Mapping>>,
     warned: HashSet<String>,
     triangles: usize,
@@ -33,7 +35,7 @@ struct Draft {
 
 enum Image {
     Encoded {
-        /// For messages. Its extension tells a format that has no signature.
+        /// For messages. Its extension identifies a format that has no magic number.
         name: String,
         /// Fetches the bytes.
         read: Box<dyn FnOnce() -> Result<Vec<u8>, Fault> + Send>,
@@ -69,19 +71,11 @@ impl Scene {
     }
 
     /// As [`Self::load`], but no material has a texture. Only images whose alpha may let rain through are opened.
-    ///
-    /// # Errors
-    ///
-    /// As [`Self::load`].
     pub fn load_geometry(path: impl AsRef<Path>) -> Result<Self> {
         load(path.as_ref(), Images::None)
     }
 
     /// As [`Self::load_geometry`], for a scene file that is already read.
-    ///
-    /// # Errors
-    ///
-    /// As [`Self::load`].
     pub fn geometry_of(file: SceneFile) -> Result<Self> {
         assemble::assemble(file, Images::None)
     }
@@ -106,8 +100,8 @@ fn renumber_textures(material: &mut Material, texture_of: impl Fn(usize) -> Opti
     }
 }
 
-/// A factor that scales a texture is usually one. Left without its texture, it would turn the whole surface to metal,
-/// or make it all glow.
+/// Removes a texture. The factor that scales one is usually 1, which alone would turn the whole surface to metal or
+/// make it all glow, so that is zeroed too.
 fn lose_texture(material: &mut Material, slot: TextureSlot) {
     material.set_texture(slot, None);
     match slot {
@@ -138,7 +132,7 @@ fn load_model(path: &Path, scene: Option<&str>, images: Images) -> Result<Scene>
     Ok(textures::finish(draft, images))
 }
 
-/// As [`Vec::append`], for lists of gigabytes: the longer one stays where it is, and little room is left spare.
+/// As [`Vec::append`], for lists of gigabytes: it reuses the longer one's allocation, and leaves little spare capacity.
 fn join<T>(list: &mut Vec<T>, mut more: Vec<T>) {
     if more.len() > list.len() {
         more.reserve_exact(list.len());
@@ -194,7 +188,7 @@ impl Draft {
         })
     }
 
-    /// The set of coordinates that a mapping gives to the primitives of the next material to be added.
+    /// The index of the UV set that a mapping gives, for the material that will be added next.
     fn uv_set(&mut self, mapping: Mapping) -> usize {
         let mappings = self.mappings.entry(self.scene.materials.len()).or_default();
         mappings.iter().position(|known| *known == mapping).unwrap_or_else(|| {
@@ -203,7 +197,7 @@ impl Draft {
         })
     }
 
-    /// Gives a primitive the coordinates that its material's textures need. `read` fetches a set as the file has it.
+    /// Gives a primitive the UV sets that its material's textures need. `read` fetches one of the file's sets.
     fn map(&self, primitive: &mut Primitive, read: impl Fn(u64) -> Result<Vec<Vec2>, Fault>) -> Result<(), Fault> {
         let plain = [Mapping::default()];
         let mappings = self.mappings.get(&primitive.material).map_or(&plain[..], Vec::as_slice);
@@ -231,7 +225,7 @@ impl Draft {
         }
         self.triangles += primitive.indices.len();
         limits::check(self.triangles, limits::TRIANGLES, "triangles")?;
-        mesh::validate(&primitive.positions, &primitive.indices)?;
+        validate_triangles(&primitive.positions, &primitive.indices)?;
         let vertices = primitive.positions.len();
         let uv_sets = primitive.other_uvs.iter_mut().chain([&mut primitive.uvs]);
         let unfit_sets = uv_sets.map(|uvs| usize::from(drop_if_unfit(uvs, vertices))).sum::<usize>();
@@ -252,7 +246,7 @@ impl Draft {
     }
 }
 
-/// The triangles of a convex polygon.
+/// The triangle fan of a convex polygon.
 fn fan(vertices: &[u32]) -> impl Iterator<Item = [u32; 3]> {
     vertices.windows(2).skip(1).map(|edge| [vertices[0], edge[0], edge[1]])
 }

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::images::{Allowance, decode};
+use super::images::{ImageBudget, decode};
 use super::{Draft, Image, Images, cutouts, renumber_textures};
 use crate::{Scene, Texture, TextureSlot};
 
-/// The draft's scene, with the textures that were asked for, and with the triangles that alpha cuts away found.
+/// Decodes the textures that were asked for, runs the alpha test, and returns the finished scene.
 pub(super) fn finish(Draft { mut scene, images, .. }: Draft, asked: Images) -> Scene {
     let mut wanted = vec![false; images.len()];
     for material in &scene.materials {
@@ -32,7 +32,7 @@ pub(super) fn finish(Draft { mut scene, images, .. }: Draft, asked: Images) -> S
     scene
 }
 
-/// The images that are `wanted`, and those that they are made from.
+/// Decodes or computes the images that are `wanted`, and their inputs.
 fn make(images: Vec<Image>, wanted: &[bool], warnings: &mut Vec<String>) -> Vec<Option<Texture>> {
     let (mut needed, mut recipes) = (wanted.to_vec(), Vec::new());
     for (index, image) in images.iter().enumerate() {
@@ -41,10 +41,10 @@ fn make(images: Vec<Image>, wanted: &[bool], warnings: &mut Vec<String>) -> Vec<
             recipes.push((index, *recipe));
         }
     }
-    let allowance = Allowance::default();
+    let budget = ImageBudget::default();
     let open = |(image, needed): (Image, bool)| match image {
         Image::Encoded { name, read } if needed => read()
-            .and_then(|bytes| decode(&bytes, Path::new(&name), &allowance))
+            .and_then(|bytes| decode(&bytes, Path::new(&name), &budget))
             .map(Some)
             .map_err(|cause| format!("the texture {name} is left out: {cause}")),
         _ => Ok(None),
@@ -53,7 +53,7 @@ fn make(images: Vec<Image>, wanted: &[bool], warnings: &mut Vec<String>) -> Vec<
     let mut or_warn = |made: Result<Option<Texture>, String>| made.map_err(|warning| warnings.push(warning)).ok()?;
     let mut textures: Vec<_> = decoded.into_iter().map(&mut or_warn).collect();
     for (index, recipe) in recipes {
-        let made = recipe.make(&textures, &allowance);
+        let made = recipe.make(&textures, &budget);
         textures[index] = or_warn(made.map_err(|cause| format!("a converted texture is left out: {cause}")));
     }
     textures

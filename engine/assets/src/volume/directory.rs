@@ -1,4 +1,4 @@
-//! What a `.pvol` file says of itself, at its end. `docs/formats.md` gives the layout.
+//! The directory at the end of a `.pvol` file: its header and its index of frames. `docs/formats.md` gives the layout.
 
 use std::io::{self, Read};
 
@@ -6,27 +6,27 @@ use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::{DAffine3, IVec3};
 
 use super::codec::CHANGE_BYTES;
-use super::{Grid, Header, Quality, fault, take};
+use super::{Grid, Header, Quality, invalid, read_le};
 use crate::limits::{VOLUME_BRICKS, VOLUME_FRAMES};
 
 pub const MAGIC: &[u8; 8] = b"PLUVVOLM";
 pub const VERSION: u32 = 1;
-/// The magic and the version.
+/// Bytes before the first frame: the magic number and the version.
 pub const PREFIX: u64 = 12;
 /// Longer names are cut.
 const NAME_BYTES: usize = 256;
 /// Zstandard needs at least four bytes for a block of 128 KiB.
 const MOST_EXPANSION: u64 = 1 << 15;
 
-/// Where a frame is. It starts where the one before ends.
+/// A frame's entry in the index. The frame starts where the one before ends.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Entry {
     pub stored_bytes: u32,
-    /// Before Zstandard, or zero if it is stored as it is.
+    /// Its size before Zstandard, or zero if it is not compressed.
     pub plain_bytes: u32,
     pub checksum: u32,
-    /// In all three grids, once its changes are made.
+    /// The bricks in all three grids of the decoded frame.
     pub bricks: u32,
     /// The key frame that it depends on, which may be itself.
     pub key: u32,
@@ -50,10 +50,10 @@ pub struct Directory {
 }
 
 impl Directory {
-    /// The most bytes that one takes.
+    /// The most bytes that a directory takes.
     pub const LONGEST: u32 = 4096 + (VOLUME_FRAMES * size_of::<Entry>()) as u32;
 
-    /// With its length and its checksum after it.
+    /// Its bytes, followed by their length and their checksum.
     pub fn encode(&self) -> Vec<u8> {
         let Header { frame_rate, z_up, scale, offset, creator, grids } = &self.header;
         let mut bytes = cast_slice(&[*frame_rate, *scale, offset.x, offset.y, offset.z]).to_vec();
@@ -81,22 +81,22 @@ impl Directory {
     pub fn decode(mut bytes: &[u8]) -> io::Result<Self> {
         let bytes = &mut bytes;
         let name = |bytes: &mut &[u8]| {
-            let length = take::<u32>(bytes)?;
+            let length = read_le::<u32>(bytes)?;
             io::read_to_string(Read::take(bytes, length.into()))
         };
         let ([frame_rate, scale], offset, [z_up, quality, frames]) =
-            (take(bytes)?, take(bytes)?, take::<[u32; 3]>(bytes)?);
+            (read_le(bytes)?, read_le(bytes)?, read_le::<[u32; 3]>(bytes)?);
         let mut header =
             Header { frame_rate, z_up: z_up != 0, scale, offset, creator: name(bytes)?, grids: Default::default() };
         for grid in &mut header.grids {
             let (StoredGrid { source_from_index, voxels, peak, typical, presence }, name) =
-                (take(bytes)?, name(bytes)?);
+                (read_le(bytes)?, name(bytes)?);
             let (source_from_index, voxels) =
                 (DAffine3::from_cols_array(&source_from_index), (presence > 1).then_some(voxels));
             *grid = (presence > 0).then_some(Grid { name, source_from_index, voxels, peak, typical });
         }
         header.check()?;
-        let entries = (0..frames).map(|_| take(bytes)).collect::<io::Result<Vec<Entry>>>()?;
+        let entries = (0..frames).map(|_| read_le(bytes)).collect::<io::Result<Vec<Entry>>>()?;
         let is_sound = |(index, entry): (usize, &Entry)| {
             let before = index.checked_sub(1).map(|before| entries[before]);
             // A frame may drop every brick of the one before, and bring its own.
@@ -108,6 +108,6 @@ impl Directory {
         };
         let quality =
             Quality::ALL.get(quality as usize).filter(|_| frames > 0 && entries.iter().enumerate().all(is_sound));
-        Ok(Self { header, quality: *quality.ok_or_else(|| fault("its list of frames is out of range"))?, entries })
+        Ok(Self { header, quality: *quality.ok_or_else(|| invalid("its list of frames is out of range"))?, entries })
     }
 }

@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, ops::Range};
 
-use glam::DAffine3;
+use glam::{DAffine3, IVec3};
 
 use super::directory::{Directory, MAGIC, PREFIX, VERSION};
-use super::{Frame, Grid, Header, Quality, Role, codec, cut_short, fault, named, take};
-use crate::atomic::write_atomically;
+use super::{Frame, Grid, Header, Quality, Role, codec, cut_short, invalid, read_le, with_path};
 use crate::error::unknown_version;
-use crate::{Error, Result, files};
+use crate::io::{files, write_atomically};
+use crate::{Error, Result};
 
 trait Source: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Source for T {}
 
-/// An open sequence. Only its list of frames is in memory. Clones share it, and are equal.
+/// An open `.pvol` file. Only its index of frames is in memory. Clones share the file, and compare equal.
 #[derive(Clone)]
 pub struct VolumeFile(Arc<Opened>);
 
@@ -37,7 +37,7 @@ impl VolumeFile {
     /// Opens a sequence that is in memory, or in an archive. `name` stands for it in errors.
     pub fn from_reader(name: impl AsRef<Path>, mut source: impl Read + Seek + Send + 'static) -> Result<Self> {
         let path = name.as_ref().to_owned();
-        let (directory, starts) = read_directory(&mut source).map_err(|cause| named(&path, cause))?;
+        let (directory, starts) = read_directory(&mut source).map_err(|cause| with_path(&path, cause))?;
         Ok(Self(Arc::new(Opened { path, directory, starts, source: Mutex::new(Box::new(source)) })))
     }
 
@@ -51,7 +51,7 @@ impl VolumeFile {
             return Ok(None);
         }
         let mut source = files::open(path)?;
-        match take::<[[u8; 4]; 3]>(&mut source) {
+        match read_le::<[[u8; 4]; 3]>(&mut source) {
             Ok([start @ .., version]) if start.as_flattened() == MAGIC => match u32::from_le_bytes(version) {
                 VERSION => match Self::open(path) {
                     Err(Error::Content { .. }) => Ok(None),
@@ -63,7 +63,7 @@ impl VolumeFile {
         }
     }
 
-    /// What it was opened as.
+    /// The path or name that it was opened with.
     pub fn path(&self) -> &Path {
         &self.0.path
     }
@@ -73,7 +73,7 @@ impl VolumeFile {
         &self.0.directory.header
     }
 
-    /// What it was written with.
+    /// The quality that it was written with.
     pub fn quality(&self) -> Quality {
         self.0.directory.quality
     }
@@ -83,18 +83,16 @@ impl VolumeFile {
         self.0.directory.entries.len() as u32
     }
 
-    /// The bricks of each frame, in all its grids.
+    /// How many bricks each frame has, in all its grids.
     pub fn brick_counts(&self) -> impl Iterator<Item = u32> {
         self.0.directory.entries.iter().map(|entry| entry.bricks)
     }
 
     /// Reads one frame, from the key frame before it.
     pub fn frame(&self, index: u32) -> Result<Frame> {
-        if index >= self.frames() {
-            return Err(Error::content(
-                self.path(),
-                format!("it has no frame {index}; the last is {}", self.frames() - 1),
-            ));
+        let last = self.frames() - 1;
+        if index > last {
+            return Err(Error::content(self.path(), format!("it has no frame {index}; the last is {last}")));
         }
         (self.key_of(index)..=index).try_fold(Frame::default(), |before, index| self.frame_after(&before, index))
     }
@@ -112,13 +110,13 @@ impl VolumeFile {
     pub fn save_with(&self, path: impl AsRef<Path>, header: &Header) -> Result<()> {
         let Directory { header: own, quality, entries } = &self.0.directory;
         let header = Header { grids: own.grids.clone(), ..header.clone() };
-        header.check().map_err(|cause| named(path.as_ref(), cause))?;
+        header.check().map_err(|cause| with_path(path.as_ref(), cause))?;
         write_atomically(path, |out| {
             let mut source = self.0.source.lock().unwrap_or_else(PoisonError::into_inner);
             let length = self.0.starts[entries.len()];
             source.rewind()?;
             if io::copy(&mut source.by_ref().take(length), out)? < length {
-                return Err(fault("the original is cut short"));
+                return Err(invalid("the original is cut short"));
             }
             out.write_all(&Directory { header, quality: *quality, entries: entries.clone() }.encode())
         })
@@ -142,9 +140,9 @@ impl VolumeFile {
         drop(source);
         let mut decode = || {
             if entry.plain_bytes > 0 {
-                // Room is made for all of it at once, so the list's word for its size is not enough.
+                // The whole size is allocated at once, so Zstandard's header must confirm what the index says.
                 if zstd::zstd_safe::get_frame_content_size(&bytes).ok() != Some(Some(entry.plain_bytes.into())) {
-                    return Err(fault("it is not as listed"));
+                    return Err(invalid("it is not as listed"));
                 }
                 bytes = zstd::bulk::decompress(&bytes, entry.plain_bytes as usize)?;
             }
@@ -152,18 +150,16 @@ impl VolumeFile {
             let frame = codec::apply(if entry.key == index { &nothing } else { before }, &changes);
             let is_within = |role: &Role| {
                 let bounds = self.header().grid(*role).and_then(Grid::bricks);
-                frame
-                    .bricks(*role)
-                    .iter()
-                    .all(|(at, _)| bounds.is_some_and(|[first, last]| at.clamp(first, last) == *at))
+                let holds = |at: IVec3| bounds.is_some_and(|[first, last]| at.clamp(first, last) == at);
+                frame.bricks(*role).iter().all(|(at, _)| holds(*at))
             };
-            let is_whole = frame.0.iter().map(Vec::len).sum::<usize>() == entry.bricks as usize;
-            if is_whole && Role::ALL.iter().all(is_within) { Ok(frame) } else { Err(fault("it is not as listed")) }
+            let is_whole = frame.brick_count() == entry.bricks as usize;
+            if is_whole && Role::ALL.iter().all(is_within) { Ok(frame) } else { Err(invalid("it is not as listed")) }
         };
         decode().map_err(damaged)
     }
 
-    /// A frame with all its grids on [`Header::lattice`].
+    /// Resamples all of a frame's grids onto [`Header::lattice`].
     pub(super) fn aligned(&self, mut frame: Frame) -> Result<Frame> {
         let (lattice, _) = self.header().lattice();
         for (role, grid) in Role::ALL.into_iter().zip(&self.header().grids) {
@@ -192,19 +188,19 @@ fn read_checked(source: &mut (impl Read + Seek), range: Range<u64>, checksum: u3
     let mut bytes = vec![0; (range.end - range.start) as usize];
     source.seek(SeekFrom::Start(range.start))?;
     source.read_exact(&mut bytes).map_err(cut_short)?;
-    if crc32fast::hash(&bytes) == checksum { Ok(bytes) } else { Err(fault("its checksum is wrong")) }
+    if crc32fast::hash(&bytes) == checksum { Ok(bytes) } else { Err(invalid("its checksum is wrong")) }
 }
 
 fn read_directory(source: &mut (impl Read + Seek)) -> io::Result<(Directory, Vec<u64>)> {
-    if take::<[u8; 8]>(source).ok().as_ref() != Some(MAGIC) {
-        return Err(fault("not a .pvol file; `pluvia volume convert` makes one"));
+    if read_le::<[u8; 8]>(source).ok().as_ref() != Some(MAGIC) {
+        return Err(invalid("not a .pvol file; `pluvia volume convert` makes one"));
     }
-    let version: u32 = take(source)?;
+    let version: u32 = read_le(source)?;
     if version != VERSION {
-        return Err(fault(unknown_version(version, VERSION)));
+        return Err(invalid(unknown_version(version, VERSION)));
     }
-    let damaged = || fault("it is damaged or cut short; convert it again");
-    let (end, [length, checksum]) = (source.seek(SeekFrom::End(-8))?, take::<[u32; 2]>(source)?);
+    let damaged = || invalid("it is damaged or cut short; convert it again");
+    let (end, [length, checksum]) = (source.seek(SeekFrom::End(-8))?, read_le::<[u32; 2]>(source)?);
     let start = end.checked_sub(length.into()).filter(|_| length <= Directory::LONGEST).ok_or_else(damaged)?;
     let directory = Directory::decode(&read_checked(source, start..end, checksum).map_err(|_| damaged())?)?;
     let mut starts = vec![PREFIX];

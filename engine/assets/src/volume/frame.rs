@@ -1,17 +1,13 @@
-//! One frame, as bricks of eight bits a voxel.
+//! One frame of a sequence, as sparse bricks quantised to eight bits a voxel.
 
 use std::sync::Arc;
 
 use glam::{DAffine3, IVec3};
 use rayon::prelude::*;
 
-use super::{Role, Voxels, within};
+use super::Role;
+use super::voxels::{BRICK_SIDE, VOXELS, Voxels, in_brick};
 use crate::{Error, Result};
-
-/// Voxels along a brick's side.
-pub const BRICK_SIDE: i32 = 8;
-/// Voxels in a brick. Within one, x runs fastest.
-pub(super) const VOXELS: usize = 512;
 
 /// 8³ voxels, each of which is `low + code × step`. Zero is exact.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,9 +15,9 @@ pub(super) const VOXELS: usize = 512;
 pub struct Brick {
     /// The value of the code 0.
     pub low: f32,
-    /// From each code to the next.
+    /// The difference in value between consecutive codes.
     pub step: f32,
-    /// With x fastest.
+    /// One code for each voxel, with x fastest.
     pub codes: [u8; VOXELS],
     /// The mean of its values.
     pub mean: f32,
@@ -44,7 +40,7 @@ impl Brick {
         Self { low, step, codes, mean: low + step * mean, mean_square }
     }
 
-    /// None if it is all zeros.
+    /// `None` if every voxel is zero.
     fn quantise(values: &[f32; VOXELS]) -> Option<Self> {
         let values = values.map(|value| if (Self::LEAST..Self::GREATEST).contains(&value.abs()) { value } else { 0.0 });
         let [least, most] = values.iter().fold([f32::MAX, f32::MIN], |[least, most], &value| {
@@ -54,20 +50,20 @@ impl Brick {
         let step = (most - least) / if least < 0.0 { 254.0 } else { 255.0 };
         let low = if least < 0.0 && most >= 0.0 { -((-least / step).ceil() * step) } else { least };
         let scale = if step > 0.0 { step.recip() } else { 0.0 };
-        // Adding 2²³ rounds it into the lowest bits, several at a time, which a cast does not.
+        // Adding 2²³ rounds it into the lowest bits of the mantissa. That vectorises, which a saturating cast does not.
         let code = |value: f32| ((value - low) * scale + 8_388_608.0).to_bits() as u8;
         (least != 0.0 || most != 0.0).then(|| Self::new(low, step, values.map(code)))
     }
 
-    /// With x fastest.
+    /// The dequantised voxels, with x fastest.
     pub(super) fn values(&self) -> [f32; VOXELS] {
         self.codes.map(|code| self.low + f32::from(code) * self.step)
     }
 
-    /// Those that are not zero, for a brick at these coordinates.
+    /// The voxels that are not zero, for a brick at these coordinates.
     pub(super) fn voxels(&self, at: IVec3) -> impl Iterator<Item = (IVec3, f32)> {
         let filled = self.values().into_iter().enumerate().filter(|voxel| voxel.1 != 0.0);
-        filled.map(move |(index, value)| (at * BRICK_SIDE + within(index), value))
+        filled.map(move |(index, value)| (at * BRICK_SIDE + in_brick(index), value))
     }
 
     /// No value is farther from zero than this.
@@ -84,12 +80,16 @@ pub(super) type Bricks = Vec<(IVec3, Arc<Brick>)>;
 pub struct Frame(pub(super) [Bricks; 3]);
 
 impl Frame {
-    /// What a brick takes in memory, with its count of owners and its place in a list.
+    /// The bytes that a brick takes in memory, with its `Arc` counts and its entry in a list.
     pub(super) const BRICK_BYTES: usize = size_of::<Brick>() + 16 + size_of::<(IVec3, usize)>();
 
     /// A grid's bricks, each with its coordinates in bricks, in the order of [`Self::order`].
     pub fn bricks(&self, role: Role) -> &[(IVec3, Arc<Brick>)] {
         &self.0[role as usize]
+    }
+
+    pub(super) fn brick_count(&self) -> usize {
+        self.0.iter().map(Vec::len).sum()
     }
 
     /// The key that bricks are sorted by.
@@ -102,11 +102,11 @@ impl Frame {
         self.bricks(role).iter().flat_map(|(at, brick)| brick.voxels(*at))
     }
 
-    /// Puts a grid on another lattice.
+    /// Resamples a grid onto another lattice.
     pub(super) fn resample(&mut self, role: Role, new_from_old: DAffine3) -> Result<()> {
         let voxels = Voxels(self.bricks(role).iter().map(|(at, brick)| (*at, Box::new(brick.values()))).collect());
         self.0[role as usize] =
-            quantise(voxels.mapped(new_from_old).map_err(|cause| Error::Invalid(cause.to_string()))?);
+            quantise(voxels.resampled(new_from_old).map_err(|cause| Error::Invalid(cause.to_string()))?);
         Ok(())
     }
 }
@@ -125,8 +125,8 @@ fn quantise(voxels: Voxels) -> Bricks {
     bricks
 }
 
-/// Walks two sorted lists of bricks together.
-pub(super) fn pairs<'a, A, B>(
+/// Merges two sorted lists of bricks, giving each coordinate with what either list has there.
+pub(super) fn merge<'a, A, B>(
     a: &'a [(IVec3, A)],
     b: &'a [(IVec3, B)],
 ) -> impl Iterator<Item = (IVec3, Option<&'a A>, Option<&'a B>)> {

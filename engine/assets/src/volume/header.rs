@@ -1,31 +1,31 @@
-//! What holds for a whole sequence: its placement, its frame rate and its grids.
+//! The header of a sequence: its placement, its frame rate and its grids.
 
 use std::io;
 
 use glam::{DAffine3, DMat3, DVec3, IVec3};
 
-use super::{BRICK_SIDE, Role, fault};
-use crate::aabb::box_round;
+use super::{BRICK_SIDE, Role, invalid};
+use crate::geometry::box_round;
 use crate::limits::{VOLUME_SPAN, VOXEL_INDEX};
 
 /// How closely a file keeps its frames. All store eight bits a voxel, within each brick's own range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Quality {
-    /// A brick is kept until it is 2% of the peak off. It is not compressed, and has a key frame in 60.
+    /// A brick is reused until it is off by 2% of the peak. Frames are not compressed, and every 60th is a key frame.
     Draft,
-    /// A brick is kept until it is 0.4% off. It has a key frame in 30.
+    /// A brick is reused until it is off by 0.4% of the peak. Every 30th frame is a key frame.
     #[default]
     Standard,
-    /// Every change is stored. It has a key frame in 10.
+    /// Every change is stored. Every 10th frame is a key frame.
     Cinematic,
 }
 
 impl Quality {
-    /// In the order of their numbers.
+    /// Every quality, in the order of its number in a file.
     pub const ALL: [Self; 3] = [Self::Draft, Self::Standard, Self::Cinematic];
 
-    /// In lower case.
+    /// Its name, in lower case.
     pub fn name(self) -> &'static str {
         ["draft", "standard", "cinematic"][self as usize]
     }
@@ -35,7 +35,7 @@ impl Quality {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Grid {
-    /// What its source called it.
+    /// Its name in the file that it was converted from.
     pub name: String,
     /// From its voxels' coordinates, which are their centres, to the source's space.
     pub source_from_index: DAffine3,
@@ -48,7 +48,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// One with no frames yet.
+    /// A grid with no frames yet.
     pub(super) fn new(name: impl Into<String>, source_from_index: DAffine3) -> Self {
         Self { name: name.into(), source_from_index, voxels: None, peak: 0.0, typical: 0.0 }
     }
@@ -69,7 +69,7 @@ impl Grid {
     }
 }
 
-/// What holds for a whole sequence. `pluvia volume set` changes its placement and frame rate later.
+/// The properties that all frames of a sequence share. `pluvia volume set` can change its placement and frame rate.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Header {
@@ -79,7 +79,7 @@ pub struct Header {
     pub z_up: bool,
     /// Metres in one of the source's units.
     pub scale: f64,
-    /// Metres by which it is then moved, with Y up, from wherever it is placed.
+    /// An offset in metres, with Y up, applied after the scale and before the volume's own transform.
     pub offset: DVec3,
     /// The program that made the source.
     pub creator: String,
@@ -87,7 +87,7 @@ pub struct Header {
 }
 
 impl Header {
-    /// In metres with Y up, and with no grid.
+    /// A header in metres with Y up, and with no grid.
     pub fn new(frame_rate: f64) -> Self {
         Self {
             frame_rate,
@@ -99,7 +99,7 @@ impl Header {
         }
     }
 
-    /// With a grid for a role. `source_from_index` places the centres of its voxels.
+    /// Adds a grid for a role. `source_from_index` places the centres of its voxels.
     #[must_use]
     pub fn with_grid(mut self, role: Role, name: impl Into<String>, source_from_index: DAffine3) -> Self {
         self.grids[role as usize] = Some(Grid::new(name, source_from_index));
@@ -116,7 +116,7 @@ impl Header {
         Role::ALL.into_iter().filter_map(|role| Some((role, self.grid(role)?)))
     }
 
-    /// To metres with Y up.
+    /// The transform from the source's space to metres with Y up.
     pub fn metres_from_source(&self) -> DAffine3 {
         let turn = if self.z_up { DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y) } else { DMat3::IDENTITY };
         DAffine3::from_mat3_translation(turn * self.scale, self.offset)
@@ -127,8 +127,8 @@ impl Header {
         self.extremes(1, self.metres_from_source())
     }
 
-    /// The lattice that all grids are played on, which is the finest of theirs: its `source_from_index`, and its first
-    /// and last brick.
+    /// The voxel lattice onto which all grids are resampled for playback, which is the finest of theirs: its
+    /// `source_from_index`, and its first and last brick.
     pub fn lattice(&self) -> (DAffine3, [IVec3; 2]) {
         let grids = self.grids.iter().flatten().filter(|grid| grid.voxels.is_some());
         let size = |map: &DAffine3| map.matrix3.determinant().abs() as f32;
@@ -145,16 +145,14 @@ impl Header {
     }
 
     pub(super) fn check(&self) -> io::Result<()> {
-        let require = |holds: bool, cause: &str| if holds { Ok(()) } else { Err(fault(cause)) };
+        let require = |holds: bool, cause: &str| if holds { Ok(()) } else { Err(invalid(cause)) };
         require((0.01..=10_000.0).contains(&self.frame_rate), "the frame rate is not from 0.01 to 10,000")?;
         require((1e-9..=1e9).contains(&self.scale), "the scale is not from 1e-9 to 1e9")?;
         require(self.offset.abs().cmple(DVec3::splat(1e9)).all(), "the offset is over 1e9 m")?;
         for Grid { source_from_index: map, voxels, peak, typical, .. } in self.grids.iter().flatten() {
             let is_placed = map.as_affine3a().is_finite() && map.inverse().as_affine3a().is_finite();
-            require(
-                is_placed && (0.0..1e18).contains(peak) && (0.0..1e18).contains(typical),
-                "a grid is flat, or not finite",
-            )?;
+            let is_finite = (0.0..1e18).contains(peak) && (0.0..1e18).contains(typical);
+            require(is_placed && is_finite, "a grid is flat, or not finite")?;
             let ends = voxels.iter().flatten().flat_map(IVec3::to_array);
             let is_near = ends.map(i32::unsigned_abs).all(|voxel| voxel <= VOXEL_INDEX as u32);
             let is_ordered = voxels.is_none_or(|[first, last]| first.cmple(last).all());

@@ -21,8 +21,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(feature = "import")]
-mod blender;
 mod codec;
 #[cfg(feature = "import")]
 pub(crate) mod convert;
@@ -30,30 +28,19 @@ mod directory;
 mod file;
 pub(crate) mod frame;
 mod header;
-#[cfg(feature = "import")]
-mod maker;
-#[cfg(feature = "import")]
-mod numbering;
-#[cfg(feature = "import")]
-mod oddities;
-#[cfg(feature = "import")]
-mod roles;
-#[cfg(feature = "import")]
-mod sequence;
 pub(crate) mod stream;
-#[cfg(feature = "import")]
-mod vdb;
-mod voxels;
+pub(crate) mod voxels;
 mod writer;
 
 pub use file::VolumeFile;
+use frame::Brick;
 pub use frame::Frame;
-use frame::{BRICK_SIDE, Brick, VOXELS};
 pub use header::{Grid, Header, Quality};
 pub use voxels::Voxels;
+use voxels::{BRICK_SIDE, VOXELS};
 pub use writer::Writer;
 
-/// What a grid stands for.
+/// The quantity that a grid holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Role {
@@ -61,41 +48,36 @@ pub enum Role {
     Density,
     /// How strongly it burns.
     Flame,
-    /// The colour of that.
+    /// The flame's temperature, which gives its colour.
     Temperature,
 }
 
 impl Role {
-    /// In the order of their numbers, which index every array of three grids.
+    /// Every role, in the order that indexes each array of three grids.
     pub const ALL: [Self; 3] = [Self::Density, Self::Flame, Self::Temperature];
 
-    /// In lower case.
+    /// Its name, in lower case.
     pub fn name(self) -> &'static str {
         ["density", "flame", "temperature"][self as usize]
     }
 }
 
-/// Where the voxel with this index is in its brick.
-fn within(index: usize) -> glam::IVec3 {
-    glam::IVec3::new(index as i32 & 7, index as i32 >> 3 & 7, index as i32 >> 6)
-}
-
 /// Reads a little-endian value.
-fn take<T: bytemuck::Pod>(from: &mut impl std::io::Read) -> std::io::Result<T> {
+fn read_le<T: bytemuck::Pod>(from: &mut impl std::io::Read) -> std::io::Result<T> {
     let mut value = T::zeroed();
     from.read_exact(bytemuck::bytes_of_mut(&mut value)).map_err(cut_short).map(|()| value)
 }
 
 fn cut_short(error: std::io::Error) -> std::io::Error {
-    if error.kind() == std::io::ErrorKind::UnexpectedEof { fault("it is cut short") } else { error }
+    if error.kind() == std::io::ErrorKind::UnexpectedEof { invalid("it is cut short") } else { error }
 }
 
-fn fault(cause: impl ToString) -> std::io::Error {
+fn invalid(cause: impl ToString) -> std::io::Error {
     std::io::Error::new(std::io::ErrorKind::InvalidData, cause.to_string())
 }
 
-/// Names the file in a fault of its content, or in the system's.
-fn named(path: &std::path::Path, error: std::io::Error) -> crate::Error {
+/// Adds a file's path to an error, whether that is in its content or from the system.
+fn with_path(path: &std::path::Path, error: std::io::Error) -> crate::Error {
     match cut_short(error) {
         error if error.kind() == std::io::ErrorKind::InvalidData => crate::Error::content(path, error),
         error => crate::Error::read(path, error),

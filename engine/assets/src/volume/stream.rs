@@ -6,8 +6,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use super::{Frame, VolumeFile};
 use crate::{Error, Result};
 
-/// Beside its cache, a stream is charged for this many of its largest frame: two that its user holds, the two either side
-/// of a change, and that change packed and unpacked.
+/// Beyond its cache, a stream's budget must cover this many of its largest frame: two that its user holds, the frames
+/// before and after a delta, and that delta both compressed and decompressed.
 const WORKING_FRAMES: usize = 6;
 
 type Read = std::result::Result<Arc<Frame>, Arc<Error>>;
@@ -15,7 +15,7 @@ type Read = std::result::Result<Arc<Frame>, Arc<Error>>;
 /// Frames of a file, with all their grids on [its lattice](super::Header::lattice). Only [`wait`](Self::wait) blocks.
 pub struct Stream {
     shared: Arc<Shared>,
-    /// Without a thread, it reads when it is waited for.
+    /// The reader of a stream that has no thread, and so reads within `wait`.
     own: Option<Reader>,
 }
 
@@ -36,12 +36,12 @@ struct State {
     closed: bool,
 }
 
-/// The last frame that was decoded, from which the next follows.
+/// The last frame that was decoded, to which the next delta applies.
 #[derive(Default)]
 struct Reader(Option<(u32, Frame)>);
 
 impl Stream {
-    /// Fails if the system will not start the thread.
+    /// Starts a stream, with its own thread if it is `threaded`. Fails if the system will not start the thread.
     pub fn new(file: VolumeFile, threaded: bool) -> Result<Self> {
         let largest = (0..file.frames()).map(|index| file.bytes_in_memory(index)).max().unwrap_or(0);
         let (state, changed) = Default::default();
@@ -81,8 +81,8 @@ impl Stream {
         }
     }
 
-    /// A frame, or why it cannot be read, if it has arrived. A failure of the disk may pass, as damage does not, so it is
-    /// told once and the frame is then read again.
+    /// A frame or its error, once it has arrived. An I/O error may be temporary, unlike damage, so it is reported once
+    /// and the frame is then read again.
     pub fn get(&self, index: u32) -> Option<Read> {
         let mut state = self.shared.lock();
         let read = state.cache.get(&index)?.clone();
@@ -106,7 +106,7 @@ impl Stream {
         }
     }
 
-    /// The frames that it holds, and no less than the bytes that it takes.
+    /// How many frames it has cached, and an upper bound on the bytes that it uses.
     pub fn held(&self) -> (usize, usize) {
         let state = self.shared.lock();
         (state.cache.len(), state.cached_bytes + self.shared.working_bytes)
@@ -134,7 +134,7 @@ impl Shared {
     fn deliver(&self, index: u32, frame: Result<Frame>) {
         let frame = frame.and_then(|frame| self.file.aligned(frame)).map(Arc::new).map_err(Arc::new);
         let (mut state, bytes) = (self.lock(), self.file.bytes_in_memory(index));
-        // One that came too late is kept if it fits. It is still newer than what is on show.
+        // A frame that is no longer wanted is kept if it fits, since it is still newer than the one on show.
         if !state.cache.contains_key(&index) && (state.make_room(&self.file, bytes) || state.wanted.contains(&index)) {
             state.cache.insert(index, frame);
             state.cached_bytes += bytes;
@@ -166,7 +166,7 @@ impl State {
 }
 
 impl Reader {
-    /// Wanted frames on the way from the key frame are kept too, which is what makes playing backwards cheap.
+    /// Decodes forwards from the key frame, and caches wanted frames on the way, so that playing backwards is cheap.
     fn read(&mut self, shared: &Shared, target: u32) {
         let key = shared.file.key_of(target);
         let last = self.0.take().filter(|(index, _)| (key..target).contains(index));

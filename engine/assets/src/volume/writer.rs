@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::directory::{Directory, Entry, MAGIC, VERSION};
 use super::voxels::check_count;
-use super::{BRICK_SIDE, Frame, Grid, Header, Quality, codec, fault};
-use crate::aabb::box_round;
+use super::{BRICK_SIDE, Frame, Grid, Header, Quality, codec, invalid};
+use crate::geometry::box_round;
 use crate::limits::VOLUME_FRAMES;
 
 /// Higher levels save only a few per cent, at several times the cost.
@@ -18,11 +18,11 @@ const ZSTANDARD_LEVEL: i32 = 1;
 pub struct Writer<W> {
     out: W,
     directory: Directory,
-    /// The last frame, as a reader will have it.
+    /// The last frame as a reader will decode it, which the next is compared with.
     kept: Frame,
     /// The sums of each grid's values, and of their squares.
     sums: [[f64; 2]; 3],
-    /// By the clock: finding changes, packing them and writing.
+    /// Wall-clock time spent finding changes, compressing them and writing.
     pub(super) times: [Duration; 3],
 }
 
@@ -40,7 +40,7 @@ impl<W: Write> Writer<W> {
     pub fn write(&mut self, frames: Vec<Frame>) -> io::Result<()> {
         let (start, quality, first) = (Instant::now(), self.directory.quality, self.directory.entries.len());
         if first + frames.len() > VOLUME_FRAMES {
-            return Err(fault(format!("it has over the limit of {VOLUME_FRAMES} frames")));
+            return Err(invalid(format!("it has over the limit of {VOLUME_FRAMES} frames")));
         }
         let (tolerance, keys) = [(0.02, 60), (0.004, 30), (0.0, 10)][quality as usize];
         let mut changed = vec![];
@@ -54,12 +54,8 @@ impl<W: Write> Writer<W> {
             }
             let changes = codec::changes(&self.kept, &frame, tolerance);
             self.kept = codec::apply(&self.kept, &changes);
-            self.survey()?;
-            changed.push((
-                changes,
-                self.kept.0.iter().map(Vec::len).sum::<usize>() as u32,
-                (index - index % keys) as u32,
-            ));
+            self.update_statistics()?;
+            changed.push((changes, self.kept.brick_count() as u32, (index - index % keys) as u32));
         }
         let compared = Instant::now();
         let pack = |(changes, bricks, key): (codec::Changes, u32, u32)| {
@@ -67,10 +63,8 @@ impl<W: Write> Writer<W> {
             if quality != Quality::Draft {
                 (plain_bytes, bytes) = (bytes.len() as u32, zstd::bulk::compress(&bytes, ZSTANDARD_LEVEL)?);
             }
-            Ok((
-                Entry { stored_bytes: bytes.len() as u32, plain_bytes, checksum: crc32fast::hash(&bytes), bricks, key },
-                bytes,
-            ))
+            let (stored_bytes, checksum) = (bytes.len() as u32, crc32fast::hash(&bytes));
+            Ok((Entry { stored_bytes, plain_bytes, checksum, bricks, key }, bytes))
         };
         let packed = changed.into_par_iter().map(pack).collect::<io::Result<Vec<_>>>()?;
         let writing = Instant::now();
@@ -83,17 +77,18 @@ impl<W: Write> Writer<W> {
         Ok(())
     }
 
-    /// Ends the file, and returns all that it says of itself.
+    /// Writes the directory, and returns the finished header.
     pub fn finish(mut self) -> io::Result<Header> {
         if self.directory.header.grids().all(|(_, grid)| grid.voxels.is_none()) {
-            return Err(fault("every frame is empty"));
+            return Err(invalid("every frame is empty"));
         }
         self.out.write_all(&self.directory.encode())?;
         Ok(self.directory.header)
     }
 
-    /// Takes the last frame into the header. It is the frame as stored, so the bounds are exactly those that are read.
-    fn survey(&mut self) -> io::Result<()> {
+    /// Adds the last frame to the grids' bounds and statistics. It uses the frame as stored, so the bounds are exactly
+    /// those that are read back.
+    fn update_statistics(&mut self) -> io::Result<()> {
         let grids = self.directory.header.grids.iter_mut().zip(&self.kept.0).zip(&mut self.sums);
         for ((grid, bricks), [sum, squares]) in grids {
             let Some(grid) = grid else { continue };

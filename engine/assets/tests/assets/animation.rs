@@ -4,11 +4,11 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 use pluvia_assets::{
-    Branch, Clip, Fields, Interpolation, Mesh, Model, Node, Property, Scene, Skin, SourcePlan, Track, Transform,
+    Branch, Clip, Fields, Interpolation, Model, Node, Property, Scene, Skin, SourcePlan, Track, Transform,
 };
 
 use crate::assert_refused;
-use crate::shapes::{ball, primitive, sheet, terrain};
+use crate::shapes::{Soup, ball, mesh, moved, primitive, sheet, terrain};
 
 /// One model on the first of two branches, the second of which a track changes from 0 to 2 seconds.
 fn rigged(model: pluvia_assets::Primitive, track: Track) -> Scene {
@@ -37,12 +37,13 @@ fn posed(track: Track, seconds: f64) -> DAffine3 {
     scene.nodes[0].world_from_model
 }
 
-fn proxy_mesh(plans: &[SourcePlan], scene: &Scene) -> Mesh {
-    let corners = plans.iter().flat_map(|plan| {
+/// The triangles of some sources, in the world.
+pub fn placed_triangles(plans: &[SourcePlan], scene: &Scene) -> Soup {
+    let placed = |plan: &SourcePlan| {
         let place = plan.world_from_mesh(scene).unwrap();
-        plan.mesh.triangles().as_flattened().iter().map(move |&corner| place.transform_point3(corner.into()).as_vec3())
-    });
-    Mesh::from_corners(&corners.collect::<Vec<_>>()).unwrap()
+        moved(plan.mesh.triangles().to_vec(), |corner| place.transform_point3(corner.into()).as_vec3())
+    };
+    plans.iter().flat_map(placed).collect()
 }
 
 /// Asserts that the proxies lie on the mesh and let no ray out from `inside`, between the poses that were fitted.
@@ -51,7 +52,7 @@ fn assert_sealed_and_close(mut scene: Scene, inside: Vec3, directions: impl Fn(f
     let tolerance = plans[0].tolerance.unwrap();
     for seconds in [0.0, 0.77, 1.99] {
         scene.pose(seconds);
-        let (proxies, truth) = (proxy_mesh(&plans, &scene), scene.merged_mesh().unwrap());
+        let (proxies, truth) = (mesh(&placed_triangles(&plans, &scene)), scene.merged_mesh().unwrap());
         let stray = truth.triangles().as_flattened().iter().map(|&corner| proxies.distance(corner)).fold(0.0, f32::max);
         assert!(stray <= tolerance * 1.05, "{stray} m from a proxy at {seconds} s, with a tolerance of {tolerance}");
         for n in 0..4000 {

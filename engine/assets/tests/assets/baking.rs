@@ -4,7 +4,7 @@ use glam::{DVec3, IVec3, Mat3, Quat, Vec3};
 use pluvia_assets::{Aabb, Field, Layout};
 use proptest::prelude::*;
 
-use crate::shapes::{Soup, any_point, any_soup, ball, block, flipped, hut, mesh, sheet, terrain};
+use crate::shapes::{Soup, any_point, any_soup, ball, block, flipped, hut, mesh, moved, sheet, terrain};
 use crate::{bake, oracle, seeded};
 
 /// Checks a cell against the promised accuracy, and its signs against the union of `solids`.
@@ -70,7 +70,7 @@ fn closed_and_nearly_closed_surfaces_have_an_inside() {
 fn the_middle_of_a_hollow_keeps_half_its_distance() {
     // Interpolation loses most where the surface is equally near in every direction.
     for radius in [0.85, 0.95, 1.9, 3.3] {
-        let hollow: Soup = ball(0.0).iter().map(|corners| corners.map(|corner| corner * radius + 0.25)).collect();
+        let hollow = moved(ball(0.0), |corner| corner * radius + 0.25);
         let soup = [hollow.clone(), block(Vec3::splat(-9.0), Vec3::splat(9.0)).split_off(8)].concat();
         assert_matches(&Layout::automatic(mesh(&soup), Mat3::IDENTITY, 0.1), IVec3::ZERO, &soup, &[&hollow]);
     }
@@ -88,7 +88,7 @@ fn open_surfaces_have_no_inside() {
 fn boxes_that_share_a_face_are_one_solid() {
     let (lower, upper) = (block(Vec3::ZERO, Vec3::ONE), block(Vec3::Y, Vec3::ONE + Vec3::Y));
     // Mirroring makes the shared face's two copies the same triangles, facing opposite ways.
-    let mirrored = flipped(lower.iter().map(|corners| corners.map(|p| p.with_y(2.0 - p.y))).collect());
+    let mirrored = flipped(moved(lower.clone(), |p| p.with_y(2.0 - p.y)));
     assert_whole_matches(&[&lower[..], &mirrored].concat(), &[&lower, &upper]);
 }
 

@@ -1,4 +1,4 @@
-//! Boxes, hierarchies and meshes.
+//! Boxes, BVHs and meshes.
 
 use glam::{Affine3A, Vec3};
 use pluvia_assets::{Aabb, Bvh, Mesh};

@@ -60,6 +60,10 @@ pub fn ball(hole: f32) -> Soup {
     (0..STEPS * STEPS).flat_map(|n| cell(n % STEPS, n / STEPS)).collect()
 }
 
+pub fn moved(soup: Soup, by: impl Fn(Vec3) -> Vec3) -> Soup {
+    soup.into_iter().map(|corners| corners.map(&by)).collect()
+}
+
 pub fn flipped(soup: Soup) -> Soup {
     soup.into_iter().map(|[a, b, c]| [a, c, b]).collect()
 }

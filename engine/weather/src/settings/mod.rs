@@ -55,13 +55,7 @@ impl Settings {
     /// Changes the settings that a TOML document names, its `preset` first. After an error, nothing has changed.
     pub fn merge_toml(&mut self, document: &str) -> Result<()> {
         let mut groups: toml::Table = document.parse().map_err(|error| Error::Syntax(format!("{error}")))?;
-        if let Some(version) =
-            groups.remove("version").filter(|version| !matches!(version.as_integer(), Some(1..=FILE_VERSION)))
-        {
-            return Err(Error::Syntax(format!(
-                "the settings have version {version}, and this release reads up to {FILE_VERSION}"
-            )));
-        }
+        groups.remove("version").iter().try_for_each(Self::check_version)?;
         let mut merged = self.clone();
         if let Some(preset) = groups.remove("preset") {
             merged.apply_preset(preset.as_str().unwrap_or(&preset.to_string()))?;
@@ -100,7 +94,12 @@ impl Settings {
         }
     }
 
-    fn set_toml(&mut self, key: &str, toml: &toml::Value) -> Result<()> {
+    pub(crate) fn check_version(version: &toml::Value) -> Result<()> {
+        let refusal = || format!("the settings have version {version}, and this release reads up to {FILE_VERSION}");
+        if matches!(version.as_integer(), Some(1..=FILE_VERSION)) { Ok(()) } else { Err(Error::Syntax(refusal())) }
+    }
+
+    pub(crate) fn set_toml(&mut self, key: &str, toml: &toml::Value) -> Result<()> {
         let setting = find(key)?;
         let mut changed = self.clone();
         let value = (setting.value_mut)(&mut changed);

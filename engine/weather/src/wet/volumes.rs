@@ -44,13 +44,20 @@ impl CoverVolume {
 
     /// The `[[cover_volume]]` tables of a scene's file.
     pub fn all_of(scene: &Scene) -> Result<Vec<Self>> {
+        #[derive(serde::Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Keys {
+            blocks_rain: Option<bool>,
+            muffling: Option<pluvia_assets::toml_value::Within<0, 1>>,
+            keeps_water_out: Option<bool>,
+        }
         let read = |table: &Table| {
-            table.allow(&[&Table::TRANSFORM[..], &["blocks_rain", "muffling", "keeps_water_out"]].concat())?;
+            let keys: Keys = table.read(&Table::TRANSFORM)?;
             let volume = Self {
                 world_from_box: table.transform()?,
-                blocks_rain: table.flag("blocks_rain")?.unwrap_or(true),
-                muffling: table.number_in("muffling", 0.0..=1.0)?.unwrap_or(1.0) as f32,
-                keeps_water_out: table.flag("keeps_water_out")?.unwrap_or(false),
+                blocks_rain: keys.blocks_rain.unwrap_or(true),
+                muffling: keys.muffling.map_or(1.0, |muffling| muffling.0 as f32),
+                keeps_water_out: keys.keeps_water_out.unwrap_or(false),
             };
             volume.check().map_err(|cause| table.fault("scale", cause))?;
             Ok(volume)

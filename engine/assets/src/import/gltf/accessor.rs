@@ -2,7 +2,7 @@
 
 use super::buffers::{Buffers, slice};
 use super::find;
-use super::schema::{Accessor, ComponentType, Whole};
+use super::schema::{Accessor, ComponentType, SparseList, Whole};
 use crate::import::Fault;
 
 /// The most elements in an accessor that starts as zeros. Any other is limited by the size of its buffer.
@@ -52,10 +52,7 @@ impl Buffers<'_> {
 
     fn values<T>(&self, accessor: &Accessor, size: usize, read: impl Fn(&[u8]) -> T) -> Result<Vec<T>, Fault> {
         let mut values: Vec<T> = match accessor.buffer_view {
-            Some(view) => self
-                .elements(view, accessor.byte_offset.unwrap_or_default(), accessor.count, size)?
-                .map(&read)
-                .collect(),
+            Some(view) => self.elements(view, accessor.byte_offset, accessor.count, size)?.map(&read).collect(),
             None if accessor.count.0 <= MAX_UNBACKED => {
                 let zeros = vec![0; size];
                 (0..accessor.count.0).map(|_| read(&zeros)).collect()
@@ -64,18 +61,8 @@ impl Buffers<'_> {
         };
         if let Some(sparse) = &accessor.sparse {
             let index_size = ComponentType::of(sparse.indices.component_type.unwrap_or_default())?.size();
-            let targets = self.elements(
-                sparse.indices.buffer_view,
-                sparse.indices.byte_offset.unwrap_or_default(),
-                sparse.count,
-                index_size,
-            )?;
-            let patches = self.elements(
-                sparse.values.buffer_view,
-                sparse.values.byte_offset.unwrap_or_default(),
-                sparse.count,
-                size,
-            )?;
+            let list = |list: &SparseList, size| self.elements(list.buffer_view, list.byte_offset, sparse.count, size);
+            let (targets, patches) = (list(&sparse.indices, index_size)?, list(&sparse.values, size)?);
             for (target, patch) in targets.map(unsigned).zip(patches) {
                 *values.get_mut(target as usize).ok_or("a sparse index is out of range")? = read(patch);
             }
@@ -87,7 +74,7 @@ impl Buffers<'_> {
     fn elements(
         &self,
         view: Whole,
-        offset: Whole,
+        offset: Option<Whole>,
         count: Whole,
         size: usize,
     ) -> Result<impl Iterator<Item = &[u8]>, Fault> {
@@ -99,8 +86,8 @@ impl Buffers<'_> {
         }
         let length =
             count.0.checked_sub(1).map_or(0, |last| last.saturating_mul(stride as u64).saturating_add(size as u64));
-        let bytes =
-            slice(bytes, offset.0, length).ok_or_else(|| format!("it runs past the end of buffer view {view}"))?;
+        let bytes = slice(bytes, offset.unwrap_or_default().0, length);
+        let bytes = bytes.ok_or_else(|| format!("it runs past the end of buffer view {view}"))?;
         Ok(bytes.chunks(stride).map(move |element| &element[..size]))
     }
 }

@@ -9,10 +9,10 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
 use super::find;
-use super::meshopt::Packed;
+use super::meshopt::CompressedView;
 use super::schema::{Root, Whole};
-use crate::files;
 use crate::import::{Fault, read};
+use crate::io::files;
 
 /// Loads each buffer on first use, so one that holds only animation may be absent.
 pub(super) struct Buffers<'a> {
@@ -20,7 +20,7 @@ pub(super) struct Buffers<'a> {
     pub folder: &'a Path,
     blob: Option<&'a [u8]>,
     loaded: Vec<OnceCell<Cow<'a, [u8]>>>,
-    /// The views that were compressed.
+    /// The decoded bytes of the views that meshopt compresses.
     unpacked: Vec<OnceCell<Vec<u8>>>,
 }
 
@@ -38,7 +38,7 @@ impl<'a> Buffers<'a> {
             Ok(slice(self.buffer(buffer)?, start, length).ok_or_else(overrun)?)
         };
         let slot = &self.unpacked[index.index()];
-        let bytes = match (slot.get(), Packed::of(view)) {
+        let bytes = match (slot.get(), CompressedView::of(view)) {
             (Some(bytes), _) => bytes,
             (None, None) => stored(view.buffer, view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0)?,
             (None, Some(packed)) => {

@@ -13,7 +13,7 @@ pub(super) const EXTENSION: &str = "KHR_draco_mesh_compression";
 
 pub(super) struct Draco<'a> {
     mesh: draco_core::Mesh,
-    /// The number of each attribute, by its name in glTF.
+    /// Draco's id for each attribute, by its name in glTF.
     numbers: &'a Value,
 }
 
@@ -26,7 +26,7 @@ impl<'a> Draco<'a> {
         let view = Whole::of(&extension["bufferView"]);
         let (bytes, _) = buffers.view(view.ok_or("its Draco data has no buffer view")?)?;
 
-        // The accessors' counts have been weighed against the limits. Encoders add and merge a few vertices.
+        // The accessors' counts, already checked, bound the decoder. Encoders may add a few vertices.
         let accessors = primitive.attributes.values().chain(&primitive.indices);
         let stated = accessors.filter_map(|index| buffers.root.accessors.get(index.index())).map(|found| found.count.0);
         let most = stated.max().unwrap_or(0).saturating_mul(2).saturating_add(1024);

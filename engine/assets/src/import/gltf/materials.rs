@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::buffers::{Buffers, fetch, file_name};
 use super::find;
 use super::schema::Whole;
-use crate::import::recipe::{Recipe, SpecularGlossiness};
+use crate::import::derived::{Recipe, SpecularGlossiness};
 use crate::import::{Draft, Fault, Mapping, lose_texture};
 use crate::{Material, Sampler, TextureSlot, Wrap};
 
@@ -38,7 +38,7 @@ fn material(source: &Value, index: usize, buffers: &Buffers, draft: &mut Draft) 
     material.double_sided = source["doubleSided"] == true;
     material.unlit = extensions[UNLIT].is_object();
 
-    // An unlit material's other properties are there only for programs that cannot show it unlit.
+    // An unlit material's other properties are only a fallback for viewers that lack the extension.
     let mut infos = vec![(TextureSlot::BaseColour, &pbr["baseColorTexture"])];
     let glossy = Some(glossy).filter(|glossy| glossy.is_object() && !material.unlit);
     if !material.unlit {
@@ -76,7 +76,8 @@ fn material(source: &Value, index: usize, buffers: &Buffers, draft: &mut Draft) 
     material
 }
 
-/// Makes a material metallic-roughness. Its first two slots hold the diffuse and the specular-glossiness textures.
+/// Converts a specular-glossiness material to metallic-roughness. On entry, its base colour and metallic-roughness
+/// slots hold the diffuse and the specular-glossiness textures.
 fn convert(glossy: &Value, material: &mut Material, draft: &mut Draft) {
     let diffuse = numbers(&glossy["diffuseFactor"]).map_or(Vec4::ONE, Vec4::from_array);
     let (colour, finish) =
@@ -88,8 +89,8 @@ fn convert(glossy: &Value, material: &mut Material, draft: &mut Draft) {
         diffuse_image: colour.map(|(image, _)| image),
         specular_image: finish.map(|(image, _)| image),
     };
-    // Two textures that are laid out differently have no texel in common, so they cannot make a metal together.
-    // Nor should a factor make one without its texture.
+    // Textures with different UV sets cannot be combined texel by texel, so the material is taken for a dielectric. So
+    // is one whose specular texture is missing, since the factor alone would make it metal.
     let are_apart = colour.zip(finish).is_some_and(|(colour, finish)| colour.1.uv_set != finish.1.uv_set);
     if are_apart || (finish.is_none() && !glossy["specularGlossinessTexture"].is_null()) {
         source.specular = Vec3::ZERO;
@@ -102,7 +103,8 @@ fn convert(glossy: &Value, material: &mut Material, draft: &mut Draft) {
         return;
     };
     (material.base_colour, material.metallic, material.roughness) = (diffuse, 1.0, 1.0);
-    material.set_texture(TextureSlot::MetallicRoughness, Some((draft.derive(Recipe::GlossyFinish(source)), sampler)));
+    material
+        .set_texture(TextureSlot::MetallicRoughness, Some((draft.derive(Recipe::GlossyRoughness(source)), sampler)));
     if !source.is_dielectric() {
         let sampler = colour.map_or(sampler, |(_, sampler)| sampler);
         material.base_colour = Vec3::ONE.extend(diffuse.w);
@@ -110,7 +112,7 @@ fn convert(glossy: &Value, material: &mut Material, draft: &mut Draft) {
     }
 }
 
-/// The image in the draft that a material's reference to a texture leads to, and how it is read.
+/// The draft's image and the sampler for one of glTF's `textureInfo` objects.
 fn texture(info: &Value, buffers: &Buffers, draft: &mut Draft) -> Result<(usize, Sampler), Fault> {
     const NEAREST: u64 = 9728;
     const CLAMP_TO_EDGE: u64 = 33071;

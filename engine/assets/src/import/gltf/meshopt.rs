@@ -8,10 +8,10 @@ use crate::import::Fault;
 
 pub(super) const EXTENSIONS: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
-/// What a compressed view says of itself.
-pub(super) struct Packed<'a>(&'a Value);
+/// The extension's JSON on a compressed buffer view.
+pub(super) struct CompressedView<'a>(&'a Value);
 
-impl<'a> Packed<'a> {
+impl<'a> CompressedView<'a> {
     pub fn of(view: &'a View) -> Option<Self> {
         EXTENSIONS.iter().find_map(|&name| view.extensions.get(name)).map(Self)
     }
@@ -26,7 +26,7 @@ impl<'a> Packed<'a> {
 
     /// The decoder only asserts its preconditions, so each is checked here.
     pub fn decode(&self, bytes: &[u8]) -> Result<Vec<u8>, Fault> {
-        /// No mode spends less than a byte on this many.
+        /// No mode compresses by more than this ratio.
         const GREATEST_RATIO: u64 = 1024;
         if self.decoded_bytes() / GREATEST_RATIO > bytes.len() as u64 {
             return Err("it is too short for its count".into());

@@ -3,6 +3,7 @@
 //! Each index is checked as it is followed, so a fault in a part that the scene does not use refuses nothing.
 
 mod accessor;
+mod animation;
 mod buffers;
 mod draco;
 mod extras;
@@ -10,10 +11,9 @@ mod lights;
 mod materials;
 mod meshopt;
 mod models;
-mod motion;
 mod nodes;
 mod schema;
-mod weight;
+mod size_check;
 
 use std::path::Path;
 
@@ -33,13 +33,13 @@ const SUPPORTED: [&str; 15] = [
     materials::UNLIT,
     meshopt::EXTENSIONS[0],
     meshopt::EXTENSIONS[1],
-    motion::POINTER,
+    animation::POINTER,
     nodes::INSTANCING,
     nodes::VISIBILITY,
     "KHR_mesh_quantization",
 ];
 
-/// Extensions with these prefixes change only how things look or answer a pointer, so the geometry is right without them.
+/// Extensions with these prefixes affect only appearance or mouse input, so the geometry is right without them.
 const COSMETIC: [&str; 10] = [
     "EXT_lights_",
     "EXT_materials_",
@@ -57,8 +57,8 @@ pub(super) fn parse(bytes: &[u8], folder: &Path, scene: Option<&str>) -> Result<
     let (text, blob) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
     let root: Root = serde_json::from_slice(text).map_err(|cause| format!("not valid glTF 2.0 ({cause})"))?;
     let mut draft = Draft::default();
-    check_needs(&root, &mut draft)?;
-    weight::check(&root)?;
+    check_requirements(&root, &mut draft)?;
+    size_check::check(&root)?;
     let buffers = Buffers::new(&root, folder, blob);
     materials::read(&buffers, &mut draft);
 
@@ -107,8 +107,8 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Fault> {
     Ok((without_bom(&text[..end]), blob))
 }
 
-/// Refuses a file whose geometry would be misread.
-fn check_needs(root: &Root, draft: &mut Draft) -> Result<(), Fault> {
+/// Refuses a file that requires a version or an extension without which its geometry would be misread.
+fn check_requirements(root: &Root, draft: &mut Draft) -> Result<(), Fault> {
     if let Some(version) = root.asset.min_version.as_ref().filter(|version| version.parse().is_ok_and(|n: f32| n > 2.0))
     {
         return Err(format!("it needs glTF {version}; export it as glTF 2.0").into());

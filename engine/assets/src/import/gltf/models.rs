@@ -128,11 +128,8 @@ fn morph(values: &mut [Vec3], offsets: &[Vec3], weight: f32) {
     }
 }
 
-/// Every other triangle of a strip is turned over, so that all face the same way.
+/// Every other triangle of a strip has its winding reversed, so that all face the same way.
 fn strip(vertices: &[u32]) -> Vec<[u32; 3]> {
-    vertices
-        .windows(3)
-        .enumerate()
-        .map(|(n, v)| if n % 2 == 0 { [v[0], v[1], v[2]] } else { [v[0], v[2], v[1]] })
-        .collect()
+    let triangle = |(n, v): (usize, &[u32])| if n % 2 == 0 { [v[0], v[1], v[2]] } else { [v[0], v[2], v[1]] };
+    vertices.windows(3).enumerate().map(triangle).collect()
 }

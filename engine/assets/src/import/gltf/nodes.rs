@@ -7,10 +7,9 @@ use glam::{DAffine3, DMat4, DQuat, DVec3, Vec3, Vec4};
 use super::buffers::Buffers;
 use super::models::optional;
 use super::schema::{self, Root, Whole};
-use super::{extras, find, lights, motion};
+use super::{animation, extras, find, lights};
 use crate::import::{Draft, Fault, join};
-use crate::names::folded;
-use crate::table::unknown;
+use crate::names::{folded, unknown};
 use crate::{Branch, Node, Property, Scene, Transform, limits};
 
 pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
@@ -38,12 +37,8 @@ pub(super) fn place(scene: Option<&str>, buffers: &Buffers, draft: &mut Draft) -
             Ok(light) => draft.scene.lights.extend(light),
             Err(cause) => draft.warn(format!("the light of {name:?} is left out: {cause}")),
         }
-        draft.scene.tree.push(Branch {
-            weights,
-            tags,
-            invisible,
-            ..Branch::new(&name, parent, parent_from_node(node))
-        });
+        let local = parent_from_node(node);
+        draft.scene.tree.push(Branch { weights, tags, invisible, ..Branch::new(&name, parent, local) });
         pending.extend(node.children.iter().flatten().rev().map(|&child| (child, branch, depth + 1)));
 
         let Some(mesh) = node.mesh else { continue };
@@ -64,7 +59,7 @@ pub(super) fn place(scene: Option<&str>, buffers: &Buffers, draft: &mut Draft) -
         ));
     }
 
-    motion::read_clips(buffers, &branches, draft);
+    animation::read_clips(buffers, &branches, draft);
     let unseen = never_shown(&draft.scene);
     placed.retain(|node| !node.branch.is_some_and(|branch| unseen[branch]));
     draft.scene.lights.retain(|light| !unseen[light.branch]);
@@ -74,7 +69,7 @@ pub(super) fn place(scene: Option<&str>, buffers: &Buffers, draft: &mut Draft) -
         let Some(index) = node.skin else { continue };
         node.skin = *skins.entry(index).or_insert_with(|| {
             let skin = find(&root.skins, Whole(index as u64), "skin");
-            let skin = skin.and_then(|skin| motion::read_skin(skin, buffers, &branches));
+            let skin = skin.and_then(|skin| animation::read_skin(skin, buffers, &branches));
             let skin = skin.map_err(|cause| draft.warn(format!("the skin of {:?} is left out: {cause}", node.name)));
             draft.scene.skins.push(skin.ok()?);
             Some(draft.scene.skins.len() - 1)

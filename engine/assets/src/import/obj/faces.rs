@@ -1,4 +1,4 @@
-//! Turns an OBJ file's polygons, whose corners index each attribute apart, into primitives.
+//! Turns an OBJ file's polygons, whose corners index each attribute separately, into indexed primitives.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -16,13 +16,13 @@ const FAR: f64 = 65_536.0;
 #[derive(Default)]
 pub(super) struct Vertices {
     positions: Vec<DVec3>,
-    /// As far as the last position that has one.
+    /// It ends at the last position that has a colour.
     colours: Vec<Vec4>,
     pub uvs: Vec<Vec2>,
     pub normals: Vec<Vec3>,
 }
 
-/// Indices from zero.
+/// A polygon's corner, with indices counted from zero.
 #[derive(Clone, Copy)]
 pub(super) struct Corner {
     position: u32,
@@ -67,9 +67,9 @@ impl Vertices {
         Ok(Corner { position, uv: index(self.uvs.len()), normal: index(self.normals.len()) })
     }
 
-    /// Once all are listed, brings the colours into range and the positions near their origin, and returns that.
-    pub fn settle(&mut self) -> DVec3 {
-        // Scanners write bytes.
+    /// Scales the colours to 0..1, and makes distant positions relative to their centre. Returns their origin.
+    pub fn normalise(&mut self) -> DVec3 {
+        // 3D scanners write colours from 0 to 255.
         let white = if self.colours.iter().any(|colour| colour.cmpge(Vec4::splat(2.0)).any()) { 255.0 } else { 1.0 };
         self.colours
             .iter_mut()
@@ -78,7 +78,7 @@ impl Vertices {
         let finite = self.positions.iter().filter(|position| position.is_finite());
         let (low, high) = finite.fold((DVec3::MAX, DVec3::MIN), |(low, high), &at| (low.min(at), high.max(at)));
         let centre = (low / 2.0 + high / 2.0).round();
-        // A survey keeps its map's coordinates.
+        // Only models far from the origin, such as georeferenced surveys, are moved.
         if centre.abs().max_element() < FAR.max(4.0 * (high - low).max_element()) {
             return DVec3::ZERO;
         }
@@ -146,7 +146,7 @@ fn area(corners: &[u32; 3], positions: &[Vec3]) -> DVec3 {
     (b - a).cross(c - a)
 }
 
-/// A fan, unless that would cover more than the polygon does.
+/// Triangulates a polygon: as a fan if it is convex, and otherwise by ear clipping.
 fn triangles(face: &[u32], positions: &[Vec3]) -> Vec<[u32; 3]> {
     let (fan, area): (Vec<_>, _) = (fan(face).collect(), |corners: &[u32; 3]| area(corners, positions));
     let concave = |normal: &DVec3| fan.iter().any(|corners| area(corners).dot(*normal) < 0.0);

@@ -5,7 +5,7 @@ use glam::{Affine2, Vec2, Vec4};
 use super::statements::{first_word, number};
 use crate::Wrap;
 use crate::import::Mapping;
-use crate::import::recipe::Levels;
+use crate::import::derived::Levels;
 
 #[derive(Clone, Copy)]
 pub(super) struct Options {
@@ -23,7 +23,7 @@ pub(super) struct Options {
 }
 
 impl Options {
-    /// The options, which Maya also writes last, and the file's name, which may hold spaces.
+    /// Parses the options, which Maya also writes after the name, and the file's name, which may hold spaces.
     pub fn read(mut rest: &[u8]) -> (Self, &[u8]) {
         let (scale, offset, wrap) = (Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
         let mut options = Self { scale, offset, wrap, bump: 1.0, channel: None, base: 0.0, gain: 1.0 };
@@ -76,7 +76,7 @@ impl Options {
         Some(rest)
     }
 
-    /// For coordinates whose v already runs downwards.
+    /// The UV transform, for coordinates whose v is already flipped to run downwards.
     pub fn mapping(&self) -> Mapping {
         let offset = Vec2::new(self.offset.x, 1.0 - self.scale.y - self.offset.y);
         Mapping { set: 0, transform: Affine2::from_scale_angle_translation(self.scale, 0.0, offset) }

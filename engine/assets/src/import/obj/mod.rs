@@ -18,9 +18,9 @@ use crate::{Branch, Material, Model, Node, Transform, limits};
 /// The name of whatever comes before any `o` or `g`. Marks in scene files may refer to it.
 const UNNAMED: &str = "unnamed_object";
 
-/// A file's statements, with their indices not yet followed: a face may come before its vertices or its library.
+/// A parsed OBJ file. Its indices are unresolved, since a face may come before its vertices or its MTL library.
 #[derive(Default)]
-struct Listing {
+struct ObjFile {
     vertices: Vertices,
     corners: Vec<Corner>,
     runs: Vec<Run>,
@@ -30,7 +30,7 @@ struct Listing {
     has_free_forms: bool,
 }
 
-/// Elements that follow one another in one object and one material, each an index into the names.
+/// Consecutive elements with one object and one material, each of which is an index into the names.
 struct Run {
     object: Option<usize>,
     material: Option<usize>,
@@ -39,7 +39,7 @@ struct Run {
 }
 
 pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
-    let Listing { mut vertices, corners, runs, libraries, names, has_free_forms } = list(bytes)?;
+    let ObjFile { mut vertices, corners, runs, libraries, names, has_free_forms } = list(bytes)?;
     let mut draft = Draft::default();
     if has_free_forms {
         const CAUSE: &str = "only polygons are read, so export it as a mesh";
@@ -57,7 +57,7 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
     let plain = draft.scene.materials.len();
     draft.scene.materials.push(Material::default());
 
-    let origin = vertices.settle();
+    let origin = vertices.normalise();
     let name = |index: Option<usize>| index.map_or(&[][..], |index| &names[index]);
     let material = |run: &Run| materials.get(name(run.material)).copied().unwrap_or(plain);
     let is_same = |a: Option<usize>, b: Option<usize>| a == b || name(a) == name(b);
@@ -90,13 +90,13 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
     Ok(draft)
 }
 
-fn list(bytes: &[u8]) -> Result<Listing, Fault> {
-    let mut listing = Listing::default();
+fn list(bytes: &[u8]) -> Result<ObjFile, Fault> {
+    let mut file = ObjFile::default();
     let (mut object, mut material, mut smoothing, mut triangles) = (None, None, 0, 0);
     for statement in statements(bytes) {
         let (line, (keyword, rest)) = (statement.line, statement.parts());
         let at_line = |cause: Fault| format!("line {line}: {cause}");
-        let Listing { vertices, corners, runs, names, .. } = &mut listing;
+        let ObjFile { vertices, corners, runs, names, .. } = &mut file;
         let mut name = || {
             names.push(rest.into());
             Some(names.len() - 1)
@@ -111,9 +111,9 @@ fn list(bytes: &[u8]) -> Result<Listing, Fault> {
             b"vn" => vertices.normals.push(Vec3::new(value(f32::NAN), value(f32::NAN), value(f32::NAN))),
             b"o" | b"g" => object = name(),
             b"usemtl" => material = name(),
-            b"mtllib" => listing.libraries.push(rest.into()),
+            b"mtllib" => file.libraries.push(rest.into()),
             b"s" => smoothing = words(rest).next().map_or(0, |group| number(group).unwrap_or((group == b"on").into())),
-            b"curv" | b"surf" => listing.has_free_forms = true,
+            b"curv" | b"surf" => file.has_free_forms = true,
             b"f" | b"fo" | b"l" | b"p" => {
                 if runs.last().is_none_or(|run| (run.object, run.material) != (object, material)) {
                     runs.push(Run { object, material, faces: Vec::new(), has_points_or_lines: false });
@@ -133,7 +133,7 @@ fn list(bytes: &[u8]) -> Result<Listing, Fault> {
             _ => {}
         }
     }
-    Ok(listing)
+    Ok(file)
 }
 
 /// A position, and a colour if one follows it. A lone fourth number is a weight, which only curves use.

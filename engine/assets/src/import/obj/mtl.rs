@@ -7,9 +7,10 @@ use glam::{Mat3, Vec3};
 
 use super::maps::{Options, unquoted};
 use super::statements::{first_word, number, statements, text, words};
-use crate::import::recipe::{Levels, Recipe, phong_roughness};
+use crate::import::derived::{Levels, Recipe, phong_roughness};
 use crate::import::{Draft, Fault, read as read_file, without_bom};
-use crate::{Material, Sampler, TextureSlot, files};
+use crate::io::files;
+use crate::{Material, Sampler, TextureSlot};
 
 const LINEAR_SRGB_FROM_XYZ: Mat3 =
     Mat3::from_cols_array(&[3.2406, -0.9689, 0.0557, -1.5372, 1.8758, -0.2040, -0.4986, 0.0415, 1.0570]);
@@ -29,7 +30,7 @@ struct Map {
     options: Options,
 }
 
-/// The files that an `mtllib` statement names. Spaces part them, but exporters also leave spaces within one name.
+/// The files that an `mtllib` statement names. Spaces separate them, but exporters also leave spaces within one name.
 pub(super) fn libraries(arguments: &[u8], folder: &Path) -> Vec<String> {
     let is_file = |name: &[u8]| files::locate(folder, &text(unquoted(name))).is_file();
     let ends_name = |word: &[u8]| word.to_ascii_lowercase().ends_with(b".mtl") || word.ends_with(b"\"");
@@ -49,7 +50,7 @@ pub(super) fn libraries(arguments: &[u8], folder: &Path) -> Vec<String> {
     names
 }
 
-/// Adds a library's materials to the draft, and their indices to `numbers`. Of two libraries, the first has its way.
+/// Adds a library's materials to the draft, and their indices to `numbers`. A name in an earlier library wins.
 pub(super) fn read(name: &str, folder: &Path, numbers: &mut HashMap<Vec<u8>, usize>, draft: &mut Draft) {
     let path = find(name, [folder; 2], draft);
     let bytes = match read_file(&path) {
@@ -110,7 +111,7 @@ impl Definition {
         self.colour(keyword).map(|values| values.x)
     }
 
-    /// The first that it has of some maps.
+    /// The map of the first of these keywords that it has.
     fn map(&self, keywords: &[&str]) -> Option<Map> {
         keywords.iter().find_map(|&keyword| self.maps.get(keyword)).copied()
     }
@@ -148,7 +149,7 @@ impl Definition {
             material.normal_scale = map.options.bump;
             map.attach(normals.is_none().then_some(Recipe::Bump(heights)), TextureSlot::Normal, &mut material, draft);
         }
-        self.finish(is_blender, &mut material, draft);
+        self.set_roughness_and_metalness(is_blender, &mut material, draft);
         material
     }
 
@@ -159,8 +160,7 @@ impl Definition {
         stated.or(filter.map(|filter| filter.element_sum() / 3.0)).map(|alpha| alpha.clamp(0.0, 1.0))
     }
 
-    /// Sets the roughness and the metalness.
-    fn finish(&self, is_blender: bool, material: &mut Material, draft: &mut Draft) {
+    fn set_roughness_and_metalness(&self, is_blender: bool, material: &mut Material, draft: &mut Draft) {
         let has_highlight = self.number("illum").is_none_or(|model| model >= 2.0);
         let exponent = self.number("ns").filter(|_| has_highlight);
         material.roughness = self.number("pr").or(exponent.map(phong_roughness)).unwrap_or(1.0).clamp(0.0, 1.0);
@@ -184,7 +184,7 @@ impl Definition {
         material.roughness = roughness.map_or(material.roughness, |_| 1.0);
         material.metallic = fitting.map_or(material.metallic, |_| 1.0);
         let recipe =
-            Recipe::Finish { roughness: roughness.map(Map::levels), exponent, metallic: fitting.map(Map::levels) };
+            Recipe::Roughness { roughness: roughness.map(Map::levels), exponent, metallic: fitting.map(Map::levels) };
         first.attach(Some(recipe), TextureSlot::MetallicRoughness, material, draft);
     }
 }
@@ -194,7 +194,7 @@ impl Map {
         self.options.levels(self.image)
     }
 
-    /// Gives the material this map's image, or what a recipe makes, laid out as this map is.
+    /// Puts this map's image, or what a recipe makes of it, in a slot of the material, with the map's UV transform.
     fn attach(self, recipe: Option<Recipe>, slot: TextureSlot, material: &mut Material, draft: &mut Draft) {
         let image = recipe.map_or(self.image, |recipe| draft.derive(recipe));
         let uv_set = draft.uv_set(self.options.mapping());

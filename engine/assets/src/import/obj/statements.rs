@@ -1,6 +1,6 @@
 //! The statements that OBJ and MTL files are made of.
 //!
-//! They stay bytes. The formats name no encoding, and two names in any encoding must stay two names.
+//! They are kept as bytes: the formats name no encoding, and lossy decoding could merge two distinct names.
 
 use std::borrow::Cow;
 
@@ -31,7 +31,7 @@ pub(super) fn statements(mut bytes: &[u8]) -> impl Iterator<Item = Statement<'_>
     })
 }
 
-/// A backslash after a word, rather than after a space or a number, is the end of a Windows path.
+/// A backslash continues a line only after a space or a number. After a word, it is the end of a Windows path.
 fn is_continued(line: &[u8]) -> bool {
     let last_word = line.rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
     last_word.strip_suffix(b"\\").is_some_and(|word| word.iter().all(|byte| b"0123456789+-./eE".contains(byte)))

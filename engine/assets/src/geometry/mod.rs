@@ -1,0 +1,21 @@
+//! Boxes, triangles, meshes and their BVHs, with the ray, distance and inside queries on them.
+
+mod aabb;
+mod bvh;
+mod mesh;
+mod solids;
+mod stretched;
+mod triangle;
+mod wide_bvh;
+mod winding;
+
+pub use aabb::{Aabb, box_round};
+pub use bvh::{Bvh, BvhNode};
+pub use mesh::{Hit, Mesh};
+pub(crate) use mesh::{TriangleSoup, share_equal, validate_triangles};
+pub(crate) use solids::Solids;
+pub(crate) use stretched::Stretched;
+pub(crate) use triangle::Triangle;
+pub use wide_bvh::WideNode;
+pub use winding::DipoleNode;
+pub(crate) use winding::{Solid, WINDING_ERROR};

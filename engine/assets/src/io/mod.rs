@@ -1,0 +1,11 @@
+//! Reading and writing files.
+
+mod atomic;
+mod cover_file;
+pub mod files;
+mod table;
+pub mod toml_value;
+
+pub use atomic::{DraftFile, DraftFolder, abandon_drafts, write_atomically};
+pub use cover_file::CoverFile;
+pub use table::Table;

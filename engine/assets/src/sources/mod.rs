@@ -1,0 +1,256 @@
+//! Turns a scene's nodes into *sources*: the rigid meshes that rain collides with.
+
+mod ground;
+mod outline;
+mod proxy;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, Vec3};
+use rayon::prelude::*;
+
+use outline::{Anchor, Marked};
+pub use outline::{Fields, SourceOutline};
+use proxy::Proxies;
+
+use crate::geometry::{TriangleSoup, share_equal};
+use crate::{Error, Marks, Mesh, Node, Passage, Primitive, Result, Role, Scene, Surface, limits};
+
+/// One rigid mesh that stops rain, and how it follows its scene.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SourcePlan {
+    /// For messages; not necessarily unique.
+    pub name: String,
+    /// Its triangles. Equal meshes are shared.
+    pub mesh: Arc<Mesh>,
+    /// Whether it is a solid, ground or water.
+    pub surface: Surface,
+    /// How its distance fields are laid out.
+    pub fields: Fields,
+    /// The marks of its nodes.
+    pub marks: Marks,
+    /// The nodes that it stands for, as indices into [`Scene::nodes`].
+    pub nodes: Vec<usize>,
+    /// The branch that is marked as this source, or else that of its node.
+    pub branch: Option<usize>,
+    /// For a proxy of a skinned or morphed mesh, the most metres by which it may differ from that mesh.
+    pub tolerance: Option<f32>,
+    anchor: Anchor,
+}
+
+/// The rules for cut-outs and for glass.
+type Rules = (Passage, Passage);
+
+fn rules(node: &Node) -> Rules {
+    (node.marks.cutouts.unwrap_or(Passage::Alpha), node.marks.glass.unwrap_or(Passage::Block))
+}
+
+/// The inputs of one mesh: for each part its model, its rules and the bits of its transform. Sources with equal keys
+/// share a mesh.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct MeshKey(Vec<(usize, Rules, [u32; 12])>);
+
+impl Scene {
+    /// The sources that stop rain, in the order of the nodes. A branch that is marked as a source gives one for all the
+    /// nodes that it owns, and any other rigid node gives one of its own. A node that [deforms](Self::deforms) gives a
+    /// rigid proxy for each bone, and single triangles that join the proxies. Unmarked ground is detected.
+    pub fn plan_sources(&self) -> Result<Vec<SourcePlan>> {
+        let plan = |outline: SourceOutline| {
+            let (name, branch, nodes) = (outline.name(self).into(), outline.branch(self), outline.nodes().to_vec());
+            let (SourceOutline { mesh, surface, fields, tolerance, anchor }, marks) =
+                (outline, self.nodes[nodes[0]].marks);
+            SourcePlan { name, mesh, surface, fields, marks, nodes, branch, tolerance, anchor }
+        };
+        Ok(self.outline_sources()?.into_iter().map(plan).collect())
+    }
+
+    /// As [`Self::plan_sources`], in a fifth of the memory.
+    pub fn outline_sources(&self) -> Result<Vec<SourceOutline>> {
+        let named =
+            |node: &Node, cause: &dyn ToString| Error::Invalid(format!("node {:?}: {}", node.name, cause.to_string()));
+        if let Some(node) = self.nodes.iter().find(|node| node.model >= self.models.len()) {
+            return Err(named(node, &"it names no model"));
+        }
+        let mut anchors = self.group_nodes();
+        let meshes = self.build_meshes(anchors.iter_mut().map(|(first, anchor)| self.mesh_key(*first, anchor)))?;
+
+        let seam = Arc::new(proxy::unit_seam()?);
+        let (mut outlines, mut poses) = (Vec::with_capacity(anchors.len()), None);
+        for ((index, anchor), mesh) in anchors.into_iter().zip(meshes) {
+            let node = &self.nodes[index];
+            let fields = match &anchor {
+                Anchor::Marked(marked) => Fields::Whole {
+                    tier: self.tree[marked.branch].marks.tier.unwrap_or(Marks::DEFAULT_TIER),
+                    padding: self.tree[marked.branch].marks.padding.unwrap_or(Marks::DEFAULT_PADDING),
+                },
+                _ if node.marks.role == Some(Role::RoofOnly) => Fields::None,
+                _ => Fields::Automatic,
+            };
+            let whole = SourceOutline { mesh, surface: node.surface, fields, tolerance: None, anchor };
+            if !self.deforms(node) {
+                outlines.extend((!whole.mesh.triangles().is_empty()).then_some(whole));
+                continue;
+            }
+            let poses = poses.get_or_insert_with(|| proxy::sample_poses(self));
+            let Proxies { pieces, seams, tolerance } =
+                Proxies::fit(self, node, poses, |primitive| self.blocking(primitive, rules(node)).next().is_some())
+                    .map_err(|cause| named(node, &cause))?;
+            let part =
+                |mesh, fields, anchor| SourceOutline { mesh, fields, anchor, tolerance: Some(tolerance), ..whole };
+            outlines
+                .extend(pieces.into_iter().map(|(bone, mesh)| part(mesh.into(), fields, Anchor::Bone(index, bone))));
+            outlines.extend(
+                seams.into_iter().map(|ends| part(seam.clone(), Fields::None, Anchor::Seam(index, ends.into()))),
+            );
+        }
+        self.find_ground(&mut outlines);
+        Ok(outlines)
+    }
+
+    /// For each node, the branch whose field it is baked into: its nearest ancestor that is marked as a source. `None`
+    /// if the node deforms, moves relative to that branch, is water or roof-only, or stops no rain.
+    pub fn owners(&self) -> Vec<Option<usize>> {
+        let animated_ancestors = self.animated_ancestors();
+        let owner = |node: &Node| {
+            let source = node.source.filter(|&source| source < self.tree.len())?;
+            let rigid = !self.deforms(node) && animated_ancestors.get(node.branch?) == animated_ancestors.get(source);
+            let baked = node.surface != Surface::Water && node.marks.role != Some(Role::RoofOnly);
+            (rigid && baked && self.blocking_triangles(node) > 0).then_some(source)
+        };
+        self.nodes.iter().map(owner).collect()
+    }
+
+    /// How many of a node's triangles stop rain.
+    pub fn blocking_triangles(&self, node: &Node) -> usize {
+        let primitives = self.models.get(node.model).filter(|_| node.marks.blocks()).map(|model| &model.primitives);
+        let count = |primitive: &Primitive| match self.passage(primitive, rules(node)) {
+            Passage::Block => primitive.indices.len(),
+            Passage::Pass => 0,
+            Passage::Alpha => self.blocking(primitive, rules(node)).count() + primitive.remnants.len(),
+        };
+        primitives.into_iter().flatten().map(count).sum()
+    }
+
+    fn passage(&self, primitive: &Primitive, (cutouts, glass): Rules) -> Passage {
+        match self.materials.get(primitive.material) {
+            Some(material) if material.alpha_cutoff.is_some() => match glass {
+                Passage::Pass if material.transmissive => Passage::Pass,
+                _ => cutouts,
+            },
+            Some(material) if material.blended || material.transmissive => glass,
+            _ => Passage::Block,
+        }
+    }
+
+    fn blocking<'a>(&self, primitive: &'a Primitive, rules: Rules) -> impl Iterator<Item = [u32; 3]> + 'a {
+        let passage = self.passage(primitive, rules);
+        let blocks = move |index: usize| match passage {
+            Passage::Alpha => primitive.open.get(index) != Some(&true),
+            _ => passage == Passage::Block,
+        };
+        primitive.indices.iter().enumerate().filter(move |(index, _)| blocks(*index)).map(|(_, corners)| *corners)
+    }
+
+    /// The first node of each source, and what the source follows. Nodes that the weather treats differently stay apart.
+    fn group_nodes(&self) -> Vec<(usize, Anchor)> {
+        let (mut groups, mut owned) = (Vec::new(), HashMap::new());
+        for ((index, node), owner) in self.nodes.iter().enumerate().zip(self.owners()) {
+            let Some(branch) = owner else {
+                groups.extend(node.marks.blocks().then_some((index, Anchor::Node(index))));
+                continue;
+            };
+            let group =
+                *owned.entry((branch, node.surface, node.marks.wets(), node.marks.floods)).or_insert_with(|| {
+                    let marked = Marked { branch, branch_from_mesh: DAffine3::IDENTITY, nodes: Vec::new() };
+                    groups.push((index, Anchor::Marked(marked.into())));
+                    groups.len() - 1
+                });
+            if let (_, Anchor::Marked(marked)) = &mut groups[group] {
+                marked.nodes.push(index);
+            }
+        }
+        groups
+    }
+
+    /// The key of a group's mesh. It also sets a marked group's `branch_from_mesh`.
+    fn mesh_key(&self, first: usize, anchor: &mut Anchor) -> MeshKey {
+        // Rounded, so that copies which differ only by where they stand in the world come out equal.
+        let bits = |place: DAffine3| place.to_cols_array().map(|entry| (round(entry) as f32 + 0.0).to_bits());
+        let first = &self.nodes[first];
+        let Anchor::Marked(marked) = anchor else {
+            return MeshKey(vec![(first.model, rules(first), bits(DAffine3::IDENTITY))]);
+        };
+        let owner = marked.branch;
+        let branch_from_model = |node: &Node| {
+            let between =
+                std::iter::successors(node.branch, |&branch| self.tree[branch].parent.filter(|&up| up < branch));
+            let between = between.take_while(|&branch| branch != owner);
+            between.fold(node.branch_from_model, |place, branch| self.tree[branch].local.affine() * place)
+        };
+        // The mesh takes the source's scale, so that its voxels are cubes in the world, and lies round its own origin.
+        let linear = self.tree[owner].world_from_branch.matrix3;
+        let scale = DVec3::from([0, 1, 2].map(|axis| round(linear.col(axis).length())));
+        let scale = DAffine3::from_scale(if scale.min_element() > 0.0 { scale } else { DVec3::ONE });
+        let origin = (scale * branch_from_model(first)).translation;
+        let mesh_from_branch = DAffine3::from_translation(-origin) * scale;
+        let part = |&index: &usize| {
+            let node = &self.nodes[index];
+            (node.model, rules(node), bits(mesh_from_branch * branch_from_model(node)))
+        };
+        marked.branch_from_mesh = mesh_from_branch.inverse();
+        MeshKey(marked.nodes.iter().map(part).collect())
+    }
+
+    /// The mesh for each key. Each distinct one is built once, in parallel.
+    fn build_meshes(&self, keys: impl Iterator<Item = MeshKey>) -> Result<Vec<Arc<Mesh>>> {
+        let (mut distinct, mut numbers) = (Vec::new(), HashMap::new());
+        let number = |key| {
+            *numbers.entry(key).or_insert_with_key(|key: &MeshKey| {
+                distinct.push(key.clone());
+                distinct.len() - 1
+            })
+        };
+        let uses: Vec<_> = keys.map(number).collect();
+        let parts = distinct.iter().flat_map(|key| &key.0);
+        let triangles = parts.map(|part| self.models[part.0].triangle_count()).sum();
+        limits::check(triangles, limits::TRIANGLES, "triangles in distinct sources")?;
+
+        let build = |key: &MeshKey| {
+            let named = |model: usize, cause| Error::Invalid(format!("model {:?}: {cause}", self.models[model].name));
+            let mut soup = TriangleSoup::default();
+            for &(model, rules, place) in &key.0 {
+                let place = DAffine3::from_cols_array(&place.map(|bits| f32::from_bits(bits).into()));
+                for primitive in &self.models[model].primitives {
+                    let moved = |&position: &Vec3| place.transform_point3(position.into()).as_vec3();
+                    let mut positions: Vec<_> = primitive.positions.iter().map(moved).collect();
+                    let mut indices: Vec<_> = self.blocking(primitive, rules).collect();
+                    for remnant in
+                        primitive.remnants.iter().filter(|_| self.passage(primitive, rules) == Passage::Alpha)
+                    {
+                        indices.push([0, 1, 2].map(|corner| positions.len() as u32 + corner));
+                        positions.extend(remnant.iter().map(moved));
+                    }
+                    soup.add(&positions, &indices, place.matrix3.determinant() < 0.0)
+                        .map_err(|cause| named(model, cause))?;
+                }
+            }
+            soup.mesh().map_err(|cause| named(key.0[0].0, cause))
+        };
+        let meshes = share_equal(distinct.par_iter().map(build).collect())?;
+        Ok(uses.into_iter().map(|number| meshes[number].clone()).collect())
+    }
+}
+
+/// Rounds to single precision, and to zero below a nanometre.
+fn round(number: f64) -> f64 {
+    if number.abs() < 1e-9 { 0.0 } else { f64::from(number as f32) }
+}
+
+impl SourcePlan {
+    /// Where it is in the present pose of the scene that planned it. `None` if the scene has lost its node.
+    pub fn world_from_mesh(&self, scene: &Scene) -> Option<DAffine3> {
+        self.anchor.world_from_mesh(scene)
+    }
+}
