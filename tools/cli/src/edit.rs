@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use pluvia_assets::{Marks, NodePaths, Scene, SceneFile};
+use pluvia_assets::{Marks, NodePaths, Scene, SceneFile, normal_key};
 use pluvia_frontend::{Output, Outputs};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, RawString, Table, TableLike, Value};
 
@@ -16,7 +16,7 @@ pub const SOURCE_KEYS: [&str; 3] = ["source", "tier", "padding"];
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// A scene file being changed. The scene that it is given follows each change.
+/// A scene file that is being edited. Each edit also updates the marks of the `Scene` that it is given.
 pub struct Editor {
     path: PathBuf,
     original: String,
@@ -33,23 +33,25 @@ impl Editor {
         Ok(Self { path: path.into(), original, document, empty_at_first: empty_sources(scene).into_iter().collect() })
     }
 
-    /// Gives `marks` to the nodes that `patterns` select, in the rule that has those patterns if that will do.
+    /// Gives `marks` to the nodes that `patterns` select. It edits the last rule with those patterns, or if that is not
+    /// enough, appends a rule.
     pub fn mark(&mut self, scene: &mut Scene, patterns: &[String], marks: Marks) -> Result<()> {
         let chosen = NodePaths::new(&scene.tree).select(patterns);
         let holds =
             |scene: &Scene| chosen.iter().map(|&branch| scene.tree[branch].marks).all(|now| marks.over(now) == now);
         if let Some(rule) = self.tables("mark").filter(|rule| patterns_of(&**rule) == patterns).last() {
             put(rule, marks)?;
-            self.follow(scene)?;
+            self.update_scene(scene)?;
         }
         if !holds(scene) {
             self.append(patterns, marks)?;
-            self.follow(scene)?;
+            self.update_scene(scene)?;
         }
         Ok(())
     }
 
-    /// Takes the marks with these `keys` off some branches. Of those in a model's own file, only a source can be undone.
+    /// Removes the marks with these `keys` from some branches. Marks in a model's own file stay, except that a source
+    /// is overridden with `source = false`.
     pub fn unmark(&mut self, scene: &mut Scene, branches: &[usize], keys: &[&str]) -> Result<()> {
         let (paths, chosen) = (NodePaths::new(&scene.tree), branches.iter().copied().collect::<HashSet<_>>());
         let whole_path = |branch: usize| format!("/{}", paths.path(branch));
@@ -61,22 +63,23 @@ impl Editor {
             let patterns = patterns_of(rule);
             let (hit, others): (Vec<_>, Vec<_>) =
                 paths.select(&patterns).into_iter().partition(|branch| chosen.contains(branch));
-            let only_those = rule.iter().all(|(key, _)| is(key, "nodes") || keys.iter().any(|gone| is(key, gone)));
+            let only_those =
+                rule.iter().all(|(key, _)| is_key(key, "nodes") || keys.iter().any(|gone| is_key(key, gone)));
             if !hit.is_empty() && others.is_empty() {
                 keys.iter().for_each(|key| remove(rule, key));
             } else if !hit.is_empty() && only_those {
-                let list = spelt(rule, "nodes").and_then(|key| rule.get(&key)?.as_array().cloned());
+                let list = spelling_of(rule, "nodes").and_then(|key| rule.get(&key)?.as_array().cloned());
                 let mut list = list.unwrap_or_else(|| patterns.iter().collect());
                 list.extend(hit.into_iter().map(|branch| format!("!{}", whole_path(branch))));
                 set(rule, "nodes", list.into());
             }
         }
-        for (_, item) in self.document.iter_mut().filter(|(key, _)| is(key, "mark")) {
+        for (_, item) in self.document.iter_mut().filter(|(key, _)| is_key(key, "mark")) {
             item.as_array_of_tables_mut()
                 .into_iter()
                 .for_each(|rules| rules.retain(|rule| rule.len() > 1 || has_comment(rule)));
         }
-        self.follow(scene)?;
+        self.update_scene(scene)?;
 
         let left = branches.iter().filter(|&&branch| scene.tree[branch].marks.is_source());
         let left: Vec<_> = left.map(|&branch| whole_path(branch)).collect();
@@ -100,7 +103,7 @@ impl Editor {
         )
     }
 
-    /// The file, if there is a change to save to it.
+    /// Claims the file for writing, if it has changes to save.
     pub fn claim(&self) -> Result<Option<Output>> {
         (self.text() != self.original).then(|| Outputs::default().claim_edited(&self.path)).transpose()
     }
@@ -118,15 +121,15 @@ impl Editor {
         if self.original.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
     }
 
-    fn follow(&self, scene: &mut Scene) -> Result<()> {
+    fn update_scene(&self, scene: &mut Scene) -> Result<()> {
         scene.mark_from(SceneFile::parse(&self.text(), &self.path)?);
         Ok(())
     }
 
-    /// Whether they are written inline, as `[name]` or as `[[name]]`.
+    /// The tables under a key, whether they are written inline, as `[name]` or as `[[name]]`.
     fn tables(&mut self, name: &str) -> impl Iterator<Item = &mut dyn TableLike> {
         let mut tables = Vec::<(_, &mut dyn TableLike)>::new();
-        for (_, item) in self.document.iter_mut().filter(|(key, _)| is(key, name)) {
+        for (_, item) in self.document.iter_mut().filter(|(key, _)| is_key(key, name)) {
             match item {
                 Item::ArrayOfTables(list) => tables.extend(list.iter_mut().map(|table| (table.position(), table as _))),
                 Item::Value(Value::Array(list)) => {
@@ -144,7 +147,7 @@ impl Editor {
         let mut rule = Table::new();
         rule["nodes"] = toml_edit::value(patterns.iter().collect::<Array>());
         put(&mut rule, marks)?;
-        let key = spelt(self.document.as_table(), "mark").unwrap_or_else(|| "mark".into());
+        let key = spelling_of(self.document.as_table(), "mark").unwrap_or_else(|| "mark".into());
         let mut rules = match self.document.get_mut(&key) {
             Some(Item::Value(inline)) => {
                 if !inline.is_array() {
@@ -169,17 +172,17 @@ impl Editor {
 }
 
 /// Whether a key as typed is `name`.
-fn is(typed: &str, name: &str) -> bool {
-    typed.trim().replace(['-', ' '], "_").eq_ignore_ascii_case(name)
+fn is_key(typed: &str, name: &str) -> bool {
+    normal_key(typed) == name
 }
 
 /// How a table spells a key.
-fn spelt(table: &dyn TableLike, name: &str) -> Option<String> {
-    table.iter().map(|(key, _)| key).filter(|key| is(key, name)).last().map(String::from)
+fn spelling_of(table: &dyn TableLike, name: &str) -> Option<String> {
+    table.iter().map(|(key, _)| key).filter(|key| is_key(key, name)).last().map(String::from)
 }
 
 fn patterns_of(rule: &dyn TableLike) -> Vec<String> {
-    let Some(nodes) = spelt(rule, "nodes").and_then(|key| rule.get(&key)?.as_value()) else { return Vec::new() };
+    let Some(nodes) = spelling_of(rule, "nodes").and_then(|key| rule.get(&key)?.as_value()) else { return Vec::new() };
     let list = nodes.as_array().map_or(vec![nodes], |list| list.iter().collect());
     list.into_iter().filter_map(Value::as_str).map(String::from).collect()
 }
@@ -195,7 +198,7 @@ fn put(table: &mut dyn TableLike, marks: Marks) -> Result<()> {
 }
 
 fn set(table: &mut dyn TableLike, name: &str, mut value: Value) {
-    let key = spelt(table, name).unwrap_or_else(|| name.into());
+    let key = spelling_of(table, name).unwrap_or_else(|| name.into());
     match table.get_mut(&key).and_then(Item::as_value_mut) {
         Some(old) => {
             *value.decor_mut() = old.decor().clone();
@@ -205,9 +208,9 @@ fn set(table: &mut dyn TableLike, name: &str, mut value: Value) {
     }
 }
 
-/// The key's comments move to above the first key that is left.
+/// Removes a key. Its comments move to above the first key that is left.
 fn remove(table: &mut dyn TableLike, name: &str) {
-    while let Some(key) = spelt(table, name) {
+    while let Some(key) = spelling_of(table, name) {
         let above = raw(table.key(&key).and_then(|key| key.leaf_decor().prefix())).to_owned();
         let item = table.remove(&key).unwrap_or_default();
         let comments = [&above, raw(item.as_value().and_then(|value| value.decor().suffix()))].map(str::trim);

@@ -1,5 +1,5 @@
-//! A note, beside a scene's bakes, of what each source was baked from. It only tells a stale bake from a missing one
-//! and holds a trial's marks, so a lost or damaged ledger reads as empty.
+//! The ledger: a JSON file beside a scene's bakes that records what each source was baked from. It only tells a stale
+//! bake from a missing one and holds a trial's marks, so a lost or damaged ledger reads as empty.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -14,7 +14,7 @@ use crate::project::{Fingerprint, Project, Source};
 
 const VERSION: u32 = 1;
 
-#[derive(Default)]
+#[derive(Default, serde::Deserialize)]
 pub struct Ledger {
     /// The fingerprints of the layouts at each path.
     pub sources: BTreeMap<String, BTreeSet<String>>,
@@ -39,31 +39,22 @@ impl Ledger {
         format!("{}-{}", scene.file_name().unwrap_or_default().display(), &place.to_hex()[..8])
     }
 
-    /// One of another version is refused, so that it is not written over.
+    /// Reads a scene's ledger. One of another version is refused, so that it is not overwritten.
     pub fn read(folder: &Path, scene: &Path) -> Result<Self> {
         let file = Self::file(folder, scene);
         let saved: Value = serde_json::from_slice(&fs::read(&file).unwrap_or_default()).unwrap_or_default();
         if let Some(version) = saved.get("version").filter(|&version| version != VERSION) {
             bail!("{}: {}", file.display(), unknown_version(version, VERSION));
         }
-        let read = || {
-            Some(Self {
-                sources: from_value(saved["sources"].clone()).ok()?,
-                nodes: from_value(saved["nodes"].clone()).ok()?,
-                marks: from_value(saved["marks"].clone()).ok()?,
-            })
-        };
-        Ok(read().unwrap_or_default())
+        Ok(from_value(saved).unwrap_or_default())
     }
 
-    /// Notes the present layouts of some sources.
+    /// Records the present layouts of some sources.
     pub fn note(&mut self, project: &Project, sources: &[&Source]) {
         let mut present = BTreeMap::<_, BTreeSet<_>>::new();
         for source in sources {
-            present
-                .entry(project.path_of(source))
-                .or_default()
-                .extend(source.field.as_ref().map(|laid| laid.fingerprint));
+            let fingerprint = source.field.as_ref().map(|field| field.fingerprint);
+            present.entry(project.path_of(source)).or_default().extend(fingerprint);
         }
         for (path, fingerprints) in present {
             if fingerprints.is_empty() {

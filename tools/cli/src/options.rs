@@ -48,11 +48,8 @@ pub fn point(text: &str) -> Result<DVec3> {
 
 /// Reads a length.
 pub fn metres(text: &str) -> Result<f32> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|metres| (0.001..=1e7).contains(metres))
-        .context("expected metres, from 0.001 to 1e7")
+    let metres = text.trim().parse().ok().filter(|metres| (0.001..=1e7).contains(metres));
+    metres.context("expected metres, from 0.001 to 1e7")
 }
 
 /// Loads a scene's geometry, and reports what was left out.

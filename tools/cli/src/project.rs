@@ -1,4 +1,4 @@
-//! A scene with its sources laid out as a world would lay them out.
+//! A loaded scene, with its sources' distance fields laid out as a `World` would lay them out.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -26,17 +26,17 @@ pub struct Project {
     pub cache: FieldCache,
 }
 
-/// A scene may have millions, so what instances have in common is shared.
+/// One source. A scene may have millions, so instances share their layout.
 pub struct Source {
     pub outline: SourceOutline,
-    pub field: Option<Arc<Laid>>,
+    pub field: Option<Arc<SharedLayout>>,
     pub world_from_layout: DAffine3,
 }
 
-pub struct Laid {
+pub struct SharedLayout {
     pub layout: Layout,
     pub fingerprint: Fingerprint,
-    /// Up to [`MOST_CELLS`].
+    /// The number of its cells, counted up to [`MOST_CELLS`].
     pub cells: usize,
 }
 
@@ -52,8 +52,8 @@ impl Source {
         for outline in outlines {
             let (layout, place) = lay_out(&outline)?.unzip();
             let field = layout.map(|layout| {
-                let laid = || Arc::new(Laid::new(Layout::clone(&layout)));
-                Arc::clone(shared.entry(Arc::as_ptr(&layout)).or_insert_with(laid))
+                let field = || Arc::new(SharedLayout::new(Layout::clone(&layout)));
+                Arc::clone(shared.entry(Arc::as_ptr(&layout)).or_insert_with(field))
             });
             sources.push(Self { outline, field, world_from_layout: place.unwrap_or_default() });
         }
@@ -66,17 +66,17 @@ impl Source {
             let centre = self.world_from_layout.inverse().transform_point3(centre).as_vec3();
             Aabb::new(centre, centre).grown(radius)
         });
-        self.field.iter().flat_map(move |laid| {
-            laid.layout.each_cell(region).filter(move |&cell| laid.layout.cell_bounds(cell).overlaps(region))
+        self.field.iter().flat_map(move |field| {
+            field.layout.each_cell(region).filter(move |&cell| field.layout.cell_bounds(cell).overlaps(region))
         })
     }
 
     pub fn is_vast(&self) -> bool {
-        self.field.as_ref().is_some_and(|laid| laid.cells == MOST_CELLS)
+        self.field.as_ref().is_some_and(|field| field.cells == MOST_CELLS)
     }
 }
 
-impl Laid {
+impl SharedLayout {
     fn new(layout: Layout) -> Self {
         let cells = layout.each_cell(EVERYWHERE).take(MOST_CELLS).count();
         Self { fingerprint: layout.fingerprint(), cells, layout }
@@ -87,7 +87,7 @@ impl Laid {
         cell_bytes(self.layout.resolution())
     }
 
-    /// Those of all its cells.
+    /// The bytes of all its cells.
     pub fn bytes(&self) -> u64 {
         self.cells as u64 * self.cell_bytes()
     }

@@ -20,15 +20,18 @@ impl Reporter {
         self.json
     }
 
-    /// Prints the `lines`, or else the `facts`, which are an object.
+    /// Prints the `lines` as text, or with `--json` the `facts`, which are an object.
     pub fn print(&self, facts: Value, lines: impl IntoIterator<Item = String>) -> Result<()> {
         match facts {
             Value::Object(facts) if self.json => print(&format!("{}\n", versioned(facts))),
-            _ => stream(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", harmless(line.trim_end())))),
+            _ => stream(|out| {
+                lines.into_iter().try_for_each(|line| writeln!(out, "{}", escape_controls(line.trim_end())))
+            }),
         }
     }
 
-    /// Prints the `facts` with one more key, for a list that may be too long to hold. Each item says how often it comes.
+    /// Prints the `facts` with one more key, for a list that is streamed since it may not fit in memory. Each item
+    /// comes with a count of repeats.
     pub fn print_with_list(&self, facts: Value, key: &str, items: impl Iterator<Item = (Value, usize)>) -> Result<()> {
         let head = versioned(facts.as_object().cloned().unwrap_or_default());
         stream(|out| {
@@ -62,8 +65,8 @@ pub fn wrote(dry_run: bool) -> &'static str {
     if dry_run { "would write" } else { "wrote" }
 }
 
-/// A name from a file can neither steer the terminal nor forge a line.
-pub fn harmless(text: &str) -> String {
+/// Escapes control characters, so that a name from a file can neither control the terminal nor forge a line.
+fn escape_controls(text: &str) -> String {
     text.chars()
         .map(|letter| if letter.is_control() { letter.escape_default().collect() } else { letter.to_string() })
         .collect()
@@ -78,7 +81,7 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// Rows in columns. They are made twice, to be measured and to be printed, so that none need be kept.
+/// Aligns rows in columns. The iterator runs twice, to measure and to print, so that no row need be kept.
 pub fn table<const N: usize>(
     head: [&str; N],
     rows: impl Iterator<Item = [String; N]> + Clone,

@@ -1,5 +1,5 @@
-//! Suggests tiers. One field is a cube, where an unmarked node gets cells only along its triangles and shares them with
-//! its copies, so a tier is suggested only where it takes no more memory.
+//! Suggests tiers. A marked source's field is a full cube, while an unmarked node gets cells only along its triangles
+//! and shares them with its copies. So a tier is suggested only where it takes no more memory.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -10,11 +10,11 @@ use pluvia_assets::{Fields, NodePaths, Scene, TIERS};
 use crate::project::{Fingerprint, Source, cell_bytes};
 use crate::tree::Extent;
 
-/// The tier of each of some branches. `None` makes it no source.
+/// A proposed tier for each of some branches. `None` means that it is not a source.
 type Choices = BTreeMap<usize, Option<u32>>;
 
-/// The fields of a scene with some choices made.
-struct Memory {
+/// The memory that a scene's fields would take under some [`Choices`].
+struct FieldMemory {
     /// The bytes of each field, and how many nodes need it.
     fields: HashMap<Fingerprint, (u64, usize)>,
     /// The field of each node.
@@ -23,18 +23,18 @@ struct Memory {
     of_source: HashMap<usize, (BTreeSet<Fingerprint>, Vec<usize>)>,
 }
 
-impl Memory {
+impl FieldMemory {
     fn of(scene: &mut Scene, settings: &Settings, choices: &Choices) -> Result<Self> {
-        let sources = supposing(scene, choices, |scene| Source::all_of(scene, settings))?;
+        let sources = with_choices(scene, choices, |scene| Source::all_of(scene, settings))?;
         let mut memory =
             Self { fields: HashMap::new(), of_node: vec![None; scene.nodes.len()], of_source: HashMap::new() };
         for Source { outline, field, .. } in &sources {
-            let Some(laid) = field else { continue };
-            memory.fields.entry(laid.fingerprint).or_insert((laid.bytes(), 0)).1 += outline.nodes().len();
-            outline.nodes().iter().for_each(|&node| memory.of_node[node] = Some(laid.fingerprint));
+            let Some(field) = field else { continue };
+            memory.fields.entry(field.fingerprint).or_insert((field.bytes(), 0)).1 += outline.nodes().len();
+            outline.nodes().iter().for_each(|&node| memory.of_node[node] = Some(field.fingerprint));
             if let (Fields::Whole { .. }, Some(branch)) = (outline.fields, outline.branch(scene)) {
                 let (fields, nodes) = memory.of_source.entry(branch).or_default();
-                fields.insert(laid.fingerprint);
+                fields.insert(field.fingerprint);
                 nodes.extend(outline.nodes());
             }
         }
@@ -45,7 +45,8 @@ impl Memory {
         Extent::of_all(scene, |node| self.of_node[node].map_or(0, |field| self.fields[&field].0))
     }
 
-    /// Takes some fields of `other` for these nodes, if those that only they needed were no smaller.
+    /// Whether giving these nodes the `wanted` fields of `other` frees as much memory as it takes. If so, their old
+    /// fields are released.
     fn trade(&mut self, nodes: &[usize], wanted: &BTreeSet<Fingerprint>, other: &Self) -> bool {
         let mut leaving = HashMap::<_, usize>::new();
         nodes.iter().filter_map(|&node| self.of_node[node]).for_each(|field| *leaving.entry(field).or_default() += 1);
@@ -59,8 +60,8 @@ impl Memory {
     }
 }
 
-/// Lets `look` see the scene with some choices made.
-fn supposing<T>(scene: &mut Scene, choices: &Choices, look: impl FnOnce(&Scene) -> T) -> T {
+/// Applies some choices to the scene's marks, calls `look`, and restores the marks.
+fn with_choices<T>(scene: &mut Scene, choices: &Choices, look: impl FnOnce(&Scene) -> T) -> T {
     let before: Vec<_> = choices.keys().map(|&branch| (branch, scene.tree[branch].marks)).collect();
     for (&branch, &tier) in choices {
         (scene.tree[branch].marks.source, scene.tree[branch].marks.tier) = (Some(tier.is_some()), tier);
@@ -76,10 +77,10 @@ fn unmarked(scene: &Scene, branches: impl Iterator<Item = usize>) -> Choices {
     branches.filter(|&branch| scene.tree[branch].marks.is_source()).map(|branch| (branch, None)).collect()
 }
 
-/// The least tier whose voxels are about as fine as the aquarium's, unless it is plainly better to have none.
+/// The smallest tier with voxels about as fine as the aquarium's, unless the automatic layout takes less memory.
 pub fn suggested(extent: Extent, settings: &Settings) -> Option<u32> {
     let is_fine = |&tier: &u32| extent.metres <= f64::from(tier as f32 * settings.aquarium.voxel_size) * 1.001;
-    // What is only a roof has no field to compare with.
+    // A roof-only node has no field to compare with.
     let is_thrifty = |&tier: &u32| extent.unmarked_bytes == 0 || cell_bytes(tier) <= extent.unmarked_bytes;
     TIERS.into_iter().find(is_fine).filter(|tier| extent.triangles > 0 && is_thrifty(tier))
 }
@@ -87,15 +88,15 @@ pub fn suggested(extent: Extent, settings: &Settings) -> Option<u32> {
 /// The extent of every branch.
 pub fn extents(scene: &mut Scene, settings: &Settings) -> Result<Vec<Extent>> {
     let choices = unmarked(scene, 0..scene.tree.len());
-    Ok(Memory::of(scene, settings, &choices)?.extents(scene))
+    Ok(FieldMemory::of(scene, settings, &choices)?.extents(scene))
 }
 
 /// Of some branches, the outermost that gain by being sources, each with its tier. With those marked and the others
 /// not, the scene's fields take no more memory than with none of them marked.
 pub fn choose(scene: &mut Scene, settings: &Settings, branches: &[usize]) -> Result<BTreeMap<usize, u32>> {
     let (paths, bare) = (NodePaths::new(&scene.tree), unmarked(scene, branches.iter().copied()));
-    let mut memory = Memory::of(scene, settings, &bare)?;
-    let extents = supposing(scene, &bare, |scene| memory.extents(scene));
+    let mut memory = FieldMemory::of(scene, settings, &bare)?;
+    let extents = with_choices(scene, &bare, |scene| memory.extents(scene));
     let mut pending: BTreeMap<_, _> =
         branches.iter().filter_map(|&branch| Some((branch, suggested(extents[branch], settings)?))).collect();
     let mut taken = BTreeMap::new();
@@ -104,7 +105,7 @@ pub fn choose(scene: &mut Scene, settings: &Settings, branches: &[usize]) -> Res
         let round: Vec<_> = pending.keys().copied().filter(|&branch| is_outermost(branch)).collect();
         let mut choices = bare.clone();
         choices.extend(round.iter().map(|&branch| (branch, Some(pending[&branch]))));
-        let tried = Memory::of(scene, settings, &choices)?;
+        let tried = FieldMemory::of(scene, settings, &choices)?;
 
         // Copies share their fields whether marked or not, so they are weighed together.
         let mut copies = BTreeMap::<_, (Vec<usize>, Vec<usize>)>::new();

@@ -1,4 +1,4 @@
-//! Questions about a scene's tree of nodes.
+//! Selects and measures the branches of a scene's tree.
 
 use std::collections::HashSet;
 
@@ -14,7 +14,8 @@ pub fn select(paths: &NodePaths, patterns: &[String]) -> Result<Vec<usize>> {
     Ok(paths.select(patterns))
 }
 
-/// For each branch, whether the nearest pattern at or above it takes it in. With none but `!` patterns, the rest is in.
+/// For each branch, whether the nearest pattern that matches it or an ancestor includes it. If every pattern starts
+/// with `!`, all other branches are included.
 pub fn under(scene: &Scene, paths: &NodePaths, patterns: &[String]) -> Result<Vec<bool>> {
     let mut said = vec![None; scene.tree.len()];
     select(paths, patterns)?.into_iter().for_each(|branch| said[branch] = Some(true));

@@ -47,7 +47,7 @@ impl Trial {
         Ok(Some(editor))
     }
 
-    /// Takes the place of any earlier trial. That one stays whole until this one's fields are all in the folder.
+    /// Replaces any earlier trial. The earlier fields are deleted last, so an interrupted save loses nothing.
     pub fn save(&self, outputs: &mut Outputs) -> Result<()> {
         self.ledger.write(self.cache.dir(), &self.scene, outputs)?;
         self.delete_fields_but(&self.ledger.sources.values().flatten().collect())

@@ -1,4 +1,4 @@
-//! A model's unit and its up axis: reading them, and telling from its size that they are not metres and Y.
+//! Parses a model's unit and up axis, and guesses from its size when they are not metres and Y.
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -18,16 +18,16 @@ pub fn is_z_up() -> impl TypedValueParser<Value = bool> {
     PossibleValuesParser::new(["y", "z"]).map(|up| up.eq_ignore_ascii_case("z"))
 }
 
-/// A way in which a model may have been exported, and how to undo it.
-pub struct Doubt {
+/// A guess at how a model was exported, and the fix.
+pub struct ExportHint {
     pub suspicion: &'static str,
-    /// For `pluvia new`.
+    /// The fix as an option of `pluvia new`.
     pub option: &'static str,
-    /// For a `[[model]]`.
+    /// The fix as a key of a `[[model]]`.
     pub key: &'static str,
 }
 
-/// The size of some nodes, backdrops apart.
+/// The size of some nodes, leaving out backdrops.
 pub struct Size {
     pub whole: Vec3,
     /// The corner of their box with the least coordinates.
@@ -36,10 +36,10 @@ pub struct Size {
     typical: f32,
 }
 
-/// Measures a scene's nodes.
-pub struct Ruler(Vec<Aabb>);
+/// The bounds of each of a scene's models, from which nodes are measured.
+pub struct ModelBounds(Vec<Aabb>);
 
-impl Ruler {
+impl ModelBounds {
     pub fn new(scene: &Scene) -> Self {
         Self(crate::tree::model_bounds(scene))
     }
@@ -61,24 +61,24 @@ impl Ruler {
 }
 
 impl Size {
-    pub fn doubt_of_unit(&self) -> Option<Doubt> {
-        let doubt = |suspicion, option, key| Some(Doubt { suspicion, option, key });
-        // Few things are 50 m high and stout as well, and a terrain that is has small things on it.
+    pub fn unit_hint(&self) -> Option<ExportHint> {
+        let hint = |suspicion, option, key| Some(ExportHint { suspicion, option, key });
+        // Few real objects are over 50 m tall and bulky too. A terrain may be, but its typical node is small.
         let bulk = self.whole.min_element().max(self.whole.y.min(5.0 * self.whole.min_element()));
         match (self.whole.max_element(), bulk, self.typical) {
-            (f32::MIN_POSITIVE..0.3, _, _) => doubt("may have been shrunk on export", "--units 100", "scale = 100"),
-            (_, 2000.0.., 600.0..) => doubt("may be in millimetres", "--units mm", "scale = 0.001"),
-            (_, 50.0.., 60.0..) => doubt("may be in centimetres", "--units cm", "scale = 0.01"),
+            (f32::MIN_POSITIVE..0.3, _, _) => hint("may have been shrunk on export", "--units 100", "scale = 100"),
+            (_, 2000.0.., 600.0..) => hint("may be in millimetres", "--units mm", "scale = 0.001"),
+            (_, 50.0.., 60.0..) => hint("may be in centimetres", "--units cm", "scale = 0.01"),
             _ => None,
         }
     }
 
     /// A level is wider than it is tall, and nearly anything stands on the plane through its origin.
-    pub fn doubt_of_axis(&self) -> Option<Doubt> {
+    pub fn axis_hint(&self) -> Option<ExportHint> {
         let (size, breadth) = (self.whole, self.whole.xy().min_element());
         let is_on_edge = size.z * 4.0 < breadth && size.y > 20.0;
         let stands_on_z = self.low.z.abs() <= 0.05 * size.z && self.low.y < -0.25 * size.y && size.z < breadth;
-        (is_on_edge || stands_on_z).then_some(Doubt {
+        (is_on_edge || stands_on_z).then_some(ExportHint {
             suspicion: "may have Z up",
             option: "--up z",
             key: "rotation = [-90, 0, 0]",

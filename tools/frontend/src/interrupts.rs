@@ -1,9 +1,9 @@
-//! Ctrl-C and its kin, which end a program without running its destructors.
+//! Cleans up on Ctrl-C and other signals that end a program without running its destructors.
 
 use anyhow::{Context, Result};
 use pluvia_assets::abandon_drafts;
 
-/// From now on, a request to stop deletes the files that are half written, and then ends the program as it would have.
+/// Installs a handler that deletes half-written files, and then lets the signal end the program as usual.
 pub fn leave_no_drafts() -> Result<()> {
     listen().context("cannot listen for Ctrl-C")
 }
@@ -17,7 +17,7 @@ fn listen() -> std::io::Result<()> {
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
     let wait = move || {
         for signal in signals.forever() {
-            // A shell stops its script only for a program that the signal itself has ended.
+            // The signal is raised again, since a shell stops its script only if the signal itself ended the program.
             abandon_drafts(|| drop(signal_hook::low_level::emulate_default_handler(signal)));
         }
     };

@@ -1,4 +1,4 @@
-//! What `pluvia` and `pluvia-demo` have in common, so that they cannot disagree: how a scene and a command line come to
+//! What `pluvia` and `pluvia-demo` share, so that they cannot disagree: how a scene and a command line are layered into
 //! settings, and which files may be written.
 
 mod interrupts;

@@ -6,10 +6,10 @@ use anyhow::{Context, Result};
 use pluvia::Settings;
 use pluvia_assets::Scene;
 
-/// What the command line says of the settings.
+/// The command-line options that change settings.
 #[derive(clap::Args, Default)]
 pub struct SettingsOptions {
-    /// Uses a ready-made weather, over the scene's
+    /// Applies a weather preset over the scene's settings
     #[arg(long, value_name = "NAME", value_parser = pluvia::settings::PRESETS.to_vec(), ignore_case = true)]
     preset: Option<String>,
     /// Reads settings from a TOML file, over the preset
@@ -40,13 +40,13 @@ impl SettingsOptions {
         Ok(settings)
     }
 
-    /// The file of settings.
+    /// The file given with `--settings`.
     pub fn file(&self) -> Option<&Path> {
         self.settings.as_deref()
     }
 }
 
-/// What the command line says of the cache.
+/// The command-line option that chooses the cache of baked fields.
 #[derive(clap::Args, Default)]
 pub struct CacheOptions {
     /// Keeps baked fields here [default: the scene file's `bakes`, else pluvia in your cache folder]
@@ -55,13 +55,13 @@ pub struct CacheOptions {
 }
 
 impl CacheOptions {
-    /// Where a scene's fields are kept, if there is anywhere.
+    /// The folder for a scene's baked fields. `None` if none is named and the user has no cache folder.
     pub fn folder(&self, scene: &Scene) -> Option<PathBuf> {
         let own = || scene.file.as_ref()?.bakes.clone();
         self.cache.clone().or_else(own).or_else(|| Some(dirs::cache_dir()?.join("pluvia")))
     }
 
-    /// As [`Self::folder`], for a command that cannot do without.
+    /// As [`Self::folder`], for a command that needs one.
     pub fn required_folder(&self, scene: &Scene) -> Result<PathBuf> {
         self.folder(scene).context("there is no cache folder; name one with --cache")
     }

@@ -1,4 +1,5 @@
-//! The one way to a file that a program writes. It knows what the run reads, under any name, and refuses to replace that.
+//! Keeps a program from overwriting its own inputs. It *spares* each file that it reads, and *claims* each file before
+//! it writes it. A claim fails if the file is spared or claimed already, under any name.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -6,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use pluvia::Settings;
-use pluvia_assets::{DraftFile, DraftFolder, Scene, destination, write_atomically};
+use pluvia_assets::{DraftFile, DraftFolder, Scene, destination, has_extension, write_atomically};
 
 use crate::SettingsOptions;
 
-/// What one run reads and what it will write, each with the name that it was first given.
+/// The files that one run reads and those that it will write, each with the path that it was first given by.
 #[derive(Clone, Default)]
 pub struct Outputs {
     read: HashMap<Identity, PathBuf>,
@@ -28,7 +29,7 @@ enum Identity {
 
 impl Identity {
     fn of(path: &Path) -> Self {
-        // A way through a folder that is yet to be made, and back by `..`, may end at a file that exists.
+        // Resolved first, since `new/../file` names an existing file even if `new` does not exist yet.
         let path = destination(path);
         #[cfg(unix)]
         if let Ok(found) = path.metadata() {
@@ -40,7 +41,7 @@ impl Identity {
 }
 
 impl Outputs {
-    /// For a run that reads a scene with these settings.
+    /// Starts with the files of a scene and its settings spared.
     pub fn sparing(scene: &Scene, options: &SettingsOptions) -> Result<Self> {
         let mut outputs = Self::default();
         outputs.spare_scene(scene, options)?;
@@ -73,33 +74,33 @@ impl Outputs {
         Ok(())
     }
 
-    /// A file for a result. It may replace one with the same `extension` that the run does not read.
+    /// Claims a file for a result. It may replace an existing file with this `extension`, unless that is an input.
     pub fn claim(&mut self, path: &Path, extension: &str) -> Result<Output> {
         self.admit(path, |_| false)?;
         Output::of_kind(path, extension)
     }
 
-    /// As [`Self::claim`], for a command whose purpose is to make anew a file of that kind which the scene may name.
+    /// As [`Self::claim`], but it may replace an input with this `extension`, which the command regenerates.
     pub fn claim_again(&mut self, path: &Path, extension: &str) -> Result<Output> {
         self.admit(path, |input| has_extension(input, extension))?;
         Output::of_kind(path, extension)
     }
 
-    /// The very file that the command was asked to change.
+    /// Claims the input that the command was asked to edit.
     pub fn claim_edited(&mut self, path: &Path) -> Result<Output> {
         self.admit(path, |input| destination(input) == destination(path))?;
         DraftFile::check(path)?;
         Ok(Output(path.into()))
     }
 
-    /// A file or a folder where there is none.
+    /// Claims a file or a folder that does not exist yet.
     pub fn claim_new(&mut self, path: &Path) -> Result<Output> {
         ensure!(!destination(path).exists(), "{} exists already", path.display());
         self.admit(path, |_| false)?;
         Ok(Output(path.into()))
     }
 
-    /// A folder for files that are then claimed one by one.
+    /// Claims a folder, whose files are then claimed one by one.
     pub fn claim_folder(&mut self, path: &Path) -> Result<Output> {
         self.admit(path, |_| false)?;
         ensure!(path.is_dir() || !path.exists(), "cannot write {}: it is not a folder", path.display());
@@ -125,10 +126,6 @@ fn is_input(output: &Path, input: &Path) -> anyhow::Error {
     anyhow::anyhow!("{} is{alias} an input, so it is not written over; name another file", output.display())
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
 /// A path that [`Outputs`] has found safe to write.
 #[derive(Clone)]
 pub struct Output(PathBuf);
@@ -150,27 +147,27 @@ impl Output {
         &self.0
     }
 
-    /// Finds out now, rather than after long work, whether its folder takes a file.
+    /// Checks that a file can be created in its folder, so that long work does not fail at the end.
     pub fn tried(self) -> Result<Self> {
         self.draft().map(|_| self)
     }
 
-    /// Writes it whole or not at all.
+    /// Writes it atomically.
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         Ok(write_atomically(&self.0, write)?)
     }
 
-    /// Starts it, to be written little by little.
+    /// Opens it for an atomic write in several parts.
     pub fn draft(&self) -> Result<DraftFile> {
         Ok(DraftFile::create(&self.0)?)
     }
 
-    /// Starts it as a folder that appears whole or not at all.
+    /// Opens it as a folder that is written atomically.
     pub fn draft_folder(&self) -> Result<DraftFolder> {
         Ok(DraftFolder::create(&self.0)?)
     }
 
-    /// Makes it a folder, unless it is one.
+    /// Creates it as a folder, unless that exists.
     pub fn make_folder(&self) -> Result<()> {
         std::fs::create_dir_all(&self.0).with_context(|| format!("cannot write {}", self.0.display()))
     }

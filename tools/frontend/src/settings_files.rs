@@ -10,8 +10,8 @@ use pluvia_assets::destination;
 
 use crate::Outputs;
 
-/// The settings files that this run has opened or saved, with what each then held. A save replaces no other file, since
-/// its name is only a default or a few typed letters.
+/// The settings files that this run has opened or saved, with their contents at the time. A save replaces no other
+/// existing file, since the user gave only a default or hastily typed name, with no prompt to confirm.
 pub struct SettingsFiles(HashMap<PathBuf, Vec<u8>>);
 
 impl SettingsFiles {

@@ -1,4 +1,4 @@
-//! What the commands advise and report is what a world does.
+//! The commands' advice and reports agree with what a `World` does.
 
 use std::fmt::Write;
 use std::process::Command;
@@ -102,7 +102,7 @@ fn names_match_in_any_unicode_form() {
     }
 }
 
-/// With too little memory for a kilobyte each.
+/// It runs under a memory limit of 800 bytes for each instance.
 #[test]
 #[cfg(target_os = "linux")]
 fn an_overview_of_instances_at_one_place_is_lean() {

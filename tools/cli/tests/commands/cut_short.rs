@@ -1,5 +1,5 @@
-//! Commands that are killed, or that fill the disk, in the midst of a file. A limit on the size of files does both: its
-//! signal kills a program, and one that ignores the signal is refused the write.
+//! Commands that are killed, or that fill the disk, while they write a file. A limit on the size of files simulates
+//! both: its signal kills a program, and one that ignores the signal gets a write error.
 
 use std::fs::File;
 use std::os::unix::process::ExitStatusExt;

@@ -1,4 +1,4 @@
-//! Fuzzes scene files and settings files, through all that reads a part of one.
+//! Fuzzes scene files and settings files, through every reader of their tables.
 
 use pluvia::{CoverVolume, Settings, Volume};
 use pluvia_assets::Scene;

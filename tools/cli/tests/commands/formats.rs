@@ -1,4 +1,4 @@
-//! Holds every release to the files in `tests/stored`. They are never made again: a new version of a format adds one.
+//! Every release must read the files in `tests/stored`. Never regenerate them: a new version of a format adds a file.
 
 use std::fs;
 
@@ -219,7 +219,7 @@ fn a_later_version_of_each_format_is_refused_by_name() {
     }
 }
 
-/// Keys whose values depend on the machine, on tuning or on wording. Only their kinds are held.
+/// Keys whose values depend on the machine, on tuning or on wording. Only their types are compared.
 const VARYING: &str = "bytes disk_bytes seconds findings text masks columns device impacts steps traced_steps \
     drops splashes ripples mist map";
 

@@ -10,9 +10,9 @@ use serde_json::json;
 use crate::options::{GpuOptions, load_scene};
 use crate::report::{Reporter, wrote};
 
-/// Draws a scene's rain cover once, in its wind, to be played back
+/// Bakes the map of where rain reaches in a scene, for the scene's wind
 ///
-/// Name the file in the setting `cover.file`. What an animation moves is left out.
+/// To use the map, name its file in the setting `cover.file`. Animated geometry is left out.
 #[derive(clap::Args)]
 pub struct BakeCover {
     /// A scene file, or a .gltf, .glb or .obj model

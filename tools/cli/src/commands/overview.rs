@@ -8,11 +8,11 @@ use anyhow::Result;
 use pluvia_assets::{Fields, Surface, TIERS, folded};
 use serde_json::{Value, json};
 
+use crate::bake_state::{CacheUse, State};
 use crate::ledger::Ledger;
 use crate::options::{ProjectOptions, load_scene};
-use crate::project::{Laid, MOST_CELLS, Project, Source};
+use crate::project::{MOST_CELLS, Project, SharedLayout, Source};
 use crate::report::{Reporter, count, size, table};
-use crate::stock::{State, Stock};
 use crate::tree::empty_sources;
 
 /// Lists a scene's sources and the state of their bakes
@@ -52,14 +52,14 @@ struct Row<'a> {
     surface: Surface,
     is_marked: bool,
     triangles: usize,
-    field: Option<(&'a Laid, Stock)>,
+    field: Option<(&'a SharedLayout, CacheUse)>,
 }
 
 impl Overview {
     pub fn run(self) -> Result<()> {
         let project = &Project::open(&self.scene, load_scene(&self.scene)?, &self.project)?;
-        let (stock, empty) = (project.stock(), empty_sources(&project.scene));
-        let state_of = project.states(&stock)?;
+        let (cache_use, empty) = (project.cache_use(), empty_sources(&project.scene));
+        let state_of = project.states(&cache_use)?;
         let rows = || {
             let branch = |source: &Source| source.outline.branch(&project.scene);
             let of_nodes = project.sources.chunk_by(move |a, b| branch(a).is_some() && branch(a) == branch(b));
@@ -70,7 +70,7 @@ impl Overview {
                 surface: source.outline.surface,
                 is_marked: matches!(source.outline.fields, Fields::Whole { .. }),
                 triangles: source.outline.mesh.triangles().len(),
-                field: source.field.as_deref().map(|laid| (laid, stock[&laid.fingerprint])),
+                field: source.field.as_deref().map(|field| (field, cache_use[&field.fingerprint])),
             });
             rows.chain(empty.iter().map(|&branch| Row::without_geometry(project.paths.path(branch))))
         };
@@ -79,14 +79,14 @@ impl Overview {
         let mut tiers = BTreeMap::from(TIERS.map(|tier| (tier, TierUse::default())));
         for row in rows() {
             *states.entry(row.state).or_default() += row.instances;
-            let Some((laid, _)) = row.field else { continue };
-            let used = tiers.entry(laid.layout.resolution()).or_default();
+            let Some((field, _)) = row.field else { continue };
+            let used = tiers.entry(field.layout.resolution()).or_default();
             used.sources += row.instances;
-            if counted.insert(laid.fingerprint) {
-                (used.fields, used.bytes) = (used.fields + laid.cells, used.bytes + laid.bytes());
+            if counted.insert(field.fingerprint) {
+                (used.fields, used.bytes) = (used.fields + field.cells, used.bytes + field.bytes());
             }
         }
-        let (triangles, disk) = (project.scene.triangle_count(), stock.values().map(|held| held.disk_bytes).sum());
+        let (triangles, disk) = (project.scene.triangle_count(), cache_use.values().map(|held| held.disk_bytes).sum());
         let (masks, sources) = (&project.settings.masks, states.values().sum());
         let (near, far) = (masks.texel(masks.area), masks.texel(masks.far_area));
         let wanted = folded(&self.search);
@@ -119,16 +119,16 @@ impl Overview {
     }
 
     fn lists(&self, row: &Row, wanted: &str) -> bool {
-        let laid = row.field.map(|(laid, _)| laid);
-        // A few letters would start some hash by chance.
-        let is_bake = |laid: &Laid| wanted.len() >= 8 && Ledger::name(laid.fingerprint).starts_with(wanted);
+        let field = row.field.map(|(field, _)| field);
+        // A short search would match the start of some hash by chance.
+        let is_bake = |field: &SharedLayout| wanted.len() >= 8 && Ledger::name(field.fingerprint).starts_with(wanted);
         (self.state.is_empty() || self.state.contains(&row.state))
-            && self.tier.as_ref().is_none_or(|tier| laid.map(|laid| laid.layout.resolution()) == tier.parse().ok())
-            && (folded(&row.path).contains(wanted) || laid.is_some_and(is_bake))
+            && self.tier.as_ref().is_none_or(|tier| field.map(|field| field.layout.resolution()) == tier.parse().ok())
+            && (folded(&row.path).contains(wanted) || field.is_some_and(is_bake))
     }
 }
 
-/// The first of each kind among one node's sources, and how many are of that kind.
+/// Groups one node's sources by mesh, field and surface, and gives the first of each group with its size.
 fn alike(sources: &[Source]) -> Vec<(&Source, usize)> {
     let (mut kinds, mut numbers) = (Vec::new(), HashMap::new());
     for source in sources {
@@ -161,7 +161,7 @@ impl Row<'_> {
             "path": self.path, "state": self.state.name(), "surface": self.surface(), "marked": self.is_marked,
             "triangles": self.triangles,
         });
-        if let Some((Laid { layout, fingerprint, cells }, held)) = self.field {
+        if let Some((SharedLayout { layout, fingerprint, cells }, held)) = self.field {
             facts["field"] = json!({
                 "name": Ledger::name(*fingerprint), "tier": layout.resolution(), "voxel": layout.voxel(), "cells": cells,
                 "more_cells": *cells == MOST_CELLS, "baked_cells": held.baked, "disk_bytes": held.disk_bytes,
@@ -172,7 +172,7 @@ impl Row<'_> {
     }
 
     fn cells(self) -> [String; 9] {
-        let of_field = |(Laid { layout, cells, .. }, held): (&Laid, Stock)| {
+        let of_field = |(SharedLayout { layout, cells, .. }, held): (&SharedLayout, CacheUse)| {
             [
                 format!("{}{}", layout.resolution(), if self.is_marked { "" } else { " auto" }),
                 format!("{:.1} cm", layout.voxel() * 100.0),

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use pluvia_assets::Surface;
 use rayon::prelude::*;
 
-use super::rays::{Hit, Rays};
+use super::rays::{Hit, RayCaster};
 use crate::canvas::{Canvas, INK, PAPER, tail};
 
 const SIDE: u32 = 768;
@@ -15,7 +15,7 @@ const RAINED_ON: Vec3 = Vec3::new(0.3, 0.5, 0.78);
 const WATER: Vec3 = Vec3::new(0.13, 0.55, 0.6);
 const LEE: Vec3 = Vec3::new(0.86, 0.8, 0.64);
 const OTHER_ROOF: Vec3 = Vec3::new(0.62, 0.58, 0.56);
-/// Those of the largest blockers.
+/// The colours of the sources that block the most rain.
 const ROOFS: [[f32; 3]; 8] = [
     [0.9, 0.42, 0.25],
     [0.95, 0.72, 0.2],
@@ -27,7 +27,7 @@ const ROOFS: [[f32; 3]; 8] = [
     [0.25, 0.56, 0.33],
 ];
 
-/// What is in one pixel's column.
+/// What a vertical ray through one pixel hits.
 struct Column {
     top: Hit,
     floor: Hit,
@@ -36,16 +36,16 @@ struct Column {
 }
 
 pub struct Map<'a> {
-    rays: &'a Rays<'a>,
+    rays: &'a RayCaster<'a>,
     corner: DVec2,
     width: f64,
     columns: Vec<Option<Column>>,
 }
 
 impl<'a> Map<'a> {
-    pub fn survey(rays: &'a Rays<'a>, round: Option<(DVec3, f32)>) -> Self {
-        let whole =
-            (rays.origin + rays.built_up().centre().as_dvec3(), rays.built_up().size().xz().max_element() * 0.52);
+    pub fn trace(rays: &'a RayCaster<'a>, round: Option<(DVec3, f32)>) -> Self {
+        let solid = rays.solid_bounds();
+        let whole = (rays.origin + solid.centre().as_dvec3(), solid.size().xz().max_element() * 0.52);
         let (centre, radius) = round.unwrap_or(whole);
         let width = 2.0 * f64::from(radius.max(0.001));
         let (corner, height) = (centre.xz() - width / 2.0, rays.origin.y + f64::from(rays.bounds.max.y) + 1.0);
@@ -126,7 +126,7 @@ impl<'a> Map<'a> {
 }
 
 /// The first ground or water at or under a hit, or else the lowest surface that faces up.
-fn floor_under(rays: &Rays, top: Hit) -> Hit {
+fn floor_under(rays: &RayCaster, top: Hit) -> Hit {
     const MOST_STOREYS: usize = 64;
     let mut floor = top;
     for hit in std::iter::successors(Some(top), |hit| rays.cast(hit.point, DVec3::NEG_Y)).take(MOST_STOREYS) {

@@ -6,20 +6,18 @@ use glam::DVec3;
 use pluvia::BakedCover;
 use pluvia_assets::{BACKDROP_NOTICE, Fields, Surface, TIERS};
 
-use super::rays::Rays;
+use super::rays::RayCaster;
 use super::{Findings, Level};
-use crate::project::{Laid, Project, Source};
+use crate::bake_state::State;
+use crate::project::{Project, SharedLayout, Source};
 use crate::report::{count, size};
-use crate::stock::State;
 use crate::tree::empty_sources;
-use crate::units::{Doubt, Ruler};
+use crate::units::{ExportHint, ModelBounds};
 
-pub(super) fn check(project: &Project, rays: &Rays, at: Option<DVec3>, findings: &mut Findings) {
+pub(super) fn check(project: &Project, rays: &RayCaster, at: Option<DVec3>, findings: &mut Findings) {
     let scene = &project.scene;
-    findings.ok(
-        "scene",
-        format!("{} in {}", count(scene.triangle_count(), "triangle"), count(project.sources.len(), "source")),
-    );
+    let (triangles, sources) = (count(scene.triangle_count(), "triangle"), count(project.sources.len(), "source"));
+    findings.ok("scene", format!("{triangles} in {sources}"));
     units(rays, findings);
     for warning in &scene.warnings {
         let (check, remedy) = match warning.starts_with(BACKDROP_NOTICE) {
@@ -33,23 +31,19 @@ pub(super) fn check(project: &Project, rays: &Rays, at: Option<DVec3>, findings:
         let is_open = || scene.blocking_triangles(node) < scene.models[node.model].triangle_count();
         node.marks.blocks() && *known.entry((node.model, node.marks.cutouts, node.marks.glass)).or_insert_with(is_open)
     });
-    if let Some(nodes) = some(open.map(|node| node.name.clone())) {
+    if let Some(nodes) = first_names(open.map(|node| node.name.clone())) {
         let remedy = "if that is wrong, `pluvia mark --cutouts block` or `--glass block`";
         findings.add(Level::Note, "skipped", format!("rain passes through cut-out or clear parts of {nodes}"), remedy);
     }
-    if let Some(nodes) = some(empty_sources(scene).into_iter().map(|branch| project.paths.path(branch))) {
-        findings.add(
-            Level::Warning,
-            "marks",
-            format!("there is no geometry in the source {nodes}"),
-            "`pluvia clean sources` unmarks it",
-        );
+    if let Some(nodes) = first_names(empty_sources(scene).into_iter().map(|branch| project.paths.path(branch))) {
+        let message = format!("there is no geometry in the source {nodes}");
+        findings.add(Level::Warning, "marks", message, "`pluvia clean sources` unmarks it");
     }
     let coarse = |source: &&Source| {
-        let is_coarse = |laid: &Laid| laid.layout.voxel() > 2.0 * project.settings.aquarium.voxel_size;
+        let is_coarse = |field: &SharedLayout| field.layout.voxel() > 2.0 * project.settings.aquarium.voxel_size;
         matches!(source.outline.fields, Fields::Whole { .. }) && source.field.as_deref().is_some_and(is_coarse)
     };
-    if let Some(nodes) = some(project.sources.iter().filter(coarse).map(|source| project.path_of(source))) {
+    if let Some(nodes) = first_names(project.sources.iter().filter(coarse).map(|source| project.path_of(source))) {
         let message = format!(
             "voxels are over twice the aquarium's in {nodes}, so more drops need triangles and splashes slide loosely"
         );
@@ -65,7 +59,7 @@ pub(super) fn check(project: &Project, rays: &Rays, at: Option<DVec3>, findings:
 }
 
 /// Up to three names, and how many more there are.
-fn some(mut names: impl Iterator<Item = String>) -> Option<String> {
+fn first_names(mut names: impl Iterator<Item = String>) -> Option<String> {
     let first: Vec<_> = names.by_ref().take(3).map(|name| format!("{name:?}")).collect();
     let more = match names.count() {
         0 => String::new(),
@@ -74,25 +68,25 @@ fn some(mut names: impl Iterator<Item = String>) -> Option<String> {
     (!first.is_empty()).then(|| first.join(", ") + &more)
 }
 
-fn units(rays: &Rays, findings: &mut Findings) {
+fn units(rays: &RayCaster, findings: &mut Findings) {
     if rays.is_empty() {
         return findings.add(Level::Warning, "skipped", "nothing stops rain", "`pluvia mark --unmark` what is ignored");
     }
     let scene = &rays.project.scene;
-    let size = Ruler::new(scene).measure(&scene.nodes.iter().collect::<Vec<_>>());
-    let doubts: Vec<_> = size.doubt_of_unit().into_iter().chain(size.doubt_of_axis()).collect();
-    if doubts.is_empty() {
+    let size = ModelBounds::new(scene).measure(&scene.nodes.iter().collect::<Vec<_>>());
+    let hints: Vec<_> = size.unit_hint().into_iter().chain(size.axis_hint()).collect();
+    if hints.is_empty() {
         findings.ok("units", format!("the scene is {size}"));
     }
-    for Doubt { suspicion, key, .. } in doubts {
+    for ExportHint { suspicion, key, .. } in hints {
         let remedy = format!("if so, give its [[model]] `{key}` in a scene file");
         findings.add(Level::Warning, "units", format!("the scene is {size}, and {suspicion}"), remedy);
     }
 }
 
 fn bakes(project: &Project, findings: &mut Findings) {
-    let stock = project.stock();
-    let (states, before): (Vec<_>, _) = match project.states(&stock) {
+    let cache_use = project.cache_use();
+    let (states, before): (Vec<_>, _) = match project.states(&cache_use) {
         Ok(state_of) => (project.sources.iter().map(state_of).collect(), findings.0.len()),
         Err(error) => return findings.add(Level::Error, "bakes", error, "give this release a --cache of its own"),
     };
@@ -104,7 +98,7 @@ fn bakes(project: &Project, findings: &mut Findings) {
     ] {
         let sources = project.sources.iter().zip(&states).filter(|(_, state)| wanted.contains(state));
         let sources = sources.filter(|(source, _)| level == Level::Warning || !source.is_vast());
-        if let Some(names) = some(sources.map(|(source, _)| project.path_of(source))) {
+        if let Some(names) = first_names(sources.map(|(source, _)| project.path_of(source))) {
             findings.add(level, "bakes", format!("{fault}: {names}"), remedy);
         }
     }
@@ -123,49 +117,42 @@ fn cover(project: &Project, findings: &mut Findings) {
     }
 }
 
-/// What an aquarium at one place asks of the atlases.
+/// Checks that the fields in an aquarium centred at `at` fit the tiers' atlases.
 fn tiers(project: &Project, at: DVec3, findings: &mut Findings) {
     let (aquarium, limits) = (&project.settings.aquarium, &project.settings.tiers);
     let region = Some((at, aquarium.resolution as f32 * aquarium.voxel_size / 2.0));
     let (mut fields, mut instances, mut bytes, mut slots) = (HashSet::new(), 0, 0, [0; TIERS.len()]);
-    for (source, laid) in project.sources.iter().filter_map(|source| Some((source, source.field.as_ref()?))) {
+    for (source, field) in project.sources.iter().filter_map(|source| Some((source, source.field.as_ref()?))) {
         for cell in source.cells(region) {
             instances += 1;
-            if fields.insert((laid.fingerprint, cell)) {
-                bytes += laid.cell_bytes();
-                slots[TIERS.partition_point(|&tier| tier < laid.layout.resolution())] += 1;
+            if fields.insert((field.fingerprint, cell)) {
+                bytes += field.cell_bytes();
+                slots[TIERS.partition_point(|&tier| tier < field.layout.resolution())] += 1;
             }
         }
     }
-    let (place, before) = (format!("round [{:.0}, {:.0}, {:.0}]", at.x, at.y, at.z), findings.0.len());
-    let mut full = |what: String, remedy: String| {
-        findings.add(
-            Level::Warning,
-            "tiers",
-            format!("{place}, {what}; the farthest will collide by triangles, which is slower"),
-            remedy,
-        );
-    };
+    let place = format!("round [{:.0}, {:.0}, {:.0}]", at.x, at.y, at.z);
+    let (usage, mut shortages) = (format!("{} of {} MiB", size(bytes), limits.budget_mib), Vec::new());
     if bytes > u64::from(limits.budget_mib) << 20 {
-        let remedy =
-            format!("set tiers.budget_mib = {}, or mark small parts as one source", bytes.div_ceil(1 << 20) * 5 / 4);
-        full(format!("fields take {} of {} MiB", size(bytes), limits.budget_mib), remedy);
+        let enough = bytes.div_ceil(1 << 20) * 5 / 4;
+        let remedy = format!("set tiers.budget_mib = {enough}, or mark small parts as one source");
+        shortages.push((format!("fields take {usage}"), remedy));
     }
-    for ((tier, wanted), most) in
-        TIERS.into_iter().zip(slots).zip(limits.max_slots).filter(|((_, wanted), most)| (1..*wanted).contains(most))
-    {
-        full(format!("{wanted} fields want the {most} slots of tier {tier}"), "raise tiers.max_slots".into());
+    for ((tier, wanted), most) in TIERS.into_iter().zip(slots).zip(limits.max_slots) {
+        if (1..wanted).contains(&most) {
+            let what = format!("{wanted} fields want the {most} slots of tier {tier}");
+            shortages.push((what, "raise tiers.max_slots".into()));
+        }
     }
     if (1..instances).contains(&limits.max_instances) {
-        full(
-            format!("there are {instances} instances of {}", limits.max_instances),
-            "raise tiers.max_instances".into(),
-        );
+        let what = format!("there are {instances} instances of {}", limits.max_instances);
+        shortages.push((what, "raise tiers.max_instances".into()));
     }
-    if findings.0.len() == before {
-        findings.ok(
-            "tiers",
-            format!("{place}, {} take {} of {} MiB", count(fields.len(), "field"), size(bytes), limits.budget_mib),
-        );
+    if shortages.is_empty() {
+        findings.ok("tiers", format!("{place}, {} take {usage}", count(fields.len(), "field")));
+    }
+    for (what, remedy) in shortages {
+        let message = format!("{place}, {what}; the farthest will collide by triangles, which is slower");
+        findings.add(Level::Warning, "tiers", message, remedy);
     }
 }

@@ -1,4 +1,4 @@
-//! What the cache holds of a project's bakes, and so the state of each source.
+//! The state of each source's bake, from the cache and the ledger.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -7,16 +7,16 @@ use glam::IVec3;
 use rayon::prelude::*;
 
 use crate::ledger::Ledger;
-use crate::project::{Fingerprint, Laid, Project, Source};
+use crate::project::{Fingerprint, Project, SharedLayout, Source};
 use crate::trial;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub enum State {
     /// Every cell is in the cache
     Baked,
-    /// Some cells are
+    /// Some cells are in the cache
     Partial,
-    /// None is, so they are baked at run time
+    /// No cell is in the cache, so they are baked at run time
     NotBaked,
     /// Its geometry, scale or marks have changed since it was baked
     Stale,
@@ -38,7 +38,7 @@ impl State {
 
 /// What the cache holds of one layout.
 #[derive(Clone, Copy, Default)]
-pub struct Stock {
+pub struct CacheUse {
     pub baked: usize,
     pub damaged: usize,
     pub disk_bytes: u64,
@@ -48,35 +48,35 @@ pub struct Stock {
 
 impl Project {
     /// Reads every bake of the scene, since only that shows damage.
-    pub fn stock(&self) -> HashMap<Fingerprint, Stock> {
-        let mut layouts = HashMap::<_, (&Laid, usize, Vec<_>)>::new();
-        for laid in self.sources.iter().filter_map(|source| source.field.as_deref()) {
-            layouts.entry(laid.fingerprint).or_insert((laid, 0, Vec::new())).1 += 1;
+    pub fn cache_use(&self) -> HashMap<Fingerprint, CacheUse> {
+        let mut layouts = HashMap::<_, (&SharedLayout, usize, Vec<_>)>::new();
+        for field in self.sources.iter().filter_map(|source| source.field.as_deref()) {
+            layouts.entry(field.fingerprint).or_insert((field, 0, Vec::new())).1 += 1;
         }
         for entry in self.cache.entries() {
             layouts.entry(entry.layout).and_modify(|found| found.2.push((entry.cell, entry.bytes)));
         }
-        let stock = |(fingerprint, (laid, users, entries)): (_, (&Laid, _, Vec<(IVec3, u64)>))| {
-            let baked = entries.par_iter().filter(|entry| self.cache.load(&laid.layout, entry.0).is_some()).count();
+        let held = |(fingerprint, (field, users, entries)): (_, (&SharedLayout, _, Vec<(IVec3, u64)>))| {
+            let baked = entries.par_iter().filter(|entry| self.cache.load(&field.layout, entry.0).is_some()).count();
             let disk_bytes = entries.iter().map(|entry| entry.1).sum();
-            (fingerprint, Stock { baked, damaged: entries.len() - baked, disk_bytes, users })
+            (fingerprint, CacheUse { baked, damaged: entries.len() - baked, disk_bytes, users })
         };
-        layouts.into_par_iter().map(stock).collect()
+        layouts.into_par_iter().map(held).collect()
     }
 
-    /// Tells the state of any source.
-    pub fn states<'a>(&'a self, stock: &'a HashMap<Fingerprint, Stock>) -> Result<impl Fn(&Source) -> State + 'a> {
+    /// Returns a function that gives a source's state.
+    pub fn states<'a>(&'a self, held: &'a HashMap<Fingerprint, CacheUse>) -> Result<impl Fn(&Source) -> State + 'a> {
         let baked = Ledger::read(self.cache.dir(), &self.path)?;
         let tried = Ledger::read(&trial::folder(self.cache.dir(), &self.path), &self.path)?;
         Ok(move |source: &Source| {
-            let Some(laid) = &source.field else { return State::NoField };
-            let (stock, path) = (stock[&laid.fingerprint], self.path_of(source));
-            let changed = |known: &BTreeSet<String>| !known.contains(&Ledger::name(laid.fingerprint));
-            match stock {
+            let Some(field) = &source.field else { return State::NoField };
+            let (held, path) = (held[&field.fingerprint], self.path_of(source));
+            let changed = |known: &BTreeSet<String>| !known.contains(&Ledger::name(field.fingerprint));
+            match held {
                 _ if tried.sources.contains_key(&path) => State::Trial,
-                Stock { damaged: 1.., .. } => State::Damaged,
-                Stock { baked, .. } if baked >= laid.cells && !source.is_vast() => State::Baked,
-                Stock { baked: 1.., .. } => State::Partial,
+                CacheUse { damaged: 1.., .. } => State::Damaged,
+                CacheUse { baked, .. } if baked >= field.cells && !source.is_vast() => State::Baked,
+                CacheUse { baked: 1.., .. } => State::Partial,
                 _ if baked.sources.get(&path).is_some_and(changed) => State::Stale,
                 _ => State::NotBaked,
             }

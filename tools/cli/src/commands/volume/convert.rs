@@ -10,7 +10,7 @@ use pluvia_frontend::{Output, Outputs};
 use serde_json::{Value, json};
 
 use super::info::describe;
-use super::{Placing, named};
+use super::{Placement, named};
 use crate::report::{Reporter, count, progress, size};
 
 /// A sequence that is wider than this many metres was probably made in other units.
@@ -22,7 +22,7 @@ pub struct Convert {
     /// A .vdb file, a folder of numbered ones, or a Blender cache
     #[arg(value_name = "FILE_OR_FOLDER")]
     input: PathBuf,
-    /// The file to write. One that is there keeps its axis, units, rate and offset [default: the input's name with .pvol]
+    /// The file to write. An old one's axis, units, rate and offset are kept [default: the input's name with .pvol]
     #[arg(long, value_name = "F.pvol")]
     out: Option<PathBuf>,
     /// How closely frames are kept
@@ -34,17 +34,17 @@ pub struct Convert {
     /// The numbers of the files to take, both included
     #[arg(long, value_name = "FIRST-LAST", value_parser = numbers, allow_hyphen_values = true)]
     frames: Option<RangeInclusive<f64>>,
-    /// The grid that is smoke: a name, NAME[N] for one of several so named, or none [default: by its name]
+    /// The grid for smoke: a name, NAME[N] for one of several with that name, or none [default: found by its name]
     #[arg(long, value_name = "GRID")]
     density: Option<String>,
-    /// Likewise, the grid that burns
+    /// The grid for flame, given in the same way
     #[arg(long, value_name = "GRID")]
     flame: Option<String>,
-    /// Likewise, the grid that colours the flame
+    /// The grid for temperature, which colours the flame, given in the same way
     #[arg(long, value_name = "GRID")]
     temperature: Option<String>,
     #[command(flatten)]
-    placing: Placing,
+    placement: Placement,
     /// Makes voxels this many times as wide
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=8))]
     coarsen: u32,
@@ -90,7 +90,7 @@ impl Convert {
     }
 
     fn options(&self, replaced: Option<Header>) -> ConversionOptions {
-        let (mut options, Placing { up, units, fps }) = (ConversionOptions::default(), &self.placing);
+        let (mut options, Placement { up, units, fps }) = (ConversionOptions::default(), &self.placement);
         (options.quality, options.sequence, options.coarsen) = (self.quality, self.sequence.clone(), self.coarsen);
         options.numbers = self.frames.clone().unwrap_or(options.numbers);
         options.grids = [&self.density, &self.flame, &self.temperature].map(Clone::clone);
@@ -111,7 +111,7 @@ impl Convert {
         let (mut report, file) = (report?, VolumeFile::open(out.path())?);
         let ([low, high], (mut facts, mut lines)) = (file.header().bounds(), describe(&file)?);
         let width = (high - low).max_element();
-        if width > WIDEST_LIKELY && self.placing.units.is_none() && file.header().scale == 1.0 {
+        if width > WIDEST_LIKELY && self.placement.units.is_none() && file.header().scale == 1.0 {
             report.warnings.push(format!("it is {width:.0} m across; `pluvia volume set --units cm` rescales it"));
         }
         let (stages, total) =
@@ -126,7 +126,7 @@ impl Convert {
     }
 }
 
-/// Facts, lines and warnings.
+/// The JSON report, the text report and the warnings.
 type Outcome = (Value, Vec<String>, Vec<String>);
 
 fn plan(conversion: &Conversion, out: &Path) -> Outcome {

@@ -29,7 +29,7 @@ impl Info {
     }
 }
 
-/// Facts and lines.
+/// A file's report, as JSON and as lines of text.
 pub fn describe(file: &VolumeFile) -> Result<(Value, Vec<String>)> {
     let (header, frames, path): (_, _, &Path) = (file.header(), file.frames(), file.path());
     let (bytes, [low, high]) = (path.metadata().with_context(|| path.display().to_string())?.len(), header.bounds());
@@ -49,32 +49,20 @@ pub fn describe(file: &VolumeFile) -> Result<(Value, Vec<String>)> {
         })).collect::<Value>(),
     });
     let creator = if header.creator.is_empty() { "an unknown program" } else { &header.creator };
+    let (length, rate, quality) = (count(frames as usize, "frame"), header.frame_rate, file.quality().name());
+    let ([x, y, z], unit) = (extent.to_array(), header.scale);
     let mut lines = vec![
+        format!("{}: {length} at {rate} a second, {duration:.2} s", path.display()),
         format!(
-            "{}: {} at {} a second, {duration:.2} s",
-            path.display(),
-            count(frames as usize, "frame"),
-            header.frame_rate
-        ),
-        format!(
-            "{} at {} quality, from {} of bricks; at most {most} in a frame",
+            "{} at {quality} quality, from {} of bricks; at most {most} in a frame",
             size(bytes),
-            file.quality().name(),
             size(512 * bricks)
         ),
-        format!(
-            "{:.2} × {:.2} × {:.2} m, from {low:.2}; made by {creator}, with {up} up and units of {} m",
-            extent.x, extent.y, extent.z, header.scale
-        ),
+        format!("{x:.2} × {y:.2} × {z:.2} m, from {low:.2}; made by {creator}, with {up} up and units of {unit} m"),
     ];
     let rows = grids.map(|(role, grid, [x, y, z], metres)| {
-        [
-            role.into(),
-            grid.name.clone(),
-            format!("{x} × {y} × {z}"),
-            format!("{metres:.4} m"),
-            format!("{:.4}", grid.peak),
-        ]
+        let (voxels, peak) = (format!("{x} × {y} × {z}"), format!("{:.4}", grid.peak));
+        [role.into(), grid.name.clone(), voxels, format!("{metres:.4} m"), peak]
     });
     lines.extend(table(["Role", "Grid", "Voxels", "Voxel", "Peak"], rows));
     Ok((facts, lines))

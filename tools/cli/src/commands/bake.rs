@@ -15,15 +15,15 @@ use serde_json::json;
 use crate::edit::Editor;
 use crate::ledger::Ledger;
 use crate::options::{ProjectOptions, load_scene, metres, point};
-use crate::project::{Laid, Project, Source};
+use crate::project::{Project, SharedLayout, Source};
 use crate::report::{Reporter, count, progress, size, wrote};
 use crate::tree::select;
 use crate::trial::Trial;
 
-/// Bakes the distance fields that a scene lacks
+/// Bakes the signed distance fields that a scene lacks
 ///
-/// Each field is stored as soon as it is whole, so an interrupted bake goes on from where it stopped. With --out, it bakes
-/// the whole file into one field instead.
+/// Each field is stored as soon as it is finished, so an interrupted bake resumes where it stopped. With --out, it
+/// bakes the whole file into one field instead.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  pluvia bake town.toml\n  pluvia bake town.toml Church --trial --tier 128\n  \
     pluvia preview town.toml --trial\n  pluvia bake town.toml --apply\n  pluvia bake statue.glb --resolution 128 --out statue.ktx2")]
@@ -39,7 +39,7 @@ pub struct Bake {
     /// With --out, voxels along each side: 16, 32, 64, 128 or 256 [default: 64]
     #[arg(long, value_name = "N", requires = "out")]
     resolution: Option<u32>,
-    /// Bakes aside, in place of any earlier trial, to be previewed and then applied or discarded
+    /// Bakes into a separate trial folder, replacing any earlier trial, to be previewed and then applied or discarded
     #[arg(long, group = "mode")]
     trial: bool,
     /// Tries the nodes as sources of this tier
@@ -57,7 +57,7 @@ pub struct Bake {
     /// Bakes only within --radius of this point
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, conflicts_with = "out")]
     near: Option<DVec3>,
-    /// Metres
+    /// The radius for --near, in metres
     #[arg(long, value_name = "M", value_parser = metres, default_value = "50", requires = "near")]
     radius: f32,
     /// Refuses a batch that is larger than this before compression
@@ -81,7 +81,7 @@ impl Bake {
         }
         let folder = self.project.cache.required_folder(&scene)?;
         if self.apply || self.discard {
-            return self.settle(scene, Trial::open(&folder, &self.scene)?, &mut outputs);
+            return self.end_trial(scene, Trial::open(&folder, &self.scene)?, &mut outputs);
         }
         select(&NodePaths::new(&scene.tree), &self.nodes)?;
         let mut marks = Marks::default();
@@ -94,13 +94,11 @@ impl Bake {
         let is_vast = |source: &&Source| self.near.is_none() && source.is_vast();
         let (vast, sources): (Vec<_>, Vec<_>) = project.chosen(&self.nodes)?.into_iter().partition(is_vast);
         for source in vast {
-            tracing::warn!(
-                "{:?} is too vast to bake whole; bake it --near a point, or leave it to run time",
-                project.path_of(source)
-            );
+            let path = project.path_of(source);
+            tracing::warn!("{path:?} is too vast to bake whole; bake it --near a point, or leave it to run time");
         }
         let (wanted, kept) = self.wanted(&project, &sources)?;
-        let bytes = wanted.iter().map(|(laid, _)| laid.cell_bytes()).sum();
+        let bytes = wanted.iter().map(|(field, _)| field.cell_bytes()).sum();
 
         let cache = if self.trial { &trial.cache } else { &project.cache };
         if !self.dry_run {
@@ -108,7 +106,7 @@ impl Bake {
             outputs.claim_folder(cache.dir())?.make_folder()?;
             let bar = progress(wanted.len(), "baking");
             // Another run that shares the cache may have baked a cell since it was listed.
-            wanted.par_iter().try_for_each(|&(Laid { layout, .. }, cell)| {
+            wanted.par_iter().try_for_each(|&(SharedLayout { layout, .. }, cell)| {
                 let done =
                     cache.load(layout, cell).map_or_else(|| cache.store(layout, cell, &layout.bake(cell)), |_| Ok(()));
                 bar.inc(1);
@@ -123,34 +121,28 @@ impl Bake {
                 ledger.write(cache.dir(), &self.scene, &mut outputs)?;
             }
         }
-        let mut lines = vec![format!(
-            "{} {} ({} before compression) into {}; {kept} up to date",
-            if self.dry_run { "would bake" } else { "baked" },
-            count(wanted.len(), "field"),
-            size(bytes),
-            cache.dir().display(),
-        )];
-        lines.extend(
-            (self.trial && !self.dry_run)
-                .then(|| "see it with `pluvia preview --trial`; keep it with `pluvia bake --apply`".into()),
-        );
+        let (verb, folder) = (if self.dry_run { "would bake" } else { "baked" }, cache.dir().display().to_string());
+        let (fields, size) = (count(wanted.len(), "field"), size(bytes));
+        let mut lines = vec![format!("{verb} {fields} ({size} before compression) into {folder}; {kept} up to date")];
+        if self.trial && !self.dry_run {
+            lines.push("see it with `pluvia preview --trial`; keep it with `pluvia bake --apply`".into());
+        }
         let facts = json!({
-            "dry_run": self.dry_run, "baked": wanted.len(), "up_to_date": kept, "bytes": bytes,
-            "folder": cache.dir().display().to_string(),
+            "dry_run": self.dry_run, "baked": wanted.len(), "up_to_date": kept, "bytes": bytes, "folder": folder,
         });
         self.reporter.print(facts, lines)
     }
 
-    /// The cells that the cache lacks or holds damaged, and how many it holds sound.
-    fn wanted<'a>(&self, project: &Project, sources: &[&'a Source]) -> Result<(Vec<(&'a Laid, IVec3)>, usize)> {
+    /// The cells that are missing or damaged in the cache, and how many are up to date.
+    fn wanted<'a>(&self, project: &Project, sources: &[&'a Source]) -> Result<(Vec<(&'a SharedLayout, IVec3)>, usize)> {
         let (cache, mut cells, mut seen, mut missing) = (&project.cache, Vec::new(), HashSet::new(), 0);
         let (region, mut listed) = (self.near.map(|centre| (centre, self.radius)), HashSet::new());
-        for (source, laid) in sources.iter().filter_map(|source| Some((source, source.field.as_deref()?))) {
-            if region.is_none() && !listed.insert(laid.fingerprint) {
+        for (source, field) in sources.iter().filter_map(|source| Some((source, source.field.as_deref()?))) {
+            if region.is_none() && !listed.insert(field.fingerprint) {
                 continue;
             }
-            for cell in source.cells(region).filter(|&cell| seen.insert((laid.fingerprint, cell))) {
-                missing += if cache.contains(&laid.layout, cell) { 0 } else { laid.cell_bytes() };
+            for cell in source.cells(region).filter(|&cell| seen.insert((field.fingerprint, cell))) {
+                missing += if cache.contains(&field.layout, cell) { 0 } else { field.cell_bytes() };
                 if missing > u64::from(self.limit_mib) << 20 {
                     bail!(
                         "nothing was baked: the batch passes {} MiB at {:?}. Raise --limit-mib, name some nodes or \
@@ -159,18 +151,18 @@ impl Bake {
                         project.path_of(source)
                     );
                 }
-                cells.push((laid, cell));
+                cells.push((field, cell));
             }
         }
         let all = cells.len();
         let wanted: Vec<_> =
-            cells.into_par_iter().filter(|&(laid, cell)| cache.load(&laid.layout, cell).is_none()).collect();
+            cells.into_par_iter().filter(|&(field, cell)| cache.load(&field.layout, cell).is_none()).collect();
         let kept = all - wanted.len();
         Ok((wanted, kept))
     }
 
     /// Applies or discards the trial.
-    fn settle(&self, mut scene: Scene, trial: Trial, outputs: &mut Outputs) -> Result<()> {
+    fn end_trial(&self, mut scene: Scene, trial: Trial, outputs: &mut Outputs) -> Result<()> {
         let fields = trial.cache.entries();
         if self.apply {
             let editor = trial.mark(&mut scene)?;
@@ -181,10 +173,9 @@ impl Bake {
             now.note(&project, &sources);
             ensure!(now.sources == trial.ledger.sources, "the scene has changed since the trial; bake the trial again");
             let held: HashSet<_> = fields.iter().chain(&project.cache.entries()).map(|entry| entry.layout).collect();
-            if let Some(lost) = sources
-                .iter()
-                .find(|source| source.field.as_ref().is_some_and(|laid| !held.contains(&laid.fingerprint)))
-            {
+            let is_lost =
+                |source: &&&Source| source.field.as_ref().is_some_and(|field| !held.contains(&field.fingerprint));
+            if let Some(lost) = sources.iter().find(is_lost) {
                 tracing::warn!("the trial has no field for {:?}; `pluvia bake` makes it", project.path_of(lost));
             }
             if !self.dry_run {
@@ -202,8 +193,8 @@ impl Bake {
         if !self.dry_run {
             trial.discard()?;
         }
-        let verb = [["discarded", "would discard"], ["applied", "would apply"]][usize::from(self.apply)]
-            [usize::from(self.dry_run)];
+        let (done, planned) = if self.apply { ("applied", "would apply") } else { ("discarded", "would discard") };
+        let verb = if self.dry_run { planned } else { done };
         let facts = json!({ "dry_run": self.dry_run, "applied": self.apply, "fields": fields.len() });
         self.reporter.print(facts, [format!("{verb} the trial: {}", count(fields.len(), "field"))])
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use pluvia::Settings;
-use pluvia_assets::{DraftFile, Error, Field, FieldCache, Scene, SceneFile, Table};
+use pluvia_assets::{DraftFile, Error, Field, FieldCache, Scene, SceneFile, Table, has_extension};
 use pluvia_frontend::SettingsOptions;
 use serde_json::json;
 use walkdir::{DirEntry, WalkDir};
@@ -20,9 +20,9 @@ const ABANDONED_AFTER: Duration = Duration::from_hours(24);
 
 /// Lists the bakes that no scene of a project uses, and with --delete deletes them
 ///
-/// Every scene file under the folder counts, and so does every model that none of them places. If a scene file
-/// will not load, nothing is deleted. Only what Pluvia wrote is ever deleted: fields, and the drafts that killed commands
-/// left over a day ago.
+/// It checks every scene file under the folder, and every model that no scene file places. If a scene file will not
+/// load, nothing is deleted. It deletes only files that Pluvia wrote: fields, and temporary files (drafts) that killed
+/// commands left over a day ago.
 #[derive(clap::Args)]
 pub struct Bakes {
     /// The project's folder
@@ -31,7 +31,7 @@ pub struct Bakes {
     /// Cleans this folder [default: each scene file's `bakes`, if it is within the project]
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
-    /// Deletes them
+    /// Deletes the unused files
     #[arg(long)]
     delete: bool,
     /// Only lists them, even with --delete
@@ -39,7 +39,7 @@ pub struct Bakes {
     dry_run: bool,
     #[command(flatten)]
     reporter: Reporter,
-    /// Bakes for these settings are kept too, beside those for each scene's own
+    /// Bakes for these settings are kept too, as well as those for each scene's own
     #[command(flatten)]
     settings: SettingsOptions,
 }
@@ -59,7 +59,7 @@ impl Bakes {
             }
             let refusal = || format!("nothing was deleted, because what {} uses is not known", path.display());
             let scene = match Scene::load_geometry(path) {
-                // A compiler's object files, for one, are named as models are.
+                // A compiler's `.obj` files, for example, are not models.
                 Err(error @ Error::Content { .. }) if !SceneFile::is_named(path) => {
                     bar.suspend(|| tracing::warn!("{error}; no scene places it, so it is passed over"));
                     continue;
@@ -119,14 +119,11 @@ fn is_draft(found: &DirEntry) -> bool {
     found.file_name().as_encoded_bytes().starts_with(DraftFile::PREFIX.as_bytes())
 }
 
-/// Links are not followed.
+/// The old drafts under a folder. Links are not followed.
 fn abandoned_drafts(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
     let age = |found: &DirEntry| found.metadata().ok()?.modified().ok()?.elapsed().ok();
-    let drafts = WalkDir::new(folder)
-        .min_depth(1)
-        .into_iter()
-        .flatten()
-        .filter(|found| is_draft(found) && !found.path_is_symlink());
+    let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
+    let drafts = entries.filter(|found| is_draft(found) && !found.path_is_symlink());
     drafts.filter(move |draft| age(draft) > Some(ABANDONED_AFTER)).flat_map(|draft| draft.path().canonicalize())
 }
 
@@ -137,14 +134,13 @@ fn find_scenes(folder: &Path) -> Result<Vec<PathBuf>> {
     for found in walk.filter_entry(|found| found.file_name() != ".git" && !is_draft(found)) {
         let path = match found {
             Ok(found) if found.file_type().is_file() => found.into_path(),
-            // A link that goes round or nowhere hides no scene.
+            // A looping or dangling link hides no scene, so only other errors count.
             Err(error) if error.path().is_none_or(|path| !path.is_symlink()) => {
                 Err(error).context("nothing was deleted")?
             }
             _ => continue,
         };
-        let is = |extension: &&str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension));
-        if ["gltf", "glb", "obj"].iter().any(is) {
+        if ["gltf", "glb", "obj"].iter().any(|extension| has_extension(&path, extension)) {
             models.push(path);
         } else if SceneFile::is_named(&path) && places_models(&path)? {
             scenes.push(path);

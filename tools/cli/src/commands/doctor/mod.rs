@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use crate::options::{ProjectOptions, metres, point};
 use crate::project::Project;
 use crate::report::{Reporter, count, wrote};
-use rays::Rays;
+use rays::RayCaster;
 
 /// Checks this machine and a scene, and gives a remedy for each finding
 ///
@@ -25,7 +25,7 @@ use rays::Rays;
 pub struct Doctor {
     /// A scene file, or a .gltf, .glb or .obj model
     scene: Option<PathBuf>,
-    /// Names what shelters this point, and checks the tiers round it
+    /// Names what shelters this point from rain, and checks the memory for fields round it
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "scene")]
     at: Option<DVec3>,
     /// Draws where rain lands and what blocks it, from above
@@ -56,7 +56,7 @@ enum Level {
 
 struct Finding {
     level: Level,
-    /// A word that scripts can rely on.
+    /// The check's name, which is stable for scripts.
     check: &'static str,
     message: String,
     remedy: Option<String>,
@@ -82,14 +82,10 @@ impl Doctor {
         let (mut facts, mut answers) = (json!({}), Vec::new());
         if let Some(path) = &self.scene {
             let scene = Scene::load_geometry(path).map_err(Into::into);
+            let remedy = "mend or export again the file that is named";
             match scene.and_then(|scene| Project::open(path, scene, &self.project)) {
                 Ok(project) => answers = self.examine(&project, &mut findings, &mut facts)?,
-                Err(error) => findings.add(
-                    Level::Error,
-                    "scene",
-                    format!("{error:#}"),
-                    "mend or export again the file that is named",
-                ),
+                Err(error) => findings.add(Level::Error, "scene", format!("{error:#}"), remedy),
             }
         }
 
@@ -110,7 +106,7 @@ impl Doctor {
 
     /// Checks the scene, and answers what was asked about it.
     fn examine(&self, project: &Project, findings: &mut Findings, facts: &mut Value) -> Result<Vec<String>> {
-        let (rays, mut answers) = (Rays::new(project)?, Vec::new());
+        let (rays, mut answers) = (RayCaster::new(project)?, Vec::new());
         scene::check(project, &rays, self.at, findings);
         if let Some(at) = self.at {
             let shelter = rays.cast(at, rays.upwind).map(|hit| (rays.name(&hit), hit));
@@ -122,21 +118,19 @@ impl Doctor {
         }
         if let Some(file) = &self.map {
             let out = Outputs::sparing(&project.scene, &self.project.settings)?.claim(file, "png")?.tried()?;
-            let map = map::Map::survey(&rays, self.at.zip(self.radius));
+            let map = map::Map::trace(&rays, self.at.zip(self.radius));
             if !self.dry_run {
                 map.draw(self.at).save(&out)?;
             }
-            let verb = wrote(self.dry_run);
+            let (file, wet_share) = (file.display().to_string(), map.wet_share());
             answers.push(format!(
-                "{verb} {}: rain reaches {:.0}% of the floor",
-                file.display(),
-                map.wet_share() * 100.0
+                "{} {file}: rain reaches {:.0}% of the floor",
+                wrote(self.dry_run),
+                wet_share * 100.0
             ));
-            let blockers = map
-                .blockers()
-                .into_iter()
-                .map(|(source, area)| json!({ "path": rays.path(source), "square_metres": area }));
-            facts["map"] = json!({ "file": file.display().to_string(), "wet_share": map.wet_share(), "blockers": blockers.collect::<Value>() });
+            let blocker = |(source, area)| json!({ "path": rays.path(source), "square_metres": area });
+            let blockers: Value = map.blockers().into_iter().map(blocker).collect();
+            facts["map"] = json!({ "file": file, "wet_share": wet_share, "blockers": blockers });
         }
         Ok(answers)
     }

@@ -25,7 +25,7 @@ use crate::tree::{empty_sources, select, under};
 pub struct Mark {
     /// A scene file; or, only to see its tree, a model
     scene: PathBuf,
-    /// Names or ends of paths, with * and ? as wildcards. One that starts with ! leaves nodes out
+    /// Node names or path suffixes, with * and ? as wildcards. One that starts with ! excludes nodes
     nodes: Vec<String>,
     /// Shows only nodes whose names contain this, and those above them
     #[arg(long, value_name = "TEXT", conflicts_with_all = ["marks", "unmark"])]
@@ -46,22 +46,23 @@ pub struct Mark {
 #[group(id = "marks")]
 #[command(next_help_heading = "Marks")]
 struct MarkOptions {
-    /// Bakes all that is under each node, down to the next source, as one field
+    /// Bakes each node and its descendants, down to the next source, as one distance field
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     source: Option<String>,
-    /// The source's voxels along a side: 16, 32, 64, 128, 256, or auto: the suggestion, for the outermost nodes where it costs no memory
+    /// The source's voxels along a side: 16, 32, 64, 128, 256, or auto, which gives the outermost nodes their suggested
+    /// tier where that takes no extra memory
     #[arg(long, value_name = "N")]
     tier: Option<String>,
     /// Metres between the source and the faces of its field
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     padding: Option<String>,
-    /// It never moves, except by jumps
+    /// It does not move continuously, though it may be teleported
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     stationary: Option<String>,
-    /// It is a proxy: it stops rain and is not drawn
+    /// It is a collision proxy: it stops rain and is not drawn
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     hidden: Option<String>,
-    /// What the weather takes it for
+    /// How weather treats it
     #[arg(long, value_parser = Role::NAMES, ignore_case = true)]
     role: Option<String>,
     /// Whether it stops rain
@@ -76,13 +77,13 @@ struct MarkOptions {
     /// What blended and transmissive materials do to rain
     #[arg(long, value_name = "RULE", value_parser = Passage::NAMES, ignore_case = true)]
     glass: Option<String>,
-    /// Whether water passes through it; or for water, whether nothing keeps it out
+    /// On a solid, whether water passes through it. On water, whether there is water wherever its sheet is
     #[arg(long, value_name = "BOOL")]
     floods: Option<String>,
 }
 
 impl MarkOptions {
-    /// The marks, and whether the tier is left to the suggestion.
+    /// The marks, and whether the tier is `auto`.
     fn read(&self) -> Result<(Marks, bool)> {
         let Self { source, tier, padding, stationary, hidden, role, blocks_rain, gets_wet, cutouts, glass, floods } =
             self;
@@ -165,7 +166,8 @@ impl Mark {
     }
 }
 
-/// Makes sources of those branches that gain by it, and of none of the others, which still get the rest of the `marks`.
+/// `--tier auto`: makes a source of each chosen branch where that takes no extra memory, and of no other. All get the
+/// rest of the `marks`.
 fn mark_suggested(
     editor: &mut Editor,
     scene: &mut Scene,

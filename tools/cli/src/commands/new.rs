@@ -8,7 +8,7 @@ use pluvia_frontend::Outputs;
 use serde_json::json;
 
 use crate::report::{Reporter, count};
-use crate::units::{Doubt, Ruler, is_z_up, unit};
+use crate::units::{ExportHint, ModelBounds, is_z_up, unit};
 
 /// Starts a scene file that places some models
 #[derive(clap::Args)]
@@ -50,20 +50,15 @@ impl New {
         text += "\n[weather]\nrain.intensity = 12\n";
 
         let scene = Scene::geometry_of(SceneFile::parse(&text, &self.scene)?)?;
-        let warnings = [scene.warnings.clone(), self.doubts(&scene)].concat();
+        let warnings = [scene.warnings.clone(), self.hints(&scene)].concat();
         warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
         let (triangles, size) = (scene.triangle_count(), scene.level_bounds().size());
         let lines = if self.dry_run {
             text.lines().map(String::from).collect()
         } else {
             out.write(|out| out.write_all(text.as_bytes()))?;
-            vec![format!(
-                "wrote {shown}: {}, {:.2} × {:.2} × {:.2} m",
-                count(triangles, "triangle"),
-                size.x,
-                size.y,
-                size.z
-            )]
+            let [x, y, z] = size.to_array();
+            vec![format!("wrote {shown}: {}, {x:.2} × {y:.2} × {z:.2} m", count(triangles, "triangle"))]
         };
         let facts = json!({
             "dry_run": self.dry_run, "text": text, "triangles": triangles, "size": size.to_array(), "warnings": warnings,
@@ -71,28 +66,28 @@ impl New {
         self.reporter.print(facts, lines)
     }
 
-    /// What the size of each model suggests, about the options that were not given.
-    fn doubts(&self, scene: &Scene) -> Vec<String> {
+    /// A warning for each model whose size suggests a `--units` or an `--up` that was not given.
+    fn hints(&self, scene: &Scene) -> Vec<String> {
         let tops: Vec<_> = (0..scene.tree.len()).filter(|&branch| scene.tree[branch].parent.is_none()).collect();
-        let (ruler, mut nodes_of, mut doubts) = (Ruler::new(scene), vec![Vec::new(); tops.len()], Vec::new());
+        let (bounds, mut nodes_of, mut hints) = (ModelBounds::new(scene), vec![Vec::new(); tops.len()], Vec::new());
         for node in &scene.nodes {
             nodes_of[tops.partition_point(|&top| Some(top) <= node.branch).saturating_sub(1)].push(node);
         }
         for (model, nodes) in self.models.iter().zip(nodes_of) {
-            let size = ruler.measure(&nodes);
-            let of_unit = size.doubt_of_unit().filter(|_| self.units.is_none());
-            for Doubt { suspicion, option, key } in
-                of_unit.into_iter().chain(size.doubt_of_axis().filter(|_| self.up.is_none()))
+            let size = bounds.measure(&nodes);
+            let of_unit = size.unit_hint().filter(|_| self.units.is_none());
+            for ExportHint { suspicion, option, key } in
+                of_unit.into_iter().chain(size.axis_hint().filter(|_| self.up.is_none()))
             {
                 let remedy = format!("if so, use {option}, which gives its [[model]] `{key}`");
-                doubts.push(format!("{} is {size}, and {suspicion}; {remedy}", model.display()));
+                hints.push(format!("{} is {size}, and {suspicion}; {remedy}", model.display()));
             }
         }
-        doubts
+        hints
     }
 }
 
-/// The way from a folder to a file, with forward slashes.
+/// The relative path from a folder to a file, with forward slashes.
 fn relative(file: &Path, folder: &Path) -> Option<String> {
     let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {

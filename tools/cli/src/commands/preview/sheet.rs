@@ -17,11 +17,11 @@ pub const SIZE: (u32, u32) = (3 * PANEL + 4 * GAP, 2 * (PANEL + LABEL + GAP) + 2
 const BACKDROP: Vec3 = Vec3::new(0.14, 0.155, 0.185);
 const CLAY: Vec3 = Vec3::new(0.86, 0.82, 0.76);
 
-pub struct Subject {
+pub struct FieldView {
     pub fields: HashMap<IVec3, Field>,
     pub layout: Option<Layout>,
     pub mesh: Option<Arc<Mesh>>,
-    /// What is shown.
+    /// The region that is shown.
     pub bounds: Aabb,
     /// Where the slices cross.
     pub centre: Vec3,
@@ -29,7 +29,7 @@ pub struct Subject {
     pub origin: &'static str,
 }
 
-/// Metres.
+/// The field's errors against its mesh, in metres.
 pub struct Errors {
     /// How far the filtered field is from zero on the mesh.
     pub surface_mean: f32,
@@ -38,7 +38,7 @@ pub struct Errors {
     pub voxel_largest: f32,
 }
 
-impl Subject {
+impl FieldView {
     pub fn draw(&self, title: &str, yaw: f32) -> (Canvas, Option<Errors>) {
         let mut canvas = Canvas::new(SIZE.0, SIZE.1);
         let errors = self.mesh.as_ref().map(|mesh| self.measure(mesh));
@@ -112,7 +112,8 @@ impl Subject {
         (enter < leave).then(|| (through + direction * enter, direction, leave - enter))
     }
 
-    /// The normal where a ray comes within half a voxel of the surface. A sheet, which has no inside, shows only so.
+    /// Sphere-traces a ray to half a voxel from the surface, and gives the normal there. The offset makes thin sheets
+    /// visible, whose distance never goes negative.
     fn march(&self, at: Vec2, turn: Quat, framed: Aabb) -> Option<Vec3> {
         let ((start, direction, length), mut gone) = (self.ray(at, turn, framed)?, 0.0);
         while gone < length {

@@ -7,7 +7,7 @@ use glam::DVec3;
 use pluvia_assets::volume::VolumeFile;
 use pluvia_frontend::Outputs;
 
-use super::Placing;
+use super::Placement;
 use super::info::describe;
 use crate::options::point;
 use crate::report::Reporter;
@@ -18,8 +18,8 @@ pub struct Set {
     #[arg(value_name = "F.pvol")]
     file: PathBuf,
     #[command(flatten)]
-    placing: Placing,
-    /// Metres by which it is moved from wherever it is placed, with Y up, in place of any earlier offset
+    placement: Placement,
+    /// An offset in metres, with Y up, from wherever a scene places it. It replaces any earlier offset
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     offset: Option<DVec3>,
     #[command(flatten)]
@@ -28,12 +28,10 @@ pub struct Set {
 
 impl Set {
     pub fn run(self) -> Result<()> {
-        let (file, Placing { up, units, fps }) = (VolumeFile::open(&self.file)?, self.placing);
+        let (file, Placement { up, units, fps }) = (VolumeFile::open(&self.file)?, self.placement);
         let mut header = file.header().clone();
-        ensure!(
-            up.is_some() || units.or(fps).is_some() || self.offset.is_some(),
-            "give --up, --units, --fps or --offset"
-        );
+        let has_change = up.is_some() || units.or(fps).is_some() || self.offset.is_some();
+        ensure!(has_change, "give --up, --units, --fps or --offset");
         (header.z_up, header.scale) = (up.unwrap_or(header.z_up), units.unwrap_or(header.scale));
         (header.frame_rate, header.offset) = (fps.unwrap_or(header.frame_rate), self.offset.unwrap_or(header.offset));
         file.save_with(Outputs::default().claim_edited(&self.file)?.path(), &header)?;

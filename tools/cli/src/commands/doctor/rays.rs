@@ -1,4 +1,4 @@
-//! Rays through the triangles that stop rain.
+//! Ray casts on the CPU against the triangles that stop rain.
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -10,14 +10,14 @@ use pluvia_assets::{Aabb, Bvh, Mesh, Surface};
 
 use crate::project::Project;
 
-/// Metres a second: that of a 2 mm drop, which carries much of a shower's water.
+/// The terminal speed, in metres a second, of a 2 mm drop. Drops of that size carry much of a shower's water.
 const FALL_SPEED: f32 = 6.49;
 
-pub struct Rays<'a> {
+pub struct RayCaster<'a> {
     pub project: &'a Project,
-    /// Towards where the rain comes from.
+    /// The unit direction that rain comes from.
     pub upwind: DVec3,
-    /// What boxes are relative to, so that they stay exact far from the world's origin.
+    /// The origin of the boxes, which keeps them precise far from the world's origin.
     pub origin: DVec3,
     pub bounds: Aabb,
     boxes: Vec<Aabb>,
@@ -30,15 +30,15 @@ pub struct Rays<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Hit {
-    /// Among the sources, and then the cover volumes.
+    /// An index into the sources, followed by the cover volumes.
     pub source: usize,
     pub point: DVec3,
-    /// On the ray's side.
+    /// It faces the ray's origin.
     pub normal: Vec3,
     pub front: bool,
 }
 
-impl<'a> Rays<'a> {
+impl<'a> RayCaster<'a> {
     pub fn new(project: &'a Project) -> Result<Self> {
         let (scene, covers) = (&project.scene, SceneSources::cover_meshes(&project.scene)?);
         let sources =
@@ -47,7 +47,7 @@ impl<'a> Rays<'a> {
         let (mut placed, mut boxes, mut origin) = (Vec::with_capacity(count), Vec::with_capacity(count), None);
         for (mesh, place) in sources.chain(covers.iter().map(|(_, mesh, place)| (mesh, Some(*place)))) {
             let (mut mesh, mut place) = (mesh.clone(), place.context("a node is lost")?);
-            // A flattened source cannot be entered by its inverse.
+            // A flattened source has no inverse to take rays into its frame, so its mesh is transformed instead.
             if !place.inverse().is_finite() {
                 let flatten = |&corner: &Vec3| place.transform_vector3(corner.into()).as_vec3();
                 mesh = Mesh::from_corners(&mesh.triangles().as_flattened().iter().map(flatten).collect::<Vec<_>>())?
@@ -76,7 +76,7 @@ impl<'a> Rays<'a> {
         self.project.sources.get(source).map(|source| source.outline.surface)
     }
 
-    /// What a [`Hit::source`] is called.
+    /// The path of a [`Hit::source`], for reports.
     pub fn path(&self, source: usize) -> String {
         match source.checked_sub(self.project.sources.len()) {
             Some(cover) => format!("cover_volume {}", self.covers[cover]),
@@ -119,7 +119,7 @@ impl<'a> Rays<'a> {
     }
 
     /// The box round all but ground and water, or round those if there is nothing else.
-    pub fn built_up(&self) -> Aabb {
+    pub fn solid_bounds(&self) -> Aabb {
         let solid = (0..self.boxes.len()).filter(|&source| self.surface(source).is_none_or(|is| is == Surface::Solid));
         let solid = solid.map(|source| self.boxes[source]).reduce(Aabb::union);
         solid.map_or(self.bounds, |solid| solid.grown(8.0).intersection(self.bounds))

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use pluvia_assets::NodePaths;
 
+use crate::commands::mark::{all_marks, finish};
 use crate::edit::{Editor, SOURCE_KEYS};
-use crate::mark::{all_marks, finish};
 use crate::options::load_scene;
 use crate::report::Reporter;
 use crate::tree::under;

@@ -8,7 +8,7 @@ use crate::report::print;
 
 /// Prints every setting, as a TOML file to start from
 #[derive(clap::Args)]
-pub struct Reference {
+pub struct PrintSettings {
     /// Prints the reference instead: meaning, range and unit
     #[arg(long)]
     markdown: bool,
@@ -16,7 +16,7 @@ pub struct Reference {
     settings: SettingsOptions,
 }
 
-impl Reference {
+impl PrintSettings {
     pub fn run(self) -> Result<()> {
         let settings = self.settings.read()?;
         print(&if self.markdown { markdown(&settings)? } else { settings.to_toml() })
@@ -41,17 +41,11 @@ fn markdown(settings: &Settings) -> Result<String> {
         if std::mem::replace(&mut last_group, group) != group {
             page += &format!("\n## {group}\n\n| Setting | Default | Range | Meaning |\n|---|---|---|---|\n");
         }
-        let range = setting
-            .range()
-            .map(|range| format!("{} to {} {}", range.start(), range.end(), setting.unit()))
-            .unwrap_or_default();
+        let range = setting.range().map(|range| format!("{} to {} {}", range.start(), range.end(), setting.unit()));
+        let range = range.unwrap_or_default();
         let range = setting.multiple_of().map_or(range.clone(), |step| format!("{range}in steps of {step}"));
-        page += &format!(
-            "| `{name}` | `{}` | {} | {} |\n",
-            settings.get(setting.key())?,
-            range.trim_end(),
-            setting.description()
-        );
+        let (default, range, meaning) = (settings.get(setting.key())?, range.trim_end(), setting.description());
+        page += &format!("| `{name}` | `{default}` | {range} | {meaning} |\n");
     }
     Ok(page)
 }

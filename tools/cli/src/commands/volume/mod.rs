@@ -30,16 +30,16 @@ impl Volume {
     }
 }
 
-/// What can be changed without converting again.
+/// The options that `convert` and `set` share.
 #[derive(clap::Args)]
-struct Placing {
-    /// The source's up axis [at first: by the program that made it]
+struct Placement {
+    /// The source's up axis [default on conversion: that of the program that made it]
     #[arg(long, value_parser = is_z_up(), ignore_case = true)]
     up: Option<bool>,
-    /// The source's unit: m, cm, mm, in, ft, or a number of metres [at first: m]
+    /// The source's unit: m, cm, mm, in, ft, or a number of metres [default on conversion: m]
     #[arg(long, value_name = "UNIT", value_parser = unit)]
     units: Option<f64>,
-    /// Frames in a second [at first: by the files' times, else 24]
+    /// Frames in a second [default on conversion: from the files' timestamps, else 24]
     #[arg(long, value_name = "N")]
     fps: Option<f64>,
 }

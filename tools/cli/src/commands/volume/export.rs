@@ -15,10 +15,10 @@ use crate::report::{Reporter, count};
 pub struct Export {
     #[arg(value_name = "F.pvol")]
     file: PathBuf,
-    /// Counted from 0
+    /// The frame, counted from 0
     #[arg(long, value_name = "N", default_value_t = 0)]
     frame: u32,
-    /// The grid
+    /// The grid to write
     #[arg(long, default_value = "density", ignore_case = true, value_parser = named(Role::ALL, Role::name))]
     role: Role,
     /// The file to write
@@ -35,20 +35,13 @@ impl Export {
         let out = outputs.claim(&self.out, "csv")?;
         let file = VolumeFile::open(&self.file)?;
         let has: Vec<_> = file.header().grids().map(|(role, _)| role.name()).collect();
-        ensure!(
-            has.contains(&self.role.name()),
-            "{} has no {}; it has {}",
-            self.file.display(),
-            self.role.name(),
-            has.join(" and ")
-        );
+        let role = self.role.name();
+        ensure!(has.contains(&role), "{} has no {role}; it has {}", self.file.display(), has.join(" and "));
         let (frame, mut voxels) = (file.frame(self.frame)?, 0);
         out.write(|out| {
             writeln!(out, "i,j,k,value")?;
-            frame
-                .voxels(self.role)
-                .inspect(|_| voxels += 1)
-                .try_for_each(|(at, value)| writeln!(out, "{},{},{},{value}", at.x, at.y, at.z))
+            let mut counted = frame.voxels(self.role).inspect(|_| voxels += 1);
+            counted.try_for_each(|(at, value)| writeln!(out, "{},{},{},{value}", at.x, at.y, at.z))
         })?;
         let out = self.out.display().to_string();
         self.reporter

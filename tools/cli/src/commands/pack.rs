@@ -16,7 +16,7 @@ use crate::report::{Reporter, count, size, wrote};
 
 /// Copies a scene, and just the files that it uses, into a new folder
 ///
-/// They keep their places relative to one another. That takes in models, textures, volumes, and the scene's own bakes.
+/// The files keep their relative paths. They include models, textures, volumes and the scene's own bakes.
 #[derive(clap::Args)]
 pub struct Pack {
     /// A scene file, or a .gltf, .glb or .obj model
@@ -62,7 +62,8 @@ impl Pack {
     }
 }
 
-/// With no `..` in it. Links are not followed, since the scene names them and not what they lead to.
+/// Joins two paths and resolves `..` by the text alone. Links are not followed, since the scene names a link and not
+/// its target.
 fn joined(folder: &Path, relative: &Path) -> PathBuf {
     relative.components().fold(folder.to_owned(), |mut path, part| {
         match part {
@@ -74,7 +75,8 @@ fn joined(folder: &Path, relative: &Path) -> PathBuf {
     })
 }
 
-/// Refuses a damaged volume. A texture or a material that a model lacks is only a warning, as it is when it is loaded.
+/// The files that a scene uses. A damaged volume is an error. A missing texture or material is only a warning, as it is
+/// on loading.
 fn used(path: &Path) -> Result<BTreeSet<PathBuf>> {
     let scene = Scene::load(path)?;
     scene.warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", path.display()));

@@ -8,17 +8,17 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use glam::{DVec3, IVec3, Mat3};
-use pluvia_assets::{Aabb, Field, FieldCache, Mesh, Scene};
+use pluvia_assets::{Aabb, Field, FieldCache, Layout, Mesh, Scene, has_extension};
 use pluvia_frontend::{Output, Outputs};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::ledger::Ledger;
 use crate::options::{ProjectOptions, load_scene, point};
-use crate::project::{Laid, Project, Source};
+use crate::project::{Project, Source};
 use crate::report::{Reporter, progress};
 use crate::trial::Trial;
-use sheet::Subject;
+use sheet::FieldView;
 
 /// The most of a cut layout that one sheet shows, in voxels along a side.
 const WIDEST: f32 = 252.0;
@@ -61,15 +61,12 @@ pub struct Preview {
 
 impl Preview {
     pub fn run(self) -> Result<()> {
-        let is_field = self.scene.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ktx2"));
-        let pictures = if is_field { vec![self.of_file()?] } else { self.of_scene()? };
-        let line = |picture: &Value| match picture["surface_error"]["largest"].as_f64() {
-            Some(largest) => format!(
-                "{}: the surface is off by at most {:.1} cm",
-                picture["file"].as_str().unwrap_or_default(),
-                largest * 100.0
-            ),
-            None => picture["file"].as_str().unwrap_or_default().to_owned(),
+        let pictures = if has_extension(&self.scene, "ktx2") { vec![self.of_file()?] } else { self.of_scene()? };
+        let line = |picture: &Value| {
+            let (file, error) = (picture["file"].as_str().unwrap_or_default(), &picture["surface_error"]["largest"]);
+            let remark =
+                error.as_f64().map(|metres| format!(": the surface is off by at most {:.1} cm", metres * 100.0));
+            file.to_owned() + &remark.unwrap_or_default()
         };
         self.reporter.print(json!({ "dry_run": self.dry_run, "pictures": pictures }), pictures.iter().map(line))
     }
@@ -86,16 +83,8 @@ impl Preview {
         self.draw(&title, &folder, &file, || {
             let (bounds, voxel) = (field.bounds(), field.voxel());
             let centre = self.near.map_or(bounds.centre(), |near| near.as_vec3());
-            let fields = HashMap::from([(IVec3::ZERO, field)]);
-            Ok(Subject {
-                fields,
-                layout: None,
-                mesh: mesh.map(Arc::new),
-                bounds,
-                centre,
-                voxel,
-                origin: "from its file",
-            })
+            let (fields, mesh) = (HashMap::from([(IVec3::ZERO, field)]), mesh.map(Arc::new));
+            Ok(FieldView { fields, layout: None, mesh, bounds, centre, voxel, origin: "from its file" })
         })
     }
 
@@ -113,25 +102,22 @@ impl Preview {
 
         let mut seen = HashSet::new();
         let fields = project.chosen(nodes)?.into_iter().filter_map(|source| Some((source, source.field.as_deref()?)));
-        let fields: Vec<_> = fields.filter(|(_, laid)| seen.insert(laid.fingerprint)).collect();
-        ensure!(!fields.is_empty(), "none of those nodes has a field");
-        ensure!(
-            fields.len() <= self.limit,
-            "that would be {} pictures; name some nodes, or raise --limit",
-            fields.len()
-        );
+        let fields: Vec<_> = fields.filter(|(_, field)| seen.insert(field.fingerprint)).collect();
+        let count = fields.len();
+        ensure!(count > 0, "none of those nodes has a field");
+        ensure!(count <= self.limit, "that would be {count} pictures; name some nodes, or raise --limit");
         let mut outputs = Outputs::sparing(&project.scene, &self.project.settings)?;
         let (folder, mut files) = (outputs.claim_folder(&self.out)?, Vec::new());
-        for (source, laid) in &fields {
+        for (source, field) in &fields {
             let path = project.path_of(source);
             let name =
-                format!("{}-{}", path.rsplit('/').next().unwrap_or_default(), &Ledger::name(laid.fingerprint)[..8]);
+                format!("{}-{}", path.rsplit('/').next().unwrap_or_default(), &Ledger::name(field.fingerprint)[..8]);
             files.push(self.claim(&mut outputs, &name)?);
         }
-        let bar = progress(fields.len(), "drawing");
-        let pictures = bar.wrap_iter(fields.iter().zip(files)).map(|((source, laid), file)| {
+        let bar = progress(count, "drawing");
+        let pictures = bar.wrap_iter(fields.iter().zip(files)).map(|((source, field), file)| {
             self.draw(&project.path_of(source), &folder, &file, || {
-                self.subject(source, laid, &project.cache, trial.as_ref())
+                self.view(source, &field.layout, &project.cache, trial.as_ref())
             })
         });
         let pictures = pictures.collect();
@@ -139,8 +125,8 @@ impl Preview {
         pictures
     }
 
-    fn subject(&self, source: &Source, laid: &Laid, cache: &FieldCache, trial: Option<&Trial>) -> Result<Subject> {
-        let (layout, voxel) = (&laid.layout, laid.layout.voxel());
+    fn view(&self, source: &Source, layout: &Layout, cache: &FieldCache, trial: Option<&Trial>) -> Result<FieldView> {
+        let voxel = layout.voxel();
         let whole = if layout.is_cut() { layout.bounds().grown(4.0 * voxel) } else { layout.cell_bounds(IVec3::ZERO) };
         let near = self.near.map(|near| source.world_from_layout.inverse().transform_point3(near).as_vec3());
         let mut centre = near.unwrap_or(whole.centre()).clamp(whole.min, whole.max);
@@ -172,10 +158,11 @@ impl Preview {
                 Arc::new(Mesh::from_corners(&corners)?)
             }
         };
-        Ok(Subject { fields, layout: Some(layout.clone()), mesh: Some(mesh), bounds, centre, voxel, origin })
+        Ok(FieldView { fields, layout: Some(layout.clone()), mesh: Some(mesh), bounds, centre, voxel, origin })
     }
 
-    /// The user has not typed the name, and `crate.png` beside `crate.ktx2` may well be a texture.
+    /// Claims a picture's file, but replaces only an earlier preview: the user did not choose the name, and `crate.png`
+    /// beside `crate.ktx2` may well be a texture.
     fn claim(&self, outputs: &mut Outputs, name: &str) -> Result<Output> {
         let path = self.out.join(file_name(name));
         let file = outputs.claim(&path, "png")?;
@@ -189,15 +176,15 @@ impl Preview {
         title: &str,
         folder: &Output,
         file: &Output,
-        subject: impl FnOnce() -> Result<Subject>,
+        view: impl FnOnce() -> Result<FieldView>,
     ) -> Result<Value> {
         let mut facts = json!({ "source": title, "file": file.path().display().to_string() });
         if !self.dry_run {
-            let subject = subject()?;
-            let (canvas, errors) = subject.draw(title, f32::from(self.yaw).to_radians());
+            let view = view()?;
+            let (canvas, errors) = view.draw(title, f32::from(self.yaw).to_radians());
             folder.make_folder()?;
             canvas.save(file)?;
-            facts["voxel"] = subject.voxel.into();
+            facts["voxel"] = view.voxel.into();
             if let Some(errors) = errors {
                 facts["surface_error"] = json!({ "mean": errors.surface_mean, "largest": errors.surface_largest });
                 facts["voxel_error"] = errors.voxel_largest.into();
@@ -207,7 +194,7 @@ impl Preview {
     }
 }
 
-/// A node's name can reach no other folder.
+/// A file name from a node's name, with no character that could lead to another folder.
 fn file_name(name: &str) -> PathBuf {
     let safe = name.chars().map(|letter| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' });
     let safe: Vec<_> = safe.collect();

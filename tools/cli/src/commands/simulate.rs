@@ -54,7 +54,7 @@ impl Simulate {
         let mut scene = load_scene(&self.scene)?;
         let mut settings = self.project.settings.read_over(&scene)?;
         ensure!(self.probes.is_empty() || settings.wet.enabled, "--probe needs wet.enabled, which is false");
-        // With no picture, these would only have a cover map drawn for nothing.
+        // With no picture, fog and clouds would only cause a cover map to be drawn for nothing.
         (settings.fog.enabled, settings.clouds.enabled) = (false, false);
         let mut outputs = Outputs::sparing(&scene, &self.project.settings)?;
         let mut paths = self.paths.as_deref().map(|paths| outputs.claim(paths, "csv")?.draft()).transpose()?;
@@ -88,13 +88,13 @@ impl Simulate {
             world.wet_inputs(view)?;
         }
 
-        // A frame longer than one step may be is taken in substeps.
+        // A frame that is longer than `Step::LONGEST` is split into substeps.
         let length = 1.0 / self.fps / (1.0 / self.fps / f64::from(Step::LONGEST)).ceil();
         let steps = (self.seconds / length - 1e-6).ceil().max(1.0) as u64;
         let mut runner = Runner::new(device)?;
         let progress = indicatif::ProgressBar::new(steps);
         if scene.is_animated() {
-            // The first drops are born beside the scene as it starts, and not as it is a step later.
+            // A step of no length spawns the first drops against the scene's starting pose.
             runner.simulate(&mut world, Step::new(0.0))?;
         }
         for number in 0..steps {
@@ -114,7 +114,7 @@ impl Simulate {
         progress.finish_and_clear();
         let rain = world.stats(view)?.rain;
         if !self.probes.is_empty() {
-            // A step of no time answers them. If the scene has more floors than there was room for, it finds those too.
+            // A step of no length answers the queries, and finds any floors that there was no room for before.
             let queries: Vec<_> = self.probes.iter().map(|&point| WetQuery::new(point)).collect();
             world.ask_wetness(view, &queries).context("--probe")?;
             runner.simulate(&mut world, Step::new(0.0))?;

@@ -19,12 +19,10 @@ pub(super) fn check(name: Option<String>, findings: &mut Findings) {
     };
     let can = device.capabilities();
     match rain_once(&device) {
-        Err(error) => findings.add(
-            Level::Error,
-            "driver",
-            format!("{}: {error}", can.name),
-            "update the driver, or choose another with --device",
-        ),
+        Err(error) => {
+            let remedy = "update the driver, or choose another with --device";
+            findings.add(Level::Error, "driver", format!("{}: {error}", can.name), remedy);
+        }
         Ok(()) if can.software => {
             let message = format!("{} runs rain, but on the CPU, far below real time", can.name);
             findings.add(Level::Warning, "driver", message, "install the GPU's own Vulkan driver");
@@ -38,12 +36,8 @@ pub(super) fn check(name: Option<String>, findings: &mut Findings) {
         if has {
             findings.ok(check, format!("the device has {feature}"));
         } else {
-            findings.add(
-                Level::Note,
-                check,
-                format!("the device lacks {feature}, so {without}"),
-                "none is needed; the rain is the same",
-            );
+            let message = format!("the device lacks {feature}, so {without}");
+            findings.add(Level::Note, check, message, "none is needed; the rain is the same");
         }
     }
 
