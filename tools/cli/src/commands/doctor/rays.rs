@@ -1,0 +1,138 @@
+//! Ray casts on the CPU against the triangles that stop rain.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use glam::{DAffine3, DVec3, Vec3};
+use pluvia::SceneSources;
+use pluvia_assets::{Aabb, Bvh, Mesh, Surface};
+
+use crate::project::Project;
+
+/// The terminal speed, in metres a second, of a 2 mm drop. Drops of that size carry much of a shower's water.
+const FALL_SPEED: f32 = 6.49;
+
+pub struct RayCaster<'a> {
+    pub project: &'a Project,
+    /// The unit direction that rain comes from.
+    pub upwind: DVec3,
+    /// The origin of the boxes, which keeps them precise far from the world's origin.
+    pub origin: DVec3,
+    pub bounds: Aabb,
+    boxes: Vec<Aabb>,
+    bvh: Bvh,
+    /// The mesh and the `mesh_from_world` of each source, and then of each cover volume that blocks rain.
+    placed: Vec<(Arc<Mesh>, DAffine3)>,
+    /// The number of each of those volumes in the scene file.
+    covers: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Hit {
+    /// An index into the sources, followed by the cover volumes.
+    pub source: usize,
+    pub point: DVec3,
+    /// It faces the ray's origin.
+    pub normal: Vec3,
+    pub front: bool,
+}
+
+impl<'a> RayCaster<'a> {
+    pub fn new(project: &'a Project) -> Result<Self> {
+        let (scene, covers) = (&project.scene, SceneSources::cover_meshes(&project.scene)?);
+        let sources =
+            project.sources.iter().map(|source| (&source.outline.mesh, source.outline.world_from_mesh(scene)));
+        let count = project.sources.len() + covers.len();
+        let (mut placed, mut boxes, mut origin) = (Vec::with_capacity(count), Vec::with_capacity(count), None);
+        for (mesh, place) in sources.chain(covers.iter().map(|(_, mesh, place)| (mesh, Some(*place)))) {
+            let (mut mesh, mut place) = (mesh.clone(), place.context("a node is lost")?);
+            // A flattened source has no inverse to take rays into its frame, so its mesh is transformed instead.
+            if !place.inverse().is_finite() {
+                let flatten = |&corner: &Vec3| place.transform_vector3(corner.into()).as_vec3();
+                mesh = Mesh::from_corners(&mesh.triangles().as_flattened().iter().map(flatten).collect::<Vec<_>>())?
+                    .into();
+                place = DAffine3::from_translation(place.translation);
+            }
+            let origin = *origin.get_or_insert(place.transform_point3(mesh.bounds().centre().into()));
+            boxes.push(mesh.bounds().transformed((DAffine3::from_translation(-origin) * place).as_affine3a()));
+            placed.push((mesh, place.inverse()));
+        }
+        let (bounds, origin) = (boxes.iter().copied().fold(Aabb::EMPTY, Aabb::union), origin.unwrap_or_default());
+        let upwind = (Vec3::Y * FALL_SPEED - project.settings.rain.wind).normalize_or(Vec3::Y).into();
+        let mut bvh = Bvh::default();
+        bvh.rebuild_quickly(&mut (0..).zip(boxes.iter().map(|bounds| bounds.grown(0.001))).collect::<Vec<_>>());
+        let covers = covers.into_iter().map(|(number, ..)| number).collect();
+        Ok(Self { project, upwind, origin, bounds, boxes, bvh, placed, covers })
+    }
+
+    /// Whether nothing stops rain.
+    pub fn is_empty(&self) -> bool {
+        self.placed.is_empty()
+    }
+
+    /// The surface of a [`Hit::source`]. A cover volume has none.
+    pub fn surface(&self, source: usize) -> Option<Surface> {
+        self.project.sources.get(source).map(|source| source.outline.surface)
+    }
+
+    /// The path of a [`Hit::source`], for reports.
+    pub fn path(&self, source: usize) -> String {
+        match source.checked_sub(self.project.sources.len()) {
+            Some(cover) => format!("cover_volume {}", self.covers[cover]),
+            None => self.project.path_of(&self.project.sources[source]),
+        }
+    }
+
+    /// The first hit that is over a millimetre along a ray.
+    pub fn cast(&self, from: DVec3, direction: DVec3) -> Option<Hit> {
+        let from = from + direction * 0.001;
+        let (nearest, mut found) = (Cell::new(f64::from(f32::MAX)), None);
+        for slot in self.bvh.along(from - self.origin, direction, &nearest) {
+            let source = self.bvh.order()[slot] as usize;
+            let (mesh, inward) = &self.placed[source];
+            let (start, along) =
+                (inward.transform_point3(from).as_vec3(), inward.transform_vector3(direction).as_vec3());
+            let Some(hit) = mesh.raycast(start, along, nearest.get() as f32) else { continue };
+            nearest.set(hit.distance.into());
+            let normal = (inward.matrix3.transpose() * hit.normal.as_dvec3()).normalize_or_zero().as_vec3();
+            found = Some(Hit { source, point: from + direction * nearest.get(), normal, front: hit.front });
+        }
+        found
+    }
+
+    /// The path of the node that was hit, which may be one of many in its source.
+    pub fn name(&self, hit: &Hit) -> String {
+        let Project { scene, paths, sources, .. } = self.project;
+        let nodes = sources.get(hit.source).map(|source| source.outline.nodes()).unwrap_or_default();
+        let gap = |&index: &usize| {
+            let node = &scene.nodes[index];
+            let relative =
+                |&position: &Vec3| (node.world_from_model.transform_point3(position.into()) - hit.point).as_vec3();
+            let meshes = scene.models[node.model].primitives.iter().flat_map(|primitive| {
+                Mesh::new(&primitive.positions.iter().map(relative).collect::<Vec<_>>(), &primitive.indices)
+            });
+            (meshes.map(|mesh| mesh.distance(Vec3::ZERO)).fold(f32::INFINITY, f32::min), node.branch)
+        };
+        let nearest = nodes.iter().map(gap).min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.and_then(|(_, branch)| branch).map_or_else(|| self.path(hit.source), |branch| paths.path(branch))
+    }
+
+    /// The box round all but ground and water, or round those if there is nothing else.
+    pub fn solid_bounds(&self) -> Aabb {
+        let solid = (0..self.boxes.len()).filter(|&source| self.surface(source).is_none_or(|is| is == Surface::Solid));
+        let solid = solid.map(|source| self.boxes[source]).reduce(Aabb::union);
+        solid.map_or(self.bounds, |solid| solid.grown(8.0).intersection(self.bounds))
+    }
+
+    /// The median of the sources' centres, along each axis.
+    pub fn typical_place(&self) -> DVec3 {
+        self.origin + Vec3::from([0, 1, 2].map(|axis| self.median(|bounds| bounds.centre()[axis]))).as_dvec3()
+    }
+
+    fn median(&self, measure: impl Fn(&Aabb) -> f32) -> f32 {
+        let mut values: Vec<_> = self.boxes.iter().map(measure).collect();
+        values.sort_by(f32::total_cmp);
+        values.get(values.len() / 2).copied().unwrap_or_default()
+    }
+}
