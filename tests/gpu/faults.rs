@@ -8,7 +8,7 @@ use glam::{DAffine3, DVec3, dvec3};
 use half::f16;
 use pluvia::{Error, Runner, Source, Step, Target};
 use pluvia_gpu::vk::{self, Format};
-use pluvia_gpu::{self, Device, Image, ImageDesc, Instance, Readback, Region};
+use pluvia_gpu::{self as gpu, Device, Image, ImageDesc, Instance, Readback, Region};
 
 use crate::faulty_driver::{self, Fault, REPORT_LOSS};
 use crate::picture::Shot;

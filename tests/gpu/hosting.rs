@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec3, UVec2, Vec3, dvec3};
 use pluvia::{Error, Runner, Source, Step, Target, Tracking, Viewport, WaterHeights};
 use pluvia_assets::{Mesh, Surface};
 use pluvia_gpu::vk::Format;
-use pluvia_gpu::{self, Device, Image, ImageDesc, Region};
+use pluvia_gpu::{self as gpu, Device, Image, ImageDesc, Region};
 
 use crate::host_images::read;
 use crate::picture::{SIZE, Shot};
