@@ -30,6 +30,7 @@ mod misuse;
 mod oracle;
 mod picture;
 mod rain;
+mod reference;
 mod reload;
 mod rig;
 mod shapes;
@@ -60,7 +61,7 @@ macro_rules! tests {
 }
 use tests;
 
-fn run(test: Test) -> Result<Completion, Failed> {
+fn run(test: impl FnOnce(&Device) -> Result<(), Lacks>) -> Result<Completion, Failed> {
     let device = devices::borrow()?;
     let outcome = test(&device);
     if let Some(message) = device.instance().take_validation_messages().first() {
@@ -110,7 +111,10 @@ fn main() -> std::process::ExitCode {
         .concat()
         .into_iter()
         .map(|(name, test)| Trial::ignorable_test(name.trim_start_matches("gpu::"), move || run(test)));
-    let conclusion = libtest_mimic::run(&Arguments::from_args(), trials.collect());
+    let pictures = reference::SCENES.iter().map(|scene| {
+        Trial::ignorable_test(format!("reference::{}", scene.name), move || run(|device| scene.check(device)))
+    });
+    let conclusion = libtest_mimic::run(&Arguments::from_args(), trials.chain(pictures).collect());
     devices::close_idle();
     conclusion.exit_code()
 }

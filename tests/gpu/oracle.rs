@@ -12,15 +12,20 @@ pub fn placed(mesh: &Mesh, pose: DAffine3) -> Vec<Triangle> {
     mesh.triangles().iter().map(|corners| corners.map(|corner| pose.transform_point3(corner.as_dvec3()))).collect()
 }
 
-/// The share of the way from `from` to `to` at which it first crosses a triangle, by Cramer's rule.
+/// The share of the way from `from` to `to` at which the segment first crosses a triangle.
 pub fn crossing(triangles: &[Triangle], from: DVec3, to: DVec3) -> Option<f64> {
+    first_hit(triangles, from, to).map(|(along, _)| along)
+}
+
+/// That share, by Cramer's rule, and the triangle.
+pub fn first_hit(triangles: &[Triangle], from: DVec3, to: DVec3) -> Option<(f64, Triangle)> {
     let along = |&[a, b, c]: &Triangle| {
         let volume = (from - to).dot((b - a).cross(c - a));
         let [t, u, v] = [(b - a).cross(c - a), (c - a).cross(from - to), (from - to).cross(b - a)]
             .map(|normal| (from - a).dot(normal) / volume);
-        ((0.0..=1.0).contains(&t) && u >= 0.0 && v >= 0.0 && u + v <= 1.0).then_some(t)
+        ((0.0..=1.0).contains(&t) && u >= 0.0 && v >= 0.0 && u + v <= 1.0).then_some((t, [a, b, c]))
     };
-    triangles.iter().filter_map(along).reduce(f64::min)
+    triangles.iter().filter_map(along).min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 pub fn distance(triangles: &[Triangle], point: DVec3) -> f64 {

@@ -1,9 +1,9 @@
 //! Draws a rig's view over a plain backdrop, and reads the result back.
 
 use glam::camera::rh::proj::vulkan;
-use glam::{DVec3, UVec2, Vec2, Vec3, Vec4, dvec2};
+use glam::{DMat4, DVec2, DVec3, UVec2, Vec2, Vec3, Vec4};
 use half::f16;
-use pluvia::{Camera, GBuffer, Light, Lighting, Target};
+use pluvia::{Camera, GBuffer, Glass, Light, Lighting, Target, Viewport};
 use pluvia_gpu::{Image, ImageDesc, Readback, Region, vk};
 
 use crate::oracle::{self, Triangle};
@@ -11,6 +11,10 @@ use crate::rig::Rig;
 
 /// Not a whole number of tiles either way.
 pub const SIZE: [u32; 2] = [150, 100];
+pub const PIXELS: usize = (SIZE[0] * SIZE[1]) as usize;
+
+/// A G-buffer's albedo, normal and material, and the soak, film, puddle and exposure that the wetting pass reports.
+pub type Layers = [Vec<Vec4>; 4];
 
 #[derive(Clone)]
 pub struct Shot {
@@ -22,6 +26,7 @@ pub struct Shot {
     pub colours: Option<Vec<Vec3>>,
     /// A value for each pixel.
     pub depth: Vec<f32>,
+    pub glass: Option<Pane>,
 }
 
 impl Shot {
@@ -30,14 +35,7 @@ impl Shot {
         let view_from_world = glam::dcamera::rh::view::look_at_mat4(eye, towards, DVec3::Y);
         let camera = Camera::new(view_from_world, vulkan::perspective_infinite_reverse(0.9, 1.5, 0.1));
         let lighting = Lighting::new(Vec3::new(0.0, 0.2, -1.0), Vec3::ONE, Vec3::ONE, Vec3::splat(0.2));
-        Self {
-            camera,
-            lighting,
-            lights: vec![],
-            backdrop: 0.0,
-            colours: None,
-            depth: vec![0.0; (SIZE[0] * SIZE[1]) as usize],
-        }
+        Self { camera, lighting, lights: vec![], backdrop: 0.0, colours: None, depth: vec![0.0; PIXELS], glass: None }
     }
 
     /// It sees `width` metres across, from its own place out to 10 km.
@@ -51,6 +49,10 @@ impl Shot {
     pub fn facing_a_wall(mut self, metres: f64) -> Self {
         self.depth.fill(self.camera.clip_from_view.project_point3(Vec3::NEG_Z * metres as f32).z);
         self
+    }
+
+    pub fn through(&self, pane: &Pane) -> Self {
+        Self { glass: Some(pane.clone()), ..self.clone() }
     }
 
     pub fn paint(&mut self, colour: impl Fn(&Self, [u32; 2]) -> Vec3) {
@@ -67,8 +69,7 @@ impl Shot {
 
     /// The direction in which a perspective camera's pixel looks.
     pub fn sight(&self, pixel: [u32; 2]) -> DVec3 {
-        let at = (UVec2::from(pixel).as_vec2() + 0.5) / UVec2::from(SIZE).as_vec2() * 2.0 - 1.0;
-        let in_view = self.camera.clip_from_view.inverse().project_point3(at.extend(0.5));
+        let in_view = self.camera.clip_from_view.inverse().project_point3(clip_position(pixel).as_vec2().extend(0.5));
         self.camera.view_from_world.inverse().transform_vector3(in_view.into()).normalize()
     }
 
@@ -94,37 +95,71 @@ impl Shot {
         [colour, depth]
     }
 
+    /// For each pixel, the nearest point of `triangles` and the normal on its visible side.
+    pub fn surfaces(&self, triangles: &[Triangle]) -> Vec<Option<(DVec3, Vec3)>> {
+        let world_from_clip = self.clip_from_world().inverse();
+        let surface = |pixel| {
+            let [near, far] =
+                [1.0, 1e-4].map(|depth| world_from_clip.project_point3(clip_position(pixel).extend(depth)));
+            let (along, [a, b, c]) = oracle::first_hit(triangles, near, far)?;
+            let normal = (b - a).cross(c - a).normalize();
+            Some((near.lerp(far, along), (normal * normal.dot(near - far).signum()).as_vec3()))
+        };
+        Picture::pixels().map(surface).collect()
+    }
+
     /// Fills the depth buffer by casting a ray through each pixel.
     pub fn hidden_by(mut self, triangles: &[Triangle]) -> Self {
-        let clip_from_world = self.camera.clip_from_view.as_dmat4() * self.camera.view_from_world;
-        let (world_from_clip, half) =
-            (clip_from_world.inverse(), Vec2::from(SIZE.map(|side| side as f32 / 2.0)).as_dvec2());
-        for (index, depth) in (0..).zip(&mut self.depth) {
-            let at = (dvec2((index % SIZE[0]).into(), (index / SIZE[0]).into()) + 0.5) / half - 1.0;
-            let [near, far] = [1.0, 1e-4].map(|depth| world_from_clip.project_point3(at.extend(depth)));
-            *depth = oracle::crossing(triangles, near, far)
-                .map_or(0.0, |along| clip_from_world.project_point3(near.lerp(far, along)).z as f32);
-        }
+        let clip_from_world = self.clip_from_world();
+        let depth = |(point, _)| clip_from_world.project_point3(point).z as f32;
+        self.depth = self.surfaces(triangles).into_iter().map(|surface| surface.map_or(0.0, depth)).collect();
         self
     }
 
-    /// Each pixel's soak, film, puddle and exposure, from the wetting of a G-buffer of level brick.
-    pub fn wetness(&self, rig: &mut Rig) -> Vec<Vec4> {
-        let image = |_| Image::new(&rig.device, ImageDesc::flat("test/gbuffer", vk::Format::R32G32B32A32_SFLOAT, SIZE));
-        let [albedo, normal, material, water] = [(); 4].map(image).map(Result::unwrap);
-        let ([_, depth], mut readback) = (self.upload(rig), Readback::new("test/wetness"));
+    fn clip_from_world(&self) -> DMat4 {
+        self.camera.clip_from_view.as_dmat4() * self.camera.view_from_world
+    }
+
+    /// Runs the wetting pass on layers that lie at `corner` of their images. `adjust` is given a copy of the normals too.
+    pub fn wet(
+        &self,
+        rig: &mut Rig,
+        dry: &Layers,
+        corner: UVec2,
+        adjust: impl for<'a> FnOnce(&mut GBuffer<'a>, &'a Image),
+    ) -> Layers {
+        let (size, region) = (UVec2::from(SIZE), Region::new(corner.extend(0).into(), [SIZE[0], SIZE[1], 1]));
+        let image =
+            |format| Image::new(&rig.device, ImageDesc::flat("test/gbuffer", format, (corner + size).into())).unwrap();
+        let (depth, [facets, images @ ..]) =
+            (image(vk::Format::R32_SFLOAT), [vk::Format::R32G32B32A32_SFLOAT; 5].map(image));
+        let mut readback = Readback::new("test/gbuffer");
         let wetted = rig.runner.draw(|commands| {
-            [&albedo, &material].into_iter().for_each(|image| commands.clear_image(image, [0.9; 4]));
-            commands.clear_image(&normal, [0.0, 1.0, 0.0, 0.0]);
-            let mut gbuffer = GBuffer::new(&depth, &albedo, &normal, &material, self.camera);
-            gbuffer.water = Some(&water);
+            commands.write_image(&depth, region, &self.depth);
+            for (image, texels) in images.iter().zip(dry).chain([(&facets, &dry[1])]) {
+                commands.write_image(image, region, texels);
+            }
+            let mut gbuffer = GBuffer::new(&depth, &images[0], &images[1], &images[2], self.camera);
+            gbuffer.water = Some(&images[3]);
+            gbuffer.viewport = (corner != UVec2::ZERO).then_some(Viewport { corner, size });
+            adjust(&mut gbuffer, &facets);
             let wetted = rig.world.wet_gbuffer(commands, rig.view, &gbuffer);
-            readback.request_image(commands, &water, Region::whole(&water), ());
+            images.iter().for_each(|image| readback.request_image(commands, image, region, ()));
             wetted
         });
-        assert!(wetted.unwrap());
+        assert_eq!(wetted.unwrap(), rig.world.settings().wet.enabled);
         rig.runner.finish().unwrap();
-        readback.take().unwrap()
+        let mut layers = Vec::new();
+        readback.receive(|(), texels: &[Vec4]| layers.push(texels.to_vec()));
+        assert!(layers.iter().flatten().all(|texel| texel.is_finite()));
+        layers.try_into().unwrap()
+    }
+
+    /// Each pixel's soak, film, puddle and exposure, if it shows level brick.
+    pub fn wetness(&self, rig: &mut Rig) -> Vec<Vec4> {
+        let brick = [Vec4::splat(0.9), Vec4::Y, Vec4::splat(0.9), Vec4::ZERO].map(|texel| vec![texel; PIXELS]);
+        let [.., water] = self.wet(rig, &brick, UVec2::ZERO, |_, _| {});
+        water
     }
 
     pub fn take(&self, rig: &mut Rig) -> Picture {
@@ -155,6 +190,9 @@ impl Shot {
         let drawn = rig.runner.draw(|commands| {
             let mut target = Target::new(&colour, &depth, self.camera, self.lighting);
             target.lights = &self.lights;
+            if let Some(Pane([depth, layer])) = &self.glass {
+                target.glass.insert(Glass::new(depth)).layer = Some(layer);
+            }
             adjust(&mut target, extras);
             rig.world.draw(commands, rig.view, &target)?;
             readback.request_image(commands, &colour, Region::whole(&colour), ());
@@ -162,6 +200,29 @@ impl Shot {
         });
         drawn.unwrap();
         Exposure(readback)
+    }
+}
+
+/// The x and y of a pixel's centre, in normalised device coordinates.
+pub fn clip_position(pixel: [u32; 2]) -> DVec2 {
+    (UVec2::from(pixel).as_dvec2() + 0.5) / UVec2::from(SIZE).as_dvec2() * 2.0 - 1.0
+}
+
+/// A host's glass: its depth, and its premultiplied colour.
+#[derive(Clone)]
+pub struct Pane([Image; 2]);
+
+impl Pane {
+    pub fn new(rig: &mut Rig, at: impl Fn([u32; 2]) -> (f32, [f32; 4])) -> Self {
+        let (depths, colours): (Vec<_>, Vec<_>) = Picture::pixels().map(at).unzip();
+        let colours: Vec<_> = colours.into_iter().map(|colour| colour.map(f16::from_f32)).collect();
+        let [depth, layer] = [vk::Format::R32_SFLOAT, vk::Format::R16G16B16A16_SFLOAT]
+            .map(|format| Image::new(&rig.device, ImageDesc::flat("test/glass", format, SIZE)).unwrap());
+        rig.submit(|commands| {
+            commands.write_image(&depth, Region::whole(&depth), &depths);
+            commands.write_image(&layer, Region::whole(&layer), &colours);
+        });
+        Self([depth, layer])
     }
 }
 

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 
 use glam::{DAffine3, DVec3, Vec3, dvec3};
-use half::f16;
-use pluvia::{FogBank, FogBankId, Glass, Part, SourceId, Target};
-use pluvia_gpu::{Device, Image, ImageDesc, Region, vk};
+use pluvia::{FogBank, FogBankId, Part, SourceId};
+use pluvia_gpu::Device;
 
 use crate::air::{ALL, dry, evenly_lit};
 use crate::atmosphere::Atmosphere;
-use crate::picture::{Picture, SIZE, Shot};
+use crate::picture::{Pane, Picture, SIZE, Shot};
 use crate::rig::{DROPS_ONLY, Rig};
 use crate::shapes::sheet;
 use crate::water::CALM;
@@ -22,27 +21,6 @@ crate::tests![
     two_parts_make_the_whole,
     a_hosts_shader_sorts_refracts_and_is_lit_through_the_include,
 ];
-
-/// A host's glass: its depth and its layer.
-pub struct Pane([Image; 2]);
-
-impl Pane {
-    pub fn new(rig: &mut Rig, at: impl Fn([u32; 2]) -> (f32, [f32; 4])) -> Self {
-        let (depths, colours): (Vec<_>, Vec<_>) = Picture::pixels().map(at).unzip();
-        let colours: Vec<_> = colours.into_iter().map(|colour| colour.map(f16::from_f32)).collect();
-        let [depth, layer] = [vk::Format::R32_SFLOAT, vk::Format::R16G16B16A16_SFLOAT]
-            .map(|format| Image::new(&rig.device, ImageDesc::flat("test/glass", format, SIZE)).unwrap());
-        rig.submit(|commands| {
-            commands.write_image(&depth, Region::whole(&depth), &depths);
-            commands.write_image(&layer, Region::whole(&layer), &colours);
-        });
-        Self([depth, layer])
-    }
-
-    pub fn insert<'a>(target: &mut Target<'a>, Self([depth, layer]): &'a Self) {
-        target.glass.insert(Glass::new(depth)).layer = Some(layer);
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Layer {
@@ -147,7 +125,7 @@ fn every_order_matches_a_sorted_composite(device: &Device) -> Result<(), Lacks> 
         }
         let (mut shot, pane) = stack.shoot(up, slot(Rain), &order.iter().copied().enumerate().collect::<Vec<_>>());
         shot.backdrop = 0.3;
-        let picture = shot.take_with(&mut stack.rig, &pane.unwrap(), Pane::insert);
+        let picture = shot.through(&pane.unwrap()).take(&mut stack.rig);
         for (seen, expected) in picture.0.iter().zip(&expected) {
             assert!(seen.abs_diff_eq(*expected, 0.03), "{order:?}, looking along {up}: {seen} is not {expected}");
         }
@@ -175,7 +153,7 @@ fn fog_blurs_what_is_behind_it_and_nothing_in_front(device: &Device) -> Result<(
         let [sharp, blurred] = [0, 1].map(|blur| {
             rig.set(&format!("{settings}; fog.blur={blur}"));
             rig.cut();
-            sharpness(&shot.take_with(&mut rig, &pane, Pane::insert), axis)
+            sharpness(&shot.through(&pane).take(&mut rig), axis)
         });
         blurred / sharp
     };
@@ -199,12 +177,9 @@ fn two_parts_make_the_whole(device: &Device) -> Result<(), Lacks> {
     let (mut rig, mut shot) = harbour(device);
     rig.set("clouds.enabled=false; water.reflection_steps=0; water.caustics=0");
     let pane = Pane::new(&mut rig, |[x, _]| (if x < 70 { 0.1 / 2.5 } else { 0.0 }, TINT));
-    let whole = shot.take_with(&mut rig, &pane, Pane::insert);
+    let whole = shot.through(&pane).take(&mut rig);
     let [behind, both] = [Part::Behind, Part::InFront].map(|part| {
-        let picture = shot.take_with(&mut rig, &pane, |target, pane| {
-            Pane::insert(target, pane);
-            target.part = part;
-        });
+        let picture = shot.through(&pane).take_with(&mut rig, &(), |target, ()| target.part = part);
         shot.paint(|_, pixel| picture.at(pixel));
         picture
     });
@@ -241,12 +216,12 @@ fn a_hosts_shader_sorts_refracts_and_is_lit_through_the_include(_: &Device) -> R
     let (mut rig, shot) = harbour(&device);
     rig.set(&format!("{CALM}; drops.visible=false; splashes.tint=[0, 0, 0, 0]; clouds.enabled=false; water.refraction=0; water.caustics=0"));
     let pane = Pane::new(&mut rig, |_| (0.1 / 6.0, TINT));
-    let layered = shot.take_with(&mut rig, &pane, Pane::insert);
+    let layered = shot.through(&pane).take(&mut rig);
     // SAFETY: it uses some of that pass's bindings, within the same bounds.
     unsafe { device.replace_shader("composite/glaze", spirv) };
     // Its own surface is under the water in the lower rows, where the layer has been drawn already.
     let upper = Pane::new(&mut rig, |[_, y]| (0.1 / 6.0, if y < 60 { TINT } else { [0.0; 4] }));
-    let forward = shot.take_with(&mut rig, &upper, Pane::insert);
+    let forward = shot.through(&upper).take(&mut rig);
     assert!(Picture(layered.0[..9000].into()).difference(&Picture(forward.0[..9000].into())) < 1e-3);
 
     // Red fog in front of the left half must not be refracted into the right.
@@ -257,7 +232,7 @@ fn a_hosts_shader_sorts_refracts_and_is_lit_through_the_include(_: &Device) -> R
     let bank = rig.world.add_fog_bank(bank).unwrap();
     let picture = shot.take(&mut rig);
     let question = Pane::new(&mut rig, |pixel| (0.1 / 6.0, picture.at(pixel).extend(-2.0).into()));
-    let refracted = shot.take_with(&mut rig, &question, Pane::insert);
+    let refracted = shot.through(&question).take(&mut rig);
     assert!(picture.at([40, 50]).y < 0.35 && refracted.at([56, 50]).abs_diff_eq(Vec3::splat(0.5), 0.01));
     rig.world.remove_fog_bank(bank).unwrap();
 
@@ -267,7 +242,7 @@ fn a_hosts_shader_sorts_refracts_and_is_lit_through_the_include(_: &Device) -> R
     shot.lighting.sun_direction = Vec3::new(1.0, -0.04, 0.0).normalize();
     let air = Atmosphere { sky: rig.world.settings().sky.clone(), sun: shot.lighting.sun_direction.into() };
     let question = Pane::new(&mut rig, |_| (0.1 / 2e5, [0.0, 0.0, 0.0, -1.0]));
-    let sunlight = shot.take_with(&mut rig, &question, Pane::insert);
+    let sunlight = shot.through(&question).take(&mut rig);
     for pixel in [[75, 0], [75, 85], [75, 91], [75, 94], [75, 99]] {
         let at = DVec3::Y * (air.radius() + 1.0) + shot.sight(pixel) * 2e5 / shot.sight(pixel).dot(shot.forward());
         let (seen, expected) = (sunlight.at(pixel), air.sunlight(at, 400).as_vec3());
@@ -279,7 +254,7 @@ fn a_hosts_shader_sorts_refracts_and_is_lit_through_the_include(_: &Device) -> R
     shot.lighting.sun_direction = Vec3::Y;
     let (through, depth) = (shot.veil(&mut rig)[1].clone(), shot.depth[0]);
     let question = Pane::new(&mut rig, |_| (depth, [0.0, 0.0, 0.0, -1.0]));
-    let sunlight = shot.take_with(&mut rig, &question, Pane::insert);
+    let sunlight = shot.through(&question).take(&mut rig);
     let agree = through.0.iter().zip(&sunlight.0).filter(|(through, sun)| (through.x > 0.1) == (sun.x > 0.35)).count();
     assert!(agree > 13_000 && (0.2..0.7).contains(&through.brightness()), "shadows lie under {agree} clouds' pixels");
     assert_eq!(device.instance().take_validation_messages(), [""; 0]);

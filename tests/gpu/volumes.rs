@@ -9,10 +9,9 @@ use pluvia_gpu::Device;
 
 use crate::Lacks;
 use crate::air::{dry, evenly_lit};
-use crate::picture::{Picture, Shot};
+use crate::picture::{Pane, Picture, Shot};
 use crate::rig::{Rig, assert_near};
 use crate::shapes::sheet;
-use crate::sorting::Pane;
 use crate::water::CALM;
 
 crate::tests![
@@ -46,7 +45,7 @@ fn puff(at: Vec3, frame: i32) -> f32 {
 }
 
 /// Twelve frames at 8 a second, with smoke, flame or both.
-fn bytes(roles: [bool; 2]) -> Vec<u8> {
+pub fn bytes(roles: [bool; 2]) -> Vec<u8> {
     let (mut header, mut bytes) = (Header::new(8.0), vec![]);
     for (role, _) in Role::ALL.into_iter().zip([roles[0], roles[1], roles[1]]).filter(|role| role.1) {
         header = header.with_grid(role, "puff", DAffine3::from_scale(DVec3::splat(0.0625)));
@@ -62,7 +61,7 @@ fn bytes(roles: [bool; 2]) -> Vec<u8> {
     bytes
 }
 
-fn placed(bytes: Vec<u8>, at: DVec3) -> Volume {
+pub fn placed(bytes: Vec<u8>, at: DVec3) -> Volume {
     let mut volume =
         Volume::new(VolumeFile::from_reader("puff.pvol", Cursor::new(bytes)).unwrap(), DAffine3::from_translation(at));
     (volume.keep_origin, volume.material.extinction) = (true, 1.5);
@@ -262,7 +261,7 @@ fn smoke_sorts_with_glass_and_is_cut_at_the_water(device: &Device) -> Result<(),
         let pane = Pane::new(&mut rig, |_| (depth, [0.5; 4]));
         assert_near(
             "smoke with glass",
-            down.take_with(&mut rig, &pane, Pane::insert).at([75, 50]).x.into(),
+            down.through(&pane).take(&mut rig).at([75, 50]).x.into(),
             expected.into(),
             0.02,
         );

@@ -5,10 +5,9 @@ use pluvia::Target;
 use pluvia_gpu::{Device, Readback, Region};
 
 use crate::air::{dry, evenly_lit};
-use crate::picture::{Picture, SIZE, Shot};
+use crate::picture::{Pane, Picture, SIZE, Shot};
 use crate::rig::{DROPS_ONLY, Rig, assert_near};
 use crate::shapes::{block, quad, sheet};
-use crate::sorting::Pane;
 use crate::{Lacks, oracle};
 
 crate::tests![
@@ -84,9 +83,9 @@ fn what_is_beyond_is_refracted_and_what_is_in_front_does_not_leak(device: &Devic
         2 => (under[index(pixel)], [0.0, 0.0, 0.5, 0.5]),
         _ => (0.0, [0.0; 4]),
     });
-    let bent = shot.take_with(&mut rig, &pane, Pane::insert);
+    let bent = shot.through(&pane).take(&mut rig);
     rig.set("water.refraction=0");
-    let straight = shot.take_with(&mut rig, &pane, Pane::insert);
+    let straight = shot.through(&pane).take(&mut rig);
     let moved = |axis: Vec3| {
         let only = |picture: &Picture| Picture(picture.0.iter().map(|pixel| pixel * axis).collect());
         only(&straight).difference(&only(&bent))

@@ -1,10 +1,10 @@
 //! Wet G-buffers, the includes, and the settings that shape them.
 
-use glam::{DAffine3, DVec3, UVec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, dvec2, dvec3};
-use pluvia::{GBuffer, NormalEncoding, Viewport, WetQuery};
-use pluvia_gpu::{Device, Image, ImageDesc, Readback, Region, vk};
+use glam::{DAffine3, DVec3, UVec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, dvec3};
+use pluvia::{NormalEncoding, WetQuery};
+use pluvia_gpu::Device;
 
-use crate::picture::{SIZE, Shot};
+use crate::picture::{Layers, PIXELS, Shot};
 use crate::rig::{DROPS_ONLY, Rig};
 use crate::shapes::{block, quad, sheet};
 use crate::{Lacks, devices, oracle};
@@ -17,8 +17,6 @@ crate::tests![
     wet_settings,
 ];
 
-const PIXELS: usize = (SIZE[0] * SIZE[1]) as usize;
-
 /// A street with a gutter, an awning, a wall that faces the wind, and a crate that has just been moved.
 struct Street {
     rig: Rig,
@@ -26,9 +24,6 @@ struct Street {
     /// Where each pixel is and which way it faces, unless it is sky.
     surfaces: Vec<Option<(DVec3, Vec3)>>,
 }
-
-/// Albedo, normal, material and water.
-type Layers = [Vec<Vec4>; 4];
 
 impl Street {
     /// With `CLOSE` among the settings, the camera is near enough to the gutter to see rings.
@@ -55,23 +50,7 @@ impl Street {
         let (eye, towards) =
             if is_close { (dvec3(0.0, 0.9, 1.8), DVec3::Z * 1.5) } else { (dvec3(0.5, 1.0, 2.5), DVec3::X * -0.3) };
         let shot = Shot::new(eye, towards).hidden_by(&triangles);
-        let world_from_clip = (shot.camera.clip_from_view.as_dmat4() * shot.camera.view_from_world).inverse();
-        let surface = |(index, &depth): (u32, &f32)| {
-            let at = (dvec2((index % SIZE[0]).into(), (index / SIZE[0]).into()) + 0.5) / UVec2::from(SIZE).as_dvec2()
-                * 2.0
-                - 1.0;
-            let point = (depth > 0.0).then(|| world_from_clip.project_point3(at.extend(depth.into())))?;
-            let normal = match point {
-                DVec3 { y, .. } if (y - point.x.abs() / 60.0).abs() < 1e-3 => {
-                    Vec3::new(-point.x.signum() as f32 / 60.0, 1.0, 0.0).normalize()
-                }
-                DVec3 { z, .. } if (z + 2.0).abs() < 1e-3 => Vec3::Z,
-                DVec3 { x, .. } if (x + 1.0).abs() < 1e-3 => Vec3::NEG_X,
-                _ => Vec3::NEG_Y,
-            };
-            Some((point, normal))
-        };
-        Self { surfaces: (0..).zip(&shot.depth).map(surface).collect(), rig, shot }
+        Self { surfaces: shot.surfaces(&triangles), rig, shot }
     }
 
     /// Stripes of brick, which is rough and porous.
@@ -82,43 +61,8 @@ impl Street {
     }
 
     fn wet(&mut self) -> Layers {
-        self.wet_with(&self.dry(), UVec2::ZERO, |_, _| {})
-    }
-
-    /// The layers lie at `corner` of their images. `adjust` is given a copy of the normals too.
-    fn wet_with(
-        &mut self,
-        dry: &Layers,
-        corner: UVec2,
-        adjust: impl for<'a> FnOnce(&mut GBuffer<'a>, &'a Image),
-    ) -> Layers {
-        let (size, region) = (UVec2::from(SIZE), Region::new(corner.extend(0).into(), [SIZE[0], SIZE[1], 1]));
-        let image = |format| {
-            Image::new(&self.rig.device, ImageDesc::flat("test/gbuffer", format, (corner + size).into())).unwrap()
-        };
-        let (depth, [facets, images @ ..]) =
-            (image(vk::Format::R32_SFLOAT), [vk::Format::R32G32B32A32_SFLOAT; 5].map(image));
-        let (Rig { runner, world, view, .. }, mut readback) = (&mut self.rig, Readback::new("test/gbuffer"));
-        let wetted = runner.draw(|commands| {
-            commands.write_image(&depth, region, &self.shot.depth);
-            images
-                .iter()
-                .zip(dry)
-                .chain([(&facets, &dry[1])])
-                .for_each(|(image, texels)| commands.write_image(image, region, texels));
-            let mut gbuffer = GBuffer::new(&depth, &images[0], &images[1], &images[2], self.shot.camera);
-            (gbuffer.water, gbuffer.viewport) = (Some(&images[3]), Some(Viewport { corner, size }));
-            adjust(&mut gbuffer, &facets);
-            let wetted = world.wet_gbuffer(commands, *view, &gbuffer);
-            images.iter().for_each(|image| readback.request_image(commands, image, region, ()));
-            wetted
-        });
-        assert_eq!(wetted.unwrap(), world.settings().wet.enabled);
-        runner.finish().unwrap();
-        let mut layers = Vec::new();
-        readback.receive(|(), texels: &[Vec4]| layers.push(texels.to_vec()));
-        assert!(layers.iter().flatten().all(|texel| texel.is_finite()));
-        layers.try_into().unwrap()
+        let dry = self.dry();
+        self.shot.wet(&mut self.rig, &dry, UVec2::ZERO, |_, _| {})
     }
 
     /// Every fifth pixel's surface, and its number.
@@ -167,7 +111,8 @@ fn queries_agree_with_the_picture(device: &Device) -> Result<(), Lacks> {
 
 fn every_layout_of_gbuffer_gets_as_wet(device: &Device) -> Result<(), Lacks> {
     let mut street = Street::new(device, "");
-    let plain = street.wet_with(&street.dry(), UVec2::ZERO, |gbuffer, facets| gbuffer.facets = Some(facets));
+    let dry = street.dry();
+    let plain = street.shot.wet(&mut street.rig, &dry, UVec2::ZERO, |gbuffer, facets| gbuffer.facets = Some(facets));
     assert!(difference(&plain[0], &street.wet()[0]) < 0.01);
 
     // Albedo in sRGB, and one image of unsigned octahedral normals, smoothness and metalness.
@@ -180,17 +125,18 @@ fn every_layout_of_gbuffer_gets_as_wet(device: &Device) -> Result<(), Lacks> {
         });
         [albedo.iter().map(srgb).collect(), packed.collect(), material.clone(), water.clone()]
     };
-    let packed = street.wet_with(&pack(&street.dry()), UVec2::new(7, 3), |gbuffer, facets| {
+    let packed = street.shot.wet(&mut street.rig, &pack(&dry), UVec2::new(7, 3), |gbuffer, facets| {
         (gbuffer.material, gbuffer.facets, gbuffer.normals) =
             (gbuffer.normal, Some(facets), NormalEncoding::UnsignedOctahedral);
         (gbuffer.srgb_albedo, gbuffer.smoothness, gbuffer.roughness, gbuffer.metallic) = (true, true, 2, Some(3));
     });
     assert!([0, 1, 3].map(|layer| difference(&packed[layer], &pack(&plain)[layer])).iter().all(|&gap| gap < 0.002));
 
-    let mut kinds = street.dry();
+    let mut kinds = dry;
     kinds[1].iter_mut().for_each(|normal| normal.w = -1.0);
-    let flagged = street
-        .wet_with(&kinds, UVec2::ZERO, |gbuffer, facets| (gbuffer.facets, gbuffer.facet_kinds) = (Some(facets), true));
+    let flagged = street.shot.wet(&mut street.rig, &kinds, UVec2::ZERO, |gbuffer, facets| {
+        (gbuffer.facets, gbuffer.facet_kinds) = (Some(facets), true)
+    });
     assert!(flagged == kinds);
     Ok(())
 }
