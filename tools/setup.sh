@@ -1,4 +1,4 @@
-# Installs what building and running Pluvia need on Debian and Ubuntu. demo/run and tests/run source this.
+# Installs what building and running Pluvia need on Debian and Ubuntu. demo/run, tests/run and .ci/run source this.
 
 # A C and C++ compiler for a few crates, the Vulkan loader, Mesa's drivers (lavapipe runs with no GPU), what winit loads,
 # and the demo's sound and gamepads.
@@ -42,7 +42,7 @@ install_rust() {
         install_packages rustup
     fi
     echo "Installing with rustup: Rust $wanted"
-    rustup toolchain install "$wanted" --profile minimal
+    rustup toolchain install "$wanted" --profile minimal --component clippy,rustfmt
     export RUSTUP_TOOLCHAIN=$wanted
 }
 

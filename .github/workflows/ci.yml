@@ -1,0 +1,35 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  ci:
+    runs-on: ubuntu-24.04
+    # Debian 12, for its RenderDoc packages, with the oldest Rust that Cargo.toml allows.
+    container: rust:1.95-bookworm
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup component add clippy rustfmt
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - uses: Swatinem/rust-cache@v2
+      - run: .ci/run
+      - name: Keep the pictures that differ from their references
+        if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: pictures
+          path: target/tmp/*.png
+          if-no-files-found: ignore
