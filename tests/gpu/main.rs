@@ -2,7 +2,7 @@
 
 mod air;
 mod air_settings;
-#[path = "../hosts/allocator.rs"]
+#[path = "../../engine/weather/examples/host/allocator.rs"]
 #[allow(unsafe_code)]
 mod allocator;
 mod animation;

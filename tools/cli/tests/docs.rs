@@ -16,8 +16,8 @@ fn the_settings_reference_is_current() {
 #[test]
 fn the_guides_code_is_that_of_hosts_that_are_compiled() {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let hosts =
-        squeezed(&["tests/hosts/upper.rs", "tests/hosts/lower.rs", "engine/capi/example/host.c"].map(read).concat());
+    let examples = ["weather/examples/with_runner.rs", "weather/examples/host_submits.rs", "capi/example/host.c"];
+    let hosts = squeezed(&examples.map(|example| read(&format!("engine/{example}"))).concat());
     let guide = read("docs/integration.md");
     let blocks: Vec<_> =
         guide.split("```").filter_map(|block| block.strip_prefix("rust\n").or(block.strip_prefix("c\n"))).collect();

@@ -1,9 +1,10 @@
-//! Adds rain to an engine on plain ash, and lets Pluvia submit its own work.
+//! Adds rain to an engine on plain ash, and lets a `Runner` submit Pluvia's work.
+//!
+//! Run it with `cargo run --example with_runner`. It opens no window, and checks the picture that it drew.
 
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, reason = "it is all Vulkan")]
 
-mod allocator;
-mod engine;
+mod host;
 
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use pluvia::glam::{DAffine3, DMat4, DVec3, Vec3, camera::rh::proj::vulkan::persp
 use pluvia::gpu::{AllocatorKind, Device, HostDevice, HostImage, ImageState, Instance, QueueRole, Requirements, vk};
 use pluvia::{Camera, Lighting, Runner, Settings, Source, Step, Target, Tracking, World, WorldOptions};
 
-use engine::{COLOUR_FORMAT, COLOUR_USAGE, DEPTH_FORMAT, Engine, LAYOUT, Result, SIZE, TRIANGLES, VERTICES, Vulkan};
+use host::{COLOUR_FORMAT, COLOUR_USAGE, DEPTH_FORMAT, Engine, LAYOUT, Result, SIZE, TRIANGLES, VERTICES, Vulkan};
 
 fn main() -> Result<()> {
     // SAFETY: Pluvia is told the truth about each handle, and its objects are dropped before the engine's.

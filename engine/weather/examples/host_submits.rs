@@ -1,9 +1,10 @@
 //! Adds rain to an engine on plain ash that submits everything itself, with one to three frames in flight.
+//!
+//! Run it with `cargo run --example host_submits`. It opens no window, and checks the picture that it drew.
 
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, reason = "it is all Vulkan")]
 
-mod allocator;
-mod engine;
+mod host;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use pluvia::gpu::{
 };
 use pluvia::{Camera, Lighting, Progress, Source, Step, Target, Tracking, World, WorldOptions};
 
-use engine::{COLOUR_FORMAT, COLOUR_USAGE, DEPTH_FORMAT, Engine, LAYOUT, Result, SIZE, TRIANGLES, VERTICES, Vulkan};
+use host::{COLOUR_FORMAT, COLOUR_USAGE, DEPTH_FORMAT, Engine, LAYOUT, Result, SIZE, TRIANGLES, VERTICES, Vulkan};
 
 const FRAMES: u64 = 12;
 
@@ -64,7 +65,7 @@ unsafe fn run(engine: &mut Engine, device: &Device, needs: &Requirements, in_fli
             binds.retire();
         }
 
-        // A step may overlap the drawing of the frame before it, but of no earlier one.
+        // Step N may overlap the drawing of frame N − 1, but must wait for that of N − 2.
         let buffer = engine.begin(plan.compute.family)?;
         let binds = simulation.record(buffer, frame, |commands| world.simulate(commands, Step::new(0.02), progress))?;
         engine.submit(queue(plan.compute), buffer, Some([(drawn, frame.saturating_sub(2)), (simulated, frame)]))?;

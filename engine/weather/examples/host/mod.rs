@@ -1,17 +1,18 @@
-//! The least that an engine has, on plain ash: a device, an allocator, two images and a scene to draw in them.
+//! The minimal engine that the examples add rain to, on plain ash: a device, an allocator, two images and a scene to draw in them.
 //!
 //! The scene is a level floor with a roof over its left half. Drawing it only clears the images.
+
+mod allocator;
 
 use std::error::Error;
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use half::f16;
 use pluvia::glam::Vec3;
 use pluvia::gpu::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
 use pluvia::gpu::{HostAllocator, MemoryBlock, MemoryLocation, Requirements, ash};
 
-use crate::allocator::Allocator;
+use allocator::Allocator;
 
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -45,13 +46,13 @@ pub struct Engine {
     pub colour: vk::Image,
     pub depth: vk::Image,
     pixels: vk::Buffer,
-    /// Of those three.
+    /// The memory of `colour`, `depth` and `pixels`.
     memory: [MemoryBlock; 3],
     pools: Vec<vk::CommandPool>,
 }
 
 impl Vulkan {
-    /// As a test, it runs under synchronisation validation and aborts at the first complaint.
+    /// As a test, it runs under synchronisation validation and aborts at the first validation error.
     pub unsafe fn new() -> Result<Self> {
         let entry = ash::Entry::load()?;
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
@@ -65,7 +66,7 @@ impl Vulkan {
         let listener = vk::DebugUtilsMessengerCreateInfoEXT::default()
             .message_severity(vk::DebugUtilsMessageSeverityFlagsEXT::ERROR)
             .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
-            .pfn_user_callback(Some(complain));
+            .pfn_user_callback(Some(abort_on_error));
         let debug = ash::ext::debug_utils::Instance::new(&entry, &instance);
         let messenger = debug.create_debug_utils_messenger(&listener, None)?;
         let physical = *instance.enumerate_physical_devices()?.first().ok_or("there is no Vulkan device")?;
@@ -115,7 +116,7 @@ impl Engine {
         Ok(Self { device, allocator, colour, depth, pixels, memory: [first, second, third], pools: vec![] })
     }
 
-    /// A command buffer that is recording. A real engine would use them again.
+    /// Begins a new command buffer. A real engine would reuse them.
     pub unsafe fn begin(&mut self, family: u32) -> Result<vk::CommandBuffer> {
         let pool =
             self.device.create_command_pool(&vk::CommandPoolCreateInfo::default().queue_family_index(family), None)?;
@@ -126,7 +127,7 @@ impl Engine {
         Ok(buffer)
     }
 
-    /// Ends a command buffer, and submits it between two values of timeline semaphores, if given.
+    /// Ends and submits a command buffer. `order` has the timeline semaphore values to wait for and to signal.
     pub unsafe fn submit(
         &self,
         queue: vk::Queue,
@@ -160,11 +161,11 @@ impl Engine {
         self.device.device_wait_idle()?;
 
         let start = self.memory[2].mapped.ok_or("the picture is not mapped")?;
-        let pixels = std::slice::from_raw_parts(start.cast::<[f16; 4]>().as_ptr(), PIXELS);
+        let pixels = std::slice::from_raw_parts(start.cast::<[i16; 4]>().as_ptr(), PIXELS);
         // Only below the horizon, since the rain above the roof shows too.
         let rows = pixels[PIXELS / 2..].chunks(SIZE[0] as usize);
         let wet = |columns: std::ops::Range<usize>| {
-            rows.clone().flat_map(|row| &row[columns.clone()]).filter(|pixel| pixel[0].to_f32() > 0.002).count()
+            rows.clone().flat_map(|row| &row[columns.clone()]).filter(|pixel| pixel[0] > FAINT).count()
         };
         let (under, beside) = (wet(0..64), wet(192..256));
         println!("{beside} pixels of rain beside the roof, and {under} under it");
@@ -218,10 +219,12 @@ impl Drop for Vulkan {
     }
 }
 
+/// The bits of 0.002 as a half float. Positive floats sort as their bits do.
+const FAINT: i16 = 0x1819;
 const PIXELS: usize = (SIZE[0] * SIZE[1]) as usize;
 const EXTENT: vk::Extent3D = vk::Extent3D { width: SIZE[0], height: SIZE[1], depth: 1 };
 
-unsafe extern "system" fn complain(
+unsafe extern "system" fn abort_on_error(
     _: vk::DebugUtilsMessageSeverityFlagsEXT,
     _: vk::DebugUtilsMessageTypeFlagsEXT,
     data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
