@@ -3,15 +3,15 @@
 use std::io::Cursor;
 
 use fastrand::Rng;
-use glam::{DAffine3, DQuat, DVec3, IVec3, dvec3};
+use glam::{DAffine3, DQuat, DVec3, Vec3, dvec3};
 use pluvia::settings::Setting;
 use pluvia::{CoverVolume, FogBank, Settings, Source, Volume, VolumeId, WaterMode, WetQuery};
 use pluvia_assets::Surface;
-use pluvia_assets::volume::{Header, Quality, Role, VolumeFile, Voxels, Writer};
+use pluvia_assets::volume::{Role, VolumeFile};
 
 use crate::screen::Screen;
 use crate::settings;
-use crate::shapes::{any_turn, ball, between, block, faces, sheet, soup, within};
+use crate::shapes::{any_turn, ball, between, block, faces, sheet, soup, volume_file, within};
 use crate::stage::{Body, Stage, Viewer, YARD};
 
 pub struct Upset {
@@ -64,19 +64,9 @@ pub const UPSETS: &[Upset] = upsets![
 
 /// A ball of smoke and one of fire, which swell over six frames.
 pub fn volume_files() -> [VolumeFile; 2] {
-    [false, true].map(|burns| {
-        let (roles, mut bytes) = (&Role::ALL[..if burns { 3 } else { 1 }], vec![]);
-        let placed = DAffine3::from_scale(DVec3::splat(0.1));
-        let header = roles.iter().fold(Header::new(8.0), |header, &role| header.with_grid(role, "ball", placed));
-        let mut writer = Writer::new(&mut bytes, header, Quality::Cinematic).unwrap();
-        for radius in 5..11 {
-            let mut voxels = Voxels::default();
-            let places = (0..20 * 20 * 20).map(|index| IVec3::new(index % 20, index / 20 % 20, index / 400) - 10);
-            places.for_each(|at| voxels.set(at, (1.0 - at.as_vec3().length() / radius as f32).max(0.0)));
-            writer.write(vec![[voxels.clone(), voxels.clone(), voxels].into()]).unwrap();
-        }
-        writer.finish().unwrap();
-        VolumeFile::from_reader("ball.pvol", Cursor::new(bytes)).unwrap()
+    [1, 3].map(|roles| {
+        let ball = |voxel: Vec3, frame| (1.0 - voxel.length() / (5 + frame) as f32).max(0.0);
+        VolumeFile::from_reader("ball.pvol", Cursor::new(volume_file(&Role::ALL[..roles], 0.1, 10, 6, ball))).unwrap()
     })
 }
 

@@ -4,10 +4,9 @@ use glam::{DAffine3, DMat4, DVec3, Vec3, dvec3};
 use pluvia::{FogBank, Light, Output, ShadowView, Shadows};
 use pluvia_gpu::{Device, Image, ImageDesc, vk};
 
-use crate::Lacks;
 use crate::atmosphere::Atmosphere;
 use crate::picture::{Picture, SIZE, Shot};
-use crate::rig::{Rig, assert_near};
+use crate::rig::{ALL, Rig, assert_near};
 use crate::shapes::{ground, sheet};
 
 crate::tests![
@@ -24,23 +23,8 @@ crate::tests![
     what_is_turned_off_costs_nothing,
 ];
 
-pub const ALL: &str = "sky.enabled=true; clouds.enabled=true; fog.enabled=true; water.enabled=true; fog.cell=6";
 const CLEAR_SKY: &str = "sky.enabled=true; sky.ground_colour=[0, 0, 0]; sky.sun_size=0; sky.night=[0, 0, 0]";
 const EVEN_FOG: &str = "fog.enabled=true; fog.falloff=1000000; fog.base=1000; fog.blur=0; fog.cell=6";
-
-/// With no rain, after a step.
-pub fn dry(device: &Device, settings: &str) -> Rig {
-    let mut rig = Rig::new(device, &format!("rain.intensity=0; {settings}"));
-    rig.step(0.0);
-    rig
-}
-
-/// Under light of one from all round, and no sun.
-pub fn evenly_lit(eye: DVec3, towards: DVec3) -> Shot {
-    let mut shot = Shot::new(eye, towards);
-    (shot.lighting.sun, shot.lighting.ground) = (Vec3::ZERO, Vec3::ONE);
-    shot
-}
 
 #[track_caller]
 fn assert_colour(what: &str, value: Vec3, expected: DVec3, tolerance: f64) {
@@ -55,8 +39,8 @@ fn reference(rig: &Rig, shot: &Shot) -> (Atmosphere, DVec3) {
 }
 
 /// The tables take light to lose its direction at its second scattering, which is least true of a low sun.
-fn the_sky_matches_a_path_tracer(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, CLEAR_SKY);
+fn the_sky_matches_a_path_tracer(device: &Device) {
+    let mut rig = Rig::dry(device, CLEAR_SKY);
     for (altitude, pitch, sun, tolerance) in [
         (2.0, 0.5, Vec3::new(0.3, 0.8, -0.4), 0.12),
         (2.0, 0.5, Vec3::new(0.1, 0.04, -1.0), 0.16),
@@ -71,11 +55,10 @@ fn the_sky_matches_a_path_tracer(device: &Device) -> Result<(), Lacks> {
             assert_colour(&format!("{pixel:?} from {altitude} m, under {sun}"), picture.at(pixel), expected, tolerance);
         }
     }
-    Ok(())
 }
 
-fn aerial_perspective_is_right_at_any_distance(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, CLEAR_SKY);
+fn aerial_perspective_is_right_at_any_distance(device: &Device) {
+    let mut rig = Rig::dry(device, CLEAR_SKY);
     let cases = [(2.0, 0.02, 300.0), (2.0, 0.02, 2e4), (15e3, 0.0, 1.28e5), (15e3, 0.0, 2e5), (15e3, -0.01, 6e5)];
     for (altitude, pitch, metres) in cases.into_iter().chain([(4e5, -1.0, 5.8e5)]) {
         let mut shot = Shot::new(DVec3::Y * altitude, dvec3(0.0, altitude + pitch, -1.0)).facing_a_wall(metres);
@@ -86,15 +69,15 @@ fn aerial_perspective_is_right_at_any_distance(device: &Device) -> Result<(), La
         assert_colour(&what, through, air.transmittance(eye, shot.sight(pixel), metres, 400), 0.025);
         assert_colour(&what, light, 4.0 * air.radiance(eye, shot.sight(pixel), metres), 0.15);
     }
-    Ok(())
 }
 
-fn uniform_fog_follows_beer_and_lambert(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, &format!("{EVEN_FOG}; fog.colour=[1, 0.5, 0.25]"));
+fn uniform_fog_follows_beer_and_lambert(device: &Device) {
+    let mut rig = Rig::dry(device, &format!("{EVEN_FOG}; fog.colour=[1, 0.5, 0.25]"));
     for (density, metres) in [(0.5, 0.7), (0.1, 13.0), (0.02, 100.0), (0.0002, 9000.0)] {
         rig.set(&format!("fog.density={density}"));
-        let flat = evenly_lit(DVec3::ZERO, DVec3::NEG_Z).orthographic(4.0).facing_a_wall(metres);
-        let shots = [(evenly_lit(DVec3::ZERO, dvec3(0.0, -0.6, -1.0)).facing_a_wall(metres), false), (flat, true)];
+        let flat = Shot::evenly_lit(DVec3::ZERO, DVec3::NEG_Z).orthographic(4.0).facing_a_wall(metres);
+        let shots =
+            [(Shot::evenly_lit(DVec3::ZERO, dvec3(0.0, -0.6, -1.0)).facing_a_wall(metres), false), (flat, true)];
         for (shot, is_flat) in shots {
             let [light, through] = shot.veil(&mut rig);
             let layer = shot.take_with(&mut rig, &(), |target, ()| target.output = Output::Layer);
@@ -107,22 +90,20 @@ fn uniform_fog_follows_beer_and_lambert(device: &Device) -> Result<(), Lacks> {
             }
         }
     }
-    Ok(())
 }
 
 /// A slice there is many times as thick as the layer.
-fn a_layer_of_fog_is_right_from_far_above(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, "fog.enabled=true; fog.density=0.02; fog.falloff=20; fog.blur=0");
+fn a_layer_of_fog_is_right_from_far_above(device: &Device) {
+    let mut rig = Rig::dry(device, "fog.enabled=true; fog.density=0.02; fog.falloff=20; fog.blur=0");
     for (altitude, height) in [(700.0, 0.0), (2100.0, 0.0), (2300.0, 30.0)] {
-        let shot = evenly_lit(DVec3::Y * altitude, dvec3(0.0, 0.0, -1.0)).facing_a_wall(altitude - height);
+        let shot = Shot::evenly_lit(DVec3::Y * altitude, dvec3(0.0, 0.0, -1.0)).facing_a_wall(altitude - height);
         let expected = (-0.02 * 20.0 * (-height / 20.0f64).exp()).exp();
-        assert_colour("the transmittance", shot.veil(&mut rig)[1].at([75, 50]), DVec3::splat(expected), 0.03);
+        assert_colour("the transmittance", shot.transmittance(&mut rig).centre(), DVec3::splat(expected), 0.03);
     }
-    Ok(())
 }
 
-fn fog_is_lit_and_shadowed_by_sun_and_lamps(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, &format!("{EVEN_FOG}; fog.density=0.001; fog.forwardness=0"));
+fn fog_is_lit_and_shadowed_by_sun_and_lamps(device: &Device) {
+    let mut rig = Rig::dry(device, &format!("{EVEN_FOG}; fog.density=0.001; fog.forwardness=0"));
     let mut shot = Shot::new(DVec3::ZERO, DVec3::NEG_Z).facing_a_wall(40.0);
     (shot.lighting.sky, shot.lighting.ground, shot.lighting.sun) = (Vec3::ZERO, Vec3::ZERO, Vec3::splat(100.0));
     // Everything right of the eye is behind this map.
@@ -146,15 +127,14 @@ fn fog_is_lit_and_shadowed_by_sun_and_lamps(device: &Device) -> Result<(), Lacks
     let lamplit = take(&shot);
     assert_near("lamplit fog", lamplit.at([40, 50]).x.into(), expected, 0.05);
     assert_eq!(lamplit.at([110, 50]), Vec3::ZERO);
-    Ok(())
 }
 
-fn haze_follows_the_rain_and_is_absent_under_cover(device: &Device) -> Result<(), Lacks> {
+fn haze_follows_the_rain_and_is_absent_under_cover(device: &Device) {
     let cover = "cover.near_distance=32; cover.near_resolution=64; cover.far_distance=0; cover.rays=1";
     let mut rig = Rig::new(device, &format!("{EVEN_FOG}; {cover}; fog.density=0; fog.rain_haze=20; drops.density=0"));
     rig.add_mesh(ground());
     rig.add_mesh(sheet([-30.0, -30.0], [0.0, 30.0], 3.0));
-    let shot = evenly_lit(DVec3::Y * 1.7, dvec3(0.0, 1.7, -1.0)).orthographic(8.0).facing_a_wall(6.0);
+    let shot = Shot::evenly_lit(DVec3::Y * 1.7, dvec3(0.0, 1.7, -1.0)).orthographic(8.0).facing_a_wall(6.0);
     for intensity in [10.0, 100.0f64] {
         rig.set(&format!("rain.intensity={intensity}"));
         rig.step(0.0);
@@ -165,10 +145,9 @@ fn haze_follows_the_rain_and_is_absent_under_cover(device: &Device) -> Result<()
         assert_near("haze in the open", picture.at([130, 50]).x.into(), expected, 0.02);
         assert_eq!(picture.at([20, 50]), Vec3::ZERO);
     }
-    Ok(())
 }
 
-fn the_sky_and_lightning_light_rain_haze_and_clouds(device: &Device) -> Result<(), Lacks> {
+fn the_sky_and_lightning_light_rain_haze_and_clouds(device: &Device) {
     let mut rig = Rig::new(device, "sky.enabled=true; wet.enabled=false; drops.density=200; fog.density=0");
     rig.step(0.1);
     let mut shot = Shot::new(DVec3::Y * 2.0, dvec3(0.0, 2.5, -1.0)).facing_a_wall(5.0);
@@ -193,7 +172,6 @@ fn the_sky_and_lightning_light_rain_haze_and_clouds(device: &Device) -> Result<(
     rig.world.strike(dvec3(0.0, 0.0, -1500.0)).unwrap();
     let bolt = open.take(&mut rig);
     assert!(bolt.0.iter().any(|pixel| f64::from(pixel.y) > 3.0 * bolt.brightness()), "there is no bolt");
-    Ok(())
 }
 
 fn cloudscape() -> Shot {
@@ -202,8 +180,8 @@ fn cloudscape() -> Shot {
     shot
 }
 
-fn media_leave_no_halo_at_an_edge(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, &format!("{ALL}; fog.density=0.01; fog.blur=0; clouds.coverage=0.7"));
+fn media_leave_no_halo_at_an_edge(device: &Device) {
+    let mut rig = Rig::dry(device, &format!("{ALL}; fog.density=0.01; fog.blur=0; clouds.coverage=0.7"));
     let is_near = |index: usize| (index as u32 % SIZE[0] + index as u32 / SIZE[0] / 3) % 7 < 2;
     let mut railings = cloudscape();
     railings.depth.iter_mut().enumerate().for_each(|(index, depth)| *depth = if is_near(index) { 0.1 } else { 0.0 });
@@ -213,11 +191,10 @@ fn media_leave_no_halo_at_an_edge(device: &Device) -> Result<(), Lacks> {
     });
     let sorted = (0..mixed.0.len()).map(|index| if is_near(index) { walled.0[index] } else { open.0[index] });
     assert!(mixed.difference(&Picture(sorted.collect())) < 1e-4);
-    Ok(())
 }
 
-fn clouds_move_with_the_wind_and_leave_no_trail_after_a_cut(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, &format!("{ALL}; clouds.coverage=0.6; rain.wind=[8, 0, 0]; clouds.speed=500"));
+fn clouds_move_with_the_wind_and_leave_no_trail_after_a_cut(device: &Device) {
+    let mut rig = Rig::dry(device, &format!("{ALL}; clouds.coverage=0.6; rain.wind=[8, 0, 0]; clouds.speed=500"));
     let first = cloudscape().take(&mut rig);
     let mut elsewhere = Shot::new(dvec3(900.0, 1700.0, 0.0), DVec3::X * 2000.0);
     elsewhere.lighting.sun = Vec3::X * 500.0;
@@ -233,25 +210,23 @@ fn clouds_move_with_the_wind_and_leave_no_trail_after_a_cut(device: &Device) -> 
         first.difference(&shot.take(&mut rig))
     });
     assert!(followed < 0.01 && stayed > 0.1, "{followed} with the wind, and {stayed} without");
-    Ok(())
 }
 
-fn a_surface_is_as_deep_in_a_cloud_as_it_should_be(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, "clouds.enabled=true; clouds.coverage=1; clouds.size=20000; clouds.density=0.01");
+fn a_surface_is_as_deep_in_a_cloud_as_it_should_be(device: &Device) {
+    let mut rig = Rig::dry(device, "clouds.enabled=true; clouds.coverage=1; clouds.size=20000; clouds.density=0.01");
     let mut depth_at = |metres| {
         rig.cut();
-        let inside = evenly_lit(DVec3::Y * 1800.0, dvec3(0.0, 1800.0, -1.0)).facing_a_wall(metres);
-        -f64::from(inside.veil(&mut rig)[1].at([75, 50]).x).ln()
+        let inside = Shot::evenly_lit(DVec3::Y * 1800.0, dvec3(0.0, 1800.0, -1.0)).facing_a_wall(metres);
+        -f64::from(inside.transmittance(&mut rig).centre().x).ln()
     };
     // So wide a cloud is even along a level line.
     let [near, middle, far] = [20.0, 100.0, 300.0].map(&mut depth_at);
     assert!((0.3..1.05).contains(&middle), "{middle}");
     assert_near("the depth at 20 m", near, middle / 5.0, 0.1);
     assert_near("the depth at 300 m", far, middle * 3.0, 0.1);
-    Ok(())
 }
 
-fn what_is_turned_off_costs_nothing(device: &Device) -> Result<(), Lacks> {
+fn what_is_turned_off_costs_nothing(device: &Device) {
     let mut rig = Rig::new(device, &format!("{ALL}; cover.near_resolution=32; cover.far_distance=0; cover.rays=1"));
     rig.add_water(sheet([-9.0; 2], [9.0; 2], 0.0));
     let bank = rig.world.add_fog_bank(FogBank::new(DAffine3::IDENTITY, 1.0)).unwrap();
@@ -273,5 +248,4 @@ fn what_is_turned_off_costs_nothing(device: &Device) -> Result<(), Lacks> {
     rig.world.remove_fog_bank(bank).unwrap();
     assert!(rig.world.remove_fog_bank(bank).is_err());
     assert!(rig.world.add_fog_bank(FogBank::new(DAffine3::ZERO, 1.0)).is_err());
-    Ok(())
 }

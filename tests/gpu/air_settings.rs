@@ -1,14 +1,13 @@
 //! Each setting of the sky, the clouds, the fog and the water changes the picture, and none can break it.
 
-use glam::{DAffine3, DVec3, Vec3, dvec3};
+use glam::{DVec3, Vec3, dvec3};
 use pluvia::{Light, Settings};
 use pluvia_gpu::Device;
 
-use crate::air::ALL;
+use crate::oracle;
 use crate::picture::{Picture, Shot};
-use crate::rig::Rig;
+use crate::rig::{ALL, Rig};
 use crate::shapes::{block, sheet};
-use crate::{Lacks, oracle};
 
 crate::tests![air_settings, extreme_air_settings];
 
@@ -93,8 +92,7 @@ fn shore(device: &Device, settings: &str, seconds: f32) -> (Rig, Shot) {
     let mut rig = Rig::new(device, &format!("{ALL}; {base}; {settings}"));
     rig.add_water(sheet([-900.0; 2], [900.0; 2], 0.0));
     let solids = [block([-9.0, -1.0, -6.0], [-1.0, 1.0, -5.0]), sheet([-9.0; 2], [9.0; 2], -0.5)];
-    let solids = solids.map(|mesh| oracle::placed(&mesh, DAffine3::IDENTITY)).concat();
-    let mut shot = Shot::new(DVec3::Y * 0.5, dvec3(0.0, 0.5, -1.0)).hidden_by(&solids);
+    let mut shot = Shot::new(DVec3::Y * 0.5, dvec3(0.0, 0.5, -1.0)).hidden_by(&oracle::triangles(&solids));
     shot.paint(|_, [x, y]| Vec3::splat(((x / 4 + y / 4) % 2) as f32));
     shot.lights.push(Light::new(dvec3(1.0, 1.0, -4.0), Vec3::splat(3.0), 9.0));
     (shot.lighting.sun, shot.lighting.sun_direction) = (Vec3::splat(10.0), rig.world.sun_direction());
@@ -112,7 +110,7 @@ fn take(rig: &mut Rig, shot: &mut Shot) -> Picture {
     shot.take(rig)
 }
 
-fn air_settings(device: &Device) -> Result<(), Lacks> {
+fn air_settings(device: &Device) {
     let mut faults = vec![];
     for rows in ROWS.chunk_by(|a, b| a.1 == b.1) {
         // Only some need time to pass, and with it a world of their own.
@@ -135,11 +133,10 @@ fn air_settings(device: &Device) -> Result<(), Lacks> {
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
-    Ok(())
 }
 
 /// Taking a picture asserts that it is finite.
-fn extreme_air_settings(device: &Device) -> Result<(), Lacks> {
+fn extreme_air_settings(device: &Device) {
     let ((mut rig, _), mut random) = (shore(device, "", 0.0), fastrand::Rng::with_seed(8));
     let usual = rig.world.settings().clone();
     let is_of_air = |key: &str| ROWS.iter().any(|row| row.0.starts_with(key)) && !key.starts_with("weather");
@@ -158,5 +155,4 @@ fn extreme_air_settings(device: &Device) -> Result<(), Lacks> {
         let picture = take(&mut rig, &mut shot);
         assert!(picture.0.iter().all(|pixel| pixel.min_element() >= 0.0), "round {round} has negative light");
     }
-    Ok(())
 }

@@ -5,7 +5,6 @@ use pluvia::SceneSources;
 use pluvia_assets::{Branch, Clip, Interpolation, Model, Node, Primitive, Property, Scene, Skin, Track, Transform};
 use pluvia_gpu::Device;
 
-use crate::Lacks;
 use crate::rig::{DROPS_ONLY, Rig};
 use crate::shapes::ground;
 
@@ -51,14 +50,13 @@ fn count_within(landings: &[Vec3], xs: std::ops::Range<f32>) -> usize {
     landings.iter().filter(|at| xs.contains(&at.x) && at.z.abs() < 2.9).count()
 }
 
-fn a_sliding_roof_takes_its_shelter_along(device: &Device) -> Result<(), Lacks> {
+fn a_sliding_roof_takes_its_shelter_along(device: &Device) {
     let landings = landings(device, roof(Property::Translation, [&[0.0; 3], &[2.0, 0.0, 0.0]]));
     assert_eq!(count_within(&landings, -0.95..2.95), 0);
     assert!(count_within(&landings, -2.9..-2.0) > 100, "the roof did not move");
-    Ok(())
 }
 
-fn a_skinned_roof_bends_with_no_leak(device: &Device) -> Result<(), Lacks> {
+fn a_skinned_roof_bends_with_no_leak(device: &Device) {
     let bent = DQuat::from_rotation_z(-0.7).as_quat().to_array();
     let mut scene = roof(Property::Rotation, [&[0.0, 0.0, 0.0, 1.0], &bent]);
     let sheet = &mut scene.models[0].primitives[0];
@@ -74,10 +72,9 @@ fn a_skinned_roof_bends_with_no_leak(device: &Device) -> Result<(), Lacks> {
     let landings = landings(device, scene);
     assert_eq!(count_within(&landings, -2.95..2.25), 0);
     assert!(count_within(&landings, 2.5..2.95) > 50, "the roof did not bend");
-    Ok(())
 }
 
-fn a_morphing_roof_sags_with_no_leak(device: &Device) -> Result<(), Lacks> {
+fn a_morphing_roof_sags_with_no_leak(device: &Device) {
     let mut scene = roof(Property::Weights, [&[0.0], &[1.0]]);
     let sheet = &mut scene.models[0].primitives[0];
     sheet.targets = vec![sheet.positions.iter().map(|at| vec3(-0.2 * at.x, 0.05 * at.length_squared(), 0.0)).collect()];
@@ -85,5 +82,4 @@ fn a_morphing_roof_sags_with_no_leak(device: &Device) -> Result<(), Lacks> {
     let landings = landings(device, scene);
     assert_eq!(count_within(&landings, -2.35..2.35), 0);
     assert!(count_within(&landings, 2.6..2.95) > 50, "the roof did not morph");
-    Ok(())
 }

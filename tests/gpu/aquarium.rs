@@ -8,9 +8,9 @@ use pluvia::Source;
 use pluvia_assets::{Mesh, Surface};
 use pluvia_gpu::Device;
 
+use crate::oracle;
 use crate::rig::Rig;
-use crate::shapes::{any_turn, ball, block, ground, sheet, within};
-use crate::{Lacks, oracle};
+use crate::shapes::{any_turn, at, ball, block, ground, sheet, within};
 
 crate::tests![
     equals_a_cpu_reference,
@@ -39,7 +39,7 @@ fn scatter(random: &mut Rng, count: usize) -> Vec<(Arc<Mesh>, DAffine3)> {
         .collect()
 }
 
-fn equals_a_cpu_reference(device: &Device) -> Result<(), Lacks> {
+fn equals_a_cpu_reference(device: &Device) {
     let mut random = Rng::with_seed(1);
     let (mut rig, mut scene) = (Rig::new(device, DRY), scatter(&mut random, 9));
     scene.push((ball(0.6), DAffine3::from_scale(dvec3(-4.0, 1.0, 2.0))));
@@ -63,10 +63,9 @@ fn equals_a_cpu_reference(device: &Device) -> Result<(), Lacks> {
     errors.sort_by(f64::total_cmp);
     assert!(errors.len() > 300 && inside > 30);
     assert!(errors[errors.len() / 2] < 0.03 * VOXEL, "the median error is {}", errors[errors.len() / 2]);
-    Ok(())
 }
 
-fn incremental_equals_fresh_after_random_motion(device: &Device) -> Result<(), Lacks> {
+fn incremental_equals_fresh_after_random_motion(device: &Device) {
     let mut random = Rng::with_seed(2);
     let (mut rig, mut eye) = (Rig::new(device, &format!("{DRY}; aquarium.culling_angle=120")), DVec3::ZERO);
     let add =
@@ -99,13 +98,12 @@ fn incremental_equals_fresh_after_random_motion(device: &Device) -> Result<(), L
         near_a_surface += u32::from(new.distance.unwrap() < 0.3);
     }
     assert!(near_a_surface > 2000);
-    Ok(())
 }
 
-fn only_what_changed_is_rebuilt(device: &Device) -> Result<(), Lacks> {
+fn only_what_changed_is_rebuilt(device: &Device) {
     let mut rig = Rig::new(device, DRY);
     rig.add_mesh(ground());
-    let pebble = rig.add(Source::new(ball(0.1), DAffine3::from_translation(dvec3(0.4, 3.6, 0.4))));
+    let pebble = rig.add(Source::new(ball(0.1), at(0.4, 3.6, 0.4)));
     let visited = |rig: &mut Rig| {
         rig.step(0.02);
         let bricks = rig.stats().bricks;
@@ -115,16 +113,15 @@ fn only_what_changed_is_rebuilt(device: &Device) -> Result<(), Lacks> {
     assert_eq!(visited(&mut rig), (0, 0));
     rig.go_to(dvec3(0.8, 1.7, 0.0));
     assert_eq!(visited(&mut rig), (2 * 16, 16 * 16), "one slab scrolls in, and the ground is near two of its rows");
-    rig.world.move_source(pebble, DAffine3::from_translation(dvec3(0.41, 3.6, 0.4))).unwrap();
+    rig.world.move_source(pebble, at(0.41, 3.6, 0.4)).unwrap();
     let (near, in_its_box) = visited(&mut rig);
     assert!(in_its_box == 27 && near < 27);
-    rig.world.move_source(pebble, DAffine3::from_translation(dvec3(0.42, 3.6, 0.4))).unwrap();
+    rig.world.move_source(pebble, at(0.42, 3.6, 0.4)).unwrap();
     assert_eq!(visited(&mut rig), (near, near), "bricks remember that it was not near them");
     assert_eq!(visited(&mut rig), (0, 0));
-    Ok(())
 }
 
-fn camera_culling_skips_bricks_until_they_come_into_view(device: &Device) -> Result<(), Lacks> {
+fn camera_culling_skips_bricks_until_they_come_into_view(device: &Device) {
     let mut rig = Rig::new(device, &format!("{DRY}; aquarium.culling_angle=90; aquarium.culling_back_offset=0"));
     rig.add_mesh(ground());
     let points = [dvec3(0.05, 0.25, -5.05), dvec3(0.05, 0.25, 5.05), dvec3(0.05, 0.25, 0.85)];
@@ -139,12 +136,11 @@ fn camera_culling_skips_bricks_until_they_come_into_view(device: &Device) -> Res
     assert!((2400..3000).contains(&bricks.camera_culled) && bricks.rebuilt < 220, "{bricks:?}");
     rig.look(DVec3::Y * 1.7, Vec3::Z);
     assert_eq!(known(&mut rig), [true; 3]);
-    Ok(())
 }
 
-fn ground_culling_skips_bricks_under_the_ground(device: &Device) -> Result<(), Lacks> {
+fn ground_culling_skips_bricks_under_the_ground(device: &Device) {
     let mut rig = Rig::new(device, DRY);
-    rig.add(Source::new(ground(), DAffine3::IDENTITY).surface(Surface::Ground));
+    rig.add_surface(ground(), Surface::Ground);
     rig.add_mesh(block([-2.0, -3.0, -2.0], [2.0, 1.0, 2.0]));
     let points = [dvec3(2.15, -2.05, 0.05), dvec3(2.15, 0.55, 0.05)];
     assert_eq!(rig.probe(&points).iter().map(|probe| probe.distance.is_some()).collect::<Vec<_>>(), [false, true]);
@@ -152,11 +148,10 @@ fn ground_culling_skips_bricks_under_the_ground(device: &Device) -> Result<(), L
     rig.set("aquarium.ground_culling=false");
     assert!((rig.probe(&points)[0].distance.unwrap() - 0.15).abs() < 0.01);
     assert!(rig.stats().bricks.rebuilt > 50);
-    Ok(())
 }
 
 /// Too many for a brick's list, and then for its block's.
-fn a_crowded_brick_minds_every_instance(device: &Device) -> Result<(), Lacks> {
+fn a_crowded_brick_minds_every_instance(device: &Device) {
     for count in [101, 1100] {
         let (mut rig, mut random, pebble) =
             (Rig::new(device, &format!("{DRY}; aquarium.resolution=32")), Rng::with_seed(3), ball(0.1));
@@ -168,5 +163,4 @@ fn a_crowded_brick_minds_every_instance(device: &Device) -> Result<(), Lacks> {
         }
         assert!(rig.probe(&outliers).iter().all(|probe| probe.distance.unwrap() < -0.07), "among {count}");
     }
-    Ok(())
 }

@@ -4,9 +4,8 @@ use glam::{DAffine3, DQuat, DVec3, Vec3, dvec3};
 use pluvia::{Source, WetQuery};
 use pluvia_gpu::Device;
 
-use crate::Lacks;
+use crate::rig::Rig;
 use crate::shapes::{block, faces, ground, sheet};
-use crate::wet::rig;
 
 crate::tests![
     wetness_ends_at_a_wall_whatever_its_angle_and_thickness,
@@ -17,11 +16,12 @@ crate::tests![
     buildings_shelter_out_to_a_kilometre,
 ];
 
-fn wetness_ends_at_a_wall_whatever_its_angle_and_thickness(device: &Device) -> Result<(), Lacks> {
+fn wetness_ends_at_a_wall_whatever_its_angle_and_thickness(device: &Device) {
     for (degrees, thickness, distance) in [(0.0, 0.0, 0.0), (20.0, 0.0, 0.0), (45.0, 0.08, 0.0), (73.0, 0.0, 15.0)] {
         let pose =
             DAffine3::from_rotation_translation(DQuat::from_rotation_y(f64::to_radians(degrees)), DVec3::X * distance);
-        let mut rig = rig(device, &format!("drops.density=0; rain.wind={}", pose.transform_vector3(DVec3::Z * 8.0)));
+        let mut rig =
+            Rig::wet(device, &format!("drops.density=0; rain.wind={}", pose.transform_vector3(DVec3::Z * 8.0)));
         rig.add_mesh(ground());
         // Its doorway is in its lee.
         for out in [0.0, thickness] {
@@ -36,21 +36,20 @@ fn wetness_ends_at_a_wall_whatever_its_angle_and_thickness(device: &Device) -> R
         assert_eq!(inside.iter().find(|answer| answer.soak + answer.film > 0.0), None, "at {degrees}°");
         assert_eq!(outside.iter().find(|answer| answer.soak < 0.9), None, "at {degrees}°");
     }
-    Ok(())
 }
 
 /// It has far more floors than there is room for at first.
-fn every_storey_of_a_tower_has_its_own_wetness(device: &Device) -> Result<(), Lacks> {
+fn every_storey_of_a_tower_has_its_own_wetness(device: &Device) {
     const STOREYS: u8 = 21;
-    let mut rig = rig(device, "drops.density=0; rain.wind=[8, 0, 0]; cover.far_distance=0; cover.rays=2");
+    let mut rig = Rig::wet(device, "drops.density=0; rain.wind=[8, 0, 0]; cover.far_distance=0; cover.rays=2");
     rig.add_mesh(ground());
+    let is_walled = |storey: u8| storey % 2 == 1 && storey < STOREYS;
     for storey in 1..=STOREYS {
         let y = 3.0 * f32::from(storey);
-        let walled = storey % 2 == 1 && storey < STOREYS;
+        let walled = is_walled(storey);
         rig.add_mesh(if walled { block([-5.0, y, -5.0], [5.0, y + 2.99, 5.0]) } else { sheet([-5.0; 2], [5.0; 2], y) });
     }
     let points: Vec<_> = (0..=STOREYS).map(|storey| WetQuery::new(dvec3(-4.0, 3.0 * f64::from(storey), 0.0))).collect();
-    let is_walled = |storey: u8| storey % 2 == 1 && storey < STOREYS;
     let early = rig.ask(&points);
     assert!((0..).zip(early).all(|(storey, answer)| !is_walled(storey) || answer.film == 0.0));
     for (storey, answer) in (0..).zip(rig.ask(&points)) {
@@ -59,47 +58,39 @@ fn every_storey_of_a_tower_has_its_own_wetness(device: &Device) -> Result<(), La
             "storey {storey} has {answer:?}"
         );
     }
-    Ok(())
 }
 
-fn ledges_and_kerbs_beside_solids_are_wet(device: &Device) -> Result<(), Lacks> {
-    let mut rig = rig(device, "drops.density=0; rain.wind=[0, 0, 0]; cover.edge=0");
-    let tiers = [block([-3.0, 0.0, -3.0], [3.0, 3.0, 3.0]), block([-2.0, 0.0, -2.0], [2.0, 6.0, 2.0])];
-    tiers
-        .into_iter()
-        .chain([ground(), block([4.0, 0.0, -3.0], [4.3, 0.15, 3.0])])
-        .for_each(|mesh| _ = rig.add_mesh(mesh));
+fn ledges_and_kerbs_beside_solids_are_wet(device: &Device) {
+    let mut rig = Rig::wet(device, "drops.density=0; rain.wind=[0, 0, 0]; cover.edge=0");
+    rig.add_meshes(&[block([-3.0, 0.0, -3.0], [3.0, 3.0, 3.0]), block([-2.0, 0.0, -2.0], [2.0, 6.0, 2.0])]);
+    rig.add_meshes(&[ground(), block([4.0, 0.0, -3.0], [4.3, 0.15, 3.0])]);
     let along = |x: f64, y: f64| (-15..15).map(move |z| WetQuery::new(dvec3(x, y, f64::from(z) / 10.0)));
     let queries: Vec<_> =
         [(2.03, 3.0), (3.97, 0.0), (4.02, 0.15), (4.33, 0.0)].into_iter().flat_map(|(x, y)| along(x, y)).collect();
     assert_eq!(rig.ask(&queries).iter().find(|answer| answer.soak < 0.9), None);
-    Ok(())
 }
 
-fn open_decks_are_wet_under_way(device: &Device) -> Result<(), Lacks> {
-    let mut rig = rig(device, "drops.density=0; rain.wind=[0, 0, 8]");
+fn open_decks_are_wet_under_way(device: &Device) {
+    let mut rig = Rig::wet(device, "drops.density=0; rain.wind=[0, 0, 8]");
     // A ferry with a deckhouse, and an awning that the wind blows under.
     let parts = [
         sheet([-20.0, -3.0], [20.0, 3.0], 0.5),
         block([0.0, 0.5, -2.0], [2.0, 3.0, 2.0]),
         sheet([2.0, -2.0], [8.0, 2.0], 3.0),
     ];
-    let ferry = parts.map(|part| rig.add(Source::new(part, DAffine3::IDENTITY).without_field()));
+    let ferry = rig.add_unbaked(&parts, DAffine3::IDENTITY);
     for step in 0..8 {
         let place = DAffine3::from_translation(DVec3::X * 0.25 * f64::from(step));
-        ferry.iter().for_each(|&part| rig.world.move_source(part, place).unwrap());
+        rig.move_all(&ferry, place);
         rig.step(0.1);
     }
     let [astern, inside, under_awning] = [1.0, 2.75, 5.0].map(|x| rig.soak(dvec3(x, 0.5, -1.0)));
     assert!(astern > 0.9 && inside == 0.0 && under_awning > 0.9, "{astern}, {inside}, {under_awning}");
-    Ok(())
 }
 
-fn floors_are_reused_as_the_view_walks(device: &Device) -> Result<(), Lacks> {
-    let mut rig = rig(device, "drops.density=0; cover.near_resolution=32; cover.far_distance=0; cover.rays=1");
-    [ground(), sheet([-400.0; 2], [400.0; 2], 3.0)]
-        .into_iter()
-        .for_each(|mesh| _ = rig.add(Source::new(mesh, DAffine3::IDENTITY).without_field()));
+fn floors_are_reused_as_the_view_walks(device: &Device) {
+    let mut rig = Rig::wet(device, "drops.density=0; cover.near_resolution=32; cover.far_distance=0; cover.rays=1");
+    rig.add_unbaked(&[ground(), sheet([-400.0; 2], [400.0; 2], 3.0)], DAffine3::IDENTITY);
     let mut walk_to = |x: f64| {
         rig.go_to(dvec3(x, 1.7, 0.0));
         assert!(rig.soak(dvec3(x, 0.0, 0.0)) == 0.0 && rig.soak(dvec3(x, 3.0, 0.0)) > 0.9);
@@ -107,15 +98,16 @@ fn floors_are_reused_as_the_view_walks(device: &Device) -> Result<(), Lacks> {
     };
     let first = walk_to(0.0);
     assert!((1..20).all(|stride| walk_to(7.0 * f64::from(stride)) == first));
-    Ok(())
 }
 
-fn buildings_shelter_out_to_a_kilometre(device: &Device) -> Result<(), Lacks> {
+fn buildings_shelter_out_to_a_kilometre(device: &Device) {
     let defaults = pluvia::Settings::default().cover;
     let maps =
         format!("cover.far_distance={}; cover.distant_distance={}", defaults.far_distance, defaults.distant_distance);
-    let mut rig =
-        rig(device, &format!("drops.density=0; rain.wind=[0, 0, 0]; cover.rays=1; cover.far_resolution=256; {maps}"));
+    let mut rig = Rig::wet(
+        device,
+        &format!("drops.density=0; rain.wind=[0, 0, 0]; cover.rays=1; cover.far_resolution=256; {maps}"),
+    );
     for (x, half) in [(150.0, 4.0), (-600.0, 8.0), (1000.0, 8.0)] {
         rig.add_mesh(sheet([x - 40.0, -40.0], [x + 40.0, 40.0], 0.0));
         rig.add_mesh(block([x - half, 0.0, -half], [x + half, 5.0, half]));
@@ -128,5 +120,4 @@ fn buildings_shelter_out_to_a_kilometre(device: &Device) -> Result<(), Lacks> {
             "{inside:?} {roof:?} {yard:?}"
         );
     }
-    Ok(())
 }

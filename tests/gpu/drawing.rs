@@ -1,13 +1,12 @@
 //! Particles are lit, hidden and blended as they should be.
 
-use glam::{DAffine3, DVec3, Vec3, dvec3};
+use glam::{DVec3, Vec3, dvec3};
 use pluvia_gpu::Device;
 
+use crate::oracle;
 use crate::picture::{SIZE, Shot};
-use crate::rain::yard;
 use crate::rig::{DROPS_ONLY, Rig, assert_near};
 use crate::shapes::quad;
-use crate::{Lacks, oracle};
 
 crate::tests![
     rain_under_uniform_light_vanishes_against_it,
@@ -18,8 +17,7 @@ crate::tests![
 ];
 
 fn downpour(device: &Device, settings: &str) -> Rig {
-    let mut rig = Rig::new(device, &format!("drops.density=100; {settings}"));
-    yard(&mut rig);
+    let mut rig = Rig::yard(device, &format!("drops.density=100; {settings}"));
     rig.run(0.3, 10);
     rig
 }
@@ -29,16 +27,15 @@ fn shot() -> Shot {
 }
 
 /// The furnace test: drawing neither makes light nor loses it.
-fn rain_under_uniform_light_vanishes_against_it(device: &Device) -> Result<(), Lacks> {
+fn rain_under_uniform_light_vanishes_against_it(device: &Device) {
     let (mut rig, mut shot) = (downpour(device, ""), shot());
     (shot.lighting.sun, shot.lighting.ground) = (Vec3::ZERO, Vec3::ONE);
     assert!(shot.take(&mut rig).brightness() > 0.02);
     shot.backdrop = 1.0;
     assert!(shot.take(&mut rig).0.iter().all(|pixel| pixel.abs_diff_eq(Vec3::ONE, 0.005)));
-    Ok(())
 }
 
-fn the_picture_scales_with_the_light(device: &Device) -> Result<(), Lacks> {
+fn the_picture_scales_with_the_light(device: &Device) {
     let mut rig = downpour(device, "");
     let usual = shot().take(&mut rig).brightness();
     for scale in [0.01, 5000.0] {
@@ -48,10 +45,9 @@ fn the_picture_scales_with_the_light(device: &Device) -> Result<(), Lacks> {
             .for_each(|light| *light *= scale);
         assert_near("the brightness", shot.take(&mut rig).brightness(), usual * f64::from(scale), 0.005);
     }
-    Ok(())
 }
 
-fn streaks_lie_along_the_wind_and_glint_when_backlit(device: &Device) -> Result<(), Lacks> {
+fn streaks_lie_along_the_wind_and_glint_when_backlit(device: &Device) {
     let mut rig = downpour(
         device,
         &format!(
@@ -65,14 +61,12 @@ fn streaks_lie_along_the_wind_and_glint_when_backlit(device: &Device) -> Result<
     assert!(2.0 * roughness(SIZE[0] + 1) < roughness(SIZE[0] - 1), "streaks run down and to the right");
     shot.lighting.sun_direction = Vec3::Z;
     assert!(picture.brightness() > 1.15 * shot.take(&mut rig).brightness());
-    Ok(())
 }
 
-fn the_depth_buffer_hides_what_is_behind_it(device: &Device) -> Result<(), Lacks> {
+fn the_depth_buffer_hides_what_is_behind_it(device: &Device) {
     let mut rig = downpour(device, "");
     let screen = quad([[-1.0, 0.0, 0.85], [0.0, 0.0, 0.85], [0.0, 3.0, 0.85], [-1.0, 3.0, 0.85]]);
-    let (open, hidden) =
-        (shot().take(&mut rig), shot().hidden_by(&oracle::placed(&screen, DAffine3::IDENTITY)).take(&mut rig));
+    let (open, hidden) = (shot().take(&mut rig), shot().hidden_by(&oracle::triangles(&[screen])).take(&mut rig));
     for (index, (open, hidden)) in (0..).zip(open.0.iter().zip(&hidden.0)) {
         // A droplet whose centre is hidden is left out whole, so next to the edge there may be less.
         match (index % SIZE[0]).checked_sub(SIZE[0] / 2) {
@@ -81,14 +75,12 @@ fn the_depth_buffer_hides_what_is_behind_it(device: &Device) -> Result<(), Lacks
             Some(_) => assert_eq!(hidden, open),
         }
     }
-    Ok(())
 }
 
-fn faint_rain_adds_up_linearly(device: &Device) -> Result<(), Lacks> {
+fn faint_rain_adds_up_linearly(device: &Device) {
     let brightness = |density: u32| {
         let mut rig = downpour(device, &format!("{DROPS_ONLY}; drops.density={density}; drops.tint=[1, 1, 1, 0.3]"));
         Shot::new(dvec3(0.0, 3.0, 12.0), DVec3::Y * 3.0).take(&mut rig).brightness()
     };
     assert_near("four times the rain", brightness(400), 4.0 * brightness(100), 0.06);
-    Ok(())
 }

@@ -11,7 +11,7 @@ use pluvia_gpu::Device;
 use crate::picture::{Picture, Shot};
 use crate::rig::Rig;
 use crate::shapes::{ball, block, quad, sheet};
-use crate::{Lacks, oracle};
+use crate::{Lacks, needs_sparse, oracle};
 use Effect::{Alters, Lowers, Raises};
 
 crate::tests![
@@ -253,10 +253,10 @@ fn shower(device: &Device, settings: &str) -> Seen {
         (sheet([0.0, -3.0], [3.0, 1.0], 0.05), Surface::Water),
         (quad([[0.0, 0.0, 1.0], [3.0, 0.0, 1.0], [3.0, 1.0, 3.0], [0.0, 1.0, 3.0]]), Surface::Water),
     ];
-    let mut drawn = oracle::placed(&block([-2.0, 0.0, -2.5], [-0.2, 0.8, -1.2]), DAffine3::IDENTITY);
+    let mut drawn = oracle::triangles(&[block([-2.0, 0.0, -2.5], [-0.2, 0.8, -1.2])]);
     for (mesh, surface) in sources {
         drawn.extend(oracle::placed(&mesh, DAffine3::IDENTITY));
-        rig.add(Source::new(mesh, DAffine3::IDENTITY).surface(surface));
+        rig.add_surface(mesh, surface);
     }
     rig.add(Source::new(ball(0.3), DAffine3::from_translation(DVec3::X * 10.0)));
     rig.look(DVec3::Y * 1.7, Vec3::X);
@@ -275,7 +275,7 @@ fn shower(device: &Device, settings: &str) -> Seen {
 }
 
 /// `shown` names the only kind of particle to draw.
-fn check(device: &Device, shown: &str, rows: &[Row]) -> Result<(), Lacks> {
+fn check(device: &Device, shown: &str, rows: &[Row]) {
     let folder = tempfile::tempdir().unwrap();
     let texture = folder.path().join("half clear.png");
     image::RgbaImage::from_fn(8, 8, |x, _| image::Rgba([255, 128, 0, if x < 4 { 0 } else { 255 }]))
@@ -300,10 +300,9 @@ fn check(device: &Device, shown: &str, rows: &[Row]) -> Result<(), Lacks> {
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
-    Ok(())
 }
 
-fn every_setting_has_a_row(_: &Device) -> Result<(), Lacks> {
+fn every_setting_has_a_row(_: &Device) {
     let rows =
         [WEATHER, DROP_ROWS, COLLISION, SPLASH_ROWS, RIPPLE_ROWS, MIST_ROWS, FIELDS_AND_MASKS, DEBUG, SPARSE].concat();
     let changes = rows.iter().map(|row| row.0).chain(crate::wet_pictures::ROWS.iter().map(|row| row.0));
@@ -316,41 +315,40 @@ fn every_setting_has_a_row(_: &Device) -> Result<(), Lacks> {
             setting.key()
         );
     }
-    Ok(())
 }
 
-fn weather_settings(device: &Device) -> Result<(), Lacks> {
-    check(device, "drops", WEATHER)
+fn weather_settings(device: &Device) {
+    check(device, "drops", WEATHER);
 }
 
-fn drop_settings(device: &Device) -> Result<(), Lacks> {
-    check(device, "drops", DROP_ROWS)
+fn drop_settings(device: &Device) {
+    check(device, "drops", DROP_ROWS);
 }
 
-fn collision_settings(device: &Device) -> Result<(), Lacks> {
-    check(device, "drops", COLLISION)
+fn collision_settings(device: &Device) {
+    check(device, "drops", COLLISION);
 }
 
-fn splash_settings(device: &Device) -> Result<(), Lacks> {
-    check(device, "splashes", SPLASH_ROWS)
+fn splash_settings(device: &Device) {
+    check(device, "splashes", SPLASH_ROWS);
 }
 
-fn ripple_settings(device: &Device) -> Result<(), Lacks> {
-    check(device, "ripples", RIPPLE_ROWS)
+fn ripple_settings(device: &Device) {
+    check(device, "ripples", RIPPLE_ROWS);
 }
 
-fn mist_settings(device: &Device) -> Result<(), Lacks> {
-    check(device, "mist", MIST_ROWS)
+fn mist_settings(device: &Device) {
+    check(device, "mist", MIST_ROWS);
 }
 
-fn field_and_mask_settings(device: &Device) -> Result<(), Lacks> {
-    check(device, "splashes", FIELDS_AND_MASKS)
+fn field_and_mask_settings(device: &Device) {
+    check(device, "splashes", FIELDS_AND_MASKS);
 }
 
-fn debug_settings(device: &Device) -> Result<(), Lacks> {
-    check(device, "drops", DEBUG)
+fn debug_settings(device: &Device) {
+    check(device, "drops", DEBUG);
 }
 
 fn sparse_setting(device: &Device) -> Result<(), Lacks> {
-    if device.capabilities().sparse { check(device, "drops", SPARSE) } else { Err(Lacks("sparse residency")) }
+    needs_sparse(device).map(|()| check(device, "drops", SPARSE))
 }

@@ -6,15 +6,15 @@
 
 use glam::{DAffine3, DVec3, dvec3};
 use half::f16;
-use pluvia::{Error, Runner, Source, Step, Target};
-use pluvia_gpu::vk::{self, Format};
-use pluvia_gpu::{self as gpu, Device, Image, ImageDesc, Instance, Readback, Region};
+use pluvia::{Error, Runner, Source, Target};
+use pluvia_gpu::vk::{self};
+use pluvia_gpu::{Device, Instance, Readback, Region};
 
+use crate::devices;
 use crate::faulty_driver::{self, Fault, REPORT_LOSS};
-use crate::picture::Shot;
+use crate::picture::{Shot, colour_and_depth};
 use crate::rig::Rig;
 use crate::shapes::sheet;
-use crate::{Lacks, devices};
 
 crate::tests![a_fault_in_opening_a_device_is_typed, a_fault_at_any_call_is_typed_and_leaves_nothing_behind];
 
@@ -59,11 +59,9 @@ impl Host {
     }
 
     fn frame(&mut self) -> pluvia::Result<()> {
-        let (Rig { device, world, runner, view, .. }, mut step) = (&mut self.rig, Step::new(0.05));
-        step.wait_for_bakes = true;
-        runner.simulate(world, step)?;
-        let image = |format| Image::new(device, ImageDesc::flat("test/image", format, [24, 16]));
-        let (colour, depth) = (image(Format::R16G16B16A16_SFLOAT)?, image(Format::R32_SFLOAT)?);
+        self.rig.try_step(0.05)?;
+        let Rig { device, world, runner, view, .. } = &mut self.rig;
+        let [colour, depth] = colour_and_depth(device, [24, 16])?;
         let Shot { camera, lighting, .. } = Shot::new(dvec3(0.0, 1.7, 2.0), DVec3::ZERO);
         let drawn = runner.draw(|commands| {
             [&colour, &depth].into_iter().for_each(|image| commands.clear_image(image, [0.0; 4]));
@@ -110,13 +108,13 @@ fn suffer(device: &Device, fault: Fault, goes_on: bool) {
     let (outcome, struck) = (host.run(), faulty_driver::has_struck());
     match outcome {
         Ok(()) => assert!(!struck || fault.function == MAY_GO_UNREPORTED, "it went unreported"),
-        Err(Error::Gpu(gpu::Error::DeviceLost(_))) => assert!(struck && loses),
-        Err(Error::Gpu(gpu::Error::OutOfMemory(_))) => assert!(struck && !loses),
+        Err(Error::Gpu(pluvia_gpu::Error::DeviceLost(_))) => assert!(struck && loses),
+        Err(Error::Gpu(pluvia_gpu::Error::OutOfMemory(_))) => assert!(struck && !loses),
         Err(other) => panic!("{other:?}"),
     }
     if struck && loses {
         for outcome in [host.frame(), host.rig.runner.finish()] {
-            assert!(matches!(outcome, Err(Error::Gpu(gpu::Error::DeviceLost(_)))), "{outcome:?}");
+            assert!(matches!(outcome, Err(Error::Gpu(pluvia_gpu::Error::DeviceLost(_)))), "{outcome:?}");
         }
     } else if struck && goes_on {
         host.assert_works();
@@ -138,7 +136,7 @@ fn close(device: Device, instance: &Instance) {
     assert_eq!(instance.take_validation_messages(), [""; 0]);
 }
 
-fn a_fault_in_opening_a_device_is_typed(device: &Device) -> Result<(), Lacks> {
+fn a_fault_in_opening_a_device_is_typed(device: &Device) {
     // SAFETY: the instance outlives the test.
     let open = || unsafe { faulty_driver::open(device.instance(), &devices::options()) };
     faulty_driver::arm(None);
@@ -147,15 +145,14 @@ fn a_fault_in_opening_a_device_is_typed(device: &Device) -> Result<(), Lacks> {
         for after in 0..calls {
             faulty_driver::arm(Some(Fault { function, after, result: vk::Result::ERROR_OUT_OF_HOST_MEMORY }));
             let error = open().err();
-            assert!(matches!(error, Some(gpu::Error::OutOfMemory(_))), "call {after} of {function}: {error:?}");
+            assert!(matches!(error, Some(pluvia_gpu::Error::OutOfMemory(_))), "call {after} of {function}: {error:?}");
         }
     }
     faulty_driver::arm(Some(Fault { function: "vkCreateDevice", after: 0, result: vk::Result::ERROR_DEVICE_LOST }));
-    assert!(matches!(open(), Err(gpu::Error::DeviceLost(_))));
-    Ok(())
+    assert!(matches!(open(), Err(pluvia_gpu::Error::DeviceLost(_))));
 }
 
-fn a_fault_at_any_call_is_typed_and_leaves_nothing_behind(sound: &Device) -> Result<(), Lacks> {
+fn a_fault_at_any_call_is_typed_and_leaves_nothing_behind(sound: &Device) {
     faulty_driver::arm(None);
     // SAFETY: the instance outlives the test.
     let device = unsafe { faulty_driver::open(sound.instance(), &devices::options()) }.unwrap();
@@ -185,5 +182,4 @@ fn a_fault_at_any_call_is_typed_and_leaves_nothing_behind(sound: &Device) -> Res
     }
     assert!(trials > 50, "only {trials} faults were tried");
     close(device, sound.instance());
-    Ok(())
 }

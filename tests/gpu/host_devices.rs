@@ -12,8 +12,6 @@ use pluvia_gpu::{
     Requirements, Result, Stream, vk,
 };
 
-use crate::Lacks;
-
 crate::tests![a_device_that_lacks_what_was_claimed_is_refused, a_block_that_is_not_as_asked_is_refused];
 
 #[derive(Clone, Copy)]
@@ -65,7 +63,7 @@ fn hand_over(like: &Device, claim: Claim) -> Result<()> {
     }
 }
 
-fn a_device_that_lacks_what_was_claimed_is_refused(device: &Device) -> std::result::Result<(), Lacks> {
+fn a_device_that_lacks_what_was_claimed_is_refused(device: &Device) {
     let plain = Claim { versions: [3, 3], extensions: &[], debug_utils: false };
     let extended = Claim { versions: [2, 2], extensions: &[khr::synchronization2::NAME], ..plain };
     [plain, extended].into_iter().for_each(|claim| hand_over(device, claim).unwrap());
@@ -83,7 +81,6 @@ fn a_device_that_lacks_what_was_claimed_is_refused(device: &Device) -> std::resu
             Ok(()) => assert!(!device.capabilities().software, "not refused: {words}"),
         }
     }
-    Ok(())
 }
 
 /// An allocator that gives one block, whatever it is asked for.
@@ -98,7 +95,7 @@ unsafe impl HostAllocator for Careless {
     fn free(&self, _: &MemoryBlock) {}
 }
 
-fn a_block_that_is_not_as_asked_is_refused(like: &Device) -> std::result::Result<(), Lacks> {
+fn a_block_that_is_not_as_asked_is_refused(like: &Device) {
     for (memory, offset, words) in [(0, 0, "has no memory"), (1, 1, "not aligned"), (1, 0, "not mapped")] {
         let block = MemoryBlock { memory: vk::DeviceMemory::from_raw(memory), offset, mapped: None, token: 0 };
         let mut options = DeviceOptions::default();
@@ -108,5 +105,4 @@ fn a_block_that_is_not_as_asked_is_refused(like: &Device) -> std::result::Result
         let message = stream.submit([], |commands| commands.status()).unwrap_err().to_string();
         assert!(message.contains(words), "{message}");
     }
-    Ok(())
 }

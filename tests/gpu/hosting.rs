@@ -4,17 +4,16 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use glam::{DAffine3, DVec3, UVec2, Vec3, dvec3};
-use pluvia::{Error, Runner, Source, Step, Target, Tracking, Viewport, WaterHeights};
+use pluvia::{Error, Runner, Source, Target, Tracking, Viewport, WaterHeights};
 use pluvia_assets::{Mesh, Surface};
 use pluvia_gpu::vk::Format;
-use pluvia_gpu::{self as gpu, Device, Image, ImageDesc, Region};
+use pluvia_gpu::{Device, Image, ImageDesc, Region};
 
+use crate::devices;
 use crate::host_images::read;
-use crate::picture::{SIZE, Shot};
-use crate::rain::yard;
+use crate::picture::{SIZE, Shot, colour_and_depth};
 use crate::rig::{DROPS_ONLY, Rig};
 use crate::shapes::{block, ground, sheet};
-use crate::{Lacks, devices};
 
 crate::tests![
     failing_each_allocation_in_turn_harms_nothing,
@@ -26,18 +25,11 @@ crate::tests![
     an_unusable_target_is_refused_by_name,
 ];
 
-fn images(device: &Device, size: [u32; 2]) -> [Image; 2] {
-    [Format::R16G16B16A16_SFLOAT, Format::R32_SFLOAT]
-        .map(|format| Image::new(device, ImageDesc::flat("test/image", format, size)).unwrap())
-}
-
-fn failing_each_allocation_in_turn_harms_nothing(_: &Device) -> Result<(), Lacks> {
+fn failing_each_allocation_in_turn_harms_nothing(_: &Device) {
     let (device, memory) = devices::open_rationed().unwrap();
     let shot = Shot::new(dvec3(0.0, 1.7, 2.0), DVec3::ZERO);
     let frame = |rig: &mut Rig, [colour, depth]: &[Image; 2]| {
-        let mut step = Step::new(0.05);
-        step.wait_for_bakes = true;
-        rig.runner.simulate(&mut rig.world, step)?;
+        rig.try_step(0.05)?;
         rig.runner.draw(|commands| {
             [colour, depth].into_iter().for_each(|image| commands.clear_image(image, [0.0; 4]));
             rig.world.draw(commands, rig.view, &Target::new(colour, depth, shot.camera, shot.lighting))
@@ -47,12 +39,15 @@ fn failing_each_allocation_in_turn_harms_nothing(_: &Device) -> Result<(), Lacks
         Rig::new(&device, "aquarium.resolution=32; masks.resolution=256; drops.area=[3, 3]; drops.density=100");
     rig.add_mesh(sheet([-2.0; 2], [2.0; 2], 0.0));
     rig.add_mesh(block([-1.0, 0.5, -1.0], [1.0, 0.6, 1.0]));
-    let pictures = images(&device, SIZE);
+    let pictures = colour_and_depth(&device, SIZE).unwrap();
     for failing in 0.. {
         memory.countdown.store(failing, Relaxed);
         let failure = (0..3).try_for_each(|_| frame(&mut rig, &pictures)).err();
         let failed = memory.countdown.swap(-1, Relaxed) < 0;
-        assert!(matches!(failure, Some(Error::Gpu(gpu::Error::OutOfMemory(_)))) == failed, "{failing}: {failure:?}");
+        assert!(
+            matches!(failure, Some(Error::Gpu(pluvia_gpu::Error::OutOfMemory(_)))) == failed,
+            "{failing}: {failure:?}"
+        );
 
         (0..2).for_each(|_| frame(&mut rig, &pictures).unwrap());
         let impacts = rig.impacts();
@@ -71,12 +66,10 @@ fn failing_each_allocation_in_turn_harms_nothing(_: &Device) -> Result<(), Lacks
         }
     }
     assert_eq!(device.instance().take_validation_messages(), [""; 0]);
-    Ok(())
 }
 
-fn a_split_screen_has_each_view_in_its_part_at_any_size(device: &Device) -> Result<(), Lacks> {
-    let mut rig = Rig::new(device, "");
-    yard(&mut rig);
+fn a_split_screen_has_each_view_in_its_part_at_any_size(device: &Device) {
+    let mut rig = Rig::yard(device, "");
     let views = [rig.view, rig.world.add_view()];
     let eyes = [dvec3(0.0, 1.7, 2.0), dvec3(400.0, 1.7, 2.0)];
     rig.world.track(views[1], Tracking::new(eyes[1], Vec3::NEG_Z)).unwrap();
@@ -95,22 +88,17 @@ fn a_split_screen_has_each_view_in_its_part_at_any_size(device: &Device) -> Resu
             drawn.unwrap();
             read(&mut rig, colour)
         };
-        let alone = [0, 1].map(|index| draw(&images(device, size.into()), index, None));
-        let screen = images(device, [size.x, 2 * size.y]);
+        let alone = [0, 1].map(|index| draw(&colour_and_depth(device, size.into()).unwrap(), index, None));
+        let screen = colour_and_depth(device, [size.x, 2 * size.y]).unwrap();
         let [_, both] = [0, 1]
             .map(|index| draw(&screen, index, Some(Viewport { corner: UVec2::new(0, index as u32) * size, size })));
         assert!(both.iter().zip(alone.concat()).all(|(both, alone)| both.abs_diff_eq(alone, 1e-6)), "at {size}");
         assert!(size == UVec2::ONE || alone[0] != alone[1] && both.iter().any(|pixel| pixel.x > 0.01));
     }
-    Ok(())
 }
 
-fn worlds_on_one_device_do_not_mix(device: &Device) -> Result<(), Lacks> {
-    let rain = |settings| {
-        let mut rig = Rig::new(device, settings);
-        yard(&mut rig);
-        rig
-    };
+fn worlds_on_one_device_do_not_mix(device: &Device) {
+    let rain = |settings| Rig::yard(device, settings);
     let mut alone = rain("");
     alone.run(0.3, 20);
     let (mut same, mut other) = (rain(""), rain("rain.wind=[9, 0, 0]; aquarium.resolution=64"));
@@ -119,10 +107,9 @@ fn worlds_on_one_device_do_not_mix(device: &Device) -> Result<(), Lacks> {
     }
     let expected = alone.impacts();
     assert!(same.impacts() == expected && other.impacts() != expected);
-    Ok(())
 }
 
-fn streamed_chunks_shelter_at_once_and_leave_no_memory(device: &Device) -> Result<(), Lacks> {
+fn streamed_chunks_shelter_at_once_and_leave_no_memory(device: &Device) {
     let mut rig =
         Rig::new(device, &format!("{DROPS_ONLY}; drops.area=[6, 6]; aquarium.resolution=64; tiers.budget_mib=4"));
     rig.wait_for_bakes = false;
@@ -146,10 +133,9 @@ fn streamed_chunks_shelter_at_once_and_leave_no_memory(device: &Device) -> Resul
         memory.push(device.memory_use().iter().find(|used| used.subsystem == "sources").unwrap().bytes);
     }
     assert_eq!(memory[10], memory[38]);
-    Ok(())
 }
 
-fn terrain_stops_rain_but_for_its_holes(device: &Device) -> Result<(), Lacks> {
+fn terrain_stops_rain_but_for_its_holes(device: &Device) {
     let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; drops.density=100"));
     let height = |x: f64, z: f64| 0.5 * x.sin() * z.cos();
     let sample = |index: i32| {
@@ -168,13 +154,12 @@ fn terrain_stops_rain_but_for_its_holes(device: &Device) -> Result<(), Lacks> {
         rig.impacts().into_iter().map(|impact| impact.position).partition(|at| at.y < -0.9);
     assert!(above.len() > 4000 && above.iter().all(|at| (at.y - height(at.x, at.z)).abs() < 0.02));
     assert!(below.len() > 3 && below.iter().all(|at| at.x.abs().max(at.z.abs()) < 0.25));
-    Ok(())
 }
 
-fn drops_land_on_the_hosts_waves(device: &Device) -> Result<(), Lacks> {
+fn drops_land_on_the_hosts_waves(device: &Device) {
     let mut rig =
         Rig::new(device, "drops.density=100; splashes.enabled=false; mist.enabled=false; ripples.flatness=0.5");
-    rig.add(Source::new(ground(), DAffine3::IDENTITY).surface(Surface::Water));
+    rig.add_surface(ground(), Surface::Water);
     let rise = |x: f64, time: f64| 0.3 * (std::f64::consts::TAU * x / 4.0 + 2.0 * time).sin();
     let map = Image::new(device, ImageDesc::flat("test/waves", Format::R32_SFLOAT, [64, 1])).unwrap();
     let shot = Shot::new(dvec3(0.0, 1.7, 2.0), DVec3::ZERO);
@@ -193,12 +178,12 @@ fn drops_land_on_the_hosts_waves(device: &Device) -> Result<(), Lacks> {
         });
     }
     assert!(rig.stats().rain.ripples.born > 2000);
-    Ok(())
 }
 
-fn an_unusable_target_is_refused_by_name(device: &Device) -> Result<(), Lacks> {
+fn an_unusable_target_is_refused_by_name(device: &Device) {
     let (mut rig, shot) = (Rig::new(device, ""), Shot::new(DVec3::Z, DVec3::ZERO));
-    let ([colour, depth], [_, small]) = (images(device, SIZE), images(device, [8, 8]));
+    let ([colour, depth], [_, small]) =
+        (colour_and_depth(device, SIZE).unwrap(), colour_and_depth(device, [8, 8]).unwrap());
     let mut targets = [(); 4].map(|()| Target::new(&colour, &depth, shot.camera, shot.lighting));
     targets[0].depth = &small;
     targets[1].viewport = Some(Viewport { corner: UVec2::MAX, size: UVec2::ONE });
@@ -210,5 +195,4 @@ fn an_unusable_target_is_refused_by_name(device: &Device) -> Result<(), Lacks> {
         assert!(message.contains(words), "{message}");
     }
     assert!(shot.take(&mut rig).brightness() > 0.0);
-    Ok(())
 }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3, Vec2, Vec3, dvec3, vec2};
-use pluvia::{Source, SourceId};
+use pluvia::Source;
 use pluvia_assets::{Mesh, Surface};
 use pluvia_gpu::Device;
 
+use crate::oracle;
 use crate::picture::{Picture, Shot};
-use crate::rig::Rig;
+use crate::rig::{Rig, wet_query};
 use crate::shapes::{between, block, faces, from_triangles, prism, sheet, within};
-use crate::{Lacks, oracle};
 
 crate::tests![
     no_effect_changes_the_picture_in_a_sealed_room,
@@ -125,7 +125,7 @@ impl Room {
 }
 
 /// `PLUVIA_ROOMS` says how many to try.
-fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) -> Result<(), Lacks> {
+fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) {
     use Setting::{Cellar, Driving, OnLand, Sailing, Submerged};
     const BACKDROP: f32 = 0.05;
     let rooms = std::env::var("PLUVIA_ROOMS").map_or(10, |count| count.parse().unwrap());
@@ -136,8 +136,7 @@ fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) -> Result<(),
         let mut rig = Rig::new(device, &format!("{EVERYTHING}; rain.wind={wind}"));
         room.lay_out_surroundings(&mut rig);
         let meshes = room.meshes();
-        let place = |mesh: &Arc<Mesh>| rig.add(Source::new(mesh.clone(), room.world_from_mesh(0.0)).without_field());
-        let sources: Vec<SourceId> = meshes.iter().map(place).collect();
+        let sources = rig.add_unbaked(&meshes, room.world_from_mesh(0.0));
         rig.world.wet_inputs(rig.view).unwrap();
 
         // The eye strolls through the room, and each picture is near one of its corners.
@@ -147,7 +146,7 @@ fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) -> Result<(),
             let (time, corner) = (f64::from(frame) * step, within(random, 1.0).signum() + within(random, 0.4));
             let in_room = |shares: DVec3| room.world_from_room(time).transform_point3((shares + DVec3::Y) * half_size);
             let eye = in_room(start + stroll * time);
-            sources.iter().for_each(|&source| rig.world.move_source(source, room.world_from_mesh(time)).unwrap());
+            rig.move_all(&sources, room.world_from_mesh(time));
             rig.go_to(eye);
             rig.step(if frame == 0 { 0.25 } else { step as f32 });
 
@@ -174,34 +173,25 @@ fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) -> Result<(),
         assert!(stats.mist.born > 0 || matches!(setting, Submerged | Cellar), "it did not rain on {room:?}");
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-    Ok(())
 }
 
-fn every_cabin_of_a_fleet_is_dry_near_and_far(device: &Device) -> Result<(), Lacks> {
-    let mut rig = crate::wet::rig(device, "drops.density=0; rain.wind=[3, 0, 2]");
+fn every_cabin_of_a_fleet_is_dry_near_and_far(device: &Device) {
+    let mut rig = Rig::wet(device, "drops.density=0; rain.wind=[3, 0, 2]");
     rig.add_mesh(crate::shapes::ground());
     // Fifty buses of six panels each, the last of which is as long as a train.
     let place = |bus: usize, time: f64| {
         dvec3((bus * bus) as f64 / 3.0 + 3.0 * bus as f64, 0.0, time * (10.0 + bus as f64 % 3.0 * 10.0))
     };
     let panels = |bus: usize| faces([-1.2, 0.4, -4.0], [1.2, 2.6, if bus == 49 { 60.0 } else { 4.0 }]);
-    let mut fleet = vec![];
-    for (bus, panel) in (0..50).flat_map(|bus| panels(bus).into_iter().map(move |panel| (bus, panel))) {
-        fleet.push((bus, rig.add(Source::new(panel, DAffine3::from_translation(place(bus, 0.0))).without_field())));
-    }
+    let pose = |bus, time| DAffine3::from_translation(place(bus, time));
+    let fleet: Vec<_> = (0..50).map(|bus| rig.add_unbaked(&panels(bus), pose(bus, 0.0))).collect();
     rig.step(0.0);
     for frame in 1..=4 {
         let time = f64::from(frame) / 60.0;
-        fleet
-            .iter()
-            .for_each(|&(bus, id)| rig.world.move_source(id, DAffine3::from_translation(place(bus, time))).unwrap());
+        fleet.iter().enumerate().for_each(|(bus, panels)| rig.move_all(panels, pose(bus, time)));
         let surfaces =
             [(dvec3(1.17, 0.4, 3.97), Vec3::Y), (dvec3(0.0, 1.5, 4.0), Vec3::NEG_Z), (dvec3(-1.2, 2.55, 0.0), Vec3::X)];
-        let query = |bus, (point, normal): (DVec3, Vec3)| {
-            let mut query = pluvia::WetQuery::new(place(bus, time) + point);
-            query.normal = normal;
-            query
-        };
+        let query = |bus, (point, normal): (DVec3, Vec3)| wet_query(place(bus, time) + point, normal);
         let mut queries: Vec<_> = (0..50).flat_map(|bus| surfaces.map(|surface| query(bus, surface))).collect();
         queries.extend([0, 49].map(|bus| query(bus, (DVec3::Y * 2.6, Vec3::Y))));
         rig.world.ask_wetness(rig.view, &queries).unwrap();
@@ -212,10 +202,9 @@ fn every_cabin_of_a_fleet_is_dry_near_and_far(device: &Device) -> Result<(), Lac
         assert_eq!(cabins.iter().find(|answer| answer.soak + answer.film > 0.0), None);
         assert!(roofs.iter().all(|answer| answer.film > 0.5), "{roofs:?}");
     }
-    Ok(())
 }
 
-fn fog_and_cloud_start_beyond_the_window(device: &Device) -> Result<(), Lacks> {
+fn fog_and_cloud_start_beyond_the_window(device: &Device) {
     let fog = "fog.enabled=true; fog.density=0.02; fog.falloff=1000000; fog.blur=0";
     let cloud = "clouds.enabled=true; clouds.coverage=1; clouds.base=200; clouds.thickness=600; clouds.density=0.05";
     for (weather, altitude) in [(fog, 0.0), (cloud, 350.0)] {
@@ -225,32 +214,29 @@ fn fog_and_cloud_start_beyond_the_window(device: &Device) -> Result<(), Lacks> {
         rig.go_to(eye);
         let through = |rig: &mut Rig, metres: f64| {
             rig.cut();
-            crate::air::evenly_lit(eye, eye + DVec3::NEG_Z).facing_a_wall(metres).veil(rig)[1].at([75, 50]).x
+            Shot::evenly_lit(eye, eye + DVec3::NEG_Z).facing_a_wall(metres).transmittance(rig).centre().x
         };
         let lifted = DAffine3::from_translation(DVec3::Y * altitude);
-        rig.add(Source::new(sheet([-3.0; 2], [3.0; 2], 0.0), lifted).without_field());
-        rig.add(Source::new(sheet([-3.0; 2], [3.0; 2], 3.0), lifted).without_field());
+        rig.add_unbaked(&[0.0, 3.0].map(|y| sheet([-3.0; 2], [3.0; 2], y)), lifted);
         let [near, far] = [3.0, 60.0].map(|metres| through(&mut rig, metres));
         assert!(near < 0.995 && far < 0.8, "a canopy keeps none out, but {near} and {far} show in {weather}");
-        rig.add(Source::new(block([-3.0, 0.0, -3.0], [3.0, 3.0, 3.0]), lifted).without_field());
+        rig.add_unbaked(&[block([-3.0, 0.0, -3.0], [3.0, 3.0, 3.0])], lifted);
         let [inside, outside] = [3.0, 60.0].map(|metres| through(&mut rig, metres));
         assert!(inside > 0.9995 && outside > far && outside < far.powf(0.8), "{inside} and {outside} against {far}");
     }
-    Ok(())
 }
 
-fn a_hall_is_clear_from_just_inside_its_door(device: &Device) -> Result<(), Lacks> {
+fn a_hall_is_clear_from_just_inside_its_door(device: &Device) {
     let mut rig =
         Rig::new(device, "rain.intensity=0; aquarium.resolution=32; fog.enabled=true; fog.density=0.05; fog.blur=0");
     let mut walls = faces([-5.0, 0.0, -18.0], [5.0, 4.0, 0.5]);
     walls.pop();
     walls.extend([-5.0, 1.0].map(|x| block([x, 0.0, 0.5], [x + 4.0, 4.0, 0.6])));
-    walls.into_iter().for_each(|wall| _ = rig.add(Source::new(wall, DAffine3::IDENTITY).without_field()));
+    rig.add_unbaked(&walls, DAffine3::IDENTITY);
     rig.step(0.0);
     let [inwards, outwards] = [DVec3::NEG_Z, DVec3::Z].map(|way| {
-        let shot = crate::air::evenly_lit(DVec3::Y * 1.7, DVec3::Y * 1.7 + way);
-        shot.facing_a_wall(18.0).veil(&mut rig)[1].at([75, 50]).x
+        let shot = Shot::evenly_lit(DVec3::Y * 1.7, DVec3::Y * 1.7 + way);
+        shot.facing_a_wall(18.0).transmittance(&mut rig).centre().x
     });
     assert!(inwards > 0.999 && outwards < 0.5, "{inwards} and {outwards}");
-    Ok(())
 }

@@ -1,5 +1,6 @@
 //! The guarantee: no drop passes a source's surface, none is born under cover, and none stops short.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -8,7 +9,6 @@ use pluvia::{Source, SourceId};
 use pluvia_assets::Mesh;
 use pluvia_gpu::Device;
 
-use crate::Lacks;
 use crate::oracle::{self, Legs, Triangle};
 use crate::rig::{DROPS_ONLY, Rig};
 use crate::shapes::{any_turn, ball, between, block, faces, from_triangles, ground, sheet, soup, within};
@@ -35,12 +35,8 @@ fn any_mesh(random: &mut Rng) -> Arc<Mesh> {
 fn any_body(random: &mut Rng) -> (Arc<Mesh>, DAffine3) {
     let mesh = any_mesh(random);
     let remade = |map: DAffine3| {
-        from_triangles(
-            &oracle::placed(&mesh, map)
-                .iter()
-                .map(|corners| corners.map(|corner| corner.as_vec3()))
-                .collect::<Vec<_>>(),
-        )
+        let triangles = oracle::placed(&mesh, map).into_iter().map(|corners| corners.map(|corner| corner.as_vec3()));
+        from_triangles(&triangles.collect::<Vec<_>>())
     };
     let (in_centimetres, far_out) =
         (DAffine3::from_scale(DVec3::splat(100.0)), DAffine3::from_translation(dvec3(9e3, 0.0, -4e4)));
@@ -83,7 +79,7 @@ fn any_rig(device: &Device, random: &mut Rng) -> (Rig, DVec3, u32) {
     (rig, home, [10, 24, 60, 144, 500][random.usize(..5)])
 }
 
-fn random_still_scenes_neither_leak_nor_stop_drops_short(device: &Device) -> Result<(), Lacks> {
+fn random_still_scenes_neither_leak_nor_stop_drops_short(device: &Device) {
     let mut impacts = 0;
     for seed in 0..16 {
         let mut random = Rng::with_seed(seed);
@@ -92,13 +88,9 @@ fn random_still_scenes_neither_leak_nor_stop_drops_short(device: &Device) -> Res
             (ground(), DAffine3::from_translation(DVec3::Y * -2.0)),
             (sheet([-9.0, 2.0], [9.0, 9.0], 300.0), DAffine3::IDENTITY),
         ];
-        bodies.extend(
-            (0..6)
-                .map(|_| any_body(&mut random))
-                .collect::<Vec<_>>()
-                .into_iter()
-                .map(|(mesh, pose)| (mesh, DAffine3::from_translation(within(&mut random, 3.5)) * pose)),
-        );
+        for (mesh, pose) in [(); 6].map(|()| any_body(&mut random)) {
+            bodies.push((mesh, DAffine3::from_translation(within(&mut random, 3.5)) * pose));
+        }
         let mut triangles: Vec<Triangle> = vec![];
         for (mesh, pose) in bodies {
             triangles.extend(oracle::placed(&mesh, pose));
@@ -108,10 +100,10 @@ fn random_still_scenes_neither_leak_nor_stop_drops_short(device: &Device) -> Res
         for frame in 0..8 {
             rig.go_to(home + DVec3::X * 0.3 * f64::from(frame));
             rig.step(if frame == 5 { 2.0 } else { 1.0 / fps as f32 });
-            let mut born = std::collections::HashMap::new();
+            let mut born = HashSet::new();
             for (start, end) in legs.extend(rig.paths()) {
                 let Some(start) = start else {
-                    born.insert(end.drop, end.position - home);
+                    born.insert(end.drop);
                     continue;
                 };
                 let (from, to) = (start.position - home, end.position - home);
@@ -126,25 +118,17 @@ fn random_still_scenes_neither_leak_nor_stop_drops_short(device: &Device) -> Res
                     impacts += 1;
                 }
                 // A newborn drop moves along the line that it came down, which is known well enough if the leg is long.
-                if born.contains_key(&end.drop) && from.distance(to) > 0.05 {
-                    let cover = oracle::crossing(&triangles, from, from + (from - to).normalize() * 8.0)
-                        .map(|along| from + (from - to).normalize() * 8.0 * along);
-                    let side = (from - to).normalize().any_orthonormal_pair();
-                    let sheltered = |shift: DVec3| {
-                        oracle::crossing(&triangles, from + shift, from + shift + (from - to).normalize() * 8.0)
-                            .is_some()
-                    };
-                    assert!(
-                        cover.is_none()
-                            || ![side.0, -side.0, side.1, -side.1].into_iter().all(|side| sheltered(side * 0.02)),
-                        "seed {seed}: {start:?} was born under {cover:?}"
-                    );
+                if born.contains(&end.drop) && from.distance(to) > 0.05 {
+                    let upwind = (from - to).normalize();
+                    let covered = |at: DVec3| oracle::crossing(&triangles, at, at + upwind * 8.0).is_some();
+                    let (u, v) = upwind.any_orthonormal_pair();
+                    let sheltered = [DVec3::ZERO, u, -u, v, -v].into_iter().all(|side| covered(from + side * 0.02));
+                    assert!(!sheltered, "seed {seed}: {start:?} was born under cover");
                 }
             }
         }
     }
     assert!(impacts > 5000, "only {impacts} impacts");
-    Ok(())
 }
 
 struct Mover {
@@ -155,7 +139,7 @@ struct Mover {
     spin: DVec3,
 }
 
-fn random_moving_scenes_do_not_leak(device: &Device) -> Result<(), Lacks> {
+fn random_moving_scenes_do_not_leak(device: &Device) {
     let mut impacts = 0;
     for seed in 100..110 {
         let mut random = Rng::with_seed(seed);
@@ -213,11 +197,10 @@ fn random_moving_scenes_do_not_leak(device: &Device) -> Result<(), Lacks> {
         }
     }
     assert!(impacts > 1000, "only {impacts} impacts");
-    Ok(())
 }
 
 /// Six separate sheets, carried and spun through a gale, with teleports, cuts, a pause and hitches.
-fn a_sealed_shelter_stays_dry_through_every_upset(device: &Device) -> Result<(), Lacks> {
+fn a_sealed_shelter_stays_dry_through_every_upset(device: &Device) {
     let mut random = Rng::with_seed(6);
     let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; rain.wind=[25, 0, -10]; aquarium.resolution=64"));
     rig.wait_for_bakes = false;
@@ -230,7 +213,7 @@ fn a_sealed_shelter_stays_dry_through_every_upset(device: &Device) -> Result<(),
             pose.matrix3 = DMat3::from_quat(DQuat::from_scaled_axis(within(&mut random, 0.3))) * pose.matrix3;
             pose.translation += within(&mut random, if frame % 15 == 0 { 5000.0 } else { 1.0 });
         }
-        walls.iter().for_each(|&wall| rig.world.move_source(wall, pose).unwrap());
+        rig.move_all(&walls, pose);
         rig.go_to(pose.translation + within(&mut random, 2.5));
         if frame % 11 == 0 {
             rig.world.cut(rig.view).unwrap();
@@ -238,7 +221,7 @@ fn a_sealed_shelter_stays_dry_through_every_upset(device: &Device) -> Result<(),
         rig.step(seconds);
         time += f64::from(seconds.min(pluvia::Step::LONGEST));
         // The shelter's pose is known at the end of the step, which is where each drop's last point is.
-        let mut last = std::collections::HashMap::new();
+        let mut last = HashMap::new();
         last.extend(rig.paths().into_iter().map(|point| (point.drop, point)));
         for point in last.values().filter(|point| !point.hit && point.time > time - 1e-6) {
             assert!(
@@ -249,11 +232,10 @@ fn a_sealed_shelter_stays_dry_through_every_upset(device: &Device) -> Result<(),
         }
     }
     assert!(seen > 100_000);
-    Ok(())
 }
 
 /// Long steps curve in a turning frame, and so meet walls that their straight way through the scene never nears.
-fn a_spinning_box_of_separate_walls_keeps_a_gale_out(device: &Device) -> Result<(), Lacks> {
+fn a_spinning_box_of_separate_walls_keeps_a_gale_out(device: &Device) {
     let settings = "rain.wind=[60, 0, 0]; drops.density=400; drops.height=2; aquarium.resolution=32";
     let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; {settings}"));
     let walls: Vec<_> = faces([-0.7; 3], [0.7; 3]).into_iter().map(|face| rig.add_mesh(face)).collect();
@@ -261,7 +243,7 @@ fn a_spinning_box_of_separate_walls_keeps_a_gale_out(device: &Device) -> Result<
     rig.tap(true);
     for frame in 0..20 {
         let pose = DAffine3::from_quat(DQuat::from_scaled_axis(dvec3(0.1, 0.6, 0.2) * f64::from(frame)));
-        walls.iter().for_each(|&wall| rig.world.move_source(wall, pose).unwrap());
+        rig.move_all(&walls, pose);
         rig.step(0.1);
         let ends = rig.paths().into_iter().filter(|point| !point.hit && point.time > 0.1 * f64::from(frame) + 0.09999);
         for point in ends {
@@ -269,10 +251,9 @@ fn a_spinning_box_of_separate_walls_keeps_a_gale_out(device: &Device) -> Result<
         }
     }
     assert!(rig.stats().rain.impacts > 10_000);
-    Ok(())
 }
 
-fn clearing_changes_nothing_but_speed(device: &Device) -> Result<(), Lacks> {
+fn clearing_changes_nothing_but_speed(device: &Device) {
     let rained = |clearing: bool| {
         let mut random = Rng::with_seed(7);
         let mut rig = Rig::new(
@@ -294,10 +275,9 @@ fn clearing_changes_nothing_but_speed(device: &Device) -> Result<(), Lacks> {
     assert!(all == 1.0 && traced_share < 0.1, "{traced_share} of the steps were traced");
     assert!(cleared.len() > 5000 && cleared.len().abs_diff(traced.len()) <= 2);
     // Two shaders may round one step differently, and so move an impact by a hair.
-    let by_drop: std::collections::HashMap<_, _> = traced.iter().map(|impact| (impact.drop, impact.position)).collect();
+    let by_drop: HashMap<_, _> = traced.iter().map(|impact| (impact.drop, impact.position)).collect();
     let strays = cleared
         .iter()
         .filter(|impact| by_drop.get(&impact.drop).is_none_or(|other| other.distance(impact.position) > 0.002));
     assert!(strays.count() <= 2);
-    Ok(())
 }

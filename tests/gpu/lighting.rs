@@ -6,7 +6,6 @@ use pluvia::{Light, Output, ShadowView, Shadows, Target};
 use pluvia_gpu::vk::Format;
 use pluvia_gpu::{Device, Image, ImageDesc, Region};
 
-use crate::Lacks;
 use crate::host_images::read;
 use crate::picture::{Picture, SIZE, Shot};
 use crate::rig::{DROPS_ONLY, Rig, assert_near};
@@ -23,9 +22,7 @@ fn night(device: &Device) -> (Rig, Shot) {
     let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; drops.density=300; drops.area=[12, 2]"));
     rig.go_to(DVec3::ZERO);
     rig.step(0.02);
-    let mut shot = Shot::new(DVec3::Z * 8.0, DVec3::ZERO);
-    (shot.lighting.sun, shot.lighting.sky, shot.lighting.ground) = (Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
-    (rig, shot)
+    (rig, Shot::new(DVec3::Z * 8.0, DVec3::ZERO).unlit())
 }
 
 /// The light in the left and the right half, but for the middle.
@@ -34,7 +31,7 @@ fn halves(picture: &Picture) -> [f32; 2] {
         .map(|columns| picture.0.chunks(150).flat_map(|row| &row[columns.clone()]).map(|pixel| pixel.x).sum())
 }
 
-fn lamps_light_the_rain_within_their_reach(device: &Device) -> Result<(), Lacks> {
+fn lamps_light_the_rain_within_their_reach(device: &Device) {
     let (mut rig, mut shot) = night(device);
     assert_eq!(shot.take(&mut rig).brightness(), 0.0);
     let lamp = Light::new(DVec3::X * -3.0, Vec3::X * 5.0, 2.5);
@@ -47,10 +44,9 @@ fn lamps_light_the_rain_within_their_reach(device: &Device) -> Result<(), Lacks>
 
     shot.lights = vec![lamp.spot(Vec3::NEG_Y, 0.3, 0.5)];
     assert!(shot.take(&mut rig).centroid().y > picture.centroid().y + 5.0);
-    Ok(())
 }
 
-fn shadow_maps_keep_sun_and_lamps_off_the_rain(device: &Device) -> Result<(), Lacks> {
+fn shadow_maps_keep_sun_and_lamps_off_the_rain(device: &Device) {
     let (mut rig, mut shot) = night(device);
     let above = dvec3(0.0, 20.0, 0.0);
     let view_from_world = glam::dcamera::rh::view::look_at_mat4(above, DVec3::ZERO, DVec3::NEG_Z);
@@ -86,10 +82,9 @@ fn shadow_maps_keep_sun_and_lamps_off_the_rain(device: &Device) -> Result<(), La
         });
         assert!(matches!(halves(&picture), [0.0, (1.0..)]), "{:?}", halves(&picture));
     }
-    Ok(())
 }
 
-fn exposure_scales_all_light(device: &Device) -> Result<(), Lacks> {
+fn exposure_scales_all_light(device: &Device) {
     let (mut rig, mut shot) = night(device);
     let mut brightness = |light: f32, exposure: f32| {
         (shot.lighting.sun, shot.lighting.sky, shot.lighting.exposure) =
@@ -98,10 +93,9 @@ fn exposure_scales_all_light(device: &Device) -> Result<(), Lacks> {
         shot.take(&mut rig).brightness()
     };
     assert_near("daylight in lux, pre-exposed", brightness(1e5, 2e-5), 2.0 * brightness(1.0, 1.0), 0.005);
-    Ok(())
 }
 
-fn a_layer_composites_to_the_blended_picture(device: &Device) -> Result<(), Lacks> {
+fn a_layer_composites_to_the_blended_picture(device: &Device) {
     let (mut rig, mut shot) = night(device);
     (shot.backdrop, shot.lighting.sky) = (0.5, Vec3::new(3.0, 0.1, 1.0));
     let images = [Format::R16G16B16A16_SFLOAT, Format::R8_UNORM]
@@ -117,5 +111,4 @@ fn a_layer_composites_to_the_blended_picture(device: &Device) -> Result<(), Lack
         assert!((mask.x - layer.w).abs() < 0.004);
     }
     assert!(mask.iter().any(|mask| mask.x > 0.05) && mask.iter().any(|mask| mask.x == 0.0));
-    Ok(())
 }

@@ -8,10 +8,9 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use pluvia_gpu::vk;
-use pluvia_gpu::{Device, Requirements};
+use pluvia_gpu::{Device, Requirements, vk};
+use walkdir::WalkDir;
 
-use crate::Lacks;
 use crate::loader::{self, Hook, real};
 use crate::spirv::Demands;
 
@@ -41,7 +40,7 @@ const LIMITS: [Limit; 13] = [
     ("maxDescriptorSetStorageBuffers", |of| &mut of.max_descriptor_set_storage_buffers, 24, |of| of.storage_buffers),
 ];
 
-fn shaders_stay_within_the_required_limits(device: &Device) -> Result<(), Lacks> {
+fn shaders_stay_within_the_required_limits(device: &Device) {
     let shaders = shaders();
     for (limit, place, promised, demand) in LIMITS {
         let (most, shader) = shaders.iter().map(|(name, demands)| (demand(demands), name)).max().unwrap();
@@ -51,10 +50,9 @@ fn shaders_stay_within_the_required_limits(device: &Device) -> Result<(), Lacks>
         let is_required = most <= promised || claims.refusal(device).contains(limit);
         assert!(is_required, "{shader} needs {limit} of {most}, which is not required");
     }
-    Ok(())
 }
 
-fn shaders_use_only_the_required_features(device: &Device) -> Result<(), Lacks> {
+fn shaders_use_only_the_required_features(device: &Device) {
     let mut seen = BTreeSet::new();
     for (shader, demands) in shaders() {
         assert!(demands.version <= [1, 5] && demands.extensions == 0, "{shader} needs more than Vulkan 1.2");
@@ -75,24 +73,21 @@ fn shaders_use_only_the_required_features(device: &Device) -> Result<(), Lacks> 
         }
     }
     assert!(seen.len() > 3 && Claims::of(device).refusal(device).is_empty());
-    Ok(())
 }
 
 /// So none can depend on their size, or on their threads reconverging.
-fn shaders_know_nothing_of_subgroups(_: &Device) -> Result<(), Lacks> {
+fn shaders_know_nothing_of_subgroups(_: &Device) {
     for (shader, demands) in shaders() {
         // GroupNonUniform to GroupNonUniformQuad, which every such operation and built-in needs.
         let asked = demands.capabilities.iter().find(|capability| matches!(capability, 61..=68));
         assert_eq!(asked, None, "in {shader}");
     }
-    Ok(())
 }
 
 /// Every committed compute shader.
 fn shaders() -> Vec<(String, Demands)> {
-    let list = |folder: &Path| folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shaders/compiled");
-    let files = list(&root).flat_map(|folder| list(&folder));
+    let files = WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
     let names = files.map(|file| file.strip_prefix(&root).unwrap().display().to_string());
     let shaders: Vec<_> = (names.filter(|name| name.ends_with(".comp.spv")))
         .map(|name| (name.clone(), Demands::of(&std::fs::read(root.join(name)).unwrap())))

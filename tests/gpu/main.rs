@@ -47,16 +47,37 @@ mod wet_pictures;
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use pluvia_gpu::Device;
 
-/// A test fails by panicking. It returns what the device lacks, if it cannot run.
+/// A test fails by panicking. One that the device cannot run returns what it lacks, and counts as ignored.
 type Test = fn(&Device) -> Result<(), Lacks>;
 
-/// A missing device feature.
+/// A missing device feature or tool.
 struct Lacks(&'static str);
+
+fn needs_sparse(device: &Device) -> Result<(), Lacks> {
+    if device.capabilities().sparse { Ok(()) } else { Err(Lacks("sparse residency")) }
+}
+
+/// Lets a test that runs on every device return nothing.
+trait TestResult: Sized {
+    fn into_result(self) -> Result<(), Lacks> {
+        Ok(())
+    }
+}
+
+impl TestResult for () {}
+
+impl TestResult for Result<(), Lacks> {
+    fn into_result(self) -> Self {
+        self
+    }
+}
 
 /// Lists a module's tests as its `TESTS`.
 macro_rules! tests {
     ($($test:ident),* $(,)?) => {
-        pub const TESTS: &[(&str, crate::Test)] = &[$((concat!(module_path!(), "::", stringify!($test)), $test)),*];
+        pub const TESTS: &[(&str, crate::Test)] = &[$(
+            (concat!(module_path!(), "::", stringify!($test)), |device| crate::TestResult::into_result($test(device)))
+        ),*];
     };
 }
 use tests;

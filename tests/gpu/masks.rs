@@ -6,10 +6,10 @@ use pluvia::{Probe, Source};
 use pluvia_assets::Surface;
 use pluvia_gpu::Device;
 
-use crate::Lacks;
 use crate::oracle::{self, Triangle};
 use crate::rig::Rig;
 use crate::shapes::{any_turn, ball, block, ground, quad, sheet, within};
+use crate::{Lacks, needs_sparse};
 
 crate::tests![
     heights_are_conservative_and_tight,
@@ -45,7 +45,7 @@ fn survey(rig: &mut Rig, eye: DVec3, count: usize) -> Vec<Probe> {
     rig.probe(&(0..count).map(|_| eye + within(&mut random, 7.9)).collect::<Vec<_>>())
 }
 
-fn heights_are_conservative_and_tight(device: &Device) -> Result<(), Lacks> {
+fn heights_are_conservative_and_tight(device: &Device) {
     let mut rig = Rig::new(device, DRY);
     let triangles = furnish(&mut rig);
     let top = |at: DVec3| 50.0 - 100.0 * oracle::crossing(&triangles, at.with_y(50.0), at.with_y(-50.0)).unwrap();
@@ -64,13 +64,10 @@ fn heights_are_conservative_and_tight(device: &Device) -> Result<(), Lacks> {
     }
     assert!(tight * 100 > probes.len() * 95, "only {tight} are near the surface");
     assert!((rig.probe(&[dvec3(0.0, 0.0, 5.5)])[0].roof.unwrap() - 7.0).abs() < 1e-3, "the wall is missing");
-    Ok(())
 }
 
 fn sparse_masks_equal_ordinary_ones(device: &Device) -> Result<(), Lacks> {
-    if !device.capabilities().sparse {
-        return Err(Lacks("sparse residency"));
-    }
+    needs_sparse(device)?;
     let eye = dvec3(9.0, 1.7, -3.0);
     let surveyed = |sparse: bool, walks: bool| {
         let mut rig = Rig::new(device, &format!("{DRY}; masks.sparse={sparse}"));
@@ -109,7 +106,7 @@ fn is_on_a_texel_edge(point: DVec3) -> bool {
     (texels - texels.round()).abs().with_y(1.0).min_element() < 1e-3
 }
 
-fn only_new_strips_and_changes_are_drawn(device: &Device) -> Result<(), Lacks> {
+fn only_new_strips_and_changes_are_drawn(device: &Device) {
     // The far roof mask is drawn once something has read it.
     for roof_masks in [1, 2] {
         let mut rig = Rig::new(device, DRY);
@@ -131,13 +128,11 @@ fn only_new_strips_and_changes_are_drawn(device: &Device) -> Result<(), Lacks> {
         rig.step(0.02);
         assert_eq!(rig.stats().masks.tiles_drawn as usize, roof_masks, "one tile of each roof mask");
     }
-    Ok(())
 }
 
-fn masks_that_were_kept_up_equal_fresh_ones(device: &Device) -> Result<(), Lacks> {
+fn masks_that_were_kept_up_equal_fresh_ones(device: &Device) {
     // While what was moved still counts as moving, and once it has settled.
     [25, 85].into_iter().for_each(|steps| compare_after_changes(device, steps));
-    Ok(())
 }
 
 fn compare_after_changes(device: &Device, steps: u32) {
@@ -168,7 +163,7 @@ fn compare_after_changes(device: &Device, steps: u32) {
     assert!(kept_up.iter().filter(|probe| probe.roof > Some(0.1)).count() > 500);
 }
 
-fn the_far_mask_leaves_out_what_moves(device: &Device) -> Result<(), Lacks> {
+fn the_far_mask_leaves_out_what_moves(device: &Device) {
     let mut rig = Rig::new(device, DRY);
     let at = |x: f64, y: f64| DAffine3::from_translation(dvec3(x, y, 0.0));
     let lid = sheet([-1.0; 2], [1.0; 2], 0.0);
@@ -185,13 +180,10 @@ fn the_far_mask_leaves_out_what_moves(device: &Device) -> Result<(), Lacks> {
     assert_eq!(heights(&mut rig), [(Some(2.0), None), (Some(2.0), Some(2.0))]);
     rig.run(1.0, 60);
     assert_eq!(heights(&mut rig), [(Some(2.0), Some(2.0)); 2], "it has settled");
-    Ok(())
 }
 
 fn pages_are_bound_only_for_detail_and_given_back(device: &Device) -> Result<(), Lacks> {
-    if !device.capabilities().sparse {
-        return Err(Lacks("sparse residency"));
-    }
+    needs_sparse(device)?;
     let mut rig = Rig::new(device, DRY);
     let bytes = || device.memory_use().iter().find(|used| used.subsystem == "masks").unwrap().bytes;
     rig.add_mesh(ground());

@@ -1,13 +1,12 @@
 //! Cameras whose near plane is oblique, as a mirror's or a portal's is.
 
 use glam::camera::rh::proj::vulkan;
-use glam::{DAffine3, DVec3, Mat4, Vec3, Vec4, dvec3};
+use glam::{DVec3, Mat4, Vec4, dvec3};
 use pluvia_gpu::Device;
 
-use crate::picture::{Picture, SIZE, Shot};
-use crate::rig::{DROPS_ONLY, Rig};
+use crate::picture::{Picture, Shot, clip_position};
+use crate::rig::{CALM, DROPS_ONLY, Rig};
 use crate::shapes::{ground, sheet};
-use crate::{Lacks, oracle};
 
 crate::tests![an_oblique_near_plane_changes_nothing_beyond_it, nothing_is_drawn_before_an_oblique_near_plane];
 
@@ -18,21 +17,19 @@ fn clipped(shot: &Shot, plane: Vec4, is_reversed: bool) -> Shot {
     rows.z_axis = if is_reversed { rows.w_axis - 0.01 * plane } else { 0.01 * plane };
     oblique.camera.clip_from_view = rows.transpose();
     let oblique_from_plain: Mat4 = oblique.camera.clip_from_view * plain.inverse();
-    for ([x, y], depth) in Picture::pixels().zip(&mut oblique.depth) {
-        let at = [(x, 0), (y, 1)].map(|(pixel, axis)| (pixel as f32 + 0.5) / SIZE[axis] as f32 * 2.0 - 1.0);
-        *depth = if *depth == 0.0 { 0.0 } else { oblique_from_plain.project_point3(Vec3::new(at[0], at[1], *depth)).z };
+    for (pixel, depth) in Picture::pixels().zip(&mut oblique.depth).filter(|(_, depth)| **depth != 0.0) {
+        *depth = oblique_from_plain.project_point3(clip_position(pixel).as_vec2().extend(*depth)).z;
     }
     oblique
 }
 
-fn an_oblique_near_plane_changes_nothing_beyond_it(device: &Device) -> Result<(), Lacks> {
+fn an_oblique_near_plane_changes_nothing_beyond_it(device: &Device) {
     let mut rig = Rig::new(
         device,
         &format!("{DROPS_ONLY}; drips.rate=0; collision.depth=false; drops.density=200; aquarium.resolution=32"),
     );
     let meshes = [ground(), sheet([-3.0, -3.0], [0.0, 0.0], 1.0)];
-    let triangles: Vec<_> = meshes.iter().flat_map(|mesh| oracle::placed(mesh, DAffine3::IDENTITY)).collect();
-    meshes.into_iter().for_each(|mesh| _ = rig.add_mesh(mesh));
+    let triangles = rig.add_meshes(&meshes);
     rig.world.wet_inputs(rig.view).unwrap();
     rig.run(0.3, 10);
 
@@ -50,13 +47,11 @@ fn an_oblique_near_plane_changes_nothing_beyond_it(device: &Device) -> Result<()
             assert!(differing < 100 && difference < 0.02, "{differing} pixels' wetness, and {difference} of the rain");
         }
     }
-    Ok(())
 }
 
 /// The camera of a pond's reflection is under the water, and sees only what is over it.
-fn nothing_is_drawn_before_an_oblique_near_plane(device: &Device) -> Result<(), Lacks> {
-    let mut rig =
-        Rig::new(device, &format!("{DROPS_ONLY}; drops.density=200; aquarium.resolution=32; {}", crate::water::CALM));
+fn nothing_is_drawn_before_an_oblique_near_plane(device: &Device) {
+    let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; drops.density=200; aquarium.resolution=32; {CALM}"));
     rig.run(0.2, 10);
     let shot = Shot::new(dvec3(0.0, 1.7, 4.0), dvec3(0.0, 1.7, 0.0)).facing_a_wall(30.0);
     assert!(shot.take(&mut rig).brightness() > 0.0);
@@ -67,7 +62,6 @@ fn nothing_is_drawn_before_an_oblique_near_plane(device: &Device) -> Result<(), 
     rig.cut();
     let shot = Shot::new(DVec3::NEG_Y * 2.0, dvec3(0.0, 0.0, -2.0)).facing_a_wall(30.0);
     let surface = (shot.camera.view_from_world.inverse().transpose() * glam::DVec4::new(0.0, 1.0, 0.0, 0.05)).as_vec4();
-    assert!(shot.veil(&mut rig)[1].brightness() < 0.01);
-    assert!(clipped(&shot, surface, false).veil(&mut rig)[1].brightness() > 0.999);
-    Ok(())
+    assert!(shot.transmittance(&mut rig).brightness() < 0.01);
+    assert!(clipped(&shot, surface, false).transmittance(&mut rig).brightness() > 0.999);
 }

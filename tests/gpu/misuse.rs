@@ -48,7 +48,7 @@ fn texels(stream: &mut Stream, image: &Image) -> Vec<f32> {
     readback.take().unwrap()
 }
 
-fn images_that_vulkan_forbids_are_refused(device: &Device) -> Result<(), Lacks> {
+fn images_that_vulkan_forbids_are_refused(device: &Device) {
     type Change = fn(&mut ImageDesc);
     let changes: [(Change, &str); 11] = [
         (|desc| desc.levels = 0, "mip level"),
@@ -69,10 +69,9 @@ fn images_that_vulkan_forbids_are_refused(device: &Device) -> Result<(), Lacks> 
         assert_refused(Image::new(device, desc), words);
     }
     Image::new(device, flat(Format::R32_SFLOAT).levels(4)).unwrap();
-    Ok(())
 }
 
-fn transfers_that_do_not_fit_are_refused(device: &Device) -> Result<(), Lacks> {
+fn transfers_that_do_not_fit_are_refused(device: &Device) {
     let (mut stream, buffer) = (stream(device), Buffer::<u32>::new(device, "test/buffer", 4).unwrap());
     let [floats, wider, depth, volume] = [
         flat(Format::R32_SFLOAT),
@@ -102,10 +101,9 @@ fn transfers_that_do_not_fit_are_refused(device: &Device) -> Result<(), Lacks> {
         commands.copy_image(&floats, &floats, [(corner, [4, 4, 0])]);
     });
     assert!(copied.is_ok() && texels(&mut stream, &floats)[63] == 7.0);
-    Ok(())
 }
 
-fn what_is_another_devices_is_refused(device: &Device) -> Result<(), Lacks> {
+fn what_is_another_devices_is_refused(device: &Device) {
     let other = Device::new(device.instance(), &devices::options()).unwrap();
     let (image, buffer) =
         (Image::new(&other, flat(Format::R32_SFLOAT)).unwrap(), Buffer::<u32>::new(&other, "test/buffer", 4).unwrap());
@@ -119,10 +117,9 @@ fn what_is_another_devices_is_refused(device: &Device) -> Result<(), Lacks> {
     ] {
         assert_refused(refused, "belongs to another device");
     }
-    Ok(())
 }
 
-fn a_recording_that_fails_or_panics_leaves_no_trace(device: &Device) -> Result<(), Lacks> {
+fn a_recording_that_fails_or_panics_leaves_no_trace(device: &Device) {
     let (mut outer, mut inner, mut readback) = (stream(device), stream(device), Readback::<f32>::new("test/texels"));
     for panics in [false, true] {
         let image = Image::new(device, flat(Format::R32_SFLOAT)).unwrap();
@@ -139,18 +136,16 @@ fn a_recording_that_fails_or_panics_leaves_no_trace(device: &Device) -> Result<(
         run(&mut outer, |commands| commands.clear_image(&image, [2.0; 4])).unwrap();
         assert_eq!((readback.take(), texels(&mut outer, &image)), (None, vec![2.0; 64]));
     }
-    Ok(())
 }
 
 /// This allocator fills new memory with NaNs.
-fn a_filtered_image_starts_as_zeros(_: &Device) -> Result<(), Lacks> {
+fn a_filtered_image_starts_as_zeros(_: &Device) {
     let (device, _) = devices::open_rationed().unwrap();
     let desc = ImageDesc::volume("test/atlas", Format::R32_SFLOAT, [4; 3]).sampling(Sampling::Linear);
     let (image, mut stream) = (Image::new(&device, desc).unwrap(), stream(&device));
     run(&mut stream, |commands| commands.write_image(&image, Region::new([0; 3], [1; 3]), &[5.0f32])).unwrap();
     assert_eq!(texels(&mut stream, &image), [&[5.0][..], &[0.0; 63]].concat());
     assert_eq!(device.instance().take_validation_messages(), [""; 0]);
-    Ok(())
 }
 
 fn sparse_memory_is_freed_only_once_it_is_known_to_be_unbound(device: &Device) -> Result<(), Lacks> {

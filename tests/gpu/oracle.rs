@@ -1,6 +1,7 @@
 //! Judges drops' paths by brute force in double precision. It shares no code with the renderer.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use pluvia::PathPoint;
@@ -10,6 +11,11 @@ pub type Triangle = [DVec3; 3];
 
 pub fn placed(mesh: &Mesh, pose: DAffine3) -> Vec<Triangle> {
     mesh.triangles().iter().map(|corners| corners.map(|corner| pose.transform_point3(corner.as_dvec3()))).collect()
+}
+
+/// The triangles of meshes that stand where they were made.
+pub fn triangles(meshes: &[Arc<Mesh>]) -> Vec<Triangle> {
+    meshes.iter().flat_map(|mesh| placed(mesh, DAffine3::IDENTITY)).collect()
 }
 
 /// The share of the way from `from` to `to` at which the segment first crosses a triangle.

@@ -4,7 +4,7 @@ use glam::camera::rh::proj::vulkan;
 use glam::{DMat4, DVec2, DVec3, UVec2, Vec2, Vec3, Vec4};
 use half::f16;
 use pluvia::{Camera, GBuffer, Glass, Light, Lighting, Target, Viewport};
-use pluvia_gpu::{Image, ImageDesc, Readback, Region, vk};
+use pluvia_gpu::{Device, Image, ImageDesc, Readback, Region, vk};
 
 use crate::oracle::{self, Triangle};
 use crate::rig::Rig;
@@ -36,6 +36,19 @@ impl Shot {
         let camera = Camera::new(view_from_world, vulkan::perspective_infinite_reverse(0.9, 1.5, 0.1));
         let lighting = Lighting::new(Vec3::new(0.0, 0.2, -1.0), Vec3::ONE, Vec3::ONE, Vec3::splat(0.2));
         Self { camera, lighting, lights: vec![], backdrop: 0.0, colours: None, depth: vec![0.0; PIXELS], glass: None }
+    }
+
+    /// Under a radiance of one from all directions, and no sun.
+    pub fn evenly_lit(eye: DVec3, towards: DVec3) -> Self {
+        let mut shot = Self::new(eye, towards);
+        (shot.lighting.sun, shot.lighting.ground) = (Vec3::ZERO, Vec3::ONE);
+        shot
+    }
+
+    /// With no light from the sun, the sky or the ground.
+    pub fn unlit(mut self) -> Self {
+        (self.lighting.sun, self.lighting.sky, self.lighting.ground) = Default::default();
+        self
     }
 
     /// It sees `width` metres across, from its own place out to 10 km.
@@ -81,11 +94,14 @@ impl Shot {
         [light, Picture(through)]
     }
 
-    /// Its colour and its depth.
+    pub fn transmittance(&self, rig: &mut Rig) -> Picture {
+        let [_, through] = self.veil(rig);
+        through
+    }
+
+    /// Makes its colour and depth images.
     pub fn upload(&self, rig: &mut Rig) -> [Image; 2] {
-        let image = |name, format| Image::new(&rig.device, ImageDesc::flat(name, format, SIZE)).unwrap();
-        let (colour, depth) =
-            (image("test/colour", vk::Format::R16G16B16A16_SFLOAT), image("test/depth", vk::Format::R32_SFLOAT));
+        let [colour, depth] = colour_and_depth(&rig.device, SIZE).unwrap();
         let colours = self.colours.clone().unwrap_or_else(|| vec![Vec3::splat(self.backdrop); self.depth.len()]);
         let colours: Vec<_> = colours.iter().map(|colour| colour.extend(1.0).to_array().map(f16::from_f32)).collect();
         rig.submit(|commands| {
@@ -203,6 +219,11 @@ impl Shot {
     }
 }
 
+pub fn colour_and_depth(device: &Device, size: [u32; 2]) -> pluvia::Result<[Image; 2]> {
+    let image = |name, format| Image::new(device, ImageDesc::flat(name, format, size));
+    Ok([image("test/colour", vk::Format::R16G16B16A16_SFLOAT)?, image("test/depth", vk::Format::R32_SFLOAT)?])
+}
+
 /// The x and y of a pixel's centre, in normalised device coordinates.
 pub fn clip_position(pixel: [u32; 2]) -> DVec2 {
     (UVec2::from(pixel).as_dvec2() + 0.5) / UVec2::from(SIZE).as_dvec2() * 2.0 - 1.0
@@ -216,8 +237,7 @@ impl Pane {
     pub fn new(rig: &mut Rig, at: impl Fn([u32; 2]) -> (f32, [f32; 4])) -> Self {
         let (depths, colours): (Vec<_>, Vec<_>) = Picture::pixels().map(at).unzip();
         let colours: Vec<_> = colours.into_iter().map(|colour| colour.map(f16::from_f32)).collect();
-        let [depth, layer] = [vk::Format::R32_SFLOAT, vk::Format::R16G16B16A16_SFLOAT]
-            .map(|format| Image::new(&rig.device, ImageDesc::flat("test/glass", format, SIZE)).unwrap());
+        let [layer, depth] = colour_and_depth(&rig.device, SIZE).unwrap();
         rig.submit(|commands| {
             commands.write_image(&depth, Region::whole(&depth), &depths);
             commands.write_image(&layer, Region::whole(&layer), &colours);
@@ -251,6 +271,10 @@ impl Picture {
         self.0[(y * SIZE[0] + x) as usize]
     }
 
+    pub fn centre(&self) -> Vec3 {
+        self.at(SIZE.map(|side| side / 2))
+    }
+
     /// The mean of all channels.
     pub fn brightness(&self) -> f64 {
         self.0.iter().map(|pixel| f64::from(pixel.element_sum())).sum::<f64>() / (3 * self.0.len()) as f64
@@ -258,11 +282,8 @@ impl Picture {
 
     /// The mean place of the light, in pixels right and down.
     pub fn centroid(&self) -> Vec2 {
-        let weighted = (0..).zip(&self.0).map(|(index, pixel)| {
-            Vec3::new((index % SIZE[0]) as f32, (index / SIZE[0]) as f32, 1.0).as_dvec3()
-                * f64::from(pixel.element_sum())
-        });
-        let sum: DVec3 = weighted.sum();
+        let weighted = |pixel| UVec2::from(pixel).as_dvec2().extend(1.0) * f64::from(self.at(pixel).element_sum());
+        let sum: DVec3 = Self::pixels().map(weighted).sum();
         (sum.truncate() / sum.z).as_vec2()
     }
 

@@ -1,8 +1,8 @@
 //! Rain falls evenly, at its stated density, at any frame rate, and its counts add up.
 
 use glam::{DAffine3, DVec3, dvec3};
+use pluvia::Tracking;
 use pluvia::stats::RainStats;
-use pluvia::{Source, Tracking};
 use pluvia_assets::Surface;
 use pluvia_gpu::Device;
 
@@ -10,7 +10,7 @@ use crate::Lacks;
 use crate::oracle::Legs;
 use crate::picture::Shot;
 use crate::rig::{DROPS_ONLY, Rig, assert_near};
-use crate::shapes::{block, ground, sheet};
+use crate::shapes::{ground, sheet};
 
 crate::tests![
     counts_balance,
@@ -29,16 +29,8 @@ crate::tests![
     two_queues_make_the_picture_that_waiting_does,
 ];
 
-/// Ground, a hut, and a pond on the right.
-pub fn yard(rig: &mut Rig) {
-    rig.add(Source::new(ground(), DAffine3::IDENTITY).surface(Surface::Ground));
-    rig.add_mesh(block([-4.0, 0.0, -4.0], [-1.0, 1.0, -2.0]));
-    rig.add(Source::new(sheet([0.0, -50.0], [50.0, 50.0], 0.05), DAffine3::IDENTITY).surface(Surface::Water));
-}
-
-fn counts_balance(device: &Device) -> Result<(), Lacks> {
-    let mut rig = Rig::new(device, "rain.wind=[3, 0, 0]; splashes.max_count=1024");
-    yard(&mut rig);
+fn counts_balance(device: &Device) {
+    let mut rig = Rig::yard(device, "rain.wind=[3, 0, 0]; splashes.max_count=1024");
     rig.tap(true);
     let mut legs = Legs::default();
     let (mut births, mut hits) = (0, 0);
@@ -62,10 +54,9 @@ fn counts_balance(device: &Device) -> Result<(), Lacks> {
     let ripples = rig.stats().rain.ripples;
     assert_eq!(impacts.len() as u64, hits);
     assert_eq!(impacts.iter().filter(|impact| impact.water).count() as u64, ripples.born + ripples.thinned);
-    Ok(())
 }
 
-fn impacts_are_listed_when_rain_stops_in_a_long_step(device: &Device) -> Result<(), Lacks> {
+fn impacts_are_listed_when_rain_stops_in_a_long_step(device: &Device) {
     let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; drops.density=200"));
     rig.add_mesh(ground());
     rig.step(0.002);
@@ -74,10 +65,9 @@ fn impacts_are_listed_when_rain_stops_in_a_long_step(device: &Device) -> Result<
     let landed = rig.stats().rain.impacts;
     assert!(landed > 4000, "{landed}");
     assert_eq!(rig.impacts().len() as u64, landed);
-    Ok(())
 }
 
-fn a_flood_of_impacts_lists_only_true_ones(device: &Device) -> Result<(), Lacks> {
+fn a_flood_of_impacts_lists_only_true_ones(device: &Device) {
     let mut rig = Rig::new(device, DROPS_ONLY);
     let lid = rig.add_mesh(sheet([-6.0; 2], [6.0; 2], -3.0));
     // The list grows a little, which leaves its buffers longer than it is.
@@ -90,10 +80,9 @@ fn a_flood_of_impacts_lists_only_true_ones(device: &Device) -> Result<(), Lacks>
     let impacts = rig.impacts();
     assert!((256..rig.stats().rain.impacts as usize / 2).contains(&impacts.len()), "{}", impacts.len());
     assert_eq!(impacts.iter().find(|it| it.source != Some(lid) || (it.position.y - 5.0).abs() > 0.01), None);
-    Ok(())
 }
 
-fn the_box_is_evenly_filled_in_any_wind_from_the_first_frame(device: &Device) -> Result<(), Lacks> {
+fn the_box_is_evenly_filled_in_any_wind_from_the_first_frame(device: &Device) {
     for weather in [
         "",
         "rain.wind=[-30, 0, 14]",
@@ -112,10 +101,9 @@ fn the_box_is_evenly_filled_in_any_wind_from_the_first_frame(device: &Device) ->
         by_place.into_iter().for_each(|count| assert_near(weather, count, 400.0 * 3.3 * 3.3 * 0.6, 0.07));
         by_time.into_iter().for_each(|count| assert_near(weather, count, 400.0 * 9.9 * 9.9 * 0.1, 0.06));
     }
-    Ok(())
 }
 
-fn a_moving_box_stays_full(device: &Device) -> Result<(), Lacks> {
+fn a_moving_box_stays_full(device: &Device) {
     let mut rig = Rig::new(
         device,
         &format!("{DROPS_ONLY}; drops.density=100; follow.yaw=true; drops.area=[14, 6]; aquarium.resolution=32"),
@@ -128,10 +116,9 @@ fn a_moving_box_stays_full(device: &Device) -> Result<(), Lacks> {
         rig.step(0.05);
         assert_near("the count", rig.stats().rain.drops.alive as f64, at_rest, 0.04);
     }
-    Ok(())
 }
 
-fn no_drop_vanishes_in_mid_air(device: &Device) -> Result<(), Lacks> {
+fn no_drop_vanishes_in_mid_air(device: &Device) {
     let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; rain.wind=[5, 0, 0]"));
     rig.add_mesh(ground());
     rig.add_mesh(sheet([-2.0; 2], [2.0; 2], 3.0));
@@ -144,10 +131,9 @@ fn no_drop_vanishes_in_mid_air(device: &Device) -> Result<(), Lacks> {
         assert!(end.hit || !in_box || end.time > 1.4999, "{end:?}");
     }
     assert!(legs.ends().count() > 4000);
-    Ok(())
 }
 
-fn drops_fall_at_the_terminal_speeds_of_their_sizes(device: &Device) -> Result<(), Lacks> {
+fn drops_fall_at_the_terminal_speeds_of_their_sizes(device: &Device) {
     let mean_diameter = |intensity: f64| {
         let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; drops.density=200; rain.intensity={intensity}"));
         rig.add_mesh(ground());
@@ -169,10 +155,9 @@ fn drops_fall_at_the_terminal_speeds_of_their_sizes(device: &Device) -> Result<(
         let expected = diameters.clone().map(|d| d * flux(d)).sum::<f64>() / diameters.map(flux).sum::<f64>();
         assert_near("the mean diameter", mean_diameter(intensity), expected, 0.025);
     }
-    Ok(())
 }
 
-fn stylised_drops_fall_from_rest(device: &Device) -> Result<(), Lacks> {
+fn stylised_drops_fall_from_rest(device: &Device) {
     for fps in [10, 200] {
         let mut rig = Rig::new(
             device,
@@ -187,15 +172,14 @@ fn stylised_drops_fall_from_rest(device: &Device) -> Result<(), Lacks> {
             / impacts.len() as f64;
         assert_near("the speed after 3.5 m", speed, (2.0 * 20.0 * 3.5f64).sqrt(), 0.01);
     }
-    Ok(())
 }
 
-fn rates_agree_from_10_to_500_frames_a_second(device: &Device) -> Result<(), Lacks> {
+fn rates_agree_from_10_to_500_frames_a_second(device: &Device) {
     let counts = |fps| {
         let settings = "drops.height=1; drops.min_diameter=3; drops.density=400; rain.wind=[1, 0, 0]; aquarium.resolution=32; mist.enabled=false; \
                         splashes.lifetime=0.02; splashes.max_count=65536; ripples.lifetime=[0.05, 0.05]; ripples.max_count=65536";
         let mut rig = Rig::new(device, settings);
-        rig.add(Source::new(ground(), DAffine3::IDENTITY).surface(Surface::Water));
+        rig.add_surface(ground(), Surface::Water);
         rig.go_to(DVec3::ZERO);
         rig.run(0.5, fps);
         let RainStats { drops, impacts, splashes, ripples, .. } = rig.stats().rain;
@@ -209,15 +193,14 @@ fn rates_agree_from_10_to_500_frames_a_second(device: &Device) -> Result<(), Lac
             assert_near(&format!("{what} at {fps} fps"), count, usual, 0.01);
         }
     }
-    Ok(())
 }
 
-fn a_full_pool_thins_evenly_and_says_so(device: &Device) -> Result<(), Lacks> {
+fn a_full_pool_thins_evenly_and_says_so(device: &Device) {
     let mut rig = Rig::new(
         device,
         "drops.density=500; drops.max_count=40000; splashes.max_count=4096; ripples.max_count=4096; mist.max_count=16384",
     );
-    rig.add(Source::new(sheet([-9.0; 2], [9.0; 2], -2.0), DAffine3::IDENTITY).surface(Surface::Water));
+    rig.add_surface(sheet([-9.0; 2], [9.0; 2], -2.0), Surface::Water);
     let mut history = vec![];
     for _ in 0..9 {
         let rain = rig.stats().rain;
@@ -234,25 +217,21 @@ fn a_full_pool_thins_evenly_and_says_so(device: &Device) -> Result<(), Lacks> {
         });
         assert!(last.thinned > last.born / 2 && last.lost == 0 && last.alive > capacity / 3, "pool {kind}: {last:?}");
     }
-    Ok(())
 }
 
-fn a_seed_gives_the_same_rain_again(device: &Device) -> Result<(), Lacks> {
+fn a_seed_gives_the_same_rain_again(device: &Device) {
     let rained = |seed| {
-        let mut rig = Rig::seeded(device, "rain.wind=[3, 0, 1]; mist.max_count=1024", seed);
-        yard(&mut rig);
+        let mut rig = Rig::seeded(device, "rain.wind=[3, 0, 1]; mist.max_count=1024", seed).with_yard();
         rig.run(0.5, 30);
         (rig.impacts(), rig.stats().rain, Shot::new(dvec3(0.0, 1.7, 2.0), DVec3::ZERO).take(&mut rig))
     };
     let (first, other) = (rained(5), rained(6));
     assert!(first == rained(5));
     assert!(first.0 != other.0 && first.2.difference(&other.2) > 0.2);
-    Ok(())
 }
 
-fn a_pause_holds_everything_and_a_cut_keeps_nothing(device: &Device) -> Result<(), Lacks> {
-    let (mut rig, shot) = (Rig::new(device, "collision.depth=false"), Shot::new(dvec3(0.0, 1.7, 2.0), DVec3::ZERO));
-    yard(&mut rig);
+fn a_pause_holds_everything_and_a_cut_keeps_nothing(device: &Device) {
+    let (mut rig, shot) = (Rig::yard(device, "collision.depth=false"), Shot::new(dvec3(0.0, 1.7, 2.0), DVec3::ZERO));
     rig.run(0.5, 20);
     let (picture, before) = (shot.take(&mut rig), rig.stats().rain);
     (0..3).for_each(|_| rig.step(0.0));
@@ -265,10 +244,9 @@ fn a_pause_holds_everything_and_a_cut_keeps_nothing(device: &Device) -> Result<(
     assert_eq!((after.splashes.alive, after.ripples.alive, after.mist.alive), (0, 0, 0));
     assert_eq!(after.drops.died, before.drops.born);
     assert_near("the count", after.drops.alive as f64, before.drops.alive as f64, 0.08);
-    Ok(())
 }
 
-fn views_of_one_world_have_rain_of_their_own(device: &Device) -> Result<(), Lacks> {
+fn views_of_one_world_have_rain_of_their_own(device: &Device) {
     let mut rig = Rig::new(device, DROPS_ONLY);
     rig.add_mesh(ground());
     rig.add_mesh(sheet([290.0, -10.0], [310.0, 10.0], 20.0));
@@ -282,7 +260,6 @@ fn views_of_one_world_have_rain_of_their_own(device: &Device) -> Result<(), Lack
     rig.world.remove_view(sheltered).unwrap();
     rig.step(0.05);
     assert!(wanted(&rig) < both && rig.world.stats(sheltered).is_err());
-    Ok(())
 }
 
 fn two_queues_make_the_picture_that_waiting_does(device: &Device) -> Result<(), Lacks> {
@@ -291,8 +268,7 @@ fn two_queues_make_the_picture_that_waiting_does(device: &Device) -> Result<(), 
     }
     let shot = Shot::new(dvec3(0.0, 1.7, 2.0), DVec3::ZERO);
     let pictures = |overlap: bool| {
-        let mut rig = Rig::new(device, "drops.density=500; splashes.enabled=false");
-        yard(&mut rig);
+        let mut rig = Rig::yard(device, "drops.density=500; splashes.enabled=false");
         rig.settle_masks();
         rig.wait_for_bakes = !overlap;
         let mut exposures = vec![];

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use glam::{DAffine3, DVec3, UVec2, Vec3, Vec4, dvec3, vec3};
+use glam::{DVec3, UVec2, Vec3, Vec4, dvec3, vec3};
 use image::RgbImage;
 use nv_flip::FlipImageRgb8;
 use pluvia::Light;
@@ -13,7 +13,7 @@ use pluvia_gpu::Device;
 use crate::picture::{PIXELS, Pane, Picture, SIZE, Shot};
 use crate::rig::Rig;
 use crate::shapes::{block, quad, sheet};
-use crate::{Lacks, oracle, volumes};
+use crate::{Lacks, volumes};
 
 /// As if the picture were enlarged until single pixels show.
 const PIXELS_PER_DEGREE: f32 = 20.0;
@@ -166,8 +166,7 @@ impl Scene {
             quad([[-3.5, 2.5, -2.5], [-0.5, 2.5, -2.5], [-0.5, 2.0, 0.0], [-3.5, 2.0, 0.0]]),
             block([3.0, -1.5, -2.4], [3.4, 1.2, -2.0]),
         ];
-        let triangles: Vec<_> = solids.iter().flat_map(|mesh| oracle::placed(mesh, DAffine3::IDENTITY)).collect();
-        solids.into_iter().for_each(|mesh| _ = rig.add_mesh(mesh));
+        let triangles = rig.add_meshes(&solids);
         rig.add_water(sheet([2.0, -900.0], [900.0; 2], -0.2));
         if rig.world.settings().wet.enabled {
             rig.world.wet_inputs(rig.view).unwrap();

@@ -4,9 +4,15 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
 use pluvia::stats::ViewStats;
-use pluvia::{Impact, PathPoint, Probe, Runner, Source, SourceId, Step, Taps, Tracking, ViewId, World, WorldOptions};
+use pluvia::{
+    Impact, PathPoint, Probe, Runner, Source, SourceId, Step, Taps, Tracking, ViewId, WetAnswer, WetQuery, World,
+    WorldOptions,
+};
 use pluvia_assets::{Mesh, Surface};
 use pluvia_gpu::{Commands, Device};
+
+use crate::oracle::{self, Triangle};
+use crate::shapes::{block, ground, sheet};
 
 /// Small enough for a CPU driver: a 12.8 m aquarium around a 10 m box of rain, and cover maps of 16 and 48 m.
 const SMALL: &str = "aquarium.resolution=128; aquarium.culling_angle=360; masks.resolution=384; masks.area=16; \
@@ -17,6 +23,13 @@ const SMALL: &str = "aquarium.resolution=128; aquarium.culling_angle=360; masks.
 
 /// For tests that look only at drops.
 pub const DROPS_ONLY: &str = "splashes.enabled=false; ripples.enabled=false; mist.enabled=false";
+
+/// Sky, clouds, fog and water.
+pub const ALL: &str = "sky.enabled=true; clouds.enabled=true; fog.enabled=true; water.enabled=true; fog.cell=6";
+
+/// Flat, clear water with no foam.
+pub const CALM: &str = "water.enabled=true; water.wave_height=0; water.chop=0; water.roughness=0.02; water.foam=0; \
+                        water.colour=[0, 0, 0]; water.reflection_steps=0; wet.enabled=false";
 
 pub struct Rig {
     pub device: Device,
@@ -30,6 +43,33 @@ impl Rig {
     /// `settings` are assignments with semicolons between them. The view is 1.7 m above the origin.
     pub fn new(device: &Device, settings: &str) -> Self {
         Self::seeded(device, settings, 1)
+    }
+
+    /// With no rain, after one step.
+    pub fn dry(device: &Device, settings: &str) -> Self {
+        let mut rig = Self::new(device, &format!("rain.intensity=0; {settings}"));
+        rig.step(0.0);
+        rig
+    }
+
+    /// With wetness from the first step, in steady rain that makes no other particles.
+    pub fn wet(device: &Device, settings: &str) -> Self {
+        let steady = "drips.rate=0; aquarium.resolution=32; rain.gustiness=0";
+        let mut rig = Self::new(device, &format!("{DROPS_ONLY}; {steady}; {settings}"));
+        assert!(rig.world.wet_inputs(rig.view).unwrap().is_none());
+        rig
+    }
+
+    /// With ground, a hut, and a pond on the right.
+    pub fn yard(device: &Device, settings: &str) -> Self {
+        Self::new(device, settings).with_yard()
+    }
+
+    pub fn with_yard(mut self) -> Self {
+        self.add_surface(ground(), Surface::Ground);
+        self.add_mesh(block([-4.0, 0.0, -4.0], [-1.0, 1.0, -2.0]));
+        self.add_surface(sheet([0.0, -50.0], [50.0, 50.0], 0.05), Surface::Water);
+        self
     }
 
     pub fn seeded(device: &Device, settings: &str, seed: u32) -> Self {
@@ -72,8 +112,27 @@ impl Rig {
         self.add(Source::new(mesh, DAffine3::IDENTITY))
     }
 
+    /// Adds meshes where they are, and returns their triangles.
+    pub fn add_meshes(&mut self, meshes: &[Arc<Mesh>]) -> Vec<Triangle> {
+        meshes.iter().for_each(|mesh| _ = self.add_mesh(mesh.clone()));
+        oracle::triangles(meshes)
+    }
+
+    /// Adds meshes that get no distance field, which saves baking.
+    pub fn add_unbaked(&mut self, meshes: &[Arc<Mesh>], pose: DAffine3) -> Vec<SourceId> {
+        meshes.iter().map(|mesh| self.add(Source::new(mesh.clone(), pose).without_field())).collect()
+    }
+
+    pub fn add_surface(&mut self, mesh: Arc<Mesh>, surface: Surface) -> SourceId {
+        self.add(Source::new(mesh, DAffine3::IDENTITY).surface(surface))
+    }
+
     pub fn add_water(&mut self, mesh: Arc<Mesh>) -> SourceId {
         self.add(Source::new(mesh, DAffine3::IDENTITY).surface(Surface::Water).without_field().stationary(true))
+    }
+
+    pub fn move_all(&mut self, sources: &[SourceId], pose: DAffine3) {
+        sources.iter().for_each(|&source| self.world.move_source(source, pose).unwrap());
     }
 
     /// Forgets all history, in a step of no time.
@@ -91,9 +150,13 @@ impl Rig {
     }
 
     pub fn step(&mut self, seconds: f32) {
+        self.try_step(seconds).unwrap();
+    }
+
+    pub fn try_step(&mut self, seconds: f32) -> pluvia::Result<()> {
         let mut step = Step::new(seconds);
         step.wait_for_bakes = self.wait_for_bakes;
-        self.runner.simulate(&mut self.world, step).unwrap();
+        self.runner.simulate(&mut self.world, step)
     }
 
     /// Runs the host's own passes on the main queue.
@@ -142,6 +205,30 @@ impl Rig {
         assert_eq!(probes.len(), points.len());
         probes
     }
+
+    /// Takes a step of no time, and asks how wet some surfaces are after it.
+    pub fn ask(&mut self, queries: &[WetQuery]) -> Vec<WetAnswer> {
+        self.world.ask_wetness(self.view, queries).unwrap();
+        self.step(0.0);
+        self.runner.finish().unwrap();
+        let answers = self.world.take_wetness(self.view).unwrap();
+        assert_eq!(answers.len(), queries.len());
+        answers
+    }
+
+    pub fn wetness(&mut self, position: DVec3, normal: Vec3) -> WetAnswer {
+        self.ask(&[wet_query(position, normal)])[0]
+    }
+
+    pub fn soak(&mut self, position: DVec3) -> f32 {
+        self.wetness(position, Vec3::Y).soak
+    }
+}
+
+pub fn wet_query(position: DVec3, normal: Vec3) -> WetQuery {
+    let mut query = WetQuery::new(position);
+    query.normal = normal;
+    query
 }
 
 /// Panics unless `value` is within the share `tolerance` of `expected`.

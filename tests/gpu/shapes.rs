@@ -1,14 +1,24 @@
-//! Meshes for tests, and seeded chance.
+//! Meshes, scenes, volumes and seeded random values for tests.
 
 use std::sync::Arc;
 
 use fastrand::Rng;
-use glam::{DQuat, DVec3, Vec2, Vec3, vec3};
-use pluvia_assets::Mesh;
+use glam::{DAffine3, DQuat, DVec3, IVec3, Vec2, Vec3, vec3};
+use pluvia_assets::volume::{Header, Quality, Role, Voxels, Writer};
+use pluvia_assets::{Mesh, Model, Node, Primitive, Scene};
 
 pub fn from_triangles(triangles: &[[Vec3; 3]]) -> Arc<Mesh> {
-    let indices: Vec<_> = (0..triangles.len() as u32).map(|index| [3 * index, 3 * index + 1, 3 * index + 2]).collect();
-    Arc::new(Mesh::new(triangles.as_flattened(), &indices).unwrap())
+    Arc::new(Mesh::new(triangles.as_flattened(), &in_order(triangles)).unwrap())
+}
+
+/// The indices of triangles that share no vertices.
+fn in_order(triangles: &[[Vec3; 3]]) -> Vec<[u32; 3]> {
+    (0..triangles.len() as u32).map(|index| [3 * index, 3 * index + 1, 3 * index + 2]).collect()
+}
+
+/// One mesh of them all.
+pub fn joined(meshes: &[Arc<Mesh>]) -> Arc<Mesh> {
+    from_triangles(&meshes.iter().flat_map(|mesh| mesh.triangles().to_vec()).collect::<Vec<_>>())
 }
 
 fn halves([a, b, c, d]: [Vec3; 4]) -> [[Vec3; 3]; 2] {
@@ -42,7 +52,7 @@ pub fn faces(low: [f32; 3], high: [f32; 3]) -> Vec<Arc<Mesh>> {
 }
 
 pub fn block(low: [f32; 3], high: [f32; 3]) -> Arc<Mesh> {
-    from_triangles(&faces(low, high).iter().flat_map(|face| face.triangles().to_vec()).collect::<Vec<_>>())
+    joined(&faces(low, high))
 }
 
 /// The faces of a convex outline in x and y, drawn out along z to `reach` each way. They face outwards if it is anticlockwise.
@@ -89,6 +99,37 @@ pub fn soup(random: &mut Rng) -> Arc<Mesh> {
     let [a, b, _] = triangles[0];
     triangles.extend([[a, b, a.lerp(b, 0.5) + 1e-5], [a, a, b], triangles[1]]);
     from_triangles(&triangles)
+}
+
+/// A scene with a node for each mesh.
+pub fn scene_of(meshes: &[Arc<Mesh>]) -> Scene {
+    let mut scene = Scene::default();
+    for (index, mesh) in meshes.iter().enumerate() {
+        let corners = mesh.triangles().as_flattened().to_vec();
+        scene.models.push(Model::new("", vec![Primitive::new(corners, in_order(mesh.triangles()), 0)]));
+        scene.nodes.push(Node::new("", index, DAffine3::IDENTITY));
+    }
+    scene
+}
+
+/// The bytes of a `.pvol` file at 8 frames a second, whose grids all hold `value` of a voxel and a frame, out to `reach`
+/// voxels from the origin.
+pub fn volume_file(roles: &[Role], voxel_size: f64, reach: i32, frames: i32, value: fn(Vec3, i32) -> f32) -> Vec<u8> {
+    let (placed, side, mut bytes) = (DAffine3::from_scale(DVec3::splat(voxel_size)), 2 * reach, vec![]);
+    let header = roles.iter().fold(Header::new(8.0), |header, &role| header.with_grid(role, "ball", placed));
+    let mut writer = Writer::new(&mut bytes, header, Quality::Cinematic).unwrap();
+    for frame in 0..frames {
+        let mut voxels = Voxels::default();
+        let places = (0..side.pow(3)).map(|index| IVec3::new(index, index / side, index / side / side) % side - reach);
+        places.for_each(|at| voxels.set(at, value(at.as_vec3(), frame)));
+        writer.write(vec![[voxels.clone(), voxels.clone(), voxels].into()]).unwrap();
+    }
+    writer.finish().unwrap();
+    bytes
+}
+
+pub fn at(x: f64, y: f64, z: f64) -> DAffine3 {
+    DAffine3::from_translation(DVec3::new(x, y, z))
 }
 
 pub fn between(random: &mut Rng, low: f64, high: f64) -> f64 {

@@ -6,12 +6,10 @@ use glam::{DAffine3, DVec3, Vec3, dvec3};
 use pluvia::{FogBank, FogBankId, Part, SourceId};
 use pluvia_gpu::Device;
 
-use crate::air::{ALL, dry, evenly_lit};
 use crate::atmosphere::Atmosphere;
 use crate::picture::{Pane, Picture, SIZE, Shot};
-use crate::rig::{DROPS_ONLY, Rig};
+use crate::rig::{ALL, CALM, DROPS_ONLY, Rig};
 use crate::shapes::sheet;
-use crate::water::CALM;
 use crate::{Lacks, devices, glslc};
 use Layer::{Cloud, Fog, Glazing, Rain, Water};
 
@@ -60,7 +58,7 @@ impl Stack {
         rig.world.set_fog_bank(self.bank, bank).unwrap();
         rig.world.move_source(self.water, place(Water)).unwrap();
         rig.step(0.0);
-        let view = || evenly_lit(eye, eye + dvec3(0.0, up, -1e-7)).orthographic(6.0);
+        let view = || Shot::evenly_lit(eye, eye + dvec3(0.0, up, -1e-7)).orthographic(6.0);
         let depth = slot(Glazing).map(|metres| view().facing_a_wall(metres).depth[0]);
         let pane =
             depth.map(|depth| Pane::new(rig, |[x, _]| if x % 40 < 30 { (depth, TINT) } else { (0.0, [0.0; 4]) }));
@@ -77,7 +75,7 @@ fn orders(layers: &[Layer]) -> Vec<Vec<Layer>> {
 }
 
 /// Rain and cloud are each measured alone. Glass, fog and water are worked out. Only glass can be under the water.
-fn every_order_matches_a_sorted_composite(device: &Device) -> Result<(), Lacks> {
+fn every_order_matches_a_sorted_composite(device: &Device) {
     let settings = format!(
         "{CALM}; {DROPS_ONLY}; water.extinction={:?}; water.caustics=0; collision.depth=false; drops.density=60; \
          drops.min_diameter=4; drops.tint=[2, 2, 0, 16]; rain.scale=3; fog.enabled=true; fog.density=0; fog.rain_haze=0; \
@@ -135,7 +133,6 @@ fn every_order_matches_a_sorted_composite(device: &Device) -> Result<(), Lacks> 
     for ((.., layer), [_, through]) in &alone {
         assert!(through.0.iter().any(|pixel| pixel.x < 0.7) && through.brightness() > 0.1, "{layer:?} proves nothing");
     }
-    Ok(())
 }
 
 /// The mean step from each pixel to the next.
@@ -143,11 +140,12 @@ fn sharpness(picture: &Picture, axis: Vec3) -> f32 {
     picture.0.windows(2).map(|pair| (pair[0] - pair[1]).dot(axis).abs()).sum::<f32>() / picture.0.len() as f32
 }
 
-fn fog_blurs_what_is_behind_it_and_nothing_in_front(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, "fog.enabled=true; fog.density=0.02; fog.falloff=50; fog.blur_angle=4; clouds.cell=1");
-    let mut shot = evenly_lit(DVec3::Y * 4000.0, DVec3::NEG_Z).facing_a_wall(4000.0);
+fn fog_blurs_what_is_behind_it_and_nothing_in_front(device: &Device) {
+    let mut rig =
+        Rig::dry(device, "fog.enabled=true; fog.density=0.02; fog.falloff=50; fog.blur_angle=4; clouds.cell=1");
+    let mut shot = Shot::evenly_lit(DVec3::Y * 4000.0, DVec3::NEG_Z).facing_a_wall(4000.0);
     shot.paint(|_, [x, _]| Vec3::X * (x % 2) as f32);
-    let depth = evenly_lit(DVec3::ZERO, DVec3::NEG_Z).facing_a_wall(10.0).depth[0];
+    let depth = Shot::evenly_lit(DVec3::ZERO, DVec3::NEG_Z).facing_a_wall(10.0).depth[0];
     let pane = Pane::new(&mut rig, |[x, _]| (depth, [0.0, 0.5 * (x % 2) as f32, 0.0, 0.5]));
     let mut kept = |settings: &str, axis| {
         let [sharp, blurred] = [0, 1].map(|blur| {
@@ -161,7 +159,6 @@ fn fog_blurs_what_is_behind_it_and_nothing_in_front(device: &Device) -> Result<(
     assert!(kept("", Vec3::Y) > 0.999, "the glass in front of it is");
     let clouded = kept("clouds.enabled=true; clouds.coverage=1; clouds.density=0.2; clouds.size=300", Vec3::Z);
     assert!(clouded > 0.97, "the clouds in front of it are, to {clouded}");
-    Ok(())
 }
 
 fn harbour(device: &Device) -> (Rig, Shot) {
@@ -173,7 +170,7 @@ fn harbour(device: &Device) -> (Rig, Shot) {
     (rig, shot)
 }
 
-fn two_parts_make_the_whole(device: &Device) -> Result<(), Lacks> {
+fn two_parts_make_the_whole(device: &Device) {
     let (mut rig, mut shot) = harbour(device);
     rig.set("clouds.enabled=false; water.reflection_steps=0; water.caustics=0");
     let pane = Pane::new(&mut rig, |[x, _]| (if x < 70 { 0.1 / 2.5 } else { 0.0 }, TINT));
@@ -184,7 +181,6 @@ fn two_parts_make_the_whole(device: &Device) -> Result<(), Lacks> {
         picture
     });
     assert!(whole == both && whole.difference(&behind) > 1e-3);
-    Ok(())
 }
 
 /// It stands in for the pass that lays the glass's layer over the picture. A negative alpha asks a question.
@@ -252,7 +248,7 @@ fn a_hosts_shader_sorts_refracts_and_is_lit_through_the_include(_: &Device) -> R
     rig.set("clouds.enabled=true; clouds.coverage=0.5; clouds.cell=1");
     let mut shot = Shot::new(DVec3::Y * 9e3, DVec3::NEG_Z).orthographic(15e3).facing_a_wall(8999.0);
     shot.lighting.sun_direction = Vec3::Y;
-    let (through, depth) = (shot.veil(&mut rig)[1].clone(), shot.depth[0]);
+    let (through, depth) = (shot.transmittance(&mut rig), shot.depth[0]);
     let question = Pane::new(&mut rig, |_| (depth, [0.0, 0.0, 0.0, -1.0]));
     let sunlight = shot.through(&question).take(&mut rig);
     let agree = through.0.iter().zip(&sunlight.0).filter(|(through, sun)| (through.x > 0.1) == (sun.x > 0.35)).count();

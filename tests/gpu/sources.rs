@@ -1,12 +1,13 @@
 //! Sources come, go and change while it rains, and share what they can.
 
+use std::collections::BTreeSet;
+
 use glam::{DAffine3, DVec3, dvec3};
-use pluvia::{Error, Runner, Source, Step, Tracking, World, WorldOptions};
+use pluvia::{Error, Runner, Source, Step, Tracking, WorldOptions};
 use pluvia_gpu::Device;
 
-use crate::Lacks;
 use crate::rig::{DROPS_ONLY, Rig};
-use crate::shapes::{ball, block, ground, sheet};
+use crate::shapes::{at, ball, block, ground, sheet};
 
 crate::tests![
     a_roof_can_be_added_scaled_and_removed_while_it_rains,
@@ -17,10 +18,6 @@ crate::tests![
     bad_input_is_refused_and_harms_nothing,
     the_world_comes_back_after_its_gpu_state_is_discarded,
 ];
-
-fn at(x: f64, y: f64, z: f64) -> DAffine3 {
-    DAffine3::from_translation(dvec3(x, y, z))
-}
 
 /// How far from the origin the ground stays dry, along x or z, once earlier drops have landed.
 fn dry_reach(rig: &mut Rig) -> f64 {
@@ -34,7 +31,7 @@ fn dry_reach(rig: &mut Rig) -> f64 {
         .fold(f64::MAX, f64::min)
 }
 
-fn a_roof_can_be_added_scaled_and_removed_while_it_rains(device: &Device) -> Result<(), Lacks> {
+fn a_roof_can_be_added_scaled_and_removed_while_it_rains(device: &Device) {
     let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; drops.density=100"));
     rig.add_mesh(ground());
     rig.wait_for_bakes = false;
@@ -48,10 +45,9 @@ fn a_roof_can_be_added_scaled_and_removed_while_it_rains(device: &Device) -> Res
     assert!((distance - 0.25).abs() < 0.01, "the field did not grow with the roof: {distance}");
     rig.world.remove_source(roof).unwrap();
     assert!(dry_reach(&mut rig) < 0.3);
-    Ok(())
 }
 
-fn instances_share_a_slot_in_each_of_the_five_tiers(device: &Device) -> Result<(), Lacks> {
+fn instances_share_a_slot_in_each_of_the_five_tiers(device: &Device) {
     let mut rig = Rig::new(device, "rain.intensity=0; tiers.budget_mib=1");
     let mut points = vec![];
     for (column, resolution) in (-2..).zip(pluvia_assets::TIERS) {
@@ -68,10 +64,9 @@ fn instances_share_a_slot_in_each_of_the_five_tiers(device: &Device) -> Result<(
             .iter()
             .all(|tier| (tier.instances, tier.wanted, tier.resident, tier.pending) == (3, 1, 1, 0))
     );
-    Ok(())
 }
 
-fn the_nearest_fields_win_a_full_atlas(device: &Device) -> Result<(), Lacks> {
+fn the_nearest_fields_win_a_full_atlas(device: &Device) {
     let mut rig = Rig::new(device, "rain.intensity=0; tiers.max_slots=[2, 0, 0, 0, 0]");
     let points: Vec<_> = (0..4).map(|index| dvec3(3.0 * f64::from(index) - 4.45, 1.05, 0.05)).collect();
     for (index, point) in (0u8..).zip(&points) {
@@ -92,35 +87,25 @@ fn the_nearest_fields_win_a_full_atlas(device: &Device) -> Result<(), Lacks> {
         rig.probe(&points).iter().all(|probe| probe.distance.unwrap() < -0.25),
         "a field was lost as the atlas grew"
     );
-    Ok(())
 }
 
-fn baked_fields_are_cached_and_used_again(device: &Device) -> Result<(), Lacks> {
+fn baked_fields_are_cached_and_used_again(device: &Device) {
     let cache = tempfile::tempdir().unwrap();
     let files_after_a_run = || {
         let mut options = WorldOptions::default();
         options.cache = Some(cache.path().into());
-        let mut rig = Rig::new(device, "rain.intensity=0");
-        let mut world = World::new(device, options).unwrap();
-        world.set_settings(rig.world.settings().clone()).unwrap();
-        (rig.view, rig.world) = (world.add_view(), world);
+        let mut rig = Rig::with(device, "rain.intensity=0", options);
         rig.add_mesh(ground());
         assert!((rig.probe(&[dvec3(0.05, 0.25, 0.05)])[0].distance.unwrap() - 0.25).abs() < 0.01);
-        let mut files: Vec<_> = std::fs::read_dir(cache.path())
-            .unwrap()
-            .map(|file| file.unwrap())
-            .map(|file| (file.path(), file.metadata().unwrap().modified().unwrap()))
-            .collect();
-        files.sort();
-        files
+        let files = std::fs::read_dir(cache.path()).unwrap().map(|file| file.unwrap());
+        files.map(|file| (file.path(), file.metadata().unwrap().modified().unwrap())).collect::<BTreeSet<_>>()
     };
     let first = files_after_a_run();
     assert!((1..=25).contains(&first.len()), "only the cells near the view are baked, not {}", first.len());
     assert_eq!(first, files_after_a_run());
-    Ok(())
 }
 
-fn the_gpu_bakes_in_slices_and_fills_the_cache(device: &Device) -> Result<(), Lacks> {
+fn the_gpu_bakes_in_slices_and_fills_the_cache(device: &Device) {
     let (cache, mut options) = (tempfile::tempdir().unwrap(), WorldOptions::default());
     options.cache = Some(cache.path().into());
     let mut rig = Rig::with(device, "rain.intensity=0; tiers.baker=gpu; tiers.bake_slice=32768", options);
@@ -141,10 +126,9 @@ fn the_gpu_bakes_in_slices_and_fills_the_cache(device: &Device) -> Result<(), La
     assert!(rig.probe(&[dvec3(4.05, 1.05, 0.05)])[0].distance.unwrap() < -0.39);
     drop(rig);
     assert_eq!(std::fs::read_dir(cache.path()).unwrap().count(), 2);
-    Ok(())
 }
 
-fn bad_input_is_refused_and_harms_nothing(device: &Device) -> Result<(), Lacks> {
+fn bad_input_is_refused_and_harms_nothing(device: &Device) {
     let mut rig = Rig::new(device, DROPS_ONLY);
     let floor = rig.add_mesh(ground());
     let gone = rig.add_mesh(ball(1.0));
@@ -169,10 +153,9 @@ fn bad_input_is_refused_and_harms_nothing(device: &Device) -> Result<(), Lacks> 
     }
     assert!(matches!(rig.world.move_source(gone, DAffine3::IDENTITY), Err(Error::UnknownSource(id)) if id == gone));
     assert!(dry_reach(&mut rig) < 0.5);
-    Ok(())
 }
 
-fn the_world_comes_back_after_its_gpu_state_is_discarded(device: &Device) -> Result<(), Lacks> {
+fn the_world_comes_back_after_its_gpu_state_is_discarded(device: &Device) {
     let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; drops.density=100"));
     rig.add_mesh(ground());
     rig.add_mesh(sheet([-2.0; 2], [2.0; 2], 1.0));
@@ -180,5 +163,4 @@ fn the_world_comes_back_after_its_gpu_state_is_discarded(device: &Device) -> Res
     rig.world.discard_gpu_state();
     rig.runner = Runner::new(device).unwrap();
     assert!((2.0..2.05).contains(&dry_reach(&mut rig)));
-    Ok(())
 }

@@ -7,10 +7,10 @@ use pluvia::{Impact, Source};
 use pluvia_assets::{Field, Surface};
 use pluvia_gpu::Device;
 
+use crate::oracle;
 use crate::picture::Shot;
 use crate::rig::{DROPS_ONLY, Rig, assert_near};
 use crate::shapes::{block, ground, quad, sheet};
-use crate::{Lacks, oracle};
 
 crate::tests![
     wind_carries_rain_under_a_bridge,
@@ -32,7 +32,7 @@ fn landed_within(impacts: &[Impact], reach: [f64; 2]) -> usize {
     impacts.iter().filter(|impact| impact.position.abs().cmplt(dvec3(reach[0], 0.1, reach[1])).all()).count()
 }
 
-fn wind_carries_rain_under_a_bridge(device: &Device) -> Result<(), Lacks> {
+fn wind_carries_rain_under_a_bridge(device: &Device) {
     // The second aquarium is too small to hold the bridge.
     for aquarium in [128, 32] {
         let mut rig = Rig::new(
@@ -51,14 +51,13 @@ fn wind_carries_rain_under_a_bridge(device: &Device) -> Result<(), Lacks> {
             0.06,
         );
     }
-    Ok(())
 }
 
-fn rain_blows_under_a_raised_pool_with_or_without_a_bottom(device: &Device) -> Result<(), Lacks> {
+fn rain_blows_under_a_raised_pool_with_or_without_a_bottom(device: &Device) {
     let rained = |trough: bool| {
         let mut rig = Rig::new(device, "rain.wind=[12, 0, 0]; mist.enabled=false");
         rig.add_mesh(ground());
-        rig.add(Source::new(sheet([-1.5, -20.0], [1.5, 20.0], 4.0), DAffine3::IDENTITY).surface(Surface::Water));
+        rig.add_surface(sheet([-1.5, -20.0], [1.5, 20.0], 4.0), Surface::Water);
         if trough {
             rig.add_mesh(sheet([-1.6, -20.0], [1.6, 20.0], 3.7));
         }
@@ -73,10 +72,9 @@ fn rain_blows_under_a_raised_pool_with_or_without_a_bottom(device: &Device) -> R
         landed_within(&rig.impacts(), [1.5, 4.0])
     };
     assert!(rained(false) > 200 && rained(true) > 200);
-    Ok(())
 }
 
-fn impacts_name_their_source_and_its_normal(device: &Device) -> Result<(), Lacks> {
+fn impacts_name_their_source_and_its_normal(device: &Device) {
     let mut rig = Rig::new(device, DROPS_ONLY);
     let floor = rig.add_mesh(ground());
     // It faces down, and the normal must still face the rain.
@@ -96,10 +94,9 @@ fn impacts_name_their_source_and_its_normal(device: &Device) -> Result<(), Lacks
         assert!((0.0..=0.50001).contains(&impact.time) && (0.0005..=0.006).contains(&impact.diameter));
     }
     assert!(impacts.iter().filter(|impact| impact.source == Some(ramp)).count() > 40);
-    Ok(())
 }
 
-fn the_roof_mask_can_stop_drops_beyond_the_aquarium(device: &Device) -> Result<(), Lacks> {
+fn the_roof_mask_can_stop_drops_beyond_the_aquarium(device: &Device) {
     let mut rig = Rig::new(
         device,
         &format!("{DROPS_ONLY}; collision.exact_beyond=false; aquarium.resolution=32; drops.density=60"),
@@ -115,10 +112,9 @@ fn the_roof_mask_can_stop_drops_beyond_the_aquarium(device: &Device) -> Result<(
         .collect();
     assert!(over_roof.iter().all(|impact| impact.source.is_none() && (impact.position.y - 3.0).abs() < 0.01));
     assert_near("the rain on the roof", over_roof.len() as f64, 60.0 * 8.0 * 0.5, 0.2);
-    Ok(())
 }
 
-fn the_field_alone_can_stop_drops(device: &Device) -> Result<(), Lacks> {
+fn the_field_alone_can_stop_drops(device: &Device) {
     let slab = block([-2.0, 3.0, -2.0], [2.0, 3.02, 2.0]);
     let field = Arc::new(Field::bake(slab.clone(), 64).unwrap());
     for (source, settings) in [
@@ -132,23 +128,18 @@ fn the_field_alone_can_stop_drops(device: &Device) -> Result<(), Lacks> {
         let impacts = rig.impacts();
         let on_slab: Vec<_> = impacts.iter().filter(|impact| impact.position.y > 1.0).collect();
         assert_eq!(landed_within(&impacts, [2.0, 2.0]), 0, "{settings}");
-        assert!(
-            on_slab
-                .iter()
-                .all(|impact| oracle::distance(&oracle::placed(&slab, DAffine3::IDENTITY), impact.position) < 0.1)
-        );
+        let slab = oracle::placed(&slab, DAffine3::IDENTITY);
+        assert!(on_slab.iter().all(|impact| oracle::distance(&slab, impact.position) < 0.1));
         assert_near("the rain on the slab", on_slab.len() as f64, 60.0 * 16.0 * 0.8, 0.15);
     }
-    Ok(())
 }
 
 /// Rains on a table that is drawn, and that is a source only if `is_source`. Returns the impacts once depth is known.
 fn rain_on_a_table(device: &Device, is_source: bool, settings: &str) -> Vec<Impact> {
     let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; drops.density=100; {settings}"));
-    let (floor, table) = (ground(), block([-1.0, 0.0, -3.0], [1.0, 0.8, -1.0]));
-    let drawn = [&floor, &table].map(|mesh| oracle::placed(mesh, DAffine3::IDENTITY)).concat();
-    let shot = Shot::new(dvec3(0.0, 3.0, 1.0), dvec3(0.0, 0.8, -2.0)).hidden_by(&drawn);
-    [floor, table].into_iter().take(1 + usize::from(is_source)).for_each(|mesh| _ = rig.add_mesh(mesh));
+    let meshes = [ground(), block([-1.0, 0.0, -3.0], [1.0, 0.8, -1.0])];
+    let shot = Shot::new(dvec3(0.0, 3.0, 1.0), dvec3(0.0, 0.8, -2.0)).hidden_by(&oracle::triangles(&meshes));
+    rig.add_meshes(&meshes[..1 + usize::from(is_source)]);
     for _ in 0..30 {
         rig.step(1.0 / 30.0);
         shot.take(&mut rig);
@@ -156,7 +147,7 @@ fn rain_on_a_table(device: &Device, is_source: bool, settings: &str) -> Vec<Impa
     rig.impacts().into_iter().filter(|impact| impact.time > 0.5).collect()
 }
 
-fn the_depth_buffer_stops_drops_on_what_is_no_source(device: &Device) -> Result<(), Lacks> {
+fn the_depth_buffer_stops_drops_on_what_is_no_source(device: &Device) {
     let impacts = rain_on_a_table(device, false, "");
     let over: Vec<_> = impacts
         .iter()
@@ -169,18 +160,16 @@ fn the_depth_buffer_stops_drops_on_what_is_no_source(device: &Device) -> Result<
             "{impact:?}"
         );
     }
-    Ok(())
 }
 
-fn the_depth_buffer_never_preempts_a_source(device: &Device) -> Result<(), Lacks> {
+fn the_depth_buffer_never_preempts_a_source(device: &Device) {
     let [with, without] = [true, false]
         .map(|depth| rain_on_a_table(device, true, &format!("rain.wind=[3, 0, -2]; collision.depth={depth}")));
     assert!(with.len() > 3000 && with.iter().all(|impact| impact.source.is_some()));
     assert!(with.len().abs_diff(without.len()) <= 1);
-    Ok(())
 }
 
-fn splashes_and_mist_do_not_come_through_a_thin_roof(device: &Device) -> Result<(), Lacks> {
+fn splashes_and_mist_do_not_come_through_a_thin_roof(device: &Device) {
     for (fps, slope) in [(10, 0.0), (10, 4.0), (60, 1.5)] {
         let mut rig = Rig::new(
             device,
@@ -204,22 +193,18 @@ fn splashes_and_mist_do_not_come_through_a_thin_roof(device: &Device) -> Result<
         rig.set("mist.tint=[0, 0, 0, 0]");
         assert!(shot.take(&mut rig).0[150 * 51..].iter().all(|pixel| pixel.x == 0.0), "{fps} fps, slope {slope}");
     }
-    Ok(())
 }
 
-fn nothing_shows_through_the_ceiling_of_a_thin_room(device: &Device) -> Result<(), Lacks> {
+fn nothing_shows_through_the_ceiling_of_a_thin_room(device: &Device) {
     let mut rig = Rig::new(device, "drops.density=300; rain.wind=[3, 0, 2]; splashes.friction=0.5");
-    let room = block([-2.0, 0.0, -2.0], [2.0, 2.5, 2.0]);
-    let shot =
-        Shot::new(dvec3(0.0, 1.6, 1.0), dvec3(0.0, 2.3, -0.5)).hidden_by(&oracle::placed(&room, DAffine3::IDENTITY));
-    rig.add_mesh(room);
+    let room = rig.add_meshes(&[block([-2.0, 0.0, -2.0], [2.0, 2.5, 2.0])]);
+    let shot = Shot::new(dvec3(0.0, 1.6, 1.0), dvec3(0.0, 2.3, -0.5)).hidden_by(&room);
     rig.run(0.5, 30);
     assert!(rig.stats().rain.splashes.alive > 3000);
     assert_eq!(shot.take(&mut rig).0.iter().filter(|pixel| pixel.x > 0.004).count(), 0);
-    Ok(())
 }
 
-fn splashes_slide_down_a_roof_and_off_its_edge(device: &Device) -> Result<(), Lacks> {
+fn splashes_slide_down_a_roof_and_off_its_edge(device: &Device) {
     let dripping = |settings: &str| {
         let mut rig = Rig::new(
             device,
@@ -233,5 +218,4 @@ fn splashes_slide_down_a_roof_and_off_its_edge(device: &Device) -> Result<(), La
     let (sliding, stuck) = (dripping(""), dripping("splashes.friction=100"));
     assert!(sliding.brightness() > 10.0 * stuck.brightness() && sliding.brightness() > 0.0);
     assert!(sliding.centroid().x > 75.0, "they fall beyond the eaves");
-    Ok(())
 }

@@ -2,17 +2,14 @@
 
 use std::io::Cursor;
 
-use glam::{DAffine3, DVec3, IVec3, Vec3, dvec3};
+use glam::{DAffine3, DVec3, Vec3, dvec3};
 use pluvia::{Clip, Light, Standing, Volume, VolumeId, VolumeMaterial, WaterMode};
-use pluvia_assets::volume::{Header, Quality, Role, VolumeFile, Voxels, Writer};
+use pluvia_assets::volume::{Role, VolumeFile};
 use pluvia_gpu::Device;
 
-use crate::Lacks;
-use crate::air::{dry, evenly_lit};
 use crate::picture::{Pane, Picture, Shot};
-use crate::rig::{Rig, assert_near};
-use crate::shapes::sheet;
-use crate::water::CALM;
+use crate::rig::{CALM, Rig, assert_near};
+use crate::shapes::{sheet, volume_file};
 
 crate::tests![
     transmittance_matches_a_march_on_the_cpu,
@@ -45,20 +42,9 @@ fn puff(at: Vec3, frame: i32) -> f32 {
 }
 
 /// Twelve frames at 8 a second, with smoke, flame or both.
-pub fn bytes(roles: [bool; 2]) -> Vec<u8> {
-    let (mut header, mut bytes) = (Header::new(8.0), vec![]);
-    for (role, _) in Role::ALL.into_iter().zip([roles[0], roles[1], roles[1]]).filter(|role| role.1) {
-        header = header.with_grid(role, "puff", DAffine3::from_scale(DVec3::splat(0.0625)));
-    }
-    let mut writer = Writer::new(&mut bytes, header, Quality::Cinematic).unwrap();
-    for frame in 0..12 {
-        let mut voxels = Voxels::default();
-        let places = (0..32 * 32 * 32).map(|index| IVec3::new(index % 32, index / 32 % 32, index / 1024) - 16);
-        places.for_each(|at| voxels.set(at, puff(at.as_vec3() / 16.0, frame)));
-        writer.write(vec![[voxels.clone(), voxels.clone(), voxels].into()]).unwrap();
-    }
-    writer.finish().unwrap();
-    bytes
+pub fn bytes([smoke, flame]: [bool; 2]) -> Vec<u8> {
+    let roles = &Role::ALL[usize::from(!smoke)..if flame { 3 } else { 1 }];
+    volume_file(roles, 0.0625, 16, 12, |voxel, frame| puff(voxel / 16.0, frame))
 }
 
 pub fn placed(bytes: Vec<u8>, at: DVec3) -> Volume {
@@ -94,14 +80,14 @@ fn change(rig: &mut Rig, id: VolumeId, change: impl FnOnce(&mut Volume)) {
 }
 
 /// Half way between two frames, across the seams of bricks, and with a wall in the midst of it.
-fn transmittance_matches_a_march_on_the_cpu(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, "volumes.step=0.5; volumes.steps=256; volumes.cell=1; volumes.history=0");
+fn transmittance_matches_a_march_on_the_cpu(device: &Device) {
+    let mut rig = Rig::dry(device, "volumes.step=0.5; volumes.steps=256; volumes.cell=1; volumes.history=0");
     let id = rig.world.add_volume(smoke(DVec3::ZERO)).unwrap();
     rig.world.seek_volume(id, 2.5 / 8.0).unwrap();
     rig.step(0.0);
     for wall in [9.0, 3.2] {
         let shot = view().facing_a_wall(wall);
-        let through = shot.veil(&mut rig)[1].clone();
+        let through = shot.transmittance(&mut rig);
         for pixel in Picture::pixels().step_by(37) {
             let (sight, steps) = (shot.sight(pixel), 600);
             let length = wall / -sight.z / f64::from(steps);
@@ -115,11 +101,10 @@ fn transmittance_matches_a_march_on_the_cpu(device: &Device) -> Result<(), Lacks
             );
         }
     }
-    Ok(())
 }
 
-fn a_seek_equals_playing_to_that_frame(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, "");
+fn a_seek_equals_playing_to_that_frame(device: &Device) {
+    let mut rig = Rig::dry(device, "");
     let id = rig.world.add_volume(placed(bytes([true; 2]), DVec3::ZERO)).unwrap();
     let mut played = vec![];
     for speed in [1.0, -3.0] {
@@ -136,11 +121,10 @@ fn a_seek_equals_playing_to_that_frame(device: &Device) -> Result<(), Lacks> {
         rig.world.seek_volume(id, *seconds).unwrap();
         assert!(afresh(&mut rig, &view()) == *picture, "at {seconds} s");
     }
-    Ok(())
 }
 
-fn overlap_does_not_depend_on_order(device: &Device) -> Result<(), Lacks> {
-    let (mut rig, puff) = (dry(device, ""), smoke(DVec3::ZERO));
+fn overlap_does_not_depend_on_order(device: &Device) {
+    let (mut rig, puff) = (Rig::dry(device, ""), smoke(DVec3::ZERO));
     let ids: Vec<_> = (0..8u8)
         .map(|index| {
             let mut volume = moved(&puff, DVec3::X.rotate_y(index.into()) * 0.5);
@@ -165,11 +149,10 @@ fn overlap_does_not_depend_on_order(device: &Device) -> Result<(), Lacks> {
     change(&mut rig, unseen, |volume| volume.pinned = true);
     afresh(&mut rig, &view());
     assert_eq!(standings(&rig), [Standing::Fallback, Standing::Fallback, Standing::Joint]);
-    Ok(())
 }
 
-fn clips_and_damage_decide_what_shows(device: &Device) -> Result<(), Lacks> {
-    let (mut rig, mut hurt) = (dry(device, ""), bytes([true, false]));
+fn clips_and_damage_decide_what_shows(device: &Device) {
+    let (mut rig, mut hurt) = (Rig::dry(device, ""), bytes([true, false]));
     let middle = hurt.len() / 2;
     hurt[middle] ^= 1;
     let (mut volume, mut clip) = (placed(hurt, DVec3::ZERO), Clip::new(10.0, 1.0));
@@ -190,16 +173,11 @@ fn clips_and_damage_decide_what_shows(device: &Device) -> Result<(), Lacks> {
     assert!(device.memory_use().iter().all(|used| used.subsystem != "volumes"));
     change(&mut rig, id, |volume| volume.holds = true);
     assert_eq!(at(&mut rig, 0.0).0, Some(2));
-    Ok(())
 }
 
-fn fire_lights_smoke_and_gives_lights(device: &Device) -> Result<(), Lacks> {
-    let (mut rig, mut shot, mut fire) = (
-        dry(device, ""),
-        Shot::new(DVec3::Z * 40.0, DVec3::ZERO).orthographic(8.0),
-        placed(bytes([false, true]), DVec3::X * -2.0),
-    );
-    (shot.lighting.sun, shot.lighting.sky, shot.lighting.ground) = Default::default();
+fn fire_lights_smoke_and_gives_lights(device: &Device) {
+    let (mut rig, mut fire) = (Rig::dry(device, ""), placed(bytes([false, true]), DVec3::X * -2.0));
+    let mut shot = Shot::new(DVec3::Z * 40.0, DVec3::ZERO).orthographic(8.0).unlit();
     (fire.flame_lights, fire.material.soot) = (2, 0.0);
     let id = rig.world.add_volume(fire).unwrap();
     let (alone, lights) = (afresh(&mut rig, &shot), rig.world.flame_lights());
@@ -224,12 +202,11 @@ fn fire_lights_smoke_and_gives_lights(device: &Device) -> Result<(), Lacks> {
     change(&mut rig, id, |fire| fire.active = false);
     shot.lights.iter_mut().for_each(|light| light.spares_volumes = false);
     assert_near("smoke by lamplight", afresh(&mut rig, &shot).at([110, 50]).x.into(), lit.at([110, 50]).x.into(), 0.35);
-    Ok(())
 }
 
-fn a_files_offset_moves_it_whatever_its_pivot(device: &Device) -> Result<(), Lacks> {
+fn a_files_offset_moves_it_whatever_its_pivot(device: &Device) {
     let (mut rig, mut fire, folder) =
-        (dry(device, ""), placed(bytes([false, true]), DVec3::X), tempfile::tempdir().unwrap());
+        (Rig::dry(device, ""), placed(bytes([false, true]), DVec3::X), tempfile::tempdir().unwrap());
     let (mut header, path) = (fire.file.header().clone(), folder.path().join("moved.pvol"));
     header.offset = dvec3(1.0, 2.0, -3.0);
     fire.file.save_with(&path, &header).unwrap();
@@ -244,27 +221,21 @@ fn a_files_offset_moves_it_whatever_its_pivot(device: &Device) -> Result<(), Lac
     assert!((0..2).all(|pivot| (places[pivot + 2] - places[pivot]).abs_diff_eq(header.offset, 1e-6)), "{places:?}");
     // The lowest voxel's centre is 15 below the origin.
     assert_near("the rise to its base", places[0].y - places[1].y, 15.5 / 16.0, 1e-6);
-    Ok(())
 }
 
-fn smoke_sorts_with_glass_and_is_cut_at_the_water(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(
+fn smoke_sorts_with_glass_and_is_cut_at_the_water(device: &Device) {
+    let mut rig = Rig::dry(
         device,
         &format!("{CALM}; water.extinction=[0, 0, 0]; water.caustics=0; volumes.history=0; volumes.step=0.5"),
     );
     let id = rig.world.add_volume(smoke(DVec3::ZERO)).unwrap();
     rig.step(0.0);
-    let down = evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -1e-6)).orthographic(4.0).facing_a_wall(6.0);
-    let [light, through] = down.veil(&mut rig).map(|picture| picture.at([75, 50]).x);
+    let down = Shot::evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -1e-6)).orthographic(4.0).facing_a_wall(6.0);
+    let [light, through] = down.veil(&mut rig).map(|picture| picture.centre().x);
     for (metres, expected) in [(1.0, 0.5 + 0.5 * light), (5.0, light + 0.5 * through)] {
         let depth = down.clone().facing_a_wall(metres).depth[0];
         let pane = Pane::new(&mut rig, |_| (depth, [0.5; 4]));
-        assert_near(
-            "smoke with glass",
-            down.through(&pane).take(&mut rig).at([75, 50]).x.into(),
-            expected.into(),
-            0.02,
-        );
+        assert_near("smoke with glass", down.through(&pane).take(&mut rig).centre().x.into(), expected.into(), 0.02);
     }
     rig.add_water(sheet([-50.0; 2], [50.0; 2], 0.0));
     for (mode, share) in
@@ -274,19 +245,18 @@ fn smoke_sorts_with_glass_and_is_cut_at_the_water(device: &Device) -> Result<(),
         rig.step(0.0);
         assert_near(
             &format!("{mode:?}"),
-            down.veil(&mut rig)[1].at([75, 50]).x.into(),
+            down.transmittance(&mut rig).centre().x.into(),
             0.98 * f64::from(through).powf(share),
             0.04,
         );
     }
     rig.set("water.extinction=[30, 0, 0]");
-    let sunk = down.take(&mut rig).at([75, 50]);
+    let sunk = down.take(&mut rig).centre();
     assert!(sunk.x < 0.03 && sunk.y > 0.2, "the water does not tint the smoke in it: {sunk}");
-    Ok(())
 }
 
-fn volume_settings(device: &Device) -> Result<(), Lacks> {
-    let (mut rig, mut shot) = (dry(device, "volumes.step=0.5"), view());
+fn volume_settings(device: &Device) {
+    let (mut rig, mut shot) = (Rig::dry(device, "volumes.step=0.5"), view());
     shot.lights.push(Light::new(DVec3::ONE, Vec3::ONE, 9.0));
     (shot.lighting.sun_direction, shot.lighting.sun) = (Vec3::ONE, Vec3::splat(9.0));
     let mut volume = placed(bytes([true; 2]), DVec3::ZERO);
@@ -315,5 +285,4 @@ fn volume_settings(device: &Device) -> Result<(), Lacks> {
             .unwrap();
         assert!(before.difference(&take("", material)) > 5e-4, "{name}");
     }
-    Ok(())
 }

@@ -1,14 +1,13 @@
 //! Water from above, from below and across the waterline.
 
-use glam::{DAffine3, DVec3, Vec3, dvec3};
+use glam::{DVec3, Vec3, dvec3};
 use pluvia::Target;
 use pluvia_gpu::{Device, Readback, Region};
 
-use crate::air::{dry, evenly_lit};
+use crate::oracle;
 use crate::picture::{Pane, Picture, SIZE, Shot};
-use crate::rig::{DROPS_ONLY, Rig, assert_near};
+use crate::rig::{CALM, DROPS_ONLY, Rig, assert_near};
 use crate::shapes::{block, quad, sheet};
-use crate::{Lacks, oracle};
 
 crate::tests![
     calm_water_follows_fresnel_snell_and_beer,
@@ -19,18 +18,15 @@ crate::tests![
     drops_land_on_the_waves_that_are_drawn,
 ];
 
-pub const CALM: &str = "water.enabled=true; water.wave_height=0; water.chop=0; water.roughness=0.02; water.foam=0; \
-                        water.colour=[0, 0, 0]; water.reflection_steps=0; wet.enabled=false";
-
 fn sea(device: &Device, settings: &str) -> Rig {
-    let mut rig = dry(device, &format!("{CALM}; {settings}"));
+    let mut rig = Rig::dry(device, &format!("{CALM}; {settings}"));
     rig.add_water(sheet([-500.0; 2], [500.0; 2], 0.0));
     rig.step(0.0);
     rig
 }
 
 fn bed(y: f32) -> Vec<oracle::Triangle> {
-    oracle::placed(&sheet([-90.0; 2], [90.0; 2], y), DAffine3::IDENTITY)
+    oracle::triangles(&[sheet([-90.0; 2], [90.0; 2], y)])
 }
 
 /// The share that is reflected, and the tangent of the refracted ray's angle.
@@ -40,9 +36,9 @@ fn fresnel(cosine: f64) -> (f64, f64) {
     (shares / 2.0, far.tan())
 }
 
-fn calm_water_follows_fresnel_snell_and_beer(device: &Device) -> Result<(), Lacks> {
+fn calm_water_follows_fresnel_snell_and_beer(device: &Device) {
     let mut rig = sea(device, "water.extinction=[0, 0, 0]");
-    let mut shot = evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -4.0)).hidden_by(&bed(-1.0));
+    let mut shot = Shot::evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -4.0)).hidden_by(&bed(-1.0));
     let mirror = shot.take(&mut rig);
     // The bed's colour says how far out it is.
     shot.paint(|shot, pixel| Vec3::splat((4.0 * shot.sight(pixel).z / shot.sight(pixel).y) as f32));
@@ -60,20 +56,18 @@ fn calm_water_follows_fresnel_snell_and_beer(device: &Device) -> Result<(), Lack
     }
 
     rig.set("water.extinction=[0.5, 0.2, 0.1]");
-    let shot = evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -1e-3)).hidden_by(&bed(-2.0));
-    let through = shot.veil(&mut rig)[1].at([75, 50]);
+    let shot = Shot::evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -1e-3)).hidden_by(&bed(-2.0));
+    let through = shot.transmittance(&mut rig).centre();
     // Light goes down to the bed, and comes up again.
     assert!(through.abs_diff_eq(0.98 * (-4.0 * Vec3::new(0.5, 0.2, 0.1)).exp(), 0.005), "{through}");
-    Ok(())
 }
 
-fn what_is_beyond_is_refracted_and_what_is_in_front_does_not_leak(device: &Device) -> Result<(), Lacks> {
+fn what_is_beyond_is_refracted_and_what_is_in_front_does_not_leak(device: &Device) {
     let mut rig =
         sea(device, "water.extinction=[0, 0, 0]; water.wave_height=0.15; water.wave_length=2; water.caustics=0");
-    let post = oracle::placed(&block([-0.6, 0.5, -1.2], [-0.3, 3.0, -1.0]), DAffine3::IDENTITY);
-    let view = || Shot::new(DVec3::Y * 3.0, dvec3(0.0, 0.0, -3.0));
+    let post = oracle::triangles(&[block([-0.6, 0.5, -1.2], [-0.3, 3.0, -1.0])]);
+    let view = || Shot::new(DVec3::Y * 3.0, dvec3(0.0, 0.0, -3.0)).unlit();
     let (mut shot, on_post) = (view().hidden_by(&[bed(-1.0), post.clone()].concat()), view().hidden_by(&post).depth);
-    (shot.lighting.sun, shot.lighting.sky, shot.lighting.ground) = Default::default();
     let index = |[x, y]: [u32; 2]| (y * SIZE[0] + x) as usize;
     shot.paint(|_, pixel| if on_post[index(pixel)] > 0.0 { Vec3::X } else { Vec3::Y * (pixel[1] / 6 % 2) as f32 });
     // Stripes of glass: red over the water, and blue under it.
@@ -92,54 +86,50 @@ fn what_is_beyond_is_refracted_and_what_is_in_front_does_not_leak(device: &Devic
     };
     assert_eq!(moved(Vec3::X), 0.0);
     assert!(moved(Vec3::Y) > 0.3 && moved(Vec3::Z) > 0.3);
-    Ok(())
 }
 
-fn the_waterline_parts_the_picture(device: &Device) -> Result<(), Lacks> {
+fn the_waterline_parts_the_picture(device: &Device) {
     let mut rig = sea(device, "water.extinction=[1, 0, 0]; water.caustics=0");
-    let shot = evenly_lit(DVec3::Y * 1e-3, dvec3(0.0, 1e-3, -1.0)).facing_a_wall(1.0);
-    let (through, sight) = (shot.veil(&mut rig)[1].clone(), shot.sight([75, 80]));
+    let shot = Shot::evenly_lit(DVec3::Y * 1e-3, dvec3(0.0, 1e-3, -1.0)).facing_a_wall(1.0);
+    let (through, sight) = (shot.transmittance(&mut rig), shot.sight([75, 80]));
     assert!(through.at([75, 20]).abs_diff_eq(Vec3::ONE, 1e-3));
     let expected = Vec3::ONE.with_x(((sight.y - 1.0) / -sight.z).exp() as f32);
     assert!(through.at([75, 80]).abs_diff_eq(expected, 0.01), "{} is not {expected}", through.at([75, 80]));
 
     // From below, the world shows through a window of 48.6°, and the rest is a mirror.
-    let mut shot = evenly_lit(DVec3::NEG_Y, dvec3(0.0, 0.0, -1.13));
+    let mut shot = Shot::evenly_lit(DVec3::NEG_Y, dvec3(0.0, 0.0, -1.13));
     shot.backdrop = 1.0;
     let picture = shot.take(&mut rig);
     assert!(picture.at([75, 25]).y > 0.9 && picture.at([75, 47]).y > 0.3 && picture.at([75, 52]).y == 0.0);
-    Ok(())
 }
 
-fn an_eye_beneath_a_tank_is_not_under_water(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, &format!("{CALM}; water.extinction=[5, 5, 5]"));
+fn an_eye_beneath_a_tank_is_not_under_water(device: &Device) {
+    let mut rig = Rig::dry(device, &format!("{CALM}; water.extinction=[5, 5, 5]"));
     rig.add_water(sheet([-9.0; 2], [9.0; 2], 3.0));
     let is_submerged = |rig: &mut Rig| {
         rig.step(0.0);
-        evenly_lit(DVec3::Y, dvec3(0.0, 1.0, -1.0)).facing_a_wall(2.0).veil(rig)[1].at([75, 50]).x < 0.01
+        Shot::evenly_lit(DVec3::Y, dvec3(0.0, 1.0, -1.0)).facing_a_wall(2.0).transmittance(rig).centre().x < 0.01
     };
     rig.add_mesh(block([-1.0, 2.5, -2.0], [1.0, 3.5, 2.0]));
     assert!(is_submerged(&mut rig), "under a boat");
     rig.add_mesh(sheet([-9.0; 2], [9.0; 2], 2.0));
     assert!(!is_submerged(&mut rig), "under the tank's floor");
-    Ok(())
 }
 
-fn water_mirrors_the_scene(device: &Device) -> Result<(), Lacks> {
+fn water_mirrors_the_scene(device: &Device) {
     let mut rig = sea(device, "water.reflection_steps=32");
     let wall = quad([[-9.0, 0.0, -8.0], [0.0, 0.0, -8.0], [0.0, 3.0, -8.0], [-9.0, 3.0, -8.0]]);
-    let mut shot = evenly_lit(DVec3::Y, dvec3(0.0, 1.0, -1.0)).hidden_by(&oracle::placed(&wall, DAffine3::IDENTITY));
+    let mut shot = Shot::evenly_lit(DVec3::Y, dvec3(0.0, 1.0, -1.0)).hidden_by(&oracle::triangles(&[wall]));
     shot.paint(|_, _| Vec3::X);
     let (picture, mirrored) = (shot.take(&mut rig), fresnel(-shot.sight([60, 75]).y).0 as f32);
     assert!(picture.at([60, 75]).abs_diff_eq(Vec3::X * mirrored, 0.01), "{}", picture.at([60, 75]));
     assert!(picture.at([89, 75]).abs_diff_eq(Vec3::splat(mirrored), 0.01), "{}", picture.at([89, 75]));
-    Ok(())
 }
 
-fn drops_land_on_the_waves_that_are_drawn(device: &Device) -> Result<(), Lacks> {
+fn drops_land_on_the_waves_that_are_drawn(device: &Device) {
     let waves = "rain.intensity=20; drops.density=300; water.wave_height=0.5; water.wave_length=8";
     let mut rig = sea(device, &format!("{DROPS_ONLY}; {waves}"));
-    let shot = evenly_lit(DVec3::Y * 10.0, dvec3(0.0, 0.0, -1e-6)).orthographic(6.0);
+    let shot = Shot::evenly_lit(DVec3::Y * 10.0, dvec3(0.0, 0.0, -1e-6)).orthographic(6.0);
     shot.take(&mut rig);
     rig.run(1.0, 8);
     rig.impacts();
@@ -166,5 +156,4 @@ fn drops_land_on_the_waves_that_are_drawn(device: &Device) -> Result<(), Lacks> 
         heights.push(surface);
     }
     assert!(heights.len() > 30 && heights.iter().any(|&y| y > 0.08) && heights.iter().any(|&y| y < -0.08));
-    Ok(())
 }

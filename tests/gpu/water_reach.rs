@@ -1,17 +1,13 @@
 //! Water is only where it can reach: not in boats, docks or cellars, and not beyond its own edge.
 
-use std::sync::Arc;
-
 use glam::{DAffine3, DQuat, DVec3, Vec3, dvec3};
-use pluvia::{CoverVolume, Source, SourceId};
-use pluvia_assets::{Mesh, Surface};
+use pluvia::{CoverVolume, Source};
+use pluvia_assets::Surface;
 use pluvia_gpu::Device;
 
-use crate::Lacks;
-use crate::air::evenly_lit;
-use crate::rig::{DROPS_ONLY, Rig};
-use crate::shapes::{block, faces, from_triangles, prism, quad, sheet, tub};
-use crate::water::CALM;
+use crate::picture::Shot;
+use crate::rig::{CALM, DROPS_ONLY, Rig};
+use crate::shapes::{block, faces, from_triangles, joined, prism, quad, sheet, tub};
 
 crate::tests![
     an_open_boat_is_dry_at_rest_and_under_way,
@@ -33,18 +29,14 @@ fn sea(device: &Device, settings: &str) -> Rig {
     rig
 }
 
-fn add_all(rig: &mut Rig, meshes: Vec<Arc<Mesh>>, pose: DAffine3) -> Vec<SourceId> {
-    meshes.into_iter().map(|mesh| rig.add(Source::new(mesh, pose).without_field())).collect()
-}
-
 /// Whether water is drawn at a place, as seen from straight over it and down to 1 m under the sea.
 fn shows_water(rig: &mut Rig, x: f64, z: f64) -> bool {
     rig.step(0.0);
-    let shot = evenly_lit(dvec3(x, 3.0, z), dvec3(x, 0.0, z - 1e-6)).orthographic(0.3).facing_a_wall(4.0);
-    shot.veil(rig)[1].at([75, 50]).x < 0.5
+    let shot = Shot::evenly_lit(dvec3(x, 3.0, z), dvec3(x, 0.0, z - 1e-6)).orthographic(0.3).facing_a_wall(4.0);
+    shot.transmittance(rig).centre().x < 0.5
 }
 
-fn an_open_boat_is_dry_at_rest_and_under_way(device: &Device) -> Result<(), Lacks> {
+fn an_open_boat_is_dry_at_rest_and_under_way(device: &Device) {
     // Its sides flare, and it has no thickness.
     let mut planks = prism(&[(-0.5, -0.6), (0.5, -0.6), (1.0, 0.6), (-1.0, 0.6)].map(Into::into), 2.0);
     planks.remove(2);
@@ -56,11 +48,11 @@ fn an_open_boat_is_dry_at_rest_and_under_way(device: &Device) -> Result<(), Lack
         let pose = |time: f64| {
             DAffine3::from_rotation_translation(DQuat::from_rotation_y(0.5), DVec3::X * speed * (time - 0.3))
         };
-        let boat = add_all(&mut rig, planks.iter().map(|plank| from_triangles(plank)).collect(), pose(0.0));
+        let boat = rig.add_unbaked(&planks.iter().map(|plank| from_triangles(plank)).collect::<Vec<_>>(), pose(0.0));
         shows_water(&mut rig, 0.0, 0.0);
         let mut aboard = vec![];
         for time in [0.1, 0.2, 0.3] {
-            boat.iter().for_each(|&plank| rig.world.move_source(plank, pose(time)).unwrap());
+            rig.move_all(&boat, pose(time));
             rig.step(0.1);
             let in_boat = rig
                 .impacts()
@@ -88,12 +80,11 @@ fn an_open_boat_is_dry_at_rest_and_under_way(device: &Device) -> Result<(), Lack
             );
         }
     }
-    Ok(())
 }
 
-fn water_fills_what_it_can_reach_and_nothing_else(device: &Device) -> Result<(), Lacks> {
+fn water_fills_what_it_can_reach_and_nothing_else(device: &Device) {
     let mut rig = sea(device, "rain.intensity=0");
-    let mut build = |meshes, x: f64| add_all(&mut rig, meshes, DAffine3::from_translation(DVec3::X * x));
+    let mut build = |meshes: Vec<_>, x: f64| rig.add_unbaked(&meshes, DAffine3::from_translation(DVec3::X * x));
     let sides =
         |bottom: f32| [0, 1, 4, 5].map(|face| faces([-2.0, bottom, -2.0], [2.0, 1.0, 2.0])[face].clone()).to_vec();
     build(sides(-6.0), -40.0);
@@ -130,53 +121,48 @@ fn water_fills_what_it_can_reach_and_nothing_else(device: &Device) -> Result<(),
     assert!(!shows_water(&mut rig, -20.0, 0.0));
     rig.world.remove_source(gate).unwrap();
     assert!(shows_water(&mut rig, -20.0, 0.0));
-    Ok(())
 }
 
-fn pools_and_lakes_keep_their_water(device: &Device) -> Result<(), Lacks> {
+fn pools_and_lakes_keep_their_water(device: &Device) {
     let dry_land = || {
         Rig::new(device, &format!("rain.intensity=0; {CALM}; water.extinction=[20, 20, 20]; aquarium.resolution=32"))
     };
     let basin = |x: f32, half: f32| tub([x - half, -2.0, -half], [x + half, 0.2, half]);
     let quads = [sheet([-9.0; 2], [9.0; 2], 0.0), sheet([11.0, -1.0], [13.0, 1.0], 0.0)];
-    let joined = from_triangles(&quads.map(|quad| quad.triangles().to_vec()).concat());
-    for water in [joined, sheet([-9.0; 2], [13.0, 9.0], 0.0)] {
+    for water in [joined(&quads), sheet([-9.0; 2], [13.0, 9.0], 0.0)] {
         let mut rig = dry_land();
         rig.add_water(water);
-        add_all(&mut rig, [basin(0.0, 9.0), basin(12.0, 1.0)].concat(), DAffine3::IDENTITY);
+        rig.add_unbaked(&[basin(0.0, 9.0), basin(12.0, 1.0)].concat(), DAffine3::IDENTITY);
         assert!(shows_water(&mut rig, 0.0, 0.0) && shows_water(&mut rig, 12.0, 0.0));
     }
 
     let mut rig = dry_land();
     rig.add_water(sheet([-2.9; 2], [2.9; 2], 0.0));
-    add_all(&mut rig, basin(0.0, 2.0), DAffine3::from_rotation_y(std::f64::consts::FRAC_PI_4));
+    rig.add_unbaked(&basin(0.0, 2.0), DAffine3::from_rotation_y(std::f64::consts::FRAC_PI_4));
     assert!(shows_water(&mut rig, 0.0, 0.0));
     let mut rig = dry_land();
     rig.add_water(sheet([-2.3; 2], [2.3; 2], 0.0));
-    add_all(&mut rig, basin(0.0, 2.0), DAffine3::IDENTITY);
+    rig.add_unbaked(&basin(0.0, 2.0), DAffine3::IDENTITY);
     assert!(shows_water(&mut rig, 1.9, 0.0) && !shows_water(&mut rig, 2.15, 0.0));
 
     // A pool's sheet is often larger than its basin, and hidden by the ground round it.
     let mut rig = dry_land();
     rig.add_water(sheet([-30.0; 2], [30.0; 2], 0.0));
-    add_all(&mut rig, tub([-2.0, -2.0, -2.0], [2.0, 0.2, 2.0]), DAffine3::IDENTITY);
+    rig.add_unbaked(&tub([-2.0, -2.0, -2.0], [2.0, 0.2, 2.0]), DAffine3::IDENTITY);
     let paving = [
         ([-40.0, -40.0], [-2.0, 40.0]),
         ([2.0, -40.0], [40.0, 40.0]),
         ([-2.0, -40.0], [2.0, -2.0]),
         ([-2.0, 2.0], [2.0, 40.0]),
     ];
-    add_all(&mut rig, paving.map(|(low, high)| sheet(low, high, 0.2)).to_vec(), DAffine3::IDENTITY);
+    rig.add_unbaked(&paving.map(|(low, high)| sheet(low, high, 0.2)), DAffine3::IDENTITY);
     assert!(shows_water(&mut rig, 0.0, 0.0));
-    Ok(())
 }
 
-fn marks_and_volumes_override_it(device: &Device) -> Result<(), Lacks> {
+fn marks_and_volumes_override_it(device: &Device) {
     let mut rig = sea(device, "rain.intensity=0");
     let place = |x: f64| DAffine3::from_translation(DVec3::X * x);
-    let hull = from_triangles(
-        &tub([-1.0, -0.6, -2.0], [1.0, 0.6, 2.0]).iter().flat_map(|face| face.triangles().to_vec()).collect::<Vec<_>>(),
-    );
+    let hull = joined(&tub([-1.0, -0.6, -2.0], [1.0, 0.6, 2.0]));
     let wreck = rig.add(Source::new(hull.clone(), place(0.0)).floods(true));
     assert!(shows_water(&mut rig, 0.0, 0.0));
     rig.world.move_source(wreck, place(0.1)).unwrap();
@@ -196,16 +182,15 @@ fn marks_and_volumes_override_it(device: &Device) -> Result<(), Lacks> {
         Source::new(sheet([52.0, -9.0], [90.0, 9.0], 0.0), DAffine3::IDENTITY).surface(Surface::Water).floods(true),
     );
     assert!(shows_water(&mut rig, 60.0, 0.0));
-    Ok(())
 }
 
 /// The share of a wall `metres` ahead that shows to a level eye.
 fn showing(rig: &mut Rig, eye: DVec3, metres: f64) -> f32 {
     rig.step(0.0);
-    evenly_lit(eye, eye + DVec3::NEG_Z).facing_a_wall(metres).veil(rig)[1].at([75, 50]).x
+    Shot::evenly_lit(eye, eye + DVec3::NEG_Z).facing_a_wall(metres).transmittance(rig).centre().x
 }
 
-fn a_raised_pool_ends_at_its_edge(device: &Device) -> Result<(), Lacks> {
+fn a_raised_pool_ends_at_its_edge(device: &Device) {
     let mut rig =
         Rig::new(device, &format!("rain.intensity=0; {CALM}; water.extinction=[0.3, 0.3, 0.3]; water.caustics=0"));
     rig.add_mesh(crate::shapes::ground());
@@ -215,21 +200,19 @@ fn a_raised_pool_ends_at_its_edge(device: &Device) -> Result<(), Lacks> {
     assert_eq!(showing(&mut rig, DVec3::Y * 1.7, 30.0), 1.0);
     let seen = showing(&mut rig, DVec3::Y * 4.0, 30.0);
     assert!((seen - (-0.3f32 * 2.0).exp()).abs() < 0.02, "{seen}");
-    Ok(())
 }
 
-fn an_eye_is_in_water_only_if_the_water_comes_to_it(device: &Device) -> Result<(), Lacks> {
+fn an_eye_is_in_water_only_if_the_water_comes_to_it(device: &Device) {
     let mut rig = sea(device, "rain.intensity=0");
-    add_all(&mut rig, tub([-1.0, -1.5, -2.0], [1.0, 0.6, 2.0]), DAffine3::IDENTITY);
+    rig.add_unbaked(&tub([-1.0, -1.5, -2.0], [1.0, 0.6, 2.0]), DAffine3::IDENTITY);
     assert_eq!(showing(&mut rig, DVec3::NEG_Y, 1.0), 1.0, "in an open boat");
     assert!(showing(&mut rig, DVec3::NEG_Y * 2.0, 1.0) < 0.01, "under it");
 
     // A drowned tunnel, 40 m long, that is open at one end.
     let mut tunnel = faces([9.0, -5.0, -30.0], [11.0, -3.0, 10.0]);
     tunnel.pop();
-    add_all(&mut rig, tunnel, DAffine3::IDENTITY);
+    rig.add_unbaked(&tunnel, DAffine3::IDENTITY);
     for z in [12.0, 5.0, -2.0, -9.0, -16.0, -23.0] {
         assert!(showing(&mut rig, dvec3(10.0, -4.0, z), 1.0) < 0.01, "at {z}");
     }
-    Ok(())
 }

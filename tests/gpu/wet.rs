@@ -2,12 +2,10 @@
 
 use glam::{DAffine3, DVec3, Vec3, dvec3};
 use pluvia::{BakedCover, CoverVolume, Source, WetAnswer, WetQuery};
-use pluvia_assets::{Model, Node, Primitive, Scene};
 use pluvia_gpu::Device;
 
-use crate::Lacks;
-use crate::rig::{DROPS_ONLY, Rig, assert_near};
-use crate::shapes::{block, from_triangles, ground, quad, sheet};
+use crate::rig::{Rig, assert_near};
+use crate::shapes::{block, ground, joined, quad, scene_of, sheet};
 
 crate::tests![
     ground_is_wet_where_drops_land_and_dry_where_none_do,
@@ -22,40 +20,11 @@ crate::tests![
     eaves_drip_by_the_area_that_they_drain_and_outlast_the_rain,
 ];
 
-pub fn rig(device: &Device, settings: &str) -> Rig {
-    let mut rig =
-        Rig::new(device, &format!("{DROPS_ONLY}; drips.rate=0; aquarium.resolution=32; rain.gustiness=0; {settings}"));
-    assert!(rig.world.wet_inputs(rig.view).unwrap().is_none());
-    rig
-}
-
 /// Ground, and a roof 4 m wide and 2.5 m up, over the origin.
 fn sheltered(device: &Device, settings: &str) -> Rig {
-    let mut rig = rig(device, settings);
-    [ground(), sheet([-2.0; 2], [2.0; 2], 2.5)].into_iter().for_each(|mesh| _ = rig.add_mesh(mesh));
+    let mut rig = Rig::wet(device, settings);
+    rig.add_meshes(&[ground(), sheet([-2.0; 2], [2.0; 2], 2.5)]);
     rig
-}
-
-impl Rig {
-    /// Takes a step of no time, and asks after it.
-    pub fn ask(&mut self, queries: &[WetQuery]) -> Vec<WetAnswer> {
-        self.world.ask_wetness(self.view, queries).unwrap();
-        self.step(0.0);
-        self.runner.finish().unwrap();
-        let answers = self.world.take_wetness(self.view).unwrap();
-        assert_eq!(answers.len(), queries.len());
-        answers
-    }
-
-    pub fn wetness(&mut self, position: DVec3, normal: Vec3) -> WetAnswer {
-        let mut query = WetQuery::new(position);
-        query.normal = normal;
-        self.ask(&[query])[0]
-    }
-
-    pub fn soak(&mut self, position: DVec3) -> f32 {
-        self.wetness(position, Vec3::Y).soak
-    }
 }
 
 /// The ground within 4 m of the origin, every half metre.
@@ -65,7 +34,7 @@ fn yard() -> Vec<WetQuery> {
         .collect()
 }
 
-fn ground_is_wet_where_drops_land_and_dry_where_none_do(device: &Device) -> Result<(), Lacks> {
+fn ground_is_wet_where_drops_land_and_dry_where_none_do(device: &Device) {
     for (wind, least_shift) in [("[0, 0, 0]", 0.0), ("[3, 0, -2]", 1.0)] {
         let mut rig = sheltered(device, &format!("rain.wind={wind}; drops.density=400"));
         rig.run(1.0, 10);
@@ -89,24 +58,20 @@ fn ground_is_wet_where_drops_land_and_dry_where_none_do(device: &Device) -> Resu
         let soft = (0..120).map(|step| WetQuery::new(dvec3(f64::from(step) * 0.05 - 2.5, 0.0, -1.0)));
         assert!(rig.ask(&soft.collect::<Vec<_>>()).iter().any(|answer| (0.1..0.9).contains(&answer.soak)));
     }
-    Ok(())
 }
 
-fn wind_wets_the_walls_that_face_it_and_no_underside(device: &Device) -> Result<(), Lacks> {
-    let mut rig = rig(device, "rain.wind=[4, 0, 0]; wet.rivulets=0");
-    [ground(), block([-1.0, 0.0, -2.0], [1.0, 3.0, 2.0]), sheet([-6.0, 3.0], [-3.0, 6.0], 2.0)]
-        .into_iter()
-        .for_each(|mesh| _ = rig.add_mesh(mesh));
+fn wind_wets_the_walls_that_face_it_and_no_underside(device: &Device) {
+    let mut rig = Rig::wet(device, "rain.wind=[4, 0, 0]; wet.rivulets=0");
+    rig.add_meshes(&[ground(), block([-1.0, 0.0, -2.0], [1.0, 3.0, 2.0]), sheet([-6.0, 3.0], [-3.0, 6.0], 2.0)]);
     assert!(rig.wetness(dvec3(-1.0, 1.5, 0.0), Vec3::NEG_X).soak > 0.8);
     assert!(rig.wetness(dvec3(1.0, 1.5, 0.0), Vec3::X).soak < 0.05);
     assert!(rig.soak(dvec3(-4.5, 2.0, 4.5)) > 0.9);
     assert_eq!(rig.wetness(dvec3(-4.5, 2.0, 4.5), Vec3::NEG_Y).soak, 0.0);
     let (inside, outside) = (rig.wetness(dvec3(0.0, 1.5, 0.0), Vec3::Y), rig.wetness(dvec3(6.0, 1.5, -6.0), Vec3::Y));
     assert!(inside.shelter == 1.0 && inside.soak == 0.0 && outside.shelter < 0.1 && outside.exposure == 1.0);
-    Ok(())
 }
 
-fn wetting_and_drying_are_the_same_at_any_frame_rate(device: &Device) -> Result<(), Lacks> {
+fn wetting_and_drying_are_the_same_at_any_frame_rate(device: &Device) {
     let history = |fps: u32| {
         let mut rig = sheltered(device, "wet.prior_intensity=0; wet.time_scale=20; drops.density=0");
         let mut phase = |settings: &str| {
@@ -136,10 +101,9 @@ fn wetting_and_drying_are_the_same_at_any_frame_rate(device: &Device) -> Result<
         soak[0] > 0.3 && soak[1] > soak[0] && soak[2] > 0.7 && film[1] > 0.9 && film[2] < 0.5 && soak[3] < 0.1,
         "{soak:?} {film:?}"
     );
-    Ok(())
 }
 
-fn only_new_strips_and_moved_things_are_drawn(device: &Device) -> Result<(), Lacks> {
+fn only_new_strips_and_moved_things_are_drawn(device: &Device) {
     let mut rig = sheltered(device, "drops.density=0");
     let crate_ = rig.add_mesh(block([3.0, 0.0, 3.0], [3.5, 0.5, 3.5]));
     let drawn = |rig: &mut Rig| {
@@ -151,12 +115,11 @@ fn only_new_strips_and_moved_things_are_drawn(device: &Device) -> Result<(), Lac
     assert_eq!([drawn(&mut rig), drawn(&mut rig)], [12, 0]);
     rig.world.move_source(crate_, DAffine3::from_translation(DVec3::X * 0.1)).unwrap();
     assert!((1..=24).contains(&drawn(&mut rig)));
-    Ok(())
 }
 
-fn a_parked_van_leaves_a_dry_patch_that_outlasts_a_walk(device: &Device) -> Result<(), Lacks> {
+fn a_parked_van_leaves_a_dry_patch_that_outlasts_a_walk(device: &Device) {
     let patch_after = |walks: bool| {
-        let mut rig = rig(device, "drops.density=0; wet.wetting_time=12");
+        let mut rig = Rig::wet(device, "drops.density=0; wet.wetting_time=12");
         rig.add_mesh(ground());
         let van = rig.add_mesh(block([-1.5, 0.4, -2.5], [1.5, 2.0, 2.5]));
         assert_eq!(rig.soak(DVec3::ZERO), 0.0);
@@ -174,10 +137,9 @@ fn a_parked_van_leaves_a_dry_patch_that_outlasts_a_walk(device: &Device) -> Resu
     };
     let (stayed, walked) = (patch_after(false), patch_after(true));
     assert!((0.1..0.9).contains(&stayed) && (stayed - walked).abs() < 0.02, "{stayed}, {walked}");
-    Ok(())
 }
 
-fn a_wet_crate_stays_wet_indoors(device: &Device) -> Result<(), Lacks> {
+fn a_wet_crate_stays_wet_indoors(device: &Device) {
     let (mut rig, place) = (sheltered(device, "drops.density=0"), |x| DAffine3::from_translation(DVec3::X * x));
     let carried = rig.add(Source::new(block([-0.4, 0.5, -0.4], [0.4, 1.0, 0.4]), place(5.0)));
     rig.step(0.1);
@@ -192,18 +154,15 @@ fn a_wet_crate_stays_wet_indoors(device: &Device) -> Result<(), Lacks> {
     rig.set("wet.time_scale=1000");
     rig.run(1.0, 4);
     assert!(rig.soak(DVec3::Y) < 0.05);
-    Ok(())
 }
 
-fn puddles_fill_hollows_and_cracks_first_and_only_open_level_ground(device: &Device) -> Result<(), Lacks> {
+fn puddles_fill_hollows_and_cracks_first_and_only_open_level_ground(device: &Device) {
     // A street whose gutter, 4 cm deep, runs along x = 0; a ramp; and a roof.
-    let mut rig = rig(device, "drops.density=0; puddles.level=0.5; puddles.size=0.5");
+    let mut rig = Rig::wet(device, "drops.density=0; puddles.level=0.5; puddles.size=0.5");
     let strip =
         |[x0, y0]: [f32; 2], [x1, y1]: [f32; 2]| quad([[x0, y0, -9.0], [x0, y0, 9.0], [x1, y1, 9.0], [x1, y1, -9.0]]);
     let section = [[-9.0, 0.0], [-0.8, 0.0], [0.0, -0.04], [0.8, 0.0], [4.0, 0.0], [9.0, 2.0]];
-    rig.add_mesh(from_triangles(
-        &section.windows(2).flat_map(|ends| strip(ends[0], ends[1]).triangles().to_vec()).collect::<Vec<_>>(),
-    ));
+    rig.add_mesh(joined(&section.windows(2).map(|ends| strip(ends[0], ends[1])).collect::<Vec<_>>()));
     rig.add_mesh(sheet([-9.0; 2], [-4.0, 9.0], 2.0));
     let flooded = |rig: &mut Rig, x: f64, y: f64, normal: Vec3, height: f32| {
         let mut queries: Vec<_> = (-50..50).map(|z| WetQuery::new(dvec3(x, y, f64::from(z) / 10.0))).collect();
@@ -219,11 +178,10 @@ fn puddles_fill_hollows_and_cracks_first_and_only_open_level_ground(device: &Dev
     assert_eq!(flooded(&mut rig, 5.0, 0.4, Vec3::new(-0.4, 1.0, 0.0), 0.0), 0);
     rig.set("puddles.level=0");
     assert_eq!(flooded(&mut rig, 0.0, -0.04, Vec3::Y, 1.0), 0);
-    Ok(())
 }
 
-fn volumes_and_flags_keep_things_dry(device: &Device) -> Result<(), Lacks> {
-    let mut rig = rig(device, "splashes.enabled=true; splashes.range=2; drops.density=100; wet.time_scale=1000");
+fn volumes_and_flags_keep_things_dry(device: &Device) {
+    let mut rig = Rig::wet(device, "splashes.enabled=true; splashes.range=2; drops.density=100; wet.time_scale=1000");
     rig.add_mesh(ground());
     rig.add(Source::new(block([3.0, 0.0, -4.0], [4.5, 1.0, -2.5]), DAffine3::IDENTITY).gets_wet(false));
     let place =
@@ -240,23 +198,17 @@ fn volumes_and_flags_keep_things_dry(device: &Device) -> Result<(), Lacks> {
     rig.world.remove_cover_volume(porch).unwrap();
     rig.run(0.5, 10);
     assert!(rig.soak(DVec3::ZERO) > 0.9 && rig.world.remove_cover_volume(porch).is_err());
-    Ok(())
 }
 
-fn baked_cover_equals_real_time_cover_and_draws_nothing(device: &Device) -> Result<(), Lacks> {
-    let mut scene = Scene::default();
-    for (index, mesh) in [ground(), sheet([-2.0; 2], [2.0; 2], 2.5)].iter().enumerate() {
-        let corners = mesh.triangles().as_flattened().to_vec();
-        scene.models.push(Model::new("", vec![Primitive::new(corners, vec![[0, 1, 2], [3, 4, 5]], 0)]));
-        scene.nodes.push(Node::new("", index, DAffine3::IDENTITY));
-    }
+fn baked_cover_equals_real_time_cover_and_draws_nothing(device: &Device) {
+    let mut scene = scene_of(&[ground(), sheet([-2.0; 2], [2.0; 2], 2.5)]);
     let weather = "rain.wind=[2, 0, 1]; cover.near_distance=24";
-    let (mut live, folder) = (rig(device, weather), tempfile::tempdir().unwrap());
+    let (mut live, folder) = (Rig::wet(device, weather), tempfile::tempdir().unwrap());
     pluvia::SceneSources::add(&mut live.world, &scene).unwrap();
     let file = folder.path().join("yard.pcov");
     BakedCover::bake(device, &scene, live.world.settings()).unwrap().save(&file).unwrap();
 
-    let mut played = rig(device, &format!("{weather}; cover.file={}", file.display()));
+    let mut played = Rig::wet(device, &format!("{weather}; cover.file={}", file.display()));
     pluvia::SceneSources::add(&mut played.world, &scene).unwrap();
     for step in 0..8 {
         played.go_to(dvec3(f64::from(step % 4), 1.7, 0.0));
@@ -281,19 +233,16 @@ fn baked_cover_equals_real_time_cover_and_draws_nothing(device: &Device) -> Resu
     played.set("");
     let lee: Vec<_> = (24..30).map(|x| WetQuery::new(DVec3::X * f64::from(x))).collect();
     assert!(played.ask(&lee).iter().any(|answer| answer.soak < 0.5) && played.soak(DVec3::Z * 20.0) > 0.9);
-    Ok(())
 }
 
-fn eaves_drip_by_the_area_that_they_drain_and_outlast_the_rain(device: &Device) -> Result<(), Lacks> {
+fn eaves_drip_by_the_area_that_they_drain_and_outlast_the_rain(device: &Device) {
     // Slopes of 2 m and 4 m that fall to x = -2 and x = 4, and a solid block, whose water runs down its walls.
-    let mut rig = rig(
+    let mut rig = Rig::wet(
         device,
         "drops.density=0; drips.rate=40; drips.range=5; drips.linger=1; rain.intensity=10; rain.wind=[0, 0, 0]",
     );
     let slope = |x: f32| quad([[0.0, 3.0, -1.0], [0.0, 3.0, 1.0], [x, 2.0, 1.0], [x, 2.0, -1.0]]);
-    [ground(), slope(-2.0), slope(4.0), block([-2.0, 0.0, 2.5], [2.0, 2.0, 4.0])]
-        .into_iter()
-        .for_each(|mesh| _ = rig.add_mesh(mesh));
+    rig.add_meshes(&[ground(), slope(-2.0), slope(4.0), block([-2.0, 0.0, 2.5], [2.0, 2.0, 4.0])]);
     rig.run(1.0, 10);
     rig.impacts();
     rig.run(4.0, 10);
@@ -315,5 +264,4 @@ fn eaves_drip_by_the_area_that_they_drain_and_outlast_the_rain(device: &Device) 
         rig.impacts().len()
     };
     assert!(drips_after(1.0) > 50 && drips_after(7.0) == 0);
-    Ok(())
 }

@@ -5,9 +5,9 @@ use pluvia::{NormalEncoding, WetQuery};
 use pluvia_gpu::Device;
 
 use crate::picture::{Layers, PIXELS, Shot};
-use crate::rig::{DROPS_ONLY, Rig};
-use crate::shapes::{block, quad, sheet};
-use crate::{Lacks, devices, oracle};
+use crate::rig::{DROPS_ONLY, Rig, wet_query};
+use crate::shapes::{block, from_triangles, quad, scene_of, sheet};
+use crate::{Lacks, devices};
 
 crate::tests![
     queries_agree_with_the_picture,
@@ -39,8 +39,7 @@ impl Street {
             sheet([-3.0, -3.0], [-1.0, 1.0], 1.2),
             sheet([-12.0, -9.0], [-6.5, -5.0], 2.0),
         ];
-        let triangles: Vec<_> = meshes.iter().flat_map(|mesh| oracle::placed(mesh, DAffine3::IDENTITY)).collect();
-        meshes.into_iter().for_each(|mesh| _ = rig.add_mesh(mesh));
+        let triangles = rig.add_meshes(&meshes);
         let moved = rig.add_mesh(sheet([20.0, -1.0], [22.0, 0.5], 0.6));
         rig.world.wet_inputs(rig.view).unwrap();
         rig.step(0.25);
@@ -67,11 +66,8 @@ impl Street {
 
     /// Every fifth pixel's surface, and its number.
     fn queries(&self) -> (Vec<usize>, Vec<WetQuery>) {
-        let query = |(index, surface): (usize, &Option<(DVec3, Vec3)>)| {
-            let mut query = WetQuery::new((*surface)?.0);
-            query.normal = (*surface)?.1;
-            Some((index, query))
-        };
+        let query =
+            |(index, surface): (usize, &Option<_>)| surface.map(|(point, normal)| (index, wet_query(point, normal)));
         self.surfaces.iter().enumerate().step_by(5).filter_map(query).unzip()
     }
 }
@@ -80,7 +76,7 @@ fn difference(a: &[Vec4], b: &[Vec4]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).abs().element_sum()).sum::<f32>() / a.len() as f32
 }
 
-fn queries_agree_with_the_picture(device: &Device) -> Result<(), Lacks> {
+fn queries_agree_with_the_picture(device: &Device) {
     let mut street = Street::new(device, "wet.rivulets=0");
     let (dry, [albedo, _, material, water], (pixels, queries)) = (street.dry(), street.wet(), street.queries());
     let answers = street.rig.ask(&queries);
@@ -106,10 +102,9 @@ fn queries_agree_with_the_picture(device: &Device) -> Result<(), Lacks> {
         kinds[kind] += 1;
     }
     assert!(kinds.iter().all(|&count| count > 300), "{kinds:?}");
-    Ok(())
 }
 
-fn every_layout_of_gbuffer_gets_as_wet(device: &Device) -> Result<(), Lacks> {
+fn every_layout_of_gbuffer_gets_as_wet(device: &Device) {
     let mut street = Street::new(device, "");
     let dry = street.dry();
     let plain = street.shot.wet(&mut street.rig, &dry, UVec2::ZERO, |gbuffer, facets| gbuffer.facets = Some(facets));
@@ -138,10 +133,9 @@ fn every_layout_of_gbuffer_gets_as_wet(device: &Device) -> Result<(), Lacks> {
         (gbuffer.facets, gbuffer.facet_kinds) = (Some(facets), true)
     });
     assert!(flagged == kinds);
-    Ok(())
 }
 
-fn rings_come_from_real_impacts(device: &Device) -> Result<(), Lacks> {
+fn rings_come_from_real_impacts(device: &Device) {
     let mut street =
         Street::new(device, "puddles.level=1; puddles.coverage=1; puddles.waves=0; drops.density=10; CLOSE");
     let (impacts, [_, normals, _, water]) = (street.rig.impacts(), street.wet());
@@ -149,7 +143,6 @@ fn rings_come_from_real_impacts(device: &Device) -> Result<(), Lacks> {
     let ringed: Vec<_> = ringed.filter_map(|pixel| street.surfaces[pixel]).collect();
     assert!(ringed.len() > 30);
     assert!(ringed.iter().all(|(at, _)| impacts.iter().any(|impact| impact.position.xz().distance(at.xz()) < 0.18)));
-    Ok(())
 }
 
 /// Answers a query with what the include makes of a material, in whichever language includes it.
@@ -251,11 +244,9 @@ pub const ROWS: &[(&str, &str)] = &[
     ("drips.diameter=1", DRIPPING),
 ];
 
-fn wet_settings(device: &Device) -> Result<(), Lacks> {
-    let (folder, mut elsewhere) = (tempfile::tempdir().unwrap(), pluvia_assets::Scene::default());
-    let roof = pluvia_assets::Primitive::new(vec![Vec3::Y, Vec3::ONE, Vec3::X + Vec3::Y], vec![[0, 1, 2]], 0);
-    elsewhere.models.push(pluvia_assets::Model::new("", vec![roof]));
-    elsewhere.nodes.push(pluvia_assets::Node::new("", 0, DAffine3::IDENTITY));
+fn wet_settings(device: &Device) {
+    let (folder, elsewhere) =
+        (tempfile::tempdir().unwrap(), scene_of(&[from_triangles(&[[Vec3::Y, Vec3::ONE, Vec3::X + Vec3::Y]])]));
     let file = folder.path().join("elsewhere.pcov");
     pluvia::BakedCover::bake(device, &elsewhere, &Default::default()).unwrap().save(&file).unwrap();
 
@@ -271,5 +262,4 @@ fn wet_settings(device: &Device) -> Result<(), Lacks> {
         difference(&before.0, &after.0) < 1e-5 && (before.1 - after.1).abs() <= 0.05 * before.1 && before.2 == after.2
     };
     assert_eq!(ROWS.iter().filter(does_nothing).collect::<Vec<_>>(), [&("", ""); 0]);
-    Ok(())
 }
