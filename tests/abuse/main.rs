@@ -1,9 +1,9 @@
-//! Seeded random abuse of one world, through which no drop may leak, no number may be NaN and no memory may go astray.
+//! Seeded random abuse of one world, through which no drop may leak, no number may be NaN and no memory may be lost.
 //!
 //! | Variable | Default | Meaning |
 //! |---|---|---|
 //! | `PLUVIA_ABUSE_FRAMES` | 160 | How many frames to run, at least |
-//! | `PLUVIA_ABUSE_SEED` | 1 | Chooses the upsets |
+//! | `PLUVIA_ABUSE_SEED` | 1 | Chooses the upsets: the random actions in `upsets.rs` |
 //! | `PLUVIA_VALIDATION` | `sync` | `off`, `sync` or `gpu`, which is GPU-assisted |
 //!
 //! The run is cut into rounds, each of which ends at rest in one and the same state. Buffers keep the largest size that
@@ -25,14 +25,14 @@ use fastrand::Rng;
 use peak_alloc::PeakAlloc;
 use pluvia_gpu::{Device, DeviceOptions, Instance, InstanceOptions};
 
-use stage::{Stage, Tally};
+use stage::{Counts, Stage};
 use upsets::UPSETS;
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
 
 const LONGEST_ROUND: u64 = 2000;
-/// How far the GPU lags decides how many frames' staging and readback buffers there are.
+/// Allowed growth: the number of staging and readback buffers depends on how far the GPU lags.
 const SLACK: Memory = Memory { gpu: 4 << 20, heap: 512 << 10 };
 
 /// In bytes.
@@ -63,17 +63,17 @@ fn instance() -> Instance {
     Instance::new(&options).unwrap()
 }
 
-/// It opens by drawing every upset in a random order, so that a short run has them all. Each also comes at its own rate.
+/// A round first applies every upset once, in a random order, so that a short run has them all. Each also recurs at its own rate.
 fn play_round(stage: &mut Stage, seed: u64, frames: u64) {
     stage.begin(seed);
     let mut opening: Vec<_> = UPSETS.iter().collect();
     stage.random.shuffle(&mut opening);
     stage.drawing = UPSETS.len() as u32;
     for _ in 0..frames {
-        opening.pop().into_iter().for_each(|upset| stage.suffer(upset));
+        opening.pop().into_iter().for_each(|upset| stage.apply(upset));
         for upset in UPSETS {
             if stage.random.u32(..upset.frames_between) == 0 {
-                stage.suffer(upset);
+                stage.apply(upset);
             }
         }
         stage.frame();
@@ -97,13 +97,13 @@ fn random_abuse_leaves_no_leak_no_nan_and_flat_memory() {
         let mut seeds = Rng::with_seed(seed);
         for _ in 0..rounds {
             play_round(&mut stage, seeds.u64(..), frames.div_ceil(2 * rounds).max(UPSETS.len() as u64));
-            let (memory, frames) = (Memory::of(&device), stage.tally.frames);
+            let (memory, frames) = (Memory::of(&device), stage.counts.frames);
             println!("frame {frames}, after {:.1?}: {memory:?}", start.elapsed());
             at_rest.push(memory);
             assert_eq!(instance.take_validation_messages(), [""; 0]);
         }
     }
-    let Tally { frames, upsets, pictures, impacts, repelled, path_points } = stage.tally;
+    let Counts { frames, upsets, pictures, impacts, repelled, path_points } = stage.counts;
     drop(stage);
 
     let [first, half, last] = [0, rounds - 1, 2 * rounds - 1].map(|round| at_rest[round as usize]);

@@ -35,7 +35,7 @@ const SMALL: [&str; 8] = [
     "water.enabled=false",
 ];
 
-/// A 10 m box of rain, with every feature but the waves, which are dear on a CPU driver.
+/// A 10 m box of rain, with every feature but the waves, which are slow on a CPU driver.
 pub fn usual() -> Settings {
     let mut settings = Settings::default();
     COSTLY.iter().for_each(|(key, usual, _)| settings.set(key, &usual.to_string()).unwrap());

@@ -11,16 +11,16 @@ use pluvia_gpu::Device;
 use crate::screen::{Pictures, Screen};
 use crate::settings;
 use crate::shapes::within;
-use crate::shelter::{Interior, Span, Watch};
+use crate::shelter::{Interior, LeakCheck, StepRecord};
 use crate::upsets::{self, Upset};
 
-/// What moves turns back this many metres from home.
+/// Moving things turn back this many metres from `Stage::home`. The cube that they stay in is the yard.
 pub const YARD: f64 = 4.0;
 /// No rain box reaches this far, so a longer jump is a cut whether or not the host says so.
 const FARTHEST_RAIN: f64 = 2000.0;
 
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct Counts {
     pub frames: u64,
     pub upsets: u64,
     pub pictures: u64,
@@ -33,7 +33,7 @@ pub struct Tally {
 /// Sources that move as one.
 pub struct Body {
     pub sources: Vec<SourceId>,
-    /// Rigid.
+    /// Its rotation and translation.
     pub frame: DAffine3,
     pub scale: DVec3,
     pub velocity: DVec3,
@@ -47,7 +47,7 @@ impl Body {
         self.frame * DAffine3::from_scale(self.scale)
     }
 
-    /// Of a shelter, which is the six walls of a cube from −1 to 1.
+    /// The inside of a shelter, which is the six walls of a cube from −1 to 1.
     fn interior(&self) -> Interior {
         let walls = self.sources[..].try_into().unwrap();
         Interior { walls, box_from_world: self.frame.inverse(), half_size: self.scale.abs() }
@@ -64,18 +64,18 @@ pub struct Viewer {
     /// to be dry, since one that is added may have drops in it.
     pub cut: Option<u64>,
     last_eye: DVec3,
-    watch: Watch,
+    leak_check: LeakCheck,
 }
 
 pub struct Stage {
     pub device: Device,
     pub world: World,
     runner: Runner,
-    /// Starts afresh with each round.
+    /// Reseeded for each round.
     pub random: Rng,
-    /// Does not, and chooses only where home is.
+    /// Never reseeded. It chooses only `home`, so a replayed round happens somewhere else.
     pub places: Rng,
-    /// The test's own positions never shift. The world's are measured from here.
+    /// The world's floating origin, in the test's own coordinates, which never shift.
     pub origin: DVec3,
     pub home: DVec3,
     pub viewers: Vec<Viewer>,
@@ -90,7 +90,7 @@ pub struct Stage {
     pub pausing: u32,
     pub drawing: u32,
     pub tracing: u32,
-    pub tally: Tally,
+    pub counts: Counts,
     time: f64,
     pictures: Pictures,
     /// For the message of a failure.
@@ -101,7 +101,7 @@ impl Stage {
     pub fn new(device: &Device, seed: u64) -> Self {
         let mut options = WorldOptions::default();
         (options.seed, options.worker_threads) = (seed as u32, Some(2));
-        let (viewers, ground, shelters, props, covers, banks, tally, latest_upsets) = Default::default();
+        let (viewers, ground, shelters, props, covers, banks, counts, latest_upsets) = Default::default();
         let mut stage = Self {
             device: device.clone(),
             world: World::new(device, options).unwrap(),
@@ -121,7 +121,7 @@ impl Stage {
             pausing: 0,
             drawing: 0,
             tracing: 0,
-            tally,
+            counts,
             time: 0.0,
             pictures: Pictures::new("test/pictures"),
             latest_upsets,
@@ -133,7 +133,7 @@ impl Stage {
     pub fn begin(&mut self, seed: u64) {
         (self.random, self.step) = (Rng::with_seed(seed), Step::new(1.0 / 30.0));
         self.world.set_settings(settings::usual()).unwrap();
-        upsets::move_house(self);
+        upsets::change_level(self);
     }
 
     /// Goes to a state that is always the same: the first view, which lasts the whole run, drawing rain on nothing.
@@ -170,22 +170,22 @@ impl Stage {
             velocity: DVec3::ZERO,
             direction: DVec3::NEG_Z,
             screen: Screen::new(&self.device, [24, 16], &mut self.random),
-            cut: Some(self.tally.frames),
+            cut: Some(self.counts.frames),
             last_eye: eye,
-            watch: Watch::default(),
+            leak_check: LeakCheck::default(),
         });
     }
 
-    /// To the world's positions from the test's.
+    /// Takes the test's coordinates to the world's.
     pub fn shift(&self) -> DAffine3 {
         DAffine3::from_translation(-self.origin)
     }
 
-    pub fn suffer(&mut self, upset: &Upset) {
-        self.latest_upsets.push_front((self.tally.frames, upset.name));
+    pub fn apply(&mut self, upset: &Upset) {
+        self.latest_upsets.push_front((self.counts.frames, upset.name));
         self.latest_upsets.truncate(16);
         (upset.act)(self);
-        self.tally.upsets += 1;
+        self.counts.upsets += 1;
     }
 
     pub fn frame(&mut self) {
@@ -204,10 +204,10 @@ impl Stage {
             let sight = (viewer.id, viewer.eye - self.origin, viewer.direction);
             let screen = &mut viewer.screen;
             self.runner.draw(|commands| screen.draw(commands, &mut self.world, sight, &mut self.pictures)).unwrap();
-            self.tally.pictures += 1;
+            self.counts.pictures += 1;
         }
         self.check();
-        self.tally.frames += 1;
+        self.counts.frames += 1;
     }
 
     fn move_bodies(&mut self, seconds: f64) {
@@ -217,7 +217,7 @@ impl Stage {
         for body in self.shelters.iter_mut().chain(&mut self.props).filter(|body| body.velocity != DVec3::ZERO) {
             let turn = DQuat::from_scaled_axis((body.spin * seconds).clamp_length_max(MOST_TURN));
             body.frame.matrix3 = DMat3::from_quat(turn) * body.frame.matrix3;
-            body.frame.translation += roam(&mut body.velocity, body.frame.translation - self.home) * seconds;
+            body.frame.translation += bounce(&mut body.velocity, body.frame.translation - self.home) * seconds;
             body.sources.iter().for_each(|&source| self.world.move_source(source, shift * body.pose()).unwrap());
         }
     }
@@ -228,34 +228,34 @@ impl Stage {
         let mut taps = Taps::default();
         (taps.impacts, taps.paths) = (true, traces);
         for viewer in &mut self.viewers {
-            viewer.eye += roam(&mut viewer.velocity, viewer.eye - self.home) * (seconds[1] - seconds[0]);
+            viewer.eye += bounce(&mut viewer.velocity, viewer.eye - self.home) * (seconds[1] - seconds[0]);
             let jumped = std::mem::replace(&mut viewer.last_eye, viewer.eye).distance(viewer.eye) > FARTHEST_RAIN;
-            viewer.cut = jumped.then_some(self.tally.frames).or(viewer.cut).filter(|_| is_exact);
+            viewer.cut = jumped.then_some(self.counts.frames).or(viewer.cut).filter(|_| is_exact);
             let dry = self.shelters.iter().filter(|shelter| viewer.cut.is_some_and(|cut| shelter.added <= cut));
-            viewer.watch.add(Span { seconds, dry: dry.map(Body::interior).collect() });
+            viewer.leak_check.add(StepRecord { seconds, dry: dry.map(Body::interior).collect() });
             self.world.track(viewer.id, Tracking::new(viewer.eye - self.origin, viewer.direction.as_vec3())).unwrap();
             self.world.set_taps(viewer.id, taps).unwrap();
         }
     }
 
-    /// Judges whatever has come back from the GPU.
+    /// Checks whatever has come back from the GPU.
     fn check(&mut self) {
-        let Self { world, viewers, tally, origin, pictures, .. } = self;
-        for Viewer { id, watch, .. } in viewers {
+        let Self { world, viewers, counts, origin, pictures, .. } = self;
+        for Viewer { id, leak_check, .. } in viewers {
             for mut impact in world.take_impacts(*id).unwrap() {
                 let vectors = impact.position.is_finite() && impact.normal.is_finite() && impact.velocity.is_finite();
                 assert!(vectors && impact.diameter.is_finite() && impact.time.is_finite(), "{impact:?}");
                 impact.position += *origin;
-                let inside = watch.is_inside(&impact);
+                let inside = leak_check.is_inside(&impact);
                 assert_ne!(inside, Some(true), "{impact:?} is inside a shelter");
-                tally.impacts += 1;
-                tally.repelled += u64::from(inside.is_some());
+                counts.impacts += 1;
+                counts.repelled += u64::from(inside.is_some());
             }
             for mut point in world.take_paths(*id).unwrap() {
                 assert!(point.position.is_finite() && point.time.is_finite(), "{point:?}");
                 point.position += *origin;
-                assert!(!watch.flies_inside(&point), "{point:?} is inside a shelter");
-                tally.path_points += 1;
+                assert!(!leak_check.flies_inside(&point), "{point:?} is inside a shelter");
+                counts.path_points += 1;
             }
             for answer in world.take_wetness(*id).unwrap() {
                 let numbers = [answer.exposure, answer.soak, answer.film, answer.puddle_depth, answer.shelter];
@@ -283,13 +283,13 @@ impl Drop for Stage {
             let (now, usual) = (self.world.settings(), settings::usual());
             let values = Settings::describe().iter().map(|setting| (setting.key(), now.get(setting.key()).ok()));
             let unusual: Vec<_> = values.filter(|(key, value)| *value != usual.get(key).ok()).collect();
-            eprintln!("frame {}, after {:?}, with {unusual:?}", self.tally.frames, self.latest_upsets);
+            eprintln!("frame {}, after {:?}, with {unusual:?}", self.counts.frames, self.latest_upsets);
         }
     }
 }
 
 /// Turns `velocity` back along each axis on which it leads further out of the yard.
-fn roam(velocity: &mut DVec3, from_home: DVec3) -> DVec3 {
+fn bounce(velocity: &mut DVec3, from_home: DVec3) -> DVec3 {
     let leaving = from_home.abs().cmpgt(DVec3::splat(YARD)) & (from_home * *velocity).cmpgt(DVec3::ZERO);
     *velocity = DVec3::select(leaving, -*velocity, *velocity);
     *velocity

@@ -1,4 +1,4 @@
-//! All that is done to the world, and how often.
+//! The upsets: the random actions that the test applies to the world, and how often.
 
 use std::io::Cursor;
 
@@ -27,7 +27,7 @@ macro_rules! upsets {
     };
 }
 
-/// Those that make the driver allocate or bind are the rarer.
+/// Upsets that make the driver allocate or bind are rarer.
 pub const UPSETS: &[Upset] = upsets![
     add_shelter: 60,
     remove_shelter: 150,
@@ -42,7 +42,7 @@ pub const UPSETS: &[Upset] = upsets![
     jump_view: 80,
     cut_view: 30,
     resize_screen: 120,
-    move_house: 400,
+    change_level: 400,
     shift_origin: 150,
     change_a_setting: 4,
     change_a_size: 100,
@@ -89,17 +89,17 @@ fn any_frame(stage: &mut Stage) -> DAffine3 {
     DAffine3::from_rotation_translation(turn, stage.home + within(&mut stage.random, YARD) * dvec3(1.0, 0.4, 1.0))
 }
 
-/// As the world measures it.
+/// A scaled pose in the yard, in the world's shifted coordinates.
 fn any_pose(stage: &mut Stage) -> DAffine3 {
     stage.shift() * any_frame(stage) * DAffine3::from_scale(1.5 + within(&mut stage.random, 1.2))
 }
 
-/// With no sources yet. It may be mirrored, and may move.
+/// A body with no sources yet. It may be mirrored, and may move.
 fn any_body(stage: &mut Stage) -> Body {
     let (frame, random) = (any_frame(stage), &mut stage.random);
     let scale = (1.0 + within(random, 0.5)) * dvec3(one_of(random, [-1.0, 1.0]), 1.0, 1.0);
     let (velocity, spin) = (within(random, 1.0) * one_of(random, [0.0, 0.0, 1.0, 15.0]), within(random, 3.0));
-    Body { sources: vec![], frame, scale, velocity, spin, added: stage.tally.frames }
+    Body { sources: vec![], frame, scale, velocity, spin, added: stage.counts.frames }
 }
 
 fn add_shelter(stage: &mut Stage) {
@@ -145,7 +145,7 @@ fn remove_prop(stage: &mut Stage) {
     }
 }
 
-/// To anywhere in the yard, in one step.
+/// Moves a prop to anywhere in the yard, in one step.
 fn throw_prop(stage: &mut Stage) {
     if let Some(Body { sources, .. }) = take_any(&mut stage.random, &mut stage.props) {
         let prop = Body { sources, ..any_body(stage) };
@@ -192,14 +192,14 @@ fn turn_view(stage: &mut Stage) {
     viewer.velocity = within(random, 1.0) * dvec3(1.0, 0.2, 1.0) * one_of(random, [0.0, 2.0, 30.0]);
 }
 
-/// With no cut: mostly within the yard, but also out of the aquarium, out of the masks and above the clouds.
+/// Teleports a view with no cut: mostly within the yard, but also out of the aquarium, out of the masks and above the clouds.
 fn jump_view(stage: &mut Stage) {
     let (home, (viewer, random)) = (stage.home, any_viewer(stage));
     viewer.eye = home + within(random, 1.0) * one_of(random, [3.0, 3.0, 3.0, 3.0, 3.0, 12.0, 400.0, 3e4]);
 }
 
 fn cut_view(stage: &mut Stage) {
-    let (frame, (viewer, _)) = (stage.tally.frames, any_viewer(stage));
+    let (frame, (viewer, _)) = (stage.counts.frames, any_viewer(stage));
     viewer.cut = Some(frame);
     let view = viewer.id;
     stage.world.cut(view).unwrap();
@@ -212,7 +212,7 @@ fn resize_screen(stage: &mut Stage) {
 }
 
 /// Unloads everything, and takes every view to a new yard with a shore and two shelters.
-pub fn move_house(stage: &mut Stage) {
+pub fn change_level(stage: &mut Stage) {
     stage.clear();
     stage.home = within(&mut stage.places, 1.0) * dvec3(1.0, 1e-6, 1.0) * one_of(&mut stage.places, [3e4, 1e6, 1e9]);
     let pose = stage.shift() * DAffine3::from_translation(stage.home);
@@ -332,5 +332,5 @@ fn seek_volume(stage: &mut Stage) {
 
 fn discard_gpu_state(stage: &mut Stage) {
     stage.world.discard_gpu_state();
-    stage.viewers.iter_mut().for_each(|viewer| viewer.cut = Some(stage.tally.frames));
+    stage.viewers.iter_mut().for_each(|viewer| viewer.cut = Some(stage.counts.frames));
 }

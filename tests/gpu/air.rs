@@ -6,7 +6,7 @@ use pluvia_gpu::{Device, Image, ImageDesc, vk};
 
 use crate::atmosphere::Atmosphere;
 use crate::picture::{Picture, SIZE, Shot};
-use crate::rig::{ALL, Rig, assert_near};
+use crate::rig::{ENVIRONMENT, Rig, assert_near};
 use crate::shapes::{ground, sheet};
 
 crate::tests![
@@ -38,7 +38,7 @@ fn reference(rig: &Rig, shot: &Shot) -> (Atmosphere, DVec3) {
     (air, eye)
 }
 
-/// The tables take light to lose its direction at its second scattering, which is least true of a low sun.
+/// The lookup tables treat multiple scattering as isotropic, which is least accurate under a low sun.
 fn the_sky_matches_a_path_tracer(device: &Device) {
     let mut rig = Rig::dry(device, CLEAR_SKY);
     for (altitude, pitch, sun, tolerance) in [
@@ -51,7 +51,7 @@ fn the_sky_matches_a_path_tracer(device: &Device) {
         (shot.lighting.sun_direction, shot.lighting.sun) = (sun, Vec3::splat(100.0));
         let (picture, (air, eye)) = (shot.take(&mut rig), reference(&rig, &shot));
         for pixel in [[75, 25], [10, 60], [90, 92]] {
-            let expected = 100.0 * air.radiance(eye, shot.sight(pixel), f64::MAX);
+            let expected = 100.0 * air.radiance(eye, shot.ray(pixel), f64::MAX);
             assert_colour(&format!("{pixel:?} from {altitude} m, under {sun}"), picture.at(pixel), expected, tolerance);
         }
     }
@@ -64,10 +64,10 @@ fn aerial_perspective_is_right_at_any_distance(device: &Device) {
         let mut shot = Shot::new(DVec3::Y * altitude, dvec3(0.0, altitude + pitch, -1.0)).facing_a_wall(metres);
         (shot.lighting.sun_direction, shot.lighting.sun) = (Vec3::new(0.5, 1.0, 0.3), Vec3::splat(4.0));
         let ((air, eye), pixel) = (reference(&rig, &shot), [75, 49]);
-        let [light, through] = shot.veil(&mut rig).map(|picture| picture.at(pixel));
+        let [light, through] = shot.light_and_transmittance(&mut rig).map(|picture| picture.at(pixel));
         let what = format!("{metres} m from {altitude} m up");
-        assert_colour(&what, through, air.transmittance(eye, shot.sight(pixel), metres, 400), 0.025);
-        assert_colour(&what, light, 4.0 * air.radiance(eye, shot.sight(pixel), metres), 0.15);
+        assert_colour(&what, through, air.transmittance(eye, shot.ray(pixel), metres, 400), 0.025);
+        assert_colour(&what, light, 4.0 * air.radiance(eye, shot.ray(pixel), metres), 0.15);
     }
 }
 
@@ -79,11 +79,11 @@ fn uniform_fog_follows_beer_and_lambert(device: &Device) {
         let shots =
             [(Shot::evenly_lit(DVec3::ZERO, dvec3(0.0, -0.6, -1.0)).facing_a_wall(metres), false), (flat, true)];
         for (shot, is_flat) in shots {
-            let [light, through] = shot.veil(&mut rig);
+            let [light, through] = shot.light_and_transmittance(&mut rig);
             let layer = shot.take_with(&mut rig, &(), |target, ()| target.output = Output::Layer);
             assert!(light.difference(&layer) < 1e-3, "a layer holds the same light");
             for pixel in [[75, 50], [12, 12], [130, 80]] {
-                let path = if is_flat { metres } else { metres / shot.sight(pixel).dot(shot.forward()) };
+                let path = if is_flat { metres } else { metres / shot.ray(pixel).dot(shot.forward()) };
                 let (expected, what) = ((-density * path).exp(), format!("{path} m at {density}"));
                 assert_colour(&what, through.at(pixel), DVec3::splat(expected), 0.015);
                 assert_colour(&what, light.at(pixel), dvec3(1.0, 0.5, 0.25) * (1.0 - expected), 0.015);
@@ -92,7 +92,7 @@ fn uniform_fog_follows_beer_and_lambert(device: &Device) {
     }
 }
 
-/// A slice there is many times as thick as the layer.
+/// At that distance, a froxel slice is many times as thick as the layer.
 fn a_layer_of_fog_is_right_from_far_above(device: &Device) {
     let mut rig = Rig::dry(device, "fog.enabled=true; fog.density=0.02; fog.falloff=20; fog.blur=0");
     for (altitude, height) in [(700.0, 0.0), (2100.0, 0.0), (2300.0, 30.0)] {
@@ -114,16 +114,16 @@ fn fog_is_lit_and_shadowed_by_sun_and_lamps(device: &Device) {
     let mut take = |shot: &Shot| {
         shot.take_with(&mut rig, &shadows, |target, (map, views)| target.shadows = Some(Shadows::new(map, views, 0..1)))
     };
-    let (sunlit, sight) = (take(&shot), shot.sight([40, 50]));
+    let (sunlit, ray) = (take(&shot), shot.ray([40, 50]));
     let scattered = 0.001 / (4.0 * std::f64::consts::PI) * 100.0;
-    assert_near("sunlit fog", sunlit.at([40, 50]).x.into(), scattered * 40.0 / -sight.z * 0.98, 0.03);
+    assert_near("sunlit fog", sunlit.at([40, 50]).x.into(), scattered * 40.0 / -ray.z * 0.98, 0.03);
     assert_eq!(sunlit.at([110, 50]), Vec3::ZERO);
 
     let mut lamp = Light::new(dvec3(0.0, 3.0, -10.0), Vec3::splat(100.0), 1000.0);
     (lamp.shadows, shot.lighting.sun) = (0..1, Vec3::ZERO);
     shot.lights.push(lamp);
-    let glow = |step: u32| (sight * (f64::from(step) + 0.5) / 100.0).distance_squared(shot.lights[0].position).recip();
-    let expected = scattered * (0..(4000.0 / -sight.z) as u32).map(glow).sum::<f64>() / 100.0;
+    let glow = |step: u32| (ray * (f64::from(step) + 0.5) / 100.0).distance_squared(shot.lights[0].position).recip();
+    let expected = scattered * (0..(4000.0 / -ray.z) as u32).map(glow).sum::<f64>() / 100.0;
     let lamplit = take(&shot);
     assert_near("lamplit fog", lamplit.at([40, 50]).x.into(), expected, 0.05);
     assert_eq!(lamplit.at([110, 50]), Vec3::ZERO);
@@ -181,7 +181,7 @@ fn cloudscape() -> Shot {
 }
 
 fn media_leave_no_halo_at_an_edge(device: &Device) {
-    let mut rig = Rig::dry(device, &format!("{ALL}; fog.density=0.01; fog.blur=0; clouds.coverage=0.7"));
+    let mut rig = Rig::dry(device, &format!("{ENVIRONMENT}; fog.density=0.01; fog.blur=0; clouds.coverage=0.7"));
     let is_near = |index: usize| (index as u32 % SIZE[0] + index as u32 / SIZE[0] / 3) % 7 < 2;
     let mut railings = cloudscape();
     railings.depth.iter_mut().enumerate().for_each(|(index, depth)| *depth = if is_near(index) { 0.1 } else { 0.0 });
@@ -194,7 +194,8 @@ fn media_leave_no_halo_at_an_edge(device: &Device) {
 }
 
 fn clouds_move_with_the_wind_and_leave_no_trail_after_a_cut(device: &Device) {
-    let mut rig = Rig::dry(device, &format!("{ALL}; clouds.coverage=0.6; rain.wind=[8, 0, 0]; clouds.speed=500"));
+    let mut rig =
+        Rig::dry(device, &format!("{ENVIRONMENT}; clouds.coverage=0.6; rain.wind=[8, 0, 0]; clouds.speed=500"));
     let first = cloudscape().take(&mut rig);
     let mut elsewhere = Shot::new(dvec3(900.0, 1700.0, 0.0), DVec3::X * 2000.0);
     elsewhere.lighting.sun = Vec3::X * 500.0;
@@ -227,7 +228,8 @@ fn a_surface_is_as_deep_in_a_cloud_as_it_should_be(device: &Device) {
 }
 
 fn what_is_turned_off_costs_nothing(device: &Device) {
-    let mut rig = Rig::new(device, &format!("{ALL}; cover.near_resolution=32; cover.far_distance=0; cover.rays=1"));
+    let mut rig =
+        Rig::new(device, &format!("{ENVIRONMENT}; cover.near_resolution=32; cover.far_distance=0; cover.rays=1"));
     rig.add_water(sheet([-9.0; 2], [9.0; 2], 0.0));
     let bank = rig.world.add_fog_bank(FogBank::new(DAffine3::IDENTITY, 1.0)).unwrap();
     let mut traces = |settings: &str, part: &str| {

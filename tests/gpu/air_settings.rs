@@ -6,7 +6,7 @@ use pluvia_gpu::Device;
 
 use crate::oracle;
 use crate::picture::{Picture, Shot};
-use crate::rig::{ALL, Rig};
+use crate::rig::{ENVIRONMENT, Rig};
 use crate::shapes::{block, sheet};
 
 crate::tests![air_settings, extreme_air_settings];
@@ -89,10 +89,10 @@ fn shore(device: &Device, settings: &str, seconds: f32) -> (Rig, Shot) {
     let base = "rain.intensity=0; wet.enabled=false; drops.visible=false; splashes.enabled=false; mist.enabled=false; \
                 ripples.enabled=false; sky.north=90; sky.time_of_day=17; clouds.coverage=0.6; fog.density=0.002; \
                 water.wave_height=0.15; aquarium.resolution=32";
-    let mut rig = Rig::new(device, &format!("{ALL}; {base}; {settings}"));
+    let mut rig = Rig::new(device, &format!("{ENVIRONMENT}; {base}; {settings}"));
     rig.add_water(sheet([-900.0; 2], [900.0; 2], 0.0));
     let solids = [block([-9.0, -1.0, -6.0], [-1.0, 1.0, -5.0]), sheet([-9.0; 2], [9.0; 2], -0.5)];
-    let mut shot = Shot::new(DVec3::Y * 0.5, dvec3(0.0, 0.5, -1.0)).hidden_by(&oracle::triangles(&solids));
+    let mut shot = Shot::new(DVec3::Y * 0.5, dvec3(0.0, 0.5, -1.0)).occluded_by(&oracle::triangles(&solids));
     shot.paint(|_, [x, y]| Vec3::splat(((x / 4 + y / 4) % 2) as f32));
     shot.lights.push(Light::new(dvec3(1.0, 1.0, -4.0), Vec3::splat(3.0), 9.0));
     (shot.lighting.sun, shot.lighting.sun_direction) = (Vec3::splat(10.0), rig.world.sun_direction());

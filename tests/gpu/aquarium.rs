@@ -48,7 +48,7 @@ fn equals_a_cpu_reference(device: &Device) {
 
     let (mut errors, mut inside) = (vec![], 0);
     for probe in rig.probe(&voxels(&mut random, DVec3::Y * 1.7, 6000)) {
-        // Every closed body here is convex, so a point is in it if the way to its middle is free.
+        // Every closed body here is convex, so a point is in it if the segment to its centre crosses no triangle.
         let signed = |(body, (_, pose)): (&Vec<_>, &(_, DAffine3))| {
             let enclosed = body.len() > 2 && oracle::crossing(body, probe.position, pose.translation).is_none();
             oracle::distance(body, probe.position) * if enclosed { -1.0 } else { 1.0 }
@@ -150,7 +150,7 @@ fn ground_culling_skips_bricks_under_the_ground(device: &Device) {
     assert!(rig.stats().bricks.rebuilt > 50);
 }
 
-/// Too many for a brick's list, and then for its block's.
+/// 101 instances overflow a brick's list, and 1100 the list of its block of bricks.
 fn a_crowded_brick_minds_every_instance(device: &Device) {
     for count in [101, 1100] {
         let (mut rig, mut random, pebble) =

@@ -25,9 +25,9 @@ const EYE: DVec3 = dvec3(0.0, 1.0, 3.0);
 const WALL: f32 = 4.0;
 const BACKDROP: f32 = 0.25;
 
-/// How a host draws.
+/// A host's axes, projection and image formats.
 #[derive(Clone, Copy, Debug)]
-struct Habits {
+struct Conventions {
     /// From metres with Y up to its space.
     axes: DAffine3,
     /// In metres.
@@ -40,8 +40,8 @@ struct Habits {
     wall: f32,
 }
 
-fn usual() -> Habits {
-    Habits {
+fn usual() -> Conventions {
+    Conventions {
         axes: DAffine3::IDENTITY,
         projection: vulkan::perspective_infinite_reverse(0.9, 1.5, 0.5),
         flipped: false,
@@ -67,7 +67,7 @@ fn shower(device: &Device, space: Space, axes: DAffine3) -> Rig {
     rig
 }
 
-impl Habits {
+impl Conventions {
     /// What the weather added to the backdrop, or `None` if the device lacks a format.
     fn picture(&self, rig: &mut Rig) -> Option<Picture> {
         let depth = DepthBuffer::new(&rig.device, self.depth, self.samples)?;
@@ -94,9 +94,9 @@ impl Habits {
 }
 
 #[track_caller]
-fn assert_same(rig: &mut Rig, expected: &Picture, habits: Habits, tolerance: f64) -> Result<(), Lacks> {
-    let difference = expected.difference(&habits.picture(rig).ok_or(Lacks("an image format"))?);
-    assert!(difference.abs() < tolerance, "{difference} for {habits:?}");
+fn assert_same(rig: &mut Rig, expected: &Picture, conventions: Conventions, tolerance: f64) -> Result<(), Lacks> {
+    let difference = expected.difference(&conventions.picture(rig).ok_or(Lacks("an image format"))?);
+    assert!(difference.abs() < tolerance, "{difference} for {conventions:?}");
     Ok(())
 }
 
@@ -104,30 +104,30 @@ fn every_kind_of_projection(device: &Device) -> Result<(), Lacks> {
     let mut rig = shower(device, Space::default(), DAffine3::IDENTITY);
     let expected = usual().picture(&mut rig).unwrap();
     assert!(
-        expected.difference(&Habits { wall: 9.0, ..usual() }.picture(&mut rig).unwrap()) > 0.3,
+        expected.difference(&Conventions { wall: 9.0, ..usual() }.picture(&mut rig).unwrap()) > 0.3,
         "the wall hides nothing"
     );
-    for habits in [
-        Habits { projection: vulkan::perspective(0.9, 1.5, 0.5, 90.0), ..usual() },
-        Habits { projection: vulkan::perspective(0.9, 1.5, 90.0, 0.5), ..usual() },
-        Habits { projection: vulkan::perspective_infinite(0.9, 1.5, 0.5), ..usual() },
-        Habits { projection: directx::perspective(0.9, 1.5, 0.5, 90.0), flipped: true, ..usual() },
-        Habits { jitter: Vec2::new(0.4, -0.3), ..usual() },
+    for conventions in [
+        Conventions { projection: vulkan::perspective(0.9, 1.5, 0.5, 90.0), ..usual() },
+        Conventions { projection: vulkan::perspective(0.9, 1.5, 90.0, 0.5), ..usual() },
+        Conventions { projection: vulkan::perspective_infinite(0.9, 1.5, 0.5), ..usual() },
+        Conventions { projection: directx::perspective(0.9, 1.5, 0.5, 90.0), flipped: true, ..usual() },
+        Conventions { jitter: Vec2::new(0.4, -0.3), ..usual() },
     ] {
-        assert_same(&mut rig, &expected, habits, 0.01)?;
+        assert_same(&mut rig, &expected, conventions, 0.01)?;
     }
 
-    let flat = Habits { projection: vulkan::orthographic(-3.0, 3.0, -2.0, 2.0, 0.5, 90.0), ..usual() };
+    let flat = Conventions { projection: vulkan::orthographic(-3.0, 3.0, -2.0, 2.0, 0.5, 90.0), ..usual() };
     let expected = flat.picture(&mut rig).unwrap();
     assert!(expected.brightness() > 0.003);
     assert_same(
         &mut rig,
         &expected,
-        Habits { projection: vulkan::orthographic(-3.0, 3.0, -2.0, 2.0, 90.0, 0.5), ..flat },
+        Conventions { projection: vulkan::orthographic(-3.0, 3.0, -2.0, 2.0, 90.0, 0.5), ..flat },
         0.01,
     )?;
     let projection = directx::orthographic(-3.0, 3.0, -2.0, 2.0, 0.5, 90.0);
-    assert_same(&mut rig, &expected, Habits { projection, flipped: true, ..flat }, 0.01)
+    assert_same(&mut rig, &expected, Conventions { projection, flipped: true, ..flat }, 0.01)
 }
 
 fn every_usual_format(device: &Device) -> Result<(), Lacks> {
@@ -142,17 +142,17 @@ fn every_usual_format(device: &Device) -> Result<(), Lacks> {
         (Format::B10G11R11_UFLOAT_PACK32, 0.2),
         (Format::R8G8B8A8_UNORM, 0.15),
     ];
-    let cases = depths.map(|depth| (Habits { depth, ..usual() }, 0.01)).into_iter();
-    let cases = cases.chain(colours.map(|(colour, tolerance)| (Habits { colour, ..usual() }, tolerance)));
+    let cases = depths.map(|depth| (Conventions { depth, ..usual() }, 0.01)).into_iter();
+    let cases = cases.chain(colours.map(|(colour, tolerance)| (Conventions { colour, ..usual() }, tolerance)));
     let outcomes: Vec<_> =
-        cases.map(|(habits, tolerance)| assert_same(&mut rig, &expected, habits, tolerance)).collect();
+        cases.map(|(conventions, tolerance)| assert_same(&mut rig, &expected, conventions, tolerance)).collect();
     outcomes.into_iter().collect()
 }
 
 fn multisampled_depth(device: &Device) -> Result<(), Lacks> {
     let mut rig = shower(device, Space::default(), DAffine3::IDENTITY);
     let expected = usual().picture(&mut rig).unwrap();
-    assert_same(&mut rig, &expected, Habits { samples: Samples::TYPE_4, ..usual() }, 0.001)
+    assert_same(&mut rig, &expected, Conventions { samples: Samples::TYPE_4, ..usual() }, 0.001)
 }
 
 fn other_axes_and_units(device: &Device) -> Result<(), Lacks> {
@@ -162,7 +162,7 @@ fn other_axes_and_units(device: &Device) -> Result<(), Lacks> {
     for (up, turn, metres) in [(Up::Z, z_up, 1.0), (Up::Y, DQuat::IDENTITY, 0.01), (Up::Z, z_up, 0.01)] {
         let axes = DAffine3::from_scale_rotation_translation(DVec3::splat(1.0 / metres), turn, DVec3::ZERO);
         let mut rig = shower(device, Space::new(up, metres), axes);
-        assert_same(&mut rig, &expected, Habits { axes, ..usual() }, 0.02)?;
+        assert_same(&mut rig, &expected, Conventions { axes, ..usual() }, 0.02)?;
         let (theirs, ours) = (rig.impacts()[0], impacts[0]);
         assert!(theirs.position.abs_diff_eq(axes.transform_point3(ours.position), 1e-3 / metres));
         assert!(theirs.normal.abs_diff_eq(turn.as_quat() * ours.normal, 1e-4));
@@ -178,5 +178,5 @@ fn an_origin_shift_changes_nothing(device: &Device) -> Result<(), Lacks> {
     shifted.go_to(axes.transform_point3(EYE));
     [&mut still, &mut shifted].into_iter().for_each(|rig| rig.step(0.1));
     assert_eq!(shifted.stats().bricks.rebuilt, 0);
-    assert_same(&mut shifted, &usual().picture(&mut still).unwrap(), Habits { axes, ..usual() }, 0.001)
+    assert_same(&mut shifted, &usual().picture(&mut still).unwrap(), Conventions { axes, ..usual() }, 0.001)
 }

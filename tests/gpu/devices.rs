@@ -13,19 +13,19 @@ use pluvia_gpu::{
 use crate::allocator::Allocator;
 
 /// A host's allocator that counts its blocks, and can be made to fail once. Where the CPU can reach a
-/// block it is filled with NaNs, so that whatever reads memory that was never written goes wrong every time.
+/// block it is filled with NaNs, so that a read of uninitialised memory fails every time.
 #[derive(Default)]
-pub struct Rationed {
+pub struct CountingAllocator {
     inner: OnceLock<Allocator>,
     /// Whether the CPU can reach all memory.
     unified: AtomicBool,
-    /// The allocation that counts this down past zero fails.
+    /// How many allocations succeed before one fails. If it is negative, none fails.
     pub countdown: AtomicI64,
     pub live: AtomicI64,
 }
 
 // SAFETY: every block is the inner allocator's.
-unsafe impl HostAllocator for Rationed {
+unsafe impl HostAllocator for CountingAllocator {
     fn allocate(&self, request: &MemoryRequest) -> Option<MemoryBlock> {
         let allocator = self.inner.get().filter(|_| self.countdown.fetch_sub(1, Relaxed) != 0)?;
         let reachable =
@@ -51,8 +51,8 @@ pub fn borrow() -> Result<Device> {
     idle.map_or_else(open, Ok)
 }
 
-/// Debian 12's lavapipe, which is too old for sparse images, grows by up to a megabyte a step until its device goes. So
-/// its devices are closed, and what they held is taken from glibc, which would keep the peak of each driver thread.
+/// Keeps a device for the next test, except on Debian 12's lavapipe, the CPU driver with no sparse images. That leaks up
+/// to a megabyte a step until the device is closed, and glibc then keeps the memory unless it is told to trim.
 pub fn give_back(device: Device) {
     if device.capabilities().sparse || !device.capabilities().software {
         return IDLE.lock().unwrap().push(device);
@@ -75,7 +75,7 @@ pub fn close_idle() {
 pub fn open() -> Result<Device> {
     match std::env::var("PLUVIA_ALLOCATOR").as_deref() {
         Ok("gpu-allocator" | "vma") | Err(_) => open_with(options().allocator),
-        Ok("host") => open_rationed().map(|(device, _)| device),
+        Ok("host") => open_counting().map(|(device, _)| device),
         Ok(other) => panic!("PLUVIA_ALLOCATOR is {other}, and not gpu-allocator, vma or host"),
     }
 }
@@ -89,13 +89,13 @@ pub fn options() -> DeviceOptions {
     options
 }
 
-pub fn open_rationed() -> Result<(Device, Arc<Rationed>)> {
-    let rationed = Arc::new(Rationed { countdown: (-1).into(), ..Rationed::default() });
-    let device = open_with(AllocatorKind::Host(rationed.clone()))?;
-    rationed.unified.store(device.capabilities().software, Relaxed);
+pub fn open_counting() -> Result<(Device, Arc<CountingAllocator>)> {
+    let counting = Arc::new(CountingAllocator { countdown: (-1).into(), ..CountingAllocator::default() });
+    let device = open_with(AllocatorKind::Host(counting.clone()))?;
+    counting.unified.store(device.capabilities().software, Relaxed);
     // SAFETY: every block holds the device.
-    rationed.inner.get_or_init(|| unsafe { Allocator::new(device.instance().raw(), device.physical(), device.raw()) });
-    Ok((device, rationed))
+    counting.inner.get_or_init(|| unsafe { Allocator::new(device.instance().raw(), device.physical(), device.raw()) });
+    Ok((device, counting))
 }
 
 fn open_with(allocator: AllocatorKind) -> Result<Device> {

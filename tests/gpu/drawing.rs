@@ -66,7 +66,7 @@ fn streaks_lie_along_the_wind_and_glint_when_backlit(device: &Device) {
 fn the_depth_buffer_hides_what_is_behind_it(device: &Device) {
     let mut rig = downpour(device, "");
     let screen = quad([[-1.0, 0.0, 0.85], [0.0, 0.0, 0.85], [0.0, 3.0, 0.85], [-1.0, 3.0, 0.85]]);
-    let (open, hidden) = (shot().take(&mut rig), shot().hidden_by(&oracle::triangles(&[screen])).take(&mut rig));
+    let (open, hidden) = (shot().take(&mut rig), shot().occluded_by(&oracle::triangles(&[screen])).take(&mut rig));
     for (index, (open, hidden)) in (0..).zip(open.0.iter().zip(&hidden.0)) {
         // A droplet whose centre is hidden is left out whole, so next to the edge there may be less.
         match (index % SIZE[0]).checked_sub(SIZE[0] / 2) {

@@ -27,8 +27,8 @@ crate::tests![
     sparse_setting,
 ];
 
-/// What a short shower left.
-struct Seen {
+/// What is measured after a short shower.
+struct Observed {
     stats: ViewStats,
     tiers: Vec<TierStats>,
     impacts: Vec<Impact>,
@@ -39,7 +39,7 @@ struct Seen {
     mask_reach: [bool; 2],
 }
 
-impl Seen {
+impl Observed {
     fn mean(&self, of: fn(&Impact) -> f64) -> f64 {
         self.impacts.iter().map(of).sum::<f64>() / self.impacts.len() as f64
     }
@@ -49,7 +49,7 @@ impl Seen {
     }
 }
 
-type Measure = fn(&Seen) -> f64;
+type Measure = fn(&Observed) -> f64;
 
 #[derive(Clone, Copy)]
 enum Effect {
@@ -59,25 +59,26 @@ enum Effect {
     Alters,
 }
 
-const LIGHT: Measure = |seen| seen.picture.brightness();
-const LOWNESS: Measure = |seen| seen.picture.centroid().y.into();
-const RIGHTNESS: Measure = |seen| seen.picture.centroid().x.into();
-const DROPS: Measure = |seen| seen.stats.rain.drops.born as f64;
-const IMPACTS: Measure = |seen| seen.impacts.len() as f64;
-const DIAMETER: Measure = |seen| seen.mean(|impact| impact.diameter.into());
-const SPEED: Measure = |seen| seen.mean(|impact| impact.velocity.length().into());
-const DRIFT: Measure = |seen| seen.mean(|impact| impact.velocity.x.into());
-const WIDTH: Measure = |seen| seen.mean(|impact| impact.position.x.abs());
-const SPLASHES: Measure = |seen| seen.stats.rain.splashes.born as f64;
-const SPLASHES_ALIVE: Measure = |seen| seen.stats.rain.splashes.alive as f64;
-const RIPPLES: Measure = |seen| seen.stats.rain.ripples.born as f64;
-const MIST: Measure = |seen| seen.stats.rain.mist.born as f64;
-const CULLED: Measure = |seen| seen.stats.bricks.camera_culled.into();
-const RESIDENT: Measure = |seen| seen.tiers.iter().map(|tier| f64::from(tier.resident)).sum();
-const INSTANCES: Measure = |seen| seen.tiers.iter().map(|tier| f64::from(tier.instances)).sum();
+const LIGHT: Measure = |observed| observed.picture.brightness();
+/// Down the picture.
+const CENTROID_Y: Measure = |observed| observed.picture.centroid().y.into();
+const CENTROID_X: Measure = |observed| observed.picture.centroid().x.into();
+const DROPS: Measure = |observed| observed.stats.rain.drops.born as f64;
+const IMPACTS: Measure = |observed| observed.impacts.len() as f64;
+const DIAMETER: Measure = |observed| observed.mean(|impact| impact.diameter.into());
+const SPEED: Measure = |observed| observed.mean(|impact| impact.velocity.length().into());
+const DRIFT: Measure = |observed| observed.mean(|impact| impact.velocity.x.into());
+const WIDTH: Measure = |observed| observed.mean(|impact| impact.position.x.abs());
+const SPLASHES: Measure = |observed| observed.stats.rain.splashes.born as f64;
+const SPLASHES_ALIVE: Measure = |observed| observed.stats.rain.splashes.alive as f64;
+const RIPPLES: Measure = |observed| observed.stats.rain.ripples.born as f64;
+const MIST: Measure = |observed| observed.stats.rain.mist.born as f64;
+const CULLED: Measure = |observed| observed.stats.bricks.camera_culled.into();
+const RESIDENT: Measure = |observed| observed.tiers.iter().map(|tier| f64::from(tier.resident)).sum();
+const INSTANCES: Measure = |observed| observed.tiers.iter().map(|tier| f64::from(tier.instances)).sum();
 
 /// The change, what else it needs, and its effect. `TEXTURE` stands for a picture whose left half is clear, and
-/// `UNWAITED` lets bakes take their time.
+/// `UNWAITED` turns off `wait_for_bakes`.
 type Row = (&'static str, &'static str, Effect);
 
 const STYLISED: &str = "drops.motion=stylised";
@@ -90,7 +91,7 @@ const WEATHER: &[Row] = &[
     (
         "rain.gustiness=1",
         "rain.wind=[0, 0, 5]; rain.gustiness=0",
-        Raises(|seen| seen.mean(|impact| impact.velocity.x.abs().into())),
+        Raises(|observed| observed.mean(|impact| impact.velocity.x.abs().into())),
     ),
     ("rain.scale=2", "", Raises(LIGHT)),
     ("rain.shutter=0.002", "", Lowers(LIGHT)),
@@ -108,7 +109,7 @@ const DROP_ROWS: &[Row] = &[
     ("drops.centre=[6, 0, 0]", "", Raises(WIDTH)),
     ("drops.yaw=90", LONG_BOX, Raises(WIDTH)),
     ("drops.outside_chance=0", "aquarium.resolution=32", Lowers(WIDTH)),
-    ("drops.max_count=256", "", Raises(|seen| seen.stats.rain.drops.thinned as f64)),
+    ("drops.max_count=256", "", Raises(|observed| observed.stats.rain.drops.thinned as f64)),
     ("drops.motion=stylised", "", Raises(DIAMETER)),
     ("drops.min_diameter=3", "", Raises(SPEED)),
     ("drops.lifetime=0.3", "", Lowers(IMPACTS)),
@@ -120,19 +121,19 @@ const DROP_ROWS: &[Row] = &[
     ("drops.wind_force_strength=8", FORCED, Raises(DRIFT)),
     ("drops.stretch=0.1", "", Lowers(LIGHT)),
     ("drops.tint=[1, 0, 0, 1]", "", Lowers(LIGHT)),
-    ("drops.colour_over_life=[[0.4, [1, 1, 1, 0]], [0.7, [1, 1, 1, 1]]]", "", Raises(LOWNESS)),
+    ("drops.colour_over_life=[[0.4, [1, 1, 1, 0]], [0.7, [1, 1, 1, 1]]]", "", Raises(CENTROID_Y)),
     ("drops.texture=TEXTURE", "", Alters),
     ("drops.texture_angle=90", "drops.texture=TEXTURE", Alters),
 ];
 
 const COLLISION: &[Row] = &[
-    ("collision.exact=false", "", Raises(Seen::unnamed_impacts)),
-    ("collision.exact_beyond=false", "aquarium.resolution=32", Raises(Seen::unnamed_impacts)),
-    ("collision.clearing=false", "", Raises(|seen| seen.stats.rain.traced_steps as f64)),
-    ("collision.offset=0.5", "", Raises(|seen| seen.mean(|impact| impact.position.y))),
-    ("collision.depth=false", "", Lowers(Seen::unnamed_impacts)),
-    ("collision.depth_radius=2", "", Raises(Seen::unnamed_impacts)),
-    ("collision.depth_thickness=2", "", Raises(Seen::unnamed_impacts)),
+    ("collision.exact=false", "", Raises(Observed::unnamed_impacts)),
+    ("collision.exact_beyond=false", "aquarium.resolution=32", Raises(Observed::unnamed_impacts)),
+    ("collision.clearing=false", "", Raises(|observed| observed.stats.rain.traced_steps as f64)),
+    ("collision.offset=0.5", "", Raises(|observed| observed.mean(|impact| impact.position.y))),
+    ("collision.depth=false", "", Lowers(Observed::unnamed_impacts)),
+    ("collision.depth_radius=2", "", Raises(Observed::unnamed_impacts)),
+    ("collision.depth_thickness=2", "", Raises(Observed::unnamed_impacts)),
 ];
 
 const SLIDING: &str = "splashes.friction=0";
@@ -145,9 +146,9 @@ const SPLASH_ROWS: &[Row] = &[
     ("splashes.count=[10, 12]", "", Raises(SPLASHES)),
     ("splashes.lifetime=0.1", "", Lowers(SPLASHES_ALIVE)),
     ("splashes.size=[0.1, 0.1]", "", Raises(LIGHT)),
-    ("splashes.lift=0.5", "", Lowers(LOWNESS)),
-    ("splashes.lift_on_water=0.5", "", Lowers(LOWNESS)),
-    ("splashes.speed=[3, 4]", "", Lowers(LOWNESS)),
+    ("splashes.lift=0.5", "", Lowers(CENTROID_Y)),
+    ("splashes.lift_on_water=0.5", "", Lowers(CENTROID_Y)),
+    ("splashes.speed=[3, 4]", "", Lowers(CENTROID_Y)),
     ("splashes.spread=0", "", Alters),
     ("splashes.gravity=[0, -50, 0]", "", Lowers(SPLASHES_ALIVE)),
     ("splashes.drag=15", "", Lowers(SPLASHES_ALIVE)),
@@ -175,9 +176,9 @@ const RIPPLE_ROWS: &[Row] = &[
     ("ripples.range=3", "", Lowers(RIPPLES)),
     ("ripples.max_count=256", "", Lowers(RIPPLES)),
     ("ripples.flatness=0.5", "", Raises(RIPPLES)),
-    ("ripples.lifetime=[0.1, 0.1]", "", Lowers(|seen| seen.stats.rain.ripples.alive as f64)),
+    ("ripples.lifetime=[0.1, 0.1]", "", Lowers(|observed| observed.stats.rain.ripples.alive as f64)),
     ("ripples.size=[0.5, 0.5]", "", Raises(LIGHT)),
-    ("ripples.lift=0.2", "", Lowers(LOWNESS)),
+    ("ripples.lift=0.2", "", Lowers(CENTROID_Y)),
     ("ripples.alpha_threshold=0.2", "", Lowers(LIGHT)),
     ("ripples.tint=[1, 1, 1, 0.2]", "", Lowers(LIGHT)),
     ("ripples.colour_over_life=[[0, [3, 3, 3, 1]]]", "", Raises(LIGHT)),
@@ -192,12 +193,12 @@ const MIST_ROWS: &[Row] = &[
     ("mist.range=3", "", Lowers(MIST)),
     ("mist.max_count=256", "", Lowers(MIST)),
     ("mist.count=[1, 1]", "", Lowers(MIST)),
-    ("mist.lifetime=[0.1, 0.1]", "", Lowers(|seen| seen.stats.rain.mist.alive as f64)),
+    ("mist.lifetime=[0.1, 0.1]", "", Lowers(|observed| observed.stats.rain.mist.alive as f64)),
     ("mist.size=[0.3, 0.3]", "", Raises(LIGHT)),
-    ("mist.lift=0.8", "", Lowers(LOWNESS)),
-    ("mist.velocity_from=[0, 4, 0]", "", Lowers(LOWNESS)),
-    ("mist.velocity_to=[0, 4, 0]", "", Lowers(LOWNESS)),
-    ("mist.wind_share=1", "rain.wind=[3, 0, 0]", Raises(RIGHTNESS)),
+    ("mist.lift=0.8", "", Lowers(CENTROID_Y)),
+    ("mist.velocity_from=[0, 4, 0]", "", Lowers(CENTROID_Y)),
+    ("mist.velocity_to=[0, 4, 0]", "", Lowers(CENTROID_Y)),
+    ("mist.wind_share=1", "rain.wind=[3, 0, 0]", Raises(CENTROID_X)),
     ("mist.turbulence=2", "", Alters),
     ("mist.soft_distance=5", "", Lowers(LIGHT)),
     ("mist.smoothness=1", "", Alters),
@@ -215,15 +216,15 @@ const FIELDS_AND_MASKS: &[Row] = &[
     ("aquarium.culling_angle=90", "", Raises(CULLED)),
     ("aquarium.culling_back_offset=3", WEDGE, Lowers(CULLED)),
     ("aquarium.always_included=4", WEDGE, Lowers(CULLED)),
-    ("aquarium.ground_culling=false", "", Lowers(|seen| seen.stats.bricks.ground_culled.into())),
+    ("aquarium.ground_culling=false", "", Lowers(|observed| observed.stats.bricks.ground_culled.into())),
     ("tiers.budget_mib=1", "", Lowers(RESIDENT)),
     ("tiers.max_slots=[0, 0, 1, 0, 0]", "", Lowers(RESIDENT)),
     ("tiers.max_instances=2", "", Lowers(INSTANCES)),
-    ("tiers.baker=gpu", "tiers.baker=cpu; UNWAITED", Raises(|seen| seen.slices)),
+    ("tiers.baker=gpu", "tiers.baker=cpu; UNWAITED", Raises(|observed| observed.slices)),
     ("tiers.bake_slice=4096", "tiers.baker=gpu; tiers.bake_slice=1000000; UNWAITED", Lowers(RESIDENT)),
-    ("masks.area=60", "", Raises(|seen| seen.mask_reach[0].into())),
-    ("masks.far_area=250", "", Raises(|seen| seen.mask_reach[1].into())),
-    ("masks.resolution=512", "", Raises(|seen| seen.stats.masks.pages.into())),
+    ("masks.area=60", "", Raises(|observed| observed.mask_reach[0].into())),
+    ("masks.far_area=250", "", Raises(|observed| observed.mask_reach[1].into())),
+    ("masks.resolution=512", "", Raises(|observed| observed.stats.masks.pages.into())),
 ];
 
 const DEBUG: &[Row] = &[
@@ -231,15 +232,15 @@ const DEBUG: &[Row] = &[
     ("debug.view=surface", "debug.view=slice", Alters),
     ("debug.view=bricks", "debug.view=slice", Alters),
     ("debug.view=bounds", "", Alters),
-    ("debug.view=masks", "", Raises(LOWNESS)),
+    ("debug.view=masks", "", Raises(CENTROID_Y)),
     ("debug.view=pages", "debug.view=masks", Alters),
-    ("debug.slice_height=0", "debug.view=slice", Lowers(LOWNESS)),
+    ("debug.slice_height=0", "debug.view=slice", Lowers(CENTROID_Y)),
 ];
 
-const SPARSE: &[Row] = &[("masks.sparse=false", "", Lowers(|seen| seen.stats.masks.sparse.into()))];
+const SPARSE: &[Row] = &[("masks.sparse=false", "", Lowers(|observed| observed.stats.masks.sparse.into()))];
 
 /// Half a second over ground, a plinth, a pond, a waterfall, and a table that is only in the depth buffer.
-fn shower(device: &Device, settings: &str) -> Seen {
+fn shower(device: &Device, settings: &str) -> Observed {
     let (wait_for_bakes, settings) = (!settings.contains("UNWAITED"), settings.replace("UNWAITED", ""));
     let mut rig = Rig::new(
         device,
@@ -260,7 +261,7 @@ fn shower(device: &Device, settings: &str) -> Seen {
     }
     rig.add(Source::new(ball(0.3), DAffine3::from_translation(DVec3::X * 10.0)));
     rig.look(DVec3::Y * 1.7, Vec3::X);
-    let shot = Shot::new(dvec3(0.0, 2.2, 5.0), dvec3(0.0, 0.6, 0.0)).hidden_by(&drawn);
+    let shot = Shot::new(dvec3(0.0, 2.2, 5.0), dvec3(0.0, 0.6, 0.0)).occluded_by(&drawn);
     let (mut picture, mut slices) = (Picture(vec![]), 0.0);
     rig.wait_for_bakes = wait_for_bakes;
     rig.world.probe(rig.view, &[DVec3::X * 25.0, DVec3::X * 100.0]).unwrap();
@@ -271,7 +272,7 @@ fn shower(device: &Device, settings: &str) -> Seen {
     }
     let probes = rig.world.take_probes(rig.view).unwrap();
     let mask_reach = [probes[0].roof.is_some(), probes[1].far_roof.is_some()];
-    Seen { stats: rig.stats(), tiers: rig.world.tier_stats(), impacts: rig.impacts(), picture, slices, mask_reach }
+    Observed { stats: rig.stats(), tiers: rig.world.tier_stats(), impacts: rig.impacts(), picture, slices, mask_reach }
 }
 
 /// `shown` names the only kind of particle to draw.

@@ -1,6 +1,7 @@
 //! Exhausted memory and a lost device, at any call to the driver.
 //!
-//! Each function fails at a few of its calls, or with `PLUVIA_FAULTS=all` at each in turn and under the whole sky.
+//! Each Vulkan function fails at a few of its calls. With `PLUVIA_FAULTS=all` it fails at each in turn, with sky, clouds
+//! and fog on.
 
 #![allow(unsafe_code, reason = "it stands in for a Vulkan driver")]
 
@@ -45,7 +46,7 @@ fn is_exhaustive() -> bool {
 struct Host {
     rig: Rig,
     pictures: Readback<[f16; 4]>,
-    /// Kept until teardown, where a wait may fail with nobody to tell.
+    /// Kept until teardown, because dropping it waits, and could not report a failure.
     old_runner: Option<Runner>,
 }
 
@@ -89,10 +90,10 @@ impl Host {
     }
 }
 
-/// Names the fault under a failed assertion.
-struct Trial(Fault);
+/// Prints the fault if an assertion fails.
+struct FaultReport(Fault);
 
-impl Drop for Trial {
+impl Drop for FaultReport {
     fn drop(&mut self) {
         if std::thread::panicking() {
             eprintln!("with {:?}", self.0);
@@ -100,9 +101,9 @@ impl Drop for Trial {
     }
 }
 
-/// Runs a host into `fault`, which may come as late as its teardown. Unless it `goes_on`, it gives up there.
-fn suffer(device: &Device, fault: Fault, goes_on: bool) {
-    let (_trial, mut host) = (Trial(fault), Host::new(device));
+/// Runs a host into `fault`, which may come as late as its teardown. If it `recovers`, it must then draw again.
+fn run_into(device: &Device, fault: Fault, recovers: bool) {
+    let (_report, mut host) = (FaultReport(fault), Host::new(device));
     let loses = fault.result == vk::Result::ERROR_DEVICE_LOST;
     faulty_driver::arm(Some(fault));
     let (outcome, struck) = (host.run(), faulty_driver::has_struck());
@@ -116,14 +117,14 @@ fn suffer(device: &Device, fault: Fault, goes_on: bool) {
         for outcome in [host.frame(), host.rig.runner.finish()] {
             assert!(matches!(outcome, Err(Error::Gpu(pluvia_gpu::Error::DeviceLost(_)))), "{outcome:?}");
         }
-    } else if struck && goes_on {
+    } else if struck && recovers {
         host.assert_works();
     }
     drop(host);
     assert!(faulty_driver::has_struck(), "it never came");
     assert!(device.memory_use().is_empty(), "memory outlived its world: {:?}", device.memory_use());
     faulty_driver::arm(None);
-    if goes_on {
+    if recovers {
         Host::new(device).assert_works();
     }
     assert_eq!(device.instance().take_validation_messages(), [""; 0]);
@@ -152,12 +153,12 @@ fn a_fault_in_opening_a_device_is_typed(device: &Device) {
     assert!(matches!(open(), Err(pluvia_gpu::Error::DeviceLost(_))));
 }
 
-fn a_fault_at_any_call_is_typed_and_leaves_nothing_behind(sound: &Device) {
+fn a_fault_at_any_call_is_typed_and_leaves_nothing_behind(working: &Device) {
     faulty_driver::arm(None);
     // SAFETY: the instance outlives the test.
-    let device = unsafe { faulty_driver::open(sound.instance(), &devices::options()) }.unwrap();
+    let device = unsafe { faulty_driver::open(working.instance(), &devices::options()) }.unwrap();
     for function in CALLED_ONCE {
-        suffer(&device, Fault { function, after: 0, result: EXHAUSTED[0] }, false);
+        run_into(&device, Fault { function, after: 0, result: EXHAUSTED[0] }, false);
     }
     let [_, calls] = [(); 2].map(|()| {
         let mut host = Host::new(&device);
@@ -175,11 +176,11 @@ fn a_fault_at_any_call_is_typed_and_leaves_nothing_behind(sound: &Device) {
         for after in (0..count).rev().step_by(if is_exhaustive() { 1 } else { count.div_ceil(most) }) {
             let loss = reports_loss.then_some(vk::Result::ERROR_DEVICE_LOST);
             for result in loss.into_iter().chain([EXHAUSTED[after % 2]]) {
-                suffer(&device, Fault { function, after, result }, true);
+                run_into(&device, Fault { function, after, result }, true);
                 trials += 1;
             }
         }
     }
     assert!(trials > 50, "only {trials} faults were tried");
-    close(device, sound.instance());
+    close(device, working.instance());
 }

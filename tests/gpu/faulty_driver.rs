@@ -28,7 +28,7 @@ pub struct Fault {
 
 #[derive(Default)]
 struct State {
-    /// Until it is destroyed.
+    /// The device that is open, if any.
     device: Option<ash::Device>,
     fault: Option<Fault>,
     struck: bool,
@@ -54,7 +54,7 @@ pub fn has_a_device() -> bool {
     STATE.with_borrow(|state| state.device.is_some())
 }
 
-/// Mends the device, starts to count calls anew, and lies in wait with `fault`.
+/// Clears any earlier fault, restarts the count of calls, and schedules `fault`.
 pub fn arm(fault: Option<Fault>) {
     STATE.with_borrow_mut(|state| *state = State { device: state.device.take(), fault, ..State::default() });
 }

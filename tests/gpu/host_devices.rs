@@ -14,16 +14,17 @@ use pluvia_gpu::{
 
 crate::tests![a_device_that_lacks_what_was_claimed_is_refused, a_block_that_is_not_as_asked_is_refused];
 
+/// How a host makes its device, and what it tells Pluvia.
 #[derive(Clone, Copy)]
 struct Claim {
     /// The minor version of Vulkan that the instance is made with, and the one that it is said to have.
     versions: [u32; 2],
     extensions: &'static [&'static CStr],
-    /// The instance never has them.
+    /// Whether debug utils are claimed. The instance never has them.
     debug_utils: bool,
 }
 
-/// Makes a device as `claim` has it, hands it over, and submits a frame.
+/// Makes the device that `claim` describes, hands it over, and submits a frame.
 fn hand_over(like: &Device, claim: Claim) -> Result<()> {
     let (entry, [made, said]) =
         (like.instance().entry(), claim.versions.map(|minor| vk::make_api_version(0, 1, minor, 0)));
@@ -84,10 +85,10 @@ fn a_device_that_lacks_what_was_claimed_is_refused(device: &Device) {
 }
 
 /// An allocator that gives one block, whatever it is asked for.
-struct Careless(MemoryBlock);
+struct FixedBlock(MemoryBlock);
 
 // SAFETY: it is wrong in the ways that are under test, and its block is refused before it is used.
-unsafe impl HostAllocator for Careless {
+unsafe impl HostAllocator for FixedBlock {
     fn allocate(&self, _: &MemoryRequest) -> Option<MemoryBlock> {
         Some(self.0)
     }
@@ -99,7 +100,7 @@ fn a_block_that_is_not_as_asked_is_refused(like: &Device) {
     for (memory, offset, words) in [(0, 0, "has no memory"), (1, 1, "not aligned"), (1, 0, "not mapped")] {
         let block = MemoryBlock { memory: vk::DeviceMemory::from_raw(memory), offset, mapped: None, token: 0 };
         let mut options = DeviceOptions::default();
-        options.allocator = AllocatorKind::Host(Arc::new(Careless(block)));
+        options.allocator = AllocatorKind::Host(Arc::new(FixedBlock(block)));
         let mut stream =
             Stream::new(&Device::new(like.instance(), &options).unwrap(), QueueRole::Main, "test").unwrap();
         let message = stream.submit([], |commands| commands.status()).unwrap_err().to_string();

@@ -26,7 +26,7 @@ crate::tests![
 ];
 
 fn failing_each_allocation_in_turn_harms_nothing(_: &Device) {
-    let (device, memory) = devices::open_rationed().unwrap();
+    let (device, memory) = devices::open_counting().unwrap();
     let shot = Shot::new(dvec3(0.0, 1.7, 2.0), DVec3::ZERO);
     let frame = |rig: &mut Rig, [colour, depth]: &[Image; 2]| {
         rig.try_step(0.05)?;

@@ -26,7 +26,7 @@ const EVERYTHING: &str = "sky.enabled=true; clouds.enabled=true; fog.enabled=tru
                           cover.near_distance=12; cover.far_resolution=48; mist.tint=[1, 1, 1, 8]";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Setting {
+enum Situation {
     OnLand,
     Driving,
     Cellar,
@@ -36,11 +36,10 @@ enum Setting {
 
 #[derive(Debug)]
 struct Room {
-    setting: Setting,
+    situation: Situation,
     site: DVec3,
     half_size: Vec3,
-    /// Of the walls.
-    thickness: f32,
+    wall_thickness: f32,
     /// How far the ridge is over the eaves.
     gable: f32,
     is_one_mesh: bool,
@@ -54,24 +53,24 @@ struct Room {
 }
 
 impl Room {
-    fn new(setting: Setting, random: &mut Rng) -> Self {
-        let moves = matches!(setting, Setting::Driving | Setting::Sailing);
+    fn new(situation: Situation, random: &mut Rng) -> Self {
+        let moves = matches!(situation, Situation::Driving | Situation::Sailing);
         let lean = if random.u8(..3) == 0 { within(random, 0.2).with_y(0.0) } else { DVec3::ZERO };
         let half_size =
             Vec3::from([(1.0, 2.5), (1.0, 1.6), (1.0, 4.0)].map(|(low, high)| between(random, low, high) as f32));
         Self {
-            setting,
+            situation,
             site: if random.bool() { within(random, 1e6).with_y(0.0) } else { within(random, 3.0).with_y(0.0) },
             half_size,
-            thickness: [0.0, 0.0, 0.02, 0.3][random.usize(..4)],
+            wall_thickness: [0.0, 0.0, 0.02, 0.3][random.usize(..4)],
             gable: if random.bool() { between(random, 0.3, 1.5) as f32 } else { 0.0 },
             is_one_mesh: random.bool(),
             turn: DQuat::from_scaled_axis(lean) * DQuat::from_rotation_y(between(random, 0.0, 6.3)),
             is_turned_in_mesh: random.bool(),
-            floor: match setting {
-                Setting::OnLand | Setting::Driving => 0.35 + 5.0 * lean.length(),
-                Setting::Cellar | Setting::Sailing => between(random, -2.0, 0.2),
-                Setting::Submerged => between(random, -9.0, -3.5),
+            floor: match situation {
+                Situation::OnLand | Situation::Driving => 0.35 + 5.0 * lean.length(),
+                Situation::Cellar | Situation::Sailing => between(random, -2.0, 0.2),
+                Situation::Submerged => between(random, -9.0, -3.5),
             },
             velocity: if moves { within(random, 30.0).with_y(0.0) } else { DVec3::ZERO },
             spin: if moves { between(random, -0.5, 0.5) } else { 0.0 },
@@ -87,8 +86,8 @@ impl Room {
                 [vec2(-x, -out), vec2(x, -out), vec2(x, top)].into_iter().chain(ridge).chain([vec2(-x, top)]).collect();
             prism(&outline, self.half_size.z + out)
         };
-        let mut parts = shell(self.thickness);
-        if self.thickness > 0.0 {
+        let mut parts = shell(self.wall_thickness);
+        if self.wall_thickness > 0.0 {
             parts.extend(shell(0.0).into_iter().map(|face| face.into_iter().map(|[a, b, c]| [a, c, b]).collect()));
         }
         parts
@@ -113,12 +112,12 @@ impl Room {
         let mut add = |mesh, surface| {
             rig.add(Source::new(mesh, DAffine3::from_translation(self.site)).surface(surface).without_field())
         };
-        let is_at_sea = !matches!(self.setting, Setting::OnLand | Setting::Driving);
+        let is_at_sea = !matches!(self.situation, Situation::OnLand | Situation::Driving);
         add(sheet([-200.0; 2], [200.0; 2], if is_at_sea { -12.0 } else { 0.0 }), Surface::Ground);
         if is_at_sea {
             add(sheet([-200.0; 2], [200.0; 2], 0.0), Surface::Water);
         }
-        if self.setting == Setting::Cellar {
+        if self.situation == Situation::Cellar {
             add(block([-9.0, -12.0, -9.0], [9.0, 6.5, 9.0]), Surface::Solid);
         }
     }
@@ -126,13 +125,13 @@ impl Room {
 
 /// `PLUVIA_ROOMS` says how many to try.
 fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) {
-    use Setting::{Cellar, Driving, OnLand, Sailing, Submerged};
+    use Situation::{Cellar, Driving, OnLand, Sailing, Submerged};
     const BACKDROP: f32 = 0.05;
     let rooms = std::env::var("PLUVIA_ROOMS").map_or(10, |count| count.parse().unwrap());
     let mut faults = vec![];
-    for (seed, setting) in (0..rooms).zip([OnLand, Driving, Cellar, Sailing, Submerged].into_iter().cycle()) {
+    for (seed, situation) in (0..rooms).zip([OnLand, Driving, Cellar, Sailing, Submerged].into_iter().cycle()) {
         let random = &mut Rng::with_seed(seed);
-        let (room, wind) = (Room::new(setting, random), within(random, 12.0).with_y(0.0));
+        let (room, wind) = (Room::new(situation, random), within(random, 12.0).with_y(0.0));
         let mut rig = Rig::new(device, &format!("{EVERYTHING}; rain.wind={wind}"));
         room.lay_out_surroundings(&mut rig);
         let meshes = room.meshes();
@@ -155,7 +154,7 @@ fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) {
             let mut shot = Shot::new(eye, in_room(corner));
             shot.camera.clip_from_view = glam::camera::rh::proj::vulkan::perspective_infinite_reverse(1.1, 1.5, 0.01);
             (shot.backdrop, shot.lighting.sun_direction) = (BACKDROP, Vec3::ONE.normalize());
-            let shot = shot.hidden_by(&walls);
+            let shot = shot.occluded_by(&walls);
             let wetness = shot.wetness(&mut rig).into_iter().map(|water| water.truncate().max_element());
             let drawn = shot.take(&mut rig).0.into_iter().map(|seen| (seen - BACKDROP).abs().max_element());
             for (what, changes, least) in
@@ -163,14 +162,14 @@ fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) {
             {
                 let changed: Vec<_> = Picture::pixels().zip(changes).filter(|&(_, change)| change > least).collect();
                 let Some(&(pixel, change)) = changed.get(changed.len() / 2) else { continue };
-                let way = shot.sight(pixel) * 20.0;
+                let way = shot.ray(pixel) * 20.0;
                 let point = eye + way * oracle::crossing(&walls, eye, eye + way).unwrap();
                 let (count, at) = (changed.len(), room.world_from_room(time).inverse().transform_point3(point));
                 faults.push(format!("room {seed}, frame {frame}: {count} pixels are {what}, {pixel:?} at {at:.3} by {change:.4}; {room:.2?}"));
             }
         }
         let stats = rig.stats().rain;
-        assert!(stats.mist.born > 0 || matches!(setting, Submerged | Cellar), "it did not rain on {room:?}");
+        assert!(stats.mist.born > 0 || matches!(situation, Submerged | Cellar), "it did not rain on {room:?}");
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

@@ -9,7 +9,7 @@ use pluvia::{Source, SourceId};
 use pluvia_assets::Mesh;
 use pluvia_gpu::Device;
 
-use crate::oracle::{self, Legs, Triangle};
+use crate::oracle::{self, Segments, Triangle};
 use crate::rig::{DROPS_ONLY, Rig};
 use crate::shapes::{any_turn, ball, between, block, faces, from_triangles, ground, sheet, soup, within};
 
@@ -31,7 +31,7 @@ fn any_mesh(random: &mut Rng) -> Arc<Mesh> {
     }
 }
 
-/// A mesh and a transform that together make a body about the origin, by some awkward route.
+/// A mesh and a transform that together make a body about the origin, with an awkward scale, shear, unit or offset.
 fn any_body(random: &mut Rng) -> (Arc<Mesh>, DAffine3) {
     let mesh = any_mesh(random);
     let remade = |map: DAffine3| {
@@ -54,7 +54,7 @@ fn any_body(random: &mut Rng) -> (Arc<Mesh>, DAffine3) {
 /// A rig in random weather, perhaps far from the origin and short of fields. Returns where it is, and its frame rate.
 fn any_rig(device: &Device, random: &mut Rng) -> (Rig, DVec3, u32) {
     let wind = within(random, 1.0).with_y(0.0).normalize() * [0.0, 5.0, 20.0, 60.0][random.usize(..4)];
-    let hardships = [
+    let constraints = [
         "",
         "tiers.budget_mib=1",
         "aquarium.culling_angle=90",
@@ -68,7 +68,7 @@ fn any_rig(device: &Device, random: &mut Rng) -> (Rig, DVec3, u32) {
     let settings = format!(
         "{DROPS_ONLY}; drops.density={density}; rain.wind={:?}; {}",
         wind.to_array(),
-        hardships[random.usize(..hardships.len())]
+        constraints[random.usize(..constraints.len())]
     );
     let (mut rig, home) = (
         Rig::seeded(device, &settings, random.u32(..)),
@@ -96,12 +96,12 @@ fn random_still_scenes_neither_leak_nor_stop_drops_short(device: &Device) {
             triangles.extend(oracle::placed(&mesh, pose));
             rig.add(Source::new(mesh, DAffine3::from_translation(home) * pose));
         }
-        let mut legs = Legs::default();
+        let mut segments = Segments::default();
         for frame in 0..8 {
             rig.go_to(home + DVec3::X * 0.3 * f64::from(frame));
             rig.step(if frame == 5 { 2.0 } else { 1.0 / fps as f32 });
             let mut born = HashSet::new();
-            for (start, end) in legs.extend(rig.paths()) {
+            for (start, end) in segments.extend(rig.paths()) {
                 let Some(start) = start else {
                     born.insert(end.drop);
                     continue;
@@ -117,7 +117,7 @@ fn random_still_scenes_neither_leak_nor_stop_drops_short(device: &Device) {
                     assert!(oracle::distance(&triangles, to) < 0.01, "seed {seed}: {end:?} is in mid-air");
                     impacts += 1;
                 }
-                // A newborn drop moves along the line that it came down, which is known well enough if the leg is long.
+                // A newborn drop moves along the line that it came down, and a long segment gives that line accurately enough.
                 if born.contains(&end.drop) && from.distance(to) > 0.05 {
                     let upwind = (from - to).normalize();
                     let covered = |at: DVec3| oracle::crossing(&triangles, at, at + upwind * 8.0).is_some();
@@ -155,10 +155,10 @@ fn random_moving_scenes_do_not_leak(device: &Device) {
             Mover { id: rig.add(Source::new(mesh.clone(), at_home * pose)), mesh, pose, velocity, spin }
         };
         let mut movers: Vec<_> = (0..4).map(&mut new_mover).collect();
-        let mut legs = Legs::default();
+        let mut segments = Segments::default();
         rig.go_to(home);
         rig.step(seconds as f32);
-        legs.extend(rig.paths());
+        segments.extend(rig.paths());
         for frame in 1..10 {
             let before: Vec<_> = movers.iter().map(|mover| mover.pose).collect();
             for mover in &mut movers {
@@ -173,7 +173,7 @@ fn random_moving_scenes_do_not_leak(device: &Device) {
             let whole_step = |(start, end): (Option<pluvia::PathPoint>, pluvia::PathPoint)| {
                 Some((start.filter(|start| !end.hit && end.time - start.time > 0.99999 * seconds)?, end))
             };
-            let flights: Vec<_> = legs.extend(rig.paths()).into_iter().filter_map(whole_step).collect();
+            let flights: Vec<_> = segments.extend(rig.paths()).into_iter().filter_map(whole_step).collect();
             let landings = rig.impacts();
             for (mover, before) in movers.iter().zip(before) {
                 let (own, now) =
@@ -234,7 +234,7 @@ fn a_sealed_shelter_stays_dry_through_every_upset(device: &Device) {
     assert!(seen > 100_000);
 }
 
-/// Long steps curve in a turning frame, and so meet walls that their straight way through the scene never nears.
+/// A long step is curved in a rotating source's frame, so it can hit walls that are far from its straight path in the world.
 fn a_spinning_box_of_separate_walls_keeps_a_gale_out(device: &Device) {
     let settings = "rain.wind=[60, 0, 0]; drops.density=400; drops.height=2; aquarium.resolution=32";
     let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; {settings}"));
@@ -274,7 +274,7 @@ fn clearing_changes_nothing_but_speed(device: &Device) {
     let ((cleared, traced_share), (traced, all)) = (rained(true), rained(false));
     assert!(all == 1.0 && traced_share < 0.1, "{traced_share} of the steps were traced");
     assert!(cleared.len() > 5000 && cleared.len().abs_diff(traced.len()) <= 2);
-    // Two shaders may round one step differently, and so move an impact by a hair.
+    // Two shaders may round one step differently, and so move an impact slightly.
     let by_drop: HashMap<_, _> = traced.iter().map(|impact| (impact.drop, impact.position)).collect();
     let strays = cleared
         .iter()

@@ -12,7 +12,7 @@ use pluvia_gpu::{Device, Requirements, vk};
 use walkdir::WalkDir;
 
 use crate::loader::{self, Hook, real};
-use crate::spirv::Demands;
+use crate::spirv::ShaderNeeds;
 
 crate::tests![
     shaders_stay_within_the_required_limits,
@@ -20,8 +20,8 @@ crate::tests![
     shaders_know_nothing_of_subgroups,
 ];
 
-/// A limit's name, its place, the least that Vulkan allows, and how much of it a shader takes.
-type Limit = (&'static str, fn(&mut vk::PhysicalDeviceLimits) -> &mut u32, u32, fn(&Demands) -> u32);
+/// A limit's name, its field, the minimum that Vulkan guarantees, and how much of it a shader takes.
+type Limit = (&'static str, fn(&mut vk::PhysicalDeviceLimits) -> &mut u32, u32, fn(&ShaderNeeds) -> u32);
 
 #[rustfmt::skip]
 const LIMITS: [Limit; 13] = [
@@ -43,7 +43,7 @@ const LIMITS: [Limit; 13] = [
 fn shaders_stay_within_the_required_limits(device: &Device) {
     let shaders = shaders();
     for (limit, place, promised, demand) in LIMITS {
-        let (most, shader) = shaders.iter().map(|(name, demands)| (demand(demands), name)).max().unwrap();
+        let (most, shader) = shaders.iter().map(|(name, shader_needs)| (demand(shader_needs), name)).max().unwrap();
         assert!(most > 0, "no shader was found to need any {limit}");
         let mut claims = Claims::of(device);
         *place(&mut claims.limits) = most - 1;
@@ -54,9 +54,9 @@ fn shaders_stay_within_the_required_limits(device: &Device) {
 
 fn shaders_use_only_the_required_features(device: &Device) {
     let mut seen = BTreeSet::new();
-    for (shader, demands) in shaders() {
-        assert!(demands.version <= [1, 5] && demands.extensions == 0, "{shader} needs more than Vulkan 1.2");
-        for capability in demands.capabilities.into_iter().filter(|&capability| seen.insert(capability)) {
+    for (shader, shader_needs) in shaders() {
+        assert!(shader_needs.version <= [1, 5] && shader_needs.extensions == 0, "{shader} needs more than Vulkan 1.2");
+        for capability in shader_needs.capabilities.into_iter().filter(|&capability| seen.insert(capability)) {
             let mut claims = Claims::of(device);
             let features = &mut claims.features;
             match capability {
@@ -75,22 +75,22 @@ fn shaders_use_only_the_required_features(device: &Device) {
     assert!(seen.len() > 3 && Claims::of(device).refusal(device).is_empty());
 }
 
-/// So none can depend on their size, or on their threads reconverging.
+/// So no shader can depend on the subgroup size, or on threads reconverging.
 fn shaders_know_nothing_of_subgroups(_: &Device) {
-    for (shader, demands) in shaders() {
+    for (shader, shader_needs) in shaders() {
         // GroupNonUniform to GroupNonUniformQuad, which every such operation and built-in needs.
-        let asked = demands.capabilities.iter().find(|capability| matches!(capability, 61..=68));
+        let asked = shader_needs.capabilities.iter().find(|capability| matches!(capability, 61..=68));
         assert_eq!(asked, None, "in {shader}");
     }
 }
 
 /// Every committed compute shader.
-fn shaders() -> Vec<(String, Demands)> {
+fn shaders() -> Vec<(String, ShaderNeeds)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shaders/compiled");
     let files = WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
     let names = files.map(|file| file.strip_prefix(&root).unwrap().display().to_string());
     let shaders: Vec<_> = (names.filter(|name| name.ends_with(".comp.spv")))
-        .map(|name| (name.clone(), Demands::of(&std::fs::read(root.join(name)).unwrap())))
+        .map(|name| (name.clone(), ShaderNeeds::of(&std::fs::read(root.join(name)).unwrap())))
         .collect();
     assert!(shaders.len() > 50, "only {} shaders were found", shaders.len());
     shaders

@@ -64,6 +64,6 @@ unsafe fn intercept(name: *const c_char, found: Option<Function>) -> Option<Func
     let hooked = LOOK_UPS.iter().chain(HOOKS.get()).find(|hook| hook.0 == name.trim_end_matches("KHR"));
     let Some(&(name, hook)) = hooked else { return Some(found) };
     REAL.with_borrow_mut(|real| real.insert(name, found));
-    // SAFETY: a hook is a function, which its caller gives its type back.
+    // SAFETY: a hook is a function, and its caller casts it back to its own type.
     Some(unsafe { transmute::<*const (), Function>(hook) })
 }

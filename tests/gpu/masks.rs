@@ -23,7 +23,7 @@ crate::tests![
 const DRY: &str = "rain.intensity=0; aquarium.resolution=32";
 
 /// Ground, a pond, a wall of no thickness and tumbled blocks. Returns all triangles.
-fn furnish(rig: &mut Rig) -> Vec<Triangle> {
+fn add_scene(rig: &mut Rig) -> Vec<Triangle> {
     let mut random = Rng::with_seed(4);
     let wall = quad([[-6.0, 0.0, 5.0], [6.0, 0.0, 6.0], [6.0, 7.0, 6.0], [-6.0, 7.0, 5.0]]);
     let mut scene = vec![
@@ -39,7 +39,7 @@ fn furnish(rig: &mut Rig) -> Vec<Triangle> {
     scene.iter().flat_map(|(mesh, pose, _)| oracle::placed(mesh, *pose)).collect()
 }
 
-fn survey(rig: &mut Rig, eye: DVec3, count: usize) -> Vec<Probe> {
+fn probe_around(rig: &mut Rig, eye: DVec3, count: usize) -> Vec<Probe> {
     let mut random = Rng::with_seed(5);
     rig.settle_masks();
     rig.probe(&(0..count).map(|_| eye + within(&mut random, 7.9)).collect::<Vec<_>>())
@@ -47,9 +47,9 @@ fn survey(rig: &mut Rig, eye: DVec3, count: usize) -> Vec<Probe> {
 
 fn heights_are_conservative_and_tight(device: &Device) {
     let mut rig = Rig::new(device, DRY);
-    let triangles = furnish(&mut rig);
+    let triangles = add_scene(&mut rig);
     let top = |at: DVec3| 50.0 - 100.0 * oracle::crossing(&triangles, at.with_y(50.0), at.with_y(-50.0)).unwrap();
-    let probes = survey(&mut rig, DVec3::ZERO, 4000);
+    let probes = probe_around(&mut rig, DVec3::ZERO, 4000);
     let mut tight = 0;
     for probe in &probes {
         let (at, exact) = (probe.position, top(probe.position));
@@ -71,7 +71,7 @@ fn sparse_masks_equal_ordinary_ones(device: &Device) -> Result<(), Lacks> {
     let eye = dvec3(9.0, 1.7, -3.0);
     let surveyed = |sparse: bool, walks: bool| {
         let mut rig = Rig::new(device, &format!("{DRY}; masks.sparse={sparse}"));
-        furnish(&mut rig);
+        add_scene(&mut rig);
         rig.wait_for_bakes = false;
         for step in (0..40).filter(|_| walks) {
             rig.go_to(eye + dvec3(-0.9, 0.0, 0.5) * f64::from(40 - step));
@@ -79,7 +79,7 @@ fn sparse_masks_equal_ordinary_ones(device: &Device) -> Result<(), Lacks> {
         }
         rig.go_to(eye);
         rig.wait_for_bakes = true;
-        let probes = survey(&mut rig, eye, 100_000);
+        let probes = probe_around(&mut rig, eye, 100_000);
         assert_eq!(rig.stats().masks.sparse, sparse);
         probes
     };
@@ -155,9 +155,9 @@ fn compare_after_changes(device: &Device, steps: u32) {
         rig.world.move_source(lid, DAffine3::from_translation(DVec3::NEG_Y * 0.01 * f64::from(step))).unwrap();
         rig.step(0.0);
     }
-    let kept_up = survey(&mut rig, DVec3::ZERO, 20_000);
+    let kept_up = probe_around(&mut rig, DVec3::ZERO, 20_000);
     rig.world.discard_gpu_state();
-    for (kept_up, fresh) in kept_up.iter().zip(survey(&mut rig, DVec3::ZERO, 20_000)) {
+    for (kept_up, fresh) in kept_up.iter().zip(probe_around(&mut rig, DVec3::ZERO, 20_000)) {
         assert!((kept_up.roof.unwrap() - fresh.roof.unwrap()).abs() <= 0.01, "{kept_up:?} is not {fresh:?}");
     }
     assert!(kept_up.iter().filter(|probe| probe.roof > Some(0.1)).count() > 500);

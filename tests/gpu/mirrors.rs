@@ -36,7 +36,7 @@ fn an_oblique_near_plane_changes_nothing_beyond_it(device: &Device) {
     let perspective = Shot::new(dvec3(0.0, 3.0, 2.0), dvec3(0.0, 0.0, -1.0));
     let mut orthographic = Shot::new(dvec3(0.0, 9.0, 8.0), dvec3(0.0, 0.0, -1.0));
     orthographic.camera.clip_from_view = vulkan::orthographic(-3.0, 3.0, -2.0, 2.0, 50.0, 0.0);
-    for plain in [perspective, orthographic].map(|shot| shot.hidden_by(&triangles)) {
+    for plain in [perspective, orthographic].map(|shot| shot.occluded_by(&triangles)) {
         let (wetness, picture) = (plain.wetness(&mut rig), plain.take(&mut rig));
         assert!(wetness.iter().filter(|water| water.x > 0.9).count() > 5000);
         for is_reversed in [false, true] {

@@ -140,7 +140,7 @@ fn a_recording_that_fails_or_panics_leaves_no_trace(device: &Device) {
 
 /// This allocator fills new memory with NaNs.
 fn a_filtered_image_starts_as_zeros(_: &Device) {
-    let (device, _) = devices::open_rationed().unwrap();
+    let (device, _) = devices::open_counting().unwrap();
     let desc = ImageDesc::volume("test/atlas", Format::R32_SFLOAT, [4; 3]).sampling(Sampling::Linear);
     let (image, mut stream) = (Image::new(&device, desc).unwrap(), stream(&device));
     run(&mut stream, |commands| commands.write_image(&image, Region::new([0; 3], [1; 3]), &[5.0f32])).unwrap();

@@ -1,4 +1,4 @@
-//! Judges drops' paths by brute force in double precision. It shares no code with the renderer.
+//! Brute-force ray casts and distances in double precision, to check drops' paths against. It shares no code with the renderer.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -51,17 +51,17 @@ pub fn distance(triangles: &[Triangle], point: DVec3) -> f64 {
 
 /// Pairs each point with the one before it on its drop's path, across steps.
 #[derive(Default)]
-pub struct Legs(HashMap<u32, PathPoint>);
+pub struct Segments(HashMap<u32, PathPoint>);
 
-impl Legs {
+impl Segments {
     /// The start is `None` at a birth.
     pub fn extend(&mut self, points: Vec<PathPoint>) -> Vec<(Option<PathPoint>, PathPoint)> {
-        let leg = |point: PathPoint| {
+        let segment = |point: PathPoint| {
             let before = self.0.insert(point.drop, point);
             assert!(!before.is_some_and(|before| before.hit), "{point:?} goes on after an impact");
             (before, point)
         };
-        points.into_iter().map(leg).collect()
+        points.into_iter().map(segment).collect()
     }
 
     /// Where each drop was last seen.

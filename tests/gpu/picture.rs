@@ -9,22 +9,23 @@ use pluvia_gpu::{Device, Image, ImageDesc, Readback, Region, vk};
 use crate::oracle::{self, Triangle};
 use crate::rig::Rig;
 
-/// Not a whole number of tiles either way.
+/// Neither side is a multiple of the tile size, so partial tiles are tested too.
 pub const SIZE: [u32; 2] = [150, 100];
 pub const PIXELS: usize = (SIZE[0] * SIZE[1]) as usize;
 
 /// A G-buffer's albedo, normal and material, and the soak, film, puddle and exposure that the wetting pass reports.
 pub type Layers = [Vec<Vec4>; 4];
 
+/// What a host gives to one draw: a camera, lights, and the colour and depth of its scene.
 #[derive(Clone)]
 pub struct Shot {
     pub camera: Camera,
     pub lighting: Lighting,
     pub lights: Vec<Light>,
     pub backdrop: f32,
-    /// In place of that, a colour for each pixel.
+    /// A colour for each pixel, in place of `backdrop`.
     pub colours: Option<Vec<Vec3>>,
-    /// A value for each pixel.
+    /// The depth buffer, which is reversed: zero is the sky.
     pub depth: Vec<f32>,
     pub glass: Option<Pane>,
 }
@@ -51,7 +52,7 @@ impl Shot {
         self
     }
 
-    /// It sees `width` metres across, from its own place out to 10 km.
+    /// Makes the camera orthographic, `width` metres across and 10 km deep.
     pub fn orthographic(mut self, width: f32) -> Self {
         let [x, y] = [width / 2.0, width / 3.0];
         self.camera.clip_from_view = vulkan::orthographic(-x, x, -y, y, 0.0, 1e4);
@@ -81,13 +82,13 @@ impl Shot {
     }
 
     /// The direction in which a perspective camera's pixel looks.
-    pub fn sight(&self, pixel: [u32; 2]) -> DVec3 {
+    pub fn ray(&self, pixel: [u32; 2]) -> DVec3 {
         let in_view = self.camera.clip_from_view.inverse().project_point3(clip_position(pixel).as_vec2().extend(0.5));
         self.camera.view_from_world.inverse().transform_vector3(in_view.into()).normalize()
     }
 
-    /// The light that the weather adds to the picture, and the share of the picture that it lets through.
-    pub fn veil(&self, rig: &mut Rig) -> [Picture; 2] {
+    /// The weather's in-scattered light and its transmittance, from one draw over black and one over white.
+    pub fn light_and_transmittance(&self, rig: &mut Rig) -> [Picture; 2] {
         const WHITE: f32 = 8.0;
         let [light, both] = [0.0, WHITE].map(|backdrop| Self { backdrop, ..self.clone() }.take(rig));
         let through = both.0.iter().zip(&light.0).map(|(both, light)| (both - light) / WHITE).collect();
@@ -95,7 +96,7 @@ impl Shot {
     }
 
     pub fn transmittance(&self, rig: &mut Rig) -> Picture {
-        let [_, through] = self.veil(rig);
+        let [_, through] = self.light_and_transmittance(rig);
         through
     }
 
@@ -125,7 +126,7 @@ impl Shot {
     }
 
     /// Fills the depth buffer by casting a ray through each pixel.
-    pub fn hidden_by(mut self, triangles: &[Triangle]) -> Self {
+    pub fn occluded_by(mut self, triangles: &[Triangle]) -> Self {
         let clip_from_world = self.clip_from_world();
         let depth = |(point, _)| clip_from_world.project_point3(point).z as f32;
         self.depth = self.surfaces(triangles).into_iter().map(|surface| surface.map_or(0.0, depth)).collect();
@@ -189,18 +190,18 @@ impl Shot {
         extras: &T,
         adjust: impl for<'a> FnOnce(&mut Target<'a>, &'a T),
     ) -> Picture {
-        let exposure = self.expose(rig, extras, adjust);
+        let pending = self.submit(rig, extras, adjust);
         rig.runner.finish().unwrap();
-        exposure.develop()
+        pending.read()
     }
 
     /// Submits the drawing, and does not wait for it.
-    pub fn expose<T>(
+    pub fn submit<T>(
         &self,
         rig: &mut Rig,
         extras: &T,
         adjust: impl for<'a> FnOnce(&mut Target<'a>, &'a T),
-    ) -> Exposure {
+    ) -> PendingPicture {
         let [colour, depth] = self.upload(rig);
         let mut readback = Readback::<[f16; 4]>::new("test/picture");
         let drawn = rig.runner.draw(|commands| {
@@ -215,7 +216,7 @@ impl Shot {
             pluvia::Result::Ok(())
         });
         drawn.unwrap();
-        Exposure(readback)
+        PendingPicture(readback)
     }
 }
 
@@ -246,11 +247,11 @@ impl Pane {
     }
 }
 
-pub struct Exposure(Readback<[f16; 4]>);
+pub struct PendingPicture(Readback<[f16; 4]>);
 
-impl Exposure {
-    /// Once the runner has finished.
-    pub fn develop(mut self) -> Picture {
+impl PendingPicture {
+    /// The runner must have finished.
+    pub fn read(mut self) -> Picture {
         let pixels: Vec<_> =
             self.0.take().unwrap().into_iter().map(|pixel| Vec4::from(pixel.map(f32::from)).truncate()).collect();
         assert!(pixels.iter().all(|pixel| pixel.is_finite()));
@@ -258,7 +259,7 @@ impl Exposure {
     }
 }
 
-/// Rows from the top.
+/// Linear colours, in rows from the top.
 #[derive(Clone, PartialEq)]
 pub struct Picture(pub Vec<Vec3>);
 
@@ -280,7 +281,7 @@ impl Picture {
         self.0.iter().map(|pixel| f64::from(pixel.element_sum())).sum::<f64>() / (3 * self.0.len()) as f64
     }
 
-    /// The mean place of the light, in pixels right and down.
+    /// The centroid of the brightness, in pixels from the top left.
     pub fn centroid(&self) -> Vec2 {
         let weighted = |pixel| UVec2::from(pixel).as_dvec2().extend(1.0) * f64::from(self.at(pixel).element_sum());
         let sum: DVec3 = Self::pixels().map(weighted).sum();

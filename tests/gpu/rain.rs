@@ -7,7 +7,7 @@ use pluvia_assets::Surface;
 use pluvia_gpu::Device;
 
 use crate::Lacks;
-use crate::oracle::Legs;
+use crate::oracle::Segments;
 use crate::picture::Shot;
 use crate::rig::{DROPS_ONLY, Rig, assert_near};
 use crate::shapes::{ground, sheet};
@@ -32,7 +32,7 @@ crate::tests![
 fn counts_balance(device: &Device) {
     let mut rig = Rig::yard(device, "rain.wind=[3, 0, 0]; splashes.max_count=1024");
     rig.tap(true);
-    let mut legs = Legs::default();
+    let mut segments = Segments::default();
     let (mut births, mut hits) = (0, 0);
     for frame in 0..30 {
         match frame {
@@ -41,7 +41,7 @@ fn counts_balance(device: &Device) {
             _ => rig.go_to(dvec3(0.1 * f64::from(frame), 1.7, 0.0)),
         }
         rig.step(0.05);
-        for (start, end) in legs.extend(rig.paths()) {
+        for (start, end) in segments.extend(rig.paths()) {
             (births, hits) = (births + u64::from(start.is_none()), hits + u64::from(end.hit));
         }
         let rain = rig.stats().rain;
@@ -124,13 +124,13 @@ fn no_drop_vanishes_in_mid_air(device: &Device) {
     rig.add_mesh(sheet([-2.0; 2], [2.0; 2], 3.0));
     rig.tap(true);
     rig.run(1.5, 20);
-    let mut legs = Legs::default();
-    legs.extend(rig.paths());
-    for end in legs.ends() {
+    let mut segments = Segments::default();
+    segments.extend(rig.paths());
+    for end in segments.ends() {
         let in_box = (end.position - DVec3::Y * 1.7).abs().cmplt(dvec3(5.0, 4.0, 5.0) - 1e-4).all();
         assert!(end.hit || !in_box || end.time > 1.4999, "{end:?}");
     }
-    assert!(legs.ends().count() > 4000);
+    assert!(segments.ends().count() > 4000);
 }
 
 fn drops_fall_at_the_terminal_speeds_of_their_sizes(device: &Device) {
@@ -271,16 +271,16 @@ fn two_queues_make_the_picture_that_waiting_does(device: &Device) -> Result<(), 
         let mut rig = Rig::yard(device, "drops.density=500; splashes.enabled=false");
         rig.settle_masks();
         rig.wait_for_bakes = !overlap;
-        let mut exposures = vec![];
+        let mut pending = vec![];
         for _ in 0..60 {
             rig.step(0.02);
-            exposures.push(shot.expose(&mut rig, &(), |_, ()| {}));
+            pending.push(shot.submit(&mut rig, &(), |_, ()| {}));
             if !overlap {
                 rig.runner.finish().unwrap();
             }
         }
         rig.runner.finish().unwrap();
-        exposures.into_iter().map(|exposure| exposure.develop()).collect::<Vec<_>>()
+        pending.into_iter().map(|picture| picture.read()).collect::<Vec<_>>()
     };
     for (frame, (overlapped, waited)) in pictures(true).iter().zip(&pictures(false)).enumerate() {
         assert!(overlapped == waited, "frame {frame} differs by {}", waited.difference(overlapped));

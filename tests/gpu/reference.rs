@@ -172,7 +172,7 @@ impl Scene {
             rig.world.wet_inputs(rig.view).unwrap();
         }
 
-        let mut shot = Shot::new(self.camera[0], self.camera[1]).hidden_by(&triangles);
+        let mut shot = Shot::new(self.camera[0], self.camera[1]).occluded_by(&triangles);
         (shot.backdrop, shot.lighting.sun_direction) = (0.7, vec3(0.5, 0.6, -0.6));
         (self.dress)(&mut rig, &mut shot);
         for seconds in [0.0, 0.25, 0.25, 0.25, 0.25, 0.1] {
@@ -198,7 +198,7 @@ fn shade(rig: &mut Rig, shot: &Shot, surfaces: &[Option<(DVec3, Vec3)>]) -> Vec<
     let colour = |(index, pixel): (usize, [u32; 2])| {
         let (sky, normal) = (vec3(0.6, 0.75, 1.0), normals[index].truncate());
         let diffuse = albedo[index].truncate() * (0.65 + normal.dot(vec3(0.15, 0.35, 0.0)));
-        let fresnel = 0.04 + (1.0 + normal.dot(shot.sight(pixel).as_vec3())).powi(3);
+        let fresnel = 0.04 + (1.0 + normal.dot(shot.ray(pixel).as_vec3())).powi(3);
         let mirrored = if surfaces[index].is_some() { fresnel * (1.0 - material[index].x).powi(8) } else { 1.0 };
         diffuse.lerp(sky, mirrored) * shot.backdrop
     };

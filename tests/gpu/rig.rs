@@ -1,4 +1,4 @@
-//! A small world with one view, and the few moves that tests make with it.
+//! A small world with one view, and the operations on it that tests share.
 
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ const SMALL: &str = "aquarium.resolution=128; aquarium.culling_angle=360; masks.
 pub const DROPS_ONLY: &str = "splashes.enabled=false; ripples.enabled=false; mist.enabled=false";
 
 /// Sky, clouds, fog and water.
-pub const ALL: &str = "sky.enabled=true; clouds.enabled=true; fog.enabled=true; water.enabled=true; fog.cell=6";
+pub const ENVIRONMENT: &str = "sky.enabled=true; clouds.enabled=true; fog.enabled=true; water.enabled=true; fog.cell=6";
 
 /// Flat, clear water with no foam.
 pub const CALM: &str = "water.enabled=true; water.wave_height=0; water.chop=0; water.roughness=0.02; water.foam=0; \
@@ -96,7 +96,7 @@ impl Rig {
         self.world.set_settings(settings).unwrap();
     }
 
-    /// Impacts are always tapped.
+    /// Turns the reading back of paths on or off. Impacts are always read back.
     pub fn tap(&mut self, paths: bool) {
         let mut taps = Taps::default();
         (taps.impacts, taps.paths) = (true, paths);
@@ -231,7 +231,7 @@ pub fn wet_query(position: DVec3, normal: Vec3) -> WetQuery {
     query
 }
 
-/// Panics unless `value` is within the share `tolerance` of `expected`.
+/// Panics unless `value` is within the relative `tolerance` of `expected`.
 #[track_caller]
 pub fn assert_near(what: &str, value: f64, expected: f64, tolerance: f64) {
     assert!((value / expected - 1.0).abs() <= tolerance, "{what} is {value}, not within {tolerance} of {expected}");

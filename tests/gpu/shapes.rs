@@ -34,7 +34,7 @@ pub fn sheet([x0, z0]: [f32; 2], [x1, z1]: [f32; 2], y: f32) -> Arc<Mesh> {
     quad([[x0, y, z0], [x0, y, z1], [x1, y, z1], [x1, y, z0]])
 }
 
-/// A kilometre of it, at a height of zero.
+/// A level square, 1 km wide, at a height of zero.
 pub fn ground() -> Arc<Mesh> {
     sheet([-500.0; 2], [500.0; 2], 0.0)
 }
@@ -55,7 +55,7 @@ pub fn block(low: [f32; 3], high: [f32; 3]) -> Arc<Mesh> {
     joined(&faces(low, high))
 }
 
-/// The faces of a convex outline in x and y, drawn out along z to `reach` each way. They face outwards if it is anticlockwise.
+/// The faces of a convex outline in x and y, extruded along z to `reach` each way. They face outwards if it is anticlockwise.
 pub fn prism(outline: &[Vec2], reach: f32) -> Vec<Vec<[Vec3; 3]>> {
     let edges = || outline.iter().zip(outline.iter().cycle().skip(1));
     let side = |(a, b): (&Vec2, &Vec2)| {

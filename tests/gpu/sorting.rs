@@ -8,7 +8,7 @@ use pluvia_gpu::Device;
 
 use crate::atmosphere::Atmosphere;
 use crate::picture::{Pane, Picture, SIZE, Shot};
-use crate::rig::{ALL, CALM, DROPS_ONLY, Rig};
+use crate::rig::{CALM, DROPS_ONLY, ENVIRONMENT, Rig};
 use crate::shapes::sheet;
 use crate::{Lacks, devices, glslc};
 use Layer::{Cloud, Fog, Glazing, Rain, Water};
@@ -74,7 +74,8 @@ fn orders(layers: &[Layer]) -> Vec<Vec<Layer>> {
     if layers.is_empty() { vec![vec![]] } else { layers.iter().flat_map(with_first).collect() }
 }
 
-/// Rain and cloud are each measured alone. Glass, fog and water are worked out. Only glass can be under the water.
+/// The expected picture blends rain and cloud as each is drawn alone, and glass, fog and water from closed forms. Orders that
+/// put anything but glass under the water are left out.
 fn every_order_matches_a_sorted_composite(device: &Device) {
     let settings = format!(
         "{CALM}; {DROPS_ONLY}; water.extinction={:?}; water.caustics=0; collision.depth=false; drops.density=60; \
@@ -103,7 +104,7 @@ fn every_order_matches_a_sorted_composite(device: &Device) {
             if matches!(layer, Rain | Cloud) {
                 alone.entry((up > 0.0, place, layer)).or_insert_with(|| {
                     let (shot, _) = stack.shoot(up, place, &[(place, layer)]);
-                    shot.veil(&mut stack.rig)
+                    shot.light_and_transmittance(&mut stack.rig)
                 });
             }
             let is_wet = |place: usize| (place > slot(Water)) == (up < 0.0);
@@ -135,7 +136,7 @@ fn every_order_matches_a_sorted_composite(device: &Device) {
     }
 }
 
-/// The mean step from each pixel to the next.
+/// The mean difference between neighbouring pixels.
 fn sharpness(picture: &Picture, axis: Vec3) -> f32 {
     picture.0.windows(2).map(|pair| (pair[0] - pair[1]).dot(axis).abs()).sum::<f32>() / picture.0.len() as f32
 }
@@ -162,7 +163,7 @@ fn fog_blurs_what_is_behind_it_and_nothing_in_front(device: &Device) {
 }
 
 fn harbour(device: &Device) -> (Rig, Shot) {
-    let mut rig = Rig::new(device, &format!("{ALL}; wet.enabled=false; fog.density=0.05; drops.density=200"));
+    let mut rig = Rig::new(device, &format!("{ENVIRONMENT}; wet.enabled=false; fog.density=0.05; drops.density=200"));
     rig.add_water(sheet([-50.0; 2], [50.0; 2], 0.0));
     rig.step(0.1);
     let mut shot = Shot::new(DVec3::Y, dvec3(0.0, 1.0, -1.0)).facing_a_wall(20.0);
@@ -183,7 +184,7 @@ fn two_parts_make_the_whole(device: &Device) {
     assert!(whole == both && whole.difference(&behind) > 1e-3);
 }
 
-/// It stands in for the pass that lays the glass's layer over the picture. A negative alpha asks a question.
+/// Replaces the pass that blends the glass layer. An alpha of −1 makes it output `pluvia_sunlight`, and −2 `pluvia_behind`.
 const HOST: &str = "#version 460
 #define PLUVIA_AIR_SET 0
 #define PLUVIA_AIR_BINDING 60
@@ -227,8 +228,8 @@ fn a_hosts_shader_sorts_refracts_and_is_lit_through_the_include(_: &Device) -> R
     bank.colour = Vec3::X;
     let bank = rig.world.add_fog_bank(bank).unwrap();
     let picture = shot.take(&mut rig);
-    let question = Pane::new(&mut rig, |pixel| (0.1 / 6.0, picture.at(pixel).extend(-2.0).into()));
-    let refracted = shot.through(&question).take(&mut rig);
+    let query = Pane::new(&mut rig, |pixel| (0.1 / 6.0, picture.at(pixel).extend(-2.0).into()));
+    let refracted = shot.through(&query).take(&mut rig);
     assert!(picture.at([40, 50]).y < 0.35 && refracted.at([56, 50]).abs_diff_eq(Vec3::splat(0.5), 0.01));
     rig.world.remove_fog_bank(bank).unwrap();
 
@@ -237,10 +238,10 @@ fn a_hosts_shader_sorts_refracts_and_is_lit_through_the_include(_: &Device) -> R
     let mut shot = Shot::new(DVec3::Y, dvec3(0.0, 1.5, -1.0));
     shot.lighting.sun_direction = Vec3::new(1.0, -0.04, 0.0).normalize();
     let air = Atmosphere { sky: rig.world.settings().sky.clone(), sun: shot.lighting.sun_direction.into() };
-    let question = Pane::new(&mut rig, |_| (0.1 / 2e5, [0.0, 0.0, 0.0, -1.0]));
-    let sunlight = shot.through(&question).take(&mut rig);
+    let query = Pane::new(&mut rig, |_| (0.1 / 2e5, [0.0, 0.0, 0.0, -1.0]));
+    let sunlight = shot.through(&query).take(&mut rig);
     for pixel in [[75, 0], [75, 85], [75, 91], [75, 94], [75, 99]] {
-        let at = DVec3::Y * (air.radius() + 1.0) + shot.sight(pixel) * 2e5 / shot.sight(pixel).dot(shot.forward());
+        let at = DVec3::Y * (air.radius() + 1.0) + shot.ray(pixel) * 2e5 / shot.ray(pixel).dot(shot.forward());
         let (seen, expected) = (sunlight.at(pixel), air.sunlight(at, 400).as_vec3());
         assert!(seen.abs_diff_eq(expected, 0.02), "the sun at {pixel:?} is {seen}, and not {expected}");
     }
@@ -249,8 +250,8 @@ fn a_hosts_shader_sorts_refracts_and_is_lit_through_the_include(_: &Device) -> R
     let mut shot = Shot::new(DVec3::Y * 9e3, DVec3::NEG_Z).orthographic(15e3).facing_a_wall(8999.0);
     shot.lighting.sun_direction = Vec3::Y;
     let (through, depth) = (shot.transmittance(&mut rig), shot.depth[0]);
-    let question = Pane::new(&mut rig, |_| (depth, [0.0, 0.0, 0.0, -1.0]));
-    let sunlight = shot.through(&question).take(&mut rig);
+    let query = Pane::new(&mut rig, |_| (depth, [0.0, 0.0, 0.0, -1.0]));
+    let sunlight = shot.through(&query).take(&mut rig);
     let agree = through.0.iter().zip(&sunlight.0).filter(|(through, sun)| (through.x > 0.1) == (sun.x > 0.35)).count();
     assert!(agree > 13_000 && (0.2..0.7).contains(&through.brightness()), "shadows lie under {agree} clouds' pixels");
     assert_eq!(device.instance().take_validation_messages(), [""; 0]);

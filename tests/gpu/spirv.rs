@@ -31,14 +31,14 @@ const PUSH_CONSTANT: u32 = 9;
 const STORAGE_BUFFER: u32 = 12;
 
 #[derive(Debug, Default)]
-pub struct Demands {
+pub struct ShaderNeeds {
     pub version: [u8; 2],
     pub capabilities: Vec<u32>,
     pub extensions: u32,
     pub workgroup: [u32; 3],
     pub shared_bytes: u32,
     pub push_constant_bytes: u32,
-    /// Of the largest block.
+    /// The size of the largest uniform block.
     pub uniform_bytes: u32,
     pub uniform_buffers: u32,
     pub storage_buffers: u32,
@@ -46,26 +46,26 @@ pub struct Demands {
     pub sampled_images: u32,
 }
 
-impl Demands {
+impl ShaderNeeds {
     pub fn of(module: &[u8]) -> Self {
         let words: Vec<_> = module.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect();
-        let mut demands = Self { version: [module[6], module[5]], ..Self::default() };
+        let mut shader_needs = Self { version: [module[6], module[5]], ..Self::default() };
         let (mut types, mut rest) = (Types::default(), &words[5..]);
         while let Some(first) = rest.first() {
             let (code, operands) = (first & 0xffff, &rest.split_off(..(first >> 16) as usize).unwrap()[1..]);
             match (code, operands) {
-                (OP_CAPABILITY, &[capability]) => demands.capabilities.push(capability),
-                (OP_EXTENSION, _) => demands.extensions += 1,
-                (OP_EXECUTION_MODE, &[_, LOCAL_SIZE, x, y, z]) => demands.workgroup = [x, y, z],
+                (OP_CAPABILITY, &[capability]) => shader_needs.capabilities.push(capability),
+                (OP_EXTENSION, _) => shader_needs.extensions += 1,
+                (OP_EXECUTION_MODE, &[_, LOCAL_SIZE, x, y, z]) => shader_needs.workgroup = [x, y, z],
                 (OP_DECORATE, &[id, ARRAY_STRIDE, bytes]) => _ = types.strides.insert(id, bytes),
                 (OP_MEMBER_DECORATE, &[id, member, OFFSET, bytes]) => _ = types.offsets.insert([id, member], bytes),
                 (OP_CONSTANT, &[_, id, value]) => _ = types.constants.insert(id, value),
                 (OP_TYPE_BOOL..=OP_TYPE_POINTER, [id, shape @ ..]) => _ = types.shapes.insert(*id, (code, shape)),
-                (OP_VARIABLE, &[pointer, _, class, ..]) => demands.add(class, types.shapes[&pointer].1[1], &types),
+                (OP_VARIABLE, &[pointer, _, class, ..]) => shader_needs.add(class, types.shapes[&pointer].1[1], &types),
                 _ => {}
             }
         }
-        demands
+        shader_needs
     }
 
     fn add(&mut self, class: u32, kind: u32, types: &Types<'_>) {

@@ -138,7 +138,7 @@ fn the_field_alone_can_stop_drops(device: &Device) {
 fn rain_on_a_table(device: &Device, is_source: bool, settings: &str) -> Vec<Impact> {
     let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; drops.density=100; {settings}"));
     let meshes = [ground(), block([-1.0, 0.0, -3.0], [1.0, 0.8, -1.0])];
-    let shot = Shot::new(dvec3(0.0, 3.0, 1.0), dvec3(0.0, 0.8, -2.0)).hidden_by(&oracle::triangles(&meshes));
+    let shot = Shot::new(dvec3(0.0, 3.0, 1.0), dvec3(0.0, 0.8, -2.0)).occluded_by(&oracle::triangles(&meshes));
     rig.add_meshes(&meshes[..1 + usize::from(is_source)]);
     for _ in 0..30 {
         rig.step(1.0 / 30.0);
@@ -198,7 +198,7 @@ fn splashes_and_mist_do_not_come_through_a_thin_roof(device: &Device) {
 fn nothing_shows_through_the_ceiling_of_a_thin_room(device: &Device) {
     let mut rig = Rig::new(device, "drops.density=300; rain.wind=[3, 0, 2]; splashes.friction=0.5");
     let room = rig.add_meshes(&[block([-2.0, 0.0, -2.0], [2.0, 2.5, 2.0])]);
-    let shot = Shot::new(dvec3(0.0, 1.6, 1.0), dvec3(0.0, 2.3, -0.5)).hidden_by(&room);
+    let shot = Shot::new(dvec3(0.0, 1.6, 1.0), dvec3(0.0, 2.3, -0.5)).occluded_by(&room);
     rig.run(0.5, 30);
     assert!(rig.stats().rain.splashes.alive > 3000);
     assert_eq!(shot.take(&mut rig).0.iter().filter(|pixel| pixel.x > 0.004).count(), 0);

@@ -1,4 +1,4 @@
-//! Smoke and fire: their playing, their march, their light and their sorting.
+//! Smoke and fire: playback, ray marching, lighting and sorting.
 
 use std::io::Cursor;
 
@@ -36,7 +36,7 @@ pub const ROWS: &[&str] = &[
     "volumes.budget_mib=1",
 ];
 
-/// A lumpy ball of a metre's radius, which stirs from frame to frame.
+/// The density of a lumpy ball, 1 m in radius, which changes from frame to frame.
 fn puff(at: Vec3, frame: i32) -> f32 {
     (1.0 - at.length()).max(0.0) * (1.0 + 0.6 * (5.0 * at.x + frame as f32).sin() * (4.0 * at.y).cos())
 }
@@ -68,7 +68,7 @@ fn view() -> Shot {
     Shot::new(DVec3::Z * 3.0, DVec3::ZERO)
 }
 
-fn afresh(rig: &mut Rig, shot: &Shot) -> Picture {
+fn take_after_cut(rig: &mut Rig, shot: &Shot) -> Picture {
     rig.cut();
     shot.take(rig)
 }
@@ -89,9 +89,9 @@ fn transmittance_matches_a_march_on_the_cpu(device: &Device) {
         let shot = view().facing_a_wall(wall);
         let through = shot.transmittance(&mut rig);
         for pixel in Picture::pixels().step_by(37) {
-            let (sight, steps) = (shot.sight(pixel), 600);
-            let length = wall / -sight.z / f64::from(steps);
-            let places = (0..steps).map(|step| (shot.eye() + sight * length * (f64::from(step) + 0.5)).as_vec3());
+            let (ray, steps) = (shot.ray(pixel), 600);
+            let length = wall / -ray.z / f64::from(steps);
+            let places = (0..steps).map(|step| (shot.eye() + ray * length * (f64::from(step) + 0.5)).as_vec3());
             let expected =
                 (-1.5 * length as f32 * places.map(|at| (puff(at, 2) + puff(at, 3)) / 2.0).sum::<f32>()).exp();
             assert!(
@@ -111,7 +111,7 @@ fn a_seek_equals_playing_to_that_frame(device: &Device) {
         change(&mut rig, id, |volume| volume.speed = speed);
         for _ in 0..15 {
             rig.step(0.1875);
-            let picture = afresh(&mut rig, &view());
+            let picture = take_after_cut(&mut rig, &view());
             played.push((rig.world.volume_state(id).unwrap().seconds, picture));
         }
     }
@@ -119,7 +119,7 @@ fn a_seek_equals_playing_to_that_frame(device: &Device) {
     for (seconds, picture) in played.iter().step_by(7) {
         rig.world.discard_gpu_state();
         rig.world.seek_volume(id, *seconds).unwrap();
-        assert!(afresh(&mut rig, &view()) == *picture, "at {seconds} s");
+        assert!(take_after_cut(&mut rig, &view()) == *picture, "at {seconds} s");
     }
 }
 
@@ -134,34 +134,34 @@ fn overlap_does_not_depend_on_order(device: &Device) {
         .collect();
     let [forwards, backwards] = [1, -1].map(|way| {
         (0..).zip(&ids).for_each(|(index, &id)| change(&mut rig, id, |volume| volume.priority = way * index));
-        afresh(&mut rig, &view())
+        take_after_cut(&mut rig, &view())
     });
     assert!(forwards.difference(&backwards) < 1e-3 && forwards.brightness() > 0.02);
 
-    // A ninth falls back and is still drawn. One that is pinned takes a place even from behind the camera.
+    // Eight are marched together. A ninth is drawn by the fallback, and a pinned one is among the eight even when unseen.
     let mut ninth = moved(&puff, DVec3::X * 1.8);
     ninth.priority = -9;
     let (ninth, unseen) =
         (rig.world.add_volume(ninth).unwrap(), rig.world.add_volume(moved(&puff, DVec3::Z * 9.0)).unwrap());
     let standings = |rig: &Rig| [ids[7], ninth, unseen].map(|id| rig.world.volume_standing(rig.view, id).unwrap());
-    assert!(afresh(&mut rig, &view()).at([138, 50]).x > backwards.at([138, 50]).x + 0.1);
+    assert!(take_after_cut(&mut rig, &view()).at([138, 50]).x > backwards.at([138, 50]).x + 0.1);
     assert_eq!(standings(&rig), [Standing::Joint, Standing::Fallback, Standing::OutOfView]);
     change(&mut rig, unseen, |volume| volume.pinned = true);
-    afresh(&mut rig, &view());
+    take_after_cut(&mut rig, &view());
     assert_eq!(standings(&rig), [Standing::Fallback, Standing::Fallback, Standing::Joint]);
 }
 
 fn clips_and_damage_decide_what_shows(device: &Device) {
-    let (mut rig, mut hurt) = (Rig::dry(device, ""), bytes([true, false]));
-    let middle = hurt.len() / 2;
-    hurt[middle] ^= 1;
-    let (mut volume, mut clip) = (placed(hurt, DVec3::ZERO), Clip::new(10.0, 1.0));
+    let (mut rig, mut damaged) = (Rig::dry(device, ""), bytes([true, false]));
+    let middle = damaged.len() / 2;
+    damaged[middle] ^= 1;
+    let (mut volume, mut clip) = (placed(damaged, DVec3::ZERO), Clip::new(10.0, 1.0));
     (clip.clip_in, clip.speed, clip.looping) = (0.25, 2.0, true);
     volume.clips = vec![clip];
     let id = rig.world.add_volume(volume).unwrap();
     let at = |rig: &mut Rig, seconds| {
         rig.world.set_timeline(seconds).unwrap();
-        let (shows, state) = (afresh(rig, &view()).brightness() > 0.0, rig.world.volume_state(id).unwrap());
+        let (shows, state) = (take_after_cut(rig, &view()).brightness() > 0.0, rig.world.volume_state(id).unwrap());
         assert_eq!(shows, state.frame.is_some());
         (state.frame, state.fault.is_some_and(|fault| fault.contains("puff.pvol")), state.ram_bytes > 0)
     };
@@ -180,8 +180,8 @@ fn fire_lights_smoke_and_gives_lights(device: &Device) {
     let mut shot = Shot::new(DVec3::Z * 40.0, DVec3::ZERO).orthographic(8.0).unlit();
     (fire.flame_lights, fire.material.soot) = (2, 0.0);
     let id = rig.world.add_volume(fire).unwrap();
-    let (alone, lights) = (afresh(&mut rig, &shot), rig.world.flame_lights());
-    // A source's intensity is its radiance summed over its outline.
+    let (alone, lights) = (take_after_cut(&mut rig, &shot), rig.world.flame_lights());
+    // A light's intensity is its radiance integrated over its projected area.
     let intensity = alone.0.iter().map(|pixel| f64::from(pixel.x)).sum::<f64>() * (8.0f64 / 150.0).powi(2);
     assert_near("the lights' red", lights.iter().map(|light| f64::from(light.intensity.x)).sum(), intensity, 0.2);
     assert!(
@@ -193,15 +193,21 @@ fn fire_lights_smoke_and_gives_lights(device: &Device) {
     );
 
     rig.world.add_volume(smoke(DVec3::X * 2.0)).unwrap();
-    let lit = afresh(&mut rig, &shot);
+    let lit = take_after_cut(&mut rig, &shot);
     shot.lights = lights;
     // The puff is equally thick at these two pixels.
-    let (near, far, twice) = (lit.at([100, 50]).x, lit.at([124, 50]).x, afresh(&mut rig, &shot).difference(&lit));
+    let (near, far, twice) =
+        (lit.at([100, 50]).x, lit.at([124, 50]).x, take_after_cut(&mut rig, &shot).difference(&lit));
     assert!(near > 1.2 * far, "the side towards the fire is {near}, and the other {far}");
     assert!(twice < 1e-3, "the fire's own lights add {twice} to smoke");
     change(&mut rig, id, |fire| fire.active = false);
     shot.lights.iter_mut().for_each(|light| light.spares_volumes = false);
-    assert_near("smoke by lamplight", afresh(&mut rig, &shot).at([110, 50]).x.into(), lit.at([110, 50]).x.into(), 0.35);
+    assert_near(
+        "smoke by lamplight",
+        take_after_cut(&mut rig, &shot).at([110, 50]).x.into(),
+        lit.at([110, 50]).x.into(),
+        0.35,
+    );
 }
 
 fn a_files_offset_moves_it_whatever_its_pivot(device: &Device) {
@@ -231,7 +237,7 @@ fn smoke_sorts_with_glass_and_is_cut_at_the_water(device: &Device) {
     let id = rig.world.add_volume(smoke(DVec3::ZERO)).unwrap();
     rig.step(0.0);
     let down = Shot::evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -1e-6)).orthographic(4.0).facing_a_wall(6.0);
-    let [light, through] = down.veil(&mut rig).map(|picture| picture.centre().x);
+    let [light, through] = down.light_and_transmittance(&mut rig).map(|picture| picture.centre().x);
     for (metres, expected) in [(1.0, 0.5 + 0.5 * light), (5.0, light + 0.5 * through)] {
         let depth = down.clone().facing_a_wall(metres).depth[0];
         let pane = Pane::new(&mut rig, |_| (depth, [0.5; 4]));
@@ -268,7 +274,7 @@ fn volume_settings(device: &Device) {
         rig.set(settings);
         rig.world.volumes().collect::<Vec<_>>().into_iter().for_each(|id| rig.world.seek_volume(id, 0.0).unwrap());
         change(&mut rig, id, |volume| volume.material = material);
-        afresh(&mut rig, &shot);
+        take_after_cut(&mut rig, &shot);
         rig.step(0.03);
         shot.take(&mut rig)
     };

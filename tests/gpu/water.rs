@@ -29,7 +29,7 @@ fn bed(y: f32) -> Vec<oracle::Triangle> {
     oracle::triangles(&[sheet([-90.0; 2], [90.0; 2], y)])
 }
 
-/// The share that is reflected, and the tangent of the refracted ray's angle.
+/// The Fresnel reflectance, and the tangent of the refracted ray's angle.
 fn fresnel(cosine: f64) -> (f64, f64) {
     let (near, far) = (cosine.acos(), (cosine.acos().sin() / 1.333).asin());
     let shares = ((near - far).sin() / (near + far).sin()).powi(2) + ((near - far).tan() / (near + far).tan()).powi(2);
@@ -38,25 +38,25 @@ fn fresnel(cosine: f64) -> (f64, f64) {
 
 fn calm_water_follows_fresnel_snell_and_beer(device: &Device) {
     let mut rig = sea(device, "water.extinction=[0, 0, 0]");
-    let mut shot = Shot::evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -4.0)).hidden_by(&bed(-1.0));
+    let mut shot = Shot::evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -4.0)).occluded_by(&bed(-1.0));
     let mirror = shot.take(&mut rig);
     // The bed's colour says how far out it is.
-    shot.paint(|shot, pixel| Vec3::splat((4.0 * shot.sight(pixel).z / shot.sight(pixel).y) as f32));
+    shot.paint(|shot, pixel| Vec3::splat((4.0 * shot.ray(pixel).z / shot.ray(pixel).y) as f32));
     (shot.lighting.sky, shot.lighting.ground) = (Vec3::ZERO, Vec3::ZERO);
     let seen = shot.take(&mut rig);
     for pixel in [[75, 25], [75, 50], [75, 75]] {
-        let (sight, (mirrored, tangent)) = (shot.sight(pixel), fresnel(-shot.sight(pixel).y));
+        let (ray, (mirrored, tangent)) = (shot.ray(pixel), fresnel(-shot.ray(pixel).y));
         assert_near("the reflection", mirror.at(pixel).x.into(), mirrored, 0.03);
         assert_near(
             "the place seen",
             f64::from(seen.at(pixel).x) / (1.0 - mirrored),
-            3.0 * sight.z / sight.y + tangent,
+            3.0 * ray.z / ray.y + tangent,
             0.02,
         );
     }
 
     rig.set("water.extinction=[0.5, 0.2, 0.1]");
-    let shot = Shot::evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -1e-3)).hidden_by(&bed(-2.0));
+    let shot = Shot::evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -1e-3)).occluded_by(&bed(-2.0));
     let through = shot.transmittance(&mut rig).centre();
     // Light goes down to the bed, and comes up again.
     assert!(through.abs_diff_eq(0.98 * (-4.0 * Vec3::new(0.5, 0.2, 0.1)).exp(), 0.005), "{through}");
@@ -67,11 +67,12 @@ fn what_is_beyond_is_refracted_and_what_is_in_front_does_not_leak(device: &Devic
         sea(device, "water.extinction=[0, 0, 0]; water.wave_height=0.15; water.wave_length=2; water.caustics=0");
     let post = oracle::triangles(&[block([-0.6, 0.5, -1.2], [-0.3, 3.0, -1.0])]);
     let view = || Shot::new(DVec3::Y * 3.0, dvec3(0.0, 0.0, -3.0)).unlit();
-    let (mut shot, on_post) = (view().hidden_by(&[bed(-1.0), post.clone()].concat()), view().hidden_by(&post).depth);
+    let (mut shot, on_post) =
+        (view().occluded_by(&[bed(-1.0), post.clone()].concat()), view().occluded_by(&post).depth);
     let index = |[x, y]: [u32; 2]| (y * SIZE[0] + x) as usize;
     shot.paint(|_, pixel| if on_post[index(pixel)] > 0.0 { Vec3::X } else { Vec3::Y * (pixel[1] / 6 % 2) as f32 });
     // Stripes of glass: red over the water, and blue under it.
-    let (over, under) = (view().hidden_by(&bed(1.0)).depth, view().hidden_by(&bed(-0.7)).depth);
+    let (over, under) = (view().occluded_by(&bed(1.0)).depth, view().occluded_by(&bed(-0.7)).depth);
     let pane = Pane::new(&mut rig, |pixel| match pixel[1] / 5 % 4 {
         0 => (over[index(pixel)], [0.5, 0.0, 0.0, 0.5]),
         2 => (under[index(pixel)], [0.0, 0.0, 0.5, 0.5]),
@@ -91,9 +92,9 @@ fn what_is_beyond_is_refracted_and_what_is_in_front_does_not_leak(device: &Devic
 fn the_waterline_parts_the_picture(device: &Device) {
     let mut rig = sea(device, "water.extinction=[1, 0, 0]; water.caustics=0");
     let shot = Shot::evenly_lit(DVec3::Y * 1e-3, dvec3(0.0, 1e-3, -1.0)).facing_a_wall(1.0);
-    let (through, sight) = (shot.transmittance(&mut rig), shot.sight([75, 80]));
+    let (through, ray) = (shot.transmittance(&mut rig), shot.ray([75, 80]));
     assert!(through.at([75, 20]).abs_diff_eq(Vec3::ONE, 1e-3));
-    let expected = Vec3::ONE.with_x(((sight.y - 1.0) / -sight.z).exp() as f32);
+    let expected = Vec3::ONE.with_x(((ray.y - 1.0) / -ray.z).exp() as f32);
     assert!(through.at([75, 80]).abs_diff_eq(expected, 0.01), "{} is not {expected}", through.at([75, 80]));
 
     // From below, the world shows through a window of 48.6°, and the rest is a mirror.
@@ -119,9 +120,9 @@ fn an_eye_beneath_a_tank_is_not_under_water(device: &Device) {
 fn water_mirrors_the_scene(device: &Device) {
     let mut rig = sea(device, "water.reflection_steps=32");
     let wall = quad([[-9.0, 0.0, -8.0], [0.0, 0.0, -8.0], [0.0, 3.0, -8.0], [-9.0, 3.0, -8.0]]);
-    let mut shot = Shot::evenly_lit(DVec3::Y, dvec3(0.0, 1.0, -1.0)).hidden_by(&oracle::triangles(&[wall]));
+    let mut shot = Shot::evenly_lit(DVec3::Y, dvec3(0.0, 1.0, -1.0)).occluded_by(&oracle::triangles(&[wall]));
     shot.paint(|_, _| Vec3::X);
-    let (picture, mirrored) = (shot.take(&mut rig), fresnel(-shot.sight([60, 75]).y).0 as f32);
+    let (picture, mirrored) = (shot.take(&mut rig), fresnel(-shot.ray([60, 75]).y).0 as f32);
     assert!(picture.at([60, 75]).abs_diff_eq(Vec3::X * mirrored, 0.01), "{}", picture.at([60, 75]));
     assert!(picture.at([89, 75]).abs_diff_eq(Vec3::splat(mirrored), 0.01), "{}", picture.at([89, 75]));
 }

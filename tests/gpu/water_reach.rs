@@ -184,8 +184,8 @@ fn marks_and_volumes_override_it(device: &Device) {
     assert!(shows_water(&mut rig, 60.0, 0.0));
 }
 
-/// The share of a wall `metres` ahead that shows to a level eye.
-fn showing(rig: &mut Rig, eye: DVec3, metres: f64) -> f32 {
+/// The transmittance from `eye` to a wall that is `metres` ahead.
+fn transmittance(rig: &mut Rig, eye: DVec3, metres: f64) -> f32 {
     rig.step(0.0);
     Shot::evenly_lit(eye, eye + DVec3::NEG_Z).facing_a_wall(metres).transmittance(rig).centre().x
 }
@@ -195,24 +195,24 @@ fn a_raised_pool_ends_at_its_edge(device: &Device) {
         Rig::new(device, &format!("rain.intensity=0; {CALM}; water.extinction=[0.3, 0.3, 0.3]; water.caustics=0"));
     rig.add_mesh(crate::shapes::ground());
     rig.add_water(sheet([-2.0; 2], [2.0; 2], 5.0));
-    assert_eq!(showing(&mut rig, DVec3::Y * 1.7, 30.0), 1.0);
+    assert_eq!(transmittance(&mut rig, DVec3::Y * 1.7, 30.0), 1.0);
     rig.add_mesh(sheet([-2.0; 2], [2.0; 2], 3.0));
-    assert_eq!(showing(&mut rig, DVec3::Y * 1.7, 30.0), 1.0);
-    let seen = showing(&mut rig, DVec3::Y * 4.0, 30.0);
+    assert_eq!(transmittance(&mut rig, DVec3::Y * 1.7, 30.0), 1.0);
+    let seen = transmittance(&mut rig, DVec3::Y * 4.0, 30.0);
     assert!((seen - (-0.3f32 * 2.0).exp()).abs() < 0.02, "{seen}");
 }
 
 fn an_eye_is_in_water_only_if_the_water_comes_to_it(device: &Device) {
     let mut rig = sea(device, "rain.intensity=0");
     rig.add_unbaked(&tub([-1.0, -1.5, -2.0], [1.0, 0.6, 2.0]), DAffine3::IDENTITY);
-    assert_eq!(showing(&mut rig, DVec3::NEG_Y, 1.0), 1.0, "in an open boat");
-    assert!(showing(&mut rig, DVec3::NEG_Y * 2.0, 1.0) < 0.01, "under it");
+    assert_eq!(transmittance(&mut rig, DVec3::NEG_Y, 1.0), 1.0, "in an open boat");
+    assert!(transmittance(&mut rig, DVec3::NEG_Y * 2.0, 1.0) < 0.01, "under it");
 
     // A drowned tunnel, 40 m long, that is open at one end.
     let mut tunnel = faces([9.0, -5.0, -30.0], [11.0, -3.0, 10.0]);
     tunnel.pop();
     rig.add_unbaked(&tunnel, DAffine3::IDENTITY);
     for z in [12.0, 5.0, -2.0, -9.0, -16.0, -23.0] {
-        assert!(showing(&mut rig, dvec3(10.0, -4.0, z), 1.0) < 0.01, "at {z}");
+        assert!(transmittance(&mut rig, dvec3(10.0, -4.0, z), 1.0) < 0.01, "at {z}");
     }
 }

@@ -48,7 +48,7 @@ impl Street {
 
         let (eye, towards) =
             if is_close { (dvec3(0.0, 0.9, 1.8), DVec3::Z * 1.5) } else { (dvec3(0.5, 1.0, 2.5), DVec3::X * -0.3) };
-        let shot = Shot::new(eye, towards).hidden_by(&triangles);
+        let shot = Shot::new(eye, towards).occluded_by(&triangles);
         Self { surfaces: shot.surfaces(&triangles), rig, shot }
     }
 
@@ -64,7 +64,7 @@ impl Street {
         self.shot.wet(&mut self.rig, &dry, UVec2::ZERO, |_, _| {})
     }
 
-    /// Every fifth pixel's surface, and its number.
+    /// Every fifth pixel's surface, and the pixel's index.
     fn queries(&self) -> (Vec<usize>, Vec<WetQuery>) {
         let query =
             |(index, surface): (usize, &Option<_>)| surface.map(|(point, normal)| (index, wet_query(point, normal)));
@@ -145,8 +145,8 @@ fn rings_come_from_real_impacts(device: &Device) {
     assert!(ringed.iter().all(|(at, _)| impacts.iter().any(|impact| impact.position.xz().distance(at.xz()) < 0.18)));
 }
 
-/// Answers a query with what the include makes of a material, in whichever language includes it.
-const TWIN: &str = "
+/// A shader, in both GLSL and HLSL, that answers each query with the result of `pluvia_wet_material`.
+const MATERIAL_SHADER: &str = "
 #define PLUVIA_WET_SET 0
 #define PLUVIA_WET_BINDING 55
 #ifdef HLSL
@@ -176,13 +176,13 @@ void main() {
 
 #[allow(unsafe_code)]
 fn the_hlsl_include_agrees_with_the_glsl_one(_: &Device) -> Result<(), Lacks> {
-    let compile = |options: &[&str]| crate::glslc::compile(TWIN, options);
-    let twins = [compile(&["-std=460"])?, compile(&["-x", "hlsl", "-fshader-stage=compute", "-DHLSL"])?];
+    let compile = |options: &[&str]| crate::glslc::compile(MATERIAL_SHADER, options);
+    let modules = [compile(&["-std=460"])?, compile(&["-x", "hlsl", "-fshader-stage=compute", "-DHLSL"])?];
     // The new shader stays with the device, so no other test may have it.
     let device = devices::open().unwrap();
     let mut street = Street::new(&device, "");
-    let [glsl, hlsl] = twins.map(|spirv| {
-        // SAFETY: the twin uses some of the query shader's bindings, within the same bounds.
+    let [glsl, hlsl] = modules.map(|spirv| {
+        // SAFETY: the shader uses some of the query shader's bindings, within the same bounds.
         unsafe { device.replace_shader("wet/query", spirv) };
         let answers = street.rig.ask(&street.queries().1);
         answers

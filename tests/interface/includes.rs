@@ -33,7 +33,7 @@ pub fn list() -> Lines {
             types.extend(words(line));
         }
     }
-    // A struct is made from its fields in order, so it has one line and cannot grow.
+    // A struct is made from its fields in order, so it is listed as one line, and adding a field breaks the promise.
     let whole = code().flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
     let structs = whole.split("struct ").skip(1).filter_map(|rest| rest.split_once("};"));
     let used = structs.filter(|(body, _)| words(body).next().is_some_and(|name| types.contains(name)));

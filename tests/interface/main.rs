@@ -1,4 +1,4 @@
-//! Holds the settings and the shader includes to what was promised.
+//! The settings and the shader includes still have all that `promised/` lists.
 //!
 //! The C interface and the two programs each have a test of this name in their own crate.
 

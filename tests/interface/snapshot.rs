@@ -1,4 +1,4 @@
-//! Holds an interface to the lines that earlier releases promised.
+//! Compares a listing of an interface with the stored one in `promised/`, which earlier releases had.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -18,7 +18,7 @@ pub fn is_recording() -> bool {
     std::env::var_os("PLUVIA_BLESS").is_some()
 }
 
-/// Fails if a stored line is not among `lines`, even when recording; and otherwise if one of those is not stored.
+/// Fails if a stored line is missing from `lines`. New lines fail too, unless `PLUVIA_BLESS` is set, which stores them.
 pub fn hold(name: &str, lines: &Lines) {
     let path = rooted(&format!("tests/interface/promised/{name}.txt"));
     let stored: Lines = fs::read_to_string(&path).unwrap_or_default().lines().map(String::from).collect();
