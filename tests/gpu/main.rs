@@ -50,6 +50,12 @@ use pluvia_gpu::Device;
 /// A test fails by panicking. One that the device cannot run returns what it lacks, and counts as ignored.
 type Test = fn(&Device) -> Result<(), Lacks>;
 
+/// With `PLUVIA_QUICK` set, only tests whose names start with one of these run: a few fast ones for each subsystem.
+const QUICK: &str = "reference:: air:: aquarium:: conventions:: drawing:: lighting:: limits:: misuse:: water:: \
+                     cover::wetness_ends every_setting::every_setting faults::a_fault_in_opening leaks::random_still \
+                     masks::heights rain::counts_balance rain::a_seed sorting::two_parts sources::a_roof \
+                     surfaces::nothing_shows volumes::transmittance wet::ground_is_wet wet_pictures::queries";
+
 /// A missing device feature or tool.
 struct Lacks(&'static str);
 
@@ -135,7 +141,14 @@ fn main() -> std::process::ExitCode {
     let pictures = reference::SCENES.iter().map(|scene| {
         Trial::ignorable_test(format!("reference::{}", scene.name), move || run(|device| scene.check(device)))
     });
-    let conclusion = libtest_mimic::run(&Arguments::from_args(), trials.chain(pictures).collect());
+    let mut trials: Vec<_> = trials.chain(pictures).collect();
+    if std::env::var_os("PLUVIA_QUICK").is_some() {
+        let starts = || QUICK.split_whitespace();
+        let unmatched = starts().find(|start| !trials.iter().any(|trial| trial.name().starts_with(start)));
+        assert_eq!(unmatched, None, "QUICK names a test that does not exist");
+        trials.retain(|trial| starts().any(|start| trial.name().starts_with(start)));
+    }
+    let conclusion = libtest_mimic::run(&Arguments::from_args(), trials);
     devices::close_idle();
     conclusion.exit_code()
 }
