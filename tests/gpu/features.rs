@@ -4,9 +4,8 @@ use glam::{DVec3, dvec3};
 use pluvia::{ViewFeatures, WetQuery};
 use pluvia_gpu::Device;
 
-use crate::Lacks;
 use crate::picture::Shot;
-use crate::rig::Rig;
+use crate::rig::{ENVIRONMENT, Rig};
 use crate::shapes::sheet;
 
 crate::tests![what_is_turned_off_costs_nothing, asking_about_wetness_does_not_turn_it_on];
@@ -39,8 +38,8 @@ fn cost(rig: &mut Rig, effect: &str) -> (bool, u64) {
     (passes.any(|pass| pass.name.contains(&format!("/{effect}/"))), memory.map(|used| used.bytes).sum())
 }
 
-fn what_is_turned_off_costs_nothing(device: &Device) -> Result<(), Lacks> {
-    let mut rig = Rig::new(device, &format!("{}; {SMALL_COVER}", crate::air::ALL));
+fn what_is_turned_off_costs_nothing(device: &Device) {
+    let mut rig = Rig::new(device, &format!("{ENVIRONMENT}; {SMALL_COVER}"));
     rig.add_water(sheet([-9.0; 2], [9.0; 2], 0.0));
     rig.world.add_volume(crate::volumes::smoke(DVec3::Y)).unwrap();
     for (effect, group, feature) in EFFECTS {
@@ -57,10 +56,9 @@ fn what_is_turned_off_costs_nothing(device: &Device) -> Result<(), Lacks> {
     }
     rig.world.set_features(rig.view, ViewFeatures::RAIN_ONLY).unwrap();
     assert!(["composite", "skylight", "waves"].iter().all(|effect| !cost(&mut rig, effect).0));
-    Ok(())
 }
 
-fn asking_about_wetness_does_not_turn_it_on(device: &Device) -> Result<(), Lacks> {
+fn asking_about_wetness_does_not_turn_it_on(device: &Device) {
     let mut rig = Rig::new(device, SMALL_COVER);
     let other = rig.world.add_view();
     rig.world.set_features(rig.view, ViewFeatures::RAIN_ONLY).unwrap();
@@ -70,5 +68,4 @@ fn asking_about_wetness_does_not_turn_it_on(device: &Device) -> Result<(), Lacks
         let refusal = rig.world.ask_wetness(rig.view, &[WetQuery::new(DVec3::ZERO)]).unwrap_err();
         assert!(refusal.to_string().contains("wetness feature"), "{refusal}");
     }
-    Ok(())
 }

@@ -2,7 +2,7 @@
 
 mod air;
 mod air_settings;
-#[path = "../hosts/allocator.rs"]
+#[path = "../../engine/weather/examples/host/allocator.rs"]
 #[allow(unsafe_code)]
 mod allocator;
 mod animation;
@@ -31,6 +31,7 @@ mod misuse;
 mod oracle;
 mod picture;
 mod rain;
+mod reference;
 mod reload;
 mod rig;
 mod shapes;
@@ -47,21 +48,48 @@ mod wet_pictures;
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use pluvia_gpu::Device;
 
-/// A test fails by panicking. It returns what the device lacks, if it cannot run.
+/// A test fails by panicking. One that the device cannot run returns what it lacks, and counts as ignored.
 type Test = fn(&Device) -> Result<(), Lacks>;
 
-/// A missing device feature.
+/// With `PLUVIA_QUICK` set, only tests whose names start with one of these run: a few fast ones for each subsystem.
+const QUICK: &str = "reference:: air:: aquarium:: conventions:: drawing:: features:: lighting:: limits:: misuse:: water:: \
+                     cover::wetness_ends every_setting::every_setting faults::a_fault_in_opening leaks::random_still \
+                     masks::heights rain::counts_balance rain::a_seed sorting::two_parts sources::a_roof \
+                     surfaces::nothing_shows volumes::transmittance wet::ground_is_wet wet_pictures::queries";
+
+/// A missing device feature or tool.
 struct Lacks(&'static str);
+
+fn needs_sparse(device: &Device) -> Result<(), Lacks> {
+    if device.capabilities().sparse { Ok(()) } else { Err(Lacks("sparse residency")) }
+}
+
+/// Lets a test that runs on every device return nothing.
+trait TestResult: Sized {
+    fn into_result(self) -> Result<(), Lacks> {
+        Ok(())
+    }
+}
+
+impl TestResult for () {}
+
+impl TestResult for Result<(), Lacks> {
+    fn into_result(self) -> Self {
+        self
+    }
+}
 
 /// Lists a module's tests as its `TESTS`.
 macro_rules! tests {
     ($($test:ident),* $(,)?) => {
-        pub const TESTS: &[(&str, crate::Test)] = &[$((concat!(module_path!(), "::", stringify!($test)), $test)),*];
+        pub const TESTS: &[(&str, crate::Test)] = &[$(
+            (concat!(module_path!(), "::", stringify!($test)), |device| crate::TestResult::into_result($test(device)))
+        ),*];
     };
 }
 use tests;
 
-fn run(test: Test) -> Result<Completion, Failed> {
+fn run(test: impl FnOnce(&Device) -> Result<(), Lacks>) -> Result<Completion, Failed> {
     let device = devices::borrow()?;
     let outcome = test(&device);
     if let Some(message) = device.instance().take_validation_messages().first() {
@@ -112,7 +140,17 @@ fn main() -> std::process::ExitCode {
         .concat()
         .into_iter()
         .map(|(name, test)| Trial::ignorable_test(name.trim_start_matches("gpu::"), move || run(test)));
-    let conclusion = libtest_mimic::run(&Arguments::from_args(), trials.collect());
+    let pictures = reference::SCENES.iter().map(|scene| {
+        Trial::ignorable_test(format!("reference::{}", scene.name), move || run(|device| scene.check(device)))
+    });
+    let mut trials: Vec<_> = trials.chain(pictures).collect();
+    if std::env::var_os("PLUVIA_QUICK").is_some() {
+        let starts = || QUICK.split_whitespace();
+        let unmatched = starts().find(|start| !trials.iter().any(|trial| trial.name().starts_with(start)));
+        assert_eq!(unmatched, None, "QUICK names a test that does not exist");
+        trials.retain(|trial| starts().any(|start| trial.name().starts_with(start)));
+    }
+    let conclusion = libtest_mimic::run(&Arguments::from_args(), trials);
     devices::close_idle();
     conclusion.exit_code()
 }

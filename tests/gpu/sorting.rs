@@ -3,16 +3,13 @@
 use std::collections::HashMap;
 
 use glam::{DAffine3, DVec3, Vec3, dvec3};
-use half::f16;
-use pluvia::{FogBank, FogBankId, Glass, Part, SourceId, Target};
-use pluvia_gpu::{Device, Image, ImageDesc, Region, vk};
+use pluvia::{FogBank, FogBankId, Part, SourceId};
+use pluvia_gpu::Device;
 
-use crate::air::{ALL, dry, evenly_lit};
 use crate::atmosphere::Atmosphere;
-use crate::picture::{Picture, SIZE, Shot};
-use crate::rig::{DROPS_ONLY, Rig};
+use crate::picture::{Pane, Picture, SIZE, Shot};
+use crate::rig::{CALM, DROPS_ONLY, ENVIRONMENT, Rig};
 use crate::shapes::sheet;
-use crate::water::CALM;
 use crate::{Lacks, devices, glslc};
 use Layer::{Cloud, Fog, Glazing, Rain, Water};
 
@@ -22,27 +19,6 @@ crate::tests![
     two_parts_make_the_whole,
     a_hosts_shader_sorts_refracts_and_is_lit_through_the_include,
 ];
-
-/// A host's glass: its depth and its layer.
-pub struct Pane([Image; 2]);
-
-impl Pane {
-    pub fn new(rig: &mut Rig, at: impl Fn([u32; 2]) -> (f32, [f32; 4])) -> Self {
-        let (depths, colours): (Vec<_>, Vec<_>) = Picture::pixels().map(at).unzip();
-        let colours: Vec<_> = colours.into_iter().map(|colour| colour.map(f16::from_f32)).collect();
-        let [depth, layer] = [vk::Format::R32_SFLOAT, vk::Format::R16G16B16A16_SFLOAT]
-            .map(|format| Image::new(&rig.device, ImageDesc::flat("test/glass", format, SIZE)).unwrap());
-        rig.submit(|commands| {
-            commands.write_image(&depth, Region::whole(&depth), &depths);
-            commands.write_image(&layer, Region::whole(&layer), &colours);
-        });
-        Self([depth, layer])
-    }
-
-    pub fn insert<'a>(target: &mut Target<'a>, Self([depth, layer]): &'a Self) {
-        target.glass.insert(Glass::new(depth)).layer = Some(layer);
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Layer {
@@ -82,7 +58,7 @@ impl Stack {
         rig.world.set_fog_bank(self.bank, bank).unwrap();
         rig.world.move_source(self.water, place(Water)).unwrap();
         rig.step(0.0);
-        let view = || evenly_lit(eye, eye + dvec3(0.0, up, -1e-7)).orthographic(6.0);
+        let view = || Shot::evenly_lit(eye, eye + dvec3(0.0, up, -1e-7)).orthographic(6.0);
         let depth = slot(Glazing).map(|metres| view().facing_a_wall(metres).depth[0]);
         let pane =
             depth.map(|depth| Pane::new(rig, |[x, _]| if x % 40 < 30 { (depth, TINT) } else { (0.0, [0.0; 4]) }));
@@ -98,8 +74,9 @@ fn orders(layers: &[Layer]) -> Vec<Vec<Layer>> {
     if layers.is_empty() { vec![vec![]] } else { layers.iter().flat_map(with_first).collect() }
 }
 
-/// Rain and cloud are each measured alone. Glass, fog and water are worked out. Only glass can be under the water.
-fn every_order_matches_a_sorted_composite(device: &Device) -> Result<(), Lacks> {
+/// The expected picture blends rain and cloud as each is drawn alone, and glass, fog and water from closed forms. Orders that
+/// put anything but glass under the water are left out.
+fn every_order_matches_a_sorted_composite(device: &Device) {
     let settings = format!(
         "{CALM}; {DROPS_ONLY}; water.extinction={:?}; water.caustics=0; collision.depth=false; drops.density=60; \
          drops.min_diameter=4; drops.tint=[2, 2, 0, 16]; rain.scale=3; fog.enabled=true; fog.density=0; fog.rain_haze=0; \
@@ -127,7 +104,7 @@ fn every_order_matches_a_sorted_composite(device: &Device) -> Result<(), Lacks> 
             if matches!(layer, Rain | Cloud) {
                 alone.entry((up > 0.0, place, layer)).or_insert_with(|| {
                     let (shot, _) = stack.shoot(up, place, &[(place, layer)]);
-                    shot.veil(&mut stack.rig)
+                    shot.light_and_transmittance(&mut stack.rig)
                 });
             }
             let is_wet = |place: usize| (place > slot(Water)) == (up < 0.0);
@@ -147,7 +124,7 @@ fn every_order_matches_a_sorted_composite(device: &Device) -> Result<(), Lacks> 
         }
         let (mut shot, pane) = stack.shoot(up, slot(Rain), &order.iter().copied().enumerate().collect::<Vec<_>>());
         shot.backdrop = 0.3;
-        let picture = shot.take_with(&mut stack.rig, &pane.unwrap(), Pane::insert);
+        let picture = shot.through(&pane.unwrap()).take(&mut stack.rig);
         for (seen, expected) in picture.0.iter().zip(&expected) {
             assert!(seen.abs_diff_eq(*expected, 0.03), "{order:?}, looking along {up}: {seen} is not {expected}");
         }
@@ -157,25 +134,25 @@ fn every_order_matches_a_sorted_composite(device: &Device) -> Result<(), Lacks> 
     for ((.., layer), [_, through]) in &alone {
         assert!(through.0.iter().any(|pixel| pixel.x < 0.7) && through.brightness() > 0.1, "{layer:?} proves nothing");
     }
-    Ok(())
 }
 
-/// The mean step from each pixel to the next.
+/// The mean difference between neighbouring pixels.
 fn sharpness(picture: &Picture, axis: Vec3) -> f32 {
     picture.0.windows(2).map(|pair| (pair[0] - pair[1]).dot(axis).abs()).sum::<f32>() / picture.0.len() as f32
 }
 
-fn fog_blurs_what_is_behind_it_and_nothing_in_front(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, "fog.enabled=true; fog.density=0.02; fog.falloff=50; fog.blur_angle=4; clouds.cell=1");
-    let mut shot = evenly_lit(DVec3::Y * 4000.0, DVec3::NEG_Z).facing_a_wall(4000.0);
+fn fog_blurs_what_is_behind_it_and_nothing_in_front(device: &Device) {
+    let mut rig =
+        Rig::dry(device, "fog.enabled=true; fog.density=0.02; fog.falloff=50; fog.blur_angle=4; clouds.cell=1");
+    let mut shot = Shot::evenly_lit(DVec3::Y * 4000.0, DVec3::NEG_Z).facing_a_wall(4000.0);
     shot.paint(|_, [x, _]| Vec3::X * (x % 2) as f32);
-    let depth = evenly_lit(DVec3::ZERO, DVec3::NEG_Z).facing_a_wall(10.0).depth[0];
+    let depth = Shot::evenly_lit(DVec3::ZERO, DVec3::NEG_Z).facing_a_wall(10.0).depth[0];
     let pane = Pane::new(&mut rig, |[x, _]| (depth, [0.0, 0.5 * (x % 2) as f32, 0.0, 0.5]));
     let mut kept = |settings: &str, axis| {
         let [sharp, blurred] = [0, 1].map(|blur| {
             rig.set(&format!("{settings}; fog.blur={blur}"));
             rig.cut();
-            sharpness(&shot.take_with(&mut rig, &pane, Pane::insert), axis)
+            sharpness(&shot.through(&pane).take(&mut rig), axis)
         });
         blurred / sharp
     };
@@ -183,11 +160,10 @@ fn fog_blurs_what_is_behind_it_and_nothing_in_front(device: &Device) -> Result<(
     assert!(kept("", Vec3::Y) > 0.999, "the glass in front of it is");
     let clouded = kept("clouds.enabled=true; clouds.coverage=1; clouds.density=0.2; clouds.size=300", Vec3::Z);
     assert!(clouded > 0.97, "the clouds in front of it are, to {clouded}");
-    Ok(())
 }
 
 fn harbour(device: &Device) -> (Rig, Shot) {
-    let mut rig = Rig::new(device, &format!("{ALL}; wet.enabled=false; fog.density=0.05; drops.density=200"));
+    let mut rig = Rig::new(device, &format!("{ENVIRONMENT}; wet.enabled=false; fog.density=0.05; drops.density=200"));
     rig.add_water(sheet([-50.0; 2], [50.0; 2], 0.0));
     rig.step(0.1);
     let mut shot = Shot::new(DVec3::Y, dvec3(0.0, 1.0, -1.0)).facing_a_wall(20.0);
@@ -195,24 +171,20 @@ fn harbour(device: &Device) -> (Rig, Shot) {
     (rig, shot)
 }
 
-fn two_parts_make_the_whole(device: &Device) -> Result<(), Lacks> {
+fn two_parts_make_the_whole(device: &Device) {
     let (mut rig, mut shot) = harbour(device);
     rig.set("clouds.enabled=false; water.reflection_steps=0; water.caustics=0");
     let pane = Pane::new(&mut rig, |[x, _]| (if x < 70 { 0.1 / 2.5 } else { 0.0 }, TINT));
-    let whole = shot.take_with(&mut rig, &pane, Pane::insert);
+    let whole = shot.through(&pane).take(&mut rig);
     let [behind, both] = [Part::Behind, Part::InFront].map(|part| {
-        let picture = shot.take_with(&mut rig, &pane, |target, pane| {
-            Pane::insert(target, pane);
-            target.part = part;
-        });
+        let picture = shot.through(&pane).take_with(&mut rig, &(), |target, ()| target.part = part);
         shot.paint(|_, pixel| picture.at(pixel));
         picture
     });
     assert!(whole == both && whole.difference(&behind) > 1e-3);
-    Ok(())
 }
 
-/// It stands in for the pass that lays the glass's layer over the picture. A negative alpha asks a question.
+/// Replaces the pass that blends the glass layer. An alpha of −1 makes it output `pluvia_sunlight`, and −2 `pluvia_behind`.
 const HOST: &str = "#version 460
 #define PLUVIA_AIR_SET 0
 #define PLUVIA_AIR_BINDING 60
@@ -241,12 +213,12 @@ fn a_hosts_shader_sorts_refracts_and_is_lit_through_the_include(_: &Device) -> R
     let (mut rig, shot) = harbour(&device);
     rig.set(&format!("{CALM}; drops.visible=false; splashes.tint=[0, 0, 0, 0]; clouds.enabled=false; water.refraction=0; water.caustics=0"));
     let pane = Pane::new(&mut rig, |_| (0.1 / 6.0, TINT));
-    let layered = shot.take_with(&mut rig, &pane, Pane::insert);
+    let layered = shot.through(&pane).take(&mut rig);
     // SAFETY: it uses some of that pass's bindings, within the same bounds.
     unsafe { device.replace_shader("render/composite/blend_glass", spirv) };
     // Its own surface is under the water in the lower rows, where the layer has been drawn already.
     let upper = Pane::new(&mut rig, |[_, y]| (0.1 / 6.0, if y < 60 { TINT } else { [0.0; 4] }));
-    let forward = shot.take_with(&mut rig, &upper, Pane::insert);
+    let forward = shot.through(&upper).take(&mut rig);
     assert!(Picture(layered.0[..9000].into()).difference(&Picture(forward.0[..9000].into())) < 1e-3);
 
     // Red fog in front of the left half must not be refracted into the right.
@@ -256,8 +228,8 @@ fn a_hosts_shader_sorts_refracts_and_is_lit_through_the_include(_: &Device) -> R
     bank.colour = Vec3::X;
     let bank = rig.world.add_fog_bank(bank).unwrap();
     let picture = shot.take(&mut rig);
-    let question = Pane::new(&mut rig, |pixel| (0.1 / 6.0, picture.at(pixel).extend(-2.0).into()));
-    let refracted = shot.take_with(&mut rig, &question, Pane::insert);
+    let query = Pane::new(&mut rig, |pixel| (0.1 / 6.0, picture.at(pixel).extend(-2.0).into()));
+    let refracted = shot.through(&query).take(&mut rig);
     assert!(picture.at([40, 50]).y < 0.35 && refracted.at([56, 50]).abs_diff_eq(Vec3::splat(0.5), 0.01));
     rig.world.remove_fog_bank(bank).unwrap();
 
@@ -266,10 +238,10 @@ fn a_hosts_shader_sorts_refracts_and_is_lit_through_the_include(_: &Device) -> R
     let mut shot = Shot::new(DVec3::Y, dvec3(0.0, 1.5, -1.0));
     shot.lighting.sun_direction = Vec3::new(1.0, -0.04, 0.0).normalize();
     let air = Atmosphere { sky: rig.world.settings().sky.clone(), sun: shot.lighting.sun_direction.into() };
-    let question = Pane::new(&mut rig, |_| (0.1 / 2e5, [0.0, 0.0, 0.0, -1.0]));
-    let sunlight = shot.take_with(&mut rig, &question, Pane::insert);
+    let query = Pane::new(&mut rig, |_| (0.1 / 2e5, [0.0, 0.0, 0.0, -1.0]));
+    let sunlight = shot.through(&query).take(&mut rig);
     for pixel in [[75, 0], [75, 85], [75, 91], [75, 94], [75, 99]] {
-        let at = DVec3::Y * (air.radius() + 1.0) + shot.sight(pixel) * 2e5 / shot.sight(pixel).dot(shot.forward());
+        let at = DVec3::Y * (air.radius() + 1.0) + shot.ray(pixel) * 2e5 / shot.ray(pixel).dot(shot.forward());
         let (seen, expected) = (sunlight.at(pixel), air.sunlight(at, 400).as_vec3());
         assert!(seen.abs_diff_eq(expected, 0.02), "the sun at {pixel:?} is {seen}, and not {expected}");
     }
@@ -277,9 +249,9 @@ fn a_hosts_shader_sorts_refracts_and_is_lit_through_the_include(_: &Device) -> R
     rig.set("clouds.enabled=true; clouds.coverage=0.5; clouds.cell=1");
     let mut shot = Shot::new(DVec3::Y * 9e3, DVec3::NEG_Z).orthographic(15e3).facing_a_wall(8999.0);
     shot.lighting.sun_direction = Vec3::Y;
-    let (through, depth) = (shot.veil(&mut rig)[1].clone(), shot.depth[0]);
-    let question = Pane::new(&mut rig, |_| (depth, [0.0, 0.0, 0.0, -1.0]));
-    let sunlight = shot.take_with(&mut rig, &question, Pane::insert);
+    let (through, depth) = (shot.transmittance(&mut rig), shot.depth[0]);
+    let query = Pane::new(&mut rig, |_| (depth, [0.0, 0.0, 0.0, -1.0]));
+    let sunlight = shot.through(&query).take(&mut rig);
     let agree = through.0.iter().zip(&sunlight.0).filter(|(through, sun)| (through.x > 0.1) == (sun.x > 0.35)).count();
     assert!(agree > 13_000 && (0.2..0.7).contains(&through.brightness()), "shadows lie under {agree} clouds' pixels");
     assert_eq!(device.instance().take_validation_messages(), [""; 0]);

@@ -1,19 +1,15 @@
-//! Smoke and fire: their playing, their march, their light and their sorting.
+//! Smoke and fire: playback, ray marching, lighting and sorting.
 
 use std::io::Cursor;
 
-use glam::{DAffine3, DVec3, IVec3, Vec3, dvec3};
+use glam::{DAffine3, DVec3, Vec3, dvec3};
 use pluvia::{Clip, Light, Standing, Volume, VolumeId, VolumeMaterial, WaterMode};
-use pluvia_assets::volume::{Header, Quality, Role, VolumeFile, Voxels, Writer};
+use pluvia_assets::volume::{Role, VolumeFile};
 use pluvia_gpu::Device;
 
-use crate::Lacks;
-use crate::air::{dry, evenly_lit};
-use crate::picture::{Picture, Shot};
-use crate::rig::{Rig, assert_near};
-use crate::shapes::sheet;
-use crate::sorting::Pane;
-use crate::water::CALM;
+use crate::picture::{Pane, Picture, Shot};
+use crate::rig::{CALM, Rig, assert_near};
+use crate::shapes::{sheet, volume_file};
 
 crate::tests![
     transmittance_matches_a_march_on_the_cpu,
@@ -40,29 +36,18 @@ pub const ROWS: &[&str] = &[
     "volumes.budget_mib=1",
 ];
 
-/// A lumpy ball of a metre's radius, which stirs from frame to frame.
+/// The density of a lumpy ball, 1 m in radius, which changes from frame to frame.
 fn puff(at: Vec3, frame: i32) -> f32 {
     (1.0 - at.length()).max(0.0) * (1.0 + 0.6 * (5.0 * at.x + frame as f32).sin() * (4.0 * at.y).cos())
 }
 
 /// Twelve frames at 8 a second, with smoke, flame or both.
-fn bytes(roles: [bool; 2]) -> Vec<u8> {
-    let (mut header, mut bytes) = (Header::new(8.0), vec![]);
-    for (role, _) in Role::ALL.into_iter().zip([roles[0], roles[1], roles[1]]).filter(|role| role.1) {
-        header = header.with_grid(role, "puff", DAffine3::from_scale(DVec3::splat(0.0625)));
-    }
-    let mut writer = Writer::new(&mut bytes, header, Quality::Cinematic).unwrap();
-    for frame in 0..12 {
-        let mut voxels = Voxels::default();
-        let places = (0..32 * 32 * 32).map(|index| IVec3::new(index % 32, index / 32 % 32, index / 1024) - 16);
-        places.for_each(|at| voxels.set(at, puff(at.as_vec3() / 16.0, frame)));
-        writer.write(vec![[voxels.clone(), voxels.clone(), voxels].into()]).unwrap();
-    }
-    writer.finish().unwrap();
-    bytes
+pub fn bytes([smoke, flame]: [bool; 2]) -> Vec<u8> {
+    let roles = &Role::ALL[usize::from(!smoke)..if flame { 3 } else { 1 }];
+    volume_file(roles, 0.0625, 16, 12, |voxel, frame| puff(voxel / 16.0, frame))
 }
 
-fn placed(bytes: Vec<u8>, at: DVec3) -> Volume {
+pub fn placed(bytes: Vec<u8>, at: DVec3) -> Volume {
     let mut volume =
         Volume::new(VolumeFile::from_reader("puff.pvol", Cursor::new(bytes)).unwrap(), DAffine3::from_translation(at));
     (volume.keep_origin, volume.material.extinction) = (true, 1.5);
@@ -83,7 +68,7 @@ fn view() -> Shot {
     Shot::new(DVec3::Z * 3.0, DVec3::ZERO)
 }
 
-fn afresh(rig: &mut Rig, shot: &Shot) -> Picture {
+fn take_after_cut(rig: &mut Rig, shot: &Shot) -> Picture {
     rig.cut();
     shot.take(rig)
 }
@@ -95,18 +80,18 @@ fn change(rig: &mut Rig, id: VolumeId, change: impl FnOnce(&mut Volume)) {
 }
 
 /// Half way between two frames, across the seams of bricks, and with a wall in the midst of it.
-fn transmittance_matches_a_march_on_the_cpu(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, "volumes.step=0.5; volumes.steps=256; volumes.cell=1; volumes.history=0");
+fn transmittance_matches_a_march_on_the_cpu(device: &Device) {
+    let mut rig = Rig::dry(device, "volumes.step=0.5; volumes.steps=256; volumes.cell=1; volumes.history=0");
     let id = rig.world.add_volume(smoke(DVec3::ZERO)).unwrap();
     rig.world.seek_volume(id, 2.5 / 8.0).unwrap();
     rig.step(0.0);
     for wall in [9.0, 3.2] {
         let shot = view().facing_a_wall(wall);
-        let through = shot.veil(&mut rig)[1].clone();
+        let through = shot.transmittance(&mut rig);
         for pixel in Picture::pixels().step_by(37) {
-            let (sight, steps) = (shot.sight(pixel), 600);
-            let length = wall / -sight.z / f64::from(steps);
-            let places = (0..steps).map(|step| (shot.eye() + sight * length * (f64::from(step) + 0.5)).as_vec3());
+            let (ray, steps) = (shot.ray(pixel), 600);
+            let length = wall / -ray.z / f64::from(steps);
+            let places = (0..steps).map(|step| (shot.eye() + ray * length * (f64::from(step) + 0.5)).as_vec3());
             let expected =
                 (-1.5 * length as f32 * places.map(|at| (puff(at, 2) + puff(at, 3)) / 2.0).sum::<f32>()).exp();
             assert!(
@@ -116,18 +101,17 @@ fn transmittance_matches_a_march_on_the_cpu(device: &Device) -> Result<(), Lacks
             );
         }
     }
-    Ok(())
 }
 
-fn a_seek_equals_playing_to_that_frame(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(device, "");
+fn a_seek_equals_playing_to_that_frame(device: &Device) {
+    let mut rig = Rig::dry(device, "");
     let id = rig.world.add_volume(placed(bytes([true; 2]), DVec3::ZERO)).unwrap();
     let mut played = vec![];
     for speed in [1.0, -3.0] {
         change(&mut rig, id, |volume| volume.speed = speed);
         for _ in 0..15 {
             rig.step(0.1875);
-            let picture = afresh(&mut rig, &view());
+            let picture = take_after_cut(&mut rig, &view());
             played.push((rig.world.volume_state(id).unwrap().seconds, picture));
         }
     }
@@ -135,13 +119,12 @@ fn a_seek_equals_playing_to_that_frame(device: &Device) -> Result<(), Lacks> {
     for (seconds, picture) in played.iter().step_by(7) {
         rig.world.discard_gpu_state();
         rig.world.seek_volume(id, *seconds).unwrap();
-        assert!(afresh(&mut rig, &view()) == *picture, "at {seconds} s");
+        assert!(take_after_cut(&mut rig, &view()) == *picture, "at {seconds} s");
     }
-    Ok(())
 }
 
-fn overlap_does_not_depend_on_order(device: &Device) -> Result<(), Lacks> {
-    let (mut rig, puff) = (dry(device, ""), smoke(DVec3::ZERO));
+fn overlap_does_not_depend_on_order(device: &Device) {
+    let (mut rig, puff) = (Rig::dry(device, ""), smoke(DVec3::ZERO));
     let ids: Vec<_> = (0..8u8)
         .map(|index| {
             let mut volume = moved(&puff, DVec3::X.rotate_y(index.into()) * 0.5);
@@ -151,35 +134,34 @@ fn overlap_does_not_depend_on_order(device: &Device) -> Result<(), Lacks> {
         .collect();
     let [forwards, backwards] = [1, -1].map(|way| {
         (0..).zip(&ids).for_each(|(index, &id)| change(&mut rig, id, |volume| volume.priority = way * index));
-        afresh(&mut rig, &view())
+        take_after_cut(&mut rig, &view())
     });
     assert!(forwards.difference(&backwards) < 1e-3 && forwards.brightness() > 0.02);
 
-    // A ninth falls back and is still drawn. One that is pinned takes a place even from behind the camera.
+    // Eight are marched together. A ninth is drawn by the fallback, and a pinned one is among the eight even when unseen.
     let mut ninth = moved(&puff, DVec3::X * 1.8);
     ninth.priority = -9;
     let (ninth, unseen) =
         (rig.world.add_volume(ninth).unwrap(), rig.world.add_volume(moved(&puff, DVec3::Z * 9.0)).unwrap());
     let standings = |rig: &Rig| [ids[7], ninth, unseen].map(|id| rig.world.volume_standing(rig.view, id).unwrap());
-    assert!(afresh(&mut rig, &view()).at([138, 50]).x > backwards.at([138, 50]).x + 0.1);
+    assert!(take_after_cut(&mut rig, &view()).at([138, 50]).x > backwards.at([138, 50]).x + 0.1);
     assert_eq!(standings(&rig), [Standing::Joint, Standing::Fallback, Standing::OutOfView]);
     change(&mut rig, unseen, |volume| volume.pinned = true);
-    afresh(&mut rig, &view());
+    take_after_cut(&mut rig, &view());
     assert_eq!(standings(&rig), [Standing::Fallback, Standing::Fallback, Standing::Joint]);
-    Ok(())
 }
 
-fn clips_and_damage_decide_what_shows(device: &Device) -> Result<(), Lacks> {
-    let (mut rig, mut hurt) = (dry(device, ""), bytes([true, false]));
-    let middle = hurt.len() / 2;
-    hurt[middle] ^= 1;
-    let (mut volume, mut clip) = (placed(hurt, DVec3::ZERO), Clip::new(10.0, 1.0));
+fn clips_and_damage_decide_what_shows(device: &Device) {
+    let (mut rig, mut damaged) = (Rig::dry(device, ""), bytes([true, false]));
+    let middle = damaged.len() / 2;
+    damaged[middle] ^= 1;
+    let (mut volume, mut clip) = (placed(damaged, DVec3::ZERO), Clip::new(10.0, 1.0));
     (clip.clip_in, clip.speed, clip.looping) = (0.25, 2.0, true);
     volume.clips = vec![clip];
     let id = rig.world.add_volume(volume).unwrap();
     let at = |rig: &mut Rig, seconds| {
         rig.world.set_timeline(seconds).unwrap();
-        let (shows, state) = (afresh(rig, &view()).brightness() > 0.0, rig.world.volume_state(id).unwrap());
+        let (shows, state) = (take_after_cut(rig, &view()).brightness() > 0.0, rig.world.volume_state(id).unwrap());
         assert_eq!(shows, state.frame.is_some());
         (state.frame, state.fault.is_some_and(|fault| fault.contains("puff.pvol")), state.ram_bytes > 0)
     };
@@ -191,20 +173,15 @@ fn clips_and_damage_decide_what_shows(device: &Device) -> Result<(), Lacks> {
     assert!(device.memory_use().iter().all(|used| used.subsystem != "volumes"));
     change(&mut rig, id, |volume| volume.holds = true);
     assert_eq!(at(&mut rig, 0.0).0, Some(2));
-    Ok(())
 }
 
-fn fire_lights_smoke_and_gives_lights(device: &Device) -> Result<(), Lacks> {
-    let (mut rig, mut shot, mut fire) = (
-        dry(device, ""),
-        Shot::new(DVec3::Z * 40.0, DVec3::ZERO).orthographic(8.0),
-        placed(bytes([false, true]), DVec3::X * -2.0),
-    );
-    (shot.lighting.sun, shot.lighting.sky, shot.lighting.ground) = Default::default();
+fn fire_lights_smoke_and_gives_lights(device: &Device) {
+    let (mut rig, mut fire) = (Rig::dry(device, ""), placed(bytes([false, true]), DVec3::X * -2.0));
+    let mut shot = Shot::new(DVec3::Z * 40.0, DVec3::ZERO).orthographic(8.0).unlit();
     (fire.flame_lights, fire.material.soot) = (2, 0.0);
     let id = rig.world.add_volume(fire).unwrap();
-    let (alone, lights) = (afresh(&mut rig, &shot), rig.world.flame_lights());
-    // A source's intensity is its radiance summed over its outline.
+    let (alone, lights) = (take_after_cut(&mut rig, &shot), rig.world.flame_lights());
+    // A light's intensity is its radiance integrated over its projected area.
     let intensity = alone.0.iter().map(|pixel| f64::from(pixel.x)).sum::<f64>() * (8.0f64 / 150.0).powi(2);
     assert_near("the lights' red", lights.iter().map(|light| f64::from(light.intensity.x)).sum(), intensity, 0.2);
     assert!(
@@ -216,21 +193,26 @@ fn fire_lights_smoke_and_gives_lights(device: &Device) -> Result<(), Lacks> {
     );
 
     rig.world.add_volume(smoke(DVec3::X * 2.0)).unwrap();
-    let lit = afresh(&mut rig, &shot);
+    let lit = take_after_cut(&mut rig, &shot);
     shot.lights = lights;
     // The puff is equally thick at these two pixels.
-    let (near, far, twice) = (lit.at([100, 50]).x, lit.at([124, 50]).x, afresh(&mut rig, &shot).difference(&lit));
+    let (near, far, twice) =
+        (lit.at([100, 50]).x, lit.at([124, 50]).x, take_after_cut(&mut rig, &shot).difference(&lit));
     assert!(near > 1.2 * far, "the side towards the fire is {near}, and the other {far}");
     assert!(twice < 1e-3, "the fire's own lights add {twice} to smoke");
     change(&mut rig, id, |fire| fire.active = false);
     shot.lights.iter_mut().for_each(|light| light.spares_volumes = false);
-    assert_near("smoke by lamplight", afresh(&mut rig, &shot).at([110, 50]).x.into(), lit.at([110, 50]).x.into(), 0.35);
-    Ok(())
+    assert_near(
+        "smoke by lamplight",
+        take_after_cut(&mut rig, &shot).at([110, 50]).x.into(),
+        lit.at([110, 50]).x.into(),
+        0.35,
+    );
 }
 
-fn a_files_offset_moves_it_whatever_its_pivot(device: &Device) -> Result<(), Lacks> {
+fn a_files_offset_moves_it_whatever_its_pivot(device: &Device) {
     let (mut rig, mut fire, folder) =
-        (dry(device, ""), placed(bytes([false, true]), DVec3::X), tempfile::tempdir().unwrap());
+        (Rig::dry(device, ""), placed(bytes([false, true]), DVec3::X), tempfile::tempdir().unwrap());
     let (mut header, path) = (fire.file.header().clone(), folder.path().join("moved.pvol"));
     header.offset = dvec3(1.0, 2.0, -3.0);
     fire.file.save_with(&path, &header).unwrap();
@@ -245,27 +227,21 @@ fn a_files_offset_moves_it_whatever_its_pivot(device: &Device) -> Result<(), Lac
     assert!((0..2).all(|pivot| (places[pivot + 2] - places[pivot]).abs_diff_eq(header.offset, 1e-6)), "{places:?}");
     // The lowest voxel's centre is 15 below the origin.
     assert_near("the rise to its base", places[0].y - places[1].y, 15.5 / 16.0, 1e-6);
-    Ok(())
 }
 
-fn smoke_sorts_with_glass_and_is_cut_at_the_water(device: &Device) -> Result<(), Lacks> {
-    let mut rig = dry(
+fn smoke_sorts_with_glass_and_is_cut_at_the_water(device: &Device) {
+    let mut rig = Rig::dry(
         device,
         &format!("{CALM}; water.extinction=[0, 0, 0]; water.caustics=0; volumes.history=0; volumes.step=0.5"),
     );
     let id = rig.world.add_volume(smoke(DVec3::ZERO)).unwrap();
     rig.step(0.0);
-    let down = evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -1e-6)).orthographic(4.0).facing_a_wall(6.0);
-    let [light, through] = down.veil(&mut rig).map(|picture| picture.at([75, 50]).x);
+    let down = Shot::evenly_lit(DVec3::Y * 3.0, dvec3(0.0, 0.0, -1e-6)).orthographic(4.0).facing_a_wall(6.0);
+    let [light, through] = down.light_and_transmittance(&mut rig).map(|picture| picture.centre().x);
     for (metres, expected) in [(1.0, 0.5 + 0.5 * light), (5.0, light + 0.5 * through)] {
         let depth = down.clone().facing_a_wall(metres).depth[0];
         let pane = Pane::new(&mut rig, |_| (depth, [0.5; 4]));
-        assert_near(
-            "smoke with glass",
-            down.take_with(&mut rig, &pane, Pane::insert).at([75, 50]).x.into(),
-            expected.into(),
-            0.02,
-        );
+        assert_near("smoke with glass", down.through(&pane).take(&mut rig).centre().x.into(), expected.into(), 0.02);
     }
     rig.add_water(sheet([-50.0; 2], [50.0; 2], 0.0));
     for (mode, share) in
@@ -275,19 +251,18 @@ fn smoke_sorts_with_glass_and_is_cut_at_the_water(device: &Device) -> Result<(),
         rig.step(0.0);
         assert_near(
             &format!("{mode:?}"),
-            down.veil(&mut rig)[1].at([75, 50]).x.into(),
+            down.transmittance(&mut rig).centre().x.into(),
             0.98 * f64::from(through).powf(share),
             0.04,
         );
     }
     rig.set("water.extinction=[30, 0, 0]");
-    let sunk = down.take(&mut rig).at([75, 50]);
+    let sunk = down.take(&mut rig).centre();
     assert!(sunk.x < 0.03 && sunk.y > 0.2, "the water does not tint the smoke in it: {sunk}");
-    Ok(())
 }
 
-fn volume_settings(device: &Device) -> Result<(), Lacks> {
-    let (mut rig, mut shot) = (dry(device, "volumes.step=0.5"), view());
+fn volume_settings(device: &Device) {
+    let (mut rig, mut shot) = (Rig::dry(device, "volumes.step=0.5"), view());
     shot.lights.push(Light::new(DVec3::ONE, Vec3::ONE, 9.0));
     (shot.lighting.sun_direction, shot.lighting.sun) = (Vec3::ONE, Vec3::splat(9.0));
     let mut volume = placed(bytes([true; 2]), DVec3::ZERO);
@@ -299,7 +274,7 @@ fn volume_settings(device: &Device) -> Result<(), Lacks> {
         rig.set(settings);
         rig.world.volumes().collect::<Vec<_>>().into_iter().for_each(|id| rig.world.seek_volume(id, 0.0).unwrap());
         change(&mut rig, id, |volume| volume.material = material);
-        afresh(&mut rig, &shot);
+        take_after_cut(&mut rig, &shot);
         rig.step(0.03);
         shot.take(&mut rig)
     };
@@ -316,5 +291,4 @@ fn volume_settings(device: &Device) -> Result<(), Lacks> {
             .unwrap();
         assert!(before.difference(&take("", material)) > 5e-4, "{name}");
     }
-    Ok(())
 }

@@ -1,13 +1,13 @@
 //! Wet G-buffers, the includes, and the settings that shape them.
 
-use glam::{DAffine3, DVec3, UVec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, dvec2, dvec3};
-use pluvia::{GBuffer, NormalEncoding, Viewport, WetQuery};
-use pluvia_gpu::{Device, Image, ImageDesc, Readback, Region, vk};
+use glam::{DAffine3, DVec3, UVec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, dvec3};
+use pluvia::{NormalEncoding, WetQuery};
+use pluvia_gpu::Device;
 
-use crate::picture::{SIZE, Shot};
-use crate::rig::{DROPS_ONLY, Rig};
-use crate::shapes::{block, quad, sheet};
-use crate::{Lacks, devices, oracle};
+use crate::picture::{Layers, PIXELS, Shot};
+use crate::rig::{DROPS_ONLY, Rig, wet_query};
+use crate::shapes::{block, from_triangles, quad, scene_of, sheet};
+use crate::{Lacks, devices};
 
 crate::tests![
     queries_agree_with_the_picture,
@@ -17,8 +17,6 @@ crate::tests![
     wet_settings,
 ];
 
-const PIXELS: usize = (SIZE[0] * SIZE[1]) as usize;
-
 /// A street with a gutter, an awning, a wall that faces the wind, and a crate that has just been moved.
 struct Street {
     rig: Rig,
@@ -26,9 +24,6 @@ struct Street {
     /// Where each pixel is and which way it faces, unless it is sky.
     surfaces: Vec<Option<(DVec3, Vec3)>>,
 }
-
-/// Albedo, normal, material and water.
-type Layers = [Vec<Vec4>; 4];
 
 impl Street {
     /// With `CLOSE` among the settings, the camera is near enough to the gutter to see rings.
@@ -44,8 +39,7 @@ impl Street {
             sheet([-3.0, -3.0], [-1.0, 1.0], 1.2),
             sheet([-12.0, -9.0], [-6.5, -5.0], 2.0),
         ];
-        let triangles: Vec<_> = meshes.iter().flat_map(|mesh| oracle::placed(mesh, DAffine3::IDENTITY)).collect();
-        meshes.into_iter().for_each(|mesh| _ = rig.add_mesh(mesh));
+        let triangles = rig.add_meshes(&meshes);
         let moved = rig.add_mesh(sheet([20.0, -1.0], [22.0, 0.5], 0.6));
         rig.set("wet.enabled=true");
         rig.step(0.25);
@@ -54,24 +48,8 @@ impl Street {
 
         let (eye, towards) =
             if is_close { (dvec3(0.0, 0.9, 1.8), DVec3::Z * 1.5) } else { (dvec3(0.5, 1.0, 2.5), DVec3::X * -0.3) };
-        let shot = Shot::new(eye, towards).hidden_by(&triangles);
-        let world_from_clip = (shot.camera.clip_from_view.as_dmat4() * shot.camera.view_from_world).inverse();
-        let surface = |(index, &depth): (u32, &f32)| {
-            let at = (dvec2((index % SIZE[0]).into(), (index / SIZE[0]).into()) + 0.5) / UVec2::from(SIZE).as_dvec2()
-                * 2.0
-                - 1.0;
-            let point = (depth > 0.0).then(|| world_from_clip.project_point3(at.extend(depth.into())))?;
-            let normal = match point {
-                DVec3 { y, .. } if (y - point.x.abs() / 60.0).abs() < 1e-3 => {
-                    Vec3::new(-point.x.signum() as f32 / 60.0, 1.0, 0.0).normalize()
-                }
-                DVec3 { z, .. } if (z + 2.0).abs() < 1e-3 => Vec3::Z,
-                DVec3 { x, .. } if (x + 1.0).abs() < 1e-3 => Vec3::NEG_X,
-                _ => Vec3::NEG_Y,
-            };
-            Some((point, normal))
-        };
-        Self { surfaces: (0..).zip(&shot.depth).map(surface).collect(), rig, shot }
+        let shot = Shot::new(eye, towards).occluded_by(&triangles);
+        Self { surfaces: shot.surfaces(&triangles), rig, shot }
     }
 
     /// Stripes of brick, which is rough and porous.
@@ -82,52 +60,14 @@ impl Street {
     }
 
     fn wet(&mut self) -> Layers {
-        self.wet_with(&self.dry(), UVec2::ZERO, |_, _| {})
+        let dry = self.dry();
+        self.shot.wet(&mut self.rig, &dry, UVec2::ZERO, |_, _| {})
     }
 
-    /// The layers lie at `corner` of their images. `adjust` is given a copy of the normals too.
-    fn wet_with(
-        &mut self,
-        dry: &Layers,
-        corner: UVec2,
-        adjust: impl for<'a> FnOnce(&mut GBuffer<'a>, &'a Image),
-    ) -> Layers {
-        let (size, region) = (UVec2::from(SIZE), Region::new(corner.extend(0).into(), [SIZE[0], SIZE[1], 1]));
-        let image = |format| {
-            Image::new(&self.rig.device, ImageDesc::flat("test/gbuffer", format, (corner + size).into())).unwrap()
-        };
-        let (depth, [facets, images @ ..]) =
-            (image(vk::Format::R32_SFLOAT), [vk::Format::R32G32B32A32_SFLOAT; 5].map(image));
-        let (Rig { runner, world, view, .. }, mut readback) = (&mut self.rig, Readback::new("test/gbuffer"));
-        let wetted = runner.draw(|commands| {
-            commands.write_image(&depth, region, &self.shot.depth);
-            images
-                .iter()
-                .zip(dry)
-                .chain([(&facets, &dry[1])])
-                .for_each(|(image, texels)| commands.write_image(image, region, texels));
-            let mut gbuffer = GBuffer::new(&depth, &images[0], &images[1], &images[2], self.shot.camera);
-            (gbuffer.water, gbuffer.viewport) = (Some(&images[3]), Some(Viewport { corner, size }));
-            adjust(&mut gbuffer, &facets);
-            let wetted = world.wet_gbuffer(commands, *view, &gbuffer);
-            images.iter().for_each(|image| readback.request_image(commands, image, region, ()));
-            wetted
-        });
-        assert_eq!(wetted.unwrap(), world.settings().wet.enabled);
-        runner.finish().unwrap();
-        let mut layers = Vec::new();
-        readback.receive(|(), texels: &[Vec4]| layers.push(texels.to_vec()));
-        assert!(layers.iter().flatten().all(|texel| texel.is_finite()));
-        layers.try_into().unwrap()
-    }
-
-    /// Every fifth pixel's surface, and its number.
+    /// Every fifth pixel's surface, and the pixel's index.
     fn queries(&self) -> (Vec<usize>, Vec<WetQuery>) {
-        let query = |(index, surface): (usize, &Option<(DVec3, Vec3)>)| {
-            let mut query = WetQuery::new((*surface)?.0);
-            query.normal = (*surface)?.1;
-            Some((index, query))
-        };
+        let query =
+            |(index, surface): (usize, &Option<_>)| surface.map(|(point, normal)| (index, wet_query(point, normal)));
         self.surfaces.iter().enumerate().step_by(5).filter_map(query).unzip()
     }
 }
@@ -136,7 +76,7 @@ fn difference(a: &[Vec4], b: &[Vec4]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).abs().element_sum()).sum::<f32>() / a.len() as f32
 }
 
-fn queries_agree_with_the_picture(device: &Device) -> Result<(), Lacks> {
+fn queries_agree_with_the_picture(device: &Device) {
     let mut street = Street::new(device, "wet.rivulets=0");
     let (dry, [albedo, _, material, water], (pixels, queries)) = (street.dry(), street.wet(), street.queries());
     let answers = street.rig.ask(&queries);
@@ -162,12 +102,12 @@ fn queries_agree_with_the_picture(device: &Device) -> Result<(), Lacks> {
         kinds[kind] += 1;
     }
     assert!(kinds.iter().all(|&count| count > 300), "{kinds:?}");
-    Ok(())
 }
 
-fn every_layout_of_gbuffer_gets_as_wet(device: &Device) -> Result<(), Lacks> {
+fn every_layout_of_gbuffer_gets_as_wet(device: &Device) {
     let mut street = Street::new(device, "");
-    let plain = street.wet_with(&street.dry(), UVec2::ZERO, |gbuffer, facets| gbuffer.facets = Some(facets));
+    let dry = street.dry();
+    let plain = street.shot.wet(&mut street.rig, &dry, UVec2::ZERO, |gbuffer, facets| gbuffer.facets = Some(facets));
     assert!(difference(&plain[0], &street.wet()[0]) < 0.01);
 
     // Albedo in sRGB, and one image of unsigned octahedral normals, smoothness and metalness.
@@ -180,22 +120,22 @@ fn every_layout_of_gbuffer_gets_as_wet(device: &Device) -> Result<(), Lacks> {
         });
         [albedo.iter().map(srgb).collect(), packed.collect(), material.clone(), water.clone()]
     };
-    let packed = street.wet_with(&pack(&street.dry()), UVec2::new(7, 3), |gbuffer, facets| {
+    let packed = street.shot.wet(&mut street.rig, &pack(&dry), UVec2::new(7, 3), |gbuffer, facets| {
         (gbuffer.material, gbuffer.facets, gbuffer.normals) =
             (gbuffer.normal, Some(facets), NormalEncoding::UnsignedOctahedral);
         (gbuffer.srgb_albedo, gbuffer.smoothness, gbuffer.roughness, gbuffer.metallic) = (true, true, 2, Some(3));
     });
     assert!([0, 1, 3].map(|layer| difference(&packed[layer], &pack(&plain)[layer])).iter().all(|&gap| gap < 0.002));
 
-    let mut kinds = street.dry();
+    let mut kinds = dry;
     kinds[1].iter_mut().for_each(|normal| normal.w = -1.0);
-    let flagged = street
-        .wet_with(&kinds, UVec2::ZERO, |gbuffer, facets| (gbuffer.facets, gbuffer.facet_kinds) = (Some(facets), true));
+    let flagged = street.shot.wet(&mut street.rig, &kinds, UVec2::ZERO, |gbuffer, facets| {
+        (gbuffer.facets, gbuffer.facet_kinds) = (Some(facets), true)
+    });
     assert!(flagged == kinds);
-    Ok(())
 }
 
-fn rings_come_from_real_impacts(device: &Device) -> Result<(), Lacks> {
+fn rings_come_from_real_impacts(device: &Device) {
     let mut street =
         Street::new(device, "puddles.level=1; puddles.coverage=1; puddles.waves=0; drops.density=10; CLOSE");
     let (impacts, [_, normals, _, water]) = (street.rig.impacts(), street.wet());
@@ -203,11 +143,10 @@ fn rings_come_from_real_impacts(device: &Device) -> Result<(), Lacks> {
     let ringed: Vec<_> = ringed.filter_map(|pixel| street.surfaces[pixel]).collect();
     assert!(ringed.len() > 30);
     assert!(ringed.iter().all(|(at, _)| impacts.iter().any(|impact| impact.position.xz().distance(at.xz()) < 0.18)));
-    Ok(())
 }
 
-/// Answers a query with what the include makes of a material, in whichever language includes it.
-const TWIN: &str = "
+/// A shader, in both GLSL and HLSL, that answers each query with the result of `pluvia_wet_material`.
+const MATERIAL_SHADER: &str = "
 #define PLUVIA_WET_SET 0
 #define PLUVIA_WET_BINDING 55
 #ifdef HLSL
@@ -237,13 +176,13 @@ void main() {
 
 #[allow(unsafe_code)]
 fn the_hlsl_include_agrees_with_the_glsl_one(_: &Device) -> Result<(), Lacks> {
-    let compile = |options: &[&str]| crate::glslc::compile(TWIN, options);
-    let twins = [compile(&["-std=460"])?, compile(&["-x", "hlsl", "-fshader-stage=compute", "-DHLSL"])?];
+    let compile = |options: &[&str]| crate::glslc::compile(MATERIAL_SHADER, options);
+    let modules = [compile(&["-std=460"])?, compile(&["-x", "hlsl", "-fshader-stage=compute", "-DHLSL"])?];
     // The new shader stays with the device, so no other test may have it.
     let device = devices::open().unwrap();
     let mut street = Street::new(&device, "");
-    let [glsl, hlsl] = twins.map(|spirv| {
-        // SAFETY: the twin uses some of the query shader's bindings, within the same bounds.
+    let [glsl, hlsl] = modules.map(|spirv| {
+        // SAFETY: the shader uses some of the query shader's bindings, within the same bounds.
         unsafe { device.replace_shader("sim/surface/query", spirv) };
         let answers = street.rig.ask(&street.queries().1);
         answers
@@ -305,11 +244,9 @@ pub const ROWS: &[(&str, &str)] = &[
     ("drips.diameter=1", DRIPPING),
 ];
 
-fn wet_settings(device: &Device) -> Result<(), Lacks> {
-    let (folder, mut elsewhere) = (tempfile::tempdir().unwrap(), pluvia_assets::Scene::default());
-    let roof = pluvia_assets::Primitive::new(vec![Vec3::Y, Vec3::ONE, Vec3::X + Vec3::Y], vec![[0, 1, 2]], 0);
-    elsewhere.models.push(pluvia_assets::Model::new("", vec![roof]));
-    elsewhere.nodes.push(pluvia_assets::Node::new("", 0, DAffine3::IDENTITY));
+fn wet_settings(device: &Device) {
+    let (folder, elsewhere) =
+        (tempfile::tempdir().unwrap(), scene_of(&[from_triangles(&[[Vec3::Y, Vec3::ONE, Vec3::X + Vec3::Y]])]));
     let file = folder.path().join("elsewhere.pcov");
     pluvia::BakedCover::bake(device, &elsewhere, &Default::default()).unwrap().save(&file).unwrap();
 
@@ -325,5 +262,4 @@ fn wet_settings(device: &Device) -> Result<(), Lacks> {
         difference(&before.0, &after.0) < 1e-5 && (before.1 - after.1).abs() <= 0.05 * before.1 && before.2 == after.2
     };
     assert_eq!(ROWS.iter().filter(does_nothing).collect::<Vec<_>>(), [&("", ""); 0]);
-    Ok(())
 }
