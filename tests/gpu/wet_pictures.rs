@@ -31,7 +31,8 @@ impl Street {
         let (is_close, settings) = (settings.contains("CLOSE"), settings.replace("CLOSE", ""));
         let small = "cover.near_distance=12; cover.near_resolution=48; cover.far_resolution=32; aquarium.resolution=32";
         let weather = "drops.area=[6, 6]; drops.height=2.5; drops.density=60; rain.wind=[0, 0, -2]; rain.intensity=30";
-        let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; drips.rate=0; {small}; {weather}; {settings}"));
+        let mut rig =
+            Rig::new(device, &format!("{DROPS_ONLY}; wet.enabled=true; drips.rate=0; {small}; {weather}; {settings}"));
         let meshes = [
             quad([[-30.0, 0.5, -9.0], [-30.0, 0.5, 9.0], [0.0, 0.0, 9.0], [0.0, 0.0, -9.0]]),
             quad([[0.0, 0.0, -9.0], [0.0, 0.0, 9.0], [30.0, 0.5, 9.0], [30.0, 0.5, -9.0]]),
@@ -41,7 +42,6 @@ impl Street {
         ];
         let triangles = rig.add_meshes(&meshes);
         let moved = rig.add_mesh(sheet([20.0, -1.0], [22.0, 0.5], 0.6));
-        rig.set("wet.enabled=true");
         rig.step(0.25);
         rig.world.move_source(moved, DAffine3::from_translation(DVec3::X * -19.0)).unwrap();
         rig.run(0.5, 4);

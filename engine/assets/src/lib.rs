@@ -48,7 +48,7 @@ pub mod volume;
 
 pub use error::{Error, Result, unknown_version};
 pub use field::{BakeJob, CacheEntry, Field, FieldCache, Layout, REACH, TIERS};
-pub use geometry::{Aabb, Bvh, BvhNode, DipoleNode, Hit, Mesh, WideNode, box_round};
+pub use geometry::{Aabb, Bvh, BvhNode, DipoleNode, Hit, Mesh, WideBvhNode, union_of_boxes};
 pub use io::files::{destination, has_extension};
 pub use io::{CoverFile, DraftFile, DraftFolder, Table, abandon_drafts, toml_value, write_atomically};
 pub use names::{folded, normal_key};

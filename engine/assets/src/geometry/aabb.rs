@@ -14,7 +14,7 @@ pub struct Aabb {
 }
 
 /// The `[min, max]` of the union of some `[min, max]` boxes, for any vector type. `None` if there are none.
-pub fn box_round<V, T, const N: usize>(boxes: impl IntoIterator<Item = [V; 2]>) -> Option<[V; 2]>
+pub fn union_of_boxes<V, T, const N: usize>(boxes: impl IntoIterator<Item = [V; 2]>) -> Option<[V; 2]>
 where
     V: From<[T; N]> + Into<[T; N]>,
     T: PartialOrd + Copy,

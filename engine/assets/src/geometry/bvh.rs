@@ -80,7 +80,7 @@ impl Bvh {
 
     /// Rebuilds it by midpoint splits, with one box in each leaf. That is several times faster than [`Self::build`],
     /// and reuses its memory. Each leaf is an id and a box, and [`Self::order`] then holds the ids.
-    pub fn rebuild_quickly(&mut self, leaves: &mut [(u32, Aabb)]) {
+    pub fn rebuild_by_midpoints(&mut self, leaves: &mut [(u32, Aabb)]) {
         self.nodes.clear();
         self.order.clear();
         self.boxes.clear();

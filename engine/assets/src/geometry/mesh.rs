@@ -11,7 +11,7 @@ use glam::{DVec3, Vec3};
 use super::bvh::{Bvh, MAX_COORDINATE};
 use super::solids::Solids;
 use super::triangle::Triangle;
-use super::wide_bvh::WideNode;
+use super::wide_bvh::WideBvhNode;
 use crate::{Aabb, Error, Result};
 
 /// Few enough that a GPU thread's leaf loop stays short.
@@ -35,7 +35,7 @@ pub struct Mesh {
     /// Which triangles were given facing both ways, like the wall between two stacked boxes. They enclose nothing.
     two_faced: Vec<bool>,
     bvh: Bvh,
-    wide_bvh: Vec<WideNode>,
+    wide_bvh: Vec<WideBvhNode>,
     hash: [u8; 32],
     solids: OnceLock<Solids>,
 }
@@ -109,7 +109,7 @@ impl Mesh {
     }
 
     /// The same triangles' 8-wide BVH, for the GPU.
-    pub fn wide_tree(&self) -> &[WideNode] {
+    pub fn wide_bvh(&self) -> &[WideBvhNode] {
         &self.wide_bvh
     }
 

@@ -9,13 +9,13 @@ mod triangle;
 mod wide_bvh;
 mod winding;
 
-pub use aabb::{Aabb, box_round};
+pub use aabb::{Aabb, union_of_boxes};
 pub use bvh::{Bvh, BvhNode};
 pub use mesh::{Hit, Mesh};
 pub(crate) use mesh::{TriangleSoup, share_equal, validate_triangles};
 pub(crate) use solids::Solids;
 pub(crate) use stretched::Stretched;
 pub(crate) use triangle::Triangle;
-pub use wide_bvh::WideNode;
+pub use wide_bvh::WideBvhNode;
 pub use winding::DipoleNode;
 pub(crate) use winding::{Solid, WINDING_ERROR};

@@ -18,7 +18,7 @@ const PADDING: f32 = 0.02;
 
 /// A node of an 8-wide BVH: up to eight child boxes, each side quantised outwards to one of 255 steps across the node.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct WideNode {
+pub struct WideBvhNode {
     /// The corner at step 0.
     pub low: Vec3,
     /// The extent from step 0 to step 255.
@@ -33,7 +33,7 @@ pub struct WideNode {
     pub sides: [[[u8; WIDTH]; 2]; 3],
 }
 
-impl WideNode {
+impl WideBvhNode {
     /// The greatest depth of any tree, so that a traversal stack has a fixed size.
     pub const MOST_LEVELS: u32 = 12;
 
@@ -63,18 +63,18 @@ struct Subtree {
 
 impl Bvh {
     /// Collapses it into an 8-wide BVH, root first, which replaces the contents of `nodes`.
-    pub fn widen(&self, nodes: &mut Vec<WideNode>) {
+    pub fn widen(&self, nodes: &mut Vec<WideBvhNode>) {
         nodes.clear();
         if !self.nodes().is_empty() {
-            nodes.push(WideNode::default());
-            self.collapse(self.subtree(0), 0, WideNode::MOST_LEVELS, nodes);
+            nodes.push(WideBvhNode::default());
+            self.collapse(self.subtree(0), 0, WideBvhNode::MOST_LEVELS, nodes);
         }
     }
 
-    fn collapse(&self, whole: Subtree, index: usize, levels: u32, nodes: &mut Vec<WideNode>) {
+    fn collapse(&self, whole: Subtree, index: usize, levels: u32, nodes: &mut Vec<WideBvhNode>) {
         let (bounds, range) = (whole.bounds, whole.range.clone());
         if range.len() <= WIDTH {
-            nodes[index] = WideNode::new(bounds, range.start, true, range.map(|slot| self.primitive_bounds(slot)));
+            nodes[index] = WideBvhNode::new(bounds, range.start, true, range.map(|slot| self.primitive_bounds(slot)));
             return;
         }
         // Where following the binary tree could exceed the depth limit, the primitives are split evenly instead.
@@ -96,8 +96,8 @@ impl Bvh {
             parts.insert(place + 1, upper);
         }
         let first = nodes.len();
-        nodes[index] = WideNode::new(bounds, first, false, parts.iter().map(|part| part.bounds));
-        nodes.resize(first + parts.len(), WideNode::default());
+        nodes[index] = WideBvhNode::new(bounds, first, false, parts.iter().map(|part| part.bounds));
+        nodes.resize(first + parts.len(), WideBvhNode::default());
         (first..).zip(parts).for_each(|(index, part)| self.collapse(part, index, levels - 1, nodes));
     }
 
@@ -122,7 +122,7 @@ mod tests {
     use super::*;
 
     /// Checks that each stored box holds all that is under it, and returns that box and the levels.
-    fn check(bvh: &Bvh, nodes: &[WideNode], index: usize, leaves: &mut Vec<usize>) -> (Aabb, u32) {
+    fn check(bvh: &Bvh, nodes: &[WideBvhNode], index: usize, leaves: &mut Vec<usize>) -> (Aabb, u32) {
         let (node, mut all, mut levels) = (nodes[index], Aabb::EMPTY, 0);
         for (slot, child) in (node.first as usize..).enumerate().take(node.count.into()) {
             leaves.extend(node.has_leaves.then_some(child));
@@ -140,11 +140,11 @@ mod tests {
 
     fn assert_sound(boxes: &[Aabb]) {
         let mut quick = Bvh::default();
-        quick.rebuild_quickly(&mut (0..).zip(boxes.iter().copied()).collect::<Vec<_>>());
+        quick.rebuild_by_midpoints(&mut (0..).zip(boxes.iter().copied()).collect::<Vec<_>>());
         for bvh in [Bvh::build(boxes, 4), quick] {
             let (mut nodes, mut leaves) = (vec![], vec![]);
             bvh.widen(&mut nodes);
-            assert!(check(&bvh, &nodes, 0, &mut leaves).1 <= WideNode::MOST_LEVELS);
+            assert!(check(&bvh, &nodes, 0, &mut leaves).1 <= WideBvhNode::MOST_LEVELS);
             assert!(leaves.iter().copied().eq(0..boxes.len()), "each primitive is under one leaf");
             assert!(
                 bvh.order().iter().zip(0..).all(|(&index, slot)| boxes[index as usize] == bvh.primitive_bounds(slot))

@@ -63,7 +63,7 @@ impl Scene {
         let boxes = (0..sources.len()).map(|index| (index as u32, placed(index).bounds()));
         // `Bvh::build` takes quadratic time over boxes that coincide.
         let mut bvh = Bvh::default();
-        bvh.rebuild_quickly(&mut boxes.filter(|(_, bounds)| bounds.overlaps(region)).collect::<Vec<_>>());
+        bvh.rebuild_by_midpoints(&mut boxes.filter(|(_, bounds)| bounds.overlaps(region)).collect::<Vec<_>>());
 
         let is_sheltering = |point: &DVec3| {
             let start = *point - DVec3::Y * HEADROOM;

@@ -5,7 +5,7 @@ use std::io;
 use glam::{DAffine3, DMat3, DVec3, IVec3};
 
 use super::{BRICK_SIDE, Role, invalid};
-use crate::geometry::box_round;
+use crate::geometry::union_of_boxes;
 use crate::limits::{VOLUME_SPAN, VOXEL_INDEX};
 
 /// How closely a file keeps its frames. All store eight bits a voxel, within each brick's own range.
@@ -141,7 +141,7 @@ impl Header {
     /// The box round every grid's blocks of `side` voxels, in another frame.
     fn extremes(&self, side: i32, other_from_source: DAffine3) -> [DVec3; 2] {
         let corners = self.grids.iter().flatten().flat_map(|grid| grid.corners(side));
-        box_round(corners.map(|corner| [other_from_source.transform_point3(corner); 2])).unwrap_or_default()
+        union_of_boxes(corners.map(|corner| [other_from_source.transform_point3(corner); 2])).unwrap_or_default()
     }
 
     pub(super) fn check(&self) -> io::Result<()> {

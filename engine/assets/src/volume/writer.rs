@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::directory::{Directory, Entry, MAGIC, VERSION};
 use super::voxels::check_count;
 use super::{BRICK_SIDE, Frame, Grid, Header, Quality, codec, invalid};
-use crate::geometry::box_round;
+use crate::geometry::union_of_boxes;
 use crate::limits::VOLUME_FRAMES;
 
 /// Higher levels save only a few per cent, at several times the cost.
@@ -96,7 +96,7 @@ impl<W: Write> Writer<W> {
                 let corner = at * BRICK_SIDE;
                 // Only a brick that reaches past the bounds can widen them.
                 if grid.voxels.is_none_or(|[low, high]| (corner.cmplt(low) | (corner + 7).cmpgt(high)).any()) {
-                    grid.voxels = box_round(brick.voxels(at).map(|voxel| [voxel.0; 2]).chain(grid.voxels));
+                    grid.voxels = union_of_boxes(brick.voxels(at).map(|voxel| [voxel.0; 2]).chain(grid.voxels));
                 }
                 grid.peak = grid.peak.max(brick.peak());
                 (*sum, *squares) = (*sum + f64::from(brick.mean.abs()), *squares + f64::from(brick.mean_square));

@@ -22,7 +22,7 @@ pub struct Receipt {
 
 impl Receipt {
     /// Whether its recording, or a later one by the same recorder, was discarded.
-    pub fn is_void(&self) -> bool {
+    pub fn was_discarded(&self) -> bool {
         self.last_discarded.load(Ordering::Relaxed) >= self.serial
     }
 }

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::DAffine3;
-use pluvia_assets::{Fields, Layout, Mesh, Scene, SourceOutline, SourcePlan, Table};
+use pluvia_assets::{Fields, Layout, Mesh, Scene, SourceOutline, SourcePlan};
 
 use super::World;
 use crate::collision::CoverVolume;
 use crate::collision::sources::{Source, Sources};
 use crate::frame::{CoverVolumeId, Error, Result, Settings, SourceId, VolumeId};
 use crate::render::volumes::Volume;
+use crate::sim::precipitation::species::SPECIES;
 
 /// The sources that stand for a [`Scene`] in a [`World`].
 ///
@@ -114,43 +115,9 @@ impl SceneSources {
 }
 
 impl Settings {
-    /// Takes the `[weather]` of a scene's file, if it has one: first its `preset`, which changes only the weather, then
-    /// the rest. After an error, which names the line, nothing has changed.
-    pub fn merge_scene(&mut self, scene: &Scene) -> Result<()> {
-        self.merge_tables(&scene.tables("weather")?)
-    }
-
-    /// As [`merge_scene`](Self::merge_scene), from a file of settings alone. Its paths are relative to itself.
-    pub fn merge_file(&mut self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        self.merge_tables(&[&Table::load(path)?])
-    }
-
-    /// The files that they name.
+    /// The files that these settings name.
     pub fn files(&self) -> impl Iterator<Item = &std::path::Path> {
-        let textures = [&self.drops.texture, &self.splashes.texture, &self.ripples.texture, &self.mist.texture];
-        textures.into_iter().chain([&self.cover.file]).filter_map(Option::as_deref)
-    }
-
-    fn merge_tables(&mut self, tables: &[&Table]) -> Result<()> {
-        let mut merged = self.clone();
-        for table in tables {
-            if let Some(preset) = table.get::<String>("preset")? {
-                merged.apply_preset(&preset).map_err(|cause| table.fault("preset", cause))?;
-            }
-        }
-        for (name, table, key, value) in tables.iter().flat_map(|table| table.leaves()) {
-            let changed = match name.as_str() {
-                "preset" => Ok(()),
-                "version" => Self::check_version(value),
-                _ if (key.ends_with("texture") || key == "file") && value.as_str() != Some("") => {
-                    merged.set_toml(&name, &table.path(key)?.unwrap_or_default().display().to_string().into())
-                }
-                _ => merged.set_toml(&name, value),
-            };
-            changed.map_err(|cause| table.fault(key, cause))?;
-        }
-        *self = merged;
-        Ok(())
+        SPECIES.iter().filter_map(|species| (species.appearance)(self).texture).chain(self.cover.file.as_deref())
     }
 }
 

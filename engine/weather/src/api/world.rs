@@ -229,7 +229,7 @@ impl World {
     }
 
     fn discard_unsubmitted_drawing(&mut self) {
-        if self.drawn.take_if(|receipt| receipt.is_void()).is_some() {
+        if self.drawn.take_if(|receipt| receipt.was_discarded()).is_some() {
             self.drawables.volume_cache = None;
             self.views.values_mut().for_each(View::discard_drawing);
         }

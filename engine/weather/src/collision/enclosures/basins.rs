@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use pluvia_assets::{Aabb, Bvh, Surface};
 use pluvia_shaders::collision::enclosures::dry::BASIN_MARGIN;
 
-use super::waterline::{Piece, crossing, holds, pieces, tree_over};
+use super::waterline::{Piece, bvh_over, crossing, holds, pieces};
 use crate::collision::sources::{Placed, Placement, PosedMesh, RayHit};
 
 /// Roofs and floors are searched for within this many metres above and below the water.
@@ -85,7 +85,7 @@ impl Shoreline {
 
     /// Waves reach places that still water does not, so sheets are also cut at crest and trough height.
     pub fn basins(mut self) -> Basins {
-        self.tree = tree_over(self.solids.iter().map(|(mesh, _)| mesh.bounds()));
+        self.tree = bvh_over(self.solids.iter().map(|(mesh, _)| mesh.bounds()));
         let (mut triangles, mut boxes) = (vec![], vec![]);
         let rises = [0.0, self.swell, -self.swell].into_iter().take(if self.swell > 0.0 { 3 } else { 1 });
         for (body, rise) in self.bodies().iter().flat_map(|body| rises.clone().map(move |rise| (body, rise))) {
@@ -111,7 +111,7 @@ impl Shoreline {
     /// Groups sheets into bodies of water. Those that touch and are similar in size are tiles of one body; a sheet of
     /// another size was placed on purpose, and is a body of its own.
     fn bodies(&self) -> Vec<Vec<&Sheet>> {
-        let tree = tree_over(self.sheets.iter().map(|sheet| sheet.bounds));
+        let tree = bvh_over(self.sheets.iter().map(|sheet| sheet.bounds));
         let (mut taken, mut bodies): (Vec<_>, _) = (self.sheets.iter().map(|sheet| sheet.floods).collect(), vec![]);
         for first in 0..self.sheets.len() {
             let (mut body, mut next) = (vec![], 0);
@@ -213,7 +213,7 @@ impl<'a> Cut<'a> {
 
     /// The pieces that water cannot reach, each with its headroom.
     fn dry_pieces(&self) -> Vec<(&Piece, f32)> {
-        let tree = tree_over(self.patches.iter().map(Piece::bounds));
+        let tree = bvh_over(self.patches.iter().map(Piece::bounds));
         let patch_of = |piece: &Piece| {
             let point = piece.inner_point();
             let near = tree.overlapping(Aabb::from_points([point.extend(0.0).xzy()]));

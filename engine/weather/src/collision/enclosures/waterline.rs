@@ -86,7 +86,7 @@ pub fn pieces(sheets: &[[Vec3; 3]], walls: &[[Vec2; 2]]) -> Vec<Piece> {
     let shapes = sheets.overlay_as::<i64>(&strips, OverlayRule::Difference, FillRule::NonZero);
 
     let spot = |point: Vec2| point.extend(0.0);
-    let tree = tree_over(walls.iter().map(|wall| Aabb::from_points(wall.map(spot))));
+    let tree = bvh_over(walls.iter().map(|wall| Aabb::from_points(wall.map(spot))));
     let is_at_wall = |point: Vec2| {
         let reach = 2.0 * HALF_WALL + 1e-6 * point.abs().max_element();
         tree.overlapping(Aabb::from_points([spot(point)]).grown(reach)).any(|index| {
@@ -110,9 +110,9 @@ pub fn pieces(sheets: &[[Vec3; 3]], walls: &[[Vec2; 2]]) -> Vec<Piece> {
 }
 
 /// Builds a BVH by the quick method, which does not slow down when many boxes coincide.
-pub fn tree_over(boxes: impl Iterator<Item = Aabb>) -> Bvh {
+pub fn bvh_over(boxes: impl Iterator<Item = Aabb>) -> Bvh {
     let mut tree = Bvh::default();
-    tree.rebuild_quickly(&mut (0..).zip(boxes).collect::<Vec<_>>());
+    tree.rebuild_by_midpoints(&mut (0..).zip(boxes).collect::<Vec<_>>());
     tree
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use bytemuck::Pod;
-use pluvia_assets::WideNode;
+use pluvia_assets::WideBvhNode;
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::collision::sources::bvh::MOST_LEVELS;
 use pluvia_shaders::collision::sources::geometry::{NODE_HAS_LEAVES, Node, Triangle};
@@ -14,7 +14,7 @@ use super::ranges::Ranges;
 use super::shape::MeshHash;
 use crate::frame::Result;
 
-const _: () = assert!(WideNode::MOST_LEVELS <= MOST_LEVELS);
+const _: () = assert!(WideBvhNode::MOST_LEVELS <= MOST_LEVELS);
 
 /// Where a mesh is in the heap.
 #[derive(Clone, Default)]
@@ -65,10 +65,10 @@ impl GeometryHeap {
             self.spans.entry(*hash).or_insert_with(|| {
                 let mesh = &shape.mesh;
                 let span = Span {
-                    nodes: self.node_ranges.take(mesh.wide_tree().len()),
+                    nodes: self.node_ranges.take(mesh.wide_bvh().len()),
                     triangles: self.triangle_ranges.take(mesh.triangles().len()),
                 };
-                nodes.push((span.nodes.start, mesh.wide_tree().iter().map(|node| for_shaders(node, 0, 0)).collect()));
+                nodes.push((span.nodes.start, mesh.wide_bvh().iter().map(|node| for_shaders(node, 0, 0)).collect()));
                 triangles.push((span.triangles.start, bytemuck::cast_slice(mesh.triangles())));
                 span
             });
@@ -79,7 +79,7 @@ impl GeometryHeap {
 }
 
 /// Converts a node for the shaders, for a BVH that is stored from `first_node` and `first_leaf` on.
-pub(super) fn for_shaders(node: &WideNode, first_node: usize, first_leaf: usize) -> Node {
+pub(super) fn for_shaders(node: &WideBvhNode, first_node: usize, first_leaf: usize) -> Node {
     Node {
         low: node.low,
         first: node.first + if node.has_leaves { first_leaf } else { first_node } as u32,

@@ -4,7 +4,7 @@
 //! BVH, which is rebuilt when its members change, or in the moving one, which is rebuilt in every step.
 
 use glam::UVec3;
-use pluvia_assets::{Aabb, Bvh, WideNode};
+use pluvia_assets::{Aabb, Bvh, WideBvhNode};
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::collision::sources::bvh::{NO_ROOT, Scene};
 use pluvia_shaders::collision::sources::geometry::Node;
@@ -32,7 +32,7 @@ pub struct Trees {
     all_leaves: Vec<u32>,
     /// Scratch, like `wide`: kept only to reuse its allocation.
     members: Vec<Leaf>,
-    wide: Vec<WideNode>,
+    wide: Vec<WideBvhNode>,
     pub nodes: Buffer<Node>,
     pub leaves: Buffer<u32>,
 }
@@ -52,7 +52,7 @@ impl Trees {
     pub fn build(&mut self, tree: Tree, members: impl Iterator<Item = Leaf>) {
         self.members.clear();
         self.members.extend(members);
-        self.bvhs[tree as usize].rebuild_quickly(&mut self.members);
+        self.bvhs[tree as usize].rebuild_by_midpoints(&mut self.members);
         self.first_changed = self.first_changed.min(tree as usize);
     }
 

@@ -91,7 +91,7 @@ macro_rules! tree {
             pub $group: $Group,
         )*}
 
-        pub(super) static TABLE: std::sync::LazyLock<Vec<Setting>> =
+        static TABLE: std::sync::LazyLock<Vec<Setting>> =
             std::sync::LazyLock::new(|| [$($Group::TABLE),*].concat());
     };
 }

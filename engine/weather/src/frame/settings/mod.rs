@@ -6,196 +6,106 @@ mod declare;
 mod fields;
 mod presets;
 mod rain;
-mod tree;
+mod text;
 mod value;
 mod volumes;
 mod wet;
+
+use std::ops::RangeInclusive;
 
 pub use air::*;
 pub use debug::*;
 pub use fields::*;
 pub use presets::PRESETS;
 pub use rain::*;
-pub use tree::{Setting, Settings};
 pub use value::Curve;
 pub use volumes::*;
 pub use wet::*;
 
-use super::{Error, Result};
+use declare::tree;
+use value::Value;
 
-/// The version of the settings file that this release writes, and the newest that it reads.
-const FILE_VERSION: i64 = 1;
-
-impl Settings {
-    /// Describes every setting, group by group.
-    pub fn describe() -> &'static [Setting] {
-        &tree::TABLE
-    }
-
-    /// A setting's value, as TOML.
-    pub fn get(&self, key: &str) -> Result<String> {
-        Ok((find(key)?.value)(self).to_toml().to_string())
-    }
-
-    /// Changes a setting to a TOML value. Text needs no quotes. After an error, nothing has changed.
-    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        let value = value.trim();
-        self.set_toml(key, &value.parse().unwrap_or_else(|_| toml::Value::String(value.into())))
-    }
-
-    /// As [`set`](Self::set), from `KEY=VALUE`.
-    pub fn assign(&mut self, assignment: &str) -> Result<()> {
-        let parts = assignment.split_once('=');
-        let (key, value) = parts
-            .ok_or_else(|| Error::Syntax(format!("\"{assignment}\" is not KEY=VALUE, as rain.intensity=25 is")))?;
-        self.set(key, value)
-    }
-
-    /// Changes the settings that a TOML document names, its `preset` first. After an error, nothing has changed.
-    pub fn merge_toml(&mut self, document: &str) -> Result<()> {
-        let mut groups: toml::Table = document.parse().map_err(|error| Error::Syntax(format!("{error}")))?;
-        groups.remove("version").iter().try_for_each(Self::check_version)?;
-        let mut merged = self.clone();
-        if let Some(preset) = groups.remove("preset") {
-            merged.apply_preset(preset.as_str().unwrap_or(&preset.to_string()))?;
-        }
-        for (group, entries) in &groups {
-            match entries.as_table() {
-                Some(entries) => {
-                    entries.iter().try_for_each(|(name, value)| merged.set_toml(&format!("{group}.{name}"), value))?
-                }
-                None => merged.set_toml(group, entries)?,
-            }
-        }
-        *self = merged;
-        Ok(())
-    }
-
-    /// Every setting, as a document that [`merge_toml`](Self::merge_toml) reads.
-    pub fn to_toml(&self) -> String {
-        let mut document = format!("version = {FILE_VERSION}\n");
-        let mut last_group = "";
-        for setting in Self::describe() {
-            let (group, name) = setting.key.split_once('.').unwrap_or_default();
-            if std::mem::replace(&mut last_group, group) != group {
-                document += &format!("\n[{group}]\n");
-            }
-            document += &format!("{name} = {}\n", (setting.value)(self).to_toml());
-        }
-        document
-    }
-
-    /// Names the first setting that is out of its range.
-    pub fn validate(&self) -> Result<()> {
-        match Self::describe().iter().find(|setting| !(setting.value)(self).fits(&|number| setting.allows(number))) {
-            Some(setting) => Err(refusal(setting, &(setting.value)(self).to_toml())),
-            None => Ok(()),
-        }
-    }
-
-    pub(crate) fn check_version(version: &toml::Value) -> Result<()> {
-        let refusal = || format!("the settings have version {version}, and this release reads up to {FILE_VERSION}");
-        if matches!(version.as_integer(), Some(1..=FILE_VERSION)) { Ok(()) } else { Err(Error::Syntax(refusal())) }
-    }
-
-    pub(crate) fn set_toml(&mut self, key: &str, toml: &toml::Value) -> Result<()> {
-        let setting = find(key)?;
-        let mut changed = self.clone();
-        let value = (setting.value_mut)(&mut changed);
-        if value.read(toml).is_none() || !value.fits(&|number| setting.allows(number)) {
-            return Err(refusal(setting, toml));
-        }
-        *self = changed;
-        Ok(())
-    }
+// The groups, in the order of the reference. Each is declared in a file beside this one.
+tree! {
+    weather: WeatherSettings,
+    rain: RainSettings,
+    drops: DropSettings,
+    collision: CollisionSettings,
+    splashes: SplashSettings,
+    ripples: RippleSettings,
+    mist: MistSettings,
+    cover: CoverSettings,
+    wet: WetSettings,
+    puddles: PuddleSettings,
+    drips: DripSettings,
+    sky: SkySettings,
+    clouds: CloudSettings,
+    lightning: LightningSettings,
+    fog: FogSettings,
+    water: WaterSettings,
+    volumes: VolumeSettings,
+    aquarium: AquariumSettings,
+    tiers: TierSettings,
+    masks: MaskSettings,
+    follow: FollowSettings,
+    debug: DebugSettings,
 }
 
-fn find(key: &str) -> Result<&'static Setting> {
-    let (table, key) = (Settings::describe(), key.trim());
-    table.iter().find(|setting| setting.key.eq_ignore_ascii_case(key)).ok_or_else(|| {
-        let typed: String = key.to_lowercase().chars().take(64).collect();
-        // A name without its group is nearest to the name in a group.
-        let distance =
-            |known: &str| known.split('.').chain([known]).map(|part| strsim::damerau_levenshtein(part, &typed)).min();
-        let nearest = table.iter().map(|setting| setting.key).min_by_key(|known| distance(known)).unwrap_or_default();
-        Error::UnknownSetting { key: key.into(), nearest }
-    })
+/// Describes one setting.
+#[derive(Clone)]
+pub struct Setting {
+    key: &'static str,
+    doc: &'static str,
+    unit: &'static str,
+    range: Option<RangeInclusive<f64>>,
+    multiple_of: Option<u32>,
+    value: fn(&Settings) -> &dyn Value,
+    value_mut: fn(&mut Settings) -> &mut dyn Value,
 }
 
-fn refusal(setting: &Setting, value: &toml::Value) -> Error {
-    Error::BadSetting { key: setting.key, value: value.to_string(), expected: setting.expected() }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn refused(assignment: &str) -> String {
-        let mut settings = Settings::default();
-        let message = settings.assign(assignment).unwrap_err().to_string();
-        assert_eq!(settings, Settings::default());
-        message
+impl Setting {
+    /// Its name, as `group.name`.
+    pub fn key(&self) -> &'static str {
+        self.key
     }
 
-    #[test]
-    fn values_are_toml_with_a_little_slack() {
-        let mut settings = Settings::default();
-        for assignment in [
-            "rain.wind=[1, 0, -2.5]",
-            " Drops.Motion = stylised",
-            "aquarium.resolution=64.0",
-            "splashes.slipperiness=0.999",
-        ] {
-            settings.assign(assignment).unwrap();
-        }
-        assert_eq!(settings.rain.wind, glam::vec3(1.0, 0.0, -2.5));
-        assert_eq!((settings.drops.motion, settings.aquarium.resolution), (Motion::Stylised, 64));
-        assert_eq!(settings.get("aquarium.voxel_size").unwrap(), "0.1");
+    /// What it does.
+    pub fn description(&self) -> &'static str {
+        self.doc.trim()
     }
 
-    #[test]
-    fn a_refusal_names_the_setting_and_the_remedy() {
-        assert!(refused("rain.intensty=3").contains("the nearest is \"rain.intensity\""));
-        assert!(refused("gustiness=1").contains("\"rain.gustiness\""));
-        assert_eq!(refused("rain.intensity=-1"), "rain.intensity cannot be -1; it takes a number from 0 to 300 mm/h");
-        assert!(refused("rain.intensity=nan").contains("rain.intensity cannot be nan"));
-        assert!(refused("rain.wind=[1, 2]").contains("a list of 3"));
-        assert!(refused("aquarium.resolution=100").contains("a multiple of 32"));
-        assert!(refused("mist.size_over_life=[[1, 1], [0, 1]]").contains("times that rise"));
-        assert!(refused("rain.wind").contains("KEY=VALUE"));
+    /// Its unit, or nothing.
+    pub fn unit(&self) -> &'static str {
+        self.unit
     }
 
-    #[test]
-    fn every_preset_survives_a_file() {
-        for name in PRESETS {
-            let settings = Settings::preset(name).unwrap();
-            settings.validate().unwrap();
-            let mut read = Settings::default();
-            read.merge_toml(&format!("\u{feff}{}", settings.to_toml().replace('\n', "\r\n"))).unwrap();
-            assert_eq!(read, settings);
-        }
-        assert!(Settings::default().merge_toml("version = 2").unwrap_err().to_string().contains("version 2"));
+    /// The range of each number in it.
+    pub fn range(&self) -> Option<RangeInclusive<f64>> {
+        self.range.clone()
     }
 
-    #[test]
-    fn a_preset_changes_the_weather_and_nothing_else() {
-        let hosts = "sky.enabled = false\nclouds.enabled = false\nfog.enabled = false\nsplashes.enabled = false\n\
-                     drops.max_count = 5000\naquarium.resolution = 64\nsky.time_of_day = 3";
-        for name in PRESETS {
-            let (mut expected, mut stormy) = (Settings::preset(name).unwrap(), Settings::preset("storm").unwrap());
-            [&mut expected, &mut stormy].into_iter().for_each(|settings| settings.merge_toml(hosts).unwrap());
-            stormy.weather.severity = 1.0;
-            let [mut applied, mut merged] = [stormy.clone(), stormy];
-            applied.apply_preset(name).unwrap();
-            merged.merge_toml(&format!("preset = '{name}'")).unwrap();
-            assert_eq!([&applied, &merged], [&expected; 2]);
-            assert!(applied.apply_preset("hail").is_err() && applied == expected);
-        }
+    /// What it must be a multiple of.
+    pub fn multiple_of(&self) -> Option<u32> {
+        self.multiple_of
     }
 
-    #[test]
-    fn a_curve_holds_its_ends_and_is_straight_between() {
-        let curve = Curve(vec![(0.25, 1.0), (0.75, 3.0)]);
-        assert_eq!([0.0, 0.5, 1.0].map(|time| curve.at(time)), [1.0, 2.0, 3.0]);
+    /// The names that it takes, if it is one of a few.
+    pub fn choices(&self) -> Vec<String> {
+        (self.value)(&Settings::default()).choices()
+    }
+
+    /// What it takes, in words.
+    pub fn expected(&self) -> String {
+        let form = (self.value)(&Settings::default()).form();
+        let range =
+            self.range.as_ref().map(|range| format!(" from {} to {} {}", range.start(), range.end(), self.unit));
+        let step = self.multiple_of.map(|step| format!(", a multiple of {step}"));
+        format!("{form}{}{}", range.unwrap_or_default().trim_end(), step.unwrap_or_default())
+    }
+
+    fn allows(&self, number: f64) -> bool {
+        // The ends are compared as the f32 values that a user's text becomes.
+        self.range.as_ref().is_none_or(|range| (*range.start() as f32..=*range.end() as f32).contains(&(number as f32)))
+            && self.multiple_of.is_none_or(|step| number % f64::from(step) == 0.0)
     }
 }

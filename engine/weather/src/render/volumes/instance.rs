@@ -1,7 +1,7 @@
 //! One volume as a view's shaders see it, and its bounds in the scene and on the screen.
 
 use glam::{DAffine3, Vec2, Vec3, Vec3Swizzles, Vec4};
-use pluvia_assets::box_round;
+use pluvia_assets::union_of_boxes;
 use pluvia_shaders::include::sky::PluviaAir;
 use pluvia_shaders::render::volumes::batch::{self, VolumeInstance};
 use pluvia_shaders::render::volumes::cells::{EMITTERS, NODES};
@@ -78,5 +78,5 @@ pub fn area(air: &PluviaAir, instance: &VolumeInstance) -> Option<[Vec2; 2]> {
         return None;
     }
     let places = seen.iter().map(|(at, _)| if at.z > 0.0 { [at.xy() / at.z; 2] } else { [Vec2::ZERO, Vec2::ONE] });
-    box_round(places).map(|ends| ends.map(|end| end.clamp(Vec2::ZERO, Vec2::ONE)))
+    union_of_boxes(places).map(|ends| ends.map(|end| end.clamp(Vec2::ZERO, Vec2::ONE)))
 }

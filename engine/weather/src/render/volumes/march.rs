@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use glam::{IVec4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
-use pluvia_assets::box_round;
+use pluvia_assets::union_of_boxes;
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, Sampling, vk};
 use pluvia_shaders::include::sky::{PLUVIA_CASTERS, PluviaAir};
 use pluvia_shaders::render::volumes::batch::{self, BATCH_SIZE, Batch, VolumeInstance};
@@ -131,7 +131,7 @@ impl VolumeRenderer {
         self.ranked = all.iter().map(|placed| placed.0).collect();
         self.batches =
             all.chunks(BATCH_SIZE as usize).map(|placed| batch_of(placed.iter().map(|placed| placed.1))).collect();
-        let [low, high] = box_round(all.iter().filter_map(|placed| placed.2)).unwrap_or_default();
+        let [low, high] = union_of_boxes(all.iter().filter_map(|placed| placed.2)).unwrap_or_default();
         let texels = (air.size / cell).ceil();
         let [first, end] =
             [low * air.size / cell - 1.0, high * air.size / cell + 2.0].map(|corner| corner.clamp(Vec2::ZERO, texels));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::IVec3;
-use pluvia_assets::box_round;
+use pluvia_assets::union_of_boxes;
 use pluvia_assets::volume::Role;
 use pluvia_shaders::render::volumes::bricks::BRICK_WORDS;
 use pluvia_shaders::render::volumes::cells::{CELL_TEXELS, CellWindow};
@@ -81,7 +81,7 @@ impl ResidentVolume {
                 .filter(|grid| grid.0 != Role::Temperature)
                 .flat_map(|grid| grid.1.iter().zip(grid.2).map(|brick| brick.0.0))
         };
-        let [low, high] = box_round(showing().map(|at| [at; 2])).unwrap_or_default();
+        let [low, high] = union_of_boxes(showing().map(|at| [at; 2])).unwrap_or_default();
         let (first, size) = (low - 1, high - low + 2);
         let (entries, strides) = (size.element_product() as usize, IVec3::new(1, size.x, size.x * size.y));
         let mut table = std::mem::take(&mut self.table);

@@ -1,7 +1,7 @@
 //! The table of particle species.
 //!
 //! To add one that impacts spawn:
-//! 1. declare its settings in `frame/settings/rain.rs`, and name them in `tree.rs` there;
+//! 1. declare its settings in `frame/settings/rain.rs`, and name them in `mod.rs` there;
 //! 2. write its shader beside `shaders/sim/precipitation/ripples.comp`, the shortest, and raise `SPECIES_COUNT` in
 //!    `particle.glsl`;
 //! 3. add its row here.

@@ -61,7 +61,7 @@ impl<'a> RayCaster<'a> {
         let (bounds, origin) = (boxes.iter().copied().fold(Aabb::EMPTY, Aabb::union), origin.unwrap_or_default());
         let upwind = (Vec3::Y * FALL_SPEED - project.settings.rain.wind).normalize_or(Vec3::Y).into();
         let mut bvh = Bvh::default();
-        bvh.rebuild_quickly(&mut (0..).zip(boxes.iter().map(|bounds| bounds.grown(0.001))).collect::<Vec<_>>());
+        bvh.rebuild_by_midpoints(&mut (0..).zip(boxes.iter().map(|bounds| bounds.grown(0.001))).collect::<Vec<_>>());
         let covers = covers.into_iter().map(|(number, ..)| number).collect();
         Ok(Self { project, upwind, origin, bounds, boxes, bvh, placed, covers })
     }
