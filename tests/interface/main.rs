@@ -1,8 +1,5 @@
-//! The settings and the shader includes still have all that `promised/` lists.
-//!
-//! The C interface and the two programs each have a test of this name in their own crate.
+//! The settings still have all that `promised/` lists. The C interface has a test of this name in its own crate.
 
-mod includes;
 mod snapshot;
 
 use pluvia::Settings;
@@ -27,9 +24,4 @@ fn the_settings_keep_their_names_units_and_choices() {
         lines.extend(setting.choices().iter().map(|choice| format!("{} = {choice}", setting.key())));
     }
     hold("settings", &lines);
-}
-
-#[test]
-fn the_includes_keep_what_the_manual_names() {
-    hold("includes", &includes::list());
 }

@@ -23,9 +23,9 @@ impl World {
         view: ViewId,
         target: &Target<'_>,
     ) -> Result<Option<AirInputs>> {
-        self.render(commands, view, target, |renderer, commands, context, sim, drawables| {
-            renderer.prepare(commands, context, sim, drawables, target)?;
-            Ok(renderer.air_inputs(commands, context, target))
+        self.render(commands, view, target, |renderer, commands, inputs| {
+            renderer.prepare(commands, inputs)?;
+            Ok(renderer.air_inputs(commands, inputs))
         })
     }
 

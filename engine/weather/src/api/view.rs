@@ -6,10 +6,10 @@ use pluvia_gpu::{Commands, Device};
 use crate::collision::{Probes, SharedCollision};
 use crate::frame::stats::ViewStats;
 use crate::frame::{DrawContext, Result, Settings, Space, StepContext, Tracking, ViewFeatures, Viewpoint};
-use crate::render::{Drawables, GBufferWetting, Renderer, Target};
+use crate::render::{DrawInputs, Drawables, GBufferWetting, Renderer, Target};
 use crate::sim::precipitation::Taps;
 use crate::sim::surface::WetQueries;
-use crate::sim::{Climate, Requests, SimSnapshot, Simulation};
+use crate::sim::{Climate, Requests, Simulation};
 
 pub struct View {
     pub tracking: Tracking,
@@ -74,14 +74,14 @@ impl View {
         commands: &mut Commands<'_>,
         target: &Target<'_>,
         (space, climate, drawables): (&Space, &Climate, &Drawables),
-        passes: impl FnOnce(&mut Renderer, &mut Commands<'_>, &DrawContext<'_>, &SimSnapshot<'_>, &Drawables) -> Result<R>,
+        passes: impl FnOnce(&mut Renderer, &mut Commands<'_>, &DrawInputs<'_>) -> Result<R>,
     ) -> Result<Option<R>> {
         let Some(sim) = self.simulation.as_ref().map(|simulation| simulation.snapshot(climate)) else {
             return Ok(None);
         };
         let renderer = match &mut self.renderer {
             Some(renderer) => renderer,
-            none => none.insert(Renderer::new(commands.device(), drawables)?),
+            none => none.insert(Renderer::new(commands.device())?),
         };
         let context = DrawContext {
             settings: &self.settings,
@@ -93,7 +93,8 @@ impl View {
             exposure: target.lighting.exposure,
             cut: renderer.has_cut(&sim),
         };
-        let outcome = passes(renderer, commands, &context, &sim, drawables)?;
+        let outcome =
+            passes(renderer, commands, &DrawInputs { context: &context, sim: &sim, shared: drawables, target })?;
         commands.status()?;
         Ok(Some(outcome))
     }

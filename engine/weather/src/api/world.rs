@@ -12,11 +12,11 @@ use crate::collision::Colliders;
 use crate::collision::sources::Source;
 use crate::collision::tiers::BakeQueue;
 use crate::frame::{
-    DrawContext, Error, Progress, Result, Settings, SourceId, Space, Step, StepContext, Tracking, ViewFeatures, ViewId,
-    Viewpoint, require,
+    Error, Progress, Result, Settings, SourceId, Space, Step, StepContext, Tracking, ViewFeatures, ViewId, Viewpoint,
+    require,
 };
 use crate::render::volumes::VolumeCache;
-use crate::render::{CanvasCopies, Drawables, Looks, Renderer, Target};
+use crate::render::{CanvasCopies, DrawInputs, Drawables, Looks, Renderer, Target};
 use crate::sim::surface::CoverPlayback;
 use crate::sim::{Climate, SimSnapshot};
 
@@ -60,6 +60,7 @@ impl World {
         options.space.check()?;
         let settings = Settings::default();
         let bake_queue = BakeQueue::new(options.cache.map(FieldCache::new), options.worker_threads)?;
+        let (particle_looks, (fog_banks, players)) = (Looks::new(&settings, None)?, Default::default());
         Ok(Self {
             device: device.clone(),
             seed: options.seed,
@@ -67,7 +68,7 @@ impl World {
             has_threads: options.worker_threads != Some(0),
             colliders: Colliders::new(&settings, bake_queue),
             climate: Climate::default(),
-            drawables: Drawables::new(&settings)?,
+            drawables: Drawables { particle_looks, fog_banks, players, volume_cache: None },
             views: SlotMap::new(),
             drawn: None,
             given: settings.clone(),
@@ -85,7 +86,7 @@ impl World {
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         settings.validate()?;
         let baked_cover = CoverPlayback::open(settings.cover.file.as_deref(), self.climate.baked_cover.as_ref())?;
-        self.drawables.particle_looks = Looks::new(&settings, Some(&self.drawables.particle_looks))?.into();
+        self.drawables.particle_looks = Looks::new(&settings, Some(&self.drawables.particle_looks))?;
         self.climate.baked_cover = baked_cover;
         self.colliders.sources.set_voxel_size(settings.aquarium.voxel_size);
         (self.settings, self.given) = (settings.in_effect(), settings);
@@ -179,9 +180,7 @@ impl World {
 
     /// Records the drawing of a view's latest step over the host's picture.
     pub fn draw(&mut self, commands: &mut Commands<'_>, view: ViewId, target: &Target<'_>) -> Result<()> {
-        let drawn = self.render(commands, view, target, |renderer, commands, context, sim, drawables| {
-            renderer.draw(commands, context, sim, drawables, target)
-        })?;
+        let drawn = self.render(commands, view, target, Renderer::draw)?;
         match drawn.zip(self.view_mut(view)?.simulation.as_mut()) {
             Some((feedback, simulation)) => feedback.into_iter().for_each(|it| simulation.feedback.push(it)),
             None => CanvasCopies::default().pass_through(commands, target, &self.space)?,
@@ -215,7 +214,7 @@ impl World {
         commands: &mut Commands<'_>,
         view: ViewId,
         target: &Target<'_>,
-        passes: impl FnOnce(&mut Renderer, &mut Commands<'_>, &DrawContext<'_>, &SimSnapshot<'_>, &Drawables) -> Result<R>,
+        passes: impl FnOnce(&mut Renderer, &mut Commands<'_>, &DrawInputs<'_>) -> Result<R>,
     ) -> Result<Option<R>> {
         target.check(&self.space)?;
         self.discard_unsubmitted_drawing();

@@ -96,13 +96,10 @@ pub fn strips(new: Aabb, old: Aabb) -> impl Iterator<Item = Aabb> {
 mod tests {
     use glam::{IVec3, Vec3};
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
         #[test]
         fn a_cell_keeps_its_slot_while_it_is_in_the_window(path in prop::collection::vec([-30.0..30.0, -30.0..30.0], 2..6)) {
             let mut window = ScrollWindow::<2>::new(8, 2.0);

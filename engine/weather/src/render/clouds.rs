@@ -8,6 +8,7 @@ use pluvia_shaders::render::clouds::shape::{self, CloudDeck};
 use pluvia_shaders::render::clouds::{noise, resolve, shade, trace};
 use pluvia_shaders::render::open_air::air_start;
 
+use super::PassInputs;
 use super::air::{AirBindings, AirMaps, projection};
 use super::canvas::Canvas;
 use super::history::History;
@@ -105,12 +106,11 @@ impl Clouds {
     pub fn march(
         &mut self,
         commands: &mut Commands<'_>,
-        context: &DrawContext<'_>,
-        sim: &SimSnapshot<'_>,
-        AirBindings { sky, air, glow, scene, .. }: AirBindings<'_>,
+        inputs: &PassInputs<'_>,
         deck: &Uniform<'_, CloudDeck>,
         air_start: air_start::Resources<'_>,
     ) {
+        let &PassInputs { context, sim, bindings: AirBindings { sky, air, glow, scene, .. }, .. } = inputs;
         let earlier = self.history.replace(scene, drifted(sim), context.exposure);
         let ([new_light, new_knots], [light, knots]) = (&self.rays, self.picture());
         let [old_light, old_knots] = self.pictures.previous();
@@ -140,14 +140,8 @@ impl Clouds {
     }
 
     /// Draws the bolt, if there is one in the picture.
-    pub fn draw_bolt(
-        &mut self,
-        commands: &mut Commands<'_>,
-        context: &DrawContext<'_>,
-        sim: &SimSnapshot<'_>,
-        AirBindings { sky, air, scene, .. }: AirBindings<'_>,
-        canvas: &Canvas,
-    ) -> Result<()> {
+    pub fn draw_bolt(&mut self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>, canvas: &Canvas) -> Result<()> {
+        let &PassInputs { context, sim, bindings: AirBindings { sky, air, scene, .. }, .. } = inputs;
         let rows = projection(scene, Vec3::ZERO);
         let segment = |(ends, strength): ([DVec3; 2], f32)| {
             let points = ends.map(|end| (end - context.origin).as_vec3().extend(1.0));

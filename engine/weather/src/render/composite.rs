@@ -4,20 +4,20 @@ use pluvia_gpu::{Commands, Image};
 use pluvia_shaders::include::sky::PLUVIA_HAS_VOLUMES;
 use pluvia_shaders::render::composite::{blend_glass, resolve};
 
+use super::PassInputs;
 use super::air::AirBindings;
 use super::canvas::Canvas;
 use super::sky::celestial;
-use crate::frame::DrawContext;
 
 /// Composites every medium but the volumes. `fogged` receives each pixel's share seen through fog, for the blur.
 pub fn resolve(
     commands: &mut Commands<'_>,
-    context: &DrawContext<'_>,
-    AirBindings { air, sky, scene, .. }: AirBindings<'_>,
+    inputs: &PassInputs<'_>,
     canvas: &Canvas,
     shaded_water: Option<&Image>,
     fogged: Option<&Image>,
 ) {
+    let &PassInputs { context, bindings: AirBindings { air, sky, scene, .. }, .. } = inputs;
     if scene.parts & !PLUVIA_HAS_VOLUMES == 0 {
         return;
     }

@@ -5,10 +5,11 @@ use pluvia_gpu::{Commands, Image, ImageDesc, vk};
 use pluvia_shaders::collision::wave_map::WAVE_TEXELS;
 use pluvia_shaders::render::feedback::{copy_depth, copy_waves};
 
+use super::DrawInputs;
 use super::canvas::Canvas;
 use super::water_heights::WaterHeights;
 use crate::frame::{DrawContext, PingPong, Result, sized};
-use crate::sim::{DepthCopy, RenderFeedback, SimSnapshot, WaveCopy, waves};
+use crate::sim::{DepthCopy, RenderFeedback, WaveCopy, waves};
 
 /// Double-buffered: a picture writes one of each pair, while the step that runs beside it reads the other.
 #[derive(Default)]
@@ -22,14 +23,13 @@ impl FeedbackCopies {
     pub fn record(
         &mut self,
         commands: &mut Commands<'_>,
-        context: &DrawContext<'_>,
-        sim: &SimSnapshot<'_>,
+        inputs: &DrawInputs<'_>,
         canvas: &Canvas,
-        heights: Option<&WaterHeights<'_>>,
     ) -> Result<RenderFeedback> {
+        let &DrawInputs { context, sim, target, .. } = inputs;
         let depth =
             context.settings.collision.depth.then(|| self.copy_depth(commands, canvas, sim.step)).transpose()?;
-        let host_waves = heights.map(|heights| self.copy_waves(commands, context, sim, heights)).transpose()?;
+        let host_waves = target.water_heights.map(|heights| self.copy_waves(commands, inputs, &heights)).transpose()?;
         if depth.is_none() {
             self.depth = PingPong::default();
         }
@@ -54,10 +54,10 @@ impl FeedbackCopies {
     fn copy_waves(
         &mut self,
         commands: &mut Commands<'_>,
-        &DrawContext { settings, space, .. }: &DrawContext<'_>,
-        sim: &SimSnapshot<'_>,
+        inputs: &DrawInputs<'_>,
         heights: &WaterHeights<'_>,
     ) -> Result<WaveCopy> {
+        let &DrawInputs { context: &DrawContext { settings, space, .. }, sim, .. } = inputs;
         let (first, texel) = waves::place_map(sim.viewpoint.eye, settings.masks.area);
         let reusable = self.waves.turn_to(sim.step).take().map(|(copy, _)| Ok(copy.map));
         let map = reusable.unwrap_or_else(|| waves::height_map(commands.device(), WAVE_TEXELS))?;

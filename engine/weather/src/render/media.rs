@@ -9,19 +9,18 @@ use pluvia_shaders::include::sky::{
     PLUVIA_HAS_CLOUDS, PLUVIA_HAS_FOG, PLUVIA_HAS_SKY, PLUVIA_HAS_VOLUMES, PLUVIA_HAS_WATER, PluviaAir,
 };
 
+use super::DrawInputs;
 use super::air::{AirMaps, describe_camera};
 use super::clouds::Clouds;
 use super::fog::{self, Fog};
-use super::lighting::Lighting;
 use super::open_air::OpenAir;
-use super::shared::Drawables;
 use super::sky::{self, Sky};
 use super::skylight;
 use super::target::Target;
 use super::volumes::VolumeRenderer;
 use super::water::Water;
 use crate::frame::{DrawContext, Result, rows, sized};
-use crate::sim::{CloudLayer, SimSnapshot};
+use crate::sim::CloudLayer;
 
 /// A view's media. One that is off is `None`, and holds nothing.
 #[derive(Default)]
@@ -38,15 +37,8 @@ pub struct Media {
 impl Media {
     /// Begins a picture: creates, keeps or drops each medium, as the settings and the picture's size require, and puts
     /// its images in `maps`.
-    pub fn allocate(
-        &mut self,
-        commands: &mut Commands<'_>,
-        &DrawContext { settings, size: pixels, cut, .. }: &DrawContext<'_>,
-        sim: &SimSnapshot<'_>,
-        shared: &Drawables,
-        target: &Target<'_>,
-        maps: &mut AirMaps,
-    ) -> Result<()> {
+    pub fn allocate(&mut self, commands: &mut Commands<'_>, inputs: &DrawInputs<'_>, maps: &mut AirMaps) -> Result<()> {
+        let &DrawInputs { context: &DrawContext { settings, size: pixels, cut, .. }, sim, shared, target } = inputs;
         let device = commands.device();
         let has_water =
             settings.water.enabled && target.water_heights.is_none() && sim.placement.water().next().is_some();
@@ -91,14 +83,8 @@ impl Media {
     }
 
     /// Fills in the constants of `include/air.glsl`.
-    pub fn describe(
-        &mut self,
-        air: &mut PluviaAir,
-        context: &DrawContext<'_>,
-        sim: &SimSnapshot<'_>,
-        shared: &Drawables,
-        lighting: &Lighting,
-    ) {
+    pub fn describe(&mut self, air: &mut PluviaAir, inputs: &DrawInputs<'_>) {
+        let &DrawInputs { context, sim, target: Target { lighting, .. }, .. } = inputs;
         let &DrawContext { settings, space, origin, .. } = context;
         describe_camera(air, &context.camera, origin, context.size);
         air.scene_from_world = rows(context.scene_from_host().as_affine3a());
@@ -109,7 +95,7 @@ impl Media {
         let flash = sim.lightning.flash(settings).zip(sim.lightning.top(settings)).filter(|_| air.parts != 0);
         air.flash = flash.map_or(Vec4::ZERO, |(flash, top)| (top - origin).as_vec3().extend(flash.brightness));
         (air.fog, air.fog_colour) = (fog::profile(settings, origin.y, air.eye.y), settings.fog.colour);
-        self.volumes.iter_mut().for_each(|volumes| volumes.describe(air, context, shared.volumes()));
+        self.volumes.iter_mut().for_each(|volumes| volumes.describe(air, inputs));
         self.water.iter_mut().for_each(|water| water.describe(air, context, sim));
         self.clouds.iter_mut().for_each(|clouds| clouds.describe(air, context, sim));
     }

@@ -15,7 +15,6 @@ mod lighting;
 mod media;
 mod open_air;
 mod particles;
-mod shared;
 pub mod sky;
 mod skylight;
 mod target;
@@ -33,19 +32,44 @@ pub use fog::FogBank;
 pub use gbuffer::{GBuffer, GBufferWetting, NormalEncoding};
 pub use lighting::{Light, Lighting, ShadowView, Shadows};
 pub use particles::Looks;
-pub use shared::Drawables;
 pub use target::{Glass, Output, Part, Target, Viewport};
 pub use water_heights::WaterHeights;
 
-use air::AirMaps;
-use canvas::Canvas;
+use air::{AirBindings, AirMaps};
 use feedback::FeedbackCopies;
+use fog::FogBanks;
 use lighting::LightTable;
 use media::Media;
 use particles::{ParticleRenderer, Side};
+use volumes::{Players, VolumeCache};
 
 use crate::frame::{Camera, DrawContext, Result};
 use crate::sim::{RenderFeedback, SimSnapshot};
+
+/// The part of drawing that a world's views share, and that the simulation never sees.
+pub struct Drawables {
+    pub particle_looks: Looks,
+    pub fog_banks: FogBanks,
+    pub players: Players,
+    /// The volumes' frames on the GPU. The first drawing that needs them creates it.
+    pub volume_cache: Option<VolumeCache>,
+}
+
+/// All that a picture is made from.
+pub struct DrawInputs<'a> {
+    pub context: &'a DrawContext<'a>,
+    pub sim: &'a SimSnapshot<'a>,
+    pub shared: &'a Drawables,
+    pub target: &'a Target<'a>,
+}
+
+/// The same as an effect's passes read it, with the lights and the media bound.
+pub struct PassInputs<'a> {
+    context: &'a DrawContext<'a>,
+    sim: &'a SimSnapshot<'a>,
+    shared: &'a Drawables,
+    bindings: AirBindings<'a>,
+}
 
 /// How much of a picture has been recorded.
 #[derive(Clone, Copy, PartialEq)]
@@ -66,14 +90,13 @@ pub struct Renderer {
     pub media: Media,
     pub particles: ParticleRenderer,
     feedback: FeedbackCopies,
-    /// The picture that is under way, with its step, its camera and its size.
-    stage: Option<(Stage, (u64, Camera, UVec2))>,
-    /// The step that the last picture showed.
-    last_step: Option<u64>,
+    /// The latest picture's step, camera and size; and its stage, unless it is finished.
+    picture: Option<(u64, Camera, UVec2)>,
+    stage: Option<Stage>,
 }
 
 impl Renderer {
-    pub fn new(device: &Device, shared: &Drawables) -> Result<Self> {
+    pub fn new(device: &Device) -> Result<Self> {
         let blank = AirMaps::blank(device)?;
         Ok(Self {
             copies: CanvasCopies::default(),
@@ -82,89 +105,74 @@ impl Renderer {
             blank,
             host_block: Buffer::new(device, "composite/air", 1)?,
             media: Media::default(),
-            particles: ParticleRenderer::new(device, shared.particle_looks.clone())?,
+            particles: ParticleRenderer::new(device)?,
             feedback: FeedbackCopies::default(),
             stage: None,
-            last_step: None,
+            picture: None,
         })
     }
 
     /// Whether the camera has cut since the last picture.
     pub fn has_cut(&self, sim: &SimSnapshot<'_>) -> bool {
-        self.last_step.is_none_or(|step| step < sim.last_cut)
+        self.picture.is_none_or(|(step, ..)| step < sim.last_cut)
     }
 
     /// Records the passes that need neither the host's colour nor its depth, so that it can light its scene by them.
-    pub fn prepare(
-        &mut self,
-        commands: &mut Commands<'_>,
-        context: &DrawContext<'_>,
-        sim: &SimSnapshot<'_>,
-        shared: &Drawables,
-        target: &Target<'_>,
-    ) -> Result<()> {
-        self.begin(commands, context, sim, shared, target)?;
+    pub fn prepare(&mut self, commands: &mut Commands<'_>, inputs: &DrawInputs<'_>) -> Result<()> {
+        self.begin(commands, inputs)?;
         if self.maps.scene.parts == 0 {
             return Ok(());
         }
-        let (Media { sky, clouds, fog, volumes, open_air, .. }, maps) = (&mut self.media, &self.maps);
+        let &DrawInputs { context, sim, shared, target } = inputs;
+        let Self { lights, maps, blank, media: Media { sky, clouds, fog, volumes, open_air, .. }, .. } = self;
         let scene = commands.uniform(&maps.scene);
         let deck = &commands.uniform(&clouds::deck(context, sim, target.lighting.sky));
-        let bindings = maps.bind(&scene, self.lights.resources(target.shadows.as_ref()), sim);
+        let bindings = maps.bind(&scene, lights.resources(target.shadows.as_ref()), sim);
+        let pass = &PassInputs { context, sim, shared, bindings };
 
         sky.iter_mut().for_each(|sky| sky.update(commands, context, bindings));
         clouds.iter().for_each(|clouds| clouds.cast_shadows(commands, bindings, deck));
-        volumes.iter().for_each(|volumes| volumes.cast_shadows(commands, bindings, shared.volume_cache.as_ref()));
-        skylight::update(commands, context, bindings, maps, clouds::shape(clouds.as_ref(), deck, &self.blank));
-        let Some(open_air) = open_air.as_ref().map(|open_air| open_air.find(commands, sim, bindings)) else {
-            return Ok(());
-        };
-        clouds.iter_mut().for_each(|clouds| clouds.march(commands, context, sim, bindings, deck, open_air));
-        fog.iter().for_each(|fog| fog.light(commands, context, sim, bindings, open_air, &shared.fog_banks));
+        volumes.iter().for_each(|volumes| volumes.cast_shadows(commands, pass));
+        skylight::update(commands, pass, maps, clouds::shape(clouds.as_ref(), deck, blank));
+        let Some(air_start) = open_air.as_ref().map(|open_air| open_air.find(commands, pass)) else { return Ok(()) };
+        clouds.iter_mut().for_each(|clouds| clouds.march(commands, pass, deck, air_start));
+        fog.iter().for_each(|fog| fog.light(commands, pass, air_start));
         Ok(())
     }
 
     /// What a host's shaders bind, once the picture is prepared.
-    pub fn air_inputs(&self, commands: &mut Commands<'_>, context: &DrawContext<'_>, target: &Target<'_>) -> AirInputs {
-        self.maps.for_host(commands, context, &target.lighting, &self.host_block)
+    pub fn air_inputs(&self, commands: &mut Commands<'_>, inputs: &DrawInputs<'_>) -> AirInputs {
+        self.maps.for_host(commands, inputs, &self.host_block)
     }
 
     /// Draws the weather over the host's picture, from back to front. Only a picture's first call returns feedback.
-    pub fn draw(
-        &mut self,
-        commands: &mut Commands<'_>,
-        context: &DrawContext<'_>,
-        sim: &SimSnapshot<'_>,
-        shared: &Drawables,
-        target: &Target<'_>,
-    ) -> Result<Option<RenderFeedback>> {
-        let stage = self.resume(commands, context, sim, shared, target)?;
+    pub fn draw(&mut self, commands: &mut Commands<'_>, inputs: &DrawInputs<'_>) -> Result<Option<RenderFeedback>> {
+        let (stage, &DrawInputs { context, sim, shared, target }) = (self.resume(commands, inputs)?, inputs);
         let Self { copies, lights, maps, media: Media { clouds, fog, water, volumes, .. }, particles, .. } = self;
         let canvas = &copies.open(commands, target, context.space)?;
         let scene = commands.uniform(&maps.scene);
-        let (bindings, mut feedback) = (maps.bind(&scene, lights.resources(target.shadows.as_ref()), sim), None);
-        let mut particles =
-            |commands: &mut _, canvas: &Canvas, side| particles.draw(commands, context, sim, bindings, canvas, side);
+        let bindings = maps.bind(&scene, lights.resources(target.shadows.as_ref()), sim);
+        let (pass, mut feedback) = (&PassInputs { context, sim, shared, bindings }, None);
 
         if stage == Stage::Prepared {
-            feedback = Some(self.feedback.record(commands, context, sim, canvas, target.water_heights.as_ref())?);
-            water.iter_mut().try_for_each(|water| water.find(commands, context, sim, bindings, canvas))?;
-            volumes.iter_mut().try_for_each(|it| it.march(commands, context, bindings, canvas, shared.volumes().1))?;
+            feedback = Some(self.feedback.record(commands, inputs, canvas)?);
+            water.iter_mut().try_for_each(|water| water.find(commands, pass, canvas))?;
+            volumes.iter_mut().try_for_each(|volumes| volumes.march(commands, pass, canvas))?;
         }
         if target.part != Part::InFront {
             let beyond_water = water.as_mut().map_or(Ok(None), |water| water.rain_layer(commands, canvas))?;
-            beyond_water.iter().try_for_each(|layer| particles(commands, layer, Side::BeyondWater))?;
-            let shaded_water = water.as_ref().map(|water| water.shade(commands, context, sim, bindings, canvas));
+            beyond_water.iter().try_for_each(|layer| particles.draw(commands, pass, layer, Side::BeyondWater))?;
+            let shaded_water = water.as_ref().map(|water| water.shade(commands, pass, canvas));
             let fogged = fog.as_mut().map_or(Ok(None), |fog| fog.fogged(commands.device(), context, canvas))?;
-            composite::resolve(commands, context, bindings, canvas, shaded_water, fogged.as_ref());
-            clouds.iter_mut().try_for_each(|clouds| clouds.draw_bolt(commands, context, sim, bindings, canvas))?;
-            fog.iter_mut().try_for_each(|fog| fog.blur(commands, context, bindings, canvas))?;
-            volumes.iter().for_each(|volumes| volumes.composite(commands, bindings, canvas));
+            composite::resolve(commands, pass, canvas, shaded_water, fogged.as_ref());
+            clouds.iter_mut().try_for_each(|clouds| clouds.draw_bolt(commands, pass, canvas))?;
+            fog.iter_mut().try_for_each(|fog| fog.blur(commands, pass, canvas))?;
+            volumes.iter().for_each(|volumes| volumes.composite(commands, pass, canvas));
             composite::blend_glass(commands, bindings, canvas);
-            target.glass.iter().try_for_each(|_| particles(commands, canvas, Side::BehindGlass))?;
+            target.glass.iter().try_for_each(|_| particles.draw(commands, pass, canvas, Side::BehindGlass))?;
         }
         if target.part != Part::Behind {
-            particles(commands, canvas, Side::InFront)?;
+            particles.draw(commands, pass, canvas, Side::InFront)?;
             debug_view::draw(commands, sim, bindings, canvas);
         }
         copies.close(commands, target);
@@ -172,41 +180,28 @@ impl Renderer {
     }
 
     /// Uploads the lights, and sets each effect up for a new picture.
-    fn begin(
-        &mut self,
-        commands: &mut Commands<'_>,
-        context: &DrawContext<'_>,
-        sim: &SimSnapshot<'_>,
-        shared: &Drawables,
-        target: &Target<'_>,
-    ) -> Result<()> {
-        (self.stage, self.last_step) =
-            (Some((Stage::Prepared, (sim.step, context.camera, context.size))), Some(sim.step));
-        self.lights.upload(commands, context, &target.lighting, target.lights, target.shadows.as_ref())?;
-        self.particles.begin_frame(&shared.particle_looks);
+    fn begin(&mut self, commands: &mut Commands<'_>, inputs: &DrawInputs<'_>) -> Result<()> {
+        (self.stage, self.picture) = (Some(Stage::Prepared), Some(picture_of(inputs)));
+        self.lights.upload(commands, inputs)?;
+        self.particles.begin_frame();
         self.maps = self.blank.clone();
-        self.media.allocate(commands, context, sim, shared, target, &mut self.maps)?;
-        self.media.describe(&mut self.maps.scene, context, sim, shared, &target.lighting);
+        self.media.allocate(commands, inputs, &mut self.maps)?;
+        self.media.describe(&mut self.maps.scene, inputs);
         Ok(())
     }
 
-    /// Goes on with the picture that is under way if `target` belongs to it, and otherwise prepares a new one.
-    fn resume(
-        &mut self,
-        commands: &mut Commands<'_>,
-        context: &DrawContext<'_>,
-        sim: &SimSnapshot<'_>,
-        shared: &Drawables,
-        target: &Target<'_>,
-    ) -> Result<Stage> {
-        let picture = (sim.step, context.camera, context.size);
+    /// Goes on with the picture that is under way if the target belongs to it, and otherwise prepares a new one.
+    fn resume(&mut self, commands: &mut Commands<'_>, inputs: &DrawInputs<'_>) -> Result<Stage> {
+        let (part, is_same) = (inputs.target.part, self.picture == Some(picture_of(inputs)));
         let stage = match self.stage {
-            Some((stage, same)) if same == picture && (stage == Stage::Prepared || target.part == Part::InFront) => {
-                stage
-            }
-            _ => self.prepare(commands, context, sim, shared, target).map(|()| Stage::Prepared)?,
+            Some(stage) if is_same && (stage == Stage::Prepared || part == Part::InFront) => stage,
+            _ => self.prepare(commands, inputs).map(|()| Stage::Prepared)?,
         };
-        self.stage = (target.part == Part::Behind).then_some((Stage::BehindDrawn, picture));
+        self.stage = (part == Part::Behind).then_some(Stage::BehindDrawn);
         Ok(stage)
     }
+}
+
+fn picture_of(DrawInputs { context, sim, .. }: &DrawInputs<'_>) -> (u64, Camera, UVec2) {
+    (sim.step, context.camera, context.size)
 }

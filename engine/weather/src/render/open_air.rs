@@ -4,9 +4,9 @@ use glam::UVec2;
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, vk};
 use pluvia_shaders::render::open_air::{air_start, enclosed, outdoors};
 
+use super::PassInputs;
 use super::air::AirBindings;
 use crate::frame::Result;
-use crate::sim::SimSnapshot;
 
 /// Pixels along a texel's side, unless the fog's or the clouds' own cells are wider.
 const CELL: u32 = 8;
@@ -26,12 +26,8 @@ impl OpenAir {
         Ok(Self { reaches: image("composite/enclosed")?, starts: image("composite/open air")? })
     }
 
-    pub fn find(
-        &self,
-        commands: &mut Commands<'_>,
-        sim: &SimSnapshot<'_>,
-        bindings: AirBindings<'_>,
-    ) -> air_start::Resources<'_> {
+    pub fn find(&self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>) -> air_start::Resources<'_> {
+        let &PassInputs { sim, bindings, .. } = inputs;
         let (Self { reaches, starts }, AirBindings { air, sky, wet_inputs, .. }) = (self, bindings);
         let has_cover = sim.surfaces.is_some();
         if has_cover {

@@ -5,8 +5,9 @@ use pluvia_gpu::{Commands, ImageDesc};
 use pluvia_shaders::render::clouds::shape;
 use pluvia_shaders::render::skylight::{dome, gather};
 
+use super::PassInputs;
 use super::air::{AirBindings, AirMaps};
-use crate::frame::{DrawContext, filtered};
+use crate::frame::filtered;
 
 /// The dome's side is the picture's height divided by the first number, clamped to the range.
 const DOME: (u32, [u32; 2]) = (4, [32, 256]);
@@ -17,11 +18,11 @@ pub fn dome_for(pixels: UVec2) -> ImageDesc {
 
 pub fn update(
     commands: &mut Commands<'_>,
-    context: &DrawContext<'_>,
-    AirBindings { sky, glow, lights, .. }: AirBindings<'_>,
+    inputs: &PassInputs<'_>,
     AirMaps { dome, skylight, .. }: &AirMaps,
     shape: shape::Resources<'_>,
 ) {
+    let &PassInputs { context, bindings: AirBindings { sky, glow, lights, .. }, .. } = inputs;
     commands.pass(dome::Bindings { dome, shape, glow, sky }).dispatch(dome.size());
     commands
         .pass(gather::Bindings { gathered: skylight, daylight: lights.daylight, sky })

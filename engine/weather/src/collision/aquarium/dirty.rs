@@ -110,12 +110,11 @@ fn rounded(values: Vec4) -> [u8; 4] {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 48, ..Config::default() })]
+        #![proptest_config(ProptestConfig::with_cases(48))]
 
         #[test]
         fn exactly_the_new_and_the_touched_bricks_are_marked(

@@ -104,13 +104,10 @@ impl Page {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
         #[test]
         fn memory_is_touched_only_while_bound_and_follows_the_detail(
             spells in prop::collection::vec((any::<bool>(), 1..200u64), 1..8),

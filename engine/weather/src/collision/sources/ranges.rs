@@ -52,13 +52,10 @@ impl Ranges {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
         #[test]
         fn ranges_never_overlap_and_all_come_back(steps in prop::collection::vec((1..20usize, any::<bool>()), 0..80)) {
             let (mut ranges, mut held) = (Ranges::default(), Vec::<Range<usize>>::new());

@@ -52,13 +52,10 @@ pub fn singular_range(linear: DMat3) -> (f64, f64) {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
         #[test]
         fn any_transform_splits_into_a_turn_and_an_invertible_stretch(
             entries in prop::array::uniform9(-3.0..3.0f64),

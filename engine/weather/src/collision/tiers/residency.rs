@@ -84,7 +84,6 @@ impl<'a> Admission<'a> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
@@ -94,8 +93,6 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
         #[test]
         fn the_nearest_win_within_budget_and_limits(
             tiers in prop::collection::vec(0..4usize, 0..300),

@@ -5,8 +5,7 @@ use pluvia_gpu::{Buffer, Commands, Image};
 use pluvia_shaders::include::sky::{PluviaAir, PluviaSkylight};
 
 use super::AirMaps;
-use crate::frame::DrawContext;
-use crate::render::lighting::Lighting;
+use crate::render::DrawInputs;
 
 /// What `include/air.glsl` reads, in the order of its bindings. They are valid until the view's next picture.
 #[non_exhaustive]
@@ -28,10 +27,10 @@ impl AirMaps {
     pub fn for_host(
         &self,
         commands: &mut Commands<'_>,
-        context: &DrawContext<'_>,
-        lighting: &Lighting,
+        inputs: &DrawInputs<'_>,
         block: &Buffer<PluviaAir>,
     ) -> AirInputs {
+        let (context, lighting) = (inputs.context, &inputs.target.lighting);
         commands.write(block, 0, &[self.scene]);
         if self.scene.parts == 0 {
             let [sky, ground] = [lighting.sky, lighting.ground].map(|light| light * lighting.exposure);

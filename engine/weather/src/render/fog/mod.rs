@@ -9,11 +9,11 @@ use pluvia_shaders::render::open_air::air_start;
 
 pub use banks::{FogBank, FogBanks};
 
+use super::PassInputs;
 use super::air::AirBindings;
 use super::canvas::Canvas;
 use crate::frame::settings::FogSettings;
 use crate::frame::{DrawContext, Result, Settings, filtered, filtered_volume, sized};
-use crate::sim::SimSnapshot;
 
 /// The blur's radius, in texels of the downsampled picture.
 const BLUR_TEXELS: f32 = 4.0;
@@ -42,18 +42,11 @@ impl Fog {
         })
     }
 
-    pub fn light(
-        &self,
-        commands: &mut Commands<'_>,
-        context: &DrawContext<'_>,
-        sim: &SimSnapshot<'_>,
-        bindings: AirBindings<'_>,
-        air_start: air_start::Resources<'_>,
-        banks: &FogBanks,
-    ) {
+    pub fn light(&self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>, air_start: air_start::Resources<'_>) {
+        let &PassInputs { context, sim, shared, bindings } = inputs;
         let (AirBindings { lights, air, sky, wet_inputs, scene, .. }, Settings { fog, clouds, .. }) =
             (bindings, context.settings);
-        let near = banks::nearest(banks, context.origin + scene.eye.as_dvec3(), context.origin);
+        let near = banks::nearest(&shared.fog_banks, context.origin + scene.eye.as_dvec3(), context.origin);
         commands.write(&self.banks, 0, &near);
         let (froxels, [width, height, slices]) = (&self.froxels, self.froxels.size());
         commands
@@ -79,13 +72,8 @@ impl Fog {
         sized(&mut self.blurring[0], device, desc).map(Some)
     }
 
-    pub fn blur(
-        &mut self,
-        commands: &mut Commands<'_>,
-        context: &DrawContext<'_>,
-        bindings: AirBindings<'_>,
-        canvas: &Canvas,
-    ) -> Result<()> {
+    pub fn blur(&mut self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>, canvas: &Canvas) -> Result<()> {
+        let &PassInputs { context, bindings, .. } = inputs;
         let settings = &context.settings.fog;
         let [Some(fogged), small, wide] = &mut self.blurring else { return Ok(()) };
         // An orthographic view is blurred as if its field of view were about 50°.

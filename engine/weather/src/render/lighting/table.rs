@@ -7,8 +7,9 @@ use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, vk};
 use pluvia_shaders::render::lighting::daylight::Daylight;
 use pluvia_shaders::render::lighting::lights::{self, LAMP_BIN_SCALE, LAMP_BINS, LocalLight, ShadowTile};
 
-use super::{Light, Lighting, ShadowView, Shadows};
+use super::{Light, ShadowView, Shadows};
 use crate::frame::{DrawContext, Result, Space};
+use crate::render::DrawInputs;
 
 /// Nearer to a lamp than this many metres, its light grows no stronger.
 const SMALLEST_RADIUS: f32 = 0.05;
@@ -48,14 +49,10 @@ impl LightTable {
     }
 
     /// Uploads a picture's lights, in scene space.
-    pub fn upload(
-        &mut self,
-        commands: &mut Commands<'_>,
-        &DrawContext { space, origin, camera, exposure, .. }: &DrawContext<'_>,
-        lighting: &Lighting,
-        lights: &[Light],
-        shadows: Option<&Shadows<'_>>,
-    ) -> Result<()> {
+    pub fn upload(&mut self, commands: &mut Commands<'_>, inputs: &DrawInputs<'_>) -> Result<()> {
+        let &DrawContext { space, origin, camera, exposure, .. } = inputs.context;
+        let (lighting, lights, shadows) =
+            (&inputs.target.lighting, inputs.target.lights, inputs.target.shadows.as_ref());
         let eye = (camera.position() - origin).as_vec3();
         self.lamps.clear();
         let shining = lights.iter().filter(|light| light.range > 0.0 && light.intensity != Vec3::ZERO);

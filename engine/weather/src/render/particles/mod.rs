@@ -16,11 +16,11 @@ use pluvia_shaders::sim::precipitation::particle::{ALL_SPECIES, SPECIES_COUNT};
 pub use looks::Looks;
 use texture::Mipmaps;
 
+use super::PassInputs;
 use super::air::AirBindings;
 use super::canvas::Canvas;
 use crate::frame::settings::Motion;
 use crate::frame::{DrawContext, Result};
-use crate::sim::SimSnapshot;
 use crate::sim::precipitation::ParticleSnapshot;
 
 /// Which particles to draw.
@@ -33,7 +33,6 @@ pub enum Side {
 }
 
 pub struct ParticleRenderer {
-    looks: Arc<Looks>,
     /// Whether the particles have been projected to sprites for this picture yet.
     is_projected: bool,
     sprites: Buffer<Sprite>,
@@ -57,14 +56,13 @@ pub struct ParticleRenderer {
 }
 
 impl ParticleRenderer {
-    pub fn new(device: &Device, looks: Arc<Looks>) -> Result<Self> {
+    pub fn new(device: &Device) -> Result<Self> {
         let textures = ImageDesc::layers(
             "particles/textures",
             vk::Format::R8G8B8A8_SRGB,
             [texture::SIDE, texture::SIDE, SPECIES_COUNT],
         );
         Ok(Self {
-            looks,
             is_projected: false,
             sprites: Buffer::new(device, "particles/sprites", 0)?,
             footprints: Buffer::new(device, "particles/footprints", 0)?,
@@ -86,24 +84,22 @@ impl ParticleRenderer {
         })
     }
 
-    pub fn begin_frame(&mut self, looks: &Arc<Looks>) {
-        (self.looks, self.is_projected) = (looks.clone(), false);
+    pub fn begin_frame(&mut self) {
+        self.is_projected = false;
     }
 
     /// Draws the particles on one side of the water or the glass.
     pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,
-        context: &DrawContext<'_>,
-        sim: &SimSnapshot<'_>,
-        bindings: AirBindings<'_>,
+        inputs: &PassInputs<'_>,
         canvas: &Canvas,
         side: Side,
     ) -> Result<()> {
         if !std::mem::replace(&mut self.is_projected, true) {
-            self.project(commands, context, &sim.particles, bindings, canvas)?;
+            self.project(commands, inputs, canvas)?;
         }
-        self.raster(commands, canvas, bindings, side);
+        self.raster(commands, canvas, inputs.bindings, side);
         Ok(())
     }
 
@@ -113,19 +109,14 @@ impl ParticleRenderer {
     }
 
     /// Turns the particles into lit sprites, and bins them to screen tiles.
-    fn project(
-        &mut self,
-        commands: &mut Commands<'_>,
-        context @ &DrawContext { settings, .. }: &DrawContext<'_>,
-        particles: &ParticleSnapshot<'_>,
-        AirBindings { lights, air, sky, scene, .. }: AirBindings<'_>,
-        canvas: &Canvas,
-    ) -> Result<()> {
+    fn project(&mut self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>, canvas: &Canvas) -> Result<()> {
+        let &PassInputs { context, sim, shared, bindings: AirBindings { lights, air, sky, scene, .. } } = inputs;
+        let (settings, particles, looks) = (context.settings, &sim.particles, &shared.particle_looks);
         let tiles = (canvas.size + SCREEN_TILE - 1) / SCREEN_TILE;
         let lists = tiles.element_product();
         self.reserve(commands.device(), particles.capacities, lists as usize)?;
-        self.upload(commands);
-        self.picture = self.picture(context, particles, tiles);
+        self.upload(commands, looks);
+        self.picture = self.picture(context, particles, looks, tiles);
         if settings.clouds.enabled && settings.clouds.dry_above {
             let below = (scene.cloud_layer.y - scene.altitude) / (scene.cloud_layer.y - scene.cloud_layer.x);
             self.picture.looks.iter_mut().for_each(|look| look.tint.w *= below.clamp(0.0, 1.0));
@@ -203,8 +194,7 @@ impl ParticleRenderer {
         Ok(())
     }
 
-    fn upload(&mut self, commands: &mut Commands<'_>) {
-        let looks = &self.looks;
+    fn upload(&mut self, commands: &mut Commands<'_>, looks: &Looks) {
         commands.write(&self.counts, 0, &[SpriteCounts::default()]);
         commands.fill(&self.list_lengths, 0);
         if self.uploaded_curves != looks.curves {
@@ -226,12 +216,18 @@ impl ParticleRenderer {
         }
     }
 
-    fn picture(&self, context: &DrawContext<'_>, particles: &ParticleSnapshot<'_>, tiles: UVec2) -> Picture {
+    fn picture(
+        &self,
+        context: &DrawContext<'_>,
+        particles: &ParticleSnapshot<'_>,
+        looks: &Looks,
+        tiles: UVec2,
+    ) -> Picture {
         let &DrawContext { settings, camera, origin, size, .. } = context;
         Picture {
             lens: camera.lens(origin, size),
             bounds: particles.bounds,
-            looks: self.looks.by_species,
+            looks: looks.by_species,
             shutter: settings.rain.shutter,
             stylised: (settings.drops.motion == Motion::Stylised).into(),
             entry_capacity: self.entries.capacity() as u32,

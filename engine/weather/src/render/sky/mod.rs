@@ -9,7 +9,7 @@ use pluvia_shaders::include::sky::PluviaAir;
 use pluvia_shaders::render::sky::aerial::{self, BEARINGS, ELEVATIONS, SLICES};
 use pluvia_shaders::render::sky::atmosphere::Atmosphere;
 use pluvia_shaders::render::sky::celestial::Celestial;
-use pluvia_shaders::render::sky::{glow, multiple_scattering, optical_depths};
+use pluvia_shaders::render::sky::{multiple_scattering, optical_depths};
 
 use super::air::AirBindings;
 use crate::frame::settings::SkySettings;
@@ -23,7 +23,7 @@ pub struct Sky {
     pub aerial: Image,
     /// The inputs of `optical_depths` and `scattering_lut` (multiple scattering). `viewpoint` has those of `aerial`.
     planet: Option<(Atmosphere, [f32; 2])>,
-    viewpoint: Option<[f32; 12]>,
+    viewpoint: Option<([Vec3; 2], [Vec2; 3])>,
 }
 
 impl Sky {
@@ -38,7 +38,7 @@ impl Sky {
     }
 
     pub fn update(&mut self, commands: &mut Commands<'_>, context: &DrawContext<'_>, bindings: AirBindings<'_>) {
-        let (AirBindings { sky, scene, .. }, settings, layer) =
+        let (AirBindings { sky, scene, glow, .. }, settings, layer) =
             (bindings, &context.settings.sky, CloudLayer::of(context.settings));
         // The share of the sky that is cloud, and the share of the light that diffuses through it.
         let overcast = Vec2::new(layer.coverage, layer.diffused);
@@ -53,30 +53,12 @@ impl Sky {
             let pass = commands.pass(multiple_scattering::Bindings { table, sky });
             pass.constants(multiple_scattering::Constants { air }).dispatch_groups(table.size());
         }
-        let ([r, g, b], [night_r, night_g, night_b]) = (scene.sun.to_array(), scene.night.to_array());
         // Altitude is quantised, since a small change in it is invisible.
-        let (altitude, [base, top]) = ((scene.altitude.ln() * 4096.0).round(), scene.cloud_layer.to_array());
-        let viewpoint = Some([
-            r,
-            g,
-            b,
-            night_r,
-            night_g,
-            night_b,
-            altitude,
-            scene.sun_direction.y,
-            base,
-            top,
-            overcast.x,
-            overcast.y,
-        ]);
+        let place = Vec2::new((scene.altitude.ln() * 4096.0).round(), scene.sun_direction.y);
+        let viewpoint = Some(([scene.sun, scene.night], [place, scene.cloud_layer, overcast]));
         if std::mem::replace(&mut self.viewpoint, viewpoint) != viewpoint {
             commands
-                .pass(aerial::Bindings {
-                    table: &self.aerial,
-                    glow: glow::Resources { scattering_lut: &self.scattering_lut },
-                    sky,
-                })
+                .pass(aerial::Bindings { table: &self.aerial, glow, sky })
                 .constants(aerial::Constants { air, overcast })
                 .dispatch([BEARINGS, 2 * ELEVATIONS, SLICES]);
         }

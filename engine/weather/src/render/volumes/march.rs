@@ -11,14 +11,14 @@ use pluvia_shaders::render::volumes::cells::NODES;
 use pluvia_shaders::render::volumes::{composite, light, march, resolve, shade};
 use slotmap::DefaultKey;
 
-use super::cache::{self, VolumeCache};
+use super::cache;
 use super::instance::{area, bounding_sphere, instance};
-use super::player::Players;
 use super::resident::ResidentVolume;
-use crate::frame::{DrawContext, PingPong, Result};
+use crate::frame::{PingPong, Result};
 use crate::render::air::AirBindings;
 use crate::render::canvas::Canvas;
 use crate::render::history::History;
+use crate::render::{DrawInputs, PassInputs};
 
 const SHADE_TEXELS: u32 = 96;
 
@@ -86,17 +86,10 @@ impl VolumeRenderer {
     }
 
     /// Sorts the volumes into batches, and fills in their shadows and the part of the picture that they cover.
-    pub fn describe(
-        &mut self,
-        air: &mut PluviaAir,
-        context: &DrawContext<'_>,
-        (players, volume_cache): (&Players, Option<&VolumeCache>),
-    ) {
-        let (cell, players) = (context.settings.volumes.cell as f32, &players.all);
-        let resident = volume_cache
-            .into_iter()
-            .flat_map(|volume_cache| &volume_cache.resident)
-            .filter(|(_, resident)| resident.is_drawn());
+    pub fn describe(&mut self, air: &mut PluviaAir, inputs: &DrawInputs<'_>) {
+        let &DrawInputs { context, shared, .. } = inputs;
+        let (cell, players) = (context.settings.volumes.cell as f32, &shared.players.all);
+        let resident = shared.volume_cache.iter().flat_map(|cache| &cache.resident).filter(|(_, it)| it.is_drawn());
         let place = |(key, resident): (DefaultKey, &ResidentVolume)| {
             let instance = instance(&players[key], resident, context);
             (key, instance, area(air, &instance), bounding_sphere(&instance))
@@ -140,30 +133,20 @@ impl VolumeRenderer {
         air.volume_cell = cell;
     }
 
-    pub fn cast_shadows(
-        &self,
-        commands: &mut Commands<'_>,
-        AirBindings { sky, .. }: AirBindings<'_>,
-        volume_cache: Option<&VolumeCache>,
-    ) {
-        let Some(volume_cache) = volume_cache else { return };
+    pub fn cast_shadows(&self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>) {
+        let &PassInputs { bindings: AirBindings { sky, .. }, shared, .. } = inputs;
+        let Some(volume_cache) = &shared.volume_cache else { return };
         let batch = batch::Resources { batch: &commands.uniform(&self.casters), coarse: &volume_cache.coarse };
         let pass = commands.pass(shade::Bindings { shade: &self.shade, sky, batch, cells: volume_cache.cells() });
         pass.dispatch([SHADE_TEXELS, SHADE_TEXELS, self.casters.count]);
     }
 
-    pub fn march(
-        &mut self,
-        commands: &mut Commands<'_>,
-        context: &DrawContext<'_>,
-        AirBindings { lights, air, sky, scene, .. }: AirBindings<'_>,
-        canvas: &Canvas,
-        volume_cache: Option<&VolumeCache>,
-    ) -> Result<()> {
+    pub fn march(&mut self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>, canvas: &Canvas) -> Result<()> {
+        let &PassInputs { context, bindings: AirBindings { lights, air, sky, scene, .. }, shared, .. } = inputs;
         let (settings, earlier) =
             (&context.settings.volumes, self.history.replace(scene, context.origin, context.exposure));
         let threads = (scene.volume_area.zw() - scene.volume_area.xy()).as_uvec2().extend(self.spans.size()[2]);
-        let Some(volume_cache) = volume_cache.filter(|_| threads.x > 0) else { return Ok(()) };
+        let Some(volume_cache) = shared.volume_cache.as_ref().filter(|_| threads.x > 0) else { return Ok(()) };
         if self.ranked.len() as u32 > cache::tiles_in(&self.cache) {
             self.cache = cache::tiles(commands.device(), "volumes/light cache", self.ranked.len() as u32)?;
         }
@@ -195,12 +178,8 @@ impl VolumeRenderer {
         Ok(())
     }
 
-    pub fn composite(
-        &self,
-        commands: &mut Commands<'_>,
-        AirBindings { air, sky, scene, .. }: AirBindings<'_>,
-        canvas: &Canvas,
-    ) {
+    pub fn composite(&self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>, canvas: &Canvas) {
+        let &PassInputs { bindings: AirBindings { air, sky, scene, .. }, .. } = inputs;
         let pixels = (scene.volume_area.zw() - scene.volume_area.xy()).as_uvec2() * scene.volume_cell as u32;
         commands
             .pass(composite::Bindings { depth: &canvas.depth, colour: &canvas.colour, air, sky })

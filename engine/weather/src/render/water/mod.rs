@@ -12,6 +12,7 @@ use pluvia_shaders::sim::waves::wave_bands::{BANDS, Resources, WaveBands};
 use bodies::Bodies;
 use immersion::Immersion;
 
+use super::PassInputs;
 use super::air::AirBindings;
 use super::canvas::Canvas;
 use super::sky;
@@ -80,14 +81,8 @@ impl Water {
     }
 
     /// Traces the distance to the water's surface in each pixel.
-    pub fn find(
-        &mut self,
-        commands: &mut Commands<'_>,
-        context: &DrawContext<'_>,
-        sim: &SimSnapshot<'_>,
-        AirBindings { air, sky, .. }: AirBindings<'_>,
-        canvas: &Canvas,
-    ) -> Result<()> {
+    pub fn find(&mut self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>, canvas: &Canvas) -> Result<()> {
+        let &PassInputs { context, sim, bindings: AirBindings { air, sky, .. }, .. } = inputs;
         self.bodies.update(commands, sim.placement)?;
         self.wave_bands = bands::synthesise(commands, &self.maps, context.settings, context.time, context.origin);
         let wave_bands = Resources { wave_bands: &commands.uniform(&self.wave_bands), band_maps: &self.maps };
@@ -115,14 +110,8 @@ impl Water {
         Ok(Some(Canvas { colour: layer, layered: true, reactive: None, ..canvas.clone() }))
     }
 
-    pub fn shade(
-        &self,
-        commands: &mut Commands<'_>,
-        context: &DrawContext<'_>,
-        sim: &SimSnapshot<'_>,
-        bindings: AirBindings<'_>,
-        canvas: &Canvas,
-    ) -> &Image {
+    pub fn shade(&self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>, canvas: &Canvas) -> &Image {
+        let &PassInputs { context, sim, bindings, .. } = inputs;
         let (AirBindings { lights, air, sky, wet_inputs, .. }, water) = (bindings, &context.settings.water);
         let wave_bands = Resources { wave_bands: &commands.uniform(&self.wave_bands), band_maps: &self.maps };
         let (Canvas { colour, depth, .. }, (glass, glass_layout)) = (canvas, canvas.glass());

@@ -122,13 +122,10 @@ mod tests {
     use glam::DVec3;
 
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
         #[test]
         fn each_newly_covered_point_is_in_one_slab(
             shift in prop::array::uniform3(-9.0..9.0f64),

@@ -145,13 +145,10 @@ impl Window {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
         #[test]
         fn exactly_the_tiles_that_change_place_are_fresh(walk in prop::collection::vec(prop::array::uniform2(-9.0..9.0f64), 1..12)) {
             let (mut window, mut eye) = (Window::new(12.0, 48, 0), DVec2::splat(1e6));
