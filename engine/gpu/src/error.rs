@@ -76,6 +76,16 @@ pub(crate) fn require(holds: bool, what: &'static str, fault: &'static str) -> R
     if holds { Ok(()) } else { Err(Error::Host { what, fault }) }
 }
 
+/// Fails with [`Error::TooLarge`] if `name` needs more than `limit`.
+pub(crate) fn require_within(name: &'static str, needed: u64, limit: u64, unit: &'static str) -> Result<()> {
+    if needed <= limit { Ok(()) } else { Err(Error::TooLarge { name, needed, limit, unit }) }
+}
+
+/// Fails with [`Error::OutOfBounds`] unless an access `fits` the resource `name`.
+pub(crate) fn require_in_bounds(fits: bool, name: &'static str) -> Result<()> {
+    if fits { Ok(()) } else { Err(Error::OutOfBounds(name)) }
+}
+
 /// Attaches a name to a raw Vulkan result.
 pub(crate) trait Named<T> {
     fn named(self, what: &'static str) -> Result<T>;

@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 
 use super::{Access, Bindings, Commands, Descriptors};
 use crate::device::{Device, Pipeline, ShaderModule};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, require_in_bounds, require_within};
 use crate::resources::Buffer;
 
 /// A compute pass that has yet to be dispatched. With the structs that are generated from a shader `blur.comp`:
@@ -53,9 +53,7 @@ impl<B: Bindings> Pass<'_, '_, B> {
         let Self { commands, name, bindings, constants } = self;
         commands.attempt(|commands| {
             let limits = commands.device.capabilities().limits.max_compute_work_group_count;
-            if let Some((needed, limit)) = groups.into_iter().zip(limits).find(|(needed, limit)| needed > limit) {
-                return Err(Error::TooLarge { name, needed: needed.into(), limit: limit.into(), unit: "workgroups" });
-            }
+            (0..3).try_for_each(|axis| require_within(name, groups[axis].into(), limits[axis].into(), "workgroups"))?;
             commands.bind(name, &bindings, &constants)?;
             // SAFETY: everything is bound, and the counts are within the limits.
             unsafe { commands.device.raw().cmd_dispatch(commands.buffer, groups[0], groups[1], groups[2]) };
@@ -69,9 +67,7 @@ impl<B: Bindings> Pass<'_, '_, B> {
         commands.attempt(|commands| {
             let offset = (index as u64).saturating_mul(size_of::<T>() as u64);
             let end = offset.saturating_add(size_of::<vk::DispatchIndirectCommand>() as u64);
-            if end > work.raw.size || !offset.is_multiple_of(4) {
-                return Err(Error::OutOfBounds(work.raw.name));
-            }
+            require_in_bounds(end <= work.raw.size && offset.is_multiple_of(4), work.raw.name)?;
             commands.uses(work, Stage::DRAW_INDIRECT, Access::Read)?;
             commands.bind(name, &bindings, &constants)?;
             // SAFETY: everything is bound, and the counts lie inside the buffer.
@@ -83,13 +79,13 @@ impl<B: Bindings> Pass<'_, '_, B> {
 
 /// The compute pipeline of `B`, which is created on first use.
 fn pipeline<B: Bindings>(device: &Device, descriptors: &Descriptors) -> Result<Pipeline> {
-    let (pipelines, name, stage) = (&device.0.pipelines, B::SHADER.name, vk::ShaderStageFlags::COMPUTE);
-    pipelines.get_or_build(device, name, |pipeline| {
+    let (name, stage) = (B::SHADER.name, vk::ShaderStageFlags::COMPUTE);
+    device.0.pipelines.get_or_build(device, name, |pipeline| {
         pipeline.create_layouts(device, name, &descriptors.layout(stage), size_of::<B::Constants>(), stage)?;
         let module = ShaderModule::new(device, B::SHADER)?;
         let info = vk::ComputePipelineCreateInfo::default().stage(module.stage(stage)).layout(pipeline.layout);
         // SAFETY: the layout matches the module, by the contract of `Bindings`.
-        let made = unsafe { device.raw().create_compute_pipelines(pipelines.cache, &[info], None) };
+        let made = unsafe { device.raw().create_compute_pipelines(device.0.pipeline_cache, &[info], None) };
         pipeline.handle = made.map_err(|(_, result)| Error::vulkan(name, result))?[0];
         Ok(())
     })

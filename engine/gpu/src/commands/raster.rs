@@ -7,7 +7,7 @@ use ash::vk::{self, PipelineStageFlags2 as Stage};
 
 use super::{Access, Bindings, Commands, Descriptors};
 use crate::device::{Device, Pipeline, Shader, ShaderModule};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, require_in_bounds};
 use crate::resources::{Buffer, Image, ImageDesc, Region};
 
 const STAGES: vk::ShaderStageFlags =
@@ -68,15 +68,6 @@ struct Batch<'a> {
     draws: &'a [Draw],
 }
 
-/// What a graphics pipeline is created from.
-struct PipelineDesc {
-    /// The pipeline's key in the device's cache. It is unique to the other three fields.
-    key: &'static str,
-    vertex: &'static Shader,
-    fragment: Option<&'static Shader>,
-    writes_ids: bool,
-}
-
 impl<'frame> Commands<'frame> {
     /// Begins a raster pass, on the main queue of a device opened with [`raster`](crate::DeviceOptions::raster).
     ///
@@ -102,8 +93,7 @@ impl<'a> RasterPass<'a, '_> {
     pub fn depth_only<V: Bindings>(self, vertex: V, constants: V::Constants, draws: &'a [Draw]) -> Self {
         let mut descriptors = Descriptors::default();
         vertex.describe(&mut descriptors);
-        let desc = self.pipeline_desc::<V>(V::SHADER, None);
-        self.add(&desc, descriptors, bytemuck::bytes_of(&constants), draws)
+        self.add::<V>(&[V::SHADER], descriptors, bytemuck::bytes_of(&constants), draws)
     }
 
     /// Adds draws with a vertex and a fragment shader. The two share one descriptor set, and a binding that both
@@ -120,8 +110,7 @@ impl<'a> RasterPass<'a, '_> {
         let bindings: Vec<_> = descriptors.0.iter().map(|listed| (listed.binding, listed.element)).collect();
         let mut is_first = bindings.iter().enumerate().map(|(index, binding)| !bindings[..index].contains(binding));
         descriptors.0.retain(|_| is_first.next() == Some(true));
-        let desc = self.pipeline_desc::<(V, F)>(V::SHADER, Some(F::SHADER));
-        self.add(&desc, descriptors, bytemuck::bytes_of(&constants), draws)
+        self.add::<(V, F)>(&[V::SHADER, F::SHADER], descriptors, bytemuck::bytes_of(&constants), draws)
     }
 
     /// Records the pass, with a full barrier on each side.
@@ -138,27 +127,21 @@ impl<'a> RasterPass<'a, '_> {
         });
     }
 
-    fn pipeline_desc<Shaders>(&self, vertex: &'static Shader, fragment: Option<&'static Shader>) -> PipelineDesc {
-        let writes_ids = self.target.ids.is_some();
-        let key = if writes_ids { type_name::<(Shaders, Image)>() } else { type_name::<Shaders>() };
-        PipelineDesc { key, vertex, fragment, writes_ids }
-    }
-
-    fn add(mut self, desc: &PipelineDesc, mut descriptors: Descriptors, constants: &[u8], draws: &'a [Draw]) -> Self {
+    /// Adds a batch. The name of `Key`, a type that is unique to `shaders`, identifies its pipeline in the cache.
+    fn add<Key>(mut self, shaders: &[&Shader], mut bound: Descriptors, constants: &[u8], draws: &'a [Draw]) -> Self {
         if draws.is_empty() {
             return self;
         }
         self.commands.attempt(|commands| {
-            if draws.iter().any(|draw| draw.triangles.end as usize > self.indices.capacity() / 3) {
-                return Err(Error::OutOfBounds(self.indices.raw.name));
-            }
-            let device = commands.device;
-            let pipeline = device.0.pipelines.get_or_build(device, desc.key, |pipeline| {
-                let bindings = descriptors.layout(STAGES);
-                pipeline.create_layouts(device, desc.vertex.name, &bindings, constants.len(), STAGES)?;
-                desc.build(device, pipeline.layout).map(|handle| pipeline.handle = handle)
+            let fits = |draw: &Draw| draw.triangles.end as usize <= self.indices.capacity() / 3;
+            require_in_bounds(draws.iter().all(fits), self.indices.raw.name)?;
+            let (device, writes_ids) = (commands.device, self.target.ids.is_some());
+            let key = if writes_ids { type_name::<(Key, Image)>() } else { type_name::<Key>() };
+            let pipeline = device.0.pipelines.get_or_build(device, key, |pipeline| {
+                pipeline.create_layouts(device, shaders[0].name, &bound.layout(STAGES), constants.len(), STAGES)?;
+                build(device, shaders, writes_ids, pipeline.layout).map(|handle| pipeline.handle = handle)
             })?;
-            let set = commands.use_descriptors(&pipeline, &mut descriptors, Stage::ALL_GRAPHICS)?;
+            let set = commands.use_descriptors(&pipeline, &mut bound, Stage::ALL_GRAPHICS)?;
             self.batches.push(Batch { pipeline, set, constants: constants.to_vec(), draws });
             Ok(())
         });
@@ -180,49 +163,44 @@ impl RenderTarget<'_> {
     }
 }
 
-impl PipelineDesc {
-    fn build(&self, device: &Device, layout: vk::PipelineLayout) -> Result<vk::Pipeline> {
-        let vertex = ShaderModule::new(device, self.vertex)?;
-        let fragment = self.fragment.map(|shader| ShaderModule::new(device, shader)).transpose()?;
-        let mut stages = vec![vertex.stage(vk::ShaderStageFlags::VERTEX)];
-        stages.extend(fragment.as_ref().map(|module| module.stage(vk::ShaderStageFlags::FRAGMENT)));
+/// Creates the graphics pipeline of a vertex shader, and of the fragment shader that may follow it in `shaders`.
+fn build(device: &Device, shaders: &[&Shader], writes_ids: bool, layout: vk::PipelineLayout) -> Result<vk::Pipeline> {
+    let modules = shaders.iter().map(|shader| ShaderModule::new(device, shader)).collect::<Result<Vec<_>>>()?;
+    let kinds = [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT];
+    let stages: Vec<_> = modules.iter().zip(kinds).map(|(module, kind)| module.stage(kind)).collect();
 
-        let no_attributes = vk::PipelineVertexInputStateCreateInfo::default();
-        let assembly =
-            vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let rasterisation = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-        let samples =
-            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
-        let depth = vk::PipelineDepthStencilStateCreateInfo::default()
-            .depth_test_enable(true)
-            .depth_write_enable(true)
-            .depth_compare_op(vk::CompareOp::GREATER);
-        let written = if fragment.is_some() { vk::ColorComponentFlags::RGBA } else { Default::default() };
-        let replace =
-            self.writes_ids.then(|| vk::PipelineColorBlendAttachmentState::default().color_write_mask(written));
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(replace.as_slice());
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
-            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
-        let mut formats = vk::PipelineRenderingCreateInfo::default()
-            .color_attachment_formats(if self.writes_ids { &[ID_FORMAT] } else { &[] })
-            .depth_attachment_format(DEPTH_FORMAT);
-        let info = vk::GraphicsPipelineCreateInfo::default()
-            .stages(&stages)
-            .vertex_input_state(&no_attributes)
-            .input_assembly_state(&assembly)
-            .viewport_state(&viewport)
-            .rasterization_state(&rasterisation)
-            .multisample_state(&samples)
-            .depth_stencil_state(&depth)
-            .color_blend_state(&blend)
-            .dynamic_state(&dynamic)
-            .layout(layout)
-            .push_next(&mut formats);
-        // SAFETY: dynamic rendering is enabled, and the layout matches the modules by the contract of `Bindings`.
-        let made = unsafe { device.raw().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
-        Ok(made.map_err(|(_, result)| Error::vulkan(self.vertex.name, result))?[0])
-    }
+    let no_attributes = vk::PipelineVertexInputStateCreateInfo::default();
+    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+    let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+    let rasterisation = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+    let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+    let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+        .depth_test_enable(true)
+        .depth_write_enable(true)
+        .depth_compare_op(vk::CompareOp::GREATER);
+    let written = if shaders.len() > 1 { vk::ColorComponentFlags::RGBA } else { Default::default() };
+    let replace = writes_ids.then(|| vk::PipelineColorBlendAttachmentState::default().color_write_mask(written));
+    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(replace.as_slice());
+    let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+        .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+    let mut formats = vk::PipelineRenderingCreateInfo::default()
+        .color_attachment_formats(if writes_ids { &[ID_FORMAT] } else { &[] })
+        .depth_attachment_format(DEPTH_FORMAT);
+    let info = vk::GraphicsPipelineCreateInfo::default()
+        .stages(&stages)
+        .vertex_input_state(&no_attributes)
+        .input_assembly_state(&assembly)
+        .viewport_state(&viewport)
+        .rasterization_state(&rasterisation)
+        .multisample_state(&samples)
+        .depth_stencil_state(&depth)
+        .color_blend_state(&blend)
+        .dynamic_state(&dynamic)
+        .layout(layout)
+        .push_next(&mut formats);
+    // SAFETY: dynamic rendering is enabled, and the layout matches the modules by the contract of `Bindings`.
+    let made = unsafe { device.raw().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
+    Ok(made.map_err(|(_, result)| Error::vulkan(shaders[0].name, result))?[0])
 }
 
 /// # Safety

@@ -4,7 +4,7 @@ use ash::vk::{self, ImageLayout, ImageUsageFlags as Usage};
 use bytemuck::Pod;
 
 use super::Commands;
-use crate::error::{Error, Result, require};
+use crate::error::{Result, require, require_in_bounds};
 use crate::resources::{Buffer, Image, Region};
 
 /// The layout of every image that can be copied.
@@ -103,9 +103,7 @@ impl Commands<'_> {
         self.attempt(|commands| {
             commands.check_transfer(image, Usage::TRANSFER_DST)?;
             let copy = region.in_image(image)?;
-            if region.bytes(image.desc())? != size_of_val(texels) {
-                return Err(Error::OutOfBounds(image.desc().name));
-            }
+            require_in_bounds(region.bytes(image.desc())? == size_of_val(texels), image.desc().name)?;
             let (bytes, source, offset) = commands.recording.staging.take(size_of_val(texels))?;
             bytes.copy_from_slice(bytemuck::cast_slice(texels));
             let (device, raw) = commands.start_transfer(None, image)?;

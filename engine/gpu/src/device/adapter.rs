@@ -4,10 +4,11 @@ use std::ffi::CStr;
 
 use ash::{khr, vk};
 
+use super::Device;
+use super::host::HostDevice;
 use super::instance::Instance;
 use super::memory::AllocatorKind;
 use super::requirements::{Requirements, Support};
-use super::{CreatedDevice, Device};
 use crate::error::{Error, Named, Result};
 
 /// How to choose and open a [`Device`].
@@ -47,9 +48,7 @@ impl Device {
         options: &DeviceOptions,
         fits: &dyn Fn(vk::PhysicalDevice, u32) -> bool,
     ) -> Result<Self> {
-        let created = Adapter::choose(instance, options, fits)?.open(instance.raw(), options)?;
-        // SAFETY: the device was just created, as described.
-        unsafe { Self::assemble(instance, created) }
+        Adapter::choose(instance, options, fits)?.open(instance, options)
     }
 }
 
@@ -116,7 +115,7 @@ impl Adapter {
     }
 
     /// Makes the logical device.
-    fn open(self, instance: &ash::Instance, options: &DeviceOptions) -> Result<CreatedDevice> {
+    fn open(self, instance: &Instance, options: &DeviceOptions) -> Result<Device> {
         let Self { support, requirements: Requirements { extensions, features, best_features, queues } } = self;
         let features =
             if queues.sparse.is_some() { best_features } else { features }.sampler_anisotropy(options.raster);
@@ -138,12 +137,14 @@ impl Adapter {
         if support.has_extension(khr::portability_subset::NAME) {
             let mut offered = vk::PhysicalDeviceFeatures2::default().push_next(&mut portability);
             // SAFETY: the device is the instance's, and has the extension.
-            unsafe { instance.get_physical_device_features2(support.physical, &mut offered) };
+            unsafe { instance.raw().get_physical_device_features2(support.physical, &mut offered) };
             info = info.push_next(&mut portability);
         }
         // SAFETY: `examine` found every queue, extension and feature that is asked for.
-        let device = unsafe { instance.create_device(support.physical, &info, None) }.named("the device")?.handle();
-        let (allocator, pipeline_cache) = (options.allocator.clone(), vk::PipelineCache::null());
-        Ok(CreatedDevice { support, device, queues, allocator, pipeline_cache, raster: options.raster, owned: true })
+        let device = unsafe { instance.raw().create_device(support.physical, &info, None) }.named("the device")?;
+        let mut created = HostDevice::new(support.physical, device.handle(), features, queues);
+        created.allocator = options.allocator.clone();
+        // SAFETY: the device was just created, as described.
+        unsafe { Device::wrap(instance, support, created, Some(options)) }
     }
 }

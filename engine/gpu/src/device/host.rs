@@ -4,11 +4,11 @@ use std::ffi::CStr;
 
 use ash::vk;
 
+use super::Device;
 use super::instance::Instance;
 use super::memory::AllocatorKind;
 use super::queue::{QueueId, QueuePlan};
 use super::requirements::{Support, has_sparse_images, missing_features};
-use super::{CreatedDevice, Device};
 use crate::error::{Error, Result, require};
 
 /// A host's device, and what it was made with.
@@ -74,10 +74,8 @@ impl Device {
         check("the compute queue", queues.compute, vk::QueueFlags::COMPUTE)?;
         queues.sparse.map_or(Ok(()), |queue| check("the sparse queue", queue, vk::QueueFlags::SPARSE_BINDING))?;
 
-        let HostDevice { device, allocator, pipeline_cache, .. } = host.clone();
-        let created = CreatedDevice { support, device, queues, allocator, pipeline_cache, raster: false, owned: false };
         // SAFETY: by the caller's promise.
-        unsafe { Self::assemble(instance, created) }
+        unsafe { Self::wrap(instance, support, HostDevice { queues, ..host.clone() }, None) }
     }
 }
 
@@ -103,5 +101,5 @@ unsafe fn check_functions(instance: &Instance, device: vk::Device, api_version: 
     let is_enabled = synchronization2.iter().all(|[core, alias]| has(core) || has(alias));
     require(is_enabled, "VK_KHR_synchronization2", "was not enabled on the device")?;
     let has_labels = instance.has_function(c"vkCreateDebugUtilsMessengerEXT") && has(c"vkCmdBeginDebugUtilsLabelEXT");
-    require(has_labels || !instance.has_debug_utils(), "VK_EXT_debug_utils", "was not enabled on the instance")
+    require(has_labels || !instance.0.debug_utils, "VK_EXT_debug_utils", "was not enabled on the instance")
 }

@@ -26,16 +26,16 @@ pub struct InstanceOptions {
 
 /// A Vulkan instance. Clones share it, and the last one destroys it, unless it is a host's.
 #[derive(Clone)]
-pub struct Instance(Arc<Shared>);
+pub struct Instance(pub(super) Arc<Shared>);
 
 type Messages = Mutex<Vec<String>>;
 
-struct Shared {
+pub(super) struct Shared {
     entry: ash::Entry,
     raw: ash::Instance,
-    api_version: u32,
+    pub api_version: u32,
     owned: bool,
-    debug_utils: bool,
+    pub debug_utils: bool,
     messenger: vk::DebugUtilsMessengerEXT,
     /// Boxed, since the messenger holds its address.
     messages: Box<Messages>,
@@ -136,17 +136,9 @@ impl Instance {
         &self.0.raw
     }
 
-    pub(super) fn api_version(&self) -> u32 {
-        self.0.api_version
-    }
-
     pub(super) fn has_function(&self, name: &CStr) -> bool {
         // SAFETY: the instance is alive.
         unsafe { self.0.entry.get_instance_proc_addr(self.0.raw.handle(), name.as_ptr()) }.is_some()
-    }
-
-    pub(super) fn has_debug_utils(&self) -> bool {
-        self.0.debug_utils
     }
 }
 

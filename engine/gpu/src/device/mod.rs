@@ -9,9 +9,10 @@ mod queue;
 mod requirements;
 mod samplers;
 
+use std::collections::HashMap;
 use std::ffi::{CStr, CString};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use ash::{ext, vk};
 
@@ -26,9 +27,9 @@ pub(crate) use self::pipelines::{Pipeline, ShaderModule};
 pub use self::queue::{Queue, QueueId, QueuePlan, QueueRole};
 pub use self::requirements::Requirements;
 use self::requirements::Support;
-use self::samplers::Samplers;
 pub use self::samplers::Sampling;
 use crate::error::{Result, require};
+use crate::lock::lock;
 
 /// What an open device is and can do.
 #[derive(Clone, Debug)]
@@ -53,9 +54,11 @@ pub struct Capabilities {
 pub struct Device(pub(crate) Arc<Shared>);
 
 pub(crate) struct Shared {
-    pub allocator: TrackedAllocator,
+    pub allocator: Mutex<TrackedAllocator>,
     pub pipelines: Pipelines,
-    samplers: Samplers,
+    /// The host's cache, or null.
+    pub pipeline_cache: vk::PipelineCache,
+    samplers: Mutex<HashMap<Sampling, vk::Sampler>>,
     pub debug: Option<ext::debug_utils::Device>,
     pub families: Vec<vk::QueueFamilyProperties>,
     /// The distinct families that run passes.
@@ -65,7 +68,7 @@ pub(crate) struct Shared {
     capabilities: Capabilities,
     main: Queue,
     compute: Queue,
-    sparse: Option<Queue>,
+    pub sparse: Option<Queue>,
     physical: vk::PhysicalDevice,
     // The fields above need these two while they drop.
     raw: RawDevice,
@@ -78,25 +81,21 @@ struct RawDevice {
     owned: bool,
 }
 
-/// A `VkDevice` that has been created, here or by the host, and what it was created with.
-struct CreatedDevice {
-    support: Support,
-    device: vk::Device,
-    queues: QueuePlan,
-    allocator: AllocatorKind,
-    pipeline_cache: vk::PipelineCache,
-    raster: bool,
-    owned: bool,
-}
-
 impl Device {
+    /// Wraps a `VkDevice`. `options` are those that Pluvia created it with, or `None` if it is a host's.
+    ///
     /// # Safety
-    /// `created` correctly describes a live device of `instance`.
-    unsafe fn assemble(instance: &Instance, created: CreatedDevice) -> Result<Self> {
-        let CreatedDevice { support, device, queues: plan, allocator, pipeline_cache, raster, owned } = created;
+    /// `created` and `support` correctly describe a live device of `instance`.
+    unsafe fn wrap(
+        instance: &Instance,
+        support: Support,
+        created: HostDevice,
+        options: Option<&DeviceOptions>,
+    ) -> Result<Self> {
+        let HostDevice { physical, device, queues: plan, allocator, pipeline_cache, .. } = created;
         // SAFETY: by the caller's promise.
         let functions = unsafe { load_functions(instance.raw(), device, support.api_version) };
-        let raw = RawDevice { functions, owned };
+        let raw = RawDevice { functions, owned: options.is_some() };
         let open = |what, QueueId { family, index }| {
             // SAFETY: the device was opened with every queue of the plan.
             let queue = unsafe { raw.functions.get_device_queue(family, index) };
@@ -115,16 +114,17 @@ impl Device {
         working_families.dedup();
 
         Ok(Self(Arc::new(Shared {
-            allocator: TrackedAllocator::new(allocator, instance.raw(), &raw.functions, support.physical)?,
-            pipelines: Pipelines::new(pipeline_cache),
-            samplers: Samplers::default(),
-            debug: instance.has_debug_utils().then(|| ext::debug_utils::Device::new(instance.raw(), &raw.functions)),
+            allocator: TrackedAllocator::new(allocator, instance.raw(), &raw.functions, physical)?.into(),
+            pipelines: Pipelines::default(),
+            pipeline_cache,
+            samplers: Mutex::default(),
+            debug: instance.0.debug_utils.then(|| ext::debug_utils::Device::new(instance.raw(), &raw.functions)),
             capabilities: Capabilities {
                 name: support.name(),
                 software: support.properties.device_type == vk::PhysicalDeviceType::CPU,
                 async_compute: plan.compute != plan.main,
                 sparse: plan.sparse.is_some(),
-                raster,
+                raster: options.is_some_and(|options| options.raster),
                 limits: support.properties.limits,
             },
             times_each_pass: true.into(),
@@ -134,7 +134,7 @@ impl Device {
             main,
             compute,
             sparse,
-            physical: support.physical,
+            physical,
             raw,
             instance: instance.clone(),
         })))
@@ -163,7 +163,7 @@ impl Device {
 
     /// Device memory held by live resources, by subsystem: the part of a resource's name before the first slash.
     pub fn memory_use(&self) -> Vec<MemoryUse> {
-        self.0.allocator.usage()
+        lock(&self.0.allocator).usage()
     }
 
     /// The queue that serves `role`.
@@ -172,10 +172,6 @@ impl Device {
             QueueRole::Main => &self.0.main,
             QueueRole::Compute => &self.0.compute,
         }
-    }
-
-    pub(crate) fn sparse_queue(&self) -> Option<&Queue> {
-        self.0.sparse.as_ref()
     }
 
     /// The instance that the device came from.
@@ -231,7 +227,7 @@ impl Drop for Shared {
         // SAFETY: every recorder holds the device until its commands have run, so nothing is in use.
         unsafe {
             self.pipelines.destroy(&self.raw.functions);
-            self.samplers.destroy(&self.raw.functions);
+            lock(&self.samplers).values().for_each(|&sampler| self.raw.functions.destroy_sampler(sampler, None));
         }
     }
 }

@@ -29,19 +29,13 @@ pub(crate) struct Pipeline {
 }
 
 /// A device's pipelines, made on first use.
+#[derive(Default)]
 pub(crate) struct Pipelines {
     made: Mutex<HashMap<&'static str, Pipeline>>,
-    replaced: Mutex<Replaced>,
-    /// The host's cache, or null.
-    pub cache: vk::PipelineCache,
-}
-
-/// The state of shader reloading.
-#[derive(Default)]
-struct Replaced {
-    spirv: HashMap<String, Vec<u8>>,
-    /// Commands in flight may still use these, so they last as long as the device.
-    pipelines: Vec<Pipeline>,
+    /// The SPIR-V of each shader that has been hot-reloaded.
+    reloaded: Mutex<HashMap<String, Vec<u8>>>,
+    /// The pipelines that a reload replaced. Commands in flight may still use them, so they last as long as the device.
+    replaced: Mutex<Vec<Pipeline>>,
 }
 
 impl Device {
@@ -50,17 +44,13 @@ impl Device {
     /// # Safety
     /// `spirv` is valid, and has the same workgroup size, descriptors, accesses and constants as the shader it replaces.
     pub unsafe fn replace_shader(&self, name: &str, spirv: Vec<u8>) {
-        let (mut made, mut replaced) = (lock(&self.0.pipelines.made), lock(&self.0.pipelines.replaced));
-        replaced.spirv.insert(name.to_owned(), spirv);
-        replaced.pipelines.extend(made.remove(name));
+        let mut made = lock(&self.0.pipelines.made);
+        lock(&self.0.pipelines.reloaded).insert(name.to_owned(), spirv);
+        lock(&self.0.pipelines.replaced).extend(made.remove(name));
     }
 }
 
 impl Pipelines {
-    pub fn new(cache: vk::PipelineCache) -> Self {
-        Self { made: Mutex::default(), replaced: Mutex::default(), cache }
-    }
-
     /// The pipeline called `name`. The first call runs `build` to fill in its layouts and its handle.
     pub fn get_or_build(
         &self,
@@ -85,7 +75,7 @@ impl Pipelines {
     /// # Safety
     /// No pipeline is in use.
     pub unsafe fn destroy(&mut self, device: &ash::Device) {
-        for pipeline in lock(&self.made).values().chain(&lock(&self.replaced).pipelines) {
+        for pipeline in lock(&self.made).values().chain(lock(&self.replaced).iter()) {
             // SAFETY: by the caller's promise.
             unsafe { pipeline.destroy(device) }
         }
@@ -152,9 +142,9 @@ pub(crate) struct ShaderModule<'a> {
 
 impl<'a> ShaderModule<'a> {
     pub fn new(device: &'a Device, shader: &Shader) -> Result<Self> {
-        let replaced = lock(&device.0.pipelines.replaced);
+        let reloaded = lock(&device.0.pipelines.reloaded);
         let words: Vec<u32> =
-            bytemuck::pod_collect_to_vec(replaced.spirv.get(shader.name).map_or(shader.spirv, Vec::as_slice));
+            bytemuck::pod_collect_to_vec(reloaded.get(shader.name).map_or(shader.spirv, Vec::as_slice));
         let info = vk::ShaderModuleCreateInfo::default().code(&words);
         // SAFETY: the code is valid SPIR-V, by the contract of `Bindings`.
         let handle = unsafe { device.raw().create_shader_module(&info, None) }.named(shader.name)?;

@@ -61,12 +61,12 @@ impl Support {
         let mut synchronization = vk::PhysicalDeviceSynchronization2Features::default();
         let has_queries = [c"vkGetPhysicalDeviceProperties2", c"vkGetPhysicalDeviceFeatures2"]
             .iter()
-            .all(|name| instance.api_version() < vk::API_VERSION_1_1 || instance.has_function(name));
+            .all(|name| instance.0.api_version < vk::API_VERSION_1_1 || instance.has_function(name));
         require(has_queries, "the instance", "is older than it was said to be: it lacks Vulkan 1.1")?;
         // SAFETY: the device is the instance's, and each query is made only where its version of Vulkan is available.
         unsafe {
             let mut properties = raw.get_physical_device_properties(physical);
-            let api_version = properties.api_version.min(instance.api_version());
+            let api_version = properties.api_version.min(instance.0.api_version);
             if api_version >= vk::API_VERSION_1_1 {
                 let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut memory);
                 if api_version >= vk::API_VERSION_1_3 {

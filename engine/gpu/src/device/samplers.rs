@@ -1,8 +1,5 @@
 //! The few kinds of sampler that shaders use, each created once for a device.
 
-use std::collections::HashMap;
-use std::sync::Mutex;
-
 use ash::vk;
 
 use super::Device;
@@ -25,13 +22,10 @@ pub enum Sampling {
     Shadow,
 }
 
-/// A device's samplers, made on first use.
-#[derive(Default)]
-pub(super) struct Samplers(Mutex<HashMap<Sampling, vk::Sampler>>);
-
 impl Device {
+    /// The sampler of this kind, which is created on first use.
     pub(crate) fn sampler(&self, sampling: Sampling) -> Result<vk::Sampler> {
-        let mut samplers = lock(&self.0.samplers.0);
+        let mut samplers = lock(&self.0.samplers);
         if let Some(&sampler) = samplers.get(&sampling) {
             return Ok(sampler);
         }
@@ -60,16 +54,5 @@ impl Device {
         self.set_name(sampler, &format!("sampler/{sampling:?}"));
         samplers.insert(sampling, sampler);
         Ok(sampler)
-    }
-}
-
-impl Samplers {
-    /// # Safety
-    /// No sampler is in use.
-    pub unsafe fn destroy(&mut self, device: &ash::Device) {
-        for (_, sampler) in lock(&self.0).drain() {
-            // SAFETY: by the caller's promise.
-            unsafe { device.destroy_sampler(sampler, None) }
-        }
     }
 }

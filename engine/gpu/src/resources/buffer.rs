@@ -10,7 +10,7 @@ use bytemuck::Pod;
 
 use super::allocation::Allocation;
 use crate::device::{Device, MemoryLocation, MemoryRequest};
-use crate::error::{Error, Named, Result};
+use crate::error::{Error, Named, Result, require_in_bounds, require_within};
 
 /// An array of `T` in device memory, undefined until written. Clones share it.
 pub struct Buffer<T> {
@@ -26,10 +26,7 @@ impl<T: Pod> Buffer<T> {
         const { assert!(size_of::<T>() > 0, "a buffer's elements must have a size") };
         let len = len.max(1);
         let needed = (len as u64).saturating_mul(size_of::<T>() as u64);
-        let limit = device.capabilities().limits.max_storage_buffer_range.into();
-        if needed > limit {
-            return Err(Error::TooLarge { name, needed, limit, unit: "bytes" });
-        }
+        require_within(name, needed, device.capabilities().limits.max_storage_buffer_range.into(), "bytes")?;
         Ok(Self { raw: RawBuffer::new(device, name, needed, MemoryLocation::Device)?, len, element: PhantomData })
     }
 
@@ -55,9 +52,7 @@ impl<T: Pod> Buffer<T> {
 
     /// The byte offsets of a range of elements, or an error if it does not fit.
     pub(crate) fn byte_range(&self, elements: Range<usize>) -> Result<Range<u64>> {
-        if elements.start > elements.end || elements.end > self.len {
-            return Err(Error::OutOfBounds(self.raw.name));
-        }
+        require_in_bounds(elements.start <= elements.end && elements.end <= self.len, self.raw.name)?;
         Ok((elements.start * size_of::<T>()) as u64..(elements.end * size_of::<T>()) as u64)
     }
 }

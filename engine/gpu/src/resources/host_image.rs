@@ -3,7 +3,7 @@
 use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
 
 use super::image_desc::{ImageDesc, aspects};
-use crate::error::{Error, Result};
+use crate::error::{Result, require};
 
 /// An image's layout, with the stages and accesses that use it there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,8 +65,7 @@ impl HostImage {
             (!self.usage.intersects(Usage::SAMPLED | Usage::STORAGE), "has neither SAMPLED nor STORAGE usage"),
             (matches!(self.after.layout, Layout::UNDEFINED | Layout::PREINITIALIZED), "has no layout to be left in"),
         ];
-        let fault = faults.into_iter().find_map(|(found, fault)| found.then_some(fault));
-        fault.map_or(Ok(()), |fault| Err(Error::Host { what: "a host's image", fault }))
+        faults.into_iter().try_for_each(|(found, fault)| require(!found, "a host's image", fault))
     }
 
     pub(super) fn desc(&self) -> ImageDesc {

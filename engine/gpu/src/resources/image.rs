@@ -7,7 +7,7 @@ use ash::vk;
 
 use super::allocation::Allocation;
 use super::host_image::HostImage;
-use super::image_desc::ImageDesc;
+use super::image_desc::{ImageDesc, aspects};
 use super::pages::Pages;
 use crate::device::{Device, MemoryLocation, MemoryRequest, Sampling};
 use crate::error::{Named, Result, require};
@@ -71,8 +71,7 @@ impl Image {
             backing: Backing::Borrowed,
             device: device.clone(),
         };
-        let range = host.range();
-        image.with_view_of(range.aspect_mask(range.aspect_mask & !vk::ImageAspectFlags::STENCIL))
+        image.with_view()
     }
 
     /// What the image was made from.
@@ -185,7 +184,11 @@ impl RawImage {
     }
 
     pub fn whole(&self) -> vk::ImageSubresourceRange {
-        self.desc.whole().base_array_layer(self.first_layer)
+        vk::ImageSubresourceRange::default()
+            .aspect_mask(aspects(self.desc.format))
+            .level_count(self.desc.levels)
+            .base_array_layer(self.first_layer)
+            .layer_count(if self.desc.is_volume() { 1 } else { self.desc.size[2] })
     }
 
     pub fn requirements(&self) -> vk::MemoryRequirements {
@@ -194,13 +197,10 @@ impl RawImage {
     }
 
     /// Creates the view and finds the sampler of an image that is bound or sparse.
-    pub fn with_view(self) -> Result<Image> {
-        let whole = self.whole();
-        self.with_view_of(whole)
-    }
-
-    fn with_view_of(mut self, range: vk::ImageSubresourceRange) -> Result<Image> {
-        let desc = self.desc;
+    pub fn with_view(mut self) -> Result<Image> {
+        let (desc, whole) = (self.desc, self.whole());
+        // A view that is sampled has one aspect, so a host's depth-stencil image is viewed as depth.
+        let range = whole.aspect_mask(whole.aspect_mask & !vk::ImageAspectFlags::STENCIL);
         let info = vk::ImageViewCreateInfo::default()
             .image(self.handle)
             .view_type(desc.view)

@@ -3,7 +3,7 @@
 use ash::vk::{self, ImageUsageFlags as Usage, ImageViewType as View};
 
 use crate::device::Sampling;
-use crate::error::{Error, Result, require};
+use crate::error::{Result, require, require_within};
 
 /// Describes an image to create.
 #[derive(Clone, Copy, Debug)]
@@ -68,13 +68,6 @@ impl ImageDesc {
         self.usage | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST
     }
 
-    pub(crate) fn whole(&self) -> vk::ImageSubresourceRange {
-        vk::ImageSubresourceRange::default()
-            .aspect_mask(aspects(self.format))
-            .level_count(self.levels)
-            .layer_count(if self.is_volume() { 1 } else { self.size[2] })
-    }
-
     /// Bytes in a texel, for the formats that can be uploaded and downloaded.
     pub(crate) fn texel_size(&self) -> Option<usize> {
         use vk::Format as F;
@@ -120,13 +113,10 @@ impl ImageDesc {
     pub(crate) fn check_size(&self, limits: &vk::ImageFormatProperties) -> Result<()> {
         let third = if self.is_volume() { limits.max_extent.depth } else { limits.max_array_layers };
         let most = [limits.max_extent.width, limits.max_extent.height, third];
-        let sides = self.size.into_iter().zip(most).map(|(size, most)| (size, most, "texels a side"));
-        match sides.chain([(self.levels, limits.max_mip_levels, "mip levels")]).find(|(size, most, _)| size > most) {
-            Some((size, most, unit)) => {
-                Err(Error::TooLarge { name: self.name, needed: size.into(), limit: most.into(), unit })
-            }
-            None => Ok(()),
-        }
+        (0..3).try_for_each(|axis| {
+            require_within(self.name, self.size[axis].into(), most[axis].into(), "texels a side")
+        })?;
+        require_within(self.name, self.levels.into(), limits.max_mip_levels.into(), "mip levels")
     }
 }
 

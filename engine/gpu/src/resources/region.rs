@@ -3,7 +3,7 @@
 use ash::vk;
 
 use super::{Image, ImageDesc};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, require_in_bounds};
 
 /// A box of texels in one mip level. The third axis is depth or layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,13 +35,11 @@ impl Region {
             let side = if shrinks { (desc.size[axis] >> self.level).max(1) } else { desc.size[axis] };
             self.size[axis] > 0 && self.offset[axis].saturating_add(self.size[axis]) <= side
         };
-        if self.level >= desc.levels || !(0..3).all(fits) {
-            return Err(Error::OutOfBounds(desc.name));
-        }
+        require_in_bounds(self.level < desc.levels && (0..3).all(fits), desc.name)?;
         let ([x, y, third], [width, height, count]) = (self.offset, self.size);
         let (z, depth, layer, layers) = if desc.is_volume() { (third, count, 0, 1) } else { (0, 1, third, count) };
         let layers = vk::ImageSubresourceLayers::default()
-            .aspect_mask(desc.whole().aspect_mask)
+            .aspect_mask(image.0.whole().aspect_mask)
             .mip_level(self.level)
             .base_array_layer(image.0.first_layer + layer)
             .layer_count(layers);

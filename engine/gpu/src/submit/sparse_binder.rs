@@ -23,7 +23,7 @@ pub struct SparseBinder {
 impl SparseBinder {
     /// Returns `None` on a device without sparse residency.
     pub fn new(device: &Device) -> Result<Option<Self>> {
-        let Some(queue) = device.sparse_queue().cloned() else { return Ok(None) };
+        let Some(queue) = device.0.sparse.clone() else { return Ok(None) };
         let timeline = Timeline::new(device, "sparse binds")?;
         Ok(Some(Self { device: device.clone(), queue, timeline, running: VecDeque::new(), submitted: 0 }))
     }

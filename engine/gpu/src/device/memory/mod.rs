@@ -6,12 +6,11 @@ mod vma;
 
 use std::collections::BTreeMap;
 use std::ptr::NonNull;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use ash::vk;
 
 use crate::error::{Error, Result, require};
-use crate::lock::lock;
 
 /// Allocators grow by blocks of this many bytes. Their defaults would be twice all that Pluvia needs.
 const BLOCK_SIZE: u64 = 16 << 20;
@@ -127,9 +126,7 @@ impl Allocator for Arc<dyn HostAllocator> {
 }
 
 /// The device's allocator, with a count of the bytes that each subsystem holds.
-pub(crate) struct TrackedAllocator(Mutex<Ledger>);
-
-struct Ledger {
+pub(crate) struct TrackedAllocator {
     allocator: Box<dyn Allocator>,
     bytes_by_subsystem: BTreeMap<&'static str, u64>,
 }
@@ -147,33 +144,28 @@ impl TrackedAllocator {
             AllocatorKind::Vma => Box::new(vma::Vma::new(instance, device, physical)?),
             AllocatorKind::Host(allocator) => Box::new(allocator),
         };
-        Ok(Self(Mutex::new(Ledger { allocator, bytes_by_subsystem: BTreeMap::new() })))
+        Ok(Self { allocator, bytes_by_subsystem: BTreeMap::new() })
     }
 
     pub fn usage(&self) -> Vec<MemoryUse> {
-        let ledger = lock(&self.0);
-        let held = ledger.bytes_by_subsystem.iter().filter(|(_, bytes)| **bytes > 0);
+        let held = self.bytes_by_subsystem.iter().filter(|(_, bytes)| **bytes > 0);
         held.map(|(&subsystem, &bytes)| MemoryUse { subsystem, bytes }).collect()
     }
 
-    pub fn allocate(&self, request: &MemoryRequest) -> Result<MemoryBlock> {
-        let mut ledger = lock(&self.0);
-        let block = ledger.allocator.allocate(request)?;
-        *ledger.bytes_of(request) += request.requirements.size;
+    pub fn allocate(&mut self, request: &MemoryRequest) -> Result<MemoryBlock> {
+        let block = self.allocator.allocate(request)?;
+        *self.bytes_of(request) += request.requirements.size;
         Ok(block)
     }
 
     /// # Safety
     /// `block` was allocated here for `request`, and the GPU no longer uses it.
-    pub unsafe fn free(&self, request: &MemoryRequest, block: &MemoryBlock) {
-        let mut ledger = lock(&self.0);
-        *ledger.bytes_of(request) -= request.requirements.size;
+    pub unsafe fn free(&mut self, request: &MemoryRequest, block: &MemoryBlock) {
+        *self.bytes_of(request) -= request.requirements.size;
         // SAFETY: by the caller's promise.
-        unsafe { ledger.allocator.free(block) }
+        unsafe { self.allocator.free(block) }
     }
-}
 
-impl Ledger {
     fn bytes_of(&mut self, MemoryRequest { name, .. }: &MemoryRequest) -> &mut u64 {
         self.bytes_by_subsystem.entry(name.split_once('/').map_or(name, |(subsystem, _)| subsystem)).or_default()
     }
