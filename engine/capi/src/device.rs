@@ -136,24 +136,22 @@ pub unsafe extern "C" fn pluvia_device_create(
     info: *const PluviaDeviceInfo,
     device: *mut PluviaDevice,
 ) -> PluviaResult {
-    guard(|| {
-        handles::create(device, || {
-            let (vulkan, info) = (read(vulkan)?, read(info)?);
-            if info.device == VkDevice::null() || info.allocate.is_some() != info.release.is_some() {
-                return Err(invalid("PluviaDeviceInfo has no device, or only one of allocate and release"));
-            }
-            let place = |PluviaQueue { family, index }| QueueId { family, index };
-            let mut queues = QueuePlan::single(place(info.queues.main));
-            queues.compute = place(info.queues.compute);
-            queues.sparse = info.queues.has_sparse.then_some(place(info.queues.sparse));
-            let features = *required(info.features, "PluviaDeviceInfo.features")?;
-            let mut host = HostDevice::new(vulkan.physical_device, info.device, features, queues);
-            host.pipeline_cache = info.pipeline_cache;
-            if let Some((allocate, release)) = info.allocate.zip(info.release) {
-                host.allocator = AllocatorKind::Host(Arc::new(Callbacks { allocate, release, user: info.user }));
-            }
-            Ok(Device::from_host(&instance(&vulkan)?, &host)?)
-        })
+    handles::create(device, || {
+        let (vulkan, info) = (read(vulkan)?, read(info)?);
+        if info.device == VkDevice::null() || info.allocate.is_some() != info.release.is_some() {
+            return Err(invalid("PluviaDeviceInfo has no device, or only one of allocate and release"));
+        }
+        let place = |PluviaQueue { family, index }| QueueId { family, index };
+        let mut queues = QueuePlan::single(place(info.queues.main));
+        queues.compute = place(info.queues.compute);
+        queues.sparse = info.queues.has_sparse.then_some(place(info.queues.sparse));
+        let features = *required(info.features, "PluviaDeviceInfo.features")?;
+        let mut host = HostDevice::new(vulkan.physical_device, info.device, features, queues);
+        host.pipeline_cache = info.pipeline_cache;
+        if let Some((allocate, release)) = info.allocate.zip(info.release) {
+            host.allocator = AllocatorKind::Host(Arc::new(Callbacks { allocate, release, user: info.user }));
+        }
+        Ok(Device::from_host(&instance(&vulkan)?, &host)?)
     })
 }
 

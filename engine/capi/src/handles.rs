@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use pluvia::{CoverVolumeId, FogBankId, SourceId, ViewId, VolumeId};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
-use crate::boundary::{Failure, PluviaResult, Result};
+use crate::boundary::{Failure, PluviaResult, Result, guard};
 use crate::pointers::required_mut;
 
 type Table = SlotMap<DefaultKey, Arc<dyn Any + Send + Sync>>;
@@ -21,9 +21,10 @@ fn table() -> MutexGuard<'static, Table> {
     TABLE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Adds the object from `make` to the table, and writes its handle. After a failure the handle is zero.
-pub unsafe fn create<T: Any + Send + Sync>(handle: *mut u64, make: impl FnOnce() -> Result<T>) -> Result<()> {
-    write_handle(handle, || make().map(|object| table().insert(Arc::new(object)).data().as_ffi()))
+/// The body of an exported function that adds the object from `make` to the table, and writes its handle. After a
+/// failure the handle is zero.
+pub unsafe fn create<T: Any + Send + Sync>(handle: *mut u64, make: impl FnOnce() -> Result<T>) -> PluviaResult {
+    guard(|| write_handle(handle, || make().map(|object| table().insert(Arc::new(object)).data().as_ffi())))
 }
 
 pub fn find<T: Any + Send + Sync>(handle: u64, kind: &str) -> Result<Arc<T>> {

@@ -18,14 +18,12 @@ pub type PluviaField = u64;
 /// Creates a mesh. It fails if the data clearly does not match the index type, stride or counts in `info`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_mesh_create(info: *const PluviaMeshInfo, mesh: *mut PluviaMesh) -> PluviaResult {
-    guard(|| {
-        handles::create(mesh, || {
-            let info = read(info)?;
-            let positions = vertex_data::positions(&info)?;
-            Ok(match vertex_data::triangles(&info)? {
-                Some(triangles) => Mesh::new(&positions, &triangles)?,
-                None => Mesh::from_corners(&positions)?,
-            })
+    handles::create(mesh, || {
+        let info = read(info)?;
+        let positions = vertex_data::positions(&info)?;
+        Ok(match vertex_data::triangles(&info)? {
+            Some(triangles) => Mesh::new(&positions, &triangles)?,
+            None => Mesh::from_corners(&positions)?,
         })
     })
 }
@@ -40,7 +38,7 @@ pub unsafe extern "C" fn pluvia_terrain_create(
     mesh: *mut PluviaMesh,
 ) -> PluviaResult {
     let (columns, count) = (columns as usize, (columns as usize).saturating_mul(rows as usize));
-    guard(|| handles::create(mesh, || Ok(Mesh::height_field(slice(heights, count, "the heights")?, columns)?)))
+    handles::create(mesh, || Ok(Mesh::height_field(slice(heights, count, "the heights")?, columns)?))
 }
 
 /// Releases the handle. Sources that use the mesh keep it alive.
@@ -52,7 +50,7 @@ pub extern "C" fn pluvia_mesh_destroy(mesh: PluviaMesh) -> PluviaResult {
 /// Loads a distance field that `pluvia bake` wrote.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_field_load(path: *const c_char, field: *mut PluviaField) -> PluviaResult {
-    guard(|| handles::create(field, || Ok(Field::load(text(path, "the path")?)?)))
+    handles::create(field, || Ok(Field::load(text(path, "the path")?)?))
 }
 
 /// Releases the handle. Sources that use the field keep it alive.

@@ -96,14 +96,12 @@ fn are_halves(indices: &[u32], vertex_count: usize) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::result::Result;
+
     use super::*;
 
     /// How many triangles are read, or why none is.
-    fn read<T>(
-        indices: &[T],
-        vertex_count: usize,
-        change: fn(&mut PluviaMeshInfo),
-    ) -> std::result::Result<usize, String> {
+    fn read<T>(indices: &[T], vertex_count: usize, change: fn(&mut PluviaMeshInfo)) -> Result<usize, String> {
         let vertices = vec![Vec3::ZERO; vertex_count];
         let mut info: PluviaMeshInfo = crate::pointers::Extensible::zeroed();
         (info.positions, info.vertex_count) = (vertices.as_ptr().cast(), vertex_count);
@@ -128,9 +126,7 @@ mod tests {
             let (vertices, triangles) = (*indices.iter().max().unwrap() as usize + 1, Ok(indices.len() / 3));
             assert_eq!(read(&indices, vertices, wide), triangles);
             assert!(read(&indices, vertices, |_| {}).unwrap_err().contains("index_type"), "{indices:?}");
-            if let Ok(narrow) =
-                indices.iter().map(|&index| u16::try_from(index)).collect::<std::result::Result<Vec<_>, _>>()
-            {
+            if let Ok(narrow) = indices.iter().map(|&index| u16::try_from(index)).collect::<Result<Vec<_>, _>>() {
                 assert_eq!(read(&narrow, vertices, |_| {}), triangles);
                 assert!(read(&narrow, vertices, wide).unwrap_err().contains("index_type"));
             }

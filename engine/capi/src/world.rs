@@ -82,20 +82,18 @@ pub unsafe extern "C" fn pluvia_world_create(
     info: *const PluviaWorldInfo,
     world: *mut PluviaWorld,
 ) -> PluviaResult {
-    guard(|| {
-        handles::create(world, || {
-            let (device, info) = (handles::find::<Device>(device, "device")?, read(info)?);
-            let mut options = WorldOptions::default();
-            options.seed = info.seed;
-            options.cache = (!info.cache.is_null()).then(|| text(info.cache, "the cache")).transpose()?.map(Into::into);
-            let threads = (info.worker_threads > 0).then_some(info.worker_threads as usize);
-            options.worker_threads = if info.no_threads { Some(0) } else { threads };
-            let unit = if info.metres_per_unit == 0.0 { 1.0 } else { info.metres_per_unit };
-            options.space = Space::new(if info.z_up { Up::Z } else { Up::Y }, unit);
-            let (submitter, world) = (Submitter::new(&device, info.host_submits)?, World::new(&device, options)?);
-            let (scenes, impacts, answers) = Default::default();
-            Ok(Mutex::new(State { submitter, world, tag: Tag::new(), scenes, trace: None, impacts, answers }))
-        })
+    handles::create(world, || {
+        let (device, info) = (handles::find::<Device>(device, "device")?, read(info)?);
+        let mut options = WorldOptions::default();
+        options.seed = info.seed;
+        options.cache = (!info.cache.is_null()).then(|| text(info.cache, "the cache")).transpose()?.map(Into::into);
+        let threads = (info.worker_threads > 0).then_some(info.worker_threads as usize);
+        options.worker_threads = if info.no_threads { Some(0) } else { threads };
+        let unit = if info.metres_per_unit == 0.0 { 1.0 } else { info.metres_per_unit };
+        options.space = Space::new(if info.z_up { Up::Z } else { Up::Y }, unit);
+        let (submitter, world) = (Submitter::new(&device, info.host_submits)?, World::new(&device, options)?);
+        let (scenes, impacts, answers) = Default::default();
+        Ok(Mutex::new(State { submitter, world, tag: Tag::new(), scenes, trace: None, impacts, answers }))
     })
 }
 
