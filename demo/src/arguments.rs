@@ -129,7 +129,7 @@ impl Arguments {
     }
 
     pub fn quality(&self, device: &Device) -> Quality {
-        self.quality.unwrap_or_else(|| Quality::suiting(device.capabilities()))
+        self.quality.unwrap_or(if device.capabilities().software { Quality::Low } else { Quality::High })
     }
 
     /// The demo's default weather, overridden by the scene's, and then by the user's changes.

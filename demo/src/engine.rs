@@ -161,7 +161,7 @@ impl Engine {
             let smoothed = renderer.antialias(commands, &air);
             (target.colour, target.part) = (&smoothed, Part::InFront);
             world.draw(commands, *view, &target)?;
-            let display = renderer.post_process(commands);
+            let display = renderer.post_process(commands, &inputs);
             deliver(commands, display)
         })?;
         self.profiling.end_frame();
@@ -181,7 +181,8 @@ impl Engine {
 }
 
 fn add_sources(world: &mut World, level: &Level) -> Result<(SceneSources, Colliders)> {
-    let sources = SceneSources::add(world, &level.scene).with_context(|| level.name())?;
+    let name = || level.scene.files.first().map_or("the scene".into(), |file| file.display().to_string());
+    let sources = SceneSources::add(world, &level.scene).with_context(name)?;
     let colliders = Colliders::new(level, sources.plans())?;
     Ok((sources, colliders))
 }

@@ -70,11 +70,6 @@ impl Level {
         Ok(Self { viewpoint: Some(viewpoint), volumes: vec![volume], ..Self::new(scene) })
     }
 
-    /// Its name in error messages.
-    pub fn name(&self) -> String {
-        self.scene.files.first().map_or("the scene".into(), |file| file.display().to_string())
-    }
-
     /// Protects the level's files, and those that the settings name, from being overwritten by an output.
     pub fn spare_files(&self, outputs: &mut Outputs, settings: &SettingsOptions) -> Result<()> {
         outputs.spare_scene(&self.scene, settings)?;

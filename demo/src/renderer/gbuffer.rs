@@ -49,13 +49,8 @@ impl GBuffer {
         self.depth.size()
     }
 
-    pub fn draw(
-        &self,
-        commands: &mut Commands<'_>,
-        gpu_scene: &GpuScene,
-        view: view::Resources<'_>,
-        clip_from_eye: Mat4,
-    ) {
+    pub fn draw(&self, commands: &mut Commands<'_>, gpu_scene: &GpuScene, view: &view::View, clip_from_eye: Mat4) {
+        let view = view::Resources { view: &commands.uniform(view) };
         let Self { depth, albedo, normal, finish, facet, motion, light: emitted, ids, .. } = self;
         let (geometry, materials, corners) = (gpu_scene.geometry(), gpu_scene.materials(), &gpu_scene.corners);
         let ([width, height, _], draws) = (self.pixels(), gpu_scene.cull(clip_from_eye, Viewer::Camera));

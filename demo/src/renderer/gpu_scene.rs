@@ -1,7 +1,7 @@
 //! A scene's geometry on the GPU, and frustum culling into draw lists.
 
 use glam::{DAffine3, DMat4, Mat4, Vec2, Vec4};
-use pluvia_assets::{Material, Node, Scene, Surface};
+use pluvia_assets::{Material, Scene, Surface};
 use pluvia_gpu::{Buffer, Commands, Draw, Result};
 use pluvia_shaders::demo::geometry::{self, Instance, Vertex};
 use pluvia_shaders::demo::materials;
@@ -81,7 +81,8 @@ impl GpuScene {
                 let (submesh, order) = geometry.add(primitive, material);
                 for &node in nodes {
                     placements.push(Placement { deforms, ..Placement::new(scene, node, submeshes.len(), material) });
-                    placed.push(Instance { kind: kind(&scene.nodes[node]), ..submesh.instance });
+                    let kind = if scene.nodes[node].marks.wets() { 0.0 } else { -1.0 };
+                    placed.push(Instance { kind, ..submesh.instance });
                 }
                 let mesh = DeformedMesh { node: nodes[0], primitive: index, submesh: submeshes.len(), order };
                 deformed.extend(deforms.then_some(mesh));
@@ -180,11 +181,6 @@ impl Placement {
         let (deforms, sphere) = (false, Vec4::ZERO);
         Self { node, submesh, backdrop, deforms, has_holes, single_sided, single_sided_shadow, water, sphere }
     }
-}
-
-/// As [`Instance::kind`].
-fn kind(node: &Node) -> f32 {
-    if node.marks.wets() { 0.0 } else { -1.0 }
 }
 
 /// An upper bound on how far a transform lengthens any vector, by Gershgorin's circles. It is exact without shear.

@@ -1,9 +1,8 @@
-//! Tiled light culling for point and spot lights.
+//! Chooses a frame's point and spot lights.
 
 use glam::{DVec3, Vec3, Vec4};
-use pluvia_gpu::{Buffer, Commands, Device, Result, Uniform};
-use pluvia_shaders::demo::lamps::{self, LAMP_TILE, LAMP_WORDS};
-use pluvia_shaders::demo::{bin_lamps, view};
+use pluvia_gpu::{Commands, Uniform};
+use pluvia_shaders::demo::lamps::{self, LAMP_WORDS};
 use pluvia_town::Lamp;
 
 use super::FrameInputs;
@@ -20,8 +19,8 @@ fn to_eye_space(lamp: &Lamp, eye: DVec3) -> lamps::Lamp {
 
 /// The lamps that a frame uses, in eye space.
 pub struct VisibleLamps<'frame> {
-    lamps: Uniform<'frame, [lamps::Lamp; MAX_LAMPS]>,
-    count: usize,
+    pub lamps: Uniform<'frame, [lamps::Lamp; MAX_LAMPS]>,
+    pub count: u32,
 }
 
 /// Selects the frame's lamps. Beyond the budget, those that look brightest from the camera are kept.
@@ -34,38 +33,5 @@ pub fn choose<'a>(commands: &mut Commands<'a>, inputs: &FrameInputs<'_>, budget:
     lamps.sort_by(|a, b| faintness(a).total_cmp(&faintness(b)));
     lamps.truncate(budget.lamps.min(MAX_LAMPS));
     let padded = std::array::from_fn(|index| lamps.get(index).copied().unwrap_or_default());
-    VisibleLamps { lamps: commands.uniform(&padded), count: lamps.len() }
-}
-
-/// The chosen lamps, and which of them reach each tile.
-#[derive(Clone, Copy)]
-pub struct Binned<'a> {
-    pub lamps: lamps::Resources<'a>,
-    pub lamp_bits: &'a Buffer<u32>,
-}
-
-pub struct LampBins {
-    bits: Buffer<u32>,
-    tiles: [u32; 2],
-}
-
-impl LampBins {
-    pub fn new(device: &Device, size: [u32; 2]) -> Result<Self> {
-        let tiles = size.map(|side| side.div_ceil(LAMP_TILE));
-        Ok(Self { bits: Buffer::new(device, "demo/lamp bits", (tiles[0] * tiles[1] * LAMP_WORDS) as usize)?, tiles })
-    }
-
-    pub fn fill<'a>(
-        &'a self,
-        commands: &mut Commands<'_>,
-        visible: &'a VisibleLamps<'_>,
-        view: view::Resources<'_>,
-    ) -> Binned<'a> {
-        let (lamps, lamp_bits) = (lamps::Resources { lamps: &visible.lamps }, &self.bits);
-        commands
-            .pass(bin_lamps::Bindings { lamp_bits, lamps, view })
-            .constants(bin_lamps::Constants { lamp_count: visible.count as u32 })
-            .dispatch([self.tiles[0], self.tiles[1], 1]);
-        Binned { lamps, lamp_bits }
-    }
+    VisibleLamps { lamps: commands.uniform(&padded), count: lamps.len() as u32 }
 }

@@ -21,15 +21,13 @@ mod textures;
 use pluvia::{AirInputs, Camera, Lighting};
 use pluvia_assets::Scene;
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, Result, Sampling, Uniform, vk};
-use pluvia_shaders::demo::view;
+use pluvia_shaders::demo::{shadow_maps, view};
 use pluvia_shaders::include::{air, sky};
 use pluvia_town::Lamp;
 
 pub use self::gbuffer::GBuffer;
 pub use self::gpu_scene::GpuScene;
-use self::lamps::LampBins;
-use self::lighting::Reflections;
-use self::occlusion::Occlusion;
+use self::lighting::DeferredLighting;
 use self::post_process::PostProcess;
 use self::projection::Projection;
 use self::quality::Budget;
@@ -51,6 +49,16 @@ pub struct FrameInputs<'a> {
     pub lighting: Lighting,
 }
 
+/// What the lighting passes read.
+struct LightingInputs<'a> {
+    frame: &'a FrameInputs<'a>,
+    budget: &'a Budget,
+    gbuffer: &'a GBuffer,
+    view: view::Resources<'a>,
+    sky: sky::Resources<'a>,
+    shadow_maps: shadow_maps::Resources<'a>,
+}
+
 /// Draws pictures of one size.
 pub struct Renderer {
     budget: Budget,
@@ -58,10 +66,8 @@ pub struct Renderer {
     /// This frame's view uniform.
     view: view::View,
     pub shadows: ShadowMaps,
-    lamp_bins: LampBins,
     pub gbuffer: GBuffer,
-    occlusion: Occlusion,
-    reflections: Reflections,
+    lighting: DeferredLighting,
     taa: Taa,
     post_process: PostProcess,
 }
@@ -74,9 +80,7 @@ impl Renderer {
             projection: Projection::new(size),
             view: view::View::default(),
             shadows: ShadowMaps::new(device, &budget)?,
-            lamp_bins: LampBins::new(device, size)?,
-            occlusion: Occlusion::new(device, size)?,
-            reflections: Reflections::new(device, size)?,
+            lighting: DeferredLighting::new(device, size)?,
             taa: Taa::new(device, size)?,
             post_process: PostProcess::new(device, size)?,
             budget,
@@ -84,7 +88,7 @@ impl Renderer {
     }
 
     pub fn size(&self) -> [u32; 2] {
-        self.projection.size()
+        self.projection.size.into()
     }
 
     /// Discards temporal history, after a camera cut or a change of scene.
@@ -102,38 +106,31 @@ impl Renderer {
         let (view, clip_from_eye) = self.projection.advance(inputs);
         self.view = view;
         gpu_scene.place(commands, inputs, view.frame);
-        self.post_process.adapt(inputs.step, view.frame);
-        self.shadows.update(commands, gpu_scene, inputs.eye, inputs.lighting.sun_direction, view.frame);
-        let uniform = &commands.uniform(&view);
-        self.gbuffer.draw(commands, gpu_scene, view::Resources { view: uniform }, clip_from_eye);
+        self.shadows.update(commands, gpu_scene, inputs, view.frame);
+        self.gbuffer.draw(commands, gpu_scene, &view, clip_from_eye);
         let mut camera = Camera::new(inputs.eye.view_from_world(), self.projection.clip_from_view());
         camera.jitter = view.jitter;
         camera
     }
 
     /// Lights the G-buffer, into its `light`.
-    pub fn light(&mut self, commands: &mut Commands<'_>, inputs: &FrameInputs<'_>, air: &AirInputs) {
-        let Self { budget, shadows, lamp_bins, gbuffer, occlusion, reflections, .. } = self;
+    pub fn light(&self, commands: &mut Commands<'_>, frame: &FrameInputs<'_>, air: &AirInputs) {
+        let Self { budget, shadows, gbuffer, lighting, .. } = self;
         let (view, weather) = (&commands.uniform(&self.view), commands.uniform(&air.constants));
-        let (view, tiles) = (view::Resources { view }, commands.uniform(&shadows.tiles(inputs.eye)));
-        let lamps = lamps::choose(commands, inputs, budget);
-        let lamps = lamp_bins.fill(commands, &lamps, view);
-        let openness = occlusion.estimate(commands, gbuffer, view, shadows.resources(&tiles), budget);
-        let surfaces = lighting::Inputs { gbuffer, openness, view, sky: bind(air, &weather).0 };
-        lighting::shade(commands, &surfaces, lamps, inputs.lighting.sky);
-        reflections.add(commands, &surfaces, budget);
+        let (view, tiles) = (view::Resources { view }, commands.uniform(&shadows.tiles(frame.eye)));
+        let (sky, shadow_maps) = (bind(air, &weather).0, shadows.resources(&tiles));
+        lighting.add(commands, &LightingInputs { frame, budget, gbuffer, view, sky, shadow_maps });
     }
 
     /// Runs TAA on the lit picture, and returns the result.
     pub fn antialias(&mut self, commands: &mut Commands<'_>, air: &AirInputs) -> Image {
-        let (view, weather) = (&commands.uniform(&self.view), commands.uniform(&air.constants));
-        self.taa.resolve(commands, &self.gbuffer, view::Resources { view }, bind(air, &weather));
+        self.taa.resolve(commands, &self.gbuffer, &self.view, air);
         self.taa.colour.clone()
     }
 
     /// Runs bloom, exposure and tone mapping on the result of TAA, and returns the 8-bit sRGB picture.
-    pub fn post_process(&self, commands: &mut Commands<'_>) -> &Image {
-        self.post_process.post_process(commands, &self.taa.colour)
+    pub fn post_process(&self, commands: &mut Commands<'_>, inputs: &FrameInputs<'_>) -> &Image {
+        self.post_process.post_process(commands, &self.taa.colour, inputs.step, self.view.frame)
     }
 }
 

@@ -2,11 +2,9 @@
 
 use glam::IVec2;
 use pluvia_gpu::{Commands, Device, Image, Result};
-use pluvia_shaders::demo::{denoise, occlusion, shadow_maps, view};
+use pluvia_shaders::demo::{denoise, occlusion};
 
-use super::gbuffer::GBuffer;
-use super::half_float_image;
-use super::quality::Budget;
+use super::{LightingInputs, half_float_image};
 
 pub struct Occlusion {
     openness: Image,
@@ -21,14 +19,8 @@ impl Occlusion {
         })
     }
 
-    pub fn estimate(
-        &self,
-        commands: &mut Commands<'_>,
-        gbuffer: &GBuffer,
-        view: view::Resources<'_>,
-        shadow_maps: shadow_maps::Resources<'_>,
-        budget: &Budget,
-    ) -> &Image {
+    pub fn estimate(&self, commands: &mut Commands<'_>, inputs: &LightingInputs<'_>) -> &Image {
+        let &LightingInputs { gbuffer, view, shadow_maps, budget, .. } = inputs;
         let Self { openness, half_smoothed } = self;
         commands
             .pass(occlusion::Bindings { depth: &gbuffer.depth, facet: &gbuffer.facet, openness, shadow_maps, view })

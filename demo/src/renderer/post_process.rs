@@ -14,7 +14,6 @@ pub struct PostProcess {
     /// The bloom's mip chain, with at least one level.
     bloom: Vec<Image>,
     exposure: Buffer<f32>,
-    adaptation: f32,
     display: Image,
 }
 
@@ -25,25 +24,21 @@ impl PostProcess {
         Ok(Self {
             bloom: bloom.collect::<Result<_>>()?,
             exposure: Buffer::new(device, "demo/exposure", 1)?,
-            adaptation: 1.0,
             display: Image::new(device, ImageDesc::flat("demo/display", vk::Format::R8G8B8A8_UNORM, size))?,
         })
     }
 
-    /// Sets how far the exposure adapts in a frame of `step` seconds. After a cut, it adapts at once.
-    pub fn adapt(&mut self, step: f32, frame: u32) {
-        self.adaptation = if frame == 0 { 1.0 } else { 1.0 - f32::exp(-step / ADAPTATION_TIME) };
-    }
-
-    pub fn post_process(&self, commands: &mut Commands<'_>, colour: &Image) -> &Image {
-        let Self { bloom, exposure, adaptation, display } = self;
+    /// The exposure adapts for `step` seconds, or at once if `frame` is the first after a cut.
+    pub fn post_process(&self, commands: &mut Commands<'_>, colour: &Image, step: f32, frame: u32) -> &Image {
+        let Self { bloom, exposure, display } = self;
+        let adaptation = if frame == 0 { 1.0 } else { 1.0 - f32::exp(-step / ADAPTATION_TIME) };
         let coarsest = bloom.iter().fold(colour, |finer, coarser| {
             commands.pass(bloom_down::Bindings { finer, coarser }).dispatch(coarser.size());
             coarser
         });
         commands
             .pass(meter::Bindings { blurred: coarsest, exposure })
-            .constants(meter::Constants { adaptation: *adaptation })
+            .constants(meter::Constants { adaptation })
             .dispatch_groups([1; 3]);
         let bloom = bloom.iter().rev().skip(1).fold(coarsest, |coarser, finer| {
             commands.pass(bloom_up::Bindings { coarser, finer }).dispatch(finer.size());

@@ -11,7 +11,7 @@ const HALF_HEIGHT: f32 = 0.52;
 const JITTER_PHASES: u32 = 16;
 
 pub struct Projection {
-    size: UVec2,
+    pub size: UVec2,
     /// Frames since the last camera cut.
     frame: u32,
     /// The last frame's `clip_from_eye`, and where its eye was.
@@ -21,10 +21,6 @@ pub struct Projection {
 impl Projection {
     pub fn new(size: [u32; 2]) -> Self {
         Self { size: size.into(), frame: 0, previous: None }
-    }
-
-    pub fn size(&self) -> [u32; 2] {
-        self.size.into()
     }
 
     /// Vulkan's clip space, with Y down, and depth reversed out to infinity.

@@ -1,6 +1,6 @@
 //! The quality presets, and the resolutions and sample counts of each.
 
-use pluvia_gpu::{Capabilities, Sampling};
+use pluvia_gpu::Sampling;
 
 /// How much work a picture is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -27,11 +27,6 @@ pub struct Budget {
 }
 
 impl Quality {
-    /// The preset for a device, when the user names none.
-    pub fn suiting(device: &Capabilities) -> Self {
-        if device.software { Self::Low } else { Self::High }
-    }
-
     /// The render resolution: the window's, scaled down if that has more pixels than the preset allows.
     pub fn picture_size(self, window: [u32; 2]) -> [u32; 2] {
         let affordable = match self {

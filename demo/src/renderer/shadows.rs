@@ -9,9 +9,9 @@ use pluvia_gpu::{Commands, Device, Image, ImageDesc, RenderTarget, Result, Sampl
 use pluvia_shaders::demo::shadow_maps::{Resources, SKY_COLUMNS, SUN_COLUMNS, Tile, Tiles};
 use pluvia_shaders::demo::{cutout_shadow_frag, cutout_vert, solid_vert};
 
-use super::GpuScene;
 use super::gpu_scene::Viewer;
 use super::quality::Budget;
+use super::{FrameInputs, GpuScene};
 use crate::camera::CameraPose;
 
 const CASCADES: usize = (SUN_COLUMNS * SUN_COLUMNS) as usize;
@@ -34,6 +34,7 @@ struct Atlas<const TILES: usize> {
     name: &'static str,
     depth: Image,
     tile_side: u32,
+    reach: [f32; TILES],
     drawn: [LightView; TILES],
 }
 
@@ -49,27 +50,20 @@ struct LightView {
 impl ShadowMaps {
     pub fn new(device: &Device, budget: &Budget) -> Result<Self> {
         Ok(Self {
-            sun: Atlas::new(device, "demo/shadows/sun", budget.sun_tile_side)?,
-            sky: Atlas::new(device, "demo/shadows/sky", budget.sky_tile_side)?,
+            sun: Atlas::new(device, "demo/shadows/sun", budget.sun_tile_side, CASCADE_REACH)?,
+            sky: Atlas::new(device, "demo/shadows/sky", budget.sky_tile_side, [SKY_REACH; SKY_DIRECTIONS])?,
         })
     }
 
     /// Redraws the maps whose turn it is, or all of them after a cut.
-    pub fn update(
-        &mut self,
-        commands: &mut Commands<'_>,
-        gpu_scene: &GpuScene,
-        eye: CameraPose,
-        towards_sun: Vec3,
-        frame: u32,
-    ) {
+    pub fn update(&mut self, commands: &mut Commands<'_>, gpu_scene: &GpuScene, inputs: &FrameInputs<'_>, frame: u32) {
         // Each cascade is drawn half as often as the one before, and no two in the same frame.
         let cascade_due = (frame.trailing_zeros() as usize).min(CASCADES - 1);
         for cascade in (0..CASCADES).filter(|&cascade| frame == 0 || cascade == cascade_due) {
-            self.sun.draw(commands, gpu_scene, eye, cascade, towards_sun, CASCADE_REACH[cascade]);
+            self.sun.draw(commands, gpu_scene, inputs.eye, cascade, inputs.lighting.sun_direction);
         }
         for index in (0..SKY_DIRECTIONS).filter(|&index| frame == 0 || index == frame as usize % SKY_DIRECTIONS) {
-            self.sky.draw(commands, gpu_scene, eye, index, sky_direction(index), SKY_REACH);
+            self.sky.draw(commands, gpu_scene, inputs.eye, index, sky_direction(index));
         }
     }
 
@@ -97,24 +91,16 @@ impl ShadowMaps {
 impl<const TILES: usize> Atlas<TILES> {
     const COLUMNS: u32 = TILES.isqrt() as u32;
 
-    fn new(device: &Device, name: &'static str, tile_side: u32) -> Result<Self> {
+    fn new(device: &Device, name: &'static str, tile_side: u32, reach: [f32; TILES]) -> Result<Self> {
         let desc = ImageDesc::depth(name, [Self::COLUMNS * tile_side; 2]).sampling(Sampling::Shadow);
-        Ok(Self { name, depth: Image::new(device, desc)?, tile_side, drawn: [LightView::default(); TILES] })
+        Ok(Self { name, depth: Image::new(device, desc)?, tile_side, reach, drawn: [LightView::default(); TILES] })
     }
 
-    fn draw(
-        &mut self,
-        commands: &mut Commands<'_>,
-        gpu_scene: &GpuScene,
-        eye: CameraPose,
-        index: usize,
-        towards: Vec3,
-        reach: f32,
-    ) {
-        let ahead = eye.position + (eye.forward() * 0.4 * reach).as_dvec3();
-        self.drawn[index] = LightView::snapped(ahead, towards, reach, self.tile_side);
-        let clip_from_eye = self.drawn[index].clip_from_eye(eye);
-        let offset = [index as u32 % Self::COLUMNS, index as u32 / Self::COLUMNS].map(|tile| tile * self.tile_side);
+    fn draw(&mut self, commands: &mut Commands<'_>, gpu_scene: &GpuScene, eye: CameraPose, tile: usize, towards: Vec3) {
+        let ahead = eye.position + (eye.forward() * 0.4 * self.reach[tile]).as_dvec3();
+        self.drawn[tile] = LightView::snapped(ahead, towards, self.reach[tile], self.tile_side);
+        let clip_from_eye = self.drawn[tile].clip_from_eye(eye);
+        let offset = [tile as u32 % Self::COLUMNS, tile as u32 / Self::COLUMNS].map(|tiles| tiles * self.tile_side);
         let target = RenderTarget { depth: &self.depth, ids: None, offset, size: [self.tile_side; 2] };
         let (draws, geometry, materials) =
             (gpu_scene.cull(clip_from_eye, Viewer::Light), gpu_scene.geometry(), gpu_scene.materials());

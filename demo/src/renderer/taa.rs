@@ -1,11 +1,11 @@
 //! Temporal anti-aliasing (TAA), which also averages the noise of shadows, reflections and dithered transparency.
 
+use pluvia::AirInputs;
 use pluvia_gpu::{Commands, Device, Image, Result};
 use pluvia_shaders::demo::{antialias, view};
-use pluvia_shaders::include::{air, sky};
 
 use super::gbuffer::GBuffer;
-use super::half_float_image;
+use super::{bind, half_float_image};
 
 pub struct Taa {
     past: Image,
@@ -20,13 +20,9 @@ impl Taa {
         Ok(Self { past: image("demo/history")?, next: image("demo/history")?, colour: image("demo/colour")? })
     }
 
-    pub fn resolve(
-        &mut self,
-        commands: &mut Commands<'_>,
-        gbuffer: &GBuffer,
-        view: view::Resources<'_>,
-        (sky, air): (sky::Resources<'_>, air::Resources<'_>),
-    ) {
+    pub fn resolve(&mut self, commands: &mut Commands<'_>, gbuffer: &GBuffer, view: &view::View, air: &AirInputs) {
+        let (view, weather) = (view::Resources { view: &commands.uniform(view) }, commands.uniform(&air.constants));
+        let (sky, air) = bind(air, &weather);
         std::mem::swap(&mut self.past, &mut self.next);
         let (GBuffer { light, depth, motion, water, .. }, Self { past: history, next: next_history, colour }) =
             (gbuffer, &*self);

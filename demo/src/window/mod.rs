@@ -29,13 +29,8 @@ pub fn run(arguments: &Arguments, level: Level, output_files: OutputFiles) -> Re
     })?;
     let mut app = App { arguments, opening: Some((level, output_files)), session: None, failure: None };
     events.run_app(&mut app).context("the window system failed")?;
-    match app.failure {
-        Some(failure) => Err(failure),
-        None => {
-            let mut session = app.session.context("the window never opened; use --headless to do without one")?;
-            session.finish()
-        }
-    }
+    app.failure.map_or(Ok(()), Err)?;
+    app.session.context("the window never opened; use --headless to do without one")?.finish()
 }
 
 struct App<'a> {

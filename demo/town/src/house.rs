@@ -58,8 +58,8 @@ impl House {
         1.4 - width / 2.0
     }
 
-    pub fn build(&self, seed: u64) -> MeshBuilder {
-        let (mut mesh, random) = (MeshBuilder::default(), &mut Rng::with_seed(seed));
+    pub fn build(&self, mesh: &mut MeshBuilder, seed: u64) {
+        let random = &mut Rng::with_seed(seed);
         let (half, eaves) = (self.width / 2.0, GROUND_STOREY + STOREY * f32::from(self.storeys));
         let shutters =
             (self.walls.0 == Material::Plaster && random.bool()).then_some(Paint(Material::Joinery, self.colour));
@@ -81,8 +81,7 @@ impl House {
                 openings.iter().for_each(|&opening| joinery::window(mesh, random, opening, shutters));
             });
         }
-        self.top(&mut mesh, random, eaves);
-        mesh
+        self.top(mesh, random, eaves);
     }
 
     fn upper_floors(&self, mesh: &mut MeshBuilder, random: &mut Rng, width: f32, eaves: f32, shutters: Option<Paint>) {

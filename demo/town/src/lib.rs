@@ -111,7 +111,9 @@ impl Town {
 
     /// Builds a model, and returns its index.
     fn add(&mut self, name: &str, build: impl FnOnce(&mut MeshBuilder)) -> usize {
-        let (primitives, attachments) = MeshBuilder::of(build).finish();
+        let mut mesh = MeshBuilder::default();
+        build(&mut mesh);
+        let (primitives, attachments) = mesh.finish();
         self.scene.models.push(Model::new(name, primitives));
         self.attachments.push(attachments);
         self.scene.models.len() - 1

@@ -43,12 +43,6 @@ struct Corner {
 }
 
 impl MeshBuilder {
-    pub fn of(build: impl FnOnce(&mut Self)) -> Self {
-        let mut mesh = Self::default();
-        build(&mut mesh);
-        mesh
-    }
-
     pub fn finish(self) -> (Vec<Primitive>, Attachments) {
         (self.primitives.into_values().collect(), self.attachments)
     }
@@ -132,12 +126,10 @@ impl MeshBuilder {
 
     /// An open pipe along a curve over 0 to 1, which tapers from one radius to the other.
     pub fn tube(&mut self, paint: impl Into<Paint>, segments: u32, radii: [f32; 2], path: impl Fn(f32) -> Vec3) {
-        let sides = if radii[0] < 0.02 {
-            3
-        } else if radii[0] < 0.1 {
-            6
-        } else {
-            9
+        let sides = match radii[0] {
+            ..0.02 => 3,
+            ..0.1 => 6,
+            _ => 9,
         };
         let chord = path(0.7) - path(0.0);
         let aside = chord.cross(path(0.35) - path(0.0) + 0.01 * chord.any_orthogonal_vector()).normalize_or(Vec3::X);

@@ -67,7 +67,7 @@ fn houses(town: &mut Town) {
     let mut z = 19.0;
     for (seed, house) in (20..).zip(WATERFRONT) {
         let model = town.add("waterfront house", |mesh| {
-            *mesh = House { lean_to: true, ..house }.build(seed);
+            House { lean_to: true, ..house }.build(mesh, seed);
             if house.ground_floor == GroundFloor::Shop("CAFE") {
                 joinery::neon(mesh, "HOTEL", vec3(-3.05, 4.6, 0.0), Material::RedNeon, RED_LIGHT);
                 mesh.at(Vec3::NEG_Z * crate::house::DEPTH, PI, |mesh| {
@@ -78,11 +78,11 @@ fn houses(town: &mut Town) {
         town.place(model, vec3(FRONTS, PAVEMENT, z - house.width / 2.0), -FRAC_PI_2);
         z -= house.width;
     }
-    let inn = town.add("inn", |mesh| *mesh = INN.build(7));
+    let inn = town.add("inn", |mesh| INN.build(mesh, 7));
     town.place(inn, vec3(FRONTS, PAVEMENT, -61.0), -FRAC_PI_2);
 
     let models: Vec<_> =
-        (0..).zip(COMMON).map(|(seed, house)| town.add("house", |mesh| *mesh = house.build(seed))).collect();
+        (0..).zip(COMMON).map(|(seed, house)| town.add("house", |mesh| house.build(mesh, seed))).collect();
     // The left end of each row as seen from its street, the way that it faces, its length and its first house.
     for (x, z, turn, length, first) in [
         (FRONTS, 22.0, -FRAC_PI_2, 30.0, 0),

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{DAffine3, DVec3, Vec3, vec3};
 
 use crate::lettering;
-use crate::materials::{IRON, LAMPLIGHT, Material, Paint};
+use crate::materials::{IRON, LAMPLIGHT, Material};
 use crate::mesh_builder::MeshBuilder;
 
 /// The x of the middle of the track.
@@ -47,14 +47,8 @@ fn plan(height: f32, margin: f32) -> Vec<Vec3> {
 
 pub fn car(mesh: &mut MeshBuilder) {
     let (red, cream) = (Material::Enamel.tinted(0.5, 0.035, 0.02), Material::Enamel.tinted(0.8, 0.68, 0.45));
-    let mut band = |paint: Paint, [low, high]: [f32; 2], [below, above]: [f32; 2]| {
-        let (lower, upper) = (plan(low, below), plan(high, above));
-        for (from, to) in (0..lower.len()).map(|index| (index, (index + 1) % lower.len())) {
-            mesh.polygon(paint, &[lower[to], lower[from], upper[from], upper[to]]);
-        }
-    };
     let roof = Material::Enamel.tinted(0.16, 0.16, 0.16);
-    for (paint, heights, margins) in [
+    for (paint, [low, high], [below, above]) in [
         (IRON, [0.14, 0.5], [-0.2, -0.15]),
         (IRON, [0.44, 0.56], [0.03, 0.03]),
         (red, [0.5, 0.9], [-0.06, 0.0]),
@@ -69,7 +63,10 @@ pub fn car(mesh: &mut MeshBuilder) {
         (Material::Shade.into(), [3.08, 3.16], [-0.5, -0.5]),
         (red, [3.16, 3.28], [-0.42, -0.55]),
     ] {
-        band(paint, heights, margins);
+        let (lower, upper) = (plan(low, below), plan(high, above));
+        for (from, to) in (0..lower.len()).map(|index| (index, (index + 1) % lower.len())) {
+            mesh.polygon(paint, &[lower[to], lower[from], upper[from], upper[to]]);
+        }
     }
     for (paint, height, margin) in [(roof, 3.28, -0.55), (roof, 3.08, -0.45), (cream, 2.78, 0.0), (IRON, 0.55, -0.05)] {
         let mut outline = plan(height, margin);
