@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use glam::DVec3;
 use pluvia::Settings;
 use pluvia_assets::Scene;
@@ -113,12 +113,6 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn check_capture(&self) -> Result<()> {
-        let reached = !self.headless || self.capture_frame.is_none_or(|frame| frame <= self.frames().into());
-        ensure!(reached, "--capture-frame is past the last of the --frames");
-        Ok(())
-    }
-
     pub fn frames(&self) -> u32 {
         self.frames.unwrap_or(if self.tour { (crate::tour::SECONDS * 60.0) as u32 } else { 30 })
     }

@@ -43,14 +43,9 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(
-        device: &Device,
-        arguments: &Arguments,
-        level: Level,
-        output_files: &OutputFiles,
-        size: [u32; 2],
-    ) -> Result<Self> {
+    pub fn new(device: &Device, arguments: &Arguments, level: Level, output_files: &OutputFiles) -> Result<Self> {
         let quality = arguments.quality(device);
+        let size = if arguments.headless { arguments.size } else { quality.picture_size(arguments.size) };
         let mut options = WorldOptions::default();
         options.cache = arguments.cache.folder(&level.scene);
         let mut world = World::new(device, options)?;

@@ -24,7 +24,7 @@ const STEP: f32 = 1.0 / 60.0;
 pub fn run(arguments: &Arguments, level: Level, output_files: OutputFiles) -> Result<Instance> {
     let instance = Instance::new(&arguments.instance_options())?;
     let device = Device::new(&instance, &arguments.device_options())?;
-    let mut engine = Engine::new(&device, arguments, level, &output_files, arguments.size)?;
+    let mut engine = Engine::new(&device, arguments, level, &output_files)?;
     let eye = framing::first_view(&engine, arguments.camera, arguments.look_at);
     let mut readback = Readback::<[u8; 4]>::new("demo/screenshot");
     let mut step = Step::new(STEP);
@@ -36,7 +36,6 @@ pub fn run(arguments: &Arguments, level: Level, output_files: OutputFiles) -> Re
         let files: Vec<_> = std::iter::from_fn(|| pictures.next_if(|(number, _)| *number == frame)).collect();
         if let Some(gui) = &mut gui {
             let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, arguments.size.map(|side| side as f32).into());
-            gui.inspector.open = true;
             let input = egui::RawInput { screen_rect: Some(screen), ..Default::default() };
             gui.update(input, &mut engine, Some(&game));
         }

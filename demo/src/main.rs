@@ -50,7 +50,8 @@ fn run(arguments: &Arguments) -> Result<()> {
     pluvia_frontend::leave_no_drafts()?;
     // A mistyped setting is found now, rather than after a long load.
     arguments.settings(Quality::High, &Default::default())?;
-    arguments.check_capture()?;
+    let captures_too_late = arguments.capture_frame.is_some_and(|frame| frame > arguments.frames().into());
+    ensure!(!(arguments.headless && captures_too_late), "--capture-frame is past the last of the --frames");
     let level = Level::open(arguments.scene.as_deref(), arguments.town_quality())?;
     if let Some(folder) = &arguments.export_scene {
         return export::write(&level, folder);

@@ -12,11 +12,8 @@ const WIDEST_IN_FOG: f32 = 300.0;
 
 /// The opening weather for a scene. The lowest quality keeps the rain as dense, but simulates it only near the camera.
 pub fn opening(quality: Quality, scene: &Scene) -> Result<Settings> {
-    let mut settings = if pluvia_town::is_town(scene) {
-        pluvia_town::weather(pluvia_town::PRESET)?
-    } else {
-        fitted(pluvia_town::styled(pluvia_town::PRESET)?, scene)
-    };
+    let mut settings =
+        if pluvia_town::is_town(scene) { pluvia_town::weather()? } else { fitted(pluvia_town::styled()?, scene) };
     // The `pluvia` command bakes cover maps for the default settings, so a scene file gets the default rain and wind. A
     // bare model keeps the preset's heavier rain, in the default wind.
     if !scene.files.is_empty() {

@@ -24,11 +24,9 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let mut measure = |clearing: &str| {
         harness.set(&[clearing])?;
         harness.warm_up(10)?;
-        bench.raise_gpu_clock()?;
-        let (before, mut samples) = (harness.stats()?.rain, Samples::default());
-        for _ in 0..bench.samples {
-            samples.add(harness.step()?, &["sim/precipitation/"]);
-        }
+        let before = harness.stats()?.rain;
+        let samples =
+            bench.sample(0, |samples| harness.step().map(|passes| samples.add(passes, &["sim/precipitation/"])))?;
         let after = harness.stats()?.rain;
         let (steps, traced) = (after.steps - before.steps, after.traced_steps - before.traced_steps);
         anyhow::Ok((samples, (steps / bench.samples as u64) as u32, traced as f64 / steps as f64))

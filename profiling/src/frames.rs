@@ -60,15 +60,11 @@ pub fn settle(bench: &Bench, harness: &mut Harness<'_>, framebuffer: &Framebuffe
 }
 
 fn walk(bench: &Bench, harness: &mut Harness<'_>, framebuffer: &Framebuffer) -> Result<Samples> {
-    let mut samples = Samples::default();
     harness.time = 0.0;
     settle(bench, harness, framebuffer)?;
-    bench.raise_gpu_clock()?;
     // As in a game, the fields that the walk comes near are baked and uploaded a little in each step.
     harness.waits_for_bakes = false;
-    for _ in 0..bench.samples {
-        samples.add(&harness.frame(framebuffer)?, &[""]);
-    }
+    let samples = bench.sample(0, |samples| harness.frame(framebuffer).map(|passes| samples.add(&passes, &[""])))?;
     harness.waits_for_bakes = true;
     Ok(samples)
 }

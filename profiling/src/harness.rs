@@ -53,8 +53,12 @@ impl<'a> Harness<'a> {
     /// Advances the walking camera and the scene's animation by one frame.
     pub fn walk(&mut self) -> Result<()> {
         self.time += f64::from(FRAME);
-        self.scenario.pose(&mut self.scene.0, self.time);
-        self.scene.1.follow(&mut self.world, &self.scene.0)?;
+        let (scene, sources) = &mut self.scene;
+        if !scene.clips.is_empty() {
+            scene.pose(self.time);
+        }
+        self.scenario.props.pose(scene, self.time);
+        sources.follow(&mut self.world, scene)?;
         self.go_to(self.scenario.eye + walk_offset(self.time))
     }
 

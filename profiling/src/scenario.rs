@@ -17,7 +17,7 @@ const WALK: (f64, f64) = (1.5, 1.5);
 pub struct Scenario {
     pub name: String,
     pub scene: Scene,
-    props: Props,
+    pub props: Props,
     pub eye: DVec3,
     pub direction: Vec3,
     mesh: Option<Mesh>,
@@ -54,14 +54,6 @@ impl Scenario {
     pub fn empty(eye: DVec3) -> Self {
         let (name, scene, props, mesh, depths) = Default::default();
         Self { name, scene, props, eye, direction: Vec3::NEG_Z, mesh, depths }
-    }
-
-    /// Animates a copy of the scene.
-    pub fn pose(&self, scene: &mut Scene, seconds: f64) {
-        if !scene.clips.is_empty() {
-            scene.pose(seconds);
-        }
-        self.props.pose(scene, seconds);
     }
 
     pub fn camera(&self) -> pluvia::Camera {

@@ -163,13 +163,13 @@ mod tests {
 
     #[test]
     fn the_sheltered_route_wins_and_the_open_one_loses() {
-        let mut options = vec!["demo", "--quality", "low"];
+        let mut options = vec!["demo", "--quality", "low", "--size", "16x16"];
         options.extend(LEAN.split_whitespace().flat_map(|assignment| ["--set", assignment]));
         let arguments = Arguments::parse_from(options);
         let device =
             Device::new(&Instance::new(&arguments.instance_options()).unwrap(), &arguments.device_options()).unwrap();
         let level = Level::open(None, Quality::Low).unwrap();
-        let mut engine = Engine::new(&device, &arguments, level, &Default::default(), [16, 16]).unwrap();
+        let mut engine = Engine::new(&device, &arguments, level, &Default::default()).unwrap();
         let (dry, wet) = (play(&mut engine, SHELTERED), play(&mut engine, OPEN));
         assert!(dry.outcome == Some(Outcome::Delivered) && dry.soaked > 0.05 && dry.score() > 0, "{}", dry.soaked);
         assert!(wet.outcome == Some(Outcome::Soaked) && wet.score() == 0, "{}", wet.soaked);

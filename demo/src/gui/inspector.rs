@@ -9,6 +9,7 @@ use pluvia::settings::{PRESETS, Setting};
 use pluvia_frontend::SettingsFiles;
 
 use super::{stats, volumes};
+use crate::arguments::Arguments;
 use crate::engine::Engine;
 
 pub struct Inspector {
@@ -22,10 +23,9 @@ pub struct Inspector {
 }
 
 impl Inspector {
-    /// `opened` is the file of settings that the demo was started with.
-    pub fn new(opened: Option<&Path>) -> Self {
-        let (file, files) = ("weather.toml".into(), SettingsFiles::new(opened));
-        Self { open: false, file, files, message: String::new(), drafts: HashMap::new() }
+    pub fn new(arguments: &Arguments) -> Self {
+        let (file, files) = ("weather.toml".into(), SettingsFiles::new(arguments.settings.file()));
+        Self { open: arguments.inspector, file, files, message: String::new(), drafts: HashMap::new() }
     }
 
     pub fn show(&mut self, context: &Context, engine: &mut Engine) {

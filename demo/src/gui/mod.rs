@@ -30,7 +30,7 @@ pub struct Gui {
 impl Gui {
     pub fn new(device: &Device, arguments: &Arguments) -> Result<Self> {
         let (context, textures, shapes) = Default::default();
-        let (inspector, painter) = (Inspector::new(arguments.settings.file()), Painter::new(device)?);
+        let (inspector, painter) = (Inspector::new(arguments), Painter::new(device)?);
         Ok(Self { context, inspector, shows_controls: true, painter, textures, shapes, width: 1.0 })
     }
 

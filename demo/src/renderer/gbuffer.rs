@@ -44,16 +44,11 @@ impl GBuffer {
         })
     }
 
-    /// The dispatch size of a pass with one thread for each pixel.
-    pub fn pixels(&self) -> [u32; 3] {
-        self.depth.size()
-    }
-
     pub fn draw(&self, commands: &mut Commands<'_>, gpu_scene: &GpuScene, view: &view::View, clip_from_eye: Mat4) {
         let view = view::Resources { view: &commands.uniform(view) };
         let Self { depth, albedo, normal, finish, facet, motion, light: emitted, ids, .. } = self;
         let (geometry, materials, corners) = (gpu_scene.geometry(), gpu_scene.materials(), &gpu_scene.corners);
-        let ([width, height, _], draws) = (self.pixels(), gpu_scene.cull(clip_from_eye, Viewer::Camera));
+        let ([width, height, _], draws) = (depth.size(), gpu_scene.cull(clip_from_eye, Viewer::Camera));
         let solid = (solid_vert::Bindings { geometry }, solid_frag::Bindings { geometry });
         let single_sided = (solid_vert::Bindings { geometry }, single_sided_frag::Bindings { geometry });
         let cutout =
@@ -80,6 +75,6 @@ impl GBuffer {
                 materials,
                 view,
             })
-            .dispatch(self.pixels());
+            .dispatch(depth.size());
     }
 }

@@ -25,12 +25,12 @@ impl Occlusion {
         commands
             .pass(occlusion::Bindings { depth: &gbuffer.depth, facet: &gbuffer.facet, openness, shadow_maps, view })
             .constants(occlusion::Constants { crease_samples: budget.crease_samples, sky_stride: budget.sky_stride })
-            .dispatch(gbuffer.pixels());
+            .dispatch(openness.size());
         for (noisy, smoothed, axis) in [(openness, half_smoothed, IVec2::X), (half_smoothed, openness, IVec2::Y)] {
             commands
                 .pass(denoise::Bindings { noisy, smoothed, view })
                 .constants(denoise::Constants { axis })
-                .dispatch(gbuffer.pixels());
+                .dispatch(openness.size());
         }
         openness
     }

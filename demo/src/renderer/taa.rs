@@ -28,6 +28,6 @@ impl Taa {
             (gbuffer, &*self);
         commands
             .pass(antialias::Bindings { light, depth, motion, water, history, next_history, colour, view, air, sky })
-            .dispatch(gbuffer.pixels());
+            .dispatch(colour.size());
     }
 }

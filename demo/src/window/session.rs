@@ -54,10 +54,9 @@ impl<'a> Session<'a> {
         let window = Arc::new(window.context("cannot open a window; use --headless to do without one")?);
         let swapchain = Swapchain::new(&window, arguments.instance_options(), arguments.device_options())?;
         let device = swapchain.device.clone();
-        let (quality, mut gui) = (arguments.quality(&device), Gui::new(&device, arguments)?);
-        gui.inspector.open = arguments.inspector;
+        let (quality, gui) = (arguments.quality(&device), Gui::new(&device, arguments)?);
         let loader = Loader::new(arguments.scene.clone(), &level, quality);
-        let engine = Engine::new(&device, arguments, level, output_files, quality.picture_size(arguments.size))?;
+        let engine = Engine::new(&device, arguments, level, output_files)?;
         let input = egui_winit::State::new(gui.context.clone(), egui::ViewportId::ROOT, &*window, None, None, None);
         Ok(Self {
             arguments,

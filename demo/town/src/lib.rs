@@ -32,7 +32,7 @@ use crate::mesh_builder::{Attachments, MeshBuilder};
 pub use crate::plan::{GOAL, START};
 use crate::props::{Door, Fixture, Mover};
 pub use crate::props::{Lamp, PlayerNodes, Props};
-pub use crate::weather::{PRESET, RAIN, styled, weather};
+pub use crate::weather::{RAIN, styled, weather};
 
 /// The x of the quay's edge, of the one across the basin, of the kerb and of the house fronts.
 const QUAY: f32 = -7.5;

@@ -3,15 +3,12 @@
 use glam::vec3;
 use pluvia::{Result, Settings};
 
-/// The preset that the demo opens with.
-pub const PRESET: &str = "downpour";
-
 /// The rain in the town's scene file and in the benchmarks, as TOML.
 pub const RAIN: &str = "rain.intensity = 35\nrain.wind = [-2, 0, 1]\n";
 
-/// A preset, with the rain, sky and clouds that the demo shows over any scene.
-pub fn styled(preset: &str) -> Result<Settings> {
-    let mut settings = Settings::preset(preset)?;
+/// A downpour, with the rain, sky and clouds that the demo shows over any scene.
+pub fn styled() -> Result<Settings> {
+    let mut settings = Settings::preset("downpour")?;
     // At full opacity so many streaks hide the scene.
     settings.drops.tint.w = 0.55;
     // The water's shading has ripples of its own.
@@ -24,9 +21,9 @@ pub fn styled(preset: &str) -> Result<Settings> {
     Ok(settings)
 }
 
-/// A [`styled`] preset, at dusk in the harbour.
-pub fn weather(preset: &str) -> Result<Settings> {
-    let mut settings = styled(preset)?;
+/// The [`styled`] downpour, at dusk in the harbour.
+pub fn weather() -> Result<Settings> {
+    let mut settings = styled()?;
     let Settings { sky, fog, water, .. } = &mut settings;
     (sky.time_of_day, sky.ground_level, sky.ground_colour) = (18.22, -6.0, vec3(0.03, 0.04, 0.045));
     // More ozone makes the hour after sunset blue, where it would be purple.

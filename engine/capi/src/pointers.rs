@@ -87,10 +87,6 @@ pub unsafe fn read<T: Extensible>(pointer: *const T) -> Result<T> {
     read_bytes(pointer.cast(), stated_size(pointer)?)
 }
 
-pub unsafe fn read_optional<T: Extensible>(pointer: *const T) -> Result<Option<T>> {
-    (!pointer.is_null()).then(|| read(pointer)).transpose()
-}
-
 pub unsafe fn read_list<T: Extensible>(first: *const T, count: usize) -> Result<Vec<T>> {
     let size = if count > 0 { stated_size(first)? } else { 0 };
     (0..count).map(|index| read_bytes(first.byte_add(index * size).cast(), size)).collect()

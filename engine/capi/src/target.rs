@@ -7,7 +7,7 @@ use crate::boundary::{Result, invalid};
 use crate::camera::{PluviaCamera, camera, viewport};
 use crate::image::{PluviaImage, borrow, borrow_optional};
 use crate::light::{PluviaLighting, lighting, local_light, shadow_view, span};
-use crate::pointers::{extensible, read, read_list, read_optional};
+use crate::pointers::{extensible, read, read_list};
 use crate::vulkan::VkRect2D;
 
 /// The host's waves, as a height map that displaces every water source upwards from its triangles.
@@ -71,7 +71,8 @@ pub unsafe fn with<R>(
     given: &PluviaTarget,
     passes: impl FnOnce(&mut Commands<'_>, &Target<'_>) -> Result<R>,
 ) -> Result<R> {
-    let (light, waves) = (read(given.lighting)?, read_optional(given.water_heights)?);
+    let light = read(given.lighting)?;
+    let waves = (!given.water_heights.is_null()).then(|| read(given.water_heights)).transpose()?;
     let lights: Vec<_> = read_list(light.lights, light.light_count as usize)?.iter().map(local_light).collect();
     let views: Vec<_> =
         read_list(light.shadow_views, light.shadow_view_count as usize)?.iter().map(shadow_view).collect();

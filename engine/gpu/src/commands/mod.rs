@@ -100,7 +100,7 @@ impl<'frame> Commands<'frame> {
 
     /// A receipt that will say if this recording is discarded.
     pub fn receipt(&self) -> Receipt {
-        self.recording.receipt()
+        Receipt { serial: self.recording.serial, last_discarded: self.recording.last_discarded.clone() }
     }
 
     /// Copies `value` to the GPU, for any of this recording's passes to bind as a `uniform` block.

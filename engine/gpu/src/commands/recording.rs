@@ -16,8 +16,8 @@ use crate::resources::{HostImage, RawBuffer, RawImage, Resource};
 
 /// Says whether recorded commands were discarded, so that whoever assumed their effects can start afresh.
 pub struct Receipt {
-    serial: u64,
-    last_discarded: Arc<AtomicU64>,
+    pub(super) serial: u64,
+    pub(super) last_discarded: Arc<AtomicU64>,
 }
 
 impl Receipt {
@@ -33,7 +33,7 @@ pub(crate) struct Recording {
     pub(super) serial: u64,
     pub(super) queue_flags: vk::QueueFlags,
     /// The serial of the recorder's latest discarded recording.
-    last_discarded: Arc<AtomicU64>,
+    pub(super) last_discarded: Arc<AtomicU64>,
     pub(super) sets: DescriptorSets,
     pub(super) staging: Staging,
     pub(super) timer: Timer,
@@ -68,10 +68,6 @@ impl Recording {
             descriptors: Descriptors::default(),
             copies: vec![],
         })
-    }
-
-    pub(super) fn receipt(&self) -> Receipt {
-        Receipt { serial: self.serial, last_discarded: self.last_discarded.clone() }
     }
 
     /// The commands will be submitted, so later recordings may rely on the images that they initialise.

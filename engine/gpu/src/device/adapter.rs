@@ -37,7 +37,7 @@ impl Default for DeviceOptions {
 }
 
 impl Device {
-    /// Opens the best device that fits `options`.
+    /// Opens the best device that fits `options`. If none does, the error says what each one lacks.
     pub fn new(instance: &Instance, options: &DeviceOptions) -> Result<Self> {
         Self::with_main_queue(instance, options, &|_, _| true)
     }
@@ -47,23 +47,6 @@ impl Device {
         instance: &Instance,
         options: &DeviceOptions,
         fits: &dyn Fn(vk::PhysicalDevice, u32) -> bool,
-    ) -> Result<Self> {
-        Adapter::choose(instance, options, fits)?.open(instance, options)
-    }
-}
-
-/// A physical device that has all that Pluvia needs.
-struct Adapter {
-    support: Support,
-    requirements: Requirements,
-}
-
-impl Adapter {
-    /// The best device, or an error that says what each one lacks.
-    fn choose(
-        instance: &Instance,
-        options: &DeviceOptions,
-        main_fits: &dyn Fn(vk::PhysicalDevice, u32) -> bool,
     ) -> Result<Self> {
         // SAFETY: the instance is alive.
         let devices = match unsafe { instance.raw().enumerate_physical_devices() } {
@@ -78,7 +61,7 @@ impl Adapter {
         let supports = devices.into_iter().map(|physical| unsafe { Support::query(instance, physical) });
         let (supports, mut refusals) = (supports.collect::<Result<Vec<_>>>()?, vec![]);
         let fitting = (supports.into_iter()).filter_map(|support| {
-            Self::examine(support, options, main_fits).map_err(|refusal| refusals.push(refusal)).ok()
+            Adapter::examine(support, options, fits).map_err(|refusal| refusals.push(refusal)).ok()
         });
         let best = fitting.min_by_key(|adapter| match adapter.support.properties.device_type {
             vk::PhysicalDeviceType::DISCRETE_GPU => 0,
@@ -86,9 +69,17 @@ impl Adapter {
             vk::PhysicalDeviceType::CPU => 3,
             _ => 2,
         });
-        best.ok_or_else(|| Error::Unsupported(refusals.join("; ")))
+        best.ok_or_else(|| Error::Unsupported(refusals.join("; ")))?.open(instance, options)
     }
+}
 
+/// A physical device that has all that Pluvia needs.
+struct Adapter {
+    support: Support,
+    requirements: Requirements,
+}
+
+impl Adapter {
     fn examine(
         support: Support,
         options: &DeviceOptions,
