@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use glam::DVec3;
 use pluvia::Settings;
 use pluvia_assets::Scene;
@@ -113,12 +113,6 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn check_capture(&self) -> Result<()> {
-        let reached = !self.headless || self.capture_frame.is_none_or(|frame| frame <= self.frames().into());
-        ensure!(reached, "--capture-frame is past the last of the --frames");
-        Ok(())
-    }
-
     pub fn frames(&self) -> u32 {
         self.frames.unwrap_or(if self.tour { (crate::tour::SECONDS * 60.0) as u32 } else { 30 })
     }
@@ -129,7 +123,7 @@ impl Arguments {
     }
 
     pub fn quality(&self, device: &Device) -> Quality {
-        self.quality.unwrap_or_else(|| Quality::suiting(device.capabilities()))
+        self.quality.unwrap_or(if device.capabilities().software { Quality::Low } else { Quality::High })
     }
 
     /// The demo's default weather, overridden by the scene's, and then by the user's changes.

@@ -43,14 +43,9 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(
-        device: &Device,
-        arguments: &Arguments,
-        level: Level,
-        output_files: &OutputFiles,
-        size: [u32; 2],
-    ) -> Result<Self> {
+    pub fn new(device: &Device, arguments: &Arguments, level: Level, output_files: &OutputFiles) -> Result<Self> {
         let quality = arguments.quality(device);
+        let size = if arguments.headless { arguments.size } else { quality.picture_size(arguments.size) };
         let mut options = WorldOptions::default();
         options.cache = arguments.cache.folder(&level.scene);
         let mut world = World::new(device, options)?;
@@ -161,7 +156,7 @@ impl Engine {
             let smoothed = renderer.antialias(commands, &air);
             (target.colour, target.part) = (&smoothed, Part::InFront);
             world.draw(commands, *view, &target)?;
-            let display = renderer.post_process(commands);
+            let display = renderer.post_process(commands, &inputs);
             deliver(commands, display)
         })?;
         self.profiling.end_frame();
@@ -181,7 +176,8 @@ impl Engine {
 }
 
 fn add_sources(world: &mut World, level: &Level) -> Result<(SceneSources, Colliders)> {
-    let sources = SceneSources::add(world, &level.scene).with_context(|| level.name())?;
+    let name = || level.scene.files.first().map_or("the scene".into(), |file| file.display().to_string());
+    let sources = SceneSources::add(world, &level.scene).with_context(name)?;
     let colliders = Colliders::new(level, sources.plans())?;
     Ok((sources, colliders))
 }

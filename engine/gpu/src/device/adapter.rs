@@ -4,10 +4,11 @@ use std::ffi::CStr;
 
 use ash::{khr, vk};
 
+use super::Device;
+use super::host::HostDevice;
 use super::instance::Instance;
 use super::memory::AllocatorKind;
 use super::requirements::{Requirements, Support};
-use super::{CreatedDevice, Device};
 use crate::error::{Error, Named, Result};
 
 /// How to choose and open a [`Device`].
@@ -36,7 +37,7 @@ impl Default for DeviceOptions {
 }
 
 impl Device {
-    /// Opens the best device that fits `options`.
+    /// Opens the best device that fits `options`. If none does, the error says what each one lacks.
     pub fn new(instance: &Instance, options: &DeviceOptions) -> Result<Self> {
         Self::with_main_queue(instance, options, &|_, _| true)
     }
@@ -46,25 +47,6 @@ impl Device {
         instance: &Instance,
         options: &DeviceOptions,
         fits: &dyn Fn(vk::PhysicalDevice, u32) -> bool,
-    ) -> Result<Self> {
-        let created = Adapter::choose(instance, options, fits)?.open(instance.raw(), options)?;
-        // SAFETY: the device was just created, as described.
-        unsafe { Self::assemble(instance, created) }
-    }
-}
-
-/// A physical device that has all that Pluvia needs.
-struct Adapter {
-    support: Support,
-    requirements: Requirements,
-}
-
-impl Adapter {
-    /// The best device, or an error that says what each one lacks.
-    fn choose(
-        instance: &Instance,
-        options: &DeviceOptions,
-        main_fits: &dyn Fn(vk::PhysicalDevice, u32) -> bool,
     ) -> Result<Self> {
         // SAFETY: the instance is alive.
         let devices = match unsafe { instance.raw().enumerate_physical_devices() } {
@@ -79,7 +61,7 @@ impl Adapter {
         let supports = devices.into_iter().map(|physical| unsafe { Support::query(instance, physical) });
         let (supports, mut refusals) = (supports.collect::<Result<Vec<_>>>()?, vec![]);
         let fitting = (supports.into_iter()).filter_map(|support| {
-            Self::examine(support, options, main_fits).map_err(|refusal| refusals.push(refusal)).ok()
+            Adapter::examine(support, options, fits).map_err(|refusal| refusals.push(refusal)).ok()
         });
         let best = fitting.min_by_key(|adapter| match adapter.support.properties.device_type {
             vk::PhysicalDeviceType::DISCRETE_GPU => 0,
@@ -87,9 +69,17 @@ impl Adapter {
             vk::PhysicalDeviceType::CPU => 3,
             _ => 2,
         });
-        best.ok_or_else(|| Error::Unsupported(refusals.join("; ")))
+        best.ok_or_else(|| Error::Unsupported(refusals.join("; ")))?.open(instance, options)
     }
+}
 
+/// A physical device that has all that Pluvia needs.
+struct Adapter {
+    support: Support,
+    requirements: Requirements,
+}
+
+impl Adapter {
     fn examine(
         support: Support,
         options: &DeviceOptions,
@@ -116,7 +106,7 @@ impl Adapter {
     }
 
     /// Makes the logical device.
-    fn open(self, instance: &ash::Instance, options: &DeviceOptions) -> Result<CreatedDevice> {
+    fn open(self, instance: &Instance, options: &DeviceOptions) -> Result<Device> {
         let Self { support, requirements: Requirements { extensions, features, best_features, queues } } = self;
         let features =
             if queues.sparse.is_some() { best_features } else { features }.sampler_anisotropy(options.raster);
@@ -138,12 +128,14 @@ impl Adapter {
         if support.has_extension(khr::portability_subset::NAME) {
             let mut offered = vk::PhysicalDeviceFeatures2::default().push_next(&mut portability);
             // SAFETY: the device is the instance's, and has the extension.
-            unsafe { instance.get_physical_device_features2(support.physical, &mut offered) };
+            unsafe { instance.raw().get_physical_device_features2(support.physical, &mut offered) };
             info = info.push_next(&mut portability);
         }
         // SAFETY: `examine` found every queue, extension and feature that is asked for.
-        let device = unsafe { instance.create_device(support.physical, &info, None) }.named("the device")?.handle();
-        let (allocator, pipeline_cache) = (options.allocator.clone(), vk::PipelineCache::null());
-        Ok(CreatedDevice { support, device, queues, allocator, pipeline_cache, raster: options.raster, owned: true })
+        let device = unsafe { instance.raw().create_device(support.physical, &info, None) }.named("the device")?;
+        let mut created = HostDevice::new(support.physical, device.handle(), features, queues);
+        created.allocator = options.allocator.clone();
+        // SAFETY: the device was just created, as described.
+        unsafe { Device::wrap(instance, support, created, Some(options)) }
     }
 }
