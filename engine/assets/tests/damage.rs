@@ -90,10 +90,10 @@ fn volumes(path: &Path, quality: Quality) {
 
 /// The damage is done before compression, whose checksum would otherwise find it.
 fn covers(path: &Path) {
-    let mut cover = CoverFile::default();
-    (cover.resolution, cover.spacing, cover.sources, cover.left_out) = (8, 0.5, vec![7, 8], vec![9]);
-    cover.entries = vec![UVec4::ZERO; 4 * 64];
-    cover.entries[0].y = 2 * 64;
+    let mut entries = vec![UVec4::ZERO; 4 * 64];
+    entries[0].y = 2 * 64;
+    let (sources, left_out) = (vec![7, 8], vec![9]);
+    let cover = CoverFile { resolution: 8, spacing: 0.5, sources, left_out, entries, ..Default::default() };
     cover.save(path).unwrap();
     let bytes = fs::read(path).unwrap();
     let plain = zstd::decode_all(&bytes[12..]).unwrap();

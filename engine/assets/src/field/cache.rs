@@ -18,7 +18,6 @@ pub struct FieldCache {
 
 /// A file in a cache whose name is that of a baked cell.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct CacheEntry {
     /// The file.
     pub path: PathBuf,

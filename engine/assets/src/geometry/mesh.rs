@@ -2,9 +2,8 @@
 
 use std::cell::Cell;
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use glam::{DVec3, Vec3};
 
@@ -183,26 +182,15 @@ fn distinct_triangles(positions: &[Vec3], indices: &[[u32; 3]]) -> (Vec<[Vec3; 3
         }
         let mut key = corners.map(|corner| corner.to_array().map(f32::to_bits));
         key.sort_unstable();
-        match seen.entry(key) {
-            Entry::Vacant(entry) => {
-                entry.insert(triangles.len());
-                triangles.push(corners);
-                two_faced.push(false);
-            }
-            Entry::Occupied(entry) => {
-                let first = *entry.get();
-                two_faced[first] |= Triangle::from_f32(triangles[first]).area_vector().dot(area) < 0.0;
-            }
+        let first = *seen.entry(key).or_insert(triangles.len());
+        if first == triangles.len() {
+            triangles.push(corners);
+            two_faced.push(false);
+        } else {
+            two_faced[first] |= Triangle::from_f32(triangles[first]).area_vector().dot(area) < 0.0;
         }
     }
     (triangles, two_faced)
-}
-
-/// Deduplicates meshes by hash, or returns the first error.
-pub(crate) fn share_equal(built: Vec<Result<Mesh>>) -> Result<Vec<Arc<Mesh>>> {
-    let mut distinct = HashMap::new();
-    let mut share = |mesh: Mesh| Arc::clone(distinct.entry(mesh.hash()).or_insert_with(|| Arc::new(mesh)));
-    built.into_iter().map(|mesh| mesh.map(&mut share)).collect()
 }
 
 /// Primitives gathered into one list of triangles.

@@ -12,7 +12,7 @@ mod winding;
 pub use aabb::{Aabb, union_of_boxes};
 pub use bvh::{Bvh, BvhNode};
 pub use mesh::{Hit, Mesh};
-pub(crate) use mesh::{TriangleSoup, share_equal, validate_triangles};
+pub(crate) use mesh::{TriangleSoup, validate_triangles};
 pub(crate) use solids::Solids;
 pub(crate) use stretched::Stretched;
 pub(crate) use triangle::Triangle;

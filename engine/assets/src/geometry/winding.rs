@@ -42,7 +42,6 @@ impl Dipole {
 
 /// A cluster of a [`BakeJob`](crate::BakeJob)'s triangles, which from afar acts as one dipole.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct DipoleNode {
     /// The centre of its area.
     pub centre: Vec3,
@@ -65,7 +64,11 @@ pub(crate) struct Solid {
     triangles: Vec<[Vec3; 3]>,
     /// One for each node.
     dipoles: Vec<Dipole>,
-    rim: Boundary,
+    rim_bvh: Bvh,
+    /// The edges round its holes, in leaf order.
+    rim: Vec<[Vec3; 2]>,
+    /// The total length of the edges under each node.
+    rim_lengths: Vec<f32>,
 }
 
 impl Solid {
@@ -81,7 +84,10 @@ impl Solid {
             let radius = (dipole.centre - node.bounds.min).max(node.bounds.max - dipole.centre);
             dipoles[index] = Dipole { far_squared: (radius * FAR).length_squared(), ..dipole };
         }
-        Self { bvh, triangles, dipoles, rim: Boundary::new(rim) }
+        let (rim_bvh, rim) = index(rim);
+        let length = |edges: &[[Vec3; 2]]| edges.iter().map(|&[start, end]| start.distance(end)).sum();
+        let rim_lengths = rim_bvh.nodes().iter().map(|node| length(&rim[node.range()])).collect();
+        Self { bvh, triangles, dipoles, rim_bvh, rim, rim_lengths }
     }
 
     pub fn bounds(&self) -> Aabb {
@@ -123,37 +129,18 @@ impl Solid {
     ///
     /// Its gradient is the Biot-Savart field of a current round the rim, so it is zero if there are no holes.
     pub fn steepest_slope(&self, centre: DVec3, radius: f32) -> f32 {
-        let Boundary { bvh, edges, lengths } = &self.rim;
         let cluster = |node: usize| {
-            let bounds = bvh.nodes()[node].bounds;
+            let bounds = self.rim_bvh.nodes()[node].bounds;
             let gap = bounds.distance_to(centre.as_vec3()) - radius;
-            (gap > bounds.size().max_element()).then(|| lengths[node] / (gap * gap))
+            (gap > bounds.size().max_element()).then(|| self.rim_lengths[node] / (gap * gap))
         };
         let edge = |slot: usize| {
-            let [start, end] = edges[slot];
+            let [start, end] = self.rim[slot];
             let gap = segment_distance_squared([start.as_dvec3(), end.as_dvec3()], centre).sqrt() as f32 - radius;
             // However long the edge, its field is no stronger than an endless wire's.
             if gap > 0.0 { (start.distance(end) / gap).min(2.0) / gap } else { f32::INFINITY }
         };
-        bvh.sum(cluster, edge) / (4.0 * PI)
-    }
-}
-
-/// The edges round a solid's holes.
-struct Boundary {
-    bvh: Bvh,
-    /// In leaf order.
-    edges: Vec<[Vec3; 2]>,
-    /// The total length under each node.
-    lengths: Vec<f32>,
-}
-
-impl Boundary {
-    fn new(edges: &[[Vec3; 2]]) -> Self {
-        let (bvh, edges) = index(edges);
-        let length = |edges: &[[Vec3; 2]]| edges.iter().map(|&[start, end]| start.distance(end)).sum();
-        let lengths = bvh.nodes().iter().map(|node| length(&edges[node.range()])).collect();
-        Self { bvh, edges, lengths }
+        self.rim_bvh.sum(cluster, edge) / (4.0 * PI)
     }
 }
 

@@ -215,8 +215,9 @@ impl Draft {
         path
     }
 
-    /// Refuses bad positions and indices, and drops any other attribute that does not fit them.
-    fn check(&mut self, model: &str, primitive: &mut Primitive) -> Result<(), Fault> {
+    /// Adds a primitive to a model, unless it has no triangles. Bad positions and indices are refused, and any other
+    /// attribute that does not fit them is dropped.
+    fn add(&mut self, mut primitive: Primitive, model: &mut Model) -> Result<(), Fault> {
         fn drop_if_unfit<T: bytemuck::Pod>(values: &mut Vec<T>, vertices: usize) -> bool {
             let finite = bytemuck::cast_slice::<T, f32>(values).iter().all(|value| value.is_finite());
             let unfit = !(values.is_empty() || (values.len() == vertices && finite));
@@ -235,9 +236,10 @@ impl Draft {
             ("colours", drop_if_unfit(&mut primitive.colours, vertices)),
         ] {
             if dropped {
-                self.warn(format!("the {attribute} of {model:?} are left out: some are missing or not finite"));
+                self.warn(format!("the {attribute} of {:?} are left out: some are missing or not finite", model.name));
             }
         }
+        model.primitives.extend((!primitive.indices.is_empty()).then_some(primitive));
         Ok(())
     }
 

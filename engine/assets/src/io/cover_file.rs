@@ -18,7 +18,6 @@ const MOST_LOWER_FLOORS: u32 = 1 << 24;
 
 /// Where rain reaches, on a square grid of columns. Each column lists its *floors*: the upward surfaces in it.
 #[derive(Clone, Default, PartialEq)]
-#[non_exhaustive]
 pub struct CoverFile {
     /// Columns along a side.
     pub resolution: u32,

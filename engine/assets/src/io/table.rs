@@ -119,7 +119,7 @@ impl Table {
 
     /// The line of a key, or else of the table, counted from one.
     pub(crate) fn line(&self, key: &str) -> usize {
-        self.item(key).map_or(self.line, |item| item.line)
+        self.items.iter().rfind(|item| item.key == key).map_or(self.line, |item| item.line)
     }
 
     /// An error at a key's line, or at the table's if it has no such key.
@@ -193,10 +193,6 @@ impl Table {
         let [x, y, z] = rotation.map(f64::to_radians);
         let rotation = DQuat::from_euler(EulerRot::ZYX, z, y, x);
         Ok(DAffine3::from_scale_rotation_translation(scale.unwrap_or(DVec3::ONE), rotation, position.into()))
-    }
-
-    fn item(&self, key: &str) -> Option<&Item> {
-        self.items.iter().rfind(|item| item.key == key)
     }
 
     fn read_keys<T: DeserializeOwned>(&self, wanted: impl Fn(&str) -> bool, other_keys: &[&str]) -> Result<T> {

@@ -37,17 +37,11 @@ impl Scene {
         for (mut pieces, is_sure) in BackdropSearch::new(self).backdrops() {
             pieces.retain(|piece| !self.is_decided_by_marks(&self.nodes[piece.node]));
             if let Some(piece) = pieces.iter().find(|piece| self.nodes[piece.node].marks.blocks()) {
-                let name = &self.nodes[piece.node].name;
-                self.warnings.push(if is_sure {
-                    format!(
-                        "{BACKDROP_NOTICE}, {name:?}, lets rain through; if it is a building, mark it role = \"solid\""
-                    )
-                } else {
-                    format!(
-                        "{BACKDROP_NOTICE} or a hall, {name:?}, keeps rain off the whole scene; \
-                         mark it role = \"backdrop\" or \"solid\""
-                    )
-                });
+                let (kind, effect) = match is_sure {
+                    true => ("", "lets rain through; if it is a building, mark it role = \"solid\""),
+                    false => (" or a hall", "keeps rain off the whole scene; mark it role = \"backdrop\" or \"solid\""),
+                };
+                self.warnings.push(format!("{BACKDROP_NOTICE}{kind}, {:?}, {effect}", self.nodes[piece.node].name));
             }
             for piece in pieces.into_iter().filter(|_| is_sure) {
                 found.entry(piece.node).or_default().insert(piece.primitive);

@@ -15,7 +15,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{DAffine3, Vec2, Vec3, Vec4};
-use rayon::prelude::*;
 
 pub use animation::{Clip, Interpolation, Property, Track};
 pub use backdrop::BACKDROP_NOTICE;
@@ -26,7 +25,7 @@ pub use material::{Material, Sampler, Texture, TextureSlot, Wrap};
 pub use paths::NodePaths;
 pub use tree::{Branch, Skin, Transform};
 
-use crate::geometry::{TriangleSoup, share_equal};
+use crate::geometry::TriangleSoup;
 use crate::{Aabb, Error, Mesh, Result, limits};
 
 /// Models placed in a world.
@@ -151,17 +150,6 @@ impl Scene {
         soup.mesh()
     }
 
-    /// A mesh for each model, built in parallel. Equal models share one. An error names the first model at fault.
-    pub fn meshes(&self) -> Result<Vec<Arc<Mesh>>> {
-        let build = |model: &Model| {
-            let mut soup = TriangleSoup::default();
-            let added = model.primitives.iter().try_for_each(|part| soup.add(&part.positions, &part.indices, false));
-            let mesh = added.and_then(|()| soup.mesh());
-            mesh.map_err(|cause| Error::Invalid(format!("model {:?}: {cause}", model.name)))
-        };
-        share_equal(self.models.par_iter().map(build).collect())
-    }
-
     fn world_positions(&self, node: &Node, primitive: &Primitive) -> Vec<Vec3> {
         if self.deforms(node) {
             return self.posed_vertices(node, primitive).map(|(position, _)| position.as_vec3()).collect();
@@ -215,6 +203,7 @@ impl Node {
     /// The `world_from_model` of one bone of its skin. `None` if there is no such bone, or while the node is hidden.
     pub(crate) fn bone_transform(&self, bone: usize, tree: &[Branch], skins: &[Skin]) -> Option<DAffine3> {
         let concealed = self.branch.and_then(|branch| tree.get(branch)).is_some_and(|branch| branch.concealed);
-        skins.get(self.skin.filter(|_| !concealed)?)?.bone_transform(bone, tree)
+        let &(branch, bone_from_model) = skins.get(self.skin.filter(|_| !concealed)?)?.bones.get(bone)?;
+        Some(tree.get(branch)?.world_from_branch * bone_from_model)
     }
 }

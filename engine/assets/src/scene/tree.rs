@@ -95,12 +95,6 @@ impl Skin {
     pub fn new(bones: Vec<(usize, DAffine3)>) -> Self {
         Self { bones }
     }
-
-    /// The `world_from_model` of vertices that only this bone moves.
-    pub(crate) fn bone_transform(&self, bone: usize, tree: &[Branch]) -> Option<DAffine3> {
-        let &(branch, bone_from_model) = self.bones.get(bone)?;
-        Some(tree.get(branch)?.world_from_branch * bone_from_model)
-    }
 }
 
 /// Works out every world transform from the local ones, and which branches are concealed.

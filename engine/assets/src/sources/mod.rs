@@ -14,7 +14,7 @@ use outline::{Anchor, Marked};
 pub use outline::{Fields, SourceOutline};
 use proxy::Proxies;
 
-use crate::geometry::{TriangleSoup, share_equal};
+use crate::geometry::TriangleSoup;
 use crate::{Error, Marks, Mesh, Node, Passage, Primitive, Result, Role, Scene, Surface, limits};
 
 /// One rigid mesh that stops rain, and how it follows its scene.
@@ -68,10 +68,9 @@ impl Scene {
 
     /// As [`Self::plan_sources`], in a fifth of the memory.
     pub fn outline_sources(&self) -> Result<Vec<SourceOutline>> {
-        let named =
-            |node: &Node, cause: &dyn ToString| Error::Invalid(format!("node {:?}: {}", node.name, cause.to_string()));
+        let named = |node: &Node, cause: &str| Error::Invalid(format!("node {:?}: {cause}", node.name));
         if let Some(node) = self.nodes.iter().find(|node| node.model >= self.models.len()) {
-            return Err(named(node, &"it names no model"));
+            return Err(named(node, "it names no model"));
         }
         let mut anchors = self.group_nodes();
         let meshes = self.build_meshes(anchors.iter_mut().map(|(first, anchor)| self.mesh_key(*first, anchor)))?;
@@ -96,7 +95,7 @@ impl Scene {
             let poses = poses.get_or_insert_with(|| proxy::sample_poses(self));
             let Proxies { pieces, seams, tolerance } =
                 Proxies::fit(self, node, poses, |primitive| self.blocking(primitive, rules(node)).next().is_some())
-                    .map_err(|cause| named(node, &cause))?;
+                    .map_err(|cause| named(node, &cause.to_string()))?;
             let part =
                 |mesh, fields, anchor| SourceOutline { mesh, fields, anchor, tolerance: Some(tolerance), ..whole };
             outlines
@@ -203,7 +202,7 @@ impl Scene {
         MeshKey(marked.nodes.iter().map(part).collect())
     }
 
-    /// The mesh for each key. Each distinct one is built once, in parallel.
+    /// The mesh for each key. Each distinct one is built once, in parallel, and equal meshes are shared.
     fn build_meshes(&self, keys: impl Iterator<Item = MeshKey>) -> Result<Vec<Arc<Mesh>>> {
         let (mut distinct, mut numbers) = (Vec::new(), HashMap::new());
         let number = |key| {
@@ -226,9 +225,8 @@ impl Scene {
                     let moved = |&position: &Vec3| place.transform_point3(position.into()).as_vec3();
                     let mut positions: Vec<_> = primitive.positions.iter().map(moved).collect();
                     let mut indices: Vec<_> = self.blocking(primitive, rules).collect();
-                    for remnant in
-                        primitive.remnants.iter().filter(|_| self.passage(primitive, rules) == Passage::Alpha)
-                    {
+                    let has_remnants = self.passage(primitive, rules) == Passage::Alpha;
+                    for remnant in primitive.remnants.iter().filter(|_| has_remnants) {
                         indices.push([0, 1, 2].map(|corner| positions.len() as u32 + corner));
                         positions.extend(remnant.iter().map(moved));
                     }
@@ -238,7 +236,10 @@ impl Scene {
             }
             soup.mesh().map_err(|cause| named(key.0[0].0, cause))
         };
-        let meshes = share_equal(distinct.par_iter().map(build).collect())?;
+        // Collected in order, so that the error is that of the first mesh at fault.
+        let (built, mut by_hash): (Vec<_>, _) = (distinct.par_iter().map(build).collect(), HashMap::new());
+        let mut share = |mesh: Mesh| Arc::clone(by_hash.entry(mesh.hash()).or_insert_with(|| Arc::new(mesh)));
+        let meshes = built.into_iter().map(|mesh| mesh.map(&mut share)).collect::<Result<Vec<_>>>()?;
         Ok(uses.into_iter().map(|number| meshes[number].clone()).collect())
     }
 }

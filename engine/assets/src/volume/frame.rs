@@ -1,5 +1,6 @@
 //! One frame of a sequence, as sparse bricks quantised to eight bits a voxel.
 
+use std::io;
 use std::sync::Arc;
 
 use glam::{DAffine3, IVec3};
@@ -7,7 +8,6 @@ use rayon::prelude::*;
 
 use super::Role;
 use super::voxels::{BRICK_SIDE, VOXELS, Voxels, in_brick};
-use crate::{Error, Result};
 
 /// 8³ voxels, each of which is `low + code × step`. Zero is exact.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,10 +103,9 @@ impl Frame {
     }
 
     /// Resamples a grid onto another lattice.
-    pub(super) fn resample(&mut self, role: Role, new_from_old: DAffine3) -> Result<()> {
+    pub(super) fn resample(&mut self, role: Role, new_from_old: DAffine3) -> io::Result<()> {
         let voxels = Voxels(self.bricks(role).iter().map(|(at, brick)| (*at, Box::new(brick.values()))).collect());
-        self.0[role as usize] =
-            quantise(voxels.resampled(new_from_old).map_err(|cause| Error::Invalid(cause.to_string()))?);
+        self.0[role as usize] = quantise(voxels.resampled(new_from_old)?);
         Ok(())
     }
 }

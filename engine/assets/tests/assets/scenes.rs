@@ -30,14 +30,14 @@ fn ground(parts: &[Soup]) -> Vec<bool> {
 fn nodes_place_models_and_equal_models_share_a_mesh() {
     let mut scene = scene(&[sheet(1.0, 0.0), sheet(1.0, 0.0), sheet(2.0, 0.0)]);
     scene.nodes[1].world_from_model = DAffine3::from_translation(DVec3::Y * 5.0);
+    let plans = scene.plan_sources().unwrap();
+    assert!(Arc::ptr_eq(&plans[0].mesh, &plans[1].mesh) && !Arc::ptr_eq(&plans[0].mesh, &plans[2].mesh));
+    scene.models[2].primitives[0].indices[0][0] = 99;
+    assert_refused(scene.plan_sources(), &["part 2", "vertex 99"]);
+
     scene.nodes[2].model = 0;
-    let meshes = scene.meshes().unwrap();
-    assert!(Arc::ptr_eq(&meshes[0], &meshes[1]) && !Arc::ptr_eq(&meshes[0], &meshes[2]));
     assert_eq!((scene.triangle_count(), scene.merged_mesh().unwrap().triangles().len()), (6, 4));
     assert_eq!(scene.bounds(), Aabb::new(Vec3::new(-1.0, 0.0, -1.0), Vec3::new(1.0, 5.0, 1.0)));
-
-    scene.models[2].primitives[0].indices[0][0] = 99;
-    assert_refused(scene.meshes(), &["part 2", "vertex 99"]);
 }
 
 #[test]

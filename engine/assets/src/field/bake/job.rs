@@ -10,7 +10,6 @@ use crate::geometry::{Bvh, BvhNode, DipoleNode, Stretched};
 ///
 /// Positions are from the centre of the first voxel, so that single precision is enough anywhere in the world.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct BakeJob {
     /// The surface's BVH, in voxels. When a box is farther from a point than both [`Self::BAND`] and its own diagonal,
     /// the distance to the box is used for all that is in it. So boxes that far from the whole cell have no children.

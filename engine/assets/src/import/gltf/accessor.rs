@@ -9,8 +9,9 @@ use crate::import::Fault;
 const MAX_UNBACKED: u64 = 1 << 24;
 
 impl Buffers<'_> {
-    /// An accessor's elements as vectors. With `N` = 4, three components will do, and the fourth is then one.
-    pub fn vectors<const N: usize, T: From<[f32; N]>>(&self, index: Whole) -> Result<Vec<T>, Fault> {
+    /// An accessor's elements as vectors, or none without an accessor. With `N` = 4, a missing fourth component is one.
+    pub fn vectors<const N: usize, T: From<[f32; N]>>(&self, index: Option<Whole>) -> Result<Vec<T>, Fault> {
+        let Some(index) = index else { return Ok(Vec::new()) };
         self.decode(index, |accessor, kind, width| vector(kind, width, accessor.normalized))
     }
 

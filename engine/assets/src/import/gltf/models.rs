@@ -11,19 +11,15 @@ use crate::{Model, Primitive};
 
 pub(super) fn read(index: usize, buffers: &Buffers, draft: &mut Draft) -> Result<Model, Fault> {
     let mesh = &buffers.root.meshes[index];
-    let mut model = Model::new(mesh.name.clone().unwrap_or_else(|| format!("mesh {index}")), Vec::new());
+    let name = mesh.name.clone().unwrap_or_else(|| format!("mesh {index}"));
     let weights = mesh.weights.as_deref().unwrap_or_default();
-    model.weights = weights.into();
+    let mut model = Model { name: name.clone(), primitives: Vec::new(), weights: weights.into() };
     // A primitive may have no positions, and is then not drawn.
     for source in mesh.primitives.iter().filter(|source| source.attributes.contains_key("POSITION")) {
-        let named = |cause: Fault| format!("{:?}: {cause}", model.name);
-        let Some(mut primitive) = primitive(source, weights, buffers, draft).map_err(named)? else {
-            draft.warn_of_points_and_lines(&model.name);
-            continue;
-        };
-        draft.check(&model.name, &mut primitive).map_err(named)?;
-        if !primitive.indices.is_empty() {
-            model.primitives.push(primitive);
+        let named = |cause: Fault| format!("{name:?}: {cause}");
+        match primitive(source, weights, buffers, draft).map_err(named)? {
+            Some(primitive) => draft.add(primitive, &mut model).map_err(named)?,
+            None => draft.warn_of_points_and_lines(&name),
         }
     }
     Ok(model)
@@ -49,13 +45,13 @@ fn primitive(
     let (mut positions, mut normals) = (attributes.read("POSITION")?, attributes.read("NORMAL")?);
     let mut targets = Vec::new();
     for (index, target) in source.targets.iter().flatten().enumerate() {
-        let offsets: Vec<Vec3> = optional(buffers, target.positions)?;
+        let offsets: Vec<Vec3> = buffers.vectors(target.positions)?;
         if !offsets.iter().all(|offset| offset.is_finite()) {
             return Err(format!("morph target {index} is not finite").into());
         }
         if let Some(&weight) = weights.get(index).filter(|weight| **weight != 0.0) {
             morph(&mut positions, &offsets, weight);
-            morph(&mut normals, &optional(buffers, target.normals)?, weight);
+            morph(&mut normals, &buffers.vectors(target.normals)?, weight);
         }
         targets.push(offsets);
     }
@@ -93,16 +89,8 @@ impl Attributes<'_, '_> {
         let Some(&index) = self.source.attributes.get(name) else { return Ok(Vec::new()) };
         let normalised = find(&self.buffers.root.accessors, index, "accessor")?.normalized;
         let compressed = self.draco.as_ref().map(|draco| draco.vectors(name, normalised)).transpose()?;
-        compressed.flatten().map_or_else(|| self.buffers.vectors(index), Ok)
+        compressed.flatten().map_or_else(|| self.buffers.vectors(Some(index)), Ok)
     }
-}
-
-/// The elements of an accessor, or none if there is no accessor.
-pub(super) fn optional<const N: usize, T: From<[f32; N]>>(
-    buffers: &Buffers,
-    index: Option<Whole>,
-) -> Result<Vec<T>, Fault> {
-    index.map_or(Ok(Vec::new()), |index| buffers.vectors(index))
 }
 
 /// The bones and weights of up to four influences on each vertex.

@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use glam::{DAffine3, DMat4, DQuat, DVec3, Vec3, Vec4};
 
 use super::buffers::Buffers;
-use super::models::optional;
 use super::schema::{self, Root, Whole};
 use super::{animation, extras, find, lights};
 use crate::import::{Draft, Fault, join};
@@ -123,9 +122,9 @@ fn instances(node: &schema::Node, buffers: &Buffers) -> Result<Vec<DAffine3>, Fa
         let index = node.extensions[INSTANCING]["attributes"].get(name);
         index.map(|index| Whole::of(index).ok_or_else(|| format!("their {name} is not an index"))).transpose()
     };
-    let scales: Vec<Vec3> = optional(buffers, accessor("SCALE")?)?;
-    let rotations: Vec<Vec4> = optional(buffers, accessor("ROTATION")?)?;
-    let translations: Vec<Vec3> = optional(buffers, accessor("TRANSLATION")?)?;
+    let scales: Vec<Vec3> = buffers.vectors(accessor("SCALE")?)?;
+    let rotations: Vec<Vec4> = buffers.vectors(accessor("ROTATION")?)?;
+    let translations: Vec<Vec3> = buffers.vectors(accessor("TRANSLATION")?)?;
 
     let lengths = [scales.len(), rotations.len(), translations.len()];
     let count = lengths.into_iter().fold(1, usize::max);

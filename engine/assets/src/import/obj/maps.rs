@@ -7,38 +7,37 @@ use crate::Wrap;
 use crate::import::Mapping;
 use crate::import::derived::Levels;
 
+/// An image, with its options.
 #[derive(Clone, Copy)]
-pub(super) struct Options {
+pub(super) struct Map {
     /// `-s` and `-o`, with v upwards.
     scale: Vec2,
     offset: Vec2,
     pub wrap: Wrap,
     /// `-bm`.
     pub bump: f32,
-    /// `-imfchan`, as in [`Levels`].
-    pub channel: Option<Vec4>,
-    /// `-mm`.
-    pub base: f32,
-    pub gain: f32,
+    /// The image, with `-imfchan` and `-mm`.
+    pub levels: Levels,
 }
 
-impl Options {
-    /// Parses the options, which Maya also writes after the name, and the file's name, which may hold spaces.
+impl Map {
+    /// Parses the options, which Maya also writes after the name, and the file's name, which may hold spaces. The
+    /// caller then fills in the image.
     pub fn read(mut rest: &[u8]) -> (Self, &[u8]) {
-        let (scale, offset, wrap) = (Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
-        let mut options = Self { scale, offset, wrap, bump: 1.0, channel: None, base: 0.0, gain: 1.0 };
-        while let Some(after) = options.take(rest) {
+        let levels = Levels { image: 0, channel: None, base: 0.0, gain: 1.0 };
+        let mut map = Self { scale: Vec2::ONE, offset: Vec2::ZERO, wrap: Wrap::Repeat, bump: 1.0, levels };
+        while let Some(after) = map.take(rest) {
             rest = after;
         }
         let (start, mut length) = (rest, 0);
-        while !rest.is_empty() && first_word(rest).0 != b"#" && options.take(rest).is_none() {
+        while !rest.is_empty() && first_word(rest).0 != b"#" && map.take(rest).is_none() {
             let (word, after) = first_word(rest);
             (length, rest) = (start.len() - rest.len() + word.len(), after);
         }
-        while let Some(after) = options.take(rest) {
+        while let Some(after) = map.take(rest) {
             rest = after;
         }
-        (options, unquoted(&start[..length]))
+        (map, unquoted(&start[..length]))
     }
 
     /// Applies the option that some text starts with, if it does, and returns what follows it.
@@ -56,18 +55,18 @@ impl Options {
             b"-s" => self.scale = Vec2::from_slice(&numbers([1.0; 3], 3)),
             b"-o" => self.offset = Vec2::from_slice(&numbers([0.0; 3], 3)),
             b"-bm" => [self.bump, ..] = numbers([1.0; 3], 1),
-            b"-mm" => [self.base, self.gain, _] = numbers([0.0, 1.0, 0.0], 2),
+            b"-mm" => [self.levels.base, self.levels.gain, _] = numbers([0.0, 1.0, 0.0], 2),
             b"-t" | b"-boost" | b"-texres" => _ = numbers([0.0; 3], if option.len() == 2 { 3 } else { 1 }),
             switch @ (b"-clamp" | b"-imfchan" | b"-blendu" | b"-blendv" | b"-cc" | b"-type" | b"-colorspace") => {
                 let (value, after) = first_word(rest);
                 rest = after;
                 match (switch, &value.to_ascii_lowercase()[..]) {
                     (b"-clamp", b"on") => self.wrap = Wrap::Clamp,
-                    (b"-imfchan", b"r") => self.channel = Some(Vec4::X),
-                    (b"-imfchan", b"g") => self.channel = Some(Vec4::Y),
-                    (b"-imfchan", b"b") => self.channel = Some(Vec4::Z),
-                    (b"-imfchan", b"m") => self.channel = Some(Vec4::W),
-                    (b"-imfchan", b"l") => self.channel = Some(Levels::LUMINANCE),
+                    (b"-imfchan", b"r") => self.levels.channel = Some(Vec4::X),
+                    (b"-imfchan", b"g") => self.levels.channel = Some(Vec4::Y),
+                    (b"-imfchan", b"b") => self.levels.channel = Some(Vec4::Z),
+                    (b"-imfchan", b"m") => self.levels.channel = Some(Vec4::W),
+                    (b"-imfchan", b"l") => self.levels.channel = Some(Levels::LUMINANCE),
                     _ => {}
                 }
             }
@@ -80,10 +79,6 @@ impl Options {
     pub fn mapping(&self) -> Mapping {
         let offset = Vec2::new(self.offset.x, 1.0 - self.scale.y - self.offset.y);
         Mapping { set: 0, transform: Affine2::from_scale_angle_translation(self.scale, 0.0, offset) }
-    }
-
-    pub fn levels(&self, image: usize) -> Levels {
-        Levels { image, channel: self.channel, base: self.base, gain: self.gain }
     }
 }
 

@@ -11,7 +11,7 @@ use std::path::Path;
 use glam::{DAffine3, DQuat, DVec3, Vec2, Vec3, Vec4};
 
 use self::faces::{Corner, Face, Vertices};
-use self::statements::{number, statements, text, words};
+use self::statements::{first_word, number, statements, text, words};
 use super::{Draft, Fault};
 use crate::{Branch, Material, Model, Node, Transform, limits};
 
@@ -72,10 +72,7 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
             let mut primitive = vertices.primitive(faces, &corners, material(&runs[0]))?;
             let uvs = std::mem::take(&mut primitive.uvs);
             draft.map(&mut primitive, |_| Ok(uvs.clone()))?;
-            draft.check(&model.name, &mut primitive).map_err(|cause| format!("object {:?}: {cause}", model.name))?;
-            if !primitive.indices.is_empty() {
-                model.primitives.push(primitive);
-            }
+            draft.add(primitive, &mut model).map_err(|cause| format!("object {:?}: {cause}", model.name))?;
         }
         if !model.primitives.is_empty() {
             let scene = &mut draft.scene;
@@ -93,8 +90,8 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
 fn list(bytes: &[u8]) -> Result<ObjFile, Fault> {
     let mut file = ObjFile::default();
     let (mut object, mut material, mut smoothing, mut triangles) = (None, None, 0, 0);
-    for statement in statements(bytes) {
-        let (line, (keyword, rest)) = (statement.line, statement.parts());
+    for (line, statement) in statements(bytes) {
+        let (keyword, rest) = first_word(&statement);
         let at_line = |cause: Fault| format!("line {line}: {cause}");
         let ObjFile { vertices, corners, runs, names, .. } = &mut file;
         let mut name = || {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{Mat3, Vec3};
 
-use super::maps::{Options, unquoted};
+use super::maps::{Map, unquoted};
 use super::statements::{first_word, number, statements, text, words};
 use crate::import::derived::{Levels, Recipe, phong_roughness};
 use crate::import::{Draft, Fault, read as read_file, without_bom};
@@ -22,12 +22,6 @@ struct Definition {
     /// A single number stands for all three.
     values: HashMap<String, Vec3>,
     maps: HashMap<String, Map>,
-}
-
-#[derive(Clone, Copy)]
-struct Map {
-    image: usize,
-    options: Options,
 }
 
 /// The files that an `mtllib` statement names. Spaces separate them, but exporters also leave spaces within one name.
@@ -59,13 +53,13 @@ pub(super) fn read(name: &str, folder: &Path, numbers: &mut HashMap<Vec<u8>, usi
     };
     let (bytes, folders) = (without_bom(&bytes), [path.parent().unwrap_or(folder), folder]);
     let mut definitions = Vec::<Definition>::new();
-    for statement in statements(bytes) {
-        let (keyword, rest) = statement.parts();
+    for (line, statement) in statements(bytes) {
+        let (keyword, rest) = first_word(&statement);
         let keyword = text(keyword).to_ascii_lowercase();
         if keyword == "newmtl" {
             definitions.push(Definition { name: rest.into(), ..Definition::default() });
         } else if let Some(Err(cause)) = definitions.last_mut().map(|last| last.set(keyword, rest, folders, draft)) {
-            draft.warn(format!("line {} of {name} is left out: {cause}", statement.line));
+            draft.warn(format!("line {line} of {name} is left out: {cause}"));
         }
     }
     let (first, is_blender) = (draft.scene.materials.len(), bytes.starts_with(b"# Blender"));
@@ -92,12 +86,12 @@ impl Definition {
         if ["kd", "ke", "tf", "d", "tr", "ns", "pr", "pm", "illum"].contains(&keyword.as_str()) {
             self.values.extend(values(rest)?.map(|values| (keyword, values)));
         } else if keyword.starts_with("map_") || ["bump", "norm", "disp", "decal", "refl"].contains(&keyword.as_str()) {
-            let (options, name) = Options::read(rest);
+            let (mut map, name) = Map::read(rest);
             // For a map that is not set, exporters write nothing, a dot, or just the folder.
             if !matches!(name, [] | [b'.'] | [.., b'/' | b'\\']) {
                 let path = find(&text(name), folders, draft);
-                let image = draft.image(path.display().to_string(), move || Ok(read_file(&path)?));
-                self.maps.insert(keyword, Map { image, options });
+                map.levels.image = draft.image(path.display().to_string(), move || Ok(read_file(&path)?));
+                self.maps.insert(keyword, map);
             }
         }
         Ok(())
@@ -134,19 +128,19 @@ impl Definition {
 
         for (slot, map) in [(TextureSlot::BaseColour, diffuse), (TextureSlot::Emissive, emissive)] {
             let Some(map) = map else { continue };
-            let is_plain = (map.options.base, map.options.gain) == (0.0, 1.0);
-            map.attach((!is_plain).then(|| Recipe::Colour(map.levels())), slot, &mut material, draft);
+            let is_plain = (map.levels.base, map.levels.gain) == (0.0, 1.0);
+            map.attach((!is_plain).then_some(Recipe::Colour(map.levels)), slot, &mut material, draft);
         }
-        let is_colour = |map: Map| diffuse.is_some_and(|diffuse| diffuse.image == map.image);
+        let is_colour = |map: Map| diffuse.is_some_and(|diffuse| diffuse.levels.image == map.levels.image);
         if let Some(map) = opacity {
-            let recipe = Recipe::Opacity { map: map.levels(), colour: is_colour(map) };
+            let recipe = Recipe::Opacity { map: map.levels, colour: is_colour(map) };
             map.attach(Some(recipe), TextureSlot::Opacity, &mut material, draft);
         }
         let normals = self.map(&["norm", "map_norm", "map_normal", "map_kn"]);
         if let Some(map) = normals.or(self.map(&["map_bump", "bump"])) {
-            let mut heights = map.levels();
+            let mut heights = map.levels;
             heights.channel = heights.channel.or(is_colour(map).then_some(Levels::LUMINANCE));
-            material.normal_scale = map.options.bump;
+            material.normal_scale = map.bump;
             map.attach(normals.is_none().then_some(Recipe::Bump(heights)), TextureSlot::Normal, &mut material, draft);
         }
         self.set_roughness_and_metalness(is_blender, &mut material, draft);
@@ -174,31 +168,26 @@ impl Definition {
         let exponent = exponent.filter(|_| roughness.is_none());
         let roughness = roughness.or(exponent.and(self.map(&["map_ns"])));
         let Some(first) = roughness.or(metallic) else { return };
-        let fitting = metallic.filter(|map| map.options.mapping() == first.options.mapping());
+        let fitting = metallic.filter(|map| map.mapping() == first.mapping());
         if metallic.is_some() && fitting.is_none() {
-            let name = &material.name;
-            draft
-                .warn(format!("the metalness map of {name:?} is left out: it is not laid out as the roughness map is"));
+            let cause = "it is not laid out as the roughness map is";
+            draft.warn(format!("the metalness map of {:?} is left out: {cause}", material.name));
         }
         // These maps replace their values.
         material.roughness = roughness.map_or(material.roughness, |_| 1.0);
         material.metallic = fitting.map_or(material.metallic, |_| 1.0);
-        let recipe =
-            Recipe::Roughness { roughness: roughness.map(Map::levels), exponent, metallic: fitting.map(Map::levels) };
+        let [roughness, metallic] = [roughness, fitting].map(|map| Some(map?.levels));
+        let recipe = Recipe::Roughness { roughness, exponent, metallic };
         first.attach(Some(recipe), TextureSlot::MetallicRoughness, material, draft);
     }
 }
 
 impl Map {
-    fn levels(self) -> Levels {
-        self.options.levels(self.image)
-    }
-
     /// Puts this map's image, or what a recipe makes of it, in a slot of the material, with the map's UV transform.
     fn attach(self, recipe: Option<Recipe>, slot: TextureSlot, material: &mut Material, draft: &mut Draft) {
-        let image = recipe.map_or(self.image, |recipe| draft.derive(recipe));
-        let uv_set = draft.uv_set(self.options.mapping());
-        material.set_texture(slot, Some((image, Sampler { uv_set, wrap: [self.options.wrap; 2], nearest: false })));
+        let image = recipe.map_or(self.levels.image, |recipe| draft.derive(recipe));
+        let uv_set = draft.uv_set(self.mapping());
+        material.set_texture(slot, Some((image, Sampler { uv_set, wrap: [self.wrap; 2], nearest: false })));
     }
 }
 

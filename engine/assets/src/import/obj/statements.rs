@@ -4,14 +4,8 @@
 
 use std::borrow::Cow;
 
-pub(super) struct Statement<'a> {
-    /// Where it starts, from 1.
-    pub line: usize,
-    text: Cow<'a, [u8]>,
-}
-
-/// Every statement but comments and blank lines, with continued lines joined.
-pub(super) fn statements(mut bytes: &[u8]) -> impl Iterator<Item = Statement<'_>> {
+/// Every statement but comments and blank lines, with continued lines joined, after the number of its first line.
+pub(super) fn statements(mut bytes: &[u8]) -> impl Iterator<Item = (usize, Cow<'_, [u8]>)> {
     let lines = std::iter::from_fn(move || {
         let end = bytes.iter().position(|byte| matches!(byte, b'\r' | b'\n')).unwrap_or(bytes.len());
         let (line, rest) = (!bytes.is_empty()).then(|| bytes.split_at(end))?;
@@ -27,7 +21,7 @@ pub(super) fn statements(mut bytes: &[u8]) -> impl Iterator<Item = Statement<'_>
             text.to_mut().pop();
             text.to_mut().extend([b' '].iter().chain(last));
         }
-        Some(Statement { line, text })
+        Some((line, text))
     })
 }
 
@@ -35,13 +29,6 @@ pub(super) fn statements(mut bytes: &[u8]) -> impl Iterator<Item = Statement<'_>
 fn is_continued(line: &[u8]) -> bool {
     let last_word = line.rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
     last_word.strip_suffix(b"\\").is_some_and(|word| word.iter().all(|byte| b"0123456789+-./eE".contains(byte)))
-}
-
-impl Statement<'_> {
-    /// The keyword, and all that follows it.
-    pub fn parts(&self) -> (&[u8], &[u8]) {
-        first_word(&self.text)
-    }
 }
 
 /// The first word of some text that starts with one, and the rest.

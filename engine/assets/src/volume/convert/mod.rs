@@ -8,6 +8,7 @@ mod sequence;
 mod value_range;
 mod vdb;
 
+use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -34,7 +35,6 @@ const FRAMES_FOR_A_THREAD: usize = 4;
 
 /// How to convert. What is `None` is taken from `replaced`, or else worked out from the files.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ConversionOptions {
     /// How closely frames are kept.
     pub quality: Quality,
@@ -99,7 +99,6 @@ impl ConversionOptions {
 
 /// A conversion's warnings and timings.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ConversionReport {
     /// Wall-clock time.
     pub total: Duration,
@@ -219,15 +218,12 @@ impl Conversion {
     /// Writes the file, which appears whole or not at all. It uses rayon's threads, and tells `progress` of each frame.
     pub fn write(&self, out: impl AsRef<Path>, progress: impl Fn() + Sync) -> Result<ConversionReport> {
         let (start, totals, mut writing) = (Instant::now(), Mutex::<Totals>::default(), Default::default());
-        let mut refusal = None;
         let written = write_atomically(out, |out| {
             let mut writer = Writer::new(out, self.header.clone(), self.options.quality)?;
             for batch in self.batches() {
                 let read = |frame| self.read(frame, &totals).inspect(|_| progress());
-                match batch.par_iter().with_max_len(1).map(read).collect() {
-                    Ok(frames) => writer.write(frames)?,
-                    Err(error) => return Err(std::io::Error::other(refusal.insert(error).to_string())),
-                }
+                let frames = batch.par_iter().with_max_len(1).map(read).collect::<Result<_>>();
+                writer.write(frames.map_err(io::Error::other)?)?;
             }
             writing = writer.times;
             let totals = lock(&totals);
@@ -237,17 +233,18 @@ impl Conversion {
             writer.finish().map(drop)
         });
         written.map_err(|error| match error {
-            Error::Write { cause, .. } if cause.kind() == std::io::ErrorKind::InvalidData => {
-                with_path(&self.input, cause)
-            }
-            error => refusal.unwrap_or(error),
+            Error::Write { cause, .. } if cause.kind() == io::ErrorKind::InvalidData => with_path(&self.input, cause),
+            // A frame that could not be read has an error of its own.
+            Error::Write { path, cause } => cause.downcast().unwrap_or_else(|cause| Error::Write { path, cause }),
+            error => error,
         })?;
         let (totals, names) = (lock(&totals), ["disk", "decoding", "quantising", "deltas", "packing", "writing"]);
+        let warnings = |(role, grid): (Role, &Grid)| totals.ranges[role as usize].warnings(role, &grid.name);
         Ok(ConversionReport {
             total: start.elapsed(),
             stages: names.into_iter().zip(totals.times.into_iter().chain(writing)).collect(),
             source_bytes: self.frames.iter().map(|frame| frame.bytes).sum(),
-            warnings: self.warnings_of(&totals),
+            warnings: self.header.grids().flat_map(warnings).collect(),
         })
     }
 
@@ -290,16 +287,12 @@ impl Conversion {
     }
 
     /// The error for a sequence with no visible voxel. Temperature only colours a flame, so it does not count.
-    fn nothing_to_draw(&self, totals: &Totals) -> std::io::Error {
+    fn nothing_to_draw(&self, totals: &Totals) -> io::Error {
         let drawn = self.header.grids().filter(|(role, _)| *role != Role::Temperature);
         let mut causes: Vec<_> =
             drawn.map(|(role, grid)| totals.ranges[role as usize].cause(role, &grid.name)).collect();
         causes.extend((!self.unused.is_empty()).then(|| format!("it also holds {}", self.unused.join(", "))));
         invalid(format!("every frame is empty: {}", causes.join("; ")))
-    }
-
-    fn warnings_of(&self, totals: &Totals) -> Vec<String> {
-        self.header.grids().flat_map(|(role, grid)| totals.ranges[role as usize].warnings(role, &grid.name)).collect()
     }
 }
 

@@ -43,11 +43,11 @@ impl ValueRange {
 
     /// Explains why a grid has nothing visible.
     pub fn cause(self, role: Role, name: &str) -> String {
-        let causes: Vec<_> = self.warnings(role, name).collect();
+        let causes = self.warnings(role, name);
         if causes.is_empty() { format!("the grid {name:?} is zero or inactive everywhere") } else { causes.join("; ") }
     }
 
-    pub fn warnings(self, role: Role, name: &str) -> impl Iterator<Item = String> {
+    pub fn warnings(self, role: Role, name: &str) -> Vec<String> {
         let Self { unusable, least, greatest } = self;
         let zeroed = (unusable > 0).then(|| {
             format!(
@@ -59,6 +59,6 @@ impl ValueRange {
             let lost = if greatest > 0.0 { "what is below zero is not drawn" } else { "none of it is drawn" };
             format!("the grid {name:?} runs from {least} to {greatest}, so {lost}")
         });
-        zeroed.into_iter().chain(negative)
+        zeroed.into_iter().chain(negative).collect()
     }
 }

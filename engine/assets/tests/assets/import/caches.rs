@@ -67,8 +67,7 @@ fn two_simulations_in_one_folder_are_not_mixed() {
     ]);
     let (file, warnings) = convert(cache.path(), Default::default()).unwrap();
     assert!(file.header().grid(Role::Flame).is_none() && warnings[0].contains("chimney_density_# is taken"));
-    let mut options = ConversionOptions::default();
-    options.sequence = Some("torch".into());
+    let options = ConversionOptions { sequence: Some("torch".into()), ..Default::default() };
     let (file, _) = convert(cache.path(), options).unwrap();
     assert_eq!([Role::Density, Role::Flame].map(|role| values(&file, role)), [[3.0], [4.0]]);
 }

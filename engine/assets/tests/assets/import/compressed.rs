@@ -4,7 +4,7 @@ use draco_core::{
     DataType, EncoderBuffer, EncoderOptions, FaceIndex, GeometryAttributeType, MeshEncoder, PointAttribute, PointIndex,
 };
 use glam::Vec3;
-use pluvia_assets::{Result, Scene};
+use pluvia_assets::{Mesh, Primitive, Result, Scene};
 use serde_json::{Value, json};
 
 use super::gltf::{add, embedded, load, primitive};
@@ -75,6 +75,7 @@ fn compressed_squares_keep_their_corners_and_their_facing() {
 #[test]
 fn damaged_streams_are_refused_by_name_or_give_sound_meshes() {
     let (mut random, (vertices, indices), draco) = (fastrand::Rng::with_seed(5), meshopt(), draco());
+    let is_sound = |part: &Primitive| Mesh::new(&part.positions, &part.indices).is_ok();
     for _ in 0..300 {
         for loaded in [
             load_draco(&mutated(&draco, &mut random)),
@@ -82,7 +83,7 @@ fn damaged_streams_are_refused_by_name_or_give_sound_meshes() {
             load_meshopt(&vertices, &mutated(&indices, &mut random), 4),
         ] {
             match loaded {
-                Ok(scene) => assert_eq!(scene.meshes().unwrap().len(), 1),
+                Ok(scene) => assert!(scene.models.len() == 1 && scene.models[0].primitives.iter().all(is_sound)),
                 refused => assert_refused(refused, &["square.GLTF"]),
             }
         }

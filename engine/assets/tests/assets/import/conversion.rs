@@ -64,8 +64,7 @@ fn a_level_set_becomes_fog() {
 #[test]
 fn grids_of_one_name_are_united_or_chosen() {
     let count = |grid: Option<&str>| {
-        let mut options = ConversionOptions::default();
-        options.grids[0] = grid.map(String::from);
+        let options = ConversionOptions { grids: [grid.map(String::from), None, None], ..Default::default() };
         convert(&sample("twins.vdb"), options).map(|(file, _)| voxels(&file, 0, Role::Density))
     };
     let (both, shift) = (count(None).unwrap(), |&(at, value): &(IVec3, f32)| (at.with_x((at.x + 5) % 20 - 5), value));
@@ -134,9 +133,7 @@ fn values_that_cannot_be_drawn_are_told() {
 #[test]
 fn a_coarser_voxel_is_the_mean_of_those_in_it() {
     for coarsen in 2..=5 {
-        let mut options = ConversionOptions::default();
-        options.coarsen = coarsen;
-        let (file, _) = convert(&sample("speck.vdb"), options).unwrap();
+        let (file, _) = convert(&sample("speck.vdb"), ConversionOptions { coarsen, ..Default::default() }).unwrap();
         let sum: f32 = voxels(&file, 0, Role::Density).iter().map(|voxel| voxel.1).sum();
         assert!((sum * (coarsen as f32).powi(3) - 1.0).abs() < 0.01, "{coarsen}: {sum}");
     }

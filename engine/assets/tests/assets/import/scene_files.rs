@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use pluvia_assets::{Fields, NodePaths, Result, Scene, Surface};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::cache_files::folder_of;
 use super::{gltf, mutated};
@@ -88,15 +88,18 @@ fn a_mistake_names_its_line_and_its_remedy() {
     assert!(warnings.len() == 1 && warnings[0].contains("line 19") && warnings[0].contains("\"Door\""), "{warnings:?}");
 }
 
+/// The glTF square, with an alpha mode and with extras on its parent.
+fn square_with(alpha_mode: &str, extras: Value) -> Scene {
+    let edit = |document: &mut Value| {
+        document["materials"][0]["alphaMode"] = json!(alpha_mode);
+        document["nodes"][0]["extras"] = extras;
+    };
+    gltf::load(edit).unwrap()
+}
+
 #[test]
 fn extras_carry_the_same_marks() {
-    let marked = |extras| {
-        let edit = |document: &mut serde_json::Value| {
-            document["materials"][0]["alphaMode"] = json!("OPAQUE");
-            document["nodes"][0]["extras"] = extras;
-        };
-        gltf::load(edit).unwrap()
-    };
+    let marked = |extras| square_with("OPAQUE", extras);
     for extras in
         [json!({ "pluvia": { "tier": 16, "role": "ground" } }), json!({ "pluvia_tier": 16.0, "Pluvia.Role": "Ground" })]
     {
@@ -108,12 +111,8 @@ fn extras_carry_the_same_marks() {
 
 #[test]
 fn leaves_and_glass_follow_their_rules() {
-    let blocking = |mode: &str, extras| {
-        let edit = |document: &mut serde_json::Value| {
-            document["materials"][0]["alphaMode"] = json!(mode);
-            document["nodes"][0]["extras"] = json!({ "pluvia": extras });
-        };
-        let scene = gltf::load(edit).unwrap();
+    let blocking = |mode: &str, marks: Value| {
+        let scene = square_with(mode, json!({ "pluvia": marks }));
         scene.blocking_triangles(&scene.nodes[0])
     };
     // The square's texture is all but clear.

@@ -54,10 +54,6 @@ impl VdbGrid {
         self.encoding.is_some_and(|encoding| encoding.is_scalar) && self.source_from_index.is_some()
     }
 
-    pub fn is_level_set(&self) -> bool {
-        self.metadata.text("class").is_some_and(|class| class == "level set")
-    }
-
     /// The voxels of its solver's whole grid, which only Blender's caches give.
     pub fn base_resolution(&self) -> Option<IVec3> {
         self.metadata.value("file_base_resolution", "vec3i")
@@ -88,8 +84,9 @@ impl VdbFile {
 
     /// Decodes a grid. A level set becomes fog, which thickens from its surface to the inner edge of its narrow band.
     pub fn decode(&self, grid: &VdbGrid, bytes: &[u8]) -> Result<Voxels> {
+        let is_level_set = grid.metadata.text("class").is_some_and(|class| class == "level set");
         let encoding = grid.encoding.ok_or_else(|| invalid("its values cannot be read"));
-        let voxels = encoding.and_then(|encoding| tree::read(&mut &*bytes, encoding, grid.is_level_set()));
+        let voxels = encoding.and_then(|encoding| tree::read(&mut &*bytes, encoding, is_level_set));
         voxels.map_err(|cause| {
             with_path(&self.path, invalid(format!("the grid {:?} cannot be read: {cause}", grid.name)))
         })

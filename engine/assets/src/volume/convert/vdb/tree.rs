@@ -126,11 +126,10 @@ impl<'b> Tree<'_, 'b> {
     fn corner(&mut self) -> io::Result<IVec3> {
         let corner: IVec3 = read_le(self.bytes)?;
         let is_near = corner.to_array().iter().all(|at| (-VOXEL_INDEX..VOXEL_INDEX).contains(at) && at % 4096 == 0);
-        if is_near {
-            Ok(corner)
-        } else {
-            Err(invalid(format!("a node is misplaced, or beyond the limit of {VOXEL_INDEX} voxels")))
+        if !is_near {
+            return Err(invalid(format!("a node is misplaced, or beyond the limit of {VOXEL_INDEX} voxels")));
         }
+        Ok(corner)
     }
 
     fn root(&mut self) -> io::Result<()> {
