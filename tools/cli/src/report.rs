@@ -12,14 +12,10 @@ const VERSION: u32 = 1;
 pub struct Reporter {
     /// Reports as JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 impl Reporter {
-    pub fn is_json(&self) -> bool {
-        self.json
-    }
-
     /// Prints the `lines` as text, or with `--json` the `facts`, which are an object.
     pub fn print(&self, facts: Value, lines: impl IntoIterator<Item = String>) -> Result<()> {
         match facts {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::{DAffine3, Vec3, Vec3Swizzles};
-use pluvia_assets::{Aabb, Node, Scene};
+use pluvia_assets::{Aabb, Node};
 
 /// Reads a unit, as metres.
 pub fn unit(text: &str) -> Result<f64> {
@@ -36,31 +36,23 @@ pub struct Size {
     typical: f32,
 }
 
-/// The bounds of each of a scene's models, from which nodes are measured.
-pub struct ModelBounds(Vec<Aabb>);
-
-impl ModelBounds {
-    pub fn new(scene: &Scene) -> Self {
-        Self(crate::tree::model_bounds(scene))
-    }
-
-    pub fn measure(&self, nodes: &[&Node]) -> Size {
+impl Size {
+    /// `models` has the bounds of each of the scene's models.
+    pub fn of(nodes: &[&Node], models: &[Aabb]) -> Self {
         // Boxes are single precision, so they are measured from somewhere among the nodes.
         let origin = nodes.first().map(|node| node.world_from_model.translation).unwrap_or_default();
         let (mut whole, mut sides) = (Aabb::EMPTY, Vec::new());
         for node in nodes.iter().filter(|node| !node.marks.is_backdrop()) {
             let place = DAffine3::from_translation(-origin) * node.world_from_model;
-            let bounds = self.0[node.model].transformed(place.as_affine3a());
+            let bounds = models[node.model].transformed(place.as_affine3a());
             whole = whole.union(bounds);
             sides.push(bounds.size().max_element());
         }
         sides.sort_unstable_by(f32::total_cmp);
         let typical = sides.get(sides.len() / 2).copied().unwrap_or_default();
-        Size { whole: whole.size(), low: whole.min + origin.as_vec3(), typical }
+        Self { whole: whole.size(), low: whole.min + origin.as_vec3(), typical }
     }
-}
 
-impl Size {
     pub fn unit_hint(&self) -> Option<ExportHint> {
         let hint = |suspicion, option, key| Some(ExportHint { suspicion, option, key });
         // Few real objects are over 50 m tall and bulky too. A terrain may be, but its typical node is small.

@@ -21,11 +21,6 @@ pub struct SettingsOptions {
 }
 
 impl SettingsOptions {
-    /// The settings with no scene.
-    pub fn read(&self) -> Result<Settings> {
-        self.read_over(&Scene::default())
-    }
-
     /// The settings for a scene, from the defaults.
     pub fn read_over(&self, scene: &Scene) -> Result<Settings> {
         self.layer(Settings::default(), scene)

@@ -8,7 +8,8 @@ use pluvia_frontend::Outputs;
 use serde_json::json;
 
 use crate::report::{Reporter, count};
-use crate::units::{ExportHint, ModelBounds, is_z_up, unit};
+use crate::tree::model_bounds;
+use crate::units::{ExportHint, Size, is_z_up, unit};
 
 /// Starts a scene file that places some models
 #[derive(clap::Args)]
@@ -69,16 +70,15 @@ impl New {
     /// A warning for each model whose size suggests a `--units` or an `--up` that was not given.
     fn hints(&self, scene: &Scene) -> Vec<String> {
         let tops: Vec<_> = (0..scene.tree.len()).filter(|&branch| scene.tree[branch].parent.is_none()).collect();
-        let (bounds, mut nodes_of, mut hints) = (ModelBounds::new(scene), vec![Vec::new(); tops.len()], Vec::new());
+        let (bounds, mut nodes_of, mut hints) = (model_bounds(scene), vec![Vec::new(); tops.len()], Vec::new());
         for node in &scene.nodes {
             nodes_of[tops.partition_point(|&top| Some(top) <= node.branch).saturating_sub(1)].push(node);
         }
         for (model, nodes) in self.models.iter().zip(nodes_of) {
-            let size = bounds.measure(&nodes);
+            let size = Size::of(&nodes, &bounds);
             let of_unit = size.unit_hint().filter(|_| self.units.is_none());
-            for ExportHint { suspicion, option, key } in
-                of_unit.into_iter().chain(size.axis_hint().filter(|_| self.up.is_none()))
-            {
+            let of_axis = size.axis_hint().filter(|_| self.up.is_none());
+            for ExportHint { suspicion, option, key } in of_unit.into_iter().chain(of_axis) {
                 let remedy = format!("if so, use {option}, which gives its [[model]] `{key}`");
                 hints.push(format!("{} is {size}, and {suspicion}; {remedy}", model.display()));
             }

@@ -92,7 +92,7 @@ impl Overview {
         let wanted = folded(&self.search);
         let listed = || rows().filter(|row| self.lists(row, &wanted));
 
-        if self.reporter.is_json() {
+        if self.reporter.json {
             let tier_facts = |(tier, used): (&u32, &TierUse)| json!({ "tier": tier, "sources": used.sources, "fields": used.fields, "bytes": used.bytes });
             let facts = json!({
                 "triangles": triangles, "nodes": project.scene.nodes.len(), "source_count": sources, "disk_bytes": disk,

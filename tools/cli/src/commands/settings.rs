@@ -18,7 +18,7 @@ pub struct PrintSettings {
 
 impl PrintSettings {
     pub fn run(self) -> Result<()> {
-        let settings = self.settings.read()?;
+        let settings = self.settings.read_over(&Default::default())?;
         print(&if self.markdown { markdown(&settings)? } else { settings.to_toml() })
     }
 }

@@ -1,5 +1,6 @@
 //! `pluvia simulate`
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -106,7 +107,8 @@ impl Simulate {
             runner.simulate(&mut world, step)?;
             runner.finish()?;
             if let Some(paths) = &mut paths {
-                append_paths(paths, &world.take_paths(view)?)?;
+                let points = world.take_paths(view)?;
+                paths.append(|out| points.iter().try_for_each(|point| write_point(out, point)))?;
             }
             progress.inc(1);
         }
@@ -153,10 +155,6 @@ impl Simulate {
     }
 }
 
-fn append_paths(file: &mut DraftFile, points: &[PathPoint]) -> Result<()> {
-    Ok(file.append(|out| {
-        points.iter().try_for_each(|&PathPoint { drop, time, position: at, hit, .. }| {
-            writeln!(out, "{drop},{:.7},{:.4},{:.4},{:.4},{}", time.max(0.0), at.x, at.y, at.z, u8::from(hit))
-        })
-    })?)
+fn write_point(out: &mut dyn Write, &PathPoint { drop, time, position: at, hit, .. }: &PathPoint) -> io::Result<()> {
+    writeln!(out, "{drop},{:.7},{:.4},{:.4},{:.4},{}", time.max(0.0), at.x, at.y, at.z, u8::from(hit))
 }

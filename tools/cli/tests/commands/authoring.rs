@@ -134,7 +134,6 @@ fn cleaning_deletes_only_its_own_unused_bakes() {
     yard.write("other.toml", SCENE.replace("file", "flie"));
     yard.refuses("clean bakes --delete", "other.toml");
     yard.write("other.toml", "[package]\n");
-    fs::create_dir(yard.path("build")).unwrap();
     yard.write("build/main.obj", b"\x64\x86\x03\0.text\nv \xff\n");
     yard.refuses("clean bakes build --cache bakes --delete", "no scene or model");
     let unused = yard.run("clean bakes")["unused"].take();
@@ -204,7 +203,6 @@ fn nested_matches_and_exclusions_choose_what_was_meant() {
 #[test]
 fn scenes_of_one_name_keep_their_own_trials() {
     let yard = Yard::new();
-    fs::create_dir(yard.path("night")).unwrap();
     yard.write("night/yard.toml", SCENE.replace("'bakes'", "'../bakes'").replace("'yard", "'../yard"));
     yard.run("bake yard.toml Roof --trial --tier 16");
     yard.run("bake night/yard.toml Roof --trial --tier 32");

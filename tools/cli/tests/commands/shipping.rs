@@ -35,7 +35,6 @@ fn a_volume_is_converted_placed_and_packed() {
 #[test]
 fn a_pack_keeps_the_way_to_each_file_and_a_dry_run_refuses_what_it_would() {
     let yard = Yard::new();
-    fs::create_dir(yard.path("scenes")).unwrap();
     yard.write("scenes/up.toml", SCENE.replace("'yard", "'../yard"));
     assert_eq!(yard.run("pack scenes/up.toml --out shipped")["files"], json!(["scenes/up.toml", "yard.obj"]));
     assert_eq!(yard.run("overview shipped/scenes/up.toml")["triangles"], 6);

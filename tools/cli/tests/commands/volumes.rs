@@ -36,9 +36,8 @@ fn only_a_volume_of_this_version_is_written_over() {
 #[test]
 fn a_range_of_frames_may_be_negative() {
     let yard = Yard::stored();
-    fs::create_dir(yard.path("sim")).unwrap();
     for number in -3..3 {
-        fs::copy(yard.path("ramps.vdb"), yard.path(&format!("sim/a_{number}.vdb"))).unwrap();
+        yard.write(&format!("sim/a_{number}.vdb"), fs::read(yard.path("ramps.vdb")).unwrap());
     }
     for (range, frames) in [("-2-1", 4), ("-3--2", 2), ("-1", 1), ("0-9", 3)] {
         assert_eq!(yard.run(&format!("volume convert sim --dry-run --frames {range}"))["frames"], frames);

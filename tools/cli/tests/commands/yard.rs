@@ -31,9 +31,7 @@ impl Yard {
     pub fn stored() -> Self {
         let yard = Self(tempfile::tempdir().unwrap());
         for (name, bytes) in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored")) {
-            let name = name.replace("PLACE", &yard.place());
-            fs::create_dir_all(yard.path(&name).parent().unwrap()).unwrap();
-            yard.write(&name, bytes);
+            yard.write(&name.replace("PLACE", &yard.place()), bytes);
         }
         yard.write("ramps.vdb", include_bytes!("../../../../engine/assets/tests/assets/vdb/ramps.vdb"));
         yard
@@ -54,6 +52,7 @@ impl Yard {
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
     }
 

@@ -123,11 +123,8 @@ impl Doctor {
                 map.draw(self.at).save(&out)?;
             }
             let (file, wet_share) = (file.display().to_string(), map.wet_share());
-            answers.push(format!(
-                "{} {file}: rain reaches {:.0}% of the floor",
-                wrote(self.dry_run),
-                wet_share * 100.0
-            ));
+            let verb = wrote(self.dry_run);
+            answers.push(format!("{verb} {file}: rain reaches {:.0}% of the floor", wet_share * 100.0));
             let blocker = |(source, area)| json!({ "path": rays.path(source), "square_metres": area });
             let blockers: Value = map.blockers().into_iter().map(blocker).collect();
             facts["map"] = json!({ "file": file, "wet_share": wet_share, "blockers": blockers });

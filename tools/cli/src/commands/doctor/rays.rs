@@ -127,12 +127,11 @@ impl<'a> RayCaster<'a> {
 
     /// The median of the sources' centres, along each axis.
     pub fn typical_place(&self) -> DVec3 {
-        self.origin + Vec3::from([0, 1, 2].map(|axis| self.median(|bounds| bounds.centre()[axis]))).as_dvec3()
-    }
-
-    fn median(&self, measure: impl Fn(&Aabb) -> f32) -> f32 {
-        let mut values: Vec<_> = self.boxes.iter().map(measure).collect();
-        values.sort_by(f32::total_cmp);
-        values.get(values.len() / 2).copied().unwrap_or_default()
+        let median = |axis: usize| {
+            let mut centres: Vec<_> = self.boxes.iter().map(|bounds| bounds.centre()[axis]).collect();
+            centres.sort_by(f32::total_cmp);
+            centres.get(centres.len() / 2).copied().unwrap_or_default()
+        };
+        self.origin + Vec3::from([0, 1, 2].map(median)).as_dvec3()
     }
 }

@@ -11,8 +11,8 @@ use super::{Findings, Level};
 use crate::bake_state::State;
 use crate::project::{Project, SharedLayout, Source};
 use crate::report::{count, size};
-use crate::tree::empty_sources;
-use crate::units::{ExportHint, ModelBounds};
+use crate::tree::{empty_sources, model_bounds};
+use crate::units::{ExportHint, Size};
 
 pub(super) fn check(project: &Project, rays: &RayCaster, at: Option<DVec3>, findings: &mut Findings) {
     let scene = &project.scene;
@@ -73,7 +73,7 @@ fn units(rays: &RayCaster, findings: &mut Findings) {
         return findings.add(Level::Warning, "skipped", "nothing stops rain", "`pluvia mark --unmark` what is ignored");
     }
     let scene = &rays.project.scene;
-    let size = ModelBounds::new(scene).measure(&scene.nodes.iter().collect::<Vec<_>>());
+    let size = Size::of(&scene.nodes.iter().collect::<Vec<_>>(), &model_bounds(scene));
     let hints: Vec<_> = size.unit_hint().into_iter().chain(size.axis_hint()).collect();
     if hints.is_empty() {
         findings.ok("units", format!("the scene is {size}"));

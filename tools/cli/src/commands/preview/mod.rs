@@ -130,13 +130,8 @@ impl Preview {
         let whole = if layout.is_cut() { layout.bounds().grown(4.0 * voxel) } else { layout.cell_bounds(IVec3::ZERO) };
         let near = self.near.map(|near| source.world_from_layout.inverse().transform_point3(near).as_vec3());
         let mut centre = near.unwrap_or(whole.centre()).clamp(whole.min, whole.max);
-        let around = |centre| {
-            if layout.is_cut() {
-                Aabb::new(centre, centre).grown(WIDEST * voxel / 2.0).intersection(whole)
-            } else {
-                whole
-            }
-        };
+        let reach = if layout.is_cut() { WIDEST * voxel / 2.0 } else { f32::INFINITY };
+        let around = |centre| Aabb::new(centre, centre).grown(reach).intersection(whole);
         // The middle of a large, hollow source may be far from all of its triangles.
         if layout.cells(around(centre)).is_empty() {
             centre = source.cells(None).next().map_or(centre, |cell| layout.cell_bounds(cell).centre());
@@ -150,14 +145,11 @@ impl Preview {
         };
         let (origins, fields): (Vec<_>, _) = layout.cells(bounds).into_par_iter().map(find).unzip();
         let origin = ["baked", "trial", "not baked"][origins.into_iter().max().unwrap_or(0)];
-        let mesh = match layout.stretch() {
-            stretch if stretch == Mat3::IDENTITY => layout.mesh().clone(),
-            stretch => {
-                let corners: Vec<_> =
-                    layout.mesh().triangles().as_flattened().iter().map(|&corner| stretch * corner).collect();
-                Arc::new(Mesh::from_corners(&corners)?)
-            }
-        };
+        let mut mesh = layout.mesh().clone();
+        if layout.stretch() != Mat3::IDENTITY {
+            let corners = mesh.triangles().as_flattened().iter().map(|&corner| layout.stretch() * corner);
+            mesh = Arc::new(Mesh::from_corners(&corners.collect::<Vec<_>>())?);
+        }
         Ok(FieldView { fields, layout: Some(layout.clone()), mesh: Some(mesh), bounds, centre, voxel, origin })
     }
 

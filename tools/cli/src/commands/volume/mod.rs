@@ -5,7 +5,6 @@ mod export;
 mod info;
 mod set;
 
-use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::units::{is_z_up, unit};
@@ -17,17 +16,6 @@ pub enum Volume {
     Info(info::Info),
     Set(set::Set),
     Export(export::Export),
-}
-
-impl Volume {
-    pub fn run(self) -> Result<()> {
-        match self {
-            Self::Convert(command) => command.run(),
-            Self::Info(command) => command.run(),
-            Self::Set(command) => command.run(),
-            Self::Export(command) => command.run(),
-        }
-    }
 }
 
 /// The options that `convert` and `set` share.
