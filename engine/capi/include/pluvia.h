@@ -720,6 +720,9 @@ typedef struct PluviaWorldInfo {
     bool host_submits;
 } PluviaWorldInfo;
 
+// The effects that a view has beside its rain, as a sum of the flags below. Zero is rain alone.
+typedef uint32_t PluviaFeatures;
+
 // A surface that rain splashes on.
 #define PLUVIA_SURFACE_SOLID 0
 
@@ -779,6 +782,24 @@ typedef struct PluviaWorldInfo {
 
 // The fourth channel.
 #define PLUVIA_CHANNEL_A 4
+
+// Wet surfaces, puddles, drips and rings on water.
+#define PLUVIA_FEATURE_WETNESS 1
+
+// The atmosphere.
+#define PLUVIA_FEATURE_SKY 2
+
+// Clouds and their shadows.
+#define PLUVIA_FEATURE_CLOUDS 4
+
+// Height fog, fog banks and the rain's haze.
+#define PLUVIA_FEATURE_FOG 8
+
+// Pluvia's own water surface and waves.
+#define PLUVIA_FEATURE_WATER 16
+
+// Smoke and fire.
+#define PLUVIA_FEATURE_VOLUMES 32
 
 #ifdef __cplusplus
 extern "C" {
@@ -993,8 +1014,8 @@ PluviaResult pluvia_volume_state(PluviaWorld world,
 // Lists point lights that approximate every fire, to light the host's geometry. They may go in `PluviaLighting`.
 PluviaResult pluvia_flame_lights(PluviaWorld world, struct PluviaLight *lights, size_t *count);
 
-// Applies wetness to a G-buffer, before the host lights it. `commands` is as for `pluvia_draw`. A view starts its
-// cover map in the step after the first call about wetness, and until then this writes no image, not even `water`.
+// Applies wetness to a G-buffer, before the host lights it. `commands` is as for `pluvia_draw`. If the latest
+// step of the view had no wetness, this writes no image, not even `water`.
 // `wetted` is optional, and receives whether the images were written.
 PluviaResult pluvia_wet_gbuffer(PluviaWorld world,
                                 VkCommandBuffer commands,
@@ -1003,8 +1024,8 @@ PluviaResult pluvia_wet_gbuffer(PluviaWorld world,
                                 bool *wetted);
 
 // Gets the resources that the host's own shaders bind for wetness, in commands that are recorded where `pluvia_draw`
-// could be. It needs a world with `host_submits`, except that any world may call it before the first step, to have
-// wetness from that step on.
+// could be. It needs a world with `host_submits`. They are not `ready` unless the latest step of the view had
+// wetness.
 PluviaResult pluvia_wet_inputs(PluviaWorld world, PluviaView view, struct PluviaWetInputs *inputs);
 
 // Makes a world with default settings, no source and no view.
@@ -1016,8 +1037,12 @@ PluviaResult pluvia_world_destroy(PluviaWorld world);
 // Moves the host's origin to `new_origin`, which is three numbers in the old coordinates. Nothing is rebuilt.
 PluviaResult pluvia_shift_origin(PluviaWorld world, const double *new_origin);
 
-// Adds a view. Its rain is at full density from its first step.
+// Adds a view, with every feature. Its rain is at full density from its first step.
 PluviaResult pluvia_view_add(PluviaWorld world, PluviaView *view);
+
+// Says which effects a view has, from its next step on. One runs if it is on both here and in the settings. Otherwise
+// it holds no memory and runs no pass in that view.
+PluviaResult pluvia_view_set_features(PluviaWorld world, PluviaView view, PluviaFeatures features);
 
 // Removes a view.
 PluviaResult pluvia_view_remove(PluviaWorld world, PluviaView view);
