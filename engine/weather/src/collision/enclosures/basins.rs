@@ -3,11 +3,13 @@
 //! A water source's mesh, or sheet, says only how high water would stand. Still solids cut it into pieces. The large
 //! piece in the open is real water. Any other is dry, unless it is about as large or water can pass under its walls.
 
+use std::cell::Cell;
+
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use pluvia_assets::{Aabb, Bvh, Surface};
 use pluvia_shaders::collision::enclosures::dry::BASIN_MARGIN;
 
-use super::waterline::{Piece, bvh_over, crossing, holds, pieces};
+use super::waterline::{Piece, bvh_over, crossing, holds, join_straight_runs, pieces};
 use crate::collision::sources::{Placed, Placement, PosedMesh, RayHit};
 
 /// Roofs and floors are searched for within this many metres above and below the water.
@@ -105,7 +107,7 @@ impl Shoreline {
                 }
             }
         }
-        Basins { triangles, tree: Bvh::build(&boxes, 1) }
+        Basins { triangles, tree: bvh_over(boxes.into_iter()) }
     }
 
     /// Groups sheets into bodies of water. Those that touch and are similar in size are tiles of one body; a sheet of
@@ -131,9 +133,10 @@ impl Shoreline {
     }
 
     fn raycast(&self, from: Vec3, way: Vec3, reach: f32) -> Option<RayHit> {
-        let near = self.tree.overlapping(Aabb::from_points([from, from + way * reach]));
-        near.filter_map(|index| self.solids[index as usize].0.raycast(from, way, reach))
-            .min_by(|a, b| a.distance.total_cmp(&b.distance))
+        let limit = Cell::new(f64::from(reach));
+        let solids = self.tree.along(from.as_dvec3(), way.as_dvec3(), &limit).map(|slot| self.tree.order()[slot]);
+        let hits = solids.filter_map(|index| self.solids[index as usize].0.raycast(from, way, limit.get() as f32));
+        hits.inspect(|hit| limit.set(hit.distance.into())).last()
     }
 }
 
@@ -195,6 +198,7 @@ impl<'a> Cut<'a> {
                 walls.extend(solid.triangles_near(region).filter(is_wall).filter_map(|wall| crossing(water, wall)));
             }
         }
+        let walls = join_straight_runs(walls);
         let bounds = body.iter().map(|sheet| sheet.bounds).fold(Aabb::EMPTY, Aabb::union);
         let [pieces, patches] =
             [&walls[..], &[]].map(|cut| if walls.is_empty() { vec![] } else { pieces(&surface, cut) });

@@ -1,9 +1,12 @@
 //! 2D polygon clipping: cuts water meshes into pieces along the lines where solids pass through them.
 
+use std::collections::HashMap;
+
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay_rule::OverlayRule;
-use i_overlay::float::single::SingleFloatOverlay;
+use i_overlay::core::solver::Solver;
+use i_overlay::float::overlay::FloatOverlay;
 use pluvia_assets::{Aabb, Bvh};
 
 /// Half the thickness given to every wall, in metres. Gaps between walls up to twice this wide are closed.
@@ -72,6 +75,29 @@ pub fn crossing(sheet: [Vec3; 3], solid: [Vec3; 3]) -> Option<[Vec2; 2]> {
     (range[0] < range[1]).then(|| range.map(|share| from.lerp(to, share).as_vec2()))
 }
 
+/// Joins segments that continue one another in a line, as the triangles of one flat wall do. Cutting takes time with
+/// the number of segments.
+pub fn join_straight_runs(mut segments: Vec<[Vec2; 2]>) -> Vec<[Vec2; 2]> {
+    /// Metres. Ends this close count as one, and a joint this far off the line is straight.
+    const TOLERANCE: f32 = 2e-4;
+    // No common wall is at right angles to this direction, so all of a wall's segments point the same way along it.
+    let place = |point: &Vec2| point.dot(Vec2::new(1.0, 0.618));
+    let key = |point: Vec2| (point / TOLERANCE).round().as_i64vec2();
+    segments.iter_mut().for_each(|ends| ends.sort_by(|a, b| place(a).total_cmp(&place(b))));
+    segments.sort_unstable_by(|a, b| place(&a[0]).total_cmp(&place(&b[0])));
+    let (mut runs, mut by_end) = (Vec::<[Vec2; 2]>::new(), HashMap::<_, usize>::new());
+    for [from, to] in segments {
+        let is_straight = |start: Vec2| (to - start).normalize_or_zero().perp_dot(from - start).abs() < TOLERANCE;
+        let run = by_end.remove(&key(from)).filter(|&run| is_straight(runs[run][0])).unwrap_or(runs.len());
+        match runs.get_mut(run) {
+            Some(run) => run[1] = to,
+            None => runs.push([from, to]),
+        }
+        by_end.insert(key(to), run);
+    }
+    runs
+}
+
 /// The pieces that are left of the water triangles once the walls are subtracted.
 pub fn pieces(sheets: &[[Vec3; 3]], walls: &[[Vec2; 2]]) -> Vec<Piece> {
     let contour = |corners: &[DVec2]| corners.iter().map(DVec2::to_array).collect::<Vec<_>>();
@@ -83,7 +109,10 @@ pub fn pieces(sheets: &[[Vec3; 3]], walls: &[[Vec2; 2]]) -> Vec<Piece> {
         contour(&[from - aside, to - aside, to + aside, from + aside])
     };
     let (sheets, strips): (Vec<_>, Vec<_>) = (sheets.iter().map(flat).collect(), walls.iter().map(thick).collect());
-    let shapes = sheets.overlay_as::<i64>(&strips, OverlayRule::Difference, FillRule::NonZero);
+    // This solver sweeps along x. The others bin on an even grid, which is quadratic for a town that stands in a wide sea.
+    let mut overlay =
+        FloatOverlay::<_, i64>::from_subj_and_clip_custom(&sheets, &strips, Default::default(), Solver::LIST);
+    let shapes = overlay.overlay(OverlayRule::Difference, FillRule::NonZero);
 
     let spot = |point: Vec2| point.extend(0.0);
     let tree = bvh_over(walls.iter().map(|wall| Aabb::from_points(wall.map(spot))));
@@ -131,4 +160,11 @@ fn anticlockwise([a, b, c]: [Vec2; 3]) -> [Vec2; 3] {
 
 fn edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = (T, T)> {
     ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))
+}
+
+#[cfg(test)]
+#[test]
+fn only_straight_runs_are_joined() {
+    let [a, b, c, d] = [[0.0, 0.0], [0.0, 1.0], [0.0, 3.0], [0.01, 4.0]].map(Vec2::from);
+    assert_eq!(join_straight_runs(vec![[c, d], [c, b], [a, b]]), [[a, c], [c, d]]);
 }
