@@ -12,7 +12,6 @@ use std::sync::LazyLock;
 use pluvia::Runner;
 use pluvia_assets::{Field, Layout};
 use pluvia_gpu::{Device, DeviceOptions, Instance, InstanceOptions};
-use shapes::seeded;
 
 static DEVICE: LazyLock<Device> = LazyLock::new(|| {
     let mut options = InstanceOptions::default();

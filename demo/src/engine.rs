@@ -51,6 +51,7 @@ impl Engine {
         let mut world = World::new(device, options)?;
         world.set_settings(arguments.settings(quality, &level.scene)?)?;
         let (mut runner, view) = (Runner::new(device)?, world.add_view());
+        world.set_features(view, pluvia::ViewFeatures::ALL)?;
         let (sources, colliders) = add_sources(&mut world, &level)?;
         Ok(Self {
             renderer: Renderer::new(device, quality, size)?,

@@ -31,6 +31,7 @@ impl<'a> Harness<'a> {
         let mut world = World::new(device, WorldOptions::default())?;
         let scene = (scenario.scene.clone(), SceneSources::add(&mut world, &scenario.scene)?);
         let (view, runner) = (world.add_view(), Runner::new(device)?);
+        world.set_features(view, pluvia::ViewFeatures::ALL)?;
         let mut harness = Self { world, runner, view, scenario, scene, time: 0.0, waits_for_bakes: true };
         for effect in ["wet", "sky", "clouds", "fog", "water", "volumes"] {
             harness.set(&[&format!("{effect}.enabled=false")])?;

@@ -8,7 +8,11 @@ use crate::picture::Shot;
 use crate::rig::{ENVIRONMENT, Rig};
 use crate::shapes::sheet;
 
-crate::tests![what_is_turned_off_costs_nothing, asking_about_wetness_does_not_turn_it_on];
+crate::tests![
+    what_is_turned_off_costs_nothing,
+    a_species_that_is_turned_off_costs_nothing_once_it_has_died,
+    declared_wetness_ignores_who_asks
+];
 
 const SMALL_COVER: &str = "wet.enabled=true; cover.near_resolution=32; cover.far_distance=0; cover.rays=1";
 
@@ -58,14 +62,33 @@ fn what_is_turned_off_costs_nothing(device: &Device) {
     assert!(["composite", "skylight", "waves"].iter().all(|effect| !cost(&mut rig, effect).0));
 }
 
-fn asking_about_wetness_does_not_turn_it_on(device: &Device) {
+fn a_species_that_is_turned_off_costs_nothing_once_it_has_died(device: &Device) {
+    let mut rig = Rig::yard(device, "");
+    let rain_for_a_while = |rig: &mut Rig, settings: &str| {
+        rig.set(settings);
+        rig.run(8.0, 4);
+        let (stats, bytes) = (rig.stats().rain, cost(rig, "precipitation").1);
+        assert_eq!(stats.mist.born, stats.mist.alive + stats.mist.died + stats.mist.lost);
+        (
+            stats.mist.alive > 0,
+            rig.runner.compute_stream().pass_times().iter().any(|pass| pass.name.ends_with("mist")),
+            bytes,
+        )
+    };
+    let [on, off, on_again] = ["", "mist.enabled=false", "mist.enabled=true"].map(|it| rain_for_a_while(&mut rig, it));
+    assert_eq!([on, off, on_again].map(|(lives, runs, _)| (lives, runs)), [(true, true), (false, false), (true, true)]);
+    assert!(on.2 - off.2 > 2_000_000, "of {} bytes, {} are still held", on.2, off.2);
+}
+
+fn declared_wetness_ignores_who_asks(device: &Device) {
     let mut rig = Rig::new(device, SMALL_COVER);
-    let other = rig.world.add_view();
-    rig.world.set_features(rig.view, ViewFeatures::RAIN_ONLY).unwrap();
-    for _ in 0..2 {
+    let views @ [rain_only, _, undeclared] = [rig.world.add_view(), rig.view, rig.world.add_view()];
+    rig.world.set_features(rain_only, ViewFeatures::RAIN_ONLY).unwrap();
+    for expected in [[false, true, false], [false, true, true]] {
         rig.step(0.0);
-        assert!(rig.world.wet_inputs(rig.view).unwrap().is_none() && rig.world.wet_inputs(other).unwrap().is_some());
-        let refusal = rig.world.ask_wetness(rig.view, &[WetQuery::new(DVec3::ZERO)]).unwrap_err();
-        assert!(refusal.to_string().contains("wetness feature"), "{refusal}");
+        assert_eq!(views.map(|view| rig.world.wet_inputs(view).unwrap().is_some()), expected);
     }
+    let queries = [WetQuery::new(DVec3::ZERO)];
+    rig.world.ask_wetness(undeclared, &queries).unwrap();
+    assert!(rig.world.ask_wetness(rain_only, &queries).unwrap_err().to_string().contains("wetness feature"));
 }

@@ -81,6 +81,7 @@ impl Rig {
         options.worker_threads = Some(2);
         let mut world = World::new(device, options).unwrap();
         let view = world.add_view();
+        world.set_features(view, pluvia::ViewFeatures::ALL).unwrap();
         let mut rig =
             Self { device: device.clone(), world, runner: Runner::new(device).unwrap(), view, wait_for_bakes: true };
         rig.set(&format!("{SMALL}; {settings}"));

@@ -1037,10 +1037,11 @@ PluviaResult pluvia_world_destroy(PluviaWorld world);
 // Moves the host's origin to `new_origin`, which is three numbers in the old coordinates. Nothing is rebuilt.
 PluviaResult pluvia_shift_origin(PluviaWorld world, const double *new_origin);
 
-// Adds a view, with every feature. Its rain is at full density from its first step.
+// Adds a view. Its rain is at full density from its first step. Until `pluvia_view_set_features` says otherwise, it has
+// every effect that the settings turn on; but its wetness starts only once the host, the fog or the water uses it.
 PluviaResult pluvia_view_add(PluviaWorld world, PluviaView *view);
 
-// Says which effects a view has, from its next step on. One runs if it is on both here and in the settings. Otherwise
+// Says which effects a view has. One runs if it is on both here and in the settings. Otherwise
 // it holds no memory and runs no pass in that view.
 PluviaResult pluvia_view_set_features(PluviaWorld world, PluviaView view, PluviaFeatures features);
 

@@ -109,7 +109,8 @@ pub unsafe extern "C" fn pluvia_shift_origin(world: PluviaWorld, new_origin: *co
     with_world(world, |state| Ok(state.world.shift_origin(*required(new_origin.cast::<DVec3>(), "the new origin")?)?))
 }
 
-/// Adds a view, with every feature. Its rain is at full density from its first step.
+/// Adds a view. Its rain is at full density from its first step. Until `pluvia_view_set_features` says otherwise, it has
+/// every effect that the settings turn on; but its wetness starts only once the host, the fog or the water uses it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_view_add(world: PluviaWorld, view: *mut PluviaView) -> PluviaResult {
     with_world(world, |State { world, tag, .. }| tag.add(view, || Ok(world.add_view())))
@@ -130,7 +131,7 @@ pub const PLUVIA_FEATURE_WATER: PluviaFeatures = 16;
 /// Smoke and fire.
 pub const PLUVIA_FEATURE_VOLUMES: PluviaFeatures = 32;
 
-/// Says which effects a view has, from its next step on. One runs if it is on both here and in the settings. Otherwise
+/// Says which effects a view has. One runs if it is on both here and in the settings. Otherwise
 /// it holds no memory and runs no pass in that view.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_view_set_features(

@@ -23,7 +23,8 @@ bool spawn_child(uint species, uint slot, out Impact impact, out Particle child)
         return false;
     }
     atomicAdd(tally.born, 1);
-    uvec4 identity = hash4(weather.seed, impact.drop, IDENTITY + number * SPECIES_COUNT + species);
+    // The stream does not depend on how many species there are, so adding one leaves the others as they were.
+    uvec4 identity = hash4(weather.seed, impact.drop, IDENTITY + 4 * number + species % 4 + (species / 4 << 16));
     child = Particle(impact.position, identity.x, vec3(0.0), identity.y >> 24);
     return true;
 }

@@ -117,7 +117,6 @@ impl Bvh {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
@@ -159,7 +158,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 64, ..Config::default() })]
+        #![proptest_config(ProptestConfig::with_cases(64))]
 
         #[test]
         fn every_box_holds_what_is_under_it(

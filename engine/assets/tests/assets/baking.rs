@@ -5,7 +5,7 @@ use pluvia_assets::{Aabb, Field, Layout};
 use proptest::prelude::*;
 
 use crate::shapes::{Soup, any_point, any_soup, ball, block, flipped, hut, mesh, moved, sheet, terrain};
-use crate::{bake, oracle, seeded};
+use crate::{bake, oracle};
 
 /// Checks a cell against the promised accuracy, and its signs against the union of `solids`.
 fn assert_matches(layout: &Layout, cell: IVec3, soup: &Soup, solids: &[&Soup]) {
@@ -37,7 +37,7 @@ fn assert_whole_matches(soup: &Soup, solids: &[&Soup]) {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(ProptestConfig::with_cases(12))]
 
     #[test]
     fn loose_triangles_are_measured_and_unsigned(soup in any_soup()) {

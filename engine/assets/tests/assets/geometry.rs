@@ -5,7 +5,7 @@ use pluvia_assets::{Aabb, Bvh, Mesh};
 use proptest::prelude::*;
 
 use crate::shapes::{any_point, any_soup, block, mesh, terrain};
-use crate::{assert_refused, oracle, seeded};
+use crate::{assert_refused, oracle};
 
 fn any_box() -> impl Strategy<Value = Aabb> {
     (any_point(5.0), any_point(2.0)).prop_map(|(corner, size)| Aabb::from_points([corner, corner + size]))
@@ -25,7 +25,7 @@ fn assert_well_formed(bvh: &Bvh, boxes: &[Aabb], max_leaf: u32) {
 }
 
 proptest! {
-    #![proptest_config(seeded(64))]
+    #![proptest_config(ProptestConfig::with_cases(64))]
 
     #[test]
     fn hierarchy_finds_what_a_scan_finds(

@@ -5,7 +5,7 @@ use pluvia_assets::{Aabb, Layout, REACH};
 use proptest::prelude::*;
 
 use crate::shapes::{any_point, any_soup, block, mesh, sheet};
-use crate::{assert_refused, oracle, seeded};
+use crate::{assert_refused, oracle};
 
 #[test]
 fn a_mesh_gets_the_smallest_tier_that_fits() {
@@ -49,7 +49,7 @@ fn fingerprints_follow_content() {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(ProptestConfig::with_cases(24))]
 
     #[test]
     fn cells_are_those_near_triangles(soup in any_soup(), centre in any_point(2.0)) {

@@ -11,8 +11,6 @@ mod oracle;
 mod scenes;
 mod shapes;
 
-use shapes::seeded;
-
 fn bake(layout: &pluvia_assets::Layout, cell: glam::IVec3) -> pluvia_assets::Field {
     layout.bake(cell)
 }

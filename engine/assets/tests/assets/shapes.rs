@@ -6,7 +6,6 @@ use std::sync::Arc;
 use glam::{BVec3, Vec3};
 use pluvia_assets::{Mesh, Primitive};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 pub type Soup = Vec<[Vec3; 3]>;
 
@@ -79,9 +78,4 @@ pub fn any_soup() -> impl Strategy<Value = Soup> {
         |(a, along, across, length, width)| [a, a + along * length, a + along * length * 0.4 + across * width],
     );
     prop::collection::vec(triangle, 0..24).prop_map(|soup| [soup, sheet(0.3, 0.0)].concat())
-}
-
-/// The same few cases on every run.
-pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 64, ..Config::default() }
 }

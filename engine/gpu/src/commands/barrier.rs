@@ -65,7 +65,6 @@ impl Batch {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
@@ -96,8 +95,6 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
         #[test]
         fn a_barrier_comes_exactly_when_a_hazard_does(
             passes in prop::collection::vec(prop::collection::vec((0..8u64, any::<bool>()), 0..4), 0..24)

@@ -8,7 +8,7 @@ use super::scene::source;
 use super::{Runner, World, WorldOptions};
 use crate::collision::CoverVolume;
 use crate::collision::sources::Sources;
-use crate::frame::{Error, Result, Settings, Step, Tracking, require};
+use crate::frame::{Error, Result, Settings, Step, Tracking, ViewFeatures, require};
 use crate::sim::surface::{BakedCover, median_slant, shower};
 
 /// Metres between columns, unless the map would then exceed its greatest resolution.
@@ -63,6 +63,7 @@ impl BakedCover {
         (surveying.drops.density, surveying.drops.rate, surveying.aquarium.resolution) = (0.0, 0.0, 32);
         world.set_settings(surveying)?;
         let view = world.add_view();
+        world.set_features(view, ViewFeatures { wetness: true, ..ViewFeatures::RAIN_ONLY })?;
         world.track(view, Tracking::new(origin + bounds.centre().as_dvec3(), Vec3::ZERO))?;
         // Step until no tile is drawn: the map is drawn again whenever its pool of floors had to grow.
         while {

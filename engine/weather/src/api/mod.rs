@@ -1,5 +1,5 @@
 //! The top layer: what a host calls. It checks the input, converts it from the host's axes and units, and owns the
-//! other layers. `World::record_step`, in `world.rs`, is where a frame starts.
+//! other layers. A frame starts at `World::simulate`, in `world.rs`.
 
 mod air;
 mod bake_cover;

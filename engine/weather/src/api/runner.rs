@@ -1,4 +1,5 @@
-//! Submission, for hosts that leave it to Pluvia: the simulation goes to one queue, and the drawing to another.
+//! Where the two queues meet: submits the simulation to one and the picture to the other. Each waits for a `SyncPoint`
+//! of the other, which is a value of its timeline semaphore.
 
 use glam::IVec3;
 use pluvia_assets::{Field, Layout};

@@ -34,7 +34,7 @@ impl View {
             cut: false,
             features: ViewFeatures::ALL,
             settings: settings.clone(),
-            requests: Requests { taps: Taps::default(), probes, wetness },
+            requests: Requests { taps: Taps::default(), probes, wetness, uses_wetness: false },
             viewpoint: Viewpoint::default(),
             simulation: None,
             renderer: None,

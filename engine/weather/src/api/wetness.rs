@@ -27,16 +27,15 @@ pub struct WetInputs<'a> {
 impl World {
     /// What a host's shaders bind to read a view's wetness, as of its latest step. It is `None` unless that step had
     /// both [`ViewFeatures::wetness`](crate::ViewFeatures::wetness) and `wet.enabled`.
-    pub fn wet_inputs(&self, view: ViewId) -> Result<Option<WetInputs<'_>>> {
+    ///
+    /// A view that has declared no features starts its wetness in the step after this, or any call about wetness.
+    pub fn wet_inputs(&mut self, view: ViewId) -> Result<Option<WetInputs<'_>>> {
+        self.view_mut(view)?.requests.uses_wetness = true;
         Ok(self.snapshot(view)?.and_then(|sim| {
             let inputs = sim.surfaces.filter(|surfaces| surfaces.is_wet)?.inputs;
             let (weather, state, patterns) = (inputs.pluvia_wet, inputs.pluvia_state, inputs.pluvia_patterns);
-            Some(WetInputs {
-                weather,
-                state,
-                patterns,
-                scene_from_world: self.space.scene_from_host(sim.viewpoint.origin),
-            })
+            let scene_from_world = self.space.scene_from_host(sim.viewpoint.origin);
+            Some(WetInputs { weather, state, patterns, scene_from_world })
         }))
     }
 
@@ -45,6 +44,7 @@ impl World {
     pub fn wet_gbuffer(&mut self, commands: &mut Commands<'_>, view: ViewId, gbuffer: &GBuffer<'_>) -> Result<bool> {
         gbuffer.check()?;
         let view = self.views.get_mut(view.0).ok_or(Error::UnknownView(view))?;
+        view.requests.uses_wetness = true;
         let Some(sim) = view.simulation.as_ref().map(|it| it.snapshot(&self.climate)) else { return Ok(false) };
         let Some(surfaces) = sim.surfaces.filter(|surfaces| surfaces.is_wet) else { return Ok(false) };
         let recorded =
@@ -55,18 +55,17 @@ impl World {
     /// Asks how exposed, wet and sheltered some points are. The view's next step that has wetness answers.
     pub fn ask_wetness(&mut self, view: ViewId, queries: &[WetQuery]) -> Result<()> {
         require(self.settings.wet.enabled, "wet.enabled", "is false, so no query would be answered")?;
-        require(
-            self.view(view)?.features.wetness,
-            "the view",
-            "lacks the wetness feature, so no query would be answered",
-        )?;
+        let has_wetness = self.view(view)?.features.wetness;
+        require(has_wetness, "the view", "lacks the wetness feature, so no query would be answered")?;
         let in_world = |query: &WetQuery| WetQuery {
             position: self.space.point_in(query.position),
             normal: self.space.direction_in(query.normal),
             ..*query
         };
         let queries = queries.iter().map(in_world).collect();
-        self.view_mut(view)?.requests.wetness.ask_about(queries)
+        let requests = &mut self.view_mut(view)?.requests;
+        requests.uses_wetness = true;
+        requests.wetness.ask_about(queries)
     }
 
     /// Takes the answers to [`ask_wetness`](Self::ask_wetness) that have arrived, in the order asked. It never waits.

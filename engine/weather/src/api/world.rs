@@ -137,7 +137,10 @@ impl World {
         Ok(())
     }
 
-    /// Adds a view at the origin, with [all features](ViewFeatures::ALL). Its rain is at full density from its first step.
+    /// Adds a view at the origin. Its rain is at full density from its first step.
+    ///
+    /// Until [`set_features`](Self::set_features) says otherwise, it has every effect that the settings turn on; but its
+    /// wetness starts only once the host, the fog or the water uses it.
     pub fn add_view(&mut self) -> ViewId {
         ViewId(self.views.insert(View::new(&self.settings)))
     }
@@ -147,10 +150,12 @@ impl World {
         self.views.remove(view.0).map(drop).ok_or(Error::UnknownView(view))
     }
 
-    /// Says which effects a view has, from its next step on.
+    /// Says which effects a view has.
     pub fn set_features(&mut self, view: ViewId, features: ViewFeatures) -> Result<()> {
         let settings = features.restrict(&self.settings);
-        self.view_mut(view).map(|view| (view.features, view.settings) = (features, settings))
+        let view = self.view_mut(view)?;
+        (view.features, view.settings, view.requests.uses_wetness) = (features, settings, features.wetness);
+        Ok(())
     }
 
     /// Says where a view is for the next step.

@@ -22,7 +22,7 @@ pub struct ViewFeatures {
 }
 
 impl ViewFeatures {
-    /// Every effect. A new view starts with this.
+    /// Every effect.
     pub const ALL: Self = Self { wetness: true, sky: true, clouds: true, fog: true, water: true, volumes: true };
 
     /// Drops, splashes, ripples and mist alone.

@@ -80,11 +80,8 @@ impl CanvasCopies {
             self.depth = None;
             return Ok(host.clone());
         }
-        let canvas = &sized(
-            &mut self.depth,
-            commands.device(),
-            ImageDesc::flat("target/depth", vk::Format::R32_SFLOAT, size.into()),
-        )?;
+        let desc = ImageDesc::flat("target/depth", vk::Format::R32_SFLOAT, size.into());
+        let canvas = &sized(&mut self.depth, commands.device(), desc)?;
         let [dividend, divisor] = camera.depth_rows(size);
         let map = DepthMap { dividend, divisor, is_oblique: camera.is_oblique().into(), ..DepthMap::default() };
         if samples == 1 {

@@ -39,11 +39,8 @@ impl DebugOverlay {
             self.overlays = PingPong::default();
             return Ok(());
         };
-        let overlay = &sized(
-            self.overlays.swap(),
-            commands.device(),
-            ImageDesc::flat("debug/overlay", vk::Format::R32G32_UINT, size.into()),
-        )?;
+        let desc = ImageDesc::flat("debug/overlay", vk::Format::R32G32_UINT, size.into());
+        let overlay = &sized(self.overlays.swap(), commands.device(), desc)?;
         let (eye, Wedge { apex, facing, half_angle }) =
             (viewpoint.in_scene(viewpoint.eye), Wedge::new(viewpoint, &settings.aquarium));
         let inspection = &commands.uniform(&Inspection {

@@ -39,13 +39,13 @@ pub struct FeedbackQueue {
     in_flight: PingPong<Option<RenderFeedback>>,
     ready: Option<RenderFeedback>,
     camera: Option<(Camera, UVec2)>,
-    has_host_waves: bool,
+    lacks_host_waves: bool,
 }
 
 impl FeedbackQueue {
     /// Takes the feedback from a picture of the latest step.
     pub fn push(&mut self, feedback: RenderFeedback) {
-        (self.camera, self.has_host_waves) = (Some(feedback.camera), feedback.host_waves.is_some());
+        (self.camera, self.lacks_host_waves) = (Some(feedback.camera), feedback.host_waves.is_none());
         *self.in_flight.current_mut() = Some(feedback);
     }
 
@@ -66,9 +66,9 @@ impl FeedbackQueue {
         self.ready.as_ref()?.host_waves.as_ref()
     }
 
-    /// Whether the latest picture had the host's waves, even if their copy is not ready to read yet.
-    pub(super) fn has_host_waves(&self) -> bool {
-        self.has_host_waves
+    /// Whether there has been a picture, and the latest brought no waves of the host's.
+    pub(super) fn lacks_host_waves(&self) -> bool {
+        self.lacks_host_waves
     }
 
     pub(super) fn camera(&self) -> Option<(Camera, UVec2)> {

@@ -35,6 +35,8 @@ pub struct Requests {
     pub taps: Taps,
     pub probes: Probes,
     pub wetness: WetQueries,
+    /// Whether the host has declared or used the view's wetness.
+    pub uses_wetness: bool,
 }
 
 /// One view's simulation.
@@ -127,14 +129,12 @@ impl Simulation {
         shared: &mut SharedCollision<'_>,
         requests: &Requests,
     ) -> Result<()> {
-        let has_cover = self.needs_cover(context);
+        let has_cover = self.needs_cover(context, requests);
         let Self { collision, feedback, waves, surfaces, precipitation, .. } = self;
         collision.upload(commands, context, shared, has_cover, requests.probes.waiting() > 0)?;
         waves.upload(commands, context, &collision.placement, feedback)?;
         Surfaces::keep(surfaces, has_cover, commands, context, climate.baked_cover.as_ref())?;
-        surfaces
-            .iter_mut()
-            .try_for_each(|surfaces| surfaces.upload(commands, context, &climate.open_ground, collision))?;
+        surfaces.iter_mut().try_for_each(|it| it.upload(commands, context, &climate.open_ground, collision))?;
         let drips = surfaces.as_ref().map_or(0.0, Surfaces::drips_per_site);
         precipitation.upload(commands, context, collision, feedback.depth(), drips, requests.taps)
     }
@@ -147,14 +147,17 @@ impl Simulation {
     }
 
     /// Whether the view needs a cover map, which wets surfaces and keeps fog and cloud out of doors.
-    fn needs_cover(&self, context: &StepContext<'_>) -> bool {
+    fn needs_cover(&self, context: &StepContext<'_>, requests: &Requests) -> bool {
         /// An eye within this many metres of the cloud layer may soon be inside it.
         const NEAR_CLOUD: f64 = 200.0;
-        let Settings { wet, fog, clouds, sky, .. } = context.settings;
+        let Settings { wet, fog, clouds, sky, water, .. } = context.settings;
+        let placement = &self.collision.placement;
+        let shows_water = water.enabled && self.feedback.lacks_host_waves() && placement.water().next().is_some();
+        let shows_rings = shows_water && water.rings > 0.0 && self.has_rained;
         let is_foggy = fog.enabled && (fog.density > 0.0 || fog.rain_haze > 0.0 && self.has_rained);
         let layer = CloudLayer::of(context.settings).span.as_dvec2();
         let altitude = context.viewpoint.eye.y - f64::from(sky.ground_level);
         let is_cloudy = clouds.enabled && (layer.x - NEAR_CLOUD..layer.y + NEAR_CLOUD).contains(&altitude);
-        wet.enabled || self.collision.placement.has_solids() && (is_foggy || is_cloudy)
+        wet.enabled && (requests.uses_wetness || shows_rings) || placement.has_solids() && (is_foggy || is_cloudy)
     }
 }

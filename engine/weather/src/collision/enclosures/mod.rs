@@ -143,7 +143,7 @@ impl Enclosures {
         Ok(())
     }
 
-    pub fn dry(&self) -> dry::Resources<'_> {
+    pub(super) fn dry(&self) -> dry::Resources<'_> {
         dry::Resources { enclosures: &self.buffer }
     }
 

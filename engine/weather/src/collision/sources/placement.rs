@@ -134,11 +134,11 @@ impl Placement {
         self.field_only > 0
     }
 
-    pub fn geometry<'a>(&'a self, heap: &'a GeometryHeap) -> geometry::Resources<'a> {
+    pub(in crate::collision) fn geometry<'a>(&'a self, heap: &'a GeometryHeap) -> geometry::Resources<'a> {
         geometry::Resources { triangles: &heap.triangles, sources: &self.sources }
     }
 
-    pub fn bvh<'a>(&'a self, heap: &'a GeometryHeap) -> bvh::Resources<'a> {
+    pub(in crate::collision) fn bvh<'a>(&'a self, heap: &'a GeometryHeap) -> bvh::Resources<'a> {
         let Trees { nodes: source_nodes, leaves: source_leaves, .. } = &self.trees;
         bvh::Resources { mesh_nodes: &heap.nodes, source_nodes, source_leaves, scene: &self.scene }
     }
@@ -173,7 +173,7 @@ impl Placement {
     }
 
     /// Uploads the BVHs' roots and the map of moving sources, which covers `region`, where the particles are.
-    pub fn upload_scene(&self, commands: &mut Commands<'_>, region: Aabb) {
+    pub(in crate::collision) fn upload_scene(&self, commands: &mut Commands<'_>, region: Aabb) {
         let moving = self.moving.iter().filter_map(|&index| self.get(index));
         let rotation_margin = moving.clone().map(|placed| placed.rotation_margin).fold(0.0, f32::max);
         let mut scene = bvh::Scene { rotation_margin, water_top: self.water_top, ..self.trees.scene() };

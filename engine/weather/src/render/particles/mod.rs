@@ -62,6 +62,7 @@ impl ParticleRenderer {
             vk::Format::R8G8B8A8_SRGB,
             [texture::SIDE, texture::SIDE, SPECIES_COUNT],
         );
+        let textures = textures.usage(vk::ImageUsageFlags::empty()).levels(texture::LEVELS).sampling(Sampling::Linear);
         Ok(Self {
             is_projected: false,
             sprites: Buffer::new(device, "particles/sprites", 0)?,
@@ -71,10 +72,7 @@ impl ParticleRenderer {
             list_ends: Buffer::new(device, "particles/list ends", 0)?,
             entries: Buffer::new(device, "particles/entries", 0)?,
             curves: Buffer::new(device, "particles/curves", (SPECIES_COUNT * CURVE_STEPS) as usize)?,
-            textures: Image::new(
-                device,
-                textures.usage(vk::ImageUsageFlags::empty()).levels(texture::LEVELS).sampling(Sampling::Linear),
-            )?,
+            textures: Image::new(device, textures)?,
             no_mask: Image::new(device, ImageDesc::flat("particles/no mask", vk::Format::R32_SFLOAT, [1; 2]))?,
             uploaded_curves: vec![],
             uploaded_textures: Default::default(),

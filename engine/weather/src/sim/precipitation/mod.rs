@@ -134,7 +134,7 @@ impl Precipitation {
         self.spawner.add_drips(&mut plan, drips, seconds, settings);
         self.counts.thinned_drops += plan.thinned;
         self.taps.wanted = taps;
-        let impact_capacity = self.reserve(&plan, settings)?;
+        let impact_capacity = self.reserve(commands.device(), &plan, settings)?;
         let (aquarium, nowhere) =
             (collision.aquarium.bounds(), RainBox { half_size: Vec3::NEG_ONE, ..Default::default() });
         let spawns = Spawns {
@@ -271,14 +271,19 @@ impl Precipitation {
     }
 
     /// Swaps the double buffers, and sizes every buffer for the step. Returns the capacity of the impact list.
-    fn reserve(&mut self, plan: &SpawnPlan, settings: &Settings) -> Result<u32> {
+    fn reserve(&mut self, device: &Device, plan: &SpawnPlan, settings: &Settings) -> Result<u32> {
         let with_chance = |count: f64| (1.1 * count + 6.0 * count.sqrt() + 256.0) as u32;
         // Drops spawned under earlier settings are still falling, so their pool shrinks only when its limit does.
         let old_drops = self.pools[DROPS as usize].capacity;
         let drops = with_chance(plan.population).max(old_drops).min(settings.drops.max_count);
-        for ((species, row), pool) in (0..).zip(&SPECIES).zip(&mut self.pools) {
+        for ((species, row), pool) in (0u32..).zip(&SPECIES).zip(&mut self.pools) {
             let spawning = (row.spawning)(settings);
-            // A species that has never been on has no memory and no pass.
+            if spawning.enabled {
+                pool.last_enabled = self.counts.step;
+            } else if pool.is_used() && self.counts.last_empty[species as usize] > pool.last_enabled {
+                pool.release(device, row.name)?;
+            }
+            // A species that is off has no memory and no pass, once its last particles have died.
             if spawning.enabled || pool.is_used() {
                 pool.swap(if species == DROPS { drops } else { spawning.max_count })?;
             }

@@ -1,13 +1,7 @@
 //! The table of particle species.
 //!
-//! To add one that impacts spawn:
-//! 1. declare its settings in `frame/settings/rain.rs`, and name them in `mod.rs` there;
-//! 2. write its shader beside `shaders/sim/precipitation/ripples.comp`, the shortest, and raise `SPECIES_COUNT` in
-//!    `particle.glsl`;
-//! 3. add its row here.
-//!
-//! Its memory, spawning, thinning and drawing follow from the row. Hosts get its counts once `RainStats` has a field for
-//! them, which `counts.rs` fills.
+//! A row says which impacts spawn the species, how it looks and which shader moves it. Its memory, spawning, thinning and
+//! drawing follow from that. `docs/architecture.md` has the steps to add one.
 
 use std::f32::consts::TAU;
 use std::path::Path;
@@ -58,7 +52,7 @@ pub struct Spawning {
 pub struct Appearance<'a> {
     pub shape: Shape,
     pub tint: Vec4,
-    /// The ranges of its size in metres, and of its lifetime in seconds.
+    /// The ranges of its size in metres, and of its lifetime in seconds, which must be the one that its shader has.
     pub sizes: Vec2,
     pub lifetimes: Vec2,
     /// Scales the sprite along its motion, and across it.
@@ -99,11 +93,12 @@ pub struct SpeciesPass<'a> {
     pub scene: CollisionScene<'a>,
 }
 
-const ANYWHERE: Spawning = Spawning {
+/// One particle from every impact on any surface, with no room for any yet.
+const EVERY_IMPACT: Spawning = Spawning {
     enabled: true,
     max_count: 0,
-    chance: 0.0,
-    range: 1.0,
+    chance: 100.0,
+    range: f32::MAX,
     children: [1, 1],
     lifetime: 0.0,
     least_normal_y: f32::MIN,
@@ -127,7 +122,7 @@ const PLAIN: Appearance<'_> = Appearance {
 
 const DROPS: Species = Species {
     name: "precipitation/drops",
-    spawning: |Settings { drops, .. }| Spawning { max_count: drops.max_count, ..ANYWHERE },
+    spawning: |Settings { drops, .. }| Spawning { max_count: drops.max_count, ..EVERY_IMPACT },
     appearance: |Settings { drops, .. }| Appearance {
         tint: drops.tint,
         // A physical drop has its own diameter, which this only scales.
@@ -155,7 +150,7 @@ const SPLASHES: Species = Species {
         // A droplet that lands on level ground soon rests, so it lives about as long as it flies.
         lifetime: (splashes.speed.element_sum() / splashes.gravity.length().max(0.01) + 0.05).min(splashes.lifetime),
         flags: SPECIES_LINGERS,
-        ..ANYWHERE
+        ..EVERY_IMPACT
     },
     appearance: |Settings { splashes, .. }| Appearance {
         tint: splashes.tint,
@@ -236,7 +231,7 @@ const MIST: Species = Species {
         range: mist.range,
         children: mist.count,
         lifetime: mist.lifetime.element_sum() / 2.0,
-        ..ANYWHERE
+        ..EVERY_IMPACT
     },
     appearance: |Settings { mist, .. }| Appearance {
         shape: Shape::Puff,

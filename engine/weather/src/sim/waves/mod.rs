@@ -55,7 +55,7 @@ impl Waves {
     ) -> Result<()> {
         let has_water = settings.water.enabled && placement.water().next().is_some();
         let (device, has_own) =
-            (commands.device(), has_water && !feedback.has_host_waves() && sea_state::highest(settings) > 0.0);
+            (commands.device(), has_water && feedback.lacks_host_waves() && sea_state::highest(settings) > 0.0);
         self.own.take_if(|_| !has_own);
         if has_own && self.own.is_none() {
             let bands = PingPong::new(|| bands::band_maps(device, wave_bands::RAISED_BANDS))?;
