@@ -68,7 +68,7 @@ void test_wet_inputs(Rig *rig) {
     TRY(pluvia_wet_inputs(rig->world, rig->view, &inputs));
     EXPECT(!inputs.ready && !inputs.weather);
 
-    TRY(pluvia_view_set_features(rig->world, rig->view, PLUVIA_FEATURE_WETNESS));
+    TRY(pluvia_view_set_features(rig->world, rig->view, PLUVIA_FEATURE_WETNESS | PLUVIA_FEATURE_VOLUMES));
     VkCommandBuffer commands = rig_begin_frame(rig);
     TRY(pluvia_wet_inputs(rig->world, rig->view, &inputs));
     EXPECT(inputs.ready && inputs.scene_from_world[0] == 1);
