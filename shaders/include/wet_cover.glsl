@@ -10,6 +10,8 @@
 
 // A wall samples the map this many column spacings along its normal, so that all four columns are on its own side.
 const float PLUVIA_WALL_STAND_OFF = 1.45;
+// Where the columns around a surface disagree, the air this many column spacings towards the eye decides.
+const float PLUVIA_SIGHT_STAND_OFF = 3.0;
 // An enclosed floor with less headroom than this, in metres, is the inside of a kerb or a ramp and not a room.
 const float PLUVIA_LOWEST_ROOM = 0.5;
 
@@ -152,6 +154,23 @@ bool pluvia_is_in_corner(PluviaWindow window, vec2 first, vec3 mapped, vec2 rise
     return is_claimed;
 }
 
+// Whether a point in the air is in a room, by the weighted vote of the four columns around it. A column that is
+// inside furniture or behind a wall abstains.
+bool pluvia_is_in_room(PluviaWindow window, vec3 air) {
+    vec2 at = (air.xz - window.corner - PLUVIA_COLUMN_SHIFT) * window.columns_per_metre - 0.5;
+    float vote = 0.0;
+    for (uint i = 0u; i < 4u; i++) {
+        vec2 column = clamp(floor(at) + vec2(float(i & 1u), float(i >> 1)), 0.0, float(window.side) - 1.0);
+        vec2 place = pluvia_column_position(window, column), nearness = max(1.0 - abs(column - at), 0.0);
+        PluviaFloor under = pluvia_floor_under(pluvia_column_entry(window, uvec2(column)), air.y);
+        vec3 offset = air - vec3(place.x, under.height, place.y);
+        bool is_room = pluvia_is_enclosed(under) && under.headroom > PLUVIA_LOWEST_ROOM && pluvia_is_within_walls(under, offset, 1.0 / window.columns_per_metre);
+        if (offset.y < 0.0 ? (under.water.w & PLUVIA_FLOOR_COVERS_ALL) != 0u : is_room) vote += nearness.x * nearness.y;
+        else if (!pluvia_is_enclosed(under)) vote -= nearness.x * nearness.y;
+    }
+    return vote > 0.0;
+}
+
 // Interpolates the four columns around a surface, skipping any that a wall separates from it. The weights rank the
 // floors, so that only the best class present counts: a room whose walls contain the surface; then an open floor at the
 // surface's level; then any other enclosed floor; then the rest. This stops the enclosed inside of a kerb, or of a
@@ -169,7 +188,7 @@ PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal,
     for (uint i = 0u; i < 4u; i++) tops[i] = pluvia_top_floor(pluvia_column_entry(window, uvec2(first) + uvec2(i & 1u, i >> 1)));
     PluviaCover sum = pluvia_dry();
     float total = 1e-20;
-    bool is_enclosed = false, is_cut_off = false;
+    bool is_enclosed = false, is_cut_off = false, is_beside_room = false, is_on_open_floor = false;
     for (uint k = 0u; k < 4u; k++) {
         vec2 column = first + vec2(float(k & 1u), float(k >> 1)), place = pluvia_column_position(window, column), nearness = 1.001 - abs(column - at);
         vec3 offset = mapped - vec3(place.x, 0.0, place.y);
@@ -180,6 +199,7 @@ PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal,
         // A wall recorded by a top floor may be only as high as a kerb, so it is ignored higher up.
         bool is_over_walls = cover_floor.headroom == PLUVIA_OPEN_SKY && (!faces_up || offset.y > 0.3);
         bool is_level_with = faces_up && abs(cover_floor.height - height) < tolerance, is_sealed = pluvia_is_enclosed(cover_floor);
+        is_beside_room = is_beside_room || is_sealed;
         if (!is_over_walls && !pluvia_is_within_walls(cover_floor, offset, spacing)) {
             is_cut_off = is_cut_off || (is_level_with && !is_sealed);
             weight *= is_sealed ? 1e-10 : 1e-5;
@@ -188,12 +208,20 @@ PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal,
             is_enclosed = is_enclosed || is_room;
             weight *= is_room ? 1e15 : 1e5;
         } else if (is_level_with) {
+            is_on_open_floor = true;
             weight *= 1e10;
         }
         pluvia_add(sum, pluvia_floor_cover(cover_floor, height, spacing, share), weight);
         total += weight;
     }
     PluviaCover cover = pluvia_dry();
+#ifdef PLUVIA_WET_EYE
+    // No column vouches for a surface in a crevice of a room, but the air that it is seen through is on its own side.
+    if (is_beside_room && !is_enclosed && !is_on_open_floor) {
+        vec3 to_eye = PLUVIA_WET_EYE - position;
+        if (pluvia_is_in_room(window, mapped + spacing * normal + min(PLUVIA_SIGHT_STAND_OFF * spacing / length(to_eye), 1.0) * to_eye)) return cover;
+    }
+#endif
     if (!is_cut_off || is_enclosed || !pluvia_is_in_corner(window, first, mapped, rise, tolerance)) pluvia_add(cover, sum, 1.0 / total);
     return cover;
 }

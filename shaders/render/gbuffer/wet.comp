@@ -6,6 +6,9 @@
 // A pixel reads dozens of these constants, so bind them as a uniform block, which is faster than the storage buffer.
 layout(binding = 10) uniform WeatherBlock { PluviaWet weather; };
 #define pluvia_wet weather
+// Where this pixel is seen from, in scene space.
+vec3 eye;
+#define PLUVIA_WET_EYE eye
 #include "include/wet.glsl"
 #include "render/gbuffer/gbuffer_layout.glsl"
 
@@ -21,6 +24,9 @@ layout(binding = 7) writeonly uniform image2D material;
 layout(binding = 8) writeonly uniform image2D water_out;
 layout(binding = 9, rg32ui) writeonly uniform uimage2D bottoms; // a puddle's wet albedo, and the pixels by which it shifts
 
+// The sine of the angle by which a neighbour may leave a pixel's plane and still be on its surface.
+const float CREASE_SINE = 0.1;
+
 float depth_at(ivec2 pixel) {
     return texelFetch(depth, clamp(pixel, ivec2(0), ivec2(screen.lens.size) - 1), 0).x;
 }
@@ -29,20 +35,34 @@ vec3 view_point(ivec2 pixel, float distance) {
     return vec3((vec2(pixel) + 0.5 - screen.lens.centre) / screen.lens.focal * lens_w(screen.lens, distance), distance);
 }
 
-// A tangent along `axis`, towards the neighbour that is likelier to be on the same surface. Depth is linear across a
-// plane, so that is the side whose two pixels extrapolate best to this one.
-vec3 tangent(ivec2 pixel, ivec2 axis, vec3 here) {
+// The step along `axis` to the neighbour that is likelier to be on the same surface. Depth is linear across a plane, so
+// that is the side whose two pixels extrapolate best to this one.
+ivec2 step_along_surface(ivec2 pixel, ivec2 axis) {
     vec2 next = vec2(depth_at(pixel - axis), depth_at(pixel + axis));
     vec2 errors = abs(2.0 * next - vec2(depth_at(pixel - 2 * axis), depth_at(pixel + 2 * axis)) - depth_at(pixel));
     int place = axis.x * pixel.x + axis.y * pixel.y;
     bool forward = place < 2 || (place + 2 < dot(vec2(axis), screen.lens.size) && errors.y < errors.x);
-    return view_point(pixel + (forward ? axis : -axis), distance_from_depth(screen.lens, forward ? next.y : next.x)) - here;
+    return forward ? axis : -axis;
+}
+
+vec3 view_point_at(ivec2 pixel) {
+    return view_point(pixel, distance_from_depth(screen.lens, depth_at(pixel)));
+}
+
+// The sine of the angle by which a pixel is off a plane through `view`.
+float off_plane(vec3 plane_normal, vec3 view, ivec2 pixel) {
+    return abs(dot(plane_normal, direction_or(view_point_at(pixel) - view, UP)));
 }
 
 vec3 geometric_normal_at(ivec2 pixel, vec3 view, vec3 sight) {
     if (has(HAS_FACETS)) return pluvia_scene_direction(decode_normal(texelFetch(facets, screen.corner + pixel, 0)));
-    vec3 across = direction_or(tangent(pixel, ivec2(1, 0), view), UP), down = direction_or(tangent(pixel, ivec2(0, 1), view), UP);
-    vec3 facet = direction_or(scene_vector(screen.lens, cross(across, down)), -sight);
+    ivec2 across = step_along_surface(pixel, ivec2(1, 0)), down = step_along_surface(pixel, ivec2(0, 1));
+    vec3 plane = direction_or(cross(direction_or(view_point_at(pixel + across) - view, UP), direction_or(view_point_at(pixel + down) - view, UP)), UP);
+    // On a crease the neighbours may be on different faces, and their plane may face into a wall. The pixels beyond
+    // them are then off that plane. Towards the eye there is always air.
+    float off = max(off_plane(plane, view, pixel + across + down), max(off_plane(plane, view, pixel + 2 * across), off_plane(plane, view, pixel + 2 * down)));
+    if (off > CREASE_SINE) return -sight;
+    vec3 facet = direction_or(scene_vector(screen.lens, plane), -sight);
     return dot(facet, sight) > 0.0 ? -facet : facet;
 }
 
@@ -93,6 +113,7 @@ void main() {
     if (distance < FAR_AWAY && stored_depth > 0.0 && stored_depth < 1.0) {
         vec3 view = view_point(pixel, distance), sight = line_of_sight(screen.lens, view), facet = geometric_normal_at(pixel, view, sight);
         float footprint = lens_w(screen.lens, distance) / abs(screen.lens.focal.y) * inversesqrt(max(abs(dot(facet, sight)), 0.02));
+        eye = point_at(screen.lens, vec2(pixel) + 0.5, 0.0);
         bottom = wet_pixel(pixel, point_at(screen.lens, vec2(pixel) + 0.5, distance), facet, footprint, amounts);
     }
     if (has(WRITES_WATER)) imageStore(water_out, screen.corner + pixel, amounts);
