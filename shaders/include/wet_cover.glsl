@@ -217,7 +217,7 @@ PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal,
     PluviaCover cover = pluvia_dry();
 #ifdef PLUVIA_WET_EYE
     // No column vouches for a surface in a crevice of a room, but the air that it is seen through is on its own side.
-    if (is_beside_room && !is_enclosed && !is_on_open_floor) {
+    if ((is_beside_room || faces_up) && !is_enclosed && !is_on_open_floor) {
         vec3 to_eye = PLUVIA_WET_EYE - position;
         if (pluvia_is_in_room(window, mapped + spacing * normal + min(PLUVIA_SIGHT_STAND_OFF * spacing / length(to_eye), 1.0) * to_eye)) return cover;
     }

@@ -127,9 +127,12 @@ impl Room {
 fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) {
     use Situation::{Cellar, Driving, OnLand, Sailing, Submerged};
     const BACKDROP: f32 = 0.05;
+    // Rooms with a crevice or a crease in view, and boats that run over a ripple or into mist.
+    const HARD: [u64; 7] = [40, 60, 66, 75, 128, 163, 271];
     let rooms = std::env::var("PLUVIA_ROOMS").map_or(10, |count| count.parse().unwrap());
     let mut faults = vec![];
-    for (seed, situation) in (0..rooms).zip([OnLand, Driving, Cellar, Sailing, Submerged].into_iter().cycle()) {
+    for seed in (0..rooms).chain(HARD) {
+        let situation = [OnLand, Driving, Cellar, Sailing, Submerged][seed as usize % 5];
         let random = &mut Rng::with_seed(seed);
         let (room, wind) = (Room::new(situation, random), within(random, 12.0).with_y(0.0));
         let mut rig = Rig::new(device, &format!("{EVERYTHING}; rain.wind={wind}"));

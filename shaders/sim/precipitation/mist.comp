@@ -1,6 +1,6 @@
 #version 460
 // Spawns and moves mist: puffs of spray that drift from an impact. A puff moves in straight legs, and one trace at the
-// start of each leg keeps it out of static walls. A puff dies if a moving source hits it.
+// start of each leg keeps it out of static walls. Near a moving source, a puff dies if anything hits it.
 #include "sim/precipitation/collide.glsl"
 #include "sim/precipitation/offspring.glsl"
 
@@ -54,11 +54,14 @@ void main() {
         from = puff.position;
         puff.position += puff.velocity * seconds;
     }
-    if (is_exact_at(from) && (just_spawned || near_motion(min(from, puff.position), max(from, puff.position)))) {
+    bool is_near_mover = near_motion(min(from, puff.position), max(from, puff.position));
+    if (is_exact_at(from) && (just_spawned || is_near_mover)) {
         Hit hit = trace(from, puff.position, vec2(time_left, 0.0), false);
-        bool is_struck = hit.source != NO_SOURCE && (sources[hit.source].flags & SOURCE_MOVED) != 0;
-        if (hit.source != NO_SOURCE && just_spawned) puff.position = mix(from, hit.position, 0.5);
-        alive = alive && !is_struck;
+        if (hit.source != NO_SOURCE) {
+            puff.position = mix(from, hit.position, 0.5);
+            // The first hit, as on a wave, may hide a later one by a moving source.
+            alive = alive && !is_near_mover;
+        }
     }
     float leg = floor(age_of(puff) / LEG);
     add_age(puff, seconds);
