@@ -103,7 +103,9 @@ impl Outputs {
     /// Claims a folder, whose files are then claimed one by one.
     pub fn claim_folder(&mut self, path: &Path) -> Result<Output> {
         self.admit(path, |_| false)?;
-        ensure!(path.is_dir() || !path.exists(), "cannot write {}: it is not a folder", path.display());
+        // One look, since another run that shares the folder may create it between two.
+        let is_file = path.metadata().is_ok_and(|found| !found.is_dir());
+        ensure!(!is_file, "cannot write {}: it is not a folder", path.display());
         Ok(Output(path.into()))
     }
 

@@ -24,3 +24,21 @@ fn a_save_replaces_only_what_was_opened_or_saved_and_has_not_changed() {
     assert!(save(&opened).unwrap_err().contains("has changed"));
     assert_eq!([opened, stranger].map(|file| fs::read_to_string(file).unwrap()), ["# Mine\n"; 2]);
 }
+
+#[test]
+fn a_folder_is_claimed_while_another_run_creates_it() {
+    let home = tempfile::tempdir().unwrap();
+    let folder = home.path().join("bakes");
+    std::thread::scope(|scope| {
+        let other_run = scope.spawn(|| {
+            for _ in 0..3000 {
+                fs::create_dir(&folder).and_then(|()| fs::remove_dir(&folder)).unwrap();
+            }
+        });
+        while !other_run.is_finished() {
+            Outputs::default().claim_folder(&folder).unwrap();
+        }
+    });
+    fs::write(&folder, "").unwrap();
+    assert!(Outputs::default().claim_folder(&folder).is_err());
+}
