@@ -208,7 +208,8 @@ PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal,
             is_enclosed = is_enclosed || is_room;
             weight *= is_room ? 1e15 : 1e5;
         } else if (is_level_with) {
-            is_on_open_floor = true;
+            // A floor of another slope is another surface, such as a leaning wall, that happens to cross at this level.
+            is_on_open_floor = is_on_open_floor || dot(normalize(pluvia_unpack_normal(cover_floor.water.w >> 12)), normal) > 0.9;
             weight *= 1e10;
         }
         pluvia_add(sum, pluvia_floor_cover(cover_floor, height, spacing, share), weight);

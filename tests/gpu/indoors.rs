@@ -123,15 +123,16 @@ impl Room {
     }
 }
 
-/// `PLUVIA_ROOMS` says how many to try.
+/// `PLUVIA_ROOMS` says how many to try, or gives a range of seeds, as in `200..210`.
 fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) {
     use Situation::{Cellar, Driving, OnLand, Sailing, Submerged};
     const BACKDROP: f32 = 0.05;
-    // Rooms with a crevice or a crease in view, and boats that run over a ripple or into mist.
-    const HARD: [u64; 7] = [40, 60, 66, 75, 128, 163, 271];
-    let rooms = std::env::var("PLUVIA_ROOMS").map_or(10, |count| count.parse().unwrap());
+    // Rooms with a crevice, a crease or a hull's corner in view, and boats that run over a ripple or into mist.
+    const HARD: [u64; 10] = [40, 60, 66, 75, 103, 128, 163, 200, 268, 271];
+    let rooms = std::env::var("PLUVIA_ROOMS").unwrap_or("10".into());
+    let (first, end) = rooms.split_once("..").unwrap_or(("0", &rooms));
     let mut faults = vec![];
-    for seed in (0..rooms).chain(HARD) {
+    for seed in (first.parse().unwrap()..end.parse().unwrap()).chain(HARD) {
         let situation = [OnLand, Driving, Cellar, Sailing, Submerged][seed as usize % 5];
         let random = &mut Rng::with_seed(seed);
         let (room, wind) = (Room::new(situation, random), within(random, 12.0).with_y(0.0));

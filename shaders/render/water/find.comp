@@ -19,6 +19,8 @@ layout(push_constant) uniform Constants {
 // Rays among the waves look for a crest within this many of the longest wavelengths.
 const float WAVES_SEEN = 30.0;
 const int MOST_STEPS = 96;
+// A hull's map rounds off its corners by less than this many metres.
+const float HULL_CORNER = 0.15;
 
 // Whether there is water at a point on a plane's waves. The point may be past the surface's edge, or inside a boat.
 bool is_water_at(vec4 plane, vec3 point) {
@@ -80,5 +82,7 @@ void main() {
         metres = march_waves(plane, ray, side, nearest, opaque);
         if (metres < opaque && !is_water_at(plane, ray.origin + metres * ray.direction)) metres = PLUVIA_FAR;
     }
+    // Water just in front of a surface may be in such a corner. The line of sight then reaches it from inside the hull.
+    if (side > 0.0 && metres < opaque && opaque - metres < HULL_CORNER && any_hull_keeps_out(ray.origin + (metres - HULL_CORNER) * ray.direction)) metres = PLUVIA_FAR;
     imageStore(distances, pixel, vec4(side * (metres < opaque ? max(metres, 1e-4) : PLUVIA_FAR)));
 }
