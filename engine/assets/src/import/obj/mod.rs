@@ -11,7 +11,7 @@ use std::path::Path;
 use glam::{DAffine3, DQuat, DVec3, Vec2, Vec3, Vec4};
 
 use self::faces::{Corner, Face, Vertices};
-use self::statements::{first_word, number, statements, text, words};
+use self::statements::{check_is_text, first_word, number, statements, text, words};
 use super::{Draft, Fault};
 use crate::{Branch, Material, Model, Node, Transform, limits};
 
@@ -39,6 +39,7 @@ struct Run {
 }
 
 pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Draft, Fault> {
+    check_is_text(bytes)?;
     let ObjFile { mut vertices, corners, runs, libraries, names, has_free_forms } = list(bytes)?;
     let mut draft = Draft::default();
     if has_free_forms {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use glam::{Mat3, Vec3};
 
 use super::maps::{Map, unquoted};
-use super::statements::{first_word, number, statements, text, words};
+use super::statements::{check_is_text, first_word, number, statements, text, words};
 use crate::import::derived::{Levels, Recipe, phong_roughness};
 use crate::import::{Draft, Fault, read as read_file, without_bom};
 use crate::io::files;
@@ -47,7 +47,8 @@ pub(super) fn libraries(arguments: &[u8], folder: &Path) -> Vec<String> {
 /// Adds a library's materials to the draft, and their indices to `numbers`. A name in an earlier library wins.
 pub(super) fn read(name: &str, folder: &Path, numbers: &mut HashMap<Vec<u8>, usize>, draft: &mut Draft) {
     let path = find(name, [folder; 2], draft);
-    let bytes = match read_file(&path) {
+    let checked = |bytes: Vec<u8>| Ok(check_is_text(&bytes).map(|()| bytes)?);
+    let bytes = match read_file(&path).map_err(Fault::from).and_then(checked) {
         Ok(bytes) => bytes,
         Err(cause) => return draft.warn(format!("the materials in {name} are left out: {cause}")),
     };

@@ -4,6 +4,12 @@
 
 use std::borrow::Cow;
 
+/// Refuses what cannot be statements, and would otherwise read as a file with none.
+pub(super) fn check_is_text(bytes: &[u8]) -> Result<(), &'static str> {
+    let mut first_line = bytes.iter().take_while(|&&byte| byte != b'\n');
+    if first_line.any(|&byte| byte == 0) { Err("it is UTF-16 or binary; save it as UTF-8 text") } else { Ok(()) }
+}
+
 /// Every statement but comments and blank lines, with continued lines joined, after the number of its first line.
 pub(super) fn statements(mut bytes: &[u8]) -> impl Iterator<Item = (usize, Cow<'_, [u8]>)> {
     let lines = std::iter::from_fn(move || {

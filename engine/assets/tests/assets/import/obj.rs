@@ -42,6 +42,14 @@ fn polygons_and_materials_load_as_windows_saves_them() {
 }
 
 #[test]
+fn utf16_is_named_as_the_cause() {
+    let wide = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    assert!(load_files(&[("shed.obj", &wide(SHED))]).unwrap_err().to_string().contains("UTF-16"));
+    let scene = load_files(&[("shed.obj", SHED.as_bytes()), ("shed paint.mtl", &wide(PAINT))]).unwrap();
+    assert!(scene.warnings.iter().any(|warning| warning.contains("shed paint.mtl") && warning.contains("UTF-16")));
+}
+
+#[test]
 fn rarer_legal_forms_load() {
     let text = "v 0 0 0 1\nv 1 0 0 # a corner\nv 0 1 0\nvt 0.5\nusemtl\no Box #1\nf 1/1 2/1 \\\n3/1 # a face\n";
     let scene = load("shed.obj", text, None).unwrap();
