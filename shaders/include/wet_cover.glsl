@@ -157,7 +157,7 @@ bool pluvia_is_in_corner(PluviaWindow window, vec2 first, vec3 mapped, vec2 rise
 // Whether a point in the air is in a room, by the weighted vote of the four columns around it. A column that is
 // inside furniture or behind a wall abstains.
 bool pluvia_is_in_room(PluviaWindow window, vec3 air) {
-    vec2 at = (air.xz - window.corner - PLUVIA_COLUMN_SHIFT) * window.columns_per_metre - 0.5;
+    vec2 at = pluvia_column_at(window, air);
     float vote = 0.0;
     for (uint i = 0u; i < 4u; i++) {
         vec2 column = clamp(floor(at) + vec2(float(i & 1u), float(i >> 1)), 0.0, float(window.side) - 1.0);
@@ -177,7 +177,7 @@ bool pluvia_is_in_room(PluviaWindow window, vec3 air) {
 // building's upper part, from drying a ledge beside it.
 PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal, vec4 share) {
     float spacing = 1.0 / window.columns_per_metre, steep = 1.0 - smoothstep(0.25, 0.5, abs(normal.y));
-    vec2 at = (position.xz - window.corner - PLUVIA_COLUMN_SHIFT) * window.columns_per_metre - 0.5 + PLUVIA_WALL_STAND_OFF * steep * normal.xz;
+    vec2 at = pluvia_column_at(window, position) + PLUVIA_WALL_STAND_OFF * steep * normal.xz;
     vec2 first = floor(at), rise = -normal.xz / max(normal.y, 0.4) * (1.0 - steep);
     bool faces_up = normal.y > 0.375;
     float tolerance = 0.03 + 0.35 * spacing;

@@ -57,6 +57,11 @@ vec2 pluvia_column_position(PluviaWindow window, vec2 column) {
     return window.corner + (column + 0.5) / window.columns_per_metre + PLUVIA_COLUMN_SHIFT;
 }
 
+// The inverse of that: where a point lies among a window's columns.
+vec2 pluvia_column_at(PluviaWindow window, vec3 position) {
+    return (position.xz - window.corner - PLUVIA_COLUMN_SHIFT) * window.columns_per_metre - 0.5;
+}
+
 // A window's blend weight: 1 well inside it, fading to 0 at its edge.
 float pluvia_window_weight(PluviaWindow window, vec3 position) {
     vec2 away = abs(position.xz - window.centre.xz);

@@ -11,19 +11,22 @@ use pluvia_gpu::Device;
 use crate::oracle;
 use crate::picture::{Picture, Shot};
 use crate::rig::{Rig, wet_query};
-use crate::shapes::{between, block, faces, from_triangles, prism, sheet, within};
+use crate::shapes::{at, between, block, faces, from_triangles, prism, sheet, within};
 
 crate::tests![
     no_effect_changes_the_picture_in_a_sealed_room,
+    a_room_that_appears_in_the_rain_is_dry_at_once,
     every_cabin_of_a_fleet_is_dry_near_and_far,
     fog_and_cloud_start_beyond_the_window,
     a_hall_is_clear_from_just_inside_its_door,
+    a_hall_is_clear_when_seen_from_outside,
 ];
 
 const EVERYTHING: &str = "sky.enabled=true; clouds.enabled=true; fog.enabled=true; water.enabled=true; clouds.steps=8; \
                           fog.density=0.05; fog.falloff=500; fog.slices=32; rain.intensity=80; drops.density=60; \
                           water.wave_height=0.3; water.reflection_steps=0; aquarium.resolution=32; cover.rays=4; \
                           cover.near_distance=12; cover.far_resolution=48; mist.tint=[1, 1, 1, 8]";
+const BACKDROP: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Situation {
@@ -126,7 +129,6 @@ impl Room {
 /// `PLUVIA_ROOMS` says how many to try, or gives a range of seeds, as in `200..210`.
 fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) {
     use Situation::{Cellar, Driving, OnLand, Sailing, Submerged};
-    const BACKDROP: f32 = 0.05;
     // Rooms with a crevice, a crease or a hull's corner in view, and boats that run over a ripple or into mist.
     const HARD: [u64; 10] = [40, 60, 66, 75, 103, 128, 163, 200, 268, 271];
     let rooms = std::env::var("PLUVIA_ROOMS").unwrap_or("10".into());
@@ -176,6 +178,36 @@ fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) {
         assert!(stats.mist.born > 0 || matches!(situation, Submerged | Cellar), "it did not rain on {room:?}");
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+fn a_room_that_appears_in_the_rain_is_dry_at_once(device: &Device) {
+    let (room, eye) = (block([-2.0, 0.05, -3.0], [2.0, 3.0, 3.0]), dvec3(0.0, 1.5, 2.5));
+    let walls = oracle::placed(&room, DAffine3::IDENTITY);
+    for jumps in [false, true] {
+        let mut rig = Rig::new(device, &format!("{EVERYTHING}; rain.wind=[4, 0, 1]; wet.enabled=true"));
+        rig.add_mesh(crate::shapes::ground());
+        let source = |pose| Source::new(room.clone(), pose).stationary(true).without_field();
+        let elsewhere = jumps.then(|| rig.add(source(at(30.0, 0.0, 0.0))));
+        rig.go_to(eye);
+        let mut shot = Shot::new(eye, DVec3::ZERO);
+        shot.backdrop = BACKDROP;
+        let shot = shot.occluded_by(&walls);
+        let changed = |rig: &mut Rig| {
+            let wet = shot.wetness(rig).into_iter().filter(|water| water.truncate().max_element() > 0.004).count();
+            [wet, shot.take(rig).0.into_iter().filter(|seen| (seen - BACKDROP).abs().max_element() > 2e-4).count()]
+        };
+        rig.run(0.5, 10);
+        assert!(changed(&mut rig).iter().all(|&pixels| pixels > 1000), "no weather shows without the room");
+
+        match elsewhere {
+            Some(room) => rig.move_all(&[room], DAffine3::IDENTITY),
+            None => _ = rig.add(source(DAffine3::IDENTITY)),
+        }
+        for frame in 0..3 {
+            rig.step(1.0 / 60.0);
+            assert_eq!(changed(&mut rig), [0, 0], "wet and drawn-on pixels in frame {frame}; jumps: {jumps}");
+        }
+    }
 }
 
 fn every_cabin_of_a_fleet_is_dry_near_and_far(device: &Device) {
@@ -242,4 +274,30 @@ fn a_hall_is_clear_from_just_inside_its_door(device: &Device) {
         shot.facing_a_wall(18.0).transmittance(&mut rig).centre().x
     });
     assert!(inwards > 0.999 && outwards < 0.5, "{inwards} and {outwards}");
+}
+
+fn a_hall_is_clear_when_seen_from_outside(device: &Device) {
+    const DENSITY: f32 = 0.05;
+    let fog = format!("fog.enabled=true; fog.density={DENSITY}; fog.blur=0; fog.falloff=1000000; fog.cell=4");
+    let mut rig = Rig::new(device, &format!("rain.intensity=0; aquarium.resolution=32; cover.far_distance=96; {fog}"));
+    let eye = DVec3::Y * 3.0;
+    let metres_of_fog = |rig: &mut Rig, metres: f64| {
+        rig.step(0.0);
+        let seen = Shot::evenly_lit(eye, eye + DVec3::NEG_Z).facing_a_wall(metres).transmittance(rig).0;
+        seen.iter().map(|pixel| -pixel.x.ln() / DENSITY).collect::<Vec<_>>()
+    };
+    let [facade, far_wall] = [5.0, 35.0].map(|metres| metres_of_fog(&mut rig, metres));
+    let hall = block([-3.0, 0.0, -35.0], [3.0, 6.0, -5.0]);
+    let walls = oracle::placed(&hall, DAffine3::IDENTITY);
+    rig.add_unbaked(&[hall], DAffine3::IDENTITY);
+    let [facade_now, far_wall_now] = [5.0, 35.0].map(|metres| metres_of_fog(&mut rig, metres));
+
+    let hits = Shot::new(eye, eye + DVec3::NEG_Z).surfaces(&walls);
+    for (pixel, hit) in hits.iter().enumerate() {
+        assert!((facade_now[pixel] - facade[pixel]).abs() < 0.05, "the fog before the hall changed at {pixel}");
+        assert!(hit.is_some() || (far_wall_now[pixel] - far_wall[pixel]).abs() < 0.05, "a halo at {pixel}");
+    }
+    // Only the slices that the two end walls cut through keep their fog.
+    let least = far_wall_now.into_iter().fold(f32::MAX, f32::min);
+    assert!((5.0..11.0).contains(&least), "{least} m of fog, of which 5 are outside");
 }

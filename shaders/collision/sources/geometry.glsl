@@ -20,6 +20,8 @@ const uint SOURCE_STAYS_DRY = 16;
 const uint SOURCE_COVER_VOLUME = 32;
 /// The source keeps no water out; or if it is water, nothing keeps it out.
 const uint SOURCE_FLOODS = 64;
+/// The source is solid, and was added or teleported in the latest step in which any source changed.
+const uint SOURCE_ARRIVED = 128;
 
 /// A node of an 8-wide BVH, with its children's boxes quantised to bytes.
 struct Node {

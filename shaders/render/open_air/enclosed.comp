@@ -19,7 +19,7 @@ uint shelter_at(vec3 position, bool tests_walls) {
     uint number = pluvia_window_at(position), shelter = IN_THE_OPEN;
     if (number == PLUVIA_WINDOWS) return shelter;
     PluviaWindow window = pluvia_wet.windows[number];
-    vec2 first = floor((position.xz - window.corner - PLUVIA_COLUMN_SHIFT) * window.columns_per_metre - 0.5);
+    vec2 first = floor(pluvia_column_at(window, position));
     position.y += pluvia_wet.lift;
     for (uint corner = 0; corner < 4; corner++) {
         vec2 column = first + vec2(corner & 1, corner >> 1);

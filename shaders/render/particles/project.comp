@@ -114,7 +114,7 @@ bool make_ring(vec3 centre, vec3 normal, vec3 sight, float size, inout Quad quad
     // A ring lies on the water, which may be in the depth buffer too, so bias it towards the eye.
     float bias = 0.02 + 0.01 * centre.z;
     quad.distance -= bias;
-    quad.colour.a *= centre_visibility(centre + map_vector(picture.lens.view_from_scene, UP * bias), length(quad.axes[1]));
+    quad.colour.a *= centre_visibility(centre + map_vector(picture.lens.view_from_scene, UP * min(bias, RING_CLEARANCE)), length(quad.axes[1]));
     return true;
 }
 

@@ -54,8 +54,8 @@ void main() {
         from = puff.position;
         puff.position += puff.velocity * seconds;
     }
-    bool is_near_mover = near_motion(min(from, puff.position), max(from, puff.position));
-    if (is_exact_at(from) && (just_spawned || is_near_mover)) {
+    bool is_exact = is_exact_at(from), is_near_mover = is_exact && near_motion(min(from, puff.position), max(from, puff.position));
+    if (is_exact && (just_spawned || is_near_mover)) {
         Hit hit = trace(from, puff.position, vec2(time_left, 0.0), false);
         if (hit.source != NO_SOURCE) {
             puff.position = mix(from, hit.position, 0.5);

@@ -19,6 +19,8 @@ const float TICKS_PER_SECOND = 65536.0;
 const float SMALLEST_DROP = 0.5;
 /// The diameter of a physical drop of size 1. Larger ones break up as they fall.
 const float LARGEST_DROP = 6.0;
+// A ripple is drawn only if a point at most this many metres over it is visible, so it dies under any hull that low.
+const float RING_CLEARANCE = 0.12;
 
 /// One particle of any species.
 struct Particle {

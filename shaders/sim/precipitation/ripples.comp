@@ -12,30 +12,30 @@ layout(push_constant) uniform Constants {
 
 // A ripple follows the water by at most this many metres in a step. A greater gap means another body of water.
 const float MOST_RISE = 0.25;
-// A ring is drawn with a depth bias, and would show through a hull's bottom that is less than this many metres over it.
-const float CLEARANCE = 0.12;
 
 void main() {
     uint index = item_index();
     Particle ripple;
     bool alive = true;
+    float rise;
     if (index < tally.old_count) {
         ripple = old_particle(index);
         add_age(ripple, weather.seconds);
         alive = !is_set(RESTART);
-        float level = mask_height(MASK_WATER, ripple.position.xz) + wave_rise(ripple.position.xz).x + lift;
+        rise = wave_rise(ripple.position.xz).x;
+        float level = mask_height(MASK_WATER, ripple.position.xz) + rise + lift;
         if (abs(level - ripple.position.y) < MOST_RISE) ripple.position.y = level;
         if (has_waves()) ripple.velocity = wave_normal(UP, ripple.position.xz);
     } else {
         Impact impact;
         if (!spawn_child(species, index - tally.old_count, impact, ripple)) return;
+        rise = wave_rise(ripple.position.xz).x;
         ripple.position.y += lift;
         // A ripple has no velocity, so that field holds the normal of its plane.
         ripple.velocity = impact.normal;
         add_age(ripple, impact.age);
     }
     // A boat may have moved over the ripple, even in the step of its birth.
-    float rise = wave_rise(ripple.position.xz).x;
-    for (int i = 0; i < 2 && alive; i++) alive = !is_kept_dry(ripple.position - UP * (rise + lift), rise + i * CLEARANCE);
+    for (int i = 0; i < 2 && alive; i++) alive = !is_kept_dry(ripple.position - UP * (rise + lift), rise + i * RING_CLEARANCE);
     keep_if(alive && age_of(ripple) < lifetime_of(ripple, lifetimes), species, ripple);
 }

@@ -30,6 +30,8 @@ pub mod geometry {
     pub const SOURCE_COVER_VOLUME: u32 = 32;
     /// The source keeps no water out; or if it is water, nothing keeps it out.
     pub const SOURCE_FLOODS: u32 = 64;
+    /// The source is solid, and was added or teleported in the latest step in which any source changed.
+    pub const SOURCE_ARRIVED: u32 = 128;
     plain_struct! { Node, 80 bytes, pub low: glam::Vec3, pub first: u32, pub size: glam::Vec3, pub children: u32, pub sides: [glam::UVec4; 3] }
     plain_struct! { Triangle, 36 bytes, pub corners: [f32; 9] }
     plain_struct! { Source, 208 bytes, pub scene_from_mesh: [glam::Vec4; 3], pub mesh_from_scene: [glam::Vec4; 3], pub end_from_start: [glam::Vec4; 3], pub margin: glam::Vec3, pub flags: u32, pub low: glam::Vec3, pub first_node: u32, pub high: glam::Vec3, pub first_triangle: u32, pub id: glam::UVec2, pub _pad200: [u32; 2] }

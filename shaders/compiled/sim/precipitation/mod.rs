@@ -22,6 +22,16 @@ pub mod drips {
     plain_struct! { DripSite, 16 bytes, pub outlet: glam::Vec3, pub share: f32 }
 }
 
+/// `sim/precipitation/evict.comp`
+pub mod evict {
+    plain_struct! { Constants, 4 bytes, pub species: u32 }
+    bindings! {
+        "sim/precipitation/evict", "sim/precipitation/evict.comp.spv", [128, 1, 1], Constants,
+        { pub particles: &'a pluvia_gpu::Buffer<crate::sim::precipitation::particle::Particle>, pub living: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub scene: crate::collision::scene::Resources<'a>, pub weather: crate::sim::precipitation::weather::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.particles); set.buffer(1, pluvia_gpu::Access::Read, self.living); self.scene.describe(set); self.weather.describe(set); }
+    }
+}
+
 /// `sim/precipitation/lists.glsl`
 pub mod lists {
     plain_struct! { PathPoint, 32 bytes, pub position: glam::Vec3, pub drop: u32, pub time_left: f32, pub hit: u32, pub _pad24: [u32; 2] }

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 use pluvia_assets::{Aabb, Surface};
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::collision::sources::bvh;
-use pluvia_shaders::collision::sources::geometry::{self, SOURCE_LOOSE};
+use pluvia_shaders::collision::sources::geometry::{self, SOURCE_ARRIVED, SOURCE_LOOSE};
 
 use super::motion::map_motion;
 use super::placed::describe;
@@ -27,6 +27,13 @@ pub struct Change {
     pub displaced: bool,
 }
 
+impl Change {
+    /// Whether a solid appeared without travelling there: it is new, or is stationary and has jumped.
+    pub fn is_arrival(&self) -> bool {
+        self.displaced && self.after.is_some_and(|after| !after.moving && after.surface != Surface::Water)
+    }
+}
+
 pub struct Placement {
     origin: Option<DVec3>,
     has_new_origin: bool,
@@ -43,6 +50,8 @@ pub struct Placement {
     water: (BTreeSet<usize>, u64),
     water_top: f32,
     changes: Vec<Change>,
+    /// Entries of the table that have `SOURCE_ARRIVED`.
+    arrived: Vec<usize>,
     /// Entries of the table whose copy on the GPU is out of date.
     touched: Vec<usize>,
     sources: Buffer<geometry::Source>,
@@ -51,7 +60,7 @@ pub struct Placement {
 
 impl Placement {
     pub fn new(device: &Device) -> Result<Self> {
-        let (placed, table, resting, moving, water, changes, touched) = Default::default();
+        let (placed, table, resting, moving, water, changes, arrived, touched) = Default::default();
         Ok(Self {
             origin: None,
             has_new_origin: true,
@@ -66,6 +75,7 @@ impl Placement {
             water,
             water_top: f32::MIN,
             changes,
+            arrived,
             touched,
             sources: Buffer::new(device, "sources/table", 0)?,
             scene: Buffer::new(device, "sources/scene", 1)?,
@@ -168,6 +178,7 @@ impl Placement {
         if self.water_revision() != water_revision {
             self.water_top = self.water().map(|sheet| sheet.swept.max.y).fold(f32::MIN, f32::max);
         }
+        self.flag_arrivals();
         self.build_trees();
         self.upload(commands)
     }
@@ -212,6 +223,15 @@ impl Placement {
             after: after.map(|placed| placed.presence),
             displaced: version(before) != version(after),
         }
+    }
+
+    fn flag_arrivals(&mut self) {
+        for index in self.arrived.drain(..) {
+            self.table[index].flags &= !SOURCE_ARRIVED;
+            self.touched.push(index);
+        }
+        self.arrived.extend(self.changes.iter().filter(|change| change.is_arrival()).map(|change| change.index));
+        self.arrived.iter().for_each(|&index| self.table[index].flags |= SOURCE_ARRIVED);
     }
 
     /// Rebuilds the top-level BVHs that are out of date.

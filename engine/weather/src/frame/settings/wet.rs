@@ -27,7 +27,7 @@ groups! {
         /// Lets moving sources shelter what is under them.
         moving_objects: bool = true;
         /// The most tiles of 8 by 8 columns that a step redraws for moved sources and changed wind, at most every 60
-        /// ms. Tiles that scroll in never wait.
+        /// ms, or in every step while a new source near the camera has tiles left. Tiles that scroll in never wait.
         tiles_per_step: u32 = 256, 1 to 32_768 "";
         /// Rays cast from each floor (an upward surface in a column) to measure its exposure to rain.
         rays: u32 = 8, 1 to 64 "";

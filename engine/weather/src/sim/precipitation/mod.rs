@@ -20,7 +20,7 @@ use pluvia_shaders::sim::precipitation::particle::{DROPS, IMPACTS, Particle, Rai
 use pluvia_shaders::sim::precipitation::publish::{self, Report};
 use pluvia_shaders::sim::precipitation::spawn::{self as spawn_inputs, Spawns};
 use pluvia_shaders::sim::precipitation::weather::{self, Weather};
-use pluvia_shaders::sim::precipitation::{collide_drops, depth, lists, move_drops, offspring, tally};
+use pluvia_shaders::sim::precipitation::{collide_drops, depth, evict, lists, move_drops, offspring, tally};
 
 pub use forces::slants;
 pub use taps::{Impact, PathPoint, Taps};
@@ -62,6 +62,8 @@ pub struct Precipitation {
     weather: Weather,
     candidates: u32,
     camera_velocity: Vec3,
+    /// Whether a source has appeared in this step, perhaps over particles.
+    has_arrivals: bool,
     /// Steps since the rain box was last filled from scratch.
     age: u32,
     spawner: Spawner,
@@ -92,6 +94,7 @@ impl Precipitation {
             weather: Weather::default(),
             candidates: 0,
             camera_velocity: Vec3::ZERO,
+            has_arrivals: false,
             age: 0,
             spawner: Spawner::default(),
             pools: SPECIES.iter().map(|species| Pool::new(device, species.name)).collect::<Result<_>>()?,
@@ -145,6 +148,7 @@ impl Precipitation {
         };
         commands.write(&self.spawns, 0, &[spawns]);
         self.candidates = spawns.candidates;
+        self.has_arrivals = collision.placement.changes().iter().any(|change| change.is_arrival());
 
         // Depth comes two steps late, so after a restart it still shows another place.
         let (depth, options) = (depth.filter(|_| self.age >= 2), &settings.collision);
@@ -213,7 +217,8 @@ impl Precipitation {
             })
             .constants(collide_drops::Constants { depth_reach, contact_offset: settings.collision.offset })
             .dispatch_indirect(contact_work, 0);
-        for ((species, row), pool) in (0..).zip(&SPECIES).zip(&self.pools).filter(|(_, pool)| pool.is_used()) {
+        let used = (0..).zip(&SPECIES).zip(&self.pools).filter(|(_, pool)| pool.is_used());
+        for ((species, row), pool) in used.clone() {
             let pass =
                 SpeciesPass { species, work: species_work, pool: pool.resources(), offspring, weather, depth, scene };
             (row.step)(commands, pass, settings);
@@ -222,6 +227,10 @@ impl Precipitation {
         commands
             .pass(publish::Bindings { tallies, list_counts, contact_work, species_work, living, report, weather })
             .dispatch_groups([1; 3]);
+        for ((species, _), pool) in used.filter(|_| self.has_arrivals) {
+            let pass = commands.pass(evict::Bindings { particles: pool.halves.current(), living, weather, scene });
+            pass.constants(evict::Constants { species }).dispatch_indirect(living, species as usize);
+        }
         self.snapshot()
     }
 

@@ -158,14 +158,17 @@ impl Cover {
                 if !change.displaced && before.is_some() == after.is_some() {
                     continue;
                 }
+                let due = if windows.start == 0 && change.is_arrival() { Due::Arrived } else { Due::Moved(self.step) };
                 for presence in before.into_iter().chain(after) {
                     let [low, high] =
                         self.shadow(&presence, placement).map(|corner| corner.as_dvec2() + viewpoint.origin.xz());
-                    self.windows[windows.clone()].iter_mut().for_each(|it| it.mark(low, high, Due::Moved(self.step)));
+                    self.windows[windows.clone()].iter_mut().for_each(|it| it.mark(low, high, due));
                 }
             }
         }
-        self.list_jobs(viewpoint, if self.redraws { settings.cover.tiles_per_step as usize } else { 0 });
+        // A room that appears must be dry from its first frame.
+        let is_prompt = self.redraws || self.windows[0].due().any(|(_, due)| due == Due::Arrived);
+        self.list_jobs(viewpoint, if is_prompt { settings.cover.tiles_per_step as usize } else { 0 });
         self.drawn_dry |= !raining && self.step > 1 && !self.jobs.is_empty();
     }
 

@@ -19,6 +19,8 @@ pub enum Due {
     Fresh,
     /// It may lack floors, for which there is now room.
     Short,
+    /// A source has appeared over it, close to the view.
+    Arrived,
     Moved(u64),
     Wind(u64),
     Never,

@@ -1,0 +1,28 @@
+#version 460
+// Removes one species' particles from the shelter of sources that have just appeared, so that it does not rain in a
+// room that was streamed in round them. It runs only in such a step.
+#include "collision/scene.glsl"
+#include "frame/work.glsl"
+#include "sim/precipitation/fall.glsl"
+
+layout(local_size_x = WORK_GROUP) in;
+layout(binding = 0) buffer Particles { Particle particles[]; };
+layout(binding = 1) readonly buffer Living { Work living[]; };
+layout(push_constant) uniform Constants { uint species; };
+
+// A pool cannot shrink in place. So a particle is made this many seconds old, and put this many metres down, where it
+// is not drawn. Its next step drops it.
+const float EXPIRED = 256.0, OUT_OF_SIGHT = 1e5;
+
+void main() {
+    uint index = item_index();
+    if (index >= living[species].count) return;
+    Particle particle = particles[index];
+    vec3 fall = species == DROPS ? fall_of(size_of(particle)).terminal : -UP;
+    vec3 sky = particle.position + fall / fall.y * max(scene.top - particle.position.y, 0.0);
+    Hit hit = Hit(1.0, sky, UP, NO_SOURCE);
+    intersect_triangles(traverse_scene(particle.position, sky, vec2(0.0), 0.0, SOURCE_ARRIVED, SOURCE_ARRIVED), true, hit);
+    if (hit.source == NO_SOURCE) return;
+    particles[index].position.y = -OUT_OF_SIGHT;
+    particles[index].age_and_size = pack_age_and_size(EXPIRED, 0.0);
+}
