@@ -25,7 +25,8 @@ crate::tests![
 const EVERYTHING: &str = "sky.enabled=true; clouds.enabled=true; fog.enabled=true; water.enabled=true; clouds.steps=8; \
                           fog.density=0.05; fog.falloff=500; fog.slices=32; rain.intensity=80; drops.density=60; \
                           water.wave_height=0.3; water.reflection_steps=0; aquarium.resolution=32; cover.rays=4; \
-                          cover.near_distance=12; cover.far_resolution=48; mist.tint=[1, 1, 1, 8]";
+                          cover.near_distance=12; cover.far_distance=24; cover.far_resolution=48; \
+                          mist.tint=[1, 1, 1, 8]";
 const BACKDROP: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -129,8 +130,9 @@ impl Room {
 /// `PLUVIA_ROOMS` says how many to try, or gives a range of seeds, as in `200..210`.
 fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) {
     use Situation::{Cellar, Driving, OnLand, Sailing, Submerged};
-    // Rooms with a crevice, a crease or a hull's corner in view, and boats that run over a ripple or into mist.
-    const HARD: [u64; 10] = [40, 60, 66, 75, 103, 128, 163, 200, 268, 271];
+    // Rooms with a crevice, a crease or a hull's corner in view, boats that run over a ripple or into mist, moored
+    // boats that lean or cut slivers from the sea, and a puff at the picture's edge.
+    const HARD: [u64; 12] = [40, 60, 66, 75, 103, 128, 163, 200, 271, 458, 528, 881];
     let rooms = std::env::var("PLUVIA_ROOMS").unwrap_or("10".into());
     let (first, end) = rooms.split_once("..").unwrap_or(("0", &rooms));
     let mut faults = vec![];

@@ -57,10 +57,12 @@ float depth_behind(vec3 view) {
 }
 
 // A sprite is wider than its particle, and could show through a thin wall in front of the particle. So it is drawn only
-// while its centre is visible, and fades towards the image's edge, beyond which there is no depth to test.
+// while its centre is visible, and fades towards the image's edge, beyond which there is no depth to test. Outside the
+// centres of the outermost pixels, extrapolated depth could see round a room's corner.
 float centre_visibility(vec3 centre, float radius) {
     vec2 pixel = pixel_of(picture.lens, centre), inset = min(pixel, picture.lens.size - pixel);
-    return depth_behind(centre) > 0.0 ? 0.0 : clamp(min(inset.x, inset.y) / (0.5 * radius + 1e-6), 0.0, 1.0);
+    if (any(lessThan(inset, 0.5 + abs(picture.jitter))) || depth_behind(centre) > 0.0) return 0.0;
+    return min(min(inset.x, inset.y) / (0.5 * radius + 1e-6), 1.0);
 }
 
 // A motion-blurred droplet, stretched back to where it was one shutter time ago. Its total light is conserved.

@@ -19,13 +19,20 @@ layout(push_constant) uniform Constants {
 // Rays among the waves look for a crest within this many of the longest wavelengths.
 const float WAVES_SEEN = 30.0;
 const int MOST_STEPS = 96;
-// A hull's map rounds off its corners by less than this many metres.
-const float HULL_CORNER = 0.15;
+// Hulls round off their corners, and basins are cut at only three heights. Both err by less than this many metres.
+const float DRY_PLACE_ERROR = 0.15;
 
-// Whether there is water at a point on a plane's waves. The point may be past the surface's edge, or inside a boat.
-bool is_water_at(vec4 plane, vec3 point) {
-    float rise = dot(plane, vec4(point, 1.0)), room = 2.0 * wave_bands.highest + 0.5;
-    return trace_water(point + UP * room, -UP, 2.0 * room).y != 0.0 && !is_kept_dry(point - UP * rise, rise);
+// Whether there is water where a ray meets a plane's waves. The point may be past the surface's edge, or inside a boat.
+// Just in front of a wall, it is also inside if the ray comes from there.
+bool is_water_at(vec4 plane, PluviaRay ray, float metres, bool is_at_wall) {
+    float room = 2.0 * wave_bands.highest + 0.5;
+    if (trace_water(ray.origin + metres * ray.direction + UP * room, -UP, 2.0 * room).y == 0.0) return false;
+    for (int back = 0; back <= int(is_at_wall); back++) {
+        vec3 point = ray.origin + (metres - back * DRY_PLACE_ERROR) * ray.direction;
+        float rise = dot(plane, vec4(point, 1.0));
+        if (is_kept_dry(point - UP * rise, rise)) return false;
+    }
+    return true;
 }
 
 float height_above_waves(vec4 plane, vec3 point) {
@@ -80,9 +87,7 @@ void main() {
             if (!is_other || dot(plane, vec4(ray.origin + clipped * ray.direction, 1.0)) <= 0.0) break;
         }
         metres = march_waves(plane, ray, side, nearest, opaque);
-        if (metres < opaque && !is_water_at(plane, ray.origin + metres * ray.direction)) metres = PLUVIA_FAR;
+        if (metres < opaque && !is_water_at(plane, ray, metres, side > 0.0 && opaque - metres < DRY_PLACE_ERROR)) metres = PLUVIA_FAR;
     }
-    // Water just in front of a surface may be in such a corner. The line of sight then reaches it from inside the hull.
-    if (side > 0.0 && metres < opaque && opaque - metres < HULL_CORNER && any_hull_keeps_out(ray.origin + (metres - HULL_CORNER) * ray.direction)) metres = PLUVIA_FAR;
     imageStore(distances, pixel, vec4(side * (metres < opaque ? max(metres, 1e-4) : PLUVIA_FAR)));
 }

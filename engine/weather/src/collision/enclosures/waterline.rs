@@ -130,7 +130,9 @@ pub fn pieces(sheets: &[[Vec3; 3]], walls: &[[Vec2; 2]]) -> Vec<Piece> {
         let (holes, corners): (Vec<_>, _) = (ends.skip(1).collect(), shape.concat());
         cutter.earcut(corners.iter().copied(), &holes, &mut indices);
         let corner = |index: u32| DVec2::from(corners[index as usize]).as_vec2();
-        let triangles: Vec<_> = indices.as_chunks().0.iter().map(|triple| anticlockwise(triple.map(corner))).collect();
+        let triangles = indices.as_chunks().0.iter().map(|triple| anticlockwise(triple.map(corner)));
+        // A triangle that rounds to a point has no edges, and so would hold every point.
+        let triangles: Vec<_> = triangles.filter(|&triangle| area(triangle) > 0.0).collect();
         let outline: Vec<_> = (0..shape[0].len() as u32).map(corner).collect();
         let is_walled = edges(&outline).all(|(a, b)| is_at_wall(a.midpoint(b)));
         Piece { area: triangles.iter().copied().map(area).sum(), triangles, outline, is_walled }
