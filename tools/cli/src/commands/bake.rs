@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DVec3, IVec3};
 use pluvia_assets::{Layout, Marks, NodePaths, Scene};
-use pluvia_frontend::{Output, Outputs};
+use pluvia_frontend::{EditLock, Output, Outputs};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -74,13 +74,15 @@ pub struct Bake {
 
 impl Bake {
     pub fn run(self) -> Result<()> {
+        let ends_trial = self.apply || self.discard;
+        let _turn = ends_trial.then(|| EditLock::on(&self.scene));
         let mut scene = load_scene(&self.scene)?;
         let mut outputs = Outputs::sparing(&scene, &self.project.settings)?;
         if let Some(out) = &self.out {
             return self.bake_whole(&scene, &outputs.claim(out, "ktx2")?.tried()?);
         }
         let folder = self.project.cache.required_folder(&scene)?;
-        if self.apply || self.discard {
+        if ends_trial {
             return self.end_trial(scene, Trial::open(&folder, &self.scene)?, &mut outputs);
         }
         select(&NodePaths::new(&scene.tree), &self.nodes)?;
@@ -102,7 +104,8 @@ impl Bake {
 
         let cache = if self.trial { &trial.cache } else { &project.cache };
         if !self.dry_run {
-            let mut ledger = Ledger::read(cache.dir(), &self.scene)?;
+            // A ledger of another version is refused before the work, and not after it.
+            Ledger::read(cache.dir(), &self.scene)?;
             outputs.claim_folder(cache.dir())?.make_folder()?;
             let bar = progress(wanted.len(), "baking");
             // Another run that shares the cache may have baked a cell since it was listed.
@@ -113,10 +116,12 @@ impl Bake {
                 done
             })?;
             bar.finish_and_clear();
+            let _turn = EditLock::on(&self.scene);
             if self.trial {
                 trial.ledger.note(&project, &sources);
                 trial.save(&mut outputs)?;
             } else {
+                let mut ledger = Ledger::read(cache.dir(), &self.scene)?;
                 ledger.note(&project, &sources);
                 ledger.write(cache.dir(), &self.scene, &mut outputs)?;
             }

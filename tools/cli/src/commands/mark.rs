@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use pluvia::Settings;
 use pluvia_assets::{Marks, NodePaths, Passage, Role, Scene, folded};
+use pluvia_frontend::EditLock;
 use serde_json::{Value, json};
 
 use crate::edit::{Editor, SOURCE_KEYS};
@@ -101,11 +102,13 @@ impl MarkOptions {
 impl Mark {
     pub fn run(self) -> Result<()> {
         let (marks, suggested) = self.marks.read()?;
+        let is_edit = marks != Marks::default() || suggested || self.unmark;
+        let _turn = is_edit.then(|| EditLock::on(&self.scene));
         let mut scene = load_scene(&self.scene)?;
         let mut settings = Settings::default();
         settings.merge_scene(&scene)?;
         let paths = NodePaths::new(&scene.tree);
-        if marks == Marks::default() && !suggested && !self.unmark {
+        if !is_edit {
             return self.show(&mut scene, &paths, &settings);
         }
 

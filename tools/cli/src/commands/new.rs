@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use pluvia_assets::{Scene, SceneFile};
-use pluvia_frontend::Outputs;
+use pluvia_frontend::{EditLock, Outputs};
 use serde_json::json;
 
 use crate::report::{Reporter, count};
@@ -37,6 +37,7 @@ impl New {
     pub fn run(self) -> Result<()> {
         let shown = self.scene.display();
         ensure!(SceneFile::is_named(&self.scene), "a scene file's name ends in .toml, and {shown} does not");
+        let _turn = EditLock::on(&self.scene);
         let out = Outputs::default().claim_new(&self.scene)?;
         let folder = Path::new(".").join(&self.scene).with_file_name("").canonicalize();
         let folder = folder.with_context(|| format!("cannot write {shown}"))?;

@@ -11,5 +11,6 @@ mod losses;
 mod presets;
 mod probes;
 mod shipping;
+mod together;
 mod volumes;
 mod yard;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use pluvia_assets::NodePaths;
+use pluvia_frontend::EditLock;
 
 use crate::commands::mark::{all_marks, finish};
 use crate::edit::{Editor, SOURCE_KEYS};
@@ -27,6 +28,7 @@ pub struct Sources {
 
 impl Sources {
     pub fn run(self) -> Result<()> {
+        let _turn = EditLock::on(&self.scene);
         let mut scene = load_scene(&self.scene)?;
         let (before, within) = (all_marks(&scene), under(&scene, &NodePaths::new(&scene.tree), &self.nodes)?);
         let sources: Vec<_> =

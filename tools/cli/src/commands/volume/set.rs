@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use glam::DVec3;
 use pluvia_assets::volume::VolumeFile;
-use pluvia_frontend::Outputs;
+use pluvia_frontend::{EditLock, Outputs};
 
 use super::Placement;
 use super::info::describe;
@@ -28,6 +28,7 @@ pub struct Set {
 
 impl Set {
     pub fn run(self) -> Result<()> {
+        let _turn = EditLock::on(&self.file);
         let (file, Placement { up, units, fps }) = (VolumeFile::open(&self.file)?, self.placement);
         let mut header = file.header().clone();
         let has_change = up.is_some() || units.or(fps).is_some() || self.offset.is_some();
