@@ -20,6 +20,8 @@ const SHORE: f32 = 0.85;
 const TERRAIN_SHORE: f32 = 0.2;
 /// A solid shorter than this many metres may be a boat, whose triangles may face either way, so it has no shores.
 const LONGEST_BOAT: f32 = 15.0;
+/// Open water is at most this many metres beyond the inside of a hull's waterline.
+const WIDEST_HULL_SIDE: f32 = 3.0;
 /// Metres by which a sheet that was modelled to fill a basin may overhang it.
 const OVERHANG: f32 = 1.0;
 /// Water is buried, and out of sight, if the surface above it is a back face or within this many metres.
@@ -91,9 +93,12 @@ impl Shoreline {
         let (mut triangles, mut boxes) = (vec![], vec![]);
         let rises = [0.0, self.swell, -self.swell].into_iter().take(if self.swell > 0.0 { 3 } else { 1 });
         for (body, rise) in self.bodies().iter().flat_map(|body| rises.clone().map(move |rise| (body, rise))) {
-            let cut = Cut::new(&self, body, rise);
+            let (walls, shores) = self.crossings(body, rise);
+            let (cut, cut_at_shores) =
+                (Cut::new(&self, body, rise, &walls), Cut::at_shores(&self, body, rise, &walls, shores));
+            let vessels = cut_at_shores.dry_pieces(Cut::is_vessel);
             let tolerance = LEVEL_TOLERANCE[usize::from(body.iter().any(|sheet| sheet.moving))];
-            for (piece, headroom) in cut.dry_pieces() {
+            for (piece, headroom) in cut.dry_pieces(|_, _, _| true).into_iter().chain(vessels) {
                 let rises = match rise {
                     0.0 => [f32::MIN, headroom],
                     0.0.. => [f32::MIN_POSITIVE, f32::MAX],
@@ -132,6 +137,26 @@ impl Shoreline {
         bodies
     }
 
+    /// The segments along which walls cross a body of water that is raised by `rise`, and those of shores.
+    fn crossings(&self, body: &[&Sheet], rise: f32) -> (Vec<[Vec2; 2]>, Shores) {
+        let (lift, mut walls, mut shores) = (Vec3::Y * (rise + OFF_LEVEL), vec![], Shores::default());
+        for water in surface_of(body).iter().map(|triangle| triangle.map(|corner| corner + lift)) {
+            let region = Aabb::from_points(water);
+            for (solid, surface) in self.tree.overlapping(region).map(|index| &self.solids[index as usize]) {
+                let (shore, shores_before) = (gentlest_wall(solid, *surface), shores.segments.len());
+                for face @ [a, b, c] in solid.triangles_near(region) {
+                    if (b - a).cross(c - a).normalize_or_zero().y < shore {
+                        walls.extend(crossing(water, face));
+                    } else if *surface == Surface::Solid {
+                        shores.segments.extend(crossing(water, face));
+                    }
+                }
+                shores.solids.extend((shores.segments.len() > shores_before).then(|| solid.bounds()));
+            }
+        }
+        (join_straight_runs(walls), shores)
+    }
+
     fn raycast(&self, from: Vec3, way: Vec3, reach: f32) -> Option<RayHit> {
         let limit = Cell::new(f64::from(reach));
         let solids = self.tree.along(from.as_dvec3(), way.as_dvec3(), &limit).map(|slot| self.tree.order()[slot]);
@@ -149,6 +174,17 @@ impl Sheet {
         let top = self.bounds.max.y + 1.0;
         Some(top - self.mesh.raycast(point.extend(top).xzy(), Vec3::NEG_Y, self.bounds.size().y + 2.0)?.distance)
     }
+}
+
+/// Where solids other than ground cross the water too gently to be walls, and the bounds of those solids.
+#[derive(Default)]
+struct Shores {
+    segments: Vec<[Vec2; 2]>,
+    solids: Vec<Aabb>,
+}
+
+fn surface_of(body: &[&Sheet]) -> Vec<[Vec3; 3]> {
+    body.iter().flat_map(|sheet| sheet.mesh.triangles_near(sheet.bounds)).collect()
 }
 
 /// The greatest y that the normal of one of this solid's faces may have and still count as a wall.
@@ -187,22 +223,30 @@ struct Surveyed<'a> {
 }
 
 impl<'a> Cut<'a> {
-    fn new(shoreline: &'a Shoreline, body: &'a [&'a Sheet], rise: f32) -> Self {
-        let (lift, mut walls) = (Vec3::Y * (rise + OFF_LEVEL), vec![]);
-        let surface: Vec<_> = body.iter().flat_map(|sheet| sheet.mesh.triangles_near(sheet.bounds)).collect();
-        for water in surface.iter().map(|triangle| triangle.map(|corner| corner + lift)) {
-            let region = Aabb::from_points(water);
-            for (solid, surface) in shoreline.tree.overlapping(region).map(|index| &shoreline.solids[index as usize]) {
-                let shore = gentlest_wall(solid, *surface);
-                let is_wall = |[a, b, c]: &[Vec3; 3]| (b - a).cross(c - a).normalize_or_zero().y < shore;
-                walls.extend(solid.triangles_near(region).filter(is_wall).filter_map(|wall| crossing(water, wall)));
-            }
-        }
-        let walls = join_straight_runs(walls);
-        let bounds = body.iter().map(|sheet| sheet.bounds).fold(Aabb::EMPTY, Aabb::union);
-        let [pieces, patches] =
-            [&walls[..], &[]].map(|cut| if walls.is_empty() { vec![] } else { pieces(&surface, cut) });
+    fn new(shoreline: &'a Shoreline, body: &'a [&'a Sheet], rise: f32, walls: &[[Vec2; 2]]) -> Self {
+        let (surface, bounds) =
+            (surface_of(body), body.iter().map(|sheet| sheet.bounds).fold(Aabb::EMPTY, Aabb::union));
+        let [pieces, patches] = [walls, &[]].map(|cut| if walls.is_empty() { vec![] } else { pieces(&surface, cut) });
         Self { shoreline, body, bounds, rise, pieces, patches }
+    }
+
+    /// The cut that takes shores for walls too, since a long ship's bilge or a cellar's ramp slopes as a shore does.
+    /// Only the walls near them are needed.
+    fn at_shores(
+        shoreline: &'a Shoreline,
+        body: &'a [&'a Sheet],
+        rise: f32,
+        walls: &[[Vec2; 2]],
+        shores: Shores,
+    ) -> Self {
+        let tree = bvh_over(
+            shores.solids.into_iter().map(|solid| Aabb::new(solid.min.with_y(0.0), solid.max.with_y(0.0)).grown(REACH)),
+        );
+        let is_near = |wall: &[Vec2; 2]| {
+            tree.overlapping(Aabb::from_points(wall.map(|end| end.extend(0.0).xzy()))).next().is_some()
+        };
+        let walls: Vec<_> = walls.iter().copied().filter(is_near).chain(join_straight_runs(shores.segments)).collect();
+        Self::new(shoreline, body, rise, &walls)
     }
 
     fn at_rest(&self, point: Vec2) -> Vec3 {
@@ -215,8 +259,8 @@ impl<'a> Cut<'a> {
         self.at_rest(point) + Vec3::Y * (self.rise + OFF_LEVEL)
     }
 
-    /// The pieces that water cannot reach, each with its headroom.
-    fn dry_pieces(&self) -> Vec<(&Piece, f32)> {
+    /// The pieces that water cannot reach, each with its headroom. `may_be_dry` is given one, and the open water.
+    fn dry_pieces(&self, may_be_dry: fn(&Self, &Surveyed<'_>, &Piece) -> bool) -> Vec<(&Piece, f32)> {
         let tree = bvh_over(self.patches.iter().map(Piece::bounds));
         let patch_of = |piece: &Piece| {
             let point = piece.inner_point();
@@ -229,7 +273,7 @@ impl<'a> Cut<'a> {
         for patch in surveyed.chunk_by(|a, b| a.0 == b.0) {
             let pieces = patch.iter().map(|(_, piece)| piece);
             let Some(main) = pieces.clone().max_by(|a, b| a.shown.total_cmp(&b.shown)) else { continue };
-            let others = pieces.filter(|other| !std::ptr::eq(*other, main));
+            let others = pieces.filter(|other| !std::ptr::eq(*other, main) && may_be_dry(self, other, main.piece));
             dry.extend(others.filter(|other| self.is_cut_off(other, main)).map(|other| (other.piece, other.headroom)));
         }
         dry
@@ -245,6 +289,19 @@ impl<'a> Cut<'a> {
             surveyed.is_roofed &= roof.is_some();
         }
         surveyed
+    }
+
+    /// Whether a piece is the inside of a hull or a room, and not a lake or the water under a beach: along most of its
+    /// rim there is no land just over it, and it is either roofed or has the open water `main` just outside.
+    fn is_vessel(&self, &Surveyed { piece, is_roofed, .. }: &Surveyed<'_>, main: &Piece) -> bool {
+        const INSET: f32 = 0.1;
+        let is_under =
+            |point: Vec2, reach: f32| self.shoreline.raycast(self.on_surface(point), Vec3::Y, reach).is_some();
+        let is_skin = |&(point, outward): &(Vec2, Vec2)| {
+            let outside = point + outward * WIDEST_HULL_SIDE;
+            !is_under(point - outward * INSET, INSET) && (is_roofed || !is_under(outside, REACH) && main.holds(outside))
+        };
+        2 * piece.rim(SAMPLES).filter(is_skin).count() > SAMPLES
     }
 
     fn is_cut_off(&self, &Surveyed { piece, is_roofed, .. }: &Surveyed<'_>, main: &Surveyed<'_>) -> bool {
@@ -281,7 +338,7 @@ impl<'a> Cut<'a> {
             let end = from + way * free.max(0.0);
             self.shoreline.raycast(end, Vec3::Y, self.on_surface(end.xz()).y - end.y).is_none()
                 && (piece.surrounds(main.inner_point()) || !piece.surrounds(end.xz()))
-                && main.triangles.iter().any(|triangle| holds(triangle, end.xz(), 0.0))
+                && main.holds(end.xz())
         };
         let way = |number: usize| {
             let level = Vec2::from_angle(2.399_963 * number as f32);

@@ -38,6 +38,21 @@ impl Piece {
         })
     }
 
+    /// `count` points spread evenly along its outline, each with the direction that leads out of the piece.
+    pub fn rim(&self, count: usize) -> impl Iterator<Item = (Vec2, Vec2)> {
+        let length: f32 = edges(&self.outline).map(|(a, b)| a.distance(b)).sum();
+        let turn = edges(&self.outline).map(|(a, b)| (a - self.outline[0]).perp_dot(b - a)).sum::<f32>().signum();
+        (0..count).filter_map(move |number| {
+            let mut left = (number as f32 + 0.5) / count as f32 * length;
+            let (a, b) = edges(&self.outline).find(|&(a, b)| {
+                left -= a.distance(b);
+                left < 0.0
+            })?;
+            let along = (b - a).normalize();
+            Some((b + along * left, -turn * along.perp()))
+        })
+    }
+
     pub fn inner_point(&self) -> Vec2 {
         self.samples(1).sum()
     }
@@ -45,6 +60,10 @@ impl Piece {
     /// The bounds of its outline, at a height of zero.
     pub fn bounds(&self) -> Aabb {
         Aabb::from_points(self.outline.iter().map(|corner| corner.extend(0.0).xzy()))
+    }
+
+    pub fn holds(&self, point: Vec2) -> bool {
+        self.triangles.iter().any(|triangle| holds(triangle, point, 0.0))
     }
 
     /// Whether a point is inside its outline, which includes its holes.
