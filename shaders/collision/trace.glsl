@@ -13,7 +13,7 @@ const float ROUNDING = 0.000001;
 struct Hit {
     float along; // the fraction of the segment before the hit
     vec3 position; // on the surface as it stands at the end of the step
-    vec3 normal; // facing the segment's start
+    vec3 normal; // facing the side of the triangle that `position` is on
     uint source;
 };
 
@@ -46,6 +46,8 @@ bool intersect_triangle(vec3 origin, vec3 span, vec3 a, vec3 b, vec3 c, inout Hi
 
     hit.along = range.x;
     hit.position = origin + range.x * span;
+    // A segment that enters by the rim may have started on the triangle's other side, over a roof that joins it there.
+    if (range.x > middle - within) height += range.x * dot(normal, span);
     hit.normal = height < 0.0 ? -normal : normal;
     return true;
 }

@@ -8,6 +8,8 @@
 // A surface is tested at a point this many texels along its normal. For an outer surface, that point is clear of every
 // row that the surface touches.
 const float PLUVIA_HULL_STAND_OFF = 1.8;
+// A roof falls by at most this many texels over that distance.
+const float PLUVIA_ROOF_STEP = 3.0;
 // A point may be this many metres outside a hull and still count as inside.
 const float PLUVIA_HULL_MARGIN = 0.01;
 
@@ -15,19 +17,14 @@ uint pluvia_body_entry(uint body, uint face, uvec2 texel) {
     return PLUVIA_RING_CELLS * PLUVIA_RING_CELLS + body * PLUVIA_BODY_ENTRIES + (face * PLUVIA_BODY_SIDE + texel.y) * PLUVIA_BODY_SIDE + texel.x;
 }
 
-// Blends a body's own wetness into `cover`. Each face of the body's bounding box holds an orthographic map of its
-// outside: depth, film load, soak load and exposure. A surface belongs to the body if its depth matches the map that
-// its normal faces.
-PluviaCover pluvia_body_cover(PluviaCover cover, uint body, vec3 position, vec3 normal) {
-    vec4 x = pluvia_wet.bodies[body].box_from_scene[0], y = pluvia_wet.bodies[body].box_from_scene[1], z = pluvia_wet.bodies[body].box_from_scene[2];
-    vec3 inside = vec3(dot(x.xyz, position) + x.w, dot(y.xyz, position) + y.w, dot(z.xyz, position) + z.w), out_by = abs(inside - 0.5);
-    if (max(out_by.x, max(out_by.y, out_by.z)) > 0.5) return cover;
-    vec3 scales = vec3(length(x.xyz), length(y.xyz), length(z.xyz));
-    vec3 facing = vec3(dot(x.xyz, normal), dot(y.xyz, normal), dot(z.xyz, normal)) / scales, lean = abs(facing);
-    uint axis = lean.x > max(lean.y, lean.z) ? 0u : lean.y > lean.z ? 1u : 2u;
+// Samples the map on the face of a body's box that a surface turns to along `axis`. Returns the weighted sums of film,
+// soak and exposure, and the total weight. `inside` is the surface's place in the box, from 0 to 1. The depths may
+// differ by `slack` times the surface's rise over a texel, since a steep surface that curves is extrapolated badly.
+vec4 pluvia_body_face(uint body, uint axis, vec3 inside, vec3 facing, vec3 scales, float slack) {
     inside = axis == 0u ? inside : axis == 1u ? inside.yzx : inside.zxy;
     facing = axis == 0u ? facing * scales.x / scales : axis == 1u ? (facing * scales.y / scales).yzx : (facing * scales.z / scales).zxy;
     float tolerance = 0.06 + 0.02 * (axis == 0u ? scales.x : axis == 1u ? scales.y : scales.z), side = float(PLUVIA_BODY_SIDE), total = 0.0;
+    tolerance += slack * length(facing.yz) / (side * abs(facing.x));
     vec2 at = inside.yz * side - 0.5, first = clamp(floor(at), 0.0, side - 2.0), within = clamp(at - first, 0.02, 0.98);
     vec3 sum = vec3(0.0, 0.0, 0.0);
     for (uint i = 0u; i < 4u; i++) {
@@ -38,6 +35,26 @@ PluviaCover pluvia_body_cover(PluviaCover cover, uint body, vec3 position, vec3 
         sum += weight * vec3(pluvia_saturate(seen.yzyz).xy, seen.w);
         total += weight;
     }
+    return vec4(sum, total);
+}
+
+// Blends a body's own wetness into `cover`. Each face of the body's bounding box holds an orthographic map of its
+// outside: depth, film load, soak load and exposure. A surface belongs to the body if its depth matches the map that
+// its normal faces. One that leans back takes the top map if that is wetter, since the side maps cannot see into an
+// open boat.
+PluviaCover pluvia_body_cover(PluviaCover cover, uint body, vec3 position, vec3 normal) {
+    vec4 x = pluvia_wet.bodies[body].box_from_scene[0], y = pluvia_wet.bodies[body].box_from_scene[1], z = pluvia_wet.bodies[body].box_from_scene[2];
+    vec3 inside = vec3(dot(x.xyz, position) + x.w, dot(y.xyz, position) + y.w, dot(z.xyz, position) + z.w), out_by = abs(inside - 0.5);
+    if (max(out_by.x, max(out_by.y, out_by.z)) > 0.5) return cover;
+    vec3 scales = vec3(length(x.xyz), length(y.xyz), length(z.xyz));
+    vec3 facing = vec3(dot(x.xyz, normal), dot(y.xyz, normal), dot(z.xyz, normal)) / scales;
+    uint axis = pluvia_upright_axis(facing), upright = pluvia_upright_axis(vec3(x.y, y.y, z.y) / scales);
+    vec4 sum = pluvia_body_face(body, axis, inside, facing, scales, 0.0);
+    if (axis != upright && normal.y > 0.1) {
+        vec4 top = pluvia_body_face(body, upright, inside, facing, scales, 0.5);
+        if (top.w > 0.0 && top.y * sum.w >= sum.y * top.w) sum = top;
+    }
+    float total = sum.w;
     if (total == 0.0) return cover;
     PluviaCover carried;
     carried.wetness = vec4(sum.xy / total, 0.0, cover.wetness.w);
@@ -79,7 +96,16 @@ bool pluvia_is_in_hull(uint hull, vec3 position, vec3 normal) {
     // A row's span includes all of a slanted surface that crosses it, so a slanted surface needs a larger offset.
     float slant = lean.x + lean.y + lean.z - max(lean.x, max(lean.y, lean.z));
     vec3 near = pluvia_hull_depths(size, scales, upward, at, at + (0.35 + 1.05 * slant) * facing);
-    return min(near.x, min(near.y, near.z)) > -PLUVIA_HULL_MARGIN;
+    if (min(near.x, min(near.y, near.z)) <= -PLUVIA_HULL_MARGIN) return false;
+    // The top of that point's row may be the wall's own, as in an open boat. A roof goes on over the next rows,
+    // unless they are beyond another wall.
+    uint upright = pluvia_upright_axis(upward);
+    vec3 ahead = at + PLUVIA_HULL_STAND_OFF * facing;
+    ahead[upright] = at[upright];
+    vec3 beyond = pluvia_hull_depths(size, scales, upward, at, ahead);
+    vec2 row = pluvia_hull_distances(size, scales, upright, ahead);
+    float room = row.x + row.y, over = upward[upright] > 0.0 ? row.y : row.x;
+    return min(room, min(beyond.y, beyond.z)) < 0.0 || (room > PLUVIA_LOWEST_ROOM && over > near.x - PLUVIA_ROOF_STEP / scales[upright]);
 }
 
 // Whether a surface is inside any moving assembly. For a point in the air, pass a `normal` of zero.

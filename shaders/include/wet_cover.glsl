@@ -188,18 +188,18 @@ PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal,
     for (uint i = 0u; i < 4u; i++) tops[i] = pluvia_top_floor(pluvia_column_entry(window, uvec2(first) + uvec2(i & 1u, i >> 1)));
     PluviaCover sum = pluvia_dry();
     float total = 1e-20;
-    bool is_enclosed = false, is_cut_off = false, is_beside_room = false, is_on_open_floor = false;
+    bool is_enclosed = false, is_cut_off = false, is_covered = false, is_on_open_floor = false;
     for (uint k = 0u; k < 4u; k++) {
         vec2 column = first + vec2(float(k & 1u), float(k >> 1)), place = pluvia_column_position(window, column), nearness = 1.001 - abs(column - at);
         vec3 offset = mapped - vec3(place.x, 0.0, place.y);
         float height = mapped.y - dot(rise, offset.xz), weight = nearness.x * nearness.y;
+        is_covered = is_covered || tops[k].height > mapped.y;
         PluviaFloor cover_floor = pluvia_find_floor(tops[k], faces_up, offset, height, tolerance);
         if (cover_floor.next == 0u && pluvia_is_beneath(cover_floor, faces_up, offset, height, tolerance)) continue;
         offset.y -= cover_floor.height;
         // A wall recorded by a top floor may be only as high as a kerb, so it is ignored higher up.
         bool is_over_walls = cover_floor.headroom == PLUVIA_OPEN_SKY && (!faces_up || offset.y > 0.3);
         bool is_level_with = faces_up && abs(cover_floor.height - height) < tolerance, is_sealed = pluvia_is_enclosed(cover_floor);
-        is_beside_room = is_beside_room || is_sealed;
         if (!is_over_walls && !pluvia_is_within_walls(cover_floor, offset, spacing)) {
             is_cut_off = is_cut_off || (is_level_with && !is_sealed);
             weight *= is_sealed ? 1e-10 : 1e-5;
@@ -218,7 +218,7 @@ PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal,
     PluviaCover cover = pluvia_dry();
 #ifdef PLUVIA_WET_EYE
     // No column vouches for a surface in a crevice of a room, but the air that it is seen through is on its own side.
-    if ((is_beside_room || faces_up) && !is_enclosed && !is_on_open_floor) {
+    if ((is_covered || faces_up) && !is_enclosed && !is_on_open_floor) {
         vec3 to_eye = PLUVIA_WET_EYE - position;
         if (pluvia_is_in_room(window, mapped + spacing * normal + min(PLUVIA_SIGHT_STAND_OFF * spacing / length(to_eye), 1.0) * to_eye)) return cover;
     }

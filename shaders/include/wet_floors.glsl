@@ -106,6 +106,12 @@ bool pluvia_is_enclosed(PluviaFloor cover_floor) {
     return (cover_floor.water.w & PLUVIA_FLOOR_ENCLOSED) != 0u;
 }
 
+// Whether a floor's flags are those of open water. The floor under any other such floor is never pruned, so one that
+// also covers all is the sea.
+bool pluvia_may_be_sea(uint flags) {
+    return (flags & (PLUVIA_FLOOR_STAYS_DRY | PLUVIA_FLOOR_ENCLOSED)) == PLUVIA_FLOOR_STAYS_DRY;
+}
+
 // Decodes an upward direction from the low 20 bits of a word, which hold its octahedral x and z. It is not normalised.
 vec3 pluvia_unpack_normal(uint bits) {
     vec2 across = vec2(float(int(bits << 22) >> 22), float(int(bits << 12) >> 22)) / 511.0;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3, Vec2, Vec3, dvec3, vec2};
-use pluvia::Source;
+use pluvia::{FogBank, Source};
 use pluvia_assets::{Mesh, Surface};
 use pluvia_gpu::Device;
 
@@ -17,9 +17,11 @@ crate::tests![
     no_effect_changes_the_picture_in_a_sealed_room,
     a_room_that_appears_in_the_rain_is_dry_at_once,
     every_cabin_of_a_fleet_is_dry_near_and_far,
+    an_open_boat_is_no_cabin,
     fog_and_cloud_start_beyond_the_window,
     a_hall_is_clear_from_just_inside_its_door,
     a_hall_is_clear_when_seen_from_outside,
+    fog_fills_an_open_car_park_evenly,
 ];
 
 const EVERYTHING: &str = "sky.enabled=true; clouds.enabled=true; fog.enabled=true; water.enabled=true; clouds.steps=8; \
@@ -130,9 +132,9 @@ impl Room {
 /// `PLUVIA_ROOMS` says how many to try, or gives a range of seeds, as in `200..210`.
 fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) {
     use Situation::{Cellar, Driving, OnLand, Sailing, Submerged};
-    // Rooms with a crevice, a crease or a hull's corner in view, boats that run over a ripple or into mist, moored
-    // boats that lean or cut slivers from the sea, and a puff at the picture's edge.
-    const HARD: [u64; 12] = [40, 60, 66, 75, 103, 128, 163, 200, 271, 458, 528, 881];
+    // Rooms with a crevice, a crease or a hull's corner in view; boats that run over a ripple or into mist; moored boats
+    // that lean or cut slivers from the sea; a puff at the picture's edge; and a splash on the very edge of an eave.
+    const HARD: [u64; 15] = [40, 60, 66, 75, 103, 123, 128, 163, 200, 271, 458, 528, 881, 1053, 1263];
     let rooms = std::env::var("PLUVIA_ROOMS").unwrap_or("10".into());
     let (first, end) = rooms.split_once("..").unwrap_or(("0", &rooms));
     let mut faults = vec![];
@@ -241,6 +243,28 @@ fn every_cabin_of_a_fleet_is_dry_near_and_far(device: &Device) {
     }
 }
 
+fn an_open_boat_is_no_cabin(device: &Device) {
+    let mut skin = prism(&[(-0.6, 0.0), (0.6, 0.0), (1.0, 0.9), (-1.0, 0.9)].map(Into::into), 3.0);
+    skin.remove(2);
+    // It lies askew in its mesh, so that its sides cross the hull's rows.
+    let turn = glam::Quat::from_rotation_y(0.3);
+    let boat = from_triangles(&skin.concat().iter().map(|corners| corners.map(|at| turn * at)).collect::<Vec<_>>());
+    let mut rig = Rig::wet(device, "drops.density=0; rain.wind=[0, 0, 0]");
+    let boat = rig.add_unbaked(&[boat], DAffine3::IDENTITY);
+    let pose = |step: u8| at(0.0, 0.0, 0.001 * f64::from(step));
+    let side = |number: u8| {
+        let (up, along) = (f32::from(number % 8) / 10.0 + 0.1, f32::from(number / 8) * 0.37 - 2.0);
+        let point = (turn * Vec3::new(0.6 + 0.4 * up, 0.9 * up, along)).as_dvec3();
+        wet_query(pose(3).transform_point3(point), turn * Vec3::new(-0.9, 0.4, 0.0).normalize())
+    };
+    for step in 0..4 {
+        rig.move_all(&boat, pose(step));
+        rig.step(0.1);
+    }
+    let answers = rig.ask(&(0..88).map(side).collect::<Vec<_>>());
+    assert_eq!(answers.iter().filter(|answer| answer.soak < 0.1).count(), 0, "dry places on its inner side");
+}
+
 fn fog_and_cloud_start_beyond_the_window(device: &Device) {
     let fog = "fog.enabled=true; fog.density=0.02; fog.falloff=1000000; fog.blur=0";
     let cloud = "clouds.enabled=true; clouds.coverage=1; clouds.base=200; clouds.thickness=600; clouds.density=0.05";
@@ -279,27 +303,43 @@ fn a_hall_is_clear_from_just_inside_its_door(device: &Device) {
 }
 
 fn a_hall_is_clear_when_seen_from_outside(device: &Device) {
-    const DENSITY: f32 = 0.05;
-    let fog = format!("fog.enabled=true; fog.density={DENSITY}; fog.blur=0; fog.falloff=1000000; fog.cell=4");
-    let mut rig = Rig::new(device, &format!("rain.intensity=0; aquarium.resolution=32; cover.far_distance=96; {fog}"));
-    let eye = DVec3::Y * 3.0;
-    let metres_of_fog = |rig: &mut Rig, metres: f64| {
-        rig.step(0.0);
-        let seen = Shot::evenly_lit(eye, eye + DVec3::NEG_Z).facing_a_wall(metres).transmittance(rig).0;
-        seen.iter().map(|pixel| -pixel.x.ln() / DENSITY).collect::<Vec<_>>()
-    };
-    let [facade, far_wall] = [5.0, 35.0].map(|metres| metres_of_fog(&mut rig, metres));
-    let hall = block([-3.0, 0.0, -35.0], [3.0, 6.0, -5.0]);
-    let walls = oracle::placed(&hall, DAffine3::IDENTITY);
-    rig.add_unbaked(&[hall], DAffine3::IDENTITY);
-    let [facade_now, far_wall_now] = [5.0, 35.0].map(|metres| metres_of_fog(&mut rig, metres));
+    const DENSITY: f64 = 0.05;
+    let fog = format!("fog.enabled=true; fog.density={DENSITY}; fog.blur=0; fog.falloff=1000000");
+    let mut rig =
+        Rig::new(device, &format!("rain.intensity=0; aquarium.resolution=32; cover.far_resolution=192; {fog}"));
+    // Its front is glass, which stops rain and is not in the depth buffer.
+    let (eye, mut walls) = (DVec3::Y * 1.7, faces([-2.0, 0.0, -20.0], [2.0, 3.0, -5.0]));
+    walls.extend([crate::shapes::ground(), block([-12.0, 0.0, -30.0], [12.0, 9.0, -22.0])]);
+    rig.add_unbaked(&walls, DAffine3::IDENTITY);
+    let glass = oracle::placed(&walls.remove(5), DAffine3::IDENTITY);
+    let opaque: Vec<_> = walls.iter().flat_map(|mesh| oracle::placed(mesh, DAffine3::IDENTITY)).collect();
+    rig.step(0.0);
 
-    let hits = Shot::new(eye, eye + DVec3::NEG_Z).surfaces(&walls);
-    for (pixel, hit) in hits.iter().enumerate() {
-        assert!((facade_now[pixel] - facade[pixel]).abs() < 0.05, "the fog before the hall changed at {pixel}");
-        assert!(hit.is_some() || (far_wall_now[pixel] - far_wall[pixel]).abs() < 0.05, "a halo at {pixel}");
+    let shot = Shot::evenly_lit(eye, eye + DVec3::NEG_Z).occluded_by(&opaque);
+    let (seen, surfaces, panes) = (shot.transmittance(&mut rig), shot.surfaces(&opaque), shot.surfaces(&glass));
+    assert!(panes.iter().flatten().count() > 1000);
+    for ((pixel, surface), pane) in Picture::pixels().zip(surfaces).zip(panes) {
+        let Some((end, _)) = pane.or(surface).filter(|(end, _)| end.distance(eye) < 40.0) else { continue };
+        let (metres, expected) = (-f64::from(seen.at(pixel).x).ln() / DENSITY, end.distance(eye));
+        assert!((metres - expected).abs() < 0.3 + 0.03 * expected, "{metres} m of fog at {pixel:?}, not {expected}");
     }
-    // Only the slices that the two end walls cut through keep their fog.
-    let least = far_wall_now.into_iter().fold(f32::MAX, f32::min);
-    assert!((5.0..11.0).contains(&least), "{least} m of fog, of which 5 are outside");
+
+    let centre = seen.centre().x;
+    let bank = FogBank::new(at(0.0, 1.5, -12.0) * DAffine3::from_scale(dvec3(3.0, 3.0, 6.0)), 0.3);
+    rig.world.add_fog_bank(bank).unwrap();
+    assert!(shot.transmittance(&mut rig).centre().x < 0.6 * centre, "a fog bank in the hall does not show");
+}
+
+fn fog_fills_an_open_car_park_evenly(device: &Device) {
+    let fog = "fog.enabled=true; fog.density=0.05; fog.blur=0; cover.far_distance=96; cover.far_resolution=192";
+    let mut rig = Rig::new(device, &format!("rain.intensity=0; aquarium.resolution=32; {fog}"));
+    let deck = [crate::shapes::ground(), block([-20.0, 2.6, -44.0], [20.0, 2.8, -4.0])];
+    let triangles: Vec<_> = deck.iter().flat_map(|mesh| oracle::placed(mesh, DAffine3::IDENTITY)).collect();
+    let shot = Shot::evenly_lit(DVec3::Y * 1.7, dvec3(0.0, 1.7, -1.0)).occluded_by(&triangles);
+    rig.step(0.0);
+    let open = shot.transmittance(&mut rig);
+    rig.add_unbaked(&deck, DAffine3::IDENTITY);
+    rig.step(0.0);
+    let covered = shot.transmittance(&mut rig);
+    assert_eq!(Picture::pixels().filter(|&pixel| (covered.at(pixel) - open.at(pixel)).x.abs() > 0.02).count(), 0);
 }

@@ -12,10 +12,12 @@ use crate::shapes::{block, faces, from_triangles, joined, prism, quad, sheet, tu
 crate::tests![
     an_open_boat_is_dry_at_rest_and_under_way,
     water_fills_what_it_can_reach_and_nothing_else,
+    a_long_hull_or_room_is_dry_however_gently_it_slopes,
     pools_and_lakes_keep_their_water,
     marks_and_volumes_override_it,
     a_raised_pool_ends_at_its_edge,
     an_eye_is_in_water_only_if_the_water_comes_to_it,
+    a_dry_room_shows_the_sea_in_its_window,
 ];
 
 /// Its water is opaque, and the sea is 100 m wide.
@@ -123,6 +125,35 @@ fn water_fills_what_it_can_reach_and_nothing_else(device: &Device) {
     assert!(shows_water(&mut rig, -20.0, 0.0));
 }
 
+fn a_long_hull_or_room_is_dry_however_gently_it_slopes(device: &Device) {
+    let mut barge = prism(&[(-0.5, -0.5), (0.5, -0.5), (3.0, 0.4), (-3.0, 0.4)].map(Into::into), 12.0);
+    barge.remove(2);
+    let room = block([-3.0, -2.0, -10.0], [3.0, 2.0, 10.0]).triangles().to_vec();
+    let lean = DAffine3::from_rotation_x(0.26);
+    // An island with a beach all round it, and a lake in its middle.
+    let rings = [(0.0, -1.0), (3.0, -1.0), (8.0, 1.0), (16.0, -1.0)];
+    let corner = |(radius, y): (f32, f32), turn: u8| {
+        glam::Quat::from_rotation_y(f32::from(turn) * std::f32::consts::FRAC_PI_4) * Vec3::new(radius, y, 0.0)
+    };
+    let slope = |pair: &[(f32, f32)], turn: u8| {
+        let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(ring, on)| corner(pair[ring], turn + on));
+        [[a, b, c], [a, c, d]]
+    };
+    let island = rings.windows(2).flat_map(|pair| (0..8).flat_map(move |turn| slope(pair, turn))).collect();
+    for (what, triangles, pose, is_wet) in [
+        ("a barge", barge.concat(), DAffine3::IDENTITY, false),
+        ("a room", room, lean, false),
+        ("a lake", island, DAffine3::IDENTITY, true),
+    ] {
+        let inside_out: Vec<_> = triangles.iter().map(|&[a, b, c]| [a, c, b]).collect();
+        for triangles in [triangles, inside_out].iter().take(if is_wet { 1 } else { 2 }) {
+            let mut rig = sea(device, "rain.intensity=0");
+            rig.add_unbaked(&[from_triangles(triangles)], pose);
+            assert_eq!([shows_water(&mut rig, 0.0, 0.0), shows_water(&mut rig, 15.0, 0.0)], [is_wet, true], "{what}");
+        }
+    }
+}
+
 fn pools_and_lakes_keep_their_water(device: &Device) {
     let dry_land = || {
         Rig::new(device, &format!("rain.intensity=0; {CALM}; water.extinction=[20, 20, 20]; aquarium.resolution=32"))
@@ -214,5 +245,23 @@ fn an_eye_is_in_water_only_if_the_water_comes_to_it(device: &Device) {
     rig.add_unbaked(&tunnel, DAffine3::IDENTITY);
     for z in [12.0, 5.0, -2.0, -9.0, -16.0, -23.0] {
         assert!(transmittance(&mut rig, dvec3(10.0, -4.0, z), 1.0) < 0.01, "at {z}");
+    }
+}
+
+fn a_dry_room_shows_the_sea_in_its_window(device: &Device) {
+    const EXTINCTION: f32 = 0.2;
+    // A room on the sea bed, and the hold of a ship under way. The wall ahead is glass, and not in the depth buffer.
+    for (top, speed) in [(-1.5, 0.0), (2.0, 3.0)] {
+        let mut rig =
+            sea(device, &format!("rain.intensity=0; water.caustics=0; water.extinction={:?}", [EXTINCTION; 3]));
+        let room = rig.add_unbaked(&[block([-2.0, -4.5, -4.0], [2.0, top, 2.0])], DAffine3::IDENTITY);
+        let eye = DVec3::NEG_Y * 3.0;
+        rig.go_to(eye);
+        rig.step(0.0);
+        rig.move_all(&room, DAffine3::from_translation(DVec3::X * speed * 0.1));
+        assert_eq!(transmittance(&mut rig, eye, 3.9), 1.0, "inside the glass");
+        // The light has also come down to the wall, through 3 m of water.
+        let metres = -transmittance(&mut rig, eye, 10.0).ln() / EXTINCTION - 3.0;
+        assert!((5.4..6.1).contains(&metres), "{metres} m of water, where the glass is 6 m from the wall");
     }
 }

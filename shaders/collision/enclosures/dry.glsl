@@ -82,13 +82,17 @@ bool is_in_basin(vec3 rest, float rise) {
     return false;
 }
 
+bool any_hull_keeps_out(vec3 point) {
+    uint cell = pluvia_hull_cell(point);
+    for (uint link = enclosures[0].x == 0 ? 0 : enclosures[PLUVIA_HULL_GRID + cell / 4][cell % 4]; link != 0; link = enclosures[link].y) {
+        if (hull_keeps_out(enclosures[link].x, point)) return true;
+    }
+    return false;
+}
+
 // Whether water is excluded at a point. `rest` is on the surface at rest, and `rise` is the waves' height there.
 bool is_kept_dry(vec3 rest, float rise) {
-    uint cell = pluvia_hull_cell(rest);
-    for (uint link = enclosures[0].x == 0 ? 0 : enclosures[PLUVIA_HULL_GRID + cell / 4][cell % 4]; link != 0; link = enclosures[link].y) {
-        if (hull_keeps_out(enclosures[link].x, rest + UP * rise)) return true;
-    }
-    return is_in_basin(rest, rise);
+    return any_hull_keeps_out(rest + UP * rise) || is_in_basin(rest, rise);
 }
 
 #endif

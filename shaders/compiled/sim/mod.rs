@@ -21,3 +21,17 @@ pub mod debug_view {
         |self, set| { set.uniform(0, self.inspection); set.storage_image(2, pluvia_gpu::Access::Write, self.overlay); self.marks.describe(set); self.scene.describe(set); }
     }
 }
+
+/// `sim/soundings.comp`
+pub mod soundings {
+    /// Columns along each side of the map.
+    pub const SOUNDINGS: u32 = 128;
+    /// Metres between columns.
+    pub const SOUNDING_SPACING: f32 = 0.5;
+    plain_struct! { Constants, 16 bytes, pub corner: glam::Vec2, pub level: f32, pub deepest: f32 }
+    bindings! {
+        "sim/soundings", "sim/soundings.comp.spv", [8, 8, 1], Constants,
+        { pub bottoms: &'a pluvia_gpu::Image, pub scene: crate::collision::scene::Resources<'a> },
+        |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.bottoms); self.scene.describe(set); }
+    }
+}

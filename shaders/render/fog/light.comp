@@ -36,41 +36,18 @@ const vec2 LOCAL_RAIN = vec2(80.0, 500.0);
 const float WIDESPREAD_RAIN = 0.15;
 // The fraction of the ambient light that reaches fog under cover.
 const float SHELTERED_LIGHT = 0.4;
-// Pixels are filtered from froxels up to this many columns away.
-const float FILTER_REACH = 2.0;
-
-// Finds the cover map's floor under a point in the air. Returns false beyond the map.
-bool find_floor(vec3 position, out PluviaFloor cover_floor) {
-    uint number = pluvia_window_at(position);
-    if (number == PLUVIA_WINDOWS) return false;
-    PluviaWindow window = pluvia_wet.windows[number];
-    cover_floor = pluvia_floor_under(pluvia_column_entry(window, uvec2((position.xz - window.corner) * window.columns_per_metre)), position.y + pluvia_wet.lift);
-    return true;
-}
 
 // The fraction of the rain that reaches a point in the air.
 float exposure_at(vec3 position) {
-    PluviaFloor cover_floor;
-    if (!find_floor(position, cover_floor)) return 1.0;
+    uint number = pluvia_window_at(position);
+    if (number == PLUVIA_WINDOWS) return 1.0;
+    PluviaWindow window = pluvia_wet.windows[number];
     float height = position.y + pluvia_wet.lift;
+    PluviaFloor cover_floor = pluvia_floor_under(pluvia_column_entry(window, uvec2((position.xz - window.corner) * window.columns_per_metre)), height);
     if (cover_floor.height > height) return 0.0;
     if (cover_floor.headroom == PLUVIA_OPEN_SKY) return 1.0;
     uint knot = uint(min(pluvia_knot_coordinate(height - cover_floor.height, cover_floor.headroom) * PLUVIA_WALL_SAMPLES, PLUVIA_WALL_SAMPLES - 1));
     return float(cover_floor.water.w >> knot & 1u);
-}
-
-// Whether a froxel is wholly in a room. Its start must be so well inside that no pixel which passes the building, or
-// shows its outer wall, is filtered from it. The rest may be under the room's floor.
-bool is_indoors(PluviaRay ray, vec2 span, vec2 cell) {
-    for (int tap = 0; tap < 6; tap++) {
-        PluviaRay aside = tap < 2 ? ray : pluvia_ray_at(ray.place + FILTER_REACH * cell * (vec2(tap & 1, tap >> 1 & 1) * 2.0 - 1.0));
-        vec3 at = aside.origin + (tap == 1 ? span.y : span.x) * aside.direction;
-        PluviaFloor cover_floor;
-        if (!find_floor(at, cover_floor)) return false;
-        bool is_beneath = cover_floor.height > at.y + pluvia_wet.lift;
-        if (is_beneath ? tap == 0 && (cover_floor.water.w & PLUVIA_FLOOR_COVERS_ALL) == 0 : !pluvia_is_enclosed(cover_floor)) return false;
-    }
-    return true;
 }
 
 float rain_haze(vec3 position, float metres, float altitude) {
@@ -146,8 +123,6 @@ void main() {
     // A pixel interpolates within the slice that holds its surface, so a slice that starts indoors must have no fog.
     float open_air = metres_to_open_air(ray);
     if (open_air > 0.0) medium *= clamp((span.x - open_air) / length, 0.0, 1.0);
-    // That covers the room which the eye is in. Others are seen through their doors and windows.
-    if (open == 0.0 && medium.a > 0.0 && is_indoors(ray, span, 1.0 / vec2(size.xy))) medium = vec4(0.0);
     for (uint bank = 0; bank < bank_count; bank++) medium += vec4(banks[bank].colour, 1.0) * bank_optical_depth(banks[bank], ray, span);
 
     vec3 light = vec3(0.0);

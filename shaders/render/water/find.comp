@@ -11,9 +11,11 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D depth;
 layout(binding = 1, r32f) writeonly uniform image2D distances;
+layout(binding = 2) uniform sampler2D entries;
 layout(push_constant) uniform Constants {
     vec4 near_plane; // the water near the eye: its dot product with a point is the height above it; zero if there is none
     float port; // metres ahead of the eye at which a ray is judged to start above or under water
+    uint has_entries; // the eye is in a dry place, and `enter.comp` has found where rays leave it for the water
 };
 
 // Rays among the waves look for a crest within this many of the longest wavelengths.
@@ -74,16 +76,18 @@ void main() {
     PluviaRay ray = pluvia_ray(pixel);
     float opaque = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), clipped = pluvia_clipped_metres(ray);
     float side = 1.0, metres = PLUVIA_FAR;
-    for (int search = near_plane.y != 0.0 ? 0 : 1; search < 2 && metres >= opaque && side > 0.0; search++) {
+    float entry = has_entries != 0 ? texelFetch(entries, pixel, 0).x : port * ray.stretch;
+    bool is_near_water = near_plane.y != 0.0 && entry < PLUVIA_FAR;
+    for (int search = is_near_water ? 0 : 1; search < 2 && metres >= opaque && side > 0.0; search++) {
         vec4 plane = near_plane;
-        float nearest = max(clipped, search == 0 ? port * ray.stretch : 0.0);
+        float nearest = max(clipped, search == 0 ? entry : 0.0);
         if (search == 0) {
             side = height_above_waves(plane, ray.origin + nearest * ray.direction) < 0.0 ? -1.0 : 1.0;
         } else {
             // Trace beyond the opaque depth, since a crest may stand in front of an object that hides the water at
             // rest.
             plane = trace_water(ray.origin + clipped * ray.direction, ray.direction, opaque - clipped + wave_bands.highest / max(abs(ray.direction.y), 0.02));
-            bool is_other = plane.y != 0.0 && (near_plane.y == 0.0 || abs(plane.w - near_plane.w) > 0.01);
+            bool is_other = plane.y != 0.0 && (!is_near_water || abs(plane.w - near_plane.w) > 0.01);
             if (!is_other || dot(plane, vec4(ray.origin + clipped * ray.direction, 1.0)) <= 0.0) break;
         }
         metres = march_waves(plane, ray, side, nearest, opaque);

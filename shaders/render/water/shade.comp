@@ -17,6 +17,7 @@ layout(binding = 0) uniform sampler2D colour;
 layout(binding = 1) uniform sampler2D depth;
 layout(binding = 2) uniform sampler2D rain; // as a layer, for an eye that may be under water
 layout(binding = 3, rgba16f) writeonly uniform image2D shaded;
+layout(binding = 4) uniform sampler2D entries; // metres at which a ray from a dry place enters the water
 layout(push_constant) uniform Constants {
     Celestial celestial;
     GlassLayout glass_layout;
@@ -30,6 +31,7 @@ layout(push_constant) uniform Constants {
     uint frame;
     uint layered;
     uint has_rain;
+    uint has_entries;
     uint has_rims; // whether any water surface has an edge near enough to see
 };
 
@@ -120,11 +122,11 @@ float water_exit_distance(PluviaRay ray, float start, float end) {
 
 // A pixel's opaque surface, smoke and glass, seen through water that starts `start` metres along its ray, `depth_below`
 // metres down.
-vec4 through_water(ivec2 pixel, PluviaRay ray, float start, float depth_below, vec4 behind, float end) {
+vec4 through_water(ivec2 pixel, PluviaRay ray, float start, float depth_below, vec4 behind, float end, bool is_far_side) {
     float glass = metres_to_glass(glass_layout, ray, pixel);
-    for (int stop = 0; stop < (glass > start && glass < end ? 2 : 1); stop++) {
+    for (int stop = 0; stop < (glass > (is_far_side ? start : 0.0) && glass < end ? 2 : 1); stop++) {
         float metres = stop == 0 ? end : glass;
-        PluviaScattering scattering = pluvia_combine_scattering(pluvia_volume_scattering(ray, metres, start > 0.0), pluvia_water_scattering(depth_below, ray.direction.y, max(metres - start, 0.0)));
+        PluviaScattering scattering = pluvia_combine_scattering(pluvia_volume_scattering(ray, metres, is_far_side), pluvia_water_scattering(depth_below, ray.direction.y, max(metres - start, 0.0)));
         behind = stop == 0 ? apply_scattering(scattering, behind) : apply_glass(scattering, glass_at(glass_layout, pixel), behind);
     }
     return behind;
@@ -228,7 +230,7 @@ vec4 shade_from_above(ivec2 pixel, PluviaRay ray, Surface surface, float metres,
     if (start < 0.0 || start >= PLUVIA_FAR) start = min(metres, end);
     float side = end < PLUVIA_FAR ? water_exit_distance(there, start, end) : end;
     vec4 bottom = side < end ? picture_at(other) : end < PLUVIA_FAR ? attenuate_sunlight(picture_at(other), there.origin + end * there.direction, position.y) : vec4(0.0);
-    vec4 light = through_water(other, there, start, 0.0, bottom, side);
+    vec4 light = through_water(other, there, start, 0.0, bottom, side, start > 0.0);
 
     float reflectance = pluvia_fresnel(max(-dot(ray.direction, surface.normal), 0.0) + 1.5 * sqrt(surface.variance) * (1.0 + ray.direction.y), 1.0 / PLUVIA_WATER_INDEX);
     vec3 sun = pluvia_sunlight(position) * shadow_visibility(daylight.sun_shadows, position), towards, irradiance = vec3(0.0);
@@ -282,12 +284,12 @@ vec4 shade_from_below(ivec2 pixel, PluviaRay ray, Surface surface, float metres,
     return composite_over(light, reflectance * reflected_light(pixel, surface, ray, metres, -1.0), vec3(1.0 - reflectance), true);
 }
 
-// Underwater light shafts: the mean of the caustics along the start of the ray.
-float light_shafts(ivec2 pixel, PluviaRay ray, float metres) {
+// Underwater light shafts: the mean of the caustics along the first metres of the ray's way through water.
+float light_shafts(ivec2 pixel, PluviaRay ray, float start, float end) {
     const float TAPS = 6.0, REACH = 6.0;
     float sum = 0.0;
     for (float tap = dither(pixel, frame); tap < TAPS; tap++) {
-        vec3 point = ray.origin + ray.direction * (min(metres, REACH) * tap / TAPS);
+        vec3 point = ray.origin + ray.direction * (start + min(end - start, REACH) * tap / TAPS);
         sum += caustic_at(point, max(pluvia_air.water_level - point.y, 0.0));
     }
     return sum / TAPS;
@@ -301,7 +303,8 @@ void main() {
     if (water >= PLUVIA_FAR) return;
     float opaque = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), level = pluvia_air.water_level;
     vec4 light = vec4(0.0);
-    float end = min(metres, opaque), side = metres < PLUVIA_FAR ? end : water_exit_distance(ray, 0.0, end);
+    float entry = has_entries != 0 && water < 0.0 ? texelFetch(entries, pixel, 0).x : 0.0;
+    float end = min(metres, opaque), side = metres < PLUVIA_FAR ? end : water_exit_distance(ray, entry, end);
     if (metres < PLUVIA_FAR) {
         float footprint = mix(1.0, metres, pluvia_air.perspective) * pixel_angle() * inversesqrt(max(abs(ray.direction.y), 0.02));
         Surface surface = surface_at(ray.origin + metres * ray.direction, footprint);
@@ -313,12 +316,12 @@ void main() {
         light = attenuate_sunlight(picture_at(pixel), ray.origin + opaque * ray.direction, level);
     }
     if (water < 0.0) {
-        float depth_below = level - ray.origin.y;
-        light = through_water(pixel, ray, 0.0, depth_below, light, end);
-        if (caustics > 0.0) light.rgb += pluvia_water_scattering(depth_below, ray.direction.y, end).light * (light_shafts(pixel, ray, end) - 1.0);
+        float depth_below = level - ray.origin.y - entry * ray.direction.y;
+        light = through_water(pixel, ray, entry, depth_below, light, end, false);
+        if (caustics > 0.0) light.rgb += pluvia_water_scattering(depth_below, ray.direction.y, end - entry).light * (light_shafts(pixel, ray, entry, end) - 1.0);
     }
     // A thin dark meniscus marks the waterline on the lens.
     float meniscus = abs(ray.origin.y + port * ray.stretch * ray.direction.y - level - wave_height(band_maps, ray.origin.xz + port * ray.stretch * ray.direction.xz));
-    if (water < 0.0) light.rgb *= mix(0.35, 1.0, smoothstep(0.0, 0.012 * port + 1e-9, meniscus));
+    if (water < 0.0 && has_entries == 0) light.rgb *= mix(0.35, 1.0, smoothstep(0.0, 0.012 * port + 1e-9, meniscus));
     imageStore(shaded, pixel, clamp(light, 0.0, MAX_HALF));
 }

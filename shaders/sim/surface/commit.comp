@@ -83,7 +83,7 @@ void main() {
     // Half floats are too coarse to accumulate one frame's decay, so a column keeps its old clock unless its exposure
     // changed. The first round only finds out whether it did.
     bool any_change = fresh;
-    uint last_needed = column_entry(job);
+    uint last_needed = column_entry(job), upper_flags = 0;
     for (uint round = uint(fresh); round < 2; round++) {
         PluviaFloor old = old_top;
         for (FloorRecord record = top_floor_record(job); record.entry != 0; record = floor_record_below(record, 1)) {
@@ -105,7 +105,8 @@ void main() {
             state[record.entry] = uvec4(floatBitsToUint(height), state[record.entry].y, walls);
             state[record.entry + 1] = entry;
             bool is_dry = (entry.x | entry.y & 0x7fff | entry.z) == 0;
-            if (!is_dry || (entry.w & PLUVIA_FLOOR_ENCLOSED) == 0 || walls.x != PLUVIA_NO_WALL) last_needed = record.entry;
+            if (!is_dry || (entry.w & PLUVIA_FLOOR_ENCLOSED) == 0 || walls.x != PLUVIA_NO_WALL || pluvia_may_be_sea(upper_flags)) last_needed = record.entry;
+            upper_flags = entry.w;
         }
     }
     prune_beneath(last_needed);

@@ -1,12 +1,14 @@
 //! Composites the sky, the clouds, the fog and the water over the host's picture, and blends its glass in by depth.
 
 use pluvia_gpu::{Commands, Image};
-use pluvia_shaders::include::sky::PLUVIA_HAS_VOLUMES;
+use pluvia_shaders::include::sky::{PLUVIA_HAS_FOG, PLUVIA_HAS_VOLUMES};
 use pluvia_shaders::render::composite::{blend_glass, resolve};
+use pluvia_shaders::render::open_air::air_start;
 
 use super::PassInputs;
 use super::air::AirBindings;
 use super::canvas::Canvas;
+use super::open_air::OpenAir;
 use super::sky::celestial;
 
 /// Composites every medium but the volumes. `fogged` receives each pixel's share seen through fog, for the blur.
@@ -14,18 +16,26 @@ pub fn resolve(
     commands: &mut Commands<'_>,
     inputs: &PassInputs<'_>,
     canvas: &Canvas,
+    open_air: Option<&OpenAir>,
     shaded_water: Option<&Image>,
     fogged: Option<&Image>,
 ) {
-    let &PassInputs { context, bindings: AirBindings { air, sky, scene, .. }, .. } = inputs;
+    let &PassInputs { context, sim, shared, bindings: AirBindings { air, sky, scene, wet_inputs, .. } } = inputs;
     if scene.parts & !PLUVIA_HAS_VOLUMES == 0 {
         return;
     }
     let (Canvas { depth, colour, .. }, layered, blurs) = (canvas, canvas.layered.into(), fogged.is_some().into());
     let (shaded_water, fogged) = (shaded_water.unwrap_or(depth), fogged.unwrap_or(colour));
+    let air_start = air_start::Resources { starts: open_air.map_or(depth, |open_air| &open_air.starts) };
     commands
-        .pass(resolve::Bindings { depth, shaded_water, colour, fogged, air, sky })
-        .constants(resolve::Constants { celestial: celestial(&context.settings.sky), layered, blurs })
+        .pass(resolve::Bindings { depth, shaded_water, colour, fogged, air_start, air, sky, wet_inputs })
+        .constants(resolve::Constants {
+            celestial: celestial(&context.settings.sky),
+            layered,
+            blurs,
+            has_rooms: (scene.parts & PLUVIA_HAS_FOG != 0 && sim.surfaces.is_some()).into(),
+            has_banks: (!shared.fog_banks.is_empty()).into(),
+        })
         .dispatch(canvas.size.extend(1).into());
 }
 

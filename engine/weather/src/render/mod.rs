@@ -148,7 +148,9 @@ impl Renderer {
     /// Draws the weather over the host's picture, from back to front. Only a picture's first call returns feedback.
     pub fn draw(&mut self, commands: &mut Commands<'_>, inputs: &DrawInputs<'_>) -> Result<Option<RenderFeedback>> {
         let (stage, &DrawInputs { context, sim, shared, target }) = (self.resume(commands, inputs)?, inputs);
-        let Self { copies, lights, maps, media: Media { clouds, fog, water, volumes, .. }, particles, .. } = self;
+        let Self {
+            copies, lights, maps, media: Media { clouds, fog, water, volumes, open_air, .. }, particles, ..
+        } = self;
         let canvas = &copies.open(commands, target, context.space)?;
         let scene = commands.uniform(&maps.scene);
         let bindings = maps.bind(&scene, lights.resources(target.shadows.as_ref()), sim);
@@ -164,7 +166,7 @@ impl Renderer {
             beyond_water.iter().try_for_each(|layer| particles.draw(commands, pass, layer, Side::BeyondWater))?;
             let shaded_water = water.as_ref().map(|water| water.shade(commands, pass, canvas));
             let fogged = fog.as_mut().map_or(Ok(None), |fog| fog.fogged(commands.device(), context, canvas))?;
-            composite::resolve(commands, pass, canvas, shaded_water, fogged.as_ref());
+            composite::resolve(commands, pass, canvas, open_air.as_ref(), shaded_water, fogged.as_ref());
             clouds.iter_mut().try_for_each(|clouds| clouds.draw_bolt(commands, pass, canvas))?;
             fog.iter_mut().try_for_each(|fog| fog.blur(commands, pass, canvas))?;
             volumes.iter().for_each(|volumes| volumes.composite(commands, pass, canvas));

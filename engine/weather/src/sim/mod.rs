@@ -10,6 +10,7 @@ mod feedback;
 mod lightning;
 pub mod precipitation;
 mod snapshot;
+pub mod soundings;
 pub mod surface;
 pub mod waves;
 
@@ -24,6 +25,7 @@ pub use snapshot::SimSnapshot;
 use debug_view::DebugOverlay;
 use feedback::FeedbackQueue;
 use precipitation::{Precipitation, Taps};
+use soundings::Soundings;
 use surface::{Surfaces, WetQueries};
 use waves::Waves;
 
@@ -44,6 +46,7 @@ pub struct Simulation {
     pub collision: Collision,
     pub feedback: FeedbackQueue,
     waves: Waves,
+    soundings: Soundings,
     /// Present while the view has wetness, or needs the cover map to keep fog out of doors.
     pub surfaces: Option<Surfaces>,
     pub precipitation: Precipitation,
@@ -60,6 +63,7 @@ impl Simulation {
             collision: Collision::new(device, settings)?,
             feedback: FeedbackQueue::default(),
             waves: Waves::new(device)?,
+            soundings: Soundings::default(),
             surfaces: None,
             precipitation: Precipitation::new(device)?,
             debug_overlay: DebugOverlay::default(),
@@ -80,11 +84,12 @@ impl Simulation {
     ) -> Result<()> {
         self.begin(context);
         self.upload(commands, context, climate, shared, requests)?;
-        let Self { collision, feedback, waves, surfaces, precipitation, debug_overlay, .. } = self;
+        let Self { collision, feedback, waves, soundings, surfaces, precipitation, debug_overlay, .. } = self;
 
         waves.step(commands, context);
         let uniforms = collision.rebuild(commands, context, shared)?;
         let scene = collision.scene(shared, &uniforms, waves.heights());
+        soundings.step(commands, context, scene, &collision.placement)?;
         let drips = surfaces.as_mut().map(|surfaces| surfaces.step(commands, context, scene, &collision.enclosures));
         let particles = precipitation.step(commands, context, scene, drips);
         surfaces.iter().for_each(|surfaces| surfaces.start_rings(commands, &particles));
@@ -109,6 +114,7 @@ impl Simulation {
             surfaces: self.surfaces.as_ref().map(Surfaces::snapshot),
             placement: &self.collision.placement,
             enclosures: &self.collision.enclosures,
+            soundings: self.soundings.latest(),
             debug_overlay: self.debug_overlay.latest(),
         }
     }

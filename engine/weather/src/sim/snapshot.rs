@@ -1,6 +1,6 @@
 //! What crosses from the compute queue to the main queue.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use pluvia_gpu::Image;
 
 use super::lightning::Lightning;
@@ -31,5 +31,7 @@ pub struct SimSnapshot<'a> {
     pub placement: &'a Placement,
     /// The places that water stays out of.
     pub enclosures: &'a Enclosures,
+    /// How deep the open water is round an eye that is beneath a water mesh, and that map's low corner.
+    pub soundings: Option<(&'a Image, Vec2)>,
     pub debug_overlay: Option<&'a Image>,
 }

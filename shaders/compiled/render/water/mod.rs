@@ -1,22 +1,32 @@
 // Written by `cargo shaders`.
 
+/// `render/water/enter.comp`
+pub mod enter {
+    plain_struct! { Constants, 12 bytes, pub corner: glam::Vec2, pub spacing: f32 }
+    bindings! {
+        "render/water/enter", "render/water/enter.comp.spv", [8, 8, 1], Constants,
+        { pub depth: &'a pluvia_gpu::Image, pub bottoms: &'a pluvia_gpu::Image, pub entries: &'a pluvia_gpu::Image, pub dry: crate::collision::enclosures::dry::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.bottoms); set.storage_image(2, pluvia_gpu::Access::Write, self.entries); self.dry.describe(set); self.air.describe(set); self.sky.describe(set); }
+    }
+}
+
 /// `render/water/find.comp`
 pub mod find {
-    plain_struct! { Constants, 32 bytes, pub near_plane: glam::Vec4, pub port: f32, pub _pad20: [u32; 3] }
+    plain_struct! { Constants, 32 bytes, pub near_plane: glam::Vec4, pub port: f32, pub has_entries: u32, pub _pad24: [u32; 2] }
     bindings! {
         "render/water/find", "render/water/find.comp.spv", [8, 8, 1], Constants,
-        { pub depth: &'a pluvia_gpu::Image, pub distances: &'a pluvia_gpu::Image, pub dry: crate::collision::enclosures::dry::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub sheets: crate::render::water::sheets::Resources<'a>, pub wave_bands: crate::sim::waves::wave_bands::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.depth); set.storage_image(1, pluvia_gpu::Access::Write, self.distances); self.dry.describe(set); self.air.describe(set); self.sheets.describe(set); self.wave_bands.describe(set); self.sky.describe(set); }
+        { pub depth: &'a pluvia_gpu::Image, pub distances: &'a pluvia_gpu::Image, pub entries: &'a pluvia_gpu::Image, pub dry: crate::collision::enclosures::dry::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub sheets: crate::render::water::sheets::Resources<'a>, pub wave_bands: crate::sim::waves::wave_bands::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.storage_image(1, pluvia_gpu::Access::Write, self.distances); set.sampled_image(2, self.entries); self.dry.describe(set); self.air.describe(set); self.sheets.describe(set); self.wave_bands.describe(set); self.sky.describe(set); }
     }
 }
 
 /// `render/water/shade.comp`
 pub mod shade {
-    plain_struct! { Constants, 92 bytes, pub celestial: crate::render::sky::celestial::Celestial, pub glass_layout: crate::render::target::glass::GlassLayout, pub roughness: f32, pub refraction: f32, pub caustics: f32, pub foam: f32, pub rings: f32, pub port: f32, pub steps: u32, pub frame: u32, pub layered: u32, pub has_rain: u32, pub has_rims: u32 }
+    plain_struct! { Constants, 96 bytes, pub celestial: crate::render::sky::celestial::Celestial, pub glass_layout: crate::render::target::glass::GlassLayout, pub roughness: f32, pub refraction: f32, pub caustics: f32, pub foam: f32, pub rings: f32, pub port: f32, pub steps: u32, pub frame: u32, pub layered: u32, pub has_rain: u32, pub has_entries: u32, pub has_rims: u32 }
     bindings! {
         "render/water/shade", "render/water/shade.comp.spv", [8, 8, 1], Constants,
-        { pub colour: &'a pluvia_gpu::Image, pub depth: &'a pluvia_gpu::Image, pub rain: &'a pluvia_gpu::Image, pub shaded: &'a pluvia_gpu::Image, pub lights: crate::render::lighting::lights::Resources<'a>, pub glass: crate::render::target::glass::Resources<'a>, pub sheets: crate::render::water::sheets::Resources<'a>, pub wave_bands: crate::sim::waves::wave_bands::Resources<'a>, pub sky: crate::include::sky::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.colour); set.sampled_image(1, self.depth); set.sampled_image(2, self.rain); set.storage_image(3, pluvia_gpu::Access::Write, self.shaded); self.lights.describe(set); self.glass.describe(set); self.sheets.describe(set); self.wave_bands.describe(set); self.sky.describe(set); self.air.describe(set); self.wet_inputs.describe(set); }
+        { pub colour: &'a pluvia_gpu::Image, pub depth: &'a pluvia_gpu::Image, pub rain: &'a pluvia_gpu::Image, pub shaded: &'a pluvia_gpu::Image, pub entries: &'a pluvia_gpu::Image, pub lights: crate::render::lighting::lights::Resources<'a>, pub glass: crate::render::target::glass::Resources<'a>, pub sheets: crate::render::water::sheets::Resources<'a>, pub wave_bands: crate::sim::waves::wave_bands::Resources<'a>, pub sky: crate::include::sky::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.colour); set.sampled_image(1, self.depth); set.sampled_image(2, self.rain); set.storage_image(3, pluvia_gpu::Access::Write, self.shaded); set.sampled_image(4, self.entries); self.lights.describe(set); self.glass.describe(set); self.sheets.describe(set); self.wave_bands.describe(set); self.sky.describe(set); self.air.describe(set); self.wet_inputs.describe(set); }
     }
 }
 

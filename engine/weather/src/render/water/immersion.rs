@@ -5,9 +5,8 @@ use glam::{DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::collision::sources::Placed;
 use crate::sim::SimSnapshot;
+use crate::sim::soundings::DEEPEST;
 
-/// Water is searched for up to this many metres above the eye.
-const DEEPEST: f32 = 12_000.0;
 /// Metres that a path to the surface may go sideways before it turns up.
 const DETOUR: f32 = 12.0;
 /// Metres that such a path keeps from walls, and the least depth at which it starts.
@@ -17,6 +16,15 @@ const WIDEST_POOL: f32 = 50.0;
 /// Ground whose height differs by less than this many metres is the same ground.
 const SAME_GROUND: f32 = 0.5;
 
+/// The water whose level the eye is beneath, or just above.
+#[derive(Clone, Copy)]
+pub struct NearWater {
+    /// A point's height over the surface is its dot product with this.
+    pub plane: Vec4,
+    /// False if walls keep the water from the eye.
+    pub reaches_eye: bool,
+}
+
 #[derive(Default)]
 pub struct Immersion {
     /// Where the eye was in the last picture, if that was in water.
@@ -24,9 +32,8 @@ pub struct Immersion {
 }
 
 impl Immersion {
-    /// The plane of the water that `eye` is in, or is within `margin` metres over. A point's height over that is its dot
-    /// product with the plane.
-    pub fn plane_at(&mut self, sim: &SimSnapshot<'_>, eye: Vec3, margin: f32) -> Option<Vec4> {
+    /// The water that `eye` is beneath, or is within `margin` metres over.
+    pub fn water_at(&mut self, sim: &SimSnapshot<'_>, eye: Vec3, margin: f32) -> Option<NearWater> {
         let (last, start) = (self.last.take(), eye - Vec3::Y * margin);
         let (hit, sheet) = sim.placement.raycast(start, Vec3::Y, DEEPEST, Placed::is_water)?;
         let surface = start + Vec3::Y * hit.distance;
@@ -34,11 +41,13 @@ impl Immersion {
         let submerged = Submerged { sim, sheet, point: eye.with_y(eye.y.min(surface.y - CLEARANCE)), level: surface.y };
         // An eye that has swum deep into a wreck or a cave is still in the water that it came through.
         let has_swum = last.is_some_and(|last| submerged.sees((last - sim.viewpoint.origin).as_vec3()));
-        let is_immersed = plane.is_finite()
-            && !sim.enclosures.is_in_dry_box(submerged.point)
-            && (sheet.floods() || (has_swum || submerged.has_way_up()) && !submerged.is_beneath_pool());
-        self.last = is_immersed.then(|| sim.viewpoint.origin + submerged.point.as_dvec3());
-        is_immersed.then_some(plane)
+        if !plane.is_finite() || !sheet.floods() && submerged.is_beneath_pool() {
+            return None;
+        }
+        let reaches_eye =
+            !sim.enclosures.is_in_dry_box(submerged.point) && (sheet.floods() || has_swum || submerged.has_way_up());
+        self.last = reaches_eye.then(|| sim.viewpoint.origin + submerged.point.as_dvec3());
+        (reaches_eye || sim.soundings.is_some()).then_some(NearWater { plane, reaches_eye })
     }
 }
 

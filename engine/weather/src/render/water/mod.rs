@@ -6,11 +6,12 @@ mod immersion;
 use glam::{UVec2, Vec3Swizzles, Vec4, Vec4Swizzles};
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, vk};
 use pluvia_shaders::include::sky::PluviaAir;
-use pluvia_shaders::render::water::{find, shade};
+use pluvia_shaders::render::water::{enter, find, shade};
+use pluvia_shaders::sim::soundings::SOUNDING_SPACING;
 use pluvia_shaders::sim::waves::wave_bands::{BANDS, Resources, WaveBands};
 
 use bodies::Bodies;
-use immersion::Immersion;
+use immersion::{Immersion, NearWater};
 
 use super::PassInputs;
 use super::air::AirBindings;
@@ -30,8 +31,9 @@ pub struct Water {
     immersion: Immersion,
     maps: Image,
     wave_bands: WaveBands,
-    /// The surface plane of the water that the eye is in, or just above.
-    plane: Option<Vec4>,
+    near: Option<NearWater>,
+    /// For an eye in a dry place beneath the water's level, the distance at which each ray enters the water.
+    entries: Option<Image>,
     pub distances: Image,
     pub shaded: Image,
     /// The rain as an eye under water sees it.
@@ -46,7 +48,8 @@ impl Water {
             immersion: Immersion::default(),
             maps: bands::band_maps(device, BANDS)?,
             wave_bands: WaveBands::default(),
-            plane: None,
+            near: None,
+            entries: None,
             distances: Image::new(device, ImageDesc::flat("water/distances", vk::Format::R32_SFLOAT, size.into()))?,
             shaded: Image::new(device, filtered("water/shaded", size.into()))?,
             rain: None,
@@ -75,8 +78,8 @@ impl Water {
         } else {
             (air.eye, sea_state::highest(context.settings) + reach)
         };
-        self.plane = self.immersion.plane_at(sim, eye, margin);
-        air.water_level = air.eye.y - self.plane.map_or(0.0, |plane| plane.dot(air.eye.extend(1.0)));
+        self.near = self.immersion.water_at(sim, eye, margin);
+        air.water_level = air.eye.y - self.near.map_or(0.0, |near| near.plane.dot(air.eye.extend(1.0)));
         (air.water_extinction, air.water_colour) = (water.extinction, water.colour);
     }
 
@@ -88,10 +91,22 @@ impl Water {
         let wave_bands = Resources { wave_bands: &commands.uniform(&self.wave_bands), band_maps: &self.maps };
         let (depth, distances, sheets, dry) =
             (&canvas.depth, &self.distances, self.bodies.sheets(), sim.enclosures.dry_for_drawing());
+        if let Some((bottoms, corner)) = sim.soundings.filter(|_| self.near.is_some_and(|near| !near.reaches_eye)) {
+            let desc = ImageDesc::flat("water/entries", vk::Format::R32_SFLOAT, canvas.size.into());
+            let entries = &sized(&mut self.entries, commands.device(), desc)?;
+            commands
+                .pass(enter::Bindings { depth, bottoms, entries, dry, air, sky })
+                .constants(enter::Constants { corner, spacing: SOUNDING_SPACING })
+                .dispatch(entries.size());
+        } else {
+            self.entries = None;
+        }
+        let entries = self.entries.as_ref().unwrap_or(depth);
         commands
-            .pass(find::Bindings { depth, distances, dry, air, sheets, wave_bands, sky })
+            .pass(find::Bindings { depth, distances, entries, dry, air, sheets, wave_bands, sky })
             .constants(find::Constants {
-                near_plane: self.plane.unwrap_or_default(),
+                near_plane: self.near.map_or(Vec4::ZERO, |near| near.plane),
+                has_entries: self.entries.is_some().into(),
                 port: context.settings.water.port,
                 ..Default::default()
             })
@@ -101,7 +116,7 @@ impl Water {
 
     /// A cleared layer for the rain beyond the surface, if the eye may be under water.
     pub fn rain_layer(&mut self, commands: &mut Commands<'_>, canvas: &Canvas) -> Result<Option<Canvas>> {
-        if self.plane.is_none() {
+        if self.near.is_none() {
             self.rain = None;
             return Ok(None);
         }
@@ -123,6 +138,7 @@ impl Water {
                 depth,
                 rain,
                 shaded,
+                entries: self.entries.as_ref().unwrap_or(depth),
                 lights,
                 glass,
                 sheets,
@@ -144,7 +160,8 @@ impl Water {
                 frame: self.frame,
                 layered: canvas.layered.into(),
                 has_rain: self.rain.is_some().into(),
-                has_rims: (self.plane.is_some() || widths.any(|width| width < WIDEST_WITH_RIMS)).into(),
+                has_entries: self.entries.is_some().into(),
+                has_rims: (self.near.is_some() || widths.any(|width| width < WIDEST_WITH_RIMS)).into(),
             })
             .dispatch(shaded.size());
         shaded
