@@ -200,6 +200,7 @@ PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal,
         // A wall recorded by a top floor may be only as high as a kerb, so it is ignored higher up.
         bool is_over_walls = cover_floor.headroom == PLUVIA_OPEN_SKY && (!faces_up || offset.y > 0.3);
         bool is_level_with = faces_up && abs(cover_floor.height - height) < tolerance, is_sealed = pluvia_is_enclosed(cover_floor);
+        is_covered = is_covered || is_sealed;
         if (!is_over_walls && !pluvia_is_within_walls(cover_floor, offset, spacing)) {
             is_cut_off = is_cut_off || (is_level_with && !is_sealed);
             weight *= is_sealed ? 1e-10 : 1e-5;
