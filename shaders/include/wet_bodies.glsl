@@ -8,8 +8,8 @@
 // A surface is tested at a point this many texels along its normal. For an outer surface, that point is clear of every
 // row that the surface touches.
 const float PLUVIA_HULL_STAND_OFF = 1.8;
-// A roof falls by at most this many texels over that distance.
-const float PLUVIA_ROOF_STEP = 3.0;
+// A roof falls by at most this many texels over that distance: x with a room under it, and y with less.
+const vec2 PLUVIA_ROOF_STEP = vec2(3.0, 0.5);
 // A point may be this many metres outside a hull and still count as inside.
 const float PLUVIA_HULL_MARGIN = 0.01;
 
@@ -97,15 +97,13 @@ bool pluvia_is_in_hull(uint hull, vec3 position, vec3 normal) {
     float slant = lean.x + lean.y + lean.z - max(lean.x, max(lean.y, lean.z));
     vec3 near = pluvia_hull_depths(size, scales, upward, at, at + (0.35 + 1.05 * slant) * facing);
     if (min(near.x, min(near.y, near.z)) <= -PLUVIA_HULL_MARGIN) return false;
-    if (normal.y < -0.1) return true;
-    // Over a wall that does not overhang, the top of that row may be the wall's own, as in an open boat. A roof goes
-    // on over the next rows.
+    // The top of that point's row may be the wall's own, as in an open boat. A roof goes on over the next rows.
     uint upright = pluvia_upright_axis(upward);
     vec3 ahead = at + PLUVIA_HULL_STAND_OFF * facing;
     ahead[upright] = at[upright];
     vec2 row = pluvia_hull_distances(size, scales, upright, ahead);
     float room = row.x + row.y, over = upward[upright] > 0.0 ? row.y : row.x;
-    return room < 0.0 || (room > PLUVIA_LOWEST_ROOM && over > near.x - PLUVIA_ROOF_STEP / scales[upright]);
+    return room < 0.0 || over > near.x - (room > PLUVIA_LOWEST_ROOM ? PLUVIA_ROOF_STEP.x : PLUVIA_ROOF_STEP.y) / scales[upright];
 }
 
 // Whether a surface is inside any moving assembly. For a point in the air, pass a `normal` of zero.

@@ -21,7 +21,7 @@ crate::tests![
     fog_and_cloud_start_beyond_the_window,
     a_hall_is_clear_from_just_inside_its_door,
     a_hall_is_clear_when_seen_from_outside,
-    fog_fills_an_open_car_park_evenly,
+    fog_fills_an_open_car_park_or_tunnel_evenly,
 ];
 
 const EVERYTHING: &str = "sky.enabled=true; clouds.enabled=true; fog.enabled=true; water.enabled=true; clouds.steps=8; \
@@ -330,16 +330,20 @@ fn a_hall_is_clear_when_seen_from_outside(device: &Device) {
     assert!(shot.transmittance(&mut rig).centre().x < 0.6 * centre, "a fog bank in the hall does not show");
 }
 
-fn fog_fills_an_open_car_park_evenly(device: &Device) {
+fn fog_fills_an_open_car_park_or_tunnel_evenly(device: &Device) {
     let fog = "fog.enabled=true; fog.density=0.05; fog.blur=0; cover.far_distance=96; cover.far_resolution=192";
-    let mut rig = Rig::new(device, &format!("rain.intensity=0; aquarium.resolution=32; {fog}"));
-    let deck = [crate::shapes::ground(), block([-20.0, 2.6, -44.0], [20.0, 2.8, -4.0])];
-    let triangles: Vec<_> = deck.iter().flat_map(|mesh| oracle::placed(mesh, DAffine3::IDENTITY)).collect();
-    let shot = Shot::evenly_lit(DVec3::Y * 1.7, dvec3(0.0, 1.7, -1.0)).occluded_by(&triangles);
-    rig.step(0.0);
-    let open = shot.transmittance(&mut rig);
-    rig.add_unbaked(&deck, DAffine3::IDENTITY);
-    rig.step(0.0);
-    let covered = shot.transmittance(&mut rig);
-    assert_eq!(Picture::pixels().filter(|&pixel| (covered.at(pixel) - open.at(pixel)).x.abs() > 0.02).count(), 0);
+    let deck = vec![block([-20.0, 2.6, -44.0], [20.0, 2.8, -4.0])];
+    let tunnel = faces([-3.0, 0.0, -44.0], [3.0, 4.0, -4.0])[..4].to_vec();
+    for mut meshes in [deck, tunnel] {
+        let mut rig = Rig::new(device, &format!("rain.intensity=0; aquarium.resolution=32; {fog}"));
+        meshes.push(crate::shapes::ground());
+        let triangles: Vec<_> = meshes.iter().flat_map(|mesh| oracle::placed(mesh, DAffine3::IDENTITY)).collect();
+        let shot = Shot::evenly_lit(DVec3::Y * 1.7, dvec3(0.0, 1.7, -1.0)).occluded_by(&triangles);
+        rig.step(0.0);
+        let open = shot.transmittance(&mut rig);
+        rig.add_unbaked(&meshes, DAffine3::IDENTITY);
+        rig.step(0.0);
+        let covered = shot.transmittance(&mut rig);
+        assert_eq!(Picture::pixels().filter(|&at| (covered.at(at) - open.at(at)).x.abs() > 0.02).count(), 0);
+    }
 }

@@ -130,8 +130,6 @@ fn a_long_hull_or_room_is_dry_however_gently_it_slopes(device: &Device) {
     barge.remove(2);
     let room = block([-3.0, -2.0, -10.0], [3.0, 2.0, 10.0]).triangles().to_vec();
     let lean = DAffine3::from_rotation_x(0.26);
-    // An island with a beach all round it, and a lake in its middle.
-    let rings = [(0.0, -1.0), (3.0, -1.0), (8.0, 1.0), (16.0, -1.0)];
     let corner = |(radius, y): (f32, f32), turn: u8| {
         glam::Quat::from_rotation_y(f32::from(turn) * std::f32::consts::FRAC_PI_4) * Vec3::new(radius, y, 0.0)
     };
@@ -139,11 +137,20 @@ fn a_long_hull_or_room_is_dry_however_gently_it_slopes(device: &Device) {
         let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(ring, on)| corner(pair[ring], turn + on));
         [[a, b, c], [a, c, d]]
     };
-    let island = rings.windows(2).flat_map(|pair| (0..8).flat_map(move |turn| slope(pair, turn))).collect();
+    // An island with a beach all round it and a lake in its middle, from the radius and the height of each contour.
+    let island = |rings: [(f32, f32); 4]| -> Vec<_> {
+        rings.windows(2).flat_map(|pair| (0..8).flat_map(move |turn| slope(pair, turn))).collect()
+    };
+    let lake = island([(0.0, -1.0), (3.0, -1.0), (8.0, 1.0), (16.0, -1.0)]);
+    let pavilion = [lake.clone(), sheet([-7.0; 2], [7.0; 2], 4.0).triangles().to_vec()].concat();
+    let moored = |x: f32| barge.concat().into_iter().map(move |corners| corners.map(|at| at + Vec3::X * x));
     for (what, triangles, pose, is_wet) in [
         ("a barge", barge.concat(), DAffine3::IDENTITY, false),
         ("a room", room, lean, false),
-        ("a lake", island, DAffine3::IDENTITY, true),
+        ("barges side by side", [-6.1, 0.0, 6.1].into_iter().flat_map(moored).collect(), DAffine3::IDENTITY, false),
+        ("a lake", lake, DAffine3::IDENTITY, true),
+        ("a lake under a roof", pavilion, DAffine3::IDENTITY, true),
+        ("a lagoon", island([(0.0, -1.0), (9.0, -1.0), (11.0, 0.5), (13.0, -1.0)]), DAffine3::IDENTITY, true),
     ] {
         let inside_out: Vec<_> = triangles.iter().map(|&[a, b, c]| [a, c, b]).collect();
         for triangles in [triangles, inside_out].iter().take(if is_wet { 1 } else { 2 }) {

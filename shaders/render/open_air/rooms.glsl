@@ -9,11 +9,9 @@ const vec2 STEP = vec2(0.25, 0.08);
 // Cover that has no enclosed floor within this many metres of a surface is a mere canopy.
 const float DEEPEST_PORCH = 4.0;
 const int HALVINGS = 5;
-// Taps, as the first and the last distance inside cover and the step between them. These are past the eaves, and tell a
-// door from a closed window.
-const vec3 DOOR_TAPS = vec3(0.8, 1.45, 0.2);
-// These tell a hall from a roof with open sides.
-const vec3 HALL_TAPS = vec3(4.0, 10.1, 0.5);
+// A room is closed if every column is enclosed from x to y metres inside its cover, which is past the eaves. Taps are z
+// apart.
+const vec3 DOOR_TAPS = vec3(0.8, 2.5, 0.3);
 
 // How many of the four columns round a point say so.
 struct Shelter {
@@ -46,17 +44,7 @@ Shelter shelter_at(vec3 position, bool tests_walls) {
     return shelter;
 }
 
-// The share of the covered columns that are enclosed, at the taps along a line of length `depth`.
-float enclosed_share(vec3 start, vec3 direction, float depth, vec3 taps) {
-    vec2 sum = vec2(0.0);
-    for (float metres = min(taps.x, depth - 0.05); metres < min(taps.y, depth); metres += taps.z) {
-        Shelter shelter = shelter_at(start + metres * direction, true);
-        sum += vec2(shelter.enclosed, shelter.covered);
-    }
-    return sum.x == sum.y ? 1.0 : sum.x / sum.y;
-}
-
-// How many metres of a ray are inside the room whose surface it shows at `metres`.
+// How many metres of a ray are inside the closed room whose surface it shows at `metres`.
 float metres_indoors(PluviaRay ray, float metres) {
     // March back from the surface to two samples in a row that are in the open, and bisect the step that left cover.
     float inside = metres, outside = 0.0;
@@ -73,13 +61,13 @@ float metres_indoors(PluviaRay ray, float metres) {
         float middle = 0.5 * (inside + outside);
         if (shelter_at(ray.origin + middle * ray.direction, true).covered > 0.0) inside = middle; else outside = middle;
     }
-    vec3 entrance = ray.origin + inside * ray.direction;
+    // Fog comes in by an open door. The floors there are enclosed at random, and ending it by them would draw blotches.
     float depth = metres - inside;
-    if (enclosed_share(entrance, ray.direction, depth, DOOR_TAPS) == 1.0) return depth;
-    // By an opening only some floors are enclosed, at random. So fog drifts in by a fixed depth, which hides their
-    // pattern, and goes on if hardly any are enclosed beyond that, as in an open car park.
-    if (depth <= DEEPEST_PORCH) return 0.0;
-    return (depth - DEEPEST_PORCH) * smoothstep(0.1, 0.22, enclosed_share(entrance, ray.direction, depth, HALL_TAPS));
+    for (float tap = min(DOOR_TAPS.x, depth - 0.05); tap < min(DOOR_TAPS.y, depth); tap += DOOR_TAPS.z) {
+        Shelter shelter = shelter_at(ray.origin + (inside + tap) * ray.direction, true);
+        if (shelter.enclosed < shelter.covered) return 0.0;
+    }
+    return depth;
 }
 
 #endif

@@ -20,7 +20,7 @@ const SHORE: f32 = 0.85;
 const TERRAIN_SHORE: f32 = 0.2;
 /// A solid shorter than this many metres may be a boat, whose triangles may face either way, so it has no shores.
 const LONGEST_BOAT: f32 = 15.0;
-/// Open water is at most this many metres beyond the inside of a hull's waterline.
+/// A hull's side overhangs its waterline by at most this many metres.
 const WIDEST_HULL_SIDE: f32 = 3.0;
 /// Metres by which a sheet that was modelled to fill a basin may overhang it.
 const OVERHANG: f32 = 1.0;
@@ -291,15 +291,20 @@ impl<'a> Cut<'a> {
         surveyed
     }
 
-    /// Whether a piece is the inside of a hull or a room, and not a lake or the water under a beach: along most of its
-    /// rim there is no land just over it, and it is either roofed or has the open water `main` just outside.
+    /// Whether a piece is the inside of a hull or a room, and not a lake or the water under a beach. Along most of its
+    /// rim there is no land just over it, and it is either indoors, or parted by one skin from the open water `main`.
     fn is_vessel(&self, &Surveyed { piece, is_roofed, .. }: &Surveyed<'_>, main: &Piece) -> bool {
-        const INSET: f32 = 0.1;
-        let is_under =
-            |point: Vec2, reach: f32| self.shoreline.raycast(self.on_surface(point), Vec3::Y, reach).is_some();
+        /// Metres between the points tested across the rim.
+        const STEP: f32 = 0.08;
+        let meets = |from: Vec2, way: Vec3, reach| self.shoreline.raycast(self.on_surface(from), way, reach).is_some();
         let is_skin = |&(point, outward): &(Vec2, Vec2)| {
-            let outside = point + outward * WIDEST_HULL_SIDE;
-            !is_under(point - outward * INSET, INSET) && (is_roofed || !is_under(outside, REACH) && main.holds(outside))
+            let inside = point - outward * STEP;
+            let is_indoors = || [0.35, 1.0].iter().all(|&slope| meets(inside, outward.extend(slope).xzy(), REACH));
+            let mut outside =
+                (1..=(WIDEST_HULL_SIDE / STEP) as u8).map(|step| point + outward * STEP * f32::from(step));
+            !meets(inside, Vec3::Y, STEP)
+                && (is_roofed && is_indoors()
+                    || main.holds(point + outward * STEP) && outside.any(|place| !meets(place, Vec3::Y, REACH)))
         };
         2 * piece.rim(SAMPLES).filter(is_skin).count() > SAMPLES
     }
