@@ -201,7 +201,8 @@ PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal,
         bool is_over_walls = cover_floor.headroom == PLUVIA_OPEN_SKY && (!faces_up || offset.y > 0.3);
         bool is_level_with = faces_up && abs(cover_floor.height - height) < tolerance, is_sealed = pluvia_is_enclosed(cover_floor);
         is_covered = is_covered || is_sealed;
-        if (!is_over_walls && !pluvia_is_within_walls(cover_floor, offset, spacing)) {
+        float clearance = is_over_walls ? 1e9 : pluvia_clearance(cover_floor, offset, spacing);
+        if (clearance <= -1.0) {
             is_cut_off = is_cut_off || (is_level_with && !is_sealed);
             weight *= is_sealed ? 1e-10 : 1e-5;
         } else if (is_sealed) {
@@ -210,7 +211,7 @@ PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal,
             weight *= is_room ? 1e15 : 1e5;
         } else if (is_level_with) {
             // A floor of another slope is another surface, such as a leaning wall, that happens to cross at this level.
-            is_on_open_floor = is_on_open_floor || dot(normalize(pluvia_unpack_normal(cover_floor.water.w >> 12)), normal) > 0.9;
+            is_on_open_floor = is_on_open_floor || (clearance > 1.0 && dot(normalize(pluvia_unpack_normal(cover_floor.water.w >> 12)), normal) > 0.9);
             weight *= 1e10;
         }
         pluvia_add(sum, pluvia_floor_cover(cover_floor, height, spacing, share), weight);

@@ -124,17 +124,24 @@ float pluvia_farthest_wall(float spacing) {
     return 2.0 * spacing + 4.0;
 }
 
-// Whether a point is on the column's side of a wall. `offset` is relative to where the column meets its floor.
-bool pluvia_is_inside_wall(uint wall, vec3 offset, float spacing) {
-    if (wall == PLUVIA_NO_WALL || wall == PLUVIA_WALLED_IN) return wall == PLUVIA_NO_WALL;
+// How many metres a point is from a wall, on the column's side. `offset` is relative to where the column meets its
+// floor.
+float pluvia_wall_clearance(uint wall, vec3 offset, float spacing) {
+    if (wall == PLUVIA_NO_WALL || wall == PLUVIA_WALLED_IN) return wall == PLUVIA_NO_WALL ? 1e9 : -1e9;
     vec3 outward = normalize(pluvia_unpack_normal(wall));
     if ((wall >> 20 & 1u) != 0u) outward.y = -outward.y;
     float root = float(wall >> 21) / 2047.0;
-    return dot(outward, offset) < root * root * pluvia_farthest_wall(spacing) + 0.003 + 0.02 * spacing;
+    return root * root * pluvia_farthest_wall(spacing) - dot(outward, offset);
+}
+
+// The same for the nearer of a floor's walls, in multiples of their error. Between -1 and 1, the side is in doubt.
+float pluvia_clearance(PluviaFloor cover_floor, vec3 offset, float spacing) {
+    float metres = min(pluvia_wall_clearance(cover_floor.walls.x, offset, spacing), pluvia_wall_clearance(cover_floor.walls.y, offset, spacing));
+    return metres / (0.003 + 0.02 * spacing);
 }
 
 bool pluvia_is_within_walls(PluviaFloor cover_floor, vec3 offset, float spacing) {
-    return pluvia_is_inside_wall(cover_floor.walls.x, offset, spacing) && pluvia_is_inside_wall(cover_floor.walls.y, offset, spacing);
+    return pluvia_clearance(cover_floor, offset, spacing) > -1.0;
 }
 
 // Maps a height above a floor to the range of its knots, from 0 to 1. Over a top floor, knots are denser near the

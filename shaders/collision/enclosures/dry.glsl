@@ -47,7 +47,8 @@ bool is_beside_hull(uvec4 size, uint axis, vec3 at, float margin) {
 }
 
 // A hull needs a bottom and sides to keep water out, but no top. A hull with no texels is a box that is dry throughout.
-bool hull_keeps_out(uint hull, vec3 point) {
+// An exact test follows the sides closely but rounds off corners. The other errs only outwards, by up to a texel.
+bool hull_keeps_out(uint hull, vec3 point, bool is_exact) {
     vec4 rows[3] = {uintBitsToFloat(enclosures[hull]), uintBitsToFloat(enclosures[hull + 1]), uintBitsToFloat(enclosures[hull + 2])};
     vec4 scales = uintBitsToFloat(enclosures[hull + 4]);
     uvec4 size = enclosures[hull + 3];
@@ -58,7 +59,7 @@ bool hull_keeps_out(uint hull, vec3 point) {
         vec2 span = hull_span(size, axis, at, 0);
         float margin = HULL_MARGIN * scales[axis];
         bvec2 beyond = bvec2(at[axis] < span.x - margin, at[axis] > span.y + margin);
-        if (axis == upright ? beyond[uint(upward[axis] < 0.0)] : any(beyond) || is_beside_hull(size, axis, at, margin)) return false;
+        if (axis == upright ? beyond[uint(upward[axis] < 0.0)] : any(beyond) || is_exact && is_beside_hull(size, axis, at, margin)) return false;
     }
     return true;
 }
@@ -82,17 +83,22 @@ bool is_in_basin(vec3 rest, float rise) {
     return false;
 }
 
-bool any_hull_keeps_out(vec3 point) {
+bool any_hull_keeps_out(vec3 point, bool is_exact) {
     uint cell = pluvia_hull_cell(point);
     for (uint link = enclosures[0].x == 0 ? 0 : enclosures[PLUVIA_HULL_GRID + cell / 4][cell % 4]; link != 0; link = enclosures[link].y) {
-        if (hull_keeps_out(enclosures[link].x, point)) return true;
+        if (hull_keeps_out(enclosures[link].x, point, is_exact)) return true;
     }
     return false;
 }
 
 // Whether water is excluded at a point. `rest` is on the surface at rest, and `rise` is the waves' height there.
 bool is_kept_dry(vec3 rest, float rise) {
-    return any_hull_keeps_out(rest + UP * rise) || is_in_basin(rest, rise);
+    return any_hull_keeps_out(rest + UP * rise, true) || is_in_basin(rest, rise);
+}
+
+// The same, but true in the very corners of a hull, and so also just outside it.
+bool may_be_kept_dry(vec3 rest, float rise) {
+    return any_hull_keeps_out(rest + UP * rise, false) || is_in_basin(rest, rise);
 }
 
 #endif

@@ -21,7 +21,7 @@ bool is_in_open_water(vec3 point) {
     vec2 place = (point.xz - corner) / (spacing * vec2(textureSize(bottoms, 0)));
     if (place != clamp(place, 0.0, 1.0) || point.y > pluvia_air.water_level) return false;
     vec4 around = textureGather(bottoms, place);
-    return point.y > max(largest(around.xyz), around.w) + BOTTOM_MARGIN * spacing && !any_hull_keeps_out(point);
+    return point.y > max(largest(around.xyz), around.w) + BOTTOM_MARGIN * spacing && !any_hull_keeps_out(point, true);
 }
 
 void main() {

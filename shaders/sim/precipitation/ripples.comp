@@ -36,6 +36,6 @@ void main() {
         add_age(ripple, impact.age);
     }
     // A boat may have moved over the ripple, even in the step of its birth.
-    for (int i = 0; i < 2 && alive; i++) alive = !is_kept_dry(ripple.position - UP * (rise + lift), rise + i * RING_CLEARANCE);
+    for (int i = 0; i < 2 && alive; i++) alive = !may_be_kept_dry(ripple.position - UP * (rise + lift), rise + i * RING_CLEARANCE);
     keep_if(alive && age_of(ripple) < lifetime_of(ripple, lifetimes), species, ripple);
 }
