@@ -56,12 +56,29 @@ float depth_behind(vec3 view) {
     return view.z - distance_from_depth(picture.lens, clamp(there, 0.0, 1.0));
 }
 
+// The nearest place to a pixel position at which the depth buffer need not be extrapolated.
+vec2 clamp_to_depth(vec2 pixel) {
+    vec2 inset = 0.5 + abs(picture.jitter);
+    return clamp(pixel, inset, picture.lens.size - inset);
+}
+
+// Whether a streak is occluded at its head. Extrapolated depth could see round a room's corner, so a streak that leaves
+// the image is also tested where it does.
+bool ends_occluded(vec3 tail, vec3 head) {
+    vec2 from = pixel_of(picture.lens, tail), to = pixel_of(picture.lens, head), outside = abs(to - clamp_to_depth(to));
+    if (depth_behind(head) > 0.0) return true;
+    if (outside == vec2(0.0)) return false;
+    vec2 shares = min(outside / max(abs(to - from), 1e-6), 1.0);
+    float clipped = max(shares.x, shares.y), weight = clipped * lens_w(picture.lens, head.z);
+    return depth_behind(mix(head, tail, weight / (weight + (1.0 - clipped) * lens_w(picture.lens, tail.z)))) > 0.0;
+}
+
 // A sprite is wider than its particle, and could show through a thin wall in front of the particle. So it is drawn only
 // while its centre is visible, and fades towards the image's edge, beyond which there is no depth to test. Outside the
 // centres of the outermost pixels, extrapolated depth could see round a room's corner.
 float centre_visibility(vec3 centre, float radius) {
     vec2 pixel = pixel_of(picture.lens, centre), inset = min(pixel, picture.lens.size - pixel);
-    if (any(lessThan(inset, 0.5 + abs(picture.jitter))) || depth_behind(centre) > 0.0) return 0.0;
+    if (pixel != clamp_to_depth(pixel) || depth_behind(centre) > 0.0) return 0.0;
     return min(min(inset.x, inset.y) / (0.5 * radius + 1e-6), 1.0);
 }
 
@@ -73,11 +90,11 @@ bool make_streak(Particle particle, vec3 head, float width, float density, inout
     if (tail.z <= picture.lens.near) return false;
     if (species != DROPS) {
         quad.colour.a *= centre_visibility(head, 1.0);
-    } else if (depth_behind(head) > 0.0) {
+    } else if (ends_occluded(tail, head)) {
         // A drop whose head has just been occluded still shows its tail. Camera motion could smear the tail through a
         // wall, so it must be visible both with and without that motion.
         vec3 earlier = head - map_vector(picture.lens.view_from_scene, particle.velocity * shutter);
-        if (earlier.z <= picture.lens.near || depth_behind(tail) > 0.0 || depth_behind(earlier) > 0.0) return false;
+        if (earlier.z <= picture.lens.near || depth_behind(tail) > 0.0 || centre_visibility(earlier, 0.0) == 0.0) return false;
     }
     vec2 from = pixel_of(picture.lens, tail), to = pixel_of(picture.lens, head);
     float thickness = width * look.scale.y * pixels_per_metre(head.z), travel = distance(from, to);
