@@ -92,6 +92,12 @@ bool pluvia_is_in_hull(uint hull, vec3 position, vec3 normal) {
     vec3 upward = vec3(x.y, y.y, z.y) / scales, facing = vec3(dot(x.xyz, normal), dot(y.xyz, normal), dot(z.xyz, normal)) / scales, lean = abs(facing);
     vec3 clear = pluvia_hull_depths(size, scales, upward, at, at + PLUVIA_HULL_STAND_OFF * facing);
     if (min(clear.x, max(clear.y, clear.z)) > -PLUVIA_HULL_MARGIN) return true;
+#ifdef PLUVIA_WET_EYE
+    // A normal that is found from depth can point into the wall of a crevice, but there is always air towards the eye.
+    vec3 to_eye = normalize(PLUVIA_WET_EYE - position), sight = vec3(dot(x.xyz, to_eye), dot(y.xyz, to_eye), dot(z.xyz, to_eye)) / scales;
+    vec3 seen = pluvia_hull_depths(size, scales, upward, at, at + PLUVIA_HULL_STAND_OFF * (facing + sight));
+    if (min(seen.x, min(seen.y, seen.z)) > 0.0) return true;
+#endif
     if (normal.y > 0.7) return false;
     // A row's span includes all of a slanted surface that crosses it, so a slanted surface needs a larger offset.
     float slant = lean.x + lean.y + lean.z - max(lean.x, max(lean.y, lean.z));

@@ -171,6 +171,11 @@ bool pluvia_is_in_room(PluviaWindow window, vec3 air) {
     return vote > 0.0;
 }
 
+bool pluvia_is_under_cover(PluviaWindow window, vec3 position) {
+    vec2 column = clamp(pluvia_column_at(window, position) + 0.5, 0.0, float(window.side) - 1.0);
+    return pluvia_top_floor(pluvia_column_entry(window, uvec2(column))).height > position.y + pluvia_wet.lift;
+}
+
 // Interpolates the four columns around a surface, skipping any that a wall separates from it. The weights rank the
 // floors, so that only the best class present counts: a room whose walls contain the surface; then an open floor at the
 // surface's level; then any other enclosed floor; then the rest. This stops the enclosed inside of a kerb, or of a
@@ -220,7 +225,8 @@ PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal,
     PluviaCover cover = pluvia_dry();
 #ifdef PLUVIA_WET_EYE
     // No column vouches for a surface in a crevice of a room, but the air that it is seen through is on its own side.
-    if ((is_covered || faces_up) && !is_enclosed && !is_on_open_floor) {
+    // That test is spared only for a wall whose columns are all in the open, and whose viewer is too.
+    if (!is_enclosed && !is_on_open_floor && (is_covered || faces_up || pluvia_is_under_cover(window, PLUVIA_WET_EYE))) {
         vec3 to_eye = PLUVIA_WET_EYE - position;
         if (pluvia_is_in_room(window, mapped + spacing * normal + min(PLUVIA_SIGHT_STAND_OFF * spacing / length(to_eye), 1.0) * to_eye)) return cover;
     }

@@ -134,8 +134,11 @@ fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) {
     use Situation::{Cellar, Driving, OnLand, Sailing, Submerged};
     // Rooms with a crevice, a crease or a hull's corner in view; boats that run over a ripple or into mist; moored boats
     // that lean or cut slivers from the sea; a puff at the picture's edge; a splash on the very edge of an eave; a
-    // column that grazes a floor's rim; a ripple in a hull's corner; and a streak that leaves the picture.
-    const HARD: [u64; 18] = [40, 60, 66, 75, 103, 123, 128, 163, 200, 271, 458, 528, 881, 1053, 1263, 1395, 1438, 1588];
+    // column that grazes a floor's rim; a ripple in a hull's corner; and streaks that leave or skirt the picture.
+    const HARD: [u64; 24] = [
+        40, 60, 66, 75, 103, 123, 128, 163, 200, 271, 458, 528, 881, 1053, 1263, 1395, 1438, 1588, 2418, 2450, 2466,
+        2736, 2890, 3460,
+    ];
     let rooms = std::env::var("PLUVIA_ROOMS").unwrap_or("10".into());
     let (first, end) = rooms.split_once("..").unwrap_or(("0", &rooms));
     let mut faults = vec![];

@@ -63,13 +63,15 @@ vec2 clamp_to_depth(vec2 pixel) {
 }
 
 // Whether a streak is occluded at its head. Extrapolated depth could see round a room's corner, so a streak that leaves
-// the image is also tested where it does.
+// the image is also tested where it does, and one that is never in the image counts as occluded.
 bool ends_occluded(vec3 tail, vec3 head) {
     vec2 from = pixel_of(picture.lens, tail), to = pixel_of(picture.lens, head), outside = abs(to - clamp_to_depth(to));
     if (depth_behind(head) > 0.0) return true;
     if (outside == vec2(0.0)) return false;
     vec2 shares = min(outside / max(abs(to - from), 1e-6), 1.0);
     float clipped = max(shares.x, shares.y), weight = clipped * lens_w(picture.lens, head.z);
+    vec2 edge = mix(to, from, clipped);
+    if (distance(edge, clamp_to_depth(edge)) > 0.01) return true;
     return depth_behind(mix(head, tail, weight / (weight + (1.0 - clipped) * lens_w(picture.lens, tail.z)))) > 0.0;
 }
 
