@@ -132,12 +132,11 @@ impl Room {
 /// `PLUVIA_ROOMS` says how many to try, or gives a range of seeds, as in `200..210`.
 fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) {
     use Situation::{Cellar, Driving, OnLand, Sailing, Submerged};
-    // Rooms with a crevice, a crease or a hull's corner in view; boats that run over a ripple or into mist; moored boats
-    // that lean or cut slivers from the sea; a puff at the picture's edge; a splash on the very edge of an eave; a
-    // column that grazes a floor's rim; a ripple in a hull's corner; and streaks that leave or skirt the picture.
-    const HARD: [u64; 24] = [
+    // A crevice, a crease, a floor's rim or a leaning corner is in view, or a moored boat cuts slivers from the sea.
+    // A particle is in a hull's corner, on an eave's edge, under a floor at the waterline, or at the picture's edge.
+    const HARD: [u64; 29] = [
         40, 60, 66, 75, 103, 123, 128, 163, 200, 271, 458, 528, 881, 1053, 1263, 1395, 1438, 1588, 2418, 2450, 2466,
-        2736, 2890, 3460,
+        2736, 2890, 3460, 3553, 4008, 4020, 5048, 5073,
     ];
     let rooms = std::env::var("PLUVIA_ROOMS").unwrap_or("10".into());
     let (first, end) = rooms.split_once("..").unwrap_or(("0", &rooms));
@@ -146,7 +145,9 @@ fn no_effect_changes_the_picture_in_a_sealed_room(device: &Device) {
         let situation = [OnLand, Driving, Cellar, Sailing, Submerged][seed as usize % 5];
         let random = &mut Rng::with_seed(seed);
         let (room, wind) = (Room::new(situation, random), within(random, 12.0).with_y(0.0));
-        let mut rig = Rig::new(device, &format!("{EVERYTHING}; rain.wind={wind}"));
+        // A storm's sky dims the particles, so most rooms are lit without it.
+        let has_sky = seed % 3 == 0 && !HARD.contains(&seed);
+        let mut rig = Rig::new(device, &format!("{EVERYTHING}; rain.wind={wind}; sky.enabled={has_sky}"));
         room.lay_out_surroundings(&mut rig);
         let meshes = room.meshes();
         let sources = rig.add_unbaked(&meshes, room.world_from_mesh(0.0));

@@ -87,16 +87,17 @@ float centre_visibility(vec3 centre, float radius) {
 // A motion-blurred droplet, stretched back to where it was one shutter time ago. Its total light is conserved.
 bool make_streak(Particle particle, vec3 head, float width, float density, inout Quad quad) {
     Look look = picture.looks[species];
-    float shutter = min(picture.shutter * look.scale.x, species == DROPS ? 1.0 : age_of(particle));
+    // A drip starts from rest, so it has come half as far as its present speed suggests.
+    float shutter = min(picture.shutter * look.scale.x, (species == DROPS ? 0.5 : 1.0) * age_of(particle));
     vec3 tail = head - map_vector(picture.lens.view_from_scene, (particle.velocity - picture.camera_velocity) * shutter);
     if (tail.z <= picture.lens.near) return false;
     if (species != DROPS) {
         quad.colour.a *= centre_visibility(head, 1.0);
     } else if (ends_occluded(tail, head)) {
-        // A drop whose head has just been occluded still shows its tail. Camera motion could smear the tail through a
-        // wall, so it must be visible both with and without that motion.
+        // A drop whose head has just been occluded still shows its tail, unless that may be smeared through a wall. So
+        // the tail must be its own length clear of what is behind it, and visible without the camera's motion too.
         vec3 earlier = head - map_vector(picture.lens.view_from_scene, particle.velocity * shutter);
-        if (earlier.z <= picture.lens.near || depth_behind(tail) > 0.0 || centre_visibility(earlier, 0.0) == 0.0) return false;
+        if (earlier.z <= picture.lens.near || depth_behind(tail) > -distance(head, tail) || centre_visibility(earlier, 0.0) == 0.0) return false;
     }
     vec2 from = pixel_of(picture.lens, tail), to = pixel_of(picture.lens, head);
     float thickness = width * look.scale.y * pixels_per_metre(head.z), travel = distance(from, to);

@@ -50,12 +50,23 @@ uint children_to_spawn(uint species, Particle drop, Hit hit, bool water) {
     return surface_suits && species_random(species, drop.id, OFFSPRING_CHANCES) < row.chance * nearness ? child_count(species, drop.id) : 0;
 }
 
+// Whether a solid is just over a point of the water. A ripple there could show through it, and a splash could start
+// inside it, since the point is on the waves as they stand at the end of the step.
+bool is_under_lid(vec3 point, float time_left) {
+    vec3 over = point + UP * RING_CLEARANCE;
+    if (!near_motion(point, over) && roof_height(point.xz) < mask_height(MASK_WATER, point.xz) + CLEAR_MARGIN) return false;
+    Hit lid = Hit(1.0, over, UP, NO_SOURCE);
+    intersect_triangles(traverse_scene(point, over, vec2(time_left), 0.0, SOURCE_WATER, 0), true, lid);
+    return lid.source != NO_SOURCE;
+}
+
 // Appends the impact, and grows each species' indirect dispatch to cover the particles that it may spawn.
 void record_impact(Particle drop, Hit hit, float age) {
     bool water = ends_on_water(hit);
     uint flags = hit.source == NO_SOURCE ? 0 : sources[hit.source].flags, offspring = uint((flags & SOURCE_MOVED) != 0);
+    bool spawns_any = (flags & SOURCE_COVER_VOLUME) == 0 && !(water && is_under_lid(hit.position, age / max(weather.seconds, 1e-9)));
     [[unroll]] for (uint species = DROPS + 1; species < SPECIES_COUNT; species++) {
-        uint count = (flags & SOURCE_COVER_VOLUME) == 0 ? children_to_spawn(species, drop, hit, water) : 0;
+        uint count = spawns_any ? children_to_spawn(species, drop, hit, water) : 0;
         atomicAdd(list_counts.offered[species], count);
         offspring |= uint(count > 0) << species;
     }
