@@ -65,6 +65,13 @@ void intersect_triangles(Traversal traversal, bool any_hit, inout Hit hit) {
     }
 }
 
+// Like `trace`, but among the sources whose `flags & mask` is `wanted`, at one instant, and with water as it is at rest.
+Hit trace_sources(vec3 from, vec3 to, float time_left, uint mask, uint wanted, bool any_hit) {
+    Hit hit = Hit(1.0, to, UP, NO_SOURCE);
+    intersect_triangles(traverse_scene(from, to, vec2(time_left), 0.0, mask, wanted), any_hit, hit);
+    return hit;
+}
+
 bool is_water(uint source) {
     return source != NO_SOURCE && (sources[source].flags & SOURCE_WATER) != 0;
 }

@@ -19,19 +19,13 @@ layout(push_constant) uniform Constants {
 const float SAME_WATER = 2.0;
 const float NO_WATER = 1e9;
 
-Hit first_hit(vec3 from, vec3 to, uint mask, uint wanted) {
-    Hit hit = Hit(1.0, to, UP, NO_SOURCE);
-    intersect_triangles(traverse_scene(from, to, vec2(0.0), 0.0, mask, wanted), false, hit);
-    return hit;
-}
-
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     vec3 point = vec3(corner + (vec2(texel) + 0.5) * SOUNDING_SPACING, level).xzy;
-    Hit sheet = first_hit(point + UP * SAME_WATER, point - UP * SAME_WATER, SOURCE_WATER, SOURCE_WATER);
+    Hit sheet = trace_sources(point + UP * SAME_WATER, point - UP * SAME_WATER, 0.0, SOURCE_WATER, SOURCE_WATER, false);
     float bottom = NO_WATER;
     if (sheet.source != NO_SOURCE && !is_kept_dry(sheet.position, 0.0)) {
-        bottom = first_hit(sheet.position, vec3(point.x, deepest, point.z), SOURCE_WATER | SOURCE_FLOODS | SOURCE_COVER_VOLUME, 0).position.y;
+        bottom = trace_sources(sheet.position, vec3(point.x, deepest, point.z), 0.0, SOURCE_WATER | SOURCE_FLOODS | SOURCE_COVER_VOLUME, 0, false).position.y;
     }
     imageStore(bottoms, texel, vec4(bottom));
 }

@@ -63,10 +63,11 @@ vec2 clamp_to_depth(vec2 pixel) {
 }
 
 // Whether a streak is occluded at its head. Extrapolated depth could see round a room's corner, so a streak that leaves
-// the image is also tested where it does, and one that is never in the image counts as occluded.
-bool ends_occluded(vec3 tail, vec3 head) {
-    vec2 from = pixel_of(picture.lens, tail), to = pixel_of(picture.lens, head), outside = abs(to - clamp_to_depth(to));
+// the image is also tested where it does, and one that is never in the image counts as occluded. `from` and `to`
+// are the pixel positions of its tail and its head.
+bool ends_occluded(vec3 tail, vec3 head, vec2 from, vec2 to) {
     if (depth_behind(head) > 0.0) return true;
+    vec2 outside = abs(to - clamp_to_depth(to));
     if (outside == vec2(0.0)) return false;
     vec2 shares = min(outside / max(abs(to - from), 1e-6), 1.0);
     float clipped = max(shares.x, shares.y), weight = clipped * lens_w(picture.lens, head.z);
@@ -91,15 +92,15 @@ bool make_streak(Particle particle, vec3 head, float width, float density, inout
     float shutter = min(picture.shutter * look.scale.x, (species == DROPS ? 0.5 : 1.0) * age_of(particle));
     vec3 tail = head - map_vector(picture.lens.view_from_scene, (particle.velocity - picture.camera_velocity) * shutter);
     if (tail.z <= picture.lens.near) return false;
+    vec2 from = pixel_of(picture.lens, tail), to = pixel_of(picture.lens, head);
     if (species != DROPS) {
         quad.colour.a *= centre_visibility(head, 1.0);
-    } else if (ends_occluded(tail, head)) {
+    } else if (ends_occluded(tail, head, from, to)) {
         // A drop whose head has just been occluded still shows its tail, unless that may be smeared through a wall. So
         // the tail must be its own length clear of what is behind it, and visible without the camera's motion too.
         vec3 earlier = head - map_vector(picture.lens.view_from_scene, particle.velocity * shutter);
         if (earlier.z <= picture.lens.near || depth_behind(tail) > -distance(head, tail) || centre_visibility(earlier, 0.0) == 0.0) return false;
     }
-    vec2 from = pixel_of(picture.lens, tail), to = pixel_of(picture.lens, head);
     float thickness = width * look.scale.y * pixels_per_metre(head.z), travel = distance(from, to);
     vec2 along = travel > 1e-3 ? (to - from) / travel : vec2(0.0, 1.0);
     // A tent filter of radius one pixel has the same sum at any offset, so a thin streak does not shimmer.

@@ -55,9 +55,7 @@ uint children_to_spawn(uint species, Particle drop, Hit hit, bool water) {
 bool is_under_lid(vec3 point, float time_left) {
     vec3 over = point + UP * RING_CLEARANCE;
     if (!near_motion(point, over) && roof_height(point.xz) < mask_height(MASK_WATER, point.xz) + CLEAR_MARGIN) return false;
-    Hit lid = Hit(1.0, over, UP, NO_SOURCE);
-    intersect_triangles(traverse_scene(point, over, vec2(time_left), 0.0, SOURCE_WATER, 0), true, lid);
-    return lid.source != NO_SOURCE;
+    return trace_sources(point, over, time_left, SOURCE_WATER, 0, true).source != NO_SOURCE;
 }
 
 // Appends the impact, and grows each species' indirect dispatch to cover the particles that it may spawn.

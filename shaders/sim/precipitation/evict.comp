@@ -20,8 +20,7 @@ void main() {
     Particle particle = particles[index];
     vec3 fall = species == DROPS ? fall_of(size_of(particle)).terminal : -UP;
     vec3 sky = particle.position + fall / fall.y * max(scene.top - particle.position.y, 0.0);
-    Hit hit = Hit(1.0, sky, UP, NO_SOURCE);
-    intersect_triangles(traverse_scene(particle.position, sky, vec2(0.0), 0.0, SOURCE_ARRIVED, SOURCE_ARRIVED), true, hit);
+    Hit hit = trace_sources(particle.position, sky, 0.0, SOURCE_ARRIVED, SOURCE_ARRIVED, true);
     if (hit.source == NO_SOURCE) return;
     particles[index].position.y = -OUT_OF_SIGHT;
     particles[index].age_and_size = pack_age_and_size(EXPIRED, 0.0);

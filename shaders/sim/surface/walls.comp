@@ -22,8 +22,7 @@ void look_for_wall(Job job, FloorRecord record, uint ray) {
     vec2 offset = NEIGHBOURS[ray % 8] * job.spacing;
     vec3 there = here + vec3(offset.x, floor_normal.y > 0.375 ? -dot(offset, floor_normal.xz) / floor_normal.y : 0.0, offset.y);
     uint ignored = SOURCE_WATER | ((job.flags & JOB_STILL) != 0 ? SOURCE_MOVING : 0);
-    Hit hit = Hit(1.0, there, UP, NO_SOURCE);
-    intersect_triangles(traverse_scene(looks_in ? there : here, looks_in ? here : there, vec2(0.0), 0.0, ignored, 0), false, hit);
+    Hit hit = trace_sources(looks_in ? there : here, looks_in ? here : there, 0.0, ignored, 0, false);
     vec3 outward = looks_in ? hit.normal : -hit.normal;
     // The hit is on the triangle's skin, so take that thickness off.
     float metres = dot(outward, hit.position - foot) + (looks_in ? -SKIN : SKIN);
