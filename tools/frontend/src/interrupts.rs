@@ -35,8 +35,20 @@ fn is_ignored(signal: libc::c_int) -> bool {
 }
 
 #[cfg(windows)]
-fn listen() -> Result<(), ctrlc::Error> {
-    /// `STATUS_CONTROL_C_EXIT`.
-    const INTERRUPTED: i32 = 0xC000_013A_u32.cast_signed();
-    ctrlc::set_handler(|| abandon_drafts(|| std::process::exit(INTERRUPTED)))
+#[expect(unsafe_code, reason = "the `ctrlc` crate returns from this handler before it has cleaned up")]
+fn listen() -> std::io::Result<()> {
+    use windows_sys::Win32::Foundation::{STATUS_CONTROL_C_EXIT, TRUE};
+    use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
+
+    /// When the console is closed, Windows ends the program as soon as this returns.
+    extern "system" fn handle(_event: u32) -> windows_sys::core::BOOL {
+        abandon_drafts(|| std::process::exit(STATUS_CONTROL_C_EXIT));
+        TRUE
+    }
+    // SAFETY: the handler lasts as long as the program, and Windows calls it on a thread of its own.
+    if unsafe { SetConsoleCtrlHandler(Some(handle), TRUE) } == 0 {
+        Err(std::io::Error::last_os_error())
+    } else {
+        Ok(())
+    }
 }

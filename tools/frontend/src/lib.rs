@@ -2,6 +2,7 @@
 //! settings, and which files may be written.
 
 mod edit_lock;
+mod identity;
 mod interrupts;
 mod options;
 mod outputs;

@@ -10,34 +10,13 @@ use pluvia::Settings;
 use pluvia_assets::{DraftFile, DraftFolder, Scene, destination, has_extension, write_atomically};
 
 use crate::SettingsOptions;
+use crate::identity::Identity;
 
 /// The files that one run reads and those that it will write, each with the path that it was first given by.
 #[derive(Clone, Default)]
 pub struct Outputs {
     read: HashMap<Identity, PathBuf>,
     claimed: HashMap<Identity, PathBuf>,
-}
-
-/// Equal for two names of one file.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Identity {
-    /// The device and the inode, which hard links share too.
-    #[cfg(unix)]
-    Inode(u64, u64),
-    Path(PathBuf),
-}
-
-impl Identity {
-    fn of(path: &Path) -> Self {
-        // Resolved first, since `new/../file` names an existing file even if `new` does not exist yet.
-        let path = destination(path);
-        #[cfg(unix)]
-        if let Ok(found) = path.metadata() {
-            use std::os::unix::fs::MetadataExt;
-            return Self::Inode(found.dev(), found.ino());
-        }
-        Self::Path(path)
-    }
 }
 
 impl Outputs {

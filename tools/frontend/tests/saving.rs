@@ -32,7 +32,10 @@ fn a_folder_is_claimed_while_another_run_creates_it() {
     std::thread::scope(|scope| {
         let other_run = scope.spawn(|| {
             for _ in 0..3000 {
-                fs::create_dir(&folder).and_then(|()| fs::remove_dir(&folder)).unwrap();
+                // On Windows, a deleted folder keeps its name for as long as the claim is looking at it.
+                if fs::create_dir(&folder).is_ok() {
+                    fs::remove_dir(&folder).unwrap();
+                }
             }
         });
         while !other_run.is_finished() {

@@ -107,6 +107,8 @@ impl DraftFile {
                 // A change of owner may clear some permission bits.
                 file.set_permissions(old.permissions())?;
             }
+            // Some of Windows' file systems cannot rename an open file.
+            drop(file);
             let _drafts = drafts();
             fs::rename(&draft.0, &target)
         };

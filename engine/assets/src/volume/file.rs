@@ -10,7 +10,7 @@ use glam::{DAffine3, IVec3};
 use super::directory::{Directory, MAGIC, PREFIX, VERSION};
 use super::{Frame, Grid, Header, Quality, Role, codec, cut_short, invalid, read_le, with_path};
 use crate::error::unknown_version;
-use crate::io::{files, write_atomically};
+use crate::io::{DraftFile, files};
 use crate::{Error, Result};
 
 trait Source: Read + Seek + Send {}
@@ -106,12 +106,19 @@ impl VolumeFile {
         })
     }
 
-    /// Writes it to `path`, which may be its own, with the frame rate and the placement of `header`. No frame is decoded.
+    /// Writes it to `path`, with the frame rate and the placement of `header`. No frame is decoded.
     pub fn save_with(&self, path: impl AsRef<Path>, header: &Header) -> Result<()> {
+        self.draft_with(path, header)?.finish()
+    }
+
+    /// As [`Self::save_with`], but the caller finishes the draft. To replace this file itself, drop it first: on
+    /// Windows, only some file systems can replace a file that is open.
+    pub fn draft_with(&self, path: impl AsRef<Path>, header: &Header) -> Result<DraftFile> {
         let Directory { header: own, quality, entries } = &self.0.directory;
         let header = Header { grids: own.grids.clone(), ..header.clone() };
         header.check().map_err(|cause| with_path(path.as_ref(), cause))?;
-        write_atomically(path, |out| {
+        let mut draft = DraftFile::create(path)?;
+        draft.append(|out| {
             let mut source = self.0.source.lock().unwrap_or_else(PoisonError::into_inner);
             let length = self.0.starts[entries.len()];
             source.rewind()?;
@@ -119,7 +126,8 @@ impl VolumeFile {
                 return Err(invalid("the original is cut short"));
             }
             out.write_all(&Directory { header, quality: *quality, entries: entries.clone() }.encode())
-        })
+        })?;
+        Ok(draft)
     }
 
     pub(super) fn key_of(&self, index: u32) -> u32 {

@@ -88,11 +88,11 @@ impl New {
     }
 }
 
-/// The relative path from a folder to a file, with forward slashes.
+/// The relative path from a folder to a file, with forward slashes. A file on another drive has only its full path.
 fn relative(file: &Path, folder: &Path) -> Option<String> {
     let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
-        return file.to_str().map(String::from);
+        return dunce::simplified(file).to_str().map(String::from);
     }
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);
     let parts: Option<Vec<_>> =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::env;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use pluvia::Volume;
@@ -53,7 +53,7 @@ impl Pack {
             names.iter().try_for_each(|name| draft.copy(&top.join(name), name))?;
             draft.finish()?;
         }
-        let names: Vec<_> = names.iter().map(|name| name.display().to_string()).collect();
+        let names: Vec<_> = names.iter().map(|name| name.display().to_string().replace(MAIN_SEPARATOR, "/")).collect();
         let scene = self.out.join(within(Path::new(name))?).display().to_string();
         let summary =
             format!("{} {scene}, with {} of {}", wrote(self.dry_run), count(names.len(), "file"), size(bytes));

@@ -1,7 +1,6 @@
 //! The commands' advice and reports agree with what a `World` does.
 
 use std::fmt::Write;
-use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -120,7 +119,7 @@ fn an_overview_of_instances_at_one_place_is_lean() {
     });
     yard.write("crowd.gltf", document.to_string());
     yard.write("yard.toml", SCENE.replace("yard.obj", "crowd.gltf"));
-    let output = Command::new("prlimit")
+    let output = std::process::Command::new("prlimit")
         .args([&format!("--data={}", 800 * INSTANCES), env!("CARGO_BIN_EXE_pluvia"), "overview", "yard.toml"])
         .env("RAYON_NUM_THREADS", "2")
         .current_dir(&yard.0)

@@ -168,7 +168,7 @@ fn names_stay_text() {
     yard.write("yard.obj", yard.read("yard.obj").replace("Roof", "../\"Roof\"\u{1b}[2J"));
     yard.run("mark yard.toml *Roof* --tier auto");
     let file = yard.run("preview yard.toml *Roof* --dry-run")["pictures"][0]["file"].take();
-    assert!(file.as_str().unwrap().starts_with("previews/____Roof"), "{file}");
+    assert!(file.as_str().unwrap().replace('\\', "/").starts_with("previews/____Roof"), "{file}");
     let shown =
         Command::new(env!("CARGO_BIN_EXE_pluvia")).current_dir(&yard.0).args(["mark", "yard.toml"]).output().unwrap();
     assert!(!shown.stdout.contains(&0x1b) && String::from_utf8_lossy(&shown.stdout).contains("tier = 32"));

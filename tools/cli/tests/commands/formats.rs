@@ -213,7 +213,7 @@ fn a_later_version_of_each_format_is_refused_by_name() {
         let mut later = old.clone();
         later[old.windows(key.len()).position(|window| window == key).unwrap() + key.len()] += 2;
         yard.write(file, later);
-        let message = yard.refuses(line, file);
+        let message = yard.refuses(line, &file.replace('/', std::path::MAIN_SEPARATOR_STR));
         assert!(message.contains("version 3, and this release reads"), "{message}");
         yard.write(file, old);
     }

@@ -1,10 +1,9 @@
 //! No command replaces what it reads or what may not be written, or leaves a draft when it is asked to stop.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
-use std::os::unix::process::ExitStatusExt;
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::fs;
+// On Windows, only an administrator or a developer may make a symbolic link.
+#[cfg(unix)]
+use std::os::unix::fs::symlink;
 
 use crate::yard::{SCENE, Yard};
 
@@ -21,10 +20,8 @@ fn textured() -> Yard {
 #[test]
 fn an_input_is_spared_under_any_name() {
     let yard = textured();
-    symlink("tiles.png", yard.path("link.png")).unwrap();
-    symlink(".", yard.path("here")).unwrap();
     fs::hard_link(yard.path("tiles.png"), yard.path("twin.png")).unwrap();
-    for name in ["tiles.png", "./tiles.png", "here/tiles.png", "nowhere/../tiles.png", "link.png", "twin.png"] {
+    for name in ["tiles.png", "./tiles.png", "nowhere/../tiles.png", "twin.png"] {
         yard.refuses(&format!("doctor yard.toml --map {name}"), "an input");
     }
     for (extension, line) in [("csv", "simulate --paths"), ("ktx2", "bake --out"), ("pcov", "bake-cover --out")] {
@@ -35,11 +32,32 @@ fn an_input_is_spared_under_any_name() {
     yard.refuses("doctor yard.toml --map streak.png --set drops.texture=streak.png", "an input");
     yard.write("yard.toml", SCENE.replace("# The end", "drops.texture = 'streak.png'"));
     yard.refuses("doctor yard.toml --map streak.png --set drops.texture=tiles.png", "an input");
+}
+
+#[test]
+#[cfg(any(windows, target_vendor = "apple"))]
+fn an_input_is_spared_in_any_letter_case() {
+    let yard = textured();
+    yard.refuses("doctor yard.toml --map TILES.png", "tiles.png, an input");
+    fs::remove_file(yard.path("tiles.png")).unwrap();
+    yard.refuses("doctor yard.toml --map TILES.png", "tiles.png, an input");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_input_is_spared_through_a_link() {
+    let yard = textured();
+    symlink("tiles.png", yard.path("link.png")).unwrap();
+    symlink(".", yard.path("here")).unwrap();
+    for name in ["here/tiles.png", "link.png"] {
+        yard.refuses(&format!("doctor yard.toml --map {name}"), "an input");
+    }
     fs::remove_file(yard.path("tiles.png")).unwrap();
     yard.refuses("doctor yard.toml --map link.png", "tiles.png, an input");
 }
 
 #[test]
+#[cfg(unix)]
 fn a_link_does_not_disguise_a_file_of_another_kind() {
     let yard = Yard::new();
     yard.write("notes.txt", "mine");
@@ -61,7 +79,9 @@ fn a_preview_replaces_only_a_preview() {
 fn a_read_only_file_is_refused_before_anything_changes() {
     let yard = Yard::stored();
     for name in ["yard.toml", "crate.ktx2", "yard.pcov", "puff.pvol"] {
-        fs::set_permissions(yard.path(name), Permissions::from_mode(0o444)).unwrap();
+        let mut permissions = yard.path(name).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(yard.path(name), permissions).unwrap();
     }
     for line in [
         "mark yard.toml Roof --tier 32",
@@ -78,10 +98,13 @@ fn a_read_only_file_is_refused_before_anything_changes() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_edited_file_keeps_its_owner_its_mode_and_the_links_to_it() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+
     let yard = Yard::new();
     symlink("yard.toml", yard.path("link.toml")).unwrap();
-    fs::set_permissions(yard.path("yard.toml"), Permissions::from_mode(0o640)).unwrap();
+    fs::set_permissions(yard.path("yard.toml"), fs::Permissions::from_mode(0o640)).unwrap();
     // It changes hands only where the tests run as root, as they do in a container.
     chown(yard.path("yard.toml"), Some(4321), Some(8765)).ok();
     let standing = || yard.path("yard.toml").metadata().map(|file| (file.uid(), file.gid(), file.mode())).unwrap();
@@ -92,7 +115,12 @@ fn an_edited_file_keeps_its_owner_its_mode_and_the_links_to_it() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_command_that_is_asked_to_stop_leaves_no_draft() {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Command, Stdio};
+    use std::time::Duration;
+
     let yard = Yard::new();
     yard.write("paths.csv", "an earlier result");
     let hidden = || fs::read_dir(&yard.0).unwrap().flatten().any(|file| file.file_name().as_encoded_bytes()[0] == b'.');

@@ -6,7 +6,6 @@ mod authoring;
 mod cut_short;
 mod damage;
 mod formats;
-#[cfg(unix)]
 mod losses;
 mod presets;
 mod probes;

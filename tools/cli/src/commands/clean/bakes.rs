@@ -88,7 +88,9 @@ impl Bakes {
             removal.with_context(|| format!("cannot delete {}", path.display()))?;
         }
 
-        let names = |paths: Vec<PathBuf>| paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>();
+        let names = |paths: Vec<PathBuf>| {
+            paths.iter().map(|path| dunce::simplified(path).display().to_string()).collect::<Vec<_>>()
+        };
         let (unused, drafts) = (names(unused), names(drafts.into_iter().collect()));
         let total = format!(
             "{}{} ({}) and {}, after reading {}{}",

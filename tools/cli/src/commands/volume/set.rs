@@ -35,7 +35,9 @@ impl Set {
         ensure!(has_change, "give --up, --units, --fps or --offset");
         (header.z_up, header.scale) = (up.unwrap_or(header.z_up), units.unwrap_or(header.scale));
         (header.frame_rate, header.offset) = (fps.unwrap_or(header.frame_rate), self.offset.unwrap_or(header.offset));
-        file.save_with(Outputs::default().claim_edited(&self.file)?.path(), &header)?;
+        let draft = file.draft_with(Outputs::default().claim_edited(&self.file)?.path(), &header)?;
+        drop(file);
+        draft.finish()?;
         let (facts, lines) = describe(&VolumeFile::open(&self.file)?)?;
         self.reporter.print(facts, lines)
     }
