@@ -4,6 +4,7 @@
 //! the two loops that drive them.
 
 mod arguments;
+mod capture;
 mod colliders;
 mod engine;
 mod export;

@@ -1,20 +1,19 @@
 //! The developer's tools around each frame: RenderDoc captures, the trace, and reloading shaders.
 
-use std::ptr::null;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use pluvia::Runner;
 use pluvia_frontend::Output;
 use pluvia_gpu::{Device, PassTime, Trace};
-use renderdoc::{RenderDoc, V110};
 
 use crate::arguments::Arguments;
+use crate::capture::RenderDoc;
 
 const NO_RENDERDOC: &str = "a capture needs the demo to be started from RenderDoc, or with `renderdoccmd capture`";
 
 pub struct Profiling {
-    renderdoc: Option<RenderDoc<V110>>,
+    renderdoc: Option<RenderDoc>,
     capture_frame: Option<u64>,
     trace: Option<(Output, Trace)>,
     /// The current frame's number, from 1, and when it began.
@@ -25,7 +24,7 @@ pub struct Profiling {
 
 impl Profiling {
     pub fn new(arguments: &Arguments, trace: Option<Output>, runner: &mut Runner) -> Result<Self> {
-        let renderdoc = RenderDoc::new().ok();
+        let renderdoc = RenderDoc::attached();
         ensure!(renderdoc.is_some() || arguments.capture_frame.is_none(), NO_RENDERDOC);
         let trace = trace.map(|file| (file, Trace::default()));
         runner.set_trace(trace.as_ref().map(|(_, trace)| trace.clone()));
@@ -56,7 +55,7 @@ impl Profiling {
             None => {}
         }
         if let Some(renderdoc) = self.capturing() {
-            renderdoc.start_frame_capture(null(), null());
+            renderdoc.start_capture();
         }
     }
 
@@ -65,9 +64,8 @@ impl Profiling {
             trace.add_cpu("frame", self.frame.1);
         }
         if let Some(renderdoc) = self.capturing() {
-            renderdoc.end_frame_capture(null(), null());
-            match renderdoc.get_capture(renderdoc.get_num_captures().wrapping_sub(1)) {
-                Some((path, _)) => eprintln!("captured {}", path.display()),
+            match renderdoc.end_capture() {
+                Some(path) => eprintln!("captured {}", path.display()),
                 None => tracing::error!("RenderDoc made no capture; is its Vulkan layer registered?"),
             }
         }
@@ -78,7 +76,7 @@ impl Profiling {
         self.trace.iter().try_for_each(|(file, trace)| file.write(|out| trace.write(out)))
     }
 
-    fn capturing(&mut self) -> Option<&mut RenderDoc<V110>> {
+    fn capturing(&mut self) -> Option<&mut RenderDoc> {
         self.renderdoc.as_mut().filter(|_| self.capture_frame == Some(self.frame.0))
     }
 }

@@ -1,6 +1,7 @@
 //! The Vulkan instance, and the validation layer's messages.
 
 use std::ffi::{CStr, c_void};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use ash::vk::{self, ValidationFeatureEnableEXT as Check};
@@ -44,8 +45,7 @@ pub(super) struct Shared {
 impl Instance {
     /// Loads Vulkan and makes an instance.
     pub fn new(options: &InstanceOptions) -> Result<Self> {
-        // SAFETY: the system's loader is trusted, and `Shared` keeps it loaded for as long as the instance lives.
-        let entry = unsafe { ash::Entry::load() }.map_err(|error| Error::NoDriver(error.to_string()))?;
+        let entry = load_vulkan()?;
         // SAFETY: a query without arguments.
         let offered = unsafe { entry.enumerate_instance_extension_properties(None) }.named("instance extensions")?;
         let offers = |name| has_extension(&offered, name);
@@ -175,6 +175,26 @@ impl Drop for Shared {
             }
         }
     }
+}
+
+fn load_vulkan() -> Result<ash::Entry> {
+    let others = if cfg!(target_os = "macos") { macos_libraries() } else { vec![] };
+    // SAFETY: the system's loader is trusted, and `Shared` keeps it loaded for as long as the instance lives.
+    unsafe {
+        ash::Entry::load().or_else(|error| {
+            let found = others.iter().find_map(|path| ash::Entry::load_from(path).ok());
+            found.ok_or_else(|| Error::NoDriver(error.to_string()))
+        })
+    }
+}
+
+/// macOS has no Vulkan of its own, and does not search where the Vulkan SDK, Homebrew and MacPorts put theirs. MoltenVK
+/// also works with no loader, but then has no layers, so it comes last.
+fn macos_libraries() -> Vec<PathBuf> {
+    let sdk = std::env::var_os("VULKAN_SDK").map(PathBuf::from);
+    let prefixes = sdk.into_iter().chain(["/opt/homebrew", "/usr/local", "/opt/local"].map(PathBuf::from));
+    let names = ["lib/libvulkan.1.dylib", "lib/libMoltenVK.dylib"];
+    names.iter().flat_map(|name| prefixes.clone().map(move |prefix| prefix.join(name))).collect()
 }
 
 unsafe extern "system" fn keep_message(
