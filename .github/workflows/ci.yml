@@ -33,3 +33,21 @@ jobs:
           name: pictures
           path: target/tmp/*.png
           if-no-files-found: ignore
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows, apple]
+    runs-on: ubuntu-24.04
+    container: rust:1.95-bookworm
+    timeout-minutes: 60
+    env:
+      CARGO_INCREMENTAL: 0
+      CARGO_PROFILE_DEV_DEBUG: false
+    steps:
+      - uses: actions/checkout@v4
+      - uses: Swatinem/rust-cache@v2
+        with:
+          key: ${{ matrix.system }}
+      - run: tests/${{ matrix.system }}
