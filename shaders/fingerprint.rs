@@ -5,6 +5,9 @@ use std::path::Path;
 /// The file, in each folder of compiled shaders, with a stamp for every source.
 pub const STAMPS: &str = "sources.txt";
 
+/// The one GLSL file that the shader compiler writes, and so takes for no source.
+pub const COLLIDE_INCLUDE: &str = "include/collide.glsl";
+
 /// A line that changes with the text, but not with its line ends.
 pub fn stamp(path: &str, text: &str) -> String {
     format!("{path} {}", &blake3::hash(text.replace("\r\n", "\n").as_bytes()).to_hex()[..16])
@@ -28,7 +31,9 @@ fn names(folder: &Path) -> impl Iterator<Item = String> + use<> {
 pub fn glsl_files(root: &Path, folder: &str) -> Vec<String> {
     let paths = names(&root.join(folder)).map(|name| format!("{folder}/{name}"));
     let extensions = [".comp", ".vert", ".frag", ".rgen", ".rchit", ".rmiss", ".glsl"];
-    paths.filter(|path| extensions.iter().any(|extension| path.ends_with(extension))).collect()
+    paths
+        .filter(|path| path != COLLIDE_INCLUDE && extensions.iter().any(|extension| path.ends_with(extension)))
+        .collect()
 }
 
 /// A source of `folder` that has changed since that was compiled, if any.

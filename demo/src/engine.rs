@@ -5,7 +5,7 @@ use glam::DVec3;
 use pluvia::{Runner, SceneSources, SourceId, Step, Tracking, ViewId, VolumeId, World, WorldOptions};
 use pluvia_demo_renderer::{CameraPose, Frame, GpuScene, Level, Quality, Renderer};
 use pluvia_frontend::Outputs;
-use pluvia_gpu::{Commands, Device, Image};
+use pluvia_gpu::{Commands, Device, Image, WarmUp};
 
 use crate::arguments::Arguments;
 use crate::colliders::Colliders;
@@ -33,6 +33,8 @@ pub struct Engine {
     step: f32,
     /// Whether the level has yet to take its first step.
     is_fresh: bool,
+    /// In a window on a GPU, so that no later weather or view has to wait for its pipelines.
+    _warm_up: Option<WarmUp>,
 }
 
 impl Engine {
@@ -43,6 +45,8 @@ impl Engine {
         options.cache = arguments.cache.folder(&level.scene);
         let mut world = World::new(device, options)?;
         world.set_settings(arguments.settings(device, &level.scene)?)?;
+        let warm_up =
+            (!arguments.headless && !device.capabilities().software).then(|| world.warm_up(&[])).transpose()?;
         let (mut runner, view) = (Runner::new(device)?, world.add_view());
         world.set_features(view, pluvia::ViewFeatures::ALL)?;
         let (sources, colliders) = add_sources(&mut world, &level)?;
@@ -63,6 +67,7 @@ impl Engine {
             time: 0.0,
             step: 0.0,
             is_fresh: true,
+            _warm_up: warm_up,
         })
     }
 

@@ -189,7 +189,7 @@ float pluvia_water_distance(PluviaRay ray) {
 PluviaScattering pluvia_volume_scattering(PluviaRay ray, float metres, bool is_far_side) {
     ivec4 area = pluvia_air.volume_area;
     vec2 at = ray.place * pluvia_air.size / pluvia_air.volume_cell - 0.5;
-    if (!pluvia_has(PLUVIA_HAS_VOLUMES) || at != clamp(at, area.xy - 1.0, area.zw + 0.0)) return PLUVIA_CLEAR;
+    if (!pluvia_has(PLUVIA_HAS_VOLUMES) || any(notEqual(at, clamp(at, area.xy - 1.0, area.zw + 0.0)))) return PLUVIA_CLEAR;
     float side = pluvia_water_distance(ray) < 0.0 ? -1.0 : 1.0, total = 1e-30;
     vec4 sum = vec4(0.0);
     for (int corner = 0; corner < 4; corner++) {
@@ -215,8 +215,9 @@ PluviaScattering pluvia_dry_scattering(PluviaRay ray, float metres) {
 PluviaScattering pluvia_scattering_along(PluviaRay ray, float metres) {
     float water = pluvia_water_distance(ray), surface = abs(water), cos_zenith = ray.direction.y;
     bool under = water < 0.0;
-    PluviaScattering underwater = pluvia_water_scattering(pluvia_air.water_level - ray.origin.y, cos_zenith, min(metres, surface));
-    PluviaScattering near = pluvia_combine_scattering(pluvia_volume_scattering(ray, min(metres, surface), false), under ? underwater : pluvia_air_scattering(ray, min(metres, surface)));
+    PluviaScattering near = pluvia_water_scattering(pluvia_air.water_level - ray.origin.y, cos_zenith, min(metres, surface));
+    if (!under) near = pluvia_air_scattering(ray, min(metres, surface));
+    near = pluvia_combine_scattering(pluvia_volume_scattering(ray, min(metres, surface), false), near);
     if (metres <= surface) return near;
     float reflectance = pluvia_fresnel(abs(cos_zenith), under ? PLUVIA_WATER_INDEX : 1.0 / PLUVIA_WATER_INDEX);
     vec3 mirror = under ? pluvia_water_scattering(0.0, -cos_zenith, PLUVIA_FAR).light : pluvia_reflection(ray.direction * vec3(1.0, -1.0, 1.0), 0.0);

@@ -56,7 +56,7 @@ float pluvia_porosity(float roughness, float metallic) {
 // strength and slope. Layer 1 holds the waves' slopes and curvature. `repeats` is the pattern's repeats per pixel, and
 // selects the mip level.
 vec4 pluvia_pattern(float layer, vec2 at, float repeats) {
-    return pluvia_read_pattern(vec3(at, layer), log2(repeats * float(PLUVIA_PATTERN_SIDE)));
+    return textureLod(pluvia_patterns, vec3(at, layer), log2(repeats * float(PLUVIA_PATTERN_SIDE)));
 }
 
 // The water's slope due to rings: the ripples that spread from the impacts of simulated drops.

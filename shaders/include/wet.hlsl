@@ -1,45 +1,209 @@
-// wet.glsl for HLSL, with the same functions and structs.
+// Written by `cargo shaders` from include/wet.glsl.
+//
+// Turns a material and a position into its wet version. After Lagarde, "Water drop" 3a and 3b, 2013.
 //
 //     #define PLUVIA_WET_SET 2
 //     #define PLUVIA_WET_BINDING 0 // and the two after it
 //     #include "include/wet.hlsl"
 //
-// The last binding is a combined image sampler, as in GLSL.
-#ifndef PLUVIA_HLSL
-#define PLUVIA_HLSL
+//     material = pluvia_wet_material(material, position, geometric_normal, metres_per_pixel);
+//
+// Positions and directions are in scene space: metres from the origin that `World::wet_inputs` gives, with Y up.
+// `pluvia_scene_point` and `pluvia_scene_direction` convert to scene space from the host's world.
+#ifndef PLUVIA_WET
+#define PLUVIA_WET
+#include "include/prelude.hlsl"
+#include "include/wet_bodies.hlsl"
 
-float2 pluvia_unpack_halves(uint bits) {
-    return float2(f16tof32(bits & 0xffffu), f16tof32(bits >> 16));
+struct PluviaMaterial {
+    float3 albedo; // linear
+    float roughness; // perceptual, as in glTF
+    float3 normal; // the shading normal
+    float metallic;
+    float porosity; // from 0 for glass to 1 for brick; see `pluvia_porosity`
+    float height; // from 0 in a crack to 1 on top, which is also the value with no height map
+};
+
+// The water on a surface at one point.
+struct PluviaWater {
+    float soak; // from 0 to 1: absorbed water, which darkens the surface
+    float film; // from 0 to 1: water on top, which makes it glossy
+    float puddle; // from 0 to 1: how far standing water hides the surface
+    float depth; // of that water, in metres
+    float3 normal; // of the water, whether it stands or runs
+    float roughness; // of that water
+    float running; // from 0 to 1: how far a rivulet hides the surface
+    float caustics; // multiplies the light on the puddle's bottom
+    float exposure; // the fraction of the rain that reaches this point now
+};
+
+float3 pluvia_scene_point(float3 world) {
+    float4 at = float4(world, 1.0);
+    return float3(dot(pluvia_wet.scene_from_world[0], at), dot(pluvia_wet.scene_from_world[1], at), dot(pluvia_wet.scene_from_world[2], at));
 }
 
-#define vec2 float2
-#define vec3 float3
-#define vec4 float4
-#define ivec2 int2
-#define uvec2 uint2
-#define uvec4 uint4
-#define const static const
-#define atan atan2
-#define findLSB firstbitlow
-#define fract frac
-#define mix lerp
-#define uintBitsToFloat asfloat
-#define unpackHalf2x16 pluvia_unpack_halves
+float3 pluvia_scene_direction(float3 world) {
+    return normalize(float3(dot(pluvia_wet.scene_from_world[0].xyz, world), dot(pluvia_wet.scene_from_world[1].xyz, world), dot(pluvia_wet.scene_from_world[2].xyz, world)));
+}
 
-#include "include/wet.glsl"
+float3 pluvia_world_direction(float3 scene) {
+    return normalize(pluvia_wet.scene_from_world[0].xyz * scene.x + pluvia_wet.scene_from_world[1].xyz * scene.y + pluvia_wet.scene_from_world[2].xyz * scene.z);
+}
 
-#undef vec2
-#undef vec3
-#undef vec4
-#undef ivec2
-#undef uvec2
-#undef uvec4
-#undef const
-#undef atan
-#undef findLSB
-#undef fract
-#undef mix
-#undef uintBitsToFloat
-#undef unpackHalf2x16
+// Estimates porosity for a material that has none: rough dielectrics absorb the most.
+float pluvia_porosity(float roughness, float metallic) {
+    return clamp((roughness - 0.35) / 0.45, 0.0, 1.0) * (1.0 - metallic);
+}
+
+// Samples the tiling patterns. Layer 0 holds uniformly distributed noise for puddles and for blotches, then a rivulet's
+// strength and slope. Layer 1 holds the waves' slopes and curvature. `repeats` is the pattern's repeats per pixel, and
+// selects the mip level.
+float4 pluvia_pattern(float layer, float2 at, float repeats) {
+    return pluvia_patterns.SampleLevel(pluvia_patterns_sampler, float3(at, layer), log2(repeats * float(PLUVIA_PATTERN_SIDE)));
+}
+
+// The water's slope due to rings: the ripples that spread from the impacts of simulated drops.
+float2 pluvia_ring_slope(float2 position) {
+    float2 at = (position + pluvia_wet.anchor.xz) * PLUVIA_RING_CELLS_PER_METRE, first = floor(at - 0.5), slope = float2(0.0, 0.0);
+    float life_in_a_tick = 1.0 / (PLUVIA_RING_TICKS * pluvia_wet.ring_lifetime);
+    for (uint i = 0u; i < 4u; i++) {
+        float2 cell = first + float2(float(i & 1u), float(i >> 1));
+        uint2 stored = ((uint2)(((int2)(cell)))) % PLUVIA_RING_CELLS;
+        uint4 rings = pluvia_state[stored.y * PLUVIA_RING_CELLS + stored.x];
+        for (uint slot = 0u; slot < 4u; slot++) {
+            uint ring = rings[slot];
+            float2 outward = at - cell - float2(float(ring >> 8 & 255u), float(ring & 255u)) / 256.0;
+            // A ring grows to a radius of half a cell, with three crests behind its front.
+            if (ring == 0u || dot(outward, outward) > 0.25) continue;
+            float life = min(float((pluvia_wet.ring_clock - (ring >> 20)) & 4095u) * life_in_a_tick, 1.0);
+            float away = length(outward) + 1e-4, behind = (0.5 * life * (1.6 - 0.6 * life) - away) * 56.0;
+            float envelope = clamp(behind / 1.5, 0.0, 1.0) * clamp(1.0 - behind / 16.0, 0.0, 1.0), fade = 1.0 - life;
+            slope += outward * (sin(behind) * envelope * fade * fade * float(ring >> 16 & 15u) / (15.0 * away));
+        }
+    }
+    return slope;
+}
+
+// Adds standing water. `head` is the water level above the top of the material's height map, in that map's units.
+void pluvia_add_puddle(inout PluviaWater water, float3 position, float head, float height, float footprint) {
+    float depth = head + 1.0 - height;
+    // Dampness extends past the puddle's edge. The edge softens with the pixel's footprint, to avoid aliasing.
+    water.soak = max(water.soak, smoothstep(-0.5, -0.1, depth));
+    water.film = max(water.film, smoothstep(-0.3, 0.0, depth));
+    water.puddle = smoothstep(0.0, 0.18 + footprint, depth);
+    if (depth <= 0.0) return;
+    water.depth = pluvia_wet.puddle_depth * depth / (depth + 1.0);
+
+    float4 swell = pluvia_wet.waves[0], chop = pluvia_wet.waves[1];
+    float3 a = pluvia_pattern(1.0, position.xz * swell.z + swell.xy, footprint * swell.z).xyz;
+    float3 b = pluvia_pattern(1.0, (position.xz * chop.z + chop.xy).yx, footprint * chop.z).yxz;
+    // Gusts cross the water in patches, and shift the weight from one wave layer to the other.
+    float gust = pluvia_pattern(0.0, 0.125 * (position.xz + pluvia_wet.anchor.xz) + pluvia_wet.flow / 32.0, 0.02).x;
+    float open = lerp(0.25, 1.0, water.exposure), deep = smoothstep(0.0, 0.6, depth);
+    float2 slope = open * (swell.w * (1.3 - gust) * a.xy + chop.w * (0.3 + gust) * b.xy);
+    // Rings too fine to see roughen the water instead.
+    float resolved = clamp(1.4 - footprint / 0.02, 0.0, 1.0) * clamp(4.0 - 0.2 * distance(position, pluvia_wet.eye), 0.0, 1.0);
+    if (resolved * pluvia_wet.ring_strength * water.exposure > 0.0) {
+        slope += pluvia_wet.ring_strength * resolved * smoothstep(0.0, 0.3, water.exposure) * pluvia_ring_slope(position.xz);
+    }
+    water.normal = normalize(float3(-slope.x * deep, 1.0, -slope.y * deep));
+    water.roughness += 0.07 * (1.0 - resolved) * water.exposure * pluvia_wet.agitation;
+    // Caustics: light focuses along the lines where the two layers' curvatures cancel.
+    float focus = max(1.0 - abs(a.z + b.z), 0.0);
+    water.caustics = 1.0 + pluvia_wet.caustics * deep * clamp(1.0 - footprint / 0.03, 0.0, 1.0) * (focus * focus * focus - 0.2);
+}
+
+// Adds rivulets: streams down a roof or a wall, which stay in place while pulses of water travel along them.
+void pluvia_add_rivulets(inout PluviaWater water, float3 position, float3 normal, float flow, float stain, float footprint) {
+    float3 at = position + pluvia_wet.anchor, across = normalize(float3(-normal.z, 0.0, normal.x));
+    bool along_x = abs(across.x) > abs(across.z);
+    float u = along_x ? at.x : at.z, sign_u = sign(along_x ? across.x : across.z);
+    float2 rivulet = pluvia_pattern(0.0, float2(0.5 * u, 0.25 * at.y), 0.5 * footprint).zw;
+    float swelling = pluvia_pattern(0.0, float2(0.25 * u, 0.125 * (at.y + pluvia_wet.flow)), 0.25 * footprint).y;
+    float strength = pluvia_wet.rivulets * rivulet.x;
+    water.soak = max(water.soak, min(stain * strength * 1.5, 1.0));
+    water.running = clamp(flow * strength * (0.5 + 1.2 * swelling), 0.0, 1.0);
+    water.film = max(water.film, water.running);
+    water.normal = normalize(normal - across * (0.5 * sign_u * rivulet.y) + cross(across, normal) * (0.4 * swelling - 0.2));
+}
+
+PluviaWater pluvia_no_water(float3 normal) {
+    PluviaWater water;
+    water.soak = water.film = water.puddle = water.depth = water.running = water.exposure = 0.0;
+    water.normal = normal;
+    water.roughness = pluvia_wet.water_roughness;
+    water.caustics = 1.0;
+    return water;
+}
+
+// Waves and rings for a pond or a harbour that the host draws. Its colour is left to the host's material.
+PluviaWater pluvia_open_water(float3 position, float footprint) {
+    PluviaWater water = pluvia_no_water(float3(0.0, 1.0, 0.0));
+    water.exposure = 1.0;
+    pluvia_add_puddle(water, position, 100.0, 1.0, footprint);
+    water.soak = water.depth = 0.0;
+    water.caustics = 1.0;
+    return water;
+}
+
+// The water on a surface. `normal` is that of its geometry, and `footprint` the metres that a pixel spans there.
+PluviaWater pluvia_water(float3 position, float3 normal, float porosity, float height, float footprint) {
+    PluviaWater water = pluvia_no_water(normal);
+    PluviaCover cover = pluvia_cover(position, normal);
+    water.exposure = cover.exposure;
+    float fill = pluvia_wet.manual_level < 0.0 ? cover.wetness.z : pluvia_wet.manual_level * smoothstep(0.3, 0.9, cover.exposure);
+    if (max(max(cover.wetness.x, cover.wetness.y), fill) < 0.002) return water;
+
+    // On a wall the blotches are stretched into vertical streaks.
+    float3 at = position + pluvia_wet.anchor;
+    float2 uv = normal.y > 0.5 ? at.xz : float2(abs(normal.x) > abs(normal.z) ? at.z : at.x, 0.125 * at.y);
+    float blotch = pluvia_pattern(0.0, 0.25 * uv, 0.25 * footprint).y, low_ground = 0.5;
+    if (normal.y > 0.5) low_ground = pluvia_pattern(0.0, position.xz * pluvia_wet.puddle_pattern.z + pluvia_wet.puddle_pattern.xy, footprint * pluvia_wet.puddle_pattern.z).x;
+    // High ground and the peaks of the height map wet last and dry first. A porous material needs more water to form a
+    // film.
+    float delay = lerp(0.5, 0.5 * (blotch + 1.0 - low_ground), pluvia_wet.raggedness) * lerp(0.5, 1.0, height);
+    water.soak = smoothstep(0.02 + 0.45 * delay, 0.55 + 0.45 * delay, cover.wetness.y + 0.15 * cover.wetness.x);
+    water.film = smoothstep(0.3 * delay, lerp(0.45, 0.75, porosity) + 0.3 * delay, cover.wetness.x);
+
+    if (normal.y > pluvia_wet.steepest_puddle) {
+        float level = smoothstep(0.0, 0.3, (normal.y - pluvia_wet.steepest_puddle) / (1.0 - pluvia_wet.steepest_puddle));
+        float lowness = low_ground + 0.1 * (blotch - 0.5) + pluvia_wet.hollows * cover.hollow * smoothstep(0.0, 0.5, fill);
+        float head = 5.0 * (lowness - 1.0 + pluvia_wet.puddle_coverage * fill) - 2.0 * (1.0 - smoothstep(0.0, 0.08, fill));
+        if (pluvia_wet.puddle_coverage > 0.0) pluvia_add_puddle(water, position, lerp(-2.0, head, level), height, footprint);
+    } else if (normal.y < 0.985 && normal.y > -0.3 && pluvia_wet.rivulets > 0.0) {
+        // A rivulet collects the rain from an area far larger than itself, so light rain is enough to fill it.
+        float2 gathered = 8.0 * cover.wetness.wy / (1.0 + 7.0 * cover.wetness.wy);
+        pluvia_add_rivulets(water, position, normal, gathered.x * (1.0 - smoothstep(0.95, 0.985, normal.y)), gathered.y * gathered.y, footprint);
+    }
+    return water;
+}
+
+// The refraction offset of what lies under the water, in metres. Sample the material's textures at the offset position.
+float3 pluvia_refraction(PluviaWater water) {
+    return float3(-water.normal.x, 0.0, -water.normal.z) * (pluvia_wet.refraction * water.depth);
+}
+
+// Applies `water` to a material. `normal` is the geometric normal.
+PluviaMaterial pluvia_wet_material_under(PluviaMaterial material, PluviaWater water, float3 normal) {
+    // Light that enters wet pores scatters forward and is absorbed more often, so colours deepen as they darken.
+    float darkening = pluvia_wet.darkening * water.soak * lerp(0.15, 1.0, material.porosity) * (1.0 - material.metallic);
+    material.albedo *= lerp(float3(1.0, 1.0, 1.0), 0.15 + 0.5 * material.albedo, darkening);
+    float turbidity = pluvia_wet.water_colour.w * water.puddle * (1.0 - exp(-100.0 * water.depth));
+    material.albedo = lerp(material.albedo * lerp(1.0, 0.75 * water.caustics, water.puddle), pluvia_wet.water_colour.rgb, turbidity);
+
+    float filmed = min(material.roughness, pluvia_wet.film_roughness + 0.12 * material.porosity * material.roughness);
+    material.roughness = lerp(material.roughness * (1.0 - 0.2 * water.soak), filmed, water.film);
+    float hidden = max(water.puddle, 0.8 * water.running);
+    material.roughness = lerp(material.roughness, water.roughness, hidden);
+    material.metallic *= 1.0 - water.puddle;
+    material.normal = normalize(lerp(lerp(material.normal, normal, 0.25 * water.film), water.normal, hidden));
+    return material;
+}
+
+// Finds the water at a position and applies it to the material, without refraction. `normal` is the geometric normal,
+// and `footprint` the metres that a pixel spans there.
+PluviaMaterial pluvia_wet_material(PluviaMaterial material, float3 position, float3 normal, float footprint) {
+    return pluvia_wet_material_under(material, pluvia_water(position, normal, material.porosity, material.height, footprint), normal);
+}
 
 #endif

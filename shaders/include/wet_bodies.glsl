@@ -103,7 +103,7 @@ bool pluvia_is_in_hull(uint hull, vec3 position, vec3 normal) {
 #endif
     vec3 sight = vec3(dot(x.xyz, to_eye), dot(y.xyz, to_eye), dot(z.xyz, to_eye)) / scales, near;
     // It probes along the normal, then towards the eye too if there is one, and last just clear of a wall.
-    PLUVIA_ROLLED for (uint probe = 0u; probe < 3u; probe += stride) {
+    [[dont_unroll]] for (uint probe = 0u; probe < 3u; probe += stride) {
         vec3 offset = probe == 2u ? (0.35 + 1.05 * slant) * facing : PLUVIA_HULL_STAND_OFF * (facing + float(probe) * sight);
         near = pluvia_hull_depths(size, scales, upward, at, at + offset);
         if (probe == 0u && min(near.x, max(near.y, near.z)) > -PLUVIA_HULL_MARGIN) return true;

@@ -1,19 +1,9 @@
 // The three resources that wet.glsl reads, as `World::wet_inputs` returns them: the weather's constants, the state
 // buffer and the pattern textures. The state is an array of `uvec4` entries that holds the rings, bodies, cover map and
 // hulls.
-//
-// The wet_*.glsl files and wet.glsl keep to the part of GLSL that wet.hlsl can map onto HLSL: every vector is built from
-// all of its components, no struct has a constructor, and only globals are const.
 #ifndef PLUVIA_WET_INPUTS
 #define PLUVIA_WET_INPUTS
-
-// Marks a loop whose body is long. Unrolled, it would cost more in instruction fetches than it saves.
-#ifdef PLUVIA_HLSL
-    #define PLUVIA_ROLLED [loop]
-#else
-    #extension GL_EXT_control_flow_attributes : require
-    #define PLUVIA_ROLLED [[dont_unroll]]
-#endif
+#extension GL_EXT_control_flow_attributes : require
 
 /// Equals `pluvia_wet.version` when these includes match the library.
 const uint PLUVIA_WET_VERSION = 2;
@@ -105,14 +95,7 @@ struct PluviaWet {
     uvec4 body_cells[PLUVIA_BODY_CELLS * PLUVIA_BODY_CELLS / 4]; // a bit for each body that is over the cell
 };
 
-#if defined(PLUVIA_HLSL)
-    [[vk::binding(PLUVIA_WET_BINDING, PLUVIA_WET_SET)]] StructuredBuffer<PluviaWet> pluvia_weather;
-    [[vk::binding(PLUVIA_WET_BINDING + 1, PLUVIA_WET_SET)]] StructuredBuffer<uvec4> pluvia_state;
-    [[vk::binding(PLUVIA_WET_BINDING + 2, PLUVIA_WET_SET)]] Texture2DArray<vec4> pluvia_patterns;
-    [[vk::binding(PLUVIA_WET_BINDING + 2, PLUVIA_WET_SET)]] SamplerState pluvia_pattern_sampler;
-    #define pluvia_wet pluvia_weather[0]
-    #define pluvia_read_pattern(at, level) pluvia_patterns.SampleLevel(pluvia_pattern_sampler, at, level)
-#elif defined(PLUVIA_WET_BINDING)
+#ifdef PLUVIA_WET_BINDING
     layout(set = PLUVIA_WET_SET, binding = PLUVIA_WET_BINDING) readonly buffer PluviaWetBlock { PluviaWet pluvia_wet; };
     layout(set = PLUVIA_WET_SET, binding = PLUVIA_WET_BINDING + 1) readonly buffer PluviaStateBlock { uvec4 pluvia_state[]; };
     layout(set = PLUVIA_WET_SET, binding = PLUVIA_WET_BINDING + 2) uniform sampler2DArray pluvia_patterns;
@@ -120,9 +103,6 @@ struct PluviaWet {
 layout(binding = 55) uniform PluviaWetBlock { PluviaWet pluvia_wet; };
 layout(binding = 56) readonly buffer PluviaStateBlock { uvec4 pluvia_state[]; };
 layout(binding = 57) uniform sampler2DArray pluvia_patterns;
-#endif
-#ifndef PLUVIA_HLSL
-    #define pluvia_read_pattern(at, level) textureLod(pluvia_patterns, at, level)
 #endif
 
 #endif

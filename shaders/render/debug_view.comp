@@ -21,7 +21,7 @@ const float HIDDEN = 0.2;
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(pixel, imageSize(colour)))) return;
-    uvec2 drawn = texelFetch(overlay, pixel, 0).xy;
+    uvec2 drawn = texelFetch(overlay, pixel * textureSize(overlay, 0) / imageSize(colour), 0).xy;
     vec4 tint = unpackUnorm4x8(drawn.x);
     if (uintBitsToFloat(drawn.y) > distance_from_depth(lens, texelFetch(depth, pixel, 0).x)) tint.a *= HIDDEN;
     imageStore(colour, pixel, composite_over(imageLoad(colour, pixel), tint.rgb * tint.a * daylight.unit, vec3(1.0 - tint.a), layered != 0));

@@ -8,21 +8,32 @@
 #[cfg(feature = "reload")]
 mod reload;
 
+use pluvia_gpu::{Device, WarmUp};
+
 #[cfg(feature = "reload")]
 pub use reload::Reloader;
 
+/// The path and the text of each of these includes, in both languages, and of the HLSL's prelude.
+macro_rules! host_includes {
+    ($($name:literal),*) => {
+        &[
+            ("include/prelude.hlsl", include_str!("../include/prelude.hlsl")),
+            $((concat!("include/", $name, ".glsl"), include_str!(concat!("../include/", $name, ".glsl"))),
+            (concat!("include/", $name, ".hlsl"), include_str!(concat!("../include/", $name, ".hlsl")))),*
+        ]
+    };
+}
+
 /// The name and the text of each file in `include/`.
-pub const HOST_INCLUDES: &[(&str, &str)] = &[
-    ("include/air.glsl", include_str!("../include/air.glsl")),
-    ("include/hulls.glsl", include_str!("../include/hulls.glsl")),
-    ("include/sky.glsl", include_str!("../include/sky.glsl")),
-    ("include/wet.glsl", include_str!("../include/wet.glsl")),
-    ("include/wet.hlsl", include_str!("../include/wet.hlsl")),
-    ("include/wet_bodies.glsl", include_str!("../include/wet_bodies.glsl")),
-    ("include/wet_cover.glsl", include_str!("../include/wet_cover.glsl")),
-    ("include/wet_floors.glsl", include_str!("../include/wet_floors.glsl")),
-    ("include/wet_inputs.glsl", include_str!("../include/wet_inputs.glsl")),
-];
+pub const HOST_INCLUDES: &[(&str, &str)] =
+    host_includes!("air", "collide", "hulls", "sky", "wet", "wet_bodies", "wet_cover", "wet_floors", "wet_inputs");
+
+/// Starts to compile every pipeline that the weather can use. The arguments are those of [`WarmUp::start`].
+pub fn warm_up(device: &Device, cache: &[u8], threads: Option<usize>) -> pluvia_gpu::Result<WarmUp> {
+    let shaders = [render::shaders(), sim::shaders(), collision::shaders(), frame::shaders()].concat();
+    // SAFETY: `cargo shaders` lists only shaders for which it has written bindings.
+    unsafe { WarmUp::start(device, shaders, cache, threads) }
+}
 
 /// A struct with its GLSL layout, whose default is all zeros.
 macro_rules! plain_struct {
@@ -55,18 +66,25 @@ macro_rules! resources {
 
 /// A shader and its descriptors.
 macro_rules! bindings {
-    ($name:literal, $file:literal, $workgroup:expr, $constants:ty, { $($fields:tt)* }, |$self:ident, $set:ident| $describe:block) => {
+    (
+        $name:literal, $file:literal, $workgroup:expr, $constants:ty,
+        [$($binding:literal $kind:ident $count:literal),*], { $($fields:tt)* }, |$self:ident, $set:ident| $describe:block
+    ) => {
+        pub static SHADER: pluvia_gpu::Shader = pluvia_gpu::Shader {
+            name: $name,
+            spirv: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/compiled/", $file)),
+            workgroup: $workgroup,
+            layout: &[$(($binding, pluvia_gpu::vk::DescriptorType::$kind, $count)),*],
+            constants: size_of::<$constants>(),
+        };
+
         #[derive(Clone, Copy)]
         pub struct Bindings<'a> { $($fields)* }
 
-        // SAFETY: the module and this list were made together from one source, and the build script checks both.
+        // SAFETY: the module and these lists were made together from one source, and the build script checks them.
         unsafe impl pluvia_gpu::Bindings for Bindings<'_> {
             type Constants = $constants;
-            const SHADER: &'static pluvia_gpu::Shader = &pluvia_gpu::Shader {
-                name: $name,
-                spirv: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/compiled/", $file)),
-                workgroup: $workgroup,
-            };
+            const SHADER: &'static pluvia_gpu::Shader = &SHADER;
             fn describe(&$self, $set: &mut pluvia_gpu::Descriptors) $describe
         }
     };
@@ -74,11 +92,16 @@ macro_rules! bindings {
 
 /// A module for each folder, with what `cargo shaders` wrote for it.
 macro_rules! folders {
-    ($parent:expr; $($(#[$attribute:meta])* $folder:ident $({ $($children:tt)* })?),* $(,)?) => {$(
+    ($parent:expr; $($(#[$attribute:meta])* $folder:ident $({ $($child:ident),* $(,)? })?),* $(,)?) => {$(
         $(#[$attribute])*
         pub mod $folder {
             include!(concat!($parent, "/", stringify!($folder), "/mod.rs"));
-            $(folders! { concat!($parent, "/", stringify!($folder)); $($children)* })?
+            $(folders! { concat!($parent, "/", stringify!($folder)); $($child),* })?
+
+            /// The compute shaders of this folder and of those in it.
+            pub fn shaders() -> Vec<&'static pluvia_gpu::Shader> {
+                [SHADERS.to_vec(), $($($child::shaders()),*)?].concat()
+            }
         }
     )*};
 }
@@ -89,7 +112,7 @@ folders! {
         clouds, composite, feedback, fog, gbuffer, lighting, open_air, particles, sky, skylight, target, volumes, water,
     },
     sim { precipitation, surface, waves },
-    collision { aquarium, enclosures, masks, sources, tiers },
+    collision { aquarium, deform, enclosures, masks, sources, tiers },
     frame,
     include,
     #[cfg(feature = "demo")]

@@ -1,13 +1,13 @@
 //! Whatever an engine's axes, units, projection and formats, it gets the same picture.
 
 use glam::camera::rh::proj::{directx, vulkan};
-use glam::{DAffine3, DMat4, DQuat, DVec3, Mat4, Vec2, Vec3, Vec4, dvec3};
+use glam::{DAffine3, DMat3, DMat4, DVec3, Mat4, Vec2, Vec3, Vec4, dvec3};
 use pluvia::{Camera, Light, Lighting, Source, Space, Target, Up, WorldOptions};
 use pluvia_gpu::vk::{Format, SampleCountFlags as Samples};
 use pluvia_gpu::{Device, Image, ImageDesc};
 
 use crate::Lacks;
-use crate::host_images::{DepthBuffer, read};
+use crate::host_images::{OwnImage, read};
 use crate::picture::{Picture, SIZE};
 use crate::rig::{Rig, assert_near};
 use crate::shapes::{ground, sheet};
@@ -70,7 +70,7 @@ fn shower(device: &Device, space: Space, axes: DAffine3) -> Rig {
 impl Conventions {
     /// What the weather added to the backdrop, or `None` if the device lacks a format.
     fn picture(&self, rig: &mut Rig) -> Option<Picture> {
-        let depth = DepthBuffer::new(&rig.device, self.depth, self.samples)?;
+        let depth = OwnImage::depth(&rig.device, self.depth, self.samples)?;
         let colour = Image::new(&rig.device, ImageDesc::flat("test/colour", self.colour, SIZE)).ok()?;
         let unit = self.axes.matrix3.x_axis.length();
         let view_from_world =
@@ -158,14 +158,25 @@ fn multisampled_depth(device: &Device) -> Result<(), Lacks> {
 fn other_axes_and_units(device: &Device) -> Result<(), Lacks> {
     let mut rig = shower(device, Space::default(), DAffine3::IDENTITY);
     let (expected, impacts) = (usual().picture(&mut rig).unwrap(), rig.impacts());
-    let z_up = DQuat::from_rotation_x(std::f64::consts::FRAC_PI_2);
-    for (up, turn, metres) in [(Up::Z, z_up, 1.0), (Up::Y, DQuat::IDENTITY, 0.01), (Up::Z, z_up, 0.01)] {
-        let axes = DAffine3::from_scale_rotation_translation(DVec3::splat(1.0 / metres), turn, DVec3::ZERO);
-        let mut rig = shower(device, Space::new(up, metres), axes);
+    let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);
+    // Each has where Pluvia's x, y and z point in the host's space.
+    for (up, [right, upward, back], is_left_handed, metres) in [
+        (Up::Y, [x, y, z], false, 0.01),
+        (Up::Y, [x, y, z], true, 1.0),
+        (Up::Z, [x, z, -y], false, 1.0),
+        (Up::Z, [x, z, -y], true, 0.01),
+        (Up::X, [-y, x, z], false, 1.0),
+        (Up::NegativeX, [y, -x, z], true, 1.0),
+        (Up::NegativeY, [x, -y, -z], false, 1.0),
+        (Up::NegativeZ, [x, -z, y], false, 1.0),
+    ] {
+        let turn = DMat3::from_cols(right, upward, if is_left_handed { -back } else { back });
+        let (axes, space) = (DAffine3::from_mat3(turn / metres), Space::new(up, metres));
+        let mut rig = shower(device, if is_left_handed { space.left_handed() } else { space }, axes);
         assert_same(&mut rig, &expected, Conventions { axes, ..usual() }, 0.02)?;
         let (theirs, ours) = (rig.impacts()[0], impacts[0]);
         assert!(theirs.position.abs_diff_eq(axes.transform_point3(ours.position), 1e-3 / metres));
-        assert!(theirs.normal.abs_diff_eq(turn.as_quat() * ours.normal, 1e-4));
+        assert!(theirs.normal.abs_diff_eq(turn.as_mat3() * ours.normal, 1e-4));
         assert_near("the speed", f64::from(theirs.velocity.length()) * metres, ours.velocity.length().into(), 1e-4);
     }
     Ok(())

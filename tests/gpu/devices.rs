@@ -1,4 +1,6 @@
 //! Opens the device that a test runs on. `PLUVIA_ALLOCATOR` chooses its memory: `gpu-allocator`, `vma` or `host`.
+//! With `PLUVIA_PLAIN_DEVICE` set, it is made as Godot 4 makes its own: Vulkan 1.2 with one queue, and with neither
+//! `timelineSemaphore` nor `synchronization2`.
 
 #![allow(unsafe_code, reason = "a host's allocator is an unsafe trait, and glibc is foreign")]
 
@@ -6,8 +8,8 @@ use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use pluvia_gpu::{
-    AllocatorKind, Device, DeviceOptions, HostAllocator, Instance, InstanceOptions, MemoryBlock, MemoryLocation,
-    MemoryRequest, Result,
+    AllocatorKind, Device, DeviceOptions, HostAllocator, HostDevice, Instance, InstanceOptions, MemoryBlock,
+    MemoryLocation, MemoryRequest, QueuePlan, Requirements, Result, ash, vk,
 };
 
 use crate::allocator::Allocator;
@@ -51,10 +53,10 @@ pub fn borrow() -> Result<Device> {
     idle.map_or_else(open, Ok)
 }
 
-/// Keeps a device for the next test, except on Debian 12's lavapipe, the CPU driver with no sparse images. That leaks up
+/// Keeps a device for the next test, except on Debian 12's lavapipe, the one with no sparse images. That leaks up
 /// to a megabyte a step until the device is closed, and glibc then keeps the memory unless it is told to trim.
 pub fn give_back(device: Device) {
-    if device.capabilities().sparse || !device.capabilities().software {
+    if device.capabilities().sparse || is_plain() || !device.capabilities().name.contains("llvmpipe") {
         return IDLE.lock().unwrap().push(device);
     }
     drop(device);
@@ -70,6 +72,31 @@ pub fn give_back(device: Device) {
 
 pub fn close_idle() {
     IDLE.lock().unwrap().clear();
+    // SAFETY: every test has ended, so nothing that was made from these is left.
+    PLAIN.lock().unwrap().drain(..).for_each(|(device, _instance)| unsafe { device.destroy_device(None) });
+}
+
+/// The plain devices that have been made, which Pluvia does not own.
+static PLAIN: Mutex<Vec<(ash::Device, Instance)>> = Mutex::new(vec![]);
+
+pub fn is_plain() -> bool {
+    std::env::var_os("PLUVIA_PLAIN_DEVICE").is_some()
+}
+
+fn open_plain(instance: &Instance, options: &DeviceOptions) -> Result<Device> {
+    let physical = Device::new(instance, options)?.physical();
+    // SAFETY: the device is made as Pluvia is told, and `close_idle` destroys it last.
+    unsafe {
+        let needs = Requirements::query(instance, physical)?;
+        let queues = QueuePlan::single(needs.queues.main);
+        let infos = queues.create_infos();
+        let info = vk::DeviceCreateInfo::default().queue_create_infos(&infos).enabled_features(&needs.features);
+        let raw = instance.raw().create_device(physical, &info, None).unwrap();
+        let mut host = HostDevice::new(physical, raw.handle(), needs.features, queues);
+        host.allocator = options.allocator.clone();
+        PLAIN.lock().unwrap().push((raw, instance.clone()));
+        Device::from_host(instance, &host)
+    }
 }
 
 pub fn open() -> Result<Device> {
@@ -101,5 +128,7 @@ pub fn open_counting() -> Result<(Device, Arc<CountingAllocator>)> {
 fn open_with(allocator: AllocatorKind) -> Result<Device> {
     let (mut instance, mut options) = (InstanceOptions::default(), DeviceOptions::default());
     (instance.validation, options.allocator) = (true, allocator);
-    Device::new(&Instance::new(&instance)?, &options)
+    instance.api_version = is_plain().then_some(vk::API_VERSION_1_2);
+    let instance = Instance::new(&instance)?;
+    if is_plain() { open_plain(&instance, &options) } else { Device::new(&instance, &options) }
 }

@@ -37,6 +37,7 @@ struct Observed {
     slices: f64,
     /// Whether the near and the far roof mask reach 25 m and 100 m out.
     mask_reach: [bool; 2],
+    backlog: usize,
 }
 
 impl Observed {
@@ -131,6 +132,7 @@ const COLLISION: &[Row] = &[
     ("collision.exact=false", "", Raises(Observed::unnamed_impacts)),
     ("collision.exact_beyond=false", "aquarium.resolution=32", Raises(Observed::unnamed_impacts)),
     ("collision.clearing=false", "", Raises(|observed| observed.stats.rain.traced_steps as f64)),
+    ("collision.upload_budget=1024", "UNWAITED; STREAMED", Raises(|observed| observed.backlog as f64)),
     ("collision.offset=0.5", "", Raises(|observed| observed.mean(|impact| impact.position.y))),
     ("collision.depth=false", "", Lowers(Observed::unnamed_impacts)),
     ("collision.depth_radius=2", "", Raises(Observed::unnamed_impacts)),
@@ -243,6 +245,7 @@ const SPARSE: &[Row] = &[("masks.sparse=false", "", Lowers(|observed| observed.s
 /// Half a second over ground, a plinth, a pond, a waterfall, and a table that is only in the depth buffer.
 fn shower(device: &Device, settings: &str) -> Observed {
     let (wait_for_bakes, settings) = (!settings.contains("UNWAITED"), settings.replace("UNWAITED", ""));
+    let (is_streamed, settings) = (settings.contains("STREAMED"), settings.replace("STREAMED", ""));
     let mut rig = Rig::new(
         device,
         &format!(
@@ -269,12 +272,23 @@ fn shower(device: &Device, settings: &str) -> Observed {
     for _ in 0..if wait_for_bakes { 6 } else { 30 } {
         rig.step(1.0 / 12.0);
         picture = shot.take(&mut rig);
-        slices +=
-            f64::from(rig.runner.compute_stream().pass_times().iter().any(|pass| pass.name == "collision/tiers/bake"));
+        slices += f64::from(rig.runner.pass_times()[0].iter().any(|pass| pass.name == "collision/tiers/bake"));
     }
-    let probes = rig.world.take_probes(rig.view).unwrap();
+    if is_streamed {
+        rig.add_mesh(pluvia_assets::Mesh::height_field(&[-9.0; 40 * 40], 40).unwrap().into());
+        rig.step(0.0);
+    }
+    let (backlog, probes) = (rig.world.upload_backlog(), rig.world.take_probes(rig.view).unwrap());
     let mask_reach = [probes[0].roof.is_some(), probes[1].far_roof.is_some()];
-    Observed { stats: rig.stats(), tiers: rig.world.tier_stats(), impacts: rig.impacts(), picture, slices, mask_reach }
+    Observed {
+        stats: rig.stats(),
+        tiers: rig.world.tier_stats(),
+        impacts: rig.impacts(),
+        picture,
+        slices,
+        mask_reach,
+        backlog,
+    }
 }
 
 /// `shown` names the only kind of particle to draw.

@@ -7,7 +7,7 @@
 
 use glam::{DAffine3, DVec3, dvec3};
 use half::f16;
-use pluvia::{Error, Runner, Source, Target};
+use pluvia::{Error, Source, Target};
 use pluvia_gpu::vk::{self};
 use pluvia_gpu::{Device, Instance, Readback, Region};
 
@@ -16,6 +16,7 @@ use crate::faulty_driver::{self, Fault, REPORT_LOSS};
 use crate::picture::{Shot, colour_and_depth};
 use crate::rig::Rig;
 use crate::shapes::sheet;
+use crate::submitter::Submitter;
 
 crate::tests![a_fault_in_opening_a_device_is_typed, a_fault_at_any_call_is_typed_and_leaves_nothing_behind];
 
@@ -47,7 +48,7 @@ struct Host {
     rig: Rig,
     pictures: Readback<[f16; 4]>,
     /// Kept until teardown, because dropping it waits, and could not report a failure.
-    old_runner: Option<Runner>,
+    old_runner: Option<Submitter>,
 }
 
 impl Host {
@@ -75,7 +76,7 @@ impl Host {
 
     /// Long enough to bind the pages at the roof's edge. It leaves work in flight.
     fn run(&mut self) -> pluvia::Result<()> {
-        self.old_runner = Some(std::mem::replace(&mut self.rig.runner, Runner::new(&self.rig.device)?));
+        self.old_runner = Some(std::mem::replace(&mut self.rig.runner, Submitter::new(&self.rig.device)?));
         (0..2).try_for_each(|_| self.frame())
     }
 

@@ -12,7 +12,7 @@ use crate::loader::{self, Hook, real};
 
 /// The functions that may report a lost device. Once one has, all do.
 pub const REPORT_LOSS: [&str; 5] =
-    ["vkQueueSubmit2", "vkQueueBindSparse", "vkWaitSemaphores", "vkGetSemaphoreCounterValue", "vkGetQueryPoolResults"];
+    ["vkQueueSubmit", "vkQueueBindSparse", "vkWaitSemaphores", "vkGetSemaphoreCounterValue", "vkGetQueryPoolResults"];
 
 /// Allocators try again when these fail, so they go on failing.
 const STAY_EXHAUSTED: [&str; 2] = ["vkAllocateMemory", "vkMapMemory"];
@@ -138,7 +138,7 @@ const HOOKS: &[Hook] = fallible! {
     vkResetCommandPool(device: Ptr, pool: u64, flags: u32);
     vkBeginCommandBuffer(commands: Ptr, info: Ptr);
     vkEndCommandBuffer(commands: Ptr);
-    vkQueueSubmit2(queue: Ptr, count: u32, submits: Ptr, fence: u64);
+    vkQueueSubmit(queue: Ptr, count: u32, submits: Ptr, fence: u64);
     vkQueueBindSparse(queue: Ptr, count: u32, binds: Ptr, fence: u64);
     vkWaitSemaphores(device: Ptr, info: Ptr, timeout: u64);
     vkGetSemaphoreCounterValue(device: Ptr, semaphore: u64, value: Ptr);

@@ -36,8 +36,7 @@ fn cost(rig: &mut Rig, effect: &str) -> (bool, u64) {
         rig.set(&format!("sky.haze={}", rig.world.settings().sky.haze + 0.1));
         Shot::new(dvec3(0.0, 1.7, 4.0), DVec3::Y).take(rig);
     }
-    let simulation = rig.runner.compute_stream().pass_times().to_vec();
-    let mut passes = simulation.iter().chain(rig.runner.main_stream().pass_times());
+    let mut passes = rig.runner.pass_times().concat().into_iter();
     let memory = rig.device.memory_use().into_iter().filter(|used| used.subsystem == effect);
     (passes.any(|pass| pass.name.contains(&format!("/{effect}/"))), memory.map(|used| used.bytes).sum())
 }
@@ -69,11 +68,7 @@ fn a_species_that_is_turned_off_costs_nothing_once_it_has_died(device: &Device) 
         rig.run(8.0, 4);
         let (stats, bytes) = (rig.stats().rain, cost(rig, "precipitation").1);
         assert_eq!(stats.mist.born, stats.mist.alive + stats.mist.died + stats.mist.lost);
-        (
-            stats.mist.alive > 0,
-            rig.runner.compute_stream().pass_times().iter().any(|pass| pass.name.ends_with("mist")),
-            bytes,
-        )
+        (stats.mist.alive > 0, rig.runner.pass_times()[0].iter().any(|pass| pass.name.ends_with("mist")), bytes)
     };
     let [on, off, on_again] = ["", "mist.enabled=false", "mist.enabled=true"].map(|it| rain_for_a_while(&mut rig, it));
     assert_eq!([on, off, on_again].map(|(lives, runs, _)| (lives, runs)), [(true, true), (false, false), (true, true)]);

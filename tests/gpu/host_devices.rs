@@ -2,10 +2,8 @@
 
 #![allow(unsafe_code, reason = "it makes devices as a host does")]
 
-use std::ffi::CStr;
 use std::sync::Arc;
 
-use pluvia_gpu::ash::khr;
 use pluvia_gpu::vk::Handle;
 use pluvia_gpu::{
     AllocatorKind, Device, DeviceOptions, HostAllocator, HostDevice, Instance, MemoryBlock, MemoryRequest, QueueRole,
@@ -19,7 +17,8 @@ crate::tests![a_device_that_lacks_what_was_claimed_is_refused, a_block_that_is_n
 struct Claim {
     /// The minor version of Vulkan that the instance is made with, and the one that it is said to have.
     versions: [u32; 2],
-    extensions: &'static [&'static CStr],
+    /// Whether `shaderStorageImageWriteWithoutFormat` is enabled.
+    formatless: bool,
     /// Whether debug utils are claimed. The instance never has them.
     debug_utils: bool,
 }
@@ -39,23 +38,16 @@ fn hand_over(like: &Device, claim: Claim) -> Result<()> {
         };
         let physical = raw.enumerate_physical_devices().unwrap().into_iter().find(is_alike).unwrap();
         let needs = Requirements::query(like.instance(), like.physical()).unwrap();
-        let (queues, extensions): (_, Vec<_>) =
-            (needs.queues.create_infos(), claim.extensions.iter().map(|name| name.as_ptr()).collect());
+        let (queues, features) =
+            (needs.queues.create_infos(), needs.features.shader_storage_image_write_without_format(claim.formatless));
         let mut timeline = vk::PhysicalDeviceTimelineSemaphoreFeatures::default().timeline_semaphore(true);
-        let mut synchronization = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
-        let mut info = vk::DeviceCreateInfo::default()
-            .queue_create_infos(&queues)
-            .enabled_extension_names(&extensions)
-            .enabled_features(&needs.features);
+        let mut info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_features(&features);
         if made >= vk::API_VERSION_1_2 {
             info = info.push_next(&mut timeline);
         }
-        if made >= vk::API_VERSION_1_3 || !extensions.is_empty() {
-            info = info.push_next(&mut synchronization);
-        }
         let device = raw.create_device(physical, &info, None).unwrap();
         let instance = Instance::from_host(entry, raw.handle(), said, claim.debug_utils);
-        let host = HostDevice::new(physical, device.handle(), needs.features, needs.queues);
+        let host = HostDevice::new(physical, device.handle(), features, needs.queues);
         let outcome = Device::from_host(&instance, &host)
             .and_then(|device| Stream::new(&device, QueueRole::Main, "test")?.submit([], |commands| commands.status()));
         device.destroy_device(None);
@@ -65,21 +57,20 @@ fn hand_over(like: &Device, claim: Claim) -> Result<()> {
 }
 
 fn a_device_that_lacks_what_was_claimed_is_refused(device: &Device) {
-    let plain = Claim { versions: [3, 3], extensions: &[], debug_utils: false };
-    let extended = Claim { versions: [2, 2], extensions: &[khr::synchronization2::NAME], ..plain };
-    [plain, extended].into_iter().for_each(|claim| hand_over(device, claim).unwrap());
+    let plain = Claim { versions: [3, 3], formatless: false, debug_utils: false };
+    let older = Claim { versions: [2, 2], formatless: true, ..plain };
+    [plain, older].into_iter().for_each(|claim| hand_over(device, claim).unwrap());
     for (claim, words) in [
-        (Claim { versions: [2, 2], ..plain }, "VK_KHR_synchronization2 was not enabled"),
+        (Claim { versions: [2, 2], ..plain }, "shaderStorageImageWriteWithoutFormat was not enabled"),
         (Claim { versions: [2, 3], ..plain }, "lacks Vulkan 1.3"),
-        (Claim { versions: [2, 3], ..extended }, "lacks Vulkan 1.3"),
-        (Claim { versions: [1, 2], ..extended }, "lacks Vulkan 1.2"),
+        (Claim { versions: [1, 2], ..older }, "lacks Vulkan 1.2"),
         (Claim { versions: [0, 3], ..plain }, "its instance, lacks Vulkan 1.2"),
         (Claim { debug_utils: true, ..plain }, "VK_EXT_debug_utils was not enabled"),
     ] {
         match hand_over(device, claim) {
             Err(error) => assert!(error.to_string().contains(words), "{error}"),
             // A driver may hand out the functions of later versions, and then they work. Mesa's do not.
-            Ok(()) => assert!(!device.capabilities().software, "not refused: {words}"),
+            Ok(()) => assert!(!device.capabilities().name.contains("llvmpipe"), "not refused: {words}"),
         }
     }
 }

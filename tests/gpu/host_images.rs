@@ -13,23 +13,35 @@ use crate::allocator::Allocator;
 use crate::picture::SIZE;
 use crate::rig::Rig;
 
-/// A depth buffer that holds one value.
-pub struct DepthBuffer {
+/// An image of the host's, of the size of every picture.
+pub struct OwnImage {
     device: Device,
-    host: HostImage,
+    pub host: HostImage,
     memory: (Allocator, MemoryBlock),
 }
 
-impl DepthBuffer {
+impl OwnImage {
     /// `None` if the device has no such image.
-    pub fn new(device: &Device, format: Format, samples: vk::SampleCountFlags) -> Option<Self> {
+    pub fn depth(device: &Device, format: Format, samples: vk::SampleCountFlags) -> Option<Self> {
         let usage = Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED | Usage::TRANSFER_DST;
+        let mut image = Self::new(device, format, usage, samples, 1)?;
+        image.host.after = ImageState::any_use(Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
+        Some(image)
+    }
+
+    pub fn new(
+        device: &Device,
+        format: Format,
+        usage: Usage,
+        samples: vk::SampleCountFlags,
+        layers: u32,
+    ) -> Option<Self> {
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
             .extent(vk::Extent3D { width: SIZE[0], height: SIZE[1], depth: 1 })
             .mip_levels(1)
-            .array_layers(1)
+            .array_layers(layers)
             .samples(samples)
             .usage(usage);
         let (instance, physical, raw) = (device.instance().raw(), device.physical(), device.raw());
@@ -49,25 +61,25 @@ impl DepthBuffer {
             raw.bind_image_memory(image, block.memory, 0).unwrap();
             let mut host =
                 HostImage::new(image, format, SIZE, usage, ImageState::any_use(Layout::TRANSFER_DST_OPTIMAL));
-            (host.samples, host.after) = (samples, ImageState::any_use(Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL));
+            host.samples = samples;
             Some(Self { device: device.clone(), host, memory: (allocator, block) })
         }
     }
 
+    /// Borrows a depth buffer, with one value in it.
     pub fn filled(&self, commands: &mut Commands<'_>, depth: f32) -> Image {
         let (device, HostImage { image, format, before, .. }) = (self.device.raw(), self.host);
         let stencil = [Format::D24_UNORM_S8_UINT, Format::D32_SFLOAT_S8_UINT].contains(&format);
         let aspects =
             vk::ImageAspectFlags::DEPTH | if stencil { vk::ImageAspectFlags::STENCIL } else { Default::default() };
         let range = vk::ImageSubresourceRange::default().aspect_mask(aspects).level_count(1).layer_count(1);
-        let barrier =
-            vk::ImageMemoryBarrier2::default().image(image).subresource_range(range).new_layout(before.layout);
-        let barriers =
-            [barrier.src_stage_mask(before.stages).dst_stage_mask(before.stages).dst_access_mask(before.access)];
+        let barrier = vk::ImageMemoryBarrier::default().image(image).subresource_range(range).new_layout(before.layout);
+        let (barriers, all) =
+            ([barrier.dst_access_mask(vk::AccessFlags::MEMORY_WRITE)], vk::PipelineStageFlags::ALL_COMMANDS);
         // SAFETY: the image is this device's, and `drop` waits for it.
         unsafe {
             commands.raw("test/scene", &[], |buffer| {
-                device.cmd_pipeline_barrier2(buffer, &vk::DependencyInfo::default().image_memory_barriers(&barriers));
+                device.cmd_pipeline_barrier(buffer, all, all, Default::default(), &[], &[], &barriers);
                 let value = vk::ClearDepthStencilValue { depth, stencil: 0 };
                 device.cmd_clear_depth_stencil_image(buffer, image, before.layout, &value, &[range]);
             });
@@ -76,7 +88,7 @@ impl DepthBuffer {
     }
 }
 
-impl Drop for DepthBuffer {
+impl Drop for OwnImage {
     fn drop(&mut self) {
         // SAFETY: the device is idle.
         unsafe {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use glam::{DAffine3, DVec3, UVec2, Vec3, dvec3};
-use pluvia::{Error, Runner, Source, Target, Tracking, Viewport, WaterHeights};
+use pluvia::{Error, Source, Target, Tracking, Viewport, WaterHeights};
 use pluvia_assets::{Mesh, Surface};
 use pluvia_gpu::vk::Format;
 use pluvia_gpu::{Device, Image, ImageDesc, Region};
@@ -14,6 +14,7 @@ use crate::host_images::read;
 use crate::picture::{SIZE, Shot, colour_and_depth};
 use crate::rig::{DROPS_ONLY, Rig};
 use crate::shapes::{block, ground, sheet};
+use crate::submitter::Submitter;
 
 crate::tests![
     failing_each_allocation_in_turn_harms_nothing,
@@ -58,7 +59,7 @@ fn failing_each_allocation_in_turn_harms_nothing(_: &Device) {
         assert!(read(&mut rig, &pictures[0]).iter().any(|pixel| pixel.x > 0.0));
 
         rig.world.discard_gpu_state();
-        rig.runner = Runner::new(&device).unwrap();
+        rig.runner = Submitter::new(&device).unwrap();
         assert_eq!(memory.live.load(Relaxed), 2, "only the two images should be left after failure {failing}");
         if !failed {
             assert!(failing > 60, "only {failing} allocations were tried");
@@ -182,10 +183,10 @@ fn drops_land_on_the_hosts_waves(device: &Device) {
 
 fn an_unusable_target_is_refused_by_name(device: &Device) {
     let (mut rig, shot) = (Rig::new(device, ""), Shot::new(DVec3::Z, DVec3::ZERO));
-    let ([colour, depth], [_, small]) =
+    let ([colour, depth], [small, _]) =
         (colour_and_depth(device, SIZE).unwrap(), colour_and_depth(device, [8, 8]).unwrap());
     let mut targets = [(); 4].map(|()| Target::new(&colour, &depth, shot.camera, shot.lighting));
-    targets[0].depth = &small;
+    targets[0].colour = &small;
     targets[1].viewport = Some(Viewport { corner: UVec2::MAX, size: UVec2::ONE });
     targets[2].camera.clip_from_view = glam::Mat4::ZERO;
     targets[3].lighting.sky = Vec3::NAN;

@@ -18,6 +18,7 @@ crate::tests![
     shaders_stay_within_the_required_limits,
     shaders_use_only_the_required_features,
     shaders_know_nothing_of_subgroups,
+    the_least_of_devices_is_accepted,
 ];
 
 /// A limit's name, its field, the minimum that Vulkan guarantees, and how much of it a shader takes.
@@ -36,7 +37,7 @@ const LIMITS: [Limit; 13] = [
     ("maxPerStageDescriptorStorageBuffers", |of| &mut of.max_per_stage_descriptor_storage_buffers, 4, |of| of.storage_buffers),
     ("maxPerStageDescriptorStorageImages", |of| &mut of.max_per_stage_descriptor_storage_images, 4, |of| of.storage_images),
     ("maxPerStageDescriptorSampledImages", |of| &mut of.max_per_stage_descriptor_sampled_images, 16, |of| of.sampled_images),
-    ("maxPerStageDescriptorSamplers", |of| &mut of.max_per_stage_descriptor_samplers, 16, |of| of.sampled_images),
+    ("maxPerStageDescriptorSamplers", |of| &mut of.max_per_stage_descriptor_samplers, 16, |of| of.samplers),
     ("maxDescriptorSetStorageBuffers", |of| &mut of.max_descriptor_set_storage_buffers, 24, |of| of.storage_buffers),
 ];
 
@@ -63,7 +64,7 @@ fn shaders_use_only_the_required_features(device: &Device) {
                 // Shader and ImageQuery, which every device has.
                 1 | 50 => continue,
                 49 => features.shader_storage_image_extended_formats = vk::FALSE,
-                56 => features.shader_storage_image_write_without_format = vk::FALSE,
+                56 => (features.shader_storage_image_write_without_format, claims.minor_version) = (vk::FALSE, 2),
                 _ => {}
             }
             assert!(
@@ -73,6 +74,15 @@ fn shaders_use_only_the_required_features(device: &Device) {
         }
     }
     assert!(seen.len() > 3 && Claims::of(device).refusal(device).is_empty());
+}
+
+/// MoltenVK has 16 samplers, and SwiftShader 256 invocations.
+fn the_least_of_devices_is_accepted(device: &Device) {
+    let mut claims = Claims::of(device);
+    (claims.limits.max_per_stage_descriptor_samplers, claims.limits.max_compute_work_group_invocations) = (16, 256);
+    claims.limits.max_compute_work_group_size = [256, 256, 64];
+    claims.features = vk::PhysicalDeviceFeatures::default().shader_storage_image_extended_formats(true);
+    assert_eq!(claims.refusal(device), "");
 }
 
 /// So no shader can depend on the subgroup size, or on threads reconverging.
@@ -101,6 +111,7 @@ fn shaders() -> Vec<(String, ShaderNeeds)> {
 struct Claims {
     limits: vk::PhysicalDeviceLimits,
     features: vk::PhysicalDeviceFeatures,
+    minor_version: u32,
 }
 
 thread_local! {
@@ -111,7 +122,7 @@ impl Claims {
     fn of(device: &Device) -> Self {
         // SAFETY: a query of the instance's own device.
         let features = unsafe { device.instance().raw().get_physical_device_features(device.physical()) };
-        Self { limits: device.capabilities().limits, features }
+        Self { limits: device.capabilities().limits, features, minor_version: 3 }
     }
 
     /// Why the query refuses a device that makes these claims. It is empty if it does not.
@@ -136,5 +147,6 @@ unsafe extern "system" fn claim_limits(physical: vk::PhysicalDevice, properties:
     unsafe {
         real::<vk::PFN_vkGetPhysicalDeviceProperties>("vkGetPhysicalDeviceProperties")(physical, properties);
         (*properties).limits = CLAIMS.get().limits;
+        (*properties).api_version = vk::make_api_version(0, 1, CLAIMS.get().minor_version, 0);
     }
 }

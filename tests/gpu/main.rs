@@ -10,6 +10,7 @@ mod aquarium;
 mod atmosphere;
 mod conventions;
 mod cover;
+mod deforming;
 mod devices;
 mod drawing;
 mod every_setting;
@@ -20,6 +21,7 @@ mod glslc;
 mod host_devices;
 mod host_images;
 mod hosting;
+mod includes;
 mod indoors;
 mod leaks;
 mod lighting;
@@ -34,11 +36,15 @@ mod rain;
 mod reference;
 mod reload;
 mod rig;
+mod saving;
 mod shapes;
 mod sorting;
 mod sources;
 mod spirv;
+mod streaming;
+mod submitter;
 mod surfaces;
+mod targets;
 mod volumes;
 mod water;
 mod water_reach;
@@ -112,12 +118,14 @@ fn main() -> std::process::ExitCode {
         aquarium::TESTS,
         conventions::TESTS,
         cover::TESTS,
+        deforming::TESTS,
         drawing::TESTS,
         every_setting::TESTS,
         faults::TESTS,
         features::TESTS,
         host_devices::TESTS,
         hosting::TESTS,
+        includes::TESTS,
         indoors::TESTS,
         leaks::TESTS,
         lighting::TESTS,
@@ -127,9 +135,12 @@ fn main() -> std::process::ExitCode {
         misuse::TESTS,
         rain::TESTS,
         reload::TESTS,
+        saving::TESTS,
         sorting::TESTS,
         sources::TESTS,
+        streaming::TESTS,
         surfaces::TESTS,
+        targets::TESTS,
         volumes::TESTS,
         water::TESTS,
         water_reach::TESTS,

@@ -138,8 +138,8 @@ fn fire_behind_glass(rig: &mut Rig, shot: &mut Shot) {
 
 impl Scene {
     pub fn check(&self, device: &Device) -> Result<(), Lacks> {
-        if !device.capabilities().name.starts_with("llvmpipe") {
-            return Err(Lacks("lavapipe, which drew the reference pictures"));
+        if !device.capabilities().software {
+            return Err(Lacks("a software driver, such as drew the reference pictures"));
         }
         let (drawn, file) = (encode(&self.draw(device)), format!("{}.png", self.name));
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("pictures").join(&file);

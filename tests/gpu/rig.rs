@@ -5,14 +5,14 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, Vec3};
 use pluvia::stats::ViewStats;
 use pluvia::{
-    Impact, PathPoint, Probe, Runner, Source, SourceId, Step, Taps, Tracking, ViewId, WetAnswer, WetQuery, World,
-    WorldOptions,
+    Impact, PathPoint, Probe, Source, SourceId, Step, Taps, Tracking, ViewId, WetAnswer, WetQuery, World, WorldOptions,
 };
 use pluvia_assets::{Mesh, Surface};
 use pluvia_gpu::{Commands, Device};
 
 use crate::oracle::{self, Triangle};
 use crate::shapes::{block, ground, sheet};
+use crate::submitter::Submitter;
 
 /// Small enough for a CPU driver: a 12.8 m aquarium around a 10 m box of rain, and cover maps of 16 and 48 m.
 const SMALL: &str = "aquarium.resolution=128; aquarium.culling_angle=360; masks.resolution=384; masks.area=16; \
@@ -35,7 +35,7 @@ pub const CALM: &str = "water.enabled=true; water.wave_height=0; water.chop=0; w
 pub struct Rig {
     pub device: Device,
     pub world: World,
-    pub runner: Runner,
+    pub runner: Submitter,
     pub view: ViewId,
     pub wait_for_bakes: bool,
 }
@@ -83,7 +83,7 @@ impl Rig {
         let view = world.add_view();
         world.set_features(view, pluvia::ViewFeatures::ALL).unwrap();
         let mut rig =
-            Self { device: device.clone(), world, runner: Runner::new(device).unwrap(), view, wait_for_bakes: true };
+            Self { device: device.clone(), world, runner: Submitter::new(device).unwrap(), view, wait_for_bakes: true };
         rig.set(&format!("{SMALL}; {settings}"));
         rig.go_to(DVec3::Y * 1.7);
         rig.tap(false);

@@ -186,13 +186,14 @@ fn two_parts_make_the_whole(device: &Device) {
 
 /// Replaces the pass that blends the glass layer. An alpha of −1 makes it output `pluvia_sunlight`, and −2 `pluvia_behind`.
 const HOST: &str = "#version 460
+#extension GL_EXT_samplerless_texture_functions : require
 #define PLUVIA_AIR_SET 0
 #define PLUVIA_AIR_BINDING 60
 #include \"include/air.glsl\"
 layout(local_size_x = 16, local_size_y = 8) in;
 layout(binding = 1, rgba16f) uniform image2D colour;
-layout(binding = 42) uniform sampler2D depth;
-layout(binding = 43) uniform sampler2D layer;
+layout(binding = 42) uniform texture2D depth;
+layout(binding = 43) uniform texture2D layer;
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), beside = ivec2(pixel.x ^ 16, pixel.y);
     if (any(greaterThanEqual(pixel, imageSize(colour)))) return;

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use glam::{DAffine3, DVec3, dvec3};
-use pluvia::{Error, Runner, Source, Step, Tracking, WorldOptions};
+use pluvia::{Error, Source, Step, Tracking, WorldOptions};
 use pluvia_gpu::Device;
 
 use crate::rig::{DROPS_ONLY, Rig};
 use crate::shapes::{at, ball, block, ground, sheet};
+use crate::submitter::Submitter;
 
 crate::tests![
     a_roof_can_be_added_scaled_and_removed_while_it_rains,
@@ -114,8 +115,7 @@ fn the_gpu_bakes_in_slices_and_fills_the_cache(device: &Device) {
     let mut slices = 0;
     let distance = (0..100_000).find_map(|_| {
         let probe = rig.probe(&[dvec3(0.05, 1.75, 0.05)])[0];
-        slices +=
-            rig.runner.compute_stream().pass_times().iter().filter(|pass| pass.name == "collision/tiers/bake").count();
+        slices += rig.runner.pass_times()[0].iter().filter(|pass| pass.name == "collision/tiers/bake").count();
         probe.distance
     });
     assert!((distance.unwrap() + 0.25).abs() < 0.01 && (8..=9).contains(&slices), "{distance:?} after {slices} slices");
@@ -162,6 +162,6 @@ fn the_world_comes_back_after_its_gpu_state_is_discarded(device: &Device) {
     rig.add_mesh(sheet([-2.0; 2], [2.0; 2], 1.0));
     rig.run(0.2, 20);
     rig.world.discard_gpu_state();
-    rig.runner = Runner::new(device).unwrap();
+    rig.runner = Submitter::new(device).unwrap();
     assert!((2.0..2.05).contains(&dry_reach(&mut rig)));
 }

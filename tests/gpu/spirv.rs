@@ -23,6 +23,8 @@ const OP_MEMBER_DECORATE: u32 = 72;
 const LOCAL_SIZE: u32 = 17;
 const ARRAY_STRIDE: u32 = 6;
 const OFFSET: u32 = 35;
+/// The "Sampled" operand of an image type that is not a storage image.
+const SAMPLED: u32 = 1;
 
 const UNIFORM_CONSTANT: u32 = 0;
 const UNIFORM: u32 = 2;
@@ -44,6 +46,7 @@ pub struct ShaderNeeds {
     pub storage_buffers: u32,
     pub storage_images: u32,
     pub sampled_images: u32,
+    pub samplers: u32,
 }
 
 impl ShaderNeeds {
@@ -81,8 +84,11 @@ impl ShaderNeeds {
             }
             (STORAGE_BUFFER, OP_TYPE_STRUCT) => self.storage_buffers += 1,
             (STORAGE_BUFFER, OP_TYPE_ARRAY) => self.storage_buffers += types.constants[&types.shapes[&kind].1[1]],
+            (UNIFORM_CONSTANT, OP_TYPE_IMAGE) if types.shapes[&kind].1[5] == SAMPLED => self.sampled_images += 1,
             (UNIFORM_CONSTANT, OP_TYPE_IMAGE) => self.storage_images += 1,
-            (UNIFORM_CONSTANT, OP_TYPE_SAMPLED_IMAGE) => self.sampled_images += 1,
+            (UNIFORM_CONSTANT, OP_TYPE_SAMPLED_IMAGE) => {
+                (self.sampled_images, self.samplers) = (self.sampled_images + 1, self.samplers + 1);
+            }
             (UNIFORM_CONSTANT | UNIFORM | STORAGE_BUFFER, code) => panic!("descriptors of type {code} are not counted"),
             _ => {}
         }

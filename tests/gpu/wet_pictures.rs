@@ -1,33 +1,31 @@
-//! Wet G-buffers, the includes, and the settings that shape them.
+//! Wet G-buffers, and the settings that shape them.
 
-use glam::{DAffine3, DVec3, UVec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, dvec3};
-use pluvia::{NormalEncoding, WetInputs, WetQuery};
-use pluvia_gpu::{Access, Bindings, Buffer, Descriptors, Device, Readback, Shader};
+use glam::{DAffine3, DVec3, Mat3, UVec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, dvec3, vec3};
+use pluvia::{NormalEncoding, WetQuery};
+use pluvia_gpu::Device;
 
 use crate::picture::{Layers, PIXELS, Shot};
 use crate::rig::{DROPS_ONLY, Rig, wet_query};
 use crate::shapes::{block, from_triangles, quad, scene_of, sheet};
-use crate::{Lacks, devices};
 
 crate::tests![
     queries_agree_with_the_picture,
     every_layout_of_gbuffer_gets_as_wet,
     rings_come_from_real_impacts,
-    the_hlsl_include_agrees_with_the_glsl_one,
     wet_settings,
 ];
 
 /// A street with a gutter, an awning, a wall that faces the wind, and a crate that has just been moved.
-struct Street {
-    rig: Rig,
-    shot: Shot,
+pub struct Street {
+    pub rig: Rig,
+    pub shot: Shot,
     /// Where each pixel is and which way it faces, unless it is sky.
-    surfaces: Vec<Option<(DVec3, Vec3)>>,
+    pub surfaces: Vec<Option<(DVec3, Vec3)>>,
 }
 
 impl Street {
     /// With `CLOSE` among the settings, the camera is near enough to the gutter to see rings.
-    fn new(device: &Device, settings: &str) -> Self {
+    pub fn new(device: &Device, settings: &str) -> Self {
         let (is_close, settings) = (settings.contains("CLOSE"), settings.replace("CLOSE", ""));
         let small = "cover.near_distance=12; cover.near_resolution=48; cover.far_resolution=32; aquarium.resolution=32";
         let weather = "drops.area=[6, 6]; drops.height=2.5; drops.density=60; rain.wind=[0, 0, -2]; rain.intensity=30";
@@ -127,6 +125,18 @@ fn every_layout_of_gbuffer_gets_as_wet(device: &Device) {
     });
     assert!([0, 1, 3].map(|layer| difference(&packed[layer], &pack(&plain)[layer])).iter().all(|&gap| gap < 0.002));
 
+    // Normals in view space, with y down.
+    let from_world =
+        Mat3::from_diagonal(vec3(1.0, -1.0, 1.0)) * Mat3::from_mat4(street.shot.camera.view_from_world.as_mat4());
+    let turn = |mut layers: Layers| {
+        layers[1].iter_mut().for_each(|normal| *normal = (from_world * normal.xyz()).extend(normal.w));
+        layers
+    };
+    let turned = street.shot.wet(&mut street.rig, &turn(dry.clone()), UVec2::ZERO, |gbuffer, facets| {
+        (gbuffer.facets, gbuffer.world_from_normals) = (Some(facets), from_world.transpose());
+    });
+    assert!(turned.iter().zip(turn(plain.clone())).all(|(turned, plain)| difference(turned, &plain) < 0.002));
+
     let mut kinds = dry;
     kinds[1].iter_mut().for_each(|normal| normal.w = -1.0);
     let flagged = street.shot.wet(&mut street.rig, &kinds, UVec2::ZERO, |gbuffer, facets| {
@@ -143,90 +153,6 @@ fn rings_come_from_real_impacts(device: &Device) {
     let ringed: Vec<_> = ringed.filter_map(|pixel| street.surfaces[pixel]).collect();
     assert!(ringed.len() > 30);
     assert!(ringed.iter().all(|(at, _)| impacts.iter().any(|impact| impact.position.xz().distance(at.xz()) < 0.18)));
-}
-
-/// A shader, in both GLSL and HLSL, that answers each query with the result of `pluvia_wet_material`.
-const MATERIAL_SHADER: &str = "
-#define PLUVIA_WET_SET 0
-#define PLUVIA_WET_BINDING 2
-#ifdef HLSL
-#include \"include/wet.hlsl\"
-#define vec3 float3
-#define vec4 float4
-[[vk::binding(0)]] StructuredBuffer<vec4> questions;
-[[vk::binding(1)]] RWStructuredBuffer<float> answers;
-[numthreads(1, 1, 1)] void main(uint3 group : SV_GroupID) {
-#else
-#include \"include/wet.glsl\"
-layout(binding = 0) readonly buffer Questions { vec4 questions[]; };
-layout(binding = 1) buffer Answers { float answers[]; };
-void main() {
-    uvec3 group = gl_WorkGroupID;
-#endif
-    vec3 position = pluvia_scene_point(questions[2u * group.x].xyz), normal = questions[2u * group.x + 1u].xyz;
-    PluviaMaterial material;
-    material.albedo = vec3(0.5, 0.3, 0.2);
-    material.normal = normal;
-    material.roughness = material.porosity = material.height = 0.8;
-    material.metallic = 0.1;
-    material = pluvia_wet_material(material, position, normal, 0.002);
-    float results[5] = {material.albedo.x, material.roughness, material.normal.x, material.normal.z, material.metallic};
-    for (uint i = 0u; i < 5u; i++) answers[5u * group.x + i] = results[i];
-}";
-
-/// The bindings of [`MATERIAL_SHADER`], as a host would make them.
-struct MaterialPass<'a> {
-    questions: &'a Buffer<Vec4>,
-    answers: &'a Buffer<f32>,
-    wet: WetInputs<'a>,
-}
-
-// SAFETY: the test gives the device the module before the first pass.
-#[allow(unsafe_code)]
-unsafe impl Bindings for MaterialPass<'_> {
-    type Constants = ();
-    const SHADER: &'static Shader = &Shader { name: "test/material", spirv: &[], workgroup: [1; 3] };
-
-    fn describe(&self, set: &mut Descriptors) {
-        set.buffer(0, Access::Read, self.questions);
-        set.buffer(1, Access::Write, self.answers);
-        set.buffer(2, Access::Read, self.wet.weather);
-        set.buffer(3, Access::Read, self.wet.state);
-        set.sampled_image(4, self.wet.patterns);
-    }
-}
-
-#[allow(unsafe_code)]
-fn the_hlsl_include_agrees_with_the_glsl_one(_: &Device) -> Result<(), Lacks> {
-    let compile = |options: &[&str]| crate::glslc::compile(MATERIAL_SHADER, options);
-    let modules = [compile(&["-std=460"])?, compile(&["-x", "hlsl", "-fshader-stage=compute", "-DHLSL"])?];
-    // The new shader stays with the device, so no other test may have it.
-    let device = devices::open().unwrap();
-    let Street { mut rig, surfaces, .. } = Street::new(&device, "");
-    let points = surfaces.iter().flatten().step_by(5);
-    let points: Vec<_> = points.flat_map(|(at, normal)| [at.as_vec3().extend(1.0), normal.extend(0.0)]).collect();
-    let count = points.len() / 2;
-    let questions = &Buffer::new(&device, "test/questions", points.len()).unwrap();
-    let answers = &Buffer::new(&device, "test/answers", 5 * count).unwrap();
-    let [glsl, hlsl] = modules.map(|spirv| {
-        // SAFETY: the shader has the bindings of `MaterialPass`, and stays within their bounds.
-        unsafe { device.replace_shader(MaterialPass::SHADER.name, spirv) };
-        let mut readback = Readback::new("test/answers");
-        let drawn = rig.runner.draw(|commands| {
-            let wet = rig.world.wet_inputs(rig.view)?.unwrap();
-            commands.write(questions, 0, &points);
-            commands.pass(MaterialPass { questions, answers, wet }).dispatch_groups([count as u32, 1, 1]);
-            readback.request(commands, answers, 5 * count, ());
-            Ok::<_, pluvia::Error>(())
-        });
-        drawn.unwrap();
-        rig.runner.finish().unwrap();
-        readback.take().unwrap().chunks(5).map(Vec4::from_slice).collect::<Vec<_>>()
-    });
-    assert!(glsl.iter().any(|wet| wet.x == 0.5) && glsl.iter().any(|wet| wet.x < 0.2 && wet.y < 0.1));
-    assert!(glsl.iter().zip(&hlsl).all(|(a, b)| a.abs_diff_eq(*b, 1e-3)), "{}", difference(&glsl, &hlsl));
-    assert_eq!(device.instance().take_validation_messages(), [""; 0]);
-    Ok(())
 }
 
 const DRY_START: &str = "wet.prior_intensity=0; wet.time_scale=4";

@@ -14,21 +14,17 @@ pub unsafe fn blit_to_swapchain(commands: &mut Commands<'_>, picture: &Image, ta
     let layer = vk::ImageSubresourceLayers::default().aspect_mask(colour).layer_count(1);
     let blit = vk::ImageBlit::default().src_subresource(layer).dst_subresource(layer);
     let blit = blit.src_offsets(corners(&picture.size())).dst_offsets(corners(&size));
-    let barrier = vk::ImageMemoryBarrier2::default()
-        .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
-        .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
-        .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
-        .dst_access_mask(vk::AccessFlags2::MEMORY_WRITE)
+    let barrier = vk::ImageMemoryBarrier::default()
+        .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
+        .dst_access_mask(vk::AccessFlags::MEMORY_WRITE)
         .image(target)
         .subresource_range(vk::ImageSubresourceRange::default().aspect_mask(colour).level_count(1).layer_count(1));
     let device = commands.device().raw();
     commands.raw("demo/present", &[picture], |buffer| {
         let transition = |from, to| {
-            let barriers = [barrier.old_layout(from).new_layout(to)];
+            let (barriers, all) = ([barrier.old_layout(from).new_layout(to)], vk::PipelineStageFlags::ALL_COMMANDS);
             // SAFETY: the buffer is recording, and the image is ours by the caller's promise.
-            unsafe {
-                device.cmd_pipeline_barrier2(buffer, &vk::DependencyInfo::default().image_memory_barriers(&barriers))
-            }
+            unsafe { device.cmd_pipeline_barrier(buffer, all, all, Default::default(), &[], &[], &barriers) }
         };
         let (source, writable) = (picture.handle(), Layout::TRANSFER_DST_OPTIMAL);
         transition(Layout::UNDEFINED, writable);

@@ -25,12 +25,12 @@
 //! | Folder | What it holds |
 //! |---|---|
 //! | `import` | The glTF and OBJ importers, and image decoding |
-//! | `sources` | Turns a scene's nodes into *sources*: the rigid meshes that rain collides with |
+//! | `sources` | Turns a scene's nodes into *sources*: the meshes that rain collides with |
 //! | `scene` | Models, materials, the node tree, animation, marks and the scene file |
 //! | `volume` | Voxel sequences: `.pvol` files, streaming, and conversion from OpenVDB |
 //! | `field` | Signed distance fields: layout, baking, KTX2 files and the cache |
 //! | `geometry` | Boxes, triangles, BVHs, meshes and winding numbers |
-//! | `io` | Finding files, atomic writes, the TOML reader and baked cover files |
+//! | `io` | Finding files, atomic writes, the TOML reader, baked covers and saved states |
 
 #![forbid(unsafe_code)]
 
@@ -48,15 +48,15 @@ pub mod volume;
 
 pub use error::{Error, Result, unknown_version};
 pub use field::{BakeJob, CacheEntry, Field, FieldCache, Layout, REACH, TIERS};
-pub use geometry::{Aabb, Bvh, BvhNode, DipoleNode, Hit, Mesh, WideBvhNode, union_of_boxes};
+pub use geometry::{Aabb, Bvh, BvhNode, DeformingMesh, DipoleNode, Hit, Influences, Mesh, WideBvhNode, union_of_boxes};
 pub use io::files::{destination, has_extension};
-pub use io::{CoverFile, DraftFile, DraftFolder, Table, abandon_drafts, toml_value, write_atomically};
+pub use io::{CoverFile, DraftFile, DraftFolder, StateFile, Table, abandon_drafts, toml_value, write_atomically};
 pub use names::{folded, normal_key};
 pub use scene::{
     BACKDROP_NOTICE, Branch, Clip, Interpolation, Light, LightShape, Marks, Material, Model, Node, NodePaths, Passage,
     Primitive, Property, Role, Sampler, Scene, SceneFile, Skin, Surface, Texture, TextureSlot, Track, Transform, Wrap,
 };
-pub use sources::{Fields, SourceOutline, SourcePlan};
+pub use sources::{Fields, MeshPose, SourceOutline, SourcePlan};
 #[cfg(feature = "import")]
 pub use volume::convert::{Conversion, ConversionOptions, ConversionReport};
 pub use volume::frame::Brick;

@@ -1,7 +1,7 @@
 #include "engine.h"
 
-void engine_make_instance(Engine *engine) {
-    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
+void engine_make_instance(Engine *engine, uint32_t version) {
+    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = version};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     CHECK(vkCreateInstance(&info, NULL, &engine->instance));
     uint32_t count = 1;
@@ -33,7 +33,7 @@ void engine_release(void *user, const PluviaMemoryBlock *block) {
     engine->live_blocks--;
 }
 
-VkImage engine_make_image(Engine *engine, VkFormat format, VkImageUsageFlags usage, PluviaMemoryBlock *block) {
+Texture engine_make_texture(Engine *engine, VkFormat format, VkImageUsageFlags usage) {
     VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
@@ -44,36 +44,47 @@ VkImage engine_make_image(Engine *engine, VkFormat format, VkImageUsageFlags usa
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
     };
-    VkImage image;
-    CHECK(vkCreateImage(engine->device, &info, NULL, &image));
+    Texture texture;
+    CHECK(vkCreateImage(engine->device, &info, NULL, &texture.image));
     PluviaMemoryRequest request = {.location = PLUVIA_MEMORY_DEVICE};
-    vkGetImageMemoryRequirements(engine->device, image, &request.requirements);
-    engine_allocate(engine, &request, block);
-    CHECK(vkBindImageMemory(engine->device, image, block->memory, 0));
-    return image;
+    vkGetImageMemoryRequirements(engine->device, texture.image, &request.requirements);
+    engine_allocate(engine, &request, &texture.memory);
+    CHECK(vkBindImageMemory(engine->device, texture.image, texture.memory.memory, 0));
+    VkImageViewCreateInfo view = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = texture.image,
+        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+        .format = format,
+        .subresourceRange = {format == DEPTH_FORMAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1},
+    };
+    CHECK(vkCreateImageView(engine->device, &view, NULL, &texture.view));
+    return texture;
 }
 
-void engine_make_device(Engine *engine, const PluviaRequirements *needs) {
-    VkPhysicalDeviceSynchronization2Features synchronization = {
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SYNCHRONIZATION_2_FEATURES, NULL, VK_TRUE};
-    VkPhysicalDeviceTimelineSemaphoreFeatures timeline = {
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES, &synchronization, VK_TRUE};
+void engine_destroy_texture(Engine *engine, const Texture *texture) {
+    vkDestroyImageView(engine->device, texture->view, NULL);
+    vkDestroyImage(engine->device, texture->image, NULL);
+    engine_release(engine, &texture->memory);
+}
+
+void engine_make_device(
+    Engine *engine, const PluviaRequirements *needs, const VkPhysicalDeviceFeatures *features, const void *more_features) {
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = &timeline,
+        .pNext = more_features,
         .queueCreateInfoCount = needs->queue_info_count,
         .pQueueCreateInfos = needs->queue_infos,
         .enabledExtensionCount = needs->extension_count,
         .ppEnabledExtensionNames = needs->extensions,
-        .pEnabledFeatures = &needs->best_features,
+        .pEnabledFeatures = features,
     };
     CHECK(vkCreateDevice(engine->physical, &info, NULL, &engine->device));
     vkGetDeviceQueue(engine->device, needs->queues.main.family, needs->queues.main.index, &engine->queue);
     VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL, 0, needs->queues.main.family};
     CHECK(vkCreateCommandPool(engine->device, &pool, NULL, &engine->pool));
 
-    engine->colour = engine_make_image(engine, COLOUR_FORMAT, COLOUR_USAGE, &engine->memory[0]);
-    engine->depth = engine_make_image(engine, DEPTH_FORMAT, VK_IMAGE_USAGE_SAMPLED_BIT, &engine->memory[1]);
+    engine->colour = engine_make_texture(engine, COLOUR_FORMAT, COLOUR_USAGE);
+    engine->depth = engine_make_texture(engine, DEPTH_FORMAT, VK_IMAGE_USAGE_SAMPLED_BIT);
     VkBufferCreateInfo buffer = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = sizeof(Row[HEIGHT]),
@@ -82,16 +93,16 @@ void engine_make_device(Engine *engine, const PluviaRequirements *needs) {
     CHECK(vkCreateBuffer(engine->device, &buffer, NULL, &engine->pixels));
     PluviaMemoryRequest request = {.location = PLUVIA_MEMORY_DOWNLOAD};
     vkGetBufferMemoryRequirements(engine->device, engine->pixels, &request.requirements);
-    engine_allocate(engine, &request, &engine->memory[2]);
-    CHECK(vkBindBufferMemory(engine->device, engine->pixels, engine->memory[2].memory, 0));
+    engine_allocate(engine, &request, &engine->pixel_memory);
+    CHECK(vkBindBufferMemory(engine->device, engine->pixels, engine->pixel_memory.memory, 0));
 }
 
 void engine_destroy(Engine *engine) {
     vkDestroyCommandPool(engine->device, engine->pool, NULL);
-    vkDestroyImage(engine->device, engine->colour, NULL);
-    vkDestroyImage(engine->device, engine->depth, NULL);
+    engine_destroy_texture(engine, &engine->colour);
+    engine_destroy_texture(engine, &engine->depth);
     vkDestroyBuffer(engine->device, engine->pixels, NULL);
-    for (int i = 0; i < 3; i++) engine_release(engine, &engine->memory[i]);
+    engine_release(engine, &engine->pixel_memory);
     vkDestroyDevice(engine->device, NULL);
     vkDestroyInstance(engine->instance, NULL);
 }
@@ -128,6 +139,10 @@ static VkImageSubresourceRange barrier(
     return barrier.subresourceRange;
 }
 
+void engine_transition(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
+    barrier(commands, image, VK_IMAGE_ASPECT_COLOR_BIT, from, to);
+}
+
 void engine_clear(VkCommandBuffer commands, VkImage image, VkClearColorValue colour) {
     VkImageSubresourceRange all = barrier(commands, image, VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_LAYOUT_UNDEFINED, LAYOUT);
     vkCmdClearColorImage(commands, image, LAYOUT, &colour, 1, &all);
@@ -135,9 +150,9 @@ void engine_clear(VkCommandBuffer commands, VkImage image, VkClearColorValue col
 
 void engine_draw_scene(Engine *engine, VkCommandBuffer commands) {
     VkImageSubresourceRange all =
-        barrier(commands, engine->depth, VK_IMAGE_ASPECT_DEPTH_BIT, VK_IMAGE_LAYOUT_UNDEFINED, LAYOUT);
-    vkCmdClearDepthStencilImage(commands, engine->depth, LAYOUT, &engine->scene_depth, 1, &all);
-    engine_clear(commands, engine->colour, engine->scene_colour);
+        barrier(commands, engine->depth.image, VK_IMAGE_ASPECT_DEPTH_BIT, VK_IMAGE_LAYOUT_UNDEFINED, LAYOUT);
+    vkCmdClearDepthStencilImage(commands, engine->depth.image, LAYOUT, &engine->scene_depth, 1, &all);
+    engine_clear(commands, engine->colour.image, engine->scene_colour);
 }
 
 PluviaImage engine_describe(VkImage image, VkFormat format) {
@@ -155,15 +170,15 @@ PluviaImage engine_describe(VkImage image, VkFormat format) {
 Row *engine_read(Engine *engine, VkImage image) {
     VkCommandBuffer commands = engine_begin(engine);
     VkBufferImageCopy copy = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = {WIDTH, HEIGHT, 1}};
-    barrier(commands, image, VK_IMAGE_ASPECT_COLOR_BIT, LAYOUT, VK_IMAGE_LAYOUT_GENERAL);
+    engine_transition(commands, image, LAYOUT, VK_IMAGE_LAYOUT_GENERAL);
     vkCmdCopyImageToBuffer(commands, image, VK_IMAGE_LAYOUT_GENERAL, engine->pixels, 1, &copy);
     engine_submit(engine, commands);
     CHECK(vkDeviceWaitIdle(engine->device));
-    return engine->memory[2].mapped;
+    return engine->pixel_memory.mapped;
 }
 
 bool engine_check_picture(Engine *engine) {
-    Row *pixels = engine_read(engine, engine->colour);
+    Row *pixels = engine_read(engine, engine->colour.image);
     int under = 0, beside = 0;
     // Only below the horizon, since the rain above the roof shows too.
     for (int y = HEIGHT / 2; y < HEIGHT; y++) {

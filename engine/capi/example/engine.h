@@ -18,7 +18,17 @@ enum { WIDTH = 256, HEIGHT = 144 };
 // The layout in which the scene leaves both images, and expects them back.
 #define LAYOUT VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
 
+// What a world needs that submits its own work.
+#define TIMELINE_SEMAPHORES \
+    &(VkPhysicalDeviceTimelineSemaphoreFeatures){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES, NULL, VK_TRUE}
+
 typedef float Row[WIDTH][4];
+
+typedef struct Texture {
+    VkImage image;
+    VkImageView view;
+    PluviaMemoryBlock memory;
+} Texture;
 
 typedef struct Engine {
     VkInstance instance;
@@ -26,28 +36,32 @@ typedef struct Engine {
     VkDevice device;
     VkQueue queue;
     VkCommandPool pool;
-    VkImage colour, depth;
+    Texture colour, depth;
     VkBuffer pixels;
-    PluviaMemoryBlock memory[3]; // of those three
+    PluviaMemoryBlock pixel_memory;
     int live_blocks;
     VkClearColorValue scene_colour;
     VkClearDepthStencilValue scene_depth;
 } Engine;
 
-void engine_make_instance(Engine *engine);
-void engine_make_device(Engine *engine, const PluviaRequirements *needs);
+void engine_make_instance(Engine *engine, uint32_t version);
+// `more_features` is the `pNext` of the device's description.
+void engine_make_device(
+    Engine *engine, const PluviaRequirements *needs, const VkPhysicalDeviceFeatures *features, const void *more_features);
 void engine_destroy(Engine *engine);
 
 bool engine_allocate(void *engine, const PluviaMemoryRequest *request, PluviaMemoryBlock *block);
 void engine_release(void *engine, const PluviaMemoryBlock *block);
 
-VkImage engine_make_image(Engine *engine, VkFormat format, VkImageUsageFlags usage, PluviaMemoryBlock *block);
+Texture engine_make_texture(Engine *engine, VkFormat format, VkImageUsageFlags usage);
+void engine_destroy_texture(Engine *engine, const Texture *texture);
 // Describes an image to Pluvia.
 PluviaImage engine_describe(VkImage image, VkFormat format);
 
 // Begins a new command buffer. A real engine would reuse them.
 VkCommandBuffer engine_begin(Engine *engine);
 void engine_submit(Engine *engine, VkCommandBuffer commands);
+void engine_transition(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to);
 void engine_clear(VkCommandBuffer commands, VkImage image, VkClearColorValue colour);
 void engine_draw_scene(Engine *engine, VkCommandBuffer commands);
 

@@ -11,7 +11,7 @@ static PluviaDevice start(Engine *engine, bool one_queue) {
     };
     PluviaRequirements needs = {.struct_size = sizeof needs};
     TRY(pluvia_requirements(&vulkan, &needs));
-    engine_make_device(engine, &needs);
+    engine_make_device(engine, &needs, &needs.best_features, TIMELINE_SEMAPHORES);
 
     PluviaDeviceInfo info = {
         .struct_size = sizeof info,
@@ -40,8 +40,8 @@ static PluviaSource add_scene(PluviaWorld world) {
 }
 
 static void draw(Engine *engine, PluviaWorld world, VkCommandBuffer commands, PluviaView view, PluviaAirInputs *air) {
-    PluviaImage colour = engine_describe(engine->colour, COLOUR_FORMAT);
-    PluviaImage depth = engine_describe(engine->depth, DEPTH_FORMAT);
+    PluviaImage colour = engine_describe(engine->colour.image, COLOUR_FORMAT);
+    PluviaImage depth = engine_describe(engine->depth.image, DEPTH_FORMAT);
     PluviaCamera camera = {
         .struct_size = sizeof camera,
         .view_from_world = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1.7, 0, 1},
@@ -128,7 +128,7 @@ static void check_answers(PluviaWorld world, PluviaView view) {
 
 static void run(bool host_submits) {
     Engine engine = {0};
-    engine_make_instance(&engine);
+    engine_make_instance(&engine, VK_API_VERSION_1_3);
     PluviaDevice device = start(&engine, host_submits);
 
     PluviaWorldInfo info = {.struct_size = sizeof info, .host_submits = host_submits};

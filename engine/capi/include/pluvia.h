@@ -10,7 +10,9 @@
 // - Handles are never zero and never reused. A stale handle returns an error, and so does a null pointer that is not
 //   optional. Other pointers must be valid during the call, and Vulkan handles must match their descriptions.
 // - After a failure, `pluvia_last_error` describes the cause. No function unwinds or aborts.
-// - Any thread may call any function. Calls on the same world are serialised.
+// - Any thread may call any function. Calls on the same world take turns, but these queries never wait for
+//   another: `pluvia_get`, `pluvia_stats`, `pluvia_pass_times`, `pluvia_sky_state`, `pluvia_volume_state`,
+//   `pluvia_flame_lights`, and those that end in `_take`. They answer as of the last call to have returned.
 // - Matrices are column-major and multiply column vectors, as in GLSL. Text and paths are UTF-8.
 
 #ifndef PLUVIA_H
@@ -90,8 +92,8 @@ typedef struct PluviaImageState {
     VkAccessFlags2 access;
 } PluviaImageState;
 
-// Mip level 0 of a host's 2D image. Pluvia can read it if it is SAMPLED, and write it if it is STORAGE. Its image view
-// lasts only until the call's commands have run.
+// Mip level 0 of a host's 2D image. Shaders can read it if it is SAMPLED, and write it if it is STORAGE and not sRGB.
+// Its image view lasts only until the call's commands have run.
 typedef struct PluviaImage {
     uint32_t struct_size;
     VkFormat format;
@@ -199,7 +201,8 @@ typedef struct PluviaWaterHeights {
 } PluviaWaterHeights;
 
 // Which part of the weather to draw. A host that draws it in two parts runs its own transparent surfaces and temporal
-// anti-aliasing between them, and gives both parts the same camera, lights and glass.
+// anti-aliasing between them, and gives both parts the same camera, lights and glass. After an upscaler, the second
+// may have a larger `colour`.
 typedef uint32_t PluviaPart;
 
 // The host's picture that a view is drawn over, with its camera and lighting.
@@ -207,9 +210,11 @@ typedef struct PluviaTarget {
     uint32_t struct_size;
     // If true, `colour` is overwritten with the weather alone, for the host to composite as `rgb + (1 - a) * picture`.
     bool layer;
-    // Linear colour, in a STORAGE image of any float or normalised format. Without `layer`, it is SAMPLED too.
+    // Linear colour, in a STORAGE image of any float or normalised format. Without `layer`, it is SAMPLED too;
+    // or it may be sRGB or lack STORAGE usage, if it has TRANSFER_DST, and SAMPLED or TRANSFER_SRC.
     const struct PluviaImage *colour;
-    // The depth buffer. It must be SAMPLED, and may be multisampled.
+    // The depth buffer. It must be SAMPLED, and may be multisampled. It may be smaller than an upscaled `colour`; the
+    // camera's jitter is then in its pixels, and `colour` has none.
     const struct PluviaImage *depth;
     const struct PluviaCamera *camera;
     const struct PluviaLighting *lighting;
@@ -226,6 +231,11 @@ typedef struct PluviaTarget {
     // `glass_depth`, and refracts it through water. Without it, the host draws them itself after `PLUVIA_PART_BEHIND`.
     const struct PluviaImage *glass_layer;
     PluviaPart part;
+    uint32_t _padding;
+    // The part of the depth images that the camera fills, if they are smaller than `colour`. Zeros mean `viewport`.
+    VkRect2D depth_viewport;
+    // In stereo, true for the second picture of the view's step. Each eye keeps its own history.
+    bool right_eye;
 } PluviaTarget;
 
 // The resources that `include/air.glsl` binds, in order. They are valid until the view's next picture.
@@ -275,6 +285,21 @@ typedef struct PluviaFogBankInfo {
 // A box or an ellipsoid of fog.
 typedef uint64_t PluviaFogBank;
 
+// What `include/collide.glsl` and `include/collide.hlsl` bind, in order. They are valid until the next step.
+typedef struct PluviaCollisionInputs {
+    uint32_t struct_size;
+    // Zero before the view's first step.
+    uint32_t buffer_count;
+    uint32_t image_count;
+    // Storage buffers.
+    VkBuffer buffers[16];
+    // Combined image samplers, in the GENERAL layout.
+    VkImageView images[8];
+    VkSampler samplers[8];
+    // Transforms the host's world positions to those that the include's functions take.
+    double scene_from_world[16];
+} PluviaCollisionInputs;
+
 // A point on a surface, or in the air, whose wetness is queried.
 typedef struct PluviaWetQuery {
     uint32_t struct_size;
@@ -319,6 +344,40 @@ typedef struct PluviaCoverVolumeInfo {
 // An invisible box that keeps out rain or water, or muffles the sound of rain.
 typedef uint64_t PluviaCoverVolume;
 
+// The host's vertex data, which Pluvia copies. The mesh need not be closed, and its winding order does not matter.
+typedef struct PluviaMeshInfo {
+    uint32_t struct_size;
+    // `VK_INDEX_TYPE_UINT16` or `VK_INDEX_TYPE_UINT32`. Zero is `UINT16`, so remember to set it for 32-bit indices.
+    VkIndexType index_type;
+    // The first vertex's position, as three floats.
+    const void *positions;
+    // Bytes from one position to the next. Zero means 12.
+    size_t stride;
+    size_t vertex_count;
+    // Three for each triangle. If null, each three consecutive vertices are a triangle.
+    const void *indices;
+    size_t index_count;
+} PluviaMeshInfo;
+
+// The bones that move each vertex of a deforming mesh, for linear blend skinning.
+typedef struct PluviaSkinInfo {
+    uint32_t struct_size;
+    // The first vertex's four bones, as `uint16_t`.
+    const void *bones;
+    // Bytes from one vertex's bones to the next's. Zero means 8.
+    size_t bone_stride;
+    // The first vertex's four weights, as floats. They are scaled to sum to one.
+    const void *weights;
+    // Bytes from one vertex's weights to the next's. Zero means 16.
+    size_t weight_stride;
+} PluviaSkinInfo;
+
+// A triangle mesh, prepared for collision. Any thread may create one, and any number of worlds may share it.
+typedef uint64_t PluviaMesh;
+
+// A placed mesh that stops rain.
+typedef uint64_t PluviaSource;
+
 // The host's instance and physical device.
 typedef struct PluviaVulkan {
     uint32_t struct_size;
@@ -350,13 +409,13 @@ typedef struct PluviaQueues {
     bool has_sparse;
 } PluviaQueues;
 
-// What to enable in `vkCreateDevice`, in addition to the features `timelineSemaphore` and `synchronization2`.
+// What to enable in `vkCreateDevice`. A world without `host_submits` needs the feature `timelineSemaphore` too.
 typedef struct PluviaRequirements {
     uint32_t struct_size;
     uint32_t extension_count;
-    // The required extensions. There are none from Vulkan 1.3 on.
+    // The required extensions. This release needs none.
     const char *extensions[8];
-    // The required features.
+    // The required features. There are none from Vulkan 1.3 on.
     VkPhysicalDeviceFeatures features;
     // The required features, plus the optional ones that the device supports.
     VkPhysicalDeviceFeatures best_features;
@@ -396,7 +455,7 @@ typedef struct PluviaDeviceInfo {
     // The core features that were enabled.
     const VkPhysicalDeviceFeatures *features;
     struct PluviaQueues queues;
-    // Optional.
+    // Optional. It must not be `EXTERNALLY_SYNCHRONIZED`.
     VkPipelineCache pipeline_cache;
     // Optional. Allocates device memory into `block`, or returns false if there is none. If null, Pluvia uses its own
     // allocator. Both callbacks are called one at a time, from inside Pluvia's functions, and must not call Pluvia.
@@ -410,6 +469,22 @@ typedef struct PluviaDeviceInfo {
 // Pluvia's pipelines and memory on a host's device. Any number of worlds share it.
 typedef uint64_t PluviaDevice;
 
+// The positions of a deforming source's vertices at the end of a step, in a STORAGE buffer of the host's.
+typedef struct PluviaVertexBuffer {
+    uint32_t struct_size;
+    // Bytes from one position to the next: a multiple of 4. Zero means 12.
+    uint32_t stride;
+    PluviaSource source;
+    VkBuffer buffer;
+    // The byte at which the first position starts: a multiple of 4. Each is three floats, in the mesh's frame.
+    uint64_t offset;
+    // How many positions the buffer has from there on: as many as the mesh has vertices.
+    uint32_t vertex_count;
+    // A box round all of the positions, such as the host culls the mesh by. A position outside is clamped to it.
+    float low[3];
+    float high[3];
+} PluviaVertexBuffer;
+
 // One step of the simulation.
 typedef struct PluviaStep {
     uint32_t struct_size;
@@ -422,6 +497,10 @@ typedef struct PluviaStep {
     // Blocks until nearby distance fields are baked, and draws all of the cover map that is missing, to make a run
     // repeatable. Rain stays outdoors either way.
     bool wait_for_bakes;
+    // Optional. The deforming sources that this step poses from the host's own buffers. With `host_submits` those are
+    // read in the step's commands; otherwise on the main queue, after all that the host has submitted there.
+    const struct PluviaVertexBuffer *vertex_buffers;
+    size_t vertex_buffer_count;
 } PluviaStep;
 
 // The sparse binds that the host submits for a step, as `VkBindSparseInfo` takes them. Each batch must run after the
@@ -431,9 +510,6 @@ typedef struct PluviaBinds {
     uint32_t image_bind_count;
     const VkSparseImageMemoryBindInfo *image_binds;
 } PluviaBinds;
-
-// A placed mesh that stops rain.
-typedef uint64_t PluviaSource;
 
 // A drop that has hit a surface.
 typedef struct PluviaImpact {
@@ -467,23 +543,11 @@ typedef struct PluviaImpactBuffers {
     uint64_t source_mask;
 } PluviaImpactBuffers;
 
-// The host's vertex data, which Pluvia copies. The mesh need not be closed, and its winding order does not matter.
-typedef struct PluviaMeshInfo {
-    uint32_t struct_size;
-    // `VK_INDEX_TYPE_UINT16` or `VK_INDEX_TYPE_UINT32`. Zero is `UINT16`, so remember to set it for 32-bit indices.
-    VkIndexType index_type;
-    // The first vertex's position, as three floats.
-    const void *positions;
-    // Bytes from one position to the next. Zero means 12.
-    size_t stride;
-    size_t vertex_count;
-    // Three for each triangle. If null, each three consecutive vertices are a triangle.
-    const void *indices;
-    size_t index_count;
-} PluviaMeshInfo;
+// How serious a log message is.
+typedef uint32_t PluviaLogLevel;
 
-// A triangle mesh, prepared for collision. Any thread may create one, and any number of worlds may share it.
-typedef uint64_t PluviaMesh;
+// Receives a message, which is valid during the call. Any thread may call it, and it must not call Pluvia.
+typedef void (*PluviaLogCallback)(void *user, PluviaLogLevel level, const char *message);
 
 // A baked signed distance field.
 typedef uint64_t PluviaField;
@@ -523,6 +587,8 @@ typedef struct PluviaStats {
     uint32_t pages_bound;
     // Distance fields resident in each tier's atlas, from the smallest resolution up.
     uint32_t fields_resident[5];
+    // The triangles of new meshes that are still to be uploaded; see the setting `collision.upload_budget`.
+    uint64_t upload_backlog;
 } PluviaStats;
 
 // How long a pass ran on the GPU. It is measured from the end of the pass before, so that a frame's times add up.
@@ -646,6 +712,9 @@ typedef struct PluviaVolumeState {
     bool joint;
 } PluviaVolumeState;
 
+// The compiling of a device's pipelines, in the background.
+typedef uint64_t PluviaWarmUp;
+
 // The channel of the material image that holds a value.
 typedef uint32_t PluviaChannel;
 
@@ -663,7 +732,7 @@ typedef struct PluviaGBuffer {
     bool smoothness;
     const struct PluviaImage *depth;
     const struct PluviaImage *albedo;
-    // Shading normals, in world space.
+    // Shading normals.
     const struct PluviaImage *normal;
     // Holds the channels named below. It may be the albedo or the normal image, if they are spare channels there.
     const struct PluviaImage *material;
@@ -683,6 +752,10 @@ typedef struct PluviaGBuffer {
     // If true, the fourth channel of `facets` is -1 where a pixel stays dry and 1 on open water, or 0 and 1 with
     // `unsigned_normals`.
     bool facet_kinds;
+    uint8_t _padding[7];
+    // The 3 by 3 rotation or reflection from the normals' axes to the world's. All zeros means the identity. For normals
+    // in view space, give the inverse of the view matrix's rotation.
+    float world_from_normals[9];
 } PluviaGBuffer;
 
 // The three resources that `include/wet.glsl` and `include/wet.hlsl` bind. They are valid for one frame.
@@ -700,6 +773,9 @@ typedef struct PluviaWetInputs {
     double scene_from_world[16];
 } PluviaWetInputs;
 
+// The host's axis that points at the sky.
+typedef uint32_t PluviaUp;
+
 // Describes a world.
 typedef struct PluviaWorldInfo {
     uint32_t struct_size;
@@ -714,15 +790,30 @@ typedef struct PluviaWorldInfo {
     // If true, no thread is started and nothing is baked. A source that has no field of its own then stops rain by its
     // triangles alone.
     bool no_threads;
-    // If true, Z is up. Otherwise Y is.
+    // Short for an `up` of `PLUVIA_UP_Z`.
     bool z_up;
     // If true, Pluvia only records into the host's command buffers, and never submits or waits. Otherwise it submits
     // to the device's queues itself, and no other thread may use them during `pluvia_simulate` and `pluvia_draw`.
+    // The device then needs `timelineSemaphore`.
     bool host_submits;
+    uint8_t _padding;
+    PluviaUp up;
+    // Whether the host's axes are left-handed. If they are and this is false, all still works, but the sun's path, the
+    // wind of the settings and imported smoke are mirrored.
+    bool left_handed;
 } PluviaWorldInfo;
 
 // The effects that a view has beside its rain, as a sum of the flags below. Zero is rain alone.
 typedef uint32_t PluviaFeatures;
+
+// Something has failed that no call could return, as freeing memory can.
+#define PLUVIA_LOG_ERROR 0
+
+// Something needs attention: a stale baked cover, a damaged frame of a volume, a cache that cannot be written.
+#define PLUVIA_LOG_WARNING 1
+
+// What Pluvia is doing: the device that it runs on, and each pipeline that it compiles.
+#define PLUVIA_LOG_DEBUG 2
 
 // A surface that rain splashes on.
 #define PLUVIA_SURFACE_SOLID 0
@@ -784,6 +875,27 @@ typedef uint32_t PluviaFeatures;
 // The fourth channel.
 #define PLUVIA_CHANNEL_A 4
 
+// Y, or Z with `z_up`.
+#define PLUVIA_UP_DEFAULT 0
+
+// +X.
+#define PLUVIA_UP_X 1
+
+// +Y, as in glTF and Godot.
+#define PLUVIA_UP_Y 2
+
+// +Z, as in Blender.
+#define PLUVIA_UP_Z 3
+
+// -X.
+#define PLUVIA_UP_NEGATIVE_X 4
+
+// -Y, as in an engine whose Y runs down like Vulkan's clip space.
+#define PLUVIA_UP_NEGATIVE_Y 5
+
+// -Z.
+#define PLUVIA_UP_NEGATIVE_Z 6
+
 // Wet surfaces, puddles, drips and rings on water.
 #define PLUVIA_FEATURE_WETNESS 1
 
@@ -836,6 +948,10 @@ const char *pluvia_last_error(void);
 // The library's version, as in "1.2.3".
 const char *pluvia_version(void);
 
+// Gets the resources with which the host's own shaders collide with a view's latest step. It needs a world with
+// `host_submits`. Commands that read them, on either queue, must run after that step and before the next.
+PluviaResult pluvia_collision_inputs(PluviaWorld world, PluviaView view, struct PluviaCollisionInputs *inputs);
+
 // Queries the exposure, wetness and shelter of some points as of the next step. `pluvia_wetness_take` returns the
 // answers. At most 65,535 queries may be pending.
 PluviaResult pluvia_wetness_ask(PluviaWorld world, PluviaView view, const struct PluviaWetQuery *queries, size_t count);
@@ -857,6 +973,24 @@ PluviaResult pluvia_cover_volume_remove(PluviaWorld world, PluviaCoverVolume vol
 // Checks the baked cover in the setting `cover.file`. If it no longer matches the sources or the wind, this returns
 // `PLUVIA_BAD_FILE`, and `pluvia_last_error` says why.
 PluviaResult pluvia_cover_check(PluviaWorld world);
+
+// Creates a mesh whose vertices move, from a typical pose. `skin` is needed only to pose it by bones. A source with
+// this mesh has no distance field, and cannot be water.
+PluviaResult pluvia_deforming_mesh_create(const struct PluviaMeshInfo *info,
+                                          const struct PluviaSkinInfo *skin,
+                                          PluviaMesh *mesh);
+
+// Poses a skinned source for the end of the next step. `matrices` has 16 floats for each bone, which take the rest pose
+// to the present one in the mesh's frame: the bone's transform times its inverse bind matrix.
+PluviaResult pluvia_source_set_bones(PluviaWorld world, PluviaSource source, const float *matrices, size_t count);
+
+// Poses a deforming source for the end of the next step, from positions on the CPU that are `stride` bytes apart. Zero
+// means 12. For positions that are on the GPU, see `PluviaStep.vertex_buffers`.
+PluviaResult pluvia_source_set_positions(PluviaWorld world,
+                                         PluviaSource source,
+                                         const void *positions,
+                                         size_t stride,
+                                         size_t count);
 
 // Gets what to enable on a physical device. If Pluvia cannot run on it, `pluvia_last_error` lists all that it lacks.
 PluviaResult pluvia_requirements(const struct PluviaVulkan *vulkan, struct PluviaRequirements *requirements);
@@ -906,6 +1040,10 @@ PluviaResult pluvia_impacts_take(PluviaWorld world, PluviaView view, struct Pluv
 // Gets the latest step's impact buffers, which are valid for that frame. It needs a world with `host_submits`.
 PluviaResult pluvia_impact_buffers(PluviaWorld world, PluviaView view, struct PluviaImpactBuffers *buffers);
 
+// Sets the one callback for the log messages of all devices and worlds. With null, which is the default, they are
+// dropped. Once this returns, the previous callback is not called again.
+PluviaResult pluvia_set_log(PluviaLogCallback callback, void *user);
+
 // Creates a mesh. It fails if the data clearly does not match the index type, stride or counts in `info`.
 PluviaResult pluvia_mesh_create(const struct PluviaMeshInfo *info, PluviaMesh *mesh);
 
@@ -940,6 +1078,22 @@ PluviaResult pluvia_trace_begin(PluviaWorld world);
 
 // Ends the trace, and saves it as JSON for Perfetto. The file is written atomically.
 PluviaResult pluvia_trace_end(PluviaWorld world, const char *path);
+
+// Asks for the state that the next step leaves: the weather's settings and clocks, how wet everything is, and where
+// each volume is in its sequence. It comes from the GPU a few frames later, or by `pluvia_finish`.
+PluviaResult pluvia_state_request(PluviaWorld world);
+
+// Takes the state that was requested. `*size` is the room in `bytes`, and is set to the bytes needed, or to zero if the
+// state has not come yet. With a null `bytes`, it stays to be taken.
+//
+// The first call after it has come compresses it, which can take a tenth of a second. Frames do not wait for that.
+PluviaResult pluvia_state_take(PluviaWorld world, void *bytes, size_t *size);
+
+// Goes on from a saved state in the next step, which is a camera cut. After a failure, nothing has changed.
+//
+// Call it once the world has its sources, views and volumes, with any origin shift that it had then. Views and volumes
+// are matched in the order in which they were added.
+PluviaResult pluvia_state_restore(PluviaWorld world, const void *bytes, size_t size);
 
 // Loads a model or a scene file, adds all that it holds, and applies a scene file's weather settings. After a failure,
 // the world is unchanged.
@@ -1014,6 +1168,29 @@ PluviaResult pluvia_volume_state(PluviaWorld world,
 
 // Lists point lights that approximate every fire, to light the host's geometry. They may go in `PluviaLighting`.
 PluviaResult pluvia_flame_lights(PluviaWorld world, struct PluviaLight *lights, size_t *count);
+
+// Starts to compile every pipeline that any world on this one's device can use, on as many threads as it has workers.
+// Once that is done, no step or picture waits for the driver's compiler. Frames may go on meanwhile.
+//
+// `cache` is optional: what `pluvia_warm_up_cache` gave in an earlier run. It is ignored if it is damaged or out of
+// date, or if the device was given a `VkPipelineCache`.
+PluviaResult pluvia_warm_up(PluviaWorld world, const void *cache, size_t cache_size, PluviaWarmUp *warm_up);
+
+// Gets how many pipelines are done, and how many there are. It never waits.
+PluviaResult pluvia_warm_up_progress(PluviaWarmUp warm_up, uint32_t *done, uint32_t *total);
+
+// Helps to compile, and returns once all is done, with the first failure if there was one. With `no_threads`, the
+// threads that call this do all of the work.
+PluviaResult pluvia_warm_up_wait(PluviaWarmUp warm_up);
+
+// Waits as `pluvia_warm_up_wait` does, and gets the pipeline cache for the host to keep. `*size` is the room in `cache`,
+// and is set to the bytes needed. With a null `cache`, that is all that is done.
+PluviaResult pluvia_warm_up_cache(PluviaWarmUp warm_up,
+                                  void *cache,
+                                  size_t *size);
+
+// Stops any compiling that is left, and releases the handle. Do so before the `VkDevice` is destroyed.
+PluviaResult pluvia_warm_up_destroy(PluviaWarmUp warm_up);
 
 // Applies wetness to a G-buffer, before the host lights it. `commands` is as for `pluvia_draw`. If the latest
 // step of the view had no wetness, this writes no image, not even `water`.

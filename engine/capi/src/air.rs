@@ -9,7 +9,7 @@ use crate::sources::affine;
 use crate::submitter::Submitter;
 use crate::target::{self, PluviaTarget};
 use crate::vulkan::{VkBuffer, VkCommandBuffer, VkImageView, VkSampler};
-use crate::world::{PluviaView, PluviaWorld, State, with_world};
+use crate::world::{PluviaView, PluviaWorld, State, with_reports, with_world};
 
 /// A box or an ellipsoid of fog.
 pub type PluviaFogBank = u64;
@@ -103,10 +103,10 @@ pub unsafe extern "C" fn pluvia_prepare(
 /// Gets the sun's direction, and the lightning flash if there is one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_sky_state(world: PluviaWorld, state: *mut PluviaSkyState) -> PluviaResult {
-    with_world(world, |State { world, .. }| {
-        let flash = world.flash().map(|flash| (flash.position.into(), flash.brightness, flash.age));
+    with_reports(world, |reports, _| {
+        let flash = reports.flash.map(|flash| (flash.position.into(), flash.brightness, flash.age));
         let ((flash_position, flash_brightness, flash_age), sun_direction) =
-            (flash.unwrap_or_default(), world.sun_direction().into());
+            (flash.unwrap_or_default(), reports.sun_direction.into());
         write(state, || {
             Ok(PluviaSkyState { struct_size: 0, sun_direction, flash_position, flash_brightness, flash_age })
         })

@@ -5,7 +5,7 @@ use pluvia::{CoverVolume, WetQuery};
 use crate::boundary::{Failure, PluviaResult};
 use crate::pointers::{extensible, read, read_list, required, take_list};
 use crate::sources::affine;
-use crate::world::{PluviaView, PluviaWorld, State, with_world};
+use crate::world::{PluviaView, PluviaWorld, State, with_queues, with_world};
 
 /// An invisible box that keeps out rain or water, or muffles the sound of rain.
 pub type PluviaCoverVolume = u64;
@@ -87,12 +87,8 @@ pub unsafe extern "C" fn pluvia_wetness_take(
     answers: *mut PluviaWetAnswer,
     count: *mut usize,
 ) -> PluviaResult {
-    with_world(world, |state| {
-        let view = state.tag.id(view);
-        let arrived = state.world.take_wetness(view)?;
-        let waiting = state.answers.entry(view).or_default();
-        waiting.extend(arrived);
-        take_list(answers, count, waiting, |answer| PluviaWetAnswer {
+    with_queues(world, view, |report, _| {
+        take_list(answers, count, &mut report.answers, |answer| PluviaWetAnswer {
             struct_size: 0,
             exposure: answer.exposure,
             position: answer.position.into(),

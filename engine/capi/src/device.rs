@@ -51,15 +51,15 @@ pub struct PluviaQueues {
     pub has_sparse: bool,
 }
 
-/// What to enable in `vkCreateDevice`, in addition to the features `timelineSemaphore` and `synchronization2`.
+/// What to enable in `vkCreateDevice`. A world without `host_submits` needs the feature `timelineSemaphore` too.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaRequirements {
     pub struct_size: u32,
     pub extension_count: u32,
-    /// The required extensions. There are none from Vulkan 1.3 on.
+    /// The required extensions. This release needs none.
     pub extensions: [*const c_char; 8],
-    /// The required features.
+    /// The required features. There are none from Vulkan 1.3 on.
     pub features: VkPhysicalDeviceFeatures,
     /// The required features, plus the optional ones that the device supports.
     pub best_features: VkPhysicalDeviceFeatures,
@@ -79,7 +79,7 @@ pub struct PluviaDeviceInfo {
     /// The core features that were enabled.
     pub features: *const VkPhysicalDeviceFeatures,
     pub queues: PluviaQueues,
-    /// Optional.
+    /// Optional. It must not be `EXTERNALLY_SYNCHRONIZED`.
     pub pipeline_cache: VkPipelineCache,
     /// Optional. Allocates device memory into `block`, or returns false if there is none. If null, Pluvia uses its own
     /// allocator. Both callbacks are called one at a time, from inside Pluvia's functions, and must not call Pluvia.

@@ -1,9 +1,11 @@
 //! Simulating and drawing, whether Pluvia or the host submits.
 
-use pluvia::{Progress, Step};
+use pluvia::{Progress, Step, World};
+use pluvia_gpu::Commands;
 
 use crate::boundary::PluviaResult;
-use crate::pointers::{extensible, read, write};
+use crate::deforming::{PluviaVertexBuffer, read_vertices};
+use crate::pointers::{extensible, read, read_list, write};
 use crate::submitter::Submitter;
 use crate::target::{self, PluviaTarget};
 use crate::vulkan::{VkCommandBuffer, VkSparseImageMemoryBindInfo};
@@ -23,6 +25,10 @@ pub struct PluviaStep {
     /// Blocks until nearby distance fields are baked, and draws all of the cover map that is missing, to make a run
     /// repeatable. Rain stays outdoors either way.
     pub wait_for_bakes: bool,
+    /// Optional. The deforming sources that this step poses from the host's own buffers. With `host_submits` those are
+    /// read in the step's commands; otherwise on the main queue, after all that the host has submitted there.
+    pub vertex_buffers: *const PluviaVertexBuffer,
+    pub vertex_buffer_count: usize,
 }
 
 /// The sparse binds that the host submits for a step, as `VkBindSparseInfo` takes them. Each batch must run after the
@@ -49,16 +55,28 @@ pub unsafe extern "C" fn pluvia_simulate(
     step: *const PluviaStep,
     binds: *mut PluviaBinds,
 ) -> PluviaResult {
-    with_world(world, |State { submitter, world, .. }| {
+    with_world(world, |State { submitter, world, tag, .. }| {
         let given = read(step)?;
+        let vertices = read_list(given.vertex_buffers, given.vertex_buffer_count)?;
+        let gather = |commands: &mut Commands<'_>, world: &mut World| read_vertices(commands, world, *tag, &vertices);
         let mut step = Step::new(given.seconds);
         step.wait_for_bakes = given.wait_for_bakes;
         submitter.check(commands)?;
         let progress = Progress::new(given.frame, given.completed_frame);
         match submitter {
-            Submitter::Pluvia(runner) => Ok(runner.simulate(world, step)?),
+            Submitter::Pluvia(runner) => {
+                if !vertices.is_empty() {
+                    runner.draw(|commands| gather(commands, world))?;
+                }
+                Ok(runner.simulate(world, step)?)
+            }
             Submitter::Host(recorders) => write(binds, || {
-                let binds = recorders.simulate(world, commands, step, progress)?;
+                let binds = recorders.simulate(commands, progress, |commands, progress| {
+                    if !vertices.is_empty() {
+                        gather(commands, world)?;
+                    }
+                    Ok(world.simulate(commands, step, progress)?)
+                })?;
                 Ok(PluviaBinds { struct_size: 0, image_bind_count: binds.len() as u32, image_binds: binds.as_ptr() })
             }),
         }

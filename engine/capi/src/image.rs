@@ -15,8 +15,8 @@ pub struct PluviaImageState {
     pub access: VkAccessFlags2,
 }
 
-/// Mip level 0 of a host's 2D image. Pluvia can read it if it is SAMPLED, and write it if it is STORAGE. Its image view
-/// lasts only until the call's commands have run.
+/// Mip level 0 of a host's 2D image. Shaders can read it if it is SAMPLED, and write it if it is STORAGE and not sRGB.
+/// Its image view lasts only until the call's commands have run.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaImage {

@@ -8,7 +8,7 @@ use crate::pointers::{extensible, take_list, write};
 use crate::sources::PluviaSource;
 use crate::submitter::Submitter;
 use crate::vulkan::VkBuffer;
-use crate::world::{PluviaView, PluviaWorld, with_world};
+use crate::world::{PluviaView, PluviaWorld, with_queues, with_world};
 
 /// A drop that has hit a surface.
 #[repr(C)]
@@ -64,20 +64,15 @@ pub unsafe extern "C" fn pluvia_impacts_take(
     impacts: *mut PluviaImpact,
     count: *mut usize,
 ) -> PluviaResult {
-    with_world(world, |state| {
-        let view = state.tag.id(view);
-        if state.impacts.get(&view).is_none_or(|waiting| waiting.is_empty()) {
-            state.impacts.insert(view, state.world.take_impacts(view)?.into());
-        }
-        let waiting = state.impacts.entry(view).or_default();
-        take_list(impacts, count, waiting, |impact| PluviaImpact {
+    with_queues(world, view, |report, tag| {
+        take_list(impacts, count, &mut report.impacts, |impact| PluviaImpact {
             struct_size: 0,
             diameter: impact.diameter,
             position: impact.position.into(),
             normal: impact.normal.into(),
             velocity: impact.velocity.into(),
             time: impact.time,
-            source: impact.source.map_or(0, |id| state.tag.handle(id)),
+            source: impact.source.map_or(0, |id| tag.handle(id)),
             water: impact.water,
         })
     })

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use pluvia_assets::{Field, Mesh};
+use pluvia_assets::{DeformingMesh, Field, Mesh};
 
 use crate::boundary::{PluviaResult, guard};
 use crate::handles;
@@ -44,7 +44,7 @@ pub unsafe extern "C" fn pluvia_terrain_create(
 /// Releases the handle. Sources that use the mesh keep it alive.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_mesh_destroy(mesh: PluviaMesh) -> PluviaResult {
-    guard(|| handles::destroy::<Mesh>(mesh, "mesh"))
+    guard(|| handles::destroy::<Mesh>(mesh, "mesh").or_else(|_| handles::destroy::<DeformingMesh>(mesh, "mesh")))
 }
 
 /// Loads a distance field that `pluvia bake` wrote.

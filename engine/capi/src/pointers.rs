@@ -124,6 +124,19 @@ pub unsafe fn write_list<T: Extensible>(
     Ok(())
 }
 
+/// Sets `*size` to the length of `bytes`, and copies them to `start` unless that is null. It fails if `*size` was less.
+pub unsafe fn write_bytes_out(start: *mut u8, size: *mut usize, bytes: &[u8], what: &str) -> Result<()> {
+    let room = std::mem::replace(required_mut(size, "the size")?, bytes.len());
+    if start.is_null() {
+        return Ok(());
+    }
+    if room < bytes.len() {
+        return Err(invalid(format!("{what} needs {} bytes, and there is room for {room}", bytes.len())));
+    }
+    start.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
+    Ok(())
+}
+
 /// As [`write_list`], and removes the items that were written from `waiting`.
 pub unsafe fn take_list<T: Extensible, Item>(
     first: *mut T,

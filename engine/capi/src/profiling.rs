@@ -10,7 +10,7 @@ use crate::device::PluviaDevice;
 use crate::handles;
 use crate::pointers::{extensible, fixed_text, text, write, write_list};
 use crate::submitter::Submitter;
-use crate::world::{PluviaView, PluviaWorld, with_world};
+use crate::world::{PluviaView, PluviaWorld, with_reports, with_world};
 
 /// The counts of one kind of particle since the view was added. `born` always equals `alive + died + lost`.
 #[repr(C)]
@@ -51,6 +51,8 @@ pub struct PluviaStats {
     pub pages_bound: u32,
     /// Distance fields resident in each tier's atlas, from the smallest resolution up.
     pub fields_resident: [u32; 5],
+    /// The triangles of new meshes that are still to be uploaded; see the setting `collision.upload_budget`.
+    pub upload_backlog: u64,
 }
 
 /// How long a pass ran on the GPU. It is measured from the end of the pass before, so that a frame's times add up.
@@ -80,10 +82,9 @@ extensible!(PluviaStats, PluviaPassTime, PluviaMemoryUse);
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_stats(world: PluviaWorld, view: PluviaView, stats: *mut PluviaStats) -> PluviaResult {
     let pool = |PoolStats { alive, born, died, thinned, lost, .. }| PluviaPool { alive, born, died, thinned, lost };
-    with_world(world, |state| {
+    with_reports(world, |reports, tag| {
         write(stats, || {
-            let ViewStats { rain, bricks, masks, instances, sprites, .. } = state.world.stats(state.tag.id(view))?;
-            let tiers = state.world.tier_stats();
+            let ViewStats { rain, bricks, masks, instances, sprites, .. } = reports.view(tag.id(view))?.stats.clone();
             Ok(PluviaStats {
                 struct_size: 0,
                 sprites,
@@ -99,7 +100,8 @@ pub unsafe extern "C" fn pluvia_stats(world: PluviaWorld, view: PluviaView, stat
                 bricks_ground_culled: bricks.ground_culled,
                 tiles_drawn: masks.tiles_drawn,
                 pages_bound: masks.fine_pages,
-                fields_resident: std::array::from_fn(|tier| tiers[tier].resident),
+                fields_resident: std::array::from_fn(|tier| reports.tiers[tier].resident),
+                upload_backlog: reports.upload_backlog as u64,
             })
         })
     })
@@ -112,10 +114,10 @@ pub unsafe extern "C" fn pluvia_pass_times(
     times: *mut PluviaPassTime,
     count: *mut usize,
 ) -> PluviaResult {
-    with_world(world, |state| {
-        let queues = state.submitter.pass_times().into_iter().zip([false, true]);
+    with_reports(world, |reports, _| {
+        let queues = reports.pass_times.iter().zip([false, true]);
         let passes = queues.flat_map(|(passes, drawing)| {
-            passes.into_iter().map(move |pass| PluviaPassTime {
+            passes.iter().map(move |pass| PluviaPassTime {
                 struct_size: 0,
                 milliseconds: pass.milliseconds as f32,
                 name: fixed_text(pass.name),

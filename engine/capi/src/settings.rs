@@ -4,9 +4,10 @@ use std::ffi::c_char;
 
 use pluvia::Settings;
 
-use crate::boundary::{PluviaResult, Result, invalid};
-use crate::pointers::{required_mut, text};
-use crate::world::{PluviaWorld, with_world};
+use crate::boundary::{PluviaResult, Result};
+use crate::pointers::{text, write_bytes_out};
+use crate::reports::Reports;
+use crate::world::{PluviaWorld, with_reports, with_world};
 
 fn change(world: PluviaWorld, edit: impl FnOnce(&mut Settings) -> Result<()>) -> PluviaResult {
     with_world(world, |state| {
@@ -45,17 +46,8 @@ pub unsafe extern "C" fn pluvia_get(
     value: *mut c_char,
     size: *mut usize,
 ) -> PluviaResult {
-    with_world(world, |state| {
-        let settings = state.world.settings();
+    with_reports(world, |Reports { settings, .. }, _| {
         let toml = if key.is_null() { settings.to_toml() } else { settings.get(text(key, "the key")?)? } + "\0";
-        let room = std::mem::replace(required_mut(size, "the size")?, toml.len());
-        if value.is_null() {
-            return Ok(());
-        }
-        if room < toml.len() {
-            return Err(invalid(format!("the value needs {} bytes, and there is room for {room}", toml.len())));
-        }
-        value.copy_from_nonoverlapping(toml.as_ptr().cast(), toml.len());
-        Ok(())
+        write_bytes_out(value.cast(), size, toml.as_bytes(), "the value")
     })
 }

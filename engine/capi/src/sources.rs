@@ -2,13 +2,13 @@
 
 use pluvia::Source;
 use pluvia::glam::{DAffine3, DMat4};
-use pluvia_assets::{Field, Mesh, Surface};
+use pluvia_assets::{DeformingMesh, Field, Mesh, Surface};
 
 use crate::boundary::{PluviaResult, Result, invalid};
 use crate::handles;
 use crate::meshes::{PluviaField, PluviaMesh};
 use crate::pointers::{extensible, read_list, required, slice};
-use crate::world::{PluviaWorld, with_world};
+use crate::world::{PluviaWorld, with_sources};
 
 /// A placed mesh that stops rain.
 pub type PluviaSource = u64;
@@ -60,7 +60,7 @@ pub unsafe extern "C" fn pluvia_sources_add(
     count: usize,
     sources: *mut PluviaSource,
 ) -> PluviaResult {
-    with_world(world, |state| {
+    with_sources(world, |state| {
         let added =
             state.world.add_sources(read_list(infos, count)?.iter().map(source).collect::<Result<Vec<_>>>()?)?;
         for (index, id) in added.into_iter().enumerate().filter(|_| !sources.is_null()) {
@@ -77,7 +77,7 @@ pub unsafe extern "C" fn pluvia_source_move(
     source: PluviaSource,
     world_from_mesh: *const f64,
 ) -> PluviaResult {
-    with_world(world, |state| {
+    with_sources(world, |state| {
         let pose = affine(required(world_from_mesh.cast(), "the matrix")?)?;
         Ok(state.world.move_source(state.tag.id(source), pose)?)
     })
@@ -91,7 +91,7 @@ pub unsafe extern "C" fn pluvia_sources_remove(
     sources: *const PluviaSource,
     count: usize,
 ) -> PluviaResult {
-    with_world(world, |state| {
+    with_sources(world, |state| {
         let ids: Vec<_> = slice(sources, count, "the sources")?.iter().map(|&id| state.tag.id(id)).collect();
         Ok(state.world.remove_sources(&ids)?)
     })
@@ -108,7 +108,8 @@ pub fn affine(matrix: &[f64; 16]) -> Result<DAffine3> {
 fn source(info: &PluviaSourceInfo) -> Result<Source> {
     let pose = affine(&info.world_from_mesh)?;
     let field = (info.field != 0).then(|| handles::find::<Field>(info.field, "field")).transpose()?;
-    let meshed = || handles::find::<Mesh>(info.mesh, "mesh").map(|mesh| Source::new(mesh, pose));
+    let deforming = |_| handles::find::<DeformingMesh>(info.mesh, "mesh").map(|mesh| Source::deforming(mesh, pose));
+    let meshed = || handles::find::<Mesh>(info.mesh, "mesh").map(|mesh| Source::new(mesh, pose)).or_else(deforming);
     let source = match field {
         Some(field) if info.mesh == 0 => Source::from_field(field, pose),
         Some(field) => meshed()?.field(field),

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use pluvia::{Progress, Runner, Step, World};
+use pluvia::{Progress, Runner};
 use pluvia_gpu::{Commands, Device, PassTime, QueueRole, Recorder, SparseBinds};
 
 use crate::boundary::{Result, invalid};
@@ -35,13 +35,17 @@ impl Submitter {
         Ok(Self::Host(Recorders { compute, main, frame: 0, binds: VecDeque::new(), image_binds: vec![] }.into()))
     }
 
-    /// The pass times of the simulation, and then of the drawing.
-    pub fn pass_times(&mut self) -> [Vec<PassTime>; 2] {
+    /// Copies the pass times of the simulation, and then of the drawing.
+    pub fn copy_pass_times(&mut self, [simulation, drawing]: &mut [Vec<PassTime>; 2]) {
         match self {
             Self::Pluvia(runner) => {
-                [runner.compute_stream().pass_times().into(), runner.main_stream().pass_times().into()]
+                runner.compute_stream().pass_times().clone_into(simulation);
+                runner.main_stream().pass_times().clone_into(drawing);
             }
-            Self::Host(recorders) => [recorders.compute.pass_times().into(), recorders.main.pass_times().into()],
+            Self::Host(recorders) => {
+                recorders.compute.pass_times().clone_into(simulation);
+                recorders.main.pass_times().clone_into(drawing);
+            }
         }
     }
 
@@ -82,10 +86,9 @@ impl Recorders {
     /// Retires finished frames, records a step, and returns its sparse binds.
     pub unsafe fn simulate(
         &mut self,
-        world: &mut World,
         buffer: VkCommandBuffer,
-        step: Step,
         mut progress: Progress,
+        step: impl FnOnce(&mut Commands<'_>, Progress) -> Result<SparseBinds>,
     ) -> Result<&[VkSparseImageMemoryBindInfo]> {
         let Progress { frame, completed, .. } = progress;
         if frame < self.frame || completed >= frame {
@@ -98,7 +101,7 @@ impl Recorders {
         while let Some((_, binds)) = self.binds.pop_front_if(|(asked, _)| *asked <= completed) {
             binds.retire();
         }
-        let binds = self.compute.record(buffer, frame, |commands| world.simulate(commands, step, progress))?;
+        let binds = self.compute.record(buffer, frame, |commands| step(commands, progress))?;
         self.image_binds.extend(binds.image_binds().iter().map(|info| VkSparseImageMemoryBindInfo {
             image: info.image,
             bind_count: info.bind_count,

@@ -1,6 +1,6 @@
 //! The host's picture, which the weather is drawn over.
 
-use pluvia::{Glass, Output, Part, Shadows, Target, WaterHeights};
+use pluvia::{Eye, Glass, Output, Part, Shadows, Target, WaterHeights};
 use pluvia_gpu::Commands;
 
 use crate::boundary::{Result, invalid};
@@ -26,7 +26,8 @@ pub struct PluviaWaterHeights {
 }
 
 /// Which part of the weather to draw. A host that draws it in two parts runs its own transparent surfaces and temporal
-/// anti-aliasing between them, and gives both parts the same camera, lights and glass.
+/// anti-aliasing between them, and gives both parts the same camera, lights and glass. After an upscaler, the second
+/// may have a larger `colour`.
 pub type PluviaPart = u32;
 /// The whole of the weather.
 pub const PLUVIA_PART_ALL: PluviaPart = 0;
@@ -42,9 +43,11 @@ pub struct PluviaTarget {
     pub struct_size: u32,
     /// If true, `colour` is overwritten with the weather alone, for the host to composite as `rgb + (1 - a) * picture`.
     pub layer: bool,
-    /// Linear colour, in a STORAGE image of any float or normalised format. Without `layer`, it is SAMPLED too.
+    /// Linear colour, in a STORAGE image of any float or normalised format. Without `layer`, it is SAMPLED too;
+    /// or it may be sRGB or lack STORAGE usage, if it has TRANSFER_DST, and SAMPLED or TRANSFER_SRC.
     pub colour: *const PluviaImage,
-    /// The depth buffer. It must be SAMPLED, and may be multisampled.
+    /// The depth buffer. It must be SAMPLED, and may be multisampled. It may be smaller than an upscaled `colour`; the
+    /// camera's jitter is then in its pixels, and `colour` has none.
     pub depth: *const PluviaImage,
     pub camera: *const PluviaCamera,
     pub lighting: *const PluviaLighting,
@@ -61,6 +64,11 @@ pub struct PluviaTarget {
     /// `glass_depth`, and refracts it through water. Without it, the host draws them itself after `PLUVIA_PART_BEHIND`.
     pub glass_layer: *const PluviaImage,
     pub part: PluviaPart,
+    pub _padding: u32,
+    /// The part of the depth images that the camera fills, if they are smaller than `colour`. Zeros mean `viewport`.
+    pub depth_viewport: VkRect2D,
+    /// In stereo, true for the second picture of the view's step. Each eye keeps its own history.
+    pub right_eye: bool,
 }
 
 extensible!(PluviaWaterHeights, PluviaTarget);
@@ -86,6 +94,8 @@ pub unsafe fn with<R>(
 
     let mut target = Target::new(&colour, &depth, camera(&read(given.camera)?), lighting(&light));
     (target.lights, target.reactive, target.viewport) = (&lights, reactive.as_ref(), viewport(given.viewport));
+    target.depth_viewport = viewport(given.depth_viewport);
+    target.eye = if given.right_eye { Eye::Right } else { Eye::Left };
     target.output = if given.layer { Output::Layer } else { Output::Blend };
     target.shadows =
         shadow_map.as_ref().map(|map| Shadows::new(map, &views, span(light.first_sun_view, light.sun_view_count)));

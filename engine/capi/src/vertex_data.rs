@@ -30,8 +30,13 @@ pub struct PluviaMeshInfo {
 
 extensible!(PluviaMeshInfo);
 
-/// The `count` values that lie `stride` bytes apart.
-unsafe fn strided<T>(first: *const u8, count: usize, stride: usize, what: &str) -> Result<impl Iterator<Item = T>> {
+/// The `count` values that lie `stride` bytes apart, or with a stride of zero one after another.
+pub unsafe fn strided<T>(first: *const u8, count: usize, stride: usize, what: &str) -> Result<impl Iterator<Item = T>> {
+    let (size, stride) = (size_of::<T>(), if stride == 0 { size_of::<T>() } else { stride });
+    if !(size..=WIDEST_STRIDE).contains(&stride) {
+        let meaning = format!("it is the bytes from one to the next, from {size} to {WIDEST_STRIDE}");
+        return Err(invalid(format!("the stride of {what} is {stride}; {meaning}")));
+    }
     let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size_of::<T>()));
     slice(first, length.min(1), what)?;
     if length > isize::MAX as usize || count > u32::MAX as usize {
@@ -41,13 +46,7 @@ unsafe fn strided<T>(first: *const u8, count: usize, stride: usize, what: &str) 
 }
 
 pub unsafe fn positions(info: &PluviaMeshInfo) -> Result<Vec<Vec3>> {
-    let stride = if info.stride == 0 { size_of::<Vec3>() } else { info.stride };
-    if !(size_of::<Vec3>()..=WIDEST_STRIDE).contains(&stride) {
-        return Err(invalid(format!(
-            "PluviaMeshInfo.stride is {stride}; it is the bytes from one position to the next, from 12 to {WIDEST_STRIDE}"
-        )));
-    }
-    Ok(strided(info.positions.cast(), info.vertex_count, stride, "PluviaMeshInfo.positions")?.collect())
+    Ok(strided(info.positions.cast(), info.vertex_count, info.stride, "PluviaMeshInfo.positions")?.collect())
 }
 
 /// The indexed triangles, or `None` for a mesh without indices.
@@ -141,7 +140,7 @@ mod tests {
     fn strides_and_counts_that_cannot_be_right_are_refused_by_name() {
         type Mistake = fn(&mut PluviaMeshInfo);
         let mistakes: [(Mistake, &str); 7] = [
-            (|info| info.stride = 3, "stride is 3"),
+            (|info| info.stride = 3, "stride of PluviaMeshInfo.positions is 3"),
             (|info| info.stride = 1 << 20, "stride"),
             (|info| info.index_count = 0, "index_count is 0"),
             (|info| info.index_count = 2, "index_count is 2"),

@@ -10,7 +10,7 @@ use crate::boundary::{Failure, PluviaResult, Result, invalid};
 use crate::light::PluviaLight;
 use crate::pointers::{Extensible, extensible, read, read_list, slice, text, write, write_list};
 use crate::sources::affine;
-use crate::world::{PluviaView, PluviaWorld, State, with_world};
+use crate::world::{PluviaView, PluviaWorld, State, with_reports, with_world};
 
 /// A placed sequence of smoke or fire.
 pub type PluviaVolume = u64;
@@ -182,10 +182,10 @@ pub unsafe extern "C" fn pluvia_volume_state(
     volume: PluviaVolume,
     state: *mut PluviaVolumeState,
 ) -> PluviaResult {
-    with_world(world, |State { world, tag, .. }| {
-        let (found, standing) =
-            (world.volume_state(tag.id(volume))?, world.volume_standing(tag.id(view), tag.id(volume))?);
-        let volume = world.volume(tag.id(volume))?;
+    with_reports(world, |reports, tag| {
+        let standing =
+            reports.view(tag.id(view))?.standings.get(&tag.id(volume)).copied().unwrap_or(Standing::OutOfView);
+        let (volume, found) = reports.volume(tag.id(volume))?;
         write(state, || {
             Ok(PluviaVolumeState {
                 struct_size: 0,
@@ -200,7 +200,7 @@ pub unsafe extern "C" fn pluvia_volume_state(
                 joint: standing == Standing::Joint,
             })
         })?;
-        found.fault.map_or(Ok(()), |fault| Err(Failure(PluviaResult::PluviaBadFile, fault)))
+        found.fault.clone().map_or(Ok(()), |fault| Err(Failure(PluviaResult::PluviaBadFile, fault)))
     })
 }
 
@@ -211,11 +211,11 @@ pub unsafe extern "C" fn pluvia_flame_lights(
     lights: *mut PluviaLight,
     count: *mut usize,
 ) -> PluviaResult {
-    let listed = |Light { position, intensity, range, radius, spares_volumes, .. }| {
+    let listed = |&Light { position, intensity, range, radius, spares_volumes, .. }: &Light| {
         let (position, intensity) = (position.into(), intensity.into());
         PluviaLight { position, intensity, range, radius, spares_volumes, ..Extensible::zeroed() }
     };
-    with_world(world, |state| write_list(lights, count, state.world.flame_lights().into_iter().map(listed)))
+    with_reports(world, |reports, _| write_list(lights, count, reports.flame_lights.iter().map(listed)))
 }
 
 unsafe fn with_info(old: Volume, info: *const PluviaVolumeInfo) -> Result<Volume> {

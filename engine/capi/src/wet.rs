@@ -1,6 +1,6 @@
 //! Wet surfaces, in a deferred host's G-buffer or a forward host's shaders.
 
-use pluvia::glam::DMat4;
+use pluvia::glam::{DMat4, Mat3};
 use pluvia::{GBuffer, NormalEncoding};
 
 use crate::boundary::{PluviaResult, Result, invalid};
@@ -40,7 +40,7 @@ pub struct PluviaGBuffer {
     pub smoothness: bool,
     pub depth: *const PluviaImage,
     pub albedo: *const PluviaImage,
-    /// Shading normals, in world space.
+    /// Shading normals.
     pub normal: *const PluviaImage,
     /// Holds the channels named below. It may be the albedo or the normal image, if they are spare channels there.
     pub material: *const PluviaImage,
@@ -60,6 +60,10 @@ pub struct PluviaGBuffer {
     /// If true, the fourth channel of `facets` is -1 where a pixel stays dry and 1 on open water, or 0 and 1 with
     /// `unsigned_normals`.
     pub facet_kinds: bool,
+    pub _padding: [u8; 7],
+    /// The 3 by 3 rotation or reflection from the normals' axes to the world's. All zeros means the identity. For normals
+    /// in view space, give the inverse of the view matrix's rotation.
+    pub world_from_normals: [f32; 9],
 }
 
 /// The three resources that `include/wet.glsl` and `include/wet.hlsl` bind. They are valid for one frame.
@@ -115,6 +119,9 @@ pub unsafe extern "C" fn pluvia_wet_gbuffer(
             [host.metallic, host.porosity, host.height] =
                 [channel(given.metallic)?, channel(given.porosity)?, channel(given.height)?];
             (host.facets, host.facet_kinds, host.water) = (facets.as_ref(), given.facet_kinds, water.as_ref());
+            if given.world_from_normals != [0.0; 9] {
+                host.world_from_normals = Mat3::from_cols_array(&given.world_from_normals);
+            }
             host.viewport = viewport(given.viewport);
             Ok(world.wet_gbuffer(commands, tag.id(view), &host)?)
         })?;

@@ -1,11 +1,10 @@
 //! Worlds and their views.
 
-use std::collections::{HashMap, VecDeque};
 use std::ffi::c_char;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pluvia::glam::{DVec3, Vec3};
-use pluvia::{Impact, SceneSources, Space, Tracking, Up, ViewFeatures, ViewId, WetAnswer, World, WorldOptions};
+use pluvia::{SceneSources, Space, Tracking, Up, ViewFeatures, World, WorldOptions};
 use pluvia_assets::Scene;
 use pluvia_gpu::{Device, Trace};
 use slotmap::SlotMap;
@@ -14,6 +13,7 @@ use crate::boundary::{Failure, PluviaResult, Result, guard, invalid};
 use crate::device::PluviaDevice;
 use crate::handles::{self, SceneId, Tag};
 use crate::pointers::{extensible, read, required, text};
+use crate::reports::{Reports, ViewReport};
 use crate::submitter::Submitter;
 
 /// Weather over a set of sources, seen through any number of views.
@@ -21,6 +21,23 @@ pub type PluviaWorld = u64;
 
 /// The weather around one camera: its particles, its height masks and its aquarium (a composite distance field).
 pub type PluviaView = u64;
+
+/// The host's axis that points at the sky.
+pub type PluviaUp = u32;
+/// Y, or Z with `z_up`.
+pub const PLUVIA_UP_DEFAULT: PluviaUp = 0;
+/// +X.
+pub const PLUVIA_UP_X: PluviaUp = 1;
+/// +Y, as in glTF and Godot.
+pub const PLUVIA_UP_Y: PluviaUp = 2;
+/// +Z, as in Blender.
+pub const PLUVIA_UP_Z: PluviaUp = 3;
+/// -X.
+pub const PLUVIA_UP_NEGATIVE_X: PluviaUp = 4;
+/// -Y, as in an engine whose Y runs down like Vulkan's clip space.
+pub const PLUVIA_UP_NEGATIVE_Y: PluviaUp = 5;
+/// -Z.
+pub const PLUVIA_UP_NEGATIVE_Z: PluviaUp = 6;
 
 /// Describes a world.
 #[repr(C)]
@@ -38,25 +55,49 @@ pub struct PluviaWorldInfo {
     /// If true, no thread is started and nothing is baked. A source that has no field of its own then stops rain by its
     /// triangles alone.
     pub no_threads: bool,
-    /// If true, Z is up. Otherwise Y is.
+    /// Short for an `up` of `PLUVIA_UP_Z`.
     pub z_up: bool,
     /// If true, Pluvia only records into the host's command buffers, and never submits or waits. Otherwise it submits
     /// to the device's queues itself, and no other thread may use them during `pluvia_simulate` and `pluvia_draw`.
+    /// The device then needs `timelineSemaphore`.
     pub host_submits: bool,
+    pub _padding: u8,
+    pub up: PluviaUp,
+    /// Whether the host's axes are left-handed. If they are and this is false, all still works, but the sun's path, the
+    /// wind of the settings and imported smoke are mirrored.
+    pub left_handed: bool,
 }
 
 extensible!(PluviaWorldInfo);
 
-/// What a world's handle stands for.
+/// What a world's handle stands for. Its locks are taken in the order of its fields.
+pub struct SharedWorld {
+    /// A saved state that has been compressed, and not yet taken.
+    pub saved_bytes: Mutex<Vec<u8>>,
+    state: Mutex<State>,
+    reports: Mutex<Reports>,
+    tag: Tag,
+}
+
+impl SharedWorld {
+    pub fn lock(&self) -> Result<MutexGuard<'_, State>> {
+        let broken =
+            |_| Failure(PluviaResult::PluviaInternalError, "an earlier fault in Pluvia broke this world".into());
+        self.state.lock().map_err(broken)
+    }
+
+    pub fn reports(&self) -> MutexGuard<'_, Reports> {
+        self.reports.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// All of a world that its calls take turns at.
 pub struct State {
     pub submitter: Submitter,
     pub world: World,
     pub tag: Tag,
     pub scenes: SlotMap<SceneId, LoadedScene>,
     pub trace: Option<Trace>,
-    /// Taken from the world, and waiting for room in the host's array.
-    pub impacts: HashMap<ViewId, VecDeque<Impact>>,
-    pub answers: HashMap<ViewId, VecDeque<WetAnswer>>,
 }
 
 pub struct LoadedScene {
@@ -65,13 +106,43 @@ pub struct LoadedScene {
     pub animated: Option<Scene>,
 }
 
-/// Runs the body of an exported function on a world.
+pub fn find_world(world: PluviaWorld) -> Result<Arc<SharedWorld>> {
+    handles::find(world, "world")
+}
+
+/// Runs the body of an exported function that changes a world.
 pub fn with_world(world: PluviaWorld, body: impl FnOnce(&mut State) -> Result<()>) -> PluviaResult {
     guard(|| {
-        let state = handles::find::<Mutex<State>>(world, "world")?;
-        let broken =
-            |_| Failure(PluviaResult::PluviaInternalError, "an earlier fault in Pluvia broke this world".into());
-        body(&mut *state.lock().map_err(broken)?)
+        let shared = find_world(world)?;
+        let state = &mut *shared.lock()?;
+        body(state).and(shared.reports().renew(&mut state.world, &mut state.submitter))
+    })
+}
+
+/// As [`with_world`], for one that changes only sources, which no report shows until the next step.
+pub fn with_sources(world: PluviaWorld, body: impl FnOnce(&mut State) -> Result<()>) -> PluviaResult {
+    guard(|| body(&mut *find_world(world)?.lock()?))
+}
+
+/// Runs the body of a query, which does not wait for any call that is changing the world.
+pub fn with_reports(world: PluviaWorld, body: impl FnOnce(&mut Reports, Tag) -> Result<()>) -> PluviaResult {
+    guard(|| {
+        let shared = find_world(world)?;
+        body(&mut shared.reports(), shared.tag)
+    })
+}
+
+/// As [`with_reports`], for a query that takes from a view's queues. They are topped up first if the world is free.
+pub fn with_queues(
+    world: PluviaWorld,
+    view: PluviaView,
+    body: impl FnOnce(&mut ViewReport, Tag) -> Result<()>,
+) -> PluviaResult {
+    guard(|| {
+        let shared = find_world(world)?;
+        let (state, mut reports, view) = (shared.state.try_lock(), shared.reports(), shared.tag.id(view));
+        state.map_or(Ok(()), |mut state| reports.top_up(&mut state.world, view))?;
+        body(reports.view(view)?, shared.tag)
     })
 }
 
@@ -90,17 +161,34 @@ pub unsafe extern "C" fn pluvia_world_create(
         let threads = (info.worker_threads > 0).then_some(info.worker_threads as usize);
         options.worker_threads = if info.no_threads { Some(0) } else { threads };
         let unit = if info.metres_per_unit == 0.0 { 1.0 } else { info.metres_per_unit };
-        options.space = Space::new(if info.z_up { Up::Z } else { Up::Y }, unit);
-        let (submitter, world) = (Submitter::new(&device, info.host_submits)?, World::new(&device, options)?);
-        let (scenes, impacts, answers) = Default::default();
-        Ok(Mutex::new(State { submitter, world, tag: Tag::new(), scenes, trace: None, impacts, answers }))
+        let space = Space::new(up_axis(&info)?, unit);
+        options.space = if info.left_handed { space.left_handed() } else { space };
+        let (mut submitter, mut world) = (Submitter::new(&device, info.host_submits)?, World::new(&device, options)?);
+        let (mut reports, tag) = (Reports::default(), Tag::new());
+        reports.renew(&mut world, &mut submitter)?;
+        let state = State { submitter, world, tag, scenes: SlotMap::default(), trace: None };
+        Ok(SharedWorld { saved_bytes: Mutex::default(), state: state.into(), reports: reports.into(), tag })
     })
+}
+
+fn up_axis(info: &PluviaWorldInfo) -> Result<Up> {
+    match (info.up, info.z_up) {
+        (PLUVIA_UP_DEFAULT | PLUVIA_UP_Y, false) => Ok(Up::Y),
+        (PLUVIA_UP_DEFAULT, true) | (PLUVIA_UP_Z, _) => Ok(Up::Z),
+        (PLUVIA_UP_X, false) => Ok(Up::X),
+        (PLUVIA_UP_NEGATIVE_X, false) => Ok(Up::NegativeX),
+        (PLUVIA_UP_NEGATIVE_Y, false) => Ok(Up::NegativeY),
+        (PLUVIA_UP_NEGATIVE_Z, false) => Ok(Up::NegativeZ),
+        (other, _) => {
+            Err(invalid(format!("PluviaWorldInfo.up is {other}, which is no PLUVIA_UP or disagrees with z_up")))
+        }
+    }
 }
 
 /// Destroys a world, after waiting for the work that Pluvia submitted. With `host_submits`, the host must wait first.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_world_destroy(world: PluviaWorld) -> PluviaResult {
-    guard(|| handles::destroy::<Mutex<State>>(world, "world"))
+    guard(|| handles::destroy::<SharedWorld>(world, "world"))
 }
 
 /// Moves the host's origin to `new_origin`, which is three numbers in the old coordinates. Nothing is rebuilt.
@@ -155,12 +243,7 @@ pub extern "C" fn pluvia_view_set_features(
 /// Removes a view.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_view_remove(world: PluviaWorld, view: PluviaView) -> PluviaResult {
-    with_world(world, |state| {
-        let view = state.tag.id(view);
-        state.impacts.remove(&view);
-        state.answers.remove(&view);
-        Ok(state.world.remove_view(view)?)
-    })
+    with_world(world, |state| Ok(state.world.remove_view(state.tag.id(view))?))
 }
 
 /// Sets the centre of a view's rain for the next step, and the direction that its culling faces. Each is three numbers.

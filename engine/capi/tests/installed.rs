@@ -61,8 +61,10 @@ fn the_example_and_the_c_tests_pass() {
         r#"PLUVIA="$(pkg-config --cflags --libs pluvia) -Wl,-rpath,$PWD/moved/lib"
            printf '#include <pluvia.h>\nint main() { return !pluvia_version(); }' > version.cpp
            c++ $CFLAGS version.cpp $PLUVIA; ./a.out
-           cc -std=c99 $CFLAGS -I "$ROOT/example" "$ROOT/example/engine.c" "$ROOT"/tests/c/*.c $PLUVIA -lvulkan -o tests
-           glslc -I moved/share/pluvia/shaders "$ROOT/tests/c/wet.comp" -o wet.spv"#,
+           cc -std=c99 $CFLAGS -I "$ROOT/example" "$ROOT/example/engine.c" "$ROOT/example/shading.c" "$ROOT"/tests/c/*.c \
+               $PLUVIA -lvulkan -pthread -o tests
+           for name in sparks wet; do glslc -I moved/share/pluvia/shaders "$ROOT/tests/c/$name.comp" -o $name.spv; done
+           cp host/*.spv ."#,
     );
     let validated = |program: &str| {
         let layer = [("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"), ("VK_LAYER_VALIDATE_SYNC", "1")];
@@ -73,6 +75,7 @@ fn the_example_and_the_c_tests_pass() {
     // The tests have the shared library, so the example is run with the static one.
     lay_out(folder.path());
     validated("tests");
+    validated("host/walkthrough");
     let text = validated("host/host_static");
     assert!(text.contains("sim/precipitation/move_drops") && text.contains("aquarium"), "{text}");
 }

@@ -68,7 +68,7 @@ pub use commands::{Draw, RasterPass, RenderTarget};
 pub use device::{
     AllocatorKind, Capabilities, Device, DeviceOptions, HostAllocator, HostDevice, Instance, InstanceOptions,
     MemoryBlock, MemoryLocation, MemoryRequest, MemoryUse, Queue, QueueId, QueuePlan, QueueRole, Requirements,
-    Sampling, Shader,
+    Sampling, Shader, WarmUp,
 };
 pub use error::{Error, Result};
 pub use resources::{Buffer, HostImage, Image, ImageDesc, ImageState, Region, SparseBinds, SparseImage};

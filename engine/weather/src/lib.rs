@@ -32,8 +32,11 @@ mod frame;
 mod render;
 mod sim;
 
-pub use api::{INCLUDES, ImpactBuffers, Runner, SceneSources, VolumeState, WetInputs, World, WorldOptions};
-pub use collision::sources::Source;
+pub use api::{
+    CollisionInputs, INCLUDES, ImpactBuffers, Runner, SavedState, SceneSources, VolumeState, WetInputs, World,
+    WorldOptions,
+};
+pub use collision::sources::{HostVertices, Source};
 pub use collision::{CoverVolume, Probe};
 pub use frame::{
     Camera, CoverVolumeId, Error, FogBankId, Progress, Result, Settings, SourceId, Space, Step, Tracking, Up,
@@ -42,8 +45,8 @@ pub use frame::{
 pub use glam;
 pub use render::volumes::{Clip, Standing, Volume, VolumeMaterial, WaterMode};
 pub use render::{
-    AirInputs, FogBank, GBuffer, Glass, Light, Lighting, NormalEncoding, Output, Part, ShadowView, Shadows, Target,
-    Viewport, WaterHeights,
+    AirInputs, Eye, FogBank, GBuffer, Glass, Light, Lighting, NormalEncoding, Output, Part, ShadowView, Shadows,
+    Target, Viewport, WaterHeights,
 };
 pub use sim::Flash;
 pub use sim::precipitation::{Impact, PathPoint, Taps};
@@ -52,8 +55,9 @@ pub use sim::surface::{BakedCover, WetAnswer, WetQuery};
 /// Meshes, distance fields, scenes and volume files. Nothing here needs Vulkan.
 pub mod assets {
     pub use pluvia_assets::{
-        Aabb, Branch, Clip, Error, Field, Light, LightShape, Marks, Material, Mesh, Model, Node, Passage, Primitive,
-        Result, Role, Sampler, Scene, Skin, SourcePlan, Surface, Texture, TextureSlot, Transform, Wrap,
+        Aabb, Branch, Clip, DeformingMesh, Error, Field, Influences, Light, LightShape, Marks, Material, Mesh,
+        MeshPose, Model, Node, Passage, Primitive, Result, Role, Sampler, Scene, Skin, SourcePlan, Surface, Texture,
+        TextureSlot, Transform, Wrap,
     };
 
     /// Smoke and fire: `.pvol` files, and how to write them.
@@ -68,6 +72,6 @@ pub mod gpu {
         AllocatorKind, Buffer, Capabilities, Commands, Device, DeviceOptions, Error, HostAllocator, HostDevice,
         HostImage, Image, ImageDesc, ImageState, Instance, InstanceOptions, MemoryBlock, MemoryLocation, MemoryRequest,
         MemoryUse, PassTime, Queue, QueueId, QueuePlan, QueueRole, Recorder, Requirements, Result, Sampling,
-        SparseBinder, SparseBinds, Stream, SyncPoint, Trace, ash, vk,
+        SparseBinder, SparseBinds, Stream, SyncPoint, Trace, WarmUp, ash, vk,
     };
 }

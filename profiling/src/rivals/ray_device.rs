@@ -70,7 +70,6 @@ impl RayDevice {
         let extensions: Vec<_> = wanted.iter().chain(&needs.extensions).map(|name| name.as_ptr()).collect();
         let mut core =
             vk::PhysicalDeviceVulkan12Features::default().timeline_semaphore(true).buffer_device_address(true);
-        let mut synchronization = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
         let mut structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
         let mut pipelines = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::default().ray_tracing_pipeline(true);
         let info = vk::DeviceCreateInfo::default()
@@ -78,7 +77,6 @@ impl RayDevice {
             .enabled_extension_names(&extensions)
             .enabled_features(&needs.features)
             .push_next(&mut core)
-            .push_next(&mut synchronization)
             .push_next(&mut structures)
             .push_next(&mut pipelines);
         // SAFETY: a device with these extensions must have these features.

@@ -180,11 +180,11 @@ impl<'a> TopLevel<'a> {
             return;
         }
         let moved: Vec<_> = self.movers.iter().filter_map(|mover| self.meshes.instance(mover, frame)).collect();
-        let uploaded = [vk::MemoryBarrier2::default()
-            .src_stage_mask(vk::PipelineStageFlags2::ALL_TRANSFER)
-            .src_access_mask(vk::AccessFlags2::TRANSFER_WRITE)
-            .dst_stage_mask(vk::PipelineStageFlags2::ACCELERATION_STRUCTURE_BUILD_KHR)
-            .dst_access_mask(vk::AccessFlags2::SHADER_READ)];
+        let uploaded = [vk::MemoryBarrier::default()
+            .src_access_mask(vk::AccessFlags::TRANSFER_WRITE)
+            .dst_access_mask(vk::AccessFlags::SHADER_READ)];
+        let (upload, build) =
+            (vk::PipelineStageFlags::TRANSFER, vk::PipelineStageFlags::ACCELERATION_STRUCTURE_BUILD_KHR);
         let (raw, builds) = (self.rays.device.raw(), [self.build.geometries(&self.geometry)]);
         // SAFETY: the writes lie in the instances' buffer, and change only poses and masks. The build has the flags,
         // the count and the memory of the first.
@@ -193,7 +193,7 @@ impl<'a> TopLevel<'a> {
             for (offset, bytes) in offsets.zip(bytemuck::cast_slice(&moved).chunks(UPDATE_BYTES)) {
                 raw.cmd_update_buffer(buffer, self.instances.buffer, offset, bytes);
             }
-            raw.cmd_pipeline_barrier2(buffer, &vk::DependencyInfo::default().memory_barriers(&uploaded));
+            raw.cmd_pipeline_barrier(buffer, upload, build, Default::default(), &uploaded, &[], &[]);
             self.rays.structures.cmd_build_acceleration_structures(buffer, &builds, &[&[range(self.count)]]);
         });
     }

@@ -9,7 +9,7 @@
 #include "frame/work.glsl"
 
 const uint BRICKS = BLOCK * BLOCK * BLOCK;
-const uint THREADS = 8 * BRICKS;
+const uint THREADS = 4 * BRICKS;
 
 layout(local_size_x = THREADS) in;
 layout(binding = 0) buffer Bricks { uint bricks[]; };

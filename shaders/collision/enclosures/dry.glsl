@@ -49,7 +49,7 @@ bool hull_keeps_out(uint hull, vec3 point, bool is_exact) {
     vec4 scales = uintBitsToFloat(enclosures[hull + 4]);
     uvec4 size = enclosures[hull + 3];
     vec3 at = map_point(rows, point), upward = map_vector(rows, UP) / scales.xyz;
-    if (point.y > scales.w || at != clamp(at, vec3(0.0), vec3(size.xyz))) return false;
+    if (point.y > scales.w || any(notEqual(at, clamp(at, vec3(0.0), vec3(size.xyz))))) return false;
     uint upright = pluvia_upright_axis(upward);
     [[dont_unroll]] for (uint axis = 0; axis < 3 && size.w != 0; axis++) {
         vec2 span = hull_span(size, axis, at, 0);
@@ -64,7 +64,7 @@ bool is_in_basin(vec3 rest, float rise) {
     vec3 at = rest + uintBitsToFloat(enclosures[1].xyz);
     for (uint node = enclosures[0].y; node < enclosures[0].z;) {
         uvec4 low = enclosures[node], high = enclosures[node + 1];
-        bool within = at == clamp(at, uintBitsToFloat(low.xyz), uintBitsToFloat(high.xyz));
+        bool within = all(equal(at, clamp(at, uintBitsToFloat(low.xyz), uintBitsToFloat(high.xyz))));
         node = within ? node + 2 : low.w;
         if (!within || high.w == 0) continue;
         vec4 ab = uintBitsToFloat(enclosures[high.w]), c_and_rises = uintBitsToFloat(enclosures[high.w + 1]);

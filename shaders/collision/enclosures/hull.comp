@@ -66,7 +66,7 @@ void main() {
     for (int row = 0; row < 3; row++) radius += HALF_ROW * length(hull.scene_from_texels[row].xyz);
     for (uint member = hull.members.x; member < hull.members.y; member++) {
         Traversal traversal = traverse_source(members[member], map_point(hull.scene_from_texels, start), map_point(hull.scene_from_texels, end), radius);
-        while (has_triangles(traversal) || visit_node(traversal, 1.0)) {
+        while (visit_node(traversal, 1.0)) {
             if (!has_triangles(traversal)) continue;
             mat3 corners = take_triangle(traversal);
             for (int i = 0; i < 3; i++) corners[i] = rotate_axes(axis, map_point(hull.texels_from_scene, corners[i]) - start);

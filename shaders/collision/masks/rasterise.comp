@@ -8,7 +8,7 @@
 
 /// Texels are grown by this many metres, for the skin of triangles and for rounding.
 const float TEXEL_MARGIN = 0.002;
-const uint THREADS = 512, TEAM = 16;
+const uint THREADS = 256, TEAM = 16;
 // Triangles are taken this many at a time.
 const uint BATCH = 2048;
 // A triangle that covers more texels than this is shared by a team of `TEAM` threads.

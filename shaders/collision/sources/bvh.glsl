@@ -28,6 +28,7 @@ struct Scene {
     float top; // nothing is higher
     float water_top; // no water at rest is higher
     float rotation_margin; // a rotating source can meet a segment up to this fraction of its length from its path in the scene
+    uint any_deformed; // whether any source has SOURCE_DEFORMED
 };
 
 layout(binding = 18) readonly buffer MeshNodes { Node mesh_nodes[]; };
@@ -60,7 +61,7 @@ struct Traversal {
 };
 
 // It needs 2 * MOST_LEVELS + 2 entries. Mesa keeps an array of up to 256 bytes in registers, and a longer one in memory.
-uvec2 traversal_stack[max(2 * MOST_LEVELS + 2, 33)];
+uvec2 traversal_stack[2 * MOST_LEVELS + 9];
 
 // Finite even for zero.
 vec3 reciprocal(vec3 value) {
@@ -106,6 +107,11 @@ Traversal traverse_scene(vec3 from, vec3 to, vec2 time_left, float reach, uint m
     return traversal;
 }
 
+// The same, of the moving sources that have `flag`, of which there must be one.
+Traversal traverse_moving(vec3 from, vec3 to, vec2 time_left, float reach, uint flag) {
+    return Traversal(from, to, time_left, vec2(0.0), reach, 0.0, flag, flag, NO_SOURCE, uvec2(scene.roots[2], 1), 0);
+}
+
 Traversal traverse_source(uint index, vec3 from, vec3 to, float radius) {
     return Traversal(from, to, vec2(0.0), vec2(0.0), 0.0, radius, 0, 0, index, uvec2(0, IN_MESH | 1), 0);
 }
@@ -138,9 +144,12 @@ Ray ray_in_scene(Traversal traversal) {
     return ray_along(traversal.from, traversal.to - traversal.from, traversal.reach + UP * max(abs(traversal.rises.x), abs(traversal.rises.y)));
 }
 
-// Takes the group's next child.
+uint next_child(uvec2 group) {
+    return group.x + findLSB(group.y);
+}
+
 uint take_child(inout uvec2 group) {
-    uint child = group.x + findLSB(group.y);
+    uint child = next_child(group);
     group.y &= group.y - 1;
     return child;
 }
@@ -149,9 +158,10 @@ bool has_triangles(Traversal traversal) {
     return traversal.group.y > TRIANGLES;
 }
 
-// Visits the next node, testing the segment up to `max_along`. Returns false once no node is left. Call it only when
-// `has_triangles` is false.
+// Unless triangles are waiting to be taken, visits the next node, testing the segment up to `max_along`. Returns false
+// once nothing is left.
 bool visit_node(inout Traversal traversal, float max_along) {
+    if (has_triangles(traversal)) return true;
     if ((traversal.group.y & CHILDREN) == 0) {
         if (traversal.depth == 0) return false;
         traversal.group = traversal_stack[--traversal.depth];

@@ -1,10 +1,8 @@
 // Every source's triangles, and where each source is. Scene space is metres from the view's moving origin.
 #ifndef COLLISION_SOURCES_GEOMETRY
 #define COLLISION_SOURCES_GEOMETRY
+#include "collision/sources/nodes.glsl"
 #include "frame/geometry.glsl"
-
-/// A node's children are sources or triangles, and not nodes.
-const uint NODE_HAS_LEAVES = 256;
 
 /// The source is water.
 const uint SOURCE_WATER = 1;
@@ -22,20 +20,8 @@ const uint SOURCE_COVER_VOLUME = 32;
 const uint SOURCE_FLOODS = 64;
 /// The source is solid, and was added or teleported in the latest step in which any source changed.
 const uint SOURCE_ARRIVED = 128;
-
-/// A node of an 8-wide BVH, with its children's boxes quantised to bytes.
-struct Node {
-    vec3 low;
-    uint first; // the first of its consecutive children; in a mesh, relative to the mesh's first node or triangle
-    vec3 size;
-    uint children; // a bit for each, and NODE_HAS_LEAVES
-    uvec4 sides[3]; // for each axis, a byte for each child's low side and then for its high one, in 255ths of the size
-};
-
-/// A triangle, in its mesh's frame.
-struct Triangle {
-    float corners[9];
-};
+/// The source's vertices moved during this step. It has `SOURCE_MOVED` too.
+const uint SOURCE_DEFORMED = 256;
 
 /// A placed mesh.
 struct Source {
@@ -49,6 +35,7 @@ struct Source {
     vec3 high;
     uint first_triangle;
     uvec2 id;
+    uint first_earlier_triangle; // with SOURCE_DEFORMED, where its triangles are as they stood at the start of the step
 };
 
 layout(binding = 16) readonly buffer Triangles { Triangle triangles[]; };

@@ -1,11 +1,24 @@
 // Written by `cargo shaders`.
 
+/// `collision/for_hosts.glsl`
+pub mod for_hosts {
+    /// Equals `pluvia_collision.version` when this include matches the library.
+    pub const PLUVIA_COLLIDE_VERSION: u32 = 1;
+    /// The number of storage buffers that are bound first.
+    pub const PLUVIA_COLLIDE_BUFFERS: u32 = 11;
+    /// The number of combined image samplers that are bound after them.
+    pub const PLUVIA_COLLIDE_IMAGES: u32 = 2;
+    plain_struct! { PluviaCollision, 112 bytes, pub scene_from_world: [glam::Vec4; 3], pub world_from_scene: [glam::Vec4; 3], pub version: u32, pub _pad100: [u32; 3] }
+    resources! { { pub pluvia_collision: &'a pluvia_gpu::Buffer<crate::collision::for_hosts::PluviaCollision> }, |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.pluvia_collision); } }
+}
+
 /// `collision/probe.comp`
 pub mod probe {
     plain_struct! { Answer, 32 bytes, pub heights: glam::Vec4, pub distance: f32, pub known: u32, pub _pad24: [u32; 2] }
     plain_struct! { Constants, 4 bytes, pub count: u32 }
     bindings! {
         "collision/probe", "collision/probe.comp.spv", [128, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1],
         { pub points: &'a pluvia_gpu::Buffer<glam::Vec4>, pub answers: &'a pluvia_gpu::Buffer<crate::collision::probe::Answer>, pub scene: crate::collision::scene::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.points); set.buffer(1, pluvia_gpu::Access::Write, self.answers); self.scene.describe(set); }
     }
@@ -18,11 +31,7 @@ pub mod scene {
 
 /// `collision/trace.glsl`
 pub mod trace {
-    /// A triangle's skin: it is this many metres thicker and wider than drawn, so that rounding opens no seam in a mesh.
-    pub const SKIN: f32 = 0.0005;
-    /// The skin grows by this fraction of a triangle's distance from the origin, as rounding does.
-    pub const ROUNDING: f32 = 0.000001;
-    resources! { { pub dry: crate::collision::enclosures::dry::Resources<'a>, pub bvh: crate::collision::sources::bvh::Resources<'a>, pub wave_heights: crate::collision::wave_heights::Resources<'a>, pub geometry: crate::collision::sources::geometry::Resources<'a> }, |self, set| { self.dry.describe(set); self.bvh.describe(set); self.wave_heights.describe(set); self.geometry.describe(set); } }
+    resources! { { pub dry: crate::collision::enclosures::dry::Resources<'a>, pub wave_heights: crate::collision::wave_heights::Resources<'a>, pub bvh: crate::collision::sources::bvh::Resources<'a>, pub geometry: crate::collision::sources::geometry::Resources<'a> }, |self, set| { self.dry.describe(set); self.wave_heights.describe(set); self.bvh.describe(set); self.geometry.describe(set); } }
 }
 
 /// `collision/wave_heights.glsl`
@@ -36,3 +45,5 @@ pub mod wave_map {
     /// Texels along the map's side.
     pub const WAVE_TEXELS: u32 = 512;
 }
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[&probe::SHADER];

@@ -4,6 +4,7 @@
 pub mod antialias {
     bindings! {
         "demo/antialias", "demo/antialias.comp.spv", [8, 8, 1], (),
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 COMBINED_IMAGE_SAMPLER 1, 3 COMBINED_IMAGE_SAMPLER 1, 4 COMBINED_IMAGE_SAMPLER 1, 5 STORAGE_IMAGE 1, 6 STORAGE_IMAGE 1, 20 UNIFORM_BUFFER 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1, 67 COMBINED_IMAGE_SAMPLER 1, 68 COMBINED_IMAGE_SAMPLER 1, 69 COMBINED_IMAGE_SAMPLER 1, 70 COMBINED_IMAGE_SAMPLER 1, 71 COMBINED_IMAGE_SAMPLER 1, 72 COMBINED_IMAGE_SAMPLER 1],
         { pub light: &'a pluvia_gpu::Image, pub depth: &'a pluvia_gpu::Image, pub motion: &'a pluvia_gpu::Image, pub water: &'a pluvia_gpu::Image, pub history: &'a pluvia_gpu::Image, pub next_history: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub view: crate::demo::view::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
         |self, set| { set.sampled_image(0, self.light); set.sampled_image(1, self.depth); set.sampled_image(2, self.motion); set.sampled_image(3, self.water); set.sampled_image(4, self.history); set.storage_image(5, pluvia_gpu::Access::Write, self.next_history); set.storage_image(6, pluvia_gpu::Access::Write, self.colour); self.view.describe(set); self.air.describe(set); self.sky.describe(set); }
     }
@@ -14,6 +15,7 @@ pub mod bin_lamps {
     plain_struct! { Constants, 4 bytes, pub lamp_count: u32 }
     bindings! {
         "demo/bin_lamps", "demo/bin_lamps.comp.spv", [8, 8, 1], Constants,
+        [0 STORAGE_BUFFER 1, 20 UNIFORM_BUFFER 1, 29 UNIFORM_BUFFER 1],
         { pub lamp_bits: &'a pluvia_gpu::Buffer<u32>, pub lamps: crate::demo::lamps::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.lamp_bits); self.lamps.describe(set); self.view.describe(set); }
     }
@@ -23,6 +25,7 @@ pub mod bin_lamps {
 pub mod bloom_down {
     bindings! {
         "demo/bloom_down", "demo/bloom_down.comp.spv", [8, 8, 1], (),
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 STORAGE_IMAGE 1],
         { pub finer: &'a pluvia_gpu::Image, pub coarser: &'a pluvia_gpu::Image },
         |self, set| { set.sampled_image(0, self.finer); set.storage_image(1, pluvia_gpu::Access::Write, self.coarser); }
     }
@@ -32,6 +35,7 @@ pub mod bloom_down {
 pub mod bloom_up {
     bindings! {
         "demo/bloom_up", "demo/bloom_up.comp.spv", [8, 8, 1], (),
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 STORAGE_IMAGE 1],
         { pub coarser: &'a pluvia_gpu::Image, pub finer: &'a pluvia_gpu::Image },
         |self, set| { set.sampled_image(0, self.coarser); set.storage_image(1, pluvia_gpu::Access::Write, self.finer); }
     }
@@ -41,6 +45,7 @@ pub mod bloom_up {
 pub mod cutout_frag {
     bindings! {
         "demo/cutout.frag", "demo/cutout.frag.spv", [1, 1, 1], (),
+        [19 STORAGE_BUFFER 1, 20 UNIFORM_BUFFER 1, 21 STORAGE_BUFFER 1, 22 STORAGE_BUFFER 1, 23 STORAGE_BUFFER 1, 24 COMBINED_IMAGE_SAMPLER 1, 25 COMBINED_IMAGE_SAMPLER 1],
         { pub geometry: crate::demo::geometry::Resources<'a>, pub view: crate::demo::view::Resources<'a>, pub materials: crate::demo::materials::Resources<'a> },
         |self, set| { self.geometry.describe(set); self.view.describe(set); self.materials.describe(set); }
     }
@@ -51,6 +56,7 @@ pub mod cutout_vert {
     plain_struct! { Constants, 64 bytes, pub clip_from_eye: glam::Mat4 }
     bindings! {
         "demo/cutout.vert", "demo/cutout.vert.spv", [1, 1, 1], Constants,
+        [19 STORAGE_BUFFER 1, 21 STORAGE_BUFFER 1, 22 STORAGE_BUFFER 1, 23 STORAGE_BUFFER 1, 24 COMBINED_IMAGE_SAMPLER 1, 25 COMBINED_IMAGE_SAMPLER 1],
         { pub geometry: crate::demo::geometry::Resources<'a>, pub materials: crate::demo::materials::Resources<'a> },
         |self, set| { self.geometry.describe(set); self.materials.describe(set); }
     }
@@ -60,6 +66,7 @@ pub mod cutout_vert {
 pub mod cutout_shadow_frag {
     bindings! {
         "demo/cutout_shadow.frag", "demo/cutout_shadow.frag.spv", [1, 1, 1], (),
+        [19 STORAGE_BUFFER 1, 21 STORAGE_BUFFER 1, 22 STORAGE_BUFFER 1, 23 STORAGE_BUFFER 1, 24 COMBINED_IMAGE_SAMPLER 1, 25 COMBINED_IMAGE_SAMPLER 1],
         { pub geometry: crate::demo::geometry::Resources<'a>, pub materials: crate::demo::materials::Resources<'a> },
         |self, set| { self.geometry.describe(set); self.materials.describe(set); }
     }
@@ -70,6 +77,7 @@ pub mod denoise {
     plain_struct! { Constants, 8 bytes, pub axis: glam::IVec2 }
     bindings! {
         "demo/denoise", "demo/denoise.comp.spv", [8, 8, 1], Constants,
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 STORAGE_IMAGE 1, 20 UNIFORM_BUFFER 1],
         { pub noisy: &'a pluvia_gpu::Image, pub smoothed: &'a pluvia_gpu::Image, pub view: crate::demo::view::Resources<'a> },
         |self, set| { set.sampled_image(0, self.noisy); set.storage_image(1, pluvia_gpu::Access::Write, self.smoothed); self.view.describe(set); }
     }
@@ -119,6 +127,7 @@ pub mod meter {
     plain_struct! { Constants, 4 bytes, pub adaptation: f32 }
     bindings! {
         "demo/meter", "demo/meter.comp.spv", [16, 16, 1], Constants,
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 STORAGE_BUFFER 1],
         { pub blurred: &'a pluvia_gpu::Image, pub exposure: &'a pluvia_gpu::Buffer<f32> },
         |self, set| { set.sampled_image(0, self.blurred); set.buffer(1, pluvia_gpu::Access::Write, self.exposure); }
     }
@@ -129,6 +138,7 @@ pub mod occlusion {
     plain_struct! { Constants, 8 bytes, pub crease_samples: u32, pub sky_stride: u32 }
     bindings! {
         "demo/occlusion", "demo/occlusion.comp.spv", [8, 8, 1], Constants,
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 STORAGE_IMAGE 1, 20 UNIFORM_BUFFER 1, 26 UNIFORM_BUFFER 1, 27 COMBINED_IMAGE_SAMPLER 1, 28 COMBINED_IMAGE_SAMPLER 1],
         { pub depth: &'a pluvia_gpu::Image, pub facet: &'a pluvia_gpu::Image, pub openness: &'a pluvia_gpu::Image, pub shadow_maps: crate::demo::shadow_maps::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
         |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.facet); set.storage_image(2, pluvia_gpu::Access::Write, self.openness); self.shadow_maps.describe(set); self.view.describe(set); }
     }
@@ -142,6 +152,7 @@ pub mod overlay {
     plain_struct! { OverlayTriangle, 96 bytes, pub clip: glam::Vec4, pub corners: [crate::demo::overlay::OverlayVertex; 3], pub _pad88: [u32; 2] }
     bindings! {
         "demo/overlay", "demo/overlay.comp.spv", [16, 16, 1], (),
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 3 COMBINED_IMAGE_SAMPLER 1, 4 STORAGE_IMAGE 1],
         { pub tiles: &'a pluvia_gpu::Buffer<glam::UVec4>, pub entries: &'a pluvia_gpu::Buffer<u32>, pub triangles: &'a pluvia_gpu::Buffer<crate::demo::overlay::OverlayTriangle>, pub glyphs: &'a pluvia_gpu::Image, pub display: &'a pluvia_gpu::Image },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.tiles); set.buffer(1, pluvia_gpu::Access::Read, self.entries); set.buffer(2, pluvia_gpu::Access::Read, self.triangles); set.sampled_image(3, self.glyphs); set.storage_image(4, pluvia_gpu::Access::Write, self.display); }
     }
@@ -152,6 +163,7 @@ pub mod reflect {
     plain_struct! { Constants, 4 bytes, pub neighbours: u32 }
     bindings! {
         "demo/reflect", "demo/reflect.comp.spv", [8, 8, 1], Constants,
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 STORAGE_IMAGE 1, 20 UNIFORM_BUFFER 1, 31 COMBINED_IMAGE_SAMPLER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 COMBINED_IMAGE_SAMPLER 1, 35 COMBINED_IMAGE_SAMPLER 1],
         { pub reflection: &'a pluvia_gpu::Image, pub light: &'a pluvia_gpu::Image, pub gbuffer: crate::demo::gbuffer::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
         |self, set| { set.sampled_image(0, self.reflection); set.storage_image(1, pluvia_gpu::Access::Write, self.light); self.gbuffer.describe(set); self.view.describe(set); }
     }
@@ -162,6 +174,7 @@ pub mod shade {
     plain_struct! { Constants, 12 bytes, pub plain_sky: glam::Vec3 }
     bindings! {
         "demo/shade", "demo/shade.comp.spv", [8, 8, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_IMAGE 1, 20 UNIFORM_BUFFER 1, 29 UNIFORM_BUFFER 1, 31 COMBINED_IMAGE_SAMPLER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 COMBINED_IMAGE_SAMPLER 1, 35 COMBINED_IMAGE_SAMPLER 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1],
         { pub lamp_bits: &'a pluvia_gpu::Buffer<u32>, pub light: &'a pluvia_gpu::Image, pub gbuffer: crate::demo::gbuffer::Resources<'a>, pub lamps: crate::demo::lamps::Resources<'a>, pub view: crate::demo::view::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.lamp_bits); set.storage_image(1, pluvia_gpu::Access::Write, self.light); self.gbuffer.describe(set); self.lamps.describe(set); self.view.describe(set); self.sky.describe(set); }
     }
@@ -182,6 +195,7 @@ pub mod shadow_maps {
 pub mod single_sided_frag {
     bindings! {
         "demo/single_sided.frag", "demo/single_sided.frag.spv", [1, 1, 1], (),
+        [19 STORAGE_BUFFER 1, 21 STORAGE_BUFFER 1, 22 STORAGE_BUFFER 1],
         { pub geometry: crate::demo::geometry::Resources<'a> },
         |self, set| { self.geometry.describe(set); }
     }
@@ -191,6 +205,7 @@ pub mod single_sided_frag {
 pub mod solid_frag {
     bindings! {
         "demo/solid.frag", "demo/solid.frag.spv", [1, 1, 1], (),
+        [19 STORAGE_BUFFER 1, 21 STORAGE_BUFFER 1, 22 STORAGE_BUFFER 1],
         { pub geometry: crate::demo::geometry::Resources<'a> },
         |self, set| { self.geometry.describe(set); }
     }
@@ -201,6 +216,7 @@ pub mod solid_vert {
     plain_struct! { Constants, 64 bytes, pub clip_from_eye: glam::Mat4 }
     bindings! {
         "demo/solid.vert", "demo/solid.vert.spv", [1, 1, 1], Constants,
+        [19 STORAGE_BUFFER 1, 21 STORAGE_BUFFER 1, 22 STORAGE_BUFFER 1],
         { pub geometry: crate::demo::geometry::Resources<'a> },
         |self, set| { self.geometry.describe(set); }
     }
@@ -210,6 +226,7 @@ pub mod solid_vert {
 pub mod surfaces {
     bindings! {
         "demo/surfaces", "demo/surfaces.comp.spv", [8, 8, 1], (),
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 STORAGE_BUFFER 1, 3 STORAGE_IMAGE 1, 4 STORAGE_IMAGE 1, 5 STORAGE_IMAGE 1, 6 STORAGE_IMAGE 1, 7 STORAGE_IMAGE 1, 8 STORAGE_IMAGE 1, 19 STORAGE_BUFFER 1, 20 UNIFORM_BUFFER 1, 21 STORAGE_BUFFER 1, 22 STORAGE_BUFFER 1, 23 STORAGE_BUFFER 1, 24 COMBINED_IMAGE_SAMPLER 1, 25 COMBINED_IMAGE_SAMPLER 1],
         { pub depth: &'a pluvia_gpu::Image, pub ids: &'a pluvia_gpu::Image, pub corners: &'a pluvia_gpu::Buffer<u32>, pub albedo: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub finish: &'a pluvia_gpu::Image, pub facet: &'a pluvia_gpu::Image, pub motion: &'a pluvia_gpu::Image, pub emitted: &'a pluvia_gpu::Image, pub geometry: crate::demo::geometry::Resources<'a>, pub materials: crate::demo::materials::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
         |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.ids); set.buffer(2, pluvia_gpu::Access::Read, self.corners); set.storage_image(3, pluvia_gpu::Access::Write, self.albedo); set.storage_image(4, pluvia_gpu::Access::Write, self.normal); set.storage_image(5, pluvia_gpu::Access::Write, self.finish); set.storage_image(6, pluvia_gpu::Access::Write, self.facet); set.storage_image(7, pluvia_gpu::Access::Write, self.motion); set.storage_image(8, pluvia_gpu::Access::Write, self.emitted); self.geometry.describe(set); self.materials.describe(set); self.view.describe(set); }
     }
@@ -219,6 +236,7 @@ pub mod surfaces {
 pub mod tonemap {
     bindings! {
         "demo/tonemap", "demo/tonemap.comp.spv", [8, 8, 1], (),
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 STORAGE_BUFFER 1, 3 STORAGE_IMAGE 1],
         { pub colour: &'a pluvia_gpu::Image, pub bloom: &'a pluvia_gpu::Image, pub exposure: &'a pluvia_gpu::Buffer<f32>, pub display: &'a pluvia_gpu::Image },
         |self, set| { set.sampled_image(0, self.colour); set.sampled_image(1, self.bloom); set.buffer(2, pluvia_gpu::Access::Read, self.exposure); set.storage_image(3, pluvia_gpu::Access::Write, self.display); }
     }
@@ -229,6 +247,7 @@ pub mod trace {
     plain_struct! { Constants, 4 bytes, pub steps: u32 }
     bindings! {
         "demo/trace", "demo/trace.comp.spv", [8, 8, 1], Constants,
+        [0 COMBINED_IMAGE_SAMPLER 1, 2 COMBINED_IMAGE_SAMPLER 1, 3 STORAGE_IMAGE 1, 20 UNIFORM_BUFFER 1, 31 COMBINED_IMAGE_SAMPLER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 COMBINED_IMAGE_SAMPLER 1, 35 COMBINED_IMAGE_SAMPLER 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1],
         { pub light: &'a pluvia_gpu::Image, pub facet: &'a pluvia_gpu::Image, pub reflection: &'a pluvia_gpu::Image, pub gbuffer: crate::demo::gbuffer::Resources<'a>, pub view: crate::demo::view::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
         |self, set| { set.sampled_image(0, self.light); set.sampled_image(2, self.facet); set.storage_image(3, pluvia_gpu::Access::Write, self.reflection); self.gbuffer.describe(set); self.view.describe(set); self.sky.describe(set); }
     }
@@ -243,3 +262,5 @@ pub mod view {
     plain_struct! { View, 160 bytes, pub previous_clip_from_previous_eye: glam::Mat4, pub right: glam::Vec3, pub time: f32, pub down: glam::Vec3, pub frame: u32, pub forward: glam::Vec3, pub _pad108: [u32; 1], pub anchor: glam::Vec3, pub _pad124: [u32; 1], pub travel: glam::Vec3, pub _pad140: [u32; 1], pub size: glam::Vec2, pub jitter: glam::Vec2 }
     resources! { { pub view: &'a pluvia_gpu::Uniform<'a, crate::demo::view::View> }, |self, set| { set.uniform(20, self.view); } }
 }
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[&antialias::SHADER, &bin_lamps::SHADER, &bloom_down::SHADER, &bloom_up::SHADER, &denoise::SHADER, &meter::SHADER, &occlusion::SHADER, &overlay::SHADER, &reflect::SHADER, &shade::SHADER, &surfaces::SHADER, &tonemap::SHADER, &trace::SHADER];

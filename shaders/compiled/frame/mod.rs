@@ -5,6 +5,7 @@ pub mod copy {
     plain_struct! { Constants, 8 bytes, pub first: u32, pub count: u32 }
     bindings! {
         "frame/copy", "frame/copy.comp.spv", [256, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1],
         { pub source: &'a pluvia_gpu::Buffer<glam::UVec4>, pub copy: &'a pluvia_gpu::Buffer<glam::UVec4> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.source); set.buffer(1, pluvia_gpu::Access::Write, self.copy); }
     }
@@ -23,3 +24,5 @@ pub mod work {
     pub const GROUPS_IN_ROW: u32 = 32768;
     plain_struct! { Work, 16 bytes, pub groups: glam::UVec3, pub count: u32 }
 }
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[&copy::SHADER];

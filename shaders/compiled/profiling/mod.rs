@@ -5,6 +5,7 @@ pub mod atomic_streaks {
     plain_struct! { Constants, 12 bytes, pub streak_size: glam::UVec2, pub count: u32 }
     bindings! {
         "profiling/atomic_streaks", "profiling/atomic_streaks.comp.spv", [128, 1, 1], Constants,
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 STORAGE_BUFFER 1],
         { pub depth: &'a pluvia_gpu::Image, pub sums: &'a pluvia_gpu::Buffer<u32> },
         |self, set| { set.sampled_image(0, self.depth); set.buffer(1, pluvia_gpu::Access::Write, self.sums); }
     }
@@ -16,6 +17,7 @@ pub mod dense_composite {
     plain_struct! { Constants, 24 bytes, pub low: glam::Vec3, pub voxel: f32, pub count: u32, pub slots: f32 }
     bindings! {
         "profiling/dense_composite", "profiling/dense_composite.comp.spv", [8, 8, 4], Constants,
+        [0 STORAGE_BUFFER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 STORAGE_IMAGE 1],
         { pub instances: &'a pluvia_gpu::Buffer<crate::profiling::dense_composite::DenseInstance>, pub atlas: &'a pluvia_gpu::Image, pub field: &'a pluvia_gpu::Image },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.instances); set.sampled_image(1, self.atlas); set.storage_image(2, pluvia_gpu::Access::Write, self.field); }
     }
@@ -40,6 +42,7 @@ pub mod draw_depth_map {
     plain_struct! { Constants, 8 bytes, pub count: u32, pub stamp: u32 }
     bindings! {
         "profiling/draw_depth_map", "profiling/draw_depth_map.comp.spv", [128, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1],
         { pub patches: &'a pluvia_gpu::Buffer<crate::profiling::draw_depth_map::Patch>, pub map_from_mesh: &'a pluvia_gpu::Buffer<glam::Mat4>, pub texels: &'a pluvia_gpu::Buffer<crate::profiling::depth_map::MapTexel> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.patches); set.buffer(1, pluvia_gpu::Access::Read, self.map_from_mesh); set.buffer(2, pluvia_gpu::Access::Write, self.texels); }
     }
@@ -50,6 +53,7 @@ pub mod host_shading {
     plain_struct! { Constants, 16 bytes, pub focal: glam::Vec2, pub near: f32, pub lamps: u32 }
     bindings! {
         "profiling/host_shading", "profiling/host_shading.comp.spv", [8, 8, 1], Constants,
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 STORAGE_IMAGE 1],
         { pub depth: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image },
         |self, set| { set.sampled_image(0, self.depth); set.storage_image(1, pluvia_gpu::Access::Write, self.colour); }
     }
@@ -60,6 +64,7 @@ pub mod mapped_drops {
     plain_struct! { Constants, 128 bytes, pub map_from_stage: glam::Mat4, pub step: crate::profiling::rival_pool::RivalStep, pub stamp: u32, pub _pad116: [u32; 3] }
     bindings! {
         "profiling/mapped_drops", "profiling/mapped_drops.comp.spv", [128, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 3 STORAGE_BUFFER 1],
         { pub texels: &'a pluvia_gpu::Buffer<crate::profiling::depth_map::MapTexel>, pub rival_pool: crate::profiling::rival_pool::Resources<'a> },
         |self, set| { set.buffer(3, pluvia_gpu::Access::Read, self.texels); self.rival_pool.describe(set); }
     }
@@ -70,6 +75,7 @@ pub mod move_drops {
     plain_struct! { Constants, 20 bytes, pub terminal: glam::Vec3, pub seconds: f32, pub count: u32 }
     bindings! {
         "profiling/move_drops", "profiling/move_drops.comp.spv", [128, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1],
         { pub before: &'a pluvia_gpu::Buffer<crate::sim::precipitation::particle::Particle>, pub after: &'a pluvia_gpu::Buffer<crate::sim::precipitation::particle::Particle> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.before); set.buffer(1, pluvia_gpu::Access::Write, self.after); }
     }
@@ -103,3 +109,5 @@ pub mod traced_drops_rgen {
 pub mod traced_drops_rmiss {
     pub const SPIRV: &[u8] = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/compiled/profiling/traced_drops.rmiss.spv"));
 }
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[&atomic_streaks::SHADER, &dense_composite::SHADER, &draw_depth_map::SHADER, &host_shading::SHADER, &mapped_drops::SHADER, &move_drops::SHADER];

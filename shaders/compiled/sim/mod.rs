@@ -17,6 +17,7 @@ pub mod debug_view {
     plain_struct! { Inspection, 176 bytes, pub lens: crate::frame::lens::Lens, pub rain: crate::sim::precipitation::particle::RainBox, pub eye: glam::Vec3, pub slice: f32, pub apex: glam::Vec2, pub facing: glam::Vec2, pub half_angle: f32, pub always_kept: f32, pub view: u32, pub _pad172: [u32; 1] }
     bindings! {
         "sim/debug_view", "sim/debug_view.comp.spv", [8, 8, 1], (),
+        [0 UNIFORM_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_IMAGE 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1],
         { pub inspection: &'a pluvia_gpu::Uniform<'a, crate::sim::debug_view::Inspection>, pub overlay: &'a pluvia_gpu::Image, pub marks: crate::collision::aquarium::marks::Resources<'a>, pub scene: crate::collision::scene::Resources<'a> },
         |self, set| { set.uniform(0, self.inspection); set.storage_image(2, pluvia_gpu::Access::Write, self.overlay); self.marks.describe(set); self.scene.describe(set); }
     }
@@ -35,6 +36,7 @@ pub mod dry_spans {
     plain_struct! { Constants, 20 bytes, pub eye: glam::Vec3, pub level: f32, pub step: u32 }
     bindings! {
         "sim/dry_spans", "sim/dry_spans.comp.spv", [8, 8, 1], Constants,
+        [0 STORAGE_IMAGE 1, 1 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1],
         { pub spans: &'a pluvia_gpu::Image, pub flooded_windows: &'a pluvia_gpu::Buffer<u32>, pub trace: crate::collision::trace::Resources<'a> },
         |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.spans); set.buffer(1, pluvia_gpu::Access::Write, self.flooded_windows); self.trace.describe(set); }
     }
@@ -44,6 +46,7 @@ pub mod dry_spans {
 pub mod flood_spans {
     bindings! {
         "sim/flood_spans", "sim/flood_spans.comp.spv", [8, 8, 1], (),
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_IMAGE 1],
         { pub candidates: &'a pluvia_gpu::Image, pub flooded_windows: &'a pluvia_gpu::Buffer<u32>, pub spans: &'a pluvia_gpu::Image },
         |self, set| { set.sampled_image(0, self.candidates); set.buffer(1, pluvia_gpu::Access::Read, self.flooded_windows); set.storage_image(2, pluvia_gpu::Access::Write, self.spans); }
     }
@@ -58,7 +61,10 @@ pub mod soundings {
     plain_struct! { Constants, 16 bytes, pub corner: glam::Vec2, pub level: f32, pub deepest: f32 }
     bindings! {
         "sim/soundings", "sim/soundings.comp.spv", [8, 8, 1], Constants,
+        [0 STORAGE_IMAGE 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1],
         { pub bottoms: &'a pluvia_gpu::Image, pub scene: crate::collision::scene::Resources<'a> },
         |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.bottoms); self.scene.describe(set); }
     }
 }
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[&debug_view::SHADER, &dry_spans::SHADER, &flood_spans::SHADER, &soundings::SHADER];

@@ -29,6 +29,7 @@ const uint NO_CHANNEL = 4;
 /// The camera and the encoding.
 struct Screen {
     Lens lens; // with the jitter in its centre
+    vec4 scene_from_normals[3]; // orthonormal
     uvec4 channels; // of roughness, metallic, porosity and height in the material image
     ivec2 corner; // of the viewport
     uint flags;
@@ -54,18 +55,19 @@ vec2 octahedral_fold(vec2 v) {
     return (1.0 - abs(v.yx)) * mix(vec2(-1.0), vec2(1.0), greaterThanEqual(v, vec2(0.0)));
 }
 
-// Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014.
+// Returns a direction in scene space. Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014.
 vec3 decode_normal(vec4 stored) {
     vec3 v = has(NORMALS_UNSIGNED) ? 2.0 * stored.xyz - 1.0 : stored.xyz;
     if (has(NORMALS_OCTAHEDRAL)) {
         v.z = 1.0 - abs(v.x) - abs(v.y);
         if (v.z < 0.0) v.xy = octahedral_fold(v.xy);
     }
-    return direction_or(v, UP);
+    return direction_or(map_vector(screen.scene_from_normals, v), UP);
 }
 
 // Leaves the channels that a normal does not use as they were.
 vec4 encode_normal(vec3 v, vec4 stored) {
+    v = normalize(mat3(screen.scene_from_normals[0].xyz, screen.scene_from_normals[1].xyz, screen.scene_from_normals[2].xyz) * v);
     if (has(NORMALS_OCTAHEDRAL)) {
         v /= abs(v.x) + abs(v.y) + abs(v.z);
         if (v.z < 0.0) v.xy = octahedral_fold(v.xy);

@@ -51,7 +51,7 @@ float off_plane(vec3 plane_normal, vec3 view, ivec2 pixel) {
 }
 
 vec3 geometric_normal_at(ivec2 pixel, vec3 view, vec3 sight) {
-    if (has(HAS_FACETS)) return pluvia_scene_direction(decode_normal(texelFetch(facets, screen.corner + pixel, 0)));
+    if (has(HAS_FACETS)) return decode_normal(texelFetch(facets, screen.corner + pixel, 0));
     ivec2 across = step_along_surface(pixel, ivec2(1, 0)), down = step_along_surface(pixel, ivec2(0, 1));
     vec3 plane = direction_or(cross(direction_or(view_point_at(pixel + across) - view, UP), direction_or(view_point_at(pixel + down) - view, UP)), UP);
     // On a crease the neighbours may be on different faces, and their plane may face into a wall. The pixels beyond
@@ -85,12 +85,12 @@ uvec2 wet_pixel(ivec2 pixel, vec3 position, vec3 facet, float footprint, inout v
 
     vec4 colour = texelFetch(dry_albedo, texel, 0), direction = texelFetch(dry_normal, texel, 0);
     dry.albedo = decode_albedo(colour.rgb);
-    dry.normal = pluvia_scene_direction(decode_normal(direction));
+    dry.normal = decode_normal(direction);
     PluviaMaterial wet = pluvia_wet_material_under(dry, water, facet);
     stored = mix(stored, vec4(has(SMOOTHNESS) ? 1.0 - wet.roughness : wet.roughness), equal(uvec4(0, 1, 2, 3), screen.channels.xxxx));
     stored = mix(stored, vec4(wet.metallic), equal(uvec4(0, 1, 2, 3), screen.channels.yyyy));
     if (!has(MATERIAL_IN_ALBEDO | MATERIAL_IN_NORMAL)) imageStore(material, texel, stored);
-    imageStore(normal, texel, encode_normal(pluvia_world_direction(wet.normal), has(MATERIAL_IN_NORMAL) ? stored : direction));
+    imageStore(normal, texel, encode_normal(wet.normal, has(MATERIAL_IN_NORMAL) ? stored : direction));
     imageStore(albedo, texel, vec4(encode_albedo(wet.albedo), has(MATERIAL_IN_ALBEDO) ? stored.a : colour.a));
     if (water.depth == 0.0) return uvec2(0);
 

@@ -15,7 +15,7 @@
 #define BEHIND_GLASS false
 #endif
 
-const uint THREADS = 512;
+const uint THREADS = 256;
 // Teams are larger in a tile with too few sprites for all its threads.
 const uint SMALLEST_TEAM = 16, LARGEST_TEAM = 128;
 // Rows are padded by one word, to avoid bank conflicts in shared memory.
@@ -93,6 +93,11 @@ void draw(Sprite sprite) {
     }
 }
 
+// After an upscaler, the canvas has more pixels than the picture that the media were drawn for.
+PluviaRay ray_through(ivec2 pixel) {
+    return pluvia_ray_at((vec2(pixel) + 0.5 - picture.jitter) / picture.lens.size);
+}
+
 void blend(ivec2 pixel, vec4 sum) {
     float transmittance = exp(-sum.a / FIXED_POINT);
     if (surface.masking != 0) imageStore(reactive, ivec2(surface.corner) + pixel, vec4(1.0 - transmittance));
@@ -100,7 +105,7 @@ void blend(ivec2 pixel, vec4 sum) {
     vec3 light = sum.rgb / sum.a * daylight.unit;
     if (BEHIND_GLASS && surface.glass_layout.has_layer != 0) {
         // The glass is already composited, so the particles' colour must be seen through it here.
-        PluviaRay ray = pluvia_ray(pixel);
+        PluviaRay ray = ray_through(pixel);
         PluviaScattering scattering = pluvia_dry_scattering(ray, metres_to_glass(surface.glass_layout, ray, pixel));
         vec4 glass = glass_at(surface.glass_layout, pixel);
         light = scattering.light * glass.a + scattering.transmittance * glass.rgb + (1.0 - glass.a) * light;
@@ -116,7 +121,7 @@ vec2 depth_limits(ivec2 pixel) {
         if (stored > 0.0 && stored < 1.0) glass = distance_from_depth(picture.lens, stored);
     }
     if (pluvia_has(PLUVIA_HAS_WATER)) {
-        PluviaRay ray = pluvia_ray(pixel);
+        PluviaRay ray = ray_through(pixel);
         float water = pluvia_water_distance(ray), water_depth = abs(water) / ray.stretch + picture.lens.near * (1.0 - picture.lens.perspective);
         if (surface.beyond_water == 0) opaque = water < 0.0 ? -FAR_AWAY : min(opaque, water_depth);
         // This pass draws only beyond the water's surface, so it ignores glass that is under water.

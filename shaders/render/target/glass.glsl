@@ -1,6 +1,7 @@
 // The host's transparent surfaces, as the nearest one's depth and a premultiplied layer of them all.
 #ifndef RENDER_TARGET_GLASS
 #define RENDER_TARGET_GLASS
+#extension GL_EXT_samplerless_texture_functions : require
 #include "include/air.glsl"
 
 /// Which of the two images the host gave. A missing one is bound to a placeholder.
@@ -10,8 +11,8 @@ struct GlassLayout {
     uint has_layer;
 };
 
-layout(binding = 42) uniform sampler2D glass_depth;
-layout(binding = 43) uniform sampler2D glass_layer;
+layout(binding = 42) uniform texture2D glass_depth;
+layout(binding = 43) uniform texture2D glass_layer;
 
 float metres_to_glass(GlassLayout glass_layout, PluviaRay ray, ivec2 pixel) {
     return glass_layout.has_depth != 0 ? pluvia_metres(ray, texelFetch(glass_depth, pixel, 0).x) : PLUVIA_FAR;

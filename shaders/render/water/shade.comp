@@ -1,4 +1,5 @@
 #version 460
+#extension GL_EXT_samplerless_texture_functions : require
 // Shades open water: the light that leaves its surface towards the eye, or for a ray that starts under water, all the
 // light that reaches the eye. It reads the host's image before anything is drawn on that, so nothing in front leaks
 // into a refraction.
@@ -14,11 +15,12 @@
 #include "sim/waves/wave_bands.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(binding = 0) uniform sampler2D colour;
-layout(binding = 1) uniform sampler2D depth;
-layout(binding = 2) uniform sampler2D rain; // as a layer, for an eye that may be under water
+// A stage may have only 16 samplers, so the images that are read by the texel go without.
+layout(binding = 0) uniform texture2D colour;
+layout(binding = 1) uniform texture2D depth;
+layout(binding = 2) uniform texture2D rain; // as a layer, for an eye that may be under water
 layout(binding = 3, rgba16f) writeonly uniform image2D shaded;
-layout(binding = 4) uniform sampler2D entries; // metres at which a ray from a dry place enters the water
+layout(binding = 4) uniform texture2D entries; // metres at which a ray from a dry place enters the water
 layout(binding = 5) uniform sampler2D dry_spans;
 layout(push_constant) uniform Constants {
     vec3 dry_span_eye;

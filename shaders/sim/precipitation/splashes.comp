@@ -96,10 +96,24 @@ bool advance(inout Particle splash, float seconds, float time_left) {
     if (!is_exact_at(from)) {
         if (!is_known(locate(from)) && splash.position.y < roof_height(splash.position.xz) + mask_offset) return false;
     } else if (!is_path_clear(from, splash.position)) {
+        // A deforming source carries the droplet along, and the way there is traced for anything rigid.
+        Contact contact = trace_deforming(from, splash.position, vec2(time_left, 0.0));
+        met_triangle = contact.source != NO_SOURCE;
+        if (met_triangle) {
+            Hit hit = follow_contact(contact, from, splash.position, vec2(time_left, 0.0));
+            seconds *= 1.0 - hit.along;
+            if (!resolve_contact(splash, hit.normal, seconds)) return false;
+            splash.position = hit.position + hit.normal * HOVER;
+        }
         // Trace the move, and then the rest of it as a slide along the surface that was hit.
         [[dont_unroll]] for (int leg = 0; leg < 2; leg++) {
-            Hit hit = trace(from, splash.position, vec2(leg == 0 ? time_left : 0.0, 0.0), false);
-            if (hit.source == NO_SOURCE) break;
+            Hit hit = trace_rigid(from, splash.position, vec2(leg == 0 ? time_left : 0.0, 0.0), false);
+            if (hit.source == NO_SOURCE) {
+                if (leg > 0 || !met_triangle) break;
+                from = splash.position;
+                splash.position += splash.velocity * seconds;
+                continue;
+            }
             seconds *= 1.0 - hit.along;
             if (is_water(hit.source) || !resolve_contact(splash, hit.normal, seconds)) return false;
             met_triangle = true;

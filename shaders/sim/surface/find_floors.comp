@@ -43,7 +43,7 @@ void insert_surface(float height, uint bits) {
 void add_triangle(uint source, mat3 corners, vec3 from, vec3 span, float ceiling) {
     vec3 a = corners[0], b = corners[1], c = corners[2];
     Hit hit = Hit(1.0, from, UP, NO_SOURCE);
-    if (!intersect_triangle(from, span, a, b, c, hit) || abs(hit.normal.y) < 0.02) return;
+    if (!intersect_triangle(from, span, a, b, c, SKIN, hit) || abs(hit.normal.y) < 0.02) return;
     vec3 normal = hit.normal * sign(hit.normal.y);
     // Take the height from the triangle's plane, since the ray is too long for `along` to be precise.
     float height = a.y - dot(normal.xz, from.xz - a.xz) / normal.y;
@@ -70,7 +70,7 @@ void find_surfaces(Job job, float ceiling) {
     vec3 from = vec3(position.x, ceiling, position.y), to = vec3(position.x, pluvia_wet.eye.y - REACH, position.y);
     found = 0;
     Traversal traversal = traverse_scene(from, to, vec2(0.0), reach, (job.flags & JOB_STILL) != 0 ? SOURCE_MOVING : 0, 0);
-    for (uint last = NO_SOURCE; has_triangles(traversal) || visit_node(traversal, 1.0); last = traversal.source) {
+    for (uint last = NO_SOURCE; visit_node(traversal, 1.0); last = traversal.source) {
         if (traversal.source != last) extend_dry_range(traversal.source, position, reach);
         if (has_triangles(traversal)) add_triangle(traversal.source, take_triangle(traversal), from, to - from, ceiling);
     }

@@ -11,6 +11,7 @@ struct Mover {
     uint source;
     uint body;
     uint is_new;
+    uint deforms;
 };
 
 layout(local_size_x = PLUVIA_BODY_SIDE, local_size_y = PLUVIA_BODY_SIDE) in;
@@ -38,10 +39,13 @@ void main() {
     float start = face % 2;
     vec3 from = map_point(mover.scene_from_box, in_box(axis, start)), to = map_point(mover.scene_from_box, in_box(axis, 1.0 - start));
     Hit hit = nearest_hit(traverse_source(mover.source, from, to, 0.0), false);
-    if (hit.source == NO_SOURCE) {
+    bool is_seen = hit.source != NO_SOURCE;
+    if (!is_seen && mover.deforms == 0) {
         bodies[written] = floatBitsToUint(vec4(UNSEEN, 0.0, 0.0, 0.0));
         return;
     }
+    // A limb may swing into this texel at any step, so it is kept as wet as one would be that was there.
+    if (!is_seen) hit = Hit(0.5, 0.5 * (from + to), normalize(from - to), NO_SOURCE);
     float depth = mix(start, 1.0 - start, hit.along), exposure = float(rain_reaches(hit.position + hit.normal * RAY_LIFT, median_slant()));
     vec2 share = exposure * pluvia_catch_factors(hit.normal).xy, loads = share * pluvia_wet.loads.xy;
     if (mover.is_new == 0) {
@@ -51,5 +55,5 @@ void main() {
         loads = wetness / (1.0 - wetness);
     }
     if ((sources[mover.source].flags & SOURCE_STAYS_DRY) != 0) loads = vec2(0.0);
-    bodies[written] = floatBitsToUint(vec4(depth, loads, exposure));
+    bodies[written] = floatBitsToUint(vec4(is_seen ? depth : UNSEEN, loads, exposure));
 }

@@ -51,6 +51,28 @@ pub fn bare_module(file: &File) -> String {
     format!("\n/// `{path}`\npub mod {module} {{\n    pub const SPIRV: &[u8] = {spirv};\n}}\n")
 }
 
+/// The list of a folder's compute shaders.
+pub fn shader_list<'a>(files: impl Iterator<Item = &'a File>) -> String {
+    let computes = files.filter(|file| file.path.ends_with(".comp"));
+    let shaders: Vec<_> = computes.map(|file| format!("&{}::SHADER", file.module())).collect();
+    format!("\nstatic SHADERS: &[&pluvia_gpu::Shader] = &[{}];\n", shaders.join(", "))
+}
+
+/// Each binding's number, type and count.
+fn layout(reflection: &Reflection) -> String {
+    let bindings = reflection.descriptors.iter().map(|found| {
+        let kind = match found.descriptor_type {
+            Kind::StorageBuffer => "STORAGE_BUFFER",
+            Kind::UniformBuffer => "UNIFORM_BUFFER",
+            Kind::StorageImage => "STORAGE_IMAGE",
+            Kind::SampledImage => "SAMPLED_IMAGE",
+            _ => "COMBINED_IMAGE_SAMPLER",
+        };
+        format!("{} {kind} {}", found.binding, found.count)
+    });
+    bindings.collect::<Vec<_>>().join(", ")
+}
+
 fn module_path(file: &File) -> String {
     format!("crate::{}::{}", file.folder().replace('/', "::"), file.module())
 }
@@ -168,6 +190,7 @@ impl Scope<'_> {
             }
             (Kind::StorageImage, _) => (&found.name, "Image".to_owned(), "storage_image", access),
             (Kind::CombinedImageSampler, _) => (&found.name, "Image".to_owned(), "sampled_image", ""),
+            (Kind::SampledImage, _) => (&found.name, "Image".to_owned(), "texture", ""),
             _ => bail!("binding {binding} must be an image, a sampler or a block with one member"),
         };
         Ok((format!("pub {name}: &'a pluvia_gpu::{field}"), format!("set.{call}({binding}, {access}self.{name});")))
@@ -197,11 +220,12 @@ impl Scope<'_> {
         let declared: usize = self.0.iter().map(|file| file.declarations.len()).sum();
         ensure!(declared == reflection.descriptors.len(), "a descriptor is declared without `layout(binding = N)`");
         Ok(format!(
-            "bindings! {{\n    {:?}, {:?}, {:?}, {},\n    {{ {} }},\n    |self, set| {{ {} }}\n}}\n",
+            "bindings! {{\n    {:?}, {:?}, {:?}, {},\n    [{}],\n    {{ {} }},\n    |self, set| {{ {} }}\n}}\n",
             file.path.trim_end_matches(".comp"),
             format!("{}.spv", file.path),
             reflection.workgroup,
             if reflection.constants.is_some() { "Constants" } else { "()" },
+            layout(reflection),
             fields.join(", "),
             calls.join(" "),
         ))

@@ -3,13 +3,18 @@
 //!
 //! Each GLSL file becomes a Rust module with the constants and structs that it marks with `///`, and with its
 //! resources: `Bindings` for a shader, `Resources` for an include. A ray-tracing stage has only its `SPIRV`.
+//!
+//! It also writes the hosts' includes that are derived from others: `include/collide.glsl`, and the HLSL.
 
 mod compile;
 #[path = "../../../shaders/fingerprint.rs"]
 mod fingerprint;
 mod generate;
+mod hlsl;
+mod hosts;
 mod reflect;
 mod source;
+mod tokens;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -42,7 +47,7 @@ fn main() -> Result<()> {
     for folder in folders.iter().filter(|folder| !only_stale || fingerprint::stale_file(&root, folder).is_some()) {
         build_folder(&tree, &compiler, folder, &root.join("compiled"))?;
     }
-    Ok(())
+    hosts::includes(&tree)?.iter().try_for_each(|(path, text)| replace(&root.join(path), text.as_bytes()))
 }
 
 /// Writes nothing unless the whole folder compiles.
@@ -61,6 +66,7 @@ fn build_folder(tree: &Tree, compiler: &Compiler<'_>, folder: &str, out: &Path) 
         }
         stamps.extend(tree.with_includes(file)?.into_iter().map(|file| fingerprint::stamp(&file.path, &file.text)));
     }
+    rust += &generate::shader_list(tree.files().filter(|file| file.folder() == folder));
     let stamps: String = stamps.into_iter().map(|stamp| stamp + "\n").collect();
     outputs.push((out.join(folder).join("mod.rs"), format!("// Written by `cargo shaders`.\n{rust}").into_bytes()));
     outputs.push((out.join(folder).join(fingerprint::STAMPS), stamps.into_bytes()));

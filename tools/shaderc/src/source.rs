@@ -30,7 +30,7 @@ pub struct File {
     pub text: String,
     pub exports: Vec<Export>,
     pub declarations: Vec<Declaration>,
-    includes: Vec<String>,
+    pub includes: Vec<String>,
 }
 
 impl File {

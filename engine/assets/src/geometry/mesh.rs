@@ -3,18 +3,21 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec3};
 
 use super::bvh::{Bvh, MAX_COORDINATE};
 use super::solids::Solids;
+use super::stand_in;
 use super::triangle::Triangle;
 use super::wide_bvh::WideBvhNode;
 use crate::{Aabb, Error, Result};
 
 /// Few enough that a GPU thread's leaf loop stays short.
-const LEAF_TRIANGLES: u32 = 4;
+pub(super) const LEAF_TRIANGLES: u32 = 4;
+/// A mesh that lies more than this many times its own size from its origin has a recentred copy.
+const FARTHEST_OUT: f32 = 16.0;
 
 /// Where a ray met a [`Mesh`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +40,9 @@ pub struct Mesh {
     wide_bvh: Vec<WideBvhNode>,
     hash: [u8; 32],
     solids: OnceLock<Solids>,
+    // A world needs these two, and they take as long to make as a mesh does, so they are made on the mesh's own thread.
+    recentred: Option<Arc<Self>>,
+    stand_in: Option<Arc<Self>>,
 }
 
 impl Mesh {
@@ -48,6 +54,22 @@ impl Mesh {
     /// If an index is out of range, or a position in use is NaN, infinite or beyond 10¹² m.
     pub fn new(positions: &[Vec3], indices: &[[u32; 3]]) -> Result<Self> {
         validate_triangles(positions, indices)?;
+        let mut mesh = Self::indexed(positions, indices);
+        let (bounds, of_corners) = (mesh.bounds(), |corners: &[Vec3]| Self::indexed(corners, &in_threes(corners)));
+        let with_stand_in = |mut mesh: Self| {
+            let corners = stand_in::corners(&mesh.bvh, &mesh.triangles);
+            mesh.stand_in = (!corners.is_empty()).then(|| of_corners(&corners).into());
+            mesh
+        };
+        if bounds.is_empty() || bounds.centre().length() <= FARTHEST_OUT * bounds.size().length() {
+            return Ok(with_stand_in(mesh));
+        }
+        let corners: Vec<_> = mesh.triangles.as_flattened().iter().map(|&corner| corner - bounds.centre()).collect();
+        mesh.recentred = Some(with_stand_in(of_corners(&corners)).into());
+        Ok(mesh)
+    }
+
+    fn indexed(positions: &[Vec3], indices: &[[u32; 3]]) -> Self {
         let (triangles, two_faced) = distinct_triangles(positions, indices);
         // Cached bakes are keyed by this hash, so it is taken before the BVH builder reorders the triangles.
         let mut hasher = blake3::Hasher::new();
@@ -58,7 +80,8 @@ impl Mesh {
             bvh.order().iter().map(|&index| (triangles[index as usize], two_faced[index as usize])).unzip();
         let mut wide_bvh = vec![];
         bvh.widen(&mut wide_bvh);
-        Ok(Self { triangles, two_faced, bvh, wide_bvh, hash: hasher.finalize().into(), solids: OnceLock::new() })
+        let (hash, solids) = (hasher.finalize().into(), OnceLock::new());
+        Self { triangles, two_faced, bvh, wide_bvh, hash, solids, recentred: None, stand_in: None }
     }
 
     /// As [`Self::new`], from three corners for each triangle. It also fails if corners are left over.
@@ -66,8 +89,7 @@ impl Mesh {
         if !corners.len().is_multiple_of(3) {
             return Err(Error::Invalid(format!("{} corners are no whole number of triangles", corners.len())));
         }
-        let indices: Vec<_> = (0..corners.len() as u32 / 3).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect();
-        Self::new(corners, &indices)
+        Self::new(corners, &in_threes(corners))
     }
 
     /// Terrain from rows of `columns` heights. The sample in column `x` of row `z` is at `(x, height, z)`, so the
@@ -112,6 +134,18 @@ impl Mesh {
         &self.wide_bvh
     }
 
+    /// If it lies far from its own origin, a copy whose origin is the centre of [`Self::bounds`], so that transforming
+    /// its vertices loses no precision.
+    pub fn recentred(&self) -> Option<&Arc<Self>> {
+        self.recentred.as_ref()
+    }
+
+    /// Boxes that enclose it, with a twentieth as many triangles at most. A small mesh has none, and one that is
+    /// [recentred](Self::recentred) leaves them to its copy.
+    pub fn stand_in(&self) -> Option<&Arc<Self>> {
+        self.stand_in.as_ref()
+    }
+
     /// The box round every triangle.
     pub fn bounds(&self) -> Aabb {
         self.bvh.bounds()
@@ -152,6 +186,10 @@ impl fmt::Debug for Mesh {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Mesh").field("triangles", &self.triangles.len()).field("bounds", &self.bounds()).finish()
     }
+}
+
+fn in_threes(corners: &[Vec3]) -> Vec<[u32; 3]> {
+    (0..corners.len() as u32 / 3).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect()
 }
 
 /// Checks that every index names a usable position.

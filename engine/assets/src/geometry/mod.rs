@@ -2,8 +2,10 @@
 
 mod aabb;
 mod bvh;
+mod deforming;
 mod mesh;
 mod solids;
+mod stand_in;
 mod stretched;
 mod triangle;
 mod wide_bvh;
@@ -11,6 +13,7 @@ mod winding;
 
 pub use aabb::{Aabb, union_of_boxes};
 pub use bvh::{Bvh, BvhNode};
+pub use deforming::{DeformingMesh, Influences};
 pub use mesh::{Hit, Mesh};
 pub(crate) use mesh::{TriangleSoup, validate_triangles};
 pub(crate) use solids::Solids;

@@ -48,16 +48,22 @@ impl<'a> Posed<'a> {
         node.bone_transform(bone.into(), tree, &scene.skins).unwrap_or_else(|| node.world_in_pose(tree, &scene.skins))
     }
 
-    pub fn position(&self, primitive: &Primitive, vertex: usize) -> DVec3 {
-        self.blend(primitive, vertex).transform_point3(self.morphed(primitive, vertex).into())
+    /// Whether the morph weights differ from those that the model's positions already have.
+    pub fn is_morphed(&self) -> bool {
+        let mut weights = self.weights().iter().enumerate();
+        weights.any(|(index, weight)| weight != self.model.weights.get(index).unwrap_or(&0.0))
+    }
+
+    fn weights(&self) -> &[f32] {
+        self.node.branch.and_then(|branch| self.tree.get(branch)).map_or(&[], |own| &own.weights)
     }
 
     /// In the model's frame, before skinning.
     pub fn morphed(&self, primitive: &Primitive, vertex: usize) -> Vec3 {
-        let weights = self.node.branch.and_then(|branch| self.tree.get(branch)).map_or(&[][..], |own| &own.weights);
-        let offsets = primitive.targets.iter().zip(weights).enumerate().filter_map(|(index, (target, weight))| {
-            Some(*target.get(vertex)? * (weight - self.model.weights.get(index).unwrap_or(&0.0)))
-        });
+        let offsets =
+            primitive.targets.iter().zip(self.weights()).enumerate().filter_map(|(index, (target, weight))| {
+                Some(*target.get(vertex)? * (weight - self.model.weights.get(index).unwrap_or(&0.0)))
+            });
         primitive.positions[vertex] + offsets.sum::<Vec3>()
     }
 

@@ -1,8 +1,8 @@
-//! Turns a scene's nodes into *sources*: the rigid meshes that rain collides with.
+//! Turns a scene's nodes into *sources*: the meshes that rain collides with.
 
+mod deformed;
 mod ground;
 mod outline;
-mod proxy;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -10,20 +10,21 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
+pub use deformed::MeshPose;
 use outline::{Anchor, Marked};
 pub use outline::{Fields, SourceOutline};
-use proxy::Proxies;
 
 use crate::geometry::TriangleSoup;
-use crate::{Error, Marks, Mesh, Node, Passage, Primitive, Result, Role, Scene, Surface, limits};
+use crate::scene::deform::Posed;
+use crate::{DeformingMesh, Error, Marks, Mesh, Node, Passage, Primitive, Result, Role, Scene, Surface, limits};
 
-/// One rigid mesh that stops rain, and how it follows its scene.
+/// One mesh that stops rain, and how it follows its scene.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SourcePlan {
     /// For messages; not necessarily unique.
     pub name: String,
-    /// Its triangles. Equal meshes are shared.
+    /// Its triangles; if it [deforms](Self::deforming), in the pose in which it was planned. Equal meshes are shared.
     pub mesh: Arc<Mesh>,
     /// Whether it is a solid, ground or water.
     pub surface: Surface,
@@ -35,8 +36,6 @@ pub struct SourcePlan {
     pub nodes: Vec<usize>,
     /// The branch that is marked as this source, or else that of its node.
     pub branch: Option<usize>,
-    /// For a proxy of a skinned or morphed mesh, the most metres by which it may differ from that mesh.
-    pub tolerance: Option<f32>,
     anchor: Anchor,
 }
 
@@ -54,14 +53,12 @@ struct MeshKey(Vec<(usize, Rules, [u32; 12])>);
 
 impl Scene {
     /// The sources that stop rain, in the order of the nodes. A branch that is marked as a source gives one for all the
-    /// nodes that it owns, and any other rigid node gives one of its own. A node that [deforms](Self::deforms) gives a
-    /// rigid proxy for each bone, and single triangles that join the proxies. Unmarked ground is detected.
+    /// nodes that it owns, and any other node gives one of its own. Unmarked ground is detected.
     pub fn plan_sources(&self) -> Result<Vec<SourcePlan>> {
         let plan = |outline: SourceOutline| {
             let (name, branch, nodes) = (outline.name(self).into(), outline.branch(self), outline.nodes().to_vec());
-            let (SourceOutline { mesh, surface, fields, tolerance, anchor }, marks) =
-                (outline, self.nodes[nodes[0]].marks);
-            SourcePlan { name, mesh, surface, fields, marks, nodes, branch, tolerance, anchor }
+            let (SourceOutline { mesh, surface, fields, anchor }, marks) = (outline, self.nodes[nodes[0]].marks);
+            SourcePlan { name, mesh, surface, fields, marks, nodes, branch, anchor }
         };
         Ok(self.outline_sources()?.into_iter().map(plan).collect())
     }
@@ -75,8 +72,7 @@ impl Scene {
         let mut anchors = self.group_nodes();
         let meshes = self.build_meshes(anchors.iter_mut().map(|(first, anchor)| self.mesh_key(*first, anchor)))?;
 
-        let seam = Arc::new(proxy::unit_seam()?);
-        let (mut outlines, mut poses) = (Vec::with_capacity(anchors.len()), None);
+        let mut outlines = Vec::with_capacity(anchors.len());
         for ((index, anchor), mesh) in anchors.into_iter().zip(meshes) {
             let node = &self.nodes[index];
             let fields = match &anchor {
@@ -87,22 +83,21 @@ impl Scene {
                 _ if node.marks.role == Some(Role::RoofOnly) => Fields::None,
                 _ => Fields::Automatic,
             };
-            let whole = SourceOutline { mesh, surface: node.surface, fields, tolerance: None, anchor };
+            let whole = SourceOutline { mesh, surface: node.surface, fields, anchor };
             if !self.deforms(node) {
                 outlines.extend((!whole.mesh.triangles().is_empty()).then_some(whole));
                 continue;
             }
-            let poses = poses.get_or_insert_with(|| proxy::sample_poses(self));
-            let Proxies { pieces, seams, tolerance } =
-                Proxies::fit(self, node, poses, |primitive| self.blocking(primitive, rules(node)).next().is_some())
-                    .map_err(|cause| named(node, &cause.to_string()))?;
-            let part =
-                |mesh, fields, anchor| SourceOutline { mesh, fields, anchor, tolerance: Some(tolerance), ..whole };
-            outlines
-                .extend(pieces.into_iter().map(|(bone, mesh)| part(mesh.into(), fields, Anchor::Bone(index, bone))));
-            outlines.extend(
-                seams.into_iter().map(|ends| part(seam.clone(), Fields::None, Anchor::Seam(index, ends.into()))),
-            );
+            // The pieces that a cut-out's holes leave of its triangles follow no bone, so those triangles count whole.
+            let blocking = |primitive: &Primitive| match self.passage(primitive, rules(node)) {
+                Passage::Alpha if !primitive.remnants.is_empty() => primitive.indices.clone(),
+                _ => self.blocking(primitive, rules(node)).collect(),
+            };
+            let meshes = Posed::new(self, &self.tree, node).map_or(Ok(None), |posed| posed.meshes(blocking));
+            outlines.extend(meshes.map_err(|cause| named(node, &cause.to_string()))?.map(|(deforming, mesh)| {
+                let anchor = Anchor::Deformed(index, deforming.into());
+                SourceOutline { mesh: mesh.into(), fields: Fields::None, anchor, ..whole }
+            }));
         }
         self.find_ground(&mut outlines);
         Ok(outlines)
@@ -253,5 +248,16 @@ impl SourcePlan {
     /// Where it is in the present pose of the scene that planned it. `None` if the scene has lost its node.
     pub fn world_from_mesh(&self, scene: &Scene) -> Option<DAffine3> {
         self.anchor.world_from_mesh(scene)
+    }
+
+    /// Its mesh in the rest pose, if its node has a skin or morph weights.
+    pub fn deforming(&self) -> Option<&Arc<DeformingMesh>> {
+        if let Anchor::Deformed(_, mesh) = &self.anchor { Some(mesh) } else { None }
+    }
+
+    /// The present pose of that mesh. `None` if it has none, or the scene has lost its node.
+    pub fn pose(&self, scene: &Scene) -> Option<MeshPose> {
+        let Anchor::Deformed(node, mesh) = &self.anchor else { return None };
+        Some(Posed::new(scene, &scene.tree, scene.nodes.get(*node)?)?.pose(mesh))
     }
 }

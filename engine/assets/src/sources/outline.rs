@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-use super::proxy::{self, Corner};
 use crate::scene::deform::Posed;
-use crate::{Mesh, Scene, Surface};
+use crate::{DeformingMesh, Mesh, Scene, Surface};
 
 /// How a source's distance fields are laid out.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +33,6 @@ pub struct SourceOutline {
     pub surface: Surface,
     /// How its distance fields are laid out.
     pub fields: Fields,
-    pub(crate) tolerance: Option<f32>,
     pub(crate) anchor: Anchor,
 }
 
@@ -43,8 +41,7 @@ pub struct SourceOutline {
 pub(crate) enum Anchor {
     Node(usize),
     Marked(Box<Marked>),
-    Bone(usize, u16),
-    Seam(usize, Box<[Corner; 3]>),
+    Deformed(usize, Arc<DeformingMesh>),
 }
 
 #[derive(Clone, Debug)]
@@ -59,7 +56,7 @@ impl SourceOutline {
     pub fn nodes(&self) -> &[usize] {
         match &self.anchor {
             Anchor::Marked(marked) => &marked.nodes,
-            Anchor::Node(node) | Anchor::Bone(node, _) | Anchor::Seam(node, _) => std::slice::from_ref(node),
+            Anchor::Node(node) | Anchor::Deformed(node, _) => std::slice::from_ref(node),
         }
     }
 
@@ -87,15 +84,10 @@ impl SourceOutline {
 
 impl Anchor {
     pub fn world_from_mesh(&self, scene: &Scene) -> Option<DAffine3> {
-        let posed = |node: usize| Posed::new(scene, &scene.tree, scene.nodes.get(node)?);
         Some(match self {
             Self::Node(node) => scene.nodes.get(*node)?.world_from_model,
             Self::Marked(marked) => scene.tree.get(marked.branch)?.world_from_shown() * marked.branch_from_mesh,
-            Self::Bone(node, bone) => posed(*node)?.bone(*bone),
-            Self::Seam(node, corners) => {
-                let posed = posed(*node)?;
-                proxy::stretch_seam(corners.map(|corner| corner.position(&posed)))
-            }
+            Self::Deformed(node, _) => Posed::new(scene, &scene.tree, scene.nodes.get(*node)?)?.world_from_mesh(),
         })
     }
 }

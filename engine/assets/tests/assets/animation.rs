@@ -1,14 +1,15 @@
-//! Keyframes, and the proxies of meshes that bend.
+//! Keyframes, and the sources of meshes that bend.
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 use pluvia_assets::{
-    Branch, Clip, Fields, Interpolation, Model, Node, Property, Scene, Skin, SourcePlan, Track, Transform,
+    Branch, Clip, DeformingMesh, Interpolation, MeshPose, Model, Node, Property, Scene, Skin, SourcePlan, Track,
+    Transform,
 };
 
 use crate::assert_refused;
-use crate::shapes::{Soup, ball, mesh, moved, primitive, sheet, terrain};
+use crate::shapes::{Soup, ball, moved, primitive, sheet, terrain};
 
 /// One model on the first of two branches, the second of which a track changes from 0 to 2 seconds.
 fn rigged(model: pluvia_assets::Primitive, track: Track) -> Scene {
@@ -41,26 +42,47 @@ fn posed(track: Track, seconds: f64) -> DAffine3 {
 pub fn placed_triangles(plans: &[SourcePlan], scene: &Scene) -> Soup {
     let placed = |plan: &SourcePlan| {
         let place = plan.world_from_mesh(scene).unwrap();
-        moved(plan.mesh.triangles().to_vec(), |corner| place.transform_point3(corner.into()).as_vec3())
+        let triangles = plan.deforming().map_or(plan.mesh.triangles().to_vec(), |mesh| {
+            let pose = plan.pose(scene).unwrap();
+            mesh.indices()
+                .iter()
+                .map(|corners| corners.map(|vertex| posed_vertex(mesh, &pose, vertex as usize)))
+                .collect()
+        });
+        moved(triangles, |corner| place.transform_point3(corner.into()).as_vec3())
     };
     plans.iter().flat_map(placed).collect()
 }
 
-/// Asserts that the proxies lie on the mesh and let no ray out from `inside`, between the poses that were fitted.
-fn assert_sealed_and_close(mut scene: Scene, inside: Vec3, directions: impl Fn(f32, f32) -> Vec3) -> Vec<SourcePlan> {
-    let plans = scene.plan_sources().unwrap();
-    let tolerance = plans[0].tolerance.unwrap();
-    for seconds in [0.0, 0.77, 1.99] {
-        scene.pose(seconds);
-        let (proxies, truth) = (mesh(&placed_triangles(&plans, &scene)), scene.merged_mesh().unwrap());
-        let stray = truth.triangles().as_flattened().iter().map(|&corner| proxies.distance(corner)).fold(0.0, f32::max);
-        assert!(stray <= tolerance * 1.05, "{stray} m from a proxy at {seconds} s, with a tolerance of {tolerance}");
-        for n in 0..4000 {
-            let direction = directions((n as f32 * 0.754_877_7).fract(), (n as f32 * 0.569_840_3).fract());
-            assert!(proxies.raycast(inside, direction, 100.0).is_some(), "a gap along {direction} at {seconds} s");
+fn posed_vertex(mesh: &DeformingMesh, pose: &MeshPose, vertex: usize) -> Vec3 {
+    match pose {
+        MeshPose::Positions(positions) => positions[vertex],
+        MeshPose::Bones(bones) => {
+            let moved =
+                |(bone, weight): (u16, f32)| weight * bones[bone as usize].transform_point3(mesh.positions()[vertex]);
+            let posed = mesh.influences()[vertex].map(moved).into_iter().sum();
+            assert!(mesh.skinned_bounds(bones).grown(1e-5).contains(posed));
+            posed
         }
     }
-    plans
+}
+
+/// Asserts that a scene has one source, whose vertices are where they are drawn. Returns its last pose.
+fn assert_followed(mut scene: Scene) -> MeshPose {
+    let [plan] = &scene.plan_sources().unwrap()[..] else { panic!("there is not one source") };
+    let mesh = plan.deforming().unwrap();
+    let check = |seconds| {
+        scene.pose(seconds);
+        let (pose, place) = (plan.pose(&scene).unwrap(), plan.world_from_mesh(&scene).unwrap());
+        let drawn = scene.posed_vertices(&scene.nodes[0], &scene.models[0].primitives[0]);
+        for (vertex, (drawn, _)) in drawn.enumerate() {
+            let posed = posed_vertex(mesh, &pose, vertex);
+            assert!(place.transform_point3(posed.into()).distance(drawn) < 1e-5, "vertex {vertex} at {seconds} s");
+        }
+        pose
+    };
+    let [.., last] = [0.0, 0.77, 1.99].map(check);
+    last
 }
 
 #[test]
@@ -93,7 +115,7 @@ fn unsound_keyframes_are_refused() {
 }
 
 #[test]
-fn a_bent_joint_opens_no_gap() {
+fn a_skinned_mesh_is_posed_by_its_bones() {
     let mut limb = primitive(&ball(0.0));
     limb.positions.iter_mut().for_each(|position| *position *= Vec3::new(2.0, 0.6, 0.6));
     let bend = |position: &Vec3| {
@@ -109,21 +131,25 @@ fn a_bent_joint_opens_no_gap() {
     scene.skins.push(Skin::new(vec![(0, DAffine3::IDENTITY), (1, DAffine3::IDENTITY)]));
     scene.nodes[0].skin = Some(0);
 
-    let all_round = |u: f32, v: f32| {
-        let (y, turn) = (2.0 * u - 1.0, v * std::f32::consts::TAU);
-        Vec3::new(turn.cos(), 0.0, turn.sin()) * (1.0 - y * y).sqrt() + Vec3::Y * y
-    };
-    let plans = assert_sealed_and_close(scene, Vec3::new(-1.0, 0.01, 0.02), all_round);
-    assert_eq!(plans.iter().filter(|plan| plan.fields == Fields::Automatic).count(), 2);
-    assert_eq!(plans[0].tolerance, Some(0.01));
+    scene.tree[0].local = DAffine3::from_translation(DVec3::splat(1e6)).into();
+    assert!(matches!(assert_followed(scene), MeshPose::Bones(_)));
 }
 
 #[test]
-fn a_dense_morphing_awning_is_followed_by_few_proxies() {
+fn unsound_deforming_meshes_are_refused() {
+    let make = |indices: &[[u32; 3]]| DeformingMesh::new(&[Vec3::X, Vec3::Y, Vec3::Z], indices);
+    assert_refused(make(&[]), &["needs a triangle"]);
+    assert_refused(make(&[[0, 1, 3]]), &["vertex 3"]);
+    assert_refused(make(&[[0, 1, 2]]).unwrap().skinned(&[[(0, 0.25); 4]]), &["1 vertices, of 3"]);
+    for weight in [0.0, -1.0, f32::NAN] {
+        assert_refused(make(&[[0, 1, 2]]).unwrap().skinned(&[[(0, weight); 4]; 3]), &["weights of vertex 0"]);
+    }
+}
+
+#[test]
+fn a_morphing_mesh_is_posed_by_its_positions() {
     let mut awning = primitive(&terrain(2.0, 40, |_, _| 0.0));
     awning.targets = vec![awning.positions.iter().map(|at| Vec3::Y * (2.0 * at.x).sin() * 0.3).collect()];
     let scene = rigged(awning, track(Property::Weights, Interpolation::Linear, &[0.0, 1.0]));
-    let upwards = |u: f32, v: f32| Vec3::new(2.6 * (u - 0.5), 10.0, 2.6 * (v - 0.5));
-    let plans = assert_sealed_and_close(scene, Vec3::NEG_Y * 10.0, upwards);
-    assert!(plans.len() <= 257 && plans[0].tolerance < Some(0.5), "{} at {:?}", plans.len(), plans[0].tolerance);
+    assert!(matches!(assert_followed(scene), MeshPose::Positions(_)));
 }

@@ -6,15 +6,24 @@ int main(void) {
     rig_start(&rig);
 
     rig_make_world(&rig, true);
+    test_log(&rig);
+    rig_make_world(&rig, true);
+    test_queries_never_wait(&rig);
     test_wet_inputs(&rig);
     test_gbuffer(&rig);
     test_volumes(&rig);
     test_sources(&rig);
+    test_deforming(&rig);
+    test_collision_inputs(&rig);
     test_cover_volumes(&rig);
     test_scenes(&rig);
     test_older_structs(&rig);
     test_handles(&rig);
     test_impact_buffers(&rig);
+
+    rig_make_world(&rig, true);
+    test_saved_state(&rig);
+    test_other_axes(&rig);
 
     rig_make_world(&rig, false);
     test_exhausted_memory(&rig);

@@ -3,10 +3,11 @@
 #define RIG_H
 #include <string.h>
 
-#include "engine.h"
+#include "shading.h"
 
 #define REFUSED(call, result, words) EXPECT((call) == (result) && strstr(pluvia_last_error(), words))
 #define SIZED(type, ...) ((type){.struct_size = sizeof(type), __VA_ARGS__})
+#define MOVED(x, y, z) {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1}
 
 typedef struct Rig {
     Engine engine;
@@ -16,6 +17,8 @@ typedef struct Rig {
     PluviaView view;
     uint64_t frame;
     int allocations_left; // before the allocator refuses; below zero, it never does
+    void (*on_allocation)(struct Rig *rig);
+    PluviaVertexBuffer vertices; // for the next step, if it has a source
 } Rig;
 
 // While it is set, every submission and wait of Pluvia's fails as on a lost device.
@@ -25,6 +28,8 @@ void rig_start(Rig *rig);
 void rig_make_device(Rig *rig);
 // Its rain wets surfaces, but drops, drips, sky and fog are off.
 void rig_make_world(Rig *rig, bool host_submits);
+// The second half of that: gives a new world its settings, its view and two triangles.
+void rig_fill_world(Rig *rig, const float corners[6][3]);
 void rig_end(Rig *rig);
 
 // In a world with `host_submits`: takes a step, and draws the engine's scene after it.
@@ -32,7 +37,16 @@ VkCommandBuffer rig_begin_frame(Rig *rig);
 void rig_end_frame(Rig *rig, VkCommandBuffer commands);
 // Looks along -Z from 1.7 m above the origin.
 PluviaResult rig_draw(Rig *rig, VkCommandBuffer commands);
+// The wetness of a point of the floor after the next step, and whether rain reaches it.
+PluviaWetAnswer rig_wetness(Rig *rig, double x, double z);
+bool rig_is_open(Rig *rig, double x, double z);
 
+void test_log(Rig *rig);
+void test_queries_never_wait(Rig *rig);
+void test_deforming(Rig *rig);
+void test_collision_inputs(Rig *rig);
+void test_saved_state(Rig *rig);
+void test_other_axes(Rig *rig);
 void test_gbuffer(Rig *rig);
 void test_wet_inputs(Rig *rig);
 void test_volumes(Rig *rig);

@@ -1,21 +1,6 @@
 // Each kind of thing that gives shelter, as it comes, moves and goes.
 #include "rig.h"
 
-#define MOVED(x, y, z) {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1}
-
-// Whether rain reaches a point of the floor after the next step.
-static bool is_open(Rig *rig, double x, double z) {
-    PluviaWetAnswer answer = SIZED(PluviaWetAnswer, .exposure = -1);
-    size_t count = 0;
-    TRY(pluvia_wetness_ask(rig->world, rig->view, &SIZED(PluviaWetQuery, .position = {x, 0, z}), 1));
-    rig_end_frame(rig, rig_begin_frame(rig));
-    TRY(pluvia_wetness_take(rig->world, rig->view, NULL, &count));
-    EXPECT(count == 1);
-    TRY(pluvia_wetness_take(rig->world, rig->view, &answer, &count));
-    EXPECT(count == 1 && (answer.exposure == 0 || answer.exposure == 1));
-    return answer.exposure == 1;
-}
-
 void test_sources(Rig *rig) {
     // Two metres square, from (2, 2, -1).
     PluviaSourceInfo placed = SIZED(PluviaSourceInfo, .world_from_mesh = MOVED(2, 2, -1));
@@ -26,24 +11,24 @@ void test_sources(Rig *rig) {
     TRY(pluvia_mesh_destroy(placed.mesh));
     TRY(pluvia_field_destroy(placed.field));
     REFUSED(pluvia_sources_add(rig->world, &placed, 1, NULL), PLUVIA_INVALID_HANDLE, "no live field");
-    EXPECT(!is_open(rig, 3, 0));
+    EXPECT(!rig_is_open(rig, 3, 0));
     TRY(pluvia_source_move(rig->world, roof, (double[])MOVED(2, 2, 3)));
-    EXPECT(is_open(rig, 3, 0) && !is_open(rig, 3, 4));
+    EXPECT(rig_is_open(rig, 3, 0) && !rig_is_open(rig, 3, 4));
 
     TRY(pluvia_shift_origin(rig->world, (double[]){0, 0, 4}));
-    EXPECT(!is_open(rig, 3, 0));
+    EXPECT(!rig_is_open(rig, 3, 0));
     TRY(pluvia_shift_origin(rig->world, (double[]){0, 0, -4}));
     TRY(pluvia_sources_remove(rig->world, &roof, 1));
-    EXPECT(is_open(rig, 3, 4));
+    EXPECT(rig_is_open(rig, 3, 4));
 }
 
 void test_cover_volumes(Rig *rig) {
     PluviaCoverVolume box;
     TRY(pluvia_cover_volume_add(rig->world, &SIZED(PluviaCoverVolumeInfo, .blocks_rain = true), &box));
     TRY(pluvia_cover_volume_move(rig->world, box, (double[]){2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 3, 2, 4, 1}));
-    EXPECT(!is_open(rig, 3, 4));
+    EXPECT(!rig_is_open(rig, 3, 4));
     TRY(pluvia_cover_volume_remove(rig->world, box));
-    EXPECT(is_open(rig, 3, 4));
+    EXPECT(rig_is_open(rig, 3, 4));
     TRY(pluvia_cover_check(rig->world));
 }
 
@@ -53,10 +38,10 @@ void test_scenes(Rig *rig) {
     REFUSED(pluvia_scene_add(rig->world, "lost.gltf", &scene), PLUVIA_BAD_FILE, "lost.gltf");
     EXPECT(scene == 0);
     TRY(pluvia_scene_add(rig->world, "roof.gltf", &scene));
-    EXPECT(!is_open(rig, 3, 0));
+    EXPECT(!rig_is_open(rig, 3, 0));
     TRY(pluvia_scene_pose(rig->world, scene, 0.99));
-    EXPECT(!is_open(rig, 3, 4));
+    EXPECT(!rig_is_open(rig, 3, 4));
     TRY(pluvia_scene_remove(rig->world, scene));
-    EXPECT(is_open(rig, 3, 4));
+    EXPECT(rig_is_open(rig, 3, 4));
     REFUSED(pluvia_scene_pose(rig->world, scene, 0), PLUVIA_INVALID_HANDLE, "scene");
 }

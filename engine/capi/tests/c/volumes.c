@@ -6,7 +6,7 @@ static float light_in_half(Rig *rig, bool right, int channel) {
     VkCommandBuffer commands = rig_begin_frame(rig);
     TRY(rig_draw(rig, commands));
     rig_end_frame(rig, commands);
-    Row *pixels = engine_read(&rig->engine, rig->engine.colour);
+    Row *pixels = engine_read(&rig->engine, rig->engine.colour.image);
     float sum = 0;
     for (int y = 0; y < HEIGHT; y++) {
         for (int x = 0; x < WIDTH / 2; x++) sum += pixels[y][x + right * WIDTH / 2][channel];

@@ -3,7 +3,7 @@
 //! Passes run in the order given. They gather into a batch until one depends on a member of it; then a single memory
 //! barrier orders the whole batch before all that follows.
 
-use ash::vk::{AccessFlags2, PipelineStageFlags2};
+use ash::vk::{AccessFlags, PipelineStageFlags};
 
 /// What a pass does to a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum Access {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Use {
     pub resource: u64,
-    pub stage: PipelineStageFlags2,
+    pub stage: PipelineStageFlags,
     pub access: Access,
 }
 
@@ -31,13 +31,13 @@ impl Use {
 /// The source half of a memory barrier: the stages that it waits for, and the writes that it makes available.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Barrier {
-    pub stages: PipelineStageFlags2,
-    pub writes: AccessFlags2,
+    pub stages: PipelineStageFlags,
+    pub writes: AccessFlags,
 }
 
 impl Barrier {
     /// Waits for all earlier commands, including the host's.
-    pub const EVERYTHING: Self = Self { stages: PipelineStageFlags2::ALL_COMMANDS, writes: AccessFlags2::MEMORY_WRITE };
+    pub const EVERYTHING: Self = Self { stages: PipelineStageFlags::ALL_COMMANDS, writes: AccessFlags::MEMORY_WRITE };
 }
 
 /// The uses since the last barrier.
@@ -57,7 +57,7 @@ impl Batch {
     pub fn close(&mut self) -> Barrier {
         self.0.drain(..).fold(Barrier::default(), |barrier, used| Barrier {
             stages: barrier.stages | used.stage,
-            writes: if used.access == Access::Write { AccessFlags2::MEMORY_WRITE } else { barrier.writes },
+            writes: if used.access == Access::Write { AccessFlags::MEMORY_WRITE } else { barrier.writes },
         })
     }
 }
@@ -69,20 +69,20 @@ mod tests {
     use super::*;
 
     fn shader(resource: u64, access: Access) -> Use {
-        Use { resource, stage: PipelineStageFlags2::COMPUTE_SHADER, access }
+        Use { resource, stage: PipelineStageFlags::COMPUTE_SHADER, access }
     }
 
     #[test]
     fn independent_passes_share_one_barrier() {
         let mut batch = Batch::default();
-        let upload = Use { stage: PipelineStageFlags2::ALL_TRANSFER, ..shader(1, Access::Write) };
+        let upload = Use { stage: PipelineStageFlags::TRANSFER, ..shader(1, Access::Write) };
         assert_eq!(batch.admit(&[upload]), None);
         assert_eq!(batch.admit(&[shader(0, Access::Read), shader(2, Access::Write)]), None);
         assert_eq!(batch.admit(&[shader(0, Access::Read), shader(3, Access::Write)]), None);
-        let stages = PipelineStageFlags2::ALL_TRANSFER | PipelineStageFlags2::COMPUTE_SHADER;
+        let stages = PipelineStageFlags::TRANSFER | PipelineStageFlags::COMPUTE_SHADER;
         assert_eq!(
             batch.admit(&[shader(1, Access::Read)]),
-            Some(Barrier { stages, writes: AccessFlags2::MEMORY_WRITE })
+            Some(Barrier { stages, writes: AccessFlags::MEMORY_WRITE })
         );
         assert_eq!(batch.admit(&[shader(2, Access::Read), shader(3, Access::Write)]), None);
     }
@@ -91,7 +91,7 @@ mod tests {
     fn a_write_after_a_read_only_waits() {
         let mut batch = Batch::default();
         batch.admit(&[shader(0, Access::Read)]);
-        assert_eq!(batch.admit(&[shader(0, Access::Write)]).unwrap().writes, AccessFlags2::NONE);
+        assert_eq!(batch.admit(&[shader(0, Access::Write)]).unwrap().writes, AccessFlags::NONE);
     }
 
     proptest! {

@@ -1,11 +1,10 @@
 //! Compute passes: bindings, push constants and a dispatch.
 
-use ash::vk::{self, PipelineStageFlags2 as Stage};
+use ash::vk::{self, PipelineStageFlags as Stage};
 use bytemuck::Zeroable;
 
-use super::{Access, Bindings, Commands, Descriptors};
-use crate::device::{Device, Pipeline, ShaderModule};
-use crate::error::{Error, Result, require_in_bounds, require_within};
+use super::{Access, Bindings, Commands};
+use crate::error::{Result, require_in_bounds, require_within};
 use crate::resources::Buffer;
 
 /// A compute pass that has yet to be dispatched. With the structs that are generated from a shader `blur.comp`:
@@ -77,26 +76,11 @@ impl<B: Bindings> Pass<'_, '_, B> {
     }
 }
 
-/// The compute pipeline of `B`, which is created on first use.
-fn pipeline<B: Bindings>(device: &Device, descriptors: &Descriptors) -> Result<Pipeline> {
-    let (name, stage) = (B::SHADER.name, vk::ShaderStageFlags::COMPUTE);
-    device.0.pipelines.get_or_build(device, name, |pipeline| {
-        pipeline.create_layouts(device, name, &descriptors.layout(stage), size_of::<B::Constants>(), stage)?;
-        let module = ShaderModule::new(device, B::SHADER)?;
-        pipeline.unused_bindings = module.absent_bindings;
-        let info = vk::ComputePipelineCreateInfo::default().stage(module.stage(stage)).layout(pipeline.layout);
-        // SAFETY: the layout matches the module, by the contract of `Bindings`.
-        let made = unsafe { device.raw().create_compute_pipelines(device.0.pipeline_cache, &[info], None) };
-        pipeline.handle = made.map_err(|(_, result)| Error::vulkan(name, result))?[0];
-        Ok(())
-    })
-}
-
 impl Commands<'_> {
     fn bind<B: Bindings>(&mut self, name: &'static str, bindings: &B, constants: &B::Constants) -> Result<()> {
         let mut descriptors = std::mem::take(&mut self.recording.descriptors);
         bindings.describe(&mut descriptors);
-        let pipeline = pipeline::<B>(self.device, &descriptors)?;
+        let pipeline = self.device.compute_pipeline(B::SHADER, self.device.0.pipeline_cache)?;
         let set = self.use_descriptors(&pipeline, &mut descriptors, Stage::COMPUTE_SHADER)?;
         self.recording.descriptors = descriptors;
         self.start(name);

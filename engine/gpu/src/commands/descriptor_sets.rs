@@ -11,6 +11,13 @@ use crate::error::{Named, Result};
 /// No shader has more descriptors than this.
 const MAX_SET_SIZE: usize = 48;
 const SETS_PER_POOL: u32 = 32;
+const KINDS: [Kind; 5] = [
+    Kind::STORAGE_BUFFER,
+    Kind::UNIFORM_BUFFER,
+    Kind::STORAGE_IMAGE,
+    Kind::SAMPLED_IMAGE,
+    Kind::COMBINED_IMAGE_SAMPLER,
+];
 
 /// What a descriptor was written with: its resource's serial, and a buffer's offset or an image's sampler.
 type Content = (u64, u64);
@@ -51,7 +58,7 @@ impl DescriptorSets {
         let mut count = 0;
         for (descriptor, held) in descriptors.0.iter().zip(contents) {
             let content = (descriptor.resource.id(), descriptor.buffer.offset | descriptor.image.sampler.as_raw());
-            if std::mem::replace(held, content) != content {
+            if pipeline.uses(descriptor.binding) && std::mem::replace(held, content) != content {
                 writes[count] = (writes[count].dst_binding(descriptor.binding).dst_array_element(descriptor.element))
                     .descriptor_type(descriptor.kind)
                     .buffer_info(std::slice::from_ref(&descriptor.buffer))
@@ -75,8 +82,7 @@ impl DescriptorSets {
         let pool = (self.sets_made / SETS_PER_POOL) as usize;
         if pool == self.pools.len() {
             let descriptor_count = SETS_PER_POOL * MAX_SET_SIZE as u32;
-            let sizes = [Kind::STORAGE_BUFFER, Kind::UNIFORM_BUFFER, Kind::STORAGE_IMAGE, Kind::COMBINED_IMAGE_SAMPLER]
-                .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count });
+            let sizes = KINDS.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count });
             let info = vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
             // SAFETY: `info` is complete.
             self.pools.push(unsafe { device.create_descriptor_pool(&info, None) }.named("descriptor sets")?);

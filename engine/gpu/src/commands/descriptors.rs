@@ -15,8 +15,8 @@ use crate::resources::{Buffer, Image, RawBuffer, Resource};
 /// GLSL file, in the crate `pluvia-shaders`. Pass it to [`Commands::pass`](crate::Commands::pass) to run the shader.
 ///
 /// # Safety
-/// [`SHADER`](Self::SHADER) is valid SPIR-V with a unique name. Its descriptor set 0 is exactly what
-/// [`describe`](Self::describe) lists, with the access given there, and its push constants fit `Constants`. A pass
+/// [`SHADER`](Self::SHADER) is valid SPIR-V with a unique name. Its descriptor set 0 is exactly what its
+/// `layout` and [`describe`](Self::describe) list, with the access given there, and its push constants are `Constants`. A pass
 /// cannot check what the shader does, so the implementer is also responsible for its indices, for the view types and
 /// formats of its images, and for the counts of an indirect dispatch.
 pub unsafe trait Bindings {
@@ -32,9 +32,8 @@ pub(super) struct Descriptor {
     pub resource: Resource,
     pub access: Access,
     pub binding: u32,
-    /// Its index in the binding's array, and that array's length: 0 and 1 for a plain binding.
+    /// Its index in the binding's array: 0 for a plain binding.
     pub element: u32,
-    array_length: u32,
     pub kind: Kind,
     pub buffer: vk::DescriptorBufferInfo,
     pub image: vk::DescriptorImageInfo,
@@ -43,7 +42,7 @@ pub(super) struct Descriptor {
 impl Descriptor {
     fn new(binding: u32, kind: Kind, access: Access, resource: Resource) -> Self {
         let (buffer, image) = Default::default();
-        Self { resource, access, binding, element: 0, array_length: 1, kind, buffer, image }
+        Self { resource, access, binding, element: 0, kind, buffer, image }
     }
 
     pub fn check(&self, device: &Device) -> Result<()> {
@@ -63,7 +62,8 @@ pub struct Descriptors(pub(super) Vec<Descriptor>);
 impl Descriptors {
     /// Binds a storage buffer: a `buffer` block in GLSL.
     pub fn buffer<T>(&mut self, binding: u32, access: Access, buffer: &Buffer<T>) {
-        self.push_buffer(binding, Kind::STORAGE_BUFFER, access, &buffer.raw, 0, vk::WHOLE_SIZE);
+        let raw = &buffer.raw;
+        self.push_buffer(binding, Kind::STORAGE_BUFFER, access, raw, raw.borrowed_from.unwrap_or(0), raw.size);
     }
 
     /// Binds an array of storage buffers, such as `buffer Block { ... } blocks[N];`.
@@ -71,8 +71,7 @@ impl Descriptors {
         let first = self.0.len();
         for (element, buffer) in buffers.into_iter().enumerate() {
             self.buffer(binding, access, buffer);
-            let descriptor = &mut self.0[first + element];
-            (descriptor.element, descriptor.array_length) = (element as u32, N as u32);
+            self.0[first + element].element = element as u32;
         }
     }
 
@@ -92,6 +91,11 @@ impl Descriptors {
         self.push_image(binding, Kind::COMBINED_IMAGE_SAMPLER, Access::Read, image);
     }
 
+    /// Binds an image that is read with no sampler: a `texture2D`.
+    pub fn texture(&mut self, binding: u32, image: &Image) {
+        self.push_image(binding, Kind::SAMPLED_IMAGE, Access::Read, image);
+    }
+
     fn push_buffer(&mut self, binding: u32, kind: Kind, access: Access, raw: &Arc<RawBuffer>, offset: u64, range: u64) {
         let buffer = vk::DescriptorBufferInfo { buffer: raw.handle, offset, range };
         self.0.push(Descriptor { buffer, ..Descriptor::new(binding, kind, access, Resource::Buffer(raw.clone())) });
@@ -100,16 +104,5 @@ impl Descriptors {
     fn push_image(&mut self, binding: u32, kind: Kind, access: Access, Image(raw, sampler): &Image) {
         let image = vk::DescriptorImageInfo { sampler: *sampler, image_view: raw.view, image_layout: raw.layout };
         self.0.push(Descriptor { image, ..Descriptor::new(binding, kind, access, Resource::Image(raw.clone())) });
-    }
-
-    pub(super) fn layout(&self, stages: vk::ShaderStageFlags) -> Vec<vk::DescriptorSetLayoutBinding<'static>> {
-        let binding = |descriptor: &Descriptor| {
-            vk::DescriptorSetLayoutBinding::default()
-                .binding(descriptor.binding)
-                .descriptor_type(descriptor.kind)
-                .descriptor_count(descriptor.array_length)
-                .stage_flags(stages)
-        };
-        self.0.iter().filter(|descriptor| descriptor.element == 0).map(binding).collect()
     }
 }

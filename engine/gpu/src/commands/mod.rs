@@ -13,10 +13,11 @@ mod timer;
 mod transfer;
 
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use ash::vk::{self, AccessFlags2, PipelineStageFlags2 as Stage};
+use ash::vk::{self, AccessFlags, PipelineStageFlags as Stage};
 use bytemuck::Pod;
 
 pub use self::barrier::Access;
@@ -32,7 +33,7 @@ pub use self::staging::Uniform;
 pub use self::timer::PassTime;
 use crate::device::{Device, Pipeline};
 use crate::error::{Error, Result, require};
-use crate::resources::{HostImage, Image, ImageState, RawImage, Resource};
+use crate::resources::{Buffer, HostImage, Image, ImageState, RawImage, Resource};
 
 /// The label and timer that all transfers share.
 const TRANSFER: &str = "transfer";
@@ -127,6 +128,16 @@ impl<'frame> Commands<'frame> {
         Ok(image)
     }
 
+    /// Borrows a range of bytes of a host's buffer, for this recording's passes to read. The range starts on a multiple
+    /// of `minStorageBufferOffsetAlignment`. Everything that was submitted before to this queue may have written it.
+    ///
+    /// # Safety
+    /// `buffer` is a `STORAGE_BUFFER` of this device that holds the range, which this queue's family may use, and which
+    /// lives until these commands have run. The result is only bound to passes, and only in this recording.
+    pub unsafe fn borrow_buffer<T: Pod>(&mut self, buffer: vk::Buffer, bytes: Range<u64>) -> Result<Buffer<T>> {
+        Buffer::from_host(self.device, buffer, bytes)
+    }
+
     /// Lets `record` add Vulkan commands of its own, with a full barrier on each side. List the images that it uses in
     /// `images`, so that they are in the `GENERAL` layout and stay alive.
     pub fn raw(&mut self, name: &'static str, images: &[&Image], record: impl FnOnce(vk::CommandBuffer)) {
@@ -191,13 +202,13 @@ impl<'frame> Commands<'frame> {
         let is_claimed = image.initialised_by.compare_exchange(RawImage::UNUSED, serial, order, order).is_ok();
         require(is_claimed, image.desc.name, "is first used in two recordings at once")?;
         self.recording.initialised.push(image.clone());
-        let undefined = ImageState { stages: Stage::ALL_COMMANDS, ..ImageState::default() };
+        let undefined = ImageState { stages: vk::PipelineStageFlags2::ALL_COMMANDS, ..ImageState::default() };
         self.transition(image.handle, image.whole(), undefined, ImageState::any_use(image.layout));
         if image.starts_cleared() {
             let (raw, zeros) = (self.device.raw(), vk::ClearColorValue::default());
             // SAFETY: the image is Pluvia's and has an uncompressed colour format, and the range is all of it.
             unsafe { raw.cmd_clear_color_image(self.buffer, image.handle, image.layout, &zeros, &[image.whole()]) };
-            self.barrier(Barrier { stages: Stage::ALL_TRANSFER, ..Barrier::EVERYTHING }, Stage::ALL_COMMANDS);
+            self.barrier(Barrier { stages: Stage::TRANSFER, ..Barrier::EVERYTHING }, Stage::ALL_COMMANDS);
         }
         Ok(())
     }
@@ -206,7 +217,7 @@ impl<'frame> Commands<'frame> {
     fn start(&mut self, name: &'static str) {
         self.relabel(name);
         if let Some(barrier) = self.recording.batch.admit(&self.recording.uses) {
-            self.barrier(barrier, Stage::DRAW_INDIRECT | Stage::COMPUTE_SHADER | Stage::ALL_TRANSFER);
+            self.barrier(barrier, Stage::DRAW_INDIRECT | Stage::COMPUTE_SHADER | Stage::TRANSFER);
         }
     }
 
@@ -216,8 +227,8 @@ impl<'frame> Commands<'frame> {
         source: Option<Resource>,
         target: impl Into<Resource>,
     ) -> Result<(&'frame ash::Device, vk::CommandBuffer)> {
-        source.map_or(Ok(()), |source| self.uses(source, Stage::ALL_TRANSFER, Access::Read))?;
-        self.uses(target, Stage::ALL_TRANSFER, Access::Write)?;
+        source.map_or(Ok(()), |source| self.uses(source, Stage::TRANSFER, Access::Read))?;
+        self.uses(target, Stage::TRANSFER, Access::Write)?;
         self.start(TRANSFER);
         Ok((self.device.raw(), self.buffer))
     }
@@ -231,7 +242,7 @@ impl<'frame> Commands<'frame> {
     ) -> Result<vk::DescriptorSet> {
         let set = self.recording.sets.write(pipeline, descriptors)?;
         for descriptor in descriptors.0.drain(..) {
-            if pipeline.unused_bindings.unbounded_shr(descriptor.binding) & 1 != 0 {
+            if !pipeline.uses(descriptor.binding) {
                 self.holds(descriptor.resource)?;
             } else {
                 self.uses(descriptor.resource, stage, descriptor.access)?;
@@ -241,31 +252,28 @@ impl<'frame> Commands<'frame> {
     }
 
     fn barrier(&self, barrier: Barrier, before: Stage) {
-        let barriers = [vk::MemoryBarrier2::default()
-            .src_stage_mask(barrier.stages)
+        let memory = [vk::MemoryBarrier::default()
             .src_access_mask(barrier.writes)
-            .dst_stage_mask(before)
-            .dst_access_mask(AccessFlags2::MEMORY_READ | AccessFlags2::MEMORY_WRITE)];
-        let info = vk::DependencyInfo::default().memory_barriers(&barriers);
+            .dst_access_mask(AccessFlags::MEMORY_READ | AccessFlags::MEMORY_WRITE)];
+        let (device, flags) = (self.device.raw(), vk::DependencyFlags::empty());
         // SAFETY: the buffer is recording.
-        unsafe { self.device.raw().cmd_pipeline_barrier2(self.buffer, &info) }
+        unsafe { device.cmd_pipeline_barrier(self.buffer, barrier.stages, before, flags, &memory, &[], &[]) }
     }
 
     fn transition(&self, image: vk::Image, range: vk::ImageSubresourceRange, from: ImageState, to: ImageState) {
-        let barriers = [vk::ImageMemoryBarrier2::default()
-            .src_stage_mask(from.stages)
-            .src_access_mask(from.access)
+        let ((after, written), (before, accessed)) = (from.scope(), to.scope());
+        let images = [vk::ImageMemoryBarrier::default()
+            .src_access_mask(written)
             .old_layout(from.layout)
-            .dst_stage_mask(to.stages)
-            .dst_access_mask(to.access)
+            .dst_access_mask(accessed)
             .new_layout(to.layout)
             .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
             .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
             .image(image)
             .subresource_range(range)];
-        let info = vk::DependencyInfo::default().image_memory_barriers(&barriers);
+        let (device, flags) = (self.device.raw(), vk::DependencyFlags::empty());
         // SAFETY: the buffer is recording, and the caller keeps the image.
-        unsafe { self.device.raw().cmd_pipeline_barrier2(self.buffer, &info) }
+        unsafe { device.cmd_pipeline_barrier(self.buffer, after, before, flags, &[], &[], &images) }
     }
 
     /// Closes the open debug label and opens `name`, with a timestamp between them. Slashes in a name nest labels.

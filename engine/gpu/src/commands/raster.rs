@@ -3,7 +3,7 @@
 use std::any::type_name;
 use std::ops::Range;
 
-use ash::vk::{self, PipelineStageFlags2 as Stage};
+use ash::vk::{self, PipelineStageFlags as Stage};
 
 use super::{Access, Bindings, Commands, Descriptors};
 use crate::device::{Device, Pipeline, Shader, ShaderModule};
@@ -138,8 +138,8 @@ impl<'a> RasterPass<'a, '_> {
             let (device, writes_ids) = (commands.device, self.target.ids.is_some());
             let key = if writes_ids { type_name::<(Key, Image)>() } else { type_name::<Key>() };
             let pipeline = device.0.pipelines.get_or_build(device, key, |pipeline| {
-                pipeline.create_layouts(device, shaders[0].name, &bound.layout(STAGES), constants.len(), STAGES)?;
-                build(device, shaders, writes_ids, pipeline.layout).map(|handle| pipeline.handle = handle)
+                let modules = pipeline.create_layouts(device, shaders, STAGES)?;
+                build(device, shaders, &modules, writes_ids, pipeline.layout).map(|handle| pipeline.handle = handle)
             })?;
             let set = commands.use_descriptors(&pipeline, &mut bound, Stage::ALL_GRAPHICS)?;
             self.batches.push(Batch { pipeline, set, constants: constants.to_vec(), draws });
@@ -164,8 +164,13 @@ impl RenderTarget<'_> {
 }
 
 /// Creates the graphics pipeline of a vertex shader, and of the fragment shader that may follow it in `shaders`.
-fn build(device: &Device, shaders: &[&Shader], writes_ids: bool, layout: vk::PipelineLayout) -> Result<vk::Pipeline> {
-    let modules = shaders.iter().map(|shader| ShaderModule::new(device, shader)).collect::<Result<Vec<_>>>()?;
+fn build(
+    device: &Device,
+    shaders: &[&Shader],
+    modules: &[ShaderModule<'_>],
+    writes_ids: bool,
+    layout: vk::PipelineLayout,
+) -> Result<vk::Pipeline> {
     let kinds = [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT];
     let stages: Vec<_> = modules.iter().zip(kinds).map(|(module, kind)| module.stage(kind)).collect();
 

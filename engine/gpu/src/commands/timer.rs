@@ -61,7 +61,7 @@ impl Timer {
             if self.stamps.is_empty() {
                 device.cmd_reset_query_pool(commands, self.pool, 0, MAX_STAMPS as u32);
             }
-            device.cmd_write_timestamp2(commands, vk::PipelineStageFlags2::ALL_COMMANDS, self.pool, query);
+            device.cmd_write_timestamp(commands, vk::PipelineStageFlags::BOTTOM_OF_PIPE, self.pool, query);
         }
         self.stamps.push(name);
     }

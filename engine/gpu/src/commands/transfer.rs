@@ -1,11 +1,11 @@
-//! Uploads, clears and copies.
+//! Uploads, clears, copies and blits.
 
 use ash::vk::{self, ImageLayout, ImageUsageFlags as Usage};
 use bytemuck::Pod;
 
 use super::Commands;
 use crate::error::{Result, require, require_in_bounds};
-use crate::resources::{Buffer, Image, Region};
+use crate::resources::{Buffer, Image, ImageState, Region};
 
 /// The layout of every image that can be copied.
 const GENERAL: ImageLayout = ImageLayout::GENERAL;
@@ -123,6 +123,39 @@ impl Commands<'_> {
             let (value, ranges) = (vk::ClearColorValue { float32: colour }, [image.0.whole()]);
             // SAFETY: the image can be cleared, and the range is all of it.
             unsafe { device.cmd_clear_color_image(raw, image.handle(), GENERAL, &value, &ranges) };
+            Ok(())
+        });
+    }
+
+    /// Copies a region of a 2D colour image to `offset` in another, converting between their formats, which are float,
+    /// normalised or sRGB. It needs a graphics queue.
+    pub fn blit(&mut self, from: &Image, region: Region, to: &Image, offset: [u32; 3]) {
+        self.attempt(|commands| {
+            let draws = commands.recording.queue_flags.contains(vk::QueueFlags::GRAPHICS);
+            require(draws, to.desc().name, "must be blitted, which only a graphics queue can do")?;
+            require(from.handle() != to.handle(), to.desc().name, "is blitted onto itself")?;
+            from.0.check_blit(Usage::TRANSFER_SRC, vk::FormatFeatureFlags::BLIT_SRC)?;
+            to.0.check_blit(Usage::TRANSFER_DST, vk::FormatFeatureFlags::BLIT_DST)?;
+            let (source, target) = (region.in_image(from)?, Region { offset, ..region }.in_image(to)?);
+            let corners = |vk::BufferImageCopy { image_offset: start, image_extent: size, .. }| {
+                [start, vk::Offset3D { x: start.x + size.width as i32, y: start.y + size.height as i32, z: 1 }]
+            };
+            let blits = [vk::ImageBlit {
+                src_subresource: source.image_subresource,
+                src_offsets: corners(source),
+                dst_subresource: target.image_subresource,
+                dst_offsets: corners(target),
+            }];
+            let (device, raw) = commands.start_transfer(Some(from.into()), to)?;
+            // A host's image that is only sampled is in a read-only layout.
+            let read_only = || [&from.0, &to.0].into_iter().filter(|image| image.layout != GENERAL);
+            let state = ImageState::any_use;
+            read_only().for_each(|it| commands.transition(it.handle, it.whole(), state(it.layout), state(GENERAL)));
+            // SAFETY: both regions were checked, and so were the images' formats and usages.
+            unsafe {
+                device.cmd_blit_image(raw, from.handle(), GENERAL, to.handle(), GENERAL, &blits, vk::Filter::NEAREST)
+            };
+            read_only().for_each(|it| commands.transition(it.handle, it.whole(), state(GENERAL), state(it.layout)));
             Ok(())
         });
     }

@@ -113,14 +113,12 @@ impl Adapter {
         let (infos, extensions): (_, Vec<_>) =
             (queues.create_infos(), extensions.iter().map(|name| name.as_ptr()).collect());
         let mut timeline = vk::PhysicalDeviceTimelineSemaphoreFeatures::default().timeline_semaphore(true);
-        let mut synchronization = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
         let mut rendering = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
         let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&infos)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
-            .push_next(&mut timeline)
-            .push_next(&mut synchronization);
+            .push_next(&mut timeline);
         if options.raster {
             info = info.push_next(&mut rendering);
         }

@@ -8,7 +8,7 @@ use super::Device;
 use super::instance::Instance;
 use super::memory::AllocatorKind;
 use super::queue::{QueueId, QueuePlan};
-use super::requirements::{Support, has_sparse_images, missing_features};
+use super::requirements::{Support, has_sparse_images};
 use crate::error::{Error, Result, require};
 
 /// A host's device, and what it was made with.
@@ -25,7 +25,7 @@ pub struct HostDevice {
     pub queues: QueuePlan,
     /// Where memory comes from.
     pub allocator: AllocatorKind,
-    /// The host's pipeline cache, if it keeps one.
+    /// The host's own pipeline cache, if it keeps one. It must not be `EXTERNALLY_SYNCHRONIZED`.
     pub pipeline_cache: vk::PipelineCache,
 }
 
@@ -50,14 +50,14 @@ impl Device {
     /// queue.
     ///
     /// # Safety
-    /// `host` correctly describes a device of `instance` that has what [`Requirements`](crate::Requirements) lists. Its
+    /// `host` correctly describes a device of `instance` that has what [`Requirements`](crate::Requirements) asks for. Its
     /// handles outlive everything that is created from the result. While Pluvia submits to one of the queues, no other
     /// thread uses it; a host can ensure that by holding [`Queue::lock`](crate::Queue::lock) for its own submissions.
     pub unsafe fn from_host(instance: &Instance, host: &HostDevice) -> Result<Self> {
         // SAFETY: by the caller's promise.
         let support = unsafe { Support::query(instance, host.physical) }?;
         support.requirements(&[], false, |_| true).map_err(Error::Unsupported)?;
-        if let Some(feature) = missing_features(&host.features).next() {
+        if let Some(feature) = support.missing_features(&host.features).next() {
             return Err(Error::Host { what: feature, fault: "was not enabled on the device" });
         }
         // SAFETY: by the caller's promise.
@@ -87,19 +87,12 @@ impl Device {
 unsafe fn check_functions(instance: &Instance, device: vk::Device, api_version: u32) -> Result<()> {
     // SAFETY: by the caller's promise.
     let has = |name: &CStr| unsafe { instance.raw().get_device_proc_addr(device, name.as_ptr()) }.is_some();
-    let is_recent = api_version >= vk::API_VERSION_1_3;
-    let of_version: &[&CStr] = &[c"vkWaitSemaphores", c"vkGetSemaphoreCounterValue"];
-    let synchronization2 = [
-        [c"vkCmdPipelineBarrier2", c"vkCmdPipelineBarrier2KHR"],
-        [c"vkCmdWriteTimestamp2", c"vkCmdWriteTimestamp2KHR"],
-        [c"vkQueueSubmit2", c"vkQueueSubmit2KHR"],
-    ];
-    let older = "is older than it was said to be: it lacks Vulkan 1.2, and with it timelineSemaphore";
-    require(of_version.iter().copied().all(has), "the instance", older)?;
-    let older = "is older than it was said to be: it lacks Vulkan 1.3, and with it synchronization2";
-    require(!is_recent || synchronization2.iter().all(|[core, _]| has(core)), "the instance", older)?;
-    let is_enabled = synchronization2.iter().all(|[core, alias]| has(core) || has(alias));
-    require(is_enabled, "VK_KHR_synchronization2", "was not enabled on the device")?;
+    for (version, function, fault) in [
+        (vk::API_VERSION_1_2, c"vkWaitSemaphores", "is older than it was said to be: it lacks Vulkan 1.2"),
+        (vk::API_VERSION_1_3, c"vkQueueSubmit2", "is older than it was said to be: it lacks Vulkan 1.3"),
+    ] {
+        require(api_version < version || has(function), "the instance", fault)?;
+    }
     let has_labels = instance.has_function(c"vkCreateDebugUtilsMessengerEXT") && has(c"vkCmdBeginDebugUtilsLabelEXT");
     require(has_labels || !instance.0.debug_utils, "VK_EXT_debug_utils", "was not enabled on the instance")
 }

@@ -21,6 +21,8 @@ pub struct InstanceOptions {
     /// With `validation`, the layer checks what shaders and indirect commands do on the GPU, in place of its checks on
     /// the CPU. It is much slower.
     pub gpu_assisted: bool,
+    /// The version of Vulkan to ask for, if not 1.3.
+    pub api_version: Option<u32>,
     /// Further extensions, such as those of a window's surface.
     pub extensions: Vec<&'static CStr>,
 }
@@ -57,7 +59,8 @@ impl Instance {
             .chain(portability.then_some(khr::portability_enumeration::NAME))
             .map(CStr::as_ptr)
             .collect();
-        let application = vk::ApplicationInfo::default().engine_name(c"Pluvia").api_version(vk::API_VERSION_1_3);
+        let api_version = options.api_version.unwrap_or(vk::API_VERSION_1_3);
+        let application = vk::ApplicationInfo::default().engine_name(c"Pluvia").api_version(api_version);
         let mut info =
             vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&extensions);
         if portability {
@@ -101,7 +104,7 @@ impl Instance {
             vk::Result::ERROR_EXTENSION_NOT_PRESENT => Error::NoDriver("none can draw to this window system".into()),
             _ => Error::vulkan("the instance", result),
         })?;
-        let mut shared = Shared::new(entry, raw, vk::API_VERSION_1_3, debug_utils);
+        let mut shared = Shared::new(entry, raw, api_version, debug_utils);
         shared.owned = true;
         if options.validation {
             shared.listen()?;

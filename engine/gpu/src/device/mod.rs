@@ -8,6 +8,7 @@ mod pipelines;
 mod queue;
 mod requirements;
 mod samplers;
+mod warm_up;
 
 use std::collections::HashMap;
 use std::ffi::{CStr, CString};
@@ -21,13 +22,16 @@ pub use self::host::HostDevice;
 pub use self::instance::{Instance, InstanceOptions};
 use self::memory::TrackedAllocator;
 pub use self::memory::{AllocatorKind, HostAllocator, MemoryBlock, MemoryLocation, MemoryRequest, MemoryUse};
+pub(crate) use self::pipelines::Pipeline;
 use self::pipelines::Pipelines;
 pub use self::pipelines::Shader;
-pub(crate) use self::pipelines::{Pipeline, ShaderModule};
+#[cfg(feature = "raster")]
+pub(crate) use self::pipelines::ShaderModule;
 pub use self::queue::{Queue, QueueId, QueuePlan, QueueRole};
 pub use self::requirements::Requirements;
 use self::requirements::Support;
 pub use self::samplers::Sampling;
+pub use self::warm_up::WarmUp;
 use crate::error::{Result, require};
 use crate::lock::lock;
 
@@ -114,6 +118,8 @@ impl Device {
         let sparse = sparse.transpose()?;
         let mut working_families = vec![plan.main.family, plan.compute.family];
         working_families.dedup();
+        let (queues, pages) = (1 + usize::from(plan.compute != plan.main), plan.sparse.map_or("no ", |_| ""));
+        tracing::debug!("running on {}, with {queues} of its queues and {pages}sparse residency", support.name());
 
         Ok(Self(Arc::new(Shared {
             allocator: TrackedAllocator::new(allocator, instance.raw(), &raw.functions, physical)?.into(),
@@ -210,7 +216,7 @@ impl Device {
     }
 }
 
-/// Loads the device's functions. Before Vulkan 1.3, those of `synchronization2` have the suffix `KHR`.
+/// Loads the device's functions. Before Vulkan 1.3, those of dynamic rendering have the suffix `KHR`.
 ///
 /// # Safety
 /// `device` is a live device of `instance`.

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use ash::vk;
 
 use super::Device;
-use crate::error::{Named, Result};
+use crate::error::{Error, Named, Result};
 use crate::lock::lock;
 
 /// A compiled shader. `cargo shaders` writes one for each GLSL file.
@@ -18,6 +18,10 @@ pub struct Shader {
     pub spirv: &'static [u8],
     /// Threads in a workgroup.
     pub workgroup: [u32; 3],
+    /// Each binding of its descriptor set: its number, its type and how many descriptors it has.
+    pub layout: &'static [(u32, vk::DescriptorType, u32)],
+    /// The size of its push constants, in bytes.
+    pub constants: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -25,12 +29,12 @@ pub(crate) struct Pipeline {
     pub set_layout: vk::DescriptorSetLayout,
     pub layout: vk::PipelineLayout,
     pub handle: vk::Pipeline,
-    /// A bit for each binding that the shader leaves unused. Includes declare many, and none of those needs a barrier.
-    pub unused_bindings: u128,
+    /// A bit for each binding that the shaders use. Includes declare many more, which are left out of the layout.
+    used_bindings: u128,
     stages: vk::ShaderStageFlags,
 }
 
-/// A device's pipelines, made on first use.
+/// A device's pipelines, each made by a warm-up or else on first use.
 #[derive(Default)]
 pub(crate) struct Pipelines {
     made: Mutex<HashMap<&'static str, Pipeline>>,
@@ -50,28 +54,52 @@ impl Device {
         lock(&self.0.pipelines.reloaded).insert(name.to_owned(), spirv);
         lock(&self.0.pipelines.replaced).extend(made.remove(name));
     }
+
+    /// How many pipelines the device has compiled. A frame in which this rises has waited for the driver's compiler.
+    pub fn pipelines_compiled(&self) -> usize {
+        let made = lock(&self.0.pipelines.made);
+        made.len() + lock(&self.0.pipelines.replaced).len()
+    }
+
+    /// The pipeline of a compute shader. If there is none yet, it is compiled through `cache`, which may be null.
+    pub(crate) fn compute_pipeline(&self, shader: &Shader, cache: vk::PipelineCache) -> Result<Pipeline> {
+        let stage = vk::ShaderStageFlags::COMPUTE;
+        self.0.pipelines.get_or_build(self, shader.name, |pipeline| {
+            let modules = pipeline.create_layouts(self, &[shader], stage)?;
+            let info = vk::ComputePipelineCreateInfo::default().stage(modules[0].stage(stage)).layout(pipeline.layout);
+            // SAFETY: the layout matches the module, by the contract of `Bindings`.
+            let made = unsafe { self.raw().create_compute_pipelines(cache, &[info], None) };
+            pipeline.handle = made.map_err(|(_, result)| Error::vulkan(shader.name, result))?[0];
+            Ok(())
+        })
+    }
 }
 
 impl Pipelines {
-    /// The pipeline called `name`. The first call runs `build` to fill in its layouts and its handle.
+    /// The pipeline called `name`. The first call runs `build` to fill in its layouts and its handle. No lock is
+    /// held meanwhile, so two threads may both build it, and then the later one's is thrown away.
     pub fn get_or_build(
         &self,
         device: &Device,
         name: &'static str,
         build: impl FnOnce(&mut Pipeline) -> Result<()>,
     ) -> Result<Pipeline> {
-        let mut pipelines = lock(&self.made);
-        if let Some(&pipeline) = pipelines.get(name) {
+        if let Some(&pipeline) = lock(&self.made).get(name) {
             return Ok(pipeline);
         }
         let mut pipeline = Pipeline::default();
         // SAFETY: a half-built pipeline was never used.
         build(&mut pipeline).inspect_err(|_| unsafe { pipeline.destroy(device.raw()) })?;
+        tracing::debug!("compiled the pipeline {name}");
         device.set_name(pipeline.set_layout, name);
         device.set_name(pipeline.layout, name);
         device.set_name(pipeline.handle, name);
-        pipelines.insert(name, pipeline);
-        Ok(pipeline)
+        let kept = *lock(&self.made).entry(name).or_insert(pipeline);
+        if kept.layout != pipeline.layout {
+            // SAFETY: it was never used.
+            unsafe { pipeline.destroy(device.raw()) }
+        }
+        Ok(kept)
     }
 
     /// # Safety
@@ -85,18 +113,32 @@ impl Pipelines {
 }
 
 impl Pipeline {
-    /// Creates the descriptor set layout and the pipeline layout. `constants` is the push constants' size in bytes.
-    pub fn create_layouts(
+    pub fn uses(&self, binding: u32) -> bool {
+        self.used_bindings.unbounded_shr(binding) & 1 != 0
+    }
+
+    /// Creates the descriptor set layout and the pipeline layout that `shaders` share, and returns their modules. The
+    /// first has the push constants.
+    pub fn create_layouts<'a>(
         &mut self,
-        device: &Device,
-        name: &'static str,
-        bindings: &[vk::DescriptorSetLayoutBinding<'_>],
-        constants: usize,
+        device: &'a Device,
+        shaders: &[&Shader],
         stages: vk::ShaderStageFlags,
-    ) -> Result<()> {
-        self.stages = stages;
-        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings);
-        // SAFETY: binding numbers are distinct, by the contract of `Bindings`.
+    ) -> Result<Vec<ShaderModule<'a>>> {
+        let modules = shaders.iter().map(|shader| ShaderModule::new(device, shader)).collect::<Result<Vec<_>>>()?;
+        (self.stages, self.used_bindings) = (stages, modules.iter().fold(0, |used, module| used | module.bindings));
+        let declared = shaders.iter().flat_map(|shader| shader.layout).filter(|(binding, ..)| self.uses(*binding));
+        let mut bindings: Vec<_> = declared
+            .map(|&(binding, kind, count)| {
+                let binding = vk::DescriptorSetLayoutBinding::default().binding(binding);
+                binding.descriptor_type(kind).descriptor_count(count).stage_flags(stages)
+            })
+            .collect();
+        bindings.sort_by_key(|listed| listed.binding);
+        bindings.dedup_by_key(|listed| listed.binding);
+        let &Shader { name, constants, .. } = shaders[0];
+        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+        // SAFETY: binding numbers are distinct.
         self.set_layout = unsafe { device.raw().create_descriptor_set_layout(&info, None) }.named(name)?;
         let range =
             (constants > 0).then(|| vk::PushConstantRange::default().stage_flags(stages).size(constants as u32));
@@ -104,7 +146,7 @@ impl Pipeline {
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(range.as_slice());
         // SAFETY: the set layout was just made.
         self.layout = unsafe { device.raw().create_pipeline_layout(&info, None) }.named(name)?;
-        Ok(())
+        Ok(modules)
     }
 
     /// Binds the pipeline with its descriptor set and push constants.
@@ -140,20 +182,19 @@ impl Pipeline {
 pub(crate) struct ShaderModule<'a> {
     device: &'a Device,
     handle: vk::ShaderModule,
-    /// A bit for each binding number that the module does not mention.
-    pub absent_bindings: u128,
+    /// A bit for each binding number that the module mentions.
+    bindings: u128,
 }
 
 impl<'a> ShaderModule<'a> {
-    pub fn new(device: &'a Device, shader: &Shader) -> Result<Self> {
-        let reloaded = lock(&device.0.pipelines.reloaded);
-        let words: Vec<u32> =
-            bytemuck::pod_collect_to_vec(reloaded.get(shader.name).map_or(shader.spirv, Vec::as_slice));
+    fn new(device: &'a Device, shader: &Shader) -> Result<Self> {
+        let reloaded = lock(&device.0.pipelines.reloaded).get(shader.name).cloned();
+        let words: Vec<u32> = bytemuck::pod_collect_to_vec(reloaded.as_deref().unwrap_or(shader.spirv));
         let info = vk::ShaderModuleCreateInfo::default().code(&words);
         // SAFETY: the code is valid SPIR-V, by the contract of `Bindings`.
         let handle = unsafe { device.raw().create_shader_module(&info, None) }.named(shader.name)?;
         device.set_name(handle, shader.name);
-        Ok(Self { device, handle, absent_bindings: !declared_bindings(&words) })
+        Ok(Self { device, handle, bindings: declared_bindings(&words) })
     }
 
     pub fn stage(&self, stage: vk::ShaderStageFlags) -> vk::PipelineShaderStageCreateInfo<'static> {

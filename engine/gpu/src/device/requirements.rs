@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 
-use ash::{khr, vk};
+use ash::vk;
 
 use super::instance::{Instance, has_extension};
 use super::queue::QueuePlan;
@@ -10,13 +10,13 @@ use crate::error::{Error, Named, Result, require};
 
 /// What to enable when making a device for Pluvia on one physical device.
 ///
-/// Beside what is listed here, enable `timelineSemaphore` and `synchronization2`.
+/// That is all that a host needs if it submits for itself. To let Pluvia submit, also enable `timelineSemaphore`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Requirements {
-    /// Device extensions that are required. There are none from Vulkan 1.3 on.
+    /// Device extensions that are required. This release needs none.
     pub extensions: Vec<&'static CStr>,
-    /// Features that are required.
+    /// Features that are required. There are none from Vulkan 1.3 on.
     pub features: vk::PhysicalDeviceFeatures,
     /// The required features, and the optional ones that the device has: sparse residency, which saves memory.
     pub best_features: vk::PhysicalDeviceFeatures,
@@ -47,7 +47,6 @@ pub(super) struct Support {
     pub api_version: u32,
     extensions: Vec<vk::ExtensionProperties>,
     timeline_semaphore: bool,
-    synchronization2: bool,
 }
 
 impl Support {
@@ -58,7 +57,6 @@ impl Support {
         let mut memory = vk::PhysicalDeviceMaintenance3Properties::default().max_memory_allocation_size(u64::MAX);
         let mut buffers = vk::PhysicalDeviceMaintenance4Properties::default().max_buffer_size(u64::MAX);
         let mut timeline = vk::PhysicalDeviceTimelineSemaphoreFeatures::default();
-        let mut synchronization = vk::PhysicalDeviceSynchronization2Features::default();
         let has_queries = [c"vkGetPhysicalDeviceProperties2", c"vkGetPhysicalDeviceFeatures2"]
             .iter()
             .all(|name| instance.0.api_version < vk::API_VERSION_1_1 || instance.has_function(name));
@@ -77,9 +75,6 @@ impl Support {
             let extensions = raw.enumerate_device_extension_properties(physical).named("device extensions")?;
             if api_version >= vk::API_VERSION_1_2 {
                 let mut chain = vk::PhysicalDeviceFeatures2::default().push_next(&mut timeline);
-                if api_version >= vk::API_VERSION_1_3 || has_extension(&extensions, khr::synchronization2::NAME) {
-                    chain = chain.push_next(&mut synchronization);
-                }
                 raw.get_physical_device_features2(physical, &mut chain);
             }
             let range = &mut properties.limits.max_storage_buffer_range;
@@ -92,7 +87,6 @@ impl Support {
                 api_version,
                 extensions,
                 timeline_semaphore: timeline.timeline_semaphore == vk::TRUE,
-                synchronization2: synchronization.synchronization2 == vk::TRUE,
             })
         }
     }
@@ -113,38 +107,41 @@ impl Support {
         main_fits: impl Fn(u32) -> bool,
     ) -> std::result::Result<Requirements, String> {
         let name = self.name();
-        // Timeline semaphores are core from 1.2 on, but an instance of 1.0 does not report them.
+        // Every Vulkan 1.2 device offers timeline semaphores, but an instance of 1.0 does not report them.
         if self.api_version < vk::API_VERSION_1_2 || !self.timeline_semaphore {
-            return Err(format!("{name}, or its instance, lacks Vulkan 1.2 with timelineSemaphore"));
+            return Err(format!("{name}, or its instance, lacks Vulkan 1.2"));
         }
-        let synchronization = (self.api_version < vk::API_VERSION_1_3).then_some(khr::synchronization2::NAME);
-        let extensions: Vec<_> = also.iter().copied().chain(synchronization).collect();
-        let newer = (!self.synchronization2).then_some("synchronization2");
-        let absent = extensions.iter().filter(|name| !self.has_extension(name)).filter_map(|name| name.to_str().ok());
-        let lacks: Vec<_> =
-            missing_features(&self.features).chain(newer).chain(self.missing_limits()).chain(absent).collect();
+        let absent = also.iter().filter(|name| !self.has_extension(name)).filter_map(|name| name.to_str().ok());
+        let lacks: Vec<_> = self.missing_features(&self.features).chain(self.missing_limits()).chain(absent).collect();
         if !lacks.is_empty() {
             return Err(format!("{name} lacks {}", lacks.join(", ")));
         }
         let mut queues = QueuePlan::new(&self.families, async_compute, main_fits)
             .ok_or_else(|| format!("{name} has no queue that can compute and show the result"))?;
         queues.sparse = queues.sparse.filter(|_| has_sparse_images(&self.features));
-        let features = vk::PhysicalDeviceFeatures::default()
-            .shader_storage_image_extended_formats(true)
-            .shader_storage_image_write_without_format(true);
+        let is_older = self.api_version < vk::API_VERSION_1_3;
+        let features = vk::PhysicalDeviceFeatures::default().shader_storage_image_write_without_format(is_older);
         let sparse = queues.sparse.is_some();
         let best_features = features.sparse_binding(sparse).sparse_residency_image2_d(sparse);
-        Ok(Requirements { extensions, features, best_features, queues })
+        Ok(Requirements { extensions: also.to_vec(), features, best_features, queues })
+    }
+
+    /// The features that must be enabled and that `features` lacks, by their names in the Vulkan specification.
+    pub fn missing_features(&self, features: &vk::PhysicalDeviceFeatures) -> impl Iterator<Item = &'static str> {
+        let can_write =
+            self.api_version >= vk::API_VERSION_1_3 || features.shader_storage_image_write_without_format == vk::TRUE;
+        absent([(can_write, "shaderStorageImageWriteWithoutFormat")])
     }
 
     fn missing_limits(&self) -> impl Iterator<Item = &'static str> {
         let limits = &self.properties.limits;
         absent([
-            (limits.max_compute_work_group_invocations >= 512, "maxComputeWorkGroupInvocations of 512"),
-            (limits.max_compute_work_group_size[0] >= 512, "maxComputeWorkGroupSize of 512 along x"),
+            // This one only says which formats the device has, so it need not be enabled.
+            (self.features.shader_storage_image_extended_formats == vk::TRUE, "shaderStorageImageExtendedFormats"),
+            (limits.max_compute_work_group_invocations >= 256, "maxComputeWorkGroupInvocations of 256"),
+            (limits.max_compute_work_group_size[0] >= 256, "maxComputeWorkGroupSize of 256 along x"),
             (limits.max_per_stage_descriptor_storage_buffers >= 24, "maxPerStageDescriptorStorageBuffers of 24"),
             (limits.max_per_stage_descriptor_storage_images >= 8, "maxPerStageDescriptorStorageImages of 8"),
-            (limits.max_per_stage_descriptor_samplers >= 24, "maxPerStageDescriptorSamplers of 24"),
             (limits.max_per_stage_descriptor_sampled_images >= 24, "maxPerStageDescriptorSampledImages of 24"),
             (limits.max_compute_shared_memory_size >= 32768, "maxComputeSharedMemorySize of 32768"),
             (limits.max_image_dimension3_d >= 1024, "maxImageDimension3D of 1024"),
@@ -154,14 +151,6 @@ impl Support {
 
 pub(super) fn has_sparse_images(features: &vk::PhysicalDeviceFeatures) -> bool {
     features.sparse_binding == vk::TRUE && features.sparse_residency_image2_d == vk::TRUE
-}
-
-/// The required features that `features` lacks, by their names in the Vulkan specification.
-pub(super) fn missing_features(features: &vk::PhysicalDeviceFeatures) -> impl Iterator<Item = &'static str> {
-    absent([
-        (features.shader_storage_image_extended_formats == vk::TRUE, "shaderStorageImageExtendedFormats"),
-        (features.shader_storage_image_write_without_format == vk::TRUE, "shaderStorageImageWriteWithoutFormat"),
-    ])
 }
 
 fn absent<const N: usize>(needs: [(bool, &'static str); N]) -> impl Iterator<Item = &'static str> {

@@ -10,7 +10,7 @@ use bytemuck::Pod;
 
 use super::allocation::Allocation;
 use crate::device::{Device, MemoryLocation, MemoryRequest};
-use crate::error::{Error, Named, Result, require_in_bounds, require_within};
+use crate::error::{Error, Named, Result, require, require_in_bounds, require_within};
 
 /// An array of `T` in device memory, undefined until written. Clones share it.
 pub struct Buffer<T> {
@@ -30,6 +30,18 @@ impl<T: Pod> Buffer<T> {
         Ok(Self { raw: RawBuffer::new(device, name, needed, MemoryLocation::Device)?, len, element: PhantomData })
     }
 
+    pub(crate) fn from_host(device: &Device, handle: vk::Buffer, bytes: Range<u64>) -> Result<Self> {
+        let (name, limits) = ("a host's buffer", &device.capabilities().limits);
+        let (start, size) = (bytes.start, bytes.end.saturating_sub(bytes.start));
+        require(handle != vk::Buffer::null() && size > 0, name, "is null or empty")?;
+        let is_aligned = start.is_multiple_of(limits.min_storage_buffer_offset_alignment);
+        require(is_aligned, name, "starts at no multiple of minStorageBufferOffsetAlignment")?;
+        require_within(name, size, limits.max_storage_buffer_range.into(), "bytes")?;
+        let (serial, progress, device) = (device.next_serial(), RawBuffer::IN_FLIGHT.into(), device.clone());
+        let raw = RawBuffer { handle, name, size, borrowed_from: Some(start), serial, device, progress, memory: None };
+        Ok(Self { raw: raw.into(), len: size as usize / size_of::<T>(), element: PhantomData })
+    }
+
     /// Replaces the buffer, losing its contents, if it holds fewer than `len` elements. Returns whether it did.
     pub fn reserve(&mut self, len: usize) -> Result<bool> {
         let grows = len > self.len;
@@ -43,6 +55,11 @@ impl<T: Pod> Buffer<T> {
     /// How many elements fit.
     pub fn capacity(&self) -> usize {
         self.len
+    }
+
+    /// The same buffer, as 32-bit words.
+    pub fn words(&self) -> Buffer<u32> {
+        Buffer { raw: self.raw.clone(), len: self.raw.size as usize / 4, element: PhantomData }
     }
 
     /// The Vulkan handle.
@@ -68,6 +85,8 @@ pub(crate) struct RawBuffer {
     pub handle: vk::Buffer,
     pub name: &'static str,
     pub size: u64,
+    /// For a host's buffer, the first of the `size` bytes that were borrowed.
+    pub borrowed_from: Option<u64>,
     pub serial: u64,
     pub device: Device,
     /// For a download buffer, the state of its latest copy: [`Self::IN_FLIGHT`], [`Self::ARRIVED`] or [`Self::LOST`].
@@ -107,7 +126,16 @@ impl RawBuffer {
         unsafe {
             let handle = device.raw().create_buffer(&info, None).named(name)?;
             let (serial, progress) = (device.next_serial(), Self::IN_FLIGHT.into());
-            let mut buffer = Self { handle, name, size, serial, device: device.clone(), progress, memory: None };
+            let mut buffer = Self {
+                handle,
+                name,
+                size,
+                borrowed_from: None,
+                serial,
+                device: device.clone(),
+                progress,
+                memory: None,
+            };
             device.set_name(handle, name);
             let mut requirements = device.raw().get_buffer_memory_requirements(handle);
             if location == MemoryLocation::Download {
@@ -129,7 +157,9 @@ impl RawBuffer {
 
 impl Drop for RawBuffer {
     fn drop(&mut self) {
-        // SAFETY: commands hold the buffer until they have run.
-        unsafe { self.device.raw().destroy_buffer(self.handle, None) }
+        if self.borrowed_from.is_none() {
+            // SAFETY: commands hold the buffer until they have run.
+            unsafe { self.device.raw().destroy_buffer(self.handle, None) }
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
 
-use super::image_desc::{ImageDesc, aspects};
+use super::image_desc::{ImageDesc, aspects, is_srgb};
 use crate::error::{Result, require};
 
 /// An image's layout, with the stages and accesses that use it there.
@@ -22,9 +22,20 @@ impl ImageState {
         let access = vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE;
         Self { layout, stages: vk::PipelineStageFlags2::ALL_COMMANDS, access }
     }
+
+    /// Its stages and accesses as `vkCmdPipelineBarrier` takes them. The low 32 bits mean the same there; a state that
+    /// only `synchronization2` can express becomes any use.
+    pub(crate) fn scope(self) -> (vk::PipelineStageFlags, vk::AccessFlags) {
+        match [self.stages.as_raw(), self.access.as_raw()].map(u32::try_from) {
+            [Ok(stages @ 1..), Ok(access)] => {
+                (vk::PipelineStageFlags::from_raw(stages), vk::AccessFlags::from_raw(access))
+            }
+            _ => Self::any_use(self.layout).scope(),
+        }
+    }
 }
 
-/// Mip level 0 of a host's 2D image. Pluvia can read it if it is `SAMPLED`, and write it if it is `STORAGE`.
+/// Mip level 0 of a host's 2D image. Shaders can read it if it is `SAMPLED`, and write it if it is `STORAGE` and not sRGB.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct HostImage {
@@ -56,13 +67,14 @@ impl HostImage {
     }
 
     pub(super) fn check(&self) -> Result<()> {
+        let usable = Usage::SAMPLED | Usage::STORAGE | Usage::TRANSFER_DST;
         let faults = [
             (self.image == vk::Image::null(), "is null"),
             (self.size.contains(&0) || self.layers == 0, "has no pixels"),
             (self.first_layer.checked_add(self.layers).is_none(), "has more layers than can be counted"),
             (self.format == vk::Format::UNDEFINED, "has no format"),
             (self.samples.as_raw().count_ones() != 1, "has a sample count that is no power of two"),
-            (!self.usage.intersects(Usage::SAMPLED | Usage::STORAGE), "has neither SAMPLED nor STORAGE usage"),
+            (!self.usage.intersects(usable), "has no SAMPLED, STORAGE or TRANSFER_DST usage"),
             (matches!(self.after.layout, Layout::UNDEFINED | Layout::PREINITIALIZED), "has no layout to be left in"),
         ];
         faults.into_iter().try_for_each(|(found, fault)| require(!found, "a host's image", fault))
@@ -71,14 +83,16 @@ impl HostImage {
     pub(super) fn desc(&self) -> ImageDesc {
         let desc = ImageDesc::layers("host/image", self.format, [self.size[0], self.size[1], self.layers]);
         let view = if self.layers == 1 { vk::ImageViewType::TYPE_2D } else { desc.view };
-        ImageDesc { view, usage: self.usage & (Usage::SAMPLED | Usage::STORAGE), samples: self.samples, ..desc }
+        // An sRGB image has STORAGE usage only for the sake of its views in other formats.
+        let in_shaders = if is_srgb(self.format) { Usage::SAMPLED } else { Usage::SAMPLED | Usage::STORAGE };
+        ImageDesc { view, usage: self.usage & in_shaders, samples: self.samples, ..desc }
     }
 
     /// The layout in which Pluvia's passes use it. A read-only image avoids a transition to `GENERAL`, which could
     /// decompress it, and keeps its own layout where that allows sampling.
     pub(crate) fn working_layout(&self) -> Layout {
         match self.before.layout {
-            _ if self.usage.contains(Usage::STORAGE) => Layout::GENERAL,
+            _ if self.desc().usage != Usage::SAMPLED => Layout::GENERAL,
             kept @ (Layout::GENERAL | Layout::READ_ONLY_OPTIMAL | Layout::DEPTH_STENCIL_READ_ONLY_OPTIMAL) => kept,
             _ => Layout::SHADER_READ_ONLY_OPTIMAL,
         }
@@ -100,6 +114,18 @@ impl HostImage {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_state_that_older_barriers_cannot_name_becomes_any_use() {
+        use vk::{AccessFlags2 as Access, PipelineStageFlags2 as Stage};
+        let scope = |stages, access| ImageState { layout: Layout::GENERAL, stages, access }.scope();
+        let exact = (vk::PipelineStageFlags::FRAGMENT_SHADER, vk::AccessFlags::SHADER_READ);
+        assert_eq!(scope(Stage::FRAGMENT_SHADER, Access::SHADER_READ), exact);
+        let any = ImageState::any_use(Layout::GENERAL).scope();
+        assert_eq!(scope(Stage::FRAGMENT_SHADER, Access::SHADER_SAMPLED_READ), any);
+        assert_eq!(scope(Stage::BLIT, Access::TRANSFER_WRITE), any);
+        assert_eq!(scope(Stage::NONE, Access::NONE), any);
+    }
 
     #[test]
     fn a_barrier_names_the_stencil_only_in_a_layout_that_has_one() {

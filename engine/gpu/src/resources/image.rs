@@ -25,7 +25,7 @@ pub(crate) struct RawImage {
     pub serial: u64,
     /// The layout in which passes use it.
     pub layout: vk::ImageLayout,
-    /// Every usage that it was created with.
+    /// Every usage that Pluvia may put it to.
     pub usage: vk::ImageUsageFlags,
     /// The first array layer in use. It is non-zero only for a host's image.
     pub first_layer: u32,
@@ -59,13 +59,14 @@ impl Image {
     /// Creates a view of a host's image. The caller transitions it to [`HostImage::working_layout`].
     pub(crate) fn from_host(device: &Device, host: &HostImage) -> Result<Self> {
         host.check()?;
+        let transfers = host.usage & (vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST);
         let image = RawImage {
             handle: host.image,
             view: vk::ImageView::null(),
             desc: host.desc(),
             serial: device.next_serial(),
             layout: host.working_layout(),
-            usage: host.usage,
+            usage: host.desc().usage | transfers,
             first_layer: host.first_layer,
             initialised_by: RawImage::INITIALISED.into(),
             backing: Backing::Borrowed,
@@ -84,9 +85,9 @@ impl Image {
         self.0.desc.size
     }
 
-    /// Whether shaders can use it as `usage` says. Every image but a host's can be sampled.
+    /// Whether it can be used as `usage` says. Every image but a host's can be sampled and copied.
     pub fn allows(&self, usage: vk::ImageUsageFlags) -> bool {
-        if matches!(self.0.backing, Backing::Borrowed) { self.0.desc.usage } else { self.0.usage }.contains(usage)
+        self.0.usage.contains(usage)
     }
 
     /// A view of all of it, for a host's own descriptors. Pluvia's images are always in the `GENERAL` layout.
@@ -102,6 +103,11 @@ impl Image {
     /// The same image, read through another sampler.
     pub fn sampled(&self, sampling: Sampling) -> Result<Self> {
         Ok(Self(self.0.clone(), self.0.device.sampler(sampling)?))
+    }
+
+    /// Whether both start at the same layer of the same Vulkan image.
+    pub fn is_same_layer(&self, other: &Self) -> bool {
+        (self.0.handle, self.0.first_layer) == (other.0.handle, other.0.first_layer)
     }
 
     /// The Vulkan handle.
@@ -183,6 +189,21 @@ impl RawImage {
         require(suits, self.desc.name, "is in a layout in which it can only be sampled")
     }
 
+    /// Rejects an image that cannot be one end of a blit.
+    pub fn check_blit(&self, usage: vk::ImageUsageFlags, feature: vk::FormatFeatureFlags) -> Result<()> {
+        let (desc, instance) = (&self.desc, self.device.instance().raw());
+        require(self.usage.contains(usage), desc.name, "was not made with the usage for that")?;
+        // SAFETY: a query of the device's own physical device.
+        let offered = unsafe { instance.get_physical_device_format_properties(self.device.physical(), desc.format) };
+        // Integer formats, which cannot be blitted to the others, are never filtered or blended.
+        let fractional =
+            vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR | vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND;
+        let features = offered.optimal_tiling_features;
+        let is_flat = desc.view == vk::ImageViewType::TYPE_2D && desc.samples == vk::SampleCountFlags::TYPE_1;
+        let suits = is_flat && desc.is_colour() && features.contains(feature) && features.intersects(fractional);
+        require(suits, desc.name, "has a format, layers or samples that cannot be blitted")
+    }
+
     pub fn whole(&self) -> vk::ImageSubresourceRange {
         vk::ImageSubresourceRange::default()
             .aspect_mask(aspects(self.desc.format))
@@ -201,14 +222,18 @@ impl RawImage {
         let (desc, whole) = (self.desc, self.whole());
         // A view that is sampled has one aspect, so a host's depth-stencil image is viewed as depth.
         let range = whole.aspect_mask(whole.aspect_mask & !vk::ImageAspectFlags::STENCIL);
+        let mut usage = vk::ImageViewUsageCreateInfo::default().usage(self.usage);
         let info = vk::ImageViewCreateInfo::default()
             .image(self.handle)
             .view_type(desc.view)
             .format(desc.format)
-            .subresource_range(range);
-        // SAFETY: the view matches the image in every respect.
-        self.view = unsafe { self.device.raw().create_image_view(&info, None) }.named(desc.name)?;
-        self.device.set_name(self.view, desc.name);
+            .subresource_range(range)
+            .push_next(&mut usage);
+        if self.usage.intersects(vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::STORAGE) {
+            // SAFETY: the view matches the image in every respect.
+            self.view = unsafe { self.device.raw().create_image_view(&info, None) }.named(desc.name)?;
+            self.device.set_name(self.view, desc.name);
+        }
         let sampler = self.device.sampler(desc.sampling)?;
         Ok(Image(Arc::new(self), sampler))
     }

@@ -120,6 +120,10 @@ impl ImageDesc {
     }
 }
 
+pub(crate) fn is_srgb(format: vk::Format) -> bool {
+    [vk::Format::R8G8B8A8_SRGB, vk::Format::B8G8R8A8_SRGB, vk::Format::A8B8G8R8_SRGB_PACK32].contains(&format)
+}
+
 pub(crate) fn aspects(format: vk::Format) -> vk::ImageAspectFlags {
     use vk::{Format as F, ImageAspectFlags as Aspect};
     match format {

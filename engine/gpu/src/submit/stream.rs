@@ -25,8 +25,8 @@ pub struct Stream {
     slots: Vec<Slot>,
     submitted: u64,
     trace: Option<Trace>,
-    waits: Vec<vk::SemaphoreSubmitInfo<'static>>,
-    signals: Vec<vk::SemaphoreSubmitInfo<'static>>,
+    waits: Semaphores,
+    signals: Semaphores,
     /// The binary semaphores that the next submission waits for and signals.
     binary_semaphores: Vec<[vk::Semaphore; 2]>,
 }
@@ -41,12 +41,30 @@ struct Slot {
     submitted_at: Option<Instant>,
 }
 
-fn semaphore(handle: vk::Semaphore, value: u64) -> vk::SemaphoreSubmitInfo<'static> {
-    vk::SemaphoreSubmitInfo::default().semaphore(handle).value(value).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+/// The semaphores on one side of a submission, as Vulkan lists them. A binary one ignores its value.
+#[derive(Default)]
+struct Semaphores {
+    handles: Vec<vk::Semaphore>,
+    values: Vec<u64>,
+    stages: Vec<vk::PipelineStageFlags>,
+}
+
+impl Semaphores {
+    fn clear(&mut self) {
+        self.handles.clear();
+        self.values.clear();
+        self.stages.clear();
+    }
+
+    fn push(&mut self, handle: vk::Semaphore, value: u64) {
+        self.handles.push(handle);
+        self.values.push(value);
+        self.stages.push(vk::PipelineStageFlags::ALL_COMMANDS);
+    }
 }
 
 impl Stream {
-    /// A stream on the queue that serves `role`.
+    /// A stream on the queue that serves `role`. A host's device must have been made with `timelineSemaphore`.
     pub fn new(device: &Device, role: QueueRole, name: &'static str) -> Result<Self> {
         let queue = device.queue(role).clone();
         let pool = vk::CommandPoolCreateInfo::default()
@@ -62,8 +80,8 @@ impl Stream {
             slots: vec![],
             submitted: 0,
             trace: None,
-            waits: vec![],
-            signals: vec![],
+            waits: Semaphores::default(),
+            signals: Semaphores::default(),
             binary_semaphores: vec![],
         };
         for index in 0..IN_FLIGHT as usize {
@@ -89,8 +107,8 @@ impl Stream {
         self.waits.clear();
         self.signals.clear();
         for [wait, signal] in self.binary_semaphores.drain(..) {
-            self.waits.push(semaphore(wait, 0));
-            self.signals.push(semaphore(signal, 0));
+            self.waits.push(wait, 0);
+            self.signals.push(signal, 0);
         }
 
         let number = self.submitted + 1;
@@ -103,23 +121,28 @@ impl Stream {
         slot.awaited
             .iter()
             .try_for_each(|point| self.device.check_owns(&point.timeline.device, point.timeline.name))?;
-        self.waits.extend(slot.awaited.iter().map(|point| semaphore(point.timeline.handle, point.value)));
-        self.signals.push(semaphore(self.timeline.handle, number));
+        slot.awaited.iter().for_each(|point| self.waits.push(point.timeline.handle, point.value));
+        self.signals.push(self.timeline.handle, number);
 
         let device = self.device.raw();
         let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(slot.buffer)];
-        let submit = vk::SubmitInfo2::default()
-            .wait_semaphore_infos(&self.waits)
-            .command_buffer_infos(&buffers)
-            .signal_semaphore_infos(&self.signals);
+        let mut values = vk::TimelineSemaphoreSubmitInfo::default()
+            .wait_semaphore_values(&self.waits.values)
+            .signal_semaphore_values(&self.signals.values);
+        let buffers = [slot.buffer];
+        let submit = vk::SubmitInfo::default()
+            .wait_semaphores(&self.waits.handles)
+            .wait_dst_stage_mask(&self.waits.stages)
+            .command_buffers(&buffers)
+            .signal_semaphores(&self.signals.handles)
+            .push_next(&mut values);
         // SAFETY: the slot's last submission has finished, the queue is locked, and `drop` waits for this one.
         unsafe {
             device.reset_command_pool(slot.pool, vk::CommandPoolResetFlags::empty()).named(self.name)?;
             device.begin_command_buffer(slot.buffer, &once).named(self.name)?;
             let value = self.recorder.record(slot.buffer, number, passes)?;
             let (ended, submitted_at) = (device.end_command_buffer(slot.buffer), Instant::now());
-            let submitted = ended.and_then(|()| device.queue_submit2(*self.queue.lock(), &[submit], vk::Fence::null()));
+            let submitted = ended.and_then(|()| device.queue_submit(*self.queue.lock(), &[submit], vk::Fence::null()));
             submitted.named(self.name).inspect_err(|_| self.recorder.discard_latest())?;
             (self.submitted, slot.submitted_at) = (number, Some(submitted_at));
             if let Some(trace) = &self.trace {

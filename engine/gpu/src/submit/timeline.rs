@@ -32,7 +32,7 @@ impl Timeline {
     pub fn new(device: &Device, name: &'static str) -> Result<Arc<Self>> {
         let mut kind = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
         let info = vk::SemaphoreCreateInfo::default().push_next(&mut kind);
-        // SAFETY: timeline semaphores are enabled on every device.
+        // SAFETY: a device on which Pluvia submits has timeline semaphores, by the contract of `Device::from_host`.
         let handle = unsafe { device.raw().create_semaphore(&info, None) }.named(name)?;
         device.set_name(handle, name);
         Ok(Arc::new(Self { handle, name, device: device.clone() }))

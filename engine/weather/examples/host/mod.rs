@@ -79,13 +79,11 @@ impl Engine {
         let (queues, names): (_, Vec<_>) =
             (needs.queues.create_infos(), needs.extensions.iter().map(|name| name.as_ptr()).collect());
         let mut timeline = vk::PhysicalDeviceTimelineSemaphoreFeatures::default().timeline_semaphore(true);
-        let mut synchronization = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
         let info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&names)
             .enabled_features(&needs.best_features)
-            .push_next(&mut timeline)
-            .push_next(&mut synchronization);
+            .push_next(&mut timeline);
         let device = vulkan.instance.create_device(vulkan.physical, &info, None)?;
         let allocator = Arc::new(Allocator::new(&vulkan.instance, vulkan.physical, &device));
 
@@ -135,12 +133,19 @@ impl Engine {
         order: Option<[(vk::Semaphore, u64); 2]>,
     ) -> Result<()> {
         self.device.end_command_buffer(buffer)?;
-        let all = vk::SemaphoreSubmitInfo::default().stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS);
-        let [wait, signal] = [0, 1].map(|end| order.map(|ends| all.semaphore(ends[end].0).value(ends[end].1)));
-        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(buffer)];
-        let info = vk::SubmitInfo2::default().command_buffer_infos(&buffers);
-        let info = info.wait_semaphore_infos(wait.as_slice()).signal_semaphore_infos(signal.as_slice());
-        Ok(self.device.queue_submit2(queue, &[info], vk::Fence::null())?)
+        let (ends, buffers) = (order.as_slice().as_flattened(), [buffer]);
+        let (semaphores, values): (Vec<_>, Vec<_>) = ends.iter().copied().unzip();
+        let waits = ends.len() / 2;
+        let mut values = vk::TimelineSemaphoreSubmitInfo::default()
+            .wait_semaphore_values(&values[..waits])
+            .signal_semaphore_values(&values[waits..]);
+        let info = vk::SubmitInfo::default()
+            .wait_semaphores(&semaphores[..waits])
+            .wait_dst_stage_mask(&[vk::PipelineStageFlags::ALL_COMMANDS][..waits])
+            .command_buffers(&buffers)
+            .signal_semaphores(&semaphores[waits..])
+            .push_next(&mut values);
+        Ok(self.device.queue_submit(queue, &[info], vk::Fence::null())?)
     }
 
     pub unsafe fn draw_scene(&self, buffer: vk::CommandBuffer) {
@@ -180,16 +185,15 @@ impl Engine {
         [from, to]: [Layout; 2],
     ) -> vk::ImageSubresourceRange {
         let range = vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1);
-        let barriers = [vk::ImageMemoryBarrier2::default()
-            .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
-            .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
-            .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
-            .dst_access_mask(vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE)
+        let barriers = [vk::ImageMemoryBarrier::default()
+            .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
+            .dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE)
             .old_layout(from)
             .new_layout(to)
             .image(image)
             .subresource_range(range)];
-        self.device.cmd_pipeline_barrier2(buffer, &vk::DependencyInfo::default().image_memory_barriers(&barriers));
+        let all = vk::PipelineStageFlags::ALL_COMMANDS;
+        self.device.cmd_pipeline_barrier(buffer, all, all, Default::default(), &[], &[], &barriers);
         range
     }
 }

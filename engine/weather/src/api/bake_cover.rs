@@ -4,7 +4,7 @@ use glam::{DAffine3, Vec3, Vec3Swizzles};
 use pluvia_assets::{Aabb, CoverFile, Scene, SourcePlan, Surface};
 use pluvia_gpu::{Device, Readback};
 
-use super::scene::source;
+use super::scene::{follow, source};
 use super::{Runner, World, WorldOptions};
 use crate::collision::CoverVolume;
 use crate::collision::sources::Sources;
@@ -35,7 +35,8 @@ impl BakedCover {
             if poses.iter().any(|posed| moves(plan, scene, posed)) {
                 left_out.add(source)?;
             } else {
-                world.add_source(source)?;
+                let id = world.add_source(source)?;
+                follow(&mut world, id, plan, scene)?;
                 include(
                     plan.mesh.bounds(),
                     plan.world_from_mesh(scene).unwrap_or_default(),
@@ -113,5 +114,5 @@ fn poses(scene: &Scene) -> Vec<Scene> {
 }
 
 fn moves(plan: &SourcePlan, scene: &Scene, posed: &Scene) -> bool {
-    plan.world_from_mesh(scene) != plan.world_from_mesh(posed)
+    plan.world_from_mesh(scene) != plan.world_from_mesh(posed) || plan.pose(scene) != plan.pose(posed)
 }

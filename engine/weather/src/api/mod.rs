@@ -3,8 +3,12 @@
 
 mod air;
 mod bake_cover;
+mod collision;
+mod deforming;
 mod readback;
 mod runner;
+mod saved_state;
+mod saving;
 mod scene;
 mod view;
 mod volumes;
@@ -12,8 +16,10 @@ mod wetness;
 mod world;
 
 pub use air::INCLUDES;
+pub use collision::CollisionInputs;
 pub use readback::ImpactBuffers;
 pub use runner::Runner;
+pub use saved_state::SavedState;
 pub use scene::SceneSources;
 pub use volumes::VolumeState;
 pub use wetness::WetInputs;

@@ -47,6 +47,11 @@ impl World {
         self.colliders.tier_stats()
     }
 
+    /// How many triangles of new meshes are still to be uploaded; see `collision.upload_budget`.
+    pub fn upload_backlog(&self) -> usize {
+        self.colliders.upload_backlog()
+    }
+
     /// Chooses whether a view reads its impacts and its drops' paths back to the CPU, from the next step on.
     pub fn set_taps(&mut self, view: ViewId, taps: Taps) -> Result<()> {
         self.view_mut(view)?.requests.taps = taps;

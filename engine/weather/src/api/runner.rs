@@ -54,6 +54,14 @@ impl Runner {
         Ok(baked.ok_or(pluvia_gpu::Error::DeviceLost("a bake"))??)
     }
 
+    /// Saves the weather's state for [`World::restore_state`]. It takes a step of no time, and waits for that.
+    pub fn save_state(&mut self, world: &mut World) -> Result<Vec<u8>> {
+        world.request_state();
+        self.simulate(world, Step::new(0.0))?;
+        self.compute.finish()?;
+        world.take_state().ok_or(pluvia_gpu::Error::DeviceLost("a save"))?.into_bytes()
+    }
+
     /// Waits for both queues and for sparse binds, so that counts, probes and times are up to date.
     pub fn finish(&mut self) -> Result<()> {
         self.binder.as_mut().map_or(Ok(()), SparseBinder::finish)?;
@@ -81,6 +89,11 @@ impl Runner {
         if step.wait_for_bakes {
             self.compute.finish()?;
             self.binder.as_mut().map_or(Ok(()), SparseBinder::finish)?;
+        }
+        if world.colliders.has_gathered_vertices() || world.views.values().any(|view| view.lends_collision) {
+            // The step cannot overlap the main queue's work so far, the host's own submissions included.
+            self.main.submit([], |commands| commands.status())?;
+            self.drawn_earlier = self.main.latest();
         }
         let mut progress = Progress::new(self.frame + 1, self.compute.poll()?);
         // Rely only on binds that their timeline shows to be complete, so that neither queue ever idles behind one.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::DAffine3;
-use pluvia_assets::{Fields, Layout, Mesh, Scene, SourceOutline, SourcePlan};
+use pluvia_assets::{DeformingMesh, Fields, Layout, Mesh, Scene, SourceOutline, SourcePlan, Surface};
 
 use super::World;
 use crate::collision::CoverVolume;
@@ -41,6 +41,7 @@ impl SceneSources {
         let ids = world.add_sources(plans.iter().map(|plan| source(plan, scene)).collect::<Result<Vec<_>>>()?)?;
         let mut added = Self { plans, ids, covers: Vec::new(), volumes: Vec::new() };
         let outcome = (|| {
+            added.follow(world, scene)?;
             covers.into_iter().try_for_each(|cover| world.add_cover_volume(cover).map(|id| added.covers.push(id)))?;
             volumes.into_iter().try_for_each(|volume| world.add_volume(volume).map(|id| added.volumes.push(id)))
         })();
@@ -98,9 +99,9 @@ impl SceneSources {
         Ok(meshes)
     }
 
-    /// Moves each source to where the scene now has it, whether [`Scene::pose`] or the host put it there.
+    /// Moves and poses each source as the scene now has it, whether [`Scene::pose`] or the host put it there.
     pub fn follow(&self, world: &mut World, scene: &Scene) -> Result<()> {
-        self.plans.iter().zip(&self.ids).try_for_each(|(plan, &id)| world.move_source(id, place(plan, scene)?))
+        self.plans.iter().zip(&self.ids).try_for_each(|(plan, &id)| follow(world, id, plan, scene))
     }
 
     /// The sources, in the order of their [`plans`](Self::plans).
@@ -122,12 +123,24 @@ impl Settings {
 }
 
 pub(crate) fn source(plan: &SourcePlan, scene: &Scene) -> Result<Source> {
-    let source = Source::new(plan.mesh.clone(), place(plan, scene)?)
+    let (place, deforming) = (place(plan, scene)?, deforming(plan).cloned());
+    let source = deforming
+        .map_or_else(|| Source::new(plan.mesh.clone(), place), |mesh| Source::deforming(mesh, place))
         .surface(plan.surface)
         .gets_wet(plan.marks.wets())
         .floods(plan.marks.floods == Some(true))
         .stationary(plan.marks.stationary == Some(true));
     Ok(with_fields(source, plan.fields))
+}
+
+/// Water cannot deform, so it keeps the pose in which it was planned.
+fn deforming(plan: &SourcePlan) -> Option<&Arc<DeformingMesh>> {
+    plan.deforming().filter(|_| plan.surface != Surface::Water)
+}
+
+pub(crate) fn follow(world: &mut World, id: SourceId, plan: &SourcePlan, scene: &Scene) -> Result<()> {
+    world.move_source(id, place(plan, scene)?)?;
+    deforming(plan).map_or(Ok(()), |_| world.pose_source(id, plan.pose(scene).ok_or(LOST)?))
 }
 
 fn with_fields(source: Source, fields: Fields) -> Source {

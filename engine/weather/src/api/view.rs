@@ -6,12 +6,17 @@ use pluvia_gpu::{Commands, Device};
 use crate::collision::{Probes, SharedCollision};
 use crate::frame::stats::ViewStats;
 use crate::frame::{DrawContext, Result, Settings, Space, StepContext, Tracking, ViewFeatures, Viewpoint};
-use crate::render::{DrawInputs, Drawables, GBufferWetting, Renderer, Target};
+use crate::render::{DrawInputs, Drawables, Eye, GBufferWetting, Renderer, Target};
 use crate::sim::precipitation::Taps;
 use crate::sim::surface::WetQueries;
 use crate::sim::{Climate, Requests, Simulation};
 
+/// The right eye's resources are freed once it has not been drawn for this many steps.
+const STEPS_TO_KEEP_AN_EYE: u64 = 120;
+
 pub struct View {
+    /// Higher for a view that was added later.
+    pub number: u64,
     pub tracking: Tracking,
     pub cut: bool,
     pub features: ViewFeatures,
@@ -21,29 +26,34 @@ pub struct View {
     viewpoint: Viewpoint,
     /// Made by the first step.
     pub simulation: Option<Simulation>,
-    /// Made by the first drawing.
-    pub renderer: Option<Renderer>,
+    /// For each eye, made by its first drawing.
+    pub renderers: [Option<Renderer>; 2],
     pub gbuffer: GBufferWetting,
+    /// Whether the host's own passes may be reading the latest step's collision scene.
+    pub lends_collision: bool,
 }
 
 impl View {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &Settings, number: u64) -> Self {
         let (probes, wetness) = (Probes::new("probe/questions"), WetQueries::new("surface/questions"));
         Self {
+            number,
             tracking: Tracking::new(DVec3::ZERO, Vec3::NEG_Z),
             cut: false,
             features: ViewFeatures::ALL,
             settings: settings.clone(),
-            requests: Requests { taps: Taps::default(), probes, wetness, uses_wetness: false },
+            requests: Requests { taps: Taps::default(), probes, wetness, uses_wetness: false, restored: None },
             viewpoint: Viewpoint::default(),
             simulation: None,
-            renderer: None,
+            renderers: Default::default(),
             gbuffer: GBufferWetting::default(),
+            lends_collision: false,
         }
     }
 
     /// Begins a step: moves the viewpoint and the collision structures to the tracked position.
     pub fn follow(&mut self, device: &Device) -> Result<()> {
+        self.lends_collision = false;
         self.viewpoint.follow(self.tracking, &self.settings);
         if !self.settings.wet.enabled {
             self.gbuffer = GBufferWetting::default();
@@ -79,7 +89,8 @@ impl View {
         let Some(sim) = self.simulation.as_ref().map(|simulation| simulation.snapshot(climate)) else {
             return Ok(None);
         };
-        let renderer = match &mut self.renderer {
+        self.renderers[Eye::Right as usize].take_if(|right| sim.step > right.last_step() + STEPS_TO_KEEP_AN_EYE);
+        let renderer = match &mut self.renderers[target.eye as usize] {
             Some(renderer) => renderer,
             none => none.insert(Renderer::new(commands.device())?),
         };
@@ -88,7 +99,7 @@ impl View {
             space,
             origin: sim.viewpoint.origin,
             time: sim.time,
-            camera: target.camera.in_world(space),
+            camera: target.colour_camera(space),
             size: target.area().size,
             exposure: target.lighting.exposure,
             cut: renderer.has_cut(&sim),
@@ -101,12 +112,12 @@ impl View {
 
     /// Discards whatever the main queue's commands should have filled, after they failed or were not submitted.
     pub fn discard_drawing(&mut self) {
-        self.renderer = None;
+        self.renderers = Default::default();
         self.simulation.iter_mut().for_each(|simulation| simulation.feedback.forget());
     }
 
     pub fn discard_gpu_state(&mut self) {
-        (self.simulation, self.renderer, self.gbuffer) = Default::default();
+        (self.simulation, self.renderers, self.gbuffer) = Default::default();
         self.requests.probes.ask_again();
         self.requests.wetness.ask_again();
     }
@@ -120,7 +131,7 @@ impl View {
                 masks: collision.masks.stats(),
                 wet: surfaces.as_ref().map(|surfaces| surfaces.stats()).unwrap_or_default(),
                 instances: collision.instances.count(),
-                sprites: self.renderer.as_ref().map_or(0, |renderer| renderer.particles.sprite_count()),
+                sprites: self.renderers[0].as_ref().map_or(0, |renderer| renderer.particles.sprite_count()),
             },
         )
     }

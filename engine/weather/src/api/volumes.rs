@@ -40,7 +40,7 @@ impl World {
     /// Adds smoke or fire. Streaming starts with the next step, and the volume shows once its first frame is read.
     pub fn add_volume(&mut self, volume: Volume) -> Result<VolumeId> {
         require(self.drawables.players.all.len() < Volume::MOST, "the volumes", "are more than 256")?;
-        Ok(VolumeId(self.drawables.players.all.insert(Player::new(carried_in(volume, &self.space)?))))
+        Ok(VolumeId(self.drawables.players.add(carried_in(volume, &self.space)?)))
     }
 
     /// The id of every volume.
@@ -111,7 +111,7 @@ impl World {
     /// How a view last drew a volume.
     pub fn volume_standing(&self, view: ViewId, id: VolumeId) -> Result<Standing> {
         let view = self.player(id).and(self.view(view))?;
-        let volumes = view.renderer.as_ref().and_then(|renderer| renderer.media.volumes.as_ref());
+        let volumes = view.renderers[0].as_ref().and_then(|renderer| renderer.media.volumes.as_ref());
         Ok(volumes.map_or(Standing::OutOfView, |volumes| volumes.standing(id.0)))
     }
 

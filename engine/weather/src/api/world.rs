@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use glam::{DAffine3, DVec3};
 use pluvia_assets::FieldCache;
-use pluvia_gpu::{Commands, Device, Receipt, SparseBinds};
+use pluvia_gpu::{Commands, Device, Receipt, SparseBinds, WarmUp};
 use slotmap::{DefaultKey, SlotMap};
 
+use super::saved_state::Saving;
 use super::view::View;
 use crate::collision::Colliders;
 use crate::collision::sources::Source;
@@ -44,7 +45,7 @@ pub struct World {
     seed: u32,
     /// Everything inside is in metres with Y up. Public methods convert through this.
     pub(super) space: Space,
-    has_threads: bool,
+    worker_threads: Option<usize>,
     /// What the views share of each layer: collision, simulation and drawing.
     pub(super) colliders: Colliders,
     pub(super) climate: Climate,
@@ -52,6 +53,7 @@ pub struct World {
     pub(super) views: SlotMap<DefaultKey, View>,
     /// The receipt of the latest commands for the main queue, which tells whether they were ever submitted.
     drawn: Option<Receipt>,
+    pub(super) saving: Saving,
 }
 
 impl World {
@@ -66,15 +68,24 @@ impl World {
             device: device.clone(),
             seed: options.seed,
             space: options.space,
-            has_threads: options.worker_threads != Some(0),
+            worker_threads: options.worker_threads,
             colliders: Colliders::new(&settings, bake_queue),
             climate: Climate::default(),
             drawables: Drawables { particle_looks, fog_banks, players, volume_cache: None },
             views: SlotMap::new(),
             drawn: None,
+            saving: Saving::Idle,
             given,
             settings,
         })
+    }
+
+    /// Starts to compile every pipeline that any world on this device can use, on as many threads as bake fields. Once
+    /// that is done, no step or picture waits for the driver's compiler.
+    ///
+    /// `cache` is what [`WarmUp::cache`] gave in an earlier run, or empty. One that is damaged or out of date is ignored.
+    pub fn warm_up(&self, cache: &[u8]) -> Result<WarmUp> {
+        Ok(pluvia_shaders::warm_up(&self.device, cache, self.worker_threads)?)
     }
 
     /// The settings, as they were given. [`Settings::in_effect`] applies `weather.severity` and `quality`.
@@ -143,7 +154,13 @@ impl World {
     /// Until [`set_features`](Self::set_features) says otherwise, it has every effect that the settings turn on; but its
     /// wetness starts only once the host, the fog or the water uses it.
     pub fn add_view(&mut self) -> ViewId {
-        ViewId(self.views.insert(View::new(&self.settings)))
+        let number = self.views.values().map(|view| view.number + 1).max().unwrap_or(0);
+        ViewId(self.views.insert(View::new(&self.settings, number)))
+    }
+
+    /// The id of every view.
+    pub fn views(&self) -> impl Iterator<Item = ViewId> {
+        self.views.keys().map(ViewId)
     }
 
     /// Removes a view.
@@ -197,6 +214,9 @@ impl World {
     /// Releases everything on the GPU. The next step rebuilds it from the sources, as after a cut.
     pub fn discard_gpu_state(&mut self) {
         self.colliders.discard_gpu_state();
+        if !matches!(self.saving, Saving::Idle) {
+            self.request_state();
+        }
         self.drawables.volume_cache = None;
         self.views.values_mut().for_each(View::discard_gpu_state);
     }
@@ -245,16 +265,17 @@ impl World {
         self.discard_unsubmitted_drawing();
         self.warn_of_stale_cover();
         let (settings, space, seed) = (&self.settings, &self.space, self.seed);
-        let (seconds, waits) = (step.seconds.min(Step::LONGEST), step.wait_for_bakes || !self.has_threads);
+        let has_threads = self.worker_threads != Some(0);
+        let (seconds, waits) = (step.seconds.min(Step::LONGEST), step.wait_for_bakes || !has_threads);
         let eye = self.views.values().next().map_or(DVec3::ZERO, |view| view.tracking.position);
         let shows_volumes = settings.volumes.enabled
             && (self.views.is_empty() || self.views.values().any(|view| view.features.volumes));
 
         self.climate.advance(seconds, seed, eye, settings);
-        self.drawables.players.advance(seconds, shows_volumes, self.has_threads, step.wait_for_bakes)?;
+        self.drawables.players.advance(seconds, shows_volumes, has_threads, step.wait_for_bakes)?;
         self.views.values_mut().try_for_each(|view| view.follow(&self.device))?;
         let collisions = self.views.values_mut().filter_map(|view| Some(&mut view.simulation.as_mut()?.collision));
-        let mut shared = self.colliders.begin_step(commands, collisions, &settings.tiers, step.wait_for_bakes)?;
+        let mut shared = self.colliders.begin_step(commands, collisions, settings, step.wait_for_bakes)?;
         let (time, viewpoint) = (self.climate.time, Viewpoint::default());
         let common = StepContext {
             settings,
@@ -271,6 +292,7 @@ impl World {
         self.views.values_mut().try_for_each(|view| view.simulate(commands, &common, &self.climate, &mut shared))?;
         let binds = shared.binds;
         self.colliders.end_step();
+        self.record_state(commands)?;
         commands.status()?;
         Ok(binds)
     }

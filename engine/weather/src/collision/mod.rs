@@ -20,8 +20,11 @@ mod shared;
 pub mod sources;
 pub mod tiers;
 
-use pluvia_gpu::{Commands, Device, Uniform};
+use pluvia_gpu::{Buffer, Commands, Device, Image, Uniform};
 use pluvia_shaders::collision::aquarium::grid::Grid;
+use pluvia_shaders::collision::for_hosts::{
+    PLUVIA_COLLIDE_BUFFERS, PLUVIA_COLLIDE_IMAGES, PLUVIA_COLLIDE_VERSION, PluviaCollision,
+};
 use pluvia_shaders::collision::masks::heights::Windows;
 use pluvia_shaders::collision::{trace, wave_heights};
 
@@ -32,9 +35,9 @@ pub use shared::{Colliders, SharedCollision};
 use aquarium::{Aquarium, Instances};
 use enclosures::Enclosures;
 use masks::Masks;
-use sources::Placement;
+use sources::{GeometryHeap, Placement};
 
-use crate::frame::{RainBounds, Result, Settings, StepContext, Viewpoint};
+use crate::frame::{RainBounds, Result, Settings, StepContext, Viewpoint, rows};
 
 /// Distance field, height masks and triangles, as one argument. Shaders get it by including `collision/scene.glsl`.
 pub type CollisionScene<'a> = pluvia_shaders::collision::scene::Resources<'a>;
@@ -53,6 +56,8 @@ pub struct Collision {
     pub aquarium: Aquarium,
     pub enclosures: Enclosures,
     viewpoint: Viewpoint,
+    /// What a host's shaders read beside the scene itself.
+    host_blocks: (Buffer<PluviaCollision>, Buffer<Grid>),
 }
 
 impl Collision {
@@ -64,6 +69,7 @@ impl Collision {
             aquarium: Aquarium::new(device, &settings.aquarium)?,
             enclosures: Enclosures::new(device)?,
             viewpoint: Viewpoint::default(),
+            host_blocks: (Buffer::new(device, "sources/host's space", 1)?, Buffer::new(device, "aquarium/grid", 1)?),
         })
     }
 
@@ -95,6 +101,12 @@ impl Collision {
         self.instances.upload(commands, shared.tiers, &mut self.aquarium)?;
         self.masks.upload(commands, context, &self.placement, is_probed, &mut shared.binds)?;
         self.aquarium.upload(commands);
+        let map = context.space.scene_from_host(self.viewpoint.origin);
+        let [scene_from_world, world_from_scene] = [map, map.inverse()].map(|map| rows(map.as_affine3a()));
+        let version = PLUVIA_COLLIDE_VERSION;
+        let space = PluviaCollision { scene_from_world, world_from_scene, version, ..Default::default() };
+        commands.write(&self.host_blocks.0, 0, &[space]);
+        commands.write(&self.host_blocks.1, 0, &[self.aquarium.grid()]);
         self.enclosures.upload(commands, context, &self.placement, shared.cover_volumes, has_cover)
     }
 
@@ -140,6 +152,32 @@ impl Collision {
                 wave_heights,
             },
         }
+    }
+
+    /// The bindings of `include/collide.glsl`: the buffers and then the images, each in the order of their numbers here.
+    pub fn for_hosts(
+        &self,
+        heap: &GeometryHeap,
+        waves: wave_heights::Resources<'_>,
+    ) -> ([Buffer<u32>; PLUVIA_COLLIDE_BUFFERS as usize], [Image; PLUVIA_COLLIDE_IMAGES as usize]) {
+        let ((space, grid), geometry, bvh) =
+            (&self.host_blocks, self.placement.geometry(heap), self.placement.bvh(heap));
+        let uniform = grid.as_uniform();
+        let field = self.aquarium.field(&uniform);
+        let buffers = [
+            space.words(),
+            geometry.triangles.words(),
+            geometry.sources.words(),
+            bvh.mesh_nodes.words(),
+            bvh.source_nodes.words(),
+            bvh.scene.words(),
+            grid.words(),
+            field.bricks.words(),
+            bvh.source_leaves.words(),
+            waves.wave_window.words(),
+            self.enclosures.dry().enclosures.words(),
+        ];
+        (buffers, [field.field.clone(), waves.wave_map.clone()])
     }
 
     pub fn download(&mut self, commands: &mut Commands<'_>, context: &StepContext<'_>) {

@@ -1,13 +1,12 @@
 //! The part of collision that all of a world's views share: the sources, their triangles and their baked fields.
 
-use pluvia_gpu::{Commands, SparseBinds};
+use pluvia_gpu::{Commands, Device, SparseBinds};
 use smallvec::SmallVec;
 
 use super::Collision;
 use super::cover_volumes::CoverVolumes;
-use super::sources::{GeometryHeap, Sources};
+use super::sources::{Deformers, GeometryHeap, HostVertices, Sources};
 use super::tiers::{BakeQueue, Tiers};
-use crate::frame::settings::TierSettings;
 use crate::frame::stats::TierStats;
 use crate::frame::{Result, Settings};
 
@@ -16,8 +15,26 @@ pub struct Colliders {
     pub sources: Sources,
     pub cover_volumes: CoverVolumes,
     bake_queue: BakeQueue,
-    /// Made by the first step.
-    on_gpu: Option<(GeometryHeap, Tiers)>,
+    /// Made on first use.
+    on_gpu: Option<OnGpu>,
+}
+
+struct OnGpu {
+    heap: GeometryHeap,
+    deformers: Deformers,
+    tiers: Tiers,
+}
+
+impl OnGpu {
+    fn keep<'a>(slot: &'a mut Option<Self>, device: &Device) -> Result<&'a mut Self> {
+        match slot {
+            Some(on_gpu) => Ok(on_gpu),
+            none => {
+                let (heap, deformers) = (GeometryHeap::new(device)?, Deformers::new(device)?);
+                Ok(none.insert(Self { heap, deformers, tiers: Tiers::new(device)? }))
+            }
+        }
+    }
 }
 
 /// The [`Colliders`] as each view sees them during a step.
@@ -40,19 +57,20 @@ impl Colliders {
         &mut self,
         commands: &mut Commands<'_>,
         views: impl Iterator<Item = &'v mut Collision>,
-        settings: &TierSettings,
+        settings: &Settings,
         wait_for_bakes: bool,
     ) -> Result<SharedCollision<'_>> {
-        let (heap, tiers) = match &mut self.on_gpu {
-            Some(on_gpu) => on_gpu,
-            none => none.insert((GeometryHeap::new(commands.device())?, Tiers::new(commands.device())?)),
-        };
+        let OnGpu { heap, deformers, tiers } = OnGpu::keep(&mut self.on_gpu, commands.device())?;
         let mut views: SmallVec<[_; 8]> = views.collect();
         self.sources.begin_step();
-        heap.update(commands, &mut self.sources)?;
+        let eyes: SmallVec<[_; 8]> = views.iter().map(|view| view.viewpoint.eye).collect();
+        let budget = if wait_for_bakes { usize::MAX } else { settings.collision.upload_budget as usize };
+        heap.update(commands, &mut self.sources, &eyes, budget)?;
+        deformers.update(commands, &mut self.sources, heap)?;
+        let settings = &settings.tiers;
         let mut needs_ranking = tiers.is_out_of_date(settings, views.len());
         for view in &mut views {
-            view.placement.update(commands, &self.sources, heap, view.viewpoint.origin)?;
+            view.placement.update(commands, &self.sources, (heap, deformers), view.viewpoint.origin)?;
             needs_ranking |= view.instances.gather(&view.placement, &mut view.aquarium);
         }
         tiers.bake(commands, &self.bake_queue, settings, wait_for_bakes)?;
@@ -70,6 +88,24 @@ impl Colliders {
         Ok(SharedCollision { heap, tiers, cover_volumes: &self.cover_volumes, binds: SparseBinds::default() })
     }
 
+    /// Copies deforming sources' positions out of the host's buffers, for the next step.
+    pub fn gather_vertices(&mut self, commands: &mut Commands<'_>, vertices: &[HostVertices<'_>]) -> Result<()> {
+        OnGpu::keep(&mut self.on_gpu, commands.device())?.deformers.gather(commands, &mut self.sources, vertices)
+    }
+
+    pub fn heap(&self) -> Option<&GeometryHeap> {
+        self.on_gpu.as_ref().map(|on_gpu| &on_gpu.heap)
+    }
+
+    pub fn has_gathered_vertices(&self) -> bool {
+        self.on_gpu.as_ref().is_some_and(|on_gpu| on_gpu.deformers.has_gathered())
+    }
+
+    /// How many triangles are still to be uploaded.
+    pub fn upload_backlog(&self) -> usize {
+        self.on_gpu.as_ref().map_or(0, |on_gpu| on_gpu.heap.backlog())
+    }
+
     pub fn end_step(&mut self) {
         self.sources.end_step();
         self.bake_queue.dispose(&mut self.sources.departed);
@@ -77,10 +113,11 @@ impl Colliders {
 
     pub fn discard_gpu_state(&mut self) {
         self.on_gpu = None;
+        self.sources.forget_gathered_vertices();
         self.bake_queue.use_gpu(None);
     }
 
     pub fn tier_stats(&self) -> Vec<TierStats> {
-        self.on_gpu.as_ref().map_or_else(Tiers::empty_stats, |(_, tiers)| tiers.stats()).to_vec()
+        self.on_gpu.as_ref().map_or_else(Tiers::empty_stats, |on_gpu| on_gpu.tiers.stats()).to_vec()
     }
 }

@@ -13,14 +13,23 @@ pub enum Up {
     Y,
     /// As in Blender. The host's `(x, y, z)` is Pluvia's `(x, z, −y)`.
     Z,
+    /// The host's `(x, y, z)` is Pluvia's `(−y, x, z)`.
+    X,
+    /// As in an engine whose Y runs down, like Vulkan's clip space. The host's `(x, y, z)` is Pluvia's `(x, −y, −z)`.
+    NegativeY,
+    /// The host's `(x, y, z)` is Pluvia's `(x, −z, y)`.
+    NegativeZ,
+    /// The host's `(x, y, z)` is Pluvia's `(y, −x, z)`.
+    NegativeX,
 }
 
 /// The axes and units of every position, direction and length that passes through a [`World`](crate::World).
 ///
-/// Either handedness works as it is. Settings mean the same in every engine: they are in metres, with Y up.
+/// Settings mean the same in every engine: they are in metres, right-handed, with Y up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Space {
     up: Up,
+    is_left_handed: bool,
     metres_per_unit: f64,
     /// The host's origin, in metres with Y up.
     origin: DVec3,
@@ -35,7 +44,13 @@ impl Default for Space {
 impl Space {
     /// A space with the given up axis and unit of length. For centimetres, `metres_per_unit` is 0.01.
     pub fn new(up: Up, metres_per_unit: f64) -> Self {
-        Self { up, metres_per_unit, origin: DVec3::ZERO }
+        Self { up, is_left_handed: false, metres_per_unit, origin: DVec3::ZERO }
+    }
+
+    /// The same space for a left-handed host, which negates the z of Pluvia's that [`Up`] gives. Without this, all
+    /// still works, but the sun's path, the wind of the settings and imported smoke are mirrored.
+    pub fn left_handed(self) -> Self {
+        Self { is_left_handed: true, ..self }
     }
 
     /// Converts a direction from the host's axes to the Y-up axes that settings such as `rain.wind` use.
@@ -94,9 +109,15 @@ impl Space {
     }
 
     fn turn(&self) -> DMat3 {
-        match self.up {
+        let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);
+        let turn = match self.up {
             Up::Y => DMat3::IDENTITY,
-            Up::Z => DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y),
-        }
+            Up::Z => DMat3::from_cols(x, -z, y),
+            Up::X => DMat3::from_cols(y, -x, z),
+            Up::NegativeY => DMat3::from_cols(x, -y, -z),
+            Up::NegativeZ => DMat3::from_cols(x, z, -y),
+            Up::NegativeX => DMat3::from_cols(-y, x, z),
+        };
+        DMat3::from_diagonal(DVec3::new(1.0, 1.0, if self.is_left_handed { -1.0 } else { 1.0 })) * turn
     }
 }

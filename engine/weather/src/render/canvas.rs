@@ -1,10 +1,11 @@
 //! The canvas: a host's target converted to one format, one sample and no viewport, so that passes handle one case.
 
 use glam::{DVec3, UVec2};
-use pluvia_gpu::{Commands, Image, ImageDesc, vk};
+use pluvia_gpu::vk::{self, ImageUsageFlags as Usage};
+use pluvia_gpu::{Commands, Image, ImageDesc, Region};
 use pluvia_shaders::render::target::depth::DepthMap;
 use pluvia_shaders::render::target::glass::{self, GlassLayout};
-use pluvia_shaders::render::target::{colour_in, colour_out, depth_in, depth_resolve, layer_out};
+use pluvia_shaders::render::target::{colour_in, colour_out, depth_enlarge, depth_in, depth_resolve, layer_out};
 
 use super::target::{Output, Target, Viewport, whole};
 use crate::frame::{Camera, HDR_FORMAT, Result, Space, sized};
@@ -46,25 +47,51 @@ impl Canvas {
 pub struct CanvasCopies {
     colour: Option<Image>,
     depth: Option<Image>,
+    /// The depth at the size of an upscaled colour image.
+    enlarged: Option<Image>,
     glass: Option<Box<Self>>,
 }
 
 impl CanvasCopies {
     pub fn open(&mut self, commands: &mut Commands<'_>, target: &Target<'_>, space: &Space) -> Result<Canvas> {
-        let (Viewport { corner, size }, camera) = (target.area(), target.camera.in_world(space));
+        let (Viewport { corner, size }, camera) = (target.area(), target.colour_camera(space));
         let glass_depth = target
             .glass
-            .map(|glass| self.glass.get_or_insert_default().depth(commands, glass.depth, target.area(), &camera));
+            .map(|glass| self.glass.get_or_insert_default().fitted_depth(commands, glass.depth, target, space));
         Ok(Canvas {
             glass_depth: glass_depth.transpose()?,
             glass_layer: target.glass.and_then(|glass| glass.layer).map(|layer| (layer.clone(), corner)),
             colour: self.colour(commands, target)?,
-            depth: self.depth(commands, target.depth, target.area(), &camera)?,
+            depth: self.fitted_depth(commands, target.depth, target, space)?,
             camera,
             size,
             layered: target.output == Output::Layer,
             reactive: target.reactive.map(|image| (image.clone(), corner)),
         })
+    }
+
+    /// One of a target's depth buffers, with a texel for each pixel of its colour.
+    fn fitted_depth(
+        &mut self,
+        commands: &mut Commands<'_>,
+        host: &Image,
+        target: &Target<'_>,
+        space: &Space,
+    ) -> Result<Image> {
+        let (size, camera) = (target.area().size, target.camera.in_world(space));
+        let small = self.depth(commands, host, target.depth_area(), &camera)?;
+        if size == target.depth_area().size {
+            self.enlarged = None;
+            return Ok(small);
+        }
+        let desc = ImageDesc::flat("target/enlarged depth", vk::Format::R32_SFLOAT, size.into());
+        let canvas = sized(&mut self.enlarged, commands.device(), desc)?;
+        let (lens, jitter) = (camera.lens(DVec3::ZERO, size), camera.jitter);
+        commands
+            .pass(depth_enlarge::Bindings { small: &small, canvas: &canvas })
+            .constants(depth_enlarge::Constants { lens, jitter, ..Default::default() })
+            .dispatch(canvas.size());
+        Ok(canvas)
     }
 
     /// The part `area` of a host's depth buffer, single-sampled and remapped to an upright near plane.
@@ -107,6 +134,9 @@ impl CanvasCopies {
             &sized(&mut self.colour, commands.device(), ImageDesc::flat("target/colour", HDR_FORMAT, size.into()))?;
         match target.output {
             Output::Layer => commands.clear_image(canvas, [0.0, 0.0, 0.0, 1.0]),
+            Output::Blend if !host.allows(Usage::SAMPLED) => {
+                commands.blit(host, Region::new(corner.extend(0).into(), canvas.size()), canvas, [0; 3]);
+            }
             Output::Blend => {
                 let pass = commands.pass(colour_in::Bindings { host, canvas });
                 pass.constants(colour_in::Constants { corner }).dispatch(canvas.size());
@@ -132,6 +162,9 @@ impl CanvasCopies {
             Output::Layer => {
                 let pass = commands.pass(layer_out::Bindings { canvas, host });
                 pass.constants(layer_out::Constants { corner }).dispatch(canvas.size());
+            }
+            Output::Blend if !host.allows(Usage::STORAGE | Usage::SAMPLED) => {
+                commands.blit(canvas, Region::whole(canvas), host, corner.extend(0).into());
             }
             Output::Blend => {
                 let pass = commands.pass(colour_out::Bindings { canvas, before: host, host });

@@ -10,7 +10,7 @@ use crate::sim::SimSnapshot;
 
 pub fn draw(commands: &mut Commands<'_>, sim: &SimSnapshot<'_>, bindings: AirBindings<'_>, canvas: &Canvas) {
     let Canvas { colour, depth, .. } = canvas;
-    let Some(overlay) = sim.debug_overlay.filter(|overlay| overlay.size() == colour.size()) else { return };
+    let Some(overlay) = sim.debug_overlay else { return };
     let (lens, layered) = (canvas.camera.lens(DVec3::ZERO, canvas.size), canvas.layered.into());
     commands
         .pass(debug_view::Bindings { overlay, depth, colour, daylight: bindings.lights.daylight })

@@ -1,6 +1,6 @@
 //! Makes a deferred host's G-buffer wet, in place.
 
-use glam::{DVec3, UVec2, UVec4};
+use glam::{Affine3A, DVec3, Mat3, UVec2, UVec4};
 use pluvia_gpu::vk::{self, ImageUsageFlags as Usage};
 use pluvia_gpu::{Commands, Image, ImageDesc};
 use pluvia_shaders::render::gbuffer::gbuffer_layout::{self as layout, NO_CHANNEL, Screen};
@@ -8,10 +8,10 @@ use pluvia_shaders::render::gbuffer::{refract, wet};
 
 use super::canvas::CanvasCopies;
 use super::target::{Viewport, whole};
-use crate::frame::{Camera, Result, Settings, Space, flags, require, sized};
+use crate::frame::{Camera, Result, Settings, Space, flags, require, rows, sized};
 use crate::sim::surface::SurfaceSnapshot;
 
-/// How an image encodes normals, which are on the host's world axes.
+/// How an image encodes normals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum NormalEncoding {
@@ -43,6 +43,9 @@ pub struct GBuffer<'a> {
     pub camera: Camera,
     /// How `normal` and `facets` are encoded.
     pub normals: NormalEncoding,
+    /// The rotation or reflection from those normals' axes to the host's world axes. It is the identity by default. For
+    /// normals in view space, give the inverse of the view matrix's rotation.
+    pub world_from_normals: Mat3,
     /// Whether `albedo` holds sRGB values in a format that does not decode them.
     pub srgb_albedo: bool,
     /// The channel of `material`, from 0 to 3, that holds perceptual roughness.
@@ -76,6 +79,7 @@ impl<'a> GBuffer<'a> {
             material,
             camera,
             normals: NormalEncoding::Signed,
+            world_from_normals: Mat3::IDENTITY,
             srgb_albedo: false,
             roughness: 0,
             smoothness: false,
@@ -123,6 +127,8 @@ impl<'a> GBuffer<'a> {
         let spare = self.channels().into_iter().flatten().all(|channel| (first_spare..4).contains(&channel));
         require(spare, "a channel of the material image", "is over 3, or holds the albedo or the normal")?;
         require(self.facets.is_some() || !self.facet_kinds, "the facets' image", "is needed for facet_kinds")?;
+        let is_turn = (self.world_from_normals * self.world_from_normals.transpose()).abs_diff_eq(Mat3::IDENTITY, 1e-2);
+        require(is_turn, "the normals' axes", "are no rotation or reflection")?;
         self.camera.check()
     }
 
@@ -135,7 +141,7 @@ impl<'a> GBuffer<'a> {
     }
 
     fn shares(&self, image: &Image) -> bool {
-        image.handle() == self.material.handle()
+        image.is_same_layer(self.material)
     }
 
     fn flags(&self) -> u32 {
@@ -179,8 +185,10 @@ impl GBufferWetting {
 
         let mut lens = camera.lens(origin, area.size);
         lens.centre += camera.jitter;
+        let axes = [0, 1, 2].map(|axis| space.direction_in(host.world_from_normals.col(axis)));
         let screen = Screen {
             lens,
+            scene_from_normals: rows(Affine3A::from_mat3(Mat3::from_cols(axes[0], axes[1], axes[2]))),
             channels: UVec4::from(host.channels().map(|channel| channel.unwrap_or(NO_CHANNEL))),
             corner: area.corner.as_ivec2(),
             flags: host.flags() | if refracts { layout::REFRACTS } else { 0 },

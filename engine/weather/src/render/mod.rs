@@ -32,7 +32,7 @@ pub use fog::FogBank;
 pub use gbuffer::{GBuffer, GBufferWetting, NormalEncoding};
 pub use lighting::{Light, Lighting, ShadowView, Shadows};
 pub use particles::Looks;
-pub use target::{Glass, Output, Part, Target, Viewport};
+pub use target::{Eye, Glass, Output, Part, Target, Viewport};
 pub use water_heights::WaterHeights;
 
 use air::{AirBindings, AirMaps};
@@ -80,9 +80,10 @@ enum Stage {
     BehindDrawn,
 }
 
-/// One view's drawing.
+/// One view's drawing, for one eye.
 pub struct Renderer {
-    copies: CanvasCopies,
+    /// The second is for particles that are drawn after an upscaler.
+    copies: [CanvasCopies; 2],
     lights: LightTable,
     /// The maps with every medium off. `maps` has the latest picture's, and `host_block` their constants for the host.
     blank: AirMaps,
@@ -100,7 +101,7 @@ impl Renderer {
     pub fn new(device: &Device) -> Result<Self> {
         let blank = AirMaps::blank(device)?;
         Ok(Self {
-            copies: CanvasCopies::default(),
+            copies: Default::default(),
             lights: LightTable::new(device)?,
             maps: blank.clone(),
             blank,
@@ -116,6 +117,11 @@ impl Renderer {
     /// Whether the camera has cut since the last picture.
     pub fn has_cut(&self, sim: &SimSnapshot<'_>) -> bool {
         self.picture.is_none_or(|(step, ..)| step < sim.last_cut)
+    }
+
+    /// The step of the latest picture.
+    pub fn last_step(&self) -> u64 {
+        self.picture.map_or(0, |(step, ..)| step)
     }
 
     /// Records the passes that need neither the host's colour nor its depth, so that it can light its scene by them.
@@ -150,12 +156,17 @@ impl Renderer {
         self.maps.for_host(commands, inputs, &self.host_block)
     }
 
-    /// Draws the weather over the host's picture, from back to front. Only a picture's first call returns feedback.
+    /// Draws the weather over the host's picture, from back to front. Only the left eye's first call returns feedback.
     pub fn draw(&mut self, commands: &mut Commands<'_>, inputs: &DrawInputs<'_>) -> Result<Option<RenderFeedback>> {
         let (stage, &DrawInputs { context, sim, shared, target }) = (self.resume(commands, inputs)?, inputs);
+        let is_upscaled = self.picture != Some(picture_of(inputs));
         let Self {
             copies, lights, maps, media: Media { clouds, fog, water, volumes, open_air, .. }, particles, ..
         } = self;
+        let copies = &mut copies[usize::from(is_upscaled)];
+        if is_upscaled {
+            particles.begin_frame(commands, inputs)?;
+        }
         let canvas = &copies.open(commands, target, context.space)?;
         let scene = commands.uniform(&maps.scene);
         let bindings = maps.bind(&scene, lights.resources(target.shadows.as_ref()), sim);
@@ -163,7 +174,8 @@ impl Renderer {
 
         if stage == Stage::Prepared {
             let diver = water.as_ref().is_some_and(Water::reaches_eye).then_some(maps.scene.eye);
-            feedback = Some(self.feedback.record(commands, inputs, canvas, diver)?);
+            feedback =
+                (target.eye == Eye::Left).then(|| self.feedback.record(commands, inputs, canvas, diver)).transpose()?;
             fog.iter().for_each(|fog| fog.find_reaches(commands, pass, canvas));
             water.iter_mut().try_for_each(|water| water.find(commands, pass, canvas))?;
 
@@ -212,9 +224,14 @@ impl Renderer {
 
     /// Goes on with the picture that is under way if the target belongs to it, and otherwise prepares a new one.
     fn resume(&mut self, commands: &mut Commands<'_>, inputs: &DrawInputs<'_>) -> Result<Stage> {
-        let (part, is_same) = (inputs.target.part, self.picture == Some(picture_of(inputs)));
+        let (part, (step, camera, size)) = (inputs.target.part, picture_of(inputs));
+        let is_same = self.picture == Some((step, camera, size));
+        let is_same_or_upscaled = self.picture.is_some_and(|(earlier, seen_by, _)| {
+            earlier == step && Camera { jitter: camera.jitter, ..seen_by } == camera
+        });
         let stage = match self.stage {
-            Some(stage) if is_same && (stage == Stage::Prepared || part == Part::InFront) => stage,
+            Some(Stage::Prepared) if is_same => Stage::Prepared,
+            Some(Stage::BehindDrawn) if is_same_or_upscaled && part == Part::InFront => Stage::BehindDrawn,
             _ => self.prepare(commands, inputs).map(|()| Stage::Prepared)?,
         };
         self.stage = (part == Part::Behind).then_some(Stage::BehindDrawn);

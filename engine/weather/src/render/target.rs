@@ -1,6 +1,6 @@
 //! The host's picture, as the host describes it.
 
-use glam::{UVec2, UVec3};
+use glam::{UVec2, UVec3, Vec2};
 use pluvia_gpu::Image;
 use pluvia_gpu::vk::{self, ImageUsageFlags as Usage};
 
@@ -20,7 +20,8 @@ pub enum Output {
 }
 
 /// Which part of the weather to draw. A host that draws it in two calls can draw its own transparent surfaces and
-/// resolve temporal anti-aliasing between them. Both calls must have the same camera, lights and glass.
+/// resolve temporal anti-aliasing between them. Both calls must have the same camera, lights and glass. After an
+/// upscaler, the second may have a larger colour image.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Part {
@@ -33,11 +34,21 @@ pub enum Part {
     InFront,
 }
 
+/// Which picture of a stereo pair to draw. Both show the same step of one view, and each keeps its own history.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Eye {
+    /// The only picture of a view that is not in stereo. Particles collide with its depth.
+    #[default]
+    Left,
+    /// The second picture.
+    Right,
+}
+
 /// The host's transparent surfaces.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Glass<'a> {
-    /// The depth of the nearest one in each pixel, with the same camera as the target's depth. Zero and one mean none.
+    /// The depth of the nearest one in each pixel, with the camera and size of the target's depth. Zero and one mean none.
     pub depth: &'a Image,
     /// Their premultiplied colour, with no fog on it, in a `SAMPLED` image. It is blended in at that depth, and so is
     /// refracted where it lies beyond water. Without it, the host draws them itself after [`Part::Behind`].
@@ -67,8 +78,12 @@ pub struct Target<'a> {
     /// Linear light, in a storage image of any float or normalised format that the device can write without a declared
     /// format, which includes all that GLSL has a qualifier for. For [`Output::Blend`] it needs `SAMPLED` usage too.
     /// The whole of an `R16G16B16A16_SFLOAT` image is drawn on in place; anything else is copied in and out.
+    ///
+    /// To blend onto an sRGB image, or any other with no `STORAGE` usage, give it `TRANSFER_DST`, and `SAMPLED` or
+    /// `TRANSFER_SRC`. The main queue must then be a graphics queue.
     pub colour: &'a Image,
-    /// The scene's depth, which is `SAMPLED` and may be multisampled.
+    /// The scene's depth, which is `SAMPLED` and may be multisampled. It may be smaller than an upscaled `colour`; the
+    /// camera's jitter is then in its pixels, and `colour` has none.
     pub depth: &'a Image,
     /// The camera that the colour and the depth were drawn with.
     pub camera: Camera,
@@ -85,18 +100,24 @@ pub struct Target<'a> {
     pub reactive: Option<&'a Image>,
     /// The part of its images that the camera fills. By default, all of the colour image.
     pub viewport: Option<Viewport>,
+    /// The part of the depth images that the camera fills, if they are smaller than the colour image. By default it is
+    /// `viewport`, or with none all of them.
+    pub depth_viewport: Option<Viewport>,
     /// The host's waves. Drops land on them two steps later, within `masks.area`.
     pub water_heights: Option<WaterHeights<'a>>,
     /// Transparent surfaces to sort with the weather.
     pub glass: Option<Glass<'a>>,
     /// Which part to draw.
     pub part: Part,
+    /// Which eye this is.
+    pub eye: Eye,
 }
 
 impl<'a> Target<'a> {
     /// A target that blends the weather straight into `colour`.
     pub fn new(colour: &'a Image, depth: &'a Image, camera: Camera, lighting: Lighting) -> Self {
-        let (lights, shadows, output, reactive, viewport, water_heights, glass, part) = Default::default();
+        let (lights, shadows, output, reactive, viewport, depth_viewport, water_heights, glass, part, eye) =
+            Default::default();
         Self {
             colour,
             depth,
@@ -107,9 +128,11 @@ impl<'a> Target<'a> {
             output,
             reactive,
             viewport,
+            depth_viewport,
             water_heights,
             glass,
             part,
+            eye,
         }
     }
 
@@ -117,16 +140,27 @@ impl<'a> Target<'a> {
         self.viewport.unwrap_or(whole(self.colour))
     }
 
+    pub(super) fn depth_area(&self) -> Viewport {
+        self.depth_viewport.or(self.viewport).unwrap_or(whole(self.depth))
+    }
+
+    /// The camera of the colour image, in metres with Y up.
+    pub(crate) fn colour_camera(&self, space: &Space) -> Camera {
+        let is_upscaled = self.depth_area().size != self.area().size;
+        Camera { jitter: if is_upscaled { Vec2::ZERO } else { self.camera.jitter }, ..self.camera.in_world(space) }
+    }
+
     /// Whether passes can draw on the colour image itself.
     pub(super) fn is_canvas(&self) -> bool {
         let usable = self.colour.desc().format == HDR_FORMAT && self.area() == whole(self.colour);
-        usable && self.output == Output::Blend
+        usable && self.output == Output::Blend && self.colour.allows(Usage::STORAGE | Usage::SAMPLED)
     }
 
     pub(crate) fn check(&self, space: &Space) -> Result<()> {
-        let Viewport { corner, size } = self.area();
-        require(size.min_element() > 0, "the viewport", "is empty")?;
-        let check = |image: &Image, what, usage, lack| {
+        let (area, depth_area) = (self.area(), self.depth_area());
+        require(area.size.min(depth_area.size).min_element() > 0, "the viewport", "is empty")?;
+        require(depth_area.size.cmple(area.size).all(), "the depth image", "is larger than the colour image")?;
+        let check_in = |Viewport { corner, size }, image: &Image, what, usage, lack| {
             let desc = image.desc();
             require(desc.view == vk::ImageViewType::TYPE_2D, what, "is not a 2D image of one layer")?;
             require(corner.saturating_add(size).cmple(whole(image).size).all(), what, "does not hold the viewport")?;
@@ -134,22 +168,22 @@ impl<'a> Target<'a> {
             require(single || usage == Usage::SAMPLED, what, "is multisampled; resolve it first, or ask for a layer")?;
             require(image.allows(usage), what, lack)
         };
+        let check = |image, what, usage, lack| check_in(area, image, what, usage, lack);
         match self.output {
-            Output::Blend => check(
-                self.colour,
-                "the colour image",
-                Usage::STORAGE | Usage::SAMPLED,
-                "lacks STORAGE or SAMPLED usage; ask for a layer",
-            )?,
+            Output::Blend => {
+                let read = if self.colour.allows(Usage::SAMPLED) { Usage::SAMPLED } else { Usage::TRANSFER_SRC };
+                let is_stored = self.colour.allows(Usage::STORAGE | Usage::SAMPLED);
+                let lack = "lacks STORAGE and SAMPLED usage, or else TRANSFER_DST with SAMPLED or TRANSFER_SRC";
+                let written = if is_stored { Usage::STORAGE } else { Usage::TRANSFER_DST };
+                check(self.colour, "the colour image", read | written, lack)?;
+            }
             Output::Layer => check(self.colour, "the layer", Usage::STORAGE, "lacks STORAGE usage")?,
         }
-        check(self.depth, "the depth image", Usage::SAMPLED, "lacks SAMPLED usage")?;
-        let fills = self.viewport.is_some() || whole(self.depth).size == size;
-        require(fills, "the depth image", "differs in size from the colour image")?;
+        check_in(depth_area, self.depth, "the depth image", Usage::SAMPLED, "lacks SAMPLED usage")?;
         self.reactive
             .map_or(Ok(()), |image| check(image, "the reactive mask", Usage::STORAGE, "lacks STORAGE usage"))?;
         if let Some(Glass { depth, layer }) = self.glass {
-            check(depth, "the glass's depth", Usage::SAMPLED, "lacks SAMPLED usage")?;
+            check_in(depth_area, depth, "the glass's depth", Usage::SAMPLED, "lacks SAMPLED usage")?;
             layer.map_or(Ok(()), |layer| check(layer, "the glass's layer", Usage::SAMPLED, "lacks SAMPLED usage"))?;
             let single = layer.is_none_or(|layer| layer.desc().samples == vk::SampleCountFlags::TYPE_1);
             require(single, "the glass's layer", "is multisampled; resolve it first")?;

@@ -1,9 +1,10 @@
 //! The part of the simulation that all of a world's views share, and that lives on the CPU.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::lightning::Lightning;
-use super::surface::{CoverPlayback, OpenGround};
+use super::surface::{CoverPlayback, OpenGround, SavedGround};
 use crate::frame::Settings;
 
 #[derive(Default)]
@@ -18,7 +19,26 @@ pub struct Climate {
     pub baked_cover: Option<CoverPlayback>,
 }
 
+/// What a saved state holds of it. A flash of lightning that is under way is left out, as the drops are.
+#[derive(Serialize, Deserialize)]
+pub struct SavedClimate {
+    time: f64,
+    cloud_drift: [f64; 2],
+    strikes: u64,
+    open_ground: SavedGround,
+}
+
 impl Climate {
+    pub fn saved(&self) -> SavedClimate {
+        let (cloud_drift, strikes) = (self.cloud_drift.into(), self.lightning.strikes);
+        SavedClimate { time: self.time, cloud_drift, strikes, open_ground: self.open_ground.saved() }
+    }
+
+    pub fn restore(&mut self, SavedClimate { time, cloud_drift, strikes, open_ground }: SavedClimate) {
+        (self.time, self.cloud_drift, self.lightning) = (time, cloud_drift.into(), Lightning::default());
+        (self.lightning.strikes, self.open_ground) = (strikes, OpenGround::restored(open_ground));
+    }
+
     /// Advances the world's weather by one step. Random lightning strikes are placed round `eye`.
     pub fn advance(&mut self, seconds: f32, seed: u32, eye: DVec3, settings: &Settings) {
         self.time += f64::from(seconds);

@@ -31,7 +31,7 @@ pub struct Flash {
 pub struct Lightning {
     /// The present strike: where it lands, its age, and the random key for its bolt's shape.
     strike: Option<(DVec3, f32, u64)>,
-    strikes: u64,
+    pub strikes: u64,
 }
 
 impl Lightning {

@@ -17,7 +17,7 @@ pub mod waves;
 
 use pluvia_gpu::{Commands, Device};
 
-pub use climate::Climate;
+pub use climate::{Climate, SavedClimate};
 pub use cloud_layer::CloudLayer;
 pub use feedback::{DepthCopy, RenderFeedback, WaveCopy};
 pub use lightning::Flash;
@@ -28,7 +28,7 @@ use dry_spans::DrySpans;
 use feedback::FeedbackQueue;
 use precipitation::{Precipitation, Taps};
 use soundings::Soundings;
-use surface::{Surfaces, WetQueries};
+use surface::{RestoredSurfaces, Surfaces, WetQueries};
 use waves::Waves;
 
 use crate::collision::{Collision, Probes, SharedCollision};
@@ -41,6 +41,8 @@ pub struct Requests {
     pub wetness: WetQueries,
     /// Whether the host has declared or used the view's wetness.
     pub uses_wetness: bool,
+    /// What the view's next cover map starts from.
+    pub restored: Option<RestoredSurfaces>,
 }
 
 /// One view's simulation.
@@ -58,6 +60,7 @@ pub struct Simulation {
     steps: u64,
     last_cut: u64,
     has_rained: bool,
+    surfaces_are_stale: bool,
 }
 
 impl Simulation {
@@ -74,6 +77,7 @@ impl Simulation {
             steps: 0,
             last_cut: 0,
             has_rained: false,
+            surfaces_are_stale: false,
         })
     }
 
@@ -154,11 +158,24 @@ impl Simulation {
         }
     }
 
+    /// Has the next step make its cover map anew. Until then, pictures of the latest step keep this one.
+    pub fn forget_surfaces(&mut self) {
+        self.surfaces_are_stale = true;
+    }
+
+    /// The waves that the latest step collided with.
+    pub fn wave_heights(&self) -> pluvia_shaders::collision::wave_heights::Resources<'_> {
+        self.waves.heights()
+    }
+
     fn begin(&mut self, context: &StepContext<'_>) {
         self.steps += 1;
         self.last_cut = if context.cut { self.steps } else { self.last_cut };
         self.has_rained |= context.settings.rain.intensity > 0.0;
         self.feedback.advance();
+        if std::mem::take(&mut self.surfaces_are_stale) {
+            self.surfaces = None;
+        }
     }
 
     /// Each effect plans its step on the CPU. The uploads all come before the passes, so that they share one barrier.
@@ -168,13 +185,13 @@ impl Simulation {
         context: &StepContext<'_>,
         climate: &Climate,
         shared: &mut SharedCollision<'_>,
-        requests: &Requests,
+        requests: &mut Requests,
     ) -> Result<()> {
         let has_cover = self.needs_cover(context, requests);
         let Self { collision, feedback, waves, surfaces, precipitation, .. } = self;
         collision.upload(commands, context, shared, has_cover, requests.probes.waiting() > 0)?;
         waves.upload(commands, context, &collision.placement, feedback)?;
-        Surfaces::keep(surfaces, has_cover, commands, context, climate.baked_cover.as_ref())?;
+        Surfaces::keep(surfaces, has_cover, commands, context, climate.baked_cover.as_ref(), &mut requests.restored)?;
         surfaces.iter_mut().try_for_each(|it| it.upload(commands, context, &climate.open_ground, collision))?;
         let drips = surfaces.as_ref().map_or(0.0, Surfaces::drips_per_site);
         precipitation.upload(commands, context, collision, feedback.depth(), drips, requests.taps)

@@ -4,7 +4,8 @@
 pub mod bin {
     plain_struct! { Constants, 72 bytes, pub grid: crate::collision::aquarium::grid::Grid, pub eye: glam::Vec2, pub apex: glam::Vec2, pub facing: glam::Vec2, pub half_angle: f32, pub always_kept: f32, pub ground_culling: u32, pub instance_count: u32 }
     bindings! {
-        "collision/aquarium/bin", "collision/aquarium/bin.comp.spv", [512, 1, 1], Constants,
+        "collision/aquarium/bin", "collision/aquarium/bin.comp.spv", [256, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 3 STORAGE_BUFFER 1, 4 STORAGE_BUFFER 1, 21 STORAGE_BUFFER 1, 22 COMBINED_IMAGE_SAMPLER 1, 23 COMBINED_IMAGE_SAMPLER 1, 24 COMBINED_IMAGE_SAMPLER 1, 25 COMBINED_IMAGE_SAMPLER 1, 26 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1],
         { pub bricks: &'a pluvia_gpu::Buffer<u32>, pub lists: &'a pluvia_gpu::Buffer<crate::collision::aquarium::lists::BrickList>, pub counts: &'a pluvia_gpu::Buffer<crate::collision::aquarium::lists::BrickCounts>, pub block_lists: &'a pluvia_gpu::Buffer<crate::collision::aquarium::lists::BlockList>, pub marks: crate::collision::aquarium::marks::Resources<'a>, pub heights: crate::collision::masks::heights::Resources<'a>, pub atlases: crate::collision::tiers::atlases::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.bricks); set.buffer(2, pluvia_gpu::Access::Write, self.lists); set.buffer(3, pluvia_gpu::Access::Write, self.counts); set.buffer(4, pluvia_gpu::Access::Write, self.block_lists); self.marks.describe(set); self.heights.describe(set); self.atlases.describe(set); }
     }
@@ -15,6 +16,7 @@ pub mod composite {
     plain_struct! { Constants, 36 bytes, pub grid: crate::collision::aquarium::grid::Grid, pub instance_count: u32 }
     bindings! {
         "collision/aquarium/composite", "collision/aquarium/composite.comp.spv", [64, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_IMAGE 1, 3 STORAGE_BUFFER 1, 21 STORAGE_BUFFER 1, 22 COMBINED_IMAGE_SAMPLER 1, 23 COMBINED_IMAGE_SAMPLER 1, 24 COMBINED_IMAGE_SAMPLER 1, 25 COMBINED_IMAGE_SAMPLER 1, 26 COMBINED_IMAGE_SAMPLER 1],
         { pub lists: &'a pluvia_gpu::Buffer<crate::collision::aquarium::lists::BrickList>, pub counts: &'a pluvia_gpu::Buffer<crate::collision::aquarium::lists::BrickCounts>, pub field: &'a pluvia_gpu::Image, pub block_lists: &'a pluvia_gpu::Buffer<crate::collision::aquarium::lists::BlockList>, pub atlases: crate::collision::tiers::atlases::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.lists); set.buffer(1, pluvia_gpu::Access::Read, self.counts); set.storage_image(2, pluvia_gpu::Access::Write, self.field); set.buffer(3, pluvia_gpu::Access::Read, self.block_lists); self.atlases.describe(set); }
     }
@@ -66,3 +68,5 @@ pub mod lists {
 pub mod marks {
     resources! { { pub marked_rows: &'a pluvia_gpu::Buffer<glam::UVec2> }, |self, set| { set.buffer(1, pluvia_gpu::Access::Read, self.marked_rows); } }
 }
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[&bin::SHADER, &composite::SHADER];

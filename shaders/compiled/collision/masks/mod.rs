@@ -43,8 +43,11 @@ pub mod rasterise {
     plain_struct! { Tile, 48 bytes, pub corner: glam::Vec2, pub stored: glam::UVec2, pub texel_size: f32, pub first_patch: u32, pub end_patch: u32, pub triangle_count: u32, pub page: u32, pub bit: u32, pub store_fine: u32, pub _pad44: [u32; 1] }
     plain_struct! { Constants, 4 bytes, pub tile_count: u32 }
     bindings! {
-        "collision/masks/rasterise", "collision/masks/rasterise.comp.spv", [512, 1, 1], Constants,
+        "collision/masks/rasterise", "collision/masks/rasterise.comp.spv", [256, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 3 STORAGE_IMAGE 1, 4 STORAGE_IMAGE 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1],
         { pub tiles: &'a pluvia_gpu::Buffer<crate::collision::masks::rasterise::Tile>, pub patches: &'a pluvia_gpu::Buffer<crate::collision::masks::rasterise::Patch>, pub detail: &'a pluvia_gpu::Buffer<u32>, pub coarse_heights: &'a pluvia_gpu::Image, pub fine_heights: &'a pluvia_gpu::Image, pub geometry: crate::collision::sources::geometry::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.tiles); set.buffer(1, pluvia_gpu::Access::Read, self.patches); set.buffer(2, pluvia_gpu::Access::Write, self.detail); set.storage_image(3, pluvia_gpu::Access::Write, self.coarse_heights); set.storage_image(4, pluvia_gpu::Access::Write, self.fine_heights); self.geometry.describe(set); }
     }
 }
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[&rasterise::SHADER];

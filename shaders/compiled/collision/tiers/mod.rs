@@ -26,7 +26,10 @@ pub mod bake {
     plain_struct! { Constants, 80 bytes, pub mesh_from_voxels: [glam::Vec4; 3], pub resolution: u32, pub first_layer: u32, pub surface_nodes: u32, pub solid_nodes: u32, pub voxel: f32, pub band: f32, pub _pad72: [u32; 2] }
     bindings! {
         "collision/tiers/bake", "collision/tiers/bake.comp.spv", [64, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 3 STORAGE_BUFFER 1, 4 STORAGE_BUFFER 1],
         { pub surface: &'a pluvia_gpu::Buffer<crate::collision::tiers::bake::BoxNode>, pub solids: &'a pluvia_gpu::Buffer<crate::collision::tiers::bake::BoxNode>, pub dipoles: &'a pluvia_gpu::Buffer<crate::collision::tiers::bake::DipoleNode>, pub triangles: &'a pluvia_gpu::Buffer<crate::collision::tiers::bake::Corners>, pub halves: &'a pluvia_gpu::Buffer<u32> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.surface); set.buffer(1, pluvia_gpu::Access::Read, self.solids); set.buffer(2, pluvia_gpu::Access::Read, self.dipoles); set.buffer(3, pluvia_gpu::Access::Read, self.triangles); set.buffer(4, pluvia_gpu::Access::Write, self.halves); }
     }
 }
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[&bake::SHADER];

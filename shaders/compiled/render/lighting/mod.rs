@@ -16,3 +16,5 @@ pub mod lights {
     plain_struct! { ShadowTile, 96 bytes, pub clip_from_scene: glam::Mat4, pub area: glam::Vec4, pub layer: f32, pub towards_light: f32, pub bias: f32, pub _pad92: [u32; 1] }
     resources! { { pub daylight: &'a pluvia_gpu::Buffer<crate::render::lighting::daylight::Daylight>, pub local_lights: &'a pluvia_gpu::Buffer<crate::render::lighting::lights::LocalLight>, pub lamp_bins: &'a pluvia_gpu::Buffer<u32>, pub shadow_tiles: &'a pluvia_gpu::Buffer<crate::render::lighting::lights::ShadowTile>, pub shadow_atlas: &'a pluvia_gpu::Image, pub shadow_layers: &'a pluvia_gpu::Image }, |self, set| { set.buffer(90, pluvia_gpu::Access::Read, self.daylight); set.buffer(91, pluvia_gpu::Access::Read, self.local_lights); set.buffer(92, pluvia_gpu::Access::Read, self.lamp_bins); set.buffer(93, pluvia_gpu::Access::Read, self.shadow_tiles); set.sampled_image(94, self.shadow_atlas); set.sampled_image(95, self.shadow_layers); } }
 }
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[];

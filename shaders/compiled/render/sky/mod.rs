@@ -11,6 +11,7 @@ pub mod aerial {
     plain_struct! { Constants, 72 bytes, pub air: crate::render::sky::atmosphere::Atmosphere, pub overcast: glam::Vec2 }
     bindings! {
         "render/sky/aerial", "render/sky/aerial.comp.spv", [4, 1, 32], Constants,
+        [0 STORAGE_IMAGE 1, 58 COMBINED_IMAGE_SAMPLER 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1],
         { pub table: &'a pluvia_gpu::Image, pub glow: crate::render::sky::glow::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
         |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.table); self.glow.describe(set); self.sky.describe(set); }
     }
@@ -36,6 +37,7 @@ pub mod multiple_scattering {
     plain_struct! { Constants, 64 bytes, pub air: crate::render::sky::atmosphere::Atmosphere }
     bindings! {
         "render/sky/multiple_scattering", "render/sky/multiple_scattering.comp.spv", [64, 1, 1], Constants,
+        [0 STORAGE_IMAGE 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1],
         { pub table: &'a pluvia_gpu::Image, pub sky: crate::include::sky::Resources<'a> },
         |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.table); self.sky.describe(set); }
     }
@@ -46,7 +48,10 @@ pub mod optical_depths {
     plain_struct! { Constants, 64 bytes, pub air: crate::render::sky::atmosphere::Atmosphere }
     bindings! {
         "render/sky/optical_depths", "render/sky/optical_depths.comp.spv", [8, 8, 1], Constants,
+        [0 STORAGE_IMAGE 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1],
         { pub table: &'a pluvia_gpu::Image, pub sky: crate::include::sky::Resources<'a> },
         |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.table); self.sky.describe(set); }
     }
 }
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[&aerial::SHADER, &multiple_scattering::SHADER, &optical_depths::SHADER];

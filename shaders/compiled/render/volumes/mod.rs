@@ -54,7 +54,8 @@ pub mod cells {
 pub mod coarsen {
     plain_struct! { Coarsening, 64 bytes, pub window: crate::render::volumes::cells::CellWindow, pub taps: u32, pub _pad52: [u32; 3] }
     bindings! {
-        "render/volumes/coarsen", "render/volumes/coarsen.comp.spv", [8, 8, 8], (),
+        "render/volumes/coarsen", "render/volumes/coarsen.comp.spv", [8, 8, 4], (),
+        [0 STORAGE_IMAGE 1, 1 STORAGE_BUFFER 1, 2 UNIFORM_BUFFER 1, 20 STORAGE_BUFFER 1, 21 COMBINED_IMAGE_SAMPLER 1],
         { pub coarse: &'a pluvia_gpu::Image, pub emitters: &'a pluvia_gpu::Buffer<crate::render::volumes::cells::Emitter>, pub coarsenings: &'a pluvia_gpu::Uniform<'a, [crate::render::volumes::coarsen::Coarsening; 16]>, pub cells: crate::render::volumes::cells::Resources<'a> },
         |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.coarse); set.buffer(1, pluvia_gpu::Access::Write, self.emitters); set.uniform(2, self.coarsenings); self.cells.describe(set); }
     }
@@ -65,6 +66,7 @@ pub mod composite {
     plain_struct! { Constants, 4 bytes, pub layered: u32 }
     bindings! {
         "render/volumes/composite", "render/volumes/composite.comp.spv", [16, 8, 1], Constants,
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 STORAGE_IMAGE 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1, 67 COMBINED_IMAGE_SAMPLER 1, 68 COMBINED_IMAGE_SAMPLER 1, 69 COMBINED_IMAGE_SAMPLER 1, 70 COMBINED_IMAGE_SAMPLER 1, 71 COMBINED_IMAGE_SAMPLER 1, 72 COMBINED_IMAGE_SAMPLER 1],
         { pub depth: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
         |self, set| { set.sampled_image(0, self.depth); set.storage_image(1, pluvia_gpu::Access::Write, self.colour); self.air.describe(set); self.sky.describe(set); }
     }
@@ -75,6 +77,7 @@ pub mod expand {
     plain_struct! { Expansion, 96 bytes, pub window: crate::render::volumes::cells::CellWindow, pub scales: glam::Vec3, pub share: f32, pub kelvins: glam::Vec2, pub count: u32, pub threshold: f32, pub falloff: f32, pub soot: f32, pub by_temperature: u32, pub _pad92: [u32; 1] }
     bindings! {
         "render/volumes/expand", "render/volumes/expand.comp.spv", [9, 9, 3], (),
+        [0 STORAGE_BUFFER 1, 1 STORAGE_IMAGE 1, 2 UNIFORM_BUFFER 1, 20 STORAGE_BUFFER 1, 21 COMBINED_IMAGE_SAMPLER 1],
         { pub bricks: &'a pluvia_gpu::Buffer<u32>, pub texels: &'a pluvia_gpu::Image, pub expansions: &'a pluvia_gpu::Uniform<'a, [crate::render::volumes::expand::Expansion; 16]>, pub cells: crate::render::volumes::cells::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.bricks); set.storage_image(1, pluvia_gpu::Access::Write, self.texels); set.uniform(2, self.expansions); self.cells.describe(set); }
     }
@@ -85,6 +88,7 @@ pub mod light {
     plain_struct! { Constants, 4 bytes, pub crosses: u32 }
     bindings! {
         "render/volumes/light", "render/volumes/light.comp.spv", [4, 4, 4], Constants,
+        [0 STORAGE_IMAGE 1, 1 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 21 COMBINED_IMAGE_SAMPLER 1, 22 UNIFORM_BUFFER 1, 23 COMBINED_IMAGE_SAMPLER 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1, 90 STORAGE_BUFFER 1, 91 STORAGE_BUFFER 1, 92 STORAGE_BUFFER 1, 93 STORAGE_BUFFER 1, 94 COMBINED_IMAGE_SAMPLER 1, 95 COMBINED_IMAGE_SAMPLER 1],
         { pub cache: &'a pluvia_gpu::Image, pub emitters: &'a pluvia_gpu::Buffer<crate::render::volumes::cells::Emitter>, pub sky: crate::include::sky::Resources<'a>, pub lights: crate::render::lighting::lights::Resources<'a>, pub batch: crate::render::volumes::batch::Resources<'a>, pub cells: crate::render::volumes::cells::Resources<'a> },
         |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.cache); set.buffer(1, pluvia_gpu::Access::Read, self.emitters); self.sky.describe(set); self.lights.describe(set); self.batch.describe(set); self.cells.describe(set); }
     }
@@ -95,6 +99,7 @@ pub mod march {
     plain_struct! { Constants, 16 bytes, pub step_voxels: f32, pub steps: u32, pub frame: u32, pub merges: u32 }
     bindings! {
         "render/volumes/march", "render/volumes/march.comp.spv", [8, 8, 1], Constants,
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 STORAGE_IMAGE 1, 3 STORAGE_IMAGE 1, 20 STORAGE_BUFFER 1, 21 COMBINED_IMAGE_SAMPLER 1, 22 UNIFORM_BUFFER 1, 23 COMBINED_IMAGE_SAMPLER 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1, 67 COMBINED_IMAGE_SAMPLER 1, 68 COMBINED_IMAGE_SAMPLER 1, 69 COMBINED_IMAGE_SAMPLER 1, 70 COMBINED_IMAGE_SAMPLER 1, 71 COMBINED_IMAGE_SAMPLER 1, 72 COMBINED_IMAGE_SAMPLER 1, 90 STORAGE_BUFFER 1, 91 STORAGE_BUFFER 1, 92 STORAGE_BUFFER 1, 93 STORAGE_BUFFER 1, 94 COMBINED_IMAGE_SAMPLER 1, 95 COMBINED_IMAGE_SAMPLER 1],
         { pub depth: &'a pluvia_gpu::Image, pub cache: &'a pluvia_gpu::Image, pub marched: &'a pluvia_gpu::Image, pub spans: &'a pluvia_gpu::Image, pub air: crate::include::air::Resources<'a>, pub lights: crate::render::lighting::lights::Resources<'a>, pub batch: crate::render::volumes::batch::Resources<'a>, pub sky: crate::include::sky::Resources<'a>, pub cells: crate::render::volumes::cells::Resources<'a> },
         |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.cache); set.storage_image(2, pluvia_gpu::Access::Write, self.marched); set.storage_image(3, pluvia_gpu::Access::Write, self.spans); self.air.describe(set); self.lights.describe(set); self.batch.describe(set); self.sky.describe(set); self.cells.describe(set); }
     }
@@ -105,6 +110,7 @@ pub mod place {
     plain_struct! { Constants, 4 bytes, pub count: u32 }
     bindings! {
         "render/volumes/place", "render/volumes/place.comp.spv", [130, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1],
         { pub sent: &'a pluvia_gpu::Buffer<u32>, pub words: &'a pluvia_gpu::Buffer<u32> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.sent); set.buffer(1, pluvia_gpu::Access::Write, self.words); }
     }
@@ -115,6 +121,7 @@ pub mod resolve {
     plain_struct! { Constants, 80 bytes, pub earlier_from_scene: [glam::Vec4; 3], pub earlier_area: glam::IVec4, pub kept: f32, pub rescale: f32, pub _pad72: [u32; 2] }
     bindings! {
         "render/volumes/resolve", "render/volumes/resolve.comp.spv", [8, 8, 1], Constants,
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 STORAGE_IMAGE 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1, 67 COMBINED_IMAGE_SAMPLER 1, 68 COMBINED_IMAGE_SAMPLER 1, 69 COMBINED_IMAGE_SAMPLER 1, 70 COMBINED_IMAGE_SAMPLER 1, 71 COMBINED_IMAGE_SAMPLER 1, 72 COMBINED_IMAGE_SAMPLER 1],
         { pub marched: &'a pluvia_gpu::Image, pub history: &'a pluvia_gpu::Image, pub settled: &'a pluvia_gpu::Image, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
         |self, set| { set.sampled_image(0, self.marched); set.sampled_image(1, self.history); set.storage_image(2, pluvia_gpu::Access::Write, self.settled); self.air.describe(set); self.sky.describe(set); }
     }
@@ -124,7 +131,10 @@ pub mod resolve {
 pub mod shade {
     bindings! {
         "render/volumes/shade", "render/volumes/shade.comp.spv", [8, 8, 1], (),
+        [0 STORAGE_IMAGE 1, 20 STORAGE_BUFFER 1, 21 COMBINED_IMAGE_SAMPLER 1, 22 UNIFORM_BUFFER 1, 23 COMBINED_IMAGE_SAMPLER 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1],
         { pub shade: &'a pluvia_gpu::Image, pub sky: crate::include::sky::Resources<'a>, pub batch: crate::render::volumes::batch::Resources<'a>, pub cells: crate::render::volumes::cells::Resources<'a> },
         |self, set| { set.storage_image(0, pluvia_gpu::Access::Write, self.shade); self.sky.describe(set); self.batch.describe(set); self.cells.describe(set); }
     }
 }
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[&coarsen::SHADER, &composite::SHADER, &expand::SHADER, &light::SHADER, &march::SHADER, &place::SHADER, &resolve::SHADER, &shade::SHADER];

@@ -5,6 +5,7 @@ pub mod collide_drops {
     plain_struct! { Constants, 12 bytes, pub depth_reach: glam::Vec2, pub contact_offset: f32 }
     bindings! {
         "sim/precipitation/collide_drops", "sim/precipitation/collide_drops.comp.spv", [128, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 UNIFORM_BUFFER 1, 35 STORAGE_BUFFER 1, 36 STORAGE_BUFFER 1, 37 STORAGE_BUFFER 1, 38 STORAGE_BUFFER 1, 39 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 41 COMBINED_IMAGE_SAMPLER 1, 42 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 54 STORAGE_BUFFER 1],
         { pub contacts: &'a pluvia_gpu::Buffer<u32>, pub impacts: &'a pluvia_gpu::Buffer<crate::sim::precipitation::tally::Impact>, pub species_work: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub depth: crate::sim::precipitation::depth::Resources<'a>, pub lists: crate::sim::precipitation::lists::Resources<'a>, pub pool: crate::sim::precipitation::pool::Resources<'a>, pub spawn: crate::sim::precipitation::spawn::Resources<'a>, pub weather: crate::sim::precipitation::weather::Resources<'a>, pub scene: crate::collision::scene::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.contacts); set.buffer(1, pluvia_gpu::Access::Write, self.impacts); set.buffer(2, pluvia_gpu::Access::Write, self.species_work); self.depth.describe(set); self.lists.describe(set); self.pool.describe(set); self.spawn.describe(set); self.weather.describe(set); self.scene.describe(set); }
     }
@@ -27,6 +28,7 @@ pub mod evict {
     plain_struct! { Constants, 4 bytes, pub species: u32 }
     bindings! {
         "sim/precipitation/evict", "sim/precipitation/evict.comp.spv", [128, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 UNIFORM_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1],
         { pub particles: &'a pluvia_gpu::Buffer<crate::sim::precipitation::particle::Particle>, pub living: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub scene: crate::collision::scene::Resources<'a>, pub weather: crate::sim::precipitation::weather::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.particles); set.buffer(1, pluvia_gpu::Access::Read, self.living); self.scene.describe(set); self.weather.describe(set); }
     }
@@ -43,6 +45,7 @@ pub mod mist {
     plain_struct! { Constants, 48 bytes, pub least_velocity: glam::Vec3, pub lift: f32, pub most_velocity: glam::Vec3, pub turbulence: f32, pub lifetimes: glam::Vec2, pub wind_share: f32, pub species: u32 }
     bindings! {
         "sim/precipitation/mist", "sim/precipitation/mist.comp.spv", [128, 1, 1], Constants,
+        [16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 UNIFORM_BUFFER 1, 35 STORAGE_BUFFER 1, 36 STORAGE_BUFFER 1, 37 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 43 STORAGE_BUFFER 1, 44 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1],
         { pub offspring: crate::sim::precipitation::offspring::Resources<'a>, pub pool: crate::sim::precipitation::pool::Resources<'a>, pub scene: crate::collision::scene::Resources<'a>, pub weather: crate::sim::precipitation::weather::Resources<'a> },
         |self, set| { self.offspring.describe(set); self.pool.describe(set); self.scene.describe(set); self.weather.describe(set); }
     }
@@ -53,6 +56,7 @@ pub mod move_drops {
     plain_struct! { Constants, 12 bytes, pub depth_reach: glam::Vec2, pub candidates: u32 }
     bindings! {
         "sim/precipitation/move_drops", "sim/precipitation/move_drops.comp.spv", [128, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 UNIFORM_BUFFER 1, 35 STORAGE_BUFFER 1, 36 STORAGE_BUFFER 1, 37 STORAGE_BUFFER 1, 38 STORAGE_BUFFER 1, 39 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 41 COMBINED_IMAGE_SAMPLER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1],
         { pub contacts: &'a pluvia_gpu::Buffer<u32>, pub contact_work: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub depth: crate::sim::precipitation::depth::Resources<'a>, pub lists: crate::sim::precipitation::lists::Resources<'a>, pub pool: crate::sim::precipitation::pool::Resources<'a>, pub scene: crate::collision::scene::Resources<'a>, pub weather: crate::sim::precipitation::weather::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.contacts); set.buffer(1, pluvia_gpu::Access::Write, self.contact_work); self.depth.describe(set); self.lists.describe(set); self.pool.describe(set); self.scene.describe(set); self.weather.describe(set); }
     }
@@ -94,6 +98,7 @@ pub mod publish {
     plain_struct! { Report, 172 bytes, pub list_counts: crate::sim::precipitation::tally::ListCounts, pub tallies: [crate::sim::precipitation::tally::Tally; 4], pub lost: [u32; 4] }
     bindings! {
         "sim/precipitation/publish", "sim/precipitation/publish.comp.spv", [4, 1, 1], (),
+        [0 STORAGE_BUFFER 4, 4 STORAGE_BUFFER 1, 5 STORAGE_BUFFER 1, 6 STORAGE_BUFFER 1, 7 STORAGE_BUFFER 1, 8 STORAGE_BUFFER 1, 34 UNIFORM_BUFFER 1],
         { pub tallies: [&'a pluvia_gpu::Buffer<crate::sim::precipitation::tally::Tally>; 4], pub list_counts: &'a pluvia_gpu::Buffer<crate::sim::precipitation::tally::ListCounts>, pub contact_work: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub species_work: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub living: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub report: &'a pluvia_gpu::Buffer<crate::sim::precipitation::publish::Report>, pub weather: crate::sim::precipitation::weather::Resources<'a> },
         |self, set| { set.buffers(0, pluvia_gpu::Access::Write, self.tallies); set.buffer(4, pluvia_gpu::Access::Write, self.list_counts); set.buffer(5, pluvia_gpu::Access::Write, self.contact_work); set.buffer(6, pluvia_gpu::Access::Write, self.species_work); set.buffer(7, pluvia_gpu::Access::Write, self.living); set.buffer(8, pluvia_gpu::Access::Write, self.report); self.weather.describe(set); }
     }
@@ -104,6 +109,7 @@ pub mod ripples {
     plain_struct! { Constants, 16 bytes, pub lifetimes: glam::Vec2, pub lift: f32, pub species: u32 }
     bindings! {
         "sim/precipitation/ripples", "sim/precipitation/ripples.comp.spv", [128, 1, 1], Constants,
+        [16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 UNIFORM_BUFFER 1, 35 STORAGE_BUFFER 1, 36 STORAGE_BUFFER 1, 37 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 43 STORAGE_BUFFER 1, 44 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1],
         { pub scene: crate::collision::scene::Resources<'a>, pub offspring: crate::sim::precipitation::offspring::Resources<'a>, pub pool: crate::sim::precipitation::pool::Resources<'a>, pub weather: crate::sim::precipitation::weather::Resources<'a> },
         |self, set| { self.scene.describe(set); self.offspring.describe(set); self.pool.describe(set); self.weather.describe(set); }
     }
@@ -127,6 +133,7 @@ pub mod splashes {
     plain_struct! { Constants, 84 bytes, pub gravity: glam::Vec3, pub lifetime: f32, pub speeds: glam::Vec2, pub lifts: glam::Vec2, pub spread: f32, pub drag: f32, pub slipperiness: f32, pub max_slide_speed: f32, pub contact_offset: f32, pub friction: f32, pub bounce: f32, pub roughness: f32, pub lifetime_loss: f32, pub depth_thickness: f32, pub mask_offset: f32, pub substeps: u32, pub species: u32 }
     bindings! {
         "sim/precipitation/splashes", "sim/precipitation/splashes.comp.spv", [128, 1, 1], Constants,
+        [16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 UNIFORM_BUFFER 1, 35 STORAGE_BUFFER 1, 36 STORAGE_BUFFER 1, 37 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 41 COMBINED_IMAGE_SAMPLER 1, 43 STORAGE_BUFFER 1, 44 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1],
         { pub depth: crate::sim::precipitation::depth::Resources<'a>, pub offspring: crate::sim::precipitation::offspring::Resources<'a>, pub weather: crate::sim::precipitation::weather::Resources<'a>, pub pool: crate::sim::precipitation::pool::Resources<'a>, pub scene: crate::collision::scene::Resources<'a> },
         |self, set| { self.depth.describe(set); self.offspring.describe(set); self.weather.describe(set); self.pool.describe(set); self.scene.describe(set); }
     }
@@ -166,3 +173,5 @@ pub mod weather {
     plain_struct! { Weather, 336 bytes, pub species: [crate::sim::precipitation::weather::Species; 4], pub bounds: crate::sim::precipitation::particle::RainBox, pub wind: glam::Vec3, pub seconds: f32, pub acceleration: glam::Vec3, pub drag: f32, pub origin_shift: glam::Vec3, pub seed: u32, pub eye: glam::Vec3, pub flags: u32, pub stylised_sizes: glam::Vec2, pub drop_lifetime: f32, pub impact_capacity: u32, pub old_lens: crate::frame::lens::Lens }
     resources! { { pub weather: &'a pluvia_gpu::Uniform<'a, crate::sim::precipitation::weather::Weather> }, |self, set| { set.uniform(34, self.weather); } }
 }
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[&collide_drops::SHADER, &evict::SHADER, &mist::SHADER, &move_drops::SHADER, &publish::SHADER, &ripples::SHADER, &splashes::SHADER];

@@ -5,6 +5,7 @@ pub mod commit {
     plain_struct! { Constants, 12 bytes, pub hollow_lines: u32, pub raining: u32, pub first_job: u32 }
     bindings! {
         "sim/surface/commit", "sim/surface/commit.comp.spv", [64, 1, 1], Constants,
+        [16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 51 STORAGE_BUFFER 1, 52 STORAGE_BUFFER 1, 53 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
         { pub floor_pool: crate::sim::surface::floor_pool::Resources<'a>, pub tiles: crate::sim::surface::tiles::Resources<'a>, pub trace: crate::collision::trace::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
         |self, set| { self.floor_pool.describe(set); self.tiles.describe(set); self.trace.describe(set); self.wet_inputs.describe(set); }
     }
@@ -21,6 +22,7 @@ pub mod expose {
     plain_struct! { Constants, 4 bytes, pub first_job: u32 }
     bindings! {
         "sim/surface/expose", "sim/surface/expose.comp.spv", [64, 1, 1], Constants,
+        [16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 50 UNIFORM_BUFFER 1, 51 STORAGE_BUFFER 1, 52 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
         { pub shower: crate::sim::surface::shower::Resources<'a>, pub tiles: crate::sim::surface::tiles::Resources<'a>, pub trace: crate::collision::trace::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
         |self, set| { self.shower.describe(set); self.tiles.describe(set); self.trace.describe(set); self.wet_inputs.describe(set); }
     }
@@ -31,6 +33,7 @@ pub mod find_drips {
     plain_struct! { Constants, 24 bytes, pub corner: glam::Vec2, pub place: glam::UVec2, pub spacing: f32, pub map: u32 }
     bindings! {
         "sim/surface/find_drips", "sim/surface/find_drips.comp.spv", [8, 8, 1], Constants,
+        [0 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
         { pub sites: &'a pluvia_gpu::Buffer<crate::sim::precipitation::drips::DripSite>, pub trace: crate::collision::trace::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.sites); self.trace.describe(set); self.wet_inputs.describe(set); }
     }
@@ -41,6 +44,7 @@ pub mod find_floors {
     plain_struct! { Constants, 12 bytes, pub first_pooled: u32, pub pool_capacity: u32, pub first_job: u32 }
     bindings! {
         "sim/surface/find_floors", "sim/surface/find_floors.comp.spv", [64, 1, 1], Constants,
+        [16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 51 STORAGE_BUFFER 1, 52 STORAGE_BUFFER 1, 53 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
         { pub floor_pool: crate::sim::surface::floor_pool::Resources<'a>, pub tiles: crate::sim::surface::tiles::Resources<'a>, pub trace: crate::collision::trace::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
         |self, set| { self.floor_pool.describe(set); self.tiles.describe(set); self.trace.describe(set); self.wet_inputs.describe(set); }
     }
@@ -65,6 +69,7 @@ pub mod query {
     plain_struct! { Answer, 20 bytes, pub exposure: f32, pub soak: f32, pub film: f32, pub puddle_depth: f32, pub enclosure: f32 }
     bindings! {
         "sim/surface/query", "sim/surface/query.comp.spv", [64, 1, 1], (),
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 50 UNIFORM_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
         { pub questions: &'a pluvia_gpu::Buffer<crate::sim::surface::query::Question>, pub answers: &'a pluvia_gpu::Buffer<crate::sim::surface::query::Answer>, pub shower: crate::sim::surface::shower::Resources<'a>, pub trace: crate::collision::trace::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.questions); set.buffer(1, pluvia_gpu::Access::Write, self.answers); self.shower.describe(set); self.trace.describe(set); self.wet_inputs.describe(set); }
     }
@@ -74,6 +79,7 @@ pub mod query {
 pub mod release {
     bindings! {
         "sim/surface/release", "sim/surface/release.comp.spv", [64, 1, 1], (),
+        [0 STORAGE_BUFFER 1, 53 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
         { pub tiles: &'a pluvia_gpu::Buffer<u32>, pub floor_pool: crate::sim::surface::floor_pool::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.tiles); self.floor_pool.describe(set); self.wet_inputs.describe(set); }
     }
@@ -84,6 +90,7 @@ pub mod replay {
     plain_struct! { Constants, 4 bytes, pub tile_count: u32 }
     bindings! {
         "sim/surface/replay", "sim/surface/replay.comp.spv", [64, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
         { pub tiles: &'a pluvia_gpu::Buffer<u32>, pub state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.tiles); set.buffer(1, pluvia_gpu::Access::Write, self.state); self.wet_inputs.describe(set); }
     }
@@ -101,6 +108,7 @@ pub mod shower {
 pub mod start_rings {
     bindings! {
         "sim/surface/start_rings", "sim/surface/start_rings.comp.spv", [128, 1, 1], (),
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
         { pub state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub impacts: &'a pluvia_gpu::Buffer<crate::sim::precipitation::tally::Impact>, pub living: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.state); set.buffer(1, pluvia_gpu::Access::Read, self.impacts); set.buffer(2, pluvia_gpu::Access::Read, self.living); self.wet_inputs.describe(set); }
     }
@@ -125,6 +133,7 @@ pub mod walls {
     plain_struct! { Constants, 4 bytes, pub first_job: u32 }
     bindings! {
         "sim/surface/walls", "sim/surface/walls.comp.spv", [64, 1, 1], Constants,
+        [16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 51 STORAGE_BUFFER 1, 52 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
         { pub tiles: crate::sim::surface::tiles::Resources<'a>, pub trace: crate::collision::trace::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
         |self, set| { self.tiles.describe(set); self.trace.describe(set); self.wet_inputs.describe(set); }
     }
@@ -132,11 +141,14 @@ pub mod walls {
 
 /// `sim/surface/wet_movers.comp`
 pub mod wet_movers {
-    plain_struct! { Mover, 112 bytes, pub scene_from_box: [glam::Vec4; 3], pub scene_from_old_box: [glam::Vec4; 3], pub source: u32, pub body: u32, pub is_new: u32, pub _pad108: [u32; 1] }
+    plain_struct! { Mover, 112 bytes, pub scene_from_box: [glam::Vec4; 3], pub scene_from_old_box: [glam::Vec4; 3], pub source: u32, pub body: u32, pub is_new: u32, pub deforms: u32 }
     plain_struct! { Constants, 20 bytes, pub kept: glam::Vec2, pub gained: glam::Vec2, pub has_history: u32 }
     bindings! {
         "sim/surface/wet_movers", "sim/surface/wet_movers.comp.spv", [8, 8, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 50 UNIFORM_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
         { pub movers: &'a pluvia_gpu::Buffer<crate::sim::surface::wet_movers::Mover>, pub bodies: &'a pluvia_gpu::Buffer<glam::UVec4>, pub shower: crate::sim::surface::shower::Resources<'a>, pub trace: crate::collision::trace::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.movers); set.buffer(1, pluvia_gpu::Access::Write, self.bodies); self.shower.describe(set); self.trace.describe(set); self.wet_inputs.describe(set); }
     }
 }
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[&commit::SHADER, &expose::SHADER, &find_drips::SHADER, &find_floors::SHADER, &query::SHADER, &release::SHADER, &replay::SHADER, &start_rings::SHADER, &walls::SHADER, &wet_movers::SHADER];

@@ -60,7 +60,7 @@ impl<'a> Pose<'a> {
             voxel_from_scene: rows((voxel_from_field * self.field_from_scene).as_affine3a()),
             low: reach.min,
             high: reach.max,
-            flags: flags([(fields.is_cut(), INSTANCE_CELL), (self.placed.mesh.is_none(), INSTANCE_FIELD_ONLY)]),
+            flags: flags([(fields.is_cut(), INSTANCE_CELL), (!self.placed.has_triangles(), INSTANCE_FIELD_ONLY)]),
             tier: fields.tier() as u32,
             value_scale: least as f32,
             voxel_size: (voxel * least) as f32,

@@ -38,11 +38,11 @@ impl Assembly {
         let lengths = DVec3::from([0, 1, 2].map(|axis| first.matrix3.col(axis).length()));
         let first_from_frame = DAffine3::from_mat3(DMat3::from_diagonal(lengths.recip()));
         let frame_from_scene = (first * first_from_frame).inverse();
-        let boxed =
-            |member: &&Placed| bounds(member).transformed((frame_from_scene * member.scene_from_mesh).as_affine3a());
+        let boxed = |member: &&Placed| {
+            member.local_bounds.transformed((frame_from_scene * member.scene_from_mesh).as_affine3a())
+        };
         let whole = members.iter().map(boxed).fold(Aabb::EMPTY, Aabb::union);
-        let triangles: usize =
-            members.iter().flat_map(|member| &member.mesh).map(|(mesh, _)| mesh.triangles().len()).sum();
+        let triangles: usize = members.iter().flat_map(|member| &member.mesh).map(|mesh| mesh.triangles().len()).sum();
         if whole.size().min_element() < THINNEST || triangles < 4 {
             return None;
         }
@@ -157,11 +157,7 @@ fn root(parents: &mut [usize], mut index: usize) -> usize {
 }
 
 fn can_join(placed: &Placed) -> bool {
-    placed.presence.moving && !placed.is_water() && placed.mesh.is_some()
-}
-
-fn bounds(placed: &Placed) -> Aabb {
-    placed.mesh.as_ref().map_or(Aabb::EMPTY, |(mesh, _)| mesh.bounds())
+    placed.presence.moving && !placed.is_water() && placed.is_uploaded()
 }
 
 fn extent(placed: &Placed) -> f32 {
@@ -170,7 +166,7 @@ fn extent(placed: &Placed) -> f32 {
 
 /// Whether every point of a source is within `SLIP` of where `pose` would put it.
 fn lies_at(placed: &Placed, pose: DAffine3) -> bool {
-    let (bounds, actual) = (bounds(placed), placed.scene_from_mesh);
+    let (bounds, actual) = (placed.local_bounds, placed.scene_from_mesh);
     let [centre, half] = [bounds.centre(), bounds.size() / 2.0].map(|vector| vector.as_dvec3());
     let turned = (actual.matrix3 - pose.matrix3).abs() * half;
     actual.transform_point3(centre).distance(pose.transform_point3(centre)) + turned.length() < SLIP

@@ -8,7 +8,7 @@ use pluvia_shaders::collision::masks::layout::{PAGE, TILE};
 use pluvia_shaders::collision::masks::rasterise::{Patch, TEXEL_MARGIN, Tile};
 
 use super::page::Tiles;
-use crate::collision::sources::Placed;
+use crate::collision::sources::{self, Placed};
 
 pub const TILES_A_SIDE: u32 = PAGE / TILE;
 /// Traversal stops at a BVH subtree with no more triangles than this, which all go to every tile that its box touches.
@@ -123,7 +123,15 @@ pub struct TileBins {
 impl TileBins {
     /// Bins a source's triangles into those of the `wanted` tiles that they may touch.
     pub fn sort(&mut self, placed: &Placed, page: Square, wanted: Tiles) {
-        let Some((mesh, first_triangle)) = &placed.mesh else { return };
+        let (mesh, first_triangle) = match &placed.outline {
+            sources::Outline::None => return,
+            sources::Outline::Mesh(mesh, first_triangle) => (mesh, first_triangle),
+            sources::Outline::Box(triangles) => {
+                let under = each_tile(wanted & page.tiles_under(placed.presence.bounds));
+                return under
+                    .for_each(|tile| self.bins[tile as usize].add(placed.id.index() as u32, triangles.clone()));
+            }
+        };
         let overhead = Overhead::new(page, placed.scene_from_mesh.as_affine3a(), placed.presence.bounds);
         let (nodes, mut at) = (mesh.bvh().nodes(), 0);
         while let Some(node) = nodes.get(at) {

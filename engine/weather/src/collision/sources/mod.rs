@@ -1,5 +1,7 @@
 //! Sources, the placed meshes that stop rain: which exist, where they are, and their triangles and BVHs on the GPU.
 
+mod deformation;
+mod deformers;
 mod heap;
 mod motion;
 mod placed;
@@ -10,15 +12,18 @@ mod registry;
 mod shape;
 mod stretch;
 mod trees;
+mod uploads;
 
 use std::sync::Arc;
 
 use glam::DAffine3;
-use pluvia_assets::{Field, Mesh, Surface};
+use pluvia_assets::{DeformingMesh, Field, Mesh, Surface};
 use pluvia_shaders::collision::sources::geometry::{SOURCE_COVER_VOLUME, SOURCE_FLOODS, SOURCE_STAYS_DRY};
 
+pub use deformation::HostVertices;
+pub use deformers::Deformers;
 pub use heap::GeometryHeap;
-pub use placed::{Placed, Presence};
+pub use placed::{Outline, Placed, Presence};
 pub use placement::Placement;
 pub use posed::{PosedMesh, RayHit};
 pub use ranges::Ranges;
@@ -31,6 +36,7 @@ pub use stretch::singular_range;
 #[derive(Clone)]
 pub struct Source {
     mesh: Option<Arc<Mesh>>,
+    deforming: Option<Arc<DeformingMesh>>,
     fields: FieldChoice,
     world_from_mesh: DAffine3,
     surface: Surface,
@@ -50,26 +56,23 @@ enum FieldChoice {
 impl Source {
     /// A solid source whose signed distance fields are laid out and baked automatically.
     pub fn new(mesh: Arc<Mesh>, world_from_mesh: DAffine3) -> Self {
-        Self {
-            mesh: Some(mesh),
-            fields: FieldChoice::Automatic,
-            world_from_mesh,
-            surface: Surface::Solid,
-            stationary: false,
-            traits: 0,
-        }
+        Self { mesh: Some(mesh), ..Self::empty(FieldChoice::Automatic, world_from_mesh) }
+    }
+
+    /// A source whose vertices move. It starts in its rest pose; see [`World::pose_source`](crate::World::pose_source)
+    /// and [`World::read_vertices`](crate::World::read_vertices). It has no distance field, and cannot be water.
+    pub fn deforming(mesh: Arc<DeformingMesh>, world_from_mesh: DAffine3) -> Self {
+        Self { deforming: Some(mesh), ..Self::empty(FieldChoice::Absent, world_from_mesh) }
     }
 
     /// A source that is only a distance field. It stops rain only inside the aquarium, and only to within a voxel.
     pub fn from_field(field: Arc<Field>, world_from_field: DAffine3) -> Self {
-        Self {
-            mesh: None,
-            fields: FieldChoice::Baked(field),
-            world_from_mesh: world_from_field,
-            surface: Surface::Solid,
-            stationary: false,
-            traits: 0,
-        }
+        Self::empty(FieldChoice::Baked(field), world_from_field)
+    }
+
+    fn empty(fields: FieldChoice, world_from_mesh: DAffine3) -> Self {
+        let (surface, stationary) = (Surface::Solid, false);
+        Self { mesh: None, deforming: None, fields, world_from_mesh, surface, stationary, traits: 0 }
     }
 
     /// Sets the kind of surface: solid, water, or ground with nothing beneath it.

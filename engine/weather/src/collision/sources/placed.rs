@@ -1,16 +1,18 @@
 //! One source as a view sees it in one step: measured from the view's origin.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, DMat3, DVec3, UVec2, Vec3};
 use pluvia_assets::{Aabb, Mesh, Surface};
 use pluvia_shaders::collision::sources::geometry::{
-    self, SOURCE_COVER_VOLUME, SOURCE_FLOODS, SOURCE_LOOSE, SOURCE_MOVED, SOURCE_MOVING, SOURCE_WATER,
+    self, SOURCE_COVER_VOLUME, SOURCE_DEFORMED, SOURCE_FLOODS, SOURCE_LOOSE, SOURCE_MOVED, SOURCE_MOVING, SOURCE_WATER,
 };
-use pluvia_shaders::collision::trace::{ROUNDING, SKIN};
+use pluvia_shaders::collision::sources::intersect::{ROUNDING, SKIN};
 
+use super::deformers::BOX_TRIANGLES;
 use super::registry::Record;
-use super::{GeometryHeap, PosedMesh};
+use super::{Deformers, GeometryHeap, PosedMesh};
 use crate::collision::tiers::FieldSet;
 use crate::frame::{SourceId, flags, rows};
 
@@ -35,14 +37,27 @@ impl Presence {
     }
 }
 
+/// The triangles in the heap that the masks draw for a source.
+pub enum Outline {
+    /// It has no triangles.
+    None,
+    /// Those of its mesh or of that mesh's stand-in, and where they start.
+    Mesh(Arc<Mesh>, u32),
+    /// Those of a deforming source's bounding box, since the CPU does not know where its own are.
+    Box(Range<u32>),
+}
+
 pub struct Placed {
     pub id: SourceId,
     pub presence: Presence,
     pub scene_from_mesh: DAffine3,
     /// `scene_from_mesh` at the start of the step.
     pub earlier: DAffine3,
-    /// The mesh and where its triangles start in the heap, unless the source has none.
-    pub mesh: Option<(Arc<Mesh>, u32)>,
+    /// `None` for a source that deforms, or has no triangles.
+    pub mesh: Option<Arc<Mesh>>,
+    pub outline: Outline,
+    /// In the mesh's frame.
+    pub local_bounds: Aabb,
     pub fields: Arc<FieldSet>,
     /// The shaders' `SOURCE_` flags that are fixed for the source's life.
     pub traits: u32,
@@ -61,6 +76,19 @@ impl Placed {
         self.presence.surface == Surface::Water
     }
 
+    pub fn has_triangles(&self) -> bool {
+        !matches!(self.outline, Outline::None)
+    }
+
+    pub fn deforms(&self) -> bool {
+        matches!(self.outline, Outline::Box(_))
+    }
+
+    /// Whether the triangles on the GPU are those of `mesh`.
+    pub fn is_uploaded(&self) -> bool {
+        matches!((&self.outline, &self.mesh), (Outline::Mesh(traced, _), Some(mesh)) if Arc::ptr_eq(traced, mesh))
+    }
+
     pub fn floods(&self) -> bool {
         self.traits & SOURCE_FLOODS != 0
     }
@@ -69,9 +97,9 @@ impl Placed {
         !self.is_water() && self.mesh.is_some() && self.traits & (SOURCE_FLOODS | SOURCE_COVER_VOLUME) == 0
     }
 
-    /// Its mesh in scene space, for ray casts on the CPU. `None` if it has no triangles.
+    /// Its mesh in scene space, for ray casts on the CPU. `None` if it deforms, or has no triangles.
     pub fn posed(&self) -> Option<PosedMesh> {
-        self.mesh.as_ref().map(|(mesh, _)| PosedMesh::new(mesh.clone(), self.scene_from_mesh))
+        self.mesh.as_ref().map(|mesh| PosedMesh::new(mesh.clone(), self.scene_from_mesh))
     }
 
     pub(super) fn is_resting(&self) -> bool {
@@ -83,7 +111,7 @@ impl Placed {
 pub(super) fn describe(
     id: SourceId,
     record: &Record,
-    heap: &GeometryHeap,
+    (heap, deformers): (&GeometryHeap, &Deformers),
     origin: DVec3,
 ) -> (Placed, geometry::Source) {
     let in_scene = |pose: DAffine3| DAffine3 { translation: pose.translation - origin, ..pose };
@@ -99,16 +127,33 @@ pub(super) fn describe(
         let earlier_from_now = (earlier * mesh_from_scene).matrix3;
         let turn = (DMat3::IDENTITY - earlier_from_now).to_cols_array().map(|entry| entry * entry).iter().sum::<f64>();
         rotation_margin = (0.25 * turn.sqrt() / (1.0 - turn.sqrt()).max(0.0)).min(MOST_ROTATION_MARGIN) as f32;
-        let reach = record.bounds().min.abs().max(record.bounds().max.abs()).as_dvec3();
+        let swept_from = record.deformation.as_ref().and_then(|deformation| deformation.swept_from);
+        let local = record.bounds().union(swept_from.unwrap_or(Aabb::EMPTY));
+        let reach = local.min.abs().max(local.max.abs()).as_dvec3();
         let travel = ((scene_from_mesh.matrix3 - earlier.matrix3).abs() * reach).length()
             + scene_from_mesh.translation.distance(earlier.translation);
         swept = bounds
-            .union(record.bounds().transformed(earlier.as_affine3a()))
+            .union(local.transformed(scene_from_mesh.as_affine3a()))
+            .union(local.transformed(earlier.as_affine3a()))
             .grown(skin + rotation_margin * travel as f32);
         end_from_start = (scene_from_mesh * earlier.inverse()).as_affine3a();
     }
 
-    let span = record.shape.as_ref().map(|(hash, _)| heap.span(hash)).unwrap_or_default();
+    let (mut outline, mut first_node, mut poses, mut fields) = (Outline::None, 0, [0; 2], record.fields.clone());
+    if let Some((hash, mesh)) = &record.shape {
+        let (mesh, span) = heap.stand_in(hash).cloned().unwrap_or_else(|| (mesh.clone(), heap.span(hash)));
+        (outline, first_node, poses) =
+            (Outline::Mesh(mesh, span.triangles.start as u32), span.nodes.start, [span.triangles.start; 2]);
+        if heap.stand_in(hash).is_some() {
+            // The mesh's own fields would clear a drop's way into the stand-in, where nothing would stop it.
+            fields = FieldSet::absent(record.bounds());
+        }
+    } else if let Some(slot) = deformers.slot(id) {
+        let first = slot.span.triangles.start as u32;
+        (outline, first_node, poses) =
+            (Outline::Box(first..first + BOX_TRIANGLES as u32), slot.span.nodes.start, slot.poses);
+    }
+    let is_deformed = record.deformation.as_ref().is_some_and(|it| it.swept_from.is_some() && poses[0] != poses[1]);
     let entry = geometry::Source {
         scene_from_mesh: rows(scene_from_mesh.as_affine3a()),
         mesh_from_scene: rows(mesh_from_scene.as_affine3a()),
@@ -120,9 +165,11 @@ pub(super) fn describe(
                 (record.last_moved.is_some(), SOURCE_MOVING),
                 (record.surface == Surface::Water, SOURCE_WATER),
                 (record.moved_from.is_some(), SOURCE_MOVED),
+                (is_deformed, SOURCE_DEFORMED),
             ]),
-        first_node: span.nodes.start as u32,
-        first_triangle: span.triangles.start as u32,
+        first_node: first_node as u32,
+        first_triangle: poses[0] as u32,
+        first_earlier_triangle: poses[1] as u32,
         low: bounds.min,
         high: bounds.max,
         id: UVec2::new(id.to_bits() as u32, (id.to_bits() >> 32) as u32),
@@ -133,8 +180,10 @@ pub(super) fn describe(
         presence: Presence { bounds, surface: record.surface, moving: record.last_moved.is_some() },
         scene_from_mesh,
         earlier: record.moved_from.map_or(scene_from_mesh, in_scene),
-        mesh: record.shape.as_ref().map(|(_, mesh)| (mesh.clone(), span.triangles.start as u32)),
-        fields: record.fields.clone(),
+        mesh: record.shape.as_ref().map(|(_, mesh)| mesh.clone()),
+        outline,
+        local_bounds: record.bounds(),
+        fields,
         traits: record.traits,
         swept,
         rotation_margin,

@@ -6,13 +6,13 @@ use glam::{DVec3, Vec3};
 use pluvia_assets::{Aabb, Surface};
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::collision::sources::bvh;
-use pluvia_shaders::collision::sources::geometry::{self, SOURCE_ARRIVED, SOURCE_LOOSE};
+use pluvia_shaders::collision::sources::geometry::{self, SOURCE_ARRIVED, SOURCE_DEFORMED, SOURCE_LOOSE};
 
 use super::motion::map_motion;
 use super::placed::describe;
 use super::registry::Record;
 use super::trees::{Leaf, Tree, Trees};
-use super::{GeometryHeap, Placed, Presence, RayHit, Sources};
+use super::{Deformers, GeometryHeap, Placed, Presence, RayHit, Sources};
 use crate::frame::{Result, SourceId};
 
 /// The still BVH is rebuilt once the resting one has this many sources, and an eighth as many as the still one.
@@ -157,7 +157,7 @@ impl Placement {
         &mut self,
         commands: &mut Commands<'_>,
         sources: &Sources,
-        heap: &GeometryHeap,
+        heap: (&GeometryHeap, &Deformers),
         origin: DVec3,
     ) -> Result<()> {
         self.changes.clear();
@@ -187,12 +187,19 @@ impl Placement {
     pub(in crate::collision) fn upload_scene(&self, commands: &mut Commands<'_>, region: Aabb) {
         let moving = self.moving.iter().filter_map(|&index| self.get(index));
         let rotation_margin = moving.clone().map(|placed| placed.rotation_margin).fold(0.0, f32::max);
-        let mut scene = bvh::Scene { rotation_margin, water_top: self.water_top, ..self.trees.scene() };
+        let any_deformed = self.moving.iter().any(|&index| self.table[index].flags & SOURCE_DEFORMED != 0).into();
+        let mut scene = bvh::Scene { rotation_margin, any_deformed, water_top: self.water_top, ..self.trees.scene() };
         map_motion(&mut scene, region, moving.map(|placed| placed.swept));
         commands.write(&self.scene, 0, &[scene]);
     }
 
-    fn place(&mut self, id: SourceId, record: Option<&Record>, heap: &GeometryHeap, origin: DVec3) -> Change {
+    fn place(
+        &mut self,
+        id: SourceId,
+        record: Option<&Record>,
+        heap: (&GeometryHeap, &Deformers),
+        origin: DVec3,
+    ) -> Change {
         let index = id.index();
         if self.placed.len() <= index {
             self.placed.resize_with(index + 1, || None);
@@ -209,7 +216,8 @@ impl Placement {
             if after.presence.moving { &mut self.moving } else { &mut self.resting }.push(index);
         }
         self.resting_changed |= before.into_iter().chain(after).any(Placed::is_resting);
-        let lacks_triangles = |placed: Option<&Placed>| usize::from(placed.is_some_and(|placed| placed.mesh.is_none()));
+        let lacks_triangles =
+            |placed: Option<&Placed>| usize::from(placed.is_some_and(|placed| !placed.has_triangles()));
         self.field_only = self.field_only + lacks_triangles(after) - lacks_triangles(before);
         self.count = self.count + usize::from(after.is_some()) - usize::from(before.is_some());
         let is_water = after.is_some_and(|placed| placed.presence.surface == Surface::Water);

@@ -5,9 +5,11 @@ use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
 
 use glam::{DAffine3, DVec3};
-use pluvia_assets::{Aabb, Field, Mesh, Surface};
+use pluvia_assets::{Aabb, Field, Mesh, MeshPose, Surface};
 use slotmap::{DefaultKey, SlotMap};
 
+use super::deformation::{Deformation, Vertices};
+use super::ranges::Ranges;
 use super::shape::{MeshHash, Shape, serves};
 use super::stretch::split;
 use super::{FieldChoice, Source};
@@ -20,8 +22,9 @@ const STEPS_TO_SETTLE: u64 = 60;
 const LARGEST_SOURCE: f64 = 1e7;
 
 pub struct Record {
-    /// `None` for a source with no triangles.
+    /// `None` for a source that deforms, or has no triangles.
     pub shape: Option<(MeshHash, Arc<Mesh>)>,
+    pub deformation: Option<Box<Deformation>>,
     pub fields: Arc<FieldSet>,
     /// The transform from the shape's frame to the world. It is always invertible.
     pub pose: DAffine3,
@@ -45,7 +48,36 @@ pub struct Record {
 impl Record {
     /// In the shape's frame.
     pub fn bounds(&self) -> Aabb {
-        self.shape.as_ref().map_or_else(|| self.fields.bounds(), |(_, mesh)| mesh.bounds())
+        match (&self.shape, &self.deformation) {
+            (Some((_, mesh)), _) => mesh.bounds(),
+            (_, Some(deformation)) => deformation.bounds,
+            _ => self.fields.bounds(),
+        }
+    }
+
+    /// A hash of its triangles, flags and pose to a millimetre. `None` if it has no triangles.
+    pub fn fingerprint(&self) -> Option<u64> {
+        let (hash, bounds) = match (&self.shape, &self.deformation) {
+            (Some((hash, mesh)), _) => (*hash, mesh.bounds()),
+            (_, deformation) => deformation.as_ref().map(|it| (it.mesh.hash(), it.mesh.bounds()))?,
+        };
+        let scaled = DAffine3 { matrix3: self.pose.matrix3 * size_of_mesh(bounds), ..self.pose };
+        // The odd offset keeps round numbers away from the boundary, where rounding could take them either way.
+        let place = scaled.to_cols_array().map(|metres| (metres * 1000.0 + 0.371).floor() as i64 as u64);
+        let words = hash.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes)).chain(place);
+        let words = words.chain([self.traits.into(), (self.surface == Surface::Water).into()]);
+        Some(words.fold(0u64, |sum, word| (sum.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)))
+    }
+
+    /// Counts it as moving from `step` on, unless it is new or stationary. Returns whether it does.
+    fn set_moving(&mut self, id: SourceId, step: u64, moving: &mut Vec<SourceId>) -> bool {
+        let travels = !self.stationary && self.added != step;
+        if travels {
+            self.has_moved = true;
+            self.moved_from.get_or_insert(self.pose);
+            moving.extend(self.last_moved.replace(step).is_none().then_some(id));
+        }
+        travels
     }
 }
 
@@ -60,24 +92,27 @@ pub struct Sources {
     pub(super) changed_shapes: Vec<MeshHash>,
     /// The meshes of removed shapes, held until the step ends and hands them to a worker thread to free.
     pub departed: Vec<Arc<Mesh>>,
+    vertex_ranges: Ranges,
     voxel_size: f32,
     step: u64,
 }
 
 impl Sources {
     pub fn new(voxel_size: f32) -> Self {
-        let (records, shapes, baked, changed, moving, changed_shapes, departed) = Default::default();
-        Self { records, shapes, baked, changed, moving, changed_shapes, departed, voxel_size, step: 0 }
+        let (records, shapes, baked, changed, moving, changed_shapes, departed, vertex_ranges) = Default::default();
+        Self { records, shapes, baked, changed, moving, changed_shapes, departed, vertex_ranges, voxel_size, step: 0 }
     }
 
     pub fn add(&mut self, source: Source) -> Result<SourceId> {
-        let Source { mesh, fields, world_from_mesh, surface, stationary, traits } = source;
+        let Source { mesh, deforming, fields, world_from_mesh, surface, stationary, traits } = source;
+        let suits = deforming.is_none() || surface != Surface::Water && matches!(fields, FieldChoice::Absent);
+        require(suits, "a deforming source", "can have no distance field, and cannot be water")?;
         // A new shape is inserted only once nothing can fail.
         let mut new_shape = None;
         let shape = match &mesh {
             Some(mesh) => Some(match self.shapes.get_mut(&mesh.hash()) {
                 Some(shape) => shape,
-                None => new_shape.insert(Shape::new(mesh)?),
+                None => new_shape.insert(Shape::new(mesh)),
             }),
             None => None,
         };
@@ -85,7 +120,7 @@ impl Sources {
         let bounds = match (&shape, &fields) {
             (Some(shape), _) => shape.mesh.bounds(),
             (None, FieldChoice::Baked(field)) => field.bounds(),
-            (None, _) => Aabb::EMPTY,
+            (None, _) => deforming.as_ref().map_or(Aabb::EMPTY, |mesh| mesh.bounds()),
         };
         let (pose, stretch) = checked_pose(world_from_mesh, offset, bounds)?;
         let fields = match (fields, shape) {
@@ -93,6 +128,7 @@ impl Sources {
             (FieldChoice::Tier(resolution, padding), Some(shape)) => shape.whole_field(resolution, padding)?,
             (FieldChoice::Automatic, Some(shape)) => shape.automatic_fields(stretch, self.voxel_size),
             (FieldChoice::Absent, Some(_)) => FieldSet::absent(bounds),
+            (FieldChoice::Absent, None) if deforming.is_some() => FieldSet::absent(bounds),
             (_, None) => {
                 return Err(Error::Invalid {
                     what: "a source with no triangles",
@@ -110,8 +146,13 @@ impl Sources {
             shape.sources += 1;
             Some((mesh.hash(), shape.mesh.clone()))
         });
+        let deformation = deforming.map(|mesh| {
+            let range = self.vertex_ranges.take(mesh.positions().len());
+            Deformation::at_rest(mesh, range).into()
+        });
         let id = SourceId(self.records.insert(Record {
             shape,
+            deformation,
             fields,
             pose,
             moved_from: None,
@@ -136,13 +177,7 @@ impl Sources {
             return Ok(());
         }
         let (pose, stretch) = checked_pose(world_from_mesh, record.offset, record.bounds())?;
-        if !record.stationary && record.added != self.step {
-            record.has_moved = true;
-            record.moved_from.get_or_insert(record.pose);
-            if record.last_moved.replace(self.step).is_none() {
-                self.moving.push(id);
-            }
-        }
+        record.set_moving(id, self.step, &mut self.moving);
         (record.given_pose, record.pose) = (world_from_mesh, pose);
         if record.fields.is_automatic()
             && !serves(&record.fields, stretch)
@@ -155,8 +190,55 @@ impl Sources {
         Ok(())
     }
 
+    pub fn deformation(&self, id: SourceId) -> Result<&Deformation> {
+        let deformation = self.get(id).ok_or(Error::UnknownSource(id))?.deformation.as_deref();
+        deformation.ok_or(Error::Invalid { what: "the source", fault: "was not made from a deforming mesh" })
+    }
+
+    pub fn pose(&mut self, id: SourceId, pose: MeshPose) -> Result<()> {
+        let deformation = self.deformation(id)?;
+        if matches!(&deformation.vertices, Vertices::Posed(present) if *present == pose) {
+            return Ok(());
+        }
+        self.deform(id, deformation.bounds_in(&pose)?, Vertices::Posed(pose))
+    }
+
+    /// Gives a deforming source the vertices that it has at the end of the next step.
+    pub(super) fn deform(&mut self, id: SourceId, bounds: Aabb, vertices: Vertices) -> Result<()> {
+        let record = self.records.get_mut(id.0).ok_or(Error::UnknownSource(id))?;
+        let reach = Aabb::new(bounds.min.min(glam::Vec3::ZERO), bounds.max.max(glam::Vec3::ZERO));
+        checked_pose(record.given_pose, record.offset, reach)?;
+        let sweeps = record.set_moving(id, self.step, &mut self.moving);
+        if let Some(deformation) = &mut record.deformation {
+            deformation.swept_from = deformation.swept_from.or(sweeps.then_some(deformation.bounds));
+            (deformation.bounds, deformation.vertices, deformation.is_new_pose) = (bounds, vertices, true);
+        }
+        self.mark_replaced(id);
+        Ok(())
+    }
+
+    /// Puts the sources whose vertices were only on the GPU back in their rest pose, since those are lost.
+    pub(in crate::collision) fn forget_gathered_vertices(&mut self) {
+        let is_gathered = |id: &SourceId| self.deformation(*id).is_ok_and(|it| it.vertices == Vertices::Gathered);
+        for id in self.ids().filter(is_gathered).collect::<Vec<_>>() {
+            if let Some(deformation) = self.records.get_mut(id.0).and_then(|record| record.deformation.as_mut()) {
+                **deformation = Deformation::at_rest(deformation.mesh.clone(), deformation.range.clone());
+            }
+            self.mark_replaced(id);
+        }
+    }
+
+    /// Lists a source as changed, since its triangles on the GPU have.
+    pub(super) fn mark_replaced(&mut self, id: SourceId) {
+        if let Some(record) = self.records.get_mut(id.0) {
+            record.revision += 1;
+            list(&mut self.changed, id, record);
+        }
+    }
+
     pub fn remove(&mut self, id: SourceId) -> Result<()> {
         let mut record = self.records.remove(id.0).ok_or(Error::UnknownSource(id))?;
+        record.deformation.iter().for_each(|deformation| self.vertex_ranges.give_back(deformation.range.clone()));
         list(&mut self.changed, id, &mut record);
         if let Some(Entry::Occupied(mut shape)) = record.shape.map(|(hash, _)| self.shapes.entry(hash)) {
             shape.get_mut().sources -= 1;
@@ -205,6 +287,7 @@ impl Sources {
         for id in self.changed.drain(..) {
             if let Some(record) = self.records.get_mut(id.0) {
                 (record.listed, record.moved_from) = (false, None);
+                record.deformation.iter_mut().for_each(|it| (it.is_new_pose, it.swept_from) = (false, None));
             }
         }
         self.step += 1;
@@ -218,22 +301,17 @@ impl Sources {
         self.records.get(id.0)
     }
 
-    /// For each source, a hash of its triangles, flags and pose to a millimetre, and whether it has ever moved.
+    /// Each source's [fingerprint](Record::fingerprint), and whether it has ever moved.
     pub fn fingerprints(&self) -> impl Iterator<Item = (u64, bool)> {
-        self.records.values().filter_map(|record| {
-            let (hash, _) = record.shape.as_ref()?;
-            let size = size_of_mesh(record.bounds());
-            let scaled = DAffine3 { matrix3: record.pose.matrix3 * size, ..record.pose };
-            // The odd offset keeps round numbers away from the boundary, where rounding could take them either way.
-            let place = scaled.to_cols_array().map(|metres| (metres * 1000.0 + 0.371).floor() as i64 as u64);
-            let words = hash.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes)).chain(place);
-            let words = words.chain([record.traits.into(), (record.surface == Surface::Water).into()]);
-            let mixed = words.fold(0u64, |sum, word| (sum.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-            Some((mixed, record.has_moved))
-        })
+        self.records.values().filter_map(|record| Some((record.fingerprint()?, record.has_moved)))
     }
 
-    pub(super) fn ids(&self) -> impl Iterator<Item = SourceId> {
+    /// How many vertices the deforming sources have room for.
+    pub(super) fn vertex_room(&self) -> usize {
+        self.vertex_ranges.end()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = SourceId> {
         self.records.keys().map(SourceId)
     }
 

@@ -28,18 +28,10 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn new(mesh: &Arc<Mesh>) -> Result<Self> {
-        let bounds = mesh.bounds();
-        let far_out = !bounds.is_empty() && bounds.centre().length() > 16.0 * bounds.size().length();
-        let (mut mesh, mut offset) = (mesh.clone(), DVec3::ZERO);
-        if far_out {
-            let corners: Vec<_> =
-                mesh.triangles().as_flattened().iter().map(|&corner| corner - bounds.centre()).collect();
-            let indices: Vec<_> =
-                (0..corners.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
-            (mesh, offset) = (Arc::new(Mesh::new(&corners, &indices)?), bounds.centre().as_dvec3());
-        }
-        Ok(Self { mesh, offset, sources: 0, automatic: HashMap::new(), whole: HashMap::new() })
+    pub fn new(mesh: &Arc<Mesh>) -> Self {
+        let recentred = mesh.recentred().map(|copy| (copy.clone(), mesh.bounds().centre().as_dvec3()));
+        let (mesh, offset) = recentred.unwrap_or_else(|| (mesh.clone(), DVec3::ZERO));
+        Self { mesh, offset, sources: 0, automatic: HashMap::new(), whole: HashMap::new() }
     }
 
     /// Fields for a source that stretches the mesh by `stretch`.

@@ -7,7 +7,7 @@ use glam::UVec3;
 use pluvia_assets::{Aabb, Bvh, WideBvhNode};
 use pluvia_gpu::{Buffer, Commands, Device};
 use pluvia_shaders::collision::sources::bvh::{NO_ROOT, Scene};
-use pluvia_shaders::collision::sources::geometry::Node;
+use pluvia_shaders::collision::sources::nodes::Node;
 
 use super::heap::for_shaders;
 use crate::frame::Result;

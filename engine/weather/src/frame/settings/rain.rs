@@ -102,6 +102,8 @@ groups! {
         /// Skips the triangle test where the distance field or the masks prove a drop's way clear. Off gives the same
         /// result, only slower.
         clearing: bool = true;
+        /// The triangles of new meshes that a step uploads. Until a mesh is whole, boxes round it stop the rain.
+        upload_budget: u32 = 32768, 1024 to 100000000 "";
         /// Raises the position of every impact.
         offset: f32 = 0.0, -1 to 1 "m";
         /// Collides drops and splashes with the depth buffer, so that visible geometry that is no source stops them.

@@ -189,7 +189,7 @@ impl VolumeCache {
             let coarsenings = &commands.uniform(&jobs.map(|job| job.1));
             let pass =
                 commands.pass(coarsen::Bindings { coarse: &self.coarse, emitters: &self.emitters, coarsenings, cells });
-            pass.dispatch([NODES, NODES, NODES * batch.len() as u32]);
+            pass.dispatch_groups([EMITTERS, EMITTERS, EMITTERS * batch.len() as u32]);
         }
     }
 }

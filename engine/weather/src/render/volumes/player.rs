@@ -35,6 +35,8 @@ pub struct Strengths {
 }
 
 pub struct Player {
+    /// Higher for a volume that was added later.
+    number: u64,
     /// In metres, with Y up. Change it only through [`Self::set`].
     pub volume: Volume,
     pub strengths: Strengths,
@@ -69,6 +71,18 @@ struct Pace {
 }
 
 impl Players {
+    pub fn add(&mut self, volume: Volume) -> DefaultKey {
+        let number = self.all.values().map(|player| player.number + 1).max().unwrap_or(0);
+        self.all.insert(Player { number, ..Player::new(volume) })
+    }
+
+    /// In the order in which they were added.
+    pub fn in_order(&mut self) -> Vec<&mut Player> {
+        let mut players: Vec<_> = self.all.values_mut().collect();
+        players.sort_by_key(|player| player.number);
+        players
+    }
+
     pub fn advance(&mut self, seconds: f32, enabled: bool, threaded: bool, waits: bool) -> Result<()> {
         self.timeline += f64::from(seconds);
         let pace = Pace { seconds: seconds.into(), enabled, threaded, waits: waits || !threaded };
@@ -81,6 +95,7 @@ impl Player {
         let header = volume.file.header();
         let ([low, high], (lattice, bricks)) = (header.bounds(), header.lattice());
         let mut player = Self {
+            number: 0,
             strengths: Strengths::default(),
             base: low.midpoint(high).with_y(low.y) - header.offset,
             metres_from_index: header.metres_from_source() * lattice,
@@ -103,7 +118,7 @@ impl Player {
             self.volume = volume;
             self.strengths = self.compute_strengths();
         } else {
-            *self = Self::new(volume);
+            *self = Self { number: self.number, ..Self::new(volume) };
         }
     }
 

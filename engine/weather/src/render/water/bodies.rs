@@ -41,7 +41,7 @@ impl Bodies {
         if self.revision.replace(placement.water_revision()) == Some(placement.water_revision()) {
             return Ok(());
         }
-        let water: Vec<_> = placement.water().filter_map(|placed| Some((placed, &placed.mesh.as_ref()?.0))).collect();
+        let water: Vec<_> = placement.water().filter_map(|placed| Some((placed, placed.mesh.as_ref()?))).collect();
         let mut meshes: Vec<_> = water.iter().map(|&(_, mesh)| mesh).collect();
         meshes.sort_by_key(|mesh| Arc::as_ptr(mesh));
         meshes.dedup_by_key(|mesh| Arc::as_ptr(mesh));

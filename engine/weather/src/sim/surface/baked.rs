@@ -73,7 +73,7 @@ impl Surfaces {
 }
 
 /// Compacts a window: the top floors at `tops` in the state, then their lower floors without the pool's gaps.
-fn packed_columns(state: &[UVec4], tops: Range<u32>) -> Vec<UVec4> {
+pub(super) fn packed_columns(state: &[UVec4], tops: Range<u32>) -> Vec<UVec4> {
     let mut packed = state[tops.start as usize..tops.end as usize].to_vec();
     for top in tops.clone().step_by(2) {
         let (mut entry, mut upper) = (top, (top - tops.start) as usize);

@@ -57,7 +57,7 @@ pub struct Cover {
     pub shower: Shower,
     pub present: Shower,
     /// Whether a tile was drawn while it was not raining. Its walls then gained no exposure, so rain must redraw it.
-    drawn_dry: bool,
+    pub drawn_dry: bool,
     step: u64,
     /// Seconds since tiles were last drawn.
     paused: f32,
@@ -106,6 +106,13 @@ impl Cover {
             && (baked.is_some() || (viewpoint.eye.y - self.datum).abs() < DATUM_LEASH)
     }
 
+    /// Measures heights from a saved map's datum, unless the map is baked or the eye is too far from that height.
+    pub fn take_datum(&mut self, datum: f64, eye_height: f64) -> bool {
+        let suits = self.baked.is_none() && (eye_height - datum).abs() < DATUM_LEASH;
+        self.datum = if suits { datum } else { self.datum };
+        suits
+    }
+
     /// The end, in the state buffer, of the columns' top floors; or for a baked map, of all its floors.
     pub fn end(&self) -> usize {
         let drawn = || self.windows[self.windows.len() - 1].entries().end as usize;
@@ -113,12 +120,12 @@ impl Cover {
     }
 
     /// A first guess at how many floors lie under others: one for each fine column, fewer in coarser windows, and
-    /// several for each column of a batch, whose hidden floors have not been pruned yet.
-    pub fn expected_floors(&self) -> usize {
+    /// several for each column of a batch, whose hidden floors have not been pruned yet. `known` is a saved map's count.
+    pub fn expected_floors(&self, known: usize) -> usize {
         let drawn = (self.batch * PLUVIA_TILE * PLUVIA_TILE) as usize;
         let columns = self.windows.iter().map(|window| window.entries().len() / 2).filter(|_| self.baked.is_none());
         let kept: usize = columns.clone().enumerate().map(|(number, columns)| columns >> number).sum();
-        kept + 5 * drawn.min(columns.sum())
+        kept.max(known * 4 / 3) + 5 * drawn.min(columns.sum())
     }
 
     pub fn for_shaders(&self, viewpoint: &Viewpoint) -> [PluviaWindow; PLUVIA_WINDOWS as usize] {

@@ -12,6 +12,7 @@ mod open_ground;
 mod passes;
 mod patterns;
 mod queries;
+mod saved;
 mod state;
 mod window;
 
@@ -23,8 +24,9 @@ use pluvia_shaders::sim::surface::{find_drips, tiles, wet_movers};
 
 pub use baked::{BakedCover, CoverPlayback};
 pub use cover::{median_slant, shower};
-pub use open_ground::OpenGround;
+pub use open_ground::{OpenGround, SavedGround};
 pub use queries::{WetAnswer, WetQueries, WetQuery};
+pub use saved::{CapturedSurfaces, RestoredSurfaces, SavedSurfaces};
 
 use cover::Cover;
 use movers::Movers;
@@ -79,13 +81,15 @@ pub struct Surfaces {
 }
 
 impl Surfaces {
-    /// Creates, keeps, recreates or drops the surfaces in `slot`, as `wanted` and the settings require.
+    /// Creates, keeps, recreates or drops the surfaces in `slot`, as `wanted` and the settings require. New ones
+    /// start from what is `restored`.
     pub fn keep(
         slot: &mut Option<Self>,
         wanted: bool,
         commands: &mut Commands<'_>,
         StepContext { settings, viewpoint, .. }: &StepContext<'_>,
         baked: Option<&CoverPlayback>,
+        restored: &mut Option<RestoredSurfaces>,
     ) -> Result<()> {
         let baked = baked.map(|playback| &playback.cover.0);
         slot.take_if(|surfaces| !wanted || !surfaces.cover.is_made_for(&settings.cover, baked, viewpoint));
@@ -93,9 +97,9 @@ impl Surfaces {
             return Ok(());
         }
         let (device, cover) = (commands.device(), Cover::new(settings, baked.cloned(), viewpoint));
-        *slot = Some(Self {
+        let surfaces = slot.insert(Self {
             is_wet: false,
-            state: State::new(commands, &cover)?,
+            state: State::new(commands, &cover, restored.as_ref().map_or(0, RestoredSurfaces::lower_floors))?,
             constants: Box::default(),
             constant_blocks: PingPong::new(|| {
                 Buffer::new(device, "surface/weather", 1).map(|block| (block.clone(), block.as_uniform()))
@@ -116,6 +120,7 @@ impl Surfaces {
             changed_since_drip_search: true,
             drip_search: None,
         });
+        restored.take().iter().for_each(|restored| surfaces.restore(commands, restored, viewpoint.eye.y));
         Ok(())
     }
 

@@ -14,7 +14,7 @@ const LARGEST: f32 = 30.0;
 #[derive(Default)]
 pub struct Movers {
     /// Each body's source, and the drying clock at its last move.
-    slots: [Option<(SourceId, f64)>; PLUVIA_BODIES as usize],
+    pub slots: [Option<(SourceId, f64)>; PLUVIA_BODIES as usize],
     pub movers: Vec<Mover>,
 }
 
@@ -69,24 +69,23 @@ impl Movers {
                 source: placed.id.index() as u32,
                 body,
                 is_new: new_bodies >> body & 1,
-                ..Mover::default()
+                deforms: placed.deforms().into(),
             });
         }
         wet.body_count = self.movers.len() as u32;
     }
 }
 
-/// Whether a source may be a body. Single triangles, such as join a skinned mesh's proxies, may not.
+/// Whether a source may be a body.
 fn can_carry(placed: &Placed) -> bool {
-    let (presence, is_solid) =
-        (placed.presence, placed.mesh.as_ref().is_some_and(|(mesh, _)| mesh.triangles().len() > 1));
-    presence.moving && is_solid && presence.surface == Surface::Solid && presence.bounds.size().max_element() < LARGEST
+    let presence = placed.presence;
+    let is_solid = placed.has_triangles() && presence.surface == Surface::Solid;
+    presence.moving && is_solid && presence.bounds.size().max_element() < LARGEST
 }
 
 /// The transform from the unit cube to a box a little larger than the mesh.
 fn boxed(placed: &Placed, scene_from_mesh: DAffine3) -> Affine3A {
-    let (pose, bounds) =
-        (scene_from_mesh.as_affine3a(), placed.mesh.as_ref().map_or(Aabb::EMPTY, |(mesh, _)| mesh.bounds()));
+    let (pose, bounds) = (scene_from_mesh.as_affine3a(), placed.local_bounds);
     let margin = 0.03 / Vec3::from([0, 1, 2].map(|axis| pose.matrix3.col(axis).length()));
     pose * Affine3A::from_translation(bounds.min - margin) * Affine3A::from_scale(bounds.size() + 2.0 * margin)
 }

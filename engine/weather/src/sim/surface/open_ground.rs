@@ -7,6 +7,7 @@ use std::f64::consts::{LN_2, TAU};
 
 use glam::{DVec2, DVec4, Vec3, Vec3Swizzles, Vec4, dvec4};
 use pluvia_shaders::include::wet_inputs::{PLUVIA_BEARINGS, PLUVIA_TICKS};
+use serde::{Deserialize, Serialize};
 
 use crate::frame::Settings;
 
@@ -38,7 +39,27 @@ pub struct OpenGround {
     pub drift: DVec2,
 }
 
+/// What a saved state holds of it.
+#[derive(Serialize, Deserialize)]
+pub struct SavedGround {
+    ground: [f64; 4],
+    walls: [[f64; 4]; PLUVIA_BEARINGS as usize],
+    roof_outflow: f64,
+    clock: f64,
+    drift: [f64; 2],
+}
+
 impl OpenGround {
+    pub fn saved(&self) -> SavedGround {
+        let &Self { ground, walls, roof_outflow, clock, drift, .. } = self;
+        SavedGround { ground: ground.into(), walls: walls.map(Into::into), roof_outflow, clock, drift: drift.into() }
+    }
+
+    pub fn restored(SavedGround { ground, walls, roof_outflow, clock, drift }: SavedGround) -> Self {
+        let (ground, walls, drift) = (ground.into(), walls.map(Into::into), drift.into());
+        Self { started: true, ground, walls, roof_outflow, clock, drift, ..Self::default() }
+    }
+
     pub fn advance(&mut self, seconds: f32, settings: &Settings) {
         if !std::mem::replace(&mut self.started, true) {
             let prior = settings.wet.prior_intensity;

@@ -30,9 +30,10 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(commands: &mut Commands<'_>, cover: &Cover) -> Result<Self> {
+    pub fn new(commands: &mut Commands<'_>, cover: &Cover, known_floors: usize) -> Result<Self> {
         let (device, first_pooled) = (commands.device(), cover.end());
-        let pool_capacity = cover.expected_floors().min(most_floors(commands, first_pooled + FIRST_HULL_ROOM));
+        let pool_capacity =
+            cover.expected_floors(known_floors).min(most_floors(commands, first_pooled + FIRST_HULL_ROOM));
         let copy = || Buffer::new(device, "surface/state", first_pooled + 2 * pool_capacity + FIRST_HULL_ROOM);
         let (mut copies, pool) =
             (PingPong::new(copy)?, Buffer::new(device, "surface/free floors", FLOOR_STACK as usize + pool_capacity)?);
@@ -44,6 +45,18 @@ impl State {
             }
         }
         Ok(Self { copies, pool, first_pooled, pool_capacity, counts: Readback::new("surface/floor counts"), age: 0 })
+    }
+
+    /// Writes entries to both copies.
+    pub fn write(&self, commands: &mut Commands<'_>, first: usize, entries: &[UVec4]) {
+        [self.copies.current(), self.copies.previous()]
+            .into_iter()
+            .for_each(|copy| commands.write(copy, first, entries));
+    }
+
+    /// Marks the first floors of an unused pool as taken.
+    pub fn set_taken(&self, commands: &mut Commands<'_>, floors: usize) {
+        commands.write(&self.pool, TAKEN_FLOORS as usize, &[floors as i32]);
     }
 
     pub fn first_hull(&self) -> usize {

@@ -17,7 +17,7 @@ const FADES: [f32; 2] = [0.2, 0.05];
 pub enum Due {
     /// It has just scrolled in.
     Fresh,
-    /// It may lack floors, for which there is now room.
+    /// It may lack floors: there is now room for more, or it comes from a saved state.
     Short,
     /// A source has appeared over it, close to the view.
     Arrived,
@@ -84,6 +84,18 @@ impl Window {
     pub fn mark_all(&mut self, due: Due) {
         self.due.iter_mut().for_each(|tile| *tile = due.min(*tile));
         self.is_current = false;
+    }
+
+    /// The tiles that have scrolled in, and are yet to be drawn.
+    pub fn undrawn(&self) -> impl Iterator<Item = usize> {
+        self.due().filter(|&(_, due)| due == Due::Fresh).map(|(index, _)| index)
+    }
+
+    /// Puts it where a saved window was. The tiles that were drawn there are to be checked, keeping their water.
+    pub fn restore(&mut self, first: [i64; 2], undrawn: &[usize]) {
+        self.tiles.first = first;
+        self.mark_all(Due::Short);
+        undrawn.iter().for_each(|&index| self.due.get_mut(index).into_iter().for_each(|due| *due = Due::Fresh));
     }
 
     /// The tiles that are out of date, and why.

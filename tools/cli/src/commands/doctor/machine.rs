@@ -13,7 +13,7 @@ pub(super) fn check(name: Option<String>, findings: &mut Findings) {
     {
         Ok(device) => device,
         Err(error) => {
-            let remedy = "install or update the GPU's Vulkan driver; Pluvia needs 1.3, or 1.2 with synchronization2";
+            let remedy = "install or update the GPU's Vulkan driver; Pluvia needs 1.2 or later";
             return findings.add(Level::Error, "driver", error, remedy);
         }
     };
