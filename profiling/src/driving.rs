@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::DAffine3;
-use pluvia::{Source, SourceId, Step};
+use glam::{DAffine3, DVec3};
+use pluvia::{Source, SourceId, Step, World};
 use pluvia_assets::Mesh;
 use rayon::prelude::*;
 use serde_json::json;
@@ -17,10 +17,11 @@ use crate::harness::{FRAME, Harness};
 use crate::queues::HostLoad;
 use crate::report::{Goal, Row};
 use crate::samples::{Samples, timed};
+use crate::scenario::Scenario;
 use crate::street::{PlacedMesh, Street};
 
-/// Metres a second.
-const SPEED: f64 = 30.0;
+/// Metres a frame, at 30 m/s.
+pub const STRIDE: f64 = 30.0 * FRAME as f64;
 /// A chunk's length in metres, and how many are held on each side of the view.
 const CHUNK: f64 = 32.0;
 const HELD: i64 = 5;
@@ -46,28 +47,47 @@ fn chunks(street: &Street, metres: f64) -> Result<BTreeMap<i64, Vec<Source>>> {
     Ok(chunks)
 }
 
+/// The chunks of a drive: those that are still to come, and those that the world holds.
+pub struct Route {
+    pub heading: DVec3,
+    waiting: BTreeMap<i64, Vec<Source>>,
+    held: BTreeMap<i64, Vec<SourceId>>,
+    /// How many sources have been added.
+    streamed: usize,
+}
+
+impl Route {
+    /// Prepares a drive of so many frames, and gives the world the street's surroundings.
+    pub fn new(world: &mut World, scenario: &Scenario, frames: usize) -> Result<Self> {
+        let street = Street::of(scenario)?;
+        world.add_sources(street.surroundings.iter().map(|piece| piece.source(DAffine3::IDENTITY)))?;
+        let waiting = chunks(&street, frames as f64 * STRIDE)?;
+        Ok(Self { heading: street.heading, waiting, held: BTreeMap::new(), streamed: 0 })
+    }
+
+    /// Adds the chunks that have come within reach by a frame, and removes those that are left behind.
+    pub fn stream(&mut self, world: &mut World, frame: usize) -> pluvia::Result<()> {
+        let here = (frame as f64 * STRIDE / CHUNK) as i64;
+        for (chunk, sources) in self.waiting.extract_if(..=here + HELD, |_, _| true) {
+            self.streamed += sources.len();
+            self.held.insert(chunk, world.add_sources(sources)?);
+        }
+        self.held.extract_if(..here - HELD, |_, _| true).try_for_each(|(_, sources)| world.remove_sources(&sources))
+    }
+}
+
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
-    let (scenario, frames, stride) = (&bench.scenario, 3 * bench.samples, SPEED * f64::from(FRAME));
-    let (street, lead_in) = (Street::of(scenario)?, frames / 3);
-    let mut waiting = chunks(&street, (lead_in + frames) as f64 * stride)?;
+    let (scenario, frames, lead_in) = (&bench.scenario, 3 * bench.samples, bench.samples);
     let mut harness = Harness::new(&bench.device, &bench.empty, &[])?;
-    harness.world.add_sources(street.surroundings.iter().map(|piece| piece.source(DAffine3::IDENTITY)))?;
+    let mut route = Route::new(&mut harness.world, scenario, lead_in + frames)?;
     let (mut framebuffer, host) = (Framebuffer::new(&bench.device, scenario)?, HostLoad::new(&bench.device)?);
 
-    let (mut passes, mut clock, mut held) =
-        (Samples::default(), Samples::default(), BTreeMap::<_, Vec<SourceId>>::new());
-    let (mut streamed, mut most_pages) = (0, 0);
+    let (mut passes, mut clock, mut most_pages) = (Samples::default(), Samples::default(), 0);
     for frame in 0..lead_in + frames {
-        let (metres, Harness { world, runner, view, .. }) = (frame as f64 * stride, &mut harness);
-        let (eye, here) = (scenario.eye + street.heading * metres, (metres / CHUNK) as i64);
+        let Harness { world, runner, view, .. } = &mut harness;
+        let eye = scenario.eye + route.heading * (frame as f64 * STRIDE);
         framebuffer.camera = camera(eye, scenario.direction, 1.0);
-        let (streaming, ()) = timed(|| {
-            for (chunk, sources) in waiting.extract_if(..=here + HELD, |_, _| true) {
-                streamed += sources.len();
-                held.insert(chunk, world.add_sources(sources)?);
-            }
-            held.extract_if(..here - HELD, |_, _| true).try_for_each(|(_, sources)| world.remove_sources(&sources))
-        })?;
+        let (streaming, ()) = timed(|| route.stream(world, frame))?;
         let (recording, ()) = timed(|| {
             world.track(*view, pluvia::Tracking::new(eye, scenario.direction))?;
             runner.simulate(world, Step::new(FRAME))?;
@@ -86,7 +106,7 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
         most_pages = most_pages.max(harness.stats()?.masks.fine_pages);
     }
     let facts =
-        json!({ "metres": frames as f64 * stride, "sources_streamed": streamed, "most_fine_pages": most_pages });
+        json!({ "metres": frames as f64 * STRIDE, "sources_streamed": route.streamed, "most_fine_pages": most_pages });
     Ok(vec![
         Row::new("driving: every rain pass", passes).goal(Goal::WorstWithinTimesMedian(3.0)).facts(facts),
         Row::new("driving: by the clock, with the CPU's work and page binds", clock)

@@ -5,6 +5,7 @@ mod aquarium;
 mod baking;
 mod camera;
 mod cpu;
+mod deforming;
 mod dense;
 mod downpour;
 mod drawing;
@@ -13,6 +14,7 @@ mod drops;
 mod framebuffer;
 mod frames;
 mod harness;
+mod hitches;
 mod instances;
 mod lower_bounds;
 mod memory;
@@ -51,7 +53,7 @@ static HEAP: Cap<PeakAlloc> = Cap::new(PeakAlloc, usize::MAX);
 
 type Group = fn(&Bench) -> Result<Vec<Row>>;
 
-const GROUPS: [(&str, Group); 16] = [
+const GROUPS: [(&str, Group); 18] = [
     ("downpour", downpour::rows),
     ("aquarium", aquarium::rows),
     ("culling", aquarium::culling_rows),
@@ -60,6 +62,8 @@ const GROUPS: [(&str, Group); 16] = [
     ("drawing", drawing::rows),
     ("frame", frames::rows),
     ("driving", driving::rows),
+    ("hitches", hitches::rows),
+    ("deforming", deforming::rows),
     ("cpu", cpu::rows),
     ("memory", memory::rows),
     ("queues", queues::rows),
@@ -87,7 +91,7 @@ struct Arguments {
     #[arg(long, value_name = "GROUP,…", value_delimiter = ',', value_parser = PossibleValuesParser::new(GROUPS.map(|group| group.0)))]
     only: Vec<String>,
     /// Rains on this scene's geometry, and not on the harbour town, in the groups downpour, culling, drops, rivals,
-    /// frame, driving, memory, queues, wetness and air. The others have scenes of their own
+    /// frame, driving, hitches, deforming, memory, queues, wetness and air. The others have scenes of their own
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
     /// Where the view is [default: on the town's quay, or at 0,2,0]
@@ -106,6 +110,9 @@ struct Arguments {
     /// Uses the Vulkan device whose name contains this
     #[arg(long, value_name = "NAME")]
     device: Option<String>,
+    /// Makes one run for the group hitches, which starts the program again for each
+    #[arg(long, hide = true)]
+    hitches: Option<hitches::Start>,
 }
 
 fn point(text: &str) -> Result<DVec3> {
@@ -181,6 +188,9 @@ fn run(arguments: Arguments) -> Result<()> {
         device,
         options,
     };
+    if let Some(start) = arguments.hitches {
+        return hitches::run(&bench, start);
+    }
 
     let (gpu, scene, triangles) =
         (&bench.device.capabilities().name, &bench.scenario.name, bench.scenario.scene.triangle_count());
