@@ -55,6 +55,9 @@ pub fn run(bench: &Bench, start: Start) -> Result<()> {
 
     let (Harness { world, runner, view, .. }, mut times) = (&mut harness, vec![]);
     for frame in 0..LOADING_FRAMES + frames {
+        if frame == LOADING_FRAMES {
+            bench.raise_gpu_clock()?;
+        }
         let eye = scenario.eye + route.heading * (frame as f64 * STRIDE);
         framebuffer.camera = camera(eye, scenario.direction, 1.0);
         let (streaming, ()) = timed(|| {

@@ -1,6 +1,6 @@
 #version 460
-// Refits one level of the deforming sources' BVHs, from the leaves up. The lowest level also writes the triangles. A
-// triangle's box holds it at both ends of the step, and so all the way between.
+// Refits one level of the deforming sources' BVHs, from the leaves up. The lowest level also writes the triangles, and
+// the root those of the source's own box. A triangle's box holds it at both ends of the step, and so all the way between.
 #include "collision/deform/tasks.glsl"
 #include "collision/sources/nodes.glsl"
 #include "frame/work.glsl"
@@ -38,6 +38,17 @@ void pose_triangle(Deformer deformer, uint index, inout vec3 low, inout vec3 hig
     triangles[deformer.first_triangle + index] = now;
 }
 
+// Writes the two triangles of one of the six faces of a deformer's box.
+void write_face(Deformer deformer, uint face) {
+    const uint CORNERS[6] = {0, 1, 3, 0, 3, 2};
+    for (uint i = 0; i < 6; i++) {
+        // A bit for each axis, rotated so that the first is the face's own.
+        uint bits = (CORNERS[i] << 1 | face % 2) * 9 >> (3 - face / 2);
+        vec3 corner = mix(deformer.low, deformer.high, notEqual(bits & uvec3(1, 2, 4), uvec3(0)));
+        for (uint axis = 0; axis < 3; axis++) triangles[deformer.first_box_triangle + 2 * face + i / 3].corners[i % 3 * 3 + axis] = corner[axis];
+    }
+}
+
 // One axis of the boxes that start at the thread `first`, as `Node.sides` has them.
 uvec4 quantised_sides(uint first, uint axis, float low, float size) {
     uvec4 sides = uvec4(0);
@@ -56,6 +67,7 @@ void main() {
         Task task = task_of(tasks, item);
         Deformer deformer = deformers[task.deformer];
         node = deformer.first_node + topology[task.first + item - task.start];
+        if (node == deformer.first_node && slot < 6) write_face(deformer, slot);
         uint children = nodes[node].children, child = nodes[node].first + slot;
         if ((children >> slot & 1) != 0 && (children & NODE_HAS_LEAVES) != 0) {
             pose_triangle(deformer, child, low, high);

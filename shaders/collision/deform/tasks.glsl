@@ -12,6 +12,7 @@ struct Deformer {
     uint first_triangle;
     uint first_earlier_triangle; // the same as `first_triangle` if it had no earlier pose
     uint first_bone;
+    uint first_box_triangle; // of the twelve that stand for it in the masks
 };
 
 /// One deformer's share of a dispatch.

@@ -41,7 +41,7 @@ pub mod skin {
 
 /// `collision/deform/tasks.glsl`
 pub mod tasks {
-    plain_struct! { Deformer, 48 bytes, pub low: glam::Vec3, pub first_vertex: u32, pub high: glam::Vec3, pub first_index: u32, pub first_node: u32, pub first_triangle: u32, pub first_earlier_triangle: u32, pub first_bone: u32 }
+    plain_struct! { Deformer, 64 bytes, pub low: glam::Vec3, pub first_vertex: u32, pub high: glam::Vec3, pub first_index: u32, pub first_node: u32, pub first_triangle: u32, pub first_earlier_triangle: u32, pub first_bone: u32, pub first_box_triangle: u32, pub _pad52: [u32; 3] }
     plain_struct! { Task, 12 bytes, pub deformer: u32, pub first: u32, pub start: u32 }
     plain_struct! { Tasks, 12 bytes, pub first: u32, pub end: u32, pub items: u32 }
     resources! { { pub deformers: &'a pluvia_gpu::Buffer<crate::collision::deform::tasks::Deformer>, pub all_tasks: &'a pluvia_gpu::Buffer<crate::collision::deform::tasks::Task> }, |self, set| { set.buffer(8, pluvia_gpu::Access::Read, self.deformers); set.buffer(9, pluvia_gpu::Access::Read, self.all_tasks); } }

@@ -166,7 +166,7 @@ impl Deformers {
         heap: &GeometryHeap,
         posed: &[(SourceId, &Deformation)],
     ) -> Result<()> {
-        let (mut table, mut bones, mut positions, mut boxes) = (vec![], vec![], vec![], vec![]);
+        let (mut table, mut bones, mut positions) = (vec![], vec![], vec![]);
         // The first list is of the vertices to skin, and the others are of the nodes of each level.
         let mut lists = vec![TaskList::default()];
         for (number, &(id, Deformation { mesh, range, vertices, bounds, .. })) in (0..).zip(posed) {
@@ -180,8 +180,9 @@ impl Deformers {
                 first_triangle: slot.poses[0] as u32,
                 first_earlier_triangle: slot.poses[1] as u32,
                 first_bone: bones.len() as u32,
+                first_box_triangle: slot.span.triangles.start as u32,
+                ..Default::default()
             });
-            boxes.push((slot.span.triangles.start, bounds.triangles()));
             match vertices {
                 Vertices::Rest => positions.push((3 * range.start, mesh.positions())),
                 Vertices::Posed(MeshPose::Positions(given)) => positions.push((3 * range.start, given)),
@@ -199,7 +200,6 @@ impl Deformers {
             }
         }
         commands.scatter(&self.vertices, positions.iter().map(|&(first, at)| (first, bytemuck::cast_slice(at))));
-        commands.scatter(&heap.triangles, boxes.iter().map(|(first, faces)| (*first, bytemuck::cast_slice(faces))));
         commands.mirror(&mut self.table, &table, 0)?;
         commands.mirror(&mut self.bones, &bones, 0)?;
         commands.mirror(&mut self.tasks, &lists.iter().flat_map(|list| &list.tasks).copied().collect::<Vec<_>>(), 0)?;
