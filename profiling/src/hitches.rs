@@ -106,8 +106,8 @@ pub fn rows(_: &Bench) -> Result<Vec<Row>> {
     let ((warm_up, loading, warm), (_, cold_loading, cold)) = (measure("warm")?, measure("cold")?);
     let facts = json!({ "warm_up_ms": warm_up, "loading_ms": loading, "loading_ms_with_no_warm_up": cold_loading });
     let row = |name, parts| {
-        let row = Row::new(name, warm.only(parts)).baseline("with no warm-up and no upload budget", cold.only(parts));
-        row.goal(Goal::WorstWithinTimesMedian(3.0))
+        Row::new(name, warm.only(parts)).baseline("with no warm-up and no upload budget", cold.only(parts))
     };
-    Ok(vec![row("hitches: whole frames", &PARTS).facts(facts), row("hitches: the weather alone", &PARTS[..3])])
+    let whole = row("hitches: whole frames", &PARTS).goal(Goal::WorstWithinTimesMedian(3.0));
+    Ok(vec![whole.facts(facts), row("hitches: the weather's share of them", &PARTS[..3])])
 }

@@ -16,9 +16,10 @@ fn the_settings_reference_is_current() {
 #[test]
 fn the_guides_code_is_that_of_hosts_that_are_compiled() {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let examples = ["weather/examples/with_runner.rs", "weather/examples/host_submits.rs", "capi/example/host.c"];
-    let hosts = squeezed(&examples.map(|example| read(&format!("engine/{example}"))).concat());
-    let guide = read("docs/integration.md");
+    let rust = ["host_submits", "in_a_game", "with_runner"].map(|name| format!("engine/weather/examples/{name}.rs"));
+    let c = ["host", "walkthrough"].map(|name| format!("engine/capi/example/{name}.c"));
+    let hosts = squeezed(&rust.iter().chain(&c).map(|path| read(path)).collect::<String>());
+    let guide = read("docs/integration.md") + &read("docs/shipping.md");
     let blocks: Vec<_> =
         guide.split("```").filter_map(|block| block.strip_prefix("rust\n").or(block.strip_prefix("c\n"))).collect();
     assert!(blocks.len() >= 8);
