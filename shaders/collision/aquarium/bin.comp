@@ -6,12 +6,11 @@
 #include "collision/aquarium/marks.glsl"
 #include "collision/masks/heights.glsl"
 #include "collision/tiers/atlases.glsl"
+#include "frame/wide_group.glsl"
 #include "frame/work.glsl"
 
 const uint BRICKS = BLOCK * BLOCK * BLOCK;
-const uint THREADS = 4 * BRICKS;
 
-layout(local_size_x = THREADS) in;
 layout(binding = 0) buffer Bricks { uint bricks[]; };
 layout(binding = 2) writeonly buffer Lists { BrickList lists[]; };
 layout(binding = 3) buffer Counts { BrickCounts counts; };

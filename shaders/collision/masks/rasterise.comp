@@ -4,11 +4,12 @@
 #include "collision/masks/layout.glsl"
 #include "collision/sources/geometry.glsl"
 #include "frame/geometry.glsl"
+#include "frame/wide_group.glsl"
 #include "frame/work.glsl"
 
 /// Texels are grown by this many metres, for the skin of triangles and for rounding.
 const float TEXEL_MARGIN = 0.002;
-const uint THREADS = 256, TEAM = 16;
+const uint TEAM = 16;
 // Triangles are taken this many at a time.
 const uint BATCH = 2048;
 // A triangle that covers more texels than this is shared by a team of `TEAM` threads.
@@ -36,7 +37,6 @@ struct Tile {
     uint store_fine;
 };
 
-layout(local_size_x = THREADS) in;
 layout(binding = 0) readonly buffer Tiles { Tile tiles[]; };
 layout(binding = 1) readonly buffer Patches { Patch patches[]; };
 layout(binding = 2) buffer Detail { uint detail[]; }; // for each page, a bit for each tile that needs its fine texels

@@ -2,7 +2,6 @@
 // Draws the particles that are in front of any glass.
 #include "render/particles/tile.glsl"
 
-layout(local_size_x = THREADS) in;
 layout(push_constant) uniform Constants { Surface canvas; };
 
 void main() {

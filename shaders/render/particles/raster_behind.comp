@@ -3,7 +3,6 @@
 #define BEHIND_GLASS true
 #include "render/particles/tile.glsl"
 
-layout(local_size_x = THREADS) in;
 layout(push_constant) uniform Constants { Surface canvas; };
 
 void main() {

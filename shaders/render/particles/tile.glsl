@@ -6,6 +6,7 @@
 // each sprite's rows, which balances the load whatever the sprite's size.
 #ifndef RENDER_PARTICLES_TILE
 #define RENDER_PARTICLES_TILE
+#include "frame/wide_group.glsl"
 #include "render/blend.glsl"
 #include "render/lighting/daylight.glsl"
 #include "render/particles/shapes.glsl"
@@ -15,7 +16,6 @@
 #define BEHIND_GLASS false
 #endif
 
-const uint THREADS = 256;
 // Teams are larger in a tile with too few sprites for all its threads.
 const uint SMALLEST_TEAM = 16, LARGEST_TEAM = 128;
 // Rows are padded by one word, to avoid bank conflicts in shared memory.

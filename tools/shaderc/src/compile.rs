@@ -28,9 +28,12 @@ impl<'a> Compiler<'a> {
         Ok(self.compile(file, &file.text, &options)?.as_binary_u8().to_vec())
     }
 
-    /// `text` as the stage of `file`, for spirv-reflect, which reads only SPIR-V 1.0 rightly.
+    /// `text` as the stage of `file`, for spirv-reflect, which reads only SPIR-V 1.0 rightly. The macro `REFLECTING`
+    /// is defined, to hide what it cannot read at all.
     pub fn for_reflection(&self, file: &File, text: &str) -> Result<Vec<u32>> {
-        Ok(self.compile(file, text, &self.options(EnvVersion::Vulkan1_0)?)?.as_binary().to_vec())
+        let mut options = self.options(EnvVersion::Vulkan1_0)?;
+        options.add_macro_definition("REFLECTING", None);
+        Ok(self.compile(file, text, &options)?.as_binary().to_vec())
     }
 
     fn options(&self, version: EnvVersion) -> Result<CompileOptions<'a>> {

@@ -16,7 +16,7 @@ pub struct Shader {
     pub name: &'static str,
     /// The SPIR-V module.
     pub spirv: &'static [u8],
-    /// Threads in a workgroup.
+    /// Threads in a workgroup. Specialisation constant 0 may widen it.
     pub workgroup: [u32; 3],
     /// Each binding of its descriptor set: its number, its type and how many descriptors it has.
     pub layout: &'static [(u32, vk::DescriptorType, u32)],
@@ -61,12 +61,26 @@ impl Device {
         made.len() + lock(&self.0.pipelines.replaced).len()
     }
 
+    /// Specialisation constant 0 of every compute shader: the threads in a workgroup, for one that gains from many.
+    fn wide_group(&self) -> u32 {
+        let limits = &self.capabilities().limits;
+        if limits.max_compute_work_group_invocations.min(limits.max_compute_work_group_size[0]) >= 512 {
+            512
+        } else {
+            256
+        }
+    }
+
     /// The pipeline of a compute shader. If there is none yet, it is compiled through `cache`, which may be null.
     pub(crate) fn compute_pipeline(&self, shader: &Shader, cache: vk::PipelineCache) -> Result<Pipeline> {
         let stage = vk::ShaderStageFlags::COMPUTE;
         self.0.pipelines.get_or_build(self, shader.name, |pipeline| {
             let modules = pipeline.create_layouts(self, &[shader], stage)?;
-            let info = vk::ComputePipelineCreateInfo::default().stage(modules[0].stage(stage)).layout(pipeline.layout);
+            let threads = self.wide_group().to_ne_bytes();
+            let entries = [vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: threads.len() }];
+            let constants = vk::SpecializationInfo::default().map_entries(&entries).data(&threads);
+            let stage = modules[0].stage(stage).specialization_info(&constants);
+            let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(pipeline.layout);
             // SAFETY: the layout matches the module, by the contract of `Bindings`.
             let made = unsafe { self.raw().create_compute_pipelines(cache, &[info], None) };
             pipeline.handle = made.map_err(|(_, result)| Error::vulkan(shader.name, result))?[0];
