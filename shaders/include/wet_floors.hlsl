@@ -27,7 +27,7 @@
 static const uint PLUVIA_FLOOR_ENCLOSED = 256;
 /// Rain does not wet the floor.
 static const uint PLUVIA_FLOOR_STAYS_DRY = 512;
-/// The floor belongs to a moving source.
+/// The floor belongs to a moving source, or has no history to keep for another reason.
 static const uint PLUVIA_FLOOR_MOVES = 1024;
 /// The floor ends its list. Those beneath it were pruned, as enclosed, dry and far from any wall, or as under the sea.
 static const uint PLUVIA_FLOOR_COVERS_ALL = 2048;

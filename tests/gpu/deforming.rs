@@ -286,7 +286,9 @@ fn a_pose_that_does_not_fit_is_refused(device: &Device) {
     }
     assert!(rig.world.add_source(Source::deforming(mesh, DAffine3::IDENTITY).surface(Surface::Water)).is_err());
     let (buffer, bounds) = (Buffer::new(device, "test/vertices", 11).unwrap(), Aabb::from_points(flat));
-    for (bounds, words) in [(bounds, "too short"), (Aabb::EMPTY, "bounds")] {
+    for (bounds, words) in
+        [(bounds, "too short"), (Aabb::EMPTY, "bounds"), (Aabb::new(Vec3::ZERO, Vec3::ZERO), "point")]
+    {
         let read =
             rig.runner.draw(|commands| rig.world.read_vertices(commands, &[HostVertices::new(plain, &buffer, bounds)]));
         assert!(read.unwrap_err().to_string().contains(words));

@@ -208,6 +208,7 @@ fn a_room_that_appears_in_the_rain_is_dry_at_once(device: &Device) {
         rig.run(0.5, 10);
         assert!(changed(&mut rig).iter().all(|&pixels| pixels > 1000), "no weather shows without the room");
 
+        rig.impacts();
         match elsewhere {
             Some(room) => rig.move_all(&[room], DAffine3::IDENTITY),
             None => _ = rig.add(source(DAffine3::IDENTITY)),
@@ -215,6 +216,8 @@ fn a_room_that_appears_in_the_rain_is_dry_at_once(device: &Device) {
         for frame in 0..3 {
             rig.step(1.0 / 60.0);
             assert_eq!(changed(&mut rig), [0, 0], "wet and drawn-on pixels in frame {frame}; jumps: {jumps}");
+            let is_inside = |at: DVec3| (at - DVec3::Y).abs().cmplt(dvec3(1.9, 1.9, 2.9)).all();
+            assert!(!rig.impacts().iter().any(|impact| is_inside(impact.position)), "an impact in frame {frame}");
         }
     }
 }

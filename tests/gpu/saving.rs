@@ -101,6 +101,16 @@ fn a_half_dried_world_reloads_as_it_was(device: &Device) {
     first.world.restore_state(&bytes).unwrap();
     assert_alike(&saved, &survey(&mut first));
 
+    // And one that has only just been given a large mesh, and whose first step with the state is discarded.
+    let hills = pluvia_assets::Mesh::height_field(&[0.0; 121 * 121], 121).unwrap();
+    first.set("collision.upload_budget=1024");
+    first.add(Source::new(hills.into(), at(-60.0, -5.0, -60.0)).without_field());
+    first.world.restore_state(&bytes).unwrap();
+    first.step(0.0);
+    assert_eq!(first.world.upload_backlog(), 0);
+    first.world.discard_gpu_state();
+    assert_alike(&saved, &survey(&mut first));
+
     // With finer maps there is no history of places, but the ground is as wet and the hut as dry.
     let finer = survey(&mut reloaded(device, "cover.near_resolution=96; cover.far_resolution=48", &bytes));
     assert_alike(&[saved[0], saved[5]], &[finer[0], finer[5]]);

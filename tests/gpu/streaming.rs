@@ -14,7 +14,11 @@ use crate::picture::Shot;
 use crate::rig::{ENVIRONMENT, Rig};
 use crate::shapes::{at, ground};
 
-crate::tests![nothing_compiles_after_a_warm_up, a_large_mesh_shelters_while_it_is_uploaded];
+crate::tests![
+    nothing_compiles_after_a_warm_up,
+    a_large_mesh_shelters_while_it_is_uploaded,
+    a_stand_in_leaves_no_dry_patch
+];
 
 fn nothing_compiles_after_a_warm_up(_: &Device) {
     let device = devices::open().unwrap();
@@ -81,4 +85,27 @@ fn a_large_mesh_shelters_while_it_is_uploaded(device: &Device) {
     assert_eq!(rig.world.upload_backlog(), 0);
     assert_eq!(rig.wetness(DVec3::ZERO, glam::Vec3::Y).exposure, 0.0);
     assert!(rig.soak(dvec3(-2.2, 2.7, 0.0)) > 0.5);
+}
+
+/// Hills arrive with a step on them, which is uploaded at once and lies within their stand-in.
+fn a_stand_in_leaves_no_dry_patch(device: &Device) {
+    let ((mesh, place), step) = (roof(), crate::shapes::sheet([-1.0, -3.0], [3.0, 3.0], 2.5));
+    let centres = oracle::placed(&mesh, place).into_iter().step_by(97).map(|[a, b, c]| (a + b + c) / 3.0);
+    let points = centres.chain((0..20).map(|n| dvec3(f64::from(n) * 0.17 - 0.7, 2.5, -2.0)));
+    let queries: Vec<_> = points.map(|at| crate::rig::wet_query(at, glam::Vec3::Y)).collect();
+    let [at_once, streamed] = [1 << 20, 2048].map(|budget| {
+        let weather = "drops.density=0; rain.intensity=0; wet.prior_intensity=12; cover.tiles_per_step=200";
+        let mut rig = Rig::wet(device, &format!("{weather}; collision.upload_budget={budget}"));
+        rig.step(0.02);
+        rig.wait_for_bakes = false;
+        rig.add(Source::new(mesh.clone(), place).without_field());
+        rig.add(Source::new(step.clone(), DAffine3::IDENTITY).without_field());
+        rig.run(1.0, 30);
+        rig.ask(&queries).iter().map(|answer| answer.soak).collect::<Vec<_>>()
+    });
+    assert!(at_once.iter().filter(|&&soak| soak > 0.5).count() > 150);
+    assert_eq!(
+        at_once.iter().zip(streamed).filter(|(at_once, streamed)| (*at_once - streamed).abs() > 0.02).count(),
+        0
+    );
 }

@@ -480,7 +480,8 @@ typedef struct PluviaVertexBuffer {
     uint64_t offset;
     // How many positions the buffer has from there on: as many as the mesh has vertices.
     uint32_t vertex_count;
-    // A box round all of the positions, such as the host culls the mesh by. A position outside is clamped to it.
+    // A box round all of the positions; one outside is clamped to it. The mesh carries its wetness in this box, so it
+    // should be snug, and follow the pose.
     float low[3];
     float high[3];
 } PluviaVertexBuffer;
@@ -948,8 +949,9 @@ const char *pluvia_last_error(void);
 // The library's version, as in "1.2.3".
 const char *pluvia_version(void);
 
-// Gets the resources with which the host's own shaders collide with a view's latest step. It needs a world with
-// `host_submits`. Commands that read them, on either queue, must run after that step and before the next.
+// Gets the resources with which the host's own shaders collide with a view's latest step. Commands that read them
+// must run after that step and before the next. Without `host_submits`, submit them to the main queue between this call
+// and the next `pluvia_simulate`.
 PluviaResult pluvia_collision_inputs(PluviaWorld world, PluviaView view, struct PluviaCollisionInputs *inputs);
 
 // Queries the exposure, wetness and shelter of some points as of the next step. `pluvia_wetness_take` returns the
@@ -1079,7 +1081,7 @@ PluviaResult pluvia_trace_begin(PluviaWorld world);
 // Ends the trace, and saves it as JSON for Perfetto. The file is written atomically.
 PluviaResult pluvia_trace_end(PluviaWorld world, const char *path);
 
-// Asks for the state that the next step leaves: the weather's settings and clocks, how wet everything is, and where
+// Asks for the state that the next step leaves: the weather's preset and clocks, how wet everything is, and where
 // each volume is in its sequence. It comes from the GPU a few frames later, or by `pluvia_finish`.
 PluviaResult pluvia_state_request(PluviaWorld world);
 

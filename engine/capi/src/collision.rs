@@ -2,7 +2,7 @@
 
 use pluvia::glam::DMat4;
 
-use crate::boundary::{PluviaResult, invalid};
+use crate::boundary::PluviaResult;
 use crate::pointers::{Extensible, extensible, fixed_array, write};
 use crate::submitter::Submitter;
 use crate::vulkan::{VkBuffer, VkImageView, VkSampler};
@@ -27,8 +27,9 @@ pub struct PluviaCollisionInputs {
 
 extensible!(PluviaCollisionInputs);
 
-/// Gets the resources with which the host's own shaders collide with a view's latest step. It needs a world with
-/// `host_submits`. Commands that read them, on either queue, must run after that step and before the next.
+/// Gets the resources with which the host's own shaders collide with a view's latest step. Commands that read them
+/// must run after that step and before the next. Without `host_submits`, submit them to the main queue between this call
+/// and the next `pluvia_simulate`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_collision_inputs(
     world: PluviaWorld,
@@ -36,8 +37,9 @@ pub unsafe extern "C" fn pluvia_collision_inputs(
     inputs: *mut PluviaCollisionInputs,
 ) -> PluviaResult {
     with_world(world, |state| {
-        if matches!(state.submitter, Submitter::Pluvia(_)) {
-            return Err(invalid("collision inputs need a world with host_submits"));
+        if let Submitter::Pluvia(runner) = &mut state.submitter {
+            // This makes the main queue wait for the step.
+            runner.draw(|commands| commands.status())?;
         }
         write(inputs, || {
             let Some(found) = state.world.collision_inputs(state.tag.id(view))? else {

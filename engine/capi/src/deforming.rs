@@ -43,7 +43,8 @@ pub struct PluviaVertexBuffer {
     pub offset: u64,
     /// How many positions the buffer has from there on: as many as the mesh has vertices.
     pub vertex_count: u32,
-    /// A box round all of the positions, such as the host culls the mesh by. A position outside is clamped to it.
+    /// A box round all of the positions; one outside is clamped to it. The mesh carries its wetness in this box, so it
+    /// should be snug, and follow the pose.
     pub low: [f32; 3],
     pub high: [f32; 3],
 }

@@ -7,8 +7,8 @@ use std::collections::{HashMap, VecDeque};
 use pluvia::glam::Vec3;
 use pluvia::stats::{TierStats, ViewStats};
 use pluvia::{
-    Error, Flash, Impact, Light, SavedState, Settings, Standing, ViewId, Volume, VolumeId, VolumeState, WetAnswer,
-    World,
+    Error, Flash, Impact, Light, SavedState, Settings, Standing, Taps, ViewId, Volume, VolumeId, VolumeState,
+    WetAnswer, World,
 };
 use pluvia_gpu::PassTime;
 
@@ -39,6 +39,13 @@ pub struct ViewReport {
     pub answers: VecDeque<WetAnswer>,
 }
 
+impl ViewReport {
+    fn add_impacts(&mut self, impacts: Vec<Impact>) {
+        self.impacts.extend(impacts);
+        self.impacts.drain(..self.impacts.len().saturating_sub(Taps::MOST_IMPACTS));
+    }
+}
+
 impl Reports {
     pub fn renew(&mut self, world: &mut World, submitter: &mut Submitter) -> Result<()> {
         if self.settings != *world.settings() {
@@ -62,10 +69,8 @@ impl Reports {
             for &id in self.volumes.keys() {
                 report.standings.insert(id, world.volume_standing(view, id)?);
             }
-            // The world bounds what a host leaves untaken, so no more is drawn from it until this has gone.
-            if report.impacts.is_empty() {
-                report.impacts = world.take_impacts(view)?.into();
-            }
+            report.add_impacts(world.take_impacts(view)?);
+            // The world bounds the queries that are not taken, so no more is drawn from it until these have gone.
             if report.answers.is_empty() {
                 report.answers = world.take_wetness(view)?.into();
             }
@@ -73,13 +78,11 @@ impl Reports {
         Ok(())
     }
 
-    /// Adds a view's answers that have arrived to those that are waiting, and its impacts if none is.
+    /// Adds a view's answers and impacts that have arrived to those that are waiting.
     pub fn top_up(&mut self, world: &mut World, view: ViewId) -> Result<()> {
         let report = self.view(view)?;
         report.answers.extend(world.take_wetness(view)?);
-        if report.impacts.is_empty() {
-            report.impacts = world.take_impacts(view)?.into();
-        }
+        report.add_impacts(world.take_impacts(view)?);
         Ok(())
     }
 

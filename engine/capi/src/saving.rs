@@ -7,7 +7,7 @@ use crate::boundary::{PluviaResult, guard};
 use crate::pointers::{slice, write_bytes_out};
 use crate::world::{PluviaWorld, find_world, with_world};
 
-/// Asks for the state that the next step leaves: the weather's settings and clocks, how wet everything is, and where
+/// Asks for the state that the next step leaves: the weather's preset and clocks, how wet everything is, and where
 /// each volume is in its sequence. It comes from the GPU a few frames later, or by `pluvia_finish`.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_state_request(world: PluviaWorld) -> PluviaResult {

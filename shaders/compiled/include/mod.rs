@@ -52,7 +52,7 @@ pub mod wet_floors {
     pub const PLUVIA_FLOOR_ENCLOSED: u32 = 256;
     /// Rain does not wet the floor.
     pub const PLUVIA_FLOOR_STAYS_DRY: u32 = 512;
-    /// The floor belongs to a moving source.
+    /// The floor belongs to a moving source, or has no history to keep for another reason.
     pub const PLUVIA_FLOOR_MOVES: u32 = 1024;
     /// The floor ends its list. Those beneath it were pruned, as enclosed, dry and far from any wall, or as under the sea.
     pub const PLUVIA_FLOOR_COVERS_ALL: u32 = 2048;

@@ -64,6 +64,12 @@ bool is_under_crest(vec3 point) {
         && is_water(trace(point, vec3(point.x, level + rise + CLEAR_MARGIN, point.z), vec2(0.0), false).source);
 }
 
+// Whether a source that has just appeared keeps from `point` what falls along `velocity`.
+bool is_under_arrival(vec3 point, vec3 velocity) {
+    vec3 sky = point + velocity / velocity.y * max(scene.top - point.y, 0.0);
+    return trace_sources(point, sky, 0.0, SOURCE_ARRIVED, SOURCE_ARRIVED, true).source != NO_SOURCE;
+}
+
 // Whether rain that falls along `velocity` cannot have reached `point`.
 bool is_sheltered(vec3 point, vec3 velocity, float time_left) {
     vec3 upwind = velocity / velocity.y;

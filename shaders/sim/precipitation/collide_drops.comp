@@ -92,6 +92,11 @@ void main() {
         if (is_sheltered(before.position, drips ? -UP : fall_of(size_of(before)).terminal, time_left)) return;
     } else {
         before = old_particle(contacts[index - spawns.candidates]);
+        // `evict.comp` runs too late to keep it from landing.
+        if (is_set(ARRIVALS) && is_under_arrival(before.position, fall_of(size_of(before)).terminal)) {
+            keep_if(false, DROPS, before);
+            return;
+        }
     }
 
     float seconds = time_left * weather.seconds;

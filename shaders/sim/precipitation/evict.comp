@@ -1,8 +1,8 @@
 #version 460
 // Removes one species' particles from the shelter of sources that have just appeared, so that it does not rain in a
 // room that was streamed in round them. It runs only in such a step.
-#include "collision/scene.glsl"
 #include "frame/work.glsl"
+#include "sim/precipitation/collide.glsl"
 #include "sim/precipitation/fall.glsl"
 
 layout(local_size_x = WORK_GROUP) in;
@@ -18,10 +18,7 @@ void main() {
     uint index = item_index();
     if (index >= living[species].count) return;
     Particle particle = particles[index];
-    vec3 fall = species == DROPS ? fall_of(size_of(particle)).terminal : -UP;
-    vec3 sky = particle.position + fall / fall.y * max(scene.top - particle.position.y, 0.0);
-    Hit hit = trace_sources(particle.position, sky, 0.0, SOURCE_ARRIVED, SOURCE_ARRIVED, true);
-    if (hit.source == NO_SOURCE) return;
+    if (!is_under_arrival(particle.position, species == DROPS ? fall_of(size_of(particle)).terminal : -UP)) return;
     particles[index].position.y = -OUT_OF_SIGHT;
     particles[index].age_and_size = pack_age_and_size(EXPIRED, 0.0);
 }

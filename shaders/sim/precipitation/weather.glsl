@@ -21,6 +21,8 @@ const uint STYLISED = 32;
 const uint RESTART = 64;
 /// Drops write their paths.
 const uint RECORD_PATHS = 128;
+/// Some source has appeared in this step.
+const uint ARRIVALS = 256;
 
 /// The species spawns only on water.
 const uint SPECIES_NEEDS_WATER = 1;

@@ -43,7 +43,8 @@ void seek_old_floor(inout PluviaFloor old, float height) {
     while (old.next != 0 && abs(uintBitsToFloat(pluvia_state[old.next].x) - height) < abs(old.height - height)) old = pluvia_next_floor(old);
 }
 
-// No water is carried over to or from a moving floor, since it is a different surface from one step to the next.
+// No water is carried over to or from a moving floor, since it is a different surface from one step to the next. A floor
+// that is first found in a provisional tile is flagged in the same way, since its exposure may be false.
 bool has_history(uvec4 entry, uvec4 old) {
     return (entry.w & PLUVIA_FLOOR_STAYS_DRY) == 0 && ((entry.w | old.w) & PLUVIA_FLOOR_MOVES) == 0;
 }
@@ -73,7 +74,7 @@ void prune_beneath(uint last) {
 
 void main() {
     Job job = jobs[first_job + gl_WorkGroupID.x];
-    bool fresh = (job.flags & JOB_FRESH) != 0, inherits = (job.flags & JOB_INHERITS) != 0;
+    bool fresh = (job.flags & JOB_FRESH) != 0, inherits = (job.flags & JOB_INHERITS) != 0, is_provisional = (job.flags & JOB_PROVISIONAL) != 0;
     PluviaWindow coarser = pluvia_wet.windows[min(job.window + 1, PLUVIA_WINDOWS - 1)];
     uint old_column = inherits ? pluvia_column_entry(coarser, uvec2((column_position(job) - coarser.corner) * coarser.columns_per_metre)) : column_entry(job);
     float tolerance = inherits ? 0.5 / coarser.columns_per_metre : fresh ? -1.0 : SAME_FLOOR;
@@ -91,8 +92,9 @@ void main() {
             uvec4 entry = entry_from_rays(job, record);
             seek_old_floor(old, height);
             bool was_pruned = tolerance > 0.0 && (old.water.w & PLUVIA_FLOOR_COVERS_ALL) != 0 && height < old.height - tolerance;
-            uvec4 was = was_pruned ? uvec4(0, 0, 0, PLUVIA_FLOOR_ENCLOSED) : old.water;
-            if ((was_pruned || abs(old.height - height) <= tolerance) && has_history(entry, was)) {
+            uvec4 was = was_pruned ? uvec4(0, 0, 0, PLUVIA_FLOOR_ENCLOSED | old.water.w & PLUVIA_FLOOR_MOVES) : old.water;
+            bool is_known = (was_pruned || abs(old.height - height) <= tolerance) && has_history(entry, was);
+            if (is_known) {
                 // A wall that loses its shelter while no rain falls must not become wet.
                 if (raining == 0 && !inherits) entry.w &= was.w | ~255u;
                 any_change = any_change || pluvia_exposure(was) != pluvia_exposure(entry) || (was.w & 255) != (entry.w & 255);
@@ -100,12 +102,15 @@ void main() {
                 entry = inherits ? inherit_remainders(entry, was, decay) : any_change ? rebase_remainders(entry, was, decay) : kept;
             }
             if (round == 0) continue;
+            if (is_provisional && (fresh || !is_known)) entry.w |= PLUVIA_FLOOR_MOVES;
             uvec2 walls = nearest_walls(job, record);
             if (record.headroom == PLUVIA_OPEN_SKY) walls.y = any_change ? pluvia_wet.clock : old_top.clock;
             state[record.entry] = uvec4(floatBitsToUint(height), state[record.entry].y, walls);
             state[record.entry + 1] = entry;
             bool is_dry = (entry.x | entry.y & 0x7fff | entry.z) == 0;
-            if (!is_dry || (entry.w & PLUVIA_FLOOR_ENCLOSED) == 0 || walls.x != PLUVIA_NO_WALL || pluvia_may_be_sea(upper_flags)) last_needed = record.entry;
+            // Pruned beneath a moving floor, the ground would lose its history.
+            bool is_under_mover = !is_provisional && (upper_flags & PLUVIA_FLOOR_MOVES) != 0;
+            if (!is_dry || is_under_mover || (entry.w & PLUVIA_FLOOR_ENCLOSED) == 0 || walls.x != PLUVIA_NO_WALL || pluvia_may_be_sea(upper_flags)) last_needed = record.entry;
             upper_flags = entry.w;
         }
     }

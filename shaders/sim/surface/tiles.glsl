@@ -12,6 +12,8 @@ const uint JOB_FRESH = 1;
 const uint JOB_STILL = 2;
 /// The tile is fresh, and takes its water from the next coarser window.
 const uint JOB_INHERITS = 4;
+/// The tile may lie in the rain shadow of a mesh's stand-in, and will be drawn again once that is gone.
+const uint JOB_PROVISIONAL = 8;
 
 /// A tile to rebuild.
 struct Job {

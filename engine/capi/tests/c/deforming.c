@@ -44,10 +44,12 @@ void test_deforming(Rig *rig) {
     TRY(pluvia_sources_remove(rig->world, &awning, 1));
 }
 
-void test_collision_inputs(Rig *rig) {
+void test_collision_inputs(Rig *rig, bool host_submits) {
     PluviaCollisionInputs inputs = SIZED(PluviaCollisionInputs, .buffer_count = 0);
     Shader shader = {0};
-    VkCommandBuffer commands = rig_begin_frame(rig);
+    if (!host_submits) TRY(pluvia_simulate(rig->world, NULL, &SIZED(PluviaStep, .seconds = 1.0f / 60), NULL));
+    VkCommandBuffer commands = host_submits ? rig_begin_frame(rig) : engine_begin(&rig->engine);
+    memset(rig->engine.pixel_memory.mapped, 0, 2 * sizeof(float));
     TRY(pluvia_collision_inputs(rig->world, rig->view, &inputs));
     shader_add_buffer(&shader, rig->engine.pixels);
     for (uint32_t i = 0; i < inputs.buffer_count; i++) shader_add_buffer(&shader, inputs.buffers[i]);

@@ -14,7 +14,7 @@ int main(void) {
     test_volumes(&rig);
     test_sources(&rig);
     test_deforming(&rig);
-    test_collision_inputs(&rig);
+    test_collision_inputs(&rig, true);
     test_cover_volumes(&rig);
     test_scenes(&rig);
     test_older_structs(&rig);
@@ -23,10 +23,12 @@ int main(void) {
 
     rig_make_world(&rig, true);
     test_saved_state(&rig);
+    test_impacts_are_not_held_back(&rig);
     test_other_axes(&rig);
 
     rig_make_world(&rig, false);
     test_exhausted_memory(&rig);
+    test_collision_inputs(&rig, false);
     test_trace(&rig);
     test_timing_whole_frames(&rig);
     test_lost_device(&rig);

@@ -9,6 +9,17 @@ void test_impact_buffers(Rig *rig) {
     REFUSED(pluvia_impact_buffers(rig->world, rig->view, &buffers), PLUVIA_INVALID_ARGUMENT, "a step");
 }
 
+void test_impacts_are_not_held_back(Rig *rig) {
+    static PluviaImpact impacts[1 << 14] = {{.struct_size = sizeof *impacts}};
+    size_t count = sizeof impacts / sizeof *impacts;
+    TRY(pluvia_set(rig->world, "drops.density", "10"));
+    TRY(pluvia_view_cut(rig->world, rig->view));
+    TRY(pluvia_impacts_enable(rig->world, rig->view, true));
+    for (int step = 0; step < 6; step++) rig_end_frame(rig, rig_begin_frame(rig));
+    TRY(pluvia_impacts_take(rig->world, rig->view, impacts, &count));
+    EXPECT(count > 0 && impacts[count - 1].time - impacts[0].time > 4.0 / 60);
+}
+
 void test_trace(Rig *rig) {
     REFUSED(pluvia_trace_end(rig->world, "trace.json"), PLUVIA_INVALID_ARGUMENT, "no trace");
     TRY(pluvia_trace_begin(rig->world));

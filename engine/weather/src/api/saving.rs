@@ -21,7 +21,7 @@ const WEATHER_KEYS: [&str; 8] = [
 ];
 
 impl World {
-    /// Asks for the state that the next step leaves: the weather's settings and clocks, how wet everything is, and where
+    /// Asks for the state that the next step leaves: the weather's preset and clocks, how wet everything is, and where
     /// each volume is in its sequence. [`Runner::save_state`](crate::Runner::save_state) does all of this in one call.
     pub fn request_state(&mut self) {
         self.saving = Saving::Requested;
@@ -38,7 +38,8 @@ impl World {
         }
     }
 
-    /// Goes on from a saved state in the next step, which is a camera cut. After an error, nothing has changed.
+    /// Goes on from a saved state in the next step, which is a camera cut, and uploads every mesh that is waiting. After
+    /// an error, nothing has changed.
     ///
     /// Call it once the world has its sources, views and volumes, with any [origin shift](Self::shift_origin) that it had
     /// then. Views and volumes are matched in the order in which they were added.
@@ -54,6 +55,8 @@ impl World {
         saved.into_iter().try_for_each(|(key, value)| settings.set(key, value))?;
         self.set_settings(settings)?;
 
+        // A mesh's stand-in would wipe out the wetness of the surfaces within it.
+        self.colliders.uploads_all = true;
         self.climate.restore(document.climate);
         self.drawables.players.timeline = document.timeline;
         let players = self.drawables.players.in_order().into_iter();

@@ -14,6 +14,8 @@ use crate::frame::{Result, Settings};
 pub struct Colliders {
     pub sources: Sources,
     pub cover_volumes: CoverVolumes,
+    /// Whether the next step uploads every mesh, whatever the budget.
+    pub uploads_all: bool,
     bake_queue: BakeQueue,
     /// Made on first use.
     on_gpu: Option<OnGpu>,
@@ -49,7 +51,7 @@ pub struct SharedCollision<'a> {
 impl Colliders {
     pub fn new(settings: &Settings, bake_queue: BakeQueue) -> Self {
         let sources = Sources::new(settings.aquarium.voxel_size);
-        Self { sources, cover_volumes: CoverVolumes::default(), bake_queue, on_gpu: None }
+        Self { sources, cover_volumes: CoverVolumes::default(), bake_queue, uploads_all: false, on_gpu: None }
     }
 
     /// Uploads the sources that changed, places them in every view, and streams in the fields that the views are near.
@@ -64,7 +66,8 @@ impl Colliders {
         let mut views: SmallVec<[_; 8]> = views.collect();
         self.sources.begin_step();
         let eyes: SmallVec<[_; 8]> = views.iter().map(|view| view.viewpoint.eye).collect();
-        let budget = if wait_for_bakes { usize::MAX } else { settings.collision.upload_budget as usize };
+        let is_loading = std::mem::take(&mut self.uploads_all) || wait_for_bakes;
+        let budget = if is_loading { usize::MAX } else { settings.collision.upload_budget as usize };
         heap.update(commands, &mut self.sources, &eyes, budget)?;
         deformers.update(commands, &mut self.sources, heap)?;
         let settings = &settings.tiers;

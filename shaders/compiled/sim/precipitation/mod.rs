@@ -29,8 +29,8 @@ pub mod evict {
     bindings! {
         "sim/precipitation/evict", "sim/precipitation/evict.comp.spv", [128, 1, 1], Constants,
         [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 UNIFORM_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1],
-        { pub particles: &'a pluvia_gpu::Buffer<crate::sim::precipitation::particle::Particle>, pub living: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub scene: crate::collision::scene::Resources<'a>, pub weather: crate::sim::precipitation::weather::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.particles); set.buffer(1, pluvia_gpu::Access::Read, self.living); self.scene.describe(set); self.weather.describe(set); }
+        { pub particles: &'a pluvia_gpu::Buffer<crate::sim::precipitation::particle::Particle>, pub living: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub weather: crate::sim::precipitation::weather::Resources<'a>, pub scene: crate::collision::scene::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.particles); set.buffer(1, pluvia_gpu::Access::Read, self.living); self.weather.describe(set); self.scene.describe(set); }
     }
 }
 
@@ -165,6 +165,8 @@ pub mod weather {
     pub const RESTART: u32 = 64;
     /// Drops write their paths.
     pub const RECORD_PATHS: u32 = 128;
+    /// Some source has appeared in this step.
+    pub const ARRIVALS: u32 = 256;
     /// The species spawns only on water.
     pub const SPECIES_NEEDS_WATER: u32 = 1;
     /// The species' particles may far outlive `lifetime`, so admission measures how long they live.

@@ -122,6 +122,8 @@ pub mod tiles {
     pub const JOB_STILL: u32 = 2;
     /// The tile is fresh, and takes its water from the next coarser window.
     pub const JOB_INHERITS: u32 = 4;
+    /// The tile may lie in the rain shadow of a mesh's stand-in, and will be drawn again once that is gone.
+    pub const JOB_PROVISIONAL: u32 = 8;
     plain_struct! { Job, 40 bytes, pub corner: glam::Vec2, pub place: glam::UVec2, pub spacing: f32, pub first: u32, pub flags: u32, pub window: u32, pub rays: u32, pub _pad36: [u32; 1] }
     resources! { { pub jobs: &'a pluvia_gpu::Buffer<crate::sim::surface::tiles::Job>, pub state: &'a pluvia_gpu::Buffer<glam::UVec4> }, |self, set| { set.buffer(51, pluvia_gpu::Access::Read, self.jobs); set.buffer(52, pluvia_gpu::Access::Write, self.state); } }
 }

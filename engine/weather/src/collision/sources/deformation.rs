@@ -20,7 +20,8 @@ pub struct HostVertices<'a> {
     pub first: usize,
     /// Floats from one vertex to the next. Three by default.
     pub stride: usize,
-    /// A box round all of the positions, such as the host culls the mesh by. A position outside is clamped to it.
+    /// A box round all of the positions; one outside is clamped to it. The mesh carries its wetness in this box, so it
+    /// should be snug, and follow the pose.
     pub bounds: Aabb,
 }
 
@@ -32,8 +33,8 @@ impl<'a> HostVertices<'a> {
 
     pub(super) fn check(&self, mesh: &DeformingMesh) -> Result<()> {
         let Aabb { min, max } = self.bounds;
-        let is_box = min.is_finite() && max.is_finite() && !self.bounds.is_empty();
-        require(is_box, "the vertices' bounds", "are empty or not finite")?;
+        let is_box = min.is_finite() && max.is_finite() && !self.bounds.is_empty() && min != max;
+        require(is_box, "the vertices' bounds", "are empty, a single point or not finite")?;
         require(self.stride >= 3, "the vertices' stride", "is less than three floats")?;
         let end = (mesh.positions().len() - 1).saturating_mul(self.stride).saturating_add(self.first).saturating_add(3);
         require(end <= self.buffer.capacity(), "the vertex buffer", "is too short for the source's vertices")

@@ -49,6 +49,8 @@ pub struct Placement {
     /// The sources that are water, and how many times any of them has changed.
     water: (BTreeSet<usize>, u64),
     water_top: f32,
+    /// The sources that are traced against their meshes' stand-ins.
+    stood_in_for: BTreeSet<usize>,
     changes: Vec<Change>,
     /// Entries of the table that have `SOURCE_ARRIVED`.
     arrived: Vec<usize>,
@@ -74,6 +76,7 @@ impl Placement {
             count: 0,
             water,
             water_top: f32::MIN,
+            stood_in_for: BTreeSet::new(),
             changes,
             arrived,
             touched,
@@ -130,6 +133,11 @@ impl Placement {
 
     pub fn water(&self) -> impl Iterator<Item = &Placed> {
         self.water.0.iter().filter_map(|&index| self.get(index))
+    }
+
+    /// The sources whose meshes are still being uploaded.
+    pub fn uploading(&self) -> impl Iterator<Item = &Placed> {
+        self.stood_in_for.iter().filter_map(|&index| self.get(index))
     }
 
     pub fn water_revision(&self) -> u64 {
@@ -223,6 +231,11 @@ impl Placement {
         let is_water = after.is_some_and(|placed| placed.presence.surface == Surface::Water);
         let was_water = if is_water { !self.water.0.insert(index) } else { self.water.0.remove(&index) };
         self.water.1 += u64::from(was_water || is_water);
+        if after.is_some_and(|placed| placed.mesh.is_some() && !placed.is_uploaded()) {
+            self.stood_in_for.insert(index);
+        } else {
+            self.stood_in_for.remove(&index);
+        }
 
         let version = |placed: Option<&Placed>| placed.map(|placed| (placed.id, placed.revision));
         Change {

@@ -173,6 +173,7 @@ impl Precipitation {
                 (forces.drag.is_some(), weather::STYLISED),
                 (old_bounds.is_none(), weather::RESTART),
                 (taps.paths, weather::RECORD_PATHS),
+                (self.has_arrivals, weather::ARRIVALS),
             ]),
             stylised_sizes: settings.drops.size,
             drop_lifetime: settings.drops.lifetime,

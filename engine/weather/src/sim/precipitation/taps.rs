@@ -10,9 +10,6 @@ use pluvia_shaders::sim::precipitation::{lists, tally};
 
 use crate::frame::SourceId;
 
-/// If the host does not take the impacts, only the latest this many are kept.
-const MOST_IMPACTS_KEPT: usize = 1 << 20;
-
 /// What a view sends back to the CPU.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -23,6 +20,11 @@ pub struct Taps {
     pub impacts: bool,
     /// Every step of every drop, for [`World::take_paths`](crate::World::take_paths). This is slow, and piles up until taken.
     pub paths: bool,
+}
+
+impl Taps {
+    /// If the host does not take the impacts, only the latest this many are kept.
+    pub const MOST_IMPACTS: usize = 1 << 20;
 }
 
 /// A drop's impact on a surface.
@@ -170,7 +172,7 @@ impl OpenTaps {
                     drop: impact.drop,
                 }
             }));
-            self.impacts.drain(..self.impacts.len().saturating_sub(MOST_IMPACTS_KEPT));
+            self.impacts.drain(..self.impacts.len().saturating_sub(Taps::MOST_IMPACTS));
         });
         self.path_tap.receive(|stamp, points| {
             let first = self.paths.len();

@@ -9,7 +9,7 @@ use pluvia_shaders::include::wet_inputs::{
 };
 use pluvia_shaders::sim::surface::expose::HOLLOW_REACH;
 use pluvia_shaders::sim::surface::shower::{SLANTS, Shower};
-use pluvia_shaders::sim::surface::tiles::{JOB_FRESH, JOB_INHERITS, JOB_STILL, Job};
+use pluvia_shaders::sim::surface::tiles::{JOB_FRESH, JOB_INHERITS, JOB_PROVISIONAL, JOB_STILL, Job};
 
 use super::window::{Due, Window};
 use crate::collision::sources::{Placement, Presence};
@@ -192,6 +192,7 @@ impl Cover {
             }
         }
         self.list_jobs(context);
+        self.flag_provisional_jobs(placement);
         self.drawn_dry |= !raining && self.step > 1 && !self.jobs.is_empty();
     }
 
@@ -267,6 +268,18 @@ impl Cover {
         }
         for (number, window) in self.windows.iter_mut().enumerate().filter(|_| !self.jobs.is_empty()) {
             window.mark_drawn(chosen.clone().filter(|tile| tile.1 == number).map(|tile| tile.3));
+        }
+    }
+
+    /// Flags the tiles that a still source will have redrawn when its mesh replaces its stand-in.
+    fn flag_provisional_jobs(&mut self, placement: &Placement) {
+        let still = placement.uploading().filter(|placed| !placed.presence.moving);
+        for placed in still.take(if self.jobs.is_empty() { 0 } else { usize::MAX }) {
+            let [low, high] = self.shadow(&placed.presence, placement);
+            let is_shaded = |job: &&mut Job| {
+                job.corner.cmplt(high).all() && (job.corner + job.spacing * PLUVIA_TILE as f32).cmpgt(low).all()
+            };
+            self.jobs.iter_mut().filter(is_shaded).for_each(|job| job.flags |= JOB_PROVISIONAL);
         }
     }
 

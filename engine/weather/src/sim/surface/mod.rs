@@ -82,7 +82,7 @@ pub struct Surfaces {
 
 impl Surfaces {
     /// Creates, keeps, recreates or drops the surfaces in `slot`, as `wanted` and the settings require. New ones
-    /// start from what is `restored`.
+    /// start from what is `restored`, which is kept for one more step, in case this one is discarded.
     pub fn keep(
         slot: &mut Option<Self>,
         wanted: bool,
@@ -93,6 +93,7 @@ impl Surfaces {
     ) -> Result<()> {
         let baked = baked.map(|playback| &playback.cover.0);
         slot.take_if(|surfaces| !wanted || !surfaces.cover.is_made_for(&settings.cover, baked, viewpoint));
+        restored.take_if(|_| slot.is_some());
         if slot.is_some() || !wanted {
             return Ok(());
         }
@@ -120,7 +121,7 @@ impl Surfaces {
             changed_since_drip_search: true,
             drip_search: None,
         });
-        restored.take().iter().for_each(|restored| surfaces.restore(commands, restored, viewpoint.eye.y));
+        restored.iter().for_each(|restored| surfaces.restore(commands, restored, viewpoint.eye.y));
         Ok(())
     }
 
