@@ -12,7 +12,7 @@ void test_impact_buffers(Rig *rig) {
 void test_impacts_are_not_held_back(Rig *rig) {
     static PluviaImpact impacts[1 << 14] = {{.struct_size = sizeof *impacts}};
     size_t count = sizeof impacts / sizeof *impacts;
-    TRY(pluvia_set(rig->world, "drops.density", "10"));
+    TRY(pluvia_set_toml(rig->world, "rain.intensity = 25\ndrops.density = 10"));
     TRY(pluvia_view_cut(rig->world, rig->view));
     TRY(pluvia_impacts_enable(rig->world, rig->view, true));
     for (int step = 0; step < 6; step++) rig_end_frame(rig, rig_begin_frame(rig));
