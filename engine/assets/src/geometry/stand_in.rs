@@ -25,19 +25,15 @@ pub(super) fn corners(bvh: &Bvh, triangles: &[[Vec3; 3]]) -> Vec<Vec3> {
             None => kept.extend(&triangles[nodes[node].range()]),
         }
     }
-    kept.extend(boxes.iter().flat_map(|&(_, node)| nodes[node].bounds.triangles()));
+    kept.extend(boxes.iter().flat_map(|&(_, node)| faces(nodes[node].bounds)));
     kept.into_flattened()
 }
 
-impl Aabb {
-    /// Its faces, two triangles each.
-    pub fn triangles(self) -> [[Vec3; 3]; 12] {
-        const FACES: [[u8; 4]; 6] =
-            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
-        let corner =
-            |bits: u8| Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), self.max, self.min);
-        std::array::from_fn(|index| [0, 1 + index % 2, 2 + index % 2].map(|turn| corner(FACES[index / 2][turn])))
-    }
+/// A box's faces, two triangles each.
+fn faces(Aabb { min, max }: Aabb) -> [[Vec3; 3]; 12] {
+    const FACES: [[u8; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+    let corner = |bits: u8| Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), max, min);
+    std::array::from_fn(|index| [0, 1 + index % 2, 2 + index % 2].map(|turn| corner(FACES[index / 2][turn])))
 }
 
 #[cfg(test)]

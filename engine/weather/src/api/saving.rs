@@ -51,8 +51,8 @@ impl World {
         };
         let mut restored = document.views.into_iter().map(restore).collect::<Result<Vec<_>>>()?.into_iter();
         let mut settings = self.settings().clone();
-        let saved = WEATHER_KEYS.iter().filter_map(|&key| document.settings.get_key_value(key));
-        saved.into_iter().try_for_each(|(key, value)| settings.set(key, value))?;
+        let mut saved = WEATHER_KEYS.iter().filter_map(|&key| document.settings.get_key_value(key));
+        saved.try_for_each(|(key, value)| settings.set(key, value))?;
         self.set_settings(settings)?;
 
         // A mesh's stand-in would wipe out the wetness of the surfaces within it.

@@ -21,7 +21,7 @@ use assemblies::{Assemblies, Assembly};
 use basins::{Basins, Shoreline};
 
 use super::CoverVolumes;
-use crate::collision::sources::{Placed, Placement, Ranges};
+use crate::collision::sources::{Placed, Placement, Ranges, grow};
 use crate::frame::{PingPong, Result, StepContext, rows, sea_state};
 
 /// The entries at the start of the buffer: the header, and the grid that finds the hulls over a point.
@@ -116,10 +116,7 @@ impl Enclosures {
         self.unchanged = 0;
         let basins = if found { self.lay_out_basins() } else { vec![] };
         self.lay_out_hulls(placement);
-        let old = self.buffer.clone();
-        if self.buffer.reserve(self.ranges.end())? {
-            commands.copy(&old, &self.buffer, old.capacity());
-        }
+        grow(commands, &mut self.buffer, self.ranges.end())?;
         let runs = [(0, &self.header), (self.table_range.start, &self.table), (self.basin_range.start, &basins)];
         commands.scatter(&self.buffer, runs.into_iter().map(|(first, entries)| (first, &entries[..])));
         commands.mirror(&mut self.new_hulls.1, &self.new_hulls.0, 0)?;

@@ -149,8 +149,11 @@ impl GeometryHeap {
 
     /// Tells each upload of the sources that wait for it.
     fn follow_sources(&mut self, sources: &Sources, eyes: &[DVec3]) {
+        if self.uploads.is_empty() {
+            return;
+        }
         let mut waiting: HashMap<_, _> = self.uploads.iter_mut().map(|upload| (upload.hash, upload)).collect();
-        for &id in sources.changed().iter().take(if waiting.is_empty() { 0 } else { usize::MAX }) {
+        for &id in sources.changed() {
             let Some(record) = sources.get(id) else { continue };
             let Some(upload) = record.shape.as_ref().and_then(|(hash, _)| waiting.get_mut(hash)) else { continue };
             let from_eye = |eye: &DVec3| (DAffine3::from_translation(-*eye) * record.pose).as_affine3a();
@@ -175,7 +178,7 @@ pub(super) fn for_shaders(node: &WideBvhNode, first_node: usize, first_leaf: usi
 }
 
 /// Makes room for `len` elements, and keeps those that are there.
-pub(super) fn grow<T: Pod>(commands: &mut Commands<'_>, buffer: &mut Buffer<T>, len: usize) -> Result<()> {
+pub fn grow<T: Pod>(commands: &mut Commands<'_>, buffer: &mut Buffer<T>, len: usize) -> Result<()> {
     let old = buffer.clone();
     if buffer.reserve(len)? {
         commands.copy(&old, buffer, old.capacity());

@@ -22,7 +22,7 @@ use pluvia_shaders::collision::sources::geometry::{SOURCE_COVER_VOLUME, SOURCE_F
 
 pub use deformation::HostVertices;
 pub use deformers::Deformers;
-pub use heap::GeometryHeap;
+pub use heap::{GeometryHeap, grow};
 pub use placed::{Outline, Placed, Presence};
 pub use placement::Placement;
 pub use posed::{PosedMesh, RayHit};

@@ -141,10 +141,11 @@ pub(super) fn describe(
 
     let (mut outline, mut first_node, mut poses, mut fields) = (Outline::None, 0, [0; 2], record.fields.clone());
     if let Some((hash, mesh)) = &record.shape {
-        let (mesh, span) = heap.stand_in(hash).cloned().unwrap_or_else(|| (mesh.clone(), heap.span(hash)));
+        let stand_in = heap.stand_in(hash);
+        let (mesh, span) = stand_in.cloned().unwrap_or_else(|| (mesh.clone(), heap.span(hash)));
         (outline, first_node, poses) =
             (Outline::Mesh(mesh, span.triangles.start as u32), span.nodes.start, [span.triangles.start; 2]);
-        if heap.stand_in(hash).is_some() {
+        if stand_in.is_some() {
             // The mesh's own fields would clear a drop's way into the stand-in, where nothing would stop it.
             fields = FieldSet::absent(record.bounds());
         }

@@ -273,8 +273,10 @@ impl Cover {
 
     /// Flags the tiles that a still source will have redrawn when its mesh replaces its stand-in.
     fn flag_provisional_jobs(&mut self, placement: &Placement) {
-        let still = placement.uploading().filter(|placed| !placed.presence.moving);
-        for placed in still.take(if self.jobs.is_empty() { 0 } else { usize::MAX }) {
+        if self.jobs.is_empty() {
+            return;
+        }
+        for placed in placement.uploading().filter(|placed| !placed.presence.moving) {
             let [low, high] = self.shadow(&placed.presence, placement);
             let is_shaded = |job: &&mut Job| {
                 job.corner.cmplt(high).all() && (job.corner + job.spacing * PLUVIA_TILE as f32).cmpgt(low).all()
