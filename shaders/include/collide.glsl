@@ -274,6 +274,10 @@ const uint PLUVIA_C_SOURCE_FLOODS = 64;
 const uint PLUVIA_C_SOURCE_ARRIVED = 128;
 /// The source's vertices moved during this step. It has `SOURCE_MOVED` too.
 const uint PLUVIA_C_SOURCE_DEFORMED = 256;
+/// The source has been given a porosity.
+const uint PLUVIA_C_SOURCE_POROUS = 512;
+/// The lowest of the four bits that hold it, in fifteenths.
+const uint PLUVIA_C_SOURCE_POROSITY = 1024;
 
 /// A placed mesh.
 struct PluviaCSource {

@@ -11,6 +11,11 @@
 #ifndef PLUVIA_WET
 #define PLUVIA_WET
 #include "include/wet_bodies.glsl"
+#include "include/wet_flow.glsl"
+#include "include/wet_ripples.glsl"
+
+// The relief of a material, in metres, when running water is measured against its height map.
+const float PLUVIA_RELIEF = 0.008;
 
 struct PluviaMaterial {
     vec3 albedo; // linear
@@ -27,9 +32,12 @@ struct PluviaWater {
     float film; // from 0 to 1: water on top, which makes it glossy
     float puddle; // from 0 to 1: how far standing water hides the surface
     float depth; // of that water, in metres
+    float liquid; // the depth in metres of all the water, whether it stands or runs
+    vec3 flow; // its velocity, in metres a second
+    vec4 colour; // of standing water, and how murky it is; change it to give a material water of its own
     vec3 normal; // of the water, whether it stands or runs
     float roughness; // of that water
-    float running; // from 0 to 1: how far a rivulet hides the surface
+    float running; // from 0 to 1: how far a sheet or a rivulet hides the surface
     float caustics; // multiplies the light on the puddle's bottom
     float exposure; // the fraction of the rain that reaches this point now
 };
@@ -52,35 +60,6 @@ float pluvia_porosity(float roughness, float metallic) {
     return clamp((roughness - 0.35) / 0.45, 0.0, 1.0) * (1.0 - metallic);
 }
 
-// Samples the tiling patterns. Layer 0 holds uniformly distributed noise for puddles and for blotches, then a rivulet's
-// strength and slope. Layer 1 holds the waves' slopes and curvature. `repeats` is the pattern's repeats per pixel, and
-// selects the mip level.
-vec4 pluvia_pattern(float layer, vec2 at, float repeats) {
-    return textureLod(pluvia_patterns, vec3(at, layer), log2(repeats * float(PLUVIA_PATTERN_SIDE)));
-}
-
-// The water's slope due to rings: the ripples that spread from the impacts of simulated drops.
-vec2 pluvia_ring_slope(vec2 position) {
-    vec2 at = (position + pluvia_wet.anchor.xz) * PLUVIA_RING_CELLS_PER_METRE, first = floor(at - 0.5), slope = vec2(0.0, 0.0);
-    float life_in_a_tick = 1.0 / (PLUVIA_RING_TICKS * pluvia_wet.ring_lifetime);
-    for (uint i = 0u; i < 4u; i++) {
-        vec2 cell = first + vec2(float(i & 1u), float(i >> 1));
-        uvec2 stored = uvec2(ivec2(cell)) % PLUVIA_RING_CELLS;
-        uvec4 rings = pluvia_state[stored.y * PLUVIA_RING_CELLS + stored.x];
-        for (uint slot = 0u; slot < 4u; slot++) {
-            uint ring = rings[slot];
-            vec2 outward = at - cell - vec2(float(ring >> 8 & 255u), float(ring & 255u)) / 256.0;
-            // A ring grows to a radius of half a cell, with three crests behind its front.
-            if (ring == 0u || dot(outward, outward) > 0.25) continue;
-            float life = min(float((pluvia_wet.ring_clock - (ring >> 20)) & 4095u) * life_in_a_tick, 1.0);
-            float away = length(outward) + 1e-4, behind = (0.5 * life * (1.6 - 0.6 * life) - away) * 56.0;
-            float envelope = clamp(behind / 1.5, 0.0, 1.0) * clamp(1.0 - behind / 16.0, 0.0, 1.0), fade = 1.0 - life;
-            slope += outward * (sin(behind) * envelope * fade * fade * float(ring >> 16 & 15u) / (15.0 * away));
-        }
-    }
-    return slope;
-}
-
 // Adds standing water. `head` is the water level above the top of the material's height map, in that map's units.
 void pluvia_add_puddle(inout PluviaWater water, vec3 position, float head, float height, float footprint) {
     float depth = head + 1.0 - height;
@@ -93,7 +72,7 @@ void pluvia_add_puddle(inout PluviaWater water, vec3 position, float head, float
 
     vec4 swell = pluvia_wet.waves[0], chop = pluvia_wet.waves[1];
     vec3 a = pluvia_pattern(1.0, position.xz * swell.z + swell.xy, footprint * swell.z).xyz;
-    vec3 b = pluvia_pattern(1.0, (position.xz * chop.z + chop.xy).yx, footprint * chop.z).yxz;
+    vec3 b = pluvia_pattern(pluvia_wet.second_wave_layer, (position.xz * chop.z + chop.xy).yx, footprint * chop.z).yxz;
     // Gusts cross the water in patches, and shift the weight from one wave layer to the other.
     float gust = pluvia_pattern(0.0, 0.125 * (position.xz + pluvia_wet.anchor.xz) + pluvia_wet.flow / 32.0, 0.02).x;
     float open = mix(0.25, 1.0, water.exposure), deep = smoothstep(0.0, 0.6, depth);
@@ -103,11 +82,14 @@ void pluvia_add_puddle(inout PluviaWater water, vec3 position, float head, float
     if (resolved * pluvia_wet.ring_strength * water.exposure > 0.0) {
         slope += pluvia_wet.ring_strength * resolved * smoothstep(0.0, 0.3, water.exposure) * pluvia_ring_slope(position.xz);
     }
+    slope += pluvia_wake_slope(position, footprint);
     water.normal = normalize(vec3(-slope.x * deep, 1.0, -slope.y * deep));
     water.roughness += 0.07 * (1.0 - resolved) * water.exposure * pluvia_wet.agitation;
     // Caustics: light focuses along the lines where the two layers' curvatures cancel.
     float focus = max(1.0 - abs(a.z + b.z), 0.0);
-    water.caustics = 1.0 + pluvia_wet.caustics * deep * clamp(1.0 - footprint / 0.03, 0.0, 1.0) * (focus * focus * focus - 0.2);
+    focus = focus * focus * focus;
+    if (pluvia_wet.caustic_frames > 0.0) focus = pluvia_caustic_map(position.xz + 0.5 * slope, footprint);
+    water.caustics = 1.0 + pluvia_wet.caustics * deep * clamp(1.0 - footprint / 0.03, 0.0, 1.0) * (focus - 0.2);
 }
 
 // Adds rivulets: streams down a roof or a wall, which stay in place while pulses of water travel along them.
@@ -124,9 +106,28 @@ void pluvia_add_rivulets(inout PluviaWater water, vec3 position, vec3 normal, fl
     water.normal = normalize(normal - across * (0.5 * sign_u * rivulet.y) + cross(across, normal) * (0.4 * swelling - 0.2));
 }
 
+// Adds the current: threads where a thin sheet runs, and ripples that move with the water.
+void pluvia_add_current(inout PluviaWater water, PluviaFlow flow, vec3 position, vec3 normal, float footprint) {
+    float speed = length(flow.velocity), roughening = flow.certainty * (0.16 * smoothstep(0.02, 0.4, speed) + 0.4 * flow.churn);
+    if (roughening < 0.004 || flow.depth < 0.00005) return;
+    // Surface tension gathers a sheet into threads, which widen and join as it deepens.
+    float width = sqrt(flow.depth / 0.002), sheet = 1.0;
+    if (width < 1.2 && water.puddle < 1.0) sheet = smoothstep(-0.1, 0.1, pluvia_threads(position.xz, flow.velocity, footprint) + 0.6 * width - 0.8);
+    sheet *= flow.certainty * smoothstep(0.02, 0.08, speed + flow.churn) * step(0.0, flow.shore_depth);
+    vec2 slope = roughening * pluvia_current_slope(position.xz, flow.velocity, footprint);
+    vec3 surface = water.running + water.puddle > 0.0 ? water.normal : normal;
+    water.normal = normalize(surface - vec3(slope.x, 0.0, slope.y));
+    water.running = max(water.running, sheet);
+    water.film = max(water.film, sheet);
+    water.roughness += 0.5 * roughening * smoothstep(0.005, 0.03, footprint);
+    water.colour = mix(water.colour, vec4(0.6, 0.6, 0.6, 1.0), 0.5 * flow.certainty * flow.churn * min(dot(slope, slope) * 6.0, 1.0));
+}
+
 PluviaWater pluvia_no_water(vec3 normal) {
     PluviaWater water;
-    water.soak = water.film = water.puddle = water.depth = water.running = water.exposure = 0.0;
+    water.soak = water.film = water.puddle = water.depth = water.liquid = water.running = water.exposure = 0.0;
+    water.flow = vec3(0.0, 0.0, 0.0);
+    water.colour = pluvia_wet.water_colour;
     water.normal = normal;
     water.roughness = pluvia_wet.water_roughness;
     water.caustics = 1.0;
@@ -143,13 +144,18 @@ PluviaWater pluvia_open_water(vec3 position, float footprint) {
     return water;
 }
 
-// The water on a surface. `normal` is that of its geometry, and `footprint` the metres that a pixel spans there.
-PluviaWater pluvia_water(vec3 position, vec3 normal, float porosity, float height, float footprint) {
+// `pluvia_water`, for a material that holds water of its own. `level` is the height in its relief, from 0 to 1, up to
+// which it is flooded wherever it is level, whatever the weather.
+PluviaWater pluvia_water_to_level(vec3 position, vec3 normal, float porosity, float height, float footprint, float level) {
     PluviaWater water = pluvia_no_water(normal);
     PluviaCover cover = pluvia_cover(position, normal);
+    PluviaFlow flow = pluvia_no_flow();
+    if (cover.outdoors > 0.5) flow = pluvia_flow(position, normal);
+    float wetted = flow.certainty * smoothstep(0.00002, 0.0002, flow.depth);
+    cover.wetness.xy = max(cover.wetness.xy, vec2(wetted, max(wetted, flow.certainty * flow.dampness)));
     water.exposure = cover.exposure;
     float fill = pluvia_wet.manual_level < 0.0 ? cover.wetness.z : pluvia_wet.manual_level * smoothstep(0.3, 0.9, cover.exposure);
-    if (max(max(cover.wetness.x, cover.wetness.y), fill) < 0.002) return water;
+    if (max(max(cover.wetness.x, cover.wetness.y), max(fill, level)) < 0.002) return water;
 
     // On a wall the blotches are stretched into vertical streaks.
     vec3 at = position + pluvia_wet.anchor;
@@ -162,17 +168,35 @@ PluviaWater pluvia_water(vec3 position, vec3 normal, float porosity, float heigh
     water.soak = smoothstep(0.02 + 0.45 * delay, 0.55 + 0.45 * delay, cover.wetness.y + 0.15 * cover.wetness.x);
     water.film = smoothstep(0.3 * delay, mix(0.45, 0.75, porosity) + 0.3 * delay, cover.wetness.x);
 
-    if (normal.y > pluvia_wet.steepest_puddle) {
-        float level = smoothstep(0.0, 0.3, (normal.y - pluvia_wet.steepest_puddle) / (1.0 - pluvia_wet.steepest_puddle));
+    // The generated puddles give way to real ones wherever the solver can say.
+    float head = -2.0, flatness = smoothstep(0.0, 0.3, (normal.y - pluvia_wet.steepest_puddle) / (1.0 - pluvia_wet.steepest_puddle));
+    if (flatness > 0.0 && pluvia_wet.puddle_coverage > 0.0) {
         float lowness = low_ground + 0.1 * (blotch - 0.5) + pluvia_wet.hollows * cover.hollow * smoothstep(0.0, 0.5, fill);
-        float head = 5.0 * (lowness - 1.0 + pluvia_wet.puddle_coverage * fill) - 2.0 * (1.0 - smoothstep(0.0, 0.08, fill));
-        if (pluvia_wet.puddle_coverage > 0.0) pluvia_add_puddle(water, position, mix(-2.0, head, level), height, footprint);
-    } else if (normal.y < 0.985 && normal.y > -0.3 && pluvia_wet.rivulets > 0.0) {
+        head = mix(head, 5.0 * (lowness - 1.0 + pluvia_wet.puddle_coverage * fill) - 2.0 * (1.0 - smoothstep(0.0, 0.08, fill)), flatness);
+    }
+    float real = pluvia_wet.manual_level < 0.0 ? flow.certainty : 0.0, generated_depth = max(head + 1.0 - height, 0.0);
+    float can_stand = max(flatness, flow.ponded) * smoothstep(0.0, 0.0005, flow.depth);
+    head = mix(head, mix(-2.0, flow.shore_depth / PLUVIA_RELIEF - 0.35 + 0.2 * (blotch - 0.5), can_stand), real);
+    if (level > 0.0) head = max(head, mix(-2.0, 1.2 * level - 1.0, flatness));
+    if (head > -2.0) pluvia_add_puddle(water, position, head, height, footprint);
+    water.liquid = mix(pluvia_wet.puddle_depth * generated_depth / (generated_depth + 1.0), flow.depth, real);
+    if (water.depth > 0.0 && level == 0.0) water.depth = mix(water.depth, max(flow.shore_depth, 0.0), real);
+    water.liquid = max(water.liquid, level > 0.0 ? water.depth : 0.0);
+    if (flow.certainty > 0.0) water.flow = flow.certainty * vec3(flow.velocity.x, -dot(flow.velocity, normal.xz) / normal.y, flow.velocity.y);
+
+    if (normal.y < min(0.985, pluvia_wet.steepest_puddle) && normal.y > -0.3 && pluvia_wet.rivulets > 0.0 && water.puddle == 0.0) {
         // A rivulet collects the rain from an area far larger than itself, so light rain is enough to fill it.
         vec2 gathered = 8.0 * cover.wetness.wy / (1.0 + 7.0 * cover.wetness.wy);
+        gathered.x = mix(gathered.x, smoothstep(0.0, 0.0003, flow.depth), flow.certainty);
         pluvia_add_rivulets(water, position, normal, gathered.x * (1.0 - smoothstep(0.95, 0.985, normal.y)), gathered.y * gathered.y, footprint);
     }
+    pluvia_add_current(water, flow, position, normal, footprint);
     return water;
+}
+
+// The water on a surface. `normal` is that of its geometry, and `footprint` the metres that a pixel spans there.
+PluviaWater pluvia_water(vec3 position, vec3 normal, float porosity, float height, float footprint) {
+    return pluvia_water_to_level(position, normal, porosity, height, footprint, 0.0);
 }
 
 // The refraction offset of what lies under the water, in metres. Sample the material's textures at the offset position.
@@ -185,8 +209,8 @@ PluviaMaterial pluvia_wet_material_under(PluviaMaterial material, PluviaWater wa
     // Light that enters wet pores scatters forward and is absorbed more often, so colours deepen as they darken.
     float darkening = pluvia_wet.darkening * water.soak * mix(0.15, 1.0, material.porosity) * (1.0 - material.metallic);
     material.albedo *= mix(vec3(1.0, 1.0, 1.0), 0.15 + 0.5 * material.albedo, darkening);
-    float turbidity = pluvia_wet.water_colour.w * water.puddle * (1.0 - exp(-100.0 * water.depth));
-    material.albedo = mix(material.albedo * mix(1.0, 0.75 * water.caustics, water.puddle), pluvia_wet.water_colour.rgb, turbidity);
+    float turbidity = water.colour.w * water.puddle * (1.0 - exp(-100.0 * water.depth));
+    material.albedo = mix(material.albedo * mix(1.0, 0.75 * water.caustics, water.puddle), water.colour.rgb, turbidity);
 
     float filmed = min(material.roughness, pluvia_wet.film_roughness + 0.12 * material.porosity * material.roughness);
     material.roughness = mix(material.roughness * (1.0 - 0.2 * water.soak), filmed, water.film);

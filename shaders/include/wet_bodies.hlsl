@@ -63,6 +63,7 @@ PluviaCover pluvia_body_cover(PluviaCover cover, uint body, float3 position, flo
     carried.wetness = float4(sum.xy / total, 0.0, cover.wetness.w);
     carried.exposure = sum.z / total;
     carried.hollow = -1.0;
+    carried.outdoors = 0.0;
     return pluvia_blend(cover, carried, min(20.0 * total, 1.0));
 }
 

@@ -22,6 +22,7 @@ struct PluviaCover {
     float4 wetness; // each load, from 0 to 1
     float exposure; // the fraction of the rain that reaches this point now
     float hollow; // from -1 on a crest to 1 in a pit
+    float outdoors; // 1 on a floor that running water could reach, and 0 in a room or on a moving object
 };
 
 float3 pluvia_remainders(uint4 entry) {
@@ -70,13 +71,14 @@ PluviaCover pluvia_blend(PluviaCover a, PluviaCover b, float share) {
     a.wetness = lerp(a.wetness, b.wetness, share);
     a.exposure = lerp(a.exposure, b.exposure, share);
     a.hollow = lerp(a.hollow, b.hollow, share);
+    a.outdoors = lerp(a.outdoors, b.outdoors, share);
     return a;
 }
 
 PluviaCover pluvia_dry() {
     PluviaCover cover;
     cover.wetness = float4(0.0, 0.0, 0.0, 0.0);
-    cover.exposure = cover.hollow = 0.0;
+    cover.exposure = cover.hollow = cover.outdoors = 0.0;
     return cover;
 }
 
@@ -84,6 +86,7 @@ void pluvia_add(inout PluviaCover sum, PluviaCover part, float weight) {
     sum.wetness += weight * part.wetness;
     sum.exposure += weight * part.exposure;
     sum.hollow += weight * part.hollow;
+    sum.outdoors += weight * part.outdoors;
 }
 
 // The cover that one floor gives for a surface that crosses its column at `height`. Well above the floor, the knots
@@ -93,6 +96,7 @@ PluviaCover pluvia_floor_cover(PluviaFloor cover_floor, float height, float spac
     uint4 entry = cover_floor.water;
     cover.exposure = pluvia_exposure(entry);
     cover.hollow = float(entry.y >> 24) / 127.0 - 1.0;
+    cover.outdoors = (entry.w & (PLUVIA_FLOOR_ENCLOSED | PLUVIA_FLOOR_STAYS_DRY | PLUVIA_FLOOR_MOVES)) == 0u ? 1.0 : 0.0;
     float4 loads = pluvia_water_share(cover.exposure) * pluvia_wet.loads;
     // Most floors have never changed their exposure, and so have no remainders.
     if ((entry.x | entry.y << 16) != 0u) loads = max(loads + float4(pluvia_remainders(entry) * pluvia_decay(cover_floor.clock), 0.0), 0.0);

@@ -1,14 +1,14 @@
 // Written by `cargo shaders` from include/wet_inputs.glsl.
 //
 // The three resources that wet.hlsl reads, as `World::wet_inputs` returns them: the weather's constants, the state
-// buffer and the pattern textures. The state is an array of `uvec4` entries that holds the rings, bodies, cover map and
-// hulls.
+// buffer and the pattern textures. The state is an array of `uvec4` entries that holds the rings, bodies, cover map,
+// running water and hulls.
 #ifndef PLUVIA_WET_INPUTS
 #define PLUVIA_WET_INPUTS
 #include "include/prelude.hlsl"
 
 /// Equals `pluvia_wet.version` when these includes match the library.
-static const uint PLUVIA_WET_VERSION = 2;
+static const uint PLUVIA_WET_VERSION = 3;
 /// Columns along the side of a tile of the cover map.
 static const uint PLUVIA_TILE = 8;
 /// A tile's entries in the state: two for the top floor of each column.
@@ -36,6 +36,12 @@ static const uint PLUVIA_BODY_SIDE = 8;
 static const uint PLUVIA_BODY_ENTRIES = 6 * PLUVIA_BODY_SIDE * PLUVIA_BODY_SIDE;
 /// Cells along each side of the grid that lists the bodies over a point. It spans the finest window.
 static const uint PLUVIA_BODY_CELLS = 32;
+/// The most wakes: the trains of waves that spread from feet and wheels.
+static const uint PLUVIA_WAKES = 48;
+/// Seconds for which a wake shows.
+static const float PLUVIA_WAKE_LIFETIME = 1.6;
+/// The most strokes that are remembered as having wiped glass.
+static const uint PLUVIA_WIPES = 128;
 /// Texels along the side of the patterns.
 static const uint PLUVIA_PATTERN_SIDE = 256;
 /// The period, in metres, of every pattern that has a fixed size.
@@ -58,9 +64,26 @@ struct PluviaBody {
     float4 box_from_scene[3]; // rows; the box is the unit cube
 };
 
+/// A train of waves.
+struct PluviaWake {
+    float3 centre;
+    float age; // in seconds
+    float radius; // at its start
+    float strength;
+};
+
+/// A stroke that has wiped glass: all within a radius of a segment.
+struct PluviaWipe {
+    float3 from;
+    float radius;
+    float3 to;
+    float age; // in seconds
+};
+
 /// The constants of wet surfaces for one step. Scene space is metres from the view's origin, with Y up.
 struct PluviaWet {
     PluviaWindow windows[PLUVIA_WINDOWS]; // from the finest
+    PluviaWindow flow_window; // of the running water
     float4 scene_from_world[3]; // rows
     float4 loads; // film, soak, puddles and runoff on open level ground; a load of 1 is half wet
     float4 walls[PLUVIA_BEARINGS]; // scales each load for an unsheltered wall, by bearing from +x towards +z
@@ -93,6 +116,18 @@ struct PluviaWet {
     uint hulls; // the hulls' first entry in the state; zero if there are none
     uint version;
     float unmapped_exposure; // beyond the windows: 1, or 0 while they are still being drawn after a teleport
+    float time; // in seconds, modulo the period
+    uint wake_count;
+    uint wipe_count;
+    float second_wave_layer; // of the patterns
+    float caustic_frames; // of an artist's map, which follow that layer, four to a layer; zero if there is none
+    float caustic_frame; // the one that is showing, with a fraction
+    float3 caustic_pattern; // offset, then repeats in a metre
+    float beads; // scales the water on glass; zero if that is off
+    float3 wind;
+    float rain; // in mm/h
+    PluviaWake wakes[PLUVIA_WAKES];
+    PluviaWipe wipes[PLUVIA_WIPES];
     PluviaBody bodies[PLUVIA_BODIES];
     uint4 body_cells[PLUVIA_BODY_CELLS * PLUVIA_BODY_CELLS / 4]; // a bit for each body that is over the cell
 };

@@ -25,8 +25,20 @@ macro_rules! host_includes {
 }
 
 /// The name and the text of each file in `include/`.
-pub const HOST_INCLUDES: &[(&str, &str)] =
-    host_includes!("air", "collide", "hulls", "sky", "wet", "wet_bodies", "wet_cover", "wet_floors", "wet_inputs");
+pub const HOST_INCLUDES: &[(&str, &str)] = host_includes!(
+    "air",
+    "collide",
+    "hulls",
+    "sky",
+    "wet",
+    "wet_bodies",
+    "wet_cover",
+    "wet_floors",
+    "wet_flow",
+    "wet_glass",
+    "wet_inputs",
+    "wet_ripples"
+);
 
 /// Starts to compile every pipeline that the weather can use. The arguments are those of [`WarmUp::start`].
 pub fn warm_up(device: &Device, cache: &[u8], threads: Option<usize>) -> pluvia_gpu::Result<WarmUp> {
@@ -111,7 +123,7 @@ folders! {
     render {
         clouds, composite, feedback, fog, gbuffer, lighting, open_air, particles, sky, skylight, target, volumes, water,
     },
-    sim { precipitation, surface, waves },
+    sim { flow, precipitation, surface, waves },
     collision { aquarium, deform, enclosures, masks, sources, tiers },
     frame,
     include,

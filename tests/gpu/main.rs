@@ -17,6 +17,7 @@ mod every_setting;
 mod faults;
 mod faulty_driver;
 mod features;
+mod flow;
 mod glslc;
 mod host_devices;
 mod host_images;
@@ -123,6 +124,7 @@ fn main() -> std::process::ExitCode {
         every_setting::TESTS,
         faults::TESTS,
         features::TESTS,
+        flow::TESTS,
         host_devices::TESTS,
         hosting::TESTS,
         includes::TESTS,

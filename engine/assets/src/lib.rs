@@ -53,8 +53,9 @@ pub use io::files::{destination, has_extension};
 pub use io::{CoverFile, DraftFile, DraftFolder, StateFile, Table, abandon_drafts, toml_value, write_atomically};
 pub use names::{folded, normal_key};
 pub use scene::{
-    BACKDROP_NOTICE, Branch, Clip, Interpolation, Light, LightShape, Marks, Material, Model, Node, NodePaths, Passage,
-    Primitive, Property, Role, Sampler, Scene, SceneFile, Skin, Surface, Texture, TextureSlot, Track, Transform, Wrap,
+    BACKDROP_NOTICE, Branch, Clip, Drainage, Interpolation, Light, LightShape, Marks, Material, Model, Node, NodePaths,
+    Passage, Primitive, Property, Role, Sampler, Scene, SceneFile, Skin, Surface, Texture, TextureSlot, Track,
+    Transform, Wrap,
 };
 pub use sources::{Fields, MeshPose, SourceOutline, SourcePlan};
 #[cfg(feature = "import")]

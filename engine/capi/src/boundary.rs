@@ -62,6 +62,7 @@ fn code(error: &Error) -> PluviaResult {
         Error::UnknownSource(_)
         | Error::UnknownView(_)
         | Error::UnknownCoverVolume(_)
+        | Error::UnknownDrain(_)
         | Error::UnknownFogBank(_)
         | Error::UnknownVolume(_) => PluviaResult::PluviaInvalidHandle,
         _ => PluviaResult::PluviaSystemFailure,

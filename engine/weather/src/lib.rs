@@ -39,7 +39,7 @@ pub use api::{
 pub use collision::sources::{HostVertices, Source};
 pub use collision::{CoverVolume, Probe};
 pub use frame::{
-    Camera, CoverVolumeId, Error, FogBankId, Progress, Result, Settings, SourceId, Space, Step, Tracking, Up,
+    Camera, CoverVolumeId, DrainId, Error, FogBankId, Progress, Result, Settings, SourceId, Space, Step, Tracking, Up,
     ViewFeatures, ViewId, VolumeId, settings, stats,
 };
 pub use glam;
@@ -50,14 +50,14 @@ pub use render::{
 };
 pub use sim::Flash;
 pub use sim::precipitation::{Impact, PathPoint, Taps};
-pub use sim::surface::{BakedCover, WetAnswer, WetQuery};
+pub use sim::surface::{BakedCover, Disturbance, Drain, WetAnswer, WetQuery, Wipe};
 
 /// Meshes, distance fields, scenes and volume files. Nothing here needs Vulkan.
 pub mod assets {
     pub use pluvia_assets::{
-        Aabb, Branch, Clip, DeformingMesh, Error, Field, Influences, Light, LightShape, Marks, Material, Mesh,
-        MeshPose, Model, Node, Passage, Primitive, Result, Role, Sampler, Scene, Skin, SourcePlan, Surface, Texture,
-        TextureSlot, Transform, Wrap,
+        Aabb, Branch, Clip, DeformingMesh, Drainage, Error, Field, Influences, Light, LightShape, Marks, Material,
+        Mesh, MeshPose, Model, Node, Passage, Primitive, Result, Role, Sampler, Scene, Skin, SourcePlan, Surface,
+        Texture, TextureSlot, Transform, Wrap,
     };
 
     /// Smoke and fire: `.pvol` files, and how to write them.

@@ -22,6 +22,10 @@ const uint SOURCE_FLOODS = 64;
 const uint SOURCE_ARRIVED = 128;
 /// The source's vertices moved during this step. It has `SOURCE_MOVED` too.
 const uint SOURCE_DEFORMED = 256;
+/// The source has been given a porosity.
+const uint SOURCE_POROUS = 512;
+/// The lowest of the four bits that hold it, in fifteenths.
+const uint SOURCE_POROSITY = 1024;
 
 /// A placed mesh.
 struct Source {

@@ -58,10 +58,18 @@ pub mod wet_floors {
     pub const PLUVIA_FLOOR_COVERS_ALL: u32 = 2048;
 }
 
+/// `include/wet_flow.glsl`
+pub mod wet_flow {
+    /// The most cells in a column.
+    pub const PLUVIA_FLOW_LAYERS: u32 = 3;
+    /// The bed of a cell that is not in use.
+    pub const PLUVIA_NO_BED: f32 = -1e8;
+}
+
 /// `include/wet_inputs.glsl`
 pub mod wet_inputs {
     /// Equals `pluvia_wet.version` when these includes match the library.
-    pub const PLUVIA_WET_VERSION: u32 = 2;
+    pub const PLUVIA_WET_VERSION: u32 = 3;
     /// Columns along the side of a tile of the cover map.
     pub const PLUVIA_TILE: u32 = 8;
     /// A tile's entries in the state: two for the top floor of each column.
@@ -89,13 +97,21 @@ pub mod wet_inputs {
     pub const PLUVIA_BODY_ENTRIES: u32 = 6 * PLUVIA_BODY_SIDE * PLUVIA_BODY_SIDE;
     /// Cells along each side of the grid that lists the bodies over a point. It spans the finest window.
     pub const PLUVIA_BODY_CELLS: u32 = 32;
+    /// The most wakes: the trains of waves that spread from feet and wheels.
+    pub const PLUVIA_WAKES: u32 = 48;
+    /// Seconds for which a wake shows.
+    pub const PLUVIA_WAKE_LIFETIME: f32 = 1.6;
+    /// The most strokes that are remembered as having wiped glass.
+    pub const PLUVIA_WIPES: u32 = 128;
     /// Texels along the side of the patterns.
     pub const PLUVIA_PATTERN_SIDE: u32 = 256;
     /// The period, in metres, of every pattern that has a fixed size.
     pub const PLUVIA_PERIOD: f32 = 256.0;
     plain_struct! { PluviaWindow, 48 bytes, pub corner: glam::Vec2, pub columns_per_metre: f32, pub side: u32, pub wrap: glam::UVec2, pub first: u32, pub reach: f32, pub centre: glam::Vec3, pub fade: f32 }
     plain_struct! { PluviaBody, 48 bytes, pub box_from_scene: [glam::Vec4; 3] }
-    plain_struct! { PluviaWet, 6208 bytes, pub windows: [crate::include::wet_inputs::PluviaWindow; 4], pub scene_from_world: [glam::Vec4; 3], pub loads: glam::Vec4, pub walls: [glam::Vec4; 8], pub drying_rates: glam::Vec3, pub clock: u32, pub eye: glam::Vec3, pub ring_clock: u32, pub anchor: glam::Vec3, pub flow: f32, pub puddle_pattern: glam::Vec3, pub puddle_coverage: f32, pub waves: [glam::Vec4; 2], pub water_colour: glam::Vec4, pub manual_level: f32, pub puddle_depth: f32, pub steepest_puddle: f32, pub hollows: f32, pub refraction: f32, pub caustics: f32, pub ring_strength: f32, pub ring_lifetime: f32, pub agitation: f32, pub darkening: f32, pub film_roughness: f32, pub rivulets: f32, pub raggedness: f32, pub water_roughness: f32, pub lift: f32, pub body_count: u32, pub hulls: u32, pub version: u32, pub unmapped_exposure: f32, pub _pad572: [u32; 1], pub bodies: [crate::include::wet_inputs::PluviaBody; 32], pub body_cells: [glam::UVec4; 256] }
+    plain_struct! { PluviaWake, 32 bytes, pub centre: glam::Vec3, pub age: f32, pub radius: f32, pub strength: f32, pub _pad24: [u32; 2] }
+    plain_struct! { PluviaWipe, 32 bytes, pub from: glam::Vec3, pub radius: f32, pub to: glam::Vec3, pub age: f32 }
+    plain_struct! { PluviaWet, 11952 bytes, pub windows: [crate::include::wet_inputs::PluviaWindow; 4], pub flow_window: crate::include::wet_inputs::PluviaWindow, pub scene_from_world: [glam::Vec4; 3], pub loads: glam::Vec4, pub walls: [glam::Vec4; 8], pub drying_rates: glam::Vec3, pub clock: u32, pub eye: glam::Vec3, pub ring_clock: u32, pub anchor: glam::Vec3, pub flow: f32, pub puddle_pattern: glam::Vec3, pub puddle_coverage: f32, pub waves: [glam::Vec4; 2], pub water_colour: glam::Vec4, pub manual_level: f32, pub puddle_depth: f32, pub steepest_puddle: f32, pub hollows: f32, pub refraction: f32, pub caustics: f32, pub ring_strength: f32, pub ring_lifetime: f32, pub agitation: f32, pub darkening: f32, pub film_roughness: f32, pub rivulets: f32, pub raggedness: f32, pub water_roughness: f32, pub lift: f32, pub body_count: u32, pub hulls: u32, pub version: u32, pub unmapped_exposure: f32, pub time: f32, pub wake_count: u32, pub wipe_count: u32, pub second_wave_layer: f32, pub caustic_frames: f32, pub caustic_frame: f32, pub _pad644: [u32; 3], pub caustic_pattern: glam::Vec3, pub beads: f32, pub wind: glam::Vec3, pub rain: f32, pub wakes: [crate::include::wet_inputs::PluviaWake; 48], pub wipes: [crate::include::wet_inputs::PluviaWipe; 128], pub bodies: [crate::include::wet_inputs::PluviaBody; 32], pub body_cells: [glam::UVec4; 256] }
     resources! { { pub pluvia_wet: &'a pluvia_gpu::Uniform<'a, crate::include::wet_inputs::PluviaWet>, pub pluvia_state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub pluvia_patterns: &'a pluvia_gpu::Image }, |self, set| { set.uniform(55, self.pluvia_wet); set.buffer(56, pluvia_gpu::Access::Read, self.pluvia_state); set.sampled_image(57, self.pluvia_patterns); } }
 }
 

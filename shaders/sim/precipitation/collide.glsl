@@ -70,6 +70,12 @@ bool is_under_arrival(vec3 point, vec3 velocity) {
     return trace_sources(point, sky, 0.0, SOURCE_ARRIVED, SOURCE_ARRIVED, true).source != NO_SOURCE;
 }
 
+// Whether a point is under something that the running water knows nothing of: a source that moves, or has just appeared.
+bool is_newly_sheltered(vec3 point) {
+    uint kind = is_set(ARRIVALS) ? 0 : SOURCE_MOVING;
+    return trace_sources(point, vec3(point.x, max(scene.top, point.y), point.z), 0.0, kind, kind, true).source != NO_SOURCE;
+}
+
 // Whether rain that falls along `velocity` cannot have reached `point`.
 bool is_sheltered(vec3 point, vec3 velocity, float time_left) {
     vec3 upwind = velocity / velocity.y;

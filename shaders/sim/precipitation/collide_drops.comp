@@ -87,9 +87,9 @@ void main() {
     float time_left = 1.0;
     bool just_spawned = index < spawns.candidates;
     if (just_spawned) {
-        bool drips = index >= spawns.raindrops;
-        if (!(drips ? spawn_drip(index, before, time_left) : spawn_drop(index, before, time_left))) return;
-        if (is_sheltered(before.position, drips ? -UP : fall_of(size_of(before)).terminal, time_left)) return;
+        bool is_drip = index >= spawns.raindrops;
+        if (!(is_drip ? spawn_drip(index, before, time_left) : spawn_drop(index, before, time_left))) return;
+        if (is_drip ? is_newly_sheltered(before.position) : is_sheltered(before.position, fall_of(size_of(before)).terminal, time_left)) return;
     } else {
         before = old_particle(contacts[index - spawns.candidates]);
         // `evict.comp` runs too late to keep it from landing.

@@ -13,6 +13,9 @@ const uint ALL_SPECIES = SPECIES_COUNT;
 /// The index of the dispatch over the impacts.
 const uint IMPACTS = SPECIES_COUNT + 1;
 
+/// The bit that is set in the id of a drip, and never in that of a raindrop.
+const uint DRIP_ID = 0x80000000u;
+
 /// The resolution of a particle's age. Its 24 bits reach 256 seconds.
 const float TICKS_PER_SECOND = 65536.0;
 /// The diameter of a physical drop of size 0, in millimetres.

@@ -5,7 +5,6 @@
 // were the slowest drop, and rejects the excess.
 #ifndef SIM_PRECIPITATION_SPAWN
 #define SIM_PRECIPITATION_SPAWN
-#include "sim/precipitation/drips.glsl"
 #include "sim/precipitation/fall.glsl"
 
 /// Three faces, and the six slabs by which the new box can extend past the old one.
@@ -34,12 +33,11 @@ struct Spawns {
     uint candidates;
     float outside_chance;
     uint raindrops; // the number of candidates that are raindrops; the rest are drips
-    float drip_chance;
-    float drip_size;
 };
 
 layout(binding = 42) readonly buffer SpawnsBlock { Spawns spawns; };
-layout(binding = 54) readonly buffer DripSites { DripSite drip_sites[]; };
+layout(binding = 53) readonly buffer DripCount { uint drip_count[]; };
+layout(binding = 54) readonly buffer Drips { Particle drips[]; }; // what the running water let fall in the last step
 
 const uint PLACE = 1, CHANCES = 2;
 
@@ -74,7 +72,7 @@ bool spawn_drop(uint index, out Particle drop, out float time_left) {
     uint number = 0;
     while (index >= spawns.regions[number].end) number++;
     SpawnRegion region = spawns.regions[number];
-    uint id = spawns.first_id + index;
+    uint id = spawns.first_id + index & ~DRIP_ID;
     vec4 place = random4(weather.seed, id, PLACE), chances = random4(weather.seed, id, CHANCES);
     float size = round(sample_size(chances.x) * 255.0) / 255.0, top = weather.bounds.half_size.y;
     Fall fall = fall_of(size);
@@ -103,13 +101,13 @@ bool spawn_drop(uint index, out Particle drop, out float time_left) {
         && !(fills && box_holds(spawns.old_bounds, point)) && (weather.drop_lifetime == 0.0 || age < weather.drop_lifetime);
 }
 
-// Like `spawn_drop`, for a drip, which starts from rest.
+// Like `spawn_drop`, for a drip.
 bool spawn_drip(uint index, out Particle drop, out float time_left) {
-    DripSite site = drip_sites[(index - spawns.raindrops) % (DRIP_SIDE * DRIP_SIDE)];
-    vec4 chances = random4(weather.seed, spawns.first_id + index, CHANCES);
-    drop = Particle(site.outlet, spawns.first_id + index, vec3(0.0), pack_age_and_size(0.0, spawns.drip_size));
-    time_left = chances.y;
-    return chances.x < spawns.drip_chance * site.share && box_holds(weather.bounds, site.outlet);
+    if (index - spawns.raindrops >= drip_count[0]) return false;
+    drop = drips[index - spawns.raindrops];
+    drop.position += weather.origin_shift;
+    time_left = random4(weather.seed, drop.id, CHANCES).y;
+    return box_holds(weather.bounds, drop.position);
 }
 
 #endif

@@ -19,6 +19,8 @@ struct Answer {
     float soak;
     float film;
     float puddle_depth;
+    vec3 flow;
+    float liquid;
     float enclosure; // the fraction of the sky that is hidden
 };
 
@@ -48,5 +50,5 @@ void main() {
 
     if (gl_LocalInvocationIndex != 0) return;
     PluviaWater water = pluvia_water(question.position, question.normal, question.porosity, question.height, 0.001);
-    answers[gl_WorkGroupID.x] = Answer(1.0 - float(blocked[0]) / RAYS, water.soak, water.film, water.depth, float(blocked[1]) / RAYS);
+    answers[gl_WorkGroupID.x] = Answer(1.0 - float(blocked[0]) / RAYS, water.soak, water.film, water.depth, water.flow, water.liquid, float(blocked[1]) / RAYS);
 }

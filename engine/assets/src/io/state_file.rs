@@ -10,7 +10,7 @@ use crate::error::unknown_version;
 use crate::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"PLUVSTAT";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The most bytes that a state unpacks to.
 const MOST_BYTES: u64 = 2 << 30;
 
@@ -44,7 +44,7 @@ impl StateFile {
         let (version, packed) = (bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk))
             .ok_or_else(|| refusal("these bytes are not a saved state".into()))?;
         match u32::from_le_bytes(*version) {
-            VERSION => Self::unpack(packed).map_err(|cause| refusal(format!("it is damaged ({cause})"))),
+            1..=VERSION => Self::unpack(packed).map_err(|cause| refusal(format!("it is damaged ({cause})"))),
             other => Err(refusal(unknown_version(other, VERSION))),
         }
     }

@@ -12,7 +12,7 @@ use crate::io::toml_value::checked;
 use crate::{Marks, Result, Scene};
 
 /// What may stand at the top of a file. `host` is for the host's own use; each other table has one reader in Pluvia.
-const SECTIONS: [&str; 8] = ["version", "bakes", "model", "mark", "weather", "cover_volume", "volume", "host"];
+const SECTIONS: [&str; 9] = ["version", "bakes", "model", "mark", "weather", "cover_volume", "drain", "volume", "host"];
 
 /// A scene file, read and checked, but with no model opened.
 #[derive(Clone, Debug)]

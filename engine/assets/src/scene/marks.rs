@@ -51,6 +51,18 @@ pub enum Passage {
     Alpha,
 }
 
+/// The `drainage` mark: what a node does with the running water that reaches its top.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Drainage {
+    /// Nothing.
+    None,
+    /// It swallows it, as a grate does.
+    Drain,
+    /// It pours it out at its bottom, as a downpipe does.
+    Spout,
+}
+
 /// The marks on a node. One that is `None` is inherited from the nearest ancestor that has it. `source`, `tier` and
 /// `padding` are not inherited: they make the node itself a source.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
@@ -90,6 +102,18 @@ pub struct Marks {
     /// On a solid, whether water passes through it. On water, whether there is water wherever its sheet is.
     #[serde(deserialize_with = "switch")]
     pub floods: Option<bool>,
+    /// How much of the running water on it soaks in, from 0 to 1. It overrides that of its materials.
+    #[serde(deserialize_with = "share")]
+    pub porosity: Option<f32>,
+    /// Whether it is a drain or a spout.
+    #[serde(deserialize_with = "drainage")]
+    pub drainage: Option<Drainage>,
+}
+
+impl Drainage {
+    /// The name of each kind in a file.
+    pub const NAMES: [&str; 3] = ["none", "drain", "spout"];
+    const ALL: [Self; 3] = [Self::None, Self::Drain, Self::Spout];
 }
 
 impl Role {
@@ -114,7 +138,7 @@ impl Passage {
 
 impl Marks {
     /// The name of each mark in a file.
-    pub const KEYS: [&str; 11] = [
+    pub const KEYS: [&str; 13] = [
         "source",
         "tier",
         "padding",
@@ -126,6 +150,8 @@ impl Marks {
         "cutouts",
         "glass",
         "floods",
+        "porosity",
+        "drainage",
     ];
     /// The tier of a source that names none.
     pub const DEFAULT_TIER: u32 = 64;
@@ -182,6 +208,8 @@ impl Marks {
             passage(self.cutouts),
             passage(self.glass),
             flag(self.floods),
+            self.porosity.map(|porosity| format!("{porosity:?}")),
+            self.drainage.map(|kind| format!("{:?}", Drainage::NAMES[kind as usize])),
         ];
         Self::KEYS.into_iter().zip(values).filter_map(|(key, value)| Some((key, value?))).collect()
     }
@@ -202,6 +230,8 @@ impl Marks {
             cutouts: self.cutouts.or(under.cutouts),
             glass: self.glass.or(under.glass),
             floods: self.floods.or(under.floods),
+            porosity: self.porosity.or(under.porosity),
+            drainage: self.drainage.or(under.drainage),
         }
     }
 
@@ -243,4 +273,13 @@ fn role<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Role>, D::Error> {
 
 fn passage<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Passage>, D::Error> {
     one_of(from, &Passage::NAMES).map(|index| Some(Passage::ALL[index]))
+}
+
+fn drainage<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Drainage>, D::Error> {
+    one_of(from, &Drainage::NAMES).map(|index| Some(Drainage::ALL[index]))
+}
+
+fn share<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    let share = |value: &Value| number(value).filter(|share| (0.0..=1.0).contains(share));
+    checked(from, "a number from 0 to 1", share).map(|share| Some(share as f32))
 }

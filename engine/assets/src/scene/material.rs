@@ -46,6 +46,12 @@ pub struct Material {
     pub unlit: bool,
     /// Whether its triangles are seen from behind too. They stop rain from both sides regardless.
     pub double_sided: bool,
+    /// How much water it soaks up, from 0 for glass to 1 for brick. With none, renderers guess from its roughness.
+    pub porosity: Option<f32>,
+    /// The height in its relief, from 0 to 1, up to which it is flooded wherever it is level, whatever the weather.
+    pub water_level: f32,
+    /// The linear colour of the water that stands on it, if that is not the weather's.
+    pub water_colour: Option<Vec3>,
     /// What `emissive` was before its texture was dropped, so that backdrop detection does not depend on images.
     pub(crate) lost_emission: Vec3,
     samplers: [Sampler; TextureSlot::ALL.len()],
@@ -167,6 +173,9 @@ impl Default for Material {
             transmission_texture: None,
             unlit: false,
             double_sided: true,
+            porosity: None,
+            water_level: 0.0,
+            water_colour: None,
             lost_emission: Vec3::ZERO,
             samplers: Default::default(),
         }

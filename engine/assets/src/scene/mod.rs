@@ -20,7 +20,7 @@ pub use animation::{Clip, Interpolation, Property, Track};
 pub use backdrop::BACKDROP_NOTICE;
 pub use file::SceneFile;
 pub use light::{Light, LightShape};
-pub use marks::{Marks, Passage, Role, Surface};
+pub use marks::{Drainage, Marks, Passage, Role, Surface};
 pub use material::{Material, Sampler, Texture, TextureSlot, Wrap};
 pub use paths::NodePaths;
 pub use tree::{Branch, Skin, Transform};

@@ -116,6 +116,29 @@ impl Scene {
         self.nodes.iter().map(owner).collect()
     }
 
+    /// A source's porosity: its mark, or else the mean over the level area of those of its materials that have one.
+    pub fn porosity(&self, plan: &SourcePlan) -> Option<f32> {
+        let nodes = plan.nodes.iter().filter_map(|&node| self.nodes.get(node));
+        let primitives = nodes.filter_map(|node| Some((node, self.models.get(node.model)?)));
+        let primitives = primitives.flat_map(|(node, model)| model.primitives.iter().map(move |it| (node, it)));
+        let (mut sum, mut total) = (0.0, 0.0);
+        if plan.marks.porosity.is_some() || self.materials.iter().all(|material| material.porosity.is_none()) {
+            return plan.marks.porosity;
+        }
+        for (node, primitive) in primitives {
+            let corner = |vertex: u32| primitive.positions.get(vertex as usize).copied().unwrap_or_default().as_dvec3();
+            let level_area = |corners: &[u32; 3]| {
+                let [a, b, c] = corners.map(|vertex| node.world_from_model.transform_vector3(corner(vertex)));
+                (b - a).cross(c - a).y.abs()
+            };
+            if let Some(porosity) = self.materials.get(primitive.material).and_then(|material| material.porosity) {
+                let area: f64 = primitive.indices.iter().map(level_area).sum();
+                (sum, total) = (sum + area * f64::from(porosity), total + area);
+            }
+        }
+        (total > 0.0).then(|| (sum / total) as f32)
+    }
+
     /// How many of a node's triangles stop rain.
     pub fn blocking_triangles(&self, node: &Node) -> usize {
         let primitives = self.models.get(node.model).filter(|_| node.marks.blocks()).map(|model| &model.primitives);
@@ -155,8 +178,15 @@ impl Scene {
                 groups.extend(node.marks.blocks().then_some((index, Anchor::Node(index))));
                 continue;
             };
-            let group =
-                *owned.entry((branch, node.surface, node.marks.wets(), node.marks.floods)).or_insert_with(|| {
+            let group = *owned
+                .entry((
+                    branch,
+                    node.surface,
+                    node.marks.wets(),
+                    node.marks.floods,
+                    node.marks.porosity.map(f32::to_bits),
+                ))
+                .or_insert_with(|| {
                     let marked = Marked { branch, branch_from_mesh: DAffine3::IDENTITY, nodes: Vec::new() };
                     groups.push((index, Anchor::Marked(marked.into())));
                     groups.len() - 1

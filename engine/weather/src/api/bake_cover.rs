@@ -62,6 +62,7 @@ impl BakedCover {
         cover.near_distance = (cover.near_resolution as f32 * SPACING).max(width * 1.02);
         cover.tiles_per_step = (cover.near_resolution / 8).pow(2);
         (cover.far_distance, cover.file, surveying.wet.enabled) = (0.0, None, true);
+        surveying.flow.enabled = false;
         (surveying.drops.density, surveying.drops.rate, surveying.aquarium.resolution) = (0.0, 0.0, 32);
         surveying.quality = crate::frame::settings::Quality::High;
         world.set_settings(surveying)?;

@@ -7,6 +7,7 @@ mod collision;
 mod deforming;
 mod readback;
 mod runner;
+mod running_water;
 mod saved_state;
 mod saving;
 mod scene;

@@ -7,13 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::frame::{Error, Result};
 use crate::sim::SavedClimate;
-use crate::sim::surface::{CapturedSurfaces, SavedSurfaces};
+use crate::sim::surface::{CapturedSurfaces, SavedSurfaces, SavedTouches};
 
 #[derive(Serialize, Deserialize)]
 pub struct Document {
     /// Each value as TOML text.
     pub settings: BTreeMap<String, String>,
     pub climate: SavedClimate,
+    #[serde(default)]
+    pub touches: SavedTouches,
     pub timeline: f64,
     pub playheads: Vec<f64>,
     pub views: Vec<SavedView>,

@@ -6,7 +6,7 @@ use pluvia_gpu::Commands;
 use super::World;
 use super::saved_state::{Document, SavedState, SavedView, Saving};
 use crate::frame::Result;
-use crate::sim::surface::{CapturedSurfaces, RestoredSurfaces};
+use crate::sim::surface::{CapturedSurfaces, RestoredSurfaces, Touches};
 
 /// The settings that say what the weather is. The others say how it is drawn, and are left to the host.
 const WEATHER_KEYS: [&str; 8] = [
@@ -58,6 +58,7 @@ impl World {
         // A mesh's stand-in would wipe out the wetness of the surfaces within it.
         self.colliders.uploads_all = true;
         self.climate.restore(document.climate);
+        self.climate.surfaces.touches = Touches::restored(document.touches, &self.colliders.sources);
         self.drawables.players.timeline = document.timeline;
         let players = self.drawables.players.in_order().into_iter();
         players.zip(document.playheads).for_each(|(player, seconds)| player.seconds = seconds);
@@ -79,6 +80,7 @@ impl World {
         let document = Document {
             settings: WEATHER_KEYS.iter().map(setting).collect::<Result<_>>()?,
             climate: self.climate.saved(),
+            touches: self.climate.surfaces.touches.saved(&self.colliders.sources),
             timeline: self.drawables.players.timeline,
             playheads: self.drawables.players.in_order().iter().map(|player| player.seconds).collect(),
             views: vec![],

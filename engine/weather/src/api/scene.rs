@@ -9,9 +9,10 @@ use pluvia_assets::{DeformingMesh, Fields, Layout, Mesh, Scene, SourceOutline, S
 use super::World;
 use crate::collision::CoverVolume;
 use crate::collision::sources::{Source, Sources};
-use crate::frame::{CoverVolumeId, Error, Result, Settings, SourceId, VolumeId};
+use crate::frame::{CoverVolumeId, DrainId, Error, Result, Settings, SourceId, VolumeId};
 use crate::render::volumes::Volume;
 use crate::sim::precipitation::species::SPECIES;
+use crate::sim::surface::Drain;
 
 /// The sources that stand for a [`Scene`] in a [`World`].
 ///
@@ -30,19 +31,22 @@ pub struct SceneSources {
     plans: Vec<SourcePlan>,
     ids: Vec<SourceId>,
     covers: Vec<CoverVolumeId>,
+    drains: Vec<DrainId>,
     volumes: Vec<VolumeId>,
 }
 
 impl SceneSources {
-    /// Adds all of [`Scene::plan_sources`] in the scene's present pose, its cover volumes, and its smoke and fire; or after
-    /// an error none.
+    /// Adds all of [`Scene::plan_sources`] in the scene's present pose, its cover volumes and drains, and its smoke and
+    /// fire; or after an error none.
     pub fn add(world: &mut World, scene: &Scene) -> Result<Self> {
         let (plans, covers, volumes) = (scene.plan_sources()?, CoverVolume::all_of(scene)?, Volume::all_of(scene)?);
+        let drains = Drain::all_of(scene)?;
         let ids = world.add_sources(plans.iter().map(|plan| source(plan, scene)).collect::<Result<Vec<_>>>()?)?;
-        let mut added = Self { plans, ids, covers: Vec::new(), volumes: Vec::new() };
+        let mut added = Self { plans, ids, covers: Vec::new(), drains: Vec::new(), volumes: Vec::new() };
         let outcome = (|| {
             added.follow(world, scene)?;
             covers.into_iter().try_for_each(|cover| world.add_cover_volume(cover).map(|id| added.covers.push(id)))?;
+            drains.into_iter().try_for_each(|drain| world.add_drain(drain).map(|id| added.drains.push(id)))?;
             volumes.into_iter().try_for_each(|volume| world.add_volume(volume).map(|id| added.volumes.push(id)))
         })();
         match outcome {
@@ -54,8 +58,9 @@ impl SceneSources {
     /// Takes them all out of the world.
     pub fn remove(self, world: &mut World) -> Result<()> {
         let covers = self.covers.iter().try_for_each(|&cover| world.remove_cover_volume(cover));
+        let drains = self.drains.iter().try_for_each(|&drain| world.remove_drain(drain));
         let volumes = self.volumes.iter().try_for_each(|&volume| world.remove_volume(volume));
-        world.remove_sources(&self.ids).and(covers).and(volumes)
+        world.remove_sources(&self.ids).and(covers).and(drains).and(volumes)
     }
 
     /// Its smoke and fire, in the order of its file.
@@ -118,7 +123,10 @@ impl SceneSources {
 impl Settings {
     /// The files that these settings name.
     pub fn files(&self) -> impl Iterator<Item = &std::path::Path> {
-        SPECIES.iter().filter_map(|species| (species.appearance)(self).texture).chain(self.cover.file.as_deref())
+        let Self { cover, puddles, .. } = self;
+        let others = [&cover.file, &puddles.wave_map, &puddles.second_wave_map, &puddles.caustic_map];
+        let textures = SPECIES.iter().filter_map(|species| (species.appearance)(self).texture);
+        textures.chain(others.into_iter().filter_map(Option::as_deref))
     }
 }
 
@@ -130,7 +138,7 @@ pub(crate) fn source(plan: &SourcePlan, scene: &Scene) -> Result<Source> {
         .gets_wet(plan.marks.wets())
         .floods(plan.marks.floods == Some(true))
         .stationary(plan.marks.stationary == Some(true));
-    Ok(with_fields(source, plan.fields))
+    Ok(with_fields(scene.porosity(plan).into_iter().fold(source, Source::porosity), plan.fields))
 }
 
 /// Water cannot deform, so it keeps the pose in which it was planned.

@@ -75,6 +75,8 @@ impl World {
             answer.shelter = answer.shelter.max(self.colliders.cover_volumes.muffling(answer.position));
             answer.position = self.space.point_out(answer.position);
             answer.puddle_depth = self.space.length_out(answer.puddle_depth);
+            answer.water_depth = self.space.length_out(answer.water_depth);
+            answer.flow = self.space.vector_out(answer.flow);
         }
         Ok(answers)
     }
@@ -103,6 +105,6 @@ impl World {
     /// uses it logs the same reason as a `tracing` warning. Drops still stop at every source; only wetness is wrong.
     /// After baking it again, call [`set_settings`](Self::set_settings) to reload it.
     pub fn stale_cover(&self) -> Option<&'static str> {
-        self.climate.baked_cover.as_ref()?.cover.mismatch(&self.colliders.sources, &self.settings)
+        self.climate.surfaces.baked_cover.as_ref()?.cover.mismatch(&self.colliders.sources, &self.settings)
     }
 }

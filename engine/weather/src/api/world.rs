@@ -18,7 +18,7 @@ use crate::frame::{
 };
 use crate::render::volumes::VolumeCache;
 use crate::render::{CanvasCopies, DrawInputs, Drawables, Looks, Renderer, Target};
-use crate::sim::surface::CoverPlayback;
+use crate::sim::surface::{CoverPlayback, WaterMaps};
 use crate::sim::{Climate, SimSnapshot};
 
 /// How to make a [`World`].
@@ -97,9 +97,11 @@ impl World {
     /// Puts new settings in force from the next step. If any is out of range, all are left as they were.
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         settings.validate()?;
-        let baked_cover = CoverPlayback::open(settings.cover.file.as_deref(), self.climate.baked_cover.as_ref())?;
+        let baked_cover =
+            CoverPlayback::open(settings.cover.file.as_deref(), self.climate.surfaces.baked_cover.as_ref())?;
+        let water_maps = WaterMaps::load(&settings, &self.climate.surfaces.water_maps)?;
         self.drawables.particle_looks = Looks::new(&settings, Some(&self.drawables.particle_looks))?;
-        self.climate.baked_cover = baked_cover;
+        (self.climate.surfaces.baked_cover, self.climate.surfaces.water_maps) = (baked_cover, water_maps);
         self.colliders.sources.set_voxel_size(settings.aquarium.voxel_size);
         (self.settings, self.given) = (settings.in_effect_on(self.device.capabilities()), settings);
         self.views.values_mut().for_each(|view| view.settings = view.features.restrict(&self.settings));
@@ -299,7 +301,12 @@ impl World {
 
     /// Warns at most once for each baked cover that is loaded.
     fn warn_of_stale_cover(&mut self) {
-        if self.climate.baked_cover.as_mut().is_some_and(|playback| !std::mem::replace(&mut playback.checked, true))
+        if self
+            .climate
+            .surfaces
+            .baked_cover
+            .as_mut()
+            .is_some_and(|playback| !std::mem::replace(&mut playback.checked, true))
             && let Some((reason, file)) = self.stale_cover().zip(self.settings.cover.file.as_ref())
         {
             tracing::warn!("{} is stale: {reason}; `pluvia bake-cover` bakes it again", file.display());

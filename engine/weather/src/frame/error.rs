@@ -1,6 +1,6 @@
 //! The error type, and the check that refuses a bad argument.
 
-use super::{CoverVolumeId, FogBankId, SourceId, ViewId, VolumeId};
+use super::{CoverVolumeId, DrainId, FogBankId, SourceId, ViewId, VolumeId};
 
 /// The result of a call to Pluvia.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -45,6 +45,9 @@ pub enum Error {
     /// The cover volume was removed, or is another world's.
     #[error("the cover volume was removed, or is another world's")]
     UnknownCoverVolume(CoverVolumeId),
+    /// The drain was removed, or is another world's.
+    #[error("the drain was removed, or is another world's")]
+    UnknownDrain(DrainId),
     /// The fog bank was removed, or is another world's.
     #[error("the fog bank was removed, or is another world's")]
     UnknownFogBank(FogBankId),

@@ -39,6 +39,11 @@ id! {
 }
 
 id! {
+    /// Names a drain of a [`World`](crate::World).
+    DrainId
+}
+
+id! {
     /// Names a fog bank of a [`World`](crate::World).
     FogBankId
 }

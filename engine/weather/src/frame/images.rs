@@ -23,3 +23,14 @@ pub fn sized(slot: &mut Option<Image>, device: &Device, desc: ImageDesc) -> Resu
     };
     Ok(slot.insert(image).clone())
 }
+
+/// Reads an image file that a setting names.
+#[cfg(feature = "import")]
+pub fn load_texture(path: &std::path::Path) -> Result<pluvia_assets::Texture> {
+    Ok(pluvia_assets::Texture::load(path)?)
+}
+
+#[cfg(not(feature = "import"))]
+pub fn load_texture(_: &std::path::Path) -> Result<pluvia_assets::Texture> {
+    Err(super::Error::Invalid { what: "a texture", fault: "cannot be read without Pluvia's `import` feature" })
+}

@@ -91,12 +91,20 @@ impl Space {
         length * self.metres_per_unit as f32
     }
 
+    pub(crate) fn vector_in(&self, vector: Vec3) -> Vec3 {
+        self.direction_in(vector) * self.metres_per_unit as f32
+    }
+
     pub(crate) fn point_out(&self, point: DVec3) -> DVec3 {
         self.turn().transpose() * (point - self.origin) / self.metres_per_unit
     }
 
     pub(crate) fn direction_out(&self, direction: Vec3) -> Vec3 {
         self.turn().transpose().as_mat3() * direction
+    }
+
+    pub(crate) fn vector_out(&self, vector: Vec3) -> Vec3 {
+        self.direction_out(vector) / self.metres_per_unit as f32
     }
 
     pub(crate) fn length_out(&self, metres: f32) -> f32 {

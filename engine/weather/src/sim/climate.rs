@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::lightning::Lightning;
-use super::surface::{CoverPlayback, OpenGround, SavedGround};
+use super::surface::{OpenGround, SavedGround, SharedSurfaces};
 use crate::frame::Settings;
 
 #[derive(Default)]
@@ -14,9 +14,7 @@ pub struct Climate {
     /// Metres that the wind has carried the clouds, along x and z.
     pub cloud_drift: DVec2,
     pub lightning: Lightning,
-    pub open_ground: OpenGround,
-    /// The baked cover map that `cover.file` names.
-    pub baked_cover: Option<CoverPlayback>,
+    pub surfaces: SharedSurfaces,
 }
 
 /// What a saved state holds of it. A flash of lightning that is under way is left out, as the drops are.
@@ -31,12 +29,12 @@ pub struct SavedClimate {
 impl Climate {
     pub fn saved(&self) -> SavedClimate {
         let (cloud_drift, strikes) = (self.cloud_drift.into(), self.lightning.strikes);
-        SavedClimate { time: self.time, cloud_drift, strikes, open_ground: self.open_ground.saved() }
+        SavedClimate { time: self.time, cloud_drift, strikes, open_ground: self.surfaces.open_ground.saved() }
     }
 
     pub fn restore(&mut self, SavedClimate { time, cloud_drift, strikes, open_ground }: SavedClimate) {
         (self.time, self.cloud_drift, self.lightning) = (time, cloud_drift.into(), Lightning::default());
-        (self.lightning.strikes, self.open_ground) = (strikes, OpenGround::restored(open_ground));
+        (self.lightning.strikes, self.surfaces.open_ground) = (strikes, OpenGround::restored(open_ground));
     }
 
     /// Advances the world's weather by one step. Random lightning strikes are placed round `eye`.
@@ -44,6 +42,7 @@ impl Climate {
         self.time += f64::from(seconds);
         self.cloud_drift += (settings.rain.wind.xz() * settings.clouds.speed * seconds).as_dvec2();
         self.lightning.advance(self.time, seconds, seed, eye, settings);
-        self.open_ground.advance(seconds, settings);
+        self.surfaces.open_ground.advance(seconds, settings);
+        self.surfaces.touches.advance(seconds);
     }
 }

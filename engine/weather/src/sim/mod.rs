@@ -99,6 +99,7 @@ impl Simulation {
         let scene = collision.scene(shared, &uniforms, waves.heights());
         let rain = precipitation.passes(commands, context.settings, scene);
         let wet = surfaces.as_ref().map(|surfaces| surfaces.passes(commands, context.settings, scene));
+        let flow = wet.as_ref().and_then(|wet| wet.flow());
 
         // No pass fills the GPU, so each paragraph has one from each chain, and those run with no barrier between them.
         let bands = waves.synthesise(commands, context);
@@ -115,7 +116,7 @@ impl Simulation {
         rain.move_drops(commands);
         wet.iter().for_each(|wet| wet.find_floors(commands));
 
-        rain.collide_drops(commands, surfaces.as_ref().map(Surfaces::drip_sites));
+        rain.collide_drops(commands, surfaces.as_ref().and_then(Surfaces::drips));
         wet.iter().for_each(|wet| wet.expose_floors(commands));
 
         rain.move_offspring(commands);
@@ -124,10 +125,13 @@ impl Simulation {
         wet.iter().for_each(|wet| wet.find_walls(commands));
 
         wet.iter().for_each(|wet| wet.commit_tiles(commands));
-        wet.iter().for_each(|wet| wet.find_drips(commands));
-
         rain.publish(commands);
+
+        flow.iter().for_each(|flow| flow.survey(commands));
+        flow.iter().for_each(|flow| flow.run(commands));
         wet.iter().for_each(|wet| wet.store_bodies(commands));
+
+        flow.iter().for_each(|flow| flow.publish(commands));
 
         let particles = precipitation.snapshot();
         wet.iter().for_each(|wet| wet.start_rings(commands, &particles));
@@ -191,9 +195,9 @@ impl Simulation {
         let Self { collision, feedback, waves, surfaces, precipitation, .. } = self;
         collision.upload(commands, context, shared, has_cover, requests.probes.waiting() > 0)?;
         waves.upload(commands, context, &collision.placement, feedback)?;
-        Surfaces::keep(surfaces, has_cover, commands, context, climate.baked_cover.as_ref(), &mut requests.restored)?;
-        surfaces.iter_mut().try_for_each(|it| it.upload(commands, context, &climate.open_ground, collision))?;
-        let drips = surfaces.as_ref().map_or(0.0, Surfaces::drips_per_site);
+        Surfaces::keep(surfaces, has_cover, commands, context, &climate.surfaces, &mut requests.restored)?;
+        surfaces.iter_mut().try_for_each(|it| it.upload(commands, context, &climate.surfaces, collision))?;
+        let drips = surfaces.as_ref().and_then(Surfaces::drips);
         precipitation.upload(commands, context, collision, feedback.depth(), drips, requests.taps)
     }
 

@@ -32,6 +32,10 @@ pub mod geometry {
     pub const SOURCE_ARRIVED: u32 = 128;
     /// The source's vertices moved during this step. It has `SOURCE_MOVED` too.
     pub const SOURCE_DEFORMED: u32 = 256;
+    /// The source has been given a porosity.
+    pub const SOURCE_POROUS: u32 = 512;
+    /// The lowest of the four bits that hold it, in fifteenths.
+    pub const SOURCE_POROSITY: u32 = 1024;
     plain_struct! { Source, 208 bytes, pub scene_from_mesh: [glam::Vec4; 3], pub mesh_from_scene: [glam::Vec4; 3], pub end_from_start: [glam::Vec4; 3], pub margin: glam::Vec3, pub flags: u32, pub low: glam::Vec3, pub first_node: u32, pub high: glam::Vec3, pub first_triangle: u32, pub id: glam::UVec2, pub first_earlier_triangle: u32, pub _pad204: [u32; 1] }
     resources! { { pub triangles: &'a pluvia_gpu::Buffer<crate::collision::sources::nodes::Triangle>, pub sources: &'a pluvia_gpu::Buffer<crate::collision::sources::geometry::Source> }, |self, set| { set.buffer(16, pluvia_gpu::Access::Read, self.triangles); set.buffer(17, pluvia_gpu::Access::Read, self.sources); } }
 }

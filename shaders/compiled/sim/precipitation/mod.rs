@@ -5,7 +5,7 @@ pub mod collide_drops {
     plain_struct! { Constants, 12 bytes, pub depth_reach: glam::Vec2, pub contact_offset: f32 }
     bindings! {
         "sim/precipitation/collide_drops", "sim/precipitation/collide_drops.comp.spv", [128, 1, 1], Constants,
-        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 UNIFORM_BUFFER 1, 35 STORAGE_BUFFER 1, 36 STORAGE_BUFFER 1, 37 STORAGE_BUFFER 1, 38 STORAGE_BUFFER 1, 39 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 41 COMBINED_IMAGE_SAMPLER 1, 42 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 54 STORAGE_BUFFER 1],
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 UNIFORM_BUFFER 1, 35 STORAGE_BUFFER 1, 36 STORAGE_BUFFER 1, 37 STORAGE_BUFFER 1, 38 STORAGE_BUFFER 1, 39 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 41 COMBINED_IMAGE_SAMPLER 1, 42 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 53 STORAGE_BUFFER 1, 54 STORAGE_BUFFER 1],
         { pub contacts: &'a pluvia_gpu::Buffer<u32>, pub impacts: &'a pluvia_gpu::Buffer<crate::sim::precipitation::tally::Impact>, pub species_work: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub depth: crate::sim::precipitation::depth::Resources<'a>, pub lists: crate::sim::precipitation::lists::Resources<'a>, pub pool: crate::sim::precipitation::pool::Resources<'a>, pub spawn: crate::sim::precipitation::spawn::Resources<'a>, pub weather: crate::sim::precipitation::weather::Resources<'a>, pub scene: crate::collision::scene::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.contacts); set.buffer(1, pluvia_gpu::Access::Write, self.impacts); set.buffer(2, pluvia_gpu::Access::Write, self.species_work); self.depth.describe(set); self.lists.describe(set); self.pool.describe(set); self.spawn.describe(set); self.weather.describe(set); self.scene.describe(set); }
     }
@@ -14,13 +14,6 @@ pub mod collide_drops {
 /// `sim/precipitation/depth.glsl`
 pub mod depth {
     resources! { { pub old_distances: &'a pluvia_gpu::Image }, |self, set| { set.sampled_image(41, self.old_distances); } }
-}
-
-/// `sim/precipitation/drips.glsl`
-pub mod drips {
-    /// Sites along each side of their square grid.
-    pub const DRIP_SIDE: u32 = 64;
-    plain_struct! { DripSite, 16 bytes, pub outlet: glam::Vec3, pub share: f32 }
 }
 
 /// `sim/precipitation/evict.comp`
@@ -78,6 +71,8 @@ pub mod particle {
     pub const ALL_SPECIES: u32 = SPECIES_COUNT;
     /// The index of the dispatch over the impacts.
     pub const IMPACTS: u32 = SPECIES_COUNT + 1;
+    /// The bit that is set in the id of a drip, and never in that of a raindrop.
+    pub const DRIP_ID: u32 = 0x80000000;
     /// The resolution of a particle's age. Its 24 bits reach 256 seconds.
     pub const TICKS_PER_SECOND: f32 = 65536.0;
     /// The diameter of a physical drop of size 0, in millimetres.
@@ -124,8 +119,8 @@ pub mod spawn {
     /// The table of sizes ends at the size that a drop exceeds with probability exp(-`SIZE_RARITY`).
     pub const SIZE_RARITY: f32 = 12.0;
     plain_struct! { SpawnRegion, 48 bytes, pub low: glam::Vec3, pub end: u32, pub size: glam::Vec3, pub bound: f32, pub inward: glam::Vec3, pub _pad44: [u32; 1] }
-    plain_struct! { Spawns, 768 bytes, pub regions: [crate::sim::precipitation::spawn::SpawnRegion; 9], pub old_bounds: crate::sim::precipitation::particle::RainBox, pub aquarium: glam::Vec4, pub sizes: [f32; 64], pub first_id: u32, pub candidates: u32, pub outside_chance: f32, pub raindrops: u32, pub drip_chance: f32, pub drip_size: f32, pub _pad760: [u32; 2] }
-    resources! { { pub spawns: &'a pluvia_gpu::Buffer<crate::sim::precipitation::spawn::Spawns>, pub drip_sites: &'a pluvia_gpu::Buffer<crate::sim::precipitation::drips::DripSite> }, |self, set| { set.buffer(42, pluvia_gpu::Access::Read, self.spawns); set.buffer(54, pluvia_gpu::Access::Read, self.drip_sites); } }
+    plain_struct! { Spawns, 752 bytes, pub regions: [crate::sim::precipitation::spawn::SpawnRegion; 9], pub old_bounds: crate::sim::precipitation::particle::RainBox, pub aquarium: glam::Vec4, pub sizes: [f32; 64], pub first_id: u32, pub candidates: u32, pub outside_chance: f32, pub raindrops: u32 }
+    resources! { { pub spawns: &'a pluvia_gpu::Buffer<crate::sim::precipitation::spawn::Spawns>, pub drip_count: &'a pluvia_gpu::Buffer<u32>, pub drips: &'a pluvia_gpu::Buffer<crate::sim::precipitation::particle::Particle> }, |self, set| { set.buffer(42, pluvia_gpu::Access::Read, self.spawns); set.buffer(53, pluvia_gpu::Access::Read, self.drip_count); set.buffer(54, pluvia_gpu::Access::Read, self.drips); } }
 }
 
 /// `sim/precipitation/splashes.comp`

@@ -28,17 +28,6 @@ pub mod expose {
     }
 }
 
-/// `sim/surface/find_drips.comp`
-pub mod find_drips {
-    plain_struct! { Constants, 24 bytes, pub corner: glam::Vec2, pub place: glam::UVec2, pub spacing: f32, pub map: u32 }
-    bindings! {
-        "sim/surface/find_drips", "sim/surface/find_drips.comp.spv", [8, 8, 1], Constants,
-        [0 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
-        { pub sites: &'a pluvia_gpu::Buffer<crate::sim::precipitation::drips::DripSite>, pub trace: crate::collision::trace::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.sites); self.trace.describe(set); self.wet_inputs.describe(set); }
-    }
-}
-
 /// `sim/surface/find_floors.comp`
 pub mod find_floors {
     plain_struct! { Constants, 12 bytes, pub first_pooled: u32, pub pool_capacity: u32, pub first_job: u32 }
@@ -66,7 +55,7 @@ pub mod floor_pool {
 /// `sim/surface/query.comp`
 pub mod query {
     plain_struct! { Question, 32 bytes, pub position: glam::Vec3, pub porosity: f32, pub normal: glam::Vec3, pub height: f32 }
-    plain_struct! { Answer, 20 bytes, pub exposure: f32, pub soak: f32, pub film: f32, pub puddle_depth: f32, pub enclosure: f32 }
+    plain_struct! { Answer, 48 bytes, pub exposure: f32, pub soak: f32, pub film: f32, pub puddle_depth: f32, pub flow: glam::Vec3, pub liquid: f32, pub enclosure: f32, pub _pad36: [u32; 3] }
     bindings! {
         "sim/surface/query", "sim/surface/query.comp.spv", [64, 1, 1], (),
         [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 50 UNIFORM_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
@@ -153,4 +142,4 @@ pub mod wet_movers {
     }
 }
 
-static SHADERS: &[&pluvia_gpu::Shader] = &[&commit::SHADER, &expose::SHADER, &find_drips::SHADER, &find_floors::SHADER, &query::SHADER, &release::SHADER, &replay::SHADER, &start_rings::SHADER, &walls::SHADER, &wet_movers::SHADER];
+static SHADERS: &[&pluvia_gpu::Shader] = &[&commit::SHADER, &expose::SHADER, &find_floors::SHADER, &query::SHADER, &release::SHADER, &replay::SHADER, &start_rings::SHADER, &walls::SHADER, &wet_movers::SHADER];

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use pluvia::Settings;
-use pluvia_assets::{Marks, NodePaths, Passage, Role, Scene, folded};
+use pluvia_assets::{Drainage, Marks, NodePaths, Passage, Role, Scene, folded};
 use pluvia_frontend::EditLock;
 use serde_json::{Value, json};
 
@@ -81,16 +81,49 @@ struct MarkOptions {
     /// On a solid, whether water passes through it. On water, whether there is water wherever its sheet is
     #[arg(long, value_name = "BOOL")]
     floods: Option<String>,
+    /// How much of the running water on it soaks in, from 0 to 1
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    porosity: Option<String>,
+    /// Whether it swallows the running water at its top, or pours that out at its bottom
+    #[arg(long, value_name = "KIND", value_parser = Drainage::NAMES, ignore_case = true)]
+    drainage: Option<String>,
 }
 
 impl MarkOptions {
     /// The marks, and whether the tier is `auto`.
     fn read(&self) -> Result<(Marks, bool)> {
-        let Self { source, tier, padding, stationary, hidden, role, blocks_rain, gets_wet, cutouts, glass, floods } =
-            self;
+        let Self {
+            source,
+            tier,
+            padding,
+            stationary,
+            hidden,
+            role,
+            blocks_rain,
+            gets_wet,
+            cutouts,
+            glass,
+            floods,
+            porosity,
+            drainage,
+        } = self;
         let suggested = tier.as_ref().is_some_and(|tier| tier.eq_ignore_ascii_case("auto"));
         let tier = if suggested { &None } else { tier };
-        let given = [source, tier, padding, stationary, hidden, role, blocks_rain, gets_wet, cutouts, glass, floods];
+        let given = [
+            source,
+            tier,
+            padding,
+            stationary,
+            hidden,
+            role,
+            blocks_rain,
+            gets_wet,
+            cutouts,
+            glass,
+            floods,
+            porosity,
+            drainage,
+        ];
         let mut marks = Marks::default();
         for (key, value) in Marks::KEYS.into_iter().zip(given) {
             value.as_ref().map_or(Ok(()), |value| marks.set(key, value))?;

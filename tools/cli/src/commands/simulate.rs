@@ -139,13 +139,15 @@ impl Simulate {
             lines.push(format!("{name:>9}: {born} born, {alive} alive, {thinned} thinned, {lost} lost"));
         }
         let mut readings = vec![];
-        for &WetAnswer { position, exposure, film, soak, puddle_depth, shelter, .. } in probes {
-            let (at, water_mm) = (position.to_array(), 1000.0 * puddle_depth);
+        for &WetAnswer { position, exposure, film, soak, water_depth, flow, shelter, .. } in probes {
+            let (at, water_mm) = (position.to_array(), 1000.0 * water_depth);
             readings.push(json!({
-                "position": at, "exposure": exposure, "film": film, "soak": soak, "water_mm": water_mm, "shelter": shelter,
+                "position": at, "exposure": exposure, "film": film, "soak": soak, "water_mm": water_mm,
+                "flow": flow.to_array(), "shelter": shelter,
             }));
             lines.push(format!(
-                "at {position}: exposure {exposure:.2}, film {film:.2}, soak {soak:.2}, {water_mm:.1} mm of water"
+                "at {position}: exposure {exposure:.2}, film {film:.2}, soak {soak:.2}, {water_mm:.1} mm of water at {:.2} m/s",
+                flow.length()
             ));
         }
         if !readings.is_empty() {

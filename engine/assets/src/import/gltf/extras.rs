@@ -6,25 +6,28 @@ use super::schema::Extras;
 use crate::Marks;
 use crate::import::Draft;
 
-/// Reads `"pluvia": "water"`, `"pluvia": { "tier": 64 }`, `"pluvia.tier": 64` and `"pluvia_tier": 64`.
+/// Reads the marks of a node or a mesh.
 pub(super) fn marks(extras: &Extras, name: &str, draft: &mut Draft) -> Marks {
     let mut marks = Marks::default();
-    let Some(Ok(Value::Object(extras))) = extras.as_ref().map(|extras| from_str(extras.get())) else { return marks };
-    for (key, value) in extras {
-        let key = key.to_lowercase();
-        let entries = match (key.strip_prefix("pluvia"), value) {
+    let Some(Ok(extras)) = extras.as_ref().map(|extras| from_str(extras.get())) else { return marks };
+    for (key, value) in entries(&extras) {
+        let value = from_value(value.clone()).unwrap_or_else(|_| toml::Value::String(value.to_string()));
+        if let Err(cause) = marks.set_value(&key, &value) {
+            draft.warn(format!("a mark on {name:?} is left out: {cause}"));
+        }
+    }
+    marks
+}
+
+/// Reads `"pluvia": "water"`, `"pluvia": { "tier": 64 }`, `"pluvia.tier": 64` and `"pluvia_tier": 64`.
+pub(super) fn entries(extras: &Value) -> impl Iterator<Item = (String, Value)> {
+    extras.as_object().into_iter().flatten().flat_map(|(key, value)| {
+        match (key.to_lowercase().strip_prefix("pluvia"), value.clone()) {
             (Some(""), Value::Object(entries)) => entries.into_iter().collect(),
             (Some(""), Value::String(word)) if word.eq_ignore_ascii_case("source") => vec![(word, true.into())],
             (Some(""), role) => vec![("role".into(), role)],
             (Some(rest), value) if rest.starts_with(['.', '_']) => vec![(rest[1..].into(), value)],
-            _ => continue,
-        };
-        for (key, value) in entries {
-            let value = from_value(value.clone()).unwrap_or_else(|_| toml::Value::String(value.to_string()));
-            if let Err(cause) = marks.set_value(&key, &value) {
-                draft.warn(format!("a mark on {name:?} is left out: {cause}"));
-            }
+            _ => vec![],
         }
-    }
-    marks
+    })
 }

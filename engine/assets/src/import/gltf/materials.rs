@@ -37,6 +37,7 @@ fn material(source: &Value, index: usize, buffers: &Buffers, draft: &mut Draft) 
     material.blended = source["alphaMode"] == "BLEND";
     material.double_sided = source["doubleSided"] == true;
     material.unlit = extensions[UNLIT].is_object();
+    read_water(&source["extras"], &mut material, draft);
 
     // An unlit material's other properties are only a fallback for viewers that lack the extension.
     let mut infos = vec![(TextureSlot::BaseColour, &pbr["baseColorTexture"])];
@@ -74,6 +75,25 @@ fn material(source: &Value, index: usize, buffers: &Buffers, draft: &mut Draft) 
         convert(glossy, &mut material, draft);
     }
     material
+}
+
+/// Reads how a material takes water, from its extras.
+fn read_water(extras: &Value, material: &mut Material, draft: &mut Draft) {
+    let is_share = |number: &f32| (0.0..=1.0).contains(number);
+    for (key, value) in super::extras::entries(extras) {
+        let share = number(&value).filter(is_share);
+        // Blender stores a colour with or without its alpha.
+        let colour = numbers(&value).or(numbers(&value).map(|[red, green, blue, _]: [f32; 4]| [red, green, blue]));
+        match (&*crate::names::normal_key(&key), share, colour.filter(|colour| colour.iter().all(is_share))) {
+            ("porosity", Some(_), _) => material.porosity = share,
+            ("water_level", Some(level), _) => material.water_level = level,
+            ("water_colour" | "water_color", _, Some(colour)) => material.water_colour = Some(colour.into()),
+            _ => draft.warn(format!(
+                "pluvia_{key} = {value} on {:?} is left out: a material takes porosity, water_level and water_colour, from 0 to 1",
+                material.name
+            )),
+        }
+    }
 }
 
 /// Converts a specular-glossiness material to metallic-roughness. On entry, its base colour and metallic-roughness

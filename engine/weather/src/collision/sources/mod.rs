@@ -18,7 +18,9 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use pluvia_assets::{DeformingMesh, Field, Mesh, Surface};
-use pluvia_shaders::collision::sources::geometry::{SOURCE_COVER_VOLUME, SOURCE_FLOODS, SOURCE_STAYS_DRY};
+use pluvia_shaders::collision::sources::geometry::{
+    SOURCE_COVER_VOLUME, SOURCE_FLOODS, SOURCE_POROSITY, SOURCE_POROUS, SOURCE_STAYS_DRY,
+};
 
 pub use deformation::HostVertices;
 pub use deformers::Deformers;
@@ -114,6 +116,13 @@ impl Source {
     /// water out of what they enclose. A water source that floods is wherever its mesh is, whatever is in the way.
     pub fn floods(self, floods: bool) -> Self {
         Self { traits: self.traits & !SOURCE_FLOODS | if floods { SOURCE_FLOODS } else { 0 }, ..self }
+    }
+
+    /// Sets how much of the running water on it soaks in, from 0 for none to 1 for `flow.soak`, in steps of a fifteenth.
+    /// Without this, what is nearly level has one such step, as paving might, and anything steeper has none.
+    pub fn porosity(self, porosity: f32) -> Self {
+        let steps = (15.0 * porosity.clamp(0.0, 1.0)).round() as u32;
+        Self { traits: self.traits & !(15 * SOURCE_POROSITY) | SOURCE_POROUS | (steps * SOURCE_POROSITY), ..self }
     }
 
     pub(crate) fn for_cover_volume(self) -> Self {

@@ -49,6 +49,7 @@ const FACTORS: &[(&str, [f64; 2])] = &[
     ("cover.near_resolution", [0.75, 0.5]),
     ("cover.tiles_per_step", [0.5, 0.25]),
     ("cover.rays", [0.75, 0.5]),
+    ("flow.distance", [0.75, 0.5]),
     ("puddles.refraction", [1.0, 0.0]),
     ("clouds.cell", [1.5, 2.5]),
     ("clouds.steps", [0.75, 0.5]),

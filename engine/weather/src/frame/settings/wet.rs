@@ -1,8 +1,8 @@
-//! The settings of what rain leaves behind: cover, wetness, puddles and drips.
+//! The settings of what rain leaves behind: cover, wetness, puddles, running water, drips and wet glass.
 
 use std::path::PathBuf;
 
-use glam::{Vec4, vec4};
+use glam::{Vec2, Vec4, vec2, vec4};
 
 use super::declare::groups;
 
@@ -14,7 +14,7 @@ groups! {
         /// The side of the cover map's near square, the finest, in which both still and moving sources give shelter.
         near_distance: f32 = 48.0, 8 to 100_000 "m";
         /// Columns along a side of the near square.
-        near_resolution: u32 = 384, 32 to 1024 "" by 8;
+        near_resolution: u32 = 384, 32 to 2048 "" by 8;
         /// The side of the far square, which ignores moving sources. At or below `near_distance`, only the near square
         /// is kept.
         far_distance: f32 = 256.0, 0 to 100_000 "m";
@@ -37,11 +37,11 @@ groups! {
 
     /// How surfaces get wet and dry out.
     wet: WetSettings {
-        /// Simulates wetness, puddles and drips. Off, the cover map is kept only if fog or cloud needs it.
+        /// Simulates wetness, puddles and running water. Off, the cover map is kept only if fog or cloud needs it.
         enabled: bool = true;
         /// The steady rain before the first step, which sets how wet the world starts. If negative, `rain.intensity`.
         prior_intensity: f32 = -1.0, -1 to 300 "mm/h";
-        /// Speeds up wetting, drying and puddles.
+        /// Speeds up wetting, drying, puddles and running water.
         time_scale: f32 = 1.0, 0 to 1000 "";
         /// The time in which 10 mm/h of rain makes open, level ground half wet.
         wetting_time: f32 = 6.0, 0.1 to 3600 "s";
@@ -81,6 +81,12 @@ groups! {
         roughness: f32 = 0.03, 0 to 1 "";
         /// The steepness of the two layers of waves on puddles, which grow with the wind.
         waves: f32 = 1.0, 0 to 10 "";
+        /// A tiling normal map for the first layer of waves, in place of the generated one. It is resampled to 256 by 256.
+        wave_map: Option<PathBuf> = None;
+        /// The same for the second layer. Without it, that layer uses the first one's map.
+        second_wave_map: Option<PathBuf> = None;
+        /// The width of one repeat of each layer of waves.
+        wave_sizes: Vec2 = vec2(2.2, 0.9), 0.05 to 100 "m";
         /// The steepness of the rings that drops make on puddles.
         rings: f32 = 0.5, 0 to 2 "";
         /// How long a ring on a puddle lasts.
@@ -89,17 +95,51 @@ groups! {
         refraction: f32 = 1.5, 0 to 10 "";
         /// The strength of the caustics on a puddle's bottom.
         caustics: f32 = 0.4, 0 to 2 "";
+        /// An image of caustics, in place of those that follow from the waves: one row or column of up to 64 square,
+        /// tiling frames.
+        caustic_map: Option<PathBuf> = None;
+        /// The width of one repeat of `caustic_map`.
+        caustic_size: f32 = 0.5, 0.05 to 100 "m";
+        /// How fast the frames of `caustic_map` follow one another.
+        caustic_rate: f32 = 15.0, 0 to 120 "a second";
     }
 
-    /// Water that falls from the edges and low points of roofs. The cover map finds them.
+    /// Running water, which is simulated on the cover map's floors round each view.
+    flow: FlowSettings {
+        /// Simulates running water. Off, all puddles are generated ones, nothing drips and nothing throws spray.
+        enabled: bool = true;
+        /// The side of the square in which water runs. It is no wider than the cover map's near square.
+        distance: f32 = 32.0, 4 to 256 "m";
+        /// Manning's coefficient for the ground: about 0.013 for asphalt, and 0.03 for short grass.
+        roughness: f32 = 0.013, 0.005 to 0.2 "s/m^⅓";
+        /// How fast water soaks into a surface of porosity one. Level surfaces that have been given none take a fifteenth.
+        soak: f32 = 30.0, 0 to 1000 "mm/h";
+        /// The deepest hollow that fills. A deeper one, such as a walled yard, is taken to have drains at its low points.
+        deepest: f32 = 0.12, 0.01 to 2 "m";
+        /// Scales the spray that feet and wheels throw up.
+        spray: f32 = 1.0, 0 to 10 "";
+    }
+
+    /// Running water that falls from an edge or a spout.
     drips: DripSettings {
-        /// Drips in a second, for each square metre that an edge drains in 10 mm/h. Zero makes none.
-        rate: f32 = 2.0, 0 to 50 "";
-        /// How far from the view roofs make drips.
+        /// Drips in a second, for each square metre that an edge drains in 10 mm/h. Zero makes none. Real drips of the
+        /// default size would number 58.
+        rate: f32 = 2.0, 0 to 60 "";
+        /// How far from the view roofs make drips, within the square of `flow.distance`.
         range: f32 = 12.0, 2 to 50 "m";
-        /// The time constant with which dripping follows the rain, and so how long it goes on afterwards.
+        /// The time constant with which running water follows the rain, and so about how long dripping goes on afterwards.
         linger: f32 = 20.0, 0.1 to 600 "s";
-        /// The diameter of a drip.
+        /// The diameter of the largest drips.
         diameter: f32 = 4.5, 0.5 to 6 "mm";
+    }
+
+    /// Beads of water on the host's glass, and on the lens.
+    glass: GlassSettings {
+        /// Lets `include/wet_glass.glsl` put water on glass.
+        enabled: bool = true;
+        /// Scales how much of it there is.
+        beads: f32 = 1.0, 0 to 2 "";
+        /// How readily drops land on the lens, where rain reaches the camera. Zero keeps it dry.
+        lens: f32 = 0.0, 0 to 2 "";
     }
 }

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
-use pluvia_assets::Texture;
 use pluvia_shaders::render::particles::picture::{self, CURVE_STEPS, Look};
 use pluvia_shaders::render::particles::project::CurvePoint;
 
 use super::texture::Mipmaps;
-use crate::frame::{Result, Settings};
+use crate::frame::{Result, Settings, load_texture};
 use crate::sim::precipitation::species::{Appearance, SPECIES, Shape};
 
 pub struct Looks {
@@ -24,7 +23,9 @@ impl Looks {
         let appearances = SPECIES.map(|species| (species.appearance)(settings));
         let texture = |path: &Path| {
             let known = earlier.and_then(|earlier| earlier.textures.iter().flatten().find(|known| known.0 == path));
-            known.cloned().map_or_else(|| load(path).map(|image| (path.into(), Arc::new(Mipmaps::new(&image)))), Ok)
+            known
+                .cloned()
+                .map_or_else(|| load_texture(path).map(|image| (path.into(), Arc::new(Mipmaps::new(&image)))), Ok)
         };
         Ok(Self {
             by_species: appearances.each_ref().map(|appearance| look(appearance, settings.rain.scale)),
@@ -64,14 +65,4 @@ fn curve(appearance: &Appearance<'_>) -> impl Iterator<Item = CurvePoint> {
         size: appearance.size_over_life.map_or(1.0, |curve| curve.at(time)),
         ..CurvePoint::default()
     })
-}
-
-#[cfg(feature = "import")]
-fn load(path: &Path) -> Result<Texture> {
-    Ok(Texture::load(path)?)
-}
-
-#[cfg(not(feature = "import"))]
-fn load(_: &Path) -> Result<Texture> {
-    Err(crate::Error::Invalid { what: "a particle texture", fault: "cannot be read without Pluvia's `import` feature" })
 }

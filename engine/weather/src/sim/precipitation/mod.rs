@@ -16,7 +16,6 @@ use glam::{DVec3, UVec2, UVec3, Vec3, Vec3Swizzles, Vec4};
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, vk};
 use pluvia_shaders::frame::lens::Lens;
 use pluvia_shaders::frame::work::Work;
-use pluvia_shaders::sim::precipitation::drips::DripSite;
 use pluvia_shaders::sim::precipitation::particle::{DROPS, IMPACTS, Particle, RainBox};
 use pluvia_shaders::sim::precipitation::publish::Report;
 use pluvia_shaders::sim::precipitation::spawn::Spawns;
@@ -24,6 +23,7 @@ use pluvia_shaders::sim::precipitation::weather::{self, Weather};
 use pluvia_shaders::sim::precipitation::{lists, tally};
 
 pub use forces::slants;
+pub use sizes::size_of_drop;
 pub use taps::{Impact, PathPoint, Taps};
 
 use counts::Counts;
@@ -56,6 +56,27 @@ pub struct ParticleSnapshot<'a> {
     pub camera_velocity: Vec3,
 }
 
+/// Drops that the running water has let fall, and that the next step spawns.
+pub struct DripList {
+    pub drips: Buffer<Particle>,
+    /// It may exceed `capacity`, and the excess is lost.
+    pub count: Buffer<u32>,
+    pub capacity: u32,
+    /// The length of the step that made them.
+    pub seconds: f32,
+}
+
+impl DripList {
+    pub fn new(device: &Device, name: &'static str) -> Result<Self> {
+        Ok(Self {
+            drips: Buffer::new(device, name, 0)?,
+            count: Buffer::new(device, name, 1)?,
+            capacity: 0,
+            seconds: 0.0,
+        })
+    }
+}
+
 pub struct Precipitation {
     /// The viewpoint of the latest step. The next three fields are that step's too.
     pub viewpoint: Viewpoint,
@@ -81,7 +102,7 @@ pub struct Precipitation {
     report: Buffer<Report>,
     old_depth: Option<Image>,
     /// Placeholders, bound when there is no depth from an earlier picture, or nothing drips.
-    blanks: (Image, Buffer<DripSite>),
+    blanks: (Image, DripList),
     pub counts: Counts,
     pub taps: OpenTaps,
 }
@@ -109,20 +130,20 @@ impl Precipitation {
             path_points: Buffer::new(device, "precipitation/path points", 0)?,
             report: Buffer::new(device, "precipitation/report", 1)?,
             old_depth: None,
-            blanks: (Image::new(device, no_depth)?, Buffer::new(device, "precipitation/no drips", 1)?),
+            blanks: (Image::new(device, no_depth)?, DripList::new(device, "precipitation/no drips")?),
             counts: Counts::new(),
             taps: OpenTaps::default(),
         })
     }
 
-    /// Plans a step, sizes its buffers and uploads the plan. A fully exposed drip site makes `drips` in the step.
+    /// Plans a step, sizes its buffers and uploads the plan.
     pub fn upload(
         &mut self,
         commands: &mut Commands<'_>,
         context: &StepContext<'_>,
         collision: &Collision,
         depth: Option<&DepthCopy>,
-        drips: f32,
+        drips: Option<&DripList>,
         taps: Taps,
     ) -> Result<()> {
         let &StepContext { settings, seconds, time, seed, viewpoint, .. } = context;
@@ -135,7 +156,7 @@ impl Precipitation {
 
         let forces = Forces::at(time - f64::from(seconds) / 2.0, seed, settings);
         let mut plan = self.spawner.plan(&bounds, old_bounds.as_ref(), &forces, seconds, settings);
-        self.spawner.add_drips(&mut plan, drips, seconds, settings);
+        drips.inspect(|drips| plan.add_drips(drips.capacity, drips.seconds));
         self.counts.thinned_drops += plan.thinned;
         self.taps.wanted = taps;
         let impact_capacity = self.reserve(commands.device(), &plan, settings)?;

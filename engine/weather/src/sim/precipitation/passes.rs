@@ -1,15 +1,14 @@
 //! The particles' passes, in the order in which a step records them. Each waits for the one before.
 
 use glam::{Vec2, vec2};
-use pluvia_gpu::{Buffer, Commands, Uniform};
-use pluvia_shaders::sim::precipitation::drips::DripSite;
+use pluvia_gpu::{Commands, Uniform};
 use pluvia_shaders::sim::precipitation::particle::DROPS;
 use pluvia_shaders::sim::precipitation::weather::{self, Weather};
 use pluvia_shaders::sim::precipitation::{collide_drops, depth, evict, lists, move_drops, offspring, publish, spawn};
 
-use super::Precipitation;
 use super::pool::Pool;
 use super::species::{SPECIES, SpeciesPass};
+use super::{DripList, Precipitation};
 use crate::collision::CollisionScene;
 use crate::frame::Settings;
 
@@ -42,11 +41,12 @@ impl ParticlePasses<'_> {
             .dispatch_indirect(living.previous(), DROPS as usize);
     }
 
-    pub fn collide_drops(&self, commands: &mut Commands<'_>, drip_sites: Option<&Buffer<DripSite>>) {
+    pub fn collide_drops(&self, commands: &mut Commands<'_>, drips: Option<&DripList>) {
         let Precipitation { contacts, contact_work, species_work, spawns, impacts, blanks, .. } = self.particles;
         let (pool, lists, weather, depth) = (self.drops(), self.lists(), self.weather(), self.depth());
         let (impacts, scene) = (impacts.current(), self.scene);
-        let spawn = spawn::Resources { spawns, drip_sites: drip_sites.unwrap_or(&blanks.1) };
+        let DripList { drips, count: drip_count, .. } = drips.unwrap_or(&blanks.1);
+        let spawn = spawn::Resources { spawns, drips, drip_count };
         commands
             .pass(collide_drops::Bindings {
                 contacts,

@@ -3,11 +3,10 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use pluvia_assets::Aabb;
-use pluvia_shaders::sim::precipitation::drips::DRIP_SIDE;
 use pluvia_shaders::sim::precipitation::spawn::{MOST_REGIONS, SpawnRegion, Spawns};
 
 use super::forces::Forces;
-use super::sizes::{Sizes, size_of_drop};
+use super::sizes::Sizes;
 use crate::frame::{RainBounds, Settings};
 
 /// Rain is thinned to fill at most this share of its pool, which leaves room for random variation and gusts.
@@ -89,7 +88,7 @@ impl Spawner {
             spawns.candidates += due as u32;
             region.end = spawns.candidates;
         }
-        self.next_id = self.next_id.wrapping_add(spawns.candidates);
+        (self.next_id, spawns.raindrops) = (self.next_id.wrapping_add(spawns.candidates), spawns.candidates);
         let thinned = (asked - density) * area * f64::from(seconds);
         let flux: f64 = shares[..3].iter().sum();
         SpawnPlan {
@@ -100,20 +99,16 @@ impl Spawner {
             thinned,
         }
     }
+}
 
-    /// Adds the candidates for `drips` from each site, in a step of `seconds`.
-    pub fn add_drips(&mut self, plan: &mut SpawnPlan, drips: f32, seconds: f32, settings: &Settings) {
-        /// For sizing buffers: roofs seldom cover more than this share of the sites, nor drips fall for over a second.
-        const ROOFED: f64 = 0.5;
-        const MOST_TRIES: f32 = 64.0;
-        let (spawns, sites, tries) = (&mut plan.spawns, DRIP_SIDE * DRIP_SIDE, drips.ceil().min(MOST_TRIES));
-        (spawns.raindrops, spawns.drip_chance) = (spawns.candidates, drips / tries.max(1.0));
-        spawns.drip_size = size_of_drop(settings.drips.diameter).clamp(0.0, 1.0);
-        spawns.candidates += sites * tries as u32;
-        self.next_id = self.next_id.wrapping_add(sites * tries as u32);
-        let expected = ROOFED * f64::from(sites) * f64::from(drips.min(tries));
-        plan.throughput += expected;
-        plan.population += expected / f64::from(seconds.max(1e-4));
+impl SpawnPlan {
+    /// Adds the candidates for a list of drips, which a step of `seconds` made.
+    pub fn add_drips(&mut self, capacity: u32, seconds: f32) {
+        /// For sizing buffers: the list is seldom fuller than this, and few drips fall for over a second.
+        const FILL: f64 = 0.4;
+        self.spawns.candidates += capacity;
+        self.throughput += FILL * f64::from(capacity);
+        self.population += FILL * f64::from(capacity) / f64::from(seconds.max(1.0 / 120.0));
     }
 }
 

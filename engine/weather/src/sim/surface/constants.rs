@@ -2,11 +2,11 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use pluvia_shaders::include::wet_inputs::{
-    PLUVIA_PERIOD, PLUVIA_RING_TICKS, PLUVIA_TICKS, PLUVIA_WET_VERSION, PluviaWet,
+    PLUVIA_PERIOD, PLUVIA_RING_TICKS, PLUVIA_TICKS, PLUVIA_WET_VERSION, PluviaWet, PluviaWindow,
 };
 
-use super::OpenGround;
 use super::cover::Cover;
+use super::{OpenGround, SharedSurfaces};
 use crate::frame::{StepContext, rows};
 
 /// Metres a second at which pulses of water travel down a rivulet.
@@ -14,9 +14,9 @@ const RIVULET_SPEED: f64 = 0.9;
 /// The puddle pattern has about this many puddles along its side.
 const PUDDLES_A_REPEAT: f64 = 6.0;
 
-pub fn for_includes(context: &StepContext<'_>, open_ground: &OpenGround, cover: &Cover) -> PluviaWet {
+pub fn for_includes(context: &StepContext<'_>, shared: &SharedSurfaces, cover: &Cover) -> PluviaWet {
     let (StepContext { settings, viewpoint, time, .. }, period) = (context, f64::from(PLUVIA_PERIOD));
-    let (wet, puddles) = (&settings.wet, &settings.puddles);
+    let (wet, puddles, SharedSurfaces { open_ground, water_maps, .. }) = (&settings.wet, &settings.puddles, shared);
     // Patterns are anchored to the world, whatever the origin.
     let offset =
         |repeats: f64, shift: DVec2| ((viewpoint.origin.xz() - shift) * repeats).rem_euclid(DVec2::ONE).as_vec2();
@@ -25,8 +25,10 @@ pub fn for_includes(context: &StepContext<'_>, open_ground: &OpenGround, cover: 
         offset(repeats, shift).extend(repeats as f32).extend(breeze * steepness)
     };
     let puddle_repeats = 1.0 / (PUDDLES_A_REPEAT * f64::from(puddles.size));
+    let (caustic_repeats, caustic_frames) = (1.0 / f64::from(puddles.caustic_size), water_maps.caustic_frames() as f64);
     PluviaWet {
         windows: cover.for_shaders(viewpoint),
+        flow_window: PluviaWindow { fade: 1.0, ..PluviaWindow::default() },
         scene_from_world: rows(context.space.scene_from_host(viewpoint.origin).as_affine3a()),
         loads: open_ground.ground.as_vec4(),
         walls: open_ground.wall_shares(),
@@ -39,8 +41,8 @@ pub fn for_includes(context: &StepContext<'_>, open_ground: &OpenGround, cover: 
         puddle_pattern: offset(puddle_repeats, DVec2::ZERO).extend(puddle_repeats as f32),
         puddle_coverage: puddles.coverage,
         waves: [
-            layer(0.45, 1.6 * open_ground.drift, 1.0),
-            layer(1.1, open_ground.drift.rotate(DVec2::from_angle(0.9)), 0.8),
+            layer(1.0 / f64::from(puddles.wave_sizes.x), 1.6 * open_ground.drift, 1.0),
+            layer(1.0 / f64::from(puddles.wave_sizes.y), open_ground.drift.rotate(DVec2::from_angle(0.9)), 0.8),
         ],
         water_colour: puddles.colour,
         manual_level: puddles.level,
@@ -59,6 +61,14 @@ pub fn for_includes(context: &StepContext<'_>, open_ground: &OpenGround, cover: 
         water_roughness: puddles.roughness,
         lift: (viewpoint.origin.y - cover.datum) as f32,
         unmapped_exposure: cover.is_complete(viewpoint).into(),
+        time: (time % period) as f32,
+        second_wave_layer: water_maps.second_wave_layer() as f32,
+        caustic_frames: caustic_frames as f32,
+        caustic_frame: (time * f64::from(puddles.caustic_rate) % caustic_frames.max(1.0)) as f32,
+        caustic_pattern: offset(caustic_repeats, DVec2::ZERO).extend(caustic_repeats as f32),
+        beads: if settings.glass.enabled { settings.glass.beads } else { 0.0 },
+        wind: settings.rain.wind,
+        rain: settings.rain.intensity,
         version: PLUVIA_WET_VERSION,
         ..PluviaWet::default()
     }

@@ -2,23 +2,20 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3Swizzles, Vec4Swizzles, vec3};
+use glam::{I64Vec2, Vec2, Vec3Swizzles, Vec4Swizzles, vec3};
 use pluvia_assets::{Aabb, CoverFile};
-use pluvia_shaders::include::wet_inputs::{
-    PLUVIA_BODIES, PLUVIA_BODY_ENTRIES, PLUVIA_RING_CELLS, PLUVIA_TILE, PLUVIA_WINDOWS, PluviaWindow,
-};
+use pluvia_shaders::include::wet_inputs::{PLUVIA_TILE, PLUVIA_TILE_ENTRIES, PLUVIA_WINDOWS, PluviaWindow};
 use pluvia_shaders::sim::surface::expose::HOLLOW_REACH;
 use pluvia_shaders::sim::surface::shower::{SLANTS, Shower};
 use pluvia_shaders::sim::surface::tiles::{JOB_FRESH, JOB_INHERITS, JOB_PROVISIONAL, JOB_STILL, Job};
 
+use super::state::FIRST_TILE_ENTRY;
 use super::window::{Due, Window};
 use crate::collision::sources::{Placement, Presence};
 use crate::frame::settings::CoverSettings;
 use crate::frame::{Settings, StepContext, Viewpoint, flags};
 use crate::sim::precipitation::slants;
 
-/// The cover map's first entry in the state buffer, after the puddles' rings and the moving bodies.
-const FIRST_TILE_ENTRY: u32 = PLUVIA_RING_CELLS * PLUVIA_RING_CELLS + PLUVIA_BODIES * PLUVIA_BODY_ENTRIES;
 /// The map is drawn again once the rain's slant has changed by this much.
 const SLANT_TOLERANCE: f32 = 0.03;
 /// Heights are measured from where the view first was, until it is this many metres higher or lower.
@@ -106,9 +103,9 @@ impl Cover {
             && (baked.is_some() || (viewpoint.eye.y - self.datum).abs() < DATUM_LEASH)
     }
 
-    /// Measures heights from a saved map's datum, unless the map is baked or the eye is too far from that height.
+    /// Measures heights from a saved map's datum, unless the eye is too far from that height. A baked map has its own.
     pub fn take_datum(&mut self, datum: f64, eye_height: f64) -> bool {
-        let suits = self.baked.is_none() && (eye_height - datum).abs() < DATUM_LEASH;
+        let suits = if self.baked.is_some() { datum == self.datum } else { (eye_height - datum).abs() < DATUM_LEASH };
         self.datum = if suits { datum } else { self.datum };
         suits
     }
@@ -136,6 +133,23 @@ impl Cover {
         // With a baked map, the near window serves only to locate moving bodies.
         windows[0].reach = if self.baked.is_some() { 0.0 } else { windows[0].reach };
         windows
+    }
+
+    /// The index of the finest window that has floors.
+    pub fn finest(&self) -> usize {
+        self.baked.is_some().into()
+    }
+
+    /// The tiles of the near window that this step draws, and whether each has just scrolled in.
+    pub fn drawn_tiles(&self) -> impl Iterator<Item = (I64Vec2, bool)> {
+        let place =
+            |job: &Job| self.windows[0].tiles.cell_in(((job.first - FIRST_TILE_ENTRY) / PLUVIA_TILE_ENTRIES) as usize);
+        self.jobs.iter().filter(|job| job.window == 0).map(move |job| (place(job), job.flags & JOB_FRESH != 0))
+    }
+
+    /// Whether a source has appeared near the view, over tiles that are left for a later step.
+    pub fn awaits_arrivals(&self) -> bool {
+        self.windows[0].due().any(|(_, due)| due == Due::Arrived)
     }
 
     pub fn waiting(&self) -> usize {

@@ -1,4 +1,4 @@
-//! What rain leaves behind: the cover map, the water on surfaces, the rings on puddles, and drips.
+//! What rain leaves behind: the cover map, the water on surfaces, the rings on puddles, and running water.
 //!
 //! The cover map divides the world round a view into vertical columns. Each lists its *floors*, the upward surfaces in
 //! it, with the share of the rain that reaches them. The map is double-buffered: a step writes one copy while the main
@@ -7,6 +7,8 @@
 mod baked;
 mod constants;
 mod cover;
+mod drains;
+mod flow;
 mod movers;
 mod open_ground;
 mod passes;
@@ -14,33 +16,48 @@ mod patterns;
 mod queries;
 mod saved;
 mod state;
+mod touches;
+mod water_maps;
 mod window;
 
-use glam::{DVec3, I64Vec2, Vec2, Vec3Swizzles, Vec4Swizzles};
-use pluvia_gpu::{Buffer, Commands, Image, Uniform};
+use glam::{DVec3, Vec2, Vec4Swizzles};
+use pluvia_gpu::{Buffer, Commands, Uniform};
 use pluvia_shaders::include::wet_inputs::{self, PluviaWet};
-use pluvia_shaders::sim::precipitation::drips::{DRIP_SIDE, DripSite};
-use pluvia_shaders::sim::surface::{find_drips, tiles, wet_movers};
+use pluvia_shaders::sim::surface::{tiles, wet_movers};
 
 pub use baked::{BakedCover, CoverPlayback};
 pub use cover::{median_slant, shower};
+pub use drains::{Drain, Drains};
 pub use open_ground::{OpenGround, SavedGround};
 pub use queries::{WetAnswer, WetQueries, WetQuery};
 pub use saved::{CapturedSurfaces, RestoredSurfaces, SavedSurfaces};
+pub use touches::{Disturbance, SavedTouches, Touches, Wipe};
+pub use water_maps::WaterMaps;
 
 use cover::Cover;
+use flow::Flow;
 use movers::Movers;
-use state::State;
+use patterns::Patterns;
+use state::{BODY_ENTRIES, State};
 
 use crate::collision::Collision;
 use crate::frame::stats::WetStats;
 use crate::frame::{PingPong, Result, StepContext};
+use crate::sim::precipitation::DripList;
 
-/// While the map keeps changing, drip sites are searched for again at this interval, in steps.
-const STEPS_BETWEEN_DRIP_SEARCHES: u64 = 15;
 /// A body that has been still for this many time constants of drying is as wet as the cover map says.
 const BODY_MEMORY: f64 = 8.0;
-const BODY_ENTRIES: u32 = wet_inputs::PLUVIA_BODIES * wet_inputs::PLUVIA_BODY_ENTRIES;
+
+/// The part of the surfaces that all of a world's views share, and that lives on the CPU.
+#[derive(Default)]
+pub struct SharedSurfaces {
+    pub open_ground: OpenGround,
+    /// The baked cover map that `cover.file` names.
+    pub baked_cover: Option<CoverPlayback>,
+    pub water_maps: WaterMaps,
+    pub drains: Drains,
+    pub touches: Touches,
+}
 
 /// The wetness that the latest step left, as `include/wet.glsl` reads it.
 #[derive(Clone, Copy)]
@@ -62,7 +79,7 @@ pub struct Surfaces {
     constants: Box<PluviaWet>,
     constant_blocks: PingPong<(Buffer<PluviaWet>, Uniform<'static, PluviaWet>)>,
     state: State,
-    patterns: Image,
+    patterns: Patterns,
     jobs: Buffer<tiles::Job>,
     /// The first entry of each tile that a step draws.
     drawn: PingPong<(Vec<u32>, Buffer<u32>)>,
@@ -71,13 +88,7 @@ pub struct Surfaces {
     bodies: Buffer<glam::UVec4>,
     /// For film and soak: the share that outlasts the step, and what the step adds on open ground.
     kept_and_gained: [Vec2; 2],
-    drip_sites: Buffer<DripSite>,
-    drips_per_site: f32,
-    /// The step, the origin and the first site of the latest search for drip sites.
-    last_drip_search: Option<(u64, DVec3, I64Vec2)>,
-    changed_since_drip_search: bool,
-    /// The search that this step makes.
-    drip_search: Option<find_drips::Constants>,
+    flow: Option<Flow>,
 }
 
 impl Surfaces {
@@ -88,24 +99,33 @@ impl Surfaces {
         wanted: bool,
         commands: &mut Commands<'_>,
         StepContext { settings, viewpoint, .. }: &StepContext<'_>,
-        baked: Option<&CoverPlayback>,
+        shared: &SharedSurfaces,
         restored: &mut Option<RestoredSurfaces>,
     ) -> Result<()> {
-        let baked = baked.map(|playback| &playback.cover.0);
+        let baked = shared.baked_cover.as_ref().map(|playback| &playback.cover.0);
         slot.take_if(|surfaces| !wanted || !surfaces.cover.is_made_for(&settings.cover, baked, viewpoint));
         restored.take_if(|_| slot.is_some());
         if slot.is_some() || !wanted {
             return Ok(());
         }
         let (device, cover) = (commands.device(), Cover::new(settings, baked.cloned(), viewpoint));
+        let floors = cover.expected_floors(restored.as_ref().map_or(0, RestoredSurfaces::lower_floors));
+        let mut flow = None;
+        Flow::keep(&mut flow, commands, settings, &cover)?;
         let surfaces = slot.insert(Self {
             is_wet: false,
-            state: State::new(commands, &cover, restored.as_ref().map_or(0, RestoredSurfaces::lower_floors))?,
+            state: State::new(
+                commands,
+                cover.end(),
+                floors,
+                flow.as_ref().map_or(0, Flow::entries),
+                cover.baked.as_deref(),
+            )?,
             constants: Box::default(),
             constant_blocks: PingPong::new(|| {
                 Buffer::new(device, "surface/weather", 1).map(|block| (block.clone(), block.as_uniform()))
             })?,
-            patterns: patterns::upload(commands)?,
+            patterns: Patterns::upload(commands, &shared.water_maps)?,
             jobs: Buffer::new(device, "surface/jobs", 0)?,
             mover_table: Buffer::new(device, "surface/movers", wet_inputs::PLUVIA_BODIES as usize)?,
             bodies: Buffer::new(device, "surface/bodies", BODY_ENTRIES as usize)?,
@@ -115,11 +135,7 @@ impl Surfaces {
             origin: viewpoint.origin,
             drawn: PingPong::new(|| Buffer::new(device, "surface/tiles", 0).map(|tiles| (vec![], tiles)))?,
             kept_and_gained: Default::default(),
-            drip_sites: Buffer::new(device, "surface/drip sites", DRIP_SIDE.pow(2) as usize)?,
-            drips_per_site: 0.0,
-            last_drip_search: None,
-            changed_since_drip_search: true,
-            drip_search: None,
+            flow,
         });
         restored.iter().for_each(|restored| surfaces.restore(commands, restored, viewpoint.eye.y));
         Ok(())
@@ -130,18 +146,26 @@ impl Surfaces {
         &mut self,
         commands: &mut Commands<'_>,
         context: &StepContext<'_>,
-        ground: &OpenGround,
+        shared: &SharedSurfaces,
         Collision { placement, enclosures, .. }: &Collision,
     ) -> Result<()> {
         let &StepContext { settings, ref viewpoint, .. } = context;
         (self.step, self.origin, self.is_wet) = (self.step + 1, viewpoint.origin, settings.wet.enabled);
+        let SharedSurfaces { open_ground: ground, water_maps, drains, touches, .. } = shared;
+        self.patterns.follow(commands, water_maps)?;
+        Flow::keep(&mut self.flow, commands, settings, &self.cover)?;
         self.state.copies.swap();
-        if self.state.reserve(commands, if enclosures.has_hulls() { enclosures.len() } else { 0 })? {
+        let flow_entries = self.flow.as_ref().map_or(0, Flow::entries);
+        if self.state.reserve(commands, flow_entries, if enclosures.has_hulls() { enclosures.len() } else { 0 })? {
             self.cover.redraw_all();
         }
         self.cover.plan(context, placement);
-        self.changed_since_drip_search |= !self.cover.jobs.is_empty();
-        *self.constants = constants::for_includes(context, ground, &self.cover);
+        *self.constants = constants::for_includes(context, shared, &self.cover);
+        touches.describe(context, placement, &mut self.constants);
+        if let Some(flow) = &mut self.flow {
+            flow.upload(commands, context, (&self.cover, placement), (ground, drains, touches))?;
+            self.constants.flow_window = flow.window(viewpoint, self.state.first_flow());
+        }
         self.constants.hulls = if enclosures.has_hulls() { self.state.first_hull() as u32 } else { 0 };
         if self.is_wet {
             let memory = BODY_MEMORY * f64::from(settings.wet.drying_time);
@@ -150,7 +174,6 @@ impl Surfaces {
             self.movers = Movers::default();
         }
         self.kept_and_gained = [ground.kept, ground.gained].map(|load| load.xy().as_vec2());
-        self.plan_drips(context, ground);
 
         let (drawn, tiles) = self.drawn.swap();
         drawn.clear();
@@ -162,13 +185,9 @@ impl Surfaces {
         Ok(())
     }
 
-    /// How many drips each fully exposed site makes in the step. The sites are those of an earlier step's search.
-    pub fn drips_per_site(&self) -> f32 {
-        self.drips_per_site
-    }
-
-    pub fn drip_sites(&self) -> &Buffer<DripSite> {
-        &self.drip_sites
+    /// The drips that this step spawns.
+    pub fn drips(&self) -> Option<&DripList> {
+        self.flow.as_ref().map(Flow::drips)
     }
 
     pub fn download(&mut self, commands: &mut Commands<'_>) {
@@ -193,34 +212,12 @@ impl Surfaces {
         }
     }
 
-    /// Plans a search for the edges that the roofs round the view drain to, if they may have changed.
-    fn plan_drips(&mut self, context: &StepContext<'_>, ground: &OpenGround) {
-        let &StepContext { settings, ref viewpoint, seconds, .. } = context;
-        let spacing = 2.0 * settings.drips.range / DRIP_SIDE as f32;
-        let flow = if self.is_wet && ground.roof_outflow > 1e-3 { ground.roof_outflow as f32 } else { 0.0 };
-        let drips = settings.drips.rate * flow * spacing.powi(2) * seconds;
-        let first = (viewpoint.eye.xz() / f64::from(spacing)).round().as_i64vec2() - i64::from(DRIP_SIDE / 2);
-        let last = self.last_drip_search.filter(|&(_, origin, _)| origin == viewpoint.origin);
-        let is_due = last.is_none_or(|(step, _, place)| {
-            // It waits for a step that draws no tiles, if one comes soon.
-            let interval = STEPS_BETWEEN_DRIP_SEARCHES * if self.cover.jobs.is_empty() { 1 } else { 2 };
-            self.step - step >= interval && (self.changed_since_drip_search || place != first)
-        });
-        self.drips_per_site = if last.is_some() { drips } else { 0.0 };
-        self.drip_search = (is_due && drips > 0.0).then(|| {
-            (self.last_drip_search, self.changed_since_drip_search) =
-                (Some((self.step, viewpoint.origin, first)), false);
-            let corner = (first.as_dvec2() * f64::from(spacing) - viewpoint.origin.xz()).as_vec2();
-            find_drips::Constants { corner, place: first.as_uvec2(), spacing, map: self.cover.baked.is_some().into() }
-        });
-    }
-
     /// The includes' bindings: this step's constants, and the given copy of the state.
     fn inputs<'a>(&'a self, pluvia_state: &'a Buffer<glam::UVec4>) -> wet_inputs::Resources<'a> {
         wet_inputs::Resources {
             pluvia_wet: &self.constant_blocks.current().1,
             pluvia_state,
-            pluvia_patterns: &self.patterns,
+            pluvia_patterns: &self.patterns.image,
         }
     }
 }

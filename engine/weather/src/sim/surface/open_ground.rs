@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::frame::Settings;
 
 /// The rain, in mm/h, that the settings' times are stated for.
-const STATED_INTENSITY: f64 = 10.0;
+pub const STATED_INTENSITY: f64 = 10.0;
 /// The fall speed of the drops that bring the most water, in metres a second.
 const FALL_SPEED: f64 = 6.5;
 /// Eddies bring a wall this share of what falls on the ground, whatever way it faces.
@@ -29,7 +29,12 @@ pub struct OpenGround {
     pub ground: DVec4,
     walls: [DVec4; PLUVIA_BEARINGS as usize],
     /// The rain that drains off roofs, which lags the real rain, in units of `STATED_INTENSITY`.
-    pub roof_outflow: f64,
+    roof_outflow: f64,
+    /// That in mm/h: its mean over the last step, and as that step began.
+    pub runoff: f64,
+    pub earlier_runoff: f64,
+    /// The load of puddles as the last step began.
+    earlier_puddles: f64,
     /// The share of each load that outlasted the last step. `gained` is what that step added to the ground's.
     pub kept: DVec4,
     pub gained: DVec4,
@@ -66,9 +71,17 @@ impl OpenGround {
             self.rain(f64::INFINITY, if prior < 0.0 { settings.rain.intensity } else { prior }, settings);
         }
         let scaled = f64::from(seconds) * f64::from(settings.wet.time_scale);
+        (self.earlier_runoff, self.earlier_puddles) = (self.roof_outflow * STATED_INTENSITY, self.ground.z);
         self.rain(scaled, settings.rain.intensity, settings);
+        let (rain, lags) = (f64::from(settings.rain.intensity), (scaled / f64::from(settings.drips.linger)).max(1e-9));
+        self.runoff = rain - (self.earlier_runoff - rain) * (-lags).exp_m1() / lags;
         self.clock += scaled;
         self.drift += (0.04 * settings.rain.wind.xz().as_dvec2() + DVec2::new(0.05, 0.03)) * f64::from(seconds);
+    }
+
+    /// The steady rain, in mm/h, that would have left puddles as full as they were when the last step began.
+    pub fn recent_rain(&self, Settings { puddles, .. }: &Settings) -> f64 {
+        self.earlier_puddles * f64::from(puddles.filling_time / puddles.draining_time) * STATED_INTENSITY
     }
 
     /// Each wall's load, as a share of the ground's.

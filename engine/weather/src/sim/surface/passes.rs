@@ -5,15 +5,16 @@ use pluvia_gpu::{Buffer, Commands, Uniform};
 use pluvia_shaders::collision::trace;
 use pluvia_shaders::frame::copy;
 use pluvia_shaders::include::wet_inputs::{self, PLUVIA_RING_CELLS, PLUVIA_TILE, PLUVIA_WALL_SAMPLES};
-use pluvia_shaders::sim::precipitation::drips::DRIP_SIDE;
 use pluvia_shaders::sim::precipitation::particle::IMPACTS;
 use pluvia_shaders::sim::surface::expose::{self, ESCAPE_LINES, HOLLOW_LINES};
 use pluvia_shaders::sim::surface::shower::{self, Shower};
 use pluvia_shaders::sim::surface::{
-    commit, find_drips, find_floors, floor_pool, release, replay, start_rings, tiles, walls, wet_movers,
+    commit, find_floors, floor_pool, release, replay, start_rings, tiles, walls, wet_movers,
 };
 
-use super::{BODY_ENTRIES, Surfaces};
+use super::Surfaces;
+use super::flow::FlowPasses;
+use super::state::{BODY_ENTRIES, FIRST_BODY_ENTRY};
 use crate::collision::CollisionScene;
 use crate::collision::enclosures::Enclosures;
 use crate::frame::Settings;
@@ -59,7 +60,13 @@ impl Surfaces {
     }
 }
 
-impl SurfacePasses<'_> {
+impl<'a> SurfacePasses<'a> {
+    pub fn flow(&self) -> Option<FlowPasses<'a>> {
+        let &Self { surfaces, settings, trace, state, wet_inputs: previous, .. } = self;
+        let (map, current) = (surfaces.cover.finest() as u32, surfaces.snapshot().inputs);
+        surfaces.flow.as_ref().map(|flow| FlowPasses { flow, settings, trace, map, state, current, previous })
+    }
+
     /// Brings this copy of the state up to date with the other, and frees the floors of the tiles that are due.
     pub fn carry_over(&self, commands: &mut Commands<'_>) {
         let &Self { surfaces, state, wet_inputs, .. } = self;
@@ -98,7 +105,7 @@ impl SurfacePasses<'_> {
             commands
                 .pass(copy::Bindings { source: &self.surfaces.bodies, copy: self.state })
                 .named("sim/surface/store_bodies")
-                .constants(copy::Constants { first: PLUVIA_RING_CELLS.pow(2), count: BODY_ENTRIES })
+                .constants(copy::Constants { first: FIRST_BODY_ENTRY, count: BODY_ENTRIES })
                 .dispatch([BODY_ENTRIES, 1, 1]);
         }
     }
@@ -151,16 +158,6 @@ impl SurfacePasses<'_> {
         if surfaces.is_wet {
             let pass = commands.pass(start_rings::Bindings { state, impacts, living, wet_inputs });
             pass.dispatch_indirect(living, IMPACTS as usize);
-        }
-    }
-
-    /// Finds the drip sites for the steps to come, if that is due.
-    pub fn find_drips(&self, commands: &mut Commands<'_>) {
-        let &Self { surfaces, trace, .. } = self;
-        if let Some(constants) = surfaces.drip_search {
-            let (sites, wet_inputs) = (&surfaces.drip_sites, surfaces.snapshot().inputs);
-            let pass = commands.pass(find_drips::Bindings { sites, wet_inputs, trace });
-            pass.constants(constants).dispatch([DRIP_SIDE, DRIP_SIDE, 1]);
         }
     }
 

@@ -1,45 +1,53 @@
-//! The generated textures of wet surfaces. All of them tile.
+//! The textures of wet surfaces, as the layers of one image: generated ones, and an artist's own. All of them tile.
 
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
-use glam::{IVec2, Vec2, Vec3, Vec4, vec4};
-use half::f16;
+use glam::{IVec2, Vec2, Vec3, vec4};
 use pluvia_gpu::{Commands, Image, ImageDesc, Region, Sampling, vk};
 use pluvia_shaders::include::wet_inputs::PLUVIA_PATTERN_SIDE as SIDE;
 
+use super::water_maps::{Layer, WaterMaps};
 use crate::frame::{Result, random4};
 
-/// The texels of each mip level, with both array layers end to end.
-static LEVELS: LazyLock<Vec<Vec<[f16; 4]>>> = LazyLock::new(|| {
+/// The mip levels of the first layer, and of the generated waves.
+static GENERATED: LazyLock<[Layer; 2]> = LazyLock::new(|| {
     let (puddles, blotches) = (even_noise(1, 4, 0.5), even_noise(2, 8, 0.7));
     let ground = texels()
         .zip(puddles)
         .zip(blotches)
         .map(|((at, puddle), blotch)| (Vec2::new(puddle, blotch), rivulets(at)).into());
-    let finest: Vec<Vec4> = ground.chain(texels().map(|at| waves(at).extend(0.0))).collect();
-    let levels = std::iter::successors(Some((SIDE as usize, finest)), |(side, level)| {
-        let mean = |index: usize| {
-            let first = index / (side / 2) * 2 * side + index % (side / 2) * 2;
-            (level[first] + level[first + 1] + level[first + side] + level[first + side + 1]) / 4.0
-        };
-        (*side > 1).then(|| (side / 2, (0..level.len() / 4).map(mean).collect()))
-    });
-    levels.map(|(_, level)| level.iter().map(|texel| texel.to_array().map(f16::from_f32)).collect()).collect()
+    [Layer::new(ground.collect()), Layer::new(texels().map(|at| waves(at).extend(0.0)).collect())]
 });
 
-pub fn upload(commands: &mut Commands<'_>) -> Result<Image> {
-    let desc = ImageDesc::layers("surface/patterns", vk::Format::R16G16B16A16_SFLOAT, [SIDE, SIDE, 2]);
-    let image = Image::new(
-        commands.device(),
-        desc.usage(vk::ImageUsageFlags::empty()).sampling(Sampling::Repeat).levels(LEVELS.len() as u32),
-    )?;
-    for (level, texels) in (0..).zip(LEVELS.iter()) {
-        let mut region = Region::new([0; 3], [SIDE >> level, SIDE >> level, 2]);
-        region.level = level;
-        commands.write_image(&image, region, texels);
+pub struct Patterns {
+    pub image: Image,
+    maps: WaterMaps,
+}
+
+impl Patterns {
+    pub fn upload(commands: &mut Commands<'_>, maps: &WaterMaps) -> Result<Self> {
+        let [ground, waves] = &*GENERATED;
+        let layers: Vec<_> = [ground].into_iter().chain(maps.layers(waves)).collect();
+        let desc =
+            ImageDesc::layers("surface/patterns", vk::Format::R16G16B16A16_SFLOAT, [SIDE, SIDE, layers.len() as u32]);
+        let desc = desc.usage(vk::ImageUsageFlags::empty()).sampling(Sampling::Repeat).levels(SIDE.ilog2() + 1);
+        let image = Image::new(commands.device(), desc)?;
+        for level in 0..=SIDE.ilog2() {
+            let texels: Vec<_> = layers.iter().flat_map(|layer| &layer.0[level as usize]).copied().collect();
+            let size = [SIDE >> level, SIDE >> level, layers.len() as u32];
+            commands.write_image(&image, Region { offset: [0; 3], size, level }, &texels);
+        }
+        Ok(Self { image, maps: maps.clone() })
     }
-    Ok(image)
+
+    /// Uploads them again if the artist's maps have changed.
+    pub fn follow(&mut self, commands: &mut Commands<'_>, maps: &WaterMaps) -> Result<()> {
+        if !self.maps.are_same(maps) {
+            *self = Self::upload(commands, maps)?;
+        }
+        Ok(())
+    }
 }
 
 fn texels() -> impl Iterator<Item = Vec2> {

@@ -33,7 +33,7 @@ impl WetQuery {
     }
 }
 
-/// The answer to a [`WetQuery`]. All but the position and the depth are from 0 to 1.
+/// The answer to a [`WetQuery`]. `exposure`, `soak`, `film` and `shelter` are from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WetAnswer {
@@ -45,8 +45,12 @@ pub struct WetAnswer {
     pub soak: f32,
     /// The film of water that makes the surface shine.
     pub film: f32,
-    /// The depth of standing water.
+    /// The depth of water that is deep enough to hide the surface.
     pub puddle_depth: f32,
+    /// The depth of all the water, whether it stands or runs in a sheet.
+    pub water_depth: f32,
+    /// That water's velocity.
+    pub flow: Vec3,
     /// How muffled rain should sound: the share of the sky hidden within 20 m, or a cover volume's muffling.
     pub shelter: f32,
 }
@@ -92,12 +96,14 @@ impl WetQueries {
     }
 
     pub fn take_answers(&mut self) -> Vec<WetAnswer> {
-        self.take(|query, &Answer { exposure, soak, film, puddle_depth, enclosure }, ()| WetAnswer {
+        self.take(|query, &Answer { exposure, soak, film, puddle_depth, flow, liquid, enclosure, .. }, ()| WetAnswer {
             position: query.position,
             exposure,
             soak,
             film,
             puddle_depth,
+            water_depth: liquid,
+            flow,
             shelter: enclosure,
         })
     }

@@ -1,14 +1,18 @@
 //! The state buffer that the wetness includes read, double-buffered. In order, its 16-byte entries hold the puddles'
-//! rings, the bodies, every column's top floor, a pool of lower floors, and the hulls. The last two grow with the
-//! scene.
+//! rings, the bodies, every column's top floor, a pool of lower floors, the running water and the hulls. The pool and
+//! the hulls grow with the scene.
 
 use glam::UVec4;
 use pluvia_gpu::{Buffer, Commands, Readback};
+use pluvia_shaders::include::wet_inputs::{PLUVIA_BODIES, PLUVIA_BODY_ENTRIES, PLUVIA_RING_CELLS};
 use pluvia_shaders::sim::surface::floor_pool::{FLOOR_STACK, FREE_FLOORS, MISSING_FLOORS, TAKEN_FLOORS};
 
-use super::cover::Cover;
 use crate::frame::{PingPong, Result};
+use pluvia_assets::CoverFile;
 
+pub const FIRST_BODY_ENTRY: u32 = PLUVIA_RING_CELLS * PLUVIA_RING_CELLS;
+pub const BODY_ENTRIES: u32 = PLUVIA_BODIES * PLUVIA_BODY_ENTRIES;
+pub const FIRST_TILE_ENTRY: u32 = FIRST_BODY_ENTRY + BODY_ENTRIES;
 /// The entries that are reserved for hulls at the start.
 const FIRST_HULL_ROOM: usize = 16_384;
 /// The greatest size of one copy.
@@ -23,6 +27,7 @@ pub struct State {
     pub first_pooled: usize,
     /// How many floors the pool holds. Each takes two entries.
     pub pool_capacity: usize,
+    flow_entries: usize,
     /// The pool's counters, each readback tagged with the capacity that the pool had then.
     counts: Readback<i32, usize>,
     /// Steps since the copies were made.
@@ -30,21 +35,35 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(commands: &mut Commands<'_>, cover: &Cover, known_floors: usize) -> Result<Self> {
-        let (device, first_pooled) = (commands.device(), cover.end());
-        let pool_capacity =
-            cover.expected_floors(known_floors).min(most_floors(commands, first_pooled + FIRST_HULL_ROOM));
-        let copy = || Buffer::new(device, "surface/state", first_pooled + 2 * pool_capacity + FIRST_HULL_ROOM);
+    /// `first_pooled` is the end of the map's top floors, or of all those of a `baked` one.
+    pub fn new(
+        commands: &mut Commands<'_>,
+        first_pooled: usize,
+        floors: usize,
+        flow_entries: usize,
+        baked: Option<&CoverFile>,
+    ) -> Result<Self> {
+        let (device, fixed) = (commands.device(), first_pooled + flow_entries + FIRST_HULL_ROOM);
+        let pool_capacity = floors.min(most_floors(commands, fixed));
+        let copy = || Buffer::new(device, "surface/state", fixed + 2 * pool_capacity);
         let (mut copies, pool) =
             (PingPong::new(copy)?, Buffer::new(device, "surface/free floors", FLOOR_STACK as usize + pool_capacity)?);
         commands.write(&pool, 0, &[0; FLOOR_STACK as usize]);
         for copy in copies.both_mut() {
             commands.fill(copy, 0);
-            if let Some(file) = &cover.baked {
+            if let Some(file) = baked {
                 commands.write(copy, first_pooled - file.entries.len(), &file.entries);
             }
         }
-        Ok(Self { copies, pool, first_pooled, pool_capacity, counts: Readback::new("surface/floor counts"), age: 0 })
+        Ok(Self {
+            copies,
+            pool,
+            first_pooled,
+            pool_capacity,
+            flow_entries,
+            counts: Readback::new("surface/floor counts"),
+            age: 0,
+        })
     }
 
     /// Writes entries to both copies.
@@ -59,8 +78,12 @@ impl State {
         commands.write(&self.pool, TAKEN_FLOORS as usize, &[floors as i32]);
     }
 
-    pub fn first_hull(&self) -> usize {
+    pub fn first_flow(&self) -> usize {
         self.first_pooled + 2 * self.pool_capacity
+    }
+
+    pub fn first_hull(&self) -> usize {
+        self.first_flow() + self.flow_entries
     }
 
     /// Whether either copy may not have been given the hulls yet.
@@ -70,7 +93,7 @@ impl State {
 
     /// Begins a step, and grows the buffers for the hulls and for the floors that earlier steps found. Returns whether
     /// floors were left out that now fit, so that the map must be redrawn.
-    pub fn reserve(&mut self, commands: &mut Commands<'_>, hull_entries: usize) -> Result<bool> {
+    pub fn reserve(&mut self, commands: &mut Commands<'_>, flow_entries: usize, hull_entries: usize) -> Result<bool> {
         let (capacity, mut needed, mut missing) = (self.pool_capacity, 0, 0);
         self.counts.receive(|counted_under, counts| {
             let count = |word: u32| if counted_under == capacity { counts[word as usize].max(0) as usize } else { 0 };
@@ -84,16 +107,17 @@ impl State {
         } else {
             capacity
         };
-        let wanted = wanted.min(most_floors(commands, self.first_pooled + hull_room)).max(capacity);
-        let entries = self.first_pooled + 2 * wanted + hull_room;
+        let wanted = wanted.min(most_floors(commands, self.first_pooled + flow_entries + hull_room)).max(capacity);
+        let entries = self.first_pooled + 2 * wanted + flow_entries + hull_room;
         self.age = self.age.saturating_add(1);
-        if entries == self.copies.current().capacity() {
+        if entries == self.copies.current().capacity() && flow_entries == self.flow_entries {
             return Ok(false);
         }
 
         let device = commands.device();
         for copy in self.copies.both_mut() {
             let old = std::mem::replace(copy, Buffer::new(device, "surface/state", entries)?);
+            commands.fill(copy, 0);
             commands.copy(&old, copy, self.first_pooled + 2 * capacity);
         }
         let old = std::mem::replace(
@@ -106,7 +130,7 @@ impl State {
         if redraws {
             commands.write(&self.pool, MISSING_FLOORS as usize, &[0]);
         }
-        (self.pool_capacity, self.age) = (wanted, 1);
+        (self.pool_capacity, self.flow_entries, self.age) = (wanted, flow_entries, 1);
         Ok(redraws)
     }
 

@@ -4,6 +4,7 @@
 use glam::{DVec2, I64Vec2, UVec2, Vec3Swizzles};
 use pluvia_shaders::include::wet_inputs::{PLUVIA_TILE, PLUVIA_TILE_ENTRIES, PluviaWindow};
 use pluvia_shaders::sim::surface::tiles::Job;
+use serde::{Deserialize, Serialize};
 
 use crate::frame::{ScrollWindow, Viewpoint};
 
@@ -41,9 +42,39 @@ pub struct Window {
     is_current: bool,
 }
 
+/// What a saved state holds of a window, besides its contents.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SavedWindow {
+    /// Tiles along a side.
+    tiles: i64,
+    spacing: f64,
+    first_tile: [i64; 2],
+    /// The slots of the tiles that had not been drawn yet.
+    undrawn: Vec<usize>,
+}
+
+impl SavedWindow {
+    pub fn is_sound(&self) -> bool {
+        I64Vec2::from(self.first_tile).as_dvec2().abs().max_element() < 1e15 && (1..=4096).contains(&self.tiles)
+    }
+
+    pub fn has_grid_of(&self, window: &Window) -> bool {
+        (self.tiles, self.spacing) == (window.tiles.side, window.spacing)
+    }
+
+    pub fn columns(&self) -> usize {
+        (self.tiles as usize * PLUVIA_TILE as usize).pow(2)
+    }
+}
+
 impl Window {
     pub fn new(distance: f32, resolution: u32, first_entry: u32) -> Self {
-        Self::fixed(f64::from(distance) / f64::from(resolution), resolution, I64Vec2::splat(i64::MAX / 2), first_entry)
+        Self::unplaced(f64::from(distance) / f64::from(resolution), resolution, first_entry)
+    }
+
+    /// A window whose tiles all scroll in when it first follows the eye.
+    pub fn unplaced(spacing: f64, resolution: u32, first_entry: u32) -> Self {
+        Self::fixed(spacing, resolution, I64Vec2::splat(i64::MAX / 2), first_entry)
     }
 
     /// A window at a given place. A baked map's is never scrolled or drawn.
@@ -86,14 +117,19 @@ impl Window {
         self.is_current = false;
     }
 
-    /// The tiles that have scrolled in, and are yet to be drawn.
-    pub fn undrawn(&self) -> impl Iterator<Item = usize> {
-        self.due().filter(|&(_, due)| due == Due::Fresh).map(|(index, _)| index)
+    /// Whether it holds a tile, and has drawn it since it scrolled in.
+    pub fn has_drawn(&self, place: I64Vec2) -> bool {
+        self.tiles.contains(place) && self.due[self.tiles.slot_of(place)] != Due::Fresh
+    }
+
+    pub fn saved(&self) -> SavedWindow {
+        let undrawn = self.due().filter(|&(_, due)| due == Due::Fresh).map(|(index, _)| index).collect();
+        SavedWindow { tiles: self.tiles.side, spacing: self.spacing, first_tile: self.tiles.first, undrawn }
     }
 
     /// Puts it where a saved window was. The tiles that were drawn there are to be checked, keeping their water.
-    pub fn restore(&mut self, first: [i64; 2], undrawn: &[usize]) {
-        self.tiles.first = first;
+    pub fn restore(&mut self, SavedWindow { first_tile, undrawn, .. }: &SavedWindow) {
+        self.tiles.first = *first_tile;
         self.mark_all(Due::Short);
         undrawn.iter().for_each(|&index| self.due.get_mut(index).into_iter().for_each(|due| *due = Due::Fresh));
     }
@@ -113,8 +149,7 @@ impl Window {
     pub fn remembers(&self, other: &Self, index: usize) -> bool {
         [0.0, 1.0].into_iter().flat_map(|x| [DVec2::new(x, 0.0), DVec2::new(x, 1.0)]).all(|corner| {
             let point = (other.tiles.cell_in(index).as_dvec2() + corner) * other.tiles.cell_size;
-            let place = self.tiles.cell_at(point);
-            self.tiles.contains(place) && self.due[self.tiles.slot_of(place)] != Due::Fresh
+            self.has_drawn(self.tiles.cell_at(point))
         })
     }
 

@@ -1,0 +1,90 @@
+#version 460
+// Writes each cell to the state that shading reads, and turns the water that falls through the air into drips.
+#include "sim/flow/emit.glsl"
+#include "sim/flow/spouts.glsl"
+
+layout(local_size_x = PLUVIA_TILE * PLUVIA_TILE) in;
+layout(binding = 0) writeonly buffer State { uvec4 state[]; };
+layout(push_constant) uniform Constants {
+    Emission emission;
+    vec2 shown_ages; // a cell fades in between these
+    float deepest;
+    float drips_per_volume; // in this step, for each m³/s
+    float drip_range;
+    float drip_size;
+    uint map;
+};
+
+// On level ground, the solver knows better than the pattern only between these depths and beyond, in metres.
+const vec2 SURE_DEPTHS = vec2(0.005, 0.009);
+// Water that is this deep has a level surface, whatever the shape of its bed.
+const vec2 PONDED_DEPTHS = vec2(0.003, 0.007);
+// Water that spreads both ways from a cell at this many m²/s is being poured onto it, and is as rough as it gets.
+const float CHURNING = 0.0003;
+// From this many m³/s an outlet pours a stream.
+const float STREAM = 2e-5;
+// The share of its speed with which water leaves an edge, since it clings to the lip.
+const float THROW = 0.6;
+
+void pour_drips(uint outlet, vec3 position, vec3 velocity, float volume) {
+    vec2 away = abs(position.xz - pluvia_wet.eye.xz);
+    if (max(away.x, away.y) > drip_range) return;
+    uvec2 slots = reserve_drips(emission, outlet, volume * drips_per_volume);
+    // The drops of a stream leave together, and drift apart as they fall.
+    float scatter = 0.1 * min(volume / STREAM, 1.0);
+    for (uint slot = slots.x; slot < slots.y; slot++) {
+        uint id = drip_id(emission, outlet, slot - slots.x);
+        vec4 chances = random4(0, id, 0);
+        drips[slot] = Particle(position, id, velocity + scatter * (chances.xyz - 0.5), pack_age_and_size(0.0, drip_size * mix(0.8, 1.0, chances.w)));
+    }
+}
+
+bool is_indoors(vec3 point) {
+    PluviaWindow window = pluvia_wet.windows[map];
+    if (pluvia_window_weight(window, point) == 0.0) return true;
+    float height = point.y + pluvia_wet.lift;
+    PluviaFloor under = pluvia_floor_under(pluvia_column_entry(window, uvec2(pluvia_column_at(window, point) + 0.5)), height);
+    return under.height > height ? (under.water.w & PLUVIA_FLOOR_COVERS_ALL) != 0 : pluvia_is_enclosed(under);
+}
+
+void drip_from(uint index, Cell cell, vec4 flows, vec2 velocity) {
+    uvec4 link = links[index];
+    if ((link.x & LINK_DRAINS) != 0) {
+        Drain drain = drains[link.x >> 8 & 255];
+        if (drain.has_spout != 0 && !is_indoors(drain.spout)) pour_drips(4 * index, drain.spout, drain.velocity, flows.x * cell_spacing());
+        return;
+    }
+    for (uint direction = 0; direction < 4; direction++) {
+        uint way = link[direction], outlet = 4 * index + direction;
+        if ((way & LINK_DRIPS) == 0 || flows[direction] == 0.0) continue;
+        float along = float((way >> 8 & 15) + 1) / 16.0, rise = link_rise(way), volume = flows[direction] * cell_spacing();
+        vec2 place = position_of(stored_column(gl_WorkGroupID.x)) + vec2(DIRECTIONS[direction]) * (along * cell_spacing());
+        float height = cell.bed - pluvia_wet.lift + (rise < 0.0 ? along * rise : rise);
+        // A trickle gathers along its edge, into a few places that drip fast and many that hardly do.
+        float chance = random4(0, outlet, 0).x, gathering = mix(3.0 * chance * chance, 1.0, min(volume / (4.0 * STREAM), 1.0));
+        vec2 thrown = THROW * min(volume / STREAM, 1.0) * vec2(DIRECTIONS[direction]) * max(dot(velocity, vec2(DIRECTIONS[direction])), 0.0);
+        pour_drips(outlet, vec3(place.x, height, place.y), vec3(thrown.x, 0.0, thrown.y), volume * gathering);
+    }
+}
+
+void main() {
+    uint index = own_cell(gl_WorkGroupID.x), entry = pluvia_wet.flow_window.first + index;
+    Cell cell = cells[index];
+    if (cell.bed == PLUVIA_NO_BED) {
+        state[entry] = uvec4(floatBitsToUint(PLUVIA_NO_BED), 0, 0, 0);
+        return;
+    }
+    Basin basin = basins[index];
+    vec4 flows = outflows[index];
+    bool is_drain = (links[index].x & LINK_DRAINS) != 0;
+    vec2 velocity = is_drain ? vec2(0.0) : (flows.xy - flows.zw) / max(cell.depth, DRY);
+    if (drips_per_volume > 0.0) drip_from(index, cell, flows, velocity);
+
+    float hollow = hollow_of(cell), in_hollow = float(hollow >= LEAST_HOLLOW && hollow <= deepest);
+    float churn = is_drain ? 0.0 : min(dot(min(flows.xy, flows.zw), vec2(1.0 / CHURNING)), 1.0);
+    float certainty = is_level(basin) ? max(max(in_hollow, churn), smoothstep(SURE_DEPTHS.x, SURE_DEPTHS.y, cell.depth)) : 1.0;
+    float ponded = max(in_hollow * step(LEAST_HOLLOW, cell.depth), smoothstep(PONDED_DEPTHS.x, PONDED_DEPTHS.y, cell.depth));
+    float dampness = pluvia_decay(basin.last_wet).y;
+    vec4 shares = vec4(certainty * smoothstep(shown_ages.x, shown_ages.y, float(basin.age)), ponded, churn, dampness);
+    state[entry] = uvec4(floatBitsToUint(cell.bed), floatBitsToUint(cell.depth), packHalf2x16(velocity), packUnorm4x8(shares));
+}
