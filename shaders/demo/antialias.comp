@@ -17,15 +17,6 @@ layout(binding = 6, rgba16f) writeonly uniform image2D colour; // a copy, so tha
 // The least weight of a new frame, when still and when moving fast. Rippling water counts as moving.
 const vec2 NEW_FRAME_WEIGHT = vec2(0.07, 0.3);
 
-// Blend tone-mapped colours, or one bright sample would outweigh all the others.
-vec3 compress(vec3 radiance) {
-    return radiance / (1.0 + max(radiance.r, max(radiance.g, radiance.b)));
-}
-
-vec3 expand(vec3 compressed) {
-    return compressed / max(1.0 - max(compressed.r, max(compressed.g, compressed.b)), 2e-3);
-}
-
 vec4 history_tap(float x, float y, float weight) {
     return weight * vec4(textureLod(history, vec2(x, y) / view.size, 0.0).rgb, 1.0);
 }
@@ -59,7 +50,7 @@ void main() {
     for (int n = 0; n < 9; n++) {
         ivec2 offset = ivec2(n % 3, n / 3) - 1;
         ivec2 other = clamp_to_screen(pixel + offset);
-        vec3 seen = compress(texelFetch(light, other, 0).rgb);
+        vec3 seen = tone(texelFetch(light, other, 0).rgb);
         mean += seen / 9.0;
         mean_square += seen * seen / 9.0;
         vec2 miss = vec2(offset) - view.jitter;
@@ -95,5 +86,5 @@ void main() {
     // One NaN would otherwise spread through the history and the bloom for ever.
     blended = any(isnan(blended)) ? vec3(0.0) : clamp(blended, 0.0, 1.0);
     imageStore(next_history, pixel, vec4(blended, 1.0));
-    imageStore(colour, pixel, vec4(expand(blended), 1.0));
+    imageStore(colour, pixel, vec4(untone(blended), 1.0));
 }

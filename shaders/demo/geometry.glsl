@@ -40,6 +40,15 @@ bool is_culled(float facing, bool anticlockwise) {
     return anticlockwise ? facing < 0.0 : facing > 0.0;
 }
 
+// Where a ray from the eye meets the plane of a triangle, as weights of its corners.
+vec3 barycentrics(vec3 ray, vec3 corner, vec3 edge1, vec3 edge2) {
+    vec3 across = cross(ray, edge2);
+    float determinant = dot(edge1, across);
+    vec2 weights = vec2(-dot(corner, across), dot(ray, cross(edge1, corner)));
+    weights = abs(determinant) > 1e-20 ? weights / determinant : vec2(0.0);
+    return vec3(1.0 - weights.x - weights.y, weights);
+}
+
 vec4 vertex_colour(Vertex vertex) {
     vec4 root = unpackUnorm4x8(vertex.colour);
     return root * root;

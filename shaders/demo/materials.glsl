@@ -33,6 +33,8 @@ struct Material {
     float occlusion_strength;
     float transmission;
     uint unlit;
+    vec4 water; // its own standing water, as `GBuffer::puddles` has it
+    float porosity; // negative if it is to be guessed
     // In colour_maps:
     Map base_colour_map;
     Map alpha_map;

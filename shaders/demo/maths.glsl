@@ -43,4 +43,13 @@ vec4 hash(ivec2 cell) {
     return unpackUnorm4x8(bits ^ (bits >> 16));
 }
 
+// Anti-aliasing blends and keeps tone-mapped colours, or one bright sample would outweigh all the others.
+vec3 tone(vec3 radiance) {
+    return radiance / (1.0 + max(radiance.r, max(radiance.g, radiance.b)));
+}
+
+vec3 untone(vec3 toned) {
+    return toned / max(1.0 - max(toned.r, max(toned.g, toned.b)), 2e-3);
+}
+
 #endif

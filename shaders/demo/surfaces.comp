@@ -15,19 +15,11 @@ layout(binding = 5, rgba8) writeonly uniform image2D finish;
 layout(binding = 6, rgba8_snorm) writeonly uniform image2D facet;
 layout(binding = 7, rg16f) writeonly uniform image2D motion;
 layout(binding = 8, rgba16f) writeonly uniform image2D emitted;
+layout(binding = 9, rgba8) writeonly uniform image2D puddles;
 
 // A mip bias: temporal anti-aliasing averages over the pixel, so textures are sampled at this fraction of its
 // footprint.
 const float FOOTPRINT = 0.7;
-
-// Where a ray from the eye meets the plane of a triangle, as weights of its corners.
-vec3 barycentrics(vec3 ray, vec3 corner, vec3 edge1, vec3 edge2) {
-    vec3 across = cross(ray, edge2);
-    float determinant = dot(edge1, across);
-    vec2 weights = vec2(-dot(corner, across), dot(ray, cross(edge1, corner)));
-    weights = abs(determinant) > 1e-20 ? weights / determinant : vec2(0.0);
-    return vec3(1.0 - weights.x - weights.y, weights);
-}
 
 // Where a pixel lies in its triangle.
 struct TrianglePoint {
@@ -117,7 +109,7 @@ void main() {
     float roughness = material.roughness * packed.g;
     float metallic = material.metallic * packed.b;
     // Rough dielectrics are the ones that soak (Lagarde, "Water drop 3b", 2013).
-    float porosity = saturate((roughness - 0.35) / 0.45) * (1.0 - metallic);
+    float porosity = material.porosity >= 0.0 ? material.porosity : saturate((roughness - 0.35) / 0.45) * (1.0 - metallic);
     vec4 bump = read_at(data_maps, material.normal_map, point);
     if (material.normal_map.layer != NO_LAYER) {
         vec3 tilt = (bump.xyz * 2.0 - 1.0) * vec3(vec2(material.normal_scale), 1.0);
@@ -132,5 +124,6 @@ void main() {
     imageStore(normal, pixel, vec4(shading, 0.0));
     imageStore(finish, pixel, vec4(roughness, metallic, porosity, bump.a));
     imageStore(facet, pixel, vec4(plane, instance.kind));
+    imageStore(puddles, pixel, material.water);
     imageStore(emitted, pixel, vec4(clamp(glow, 0.0, 1e4), 1.0));
 }

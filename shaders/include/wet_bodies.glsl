@@ -96,7 +96,7 @@ bool pluvia_is_in_hull(uint hull, vec3 position, vec3 normal) {
     float slant = lean.x + lean.y + lean.z - max(lean.x, max(lean.y, lean.z));
     // A normal that is found from depth can point into the wall of a crevice, but there is always air towards the eye.
 #ifdef PLUVIA_WET_EYE
-    vec3 to_eye = normalize(PLUVIA_WET_EYE - position);
+    vec3 to_eye = normalize(pluvia_eye_before(position, normal) - position);
     const uint stride = 1u;
 #else
     vec3 to_eye = vec3(0.0, 0.0, 0.0);

@@ -99,7 +99,7 @@ bool pluvia_is_in_hull(uint hull, float3 position, float3 normal) {
     float slant = lean.x + lean.y + lean.z - max(lean.x, max(lean.y, lean.z));
     // A normal that is found from depth can point into the wall of a crevice, but there is always air towards the eye.
 #ifdef PLUVIA_WET_EYE
-    float3 to_eye = normalize(PLUVIA_WET_EYE - position);
+    float3 to_eye = normalize(pluvia_eye_before(position, normal) - position);
     const uint stride = 1u;
 #else
     float3 to_eye = float3(0.0, 0.0, 0.0);

@@ -175,6 +175,13 @@ bool pluvia_is_in_room(PluviaWindow window, vec3 air) {
     return vote > 0.0;
 }
 
+#ifdef PLUVIA_WET_EYE
+// A point that looks at a surface from its own side: the eye, or for the far side of glass the eye's mirror image.
+vec3 pluvia_eye_before(vec3 position, vec3 normal) {
+    return PLUVIA_WET_EYE - 2.0 * normal * min(dot(PLUVIA_WET_EYE - position, normal), 0.0);
+}
+#endif
+
 bool pluvia_is_under_cover(PluviaWindow window, vec3 position) {
     vec2 column = clamp(pluvia_column_at(window, position) + 0.5, 0.0, float(window.side) - 1.0);
     return pluvia_top_floor(pluvia_column_entry(window, uvec2(column))).height > position.y + pluvia_wet.lift;
@@ -229,7 +236,7 @@ PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal,
     // No column vouches for a surface in a crevice of a room, but the air that it is seen through is on its own side.
     // That test is spared only for a wall whose columns are all in the open, and whose viewer is too.
     if (!is_enclosed && !is_on_open_floor && (is_covered || faces_up || pluvia_is_under_cover(window, PLUVIA_WET_EYE))) {
-        vec3 to_eye = PLUVIA_WET_EYE - position;
+        vec3 to_eye = pluvia_eye_before(position, normal) - position;
         if (pluvia_is_in_room(window, mapped + spacing * normal + min(PLUVIA_SIGHT_STAND_OFF * spacing / length(to_eye), 1.0) * to_eye)) return cover;
     }
 #endif

@@ -106,6 +106,13 @@ bool pluvia_is_enclosed(PluviaFloor cover_floor) {
     return (cover_floor.water.w & PLUVIA_FLOOR_ENCLOSED) != 0u;
 }
 
+// Whether a point in the air, within a window, is over an enclosed floor or among those that were pruned.
+bool pluvia_is_indoors(PluviaWindow window, vec3 position) {
+    float height = position.y + pluvia_wet.lift;
+    PluviaFloor under = pluvia_floor_under(pluvia_column_entry(window, uvec2(pluvia_column_at(window, position) + 0.5)), height);
+    return under.height > height ? (under.water.w & PLUVIA_FLOOR_COVERS_ALL) != 0u : pluvia_is_enclosed(under);
+}
+
 // Whether a floor's flags are those of open water. The floor under any other such floor is never pruned, so one that
 // also covers all is the sea.
 bool pluvia_may_be_sea(uint flags) {

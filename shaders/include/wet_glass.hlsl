@@ -1,7 +1,200 @@
 // Written by `cargo shaders` from include/wet_glass.glsl.
 //
+// Beads of rain on any transparent surface. It needs no texture coordinates, and binds what wet.hlsl binds.
+//
+//     #include "include/wet_glass.hlsl"
+//
+//     PluviaBeads beads = pluvia_beads(position, normal, pluvia_still_pane(position), metres_per_pixel);
+//     vec3 behind = beads.transmittance * scene_along(pluvia_through_beads(beads, sight));
+//
+// How much water there is comes from the cover map, on whichever side the rain reaches. The beads themselves are a
+// function of place and time, so any area of glass takes no memory. They land, grow and join. Where gravity and the
+// airflow can move one, runners slide, sweep up the beads in their way and leave a trail.
 #ifndef PLUVIA_WET_GLASS
 #define PLUVIA_WET_GLASS
 #include "include/prelude.hlsl"
 #include "include/wet.hlsl"
+
+// On upright glass in still air, a bead of this radius in metres outweighs what pins it (Furmidge 1962).
+static const float PLUVIA_SLIDING_RADIUS = 0.0016;
+// Air that passes at this many metres a second drags a bead as hard as gravity does.
+static const float PLUVIA_LIFTING_SPEED = 9.0;
+// Beads within about this many metres of one another join.
+static const float PLUVIA_BEAD_NECK = 0.0003;
+// Runners keep to this many directions, so that a change of airflow does not turn those that are under way.
+static const float PLUVIA_RUNNER_DIRECTIONS = 16.0;
+// The seconds since a wipe, where there has been none.
+static const float PLUVIA_NEVER = 1e4;
+
+// Where a point is on its object, which lets beads ride on a vehicle.
+struct PluviaPane {
+    float3 local; // in metres, in any frame that is fixed to the object
+    float3x3 scene_from_local; // a rotation
+    float3 velocity; // of the point, in metres a second
+};
+
+// The water on glass at one point.
+struct PluviaBeads {
+    float coverage; // from 0 to 1: how much of the pixel is inside a bead
+    float3 outward; // the glass's normal on its wet side
+    float3 normal; // of the water, on that side
+    float transmittance; // less than 1 at a bead's rim, which reflects light back inside
+    float roughness; // from beads that are too small to see; add it to the glass's own
+};
+
+PluviaPane pluvia_still_pane(float3 position) {
+    PluviaPane pane;
+    pane.local = position + pluvia_wet.anchor;
+    pane.scene_from_local = float3x3(float3(1.0, 0.0, 0.0), float3(0.0, 1.0, 0.0), float3(0.0, 0.0, 1.0));
+    pane.velocity = float3(0.0, 0.0, 0.0);
+    return pane;
+}
+
+// Four numbers from 0 to 1 for a cell. Jarzynski and Olano, "Hash Functions for GPU Rendering", 2020.
+float4 pluvia_chances(float2 cell, float stream) {
+    uint3 v = ((uint3)(((int3)(float3(cell, stream))))) * 1664525u + 1013904223u;
+    for (uint turn = 0u; turn < 2u; turn++) {
+        v += v.yzx * v.zxy;
+        v ^= v >> 16;
+    }
+    return ((float4)(uint4(v.x, v.y, v.z, v.x >> 12 ^ v.y >> 14) & 4095u)) / 4096.0;
+}
+
+// The water's surface is kept as its slope in xy and its height in z, which is negative on bare glass. This joins a
+// bead to it, by a smooth maximum. `offset` is from the bead's centre.
+float3 pluvia_join_bead(float3 water, float2 offset, float radius) {
+    float away = length(offset), steepness = min(away / radius, 1.0);
+    float height = away < radius ? 0.5 * (radius - away * steepness) : radius - away;
+    float share = clamp(0.5 + 0.5 * (height - water.z) / PLUVIA_BEAD_NECK, 0.0, 1.0);
+    float3 joined = lerp(water, float3(offset * (-steepness * (0.6 + 0.4 * steepness) / max(away, 1e-7)), height), share);
+    return joined + float3(0.0, 0.0, PLUVIA_BEAD_NECK * share * (1.0 - share));
+}
+
+// Adds the runners that go one way. Each lane has a train of them, at a speed of its own, and runs only while the
+// force on the water suits that speed. `cleared` is the seconds since the glass here was last swept.
+float3 pluvia_add_runners(float3 water, float2 at, float sector, float drive, float feed, inout float cleared) {
+    const float lanes_per_metre = 32.0, spacing = 0.5, turn = 6.28318531;
+    float2 along = float2(cos(turn * sector / PLUVIA_RUNNER_DIRECTIONS), sin(turn * sector / PLUVIA_RUNNER_DIRECTIONS)), across = float2(-along.y, along.x);
+    float2 place = float2(dot(at, across), dot(at, along));
+    float lane = floor(place.x * lanes_per_metre);
+    float4 chances = pluvia_chances(float2(lane, sector), 0.0);
+    // A whole number of runners pass in each period of the clock.
+    float speed = floor(6.0 * exp2(6.0 * chances.x)) * spacing / PLUVIA_PERIOD, excess = log2(0.2 * drive / speed);
+    float presence = smoothstep(0.0, 0.1, feed - chances.y) * smoothstep(0.0, 0.3, excess) * (1.0 - smoothstep(4.0, 4.3, excess));
+    if (presence <= 0.0) return water;
+
+    // A runner catches on flaws in the glass, and grows as it goes.
+    float start = frac(speed * pluvia_wet.time / spacing + chances.z) * spacing;
+    float steady = start + ceil((place.y - start - 0.03) / spacing) * spacing, phase = turn * chances.w;
+    float head = steady + 0.0065 * sin(67.0 * steady + phase) + 0.0025 * sin(173.0 * steady - phase), behind = head - place.y;
+    float radius = presence * PLUVIA_SLIDING_RADIUS * (1.35 + 0.35 * sin(5.0 * steady + phase)) / clamp(sqrt(drive), 0.65, 1.3);
+    float wander = 0.005 * sin(17.0 * place.y + phase) + 0.002 * sin(61.0 * place.y + 3.0 * phase) + 0.0006 * sin(197.0 * place.y + phase);
+    float aside = place.x - (lane + 0.4 + 0.2 * chances.z) / lanes_per_metre - wander, passed = (behind < 0.0 ? behind + spacing : behind) / speed;
+    if (passed > cleared) return water;
+    if (abs(aside) < 1.2 * radius) cleared = passed;
+
+    // Its tail thins into a thread, which breaks into a row of small beads.
+    float tail = max(behind, 0.0), thread = 0.45 * radius * (1.0 - tail / (0.04 + 0.8 * speed));
+    water = pluvia_join_bead(water, across * aside * (1.0 + 0.25 * tail / radius) - along * (behind > 0.0 ? 0.5 * behind : behind), radius);
+    if (behind > 0.0 && thread > 0.0001) return pluvia_join_bead(water, across * aside, thread);
+    float row = floor(place.y * 200.0), size = pluvia_chances(float2(lane, row), 1.0).x;
+    return behind > 0.0 && size > 0.35 ? pluvia_join_bead(water, across * aside + along * (place.y - (row + 0.5) / 200.0), 0.35 * radius * size) : water;
+}
+
+// Adds a grid of beads that stay put. Each lands, grows by the drops that hit it, and at last joins a neighbour.
+float3 pluvia_add_resting_beads(float3 water, float2 at, float cells_per_metre, float2 drive, float amount, float cleared) {
+    const float lifetime = 16.0;
+    float2 cell = floor(at * cells_per_metre), repeated = cell - floor(cell / (PLUVIA_PERIOD * cells_per_metre)) * (PLUVIA_PERIOD * cells_per_metre);
+    float clock = pluvia_wet.bead_clock / lifetime + pluvia_chances(repeated, cells_per_metre).x, life = frac(clock);
+    float4 chances = pluvia_chances(repeated, cells_per_metre + 1.0 + frac(floor(clock) * lifetime / PLUVIA_PERIOD) * 16.0);
+    float largest = min(0.27 / cells_per_metre, PLUVIA_SLIDING_RADIUS * rsqrt(max(length(drive), 0.15)) * 1.25);
+    float radius = largest * (0.3 + 0.7 * chances.z * chances.z) * (0.76 + 0.08 * floor(4.0 * life)) * min(100.0 * (1.0 - life), 1.0);
+    radius *= smoothstep(0.0, 0.15, amount - chances.w);
+    if (radius < 0.00005 || (cleared < PLUVIA_NEVER && life * lifetime > cleared * pluvia_wet.bead_rate)) return water;
+    float2 offset = at - (cell + 0.5 + (2.0 * chances.xy - 1.0) * max(0.48 - 1.25 * radius * cells_per_metre, 0.0)) / cells_per_metre;
+    // A large bead sags, and its edge is pinned here and there.
+    float size = min(radius / PLUVIA_SLIDING_RADIUS, 1.0);
+    float2 pull = drive / max(length(drive), 1.0), unit = offset / radius;
+    offset -= 0.18 * size * radius * pull * clamp(dot(unit, pull) - 0.6 * (1.0 - dot(unit, unit)), -1.0, 1.0);
+    offset += 0.09 * size * radius * sin(2.6 * unit.yx + 40.0 * chances.xy);
+    return pluvia_join_bead(water, offset, radius);
+}
+
+// The water on a plane, in metres. `drive` is the force along it, in units of gravity. `amount` is how much water
+// rests there and `feed` how much runs, each from 0 to 1. Returns the slope in xy, and the coverage in z.
+float3 pluvia_bead_field(float2 at, float2 drive, float amount, float feed, float cleared, float footprint) {
+    float3 water = float3(0.0, 0.0, -1.0);
+    float2 ripple = float2(0.0, 0.0);
+    float strength = length(drive), bearing = atan2(drive.y, drive.x + 1e-9) / 6.28318531 * PLUVIA_RUNNER_DIRECTIONS + PLUVIA_RUNNER_DIRECTIONS;
+    float sheet = 0.05 * smoothstep(0.6, 1.0, feed) * smoothstep(0.0, 1.5, cleared);
+    for (float next = 0.0; next < 2.0 && feed > 0.0; next += 1.0) {
+        float sector = frac((floor(bearing) + next) / PLUVIA_RUNNER_DIRECTIONS) * PLUVIA_RUNNER_DIRECTIONS, weight = abs(1.0 - next - frac(bearing));
+        water = pluvia_add_runners(water, at, sector, max(strength, 1e-4), weight * feed, cleared);
+        // In heavy rain a rippling film runs between the beads.
+        float angle = 6.28318531 * sector / PLUVIA_RUNNER_DIRECTIONS;
+        ripple += weight * sheet * pluvia_pattern(1.0, 1.5 * at - 0.5 * pluvia_wet.time * float2(cos(angle), sin(angle)), 1.5 * footprint).xy;
+    }
+    for (float grid = 0.0; grid < 4.0; grid += 1.0) {
+        float cells_per_metre = floor(56.0 * exp2(0.8 * grid));
+        if (footprint * cells_per_metre < 0.6) water = pluvia_add_resting_beads(water, at + 0.0013 * grid, cells_per_metre, drive, amount, cleared);
+    }
+    float coverage = clamp(0.5 + water.z / footprint, 0.0, 1.0) * (1.0 - smoothstep(0.005, 0.0107, footprint));
+    return float3(lerp(ripple, water.xy, min(2.0 * coverage, 1.0)), coverage);
+}
+
+// The seconds since `World::wipe_glass` last cleared a point.
+float pluvia_since_wiped(float3 position) {
+    float since = PLUVIA_NEVER;
+    for (uint i = 0u; i < pluvia_wet.wipe_count; i++) {
+        PluviaWipe wipe = pluvia_wet.wipes[i];
+        float3 stroke = wipe.to - wipe.from, offset = position - wipe.from;
+        offset -= stroke * clamp(dot(offset, stroke) / max(dot(stroke, stroke), 1e-12), 0.0, 1.0);
+        if (dot(offset, offset) < wipe.radius * wipe.radius) since = min(since, wipe.age);
+    }
+    return since;
+}
+
+PluviaBeads pluvia_beads_from(float3 field, float3 tangent, float3 bitangent, float3 outward) {
+    PluviaBeads beads;
+    beads.coverage = field.z;
+    beads.outward = outward;
+    beads.normal = normalize(outward - 1.5 * (field.x * tangent + field.y * bitangent));
+    beads.transmittance = 1.0 - 0.75 * field.z * smoothstep(0.6, 1.0, length(field.xy));
+    beads.roughness = 0.0;
+    return beads;
+}
+
+// The water on glass. `normal` may be that of either side, and `footprint` is the metres that a pixel spans there.
+PluviaBeads pluvia_beads(float3 position, float3 normal, PluviaPane pane, float footprint) {
+    PluviaCover cover = pluvia_dry();
+    float3 outward = normal;
+    [loop] for (float side = 1.0; side >= -1.0 && pluvia_wet.beads > 0.0; side -= 2.0) {
+        PluviaCover found = pluvia_cover(position, side * normal);
+        if (found.wetness.x <= cover.wetness.x) continue;
+        cover = found;
+        outward = side * normal;
+    }
+    float film = pluvia_wet.beads * cover.wetness.x, amount = 8.0 * film / (1.0 + 7.0 * min(film, 1.0));
+    if (amount < 0.02) return pluvia_beads_from(float3(0.0, 0.0, 0.0), normal, normal, normal);
+
+    // The plane of the beads is the nearest of a few, so that it does not turn from pixel to pixel on curved glass.
+    float3 facing = normalize(round(2.83 * (outward * pane.scene_from_local)));
+    float3 u = normalize(abs(facing.y) > 0.99 ? float3(1.0, 0.0, 0.0) : float3(facing.z, 0.0, -facing.x)), v = cross(facing, u);
+    float3 tangent = pane.scene_from_local * u, bitangent = pane.scene_from_local * v;
+    // Near a surface the wind has about half of its speed.
+    float3 air = (0.5 * pluvia_wet.wind - pane.velocity) / PLUVIA_LIFTING_SPEED, force = length(air) * air - float3(0.0, 1.0, 0.0);
+    force -= outward * dot(force, outward);
+    float2 at = float2(dot(pane.local, u), dot(pane.local, v)), drive = float2(dot(force, tangent), dot(force, bitangent));
+    float feed = min(amount * amount * cover.exposure * pluvia_wet.rain / (pluvia_wet.rain + 8.0), 1.0), cleared = pluvia_since_wiped(position);
+    PluviaBeads beads = pluvia_beads_from(pluvia_bead_field(at, drive, amount, feed, cleared, footprint), tangent, bitangent, outward);
+    beads.roughness = 0.25 * min(amount, 1.0) * smoothstep(0.001, 0.01, footprint) * min(0.1 * cleared, 1.0);
+    return beads;
+}
+
+// The direction in which a line of sight goes on through the water and the glass. A bead is a strong lens, and shows
+// the scene behind it upside down.
+float3 pluvia_through_beads(PluviaBeads beads, float3 sight) {
+    return normalize(sight - 0.33 * (beads.normal / dot(beads.normal, beads.outward) - beads.outward));
+}
+
 #endif

@@ -124,6 +124,8 @@ struct PluviaWet {
     float beads; // scales the water on glass; zero if that is off
     vec3 wind;
     float rain; // in mm/h
+    float bead_clock; // modulo the period; it runs faster in heavier rain
+    float bead_rate; // its speed
     PluviaWake wakes[PLUVIA_WAKES];
     PluviaWipe wipes[PLUVIA_WIPES];
     PluviaBody bodies[PLUVIA_BODIES];

@@ -121,7 +121,7 @@ macro_rules! folders {
 folders! {
     "../compiled";
     render {
-        clouds, composite, feedback, fog, gbuffer, lighting, open_air, particles, sky, skylight, target, volumes, water,
+        clouds, composite, feedback, fog, gbuffer, lens, lighting, open_air, particles, sky, skylight, target, volumes, water,
     },
     sim { flow, precipitation, surface, waves },
     collision { aquarium, deform, enclosures, masks, sources, tiers },

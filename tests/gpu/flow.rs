@@ -146,10 +146,10 @@ fn a_porous_source_soaks_up_its_share(device: &Device) {
 
 fn a_drain_swallows_a_stream_and_a_spout_pours_it_out(device: &Device) {
     // A gutter of 4 m² that falls towards +x, above the dry part of a slope.
-    let mut rig = Rig::wet(device, &format!("{CLOUDBURST}; drips.rate=1; wet.time_scale=10"));
+    let mut rig = Rig::wet(device, &format!("{CLOUDBURST}; drips.rate=25; wet.time_scale=10"));
     let side = |z: f32| quad([[-2.0, 2.4, z], [2.0, 2.2, z], [2.0, 2.0, 0.06], [-2.0, 2.2, 0.06]]);
     rig.add_unbaked(&[side(-0.5), side(0.5), ramp(0.02)], DAffine3::IDENTITY);
-    let (volume, drips) = (RAIN * 4.0, 4.0 * 10.0);
+    let (volume, drips) = (RAIN * 4.0, 4.0 * 10.0 * 25.0);
     let drips_near = |rig: &mut Rig, x: f64, z: f64| {
         rig.run(2.0, 10);
         rig.impacts();

@@ -23,7 +23,7 @@ const SMALL: &str = "aquarium.resolution=128; aquarium.culling_angle=360; masks.
                      water.enabled=false; wet.enabled=false";
 
 /// For tests that look only at drops.
-pub const DROPS_ONLY: &str = "splashes.enabled=false; ripples.enabled=false; mist.enabled=false";
+pub const DROPS_ONLY: &str = "splashes.enabled=false; crowns.enabled=false; ripples.enabled=false; mist.enabled=false";
 
 /// Sky, clouds, fog and water.
 pub const ENVIRONMENT: &str = "sky.enabled=true; clouds.enabled=true; fog.enabled=true; water.enabled=true; fog.cell=6";

@@ -60,6 +60,10 @@ impl Frame<'_> {
         commands.lap(WEATHER_LAP);
         let smoothed = renderer.antialias(commands, &air);
         commands.lap(SCENE_LAP);
+        let has_beads = world.settings().glass.enabled;
+        if let Some(wet) = world.wet_inputs(view)?.filter(|_| has_beads) {
+            renderer.wet_glass(commands, (gpu_scene, &inputs), &air, &wet);
+        }
         (target.colour, target.part) = (&smoothed, Part::InFront);
         world.draw(commands, view, &target)?;
         commands.lap(WEATHER_LAP);
@@ -72,6 +76,7 @@ fn wet_surfaces(gbuffer: &GBuffer, camera: Camera) -> pluvia::GBuffer<'_> {
     let mut surfaces = pluvia::GBuffer::new(&gbuffer.depth, &gbuffer.albedo, &gbuffer.normal, &gbuffer.finish, camera);
     (surfaces.metallic, surfaces.porosity, surfaces.height) = (Some(1), Some(2), Some(3));
     (surfaces.facets, surfaces.facet_kinds, surfaces.water) = (Some(&gbuffer.facet), true, Some(&gbuffer.water));
+    surfaces.puddles = Some(&gbuffer.puddles);
     surfaces
 }
 

@@ -47,6 +47,7 @@ fn fitted(mut settings: Settings, scene: &Scene) -> Settings {
 fn fit_to_software(settings: &mut Settings) {
     (settings.drops.area, settings.drops.height) = (Vec2::splat(22.0), 7.0);
     (settings.splashes.range, settings.splashes.substeps, settings.splashes.lifetime) = (8.0, 2, 1.0);
+    (settings.flow.distance, settings.distant.spray) = (16.0, 0.0);
     (settings.ripples.range, settings.mist.range) = (12.0, 8.0);
     settings.aquarium.resolution = 128;
     (settings.volumes.step, settings.volumes.steps) = (2.0, 24);

@@ -62,7 +62,11 @@ pub fn encode(level: &Level) -> Result<Vec<u8>> {
     let meshes: Value = meshes.collect();
 
     let placed = scene.nodes.iter().enumerate().filter(|(index, _)| !level.is_player_node(*index)).map(|(_, node)| {
-        let extras = if node.surface == Surface::Water { json!({ "pluvia": "water" }) } else { json!({}) };
+        let extras = match node.marks.drainage {
+            _ if node.surface == Surface::Water => json!({ "pluvia": "water" }),
+            Some(kind) => json!({ "pluvia_drainage": pluvia_assets::Drainage::NAMES[kind as usize] }),
+            None => json!({}),
+        };
         json!({ "name": node.name, "mesh": node.model, "matrix": DMat4::from(node.world_from_model).to_cols_array(), "extras": extras })
     });
     let (mut nodes, mut lights) = (placed.collect::<Vec<_>>(), Vec::new());

@@ -1,12 +1,15 @@
 //! The player's figure, the parcel, and an umbrella that the wind blows about.
 
 use glam::{DAffine3, DQuat, DVec3, Quat, Vec3, dvec3};
+use pluvia::Disturbance;
 use pluvia_demo_renderer::{CameraPose, Level};
 
 use crate::player::EYE_HEIGHT;
 
 /// The umbrella folds after a second in a wind of this many metres a second, and sooner in more.
 const BREAKING_WIND: f32 = 18.0;
+/// Metres from one footfall to the next.
+const PACE: f64 = 0.98;
 
 #[derive(Default)]
 pub struct Courier {
@@ -20,6 +23,8 @@ pub struct Courier {
     last_place: Option<DVec3>,
     /// Metres walked, and metres a second.
     stride: (f64, f64),
+    /// Where a foot came down in the last step, if one did.
+    footfall: Option<DVec3>,
     seconds: f32,
 }
 
@@ -32,6 +37,10 @@ impl Courier {
     pub fn advance(&mut self, head: CameraPose, wind: Vec3, seconds: f32) {
         let moved = (head.position - self.last_place.replace(head.position).unwrap_or(head.position)).with_y(0.0);
         let velocity = (moved.as_vec3() / seconds.max(1e-4)).clamp_length_max(10.0);
+        let [before, pace] = [0.0, moved.length()].map(|more| ((self.stride.0 + more) / PACE) as u64);
+        let foot =
+            DQuat::from_rotation_y(head.yaw.into()) * dvec3(if pace % 2 == 0 { 0.1 } else { -0.1 }, -EYE_HEIGHT, -0.4);
+        self.footfall = (pace > before).then_some(head.position + foot);
         (self.stride, self.seconds) =
             ((self.stride.0 + moved.length(), velocity.length().into()), self.seconds + seconds);
         let buffet = 1.0 + 0.35 * (2.3 * self.seconds).sin() + 0.2 * (5.9 * self.seconds).sin();
@@ -47,6 +56,11 @@ impl Courier {
             *rate += (60.0 * (0.035 * felt - *lean) - 6.0 * *rate) * seconds / ticks;
             *lean += *rate * seconds / ticks;
         }
+    }
+
+    /// What the last step's footfall does to the water, if there was one.
+    pub fn splash(&self) -> Option<Disturbance> {
+        self.footfall.map(|foot| Disturbance::new(foot, Vec3::NEG_Y * (0.8 + 0.3 * self.stride.1 as f32), 0.07))
     }
 
     /// Poses the player's nodes, and hides unused ones under the ground. Returns a point just above the parcel.

@@ -79,6 +79,7 @@ impl Game {
 
         let (wind, carrying) = (engine.world.settings().rain.wind, self.errand.is_some());
         self.courier.advance(head, wind, seconds);
+        self.courier.splash().filter(|_| !self.player.flying).map_or(Ok(()), |it| engine.world.disturb_water(it))?;
         let parcel_top = self.courier.pose(&mut engine.level, head, self.orbiting && !self.player.flying, carrying);
         if engine.world.settings().wet.enabled {
             engine.world.ask_wetness(engine.view, &[head.position + DVec3::Y * 0.9, parcel_top].map(WetQuery::new))?;

@@ -3,8 +3,9 @@
 use std::f32::consts::FRAC_PI_2;
 
 use fastrand::Rng;
-use glam::{Vec3, vec2, vec3};
+use glam::{Vec2, Vec3, vec2, vec3};
 
+use crate::drainage::cross_fall;
 use crate::house::pitched_roof;
 use crate::materials::{Material, Paint};
 use crate::mesh_builder::MeshBuilder;
@@ -13,14 +14,21 @@ use crate::{CANAL, FAR_QUAY, FRONTS, KERB, LANE, PAVEMENT, QUAY, QUAY_ENDS};
 
 const SEABED: f32 = -5.0;
 
-/// A cobbled rectangle with shallow hollows for puddles, and a gutter at x = `gutter`.
-fn cobbles(mesh: &mut MeshBuilder, x: [f32; 2], z: [f32; 2], level: f32, gutter: f32) {
+/// A cobbled rectangle with shallow hollows for puddles. `fall` is how far it drops at a point to shed its water, and
+/// how far that smooths the hollows there.
+fn cobbles(mesh: &mut MeshBuilder, x: [f32; 2], z: [f32; 2], level: f32, fall: impl Fn(Vec2) -> (f32, f32)) {
     let cells = [((x[1] - x[0]) / 0.45) as u32, ((z[1] - z[0]) / 0.9) as u32];
     mesh.sheet(Material::Cobbles, cells, |u, v| {
         let point = vec2(x[0] + (x[1] - x[0]) * u, z[1] + (z[0] - z[1]) * v);
-        let hollow = 0.05 * smoothstep(0.45, 0.8, fractal(point / 128.0, 32, 2));
-        vec3(point.x, level - hollow - 0.03 * smoothstep(0.6, 0.0, (point.x - gutter).abs()), point.y)
+        let (hollow, (drop, smoothing)) = (0.05 * smoothstep(0.45, 0.8, fractal(point / 128.0, 32, 2)), fall(point));
+        vec3(point.x, level - hollow * (1.0 - smoothing) - drop, point.y)
     });
+}
+
+/// The road falls from beside the tram's line to the kerb, most steeply at the last.
+pub fn road_fall(point: Vec2) -> (f32, f32) {
+    let across = (point.x / KERB).clamp(0.0, 1.0);
+    (cross_fall(point.y) * across * (0.5 + 0.5 * across.powi(3)), smoothstep(-0.5, 1.2, point.x))
 }
 
 /// A mass of land whose top is at `level`.
@@ -63,7 +71,8 @@ pub fn streets(mesh: &mut MeshBuilder) {
         land(mesh, Material::Flags, [QUAY, 60.0], z, -0.12);
         land(mesh, Material::Flags, [KERB, LANE[0] + 0.9], [z[0] + 0.01, z[1] - 0.01], PAVEMENT);
         land(mesh, Material::Flags, [LANE[1] - 0.7, 59.9], [z[0] + 0.01, z[1] - 0.01], PAVEMENT);
-        cobbles(mesh, [LANE[0] + 0.9, LANE[1] - 0.7], z, 0.04, (LANE[0] + LANE[1]) / 2.0);
+        let gutter = |point: Vec2| (0.03 * smoothstep(0.6, 0.0, (point.x - (LANE[0] + LANE[1]) / 2.0).abs()), 0.0);
+        cobbles(mesh, [LANE[0] + 0.9, LANE[1] - 0.7], z, 0.04, gutter);
         edging(mesh, QUAY + 0.25, z, 0.7, 0.07);
         [LANE[0] + 0.9, LANE[1] - 0.7].into_iter().for_each(|x| edging(mesh, x, z, 0.2, PAVEMENT + 0.005));
         for pile in 0..((z[1] - z[0]) / 4.0) as u8 {
@@ -71,7 +80,7 @@ pub fn streets(mesh: &mut MeshBuilder) {
             mesh.lathe(Material::Planks.tinted(0.3, 0.3, 0.28), foot, 8, &[[0.15, 0.0], [0.14, 5.25], [0.0, 5.3]]);
         }
     }
-    cobbles(mesh, [QUAY + 0.3, KERB], QUAY_ENDS, 0.0, KERB - 0.3);
+    cobbles(mesh, [QUAY + 0.3, KERB], QUAY_ENDS, 0.0, road_fall);
     edging(mesh, KERB, QUAY_ENDS, 0.28, PAVEMENT + 0.005);
     let middle = [(KERB + FRONTS + 2.5) / 2.0, -0.1, (CANAL[0] + CANAL[1]) / 2.0];
     mesh.block(Material::Flags, middle, [FRONTS + 2.5 - KERB, PAVEMENT + 0.1, CANAL[1] - CANAL[0] + 0.02]);

@@ -5,6 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use fastrand::Rng;
 use glam::{Vec3, vec3};
 
+use crate::drainage;
 use crate::emitters::Emitter;
 use crate::furniture::lantern;
 use crate::joinery::{self, DOOR, REVEAL};
@@ -17,6 +18,8 @@ pub const DEPTH: f32 = 10.0;
 pub const ARCADE: f32 = 3.4;
 const GROUND_STOREY: f32 = 3.9;
 const STOREY: f32 = 2.8;
+/// The floor of a gutter at its head, from the top of the wall.
+const GUTTER: Vec3 = vec3(0.0, -0.48, 0.62);
 
 #[derive(Clone, Copy)]
 pub struct House {
@@ -58,6 +61,12 @@ impl House {
         1.4 - width / 2.0
     }
 
+    /// Builds the downpipe of the front gutter, as a model of its own that can be marked as a spout.
+    pub fn downpipe(&self, mesh: &mut MeshBuilder) {
+        let eaves = GROUND_STOREY + STOREY * f32::from(self.storeys);
+        drainage::downpipe(mesh, GUTTER + vec3(self.width / 2.0 - 0.14, eaves - 0.012 * self.width, 0.0));
+    }
+
     pub fn build(&self, mesh: &mut MeshBuilder, seed: u64) {
         let random = &mut Rng::with_seed(seed);
         let (half, eaves) = (self.width / 2.0, GROUND_STOREY + STOREY * f32::from(self.storeys));
@@ -67,7 +76,9 @@ impl House {
             mesh.at(Vec3::Z * z, turn, |mesh| {
                 self.upper_floors(mesh, random, self.width, eaves, shutters);
                 self.ground_floor(mesh, random, z == 0.0);
-                mesh.rod(IRON, vec3(half - 0.14, 0.1, 0.09), vec3(half - 0.14, eaves, 0.09), 0.045);
+                if self.roof != Roof::Eaves {
+                    mesh.rod(IRON, vec3(half - 0.14, 0.1, 0.09), vec3(half - 0.14, eaves, 0.09), 0.045);
+                }
             });
         }
         let open = if matches!(self.ground_floor, GroundFloor::Arcade(_)) { ARCADE } else { 0.0 };
@@ -222,7 +233,7 @@ impl House {
         for (z, turn) in [(0.0, 0.0), (-DEPTH, PI)] {
             mesh.at(vec3(0.0, eaves, z), turn, |mesh| match self.roof {
                 Roof::Eaves => {
-                    mesh.rod(IRON, vec3(-half, -0.36, 0.54), vec3(half, -0.36, 0.54), 0.07);
+                    drainage::gutter(mesh, IRON, GUTTER.with_x(-half), self.width, true);
                     for x in [-0.45 * half, 0.45 * half] {
                         mesh.at(vec3(x, 0.5, -1.5), 0.0, |mesh| {
                             mesh.block(self.walls, [0.0, 0.0, 0.0], [1.3, 1.35, 2.0]);

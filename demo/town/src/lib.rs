@@ -6,6 +6,7 @@
 
 mod boats;
 mod courier;
+mod drainage;
 mod emitters;
 mod furniture;
 mod ground;

@@ -2,12 +2,13 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use glam::{DVec3, Vec3, vec3};
+use glam::{DVec3, Vec3, vec2, vec3};
+use pluvia_assets::Drainage;
 
 use crate::house::{GroundFloor, House, Roof};
 use crate::materials::{GREEN_LIGHT, Material, Paint, RED_LIGHT};
-use crate::{CANAL, FAR_QUAY, FRONTS, LANE, PAVEMENT, QUAY, QUAY_ENDS, SEA_LEVEL, Town};
-use crate::{boats, furniture, ground, joinery, landmarks, tram};
+use crate::{CANAL, FAR_QUAY, FRONTS, KERB, LANE, PAVEMENT, QUAY, QUAY_ENDS, SEA_LEVEL, Town};
+use crate::{boats, drainage, furniture, ground, joinery, landmarks, tram};
 
 /// On the floor of the post office, just inside its door.
 pub const START: DVec3 = DVec3::new(8.2, 0.15, 13.4);
@@ -75,7 +76,10 @@ fn houses(town: &mut Town) {
                 });
             }
         });
-        town.place(model, vec3(FRONTS, PAVEMENT, z - house.width / 2.0), -FRAC_PI_2);
+        let place = vec3(FRONTS, PAVEMENT, z - house.width / 2.0);
+        town.place(model, place, -FRAC_PI_2);
+        let pipe = add_downpipe(town, house);
+        place_downpipes(town, pipe, place, -FRAC_PI_2);
         z -= house.width;
     }
     let inn = town.add("inn", |mesh| INN.build(mesh, 7));
@@ -83,6 +87,7 @@ fn houses(town: &mut Town) {
 
     let models: Vec<_> =
         (0..).zip(COMMON).map(|(seed, house)| town.add("house", |mesh| house.build(mesh, seed))).collect();
+    let pipes = COMMON.map(|house| add_downpipe(town, house));
     // The left end of each row as seen from its street, the way that it faces, its length and its first house.
     for (x, z, turn, length, first) in [
         (FRONTS, 22.0, -FRAC_PI_2, 30.0, 0),
@@ -99,9 +104,26 @@ fn houses(town: &mut Town) {
             if along + width > length {
                 break;
             }
-            town.place(models[kind], vec3(x, PAVEMENT, z) + Vec3::X.rotate_y(turn) * (along + width / 2.0), turn);
+            let place = vec3(x, PAVEMENT, z) + Vec3::X.rotate_y(turn) * (along + width / 2.0);
+            town.place(models[kind], place, turn);
+            place_downpipes(town, pipes[kind], place, turn);
             along += width;
         }
+    }
+}
+
+/// The model of a house's downpipes, if it has gutters.
+fn add_downpipe(town: &mut Town, house: House) -> Option<usize> {
+    (house.roof == Roof::Eaves).then(|| town.add("downpipe", |mesh| house.downpipe(mesh)))
+}
+
+/// Places that model at the front of a house and at its back.
+fn place_downpipes(town: &mut Town, model: Option<usize>, front: Vec3, turn: f32) {
+    let back = front + Vec3::NEG_Z.rotate_y(turn) * crate::house::DEPTH;
+    for (model, (place, turn)) in model.into_iter().flat_map(|model| [model; 2]).zip([(front, turn), (back, turn + PI)])
+    {
+        let node = town.place(model, place, turn);
+        town.scene.nodes[node].marks.drainage = Some(Drainage::Spout);
     }
 }
 
@@ -130,6 +152,11 @@ fn street_furniture(town: &mut Town) {
     for z in [19.0, 12.2, 3.0, -4.0, -13.0, -20.0, -42.0, -48.0, -60.0, -74.0] {
         town.place(bollard, vec3(QUAY + 0.3, 0.07, z), 0.0);
     }
+    let grate = town.add("grate", drainage::grate);
+    for z in drainage::grates(QUAY_ENDS) {
+        let node = town.place(grate, vec3(KERB - 0.36, 0.004 - ground::road_fall(vec2(KERB - 0.36, z)).0, z), 0.0);
+        town.scene.nodes[node].marks.drainage = Some(Drainage::Drain);
+    }
     let mut scatter = |name, build: fn(&mut crate::MeshBuilder), places: &[(f32, f32, f32, f32)]| {
         let model = town.add(name, build);
         for &(x, y, z, turn) in places {
@@ -144,6 +171,7 @@ fn street_furniture(town: &mut Town) {
     let cargo = [(-6.3, 0.0, 1.2, 0.1), (-6.2, 0.0, -57.0, 0.0), (20.9, PAVEMENT, 3.0, PI), (-40.0, 0.0, -30.0, 0.0)];
     scatter("cargo", furniture::cargo, &cargo);
     scatter("cafe table", furniture::cafe_table, &[(3.9, PAVEMENT, 4.2, 0.1), (3.9, PAVEMENT, 1.4, -0.2)]);
+    scatter("shelter", drainage::shelter, &[(-4.4, 0.0, 23.0, FRAC_PI_2)]);
     scatter("brazier", furniture::brazier, &[(-4.7, 0.0, 4.2, 0.0)]);
     town.place_one("festoons", Vec3::ZERO, |mesh| {
         for pair in lamps[1..5].windows(2) {

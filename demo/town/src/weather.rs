@@ -15,6 +15,7 @@ pub fn styled() -> Result<Settings> {
     settings.ripples.tint.w = 0.5;
     // Life-size droplets are lost at a few metres.
     settings.splashes.size *= 1.7;
+    settings.drips.rate = 5.0;
     (settings.sky.north, settings.sky.night) = (72.0, vec3(0.9, 1.3, 2.3));
     (settings.clouds.coverage, settings.clouds.storminess) = (0.62, 0.3);
     (settings.clouds.size, settings.clouds.base) = (1300.0, 1000.0);

@@ -36,9 +36,13 @@ pub struct PluviaWetAnswer {
     pub soak: f32,
     /// Water on the surface, which makes it glossy.
     pub film: f32,
+    /// The depth of water that is deep enough to hide the surface.
     pub puddle_depth: f32,
     /// How muffled rain should sound.
     pub shelter: f32,
+    /// The depth of all the water, whether it stands or runs in a sheet, and its velocity.
+    pub water_depth: f32,
+    pub flow: [f32; 3],
 }
 
 /// Describes a cover volume.
@@ -96,6 +100,8 @@ pub unsafe extern "C" fn pluvia_wetness_take(
             film: answer.film,
             puddle_depth: answer.puddle_depth,
             shelter: answer.shelter,
+            water_depth: answer.water_depth,
+            flow: answer.flow.into(),
         })
     })
 }

@@ -13,7 +13,7 @@ use crate::pointers::{extensible, read, slice};
 use crate::sources::{PluviaSource, affine};
 use crate::vertex_data::{self, PluviaMeshInfo, strided};
 use crate::vulkan::VkBuffer;
-use crate::world::{PluviaWorld, with_sources};
+use crate::world::{PluviaWorld, with_scene};
 
 /// The bones that move each vertex of a deforming mesh, for linear blend skinning.
 #[repr(C)]
@@ -88,7 +88,7 @@ pub unsafe extern "C" fn pluvia_source_set_bones(
     matrices: *const f32,
     count: usize,
 ) -> PluviaResult {
-    with_sources(world, |state| {
+    with_scene(world, |state| {
         let matrices = slice(matrices.cast::<[f32; 16]>(), count, "the matrices")?.iter();
         // A bone that is scaled to nothing keeps the 1 in its corner, and so is not taken for the identity.
         let bones = matrices.map(|matrix| Ok(affine(&matrix.map(f64::from))?.as_affine3a())).collect::<Result<_>>()?;
@@ -106,7 +106,7 @@ pub unsafe extern "C" fn pluvia_source_set_positions(
     stride: usize,
     count: usize,
 ) -> PluviaResult {
-    with_sources(world, |state| {
+    with_scene(world, |state| {
         let positions = strided(positions.cast(), count, stride, "the positions")?.collect();
         Ok(state.world.pose_source(state.tag.id(source), MeshPose::Positions(positions))?)
     })

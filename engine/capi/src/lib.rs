@@ -26,6 +26,7 @@ mod meshes;
 mod pointers;
 mod profiling;
 mod reports;
+mod running_water;
 mod saving;
 mod scenes;
 mod settings;

@@ -53,6 +53,7 @@ pub struct PluviaStats {
     pub fields_resident: [u32; 5],
     /// The triangles of new meshes that are still to be uploaded; see the setting `collision.upload_budget`.
     pub upload_backlog: u64,
+    pub crowns: PluviaPool,
 }
 
 /// How long a pass ran on the GPU. It is measured from the end of the pass before, so that a frame's times add up.
@@ -102,6 +103,7 @@ pub unsafe extern "C" fn pluvia_stats(world: PluviaWorld, view: PluviaView, stat
                 pages_bound: masks.fine_pages,
                 fields_resident: std::array::from_fn(|tier| reports.tiers[tier].resident),
                 upload_backlog: reports.upload_backlog as u64,
+                crowns: pool(rain.crowns),
             })
         })
     })

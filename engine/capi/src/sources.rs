@@ -8,7 +8,7 @@ use crate::boundary::{PluviaResult, Result, invalid};
 use crate::handles;
 use crate::meshes::{PluviaField, PluviaMesh};
 use crate::pointers::{extensible, read_list, required, slice};
-use crate::world::{PluviaWorld, with_sources};
+use crate::world::{PluviaWorld, with_scene};
 
 /// A placed mesh that stops rain.
 pub type PluviaSource = u64;
@@ -47,6 +47,10 @@ pub struct PluviaSourceInfo {
     pub _padding: u8,
     /// If true, a solid source does not keep water out, and a water source is kept out by nothing.
     pub floods: bool,
+    pub _more_padding: [u8; 7],
+    /// With `has_porosity`, how much of the running water on it soaks in, from 0 for none to 1 for `flow.soak`.
+    pub porosity: f32,
+    pub has_porosity: bool,
 }
 
 extensible!(PluviaSourceInfo);
@@ -60,7 +64,7 @@ pub unsafe extern "C" fn pluvia_sources_add(
     count: usize,
     sources: *mut PluviaSource,
 ) -> PluviaResult {
-    with_sources(world, |state| {
+    with_scene(world, |state| {
         let added =
             state.world.add_sources(read_list(infos, count)?.iter().map(source).collect::<Result<Vec<_>>>()?)?;
         for (index, id) in added.into_iter().enumerate().filter(|_| !sources.is_null()) {
@@ -77,7 +81,7 @@ pub unsafe extern "C" fn pluvia_source_move(
     source: PluviaSource,
     world_from_mesh: *const f64,
 ) -> PluviaResult {
-    with_sources(world, |state| {
+    with_scene(world, |state| {
         let pose = affine(required(world_from_mesh.cast(), "the matrix")?)?;
         Ok(state.world.move_source(state.tag.id(source), pose)?)
     })
@@ -91,7 +95,7 @@ pub unsafe extern "C" fn pluvia_sources_remove(
     sources: *const PluviaSource,
     count: usize,
 ) -> PluviaResult {
-    with_sources(world, |state| {
+    with_scene(world, |state| {
         let ids: Vec<_> = slice(sources, count, "the sources")?.iter().map(|&id| state.tag.id(id)).collect();
         Ok(state.world.remove_sources(&ids)?)
     })
@@ -123,5 +127,6 @@ fn source(info: &PluviaSourceInfo) -> Result<Source> {
         PLUVIA_SURFACE_WATER => Surface::Water,
         other => return Err(invalid(format!("PluviaSourceInfo.surface is {other}, which is no surface"))),
     };
+    let source = if info.has_porosity { source.porosity(info.porosity) } else { source };
     Ok(source.surface(surface).stationary(info.stationary).gets_wet(!info.stays_dry).floods(info.floods))
 }

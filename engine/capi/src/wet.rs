@@ -64,6 +64,9 @@ pub struct PluviaGBuffer {
     /// The 3 by 3 rotation or reflection from the normals' axes to the world's. All zeros means the identity. For normals
     /// in view space, give the inverse of the view matrix's rotation.
     pub world_from_normals: [f32; 9],
+    /// Optional. Each material's own standing water: its linear colour, or black for `puddles.colour`; and in alpha the
+    /// height in the relief up to which it is flooded wherever it is level, whatever the weather.
+    pub puddles: *const PluviaImage,
 }
 
 /// The three resources that `include/wet.glsl` and `include/wet.hlsl` bind. They are valid for one frame.
@@ -108,6 +111,7 @@ pub unsafe extern "C" fn pluvia_wet_gbuffer(
                 shared.map_or_else(|| borrow(commands, given.material, "material"), |found| Ok(found.1.clone()))?;
             let (facets, water) =
                 (borrow_optional(commands, given.facets, "facets")?, borrow_optional(commands, given.water, "water")?);
+            let puddles = borrow_optional(commands, given.puddles, "puddles")?;
             let mut host = GBuffer::new(&depth, &albedo, &normal, &material, camera(&read(given.camera)?));
             host.normals = match (given.unsigned_normals, given.octahedral_normals) {
                 (false, false) => NormalEncoding::Signed,
@@ -122,7 +126,7 @@ pub unsafe extern "C" fn pluvia_wet_gbuffer(
             if given.world_from_normals != [0.0; 9] {
                 host.world_from_normals = Mat3::from_cols_array(&given.world_from_normals);
             }
-            host.viewport = viewport(given.viewport);
+            (host.puddles, host.viewport) = (puddles.as_ref(), viewport(given.viewport));
             Ok(world.wet_gbuffer(commands, tag.id(view), &host)?)
         })?;
         if let Some(wetted) = wetted.as_mut() {

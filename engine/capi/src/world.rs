@@ -119,8 +119,8 @@ pub fn with_world(world: PluviaWorld, body: impl FnOnce(&mut State) -> Result<()
     })
 }
 
-/// As [`with_world`], for one that changes only sources, which no report shows until the next step.
-pub fn with_sources(world: PluviaWorld, body: impl FnOnce(&mut State) -> Result<()>) -> PluviaResult {
+/// As [`with_world`], for one that changes only the scene, which no report shows until the next step.
+pub fn with_scene(world: PluviaWorld, body: impl FnOnce(&mut State) -> Result<()>) -> PluviaResult {
     guard(|| body(&mut *find_world(world)?.lock()?))
 }
 

@@ -118,7 +118,7 @@ pub mod materials {
     /// The texture repeats, mirrored.
     pub const MIRROR: u32 = 2;
     plain_struct! { Map, 16 bytes, pub layer: i32, pub uv_set: u32, pub wrap: u32, pub sharp_size: u32 }
-    plain_struct! { Material, 176 bytes, pub base_colour: glam::Vec4, pub emissive: glam::Vec3, pub roughness: f32, pub metallic: f32, pub normal_scale: f32, pub alpha_cutoff: f32, pub occlusion_strength: f32, pub transmission: f32, pub unlit: u32, pub base_colour_map: crate::demo::materials::Map, pub alpha_map: crate::demo::materials::Map, pub emissive_map: crate::demo::materials::Map, pub normal_map: crate::demo::materials::Map, pub metallic_roughness_map: crate::demo::materials::Map, pub occlusion_map: crate::demo::materials::Map, pub transmission_map: crate::demo::materials::Map, pub _pad168: [u32; 2] }
+    plain_struct! { Material, 208 bytes, pub base_colour: glam::Vec4, pub emissive: glam::Vec3, pub roughness: f32, pub metallic: f32, pub normal_scale: f32, pub alpha_cutoff: f32, pub occlusion_strength: f32, pub transmission: f32, pub unlit: u32, pub _pad56: [u32; 2], pub water: glam::Vec4, pub porosity: f32, pub base_colour_map: crate::demo::materials::Map, pub alpha_map: crate::demo::materials::Map, pub emissive_map: crate::demo::materials::Map, pub normal_map: crate::demo::materials::Map, pub metallic_roughness_map: crate::demo::materials::Map, pub occlusion_map: crate::demo::materials::Map, pub transmission_map: crate::demo::materials::Map, pub _pad196: [u32; 3] }
     resources! { { pub materials: &'a pluvia_gpu::Buffer<crate::demo::materials::Material>, pub colour_maps: &'a pluvia_gpu::Image, pub data_maps: &'a pluvia_gpu::Image }, |self, set| { set.buffer(23, pluvia_gpu::Access::Read, self.materials); set.sampled_image(24, self.colour_maps); set.sampled_image(25, self.data_maps); } }
 }
 
@@ -226,9 +226,9 @@ pub mod solid_vert {
 pub mod surfaces {
     bindings! {
         "demo/surfaces", "demo/surfaces.comp.spv", [8, 8, 1], (),
-        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 STORAGE_BUFFER 1, 3 STORAGE_IMAGE 1, 4 STORAGE_IMAGE 1, 5 STORAGE_IMAGE 1, 6 STORAGE_IMAGE 1, 7 STORAGE_IMAGE 1, 8 STORAGE_IMAGE 1, 19 STORAGE_BUFFER 1, 20 UNIFORM_BUFFER 1, 21 STORAGE_BUFFER 1, 22 STORAGE_BUFFER 1, 23 STORAGE_BUFFER 1, 24 COMBINED_IMAGE_SAMPLER 1, 25 COMBINED_IMAGE_SAMPLER 1],
-        { pub depth: &'a pluvia_gpu::Image, pub ids: &'a pluvia_gpu::Image, pub corners: &'a pluvia_gpu::Buffer<u32>, pub albedo: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub finish: &'a pluvia_gpu::Image, pub facet: &'a pluvia_gpu::Image, pub motion: &'a pluvia_gpu::Image, pub emitted: &'a pluvia_gpu::Image, pub geometry: crate::demo::geometry::Resources<'a>, pub materials: crate::demo::materials::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.ids); set.buffer(2, pluvia_gpu::Access::Read, self.corners); set.storage_image(3, pluvia_gpu::Access::Write, self.albedo); set.storage_image(4, pluvia_gpu::Access::Write, self.normal); set.storage_image(5, pluvia_gpu::Access::Write, self.finish); set.storage_image(6, pluvia_gpu::Access::Write, self.facet); set.storage_image(7, pluvia_gpu::Access::Write, self.motion); set.storage_image(8, pluvia_gpu::Access::Write, self.emitted); self.geometry.describe(set); self.materials.describe(set); self.view.describe(set); }
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 STORAGE_BUFFER 1, 3 STORAGE_IMAGE 1, 4 STORAGE_IMAGE 1, 5 STORAGE_IMAGE 1, 6 STORAGE_IMAGE 1, 7 STORAGE_IMAGE 1, 8 STORAGE_IMAGE 1, 9 STORAGE_IMAGE 1, 19 STORAGE_BUFFER 1, 20 UNIFORM_BUFFER 1, 21 STORAGE_BUFFER 1, 22 STORAGE_BUFFER 1, 23 STORAGE_BUFFER 1, 24 COMBINED_IMAGE_SAMPLER 1, 25 COMBINED_IMAGE_SAMPLER 1],
+        { pub depth: &'a pluvia_gpu::Image, pub ids: &'a pluvia_gpu::Image, pub corners: &'a pluvia_gpu::Buffer<u32>, pub albedo: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub finish: &'a pluvia_gpu::Image, pub facet: &'a pluvia_gpu::Image, pub motion: &'a pluvia_gpu::Image, pub emitted: &'a pluvia_gpu::Image, pub puddles: &'a pluvia_gpu::Image, pub geometry: crate::demo::geometry::Resources<'a>, pub materials: crate::demo::materials::Resources<'a>, pub view: crate::demo::view::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.ids); set.buffer(2, pluvia_gpu::Access::Read, self.corners); set.storage_image(3, pluvia_gpu::Access::Write, self.albedo); set.storage_image(4, pluvia_gpu::Access::Write, self.normal); set.storage_image(5, pluvia_gpu::Access::Write, self.finish); set.storage_image(6, pluvia_gpu::Access::Write, self.facet); set.storage_image(7, pluvia_gpu::Access::Write, self.motion); set.storage_image(8, pluvia_gpu::Access::Write, self.emitted); set.storage_image(9, pluvia_gpu::Access::Write, self.puddles); self.geometry.describe(set); self.materials.describe(set); self.view.describe(set); }
     }
 }
 
@@ -263,4 +263,15 @@ pub mod view {
     resources! { { pub view: &'a pluvia_gpu::Uniform<'a, crate::demo::view::View> }, |self, set| { set.uniform(20, self.view); } }
 }
 
-static SHADERS: &[&pluvia_gpu::Shader] = &[&antialias::SHADER, &bin_lamps::SHADER, &bloom_down::SHADER, &bloom_up::SHADER, &denoise::SHADER, &meter::SHADER, &occlusion::SHADER, &overlay::SHADER, &reflect::SHADER, &shade::SHADER, &surfaces::SHADER, &tonemap::SHADER, &trace::SHADER];
+/// `demo/wet_glass.comp`
+pub mod wet_glass {
+    plain_struct! { Constants, 16 bytes, pub eye: glam::Vec3, pub seconds: f32 }
+    bindings! {
+        "demo/wet_glass", "demo/wet_glass.comp.spv", [8, 8, 1], Constants,
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 COMBINED_IMAGE_SAMPLER 1, 3 STORAGE_BUFFER 1, 4 COMBINED_IMAGE_SAMPLER 1, 5 STORAGE_IMAGE 1, 19 STORAGE_BUFFER 1, 20 UNIFORM_BUFFER 1, 21 STORAGE_BUFFER 1, 22 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1, 67 COMBINED_IMAGE_SAMPLER 1, 68 COMBINED_IMAGE_SAMPLER 1, 69 COMBINED_IMAGE_SAMPLER 1, 70 COMBINED_IMAGE_SAMPLER 1, 71 COMBINED_IMAGE_SAMPLER 1, 72 COMBINED_IMAGE_SAMPLER 1],
+        { pub depth: &'a pluvia_gpu::Image, pub glass_depth: &'a pluvia_gpu::Image, pub glass_ids: &'a pluvia_gpu::Image, pub corners: &'a pluvia_gpu::Buffer<u32>, pub history: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub geometry: crate::demo::geometry::Resources<'a>, pub view: crate::demo::view::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.glass_depth); set.sampled_image(2, self.glass_ids); set.buffer(3, pluvia_gpu::Access::Read, self.corners); set.sampled_image(4, self.history); set.storage_image(5, pluvia_gpu::Access::Write, self.colour); self.geometry.describe(set); self.view.describe(set); self.air.describe(set); self.sky.describe(set); self.wet_inputs.describe(set); }
+    }
+}
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[&antialias::SHADER, &bin_lamps::SHADER, &bloom_down::SHADER, &bloom_up::SHADER, &denoise::SHADER, &meter::SHADER, &occlusion::SHADER, &overlay::SHADER, &reflect::SHADER, &shade::SHADER, &surfaces::SHADER, &tonemap::SHADER, &trace::SHADER, &wet_glass::SHADER];

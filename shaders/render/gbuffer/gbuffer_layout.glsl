@@ -23,6 +23,8 @@ const uint HAS_KINDS = 128;
 const uint MATERIAL_IN_ALBEDO = 256;
 /// The material image is the normal image.
 const uint MATERIAL_IN_NORMAL = 512;
+/// There is an image of each material's own water.
+const uint HAS_PUDDLES = 1024;
 /// A channel that the G-buffer lacks.
 const uint NO_CHANNEL = 4;
 

@@ -19,6 +19,7 @@ layout(binding = 6) writeonly uniform image2D normal;
 layout(binding = 7) writeonly uniform image2D material;
 layout(binding = 8) writeonly uniform image2D water_out;
 layout(binding = 9, rg32ui) writeonly uniform uimage2D bottoms; // a puddle's wet albedo, and the pixels by which it shifts
+layout(binding = 10) uniform sampler2D puddles;
 
 // The sine of the angle by which a neighbour may leave a pixel's plane and still be on its surface.
 const float CREASE_SINE = 0.1;
@@ -79,7 +80,9 @@ uvec2 wet_pixel(ivec2 pixel, vec3 position, vec3 facet, float footprint, inout v
     dry.metallic = channel(stored, screen.channels.y, 0.0);
     dry.porosity = channel(stored, screen.channels.z, pluvia_porosity(dry.roughness, dry.metallic));
     dry.height = channel(stored, screen.channels.w, 1.0);
-    PluviaWater water = kind > 0.5 ? pluvia_open_water(position, footprint) : pluvia_water(position, facet, dry.porosity, dry.height, footprint);
+    vec4 own = has(HAS_PUDDLES) ? texelFetch(puddles, texel, 0) : vec4(0.0);
+    PluviaWater water = kind > 0.5 ? pluvia_open_water(position, footprint) : pluvia_water_to_level(position, facet, dry.porosity, dry.height, footprint, own.a);
+    if (own.rgb != vec3(0.0)) water.colour.rgb = own.rgb;
     amounts = vec4(water.soak, water.film, water.puddle, water.exposure);
     if (water.soak + water.film + water.puddle == 0.0) return uvec2(0);
 

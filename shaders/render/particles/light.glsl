@@ -9,11 +9,15 @@ float drop_phase(float cosine, float smoothness) {
     return mix(henyey_greenstein(cosine, 0.0), henyey_greenstein(cosine, mix(0.5, 0.8, smoothness)), 0.7);
 }
 
+// A drop is a wide-angle lens that gathers most of the environment behind it, so it is bright against the ground and
+// dim against the sky.
+vec3 skylit_drop(vec3 sight) {
+    return mix(daylight.ground, daylight.sky, 0.72 + 0.2 * sight.y);
+}
+
 // The radiance of a drop, a droplet or a puff that is seen along `sight`.
 vec3 scattered_light(vec3 point, vec3 sight, float smoothness) {
-    // A drop is a wide-angle lens that gathers most of the environment behind it, so it is bright against the ground
-    // and dim against the sky.
-    vec3 light = mix(daylight.ground, daylight.sky, 0.72 + 0.2 * sight.y), towards;
+    vec3 light = skylit_drop(sight), towards;
     light += sunlight_at(point) * drop_phase(dot(sight, daylight.sun_direction), smoothness);
     for (LampCursor cursor = lamps_near(point); next_lamp(cursor);) {
         vec3 arriving = lamplight_at(cursor.lamp, point, towards);

@@ -13,6 +13,8 @@ const uint STREAK = 0;
 const uint RING = 1;
 /// A soft disc that faces the camera.
 const uint PUFF = 2;
+/// A crown, a jet or a bubble. The particle's velocity holds its surface's normal.
+const uint CROWN = 3;
 
 /// One species' appearance.
 struct Look {
@@ -26,6 +28,7 @@ struct Look {
     float alpha_threshold;
     uint textured;
     uint shape;
+    float near_scale; // of its width at arm's length
 };
 
 /// The camera, and each species' appearance.
@@ -40,6 +43,9 @@ struct Picture {
     uvec2 tiles;
     vec2 jitter; // of the depth buffer, in pixels
     uint sprite_capacity;
+    float highlights;
+    float aperture; // in metres
+    float focus;
 };
 
 layout(binding = 45) uniform PictureBlock { Picture picture; };

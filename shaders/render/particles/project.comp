@@ -2,8 +2,10 @@
 #extension GL_EXT_control_flow_attributes : require
 // The first pass of the particle rasteriser: lights each visible particle, projects it to a sprite, and counts it in
 // the screen tiles that it touches.
+#include "frame/random.glsl"
 #include "frame/work.glsl"
 #include "include/air.glsl"
+#include "render/particles/crown.glsl"
 #include "render/particles/light.glsl"
 #include "render/particles/picture.glsl"
 #include "render/particles/sprite.glsl"
@@ -35,8 +37,14 @@ const float DROP_WIDENING = 2.5, DROP_DENSITY = 14.0, DROPLET_DENSITY = 3.0;
 const float DENSEST = 0.7;
 // The built-in droplet fills this fraction of a splash's or a stylised drop's size.
 const float DROPLET_FILL = 0.2;
-// Particles fade in between these distances, in metres, since a camera cannot focus nearer.
-const vec2 NEAR_FADE = vec2(0.2, 0.7);
+// Particles fade in between these distances, in metres, since they would fill the picture.
+const vec2 NEAR_FADE = vec2(0.08, 0.2);
+// Between these distances, a streak widens from its true size to one that can be seen.
+const vec2 WIDENING = vec2(0.6, 6.0);
+// A drop of 2 mm oscillates this many times a second (Rayleigh 1879), and smaller ones faster.
+const float OSCILLATION = 121.0;
+// Its highlights are drawn if they are at least this many pixels apart.
+const float LEAST_CYCLE = 6.0;
 // Puffs fade out between these fractions of the image's height, where they would cost most and show least.
 const vec2 LARGE_FADE = vec2(0.12, 0.24);
 // Drops fade out over this outer fraction of the rain box.
@@ -105,6 +113,16 @@ bool make_streak(Particle particle, vec3 head, float width, float density, inout
     vec2 along = travel > 1e-3 ? (to - from) / travel : vec2(0.0, 1.0);
     // A tent filter of radius one pixel has the same sum at any offset, so a thin streak does not shimmer.
     vec2 radii = max(vec2(0.5 * travel, 0.0) + 0.75 * thickness, 1.0);
+    if (head.z < picture.focus && picture.lens.perspective > 0.0) {
+        float sharp = min(picture.focus, head.z - min(depth_behind(head), 0.0));
+        float confusion = 0.5 * picture.aperture * abs(picture.lens.focal.y) * (1.0 / head.z - 1.0 / sharp);
+        radii = sqrt(radii * radii + confusion * confusion);
+    }
+    if (species == DROPS && picture.stylised == 0 && look.textured == 0) {
+        float cycles = min(OSCILLATION * pow(0.5 * millimetres_of(size_of(particle)), -1.5) * shutter, 15.0);
+        uint strength = uint(15.0 * picture.highlights * smoothstep(1.0, 2.0, travel / (max(cycles, 0.5) * max(LEAST_CYCLE, radii.y))));
+        if (strength > 0) quad.detail = (uint(4.0 * cycles) | hash4(0, particle.id, particle.age_and_size).x % 64 << 6 | strength << 12) << 16;
+    }
     quad.centre = 0.5 * (from + to);
     quad.axes = mat2(along * radii.x, vec2(-along.y, along.x) * radii.y);
     quad.distance = 0.5 * (head.z + tail.z);
@@ -141,6 +159,20 @@ bool make_ring(vec3 centre, vec3 normal, vec3 sight, float size, inout Quad quad
     return true;
 }
 
+// A crown's sprite stands along its surface's normal, as that looks in the picture.
+bool make_crown(Particle crown, vec3 foot, vec3 sight, float size, float life, inout Quad quad) {
+    vec3 normal = map_vector(picture.lens.view_from_scene, crown.velocity), lifted = foot + 0.1 * size * normal;
+    float radius = 0.5 * size * pixels_per_metre(foot.z), drawn = max(radius, 2.0);
+    vec2 upward = direction_or(vec3(pixel_of(picture.lens, lifted) - quad.centre, 0.0), vec3(0.0, -1.0, 0.0)).xy * drawn;
+    quad.centre += CROWN_FOOT * upward;
+    quad.axes = mat2(upward, vec2(-upward.y, upward.x));
+    // Its near side must not sink into the surface that it stands on.
+    quad.distance -= 0.5 * size;
+    quad.colour.a *= centre_visibility(lifted, radius) * radius * radius / (drawn * drawn);
+    quad.detail = crown_detail(crown, clamp(life, 0.0, 1.0), min(abs(dot(crown.velocity, sight)), 1.0));
+    return dot(crown.velocity, sight) < 0.2;
+}
+
 bool make_quad(Particle particle, vec3 view, out Quad quad) {
     Look look = picture.looks[species];
     vec3 in_box = box_vector(picture.bounds, particle.position - picture.bounds.centre) / picture.bounds.half_size;
@@ -153,14 +185,16 @@ bool make_quad(Particle particle, vec3 view, out Quad quad) {
     vec3 sight = line_of_sight(picture.lens, view);
     vec4 colour = look.tint * mix(before.colour, after.colour, fract(entry));
     if (picture.lens.perspective > 0.0) colour.a *= smoothstep(NEAR_FADE.x, NEAR_FADE.y, view.z);
-    quad = Quad(pixel_of(picture.lens, view), mat2(1.0), view.z, vec2(0.0), colour, species);
+    quad = Quad(pixel_of(picture.lens, view), mat2(1.0), view.z, vec2(0.0), colour, species, 0);
 
     if (look.shape == RING) return make_ring(view, particle.velocity, sight, size, quad);
     if (look.shape == PUFF) return make_puff(view, size, quad);
+    if (look.shape == CROWN) return make_crown(particle, view, sight, size, life, quad);
     if (species == DROPS) quad.colour.a *= clamp((1.0 - largest(abs(in_box))) / EDGE_FADE, 0.0, 1.0);
     bool physical = species == DROPS && picture.stylised == 0;
     float width = physical ? size * 0.001 * DROP_WIDENING * millimetres_of(size_of(particle)) : size * (look.textured != 0 ? 1.0 : DROPLET_FILL);
-    return make_streak(particle, view, width, species == DROPS ? DROP_DENSITY : DROPLET_DENSITY, quad);
+    float slimming = look.textured != 0 || picture.lens.perspective == 0.0 ? 1.0 : mix(look.near_scale, 1.0, clamp((view.z - WIDENING.x) / (WIDENING.y - WIDENING.x), 0.0, 1.0));
+    return make_streak(particle, view, width * slimming, (species == DROPS ? DROP_DENSITY : DROPLET_DENSITY) / slimming, quad);
 }
 
 // Loads this thread's particle. Each species starts a new workgroup. Drops come last, since they are the quickest to

@@ -1,6 +1,7 @@
 // What a sprite looks like within its quad, whose coordinates run from -1 to 1.
 #ifndef RENDER_PARTICLES_SHAPES
 #define RENDER_PARTICLES_SHAPES
+#include "render/particles/crown.glsl"
 #include "render/particles/picture.glsl"
 #include "render/particles/sprite.glsl"
 
@@ -14,15 +15,27 @@ float rings(float radius, float blur) {
     return dot(crests, vec3(1.0, 0.5, 0.2)) * CREST / width;
 }
 
+// A falling drop oscillates, so the lights that it refracts flash and swing from side to side along its streak (Garg
+// and Nayar 2006). `detail` holds 6 bits of cycles in quarters, 6 of phase and 4 of strength. The mean is unchanged.
+float oscillating_streak(vec2 at, uint detail) {
+    float strength = float(detail >> 12) / 15.0, angle = TAU * (float(detail & 63) / 8.0 * at.x + float(detail >> 6 & 63) / 64.0);
+    float flash = 0.5 + 0.3 * cos(angle) + 0.2 * cos(1.94 * angle + float(detail & 448));
+    float side = max(1.0 - abs(at.y - 0.3 * strength * sin(angle)) / (1.0 - 0.3 * strength), 0.0) / (1.0 - 0.3 * strength);
+    return (1.0 - at.x * at.x) * side * mix(1.0, 0.3 + 3.15 * flash * flash * flash, strength);
+}
+
 // The shape of a species that has its own texture.
-const uint TEXTURE = PUFF + 1;
+const uint TEXTURE = CROWN + 1;
 
 uint shape_of(uint species) {
     return picture.looks[species].textured != 0 ? TEXTURE : picture.looks[species].shape;
 }
 
 // The fraction of the sprite's colour and optical depth at `at`. `blur` is a pixel's size there, along each axis.
-vec4 shade(uint shape, uint species, vec2 at, vec2 blur) {
+vec4 shade(uint shape, Quad quad, vec2 at, vec2 blur) {
+    uint species = quad.species;
+    if (shape == CROWN) return shade_crown(quad.detail, at, max(blur.x, blur.y));
+    if (shape == STREAK && quad.detail >> 16 != 0) return vec4(1.0, 1.0, 1.0, oscillating_streak(at, quad.detail >> 16));
     if (shape == TEXTURE) {
         vec2 turn = picture.looks[species].turn, upright = picture.looks[species].shape == STREAK ? vec2(-at.y, at.x) : at;
         vec2 coordinates = 0.5 + 0.5 * (mat2(turn.x, turn.y, -turn.y, turn.x) * upright);

@@ -13,7 +13,7 @@ struct Sprite {
     vec2 centre;
     uvec2 axes;
     uint distance_and_species; // the species takes the lowest bits of the float
-    uint slope;
+    uint slope; // and `Quad.detail`, in the bits that the shape's slope does not need
     uvec2 colour;
 };
 
@@ -31,6 +31,7 @@ struct Quad {
     vec2 slope; // the change in distance along each axis
     vec4 colour; // radiance in units of `daylight.unit`, and optical depth
     uint species;
+    uint detail; // for a streak in the high 16 bits, and for a crown in all
 };
 
 uint species_bits() {
@@ -40,13 +41,13 @@ uint species_bits() {
 Sprite pack_quad(Quad quad) {
     uvec2 axes = uvec2(packHalf2x16(quad.axes[0]), packHalf2x16(quad.axes[1]));
     uvec2 colour = uvec2(packHalf2x16(quad.colour.rg), packHalf2x16(quad.colour.ba));
-    return Sprite(quad.centre, axes, floatBitsToUint(quad.distance) & ~species_bits() | quad.species, packHalf2x16(quad.slope), colour);
+    return Sprite(quad.centre, axes, floatBitsToUint(quad.distance) & ~species_bits() | quad.species, packHalf2x16(quad.slope) | quad.detail, colour);
 }
 
 Quad unpack_sprite(Sprite sprite) {
     mat2 axes = mat2(unpackHalf2x16(sprite.axes.x), unpackHalf2x16(sprite.axes.y));
     vec4 colour = vec4(unpackHalf2x16(sprite.colour.x), unpackHalf2x16(sprite.colour.y));
-    return Quad(sprite.centre, axes, uintBitsToFloat(sprite.distance_and_species), unpackHalf2x16(sprite.slope), colour, sprite.distance_and_species & species_bits());
+    return Quad(sprite.centre, axes, uintBitsToFloat(sprite.distance_and_species), unpackHalf2x16(sprite.slope), colour, sprite.distance_and_species & species_bits(), sprite.slope);
 }
 
 // How many threads bin one sprite. Each tile costs an atomic's latency, so a wide puff would be slow for a single

@@ -71,9 +71,10 @@ void draw_rows(Quad quad, uint shape) {
         float x = ceil(min(max(max(firsts.x, firsts.y), bounds.x), SCREEN_TILE)) + member / SCREEN_TILE, last = min(min(lasts.x, lasts.y), bounds.z);
         for (uint index = uint(y * ROW + x); x <= last; x += columns, index += columns) {
             vec2 at = clamp(at_first_column + x * per_x, -1.0, 1.0);
-            float ahead = quad.distance + dot(quad.slope, at), seen = clamp((distances[index] - ahead) * sharpness, 0.0, 1.0);
+            float ahead = quad.distance + (shape == CROWN ? 0.0 : shape == STREAK ? quad.slope.x * at.x : dot(quad.slope, at));
+            float seen = clamp((distances[index] - ahead) * sharpness, 0.0, 1.0);
             if (BEHIND_GLASS) seen -= clamp((glass_distances[BEHIND_GLASS ? index : 0] - ahead) * sharpness, 0.0, 1.0);
-            vec4 shaded = shade(shape, quad.species, at, blur);
+            vec4 shaded = shade(shape, quad, at, blur);
             if (seen <= 0.0 || shaded.a * quad.colour.a <= threshold) continue;
             uvec4 amounts = rounded(added * vec4(shaded.rgb, 1.0) * (shaded.a * seen));
             for (int channel = 0; channel < 4; channel++) atomicAdd(sums[channel][index], amounts[channel]);
@@ -89,6 +90,7 @@ void draw(Sprite sprite) {
     case STREAK: draw_rows(quad, STREAK); break;
     case RING: draw_rows(quad, RING); break;
     case PUFF: draw_rows(quad, PUFF); break;
+    case CROWN: draw_rows(quad, CROWN); break;
     default: draw_rows(quad, TEXTURE);
     }
 }

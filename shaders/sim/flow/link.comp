@@ -94,7 +94,8 @@ uint find_link(float bed, float plane_rise, bool leaves) {
     layer = leaves ? NO_LAYER : layer_between(height - tolerance, height + tolerance, ahead);
     // A step's height is known exactly, and a thin rim's only from the bisection.
     float rise = sill.y == low ? max(height - bed, 0.0) : (height > sill.x - CLEARANCE ? height - SKIN : 0.5 * (sill.x + sill.y)) - bed;
-    if (layer != NO_LAYER && fall < tolerance) return with_rise(layer, rise);
+    // Water goes round a floor at its own level that has no cell, as under a low bench, so that none is lost.
+    if (fall < tolerance && !leaves && !is_water(landing.source)) return layer == NO_LAYER ? LINK_WALL : with_rise(layer, rise);
 
     uint link = layer | LINK_FALLS | (fall > deepest ? LINK_SPILLS : leaves ? LINK_LEAVES : 0);
     if (fall > OVERHANG.x) link |= find_edge(sill.y, bed + min(plane_rise, 0.0));

@@ -7,9 +7,9 @@ layout(local_size_x = PLUVIA_TILE * PLUVIA_TILE) in;
 layout(binding = 0) writeonly buffer State { uvec4 state[]; };
 layout(push_constant) uniform Constants {
     Emission emission;
+    vec2 drips_per_volume; // in this step, for each m³/s: of a trickle, and of a stream
     vec2 shown_ages; // a cell fades in between these
     float deepest;
-    float drips_per_volume; // in this step, for each m³/s
     float drip_range;
     float drip_size;
     uint map;
@@ -21,17 +21,17 @@ const vec2 SURE_DEPTHS = vec2(0.005, 0.009);
 const vec2 PONDED_DEPTHS = vec2(0.003, 0.007);
 // Water that spreads both ways from a cell at this many m²/s is being poured onto it, and is as rough as it gets.
 const float CHURNING = 0.0003;
-// From this many m³/s an outlet pours a stream.
-const float STREAM = 2e-5;
+// Between these many m³/s, an outlet goes from dripping to pouring a stream.
+const vec2 STREAM = vec2(2e-5, 4e-5);
 // The share of its speed with which water leaves an edge, since it clings to the lip.
 const float THROW = 0.6;
 
-void pour_drips(uint outlet, vec3 position, vec3 velocity, float volume) {
+void pour_drips(uint outlet, vec3 position, vec3 velocity, float volume, float pouring) {
     vec2 away = abs(position.xz - pluvia_wet.eye.xz);
     if (max(away.x, away.y) > drip_range) return;
-    uvec2 slots = reserve_drips(emission, outlet, volume * drips_per_volume);
+    uvec2 slots = reserve_drips(emission, outlet, volume * mix(drips_per_volume.x, drips_per_volume.y, pouring));
     // The drops of a stream leave together, and drift apart as they fall.
-    float scatter = 0.1 * min(volume / STREAM, 1.0);
+    float scatter = mix(0.02, 0.1, pouring);
     for (uint slot = slots.x; slot < slots.y; slot++) {
         uint id = drip_id(emission, outlet, slot - slots.x);
         vec4 chances = random4(0, id, 0);
@@ -39,19 +39,13 @@ void pour_drips(uint outlet, vec3 position, vec3 velocity, float volume) {
     }
 }
 
-bool is_indoors(vec3 point) {
-    PluviaWindow window = pluvia_wet.windows[map];
-    if (pluvia_window_weight(window, point) == 0.0) return true;
-    float height = point.y + pluvia_wet.lift;
-    PluviaFloor under = pluvia_floor_under(pluvia_column_entry(window, uvec2(pluvia_column_at(window, point) + 0.5)), height);
-    return under.height > height ? (under.water.w & PLUVIA_FLOOR_COVERS_ALL) != 0 : pluvia_is_enclosed(under);
-}
-
 void drip_from(uint index, Cell cell, vec4 flows, vec2 velocity) {
     uvec4 link = links[index];
     if ((link.x & LINK_DRAINS) != 0) {
         Drain drain = drains[link.x >> 8 & 255];
-        if (drain.has_spout != 0 && !is_indoors(drain.spout)) pour_drips(4 * index, drain.spout, drain.velocity, flows.x * cell_spacing());
+        PluviaWindow window = pluvia_wet.windows[map];
+        if (drain.has_spout == 0 || pluvia_window_weight(window, drain.spout) == 0.0 || pluvia_is_indoors(window, drain.spout)) return;
+        pour_drips(4 * index, drain.spout, drain.velocity, flows.x * cell_spacing(), smoothstep(0.0, STREAM.x, flows.x * cell_spacing()));
         return;
     }
     for (uint direction = 0; direction < 4; direction++) {
@@ -61,9 +55,9 @@ void drip_from(uint index, Cell cell, vec4 flows, vec2 velocity) {
         vec2 place = position_of(stored_column(gl_WorkGroupID.x)) + vec2(DIRECTIONS[direction]) * (along * cell_spacing());
         float height = cell.bed - pluvia_wet.lift + (rise < 0.0 ? along * rise : rise);
         // A trickle gathers along its edge, into a few places that drip fast and many that hardly do.
-        float chance = random4(0, outlet, 0).x, gathering = mix(3.0 * chance * chance, 1.0, min(volume / (4.0 * STREAM), 1.0));
-        vec2 thrown = THROW * min(volume / STREAM, 1.0) * vec2(DIRECTIONS[direction]) * max(dot(velocity, vec2(DIRECTIONS[direction])), 0.0);
-        pour_drips(outlet, vec3(place.x, height, place.y), vec3(thrown.x, 0.0, thrown.y), volume * gathering);
+        float chance = random4(0, outlet, 0).x, pouring = smoothstep(STREAM.x, STREAM.y, volume), gathering = mix(4.0 * chance * chance * chance, 1.0, pouring);
+        vec2 thrown = THROW * min(volume / STREAM.y, 1.0) * vec2(DIRECTIONS[direction]) * max(dot(velocity, vec2(DIRECTIONS[direction])), 0.0);
+        pour_drips(outlet, vec3(place.x, height, place.y), vec3(thrown.x, 0.0, thrown.y), volume * gathering, pouring);
     }
 }
 
@@ -78,7 +72,7 @@ void main() {
     vec4 flows = outflows[index];
     bool is_drain = (links[index].x & LINK_DRAINS) != 0;
     vec2 velocity = is_drain ? vec2(0.0) : (flows.xy - flows.zw) / max(cell.depth, DRY);
-    if (drips_per_volume > 0.0) drip_from(index, cell, flows, velocity);
+    if (drips_per_volume.x > 0.0) drip_from(index, cell, flows, velocity);
 
     float hollow = hollow_of(cell), in_hollow = float(hollow >= LEAST_HOLLOW && hollow <= deepest);
     float churn = is_drain ? 0.0 : min(dot(min(flows.xy, flows.zw), vec2(1.0 / CHURNING)), 1.0);

@@ -48,7 +48,7 @@ uint children_to_spawn(uint species, Particle drop, Hit hit, bool water) {
     Species row = weather.species[species];
     float nearness = clamp((1.0 - distance(hit.position, weather.eye) / row.range) / RANGE_FADE, 0.0, 1.0);
     bool surface_suits = (water || (row.flags & SPECIES_NEEDS_WATER) == 0) && hit.normal.y >= row.least_normal_y;
-    return surface_suits && species_random(species, drop.id, OFFSPRING_CHANCES) < row.chance * nearness ? child_count(species, drop.id) : 0;
+    return surface_suits && species_random(species, drop.id, OFFSPRING_CHANCES) < row.chance * nearness ? child_count(species, drop.id, energy_of(drop.velocity, hit.normal)) : 0;
 }
 
 // Whether a solid is just over a point of the water. A ripple there could show through it, and a splash could start

@@ -1,4 +1,4 @@
-// Spawning for the secondary species: the splashes, ripples and mist that impacts make. One dispatch has a thread for
+// Spawning for the secondary species: the splashes, ripples, mist and crowns that impacts make. One dispatch has a thread for
 // each existing particle, followed by a slot for each child that each impact may spawn.
 #ifndef SIM_PRECIPITATION_OFFSPRING
 #define SIM_PRECIPITATION_OFFSPRING
@@ -15,8 +15,9 @@ const uint ADMISSION = 5, IDENTITY = 16;
 bool spawn_child(uint species, uint slot, out Impact impact, out Particle child) {
     uint most_children = max(weather.species[species].children.y, 1), parent = slot / most_children, number = slot % most_children;
     if (parent >= min(list_counts.impacts, weather.impact_capacity)) return false;
-    if ((impacts[parent].offspring >> species & 1) == 0 || number >= child_count(species, impacts[parent].drop)) return false;
+    if ((impacts[parent].offspring >> species & 1) == 0) return false;
     impact = impacts[parent];
+    if (number >= child_count(species, impact.drop, energy_of(impact.velocity, impact.normal))) return false;
     // A crowded pool refuses all of an impact's children or none, so that each splash keeps its look.
     if (species_random(species, impact.drop, ADMISSION) >= admission(tally.demand, species, list_counts.offered[species], tally.old_count)) {
         atomicAdd(tally.thinned, 1);

@@ -3,9 +3,16 @@
 #define SIM_PRECIPITATION_PARTICLE
 
 /// The rows of the species table, which is in `engine/weather/src/sim/precipitation/species.rs`.
-const uint SPECIES_COUNT = 4;
+const uint SPECIES_COUNT = 5;
 /// The first species falls from the sky. Its impacts spawn all the others.
 const uint DROPS = 0;
+/// The species that needs to know what water its impacts landed in.
+const uint CROWNS = 4;
+
+// What a drop landed on, and so the kind of its crown. The odd crown on deep water closes into a bubble.
+const uint ON_FILM = 0, ON_DRY = 1, ON_DEEP_WATER = 2, AS_BUBBLE = 3;
+// Two bits from this one hold that, in an impact's `offspring` and in a crown's id.
+const uint WETNESS_BITS = 16;
 
 /// The index, after those of the species, of the dispatch over all particles. Each species starts a new workgroup in
 /// it.

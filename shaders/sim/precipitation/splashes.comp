@@ -39,10 +39,18 @@ void launch(inout Particle splash, Impact impact) {
     vec4 random = random4(weather.seed, splash.id, LAUNCH);
     vec3 axis = normalize(impact.normal + 0.6 * direction_or(reflect(impact.velocity, impact.normal), impact.normal));
     // Most droplets leave near the rim of the cone, as from a crown.
-    float tilt = spread * sqrt(sqrt(random.x)), turn = TAU * random.y;
+    float tilt = spread * sqrt(sqrt(random.x)), turn = TAU * random.y, speed = mix(speeds.x, speeds.y, random.z);
+    if ((weather.species[species].flags & SPECIES_BY_ENERGY) != 0) {
+        // A drop shatters flat and fine on a dry surface, and deep water throws it back steeply.
+        uint wetness = wetness_of(impact);
+        tilt = min(tilt * (wetness == ON_DRY ? 1.5 : wetness == ON_DEEP_WATER ? 0.6 : 1.0), 0.24 * TAU);
+        speed *= 0.3 + sqrt(energy_of(impact.velocity, impact.normal));
+        float coarseness = min(impact.diameter / 0.0025, 1.0) * (wetness == ON_DRY ? 0.5 : 1.0);
+        splash.age_and_size = pack_age_and_size(0.0, coarseness * size_of(splash) * (1.0 - 0.5 * random.z));
+    }
     vec3 direction = frame_around(axis) * vec3(sin(tilt) * cos(turn), sin(tilt) * sin(turn), cos(tilt));
     if (dot(direction, impact.normal) < 0.0) direction = reflect(direction, impact.normal);
-    splash.velocity = direction * mix(speeds.x, speeds.y, random.z);
+    splash.velocity = direction * speed;
     splash.position += impact.normal * HOVER + UP * lifts[impact.water];
 }
 

@@ -41,6 +41,11 @@ struct Impact {
     uint offspring; // a bit for each species that it spawns; bit 0, which drops do not need, is set if the source moved
 };
 
+// What an impact landed on. With no wetness to ask, every solid is taken to have a film.
+uint wetness_of(Impact impact) {
+    return impact.water != 0 ? ON_DEEP_WATER : impact.offspring >> WETNESS_BITS & 3;
+}
+
 // The fraction of the step's source motion that remains when an impact spawns its children. It is zero on a moving
 // source, since such an impact is already stored where the step leaves that source.
 float time_left_after(Impact impact, float seconds) {

@@ -28,6 +28,8 @@ const uint ARRIVALS = 256;
 const uint SPECIES_NEEDS_WATER = 1;
 /// The species' particles may far outlive `lifetime`, so admission measures how long they live.
 const uint SPECIES_LINGERS = 2;
+/// An impact spawns more of the species the harder it is.
+const uint SPECIES_BY_ENERGY = 4;
 
 /// One row of the species table: how many particles it may have, and which impacts spawn them.
 struct Species {
@@ -72,10 +74,21 @@ float species_random(uint species, uint drop, uint stream) {
     return random4(weather.seed, drop, stream + (species / 4 << 16))[species % 4];
 }
 
+// How hard an impact is, from 0 to 1 for the largest drop head on. It goes as the square of the speed, as the number of
+// droplets does (Garg, Krishnan and Nayar, "Material Based Splashing of Water Drops", 2007).
+float energy_of(vec3 velocity, vec3 normal) {
+    const float FASTEST = 9.0, GLANCING = 0.25;
+    float into = dot(velocity, normal);
+    return min(max(into * into, GLANCING * dot(velocity, velocity)) / (FASTEST * FASTEST), 1.0);
+}
+
 // How many particles of a species a drop's impact spawns, if it spawns any.
-uint child_count(uint species, uint drop) {
+uint child_count(uint species, uint drop, float energy) {
     const uint CHILD_COUNTS = 4;
     uvec2 children = weather.species[species].children;
+    if ((weather.species[species].flags & SPECIES_BY_ENERGY) != 0) {
+        return clamp(uint(children.y * energy + species_random(species, drop, CHILD_COUNTS)), children.x, children.y);
+    }
     return children.x + species_hash(species, drop, CHILD_COUNTS) % (children.y - children.x + 1);
 }
 

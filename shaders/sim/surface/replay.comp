@@ -1,6 +1,7 @@
 #version 460
 // The state is double-buffered. This brings this step's copy up to date: the first workgroups copy the tiles that the
 // previous step rebuilt, and the rest the rings that have not expired.
+#include "frame/work.glsl"
 #include "sim/surface/ring_cells.glsl"
 
 layout(local_size_x = PLUVIA_TILE * PLUVIA_TILE) in;
@@ -9,12 +10,12 @@ layout(binding = 1) writeonly buffer State { uvec4 state[]; };
 layout(push_constant) uniform Constants { uint tile_count; };
 
 void main() {
-    if (gl_WorkGroupID.x >= tile_count) {
-        uint cell = gl_GlobalInvocationID.x - tile_count * gl_WorkGroupSize.x;
-        state[cell] = active_rings(cell);
+    if (group_index() >= tile_count) {
+        uint cell = (group_index() - tile_count) * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
+        if (cell < PLUVIA_RING_CELLS * PLUVIA_RING_CELLS) state[cell] = active_rings(cell);
         return;
     }
-    for (uint entry = tiles[gl_WorkGroupID.x] + 2 * gl_LocalInvocationIndex, link = 1; link != 0; entry += link) {
+    for (uint entry = tiles[group_index()] + 2 * gl_LocalInvocationIndex, link = 1; link != 0; entry += link) {
         state[entry] = pluvia_state[entry];
         state[entry + 1] = pluvia_state[entry + 1];
         link = pluvia_state[entry].y;

@@ -14,6 +14,8 @@ struct Shower {
 
 layout(binding = 50) uniform ShowerBlock { Shower shower; };
 
+/// The fall speed of the drops that bring the most water, in metres a second.
+const float FALL_SPEED = 6.5;
 // Rays start this many metres off their surface.
 const float RAY_LIFT = 0.01;
 

@@ -7,7 +7,7 @@
 /// One body's inputs for a step.
 struct Mover {
     vec4 scene_from_box[3];
-    vec4 scene_from_old_box[3]; // where a new body was before it moved
+    vec4 scene_from_old_box[3]; // where it was as the step began
     uint source;
     uint body;
     uint is_new;
@@ -22,10 +22,13 @@ layout(push_constant) uniform Constants {
     vec2 kept; // the fractions of film and soak that remain after the step
     vec2 gained; // the film and soak that open level ground gains in the step
     uint has_history;
+    float seconds;
 };
 
 // The depth of a texel whose ray misses the body.
 const float UNSEEN = -1e9;
+// A face that drives into the rain meets it this many metres ahead, clear of a brow that would shelter it at rest.
+const float AHEAD = 0.3;
 
 vec3 in_box(uint axis, float depth) {
     vec3 point = vec3(depth, (vec2(gl_LocalInvocationID.xy) + 0.5) / PLUVIA_BODY_SIDE);
@@ -46,8 +49,13 @@ void main() {
     }
     // A limb may swing into this texel at any step, so it is kept as wet as one would be that was there.
     if (!is_seen) hit = Hit(0.5, 0.5 * (from + to), normalize(from - to), NO_SOURCE);
-    float depth = mix(start, 1.0 - start, hit.along), exposure = float(rain_reaches(hit.position + hit.normal * RAY_LIFT, median_slant()));
-    vec2 share = exposure * pluvia_catch_factors(hit.normal).xy, loads = share * pluvia_wet.loads.xy;
+    float depth = mix(start, 1.0 - start, hit.along);
+    vec3 velocity = (mix(from, to, hit.along) - map_point(mover.scene_from_old_box, in_box(axis, depth))) / max(seconds, 1e-4);
+    float frontal = seconds > 0.0 ? clamp(dot(hit.normal.xz, velocity.xz) / FALL_SPEED, 0.0, 10.0) : 0.0;
+    vec3 air = hit.position + hit.normal * RAY_LIFT, ahead = air + AHEAD * normalize(vec3(velocity.x, FALL_SPEED, velocity.z));
+    if (frontal > 0.05 && !is_blocked(air, ahead)) air = ahead;
+    float exposure = float(rain_reaches(air, median_slant()));
+    vec2 share = exposure * (pluvia_catch_factors(hit.normal).xy + frontal * vec2(0.6, 1.0)), loads = share * pluvia_wet.loads.xy;
     if (mover.is_new == 0) {
         loads = uintBitsToFloat(pluvia_state[entry].yz) * kept + share * gained;
     } else if (has_history != 0) {

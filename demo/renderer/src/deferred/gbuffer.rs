@@ -25,6 +25,8 @@ pub struct GBuffer {
     pub light: Image,
     /// Soak, film, puddle and exposure.
     pub water: Image,
+    /// Each material's own standing water.
+    pub puddles: Image,
     ids: Image,
 }
 
@@ -40,13 +42,14 @@ impl GBuffer {
             motion: image("demo/motion", Format::R16G16_SFLOAT)?,
             light: half_float_image(device, "demo/light", size)?,
             water: image("demo/water", Format::R8G8B8A8_UNORM)?,
+            puddles: image("demo/puddles", Format::R8G8B8A8_UNORM)?,
             ids: Image::new(device, ImageDesc::ids("demo/ids", size))?,
         })
     }
 
     pub fn draw(&self, commands: &mut Commands<'_>, gpu_scene: &GpuScene, view: &view::View, clip_from_eye: Mat4) {
         let view = view::Resources { view: &commands.uniform(view) };
-        let Self { depth, albedo, normal, finish, facet, motion, light: emitted, ids, .. } = self;
+        let Self { depth, albedo, normal, finish, facet, motion, light: emitted, puddles, ids, .. } = self;
         let (geometry, materials, corners) = (gpu_scene.geometry(), gpu_scene.materials(), &gpu_scene.corners);
         let ([width, height, _], draws) = (depth.size(), gpu_scene.cull(clip_from_eye, Viewer::Camera));
         let solid = (solid_vert::Bindings { geometry }, solid_frag::Bindings { geometry });
@@ -71,6 +74,7 @@ impl GBuffer {
                 facet,
                 motion,
                 emitted,
+                puddles,
                 geometry,
                 materials,
                 view,

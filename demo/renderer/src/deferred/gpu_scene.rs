@@ -35,6 +35,8 @@ struct Placement {
     submesh: usize,
     deforms: bool,
     has_holes: bool,
+    /// Whether it is glass that rain beads on.
+    is_beaded: bool,
     /// Whether the camera culls its back faces.
     single_sided: bool,
     /// Whether shadow maps cull them too.
@@ -51,6 +53,8 @@ struct Placement {
 pub(super) enum Viewer {
     Camera,
     Light,
+    /// The camera, seeing only the glass that gets wet, from both sides.
+    Beads,
 }
 
 /// A view's draws, grouped by the shaders that they need.
@@ -144,6 +148,8 @@ impl GpuScene {
             if !water && sides.iter().all(|side| side.dot(sphere.with_w(1.0)) >= -sphere.w) {
                 let triangles = self.submeshes[*submesh].triangles.clone();
                 let list = match viewer {
+                    Viewer::Beads if placement.is_beaded => &mut draws.solid,
+                    Viewer::Beads => continue,
                     Viewer::Light if placement.backdrop => continue,
                     _ if placement.has_holes => &mut draws.cutout,
                     Viewer::Light if placement.single_sided_shadow => &mut draws.cutout,
@@ -172,6 +178,9 @@ impl Placement {
     fn new(scene: &Scene, node: usize, submesh: usize, material: &Material) -> Self {
         let water = scene.nodes[node].surface == Surface::Water;
         let has_holes = material.blended || material.transmissive || material.alpha_cutoff.is_some();
+        // A blended material with a texture of holes is a decal or a leaf.
+        let is_glass = material.transmissive || material.blended && material.alpha_texture().is_none();
+        let is_beaded = is_glass && scene.nodes[node].marks.wets();
         let single_sided = !material.double_sided;
         // A single-sided ceiling must block the sun, as it does the rain. An outline hull or a painted sky must not:
         // each faces inwards, around something that is meant to be lit.
@@ -179,7 +188,18 @@ impl Placement {
         let single_sided_shadow = single_sided && (is_drawn_on || !scene.nodes[node].marks.blocks());
         let backdrop = scene.nodes[node].marks.is_backdrop();
         let (deforms, sphere) = (false, Vec4::ZERO);
-        Self { node, submesh, backdrop, deforms, has_holes, single_sided, single_sided_shadow, water, sphere }
+        Self {
+            node,
+            submesh,
+            backdrop,
+            deforms,
+            has_holes,
+            is_beaded,
+            single_sided,
+            single_sided_shadow,
+            water,
+            sphere,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A scene's materials, on the GPU.
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 use pluvia_assets::{Scene, TextureSlot};
 use pluvia_gpu::{Buffer, Commands, Image, Result};
 use pluvia_shaders::demo::materials::{DITHERED, Material, Resources};
@@ -28,6 +28,12 @@ impl Materials {
             occlusion_strength: material.occlusion_strength,
             transmission: if material.transmissive { material.transmission } else { 0.0 },
             unlit: material.unlit.into(),
+            // Black means the weather's colour, so a material's own is never quite that.
+            water: material
+                .water_colour
+                .map_or(Vec3::ZERO, |own| own.max(Vec3::splat(0.004)))
+                .extend(material.water_level),
+            porosity: material.porosity.unwrap_or(-1.0),
             base_colour_map: colours.map(material.texture(TextureSlot::BaseColour)),
             alpha_map: colours.map(material.alpha_texture()),
             emissive_map: colours.map(material.texture(TextureSlot::Emissive)),

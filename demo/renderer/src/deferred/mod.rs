@@ -17,6 +17,7 @@ mod shadows;
 mod skinning;
 mod taa;
 mod textures;
+mod wet_glass;
 
 use pluvia::{AirInputs, Camera, Lighting};
 use pluvia_assets::Scene;
@@ -34,6 +35,7 @@ use self::quality::Budget;
 pub use self::quality::Quality;
 use self::shadows::ShadowMaps;
 use self::taa::Taa;
+use self::wet_glass::GlassBuffer;
 use crate::camera::CameraPose;
 
 /// All that changes from one frame to the next.
@@ -67,6 +69,7 @@ pub struct Renderer {
     view: view::View,
     pub shadows: ShadowMaps,
     pub gbuffer: GBuffer,
+    glass: GlassBuffer,
     lighting: DeferredLighting,
     taa: Taa,
     post_process: PostProcess,
@@ -77,6 +80,7 @@ impl Renderer {
         let budget = quality.budget();
         Ok(Self {
             gbuffer: GBuffer::new(device, size)?,
+            glass: GlassBuffer::new(device, size)?,
             projection: Projection::new(size),
             view: view::View::default(),
             shadows: ShadowMaps::new(device, &budget)?,
@@ -108,6 +112,7 @@ impl Renderer {
         gpu_scene.place(commands, inputs, view.frame);
         self.shadows.update(commands, gpu_scene, inputs, view.frame);
         self.gbuffer.draw(commands, gpu_scene, &view, clip_from_eye);
+        self.glass.draw(commands, gpu_scene, clip_from_eye);
         let mut camera = Camera::new(inputs.eye.view_from_world(), self.projection.clip_from_view());
         camera.jitter = view.jitter;
         camera

@@ -9,7 +9,8 @@ use super::{bind, half_float_image};
 
 pub struct Taa {
     past: Image,
-    next: Image,
+    /// The last resolved frame, tone-mapped.
+    pub next: Image,
     /// The last resolved frame. It is a copy of the history, so what is drawn over it does not enter later frames.
     pub colour: Image,
 }

@@ -54,7 +54,7 @@ struct Header {
 
 impl CoverFile {
     /// The most columns along a side.
-    pub const MOST_COLUMNS: u32 = 1024;
+    pub const MOST_COLUMNS: u32 = 2048;
 
     /// Writes the file, which appears whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {

@@ -15,10 +15,12 @@ use crate::sim::surface::{BakedCover, median_slant, shower};
 const SPACING: f32 = 0.25;
 /// The map's margin in metres, round the sheltering geometry and its rain shadow.
 const MARGIN: f32 = 8.0;
+/// The greatest `cover.tiles_per_step`.
+const MOST_TILES_A_STEP: u32 = 32_768;
 
 impl BakedCover {
     /// Bakes the cover map of every source in `scene` that no animation moves, with the real-time passes. Its columns
-    /// are 25 cm apart, or farther if it is over 250 m across. Ground that reaches past everything else does not widen
+    /// are 25 cm apart, or farther if it is over 500 m across, or the device's largest buffer is too small. Ground that reaches past everything else does not widen
     /// it.
     pub fn bake(device: &Device, scene: &Scene, settings: &Settings) -> Result<Self> {
         let options = WorldOptions { worker_threads: Some(0), ..WorldOptions::default() };
@@ -58,9 +60,9 @@ impl BakedCover {
         let (mut surveying, width) = (settings.clone(), bounds.size().xz().max_element());
         let cover = &mut surveying.cover;
         require(width < 90_000.0, "the scene", "is over 90 km across, which is too large for a baked cover")?;
-        cover.near_resolution = ((width / SPACING) as u32 + 16).next_multiple_of(8).min(CoverFile::MOST_COLUMNS);
+        cover.near_resolution = ((width / SPACING) as u32 + 16).next_multiple_of(8).min(most_columns(device));
         cover.near_distance = (cover.near_resolution as f32 * SPACING).max(width * 1.02);
-        cover.tiles_per_step = (cover.near_resolution / 8).pow(2);
+        cover.tiles_per_step = (cover.near_resolution / 8).pow(2).min(MOST_TILES_A_STEP);
         (cover.far_distance, cover.file, surveying.wet.enabled) = (0.0, None, true);
         surveying.flow.enabled = false;
         (surveying.drops.density, surveying.drops.rate, surveying.aquarium.resolution) = (0.0, 0.0, 32);
@@ -101,6 +103,12 @@ impl BakedCover {
         }
         Ok(self.mismatch(&sources, settings))
     }
+}
+
+/// The most columns along a side for which the device's largest buffer holds two floors in each.
+fn most_columns(device: &Device) -> u32 {
+    let columns = device.capabilities().limits.max_storage_buffer_range / (4 * size_of::<glam::UVec4>() as u32);
+    (columns.isqrt() / 8 * 8).min(CoverFile::MOST_COLUMNS)
 }
 
 /// The scene posed at several times spread over its longest animation clip.

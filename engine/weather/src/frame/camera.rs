@@ -174,6 +174,11 @@ impl Camera {
     }
 }
 
+/// Gravity as it points in a lens's picture. It is shorter than one as the camera looks up or down.
+pub fn downwards(lens: &Lens) -> Vec2 {
+    -Vec2::new(lens.view_from_scene[0].y, lens.view_from_scene[1].y) * lens.focal.signum()
+}
+
 /// An affine transform as shaders store it: the three rows of a 3 × 4 matrix.
 pub fn rows(map: Affine3A) -> [Vec4; 3] {
     std::array::from_fn(|row| map.matrix3.row(row).extend(map.translation[row]))

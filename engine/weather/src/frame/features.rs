@@ -25,7 +25,7 @@ impl ViewFeatures {
     /// Every effect.
     pub const ALL: Self = Self { wetness: true, sky: true, clouds: true, fog: true, water: true, volumes: true };
 
-    /// Drops, splashes, ripples and mist alone.
+    /// Drops, splashes, crowns, ripples and mist alone.
     pub const RAIN_ONLY: Self =
         Self { wetness: false, sky: false, clouds: false, fog: false, water: false, volumes: false };
 

@@ -18,7 +18,7 @@ mod space;
 pub mod stats;
 mod step;
 
-pub use camera::{Camera, Tracking, WORLD_RADIUS, rows};
+pub use camera::{Camera, Tracking, WORLD_RADIUS, downwards, rows};
 pub use context::{DrawContext, StepContext, Viewpoint};
 pub use error::{Error, Result, require};
 pub use features::ViewFeatures;

@@ -30,6 +30,8 @@ pub struct RainStats {
     pub ripples: PoolStats,
     /// Puffs of mist.
     pub mist: PoolStats,
+    /// Crowns, with the jets and bubbles that follow them.
+    pub crowns: PoolStats,
     /// Drops that ended on a surface.
     pub impacts: u64,
     /// Steps that drops have taken, summed over all drops, not counting the one in which each spawned.

@@ -197,3 +197,8 @@ fn drifted(sim: &SimSnapshot<'_>) -> DVec3 {
     let DVec2 { x, y: z } = sim.cloud_drift;
     sim.viewpoint.origin - DVec3::new(x, 0.0, z)
 }
+
+/// From one under the cloud layer to zero over it: how much of the rain is left at the eye.
+pub fn share_below(air: &pluvia_shaders::include::sky::PluviaAir) -> f32 {
+    ((air.cloud_layer.y - air.altitude) / (air.cloud_layer.y - air.cloud_layer.x)).clamp(0.0, 1.0)
+}

@@ -63,6 +63,9 @@ pub struct GBuffer<'a> {
     /// Whether the fourth channel of `facets` says what each pixel is: −1 stays dry, 0 gets wet, 1 is open water. In
     /// an unsigned encoding those are 0, 0.5 and 1.
     pub facet_kinds: bool,
+    /// Each material's own standing water: its linear colour, or black for `puddles.colour`; and in alpha the height in
+    /// the relief up to which it is flooded wherever it is level, whatever the weather.
+    pub puddles: Option<&'a Image>,
     /// A storage image that receives each pixel's soak (darkening), film (shine), puddle and exposure, from 0 to 1.
     pub water: Option<&'a Image>,
     /// The part of the images that the camera fills. By default, all of the albedo.
@@ -88,6 +91,7 @@ impl<'a> GBuffer<'a> {
             height: None,
             facets: None,
             facet_kinds: false,
+            puddles: None,
             water: None,
             viewport: None,
         }
@@ -104,6 +108,7 @@ impl<'a> GBuffer<'a> {
             (Some(self.normal), "the normal image", changed),
             (Some(self.material), "the material image", changed),
             (self.facets, "the facets' image", read),
+            (self.puddles, "the puddles' image", read),
             (self.water, "the water image", written),
         ] {
             let Some(image) = image else { continue };
@@ -153,6 +158,7 @@ impl<'a> GBuffer<'a> {
             (self.smoothness, layout::SMOOTHNESS),
             (self.facets.is_some(), layout::HAS_FACETS),
             (self.facet_kinds, layout::HAS_KINDS),
+            (self.puddles.is_some(), layout::HAS_PUDDLES),
             (self.water.is_some(), layout::WRITES_WATER),
             (self.shares(self.albedo), layout::MATERIAL_IN_ALBEDO),
             (self.shares(self.normal), layout::MATERIAL_IN_NORMAL),
@@ -209,6 +215,7 @@ impl GBufferWetting {
                 material,
                 water_out: host.water.unwrap_or(albedo),
                 bottoms,
+                puddles: host.puddles.unwrap_or(depth),
                 gbuffer_layout,
                 wet_inputs: surfaces.inputs,
             })

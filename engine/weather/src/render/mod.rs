@@ -7,10 +7,12 @@ mod canvas;
 mod clouds;
 mod composite;
 mod debug_view;
+mod distant_rain;
 mod feedback;
 mod fog;
 mod gbuffer;
 mod history;
+mod lens;
 mod lighting;
 mod media;
 mod open_air;
@@ -38,6 +40,7 @@ pub use water_heights::WaterHeights;
 use air::{AirBindings, AirMaps};
 use feedback::FeedbackCopies;
 use fog::FogBanks;
+use lens::LensBeads;
 use lighting::LightTable;
 use media::Media;
 use particles::{ParticleRenderer, Side};
@@ -91,6 +94,7 @@ pub struct Renderer {
     host_block: Buffer<PluviaAir>,
     pub media: Media,
     pub particles: ParticleRenderer,
+    lens: LensBeads,
     feedback: FeedbackCopies,
     /// The latest picture's step, camera and size; and its stage, unless it is finished.
     picture: Option<(u64, Camera, UVec2)>,
@@ -108,6 +112,7 @@ impl Renderer {
             host_block: Buffer::new(device, "composite/air", 1)?,
             media: Media::default(),
             particles: ParticleRenderer::new(device)?,
+            lens: LensBeads::default(),
             feedback: FeedbackCopies::default(),
             stage: None,
             picture: None,
@@ -200,11 +205,13 @@ impl Renderer {
             clouds.iter_mut().try_for_each(|clouds| clouds.draw_bolt(commands, pass, canvas))?;
             fog.iter_mut().try_for_each(|fog| fog.blur(commands, pass, canvas))?;
             volumes.iter().for_each(|volumes| volumes.composite(commands, pass, canvas));
+            distant_rain::draw(commands, pass, canvas);
             composite::blend_glass(commands, bindings, canvas);
             target.glass.iter().for_each(|_| particles.draw(commands, pass, canvas, Side::BehindGlass));
         }
         if target.part != Part::Behind {
             particles.draw(commands, pass, canvas, Side::InFront);
+            self.lens.draw(commands, pass, canvas)?;
             debug_view::draw(commands, sim, bindings, canvas);
         }
         copies.close(commands, target);

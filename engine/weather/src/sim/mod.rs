@@ -28,7 +28,7 @@ use dry_spans::DrySpans;
 use feedback::FeedbackQueue;
 use precipitation::{Precipitation, Taps};
 use soundings::Soundings;
-use surface::{RestoredSurfaces, Surfaces, WetQueries};
+use surface::{RestoredSurfaces, Surfaces, WAVE_DRIFT, WetQueries};
 use waves::Waves;
 
 use crate::collision::{Collision, Probes, SharedCollision};
@@ -119,6 +119,8 @@ impl Simulation {
         rain.collide_drops(commands, surfaces.as_ref().and_then(Surfaces::drips));
         wet.iter().for_each(|wet| wet.expose_floors(commands));
 
+        wet.iter().for_each(|wet| wet.gauge_impacts(commands, rain.new_impacts()));
+
         rain.move_offspring(commands);
         dry_spans.step(commands, context, scene, &collision.placement, feedback.diver(context.cut))?;
         wet.iter().for_each(|wet| wet.wet_movers(commands));
@@ -151,6 +153,7 @@ impl Simulation {
             viewpoint: self.precipitation.viewpoint,
             time: climate.time,
             cloud_drift: climate.cloud_drift,
+            gust_drift: climate.surfaces.open_ground.drift / WAVE_DRIFT,
             lightning: &climate.lightning,
             particles: self.precipitation.snapshot(),
             surfaces: self.surfaces.as_ref().map(Surfaces::snapshot),

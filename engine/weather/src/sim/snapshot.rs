@@ -23,6 +23,8 @@ pub struct SimSnapshot<'a> {
     pub time: f64,
     /// Metres that the wind has carried the clouds, along x and z.
     pub cloud_drift: DVec2,
+    /// The same for the gusts in distant rain.
+    pub gust_drift: DVec2,
     pub lightning: &'a Lightning,
     pub particles: ParticleSnapshot<'a>,
     /// The cover map and the water on surfaces, if the view keeps them.

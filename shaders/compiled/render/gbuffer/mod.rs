@@ -22,6 +22,8 @@ pub mod gbuffer_layout {
     pub const MATERIAL_IN_ALBEDO: u32 = 256;
     /// The material image is the normal image.
     pub const MATERIAL_IN_NORMAL: u32 = 512;
+    /// There is an image of each material's own water.
+    pub const HAS_PUDDLES: u32 = 1024;
     /// A channel that the G-buffer lacks.
     pub const NO_CHANNEL: u32 = 4;
     plain_struct! { Screen, 176 bytes, pub lens: crate::frame::lens::Lens, pub scene_from_normals: [glam::Vec4; 3], pub channels: glam::UVec4, pub corner: glam::IVec2, pub flags: u32, pub _pad172: [u32; 1] }
@@ -42,9 +44,9 @@ pub mod refract {
 pub mod wet {
     bindings! {
         "render/gbuffer/wet", "render/gbuffer/wet.comp.spv", [16, 8, 1], (),
-        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 COMBINED_IMAGE_SAMPLER 1, 3 COMBINED_IMAGE_SAMPLER 1, 4 COMBINED_IMAGE_SAMPLER 1, 5 STORAGE_IMAGE 1, 6 STORAGE_IMAGE 1, 7 STORAGE_IMAGE 1, 8 STORAGE_IMAGE 1, 9 STORAGE_IMAGE 1, 53 UNIFORM_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
-        { pub depth: &'a pluvia_gpu::Image, pub facets: &'a pluvia_gpu::Image, pub dry_albedo: &'a pluvia_gpu::Image, pub dry_normal: &'a pluvia_gpu::Image, pub dry_material: &'a pluvia_gpu::Image, pub albedo: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub material: &'a pluvia_gpu::Image, pub water_out: &'a pluvia_gpu::Image, pub bottoms: &'a pluvia_gpu::Image, pub gbuffer_layout: crate::render::gbuffer::gbuffer_layout::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.facets); set.sampled_image(2, self.dry_albedo); set.sampled_image(3, self.dry_normal); set.sampled_image(4, self.dry_material); set.storage_image(5, pluvia_gpu::Access::Write, self.albedo); set.storage_image(6, pluvia_gpu::Access::Write, self.normal); set.storage_image(7, pluvia_gpu::Access::Write, self.material); set.storage_image(8, pluvia_gpu::Access::Write, self.water_out); set.storage_image(9, pluvia_gpu::Access::Write, self.bottoms); self.gbuffer_layout.describe(set); self.wet_inputs.describe(set); }
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 COMBINED_IMAGE_SAMPLER 1, 3 COMBINED_IMAGE_SAMPLER 1, 4 COMBINED_IMAGE_SAMPLER 1, 5 STORAGE_IMAGE 1, 6 STORAGE_IMAGE 1, 7 STORAGE_IMAGE 1, 8 STORAGE_IMAGE 1, 9 STORAGE_IMAGE 1, 10 COMBINED_IMAGE_SAMPLER 1, 53 UNIFORM_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
+        { pub depth: &'a pluvia_gpu::Image, pub facets: &'a pluvia_gpu::Image, pub dry_albedo: &'a pluvia_gpu::Image, pub dry_normal: &'a pluvia_gpu::Image, pub dry_material: &'a pluvia_gpu::Image, pub albedo: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub material: &'a pluvia_gpu::Image, pub water_out: &'a pluvia_gpu::Image, pub bottoms: &'a pluvia_gpu::Image, pub puddles: &'a pluvia_gpu::Image, pub gbuffer_layout: crate::render::gbuffer::gbuffer_layout::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.facets); set.sampled_image(2, self.dry_albedo); set.sampled_image(3, self.dry_normal); set.sampled_image(4, self.dry_material); set.storage_image(5, pluvia_gpu::Access::Write, self.albedo); set.storage_image(6, pluvia_gpu::Access::Write, self.normal); set.storage_image(7, pluvia_gpu::Access::Write, self.material); set.storage_image(8, pluvia_gpu::Access::Write, self.water_out); set.storage_image(9, pluvia_gpu::Access::Write, self.bottoms); set.sampled_image(10, self.puddles); self.gbuffer_layout.describe(set); self.wet_inputs.describe(set); }
     }
 }
 

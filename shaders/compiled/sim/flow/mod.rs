@@ -81,7 +81,7 @@ pub mod pipes {
 
 /// `sim/flow/publish.comp`
 pub mod publish {
-    plain_struct! { Constants, 36 bytes, pub emission: crate::sim::flow::emit::Emission, pub shown_ages: glam::Vec2, pub deepest: f32, pub drips_per_volume: f32, pub drip_range: f32, pub drip_size: f32, pub map: u32 }
+    plain_struct! { Constants, 40 bytes, pub emission: crate::sim::flow::emit::Emission, pub drips_per_volume: glam::Vec2, pub shown_ages: glam::Vec2, pub deepest: f32, pub drip_range: f32, pub drip_size: f32, pub map: u32 }
     bindings! {
         "sim/flow/publish", "sim/flow/publish.comp.spv", [64, 1, 1], Constants,
         [0 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1, 58 STORAGE_BUFFER 1, 59 STORAGE_BUFFER 1, 60 STORAGE_BUFFER 1, 61 STORAGE_BUFFER 1, 62 STORAGE_BUFFER 1, 63 STORAGE_BUFFER 1, 64 STORAGE_BUFFER 1],

@@ -11,6 +11,17 @@ pub mod collide_drops {
     }
 }
 
+/// `sim/precipitation/crowns.comp`
+pub mod crowns {
+    plain_struct! { Constants, 20 bytes, pub lifetimes: glam::Vec2, pub duration: f32, pub bubble_chance: f32, pub species: u32 }
+    bindings! {
+        "sim/precipitation/crowns", "sim/precipitation/crowns.comp.spv", [128, 1, 1], Constants,
+        [16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 UNIFORM_BUFFER 1, 35 STORAGE_BUFFER 1, 36 STORAGE_BUFFER 1, 37 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 43 STORAGE_BUFFER 1, 44 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1],
+        { pub offspring: crate::sim::precipitation::offspring::Resources<'a>, pub pool: crate::sim::precipitation::pool::Resources<'a>, pub scene: crate::collision::scene::Resources<'a>, pub weather: crate::sim::precipitation::weather::Resources<'a> },
+        |self, set| { self.offspring.describe(set); self.pool.describe(set); self.scene.describe(set); self.weather.describe(set); }
+    }
+}
+
 /// `sim/precipitation/depth.glsl`
 pub mod depth {
     resources! { { pub old_distances: &'a pluvia_gpu::Image }, |self, set| { set.sampled_image(41, self.old_distances); } }
@@ -63,9 +74,11 @@ pub mod offspring {
 /// `sim/precipitation/particle.glsl`
 pub mod particle {
     /// The rows of the species table, which is in `engine/weather/src/sim/precipitation/species.rs`.
-    pub const SPECIES_COUNT: u32 = 4;
+    pub const SPECIES_COUNT: u32 = 5;
     /// The first species falls from the sky. Its impacts spawn all the others.
     pub const DROPS: u32 = 0;
+    /// The species that needs to know what water its impacts landed in.
+    pub const CROWNS: u32 = 4;
     /// The index, after those of the species, of the dispatch over all particles. Each species starts a new workgroup in
     /// it.
     pub const ALL_SPECIES: u32 = SPECIES_COUNT;
@@ -90,11 +103,11 @@ pub mod pool {
 
 /// `sim/precipitation/publish.comp`
 pub mod publish {
-    plain_struct! { Report, 172 bytes, pub list_counts: crate::sim::precipitation::tally::ListCounts, pub tallies: [crate::sim::precipitation::tally::Tally; 4], pub lost: [u32; 4] }
+    plain_struct! { Report, 212 bytes, pub list_counts: crate::sim::precipitation::tally::ListCounts, pub tallies: [crate::sim::precipitation::tally::Tally; 5], pub lost: [u32; 5] }
     bindings! {
-        "sim/precipitation/publish", "sim/precipitation/publish.comp.spv", [4, 1, 1], (),
-        [0 STORAGE_BUFFER 4, 4 STORAGE_BUFFER 1, 5 STORAGE_BUFFER 1, 6 STORAGE_BUFFER 1, 7 STORAGE_BUFFER 1, 8 STORAGE_BUFFER 1, 34 UNIFORM_BUFFER 1],
-        { pub tallies: [&'a pluvia_gpu::Buffer<crate::sim::precipitation::tally::Tally>; 4], pub list_counts: &'a pluvia_gpu::Buffer<crate::sim::precipitation::tally::ListCounts>, pub contact_work: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub species_work: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub living: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub report: &'a pluvia_gpu::Buffer<crate::sim::precipitation::publish::Report>, pub weather: crate::sim::precipitation::weather::Resources<'a> },
+        "sim/precipitation/publish", "sim/precipitation/publish.comp.spv", [5, 1, 1], (),
+        [0 STORAGE_BUFFER 5, 4 STORAGE_BUFFER 1, 5 STORAGE_BUFFER 1, 6 STORAGE_BUFFER 1, 7 STORAGE_BUFFER 1, 8 STORAGE_BUFFER 1, 34 UNIFORM_BUFFER 1],
+        { pub tallies: [&'a pluvia_gpu::Buffer<crate::sim::precipitation::tally::Tally>; 5], pub list_counts: &'a pluvia_gpu::Buffer<crate::sim::precipitation::tally::ListCounts>, pub contact_work: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub species_work: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub living: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub report: &'a pluvia_gpu::Buffer<crate::sim::precipitation::publish::Report>, pub weather: crate::sim::precipitation::weather::Resources<'a> },
         |self, set| { set.buffers(0, pluvia_gpu::Access::Write, self.tallies); set.buffer(4, pluvia_gpu::Access::Write, self.list_counts); set.buffer(5, pluvia_gpu::Access::Write, self.contact_work); set.buffer(6, pluvia_gpu::Access::Write, self.species_work); set.buffer(7, pluvia_gpu::Access::Write, self.living); set.buffer(8, pluvia_gpu::Access::Write, self.report); self.weather.describe(set); }
     }
 }
@@ -138,7 +151,7 @@ pub mod splashes {
 pub mod tally {
     plain_struct! { Demand, 12 bytes, pub offered_rate: f32, pub admitted_rate: f32, pub mean_count: f32 }
     plain_struct! { Tally, 32 bytes, pub old_count: u32, pub count: u32, pub born: u32, pub died: u32, pub thinned: u32, pub demand: crate::sim::precipitation::tally::Demand }
-    plain_struct! { ListCounts, 28 bytes, pub offered: [u32; 4], pub contacts: u32, pub impacts: u32, pub path_points: u32 }
+    plain_struct! { ListCounts, 32 bytes, pub offered: [u32; 5], pub contacts: u32, pub impacts: u32, pub path_points: u32 }
     plain_struct! { Impact, 64 bytes, pub position: glam::Vec3, pub diameter: f32, pub normal: glam::Vec3, pub age: f32, pub velocity: glam::Vec3, pub drop: u32, pub source: glam::UVec2, pub water: u32, pub offspring: u32 }
 }
 
@@ -166,9 +179,11 @@ pub mod weather {
     pub const SPECIES_NEEDS_WATER: u32 = 1;
     /// The species' particles may far outlive `lifetime`, so admission measures how long they live.
     pub const SPECIES_LINGERS: u32 = 2;
+    /// An impact spawns more of the species the harder it is.
+    pub const SPECIES_BY_ENERGY: u32 = 4;
     plain_struct! { Species, 32 bytes, pub capacity: u32, pub lifetime: f32, pub chance: f32, pub range: f32, pub children: glam::UVec2, pub least_normal_y: f32, pub flags: u32 }
-    plain_struct! { Weather, 336 bytes, pub species: [crate::sim::precipitation::weather::Species; 4], pub bounds: crate::sim::precipitation::particle::RainBox, pub wind: glam::Vec3, pub seconds: f32, pub acceleration: glam::Vec3, pub drag: f32, pub origin_shift: glam::Vec3, pub seed: u32, pub eye: glam::Vec3, pub flags: u32, pub stylised_sizes: glam::Vec2, pub drop_lifetime: f32, pub impact_capacity: u32, pub old_lens: crate::frame::lens::Lens }
+    plain_struct! { Weather, 368 bytes, pub species: [crate::sim::precipitation::weather::Species; 5], pub bounds: crate::sim::precipitation::particle::RainBox, pub wind: glam::Vec3, pub seconds: f32, pub acceleration: glam::Vec3, pub drag: f32, pub origin_shift: glam::Vec3, pub seed: u32, pub eye: glam::Vec3, pub flags: u32, pub stylised_sizes: glam::Vec2, pub drop_lifetime: f32, pub impact_capacity: u32, pub old_lens: crate::frame::lens::Lens }
     resources! { { pub weather: &'a pluvia_gpu::Uniform<'a, crate::sim::precipitation::weather::Weather> }, |self, set| { set.uniform(34, self.weather); } }
 }
 
-static SHADERS: &[&pluvia_gpu::Shader] = &[&collide_drops::SHADER, &evict::SHADER, &mist::SHADER, &move_drops::SHADER, &publish::SHADER, &ripples::SHADER, &splashes::SHADER];
+static SHADERS: &[&pluvia_gpu::Shader] = &[&collide_drops::SHADER, &crowns::SHADER, &evict::SHADER, &mist::SHADER, &move_drops::SHADER, &publish::SHADER, &ripples::SHADER, &splashes::SHADER];

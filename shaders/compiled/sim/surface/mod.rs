@@ -52,6 +52,16 @@ pub mod floor_pool {
     resources! { { pub floor_pool: &'a pluvia_gpu::Buffer<i32> }, |self, set| { set.buffer(53, pluvia_gpu::Access::Write, self.floor_pool); } }
 }
 
+/// `sim/surface/gauge_impacts.comp`
+pub mod gauge_impacts {
+    bindings! {
+        "sim/surface/gauge_impacts", "sim/surface/gauge_impacts.comp.spv", [128, 1, 1], (),
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
+        { pub impacts: &'a pluvia_gpu::Buffer<crate::sim::precipitation::tally::Impact>, pub list_counts: &'a pluvia_gpu::Buffer<crate::sim::precipitation::tally::ListCounts>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.impacts); set.buffer(1, pluvia_gpu::Access::Read, self.list_counts); self.wet_inputs.describe(set); }
+    }
+}
+
 /// `sim/surface/query.comp`
 pub mod query {
     plain_struct! { Question, 32 bytes, pub position: glam::Vec3, pub porosity: f32, pub normal: glam::Vec3, pub height: f32 }
@@ -66,8 +76,9 @@ pub mod query {
 
 /// `sim/surface/release.comp`
 pub mod release {
+    plain_struct! { Constants, 4 bytes, pub tile_count: u32 }
     bindings! {
-        "sim/surface/release", "sim/surface/release.comp.spv", [64, 1, 1], (),
+        "sim/surface/release", "sim/surface/release.comp.spv", [64, 1, 1], Constants,
         [0 STORAGE_BUFFER 1, 53 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
         { pub tiles: &'a pluvia_gpu::Buffer<u32>, pub floor_pool: crate::sim::surface::floor_pool::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
         |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.tiles); self.floor_pool.describe(set); self.wet_inputs.describe(set); }
@@ -90,6 +101,8 @@ pub mod shower {
     /// Entries in the table of slants.
     pub const SLANTS: u32 = 16;
     plain_struct! { Shower, 272 bytes, pub slants: [glam::Vec4; 16], pub spread: f32, pub _pad260: [u32; 3] }
+    /// The fall speed of the drops that bring the most water, in metres a second.
+    pub const FALL_SPEED: f32 = 6.5;
     resources! { { pub shower: &'a pluvia_gpu::Uniform<'a, crate::sim::surface::shower::Shower> }, |self, set| { set.uniform(50, self.shower); } }
 }
 
@@ -130,10 +143,21 @@ pub mod walls {
     }
 }
 
+/// `sim/surface/wet_lens.comp`
+pub mod wet_lens {
+    plain_struct! { Constants, 32 bytes, pub eye: glam::Vec3, pub kept: f32, pub direction: glam::Vec3, pub settled: f32 }
+    bindings! {
+        "sim/surface/wet_lens", "sim/surface/wet_lens.comp.spv", [1, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 50 UNIFORM_BUFFER 1],
+        { pub before: &'a pluvia_gpu::Buffer<glam::Vec2>, pub after: &'a pluvia_gpu::Buffer<glam::Vec2>, pub shower: crate::sim::surface::shower::Resources<'a>, pub trace: crate::collision::trace::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.before); set.buffer(1, pluvia_gpu::Access::Write, self.after); self.shower.describe(set); self.trace.describe(set); }
+    }
+}
+
 /// `sim/surface/wet_movers.comp`
 pub mod wet_movers {
     plain_struct! { Mover, 112 bytes, pub scene_from_box: [glam::Vec4; 3], pub scene_from_old_box: [glam::Vec4; 3], pub source: u32, pub body: u32, pub is_new: u32, pub deforms: u32 }
-    plain_struct! { Constants, 20 bytes, pub kept: glam::Vec2, pub gained: glam::Vec2, pub has_history: u32 }
+    plain_struct! { Constants, 24 bytes, pub kept: glam::Vec2, pub gained: glam::Vec2, pub has_history: u32, pub seconds: f32 }
     bindings! {
         "sim/surface/wet_movers", "sim/surface/wet_movers.comp.spv", [8, 8, 1], Constants,
         [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 50 UNIFORM_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
@@ -142,4 +166,4 @@ pub mod wet_movers {
     }
 }
 
-static SHADERS: &[&pluvia_gpu::Shader] = &[&commit::SHADER, &expose::SHADER, &find_floors::SHADER, &query::SHADER, &release::SHADER, &replay::SHADER, &start_rings::SHADER, &walls::SHADER, &wet_movers::SHADER];
+static SHADERS: &[&pluvia_gpu::Shader] = &[&commit::SHADER, &expose::SHADER, &find_floors::SHADER, &gauge_impacts::SHADER, &query::SHADER, &release::SHADER, &replay::SHADER, &start_rings::SHADER, &walls::SHADER, &wet_lens::SHADER, &wet_movers::SHADER];

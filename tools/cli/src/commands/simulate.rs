@@ -132,8 +132,13 @@ impl Simulate {
         let mut facts = json!({
             "device": device, "seconds": self.seconds, "impacts": impacts, "steps": steps, "traced_steps": traced_steps,
         });
-        let pools =
-            [("drops", rain.drops), ("splashes", rain.splashes), ("ripples", rain.ripples), ("mist", rain.mist)];
+        let pools = [
+            ("drops", rain.drops),
+            ("splashes", rain.splashes),
+            ("ripples", rain.ripples),
+            ("mist", rain.mist),
+            ("crowns", rain.crowns),
+        ];
         for (name, PoolStats { alive, born, died, thinned, lost, .. }) in pools {
             facts[name] = json!({ "alive": alive, "born": born, "died": died, "thinned": thinned, "lost": lost });
             lines.push(format!("{name:>9}: {born} born, {alive} alive, {thinned} thinned, {lost} lost"));

@@ -34,6 +34,8 @@ tree! {
     drops: DropSettings,
     collision: CollisionSettings,
     splashes: SplashSettings,
+    crowns: CrownSettings,
+    distant: DistantSettings,
     ripples: RippleSettings,
     mist: MistSettings,
     cover: CoverSettings,

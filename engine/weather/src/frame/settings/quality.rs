@@ -41,6 +41,8 @@ const FACTORS: &[(&str, [f64; 2])] = &[
     ("splashes.range", [0.6, 0.3]),
     ("splashes.max_count", [0.375, 0.125]),
     ("splashes.substeps", [0.5, 0.25]),
+    ("crowns.range", [0.75, 0.5]),
+    ("distant.spray", [1.0, 0.0]),
     ("ripples.range", [0.6, 0.4]),
     ("ripples.max_count", [0.5, 0.25]),
     ("mist.range", [0.6, 0.35]),

@@ -37,6 +37,10 @@ groups! {
         scale: f32 = 1.0, 0 to 3 "";
         /// The exposure time that blurs drops and droplets into streaks, whatever the frame rate.
         shutter: f32 = 0.025, 0 to 0.2 "s";
+        /// The width of the lens's opening, which blurs streaks that are nearer than `focus`. Zero keeps them sharp.
+        aperture: f32 = 0.003, 0 to 0.05 "m";
+        /// The distance at which streaks are sharp, unless the surface behind them is nearer.
+        focus: f32 = 3.0, 0.1 to 1000 "m";
     }
 
     /// Falling drops. The particles are a sample of the real drops, which are far more.
@@ -81,6 +85,8 @@ groups! {
         wind_force_strength: f32 = 3.0, 0 to 100 "m/s²";
         /// Scales the length of the drops' streaks.
         stretch: f32 = 1.0, 0 to 20 "";
+        /// The strength of the highlights along a near streak, which come from its drop's oscillation.
+        highlights: f32 = 1.0, 0 to 1 "";
         /// The drops' colour and opacity.
         tint: Vec4 = Vec4::ONE, 0 to 16 "";
         /// Multiplies `tint` over a drop's `lifetime`; if that is zero, from the top of the rain box to its bottom.
@@ -124,8 +130,11 @@ groups! {
         range: f32 = 24.0, 1 to 500 "m";
         /// The most droplets alive at once. Splashes that would exceed it are thinned evenly.
         max_count: u32 = 131_072, 256 to 2_000_000 "";
+        /// Has the droplets' number, speed, size and spread follow the drop's size and speed, and the water that it
+        /// lands in. Near the eye they are then drawn at their true size. Off, every splash is alike.
+        physical: bool = true;
         /// The fewest and the most droplets in a splash.
-        count: [u32; 2] = [5, 8], 0 to 32 "";
+        count: [u32; 2] = [1, 12], 0 to 32 "";
         /// The age at which a droplet vanishes, if it has not come to rest by then.
         lifetime: f32 = 4.0, 0.01 to 60 "s";
         /// The range of the droplets' sprite widths. The built-in droplet fills a fifth of its sprite.
@@ -174,6 +183,34 @@ groups! {
         size_over_life: Curve<f32> = Curve(vec![(0.0, 1.0), (1.0, 0.6)]), 0 to 16 "";
         /// An image for the droplets' sprites, with the head of the streak at its bottom.
         texture: Option<PathBuf> = None;
+    }
+
+    /// The walls of water that near impacts throw up, and on deep water their jets and bubbles.
+    crowns: CrownSettings {
+        /// Spawns crowns.
+        enabled: bool = true;
+        /// Impacts farther than this from the tracked position make no crown.
+        range: f32 = 4.0, 0.5 to 50 "m";
+        /// The most crowns alive at once. Those that would exceed it are thinned evenly.
+        max_count: u32 = 8192, 256 to 2_000_000 "";
+        /// The crowns for each impact, which stands for many real ones. All but one are scattered nearby.
+        count: u32 = 4, 1 to 16 "";
+        /// Scales their size.
+        size: f32 = 1.0, 0 to 4 "";
+        /// Scales how long they last.
+        duration: f32 = 1.0, 0.25 to 8 "";
+        /// The share of crowns on deep water that leave a bubble.
+        bubbles: f32 = 1.5, 0 to 100 "%";
+        /// The crowns' colour and opacity.
+        tint: Vec4 = Vec4::ONE, 0 to 16 "";
+    }
+
+    /// Rain beyond the rain box, which is drawn with no particles. It needs the cover map, which wetness or fog keeps.
+    distant: DistantSettings {
+        /// The opacity of the sheets of rain that drift between the rain box and the haze. Zero draws none.
+        sheets: f32 = 1.0, 0 to 4 "";
+        /// The opacity of the low spray that outlines roofs and heads against the light. Zero draws none.
+        spray: f32 = 1.0, 0 to 4 "";
     }
 
     /// Rings where drops land on water.

@@ -123,7 +123,7 @@ groups! {
     /// Running water that falls from an edge or a spout.
     drips: DripSettings {
         /// Drips in a second, for each square metre that an edge drains in 10 mm/h. Zero makes none. Real drips of the
-        /// default size would number 58.
+        /// default size would number 58, and a spout's stream has at least 25.
         rate: f32 = 2.0, 0 to 60 "";
         /// How far from the view roofs make drips, within the square of `flow.distance`.
         range: f32 = 12.0, 2 to 50 "m";

@@ -43,6 +43,7 @@ fn look(appearance: &Appearance<'_>, size_scale: f32) -> Look {
         Shape::Streak => picture::STREAK,
         Shape::Ring => picture::RING,
         Shape::Puff => picture::PUFF,
+        Shape::Crown => picture::CROWN,
     };
     Look {
         tint,
@@ -55,6 +56,7 @@ fn look(appearance: &Appearance<'_>, size_scale: f32) -> Look {
         alpha_threshold,
         textured,
         shape,
+        near_scale: appearance.near_scale,
         ..Look::default()
     }
 }

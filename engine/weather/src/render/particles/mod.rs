@@ -112,8 +112,7 @@ impl ParticleRenderer {
         let (tiles, lists) = (self.picture.tiles, self.picture.tiles.element_product());
         self.picture = self.picture(context, particles, looks, tiles);
         if settings.clouds.enabled && settings.clouds.dry_above {
-            let below = (scene.cloud_layer.y - scene.altitude) / (scene.cloud_layer.y - scene.cloud_layer.x);
-            self.picture.looks.iter_mut().for_each(|look| look.tint.w *= below.clamp(0.0, 1.0));
+            self.picture.looks.iter_mut().for_each(|look| look.tint.w *= super::clouds::share_below(scene));
         }
         let picture = picture::Resources { picture: &commands.uniform(&self.picture) };
         let Self { sprites, footprints, counts, list_lengths, list_ends, entries, curves, .. } = &*self;
@@ -228,6 +227,9 @@ impl ParticleRenderer {
             sprite_capacity: self.sprites.capacity() as u32,
             tiles,
             jitter: camera.jitter,
+            highlights: settings.drops.highlights,
+            aperture: settings.rain.aperture,
+            focus: settings.rain.focus,
             ..Picture::default()
         }
     }

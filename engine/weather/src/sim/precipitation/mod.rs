@@ -23,6 +23,7 @@ use pluvia_shaders::sim::precipitation::weather::{self, Weather};
 use pluvia_shaders::sim::precipitation::{lists, tally};
 
 pub use forces::slants;
+pub use passes::NewImpacts;
 pub use sizes::size_of_drop;
 pub use taps::{Impact, PathPoint, Taps};
 

@@ -1,8 +1,10 @@
 //! The particles' passes, in the order in which a step records them. Each waits for the one before.
 
 use glam::{Vec2, vec2};
-use pluvia_gpu::{Commands, Uniform};
+use pluvia_gpu::{Buffer, Commands, Uniform};
+use pluvia_shaders::frame::work::Work;
 use pluvia_shaders::sim::precipitation::particle::DROPS;
+use pluvia_shaders::sim::precipitation::tally::{Impact, ListCounts};
 use pluvia_shaders::sim::precipitation::weather::{self, Weather};
 use pluvia_shaders::sim::precipitation::{collide_drops, depth, evict, lists, move_drops, offspring, publish, spawn};
 
@@ -11,6 +13,9 @@ use super::species::{SPECIES, SpeciesPass};
 use super::{DripList, Precipitation};
 use crate::collision::CollisionScene;
 use crate::frame::Settings;
+
+/// The impacts of the step under way, their count, and the indirect dispatches of the species that they spawn.
+pub type NewImpacts<'a> = (&'a Buffer<Impact>, &'a Buffer<ListCounts>, &'a Buffer<Work>);
 
 pub struct ParticlePasses<'a> {
     particles: &'a Precipitation,
@@ -64,6 +69,10 @@ impl ParticlePasses<'_> {
                 contact_offset: self.settings.collision.offset,
             })
             .dispatch_indirect(contact_work, 0);
+    }
+
+    pub fn new_impacts(&self) -> NewImpacts<'_> {
+        (self.particles.impacts.current(), &self.particles.list_counts, &self.particles.species_work)
     }
 
     /// Spawns and moves every other species. None of these passes waits for another.

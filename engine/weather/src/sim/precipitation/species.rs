@@ -9,16 +9,16 @@ use std::path::Path;
 use glam::{Vec2, Vec4, vec2};
 use pluvia_gpu::{Buffer, Commands};
 use pluvia_shaders::frame::work::Work;
-use pluvia_shaders::sim::precipitation::particle::SPECIES_COUNT;
-use pluvia_shaders::sim::precipitation::weather::{self, SPECIES_LINGERS, SPECIES_NEEDS_WATER};
-use pluvia_shaders::sim::precipitation::{depth, mist, offspring, pool, ripples, splashes};
+use pluvia_shaders::sim::precipitation::particle::{LARGEST_DROP, SPECIES_COUNT};
+use pluvia_shaders::sim::precipitation::weather::{self, SPECIES_BY_ENERGY, SPECIES_LINGERS, SPECIES_NEEDS_WATER};
+use pluvia_shaders::sim::precipitation::{crowns, depth, mist, offspring, pool, ripples, splashes};
 
 use crate::collision::CollisionScene;
 use crate::frame::Settings;
 use crate::frame::settings::{Curve, Motion};
 
 /// The first is the drops, whose impacts spawn the others.
-pub const SPECIES: [Species; SPECIES_COUNT as usize] = [DROPS, SPLASHES, RIPPLES, MIST];
+pub const SPECIES: [Species; SPECIES_COUNT as usize] = [DROPS, SPLASHES, RIPPLES, MIST, CROWNS];
 
 /// One kind of particle.
 pub struct Species {
@@ -57,6 +57,8 @@ pub struct Appearance<'a> {
     pub lifetimes: Vec2,
     /// Scales the sprite along its motion, and across it.
     pub scale: Vec2,
+    /// Scales its width at arm's length, where it needs no exaggeration to be seen.
+    pub near_scale: f32,
     pub smoothness: f32,
     /// Soft particles: the metres over which it fades out in front of the surface behind it.
     pub soft_distance: f32,
@@ -77,6 +79,8 @@ pub enum Shape {
     Ring,
     /// A soft disc that faces the camera.
     Puff,
+    /// A crown, a jet or a bubble. The particle's velocity holds its surface's normal.
+    Crown,
 }
 
 /// All that a species' shader may bind.
@@ -111,6 +115,7 @@ const PLAIN: Appearance<'_> = Appearance {
     sizes: Vec2::ONE,
     lifetimes: Vec2::ONE,
     scale: Vec2::ONE,
+    near_scale: 1.0,
     smoothness: 0.0,
     soft_distance: 0.0,
     alpha_threshold: 0.0,
@@ -129,6 +134,7 @@ const DROPS: Species = Species {
         sizes: if drops.motion == Motion::Physical { Vec2::ONE } else { drops.size },
         lifetimes: Vec2::splat(drops.lifetime),
         scale: vec2(drops.stretch, 1.0),
+        near_scale: if drops.motion == Motion::Physical { 0.45 } else { 1.0 },
         smoothness: 1.0,
         texture: drops.texture.as_deref(),
         texture_angle: drops.texture_angle,
@@ -149,7 +155,7 @@ const SPLASHES: Species = Species {
         children: splashes.count,
         // A droplet that lands on level ground soon rests, so it lives about as long as it flies.
         lifetime: (splashes.speed.element_sum() / splashes.gravity.length().max(0.01) + 0.05).min(splashes.lifetime),
-        flags: SPECIES_LINGERS,
+        flags: SPECIES_LINGERS | if splashes.physical { SPECIES_BY_ENERGY } else { 0 },
         ..EVERY_IMPACT
     },
     appearance: |Settings { splashes, .. }| Appearance {
@@ -157,6 +163,7 @@ const SPLASHES: Species = Species {
         sizes: splashes.size,
         lifetimes: Vec2::splat(splashes.lifetime),
         scale: splashes.scale,
+        near_scale: if splashes.physical { 0.15 } else { 1.0 },
         smoothness: splashes.smoothness,
         texture: splashes.texture.as_deref(),
         colour_over_life: Some(&splashes.colour_over_life),
@@ -257,6 +264,37 @@ const MIST: Species = Species {
         };
         let pass = commands.pass(mist::Bindings { pool, offspring, weather, scene });
         pass.constants(constants).dispatch_indirect(work, species as usize);
+    },
+};
+
+/// The range of lifetimes, in seconds, that a crown's id can encode.
+const CROWN_LIFETIMES: Vec2 = vec2(0.001, 8.0);
+
+const CROWNS: Species = Species {
+    name: "precipitation/crowns",
+    spawning: |Settings { crowns, .. }| Spawning {
+        enabled: crowns.enabled,
+        max_count: crowns.max_count,
+        range: crowns.range,
+        children: [crowns.count; 2],
+        lifetime: 0.05 * crowns.duration,
+        flags: SPECIES_LINGERS,
+        ..EVERY_IMPACT
+    },
+    appearance: |Settings { crowns, .. }| Appearance {
+        shape: Shape::Crown,
+        tint: crowns.tint,
+        // With the droplets that it sheds, a crown spans about twenty diameters of its drop.
+        sizes: vec2(0.0, 0.02 * LARGEST_DROP * crowns.size),
+        lifetimes: CROWN_LIFETIMES,
+        ..PLAIN
+    },
+    step: |commands, SpeciesPass { species, work, pool, offspring, weather, scene, .. }, Settings { crowns, .. }| {
+        let (lifetimes, duration, bubble_chance) = (CROWN_LIFETIMES, crowns.duration, crowns.bubbles / 100.0);
+        commands
+            .pass(crowns::Bindings { pool, offspring, weather, scene })
+            .constants(crowns::Constants { species, lifetimes, duration, bubble_chance })
+            .dispatch_indirect(work, species as usize);
     },
 };
 

@@ -69,6 +69,9 @@ pub fn for_includes(context: &StepContext<'_>, shared: &SharedSurfaces, cover: &
         beads: if settings.glass.enabled { settings.glass.beads } else { 0.0 },
         wind: settings.rain.wind,
         rain: settings.rain.intensity,
+        bead_clock: (open_ground.bead_clock % period) as f32,
+        // Glass that is wiped after the rain stays clear for as long as the wipe is remembered.
+        bead_rate: OpenGround::bead_rate(settings),
         version: PLUVIA_WET_VERSION,
         ..PluviaWet::default()
     }

@@ -9,6 +9,7 @@ mod constants;
 mod cover;
 mod drains;
 mod flow;
+mod lens;
 mod movers;
 mod open_ground;
 mod passes;
@@ -28,7 +29,7 @@ use pluvia_shaders::sim::surface::{tiles, wet_movers};
 pub use baked::{BakedCover, CoverPlayback};
 pub use cover::{median_slant, shower};
 pub use drains::{Drain, Drains};
-pub use open_ground::{OpenGround, SavedGround};
+pub use open_ground::{OpenGround, SavedGround, WAVE_DRIFT};
 pub use queries::{WetAnswer, WetQueries, WetQuery};
 pub use saved::{CapturedSurfaces, RestoredSurfaces, SavedSurfaces};
 pub use touches::{Disturbance, SavedTouches, Touches, Wipe};
@@ -36,6 +37,7 @@ pub use water_maps::WaterMaps;
 
 use cover::Cover;
 use flow::Flow;
+use lens::Lens;
 use movers::Movers;
 use patterns::Patterns;
 use state::{BODY_ENTRIES, State};
@@ -67,6 +69,8 @@ pub struct SurfaceSnapshot<'a> {
     pub constants: &'a Buffer<PluviaWet>,
     /// Whether wetness is on. Otherwise there is only the cover map, which keeps fog out of doors.
     pub is_wet: bool,
+    /// What `wet_lens.comp` wrote, if the lens gets wet.
+    pub lens_water: Option<&'a Buffer<Vec2>>,
 }
 
 pub struct Surfaces {
@@ -88,7 +92,9 @@ pub struct Surfaces {
     bodies: Buffer<glam::UVec4>,
     /// For film and soak: the share that outlasts the step, and what the step adds on open ground.
     kept_and_gained: [Vec2; 2],
+    seconds: f32,
     flow: Option<Flow>,
+    lens: Option<Lens>,
 }
 
 impl Surfaces {
@@ -135,7 +141,9 @@ impl Surfaces {
             origin: viewpoint.origin,
             drawn: PingPong::new(|| Buffer::new(device, "surface/tiles", 0).map(|tiles| (vec![], tiles)))?,
             kept_and_gained: Default::default(),
+            seconds: 0.0,
             flow,
+            lens: None,
         });
         restored.iter().for_each(|restored| surfaces.restore(commands, restored, viewpoint.eye.y));
         Ok(())
@@ -154,6 +162,7 @@ impl Surfaces {
         let SharedSurfaces { open_ground: ground, water_maps, drains, touches, .. } = shared;
         self.patterns.follow(commands, water_maps)?;
         Flow::keep(&mut self.flow, commands, settings, &self.cover)?;
+        Lens::keep(&mut self.lens, commands.device(), context)?;
         self.state.copies.swap();
         let flow_entries = self.flow.as_ref().map_or(0, Flow::entries);
         if self.state.reserve(commands, flow_entries, if enclosures.has_hulls() { enclosures.len() } else { 0 })? {
@@ -173,6 +182,7 @@ impl Surfaces {
         } else {
             self.movers = Movers::default();
         }
+        self.seconds = context.seconds;
         self.kept_and_gained = [ground.kept, ground.gained].map(|load| load.xy().as_vec2());
 
         let (drawn, tiles) = self.drawn.swap();
@@ -209,6 +219,7 @@ impl Surfaces {
             inputs: self.inputs(self.state.copies.current()),
             constants: &self.constant_blocks.current().0,
             is_wet: self.is_wet,
+            lens_water: self.lens.as_ref().map(|lens| lens.water.current()),
         }
     }
 

@@ -7,14 +7,15 @@ use std::f64::consts::{LN_2, TAU};
 
 use glam::{DVec2, DVec4, Vec3, Vec3Swizzles, Vec4, dvec4};
 use pluvia_shaders::include::wet_inputs::{PLUVIA_BEARINGS, PLUVIA_TICKS};
+use pluvia_shaders::sim::surface::shower::FALL_SPEED;
 use serde::{Deserialize, Serialize};
 
 use crate::frame::Settings;
 
 /// The rain, in mm/h, that the settings' times are stated for.
 pub const STATED_INTENSITY: f64 = 10.0;
-/// The fall speed of the drops that bring the most water, in metres a second.
-const FALL_SPEED: f64 = 6.5;
+/// The share of the wind's speed at which it pushes the waves on puddles.
+pub const WAVE_DRIFT: f64 = 0.04;
 /// Eddies bring a wall this share of what falls on the ground, whatever way it faces.
 const EDDIES: f64 = 0.015;
 /// The greatest load, since the cover map stores differences of loads as half floats.
@@ -42,6 +43,8 @@ pub struct OpenGround {
     pub clock: f64,
     /// Metres that the wind has pushed the waves on puddles.
     pub drift: DVec2,
+    /// The sum over time of [`bead_rate`](Self::bead_rate).
+    pub bead_clock: f64,
 }
 
 /// What a saved state holds of it.
@@ -52,17 +55,26 @@ pub struct SavedGround {
     roof_outflow: f64,
     clock: f64,
     drift: [f64; 2],
+    #[serde(default)]
+    bead_clock: f64,
 }
 
 impl OpenGround {
     pub fn saved(&self) -> SavedGround {
-        let &Self { ground, walls, roof_outflow, clock, drift, .. } = self;
-        SavedGround { ground: ground.into(), walls: walls.map(Into::into), roof_outflow, clock, drift: drift.into() }
+        let &Self { ground, walls, roof_outflow, clock, drift, bead_clock, .. } = self;
+        SavedGround {
+            ground: ground.into(),
+            walls: walls.map(Into::into),
+            roof_outflow,
+            clock,
+            drift: drift.into(),
+            bead_clock,
+        }
     }
 
-    pub fn restored(SavedGround { ground, walls, roof_outflow, clock, drift }: SavedGround) -> Self {
+    pub fn restored(SavedGround { ground, walls, roof_outflow, clock, drift, bead_clock }: SavedGround) -> Self {
         let (ground, walls, drift) = (ground.into(), walls.map(Into::into), drift.into());
-        Self { started: true, ground, walls, roof_outflow, clock, drift, ..Self::default() }
+        Self { started: true, ground, walls, roof_outflow, clock, drift, bead_clock, ..Self::default() }
     }
 
     pub fn advance(&mut self, seconds: f32, settings: &Settings) {
@@ -76,12 +88,18 @@ impl OpenGround {
         let (rain, lags) = (f64::from(settings.rain.intensity), (scaled / f64::from(settings.drips.linger)).max(1e-9));
         self.runoff = rain - (self.earlier_runoff - rain) * (-lags).exp_m1() / lags;
         self.clock += scaled;
-        self.drift += (0.04 * settings.rain.wind.xz().as_dvec2() + DVec2::new(0.05, 0.03)) * f64::from(seconds);
+        self.bead_clock += f64::from(Self::bead_rate(settings) * seconds);
+        self.drift += (WAVE_DRIFT * settings.rain.wind.xz().as_dvec2() + DVec2::new(0.05, 0.03)) * f64::from(seconds);
     }
 
     /// The steady rain, in mm/h, that would have left puddles as full as they were when the last step began.
     pub fn recent_rain(&self, Settings { puddles, .. }: &Settings) -> f64 {
         self.earlier_puddles * f64::from(puddles.filling_time / puddles.draining_time) * STATED_INTENSITY
+    }
+
+    /// How fast the beads on glass land and are replaced. It is one in 25 mm/h.
+    pub fn bead_rate(settings: &Settings) -> f32 {
+        (settings.rain.intensity / 25.0).sqrt()
     }
 
     /// Each wall's load, as a share of the ground's.
@@ -104,7 +122,7 @@ impl OpenGround {
         self.ground = self.ground * self.kept + self.gained;
         for (bearing, wall) in self.walls.iter_mut().enumerate() {
             let facing = DVec2::from_angle(TAU * bearing as f64 / f64::from(PLUVIA_BEARINGS));
-            let driven = (-facing.dot(settings.rain.wind.xz().as_dvec2()) / FALL_SPEED).max(0.0) + EDDIES;
+            let driven = (-facing.dot(settings.rain.wind.xz().as_dvec2()) / f64::from(FALL_SPEED)).max(0.0) + EDDIES;
             // A film runs off a wall, and no puddle stands on one.
             *wall = *wall * self.kept + self.gained * driven * dvec4(0.6, 1.0, 0.0, 1.0);
         }

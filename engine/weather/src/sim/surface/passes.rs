@@ -3,13 +3,13 @@
 
 use pluvia_gpu::{Buffer, Commands, Uniform};
 use pluvia_shaders::collision::trace;
-use pluvia_shaders::frame::copy;
+use pluvia_shaders::frame::{copy, work::GROUPS_IN_ROW};
 use pluvia_shaders::include::wet_inputs::{self, PLUVIA_RING_CELLS, PLUVIA_TILE, PLUVIA_WALL_SAMPLES};
-use pluvia_shaders::sim::precipitation::particle::IMPACTS;
+use pluvia_shaders::sim::precipitation::particle::{CROWNS, IMPACTS};
 use pluvia_shaders::sim::surface::expose::{self, ESCAPE_LINES, HOLLOW_LINES};
 use pluvia_shaders::sim::surface::shower::{self, Shower};
 use pluvia_shaders::sim::surface::{
-    commit, find_floors, floor_pool, release, replay, start_rings, tiles, walls, wet_movers,
+    commit, find_floors, floor_pool, gauge_impacts, release, replay, start_rings, tiles, walls, wet_movers,
 };
 
 use super::Surfaces;
@@ -18,7 +18,7 @@ use super::state::{BODY_ENTRIES, FIRST_BODY_ENTRY};
 use crate::collision::CollisionScene;
 use crate::collision::enclosures::Enclosures;
 use crate::frame::Settings;
-use crate::sim::precipitation::ParticleSnapshot;
+use crate::sim::precipitation::{NewImpacts, ParticleSnapshot};
 
 const TILE_COLUMNS: u32 = PLUVIA_TILE * PLUVIA_TILE;
 /// Floors of a column that have threads of their own. Any more take turns.
@@ -74,9 +74,11 @@ impl<'a> SurfacePasses<'a> {
         let (tile_count, ring_cells) =
             (repeats.len() as u32, if surfaces.is_wet { PLUVIA_RING_CELLS.pow(2) } else { 0 });
         let pass = commands.pass(replay::Bindings { tiles: repeated, state, wet_inputs });
-        pass.constants(replay::Constants { tile_count }).dispatch([tile_count * TILE_COLUMNS + ring_cells, 1, 1]);
+        pass.constants(replay::Constants { tile_count })
+            .dispatch_groups(in_rows(tile_count + ring_cells / TILE_COLUMNS));
         let pass = commands.pass(release::Bindings { tiles, floor_pool: self.floor_pool(), wet_inputs });
-        pass.dispatch_groups([due.len() as u32, 1, 1]);
+        let tile_count = due.len() as u32;
+        pass.constants(release::Constants { tile_count }).dispatch_groups(in_rows(tile_count));
     }
 
     pub fn copy_hulls(&self, commands: &mut Commands<'_>, enclosures: &Enclosures) {
@@ -85,6 +87,15 @@ impl<'a> SurfacePasses<'a> {
         }
     }
 
+    /// Tells the impacts that are near enough to make crowns what water they have landed in.
+    pub fn gauge_impacts(&self, commands: &mut Commands<'_>, (impacts, list_counts, work): NewImpacts<'_>) {
+        if self.surfaces.is_wet && self.settings.crowns.enabled {
+            let pass = commands.pass(gauge_impacts::Bindings { impacts, list_counts, wet_inputs: self.wet_inputs });
+            pass.dispatch_indirect(work, CROWNS as usize);
+        }
+    }
+
+    /// Wets the moving bodies, and the lens.
     pub fn wet_movers(&self, commands: &mut Commands<'_>) {
         let (&Self { surfaces, trace, wet_inputs, .. }, shower) = (self, self.shower());
         let ([kept, gained], has_history) = (surfaces.kept_and_gained, (surfaces.step > 1).into());
@@ -96,8 +107,9 @@ impl<'a> SurfacePasses<'a> {
                 wet_inputs,
                 trace,
             })
-            .constants(wet_movers::Constants { kept, gained, has_history })
+            .constants(wet_movers::Constants { kept, gained, has_history, seconds: surfaces.seconds })
             .dispatch_groups([surfaces.movers.movers.len() as u32, 6, 1]);
+        surfaces.lens.iter().for_each(|lens| lens.wet(commands, shower, trace));
     }
 
     pub fn store_bodies(&self, commands: &mut Commands<'_>) {
@@ -181,4 +193,9 @@ impl<'a> SurfacePasses<'a> {
     fn floor_pool(&self) -> floor_pool::Resources<'_> {
         floor_pool::Resources { floor_pool: &self.surfaces.state.pool }
     }
+}
+
+/// Folds a number of workgroups into rows, as `group_index` unfolds them.
+fn in_rows(groups: u32) -> [u32; 3] {
+    [groups.min(GROUPS_IN_ROW), groups.div_ceil(GROUPS_IN_ROW), 1]
 }

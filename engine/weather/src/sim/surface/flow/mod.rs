@@ -8,7 +8,7 @@ mod passes;
 mod saved;
 mod tiles;
 
-use glam::{UVec2, UVec4, Vec4};
+use glam::{UVec2, UVec4, Vec2, Vec4};
 use pluvia_gpu::{Buffer, Commands};
 use pluvia_shaders::include::wet_flow::PLUVIA_FLOW_LAYERS;
 use pluvia_shaders::include::wet_inputs::PluviaWindow;
@@ -32,6 +32,10 @@ use crate::sim::precipitation::DripList;
 
 /// Metres a second in one mm/h.
 const MM_AN_HOUR: f64 = 1.0 / 3.6e6;
+/// A stream must look unbroken, so it has at least this `drips.rate`.
+const STREAM_RATE: f32 = 25.0;
+/// For sizing the list: the most of the rain that falls from edges as trickles, and as streams.
+const FALLING_SHARES: Vec2 = Vec2::new(1.0, 0.25);
 /// The most drips in a step.
 const MOST_DRIPS: f64 = 65_536.0;
 
@@ -53,8 +57,8 @@ pub struct Flow {
     disturbance_count: u32,
     drips: PingPong<DripList>,
     emission: Emission,
-    /// The drips that this step makes for each m³/s that falls.
-    drips_per_volume: f32,
+    /// The drips that this step makes for each m³/s that falls as a trickle, and as a stream.
+    drips_per_volume: Vec2,
 }
 
 impl Flow {
@@ -93,7 +97,7 @@ impl Flow {
             disturbance_count: 0,
             drips: PingPong::new(|| DripList::new(device, "flow/drips"))?,
             emission: Emission::default(),
-            drips_per_volume: 0.0,
+            drips_per_volume: Vec2::ZERO,
         })
     }
 
@@ -139,12 +143,15 @@ impl Flow {
         ground: &OpenGround,
     ) -> Result<()> {
         // Until the cover map has drawn a room that has just appeared, the cells there are those of the open air.
-        let rate = if cover.awaits_arrivals() { 0.0 } else { f64::from(settings.drips.rate * seconds) };
-        self.drips_per_volume = (rate / (STATED_INTENSITY * MM_AN_HOUR)) as f32;
+        let is_dripping = settings.drips.rate > 0.0 && seconds > 0.0 && !cover.awaits_arrivals();
+        let rates =
+            Vec2::new(0.0, STREAM_RATE).max(Vec2::splat(settings.drips.rate)) * seconds * f32::from(is_dripping);
+        self.drips_per_volume = rates / (STATED_INTENSITY * MM_AN_HOUR) as f32;
         // Roofs go on dripping as their hollows drain, and a spout may bring water from beyond the range.
         let rain = ground.runoff.max(ground.recent_rain(settings)) / STATED_INTENSITY;
-        let expected = rate * rain * (2.0 * f64::from(settings.drips.range)).powi(2);
-        let room = if rate > 0.0 { (1.5 * expected + 6.0 * expected.sqrt() + 32.0).min(MOST_DRIPS) } else { 0.0 };
+        let area = f64::from(settings.flow.distance.min(3.0 * settings.drips.range)).powi(2);
+        let expected = f64::from(rates.dot(FALLING_SHARES)) * rain * area;
+        let room = if is_dripping { (expected + 6.0 * expected.sqrt() + 32.0).min(MOST_DRIPS) } else { 0.0 };
         let spray = if settings.flow.spray > 0.0 { self.disturbance_count * MOST_SPRAY } else { 0 };
         let list = self.drips.swap();
         (list.capacity, list.seconds) = (room as u32 + spray, seconds);
