@@ -6,6 +6,8 @@
 const int NO_LAYER = -1;
 /// The `alpha_cutoff` of a blended material, whose alpha is dithered.
 const float DITHERED = -1.0;
+/// The greatest alpha of glass that is drawn with its beads, and not dithered.
+const float CLEAR_GLASS = 0.2;
 
 /// A wrap mode: the texture repeats.
 const uint REPEAT = 0;

@@ -1,6 +1,7 @@
 #version 460
-// Refracts the anti-aliased picture through the beads of rain on the nearest glass.
+// Refracts the anti-aliased picture through the beads of rain on the nearest glass, and tints it if that is clear.
 #include "demo/geometry.glsl"
+#include "demo/materials.glsl"
 #include "demo/maths.glsl"
 #include "demo/view.glsl"
 #include "include/air.glsl"
@@ -51,22 +52,24 @@ void main() {
     PluviaPane pane = PluviaPane(in_model.xyz * scales, mat3(linear[0] / scales.x, linear[1] / scales.y, linear[2] / scales.z), moved / max(seconds, 1e-3));
     float footprint = length(position) * pixel_spread() * inversesqrt(max(abs(dot(normal, sight)), 0.05));
     PluviaBeads beads = pluvia_beads(eye + position, normal, pane, footprint);
-    if (beads.normal == beads.outward && beads.roughness == 0.0) {
-        return;
+    vec3 plain = untone(texelFetch(history, pixel, 0).rgb), light = plain;
+    if (beads.normal != beads.outward || beads.roughness > 0.0) {
+        // A pixel of a bead takes in a wide cone of the scene.
+        vec3 through = pluvia_through_beads(beads, sight), refracted = vec3(0.0);
+        float cone = min(0.1 * beads.coverage * footprint / 0.001, 0.1) + 0.015 * beads.roughness;
+        for (int tap = 0; tap < TAPS; tap++) {
+            vec2 aside = cone * sqrt((tap + 0.5) / TAPS) * vec2(cos(2.4 * tap), sin(2.4 * tap));
+            refracted += seen_along(normalize(through + aside.x * normalize(view.right) + aside.y * normalize(view.down)), centre, glass) / TAPS;
+        }
+        light = mix(plain, beads.transmittance * refracted, beads.coverage > 0.0 ? beads.coverage : 1.0);
     }
-
-    // A pixel of a bead takes in a wide cone of the scene.
-    vec3 through = pluvia_through_beads(beads, sight), refracted = vec3(0.0);
-    float cone = min(0.1 * beads.coverage * footprint / 0.001, 0.1) + 0.015 * beads.roughness;
-    for (int tap = 0; tap < TAPS; tap++) {
-        vec2 aside = cone * sqrt((tap + 0.5) / TAPS) * vec2(cos(2.4 * tap), sin(2.4 * tap));
-        refracted += seen_along(normalize(through + aside.x * normalize(view.right) + aside.y * normalize(view.down)), centre, glass) / TAPS;
-    }
-    vec3 light = beads.transmittance * refracted;
+    vec4 tint = materials[instance.material].base_colour;
+    bool is_clear = tint.a <= CLEAR_GLASS && materials[instance.material].alpha_cutoff == DITHERED;
+    light *= is_clear ? mix(vec3(1.0), tint.rgb, 2.0 * tint.a) : vec3(1.0);
+    // The side that rain reaches is the one that sees the sky.
     if (dot(beads.outward, sight) < 0.0 && pluvia_air.parts != 0) {
-        float mirrored = beads.coverage * pluvia_fresnel(saturate(-dot(beads.normal, sight)), 1.0 / 1.33);
+        float mirrored = (is_clear ? beads.exposure : beads.coverage) * pluvia_fresnel(saturate(-dot(beads.normal, sight)), 1.0 / 1.45);
         light = mix(light, pluvia_reflection(reflect(sight, beads.normal), 0.0), mirrored);
     }
-    float share = beads.coverage > 0.0 ? min(0.5 + beads.coverage, 1.0) : 1.0;
-    imageStore(colour, pixel, vec4(mix(untone(texelFetch(history, pixel, 0).rgb), light, share), 1.0));
+    imageStore(colour, pixel, vec4(light, 1.0));
 }

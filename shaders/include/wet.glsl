@@ -38,6 +38,7 @@ struct PluviaWater {
     vec3 normal; // of the water, whether it stands or runs
     float roughness; // of that water
     float running; // from 0 to 1: how far a sheet or a rivulet hides the surface
+    float foam; // from 0 to 1: how far foam hides the water
     float caustics; // multiplies the light on the puddle's bottom
     float exposure; // the fraction of the rain that reaches this point now
 };
@@ -108,24 +109,28 @@ void pluvia_add_rivulets(inout PluviaWater water, vec3 position, vec3 normal, fl
 
 // Adds the current: threads where a thin sheet runs, and ripples that move with the water.
 void pluvia_add_current(inout PluviaWater water, PluviaFlow flow, vec3 position, vec3 normal, float footprint) {
-    float speed = length(flow.velocity), roughening = flow.certainty * (0.16 * smoothstep(0.02, 0.4, speed) + 0.4 * flow.churn);
+    float speed = length(flow.velocity), roughening = flow.certainty * (mix(0.12, 0.3, flow.ponded) * smoothstep(0.02, 0.3, speed) + 0.3 * flow.churn);
     if (roughening < 0.004 || flow.depth < 0.00005) return;
     // Surface tension gathers a sheet into threads, which widen and join as it deepens.
     float width = sqrt(flow.depth / 0.002), sheet = 1.0;
     if (width < 1.2 && water.puddle < 1.0) sheet = smoothstep(-0.1, 0.1, pluvia_threads(position.xz, flow.velocity, footprint) + 0.6 * width - 0.8);
     sheet *= flow.certainty * smoothstep(0.02, 0.08, speed + flow.churn) * step(0.0, flow.shore_depth);
-    vec2 slope = roughening * pluvia_current_slope(position.xz, flow.velocity, footprint);
+    vec3 current = pluvia_current(position.xz, flow.velocity, footprint);
+    vec2 slope = roughening * current.xy;
     vec3 surface = water.running + water.puddle > 0.0 ? water.normal : normal;
     water.normal = normalize(surface - vec3(slope.x, 0.0, slope.y));
     water.running = max(water.running, sheet);
     water.film = max(water.film, sheet);
     water.roughness += 0.5 * roughening * smoothstep(0.005, 0.03, footprint);
-    water.colour = mix(water.colour, vec4(0.6, 0.6, 0.6, 1.0), 0.5 * flow.certainty * flow.churn * min(dot(slope, slope) * 6.0, 1.0));
+    // A stream that is deep and fast stirs up silt, and carries foam.
+    float vigour = flow.certainty * max(smoothstep(0.0001, 0.0012, speed * flow.depth), flow.churn);
+    water.colour.w = mix(water.colour.w, sqrt(sqrt(water.colour.w)), vigour);
+    water.foam = 0.7 * vigour * current.z * max(water.puddle, flow.churn);
 }
 
 PluviaWater pluvia_no_water(vec3 normal) {
     PluviaWater water;
-    water.soak = water.film = water.puddle = water.depth = water.liquid = water.running = water.exposure = 0.0;
+    water.soak = water.film = water.puddle = water.depth = water.liquid = water.running = water.foam = water.exposure = 0.0;
     water.flow = vec3(0.0, 0.0, 0.0);
     water.colour = pluvia_wet.water_colour;
     water.normal = normal;
@@ -217,7 +222,11 @@ PluviaMaterial pluvia_wet_material_under(PluviaMaterial material, PluviaWater wa
     float hidden = max(water.puddle, 0.8 * water.running);
     material.roughness = mix(material.roughness, water.roughness, hidden);
     material.metallic *= 1.0 - water.puddle;
-    material.normal = normalize(mix(mix(material.normal, normal, 0.25 * water.film), water.normal, hidden));
+    material.albedo = mix(material.albedo, vec3(0.6, 0.6, 0.6), water.foam);
+    material.roughness = mix(material.roughness, 0.4, water.foam);
+    // A shallow stream stands in waves over the bumps of its bed.
+    vec3 surface = water.normal + 0.35 * water.running * (material.normal - normal);
+    material.normal = normalize(mix(mix(material.normal, normal, 0.25 * water.film), surface, hidden));
     return material;
 }
 

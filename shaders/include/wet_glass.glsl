@@ -37,6 +37,7 @@ struct PluviaBeads {
     vec3 normal; // of the water, on that side
     float transmittance; // less than 1 at a bead's rim, which reflects light back inside
     float roughness; // from beads that are too small to see; add it to the glass's own
+    float exposure; // the fraction of the rain that reaches the wet side now
 };
 
 PluviaPane pluvia_still_pane(vec3 position) {
@@ -84,14 +85,14 @@ vec3 pluvia_add_runners(vec3 water, vec2 at, float sector, float drive, float fe
     float start = fract(speed * pluvia_wet.time / spacing + chances.z) * spacing;
     float steady = start + ceil((place.y - start - 0.03) / spacing) * spacing, phase = turn * chances.w;
     float head = steady + 0.0065 * sin(67.0 * steady + phase) + 0.0025 * sin(173.0 * steady - phase), behind = head - place.y;
-    float radius = presence * PLUVIA_SLIDING_RADIUS * (1.35 + 0.35 * sin(5.0 * steady + phase)) / clamp(sqrt(drive), 0.65, 1.3);
+    float radius = presence * PLUVIA_SLIDING_RADIUS * (1.7 + 0.45 * sin(5.0 * steady + phase)) / clamp(sqrt(drive), 0.65, 1.3);
     float wander = 0.005 * sin(17.0 * place.y + phase) + 0.002 * sin(61.0 * place.y + 3.0 * phase) + 0.0006 * sin(197.0 * place.y + phase);
     float aside = place.x - (lane + 0.4 + 0.2 * chances.z) / lanes_per_metre - wander, passed = (behind < 0.0 ? behind + spacing : behind) / speed;
     if (passed > cleared) return water;
-    if (abs(aside) < 1.2 * radius) cleared = passed;
+    if (abs(aside) < 1.4 * radius) cleared = passed;
 
     // Its tail thins into a thread, which breaks into a row of small beads.
-    float tail = max(behind, 0.0), thread = 0.45 * radius * (1.0 - tail / (0.04 + 0.8 * speed));
+    float tail = max(behind, 0.0), thread = 0.55 * radius * (1.0 - tail / (0.06 + 1.2 * speed));
     water = pluvia_join_bead(water, across * aside * (1.0 + 0.25 * tail / radius) - along * (behind > 0.0 ? 0.5 * behind : behind), radius);
     if (behind > 0.0 && thread > 0.0001) return pluvia_join_bead(water, across * aside, thread);
     float row = floor(place.y * 200.0), size = pluvia_chances(vec2(lane, row), 1.0).x;
@@ -104,9 +105,10 @@ vec3 pluvia_add_resting_beads(vec3 water, vec2 at, float cells_per_metre, vec2 d
     vec2 cell = floor(at * cells_per_metre), repeated = cell - floor(cell / (PLUVIA_PERIOD * cells_per_metre)) * (PLUVIA_PERIOD * cells_per_metre);
     float clock = pluvia_wet.bead_clock / lifetime + pluvia_chances(repeated, cells_per_metre).x, life = fract(clock);
     vec4 chances = pluvia_chances(repeated, cells_per_metre + 1.0 + fract(floor(clock) * lifetime / PLUVIA_PERIOD) * 16.0);
-    float largest = min(0.27 / cells_per_metre, PLUVIA_SLIDING_RADIUS * inversesqrt(max(length(drive), 0.15)) * 1.25);
-    float radius = largest * (0.3 + 0.7 * chances.z * chances.z) * (0.76 + 0.08 * floor(4.0 * life)) * min(100.0 * (1.0 - life), 1.0);
-    radius *= smoothstep(0.0, 0.15, amount - chances.w);
+    float largest = min(0.27 / cells_per_metre, PLUVIA_SLIDING_RADIUS * inversesqrt(max(length(drive), 0.15)) * 1.5);
+    float radius = largest * (0.3 + 0.7 * chances.z) * (0.76 + 0.08 * floor(4.0 * life)) * min(100.0 * (1.0 - life), 1.0);
+    // The largest beads are the rarest.
+    radius *= smoothstep(0.0, 0.15, amount * min(0.35 + cells_per_metre / 200.0, 1.0) - chances.w);
     if (radius < 0.00005 || (cleared < PLUVIA_NEVER && life * lifetime > cleared * pluvia_wet.bead_rate)) return water;
     vec2 offset = at - (cell + 0.5 + (2.0 * chances.xy - 1.0) * max(0.48 - 1.25 * radius * cells_per_metre, 0.0)) / cells_per_metre;
     // A large bead sags, and its edge is pinned here and there.
@@ -123,20 +125,21 @@ vec3 pluvia_bead_field(vec2 at, vec2 drive, float amount, float feed, float clea
     vec3 water = vec3(0.0, 0.0, -1.0);
     vec2 ripple = vec2(0.0, 0.0);
     float strength = length(drive), bearing = atan(drive.y, drive.x + 1e-9) / 6.28318531 * PLUVIA_RUNNER_DIRECTIONS + PLUVIA_RUNNER_DIRECTIONS;
-    float sheet = 0.05 * smoothstep(0.6, 1.0, feed) * smoothstep(0.0, 1.5, cleared);
+    float sheet = 0.016 * smoothstep(0.6, 1.0, feed) * smoothstep(0.0, 1.5, cleared);
     for (float next = 0.0; next < 2.0 && feed > 0.0; next += 1.0) {
         float sector = fract((floor(bearing) + next) / PLUVIA_RUNNER_DIRECTIONS) * PLUVIA_RUNNER_DIRECTIONS, weight = abs(1.0 - next - fract(bearing));
         water = pluvia_add_runners(water, at, sector, max(strength, 1e-4), weight * feed, cleared);
         // In heavy rain a rippling film runs between the beads.
         float angle = 6.28318531 * sector / PLUVIA_RUNNER_DIRECTIONS;
-        ripple += weight * sheet * pluvia_pattern(1.0, 1.5 * at - 0.5 * pluvia_wet.time * vec2(cos(angle), sin(angle)), 1.5 * footprint).xy;
+        ripple += weight * sheet * pluvia_pattern(1.0, 2.0 * at - 0.5 * pluvia_wet.time * vec2(cos(angle), sin(angle)), 2.0 * footprint).xy;
     }
     for (float grid = 0.0; grid < 4.0; grid += 1.0) {
         float cells_per_metre = floor(56.0 * exp2(0.8 * grid));
         if (footprint * cells_per_metre < 0.6) water = pluvia_add_resting_beads(water, at + 0.0013 * grid, cells_per_metre, drive, amount, cleared);
     }
-    float coverage = clamp(0.5 + water.z / footprint, 0.0, 1.0) * (1.0 - smoothstep(0.005, 0.0107, footprint));
-    return vec3(mix(ripple, water.xy, min(2.0 * coverage, 1.0)), coverage);
+    // A bead that is smaller than a pixel covers only part of it.
+    float coverage = clamp(0.5 + water.z / footprint, 0.0, 1.0) * min(0.0012 / footprint, 1.0) * (1.0 - smoothstep(0.007, 0.0107, footprint));
+    return vec3(mix(ripple, water.xy, clamp(1.0 + 2.0 * water.z / footprint, 0.0, 1.0)), coverage);
 }
 
 // The seconds since `World::wipe_glass` last cleared a point.
@@ -157,7 +160,7 @@ PluviaBeads pluvia_beads_from(vec3 field, vec3 tangent, vec3 bitangent, vec3 out
     beads.outward = outward;
     beads.normal = normalize(outward - 1.5 * (field.x * tangent + field.y * bitangent));
     beads.transmittance = 1.0 - 0.75 * field.z * smoothstep(0.6, 1.0, length(field.xy));
-    beads.roughness = 0.0;
+    beads.roughness = beads.exposure = 0.0;
     return beads;
 }
 
@@ -175,15 +178,17 @@ PluviaBeads pluvia_beads(vec3 position, vec3 normal, PluviaPane pane, float foot
     if (amount < 0.02) return pluvia_beads_from(vec3(0.0, 0.0, 0.0), normal, normal, normal);
 
     // The plane of the beads is the nearest of a few, so that it does not turn from pixel to pixel on curved glass.
-    vec3 facing = normalize(round(2.83 * (outward * pane.scene_from_local)));
+    mat3 axes = pane.scene_from_local;
+    vec3 facing = normalize(round(2.83 * vec3(dot(outward, axes[0]), dot(outward, axes[1]), dot(outward, axes[2]))));
     vec3 u = normalize(abs(facing.y) > 0.99 ? vec3(1.0, 0.0, 0.0) : vec3(facing.z, 0.0, -facing.x)), v = cross(facing, u);
-    vec3 tangent = pane.scene_from_local * u, bitangent = pane.scene_from_local * v;
+    vec3 tangent = u.x * axes[0] + u.z * axes[2], bitangent = v.x * axes[0] + v.y * axes[1] + v.z * axes[2];
     // Near a surface the wind has about half of its speed.
     vec3 air = (0.5 * pluvia_wet.wind - pane.velocity) / PLUVIA_LIFTING_SPEED, force = length(air) * air - vec3(0.0, 1.0, 0.0);
     force -= outward * dot(force, outward);
     vec2 at = vec2(dot(pane.local, u), dot(pane.local, v)), drive = vec2(dot(force, tangent), dot(force, bitangent));
     float feed = min(amount * amount * cover.exposure * pluvia_wet.rain / (pluvia_wet.rain + 8.0), 1.0), cleared = pluvia_since_wiped(position);
     PluviaBeads beads = pluvia_beads_from(pluvia_bead_field(at, drive, amount, feed, cleared, footprint), tangent, bitangent, outward);
+    beads.exposure = cover.exposure;
     beads.roughness = 0.25 * min(amount, 1.0) * smoothstep(0.001, 0.01, footprint) * min(0.1 * cleared, 1.0);
     return beads;
 }

@@ -40,6 +40,7 @@ struct PluviaBeads {
     float3 normal; // of the water, on that side
     float transmittance; // less than 1 at a bead's rim, which reflects light back inside
     float roughness; // from beads that are too small to see; add it to the glass's own
+    float exposure; // the fraction of the rain that reaches the wet side now
 };
 
 PluviaPane pluvia_still_pane(float3 position) {
@@ -87,14 +88,14 @@ float3 pluvia_add_runners(float3 water, float2 at, float sector, float drive, fl
     float start = frac(speed * pluvia_wet.time / spacing + chances.z) * spacing;
     float steady = start + ceil((place.y - start - 0.03) / spacing) * spacing, phase = turn * chances.w;
     float head = steady + 0.0065 * sin(67.0 * steady + phase) + 0.0025 * sin(173.0 * steady - phase), behind = head - place.y;
-    float radius = presence * PLUVIA_SLIDING_RADIUS * (1.35 + 0.35 * sin(5.0 * steady + phase)) / clamp(sqrt(drive), 0.65, 1.3);
+    float radius = presence * PLUVIA_SLIDING_RADIUS * (1.7 + 0.45 * sin(5.0 * steady + phase)) / clamp(sqrt(drive), 0.65, 1.3);
     float wander = 0.005 * sin(17.0 * place.y + phase) + 0.002 * sin(61.0 * place.y + 3.0 * phase) + 0.0006 * sin(197.0 * place.y + phase);
     float aside = place.x - (lane + 0.4 + 0.2 * chances.z) / lanes_per_metre - wander, passed = (behind < 0.0 ? behind + spacing : behind) / speed;
     if (passed > cleared) return water;
-    if (abs(aside) < 1.2 * radius) cleared = passed;
+    if (abs(aside) < 1.4 * radius) cleared = passed;
 
     // Its tail thins into a thread, which breaks into a row of small beads.
-    float tail = max(behind, 0.0), thread = 0.45 * radius * (1.0 - tail / (0.04 + 0.8 * speed));
+    float tail = max(behind, 0.0), thread = 0.55 * radius * (1.0 - tail / (0.06 + 1.2 * speed));
     water = pluvia_join_bead(water, across * aside * (1.0 + 0.25 * tail / radius) - along * (behind > 0.0 ? 0.5 * behind : behind), radius);
     if (behind > 0.0 && thread > 0.0001) return pluvia_join_bead(water, across * aside, thread);
     float row = floor(place.y * 200.0), size = pluvia_chances(float2(lane, row), 1.0).x;
@@ -107,9 +108,10 @@ float3 pluvia_add_resting_beads(float3 water, float2 at, float cells_per_metre, 
     float2 cell = floor(at * cells_per_metre), repeated = cell - floor(cell / (PLUVIA_PERIOD * cells_per_metre)) * (PLUVIA_PERIOD * cells_per_metre);
     float clock = pluvia_wet.bead_clock / lifetime + pluvia_chances(repeated, cells_per_metre).x, life = frac(clock);
     float4 chances = pluvia_chances(repeated, cells_per_metre + 1.0 + frac(floor(clock) * lifetime / PLUVIA_PERIOD) * 16.0);
-    float largest = min(0.27 / cells_per_metre, PLUVIA_SLIDING_RADIUS * rsqrt(max(length(drive), 0.15)) * 1.25);
-    float radius = largest * (0.3 + 0.7 * chances.z * chances.z) * (0.76 + 0.08 * floor(4.0 * life)) * min(100.0 * (1.0 - life), 1.0);
-    radius *= smoothstep(0.0, 0.15, amount - chances.w);
+    float largest = min(0.27 / cells_per_metre, PLUVIA_SLIDING_RADIUS * rsqrt(max(length(drive), 0.15)) * 1.5);
+    float radius = largest * (0.3 + 0.7 * chances.z) * (0.76 + 0.08 * floor(4.0 * life)) * min(100.0 * (1.0 - life), 1.0);
+    // The largest beads are the rarest.
+    radius *= smoothstep(0.0, 0.15, amount * min(0.35 + cells_per_metre / 200.0, 1.0) - chances.w);
     if (radius < 0.00005 || (cleared < PLUVIA_NEVER && life * lifetime > cleared * pluvia_wet.bead_rate)) return water;
     float2 offset = at - (cell + 0.5 + (2.0 * chances.xy - 1.0) * max(0.48 - 1.25 * radius * cells_per_metre, 0.0)) / cells_per_metre;
     // A large bead sags, and its edge is pinned here and there.
@@ -126,20 +128,21 @@ float3 pluvia_bead_field(float2 at, float2 drive, float amount, float feed, floa
     float3 water = float3(0.0, 0.0, -1.0);
     float2 ripple = float2(0.0, 0.0);
     float strength = length(drive), bearing = atan2(drive.y, drive.x + 1e-9) / 6.28318531 * PLUVIA_RUNNER_DIRECTIONS + PLUVIA_RUNNER_DIRECTIONS;
-    float sheet = 0.05 * smoothstep(0.6, 1.0, feed) * smoothstep(0.0, 1.5, cleared);
+    float sheet = 0.016 * smoothstep(0.6, 1.0, feed) * smoothstep(0.0, 1.5, cleared);
     for (float next = 0.0; next < 2.0 && feed > 0.0; next += 1.0) {
         float sector = frac((floor(bearing) + next) / PLUVIA_RUNNER_DIRECTIONS) * PLUVIA_RUNNER_DIRECTIONS, weight = abs(1.0 - next - frac(bearing));
         water = pluvia_add_runners(water, at, sector, max(strength, 1e-4), weight * feed, cleared);
         // In heavy rain a rippling film runs between the beads.
         float angle = 6.28318531 * sector / PLUVIA_RUNNER_DIRECTIONS;
-        ripple += weight * sheet * pluvia_pattern(1.0, 1.5 * at - 0.5 * pluvia_wet.time * float2(cos(angle), sin(angle)), 1.5 * footprint).xy;
+        ripple += weight * sheet * pluvia_pattern(1.0, 2.0 * at - 0.5 * pluvia_wet.time * float2(cos(angle), sin(angle)), 2.0 * footprint).xy;
     }
     for (float grid = 0.0; grid < 4.0; grid += 1.0) {
         float cells_per_metre = floor(56.0 * exp2(0.8 * grid));
         if (footprint * cells_per_metre < 0.6) water = pluvia_add_resting_beads(water, at + 0.0013 * grid, cells_per_metre, drive, amount, cleared);
     }
-    float coverage = clamp(0.5 + water.z / footprint, 0.0, 1.0) * (1.0 - smoothstep(0.005, 0.0107, footprint));
-    return float3(lerp(ripple, water.xy, min(2.0 * coverage, 1.0)), coverage);
+    // A bead that is smaller than a pixel covers only part of it.
+    float coverage = clamp(0.5 + water.z / footprint, 0.0, 1.0) * min(0.0012 / footprint, 1.0) * (1.0 - smoothstep(0.007, 0.0107, footprint));
+    return float3(lerp(ripple, water.xy, clamp(1.0 + 2.0 * water.z / footprint, 0.0, 1.0)), coverage);
 }
 
 // The seconds since `World::wipe_glass` last cleared a point.
@@ -160,7 +163,7 @@ PluviaBeads pluvia_beads_from(float3 field, float3 tangent, float3 bitangent, fl
     beads.outward = outward;
     beads.normal = normalize(outward - 1.5 * (field.x * tangent + field.y * bitangent));
     beads.transmittance = 1.0 - 0.75 * field.z * smoothstep(0.6, 1.0, length(field.xy));
-    beads.roughness = 0.0;
+    beads.roughness = beads.exposure = 0.0;
     return beads;
 }
 
@@ -178,15 +181,17 @@ PluviaBeads pluvia_beads(float3 position, float3 normal, PluviaPane pane, float 
     if (amount < 0.02) return pluvia_beads_from(float3(0.0, 0.0, 0.0), normal, normal, normal);
 
     // The plane of the beads is the nearest of a few, so that it does not turn from pixel to pixel on curved glass.
-    float3 facing = normalize(round(2.83 * (outward * pane.scene_from_local)));
+    float3x3 axes = pane.scene_from_local;
+    float3 facing = normalize(round(2.83 * float3(dot(outward, axes[0]), dot(outward, axes[1]), dot(outward, axes[2]))));
     float3 u = normalize(abs(facing.y) > 0.99 ? float3(1.0, 0.0, 0.0) : float3(facing.z, 0.0, -facing.x)), v = cross(facing, u);
-    float3 tangent = pane.scene_from_local * u, bitangent = pane.scene_from_local * v;
+    float3 tangent = u.x * axes[0] + u.z * axes[2], bitangent = v.x * axes[0] + v.y * axes[1] + v.z * axes[2];
     // Near a surface the wind has about half of its speed.
     float3 air = (0.5 * pluvia_wet.wind - pane.velocity) / PLUVIA_LIFTING_SPEED, force = length(air) * air - float3(0.0, 1.0, 0.0);
     force -= outward * dot(force, outward);
     float2 at = float2(dot(pane.local, u), dot(pane.local, v)), drive = float2(dot(force, tangent), dot(force, bitangent));
     float feed = min(amount * amount * cover.exposure * pluvia_wet.rain / (pluvia_wet.rain + 8.0), 1.0), cleared = pluvia_since_wiped(position);
     PluviaBeads beads = pluvia_beads_from(pluvia_bead_field(at, drive, amount, feed, cleared, footprint), tangent, bitangent, outward);
+    beads.exposure = cover.exposure;
     beads.roughness = 0.25 * min(amount, 1.0) * smoothstep(0.001, 0.01, footprint) * min(0.1 * cleared, 1.0);
     return beads;
 }

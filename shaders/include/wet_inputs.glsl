@@ -80,6 +80,7 @@ struct PluviaWipe {
 
 /// The constants of wet surfaces for one step. Scene space is metres from the view's origin, with Y up.
 struct PluviaWet {
+    // HLSL packs a `vec3` more tightly, so each must start on 16 bytes with no padding before it.
     PluviaWindow windows[PLUVIA_WINDOWS]; // from the finest
     PluviaWindow flow_window; // of the running water
     vec4 scene_from_world[3]; // rows
@@ -95,6 +96,10 @@ struct PluviaWet {
     float puddle_coverage;
     vec4 waves[2]; // offset, repeats in a metre, steepness
     vec4 water_colour; // and how murky it is
+    vec3 caustic_pattern; // offset, then repeats in a metre
+    float beads; // scales the water on glass; zero if that is off
+    vec3 wind;
+    float rain; // in mm/h
     float manual_level; // the puddle level if it is set by hand; negative if puddles follow the rain
     float puddle_depth;
     float steepest_puddle; // the least y of a normal on which puddles form
@@ -120,10 +125,6 @@ struct PluviaWet {
     float second_wave_layer; // of the patterns
     float caustic_frames; // of an artist's map, which follow that layer, four to a layer; zero if there is none
     float caustic_frame; // the one that is showing, with a fraction
-    vec3 caustic_pattern; // offset, then repeats in a metre
-    float beads; // scales the water on glass; zero if that is off
-    vec3 wind;
-    float rain; // in mm/h
     float bead_clock; // modulo the period; it runs faster in heavier rain
     float bead_rate; // its speed
     PluviaWake wakes[PLUVIA_WAKES];

@@ -50,20 +50,22 @@ float2 pluvia_wake_slope(float3 position, float footprint) {
     return slope;
 }
 
-// The water's slope due to ripples that move with it. Two copies of a pattern are each carried for a moment and then
-// start again, out of step (Vlachos, "Water Flow in Portal 2", 2010).
-float2 pluvia_current_slope(float2 position, float2 velocity, float footprint) {
-    const float repeats = 2.0, cycles_per_second = 2.0;
-    float2 at = position + pluvia_wet.anchor.xz, slope = float2(0.0, 0.0);
+// The water's slope due to ripples that move with it, and in z the flecks of foam on it. Two copies of a pattern are
+// each carried for a moment and then start again, out of step (Vlachos, "Water Flow in Portal 2", 2010).
+float3 pluvia_current(float2 position, float2 velocity, float footprint) {
+    const float cycles_per_second = 2.0;
+    float2 at = position + pluvia_wet.anchor.xz;
+    float3 sum = float3(0.0, 0.0, 0.0);
     float stagger = 2.0 * pluvia_pattern(0.0, 0.25 * at, 0.02).y;
     for (float copy = 0.0; copy < 1.0; copy += 0.5) {
-        float cycles = cycles_per_second * pluvia_wet.time + stagger + copy, phase = frac(cycles);
-        float2 carried = at - velocity * ((phase - 0.5) / cycles_per_second);
-        slope += (1.0 - abs(2.0 * phase - 1.0)) * pluvia_pattern(1.0, repeats * carried + (floor(cycles) + copy) * float2(0.375, 0.21875), repeats * footprint).xy;
+        float cycles = cycles_per_second * pluvia_wet.time + stagger + copy, phase = frac(cycles), weight = 1.0 - abs(2.0 * phase - 1.0);
+        float2 carried = at - velocity * ((phase - 0.5) / cycles_per_second) + (floor(cycles) + copy) * float2(0.375, 0.21875);
+        float3 coarse = pluvia_pattern(1.0, 1.5 * carried, 1.5 * footprint).xyz, fine = pluvia_pattern(1.0, 4.25 * carried.yx, 4.25 * footprint).yxz;
+        sum += weight * float3(0.8 * coarse.xy + 0.6 * fine.xy, smoothstep(1.2, 1.7, fine.z + 0.7 * coarse.z));
     }
     // Ripples in shallow water lie across the current.
     float2 along = velocity / max(length(velocity), 1e-4);
-    return 0.6 * slope + 0.6 * along * dot(along, slope);
+    return float3(0.55 * sum.xy + 0.75 * along * dot(along, sum.xy), sum.z);
 }
 
 // Noise from 0 to 1 that is drawn out along the current, by line integral convolution.

@@ -104,7 +104,7 @@ fn every_kind_of_projection(device: &Device) -> Result<(), Lacks> {
     let mut rig = shower(device, Space::default(), DAffine3::IDENTITY);
     let expected = usual().picture(&mut rig).unwrap();
     assert!(
-        expected.difference(&Conventions { wall: 9.0, ..usual() }.picture(&mut rig).unwrap()) > 0.3,
+        expected.difference(&Conventions { wall: 9.0, ..usual() }.picture(&mut rig).unwrap()) > 0.2,
         "the wall hides nothing"
     );
     for conventions in [

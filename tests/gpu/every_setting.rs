@@ -22,6 +22,7 @@ crate::tests![
     splash_settings,
     ripple_settings,
     mist_settings,
+    crown_settings,
     field_and_mask_settings,
     debug_settings,
     sparse_setting,
@@ -74,6 +75,8 @@ const SPLASHES: Measure = |observed| observed.stats.rain.splashes.born as f64;
 const SPLASHES_ALIVE: Measure = |observed| observed.stats.rain.splashes.alive as f64;
 const RIPPLES: Measure = |observed| observed.stats.rain.ripples.born as f64;
 const MIST: Measure = |observed| observed.stats.rain.mist.born as f64;
+const CROWNS: Measure = |observed| observed.stats.rain.crowns.born as f64;
+const CROWNS_ALIVE: Measure = |observed| observed.stats.rain.crowns.alive as f64;
 const CULLED: Measure = |observed| observed.stats.bricks.camera_culled.into();
 const RESIDENT: Measure = |observed| observed.tiers.iter().map(|tier| f64::from(tier.resident)).sum();
 const INSTANCES: Measure = |observed| observed.tiers.iter().map(|tier| f64::from(tier.instances)).sum();
@@ -97,6 +100,8 @@ const WEATHER: &[Row] = &[
     ),
     ("rain.scale=2", "", Raises(LIGHT)),
     ("rain.shutter=0.002", "", Lowers(LIGHT)),
+    ("rain.aperture=0.05", "rain.focus=100; drops.area=[6, 12]", Alters),
+    ("rain.focus=100", "rain.aperture=0.05; rain.focus=0.1; drops.area=[6, 12]", Alters),
     ("follow.height_offset=30", "", Lowers(IMPACTS)),
     ("follow.yaw=true", LONG_BOX, Raises(WIDTH)),
 ];
@@ -122,6 +127,7 @@ const DROP_ROWS: &[Row] = &[
     ("drops.wind_force_direction=[-1, 0, 0]", FORCED, Lowers(DRIFT)),
     ("drops.wind_force_strength=8", FORCED, Raises(DRIFT)),
     ("drops.stretch=0.1", "", Lowers(LIGHT)),
+    ("drops.highlights=0", "drops.min_diameter=4; drops.stretch=3; drops.area=[6, 12]", Alters),
     ("drops.tint=[1, 0, 0, 1]", "", Lowers(LIGHT)),
     ("drops.colour_over_life=[[0.4, [1, 1, 1, 0]], [0.7, [1, 1, 1, 1]]]", "", Raises(CENTROID_Y)),
     ("drops.texture=TEXTURE", "", Alters),
@@ -146,6 +152,7 @@ const SPLASH_ROWS: &[Row] = &[
     ("splashes.chance=30", "", Lowers(SPLASHES)),
     ("splashes.range=3", "", Lowers(SPLASHES)),
     ("splashes.max_count=256", "", Lowers(SPLASHES)),
+    ("splashes.physical=false", "", Raises(SPLASHES)),
     ("splashes.count=[10, 12]", "", Raises(SPLASHES)),
     ("splashes.lifetime=0.1", "", Lowers(SPLASHES_ALIVE)),
     ("splashes.size=[0.1, 0.1]", "", Raises(LIGHT)),
@@ -209,6 +216,19 @@ const MIST_ROWS: &[Row] = &[
     ("mist.colour_over_life=[[0, [1, 1, 1, 0.5]]]", "", Raises(LIGHT)),
     ("mist.size_over_life=[[0, 2]]", "", Raises(LIGHT)),
     ("mist.texture=TEXTURE", "", Alters),
+];
+
+const LASTING: &str = "crowns.duration=4; crowns.size=4; drops.min_diameter=3";
+
+const CROWN_ROWS: &[Row] = &[
+    ("crowns.enabled=false", "", Lowers(CROWNS)),
+    ("crowns.range=2.5", "", Lowers(CROWNS)),
+    ("crowns.max_count=256", "", Lowers(CROWNS)),
+    ("crowns.count=1", "", Lowers(CROWNS)),
+    ("crowns.size=1", LASTING, Lowers(LIGHT)),
+    ("crowns.duration=4", "", Raises(CROWNS_ALIVE)),
+    ("crowns.bubbles=100", "", Raises(CROWNS_ALIVE)),
+    ("crowns.tint=[1, 1, 1, 0.2]", LASTING, Lowers(LIGHT)),
 ];
 
 const WEDGE: &str = "aquarium.culling_angle=90; aquarium.culling_back_offset=0";
@@ -298,7 +318,7 @@ fn check(device: &Device, shown: &str, rows: &[Row]) {
     image::RgbaImage::from_fn(8, 8, |x, _| image::Rgba([255, 128, 0, if x < 4 { 0 } else { 255 }]))
         .save(&texture)
         .unwrap();
-    let hidden = ["drops.visible", "splashes.enabled", "ripples.enabled", "mist.enabled"]
+    let hidden = ["drops.visible", "splashes.enabled", "ripples.enabled", "mist.enabled", "crowns.enabled"]
         .map(|key| format!("{key}={}", key.starts_with(shown)));
     let run = |settings: &str| {
         shower(device, &format!("{}; {settings}", hidden.join(";")).replace("TEXTURE", &texture.to_string_lossy()))
@@ -320,11 +340,23 @@ fn check(device: &Device, shown: &str, rows: &[Row]) {
 }
 
 fn every_setting_has_a_row(_: &Device) {
-    let rows =
-        [WEATHER, DROP_ROWS, COLLISION, SPLASH_ROWS, RIPPLE_ROWS, MIST_ROWS, FIELDS_AND_MASKS, DEBUG, SPARSE].concat();
+    let rows = [
+        WEATHER,
+        DROP_ROWS,
+        COLLISION,
+        SPLASH_ROWS,
+        RIPPLE_ROWS,
+        MIST_ROWS,
+        CROWN_ROWS,
+        FIELDS_AND_MASKS,
+        DEBUG,
+        SPARSE,
+    ]
+    .concat();
     let changes = rows.iter().map(|row| row.0).chain(crate::wet_pictures::ROWS.iter().map(|row| row.0));
     let changes =
         changes.chain(crate::air_settings::ROWS.iter().map(|row| row.0)).chain(crate::volumes::ROWS.iter().copied());
+    let changes = changes.chain(crate::flow::SHOWN).chain(crate::glass::SHOWN).chain(crate::distant_rain::SHOWN);
     for setting in Settings::describe() {
         assert!(
             changes.clone().any(|change| change.split('=').next() == Some(setting.key())),
@@ -356,6 +388,10 @@ fn ripple_settings(device: &Device) {
 
 fn mist_settings(device: &Device) {
     check(device, "mist", MIST_ROWS);
+}
+
+fn crown_settings(device: &Device) {
+    check(device, "crowns", CROWN_ROWS);
 }
 
 fn field_and_mask_settings(device: &Device) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DQuat, DVec3, Vec3, dvec3};
+use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3, dvec3};
 use pluvia::{Disturbance, Drain, Source, WetAnswer, WetQuery};
 use pluvia_assets::Mesh;
 use pluvia_gpu::Device;
@@ -22,6 +22,9 @@ crate::tests![
     feet_and_wheels_throw_spray_only_from_water,
     running_water_that_is_off_holds_no_memory,
 ];
+
+/// The settings whose effects the tests here show.
+pub const SHOWN: [&str; 5] = ["flow.enabled", "flow.deepest", "flow.roughness", "flow.soak", "flow.spray"];
 
 /// 100 mm/h that nothing soaks up, and that runs off as soon as it lands.
 const CLOUDBURST: &str =
@@ -70,7 +73,10 @@ fn all_the_rain_on_a_roof_reaches_the_tray_below_at_any_frame_rate(device: &Devi
         let roof = quad([[-1.5, 2.0, -1.5], [-1.5, 2.0, 1.5], [1.0, 1.2, 1.5], [1.0, 1.2, -1.5]]);
         rig.add_unbaked(&[roof, joined(&tub([-2.0, 0.5, -2.0], [2.0, 0.6, 2.0]))], DAffine3::IDENTITY);
         rig.run(240.0 / time_scale, fps);
-        let floor = (0..256).map(|cell| dvec3(f64::from(cell % 16) - 7.5, 2.0, f64::from(cell / 16) - 7.5) / 4.0);
+        // The water is level, and is measured all round the roof.
+        let floor =
+            (0..256).map(|step| DVec2::from_angle(f64::from(step))).map(|way| 1.9 * way / way.abs().max_element());
+        let floor = floor.map(|at| dvec3(at.x, 0.5, at.y));
         let answers = rig.ask(&floor.map(WetQuery::new).collect::<Vec<_>>());
         answers.iter().map(|answer| f64::from(answer.water_depth)).sum::<f64>() / 256.0
     };
@@ -80,7 +86,7 @@ fn all_the_rain_on_a_roof_reaches_the_tray_below_at_any_frame_rate(device: &Devi
 }
 
 fn a_hollow_fills_to_a_rim_of_no_thickness_and_spills_the_rest(device: &Device) {
-    let mut rig = Rig::wet(device, CLOUDBURST);
+    let mut rig = Rig::wet(device, &format!("{CLOUDBURST}; wet.time_scale=30"));
     // A weir 4 cm high, with cheeks, across the middle half of the ramp.
     let wall = |from: [f32; 2], to: [f32; 2], top: f32| {
         quad([[from[0], 0.8, from[1]], [from[0], top, from[1]], [to[0], top, to[1]], [to[0], 0.8, to[1]]])
@@ -95,6 +101,9 @@ fn a_hollow_fills_to_a_rim_of_no_thickness_and_spills_the_rest(device: &Device) 
     assert!(water_at(&mut rig, on_ramp(0.02, -0.5, 0.0)).puddle_depth > 0.025);
     assert_near("the water below the weir", discharge(&mut rig, 2.0), RAIN * 7.0 * 8.0, 0.02);
 
+    rig.set("flow.deepest=0.03");
+    rig.run(4.0, 4);
+    assert!(water_at(&mut rig, on_ramp(0.02, -0.1, 0.0)).water_depth < 0.033, "a hollow that is too deep has no drain");
     rig.set("rain.intensity=0; wet.time_scale=1000");
     rig.run(2.5, 4);
     assert!(water_at(&mut rig, on_ramp(0.02, -0.5, 0.0)).water_depth < 1e-4);
@@ -132,6 +141,14 @@ fn level_ground_and_a_walled_yard_do_not_flood(device: &Device) {
     let [yard, open, porch] = [-3.0, 0.0, 3.0].map(|x| water_at(&mut rig, DVec3::X * x));
     assert!(yard.water_depth + open.water_depth == 0.0 && yard.film > 0.9, "{yard:?} {open:?}");
     assert_eq!((porch.water_depth, porch.film, porch.soak), (0.0, 0.0, 0.0));
+
+    // Nor does ordinary rain flood a porch in a yard that kerbs close in.
+    let mut rig = Rig::wet(device, "drops.density=0");
+    rig.add_unbaked(
+        &[joined(&tub([-5.0, 0.0, -5.0], [5.0, 0.1, 5.0])), sheet([0.0, -2.0], [5.0, 2.0], 2.0)],
+        DAffine3::IDENTITY,
+    );
+    assert_eq!(water_at(&mut rig, DVec3::X * 3.0).film, 0.0);
 }
 
 fn a_porous_source_soaks_up_its_share(device: &Device) {
@@ -216,6 +233,11 @@ fn feet_and_wheels_throw_spray_only_from_water(device: &Device) {
         [(-1.0, 4), (1.0, 20)].map(|(z, steps)| thrown(dvec3(0.5, 0.5, z), Vec3::X * 2.0, steps));
     assert!(stamp > 20.0 && wake > 0.01, "{stamp} drops, and a wake of {wake} m/s");
     assert_near("a wheel's spray at another frame rate", fast, slow, 0.45);
+    rig.set("flow.spray=0");
+    let before = rig.stats().rain.drops.born;
+    rig.world.disturb_water(Disturbance::new(dvec3(-2.0, 0.5, -1.0), Vec3::NEG_Y * 2.0, 0.1)).unwrap();
+    rig.run(0.2, 10);
+    assert_eq!(rig.stats().rain.drops.born, before);
     assert!(rig.world.disturb_water(Disturbance::new(DVec3::ZERO, Vec3::NAN, 0.1)).is_err());
 }
 

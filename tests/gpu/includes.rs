@@ -38,7 +38,7 @@ void main() {
     for (uint i = 0u; i < 4u; i++) answers[4u * group.x + i] = results[i];
 }";
 
-type Answer = [Vec4; 4];
+pub type Answer = [Vec4; 4];
 
 /// The shader's own two buffers, then those of an include, its uniform block being the first, and then its images.
 struct HostPass<const UNIFORMS: usize, const BUFFERS: usize> {
@@ -88,7 +88,10 @@ fn ask<const UNIFORMS: usize, const BUFFERS: usize>(
     questions: &[[Vec3; 2]],
     inputs: impl Fn(&mut pluvia::World, &mut Commands<'_>) -> pluvia::Result<Inputs>,
 ) -> Result<Vec<Answer>, Lacks> {
-    let macros = format!("#define PLUVIA_{0}_SET 0\n#define PLUVIA_{0}_BINDING 2\n", include.to_uppercase());
+    let macros = format!(
+        "#define PLUVIA_{0}_SET 0\n#define PLUVIA_{0}_BINDING 2\n",
+        include.split('_').take(1).collect::<String>().to_uppercase()
+    );
     let text = |language| format!("{macros}#include \"include/{include}.{language}\"{}", SHADER.replace("BODY", body));
     let modules = [
         crate::glslc::compile(&text("glsl"), &["-std=460"])?,
@@ -125,6 +128,15 @@ fn ask<const UNIFORMS: usize, const BUFFERS: usize>(
     Ok(glsl.as_chunks().0.into())
 }
 
+/// [`ask`], with one of the wetness includes.
+pub fn ask_wet(rig: &mut Rig, shader: (&str, &str), questions: &[[Vec3; 2]]) -> Result<Vec<Answer>, Lacks> {
+    let view = rig.view;
+    ask::<0, 2>(rig, shader, questions, |world, _| {
+        let wet = world.wet_inputs(view)?.unwrap();
+        Ok((None, vec![wet.weather.words(), wet.state.words()], vec![wet.patterns.clone()]))
+    })
+}
+
 fn wet_materials_agree(_: &Device) -> Result<(), Lacks> {
     const BODY: &str = "
         PluviaMaterial material;
@@ -140,11 +152,7 @@ fn wet_materials_agree(_: &Device) -> Result<(), Lacks> {
         results[3] = vec4(water.depth, water.running, water.caustics, water.roughness);";
     let Street { mut rig, surfaces, .. } = Street::new(&devices::open().unwrap(), "");
     let points: Vec<_> = surfaces.iter().flatten().step_by(5).map(|(at, normal)| [at.as_vec3(), *normal]).collect();
-    let view = rig.view;
-    let answers = ask::<0, 2>(&mut rig, ("wet", BODY), &points, |world, _| {
-        let wet = world.wet_inputs(view)?.unwrap();
-        Ok((None, vec![wet.weather.words(), wet.state.words()], vec![wet.patterns.clone()]))
-    })?;
+    let answers = ask_wet(&mut rig, ("wet", BODY), &points)?;
     assert!(answers.iter().any(|[wet, ..]| wet.x == 0.5) && answers.iter().any(|[wet, ..]| wet.x < 0.2 && wet.w < 0.1));
     Ok(())
 }

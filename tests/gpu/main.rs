@@ -12,12 +12,14 @@ mod conventions;
 mod cover;
 mod deforming;
 mod devices;
+mod distant_rain;
 mod drawing;
 mod every_setting;
 mod faults;
 mod faulty_driver;
 mod features;
 mod flow;
+mod glass;
 mod glslc;
 mod host_devices;
 mod host_images;
@@ -125,6 +127,8 @@ fn main() -> std::process::ExitCode {
         faults::TESTS,
         features::TESTS,
         flow::TESTS,
+        glass::TESTS,
+        distant_rain::TESTS,
         host_devices::TESTS,
         hosting::TESTS,
         includes::TESTS,

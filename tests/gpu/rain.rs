@@ -177,7 +177,7 @@ fn stylised_drops_fall_from_rest(device: &Device) {
 fn rates_agree_from_10_to_500_frames_a_second(device: &Device) {
     let counts = |fps| {
         let settings = "drops.height=1; drops.min_diameter=3; drops.density=400; rain.wind=[1, 0, 0]; aquarium.resolution=32; mist.enabled=false; \
-                        splashes.lifetime=0.02; splashes.max_count=65536; ripples.lifetime=[0.05, 0.05]; ripples.max_count=65536";
+                        splashes.lifetime=0.02; splashes.max_count=131072; ripples.lifetime=[0.05, 0.05]; ripples.max_count=65536";
         let mut rig = Rig::new(device, settings);
         rig.add_surface(ground(), Surface::Water);
         rig.go_to(DVec3::ZERO);

@@ -24,7 +24,8 @@ const MOST_VISIBLE_PIXELS: usize = 15;
 
 /// Rain on the quay, with every other effect off.
 const PLAIN: &str = "aquarium.resolution=64; rain.intensity=30; drops.density=40; drops.area=[12, 12]; \
-                     splashes.enabled=false; ripples.enabled=false; mist.enabled=false; cover.far_resolution=32";
+                     splashes.enabled=false; crowns.enabled=false; ripples.enabled=false; mist.enabled=false; \
+                     cover.far_resolution=32";
 
 /// A view of a quay, which has a shed with a lean-to roof on it and the harbour on its right.
 pub struct Scene {
@@ -47,6 +48,12 @@ pub const SCENES: &[Scene] = &[
         name: "splashes_and_ripples",
         settings: "drops.visible=false; drops.area=[6, 6]; splashes.enabled=true; splashes.size=[0.04, 0.06]; ripples.enabled=true",
         camera: KERB,
+        dress: dusk,
+    },
+    Scene {
+        name: "crowns",
+        settings: "drops.visible=false; drops.area=[3, 3]; drops.min_diameter=3; crowns.enabled=true; crowns.size=3; crowns.bubbles=5",
+        camera: [dvec3(1.9, 0.3, 0.8), dvec3(2.0, 0.0, 0.2)],
         dress: dusk,
     },
     Scene {

@@ -8,7 +8,12 @@ use pluvia_gpu::Device;
 use crate::rig::{Rig, wet_query};
 use crate::shapes::{at, block, ground, sheet};
 
-crate::tests![a_half_dried_world_reloads_as_it_was, a_state_of_version_1_still_opens, a_damaged_state_changes_nothing];
+crate::tests![
+    a_half_dried_world_reloads_as_it_was,
+    running_water_reloads_as_it_was,
+    a_state_of_version_1_still_opens,
+    a_damaged_state_changes_nothing
+];
 
 const WEATHER: &str = "rain.intensity=20; rain.wind=[4, 0, 0]; wet.prior_intensity=0; wet.time_scale=100; \
                        cover.near_resolution=64; cover.far_resolution=32";
@@ -116,6 +121,21 @@ fn a_half_dried_world_reloads_as_it_was(device: &Device) {
     assert_alike(&[saved[0], saved[5]], &[finer[0], finer[5]]);
 }
 
+fn running_water_reloads_as_it_was(device: &Device) {
+    let tray = |settings: &str| {
+        let (mut rig, _) = yard(device, &format!("rain.wind=[0, 0, 0]; rain.intensity=100; {settings}"), PARKED);
+        rig.add_unbaked(&crate::shapes::tub([1.0, 0.5, 1.0], [4.0, 0.58, 4.0]), DAffine3::IDENTITY);
+        rig
+    };
+    let depth = |rig: &mut Rig| rig.wetness(dvec3(2.5, 0.5, 2.5), Vec3::Y).water_depth;
+    let (mut first, mut second) = (tray(""), tray("wet.prior_intensity=100"));
+    first.run(4.0, 4);
+    second.world.restore_state(&save(&mut first)).unwrap();
+    assert!((0.008..0.012).contains(&depth(&mut first)) && (depth(&mut first) - depth(&mut second)).abs() < 1e-6);
+    [&mut first, &mut second].into_iter().for_each(|rig| rig.run(1.0, 4));
+    assert!((depth(&mut first) - depth(&mut second)).abs() < 1e-6);
+}
+
 fn a_state_of_version_1_still_opens(device: &Device) {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/stored/half_dried.state");
     assert_half_dried(&survey(&mut reloaded(device, "", &std::fs::read(path).unwrap())));
@@ -132,11 +152,12 @@ fn a_damaged_state_changes_nothing(device: &Device) {
     let flipped = |at: usize| bytes.iter().enumerate().map(|(index, byte)| byte ^ u8::from(index == at) << 1).collect();
     for (bytes, words) in [
         (vec![], "not a saved state"),
-        (flipped(8), "version 3"),
+        (flipped(8), "version 0"),
         (flipped(bytes.len() / 2), "damaged"),
         (bytes[..bytes.len() - 1].to_vec(), "damaged"),
         (edited(|file| file.arrays[1][0].y = 2), "damaged"),
         (edited(|file| file.arrays[1][0].y = u32::MAX), "damaged"),
+        (edited(|file| file.arrays[3][0].y = f32::NAN.to_bits()), "running water that is damaged"),
         (edited(|file| drop(file.arrays.pop())), "damaged"),
         (edited(|file| file.document = file.document.replace("timeline = ", "timeline = nan #")), "damaged"),
         (

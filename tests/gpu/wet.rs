@@ -256,12 +256,12 @@ fn eaves_drip_by_the_area_that_they_drain_and_outlast_the_rain(device: &Device) 
         below(-2.0) + below(4.0) > 0.98 * impacts.len() as f64 && impacts.iter().all(|impact| impact.position.z < 1.1)
     );
 
-    rig.set("rain.intensity=0");
+    rig.set("rain.intensity=0; wet.time_scale=10; drips.linger=10; puddles.draining_time=10");
     let mut drips_after = |seconds| {
         rig.run(seconds, 4);
         rig.impacts();
         rig.run(0.5, 4);
         rig.impacts().len()
     };
-    assert!(drips_after(1.0) > 50 && drips_after(7.0) == 0);
+    assert!(drips_after(1.0) > 50 && drips_after(12.0) == 0);
 }

@@ -12,6 +12,8 @@ crate::tests![
     queries_agree_with_the_picture,
     every_layout_of_gbuffer_gets_as_wet,
     rings_come_from_real_impacts,
+    a_material_has_water_of_its_own,
+    a_wake_spreads_from_a_footfall,
     wet_settings,
 ];
 
@@ -42,7 +44,7 @@ impl Street {
         let moved = rig.add_mesh(sheet([20.0, -1.0], [22.0, 0.5], 0.6));
         rig.step(0.25);
         rig.world.move_source(moved, DAffine3::from_translation(DVec3::X * -19.0)).unwrap();
-        rig.run(0.5, 4);
+        rig.run(if settings.contains(DRIPPING) { 1.0 } else { 0.5 }, 4);
 
         let (eye, towards) =
             if is_close { (dvec3(0.0, 0.9, 1.8), DVec3::Z * 1.5) } else { (dvec3(0.5, 1.0, 2.5), DVec3::X * -0.3) };
@@ -146,8 +148,10 @@ fn every_layout_of_gbuffer_gets_as_wet(device: &Device) {
 }
 
 fn rings_come_from_real_impacts(device: &Device) {
-    let mut street =
-        Street::new(device, "puddles.level=1; puddles.coverage=1; puddles.waves=0; drops.density=10; CLOSE");
+    let mut street = Street::new(
+        device,
+        "puddles.level=1; puddles.coverage=1; puddles.waves=0; drops.density=10; flow.enabled=false; CLOSE",
+    );
     let (impacts, [_, normals, _, water]) = (street.rig.impacts(), street.wet());
     let ringed = (0..PIXELS).filter(|&pixel| water[pixel].z == 1.0 && normals[pixel].y < 0.9999);
     let ringed: Vec<_> = ringed.filter_map(|pixel| street.surfaces[pixel]).collect();
@@ -155,9 +159,46 @@ fn rings_come_from_real_impacts(device: &Device) {
     assert!(ringed.iter().all(|(at, _)| impacts.iter().any(|impact| impact.position.xz().distance(at.xz()) < 0.18)));
 }
 
+fn a_material_has_water_of_its_own(device: &Device) {
+    let mut street = Street::new(device, "rain.intensity=0; CLOSE");
+    let mut dry = street.dry();
+    dry[2].iter_mut().enumerate().for_each(|(pixel, material)| material.w = (pixel % 2) as f32);
+    // The copy of the normals serves as the image: green water, up to a level of 0.6.
+    dry[1].fill(Vec4::new(0.0, 1.0, 0.0, 0.6));
+    let [albedo, .., water] = street.shot.wet(&mut street.rig, &dry, UVec2::ZERO, |gbuffer, own| {
+        (gbuffer.puddles, gbuffer.height) = (Some(own), Some(3))
+    });
+    for pixel in
+        (0..PIXELS).filter(|&pixel| street.surfaces[pixel].is_some_and(|(at, _)| at.y < 0.1 && at.x.abs() > 0.05))
+    {
+        let is_crack = pixel % 2 == 0;
+        assert_eq!(
+            (water[pixel].z == 1.0, albedo[pixel].y > 2.0 * albedo[pixel].z),
+            (is_crack, is_crack),
+            "at {pixel}"
+        );
+    }
+}
+
+fn a_wake_spreads_from_a_footfall(device: &Device) {
+    let mut street = Street::new(device, &format!("{FLOODED}; puddles.waves=0; drops.density=0; flow.enabled=false"));
+    let foot = DVec3::Z * 1.5;
+    street.rig.world.disturb_water(pluvia::Disturbance::new(foot, Vec3::NEG_Y * 2.0, 0.05)).unwrap();
+    let mut reach_after = |seconds: f32| {
+        street.rig.run(seconds, 10);
+        let [_, normals, _, water] = street.wet();
+        let tilted = (0..PIXELS).filter(|&pixel| water[pixel].z == 1.0 && normals[pixel].y < 0.9999);
+        tilted.filter_map(|pixel| street.surfaces[pixel]).map(|(at, _)| at.distance(foot)).fold(0.0, f64::max)
+    };
+    let [early, later, gone] = [0.2, 0.3, 1.5].map(&mut reach_after);
+    assert!(early > 0.08 && early < 0.2 && later > early + 0.15 && gone == 0.0, "{early} {later} {gone}");
+}
+
 const DRY_START: &str = "wet.prior_intensity=0; wet.time_scale=4";
 const DRYING: &str = "wet.prior_intensity=30; rain.intensity=0; wet.time_scale=300";
 const FLOODED: &str = "puddles.level=1; puddles.coverage=1; CLOSE";
+const GENERATED: &str = "flow.enabled=false";
+const MAPPED: &str = "puddles.level=1; puddles.coverage=1; puddles.caustic_map=FRAMES; CLOSE";
 const DRIPPING: &str = "drips.rate=20; drops.density=0";
 
 /// Each change, with what else it needs. It must show in the G-buffer, in the drips or in the work.
@@ -186,8 +227,8 @@ pub const ROWS: &[(&str, &str)] = &[
     ("puddles.coverage=0.9", ""),
     ("puddles.filling_time=3000", ""),
     ("puddles.draining_time=30", DRYING),
-    ("puddles.size=1", ""),
-    ("puddles.hollows=0", ""),
+    ("puddles.size=1", GENERATED),
+    ("puddles.hollows=0", GENERATED),
     ("puddles.slope=0.5", ""),
     ("puddles.depth=0.002", ""),
     ("puddles.colour=[1, 0, 0, 1]", ""),
@@ -197,6 +238,13 @@ pub const ROWS: &[(&str, &str)] = &[
     ("puddles.ring_lifetime=0.1", FLOODED),
     ("puddles.refraction=0", "puddles.waves=8; puddles.depth=0.3"),
     ("puddles.caustics=2", FLOODED),
+    ("puddles.wave_map=FRAMES", FLOODED),
+    ("puddles.second_wave_map=FRAMES", FLOODED),
+    ("puddles.wave_sizes=[0.3, 0.3]", FLOODED),
+    ("puddles.caustic_map=FRAMES", FLOODED),
+    ("puddles.caustic_size=2", MAPPED),
+    ("puddles.caustic_rate=2", MAPPED),
+    ("flow.distance=6", ""),
     ("drips.rate=5", DRIPPING),
     ("drips.range=2", DRIPPING),
     ("drips.linger=0.1", "drips.rate=20; wet.prior_intensity=30; rain.intensity=0"),
@@ -209,8 +257,15 @@ fn wet_settings(device: &Device) {
     let file = folder.path().join("elsewhere.pcov");
     pluvia::BakedCover::bake(device, &elsewhere, &Default::default()).unwrap().save(&file).unwrap();
 
+    let frames = folder.path().join("frames.png");
+    let stripe = |along: u32| (128.0 + 80.0 * (along as f32 * std::f32::consts::FRAC_PI_8).sin()) as u8;
+    image::RgbImage::from_fn(16, 80, |x, y| image::Rgb([stripe(x + y / 16 * 3), stripe(y), 230]))
+        .save(&frames)
+        .unwrap();
+
     let run = |settings: &str| {
-        let mut street = Street::new(device, &settings.replace("BAKED", &file.to_string_lossy()));
+        let settings = settings.replace("BAKED", &file.to_string_lossy()).replace("FRAMES", &frames.to_string_lossy());
+        let mut street = Street::new(device, &settings);
         let water = street.rig.impacts().iter().map(|impact| impact.diameter).sum::<f32>();
         (street.wet().concat(), water, street.rig.stats().wet.tiles_waiting)
     };

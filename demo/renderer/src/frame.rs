@@ -39,7 +39,8 @@ impl Frame<'_> {
             lamps.push(Lamp { position, intensity, radius, range, cone: None });
         }
         let lighting = sunlight::lighting(world.sun_direction(), world.settings().sky.enabled);
-        let inputs = FrameInputs { eye, scene: &level.scene, lamps: &lamps, time, step, lighting };
+        let has_beads = world.settings().glass.enabled && world.wet_inputs(view)?.is_some();
+        let inputs = FrameInputs { eye, scene: &level.scene, lamps: &lamps, time, step, lighting, has_beads };
 
         let camera = renderer.rasterise(commands, gpu_scene, &inputs);
         commands.lap(SCENE_LAP);
@@ -60,7 +61,6 @@ impl Frame<'_> {
         commands.lap(WEATHER_LAP);
         let smoothed = renderer.antialias(commands, &air);
         commands.lap(SCENE_LAP);
-        let has_beads = world.settings().glass.enabled;
         if let Some(wet) = world.wet_inputs(view)?.filter(|_| has_beads) {
             renderer.wet_glass(commands, (gpu_scene, &inputs), &air, &wet);
         }

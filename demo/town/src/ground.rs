@@ -27,7 +27,7 @@ fn cobbles(mesh: &mut MeshBuilder, x: [f32; 2], z: [f32; 2], level: f32, fall: i
 
 /// The road falls from beside the tram's line to the kerb, most steeply at the last.
 pub fn road_fall(point: Vec2) -> (f32, f32) {
-    let across = (point.x / KERB).clamp(0.0, 1.0);
+    let across = (point.x / (KERB - 0.3)).clamp(0.0, 1.0);
     (cross_fall(point.y) * across * (0.5 + 0.5 * across.powi(3)), smoothstep(-0.5, 1.2, point.x))
 }
 
@@ -81,7 +81,8 @@ pub fn streets(mesh: &mut MeshBuilder) {
         }
     }
     cobbles(mesh, [QUAY + 0.3, KERB], QUAY_ENDS, 0.0, road_fall);
-    edging(mesh, KERB, QUAY_ENDS, 0.28, PAVEMENT + 0.005);
+    // The kerb is a little below the pavement, so as not to dam it.
+    edging(mesh, KERB - 0.14, QUAY_ENDS, 0.28, PAVEMENT - 0.012);
     let middle = [(KERB + FRONTS + 2.5) / 2.0, -0.1, (CANAL[0] + CANAL[1]) / 2.0];
     mesh.block(Material::Flags, middle, [FRONTS + 2.5 - KERB, PAVEMENT + 0.1, CANAL[1] - CANAL[0] + 0.02]);
     // Steps down the face of the quay, for whoever falls in.

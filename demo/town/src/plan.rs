@@ -154,7 +154,7 @@ fn street_furniture(town: &mut Town) {
     }
     let grate = town.add("grate", drainage::grate);
     for z in drainage::grates(QUAY_ENDS) {
-        let node = town.place(grate, vec3(KERB - 0.36, 0.004 - ground::road_fall(vec2(KERB - 0.36, z)).0, z), 0.0);
+        let node = town.place(grate, vec3(KERB - 0.5, 0.004 - ground::road_fall(vec2(KERB - 0.5, z)).0, z), 0.0);
         town.scene.nodes[node].marks.drainage = Some(Drainage::Drain);
     }
     let mut scatter = |name, build: fn(&mut crate::MeshBuilder), places: &[(f32, f32, f32, f32)]| {

@@ -29,8 +29,8 @@ pub fn line(mesh: &mut MeshBuilder) {
     }
     mesh.rod(IRON, vec3(LINE, WIRE, 45.0), vec3(LINE, WIRE, -101.0), 0.009);
     for z in [36.0, 12.0, -12.0, -37.0, -60.0, -84.0] {
-        let (foot, arm) = (vec3(2.7, 0.0, z), vec3(LINE - 0.3, WIRE + 0.12, z));
-        mesh.lathe(IRON, foot, 10, &[[0.13, 0.0], [0.12, 1.0], [0.075, 1.1], [0.05, 6.9], [0.08, 6.95], [0.0, 7.2]]);
+        let (foot, arm) = (vec3(2.85, 0.0, z), vec3(LINE - 0.3, WIRE + 0.12, z));
+        mesh.lathe(IRON, foot, 10, &[[0.13, -0.12], [0.12, 1.0], [0.075, 1.1], [0.05, 6.9], [0.08, 6.95], [0.0, 7.2]]);
         mesh.rod(IRON, foot.with_y(arm.y), arm, 0.025);
         mesh.rod(IRON, foot.with_y(6.8), arm + Vec3::X * 0.6, 0.009);
     }

@@ -1,6 +1,6 @@
 //! The weather that the town is seen in.
 
-use glam::vec3;
+use glam::{vec3, vec4};
 use pluvia::{Result, Settings};
 
 /// The rain in the town's scene file and in the benchmarks, as TOML.
@@ -15,6 +15,7 @@ pub fn styled() -> Result<Settings> {
     settings.ripples.tint.w = 0.5;
     // Life-size droplets are lost at a few metres.
     settings.splashes.size *= 1.7;
+    settings.puddles.colour = vec4(0.12, 0.095, 0.065, 0.3);
     settings.drips.rate = 5.0;
     (settings.sky.north, settings.sky.night) = (72.0, vec3(0.9, 1.3, 2.3));
     (settings.clouds.coverage, settings.clouds.storminess) = (0.62, 0.3);

@@ -111,6 +111,8 @@ pub mod materials {
     pub const NO_LAYER: i32 = -1;
     /// The `alpha_cutoff` of a blended material, whose alpha is dithered.
     pub const DITHERED: f32 = -1.0;
+    /// The greatest alpha of glass that is drawn with its beads, and not dithered.
+    pub const CLEAR_GLASS: f32 = 0.2;
     /// A wrap mode: the texture repeats.
     pub const REPEAT: u32 = 0;
     /// The texture is clamped to its edge.
@@ -268,9 +270,9 @@ pub mod wet_glass {
     plain_struct! { Constants, 16 bytes, pub eye: glam::Vec3, pub seconds: f32 }
     bindings! {
         "demo/wet_glass", "demo/wet_glass.comp.spv", [8, 8, 1], Constants,
-        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 COMBINED_IMAGE_SAMPLER 1, 3 STORAGE_BUFFER 1, 4 COMBINED_IMAGE_SAMPLER 1, 5 STORAGE_IMAGE 1, 19 STORAGE_BUFFER 1, 20 UNIFORM_BUFFER 1, 21 STORAGE_BUFFER 1, 22 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1, 67 COMBINED_IMAGE_SAMPLER 1, 68 COMBINED_IMAGE_SAMPLER 1, 69 COMBINED_IMAGE_SAMPLER 1, 70 COMBINED_IMAGE_SAMPLER 1, 71 COMBINED_IMAGE_SAMPLER 1, 72 COMBINED_IMAGE_SAMPLER 1],
-        { pub depth: &'a pluvia_gpu::Image, pub glass_depth: &'a pluvia_gpu::Image, pub glass_ids: &'a pluvia_gpu::Image, pub corners: &'a pluvia_gpu::Buffer<u32>, pub history: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub geometry: crate::demo::geometry::Resources<'a>, pub view: crate::demo::view::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.glass_depth); set.sampled_image(2, self.glass_ids); set.buffer(3, pluvia_gpu::Access::Read, self.corners); set.sampled_image(4, self.history); set.storage_image(5, pluvia_gpu::Access::Write, self.colour); self.geometry.describe(set); self.view.describe(set); self.air.describe(set); self.sky.describe(set); self.wet_inputs.describe(set); }
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 COMBINED_IMAGE_SAMPLER 1, 3 STORAGE_BUFFER 1, 4 COMBINED_IMAGE_SAMPLER 1, 5 STORAGE_IMAGE 1, 19 STORAGE_BUFFER 1, 20 UNIFORM_BUFFER 1, 21 STORAGE_BUFFER 1, 22 STORAGE_BUFFER 1, 23 STORAGE_BUFFER 1, 24 COMBINED_IMAGE_SAMPLER 1, 25 COMBINED_IMAGE_SAMPLER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1, 67 COMBINED_IMAGE_SAMPLER 1, 68 COMBINED_IMAGE_SAMPLER 1, 69 COMBINED_IMAGE_SAMPLER 1, 70 COMBINED_IMAGE_SAMPLER 1, 71 COMBINED_IMAGE_SAMPLER 1, 72 COMBINED_IMAGE_SAMPLER 1],
+        { pub depth: &'a pluvia_gpu::Image, pub glass_depth: &'a pluvia_gpu::Image, pub glass_ids: &'a pluvia_gpu::Image, pub corners: &'a pluvia_gpu::Buffer<u32>, pub history: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub geometry: crate::demo::geometry::Resources<'a>, pub materials: crate::demo::materials::Resources<'a>, pub view: crate::demo::view::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.glass_depth); set.sampled_image(2, self.glass_ids); set.buffer(3, pluvia_gpu::Access::Read, self.corners); set.sampled_image(4, self.history); set.storage_image(5, pluvia_gpu::Access::Write, self.colour); self.geometry.describe(set); self.materials.describe(set); self.view.describe(set); self.air.describe(set); self.sky.describe(set); self.wet_inputs.describe(set); }
     }
 }
 

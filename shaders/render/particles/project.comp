@@ -39,14 +39,14 @@ const float DENSEST = 0.7;
 const float DROPLET_FILL = 0.2;
 // Particles fade in between these distances, in metres, since they would fill the picture.
 const vec2 NEAR_FADE = vec2(0.08, 0.2);
-// Between these distances, a streak widens from its true size to one that can be seen.
-const vec2 WIDENING = vec2(0.6, 6.0);
+// A streak is easy to see from this many pixels wide.
+const float VISIBLE_WIDTH = 0.8;
 // A drop of 2 mm oscillates this many times a second (Rayleigh 1879), and smaller ones faster.
 const float OSCILLATION = 121.0;
 // Its highlights are drawn if they are at least this many pixels apart.
 const float LEAST_CYCLE = 6.0;
 // Puffs fade out between these fractions of the image's height, where they would cost most and show least.
-const vec2 LARGE_FADE = vec2(0.12, 0.24);
+const vec2 LARGE_FADE = vec2(0.06, 0.16);
 // Drops fade out over this outer fraction of the rain box.
 const float EDGE_FADE = 0.15;
 
@@ -193,8 +193,15 @@ bool make_quad(Particle particle, vec3 view, out Quad quad) {
     if (species == DROPS) quad.colour.a *= clamp((1.0 - largest(abs(in_box))) / EDGE_FADE, 0.0, 1.0);
     bool physical = species == DROPS && picture.stylised == 0;
     float width = physical ? size * 0.001 * DROP_WIDENING * millimetres_of(size_of(particle)) : size * (look.textured != 0 ? 1.0 : DROPLET_FILL);
-    float slimming = look.textured != 0 || picture.lens.perspective == 0.0 ? 1.0 : mix(look.near_scale, 1.0, clamp((view.z - WIDENING.x) / (WIDENING.y - WIDENING.x), 0.0, 1.0));
-    return make_streak(particle, view, width * slimming, (species == DROPS ? DROP_DENSITY : DROPLET_DENSITY) / slimming, quad);
+    if (species == DROPS && particle.id >= (DRIP_ID | STREAM_ID)) {
+        // The drops of a stream overlap many times. It is as clear as one of them, with a glint here and there.
+        float glint = random4(0, particle.id, particle.age_and_size >> 19).x;
+        quad.colour *= glint > 0.88 ? vec4(1.0, 1.0, 1.0, 1.0) : vec4(vec3(0.3 + 0.7 * glint), 0.16);
+        width *= glint > 0.88 ? 0.3 : 1.3;
+    }
+    // A streak is widened only as far as it must be to show. A drop keeps its light, and a droplet most of its clearness.
+    float slimming = look.textured != 0 ? 1.0 : clamp(VISIBLE_WIDTH / (width * pixels_per_metre(view.z)), look.near_scale, 1.0);
+    return make_streak(particle, view, width * slimming, species == DROPS ? DROP_DENSITY / (slimming * slimming) : DROPLET_DENSITY * inversesqrt(slimming), quad);
 }
 
 // Loads this thread's particle. Each species starts a new workgroup. Drops come last, since they are the quickest to
@@ -231,7 +238,9 @@ void main() {
     if (length(quad.axes[0]) + length(quad.axes[1]) > 16384.0) return;
     vec3 sight = line_of_sight(picture.lens, view);
     bool is_ring = picture.looks[species].shape == RING;
-    quad.colour.rgb *= (is_ring ? ring_light(particle.position, sight, particle.velocity) : scattered_light(particle.position, sight, picture.looks[species].smoothness)) / daylight.unit;
+    vec3 light = is_ring ? ring_light(particle.position, sight, particle.velocity) : scattered_light(particle.position, sight, picture.looks[species].smoothness);
+    if (picture.looks[species].shape == CROWN) quad.detail |= crown_contrast(light, daylight.ground);
+    quad.colour.rgb *= light / daylight.unit;
     if (pluvia_air.parts != 0) {
         // With the scattering in front of it applied here, the sprite can be blended over the finished image and still
         // appear behind nearer fog, cloud and smoke.

@@ -15,13 +15,13 @@ float rings(float radius, float blur) {
     return dot(crests, vec3(1.0, 0.5, 0.2)) * CREST / width;
 }
 
-// A falling drop oscillates, so the lights that it refracts flash and swing from side to side along its streak (Garg
+// A falling drop oscillates, so the lights that it refracts flash along its streak (Garg
 // and Nayar 2006). `detail` holds 6 bits of cycles in quarters, 6 of phase and 4 of strength. The mean is unchanged.
 float oscillating_streak(vec2 at, uint detail) {
     float strength = float(detail >> 12) / 15.0, angle = TAU * (float(detail & 63) / 8.0 * at.x + float(detail >> 6 & 63) / 64.0);
     float flash = 0.5 + 0.3 * cos(angle) + 0.2 * cos(1.94 * angle + float(detail & 448));
-    float side = max(1.0 - abs(at.y - 0.3 * strength * sin(angle)) / (1.0 - 0.3 * strength), 0.0) / (1.0 - 0.3 * strength);
-    return (1.0 - at.x * at.x) * side * mix(1.0, 0.3 + 3.15 * flash * flash * flash, strength);
+    flash *= flash;
+    return (1.0 - at.x * at.x) * (1.0 - abs(at.y)) * mix(1.0, 0.2 + 4.6 * flash * flash, strength);
 }
 
 // The shape of a species that has its own texture.

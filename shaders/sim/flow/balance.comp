@@ -14,6 +14,8 @@ const float FLAT_TIME = 20.0;
 // A hollow that is too deep to fill must have drains. They leave this many metres in its low spots, and take the rest
 // with this time constant.
 const float DRAIN_LIP = 0.02, BASIN_TIME = 2.0;
+// A hollow whose outlet has gone keeps its water for this many ticks, while news of the next one reaches it.
+const uint LONGEST_SEARCH = 512;
 // Water this deep, in metres, wets a floor.
 const float WETTING = 0.00005;
 // A stream that crosses a new hollow may stand this many metres over the brim.
@@ -39,25 +41,27 @@ void main() {
     if (cell.bed == PLUVIA_NO_BED) return;
     Basin basin = basins[index];
     uvec4 link = links[index];
+    uint age = age_of(basin);
     float spacing = cell_spacing(), inflow = float(basin.inflow) * FLOW_UNIT, outflow = dot(outflows[index], vec4(1.0));
-    cell.step = min(cell.step, COURANT * spacing * (cell.depth + FILM) / max(max(inflow, outflow), 1e-12));
-    float seconds = step_of(tick, cell, basin.age);
+    cell.step = min(cell.step, COURANT * spacing * min((cell.depth + FILM) / (inflow + 1e-12), outflow > 0.0 ? cell.depth / outflow : 1e9));
+    float seconds = step_of(tick, cell, age);
 
-    float rain = tick.rain[stage_of(tick, basin.age)] * float(basin.traits >> 20) / 255.0;
+    float rain = tick.rain[stage_of(tick, age)] * rain_share(basin);
     float soak = tick.soak * float(link.y >> LINK_POROSITY & 15) / 15.0;
     cell.depth = max(cell.depth + seconds * (rain - soak + (inflow - outflow) / spacing), 0.0);
     cell.depth /= 1.0 + min(seconds, tick.seconds.x) * tick.drying;
     cell.brim = basin.next_brim;
-    cell.depth = drain(cell, is_level(basin) && is_wide(link), seconds);
+    uint stranded = cell.brim == NO_BRIM ? min((basin.ticks >> 16) + 1, LONGEST_SEARCH) : 0;
+    if (stranded == 0 || stranded == LONGEST_SEARCH || age < tick.settled_age) cell.depth = drain(cell, is_level(basin) && is_wide(link), seconds);
 
     // A hollow takes hours to fill, so one that is new is given its water once its brim is known, if any can
-    // reach it.
+    // reach it. One with a level floor, such as a yard within kerbs, is given no more than has fallen on it.
     float hollow = hollow_of(cell);
-    bool is_reached = cell.depth > WETTING || basin.traits >> 20 > 127;
-    if (basin.age >= tick.filling_ages.x && basin.age < tick.filling_ages.y && is_reached && hollow >= LEAST_HOLLOW && hollow <= tick.deepest) {
-        cell.depth = clamp(cell.depth, hollow - tick.deficit, hollow + BACKWATER);
+    bool is_reached = cell.depth > WETTING || rain_share(basin) > 0.5;
+    if (age >= tick.filling_ages.x && age < tick.filling_ages.y && is_reached && hollow >= LEAST_HOLLOW && hollow <= tick.deepest) {
+        cell.depth = clamp(cell.depth, min(hollow - tick.deficit, is_level(basin) ? tick.fallen : hollow), hollow + BACKWATER);
     }
     cell.step = STEP_GROWTH * seconds;
     cells[index] = cell;
-    basins[index] = Basin(0, NO_BRIM, min(basin.age + 1, tick.settled_age), cell.depth > WETTING ? pluvia_wet.clock : basin.last_wet, basin.traits);
+    basins[index] = Basin(0, NO_BRIM, min(age + 1, tick.settled_age) | stranded << 16, cell.depth > WETTING ? pluvia_wet.clock : basin.last_wet, basin.traits);
 }

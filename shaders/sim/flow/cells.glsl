@@ -19,7 +19,7 @@ struct Cell {
 struct Basin {
     uint inflow; // this tick's, in units of `FLOW_UNIT`
     uint next_brim;
-    uint age; // in ticks
+    uint ticks; // 16 bits of its age, then 16 of how long it has had no brim
     uint last_wet; // the drying clock when it last held water
     uint traits; // from the low bits: 20 of normal, then 8 of its share of the rain
 };
@@ -91,8 +91,16 @@ float hollow_of(Cell cell) {
     return cell.brim == NO_BRIM ? 1e9 : float(int(cell.brim >> 8) - int(pack_brim(cell.bed, 0) >> 8)) * BRIM_UNIT;
 }
 
+uint age_of(Basin basin) {
+    return basin.ticks & 0xffff;
+}
+
 vec3 normal_of(Basin basin) {
     return normalize(pluvia_unpack_normal(basin.traits));
+}
+
+float rain_share(Basin basin) {
+    return float(basin.traits >> 20) / 255.0;
 }
 
 bool is_level(Basin basin) {

@@ -24,7 +24,7 @@ uvec2 reserve_drips(Emission emission, uint outlet, float expected) {
 
 // A drip's id depends on its outlet and not on its slot, so that every run makes the same drips.
 uint drip_id(Emission emission, uint outlet, uint number) {
-    return hash4(emission.seed, outlet, 1 + number).x | DRIP_ID;
+    return hash4(emission.seed, outlet, 1 + number).x & ~STREAM_ID | DRIP_ID;
 }
 
 #endif

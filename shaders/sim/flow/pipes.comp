@@ -31,7 +31,7 @@ void main() {
     Cell cell = cells[index];
     if (cell.bed == PLUVIA_NO_BED) return;
     uvec4 link = links[index];
-    float spacing = cell_spacing(), seconds = step_of(tick, cell, basins[index].age);
+    float spacing = cell_spacing(), seconds = step_of(tick, cell, age_of(basins[index]));
 
     if ((link.x & LINK_DRAINS) != 0) {
         Drain drain = drains[link.x >> 8 & 255];

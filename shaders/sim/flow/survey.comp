@@ -78,7 +78,7 @@ void main() {
         if (bed != old_cells[layer].bed || flags != 0) changes[tile] = step_number;
         if (old < PLUVIA_FLOW_LAYERS) {
             cells[cell] = Cell(bed, old_cells[old].depth, old_cells[old].brim, old_cells[old].step);
-            basins[cell] = Basin(0, NO_BRIM, old_basins[old].age, old_basins[old].last_wet, traits);
+            basins[cell] = Basin(0, NO_BRIM, old_basins[old].ticks, old_basins[old].last_wet, traits);
             outflows[cell] = old_outflows[old];
         } else {
             cells[cell] = Cell(bed, 0.0, NO_BRIM, 0.0);

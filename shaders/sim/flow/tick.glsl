@@ -17,6 +17,7 @@ struct Tick {
     float drying; // the share of standing water that is lost in a second
     float deepest;
     float deficit; // how far below its brim a new hollow starts
+    float fallen; // the metres of rain that fell before the cells were made
     uint settled_age;
 };
 

@@ -71,9 +71,9 @@ bool is_under_arrival(vec3 point, vec3 velocity) {
 }
 
 // Whether a point is under something that the running water knows nothing of: a source that moves, or has just appeared.
-bool is_newly_sheltered(vec3 point) {
+bool is_newly_sheltered(vec3 point, float time_left) {
     uint kind = is_set(ARRIVALS) ? 0 : SOURCE_MOVING;
-    return trace_sources(point, vec3(point.x, max(scene.top, point.y), point.z), 0.0, kind, kind, true).source != NO_SOURCE;
+    return trace_sources(point, vec3(point.x, max(scene.top, point.y), point.z), time_left, kind, kind, true).source != NO_SOURCE;
 }
 
 // Whether rain that falls along `velocity` cannot have reached `point`.

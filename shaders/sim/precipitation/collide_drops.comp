@@ -47,8 +47,9 @@ Hit hit_depth(vec3 from, vec3 to) {
 uint children_to_spawn(uint species, Particle drop, Hit hit, bool water) {
     Species row = weather.species[species];
     float nearness = clamp((1.0 - distance(hit.position, weather.eye) / row.range) / RANGE_FADE, 0.0, 1.0);
+    float chance = row.chance * nearness * ((drop.id & DRIP_ID) != 0 ? 0.01 * (row.flags >> 24) : 1.0);
     bool surface_suits = (water || (row.flags & SPECIES_NEEDS_WATER) == 0) && hit.normal.y >= row.least_normal_y;
-    return surface_suits && species_random(species, drop.id, OFFSPRING_CHANCES) < row.chance * nearness ? child_count(species, drop.id, energy_of(drop.velocity, hit.normal)) : 0;
+    return surface_suits && species_random(species, drop.id, OFFSPRING_CHANCES) < chance ? child_count(species, drop.id, energy_of(drop.velocity, hit.normal)) : 0;
 }
 
 // Whether a solid is just over a point of the water. A ripple there could show through it, and a splash could start
@@ -89,7 +90,7 @@ void main() {
     if (just_spawned) {
         bool is_drip = index >= spawns.raindrops;
         if (!(is_drip ? spawn_drip(index, before, time_left) : spawn_drop(index, before, time_left))) return;
-        if (is_drip ? is_newly_sheltered(before.position) : is_sheltered(before.position, fall_of(size_of(before)).terminal, time_left)) return;
+        if (is_drip ? is_newly_sheltered(before.position, time_left) : is_sheltered(before.position, fall_of(size_of(before)).terminal, time_left)) return;
     } else {
         before = old_particle(contacts[index - spawns.candidates]);
         // `evict.comp` runs too late to keep it from landing.

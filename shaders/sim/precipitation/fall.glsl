@@ -3,6 +3,9 @@
 #define SIM_PRECIPITATION_FALL
 #include "sim/precipitation/weather.glsl"
 
+// The share of the wind that a drip takes on. Real drag goes as the square of the speed, and a drip is slow.
+const float DRIP_WINDAGE = 0.3;
+
 // dv/dt = drag * (terminal - v)
 struct Fall {
     vec3 terminal;
@@ -35,6 +38,7 @@ vec2 drag_response(float drag, float seconds) {
 
 Particle integrate_fall(Particle drop, float seconds) {
     Fall fall = fall_of(size_of(drop));
+    if ((drop.id & DRIP_ID) != 0) fall.terminal.xz -= (1.0 - DRIP_WINDAGE) * weather.wind.xz;
     vec3 acceleration = fall.drag * (fall.terminal - drop.velocity);
     vec2 change = drag_response(fall.drag, seconds);
     drop.position += drop.velocity * seconds + acceleration * change.y;

@@ -22,6 +22,8 @@ const uint IMPACTS = SPECIES_COUNT + 1;
 
 /// The bit that is set in the id of a drip, and never in that of a raindrop.
 const uint DRIP_ID = 0x80000000u;
+// A drip has this bit too if it is part of a stream.
+const uint STREAM_ID = 0x40000000u;
 
 /// The resolution of a particle's age. Its 24 bits reach 256 seconds.
 const float TICKS_PER_SECOND = 65536.0;

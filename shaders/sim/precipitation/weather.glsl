@@ -39,7 +39,7 @@ struct Species {
     float range; // metres from the eye, beyond which no impact spawns any
     uvec2 children; // the fewest and the most from one impact
     float least_normal_y; // of the surface that was hit
-    uint flags;
+    uint flags; // and in the top byte, the percentage of `chance` that a drip has
 };
 
 /// One step of the weather.

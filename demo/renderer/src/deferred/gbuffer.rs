@@ -47,11 +47,18 @@ impl GBuffer {
         })
     }
 
-    pub fn draw(&self, commands: &mut Commands<'_>, gpu_scene: &GpuScene, view: &view::View, clip_from_eye: Mat4) {
+    pub fn draw(
+        &self,
+        commands: &mut Commands<'_>,
+        gpu_scene: &GpuScene,
+        view: &view::View,
+        clip_from_eye: Mat4,
+        has_beads: bool,
+    ) {
         let view = view::Resources { view: &commands.uniform(view) };
         let Self { depth, albedo, normal, finish, facet, motion, light: emitted, puddles, ids, .. } = self;
         let (geometry, materials, corners) = (gpu_scene.geometry(), gpu_scene.materials(), &gpu_scene.corners);
-        let ([width, height, _], draws) = (depth.size(), gpu_scene.cull(clip_from_eye, Viewer::Camera));
+        let ([width, height, _], draws) = (depth.size(), gpu_scene.cull(clip_from_eye, Viewer::Camera(has_beads)));
         let solid = (solid_vert::Bindings { geometry }, solid_frag::Bindings { geometry });
         let single_sided = (solid_vert::Bindings { geometry }, single_sided_frag::Bindings { geometry });
         let cutout =

@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat4, Mat4, Vec2, Vec4};
 use pluvia_assets::{Material, Scene, Surface};
 use pluvia_gpu::{Buffer, Commands, Draw, Result};
 use pluvia_shaders::demo::geometry::{self, Instance, Vertex};
-use pluvia_shaders::demo::materials;
+use pluvia_shaders::demo::materials::{self, CLEAR_GLASS};
 
 use super::geometry::{Geometry, Submesh};
 use super::materials::Materials;
@@ -37,6 +37,8 @@ struct Placement {
     has_holes: bool,
     /// Whether it is glass that rain beads on.
     is_beaded: bool,
+    /// Whether it is so clear too that the beads' pass can draw it, with no lighting.
+    is_clear: bool,
     /// Whether the camera culls its back faces.
     single_sided: bool,
     /// Whether shadow maps cull them too.
@@ -51,7 +53,8 @@ struct Placement {
 
 #[derive(Clone, Copy)]
 pub(super) enum Viewer {
-    Camera,
+    /// With whether clear glass is left to the beads' pass.
+    Camera(bool),
     Light,
     /// The camera, seeing only the glass that gets wet, from both sides.
     Beads,
@@ -150,10 +153,11 @@ impl GpuScene {
                 let list = match viewer {
                     Viewer::Beads if placement.is_beaded => &mut draws.solid,
                     Viewer::Beads => continue,
+                    Viewer::Camera(true) if placement.is_clear => continue,
                     Viewer::Light if placement.backdrop => continue,
                     _ if placement.has_holes => &mut draws.cutout,
                     Viewer::Light if placement.single_sided_shadow => &mut draws.cutout,
-                    Viewer::Camera if placement.single_sided => &mut draws.single_sided,
+                    Viewer::Camera(_) if placement.single_sided => &mut draws.single_sided,
                     _ => &mut draws.solid,
                 };
                 match list.last_mut() {
@@ -181,6 +185,7 @@ impl Placement {
         // A blended material with a texture of holes is a decal or a leaf.
         let is_glass = material.transmissive || material.blended && material.alpha_texture().is_none();
         let is_beaded = is_glass && scene.nodes[node].marks.wets();
+        let is_clear = is_beaded && material.blended && material.base_colour.w <= CLEAR_GLASS;
         let single_sided = !material.double_sided;
         // A single-sided ceiling must block the sun, as it does the rain. An outline hull or a painted sky must not:
         // each faces inwards, around something that is meant to be lit.
@@ -195,6 +200,7 @@ impl Placement {
             deforms,
             has_holes,
             is_beaded,
+            is_clear,
             single_sided,
             single_sided_shadow,
             water,

@@ -49,6 +49,8 @@ pub struct FrameInputs<'a> {
     /// Seconds since the last frame.
     pub step: f32,
     pub lighting: Lighting,
+    /// Whether [`Renderer::wet_glass`] will be called.
+    pub has_beads: bool,
 }
 
 /// What the lighting passes read.
@@ -111,8 +113,10 @@ impl Renderer {
         self.view = view;
         gpu_scene.place(commands, inputs, view.frame);
         self.shadows.update(commands, gpu_scene, inputs, view.frame);
-        self.gbuffer.draw(commands, gpu_scene, &view, clip_from_eye);
-        self.glass.draw(commands, gpu_scene, clip_from_eye);
+        self.gbuffer.draw(commands, gpu_scene, &view, clip_from_eye, inputs.has_beads);
+        if inputs.has_beads {
+            self.glass.draw(commands, gpu_scene, clip_from_eye);
+        }
         let mut camera = Camera::new(inputs.eye.view_from_world(), self.projection.clip_from_view());
         camera.jitter = view.jitter;
         camera

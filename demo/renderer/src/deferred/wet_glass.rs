@@ -1,4 +1,4 @@
-//! Beads of rain on glass. The glass itself is dithered into the G-buffer; this draws its nearest surface again.
+//! Beads of rain on the nearest glass. Clear glass is drawn here too; any other is dithered into the G-buffer.
 
 use glam::Mat4;
 use pluvia::{AirInputs, WetInputs};
@@ -63,6 +63,7 @@ impl Renderer {
                 history: &taa.next,
                 colour: &taa.colour,
                 geometry: gpu_scene.geometry(),
+                materials: gpu_scene.materials(),
                 view,
                 air,
                 sky,

@@ -11,7 +11,7 @@ use super::canvas::Canvas;
 use crate::frame::{Settings, downwards};
 
 /// The optical depths of one sheet and of the thickest spray, in `STATED_RAIN` mm/h. Both grow as rain's extinction does.
-const OPTICAL_DEPTHS: Vec2 = Vec2::new(0.06, 0.3);
+const OPTICAL_DEPTHS: Vec2 = Vec2::new(0.07, 0.45);
 const STATED_RAIN: f32 = 50.0;
 /// The first sheet stands at this share of the way to the rain box's side, where the drops begin to fade.
 const NEAREST: f32 = 0.75;

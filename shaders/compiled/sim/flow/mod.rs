@@ -2,7 +2,7 @@
 
 /// `sim/flow/balance.comp`
 pub mod balance {
-    plain_struct! { Constants, 48 bytes, pub tick: crate::sim::flow::tick::Tick }
+    plain_struct! { Constants, 56 bytes, pub tick: crate::sim::flow::tick::Tick }
     bindings! {
         "sim/flow/balance", "sim/flow/balance.comp.spv", [64, 1, 1], Constants,
         [55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1, 58 STORAGE_BUFFER 1, 59 STORAGE_BUFFER 1, 60 STORAGE_BUFFER 1, 61 STORAGE_BUFFER 1, 62 STORAGE_BUFFER 1],
@@ -14,7 +14,7 @@ pub mod balance {
 /// `sim/flow/cells.glsl`
 pub mod cells {
     plain_struct! { Cell, 16 bytes, pub bed: f32, pub depth: f32, pub brim: u32, pub step: f32 }
-    plain_struct! { Basin, 20 bytes, pub inflow: u32, pub next_brim: u32, pub age: u32, pub last_wet: u32, pub traits: u32 }
+    plain_struct! { Basin, 20 bytes, pub inflow: u32, pub next_brim: u32, pub ticks: u32, pub last_wet: u32, pub traits: u32 }
     plain_struct! { Drain, 48 bytes, pub position: glam::Vec3, pub radius: f32, pub spout: glam::Vec3, pub has_spout: u32, pub velocity: glam::Vec3, pub _pad44: [u32; 1] }
     /// The most drains that one view's water can use at once.
     pub const MOST_DRAINS: u32 = 256;
@@ -70,7 +70,7 @@ pub mod link {
 
 /// `sim/flow/pipes.comp`
 pub mod pipes {
-    plain_struct! { Constants, 48 bytes, pub tick: crate::sim::flow::tick::Tick }
+    plain_struct! { Constants, 56 bytes, pub tick: crate::sim::flow::tick::Tick }
     bindings! {
         "sim/flow/pipes", "sim/flow/pipes.comp.spv", [64, 1, 1], Constants,
         [55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1, 58 STORAGE_BUFFER 1, 59 STORAGE_BUFFER 1, 60 STORAGE_BUFFER 1, 61 STORAGE_BUFFER 1, 62 STORAGE_BUFFER 1],
@@ -109,7 +109,7 @@ pub mod survey {
 
 /// `sim/flow/tick.glsl`
 pub mod tick {
-    plain_struct! { Tick, 48 bytes, pub seconds: glam::Vec2, pub rain: glam::Vec2, pub filling_ages: glam::UVec2, pub friction: f32, pub soak: f32, pub drying: f32, pub deepest: f32, pub deficit: f32, pub settled_age: u32 }
+    plain_struct! { Tick, 56 bytes, pub seconds: glam::Vec2, pub rain: glam::Vec2, pub filling_ages: glam::UVec2, pub friction: f32, pub soak: f32, pub drying: f32, pub deepest: f32, pub deficit: f32, pub fallen: f32, pub settled_age: u32, pub _pad52: [u32; 1] }
 }
 
 static SHADERS: &[&pluvia_gpu::Shader] = &[&balance::SHADER, &disturb::SHADER, &kick_up::SHADER, &link::SHADER, &pipes::SHADER, &publish::SHADER, &survey::SHADER];

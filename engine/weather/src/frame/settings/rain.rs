@@ -193,8 +193,9 @@ groups! {
         range: f32 = 4.0, 0.5 to 50 "m";
         /// The most crowns alive at once. Those that would exceed it are thinned evenly.
         max_count: u32 = 8192, 256 to 2_000_000 "";
-        /// The crowns for each impact, which stands for many real ones. All but one are scattered nearby.
-        count: u32 = 4, 1 to 16 "";
+        /// The crowns for an impact at arm's length, which stands for many real ones. All but one are scattered nearby.
+        /// Farther impacts make fewer.
+        count: u32 = 20, 1 to 32 "";
         /// Scales their size.
         size: f32 = 1.0, 0 to 4 "";
         /// Scales how long they last.

@@ -36,6 +36,8 @@ pub struct Spawning {
     pub max_count: u32,
     /// The percentage of impacts that spawn it.
     pub chance: f32,
+    /// Scales that for drips, of which a far greater share is simulated than of raindrops.
+    pub drip_share: f32,
     /// Impacts farther than this many metres from the eye spawn none.
     pub range: f32,
     /// The fewest and the most particles from one impact, in either order.
@@ -102,6 +104,7 @@ const EVERY_IMPACT: Spawning = Spawning {
     enabled: true,
     max_count: 0,
     chance: 100.0,
+    drip_share: 1.0,
     range: f32::MAX,
     children: [1, 1],
     lifetime: 0.0,
@@ -151,6 +154,7 @@ const SPLASHES: Species = Species {
         enabled: splashes.enabled,
         max_count: splashes.max_count,
         chance: splashes.chance,
+        drip_share: 0.5,
         range: splashes.range,
         children: splashes.count,
         // A droplet that lands on level ground soon rests, so it lives about as long as it flies.
@@ -203,6 +207,7 @@ const RIPPLES: Species = Species {
         enabled: ripples.enabled,
         max_count: ripples.max_count,
         chance: ripples.chance,
+        drip_share: 0.3,
         range: ripples.range,
         children: [1, 1],
         lifetime: ripples.lifetime.element_sum() / 2.0,
@@ -235,6 +240,7 @@ const MIST: Species = Species {
         enabled: mist.enabled,
         max_count: mist.max_count,
         chance: mist.chance,
+        drip_share: 0.05,
         range: mist.range,
         children: mist.count,
         lifetime: mist.lifetime.element_sum() / 2.0,
@@ -276,8 +282,10 @@ const CROWNS: Species = Species {
         enabled: crowns.enabled,
         max_count: crowns.max_count,
         range: crowns.range,
+        drip_share: 0.5,
         children: [crowns.count; 2],
-        lifetime: 0.05 * crowns.duration,
+        // Most of the crowns that are counted on are too far away to be made.
+        lifetime: 0.015 * crowns.duration,
         flags: SPECIES_LINGERS,
         ..EVERY_IMPACT
     },
@@ -301,8 +309,9 @@ const CROWNS: Species = Species {
 impl Spawning {
     /// Its row as the shaders have it, for a pool with room for `capacity`.
     pub fn for_shaders(&self, capacity: u32) -> weather::Species {
-        let &Self { range, children: [a, b], lifetime, least_normal_y, flags, .. } = self;
+        let &Self { range, children: [a, b], lifetime, least_normal_y, flags, drip_share, .. } = self;
         let (chance, children) = (if self.enabled { self.chance / 100.0 } else { 0.0 }, [a.min(b), a.max(b)].into());
+        let flags = flags | ((100.0 * drip_share).round() as u32) << 24;
         weather::Species { capacity, lifetime, chance, range, children, least_normal_y, flags }
     }
 }

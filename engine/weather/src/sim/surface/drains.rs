@@ -47,10 +47,12 @@ impl Drain {
         scene.tables("drain")?.into_iter().map(read).chain(marked).collect()
     }
 
-    /// A marked node's mouth is its highest part. A spout pours from under its lowest, and away from the mouth.
+    /// A marked node's mouth is its highest part. A spout pours from under its lowest, the way that its shoe points.
     fn marked(scene: &Scene, node: &Node) -> Option<Self> {
         /// The metres of its height that count as a node's top or bottom, and by which a spout clears that bottom.
         const END: f32 = 0.03;
+        /// The metres of its height within which a downpipe turns outwards.
+        const SHOE: f32 = 0.25;
         /// The metres a second at which water leaves a spout that leans.
         const POURING_SPEED: f32 = 0.5;
         let drainage = node.marks.drainage.filter(|&drainage| drainage != Drainage::None)?;
@@ -59,7 +61,8 @@ impl Drain {
         let all = Some(Aabb::from_points(points.clone())).filter(|all| !all.is_empty())?;
         let end = |height: f32| Aabb::from_points(points.clone().filter(|point| (point.y - height).abs() <= END));
         let (top, bottom, origin) = (end(all.max.y), end(all.min.y), node.world_from_model.translation);
-        let lean = (bottom.centre() - top.centre()).with_y(0.0);
+        let shoe = Aabb::from_points(points.filter(|point| point.y < all.min.y + SHOE));
+        let lean = (bottom.centre() - shoe.centre()).with_y(0.0);
         let outward = if lean.length() > END { lean.normalize() } else { Vec3::ZERO };
         let spout = bottom.centre().with_y(all.min.y - END) + outward * bottom.size().with_y(0.0).length() / 2.0;
         Some(Self {

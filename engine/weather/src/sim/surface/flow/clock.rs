@@ -1,6 +1,6 @@
 //! How many ticks the solver takes in a step, and what each covers. No Vulkan call is made here.
 
-use glam::vec2;
+use glam::{UVec2, vec2};
 use pluvia_shaders::sim::flow::tick::Tick;
 
 use super::MM_AN_HOUR;
@@ -10,9 +10,12 @@ use crate::sim::surface::OpenGround;
 /// Ticks in a second at the normal speed. There are up to `MOST_SPEED_UP` times as many as `wet.time_scale` rises.
 const RATE: f64 = 60.0;
 const MOST_SPEED_UP: f64 = 4.0;
-/// Water crosses about half a cell in a tick, so new cells settle for this many ticks for each along the window's side.
+/// Water crosses about half a cell in a tick, so a new window settles for this many ticks for each cell along its side.
+/// Its hollows learn their brims in the first third of those, and its streams have the last quarter to themselves.
 const SETTLING_TICKS_A_CELL: u32 = 3;
 const LEAST_SETTLING_TICKS: u32 = 240;
+/// Cells that scroll in settle for this many ticks, which outlasts the brim that the window's old edge gave them.
+const SCROLLING_TICKS: u32 = 512;
 /// A step that does not wait takes at most this many of those.
 const SETTLING_TICKS_A_STEP: u32 = 12;
 /// Cells that scroll in have learnt their brims after this many ticks, and then fade in over this many more.
@@ -23,30 +26,38 @@ const SETTLING_RAIN: f64 = 1.5e-5;
 const SETTLING_SECONDS: [f64; 2] = [0.5, 8.0];
 /// Hollows that come into view are empty after rain of the first intensity, in mm/h, and full after the second.
 const FILLING_RAIN: [f64; 2] = [1.0, 5.0];
+/// It is taken to have rained for this many seconds.
+const RAINING_TIME: f64 = 3600.0;
 /// Standing water dries only in less rain than this, in mm/h.
 const DRYING_RAIN: f64 = 0.5;
 
 #[derive(Default)]
 pub struct Clock {
-    /// The age from which a cell is settled.
-    pub settled_age: u32,
+    /// The ticks for which a new window settles.
+    pub settling: u32,
     /// The fraction of a tick that is carried over, and the settling ticks that are still to be taken.
     pub carried: f64,
     pub owed: u32,
-    /// This step's ticks and their numbers: first those that move only the cells that are settling.
-    pub ticks: [(Tick, u32); 2],
+    /// This step's ticks and their numbers. Those that move only the cells that are settling come first.
+    pub ticks: [(Tick, u32); 3],
 }
 
 impl Clock {
     pub fn new(side: u32) -> Self {
-        Self { settled_age: (SETTLING_TICKS_A_CELL * side).max(LEAST_SETTLING_TICKS), carried: 0.5, ..Self::default() }
+        Self { settling: (SETTLING_TICKS_A_CELL * side).max(LEAST_SETTLING_TICKS), carried: 0.5, ..Self::default() }
+    }
+
+    /// The age from which a cell is settled.
+    pub fn settled_age(&self) -> u32 {
+        self.settling.max(SCROLLING_TICKS)
     }
 
     /// Plans a step. If `is_starting`, much of the window is new, and ticks are added to settle it.
     pub fn advance(&mut self, context: &StepContext<'_>, ground: &OpenGround, is_starting: bool) {
         let &StepContext { settings, seconds, is_offline, .. } = context;
-        self.owed = if is_starting { self.settled_age } else { self.owed };
+        self.owed = if is_starting { self.settling } else { self.owed };
         let settling = if is_offline { self.owed } else { self.owed.min(SETTLING_TICKS_A_STEP) };
+        let unfilled = self.owed.saturating_sub(self.settling * 2 / 3).min(settling);
         self.owed -= settling;
 
         let time_scale = f64::from(settings.wet.time_scale);
@@ -60,22 +71,26 @@ impl Clock {
         let tick = Tick {
             seconds: vec2(0.0, stretched),
             rain,
-            filling_ages: [self.fresh_age(false) + BRIM_TICKS, self.settled_age * 3 / 4].into(),
+            filling_ages: [self.fresh_age(false) + BRIM_TICKS, self.settled_age() - self.settling / 4].into(),
             friction: settings.flow.roughness.powi(2),
             soak: settings.flow.soak * MM_AN_HOUR as f32,
             drying: (1.0 - ground.runoff / DRYING_RAIN).max(0.0) as f32 / settings.puddles.draining_time,
             deepest: settings.flow.deepest,
             deficit: settings.flow.deepest * (1.0 - fullness.clamp(0.0, 1.0) as f32),
-            settled_age: self.settled_age,
+            fallen: (ground.recent_rain(settings) * MM_AN_HOUR * RAINING_TIME) as f32,
+            settled_age: self.settled_age(),
+            ..Tick::default()
         };
         let length = (time_scale / rate.max(RATE)) as f32;
         let regular = Tick { seconds: vec2(length, length.max(stretched)), ..tick };
-        self.ticks = [(tick, settling), (regular, due as u32)];
+        let not_filling = |tick: Tick| Tick { filling_ages: UVec2::ZERO, ..tick };
+        let regular = if self.owed > self.settling * 2 / 3 { not_filling(regular) } else { regular };
+        self.ticks = [(not_filling(tick), unfilled), (tick, settling - unfilled), (regular, due as u32)];
     }
 
-    /// The age at which a cell starts. Those that scroll in have settled neighbours, and so less to wait for.
+    /// The age at which a cell starts.
     pub fn fresh_age(&self, is_starting: bool) -> u32 {
-        if is_starting { 0 } else { self.settled_age / 3 }
+        self.settled_age() - if is_starting { self.settling } else { SCROLLING_TICKS }
     }
 
     /// The ages between which a new cell's water fades in.

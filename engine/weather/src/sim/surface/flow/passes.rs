@@ -32,7 +32,8 @@ impl FlowPasses<'_> {
     pub fn survey(&self, commands: &mut Commands<'_>) {
         let (&Self { flow, trace, map, current: wet_inputs, .. }, cells) = (self, self.cells());
         let Flow { tiles, clock, changes, .. } = flow;
-        let (step_number, settled_age, fresh_age) = (flow.step, clock.settled_age, clock.fresh_age(tiles.is_starting));
+        let (step_number, settled_age, fresh_age) =
+            (flow.step, clock.settled_age(), clock.fresh_age(tiles.is_starting));
         commands
             .pass(survey::Bindings { tiles: &flow.surveyed, changes, cells, wet_inputs })
             .constants(survey::Constants { step_number, map, fresh_age, settled_age })

@@ -85,7 +85,7 @@ impl Flow {
     ) {
         if saved.window.has_grid_of(&self.tiles.window) {
             self.tiles.window.restore(&saved.window);
-            (self.clock.carried, self.clock.owed) = (saved.carried, saved.owed.min(self.clock.settled_age));
+            (self.clock.carried, self.clock.owed) = (saved.carried, saved.owed.min(self.clock.settling));
             commands.write(&self.cells, 0, cells);
             commands.write(&self.basins, 0, basins);
             commands.write(&self.outflows, 0, outflows);
