@@ -56,7 +56,7 @@ void main() {
     if (beads.normal != beads.outward || beads.roughness > 0.0) {
         // A pixel of a bead takes in a wide cone of the scene.
         vec3 through = pluvia_through_beads(beads, sight), refracted = vec3(0.0);
-        float cone = min(0.1 * beads.coverage * footprint / 0.001, 0.1) + 0.015 * beads.roughness;
+        float cone = min(0.1 * beads.coverage * footprint / 0.001, 0.1) + 0.008 * beads.roughness;
         for (int tap = 0; tap < TAPS; tap++) {
             vec2 aside = cone * sqrt((tap + 0.5) / TAPS) * vec2(cos(2.4 * tap), sin(2.4 * tap));
             refracted += seen_along(normalize(through + aside.x * normalize(view.right) + aside.y * normalize(view.down)), centre, glass) / TAPS;
@@ -71,5 +71,7 @@ void main() {
         float mirrored = (is_clear ? beads.exposure : beads.coverage) * pluvia_fresnel(saturate(-dot(beads.normal, sight)), 1.0 / 1.45);
         light = mix(light, pluvia_reflection(reflect(sight, beads.normal), 0.0), mirrored);
     }
-    imageStore(colour, pixel, vec4(light, 1.0));
+    // The haze in front of the glass hides all of this.
+    vec3 showing = pluvia_air.parts != 0 ? pluvia_scattering(eye + position).transmittance : vec3(1.0);
+    imageStore(colour, pixel, vec4(mix(plain, light, showing), 1.0));
 }

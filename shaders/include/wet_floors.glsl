@@ -20,7 +20,7 @@
 #define PLUVIA_WET_FLOORS
 #include "include/wet_inputs.glsl"
 
-/// A floor's flag: no ray from the air above it reaches the sky.
+/// A floor's flag: no path that was tried from the air above it reaches the sky.
 const uint PLUVIA_FLOOR_ENCLOSED = 256;
 /// Rain does not wet the floor.
 const uint PLUVIA_FLOOR_STAYS_DRY = 512;

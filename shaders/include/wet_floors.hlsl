@@ -23,7 +23,7 @@
 #include "include/prelude.hlsl"
 #include "include/wet_inputs.hlsl"
 
-/// A floor's flag: no ray from the air above it reaches the sky.
+/// A floor's flag: no path that was tried from the air above it reaches the sky.
 static const uint PLUVIA_FLOOR_ENCLOSED = 256;
 /// Rain does not wet the floor.
 static const uint PLUVIA_FLOOR_STAYS_DRY = 512;

@@ -125,7 +125,7 @@ vec3 pluvia_bead_field(vec2 at, vec2 drive, float amount, float feed, float clea
     vec3 water = vec3(0.0, 0.0, -1.0);
     vec2 ripple = vec2(0.0, 0.0);
     float strength = length(drive), bearing = atan(drive.y, drive.x + 1e-9) / 6.28318531 * PLUVIA_RUNNER_DIRECTIONS + PLUVIA_RUNNER_DIRECTIONS;
-    float sheet = 0.016 * smoothstep(0.6, 1.0, feed) * smoothstep(0.0, 1.5, cleared);
+    float sheet = 0.016 * smoothstep(0.6, 1.0, feed) * smoothstep(0.0, 1.5, cleared) * (1.0 - smoothstep(0.008, 0.025, footprint));
     for (float next = 0.0; next < 2.0 && feed > 0.0; next += 1.0) {
         float sector = fract((floor(bearing) + next) / PLUVIA_RUNNER_DIRECTIONS) * PLUVIA_RUNNER_DIRECTIONS, weight = abs(1.0 - next - fract(bearing));
         water = pluvia_add_runners(water, at, sector, max(strength, 1e-4), weight * feed, cleared);

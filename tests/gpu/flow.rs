@@ -15,6 +15,7 @@ crate::tests![
     all_the_rain_on_a_roof_reaches_the_tray_below_at_any_frame_rate,
     a_hollow_fills_to_a_rim_of_no_thickness_and_spills_the_rest,
     water_runs_under_a_roof_only_downhill_and_never_into_a_room,
+    water_runs_through_an_arcade_between_tall_houses,
     level_ground_and_a_walled_yard_do_not_flood,
     a_porous_source_soaks_up_its_share,
     a_drain_swallows_a_stream_and_a_spout_pours_it_out,
@@ -131,6 +132,14 @@ fn water_runs_under_a_roof_only_downhill_and_never_into_a_room(device: &Device) 
     rig.run(3.0, 4);
     assert!(rig.ask(&inside).iter().all(|answer| answer.water_depth < 1e-5 && answer.film < 0.01));
     assert!(water_at(&mut rig, on_ramp(0.02, -1.2, 0.1)).water_depth > 0.001);
+}
+
+fn water_runs_through_an_arcade_between_tall_houses(device: &Device) {
+    let mut rig = Rig::wet(device, CLOUDBURST);
+    let houses = joined(&tub([-9.0, -1.0, -9.0], [9.0, 20.0, 9.0]));
+    rig.add_unbaked(&[ramp(0.02), sheet([0.0, -9.0], [3.0, 9.0], 3.0), houses], DAffine3::IDENTITY);
+    let under: Vec<_> = (0..60).map(|step| WetQuery::new(on_ramp(0.02, 1.5, f64::from(step) / 10.0 - 3.0))).collect();
+    assert_eq!(rig.ask(&under).iter().filter(|answer| answer.flow.x < 0.03).count(), 0);
 }
 
 fn level_ground_and_a_walled_yard_do_not_flood(device: &Device) {

@@ -48,7 +48,7 @@ pub mod sky {
 
 /// `include/wet_floors.glsl`
 pub mod wet_floors {
-    /// A floor's flag: no ray from the air above it reaches the sky.
+    /// A floor's flag: no path that was tried from the air above it reaches the sky.
     pub const PLUVIA_FLOOR_ENCLOSED: u32 = 256;
     /// Rain does not wet the floor.
     pub const PLUVIA_FLOOR_STAYS_DRY: u32 = 512;

@@ -196,8 +196,8 @@ bool make_quad(Particle particle, vec3 view, out Quad quad) {
     if (species == DROPS && particle.id >= (DRIP_ID | STREAM_ID)) {
         // The drops of a stream overlap many times. It is as clear as one of them, with a glint here and there.
         float glint = random4(0, particle.id, particle.age_and_size >> 19).x;
-        quad.colour *= glint > 0.88 ? vec4(1.0, 1.0, 1.0, 1.0) : vec4(vec3(0.3 + 0.7 * glint), 0.16);
-        width *= glint > 0.88 ? 0.3 : 1.3;
+        quad.colour *= glint > 0.8 ? vec4(2.0, 2.0, 2.0, 1.0) : vec4(vec3(0.15 + 0.6 * glint), 0.14);
+        width *= glint > 0.8 ? 0.22 : 1.4;
     }
     // A streak is widened only as far as it must be to show. A drop keeps its light, and a droplet most of its clearness.
     float slimming = look.textured != 0 ? 1.0 : clamp(VISIBLE_WIDTH / (width * pixels_per_metre(view.z)), look.near_scale, 1.0);

@@ -10,7 +10,7 @@
 const uint HOLLOW_LINES = 4;
 /// The longest such line reaches this many metres each way.
 const float HOLLOW_REACH = 1.6;
-/// Nearly horizontal rays that test whether a covered floor is enclosed.
+/// Paths that test whether a covered floor is enclosed. Each goes level, and then straight up.
 const uint ESCAPE_LINES = 6;
 
 layout(local_size_x = PLUVIA_TILE * PLUVIA_TILE) in;
@@ -18,6 +18,8 @@ layout(push_constant) uniform Constants { uint first_job; };
 
 // A rise of this many metres on both sides makes a full hollow.
 const float FULL_HOLLOW = 0.03;
+// The level part of an escape path is between these many metres long.
+const vec2 ESCAPE_REACH = vec2(2.0, 24.0);
 // The ground beside a floor is looked for within this many metres of its height.
 const float STEP_HEIGHT = 0.25;
 
@@ -45,11 +47,12 @@ uint cast_ray(Job job, FloorRecord record, uint ray) {
     uint line = ray - HOLLOW_LINES, knot = line - ESCAPE_LINES, drop = knot - PLUVIA_WALL_SAMPLES, count = 1;
     uvec2 place = job.place * PLUVIA_TILE + column_in_tile();
     vec4 chances = random4(place.x, place.y, 0);
-    vec2 slant = median_slant();
+    vec2 slant = median_slant(), aside = vec2(0.0);
     if (line < ESCAPE_LINES) {
         if (record.headroom == PLUVIA_OPEN_SKY) return 0;
         float angle = TAU * (line + chances.x) / ESCAPE_LINES;
-        slant = vec2(cos(angle), sin(angle)) * mix(2.0, 20.0, fract(chances.y + 0.618034 * line));
+        aside = vec2(cos(angle), sin(angle)) * ESCAPE_REACH.x * pow(ESCAPE_REACH.y / ESCAPE_REACH.x, fract(chances.y + 0.618034 * line));
+        slant = vec2(0.0);
         point.y += min(0.5 * record.headroom, 1.5);
         count <<= ESCAPE_BITS;
     } else if (knot < PLUVIA_WALL_SAMPLES) {
@@ -62,7 +65,12 @@ uint cast_ray(Job job, FloorRecord record, uint ray) {
         vec3 normal = normal_of(record);
         point += UP * min(RAY_LIFT, 0.4 * record.headroom) + (normal.y < 0.3 ? 3.0 * SKIN * normal : vec3(0.0));
     }
-    return rain_reaches(point, slant) ? count : 0;
+    [[dont_unroll]] for (uint leg = uint(line >= ESCAPE_LINES); leg < 2; leg++) {
+        vec3 end = point + (leg == 0 ? vec3(aside.x, 0.0, aside.y) : max(sky_height() - point.y, 0.0) * vec3(slant.x, 1.0, slant.y));
+        if (end != point && is_blocked(point, end)) return 0;
+        point = end;
+    }
+    return count;
 }
 
 void main() {

@@ -17,7 +17,7 @@ pub mod expose {
     pub const HOLLOW_LINES: u32 = 4;
     /// The longest such line reaches this many metres each way.
     pub const HOLLOW_REACH: f32 = 1.6;
-    /// Nearly horizontal rays that test whether a covered floor is enclosed.
+    /// Paths that test whether a covered floor is enclosed. Each goes level, and then straight up.
     pub const ESCAPE_LINES: u32 = 6;
     plain_struct! { Constants, 4 bytes, pub first_job: u32 }
     bindings! {
