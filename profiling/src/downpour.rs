@@ -168,3 +168,40 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     rows.extend([collision, Row::new("downpour: pass by pass", passes)]);
     Ok(rows)
 }
+
+/// What rain at arm's length adds to the downpour: each part's name, and the settings that turn it off and on.
+const CLOSE_UP: [(&str, &[&str], &[&str]); 7] = [
+    ("running water and its drips", &["flow.enabled=false"], &["flow.enabled=true"]),
+    ("beads on glass", &["glass.enabled=false"], &["glass.enabled=true"]),
+    ("crowns", &["crowns.enabled=false"], &["crowns.enabled=true"]),
+    (
+        "physical splashes",
+        &["splashes.physical=false", "splashes.count=[5, 8]"],
+        &["splashes.physical=true", "splashes.count=[1, 12]"],
+    ),
+    (
+        "highlights and defocus",
+        &["drops.highlights=0", "rain.aperture=0"],
+        &["drops.highlights=1", "rain.aperture=0.003"],
+    ),
+    ("distant sheets", &["distant.sheets=0"], &["distant.sheets=1"]),
+    ("distant spray", &["distant.spray=0"], &["distant.spray=1"]),
+];
+
+/// The walk with each of those parts alone, and with all, beside the walk with none.
+pub fn close_up_rows(bench: &Bench) -> Result<Vec<Row>> {
+    let mut stage = Stage::new(bench)?;
+    let all_off: Vec<_> = CLOSE_UP.iter().flat_map(|part| part.1).copied().collect();
+    let plain = stage.play(Trial { settings: &all_off, ..HEADLINE }, false)?;
+    let plain_mib = stage.mib.mean();
+    let mut row = |name: &str, settings: &[&str]| {
+        let samples = stage.play(Trial { settings, ..HEADLINE }, false)?;
+        let facts = json!({ "added_ms": samples.mean() - plain.mean(), "added_mib": stage.mib.mean() - plain_mib });
+        Ok(Row::new(format!("close-up: {name}"), samples).baseline("with no part", plain.clone()).facts(facts))
+    };
+    let lens: (_, &[_], &[_]) = ("beads on glass and the lens", &[], &["glass.enabled=true", "glass.lens=1"]);
+    let parts = CLOSE_UP.into_iter().chain([lens]).map(|(name, _, on)| row(name, &[&all_off, on].concat()));
+    let mut rows = parts.collect::<Result<Vec<_>>>()?;
+    rows.push(row("all that is on by default", &[])?.goal(Goal::MeanAddsAtMost(0.4)));
+    Ok(rows)
+}

@@ -12,6 +12,8 @@ pub enum Goal {
     /// Of the median.
     AtMost(f64),
     MeanAtMost(f64),
+    /// To the baseline's mean.
+    MeanAddsAtMost(f64),
     /// Of the 99th percentile.
     RareWithinTimesMean(f64),
     WorstWithinTimesMean(f64),
@@ -61,6 +63,10 @@ impl Row {
         let mean = self.samples.mean();
         match goal {
             Goal::MeanAtMost(most) => (format!("a mean of at most {most} {}", self.unit), mean <= most),
+            Goal::MeanAddsAtMost(most) => {
+                let added = mean - self.baselines.first().map_or(f64::NAN, |it| it.1.mean());
+                (format!("adds at most {most} {} to the mean", self.unit), added <= most)
+            }
             Goal::RareWithinTimesMean(times) => {
                 (format!("the 99th percentile within {times} times the mean"), self.samples.rare() <= times * mean)
             }

@@ -25,7 +25,7 @@ const MOST_VISIBLE_PIXELS: usize = 15;
 /// Rain on the quay, with every other effect off.
 const PLAIN: &str = "aquarium.resolution=64; rain.intensity=30; drops.density=40; drops.area=[12, 12]; \
                      splashes.enabled=false; crowns.enabled=false; ripples.enabled=false; mist.enabled=false; \
-                     cover.far_resolution=32";
+                     cover.far_resolution=32; distant.sheets=0; distant.spray=0";
 
 /// A view of a quay, which has a shed with a lean-to roof on it and the harbour on its right.
 pub struct Scene {
@@ -52,8 +52,9 @@ pub const SCENES: &[Scene] = &[
     },
     Scene {
         name: "crowns",
-        settings: "drops.visible=false; drops.area=[3, 3]; drops.min_diameter=3; crowns.enabled=true; crowns.size=3; crowns.bubbles=5",
-        camera: [dvec3(1.9, 0.3, 0.8), dvec3(2.0, 0.0, 0.2)],
+        settings: "drops.visible=false; drops.area=[3, 3]; drops.min_diameter=3; crowns.enabled=true; crowns.size=3; \
+                   crowns.duration=6; crowns.bubbles=5",
+        camera: [dvec3(1.9, 0.25, 0.7), dvec3(2.0, 0.0, 0.3)],
         dress: dusk,
     },
     Scene {
@@ -79,6 +80,12 @@ pub const SCENES: &[Scene] = &[
     Scene {
         name: "drips",
         settings: "drops.density=0; wet.enabled=true; drips.rate=15; rain.scale=2",
+        camera: QUAY,
+        dress: dusk,
+    },
+    Scene {
+        name: "distant_rain",
+        settings: "drops.density=0; drops.area=[8, 8]; wet.enabled=true; drips.rate=0; distant.sheets=1; distant.spray=1",
         camera: QUAY,
         dress: dusk,
     },

@@ -4,6 +4,7 @@ use glam::{DAffine3, DVec3, Vec3, dvec3};
 use pluvia::{BakedCover, CoverVolume, Source, WetAnswer, WetQuery};
 use pluvia_gpu::Device;
 
+use crate::Lacks;
 use crate::rig::{Rig, assert_near};
 use crate::shapes::{block, ground, joined, quad, scene_of, sheet};
 
@@ -17,6 +18,7 @@ crate::tests![
     puddles_fill_hollows_and_cracks_first_and_only_open_level_ground,
     volumes_and_flags_keep_things_dry,
     baked_cover_equals_real_time_cover_and_draws_nothing,
+    a_baked_cover_spans_half_a_kilometre_in_fine_columns,
     eaves_drip_by_the_area_that_they_drain_and_outlast_the_rain,
 ];
 
@@ -233,6 +235,25 @@ fn baked_cover_equals_real_time_cover_and_draws_nothing(device: &Device) {
     played.set("");
     let lee: Vec<_> = (24..30).map(|x| WetQuery::new(DVec3::X * f64::from(x))).collect();
     assert!(played.ask(&lee).iter().any(|answer| answer.soak < 0.5) && played.soak(DVec3::Z * 20.0) > 0.9);
+}
+
+fn a_baked_cover_spans_half_a_kilometre_in_fine_columns(device: &Device) -> Result<(), Lacks> {
+    if device.capabilities().software {
+        return Err(Lacks("a GPU, to draw four million columns in good time"));
+    }
+    let roofs = [-235.0, 235.0].map(|at: f32| sheet([at - 0.5; 2], [at + 0.5; 2], 0.5));
+    let scene = scene_of(&[&[sheet([-240.0; 2], [240.0; 2], 0.0)], &roofs[..]].concat());
+    let (mut rig, folder) = (Rig::wet(device, "rain.wind=[0, 0, 0]"), tempfile::tempdir().unwrap());
+    let file = folder.path().join("wide.pcov");
+    BakedCover::bake(device, &scene, rig.world.settings()).unwrap().save(&file).unwrap();
+    pluvia::SceneSources::add(&mut rig.world, &scene).unwrap();
+    rig.set(&format!("cover.file={}", file.display()));
+    for corner in [-235.0, 235.0].map(|at| dvec3(at, 0.0, at)) {
+        rig.go_to(corner + DVec3::Y);
+        rig.run(0.5, 10);
+        assert!(rig.soak(corner + DVec3::X * 0.2) < 0.1 && rig.soak(corner + DVec3::X * 0.8) > 0.9);
+    }
+    Ok(())
 }
 
 fn eaves_drip_by_the_area_that_they_drain_and_outlast_the_rain(device: &Device) {

@@ -322,9 +322,13 @@ typedef struct PluviaWetAnswer {
     float soak;
     // Water on the surface, which makes it glossy.
     float film;
+    // The depth of water that is deep enough to hide the surface.
     float puddle_depth;
     // How muffled rain should sound.
     float shelter;
+    // The depth of all the water, whether it stands or runs in a sheet, and its velocity.
+    float water_depth;
+    float flow[3];
 } PluviaWetAnswer;
 
 // Describes a cover volume.
@@ -590,6 +594,7 @@ typedef struct PluviaStats {
     uint32_t fields_resident[5];
     // The triangles of new meshes that are still to be uploaded; see the setting `collision.upload_budget`.
     uint64_t upload_backlog;
+    struct PluviaPool crowns;
 } PluviaStats;
 
 // How long a pass ran on the GPU. It is measured from the end of the pass before, so that a frame's times add up.
@@ -608,6 +613,44 @@ typedef struct PluviaMemoryUse {
     char subsystem[32];
     uint64_t bytes;
 } PluviaMemoryUse;
+
+// Describes a drain.
+typedef struct PluviaDrainInfo {
+    uint32_t struct_size;
+    // The radius of its mouth, up to 10 m.
+    float radius;
+    // The middle of its mouth. It takes water from floors within 15 cm of this height.
+    double position[3];
+    // With `has_spout`, where the water pours out again, and its velocity there.
+    double spout[3];
+    float velocity[3];
+    bool has_spout;
+} PluviaDrainInfo;
+
+// A place where running water leaves a floor: a grate in a street, or the outlet of a gutter.
+typedef uint64_t PluviaDrain;
+
+// A foot or a wheel that touches the ground. Report a foot once, as it lands, and a wheel in every step.
+typedef struct PluviaDisturbance {
+    uint32_t struct_size;
+    // Half its width, up to 2 m.
+    float radius;
+    // Where it touches, at the end of the next step.
+    double position[3];
+    // The downward part stamps once. The level part sweeps the way that it came during the step.
+    float velocity[3];
+} PluviaDisturbance;
+
+// A stroke that clears glass of its water: a wiper's blade, or the path of a hand.
+typedef struct PluviaWipe {
+    uint32_t struct_size;
+    // How far it clears to each side, up to 10 m.
+    float radius;
+    double from[3];
+    double to[3];
+    // Optional. If given, the ends are in the frame of this source's mesh, and the cleared patch moves with it.
+    PluviaSource source;
+} PluviaWipe;
 
 // The sources, cover volumes, smoke and fire of one file.
 typedef uint64_t PluviaScene;
@@ -638,6 +681,10 @@ typedef struct PluviaSourceInfo {
     uint8_t _padding;
     // If true, a solid source does not keep water out, and a water source is kept out by nothing.
     bool floods;
+    uint8_t _more_padding[7];
+    // With `has_porosity`, how much of the running water on it soaks in, from 0 for none to 1 for `flow.soak`.
+    float porosity;
+    bool has_porosity;
 } PluviaSourceInfo;
 
 // An interval of the world's timeline in which a volume plays.
@@ -757,6 +804,9 @@ typedef struct PluviaGBuffer {
     // The 3 by 3 rotation or reflection from the normals' axes to the world's. All zeros means the identity. For normals
     // in view space, give the inverse of the view matrix's rotation.
     float world_from_normals[9];
+    // Optional. Each material's own standing water: its linear colour, or black for `puddles.colour`; and in alpha the
+    // height in the relief up to which it is flooded wherever it is level, whatever the weather.
+    const struct PluviaImage *puddles;
 } PluviaGBuffer;
 
 // The three resources that `include/wet.glsl` and `include/wet.hlsl` bind. They are valid for one frame.
@@ -1080,6 +1130,20 @@ PluviaResult pluvia_trace_begin(PluviaWorld world);
 
 // Ends the trace, and saves it as JSON for Perfetto. The file is written atomically.
 PluviaResult pluvia_trace_end(PluviaWorld world, const char *path);
+
+// Adds a drain or a spout. A view uses up to 256 of those that lie in its square of running water.
+PluviaResult pluvia_drain_add(PluviaWorld world, const struct PluviaDrainInfo *info, PluviaDrain *drain);
+
+// Removes a drain.
+PluviaResult pluvia_drain_remove(PluviaWorld world, PluviaDrain drain);
+
+// Has feet and wheels disturb the water in the next step, up to 256 in all. Where there is any, each leaves a wake,
+// pushes the water aside and throws spray. After a failure, those before the one at fault still count.
+PluviaResult pluvia_water_disturb(PluviaWorld world, const struct PluviaDisturbance *disturbances, size_t count);
+
+// Clears glass of its beads, from the next step. They come back with the rain. The latest 128 strokes are remembered,
+// and one that repeats an earlier stroke takes its place.
+PluviaResult pluvia_glass_wipe(PluviaWorld world, const struct PluviaWipe *wipe);
 
 // Asks for the state that the next step leaves: the weather's preset and clocks, how wet everything is, and where
 // each volume is in its sequence. It comes from the GPU a few frames later, or by `pluvia_finish`.

@@ -20,8 +20,8 @@ const MOST_TILES_A_STEP: u32 = 32_768;
 
 impl BakedCover {
     /// Bakes the cover map of every source in `scene` that no animation moves, with the real-time passes. Its columns
-    /// are 25 cm apart, or farther if it is over 500 m across, or the device's largest buffer is too small. Ground that reaches past everything else does not widen
-    /// it.
+    /// are 25 cm apart, or farther if it is over 500 m across, or the device's largest buffer is too small. Ground that
+    /// reaches past everything else does not widen it.
     pub fn bake(device: &Device, scene: &Scene, settings: &Settings) -> Result<Self> {
         let options = WorldOptions { worker_threads: Some(0), ..WorldOptions::default() };
         let (mut world, mut runner) = (World::new(device, options)?, Runner::new(device)?);

@@ -40,3 +40,29 @@ fn a_mark_or_a_volume_says_where_water_is() {
     yard.write("yard.toml", yard.read("yard.toml") + volume);
     assert_eq!(rain_reaches_the_bed(), [false, true]);
 }
+
+#[test]
+fn a_mark_or_a_table_says_where_running_water_goes() {
+    let yard = Yard::new();
+    // A lane falls by 2% towards +x, between kerbs. A grate as wide as it lies half way down.
+    let lane = "o Lane\nv -4 1 -0.5\nv -4 1 0.5\nv 4 0.84 0.5\nv 4 0.84 -0.5\nv -4 1.2 -0.5\nv -4 1.2 0.5\nv 4 1 0.5\nv 4 1 -0.5\n\
+        f 1 2 3 4\nf 1 4 8 5\nf 2 3 7 6\no Grate\nv -0.6 0.9 -0.6\nv -0.6 0.9 0.6\nv 0.6 0.9 0.6\nv 0.6 0.9 -0.6\nf 9 10 11 12\n";
+    yard.write("yard.obj", lane);
+    let discharge = || {
+        let report = yard.run(&format!("{SMALL} --set rain.intensity=100 --probe 3,0.86,0"));
+        report["probes"][0]["water_mm"].as_f64().unwrap() * report["probes"][0]["flow"][0].as_f64().unwrap()
+    };
+    let whole = discharge();
+    assert!((0.15..0.22).contains(&whole), "{whole} l/s in each metre");
+    yard.run("mark yard.toml Lane --porosity 1");
+    assert!((0.6..0.8).contains(&(discharge() / whole)));
+    yard.write("yard.toml", SCENE);
+    yard.run("mark yard.toml Grate --drainage drain");
+    assert!((0.2..0.5).contains(&(discharge() / whole)));
+    yard.write("yard.toml", format!("{SCENE}[[drain]]\nposition = [0, 0.92, 0]\nradius = 0.6\n"));
+    assert!((0.2..0.5).contains(&(discharge() / whole)));
+
+    yard.refuses("mark yard.toml Lane --porosity 2", "from 0 to 1");
+    yard.write("yard.toml", format!("{SCENE}[[drain]]\nposition = [0, 0, 0]\nradius = -1\n"));
+    yard.refuses(SMALL, "radius");
+}

@@ -110,6 +110,27 @@ fn extras_carry_the_same_marks() {
 }
 
 #[test]
+fn a_materials_extras_say_how_it_takes_water() {
+    let square = |extras: Value, marks: Value| {
+        let edit = |document: &mut Value| {
+            (document["materials"][0]["extras"], document["nodes"][0]["extras"]) = (extras, marks);
+            document["nodes"][1]["rotation"] = json!([0.5, 0.0, 0.0, 0.866]);
+            document["materials"][0]["alphaMode"] = json!("OPAQUE");
+        };
+        gltf::load(edit).unwrap()
+    };
+    let porosity = |scene: &Scene| scene.porosity(&scene.plan_sources().unwrap()[0]);
+    let muddy =
+        json!({ "pluvia_porosity": 0.75, "Pluvia.Water_Level": 0.5, "pluvia": { "water_color": [0.5, 0.25, 0, 1] } });
+    let scene = square(muddy.clone(), json!({}));
+    assert_eq!((porosity(&scene), scene.materials[0].water_level), (Some(0.75), 0.5));
+    assert_eq!(scene.materials[0].water_colour, Some(glam::vec3(0.5, 0.25, 0.0)));
+    assert_eq!(porosity(&square(muddy, json!({ "pluvia_porosity": 0.25 }))), Some(0.25));
+    let scene = square(json!({ "pluvia_porosity": 2 }), json!({}));
+    assert!(porosity(&scene).is_none() && scene.warnings[0].contains("pluvia_porosity = 2"));
+}
+
+#[test]
 fn leaves_and_glass_follow_their_rules() {
     let blocking = |mode: &str, marks: Value| {
         let scene = square_with(mode, json!({ "pluvia": marks }));

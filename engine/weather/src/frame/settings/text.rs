@@ -94,10 +94,11 @@ impl Settings {
             }
         }
         for (name, table, key, value) in tables.iter().flat_map(|table| table.leaves()) {
+            let is_path = find(&name).is_ok_and(|setting| (setting.value)(self).is_path());
             let changed = match name.as_str() {
                 "preset" => Ok(()),
                 "version" => Self::check_version(value),
-                _ if (key.ends_with("texture") || key == "file") && value.as_str() != Some("") => {
+                _ if is_path && value.as_str() != Some("") => {
                     merged.set_toml(&name, &table.path(key)?.unwrap_or_default().display().to_string().into())
                 }
                 _ => merged.set_toml(&name, value),
@@ -191,6 +192,16 @@ mod tests {
             assert_eq!(read, settings);
         }
         assert!(Settings::default().merge_toml("version = 2").unwrap_err().to_string().contains("version 2"));
+    }
+
+    #[test]
+    fn every_path_in_a_file_is_relative_to_it_and_is_listed() {
+        let (mut settings, folder) = (Settings::default(), tempfile::tempdir().unwrap());
+        let paths = Settings::describe().iter().filter(|setting| (setting.value)(&settings).is_path());
+        let lines: Vec<_> = paths.map(|setting| format!("{} = 'art.png'", setting.key)).collect();
+        std::fs::write(folder.path().join("weather.toml"), lines.join("\n")).unwrap();
+        settings.merge_file(folder.path().join("weather.toml")).unwrap();
+        assert_eq!(settings.files().collect::<Vec<_>>(), vec![folder.path().join("art.png"); lines.len()]);
     }
 
     #[test]

@@ -33,6 +33,11 @@ pub(super) trait Value {
         vec![]
     }
 
+    /// Whether it names a file.
+    fn is_path(&self) -> bool {
+        false
+    }
+
     /// Whether `allowed` holds for all that the setting's range applies to.
     fn fits(&self, _allowed: &dyn Fn(f64) -> bool) -> bool {
         true
@@ -132,6 +137,9 @@ impl Value for Option<PathBuf> {
     }
     fn read(&mut self, toml: &Toml) -> Option<()> {
         toml.as_str().map(|path| *self = (!path.is_empty()).then(|| path.into()))
+    }
+    fn is_path(&self) -> bool {
+        true
     }
 }
 

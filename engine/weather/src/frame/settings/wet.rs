@@ -19,7 +19,7 @@ groups! {
         /// is kept.
         far_distance: f32 = 256.0, 0 to 100_000 "m";
         /// Columns along a side of the far square. The squares beyond it have as many, up to 512.
-        far_resolution: u32 = 512, 32 to 1024 "" by 8;
+        far_resolution: u32 = 512, 32 to 2048 "" by 8;
         /// The side of the distant square, the coarsest, which is for buildings. At or below `far_distance`, it is off.
         distant_distance: f32 = 2304.0, 0 to 100_000 "m";
         /// How far the view moves before a square scrolls after it, up to an eighth of the square's side.

@@ -63,18 +63,13 @@ pub struct DripList {
     /// It may exceed `capacity`, and the excess is lost.
     pub count: Buffer<u32>,
     pub capacity: u32,
-    /// The length of the step that made them.
-    pub seconds: f32,
+    /// At most about how many drips are made in a second. It holds from the first step, whose list is empty.
+    pub rate: f64,
 }
 
 impl DripList {
     pub fn new(device: &Device, name: &'static str) -> Result<Self> {
-        Ok(Self {
-            drips: Buffer::new(device, name, 0)?,
-            count: Buffer::new(device, name, 1)?,
-            capacity: 0,
-            seconds: 0.0,
-        })
+        Ok(Self { drips: Buffer::new(device, name, 0)?, count: Buffer::new(device, name, 1)?, capacity: 0, rate: 0.0 })
     }
 }
 
@@ -157,7 +152,7 @@ impl Precipitation {
 
         let forces = Forces::at(time - f64::from(seconds) / 2.0, seed, settings);
         let mut plan = self.spawner.plan(&bounds, old_bounds.as_ref(), &forces, seconds, settings);
-        drips.inspect(|drips| plan.add_drips(drips.capacity, drips.seconds));
+        drips.inspect(|drips| plan.add_drips(drips.capacity, drips.rate));
         self.counts.thinned_drops += plan.thinned;
         self.taps.wanted = taps;
         let impact_capacity = self.reserve(commands.device(), &plan, settings)?;
@@ -255,7 +250,9 @@ impl Precipitation {
         let with_chance = |count: f64| (1.1 * count + 6.0 * count.sqrt() + 256.0) as u32;
         // Drops spawned under earlier settings are still falling, so their pool shrinks only when its limit does.
         let old_drops = self.pools[DROPS as usize].capacity;
-        let drops = with_chance(plan.population).max(old_drops).min(settings.drops.max_count);
+        // Buffers grow by half at a time, so a few more drops, such as a footstep's spray, use the slack instead.
+        let fits = with_chance(0.97 * plan.population) <= old_drops;
+        let drops = if fits { old_drops } else { with_chance(plan.population) }.min(settings.drops.max_count);
         for ((species, row), pool) in (0u32..).zip(&SPECIES).zip(&mut self.pools) {
             let spawning = (row.spawning)(settings);
             if spawning.enabled {

@@ -102,13 +102,13 @@ impl Spawner {
 }
 
 impl SpawnPlan {
-    /// Adds the candidates for a list of drips, which a step of `seconds` made.
-    pub fn add_drips(&mut self, capacity: u32, seconds: f32) {
+    /// Adds the candidates for a list of drips, and room for `rate` of them in a second.
+    pub fn add_drips(&mut self, capacity: u32, rate: f64) {
         /// For sizing buffers: the list is seldom fuller than this, and few drips fall for over a second.
         const FILL: f64 = 0.4;
         self.spawns.candidates += capacity;
         self.throughput += FILL * f64::from(capacity);
-        self.population += FILL * f64::from(capacity) / f64::from(seconds.max(1.0 / 120.0));
+        self.population += FILL * rate;
     }
 }
 

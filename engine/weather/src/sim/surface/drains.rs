@@ -49,8 +49,10 @@ impl Drain {
 
     /// A marked node's mouth is its highest part. A spout pours from under its lowest, the way that its shoe points.
     fn marked(scene: &Scene, node: &Node) -> Option<Self> {
-        /// The metres of its height that count as a node's top or bottom, and by which a spout clears that bottom.
+        /// The metres of its height that count as a node's top or bottom.
         const END: f32 = 0.03;
+        /// The metres by which a spout clears that bottom.
+        const CLEARANCE: f32 = 0.005;
         /// The metres of its height within which a downpipe turns outwards.
         const SHOE: f32 = 0.25;
         /// The metres a second at which water leaves a spout that leans.
@@ -64,7 +66,7 @@ impl Drain {
         let shoe = Aabb::from_points(points.filter(|point| point.y < all.min.y + SHOE));
         let lean = (bottom.centre() - shoe.centre()).with_y(0.0);
         let outward = if lean.length() > END { lean.normalize() } else { Vec3::ZERO };
-        let spout = bottom.centre().with_y(all.min.y - END) + outward * bottom.size().with_y(0.0).length() / 2.0;
+        let spout = bottom.centre().with_y(all.min.y - CLEARANCE) + outward * CLEARANCE;
         Some(Self {
             position: origin + top.centre().as_dvec3(),
             radius: (top.size().xz().max_element() / 2.0).clamp(END, 10.0),

@@ -145,16 +145,19 @@ impl Flow {
         // Until the cover map has drawn a room that has just appeared, the cells there are those of the open air.
         let is_dripping = settings.drips.rate > 0.0 && seconds > 0.0 && !cover.awaits_arrivals();
         let rates =
-            Vec2::new(0.0, STREAM_RATE).max(Vec2::splat(settings.drips.rate)) * seconds * f32::from(is_dripping);
-        self.drips_per_volume = rates / (STATED_INTENSITY * MM_AN_HOUR) as f32;
+            Vec2::new(0.0, STREAM_RATE).max(Vec2::splat(settings.drips.rate)) * f32::from(settings.drips.rate > 0.0);
+        self.drips_per_volume = rates * seconds * f32::from(is_dripping) / (STATED_INTENSITY * MM_AN_HOUR) as f32;
         // Roofs go on dripping as their hollows drain, and a spout may bring water from beyond the range.
         let rain = ground.runoff.max(ground.recent_rain(settings)) / STATED_INTENSITY;
         let area = f64::from(settings.flow.distance.min(3.0 * settings.drips.range)).powi(2);
-        let expected = f64::from(rates.dot(FALLING_SHARES)) * rain * area;
+        let rate = f64::from(rates.dot(FALLING_SHARES)) * rain * area;
+        let expected = rate * f64::from(seconds);
         let room = if is_dripping { (expected + 6.0 * expected.sqrt() + 32.0).min(MOST_DRIPS) } else { 0.0 };
         let spray = if settings.flow.spray > 0.0 { self.disturbance_count * MOST_SPRAY } else { 0 };
+        let spray_rate = f64::from(spray) / f64::from(seconds.max(1.0 / 120.0));
+        self.drips.both_mut().into_iter().for_each(|list| list.rate = rate + spray_rate);
         let list = self.drips.swap();
-        (list.capacity, list.seconds) = (room as u32 + spray, seconds);
+        list.capacity = room as u32 + spray;
         list.drips.reserve(list.capacity as usize)?;
         commands.write(&list.count, 0, &[0]);
         self.emission = Emission { capacity: list.capacity, seed: seed ^ self.step.wrapping_mul(0x9e37_79b9) };
