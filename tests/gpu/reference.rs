@@ -53,8 +53,8 @@ pub const SCENES: &[Scene] = &[
     Scene {
         name: "crowns",
         settings: "drops.visible=false; drops.area=[3, 3]; drops.min_diameter=3; crowns.enabled=true; crowns.size=3; \
-                   crowns.duration=6; crowns.bubbles=5",
-        camera: [dvec3(1.9, 0.25, 0.7), dvec3(2.0, 0.0, 0.3)],
+                   crowns.duration=6; crowns.bubbles=5; drops.density=300",
+        camera: [dvec3(1.5, 0.25, 0.7), dvec3(1.8, 0.0, 0.3)],
         dress: dusk,
     },
     Scene {

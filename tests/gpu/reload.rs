@@ -44,7 +44,7 @@ fn an_edit_is_reloaded_and_an_error_keeps_the_old_shader(_: &Device) -> Result<(
     };
     assert_eq!(
         save("* daylight.unit * 2.0"),
-        Ok(vec!["render/particles/raster".into(), "render/particles/raster_behind".into()])
+        Ok(["raster", "raster_behind", "raster_crowns"].map(|name| format!("render/particles/{name}")).into())
     );
     assert_near("the new shader's light", shot.take(&mut rig).brightness(), 2.0 * before, 0.01);
 

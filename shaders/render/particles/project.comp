@@ -259,7 +259,11 @@ void main() {
     if (slot >= picture.sprite_capacity) return;
     sprites[slot] = sprite;
     footprints[slot] = uvec2(under.xy | under.zw << 16);
+    bool is_crown = picture.looks[sprite.distance_and_species & species_bits()].shape == CROWN;
     for (int y = under.y; y <= under.w; y++) {
-        for (int x = under.x; x <= under.z; x++) atomicAdd(list_lengths[counter_of(x, y, picture.tiles)], 1);
+        for (int x = under.x; x <= under.z; x++) {
+            atomicAdd(list_lengths[counter_of(x, y, picture.tiles)], 1);
+            if (is_crown) atomicOr(list_lengths[counter_of(x, y, picture.tiles) + HAS_CROWN], 1);
+        }
     }
 }

@@ -1,5 +1,6 @@
 #version 460
-// Draws the particles that are in front of any glass.
+// Draws the particles that are in front of any glass, in the tiles that have no crown.
+#define DRAWS_CROWNS false
 #include "render/particles/tile.glsl"
 
 layout(push_constant) uniform Constants { Surface canvas; };

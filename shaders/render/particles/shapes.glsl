@@ -24,18 +24,19 @@ float oscillating_streak(vec2 at, uint detail) {
     return (1.0 - at.x * at.x) * (1.0 - abs(at.y)) * mix(1.0, 0.2 + 4.6 * flash * flash, strength);
 }
 
-// The shape of a species that has its own texture.
-const uint TEXTURE = CROWN + 1;
+// The shapes of a species that has its own texture, and of a streak that has highlights.
+const uint TEXTURE = CROWN + 1, NEAR_STREAK = CROWN + 2;
 
-uint shape_of(uint species) {
-    return picture.looks[species].textured != 0 ? TEXTURE : picture.looks[species].shape;
+uint shape_of(Quad quad) {
+    uint shape = picture.looks[quad.species].shape;
+    return picture.looks[quad.species].textured != 0 ? TEXTURE : shape == STREAK && quad.detail >> 16 != 0 ? NEAR_STREAK : shape;
 }
 
 // The fraction of the sprite's colour and optical depth at `at`. `blur` is a pixel's size there, along each axis.
 vec4 shade(uint shape, Quad quad, vec2 at, vec2 blur) {
     uint species = quad.species;
     if (shape == CROWN) return shade_crown(quad.detail, at, max(blur.x, blur.y));
-    if (shape == STREAK && quad.detail >> 16 != 0) return vec4(1.0, 1.0, 1.0, oscillating_streak(at, quad.detail >> 16));
+    if (shape == NEAR_STREAK) return vec4(1.0, 1.0, 1.0, oscillating_streak(at, quad.detail >> 16));
     if (shape == TEXTURE) {
         vec2 turn = picture.looks[species].turn, upright = picture.looks[species].shape == STREAK ? vec2(-at.y, at.x) : at;
         vec2 coordinates = 0.5 + 0.5 * (mat2(turn.x, turn.y, -turn.y, turn.x) * upright);

@@ -56,6 +56,9 @@ uint threads_a_sprite(uint sprites) {
     return sprites <= 1 << 18 ? 8 : 1;
 }
 
+// The word after a tile's count says whether it has a crown.
+const uint HAS_CROWN = 1;
+
 uint counter_of(uint x, uint y, uvec2 tiles) {
     return (y * tiles.x + x) * COUNTER_STRIDE;
 }

@@ -15,6 +15,11 @@
 #ifndef BEHIND_GLASS
 #define BEHIND_GLASS false
 #endif
+// A crown takes so many registers that far fewer tiles could be drawn at once. So in front of glass, the few tiles that
+// have one get a pass of their own.
+#ifndef DRAWS_CROWNS
+#define DRAWS_CROWNS true
+#endif
 
 // Teams are larger in a tile with too few sprites for all its threads.
 const uint SMALLEST_TEAM = 16, LARGEST_TEAM = 128;
@@ -71,7 +76,7 @@ void draw_rows(Quad quad, uint shape) {
         float x = ceil(min(max(max(firsts.x, firsts.y), bounds.x), SCREEN_TILE)) + member / SCREEN_TILE, last = min(min(lasts.x, lasts.y), bounds.z);
         for (uint index = uint(y * ROW + x); x <= last; x += columns, index += columns) {
             vec2 at = clamp(at_first_column + x * per_x, -1.0, 1.0);
-            float ahead = quad.distance + (shape == CROWN ? 0.0 : shape == STREAK ? quad.slope.x * at.x : dot(quad.slope, at));
+            float ahead = quad.distance + (shape == CROWN ? 0.0 : shape == STREAK || shape == NEAR_STREAK ? quad.slope.x * at.x : dot(quad.slope, at));
             float seen = clamp((distances[index] - ahead) * sharpness, 0.0, 1.0);
             if (BEHIND_GLASS) seen -= clamp((glass_distances[BEHIND_GLASS ? index : 0] - ahead) * sharpness, 0.0, 1.0);
             vec4 shaded = shade(shape, quad, at, blur);
@@ -86,11 +91,12 @@ void draw(Sprite sprite) {
     Quad quad = unpack_sprite(sprite);
     quad.centre -= vec2(gl_WorkGroupID.xy * SCREEN_TILE);
     // Pass the shape as a constant, so that each call is specialised and its inner loop has no branch on it.
-    switch (shape_of(quad.species)) {
+    switch (shape_of(quad)) {
     case STREAK: draw_rows(quad, STREAK); break;
+    case NEAR_STREAK: draw_rows(quad, NEAR_STREAK); break;
     case RING: draw_rows(quad, RING); break;
     case PUFF: draw_rows(quad, PUFF); break;
-    case CROWN: draw_rows(quad, CROWN); break;
+    case CROWN: if (DRAWS_CROWNS) draw_rows(quad, CROWN); break;
     default: draw_rows(quad, TEXTURE);
     }
 }
@@ -135,6 +141,7 @@ vec2 depth_limits(ivec2 pixel) {
 void draw_tile(Surface given) {
     surface = given;
     uint tile = counter_of(gl_WorkGroupID.x, gl_WorkGroupID.y, picture.tiles), thread = gl_LocalInvocationIndex;
+    if (!BEHIND_GLASS && DRAWS_CROWNS != (list_lengths[tile + HAS_CROWN] != 0)) return;
     uvec2 list = min(uvec2(list_ends[tile] - list_lengths[tile], list_ends[tile]), picture.entry_capacity);
     if (list.x == list.y && surface.masking == 0) return;
     ivec2 first = ivec2(gl_WorkGroupID.xy * SCREEN_TILE), size = ivec2(picture.lens.size);

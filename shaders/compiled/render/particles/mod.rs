@@ -61,6 +61,17 @@ pub mod raster_behind {
     }
 }
 
+/// `render/particles/raster_crowns.comp`
+pub mod raster_crowns {
+    plain_struct! { Constants, 40 bytes, pub canvas: crate::render::particles::tile::Surface }
+    bindings! {
+        "render/particles/raster_crowns", "render/particles/raster_crowns.comp.spv", [256, 1, 1], Constants,
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 3 STORAGE_BUFFER 1, 4 COMBINED_IMAGE_SAMPLER 1, 5 STORAGE_IMAGE 1, 6 STORAGE_IMAGE 1, 7 STORAGE_BUFFER 1, 42 SAMPLED_IMAGE 1, 43 SAMPLED_IMAGE 1, 45 UNIFORM_BUFFER 1, 46 COMBINED_IMAGE_SAMPLER 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1, 67 COMBINED_IMAGE_SAMPLER 1, 68 COMBINED_IMAGE_SAMPLER 1, 69 COMBINED_IMAGE_SAMPLER 1, 70 COMBINED_IMAGE_SAMPLER 1, 71 COMBINED_IMAGE_SAMPLER 1, 72 COMBINED_IMAGE_SAMPLER 1],
+        { pub tile: crate::render::particles::tile::Resources<'a>, pub shapes: crate::render::particles::shapes::Resources<'a>, pub glass: crate::render::target::glass::Resources<'a>, pub picture: crate::render::particles::picture::Resources<'a>, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { self.tile.describe(set); self.shapes.describe(set); self.glass.describe(set); self.picture.describe(set); self.air.describe(set); self.sky.describe(set); }
+    }
+}
+
 /// `render/particles/scatter.comp`
 pub mod scatter {
     bindings! {
@@ -92,4 +103,4 @@ pub mod tile {
     resources! { { pub sprites: &'a pluvia_gpu::Buffer<crate::render::particles::sprite::Sprite>, pub list_lengths: &'a pluvia_gpu::Buffer<u32>, pub list_ends: &'a pluvia_gpu::Buffer<u32>, pub entries: &'a pluvia_gpu::Buffer<u32>, pub depth: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub reactive: &'a pluvia_gpu::Image, pub daylight: &'a pluvia_gpu::Buffer<crate::render::lighting::daylight::Daylight> }, |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.sprites); set.buffer(1, pluvia_gpu::Access::Read, self.list_lengths); set.buffer(2, pluvia_gpu::Access::Read, self.list_ends); set.buffer(3, pluvia_gpu::Access::Read, self.entries); set.sampled_image(4, self.depth); set.storage_image(5, pluvia_gpu::Access::Write, self.colour); set.storage_image(6, pluvia_gpu::Access::Write, self.reactive); set.buffer(7, pluvia_gpu::Access::Read, self.daylight); } }
 }
 
-static SHADERS: &[&pluvia_gpu::Shader] = &[&allocate::SHADER, &project::SHADER, &raster::SHADER, &raster_behind::SHADER, &scatter::SHADER];
+static SHADERS: &[&pluvia_gpu::Shader] = &[&allocate::SHADER, &project::SHADER, &raster::SHADER, &raster_behind::SHADER, &raster_crowns::SHADER, &scatter::SHADER];

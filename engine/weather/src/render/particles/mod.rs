@@ -10,8 +10,8 @@ use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, Region, S
 use pluvia_shaders::render::particles::picture::{self, CURVE_STEPS, Picture};
 use pluvia_shaders::render::particles::project::{self, CurvePoint};
 use pluvia_shaders::render::particles::sprite::{COUNTER_STRIDE, SCREEN_TILE, Sprite, SpriteCounts};
-use pluvia_shaders::render::particles::{allocate, raster, raster_behind, scatter, shapes, tile};
-use pluvia_shaders::sim::precipitation::particle::{ALL_SPECIES, SPECIES_COUNT};
+use pluvia_shaders::render::particles::{allocate, raster, raster_behind, raster_crowns, scatter, shapes, tile};
+use pluvia_shaders::sim::precipitation::particle::{ALL_SPECIES, CROWNS, SPECIES_COUNT};
 
 pub use looks::Looks;
 use texture::Mipmaps;
@@ -94,7 +94,7 @@ impl ParticleRenderer {
     /// Draws the particles on one side of the water or the glass.
     pub fn draw(&mut self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>, canvas: &Canvas, side: Side) {
         self.project(commands, inputs, canvas);
-        self.raster(commands, canvas, inputs.bindings, side);
+        self.raster(commands, inputs, canvas, side);
     }
 
     /// How many sprites there were in the latest picture that has been read back.
@@ -142,7 +142,8 @@ impl ParticleRenderer {
         self.readback.request(commands, &self.counts, 1, ());
     }
 
-    fn raster(&self, commands: &mut Commands<'_>, canvas: &Canvas, bindings: AirBindings<'_>, side: Side) {
+    fn raster(&self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>, canvas: &Canvas, side: Side) {
+        let &PassInputs { sim, bindings, .. } = inputs;
         let (Self { sprites, list_lengths, list_ends, entries, textures, .. }, AirBindings { air, sky, .. }) =
             (self, bindings);
         let (Canvas { colour, depth, .. }, (glass, glass_layout)) = (canvas, canvas.glass());
@@ -167,6 +168,10 @@ impl ParticleRenderer {
         if side != Side::BehindGlass {
             let pass = commands.pass(raster::Bindings { tile, glass, shapes, air, picture, sky });
             pass.constants(raster::Constants { canvas }).dispatch_groups(tiles);
+        }
+        if side != Side::BehindGlass && sim.particles.capacities[CROWNS as usize] > 0 {
+            let pass = commands.pass(raster_crowns::Bindings { tile, glass, shapes, air, picture, sky });
+            pass.constants(raster_crowns::Constants { canvas }).dispatch_groups(tiles);
         }
     }
 

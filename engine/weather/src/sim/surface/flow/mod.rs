@@ -155,7 +155,7 @@ impl Flow {
         let room = if is_dripping { (expected + 6.0 * expected.sqrt() + 32.0).min(MOST_DRIPS) } else { 0.0 };
         let spray = if settings.flow.spray > 0.0 { self.disturbance_count * MOST_SPRAY } else { 0 };
         let spray_rate = f64::from(spray) / f64::from(seconds.max(1.0 / 120.0));
-        self.drips.both_mut().into_iter().for_each(|list| list.rate = rate + spray_rate);
+        self.drips.both_mut().iter_mut().for_each(|list| list.rate = rate + spray_rate);
         let list = self.drips.swap();
         list.capacity = room as u32 + spray;
         list.drips.reserve(list.capacity as usize)?;
