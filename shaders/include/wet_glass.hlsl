@@ -167,6 +167,26 @@ PluviaBeads pluvia_beads_from(float3 field, float3 tangent, float3 bitangent, fl
     return beads;
 }
 
+// Whether a roof lies just over the upper side of a pane. The cover map would take the one for the other, which does
+// not show on an opaque surface.
+bool pluvia_is_under_roof(float3 position) {
+    uint number = pluvia_window_at(position);
+    if (number == PLUVIA_WINDOWS) return false;
+    PluviaWindow window = pluvia_wet.windows[number];
+    float thickness = 0.015 + 0.04 / window.columns_per_metre;
+    bool is_roofed = false;
+    [loop] for (uint k = 0u; k < 4u; k++) {
+        float2 column = floor(pluvia_column_at(window, position)) + float2(float(k & 1u), float(k >> 1)), place = pluvia_column_position(window, column);
+        float3 mapped = position + float3(-place.x, pluvia_wet.lift, -place.y);
+        PluviaFloor found = pluvia_find_floor(pluvia_top_floor(pluvia_column_entry(window, ((uint2)(column)))), true, mapped, mapped.y, 1e9);
+        if ((found.water.w & (PLUVIA_FLOOR_ENCLOSED | PLUVIA_FLOOR_MOVES)) != 0u) continue;
+        float over = pluvia_over_plane(found, mapped);
+        if (abs(over) < thickness) return false;
+        is_roofed = is_roofed || over < 0.0;
+    }
+    return is_roofed;
+}
+
 // The water on glass. `normal` may be that of either side, and `footprint` is the metres that a pixel spans there.
 PluviaBeads pluvia_beads(float3 position, float3 normal, PluviaPane pane, float footprint) {
     PluviaCover cover = pluvia_dry();
@@ -178,7 +198,7 @@ PluviaBeads pluvia_beads(float3 position, float3 normal, PluviaPane pane, float 
         outward = side * normal;
     }
     float film = pluvia_wet.beads * cover.wetness.x, amount = 8.0 * film / (1.0 + 7.0 * min(film, 1.0));
-    if (amount < 0.02) return pluvia_beads_from(float3(0.0, 0.0, 0.0), normal, normal, normal);
+    if (amount < 0.02 || (outward.y > 0.375 && pluvia_is_under_roof(position))) return pluvia_beads_from(float3(0.0, 0.0, 0.0), normal, normal, normal);
 
     // The plane of the beads is the nearest of a few, so that it does not turn from pixel to pixel on curved glass.
     float3x3 axes = pane.scene_from_local;

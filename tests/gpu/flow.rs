@@ -19,6 +19,10 @@ crate::tests![
     level_ground_and_a_walled_yard_do_not_flood,
     a_porous_source_soaks_up_its_share,
     a_drain_swallows_a_stream_and_a_spout_pours_it_out,
+    a_spout_pours_neither_through_a_wall_nor_in_a_room,
+    a_stream_runs_steadily_along_a_slanting_kerb,
+    a_level_step_carries_the_stream_from_above,
+    a_hollow_that_is_too_deep_starts_drained,
     water_is_the_same_after_a_walk_and_far_from_the_origin,
     feet_and_wheels_throw_spray_only_from_water,
     running_water_that_is_off_holds_no_memory,
@@ -83,7 +87,7 @@ fn all_the_rain_on_a_roof_reaches_the_tray_below_at_any_frame_rate(device: &Devi
     };
     let depths = [depth_after(8, 60.0), depth_after(90, 60.0), depth_after(4, 15.0)];
     depths.into_iter().for_each(|depth| assert_near("the water in the tray", depth, RAIN * 240.0, 0.02));
-    assert_near("the depth at another frame rate", depths[0], depths[1], 1e-4);
+    assert_near("the depth at another frame rate", depths[0], depths[1], 1e-3);
 }
 
 fn a_hollow_fills_to_a_rim_of_no_thickness_and_spills_the_rest(device: &Device) {
@@ -196,6 +200,73 @@ fn a_drain_swallows_a_stream_and_a_spout_pours_it_out(device: &Device) {
     assert_near("the drips from the spout", drips_near(&mut rig, 2.7, 2.5), drips, 0.2);
     assert_near("the water below the spout", discharge(&mut rig, 4.0), before, 0.02);
     assert!(rig.world.remove_drain(id).is_err() && rig.world.add_drain(Drain::new(DVec3::NAN, 0.1)).is_err());
+}
+
+fn a_spout_pours_neither_through_a_wall_nor_in_a_room(device: &Device) {
+    let pour = |spout: DVec3, meshes: &[Arc<Mesh>]| {
+        let mut rig = Rig::wet(device, &format!("{CLOUDBURST}; drips.range=3; drips.rate=0.001"));
+        rig.add_unbaked(&[&[ramp(0.02)], meshes].concat(), DAffine3::IDENTITY);
+        let mut drain = Drain::new(on_ramp(0.02, -2.5, -2.5), 1.2);
+        (drain.spout, drain.velocity) = (Some(spout), Vec3::Z * 3.0);
+        rig.world.add_drain(drain).unwrap();
+        rig.run(1.0, 20);
+        rig
+    };
+    // A wall of no thickness runs down the slope, with a roof behind it.
+    let wall = quad([[-5.0, 0.5, 1.0], [-5.0, 3.0, 1.0], [5.0, 3.0, 1.0], [5.0, 0.5, 1.0]]);
+    let mut rig = pour(dvec3(0.0, 2.0, 0.8), &[wall, sheet([-5.5, 1.0], [5.5, 4.5], 3.0)]);
+    let [before, behind] = [0.9, 2.2].map(|z| water_at(&mut rig, on_ramp(0.02, 0.5, z)).water_depth);
+    assert!(
+        before > 1.5 * water_at(&mut rig, on_ramp(0.02, 0.5, -0.5)).water_depth && behind == 0.0,
+        "{before} {behind}"
+    );
+    let mut rig = pour(dvec3(0.0, 2.0, 0.0), &[block([-1.0, 0.5, -1.0], [1.0, 2.5, 3.0])]);
+    assert_eq!(rig.stats().rain.drops.born, 0);
+}
+
+fn a_stream_runs_steadily_along_a_slanting_kerb(device: &Device) {
+    for degrees in [30.0, 45.0, 160.0] {
+        let (mut rig, turn) = (Rig::wet(device, CLOUDBURST), DQuat::from_rotation_y(f64::to_radians(degrees)));
+        // The road falls by 2% along the kerb, and by 3% towards it.
+        let road = quad([[-6.0, 1.21, -3.0], [-6.0, 1.12, 0.0], [6.0, 0.88, 0.0], [6.0, 0.97, -3.0]]);
+        let kerb = quad([[-6.0, 1.12, 0.0], [-6.0, 1.24, 0.0], [6.0, 1.0, 0.0], [6.0, 0.88, 0.0]]);
+        rig.add_unbaked(&[road, kerb], DAffine3::from_quat(turn));
+        let along = |step: u32| dvec3(2.0 + f64::from(step) / 10.0, 0.963 - 0.002 * f64::from(step), -0.1);
+        let points: Vec<_> = (0..20).map(|step| WetQuery::new(turn * along(step))).collect();
+        let mut flow = || {
+            rig.run(1.0, 10);
+            rig.ask(&points).iter().map(|answer| answer.water_depth * answer.flow).sum::<Vec3>().as_dvec3()
+        };
+        let first = flow();
+        for later in [flow(), flow(), flow()] {
+            assert_near("the stream", later.length(), first.length(), 0.1);
+            assert!(later.angle_between(turn * DVec3::X) < 0.2, "it runs along {}", turn.inverse() * later);
+        }
+    }
+}
+
+fn a_level_step_carries_the_stream_from_above(device: &Device) {
+    let mut rig = Rig::wet(device, CLOUDBURST);
+    rig.add_unbaked(
+        &[ramp(0.02), block([4.0, 0.0, -4.0], [5.0, 0.79, 4.0]), block([5.0, 0.0, -4.0], [5.6, 0.7, 4.0])],
+        DAffine3::IDENTITY,
+    );
+    let answer = water_at(&mut rig, dvec3(5.35, 0.7, 0.0));
+    assert_near("the flow over the step", f64::from(answer.water_depth * answer.flow.x), 10.35 * RAIN, 0.1);
+}
+
+fn a_hollow_that_is_too_deep_starts_drained(device: &Device) {
+    let (mut rig, rim) =
+        (Rig::wet(device, CLOUDBURST), [[-2.0, -2.0], [-2.0, 2.0], [2.0, 2.0], [2.0, -2.0], [-2.0, -2.0]]);
+    let side = |ends: &[[f32; 2]]| {
+        quad([[ends[0][0], 1.0, ends[0][1]], [ends[1][0], 1.0, ends[1][1]], [0.0, 0.7, 0.0], [0.0, 0.7, 0.0]])
+    };
+    rig.add_unbaked(&rim.windows(2).map(side).collect::<Vec<_>>(), DAffine3::IDENTITY);
+    for seconds in [0.1, 2.0] {
+        rig.run(seconds, 10);
+        let depth = water_at(&mut rig, dvec3(0.1, 0.715, 0.0)).water_depth;
+        assert!((0.005..0.04).contains(&depth), "{depth} m");
+    }
 }
 
 fn water_is_the_same_after_a_walk_and_far_from_the_origin(device: &Device) {

@@ -14,6 +14,7 @@ use crate::{Lacks, devices};
 
 crate::tests![
     beads_lie_only_where_rain_reaches_the_glass,
+    a_glass_roof_has_beads_and_a_pane_just_under_a_roof_has_none,
     runners_follow_gravity_and_the_airflow,
     a_wipe_clears_glass_until_the_rain_brings_beads_back,
     the_lens_is_wet_only_in_the_open,
@@ -72,6 +73,24 @@ fn beads_lie_only_where_rain_reaches_the_glass(_: &Device) -> Result<(), Lacks> 
         rig.set(settings);
         rig.step(0.0);
         assert!(coverage(&mut rig, OPEN)? <= most);
+    }
+    Ok(())
+}
+
+fn a_glass_roof_has_beads_and_a_pane_just_under_a_roof_has_none(_: &Device) -> Result<(), Lacks> {
+    const BODY: &str = "
+        vec3 at = pluvia_scene_point(a);
+        results[0] = results[1] = results[2] = results[3] = vec4(pluvia_beads(at, b, pluvia_still_pane(at), 0.0004).coverage);";
+    for gap in [0.0, 0.04, 0.1] {
+        let (mut rig, height) = (glass_house(""), 2.5 - gap);
+        rig.add_unbaked(&[sheet([-3.99, -1.99], [0.0, 1.0], height)], DAffine3::IDENTITY);
+        rig.run(0.3, 10);
+        let point = |cell: u16| {
+            [vec3(-3.98, height, -1.98) + 0.07 * vec3((cell % 64).into(), 0.0, (cell / 96).into()), Vec3::NEG_Y]
+        };
+        let answers = ask_wet(&mut rig, ("wet_glass", BODY), &(0..4096).map(point).collect::<Vec<_>>())?;
+        let covered = answers.iter().filter(|answer| answer[0].x > 0.0).count();
+        assert!(if gap == 0.0 { covered > 400 } else { covered == 0 }, "{covered} beads, {gap} m under the roof");
     }
     Ok(())
 }

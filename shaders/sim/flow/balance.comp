@@ -43,25 +43,27 @@ void main() {
     uvec4 link = links[index];
     uint age = age_of(basin);
     float spacing = cell_spacing(), inflow = float(basin.inflow) * FLOW_UNIT, outflow = dot(outflows[index], vec4(1.0));
-    cell.step = min(cell.step, COURANT * spacing * min((cell.depth + FILM) / (inflow + 1e-12), outflow > 0.0 ? cell.depth / outflow : 1e9));
-    float seconds = step_of(tick, cell, age);
+    float limit = min(step_limit(cell), COURANT * spacing * min((cell.depth + FILM) / (inflow + 1e-12), outflow > 0.0 ? cell.depth / outflow : 1e9));
+    float seconds = step_of(tick, limit, age);
 
     float rain = tick.rain[stage_of(tick, age)] * rain_share(basin);
     float soak = tick.soak * float(link.y >> LINK_POROSITY & 15) / 15.0;
     cell.depth = max(cell.depth + seconds * (rain - soak + (inflow - outflow) / spacing), 0.0);
     cell.depth /= 1.0 + min(seconds, tick.seconds.x) * tick.drying;
     cell.brim = basin.next_brim;
-    uint stranded = cell.brim == NO_BRIM ? min((basin.ticks >> 16) + 1, LONGEST_SEARCH) : 0;
+    uint stranded = cell.brim == NO_BRIM ? min((basin.ticks >> 16 & 1023) + 1, LONGEST_SEARCH) : 0;
     if (stranded == 0 || stranded == LONGEST_SEARCH || age < tick.settled_age) cell.depth = drain(cell, is_level(basin) && is_wide(link), seconds);
 
     // A hollow takes hours to fill, so one that is new is given its water once its brim is known, if any can
-    // reach it. One with a level floor, such as a yard within kerbs, is given no more than has fallen on it.
+    // reach it. One with a level floor, such as a yard within kerbs, is given no more than has fallen on it. The
+    // shallow margin of one that is too deep gets none.
     float hollow = hollow_of(cell);
+    uint margin = cell.brim == NO_BRIM || hollow < LEAST_HOLLOW ? 0 : hollow > tick.deepest ? WIDEST_MARGIN : basin.ticks >> 26;
     bool is_reached = cell.depth > WETTING || rain_share(basin) > 0.5;
-    if (age >= tick.filling_ages.x && age < tick.filling_ages.y && is_reached && hollow >= LEAST_HOLLOW && hollow <= tick.deepest) {
+    if (age >= tick.filling_ages.x && age < tick.filling_ages.y && is_reached && hollow >= LEAST_HOLLOW && hollow <= tick.deepest && margin == 0) {
         cell.depth = clamp(cell.depth, min(hollow - tick.deficit, is_level(basin) ? tick.fallen : hollow), hollow + BACKWATER);
     }
-    cell.step = STEP_GROWTH * seconds;
+    cell.step_and_margin = floatBitsToUint(STEP_GROWTH * seconds) & ~WIDEST_MARGIN | margin;
     cells[index] = cell;
     basins[index] = Basin(0, NO_BRIM, min(age + 1, tick.settled_age) | stranded << 16, cell.depth > WETTING ? pluvia_wet.clock : basin.last_wet, basin.traits);
 }

@@ -12,14 +12,14 @@ struct Cell {
     float bed; // a height in the cover map, or `PLUVIA_NO_BED`
     float depth;
     uint brim; // see `pack_brim`
-    float step; // the seconds that its next tick may cover
+    uint step_and_margin; // see `step_limit` and `margin_of`
 };
 
 /// The rest of a cell.
 struct Basin {
     uint inflow; // this tick's, in units of `FLOW_UNIT`
     uint next_brim;
-    uint ticks; // 16 bits of its age, then 16 of how long it has had no brim
+    uint ticks; // 16 bits of its age, then 10 of how long it has had no brim, then 6 of its next margin
     uint last_wet; // the drying clock when it last held water
     uint traits; // from the low bits: 20 of normal, then 8 of its share of the rain
 };
@@ -63,6 +63,11 @@ const uint LINK_LEAVES = 128;
 // In the second link, four bits from this one hold the floor's porosity.
 const uint LINK_POROSITY = 12;
 
+// A drain's third link holds, from bit 8, the cell on which its spout's water lands, or one of these: it pours onto
+// none; it does not pour; or it lands outside the window, and must be followed again.
+const uint NO_CELL = 0xffffff, SHUT = NO_CELL - 1, OUT_OF_REACH = NO_CELL - 2;
+
+const float GRAVITY = 9.81;
 // Inflow is summed in fixed point, so that the order of threads does not change it. No pipe carries over `MOST_FLOW`.
 const float FLOW_UNIT = 1.0 / 2147483648.0, MOST_FLOW = 0.2;
 // Shallower water, in metres, does not move.
@@ -81,6 +86,18 @@ const float BRIM_UNIT = 0.00025, LOWEST_BRIM = -2090.0;
 const uint FAR_HOPS = 48;
 // A cell that is less than this many metres below its brim is not in a hollow.
 const float LEAST_HOLLOW = 0.002;
+
+// A cell's margin is this in a hollow that is too deep, and one less for each cell from there to its shore.
+const uint WIDEST_MARGIN = 63;
+
+uint margin_of(Cell cell) {
+    return cell.step_and_margin & WIDEST_MARGIN;
+}
+
+// The seconds that a cell's next tick may cover.
+float step_limit(Cell cell) {
+    return uintBitsToFloat(cell.step_and_margin & ~WIDEST_MARGIN);
+}
 
 uint pack_brim(float height, uint hops) {
     return uint(clamp(height / BRIM_UNIT - LOWEST_BRIM / BRIM_UNIT + 0.5, 0.0, 16777000.0)) << 8 | hops;

@@ -11,6 +11,7 @@ layout(push_constant) uniform Constants {
     uint step_number;
     float deepest;
     uint drain_count;
+    uint map; // the index of the cover window to use
 };
 
 // Rays pass this many metres over a floor, and so ignore any smaller bump.
@@ -112,6 +113,64 @@ uint find_drain(float bed) {
     return MOST_DRAINS;
 }
 
+bool is_in_window(vec2 column) {
+    return column == clamp(column, 0.0, pluvia_wet.flow_window.side - 1.0);
+}
+
+uint cell_at(vec2 column, uint layer) {
+    return pluvia_flow_cell((uvec2(column) + pluvia_wet.flow_window.wrap) % pluvia_wet.flow_window.side, layer);
+}
+
+bool has_changed(uint cell) {
+    return changes[cell / (PLUVIA_FLOW_LAYERS * TILE_CELLS)] == step_number;
+}
+
+// Follows a spout's water along its arc. What meets a wall runs straight down it.
+Hit follow_spout(Drain drain) {
+    vec3 at = drain.spout, velocity = drain.velocity;
+    Hit hit;
+    [[dont_unroll]] for (int leg = 0; leg < 8; leg++) {
+        float seconds = 0.15 * exp2(0.5 * leg);
+        vec3 to = at + seconds * (velocity - UP * 0.5 * GRAVITY * seconds);
+        hit = cast_ray(at, to, false);
+        if (hit.source != NO_SOURCE && hit.normal.y > 0.375) break;
+        at = hit.source == NO_SOURCE ? to : hit.position + 3.0 * CLEARANCE * hit.normal;
+        velocity = hit.source == NO_SOURCE ? velocity - UP * GRAVITY * seconds : -UP * length(velocity);
+    }
+    return hit;
+}
+
+// The cell that a spout's water lands on: the nearest that no wall hides from the place. It does not pour indoors, nor
+// onto a floor that has no cells.
+uint find_landing(Drain drain) {
+    PluviaWindow window = pluvia_wet.flow_window;
+    if (drain.has_spout == 0 || !is_in_window(round(pluvia_column_at(window, drain.spout)))) return SHUT;
+    if (pluvia_is_indoors(pluvia_wet.windows[map], drain.spout)) return SHUT;
+    Hit hit = follow_spout(drain);
+    if (hit.source == NO_SOURCE || is_water(hit.source)) return NO_CELL;
+    vec2 at = pluvia_column_at(window, hit.position), nearest = round(at), onward = mix(vec2(-1.0), vec2(1.0), greaterThan(at, nearest));
+    if (!is_in_window(nearest) || !is_in_window(nearest + onward)) return OUT_OF_REACH;
+    [[dont_unroll]] for (uint corner = 0; corner < 4; corner++) {
+        vec2 column = nearest + onward * vec2(corner & 1, corner >> 1), place = pluvia_column_position(window, column);
+        uint layer = 0;
+        float bed, expected = hit.position.y - dot(hit.normal.xz, place - hit.position.xz) / max(hit.normal.y, 0.375);
+        while (layer < PLUVIA_FLOW_LAYERS && abs((bed = cells[cell_at(column, layer)].bed - pluvia_wet.lift) - expected) > DRAIN_REACH) layer++;
+        if (layer == PLUVIA_FLOW_LAYERS) continue;
+        float over = max(bed, hit.position.y) + CLEARANCE;
+        if (cast_ray(vec3(hit.position.x, over, hit.position.z), vec3(place.x, over, place.y), true).source == NO_SOURCE) return cell_at(column, layer);
+    }
+    return SHUT;
+}
+
+// Whether a cell is a drain, and what lies under its spout has changed.
+bool has_stale_landing(uint cell) {
+    uvec4 link = links[cell];
+    if ((link.x & LINK_DRAINS) == 0) return false;
+    vec2 column = round(pluvia_column_at(pluvia_wet.flow_window, drains[link.x >> 8 & 255].spout));
+    uint landing = link.z >> 8;
+    return landing == OUT_OF_REACH || (landing < OUT_OF_REACH && has_changed(landing)) || (is_in_window(column) && has_changed(cell_at(column, 0)));
+}
+
 uint porosity_at(float bed, vec3 normal) {
     uint source = cast_down(here, bed + CLEARANCE, bed - CLEARANCE).source;
     uint flags = source == NO_SOURCE ? 0 : sources[source].flags;
@@ -124,8 +183,7 @@ void main() {
     uvec2 stored = stored_column(tile);
     beside = stored_beside(stored, direction);
     // Most tiles are surveyed only because something has passed over them.
-    uint next_tile = pluvia_flow_cell(beside, 0) / (PLUVIA_FLOW_LAYERS * TILE_CELLS);
-    if (changes[tile] != step_number && changes[next_tile] != step_number) return;
+    if (!has_changed(cell) && !has_changed(pluvia_flow_cell(beside, 0)) && !(direction == 2 && has_stale_landing(cell))) return;
     here = position_of(stored);
     there = here + vec2(DIRECTIONS[direction]) * cell_spacing();
     float bed = cells[cell].bed - pluvia_wet.lift;
@@ -135,6 +193,8 @@ void main() {
     if (drain == MOST_DRAINS) {
         bool leaves = any(greaterThanEqual(uvec2(column_in_window(stored) + DIRECTIONS[direction]), uvec2(pluvia_wet.flow_window.side)));
         link = find_link(bed, -dot(normal.xz, there - here) / max(normal.y, 0.25), leaves);
+    } else if (direction == 2) {
+        link |= find_landing(drains[drain]) << 8;
     }
     links[cell][direction] = direction == 1 ? link | porosity_at(bed, normal) << LINK_POROSITY : link;
 }

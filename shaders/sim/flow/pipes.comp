@@ -4,7 +4,6 @@
 //
 // This is the shallow-water momentum equation without advection, and with Manning's friction taken implicitly (Bates,
 // Horritt and Fewtrell, "A simple inertial formulation of the shallow water equations", 2010).
-#include "sim/flow/spouts.glsl"
 #include "sim/flow/tick.glsl"
 
 layout(local_size_x = PLUVIA_TILE * PLUVIA_TILE) in;
@@ -16,7 +15,7 @@ const float STIFFEST = 0.16;
 const float DRAIN_TIME = 0.25;
 
 void pour(uint cell, float flow) {
-    if (cell != NO_CELL && flow > 0.0) atomicAdd(basins[cell].inflow, uint(flow / FLOW_UNIT + 0.5));
+    if (cell < OUT_OF_REACH && flow > 0.0) atomicAdd(basins[cell].inflow, uint(flow / FLOW_UNIT + 0.5));
 }
 
 // The brim that a cell has by way of a neighbour's, over a crest between them.
@@ -31,12 +30,11 @@ void main() {
     Cell cell = cells[index];
     if (cell.bed == PLUVIA_NO_BED) return;
     uvec4 link = links[index];
-    float spacing = cell_spacing(), seconds = step_of(tick, cell, age_of(basins[index]));
+    float spacing = cell_spacing(), seconds = step_of(tick, step_limit(cell), age_of(basins[index]));
 
     if ((link.x & LINK_DRAINS) != 0) {
-        Drain drain = drains[link.x >> 8 & 255];
         float flow = min(cell.depth * spacing / max(DRAIN_TIME, seconds), MOST_FLOW);
-        if (drain.has_spout != 0) pour(landing_cell(drain), flow);
+        pour(link.z >> 8, flow);
         outflows[index] = vec4(flow, 0.0, 0.0, 0.0);
         basins[index].next_brim = pack_brim(cell.bed, 0);
         return;
@@ -44,7 +42,7 @@ void main() {
 
     uvec2 stored = stored_column(gl_WorkGroupID.x);
     uvec4 fed = uvec4(NO_CELL);
-    uint brim = NO_BRIM;
+    uint brim = NO_BRIM, margin = 0;
     vec4 heads = vec4(0.0), depths = vec4(0.0), longest_steps = vec4(seconds);
     [[unroll]] for (uint direction = 0; direction < 4; direction++) {
         uint way = link[direction];
@@ -55,7 +53,8 @@ void main() {
             Cell next = cells[fed[direction]];
             float difference = (cell.bed - next.bed) + (cell.depth - next.depth);
             head = (way & LINK_FALLS) != 0 ? min(head, difference) : difference;
-            longest_steps[direction] = max(seconds, next.step);
+            if (next.brim >> 8 == cell.brim >> 8) margin = max(margin, margin_of(next));
+            longest_steps[direction] = max(seconds, step_limit(next));
             if ((way & LINK_SPILLS) == 0) brim = min(brim, brim_by_way_of(next.brim, crest));
         }
         if ((way & 3) == NO_LAYER || (way & LINK_SPILLS) != 0) brim = min(brim, pack_brim(crest, (way & LINK_LEAVES) != 0 && rise > -BRIM_UNIT ? FAR_HOPS : 0));
@@ -63,6 +62,7 @@ void main() {
         depths[direction] = cell.depth - max(rise, 0.0);
     }
     basins[index].next_brim = brim;
+    if (margin > 1) basins[index].ticks |= margin - 1 << 26;
 
     vec4 flows = vec4(0.0);
     if (cell.depth > DRY) {

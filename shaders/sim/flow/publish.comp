@@ -1,7 +1,7 @@
 #version 460
 // Writes each cell to the state that shading reads, and turns the water that falls through the air into drips.
 #include "sim/flow/emit.glsl"
-#include "sim/flow/spouts.glsl"
+#include "sim/flow/cells.glsl"
 
 layout(local_size_x = PLUVIA_TILE * PLUVIA_TILE) in;
 layout(binding = 0) writeonly buffer State { uvec4 state[]; };
@@ -12,11 +12,12 @@ layout(push_constant) uniform Constants {
     float deepest;
     float drip_range;
     float drip_size;
-    uint map;
 };
 
 // On level ground, the solver knows better than the pattern only between these depths and beyond, in metres.
 const vec2 SURE_DEPTHS = vec2(0.005, 0.009);
+// It also does where the water runs at these many m²/s, as on a step or along a level gutter.
+const vec2 SURE_FLOWS = vec2(3e-5, 6e-5);
 // Real floors are laid to keep water out from under cover, so there it takes a flood of these depths.
 const vec2 FLOODING_DEPTHS = vec2(0.015, 0.025);
 // Water that is this deep has a level surface, whatever the shape of its bed.
@@ -47,8 +48,7 @@ void drip_from(uint index, Cell cell, vec4 flows, vec2 velocity) {
     uvec4 link = links[index];
     if ((link.x & LINK_DRAINS) != 0) {
         Drain drain = drains[link.x >> 8 & 255];
-        PluviaWindow window = pluvia_wet.windows[map];
-        if (drain.has_spout == 0 || pluvia_window_weight(window, drain.spout) == 0.0 || pluvia_is_indoors(window, drain.spout)) return;
+        if (link.z >> 8 == SHUT) return;
         pour_drips(4 * index, drain.spout, drain.velocity, flows.x * cell_spacing(), smoothstep(0.0, STREAM.x, flows.x * cell_spacing()));
         return;
     }
@@ -67,6 +67,19 @@ void drip_from(uint index, Cell cell, vec4 flows, vec2 velocity) {
     }
 }
 
+// The m²/s through a cell's middle. Its inflows count too, or a stream along a slanting kerb would seem to zigzag.
+vec2 flow_through(uint index, vec4 flows) {
+    uvec4 link = links[index];
+    uvec2 stored = stored_column(gl_WorkGroupID.x);
+    for (uint direction = 0; direction < 4; direction++) {
+        uint way = link[direction], opposite = direction ^ 2;
+        if ((way & (LINK_WALL | LINK_FALLS)) != 0 || (way & 3) == NO_LAYER) continue;
+        uint next = pluvia_flow_cell(stored_beside(stored, direction), way & 3);
+        if ((links[next].x & LINK_DRAINS) == 0) flows[direction] -= outflows[next][opposite];
+    }
+    return 0.5 * (flows.xy - flows.zw);
+}
+
 void main() {
     uint index = own_cell(gl_WorkGroupID.x), entry = pluvia_wet.flow_window.first + index;
     Cell cell = cells[index];
@@ -77,14 +90,15 @@ void main() {
     Basin basin = basins[index];
     vec4 flows = outflows[index];
     bool is_drain = (links[index].x & LINK_DRAINS) != 0;
-    vec2 velocity = is_drain ? vec2(0.0) : (flows.xy - flows.zw) / max(cell.depth, DRY);
-    if (drips_per_volume.x > 0.0) drip_from(index, cell, flows, velocity);
+    vec2 through = is_drain || cell.depth <= DRY ? vec2(0.0) : flow_through(index, flows), velocity = through / max(cell.depth, DRY);
+    if (drips_per_volume.x > 0.0) drip_from(index, cell, flows, (flows.xy - flows.zw) / max(cell.depth, DRY));
 
     float hollow = hollow_of(cell), in_hollow = float(hollow >= LEAST_HOLLOW && hollow <= deepest);
     float churn = is_drain ? 0.0 : min(dot(min(flows.xy, flows.zw), vec2(1.0 / CHURNING)), 1.0);
     float certainty = 1.0;
     if (is_level(basin)) {
-        float in_open = max(in_hollow, smoothstep(SURE_DEPTHS.x, SURE_DEPTHS.y, cell.depth));
+        float running = smoothstep(SURE_FLOWS.x, SURE_FLOWS.y, is_drain ? flows.x : length(through));
+        float in_open = max(max(in_hollow, running), smoothstep(SURE_DEPTHS.x, SURE_DEPTHS.y, cell.depth));
         certainty = max(mix(smoothstep(FLOODING_DEPTHS.x, FLOODING_DEPTHS.y, cell.depth), in_open, rain_share(basin)), churn);
     }
     float ponded = max(in_hollow * step(LEAST_HOLLOW, cell.depth), smoothstep(PONDED_DEPTHS.x, PONDED_DEPTHS.y, cell.depth));

@@ -77,11 +77,11 @@ void main() {
         uint old = layer < count ? old_layer_at(bed) : PLUVIA_FLOW_LAYERS, traits = layer < count ? chosen[layer].y : 0;
         if (bed != old_cells[layer].bed || flags != 0) changes[tile] = step_number;
         if (old < PLUVIA_FLOW_LAYERS) {
-            cells[cell] = Cell(bed, old_cells[old].depth, old_cells[old].brim, old_cells[old].step);
+            cells[cell] = Cell(bed, old_cells[old].depth, old_cells[old].brim, old_cells[old].step_and_margin);
             basins[cell] = Basin(0, NO_BRIM, old_basins[old].ticks, old_basins[old].last_wet, traits);
             outflows[cell] = old_outflows[old];
         } else {
-            cells[cell] = Cell(bed, 0.0, NO_BRIM, 0.0);
+            cells[cell] = Cell(bed, 0.0, NO_BRIM, 0);
             basins[cell] = Basin(0, NO_BRIM, is_fresh ? fresh_age : settled_age, pluvia_wet.clock - LONG_AGO, traits);
             outflows[cell] = vec4(0.0);
         }

@@ -23,13 +23,17 @@ struct Tick {
 
 // No cell's step is shortened below this many seconds, so at the normal speed all water is conserved.
 const float SHORTEST_STEP = 1.0 / 60.0;
+/// Long steps leave waves in a stream whose bed is rough, so a cell's last settling ticks are short.
+const uint CALMING_TICKS = 176;
+const float CALMING_STEP = 0.08;
 
 uint stage_of(Tick tick, uint age) {
     return uint(age < tick.settled_age);
 }
 
-float step_of(Tick tick, Cell cell, uint age) {
-    return min(max(cell.step, SHORTEST_STEP), tick.seconds[stage_of(tick, age)]);
+float step_of(Tick tick, float limit, uint age) {
+    if (tick.settled_age - age - 1 < CALMING_TICKS) limit = min(limit, CALMING_STEP);
+    return min(max(limit, SHORTEST_STEP), tick.seconds[stage_of(tick, age)]);
 }
 
 #endif

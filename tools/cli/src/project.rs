@@ -102,6 +102,7 @@ impl Project {
         let folder = options.cache.required_folder(&scene)?;
         let settings = options.settings.read_over(&scene)?;
         pluvia::CoverVolume::all_of(&scene)?;
+        pluvia::Drain::all_of(&scene)?;
         pluvia::Volume::all_of(&scene)?;
         let sources = Source::all_of(&scene, &settings).with_context(|| path.display().to_string())?;
         let paths = NodePaths::new(&scene.tree);

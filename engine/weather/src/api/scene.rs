@@ -10,9 +10,10 @@ use super::World;
 use crate::collision::CoverVolume;
 use crate::collision::sources::{Source, Sources};
 use crate::frame::{CoverVolumeId, DrainId, Error, Result, Settings, SourceId, VolumeId};
+use crate::render::Looks;
 use crate::render::volumes::Volume;
 use crate::sim::precipitation::species::SPECIES;
-use crate::sim::surface::Drain;
+use crate::sim::surface::{Drain, WaterMaps};
 
 /// The sources that stand for a [`Scene`] in a [`World`].
 ///
@@ -127,6 +128,11 @@ impl Settings {
         let others = [&cover.file, &puddles.wave_map, &puddles.second_wave_map, &puddles.caustic_map];
         let textures = SPECIES.iter().filter_map(|species| (species.appearance)(self).texture);
         textures.chain(others.into_iter().filter_map(Option::as_deref))
+    }
+
+    /// Reads the images that these settings name, as a world would, but with no device.
+    pub fn check_images(&self) -> Result<()> {
+        WaterMaps::load(self, &WaterMaps::default()).and(Looks::new(self, None)).map(drop)
     }
 }
 

@@ -13,7 +13,7 @@ pub mod balance {
 
 /// `sim/flow/cells.glsl`
 pub mod cells {
-    plain_struct! { Cell, 16 bytes, pub bed: f32, pub depth: f32, pub brim: u32, pub step: f32 }
+    plain_struct! { Cell, 16 bytes, pub bed: f32, pub depth: f32, pub brim: u32, pub step_and_margin: u32 }
     plain_struct! { Basin, 20 bytes, pub inflow: u32, pub next_brim: u32, pub ticks: u32, pub last_wet: u32, pub traits: u32 }
     plain_struct! { Drain, 48 bytes, pub position: glam::Vec3, pub radius: f32, pub spout: glam::Vec3, pub has_spout: u32, pub velocity: glam::Vec3, pub _pad44: [u32; 1] }
     /// The most drains that one view's water can use at once.
@@ -59,7 +59,7 @@ pub mod kick_up {
 
 /// `sim/flow/link.comp`
 pub mod link {
-    plain_struct! { Constants, 12 bytes, pub step_number: u32, pub deepest: f32, pub drain_count: u32 }
+    plain_struct! { Constants, 16 bytes, pub step_number: u32, pub deepest: f32, pub drain_count: u32, pub map: u32 }
     bindings! {
         "sim/flow/link", "sim/flow/link.comp.spv", [64, 1, 1], Constants,
         [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1, 58 STORAGE_BUFFER 1, 59 STORAGE_BUFFER 1, 60 STORAGE_BUFFER 1, 61 STORAGE_BUFFER 1, 62 STORAGE_BUFFER 1],
@@ -81,7 +81,7 @@ pub mod pipes {
 
 /// `sim/flow/publish.comp`
 pub mod publish {
-    plain_struct! { Constants, 40 bytes, pub emission: crate::sim::flow::emit::Emission, pub drips_per_volume: glam::Vec2, pub shown_ages: glam::Vec2, pub deepest: f32, pub drip_range: f32, pub drip_size: f32, pub map: u32 }
+    plain_struct! { Constants, 36 bytes, pub emission: crate::sim::flow::emit::Emission, pub drips_per_volume: glam::Vec2, pub shown_ages: glam::Vec2, pub deepest: f32, pub drip_range: f32, pub drip_size: f32 }
     bindings! {
         "sim/flow/publish", "sim/flow/publish.comp.spv", [64, 1, 1], Constants,
         [0 STORAGE_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1, 58 STORAGE_BUFFER 1, 59 STORAGE_BUFFER 1, 60 STORAGE_BUFFER 1, 61 STORAGE_BUFFER 1, 62 STORAGE_BUFFER 1, 63 STORAGE_BUFFER 1, 64 STORAGE_BUFFER 1],
@@ -110,6 +110,8 @@ pub mod survey {
 /// `sim/flow/tick.glsl`
 pub mod tick {
     plain_struct! { Tick, 56 bytes, pub seconds: glam::Vec2, pub rain: glam::Vec2, pub filling_ages: glam::UVec2, pub friction: f32, pub soak: f32, pub drying: f32, pub deepest: f32, pub deficit: f32, pub fallen: f32, pub settled_age: u32, pub _pad52: [u32; 1] }
+    /// Long steps leave waves in a stream whose bed is rough, so a cell's last settling ticks are short.
+    pub const CALMING_TICKS: u32 = 176;
 }
 
 static SHADERS: &[&pluvia_gpu::Shader] = &[&balance::SHADER, &disturb::SHADER, &kick_up::SHADER, &link::SHADER, &pipes::SHADER, &publish::SHADER, &survey::SHADER];

@@ -48,7 +48,12 @@ fn no_damage_to_a_scene_or_to_settings_panics() {
         yard.write("hurt.toml", &text);
         let read_scene = |settings: &mut Settings| {
             let scene = Scene::load_geometry(&path)?;
-            drop((scene.plan_sources()?, CoverVolume::all_of(&scene)?, Volume::all_of(&scene)?));
+            drop((
+                scene.plan_sources()?,
+                CoverVolume::all_of(&scene)?,
+                pluvia::Drain::all_of(&scene)?,
+                Volume::all_of(&scene)?,
+            ));
             settings.merge_scene(&scene)
         };
         let read = if round % 2 == 0 { read_scene(&mut settings) } else { settings.merge_file(&path) };

@@ -64,5 +64,9 @@ fn a_mark_or_a_table_says_where_running_water_goes() {
 
     yard.refuses("mark yard.toml Lane --porosity 2", "from 0 to 1");
     yard.write("yard.toml", format!("{SCENE}[[drain]]\nposition = [0, 0, 0]\nradius = -1\n"));
-    yard.refuses(SMALL, "radius");
+    yard.refuses(SMALL, "line 14: a drain's radius");
+    yard.refuses("doctor yard.toml", "radius");
+    yard.write("yard.toml", SCENE.replace("# The end", "puddles.wave_map = 'chop.png'"));
+    let doctor = yard.command("doctor yard.toml").output().unwrap();
+    assert!(!doctor.status.success() && String::from_utf8_lossy(&doctor.stdout).contains("chop.png"));
 }

@@ -12,7 +12,9 @@ pub(super) fn marks(extras: &Extras, name: &str, draft: &mut Draft) -> Marks {
     let Some(Ok(extras)) = extras.as_ref().map(|extras| from_str(extras.get())) else { return marks };
     for (key, value) in entries(&extras) {
         let value = from_value(value.clone()).unwrap_or_else(|_| toml::Value::String(value.to_string()));
-        if let Err(cause) = marks.set_value(&key, &value) {
+        if crate::names::normal_key(&key).starts_with("water_") {
+            draft.warn(format!("pluvia_{key} on {name:?} is left out: it belongs on a material"));
+        } else if let Err(cause) = marks.set_value(&key, &value) {
             draft.warn(format!("a mark on {name:?} is left out: {cause}"));
         }
     }

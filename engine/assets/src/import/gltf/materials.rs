@@ -89,7 +89,7 @@ fn read_water(extras: &Value, material: &mut Material, draft: &mut Draft) {
             ("water_level", Some(level), _) => material.water_level = level,
             ("water_colour" | "water_color", _, Some(colour)) => material.water_colour = Some(colour.into()),
             _ => draft.warn(format!(
-                "pluvia_{key} = {value} on {:?} is left out: a material takes porosity, water_level and water_colour, from 0 to 1",
+                "pluvia_{key} = {value} on {:?} is left out: a material takes porosity and water_level from 0 to 1, and water_colour as [red, green, blue]",
                 material.name
             )),
         }

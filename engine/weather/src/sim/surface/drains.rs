@@ -38,9 +38,12 @@ impl Drain {
         }
         let read = |table: &Table| {
             let Keys { position, radius, spout, velocity } = table.read(&[])?;
+            if spout.is_none() && velocity.is_some() {
+                return Err(table.fault("velocity", "a drain with no spout has no velocity").into());
+            }
             let (spout, velocity) = (spout.map(DVec3::from), velocity.unwrap_or_default().into());
             let drain = Self { position: position.into(), radius: radius.unwrap_or(0.15), spout, velocity };
-            drain.check().map_err(|cause| table.fault("position", cause))?;
+            drain.check().map_err(|(key, cause)| table.fault(key, cause))?;
             Ok(drain)
         };
         let marked = scene.nodes.iter().filter_map(|node| Self::marked(scene, node)).map(Ok);
@@ -75,15 +78,19 @@ impl Drain {
         })
     }
 
-    fn check(&self) -> Result<()> {
+    /// An error comes with the key at fault.
+    fn check(&self) -> std::result::Result<(), (&'static str, Error)> {
         let is_placed = |point: DVec3| point.abs().cmple(DVec3::splat(WORLD_RADIUS)).all();
-        require(
-            is_placed(self.position) && self.spout.is_none_or(is_placed),
-            "a drain",
-            "is not finite, or too far out",
+        let check = |key, is_right, what, fault| require(is_right, what, fault).map_err(|error| (key, error));
+        check("position", is_placed(self.position), "a drain", "is not finite, or too far out")?;
+        check("spout", self.spout.is_none_or(is_placed), "a spout", "is not finite, or too far out")?;
+        check(
+            "radius",
+            self.radius > 0.0 && self.radius <= 10.0,
+            "a drain's radius",
+            "is not over 0 and at most 10 m",
         )?;
-        require(self.radius > 0.0 && self.radius <= 10.0, "a drain's radius", "is not over 0 and at most 10 m")?;
-        require(self.velocity.length() <= 20.0, "a spout's velocity", "is over 20 m/s, or not finite")
+        check("velocity", self.velocity.length() <= 20.0, "a spout's velocity", "is over 20 m/s, or not finite")
     }
 }
 
@@ -92,7 +99,7 @@ pub struct Drains(SlotMap<DefaultKey, Drain>);
 
 impl Drains {
     pub fn add(&mut self, drain: Drain) -> Result<DrainId> {
-        drain.check().map(|()| DrainId(self.0.insert(drain)))
+        drain.check().map(|()| DrainId(self.0.insert(drain))).map_err(|(_, error)| error)
     }
 
     pub fn remove(&mut self, id: DrainId) -> Result<()> {

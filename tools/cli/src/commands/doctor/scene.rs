@@ -53,6 +53,9 @@ pub(super) fn check(project: &Project, rays: &RayCaster, at: Option<DVec3>, find
         let remedy = "if the scene has a floor, `pluvia mark --role ground` saves the work beneath it";
         findings.add(Level::Note, "ground", "nothing is taken for ground or water", remedy);
     }
+    if let Err(error) = project.settings.check_images() {
+        findings.add(Level::Error, "images", error, "mend the file, or the setting that names it");
+    }
     bakes(project, findings);
     cover(project, findings);
     tiers(project, at.unwrap_or_else(|| rays.typical_place()), findings);

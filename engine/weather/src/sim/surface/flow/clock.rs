@@ -1,7 +1,7 @@
 //! How many ticks the solver takes in a step, and what each covers. No Vulkan call is made here.
 
 use glam::{UVec2, vec2};
-use pluvia_shaders::sim::flow::tick::Tick;
+use pluvia_shaders::sim::flow::tick::{CALMING_TICKS, Tick};
 
 use super::MM_AN_HOUR;
 use crate::frame::StepContext;
@@ -12,10 +12,11 @@ const RATE: f64 = 60.0;
 const MOST_SPEED_UP: f64 = 4.0;
 /// Water crosses about half a cell in a tick, so a new window settles for this many ticks for each cell along its side.
 /// Its hollows learn their brims in the first third of those, and its streams have the last quarter to themselves.
+/// Then they calm down.
 const SETTLING_TICKS_A_CELL: u32 = 3;
 const LEAST_SETTLING_TICKS: u32 = 240;
 /// Cells that scroll in settle for this many ticks, which outlasts the brim that the window's old edge gave them.
-const SCROLLING_TICKS: u32 = 512;
+const SCROLLING_TICKS: u32 = 512 + CALMING_TICKS;
 /// A step that does not wait takes at most this many of those.
 const SETTLING_TICKS_A_STEP: u32 = 12;
 /// Cells that scroll in have learnt their brims after this many ticks, and then fade in over this many more.
@@ -44,7 +45,11 @@ pub struct Clock {
 
 impl Clock {
     pub fn new(side: u32) -> Self {
-        Self { settling: (SETTLING_TICKS_A_CELL * side).max(LEAST_SETTLING_TICKS), carried: 0.5, ..Self::default() }
+        Self {
+            settling: (SETTLING_TICKS_A_CELL * side).max(LEAST_SETTLING_TICKS) + CALMING_TICKS,
+            carried: 0.5,
+            ..Self::default()
+        }
     }
 
     /// The age from which a cell is settled.
@@ -57,7 +62,9 @@ impl Clock {
         let &StepContext { settings, seconds, is_offline, .. } = context;
         self.owed = if is_starting { self.settling } else { self.owed };
         let settling = if is_offline { self.owed } else { self.owed.min(SETTLING_TICKS_A_STEP) };
-        let unfilled = self.owed.saturating_sub(self.settling * 2 / 3).min(settling);
+        let long_ticks = self.settling - CALMING_TICKS;
+        let filling = long_ticks * 2 / 3 + CALMING_TICKS;
+        let unfilled = self.owed.saturating_sub(filling).min(settling);
         self.owed -= settling;
 
         let time_scale = f64::from(settings.wet.time_scale);
@@ -71,7 +78,8 @@ impl Clock {
         let tick = Tick {
             seconds: vec2(0.0, stretched),
             rain,
-            filling_ages: [self.fresh_age(false) + BRIM_TICKS, self.settled_age() - self.settling / 4].into(),
+            filling_ages: [self.fresh_age(false) + BRIM_TICKS, self.settled_age() - CALMING_TICKS - long_ticks / 4]
+                .into(),
             friction: settings.flow.roughness.powi(2),
             soak: settings.flow.soak * MM_AN_HOUR as f32,
             drying: (1.0 - ground.runoff / DRYING_RAIN).max(0.0) as f32 / settings.puddles.draining_time,
@@ -84,7 +92,7 @@ impl Clock {
         let length = (time_scale / rate.max(RATE)) as f32;
         let regular = Tick { seconds: vec2(length, length.max(stretched)), ..tick };
         let not_filling = |tick: Tick| Tick { filling_ages: UVec2::ZERO, ..tick };
-        let regular = if self.owed > self.settling * 2 / 3 { not_filling(regular) } else { regular };
+        let regular = if self.owed > filling { not_filling(regular) } else { regular };
         self.ticks = [(not_filling(tick), unfilled), (tick, settling - unfilled), (regular, due as u32)];
     }
 

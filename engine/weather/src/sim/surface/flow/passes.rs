@@ -41,7 +41,7 @@ impl FlowPasses<'_> {
         let (deepest, drain_count) = (self.settings.flow.deepest, tiles.drain_count());
         commands
             .pass(link::Bindings { tiles: &flow.linked, changes, cells, trace, wet_inputs })
-            .constants(link::Constants { step_number, deepest, drain_count })
+            .constants(link::Constants { step_number, deepest, drain_count, map })
             .dispatch_groups([tiles.linked.len() as u32, PLUVIA_FLOW_LAYERS, 4]);
     }
 
@@ -61,7 +61,7 @@ impl FlowPasses<'_> {
 
     /// Writes the water to the state, and makes the next step's drips and spray.
     pub fn publish(&self, commands: &mut Commands<'_>) {
-        let &Self { flow, settings, map, state, previous, .. } = self;
+        let &Self { flow, settings, state, previous, .. } = self;
         let (list, emission) = (flow.drips.current(), flow.emission);
         let emit = emit::Resources { drips: &list.drips, drip_count: &list.count };
         commands
@@ -73,7 +73,6 @@ impl FlowPasses<'_> {
                 drips_per_volume: flow.drips_per_volume,
                 drip_range: settings.drips.range,
                 drip_size: size_of_drop(settings.drips.diameter).clamp(0.0, 1.0),
-                map,
             })
             .dispatch_groups(self.groups());
         if settings.flow.spray > 0.0 {

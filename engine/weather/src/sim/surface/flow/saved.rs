@@ -53,7 +53,9 @@ impl RestoredFlow {
         let is_sound = saved.window.is_sound()
             && [cells.len(), basins.len(), outflows.len()] == [saved.window.columns() * PLUVIA_FLOW_LAYERS as usize; 3]
             && (0.0..1.0).contains(&saved.carried)
-            && cells.iter().all(|cell| cell.bed.is_finite() && is_amount(&cell.depth) && is_amount(&cell.step))
+            && cells.iter().all(|cell| {
+                cell.bed.is_finite() && is_amount(&cell.depth) && is_amount(&f32::from_bits(cell.step_and_margin))
+            })
             && cast_slice(outflows).iter().all(is_amount);
         require(is_sound, "the saved weather", "has running water that is damaged")?;
         Ok(restored)

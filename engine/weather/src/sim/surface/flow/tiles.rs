@@ -92,11 +92,14 @@ impl Tiles {
     fn follow_drains(&mut self, drains: &Drains) {
         let Self { window, drains: slots, .. } = self;
         let (tiles, spacing) = (window.tiles, window.spacing);
-        let corners = |drain: &Drain| {
-            [-1.0, 1.0].map(|side| drain.position.xz() + DVec2::splat(side * (f64::from(drain.radius) + spacing)))
+        let is_near = |drain: &Drain| {
+            let [low, high] = corners(drain, spacing);
+            tiles.cells_under(low, high).next().is_some()
         };
-        let is_near = |drain: &Drain| tiles.cells_under(corners(drain)[0], corners(drain)[1]).next().is_some();
-        let mut mark = |drain: &Drain| window.mark(corners(drain)[0], corners(drain)[1], RESHAPED);
+        let mut mark = |drain: &Drain| {
+            let [low, high] = corners(drain, spacing);
+            window.mark(low, high, RESHAPED);
+        };
         for slot in slots.iter_mut() {
             slot.take_if(|(id, drain)| !drains.contains(*id) || !is_near(drain)).inspect(|(_, drain)| mark(drain));
         }
@@ -130,9 +133,21 @@ impl Tiles {
             born += usize::from(is_fresh && is_mapped);
             done.extend((is_mapped || !map.tiles.contains(place)).then_some(slot));
         }
+        // Any of those may lie under a spout, whose drain must then find where its water lands.
+        for (_, drain) in
+            self.drains.iter().flatten().filter(|slot| slot.1.spout.is_some() && !self.surveyed.is_empty())
+        {
+            let [low, high] = corners(drain, self.window.spacing);
+            self.linked.extend(tiles.cells_under(low, high).map(|place| tiles.slot_of(place) as u32));
+        }
         self.linked.sort_unstable();
         self.linked.dedup();
         self.is_starting = born > WIDEST_SCROLL * tiles.side as usize;
         self.window.mark_drawn(done.into_iter());
     }
+}
+
+/// The corners of the square whose columns a drain may take water from.
+fn corners(drain: &Drain, spacing: f64) -> [DVec2; 2] {
+    [-1.0, 1.0].map(|side| drain.position.xz() + DVec2::splat(side * (f64::from(drain.radius) + spacing)))
 }
