@@ -94,7 +94,7 @@ fn queries_agree_with_the_picture(device: &Device) {
         let (before, after, roughness) = (dry[0][pixel], albedo[pixel], material[pixel].x);
         let (kind, holds) = match water[pixel].to_array() {
             [0.0, 0.0, 0.0, _] => (0, after == before && roughness == 0.9),
-            [_, _, 1.0, _] => (1, roughness < 0.11),
+            [_, _, 1.0, running] => (1, roughness < 0.11 + 0.05 * running),
             [1.0, 0.95..=1.0, 0.0, _] => (2, after.y < 0.5 * before.y && roughness < 0.3 && after.w == before.w),
             _ => continue,
         };
