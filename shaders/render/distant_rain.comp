@@ -53,7 +53,7 @@ vec2 roof_over(vec3 point) {
 float streaks(float around, float along, int shell) {
     vec4 lane = random4(uint(shell), uint(around), 0);
     float spacing = 0.5 + 0.5 * float(shell), place = (along - pluvia_wet.time * STREAK_SPEED * (0.75 + 0.25 * round(2.0 * lane.x))) / spacing + lane.y;
-    float chance = fract(sin(floor(place) * 0.731 + 100.0 * lane.z) * 437.58), middle = 2.0 * fract(place) - 1.0;
+    float chance = random4(uint(shell), uint(around), uint(int(floor(place)))).z, middle = 2.0 * fract(place) - 1.0;
     return 15.0 * chance * chance * max(1.0 - 2.5 * abs(middle), 0.0) * (2.0 - 2.0 * abs(2.0 * fract(around) - 1.0));
 }
 

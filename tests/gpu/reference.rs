@@ -53,8 +53,8 @@ pub const SCENES: &[Scene] = &[
     Scene {
         name: "crowns",
         settings: "drops.visible=false; drops.area=[3, 3]; drops.min_diameter=3; crowns.enabled=true; crowns.size=3; \
-                   crowns.duration=6; crowns.bubbles=5; drops.density=300",
-        camera: [dvec3(1.5, 0.25, 0.7), dvec3(1.8, 0.0, 0.3)],
+                   crowns.duration=6; crowns.bubbles=5; crowns.tint=[1, 1, 1, 0.3]; drops.density=300",
+        camera: [dvec3(1.46, 0.2, 0.65), dvec3(1.46, 0.0, 0.48)],
         dress: dusk,
     },
     Scene {
