@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use glam::DVec3;
 use pluvia::Settings;
-use pluvia_assets::Scene;
-use pluvia_demo_renderer::{Quality, opening_weather};
+use pluvia_demo_renderer::{Level, Quality, opening_weather};
 use pluvia_frontend::{CacheOptions, SettingsOptions};
 use pluvia_gpu::{Device, DeviceOptions, InstanceOptions};
 
@@ -23,6 +22,8 @@ Controls:
   F, V                Walk or fly; first person or orbit
   R, E                In the town: start the errand; open or furl the umbrella
   Tab                 The inspector
+  O, T                Open a file; go back to the town
+  F2                  Edit the scene, or walk through what is being edited
   F10                 Capture a frame, under RenderDoc
   F11                 Fill the screen
   Drop a file         Open that scene";
@@ -34,6 +35,9 @@ pub struct Arguments {
     /// A .gltf, .glb or .obj model, a .toml scene file or a .pvol volume [default: a generated harbour town, with a game in it]
     pub scene: Option<PathBuf>,
 
+    /// Open the scene in the editor. A model gets a scene file beside it, when that is first saved
+    #[arg(long, conflicts_with_all = ["tour", "export_scene", "inspector"])]
+    pub edit: bool,
     /// Open no window: step at 60 Hz, then print the GPU's time for each pass
     #[arg(long)]
     pub headless: bool,
@@ -130,8 +134,8 @@ impl Arguments {
     }
 
     /// The demo's default weather, overridden by the scene's, and then by the user's changes.
-    pub fn settings(&self, device: &Device, scene: &Scene) -> Result<Settings> {
-        self.settings.layer(opening_weather(self.quality(device), device.capabilities().software, scene)?, scene)
+    pub fn settings(&self, device: &Device, level: &Level) -> Result<Settings> {
+        self.settings.layer(opening_weather(self.quality(device), device.capabilities().software, level)?, &level.scene)
     }
 
     pub fn instance_options(&self) -> InstanceOptions {

@@ -71,6 +71,15 @@ impl Colliders {
         self.0.iter().map(|collider| (&*collider.mesh, collider.world_from_mesh))
     }
 
+    /// The same, for those that stand for the first `nodes` of the scene.
+    pub fn placed_of(&self, nodes: usize) -> impl Iterator<Item = (&Mesh, DAffine3)> + Clone {
+        let is_wanted = move |collider: &&Collider| match &collider.anchor {
+            Anchor::Source(plan) => plan.nodes[0] < nodes,
+            Anchor::Node(node) => *node < nodes,
+        };
+        self.0.iter().filter(is_wanted).map(|collider| (&*collider.mesh, collider.world_from_mesh))
+    }
+
     /// The broad phase: the colliders whose bounds come within `reach` metres of a point.
     pub fn near(&self, point: DVec3, reach: f32) -> NearbyColliders<'_> {
         let near = self.placed().filter(|(mesh, place)| {

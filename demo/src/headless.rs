@@ -6,22 +6,30 @@ use anyhow::{Context, Result};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use pluvia::Step;
+use pluvia_authoring::document::Document;
 use pluvia_demo_renderer::Level;
 use pluvia_frontend::Output;
 use pluvia_gpu::{Device, Instance, Readback, Region};
 
 use crate::arguments::Arguments;
+use crate::editor::Editor;
 use crate::engine::Engine;
 use crate::framing;
 use crate::game::Game;
-use crate::gui::Gui;
+use crate::gui::{Gui, Inspector, hud};
 use crate::output_files::OutputFiles;
+use crate::progress::Progress;
 use crate::tour::Tour;
 
 /// Seconds in a frame.
 const STEP: f32 = 1.0 / 60.0;
 
-pub fn run(arguments: &Arguments, level: Level, output_files: OutputFiles) -> Result<Instance> {
+pub fn run(
+    arguments: &Arguments,
+    (level, document): (Level, Option<Document>),
+    output_files: OutputFiles,
+) -> Result<Instance> {
+    let progress = Progress::new("Uploading the scene");
     let instance = Instance::new(&arguments.instance_options())?;
     let device = Device::new(&instance, &arguments.device_options())?;
     let mut engine = Engine::new(&device, arguments, level, &output_files)?;
@@ -29,24 +37,38 @@ pub fn run(arguments: &Arguments, level: Level, output_files: OutputFiles) -> Re
     let mut readback = Readback::<[u8; 4]>::new("demo/screenshot");
     let mut step = Step::new(STEP);
     step.wait_for_bakes = true;
-    let mut gui = arguments.inspector.then(|| Gui::new(&device, arguments)).transpose()?;
-    let (mut tour, game) = (arguments.tour.then(Tour::default), Game::new(&engine.colliders, eye));
+    let mut editor = document.map(|document| Editor::new(arguments, document, &engine, eye)).transpose()?;
+    let mut gui = (arguments.inspector || editor.is_some()).then(|| Gui::new(&device)).transpose()?;
+    let (mut tour, game, mut inspector) =
+        (arguments.tour.then(Tour::default), Game::new(&engine.colliders, eye), Inspector::new(arguments));
     let mut pictures = output_files.pictures.iter().peekable();
+    progress.wait("Baking the fields near the camera");
     for frame in 1..=arguments.frames() {
         let files: Vec<_> = std::iter::from_fn(|| pictures.next_if(|(number, _)| *number == frame)).collect();
         if let Some(gui) = &mut gui {
-            let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, arguments.size.map(|side| side as f32).into());
-            let input = egui::RawInput { screen_rect: Some(screen), ..Default::default() };
-            gui.update(input, &mut engine, Some(&game));
+            gui.update(Gui::no_input(arguments.size), |ui| {
+                let Some(editor) = &mut editor else {
+                    hud::show(ui, &game, engine.level.player_nodes().is_some(), true);
+                    inspector.show(ui, &mut engine);
+                    return ui.content_rect();
+                };
+                editor.show(ui, &mut engine)
+            });
+            engine.resize(gui.view_size())?;
         }
-        let eye = match &mut tour {
-            Some(tour) => engine.advance_tour(tour, step)?,
-            None => engine.advance(eye, eye.position, step).map(|()| eye)?,
+        let eye = match (&mut tour, &mut editor) {
+            (Some(tour), _) => engine.advance_tour(tour, step)?,
+            (_, Some(editor)) => editor.advance(&mut engine, step)?,
+            _ => engine.advance(eye, eye.position, step).map(|()| eye)?,
         };
-        engine.draw(eye, |commands, display| {
-            gui.iter_mut().try_for_each(|gui| gui.paint(commands, display))?;
+        match frame {
+            1 => progress.wait("Compiling pipelines"),
+            _ => progress.count("Drawing frames", frame - 1, arguments.frames()),
+        }
+        engine.draw(eye, |commands, picture| {
+            let screen = gui.as_mut().map_or(Ok(picture), |gui| gui.paint(commands, Some(picture), arguments.size))?;
             if !files.is_empty() {
-                readback.request_image(commands, display, Region::whole(display), ());
+                readback.request_image(commands, screen, Region::whole(screen), ());
             }
             Ok(())
         })?;
@@ -57,6 +79,7 @@ pub fn run(arguments: &Arguments, level: Level, output_files: OutputFiles) -> Re
         }
     }
     engine.finish()?;
+    drop(progress);
     // A closed pipe, as from `head`, is not a failure.
     let _ = report(&device.capabilities().name, engine.pass_times());
     Ok(instance)

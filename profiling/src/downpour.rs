@@ -68,7 +68,7 @@ impl<'a> Stage<'a> {
         let mut options = WorldOptions::default();
         options.cache = Some(self.cache.path().into());
         let (mut world, mut settings) =
-            (World::new(&self.device, options)?, opening_weather(Quality::High, false, &self.level.scene)?);
+            (World::new(&self.device, options)?, opening_weather(Quality::High, false, &self.level)?);
         // A scene file's own weather is left out, so that every level is timed in the same downpour.
         settings.apply_preset("downpour")?;
         assignments.iter().try_for_each(|assignment| settings.assign(assignment))?;

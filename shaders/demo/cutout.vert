@@ -1,12 +1,12 @@
 #version 460
-// Transforms a vertex of an alpha-tested surface, and passes on the colour and texture coordinates that the test needs.
+// Transforms a vertex of an alpha-tested surface, and passes on the alpha and texture coordinates that the test needs.
 #include "demo/geometry.glsl"
 #include "demo/materials.glsl"
 
 layout(push_constant) uniform Constants { mat4 clip_from_eye; };
 layout(location = 0) flat out uvec3 instance_triangle_material;
-layout(location = 1) out vec4 tint;
-layout(location = 2) out vec4 uvs[2];
+layout(location = 1) out float vertex_alpha;
+layout(location = 2) out vec2 uvs[3];
 
 vec2 uv_for(Map map) {
     return vertex_uv(gl_InstanceIndex, gl_VertexIndex, map.uv_set);
@@ -17,7 +17,8 @@ void main() {
     gl_Position = clip_from_eye * (instances[gl_InstanceIndex].eye_from_model * vec4(vertex.position, 1.0));
     instance_triangle_material = uvec3(gl_InstanceIndex, gl_VertexIndex, instances[gl_InstanceIndex].material);
     Material material = materials[instances[gl_InstanceIndex].material];
-    tint = vertex_colour(vertex);
-    uvs[0] = vec4(uv_for(material.alpha_map), uv_for(material.base_colour_map));
-    uvs[1] = vec4(uv_for(material.transmission_map), uv_for(material.metallic_roughness_map));
+    vertex_alpha = vertex_colour(vertex).a;
+    uvs[0] = uv_for(material.alpha_map);
+    uvs[1] = uv_for(material.transmission_map);
+    uvs[2] = uv_for(material.metallic_roughness_map);
 }

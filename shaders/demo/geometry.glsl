@@ -22,6 +22,7 @@ struct Instance {
     float shadow_facing;
     uint first_other_uv; // in other_uvs, less the index of the first vertex
     uint vertex_count;
+    uint is_selected; // in the editor
 };
 
 layout(binding = 21) readonly buffer Vertices { Vertex vertices[]; };

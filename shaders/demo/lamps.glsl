@@ -14,9 +14,10 @@ struct Lamp {
     vec3 intensity;
     float radius;   // metres
     vec4 cone;      // its strength in a direction d is saturate(dot(cone, vec4(d, 1))), squared
+    vec4 shadow;    // the corner of its shadow map in the atlas, and the size of one of its 3 x 2 faces
 };
 
-layout(binding = 29) uniform Lamps { Lamp lamps[32 * LAMP_WORDS]; };
+layout(binding = 29) readonly buffer Lamps { Lamp lamps[]; };
 
 // The first word of a tile's bits.
 uint first_lamp_word(uvec2 tile, vec2 picture_size) {

@@ -8,9 +8,11 @@ layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D depth;
 layout(binding = 1) uniform sampler2D facet;
 layout(binding = 2, rgba16f) writeonly uniform image2D openness; // visibility of sky and sun; alpha is 1 / view depth
+layout(binding = 3) readonly buffer Bounce { float bounce; };
 layout(push_constant) uniform Constants {
     uint crease_samples;
     uint sky_stride; // a pixel tests one in this many of the sky's directions
+    float scale;     // of the level, which multiplies the lengths below
 };
 
 // The radius of the screen-space occlusion, in metres. Larger occluders are in the sky's shadow maps.
@@ -19,51 +21,69 @@ const float CREASE_RADIUS = 0.7;
 const float SKY_PENUMBRA = 0.55;
 // The same for the sun's shadow.
 const float SUN_PENUMBRA = 0.08;
+// The share of the skylight that bounces into where the sky is hidden, and what is left of it in a sealed room: just
+// enough to find one's way by.
+const float BOUNCED_AMBIENT = 0.1;
+const float SEALED_AMBIENT = 0.006;
 
 // McGuire et al., "Scalable Ambient Obscurance", 2012, with the cosine in place of its falloff.
 float screen_space_occlusion(ivec2 pixel, vec3 position, vec3 plane, vec2 random) {
-    float reach = min(CREASE_RADIUS / (pixel_spread() * dot(position, view.forward)), 0.12 * view.size.y);
+    float reach = min(scale * CREASE_RADIUS / (pixel_spread() * dot(position, view.forward)), 0.12 * view.size.y);
     float hidden = 0.0;
     for (uint n = 0; n < crease_samples; n++) {
         float along = (float(n) + random.y) / float(crease_samples);
         vec2 offset = on_circle(2.0 * PI * random.x + GOLDEN_ANGLE * float(n)) * (1.5 + reach * along * along);
         ivec2 other = clamp_to_screen(pixel + ivec2(round(offset)));
         vec3 towards = position_at(other, max(texelFetch(depth, other, 0).r, 1e-7)) - position;
-        float away = length(towards) + 1e-3;
-        hidden += saturate(dot(towards, plane) / away - 0.1) * saturate(2.0 - away / (0.7 * CREASE_RADIUS));
+        float away = length(towards) + 1e-3 * scale;
+        hidden += saturate(dot(towards, plane) / away - 0.1) * saturate(2.0 - away / (0.7 * scale * CREASE_RADIUS));
     }
     return saturate(1.0 - 1.7 * hidden / float(crease_samples));
 }
 
-float lit_from_sky(uint direction, vec3 position, vec3 plane) {
-    vec3 clip = shadow_clip_position(tiles.sky[direction], position, plane);
-    return mix(lit_in_tile(sky_atlas, SKY_COLUMNS, direction, clip), 1.0, smoothstep(0.8, 1.0, distance_from_centre(clip)));
+// The surface that hides a point from the eye, or else the point. Off the screen that is not known, and w is zero.
+vec4 first_towards(vec3 point) {
+    vec3 seen = project(point);
+    if (seen.z <= 0.0 || !on_screen(ivec2(floor(seen.xy)))) {
+        return vec4(point, 0.0);
+    }
+    float nearest = texelFetch(depth, ivec2(seen.xy), 0).r;
+    return vec4(nearest > seen.z ? point * (seen.z / nearest) : point, 1.0);
+}
+
+// A soft shadow is looked up beside the surface point, but only where the eye sees, so never on the far side of a wall.
+vec3 smeared(vec3 lifted, vec3 smear) { return first_towards(lifted + smear) == vec4(lifted + smear, 1.0) ? lifted + smear : lifted; }
+
+// Whether a point that was lifted off its surface has gone through another, as under the eaves of an attic.
+bool is_buried(vec3 lifted, float lift) {
+    float depth_in = distance(first_towards(lifted).xyz, lifted);
+    return depth_in > 0.0 && depth_in < 4.0 * lift;
 }
 
 float skylight(ivec2 pixel, vec3 position, mat3 surface, vec2 random) {
-    float lit = 0.0;
-    float total = 1e-4;
-    uint first = (uint(pixel.x + 2 * pixel.y) + view.frame) % sky_stride;
-    for (uint n = first; n < SKY_DIRECTIONS; n += sky_stride) {
-        vec3 towards = tiles.sky[n].towards_light;
-        // An overcast sky is three times as bright overhead as at the horizon (Moon and Spencer, 1942).
-        float weight = (saturate(dot(towards, surface[2])) + 0.01) * (1.0 + 2.0 * towards.y);
+    float lift = NORMAL_OFFSET * tiles.sky[0].texel;
+    vec3 lifted = position + lift * surface[2];
+    // Where little daylight gets in, a doubtful point is dark.
+    float trust = is_buried(lifted, lift) ? bounce : 1.0;
+    float lit = 0.0, total = 1e-4, outside;
+    for (uint n = (uint(pixel.x + 2 * pixel.y) + view.frame) % sky_stride; n < SKY_DIRECTIONS; n += sky_stride) {
         vec2 smear = on_circle(2.0 * PI * random.x + GOLDEN_ANGLE * float(n)) * sqrt(fract(random.y + 0.38 * float(n)));
-        lit += weight * lit_from_sky(n, position + surface * vec3(SKY_PENUMBRA * smear, 0.0), surface[2]);
-        total += weight;
+        float share = lit_from_sky(n, smeared(lifted, surface * vec3(scale * SKY_PENUMBRA * smear, 0.0)), outside);
+        lit += sky_weight(n, surface[2]) * mix(trust * lit_by_all(share), 1.0, outside);
+        total += sky_weight(n, surface[2]);
     }
     return lit / total;
 }
 
-float sunlight(vec3 position, vec3 plane, float random) {
-    for (uint n = 0; n < CASCADES; n++) {
-        vec3 clip = shadow_clip_position(tiles.sun[n], position, plane);
-        // The dithered border blends one cascade into the next.
-        if (distance_from_centre(clip) < 0.98 - 0.1 * random) {
-            return lit_in_tile(sun_atlas, SUN_COLUMNS, n, clip);
-        }
+float sunlight(vec3 position, mat3 surface, vec2 random) {
+    uint cascade = cascade_at(position, random.y);
+    if (cascade == CASCADES) {
+        return 1.0;
     }
-    return 1.0;
+    float texel = tiles.sun[cascade].texel, lift = NORMAL_OFFSET * texel;
+    vec3 lifted = position + lift * surface[2];
+    vec3 smear = surface * vec3(max(scale * SUN_PENUMBRA, texel) * sqrt(random.y) * on_circle(2.0 * PI * random.x), 0.0);
+    return (is_buried(lifted, lift) ? bounce : 1.0) * lit_by_all(lit_by_sun(cascade, smeared(lifted, smear)));
 }
 
 void main() {
@@ -80,11 +100,7 @@ void main() {
     vec3 plane = normalize(texelFetch(facet, pixel, 0).xyz);
     mat3 surface = frame_around(plane);
     vec2 random = dither(pixel);
-    vec3 smear = surface * vec3(on_circle(2.0 * PI * random.x) * sqrt(random.y), 0.0);
-
-    float sky = skylight(pixel, position, surface, random);
-    float sun = sunlight(position + SUN_PENUMBRA * smear, plane, random.y);
-    // Light that has bounced still finds a way in where the sky is hidden.
-    float ambient = mix(0.1, 1.0, sky) * screen_space_occlusion(pixel, position, plane, random);
+    float sky = skylight(pixel, position, surface, random), sun = sunlight(position, surface, random);
+    float ambient = mix(mix(SEALED_AMBIENT, BOUNCED_AMBIENT, bounce), 1.0, sky) * screen_space_occlusion(pixel, position, plane, random);
     imageStore(openness, pixel, vec4(ambient, sun, 0.0, here / NEAR));
 }

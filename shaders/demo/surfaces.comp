@@ -1,5 +1,8 @@
 #version 460
 // Turns the triangle that each pixel sees into the G-buffer (Burns and Hunt, "The Visibility Buffer", 2013).
+//
+// A pane of glass uses the same images, with three changes. The normal's w is its transmission, the emitted light's
+// alpha is its coverage, and `motion` holds the metres that light travels inside it and its index of refraction.
 #include "demo/geometry.glsl"
 #include "demo/materials.glsl"
 #include "demo/maths.glsl"
@@ -16,6 +19,7 @@ layout(binding = 6, rgba8_snorm) writeonly uniform image2D facet;
 layout(binding = 7, rg16f) writeonly uniform image2D motion;
 layout(binding = 8, rgba16f) writeonly uniform image2D emitted;
 layout(binding = 9, rgba8) writeonly uniform image2D puddles;
+layout(push_constant) uniform Constants { uint is_glass; };
 
 // A mip bias: temporal anti-aliasing averages over the pixel, so textures are sampled at this fraction of its
 // footprint.
@@ -42,9 +46,14 @@ mat2 edges_of(mat3x2 uvs) {
     return mat2(uvs[1] - uvs[0], uvs[2] - uvs[0]);
 }
 
-vec4 read_at(sampler2DArray maps, Map map, TrianglePoint point) {
+vec4 colour_at(Map map, TrianglePoint point) {
     mat3x2 uvs = corner_uvs(point, map.uv_set);
-    return read_map(maps, map, uvs[0] + edges_of(uvs) * point.weights, edges_of(uvs) * point.footprint);
+    return read_colour(map, uvs[0] + edges_of(uvs) * point.weights, edges_of(uvs) * point.footprint);
+}
+
+vec4 data_at(Map map, TrianglePoint point) {
+    mat3x2 uvs = corner_uvs(point, map.uv_set);
+    return read_data(map, uvs[0] + edges_of(uvs) * point.weights, edges_of(uvs) * point.footprint);
 }
 
 // Tilts a normal by a normal map, with tangents taken from the triangle's own edges.
@@ -105,25 +114,35 @@ void main() {
     vec3 shading = cofactors * (mat3(vertex_normal(a), vertex_normal(b), vertex_normal(c)) * weights);
     shading = normalise_or(dot(shading, plane) < 0.0 ? -shading : shading, plane);
 
-    vec3 packed = read_at(data_maps, material.metallic_roughness_map, point).rgb;
+    vec3 packed = data_at(material.metallic_roughness_map, point).rgb;
     float roughness = material.roughness * packed.g;
     float metallic = material.metallic * packed.b;
     // Rough dielectrics are the ones that soak (Lagarde, "Water drop 3b", 2013).
     float porosity = material.porosity >= 0.0 ? material.porosity : saturate((roughness - 0.35) / 0.45) * (1.0 - metallic);
-    vec4 bump = read_at(data_maps, material.normal_map, point);
+    vec4 bump = data_at(material.normal_map, point);
     if (material.normal_map.layer != NO_LAYER) {
         vec3 tilt = (bump.xyz * 2.0 - 1.0) * vec3(vec2(material.normal_scale), 1.0);
         shading = apply_normal_map(shading, tilt, edges, edges_of(corner_uvs(point, material.normal_map.uv_set)));
     }
 
-    vec3 colour = material.base_colour.rgb * read_at(colour_maps, material.base_colour_map, point).rgb;
+    vec3 colour = material.base_colour.rgb * colour_at(material.base_colour_map, point).rgb;
     colour *= mat3(vertex_colour(a).rgb, vertex_colour(b).rgb, vertex_colour(c).rgb) * weights;
-    vec3 glow = material.emissive * read_at(colour_maps, material.emissive_map, point).rgb;
-    float ambient = mix(1.0, read_at(data_maps, material.occlusion_map, point).r, material.occlusion_strength);
+    vec3 glow = material.emissive * colour_at(material.emissive_map, point).rgb;
+    float ambient = mix(1.0, data_at(material.occlusion_map, point).r, material.occlusion_strength);
+    float transmission = 0.0, coverage = 1.0;
+    if (is_glass != 0) {
+        float alpha = dot(vec3(vertex_colour(a).a, vertex_colour(b).a, vertex_colour(c).a), weights);
+        float metres = material.thickness * pow(abs(determinant(linear)), 1.0 / 3.0);
+        coverage = saturate(coverage_of(material, material.base_colour.a * alpha * colour_at(material.alpha_map, point).a));
+        transmission = material.transmission * data_at(material.transmission_map, point).r;
+        colour *= exp(-material.absorption * metres * transmission);
+        imageStore(motion, pixel, vec4(metres, material.refractive_index, 0.0, 0.0));
+    }
+
     imageStore(albedo, pixel, vec4(clamp(colour, 0.0, 1.0), material.unlit != 0 ? -1.0 : ambient));
-    imageStore(normal, pixel, vec4(shading, 0.0));
+    imageStore(normal, pixel, vec4(shading, transmission));
     imageStore(finish, pixel, vec4(roughness, metallic, porosity, bump.a));
     imageStore(facet, pixel, vec4(plane, instance.kind));
     imageStore(puddles, pixel, material.water);
-    imageStore(emitted, pixel, vec4(clamp(glow, 0.0, 1e4), 1.0));
+    imageStore(emitted, pixel, vec4(clamp(glow, 0.0, 1e4), coverage));
 }

@@ -185,16 +185,21 @@ float pluvia_water_distance(PluviaRay ray) {
 //
 // This is a depth-aware upsample. A texel stores the first, mean and last distance at which its ray met smoke, and the
 // distance at which the ray was stopped. Of the four nearest texels, it favours those whose ray got as far as `metres`,
-// and those whose smoke lies wholly before or wholly beyond `metres`.
+// and those whose smoke lies wholly before or wholly beyond `metres`. With two panes of glass, the last two layers hold
+// the smoke as far as each, so the first that reaches `metres` is read.
 PluviaScattering pluvia_volume_scattering(PluviaRay ray, float metres, bool is_far_side) {
     ivec4 area = pluvia_air.volume_area;
     vec2 at = ray.place * pluvia_air.size / pluvia_air.volume_cell - 0.5;
     if (!pluvia_has(PLUVIA_HAS_VOLUMES) || any(notEqual(at, clamp(at, area.xy - 1.0, area.zw + 0.0)))) return PLUVIA_CLEAR;
     float side = pluvia_water_distance(ray) < 0.0 ? -1.0 : 1.0, total = 1e-30;
     vec4 sum = vec4(0.0);
+    int layers = textureSize(pluvia_volume_spans, 0).z;
     for (int corner = 0; corner < 4; corner++) {
         vec2 texel = floor(at) + vec2(corner & 1, corner >> 1), nearness = 1.001 - abs(texel - at);
         ivec3 stored = ivec3(clamp(ivec2(texel), area.xy, area.zw - 1), is_far_side);
+        for (int layer = layers - 1; layers > 2 && !is_far_side && layer >= layers - 2; layer--) {
+            if (abs(texelFetch(pluvia_volume_spans, ivec3(stored.xy, layer), 0).w) >= 0.97 * metres + 1e-4) stored.z = layer;
+        }
         vec4 light = texelFetch(pluvia_volume_light, stored, 0), span = texelFetch(pluvia_volume_spans, stored, 0);
         vec2 passed = clamp((metres - span.xy) / max(span.yz - span.xy, 1e-6), 0.0, 1.0);
         float share = mix(passed.y, passed.x, (span.z - span.y) / max(span.z - span.x, 1e-6));

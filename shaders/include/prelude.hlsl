@@ -12,6 +12,12 @@ int2 pluvia_size(Texture2D<float4> image) {
     return int2(width, height);
 }
 
+int3 pluvia_size(Texture2DArray<float4> image) {
+    uint width, height, layers;
+    image.GetDimensions(width, height, layers);
+    return int3(width, height, layers);
+}
+
 int3 pluvia_size(Texture3D<float4> image) {
     uint width, height, depth;
     image.GetDimensions(width, height, depth);

@@ -88,13 +88,13 @@ void pluvia_add(inout PluviaCover sum, PluviaCover part, float weight) {
 
 // The cover that one floor gives for a surface that crosses its column at `height`. Well above the floor, the knots
 // decide.
-PluviaCover pluvia_floor_cover(PluviaFloor cover_floor, float height, float spacing, vec4 share) {
+PluviaCover pluvia_floor_cover(PluviaFloor cover_floor, float height, float spacing, vec4 share, vec4 open_loads) {
     PluviaCover cover;
     uvec4 entry = cover_floor.water;
     cover.exposure = pluvia_exposure(entry);
     cover.hollow = float(entry.y >> 24) / 127.0 - 1.0;
     cover.outdoors = (entry.w & (PLUVIA_FLOOR_ENCLOSED | PLUVIA_FLOOR_STAYS_DRY | PLUVIA_FLOOR_MOVES)) == 0u ? 1.0 : 0.0;
-    vec4 loads = pluvia_water_share(cover.exposure) * pluvia_wet.loads;
+    vec4 loads = pluvia_water_share(cover.exposure) * open_loads;
     // Most floors have never changed their exposure, and so have no remainders.
     if ((entry.x | entry.y << 16) != 0u) loads = max(loads + vec4(pluvia_remainders(entry) * pluvia_decay(cover_floor.clock), 0.0), 0.0);
     float above = height - cover_floor.height, wall_weight = smoothstep(0.1, 0.35, above - 0.3 * spacing);
@@ -102,7 +102,7 @@ PluviaCover pluvia_floor_cover(PluviaFloor cover_floor, float height, float spac
         vec3 decay = pluvia_decay(cover_floor.clock);
         float place = clamp(pluvia_knot_coordinate(above, cover_floor.headroom) * float(PLUVIA_WALL_SAMPLES) - 0.5, 0.0, float(PLUVIA_WALL_SAMPLES) - 1.001);
         float exposure = mix(pluvia_knot_exposure(entry, uint(place), decay), pluvia_knot_exposure(entry, uint(place) + 1u, decay), fract(place));
-        loads = mix(loads, pluvia_water_share(exposure) * pluvia_wet.loads * vec4(1.0, 1.0, 0.0, 1.0), wall_weight);
+        loads = mix(loads, pluvia_water_share(exposure) * open_loads * vec4(1.0, 1.0, 0.0, 1.0), wall_weight);
         cover.exposure = mix(cover.exposure, exposure, wall_weight);
     }
     cover.wetness = pluvia_saturate(loads * share);
@@ -191,7 +191,7 @@ bool pluvia_is_under_cover(PluviaWindow window, vec3 position) {
 // floors, so that only the best class present counts: a room whose walls contain the surface; then an open floor at the
 // surface's level; then any other enclosed floor; then the rest. This stops the enclosed inside of a kerb, or of a
 // building's upper part, from drying a ledge beside it.
-PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal, vec4 share) {
+PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal, vec4 share, vec4 open_loads) {
     float spacing = 1.0 / window.columns_per_metre, steep = 1.0 - smoothstep(0.25, 0.5, abs(normal.y));
     vec2 at = pluvia_column_at(window, position) + PLUVIA_WALL_STAND_OFF * steep * normal.xz;
     vec2 first = floor(at), rise = -normal.xz / max(normal.y, 0.4) * (1.0 - steep);
@@ -228,7 +228,7 @@ PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal,
             is_on_open_floor = is_on_open_floor || (clearance > 1.0 && dot(normalize(pluvia_unpack_normal(cover_floor.water.w >> 12)), normal) > 0.9);
             weight *= 1e10;
         }
-        pluvia_add(sum, pluvia_floor_cover(cover_floor, height, spacing, share), weight);
+        pluvia_add(sum, pluvia_floor_cover(cover_floor, height, spacing, share, open_loads), weight);
         total += weight;
     }
     PluviaCover cover = pluvia_dry();
@@ -247,17 +247,17 @@ PluviaCover pluvia_window_cover(PluviaWindow window, vec3 position, vec3 normal,
 // The wetness of a surface from the cover map alone, blending its windows from the finest. Beyond them, rain falls
 // everywhere.
 PluviaCover pluvia_mapped_cover(vec3 position, vec3 normal) {
-    vec4 share = pluvia_catch_factors(normal);
+    vec4 share = pluvia_catch_factors(normal), open_loads = pluvia_open_loads(position);
     PluviaCover cover = pluvia_dry();
     float left = 1.0;
     for (uint number = 0u; number < PLUVIA_WINDOWS && left > 0.0; number++) {
         PluviaWindow window = pluvia_wet.windows[number];
         float weight = left * pluvia_window_weight(window, position);
-        if (weight > 0.0) pluvia_add(cover, pluvia_window_cover(window, position, normal, share), weight);
+        if (weight > 0.0) pluvia_add(cover, pluvia_window_cover(window, position, normal, share, open_loads), weight);
         left -= weight;
     }
     left *= pluvia_wet.unmapped_exposure;
-    cover.wetness += left * pluvia_saturate(pluvia_wet.loads * share);
+    cover.wetness += left * pluvia_saturate(open_loads * share);
     cover.exposure += left;
     return cover;
 }

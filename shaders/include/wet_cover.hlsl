@@ -91,13 +91,13 @@ void pluvia_add(inout PluviaCover sum, PluviaCover part, float weight) {
 
 // The cover that one floor gives for a surface that crosses its column at `height`. Well above the floor, the knots
 // decide.
-PluviaCover pluvia_floor_cover(PluviaFloor cover_floor, float height, float spacing, float4 share) {
+PluviaCover pluvia_floor_cover(PluviaFloor cover_floor, float height, float spacing, float4 share, float4 open_loads) {
     PluviaCover cover;
     uint4 entry = cover_floor.water;
     cover.exposure = pluvia_exposure(entry);
     cover.hollow = float(entry.y >> 24) / 127.0 - 1.0;
     cover.outdoors = (entry.w & (PLUVIA_FLOOR_ENCLOSED | PLUVIA_FLOOR_STAYS_DRY | PLUVIA_FLOOR_MOVES)) == 0u ? 1.0 : 0.0;
-    float4 loads = pluvia_water_share(cover.exposure) * pluvia_wet.loads;
+    float4 loads = pluvia_water_share(cover.exposure) * open_loads;
     // Most floors have never changed their exposure, and so have no remainders.
     if ((entry.x | entry.y << 16) != 0u) loads = max(loads + float4(pluvia_remainders(entry) * pluvia_decay(cover_floor.clock), 0.0), 0.0);
     float above = height - cover_floor.height, wall_weight = smoothstep(0.1, 0.35, above - 0.3 * spacing);
@@ -105,7 +105,7 @@ PluviaCover pluvia_floor_cover(PluviaFloor cover_floor, float height, float spac
         float3 decay = pluvia_decay(cover_floor.clock);
         float place = clamp(pluvia_knot_coordinate(above, cover_floor.headroom) * float(PLUVIA_WALL_SAMPLES) - 0.5, 0.0, float(PLUVIA_WALL_SAMPLES) - 1.001);
         float exposure = lerp(pluvia_knot_exposure(entry, uint(place), decay), pluvia_knot_exposure(entry, uint(place) + 1u, decay), frac(place));
-        loads = lerp(loads, pluvia_water_share(exposure) * pluvia_wet.loads * float4(1.0, 1.0, 0.0, 1.0), wall_weight);
+        loads = lerp(loads, pluvia_water_share(exposure) * open_loads * float4(1.0, 1.0, 0.0, 1.0), wall_weight);
         cover.exposure = lerp(cover.exposure, exposure, wall_weight);
     }
     cover.wetness = pluvia_saturate(loads * share);
@@ -194,7 +194,7 @@ bool pluvia_is_under_cover(PluviaWindow window, float3 position) {
 // floors, so that only the best class present counts: a room whose walls contain the surface; then an open floor at the
 // surface's level; then any other enclosed floor; then the rest. This stops the enclosed inside of a kerb, or of a
 // building's upper part, from drying a ledge beside it.
-PluviaCover pluvia_window_cover(PluviaWindow window, float3 position, float3 normal, float4 share) {
+PluviaCover pluvia_window_cover(PluviaWindow window, float3 position, float3 normal, float4 share, float4 open_loads) {
     float spacing = 1.0 / window.columns_per_metre, steep = 1.0 - smoothstep(0.25, 0.5, abs(normal.y));
     float2 at = pluvia_column_at(window, position) + PLUVIA_WALL_STAND_OFF * steep * normal.xz;
     float2 first = floor(at), rise = -normal.xz / max(normal.y, 0.4) * (1.0 - steep);
@@ -231,7 +231,7 @@ PluviaCover pluvia_window_cover(PluviaWindow window, float3 position, float3 nor
             is_on_open_floor = is_on_open_floor || (clearance > 1.0 && dot(normalize(pluvia_unpack_normal(cover_floor.water.w >> 12)), normal) > 0.9);
             weight *= 1e10;
         }
-        pluvia_add(sum, pluvia_floor_cover(cover_floor, height, spacing, share), weight);
+        pluvia_add(sum, pluvia_floor_cover(cover_floor, height, spacing, share, open_loads), weight);
         total += weight;
     }
     PluviaCover cover = pluvia_dry();
@@ -250,17 +250,17 @@ PluviaCover pluvia_window_cover(PluviaWindow window, float3 position, float3 nor
 // The wetness of a surface from the cover map alone, blending its windows from the finest. Beyond them, rain falls
 // everywhere.
 PluviaCover pluvia_mapped_cover(float3 position, float3 normal) {
-    float4 share = pluvia_catch_factors(normal);
+    float4 share = pluvia_catch_factors(normal), open_loads = pluvia_open_loads(position);
     PluviaCover cover = pluvia_dry();
     float left = 1.0;
     for (uint number = 0u; number < PLUVIA_WINDOWS && left > 0.0; number++) {
         PluviaWindow window = pluvia_wet.windows[number];
         float weight = left * pluvia_window_weight(window, position);
-        if (weight > 0.0) pluvia_add(cover, pluvia_window_cover(window, position, normal, share), weight);
+        if (weight > 0.0) pluvia_add(cover, pluvia_window_cover(window, position, normal, share, open_loads), weight);
         left -= weight;
     }
     left *= pluvia_wet.unmapped_exposure;
-    cover.wetness += left * pluvia_saturate(pluvia_wet.loads * share);
+    cover.wetness += left * pluvia_saturate(open_loads * share);
     cover.exposure += left;
     return cover;
 }

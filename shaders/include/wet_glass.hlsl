@@ -209,7 +209,8 @@ PluviaBeads pluvia_beads(float3 position, float3 normal, PluviaPane pane, float 
     float3 air = (0.5 * pluvia_wet.wind - pane.velocity) / PLUVIA_LIFTING_SPEED, force = length(air) * air - float3(0.0, 1.0, 0.0);
     force -= outward * dot(force, outward);
     float2 at = float2(dot(pane.local, u), dot(pane.local, v)), drive = float2(dot(force, tangent), dot(force, bitangent));
-    float feed = min(amount * amount * cover.exposure * pluvia_wet.rain / (pluvia_wet.rain + 8.0), 1.0), cleared = pluvia_since_wiped(position);
+    float rain = pluvia_rain_at(position).x;
+    float feed = min(amount * amount * cover.exposure * rain / (rain + 8.0), 1.0), cleared = pluvia_since_wiped(position);
     PluviaBeads beads = pluvia_beads_from(pluvia_bead_field(at, drive, amount, feed, cleared, footprint), tangent, bitangent, outward);
     beads.exposure = cover.exposure;
     beads.roughness = 0.25 * min(amount, 1.0) * smoothstep(0.001, 0.01, footprint) * min(0.1 * cleared, 1.0);

@@ -5,8 +5,10 @@
 #define PLUVIA_WET_INPUTS
 #extension GL_EXT_control_flow_attributes : require
 
+#include "include/zones.glsl"
+
 /// Equals `pluvia_wet.version` when these includes match the library.
-const uint PLUVIA_WET_VERSION = 3;
+const uint PLUVIA_WET_VERSION = 4;
 /// Columns along the side of a tile of the cover map.
 const uint PLUVIA_TILE = 8;
 /// A tile's entries in the state: two for the top floor of each column.
@@ -84,7 +86,7 @@ struct PluviaWet {
     PluviaWindow windows[PLUVIA_WINDOWS]; // from the finest
     PluviaWindow flow_window; // of the running water
     vec4 scene_from_world[3]; // rows
-    vec4 loads; // film, soak, puddles and runoff on open level ground; a load of 1 is half wet
+    vec4 loads; // film, soak, puddles and runoff on open level ground in no zone; a load of 1 is half wet
     vec4 walls[PLUVIA_BEARINGS]; // scales each load for an unsheltered wall, by bearing from +x towards +z
     vec3 drying_rates; // half-lives per tick, for film, soak and puddles
     uint clock;
@@ -99,7 +101,7 @@ struct PluviaWet {
     vec3 caustic_pattern; // offset, then repeats in a metre
     float beads; // scales the water on glass; zero if that is off
     vec3 wind;
-    float rain; // in mm/h
+    float rain; // in mm/h, in no zone
     float manual_level; // the puddle level if it is set by hand; negative if puddles follow the rain
     float puddle_depth;
     float steepest_puddle; // the least y of a normal on which puddles form
@@ -127,6 +129,9 @@ struct PluviaWet {
     float caustic_frame; // the one that is showing, with a fraction
     float bead_clock; // modulo the period; it runs faster in heavier rain
     float bead_rate; // its speed
+    uint zone_count;
+    float unzoned_runoff; // as in `PluviaZone`
+    PluviaZone zones[PLUVIA_ZONES];
     PluviaWake wakes[PLUVIA_WAKES];
     PluviaWipe wipes[PLUVIA_WIPES];
     PluviaBody bodies[PLUVIA_BODIES];
@@ -142,5 +147,23 @@ layout(binding = 55) uniform PluviaWetBlock { PluviaWet pluvia_wet; };
 layout(binding = 56) readonly buffer PluviaStateBlock { uvec4 pluvia_state[]; };
 layout(binding = 57) uniform sampler2DArray pluvia_patterns;
 #endif
+
+// The loads on open level ground at a place.
+vec4 pluvia_open_loads(vec3 position) {
+    vec4 loads = pluvia_wet.loads;
+    for (uint zone = 0u; zone < pluvia_wet.zone_count; zone++) {
+        loads = mix(loads, pluvia_wet.zones[zone].loads, pluvia_zone_weight(pluvia_wet.zones[zone], position));
+    }
+    return loads;
+}
+
+// The rain at a place in mm/h, and its share of the rain that the running water is solved for.
+vec2 pluvia_rain_at(vec3 position) {
+    vec2 rain = vec2(pluvia_wet.rain, pluvia_wet.unzoned_runoff);
+    for (uint zone = 0u; zone < pluvia_wet.zone_count; zone++) {
+        rain = mix(rain, vec2(pluvia_wet.zones[zone].rain, pluvia_wet.zones[zone].runoff), pluvia_zone_weight(pluvia_wet.zones[zone], position));
+    }
+    return rain;
+}
 
 #endif

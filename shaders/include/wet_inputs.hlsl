@@ -7,8 +7,10 @@
 #define PLUVIA_WET_INPUTS
 #include "include/prelude.hlsl"
 
+#include "include/zones.hlsl"
+
 /// Equals `pluvia_wet.version` when these includes match the library.
-static const uint PLUVIA_WET_VERSION = 3;
+static const uint PLUVIA_WET_VERSION = 4;
 /// Columns along the side of a tile of the cover map.
 static const uint PLUVIA_TILE = 8;
 /// A tile's entries in the state: two for the top floor of each column.
@@ -86,7 +88,7 @@ struct PluviaWet {
     PluviaWindow windows[PLUVIA_WINDOWS]; // from the finest
     PluviaWindow flow_window; // of the running water
     float4 scene_from_world[3]; // rows
-    float4 loads; // film, soak, puddles and runoff on open level ground; a load of 1 is half wet
+    float4 loads; // film, soak, puddles and runoff on open level ground in no zone; a load of 1 is half wet
     float4 walls[PLUVIA_BEARINGS]; // scales each load for an unsheltered wall, by bearing from +x towards +z
     float3 drying_rates; // half-lives per tick, for film, soak and puddles
     uint clock;
@@ -101,7 +103,7 @@ struct PluviaWet {
     float3 caustic_pattern; // offset, then repeats in a metre
     float beads; // scales the water on glass; zero if that is off
     float3 wind;
-    float rain; // in mm/h
+    float rain; // in mm/h, in no zone
     float manual_level; // the puddle level if it is set by hand; negative if puddles follow the rain
     float puddle_depth;
     float steepest_puddle; // the least y of a normal on which puddles form
@@ -129,6 +131,9 @@ struct PluviaWet {
     float caustic_frame; // the one that is showing, with a fraction
     float bead_clock; // modulo the period; it runs faster in heavier rain
     float bead_rate; // its speed
+    uint zone_count;
+    float unzoned_runoff; // as in `PluviaZone`
+    PluviaZone zones[PLUVIA_ZONES];
     PluviaWake wakes[PLUVIA_WAKES];
     PluviaWipe wipes[PLUVIA_WIPES];
     PluviaBody bodies[PLUVIA_BODIES];
@@ -147,5 +152,23 @@ struct PluviaWet {
 [[vk::binding(57, 0)]] Texture2DArray<float4> pluvia_patterns;
 [[vk::binding(57, 0)]] SamplerState pluvia_patterns_sampler;
 #endif
+
+// The loads on open level ground at a place.
+float4 pluvia_open_loads(float3 position) {
+    float4 loads = pluvia_wet.loads;
+    for (uint zone = 0u; zone < pluvia_wet.zone_count; zone++) {
+        loads = lerp(loads, pluvia_wet.zones[zone].loads, pluvia_zone_weight(pluvia_wet.zones[zone], position));
+    }
+    return loads;
+}
+
+// The rain at a place in mm/h, and its share of the rain that the running water is solved for.
+float2 pluvia_rain_at(float3 position) {
+    float2 rain = float2(pluvia_wet.rain, pluvia_wet.unzoned_runoff);
+    for (uint zone = 0u; zone < pluvia_wet.zone_count; zone++) {
+        rain = lerp(rain, float2(pluvia_wet.zones[zone].rain, pluvia_wet.zones[zone].runoff), pluvia_zone_weight(pluvia_wet.zones[zone], position));
+    }
+    return rain;
+}
 
 #endif

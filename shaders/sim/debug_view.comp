@@ -135,7 +135,7 @@ vec3 on_plane(vec2 centre, vec2 direction, float angle) {
 }
 
 void draw_bounds() {
-    draw_box(RainBox(grid.low + 0.5 * aquarium_side(), 1.0, vec3(0.5 * aquarium_side()), 0.0), READY);
+    draw_box(RainBox(vec4(0.0, 0.0, 0.0, 1.0), grid.low + 0.5 * aquarium_side(), vec3(0.5 * aquarium_side())), READY);
     draw_box(inspection.rain, INSIDE);
     if (inspection.half_angle >= 0.499 * TAU) return;
     const int SEGMENTS = 24;

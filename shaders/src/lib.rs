@@ -37,7 +37,8 @@ pub const HOST_INCLUDES: &[(&str, &str)] = host_includes!(
     "wet_flow",
     "wet_glass",
     "wet_inputs",
-    "wet_ripples"
+    "wet_ripples",
+    "zones"
 );
 
 /// Starts to compile every pipeline that the weather can use. The arguments are those of [`WarmUp::start`].

@@ -115,6 +115,7 @@ const DROP_ROWS: &[Row] = &[
     ("drops.height=5", "", Raises(DROPS)),
     ("drops.centre=[6, 0, 0]", "", Raises(WIDTH)),
     ("drops.yaw=90", LONG_BOX, Raises(WIDTH)),
+    ("drops.tilt=[0, 45]", LONG_BOX, Alters),
     ("drops.outside_chance=0", "aquarium.resolution=32", Lowers(WIDTH)),
     ("drops.max_count=256", "", Raises(|observed| observed.stats.rain.drops.thinned as f64)),
     ("drops.motion=stylised", "", Raises(DIAMETER)),
@@ -131,6 +132,7 @@ const DROP_ROWS: &[Row] = &[
     ("drops.tint=[1, 0, 0, 1]", "", Lowers(LIGHT)),
     ("drops.colour_over_life=[[0.4, [1, 1, 1, 0]], [0.7, [1, 1, 1, 1]]]", "", Raises(CENTROID_Y)),
     ("drops.texture=TEXTURE", "", Alters),
+    ("drops.angle_spread=90", "drops.texture=TEXTURE", Alters),
     ("drops.texture_angle=90", "drops.texture=TEXTURE", Alters),
 ];
 
@@ -194,6 +196,7 @@ const RIPPLE_ROWS: &[Row] = &[
     ("ripples.colour_over_life=[[0, [3, 3, 3, 1]]]", "", Raises(LIGHT)),
     ("ripples.size_over_life=[[0, 4]]", "", Raises(LIGHT)),
     ("ripples.texture=TEXTURE", "", Alters),
+    ("ripples.angle_spread=90", "ripples.texture=TEXTURE", Alters),
     ("ripples.texture_angle=90", "ripples.texture=TEXTURE", Alters),
 ];
 
@@ -216,6 +219,7 @@ const MIST_ROWS: &[Row] = &[
     ("mist.colour_over_life=[[0, [1, 1, 1, 0.5]]]", "", Raises(LIGHT)),
     ("mist.size_over_life=[[0, 2]]", "", Raises(LIGHT)),
     ("mist.texture=TEXTURE", "", Alters),
+    ("mist.angle_spread=90", "mist.texture=TEXTURE", Alters),
 ];
 
 const LASTING: &str = "crowns.duration=4; crowns.size=4; drops.min_diameter=3";

@@ -34,6 +34,7 @@ mod masks;
 mod mirrors;
 mod misuse;
 mod oracle;
+mod panes;
 mod picture;
 mod rain;
 mod reference;
@@ -48,6 +49,7 @@ mod streaming;
 mod submitter;
 mod surfaces;
 mod targets;
+mod varying;
 mod volumes;
 mod water;
 mod water_reach;
@@ -143,6 +145,8 @@ fn main() -> std::process::ExitCode {
         reload::TESTS,
         saving::TESTS,
         sorting::TESTS,
+        panes::TESTS,
+        varying::TESTS,
         sources::TESTS,
         streaming::TESTS,
         surfaces::TESTS,

@@ -232,7 +232,7 @@ pub fn clip_position(pixel: [u32; 2]) -> DVec2 {
 
 /// A host's glass: its depth, and its premultiplied colour.
 #[derive(Clone)]
-pub struct Pane([Image; 2]);
+pub struct Pane(pub [Image; 2]);
 
 impl Pane {
     pub fn new(rig: &mut Rig, at: impl Fn([u32; 2]) -> (f32, [f32; 4])) -> Self {

@@ -54,7 +54,7 @@ fn survey(rig: &mut Rig) -> Vec<WetAnswer> {
     ])
 }
 
-fn save(rig: &mut Rig) -> Vec<u8> {
+pub fn save(rig: &mut Rig) -> Vec<u8> {
     rig.world.request_state();
     assert!(rig.world.take_state().is_none());
     rig.step(0.0);

@@ -19,6 +19,8 @@ crate::tests![
     fire_lights_smoke_and_gives_lights,
     a_files_offset_moves_it_whatever_its_pivot,
     smoke_sorts_with_glass_and_is_cut_at_the_water,
+    flame_lights_follow_the_sequences_time,
+    a_prewarmed_volume_is_read_before_its_clip,
     volume_settings,
 ];
 
@@ -284,11 +286,53 @@ fn volume_settings(device: &Device) {
         let before = if needs.is_empty() { before.clone() } else { take(needs, volume.material) };
         assert!(before.difference(&take(&format!("{needs}; {row}"), volume.material)) > 5e-4, "{row}");
     }
-    for (name, range) in VolumeMaterial::FIELDS {
+    // The flame lights are the host's to draw, and have a test of their own.
+    for (name, range) in VolumeMaterial::FIELDS.iter().filter(|(name, _)| !name.starts_with("light_")) {
         let mut material = volume.material;
         material
             .set(name, &[if *name == "forwardness" { -0.9 } else { range.end().min(900.0).max(*range.start()) }])
             .unwrap();
         assert!(before.difference(&take("", material)) > 5e-4, "{name}");
     }
+}
+
+fn flame_lights_follow_the_sequences_time(device: &Device) {
+    let mut rig = Rig::dry(device, "");
+    let mut fire = placed(bytes([false, true]), DVec3::ZERO);
+    fire.flame_lights = 1;
+    let [_, smoothed, flickering] = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)].map(|(smoothing, flicker)| {
+        (fire.material.light_smoothing, fire.material.light_flicker, fire.material.light_range) =
+            (smoothing, flicker, 7.0);
+        rig.world.add_volume(fire.clone()).unwrap()
+    });
+    let lights = |rig: &mut Rig, seconds| {
+        rig.step(seconds);
+        <[Light; 3]>::try_from(rig.world.flame_lights()).unwrap()
+    };
+    let frames: Vec<_> = (0..20).map(|_| lights(&mut rig, 0.05)).collect();
+    let change = |index: usize| {
+        frames.windows(2).map(|pair| (pair[1][index].intensity.x - pair[0][index].intensity.x).abs()).sum::<f32>()
+    };
+    assert!(change(1) < 0.5 * change(0) && change(2) > 2.0 * change(0) && frames[0][0].range == 7.0);
+
+    let held = lights(&mut rig, 0.0);
+    assert!((0..3).all(|index| held[index].intensity == frames[19][index].intensity));
+    rig.world.remove_volume(flickering).unwrap();
+    rig.world.volumes().collect::<Vec<_>>().into_iter().for_each(|id| rig.world.seek_volume(id, 0.3).unwrap());
+    rig.step(0.0);
+    let [plain, scrubbed] = <[Light; 2]>::try_from(rig.world.flame_lights()).unwrap();
+    assert!(plain.intensity == scrubbed.intensity && rig.world.volume(smoothed).is_ok());
+}
+
+fn a_prewarmed_volume_is_read_before_its_clip(device: &Device) {
+    let mut rig = Rig::dry(device, "");
+    let mut puff = smoke(DVec3::ZERO);
+    puff.clips = vec![Clip::new(100.0, 1.0)];
+    let [cold, warm] = [false, true].map(|prewarm| {
+        puff.prewarm = prewarm;
+        rig.world.add_volume(puff.clone()).unwrap()
+    });
+    let picture = take_after_cut(&mut rig, &view());
+    let [cold, warm] = [cold, warm].map(|id| rig.world.volume_state(id).unwrap());
+    assert!(cold.cached_frames == 0 && warm.cached_frames >= 2 && warm.frame.is_none() && picture.brightness() == 0.0);
 }

@@ -4,6 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{DMat4, DVec3, Quat, Vec3};
 
+/// The tangent of half the vertical field of view, which is 55°.
+pub const HALF_HEIGHT: f32 = 0.52;
 /// The pitch limit: just short of straight up or down, where yaw is undefined.
 const MAX_PITCH: f32 = FRAC_PI_2 - 0.01;
 

@@ -1,12 +1,13 @@
 //! One frame: Pluvia's passes, interleaved with the renderer's.
 
 use anyhow::{Context, Result};
-use pluvia::{Camera, Light, Part, Shadows, Target, ViewId, World};
+use glam::Vec3;
+use pluvia::{Camera, Light, Part, ShadowView, Shadows, Target, ViewId, World};
 use pluvia_gpu::{Commands, Image};
 use pluvia_town::Lamp;
 
 use crate::camera::CameraPose;
-use crate::deferred::{FrameInputs, GBuffer, GpuScene, Quality, Renderer};
+use crate::deferred::{FrameInputs, GBuffer, GpuScene, Quality, Renderer, for_weather};
 use crate::level::Level;
 use crate::sunlight;
 
@@ -26,28 +27,32 @@ pub struct Frame<'a> {
 
 impl Frame<'_> {
     /// Records the frame, and returns its 8-bit sRGB picture.
-    pub fn draw<'a>(
+    pub fn draw(
         &self,
         commands: &mut Commands<'_>,
-        (renderer, gpu_scene): (&'a mut Renderer, &mut GpuScene),
+        (renderer, gpu_scene): (&mut Renderer, &mut GpuScene),
         (world, view): (&mut World, ViewId),
-    ) -> Result<&'a Image> {
+    ) -> Result<Image> {
         let &Self { level, eye, quality, time, step } = self;
-        let (mut lamps, flames) = (level.lamps(), world.flame_lights());
-        let lights = [weather_lights(&lamps, eye, quality), flames.clone()].concat();
-        for &Light { position, intensity, radius, range, .. } in &flames {
+        let mut lamps = level.lamps();
+        let first_flame = lamps.len();
+        for Light { position, intensity, radius, range, .. } in world.flame_lights() {
             lamps.push(Lamp { position, intensity, radius, range, cone: None });
         }
         let lighting = sunlight::lighting(world.sun_direction(), world.settings().sky.enabled);
-        let has_beads = world.settings().glass.enabled && world.wet_inputs(view)?.is_some();
-        let inputs = FrameInputs { eye, scene: &level.scene, lamps: &lamps, time, step, lighting, has_beads };
-
-        let camera = renderer.rasterise(commands, gpu_scene, &inputs);
+        let (scene, scale, sun_tint) = (&level.scene, level.scale(), level.sun().map_or(Vec3::ONE, |sun| sun.tint));
+        let inputs = FrameInputs { eye, scene, lamps: &lamps, time, step, lighting, sun_tint, scale };
+        let camera = renderer.rasterise(commands, gpu_scene, &inputs)?;
         commands.lap(SCENE_LAP);
-        let (light, depth) = (&renderer.gbuffer.light.clone(), &renderer.gbuffer.depth.clone());
-        let (atlas, cascades) = &renderer.shadows.of_sun(eye)?;
+
+        let (light, depth, panes) =
+            (&renderer.gbuffer.light.clone(), &renderer.gbuffer.depth.clone(), renderer.panes.depths());
+        let (atlas, mut views) = renderer.shadows.of_sun(eye)?;
+        let cascades = 0..views.len() as u32;
+        let lights = weather_lights(renderer, quality, first_flame, &mut views);
         let mut target = Target::new(light, depth, camera, lighting);
-        (target.lights, target.shadows) = (&lights, Some(Shadows::new(atlas, cascades, 0..cascades.len() as u32)));
+        (target.lights, target.shadows) = (&lights, Some(Shadows::new(&atlas, &views, cascades)));
+        target.glass = for_weather(&panes);
         let air = world.prepare(commands, view, &target)?.context("the weather has not taken a step")?;
         if !world.wet_gbuffer(commands, view, &wet_surfaces(&renderer.gbuffer, camera))? {
             commands.clear_image(&renderer.gbuffer.water, [0.0; 4]);
@@ -56,17 +61,24 @@ impl Frame<'_> {
         renderer.light(commands, &inputs, &air);
         commands.lap(SCENE_LAP);
         // Sky and water have edges to smooth, so they go before TAA. Rain would be smeared, so it goes after.
-        target.part = Part::Behind;
+        target.part = Part::Media;
         world.draw(commands, view, &target)?;
         commands.lap(WEATHER_LAP);
         let smoothed = renderer.antialias(commands, &air);
         commands.lap(SCENE_LAP);
-        if let Some(wet) = world.wet_inputs(view)?.filter(|_| has_beads) {
-            renderer.wet_glass(commands, (gpu_scene, &inputs), &air, &wet);
+        target.colour = &smoothed;
+        let has_beads = world.settings().glass.enabled;
+        // Each part of the rain, and then the layers of glass that are in front of it.
+        for (part, layers) in [(Part::BehindGlass, 1..usize::MAX), (Part::BetweenPanes, 0..1), (Part::InFront, 0..0)] {
+            target.part = part;
+            world.draw(commands, view, &target)?;
+            commands.lap(WEATHER_LAP);
+            for layer in (0..panes.len()).rev().filter(|layer| layers.contains(layer)) {
+                let wet = world.wet_inputs(view)?.filter(|_| has_beads);
+                renderer.draw_pane(commands, (gpu_scene, &inputs), (&air, wet), layer);
+                commands.lap(SCENE_LAP);
+            }
         }
-        (target.colour, target.part) = (&smoothed, Part::InFront);
-        world.draw(commands, view, &target)?;
-        commands.lap(WEATHER_LAP);
         Ok(renderer.post_process(commands, &inputs))
     }
 }
@@ -80,16 +92,20 @@ fn wet_surfaces(gbuffer: &GBuffer, camera: Camera) -> pluvia::GBuffer<'_> {
     surfaces
 }
 
-/// The lamps that look brightest from the camera, as lights for the weather.
-fn weather_lights(lamps: &[Lamp], eye: CameraPose, quality: Quality) -> Vec<Light> {
-    let faintness =
-        |lamp: &&Lamp| (lamp.position.distance_squared(eye.position) as f32 + 25.0) / lamp.intensity.max_element();
-    let mut lamps: Vec<_> = lamps.iter().collect();
-    lamps.sort_by(|a, b| faintness(a).total_cmp(&faintness(b)));
-    let light = |lamp: &Lamp| {
+/// The lamps that look brightest from the camera, as lights for the weather. Their shadows are added to `views`.
+fn weather_lights(
+    renderer: &Renderer,
+    quality: Quality,
+    first_flame: usize,
+    views: &mut Vec<ShadowView>,
+) -> Vec<Light> {
+    let lights = renderer.shadows.lamps().take(if quality == Quality::Low { 6 } else { 128 }).map(|shadowed| {
+        let (lamp, first_view) = (shadowed.lamp, views.len() as u32);
+        views.extend(renderer.shadows.of_lamp(&shadowed));
         let mut light = Light::new(lamp.position, lamp.intensity, lamp.range);
-        light.radius = lamp.radius.max(0.4);
+        (light.radius, light.shadows) = (lamp.radius.max(0.4), first_view..views.len() as u32);
+        light.spares_volumes = shadowed.index >= first_flame;
         lamp.cone.into_iter().fold(light, |light, (axis, angle)| light.spot(axis, 0.6 * angle, angle))
-    };
-    lamps.into_iter().take(if quality == Quality::Low { 6 } else { 128 }).map(light).collect()
+    });
+    lights.collect()
 }

@@ -11,6 +11,7 @@ use pluvia_town::{Lamp, PlayerNodes, Props, Town, VIEWPOINT};
 
 use crate::camera::CameraPose;
 use crate::deferred::Quality;
+use crate::stage::{self, Stage};
 
 /// Candelas, the unit of glTF's lights, in one unit of a lamp's intensity.
 pub const CANDELAS: f32 = 50.0;
@@ -22,6 +23,18 @@ pub struct Level {
     /// Smoke and fire, in addition to any in a scene file.
     pub volumes: Vec<Volume>,
     props: Props,
+    /// What a user's model stands on. The town has none.
+    pub stage: Option<Stage>,
+    /// The model of the stage's ground, once it has been needed, and whether the scene's last node places that.
+    ground: (Option<usize>, bool),
+}
+
+/// A model's directional light.
+#[derive(Clone, Copy)]
+pub struct Sun {
+    pub towards: Vec3,
+    /// Its colour, with a largest channel of one.
+    pub tint: Vec3,
 }
 
 impl Level {
@@ -33,14 +46,32 @@ impl Level {
         }
         let scene = Scene::load(file)?;
         scene.warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", file.display()));
-        Ok(Self::new(scene))
+        Ok(Self::staged(scene))
+    }
+
+    /// A level for a user's scene, with the scene's first camera and a stage.
+    pub fn staged(scene: Scene) -> Self {
+        let mut level = Self::new(scene);
+        level.set_stage();
+        level.viewpoint = level.scene.cameras.first().map(|&branch| {
+            let place = level.scene.tree[branch].world_from_branch;
+            CameraPose::looking_at(place.translation, place.translation - place.matrix3.z_axis.normalize_or_zero())
+        });
+        level
     }
 
     pub fn new(mut scene: Scene) -> Self {
         if scene.is_animated() {
             scene.pose(0.0);
         }
-        Self { scene, viewpoint: None, volumes: Vec::new(), props: Props::default() }
+        Self {
+            scene,
+            viewpoint: None,
+            volumes: Vec::new(),
+            props: Props::default(),
+            stage: None,
+            ground: (None, false),
+        }
     }
 
     fn town(quality: Quality) -> Result<Self> {
@@ -67,6 +98,48 @@ impl Level {
         (scene.materials, scene.nodes) = (vec![floor], vec![Node::new("floor", 0, DAffine3::IDENTITY)]);
         let viewpoint = CameraPose::looking_at(DVec3::new(-3.9, 1.65, 2.6), DVec3::Y * (high.y - low.y) * scale * 0.45);
         Ok(Self { viewpoint: Some(viewpoint), volumes: vec![volume], ..Self::new(scene) })
+    }
+
+    /// Measures the scene, and puts the ground under it or takes that away.
+    pub fn set_stage(&mut self) {
+        self.scene.nodes.truncate(self.own_nodes());
+        (self.stage, self.ground.1) = (Stage::of(&self.scene), false);
+        if let Some(stage) = self.stage.filter(Stage::needs_ground) {
+            let model = *self.ground.0.get_or_insert_with(|| stage::add_ground(&mut self.scene));
+            self.scene.nodes.push(stage.ground(model));
+            self.ground.1 = true;
+        }
+    }
+
+    /// How many of the scene's nodes are its own. The stage's ground follows them.
+    pub fn own_nodes(&self) -> usize {
+        self.scene.nodes.len() - usize::from(self.ground.1)
+    }
+
+    /// Lends the scene without the stage's ground.
+    pub fn with_own_scene<R>(&mut self, work: impl FnOnce(&mut Scene) -> R) -> R {
+        let ground = self.scene.nodes.split_off(self.own_nodes());
+        let result = work(&mut self.scene);
+        self.scene.nodes.extend(ground);
+        result
+    }
+
+    /// See [`Stage::scale`].
+    pub fn scale(&self) -> f32 {
+        self.stage.map_or(1.0, |stage| stage.scale())
+    }
+
+    /// The brightest of the scene's directional lights that shine from above.
+    pub fn sun(&self) -> Option<Sun> {
+        let lights =
+            self.scene.lights.iter().filter(|light| light.shape == LightShape::Directional && light.is_on(&self.scene));
+        let suns = lights.filter_map(|light| {
+            let towards = light.world_from_light(&self.scene).matrix3.z_axis.as_vec3().try_normalize()?;
+            let brightest = light.colour.max_element();
+            let sun = Sun { towards, tint: light.colour / brightest };
+            (towards.y > 0.0 && brightest * light.intensity > 0.0).then_some((brightest * light.intensity, sun))
+        });
+        suns.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, sun)| sun)
     }
 
     /// The nodes of the player's figure, which only the town has.

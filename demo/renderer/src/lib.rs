@@ -7,11 +7,13 @@ mod camera;
 mod deferred;
 mod frame;
 mod level;
+mod stage;
 mod sunlight;
 mod weather;
 
-pub use camera::CameraPose;
-pub use deferred::{GpuScene, Quality, Renderer};
+pub use camera::{CameraPose, HALF_HEIGHT};
+pub use deferred::{FieldOverlay, GpuScene, Quality, Renderer};
 pub use frame::{Frame, WEATHER_LAP};
 pub use level::{CANDELAS, Level};
+pub use stage::Stage;
 pub use weather::opening_weather;

@@ -1,19 +1,22 @@
 //! The weather that the demo opens with.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use pluvia::{Result, Settings};
-use pluvia_assets::Scene;
 
 use crate::deferred::Quality;
+use crate::level::Level;
+use crate::stage::Stage;
 
 /// A scene that is wider than this many metres has its fog thinned. Otherwise one that was authored in centimetres, and
 /// so is seen from kilometres away, would vanish.
 const WIDEST_IN_FOG: f32 = 300.0;
+/// The same for an object, all of which is seen from about its own size away.
+const LARGEST_IN_FOG: f32 = 25.0;
 
-/// The opening weather for a scene. `is_software` says that the driver runs on the CPU.
-pub fn opening_weather(quality: Quality, is_software: bool, scene: &Scene) -> Result<Settings> {
-    let mut settings =
-        if pluvia_town::is_town(scene) { pluvia_town::weather()? } else { fitted(pluvia_town::styled()?, scene) };
+/// The opening weather for a level. `is_software` says that the driver runs on the CPU.
+pub fn opening_weather(quality: Quality, is_software: bool, level: &Level) -> Result<Settings> {
+    let (scene, is_town) = (&level.scene, pluvia_town::is_town(&level.scene));
+    let mut settings = if is_town { pluvia_town::weather()? } else { pluvia_town::styled()? };
     // The `pluvia` command bakes cover maps for the default settings, so a scene file gets the default rain and wind. A
     // bare model keeps the preset's heavier rain, in the default wind.
     if !scene.files.is_empty() {
@@ -29,18 +32,37 @@ pub fn opening_weather(quality: Quality, is_software: bool, scene: &Scene) -> Re
         Quality::Medium => settings.quality = pluvia::settings::Quality::Medium,
         Quality::High => settings.quality = pluvia::settings::Quality::High,
     }
+    if !is_town {
+        settings.sky.time_of_day = 16.0;
+        level.stage.inspect(|stage| fit_to_stage(&mut settings, stage));
+        level.sun().inspect(|sun| aim_sun(&mut settings, sun.towards));
+    }
     Ok(settings)
 }
 
-fn fitted(mut settings: Settings, scene: &Scene) -> Settings {
-    let Settings { sky, clouds, fog, .. } = &mut settings;
-    let bounds = scene.level_bounds();
-    let (floor, width) = if bounds.is_empty() { (0.0, 0.0) } else { (bounds.min.y, bounds.size().length()) };
-    let thinning = (WIDEST_IN_FOG / width).min(1.0);
-    (sky.time_of_day, sky.ground_level) = (16.6, floor.clamp(-1e5, 1e5));
-    (fog.base, fog.density, fog.rain_haze) = (sky.ground_level, fog.density * thinning, thinning);
+fn fit_to_stage(settings: &mut Settings, stage: &Stage) {
+    let Settings { sky, clouds, fog, drops, splashes, .. } = settings;
+    let width = stage.size().length() as f32;
+    let thinning = (if stage.is_environment() { WIDEST_IN_FOG } else { LARGEST_IN_FOG } / width).min(1.0);
+    sky.ground_level = (stage.floor() as f32).clamp(-1e5, 1e5);
+    (fog.base, fog.density, fog.rain_haze) = (sky.ground_level, fog.density * thinning, 0.6 * thinning);
     clouds.base = (2.0 * width).clamp(clouds.base, 12_000.0);
-    settings
+    // Few of the simulated drops would pass a small thing, so they are gathered round it, and splash at their true size.
+    let gathering = stage.scale().clamp(0.35, 1.0);
+    (drops.area, drops.density) = (drops.area * gathering, drops.density / gathering.powi(2));
+    splashes.size *= gathering.sqrt();
+}
+
+/// Chooses a place on the Earth and an afternoon at the equinox that put the sun in a direction.
+fn aim_sun(settings: &mut Settings, towards: Vec3) {
+    let latitude = towards.y.min(1.0).acos().min(45_f32.to_radians());
+    let hour_angle = (towards.y / latitude.cos()).min(1.0).acos();
+    let unturned = Vec2::new(-hour_angle.sin(), hour_angle.cos() * latitude.sin());
+    let sky = &mut settings.sky;
+    (sky.day, sky.latitude, sky.time_of_day) = (80.0, latitude.to_degrees(), 12.0 + hour_angle.to_degrees() / 15.0);
+    sky.north = f32::atan2(unturned.perp_dot(towards.xz()), unturned.dot(towards.xz())).to_degrees();
+    // So that the sun is usually out.
+    settings.clouds.coverage = 0.3;
 }
 
 /// A CPU driver needs far less than any GPU's `low`. The rain stays as dense, but only near the camera.

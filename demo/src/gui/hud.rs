@@ -1,12 +1,13 @@
-//! The errand's gauges, and the controls.
+//! The errand's gauges, the controls, and progress.
 
 use egui::{Align2, Area, Color32, Context, Frame, Grid, ProgressBar, RichText, Ui};
 use glam::Vec3Swizzles;
 use pluvia_town::GOAL;
 
 use crate::game::{Game, Outcome};
+use crate::job::Activity;
 
-const CONTROLS: [[&str; 3]; 8] = [
+const CONTROLS: [[&str; 3]; 10] = [
     ["Look", "Click, then mouse", "Right stick"],
     ["Move, run", "WASD, Shift", "Left stick, trigger"],
     ["Jump", "Space", "South"],
@@ -14,21 +15,33 @@ const CONTROLS: [[&str; 3]; 8] = [
     ["Camera, fly", "V, F", "North, East"],
     ["Start the errand", "R", "Start"],
     ["Inspector", "Tab", ""],
+    ["Open a file, the town", "O, T", ""],
+    ["Edit", "F2", ""],
     ["Hide this", "H", "Select"],
 ];
 
+fn card(context: &Context, name: &'static str, place: Align2, content: &dyn Fn(&mut Ui)) {
+    let area = Area::new(egui::Id::new(name)).anchor(place, -16.0 * place.to_sign());
+    area.interactable(false).fade_in(false).show(context, |ui| {
+        ui.visuals_mut().override_text_color = Some(Color32::from_gray(230));
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        Frame::new().fill(Color32::from_black_alpha(150)).corner_radius(8).inner_margin(12).show(ui, content);
+    });
+}
+
+/// Says what is under way, and what has gone wrong.
+pub fn show_status(context: &Context, activity: Option<&Activity>, fault: Option<&str>) {
+    if activity.is_some() || fault.is_some() {
+        card(context, "status", Align2::LEFT_BOTTOM, &|ui| {
+            ui.set_max_width(0.6 * context.content_rect().width());
+            activity.into_iter().for_each(|activity| drop(ui.horizontal(|ui| activity.show(ui))));
+            fault.into_iter().for_each(|fault| drop(ui.add(egui::Label::new(fault).wrap())));
+        });
+    }
+}
+
 pub fn show(context: &Context, game: &Game, is_town: bool, shows_controls: bool) {
-    let card = |name: &'static str, place: Align2, content: &dyn Fn(&mut Ui)| {
-        let offset = -16.0 * place.to_sign();
-        Area::new(egui::Id::unique(name)).anchor(place, offset).interactable(false).fade_in(false).show(
-            context,
-            |ui| {
-                ui.visuals_mut().override_text_color = Some(Color32::from_gray(230));
-                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                Frame::new().fill(Color32::from_black_alpha(150)).corner_radius(8).inner_margin(12).show(ui, content);
-            },
-        );
-    };
+    let card = |name, place, content: &dyn Fn(&mut Ui)| card(context, name, place, content);
     if shows_controls {
         card("controls", Align2::RIGHT_BOTTOM, &|ui| {
             let rows = CONTROLS.iter().filter(|row| is_town || !["E", "R"].contains(&row[1]));

@@ -1,16 +1,18 @@
 //! A panel made from the settings tree.
 
-use std::collections::HashMap;
 use std::path::Path;
 
-use egui::{ComboBox, Context, DragValue, Grid, ScrollArea, Ui, Window};
+use egui::{Context, Grid, ScrollArea, Ui, Window};
 use pluvia::Settings;
 use pluvia::settings::{PRESETS, Setting};
 use pluvia_frontend::SettingsFiles;
 
-use super::{stats, volumes};
+use super::{setting, stats, volumes};
 use crate::arguments::Arguments;
 use crate::engine::Engine;
+
+/// The weather takes this long to become a preset.
+const BLEND_SECONDS: f64 = 3.0;
 
 pub struct Inspector {
     pub open: bool,
@@ -18,14 +20,12 @@ pub struct Inspector {
     files: SettingsFiles,
     /// The outcome of the last change or save.
     message: String,
-    /// Text that is being typed, by setting.
-    drafts: HashMap<&'static str, String>,
 }
 
 impl Inspector {
     pub fn new(arguments: &Arguments) -> Self {
         let (file, files) = ("weather.toml".into(), SettingsFiles::new(arguments.settings.file()));
-        Self { open: arguments.inspector, file, files, message: String::new(), drafts: HashMap::new() }
+        Self { open: arguments.inspector, file, files, message: String::new() }
     }
 
     pub fn show(&mut self, context: &Context, engine: &mut Engine) {
@@ -45,15 +45,11 @@ impl Inspector {
                             self.message = error.to_string();
                         }
                     });
-                    let group = |setting: &Setting| setting.key().split('.').next().unwrap_or_default();
-                    for members in Settings::describe().chunk_by(|a, b| group(a) == group(b)) {
-                        egui::CollapsingHeader::new(group(&members[0]))
-                            .default_open(group(&members[0]) == "rain")
-                            .show(ui, |ui| {
-                                Grid::new(members[0].key()).show(ui, |ui| {
-                                    members.iter().for_each(|setting| self.row(ui, setting, &mut settings))
-                                });
-                            });
+                    for (group, members) in setting::groups() {
+                        egui::CollapsingHeader::new(group).default_open(group == "rain").show(ui, |ui| {
+                            Grid::new(members[0].key())
+                                .show(ui, |ui| members.iter().for_each(|setting| self.row(ui, setting, &mut settings)));
+                        });
                     }
                 });
                 if settings != *engine.world.settings() {
@@ -64,10 +60,12 @@ impl Inspector {
         self.open = open;
     }
 
-    fn header(&mut self, ui: &mut Ui, settings: &mut Settings, engine: &Engine) {
+    fn header(&mut self, ui: &mut Ui, settings: &mut Settings, engine: &mut Engine) {
         ui.horizontal_wrapped(|ui| {
             for preset in PRESETS.iter().filter(|preset| ui.button(**preset).clicked()) {
-                self.message = settings.apply_preset(preset).err().map(|error| error.to_string()).unwrap_or_default();
+                let blended = engine.world.blend_to_preset(preset, BLEND_SECONDS);
+                self.message = blended.err().map(|error| error.to_string()).unwrap_or_default();
+                settings.clone_from(engine.world.settings());
             }
         });
         ui.horizontal(|ui| {
@@ -82,41 +80,9 @@ impl Inspector {
     }
 
     fn row(&mut self, ui: &mut Ui, setting: &Setting, settings: &mut Settings) {
-        let (key, choices) = (setting.key(), setting.choices());
-        let value = settings.get(key).unwrap_or_default();
-        let help = format!("{}\nIt takes {}.", setting.description(), setting.expected());
-        ui.label(key.rsplit('.').next().unwrap_or(key)).on_hover_text(help);
-        let numbers: Option<Vec<f64>> =
-            value.trim_matches(['[', ']']).split(',').map(|number| number.trim().parse().ok()).collect();
-        let changed = if let Ok(mut flag) = value.parse::<bool>() {
-            ui.checkbox(&mut flag, "").changed().then(|| flag.to_string())
-        } else if !choices.is_empty() {
-            let menu = |ui: &mut Ui| {
-                choices.iter().filter(|choice| ui.selectable_label(false, *choice).clicked()).last().cloned()
-            };
-            ComboBox::from_id_salt(key).selected_text(value.trim_matches('"')).show_ui(ui, menu).inner.flatten()
-        } else if let Some((mut numbers, range)) = numbers.zip(setting.range()) {
-            let step = if value.contains('.') { None } else { Some(f64::from(setting.multiple_of().unwrap_or(1))) };
-            let dragged = ui.horizontal(|ui| {
-                let drag = |number: &mut f64| {
-                    let speed = (0.01 * number.abs())
-                        .max(step.unwrap_or(0.0))
-                        .max(((range.end() - range.start()) / 500.0).min(0.1));
-                    ui.add(DragValue::new(number).range(range.clone()).speed(speed)).changed()
-                };
-                let changes = numbers.iter_mut().map(drag).filter(|&changed| changed).count();
-                ui.weak(setting.unit());
-                changes > 0
-            });
-            let snapped = |&number: &f64| step.map_or(number, |step| (number / step).round() * step).to_string();
-            let text = numbers.iter().map(snapped).collect::<Vec<_>>().join(", ");
-            dragged.inner.then(|| if value.starts_with('[') { format!("[{text}]") } else { text })
-        } else {
-            let mut draft = self.drafts.remove(key).unwrap_or(value);
-            let field = ui.text_edit_singleline(&mut draft);
-            self.drafts.extend(field.has_focus().then(|| (key, draft.clone())));
-            field.lost_focus().then_some(draft)
-        };
+        let key = setting.key();
+        setting::label(ui, setting, key.rsplit('.').next().unwrap_or(key));
+        let changed = setting::edit(ui, setting, settings.get(key).unwrap_or_default());
         if let Some(Err(error)) = changed.map(|value| settings.set(key, &value)) {
             self.message = error.to_string();
         }

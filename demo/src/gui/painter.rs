@@ -36,15 +36,15 @@ impl Painter {
         scale: f32,
     ) -> Result<()> {
         textures.free.clear();
-        for change in std::mem::take(&mut textures.set).into_values().flatten() {
+        for (_, change) in textures.set.drain(..) {
             let ImageData::Color(patch) = &change.image;
             let ([width, height], [x, y]) =
-                (patch.resolution().map(|side| side as u32), change.pos.unwrap_or_default().map(|at| at as u32));
+                (patch.size.map(|side| side as u32), change.pos.unwrap_or_default().map(|at| at as u32));
             if change.pos.is_none() {
                 let desc = ImageDesc::flat("demo/glyphs", vk::Format::R8G8B8A8_UNORM, [width, height]);
                 self.glyphs = Some(Image::new(commands.device(), desc.sampling(Sampling::Linear))?);
             }
-            let texels: Vec<_> = patch.pixels().iter().map(egui::Color32::to_array).collect();
+            let texels: Vec<_> = patch.pixels.iter().map(egui::Color32::to_array).collect();
             self.glyphs
                 .iter()
                 .for_each(|glyphs| commands.write_image(glyphs, Region::new([x, y, 0], [width, height, 1]), &texels));

@@ -25,9 +25,12 @@ pub enum Action {
     Inspector,
     Controls,
     Capture,
+    Open,
+    Town,
+    Edit,
 }
 
-const BINDINGS: [(Action, Key, Option<Button>); 7] = [
+const BINDINGS: [(Action, Key, Option<Button>); 10] = [
     (Action::Umbrella, Key::KeyE, Some(Button::West)),
     (Action::Camera, Key::KeyV, Some(Button::North)),
     (Action::Fly, Key::KeyF, Some(Button::East)),
@@ -35,6 +38,9 @@ const BINDINGS: [(Action, Key, Option<Button>); 7] = [
     (Action::Inspector, Key::Tab, None),
     (Action::Controls, Key::KeyH, Some(Button::Select)),
     (Action::Capture, Key::F10, None),
+    (Action::Open, Key::KeyO, None),
+    (Action::Town, Key::KeyT, None),
+    (Action::Edit, Key::F2, None),
 ];
 
 pub struct Controls {

@@ -9,6 +9,7 @@ mod swapchain;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use pluvia_authoring::document::Document;
 use pluvia_demo_renderer::Level;
 use pluvia_gpu::Instance;
 use winit::application::ApplicationHandler;
@@ -23,7 +24,7 @@ use crate::output_files::OutputFiles;
 /// How often a hidden window checks whether it is visible again, since not every platform sends an event.
 const HIDDEN_POLL: Duration = Duration::from_millis(200);
 
-pub fn run(arguments: &Arguments, level: Level, output_files: OutputFiles) -> Result<Instance> {
+pub fn run(arguments: &Arguments, level: (Level, Option<Document>), output_files: OutputFiles) -> Result<Instance> {
     let events = EventLoop::new().map_err(|_| {
         anyhow!("there is no display to open a window on; to save a picture instead, use --headless --screenshot F.png")
     })?;
@@ -36,7 +37,7 @@ pub fn run(arguments: &Arguments, level: Level, output_files: OutputFiles) -> Re
 struct App<'a> {
     arguments: &'a Arguments,
     /// What the session starts with, once the platform lets a window be made.
-    opening: Option<(Level, OutputFiles)>,
+    opening: Option<((Level, Option<Document>), OutputFiles)>,
     session: Option<Session<'a>>,
     failure: Option<anyhow::Error>,
 }
@@ -62,10 +63,14 @@ impl ApplicationHandler for App<'_> {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(session) = self.session.as_mut().filter(|_| !events.exiting()) else { return };
         match event {
+            WindowEvent::CloseRequested if session.asks_before_closing() => {}
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::Occluded(occluded) => session.occluded = occluded,
             WindowEvent::RedrawRequested if !session.is_hidden() => {
                 let drawn = session.frame();
+                if session.is_closing() {
+                    events.exit();
+                }
                 self.stop_on_failure(events, drawn);
             }
             event => session.handle(event),

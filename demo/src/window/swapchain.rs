@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use ash::khr;
 use pluvia_demo_renderer::CameraPose;
-use pluvia_gpu::{Device, DeviceOptions, Error, Instance, InstanceOptions, QueueRole, SyncPoint, vk};
+use pluvia_gpu::{Commands, Device, DeviceOptions, Error, Image, Instance, InstanceOptions, QueueRole, SyncPoint, vk};
 use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use winit::window::Window;
 
@@ -182,23 +182,23 @@ impl Swapchain {
 }
 
 impl Frame<'_> {
-    pub fn size(&self) -> [u32; 2] {
-        self.swapchain.size
-    }
-
-    /// Draws the next frame, scales it to the swapchain image, and presents it.
-    pub fn present(self, engine: &mut Engine, eye: CameraPose, gui: &mut Gui) -> Result<()> {
+    /// Draws the next frame from `eye`, or with none only the interface, and presents it.
+    pub fn present(self, engine: &mut Engine, eye: Option<CameraPose>, gui: &mut Gui) -> Result<()> {
         let Self { swapchain, index } = self;
         let (image, drawn) = (swapchain.images[index as usize], swapchain.drawn[index as usize]);
         // SAFETY: the acquire signals the first. The second was consumed by this image's last present, which ended
         // before the image could be acquired. `release` waits for the queue before it destroys either.
         unsafe { engine.runner.main_stream().bracket_next(swapchain.acquired[0].0, drawn) };
-        engine.draw(eye, |commands, picture| {
-            gui.paint(commands, picture)?;
+        let mut deliver = |commands: &mut Commands<'_>, picture: Option<&Image>| {
+            let screen = gui.paint(commands, picture, swapchain.size)?;
             // SAFETY: the image is acquired, this large, and made for copying to.
-            unsafe { blit_to_swapchain(commands, picture, image, swapchain.size) };
+            unsafe { blit_to_swapchain(commands, screen, image, swapchain.size) };
             Ok(())
-        })?;
+        };
+        match eye {
+            Some(eye) => engine.draw(eye, |commands, picture| deliver(commands, Some(picture)))?,
+            None => engine.runner.draw(|commands| deliver(commands, None))?,
+        }
         swapchain.acquired[0].1 = Some(engine.runner.main_stream().latest());
         swapchain.acquired.rotate_left(1);
 

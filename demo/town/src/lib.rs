@@ -29,6 +29,7 @@ use pluvia::{Result, Volume};
 use pluvia_assets::{Model, Node, Role, Scene, Surface};
 
 use crate::emitters::Emitter;
+pub use crate::materials::paving;
 use crate::mesh_builder::{Attachments, MeshBuilder};
 pub use crate::plan::{GOAL, START};
 use crate::props::{Door, Fixture, Mover};

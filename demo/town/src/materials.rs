@@ -183,3 +183,9 @@ pub fn scene(side: usize) -> Scene {
     scene.textures = textures.into_iter().flatten().collect();
     scene
 }
+
+/// The pavement's material and its textures, to go after `first` other textures, and the metres that those cover.
+pub fn paving(side: usize, first: usize) -> (pluvia_assets::Material, Vec<Texture>, f32) {
+    let flags = Material::Flags;
+    (flags.to_pbr(first), flags.textures(&Noise::new(side.next_power_of_two())), flags.tile())
+}

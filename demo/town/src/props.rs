@@ -81,7 +81,7 @@ pub(crate) struct Fixture {
     pub lamp: Lamp,
 }
 
-/// A point or spot light. It casts no shadow, so only its range and its cone keep it out of the next room.
+/// A point or spot light.
 #[derive(Clone, Copy, Debug)]
 pub struct Lamp {
     /// Its centre.

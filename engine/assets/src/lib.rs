@@ -55,7 +55,7 @@ pub use names::{folded, normal_key};
 pub use scene::{
     BACKDROP_NOTICE, Branch, Clip, Drainage, Interpolation, Light, LightShape, Marks, Material, Model, Node, NodePaths,
     Passage, Primitive, Property, Role, Sampler, Scene, SceneFile, Skin, Surface, Texture, TextureSlot, Track,
-    Transform, Wrap,
+    Transform, UNUSED_MARK_NOTICE, Wrap,
 };
 pub use sources::{Fields, MeshPose, SourceOutline, SourcePlan};
 #[cfg(feature = "import")]

@@ -64,6 +64,7 @@ fn code(error: &Error) -> PluviaResult {
         | Error::UnknownCoverVolume(_)
         | Error::UnknownDrain(_)
         | Error::UnknownFogBank(_)
+        | Error::UnknownZone(_)
         | Error::UnknownVolume(_) => PluviaResult::PluviaInvalidHandle,
         _ => PluviaResult::PluviaSystemFailure,
     }

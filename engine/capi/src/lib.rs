@@ -38,5 +38,6 @@ mod volumes;
 /// cbindgen:ignore
 mod vulkan;
 mod warm_up;
+mod weather;
 mod wet;
 mod world;

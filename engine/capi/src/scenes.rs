@@ -9,7 +9,7 @@ use crate::boundary::{Failure, PluviaResult};
 use crate::pointers::text;
 use crate::world::{LoadedScene, PluviaWorld, State, with_world};
 
-/// The sources, cover volumes, smoke and fire of one file.
+/// All that one file places, and its weather's keys.
 pub type PluviaScene = u64;
 
 /// Loads a model or a scene file, adds all that it holds, and applies a scene file's weather settings. After a failure,

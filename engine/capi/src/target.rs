@@ -1,6 +1,6 @@
 //! The host's picture, which the weather is drawn over.
 
-use pluvia::{Eye, Glass, Output, Part, Shadows, Target, WaterHeights};
+use pluvia::{Eye, Glass, HostWater, Output, Pane, Part, Shadows, Target, WaterHeights};
 use pluvia_gpu::Commands;
 
 use crate::boundary::{Result, invalid};
@@ -25,16 +25,24 @@ pub struct PluviaWaterHeights {
     pub sides: [[f64; 3]; 2],
 }
 
-/// Which part of the weather to draw. A host that draws it in two parts runs its own transparent surfaces and temporal
-/// anti-aliasing between them, and gives both parts the same camera, lights and glass. After an upscaler, the second
-/// may have a larger `colour`.
+/// Which part of the weather to draw. A host that draws it in parts runs its own water, transparent surfaces and temporal
+/// anti-aliasing between them, and gives every part the same camera, lights and glass. Their order is BEYOND_WATER, MEDIA,
+/// BEHIND_GLASS, BETWEEN_PANES, IN_FRONT. After an upscaler, the last three may have a larger `colour`.
 pub type PluviaPart = u32;
 /// The whole of the weather.
 pub const PLUVIA_PART_ALL: PluviaPart = 0;
-/// Sky, clouds, fog and water, and the particles behind the glass.
+/// MEDIA and BEHIND_GLASS at once; and BETWEEN_PANES too, if the glass comes as layers.
 pub const PLUVIA_PART_BEHIND: PluviaPart = 1;
 /// The particles in front of the glass.
 pub const PLUVIA_PART_IN_FRONT: PluviaPart = 2;
+/// The smoke and fire beyond `water_depth`, for the host's water to refract. If it is left out, MEDIA draws them.
+pub const PLUVIA_PART_BEYOND_WATER: PluviaPart = 3;
+/// Sky, clouds, fog, smoke and water.
+pub const PLUVIA_PART_MEDIA: PluviaPart = 4;
+/// The particles behind all of the glass.
+pub const PLUVIA_PART_BEHIND_GLASS: PluviaPart = 5;
+/// The particles between `glass_depth` and `second_glass_depth`.
+pub const PLUVIA_PART_BETWEEN_PANES: PluviaPart = 6;
 
 /// The host's picture that a view is drawn over, with its camera and lighting.
 #[repr(C)]
@@ -69,6 +77,15 @@ pub struct PluviaTarget {
     pub depth_viewport: VkRect2D,
     /// In stereo, true for the second picture of the view's step. Each eye keeps its own history.
     pub right_eye: bool,
+    /// Optional. The next transparent surface behind the nearest, so that rain and smoke sort between the two. It has a
+    /// layer if the nearest has.
+    pub second_glass_depth: *const PluviaImage,
+    pub second_glass_layer: *const PluviaImage,
+    /// Optional. The depth of water that the host draws itself, at which smoke and fire are split. Until
+    /// `PLUVIA_PART_BEYOND_WATER` is drawn, `depth` must not include it.
+    pub water_depth: *const PluviaImage,
+    /// Whether the camera is under that water.
+    pub submerged: bool,
 }
 
 extensible!(PluviaWaterHeights, PluviaTarget);
@@ -92,6 +109,9 @@ pub unsafe fn with<R>(
     let glass_depth = borrow_optional(commands, given.glass_depth, "glass_depth")?;
     let glass_layer = borrow_optional(commands, given.glass_layer, "glass_layer")?;
 
+    let second_depth = borrow_optional(commands, given.second_glass_depth, "second_glass_depth")?;
+    let second_layer = borrow_optional(commands, given.second_glass_layer, "second_glass_layer")?;
+    let water_depth = borrow_optional(commands, given.water_depth, "water_depth")?;
     let mut target = Target::new(&colour, &depth, camera(&read(given.camera)?), lighting(&light));
     (target.lights, target.reactive, target.viewport) = (&lights, reactive.as_ref(), viewport(given.viewport));
     target.depth_viewport = viewport(given.depth_viewport);
@@ -104,16 +124,31 @@ pub unsafe fn with<R>(
         heights.repeats = waves.repeats;
         heights
     });
+    target.water = water_depth.as_ref().map(HostWater::new);
+    target.water.iter_mut().for_each(|water| water.is_submerged = given.submerged);
+    let mut second = second_depth.as_ref().map(Pane::new);
+    match &mut second {
+        Some(pane) => pane.layer = second_layer.as_ref(),
+        None if second_layer.is_some() => {
+            return Err(invalid("PluviaTarget.second_glass_layer needs second_glass_depth"));
+        }
+        None => {}
+    }
     target.glass = glass_depth.as_ref().map(Glass::new);
     match &mut target.glass {
-        Some(glass) => glass.layer = glass_layer.as_ref(),
+        Some(glass) => (glass.layer, glass.second) = (glass_layer.as_ref(), second),
         None if glass_layer.is_some() => return Err(invalid("PluviaTarget.glass_layer needs glass_depth")),
+        None if second.is_some() => return Err(invalid("PluviaTarget.second_glass_depth needs glass_depth")),
         None => {}
     }
     target.part = match given.part {
         PLUVIA_PART_ALL => Part::All,
         PLUVIA_PART_BEHIND => Part::Behind,
         PLUVIA_PART_IN_FRONT => Part::InFront,
+        PLUVIA_PART_BEYOND_WATER => Part::BeyondWater,
+        PLUVIA_PART_MEDIA => Part::Media,
+        PLUVIA_PART_BEHIND_GLASS => Part::BehindGlass,
+        PLUVIA_PART_BETWEEN_PANES => Part::BetweenPanes,
         other => return Err(invalid(format!("PluviaTarget.part is {other}, which is no PLUVIA_PART"))),
     };
     passes(commands, &target)

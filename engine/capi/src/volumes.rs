@@ -88,6 +88,9 @@ pub struct PluviaVolumeInfo {
     pub holds: bool,
     /// If true, it is always among the eight that are ray-marched together.
     pub pinned: bool,
+    pub _padding: [u8; 2],
+    /// If true, it reads as much of its sequence ahead as `ram_budget` holds, even before a clip starts.
+    pub prewarm: bool,
 }
 
 /// A volume's state as of the latest step, and of a view's last picture.
@@ -167,7 +170,7 @@ pub extern "C" fn pluvia_volume_seek(world: PluviaWorld, volume: PluviaVolume, s
     with_world(world, |state| Ok(state.world.seek_volume(state.tag.id(volume), seconds)?))
 }
 
-/// Sets the time of the timeline on which clips play. It starts at zero, and advances with each step.
+/// Sets the time of the timeline on which clips and the weather's keys play. It starts at zero, and advances with each step.
 #[unsafe(no_mangle)]
 pub extern "C" fn pluvia_timeline_set(world: PluviaWorld, seconds: f64) -> PluviaResult {
     with_world(world, |state| Ok(state.world.set_timeline(seconds)?))
@@ -233,6 +236,7 @@ unsafe fn with_info(old: Volume, info: *const PluviaVolumeInfo) -> Result<Volume
         if given.ram_budget == 0 { volume.ram_budget } else { given.ram_budget.try_into().unwrap_or(usize::MAX) };
     (volume.keep_origin, volume.active, volume.playing) = (given.keep_origin, !given.inactive, !given.paused);
     (volume.looping, volume.holds, volume.pinned) = (given.looping, given.holds, given.pinned);
+    volume.prewarm = given.prewarm;
     volume.water = match given.water {
         PLUVIA_WATER_SPLIT => WaterMode::Split,
         PLUVIA_WATER_SORTED => WaterMode::Sorted,

@@ -40,17 +40,17 @@ pub use collision::sources::{HostVertices, Source};
 pub use collision::{CoverVolume, Probe};
 pub use frame::{
     Camera, CoverVolumeId, DrainId, Error, FogBankId, Progress, Result, Settings, SourceId, Space, Step, Tracking, Up,
-    ViewFeatures, ViewId, VolumeId, settings, stats,
+    ViewFeatures, ViewId, VolumeId, WeatherKey, WeatherOverrides, ZoneId, settings, stats,
 };
 pub use glam;
 pub use render::volumes::{Clip, Standing, Volume, VolumeMaterial, WaterMode};
 pub use render::{
-    AirInputs, Eye, FogBank, GBuffer, Glass, Light, Lighting, NormalEncoding, Output, Part, ShadowView, Shadows,
-    Target, Viewport, WaterHeights,
+    AirInputs, Eye, FogBank, GBuffer, Glass, HostWater, Light, Lighting, NormalEncoding, Output, Pane, Part,
+    ShadowView, Shadows, Target, Viewport, WaterHeights,
 };
-pub use sim::Flash;
 pub use sim::precipitation::{Impact, PathPoint, Taps};
 pub use sim::surface::{BakedCover, Disturbance, Drain, WetAnswer, WetQuery, Wipe};
+pub use sim::{Flash, WeatherZone};
 
 /// Meshes, distance fields, scenes and volume files. Nothing here needs Vulkan.
 pub mod assets {

@@ -14,7 +14,7 @@ pub mod debug_view {
     pub const VIEW_MASKS: u32 = 5;
     /// Which of the masks' pages have memory.
     pub const VIEW_PAGES: u32 = 6;
-    plain_struct! { Inspection, 176 bytes, pub lens: crate::frame::lens::Lens, pub rain: crate::sim::precipitation::particle::RainBox, pub eye: glam::Vec3, pub slice: f32, pub apex: glam::Vec2, pub facing: glam::Vec2, pub half_angle: f32, pub always_kept: f32, pub view: u32, pub _pad172: [u32; 1] }
+    plain_struct! { Inspection, 192 bytes, pub lens: crate::frame::lens::Lens, pub rain: crate::sim::precipitation::particle::RainBox, pub eye: glam::Vec3, pub slice: f32, pub apex: glam::Vec2, pub facing: glam::Vec2, pub half_angle: f32, pub always_kept: f32, pub view: u32, pub _pad188: [u32; 1] }
     bindings! {
         "sim/debug_view", "sim/debug_view.comp.spv", [8, 8, 1], (),
         [0 UNIFORM_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_IMAGE 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1],

@@ -16,9 +16,12 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(pixel, imageSize(colour)))) return;
     PluviaRay ray = pluvia_ray(pixel);
-    float metres = metres_to_glass(glass_layout, ray, pixel);
-    if (metres >= min(pluvia_metres(ray, texelFetch(depth, pixel, 0).x), pluvia_water_distance(ray))) return;
-    vec4 glass = glass_at(glass_layout, pixel);
-    PluviaScattering scattering = pluvia_dry_scattering(ray, metres);
-    imageStore(colour, pixel, composite_over(imageLoad(colour, pixel), scattering.light * glass.a + scattering.transmittance * glass.rgb, vec3(1.0 - glass.a), layered != 0));
+    float hidden = min(pluvia_metres(ray, texelFetch(depth, pixel, 0).x), pluvia_water_distance(ray));
+    for (int pane = int(glass_layout.panes) - 1; pane >= 0; pane--) {
+        float metres = metres_to_glass(glass_layout, ray, pixel, pane);
+        if (metres >= hidden) continue;
+        vec4 glass = glass_at(glass_layout, pixel, pane);
+        PluviaScattering scattering = pluvia_dry_scattering(ray, metres);
+        imageStore(colour, pixel, composite_over(imageLoad(colour, pixel), scattering.light * glass.a + scattering.transmittance * glass.rgb, vec3(1.0 - glass.a), layered != 0));
+    }
 }

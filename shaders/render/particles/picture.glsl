@@ -22,7 +22,7 @@ struct Look {
     vec2 sizes; // metres
     vec2 lifetimes; // seconds
     vec2 scale; // along and across
-    vec2 turn; // cosine and sine of the angle by which its texture is turned
+    vec2 angles; // the range of those by which its texture is turned, in radians
     float smoothness;
     float soft_distance; // the soft particle fade: metres in front of a surface over which it fades out
     float alpha_threshold;

@@ -234,6 +234,12 @@ void main() {
 
     Quad quad;
     if (!make_quad(particle, view, quad) || !(quad.colour.a > 1e-4)) return;
+    if (picture.looks[species].textured != 0) {
+        float angle = mix(picture.looks[species].angles.x, picture.looks[species].angles.y, random4(1, particle.id, species).x);
+        mat2 turn = mat2(cos(angle), -sin(angle), sin(angle), cos(angle));
+        quad.axes = quad.axes * turn;
+        quad.slope = quad.slope * turn;
+    }
     // Half floats end at 65,504.
     if (length(quad.axes[0]) + length(quad.axes[1]) > 16384.0) return;
     vec3 sight = line_of_sight(picture.lens, view);

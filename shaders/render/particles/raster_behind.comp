@@ -1,5 +1,5 @@
 #version 460
-// Draws the particles that are behind the nearest glass. A tile with no glass exits early.
+// Draws the particles that are behind all glass, or between two panes. A tile with no glass exits early.
 #define BEHIND_GLASS true
 #include "render/particles/tile.glsl"
 

@@ -38,8 +38,7 @@ vec4 shade(uint shape, Quad quad, vec2 at, vec2 blur) {
     if (shape == CROWN) return shade_crown(quad.detail, at, max(blur.x, blur.y));
     if (shape == NEAR_STREAK) return vec4(1.0, 1.0, 1.0, oscillating_streak(at, quad.detail >> 16));
     if (shape == TEXTURE) {
-        vec2 turn = picture.looks[species].turn, upright = picture.looks[species].shape == STREAK ? vec2(-at.y, at.x) : at;
-        vec2 coordinates = 0.5 + 0.5 * (mat2(turn.x, turn.y, -turn.y, turn.x) * upright);
+        vec2 coordinates = 0.5 + 0.5 * (picture.looks[species].shape == STREAK ? vec2(-at.y, at.x) : at);
         return textureLod(textures, vec3(coordinates, species), log2(0.5 * max(blur.x, blur.y) * textureSize(textures, 0).x));
     }
     float falloff = max(1.0 - dot(at, at), 0.0), radius = length(at);

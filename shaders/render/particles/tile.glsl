@@ -46,6 +46,7 @@ struct Surface {
     uint layered;
     uint masking; // whether to write the reactive mask
     uint beyond_water; // whether to draw what an eye under water sees through the surface
+    uint between_panes; // behind glass: whether to draw what is in front of the second pane, or else what is behind both
 };
 
 Surface surface;
@@ -111,23 +112,26 @@ void blend(ivec2 pixel, vec4 sum) {
     if (surface.masking != 0) imageStore(reactive, ivec2(surface.corner) + pixel, vec4(1.0 - transmittance));
     if (sum.a == 0.0) return;
     vec3 light = sum.rgb / sum.a * daylight.unit;
-    if (BEHIND_GLASS && surface.glass_layout.has_layer != 0) {
-        // The glass is already composited, so the particles' colour must be seen through it here.
+    // The glass is already composited, so the particles' colour must be seen through it here.
+    for (int pane = surface.between_panes != 0 ? 0 : 1; BEHIND_GLASS && surface.glass_layout.has_layer != 0 && pane >= 0; pane--) {
         PluviaRay ray = ray_through(pixel);
-        PluviaScattering scattering = pluvia_dry_scattering(ray, metres_to_glass(surface.glass_layout, ray, pixel));
-        vec4 glass = glass_at(surface.glass_layout, pixel);
+        float metres = metres_to_glass(surface.glass_layout, ray, pixel, pane);
+        if (metres >= pluvia_metres(ray, texelFetch(depth, pixel, 0).x)) continue;
+        PluviaScattering scattering = pluvia_dry_scattering(ray, metres);
+        vec4 glass = glass_at(surface.glass_layout, pixel, pane);
         light = scattering.light * glass.a + scattering.transmittance * glass.rgb + (1.0 - glass.a) * light;
     }
     imageStore(colour, pixel, composite_over(imageLoad(colour, pixel), light * (1.0 - transmittance), vec3(transmittance), surface.layered != 0));
 }
 
-// The view depths at which a pixel's particles are occluded, and of its glass.
+float distance_to_glass(ivec2 pixel, int pane) {
+    float stored = depth_of_glass(surface.glass_layout, pixel, pane);
+    return stored > 0.0 && stored < 1.0 ? distance_from_depth(picture.lens, stored) : FAR_AWAY;
+}
+
+// The view depths at which a pixel's particles are occluded, and of the glass in front of them.
 vec2 depth_limits(ivec2 pixel) {
-    float opaque = distance_from_depth(picture.lens, texelFetch(depth, pixel, 0).x), glass = FAR_AWAY;
-    if (surface.glass_layout.has_depth != 0) {
-        float stored = texelFetch(glass_depth, pixel, 0).x;
-        if (stored > 0.0 && stored < 1.0) glass = distance_from_depth(picture.lens, stored);
-    }
+    float opaque = distance_from_depth(picture.lens, texelFetch(depth, pixel, 0).x), glass = distance_to_glass(pixel, 0);
     if (pluvia_has(PLUVIA_HAS_WATER)) {
         PluviaRay ray = ray_through(pixel);
         float water = pluvia_water_distance(ray), water_depth = abs(water) / ray.stretch + picture.lens.near * (1.0 - picture.lens.perspective);
@@ -135,6 +139,9 @@ vec2 depth_limits(ivec2 pixel) {
         // This pass draws only beyond the water's surface, so it ignores glass that is under water.
         else if (water < 0.0 && glass < water_depth) glass = FAR_AWAY;
     }
+    float second = BEHIND_GLASS ? distance_to_glass(pixel, 1) : FAR_AWAY;
+    if (BEHIND_GLASS && surface.between_panes != 0) opaque = second < opaque ? second : min(glass, opaque);
+    else if (second < opaque) glass = max(glass, second);
     return vec2(opaque, min(glass, opaque));
 }
 

@@ -34,14 +34,18 @@ struct VolumeInstance {
     float forwardness; // the phase function's anisotropy
     vec3 glow; // the intensity of an emitter whose light is 1
     float voxel; // metres
-    float node; // metres
+    vec3 light_corner; // the first texel of its light cache
+    float node; // the metres between that cache's nodes
+    vec3 nodes_a_cell;
+    float glow_radius; // in cells
+    vec3 near_glow; // the light from flames of colour 1 all through that radius
+    float emitter_radius; // metres
     float scattering;
     float powder;
     float ambient;
     float shadow;
     uint water;
     uint proxy;
-    uint light_tile;
 };
 
 /// The volumes of a batch.

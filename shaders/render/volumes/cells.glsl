@@ -8,9 +8,9 @@
 
 /// Texels along a cell's side.
 const uint CELL_TEXELS = 9;
-/// Texels, called nodes, along each side of a volume's coarse copy and of its light cache.
+/// Texels, called nodes, along each side of a volume's coarse copy.
 const uint NODES = 32;
-/// Coarse copies and light caches are tiles of a 3D atlas, with this many along x and along y.
+/// Coarse copies are tiles of a 3D atlas, with this many along x and along y.
 const uint TILES = 4;
 /// Emitters along each side of a volume. They are the point lights that stand for its fire.
 const uint EMITTERS = 4;

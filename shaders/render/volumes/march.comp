@@ -1,12 +1,14 @@
 #version 460
 #extension GL_EXT_control_flow_attributes : require
-// Ray marches a batch of volumes together, on one side of the water's surface. Each sample sums all of the volumes, so
-// they may overlap in any way and need no sorting.
+// Ray marches a batch of volumes together, on one side of the water's surface or as far as a pane of glass. Each sample
+// sums all of the volumes, so they may overlap in any way and need no sorting.
 #include "include/air.glsl"
 #include "render/dither.glsl"
 #include "render/lighting/lights.glsl"
 #include "render/lighting/phase.glsl"
+#include "render/target/glass.glsl"
 #include "render/volumes/batch.glsl"
+#include "render/volumes/host_water.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D depth;
@@ -14,6 +16,8 @@ layout(binding = 1) uniform sampler3D cache;
 layout(binding = 2, rgba16f) uniform image2DArray marched;
 layout(binding = 3, rgba32f) uniform image2DArray spans;
 layout(push_constant) uniform Constants {
+    GlassLayout glass_layout;
+    float host_water_side;
     float step_voxels;
     uint steps; // the most through one volume
     uint frame;
@@ -42,15 +46,17 @@ void accumulate(inout Integral sum, vec3 light, float opacity, float start, floa
 
 // Checkerboard depth downsampling: a texel takes the nearest or the farthest of its four corner pixels, alternately.
 // Every pixel then has a nearby texel of similar depth.
-ivec2 pixel_for(ivec2 texel, bool is_far_side) {
+ivec2 pixel_for(ivec2 texel, bool is_far_side, int pane) {
     int cell = int(pluvia_air.volume_cell);
     float sign = (texel.x + texel.y) % 2 == 0 ? 1.0 : -1.0, best = -4.0 * PLUVIA_FAR;
     ivec2 chosen = ivec2(0);
     for (int corner = 0; corner < 4; corner++) {
         ivec2 pixel = min(texel * cell + ivec2(corner & 1, corner >> 1) * (cell - 1), ivec2(pluvia_air.size) - 1);
         PluviaRay ray = pluvia_ray(pixel);
-        float opaque = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), water = abs(pluvia_water_distance(ray));
+        float opaque = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), water = abs(water_distance(ray, pixel, host_water_side));
         float score = is_far_side ? (water < PLUVIA_FAR ? sign * opaque : -2.0 * PLUVIA_FAR) : sign * min(opaque, water);
+        float glass = pane >= 0 ? metres_to_glass(glass_layout, ray, pixel, pane) : PLUVIA_FAR;
+        if (pane >= 0) score = glass < min(opaque, water) ? sign * glass : -2.0 * PLUVIA_FAR;
         if (score > best) {
             best = score;
             chosen = pixel;
@@ -85,15 +91,31 @@ vec3 sun_scattering(uint index, vec3 at, float depth, float sunward) {
     return powder * (henyey_greenstein(sunward, g) * second * second * second + bounce * (henyey_greenstein(sunward, 0.4 * g) * second + bounce * third / (4.0 * PLUVIA_PI)));
 }
 
+// The light of the flames within the glow's radius, which is too fine for the light cache. It takes two opposite samples,
+// in a direction that differs from step to step and from frame to frame.
+vec3 near_glow(uint index, vec3 at, float random) {
+    vec3 chances = fract(random * vec3(1.0, 7.0, 31.0));
+    float height = 2.0 * chances.x - 1.0, angle = 2.0 * PLUVIA_PI * chances.y;
+    vec3 offset = vec3(sqrt(1.0 - height * height) * vec2(cos(angle), sin(angle)), height) * chances.z * batch.instances[index].glow_radius;
+    return 0.5 * batch.instances[index].near_glow * (voxel_at(batch.instances[index].window, at + offset).rgb + voxel_at(batch.instances[index].window, at - offset).rgb);
+}
+
 void main() {
     ivec3 texel = ivec3(gl_GlobalInvocationID) + ivec3(pluvia_air.volume_area.xy, 0);
     if (any(greaterThanEqual(texel.xy, pluvia_air.volume_area.zw))) return;
-    bool is_far_side = texel.z == 1;
-    ivec2 pixel = pixel_for(texel.xy, is_far_side);
+    int layers = imageSize(marched).z, pane = layers > 2 ? texel.z - (layers - 2) : -1;
+    bool is_far_side = texel.z == 1 && pane < 0;
+    ivec2 pixel = pixel_for(texel.xy, is_far_side, pane);
     PluviaRay ray = pluvia_ray(pixel);
-    float opaque = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), water = pluvia_water_distance(ray), surface = abs(water);
+    float opaque = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), water = water_distance(ray, pixel, host_water_side), surface = abs(water);
     bool is_wet = is_far_side != (water < 0.0);
     vec2 range = is_far_side ? vec2(surface, opaque) : vec2(0.0, min(opaque, surface));
+    if (pane >= 0) {
+        float glass = metres_to_glass(glass_layout, ray, pixel, pane);
+        range.y = glass < range.y ? glass : 0.0;
+    }
+    // The host's water brings its own fog.
+    bool is_in_own_water = is_wet && host_water_side == 0.0;
     float level = water < 0.0 ? pluvia_air.water_level : ray.origin.y + surface * ray.direction.y;
     // The ray itself goes through the middle of the texel.
     ray = pluvia_ray_at((vec2(texel.xy) + 0.5) * pluvia_air.volume_cell / pluvia_air.size);
@@ -152,24 +174,26 @@ void main() {
             extinction += own;
             // Skip the lighting of a sample that contributes almost nothing.
             if (own * length * (1.0 - sum.light.a) < 2e-5) continue;
-            vec4 cached = node_at(cache, batch.instances[index].light_tile, unit_of(index, at));
+            vec4 cached = textureLod(cache, (batch.instances[index].light_corner + 0.5 + at * batch.instances[index].nodes_a_cell) / vec3(textureSize(cache, 0)), 0.0);
+            if (batch.instances[index].glow_radius > 0.0) cached.rgb += near_glow(index, at, jitter + 0.618034 * iteration);
             scattered += own * batch.instances[index].albedo * cached.rgb;
             if (sun.r + sun.b > 0.0) sunlit += own * batch.instances[index].albedo * sun_scattering(index, at, cached.a, sunward);
         }
         if (sunlit != vec3(0.0)) scattered += sunlit * sun * shadow_visibility(daylight.sun_shadows, position);
-        if (is_wet) scattered *= exp(-pluvia_air.water_extinction * max(level - position.y, 0.0));
+        if (is_in_own_water) scattered *= exp(-pluvia_air.water_extinction * max(level - position.y, 0.0));
         float depth = extinction * length, opacity = 1.0 - exp(-depth);
         accumulate(sum, (emitted + scattered) * length * (depth > 1e-3 ? opacity / depth : 1.0), opacity, metres, metres + length);
         metres += length;
     }
     if (sum.light.a >= 1.0 - MIN_TRANSMITTANCE) sum.light /= sum.light.a;
 
-    vec4 span = vec4(sum.span, uncut > range.y || range.y <= range.x ? range.y : PLUVIA_FAR), light = sum.light;
+    vec4 span = vec4(sum.span, uncut > range.y || range.y <= range.x || pane >= 0 ? range.y : PLUVIA_FAR), light = sum.light;
     if (sum.weight > 0.0) {
         // Apply the air or the water in front of the smoke now, so that the result can be composited over the finished
         // image.
         span.y /= sum.weight;
-        PluviaScattering scattering = is_wet ? pluvia_water_scattering(level - ray.origin.y - range.x * ray.direction.y, ray.direction.y, span.y - range.x) : pluvia_air_scattering(ray, span.y);
+        PluviaScattering scattering = is_in_own_water ? pluvia_water_scattering(level - ray.origin.y - range.x * ray.direction.y, ray.direction.y, span.y - range.x)
+            : is_wet || is_far_side && host_water_side != 0.0 ? PLUVIA_CLEAR : pluvia_air_scattering(ray, span.y);
         light.rgb = scattering.light * light.a + scattering.transmittance * light.rgb;
     }
     if (is_far_side && surface >= PLUVIA_FAR) span.w = 0.0;
@@ -180,5 +204,5 @@ void main() {
         span.w = min(span.w, abs(its.w));
     }
     imageStore(marched, texel, min(light, 60000.0));
-    imageStore(spans, texel, vec4(span.xyz, water < 0.0 ? -span.w : span.w));
+    imageStore(spans, texel, vec4(span.xyz, water < 0.0 && host_water_side == 0.0 ? -span.w : span.w));
 }

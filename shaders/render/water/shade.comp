@@ -148,11 +148,12 @@ float find_dry_span(PluviaRay ray, float end) {
 // A pixel's opaque surface, smoke and glass, seen through water that starts `start` metres along its ray, `depth_below`
 // metres down.
 vec4 through_water(ivec2 pixel, PluviaRay ray, float start, float depth_below, vec4 behind, float end, bool is_far_side) {
-    float glass = metres_to_glass(glass_layout, ray, pixel);
-    for (int stop = 0; stop < (glass > (is_far_side ? start : 0.0) && glass < end ? 2 : 1); stop++) {
-        float metres = stop == 0 ? end : glass;
+    int panes = int(glass_layout.panes);
+    for (int stop = 0; stop <= panes; stop++) {
+        float metres = stop == 0 ? end : metres_to_glass(glass_layout, ray, pixel, panes - stop);
+        if (stop > 0 && (metres <= (is_far_side ? start : 0.0) || metres >= end)) continue;
         PluviaScattering scattering = pluvia_combine_scattering(pluvia_volume_scattering(ray, metres, is_far_side), pluvia_water_scattering(depth_below, ray.direction.y, max(metres - start - dry_metres_before(metres), 0.0)));
-        behind = stop == 0 ? apply_scattering(scattering, behind) : apply_glass(scattering, glass_at(glass_layout, pixel), behind);
+        behind = stop == 0 ? apply_scattering(scattering, behind) : apply_glass(scattering, glass_at(glass_layout, pixel, panes - stop), behind);
     }
     return behind;
 }
@@ -277,18 +278,19 @@ vec4 shade_from_above(ivec2 pixel, PluviaRay ray, Surface surface, float metres,
 // What a pixel shows from under water of the world above the surface, with the air, smoke, glass and rain there.
 vec4 through_air(ivec2 pixel, float start) {
     PluviaRay ray = pluvia_ray(pixel);
-    float end = pluvia_metres(ray, texelFetch(depth, pixel, 0).x), glass = metres_to_glass(glass_layout, ray, pixel);
+    float end = pluvia_metres(ray, texelFetch(depth, pixel, 0).x);
     vec4 light = picture_at(pixel);
     if (end >= PLUVIA_FAR && pluvia_has(PLUVIA_HAS_SKY)) light = vec4(background_radiance(celestial, ray.direction, pixel_angle(), end), 0.0);
     // The scattering of the air is measured from the eye, so the last stop removes the part of the path that is under
     // water.
-    vec3 stops = vec3(end, glass > start && glass < end ? glass : -1.0, min(start, end));
-    for (int stop = 0; stop < 3; stop++) {
+    vec2 glass = vec2(metres_to_glass(glass_layout, ray, pixel, 1), metres_to_glass(glass_layout, ray, pixel, 0));
+    vec4 stops = vec4(end, mix(vec2(-1.0), glass, bvec2(glass.x > start && glass.x < end, glass.y > start && glass.y < end)), min(start, end));
+    for (int stop = 0; stop < 4; stop++) {
         if (stops[stop] < 0.0) continue;
         PluviaScattering scattering = pluvia_air_scattering(ray, stops[stop]);
-        if (stop < 2) {
+        if (stop < 3) {
             scattering = pluvia_combine_scattering(pluvia_volume_scattering(ray, stops[stop], pluvia_water_distance(ray) < 0.0), scattering);
-            light = stop == 0 ? apply_scattering(scattering, light) : apply_glass(scattering, glass_at(glass_layout, pixel), light);
+            light = stop == 0 ? apply_scattering(scattering, light) : apply_glass(scattering, glass_at(glass_layout, pixel, 2 - stop), light);
             continue;
         }
         vec4 drops = has_rain != 0 ? texelFetch(rain, pixel, 0) : vec4(0.0, 0.0, 0.0, 1.0);

@@ -46,7 +46,8 @@ void main() {
     float limit = min(step_limit(cell), COURANT * spacing * min((cell.depth + FILM) / (inflow + 1e-12), outflow > 0.0 ? cell.depth / outflow : 1e9));
     float seconds = step_of(tick, limit, age);
 
-    float rain = tick.rain[stage_of(tick, age)] * rain_share(basin);
+    float zoned = pluvia_wet.zone_count == 0 ? 1.0 : pluvia_rain_at(vec3(position_of(stored_column(gl_WorkGroupID.x)), cell.bed - pluvia_wet.lift).xzy).y;
+    float rain = tick.rain[stage_of(tick, age)] * rain_share(basin) * zoned;
     float soak = tick.soak * float(link.y >> LINK_POROSITY & 15) / 15.0;
     cell.depth = max(cell.depth + seconds * (rain - soak + (inflow - outflow) / spacing), 0.0);
     cell.depth /= 1.0 + min(seconds, tick.seconds.x) * tick.drying;
@@ -59,7 +60,7 @@ void main() {
     // shallow margin of one that is too deep gets none.
     float hollow = hollow_of(cell);
     uint margin = cell.brim == NO_BRIM || hollow < LEAST_HOLLOW ? 0 : hollow > tick.deepest ? WIDEST_MARGIN : basin.ticks >> 26;
-    bool is_reached = cell.depth > WETTING || rain_share(basin) > 0.5;
+    bool is_reached = cell.depth > WETTING || rain_share(basin) * zoned > 0.5;
     if (age >= tick.filling_ages.x && age < tick.filling_ages.y && is_reached && hollow >= LEAST_HOLLOW && hollow <= tick.deepest && margin == 0) {
         cell.depth = clamp(cell.depth, min(hollow - tick.deficit, is_level(basin) ? tick.fallen : hollow), hollow + BACKWATER);
     }

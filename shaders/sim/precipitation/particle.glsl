@@ -6,7 +6,9 @@
 const uint SPECIES_COUNT = 5;
 /// The first species falls from the sky. Its impacts spawn all the others.
 const uint DROPS = 0;
-/// The species that needs to know what water its impacts landed in.
+/// The two species that need to know what water their impacts landed in.
+const uint SPLASHES = 1;
+/// See `SPLASHES`.
 const uint CROWNS = 4;
 
 // What a drop landed on, and so the kind of its crown. The odd crown on deep water closes into a bubble.
@@ -42,12 +44,11 @@ struct Particle {
     uint age_and_size; // 24 bits of age in ticks, then 8 of size within its species' range
 };
 
-/// The box that rain fills. It may be rotated about the vertical axis.
+/// The box that rain fills.
 struct RainBox {
+    vec4 rotation; // a quaternion, from its own axes to the scene's
     vec3 centre;
-    float cos_yaw;
     vec3 half_size;
-    float sin_yaw;
 };
 
 float age_of(Particle particle) {
@@ -75,12 +76,16 @@ float millimetres_of(float size) {
     return SMALLEST_DROP * exp2(size * log2(LARGEST_DROP / SMALLEST_DROP));
 }
 
+vec3 rotated(vec4 quaternion, vec3 v) {
+    return v + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, v) + quaternion.w * v);
+}
+
 vec3 box_vector(RainBox box, vec3 v) {
-    return vec3(box.cos_yaw * v.x - box.sin_yaw * v.z, v.y, box.sin_yaw * v.x + box.cos_yaw * v.z);
+    return rotated(vec4(box.rotation.xyz, -box.rotation.w), v);
 }
 
 vec3 point_in_box(RainBox box, vec3 v) {
-    return box.centre + vec3(box.cos_yaw * v.x + box.sin_yaw * v.z, v.y, box.cos_yaw * v.z - box.sin_yaw * v.x);
+    return box.centre + rotated(box.rotation, v);
 }
 
 bool box_holds(RainBox box, vec3 point) {

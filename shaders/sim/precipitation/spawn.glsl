@@ -2,13 +2,14 @@
 //
 // Rain enters through the top and the upwind sides of its box, in proportion to flux, and fills any volume that the box
 // newly covers. Flux depends on a drop's speed, so this is rejection sampling: each region offers candidates as if all
-// were the slowest drop, and rejects the excess.
+// were of the size that enters it most, and rejects the excess.
 #ifndef SIM_PRECIPITATION_SPAWN
 #define SIM_PRECIPITATION_SPAWN
+#include "include/zones.glsl"
 #include "sim/precipitation/fall.glsl"
 
-/// Three faces, and the six slabs by which the new box can extend past the old one.
-const uint MOST_REGIONS = 9;
+/// Six faces, and the six slabs by which the new box can extend past the old one.
+const uint MOST_REGIONS = 12;
 /// Entries in the table of sizes.
 const uint SIZE_STEPS = 64;
 /// The table of sizes ends at the size that a drop exceeds with probability exp(-`SIZE_RARITY`).
@@ -19,7 +20,7 @@ struct SpawnRegion {
     vec3 low;
     uint end; // one past its last candidate
     vec3 size;
-    float bound; // the weight of the slowest drop, which bounds all others
+    float bound; // the greatest weight of any drop
     vec3 inward; // zero for a volume
 };
 
@@ -27,12 +28,15 @@ struct SpawnRegion {
 struct Spawns {
     SpawnRegion regions[MOST_REGIONS];
     RainBox old_bounds;
+    PluviaZone zones[PLUVIA_ZONES];
     vec4 aquarium; // its low and high corner in xz
     float sizes[SIZE_STEPS]; // the inverse distribution of the drops that land, by -log of the chance of a larger one
     uint first_id;
     uint candidates;
     float outside_chance;
     uint raindrops; // the number of candidates that are raindrops; the rest are drips
+    uint zone_count;
+    float unzoned_share; // of the candidates, outside every zone
 };
 
 layout(binding = 42) readonly buffer SpawnsBlock { Spawns spawns; };
@@ -79,25 +83,31 @@ bool spawn_drop(uint index, out Particle drop, out float time_left) {
 
     vec3 point = region.low + place.xyz * region.size;
     bool fills = region.inward == vec3(0.0);
+    // A metre of fall takes a drop this far beneath the top of a tilted box.
+    float upright = box_vector(weather.bounds, vec3(0.0, 1.0, 0.0)).y;
     float age, weight;
     if (fills) {
-        vec2 ages = vec2(age_at(fall, top - region.low.y - region.size.y), age_at(fall, top - region.low.y));
+        vec2 ages = vec2(age_at(fall, (top - region.low.y - region.size.y) / upright), age_at(fall, (top - region.low.y) / upright));
         age = mix(ages.x, ages.y, place.y);
-        weight = ages.y - ages.x;
-        point.y = top + fall.terminal.y * fall_progress(fall, age).y;
+        weight = (ages.y - ages.x) * upright;
+        point.y = top + fall.terminal.y * fall_progress(fall, age).y * upright;
     } else {
-        age = age_at(fall, top - point.y);
+        age = age_at(fall, (top - point.y) / upright);
         weight = dot(box_vector(weather.bounds, fall.terminal), region.inward) / -fall.terminal.y;
     }
     point = point_in_box(weather.bounds, point);
     drop = Particle(point, id, fall.terminal * fall_progress(fall, age).x, pack_age_and_size(age, size));
     time_left = fills ? 1.0 : place.w;
 
-    // Rain is thinned outside the aquarium. The test is made where a drop passes the eye's height, so that wind blows
-    // no gap into the rain.
+    // Rain is thinned outside the aquarium, and in zones. The tests are made where a drop passes the eye's height, so
+    // that wind blows no gap into the rain.
     vec2 passing = point.xz + fall.terminal.xz * (weather.eye.y - point.y) / fall.terminal.y;
     bool inside = passing == clamp(passing, spawns.aquarium.xy, spawns.aquarium.zw);
-    return chances.y * region.bound < weight && (inside || chances.z < spawns.outside_chance)
+    float share = spawns.unzoned_share;
+    for (uint zone = 0; zone < spawns.zone_count; zone++) {
+        share = mix(share, spawns.zones[zone].drops, pluvia_zone_weight(spawns.zones[zone], vec3(passing.x, weather.eye.y, passing.y)));
+    }
+    return chances.y * region.bound < weight * share && (inside || chances.z < spawns.outside_chance)
         && !(fills && box_holds(spawns.old_bounds, point)) && (weather.drop_lifetime == 0.0 || age < weather.drop_lifetime);
 }
 

@@ -21,7 +21,7 @@ uvec4 entry_from_rays(Job job, FloorRecord record) {
     uint knots = (record.height == NO_FLOOR_HEIGHT ? 255 : found.x >> KNOT_BITS & 255) & ~found.w, before = 0;
     for (uint knot = 0; knot < PLUVIA_WALL_SAMPLES; knot++) before |= (knots >> knot & 1) * 15 << 4 * knot;
     if ((found.w & PLUVIA_FLOOR_STAYS_DRY) != 0) exposure = 0.0;
-    float hollow = record.height != NO_FLOOR_HEIGHT && has_hollow(job, record) ? min((found.x >> HOLLOW_BITS) / (256.0 * hollow_lines) - 1.0, 1.0) : 0.0;
+    float hollow = record.height != NO_FLOOR_HEIGHT && has_hollow(job, record) ? min(((found.x & ~CUT_SHORT) >> HOLLOW_BITS) / (256.0 * hollow_lines) - 1.0, 1.0) : 0.0;
     uint flags = found.w & ~255u | (is_enclosed(record) ? PLUVIA_FLOOR_ENCLOSED : 0);
     return uvec4(0, uint(255.0 * exposure + 0.5) << 16 | uint(127.0 * hollow + 127.5) << 24, before, flags | knots);
 }
@@ -56,11 +56,11 @@ uvec4 inherit_remainders(uvec4 entry, uvec4 old, vec3 decay) {
 }
 
 // Keeps a floor's water unchanged, by rewriting it as remainders from the new exposure at the present time.
-uvec4 rebase_remainders(uvec4 entry, uvec4 old, vec3 decay) {
+uvec4 rebase_remainders(uvec4 entry, uvec4 old, vec3 decay, vec3 position) {
     entry.z = 0;
     for (uint knot = 0; knot < PLUVIA_WALL_SAMPLES; knot++) entry.z |= uint(15.0 * pluvia_knot_exposure(old, knot, decay) + 0.5) << 4 * knot;
     float lost = pluvia_water_share(pluvia_exposure(old)) - pluvia_water_share(pluvia_exposure(entry));
-    return with_remainders(entry, pluvia_remainders(old) * decay + lost * pluvia_wet.loads.xyz);
+    return with_remainders(entry, pluvia_remainders(old) * decay + lost * pluvia_open_loads(position).xyz);
 }
 
 // Frees the floors beneath `last`. Most scenes have layers of ground and rooms that rain never comes near.
@@ -83,7 +83,7 @@ void main() {
 
     // Half floats are too coarse to accumulate one frame's decay, so a column keeps its old clock unless its exposure
     // changed. The first round only finds out whether it did.
-    bool any_change = fresh;
+    bool any_change = fresh, is_whole = (state[column_entry(job) + 1].x & CUT_SHORT) == 0;
     uint last_needed = column_entry(job), upper_flags = 0;
     for (uint round = uint(fresh); round < 2; round++) {
         PluviaFloor old = old_top;
@@ -99,7 +99,7 @@ void main() {
                 if (raining == 0 && !inherits) entry.w &= was.w | ~255u;
                 any_change = any_change || pluvia_exposure(was) != pluvia_exposure(entry) || (was.w & 255) != (entry.w & 255);
                 uvec4 kept = uvec4(was.x, entry.y | was.y & 0xffff, was.z, entry.w);
-                entry = inherits ? inherit_remainders(entry, was, decay) : any_change ? rebase_remainders(entry, was, decay) : kept;
+                entry = inherits ? inherit_remainders(entry, was, decay) : any_change ? rebase_remainders(entry, was, decay, vec3(column_position(job), record.height).xzy) : kept;
             }
             if (round == 0) continue;
             if (is_provisional && (fresh || !is_known)) entry.w |= PLUVIA_FLOOR_MOVES;
@@ -114,5 +114,6 @@ void main() {
             upper_flags = entry.w;
         }
     }
-    prune_beneath(last_needed);
+    // Floors beneath a pruned one count as having been dry, which is not known of those that did not fit.
+    if (is_whole) prune_beneath(last_needed);
 }

@@ -107,7 +107,10 @@ void main() {
             bool is_top = lowest.entry == 0;
             if (!is_top && !is_floor(bits, lowest_bits, lowest.height - ceiling, job.spacing)) continue;
             uint entry = is_top ? column_entry(job) : take_floor(first_pooled, pool_capacity);
-            if (entry == 0) continue;
+            if (entry == 0) {
+                state[column_entry(job) + 1].x = CUT_SHORT;
+                return;
+            }
             if (!is_top) state[lowest.entry].y = entry - lowest.entry;
             lowest = FloorRecord(entry, ceiling, is_top ? PLUVIA_OPEN_SKY : lowest.height - ceiling);
             lowest_bits = bits;

@@ -1,5 +1,5 @@
 #version 460
-// Notes, in each impact that makes a crown, whether its drop met a dry surface, a film or deep water.
+// Notes, in each impact that makes a splash or a crown, whether its drop met a dry surface, a film or deep water.
 #include "frame/work.glsl"
 #include "include/wet.glsl"
 #include "sim/precipitation/tally.glsl"
@@ -13,7 +13,7 @@ const float DEEP = 2.0;
 
 void main() {
     uint index = item_index();
-    if (index >= min(list_counts.impacts, impacts.length()) || (impacts[index].offspring >> CROWNS & 1) == 0 || impacts[index].water != 0) return;
+    if (index >= min(list_counts.impacts, impacts.length()) || (impacts[index].offspring & (1 << SPLASHES | 1 << CROWNS)) == 0 || impacts[index].water != 0) return;
     PluviaWater water = pluvia_water(impacts[index].position, impacts[index].normal, 0.5, 1.0, 0.001);
     uint wetness = water.depth > DEEP * impacts[index].diameter ? ON_DEEP_WATER : water.film < 0.3 ? ON_DRY : ON_FILM;
     impacts[index].offspring |= wetness << WETNESS_BITS;

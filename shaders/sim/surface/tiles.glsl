@@ -51,6 +51,8 @@ uint column_entry(Job job) {
 // these bit offsets: the exposure rays that reached the sky (at 0), a bit for each exposed knot, the escape rays that
 // got out, and the sum of the hollow lines.
 const uint KNOT_BITS = 8, ESCAPE_BITS = 16, HOLLOW_BITS = 19;
+// In the same word of a column's top floor: some of its floors did not fit in the pool.
+const uint CUT_SHORT = 0x80000000u;
 
 struct FloorRecord {
     uint entry; // zero past the lowest floor

@@ -20,7 +20,7 @@ layout(binding = 0) readonly buffer Movers { Mover movers[]; };
 layout(binding = 1) writeonly buffer Bodies { uvec4 bodies[]; };
 layout(push_constant) uniform Constants {
     vec2 kept; // the fractions of film and soak that remain after the step
-    vec2 gained; // the film and soak that open level ground gains in the step
+    vec2 gained; // the film and soak that open level ground gains in the step, for each mm/h
     uint has_history;
     float seconds;
 };
@@ -55,9 +55,9 @@ void main() {
     vec3 air = hit.position + hit.normal * RAY_LIFT, ahead = air + AHEAD * normalize(vec3(velocity.x, FALL_SPEED, velocity.z));
     if (frontal > 0.05 && !is_blocked(air, ahead)) air = ahead;
     float exposure = float(rain_reaches(air, median_slant()));
-    vec2 share = exposure * (pluvia_catch_factors(hit.normal).xy + frontal * vec2(0.6, 1.0)), loads = share * pluvia_wet.loads.xy;
+    vec2 share = exposure * (pluvia_catch_factors(hit.normal).xy + frontal * vec2(0.6, 1.0)), loads = share * pluvia_open_loads(hit.position).xy;
     if (mover.is_new == 0) {
-        loads = uintBitsToFloat(pluvia_state[entry].yz) * kept + share * gained;
+        loads = uintBitsToFloat(pluvia_state[entry].yz) * kept + share * gained * pluvia_rain_at(hit.position).x;
     } else if (has_history != 0) {
         vec2 wetness = pluvia_mapped_cover(map_point(mover.scene_from_old_box, in_box(axis, depth)), hit.normal).wetness.xy;
         loads = wetness / (1.0 - wetness);

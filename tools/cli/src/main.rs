@@ -1,17 +1,9 @@
-//! The `pluvia` command. `commands` has a module for each subcommand; the other modules are what those share.
+//! The `pluvia` command. `commands` has a module for each subcommand, and `pluvia_authoring` does most of their work.
 
-mod bake_state;
 mod canvas;
 mod commands;
-mod edit;
-mod ledger;
 mod options;
-mod project;
 mod report;
-mod tiers;
-mod tree;
-mod trial;
-mod units;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

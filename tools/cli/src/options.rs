@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use glam::DVec3;
 use pluvia_assets::Scene;
-use pluvia_frontend::{CacheOptions, SettingsOptions};
+pub use pluvia_authoring::project::ProjectOptions;
 use pluvia_gpu::{Device, DeviceOptions, Instance, InstanceOptions};
 
 #[derive(clap::Args)]
@@ -28,14 +28,6 @@ impl GpuOptions {
         ensure!(instance.take_validation_messages().is_empty(), "the validation layer found fault");
         Ok(outcome)
     }
-}
-
-#[derive(clap::Args, Default)]
-pub struct ProjectOptions {
-    #[command(flatten)]
-    pub settings: SettingsOptions,
-    #[command(flatten)]
-    pub cache: CacheOptions,
 }
 
 /// Reads `X,Y,Z`.

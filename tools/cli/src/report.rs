@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result};
+pub use pluvia_authoring::words::{count, size};
 use serde_json::{Map, Value};
 
 /// Within a version, a report only gains keys.
@@ -66,15 +67,6 @@ fn escape_controls(text: &str) -> String {
     text.chars()
         .map(|letter| if letter.is_control() { letter.escape_default().collect() } else { letter.to_string() })
         .collect()
-}
-
-pub fn size(bytes: u64) -> String {
-    indicatif::HumanBytes(bytes).to_string()
-}
-
-/// A number and its noun.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Aligns rows in columns. The iterator runs twice, to measure and to print, so that no row need be kept.

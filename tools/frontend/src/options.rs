@@ -7,7 +7,7 @@ use pluvia::Settings;
 use pluvia_assets::Scene;
 
 /// The command-line options that change settings.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct SettingsOptions {
     /// Applies a weather preset over the scene's settings
     #[arg(long, value_name = "NAME", value_parser = pluvia::settings::PRESETS.to_vec(), ignore_case = true)]
@@ -42,7 +42,7 @@ impl SettingsOptions {
 }
 
 /// The command-line option that chooses the cache of baked fields.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct CacheOptions {
     /// Keeps baked fields here [default: the scene file's `bakes`, else pluvia in your cache folder]
     #[arg(long, value_name = "DIR")]

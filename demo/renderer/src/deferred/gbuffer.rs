@@ -27,7 +27,8 @@ pub struct GBuffer {
     pub water: Image,
     /// Each material's own standing water.
     pub puddles: Image,
-    ids: Image,
+    /// The instance and the triangle in each pixel.
+    pub(super) ids: Image,
 }
 
 impl GBuffer {
@@ -47,29 +48,35 @@ impl GBuffer {
         })
     }
 
-    pub fn draw(
-        &self,
-        commands: &mut Commands<'_>,
-        gpu_scene: &GpuScene,
-        view: &view::View,
-        clip_from_eye: Mat4,
-        has_beads: bool,
-    ) {
+    pub fn draw(&self, commands: &mut Commands<'_>, gpu_scene: &GpuScene, view: &view::View, clip_from_eye: Mat4) {
         let view = view::Resources { view: &commands.uniform(view) };
-        let Self { depth, albedo, normal, finish, facet, motion, light: emitted, puddles, ids, .. } = self;
-        let (geometry, materials, corners) = (gpu_scene.geometry(), gpu_scene.materials(), &gpu_scene.corners);
-        let ([width, height, _], draws) = (depth.size(), gpu_scene.cull(clip_from_eye, Viewer::Camera(has_beads)));
+        let (Self { depth, ids, .. }, geometry, materials) = (self, gpu_scene.geometry(), gpu_scene.materials());
+        let ([width, height, _], draws) = (depth.size(), gpu_scene.cull(clip_from_eye, Viewer::Camera));
         let solid = (solid_vert::Bindings { geometry }, solid_frag::Bindings { geometry });
         let single_sided = (solid_vert::Bindings { geometry }, single_sided_frag::Bindings { geometry });
         let cutout =
             (cutout_vert::Bindings { geometry, materials }, cutout_frag::Bindings { geometry, materials, view });
         let target = RenderTarget { depth, ids: Some(ids), offset: [0; 2], size: [width, height] };
         commands
-            .raster("demo/visibility", target, corners)
+            .raster("demo/visibility", target, &gpu_scene.corners)
             .shaded(solid, solid_vert::Constants { clip_from_eye }, &draws.solid)
             .shaded(single_sided, solid_vert::Constants { clip_from_eye }, &draws.single_sided)
             .shaded(cutout, cutout_vert::Constants { clip_from_eye }, &draws.cutout)
             .finish();
+        self.resolve(commands, gpu_scene, view, None);
+    }
+
+    /// Fills the images from its own visibility buffer, or from the depth and the ids of a pane of glass.
+    pub(super) fn resolve(
+        &self,
+        commands: &mut Commands<'_>,
+        gpu_scene: &GpuScene,
+        view: view::Resources<'_>,
+        pane: Option<(&Image, &Image)>,
+    ) {
+        let Self { albedo, normal, finish, facet, motion, light: emitted, puddles, .. } = self;
+        let (geometry, materials, corners) = (gpu_scene.geometry(), gpu_scene.materials(), &gpu_scene.corners);
+        let (depth, ids) = pane.unwrap_or((&self.depth, &self.ids));
         commands
             .pass(surfaces::Bindings {
                 depth,
@@ -86,6 +93,7 @@ impl GBuffer {
                 materials,
                 view,
             })
+            .constants(surfaces::Constants { is_glass: pane.is_some().into() })
             .dispatch(depth.size());
     }
 }

@@ -1,18 +1,21 @@
 //! A scene's geometry on the GPU, and frustum culling into draw lists.
 
-use glam::{DAffine3, DMat4, Mat4, Vec2, Vec4};
-use pluvia_assets::{Material, Scene, Surface};
+use glam::{DAffine3, DMat4, Mat4, Vec2, Vec3, Vec4};
+use pluvia_assets::{Material, Node, Scene, Surface};
 use pluvia_gpu::{Buffer, Commands, Draw, Result};
 use pluvia_shaders::demo::geometry::{self, Instance, Vertex};
-use pluvia_shaders::demo::materials::{self, CLEAR_GLASS};
+use pluvia_shaders::demo::materials;
 
 use super::geometry::{Geometry, Submesh};
 use super::materials::Materials;
 use super::skinning::DeformedMesh;
+use super::transparency::Transparency;
 use super::{FrameInputs, Quality};
 
 /// A single-sided material this dark is taken to be an inverted-hull outline.
 const OUTLINE_COLOUR: f32 = 0.1;
+/// A mesh of up to this radius, in metres, that is round a lamp is taken to be its bulb.
+const BULB_RADIUS: f32 = 0.15;
 
 /// A scene's geometry and materials. Its nodes may move and deform.
 pub struct GpuScene {
@@ -28,36 +31,41 @@ pub struct GpuScene {
     placements: Vec<Placement>,
     /// The CPU's copy of `instances`.
     placed: Vec<Instance>,
+    /// The model of each node.
+    models: Vec<usize>,
+    /// The bounding spheres, before and after, of what has moved in this frame. They are in eye space.
+    pub(super) moved: Vec<Vec4>,
 }
 
 struct Placement {
     node: usize,
     submesh: usize,
     deforms: bool,
-    has_holes: bool,
-    /// Whether it is glass that rain beads on.
-    is_beaded: bool,
-    /// Whether it is so clear too that the beads' pass can draw it, with no lighting.
-    is_clear: bool,
+    transparency: Transparency,
+    glows: bool,
     /// Whether the camera culls its back faces.
     single_sided: bool,
     /// Whether shadow maps cull them too.
     single_sided_shadow: bool,
-    /// Water is left for Pluvia to draw.
-    water: bool,
+    /// A collision proxy is not drawn, and water is left for Pluvia to draw.
+    is_drawn: bool,
     /// A backdrop, such as a sky box, surrounds the scene, so it casts no shadow.
     backdrop: bool,
     /// The bounding sphere: its centre in eye space, then its radius.
     sphere: Vec4,
+    world_from_model: DAffine3,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Viewer {
-    /// With whether clear glass is left to the beads' pass.
-    Camera(bool),
+    /// The camera, seeing what is opaque.
+    Camera,
+    /// The camera, seeing the glass.
+    Glass,
+    /// The sun or the sky.
     Light,
-    /// The camera, seeing only the glass that gets wet, from both sides.
-    Beads,
+    /// A lamp: its place in eye space, then its range.
+    Lamp(Vec4),
 }
 
 /// A view's draws, grouped by the shaders that they need.
@@ -74,7 +82,7 @@ impl GpuScene {
     pub fn upload(commands: &mut Commands<'_>, scene: &Scene, quality: Quality) -> Result<Self> {
         // A model's rigid nodes share its vertices, and each node that deforms has its own.
         let mut groups: Vec<_> = (0..scene.models.len()).map(|model| (model, vec![])).collect();
-        for (index, node) in scene.nodes.iter().enumerate().filter(|(_, node)| !node.marks.is_hidden()) {
+        for (index, node) in scene.nodes.iter().enumerate() {
             match scene.deforms(node) {
                 true => groups.push((node.model, vec![index])),
                 false => groups[node.model].1.push(index),
@@ -82,14 +90,15 @@ impl GpuScene {
         }
         let (mut geometry, mut submeshes, mut deformed) = (Geometry::default(), vec![], vec![]);
         let (mut placements, mut placed) = (vec![], vec![]);
+        let materials = Materials::upload(commands, scene, &quality.budget())?;
         for (group, (model, nodes)) in groups.iter().enumerate().filter(|(_, (_, nodes))| !nodes.is_empty()) {
             for (index, primitive) in scene.models[*model].primitives.iter().enumerate() {
                 let (material, deforms) = (&scene.materials[primitive.material], group >= scene.models.len());
                 let (submesh, order) = geometry.add(primitive, material);
                 for &node in nodes {
-                    placements.push(Placement { deforms, ..Placement::new(scene, node, submeshes.len(), material) });
-                    let kind = if scene.nodes[node].marks.wets() { 0.0 } else { -1.0 };
-                    placed.push(Instance { kind, ..submesh.instance });
+                    let transparency = materials.transparency[primitive.material];
+                    placements.push(Placement::new(node, submeshes.len(), deforms, transparency));
+                    placed.push(submesh.instance);
                 }
                 let mesh = DeformedMesh { node: nodes[0], primitive: index, submesh: submeshes.len(), order };
                 deformed.extend(deforms.then_some(mesh));
@@ -97,12 +106,14 @@ impl GpuScene {
             }
         }
         let (device, Geometry { vertices, triangles, other_uvs }) = (commands.device(), geometry);
-        let gpu_scene = Self {
+        let mut gpu_scene = Self {
             vertices: Buffer::new(device, "demo/vertices", vertices.len())?,
             other_uvs: Buffer::new(device, "demo/other uvs", other_uvs.len())?,
             corners: Buffer::new(device, "demo/triangles", 3 * triangles.len())?,
             instances: Buffer::new(device, "demo/instances", placed.len())?,
-            materials: Materials::upload(commands, scene, &quality.budget())?,
+            models: scene.nodes.iter().map(|node| node.model).collect(),
+            moved: Vec::new(),
+            materials,
             submeshes,
             deformed,
             placements,
@@ -111,7 +122,29 @@ impl GpuScene {
         commands.write(&gpu_scene.vertices, 0, &vertices);
         commands.write(&gpu_scene.other_uvs, 0, &other_uvs);
         commands.write(&gpu_scene.corners, 0, triangles.as_flattened());
+        gpu_scene.take_marks(scene);
         Ok(gpu_scene)
+    }
+
+    /// Whether a scene still has the nodes that were uploaded.
+    pub fn fits(&self, scene: &Scene) -> bool {
+        scene.nodes.iter().map(|node| &node.model).eq(&self.models)
+    }
+
+    /// Follows a change to the marks of a scene that [fits](Self::fits).
+    pub fn take_marks(&mut self, scene: &Scene) {
+        for (placement, instance) in self.placements.iter_mut().zip(&mut self.placed) {
+            let node = &scene.nodes[placement.node];
+            placement.take_marks(node, &scene.materials[instance.material as usize]);
+            instance.kind = if node.marks.wets() { 0.0 } else { -1.0 };
+        }
+    }
+
+    /// Chooses, by node and by material, what [`Renderer::outline`](super::Renderer::outline) shows.
+    pub fn select(&mut self, is_selected: impl Fn(usize, usize) -> bool) {
+        for (placement, instance) in self.placements.iter().zip(&mut self.placed) {
+            instance.is_selected = is_selected(placement.node, instance.material as usize).into();
+        }
     }
 
     /// Uploads every instance's transform to eye space. The camera's position is subtracted in double precision.
@@ -123,7 +156,9 @@ impl GpuScene {
                 commands.write(&self.vertices, submesh.triangles.start as usize, &vertices);
             }
         }
-        let eye_from_world = DAffine3::from_translation(-inputs.eye.position);
+        let (eye_from_world, is_animated) =
+            (DAffine3::from_translation(-inputs.eye.position), inputs.scene.is_animated());
+        self.moved.clear();
         for (placement, instance) in self.placements.iter_mut().zip(&mut self.placed) {
             let (submesh, world_from_model) =
                 (&self.submeshes[placement.submesh], inputs.scene.nodes[placement.node].world_from_model);
@@ -138,26 +173,31 @@ impl GpuScene {
             instance.facing = front * f32::from(placement.single_sided);
             instance.shadow_facing = front * f32::from(placement.single_sided_shadow);
             placement.sphere = now.w_axis.with_w(submesh.radius * max_scale(now));
+            let before = std::mem::replace(&mut placement.world_from_model, world_from_model);
+            if before != world_from_model || (placement.deforms && is_animated) {
+                let travel = (before.translation - world_from_model.translation).as_vec3();
+                self.moved.extend([placement.sphere, placement.sphere + travel.extend(0.0)]);
+            }
         }
         commands.write(&self.instances, 0, &self.placed);
     }
 
-    /// Culls the instances' bounding spheres against the four side planes of a frustum.
+    /// Lists what a viewer sees in a frustum.
     pub(super) fn cull(&self, clip_from_eye: Mat4, viewer: Viewer) -> Draws {
-        let [x, y, w] = [0, 1, 3].map(|row| clip_from_eye.row(row));
-        let sides = [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length());
-        let mut draws = Draws::default();
-        for (index, placement @ Placement { submesh, water, sphere, .. }) in (0..).zip(&self.placements) {
-            if !water && sides.iter().all(|side| side.dot(sphere.with_w(1.0)) >= -sphere.w) {
+        let (in_frustum, mut draws) = (frustum_test(clip_from_eye), Draws::default());
+        for (index, placement @ Placement { submesh, transparency, sphere, .. }) in (0..).zip(&self.placements) {
+            if placement.is_drawn && in_frustum(*sphere) {
                 let triangles = self.submeshes[*submesh].triangles.clone();
                 let list = match viewer {
-                    Viewer::Beads if placement.is_beaded => &mut draws.solid,
-                    Viewer::Beads => continue,
-                    Viewer::Camera(true) if placement.is_clear => continue,
-                    Viewer::Light if placement.backdrop => continue,
-                    _ if placement.has_holes => &mut draws.cutout,
-                    Viewer::Light if placement.single_sided_shadow => &mut draws.cutout,
-                    Viewer::Camera(_) if placement.single_sided => &mut draws.single_sided,
+                    Viewer::Glass if transparency.has_glass() => &mut draws.cutout,
+                    Viewer::Glass => continue,
+                    Viewer::Camera if *transparency == Transparency::Glass => continue,
+                    Viewer::Light | Viewer::Lamp(_) if placement.backdrop => continue,
+                    Viewer::Lamp(lamp) if !placement.can_shade(lamp) => continue,
+                    Viewer::Lamp(_) if placement.glows => &mut draws.cutout,
+                    _ if *transparency != Transparency::Opaque => &mut draws.cutout,
+                    Viewer::Light | Viewer::Lamp(_) if placement.single_sided_shadow => &mut draws.cutout,
+                    Viewer::Camera if placement.single_sided => &mut draws.single_sided,
                     _ => &mut draws.solid,
                 };
                 match list.last_mut() {
@@ -179,34 +219,48 @@ impl GpuScene {
 }
 
 impl Placement {
-    fn new(scene: &Scene, node: usize, submesh: usize, material: &Material) -> Self {
-        let water = scene.nodes[node].surface == Surface::Water;
-        let has_holes = material.blended || material.transmissive || material.alpha_cutoff.is_some();
-        // A blended material with a texture of holes is a decal or a leaf.
-        let is_glass = material.transmissive || material.blended && material.alpha_texture().is_none();
-        let is_beaded = is_glass && scene.nodes[node].marks.wets();
-        let is_clear = is_beaded && material.blended && material.base_colour.w <= CLEAR_GLASS;
-        let single_sided = !material.double_sided;
-        // A single-sided ceiling must block the sun, as it does the rain. An outline hull or a painted sky must not:
-        // each faces inwards, around something that is meant to be lit.
-        let is_drawn_on = material.unlit || material.base_colour.truncate().max_element() <= OUTLINE_COLOUR;
-        let single_sided_shadow = single_sided && (is_drawn_on || !scene.nodes[node].marks.blocks());
-        let backdrop = scene.nodes[node].marks.is_backdrop();
-        let (deforms, sphere) = (false, Vec4::ZERO);
+    fn new(node: usize, submesh: usize, deforms: bool, transparency: Transparency) -> Self {
+        let (glows, single_sided, single_sided_shadow, is_drawn, backdrop, sphere, world_from_model) =
+            Default::default();
         Self {
             node,
             submesh,
-            backdrop,
             deforms,
-            has_holes,
-            is_beaded,
-            is_clear,
+            transparency,
+            glows,
             single_sided,
             single_sided_shadow,
-            water,
+            is_drawn,
+            backdrop,
             sphere,
+            world_from_model,
         }
     }
+
+    fn take_marks(&mut self, node: &Node, material: &Material) {
+        (self.is_drawn, self.backdrop) =
+            (node.surface != Surface::Water && !node.marks.is_hidden(), node.marks.is_backdrop());
+        // Solid glass refracts once, at its front.
+        self.single_sided = !material.double_sided || (material.transmissive && material.thickness > 0.0);
+        // A single-sided ceiling must block the sun, as it does the rain. An outline hull or a painted sky must not:
+        // each faces inwards, around something that is meant to be lit.
+        let is_drawn_on = material.unlit || material.base_colour.truncate().max_element() <= OUTLINE_COLOUR;
+        self.single_sided_shadow = self.single_sided && (is_drawn_on || !node.marks.blocks());
+        self.glows = material.emissive != Vec3::ZERO;
+    }
+
+    /// Whether it is within a lamp's range, and is not its bulb.
+    fn can_shade(&self, lamp: Vec4) -> bool {
+        let metres = self.sphere.truncate().distance(lamp.truncate());
+        metres < self.sphere.w + lamp.w && !(self.sphere.w < BULB_RADIUS && metres < self.sphere.w)
+    }
+}
+
+/// A test of spheres, each a centre and then a radius, against the four side planes of a frustum.
+pub(super) fn frustum_test(clip_from_eye: Mat4) -> impl Fn(Vec4) -> bool {
+    let [x, y, w] = [0, 1, 3].map(|row| clip_from_eye.row(row));
+    let sides = [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length());
+    move |sphere| sides.iter().all(|side| side.dot(sphere.with_w(1.0)) >= -sphere.w)
 }
 
 /// An upper bound on how far a transform lengthens any vector, by Gershgorin's circles. It is exact without shear.

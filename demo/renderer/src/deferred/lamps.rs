@@ -1,37 +1,48 @@
-//! Chooses a frame's point and spot lights.
+//! Lists the point and spot lights that reach each tile of the picture.
 
-use glam::{DVec3, Vec3, Vec4};
-use pluvia_gpu::{Commands, Uniform};
-use pluvia_shaders::demo::lamps::{self, LAMP_WORDS};
+use glam::{Vec3, Vec4};
+use pluvia_gpu::{Buffer, Commands, Device, Result};
+use pluvia_shaders::demo::lamps::{self, LAMP_TILE, LAMP_WORDS};
+use pluvia_shaders::demo::{bin_lamps, direct_light, view};
 use pluvia_town::Lamp;
 
-use super::FrameInputs;
-use super::quality::Budget;
+use super::shadows::ShadowMaps;
+use crate::camera::CameraPose;
 
 const MAX_LAMPS: usize = (u32::BITS * LAMP_WORDS) as usize;
 
-fn to_eye_space(lamp: &Lamp, eye: DVec3) -> lamps::Lamp {
-    // Full strength over the inner half of the cone's cosines.
-    let ramp = |(axis, angle): (Vec3, f32)| axis.extend(-angle.cos()) * 2.0 / (1.0 - angle.cos());
-    let Lamp { position, range, intensity, radius, cone } = *lamp;
-    lamps::Lamp { position: (position - eye).as_vec3(), range, intensity, radius, cone: cone.map_or(Vec4::W, ramp) }
+pub struct LampTiles {
+    /// In eye space.
+    lamps: Buffer<lamps::Lamp>,
+    /// For each tile, which of them reach it.
+    lamp_bits: Buffer<u32>,
+    tiles: [u32; 2],
 }
 
-/// The lamps that a frame uses, in eye space.
-pub struct VisibleLamps<'frame> {
-    pub lamps: Uniform<'frame, [lamps::Lamp; MAX_LAMPS]>,
-    pub count: u32,
-}
+impl LampTiles {
+    pub fn new(device: &Device, size: [u32; 2]) -> Result<Self> {
+        let tiles = size.map(|side| side.div_ceil(LAMP_TILE));
+        let lamp_bits = Buffer::new(device, "demo/lamp bits", (tiles[0] * tiles[1] * LAMP_WORDS) as usize)?;
+        Ok(Self { lamps: Buffer::new(device, "demo/lamps", MAX_LAMPS)?, lamp_bits, tiles })
+    }
 
-/// Selects the frame's lamps. Beyond the budget, those that look brightest from the camera are kept.
-pub fn choose<'a>(commands: &mut Commands<'a>, inputs: &FrameInputs<'_>, budget: &Budget) -> VisibleLamps<'a> {
-    let mut lamps: Vec<_> = inputs.lamps.iter().map(|lamp| to_eye_space(lamp, inputs.eye.position)).collect();
-    let forward = inputs.eye.forward();
-    lamps.retain(|lamp| lamp.position.dot(forward) > -lamp.range);
-    // A lamp lights what is round it, so it matters little more at one metre than at ten.
-    let faintness = |lamp: &lamps::Lamp| (lamp.position.length_squared() + 100.0) / lamp.intensity.max_element();
-    lamps.sort_by(|a, b| faintness(a).total_cmp(&faintness(b)));
-    lamps.truncate(budget.lamps.min(MAX_LAMPS));
-    let padded = std::array::from_fn(|index| lamps.get(index).copied().unwrap_or_default());
-    VisibleLamps { lamps: commands.uniform(&padded), count: lamps.len() as u32 }
+    pub fn fill(&self, commands: &mut Commands<'_>, shadows: &ShadowMaps, eye: CameraPose, view: view::Resources<'_>) {
+        // Full strength over the inner half of the cone's cosines.
+        let ramp = |(axis, angle): (Vec3, f32)| axis.extend(-angle.cos()) * 2.0 / (1.0 - angle.cos());
+        let lamps = shadows.lamps().take(MAX_LAMPS).map(|shadowed| {
+            let Lamp { position, range, intensity, radius, cone } = shadowed.lamp;
+            let (position, cone) = ((position - eye.position).as_vec3(), cone.map_or(Vec4::W, ramp));
+            lamps::Lamp { position, range, intensity, radius, cone, shadow: shadows.area_of(&shadowed) }
+        });
+        let lamps: Vec<_> = lamps.collect();
+        commands.write(&self.lamps, 0, &lamps);
+        commands
+            .pass(bin_lamps::Bindings { lamp_bits: &self.lamp_bits, lamps: self.resources().0, view })
+            .constants(bin_lamps::Constants { lamp_count: lamps.len() as u32 })
+            .dispatch([self.tiles[0], self.tiles[1], 1]);
+    }
+
+    pub fn resources(&self) -> (lamps::Resources<'_>, direct_light::Resources<'_>) {
+        (lamps::Resources { lamps: &self.lamps }, direct_light::Resources { lamp_bits: &self.lamp_bits })
+    }
 }

@@ -1,28 +1,23 @@
-//! Deferred lighting, with tiled light culling and screen-space reflections.
+//! Deferred lighting, with screen-space reflections.
 
-use pluvia_gpu::{Buffer, Commands, Device, Image, Result};
-use pluvia_shaders::demo::lamps::{self, LAMP_TILE, LAMP_WORDS};
-use pluvia_shaders::demo::{bin_lamps, gbuffer, reflect, shade, trace};
+use pluvia_gpu::{Commands, Device, Image, Result};
+use pluvia_shaders::demo::{gbuffer, reflect, shade, trace};
 
 use super::gbuffer::GBuffer;
-use super::lamps::choose;
+use super::lamps::LampTiles;
 use super::occlusion::Occlusion;
 use super::{LightingInputs, half_float_image};
 
 pub struct DeferredLighting {
-    /// For each tile, which of the frame's lamps reach it.
-    lamp_bits: Buffer<u32>,
-    tiles: [u32; 2],
+    pub lamps: LampTiles,
     occlusion: Occlusion,
     reflection: Image,
 }
 
 impl DeferredLighting {
     pub fn new(device: &Device, size: [u32; 2]) -> Result<Self> {
-        let tiles = size.map(|side| side.div_ceil(LAMP_TILE));
         Ok(Self {
-            lamp_bits: Buffer::new(device, "demo/lamp bits", (tiles[0] * tiles[1] * LAMP_WORDS) as usize)?,
-            tiles,
+            lamps: LampTiles::new(device, size)?,
             occlusion: Occlusion::new(device, size)?,
             reflection: half_float_image(device, "demo/reflected rays", size)?,
         })
@@ -31,21 +26,19 @@ impl DeferredLighting {
     /// Adds the sun, the lamps and diffuse skylight to the G-buffer's `light`. Then it adds screen-space reflections of
     /// that lit picture, with the sky where a ray misses.
     pub fn add(&self, commands: &mut Commands<'_>, inputs: &LightingInputs<'_>) {
-        let Self { lamp_bits, tiles, occlusion, reflection } = self;
-        let &LightingInputs { frame, budget, view, sky, .. } = inputs;
-        let visible = choose(commands, frame, budget);
-        let lamps = lamps::Resources { lamps: &visible.lamps };
-        commands
-            .pass(bin_lamps::Bindings { lamp_bits, lamps, view })
-            .constants(bin_lamps::Constants { lamp_count: visible.count })
-            .dispatch([tiles[0], tiles[1], 1]);
-
+        let Self { lamps, occlusion, reflection } = self;
+        let &LightingInputs { frame, budget, view, sky, shadow_maps, .. } = inputs;
+        let (lamps, direct_light) = lamps.resources();
         let GBuffer { depth, albedo, normal, finish, facet, light, .. } = inputs.gbuffer;
         let gbuffer =
             gbuffer::Resources { depth, albedo, normal, finish, openness: occlusion.estimate(commands, inputs) };
         commands
-            .pass(shade::Bindings { lamp_bits, light, sky, gbuffer, lamps, view })
-            .constants(shade::Constants { plain_sky: frame.lighting.sky })
+            .pass(shade::Bindings { facet, light, sky, gbuffer, lamps, direct_light, shadow_maps, view })
+            .constants(shade::Constants {
+                plain_sky: frame.lighting.sky,
+                sun_tint: frame.sun_tint,
+                ..Default::default()
+            })
             .dispatch(light.size());
         commands
             .pass(trace::Bindings { light, facet, reflection, sky, gbuffer, view })

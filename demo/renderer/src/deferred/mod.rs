@@ -5,11 +5,13 @@
 
 mod gbuffer;
 mod geometry;
+mod glass;
 mod gpu_scene;
 mod lamps;
 mod lighting;
 mod materials;
 mod occlusion;
+mod overlays;
 mod post_process;
 mod projection;
 mod quality;
@@ -17,7 +19,7 @@ mod shadows;
 mod skinning;
 mod taa;
 mod textures;
-mod wet_glass;
+mod transparency;
 
 use pluvia::{AirInputs, Camera, Lighting};
 use pluvia_assets::Scene;
@@ -27,15 +29,17 @@ use pluvia_shaders::include::{air, sky};
 use pluvia_town::Lamp;
 
 pub use self::gbuffer::GBuffer;
+use self::glass::Panes;
+pub use self::glass::for_weather;
 pub use self::gpu_scene::GpuScene;
 use self::lighting::DeferredLighting;
+pub use self::overlays::FieldOverlay;
 use self::post_process::PostProcess;
 use self::projection::Projection;
 use self::quality::Budget;
 pub use self::quality::Quality;
 use self::shadows::ShadowMaps;
 use self::taa::Taa;
-use self::wet_glass::GlassBuffer;
 use crate::camera::CameraPose;
 
 /// All that changes from one frame to the next.
@@ -49,13 +53,17 @@ pub struct FrameInputs<'a> {
     /// Seconds since the last frame.
     pub step: f32,
     pub lighting: Lighting,
-    /// Whether [`Renderer::wet_glass`] will be called.
-    pub has_beads: bool,
+    /// Multiplies the sunlight on surfaces.
+    pub sun_tint: glam::Vec3,
+    /// The level's scale.
+    pub scale: f32,
 }
 
 /// What the lighting passes read.
 struct LightingInputs<'a> {
     frame: &'a FrameInputs<'a>,
+    /// Whether it is the first after a cut.
+    is_cut: bool,
     budget: &'a Budget,
     gbuffer: &'a GBuffer,
     view: view::Resources<'a>,
@@ -71,7 +79,7 @@ pub struct Renderer {
     view: view::View,
     pub shadows: ShadowMaps,
     pub gbuffer: GBuffer,
-    glass: GlassBuffer,
+    pub panes: Panes,
     lighting: DeferredLighting,
     taa: Taa,
     post_process: PostProcess,
@@ -82,15 +90,24 @@ impl Renderer {
         let budget = quality.budget();
         Ok(Self {
             gbuffer: GBuffer::new(device, size)?,
-            glass: GlassBuffer::new(device, size)?,
+            panes: Panes::new(device, size)?,
             projection: Projection::new(size),
             view: view::View::default(),
-            shadows: ShadowMaps::new(device, &budget)?,
+            shadows: ShadowMaps::new(device, &budget, 0)?,
             lighting: DeferredLighting::new(device, size)?,
             taa: Taa::new(device, size)?,
             post_process: PostProcess::new(device, size)?,
             budget,
         })
+    }
+
+    /// Changes the size of its pictures. The shadow maps stay.
+    pub fn resize(&mut self, device: &Device, quality: Quality, size: [u32; 2]) -> Result<()> {
+        if size != self.size() {
+            let old = std::mem::replace(self, Self::new(device, quality, size)?);
+            self.shadows = old.shadows;
+        }
+        Ok(())
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -102,24 +119,28 @@ impl Renderer {
         self.projection = Projection::new(self.size());
     }
 
-    /// Begins a frame with the shadows and the G-buffer, and returns its camera.
+    /// As [`cut`](Self::cut), after a change to the scene other than a movement.
+    pub fn change_scene(&mut self) {
+        self.shadows.forget_lamps();
+        self.cut();
+    }
+
+    /// Begins a frame with the shadows, the G-buffer and the panes of glass, and returns its camera.
     pub fn rasterise(
         &mut self,
         commands: &mut Commands<'_>,
         gpu_scene: &mut GpuScene,
         inputs: &FrameInputs<'_>,
-    ) -> Camera {
+    ) -> Result<Camera> {
         let (view, clip_from_eye) = self.projection.advance(inputs);
         self.view = view;
         gpu_scene.place(commands, inputs, view.frame);
-        self.shadows.update(commands, gpu_scene, inputs, view.frame);
-        self.gbuffer.draw(commands, gpu_scene, &view, clip_from_eye, inputs.has_beads);
-        if inputs.has_beads {
-            self.glass.draw(commands, gpu_scene, clip_from_eye);
-        }
+        self.shadows.update(commands, (gpu_scene, inputs), &self.budget, view.frame)?;
+        self.gbuffer.draw(commands, gpu_scene, &view, clip_from_eye);
+        self.panes.peel(commands, (gpu_scene, &self.gbuffer.depth), (&view, clip_from_eye), self.budget.panes)?;
         let mut camera = Camera::new(inputs.eye.view_from_world(), self.projection.clip_from_view());
         camera.jitter = view.jitter;
-        camera
+        Ok(camera)
     }
 
     /// Lights the G-buffer, into its `light`.
@@ -128,7 +149,11 @@ impl Renderer {
         let (view, weather) = (&commands.uniform(&self.view), commands.uniform(&air.constants));
         let (view, tiles) = (view::Resources { view }, commands.uniform(&shadows.tiles(frame.eye)));
         let (sky, shadow_maps) = (bind(air, &weather).0, shadows.resources(&tiles));
-        lighting.add(commands, &LightingInputs { frame, budget, gbuffer, view, sky, shadow_maps });
+        lighting.lamps.fill(commands, shadows, frame.eye, view);
+        lighting.add(
+            commands,
+            &LightingInputs { frame, is_cut: self.view.frame == 0, budget, gbuffer, view, sky, shadow_maps },
+        );
     }
 
     /// Runs TAA on the lit picture, and returns the result.
@@ -138,8 +163,8 @@ impl Renderer {
     }
 
     /// Runs bloom, exposure and tone mapping on the result of TAA, and returns the 8-bit sRGB picture.
-    pub fn post_process(&self, commands: &mut Commands<'_>, inputs: &FrameInputs<'_>) -> &Image {
-        self.post_process.post_process(commands, &self.taa.colour, inputs.step, self.view.frame)
+    pub fn post_process(&self, commands: &mut Commands<'_>, inputs: &FrameInputs<'_>) -> Image {
+        self.post_process.post_process(commands, &self.taa.colour, inputs.step, self.view.frame).clone()
     }
 }
 

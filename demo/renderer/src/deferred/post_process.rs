@@ -1,6 +1,6 @@
 //! Post-processing: bloom, auto-exposure and tone mapping.
 
-use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Result, vk};
+use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Result, Sampling, vk};
 use pluvia_shaders::demo::{bloom_down, bloom_up, meter, tonemap};
 
 use super::half_float_image;
@@ -24,8 +24,15 @@ impl PostProcess {
         Ok(Self {
             bloom: bloom.collect::<Result<_>>()?,
             exposure: Buffer::new(device, "demo/exposure", 1)?,
-            display: Image::new(device, ImageDesc::flat("demo/display", vk::Format::R8G8B8A8_UNORM, size))?,
+            display: Image::new(
+                device,
+                ImageDesc::flat("demo/display", vk::Format::R8G8B8A8_UNORM, size).sampling(Sampling::Linear),
+            )?,
         })
+    }
+
+    pub fn display(&self) -> &Image {
+        &self.display
     }
 
     /// The exposure adapts for `step` seconds, or at once if `frame` is the first after a cut.

@@ -4,9 +4,8 @@ use glam::{DVec3, Mat4, UVec2, Vec2, Vec3, Vec4};
 use pluvia_shaders::demo::view::{ANCHOR_PERIOD, NEAR, View};
 
 use super::FrameInputs;
+use crate::camera::HALF_HEIGHT;
 
-/// The tangent of half the vertical field of view, which is 55°.
-const HALF_HEIGHT: f32 = 0.52;
 /// Frames after which the jitter repeats.
 const JITTER_PHASES: u32 = 16;
 

@@ -14,7 +14,8 @@ pub enum Quality {
 }
 
 pub struct Budget {
-    pub texture_side: u32,
+    /// What the first levels of all textures may take.
+    pub texture_bytes: u64,
     pub texture_sampling: Sampling,
     pub sun_tile_side: u32,
     pub sky_tile_side: u32,
@@ -22,6 +23,12 @@ pub struct Budget {
     pub sky_stride: u32,
     pub crease_samples: u32,
     pub lamps: usize,
+    /// The texels that the lamps' shadow maps share.
+    pub lamp_texels: usize,
+    /// How many of their faces are redrawn in a frame, where something has moved.
+    pub lamp_faces: usize,
+    /// The layers of glass in a pixel.
+    pub panes: usize,
     pub reflection_steps: u32,
     pub reflection_neighbours: u32,
 }
@@ -41,13 +48,16 @@ impl Quality {
     pub(super) fn budget(self) -> Budget {
         let by_preset = |values: [u32; 3]| values[self as usize];
         Budget {
-            texture_side: by_preset([512, 1024, 2048]),
+            texture_bytes: u64::from(by_preset([512, 1024, 2048])) << 20,
             texture_sampling: if self == Self::Low { Sampling::Repeat } else { Sampling::Anisotropic },
             sun_tile_side: by_preset([256, 512, 1024]),
             sky_tile_side: by_preset([256, 512, 512]),
             sky_stride: by_preset([4, 2, 1]),
             crease_samples: by_preset([3, 6, 10]),
             lamps: by_preset([12, 64, 256]) as usize,
+            lamp_texels: (by_preset([2, 8, 48]) as usize) << 20,
+            lamp_faces: by_preset([2, 12, 24]) as usize,
+            panes: by_preset([2, 3, 4]) as usize,
             reflection_steps: by_preset([10, 20, 40]),
             reflection_neighbours: by_preset([3, 6, 10]),
         }

@@ -1,4 +1,4 @@
-//! Temporal anti-aliasing (TAA), which also averages the noise of shadows, reflections and dithered transparency.
+//! Temporal anti-aliasing (TAA), which also averages the noise of shadows, reflections and soft-edged cut-outs.
 
 use pluvia::AirInputs;
 use pluvia_gpu::{Commands, Device, Image, Result};
@@ -10,7 +10,7 @@ use super::{bind, half_float_image};
 pub struct Taa {
     past: Image,
     /// The last resolved frame, tone-mapped.
-    pub next: Image,
+    next: Image,
     /// The last resolved frame. It is a copy of the history, so what is drawn over it does not enter later frames.
     pub colour: Image,
 }

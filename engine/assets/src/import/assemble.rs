@@ -91,6 +91,7 @@ impl Scene {
             clip.tracks.iter_mut().for_each(|track| track.branch = moved(track.branch));
             self.clips.push(clip);
         }
+        self.cameras.extend(part.cameras.iter().copied().map(moved));
         for mut light in part.lights.iter().cloned() {
             light.branch = moved(light.branch);
             self.lights.push(light);

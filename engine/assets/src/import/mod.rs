@@ -75,6 +75,11 @@ impl Scene {
         load(path.as_ref(), Images::None)
     }
 
+    /// As [`Self::load`], for a scene file that is already read.
+    pub fn of(file: SceneFile) -> Result<Self> {
+        assemble::assemble(file, Images::All)
+    }
+
     /// As [`Self::load_geometry`], for a scene file that is already read.
     pub fn geometry_of(file: SceneFile) -> Result<Self> {
         assemble::assemble(file, Images::None)

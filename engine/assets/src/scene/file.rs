@@ -12,7 +12,20 @@ use crate::io::toml_value::checked;
 use crate::{Marks, Result, Scene};
 
 /// What may stand at the top of a file. `host` is for the host's own use; each other table has one reader in Pluvia.
-const SECTIONS: [&str; 9] = ["version", "bakes", "model", "mark", "weather", "cover_volume", "drain", "volume", "host"];
+const SECTIONS: [&str; 12] = [
+    "version",
+    "bakes",
+    "model",
+    "mark",
+    "weather",
+    "key",
+    "zone",
+    "cover_volume",
+    "drain",
+    "fog_bank",
+    "volume",
+    "host",
+];
 
 /// A scene file, read and checked, but with no model opened.
 #[derive(Clone, Debug)]
@@ -54,7 +67,11 @@ pub(crate) struct PlacedModel {
 #[serde(deny_unknown_fields)]
 pub(crate) struct MarkRule {
     /// Patterns for [`NodePaths::select`](crate::NodePaths::select).
+    #[serde(default)]
     pub nodes: Vec<String>,
+    /// Patterns for the names of materials. If there are any, only those parts of the nodes are marked.
+    #[serde(default)]
+    pub materials: Vec<String>,
     #[serde(skip)]
     pub marks: Marks,
     #[serde(skip)]
@@ -97,6 +114,30 @@ impl SceneFile {
         })
     }
 
+    /// Whether it gives the same models, cut into the same nodes, as `other`. If so, [`Scene::mark_from`] takes a scene of
+    /// either to the other.
+    pub fn has_models_of(&self, other: &Self) -> bool {
+        let models = |file: &Self| {
+            Vec::from_iter(
+                file.models.iter().map(|model| (model.file.clone(), model.name.clone(), model.scene.clone())),
+            )
+        };
+        let cuts = |file: &Self| {
+            let rules = file.rules.iter().filter(|rule| !rule.materials.is_empty());
+            Vec::from_iter(rules.map(|rule| rule.materials.clone()))
+        };
+        (models(self), cuts(self)) == (models(other), cuts(other))
+    }
+
+    /// Whether it marks and scales its models as `other` does, so that only their places may differ.
+    pub fn has_marks_of(&self, other: &Self) -> bool {
+        let scale = |model: &PlacedModel| model.world_from_model.to_scale_rotation_translation().0;
+        let is_alike =
+            |(a, b): (&PlacedModel, &PlacedModel)| a.marks == b.marks && scale(a).abs_diff_eq(scale(b), 1e-9);
+        let rules = |file: &Self| Vec::from_iter(file.rules.iter().map(|rule| (rule.nodes.clone(), rule.marks)));
+        self.has_models_of(other) && self.models.iter().zip(&other.models).all(is_alike) && rules(self) == rules(other)
+    }
+
     /// Where it was read from.
     pub fn path(&self) -> &Path {
         self.root.file()
@@ -118,8 +159,11 @@ fn name_or_number<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, 
 
 impl MarkRule {
     fn read(table: &Table) -> Result<Self> {
-        let Self { nodes, .. } = table.read(&Marks::KEYS)?;
-        Ok(Self { nodes, marks: table.read(&[])?, line: table.line("nodes") })
+        let Self { nodes, materials, .. } = table.read(&Marks::KEYS)?;
+        if !table.keys().any(|key| ["nodes", "materials"].contains(&key)) {
+            return Err(table.fault("nodes", "a mark needs `nodes` or `materials`"));
+        }
+        Ok(Self { nodes, materials, marks: table.read(&[])?, line: table.line("nodes") })
     }
 }
 

@@ -42,6 +42,12 @@ pub struct Material {
     pub transmission: f32,
     /// A linear texture whose red multiplies that share.
     pub transmission_texture: Option<usize>,
+    /// The index of refraction of a transmissive material.
+    pub refractive_index: f32,
+    /// How far light travels inside it, in the model's frame. Zero for a thin pane.
+    pub thickness: f32,
+    /// Its absorption coefficient for red, green and blue, per metre of the world.
+    pub absorption: Vec3,
     /// Whether it shows its base colour whatever light falls on it.
     pub unlit: bool,
     /// Whether its triangles are seen from behind too. They stop rain from both sides regardless.
@@ -171,6 +177,9 @@ impl Default for Material {
             transmissive: false,
             transmission: 1.0,
             transmission_texture: None,
+            refractive_index: 1.5,
+            thickness: 0.0,
+            absorption: Vec3::ZERO,
             unlit: false,
             double_sided: true,
             porosity: None,

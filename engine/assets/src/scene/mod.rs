@@ -8,6 +8,7 @@ mod inheritance;
 mod light;
 mod marks;
 mod material;
+mod material_marks;
 mod paths;
 mod tree;
 
@@ -19,6 +20,7 @@ use glam::{DAffine3, Vec2, Vec3, Vec4};
 pub use animation::{Clip, Interpolation, Property, Track};
 pub use backdrop::BACKDROP_NOTICE;
 pub use file::SceneFile;
+pub use inheritance::UNUSED_MARK_NOTICE;
 pub use light::{Light, LightShape};
 pub use marks::{Drainage, Marks, Passage, Role, Surface};
 pub use material::{Material, Sampler, Texture, TextureSlot, Wrap};
@@ -48,6 +50,8 @@ pub struct Scene {
     pub textures: Vec<Texture>,
     /// The lights, each attached to a branch of the tree.
     pub lights: Vec<Light>,
+    /// The branches that carry a perspective camera, which looks along its own -Z.
+    pub cameras: Vec<usize>,
     /// The scene file that it was loaded from; `None` if it was loaded straight from a model.
     pub file: Option<Arc<SceneFile>>,
     /// The model files that it came from, with the buffers, material libraries and images that those name.
@@ -121,6 +125,8 @@ pub struct Node {
     pub source: Option<usize>,
     /// The marks that its mesh has in its model file.
     pub(crate) tags: Marks,
+    /// The marks that its materials have in the scene file, which override all others.
+    pub(crate) material_marks: Option<Box<Marks>>,
 }
 
 impl Scene {
@@ -192,6 +198,11 @@ impl Node {
     /// A [`Surface::Solid`] placement of a model.
     pub fn new(name: impl Into<String>, model: usize, world_from_model: DAffine3) -> Self {
         Self { name: name.into(), model, world_from_model, ..Self::default() }
+    }
+
+    /// Some marks, under those that its materials have.
+    pub(crate) fn with_material_marks(&self, marks: Marks) -> Marks {
+        self.material_marks.as_ref().map_or(marks, |own| own.over(marks))
     }
 
     /// Its `world_from_model` in some pose of the tree.

@@ -26,6 +26,7 @@ int main(void) {
     test_impacts_are_not_held_back(&rig);
     test_other_axes(&rig);
     test_running_water(&rig);
+    test_weather(&rig);
 
     rig_make_world(&rig, false);
     test_exhausted_memory(&rig);

@@ -50,6 +50,7 @@ void test_other_axes(Rig *rig);
 void test_gbuffer(Rig *rig);
 void test_wet_inputs(Rig *rig);
 void test_running_water(Rig *rig);
+void test_weather(Rig *rig);
 void test_volumes(Rig *rig);
 void test_sources(Rig *rig);
 void test_cover_volumes(Rig *rig);

@@ -11,8 +11,10 @@ mod running_water;
 mod saved_state;
 mod saving;
 mod scene;
+mod scene_tables;
 mod view;
 mod volumes;
+mod weather;
 mod wetness;
 mod world;
 

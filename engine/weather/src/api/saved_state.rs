@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use pluvia_assets::StateFile;
 use serde::{Deserialize, Serialize};
 
-use crate::frame::{Error, Result};
+use crate::frame::{Error, Result, SavedBlend};
 use crate::sim::SavedClimate;
 use crate::sim::surface::{CapturedSurfaces, SavedSurfaces, SavedTouches};
 
@@ -17,6 +17,7 @@ pub struct Document {
     #[serde(default)]
     pub touches: SavedTouches,
     pub timeline: f64,
+    pub blend: Option<SavedBlend>,
     pub playheads: Vec<f64>,
     pub views: Vec<SavedView>,
 }

@@ -5,7 +5,7 @@ use pluvia_gpu::Commands;
 
 use super::World;
 use super::saved_state::{Document, SavedState, SavedView, Saving};
-use crate::frame::Result;
+use crate::frame::{Blend, Result};
 use crate::sim::surface::{CapturedSurfaces, RestoredSurfaces, Touches};
 
 /// The settings that say what the weather is. The others say how it is drawn, and are left to the host.
@@ -41,8 +41,8 @@ impl World {
     /// Goes on from a saved state in the next step, which is a camera cut, and uploads every mesh that is waiting. After
     /// an error, nothing has changed.
     ///
-    /// Call it once the world has its sources, views and volumes, with any [origin shift](Self::shift_origin) that it had
-    /// then. Views and volumes are matched in the order in which they were added.
+    /// Call it once the world has its sources, views, zones and volumes, with any [origin shift](Self::shift_origin) that it had
+    /// then. Views, zones and volumes are matched in the order in which they were added.
     pub fn restore_state(&mut self, bytes: &[u8]) -> Result<()> {
         let StateFile { document, arrays } = StateFile::from_bytes(bytes)?;
         let (document, mut arrays) = (Document::parse(&document)?, arrays.into_iter());
@@ -53,13 +53,15 @@ impl World {
         let mut settings = self.settings().clone();
         let mut saved = WEATHER_KEYS.iter().filter_map(|&key| document.settings.get_key_value(key));
         saved.try_for_each(|(key, value)| settings.set(key, value))?;
+        let blend = document.blend.map(Blend::restored).transpose()?;
         self.set_settings(settings)?;
 
         // A mesh's stand-in would wipe out the wetness of the surfaces within it.
         self.colliders.uploads_all = true;
         self.climate.restore(document.climate);
         self.climate.surfaces.touches = Touches::restored(document.touches, &self.colliders.sources);
-        self.drawables.players.timeline = document.timeline;
+        (self.schedule.timeline, self.schedule.blend) = (document.timeline, blend);
+        self.update_weather();
         let players = self.drawables.players.in_order().into_iter();
         players.zip(document.playheads).for_each(|(player, seconds)| player.seconds = seconds);
         let mut views: Vec<_> = self.views.values_mut().collect();
@@ -81,7 +83,8 @@ impl World {
             settings: WEATHER_KEYS.iter().map(setting).collect::<Result<_>>()?,
             climate: self.climate.saved(),
             touches: self.climate.surfaces.touches.saved(&self.colliders.sources),
-            timeline: self.drawables.players.timeline,
+            timeline: self.schedule.timeline,
+            blend: self.schedule.blend.as_ref().map(Blend::saved).transpose()?,
             playheads: self.drawables.players.in_order().iter().map(|player| player.seconds).collect(),
             views: vec![],
         };

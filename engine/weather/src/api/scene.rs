@@ -7,13 +7,13 @@ use glam::DAffine3;
 use pluvia_assets::{DeformingMesh, Fields, Layout, Mesh, Scene, SourceOutline, SourcePlan, Surface};
 
 use super::World;
+use super::scene_tables::{AddedTables, SceneTables};
 use crate::collision::CoverVolume;
 use crate::collision::sources::{Source, Sources};
-use crate::frame::{CoverVolumeId, DrainId, Error, Result, Settings, SourceId, VolumeId};
+use crate::frame::{Error, Result, Settings, SourceId, VolumeId};
 use crate::render::Looks;
-use crate::render::volumes::Volume;
 use crate::sim::precipitation::species::SPECIES;
-use crate::sim::surface::{Drain, WaterMaps};
+use crate::sim::surface::WaterMaps;
 
 /// The sources that stand for a [`Scene`] in a [`World`].
 ///
@@ -31,42 +31,69 @@ use crate::sim::surface::{Drain, WaterMaps};
 pub struct SceneSources {
     plans: Vec<SourcePlan>,
     ids: Vec<SourceId>,
-    covers: Vec<CoverVolumeId>,
-    drains: Vec<DrainId>,
-    volumes: Vec<VolumeId>,
+    /// Of each plan. It comes from the scene's materials, so a plan alone does not tell whether it has changed.
+    porosities: Vec<Option<f32>>,
+    tables: AddedTables,
 }
 
 impl SceneSources {
-    /// Adds all of [`Scene::plan_sources`] in the scene's present pose, its cover volumes and drains, and its smoke and
-    /// fire; or after an error none.
+    /// Adds all of [`Scene::plan_sources`] in the scene's present pose, with its cover volumes, drains, fog banks, zones,
+    /// smoke and fire; or after an error none. If it has weather keys, they replace the world's.
     pub fn add(world: &mut World, scene: &Scene) -> Result<Self> {
-        let (plans, covers, volumes) = (scene.plan_sources()?, CoverVolume::all_of(scene)?, Volume::all_of(scene)?);
-        let drains = Drain::all_of(scene)?;
-        let ids = world.add_sources(plans.iter().map(|plan| source(plan, scene)).collect::<Result<Vec<_>>>()?)?;
-        let mut added = Self { plans, ids, covers: Vec::new(), drains: Vec::new(), volumes: Vec::new() };
-        let outcome = (|| {
-            added.follow(world, scene)?;
-            covers.into_iter().try_for_each(|cover| world.add_cover_volume(cover).map(|id| added.covers.push(id)))?;
-            drains.into_iter().try_for_each(|drain| world.add_drain(drain).map(|id| added.drains.push(id)))?;
-            volumes.into_iter().try_for_each(|volume| world.add_volume(volume).map(|id| added.volumes.push(id)))
-        })();
-        match outcome {
+        let mut added =
+            Self { plans: Vec::new(), ids: Vec::new(), porosities: Vec::new(), tables: AddedTables::default() };
+        match added.update(world, scene) {
             Ok(()) => Ok(added),
             Err(error) => added.remove(world).and(Err(error)),
         }
     }
 
+    /// Brings the world up to date with a scene that has been edited, or read again. Sources that are as they were stay,
+    /// with their ids and their wetness.
+    pub fn update(&mut self, world: &mut World, scene: &Scene) -> Result<()> {
+        let (tables, plans) = (SceneTables::of(scene)?, scene.plan_sources()?);
+        let porosities: Vec<_> = plans.iter().map(|plan| scene.porosity(plan)).collect();
+        let mut old: HashMap<_, _> =
+            self.plans.iter().enumerate().map(|(index, plan)| (plan.nodes[0], index)).collect();
+        let traits =
+            |plan: &SourcePlan| (plan.mesh.hash(), plan.surface, plan.fields, plan.marks, plan.deforming().is_some());
+        let keep = |(plan, porosity): (&SourcePlan, &Option<f32>)| {
+            let is_same =
+                |&&index: &&usize| traits(&self.plans[index]) == traits(plan) && self.porosities[index] == *porosity;
+            old.get(&plan.nodes[0]).filter(is_same).filter(|_| plan.deforming().is_none())?;
+            old.remove(&plan.nodes[0]).map(|index| self.ids[index])
+        };
+        let kept: Vec<_> = plans.iter().zip(&porosities).map(keep).collect();
+        let new = plans.iter().zip(&kept).filter(|(_, kept)| kept.is_none()).map(|(plan, _)| source(plan, scene));
+        let mut added = world.add_sources(new.collect::<Result<Vec<_>>>()?)?.into_iter();
+        let mut gone: Vec<_> = old.into_values().map(|index| self.ids[index]).collect();
+        gone.sort_unstable();
+        self.ids = kept.into_iter().filter_map(|kept| kept.or_else(|| added.next())).collect();
+        (self.plans, self.porosities) = (plans, porosities);
+        world.remove_sources(&gone)?;
+        self.follow(world, scene)?;
+        self.tables.update(world, tables)
+    }
+
+    /// As [`update`](Self::update), if only the scene's file has changed, and none of its marks or models. It is quick
+    /// enough for every frame.
+    pub fn update_tables(&mut self, world: &mut World, scene: &Scene) -> Result<()> {
+        self.tables.update(world, SceneTables::of(scene)?)
+    }
+
+    /// Checks every table of a scene's file, as [`add`](Self::add) would, but with no device.
+    pub fn check(scene: &Scene) -> Result<()> {
+        SceneTables::of(scene).map(drop)
+    }
+
     /// Takes them all out of the world.
-    pub fn remove(self, world: &mut World) -> Result<()> {
-        let covers = self.covers.iter().try_for_each(|&cover| world.remove_cover_volume(cover));
-        let drains = self.drains.iter().try_for_each(|&drain| world.remove_drain(drain));
-        let volumes = self.volumes.iter().try_for_each(|&volume| world.remove_volume(volume));
-        world.remove_sources(&self.ids).and(covers).and(drains).and(volumes)
+    pub fn remove(mut self, world: &mut World) -> Result<()> {
+        world.remove_sources(&self.ids).and(self.tables.update(world, SceneTables::default()))
     }
 
     /// Its smoke and fire, in the order of its file.
     pub fn volumes(&self) -> &[VolumeId] {
-        &self.volumes
+        &self.tables.volumes.ids
     }
 
     /// Gives each of a scene's sources, in their order, the fields that a world with these settings would bake for it, so

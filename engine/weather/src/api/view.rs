@@ -74,7 +74,8 @@ impl View {
         shared: &mut SharedCollision<'_>,
     ) -> Result<()> {
         let (settings, viewpoint, cut) = (&self.settings, self.viewpoint, std::mem::take(&mut self.cut));
-        let context = StepContext { settings, viewpoint, cut, ..*common };
+        let is_raining = climate.zones.is_raining_near(viewpoint.eye);
+        let context = StepContext { settings, viewpoint, is_raining, cut, ..*common };
         self.simulation.as_mut().map_or(Ok(()), |it| it.step(commands, &context, climate, shared, &mut self.requests))
     }
 

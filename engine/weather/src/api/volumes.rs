@@ -5,7 +5,7 @@ use glam::DAffine3;
 use super::World;
 use crate::frame::{Error, Result, Space, ViewId, VolumeId, require};
 use crate::render::Light;
-use crate::render::volumes::{Player, Standing, Volume, flame_lights};
+use crate::render::volumes::{Player, Standing, Volume};
 
 /// A volume as of the latest step and picture.
 #[derive(Clone, Debug)]
@@ -72,18 +72,6 @@ impl World {
         self.drawables.players.all.get_mut(id.0).map(|player| player.seconds = seconds).ok_or(Error::UnknownVolume(id))
     }
 
-    /// The time in seconds at which volumes' clips are played. It starts at zero, and advances with each step.
-    pub fn timeline(&self) -> f64 {
-        self.drawables.players.timeline
-    }
-
-    /// Sets the [timeline](Self::timeline). The next step continues from there.
-    pub fn set_timeline(&mut self, seconds: f64) -> Result<()> {
-        require(seconds.abs() < 1e12, "the timeline's time", "is not finite, or is over 1e12 s")?;
-        self.drawables.players.timeline = seconds;
-        Ok(())
-    }
-
     /// A volume's playhead, memory use and any fault.
     pub fn volume_state(&self, id: VolumeId) -> Result<VolumeState> {
         let (player, resident) = (
@@ -125,7 +113,7 @@ impl World {
             radius: self.space.length_out(light.radius),
             ..light
         };
-        self.drawables.players.all.values().flat_map(flame_lights).map(for_host).collect()
+        self.drawables.players.flame_lights().map(for_host).collect()
     }
 
     fn player(&self, id: VolumeId) -> Result<&Player> {

@@ -13,8 +13,8 @@ use crate::collision::Colliders;
 use crate::collision::sources::Source;
 use crate::collision::tiers::BakeQueue;
 use crate::frame::{
-    Error, Progress, Result, Settings, SourceId, Space, Step, StepContext, Tracking, ViewFeatures, ViewId, Viewpoint,
-    require,
+    Error, Progress, Result, Schedule, Settings, SourceId, Space, Step, StepContext, Tracking, ViewFeatures, ViewId,
+    Viewpoint, require,
 };
 use crate::render::volumes::VolumeCache;
 use crate::render::{CanvasCopies, DrawInputs, Drawables, Looks, Renderer, Target};
@@ -39,8 +39,11 @@ pub struct WorldOptions {
 /// Weather over a set of sources, seen through any number of views.
 pub struct World {
     device: Device,
-    /// The settings as the host gave them. `settings` has the overrides of `weather.severity` applied.
+    /// The settings as the host gave them. `unscheduled` has `weather.severity` and `quality` applied, and
+    /// `settings` the schedule too.
     given: Settings,
+    pub(super) unscheduled: Settings,
+    pub(super) schedule: Schedule,
     pub(super) settings: Settings,
     seed: u32,
     /// Everything inside is in metres with Y up. Public methods convert through this.
@@ -76,6 +79,8 @@ impl World {
             drawn: None,
             saving: Saving::Idle,
             given,
+            unscheduled: settings.clone(),
+            schedule: Schedule::default(),
             settings,
         })
     }
@@ -88,7 +93,7 @@ impl World {
         Ok(pluvia_shaders::warm_up(&self.device, cache, self.worker_threads)?)
     }
 
-    /// The settings, as they were given. [`Settings::in_effect`] applies `weather.severity` and `quality`.
+    /// The settings, as they were given. [`weather_of`](Self::weather_of) has those that a view runs with.
     #[expect(clippy::misnamed_getters, reason = "the field of that name holds those in effect")]
     pub fn settings(&self) -> &Settings {
         &self.given
@@ -103,8 +108,8 @@ impl World {
         self.drawables.particle_looks = Looks::new(&settings, Some(&self.drawables.particle_looks))?;
         (self.climate.surfaces.baked_cover, self.climate.surfaces.water_maps) = (baked_cover, water_maps);
         self.colliders.sources.set_voxel_size(settings.aquarium.voxel_size);
-        (self.settings, self.given) = (settings.in_effect_on(self.device.capabilities()), settings);
-        self.views.values_mut().for_each(|view| view.settings = view.features.restrict(&self.settings));
+        (self.unscheduled, self.given) = (settings.in_effect_on(self.device.capabilities()), settings);
+        self.update_weather();
         Ok(())
     }
 
@@ -172,9 +177,9 @@ impl World {
 
     /// Says which effects a view has.
     pub fn set_features(&mut self, view: ViewId, features: ViewFeatures) -> Result<()> {
-        let settings = features.restrict(&self.settings);
         let view = self.view_mut(view)?;
-        (view.features, view.settings, view.requests.uses_wetness) = (features, settings, features.wetness);
+        (view.features, view.requests.uses_wetness) = (features, features.wetness);
+        self.update_weather();
         Ok(())
     }
 
@@ -266,15 +271,26 @@ impl World {
     fn record_step(&mut self, commands: &mut Commands<'_>, step: Step, progress: Progress) -> Result<SparseBinds> {
         self.discard_unsubmitted_drawing();
         self.warn_of_stale_cover();
+        let (seconds, was_changing) = (step.seconds.min(Step::LONGEST), self.schedule.is_changing());
+        self.schedule.advance(seconds.into());
+        if was_changing || !self.climate.zones.is_empty() {
+            self.update_weather();
+        }
         let (settings, space, seed) = (&self.settings, &self.space, self.seed);
         let has_threads = self.worker_threads != Some(0);
-        let (seconds, waits) = (step.seconds.min(Step::LONGEST), step.wait_for_bakes || !has_threads);
-        let eye = self.views.values().next().map_or(DVec3::ZERO, |view| view.tracking.position);
+        let waits = step.wait_for_bakes || !has_threads;
+        let eye =
+            self.views.values().next().map_or((DVec3::ZERO, settings), |view| (view.tracking.position, &view.settings));
         let shows_volumes = settings.volumes.enabled
             && (self.views.is_empty() || self.views.values().any(|view| view.features.volumes));
 
         self.climate.advance(seconds, seed, eye, settings);
-        self.drawables.players.advance(seconds, shows_volumes, has_threads, step.wait_for_bakes)?;
+        self.drawables.players.advance(
+            (self.schedule.timeline, seconds),
+            shows_volumes,
+            has_threads,
+            step.wait_for_bakes,
+        )?;
         self.views.values_mut().try_for_each(|view| view.follow(&self.device))?;
         let collisions = self.views.values_mut().filter_map(|view| Some(&mut view.simulation.as_mut()?.collision));
         let mut shared = self.colliders.begin_step(commands, collisions, settings, step.wait_for_bakes)?;
@@ -287,6 +303,7 @@ impl World {
             time,
             seed,
             progress,
+            is_raining: false,
             cut: false,
             waits,
             is_offline: step.wait_for_bakes,

@@ -41,6 +41,8 @@ pub struct StepContext<'a> {
     pub time: f64,
     pub seed: u32,
     pub progress: Progress,
+    /// Whether it rains, here or in a zone nearby.
+    pub is_raining: bool,
     /// Whether the camera has cut, so that particles and temporal history are discarded.
     pub cut: bool,
     /// Whether the step blocks on work that would otherwise finish later on another thread.

@@ -1,6 +1,6 @@
 //! The error type, and the check that refuses a bad argument.
 
-use super::{CoverVolumeId, DrainId, FogBankId, SourceId, ViewId, VolumeId};
+use super::{CoverVolumeId, DrainId, FogBankId, SourceId, ViewId, VolumeId, ZoneId};
 
 /// The result of a call to Pluvia.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -54,6 +54,9 @@ pub enum Error {
     /// The volume was removed, or is another world's.
     #[error("the volume was removed, or is another world's")]
     UnknownVolume(VolumeId),
+    /// The zone was removed, or is another world's.
+    #[error("the zone was removed, or is another world's")]
+    UnknownZone(ZoneId),
     /// An argument is not finite, or makes no sense.
     #[error("{what} {fault}")]
     Invalid {

@@ -53,6 +53,11 @@ id! {
     VolumeId
 }
 
+id! {
+    /// Names a weather zone of a [`World`](crate::World).
+    ZoneId
+}
+
 impl SourceId {
     /// A dense index for tables. No two existing sources share one, but a removed source's is reused.
     pub(crate) fn index(self) -> usize {

@@ -10,7 +10,8 @@ use super::{Settings, Viewpoint, strips};
 pub struct RainBounds {
     pub centre: DVec3,
     pub half_size: Vec3,
-    pub yaw: f32,
+    /// From its own axes to the world's.
+    pub rotation: Quat,
 }
 
 impl RainBounds {
@@ -20,16 +21,18 @@ impl RainBounds {
         Self {
             centre: viewpoint.eye + (Quat::from_rotation_y(heading) * drops.centre).as_dvec3(),
             half_size: Vec3::new(drops.area.x / 2.0, drops.height, drops.area.y / 2.0),
-            yaw: heading + drops.yaw.to_radians(),
+            rotation: Quat::from_euler(
+                glam::EulerRot::YXZ,
+                heading + drops.yaw.to_radians(),
+                drops.tilt.x.to_radians(),
+                drops.tilt.y.to_radians(),
+            ),
         }
     }
 
     /// This box's axis-aligned bounds in scene space.
     pub fn envelope(&self, origin: DVec3) -> Aabb {
-        let scene_from_box = glam::Affine3A::from_rotation_translation(
-            Quat::from_rotation_y(self.yaw),
-            (self.centre - origin).as_vec3(),
-        );
+        let scene_from_box = glam::Affine3A::from_rotation_translation(self.rotation, (self.centre - origin).as_vec3());
         self.local().transformed(scene_from_box)
     }
 
@@ -39,12 +42,12 @@ impl RainBounds {
 
     /// Rotates a world vector into this box's frame.
     pub fn unturn(&self, vector: Vec3) -> Vec3 {
-        Quat::from_rotation_y(-self.yaw) * vector
+        self.rotation.inverse() * vector
     }
 
     /// Disjoint slabs, in this box's frame, that cover the part of it that `old` did not.
     pub fn newly_covered(&self, old: Option<&Self>) -> impl Iterator<Item = Aabb> {
-        let old = old.filter(|old| old.yaw == self.yaw).map_or(Aabb::EMPTY, |old| {
+        let old = old.filter(|old| old.rotation == self.rotation).map_or(Aabb::EMPTY, |old| {
             let centre = self.unturn((old.centre - self.centre).as_vec3());
             Aabb::new(centre - old.half_size, centre + old.half_size)
         });

@@ -7,7 +7,7 @@ use pluvia_shaders::render::target::depth::DepthMap;
 use pluvia_shaders::render::target::glass::{self, GlassLayout};
 use pluvia_shaders::render::target::{colour_in, colour_out, depth_enlarge, depth_in, depth_resolve, layer_out};
 
-use super::target::{Output, Target, Viewport, whole};
+use super::target::{Glass, Output, Target, Viewport, whole};
 use crate::frame::{Camera, HDR_FORMAT, Result, Space, sized};
 
 /// A target as passes see it.
@@ -24,20 +24,27 @@ pub struct Canvas {
     pub layered: bool,
     /// The host's reactive mask, and where the canvas starts in it.
     pub reactive: Option<(Image, UVec2)>,
-    /// The depth of the host's glass, converted as `depth` is.
-    pub glass_depth: Option<Image>,
-    /// The glass's colour layer, and where the canvas starts in it.
-    pub glass_layer: Option<(Image, UVec2)>,
+    /// The depth of each pane of the host's glass, converted as `depth` is.
+    pub glass_depths: [Option<Image>; 2],
+    /// Their colour layers.
+    pub glass_layers: [Option<Image>; 2],
+    /// Where the canvas starts in those.
+    pub corner: UVec2,
+    /// The depth of the host's water, converted too, and whether the camera is under it.
+    pub host_water: Option<(Image, bool)>,
 }
 
 impl Canvas {
     pub fn glass(&self) -> (glass::Resources<'_>, GlassLayout) {
-        let (layer, corner) = self.glass_layer.as_ref().map(|(layer, corner)| (layer, corner.as_ivec2())).unzip();
-        let (has_depth, has_layer) = (self.glass_depth.is_some().into(), layer.is_some().into());
-        let glass_depth = self.glass_depth.as_ref().unwrap_or(&self.depth);
+        let ([glass_depth, second_depth], [glass_layer, second_layer]) = (
+            self.glass_depths.each_ref().map(|image| image.as_ref().unwrap_or(&self.depth)),
+            self.glass_layers.each_ref().map(|image| image.as_ref().unwrap_or(&self.depth)),
+        );
+        let (panes, has_layer) =
+            (self.glass_depths.iter().flatten().count() as u32, self.glass_layers[0].is_some().into());
         (
-            glass::Resources { glass_depth, glass_layer: layer.unwrap_or(glass_depth) },
-            GlassLayout { corner: corner.unwrap_or_default(), has_depth, has_layer },
+            glass::Resources { glass_depth, glass_layer, second_depth, second_layer },
+            GlassLayout { corner: self.corner.as_ivec2(), panes, has_layer },
         )
     }
 }
@@ -49,18 +56,25 @@ pub struct CanvasCopies {
     depth: Option<Image>,
     /// The depth at the size of an upscaled colour image.
     enlarged: Option<Image>,
-    glass: Option<Box<Self>>,
+    /// Those for the two panes of glass, and for the host's water.
+    surfaces: [Option<Box<Self>>; 3],
 }
 
 impl CanvasCopies {
     pub fn open(&mut self, commands: &mut Commands<'_>, target: &Target<'_>, space: &Space) -> Result<Canvas> {
         let (Viewport { corner, size }, camera) = (target.area(), target.colour_camera(space));
-        let glass_depth = target
-            .glass
-            .map(|glass| self.glass.get_or_insert_default().fitted_depth(commands, glass.depth, target, space));
+        let [first, second] = target.glass.map(Glass::panes).unwrap_or_default();
+        let mut fitted = |index: usize, depth: Option<&Image>| {
+            depth
+                .map(|depth| self.surfaces[index].get_or_insert_default().fitted_depth(commands, depth, target, space))
+                .transpose()
+        };
         Ok(Canvas {
-            glass_depth: glass_depth.transpose()?,
-            glass_layer: target.glass.and_then(|glass| glass.layer).map(|layer| (layer.clone(), corner)),
+            glass_depths: [fitted(0, first.map(|pane| pane.depth))?, fitted(1, second.map(|pane| pane.depth))?],
+            glass_layers: [first, second].map(|pane| pane?.layer.cloned()),
+            corner,
+            host_water: fitted(2, target.water.map(|water| water.depth))?
+                .zip(target.water.map(|water| water.is_submerged)),
             colour: self.colour(commands, target)?,
             depth: self.fitted_depth(commands, target.depth, target, space)?,
             camera,

@@ -199,6 +199,12 @@ fn drifted(sim: &SimSnapshot<'_>) -> DVec3 {
 }
 
 /// From one under the cloud layer to zero over it: how much of the rain is left at the eye.
-pub fn share_below(air: &pluvia_shaders::include::sky::PluviaAir) -> f32 {
+pub fn share_below(
+    air: &pluvia_shaders::include::sky::PluviaAir,
+    clouds: &crate::frame::settings::CloudSettings,
+) -> f32 {
+    if !(clouds.enabled && clouds.dry_above) {
+        return 1.0;
+    }
     ((air.cloud_layer.y - air.altitude) / (air.cloud_layer.y - air.cloud_layer.x)).clamp(0.0, 1.0)
 }

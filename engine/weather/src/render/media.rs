@@ -40,8 +40,10 @@ impl Media {
     pub fn allocate(&mut self, commands: &mut Commands<'_>, inputs: &DrawInputs<'_>, maps: &mut AirMaps) -> Result<()> {
         let &DrawInputs { context: &DrawContext { settings, size: pixels, cut, .. }, sim, shared, target } = inputs;
         let device = commands.device();
-        let has_water =
-            settings.water.enabled && target.water_heights.is_none() && sim.placement.water().next().is_some();
+        let has_water = settings.water.enabled
+            && target.water_heights.is_none()
+            && target.water.is_none()
+            && sim.placement.water().next().is_some();
         let has_volumes = settings.volumes.enabled && shared.volume_cache.is_some();
         let (cloud_size, fog_size) = (Clouds::size(pixels, &settings.clouds), Fog::size(pixels, &settings.fog));
         self.clouds.take_if(|clouds| clouds.picture()[0].size()[..2] != cloud_size);
@@ -69,7 +71,9 @@ impl Media {
             maps.water_distances = water.distances.clone();
             maps.scene.parts |= PLUVIA_HAS_WATER;
         }
-        let volume_size = VolumeRenderer::size(pixels, settings.volumes.cell, self.water.is_some());
+        let has_two_panes = target.glass.is_some_and(|glass| glass.second.is_some());
+        let volume_size =
+            VolumeRenderer::size(pixels, settings.volumes.cell, has_water || target.water.is_some(), has_two_panes);
         self.volumes.take_if(|volumes| volumes.spans.size() != volume_size);
         if let Some(volumes) = kept(&mut self.volumes, has_volumes, || VolumeRenderer::new(device, volume_size))? {
             maps.volumes = [volumes.begin_frame(cut).clone(), volumes.spans.clone(), volumes.shade.clone()];

@@ -34,7 +34,7 @@ pub use fog::FogBank;
 pub use gbuffer::{GBuffer, GBufferWetting, NormalEncoding};
 pub use lighting::{Light, Lighting, ShadowView, Shadows};
 pub use particles::Looks;
-pub use target::{Eye, Glass, Output, Part, Target, Viewport};
+pub use target::{Eye, Glass, HostWater, Output, Pane, Part, Target, Viewport};
 pub use water_heights::WaterHeights;
 
 use air::{AirBindings, AirMaps};
@@ -79,8 +79,10 @@ pub struct PassInputs<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     Prepared,
-    /// Only the particles in front of the glass are left to draw.
-    BehindDrawn,
+    /// The media are marched, and the smoke beyond the host's water is drawn.
+    BeyondWaterDrawn,
+    /// Only particles are left to draw.
+    MediaDrawn,
 }
 
 /// One view's drawing, for one eye.
@@ -194,8 +196,11 @@ impl Renderer {
 
             fog.iter().for_each(|fog| fog.integrate(commands));
             volumes.iter_mut().for_each(|volumes| volumes.march(commands, pass, canvas));
+            let shows_beyond = canvas.host_water.is_some()
+                && matches!(target.part, Part::BeyondWater | Part::All | Part::Behind | Part::Media);
+            volumes.iter().filter(|_| shows_beyond).for_each(|volumes| volumes.composite(commands, pass, canvas, true));
         }
-        if target.part != Part::InFront {
+        if matches!(target.part, Part::All | Part::Behind | Part::Media) {
             let beyond_water = water.as_mut().map_or(Ok(None), |water| water.rain_layer(commands, canvas))?;
             beyond_water.iter().for_each(|layer| particles.draw(commands, pass, layer, Side::BeyondWater));
             let shaded_water = water.as_ref().map(|water| water.shade(commands, pass, canvas));
@@ -204,12 +209,18 @@ impl Renderer {
             composite::resolve(commands, pass, canvas, open_air.as_ref(), shaded_water, fogged.as_ref());
             clouds.iter_mut().try_for_each(|clouds| clouds.draw_bolt(commands, pass, canvas))?;
             fog.iter_mut().try_for_each(|fog| fog.blur(commands, pass, canvas))?;
-            volumes.iter().for_each(|volumes| volumes.composite(commands, pass, canvas));
+            volumes.iter().for_each(|volumes| volumes.composite(commands, pass, canvas, false));
             distant_rain::draw(commands, pass, canvas);
             composite::blend_glass(commands, bindings, canvas);
-            target.glass.iter().for_each(|_| particles.draw(commands, pass, canvas, Side::BehindGlass));
         }
-        if target.part != Part::Behind {
+        if matches!(target.part, Part::All | Part::Behind | Part::BehindGlass) {
+            particles.draw(commands, pass, canvas, Side::BehindGlass);
+        }
+        let has_layers = canvas.glass_layers[0].is_some();
+        if matches!(target.part, Part::All | Part::BetweenPanes) || target.part == Part::Behind && has_layers {
+            particles.draw(commands, pass, canvas, Side::BetweenPanes);
+        }
+        if matches!(target.part, Part::All | Part::InFront) {
             particles.draw(commands, pass, canvas, Side::InFront);
             self.lens.draw(commands, pass, canvas)?;
             debug_view::draw(commands, sim, bindings, canvas);
@@ -236,12 +247,18 @@ impl Renderer {
         let is_same_or_upscaled = self.picture.is_some_and(|(earlier, seen_by, _)| {
             earlier == step && Camera { jitter: camera.jitter, ..seen_by } == camera
         });
+        let is_particles = matches!(part, Part::BehindGlass | Part::BetweenPanes | Part::InFront);
         let stage = match self.stage {
             Some(Stage::Prepared) if is_same => Stage::Prepared,
-            Some(Stage::BehindDrawn) if is_same_or_upscaled && part == Part::InFront => Stage::BehindDrawn,
+            Some(Stage::BeyondWaterDrawn) if is_same && part != Part::BeyondWater => Stage::BeyondWaterDrawn,
+            Some(Stage::MediaDrawn) if is_same_or_upscaled && is_particles => Stage::MediaDrawn,
             _ => self.prepare(commands, inputs).map(|()| Stage::Prepared)?,
         };
-        self.stage = (part == Part::Behind).then_some(Stage::BehindDrawn);
+        self.stage = match part {
+            Part::All | Part::InFront => None,
+            Part::BeyondWater => Some(Stage::BeyondWaterDrawn),
+            _ => Some(Stage::MediaDrawn),
+        };
         Ok(stage)
     }
 }

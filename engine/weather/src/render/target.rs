@@ -19,17 +19,25 @@ pub enum Output {
     Layer,
 }
 
-/// Which part of the weather to draw. A host that draws it in two calls can draw its own transparent surfaces and
-/// resolve temporal anti-aliasing between them. Both calls must have the same camera, lights and glass. After an
-/// upscaler, the second may have a larger colour image.
+/// Which part of the weather to draw. A host that draws it in several calls, in the order below, can draw its own water
+/// and transparent surfaces, and resolve temporal anti-aliasing, between them. All calls must have the same camera, lights
+/// and glass. After an upscaler, those that draw only particles may have a larger colour image.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Part {
-    /// Both parts at once.
+    /// Every part at once.
     #[default]
     All,
-    /// Sky, clouds, fog, smoke and water, and the particles behind the [`Glass`].
+    /// The smoke and fire beyond the [`HostWater`], for that water to refract. If it is left out, `Media` draws them.
+    BeyondWater,
+    /// `Media` and `BehindGlass` at once; and `BetweenPanes` too, if the glass comes as layers.
     Behind,
+    /// Sky, clouds, fog, smoke and water.
+    Media,
+    /// The particles behind all of the [`Glass`].
+    BehindGlass,
+    /// The particles between the nearest pane and the [second](Glass::second).
+    BetweenPanes,
     /// The rest of the particles.
     InFront,
 }
@@ -53,12 +61,54 @@ pub struct Glass<'a> {
     /// Their premultiplied colour, with no fog on it, in a `SAMPLED` image. It is blended in at that depth, and so is
     /// refracted where it lies beyond water. Without it, the host draws them itself after [`Part::Behind`].
     pub layer: Option<&'a Image>,
+    /// The next surface behind the nearest, so that rain and smoke sort between the two. `layer` then holds only the
+    /// nearest, and this one's all the rest.
+    pub second: Option<Pane<'a>>,
 }
 
 impl<'a> Glass<'a> {
     /// Glass that the host draws itself.
     pub fn new(depth: &'a Image) -> Self {
+        Self { depth, layer: None, second: None }
+    }
+
+    pub(super) fn panes(self) -> [Option<Pane<'a>>; 2] {
+        [Some(Pane { depth: self.depth, layer: self.layer }), self.second]
+    }
+}
+
+/// The second transparent surface in each pixel, as one pass of depth peeling finds it.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Pane<'a> {
+    /// As [`Glass::depth`].
+    pub depth: &'a Image,
+    /// As [`Glass::layer`]. Either both have one, or neither.
+    pub layer: Option<&'a Image>,
+}
+
+impl<'a> Pane<'a> {
+    /// A pane that the host draws itself.
+    pub fn new(depth: &'a Image) -> Self {
         Self { depth, layer: None }
+    }
+}
+
+/// The surface of water that the host draws itself, at which smoke and fire are split.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct HostWater<'a> {
+    /// The surface's depth, as [`Glass::depth`] has the glass's. Until [`Part::BeyondWater`] is drawn, the target's own
+    /// depth must not include it.
+    pub depth: &'a Image,
+    /// Whether the camera is under water.
+    pub is_submerged: bool,
+}
+
+impl<'a> HostWater<'a> {
+    /// Water that is seen from above.
+    pub fn new(depth: &'a Image) -> Self {
+        Self { depth, is_submerged: false }
     }
 }
 
@@ -105,6 +155,8 @@ pub struct Target<'a> {
     pub depth_viewport: Option<Viewport>,
     /// The host's waves. Drops land on them two steps later, within `masks.area`.
     pub water_heights: Option<WaterHeights<'a>>,
+    /// The host's own water, in place of Pluvia's.
+    pub water: Option<HostWater<'a>>,
     /// Transparent surfaces to sort with the weather.
     pub glass: Option<Glass<'a>>,
     /// Which part to draw.
@@ -116,7 +168,7 @@ pub struct Target<'a> {
 impl<'a> Target<'a> {
     /// A target that blends the weather straight into `colour`.
     pub fn new(colour: &'a Image, depth: &'a Image, camera: Camera, lighting: Lighting) -> Self {
-        let (lights, shadows, output, reactive, viewport, depth_viewport, water_heights, glass, part, eye) =
+        let (lights, shadows, output, reactive, viewport, depth_viewport, water_heights, water, glass, part, eye) =
             Default::default();
         Self {
             colour,
@@ -130,6 +182,7 @@ impl<'a> Target<'a> {
             viewport,
             depth_viewport,
             water_heights,
+            water,
             glass,
             part,
             eye,
@@ -182,7 +235,12 @@ impl<'a> Target<'a> {
         check_in(depth_area, self.depth, "the depth image", Usage::SAMPLED, "lacks SAMPLED usage")?;
         self.reactive
             .map_or(Ok(()), |image| check(image, "the reactive mask", Usage::STORAGE, "lacks STORAGE usage"))?;
-        if let Some(Glass { depth, layer }) = self.glass {
+        if let Some(HostWater { depth, .. }) = self.water {
+            check_in(depth_area, depth, "the water's depth", Usage::SAMPLED, "lacks SAMPLED usage")?;
+        }
+        let has_layer = self.glass.is_some_and(|glass| glass.layer.is_some());
+        for Pane { depth, layer } in self.glass.into_iter().flat_map(Glass::panes).flatten() {
+            require(layer.is_some() == has_layer, "the glass", "has a layer for only one of its two panes")?;
             check_in(depth_area, depth, "the glass's depth", Usage::SAMPLED, "lacks SAMPLED usage")?;
             layer.map_or(Ok(()), |layer| check(layer, "the glass's layer", Usage::SAMPLED, "lacks SAMPLED usage"))?;
             let single = layer.is_none_or(|layer| layer.desc().samples == vk::SampleCountFlags::TYPE_1);

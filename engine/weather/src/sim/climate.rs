@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lightning::Lightning;
 use super::surface::{OpenGround, SavedGround, SharedSurfaces};
+use super::zones::Zones;
 use crate::frame::Settings;
 
 #[derive(Default)]
@@ -15,6 +16,7 @@ pub struct Climate {
     pub cloud_drift: DVec2,
     pub lightning: Lightning,
     pub surfaces: SharedSurfaces,
+    pub zones: Zones,
 }
 
 /// What a saved state holds of it. A flash of lightning that is under way is left out, as the drops are.
@@ -24,24 +26,32 @@ pub struct SavedClimate {
     cloud_drift: [f64; 2],
     strikes: u64,
     open_ground: SavedGround,
+    #[serde(default)]
+    zones: Vec<SavedGround>,
 }
 
 impl Climate {
-    pub fn saved(&self) -> SavedClimate {
+    pub fn saved(&mut self) -> SavedClimate {
         let (cloud_drift, strikes) = (self.cloud_drift.into(), self.lightning.strikes);
-        SavedClimate { time: self.time, cloud_drift, strikes, open_ground: self.surfaces.open_ground.saved() }
+        let zones = self.zones.grounds().iter().map(|ground| ground.saved()).collect();
+        SavedClimate { time: self.time, cloud_drift, strikes, open_ground: self.surfaces.open_ground.saved(), zones }
     }
 
-    pub fn restore(&mut self, SavedClimate { time, cloud_drift, strikes, open_ground }: SavedClimate) {
+    pub fn restore(&mut self, SavedClimate { time, cloud_drift, strikes, open_ground, zones }: SavedClimate) {
         (self.time, self.cloud_drift, self.lightning) = (time, cloud_drift.into(), Lightning::default());
         (self.lightning.strikes, self.surfaces.open_ground) = (strikes, OpenGround::restored(open_ground));
+        let mut saved = zones.into_iter().map(OpenGround::restored);
+        for ground in self.zones.grounds() {
+            *ground = saved.next().unwrap_or_else(|| self.surfaces.open_ground.clone());
+        }
     }
 
-    /// Advances the world's weather by one step. Random lightning strikes are placed round `eye`.
-    pub fn advance(&mut self, seconds: f32, seed: u32, eye: DVec3, settings: &Settings) {
+    /// Advances the world's weather by one step. Random lightning strikes are placed round `eye`, where the weather is `local`.
+    pub fn advance(&mut self, seconds: f32, seed: u32, (eye, local): (DVec3, &Settings), settings: &Settings) {
         self.time += f64::from(seconds);
         self.cloud_drift += (settings.rain.wind.xz() * settings.clouds.speed * seconds).as_dvec2();
-        self.lightning.advance(self.time, seconds, seed, eye, settings);
+        self.lightning.advance(self.time, seconds, seed, eye, local);
+        self.zones.advance(seconds, settings);
         self.surfaces.open_ground.advance(seconds, settings);
         self.surfaces.touches.advance(seconds);
     }

@@ -1,15 +1,8 @@
 //! How much cloud there is, and how high, for a given rain.
 
-use glam::{FloatExt, Vec2};
+use glam::Vec2;
 
 use crate::frame::Settings;
-
-/// The cloud coverage with no rain.
-const FAIR: f32 = 0.42;
-/// The cloud coverage in heavy rain. It closes the sky, but leaves thin places that show the clouds' shape.
-const RAINY: f32 = 0.86;
-/// The rain, in mm/h, under the stormiest cloud.
-const STORM: f32 = 120.0;
 
 #[derive(Clone, Copy)]
 pub struct CloudLayer {
@@ -21,11 +14,10 @@ pub struct CloudLayer {
 }
 
 impl CloudLayer {
-    pub fn of(Settings { clouds, rain, .. }: &Settings) -> Self {
+    pub fn of(settings @ Settings { clouds, .. }: &Settings) -> Self {
         let or = |given: f32, followed: f32| if given < 0.0 { followed } else { given };
-        let coverage =
-            or(clouds.coverage, FAIR.lerp(RAINY, (1.08 - 1.08 * (-rain.intensity.sqrt() / 1.3).exp()).min(1.0)));
-        let storminess = or(clouds.storminess, (rain.intensity / STORM).sqrt().min(1.0));
+        let coverage = or(clouds.coverage, settings.coverage_for_rain());
+        let storminess = or(clouds.storminess, settings.storminess_for_rain());
         let (base, thickness) = (clouds.base * (1.0 - 0.5 * storminess), clouds.thickness * (1.0 + 2.0 * storminess));
         // The same formula as in render/clouds/march.glsl, for a cloud of average height.
         let diffused = (1.0 + 0.11 * 0.35 * clouds.density * thickness).recip();

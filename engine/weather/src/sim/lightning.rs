@@ -45,7 +45,7 @@ impl Lightning {
         self.strike =
             self.strike.map(|(foot, age, key)| (foot, age + seconds, key)).filter(|strike| strike.1 < DURATION);
         let (lightning, chance) = (&settings.lightning, random4(u64::from(seed) << 32 ^ time as u64));
-        let rate = if lightning.rate < 0.0 { (settings.rain.intensity - 60.0) / 10.0 } else { lightning.rate };
+        let rate = if lightning.rate < 0.0 { settings.lightning_for_rain() } else { lightning.rate };
         if time.floor() > (time - f64::from(seconds)).floor() && chance.x < rate / 60.0 {
             let (sin, cos) = (TAU * chance.y).sin_cos();
             let away = Vec3::new(cos, 0.0, sin) * lightning.distance * (0.5 + chance.z);

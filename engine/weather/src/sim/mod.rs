@@ -14,6 +14,7 @@ mod snapshot;
 pub mod soundings;
 pub mod surface;
 pub mod waves;
+mod zones;
 
 use pluvia_gpu::{Commands, Device};
 
@@ -22,6 +23,7 @@ pub use cloud_layer::CloudLayer;
 pub use feedback::{DepthCopy, RenderFeedback, WaveCopy};
 pub use lightning::Flash;
 pub use snapshot::SimSnapshot;
+pub use zones::WeatherZone;
 
 use debug_view::DebugOverlay;
 use dry_spans::DrySpans;
@@ -178,7 +180,7 @@ impl Simulation {
     fn begin(&mut self, context: &StepContext<'_>) {
         self.steps += 1;
         self.last_cut = if context.cut { self.steps } else { self.last_cut };
-        self.has_rained |= context.settings.rain.intensity > 0.0;
+        self.has_rained |= context.is_raining;
         self.feedback.advance();
         if std::mem::take(&mut self.surfaces_are_stale) {
             self.surfaces = None;
@@ -199,9 +201,11 @@ impl Simulation {
         collision.upload(commands, context, shared, has_cover, requests.probes.waiting() > 0)?;
         waves.upload(commands, context, &collision.placement, feedback)?;
         Surfaces::keep(surfaces, has_cover, commands, context, &climate.surfaces, &mut requests.restored)?;
-        surfaces.iter_mut().try_for_each(|it| it.upload(commands, context, &climate.surfaces, collision))?;
+        surfaces
+            .iter_mut()
+            .try_for_each(|it| it.upload(commands, context, (&climate.surfaces, &climate.zones), collision))?;
         let drips = surfaces.as_ref().and_then(Surfaces::drips);
-        precipitation.upload(commands, context, collision, feedback.depth(), drips, requests.taps)
+        precipitation.upload(commands, context, (collision, &climate.zones), feedback.depth(), drips, requests.taps)
     }
 
     /// Records the readbacks, which all come after the passes.

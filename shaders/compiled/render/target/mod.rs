@@ -62,8 +62,8 @@ pub mod depth_resolve {
 
 /// `render/target/glass.glsl`
 pub mod glass {
-    plain_struct! { GlassLayout, 16 bytes, pub corner: glam::IVec2, pub has_depth: u32, pub has_layer: u32 }
-    resources! { { pub glass_depth: &'a pluvia_gpu::Image, pub glass_layer: &'a pluvia_gpu::Image }, |self, set| { set.texture(42, self.glass_depth); set.texture(43, self.glass_layer); } }
+    plain_struct! { GlassLayout, 16 bytes, pub corner: glam::IVec2, pub panes: u32, pub has_layer: u32 }
+    resources! { { pub glass_depth: &'a pluvia_gpu::Image, pub glass_layer: &'a pluvia_gpu::Image, pub second_depth: &'a pluvia_gpu::Image, pub second_layer: &'a pluvia_gpu::Image }, |self, set| { set.texture(42, self.glass_depth); set.texture(43, self.glass_layer); set.texture(86, self.second_depth); set.texture(87, self.second_layer); } }
 }
 
 /// `render/target/layer_out.comp`

@@ -20,8 +20,8 @@ pub mod batch {
     pub const PROXY_BRICKS: u32 = 2;
     /// `Proxy::Bounds`.
     pub const PROXY_BOUNDS: u32 = 3;
-    plain_struct! { VolumeInstance, 224 bytes, pub window: crate::render::volumes::cells::CellWindow, pub cell_from_scene: [glam::Vec4; 3], pub scene_from_unit: [glam::Vec4; 3], pub albedo: glam::Vec3, pub extinction: f32, pub emission: glam::Vec3, pub forwardness: f32, pub glow: glam::Vec3, pub voxel: f32, pub node: f32, pub scattering: f32, pub powder: f32, pub ambient: f32, pub shadow: f32, pub water: u32, pub proxy: u32, pub light_tile: u32 }
-    plain_struct! { Batch, 1808 bytes, pub instances: [crate::render::volumes::batch::VolumeInstance; 8], pub count: u32, pub _pad1796: [u32; 3] }
+    plain_struct! { VolumeInstance, 272 bytes, pub window: crate::render::volumes::cells::CellWindow, pub cell_from_scene: [glam::Vec4; 3], pub scene_from_unit: [glam::Vec4; 3], pub albedo: glam::Vec3, pub extinction: f32, pub emission: glam::Vec3, pub forwardness: f32, pub glow: glam::Vec3, pub voxel: f32, pub light_corner: glam::Vec3, pub node: f32, pub nodes_a_cell: glam::Vec3, pub glow_radius: f32, pub near_glow: glam::Vec3, pub emitter_radius: f32, pub scattering: f32, pub powder: f32, pub ambient: f32, pub shadow: f32, pub water: u32, pub proxy: u32, pub _pad264: [u32; 2] }
+    plain_struct! { Batch, 2192 bytes, pub instances: [crate::render::volumes::batch::VolumeInstance; 8], pub count: u32, pub _pad2180: [u32; 3] }
     resources! { { pub batch: &'a pluvia_gpu::Uniform<'a, crate::render::volumes::batch::Batch>, pub coarse: &'a pluvia_gpu::Image }, |self, set| { set.uniform(22, self.batch); set.sampled_image(23, self.coarse); } }
 }
 
@@ -37,9 +37,9 @@ pub mod bricks {
 pub mod cells {
     /// Texels along a cell's side.
     pub const CELL_TEXELS: u32 = 9;
-    /// Texels, called nodes, along each side of a volume's coarse copy and of its light cache.
+    /// Texels, called nodes, along each side of a volume's coarse copy.
     pub const NODES: u32 = 32;
-    /// Coarse copies and light caches are tiles of a 3D atlas, with this many along x and along y.
+    /// Coarse copies are tiles of a 3D atlas, with this many along x and along y.
     pub const TILES: u32 = 4;
     /// Emitters along each side of a volume. They are the point lights that stand for its fire.
     pub const EMITTERS: u32 = 4;
@@ -63,12 +63,12 @@ pub mod coarsen {
 
 /// `render/volumes/composite.comp`
 pub mod composite {
-    plain_struct! { Constants, 4 bytes, pub layered: u32 }
+    plain_struct! { Constants, 12 bytes, pub layered: u32, pub host_water_side: f32, pub is_far_side: u32 }
     bindings! {
         "render/volumes/composite", "render/volumes/composite.comp.spv", [16, 8, 1], Constants,
-        [0 COMBINED_IMAGE_SAMPLER 1, 1 STORAGE_IMAGE 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1, 67 COMBINED_IMAGE_SAMPLER 1, 68 COMBINED_IMAGE_SAMPLER 1, 69 COMBINED_IMAGE_SAMPLER 1, 70 COMBINED_IMAGE_SAMPLER 1, 71 COMBINED_IMAGE_SAMPLER 1, 72 COMBINED_IMAGE_SAMPLER 1],
-        { pub depth: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub air: crate::include::air::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.depth); set.storage_image(1, pluvia_gpu::Access::Write, self.colour); self.air.describe(set); self.sky.describe(set); }
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 STORAGE_IMAGE 1, 24 SAMPLED_IMAGE 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1, 67 COMBINED_IMAGE_SAMPLER 1, 68 COMBINED_IMAGE_SAMPLER 1, 69 COMBINED_IMAGE_SAMPLER 1, 70 COMBINED_IMAGE_SAMPLER 1, 71 COMBINED_IMAGE_SAMPLER 1, 72 COMBINED_IMAGE_SAMPLER 1],
+        { pub depth: &'a pluvia_gpu::Image, pub colour: &'a pluvia_gpu::Image, pub air: crate::include::air::Resources<'a>, pub host_water: crate::render::volumes::host_water::Resources<'a>, pub sky: crate::include::sky::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.storage_image(1, pluvia_gpu::Access::Write, self.colour); self.air.describe(set); self.host_water.describe(set); self.sky.describe(set); }
     }
 }
 
@@ -83,9 +83,14 @@ pub mod expand {
     }
 }
 
+/// `render/volumes/host_water.glsl`
+pub mod host_water {
+    resources! { { pub host_water_depth: &'a pluvia_gpu::Image }, |self, set| { set.texture(24, self.host_water_depth); } }
+}
+
 /// `render/volumes/light.comp`
 pub mod light {
-    plain_struct! { Constants, 4 bytes, pub crosses: u32 }
+    plain_struct! { Constants, 8 bytes, pub crosses: u32, pub layers: u32 }
     bindings! {
         "render/volumes/light", "render/volumes/light.comp.spv", [4, 4, 4], Constants,
         [0 STORAGE_IMAGE 1, 1 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 21 COMBINED_IMAGE_SAMPLER 1, 22 UNIFORM_BUFFER 1, 23 COMBINED_IMAGE_SAMPLER 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1, 90 STORAGE_BUFFER 1, 91 STORAGE_BUFFER 1, 92 STORAGE_BUFFER 1, 93 STORAGE_BUFFER 1, 94 COMBINED_IMAGE_SAMPLER 1, 95 COMBINED_IMAGE_SAMPLER 1],
@@ -96,12 +101,12 @@ pub mod light {
 
 /// `render/volumes/march.comp`
 pub mod march {
-    plain_struct! { Constants, 16 bytes, pub step_voxels: f32, pub steps: u32, pub frame: u32, pub merges: u32 }
+    plain_struct! { Constants, 36 bytes, pub glass_layout: crate::render::target::glass::GlassLayout, pub host_water_side: f32, pub step_voxels: f32, pub steps: u32, pub frame: u32, pub merges: u32 }
     bindings! {
         "render/volumes/march", "render/volumes/march.comp.spv", [8, 8, 1], Constants,
-        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 STORAGE_IMAGE 1, 3 STORAGE_IMAGE 1, 20 STORAGE_BUFFER 1, 21 COMBINED_IMAGE_SAMPLER 1, 22 UNIFORM_BUFFER 1, 23 COMBINED_IMAGE_SAMPLER 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1, 67 COMBINED_IMAGE_SAMPLER 1, 68 COMBINED_IMAGE_SAMPLER 1, 69 COMBINED_IMAGE_SAMPLER 1, 70 COMBINED_IMAGE_SAMPLER 1, 71 COMBINED_IMAGE_SAMPLER 1, 72 COMBINED_IMAGE_SAMPLER 1, 90 STORAGE_BUFFER 1, 91 STORAGE_BUFFER 1, 92 STORAGE_BUFFER 1, 93 STORAGE_BUFFER 1, 94 COMBINED_IMAGE_SAMPLER 1, 95 COMBINED_IMAGE_SAMPLER 1],
-        { pub depth: &'a pluvia_gpu::Image, pub cache: &'a pluvia_gpu::Image, pub marched: &'a pluvia_gpu::Image, pub spans: &'a pluvia_gpu::Image, pub air: crate::include::air::Resources<'a>, pub lights: crate::render::lighting::lights::Resources<'a>, pub batch: crate::render::volumes::batch::Resources<'a>, pub sky: crate::include::sky::Resources<'a>, pub cells: crate::render::volumes::cells::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.cache); set.storage_image(2, pluvia_gpu::Access::Write, self.marched); set.storage_image(3, pluvia_gpu::Access::Write, self.spans); self.air.describe(set); self.lights.describe(set); self.batch.describe(set); self.sky.describe(set); self.cells.describe(set); }
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 STORAGE_IMAGE 1, 3 STORAGE_IMAGE 1, 20 STORAGE_BUFFER 1, 21 COMBINED_IMAGE_SAMPLER 1, 22 UNIFORM_BUFFER 1, 23 COMBINED_IMAGE_SAMPLER 1, 24 SAMPLED_IMAGE 1, 42 SAMPLED_IMAGE 1, 43 SAMPLED_IMAGE 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1, 67 COMBINED_IMAGE_SAMPLER 1, 68 COMBINED_IMAGE_SAMPLER 1, 69 COMBINED_IMAGE_SAMPLER 1, 70 COMBINED_IMAGE_SAMPLER 1, 71 COMBINED_IMAGE_SAMPLER 1, 72 COMBINED_IMAGE_SAMPLER 1, 86 SAMPLED_IMAGE 1, 87 SAMPLED_IMAGE 1, 90 STORAGE_BUFFER 1, 91 STORAGE_BUFFER 1, 92 STORAGE_BUFFER 1, 93 STORAGE_BUFFER 1, 94 COMBINED_IMAGE_SAMPLER 1, 95 COMBINED_IMAGE_SAMPLER 1],
+        { pub depth: &'a pluvia_gpu::Image, pub cache: &'a pluvia_gpu::Image, pub marched: &'a pluvia_gpu::Image, pub spans: &'a pluvia_gpu::Image, pub air: crate::include::air::Resources<'a>, pub lights: crate::render::lighting::lights::Resources<'a>, pub glass: crate::render::target::glass::Resources<'a>, pub batch: crate::render::volumes::batch::Resources<'a>, pub host_water: crate::render::volumes::host_water::Resources<'a>, pub sky: crate::include::sky::Resources<'a>, pub cells: crate::render::volumes::cells::Resources<'a> },
+        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.cache); set.storage_image(2, pluvia_gpu::Access::Write, self.marched); set.storage_image(3, pluvia_gpu::Access::Write, self.spans); self.air.describe(set); self.lights.describe(set); self.glass.describe(set); self.batch.describe(set); self.host_water.describe(set); self.sky.describe(set); self.cells.describe(set); }
     }
 }
 

@@ -77,7 +77,9 @@ pub mod particle {
     pub const SPECIES_COUNT: u32 = 5;
     /// The first species falls from the sky. Its impacts spawn all the others.
     pub const DROPS: u32 = 0;
-    /// The species that needs to know what water its impacts landed in.
+    /// The two species that need to know what water their impacts landed in.
+    pub const SPLASHES: u32 = 1;
+    /// See `SPLASHES`.
     pub const CROWNS: u32 = 4;
     /// The index, after those of the species, of the dispatch over all particles. Each species starts a new workgroup in
     /// it.
@@ -93,7 +95,7 @@ pub mod particle {
     /// The diameter of a physical drop of size 1. Larger ones break up as they fall.
     pub const LARGEST_DROP: f32 = 6.0;
     plain_struct! { Particle, 32 bytes, pub position: glam::Vec3, pub id: u32, pub velocity: glam::Vec3, pub age_and_size: u32 }
-    plain_struct! { RainBox, 32 bytes, pub centre: glam::Vec3, pub cos_yaw: f32, pub half_size: glam::Vec3, pub sin_yaw: f32 }
+    plain_struct! { RainBox, 48 bytes, pub rotation: glam::Vec4, pub centre: glam::Vec3, pub _pad28: [u32; 1], pub half_size: glam::Vec3, pub _pad44: [u32; 1] }
 }
 
 /// `sim/precipitation/pool.glsl`
@@ -125,14 +127,14 @@ pub mod ripples {
 
 /// `sim/precipitation/spawn.glsl`
 pub mod spawn {
-    /// Three faces, and the six slabs by which the new box can extend past the old one.
-    pub const MOST_REGIONS: u32 = 9;
+    /// Six faces, and the six slabs by which the new box can extend past the old one.
+    pub const MOST_REGIONS: u32 = 12;
     /// Entries in the table of sizes.
     pub const SIZE_STEPS: u32 = 64;
     /// The table of sizes ends at the size that a drop exceeds with probability exp(-`SIZE_RARITY`).
     pub const SIZE_RARITY: f32 = 12.0;
     plain_struct! { SpawnRegion, 48 bytes, pub low: glam::Vec3, pub end: u32, pub size: glam::Vec3, pub bound: f32, pub inward: glam::Vec3, pub _pad44: [u32; 1] }
-    plain_struct! { Spawns, 752 bytes, pub regions: [crate::sim::precipitation::spawn::SpawnRegion; 9], pub old_bounds: crate::sim::precipitation::particle::RainBox, pub aquarium: glam::Vec4, pub sizes: [f32; 64], pub first_id: u32, pub candidates: u32, pub outside_chance: f32, pub raindrops: u32 }
+    plain_struct! { Spawns, 1696 bytes, pub regions: [crate::sim::precipitation::spawn::SpawnRegion; 12], pub old_bounds: crate::sim::precipitation::particle::RainBox, pub zones: [crate::include::zones::PluviaZone; 8], pub aquarium: glam::Vec4, pub sizes: [f32; 64], pub first_id: u32, pub candidates: u32, pub outside_chance: f32, pub raindrops: u32, pub zone_count: u32, pub unzoned_share: f32, pub _pad1688: [u32; 2] }
     resources! { { pub spawns: &'a pluvia_gpu::Buffer<crate::sim::precipitation::spawn::Spawns>, pub drip_count: &'a pluvia_gpu::Buffer<u32>, pub drips: &'a pluvia_gpu::Buffer<crate::sim::precipitation::particle::Particle> }, |self, set| { set.buffer(42, pluvia_gpu::Access::Read, self.spawns); set.buffer(53, pluvia_gpu::Access::Read, self.drip_count); set.buffer(54, pluvia_gpu::Access::Read, self.drips); } }
 }
 
@@ -182,7 +184,7 @@ pub mod weather {
     /// An impact spawns more of the species the harder it is.
     pub const SPECIES_BY_ENERGY: u32 = 4;
     plain_struct! { Species, 32 bytes, pub capacity: u32, pub lifetime: f32, pub chance: f32, pub range: f32, pub children: glam::UVec2, pub least_normal_y: f32, pub flags: u32 }
-    plain_struct! { Weather, 368 bytes, pub species: [crate::sim::precipitation::weather::Species; 5], pub bounds: crate::sim::precipitation::particle::RainBox, pub wind: glam::Vec3, pub seconds: f32, pub acceleration: glam::Vec3, pub drag: f32, pub origin_shift: glam::Vec3, pub seed: u32, pub eye: glam::Vec3, pub flags: u32, pub stylised_sizes: glam::Vec2, pub drop_lifetime: f32, pub impact_capacity: u32, pub old_lens: crate::frame::lens::Lens }
+    plain_struct! { Weather, 384 bytes, pub species: [crate::sim::precipitation::weather::Species; 5], pub bounds: crate::sim::precipitation::particle::RainBox, pub wind: glam::Vec3, pub seconds: f32, pub acceleration: glam::Vec3, pub drag: f32, pub origin_shift: glam::Vec3, pub seed: u32, pub eye: glam::Vec3, pub flags: u32, pub stylised_sizes: glam::Vec2, pub drop_lifetime: f32, pub impact_capacity: u32, pub old_lens: crate::frame::lens::Lens }
     resources! { { pub weather: &'a pluvia_gpu::Uniform<'a, crate::sim::precipitation::weather::Weather> }, |self, set| { set.uniform(34, self.weather); } }
 }
 

@@ -1,24 +1,21 @@
 //! `pluvia bake`
 
-use std::collections::HashSet;
-use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use glam::{DVec3, IVec3};
 use pluvia_assets::{Layout, Marks, NodePaths, Scene};
+use pluvia_authoring::baking::Batch;
+use pluvia_authoring::edit::SceneEdit;
+use pluvia_authoring::project::Project;
+use pluvia_authoring::tree::select;
+use pluvia_authoring::trial::Trial;
 use pluvia_frontend::{EditLock, Output, Outputs};
-use rayon::prelude::*;
 use serde_json::json;
 
-use crate::edit::Editor;
-use crate::ledger::Ledger;
 use crate::options::{ProjectOptions, load_scene, metres, point};
-use crate::project::{Project, SharedLayout, Source};
 use crate::report::{Reporter, count, progress, size, wrote};
-use crate::tree::select;
-use crate::trial::Trial;
 
 /// Bakes the signed distance fields that a scene lacks
 ///
@@ -61,7 +58,7 @@ pub struct Bake {
     #[arg(long, value_name = "M", value_parser = metres, default_value = "50", requires = "near")]
     radius: f32,
     /// Refuses a batch that is larger than this before compression
-    #[arg(long, value_name = "MIB", default_value_t = 1024)]
+    #[arg(long, value_name = "MIB", default_value_t = Batch::LIMIT_MIB)]
     limit_mib: u32,
     /// Says what would be done, and does nothing
     #[arg(long)]
@@ -93,77 +90,25 @@ impl Bake {
         let mut trial = Trial::new(&folder, &self.scene, &self.nodes, marks);
         trial.mark(&mut scene)?;
         let project = Project::open(&self.scene, scene, &self.project)?;
-        let is_vast = |source: &&Source| self.near.is_none() && source.is_vast();
-        let (vast, sources): (Vec<_>, Vec<_>) = project.chosen(&self.nodes)?.into_iter().partition(is_vast);
-        for source in vast {
-            let path = project.path_of(source);
+        let batch = Batch::plan(&project, &self.nodes, self.near.map(|centre| (centre, self.radius)), self.limit_mib)?;
+        for path in &batch.vast {
             tracing::warn!("{path:?} is too vast to bake whole; bake it --near a point, or leave it to run time");
         }
-        let (wanted, kept) = self.wanted(&project, &sources)?;
-        let bytes = wanted.iter().map(|(field, _)| field.cell_bytes()).sum();
-
-        let cache = if self.trial { &trial.cache } else { &project.cache };
+        let (wanted, kept, bytes) = (batch.fields(), batch.up_to_date, batch.bytes());
         if !self.dry_run {
-            // A ledger of another version is refused before the work, and not after it.
-            Ledger::read(cache.dir(), &self.scene)?;
-            outputs.claim_folder(cache.dir())?.make_folder()?;
-            let bar = progress(wanted.len(), "baking");
-            // Another run that shares the cache may have baked a cell since it was listed.
-            wanted.par_iter().try_for_each(|&(SharedLayout { layout, .. }, cell)| {
-                let done =
-                    cache.load(layout, cell).map_or_else(|| cache.store(layout, cell, &layout.bake(cell)), |_| Ok(()));
-                bar.inc(1);
-                done
-            })?;
-            bar.finish_and_clear();
-            let _turn = EditLock::on(&self.scene);
-            if self.trial {
-                trial.ledger.note(&project, &sources);
-                trial.save(&mut outputs)?;
-            } else {
-                let mut ledger = Ledger::read(cache.dir(), &self.scene)?;
-                ledger.note(&project, &sources);
-                ledger.write(cache.dir(), &self.scene, &mut outputs)?;
-            }
+            batch.bake(self.trial.then_some(&mut trial), &mut outputs, &progress(wanted, "baking"))?;
         }
+        let cache = if self.trial { &trial.cache } else { &project.cache };
         let (verb, folder) = (if self.dry_run { "would bake" } else { "baked" }, cache.dir().display().to_string());
-        let (fields, size) = (count(wanted.len(), "field"), size(bytes));
+        let (fields, size) = (count(wanted, "field"), size(bytes));
         let mut lines = vec![format!("{verb} {fields} ({size} before compression) into {folder}; {kept} up to date")];
         if self.trial && !self.dry_run {
             lines.push("see it with `pluvia preview --trial`; keep it with `pluvia bake --apply`".into());
         }
         let facts = json!({
-            "dry_run": self.dry_run, "baked": wanted.len(), "up_to_date": kept, "bytes": bytes, "folder": folder,
+            "dry_run": self.dry_run, "baked": wanted, "up_to_date": kept, "bytes": bytes, "folder": folder,
         });
         self.reporter.print(facts, lines)
-    }
-
-    /// The cells that are missing or damaged in the cache, and how many are up to date.
-    fn wanted<'a>(&self, project: &Project, sources: &[&'a Source]) -> Result<(Vec<(&'a SharedLayout, IVec3)>, usize)> {
-        let (cache, mut cells, mut seen, mut missing) = (&project.cache, Vec::new(), HashSet::new(), 0);
-        let (region, mut listed) = (self.near.map(|centre| (centre, self.radius)), HashSet::new());
-        for (source, field) in sources.iter().filter_map(|source| Some((source, source.field.as_deref()?))) {
-            if region.is_none() && !listed.insert(field.fingerprint) {
-                continue;
-            }
-            for cell in source.cells(region).filter(|&cell| seen.insert((field.fingerprint, cell))) {
-                missing += if cache.contains(&field.layout, cell) { 0 } else { field.cell_bytes() };
-                if missing > u64::from(self.limit_mib) << 20 {
-                    bail!(
-                        "nothing was baked: the batch passes {} MiB at {:?}. Raise --limit-mib, name some nodes or \
-                         bake --near a point; whatever is left out is baked at run time",
-                        self.limit_mib,
-                        project.path_of(source)
-                    );
-                }
-                cells.push((field, cell));
-            }
-        }
-        let all = cells.len();
-        let wanted: Vec<_> =
-            cells.into_par_iter().filter(|&(field, cell)| cache.load(&field.layout, cell).is_none()).collect();
-        let kept = all - wanted.len();
-        Ok((wanted, kept))
     }
 
     /// Applies or discards the trial.
@@ -171,31 +116,15 @@ impl Bake {
         let fields = trial.cache.entries();
         if self.apply {
             let editor = trial.mark(&mut scene)?;
-            editor.as_ref().map(Editor::claim).transpose()?;
+            editor.as_ref().map(SceneEdit::claim).transpose()?;
             let project = Project::open(&self.scene, scene, &self.project)?;
-            let (mut sources, mut now) = (project.chosen(&trial.ledger.nodes)?, Ledger::default());
-            sources.retain(|source| trial.ledger.sources.contains_key(&project.path_of(source)));
-            now.note(&project, &sources);
-            ensure!(now.sources == trial.ledger.sources, "the scene has changed since the trial; bake the trial again");
-            let held: HashSet<_> = fields.iter().chain(&project.cache.entries()).map(|entry| entry.layout).collect();
-            let is_lost =
-                |source: &&&Source| source.field.as_ref().is_some_and(|field| !held.contains(&field.fingerprint));
-            if let Some(lost) = sources.iter().find(is_lost) {
-                tracing::warn!("the trial has no field for {:?}; `pluvia bake` makes it", project.path_of(lost));
+            for path in trial.lost_fields(&project)? {
+                tracing::warn!("the trial has no field for {path:?}; `pluvia bake` makes it");
             }
             if !self.dry_run {
-                let mut ledger = Ledger::read(project.cache.dir(), &self.scene)?;
-                // The scene file changes only once its fields are in place.
-                for field in &fields {
-                    let home = project.cache.dir().join(field.path.file_name().unwrap_or_default());
-                    fs::rename(&field.path, &home).with_context(|| format!("cannot write {}", home.display()))?;
-                }
-                editor.map_or(Ok(()), |editor| editor.save())?;
-                ledger.note(&project, &sources);
-                ledger.write(project.cache.dir(), &self.scene, outputs)?;
+                trial.apply(&project, outputs, || editor.map_or(Ok(()), |editor| editor.save()))?;
             }
-        }
-        if !self.dry_run {
+        } else if !self.dry_run {
             trial.discard()?;
         }
         let (done, planned) = if self.apply { ("applied", "would apply") } else { ("discarded", "would discard") };

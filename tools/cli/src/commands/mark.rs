@@ -1,19 +1,20 @@
 //! `pluvia mark`
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use pluvia::Settings;
 use pluvia_assets::{Drainage, Marks, NodePaths, Passage, Role, Scene, folded};
+use pluvia_authoring::edit::SceneEdit;
+use pluvia_authoring::tiers;
+use pluvia_authoring::tree::{empty_sources, select, under};
+use pluvia_authoring::words::marks_text;
 use pluvia_frontend::EditLock;
 use serde_json::{Value, json};
 
-use crate::edit::{Editor, SOURCE_KEYS};
 use crate::options::load_scene;
 use crate::report::{Reporter, count, table};
-use crate::tiers;
-use crate::tree::{empty_sources, select, under};
 
 /// Shows a scene's nodes, and marks them
 ///
@@ -31,6 +32,9 @@ pub struct Mark {
     /// Shows only nodes whose names contain this, and those above them
     #[arg(long, value_name = "TEXT", conflicts_with_all = ["marks", "unmark"])]
     search: Option<String>,
+    /// Marks the parts that have this material, wherever they are, in place of nodes
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["nodes", "search"])]
+    material: Option<String>,
     #[command(flatten)]
     marks: MarkOptions,
     /// Takes every mark off the nodes
@@ -141,6 +145,10 @@ impl Mark {
         let mut settings = Settings::default();
         settings.merge_scene(&scene)?;
         let paths = NodePaths::new(&scene.tree);
+        if let Some(material) = &self.material {
+            ensure!(is_edit && !suggested, "--material needs --unmark, or a mark other than --tier auto");
+            return self.mark_material(&scene, material, marks);
+        }
         if !is_edit {
             return self.show(&mut scene, &paths, &settings);
         }
@@ -148,7 +156,7 @@ impl Mark {
         let chosen = select(&paths, &self.nodes)?;
         ensure!(!chosen.is_empty(), "name the nodes to change; `pluvia mark SCENE` shows them, and '*' is all of them");
         let before = all_marks(&scene);
-        let mut editor = Editor::open(&scene, &self.scene)?;
+        let mut editor = SceneEdit::open(&scene, &self.scene)?;
         if self.unmark {
             editor.unmark(&mut scene, &chosen, &Marks::KEYS)?;
             for &branch in &chosen {
@@ -160,11 +168,38 @@ impl Mark {
                 }
             }
         } else if suggested {
-            mark_suggested(&mut editor, &mut scene, &settings, &chosen, marks)?;
+            let nodes = editor.mark_suggested(&mut scene, &settings, &chosen, marks)?;
+            if let Some(first) = nodes.first() {
+                let left = count(nodes.len(), "node");
+                tracing::warn!("no tier is set on {left}, such as {first:?}: the automatic fields take less memory");
+            }
         } else {
             editor.mark(&mut scene, &self.nodes, marks)?;
         }
         finish(&editor, &scene, &before, self.dry_run, &self.reporter)
+    }
+
+    fn mark_material(&self, scene: &Scene, name: &str, marks: Marks) -> Result<()> {
+        let names: BTreeSet<_> = scene.materials.iter().map(|material| folded(&material.name)).collect();
+        let some: Vec<_> = names.iter().filter(|name| !name.is_empty()).take(20).collect();
+        ensure!(
+            self.unmark || names.contains(&folded(name)),
+            "there is no material {name:?}; these are some: {some:?}"
+        );
+        let mut editor = SceneEdit::open(scene, &self.scene)?;
+        let before = editor.marks_of_material(name);
+        if self.unmark { editor.unmark_material(name, &Marks::KEYS) } else { editor.mark_material(name, marks) }?;
+        editor.check(&Scene::geometry_of(editor.file()?)?)?;
+        editor.claim()?;
+        if !self.dry_run {
+            editor.save()?;
+        }
+        let after = editor.marks_of_material(name);
+        let change = json!({ "material": name, "before": marks_json(before), "after": marks_json(after) });
+        let verb = if self.dry_run { "would have" } else { "has" };
+        let line =
+            format!("{name} {verb} {}", if after == Marks::default() { "no marks".into() } else { marks_text(after) });
+        self.reporter.print(json!({ "dry_run": self.dry_run, "changes": [change] }), [line])
     }
 
     fn show(&self, scene: &mut Scene, paths: &NodePaths, settings: &Settings) -> Result<()> {
@@ -202,47 +237,12 @@ impl Mark {
     }
 }
 
-/// `--tier auto`: makes a source of each chosen branch where that takes no extra memory, and of no other. All get the
-/// rest of the `marks`.
-fn mark_suggested(
-    editor: &mut Editor,
-    scene: &mut Scene,
-    settings: &Settings,
-    chosen: &[usize],
-    marks: Marks,
-) -> Result<()> {
-    let (paths, taken) = (NodePaths::new(&scene.tree), tiers::choose(scene, settings, chosen)?);
-    let mut were_sources = chosen.to_vec();
-    were_sources.retain(|branch| scene.tree[*branch].marks.is_source() && !taken.contains_key(branch));
-    editor.unmark(scene, &were_sources, &SOURCE_KEYS)?;
-
-    let mut by_tier = BTreeMap::<_, Vec<_>>::new();
-    for &branch in chosen {
-        if !paths.lineage(branch).skip(1).any(|above| taken.contains_key(&above)) {
-            by_tier.entry(taken.get(&branch).copied()).or_default().push(format!("/{}", paths.path(branch)));
-        }
-    }
-    for (tier, nodes) in by_tier {
-        let mut marks = marks;
-        marks.tier = tier;
-        if tier.is_none() {
-            (marks.source, marks.padding) = (None, None);
-            let (left, first) = (count(nodes.len(), "node"), &nodes[0]);
-            tracing::warn!("no tier is set on {left}, such as {first:?}: the automatic fields take less memory");
-        }
-        if marks != Marks::default() {
-            editor.mark(scene, &nodes, marks)?;
-        }
-    }
-    Ok(())
-}
-
 pub fn all_marks(scene: &Scene) -> Vec<Marks> {
     scene.tree.iter().map(|branch| branch.marks).collect()
 }
 
 /// Checks an edit, saves it and reports each node that it changed.
-pub fn finish(editor: &Editor, scene: &Scene, before: &[Marks], dry_run: bool, reporter: &Reporter) -> Result<()> {
+pub fn finish(editor: &SceneEdit, scene: &Scene, before: &[Marks], dry_run: bool, reporter: &Reporter) -> Result<()> {
     editor.check(scene)?;
     editor.claim()?;
     if !dry_run {
@@ -256,10 +256,6 @@ pub fn finish(editor: &Editor, scene: &Scene, before: &[Marks], dry_run: bool, r
     }
     lines.push(format!("{} {}", if dry_run { "would change" } else { "changed" }, count(changes.len(), "node")));
     reporter.print(json!({ "dry_run": dry_run, "changes": changes }), lines)
-}
-
-fn marks_text(marks: Marks) -> String {
-    marks.entries().iter().map(|(key, value)| format!("{key} = {value}")).collect::<Vec<_>>().join(", ")
 }
 
 /// Every mark's value reads the same as TOML and as JSON.

@@ -7,11 +7,11 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use pluvia::Volume;
 use pluvia_assets::Scene;
+use pluvia_authoring::project::Project;
 use pluvia_frontend::{Outputs, SettingsOptions};
 use serde_json::json;
 
 use crate::options::ProjectOptions;
-use crate::project::Project;
 use crate::report::{Reporter, count, size, wrote};
 
 /// Copies a scene, and just the files that it uses, into a new folder

@@ -11,10 +11,12 @@ use crate::import::{Draft, Fault, Mapping, lose_texture};
 use crate::{Material, Sampler, TextureSlot, Wrap};
 
 pub(super) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+pub(super) const IOR: &str = "KHR_materials_ior";
 pub(super) const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 pub(super) const TRANSFORM: &str = "KHR_texture_transform";
 pub(super) const TRANSMISSION: &str = "KHR_materials_transmission";
 pub(super) const UNLIT: &str = "KHR_materials_unlit";
+pub(super) const VOLUME: &str = "KHR_materials_volume";
 /// The extensions that give a texture an image in place of its fallback.
 pub(super) const IMAGE_FORMATS: [&str; 2] = ["EXT_texture_webp", "KHR_texture_basisu"];
 
@@ -51,6 +53,7 @@ fn material(source: &Value, index: usize, buffers: &Buffers, draft: &mut Draft) 
             * number(&extensions[EMISSIVE_STRENGTH]["emissiveStrength"]).unwrap_or(1.0);
         material.transmission = share(&glass["transmissionFactor"], 0.0);
         material.transmissive = material.transmission > 0.0;
+        read_volume(extensions, &mut material);
         infos.extend([
             (TextureSlot::MetallicRoughness, &pbr["metallicRoughnessTexture"]),
             (TextureSlot::Emissive, &source["emissiveTexture"]),
@@ -75,6 +78,16 @@ fn material(source: &Value, index: usize, buffers: &Buffers, draft: &mut Draft) 
         convert(glossy, &mut material, draft);
     }
     material
+}
+
+/// Reads how the inside of a transmissive material bends and absorbs light.
+fn read_volume(extensions: &Value, material: &mut Material) {
+    let volume = &extensions[VOLUME];
+    material.refractive_index = number(&extensions[IOR]["ior"]).map_or(1.5, |index| index.clamp(1.0, 5.0));
+    material.thickness = number(&volume["thicknessFactor"]).unwrap_or(0.0).max(0.0);
+    if let Some((colour, metres)) = numbers(&volume["attenuationColor"]).zip(number(&volume["attenuationDistance"])) {
+        material.absorption = Vec3::from_array(colour).map(|left| -left.clamp(1e-4, 1.0).ln() / metres.max(1e-6));
+    }
 }
 
 /// Reads how a material takes water, from its extras.

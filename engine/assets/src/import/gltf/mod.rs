@@ -21,7 +21,7 @@ use self::buffers::Buffers;
 use self::schema::{Root, Whole};
 use super::{Draft, Fault, without_bom};
 
-const SUPPORTED: [&str; 15] = [
+const SUPPORTED: [&str; 17] = [
     draco::EXTENSION,
     lights::EXTENSION,
     materials::EMISSIVE_STRENGTH,
@@ -30,6 +30,8 @@ const SUPPORTED: [&str; 15] = [
     materials::SPECULAR_GLOSSINESS,
     materials::TRANSFORM,
     materials::TRANSMISSION,
+    materials::IOR,
+    materials::VOLUME,
     materials::UNLIT,
     meshopt::EXTENSIONS[0],
     meshopt::EXTENSIONS[1],

@@ -36,6 +36,8 @@ pub(super) fn place(scene: Option<&str>, buffers: &Buffers, draft: &mut Draft) -
             Ok(light) => draft.scene.lights.extend(light),
             Err(cause) => draft.warn(format!("the light of {name:?} is left out: {cause}")),
         }
+        let camera = Whole::of(&node.camera).and_then(|camera| root.cameras.get(camera.index()));
+        draft.scene.cameras.extend(branch.filter(|_| camera.is_some_and(|camera| camera["type"] == "perspective")));
         let local = parent_from_node(node);
         draft.scene.tree.push(Branch { weights, tags, invisible, ..Branch::new(&name, parent, local) });
         pending.extend(node.children.iter().flatten().rev().map(|&child| (child, branch, depth + 1)));

@@ -28,6 +28,7 @@ pub struct Root {
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
+    pub cameras: Vec<Value>,
     pub skins: Vec<Skin>,
     pub animations: Vec<Animation>,
     pub materials: Vec<Value>,
@@ -62,6 +63,8 @@ pub struct Node {
     pub scale: Option<[f64; 3]>,
     pub mesh: Option<Whole>,
     pub skin: Option<Whole>,
+    #[serde(default)]
+    pub camera: Value,
     pub weights: Option<Vec<f32>>,
     #[serde(default)]
     pub extensions: Value,

@@ -52,6 +52,24 @@ impl Settings {
         settings
     }
 
+    /// What a negative `clouds.coverage` stands for. Heavy rain closes the sky, but leaves thin places that show the
+    /// clouds' shape.
+    pub(crate) fn coverage_for_rain(&self) -> f32 {
+        const FAIR: f32 = 0.42;
+        const RAINY: f32 = 0.86;
+        FAIR.lerp(RAINY, (1.08 - 1.08 * (-self.rain.intensity.sqrt() / 1.3).exp()).min(1.0))
+    }
+
+    /// What a negative `clouds.storminess` stands for.
+    pub(crate) fn storminess_for_rain(&self) -> f32 {
+        (self.rain.intensity / WEATHERS[PRESETS.len()][0]).sqrt().min(1.0)
+    }
+
+    /// What a negative `lightning.rate` stands for.
+    pub(crate) fn lightning_for_rain(&self) -> f32 {
+        ((self.rain.intensity - 60.0) / 10.0).max(0.0)
+    }
+
     fn set_rain(&mut self, [intensity, density, min_diameter, splash, mist, _]: [f32; 6]) {
         (self.rain.intensity, self.drops.density, self.drops.min_diameter) = (intensity, density, min_diameter);
         (self.splashes.chance, self.mist.chance) = (splash, mist);

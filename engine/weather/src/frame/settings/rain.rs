@@ -61,6 +61,8 @@ groups! {
         centre: Vec3 = Vec3::ZERO, -300 to 300 "m";
         /// Turns the rain box about the vertical.
         yaw: f32 = 0.0, -360 to 360 "degrees";
+        /// Tilts the rain box about its own x and z, to lie along a hillside or a slanting rain. Drops fall as before.
+        tilt: Vec2 = Vec2::ZERO, -45 to 45 "degrees";
         /// The share of drops that are kept where they fall outside the aquarium, the distance field round the view.
         outside_chance: f32 = 100.0, 0 to 100 "%";
         /// The most drops alive at once. Rain that would exceed it is thinned evenly.
@@ -95,6 +97,8 @@ groups! {
         texture: Option<PathBuf> = None;
         /// Rotates the drops' texture within the streak.
         texture_angle: f32 = 0.0, -360 to 360 "degrees";
+        /// Each drop spawns with its texture turned at random by up to this much, either way from `texture_angle`.
+        angle_spread: f32 = 0.0, 0 to 180 "degrees";
     }
 
     /// What stops drops.
@@ -244,6 +248,8 @@ groups! {
         texture: Option<PathBuf> = None;
         /// Rotates the ripples' texture on the water.
         texture_angle: f32 = 0.0, -360 to 360 "degrees";
+        /// Each ripple spawns with its texture turned at random by up to this much, either way from `texture_angle`.
+        angle_spread: f32 = 0.0, 0 to 180 "degrees";
     }
 
     /// Fine spray that hangs where drops land.
@@ -284,5 +290,7 @@ groups! {
         size_over_life: Curve<f32> = Curve(vec![(0.0, 0.7), (1.0, 2.4)]), 0 to 16 "";
         /// An image for the puffs' sprites.
         texture: Option<PathBuf> = None;
+        /// Each puff spawns with its texture turned at random by up to this much, either way.
+        angle_spread: f32 = 0.0, 0 to 180 "degrees";
     }
 }

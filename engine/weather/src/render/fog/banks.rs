@@ -1,6 +1,8 @@
 //! Local volumes of fog.
 
 use glam::{DAffine3, DVec3, Vec3};
+use pluvia_assets::toml_value::Within;
+use pluvia_assets::{Scene, Table};
 use pluvia_shaders::render::fog::light;
 use slotmap::{DefaultKey, SlotMap};
 
@@ -29,6 +31,30 @@ impl FogBank {
     /// A white box with soft edges.
     pub fn new(world_from_box: DAffine3, density: f32) -> Self {
         Self { world_from_box, density, colour: Vec3::ONE, softness: 0.5, ellipsoid: false }
+    }
+
+    /// The `[[fog_bank]]` tables of a scene's file.
+    pub fn all_of(scene: &Scene) -> Result<Vec<Self>> {
+        #[derive(serde::Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Keys {
+            density: Option<Within<0, 100>>,
+            colour: Option<[f32; 3]>,
+            softness: Option<Within<0, 1>>,
+            ellipsoid: Option<bool>,
+        }
+        let read = |table: &Table| {
+            let Keys { density, colour, softness, ellipsoid } = table.read(&Table::TRANSFORM)?;
+            let default = Self::new(table.transform()?, density.map_or(0.2, |density| density.0 as f32));
+            let bank = Self {
+                colour: colour.map_or(default.colour, Vec3::from),
+                softness: softness.map_or(default.softness, |softness| softness.0 as f32),
+                ellipsoid: ellipsoid.unwrap_or(default.ellipsoid),
+                ..default
+            };
+            Ok(bank.carried_by(DAffine3::IDENTITY).map_err(|cause| table.fault("colour", cause))?)
+        };
+        scene.tables("fog_bank")?.into_iter().map(read).collect()
     }
 
     pub(crate) fn carried_by(self, map: DAffine3) -> Result<Self> {

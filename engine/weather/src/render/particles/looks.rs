@@ -37,7 +37,8 @@ impl Looks {
 
 fn look(appearance: &Appearance<'_>, size_scale: f32) -> Look {
     let &Appearance { tint, lifetimes, scale, smoothness, soft_distance, alpha_threshold, .. } = appearance;
-    let (sizes, turn) = (appearance.sizes * size_scale, Vec2::from_angle(appearance.texture_angle.to_radians()));
+    let sizes = appearance.sizes * size_scale;
+    let angles = (appearance.texture_angle + Vec2::new(-1.0, 1.0) * appearance.angle_spread).map(f32::to_radians);
     let textured = appearance.texture.is_some().into();
     let shape = match appearance.shape {
         Shape::Streak => picture::STREAK,
@@ -50,7 +51,7 @@ fn look(appearance: &Appearance<'_>, size_scale: f32) -> Look {
         sizes,
         lifetimes,
         scale,
-        turn,
+        angles,
         smoothness,
         soft_distance,
         alpha_threshold,

@@ -29,6 +29,7 @@ pub enum Side {
     /// All that an eye under water sees through the surface.
     BeyondWater,
     BehindGlass,
+    BetweenPanes,
     InFront,
 }
 
@@ -111,9 +112,8 @@ impl ParticleRenderer {
         let (settings, particles, looks) = (context.settings, &sim.particles, &shared.particle_looks);
         let (tiles, lists) = (self.picture.tiles, self.picture.tiles.element_product());
         self.picture = self.picture(context, particles, looks, tiles);
-        if settings.clouds.enabled && settings.clouds.dry_above {
-            self.picture.looks.iter_mut().for_each(|look| look.tint.w *= super::clouds::share_below(scene));
-        }
+        let below_clouds = super::clouds::share_below(scene, &settings.clouds);
+        self.picture.looks.iter_mut().for_each(|look| look.tint.w *= below_clouds);
         let picture = picture::Resources { picture: &commands.uniform(&self.picture) };
         let Self { sprites, footprints, counts, list_lengths, list_ends, entries, curves, .. } = &*self;
 
@@ -161,15 +161,20 @@ impl ParticleRenderer {
             ..Default::default()
         };
         let tiles = self.picture.tiles.extend(1).into();
-        if side != Side::InFront && glass_layout.has_depth != 0 {
-            let pass = commands.pass(raster_behind::Bindings { tile, glass, shapes, air, picture, sky });
-            pass.constants(raster_behind::Constants { canvas }).dispatch_groups(tiles);
+        let (is_beyond, panes) = (side == Side::BeyondWater, glass_layout.panes);
+        for (between_panes, behind) in (0..panes).zip([Side::BehindGlass, Side::BetweenPanes]) {
+            if side == behind || is_beyond {
+                let pass = commands.pass(raster_behind::Bindings { tile, glass, shapes, air, picture, sky });
+                pass.constants(raster_behind::Constants { canvas: tile::Surface { between_panes, ..canvas } })
+                    .dispatch_groups(tiles);
+            }
         }
-        if side != Side::BehindGlass {
+        let is_in_front = side == Side::InFront || is_beyond;
+        if is_in_front {
             let pass = commands.pass(raster::Bindings { tile, glass, shapes, air, picture, sky });
             pass.constants(raster::Constants { canvas }).dispatch_groups(tiles);
         }
-        if side != Side::BehindGlass && sim.particles.capacities[CROWNS as usize] > 0 {
+        if is_in_front && sim.particles.capacities[CROWNS as usize] > 0 {
             let pass = commands.pass(raster_crowns::Bindings { tile, glass, shapes, air, picture, sky });
             pass.constants(raster_crowns::Constants { canvas }).dispatch_groups(tiles);
         }

@@ -10,7 +10,7 @@ use pluvia_shaders::render::volumes::cells::{self, CELL_TEXELS, EMITTERS, Emitte
 use pluvia_shaders::render::volumes::{coarsen, expand};
 use slotmap::{DefaultKey, SecondaryMap};
 
-use super::player::Players;
+use super::players::Players;
 use super::pool::Pool;
 use super::resident::{PLACED, ResidentVolume};
 use crate::frame::{Result, filtered_volume};
@@ -29,12 +29,12 @@ pub struct VolumeCache {
 }
 
 /// Creates a 3D atlas with a coarse grid of `NODES`³ texels for each of `count` volumes.
-pub fn tiles(device: &Device, name: &'static str, count: u32) -> Result<Image> {
+fn tiles(device: &Device, count: u32) -> Result<Image> {
     let tiles = [count.min(TILES), count.div_ceil(TILES).min(TILES), count.div_ceil(TILES * TILES)];
-    Ok(Image::new(device, filtered_volume(name, tiles.map(|tiles| tiles * NODES)))?)
+    Ok(Image::new(device, filtered_volume("volumes/coarse", tiles.map(|tiles| tiles * NODES)))?)
 }
 
-pub fn tiles_in(image: &Image) -> u32 {
+fn tiles_in(image: &Image) -> u32 {
     image.size().iter().map(|side| side / NODES).product()
 }
 
@@ -57,7 +57,7 @@ impl VolumeCache {
                 pool: Pool::new(device)?,
                 tables: Buffer::new(device, "volumes/tables", 0)?,
                 atlas: Image::new(device, filtered_volume("volumes/atlas", [1; 3]))?,
-                coarse: tiles(device, "volumes/coarse", 0)?,
+                coarse: tiles(device, 0)?,
                 emitters: Buffer::new(device, "volumes/emitters", 0)?,
                 budget: 0,
             },
@@ -126,7 +126,7 @@ impl VolumeCache {
             self.atlas = Image::new(device, filtered_volume("volumes/atlas", size))?;
         }
         if count > tiles_in(&self.coarse) {
-            self.coarse = tiles(device, "volumes/coarse", count)?;
+            self.coarse = tiles(device, count)?;
         }
         self.tables.reserve(words)?;
         Ok(self.emitters.reserve((count * EMITTERS.pow(3)) as usize).map(drop)?)

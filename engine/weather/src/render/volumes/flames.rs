@@ -51,7 +51,7 @@ fn embers(player: &Player, frame: &Frame, weight: f32, embers: &mut Vec<(DVec3, 
 
 /// Cuts the fire across its longest horizontal axis into parts of equal power, with a light for each. The lights then
 /// move smoothly with the fire, and flicker in time with the sequence.
-pub fn flame_lights(player: &Player) -> Vec<Light> {
+fn lights_of_frame(player: &Player) -> Vec<Light> {
     let (count, mut all) = (player.volume.flame_lights as usize, vec![]);
     for shown in player.shown.iter().filter(|_| count > 0) {
         shown
@@ -79,10 +79,64 @@ pub fn flame_lights(player: &Player) -> Vec<Light> {
         }
         passed += power;
     }
+    let range = player.volume.material.light_range;
     let light = |(offset, spread, intensity): (DVec3, f64, Vec3)| {
-        let mut light = Light::new(all[0].0 + offset, intensity, 12.0 * sides.max_element() as f32);
+        let mut light = Light::new(
+            all[0].0 + offset,
+            intensity,
+            if range > 0.0 { range } else { 12.0 * sides.max_element() as f32 },
+        );
         (light.radius, light.spares_volumes) = ((spread - offset.length_squared()).max(0.0).sqrt() as f32, true);
         light
     };
     sums.into_iter().map(light).collect()
+}
+
+/// The lights of a fire whose material smooths them. Positions are in its unit cube, so they keep up with a fire that moves.
+#[derive(Default)]
+pub struct SmoothedLights {
+    lights: Vec<Light>,
+    /// The playhead that they are for.
+    seconds: f64,
+}
+
+impl SmoothedLights {
+    /// `played` is the seconds of the sequence in the step. A playhead that has gone farther was scrubbed, and the lights
+    /// snap to it.
+    pub fn follow(&mut self, player: &Player, played: f64) {
+        let (smoothing, duration) = (player.volume.material.light_smoothing, player.volume.duration());
+        let (mut lights, unit_from_world) =
+            (if smoothing > 0.0 { lights_of_frame(player) } else { vec![] }, player.world_from_unit().inverse());
+        let gone = (player.seconds - self.seconds).abs();
+        let gone = gone.min(duration - gone);
+        let kept = if gone > played + 1e-6 { 0.0 } else { (-gone as f32 / smoothing).exp() };
+        lights.iter_mut().for_each(|light| light.position = unit_from_world.transform_point3(light.position));
+        if lights.is_empty() && smoothing > 0.0 && kept > 0.0 && player.shown.is_some() {
+            // A fire that has gone out fades where it was.
+            lights.extend(self.lights.iter().map(|old| Light { intensity: Vec3::ZERO, ..old.clone() }));
+        }
+        for (light, old) in lights.iter_mut().zip(&self.lights) {
+            light.position = light.position.lerp(old.position, kept.into());
+            (light.intensity, light.radius) =
+                (light.intensity.lerp(old.intensity, kept), light.radius.lerp(old.radius, kept));
+        }
+        *self = Self { lights, seconds: player.seconds };
+    }
+}
+
+/// A fire's lights, in the world. They go by the sequence's own time, so a held frame holds them.
+pub fn flame_lights(player: &Player, smoothed: Option<&SmoothedLights>) -> Vec<Light> {
+    /// Radians a second, with no common period. Flames puff at a few hertz.
+    const FLICKERS: [f64; 3] = [11.3, 23.9, 41.7];
+    let (material, world_from_unit) = (&player.volume.material, player.world_from_unit());
+    let placed = |light: &Light| Light { position: world_from_unit.transform_point3(light.position), ..light.clone() };
+    let mut lights = match smoothed.filter(|_| material.light_smoothing > 0.0) {
+        Some(smoothed) => smoothed.lights.iter().map(placed).collect(),
+        None => lights_of_frame(player),
+    };
+    for (number, light) in (0..).zip(&mut lights) {
+        let waves = FLICKERS.iter().map(|rate| (rate * (player.seconds + 7.0 * f64::from(number))).sin());
+        light.intensity *= 1.0 + material.light_flicker * waves.sum::<f64>() as f32 / FLICKERS.len() as f32;
+    }
+    lights
 }

@@ -4,7 +4,7 @@ use glam::{DAffine3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use pluvia_assets::union_of_boxes;
 use pluvia_shaders::include::sky::PluviaAir;
 use pluvia_shaders::render::volumes::batch::{self, VolumeInstance};
-use pluvia_shaders::render::volumes::cells::{EMITTERS, NODES};
+use pluvia_shaders::render::volumes::cells::EMITTERS;
 
 use super::WaterMode;
 use super::player::{Player, Strengths};
@@ -21,6 +21,7 @@ pub fn instance(player: &Player, resident: &ResidentVolume, context: &DrawContex
     let (scene_from_unit, material, Strengths { extinction, emission, scales }) =
         (scene_from_world * player.world_from_unit(), &volume.material, player.strengths);
     let (room, has_fire) = (scene_from_unit.matrix3.determinant().abs() as f32, scales.y > 0.0);
+    let voxel = scene_from_cell.matrix3.determinant().abs().cbrt() as f32 / 8.0;
     let shared = if settings.full_in_play && player.is_moving { Proxy::Full } else { settings.proxy };
     VolumeInstance {
         window: resident.window,
@@ -31,8 +32,10 @@ pub fn instance(player: &Player, resident: &ResidentVolume, context: &DrawContex
         emission: emission * context.exposure,
         forwardness: material.forwardness,
         glow: emission * context.exposure * material.glow * f32::from(has_fire) * room / EMITTERS.pow(3) as f32,
-        voxel: scene_from_cell.matrix3.determinant().abs().cbrt() as f32 / 8.0,
-        node: room.cbrt() / NODES as f32,
+        voxel,
+        glow_radius: f32::from(has_fire) * material.glow_radius / 8.0,
+        near_glow: emission * context.exposure * material.glow * material.glow_radius * voxel,
+        emitter_radius: 0.5 * room.cbrt() / EMITTERS as f32,
         scattering: material.scattering,
         powder: material.powder,
         ambient: material.ambient,
@@ -49,7 +52,7 @@ pub fn instance(player: &Player, resident: &ResidentVolume, context: &DrawContex
             Proxy::Bricks => batch::PROXY_BRICKS,
             Proxy::Bounds => batch::PROXY_BOUNDS,
         },
-        light_tile: 0,
+        ..VolumeInstance::default()
     }
 }
 

@@ -2,19 +2,18 @@
 
 use std::cmp::Reverse;
 
-use glam::{IVec4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{IVec4, UVec2, UVec3, Vec2, Vec3, Vec4, Vec4Swizzles};
 use pluvia_assets::union_of_boxes;
 use pluvia_gpu::{Commands, Device, Image, ImageDesc, Sampling, vk};
 use pluvia_shaders::include::sky::{PLUVIA_CASTERS, PluviaAir};
 use pluvia_shaders::render::volumes::batch::{self, BATCH_SIZE, Batch, VolumeInstance};
-use pluvia_shaders::render::volumes::cells::NODES;
-use pluvia_shaders::render::volumes::{composite, light, march, resolve, shade};
+use pluvia_shaders::render::volumes::{composite, host_water, light, march, resolve, shade};
 use slotmap::DefaultKey;
 
-use super::cache;
 use super::instance::{area, bounding_sphere, instance};
+use super::light_cache;
 use super::resident::ResidentVolume;
-use crate::frame::{PingPong, Result};
+use crate::frame::{PingPong, Result, filtered_volume};
 use crate::render::air::AirBindings;
 use crate::render::canvas::Canvas;
 use crate::render::history::History;
@@ -36,12 +35,15 @@ pub enum Standing {
 
 pub struct VolumeRenderer {
     /// This frame's light. Like `spans` (its first, mean and last distance) and `settled` (after temporal
-    /// reprojection), it has a layer for the eye's side of the water and, with water, one for the far side.
+    /// reprojection), it has a layer for the eye's side of the water and, with water, one for the far side. With two
+    /// panes of glass, a further layer ends at each.
     marched: Image,
     pub spans: Image,
     settled: PingPong<Image>,
     pub shade: Image,
     cache: Image,
+    /// The nodes along each axis that this picture needs for its largest light cache, and for them all.
+    cache_sizes: [UVec3; 2],
     /// Up to eight volumes each. The first is [`Standing::Joint`], and the rest are [`Standing::Fallback`].
     batches: Vec<Batch>,
     casters: Batch,
@@ -51,8 +53,8 @@ pub struct VolumeRenderer {
 }
 
 impl VolumeRenderer {
-    pub fn size(pixels: UVec2, cell: u32, has_water: bool) -> [u32; 3] {
-        [pixels.x.div_ceil(cell), pixels.y.div_ceil(cell), 1 + u32::from(has_water)]
+    pub fn size(pixels: UVec2, cell: u32, has_water: bool, has_two_panes: bool) -> [u32; 3] {
+        [pixels.x.div_ceil(cell), pixels.y.div_ceil(cell), 1 + u32::from(has_water) + 2 * u32::from(has_two_panes)]
     }
 
     pub fn new(device: &Device, size: [u32; 3]) -> Result<Self> {
@@ -64,7 +66,8 @@ impl VolumeRenderer {
             spans: Image::new(device, ImageDesc::layers("volumes/spans", vk::Format::R32G32B32A32_SFLOAT, size))?,
             settled: PingPong::new(light)?,
             shade: Image::new(device, layers("volumes/shade", [SHADE_TEXELS, SHADE_TEXELS, PLUVIA_CASTERS]))?,
-            cache: cache::tiles(device, "volumes/light cache", 0)?,
+            cache: Image::new(device, filtered_volume("volumes/light cache", [1; 3]))?,
+            cache_sizes: Default::default(),
             batches: vec![],
             casters: Batch::default(),
             ranked: vec![],
@@ -120,7 +123,7 @@ impl VolumeRenderer {
         air.sun_axes = <[Vec3; 2]>::from(air.sun_direction.any_orthonormal_pair()).map(|axis| axis.extend(0.0));
 
         all.retain(|(key, _, area, _)| area.is_some() || players[*key].volume.pinned);
-        (0..).zip(&mut all).for_each(|(tile, placed)| placed.1.light_tile = tile);
+        self.cache_sizes = light_cache::lay_out(all.iter_mut().map(|placed| &mut placed.1));
         self.ranked = all.iter().map(|placed| placed.0).collect();
         self.batches =
             all.chunks(BATCH_SIZE as usize).map(|placed| batch_of(placed.iter().map(|placed| placed.1))).collect();
@@ -147,16 +150,22 @@ impl VolumeRenderer {
         let Some(volume_cache) = shared.volume_cache.as_ref().filter(|_| scene.volume_area.x >= 0) else {
             return Ok(());
         };
-        if self.ranked.len() as u32 > cache::tiles_in(&self.cache) {
-            self.cache = cache::tiles(commands.device(), "volumes/light cache", self.ranked.len() as u32)?;
+        let ([slot, wanted], held) = (self.cache_sizes, UVec3::from(self.cache.size()));
+        if wanted.cmpgt(held).any() {
+            let grown = wanted.max(held);
+            let size = if grown.element_product() > 4 * wanted.element_product() { wanted } else { grown };
+            self.cache = Image::new(commands.device(), filtered_volume("volumes/light cache", size.into()))?;
         }
         let (cache, emitters, cells) = (&self.cache, &volume_cache.emitters, volume_cache.cells());
         for (index, instances) in self.batches.iter().enumerate() {
             let batch = batch::Resources { batch: &commands.uniform(instances), coarse: &volume_cache.coarse };
             commands
                 .pass(light::Bindings { cache, emitters, lights, sky, batch, cells })
-                .constants(light::Constants { crosses: (context.settings.volumes.cross_shadows && index == 0).into() })
-                .dispatch([NODES, NODES, NODES * instances.count]);
+                .constants(light::Constants {
+                    crosses: (context.settings.volumes.cross_shadows && index == 0).into(),
+                    layers: slot.z,
+                })
+                .dispatch([slot.x, slot.y, slot.z * instances.count]);
         }
         Ok(())
     }
@@ -169,12 +178,34 @@ impl VolumeRenderer {
         let Some(volume_cache) = shared.volume_cache.as_ref().filter(|_| threads.x > 0) else { return };
         let (Self { cache, marched, spans, history: History { frame, .. }, .. }, cells) =
             (&*self, volume_cache.cells());
+        let (depth, (glass, glass_layout), (host_water, host_water_side)) =
+            (&canvas.depth, canvas.glass(), host_water(canvas));
         for (index, instances) in self.batches.iter().enumerate() {
             let batch = batch::Resources { batch: &commands.uniform(instances), coarse: &volume_cache.coarse };
             let (steps, merges) = (settings.steps >> index.min(1), (index > 0).into());
             commands
-                .pass(march::Bindings { depth: &canvas.depth, cache, marched, spans, lights, air, batch, sky, cells })
-                .constants(march::Constants { step_voxels: settings.step, steps, frame: *frame, merges })
+                .pass(march::Bindings {
+                    depth,
+                    cache,
+                    marched,
+                    spans,
+                    glass,
+                    host_water,
+                    lights,
+                    air,
+                    batch,
+                    sky,
+                    cells,
+                })
+                .constants(march::Constants {
+                    glass_layout,
+                    host_water_side,
+                    step_voxels: settings.step,
+                    steps,
+                    frame: *frame,
+                    merges,
+                    ..Default::default()
+                })
                 .dispatch(threads.into());
         }
         let (settled, history) = (self.settled.current(), self.settled.previous());
@@ -190,12 +221,18 @@ impl VolumeRenderer {
             .dispatch(threads.into());
     }
 
-    pub fn composite(&self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>, canvas: &Canvas) {
+    /// Only the host's water has a far side here. Pluvia's own composites that as it is shaded.
+    pub fn composite(&self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>, canvas: &Canvas, is_far_side: bool) {
+        let (host_water, host_water_side) = host_water(canvas);
         let &PassInputs { bindings: AirBindings { air, sky, scene, .. }, .. } = inputs;
         let pixels = (scene.volume_area.zw() - scene.volume_area.xy()).as_uvec2() * scene.volume_cell as u32;
         commands
-            .pass(composite::Bindings { depth: &canvas.depth, colour: &canvas.colour, air, sky })
-            .constants(composite::Constants { layered: canvas.layered.into() })
+            .pass(composite::Bindings { depth: &canvas.depth, colour: &canvas.colour, host_water, air, sky })
+            .constants(composite::Constants {
+                layered: canvas.layered.into(),
+                host_water_side,
+                is_far_side: is_far_side.into(),
+            })
             .dispatch(pixels.extend(1).into());
     }
 }
@@ -207,4 +244,13 @@ fn batch_of(instances: impl Iterator<Item = VolumeInstance>) -> Batch {
         (*slot, batch.count) = (instance, batch.count + 1);
     }
     batch
+}
+
+/// The binding and the `side` of `host_water.glsl`.
+fn host_water(canvas: &Canvas) -> (host_water::Resources<'_>, f32) {
+    let side = canvas.host_water.as_ref().map_or(0.0, |&(_, is_submerged)| if is_submerged { -1.0 } else { 1.0 });
+    (
+        host_water::Resources { host_water_depth: canvas.host_water.as_ref().map_or(&canvas.depth, |water| &water.0) },
+        side,
+    )
 }

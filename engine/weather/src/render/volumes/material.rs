@@ -83,6 +83,14 @@ material! {
     soot: f32 = 0.1, 0 to 16;
     /// Multiplies the light that the fire gives to smoke and to the host's flame lights.
     glow: Vec3 = Vec3::ONE, 0 to 1000;
+    /// The voxels within which each tongue of flame adds a sharp glow to the smoke beside it.
+    glow_radius: f32 = 0.0, 0 to 32;
+    /// The metres at which its flame lights have faded out. At zero, it is twelve times the volume's size.
+    light_range: f32 = 0.0, 0 to 100_000;
+    /// The seconds of the sequence over which its flame lights follow the fire.
+    light_smoothing: f32 = 0.0, 0 to 10;
+    /// The share by which its flame lights flicker, on top of the fire's own changes.
+    light_flicker: f32 = 0.0, 0 to 1;
 }
 
 impl VolumeMaterial {

@@ -6,9 +6,11 @@
 mod cache;
 mod flames;
 mod instance;
+mod light_cache;
 mod march;
 mod material;
 mod player;
+mod players;
 mod pool;
 mod resident;
 mod scene;
@@ -17,10 +19,10 @@ use glam::DAffine3;
 use pluvia_assets::volume::VolumeFile;
 
 pub use cache::VolumeCache;
-pub use flames::flame_lights;
 pub use march::{Standing, VolumeRenderer};
 pub use material::VolumeMaterial;
-pub use player::{Player, Players};
+pub use player::Player;
+pub use players::Players;
 
 use crate::frame::settings::Proxy;
 use crate::frame::{Result, require};
@@ -107,6 +109,9 @@ pub struct Volume {
     pub proxy: Option<Proxy>,
     /// The most bytes that its frames take in RAM. It always gets room for two, and about six more as working space.
     pub ram_budget: usize,
+    /// Reads as much of the sequence ahead as `ram_budget` holds, up to 512 frames, and does so before a clip starts too. Otherwise it reads a
+    /// few frames ahead, and only while it shows.
+    pub prewarm: bool,
     /// How many lights [`World::flame_lights`](crate::World::flame_lights) gives for it, up to 16.
     pub flame_lights: u32,
 }
@@ -137,6 +142,7 @@ impl Volume {
             water,
             proxy,
             ram_budget,
+            prewarm: false,
             flame_lights,
         }
     }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, IVec3, Vec3};
 use pluvia_assets::volume::{Frame, Role};
 use pluvia_assets::{BRICK_SIDE, Stream};
-use slotmap::{DefaultKey, SlotMap};
 
 use super::Volume;
 use crate::frame::Result;
@@ -13,6 +12,8 @@ use crate::frame::Result;
 /// How many frames are read ahead, playing forwards and backwards. Backwards it exceeds the interval between key
 /// frames, so that each frame is decoded about once.
 const LOOKAHEAD: [usize; 2] = [12, 32];
+/// The same for a volume that is prewarmed.
+const MOST_PREWARMED: usize = 512;
 
 /// The two frames either side of the playhead, and the share of the way from the first to the second.
 #[derive(Clone)]
@@ -36,7 +37,7 @@ pub struct Strengths {
 
 pub struct Player {
     /// Higher for a volume that was added later.
-    number: u64,
+    pub number: u64,
     /// In metres, with Y up. Change it only through [`Self::set`].
     pub volume: Volume,
     pub strengths: Strengths,
@@ -54,48 +55,21 @@ pub struct Player {
     pub fault: Option<Arc<pluvia_assets::Error>>,
 }
 
-#[derive(Default)]
-pub struct Players {
-    pub all: SlotMap<DefaultKey, Player>,
-    /// The time in seconds at which clips are played.
-    pub timeline: f64,
-}
-
 /// The parameters of a step that all players share.
 #[derive(Clone, Copy)]
-struct Pace {
-    seconds: f64,
-    enabled: bool,
-    threaded: bool,
-    waits: bool,
-}
-
-impl Players {
-    pub fn add(&mut self, volume: Volume) -> DefaultKey {
-        let number = self.all.values().map(|player| player.number + 1).max().unwrap_or(0);
-        self.all.insert(Player { number, ..Player::new(volume) })
-    }
-
-    /// In the order in which they were added.
-    pub fn in_order(&mut self) -> Vec<&mut Player> {
-        let mut players: Vec<_> = self.all.values_mut().collect();
-        players.sort_by_key(|player| player.number);
-        players
-    }
-
-    pub fn advance(&mut self, seconds: f32, enabled: bool, threaded: bool, waits: bool) -> Result<()> {
-        self.timeline += f64::from(seconds);
-        let pace = Pace { seconds: seconds.into(), enabled, threaded, waits: waits || !threaded };
-        self.all.values_mut().try_for_each(|player| player.advance(self.timeline, pace))
-    }
+pub struct Pace {
+    pub seconds: f64,
+    pub enabled: bool,
+    pub threaded: bool,
+    pub waits: bool,
 }
 
 impl Player {
-    pub fn new(volume: Volume) -> Self {
+    pub fn new(number: u64, volume: Volume) -> Self {
         let header = volume.file.header();
         let ([low, high], (lattice, bricks)) = (header.bounds(), header.lattice());
         let mut player = Self {
-            number: 0,
+            number,
             strengths: Strengths::default(),
             base: low.midpoint(high).with_y(low.y) - header.offset,
             metres_from_index: header.metres_from_source() * lattice,
@@ -118,7 +92,7 @@ impl Player {
             self.volume = volume;
             self.strengths = self.compute_strengths();
         } else {
-            *self = Self { number: self.number, ..Self::new(volume) };
+            *self = Self::new(self.number, volume);
         }
     }
 
@@ -192,31 +166,41 @@ impl Player {
         Some((looping, speed))
     }
 
-    fn advance(&mut self, timeline: f64, pace: Pace) -> Result<()> {
-        let Some((looping, speed)) =
-            (pace.enabled && self.volume.active).then(|| self.move_playhead(timeline, pace.seconds)).flatten()
-        else {
+    /// Returns the speed at which it plays.
+    pub fn advance(&mut self, timeline: f64, pace: Pace) -> Result<f64> {
+        let is_on = pace.enabled && self.volume.active;
+        let playing = is_on.then(|| self.move_playhead(timeline, pace.seconds)).flatten();
+        let coming = self.volume.clips.iter().filter(|clip| is_on && self.volume.prewarm && clip.start > timeline);
+        let awaited =
+            coming.min_by(|a, b| a.start.total_cmp(&b.start)).map(|clip| (clip.clip_in, (clip.looping, clip.speed)));
+        let Some((seconds, (looping, speed))) = playing.map(|playing| (self.seconds, playing)).or(awaited) else {
             (self.stream, self.shown, self.fault, self.is_moving) = Default::default();
-            return Ok(());
+            return Ok(0.0);
         };
         let stream = match &mut self.stream {
             Some(stream) => stream,
             none => none.insert(Stream::new(self.volume.file.clone(), pace.threaded)?),
         };
         // The small offset makes a frame's exact time find that frame, however it was rounded.
-        let (count, place) = (i64::from(self.volume.file.frames()), self.seconds * self.volume.rate() + 1e-6);
+        let (count, place) = (i64::from(self.volume.file.frames()), seconds * self.volume.rate() + 1e-6);
         let frame = |offset: i64| {
             let index = place as i64 + offset;
             (if looping { index.rem_euclid(count) } else { index.clamp(0, count - 1) }) as u32
         };
         let (way, share) =
             (if speed < 0.0 { -1 } else { 1 }, if place.fract() < 1e-4 { 0.0 } else { place.fract() as f32 });
-        let ahead = (1..).map(|offset| frame(way * offset)).take(LOOKAHEAD[usize::from(way < 0)]);
+        let lookahead =
+            if self.volume.prewarm { MOST_PREWARMED.min(count as usize) } else { LOOKAHEAD[usize::from(way < 0)] };
+        let ahead = (1..).map(|offset| frame(way * offset)).take(lookahead);
         stream.want([frame(0), frame(1)].into_iter().chain(ahead), self.volume.ram_budget);
         if pace.waits {
             [frame(0), frame(1)].into_iter().for_each(|index| stream.wait(index));
         }
 
+        if playing.is_none() {
+            (self.shown, self.fault, self.is_moving) = Default::default();
+            return Ok(0.0);
+        }
         let arrived = |index| stream.get(index).and_then(|read| read.ok()).map(|frame| (index, frame));
         match stream.get(frame(0)) {
             Some(Ok(first)) => {
@@ -242,6 +226,6 @@ impl Player {
                 }
             }
         }
-        Ok(())
+        Ok(speed)
     }
 }

@@ -31,6 +31,7 @@ struct VolumeKeys {
     #[serde(default, deserialize_with = "proxy")]
     proxy: Option<Proxy>,
     ram_mib: Option<Within<0, 1_000_000>>,
+    prewarm: Option<bool>,
     flame_lights: Option<Within<0, 16>>,
 }
 
@@ -88,6 +89,7 @@ impl Volume {
             water: keys.water,
             proxy: keys.proxy,
             ram_budget: keys.ram_mib.map_or(default.ram_budget, |mib| (mib.0 * 1_048_576.0) as usize),
+            prewarm: keys.prewarm.unwrap_or(default.prewarm),
             flame_lights: keys.flame_lights.map_or(default.flame_lights, |count| count.0 as u32),
             ..default
         };

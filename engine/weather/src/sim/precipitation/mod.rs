@@ -35,6 +35,7 @@ use species::SPECIES;
 use taps::{OpenTaps, Stamp};
 
 use super::feedback::DepthCopy;
+use super::zones::Zones;
 use crate::collision::Collision;
 use crate::frame::{PingPong, RainBounds, Result, Settings, StepContext, Viewpoint, flags};
 
@@ -137,7 +138,7 @@ impl Precipitation {
         &mut self,
         commands: &mut Commands<'_>,
         context: &StepContext<'_>,
-        collision: &Collision,
+        (collision, zones): (&Collision, &Zones),
         depth: Option<&DepthCopy>,
         drips: Option<&DripList>,
         taps: Taps,
@@ -151,7 +152,8 @@ impl Precipitation {
         let (bounds, old_bounds) = self.follow(context);
 
         let forces = Forces::at(time - f64::from(seconds) / 2.0, seed, settings);
-        let mut plan = self.spawner.plan(&bounds, old_bounds.as_ref(), &forces, seconds, settings);
+        let (rainfall, unzoned_share, zones) = zones.rainfall_in(&bounds, context);
+        let mut plan = self.spawner.plan(&bounds, old_bounds.as_ref(), &forces, seconds, (settings, rainfall));
         drips.inspect(|drips| plan.add_drips(drips.capacity, drips.rate));
         self.counts.thinned_drops += plan.thinned;
         self.taps.wanted = taps;
@@ -162,6 +164,9 @@ impl Precipitation {
             old_bounds: old_bounds.map_or(nowhere, |old| rain_box(&old, origin)),
             aquarium: Vec4::from((aquarium.min.xz(), aquarium.max.xz())),
             outside_chance: settings.drops.outside_chance / 100.0,
+            zones: zones.list,
+            zone_count: zones.count,
+            unzoned_share,
             ..plan.spawns
         };
         commands.write(&self.spawns, 0, &[spawns]);
@@ -278,8 +283,8 @@ impl Precipitation {
 }
 
 fn rain_box(bounds: &RainBounds, origin: DVec3) -> RainBox {
-    let (centre, (sin_yaw, cos_yaw)) = ((bounds.centre - origin).as_vec3(), bounds.yaw.sin_cos());
-    RainBox { centre, cos_yaw, half_size: bounds.half_size, sin_yaw }
+    let (rotation, centre) = (bounds.rotation.into(), (bounds.centre - origin).as_vec3());
+    RainBox { rotation, centre, half_size: bounds.half_size, ..RainBox::default() }
 }
 
 /// The lens of a half-resolution depth copy, whose pixels are that copy's texels.

@@ -67,6 +67,10 @@ impl Sizes {
         self.speeds[0].0
     }
 
+    pub fn fastest(&self) -> f32 {
+        terminal_speed(1.0)
+    }
+
     /// The terminal speed that `share` of the drops that land are slower than.
     pub fn quantile(&self, share: f32) -> f32 {
         let mut sum = 0.0;

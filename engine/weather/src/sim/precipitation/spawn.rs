@@ -8,6 +8,7 @@ use pluvia_shaders::sim::precipitation::spawn::{MOST_REGIONS, SpawnRegion, Spawn
 use super::forces::Forces;
 use super::sizes::Sizes;
 use crate::frame::{RainBounds, Settings};
+use crate::sim::zones::Rainfall;
 
 /// Rain is thinned to fill at most this share of its pool, which leaves room for random variation and gusts.
 const TARGET_FILL: f64 = 0.9;
@@ -48,9 +49,9 @@ impl Spawner {
         old: Option<&RainBounds>,
         forces: &Forces,
         seconds: f32,
-        settings: &Settings,
+        (settings, Rainfall { intensity, density: asked }): (&Settings, Rainfall),
     ) -> SpawnPlan {
-        let (drops, intensity) = (&settings.drops, settings.rain.intensity);
+        let drops = &settings.drops;
         if !self.sizes.is_made_for(intensity, drops.min_diameter) {
             self.sizes = Sizes::new(intensity, drops.min_diameter);
         }
@@ -64,21 +65,26 @@ impl Spawner {
             shares[regions] = f64::from(bound) * f64::from(extent);
             regions += 1;
         };
-        let velocity = bounds.unturn(forces.terminal(slowest));
-        for axis in 0..3 {
-            let (mut face, inward) = (bounds.local(), Vec3::AXES[axis] * velocity[axis].signum());
-            let side = -inward[axis] * bounds.half_size[axis];
+        // A drop's flux through a face, for each one through level ground, is greatest at one end of the range of speeds.
+        let fluxes = [slowest, self.sizes.fastest()]
+            .map(|speed| forces.terminal(speed))
+            .map(|fall| bounds.unturn(fall) / -fall.y);
+        for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
+            let (mut face, inward) = (bounds.local(), Vec3::AXES[axis] * sign);
+            let side = -sign * bounds.half_size[axis];
             (face.min[axis], face.max[axis]) = (side, side);
-            open(face, inward, velocity[axis].abs() / -velocity.y, size.element_product() / size[axis] * seconds);
+            let bound = fluxes[0].dot(inward).max(fluxes[1].dot(inward)).max(0.0);
+            open(face, inward, bound, size.element_product() / size[axis] * seconds);
         }
+        let upright = bounds.unturn(Vec3::Y).y;
+        let time_within = |speed: f32, depth: f32| forces.fall_time(speed, depth / upright) * upright;
         for slab in bounds.newly_covered(old) {
-            open(slab, Vec3::ZERO, forces.fall_time(slowest, slab.size().y), slab.size().xz().element_product());
+            open(slab, Vec3::ZERO, time_within(slowest, slab.size().y), slab.size().xz().element_product());
         }
 
         let area = f64::from(size.x * size.z);
-        let asked = if drops.by_density { f64::from(drops.density) } else { f64::from(drops.rate) / area };
-        let asked = if intensity > 0.0 { asked } else { 0.0 };
-        let residence = area * f64::from(self.sizes.mean(|speed| forces.fall_time(speed, size.y)));
+        let asked = f64::from(asked);
+        let residence = area * f64::from(self.sizes.mean(|speed| time_within(speed, size.y)));
         let density = asked
             .min(TARGET_FILL * f64::from(drops.max_count) / residence)
             .min(MOST_CANDIDATES / shares.iter().sum::<f64>());
@@ -90,7 +96,7 @@ impl Spawner {
         }
         (self.next_id, spawns.raindrops) = (self.next_id.wrapping_add(spawns.candidates), spawns.candidates);
         let thinned = (asked - density) * area * f64::from(seconds);
-        let flux: f64 = shares[..3].iter().sum();
+        let flux: f64 = shares[..6].iter().sum();
         SpawnPlan {
             spawns,
             population: density * residence,
@@ -126,10 +132,11 @@ mod tests {
             shift in prop::array::uniform3(-9.0..9.0f64),
             old_size in prop::array::uniform3(1.0..8.0f32),
             point in prop::array::uniform3(-4.0..4.0f32),
-            yaw in -3.0..3.0f32,
+            turn in prop::array::uniform3(-3.0..3.0f32),
         ) {
-            let new = RainBounds { centre: DVec3::splat(1e6), half_size: Vec3::splat(4.0), yaw };
-            let old = RainBounds { centre: new.centre + DVec3::from(shift), half_size: old_size.into(), yaw };
+            let rotation = glam::Quat::from_scaled_axis(turn.into());
+            let new = RainBounds { centre: DVec3::splat(1e6), half_size: Vec3::splat(4.0), rotation };
+            let old = RainBounds { centre: new.centre + DVec3::from(shift), half_size: old_size.into(), rotation };
             let holders = new.newly_covered(Some(&old)).filter(|slab| slab.contains(point.into())).count();
             let was_covered = old.local().contains(Vec3::from(point) - new.unturn(DVec3::from(shift).as_vec3()));
             prop_assert_eq!(holders, usize::from(!was_covered));

@@ -68,6 +68,8 @@ pub struct Appearance<'a> {
     /// Replaces the shape's built-in pattern, rotated by `texture_angle` degrees.
     pub texture: Option<&'a Path>,
     pub texture_angle: f32,
+    /// The degrees either way by which each particle's differs from that.
+    pub angle_spread: f32,
     pub colour_over_life: Option<&'a Curve<Vec4>>,
     pub size_over_life: Option<&'a Curve<f32>>,
 }
@@ -124,6 +126,7 @@ const PLAIN: Appearance<'_> = Appearance {
     alpha_threshold: 0.0,
     texture: None,
     texture_angle: 0.0,
+    angle_spread: 0.0,
     colour_over_life: None,
     size_over_life: None,
 };
@@ -141,6 +144,7 @@ const DROPS: Species = Species {
         smoothness: 1.0,
         texture: drops.texture.as_deref(),
         texture_angle: drops.texture_angle,
+        angle_spread: drops.angle_spread,
         colour_over_life: Some(&drops.colour_over_life),
         ..PLAIN
     },
@@ -222,6 +226,7 @@ const RIPPLES: Species = Species {
         alpha_threshold: ripples.alpha_threshold,
         texture: ripples.texture.as_deref(),
         texture_angle: ripples.texture_angle,
+        angle_spread: ripples.angle_spread,
         colour_over_life: Some(&ripples.colour_over_life),
         size_over_life: Some(&ripples.size_over_life),
         ..PLAIN
@@ -254,6 +259,7 @@ const MIST: Species = Species {
         smoothness: mist.smoothness,
         soft_distance: mist.soft_distance,
         texture: mist.texture.as_deref(),
+        angle_spread: mist.angle_spread,
         colour_over_life: Some(&mist.colour_over_life),
         size_over_life: Some(&mist.size_over_life),
         ..PLAIN

@@ -14,7 +14,12 @@ const RIVULET_SPEED: f64 = 0.9;
 /// The puddle pattern has about this many puddles along its side.
 const PUDDLES_A_REPEAT: f64 = 6.0;
 
-pub fn for_includes(context: &StepContext<'_>, shared: &SharedSurfaces, cover: &Cover) -> PluviaWet {
+/// It leaves out the zones. `wettest` is the wettest open ground among them and the world.
+pub fn for_includes(
+    context: &StepContext<'_>,
+    (shared, wettest): (&SharedSurfaces, &OpenGround),
+    cover: &Cover,
+) -> PluviaWet {
     let (StepContext { settings, viewpoint, time, .. }, period) = (context, f64::from(PLUVIA_PERIOD));
     let (wet, puddles, SharedSurfaces { open_ground, water_maps, .. }) = (&settings.wet, &settings.puddles, shared);
     // Patterns are anchored to the world, whatever the origin.
@@ -31,7 +36,7 @@ pub fn for_includes(context: &StepContext<'_>, shared: &SharedSurfaces, cover: &
         flow_window: PluviaWindow { fade: 1.0, ..PluviaWindow::default() },
         scene_from_world: rows(context.space.scene_from_host(viewpoint.origin).as_affine3a()),
         loads: open_ground.ground.as_vec4(),
-        walls: open_ground.wall_shares(),
+        walls: wettest.wall_shares(),
         drying_rates: OpenGround::halvings(settings),
         clock: (open_ground.clock * f64::from(PLUVIA_TICKS)) as u64 as u32,
         eye: viewpoint.in_scene(viewpoint.eye),
@@ -68,10 +73,9 @@ pub fn for_includes(context: &StepContext<'_>, shared: &SharedSurfaces, cover: &
         caustic_pattern: offset(caustic_repeats, DVec2::ZERO).extend(caustic_repeats as f32),
         beads: if settings.glass.enabled { settings.glass.beads } else { 0.0 },
         wind: settings.rain.wind,
-        rain: settings.rain.intensity,
-        bead_clock: (open_ground.bead_clock % period) as f32,
+        bead_clock: (wettest.bead_clock % period) as f32,
         // Glass that is wiped after the rain stays clear for as long as the wipe is remembered.
-        bead_rate: OpenGround::bead_rate(settings),
+        bead_rate: wettest.bead_rate,
         version: PLUVIA_WET_VERSION,
         ..PluviaWet::default()
     }

@@ -172,7 +172,7 @@ impl Cover {
         self.step += 1;
         self.jobs.clear();
         self.windows[0].follow(viewpoint.eye.xz(), settings.cover.update_step);
-        let raining = settings.rain.intensity > 0.0;
+        let raining = context.is_raining;
         self.present = shower(settings);
         let [drawn, now] = [&self.shower, &self.present].map(|shower| shower.slants[SLANTS as usize / 2]);
         let turned = raining && drawn.distance(now) > SLANT_TOLERANCE;

@@ -46,6 +46,7 @@ use crate::collision::Collision;
 use crate::frame::stats::WetStats;
 use crate::frame::{PingPong, Result, StepContext};
 use crate::sim::precipitation::DripList;
+use crate::sim::zones::Zones;
 
 /// A body that has been still for this many time constants of drying is as wet as the cover map says.
 const BODY_MEMORY: f64 = 8.0;
@@ -75,6 +76,7 @@ pub struct SurfaceSnapshot<'a> {
 
 pub struct Surfaces {
     is_wet: bool,
+    is_raining: bool,
     cover: Cover,
     movers: Movers,
     /// Steps so far.
@@ -90,7 +92,7 @@ pub struct Surfaces {
     mover_table: Buffer<wet_movers::Mover>,
     /// The bodies' part of the state, as a step computes it.
     bodies: Buffer<glam::UVec4>,
-    /// For film and soak: the share that outlasts the step, and what the step adds on open ground.
+    /// For film and soak: the share that outlasts the step, and what the step adds on open ground for each mm/h.
     kept_and_gained: [Vec2; 2],
     seconds: f32,
     flow: Option<Flow>,
@@ -120,6 +122,7 @@ impl Surfaces {
         Flow::keep(&mut flow, commands, settings, &cover)?;
         let surfaces = slot.insert(Self {
             is_wet: false,
+            is_raining: false,
             state: State::new(
                 commands,
                 cover.end(),
@@ -154,12 +157,14 @@ impl Surfaces {
         &mut self,
         commands: &mut Commands<'_>,
         context: &StepContext<'_>,
-        shared: &SharedSurfaces,
+        (shared, zones): (&SharedSurfaces, &Zones),
         Collision { placement, enclosures, .. }: &Collision,
     ) -> Result<()> {
         let &StepContext { settings, ref viewpoint, .. } = context;
         (self.step, self.origin, self.is_wet) = (self.step + 1, viewpoint.origin, settings.wet.enabled);
-        let SharedSurfaces { open_ground: ground, water_maps, drains, touches, .. } = shared;
+        let SharedSurfaces { open_ground, water_maps, drains, touches, .. } = shared;
+        let (ground, unzoned_runoff, near) = zones.grounds_near(context, open_ground);
+        self.is_raining = context.is_raining;
         self.patterns.follow(commands, water_maps)?;
         Flow::keep(&mut self.flow, commands, settings, &self.cover)?;
         Lens::keep(&mut self.lens, commands.device(), context)?;
@@ -169,7 +174,13 @@ impl Surfaces {
             self.cover.redraw_all();
         }
         self.cover.plan(context, placement);
-        *self.constants = constants::for_includes(context, shared, &self.cover);
+        *self.constants = PluviaWet {
+            rain: zones.unzoned.intensity,
+            unzoned_runoff,
+            zones: near.list,
+            zone_count: near.count,
+            ..constants::for_includes(context, (shared, ground), &self.cover)
+        };
         touches.describe(context, placement, &mut self.constants);
         if let Some(flow) = &mut self.flow {
             flow.upload(commands, context, (&self.cover, placement), (ground, drains, touches))?;

@@ -24,7 +24,7 @@ const MOST: f64 = 30_000.0;
 const RUNOFF_TIME: f64 = 8.0;
 
 /// Each `DVec4` holds four loads: the film that shines, the soak that darkens, puddles, and runoff in rivulets.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct OpenGround {
     started: bool,
     pub ground: DVec4,
@@ -36,14 +36,16 @@ pub struct OpenGround {
     pub earlier_runoff: f64,
     /// The load of puddles as the last step began.
     earlier_puddles: f64,
-    /// The share of each load that outlasted the last step. `gained` is what that step added to the ground's.
+    /// The share of each load that outlasted the last step. `gained` is what that step added to the ground's, for each
+    /// mm/h.
     pub kept: DVec4,
     pub gained: DVec4,
     /// Seconds so far, scaled by `wet.time_scale`.
     pub clock: f64,
     /// Metres that the wind has pushed the waves on puddles.
     pub drift: DVec2,
-    /// The sum over time of [`bead_rate`](Self::bead_rate).
+    /// How fast the beads on glass land and are replaced, which is one in 25 mm/h; and the sum of that over time.
+    pub bead_rate: f32,
     pub bead_clock: f64,
 }
 
@@ -88,7 +90,8 @@ impl OpenGround {
         let (rain, lags) = (f64::from(settings.rain.intensity), (scaled / f64::from(settings.drips.linger)).max(1e-9));
         self.runoff = rain - (self.earlier_runoff - rain) * (-lags).exp_m1() / lags;
         self.clock += scaled;
-        self.bead_clock += f64::from(Self::bead_rate(settings) * seconds);
+        self.bead_rate = (settings.rain.intensity / 25.0).sqrt();
+        self.bead_clock += f64::from(self.bead_rate * seconds);
         self.drift += (WAVE_DRIFT * settings.rain.wind.xz().as_dvec2() + DVec2::new(0.05, 0.03)) * f64::from(seconds);
     }
 
@@ -97,9 +100,9 @@ impl OpenGround {
         self.earlier_puddles * f64::from(puddles.filling_time / puddles.draining_time) * STATED_INTENSITY
     }
 
-    /// How fast the beads on glass land and are replaced. It is one in 25 mm/h.
-    pub fn bead_rate(settings: &Settings) -> f32 {
-        (settings.rain.intensity / 25.0).sqrt()
+    /// A measure by which to compare two grounds: it grows at once with the rain, and falls as slowly as they dry.
+    pub fn wetness(&self) -> f64 {
+        self.roof_outflow + 0.01 * self.ground.y
     }
 
     /// Each wall's load, as a share of the ground's.
@@ -115,16 +118,16 @@ impl OpenGround {
     fn rain(&mut self, seconds: f64, intensity: f32, settings: &Settings) {
         let (times, rain) = (time_constants(settings), f64::from(intensity) / STATED_INTENSITY);
         let (wetting, filling) = (f64::from(settings.wet.wetting_time), f64::from(settings.puddles.filling_time));
-        let settled =
-            (rain * times / dvec4(wetting, 1.4 * wetting, filling, 2.0 * RUNOFF_TIME)).min(DVec4::splat(MOST));
+        let settled = times / dvec4(wetting, 1.4 * wetting, filling, 2.0 * RUNOFF_TIME);
         self.kept = (-seconds / times).exp();
-        self.gained = settled * (1.0 - self.kept);
-        self.ground = self.ground * self.kept + self.gained;
+        self.gained = settled * (1.0 - self.kept) / STATED_INTENSITY;
+        let gained = (rain * settled).min(DVec4::splat(MOST)) * (1.0 - self.kept);
+        self.ground = self.ground * self.kept + gained;
         for (bearing, wall) in self.walls.iter_mut().enumerate() {
             let facing = DVec2::from_angle(TAU * bearing as f64 / f64::from(PLUVIA_BEARINGS));
             let driven = (-facing.dot(settings.rain.wind.xz().as_dvec2()) / f64::from(FALL_SPEED)).max(0.0) + EDDIES;
             // A film runs off a wall, and no puddle stands on one.
-            *wall = *wall * self.kept + self.gained * driven * dvec4(0.6, 1.0, 0.0, 1.0);
+            *wall = *wall * self.kept + gained * driven * dvec4(0.6, 1.0, 0.0, 1.0);
         }
         self.roof_outflow = rain + (self.roof_outflow - rain) * (-seconds / f64::from(settings.drips.linger)).exp();
     }

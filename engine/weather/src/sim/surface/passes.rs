@@ -5,7 +5,7 @@ use pluvia_gpu::{Buffer, Commands, Uniform};
 use pluvia_shaders::collision::trace;
 use pluvia_shaders::frame::{copy, work::GROUPS_IN_ROW};
 use pluvia_shaders::include::wet_inputs::{self, PLUVIA_RING_CELLS, PLUVIA_TILE, PLUVIA_WALL_SAMPLES};
-use pluvia_shaders::sim::precipitation::particle::{CROWNS, IMPACTS};
+use pluvia_shaders::sim::precipitation::particle::{CROWNS, IMPACTS, SPLASHES};
 use pluvia_shaders::sim::surface::expose::{self, ESCAPE_LINES, HOLLOW_LINES};
 use pluvia_shaders::sim::surface::shower::{self, Shower};
 use pluvia_shaders::sim::surface::{
@@ -87,11 +87,13 @@ impl<'a> SurfacePasses<'a> {
         }
     }
 
-    /// Tells the impacts that are near enough to make crowns what water they have landed in.
+    /// Tells the impacts that are near enough to splash what water they have landed in.
     pub fn gauge_impacts(&self, commands: &mut Commands<'_>, (impacts, list_counts, work): NewImpacts<'_>) {
-        if self.surfaces.is_wet && self.settings.crowns.enabled {
+        let Settings { crowns, splashes, .. } = self.settings;
+        if self.surfaces.is_wet && (crowns.enabled || splashes.enabled) {
             let pass = commands.pass(gauge_impacts::Bindings { impacts, list_counts, wet_inputs: self.wet_inputs });
-            pass.dispatch_indirect(work, CROWNS as usize);
+            // The dispatch of either species has a thread for every impact.
+            pass.dispatch_indirect(work, if crowns.enabled { CROWNS } else { SPLASHES } as usize);
         }
     }
 
@@ -153,7 +155,7 @@ impl<'a> SurfacePasses<'a> {
 
     pub fn commit_tiles(&self, commands: &mut Commands<'_>) {
         let &Self { trace, wet_inputs, first_job, job_count, .. } = self;
-        let raining = (self.settings.rain.intensity > 0.0).into();
+        let raining = self.surfaces.is_raining.into();
         commands
             .pass(commit::Bindings { floor_pool: self.floor_pool(), tiles: self.tiles(), trace, wet_inputs })
             .constants(commit::Constants { hollow_lines: HOLLOW_LINES, raining, first_job })

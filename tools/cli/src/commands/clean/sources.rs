@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use pluvia_assets::NodePaths;
+use pluvia_authoring::edit::{SOURCE_KEYS, SceneEdit};
+use pluvia_authoring::tree::under;
 use pluvia_frontend::EditLock;
 
 use crate::commands::mark::{all_marks, finish};
-use crate::edit::{Editor, SOURCE_KEYS};
 use crate::options::load_scene;
 use crate::report::Reporter;
-use crate::tree::under;
 
 /// Unmarks sources, so that their geometry is laid out automatically. Their bakes stay
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ impl Sources {
         let (before, within) = (all_marks(&scene), under(&scene, &NodePaths::new(&scene.tree), &self.nodes)?);
         let sources: Vec<_> =
             (0..before.len()).filter(|&branch| within[branch] && before[branch].is_source()).collect();
-        let mut editor = Editor::open(&scene, &self.scene)?;
+        let mut editor = SceneEdit::open(&scene, &self.scene)?;
         editor.unmark(&mut scene, &sources, &SOURCE_KEYS)?;
         finish(&editor, &scene, &before, self.dry_run, &self.reporter)
     }

@@ -14,7 +14,8 @@ pub(super) fn check(name: Option<String>, findings: &mut Findings) {
         Ok(device) => device,
         Err(error) => {
             let remedy = "install or update the GPU's Vulkan driver; Pluvia needs 1.2 or later";
-            return findings.add(Level::Error, "driver", error, remedy);
+            findings.add(Level::Error, "driver", error, remedy);
+            return;
         }
     };
     let can = device.capabilities();
@@ -46,7 +47,7 @@ pub(super) fn check(name: Option<String>, findings: &mut Findings) {
     match Instance::new(&validated) {
         Ok(_) => findings.ok("layers", "the validation layer loads"),
         Err(error) => {
-            findings.add(Level::Note, "layers", error, "only --validate and the tests need it; the Vulkan SDK has it")
+            findings.add(Level::Note, "layers", error, "only --validate and the tests need it; the Vulkan SDK has it");
         }
     }
     for variable in ["VK_INSTANCE_LAYERS", "VK_LOADER_LAYERS_ENABLE"] {

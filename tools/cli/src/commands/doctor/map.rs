@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use pluvia_assets::Surface;
+use pluvia_authoring::doctor::{Hit, RayCaster};
 use rayon::prelude::*;
 
-use super::rays::{Hit, RayCaster};
 use crate::canvas::{Canvas, INK, PAPER, tail};
 
 const SIDE: u32 = 768;

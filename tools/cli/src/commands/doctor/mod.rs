@@ -2,21 +2,19 @@
 
 mod machine;
 mod map;
-mod rays;
-mod scene;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use glam::DVec3;
 use pluvia_assets::Scene;
+use pluvia_authoring::doctor::{self, Finding, Findings, Level, RayCaster, Shelter};
+use pluvia_authoring::project::Project;
 use pluvia_frontend::Outputs;
 use serde_json::{Value, json};
 
 use crate::options::{ProjectOptions, metres, point};
-use crate::project::Project;
 use crate::report::{Reporter, count, wrote};
-use rays::RayCaster;
 
 /// Checks this machine and a scene, and gives a remedy for each finding
 ///
@@ -25,7 +23,7 @@ use rays::RayCaster;
 pub struct Doctor {
     /// A scene file, or a .gltf, .glb or .obj model
     scene: Option<PathBuf>,
-    /// Names what shelters this point from rain, and checks the memory for fields round it
+    /// Names what shelters this point or the gap that lets rain reach it, and checks the memory for fields round it
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "scene")]
     at: Option<DVec3>,
     /// Draws where rain lands and what blocks it, from above
@@ -46,35 +44,6 @@ pub struct Doctor {
     project: ProjectOptions,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Level {
-    Ok,
-    Note,
-    Warning,
-    Error,
-}
-
-struct Finding {
-    level: Level,
-    /// The check's name, which is stable for scripts.
-    check: &'static str,
-    message: String,
-    remedy: Option<String>,
-}
-
-#[derive(Default)]
-struct Findings(Vec<Finding>);
-
-impl Findings {
-    fn ok(&mut self, check: &'static str, message: impl ToString) {
-        self.0.push(Finding { level: Level::Ok, check, message: message.to_string(), remedy: None });
-    }
-
-    fn add(&mut self, level: Level, check: &'static str, message: impl ToString, remedy: impl ToString) {
-        self.0.push(Finding { level, check, message: message.to_string(), remedy: Some(remedy.to_string()) });
-    }
-}
-
 impl Doctor {
     pub fn run(self) -> Result<()> {
         let mut findings = Findings::default();
@@ -85,12 +54,12 @@ impl Doctor {
             let remedy = "mend or export again the file that is named";
             match scene.and_then(|scene| Project::open(path, scene, &self.project)) {
                 Ok(project) => answers = self.examine(&project, &mut findings, &mut facts)?,
-                Err(error) => findings.add(Level::Error, "scene", format!("{error:#}"), remedy),
+                Err(error) => _ = findings.add(Level::Error, "scene", format!("{error:#}"), remedy),
             }
         }
 
         let (mut lines, mut list) = (Vec::new(), Vec::new());
-        for Finding { level, check, message, remedy } in &findings.0 {
+        for Finding { level, check, message, remedy, .. } in &findings.0 {
             let level = ["ok", "note", "warning", "error"][*level as usize];
             lines.push(format!("{level:8}{check:11}{message}"));
             lines.extend(remedy.iter().map(|remedy| format!("{:19}remedy: {remedy}", "")));
@@ -107,14 +76,15 @@ impl Doctor {
     /// Checks the scene, and answers what was asked about it.
     fn examine(&self, project: &Project, findings: &mut Findings, facts: &mut Value) -> Result<Vec<String>> {
         let (rays, mut answers) = (RayCaster::new(project)?, Vec::new());
-        scene::check(project, &rays, self.at, findings);
+        doctor::check(project, &rays, self.at, findings);
         if let Some(at) = self.at {
-            let shelter = rays.cast(at, rays.upwind).map(|hit| (rays.name(&hit), hit));
-            answers.push(match &shelter {
-                Some((name, hit)) => format!("{at} is sheltered by {name:?}, {:.2} m upwind", hit.point.distance(at)),
-                None => format!("{at} is open to the rain"),
-            });
-            facts["shelter"] = json!(shelter.map(|(name, hit)| json!({ "path": name, "point": hit.point.to_array() })));
+            let (shelter, blocker) = (Shelter::of(&rays, at), rays.cast(at, rays.upwind));
+            answers.push(format!("{at} {}", shelter.describe(&rays, at)));
+            facts["shelter"] =
+                json!(blocker.map(|hit| json!({ "path": rays.name(&hit), "point": hit.point.to_array() })));
+            if let Shelter::Gap(gap) = shelter {
+                facts["gap"] = json!({ "path": gap.rim, "point": gap.centre().to_array(), "square_metres": gap.area });
+            }
         }
         if let Some(file) = &self.map {
             let out = Outputs::sparing(&project.scene, &self.project.settings)?.claim(file, "png")?.tried()?;

@@ -7,18 +7,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use glam::{DVec3, IVec3, Mat3};
-use pluvia_assets::{Aabb, Field, FieldCache, Layout, Mesh, Scene, has_extension};
+use glam::{DVec3, IVec3};
+use pluvia_assets::{Field, Scene, has_extension};
+use pluvia_authoring::field_view::FieldView;
+use pluvia_authoring::ledger::Ledger;
+use pluvia_authoring::project::Project;
+use pluvia_authoring::trial::Trial;
 use pluvia_frontend::{Output, Outputs};
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::ledger::Ledger;
 use crate::options::{ProjectOptions, load_scene, point};
-use crate::project::{Project, Source};
 use crate::report::{Reporter, progress};
-use crate::trial::Trial;
-use sheet::FieldView;
+use sheet::Sheet;
 
 /// The most of a cut layout that one sheet shows, in voxels along a side.
 const WIDEST: f32 = 252.0;
@@ -117,40 +117,12 @@ impl Preview {
         let bar = progress(count, "drawing");
         let pictures = bar.wrap_iter(fields.iter().zip(files)).map(|((source, field), file)| {
             self.draw(&project.path_of(source), &folder, &file, || {
-                self.view(source, &field.layout, &project.cache, trial.as_ref())
+                FieldView::of(source, &field.layout, (&project.cache, trial.as_ref()), self.near, WIDEST)
             })
         });
         let pictures = pictures.collect();
         bar.finish_and_clear();
         pictures
-    }
-
-    fn view(&self, source: &Source, layout: &Layout, cache: &FieldCache, trial: Option<&Trial>) -> Result<FieldView> {
-        let voxel = layout.voxel();
-        let whole = if layout.is_cut() { layout.bounds().grown(4.0 * voxel) } else { layout.cell_bounds(IVec3::ZERO) };
-        let near = self.near.map(|near| source.world_from_layout.inverse().transform_point3(near).as_vec3());
-        let mut centre = near.unwrap_or(whole.centre()).clamp(whole.min, whole.max);
-        let reach = if layout.is_cut() { WIDEST * voxel / 2.0 } else { f32::INFINITY };
-        let around = |centre| Aabb::new(centre, centre).grown(reach).intersection(whole);
-        // The middle of a large, hollow source may be far from all of its triangles.
-        if layout.cells(around(centre)).is_empty() {
-            centre = source.cells(None).next().map_or(centre, |cell| layout.cell_bounds(cell).centre());
-        }
-        let bounds = around(centre);
-        let find = |cell| {
-            let tried = trial.and_then(|trial| trial.cache.load(layout, cell)).map(|field| (1, field));
-            let (origin, field) =
-                tried.or_else(|| Some((0, cache.load(layout, cell)?))).unwrap_or_else(|| (2, layout.bake(cell)));
-            (origin, (cell, field))
-        };
-        let (origins, fields): (Vec<_>, _) = layout.cells(bounds).into_par_iter().map(find).unzip();
-        let origin = ["baked", "trial", "not baked"][origins.into_iter().max().unwrap_or(0)];
-        let mut mesh = layout.mesh().clone();
-        if layout.stretch() != Mat3::IDENTITY {
-            let corners = mesh.triangles().as_flattened().iter().map(|&corner| layout.stretch() * corner);
-            mesh = Arc::new(Mesh::from_corners(&corners.collect::<Vec<_>>())?);
-        }
-        Ok(FieldView { fields, layout: Some(layout.clone()), mesh: Some(mesh), bounds, centre, voxel, origin })
     }
 
     /// Claims a picture's file, but replaces only an earlier preview: the user did not choose the name, and `crate.png`
@@ -172,7 +144,7 @@ impl Preview {
     ) -> Result<Value> {
         let mut facts = json!({ "source": title, "file": file.path().display().to_string() });
         if !self.dry_run {
-            let view = view()?;
+            let view = Sheet(view()?);
             let (canvas, errors) = view.draw(title, f32::from(self.yaw).to_radians());
             folder.make_folder()?;
             canvas.save(file)?;

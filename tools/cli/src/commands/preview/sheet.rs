@@ -1,11 +1,8 @@
 //! One sheet of a preview: the mesh, the field's surface and its error above, and three slices below.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
-use glam::{IVec3, Quat, Vec2, Vec3};
-use pluvia_assets::{Aabb, Field, Layout, Mesh};
-use rayon::prelude::*;
+use glam::{Quat, Vec2, Vec3};
+use pluvia_assets::Aabb;
+use pluvia_authoring::field_view::{Errors, FieldView};
 
 use crate::canvas::{Canvas, PAPER, tail};
 
@@ -17,28 +14,18 @@ pub const SIZE: (u32, u32) = (3 * PANEL + 4 * GAP, 2 * (PANEL + LABEL + GAP) + 2
 const BACKDROP: Vec3 = Vec3::new(0.14, 0.155, 0.185);
 const CLAY: Vec3 = Vec3::new(0.86, 0.82, 0.76);
 
-pub struct FieldView {
-    pub fields: HashMap<IVec3, Field>,
-    pub layout: Option<Layout>,
-    pub mesh: Option<Arc<Mesh>>,
-    /// The region that is shown.
-    pub bounds: Aabb,
-    /// Where the slices cross.
-    pub centre: Vec3,
-    pub voxel: f32,
-    pub origin: &'static str,
+/// Draws a field.
+pub struct Sheet(pub FieldView);
+
+impl std::ops::Deref for Sheet {
+    type Target = FieldView;
+
+    fn deref(&self) -> &FieldView {
+        &self.0
+    }
 }
 
-/// The field's errors against its mesh, in metres.
-pub struct Errors {
-    /// How far the filtered field is from zero on the mesh.
-    pub surface_mean: f32,
-    pub surface_largest: f32,
-    /// How far a voxel within four of the surface is from the true distance.
-    pub voxel_largest: f32,
-}
-
-impl FieldView {
+impl Sheet {
     pub fn draw(&self, title: &str, yaw: f32) -> (Canvas, Option<Errors>) {
         let mut canvas = Canvas::new(SIZE.0, SIZE.1);
         let errors = self.mesh.as_ref().map(|mesh| self.measure(mesh));
@@ -93,15 +80,6 @@ impl FieldView {
         (canvas, errors)
     }
 
-    fn field_at(&self, point: Vec3) -> Option<&Field> {
-        self.fields.get(&self.layout.as_ref().map_or(IVec3::ZERO, |layout| layout.cell_at(point.into())))
-    }
-
-    /// Where there is no cell, the surface is farther than a field holds exactly.
-    fn distance(&self, point: Vec3) -> f32 {
-        self.field_at(point).map_or(5.0 * self.voxel, |field| field.sample(point))
-    }
-
     /// The part of a pixel's ray that is within the bounds, in an orthographic view that just holds `framed`.
     fn ray(&self, at: Vec2, turn: Quat, framed: Aabb) -> Option<(Vec3, Vec3, f32)> {
         let width = [Vec3::X, Vec3::Y].map(|axis| (turn * axis).abs().dot(framed.size()));
@@ -128,45 +106,6 @@ impl FieldView {
             gone += clear.max(0.1 * self.voxel);
         }
         None
-    }
-
-    fn measure(&self, mesh: &Mesh) -> Errors {
-        const SAMPLES: usize = 40_000;
-        // Points spread evenly by area over the triangles that reach what is shown.
-        let triangles = mesh.triangles().iter().filter(|&&corners| Aabb::from_points(corners).overlaps(self.bounds));
-        let area = |[a, b, c]: [Vec3; 3]| f64::from((b - a).cross(c - a).length());
-        let sums = triangles.scan(0.0, |sum, &corners| {
-            *sum += area(corners);
-            Some((*sum, corners))
-        });
-        let sums: Vec<_> = sums.collect();
-        let point = |index: usize| {
-            let share = (index as f64 + 0.5) / SAMPLES as f64 * sums.last()?.0;
-            let [a, b, c] = sums.get(sums.partition_point(|sum| sum.0 < share))?.1;
-            // Roberts's R2 sequence, folded into the triangle.
-            let [u, v] =
-                [0.754_877_666_246_693, 0.569_840_290_998_053].map(|step| (index as f64 * step).fract() as f32);
-            let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
-            Some(a + (b - a) * u + (c - a) * v).filter(|&point| self.bounds.contains(point))
-        };
-        let errors = (0..SAMPLES).into_par_iter().filter_map(|index| {
-            let point = point(index)?;
-            let field = self.field_at(point)?;
-            // A voxel up to three away, by turns along each axis.
-            let beside = point + Vec3::AXES[index % 3] * ((index / 3 % 7) as f32 - 3.0) * self.voxel;
-            let voxel = ((beside - field.bounds().min) / self.voxel)
-                .floor()
-                .clamp(Vec3::ZERO, Vec3::splat(field.resolution() as f32 - 1.0));
-            let centre = field.bounds().min + (voxel + 0.5) * self.voxel;
-            Some((field.sample(point).abs(), (field.sample(centre).abs() - mesh.distance(centre)).abs()))
-        });
-        let (surface, voxels): (Vec<f32>, Vec<f32>) = errors.unzip();
-        let largest = |errors: &[f32]| errors.iter().copied().fold(0.0, f32::max);
-        Errors {
-            surface_mean: surface.iter().sum::<f32>() / surface.len().max(1) as f32,
-            surface_largest: largest(&surface),
-            voxel_largest: largest(&voxels),
-        }
     }
 }
 

@@ -6,8 +6,7 @@ mod info;
 mod set;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-
-use crate::units::{is_z_up, unit};
+use pluvia_authoring::units::{is_z_up, unit};
 
 /// Converts and inspects smoke and fire
 #[derive(clap::Subcommand)]

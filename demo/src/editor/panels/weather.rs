@@ -1,0 +1,24 @@
+//! The Weather panel: every setting, as the scene file's `[weather]` has it.
+
+use egui::{CollapsingHeader, Grid, ScrollArea, Ui};
+use pluvia_authoring::edit::TableAt;
+
+use crate::editor::{Context, properties};
+use crate::gui::setting;
+
+pub fn show(ui: &mut Ui, cx: &mut Context) {
+    Grid::new("preset").show(ui, |ui| properties::show_preset(ui, cx, TableAt::Weather));
+    let weather = cx.work.weather.clone();
+    ScrollArea::horizontal().show(ui, |ui| {
+        for (group, members) in setting::groups() {
+            CollapsingHeader::new(group).default_open(group == "rain").show(ui, |ui| {
+                Grid::new(group).show(ui, |ui| {
+                    for setting in members {
+                        let name = setting.key().rsplit('.').next().unwrap_or(group);
+                        properties::show_setting(ui, cx, TableAt::Weather, (setting, name), &weather);
+                    }
+                });
+            });
+        }
+    });
+}

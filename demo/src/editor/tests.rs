@@ -1,0 +1,4 @@
+//! x
+pub fn texts_in(_: &[egui::epaint::ClippedShape]) -> Vec<(String, egui::Rect)> {
+    vec![]
+}
