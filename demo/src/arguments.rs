@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use glam::DVec3;
 use pluvia::Settings;
-use pluvia_demo_renderer::{Level, Quality, opening_weather};
+use pluvia_demo_renderer::{Level, Quality, fit_to_draft, opening_weather};
 use pluvia_frontend::{CacheOptions, SettingsOptions};
-use pluvia_gpu::{Device, DeviceOptions, InstanceOptions};
+use pluvia_gpu::{Device, DeviceOptions, Instance, InstanceOptions};
 
 /// In pixels. Every desktop GPU supports images this large.
 const LONGEST_SIDE: u32 = 16384;
@@ -71,9 +71,9 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR", conflicts_with_all = ["scene", "headless", "tour"])]
     pub export_scene: Option<PathBuf>,
 
-    /// Pixels in the window or the screenshot
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
-    pub size: [u32; 2],
+    /// Pixels in the window or the screenshot [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
 
     /// Save the last headless frame
     #[arg(long, value_name = "F.png", requires = "headless", value_parser = png)]
@@ -94,6 +94,10 @@ pub struct Arguments {
     /// otherwise high]
     #[arg(long)]
     quality: Option<Quality>,
+
+    /// On a CPU driver, get a first picture sooner: leave out the slowest effects, and when headless draw 3 frames of 800x450
+    #[arg(long, conflicts_with_all = ["quality", "tour"])]
+    pub draft: bool,
 
     #[command(flatten)]
     pub cache: CacheOptions,
@@ -116,13 +120,29 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    /// Settles whether this is a draft, which only a device that runs on the CPU makes it.
+    pub fn with_device_known(mut self) -> Result<Self> {
+        if self.draft {
+            self.draft =
+                Device::new(&Instance::new(&self.instance_options())?, &self.device_options())?.capabilities().software;
+        }
+        if self.draft && self.headless {
+            (self.frames, self.size) = (self.frames.or(Some(3)), self.size.or(Some([800, 450])));
+        }
+        Ok(self)
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.size.unwrap_or([1280, 720])
+    }
+
     pub fn frames(&self) -> u32 {
         self.frames.unwrap_or(if self.tour { (crate::tour::SECONDS * 60.0) as u32 } else { 30 })
     }
 
     /// The quality that the town is generated at. That happens before a device is open, so the device cannot decide it.
     pub fn town_quality(&self) -> Quality {
-        self.quality.unwrap_or(Quality::High)
+        self.quality.unwrap_or(if self.draft { Quality::Low } else { Quality::High })
     }
 
     pub fn quality(&self, device: &Device) -> Quality {
@@ -135,7 +155,11 @@ impl Arguments {
 
     /// The demo's default weather, overridden by the scene's, and then by the user's changes.
     pub fn settings(&self, device: &Device, level: &Level) -> Result<Settings> {
-        self.settings.layer(opening_weather(self.quality(device), device.capabilities().software, level)?, &level.scene)
+        let mut settings = opening_weather(self.quality(device), device.capabilities().software, level)?;
+        if self.draft {
+            fit_to_draft(&mut settings);
+        }
+        self.settings.layer(settings, &level.scene)
     }
 
     pub fn instance_options(&self) -> InstanceOptions {

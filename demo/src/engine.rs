@@ -53,7 +53,7 @@ pub struct Overlays {
 impl Engine {
     pub fn new(device: &Device, arguments: &Arguments, mut level: Level, output_files: &OutputFiles) -> Result<Self> {
         let quality = arguments.quality(device);
-        let size = if arguments.headless { arguments.size } else { quality.picture_size(arguments.size) };
+        let size = if arguments.headless { arguments.size() } else { quality.picture_size(arguments.size()) };
         let (cache, settings) = (arguments.cache.folder(&level.scene), arguments.settings(device, &level)?);
         let (mut world, view) = new_world(device, cache.clone())?;
         world.set_settings(settings.clone())?;

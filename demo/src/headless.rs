@@ -46,7 +46,7 @@ pub fn run(
     for frame in 1..=arguments.frames() {
         let files: Vec<_> = std::iter::from_fn(|| pictures.next_if(|(number, _)| *number == frame)).collect();
         if let Some(gui) = &mut gui {
-            gui.update(Gui::no_input(arguments.size), |ui| {
+            gui.update(Gui::no_input(arguments.size()), |ui| {
                 let Some(editor) = &mut editor else {
                     hud::show(ui, &game, engine.level.player_nodes().is_some(), true);
                     inspector.show(ui, &mut engine);
@@ -66,7 +66,8 @@ pub fn run(
             _ => progress.count("Drawing frames", frame - 1, arguments.frames()),
         }
         engine.draw(eye, |commands, picture| {
-            let screen = gui.as_mut().map_or(Ok(picture), |gui| gui.paint(commands, Some(picture), arguments.size))?;
+            let screen =
+                gui.as_mut().map_or(Ok(picture), |gui| gui.paint(commands, Some(picture), arguments.size()))?;
             if !files.is_empty() {
                 readback.request_image(commands, screen, Region::whole(screen), ());
             }
@@ -75,7 +76,7 @@ pub fn run(
         if !files.is_empty() {
             engine.runner.finish()?;
             let pixels = readback.take().context("a frame did not come back from the GPU")?;
-            files.iter().try_for_each(|(_, file)| save(file, arguments.size, &pixels))?;
+            files.iter().try_for_each(|(_, file)| save(file, arguments.size(), &pixels))?;
         }
     }
     engine.finish()?;

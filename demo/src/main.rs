@@ -6,6 +6,7 @@
 mod arguments;
 mod capture;
 mod colliders;
+mod draft;
 mod editor;
 mod engine;
 mod export;
@@ -43,7 +44,9 @@ fn main() -> ExitCode {
     let filter = Targets::new().with_default(LevelFilter::WARN).with_targets(quiet);
     let log = tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false);
     log.finish().with(filter).init();
-    let Err(error) = run(&arguments) else { return ExitCode::SUCCESS };
+    let Err(error) = arguments.with_device_known().and_then(|arguments| run(&arguments)) else {
+        return ExitCode::SUCCESS;
+    };
     eprintln!("error: {error:#}");
     ExitCode::FAILURE
 }
@@ -65,8 +68,15 @@ fn run(arguments: &Arguments) -> Result<()> {
     }
     let output_files = OutputFiles::claim(arguments, &level)?;
     let run = if arguments.headless { headless::run } else { window::run };
+    let instance = std::thread::scope(|scope| {
+        // RenderDoc allows one device at a time.
+        if arguments.draft && scene.is_none() && capture::RenderDoc::attached().is_none() {
+            scope.spawn(|| draft::compile_drawing(arguments));
+        }
+        run(arguments, (level, document), output_files)
+    });
     // Only the instance is left by now, so the layer has also seen everything else destroyed.
-    let complaints = run(arguments, (level, document), output_files)?.take_validation_messages().len();
+    let complaints = instance?.take_validation_messages().len();
     ensure!(complaints == 0, "the validation layer reported the faults above");
     Ok(())
 }

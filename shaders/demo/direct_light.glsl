@@ -18,8 +18,8 @@ vec3 reflected_sunlight(Surface surface, vec3 position) {
     return pluvia_sunlight(pluvia_air.eye + position) * evaluate_brdf(surface, -normalize(position), pluvia_air.sun_direction, SUN_SIZE);
 }
 
-// `plane` is the geometric normal, and `blur` an offset in texels of the shadow maps.
-vec3 reflected_lamplight(ivec2 pixel, Surface surface, vec3 position, vec3 plane, vec2 blur) {
+// `plane` is the geometric normal, and `shaded` the point at which shadows are looked up.
+vec3 reflected_lamplight(ivec2 pixel, Surface surface, vec3 position, vec3 plane, vec3 shaded) {
     vec3 sum = vec3(0.0), to_eye = -normalize(position);
     uint first = first_lamp_word(uvec2(pixel) / LAMP_TILE, view.size);
     for (uint word = 0; word < LAMP_WORDS; word++) {
@@ -30,7 +30,8 @@ vec3 reflected_lamplight(ivec2 pixel, Surface surface, vec3 position, vec3 plane
             if (reach > 0.0 && dot(offset, plane) < 0.0) {
                 float nearness = inversesqrt(dot(offset, offset) + square(lamp.radius));
                 vec3 response = evaluate_brdf(surface, to_eye, normalise_or(-offset, to_eye), lamp.radius * nearness);
-                sum += lamp.intensity * (reach * square(nearness) * lit_by_lamp(lamp.shadow, offset, plane, blur)) * response;
+                float lit = lit_by_all(lit_by_lamp(lamp.shadow, shaded - lamp.position, plane));
+                sum += lamp.intensity * (reach * square(nearness) * lit) * response;
             }
         }
     }

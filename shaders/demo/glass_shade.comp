@@ -43,7 +43,7 @@ void main() {
 
     uint cascade = cascade_at(position, 0.0);
     float sun = cascade == CASCADES ? 1.0 : lit_by_sun(cascade, position + NORMAL_OFFSET * tiles.sun[cascade].texel * plane);
-    vec3 direct = sun * sun_tint * reflected_sunlight(surface, position) + reflected_lamplight(pixel, surface, position, plane, vec2(0.0));
+    vec3 direct = sun * sun_tint * reflected_sunlight(surface, position) + reflected_lamplight(pixel, surface, position, plane, position);
     vec3 ambient = gloss * surface.diffuse * (1.0 - mirrored) * pluvia_ambient(surface.normal);
     ambient += mirrored * pluvia_reflection(reflect(-to_eye, surface.normal), surface.roughness);
     vec3 sum = coverage * emitted.rgb + gloss * direct + surface.ambient * mix(0.02, 1.0, sky_visibility(position, plane)) * ambient;

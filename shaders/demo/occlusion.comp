@@ -2,7 +2,7 @@
 // Estimates each pixel's ambient occlusion and sun shadow from a few samples, which denoise.comp then filters.
 #include "demo/maths.glsl"
 #include "demo/shadow_maps.glsl"
-#include "demo/view.glsl"
+#include "demo/visible.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D depth;
@@ -41,34 +41,27 @@ float screen_space_occlusion(ivec2 pixel, vec3 position, vec3 plane, vec2 random
     return saturate(1.0 - 1.7 * hidden / float(crease_samples));
 }
 
-// The surface that hides a point from the eye, or else the point. Off the screen that is not known, and w is zero.
-vec4 first_towards(vec3 point) {
-    vec3 seen = project(point);
-    if (seen.z <= 0.0 || !on_screen(ivec2(floor(seen.xy)))) {
-        return vec4(point, 0.0);
-    }
-    float nearest = texelFetch(depth, ivec2(seen.xy), 0).r;
-    return vec4(nearest > seen.z ? point * (seen.z / nearest) : point, 1.0);
-}
-
-// A soft shadow is looked up beside the surface point, but only where the eye sees, so never on the far side of a wall.
-vec3 smeared(vec3 lifted, vec3 smear) { return first_towards(lifted + smear) == vec4(lifted + smear, 1.0) ? lifted + smear : lifted; }
-
 // Whether a point that was lifted off its surface has gone through another, as under the eaves of an attic.
 bool is_buried(vec3 lifted, float lift) {
-    float depth_in = distance(first_towards(lifted).xyz, lifted);
+    float depth_in = distance(first_towards(depth, lifted).xyz, lifted);
     return depth_in > 0.0 && depth_in < 4.0 * lift;
+}
+
+// A surface point, lifted clear of its own shadow. With no daylight about, it is drawn towards the eye too, and so out of
+// the corners where three walls meet.
+vec3 lifted_point(vec3 position, vec3 plane, float lift) {
+    return position * (1.0 - (1.0 - bounce) * min(2.0 * lift / length(position), 0.5)) + lift * plane;
 }
 
 float skylight(ivec2 pixel, vec3 position, mat3 surface, vec2 random) {
     float lift = NORMAL_OFFSET * tiles.sky[0].texel;
-    vec3 lifted = position + lift * surface[2];
+    vec3 lifted = lifted_point(position, surface[2], lift);
     // Where little daylight gets in, a doubtful point is dark.
     float trust = is_buried(lifted, lift) ? bounce : 1.0;
     float lit = 0.0, total = 1e-4, outside;
     for (uint n = (uint(pixel.x + 2 * pixel.y) + view.frame) % sky_stride; n < SKY_DIRECTIONS; n += sky_stride) {
         vec2 smear = on_circle(2.0 * PI * random.x + GOLDEN_ANGLE * float(n)) * sqrt(fract(random.y + 0.38 * float(n)));
-        float share = lit_from_sky(n, smeared(lifted, surface * vec3(scale * SKY_PENUMBRA * smear, 0.0)), outside);
+        float share = lit_from_sky(n, smeared(depth, lifted, surface * vec3(scale * SKY_PENUMBRA * smear, 0.0)), outside);
         lit += sky_weight(n, surface[2]) * mix(trust * lit_by_all(share), 1.0, outside);
         total += sky_weight(n, surface[2]);
     }
@@ -81,9 +74,9 @@ float sunlight(vec3 position, mat3 surface, vec2 random) {
         return 1.0;
     }
     float texel = tiles.sun[cascade].texel, lift = NORMAL_OFFSET * texel;
-    vec3 lifted = position + lift * surface[2];
+    vec3 lifted = lifted_point(position, surface[2], lift);
     vec3 smear = surface * vec3(max(scale * SUN_PENUMBRA, texel) * sqrt(random.y) * on_circle(2.0 * PI * random.x), 0.0);
-    return (is_buried(lifted, lift) ? bounce : 1.0) * lit_by_all(lit_by_sun(cascade, smeared(lifted, smear)));
+    return (is_buried(lifted, lift) ? bounce : 1.0) * lit_by_all(lit_by_sun(cascade, smeared(depth, lifted, smear)));
 }
 
 void main() {

@@ -71,17 +71,17 @@ float lit_by_sun(uint cascade, vec3 position) {
     return lit_in_tile(light_atlas, tiles.sun[cascade], shadow_clip_position(tiles.sun[cascade], position));
 }
 
-// How much of a lamp reaches a surface that is `offset` from it. `shadow` is the lamp's, and `blur` is in texels.
-float lit_by_lamp(vec4 shadow, vec3 offset, vec3 plane, vec2 blur) {
+// As `lit_in_tile`, for a surface that is `offset` from a lamp. `shadow` is the lamp's.
+float lit_by_lamp(vec4 shadow, vec3 offset, vec3 plane) {
     float texel = 1.0 / (shadow.z * float(textureSize(light_atlas, 0).x));
     vec3 far = abs(offset);
-    offset += plane * ((NORMAL_OFFSET + 1.0) * 2.0 * texel * max(far.x, max(far.y, far.z)));
+    offset += plane * (NORMAL_OFFSET * 2.0 * texel * max(far.x, max(far.y, far.z)));
     far = abs(offset);
     float axis = far.x >= max(far.y, far.z) ? 0.0 : far.y >= far.z ? 1.0 : 2.0;
     vec3 turned = axis == 0.0 ? offset : axis == 1.0 ? offset.yzx : offset.zxy;
-    vec2 across = 0.5 + 0.5 * vec2(-turned.y / turned.x, turned.z / abs(turned.x)) + blur * texel;
+    vec2 across = 0.5 + 0.5 * vec2(-turned.y / turned.x, turned.z / abs(turned.x));
     vec2 place = vec2(axis, turned.x < 0.0) + clamp(across, 0.5 * texel, 1.0 - 0.5 * texel);
-    return smoothstep(0.4, 1.0, textureLod(light_atlas, vec3(shadow.xy + shadow.zw * place, LAMP_NEAR / abs(turned.x)), 0.0));
+    return textureLod(light_atlas, vec3(shadow.xy + shadow.zw * place, LAMP_NEAR / abs(turned.x)), 0.0);
 }
 
 #endif

@@ -16,4 +16,4 @@ pub use deferred::{FieldOverlay, GpuScene, Quality, Renderer};
 pub use frame::{Frame, WEATHER_LAP};
 pub use level::{CANDELAS, Level};
 pub use stage::Stage;
-pub use weather::opening_weather;
+pub use weather::{fit_to_draft, opening_weather};

@@ -13,6 +13,8 @@ const HUMAN_SCALE: f64 = 6.0;
 const ENVIRONMENT_WIDTH: f64 = 30.0;
 /// The ground reaches two to this power of metres, at human scale.
 const RINGS: u32 = 14;
+/// At this scale it is within the size that a source may have.
+const LARGEST_PAVING: f32 = 100.0;
 const TEXTURE_SIDE: usize = 1024;
 
 /// The box round a model, without its backdrops.
@@ -86,7 +88,10 @@ impl Stage {
 
     /// A node that places the model of [`add_ground`] under this stage.
     pub(crate) fn ground(&self, model: usize) -> Node {
-        let scale = DVec3::splat(self.scale().clamp(0.15, 1.0).into());
+        // A giant is seen from so far that only giant paving shows.
+        let scale = DVec3::splat(
+            if self.scale() > 1.0 { (10.0 * self.scale()).min(LARGEST_PAVING) } else { self.scale().max(0.15) }.into(),
+        );
         let place = DAffine3::from_translation(self.centre().with_y(self.floor())) * DAffine3::from_scale(scale);
         let mut node = Node::new("the stage's ground", model, place);
         // A plane needs no distance field.

@@ -33,7 +33,8 @@ pub fn opening_weather(quality: Quality, is_software: bool, level: &Level) -> Re
         Quality::High => settings.quality = pluvia::settings::Quality::High,
     }
     if !is_town {
-        settings.sky.time_of_day = 16.0;
+        // The sun is then behind the camera that faces a model, and to its left.
+        (settings.sky.time_of_day, settings.sky.north) = (15.5, 0.0);
         level.stage.inspect(|stage| fit_to_stage(&mut settings, stage));
         level.sun().inspect(|sun| aim_sun(&mut settings, sun.towards));
     }
@@ -41,15 +42,16 @@ pub fn opening_weather(quality: Quality, is_software: bool, level: &Level) -> Re
 }
 
 fn fit_to_stage(settings: &mut Settings, stage: &Stage) {
-    let Settings { sky, clouds, fog, drops, splashes, .. } = settings;
+    let Settings { sky, clouds, fog, drops, splashes, distant, .. } = settings;
     let width = stage.size().length() as f32;
     let thinning = (if stage.is_environment() { WIDEST_IN_FOG } else { LARGEST_IN_FOG } / width).min(1.0);
     sky.ground_level = (stage.floor() as f32).clamp(-1e5, 1e5);
     (fog.base, fog.density, fog.rain_haze) = (sky.ground_level, fog.density * thinning, 0.6 * thinning);
+    distant.sheets *= thinning.sqrt();
     clouds.base = (2.0 * width).clamp(clouds.base, 12_000.0);
     // Few of the simulated drops would pass a small thing, so they are gathered round it, and splash at their true size.
     let gathering = stage.scale().clamp(0.35, 1.0);
-    (drops.area, drops.density) = (drops.area * gathering, drops.density / gathering.powi(2));
+    (drops.area, drops.density) = (drops.area * gathering, (drops.density / gathering.powi(2)).min(500.0));
     splashes.size *= gathering.sqrt();
 }
 
@@ -77,4 +79,11 @@ fn fit_to_software(settings: &mut Settings) {
     (cover.near_distance, cover.near_resolution, cover.far_distance, cover.far_resolution) = (26.0, 104, 120.0, 96);
     (cover.rays, cover.tiles_per_step) = (4, 2);
     (clouds.cell, clouds.steps, fog.cell, fog.slices, fog.blur, water.reflection_steps) = (3, 28, 16, 28, 0.0, 8);
+}
+
+/// Leaves out the effects that a CPU driver is slowest to compile and to run, and that show least in a small picture.
+pub fn fit_to_draft(settings: &mut Settings) {
+    let Settings { mist, crowns, flow, glass, distant, cover, tiers, .. } = settings;
+    (mist.enabled, crowns.enabled, flow.enabled, glass.enabled, distant.sheets) = (false, false, false, false, 0.0);
+    (cover.near_resolution, cover.far_resolution, cover.rays, tiers.budget_mib) = (64, 48, 1, 1);
 }

@@ -93,6 +93,8 @@ pub fn name(work: &mut Workspace, at: TableAt) -> String {
     let TableAt::Listed(table, index) = at else { return String::new() };
     let mut text = |key| Some(work.draft.get(at, key)?.as_str()?.to_owned());
     let own = text("name").or_else(|| Some(Path::new(&text("file")?).file_stem()?.display().to_string()));
+    // Smoke and fire have no names of their own, and share their files.
+    let own = own.map(|own| if table == "volume" { format!("{own} {}", index + 1) } else { own });
     own.unwrap_or_else(|| {
         format!("{} {}", KINDS.iter().find(|kind| kind.table == table).map_or(table, |kind| kind.name), index + 1)
     })

@@ -38,7 +38,11 @@ impl Gui {
         let (context, screen, textures, shapes): (egui::Context, _, _, _) = Default::default();
         context.set_theme(egui::Theme::Dark);
         // A slow driver draws few frames, so nothing fades in.
-        context.all_styles_mut(|style| style.animation_time = 0.0);
+        context.all_styles_mut(|style| {
+            style.animation_time = 0.0;
+            style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(195);
+            style.visuals.widgets.inactive.fg_stroke.color = egui::Color32::from_gray(220);
+        });
         Ok(Self {
             context,
             painter: Painter::new(device)?,
@@ -63,7 +67,7 @@ impl Gui {
         let mut output = self.context.run_ui(input, |ui| self.view = show(ui));
         #[cfg(test)]
         {
-            self.texts = crate::editor::tests::texts_in(&output.shapes);
+            self.texts = crate::editor::tests::user::texts_in(&output.shapes);
         }
         self.textures.append(std::mem::take(&mut output.textures_delta));
         (self.shapes, self.pixels_per_point) =

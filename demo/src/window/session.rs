@@ -66,7 +66,7 @@ impl<'a> Session<'a> {
         (level, document): (Level, Option<Document>),
         output_files: &OutputFiles,
     ) -> Result<Self> {
-        let attributes = Window::default_attributes().with_inner_size(PhysicalSize::<u32>::from(arguments.size));
+        let attributes = Window::default_attributes().with_inner_size(PhysicalSize::<u32>::from(arguments.size()));
         let window = events.create_window(attributes.with_title("Pluvia"));
         let window = Arc::new(window.context("cannot open a window; use --headless to do without one")?);
         let swapchain = Swapchain::new(&window, arguments.instance_options(), arguments.device_options())?;

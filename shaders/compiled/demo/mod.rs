@@ -268,7 +268,7 @@ pub mod reflect {
 
 /// `demo/shade.comp`
 pub mod shade {
-    plain_struct! { Constants, 28 bytes, pub plain_sky: glam::Vec3, pub _pad12: [u32; 1], pub sun_tint: glam::Vec3 }
+    plain_struct! { Constants, 28 bytes, pub plain_sky: glam::Vec3, pub scale: f32, pub sun_tint: glam::Vec3 }
     bindings! {
         "demo/shade", "demo/shade.comp.spv", [8, 8, 1], Constants,
         [0 COMBINED_IMAGE_SAMPLER 1, 1 STORAGE_IMAGE 1, 20 UNIFORM_BUFFER 1, 26 UNIFORM_BUFFER 1, 27 COMBINED_IMAGE_SAMPLER 1, 28 COMBINED_IMAGE_SAMPLER 1, 29 STORAGE_BUFFER 1, 30 STORAGE_BUFFER 1, 31 COMBINED_IMAGE_SAMPLER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 COMBINED_IMAGE_SAMPLER 1, 35 COMBINED_IMAGE_SAMPLER 1, 60 UNIFORM_BUFFER 1, 61 STORAGE_BUFFER 1, 62 COMBINED_IMAGE_SAMPLER 1, 63 COMBINED_IMAGE_SAMPLER 1, 64 COMBINED_IMAGE_SAMPLER 1, 65 COMBINED_IMAGE_SAMPLER 1, 66 COMBINED_IMAGE_SAMPLER 1],

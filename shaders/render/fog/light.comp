@@ -24,6 +24,7 @@ layout(local_size_x = FOG_BLOCK_WIDTH, local_size_y = FOG_BLOCK_HEIGHT, local_si
 layout(binding = 0, rgba16f) writeonly uniform image3D froxels;
 layout(binding = 1) readonly buffer Banks { FogBank banks[]; };
 layout(binding = 2) uniform sampler2D reaches;
+layout(binding = 3) uniform sampler2D depth;
 layout(push_constant) uniform Constants {
     uint bank_count;
     uint has_cover;
@@ -41,6 +42,8 @@ const float SHELTERED_LIGHT = 0.4;
 
 // Allows for the neighbouring rays, which are a little longer for the same view depth.
 const float REACH_MARGIN = 1.1;
+// A shadow is looked up no farther than this share of the way to a surface, which clears the texels of its map.
+const float WALL_CLEARANCE = 0.96;
 
 // The fraction of the rain that reaches a point in the air.
 float exposure_at(vec3 position) {
@@ -87,14 +90,35 @@ float bank_optical_depth(FogBank bank, PluviaRay ray, vec2 span) {
     return bank.extinction * density * (span.y - span.x);
 }
 
+// The line of sight that goes farthest in a column of froxels, and its metres.
+PluviaRay deepest_ray(PluviaRay middle, vec2 columns, out float metres) {
+    vec2 place = middle.place;
+    metres = 0.0;
+    for (int corner = 0; corner < 4; corner++) {
+        vec2 at = middle.place + (vec2(corner & 1, corner >> 1) - 0.5) / columns;
+        float reach = pluvia_metres(middle, texelFetch(depth, pluvia_pixel(at), 0).x);
+        place = reach > metres ? at : place;
+        metres = max(metres, reach);
+    }
+    PluviaRay ray = pluvia_ray_at(place);
+    metres *= ray.stretch / middle.stretch;
+    return ray;
+}
+
 // The mean of the inverse square along a line has a closed form (Sun et al., "A Practical Analytic Single Scattering
 // Model", 2005). A lamp's cone, range and shadow are taken where the line passes nearest.
+//
+// A froxel reaches through walls, so the shadow is looked up only in air that the eye sees. Otherwise a lamp in a room
+// would make the fog glow in front of the room's wall.
 vec3 lamplight(PluviaRay ray, vec2 span, float width) {
+    if (daylight.lamp_count == 0) return vec3(0.0);
     vec3 sum = vec3(0.0), towards;
+    float seen;
+    PluviaRay sight = deepest_ray(ray, vec2(imageSize(froxels).xy), seen);
     for (LampCursor cursor = lamps_near(ray.origin + 0.5 * (span.x + span.y) * ray.direction); next_lamp(cursor);) {
         vec3 offset = local_lights[cursor.lamp].position - ray.origin;
         float along = dot(offset, ray.direction), nearest = clamp(along, span.x, span.y), radius = local_lights[cursor.lamp].radius;
-        vec3 arriving = lamplight_at(cursor.lamp, ray.origin + nearest * ray.direction, towards);
+        vec3 arriving = lamplight_at(cursor.lamp, ray.origin + nearest * ray.direction, sight.origin + min(nearest, WALL_CLEARANCE * seen) * sight.direction, towards);
         if (arriving == vec3(0.0)) continue;
         vec3 aside = offset - along * ray.direction;
         float miss = sqrt(dot(aside, aside) + radius * radius + width * width);

@@ -1,7 +1,7 @@
 #version 460
 #extension GL_EXT_control_flow_attributes : require
-// Collides the drops that need exact tests: those whose step `move_drops` could not prove clear, and those that spawn
-// in this step. Records their impacts.
+// Collides the drops that need exact tests: those whose step `move_drops` could not prove clear, and those that
+// `admit_drops` lets be born in this step. Records their impacts.
 #include "frame/work.glsl"
 #include "sim/precipitation/collide.glsl"
 #include "sim/precipitation/depth.glsl"
@@ -13,6 +13,7 @@ layout(local_size_x = WORK_GROUP) in;
 layout(binding = 0) readonly buffer Contacts { uint contacts[]; };
 layout(binding = 1) writeonly buffer Impacts { Impact impacts[]; };
 layout(binding = 2) buffer SpeciesWork { Work species_work[]; }; // by species; each count is of the particles from the previous step
+layout(binding = 3) readonly buffer Admitted { uint admitted[]; };
 layout(push_constant) uniform Constants {
     vec2 depth_reach;
     float contact_offset;
@@ -88,9 +89,8 @@ void main() {
     float time_left = 1.0;
     bool just_spawned = index < spawns.candidates;
     if (just_spawned) {
-        bool is_drip = index >= spawns.raindrops;
-        if (!(is_drip ? spawn_drip(index, before, time_left) : spawn_drop(index, before, time_left))) return;
-        if (is_drip ? is_newly_sheltered(before.position, time_left) : is_sheltered(before.position, fall_of(size_of(before)).terminal, time_left)) return;
+        if ((admitted[index / 32] >> index % 32 & 1) == 0) return;
+        spawn(index, before, time_left);
     } else {
         before = old_particle(contacts[index - spawns.candidates]);
         // `evict.comp` runs too late to keep it from landing.
@@ -107,7 +107,7 @@ void main() {
     if (!has_hit(hit)) hit = hit_depth(before.position, drop.position);
     vec3 end = mix(before.position, drop.position, hit.along);
     bool submerged = !is_water(hit.source) && is_under_crest(end + hit.normal * CLEAR_MARGIN);
-    if (just_spawned && (submerged || is_under_crest(before.position))) return;
+    if (just_spawned && submerged) return;
 
     if (just_spawned) {
         atomicAdd(tally.born, 1);

@@ -120,4 +120,8 @@ bool spawn_drip(uint index, out Particle drop, out float time_left) {
     return box_holds(weather.bounds, drop.position);
 }
 
+bool spawn(uint index, out Particle drop, out float time_left) {
+    return index >= spawns.raindrops ? spawn_drip(index, drop, time_left) : spawn_drop(index, drop, time_left);
+}
+
 #endif

@@ -34,11 +34,7 @@ impl DeferredLighting {
             gbuffer::Resources { depth, albedo, normal, finish, openness: occlusion.estimate(commands, inputs) };
         commands
             .pass(shade::Bindings { facet, light, sky, gbuffer, lamps, direct_light, shadow_maps, view })
-            .constants(shade::Constants {
-                plain_sky: frame.lighting.sky,
-                sun_tint: frame.sun_tint,
-                ..Default::default()
-            })
+            .constants(shade::Constants { plain_sky: frame.lighting.sky, sun_tint: frame.sun_tint, scale: frame.scale })
             .dispatch(light.size());
         commands
             .pass(trace::Bindings { light, facet, reflection, sky, gbuffer, view })

@@ -186,7 +186,7 @@ impl Renderer {
             fog.iter().for_each(|fog| fog.find_reaches(commands, pass, canvas));
             water.iter_mut().try_for_each(|water| water.find(commands, pass, canvas))?;
 
-            fog.iter().zip(&*open_air).for_each(|(fog, open_air)| fog.light(commands, pass, open_air.starts()));
+            fog.iter().zip(&*open_air).for_each(|(fog, open_air)| fog.light(commands, pass, open_air.starts(), canvas));
             volumes.iter_mut().try_for_each(|volumes| volumes.light(commands, pass))?;
             open_air.iter_mut().try_for_each(|open_air| open_air.find_rooms(commands, pass, canvas))?;
             clouds

@@ -115,10 +115,12 @@ impl Simulation {
         collision.composite_bricks(commands, shared);
         soundings.step(commands, context, scene, &collision.placement)?;
 
+        let drips = surfaces.as_ref().and_then(Surfaces::drips);
+        rain.admit_drops(commands, drips);
         rain.move_drops(commands);
         wet.iter().for_each(|wet| wet.find_floors(commands));
 
-        rain.collide_drops(commands, surfaces.as_ref().and_then(Surfaces::drips));
+        rain.collide_drops(commands, drips);
         wet.iter().for_each(|wet| wet.expose_floors(commands));
 
         wet.iter().for_each(|wet| wet.gauge_impacts(commands, rain.new_impacts()));

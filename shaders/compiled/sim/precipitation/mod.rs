@@ -1,13 +1,23 @@
 // Written by `cargo shaders`.
 
+/// `sim/precipitation/admit_drops.comp`
+pub mod admit_drops {
+    bindings! {
+        "sim/precipitation/admit_drops", "sim/precipitation/admit_drops.comp.spv", [128, 1, 1], (),
+        [0 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 UNIFORM_BUFFER 1, 40 STORAGE_BUFFER 1, 42 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 53 STORAGE_BUFFER 1, 54 STORAGE_BUFFER 1],
+        { pub admitted: &'a pluvia_gpu::Buffer<u32>, pub spawn: crate::sim::precipitation::spawn::Resources<'a>, pub scene: crate::collision::scene::Resources<'a>, pub weather: crate::sim::precipitation::weather::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Write, self.admitted); self.spawn.describe(set); self.scene.describe(set); self.weather.describe(set); }
+    }
+}
+
 /// `sim/precipitation/collide_drops.comp`
 pub mod collide_drops {
     plain_struct! { Constants, 12 bytes, pub depth_reach: glam::Vec2, pub contact_offset: f32 }
     bindings! {
         "sim/precipitation/collide_drops", "sim/precipitation/collide_drops.comp.spv", [128, 1, 1], Constants,
-        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 UNIFORM_BUFFER 1, 35 STORAGE_BUFFER 1, 36 STORAGE_BUFFER 1, 37 STORAGE_BUFFER 1, 38 STORAGE_BUFFER 1, 39 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 41 COMBINED_IMAGE_SAMPLER 1, 42 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 53 STORAGE_BUFFER 1, 54 STORAGE_BUFFER 1],
-        { pub contacts: &'a pluvia_gpu::Buffer<u32>, pub impacts: &'a pluvia_gpu::Buffer<crate::sim::precipitation::tally::Impact>, pub species_work: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub depth: crate::sim::precipitation::depth::Resources<'a>, pub lists: crate::sim::precipitation::lists::Resources<'a>, pub pool: crate::sim::precipitation::pool::Resources<'a>, pub spawn: crate::sim::precipitation::spawn::Resources<'a>, pub weather: crate::sim::precipitation::weather::Resources<'a>, pub scene: crate::collision::scene::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.contacts); set.buffer(1, pluvia_gpu::Access::Write, self.impacts); set.buffer(2, pluvia_gpu::Access::Write, self.species_work); self.depth.describe(set); self.lists.describe(set); self.pool.describe(set); self.spawn.describe(set); self.weather.describe(set); self.scene.describe(set); }
+        [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 3 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 27 UNIFORM_BUFFER 1, 28 STORAGE_BUFFER 1, 29 COMBINED_IMAGE_SAMPLER 1, 30 UNIFORM_BUFFER 1, 31 STORAGE_BUFFER 1, 32 COMBINED_IMAGE_SAMPLER 1, 33 COMBINED_IMAGE_SAMPLER 1, 34 UNIFORM_BUFFER 1, 35 STORAGE_BUFFER 1, 36 STORAGE_BUFFER 1, 37 STORAGE_BUFFER 1, 38 STORAGE_BUFFER 1, 39 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 41 COMBINED_IMAGE_SAMPLER 1, 42 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 53 STORAGE_BUFFER 1, 54 STORAGE_BUFFER 1],
+        { pub contacts: &'a pluvia_gpu::Buffer<u32>, pub impacts: &'a pluvia_gpu::Buffer<crate::sim::precipitation::tally::Impact>, pub species_work: &'a pluvia_gpu::Buffer<crate::frame::work::Work>, pub admitted: &'a pluvia_gpu::Buffer<u32>, pub depth: crate::sim::precipitation::depth::Resources<'a>, pub lists: crate::sim::precipitation::lists::Resources<'a>, pub pool: crate::sim::precipitation::pool::Resources<'a>, pub spawn: crate::sim::precipitation::spawn::Resources<'a>, pub weather: crate::sim::precipitation::weather::Resources<'a>, pub scene: crate::collision::scene::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.contacts); set.buffer(1, pluvia_gpu::Access::Write, self.impacts); set.buffer(2, pluvia_gpu::Access::Write, self.species_work); set.buffer(3, pluvia_gpu::Access::Read, self.admitted); self.depth.describe(set); self.lists.describe(set); self.pool.describe(set); self.spawn.describe(set); self.weather.describe(set); self.scene.describe(set); }
     }
 }
 
@@ -188,4 +198,4 @@ pub mod weather {
     resources! { { pub weather: &'a pluvia_gpu::Uniform<'a, crate::sim::precipitation::weather::Weather> }, |self, set| { set.uniform(34, self.weather); } }
 }
 
-static SHADERS: &[&pluvia_gpu::Shader] = &[&collide_drops::SHADER, &crowns::SHADER, &evict::SHADER, &mist::SHADER, &move_drops::SHADER, &publish::SHADER, &ripples::SHADER, &splashes::SHADER];
+static SHADERS: &[&pluvia_gpu::Shader] = &[&admit_drops::SHADER, &collide_drops::SHADER, &crowns::SHADER, &evict::SHADER, &mist::SHADER, &move_drops::SHADER, &publish::SHADER, &ripples::SHADER, &splashes::SHADER];

@@ -67,7 +67,9 @@ fn marks(project: &Project, findings: &mut Findings) {
         node.marks.blocks() && *known.entry((node.model, node.marks.cutouts, node.marks.glass)).or_insert_with(is_open)
     });
     let open: Vec<_> = open.collect();
-    if let Some(nodes) = first_names(open.iter().map(|node| node.name.clone())) {
+    if let Some(nodes) = first_names(
+        open.iter().map(|node| node.branch.map_or(node.name.clone(), |branch| project.paths.label(branch).into())),
+    ) {
         let (remedy, mut marks) =
             ("if that is wrong, `pluvia mark --cutouts block` or `--glass block`", Marks::default());
         (marks.cutouts, marks.glass) = (Some(Passage::Block), Some(Passage::Block));
@@ -263,7 +265,7 @@ fn tiers(project: &Project, at: DVec3, findings: &mut Findings) {
         ));
     }
     if shortages.is_empty() {
-        findings.ok("tiers", format!("{place}, {} take {usage}", count(fields.len(), "field")));
+        findings.ok("tiers", format!("{place}, {usage} is taken by {}", count(fields.len(), "field")));
     }
     for (what, remedy, key, value) in shortages {
         let message = format!("{place}, {what}; the farthest will collide by triangles, which is slower");

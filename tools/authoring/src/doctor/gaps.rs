@@ -73,8 +73,8 @@ impl Gap {
             }
             for next in (0..9).map(|n| cell + ivec2(n % 3 - 1, n / 3 - 1)).filter(|next| seen.insert(*next)) {
                 match (rays.between(place(cell), place(next)), rays.between(place(next), place(next) + reach * up)) {
-                    (Some(wall), _) => walls.push(wall),
-                    (None, Some(hit)) => roof.push(hit),
+                    (Some(wall), _) if wall.normal.y > -0.3 => walls.push(wall),
+                    (Some(hit), _) | (None, Some(hit)) => roof.push(hit),
                     (None, None) => pending.push(next),
                 }
             }

@@ -436,3 +436,21 @@ fn no_damage_to_a_binary_file_panics() {
         assert_usable(load_bytes("square.glb", &[&mutated(head, &mut random), tail].concat()), "square.glb");
     }
 }
+
+#[test]
+fn a_perspective_camera_and_the_inside_of_glass_are_read() {
+    let scene = load(|document| {
+        for kind in ["orthographic", "perspective"] {
+            let camera = add(document, "cameras", json!({ "type": kind }));
+            let node = add(document, "nodes", json!({ "name": kind, "camera": camera }));
+            document["nodes"][0]["children"] = Value::from_iter(node + 1 - (camera + 1)..=node);
+        }
+        let volume = json!({ "thicknessFactor": 0.2, "attenuationColor": [1, 0.5, 0.25], "attenuationDistance": 2 });
+        document["materials"][0]["extensions"] =
+            json!({ "KHR_materials_ior": { "ior": 1.33 }, "KHR_materials_volume": volume });
+    });
+    let Scene { cameras, tree, materials, .. } = scene.unwrap();
+    assert_eq!(Vec::from_iter(cameras.iter().map(|&branch| tree[branch].name.as_str())), ["perspective"]);
+    assert_eq!((materials[0].refractive_index, materials[0].thickness), (1.33, 0.2));
+    assert!((-2.0 * materials[0].absorption).exp().abs_diff_eq(glam::vec3(1.0, 0.5, 0.25), 1e-6));
+}

@@ -155,3 +155,33 @@ fn no_damage_to_a_scene_or_its_model_panics() {
         }
     }
 }
+
+#[test]
+fn a_mark_by_material_cuts_a_node_and_overrides_its_own() {
+    let hut = "mtllib hut.mtl\nv 0 2 0\nv 0 2 1\nv 1 2 0\nv 0 0 0\no Roof\nusemtl Slate\nf 1 2 3\nusemtl Net\nf 1 2 4\no Fence\nf 1 3 4\n";
+    let blocking = |rules: &str| {
+        let text = format!("version = 1\nmodel = [{{ file = 'hut.obj' }}]\n{rules}");
+        let files = [("hut.obj", hut), ("hut.mtl", "newmtl Slate\nnewmtl Net\n"), ("yard.toml", &text)];
+        let scene =
+            Scene::load(folder_of(files.map(|(name, text)| (name, text.as_bytes()))).path().join("yard.toml")).unwrap();
+        assert_eq!(scene.triangle_count(), 3);
+        (
+            Vec::from_iter(sources(&scene).into_iter().map(|(path, triangles, _)| format!("{path} {triangles}"))),
+            scene.warnings,
+        )
+    };
+    assert_eq!(blocking("").0, ["hut/Roof 2", "hut/Fence 1"]);
+    let overridden = "[[mark]]\nmaterials = 'n*'\nrole = 'ignored'\n[[mark]]\nnodes = '*'\nrole = 'solid'";
+    assert_eq!(blocking(overridden).0, ["hut/Roof 1"]);
+    assert_eq!(blocking("[[mark]]\nnodes = 'Fence'\nmaterials = 'Net'\nrole = 'ignored'").0, ["hut/Roof 1"; 2]);
+    assert!(blocking("[[mark]]\nmaterials = 'Slat'\nfloods = true").1[0].contains("Slate"));
+}
+
+#[test]
+fn a_scene_that_takes_an_edited_file_equals_one_that_loads_it() {
+    let edited = VILLAGE.replace("[10, 0, 0]", "[3, 4, 5]").replace("tier = 16", "tier = 128");
+    let (mut scene, fresh) = (load(VILLAGE).unwrap(), load(&edited).unwrap());
+    scene.mark_from(pluvia_assets::SceneFile::clone(fresh.file.as_ref().unwrap()));
+    assert_eq!(sources(&scene), sources(&fresh));
+    assert!(scene.nodes.iter().zip(&fresh.nodes).all(|(a, b)| a.world_from_model == b.world_from_model));
+}

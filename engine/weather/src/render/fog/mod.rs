@@ -55,7 +55,13 @@ impl Fog {
             .dispatch_groups(self.reaches.size());
     }
 
-    pub fn light(&self, commands: &mut Commands<'_>, inputs: &PassInputs<'_>, air_start: air_start::Resources<'_>) {
+    pub fn light(
+        &self,
+        commands: &mut Commands<'_>,
+        inputs: &PassInputs<'_>,
+        air_start: air_start::Resources<'_>,
+        canvas: &Canvas,
+    ) {
         let &PassInputs { context, sim, shared, bindings } = inputs;
         let (AirBindings { lights, air, sky, wet_inputs, scene, .. }, Settings { fog, clouds, .. }) =
             (bindings, context.settings);
@@ -67,6 +73,7 @@ impl Fog {
                 froxels,
                 banks: &self.banks,
                 reaches: &self.reaches,
+                depth: &canvas.depth,
                 lights,
                 air_start,
                 air,

@@ -62,6 +62,8 @@ impl LightTable {
         self.tiles.clear();
         self.tiles.extend(shadows.iter().flat_map(|shadows| shadows.views).map(|view| tile(view, &host_from_scene)));
 
+        self.lamps.iter_mut().for_each(|lamp| lamp.first_faces = first_faces(lamp, &self.tiles));
+
         let [sun, sky, ground] = [lighting.sun, lighting.sky, lighting.ground].map(|amount| amount * exposure);
         // The root of the sum of squares lies between the brightest lamp and the sum of all, since some may overlap.
         let brightest_lamp = self.lamps.iter().map(|lamp| lamp.intensity.max_element()).fold(0.0, f32::hypot);
@@ -132,6 +134,22 @@ fn tile(view: &ShadowView, host_from_scene: &DMat4) -> ShadowTile {
         bias: view.bias,
         ..ShadowTile::default()
     }
+}
+
+/// If a lamp has a cube map, the face that lies along each axis. That saves the shader a search.
+fn first_faces(lamp: &LocalLight, tiles: &[ShadowTile]) -> u32 {
+    let Some(faces) = tiles.get(lamp.shadows.x as usize..lamp.shadows.y as usize).filter(|faces| faces.len() == 6)
+    else {
+        return 0;
+    };
+    let first = |direction: Vec3| {
+        let clips = faces.iter().map(|face| face.clip_from_scene * (lamp.position + direction).extend(1.0));
+        clips.zip(0..).find(|(clip, _)| clip.x.abs().max(clip.y.abs()) < clip.w).map_or(0, |(_, face)| face)
+    };
+    (0..)
+        .zip(Vec3::AXES.into_iter().chain(Vec3::AXES.map(|axis| -axis)))
+        .map(|(slot, axis)| first(axis) << (4 * slot))
+        .sum()
 }
 
 /// The bin of an offset from the eye. It must match `lamps_near` in the shader.

@@ -80,6 +80,8 @@ pub struct Precipitation {
     bounds: Option<RainBounds>,
     weather: Weather,
     candidates: u32,
+    /// Whether any step has had a candidate. Until one has, there is no drop to move.
+    has_rained: bool,
     camera_velocity: Vec3,
     /// Whether a source has appeared in this step, perhaps over particles.
     has_arrivals: bool,
@@ -92,6 +94,8 @@ pub struct Precipitation {
     spawns: Buffer<Spawns>,
     /// The drops that must be traced against triangles. `contact_work` is the indirect dispatch over them.
     contacts: Buffer<u32>,
+    /// A bit for each candidate, which says that it is born.
+    admitted: Buffer<u32>,
     contact_work: Buffer<Work>,
     species_work: Buffer<Work>,
     list_counts: Buffer<tally::ListCounts>,
@@ -106,12 +110,14 @@ pub struct Precipitation {
 
 impl Precipitation {
     pub fn new(device: &Device) -> Result<Self> {
-        let no_depth = ImageDesc::flat("precipitation/old depth", vk::Format::R32_SFLOAT, [1; 2]);
+        // Lavapipe compiles a shader again when an image's sides stop being powers of two.
+        let no_depth = ImageDesc::flat("precipitation/old depth", vk::Format::R32_SFLOAT, [3; 2]);
         Ok(Self {
             viewpoint: Viewpoint::default(),
             bounds: None,
             weather: Weather::default(),
             candidates: 0,
+            has_rained: false,
             camera_velocity: Vec3::ZERO,
             has_arrivals: false,
             age: 0,
@@ -121,6 +127,7 @@ impl Precipitation {
             impacts: PingPong::new(|| Buffer::new(device, "precipitation/impacts", 0))?,
             spawns: Buffer::new(device, "precipitation/spawns", 1)?,
             contacts: Buffer::new(device, "precipitation/contacts", 0)?,
+            admitted: Buffer::new(device, "precipitation/admitted", 0)?,
             contact_work: Buffer::new(device, "precipitation/contact work", 1)?,
             species_work: Buffer::new(device, "precipitation/species work", SPECIES.len())?,
             list_counts: Buffer::new(device, "precipitation/list counts", 1)?,
@@ -171,6 +178,7 @@ impl Precipitation {
         };
         commands.write(&self.spawns, 0, &[spawns]);
         self.candidates = spawns.candidates;
+        self.has_rained |= self.candidates > 0;
         self.has_arrivals = collision.placement.changes().iter().any(|change| change.is_arrival());
 
         // Depth comes two steps late, so after a restart it still shows another place.
@@ -272,6 +280,7 @@ impl Precipitation {
         }
         self.living.swap();
         self.contacts.reserve(old_drops as usize)?;
+        self.admitted.reserve(plan.spawns.candidates.div_ceil(u32::BITS).next_power_of_two() as usize)?;
         let path_points = old_drops as usize + 2 * plan.spawns.candidates as usize;
         self.path_points.reserve(if self.taps.wanted.paths { path_points } else { 0 })?;
         let landing = plan.throughput.max(plan.turnover * f64::from(old_drops)) + SWEPT_SHARE * f64::from(drops);

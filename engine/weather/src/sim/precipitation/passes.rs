@@ -2,11 +2,13 @@
 
 use glam::{Vec2, vec2};
 use pluvia_gpu::{Buffer, Commands, Uniform};
-use pluvia_shaders::frame::work::Work;
+use pluvia_shaders::frame::work::{GROUPS_IN_ROW, WORK_GROUP, Work};
 use pluvia_shaders::sim::precipitation::particle::DROPS;
 use pluvia_shaders::sim::precipitation::tally::{Impact, ListCounts};
 use pluvia_shaders::sim::precipitation::weather::{self, Weather};
-use pluvia_shaders::sim::precipitation::{collide_drops, depth, evict, lists, move_drops, offspring, publish, spawn};
+use pluvia_shaders::sim::precipitation::{
+    admit_drops, collide_drops, depth, evict, lists, move_drops, offspring, publish, spawn,
+};
 
 use super::pool::Pool;
 use super::species::{SPECIES, SpeciesPass};
@@ -37,6 +39,9 @@ impl Precipitation {
 
 impl ParticlePasses<'_> {
     pub fn move_drops(&self, commands: &mut Commands<'_>) {
+        if !self.particles.has_rained {
+            return;
+        }
         let (&Precipitation { ref contacts, ref contact_work, ref living, candidates, .. }, scene) =
             (self.particles, self.scene);
         let (pool, lists, weather, depth) = (self.drops(), self.lists(), self.weather(), self.depth());
@@ -46,15 +51,31 @@ impl ParticlePasses<'_> {
             .dispatch_indirect(living.previous(), DROPS as usize);
     }
 
+    /// It does not wait for `move_drops`.
+    pub fn admit_drops(&self, commands: &mut Commands<'_>, drips: Option<&DripList>) {
+        let (admitted, groups) = (&self.particles.admitted, self.particles.candidates.div_ceil(WORK_GROUP));
+        commands
+            .pass(admit_drops::Bindings {
+                admitted,
+                spawn: self.spawn(drips),
+                weather: self.weather(),
+                scene: self.scene,
+            })
+            .dispatch_groups([groups.min(GROUPS_IN_ROW), groups.div_ceil(GROUPS_IN_ROW), 1]);
+    }
+
     pub fn collide_drops(&self, commands: &mut Commands<'_>, drips: Option<&DripList>) {
-        let Precipitation { contacts, contact_work, species_work, spawns, impacts, blanks, .. } = self.particles;
+        if !self.particles.has_rained {
+            return;
+        }
+        let Precipitation { contacts, admitted, contact_work, species_work, impacts, .. } = self.particles;
         let (pool, lists, weather, depth) = (self.drops(), self.lists(), self.weather(), self.depth());
         let (impacts, scene) = (impacts.current(), self.scene);
-        let DripList { drips, count: drip_count, .. } = drips.unwrap_or(&blanks.1);
-        let spawn = spawn::Resources { spawns, drips, drip_count };
+        let spawn = self.spawn(drips);
         commands
             .pass(collide_drops::Bindings {
                 contacts,
+                admitted,
                 impacts,
                 species_work,
                 spawn,
@@ -98,6 +119,11 @@ impl ParticlePasses<'_> {
             let pass = commands.pass(evict::Bindings { particles: pool.halves.current(), living, weather, scene });
             pass.constants(evict::Constants { species }).dispatch_indirect(living, species as usize);
         }
+    }
+
+    fn spawn<'a>(&'a self, drips: Option<&'a DripList>) -> spawn::Resources<'a> {
+        let DripList { drips, count: drip_count, .. } = drips.unwrap_or(&self.particles.blanks.1);
+        spawn::Resources { spawns: &self.particles.spawns, drips, drip_count }
     }
 
     fn used_pools(&self) -> impl Iterator<Item = (u32, &Pool)> {
