@@ -95,9 +95,9 @@ pub struct Arguments {
     #[arg(long)]
     quality: Option<Quality>,
 
-    /// On a CPU driver, get a first picture sooner: leave out the slowest effects, and when headless draw 3 frames of 800x450
+    /// On a CPU driver, get a first picture sooner: leave out the slowest effects, and when headless draw 3 frames of 640x360
     #[arg(long, conflicts_with_all = ["quality", "tour"])]
-    pub draft: bool,
+    draft: bool,
 
     #[command(flatten)]
     pub cache: CacheOptions,
@@ -126,8 +126,13 @@ impl Arguments {
             self.draft =
                 Device::new(&Instance::new(&self.instance_options())?, &self.device_options())?.capabilities().software;
         }
+        if self.draft {
+            eprintln!(
+                "There is no GPU, so this is a draft, without the slowest effects. `--quality low` has them all."
+            );
+        }
         if self.draft && self.headless {
-            (self.frames, self.size) = (self.frames.or(Some(3)), self.size.or(Some([800, 450])));
+            (self.frames, self.size) = (self.frames.or(Some(3)), self.size.or(Some([640, 360])));
         }
         Ok(self)
     }

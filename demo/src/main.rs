@@ -6,7 +6,6 @@
 mod arguments;
 mod capture;
 mod colliders;
-mod draft;
 mod editor;
 mod engine;
 mod export;
@@ -68,15 +67,8 @@ fn run(arguments: &Arguments) -> Result<()> {
     }
     let output_files = OutputFiles::claim(arguments, &level)?;
     let run = if arguments.headless { headless::run } else { window::run };
-    let instance = std::thread::scope(|scope| {
-        // RenderDoc allows one device at a time.
-        if arguments.draft && scene.is_none() && capture::RenderDoc::attached().is_none() {
-            scope.spawn(|| draft::compile_drawing(arguments));
-        }
-        run(arguments, (level, document), output_files)
-    });
     // Only the instance is left by now, so the layer has also seen everything else destroyed.
-    let complaints = instance?.take_validation_messages().len();
+    let complaints = run(arguments, (level, document), output_files)?.take_validation_messages().len();
     ensure!(complaints == 0, "the validation layer reported the faults above");
     Ok(())
 }

@@ -26,6 +26,13 @@ impl Watcher {
         }
     }
 
+    /// Watches more files, beside those that it has.
+    pub fn add(&mut self, mut files: Vec<PathBuf>) {
+        files.retain(|file| !self.files.contains(file));
+        [&mut self.read, &mut self.seen].into_iter().for_each(|known| known.extend(stamps(&files)));
+        self.files.extend(files);
+    }
+
     /// It says so once for each change.
     pub fn has_changed(&mut self) -> bool {
         if self.looked.elapsed() < INTERVAL {

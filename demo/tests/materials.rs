@@ -38,7 +38,7 @@ fn panels() -> Vec<Panel> {
     });
     // Where the flag is green, its red channel stops the transmission.
     let glass = json!({
-        "pbrMetallicRoughness": { "metallicFactor": 0, "roughnessFactor": 0 }, "emissiveFactor": [0, 1, 0],
+        "pbrMetallicRoughness": { "metallicFactor": 0, "roughnessFactor": 0 }, "emissiveFactor": [0, 0.6, 0],
         "extensions": { "KHR_materials_transmission": { "transmissionFactor": 1, "transmissionTexture": flag(nearest, [0.0, 1.0]) } },
     });
     // The sky lights it brightly, but for its occlusion; then only its glow is left.

@@ -42,7 +42,7 @@ wait $demo
 /// It edits a model, and is killed before it saves. The next run has the work, saves it, walks, and goes back to the town.
 const EDIT: &str = r#"
 start --edit shed.obj --size 640x400 --camera 0,1,4 --look-at 0,1,0
-xdotool windowactivate --sync "$window" mousemove --window "$window" 320 160; frames
+xdotool windowactivate --sync "$window" mousemove --window "$window" 320 120; frames
 xdotool click 1; frames
 xdotool key 1; titled 'shed.toml *'
 xdotool key ctrl+b

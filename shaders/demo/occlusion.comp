@@ -7,7 +7,7 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D depth;
 layout(binding = 1) uniform sampler2D facet;
-layout(binding = 2, rgba16f) writeonly uniform image2D openness; // visibility of sky and sun; alpha is 1 / view depth
+layout(binding = 2, rgba16f) writeonly uniform image2D openness; // visibility of sky and sun, and bounced light; alpha is 1 / view depth
 layout(binding = 3) readonly buffer Bounce { float bounce; };
 layout(push_constant) uniform Constants {
     uint crease_samples;
@@ -86,7 +86,7 @@ void main() {
     }
     float here = texelFetch(depth, pixel, 0).r;
     if (here == 0.0) {
-        imageStore(openness, pixel, vec4(1.0, 1.0, 1.0, 0.0));
+        imageStore(openness, pixel, vec4(1.0, 1.0, 0.0, 0.0));
         return;
     }
     vec3 position = position_at(pixel, here);
@@ -94,6 +94,7 @@ void main() {
     mat3 surface = frame_around(plane);
     vec2 random = dither(pixel);
     float sky = skylight(pixel, position, surface, random), sun = sunlight(position, surface, random);
-    float ambient = mix(mix(SEALED_AMBIENT, BOUNCED_AMBIENT, bounce), 1.0, sky) * screen_space_occlusion(pixel, position, plane, random);
-    imageStore(openness, pixel, vec4(ambient, sun, 0.0, here / NEAR));
+    float crease = screen_space_occlusion(pixel, position, plane, random);
+    float ambient = mix(mix(SEALED_AMBIENT, BOUNCED_AMBIENT, bounce), 1.0, sky) * crease;
+    imageStore(openness, pixel, vec4(ambient, sun, bounce * (1.0 - sky) * crease, here / NEAR));
 }

@@ -13,6 +13,8 @@ layout(push_constant) uniform Constants {
     vec3 sun_tint;
 };
 
+// The share of the sunlight on level ground that bounces to where the sky is hidden.
+const float BOUNCED_SUN = 0.07;
 // Metres over which the shadows of lamps are smeared.
 const float LAMP_PENUMBRA = 0.09;
 
@@ -34,11 +36,12 @@ void main() {
     }
     vec3 position = position_at(pixel, here);
     vec3 to_eye = -normalize(position);
-    vec2 open = texelFetch(openness, pixel, 0).rg;
+    vec3 open = texelFetch(openness, pixel, 0).rgb;
 
     vec3 sum = imageLoad(light, pixel).rgb;
     sum += open.x * surface.ambient * pluvia_ambient(surface.normal) * surface.diffuse * (1.0 - environment_brdf(surface, to_eye));
     sum += open.y * sun_tint * reflected_sunlight(surface, position);
+    sum += open.z * BOUNCED_SUN * max(pluvia_air.sun_direction.y, 0.0) / PI * sun_tint * pluvia_sunlight(pluvia_air.eye + position) * surface.ambient * surface.diffuse;
     vec2 random = dither(pixel);
     vec3 plane = normalize(texelFetch(facet, pixel, 0).xyz);
     vec3 smear = frame_around(plane) * vec3(scale * LAMP_PENUMBRA * sqrt(random.y) * on_circle(2.0 * PI * random.x), 0.0);

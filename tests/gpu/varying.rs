@@ -83,14 +83,14 @@ fn drops_follow_a_zone_and_its_soft_edge(device: &Device) {
 }
 
 fn the_ground_is_wet_only_where_a_zone_rains(device: &Device) {
-    let mut rig = Rig::wet(device, "rain.intensity=0; drops.density=0; cover.far_distance=0");
+    let mut rig = Rig::wet(device, "rain.intensity=0; drops.density=0");
     rig.add_meshes(&[ground(), block([4.0, 2.5, 2.0], [9.0, 2.7, 7.0])]);
     let zone = rig.world.add_zone(zone_from(2.0, 2.0, "rain.intensity = 30")).unwrap();
     let [outside, inside, indoors] = [dvec3(-5.0, 0.0, 0.0), dvec3(5.0, 0.0, 0.0), dvec3(6.5, 0.0, 4.5)];
     let wet = rig.soak(inside);
     assert_eq!([rig.soak(outside), rig.soak(indoors)], [0.0; 2]);
 
-    let mut even = Rig::wet(device, "rain.intensity=30; drops.density=0; cover.far_distance=0");
+    let mut even = Rig::wet(device, "rain.intensity=30; drops.density=0");
     even.add_mesh(ground());
     assert_near("the soak in the zone", wet.into(), even.soak(inside).into(), 0.01);
     rig.world.remove_zone(zone).unwrap();

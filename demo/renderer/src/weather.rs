@@ -83,7 +83,8 @@ fn fit_to_software(settings: &mut Settings) {
 
 /// Leaves out the effects that a CPU driver is slowest to compile and to run, and that show least in a small picture.
 pub fn fit_to_draft(settings: &mut Settings) {
-    let Settings { mist, crowns, flow, glass, distant, cover, tiers, .. } = settings;
-    (mist.enabled, crowns.enabled, flow.enabled, glass.enabled, distant.sheets) = (false, false, false, false, 0.0);
+    let Settings { splashes, ripples, mist, crowns, flow, glass, volumes, distant, cover, tiers, .. } = settings;
+    (splashes.enabled, ripples.enabled, mist.enabled, crowns.enabled) = (false, false, false, false);
+    (flow.enabled, glass.enabled, volumes.enabled, distant.sheets) = (false, false, false, 0.0);
     (cover.near_resolution, cover.far_resolution, cover.rays, tiers.budget_mib) = (64, 48, 1, 1);
 }

@@ -157,9 +157,10 @@ impl Editor<'_> {
     }
 
     fn conflict(&mut self, ui: &mut Ui) {
+        let cause = self.work.document.their_fault().unwrap_or("you have both changed the same lines".into());
         ui.colored_label(
             ui.visuals().warn_fg_color,
-            "Another program has changed the same lines of the scene file as you have.",
+            format!("Another program's changes to the scene file cannot be merged: {cause}."),
         );
         for (label, keeps_own) in [("Keep mine", true), ("Take theirs", false)] {
             if ui.button(label).on_hover_text("Undo brings back the other").clicked() {

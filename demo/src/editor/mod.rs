@@ -25,6 +25,7 @@ use egui_dock::{DockArea, DockState, NodeIndex, Style, TabViewer};
 use pluvia::Step;
 use pluvia_assets::Scene;
 use pluvia_authoring::document::Document;
+use pluvia_authoring::edit::SceneEdit;
 use pluvia_demo_renderer::{CameraPose, Level};
 
 use self::bars::Closing;
@@ -62,8 +63,15 @@ pub struct Context<'a, 'arguments> {
     chooser: &'a mut FileChooser,
 }
 
+/// Unsaved work that no longer loads does not keep the user out: they get the saved scene, and are told of the fault.
 pub fn level_of(document: &Document) -> Result<Level> {
-    Ok(Level::staged(Scene::of(document.edit()?.file()?)?))
+    let load = |edit: Result<SceneEdit>| {
+        let scene = Scene::of(edit?.file()?)?;
+        pluvia::SceneSources::check(&scene)?;
+        pluvia::Settings::default().merge_scene(&scene)?;
+        anyhow::Ok(Level::staged(scene))
+    };
+    load(document.edit()).or_else(|error| if document.is_recovered { load(document.saved()) } else { Err(error) })
 }
 
 /// Starts to open a scene file or a model.
@@ -94,6 +102,10 @@ impl<'a> Editor<'a> {
             document.path().file_name().unwrap_or_default().display(),
             if document.is_unsaved() { " *" } else { "" }
         )
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.work.document.is_unsaved()
     }
 
     pub fn eye(&self) -> CameraPose {

@@ -91,8 +91,7 @@ pub fn all(work: &mut Workspace) -> Vec<(TableAt, &'static Kind)> {
 
 pub fn name(work: &mut Workspace, at: TableAt) -> String {
     let TableAt::Listed(table, index) = at else { return String::new() };
-    let mut text = |key| Some(work.draft.get(at, key)?.as_str()?.to_owned());
-    let own = text("name").or_else(|| Some(Path::new(&text("file")?).file_stem()?.display().to_string()));
+    let own = work.draft.name(at);
     // Smoke and fire have no names of their own, and share their files.
     let own = own.map(|own| if table == "volume" { format!("{own} {}", index + 1) } else { own });
     own.unwrap_or_else(|| {
@@ -126,16 +125,33 @@ pub fn add(work: &mut Workspace, engine: &mut Engine, camera: &Camera, table: &'
     work.selection.thing = added.or(work.selection.thing);
 }
 
-/// A drain takes its spout along.
+/// A drain takes its spout along, and a model the cover volumes that are on it.
 pub fn place(cx: &mut Context, at: TableAt, new: Placement) {
+    let carried = cx.work.carried.take().unwrap_or_else(|| covers_on(cx, at));
+    cx.work.carried = Some(carried.clone());
     let label = format!("place {}", name(cx.work, at));
     cx.work.change(cx.engine, &label, |edit, _| {
         if let Some(spout) = edit.numbers(at, "spout") {
             let moved = DVec3::from_slice(&spout) + new.position - edit.placement(at).position;
             edit.set(at, "spout", numbers(moved.to_array()))?;
         }
+        let motion = new.affine() * edit.placement(at).affine().inverse();
+        carried.into_iter().try_for_each(|cover| edit.transform(cover, motion))?;
         edit.place(at, new)
     });
+}
+
+/// The cover volumes that are within a model's box, or nearly so.
+fn covers_on(cx: &mut Context, at: TableAt) -> Vec<TableAt> {
+    const SLACK: f64 = 0.5;
+    let count = if matches!(at, TableAt::Listed("model", _)) { cx.work.draft.count("cover_volume") } else { 0 };
+    let Some(model) = (count > 0).then(|| bounds(cx, at)).flatten() else { return Vec::new() };
+    let is_within =
+        |cover: Stage| cover.low.cmpge(model.low - SLACK).all() && cover.high.cmple(model.high + SLACK).all();
+    (0..count)
+        .map(|index| TableAt::Listed("cover_volume", index))
+        .filter(|&cover| bounds(cx, cover).is_some_and(is_within))
+        .collect()
 }
 
 /// A unit cube round a thing, unless it is a model.

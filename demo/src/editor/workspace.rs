@@ -8,7 +8,7 @@ use pluvia::settings::DebugSettings;
 use pluvia::{SceneSources, Settings};
 use pluvia_assets::{NodePaths, Scene, SceneFile};
 use pluvia_authoring::document::Document;
-use pluvia_authoring::edit::SceneEdit;
+use pluvia_authoring::edit::{SceneEdit, TableAt};
 use pluvia_authoring::project::{Project, ProjectOptions};
 use pluvia_authoring::tree::tops;
 use pluvia_demo_renderer::Level;
@@ -44,6 +44,10 @@ pub struct Workspace<'a> {
     is_unsettled: bool,
     /// The level for a text whose models differ from the engine's.
     pub loading: Option<Job<Level>>,
+    /// Whether that is for the user's last change, which is then taken back if it will not load.
+    is_load_a_change: bool,
+    /// The cover volumes that go along with the model that is being dragged.
+    pub carried: Option<Vec<TableAt>>,
     /// Of the scene file, and of the files that it names.
     watchers: [Watcher; 2],
     /// Why the engine cannot show the text.
@@ -67,8 +71,10 @@ impl<'a> Workspace<'a> {
         let scene = &engine.level.scene;
         Ok(Self {
             arguments,
-            draft: document.edit()?,
-            followed: Some(document.text().into()),
+            draft: document.edit().or_else(|_| document.saved())?,
+            followed: (!document.is_recovered).then(|| document.text().into()),
+            is_load_a_change: false,
+            carried: None,
             planned: planned(scene),
             paths: NodePaths::new(&scene.tree),
             selection: Selection::default(),
@@ -135,12 +141,14 @@ impl<'a> Workspace<'a> {
         // Even a change that failed may have marked the scene.
         self.followed = None;
         self.follow(engine);
+        self.is_load_a_change = self.loading.is_some();
         self.report(outcome)
     }
 
     pub fn begin_frame(&mut self, engine: &mut Engine, is_pointer_down: bool) {
         self.is_dragging = is_pointer_down;
         if !is_pointer_down {
+            self.carried = None;
             let ended = self.document.end_drag();
             self.report(ended);
         }
@@ -155,7 +163,14 @@ impl<'a> Workspace<'a> {
             self.report(started);
         }
         if let Some(level) = Job::poll(&mut self.loading) {
-            self.fault = level.and_then(|level| self.take_level(engine, level)).err().map(|error| format!("{error:#}"));
+            match level.and_then(|level| self.take_level(engine, level)) {
+                Err(error) if self.is_load_a_change => {
+                    let undone = self.document.undo();
+                    self.report::<()>(undone.and(Err(error)));
+                }
+                outcome => self.set_fault(outcome),
+            }
+            self.is_load_a_change = false;
         }
         self.finish_bake();
     }
@@ -190,11 +205,21 @@ impl<'a> Workspace<'a> {
     fn follow(&mut self, engine: &mut Engine) {
         if self.followed.as_deref() != Some(self.document.text()) {
             (self.followed, self.loading) = (Some(self.document.text().into()), None);
-            self.fault = self.follow_quickly(engine).err().map(|error| format!("{error:#}"));
+            self.is_load_a_change = false;
+            let outcome = self.follow_quickly(engine);
+            self.set_fault(outcome);
         }
         if self.is_unsettled && (!self.is_dragging || !engine.gpu_scene.fits(&engine.level.scene)) {
             self.is_unsettled = false;
             self.fault = self.fault.take().or(self.settle(engine).err().map(|error| format!("{error:#}")));
+        }
+    }
+
+    /// A file that the text names may be what is at fault, so those are watched from then on.
+    fn set_fault(&mut self, outcome: Result<()>) {
+        self.fault = outcome.err().map(|error| format!("{error:#}"));
+        if let (Some(_), Ok(mut edit)) = (&self.fault, self.document.edit()) {
+            self.watchers[1].add(edit.placed_files());
         }
     }
 
@@ -234,7 +259,7 @@ impl<'a> Workspace<'a> {
         let scene = &engine.level.scene;
         let old = std::mem::replace(&mut self.paths, NodePaths::new(&scene.tree));
         self.selection.carry(&old, &self.paths);
-        self.watchers[1].watch(scene.files.clone());
+        self.watchers[1].add(scene.files.clone());
         (self.draft, self.weather) = (self.document.edit()?, engine.world.settings().clone());
         (self.planned, self.revision, self.snapshot) = (planned(scene), self.revision + 1, None);
         Ok(())

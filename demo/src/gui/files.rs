@@ -48,7 +48,12 @@ impl FileChooser {
     pub fn show(&mut self, context: &egui::Context) -> Option<(Purpose, PathBuf)> {
         let (dialog, purpose) = self.0.as_mut()?;
         dialog.update(context);
-        let chosen = dialog.take_picked().map(|file| (*purpose, file));
+        let is_bare = |file: &Path| *purpose == Purpose::SaveAs && !pluvia_assets::has_extension(file, "toml");
+        // The dialog has not asked about replacing the longer name.
+        let named = |file: PathBuf| {
+            Some(file.with_added_extension("toml")).filter(|named| is_bare(&file) && !named.exists()).unwrap_or(file)
+        };
+        let chosen = dialog.take_picked().map(|file| (*purpose, named(file)));
         self.0.take_if(|(dialog, _)| *dialog.state() != DialogState::Open);
         chosen
     }

@@ -239,8 +239,13 @@ impl<'a> Session<'a> {
             }
             Action::Controls => self.shows_controls ^= true,
             Action::Open => {
+                // The key that opens it would be typed into its search.
+                self.input.egui_input_mut().events.clear();
                 self.chooser.ask(Purpose::Open, self.loader.file.as_deref());
                 self.controls.capture_pointer(&self.window, false);
+            }
+            Action::Town if self.editor.as_ref().is_some_and(Editor::is_unsaved) => {
+                self.fault = Some("The scene has unsaved changes. Press F2, and save or undo them first.".into());
             }
             Action::Town => self.load(None),
         }
@@ -250,7 +255,10 @@ impl<'a> Session<'a> {
     fn toggle_editor(&mut self) {
         self.controls.capture_pointer(&self.window, false);
         match (&mut self.editor, self.loader.file.clone()) {
-            (Some(editor), _) if editor.is_hidden => editor.show_from(self.game.player.eye()),
+            (Some(editor), _) if editor.is_hidden => {
+                editor.show_from(self.game.player.eye());
+                self.fault = None;
+            }
             (Some(editor), _) => {
                 editor.is_hidden = true;
                 self.walk_from_editor();
@@ -265,7 +273,7 @@ impl<'a> Session<'a> {
 
     fn walk_from_editor(&mut self) {
         self.editor.iter().for_each(|editor| self.game = Game::new(&self.engine.colliders, editor.eye()));
-        self.engine.overlays.outlines_selection = false;
+        self.engine.overlays = Default::default();
     }
 
     /// Starts to load a file, or with none the town.

@@ -200,9 +200,9 @@ typedef struct PluviaWaterHeights {
     double sides[2][3];
 } PluviaWaterHeights;
 
-// Which part of the weather to draw. A host that draws it in two parts runs its own transparent surfaces and temporal
-// anti-aliasing between them, and gives both parts the same camera, lights and glass. After an upscaler, the second
-// may have a larger `colour`.
+// Which part of the weather to draw. A host that draws it in parts runs its own water, transparent surfaces and temporal
+// anti-aliasing between them, and gives every part the same camera, lights and glass. Their order is BEYOND_WATER, MEDIA,
+// BEHIND_GLASS, BETWEEN_PANES, IN_FRONT. After an upscaler, the last three may have a larger `colour`.
 typedef uint32_t PluviaPart;
 
 // The host's picture that a view is drawn over, with its camera and lighting.
@@ -236,6 +236,15 @@ typedef struct PluviaTarget {
     VkRect2D depth_viewport;
     // In stereo, true for the second picture of the view's step. Each eye keeps its own history.
     bool right_eye;
+    // Optional. The next transparent surface behind the nearest, so that rain and smoke sort between the two. It has a
+    // layer if the nearest has.
+    const struct PluviaImage *second_glass_depth;
+    const struct PluviaImage *second_glass_layer;
+    // Optional. The depth of water that the host draws itself, at which smoke and fire are split. Until
+    // `PLUVIA_PART_BEYOND_WATER` is drawn, `depth` must not include it.
+    const struct PluviaImage *water_depth;
+    // Whether the camera is under that water.
+    bool submerged;
 } PluviaTarget;
 
 // The resources that `include/air.glsl` binds, in order. They are valid until the view's next picture.
@@ -652,7 +661,7 @@ typedef struct PluviaWipe {
     PluviaSource source;
 } PluviaWipe;
 
-// The sources, cover volumes, smoke and fire of one file.
+// All that one file places, and its weather's keys.
 typedef uint64_t PluviaScene;
 
 // The kind of surface that a source has.
@@ -738,6 +747,9 @@ typedef struct PluviaVolumeInfo {
     bool holds;
     // If true, it is always among the eight that are ray-marched together.
     bool pinned;
+    uint8_t _padding[2];
+    // If true, it reads as much of its sequence ahead as `ram_budget` holds, even before a clip starts.
+    bool prewarm;
 } PluviaVolumeInfo;
 
 // A placed sequence of smoke or fire.
@@ -762,6 +774,31 @@ typedef struct PluviaVolumeState {
 
 // The compiling of a device's pipelines, in the background.
 typedef uint64_t PluviaWarmUp;
+
+// The weather at one time of the timeline. Each setting goes in a straight line from one key that has it to the next.
+typedef struct PluviaWeatherKey {
+    uint32_t struct_size;
+    // In seconds.
+    double time;
+    // A TOML document with a `preset`, settings of the weather, or both.
+    const char *weather;
+} PluviaWeatherKey;
+
+// Describes a zone. Where zones overlap, the one that was added later wins.
+typedef struct PluviaZoneInfo {
+    uint32_t struct_size;
+    // The metres beyond its surface over which its weather fades, whatever the host's unit of length.
+    float fade;
+    // Places the box: it transforms a cube of side 1, centred on the origin.
+    double world_from_box[16];
+    // As in `PluviaWeatherKey`, but with no "sky.time_of_day".
+    const char *weather;
+    // If true, the zone is the ellipsoid inscribed in the box.
+    bool ellipsoid;
+} PluviaZoneInfo;
+
+// A box or an ellipsoid with a weather of its own.
+typedef uint64_t PluviaZone;
 
 // The channel of the material image that holds a value.
 typedef uint32_t PluviaChannel;
@@ -878,11 +915,23 @@ typedef uint32_t PluviaFeatures;
 // The whole of the weather.
 #define PLUVIA_PART_ALL 0
 
-// Sky, clouds, fog and water, and the particles behind the glass.
+// MEDIA and BEHIND_GLASS at once; and BETWEEN_PANES too, if the glass comes as layers.
 #define PLUVIA_PART_BEHIND 1
 
 // The particles in front of the glass.
 #define PLUVIA_PART_IN_FRONT 2
+
+// The smoke and fire beyond `water_depth`, for the host's water to refract. If it is left out, MEDIA draws them.
+#define PLUVIA_PART_BEYOND_WATER 3
+
+// Sky, clouds, fog, smoke and water.
+#define PLUVIA_PART_MEDIA 4
+
+// The particles behind all of the glass.
+#define PLUVIA_PART_BEHIND_GLASS 5
+
+// The particles between `glass_depth` and `second_glass_depth`.
+#define PLUVIA_PART_BETWEEN_PANES 6
 
 // The volume is cut at the waves, and both parts show.
 #define PLUVIA_WATER_SPLIT 0
@@ -1222,8 +1271,9 @@ PluviaResult pluvia_volume_remove(PluviaWorld world, PluviaVolume volume);
 // Moves a volume's playhead to a time in its sequence.
 PluviaResult pluvia_volume_seek(PluviaWorld world, PluviaVolume volume, double seconds);
 
-// Sets the time of the timeline on which clips play. It starts at zero, and advances with each step.
-PluviaResult pluvia_timeline_set(PluviaWorld world, double seconds);
+// Sets the time of the timeline on which clips and the weather's keys play. It starts at zero, and advances with each step.
+PluviaResult pluvia_timeline_set(PluviaWorld world,
+                                 double seconds);
 
 // Gets a volume's state. If its frame is damaged or does not fit on the GPU, `state` is still filled, but the result
 // is `PLUVIA_BAD_FILE`, and `pluvia_last_error` says why.
@@ -1257,6 +1307,27 @@ PluviaResult pluvia_warm_up_cache(PluviaWarmUp warm_up,
 
 // Stops any compiling that is left, and releases the handle. Do so before the `VkDevice` is destroyed.
 PluviaResult pluvia_warm_up_destroy(PluviaWarmUp warm_up);
+
+// As `pluvia_set_preset`, but the weather gets there smoothly over `seconds`.
+PluviaResult pluvia_blend_preset(PluviaWorld world, const char *name, double seconds);
+
+// As `pluvia_set_toml`, but the weather gets there smoothly over `seconds`. Other settings change at once.
+PluviaResult pluvia_blend_toml(PluviaWorld world, const char *document, double seconds);
+
+// Replaces the timeline's keys, which may be in any order. A setting that any key has follows the keys.
+PluviaResult pluvia_weather_keys_set(PluviaWorld world, const struct PluviaWeatherKey *keys, size_t count);
+
+// As `pluvia_get`, for the value that a view runs with: after any blend, the keys, and the zones where it stands.
+PluviaResult pluvia_view_get(PluviaWorld world, PluviaView view, const char *key, char *value, size_t *size);
+
+// Adds a zone.
+PluviaResult pluvia_zone_add(PluviaWorld world, const struct PluviaZoneInfo *info, PluviaZone *zone);
+
+// Moves or changes a zone.
+PluviaResult pluvia_zone_set(PluviaWorld world, PluviaZone zone, const struct PluviaZoneInfo *info);
+
+// Removes a zone.
+PluviaResult pluvia_zone_remove(PluviaWorld world, PluviaZone zone);
 
 // Applies wetness to a G-buffer, before the host lights it. `commands` is as for `pluvia_draw`. If the latest
 // step of the view had no wetness, this writes no image, not even `water`.

@@ -73,6 +73,12 @@ impl Document {
         SceneEdit::of_text(&self.path, self.text.clone())
     }
 
+    /// The file as it is on disk, or for a new one as it began.
+    pub fn saved(&self) -> Result<SceneEdit> {
+        let text = self.theirs.as_ref().or(self.base.as_ref()).or(self.bare.as_ref());
+        SceneEdit::of_text(&self.path, text.context("the scene has no file")?.clone())
+    }
+
     /// Whether closing it now would leave work out of its file.
     pub fn is_unsaved(&self) -> bool {
         self.base.as_ref().or(self.bare.as_ref()) != Some(&self.text) || self.theirs.is_some()
@@ -127,7 +133,7 @@ impl Document {
         match (now, self.base.as_ref().or(self.bare.as_ref())) {
             (None, _) => (self.base, self.bare) = (None, None),
             (Some(theirs), base) => {
-                let merged = diffy::merge(base.map_or("", String::as_str), &self.text, &theirs).ok();
+                let merged = merge(base.map_or("", String::as_str), &self.text, &theirs);
                 // Both may have added the same key on different lines.
                 match merged.filter(|merged| *merged == theirs || SceneFile::parse(merged, &self.path).is_ok()) {
                     Some(merged) => {
@@ -143,6 +149,11 @@ impl Document {
 
     pub fn has_conflict(&self) -> bool {
         self.theirs.is_some()
+    }
+
+    /// What is wrong with the file on disk, if that is why there is a conflict.
+    pub fn their_fault(&self) -> Option<String> {
+        Some(SceneFile::parse(self.theirs.as_ref()?, &self.path).err()?.to_string())
     }
 
     /// Ends a conflict. The text that is not chosen is one step of undo away.
@@ -225,6 +236,14 @@ impl Drop for Document {
     }
 }
 
+/// Every program adds its tables at the end, which a merge by lines takes for a conflict. They go one after the other.
+fn merge(base: &str, own: &str, theirs: &str) -> Option<String> {
+    let appended = |first: &str, second: &str| {
+        Some(format!("{first}{}", second.strip_prefix(base).filter(|_| base.ends_with('\n'))?))
+    };
+    diffy::merge(base, own, theirs).ok().or_else(|| appended(own, theirs)).or_else(|| appended(theirs, own))
+}
+
 fn read(path: &Path) -> Result<Option<String>> {
     match fs::read_to_string(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
@@ -244,7 +263,12 @@ fn scene_file_for(model: &Path) -> Result<(PathBuf, Option<String>)> {
             return Ok((path, Some(bare.text())));
         }
         let (wanted, TableAt::Listed(kind, _)) = (bare.get(at, "file"), at) else { continue };
-        let Some(mut old) = fs::read_to_string(&path).ok().and_then(|text| SceneEdit::of_text(&path, text).ok()) else {
+        let found = String::from_utf8_lossy(&fs::read(&path).unwrap_or_default()).into_owned();
+        let Ok(mut old) = SceneEdit::of_text(&path, found.clone()) else {
+            // One with a typo in it is still the model's, and the user must be told of that.
+            if found.contains(&*model.file_name().unwrap_or_default().to_string_lossy()) {
+                return Ok((path, None));
+            }
             continue;
         };
         let text = |value: &toml_edit::Value| value.as_str().map(|name| name.trim_start_matches("./").to_owned());

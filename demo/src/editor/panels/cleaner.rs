@@ -81,7 +81,13 @@ impl Cleaner {
             })
         });
         let files: Vec<_> = self.unused.0.iter().flat_map(Unused::paths).cloned().collect();
-        list(ui, "files", &files, |file| file.file_name().unwrap_or_default().display().to_string());
+        list(ui, "files", &files, |file| {
+            let facts =
+                file.metadata().ok().and_then(|found| Some((found.len(), found.modified().ok()?.elapsed().ok()?)));
+            let facts =
+                facts.map(|(bytes, age)| format!("{}, baked {} ago", size(bytes), indicatif::HumanDuration(age)));
+            format!("{}: {}", facts.unwrap_or_default(), file.file_name().unwrap_or_default().display())
+        });
         if confirms.inner {
             cx.work.notify(format!(
                 "Deleted {}. Undo brings them back, until the scene is closed.",

@@ -44,7 +44,7 @@ pub struct Marker {
 
 impl Marker {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             let selection = &mut cx.work.selection;
             ui.selectable_value(&mut selection.is_by_material, false, "Nodes");
             ui.selectable_value(&mut selection.is_by_material, true, "Materials");

@@ -91,7 +91,10 @@ fn add(cx: &mut Context, kind: &Kind) {
 fn delete(cx: &mut Context) {
     if let Some(at) = cx.work.selection.thing.take() {
         let label = format!("delete {}", things::name(cx.work, at));
-        cx.work.change(cx.engine, &label, |edit, _| {
+        cx.work.change(cx.engine, &label, |edit, scene| {
+            if let TableAt::Listed("model", model) = at {
+                edit.pin_namesakes(scene, model)?;
+            }
             edit.delete(at);
             Ok(())
         });

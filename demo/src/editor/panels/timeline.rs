@@ -43,7 +43,7 @@ impl Timeline {
         Panel::right("key").exact_size(290.0_f32.min(0.45 * ui.available_width())).show_inside(ui, |ui| {
             ScrollArea::both().auto_shrink(false).show(ui, |ui| self.show_chosen(ui, cx));
         });
-        ui.horizontal(|ui| self.show_transport(ui, cx));
+        ui.horizontal_wrapped(|ui| self.show_transport(ui, cx));
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             let (top, span) = (ui.cursor().top(), self.show_ruler(ui));

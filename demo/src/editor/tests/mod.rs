@@ -148,6 +148,16 @@ fn a_gap_in_a_roof_is_found_and_closed() {
     user.wait_for("is sheltered by \"cover_volume 1\"");
     user.wait_for("no gap was found");
     assert!(exposure(&mut user, UNDER_THE_HOLE) < 0.01);
+
+    user.click("Place");
+    user.click("hut");
+    let x = user.beside("position");
+    user.drag(x, vec2(80.0, 0.0));
+    let moved = user.engine.level.scene.nodes[0].world_from_model.translation;
+    assert!(
+        moved.x > 0.9 && exposure(&mut user, UNDER_THE_HOLE + moved) < 0.01,
+        "the patch goes with the hut, to {moved}"
+    );
 }
 
 #[test]
@@ -266,4 +276,33 @@ fn a_material_is_marked_and_the_work_outlives_a_crash_and_a_change_on_disk() {
     assert!(user.editor.ask_to_close());
     user.click("Save and close");
     assert!(user.editor.is_closed() && folder.read("yard.toml") == user.text());
+}
+
+#[test]
+fn a_model_that_will_not_load_is_taken_back_and_locks_nobody_out() {
+    let folder = Folder::new();
+    fs::write(folder.path("junk.obj"), "").unwrap();
+    fs::write(folder.path("shed.obj"), folder.read("hut.obj")).unwrap();
+    let mut user = folder.open("hut.obj", OUTSIDE);
+    let bare = user.text().to_owned();
+    let add = |user: &mut User, name| {
+        super::things::add(
+            &mut user.editor.work,
+            &mut user.engine,
+            &user.editor.camera,
+            "model",
+            Some(&folder.path(name)),
+        );
+        user.wait_until("the load", |user| user.editor.work.loading.is_none());
+    };
+    add(&mut user, "junk.obj");
+    assert!(user.text() == bare && user.sees("has no triangles") && user.editor.work.is_editable());
+    add(&mut user, "shed.obj");
+    drop(user);
+
+    fs::rename(folder.path("shed.obj"), folder.path("aside")).unwrap();
+    let mut user = folder.open("hut.obj", OUTSIDE);
+    user.wait_for("Undo the change, or mend the file");
+    fs::rename(folder.path("aside"), folder.path("shed.obj")).unwrap();
+    user.wait_until("both models", |user| user.editor.work.is_editable() && user.engine.level.own_nodes() == 8);
 }

@@ -73,7 +73,12 @@ impl NodePaths {
         let pattern = folded(&pattern.replace('\\', "/"));
         let mut within = pattern.starts_with('/').then(|| vec![self.labels.len()]);
         for part in pattern.split('/').filter(|part| !part.is_empty()) {
-            within = Some(self.step(within.as_deref(), part));
+            // A whole path names a node that has a wildcard in its own name, and no other.
+            let is_literal = |homes: &Vec<usize>| pattern.starts_with('/') && !self.named_under(homes, part).is_empty();
+            within = Some(match &within {
+                Some(homes) if is_literal(homes) => self.named_under(homes, part),
+                _ => self.step(within.as_deref(), part),
+            });
         }
         let mut found = within.unwrap_or_default();
         found.retain(|&branch| branch < self.labels.len());
@@ -114,13 +119,18 @@ impl NodePaths {
                 None => (0..self.labels.len()).filter(matches).collect(),
             };
         }
-        let named = self.named.get(part).map_or(&[][..], Vec::as_slice);
+        match within {
+            Some(homes) => self.named_under(homes, part),
+            None => self.named.get(part).into_iter().flatten().map(|found| found.1).collect(),
+        }
+    }
+
+    /// The children of some branches that have exactly a name.
+    fn named_under(&self, homes: &[usize], name: &str) -> Vec<usize> {
+        let named = self.named.get(name).map_or(&[][..], Vec::as_slice);
         let under = |&home: &usize| {
             named[named.partition_point(|found| found.0 < home)..].iter().take_while(move |found| found.0 == home)
         };
-        match within {
-            Some(homes) => homes.iter().flat_map(under).map(|found| found.1).collect(),
-            None => named.iter().map(|found| found.1).collect(),
-        }
+        homes.iter().flat_map(under).map(|found| found.1).collect()
     }
 }

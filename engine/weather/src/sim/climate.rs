@@ -4,7 +4,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::lightning::Lightning;
-use super::surface::{OpenGround, SavedGround, SharedSurfaces};
+use super::open_ground::{OpenGround, SavedGround};
+use super::surface::SharedSurfaces;
 use super::zones::Zones;
 use crate::frame::Settings;
 

@@ -7,7 +7,7 @@ use pluvia_assets::{Scene, Table};
 use pluvia_shaders::include::zones::{PLUVIA_ZONES, PluviaZone};
 use slotmap::{DefaultKey, SlotMap};
 
-use super::surface::OpenGround;
+use super::open_ground::OpenGround;
 use crate::frame::{
     Error, RainBounds, Result, Settings, StepContext, Viewpoint, WeatherOverrides, ZoneId, require, rows,
 };

@@ -242,7 +242,7 @@ fn tiers(project: &Project, at: DVec3, findings: &mut Findings) {
             }
         }
     }
-    let place = format!("round [{:.0}, {:.0}, {:.0}]", at.x, at.y, at.z);
+    let place = format!("round {:?}", at.round().as_i64vec3().to_array());
     let (usage, mut shortages) = (format!("{} of {} MiB", size(bytes), limits.budget_mib), Vec::new());
     if bytes > u64::from(limits.budget_mib) << 20 {
         let enough = bytes.div_ceil(1 << 20) * 5 / 4;

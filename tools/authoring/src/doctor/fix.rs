@@ -16,7 +16,7 @@ pub enum Fix {
     Unmark(Vec<String>, &'static [&'static str]),
     SuggestedTiers(Vec<String>),
     DropUnusedPatterns,
-    /// Transforms every model.
+    /// Transforms every model, and the cover volumes that fit them.
     Transform(DAffine3),
     /// Changes a setting, or with no value removes it.
     Set(&'static str, Option<Value>),
@@ -44,9 +44,9 @@ impl Fix {
             }
             Self::DropUnusedPatterns => edit.drop_unused_patterns(scene),
             Self::Transform(correction) => {
-                for at in (0..edit.count("model")).map(|index| TableAt::Listed("model", index)) {
-                    let placement = Placement::of(*correction * edit.placement(at).affine());
-                    edit.place(at, placement)?;
+                for kind in ["model", "cover_volume"] {
+                    (0..edit.count(kind))
+                        .try_for_each(|index| edit.transform(TableAt::Listed(kind, index), *correction))?;
                 }
             }
             Self::Set(key, Some(value)) => edit.set(TableAt::Weather, key, value.clone())?,

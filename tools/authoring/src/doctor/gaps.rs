@@ -45,25 +45,38 @@ impl Gap {
     /// The gap that rain from the direction `up` comes through to a point, unless that point is simply outdoors.
     pub fn over(rays: &RayCaster, point: DVec3, up: DVec3) -> Option<Self> {
         let start = point + 0.02 * up;
-        let height = (0..9).find_map(|doublings| {
+        let rim = (0..9).find_map(|doublings| {
             let ring =
                 (0..8).map(|n| level(DVec2::from_angle(TAU * f64::from(n) / 8.0) * 0.01 * f64::from(1 << doublings)));
             let roofs = ring.filter(|&aside| rays.between(start, start + aside).is_none());
-            let roofs = roofs.filter_map(|aside| Some(rays.cast(start + aside, up)?.point.distance(start + aside)));
-            let mut heights: Vec<_> = roofs.collect();
-            heights.sort_by(f64::total_cmp);
-            (heights.len() >= 2).then(|| heights[heights.len() / 2])
+            Some(Vec::from_iter(roofs.filter_map(|aside| rays.cast(start + aside, up)))).filter(|hits| hits.len() >= 2)
         })?;
-        // The flood is just under the roof, clear of the furniture.
-        let below = (0.2 * height).min(0.5);
-        SPACINGS
-            .into_iter()
-            .find_map(|spacing| Self::flood(rays, start + (height - below) * up, (up, below + ABOVE_ROOF), spacing))?
+        let normal = -rim.iter().map(|hit| hit.normal.as_dvec3()).sum::<DVec3>().normalize_or_zero();
+        let normal = if normal.dot(up) > 0.3 { normal } else { up };
+        let mut heights: Vec<_> = rim.iter().map(|hit| (hit.point - start).dot(normal) / up.dot(normal)).collect();
+        heights.sort_by(f64::total_cmp);
+        let height = heights[heights.len() / 2];
+        // The flood is best just under the roof and along it, clear of the furniture. But it may get out through a hole
+        // in a roof that bends, and is then tried lower down.
+        let planes = [((0.2 * height).min(0.3), normal), (0.5 * height, DVec3::Y), (height, DVec3::Y)];
+        planes.into_iter().find_map(|(below, normal)| {
+            let flood =
+                |spacing| Self::flood(rays, (start + (height - below) * up, normal), (up, below + ABOVE_ROOF), spacing);
+            flood(SPACINGS[SPACINGS.len() - 1])?;
+            SPACINGS.into_iter().find_map(flood)?
+        })
     }
 
-    /// `None` if there are too many rays, and `Some(None)` if the bundle has walls round it, as in a chimney or an alley.
-    fn flood(rays: &RayCaster, origin: DVec3, (up, reach): (DVec3, f64), spacing: f64) -> Option<Option<Self>> {
-        let place = |cell: IVec2| origin + level(cell.as_dvec2() * spacing);
+    /// Floods a plane. `None` if there are too many rays, and `Some(None)` if the bundle has walls round it, as in a
+    /// chimney or an alley.
+    fn flood(
+        rays: &RayCaster,
+        (origin, normal): (DVec3, DVec3),
+        (up, reach): (DVec3, f64),
+        spacing: f64,
+    ) -> Option<Option<Self>> {
+        let on_plane = |offset: DVec3| origin + offset - up * offset.dot(normal) / up.dot(normal);
+        let place = |cell: IVec2| on_plane(level(cell.as_dvec2() * spacing));
         let (mut seen, mut pending, mut open) = (HashSet::from([IVec2::ZERO]), vec![IVec2::ZERO], 0);
         let (mut roof, mut walls) = (Vec::new(), Vec::new());
         while let Some(cell) = pending.pop() {

@@ -83,7 +83,8 @@ impl Shelter {
 
 impl Gap {
     pub(super) fn describe(&self) -> String {
-        let (area, [x, y, z]) = (self.area, self.centre().to_array());
+        let (area, [x, y, z]) =
+            (self.area, self.centre().to_array().map(|metres| (100.0 * metres).round() / 100.0 + 0.0));
         let area = if area < 0.1 { format!("{:.0} cm²", (area * 1e4).max(1.0)) } else { format!("{area:.1} m²") };
         format!("a gap of {area} in {:?}, at [{x:.2}, {y:.2}, {z:.2}]", self.rim)
     }

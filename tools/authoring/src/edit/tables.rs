@@ -114,10 +114,11 @@ impl SceneEdit {
             original.iter().filter_map(|(key, item)| Some((key, item.clone().into_value().ok()?.decorated(" ", ""))));
         let copy = Table::from_iter(entries);
         self.append(kind, copy);
-        Ok(TableAt::Listed(kind, self.count(kind) - 1))
+        let at = TableAt::Listed(kind, self.count(kind) - 1);
+        self.name_apart(at).map(|()| at)
     }
 
-    /// Removes a listed table or a clip, with its comments.
+    /// Removes a listed table or a clip. A comment above it may head a group, so that passes to the next of its kind.
     pub fn delete(&mut self, at: TableAt) {
         /// No scene file has this key.
         const DOOMED: &str = "deleted table";
@@ -127,9 +128,16 @@ impl SceneEdit {
             TableAt::Clip(volume, _) => (TableAt::Listed("volume", volume), "clip"),
             TableAt::Top | TableAt::Weather => return self.unset(at, DOOMED),
         };
-        self.table(parent)
-            .into_iter()
-            .for_each(|parent| keys::retain(parent, kind, |table| !table.contains_key(DOOMED)));
+        let Some(parent) = self.table(parent) else { return };
+        for (_, item) in parent.iter_mut().filter(|(key, _)| keys::is_key(key, kind)) {
+            let tables = item.as_array_of_tables_mut().into_iter().flat_map(|list| list.iter_mut());
+            let mut tables = tables.skip_while(|table| !table.contains_key(DOOMED));
+            if let (Some(doomed), Some(next)) = (tables.next(), tables.next()) {
+                let [above, own] = [&*doomed, &*next].map(|table| keys::raw(table.decor().prefix()).to_owned());
+                next.decor_mut().set_prefix(if above.contains('#') { above + own.trim_start() } else { own });
+            }
+        }
+        keys::retain(parent, kind, |table| !table.contains_key(DOOMED));
     }
 
     pub fn placement(&mut self, at: TableAt) -> Placement {
@@ -158,6 +166,12 @@ impl SceneEdit {
             self.set(at, key, if is_uniform { number(new.x) } else { numbers(new.to_array()) })?;
         }
         Ok(())
+    }
+
+    /// Applies a transform of the world to a table's placement.
+    pub fn transform(&mut self, at: TableAt, transform: DAffine3) -> Result<()> {
+        let placement = Placement::of(transform * self.placement(at).affine());
+        self.place(at, placement)
     }
 
     fn table(&mut self, at: TableAt) -> Option<&mut dyn TableLike> {

@@ -95,3 +95,20 @@ fn deleted_files_go_only_when_the_document_closes() {
     drop(document);
     assert!(folder.path("kept").exists() && files() == before - 1);
 }
+
+#[test]
+fn tables_that_both_add_at_the_end_are_both_kept() {
+    let (folder, mut document) = Folder::edited("6");
+    let rule = |node| format!("\n[[mark]]\nnodes = '{node}'\nstationary = true\n");
+    document.change("mark", format!("{}{}", document.text(), rule('A')), false).unwrap();
+    folder.write("yard.toml", &format!("{SAVED}{}", rule('B')));
+    document.save().unwrap();
+    assert_eq!(document.text(), SAVED.replace('5', "6") + &rule('A') + &rule('B'));
+}
+
+#[test]
+fn a_models_scene_file_with_a_typo_is_not_passed_over() {
+    let folder = Folder::plain();
+    folder.write("hut.toml", &format!("{SAVED}[[mark"));
+    assert!(folder.open("hut.obj").path().ends_with("hut.toml"));
+}

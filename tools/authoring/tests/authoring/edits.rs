@@ -89,3 +89,28 @@ fn a_material_leaves_a_shared_rule_with_its_other_marks() {
     edit.unmark_material("Oak", &Marks::KEYS).unwrap();
     assert!(!edit.text().to_lowercase().contains("oak"), "{}", edit.text());
 }
+
+#[test]
+fn a_copy_of_a_model_keeps_its_marks_when_the_first_is_deleted() {
+    let folder = Folder::plain();
+    let (mut copied, _) = open(&folder, "[[mark]]\nnodes = '/hut 2/A'\ntier = 32");
+    copied.duplicate("model", 0).unwrap();
+    let typed = "version = 1\n# Huts\n[[model]]\nfile = 'hut.obj'\n[[model]]\nfile = 'hut.obj'\n[[mark]]\nnodes = 'hut#2/A'\ntier = 32";
+    for mut edit in [copied, SceneEdit::of_text(&folder.path("yard.toml"), typed.into()).unwrap()] {
+        let has_heading = edit.text().contains("# Huts");
+        edit.pin_namesakes(&Scene::geometry_of(edit.file().unwrap()).unwrap(), 0).unwrap();
+        edit.delete(TableAt::Listed("model", 0));
+        let scene = Scene::geometry_of(edit.file().unwrap()).unwrap();
+        assert!(scene.warnings.is_empty() && scene.tree[1].marks.tier == Some(32), "{}", edit.text());
+        assert_eq!(edit.text().contains("# Huts"), has_heading);
+    }
+}
+
+#[test]
+fn a_node_with_a_wildcard_in_its_name_is_marked_alone() {
+    let square = vec![[glam::DVec3::ZERO, glam::DVec3::Z, glam::DVec3::ONE, glam::DVec3::X]];
+    let folder = Folder::with(&["Part?", "Part*", "Part1"].map(|name| (name, square.clone())));
+    let paths = NodePaths::new(&open(&folder, "").1.tree);
+    (1..4).for_each(|branch| assert_eq!(paths.find(&pluvia_authoring::tree::whole_path(&paths, branch)), [branch]));
+    assert_eq!(paths.find("Part?").len(), 3);
+}

@@ -440,6 +440,7 @@ fn no_damage_to_a_binary_file_panics() {
 #[test]
 fn a_perspective_camera_and_the_inside_of_glass_are_read() {
     let scene = load(|document| {
+        document["cameras"] = json!([]);
         for kind in ["orthographic", "perspective"] {
             let camera = add(document, "cameras", json!({ "type": kind }));
             let node = add(document, "nodes", json!({ "name": kind, "camera": camera }));

@@ -5,9 +5,10 @@ use pluvia_shaders::include::wet_inputs::{
     PLUVIA_PERIOD, PLUVIA_RING_TICKS, PLUVIA_TICKS, PLUVIA_WET_VERSION, PluviaWet, PluviaWindow,
 };
 
+use super::SharedSurfaces;
 use super::cover::Cover;
-use super::{OpenGround, SharedSurfaces};
 use crate::frame::{StepContext, rows};
+use crate::sim::open_ground::OpenGround;
 
 /// Metres a second at which pulses of water travel down a rivulet.
 const RIVULET_SPEED: f64 = 0.9;

@@ -5,7 +5,7 @@ use pluvia_shaders::sim::flow::tick::{CALMING_TICKS, Tick};
 
 use super::MM_AN_HOUR;
 use crate::frame::StepContext;
-use crate::sim::surface::OpenGround;
+use crate::sim::open_ground::OpenGround;
 
 /// Ticks in a second at the normal speed. There are up to `MOST_SPEED_UP` times as many as `wet.time_scale` rises.
 const RATE: f64 = 60.0;

@@ -24,10 +24,10 @@ use clock::Clock;
 use tiles::Tiles;
 
 use super::cover::Cover;
-use super::open_ground::STATED_INTENSITY;
-use super::{Drains, OpenGround, Touches};
+use super::{Drains, Touches};
 use crate::collision::sources::Placement;
 use crate::frame::{PingPong, Result, Settings, StepContext, Viewpoint};
+use crate::sim::open_ground::{OpenGround, STATED_INTENSITY};
 use crate::sim::precipitation::DripList;
 
 /// Metres a second in one mm/h.
