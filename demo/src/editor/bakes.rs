@@ -16,14 +16,6 @@ use super::workspace::{Workspace, geometry, project_options};
 use crate::engine::Engine;
 use crate::job::Job;
 
-#[derive(Default)]
-pub struct Bakes {
-    /// It ends with a notice for the user.
-    pub job: Option<Job<String>>,
-    /// It counts the changes to the cache.
-    pub revision: u64,
-}
-
 /// A scene's trial, and the scene as it would be with the trial's marks.
 pub type Tried = Arc<(Trial, Project)>;
 

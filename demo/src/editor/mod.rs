@@ -11,7 +11,7 @@ mod panels;
 mod properties;
 mod selection;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 mod things;
 mod view;
 mod workspace;

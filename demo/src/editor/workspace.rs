@@ -13,12 +13,19 @@ use pluvia_authoring::project::{Project, ProjectOptions};
 use pluvia_authoring::tree::tops;
 use pluvia_demo_renderer::Level;
 
-use super::bakes::Bakes;
 use super::selection::Selection;
 use crate::arguments::Arguments;
 use crate::engine::Engine;
 use crate::job::Job;
 use crate::watcher::Watcher;
+
+#[derive(Default)]
+pub struct Bakes {
+    /// It ends with a notice for the user.
+    pub job: Option<Job<String>>,
+    /// It counts the changes to the cache.
+    pub revision: u64,
+}
 
 pub struct Workspace<'a> {
     pub arguments: &'a Arguments,

@@ -67,7 +67,7 @@ impl Gui {
         let mut output = self.context.run_ui(input, |ui| self.view = show(ui));
         #[cfg(test)]
         {
-            self.texts = crate::editor::tests::user::texts_in(&output.shapes);
+            self.texts = texts_in(&output.shapes);
         }
         self.textures.append(std::mem::take(&mut output.textures_delta));
         (self.shapes, self.pixels_per_point) =
@@ -98,4 +98,15 @@ impl Gui {
         }
         self.painter.paint(commands, screen, &mut self.textures, &self.shapes, self.pixels_per_point).map(|()| screen)
     }
+}
+
+#[cfg(test)]
+fn texts_in(shapes: &[egui::epaint::ClippedShape]) -> Vec<(String, egui::Rect)> {
+    let texts = shapes.iter().filter_map(|egui::epaint::ClippedShape { clip_rect, shape }| match shape {
+        egui::Shape::Text(text) => {
+            Some((text.galley.text().to_owned(), text.visual_bounding_rect().intersect(*clip_rect)))
+        }
+        _ => None,
+    });
+    texts.filter(|(_, rect)| rect.is_positive()).collect()
 }

@@ -1,7 +1,7 @@
 //! Drives the editor by input events alone, and looks at the file, the screen and the rain.
 
 mod manual;
-pub mod user;
+mod user;
 
 use std::fs;
 use std::path::PathBuf;

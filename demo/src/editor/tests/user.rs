@@ -4,8 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use egui::epaint::ClippedShape;
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Shape, Vec2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2};
 use glam::DVec3;
 use pluvia::Step;
 use pluvia_authoring::document::Document;
@@ -29,14 +28,6 @@ pub struct User {
     size: [u32; 2],
     modifiers: Modifiers,
     frames: u32,
-}
-
-pub fn texts_in(shapes: &[ClippedShape]) -> Vec<(String, Rect)> {
-    let texts = shapes.iter().filter_map(|ClippedShape { clip_rect, shape }| match shape {
-        Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect().intersect(*clip_rect))),
-        _ => None,
-    });
-    texts.filter(|(_, rect)| rect.is_positive()).collect()
 }
 
 impl User {

@@ -444,7 +444,7 @@ fn a_perspective_camera_and_the_inside_of_glass_are_read() {
         for kind in ["orthographic", "perspective"] {
             let camera = add(document, "cameras", json!({ "type": kind }));
             let node = add(document, "nodes", json!({ "name": kind, "camera": camera }));
-            document["nodes"][0]["children"] = Value::from_iter(node + 1 - (camera + 1)..=node);
+            document["nodes"][0]["children"] = Value::from_iter(1..=node);
         }
         let volume = json!({ "thicknessFactor": 0.2, "attenuationColor": [1, 0.5, 0.25], "attenuationDistance": 2 });
         document["materials"][0]["extensions"] =
