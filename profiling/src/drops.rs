@@ -17,7 +17,13 @@ pub const MILLION: u32 = 1_000_000;
 pub const BYTES_PER_DROP: f64 = 2.0 * size_of::<Particle>() as f64;
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
-    let settings = ["splashes.enabled=false", "ripples.enabled=false", "mist.enabled=false", "rain.wind=[2, 0, 1]"];
+    let settings = [
+        "splashes.enabled=false",
+        "crowns.enabled=false",
+        "ripples.enabled=false",
+        "mist.enabled=false",
+        "rain.wind=[2, 0, 1]",
+    ];
     let mut harness = Harness::new(&bench.device, &bench.scenario, &settings)?;
     harness.set_drop_count(MILLION.into())?;
 

@@ -65,7 +65,8 @@ pub struct Workspace<'a> {
 
 /// The scene as it was at one revision. The first job that needs it lays it out.
 #[derive(Clone)]
-pub struct Snapshot(Arc<LazyLock<Result<Project>, Box<dyn FnOnce() -> Result<Project> + Send>>>);
+pub struct Snapshot(Arc<LazyLock<Result<Project>, LayOut>>);
+type LayOut = Box<dyn FnOnce() -> Result<Project> + Send>;
 
 impl Snapshot {
     pub fn project(&self) -> Result<&Project> {

@@ -41,7 +41,7 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let tracing = rays.as_ref().map(|rays| anyhow::Ok((rays, RayTracer::new(rays)?, Meshes::build(rays, &stage)?)));
     let tracing = tracing.transpose()?;
 
-    let drops_only = ["splashes.enabled=false", "ripples.enabled=false", "mist.enabled=false"];
+    let drops_only = ["splashes.enabled=false", "crowns.enabled=false", "ripples.enabled=false", "mist.enabled=false"];
     let mut harness = Harness::new(&bench.device, &bench.scenario, &drops_only)?;
     let mut settings = harness.world.settings().clone();
     settings.apply_preset("downpour")?;

@@ -55,7 +55,8 @@ impl Tree {
         }
         let mut framed = false;
         area.show_rows(ui, height, self.rows.len(), |ui, range| {
-            for Row { branch, depth, has_children, .. } in self.rows[range].to_vec() {
+            for index in range {
+                let Row { branch, depth, has_children, .. } = self.rows[index];
                 ui.horizontal(|ui| {
                     ui.add_space(depth as f32 * INDENT);
                     let arrow = Button::new(if self.is_open(scene, branch) { "⏷" } else { "⏵" }).frame(false);

@@ -59,6 +59,7 @@ impl<T, Id> Default for Added<T, Id> {
 
 /// The methods of [`World`] that add one kind of thing, and that remove it.
 type Methods<T, Id> = (fn(&mut World, T) -> Result<Id>, fn(&mut World, Id) -> Result<()>);
+type Setter<T, Id> = fn(&mut World, Id, T) -> Result<()>;
 
 impl<T: Clone + PartialEq, Id: Copy> Added<T, Id> {
     /// Makes them equal to `wanted`. A thing that differs is changed by `set`, or with none is replaced.
@@ -67,7 +68,7 @@ impl<T: Clone + PartialEq, Id: Copy> Added<T, Id> {
         world: &mut World,
         wanted: Vec<T>,
         (add, remove): Methods<T, Id>,
-        set: Option<fn(&mut World, Id, T) -> Result<()>>,
+        set: Option<Setter<T, Id>>,
     ) -> Result<()> {
         self.things.truncate(wanted.len());
         let surplus = self.ids.split_off(self.things.len());

@@ -204,7 +204,6 @@ impl VolumeRenderer {
                     steps,
                     frame: *frame,
                     merges,
-                    ..Default::default()
                 })
                 .dispatch(threads.into());
         }
