@@ -35,6 +35,8 @@ struct Drain {
 
 /// The most drains that one view's water can use at once.
 const uint MOST_DRAINS = 256;
+/// A drain takes the floors that are within this many metres of its height.
+const float DRAIN_REACH = 0.15;
 
 layout(binding = 58) buffer Cells { Cell cells[]; };
 layout(binding = 59) buffer Basins { Basin basins[]; };

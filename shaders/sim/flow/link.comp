@@ -23,8 +23,6 @@ const float MENISCUS = 0.0015;
 const vec2 OVERHANG = vec2(0.4, 0.08);
 // How far down, in metres, falling water is followed.
 const float LONGEST_FALL = 200.0;
-// A drain takes the floors that are within this many metres of its height.
-const float DRAIN_REACH = 0.15;
 // The porosity, in fifteenths, of paving that has been given none. Anything steeper is taken for a roof, which has none.
 const uint PAVING_POROSITY = 1;
 const float STEEPEST_PAVING = 0.98;

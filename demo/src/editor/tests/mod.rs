@@ -1,5 +1,6 @@
 //! Drives the editor by input events alone, and looks at the file, the screen and the rain.
 
+mod dragging;
 mod manual;
 mod user;
 
@@ -305,4 +306,25 @@ fn a_model_that_will_not_load_is_taken_back_and_locks_nobody_out() {
     user.wait_for("Undo the change, or mend the file");
     fs::rename(folder.path("aside"), folder.path("shed.obj")).unwrap();
     user.wait_until("both models", |user| user.editor.work.is_editable() && user.engine.level.own_nodes() == 8);
+}
+
+#[test]
+fn a_long_bake_shows_its_progress_and_is_cancelled() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("bakes")).unwrap();
+    let own = "version = 1\nbakes = 'bakes'\n[[model]]\nfile = 'hut.obj'\nscale = 15\n";
+    fs::write(folder.path("yard.toml"), own).unwrap();
+    let mut user = folder.open("yard.toml", OUTSIDE);
+    user.click("Baker");
+    user.click("Bake all that is stale");
+    user.wait_until("a first field", |user| {
+        user.editor.work.bakes.job.as_ref().is_some_and(|job| job.bar.position() > 0)
+    });
+    let all = user.editor.work.bakes.job.as_ref().and_then(|job| job.bar.length()).unwrap();
+    assert!(user.sees(&format!("/{all}")));
+    user.click("Cancel");
+    user.wait_for("Cancelled");
+    assert!((1..all as usize).contains(&folder.fields_in("bakes")));
+    user.click("Overview");
+    user.wait_for("partial");
 }

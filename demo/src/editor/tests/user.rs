@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2};
 use glam::DVec3;
 use pluvia::Step;
 use pluvia_authoring::document::Document;
@@ -106,11 +106,14 @@ impl User {
     }
 
     /// Where a text is. Of several, the one on top.
-    pub fn find(&mut self, wanted: &str) -> Pos2 {
-        let place =
-            |user: &Self| user.gui.texts.iter().rfind(|(text, _)| text == wanted).map(|(_, rect)| rect.center());
+    pub fn rect_of(&mut self, wanted: &str) -> Rect {
+        let place = |user: &Self| user.gui.texts.iter().rfind(|(text, _)| text == wanted).map(|(_, rect)| *rect);
         self.wait_until(wanted, |user| place(user).is_some());
         place(self).unwrap()
+    }
+
+    pub fn find(&mut self, wanted: &str) -> Pos2 {
+        self.rect_of(wanted).center()
     }
 
     pub fn click(&mut self, text: &str) {

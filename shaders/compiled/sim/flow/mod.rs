@@ -18,6 +18,8 @@ pub mod cells {
     plain_struct! { Drain, 48 bytes, pub position: glam::Vec3, pub radius: f32, pub spout: glam::Vec3, pub has_spout: u32, pub velocity: glam::Vec3, pub _pad44: [u32; 1] }
     /// The most drains that one view's water can use at once.
     pub const MOST_DRAINS: u32 = 256;
+    /// A drain takes the floors that are within this many metres of its height.
+    pub const DRAIN_REACH: f32 = 0.15;
     resources! { { pub cells: &'a pluvia_gpu::Buffer<crate::sim::flow::cells::Cell>, pub basins: &'a pluvia_gpu::Buffer<crate::sim::flow::cells::Basin>, pub outflows: &'a pluvia_gpu::Buffer<glam::Vec4>, pub links: &'a pluvia_gpu::Buffer<glam::UVec4>, pub drains: &'a pluvia_gpu::Buffer<crate::sim::flow::cells::Drain> }, |self, set| { set.buffer(58, pluvia_gpu::Access::Write, self.cells); set.buffer(59, pluvia_gpu::Access::Write, self.basins); set.buffer(60, pluvia_gpu::Access::Write, self.outflows); set.buffer(61, pluvia_gpu::Access::Write, self.links); set.buffer(62, pluvia_gpu::Access::Read, self.drains); } }
 }
 

@@ -1,12 +1,12 @@
 //! The changes that mend the doctor's findings.
 
 use anyhow::Result;
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 use pluvia::Settings;
 use pluvia_assets::{Marks, NodePaths, Scene};
 use toml_edit::Value;
 
-use crate::edit::{Placement, SOURCE_KEYS, SceneEdit, TableAt};
+use crate::edit::{Placement, SOURCE_KEYS, SceneEdit, TableAt, numbers};
 
 /// Nodes are given by patterns.
 #[derive(Clone)]
@@ -20,6 +20,8 @@ pub enum Fix {
     Transform(DAffine3),
     /// Changes a setting, or with no value removes it.
     Set(&'static str, Option<Value>),
+    /// Gives a table another `position`.
+    Move(TableAt, DVec3),
     /// Adds a cover volume.
     Cover(DAffine3),
     Bake,
@@ -51,6 +53,7 @@ impl Fix {
             }
             Self::Set(key, Some(value)) => edit.set(TableAt::Weather, key, value.clone())?,
             Self::Set(key, None) => edit.unset(TableAt::Weather, key),
+            Self::Move(at, position) => edit.set(*at, "position", numbers(position.to_array()))?,
             Self::Cover(place) => {
                 let at = edit.add("cover_volume");
                 edit.place(at, Placement::of(*place))?;

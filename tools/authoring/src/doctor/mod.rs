@@ -1,6 +1,7 @@
 //! The doctor: what is wrong with a scene, where rain gets in, and how to mend each.
 
 mod checks;
+mod drains;
 mod fix;
 mod gaps;
 mod rays;

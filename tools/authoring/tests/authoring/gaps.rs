@@ -120,6 +120,8 @@ fn each_fix_mends_its_finding() {
         "[[mark]]\nnodes = 'Floor'\ntier = 16",
         "[[mark]]\nnodes = 'Roof'\ntier = 64\nrole = 'ignored'",
         "role = 'ignored'",
+        "[[drain]]\nposition = [1, 0.1, 0]\n[[drain]]\nposition = [1, 4.5, 0]",
+        "[[drain]]\nposition = [5, -0.3, 0]",
         "[weather]\ntiers.max_instances = 1",
         "[weather]\ndrops.texture = 'hut.obj'",
     ] {

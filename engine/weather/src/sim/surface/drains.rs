@@ -10,7 +10,7 @@ use crate::frame::{DrainId, Error, Result, WORLD_RADIUS, require};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Drain {
-    /// The middle of its mouth. It takes water from floors within 15 cm of this height.
+    /// The middle of its mouth. It takes water from floors within [`REACH`](Self::REACH) of this height.
     pub position: DVec3,
     /// The radius of its mouth, up to 10 m. The nearest column of the cover map always counts as within it.
     pub radius: f32,
@@ -21,6 +21,9 @@ pub struct Drain {
 }
 
 impl Drain {
+    /// It takes water from floors within this many metres of its height.
+    pub const REACH: f32 = pluvia_shaders::sim::flow::cells::DRAIN_REACH;
+
     /// One with no spout.
     pub fn new(position: DVec3, radius: f32) -> Self {
         Self { position, radius, spout: None, velocity: Vec3::ZERO }
