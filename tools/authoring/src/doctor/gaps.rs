@@ -166,7 +166,11 @@ fn landings_indoors(rays: &RayCaster, (centre, radius): (DVec3, f64)) -> Vec<DVe
         let drop = beside.into_iter().flatten().map(|other| other.y - landing.y).fold(0.0, f64::max);
         let around =
             (0..16).map(|n| level(DVec2::from_angle(2.4 * f64::from(n))).with_y(0.1 + 0.06 * f64::from(n)).normalize());
-        let mut open = around.filter(|&way| rays.cast(*landing + DVec3::Y * 0.3 * drop, way).is_none());
+        let from = *landing + DVec3::Y * 0.3 * drop;
+        // A tree or a bridge in a street has walls round it too, but the sky is over the way to them.
+        let is_of_a_room =
+            |hit: Hit| hit.point.distance(from) < drop || rays.cast(from.lerp(hit.point, 0.9), DVec3::Y).is_some();
+        let mut open = around.filter(|&way| !rays.cast(from, way).is_some_and(is_of_a_room));
         drop >= least_drop && open.nth(3).is_none()
     };
     landings.par_iter().enumerate().filter(is_indoors).map(|(_, landing)| *landing).collect()

@@ -81,6 +81,20 @@ fn a_sound_roof_and_a_courtyard_have_no_gap() {
 }
 
 #[test]
+fn a_slot_in_a_canopy_in_a_walled_square_is_no_gap() {
+    let level = |[x0, x1, z0, z1]: [f64; 4], y| [(x0, z0), (x0, z1), (x1, z1), (x1, z0)].map(|(x, z)| dvec3(x, y, z));
+    let slats = [[-3.0, 0.0, -3.0, 3.0], [0.3, 3.0, -3.0, 3.0], [0.0, 0.3, -3.0, 0.0], [0.0, 0.3, 0.3, 3.0]];
+    let top = level([-11.0, 11.0, -11.0, 11.0], 20.0);
+    let walls = (0..4).map(|side| [top[side], top[(side + 1) % 4]]).map(|[a, b]| [a, b, b.with_y(0.0), a.with_y(0.0)]);
+    let folder = Folder::with(&[
+        ("Canopy", slats.map(|slat| level(slat, 4.0)).into()),
+        ("Walls", walls.collect()),
+        ("Floor", vec![top.map(|corner| corner.with_y(0.0))]),
+    ]);
+    assert!(Gap::search(&RayCaster::new(&project(&folder, &edit(&folder, ""))).unwrap(), DVec3::ZERO).is_empty());
+}
+
+#[test]
 fn a_point_is_told_what_shelters_it_or_what_does_not() {
     let folder = hut(0.0, [0.5, 0.52, 0.0, 1.0], 0.0);
     let said = |project: &Project, point| {
