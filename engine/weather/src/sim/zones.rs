@@ -6,6 +6,7 @@ use pluvia_assets::toml_value::Within;
 use pluvia_assets::{Scene, Table};
 use pluvia_shaders::include::zones::{PLUVIA_ZONES, PluviaZone};
 use slotmap::{DefaultKey, SlotMap};
+use smallvec::SmallVec;
 
 use super::open_ground::OpenGround;
 use crate::frame::{
@@ -132,6 +133,9 @@ impl Zone {
     }
 }
 
+/// A list that a step makes, which is on the stack for any usual number of zones.
+type Few<T> = SmallVec<[T; 32]>;
+
 /// The zones that a pass tells apart.
 #[derive(Default)]
 pub struct ZoneList {
@@ -199,16 +203,16 @@ impl Zones {
 
     /// Gives `settings` the weather at a point.
     pub fn apply(&self, settings: &mut Settings, point: DVec3) {
-        let mut zones: Vec<_> =
+        let mut zones: Few<_> =
             self.all.values().map(|zone| (zone, zone.weight_at(point))).filter(|found| found.1 > 0.0).collect();
         zones.sort_by_key(|(zone, _)| zone.number);
         zones.into_iter().for_each(|(zone, weight)| zone.given.weather.blend_into(settings, weight));
     }
 
     /// The nearest zones within `reach` that have a rain of their own, in the order in which they apply.
-    fn near(&self, point: DVec3, reach: f32) -> Vec<&Zone> {
+    fn near(&self, point: DVec3, reach: f32) -> Few<&Zone> {
         let gap = |zone: &Zone| (zone.gap_to(point) - zone.fade()).max(0.0);
-        let mut zones: Vec<_> =
+        let mut zones: Few<_> =
             self.all.values().filter(|zone| zone.given.weather.has_rain() && gap(zone) <= reach).collect();
         zones.sort_by(|a, b| gap(a).total_cmp(&gap(b)).then(b.number.cmp(&a.number)));
         zones.truncate(PLUVIA_ZONES as usize);
