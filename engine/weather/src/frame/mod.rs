@@ -19,6 +19,7 @@ pub mod settings;
 mod space;
 pub mod stats;
 mod step;
+mod work;
 
 pub use camera::{Camera, Tracking, WORLD_RADIUS, downwards, rows};
 pub use context::{DrawContext, StepContext, Viewpoint};
@@ -37,3 +38,4 @@ pub use scroll::{ScrollWindow, strips};
 pub use settings::Settings;
 pub use space::{Space, Up};
 pub use step::{Progress, Step};
+pub use work::{groups_for, in_rows};

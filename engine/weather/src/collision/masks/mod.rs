@@ -14,7 +14,6 @@ use pluvia_shaders::collision::masks::heights::{self, Windows};
 use pluvia_shaders::collision::masks::layout::{COARSENESS, MASK_FAR_ROOF, MASK_ROOF, MASKS, PAGE, PAGE_FINE};
 use pluvia_shaders::collision::masks::rasterise::{self, Patch, Tile};
 use pluvia_shaders::collision::sources::geometry;
-use pluvia_shaders::frame::work::GROUPS_IN_ROW;
 
 use binning::TileBins;
 use mask::Mask;
@@ -23,7 +22,7 @@ use page::Paging;
 use crate::collision::sources::Placement;
 use crate::frame::settings::{DebugView, MaskSettings};
 use crate::frame::stats::MaskStats;
-use crate::frame::{Progress, RainBounds, Result, Settings, StepContext, Viewpoint};
+use crate::frame::{Progress, RainBounds, Result, Settings, StepContext, Viewpoint, in_rows};
 
 /// Binding this many pages takes a driver about a millisecond.
 const MOST_BINDS_A_STEP: u32 = 16;
@@ -142,7 +141,7 @@ impl Masks {
                 geometry,
             })
             .constants(rasterise::Constants { tile_count })
-            .dispatch_groups([tile_count.min(GROUPS_IN_ROW), tile_count.div_ceil(GROUPS_IN_ROW), 1]);
+            .dispatch_groups(in_rows(tile_count));
     }
 
     pub fn download(&mut self, commands: &mut Commands<'_>, progress: Progress) {

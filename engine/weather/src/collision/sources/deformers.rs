@@ -13,12 +13,11 @@ use pluvia_shaders::collision::deform::gather::{self, GATHERED_AT_ONCE};
 use pluvia_shaders::collision::deform::refit::{self, NODE_THREADS};
 use pluvia_shaders::collision::deform::skin::{self, Bone, RestVertex};
 use pluvia_shaders::collision::deform::tasks::{self, Deformer, Task, Tasks};
-use pluvia_shaders::frame::work::{GROUPS_IN_ROW, WORK_GROUP};
 
 use super::deformation::{Deformation, HostVertices, Vertices};
 use super::heap::{GeometryHeap, Span, for_shaders, grow};
 use super::{Ranges, Sources};
-use crate::frame::{Error, Result, SourceId, rows};
+use crate::frame::{Error, Result, SourceId, groups_for, rows};
 
 /// The triangles of a box.
 pub const BOX_TRIANGLES: usize = 12;
@@ -243,12 +242,6 @@ impl TaskList {
         self.tasks.push(Task { deformer, first: first as u32, start: self.items });
         self.items += count as u32;
     }
-}
-
-/// The workgroups that give `item_index` this many threads.
-fn groups_for(threads: u32) -> [u32; 3] {
-    let groups = threads.div_ceil(WORK_GROUP);
-    [groups.min(GROUPS_IN_ROW), groups.div_ceil(GROUPS_IN_ROW), 1]
 }
 
 fn rest_vertex((&position, influences): (&Vec3, &Influences)) -> RestVertex {

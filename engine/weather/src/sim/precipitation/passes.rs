@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use pluvia_gpu::{Buffer, Commands, Uniform};
-use pluvia_shaders::frame::work::{GROUPS_IN_ROW, WORK_GROUP, Work};
+use pluvia_shaders::frame::work::Work;
 use pluvia_shaders::sim::precipitation::particle::DROPS;
 use pluvia_shaders::sim::precipitation::tally::{Impact, ListCounts};
 use pluvia_shaders::sim::precipitation::weather::{self, Weather};
@@ -14,7 +14,7 @@ use super::pool::Pool;
 use super::species::{SPECIES, SpeciesPass};
 use super::{DripList, Precipitation};
 use crate::collision::CollisionScene;
-use crate::frame::Settings;
+use crate::frame::{Settings, groups_for};
 
 /// The impacts of the step under way, their count, and the indirect dispatches of the species that they spawn.
 pub type NewImpacts<'a> = (&'a Buffer<Impact>, &'a Buffer<ListCounts>, &'a Buffer<Work>);
@@ -53,7 +53,7 @@ impl ParticlePasses<'_> {
 
     /// It does not wait for `move_drops`.
     pub fn admit_drops(&self, commands: &mut Commands<'_>, drips: Option<&DripList>) {
-        let (admitted, groups) = (&self.particles.admitted, self.particles.candidates.div_ceil(WORK_GROUP));
+        let &Precipitation { ref admitted, candidates, .. } = self.particles;
         commands
             .pass(admit_drops::Bindings {
                 admitted,
@@ -61,7 +61,7 @@ impl ParticlePasses<'_> {
                 weather: self.weather(),
                 scene: self.scene,
             })
-            .dispatch_groups([groups.min(GROUPS_IN_ROW), groups.div_ceil(GROUPS_IN_ROW), 1]);
+            .dispatch_groups(groups_for(candidates));
     }
 
     pub fn collide_drops(&self, commands: &mut Commands<'_>, drips: Option<&DripList>) {

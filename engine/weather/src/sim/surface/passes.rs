@@ -3,7 +3,7 @@
 
 use pluvia_gpu::{Buffer, Commands, Uniform};
 use pluvia_shaders::collision::trace;
-use pluvia_shaders::frame::{copy, work::GROUPS_IN_ROW};
+use pluvia_shaders::frame::copy;
 use pluvia_shaders::include::wet_inputs::{self, PLUVIA_RING_CELLS, PLUVIA_TILE, PLUVIA_WALL_SAMPLES};
 use pluvia_shaders::sim::precipitation::particle::{CROWNS, IMPACTS, SPLASHES};
 use pluvia_shaders::sim::surface::expose::{self, ESCAPE_LINES, HOLLOW_LINES};
@@ -17,7 +17,7 @@ use super::flow::FlowPasses;
 use super::state::{BODY_ENTRIES, FIRST_BODY_ENTRY};
 use crate::collision::CollisionScene;
 use crate::collision::enclosures::Enclosures;
-use crate::frame::Settings;
+use crate::frame::{Settings, in_rows};
 use crate::sim::precipitation::{NewImpacts, ParticleSnapshot};
 
 const TILE_COLUMNS: u32 = PLUVIA_TILE * PLUVIA_TILE;
@@ -195,9 +195,4 @@ impl<'a> SurfacePasses<'a> {
     fn floor_pool(&self) -> floor_pool::Resources<'_> {
         floor_pool::Resources { floor_pool: &self.surfaces.state.pool }
     }
-}
-
-/// Folds a number of workgroups into rows, as `group_index` unfolds them.
-fn in_rows(groups: u32) -> [u32; 3] {
-    [groups.min(GROUPS_IN_ROW), groups.div_ceil(GROUPS_IN_ROW), 1]
 }
