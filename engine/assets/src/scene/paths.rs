@@ -74,11 +74,10 @@ impl NodePaths {
         let mut within = pattern.starts_with('/').then(|| vec![self.labels.len()]);
         for part in pattern.split('/').filter(|part| !part.is_empty()) {
             // A whole path names a node that has a wildcard in its own name, and no other.
-            let is_literal = |homes: &Vec<usize>| pattern.starts_with('/') && !self.named_under(homes, part).is_empty();
-            within = Some(match &within {
-                Some(homes) if is_literal(homes) => self.named_under(homes, part),
-                _ => self.step(within.as_deref(), part),
-            });
+            let exact =
+                within.as_deref().filter(|_| pattern.starts_with('/')).map(|homes| self.named_under(homes, part));
+            within =
+                Some(exact.filter(|found| !found.is_empty()).unwrap_or_else(|| self.step(within.as_deref(), part)));
         }
         let mut found = within.unwrap_or_default();
         found.retain(|&branch| branch < self.labels.len());

@@ -62,8 +62,10 @@ impl Gap {
         planes.into_iter().find_map(|(below, normal)| {
             let flood =
                 |spacing| Self::flood(rays, (start + (height - below) * up, normal), (up, below + ABOVE_ROOF), spacing);
-            flood(SPACINGS[SPACINGS.len() - 1])?;
-            SPACINGS.into_iter().find_map(flood)?
+            // If the widest spacing has too many rays, so have the rest.
+            let [finer @ .., widest] = SPACINGS;
+            let coarse = flood(widest)?;
+            finer.into_iter().find_map(flood).unwrap_or(coarse)
         })
     }
 
