@@ -15,15 +15,12 @@ use crate::samples::Samples;
 pub const MILLION: u32 = 1_000_000;
 /// The bytes that a step reads and writes for each drop.
 pub const BYTES_PER_DROP: f64 = 2.0 * size_of::<Particle>() as f64;
+/// Turns off every other species.
+pub const DROPS_ONLY: &[&str] =
+    &["splashes.enabled=false", "crowns.enabled=false", "ripples.enabled=false", "mist.enabled=false"];
 
 pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
-    let settings = [
-        "splashes.enabled=false",
-        "crowns.enabled=false",
-        "ripples.enabled=false",
-        "mist.enabled=false",
-        "rain.wind=[2, 0, 1]",
-    ];
+    let settings = [DROPS_ONLY, &["rain.wind=[2, 0, 1]"]].concat();
     let mut harness = Harness::new(&bench.device, &bench.scenario, &settings)?;
     harness.set_drop_count(MILLION.into())?;
 

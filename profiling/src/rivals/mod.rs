@@ -29,7 +29,7 @@ use self::schedule::Outcome;
 use self::stage::Stage;
 use self::structures::{Meshes, TopLevel};
 use crate::Bench;
-use crate::drops::MILLION;
+use crate::drops::{DROPS_ONLY, MILLION};
 use crate::harness::Harness;
 use crate::report::{Goal, Row};
 use crate::samples::Samples;
@@ -41,8 +41,7 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let tracing = rays.as_ref().map(|rays| anyhow::Ok((rays, RayTracer::new(rays)?, Meshes::build(rays, &stage)?)));
     let tracing = tracing.transpose()?;
 
-    let drops_only = ["splashes.enabled=false", "crowns.enabled=false", "ripples.enabled=false", "mist.enabled=false"];
-    let mut harness = Harness::new(&bench.device, &bench.scenario, &drops_only)?;
+    let mut harness = Harness::new(&bench.device, &bench.scenario, DROPS_ONLY)?;
     let mut settings = harness.world.settings().clone();
     settings.apply_preset("downpour")?;
     harness.world.set_settings(settings)?;

@@ -75,13 +75,18 @@ impl Document {
 
     /// The file as it is on disk, or for a new one as it began.
     pub fn saved(&self) -> Result<SceneEdit> {
-        let text = self.theirs.as_ref().or(self.base.as_ref()).or(self.bare.as_ref());
+        let text = self.theirs.as_ref().or(self.unedited());
         SceneEdit::of_text(&self.path, text.context("the scene has no file")?.clone())
+    }
+
+    /// The text that the user's changes were made to.
+    fn unedited(&self) -> Option<&String> {
+        self.base.as_ref().or(self.bare.as_ref())
     }
 
     /// Whether closing it now would leave work out of its file.
     pub fn is_unsaved(&self) -> bool {
-        self.base.as_ref().or(self.bare.as_ref()) != Some(&self.text) || self.theirs.is_some()
+        self.unedited() != Some(&self.text) || self.theirs.is_some()
     }
 
     /// Takes a step to a new text. While `is_drag` holds, steps of one label are one step, until [`end_drag`](Self::end_drag).
@@ -130,7 +135,7 @@ impl Document {
             return Ok(false);
         }
         self.theirs = None;
-        match (now, self.base.as_ref().or(self.bare.as_ref())) {
+        match (now, self.unedited()) {
             (None, _) => (self.base, self.bare) = (None, None),
             (Some(theirs), base) => {
                 let merged = merge(base.map_or("", String::as_str), &self.text, &theirs);

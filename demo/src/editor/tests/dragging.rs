@@ -51,8 +51,7 @@ fn keys_and_clips_are_dragged_along_the_timeline() {
     write_puff(&folder);
     let own = "version = 1\n[[model]]\nfile = 'hut.obj'\n[[key]]\ntime = 10\nrain.intensity = 3\n\
         [[volume]]\nfile = 'puff.pvol'\n[[volume.clip]]\nstart = 10\nduration = 20\n";
-    fs::write(folder.path("yard.toml"), own).unwrap();
-    let mut user = folder.open("yard.toml", OUTSIDE);
+    let mut user = folder.open_yard(own);
     user.click("Timeline");
     // A tick is 3 points to the left of its label, and the tracks are 24 points apart.
     let [ten, twenty] = ["10 s", "20 s"].map(|label| user.rect_of(label).left_center() - vec2(3.0, 0.0));

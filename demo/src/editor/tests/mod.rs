@@ -59,6 +59,12 @@ impl Folder {
         User::open(&self.path(name), self.0.path(), &format!("{LEAN} {view}"))
     }
 
+    /// Writes `yard.toml`, and opens it.
+    fn open_yard(&self, text: &str) -> User {
+        fs::write(self.path("yard.toml"), text).unwrap();
+        self.open("yard.toml", OUTSIDE)
+    }
+
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
@@ -165,8 +171,7 @@ fn a_gap_in_a_roof_is_found_and_closed() {
 fn things_are_placed_and_keyed_and_the_files_own_text_is_kept() {
     let folder = Folder::new();
     let own = "# The yard.\r\nversion = 1\r\n\r\n[weather] # mild\r\nRain.Intensity = 5 # mm/h\r\n\r\n[[model]]\r\nfile = 'hut.obj'\r\n";
-    fs::write(folder.path("yard.toml"), own).unwrap();
-    let mut user = folder.open("yard.toml", OUTSIDE);
+    let mut user = folder.open_yard(own);
     user.click("Place");
     user.click_at(user.in_view(ON_THE_ROOF));
     // The gizmo's upward arrow.
@@ -220,8 +225,7 @@ fn a_tier_is_tried_and_previewed_and_what_it_leaves_is_cleaned() {
     let folder = Folder::new();
     fs::create_dir(folder.path("bakes")).unwrap();
     let own = "version = 1\nbakes = 'bakes'\nmodel = [{ file = 'hut.obj' }]\n\n[[mark]]\nnodes = 'Roof'\ntier = 16\n";
-    fs::write(folder.path("yard.toml"), own).unwrap();
-    let mut user = folder.open("yard.toml", OUTSIDE);
+    let mut user = folder.open_yard(own);
     user.click("Roof");
     user.click("Baker");
     user.click("Bake the selection");
@@ -258,8 +262,7 @@ fn a_tier_is_tried_and_previewed_and_what_it_leaves_is_cleaned() {
 fn a_material_is_marked_and_the_work_outlives_a_crash_and_a_change_on_disk() {
     let folder = Folder::new();
     let own = "version = 1\n\n[weather]\nrain.intensity = 5\n\n[[model]]\nfile = 'hut.obj'\n";
-    fs::write(folder.path("yard.toml"), own).unwrap();
-    let mut user = folder.open("yard.toml", OUTSIDE);
+    let mut user = folder.open_yard(own);
     user.click("Materials");
     user.click_at(user.in_view(ON_THE_AWNING));
     user.choose("blocks_rain", "false");
@@ -313,8 +316,7 @@ fn a_long_bake_shows_its_progress_and_is_cancelled() {
     let folder = Folder::new();
     fs::create_dir(folder.path("bakes")).unwrap();
     let own = "version = 1\nbakes = 'bakes'\n[[model]]\nfile = 'hut.obj'\nscale = 15\n";
-    fs::write(folder.path("yard.toml"), own).unwrap();
-    let mut user = folder.open("yard.toml", OUTSIDE);
+    let mut user = folder.open_yard(own);
     user.click("Baker");
     user.click("Bake all that is stale");
     user.wait_until("a first field", |user| {
