@@ -1,4 +1,4 @@
-// Turns a material and a position into its wet version. After Lagarde, "Water drop" 3a and 3b, 2013.
+// Turns a material and a position into its wet, snowy or icy version. After Lagarde, "Water drop" 3a and 3b, 2013.
 //
 //     #define PLUVIA_WET_SET 2
 //     #define PLUVIA_WET_BINDING 0 // and the two after it
@@ -8,11 +8,14 @@
 //
 // Positions and directions are in scene space: metres from the origin that `World::wet_inputs` gives, with Y up.
 // `pluvia_scene_point` and `pluvia_scene_direction` convert to scene space from the host's world.
+//
+// A shader that never meets snow or ice may define `PLUVIA_NO_SNOW`, which leaves their code out.
 #ifndef PLUVIA_WET
 #define PLUVIA_WET
 #include "include/wet_bodies.glsl"
 #include "include/wet_flow.glsl"
 #include "include/wet_ripples.glsl"
+#include "include/wet_snow.glsl"
 
 // The relief of a material, in metres, when running water is measured against its height map.
 const float PLUVIA_RELIEF = 0.008;
@@ -41,6 +44,7 @@ struct PluviaWater {
     float foam; // from 0 to 1: how far foam hides the water
     float caustics; // multiplies the light on the puddle's bottom
     float exposure; // the fraction of the rain that reaches this point now
+    PluviaSnow snow; // that lies over it all
 };
 
 vec3 pluvia_scene_point(vec3 world) {
@@ -128,6 +132,19 @@ void pluvia_add_current(inout PluviaWater water, PluviaFlow flow, vec3 position,
     water.foam = 0.7 * vigour * current.z * max(water.puddle, flow.churn);
 }
 
+// Freezes standing water. Ice is still, and white where it has trapped air, which is most at its shallow edge.
+void pluvia_add_ice(inout PluviaWater water, vec3 position, vec3 normal, float footprint) {
+    vec2 at = position.xz + pluvia_wet.anchor.xz, warp = pluvia_pattern(1.0, 0.5 * at, 0.5 * footprint).xy;
+    float ice = water.snow.ice, mottle = pluvia_pattern(0.0, at + 0.02 * warp, footprint).y;
+    float bands = 0.5 + 0.5 * sin(2500.0 * water.depth + 6.0 * mottle) * clamp(1.0 - footprint / 0.02, 0.0, 1.0);
+    float frost = mottle * mix(0.35, 1.0, bands) * mix(0.9, 0.25, smoothstep(0.0, 0.012, water.depth));
+    water.normal = normalize(mix(water.normal, normal - 0.012 * vec3(warp.x, 0.0, warp.y), ice));
+    water.roughness = mix(water.roughness, 0.07, ice);
+    water.caustics = mix(water.caustics, 1.0, ice);
+    water.foam = mix(water.foam, frost * water.puddle, ice);
+    water.flow *= 1.0 - ice;
+}
+
 PluviaWater pluvia_no_water(vec3 normal) {
     PluviaWater water;
     water.soak = water.film = water.puddle = water.depth = water.liquid = water.running = water.foam = water.exposure = 0.0;
@@ -136,6 +153,7 @@ PluviaWater pluvia_no_water(vec3 normal) {
     water.normal = normal;
     water.roughness = pluvia_wet.water_roughness;
     water.caustics = 1.0;
+    water.snow = pluvia_no_snow(normal);
     return water;
 }
 
@@ -154,6 +172,11 @@ PluviaWater pluvia_open_water(vec3 position, float footprint) {
 PluviaWater pluvia_water_to_level(vec3 position, vec3 normal, float porosity, float height, float footprint, float level) {
     PluviaWater water = pluvia_no_water(normal);
     PluviaCover cover = pluvia_cover(position, normal);
+#ifndef PLUVIA_NO_SNOW
+    if (pluvia_wet.is_wintry != 0u) water.snow = pluvia_snow(position, normal, cover, height, footprint);
+    // Ground is wet beside snow that thaws, and where a heater melts what lands.
+    cover.wetness.xy = max(cover.wetness.xy, vec2(0.8, 1.0) * max(water.snow.slush * smoothstep(0.0, 0.004, water.snow.depth), water.snow.warmth * cover.exposure));
+#endif
     PluviaFlow flow = pluvia_no_flow();
     if (cover.outdoors > 0.5) flow = pluvia_flow(position, normal);
     float wetted = flow.certainty * smoothstep(0.00002, 0.0002, flow.depth);
@@ -196,6 +219,9 @@ PluviaWater pluvia_water_to_level(vec3 position, vec3 normal, float porosity, fl
         pluvia_add_rivulets(water, position, normal, gathered.x * (1.0 - smoothstep(0.95, 0.985, normal.y)), gathered.y * gathered.y, footprint);
     }
     pluvia_add_current(water, flow, position, normal, footprint);
+    if (water.snow.ice * water.puddle > 0.0) pluvia_add_ice(water, position, normal, footprint);
+    // Standing water soaks up the slush that is in it.
+    water.snow.cover *= 1.0 - water.puddle * water.snow.slush * (1.0 - smoothstep(1.0, 4.0, water.snow.depth / (water.depth + 0.004)));
     return water;
 }
 
@@ -209,7 +235,21 @@ vec3 pluvia_refraction(PluviaWater water) {
     return vec3(-water.normal.x, 0.0, -water.normal.z) * (pluvia_wet.refraction * water.depth);
 }
 
-// Applies `water` to a material. `normal` is the geometric normal.
+// Lays snow on a material. Light passes into snow, so its bumps are shaded softly and its hollows are blue.
+PluviaMaterial pluvia_snowy_material(PluviaMaterial material, PluviaSnow snow) {
+    float hollow = clamp(snow.dent / 0.08, 0.0, 1.0), sodden = snow.slush * mix(1.0, 0.25, smoothstep(0.005, 0.05, snow.depth));
+    vec3 albedo = pluvia_wet.snow_colour * mix(vec3(1.0, 1.0, 1.0), vec3(0.6, 0.7, 0.84), hollow);
+    // Slush is grey, since water fills the gaps between its grains and lets the ground show.
+    albedo = mix(albedo, 0.35 * albedo + 0.5 * material.albedo, 0.8 * sodden);
+    material.albedo = mix(material.albedo, albedo, snow.cover);
+    float glint = snow.glint * step(0.9, snow.cover);
+    material.roughness = mix(material.roughness, mix(mix(0.8, 0.25, sodden), 0.16, glint), snow.cover);
+    material.metallic = mix(material.metallic, 0.6 * glint, snow.cover);
+    material.normal = normalize(mix(material.normal, mix(snow.normal, snow.facet, glint), snow.cover * smoothstep(0.0, 0.02, snow.depth + glint)));
+    return material;
+}
+
+// Applies `water`, and any snow over it, to a material. `normal` is the geometric normal.
 PluviaMaterial pluvia_wet_material_under(PluviaMaterial material, PluviaWater water, vec3 normal) {
     // Light that enters wet pores scatters forward and is absorbed more often, so colours deepen as they darken.
     float darkening = pluvia_wet.darkening * water.soak * mix(0.15, 1.0, material.porosity) * (1.0 - material.metallic);
@@ -227,6 +267,7 @@ PluviaMaterial pluvia_wet_material_under(PluviaMaterial material, PluviaWater wa
     // A shallow stream stands in waves over the bumps of its bed.
     vec3 surface = water.normal + 0.35 * water.running * (material.normal - normal);
     material.normal = normalize(mix(mix(material.normal, normal, 0.25 * water.film), surface, hidden));
+    if (water.snow.cover > 0.0) material = pluvia_snowy_material(material, water.snow);
     return material;
 }
 

@@ -1,6 +1,6 @@
 // Written by `cargo shaders` from include/wet.glsl.
 //
-// Turns a material and a position into its wet version. After Lagarde, "Water drop" 3a and 3b, 2013.
+// Turns a material and a position into its wet, snowy or icy version. After Lagarde, "Water drop" 3a and 3b, 2013.
 //
 //     #define PLUVIA_WET_SET 2
 //     #define PLUVIA_WET_BINDING 0 // and the two after it
@@ -10,12 +10,15 @@
 //
 // Positions and directions are in scene space: metres from the origin that `World::wet_inputs` gives, with Y up.
 // `pluvia_scene_point` and `pluvia_scene_direction` convert to scene space from the host's world.
+//
+// A shader that never meets snow or ice may define `PLUVIA_NO_SNOW`, which leaves their code out.
 #ifndef PLUVIA_WET
 #define PLUVIA_WET
 #include "include/prelude.hlsl"
 #include "include/wet_bodies.hlsl"
 #include "include/wet_flow.hlsl"
 #include "include/wet_ripples.hlsl"
+#include "include/wet_snow.hlsl"
 
 // The relief of a material, in metres, when running water is measured against its height map.
 static const float PLUVIA_RELIEF = 0.008;
@@ -44,6 +47,7 @@ struct PluviaWater {
     float foam; // from 0 to 1: how far foam hides the water
     float caustics; // multiplies the light on the puddle's bottom
     float exposure; // the fraction of the rain that reaches this point now
+    PluviaSnow snow; // that lies over it all
 };
 
 float3 pluvia_scene_point(float3 world) {
@@ -131,6 +135,19 @@ void pluvia_add_current(inout PluviaWater water, PluviaFlow flow, float3 positio
     water.foam = 0.7 * vigour * current.z * max(water.puddle, flow.churn);
 }
 
+// Freezes standing water. Ice is still, and white where it has trapped air, which is most at its shallow edge.
+void pluvia_add_ice(inout PluviaWater water, float3 position, float3 normal, float footprint) {
+    float2 at = position.xz + pluvia_wet.anchor.xz, warp = pluvia_pattern(1.0, 0.5 * at, 0.5 * footprint).xy;
+    float ice = water.snow.ice, mottle = pluvia_pattern(0.0, at + 0.02 * warp, footprint).y;
+    float bands = 0.5 + 0.5 * sin(2500.0 * water.depth + 6.0 * mottle) * clamp(1.0 - footprint / 0.02, 0.0, 1.0);
+    float frost = mottle * lerp(0.35, 1.0, bands) * lerp(0.9, 0.25, smoothstep(0.0, 0.012, water.depth));
+    water.normal = normalize(lerp(water.normal, normal - 0.012 * float3(warp.x, 0.0, warp.y), ice));
+    water.roughness = lerp(water.roughness, 0.07, ice);
+    water.caustics = lerp(water.caustics, 1.0, ice);
+    water.foam = lerp(water.foam, frost * water.puddle, ice);
+    water.flow *= 1.0 - ice;
+}
+
 PluviaWater pluvia_no_water(float3 normal) {
     PluviaWater water;
     water.soak = water.film = water.puddle = water.depth = water.liquid = water.running = water.foam = water.exposure = 0.0;
@@ -139,6 +156,7 @@ PluviaWater pluvia_no_water(float3 normal) {
     water.normal = normal;
     water.roughness = pluvia_wet.water_roughness;
     water.caustics = 1.0;
+    water.snow = pluvia_no_snow(normal);
     return water;
 }
 
@@ -157,6 +175,11 @@ PluviaWater pluvia_open_water(float3 position, float footprint) {
 PluviaWater pluvia_water_to_level(float3 position, float3 normal, float porosity, float height, float footprint, float level) {
     PluviaWater water = pluvia_no_water(normal);
     PluviaCover cover = pluvia_cover(position, normal);
+#ifndef PLUVIA_NO_SNOW
+    if (pluvia_wet.is_wintry != 0u) water.snow = pluvia_snow(position, normal, cover, height, footprint);
+    // Ground is wet beside snow that thaws, and where a heater melts what lands.
+    cover.wetness.xy = max(cover.wetness.xy, float2(0.8, 1.0) * max(water.snow.slush * smoothstep(0.0, 0.004, water.snow.depth), water.snow.warmth * cover.exposure));
+#endif
     PluviaFlow flow = pluvia_no_flow();
     if (cover.outdoors > 0.5) flow = pluvia_flow(position, normal);
     float wetted = flow.certainty * smoothstep(0.00002, 0.0002, flow.depth);
@@ -199,6 +222,9 @@ PluviaWater pluvia_water_to_level(float3 position, float3 normal, float porosity
         pluvia_add_rivulets(water, position, normal, gathered.x * (1.0 - smoothstep(0.95, 0.985, normal.y)), gathered.y * gathered.y, footprint);
     }
     pluvia_add_current(water, flow, position, normal, footprint);
+    if (water.snow.ice * water.puddle > 0.0) pluvia_add_ice(water, position, normal, footprint);
+    // Standing water soaks up the slush that is in it.
+    water.snow.cover *= 1.0 - water.puddle * water.snow.slush * (1.0 - smoothstep(1.0, 4.0, water.snow.depth / (water.depth + 0.004)));
     return water;
 }
 
@@ -212,7 +238,21 @@ float3 pluvia_refraction(PluviaWater water) {
     return float3(-water.normal.x, 0.0, -water.normal.z) * (pluvia_wet.refraction * water.depth);
 }
 
-// Applies `water` to a material. `normal` is the geometric normal.
+// Lays snow on a material. Light passes into snow, so its bumps are shaded softly and its hollows are blue.
+PluviaMaterial pluvia_snowy_material(PluviaMaterial material, PluviaSnow snow) {
+    float hollow = clamp(snow.dent / 0.08, 0.0, 1.0), sodden = snow.slush * lerp(1.0, 0.25, smoothstep(0.005, 0.05, snow.depth));
+    float3 albedo = pluvia_wet.snow_colour * lerp(float3(1.0, 1.0, 1.0), float3(0.6, 0.7, 0.84), hollow);
+    // Slush is grey, since water fills the gaps between its grains and lets the ground show.
+    albedo = lerp(albedo, 0.35 * albedo + 0.5 * material.albedo, 0.8 * sodden);
+    material.albedo = lerp(material.albedo, albedo, snow.cover);
+    float glint = snow.glint * step(0.9, snow.cover);
+    material.roughness = lerp(material.roughness, lerp(lerp(0.8, 0.25, sodden), 0.16, glint), snow.cover);
+    material.metallic = lerp(material.metallic, 0.6 * glint, snow.cover);
+    material.normal = normalize(lerp(material.normal, lerp(snow.normal, snow.facet, glint), snow.cover * smoothstep(0.0, 0.02, snow.depth + glint)));
+    return material;
+}
+
+// Applies `water`, and any snow over it, to a material. `normal` is the geometric normal.
 PluviaMaterial pluvia_wet_material_under(PluviaMaterial material, PluviaWater water, float3 normal) {
     // Light that enters wet pores scatters forward and is absorbed more often, so colours deepen as they darken.
     float darkening = pluvia_wet.darkening * water.soak * lerp(0.15, 1.0, material.porosity) * (1.0 - material.metallic);
@@ -230,6 +270,7 @@ PluviaMaterial pluvia_wet_material_under(PluviaMaterial material, PluviaWater wa
     // A shallow stream stands in waves over the bumps of its bed.
     float3 surface = water.normal + 0.35 * water.running * (material.normal - normal);
     material.normal = normalize(lerp(lerp(material.normal, normal, 0.25 * water.film), surface, hidden));
+    if (water.snow.cover > 0.0) material = pluvia_snowy_material(material, water.snow);
     return material;
 }
 

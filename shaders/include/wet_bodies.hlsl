@@ -20,10 +20,18 @@ uint pluvia_body_entry(uint body, uint face, uint2 texel) {
     return PLUVIA_RING_CELLS * PLUVIA_RING_CELLS + body * PLUVIA_BODY_ENTRIES + (face * PLUVIA_BODY_SIDE + texel.y) * PLUVIA_BODY_SIDE + texel.x;
 }
 
+// A body's texel holds its snow in millimetres of water and its exposure in one number: one more than the snow if it is
+// exposed, and otherwise minus the snow.
+float pluvia_body_snow(float packed) {
+    return packed > 0.5 ? packed - 1.0 : -packed;
+}
+
 // Samples the map on the face of a body's box that a surface turns to along `axis`. Returns the weighted sums of film,
-// soak and exposure, and the total weight. `inside` is the surface's place in the box, from 0 to 1. The depths may
-// differ by `slack` times the surface's rise over a texel, since a steep surface that curves is extrapolated badly.
-float4 pluvia_body_face(uint body, uint axis, float3 inside, float3 facing, float3 scales, float slack) {
+// soak and exposure, and the total weight; and that of the snow in `snow`. `inside` is the surface's place in the box,
+// from 0 to 1. The depths may differ by `slack` times the surface's rise over a texel, since a steep surface that curves is
+// extrapolated badly.
+float4 pluvia_body_face(uint body, uint axis, float3 inside, float3 facing, float3 scales, float slack, out float snow) {
+    snow = 0.0;
     inside = axis == 0u ? inside : axis == 1u ? inside.yzx : inside.zxy;
     facing = axis == 0u ? facing * scales.x / scales : axis == 1u ? (facing * scales.y / scales).yzx : (facing * scales.z / scales).zxy;
     float tolerance = 0.06 + 0.02 * (axis == 0u ? scales.x : axis == 1u ? scales.y : scales.z), side = float(PLUVIA_BODY_SIDE), total = 0.0;
@@ -35,14 +43,15 @@ float4 pluvia_body_face(uint body, uint axis, float3 inside, float3 facing, floa
         float4 seen = asfloat(pluvia_state[pluvia_body_entry(body, 2u * axis + (facing.x > 0.0 ? 1u : 0u), ((uint2)(first + corner)))]);
         float depth = inside.x - dot(facing.yz, first + corner - at) / (side * facing.x);
         float weight = abs(seen.x - depth) < tolerance ? nearness.x * nearness.y : 0.0;
-        sum += weight * float3(pluvia_saturate(seen.yzyz).xy, seen.w);
+        sum += weight * float3(pluvia_saturate(seen.yzyz).xy, step(0.5, seen.w));
+        snow += weight * pluvia_body_snow(seen.w);
         total += weight;
     }
     return float4(sum, total);
 }
 
 // Blends a body's own wetness into `cover`. Each face of the body's bounding box holds an orthographic map of its
-// outside: depth, film load, soak load and exposure. A surface belongs to the body if its depth matches the map that
+// outside: depth, film load, soak load, and exposure with snow. A surface belongs to the body if its depth matches the map that
 // its normal faces. One that leans back takes the top map if that is wetter, since the side maps cannot see into an
 // open boat.
 PluviaCover pluvia_body_cover(PluviaCover cover, uint body, float3 position, float3 normal) {
@@ -52,10 +61,14 @@ PluviaCover pluvia_body_cover(PluviaCover cover, uint body, float3 position, flo
     float3 scales = float3(length(x.xyz), length(y.xyz), length(z.xyz));
     float3 facing = float3(dot(x.xyz, normal), dot(y.xyz, normal), dot(z.xyz, normal)) / scales;
     uint axis = pluvia_upright_axis(facing), upright = pluvia_upright_axis(float3(x.y, y.y, z.y) / scales);
-    float4 sum = pluvia_body_face(body, axis, inside, facing, scales, 0.0);
+    float snow, top_snow;
+    float4 sum = pluvia_body_face(body, axis, inside, facing, scales, 0.0, snow);
     if (axis != upright && normal.y > 0.1) {
-        float4 top = pluvia_body_face(body, upright, inside, facing, scales, 0.5);
-        if (top.w > 0.0 && top.y * sum.w >= sum.y * top.w) sum = top;
+        float4 top = pluvia_body_face(body, upright, inside, facing, scales, 0.5, top_snow);
+        if (top.w > 0.0 && top.y * sum.w >= sum.y * top.w) {
+            sum = top;
+            snow = top_snow;
+        }
     }
     float total = sum.w;
     if (total == 0.0) return cover;
@@ -63,7 +76,8 @@ PluviaCover pluvia_body_cover(PluviaCover cover, uint body, float3 position, flo
     carried.wetness = float4(sum.xy / total, 0.0, cover.wetness.w);
     carried.exposure = sum.z / total;
     carried.hollow = -1.0;
-    carried.outdoors = 0.0;
+    carried.outdoors = carried.plaster = 0.0;
+    carried.snow = snow / total;
     return pluvia_blend(cover, carried, min(20.0 * total, 1.0));
 }
 

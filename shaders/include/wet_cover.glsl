@@ -20,6 +20,8 @@ struct PluviaCover {
     float exposure; // the fraction of the rain that reaches this point now
     float hollow; // from -1 on a crest to 1 in a pit
     float outdoors; // 1 on a floor that running water could reach, and 0 in a room or on a moving object
+    float snow; // in millimetres of water, with no drifts or tracks
+    float plaster; // the part of that which the wind has driven onto it
 };
 
 vec3 pluvia_remainders(uvec4 entry) {
@@ -39,6 +41,27 @@ vec3 pluvia_decay(uint clock) {
 // is much less than the fraction of drops.
 float pluvia_water_share(float exposure) {
     return exposure * exposure * exposure;
+}
+
+// The fraction of open ground's snow that falls on a floor. Flakes eddy down into the lee of anything, so a floor under
+// the open sky has at least half, and one under cover at most half.
+float pluvia_snow_share(PluviaFloor cover_floor) {
+    float share = smoothstep(0.0, 1.0, pluvia_exposure(cover_floor.water));
+    if ((cover_floor.water.w & PLUVIA_FLOOR_STAYS_DRY) != 0u) return 0.0;
+    return cover_floor.headroom == PLUVIA_OPEN_SKY ? max(share, 0.5) : min(share, 0.5);
+}
+
+// The fraction of the snow that falls on a surface which stays there: all up to a slope of 30 degrees, and none from 60,
+// as EN 1991-1-3 has it for roofs.
+float pluvia_snow_kept(vec3 normal) {
+    return clamp(2.0 - acos(clamp(normal.y, 0.0, 1.0)) / 0.5235988, 0.0, 1.0);
+}
+
+// The snow that the wind has driven onto an unsheltered surface, in millimetres of water.
+float pluvia_plaster(vec3 normal) {
+    float side = length(normal.xz), bearing = (atan(normal.z, normal.x + 1e-9) / 6.28318531 + 1.0) * float(PLUVIA_BEARINGS);
+    uint first = uint(bearing) % PLUVIA_BEARINGS, second = (first + 1u) % PLUVIA_BEARINGS;
+    return side * side * smoothstep(-0.4, -0.1, normal.y) * mix(pluvia_wet.plaster[first / 4u][first % 4u], pluvia_wet.plaster[second / 4u][second % 4u], fract(bearing));
 }
 
 // A knot's exposure, fading from its former value to its current one.
@@ -69,13 +92,15 @@ PluviaCover pluvia_blend(PluviaCover a, PluviaCover b, float share) {
     a.exposure = mix(a.exposure, b.exposure, share);
     a.hollow = mix(a.hollow, b.hollow, share);
     a.outdoors = mix(a.outdoors, b.outdoors, share);
+    a.snow = mix(a.snow, b.snow, share);
+    a.plaster = mix(a.plaster, b.plaster, share);
     return a;
 }
 
 PluviaCover pluvia_dry() {
     PluviaCover cover;
     cover.wetness = vec4(0.0, 0.0, 0.0, 0.0);
-    cover.exposure = cover.hollow = cover.outdoors = 0.0;
+    cover.exposure = cover.hollow = cover.outdoors = cover.snow = cover.plaster = 0.0;
     return cover;
 }
 
@@ -84,16 +109,19 @@ void pluvia_add(inout PluviaCover sum, PluviaCover part, float weight) {
     sum.exposure += weight * part.exposure;
     sum.hollow += weight * part.hollow;
     sum.outdoors += weight * part.outdoors;
+    sum.snow += weight * part.snow;
 }
 
 // The cover that one floor gives for a surface that crosses its column at `height`. Well above the floor, the knots
-// decide.
+// decide. Its `snow` is still a share of open ground's.
 PluviaCover pluvia_floor_cover(PluviaFloor cover_floor, float height, float spacing, vec4 share, vec4 open_loads) {
     PluviaCover cover;
     uvec4 entry = cover_floor.water;
     cover.exposure = pluvia_exposure(entry);
     cover.hollow = float(entry.y >> 24) / 127.0 - 1.0;
     cover.outdoors = (entry.w & (PLUVIA_FLOOR_ENCLOSED | PLUVIA_FLOOR_STAYS_DRY | PLUVIA_FLOOR_MOVES)) == 0u ? 1.0 : 0.0;
+    cover.snow = pluvia_snow_share(cover_floor);
+    cover.plaster = 0.0;
     vec4 loads = pluvia_water_share(cover.exposure) * open_loads;
     // Most floors have never changed their exposure, and so have no remainders.
     if ((entry.x | entry.y << 16) != 0u) loads = max(loads + vec4(pluvia_remainders(entry) * pluvia_decay(cover_floor.clock), 0.0), 0.0);
@@ -104,6 +132,7 @@ PluviaCover pluvia_floor_cover(PluviaFloor cover_floor, float height, float spac
         float exposure = mix(pluvia_knot_exposure(entry, uint(place), decay), pluvia_knot_exposure(entry, uint(place) + 1u, decay), fract(place));
         loads = mix(loads, pluvia_water_share(exposure) * open_loads * vec4(1.0, 1.0, 0.0, 1.0), wall_weight);
         cover.exposure = mix(cover.exposure, exposure, wall_weight);
+        cover.snow = mix(cover.snow, exposure, wall_weight);
     }
     cover.wetness = pluvia_saturate(loads * share);
     return cover;
@@ -259,6 +288,14 @@ PluviaCover pluvia_mapped_cover(vec3 position, vec3 normal) {
     left *= pluvia_wet.unmapped_exposure;
     cover.wetness += left * pluvia_saturate(open_loads * share);
     cover.exposure += left;
+    cover.snow += left;
+    if (pluvia_wet.is_wintry == 0u) {
+        cover.snow = 0.0;
+    } else {
+        float open_snow = pluvia_open_snow(position).x;
+        cover.plaster = cover.exposure * min(pluvia_plaster(normal), open_snow);
+        cover.snow = cover.snow * open_snow * pluvia_snow_kept(normal) + cover.plaster;
+    }
     return cover;
 }
 

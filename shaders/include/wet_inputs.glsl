@@ -1,6 +1,6 @@
 // The three resources that wet.glsl reads, as `World::wet_inputs` returns them: the weather's constants, the state
 // buffer and the pattern textures. The state is an array of `uvec4` entries that holds the rings, bodies, cover map,
-// running water and hulls.
+// running water, snow and hulls.
 #ifndef PLUVIA_WET_INPUTS
 #define PLUVIA_WET_INPUTS
 #extension GL_EXT_control_flow_attributes : require
@@ -8,7 +8,7 @@
 #include "include/zones.glsl"
 
 /// Equals `pluvia_wet.version` when these includes match the library.
-const uint PLUVIA_WET_VERSION = 4;
+const uint PLUVIA_WET_VERSION = 5;
 /// Columns along the side of a tile of the cover map.
 const uint PLUVIA_TILE = 8;
 /// A tile's entries in the state: two for the top floor of each column.
@@ -85,9 +85,18 @@ struct PluviaWet {
     // HLSL packs a `vec3` more tightly, so each must start on 16 bytes with no padding before it.
     PluviaWindow windows[PLUVIA_WINDOWS]; // from the finest
     PluviaWindow flow_window; // of the running water
+    PluviaWindow snow_window; // of the cells of snow
     vec4 scene_from_world[3]; // rows
     vec4 loads; // film, soak, puddles and runoff on open level ground in no zone; a load of 1 is half wet
     vec4 walls[PLUVIA_BEARINGS]; // scales each load for an unsheltered wall, by bearing from +x towards +z
+    vec4 snow; // on open level ground in no zone: millimetres of water, metres of depth for each, slush and ice
+    vec4 snow_rates; // there, in mm/h of water: the snow that falls in x, and the most that the weather melts in y
+    vec4 plaster[PLUVIA_BEARINGS / 4]; // millimetres of water that stick to an unsheltered wall, by bearing
+    vec3 snow_colour;
+    float sparkle;
+    vec2 snow_grain; // along the wind that has rippled the snow, and as long as the ripples are strong
+    uint is_wintry; // whether there is snow or ice anywhere near
+    float snow_hours; // the hours that this step adds to the snow on bodies
     vec3 drying_rates; // half-lives per tick, for film, soak and puddles
     uint clock;
     vec3 eye;
@@ -101,7 +110,7 @@ struct PluviaWet {
     vec3 caustic_pattern; // offset, then repeats in a metre
     float beads; // scales the water on glass; zero if that is off
     vec3 wind;
-    float rain; // in mm/h, in no zone
+    float rain; // in mm/h of liquid, in no zone
     float manual_level; // the puddle level if it is set by hand; negative if puddles follow the rain
     float puddle_depth;
     float steepest_puddle; // the least y of a normal on which puddles form
@@ -164,6 +173,24 @@ vec2 pluvia_rain_at(vec3 position) {
         rain = mix(rain, vec2(pluvia_wet.zones[zone].rain, pluvia_wet.zones[zone].runoff), pluvia_zone_weight(pluvia_wet.zones[zone], position));
     }
     return rain;
+}
+
+// `PluviaWet::snow` at a place.
+vec4 pluvia_open_snow(vec3 position) {
+    vec4 snow = pluvia_wet.snow;
+    for (uint zone = 0u; zone < pluvia_wet.zone_count; zone++) {
+        snow = mix(snow, pluvia_wet.zones[zone].snow, pluvia_zone_weight(pluvia_wet.zones[zone], position));
+    }
+    return snow;
+}
+
+// `PluviaWet::snow_rates` at a place.
+vec2 pluvia_snow_rates(vec3 position) {
+    vec2 rates = pluvia_wet.snow_rates.xy;
+    for (uint zone = 0u; zone < pluvia_wet.zone_count; zone++) {
+        rates = mix(rates, pluvia_wet.zones[zone].snow_rates.xy, pluvia_zone_weight(pluvia_wet.zones[zone], position));
+    }
+    return rates;
 }
 
 #endif

@@ -2,7 +2,7 @@
 //
 // The three resources that wet.hlsl reads, as `World::wet_inputs` returns them: the weather's constants, the state
 // buffer and the pattern textures. The state is an array of `uvec4` entries that holds the rings, bodies, cover map,
-// running water and hulls.
+// running water, snow and hulls.
 #ifndef PLUVIA_WET_INPUTS
 #define PLUVIA_WET_INPUTS
 #include "include/prelude.hlsl"
@@ -10,7 +10,7 @@
 #include "include/zones.hlsl"
 
 /// Equals `pluvia_wet.version` when these includes match the library.
-static const uint PLUVIA_WET_VERSION = 4;
+static const uint PLUVIA_WET_VERSION = 5;
 /// Columns along the side of a tile of the cover map.
 static const uint PLUVIA_TILE = 8;
 /// A tile's entries in the state: two for the top floor of each column.
@@ -87,9 +87,18 @@ struct PluviaWet {
     // HLSL packs a `vec3` more tightly, so each must start on 16 bytes with no padding before it.
     PluviaWindow windows[PLUVIA_WINDOWS]; // from the finest
     PluviaWindow flow_window; // of the running water
+    PluviaWindow snow_window; // of the cells of snow
     float4 scene_from_world[3]; // rows
     float4 loads; // film, soak, puddles and runoff on open level ground in no zone; a load of 1 is half wet
     float4 walls[PLUVIA_BEARINGS]; // scales each load for an unsheltered wall, by bearing from +x towards +z
+    float4 snow; // on open level ground in no zone: millimetres of water, metres of depth for each, slush and ice
+    float4 snow_rates; // there, in mm/h of water: the snow that falls in x, and the most that the weather melts in y
+    float4 plaster[PLUVIA_BEARINGS / 4]; // millimetres of water that stick to an unsheltered wall, by bearing
+    float3 snow_colour;
+    float sparkle;
+    float2 snow_grain; // along the wind that has rippled the snow, and as long as the ripples are strong
+    uint is_wintry; // whether there is snow or ice anywhere near
+    float snow_hours; // the hours that this step adds to the snow on bodies
     float3 drying_rates; // half-lives per tick, for film, soak and puddles
     uint clock;
     float3 eye;
@@ -103,7 +112,7 @@ struct PluviaWet {
     float3 caustic_pattern; // offset, then repeats in a metre
     float beads; // scales the water on glass; zero if that is off
     float3 wind;
-    float rain; // in mm/h, in no zone
+    float rain; // in mm/h of liquid, in no zone
     float manual_level; // the puddle level if it is set by hand; negative if puddles follow the rain
     float puddle_depth;
     float steepest_puddle; // the least y of a normal on which puddles form
@@ -169,6 +178,24 @@ float2 pluvia_rain_at(float3 position) {
         rain = lerp(rain, float2(pluvia_wet.zones[zone].rain, pluvia_wet.zones[zone].runoff), pluvia_zone_weight(pluvia_wet.zones[zone], position));
     }
     return rain;
+}
+
+// `PluviaWet::snow` at a place.
+float4 pluvia_open_snow(float3 position) {
+    float4 snow = pluvia_wet.snow;
+    for (uint zone = 0u; zone < pluvia_wet.zone_count; zone++) {
+        snow = lerp(snow, pluvia_wet.zones[zone].snow, pluvia_zone_weight(pluvia_wet.zones[zone], position));
+    }
+    return snow;
+}
+
+// `PluviaWet::snow_rates` at a place.
+float2 pluvia_snow_rates(float3 position) {
+    float2 rates = pluvia_wet.snow_rates.xy;
+    for (uint zone = 0u; zone < pluvia_wet.zone_count; zone++) {
+        rates = lerp(rates, pluvia_wet.zones[zone].snow_rates.xy, pluvia_zone_weight(pluvia_wet.zones[zone], position));
+    }
+    return rates;
 }
 
 #endif

@@ -9,10 +9,12 @@ const uint PLUVIA_ZONES = 8;
 struct PluviaZone {
     vec4 zone_from_scene[3]; // rows of a rigid transform
     vec4 loads; // as in `PluviaWet`
+    vec4 snow; // likewise
+    vec4 snow_rates;
     vec3 half_size;
     float fade; // metres beyond its surface
     uint ellipsoid;
-    float rain; // in mm/h
+    float rain; // in mm/h of liquid
     float drops; // its share of the candidates for spawning
     float runoff; // its share of the rain that the running water is solved for
 };

@@ -12,10 +12,12 @@ static const uint PLUVIA_ZONES = 8;
 struct PluviaZone {
     float4 zone_from_scene[3]; // rows of a rigid transform
     float4 loads; // as in `PluviaWet`
+    float4 snow; // likewise
+    float4 snow_rates;
     float3 half_size;
     float fade; // metres beyond its surface
     uint ellipsoid;
-    float rain; // in mm/h
+    float rain; // in mm/h of liquid
     float drops; // its share of the candidates for spawning
     float runoff; // its share of the rain that the running water is solved for
 };

@@ -123,7 +123,7 @@ void main() {
     if (optical_depth < 0.002 || distance < pluvia_clipped_metres(ray)) return;
 
     vec3 light = far.x * skylit_drop(ray.direction);
-    if (low.x > 0.002) light += low.x * scattered_light(ray.origin + low.y * ray.direction, ray.direction, 0.6);
+    if (low.x > 0.002) light += low.x * scattered_light(ray.origin + low.y * ray.direction, ray.direction, 0.6, 0.0);
     PluviaScattering scattering = pluvia_dry_scattering(ray, distance);
     float transmittance = exp(-optical_depth);
     light = (scattering.light + scattering.transmittance * light / optical_depth) * (1.0 - transmittance);

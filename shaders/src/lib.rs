@@ -38,6 +38,8 @@ pub const HOST_INCLUDES: &[(&str, &str)] = host_includes!(
     "wet_glass",
     "wet_inputs",
     "wet_ripples",
+    "wet_snow",
+    "wind",
     "zones"
 );
 
@@ -124,7 +126,7 @@ folders! {
     render {
         clouds, composite, feedback, fog, gbuffer, lens, lighting, open_air, particles, sky, skylight, target, volumes, water,
     },
-    sim { flow, precipitation, surface, waves },
+    sim { flow, precipitation, snow, surface, waves, wind },
     collision { aquarium, deform, enclosures, masks, sources, tiers },
     frame,
     include,

@@ -33,14 +33,14 @@ mod render;
 mod sim;
 
 pub use api::{
-    CollisionInputs, INCLUDES, ImpactBuffers, Runner, SavedState, SceneSources, VolumeState, WetInputs, World,
-    WorldOptions,
+    CollisionInputs, INCLUDES, ImpactBuffers, Runner, SavedState, SceneSources, VolumeState, WetInputs, WindInputs,
+    World, WorldOptions,
 };
 pub use collision::sources::{HostVertices, Source};
 pub use collision::{CoverVolume, Probe};
 pub use frame::{
-    Camera, CoverVolumeId, DrainId, Error, FogBankId, Progress, Result, Settings, SourceId, Space, Step, Tracking, Up,
-    ViewFeatures, ViewId, VolumeId, WeatherKey, WeatherOverrides, ZoneId, settings, stats,
+    Camera, CoverVolumeId, DrainId, Error, FanId, FogBankId, HeaterId, Progress, Result, Settings, SourceId, Space,
+    Step, Tracking, Up, ViewFeatures, ViewId, VolumeId, WeatherKey, WeatherOverrides, ZoneId, settings, stats,
 };
 pub use glam;
 pub use render::volumes::{Clip, Standing, Volume, VolumeMaterial, WaterMode};
@@ -48,8 +48,9 @@ pub use render::{
     AirInputs, Eye, FogBank, GBuffer, Glass, HostWater, Light, Lighting, NormalEncoding, Output, Pane, Part,
     ShadowView, Shadows, Target, Viewport, WaterHeights,
 };
-pub use sim::precipitation::{Impact, PathPoint, Taps};
-pub use sim::surface::{BakedCover, Disturbance, Drain, WetAnswer, WetQuery, Wipe};
+pub use sim::precipitation::{DropKind, Impact, PathPoint, Taps};
+pub use sim::surface::{BakedCover, Disturbance, Drain, Heater, WetAnswer, WetQuery, Wipe};
+pub use sim::wind::{Blast, Fan, WindAnswer};
 pub use sim::{Flash, WeatherZone};
 
 /// Meshes, distance fields, scenes and volume files. Nothing here needs Vulkan.

@@ -69,7 +69,7 @@ pub mod wet_flow {
 /// `include/wet_inputs.glsl`
 pub mod wet_inputs {
     /// Equals `pluvia_wet.version` when these includes match the library.
-    pub const PLUVIA_WET_VERSION: u32 = 4;
+    pub const PLUVIA_WET_VERSION: u32 = 5;
     /// Columns along the side of a tile of the cover map.
     pub const PLUVIA_TILE: u32 = 8;
     /// A tile's entries in the state: two for the top floor of each column.
@@ -111,15 +111,40 @@ pub mod wet_inputs {
     plain_struct! { PluviaBody, 48 bytes, pub box_from_scene: [glam::Vec4; 3] }
     plain_struct! { PluviaWake, 32 bytes, pub centre: glam::Vec3, pub age: f32, pub radius: f32, pub strength: f32, pub _pad24: [u32; 2] }
     plain_struct! { PluviaWipe, 32 bytes, pub from: glam::Vec3, pub radius: f32, pub to: glam::Vec3, pub age: f32 }
-    plain_struct! { PluviaWet, 12736 bytes, pub windows: [crate::include::wet_inputs::PluviaWindow; 4], pub flow_window: crate::include::wet_inputs::PluviaWindow, pub scene_from_world: [glam::Vec4; 3], pub loads: glam::Vec4, pub walls: [glam::Vec4; 8], pub drying_rates: glam::Vec3, pub clock: u32, pub eye: glam::Vec3, pub ring_clock: u32, pub anchor: glam::Vec3, pub flow: f32, pub puddle_pattern: glam::Vec3, pub puddle_coverage: f32, pub waves: [glam::Vec4; 2], pub water_colour: glam::Vec4, pub caustic_pattern: glam::Vec3, pub beads: f32, pub wind: glam::Vec3, pub rain: f32, pub manual_level: f32, pub puddle_depth: f32, pub steepest_puddle: f32, pub hollows: f32, pub refraction: f32, pub caustics: f32, pub ring_strength: f32, pub ring_lifetime: f32, pub agitation: f32, pub darkening: f32, pub film_roughness: f32, pub rivulets: f32, pub raggedness: f32, pub water_roughness: f32, pub lift: f32, pub body_count: u32, pub hulls: u32, pub version: u32, pub unmapped_exposure: f32, pub time: f32, pub wake_count: u32, pub wipe_count: u32, pub second_wave_layer: f32, pub caustic_frames: f32, pub caustic_frame: f32, pub bead_clock: f32, pub bead_rate: f32, pub zone_count: u32, pub unzoned_runoff: f32, pub _pad692: [u32; 3], pub zones: [crate::include::zones::PluviaZone; 8], pub wakes: [crate::include::wet_inputs::PluviaWake; 48], pub wipes: [crate::include::wet_inputs::PluviaWipe; 128], pub bodies: [crate::include::wet_inputs::PluviaBody; 32], pub body_cells: [glam::UVec4; 256] }
+    plain_struct! { PluviaWet, 13136 bytes, pub windows: [crate::include::wet_inputs::PluviaWindow; 4], pub flow_window: crate::include::wet_inputs::PluviaWindow, pub snow_window: crate::include::wet_inputs::PluviaWindow, pub scene_from_world: [glam::Vec4; 3], pub loads: glam::Vec4, pub walls: [glam::Vec4; 8], pub snow: glam::Vec4, pub snow_rates: glam::Vec4, pub plaster: [glam::Vec4; 2], pub snow_colour: glam::Vec3, pub sparkle: f32, pub snow_grain: glam::Vec2, pub is_wintry: u32, pub snow_hours: f32, pub drying_rates: glam::Vec3, pub clock: u32, pub eye: glam::Vec3, pub ring_clock: u32, pub anchor: glam::Vec3, pub flow: f32, pub puddle_pattern: glam::Vec3, pub puddle_coverage: f32, pub waves: [glam::Vec4; 2], pub water_colour: glam::Vec4, pub caustic_pattern: glam::Vec3, pub beads: f32, pub wind: glam::Vec3, pub rain: f32, pub manual_level: f32, pub puddle_depth: f32, pub steepest_puddle: f32, pub hollows: f32, pub refraction: f32, pub caustics: f32, pub ring_strength: f32, pub ring_lifetime: f32, pub agitation: f32, pub darkening: f32, pub film_roughness: f32, pub rivulets: f32, pub raggedness: f32, pub water_roughness: f32, pub lift: f32, pub body_count: u32, pub hulls: u32, pub version: u32, pub unmapped_exposure: f32, pub time: f32, pub wake_count: u32, pub wipe_count: u32, pub second_wave_layer: f32, pub caustic_frames: f32, pub caustic_frame: f32, pub bead_clock: f32, pub bead_rate: f32, pub zone_count: u32, pub unzoned_runoff: f32, pub _pad836: [u32; 3], pub zones: [crate::include::zones::PluviaZone; 8], pub wakes: [crate::include::wet_inputs::PluviaWake; 48], pub wipes: [crate::include::wet_inputs::PluviaWipe; 128], pub bodies: [crate::include::wet_inputs::PluviaBody; 32], pub body_cells: [glam::UVec4; 256] }
     resources! { { pub pluvia_wet: &'a pluvia_gpu::Uniform<'a, crate::include::wet_inputs::PluviaWet>, pub pluvia_state: &'a pluvia_gpu::Buffer<glam::UVec4>, pub pluvia_patterns: &'a pluvia_gpu::Image }, |self, set| { set.uniform(55, self.pluvia_wet); set.buffer(56, pluvia_gpu::Access::Read, self.pluvia_state); set.sampled_image(57, self.pluvia_patterns); } }
+}
+
+/// `include/wet_snow.glsl`
+pub mod wet_snow {
+    /// The most cells of snow in a column.
+    pub const PLUVIA_SNOW_LAYERS: u32 = 3;
+    /// The column's tracks are in this cell's snow.
+    pub const PLUVIA_TRODDEN: u32 = 0x1000000;
+    /// The metres that a unit of a dent stands for.
+    pub const PLUVIA_DENT_UNIT: f32 = 0.002;
+}
+
+/// `include/wind.glsl`
+pub mod wind {
+    /// Equals `pluvia_wind.version` when this include matches the library.
+    pub const PLUVIA_WIND_VERSION: u32 = 1;
+    /// The waves that gusts are made of.
+    pub const PLUVIA_GUSTS: u32 = 4;
+    /// The most fans and blasts that a view feels at once.
+    pub const PLUVIA_BLOWERS: u32 = 8;
+    /// The grid fades into the far wind over this many cells at its edge.
+    pub const PLUVIA_WIND_MARGIN: f32 = 4.0;
+    plain_struct! { PluviaBlower, 48 bytes, pub position: glam::Vec3, pub radius: f32, pub velocity: glam::Vec3, pub progress: f32, pub reach: f32, pub _pad36: [u32; 3] }
+    plain_struct! { PluviaWind, 624 bytes, pub scene_from_world: [glam::Vec4; 3], pub world_from_scene: [glam::Vec4; 3], pub gusts: [glam::Vec4; 4], pub far_wind: glam::Vec3, pub version: u32, pub corner: glam::Vec3, pub cells_per_metre: f32, pub size: glam::UVec3, pub blower_count: u32, pub wrap: glam::UVec3, pub mean_speed: f32, pub gain: glam::Vec2, pub heading: glam::Vec2, pub blowers: [crate::include::wind::PluviaBlower; 8] }
+    resources! { { pub pluvia_wind: &'a pluvia_gpu::Buffer<crate::include::wind::PluviaWind>, pub pluvia_wind_cells: &'a pluvia_gpu::Buffer<u32>, pub pluvia_wind_field: &'a pluvia_gpu::Image }, |self, set| { set.buffer(100, pluvia_gpu::Access::Read, self.pluvia_wind); set.buffer(101, pluvia_gpu::Access::Read, self.pluvia_wind_cells); set.sampled_image(102, self.pluvia_wind_field); } }
 }
 
 /// `include/zones.glsl`
 pub mod zones {
     /// The most zones that a view tells apart from outside them.
     pub const PLUVIA_ZONES: u32 = 8;
-    plain_struct! { PluviaZone, 96 bytes, pub zone_from_scene: [glam::Vec4; 3], pub loads: glam::Vec4, pub half_size: glam::Vec3, pub fade: f32, pub ellipsoid: u32, pub rain: f32, pub drops: f32, pub runoff: f32 }
+    plain_struct! { PluviaZone, 128 bytes, pub zone_from_scene: [glam::Vec4; 3], pub loads: glam::Vec4, pub snow: glam::Vec4, pub snow_rates: glam::Vec4, pub half_size: glam::Vec3, pub fade: f32, pub ellipsoid: u32, pub rain: f32, pub drops: f32, pub runoff: f32 }
 }
 
 static SHADERS: &[&pluvia_gpu::Shader] = &[];

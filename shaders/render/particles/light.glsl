@@ -15,13 +15,19 @@ vec3 skylit_drop(vec3 sight) {
     return mix(daylight.ground, daylight.sky, 0.72 + 0.2 * sight.y);
 }
 
-// The radiance of a drop, a droplet or a puff that is seen along `sight`.
-vec3 scattered_light(vec3 point, vec3 sight, float smoothness) {
-    vec3 light = skylit_drop(sight), towards;
-    light += sunlight_at(point) * drop_phase(dot(sight, daylight.sun_direction), smoothness);
+// Ice scatters light many times, and so to all sides.
+float particle_phase(float cosine, float smoothness, float whiteness) {
+    return whiteness > 0.0 ? whiteness * (0.13 + 0.4 * henyey_greenstein(cosine, 0.5)) : drop_phase(cosine, smoothness);
+}
+
+// The radiance of a particle that is seen along `sight`. `whiteness` is zero for water and one for ice, or more for a
+// crystal that glints.
+vec3 scattered_light(vec3 point, vec3 sight, float smoothness, float whiteness) {
+    vec3 light = whiteness > 0.0 ? 0.7 * daylight.sky + 0.45 * daylight.ground : skylit_drop(sight), towards;
+    light += sunlight_at(point) * particle_phase(dot(sight, daylight.sun_direction), smoothness, whiteness);
     for (LampCursor cursor = lamps_near(point); next_lamp(cursor);) {
         vec3 arriving = lamplight_at(cursor.lamp, point, towards);
-        light += arriving * drop_phase(dot(sight, towards), smoothness);
+        light += arriving * particle_phase(dot(sight, towards), smoothness, whiteness);
     }
     return light;
 }

@@ -15,6 +15,8 @@ const uint RING = 1;
 const uint PUFF = 2;
 /// A crown, a jet or a bubble. The particle's velocity holds its surface's normal.
 const uint CROWN = 3;
+/// A ball of ice, which stands on the particle's position.
+const uint STONE = 4;
 
 /// One species' appearance.
 struct Look {
@@ -46,6 +48,7 @@ struct Picture {
     float highlights;
     float aperture; // in metres
     float focus;
+    float flake_scale;
 };
 
 layout(binding = 45) uniform PictureBlock { Picture picture; };

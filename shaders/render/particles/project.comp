@@ -6,6 +6,7 @@
 #include "frame/work.glsl"
 #include "include/air.glsl"
 #include "render/particles/crown.glsl"
+#include "render/particles/grain.glsl"
 #include "render/particles/light.glsl"
 #include "render/particles/picture.glsl"
 #include "render/particles/sprite.glsl"
@@ -30,11 +31,20 @@ layout(push_constant) uniform Constants { uint shows_drops; };
 
 // Uniform across a workgroup.
 uint species;
+// See `scattered_light`.
+float whiteness = 0.0;
 
 // A simulated drop stands for hundreds of real ones, so it is drawn this much wider and denser.
-const float DROP_WIDENING = 2.5, DROP_DENSITY = 14.0, DROPLET_DENSITY = 3.0;
-// Water is clear: even at rest, a drop has no more optical depth than this.
-const float DENSEST = 0.7;
+const float DROP_WIDENING = 2.5, DROP_DENSITY = 14.0, DROPLET_DENSITY = 3.0, ICE_DENSITY = 2.0;
+// Water is clear: even at rest, a drop has no more optical depth than this. Ice has the second.
+const float DENSEST = 0.7, DENSEST_ICE = 2.6;
+// A flake is drawn this much wider than it is from the second of these many metres, and its true size up to the first.
+const float FLAKE_WIDENING = 2.2;
+const vec2 WIDENED_FROM = vec2(0.5, 8.0);
+// The eye follows flakes and stones, so they are blurred for only this share of the shutter's time.
+const float ICE_SHUTTER = 0.3;
+// A flake or a stone has a shape from this many pixels wide.
+const float SHAPED_WIDTH = 2.5;
 // The built-in droplet fills this fraction of a splash's or a stylised drop's size.
 const float DROPLET_FILL = 0.2;
 // Particles fade in between these distances, in metres, since they would fill the picture.
@@ -97,7 +107,7 @@ float centre_visibility(vec3 centre, float radius) {
 bool make_streak(Particle particle, vec3 head, float width, float density, inout Quad quad) {
     Look look = picture.looks[species];
     // A drip starts from rest, so it has come half as far as its present speed suggests.
-    float shutter = min(picture.shutter * look.scale.x, (species == DROPS ? 0.5 : 1.0) * age_of(particle));
+    float shutter = min(picture.shutter * look.scale.x * (whiteness > 0.0 ? ICE_SHUTTER : 1.0), (species == DROPS ? 0.5 : 1.0) * age_of(particle));
     vec3 tail = head - map_vector(picture.lens.view_from_scene, (particle.velocity - picture.camera_velocity) * shutter);
     if (tail.z <= picture.lens.near) return false;
     vec2 from = pixel_of(picture.lens, tail), to = pixel_of(picture.lens, head);
@@ -118,7 +128,7 @@ bool make_streak(Particle particle, vec3 head, float width, float density, inout
         float confusion = 0.5 * picture.aperture * abs(picture.lens.focal.y) * (1.0 / head.z - 1.0 / sharp);
         radii = sqrt(radii * radii + confusion * confusion);
     }
-    if (species == DROPS && picture.stylised == 0 && look.textured == 0) {
+    if (species == DROPS && picture.stylised == 0 && look.textured == 0 && whiteness == 0.0) {
         float cycles = min(OSCILLATION * pow(0.5 * millimetres_of(size_of(particle)), -1.5) * shutter, 15.0);
         uint strength = uint(15.0 * picture.highlights * smoothstep(1.0, 2.0, travel / (max(cycles, 0.5) * max(LEAST_CYCLE, radii.y))));
         if (strength > 0) quad.detail = (uint(4.0 * cycles) | hash4(0, particle.id, particle.age_and_size).x % 64 << 6 | strength << 12) << 16;
@@ -127,8 +137,25 @@ bool make_streak(Particle particle, vec3 head, float width, float density, inout
     quad.axes = mat2(along * radii.x, vec2(-along.y, along.x) * radii.y);
     quad.distance = 0.5 * (head.z + tail.z);
     quad.slope = vec2(0.5 * (head.z - tail.z), 0.0);
-    quad.colour.a *= min(density * thickness * thickness / (radii.x * radii.y), DENSEST * thickness / radii.y);
+    quad.colour.a *= min(density * thickness * thickness / (radii.x * radii.y), (whiteness > 0.0 ? DENSEST_ICE : DENSEST) * thickness / radii.y);
     return true;
+}
+
+// Gives a flake or a hailstone, which is a streak so far, its shape if it is wide and sharp enough to show one. A flake
+// tumbles, and glints as a face turns to the light.
+void shape_grain(Particle particle, bool is_flake, float pixels, inout Quad quad) {
+    vec4 chances = random4(2, particle.id, 0);
+    float age = age_of(particle), tilt = (2.0 + 4.0 * chances.x) * age + TAU * chances.y, facing = abs(cos(tilt));
+    if (is_flake) whiteness += 5.0 * step(chances.w, 0.3) * pow(facing, 60.0);
+    if (pixels < SHAPED_WIDTH || picture.looks[species].textured != 0) return;
+    vec2 radii = vec2(length(quad.axes[0]), length(quad.axes[1]));
+    float softness = 2.0 * (1.0 - 0.75 * pixels / radii.x);
+    uint pattern = !is_flake ? BALL : chances.z < 0.25 && size_of(particle) < 0.35 ? CRYSTAL : CLUMP + uint(250.0 * chances.z);
+    quad.detail = grain_detail(pattern, softness) << 16;
+    if (softness >= 1.0) return;
+    float turn = is_flake ? (chances.w - 0.5) * 5.0 * age + TAU * chances.z : 0.0;
+    quad.axes = mat2(cos(turn), sin(turn), -sin(turn), cos(turn)) * mat2(radii.y, 0.0, 0.0, radii.y * (is_flake ? mix(0.5, 1.0, facing) : 1.0));
+    quad.slope.x = 0.0;
 }
 
 bool make_puff(vec3 centre, float size, inout Quad quad) {
@@ -192,7 +219,12 @@ bool make_quad(Particle particle, vec3 view, out Quad quad) {
     if (look.shape == CROWN) return make_crown(particle, view, sight, size, life, quad);
     if (species == DROPS) quad.colour.a *= clamp((1.0 - largest(abs(in_box))) / EDGE_FADE, 0.0, 1.0);
     bool physical = species == DROPS && picture.stylised == 0;
-    float width = physical ? size * 0.001 * DROP_WIDENING * millimetres_of(size_of(particle)) : size * (look.textured != 0 ? 1.0 : DROPLET_FILL);
+    uint kind = species == DROPS ? kind_of(particle.id) : look.shape == STONE ? HAILSTONE : RAINDROP;
+    float width = physical ? size * 0.001 * width_of(kind, size_of(particle)) : size * (look.textured != 0 || kind != RAINDROP ? 1.0 : DROPLET_FILL);
+    if (kind == FLAKE) width *= picture.flake_scale * (physical ? mix(1.0, FLAKE_WIDENING, smoothstep(WIDENED_FROM.x, WIDENED_FROM.y, view.z)) : 1.0);
+    if (kind == RAINDROP && physical) width *= DROP_WIDENING;
+    if (look.shape == STONE) view += map_vector(picture.lens.view_from_scene, (0.5 * UP - 0.3 * sight) * width);
+    whiteness = float(kind != RAINDROP);
     if (species == DROPS && particle.id >= (DRIP_ID | STREAM_ID)) {
         // The drops of a stream overlap many times. It is as clear as one of them, with a glint here and there.
         float glint = random4(0, particle.id, particle.age_and_size >> 19).x;
@@ -200,8 +232,11 @@ bool make_quad(Particle particle, vec3 view, out Quad quad) {
         width *= glint > 0.8 ? 0.22 : 1.4;
     }
     // A streak is widened only as far as it must be to show. A drop keeps its light, and a droplet most of its clearness.
-    float slimming = look.textured != 0 ? 1.0 : clamp(VISIBLE_WIDTH / (width * pixels_per_metre(view.z)), look.near_scale, 1.0);
-    return make_streak(particle, view, width * slimming, species == DROPS ? DROP_DENSITY / (slimming * slimming) : DROPLET_DENSITY * inversesqrt(slimming), quad);
+    float slimming = look.textured != 0 || kind != RAINDROP ? 1.0 : clamp(VISIBLE_WIDTH / (width * pixels_per_metre(view.z)), look.near_scale, 1.0);
+    float density = kind != RAINDROP ? ICE_DENSITY : species == DROPS ? DROP_DENSITY / (slimming * slimming) : DROPLET_DENSITY * inversesqrt(slimming);
+    if (!make_streak(particle, view, width * slimming, density, quad)) return false;
+    if (kind != RAINDROP) shape_grain(particle, kind == FLAKE, width * pixels_per_metre(view.z), quad);
+    return true;
 }
 
 // Loads this thread's particle. Each species starts a new workgroup. Drops come last, since they are the quickest to
@@ -244,7 +279,7 @@ void main() {
     if (length(quad.axes[0]) + length(quad.axes[1]) > 16384.0) return;
     vec3 sight = line_of_sight(picture.lens, view);
     bool is_ring = picture.looks[species].shape == RING;
-    vec3 light = is_ring ? ring_light(particle.position, sight, particle.velocity) : scattered_light(particle.position, sight, picture.looks[species].smoothness);
+    vec3 light = is_ring ? ring_light(particle.position, sight, particle.velocity) : scattered_light(particle.position, sight, picture.looks[species].smoothness, whiteness);
     if (picture.looks[species].shape == CROWN) quad.detail |= crown_contrast(light, daylight.ground);
     quad.colour.rgb *= light / daylight.unit;
     if (pluvia_air.parts != 0) {

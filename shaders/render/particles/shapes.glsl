@@ -2,6 +2,7 @@
 #ifndef RENDER_PARTICLES_SHAPES
 #define RENDER_PARTICLES_SHAPES
 #include "render/particles/crown.glsl"
+#include "render/particles/grain.glsl"
 #include "render/particles/picture.glsl"
 #include "render/particles/sprite.glsl"
 
@@ -24,18 +25,21 @@ float oscillating_streak(vec2 at, uint detail) {
     return (1.0 - at.x * at.x) * (1.0 - abs(at.y)) * mix(1.0, 0.2 + 4.6 * flash * flash, strength);
 }
 
-// The shapes of a species that has its own texture, and of a streak that has highlights.
-const uint TEXTURE = CROWN + 1, NEAR_STREAK = CROWN + 2;
+// The shapes of a species that has its own texture, of a streak that has highlights, and of a flake or a hailstone that
+// is near enough to have a shape.
+const uint TEXTURE = STONE + 1, NEAR_STREAK = STONE + 2, GRAIN = STONE + 3;
 
 uint shape_of(Quad quad) {
     uint shape = picture.looks[quad.species].shape;
-    return picture.looks[quad.species].textured != 0 ? TEXTURE : shape == STREAK && quad.detail >> 16 != 0 ? NEAR_STREAK : shape;
+    if (picture.looks[quad.species].textured != 0) return TEXTURE;
+    return shape != STREAK && shape != STONE ? shape : quad.detail >> 28 != 0 ? NEAR_STREAK : quad.detail >> 16 != 0 ? GRAIN : STREAK;
 }
 
 // The fraction of the sprite's colour and optical depth at `at`. `blur` is a pixel's size there, along each axis.
 vec4 shade(uint shape, Quad quad, vec2 at, vec2 blur) {
     uint species = quad.species;
     if (shape == CROWN) return shade_crown(quad.detail, at, max(blur.x, blur.y));
+    if (shape == GRAIN) return shade_grain(quad.detail >> 16, at, max(blur.x, blur.y));
     if (shape == NEAR_STREAK) return vec4(1.0, 1.0, 1.0, oscillating_streak(at, quad.detail >> 16));
     if (shape == TEXTURE) {
         vec2 coordinates = 0.5 + 0.5 * (picture.looks[species].shape == STREAK ? vec2(-at.y, at.x) : at);

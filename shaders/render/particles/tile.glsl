@@ -77,7 +77,7 @@ void draw_rows(Quad quad, uint shape) {
         float x = ceil(min(max(max(firsts.x, firsts.y), bounds.x), SCREEN_TILE)) + member / SCREEN_TILE, last = min(min(lasts.x, lasts.y), bounds.z);
         for (uint index = uint(y * ROW + x); x <= last; x += columns, index += columns) {
             vec2 at = clamp(at_first_column + x * per_x, -1.0, 1.0);
-            float ahead = quad.distance + (shape == CROWN ? 0.0 : shape == STREAK || shape == NEAR_STREAK ? quad.slope.x * at.x : dot(quad.slope, at));
+            float ahead = quad.distance + (shape == CROWN ? 0.0 : shape == STREAK || shape == NEAR_STREAK || shape == GRAIN ? quad.slope.x * at.x : dot(quad.slope, at));
             float seen = clamp((distances[index] - ahead) * sharpness, 0.0, 1.0);
             if (BEHIND_GLASS) seen -= clamp((glass_distances[BEHIND_GLASS ? index : 0] - ahead) * sharpness, 0.0, 1.0);
             vec4 shaded = shade(shape, quad, at, blur);
@@ -95,6 +95,7 @@ void draw(Sprite sprite) {
     switch (shape_of(quad)) {
     case STREAK: draw_rows(quad, STREAK); break;
     case NEAR_STREAK: draw_rows(quad, NEAR_STREAK); break;
+    case GRAIN: draw_rows(quad, GRAIN); break;
     case RING: draw_rows(quad, RING); break;
     case PUFF: draw_rows(quad, PUFF); break;
     case CROWN: if (DRAWS_CROWNS) draw_rows(quad, CROWN); break;

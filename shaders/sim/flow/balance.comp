@@ -1,5 +1,6 @@
 #version 460
 // The second pass of a tick: changes each cell's depth by the rain, what its pipes moved, and what soaks or drains away.
+#include "include/wet_snow.glsl"
 #include "sim/flow/tick.glsl"
 
 layout(local_size_x = PLUVIA_TILE * PLUVIA_TILE) in;
@@ -35,6 +36,15 @@ float drain(Cell cell, bool is_flat, float seconds) {
     return is_too_deep ? min(cell.depth, DRAIN_LIP + (cell.depth - DRAIN_LIP) / (1.0 + seconds / BASIN_TIME)) : cell.depth;
 }
 
+// The metres a second by which the snow on a cell melts faster than its share of open ground's does.
+float surplus_meltwater(Cell cell) {
+    if (pluvia_wet.snow_window.reach == 0.0) return 0.0;
+    vec3 position = position_of(stored_column(gl_WorkGroupID.x)).xxy;
+    if (pluvia_window_weight(pluvia_wet.snow_window, position) <= 0.0) return 0.0;
+    uvec4 snow = pluvia_snow_under(uvec2(pluvia_column_at(pluvia_wet.snow_window, position) + 0.5), cell.bed + 0.01);
+    return abs(uintBitsToFloat(snow.x) - cell.bed) < 0.01 ? unpackHalf2x16(snow.w).x / 3.6e6 : 0.0;
+}
+
 void main() {
     uint index = own_cell(gl_WorkGroupID.x);
     Cell cell = cells[index];
@@ -48,6 +58,7 @@ void main() {
 
     float zoned = pluvia_wet.zone_count == 0 ? 1.0 : pluvia_rain_at(vec3(position_of(stored_column(gl_WorkGroupID.x)), cell.bed - pluvia_wet.lift).xzy).y;
     float rain = tick.rain[stage_of(tick, age)] * rain_share(basin) * zoned;
+    rain = max(rain + surplus_meltwater(cell), 0.0);
     float soak = tick.soak * float(link.y >> LINK_POROSITY & 15) / 15.0;
     cell.depth = max(cell.depth + seconds * (rain - soak + (inflow - outflow) / spacing), 0.0);
     cell.depth /= 1.0 + min(seconds, tick.seconds.x) * tick.drying;

@@ -17,7 +17,7 @@ bool is_born(uint index) {
     float time_left;
     if (!spawn(index, drop, time_left)) return false;
     bool is_drip = index >= spawns.raindrops;
-    if (is_drip ? is_newly_sheltered(drop.position, time_left) : is_sheltered(drop.position, fall_of(size_of(drop)).terminal, time_left)) return false;
+    if (is_drip ? is_newly_sheltered(drop.position, time_left) : is_sheltered(drop.position, way_from_sky(drop), time_left)) return false;
     return !is_under_crest(drop.position);
 }
 

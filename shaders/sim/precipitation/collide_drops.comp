@@ -49,6 +49,9 @@ uint children_to_spawn(uint species, Particle drop, Hit hit, bool water) {
     Species row = weather.species[species];
     float nearness = clamp((1.0 - distance(hit.position, weather.eye) / row.range) / RANGE_FADE, 0.0, 1.0);
     float chance = row.chance * nearness * ((drop.id & DRIP_ID) != 0 ? 0.01 * (row.flags >> 24) : 1.0);
+    uint kind = kind_of(drop.id);
+    if (kind == FLAKE) chance *= (row.flags & SPECIES_OF_FLAKES) != 0 && !water ? weather.blowing_snow : 0.0;
+    if ((kind == HAILSTONE && !water) != ((row.flags & SPECIES_OF_HAIL) != 0)) return 0;
     bool surface_suits = (water || (row.flags & SPECIES_NEEDS_WATER) == 0) && hit.normal.y >= row.least_normal_y;
     return surface_suits && species_random(species, drop.id, OFFSPRING_CHANCES) < chance ? child_count(species, drop.id, energy_of(drop.velocity, hit.normal)) : 0;
 }
@@ -94,7 +97,7 @@ void main() {
     } else {
         before = old_particle(contacts[index - spawns.candidates]);
         // `evict.comp` runs too late to keep it from landing.
-        if (is_set(ARRIVALS) && is_under_arrival(before.position, fall_of(size_of(before)).terminal)) {
+        if (is_set(ARRIVALS) && is_under_arrival(before.position, way_from_sky(before))) {
             keep_if(false, DROPS, before);
             return;
         }

@@ -18,7 +18,7 @@ void main() {
     uint index = item_index();
     if (index >= living[species].count) return;
     Particle particle = particles[index];
-    if (!is_under_arrival(particle.position, species == DROPS ? fall_of(size_of(particle)).terminal : -UP)) return;
+    if (!is_under_arrival(particle.position, species == DROPS ? way_from_sky(particle) : -UP)) return;
     particles[index].position.y = -OUT_OF_SIGHT;
     particles[index].age_and_size = pack_age_and_size(EXPIRED, 0.0);
 }

@@ -1,6 +1,7 @@
 #version 460
 // Spawns and moves mist: puffs of spray that drift from an impact. A puff moves in straight legs, and one trace at the
 // start of each leg keeps it out of static walls. Near a moving source, a puff dies if anything hits it.
+#include "sim/precipitation/air.glsl"
 #include "sim/precipitation/collide.glsl"
 #include "sim/precipitation/offspring.glsl"
 
@@ -20,11 +21,13 @@ const uint DRIFT = 8, SWIRL = 9;
 const float STAND_OFF = 0.03;
 // A leg's duration in seconds. No step is longer, so a puff moves for less than twice this before it is steered again.
 const float LEG = 0.25;
+// The share of the wind's velocity that blowing snow takes on.
+const float SPINDRIFT = 0.6;
 
 // The velocity for the next leg. It slides along any surface in the way, and is zero in a corner.
 vec3 choose_velocity(Particle puff) {
     vec4 phases = TAU * random4(weather.seed, puff.id, SWIRL);
-    vec3 velocity = mix(least_velocity, most_velocity, random4(weather.seed, puff.id, DRIFT).xyz) + wind_share * weather.wind;
+    vec3 velocity = mix(least_velocity, most_velocity, random4(weather.seed, puff.id, DRIFT).xyz) + max(wind_share, SPINDRIFT * weather.blowing_snow) * air_at(puff.position);
     velocity += turbulence * sin(phases.xyz + (3.0 + sin(phases.w)) * age_of(puff));
     if (!is_exact_at(puff.position)) return velocity;
     [[dont_unroll]] for (int attempt = 0; attempt < 2; attempt++) {

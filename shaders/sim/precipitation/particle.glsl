@@ -3,13 +3,26 @@
 #define SIM_PRECIPITATION_PARTICLE
 
 /// The rows of the species table, which is in `engine/weather/src/sim/precipitation/species.rs`.
-const uint SPECIES_COUNT = 5;
+const uint SPECIES_COUNT = 6;
 /// The first species falls from the sky. Its impacts spawn all the others.
 const uint DROPS = 0;
 /// The two species that need to know what water their impacts landed in.
 const uint SPLASHES = 1;
 /// See `SPLASHES`.
 const uint CROWNS = 4;
+/// The species that flakes spawn in a strong wind, as spindrift.
+const uint MIST = 3;
+
+/// The kinds of drop. A drop's kind is in its id.
+const uint KINDS = 3;
+/// See `KINDS`.
+const uint RAINDROP = 0;
+/// See `KINDS`.
+const uint FLAKE = 1;
+/// See `KINDS`.
+const uint HAILSTONE = 2;
+/// The lowest of the two bits of a drop's id that hold its kind, unless it is a drip.
+const uint KIND_BITS = 29;
 
 // What a drop landed on, and so the kind of its crown. The odd crown on deep water closes into a bubble.
 const uint ON_FILM = 0, ON_DRY = 1, ON_DEEP_WATER = 2, AS_BUBBLE = 3;
@@ -33,6 +46,8 @@ const float TICKS_PER_SECOND = 65536.0;
 const float SMALLEST_DROP = 0.5;
 /// The diameter of a physical drop of size 1. Larger ones break up as they fall.
 const float LARGEST_DROP = 6.0;
+/// The diameter of a hailstone of size 1. Each is as many times wider than the raindrop of its size.
+const float LARGEST_HAILSTONE = 30.0;
 // A ripple is drawn only if a point at most this many metres over it is visible, so it dies under any hull that low.
 const float RING_CLEARANCE = 0.12;
 
@@ -74,6 +89,17 @@ float lifetime_of(Particle particle, vec2 range) {
 
 float millimetres_of(float size) {
     return SMALLEST_DROP * exp2(size * log2(LARGEST_DROP / SMALLEST_DROP));
+}
+
+uint kind_of(uint id) {
+    return (id & DRIP_ID) != 0 ? RAINDROP : id >> KIND_BITS;
+}
+
+// A physical drop's width in millimetres. A flake's size is that of the drop that it would melt to, and its mass in
+// milligrams is 0.073 times its width to the power of 1.4 (Locatelli and Hobbs 1974, for aggregates of dendrites).
+float width_of(uint kind, float size) {
+    float melted = millimetres_of(size);
+    return kind == FLAKE ? 4.085 * pow(melted, 3.0 / 1.4) : kind == HAILSTONE ? melted * LARGEST_HAILSTONE / LARGEST_DROP : melted;
 }
 
 vec3 rotated(vec4 quaternion, vec3 v) {

@@ -30,13 +30,15 @@ struct Spawns {
     RainBox old_bounds;
     PluviaZone zones[PLUVIA_ZONES];
     vec4 aquarium; // its low and high corner in xz
-    float sizes[SIZE_STEPS]; // the inverse distribution of the drops that land, by -log of the chance of a larger one
+    float sizes[KINDS * SIZE_STEPS]; // for each kind, the inverse distribution of the drops that land, by -log of the chance of a larger one
     uint first_id;
     uint candidates;
     float outside_chance;
     uint raindrops; // the number of candidates that are raindrops; the rest are drips
     uint zone_count;
     float unzoned_share; // of the candidates, outside every zone
+    float flake_share; // of the candidates
+    float hail_share;
 };
 
 layout(binding = 42) readonly buffer SpawnsBlock { Spawns spawns; };
@@ -45,10 +47,10 @@ layout(binding = 54) readonly buffer Drips { Particle drips[]; }; // what the ru
 
 const uint PLACE = 1, CHANCES = 2;
 
-float sample_size(float chance) {
+float sample_size(uint kind, float chance) {
     if (is_set(STYLISED)) return chance;
     float entry = min(-log(1.0 - chance) / SIZE_RARITY, 0.9999) * (SIZE_STEPS - 1);
-    return mix(spawns.sizes[uint(entry)], spawns.sizes[uint(entry) + 1], fract(entry));
+    return mix(spawns.sizes[kind * SIZE_STEPS + uint(entry)], spawns.sizes[kind * SIZE_STEPS + uint(entry) + 1], fract(entry));
 }
 
 // The fraction of its terminal velocity that a drop has at `age`, and the time that its fall so far would take at that
@@ -76,10 +78,11 @@ bool spawn_drop(uint index, out Particle drop, out float time_left) {
     uint number = 0;
     while (index >= spawns.regions[number].end) number++;
     SpawnRegion region = spawns.regions[number];
-    uint id = spawns.first_id + index & ~DRIP_ID;
+    uint id = spawns.first_id + index & (1 << KIND_BITS) - 1;
     vec4 place = random4(weather.seed, id, PLACE), chances = random4(weather.seed, id, CHANCES);
-    float size = round(sample_size(chances.x) * 255.0) / 255.0, top = weather.bounds.half_size.y;
-    Fall fall = fall_of(size);
+    uint kind = chances.w < spawns.flake_share ? FLAKE : chances.w < spawns.flake_share + spawns.hail_share ? HAILSTONE : RAINDROP;
+    float size = round(sample_size(kind, chances.x) * 255.0) / 255.0, top = weather.bounds.half_size.y;
+    Fall fall = fall_of(kind, size);
 
     vec3 point = region.low + place.xyz * region.size;
     bool fills = region.inward == vec3(0.0);
@@ -96,7 +99,12 @@ bool spawn_drop(uint index, out Particle drop, out float time_left) {
         weight = dot(box_vector(weather.bounds, fall.terminal), region.inward) / -fall.terminal.y;
     }
     point = point_in_box(weather.bounds, point);
-    drop = Particle(point, id, fall.terminal * fall_progress(fall, age).x, pack_age_and_size(age, size));
+    drop = Particle(point, id | kind << KIND_BITS, fall.terminal * fall_progress(fall, age).x, pack_age_and_size(age, size));
+    // A flake moves with the air around it, so fewer enter where a side of the box lies in a lee.
+    if (kind == FLAKE && is_set(LOCAL_WIND)) {
+        drop.velocity += pluvia_scaled_wind(pluvia_unit_wind(point)) - weather.wind;
+        if (!fills) weight = min(weight, dot(box_vector(weather.bounds, drop.velocity), region.inward) / -fall.terminal.y);
+    }
     time_left = fills ? 1.0 : place.w;
 
     // Rain is thinned outside the aquarium, and in zones. The tests are made where a drop passes the eye's height, so

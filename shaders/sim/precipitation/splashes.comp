@@ -2,6 +2,7 @@
 // Spawns and moves splashes: droplets that bounce off an impact, land, and slide until they stop or fall off an edge.
 // Each substep collides with the distance field. The whole move is then traced against triangles, so that no droplet
 // tunnels through a thin roof.
+#include "sim/precipitation/air.glsl"
 #include "sim/precipitation/collide.glsl"
 #include "sim/precipitation/depth.glsl"
 #include "sim/precipitation/offspring.glsl"
@@ -34,6 +35,8 @@ const float HOVER = 0.003;
 const float LANDING_SPEED = 0.4;
 // The field's gradient is trusted only if it is this long. It is shorter across a thin surface and in a crease.
 const float TRUSTED_GRADIENT = 0.8;
+// The share of the wind that is left within a hand's breadth of a surface.
+const float SURFACE_WIND = 0.35;
 
 void launch(inout Particle splash, Impact impact) {
     vec4 random = random4(weather.seed, splash.id, LAUNCH);
@@ -76,6 +79,7 @@ bool resolve_contact(inout Particle splash, vec3 normal, float seconds) {
 bool slide_over_field(inout Particle splash, float seconds) {
     float substep = seconds / substeps;
     bool moving = true;
+    vec3 air = SURFACE_WIND * air_at(splash.position);
     // The field is treated as linear within half a voxel of each sample.
     vec3 sampled_at = vec3(FAR_AWAY);
     vec4 slope = vec4(0.0);
@@ -87,7 +91,7 @@ bool slide_over_field(inout Particle splash, float seconds) {
             FieldLocation location = locate(sampled_at);
             slope = has_voxels(location) && !over_waves ? field_gradient(location) : vec4(0.0);
         }
-        splash.velocity = (splash.velocity + gravity * substep) * exp(-drag * substep);
+        splash.velocity = mix(air, splash.velocity + gravity * substep, exp(-drag * substep));
         float gap = slope.w + dot(slope.xyz, splash.position + splash.velocity * substep - sampled_at);
         if (length(slope.xyz) > TRUSTED_GRADIENT && gap < HOVER + contact_offset) moving = resolve_contact(splash, normalize(slope.xyz), substep);
         splash.position += splash.velocity * substep;

@@ -23,6 +23,8 @@ const uint RESTART = 64;
 const uint RECORD_PATHS = 128;
 /// Some source has appeared in this step.
 const uint ARRIVALS = 256;
+/// The wind differs from place to place.
+const uint LOCAL_WIND = 512;
 
 /// The species spawns only on water.
 const uint SPECIES_NEEDS_WATER = 1;
@@ -30,6 +32,10 @@ const uint SPECIES_NEEDS_WATER = 1;
 const uint SPECIES_LINGERS = 2;
 /// An impact spawns more of the species the harder it is.
 const uint SPECIES_BY_ENERGY = 4;
+/// Only hail that lands on a solid spawns the species, and such hail spawns no other.
+const uint SPECIES_OF_HAIL = 8;
+/// Flakes spawn the species too, in a wind that whirls them up.
+const uint SPECIES_OF_FLAKES = 16;
 
 /// One row of the species table: how many particles it may have, and which impacts spawn them.
 struct Species {
@@ -46,7 +52,7 @@ struct Species {
 struct Weather {
     Species species[SPECIES_COUNT];
     RainBox bounds;
-    vec3 wind;
+    vec3 wind; // far from everything
     float seconds;
     vec3 acceleration;
     float drag; // each second, for stylised drops
@@ -57,6 +63,8 @@ struct Weather {
     vec2 stylised_sizes;
     float drop_lifetime; // zero for the whole fall
     uint impact_capacity;
+    float flutter;
+    float blowing_snow; // the share of the flakes that the wind whirls up as they land
     // The camera of the old depth buffer, in that buffer's texels. It is here since a fourth uniform block can crash
     // Mesa 22.3.
     Lens old_lens;

@@ -1,5 +1,6 @@
 #version 460
 // Notes, in each impact that makes a splash or a crown, whether its drop met a dry surface, a film or deep water.
+#define PLUVIA_NO_SNOW
 #include "frame/work.glsl"
 #include "include/wet.glsl"
 #include "sim/precipitation/tally.glsl"

@@ -22,6 +22,9 @@ struct Answer {
     vec3 flow;
     float liquid;
     float enclosure; // the fraction of the sky that is hidden
+    float snow_depth;
+    float slush;
+    float ice;
 };
 
 const uint RAYS = 32;
@@ -50,5 +53,6 @@ void main() {
 
     if (gl_LocalInvocationIndex != 0) return;
     PluviaWater water = pluvia_water(question.position, question.normal, question.porosity, question.height, 0.001);
-    answers[gl_WorkGroupID.x] = Answer(1.0 - float(blocked[0]) / RAYS, water.soak, water.film, water.depth, water.flow, water.liquid, float(blocked[1]) / RAYS);
+    PluviaSnow snow = water.snow;
+    answers[gl_WorkGroupID.x] = Answer(1.0 - float(blocked[0]) / RAYS, water.soak, water.film, water.depth, water.flow, water.liquid, float(blocked[1]) / RAYS, snow.depth, snow.slush, snow.ice);
 }

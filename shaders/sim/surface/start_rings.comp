@@ -17,7 +17,7 @@ void main() {
     if (item_index() >= living[IMPACTS].count) return;
     Impact impact = impacts[item_index()];
     vec2 away = abs(impact.position.xz - pluvia_wet.eye.xz) * PLUVIA_RING_CELLS_PER_METRE;
-    if (impact.normal.y < pluvia_wet.steepest_puddle || max(away.x, away.y) > PLUVIA_RING_CELLS / 2 - 1) return;
+    if (kind_of(impact.drop) == FLAKE || impact.normal.y < pluvia_wet.steepest_puddle || max(away.x, away.y) > PLUVIA_RING_CELLS / 2 - 1) return;
 
     vec2 at = (impact.position.xz + pluvia_wet.anchor.xz) * PLUVIA_RING_CELLS_PER_METRE;
     uvec2 stored = uvec2(ivec2(floor(at))) % PLUVIA_RING_CELLS, within = min(uvec2(fract(at) * 256.0), 255);

@@ -12,7 +12,7 @@ use crate::io::toml_value::checked;
 use crate::{Marks, Result, Scene};
 
 /// What may stand at the top of a file. `host` is for the host's own use; each other table has one reader in Pluvia.
-const SECTIONS: [&str; 12] = [
+const SECTIONS: [&str; 14] = [
     "version",
     "bakes",
     "model",
@@ -22,6 +22,8 @@ const SECTIONS: [&str; 12] = [
     "zone",
     "cover_volume",
     "drain",
+    "fan",
+    "heater",
     "fog_bank",
     "volume",
     "host",

@@ -12,10 +12,12 @@ mod saved_state;
 mod saving;
 mod scene;
 mod scene_tables;
+mod snow;
 mod view;
 mod volumes;
 mod weather;
 mod wetness;
+mod wind;
 mod world;
 
 pub use air::INCLUDES;
@@ -26,4 +28,5 @@ pub use saved_state::SavedState;
 pub use scene::SceneSources;
 pub use volumes::VolumeState;
 pub use wetness::WetInputs;
+pub use wind::WindInputs;
 pub use world::{World, WorldOptions};

@@ -14,7 +14,7 @@ use crate::sim::precipitation::{Impact, PathPoint, Taps};
 pub struct ImpactBuffers<'a> {
     /// 64 bytes each: `vec3 position; float diameter; vec3 normal; float age; vec3 velocity; uint drop; uvec2 source;
     /// uint water; uint reserved`. The age is in seconds at the end of the step, and the source is zero or the bits of a
-    /// [`SourceId`], low word first.
+    /// [`SourceId`], low word first. `drop >> 29` is 1 for a flake and 2 for a hailstone.
     pub impacts: &'a Buffer<pluvia_shaders::sim::precipitation::tally::Impact>,
     /// Its last 16 bytes are a `VkDispatchIndirectCommand` with a thread for each impact in groups of 128, and then the
     /// number of impacts.

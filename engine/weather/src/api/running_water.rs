@@ -22,7 +22,7 @@ impl World {
     }
 
     /// Has a foot or a wheel disturb the water in the next step. Where there is any, it leaves a wake, pushes the water
-    /// aside and throws spray.
+    /// aside and throws spray. In snow it leaves a track.
     pub fn disturb_water(&mut self, Disturbance { position, velocity, radius }: Disturbance) -> Result<()> {
         let space = &self.space;
         let disturbance =

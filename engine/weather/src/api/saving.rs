@@ -9,8 +9,10 @@ use crate::frame::{Blend, Result};
 use crate::sim::surface::{CapturedSurfaces, RestoredSurfaces, Touches};
 
 /// The settings that say what the weather is. The others say how it is drawn, and are left to the host.
-const WEATHER_KEYS: [&str; 8] = [
+const WEATHER_KEYS: [&str; 10] = [
     "weather.severity",
+    "weather.temperature",
+    "weather.hail",
     "rain.intensity",
     "rain.wind",
     "drops.density",
@@ -21,7 +23,7 @@ const WEATHER_KEYS: [&str; 8] = [
 ];
 
 impl World {
-    /// Asks for the state that the next step leaves: the weather's preset and clocks, how wet everything is, and where
+    /// Asks for the state that the next step leaves: the weather's preset and clocks, how wet and snowy everything is, and where
     /// each volume is in its sequence. [`Runner::save_state`](crate::Runner::save_state) does all of this in one call.
     pub fn request_state(&mut self) {
         self.saving = Saving::Requested;
@@ -51,6 +53,7 @@ impl World {
         };
         let mut restored = document.views.into_iter().map(restore).collect::<Result<Vec<_>>>()?.into_iter();
         let mut settings = self.settings().clone();
+        settings.weather = Default::default();
         let mut saved = WEATHER_KEYS.iter().filter_map(|&key| document.settings.get_key_value(key));
         saved.try_for_each(|(key, value)| settings.set(key, value))?;
         let blend = document.blend.map(Blend::restored).transpose()?;

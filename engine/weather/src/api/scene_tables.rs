@@ -4,17 +4,20 @@ use pluvia_assets::Scene;
 
 use super::World;
 use crate::collision::CoverVolume;
-use crate::frame::{CoverVolumeId, DrainId, FogBankId, Result, VolumeId, WeatherKey, ZoneId};
+use crate::frame::{CoverVolumeId, DrainId, FanId, FogBankId, HeaterId, Result, VolumeId, WeatherKey, ZoneId};
 use crate::render::FogBank;
 use crate::render::volumes::Volume;
 use crate::sim::WeatherZone;
-use crate::sim::surface::Drain;
+use crate::sim::surface::{Drain, Heater};
+use crate::sim::wind::Fan;
 
 /// All of it, read and checked.
 #[derive(Debug, Default)]
 pub struct SceneTables {
     covers: Vec<CoverVolume>,
     drains: Vec<Drain>,
+    fans: Vec<Fan>,
+    heaters: Vec<Heater>,
     fog_banks: Vec<FogBank>,
     zones: Vec<WeatherZone>,
     volumes: Vec<Volume>,
@@ -26,6 +29,8 @@ impl SceneTables {
         Ok(Self {
             covers: CoverVolume::all_of(scene)?,
             drains: Drain::all_of(scene)?,
+            fans: Fan::all_of(scene)?,
+            heaters: Heater::all_of(scene)?,
             fog_banks: FogBank::all_of(scene)?,
             zones: WeatherZone::all_of(scene)?,
             volumes: Volume::all_of(scene)?,
@@ -39,6 +44,8 @@ impl SceneTables {
 pub struct AddedTables {
     covers: Added<CoverVolume, CoverVolumeId>,
     drains: Added<Drain, DrainId>,
+    fans: Added<Fan, FanId>,
+    heaters: Added<Heater, HeaterId>,
     fog_banks: Added<FogBank, FogBankId>,
     zones: Added<WeatherZone, ZoneId>,
     pub volumes: Added<Volume, VolumeId>,
@@ -102,11 +109,18 @@ impl AddedTables {
                 new.file = old.file.clone();
             }
         }
-        let SceneTables { covers, drains, fog_banks, zones, volumes, keys } = wanted;
+        let SceneTables { covers, drains, fans, heaters, fog_banks, zones, volumes, keys } = wanted;
         let keyed = if keys == self.keys { Ok(()) } else { world.set_weather_keys(&keys).map(|()| self.keys = keys) };
         keyed
             .and(self.covers.update(world, covers, (World::add_cover_volume, World::remove_cover_volume), None))
             .and(self.drains.update(world, drains, (World::add_drain, World::remove_drain), None))
+            .and(self.fans.update(world, fans, (World::add_fan, World::remove_fan), Some(World::set_fan)))
+            .and(self.heaters.update(
+                world,
+                heaters,
+                (World::add_heater, World::remove_heater),
+                Some(World::set_heater),
+            ))
             .and(self.fog_banks.update(
                 world,
                 fog_banks,

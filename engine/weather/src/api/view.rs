@@ -9,6 +9,7 @@ use crate::frame::{DrawContext, Result, Settings, Space, StepContext, Tracking, 
 use crate::render::{DrawInputs, Drawables, Eye, GBufferWetting, Renderer, Target};
 use crate::sim::precipitation::Taps;
 use crate::sim::surface::WetQueries;
+use crate::sim::wind::WindQueries;
 use crate::sim::{Climate, Requests, Simulation};
 
 /// The right eye's resources are freed once it has not been drawn for this many steps.
@@ -42,7 +43,15 @@ impl View {
             cut: false,
             features: ViewFeatures::ALL,
             settings: settings.clone(),
-            requests: Requests { taps: Taps::default(), probes, wetness, uses_wetness: false, restored: None },
+            requests: Requests {
+                taps: Taps::default(),
+                probes,
+                wetness,
+                uses_wetness: false,
+                wind: WindQueries::new("wind/questions"),
+                uses_wind: false,
+                restored: None,
+            },
             viewpoint: Viewpoint::default(),
             simulation: None,
             renderers: Default::default(),
@@ -121,6 +130,7 @@ impl View {
         (self.simulation, self.renderers, self.gbuffer) = Default::default();
         self.requests.probes.ask_again();
         self.requests.wetness.ask_again();
+        self.requests.wind.ask_again();
     }
 
     pub fn stats(&self) -> ViewStats {

@@ -52,7 +52,7 @@ impl World {
         recorded.map(|()| true).inspect_err(|_| view.gbuffer = Default::default())
     }
 
-    /// Asks how exposed, wet and sheltered some points are. The view's next step that has wetness answers.
+    /// Asks how exposed, wet, snowy and sheltered some points are. The view's next step that has wetness answers.
     pub fn ask_wetness(&mut self, view: ViewId, queries: &[WetQuery]) -> Result<()> {
         require(self.settings.wet.enabled, "wet.enabled", "is false, so no query would be answered")?;
         let has_wetness = self.view(view)?.features.wetness;
@@ -76,6 +76,7 @@ impl World {
             answer.position = self.space.point_out(answer.position);
             answer.puddle_depth = self.space.length_out(answer.puddle_depth);
             answer.water_depth = self.space.length_out(answer.water_depth);
+            answer.snow_depth = self.space.length_out(answer.snow_depth);
             answer.flow = self.space.vector_out(answer.flow);
         }
         Ok(answers)

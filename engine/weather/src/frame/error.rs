@@ -1,6 +1,6 @@
 //! The error type, and the check that refuses a bad argument.
 
-use super::{CoverVolumeId, DrainId, FogBankId, SourceId, ViewId, VolumeId, ZoneId};
+use super::{CoverVolumeId, DrainId, FanId, FogBankId, HeaterId, SourceId, ViewId, VolumeId, ZoneId};
 
 /// The result of a call to Pluvia.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -48,6 +48,12 @@ pub enum Error {
     /// The drain was removed, or is another world's.
     #[error("the drain was removed, or is another world's")]
     UnknownDrain(DrainId),
+    /// The fan does not exist.
+    #[error("the fan was removed, or is another world's")]
+    UnknownFan(FanId),
+    /// The heater does not exist.
+    #[error("the heater was removed, or is another world's")]
+    UnknownHeater(HeaterId),
     /// The fog bank was removed, or is another world's.
     #[error("the fog bank was removed, or is another world's")]
     UnknownFogBank(FogBankId),

@@ -44,6 +44,16 @@ id! {
 }
 
 id! {
+    /// Names a fan of a [`World`](crate::World).
+    FanId
+}
+
+id! {
+    /// Names a heater of a [`World`](crate::World).
+    HeaterId
+}
+
+id! {
     /// Names a fog bank of a [`World`](crate::World).
     FogBankId
 }

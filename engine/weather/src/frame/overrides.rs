@@ -36,6 +36,8 @@ blendable! {
     drops.min_diameter,
     splashes.chance,
     mist.chance,
+    weather.temperature,
+    weather.hail,
     sky.haze,
     clouds.coverage or Settings::coverage_for_rain,
     clouds.storminess or Settings::storminess_for_rain,
@@ -57,8 +59,10 @@ blendable! {
 const INTENSITY: usize = 0;
 const TIME_OF_DAY: usize = 1;
 const DENSITY: usize = 4;
+const TEMPERATURE: usize = 8;
+const HAIL: usize = 9;
 
-/// What `weather.severity` decides. A preset decides the first five, and the wind.
+/// What `weather.severity` decides. A preset decides the first five, and `BY_PRESET`.
 const BY_SEVERITY: [&str; 7] = [
     "rain.intensity",
     "drops.density",
@@ -68,6 +72,7 @@ const BY_SEVERITY: [&str; 7] = [
     "clouds.coverage",
     "clouds.storminess",
 ];
+const BY_PRESET: [&str; 3] = ["rain.wind", "weather.temperature", "weather.hail"];
 
 /// Values for some of the settings that say what the weather is. A timeline's key or a zone has one, and leaves every
 /// other setting as it is.
@@ -85,10 +90,10 @@ impl WeatherOverrides {
     /// The settings that it can hold. It also takes `weather.severity`, as the values that that stands for.
     pub const KEYS: &[&str] = KEYS;
 
-    /// The rain and the wind of a [preset](super::settings::PRESETS).
+    /// The rain, the wind, the temperature and the hail of a [preset](super::settings::PRESETS).
     pub fn preset(name: &str) -> Result<Self> {
         let (mut overrides, preset) = (Self::default(), Settings::preset(name)?);
-        overrides.take(&preset, |key| BY_SEVERITY[..5].contains(&key) || key == "rain.wind");
+        overrides.take(&preset, |key| BY_SEVERITY[..5].contains(&key) || BY_PRESET.contains(&key));
         Ok(overrides)
     }
 
@@ -145,7 +150,7 @@ impl WeatherOverrides {
     }
 
     pub(crate) fn has_rain(&self) -> bool {
-        self.0[INTENSITY].or(self.0[DENSITY]).is_some()
+        [INTENSITY, DENSITY, TEMPERATURE, HAIL].into_iter().any(|index| self.0[index].is_some())
     }
 
     pub(crate) fn has_time_of_day(&self) -> bool {

@@ -22,7 +22,7 @@ pub struct ViewStats {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct RainStats {
-    /// Drops.
+    /// Drops of every kind: raindrops, flakes, and hailstones until they land.
     pub drops: PoolStats,
     /// Splash droplets.
     pub splashes: PoolStats,
@@ -32,6 +32,8 @@ pub struct RainStats {
     pub mist: PoolStats,
     /// Crowns, with the jets and bubbles that follow them.
     pub crowns: PoolStats,
+    /// Hailstones that have landed.
+    pub hailstones: PoolStats,
     /// Drops that ended on a surface.
     pub impacts: u64,
     /// Steps that drops have taken, summed over all drops, not counting the one in which each spawned.

@@ -21,7 +21,9 @@ pub fn draw(commands: &mut Commands<'_>, inputs: &PassInputs<'_>, canvas: &Canva
     let Settings { rain, drops, distant, clouds, .. } = context.settings;
     let lens = canvas.camera.lens(context.origin, canvas.size);
     let below_clouds = super::clouds::share_below(scene, clouds);
-    let strength = (rain.intensity / STATED_RAIN).powf(0.6) * below_clouds * f32::from(drops.visible);
+    let strength = (rain.intensity * (1.0 - context.settings.flake_share()) / STATED_RAIN).powf(0.6)
+        * below_clouds
+        * f32::from(drops.visible);
     let Vec2 { x: sheets, y: spray } = OPTICAL_DEPTHS * Vec2::new(distant.sheets, distant.spray) * strength;
     if sheets + spray == 0.0 || sim.surfaces.is_none() || lens.perspective == 0.0 {
         return;

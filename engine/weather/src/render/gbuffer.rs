@@ -4,7 +4,7 @@ use glam::{Affine3A, DVec3, Mat3, UVec2, UVec4};
 use pluvia_gpu::vk::{self, ImageUsageFlags as Usage};
 use pluvia_gpu::{Commands, Image, ImageDesc};
 use pluvia_shaders::render::gbuffer::gbuffer_layout::{self as layout, NO_CHANNEL, Screen};
-use pluvia_shaders::render::gbuffer::{refract, wet};
+use pluvia_shaders::render::gbuffer::{refract, wet, wet_pixels, wintry};
 
 use super::canvas::CanvasCopies;
 use super::target::{Viewport, whole};
@@ -203,23 +203,25 @@ impl GBufferWetting {
         let (gbuffer_layout, threads) =
             (layout::Resources { screen: &commands.uniform(&screen) }, area.size.extend(1).into());
         let &GBuffer { albedo, normal, material, .. } = host;
-        commands
-            .pass(wet::Bindings {
-                depth,
-                facets: host.facets.unwrap_or(normal),
-                dry_albedo: albedo,
-                dry_normal: normal,
-                dry_material: material,
-                albedo,
-                normal,
-                material,
-                water_out: host.water.unwrap_or(albedo),
-                bottoms,
-                puddles: host.puddles.unwrap_or(depth),
-                gbuffer_layout,
-                wet_inputs: surfaces.inputs,
-            })
-            .dispatch(threads);
+        let wet_pixels = wet_pixels::Resources {
+            depth,
+            facets: host.facets.unwrap_or(normal),
+            dry_albedo: albedo,
+            dry_normal: normal,
+            dry_material: material,
+            albedo,
+            normal,
+            material,
+            water_out: host.water.unwrap_or(albedo),
+            bottoms,
+            puddles: host.puddles.unwrap_or(depth),
+        };
+        let wet_inputs = surfaces.inputs;
+        if surfaces.is_wintry {
+            commands.pass(wintry::Bindings { wet_pixels, gbuffer_layout, wet_inputs }).dispatch(threads);
+        } else {
+            commands.pass(wet::Bindings { wet_pixels, gbuffer_layout, wet_inputs }).dispatch(threads);
+        }
         if refracts {
             commands.pass(refract::Bindings { bottoms, old_albedo: albedo, albedo, gbuffer_layout }).dispatch(threads);
         }

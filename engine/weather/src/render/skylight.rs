@@ -27,9 +27,11 @@ pub fn draw_dome(
 }
 
 pub fn gather(commands: &mut Commands<'_>, inputs: &PassInputs<'_>, AirMaps { skylight, .. }: &AirMaps) {
-    let &PassInputs { context, bindings: AirBindings { sky, lights, .. }, .. } = inputs;
+    let &PassInputs { context, sim, bindings: AirBindings { sky, lights, .. }, .. } = inputs;
+    // Walls, trees and water show through the snow of any landscape.
+    let ground_albedo = context.settings.sky.ground_colour.lerp(context.settings.snow.colour, 0.6 * sim.snow_cover);
     commands
         .pass(gather::Bindings { gathered: skylight, daylight: lights.daylight, sky })
-        .constants(gather::Constants { ground_albedo: context.settings.sky.ground_colour })
+        .constants(gather::Constants { ground_albedo })
         .dispatch_groups([1; 3]);
 }

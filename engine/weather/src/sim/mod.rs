@@ -12,9 +12,11 @@ mod lightning;
 pub mod open_ground;
 pub mod precipitation;
 mod snapshot;
+mod snowpack;
 pub mod soundings;
 pub mod surface;
 pub mod waves;
+pub mod wind;
 mod zones;
 
 use pluvia_gpu::{Commands, Device};
@@ -31,9 +33,11 @@ use dry_spans::DrySpans;
 use feedback::FeedbackQueue;
 use open_ground::WAVE_DRIFT;
 use precipitation::{Precipitation, Taps};
+use snowpack::Snowpack;
 use soundings::Soundings;
 use surface::{RestoredSurfaces, Surfaces, WetQueries};
 use waves::Waves;
+use wind::{Wind, WindQueries};
 
 use crate::collision::{Collision, Probes, SharedCollision};
 use crate::frame::{Result, Settings, StepContext};
@@ -45,6 +49,9 @@ pub struct Requests {
     pub wetness: WetQueries,
     /// Whether the host has declared or used the view's wetness.
     pub uses_wetness: bool,
+    pub wind: WindQueries,
+    /// Whether the host has used the view's wind.
+    pub uses_wind: bool,
     /// What the view's next cover map starts from.
     pub restored: Option<RestoredSurfaces>,
 }
@@ -53,6 +60,7 @@ pub struct Requests {
 pub struct Simulation {
     pub collision: Collision,
     pub feedback: FeedbackQueue,
+    wind: Wind,
     waves: Waves,
     soundings: Soundings,
     dry_spans: DrySpans,
@@ -72,6 +80,7 @@ impl Simulation {
         Ok(Self {
             collision: Collision::new(device, settings)?,
             feedback: FeedbackQueue::default(),
+            wind: Wind::new(device)?,
             waves: Waves::new(device)?,
             soundings: Soundings::default(),
             dry_spans: DrySpans::default(),
@@ -96,12 +105,13 @@ impl Simulation {
     ) -> Result<()> {
         self.begin(context);
         self.upload(commands, context, climate, shared, requests)?;
-        let Self { collision, feedback, waves, soundings, dry_spans, surfaces, precipitation, debug_overlay, .. } =
-            self;
+        let Self {
+            collision, feedback, wind, waves, soundings, dry_spans, surfaces, precipitation, debug_overlay, ..
+        } = self;
 
         let uniforms = collision.uniforms(commands);
         let scene = collision.scene(shared, &uniforms, waves.heights());
-        let rain = precipitation.passes(commands, context.settings, scene);
+        let rain = precipitation.passes(commands, context.settings, scene, wind.snapshot());
         let wet = surfaces.as_ref().map(|surfaces| surfaces.passes(commands, context.settings, scene));
         let flow = wet.as_ref().and_then(|wet| wet.flow());
 
@@ -109,6 +119,7 @@ impl Simulation {
         let bands = waves.synthesise(commands, context);
         collision.draw_masks_and_hulls(commands, scene);
         wet.iter().for_each(|wet| wet.carry_over(commands));
+        wind.survey(commands, scene.trace);
 
         waves.sum_heights(commands, bands);
         wet.iter().for_each(|wet| wet.copy_hulls(commands, &collision.enclosures));
@@ -116,6 +127,8 @@ impl Simulation {
 
         collision.composite_bricks(commands, shared);
         soundings.step(commands, context, scene, &collision.placement)?;
+
+        wind.solve(commands, scene.trace);
 
         let drips = surfaces.as_ref().and_then(Surfaces::drips);
         rain.admit_drops(commands, drips);
@@ -136,14 +149,17 @@ impl Simulation {
         rain.publish(commands);
 
         flow.iter().for_each(|flow| flow.survey(commands));
+        wet.iter().for_each(|wet| wet.move_snow(commands, wind.snapshot()));
         flow.iter().for_each(|flow| flow.run(commands));
         wet.iter().for_each(|wet| wet.store_bodies(commands));
 
         flow.iter().for_each(|flow| flow.publish(commands));
+        wet.iter().for_each(|wet| wet.publish_snow(commands));
 
         let particles = precipitation.snapshot();
         wet.iter().for_each(|wet| wet.start_rings(commands, &particles));
         surfaces.iter().try_for_each(|surfaces| requests.wetness.sample(commands, scene, surfaces))?;
+        requests.wind.sample_wind(commands, scene.trace, wind)?;
         debug_overlay.step(commands, context, scene, &collision.aquarium, particles.bounds, feedback.camera())?;
         requests.probes.sample(commands, scene, context.viewpoint.origin)?;
 
@@ -161,6 +177,8 @@ impl Simulation {
             cloud_drift: climate.cloud_drift,
             gust_drift: climate.surfaces.open_ground.drift / WAVE_DRIFT,
             lightning: &climate.lightning,
+            wind: self.wind.snapshot(),
+            snow_cover: climate.zones.snow_cover_at(self.precipitation.viewpoint.eye, &climate.surfaces.open_ground),
             particles: self.precipitation.snapshot(),
             surfaces: self.surfaces.as_ref().map(Surfaces::snapshot),
             placement: &self.collision.placement,
@@ -201,15 +219,26 @@ impl Simulation {
         requests: &mut Requests,
     ) -> Result<()> {
         let has_cover = self.needs_cover(context, requests);
-        let Self { collision, feedback, waves, surfaces, precipitation, .. } = self;
+        let has_snow = has_cover && climate.snowpacks_near(context.viewpoint.eye).any(Snowpack::has_snow);
+        let is_wind_felt = self.has_rained || has_snow || requests.uses_wind;
+        let Self { collision, feedback, wind, waves, surfaces, precipitation, .. } = self;
         collision.upload(commands, context, shared, has_cover, requests.probes.waiting() > 0)?;
         waves.upload(commands, context, &collision.placement, feedback)?;
-        Surfaces::keep(surfaces, has_cover, commands, context, &climate.surfaces, &mut requests.restored)?;
+        wind.upload(commands, context, &climate.wind, &collision.placement, is_wind_felt)?;
+        let outdoors = (&climate.surfaces, &climate.zones);
+        Surfaces::keep(surfaces, has_cover, commands, context, outdoors, &mut requests.restored)?;
         surfaces
             .iter_mut()
-            .try_for_each(|it| it.upload(commands, context, (&climate.surfaces, &climate.zones), collision))?;
+            .try_for_each(|it| it.upload(commands, context, outdoors, collision, !wind.is_starting()))?;
         let drips = surfaces.as_ref().and_then(Surfaces::drips);
-        precipitation.upload(commands, context, (collision, &climate.zones), feedback.depth(), drips, requests.taps)
+        precipitation.upload(
+            commands,
+            context,
+            (collision, &climate.zones, wind),
+            feedback.depth(),
+            drips,
+            requests.taps,
+        )
     }
 
     /// Records the readbacks, which all come after the passes.

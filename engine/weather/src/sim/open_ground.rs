@@ -10,6 +10,7 @@ use pluvia_shaders::include::wet_inputs::{PLUVIA_BEARINGS, PLUVIA_TICKS};
 use pluvia_shaders::sim::surface::shower::FALL_SPEED;
 use serde::{Deserialize, Serialize};
 
+use super::snowpack::Snowpack;
 use crate::frame::Settings;
 
 /// The rain, in mm/h, that the settings' times are stated for.
@@ -27,6 +28,9 @@ const RUNOFF_TIME: f64 = 8.0;
 #[derive(Clone, Default)]
 pub struct OpenGround {
     started: bool,
+    /// Whether the next step starts `snow` anew.
+    pub restarts_snow: bool,
+    pub snow: Snowpack,
     pub ground: DVec4,
     walls: [DVec4; PLUVIA_BEARINGS as usize],
     /// The rain that drains off roofs, which lags the real rain, in units of `STATED_INTENSITY`.
@@ -59,6 +63,8 @@ pub struct SavedGround {
     drift: [f64; 2],
     #[serde(default)]
     bead_clock: f64,
+    #[serde(default)]
+    snow: Snowpack,
 }
 
 impl OpenGround {
@@ -71,26 +77,32 @@ impl OpenGround {
             clock,
             drift: drift.into(),
             bead_clock,
+            snow: self.snow.clone(),
         }
     }
 
-    pub fn restored(SavedGround { ground, walls, roof_outflow, clock, drift, bead_clock }: SavedGround) -> Self {
+    pub fn restored(SavedGround { ground, walls, roof_outflow, clock, drift, bead_clock, snow }: SavedGround) -> Self {
         let (ground, walls, drift) = (ground.into(), walls.map(Into::into), drift.into());
-        Self { started: true, ground, walls, roof_outflow, clock, drift, bead_clock, ..Self::default() }
+        Self { started: true, ground, walls, roof_outflow, clock, drift, bead_clock, snow, ..Self::default() }
     }
 
     pub fn advance(&mut self, seconds: f32, settings: &Settings) {
+        let prior = Some(settings.wet.prior_intensity).filter(|&prior| prior >= 0.0).unwrap_or(settings.rain.intensity);
+        if std::mem::take(&mut self.restarts_snow) || !self.started {
+            self.snow = Snowpack::prior(prior, settings);
+        }
         if !std::mem::replace(&mut self.started, true) {
-            let prior = settings.wet.prior_intensity;
-            self.rain(f64::INFINITY, if prior < 0.0 { settings.rain.intensity } else { prior }, settings);
+            self.rain(f64::INFINITY, prior * (1.0 - settings.frozen_share()), settings);
         }
         let scaled = f64::from(seconds) * f64::from(settings.wet.time_scale);
         (self.earlier_runoff, self.earlier_puddles) = (self.roof_outflow * STATED_INTENSITY, self.ground.z);
-        self.rain(scaled, settings.rain.intensity, settings);
-        let (rain, lags) = (f64::from(settings.rain.intensity), (scaled / f64::from(settings.drips.linger)).max(1e-9));
+        self.snow.advance(scaled, settings);
+        self.rain(scaled, settings.liquid_intensity(), settings);
+        let rain = f64::from(settings.liquid_intensity()) + self.snow.meltwater;
+        let lags = (scaled / f64::from(settings.drips.linger)).max(1e-9);
         self.runoff = rain - (self.earlier_runoff - rain) * (-lags).exp_m1() / lags;
         self.clock += scaled;
-        self.bead_rate = (settings.rain.intensity / 25.0).sqrt();
+        self.bead_rate = (settings.liquid_intensity() / 25.0).sqrt();
         self.bead_clock += f64::from(self.bead_rate * seconds);
         self.drift += (WAVE_DRIFT * settings.rain.wind.xz().as_dvec2() + DVec2::new(0.05, 0.03)) * f64::from(seconds);
     }
@@ -115,19 +127,23 @@ impl OpenGround {
         (1.0 / (time_constants(settings) * LN_2 * f64::from(PLUVIA_TICKS))).truncate().as_vec3()
     }
 
+    /// Wets it with `intensity` mm/h of rain, and with what melts.
     fn rain(&mut self, seconds: f64, intensity: f32, settings: &Settings) {
-        let (times, rain) = (time_constants(settings), f64::from(intensity) / STATED_INTENSITY);
+        let (times, rain) = (time_constants(settings), (f64::from(intensity) + self.snow.meltwater) / STATED_INTENSITY);
+        let (falling, old_puddles) = (f64::from(intensity) / (STATED_INTENSITY * rain).max(1e-30), self.ground.z);
         let (wetting, filling) = (f64::from(settings.wet.wetting_time), f64::from(settings.puddles.filling_time));
         let settled = times / dvec4(wetting, 1.4 * wetting, filling, 2.0 * RUNOFF_TIME);
         self.kept = (-seconds / times).exp();
         self.gained = settled * (1.0 - self.kept) / STATED_INTENSITY;
         let gained = (rain * settled).min(DVec4::splat(MOST)) * (1.0 - self.kept);
         self.ground = self.ground * self.kept + gained;
+        // Ice does not drain.
+        self.ground.z = self.ground.z.max(if self.snow.frozen() == 1.0 { old_puddles } else { 0.0 });
         for (bearing, wall) in self.walls.iter_mut().enumerate() {
             let facing = DVec2::from_angle(TAU * bearing as f64 / f64::from(PLUVIA_BEARINGS));
             let driven = (-facing.dot(settings.rain.wind.xz().as_dvec2()) / f64::from(FALL_SPEED)).max(0.0) + EDDIES;
             // A film runs off a wall, and no puddle stands on one.
-            *wall = *wall * self.kept + gained * driven * dvec4(0.6, 1.0, 0.0, 1.0);
+            *wall = *wall * self.kept + gained * falling * driven * dvec4(0.6, 1.0, 0.0, 1.0);
         }
         self.roof_outflow = rain + (self.roof_outflow - rain) * (-seconds / f64::from(settings.drips.linger)).exp();
     }

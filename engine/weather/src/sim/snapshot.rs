@@ -6,6 +6,7 @@ use pluvia_gpu::Image;
 use super::lightning::Lightning;
 use super::precipitation::ParticleSnapshot;
 use super::surface::SurfaceSnapshot;
+use super::wind::WindSnapshot;
 use crate::collision::enclosures::Enclosures;
 use crate::collision::sources::Placement;
 use crate::frame::Viewpoint;
@@ -26,6 +27,9 @@ pub struct SimSnapshot<'a> {
     /// The same for the gusts in distant rain.
     pub gust_drift: DVec2,
     pub lightning: &'a Lightning,
+    pub wind: WindSnapshot<'a>,
+    /// From 0 to 1, how far snow hides the open ground round the view.
+    pub snow_cover: f32,
     pub particles: ParticleSnapshot<'a>,
     /// The cover map and the water on surfaces, if the view keeps them.
     pub surfaces: Option<SurfaceSnapshot<'a>>,

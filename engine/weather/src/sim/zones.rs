@@ -1,7 +1,7 @@
 //! Weather over place. A view takes its sky, fog and wind from where it stands, while the drops and the water on
 //! surfaces follow the zones from place to place.
 
-use glam::{DAffine3, DVec3, FloatExt, Vec3};
+use glam::{DAffine3, DVec3, FloatExt, Vec3, Vec4, vec4};
 use pluvia_assets::toml_value::Within;
 use pluvia_assets::{Scene, Table};
 use pluvia_shaders::include::zones::{PLUVIA_ZONES, PluviaZone};
@@ -9,6 +9,7 @@ use slotmap::{DefaultKey, SlotMap};
 use smallvec::SmallVec;
 
 use super::open_ground::OpenGround;
+use super::snowpack::Snowpack;
 use crate::frame::{
     Error, RainBounds, Result, Settings, StepContext, Viewpoint, WeatherOverrides, ZoneId, require, rows,
 };
@@ -68,12 +69,23 @@ pub struct Rainfall {
     pub intensity: f32,
     /// Drops for each m² of level ground in a second.
     pub density: f32,
+    /// The shares of those that are flakes and hailstones.
+    pub flakes: f32,
+    pub hail: f32,
+    /// The mm/h that wet the ground as they land.
+    pub liquid: f32,
 }
 
 impl Rainfall {
-    fn of(Settings { rain, drops, .. }: &Settings) -> Self {
+    fn of(settings @ Settings { rain, drops, weather, .. }: &Settings) -> Self {
         let density = if drops.by_density { drops.density } else { drops.rate / drops.area.element_product() };
-        Self { intensity: rain.intensity, density: if rain.intensity > 0.0 { density } else { 0.0 } }
+        Self {
+            intensity: rain.intensity,
+            density: if rain.intensity > 0.0 { density } else { 0.0 },
+            flakes: settings.flake_share(),
+            hail: weather.hail,
+            liquid: settings.liquid_intensity(),
+        }
     }
 }
 
@@ -121,13 +133,16 @@ impl Zone {
     }
 
     fn for_shaders(&self, origin: DVec3) -> PluviaZone {
+        let [snow, snow_rates] = self.ground.snow.for_shaders();
         PluviaZone {
+            snow,
+            snow_rates,
             zone_from_scene: rows((self.zone_from_world * DAffine3::from_translation(origin)).as_affine3a()),
             loads: self.ground.ground.as_vec4(),
             half_size: self.half_size,
             fade: self.fade(),
             ellipsoid: self.given.ellipsoid.into(),
-            rain: self.rainfall.intensity,
+            rain: self.rainfall.liquid,
             ..PluviaZone::default()
         }
     }
@@ -241,17 +256,29 @@ impl Zones {
         let densest = within.chain(hides_the_rest.is_none().then_some(self.unzoned));
         let densest = densest.max_by(|a, b| a.density.total_cmp(&b.density)).unwrap_or_default();
 
-        // All drops have one distribution of sizes: that of the rain in the box, weighted by its drops.
-        let (mut water, mut drops) = (1e-6 * densest.intensity, 1e-6);
-        for point in points {
-            let local = |of: fn(Rainfall) -> f32| {
-                zones.iter().fold(of(self.unzoned), |sum, zone| sum.lerp(of(zone.rainfall), zone.weight_at(point)))
-            };
-            (water, drops) = (water + local(|rain| rain.intensity * rain.density), drops + local(|rain| rain.density));
-        }
+        // All drops have one distribution of kinds and sizes: that of the rain in the box, weighted by its drops.
+        let weighted = |rain: Rainfall| vec4(rain.intensity, rain.flakes, rain.hail, 1.0) * rain.density;
+        let local = |point| {
+            zones
+                .iter()
+                .fold(weighted(self.unzoned), |sum, zone| sum.lerp(weighted(zone.rainfall), zone.weight_at(point)))
+        };
+        let sum = points.map(local).sum::<Vec4>() + weighted(Rainfall { density: 1e-6, ..densest });
+        let [intensity, flakes, hail, _] = (sum / sum.w).into();
         let share = |rain: Rainfall| rain.density / densest.density.max(1e-9);
         let listed = zones.iter().map(|zone| PluviaZone { drops: share(zone.rainfall), ..zone.for_shaders(origin) });
-        (Rainfall { intensity: water / drops, ..densest }, share(self.unzoned), listed.collect())
+        (Rainfall { intensity, flakes, hail, ..densest }, share(self.unzoned), listed.collect())
+    }
+
+    /// The open ground outside the zones, and that of each zone that a view at `eye` tells apart.
+    pub fn snowpacks_near<'a>(&'a self, eye: DVec3, unzoned: &'a OpenGround) -> impl Iterator<Item = &'a Snowpack> {
+        std::iter::once(&unzoned.snow).chain(self.near(eye, f32::INFINITY).into_iter().map(|zone| &zone.ground.snow))
+    }
+
+    /// From 0 to 1, how far snow hides the open ground at a point.
+    pub fn snow_cover_at(&self, point: DVec3, unzoned: &OpenGround) -> f32 {
+        let blend = |cover: f32, zone: &Zone| cover.lerp(zone.ground.snow.cover(), zone.weight_at(point));
+        self.near(point, 0.0).into_iter().fold(unzoned.snow.cover(), blend)
     }
 
     /// The wettest open ground near a view, which the running water is solved for; and the share of that which runs

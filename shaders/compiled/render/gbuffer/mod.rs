@@ -45,9 +45,24 @@ pub mod wet {
     bindings! {
         "render/gbuffer/wet", "render/gbuffer/wet.comp.spv", [16, 8, 1], (),
         [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 COMBINED_IMAGE_SAMPLER 1, 3 COMBINED_IMAGE_SAMPLER 1, 4 COMBINED_IMAGE_SAMPLER 1, 5 STORAGE_IMAGE 1, 6 STORAGE_IMAGE 1, 7 STORAGE_IMAGE 1, 8 STORAGE_IMAGE 1, 9 STORAGE_IMAGE 1, 10 COMBINED_IMAGE_SAMPLER 1, 53 UNIFORM_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
-        { pub depth: &'a pluvia_gpu::Image, pub facets: &'a pluvia_gpu::Image, pub dry_albedo: &'a pluvia_gpu::Image, pub dry_normal: &'a pluvia_gpu::Image, pub dry_material: &'a pluvia_gpu::Image, pub albedo: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub material: &'a pluvia_gpu::Image, pub water_out: &'a pluvia_gpu::Image, pub bottoms: &'a pluvia_gpu::Image, pub puddles: &'a pluvia_gpu::Image, pub gbuffer_layout: crate::render::gbuffer::gbuffer_layout::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
-        |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.facets); set.sampled_image(2, self.dry_albedo); set.sampled_image(3, self.dry_normal); set.sampled_image(4, self.dry_material); set.storage_image(5, pluvia_gpu::Access::Write, self.albedo); set.storage_image(6, pluvia_gpu::Access::Write, self.normal); set.storage_image(7, pluvia_gpu::Access::Write, self.material); set.storage_image(8, pluvia_gpu::Access::Write, self.water_out); set.storage_image(9, pluvia_gpu::Access::Write, self.bottoms); set.sampled_image(10, self.puddles); self.gbuffer_layout.describe(set); self.wet_inputs.describe(set); }
+        { pub wet_pixels: crate::render::gbuffer::wet_pixels::Resources<'a>, pub gbuffer_layout: crate::render::gbuffer::gbuffer_layout::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
+        |self, set| { self.wet_pixels.describe(set); self.gbuffer_layout.describe(set); self.wet_inputs.describe(set); }
     }
 }
 
-static SHADERS: &[&pluvia_gpu::Shader] = &[&refract::SHADER, &wet::SHADER];
+/// `render/gbuffer/wet_pixels.glsl`
+pub mod wet_pixels {
+    resources! { { pub depth: &'a pluvia_gpu::Image, pub facets: &'a pluvia_gpu::Image, pub dry_albedo: &'a pluvia_gpu::Image, pub dry_normal: &'a pluvia_gpu::Image, pub dry_material: &'a pluvia_gpu::Image, pub albedo: &'a pluvia_gpu::Image, pub normal: &'a pluvia_gpu::Image, pub material: &'a pluvia_gpu::Image, pub water_out: &'a pluvia_gpu::Image, pub bottoms: &'a pluvia_gpu::Image, pub puddles: &'a pluvia_gpu::Image }, |self, set| { set.sampled_image(0, self.depth); set.sampled_image(1, self.facets); set.sampled_image(2, self.dry_albedo); set.sampled_image(3, self.dry_normal); set.sampled_image(4, self.dry_material); set.storage_image(5, pluvia_gpu::Access::Write, self.albedo); set.storage_image(6, pluvia_gpu::Access::Write, self.normal); set.storage_image(7, pluvia_gpu::Access::Write, self.material); set.storage_image(8, pluvia_gpu::Access::Write, self.water_out); set.storage_image(9, pluvia_gpu::Access::Write, self.bottoms); set.sampled_image(10, self.puddles); } }
+}
+
+/// `render/gbuffer/wintry.comp`
+pub mod wintry {
+    bindings! {
+        "render/gbuffer/wintry", "render/gbuffer/wintry.comp.spv", [16, 8, 1], (),
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 COMBINED_IMAGE_SAMPLER 1, 2 COMBINED_IMAGE_SAMPLER 1, 3 COMBINED_IMAGE_SAMPLER 1, 4 COMBINED_IMAGE_SAMPLER 1, 5 STORAGE_IMAGE 1, 6 STORAGE_IMAGE 1, 7 STORAGE_IMAGE 1, 8 STORAGE_IMAGE 1, 9 STORAGE_IMAGE 1, 10 COMBINED_IMAGE_SAMPLER 1, 53 UNIFORM_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
+        { pub wet_pixels: crate::render::gbuffer::wet_pixels::Resources<'a>, pub gbuffer_layout: crate::render::gbuffer::gbuffer_layout::Resources<'a>, pub wet_inputs: crate::include::wet_inputs::Resources<'a> },
+        |self, set| { self.wet_pixels.describe(set); self.gbuffer_layout.describe(set); self.wet_inputs.describe(set); }
+    }
+}
+
+static SHADERS: &[&pluvia_gpu::Shader] = &[&refract::SHADER, &wet::SHADER, &wintry::SHADER];

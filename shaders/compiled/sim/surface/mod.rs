@@ -65,7 +65,7 @@ pub mod gauge_impacts {
 /// `sim/surface/query.comp`
 pub mod query {
     plain_struct! { Question, 32 bytes, pub position: glam::Vec3, pub porosity: f32, pub normal: glam::Vec3, pub height: f32 }
-    plain_struct! { Answer, 48 bytes, pub exposure: f32, pub soak: f32, pub film: f32, pub puddle_depth: f32, pub flow: glam::Vec3, pub liquid: f32, pub enclosure: f32, pub _pad36: [u32; 3] }
+    plain_struct! { Answer, 48 bytes, pub exposure: f32, pub soak: f32, pub film: f32, pub puddle_depth: f32, pub flow: glam::Vec3, pub liquid: f32, pub enclosure: f32, pub snow_depth: f32, pub slush: f32, pub ice: f32 }
     bindings! {
         "sim/surface/query", "sim/surface/query.comp.spv", [64, 1, 1], (),
         [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 50 UNIFORM_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],
@@ -157,7 +157,7 @@ pub mod wet_lens {
 /// `sim/surface/wet_movers.comp`
 pub mod wet_movers {
     plain_struct! { Mover, 112 bytes, pub scene_from_box: [glam::Vec4; 3], pub scene_from_old_box: [glam::Vec4; 3], pub source: u32, pub body: u32, pub is_new: u32, pub deforms: u32 }
-    plain_struct! { Constants, 24 bytes, pub kept: glam::Vec2, pub gained: glam::Vec2, pub has_history: u32, pub seconds: f32 }
+    plain_struct! { Constants, 32 bytes, pub kept: glam::Vec2, pub gained: glam::Vec2, pub has_history: u32, pub seconds: f32, pub drifting: f32, pub restarts_snow: u32 }
     bindings! {
         "sim/surface/wet_movers", "sim/surface/wet_movers.comp.spv", [8, 8, 1], Constants,
         [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1, 50 UNIFORM_BUFFER 1, 55 UNIFORM_BUFFER 1, 56 STORAGE_BUFFER 1, 57 COMBINED_IMAGE_SAMPLER 1],

@@ -38,7 +38,8 @@ pub struct Simulate {
     /// Writes every drop's path, as drop,time,x,y,z,hit
     #[arg(long, value_name = "F.csv")]
     paths: Option<PathBuf>,
-    /// Wets the surfaces, and reports on the upward one at this point as it is at the end. It may be repeated
+    /// Wets the surfaces, and reports on the upward one at this point as it is at the end, and on the wind there. It may be
+    /// repeated
     #[arg(long = "probe", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     probes: Vec<DVec3>,
     #[command(flatten)]
@@ -48,6 +49,9 @@ pub struct Simulate {
     #[command(flatten)]
     gpu: GpuOptions,
 }
+
+/// A probe's surface at the end, and the mean of its wind over the last second.
+type Reading = (WetAnswer, Vec3);
 
 impl Simulate {
     pub fn run(self) -> Result<()> {
@@ -72,7 +76,7 @@ impl Simulate {
         scene: &mut Scene,
         settings: Settings,
         mut paths: Option<&mut DraftFile>,
-    ) -> Result<(RainStats, Vec<WetAnswer>)> {
+    ) -> Result<(RainStats, Vec<Reading>)> {
         let mut options = WorldOptions::default();
         (options.cache, options.seed) = (self.project.cache.folder(scene), self.seed);
         options.worker_threads = std::thread::available_parallelism().ok().map(usize::from);
@@ -97,6 +101,11 @@ impl Simulate {
             // A step of no length spawns the first drops against the scene's starting pose.
             runner.simulate(&mut world, Step::new(0.0))?;
         }
+        let (mut winds, mut sampled) = (vec![Vec3::ZERO; self.probes.len()], 0.0);
+        if !self.probes.is_empty() {
+            // This starts the flow round the scene from the first step, even if nothing falls.
+            world.ask_wind(view, &[])?;
+        }
         for number in 0..steps {
             let mut step = Step::new(length.min(self.seconds - number as f64 * length) as f32);
             step.wait_for_bakes = true;
@@ -104,8 +113,14 @@ impl Simulate {
                 scene.pose(number as f64 * length + f64::from(step.seconds));
                 sources.follow(&mut world, scene).with_context(|| self.scene.display().to_string())?;
             }
+            let is_sampled = (number as f64 + 0.5) * length > self.seconds - 1.0 && !self.probes.is_empty();
+            if is_sampled {
+                world.ask_wind(view, &self.probes).context("--probe")?;
+                sampled += step.seconds;
+            }
             runner.simulate(&mut world, step)?;
             runner.finish()?;
+            winds.iter_mut().zip(world.take_wind(view)?).for_each(|(sum, wind)| *sum += wind.velocity * step.seconds);
             if let Some(paths) = &mut paths {
                 let points = world.take_paths(view)?;
                 paths.append(|out| points.iter().try_for_each(|point| write_point(out, point)))?;
@@ -121,10 +136,10 @@ impl Simulate {
             runner.simulate(&mut world, Step::new(0.0))?;
             runner.finish()?;
         }
-        Ok((rain, world.take_wetness(view)?))
+        Ok((rain, world.take_wetness(view)?.into_iter().zip(winds.into_iter().map(|sum| sum / sampled)).collect()))
     }
 
-    fn report(&self, device: &str, rain: &RainStats, probes: &[WetAnswer]) -> Result<()> {
+    fn report(&self, device: &str, rain: &RainStats, probes: &[Reading]) -> Result<()> {
         let RainStats { impacts, steps, traced_steps, .. } = *rain;
         let traced = 100.0 * traced_steps as f64 / steps.max(1) as f64;
         let mut lines =
@@ -138,21 +153,25 @@ impl Simulate {
             ("ripples", rain.ripples),
             ("mist", rain.mist),
             ("crowns", rain.crowns),
+            ("hailstones", rain.hailstones),
         ];
         for (name, PoolStats { alive, born, died, thinned, lost, .. }) in pools {
             facts[name] = json!({ "alive": alive, "born": born, "died": died, "thinned": thinned, "lost": lost });
-            lines.push(format!("{name:>9}: {born} born, {alive} alive, {thinned} thinned, {lost} lost"));
+            lines.push(format!("{name:>10}: {born} born, {alive} alive, {thinned} thinned, {lost} lost"));
         }
         let mut readings = vec![];
-        for &WetAnswer { position, exposure, film, soak, water_depth, flow, shelter, .. } in probes {
-            let (at, water_mm) = (position.to_array(), 1000.0 * water_depth);
+        for &(WetAnswer { position, exposure, film, soak, water_depth, flow, shelter, snow_depth, .. }, wind) in probes
+        {
+            let (at, water_mm, snow_mm) = (position.to_array(), 1000.0 * water_depth, 1000.0 * snow_depth);
             readings.push(json!({
                 "position": at, "exposure": exposure, "film": film, "soak": soak, "water_mm": water_mm,
-                "flow": flow.to_array(), "shelter": shelter,
+                "flow": flow.to_array(), "shelter": shelter, "snow_mm": snow_mm, "wind": wind.to_array(),
             }));
             lines.push(format!(
-                "at {position}: exposure {exposure:.2}, film {film:.2}, soak {soak:.2}, {water_mm:.1} mm of water at {:.2} m/s",
-                flow.length()
+                "at {position}: exposure {exposure:.2}, film {film:.2}, soak {soak:.2}, {water_mm:.1} mm of water at {:.2} m/s, \
+                 {snow_mm:.1} mm of snow, wind {:.1} m/s",
+                flow.length(),
+                wind.length()
             ));
         }
         if !readings.is_empty() {

@@ -11,6 +11,10 @@ groups! {
         /// numbers of drops, splashes and mist, and makes cloud, haze and lightning follow the rain. Negative turns it
         /// off.
         severity: f32 = -1.0, -1 to 1 "";
+        /// The air's temperature. Rain turns to sleet below 2 °C, and to snow at 0 °C, below which puddles freeze.
+        temperature: f32 = 15.0, -60 to 50 "°C";
+        /// The share of what falls that is hail.
+        hail: f32 = 0.0, 0 to 1 "";
     }
 
     /// The atmosphere of a spherical planet, whose centre lies straight beneath each camera.

@@ -7,10 +7,12 @@ mod fields;
 mod presets;
 mod quality;
 mod rain;
+mod snow;
 mod text;
 mod value;
 mod volumes;
 mod wet;
+mod wind;
 
 use std::ops::RangeInclusive;
 
@@ -20,9 +22,11 @@ pub use fields::*;
 pub use presets::PRESETS;
 pub use quality::Quality;
 pub use rain::*;
+pub use snow::{FlakeSettings, HailstoneSettings, SnowSettings};
 pub use value::Curve;
 pub use volumes::*;
 pub use wet::*;
+pub use wind::*;
 
 use declare::tree;
 use value::Value;
@@ -31,18 +35,22 @@ use value::Value;
 tree! {
     weather: WeatherSettings,
     rain: RainSettings,
+    wind: WindSettings,
     drops: DropSettings,
+    flakes: FlakeSettings,
     collision: CollisionSettings,
     splashes: SplashSettings,
     crowns: CrownSettings,
     distant: DistantSettings,
     ripples: RippleSettings,
     mist: MistSettings,
+    hailstones: HailstoneSettings,
     cover: CoverSettings,
     wet: WetSettings,
     puddles: PuddleSettings,
     flow: FlowSettings,
     drips: DripSettings,
+    snow: SnowSettings,
     glass: GlassSettings,
     sky: SkySettings,
     clouds: CloudSettings,

@@ -35,6 +35,7 @@ pub(super) const SETTING: Setting = Setting {
 /// The factors of each setting that is scaled, at medium and at low. The aquarium and the cover map's near square
 /// shrink, and stay as sharp. The other squares stay whole, since their spacing decides which distant rooms are dry.
 const FACTORS: &[(&str, [f64; 2])] = &[
+    ("wind.resolution", [0.75, 0.5]),
     ("drops.area", [0.75, 0.5]),
     ("drops.rate", [0.5625, 0.25]),
     ("drops.height", [0.75, 0.5]),
@@ -47,11 +48,14 @@ const FACTORS: &[(&str, [f64; 2])] = &[
     ("ripples.max_count", [0.5, 0.25]),
     ("mist.range", [0.6, 0.35]),
     ("mist.max_count", [0.375, 0.125]),
+    ("hailstones.range", [0.75, 0.5]),
+    ("hailstones.max_count", [0.5, 0.25]),
     ("cover.near_distance", [0.75, 0.5]),
     ("cover.near_resolution", [0.75, 0.5]),
     ("cover.tiles_per_step", [0.5, 0.25]),
     ("cover.rays", [0.75, 0.5]),
     ("flow.distance", [0.75, 0.5]),
+    ("snow.distance", [0.75, 0.5]),
     ("puddles.refraction", [1.0, 0.0]),
     ("clouds.cell", [1.5, 2.5]),
     ("clouds.steps", [0.75, 0.5]),

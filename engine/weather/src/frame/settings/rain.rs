@@ -27,9 +27,9 @@ fn fading(keys: &[(f32, f32)]) -> Curve<Vec4> {
 groups! {
     /// The rain and the wind.
     rain: RainSettings {
-        /// How hard it rains, which sets the sizes of drops and so their speeds. Zero stops the rain.
+        /// How hard it rains, or the water in snow and hail. It sets the sizes of drops and so their speeds. Zero stops it.
         intensity: f32 = 12.0, 0 to 300 "mm/h";
-        /// The air's mean velocity. An updraught slows a drop by at most a half.
+        /// The air's mean velocity, far from anything in its way. An updraught slows a drop by at most a half.
         wind: Vec3 = Vec3::ZERO, -100 to 100 "m/s";
         /// How far gusts take the wind from its mean, as a share of its speed.
         gustiness: f32 = 0.25, 0 to 1 "";
@@ -153,7 +153,7 @@ groups! {
         spread: f32 = 0.13, 0 to 0.25 "turns";
         /// The droplets' acceleration.
         gravity: Vec3 = GRAVITY, -100 to 100 "m/s²";
-        /// How fast the air slows droplets.
+        /// How fast droplets take on the velocity of the air near a surface.
         drag: f32 = 0.3, 0 to 20 "per second";
         /// How many times in each step a droplet is collided with the distance field.
         substeps: u32 = 8, 1 to 8 "";

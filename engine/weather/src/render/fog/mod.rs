@@ -128,15 +128,23 @@ impl Fog {
 }
 
 /// `PluviaAir::fog`, for shaders whose heights are measured from `origin_height`.
-pub fn profile(Settings { fog, rain, .. }: &Settings, origin_height: f64, eye_height: f32) -> Vec4 {
+pub fn profile(settings @ Settings { fog, rain, .. }: &Settings, origin_height: f64, eye_height: f32) -> Vec4 {
     let base = (f64::from(fog.base) - origin_height) as f32;
     let fading = (eye_height - base - 3.0 * fog.falloff - FADE[0]) / (FADE[1] - FADE[0]);
+    let snowfall = rain.intensity * settings.flake_share();
     Vec4::new(
         fog.density * (1.0 - fading.clamp(0.0, 1.0)),
         base,
         fog.falloff,
-        fog.rain_haze * rain_extinction(rain.intensity),
+        fog.rain_haze
+            * (rain_extinction(rain.intensity - snowfall) + snow_extinction(snowfall, settings.blowing_snow())),
     )
+}
+
+/// Snow's extinction per metre. It leaves about a kilometre's visibility in 1.5 mm/h (Rasmussen et al., "The Estimation of
+/// Snowfall Rate Using Visibility", 1999), and a third of that when the wind whirls it all up again.
+fn snow_extinction(millimetres_an_hour: f32, blowing: f32) -> f32 {
+    2.2e-3 * millimetres_an_hour.powf(0.9) * (1.0 + 2.0 * blowing)
 }
 
 /// Rain's extinction per metre, which grows as about the 0.63 power of the rate (Atlas, "Optical Extinction by

@@ -45,6 +45,7 @@ fn look(appearance: &Appearance<'_>, size_scale: f32) -> Look {
         Shape::Ring => picture::RING,
         Shape::Puff => picture::PUFF,
         Shape::Crown => picture::CROWN,
+        Shape::Stone => picture::STONE,
     };
     Look {
         tint,

@@ -5,13 +5,13 @@ mod texture;
 
 use std::sync::Arc;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Readback, Region, Sampling, vk};
 use pluvia_shaders::render::particles::picture::{self, CURVE_STEPS, Picture};
 use pluvia_shaders::render::particles::project::{self, CurvePoint};
 use pluvia_shaders::render::particles::sprite::{COUNTER_STRIDE, SCREEN_TILE, Sprite, SpriteCounts};
 use pluvia_shaders::render::particles::{allocate, raster, raster_behind, raster_crowns, scatter, shapes, tile};
-use pluvia_shaders::sim::precipitation::particle::{ALL_SPECIES, CROWNS, SPECIES_COUNT};
+use pluvia_shaders::sim::precipitation::particle::{ALL_SPECIES, CROWNS, MIST, SPECIES_COUNT};
 
 pub use looks::Looks;
 use texture::Mipmaps;
@@ -22,6 +22,9 @@ use super::{DrawInputs, PassInputs};
 use crate::frame::settings::Motion;
 use crate::frame::{DrawContext, Result};
 use crate::sim::precipitation::ParticleSnapshot;
+
+/// Blowing snow adds this much to the size of mist, and to its opacity.
+const SPINDRIFT: Vec2 = Vec2::new(2.5, 1.5);
 
 /// Which particles to draw.
 #[derive(Clone, Copy, PartialEq)]
@@ -114,6 +117,9 @@ impl ParticleRenderer {
         self.picture = self.picture(context, particles, looks, tiles);
         let below_clouds = super::clouds::share_below(scene, &settings.clouds);
         self.picture.looks.iter_mut().for_each(|look| look.tint.w *= below_clouds);
+        let (spindrift, blowing) = (&mut self.picture.looks[MIST as usize], settings.blowing_snow());
+        (spindrift.sizes, spindrift.tint.w) =
+            (spindrift.sizes * (1.0 + SPINDRIFT.x * blowing), spindrift.tint.w * (1.0 + SPINDRIFT.y * blowing));
         let picture = picture::Resources { picture: &commands.uniform(&self.picture) };
         let Self { sprites, footprints, counts, list_lengths, list_ends, entries, curves, .. } = &*self;
 
@@ -239,6 +245,7 @@ impl ParticleRenderer {
             jitter: camera.jitter,
             highlights: settings.drops.highlights,
             aperture: settings.rain.aperture,
+            flake_scale: settings.flakes.size,
             focus: settings.rain.focus,
             ..Picture::default()
         }

@@ -49,8 +49,14 @@ fn add(stats: &mut RainStats, report: &Report) {
     stats.steps += u64::from(report.tallies[DROPS as usize].old_count);
     stats.traced_steps += u64::from(report.list_counts.contacts);
     // In the order of the species table.
-    let pools: [_; SPECIES.len()] =
-        [&mut stats.drops, &mut stats.splashes, &mut stats.ripples, &mut stats.mist, &mut stats.crowns];
+    let pools: [_; SPECIES.len()] = [
+        &mut stats.drops,
+        &mut stats.splashes,
+        &mut stats.ripples,
+        &mut stats.mist,
+        &mut stats.crowns,
+        &mut stats.hailstones,
+    ];
     for ((pool, tally), lost) in pools.into_iter().zip(report.tallies).zip(report.lost) {
         pool.alive = (tally.count - lost).into();
         pool.born += u64::from(tally.born);

@@ -1,15 +1,12 @@
-//! The wind with its gusts, and the forces on a drop.
+//! The forces on a drop in the far wind.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::DropKind;
 use super::sizes::Sizes;
 use crate::frame::Settings;
 use crate::frame::settings::Motion;
 
-/// Angular frequencies of gusts, in radians a second, with their weights. No two share a period.
-const GUSTS: [(f64, f64); 4] = [(0.21, 0.4), (0.57, 0.3), (1.31, 0.2), (2.93, 0.1)];
-/// Gusts across the wind are this share of the size of those along it.
-const VEERING: f32 = 0.4;
 /// Stylised drops have at least this drag, so that they have a terminal velocity.
 const LEAST_DRAG: f32 = 0.01;
 /// Stylised drops are pulled down by at least this share of the sideways force, so that they always land.
@@ -20,10 +17,15 @@ const LEAST_DESCENT: f32 = 0.02;
 pub fn slants<const N: usize>(settings: &Settings) -> [Vec2; N] {
     /// The least rain, in mm/h, that sizes are computed for. Below it they hardly shrink, and at zero there are none.
     const LIGHTEST: f32 = 0.5;
-    let sizes = Sizes::new(settings.rain.intensity.max(LIGHTEST), settings.drops.min_diameter);
+    /// Flakes slow down with the air near a wall or the ground, so they blow in under cover only by this slant for each
+    /// metre a second of wind, and at most by the second.
+    const FLAKE_SLANT: [f32; 2] = [0.05, 0.4];
     let forces = Forces::in_wind(settings.rain.wind, settings);
+    let kind = if settings.weather.hail > 0.5 { DropKind::Hail } else { DropKind::Rain };
+    let sizes = Sizes::new(kind, settings.rain.intensity.max(LIGHTEST), settings.drops.min_diameter);
+    let of_flakes = (-FLAKE_SLANT[0] * settings.rain.wind.xz()).clamp_length_max(FLAKE_SLANT[1]);
     std::array::from_fn(|share| forces.terminal(sizes.quantile((share as f32 + 0.5) / N as f32)))
-        .map(|fall| fall.xz() / fall.y)
+        .map(|fall| (fall.xz() / fall.y).lerp(of_flakes, settings.flake_share()))
 }
 
 /// What moves drops during one step. It mirrors `sim/precipitation/fall.glsl`.
@@ -35,17 +37,6 @@ pub struct Forces {
 }
 
 impl Forces {
-    /// Gusts depend on nothing but the time and the seed, so they are the same at any frame rate.
-    pub fn at(time: f64, seed: u32, settings: &Settings) -> Self {
-        let wave =
-            |phase: f64| GUSTS.iter().map(|(rate, weight)| weight * (rate * (time + phase)).sin()).sum::<f64>() as f32;
-        let phase = f64::from(seed.wrapping_mul(0x9e37_79b9) >> 16);
-        let mean = settings.rain.wind;
-        let wind =
-            mean + settings.rain.gustiness * (mean * wave(phase) + mean.cross(Vec3::Y) * VEERING * wave(phase + 517.0));
-        Self::in_wind(wind, settings)
-    }
-
     pub fn in_wind(wind: Vec3, settings: &Settings) -> Self {
         let drops = &settings.drops;
         if drops.motion == Motion::Physical {

@@ -5,6 +5,7 @@
 
 mod counts;
 mod forces;
+mod kinds;
 mod passes;
 mod pool;
 mod sizes;
@@ -23,6 +24,7 @@ use pluvia_shaders::sim::precipitation::weather::{self, Weather};
 use pluvia_shaders::sim::precipitation::{lists, tally};
 
 pub use forces::slants;
+pub use kinds::DropKind;
 pub use passes::NewImpacts;
 pub use sizes::size_of_drop;
 pub use taps::{Impact, PathPoint, Taps};
@@ -31,10 +33,11 @@ use counts::Counts;
 use forces::Forces;
 use pool::Pool;
 use spawn::{SpawnPlan, Spawner};
-use species::SPECIES;
+use species::{SPECIES, Spawning};
 use taps::{OpenTaps, Stamp};
 
 use super::feedback::DepthCopy;
+use super::wind::Wind;
 use super::zones::Zones;
 use crate::collision::Collision;
 use crate::frame::{PingPong, RainBounds, Result, Settings, StepContext, Viewpoint, flags};
@@ -145,12 +148,12 @@ impl Precipitation {
         &mut self,
         commands: &mut Commands<'_>,
         context: &StepContext<'_>,
-        (collision, zones): (&Collision, &Zones),
+        (collision, zones, wind): (&Collision, &Zones, &Wind),
         depth: Option<&DepthCopy>,
         drips: Option<&DripList>,
         taps: Taps,
     ) -> Result<()> {
-        let &StepContext { settings, seconds, time, seed, viewpoint, .. } = context;
+        let &StepContext { settings, seconds, seed, viewpoint, .. } = context;
         if self.bounds.is_none() {
             self.viewpoint = viewpoint;
             self.clear_counts(commands);
@@ -158,13 +161,17 @@ impl Precipitation {
         let (origin, origin_shift) = (viewpoint.origin, (self.viewpoint.origin - viewpoint.origin).as_vec3());
         let (bounds, old_bounds) = self.follow(context);
 
-        let forces = Forces::at(time - f64::from(seconds) / 2.0, seed, settings);
+        let forces = Forces::in_wind(wind.far_wind, settings);
         let (rainfall, unzoned_share, zones) = zones.rainfall_in(&bounds, context);
         let mut plan = self.spawner.plan(&bounds, old_bounds.as_ref(), &forces, seconds, (settings, rainfall));
         drips.inspect(|drips| plan.add_drips(drips.capacity, drips.rate));
         self.counts.thinned_drops += plan.thinned;
         self.taps.wanted = taps;
-        let impact_capacity = self.reserve(commands.device(), &plan, settings)?;
+        let mut spawnings = SPECIES.map(|species| (species.spawning)(settings));
+        for spawning in spawnings.iter_mut().filter(|spawning| spawning.flags & weather::SPECIES_OF_HAIL != 0) {
+            spawning.enabled &= rainfall.hail > 0.0;
+        }
+        let impact_capacity = self.reserve(commands.device(), &plan, &spawnings, settings)?;
         let (aquarium, nowhere) =
             (collision.aquarium.bounds(), RainBox { half_size: Vec3::NEG_ONE, ..Default::default() });
         let spawns = Spawns {
@@ -185,7 +192,7 @@ impl Precipitation {
         let (depth, options) = (depth.filter(|_| self.age >= 2), &settings.collision);
         self.old_depth = depth.map(|depth| depth.distances.clone());
         self.weather = Weather {
-            species: std::array::from_fn(|row| (SPECIES[row].spawning)(settings).for_shaders(self.pools[row].capacity)),
+            species: std::array::from_fn(|row| spawnings[row].for_shaders(self.pools[row].capacity)),
             bounds: rain_box(&bounds, origin),
             wind: forces.wind,
             seconds,
@@ -204,11 +211,15 @@ impl Precipitation {
                 (old_bounds.is_none(), weather::RESTART),
                 (taps.paths, weather::RECORD_PATHS),
                 (self.has_arrivals, weather::ARRIVALS),
+                (!wind.is_uniform, weather::LOCAL_WIND),
             ]),
             stylised_sizes: settings.drops.size,
             drop_lifetime: settings.drops.lifetime,
             impact_capacity,
+            flutter: settings.flakes.flutter,
+            blowing_snow: settings.blowing_snow(),
             old_lens: depth.map(|depth| half_size_lens(depth, origin)).unwrap_or_default(),
+            ..Weather::default()
         };
         Ok(())
     }
@@ -259,15 +270,20 @@ impl Precipitation {
     }
 
     /// Swaps the double buffers, and sizes every buffer for the step. Returns the capacity of the impact list.
-    fn reserve(&mut self, device: &Device, plan: &SpawnPlan, settings: &Settings) -> Result<u32> {
+    fn reserve(
+        &mut self,
+        device: &Device,
+        plan: &SpawnPlan,
+        spawnings: &[Spawning],
+        settings: &Settings,
+    ) -> Result<u32> {
         let with_chance = |count: f64| (1.1 * count + 6.0 * count.sqrt() + 256.0) as u32;
         // Drops spawned under earlier settings are still falling, so their pool shrinks only when its limit does.
         let old_drops = self.pools[DROPS as usize].capacity;
         // Buffers grow by half at a time, so a few more drops, such as a footstep's spray, use the slack instead.
         let fits = with_chance(0.97 * plan.population) <= old_drops;
         let drops = if fits { old_drops } else { with_chance(plan.population) }.min(settings.drops.max_count);
-        for ((species, row), pool) in (0u32..).zip(&SPECIES).zip(&mut self.pools) {
-            let spawning = (row.spawning)(settings);
+        for (((species, row), spawning), pool) in (0u32..).zip(&SPECIES).zip(spawnings).zip(&mut self.pools) {
             if spawning.enabled {
                 pool.last_enabled = self.counts.step;
             } else if pool.is_used() && self.counts.last_empty[species as usize] > pool.last_enabled {

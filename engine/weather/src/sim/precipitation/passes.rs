@@ -15,6 +15,7 @@ use super::species::{SPECIES, SpeciesPass};
 use super::{DripList, Precipitation};
 use crate::collision::CollisionScene;
 use crate::frame::{Settings, groups_for};
+use crate::sim::wind::WindSnapshot;
 
 /// The impacts of the step under way, their count, and the indirect dispatches of the species that they spawn.
 pub type NewImpacts<'a> = (&'a Buffer<Impact>, &'a Buffer<ListCounts>, &'a Buffer<Work>);
@@ -23,6 +24,7 @@ pub struct ParticlePasses<'a> {
     particles: &'a Precipitation,
     settings: &'a Settings,
     scene: CollisionScene<'a>,
+    wind: WindSnapshot<'a>,
     weather: Uniform<'a, Weather>,
 }
 
@@ -32,8 +34,9 @@ impl Precipitation {
         commands: &mut Commands<'frame>,
         settings: &'a Settings,
         scene: CollisionScene<'a>,
+        wind: WindSnapshot<'a>,
     ) -> ParticlePasses<'a> {
-        ParticlePasses { particles: self, settings, scene, weather: commands.uniform(&self.weather) }
+        ParticlePasses { particles: self, settings, scene, wind, weather: commands.uniform(&self.weather) }
     }
 }
 
@@ -46,7 +49,7 @@ impl ParticlePasses<'_> {
             (self.particles, self.scene);
         let (pool, lists, weather, depth) = (self.drops(), self.lists(), self.weather(), self.depth());
         commands
-            .pass(move_drops::Bindings { contacts, contact_work, pool, lists, weather, depth, scene })
+            .pass(move_drops::Bindings { contacts, contact_work, pool, lists, weather, depth, scene, wind: self.wind })
             .constants(move_drops::Constants { depth_reach: self.depth_reach(), candidates })
             .dispatch_indirect(living.previous(), DROPS as usize);
     }
@@ -60,6 +63,7 @@ impl ParticlePasses<'_> {
                 spawn: self.spawn(drips),
                 weather: self.weather(),
                 scene: self.scene,
+                wind: self.wind,
             })
             .dispatch_groups(groups_for(candidates));
     }
@@ -84,6 +88,7 @@ impl ParticlePasses<'_> {
                 weather,
                 depth,
                 scene,
+                wind: self.wind,
             })
             .constants(collide_drops::Constants {
                 depth_reach: self.depth_reach(),
@@ -102,7 +107,16 @@ impl ParticlePasses<'_> {
         let offspring = offspring::Resources { impacts: impacts.current(), list_counts };
         let (weather, depth, scene) = (self.weather(), self.depth(), self.scene);
         for (species, pool) in self.used_pools() {
-            let pass = SpeciesPass { species, work, pool: pool.resources(), offspring, weather, depth, scene };
+            let pass = SpeciesPass {
+                species,
+                work,
+                pool: pool.resources(),
+                offspring,
+                weather,
+                depth,
+                scene,
+                wind: self.wind,
+            };
             (SPECIES[species as usize].step)(commands, pass, self.settings);
         }
     }
@@ -116,7 +130,13 @@ impl ParticlePasses<'_> {
             .pass(publish::Bindings { tallies, list_counts, contact_work, species_work, living, report, weather })
             .dispatch_groups([1; 3]);
         for (species, pool) in self.used_pools().filter(|_| self.particles.has_arrivals) {
-            let pass = commands.pass(evict::Bindings { particles: pool.halves.current(), living, weather, scene });
+            let pass = commands.pass(evict::Bindings {
+                particles: pool.halves.current(),
+                living,
+                weather,
+                scene,
+                wind: self.wind,
+            });
             pass.constants(evict::Constants { species }).dispatch_indirect(living, species as usize);
         }
     }

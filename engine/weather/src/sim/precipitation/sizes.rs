@@ -1,10 +1,12 @@
 //! The size distribution of the drops that land.
 //!
-//! Marshall and Palmer, "The distribution of raindrops with size", 1948, give the distribution in the air. That of the
-//! drops that land is the same, weighted by terminal speed.
+//! Each [`DropKind`] has an exponential distribution in the air. That of the drops that land is the same, weighted by
+//! terminal speed.
 
 use pluvia_shaders::sim::precipitation::particle::{LARGEST_DROP, SMALLEST_DROP};
 use pluvia_shaders::sim::precipitation::spawn::{SIZE_RARITY, SIZE_STEPS};
+
+use super::DropKind;
 
 /// A particle's size is stored in 8 bits, so this is the highest level.
 const SIZE_LEVELS: f32 = 255.0;
@@ -17,10 +19,6 @@ pub fn size_of_drop(millimetres: f32) -> f32 {
     (millimetres / SMALLEST_DROP).log(LARGEST_DROP / SMALLEST_DROP)
 }
 
-fn terminal_speed(size: f32) -> f32 {
-    9.65 - 10.3 * (-0.6 * millimetres(size)).exp()
-}
-
 pub struct Sizes {
     made_for: (f32, f32),
     /// The inverse distribution: one drop in `exp(i * SIZE_RARITY / (SIZE_STEPS - 1))` is larger than entry `i`.
@@ -30,13 +28,13 @@ pub struct Sizes {
 }
 
 impl Sizes {
-    pub fn new(intensity: f32, min_diameter: f32) -> Self {
-        let slope = 4.1 * intensity.max(0.01).powf(-0.21);
-        let first = (SIZE_LEVELS * size_of_drop(min_diameter)).round().min(SIZE_LEVELS - 1.0);
-        let levels = (first as u32..=SIZE_LEVELS as u32).map(|level| level as f32 / SIZE_LEVELS);
+    pub fn new(kind: DropKind, intensity: f32, min_diameter: f32) -> Self {
+        let (slope, [least, most]) = (kind.slope(intensity.max(0.01)), kind.range(min_diameter));
+        let [first, last] = [least, most].map(|diameter| (SIZE_LEVELS * size_of_drop(diameter)).round());
+        let (first, terminal_speed) = (first.min(last - 1.0), |size| kind.terminal_speed(millimetres(size)));
+        let levels = (first as u32..=last as u32).map(|level| level as f32 / SIZE_LEVELS);
         // Levels are evenly spaced in log(diameter), so a level's width is proportional to its diameter.
-        let flux =
-            |size| (-slope * (millimetres(size) - min_diameter)).exp() * terminal_speed(size) * millimetres(size);
+        let flux = |size| (-slope * (millimetres(size) - least)).exp() * terminal_speed(size) * millimetres(size);
         let total: f32 = levels.clone().map(flux).sum();
         let speeds: Vec<_> = levels.clone().map(|size| (terminal_speed(size), flux(size) / total)).collect();
 
@@ -68,7 +66,7 @@ impl Sizes {
     }
 
     pub fn fastest(&self) -> f32 {
-        terminal_speed(1.0)
+        self.speeds[self.speeds.len() - 1].0
     }
 
     /// The terminal speed that `share` of the drops that land are slower than.
@@ -92,17 +90,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn speeds_are_those_that_gunn_and_kinzer_measured() {
-        for (diameter, speed) in [(0.5, 2.06), (1.0, 4.03), (2.0, 6.49), (3.0, 8.06), (4.0, 8.83), (5.0, 9.09)] {
-            let size = size_of_drop(diameter);
-            assert!((terminal_speed(size) - speed).abs() < 0.12, "{diameter} mm");
-        }
-    }
-
-    #[test]
     fn the_table_draws_the_flux_weighted_law() {
         for (intensity, least) in [(0.5, 0.5), (25.0, 0.5), (300.0, 0.5), (12.0, 1.5), (0.01, 5.0)] {
-            let sizes = Sizes::new(intensity, least);
+            let sizes = Sizes::new(DropKind::Rain, intensity, least);
             let drawn = (0..4000).map(|index| {
                 let entry = -(1.0 - (index as f32 + 0.5) / 4000.0).ln() / SIZE_RARITY * (SIZE_STEPS - 1) as f32;
                 let (before, after) = (sizes.by_rarity[entry as usize], sizes.by_rarity[entry as usize + 1]);

@@ -3,8 +3,9 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use pluvia_assets::Aabb;
-use pluvia_shaders::sim::precipitation::spawn::{MOST_REGIONS, SpawnRegion, Spawns};
+use pluvia_shaders::sim::precipitation::spawn::{MOST_REGIONS, SIZE_STEPS, SpawnRegion, Spawns};
 
+use super::DropKind;
 use super::forces::Forces;
 use super::sizes::Sizes;
 use crate::frame::{RainBounds, Settings};
@@ -29,7 +30,7 @@ pub struct SpawnPlan {
 }
 
 pub struct Spawner {
-    sizes: Sizes,
+    sizes: [Sizes; DropKind::ALL.len()],
     next_id: u32,
     /// The fraction of a candidate that each inlet carries over, so that no frame rate rounds rain away.
     remainders: [f64; MOST_REGIONS as usize],
@@ -37,7 +38,8 @@ pub struct Spawner {
 
 impl Default for Spawner {
     fn default() -> Self {
-        Self { sizes: Sizes::new(1.0, 1.0), next_id: 0, remainders: [0.5; MOST_REGIONS as usize] }
+        let sizes = DropKind::ALL.map(|kind| Sizes::new(kind, 1.0, 1.0));
+        Self { sizes, next_id: 0, remainders: [0.5; MOST_REGIONS as usize] }
     }
 }
 
@@ -49,14 +51,23 @@ impl Spawner {
         old: Option<&RainBounds>,
         forces: &Forces,
         seconds: f32,
-        (settings, Rainfall { intensity, density: asked }): (&Settings, Rainfall),
+        (settings, Rainfall { intensity, density: asked, flakes, hail, .. }): (&Settings, Rainfall),
     ) -> SpawnPlan {
         let drops = &settings.drops;
-        if !self.sizes.is_made_for(intensity, drops.min_diameter) {
-            self.sizes = Sizes::new(intensity, drops.min_diameter);
+        let kind_shares = [1.0 - flakes - hail, flakes, hail];
+        let mut spawns = Spawns { first_id: self.next_id, flake_share: flakes, hail_share: hail, ..Spawns::default() };
+        for ((kind, sizes), table) in
+            DropKind::ALL.into_iter().zip(&mut self.sizes).zip(spawns.sizes.chunks_mut(SIZE_STEPS as usize))
+        {
+            if kind_shares[kind as usize] > 0.0 && !sizes.is_made_for(intensity, drops.min_diameter) {
+                *sizes = Sizes::new(kind, intensity, drops.min_diameter);
+            }
+            table.copy_from_slice(&sizes.by_rarity);
         }
-        let (slowest, size) = (self.sizes.slowest(), 2.0 * bounds.half_size);
-        let mut spawns = Spawns { sizes: self.sizes.by_rarity, first_id: self.next_id, ..Spawns::default() };
+        let falling = self.sizes.iter().zip(kind_shares).filter(|&(_, share)| share > 0.0);
+        let slowest = falling.clone().map(|(sizes, _)| sizes.slowest()).fold(f32::MAX, f32::min);
+        let fastest = falling.clone().map(|(sizes, _)| sizes.fastest()).fold(0.0, f32::max);
+        let size = 2.0 * bounds.half_size;
         // Each inlet's number of candidates, per unit of `drops.density`.
         let (mut shares, mut regions) = ([0.0; MOST_REGIONS as usize], 0);
         let mut open = |region: Aabb, inward: Vec3, bound: f32, extent: f32| {
@@ -66,9 +77,7 @@ impl Spawner {
             regions += 1;
         };
         // A drop's flux through a face, for each one through level ground, is greatest at one end of the range of speeds.
-        let fluxes = [slowest, self.sizes.fastest()]
-            .map(|speed| forces.terminal(speed))
-            .map(|fall| bounds.unturn(fall) / -fall.y);
+        let fluxes = [slowest, fastest].map(|speed| forces.terminal(speed)).map(|fall| bounds.unturn(fall) / -fall.y);
         for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
             let (mut face, inward) = (bounds.local(), Vec3::AXES[axis] * sign);
             let side = -sign * bounds.half_size[axis];
@@ -84,7 +93,8 @@ impl Spawner {
 
         let area = f64::from(size.x * size.z);
         let asked = f64::from(asked);
-        let residence = area * f64::from(self.sizes.mean(|speed| time_within(speed, size.y)));
+        let falls = falling.map(|(sizes, share)| share * sizes.mean(|speed| time_within(speed, size.y)));
+        let residence = area * f64::from(falls.sum::<f32>());
         let density = asked
             .min(TARGET_FILL * f64::from(drops.max_count) / residence)
             .min(MOST_CANDIDATES / shares.iter().sum::<f64>());

@@ -5,20 +5,24 @@
 
 use std::f32::consts::TAU;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use glam::{Vec2, Vec4, vec2};
 use pluvia_gpu::{Buffer, Commands};
 use pluvia_shaders::frame::work::Work;
-use pluvia_shaders::sim::precipitation::particle::{LARGEST_DROP, SPECIES_COUNT};
-use pluvia_shaders::sim::precipitation::weather::{self, SPECIES_BY_ENERGY, SPECIES_LINGERS, SPECIES_NEEDS_WATER};
-use pluvia_shaders::sim::precipitation::{crowns, depth, mist, offspring, pool, ripples, splashes};
+use pluvia_shaders::sim::precipitation::particle::{LARGEST_DROP, LARGEST_HAILSTONE, SPECIES_COUNT};
+use pluvia_shaders::sim::precipitation::weather::{
+    self, SPECIES_BY_ENERGY, SPECIES_LINGERS, SPECIES_NEEDS_WATER, SPECIES_OF_FLAKES, SPECIES_OF_HAIL,
+};
+use pluvia_shaders::sim::precipitation::{crowns, depth, hailstones, mist, offspring, pool, ripples, splashes};
 
 use crate::collision::CollisionScene;
 use crate::frame::Settings;
 use crate::frame::settings::{Curve, Motion};
+use crate::sim::wind::WindSnapshot;
 
 /// The first is the drops, whose impacts spawn the others.
-pub const SPECIES: [Species; SPECIES_COUNT as usize] = [DROPS, SPLASHES, RIPPLES, MIST, CROWNS];
+pub const SPECIES: [Species; SPECIES_COUNT as usize] = [DROPS, SPLASHES, RIPPLES, MIST, CROWNS, HAILSTONES];
 
 /// One kind of particle.
 pub struct Species {
@@ -85,6 +89,8 @@ pub enum Shape {
     Puff,
     /// A crown, a jet or a bubble. The particle's velocity holds its surface's normal.
     Crown,
+    /// A ball of ice, which stands on the particle's position.
+    Stone,
 }
 
 /// All that a species' shader may bind.
@@ -99,6 +105,7 @@ pub struct SpeciesPass<'a> {
     pub weather: weather::Resources<'a>,
     pub depth: depth::Resources<'a>,
     pub scene: CollisionScene<'a>,
+    pub wind: WindSnapshot<'a>,
 }
 
 /// One particle from every impact on any surface, with no room for any yet.
@@ -179,7 +186,7 @@ const SPLASHES: Species = Species {
         ..PLAIN
     },
     step: |commands,
-           SpeciesPass { species, work, pool, offspring, weather, depth, scene },
+           SpeciesPass { species, work, pool, offspring, weather, depth, scene, wind },
            Settings { splashes, .. }| {
         let constants = splashes::Constants {
             species,
@@ -200,7 +207,7 @@ const SPLASHES: Species = Species {
             mask_offset: splashes.mask_offset,
             substeps: splashes.substeps,
         };
-        let pass = commands.pass(splashes::Bindings { pool, offspring, weather, depth, scene });
+        let pass = commands.pass(splashes::Bindings { pool, offspring, weather, depth, scene, wind });
         pass.constants(constants).dispatch_indirect(work, species as usize);
     },
 };
@@ -249,6 +256,7 @@ const MIST: Species = Species {
         range: mist.range,
         children: mist.count,
         lifetime: mist.lifetime.element_sum() / 2.0,
+        flags: SPECIES_OF_FLAKES,
         ..EVERY_IMPACT
     },
     appearance: |Settings { mist, .. }| Appearance {
@@ -264,7 +272,9 @@ const MIST: Species = Species {
         size_over_life: Some(&mist.size_over_life),
         ..PLAIN
     },
-    step: |commands, SpeciesPass { species, work, pool, offspring, weather, scene, .. }, Settings { mist, .. }| {
+    step: |commands,
+           SpeciesPass { species, work, pool, offspring, weather, scene, wind, .. },
+           Settings { mist, .. }| {
         let constants = mist::Constants {
             species,
             least_velocity: mist.velocity_from,
@@ -274,7 +284,7 @@ const MIST: Species = Species {
             lifetimes: mist.lifetime,
             wind_share: mist.wind_share,
         };
-        let pass = commands.pass(mist::Bindings { pool, offspring, weather, scene });
+        let pass = commands.pass(mist::Bindings { pool, offspring, weather, scene, wind });
         pass.constants(constants).dispatch_indirect(work, species as usize);
     },
 };
@@ -308,6 +318,45 @@ const CROWNS: Species = Species {
         commands
             .pass(crowns::Bindings { pool, offspring, weather, scene })
             .constants(crowns::Constants { species, lifetimes, duration, bubble_chance })
+            .dispatch_indirect(work, species as usize);
+    },
+};
+
+/// A stone keeps its size for half its life, and then melts away.
+static MELTING: LazyLock<Curve<f32>> = LazyLock::new(|| Curve(vec![(0.0, 1.0), (0.5, 0.9), (0.85, 0.6), (1.0, 0.0)]));
+
+/// How fast hailstones age, which is one at 15 °C.
+fn melting(settings: &Settings) -> f32 {
+    (settings.weather.temperature / 15.0).max(0.2)
+}
+
+fn stone_lifetimes(settings: &Settings) -> Vec2 {
+    settings.hailstones.lifetime * vec2(0.6, 1.4)
+}
+
+const HAILSTONES: Species = Species {
+    name: "precipitation/hailstones",
+    spawning: |settings @ Settings { hailstones, .. }| Spawning {
+        enabled: hailstones.enabled,
+        max_count: hailstones.max_count,
+        range: hailstones.range,
+        lifetime: hailstones.lifetime / melting(settings),
+        flags: SPECIES_OF_HAIL,
+        ..EVERY_IMPACT
+    },
+    appearance: |settings| Appearance {
+        shape: Shape::Stone,
+        tint: settings.drops.tint,
+        sizes: vec2(0.0, 0.001 * LARGEST_HAILSTONE),
+        lifetimes: stone_lifetimes(settings),
+        size_over_life: Some(&MELTING),
+        ..PLAIN
+    },
+    step: |commands, SpeciesPass { species, work, pool, offspring, weather, scene, .. }, settings| {
+        let (bounce, lifetimes, melting) = (settings.hailstones.bounce, stone_lifetimes(settings), melting(settings));
+        commands
+            .pass(hailstones::Bindings { pool, offspring, weather, scene })
+            .constants(hailstones::Constants { lifetimes, bounce, melting, species })
             .dispatch_indirect(work, species as usize);
     },
 };

@@ -8,6 +8,7 @@ use pluvia_gpu::{Buffer, Commands, Readback};
 use pluvia_shaders::sim::precipitation::publish::Report;
 use pluvia_shaders::sim::precipitation::{lists, tally};
 
+use super::DropKind;
 use crate::frame::SourceId;
 
 /// What a view sends back to the CPU.
@@ -47,14 +48,18 @@ pub struct Impact {
     pub water: bool,
     /// The drop's number.
     pub drop: u32,
+    /// What the drop is made of. A hailstone has one impact, its first.
+    pub kind: DropKind,
 }
 
 /// A vertex of a drop's path: where it spawned, or where it ended a step. The drop moves straight between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PathPoint {
-    /// The drop's number. Numbers wrap round after 2³².
+    /// The drop's number. Numbers wrap round after 2²⁹.
     pub drop: u32,
+    /// What the drop is made of.
+    pub kind: DropKind,
     /// Simulated seconds since the world began.
     pub time: f64,
     /// Where the drop is.
@@ -170,6 +175,7 @@ impl OpenTaps {
                         .map(SourceId::from_bits),
                     water: impact.water != 0,
                     drop: impact.drop,
+                    kind: DropKind::of(impact.drop),
                 }
             }));
             self.impacts.drain(..self.impacts.len().saturating_sub(Taps::MOST_IMPACTS));
@@ -178,6 +184,7 @@ impl OpenTaps {
             let first = self.paths.len();
             self.paths.extend(points.iter().map(|point| PathPoint {
                 drop: point.drop,
+                kind: DropKind::of(point.drop),
                 time: stamp.time - f64::from(point.time_left),
                 position: stamp.origin + point.position.as_dvec3(),
                 hit: point.hit != 0,

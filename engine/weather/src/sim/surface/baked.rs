@@ -58,7 +58,7 @@ impl BakedCover {
 impl Surfaces {
     /// Requests a readback of the state buffer, for [`cover_file`](Self::cover_file).
     pub fn request_map(&self, commands: &mut Commands<'_>, readback: &mut Readback<UVec4>) {
-        readback.request(commands, self.state.copies.current(), self.state.first_flow(), ());
+        readback.request(commands, self.state.copies.current(), self.state.first_cell(), ());
     }
 
     /// Converts the near window of a state that was read back into a file. The caller fills in its lists of sources.

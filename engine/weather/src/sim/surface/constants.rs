@@ -9,16 +9,17 @@ use super::SharedSurfaces;
 use super::cover::Cover;
 use crate::frame::{StepContext, rows};
 use crate::sim::open_ground::OpenGround;
+use crate::sim::snowpack::Snowpack;
 
 /// Metres a second at which pulses of water travel down a rivulet.
 const RIVULET_SPEED: f64 = 0.9;
 /// The puddle pattern has about this many puddles along its side.
 const PUDDLES_A_REPEAT: f64 = 6.0;
 
-/// It leaves out the zones. `wettest` is the wettest open ground among them and the world.
+/// It leaves out the zones. `wettest` and `snowiest` are the most of their kind among them and the world.
 pub fn for_includes(
     context: &StepContext<'_>,
-    (shared, wettest): (&SharedSurfaces, &OpenGround),
+    (shared, wettest, snowiest): (&SharedSurfaces, &OpenGround, &Snowpack),
     cover: &Cover,
 ) -> PluviaWet {
     let (StepContext { settings, viewpoint, time, .. }, period) = (context, f64::from(PLUVIA_PERIOD));
@@ -32,12 +33,20 @@ pub fn for_includes(
     };
     let puddle_repeats = 1.0 / (PUDDLES_A_REPEAT * f64::from(puddles.size));
     let (caustic_repeats, caustic_frames) = (1.0 / f64::from(puddles.caustic_size), water_maps.caustic_frames() as f64);
+    let [snow, snow_rates] = open_ground.snow.for_shaders();
     PluviaWet {
         windows: cover.for_shaders(viewpoint),
         flow_window: PluviaWindow { fade: 1.0, ..PluviaWindow::default() },
+        snow_window: PluviaWindow { fade: 1.0, ..PluviaWindow::default() },
         scene_from_world: rows(context.space.scene_from_host(viewpoint.origin).as_affine3a()),
         loads: open_ground.ground.as_vec4(),
         walls: wettest.wall_shares(),
+        snow,
+        snow_rates,
+        plaster: snowiest.plaster(),
+        snow_colour: settings.snow.colour,
+        sparkle: settings.snow.sparkle,
+        snow_grain: snowiest.grain(),
         drying_rates: OpenGround::halvings(settings),
         clock: (open_ground.clock * f64::from(PLUVIA_TICKS)) as u64 as u32,
         eye: viewpoint.in_scene(viewpoint.eye),
@@ -59,7 +68,7 @@ pub fn for_includes(
         caustics: puddles.caustics,
         ring_strength: puddles.rings,
         ring_lifetime: puddles.ring_lifetime,
-        agitation: (settings.rain.intensity / 50.0).min(1.0).sqrt(),
+        agitation: (settings.liquid_intensity() / 50.0).min(1.0).sqrt(),
         darkening: wet.darkening,
         film_roughness: wet.roughness,
         rivulets: wet.rivulets,

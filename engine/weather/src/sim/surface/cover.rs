@@ -55,6 +55,8 @@ pub struct Cover {
     pub present: Shower,
     /// Whether a tile was drawn while it was not raining. Its walls then gained no exposure, so rain must redraw it.
     pub drawn_dry: bool,
+    /// Whether this step draws a tile over which a source has appeared.
+    pub has_arrivals: bool,
     step: u64,
     /// Seconds since tiles were last drawn.
     paused: f32,
@@ -86,6 +88,7 @@ impl Cover {
             shower: shower(settings),
             present: shower(settings),
             drawn_dry: false,
+            has_arrivals: false,
             step: 0,
             paused: LONGEST_PAUSE,
             batch: (BURST * cover.tiles_per_step as usize).clamp(LEAST_BURST, 512) as u32,
@@ -138,6 +141,14 @@ impl Cover {
     /// The index of the finest window that has floors.
     pub fn finest(&self) -> usize {
         self.baked.is_some().into()
+    }
+
+    /// The columns along the side of a window that lies on the finest, and is about `metres` wide.
+    pub fn columns_across(&self, metres: f32) -> u32 {
+        const SIDES: [u32; 2] = [32, 1024];
+        let map = &self.windows[self.finest()];
+        let tiles = (f64::from(metres) / map.tiles.cell_size / 2.0).round() as u32 * 2;
+        (tiles.min(map.tiles.side as u32) * PLUVIA_TILE).clamp(SIDES[0], SIDES[1])
     }
 
     /// The tiles of the near window that this step draws, and whether each has just scrolled in.
@@ -269,6 +280,7 @@ impl Cover {
 
     fn list_jobs(&mut self, context: &StepContext<'_>) {
         self.choose_tiles(context);
+        self.has_arrivals = self.queue.iter().any(|tile| tile.0 == Due::Arrived);
         let (viewpoint, chosen) = (&context.viewpoint, self.queue.iter());
         for &(due, number, _, index) in chosen.clone() {
             let (window, coarser) = (&self.windows[number], self.windows.get(number + 1));

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 use pluvia_assets::{Aabb, Drainage, Node, Scene, Table};
 use slotmap::{DefaultKey, SlotMap};
 
-use crate::frame::{DrainId, Error, Result, WORLD_RADIUS, require};
+use crate::frame::{DrainId, Error, Fault, Result, check_key, is_in_world};
 
 /// A place where running water leaves a floor: a grate in a street, or the outlet of a gutter.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,19 +81,12 @@ impl Drain {
         })
     }
 
-    /// An error comes with the key at fault.
-    fn check(&self) -> std::result::Result<(), (&'static str, Error)> {
-        let is_placed = |point: DVec3| point.abs().cmple(DVec3::splat(WORLD_RADIUS)).all();
-        let check = |key, is_right, what, fault| require(is_right, what, fault).map_err(|error| (key, error));
-        check("position", is_placed(self.position), "a drain", "is not finite, or too far out")?;
-        check("spout", self.spout.is_none_or(is_placed), "a spout", "is not finite, or too far out")?;
-        check(
-            "radius",
-            self.radius > 0.0 && self.radius <= 10.0,
-            "a drain's radius",
-            "is not over 0 and at most 10 m",
-        )?;
-        check("velocity", self.velocity.length() <= 20.0, "a spout's velocity", "is over 20 m/s, or not finite")
+    fn check(&self) -> std::result::Result<(), Fault> {
+        let is_sized = self.radius > 0.0 && self.radius <= 10.0;
+        check_key("position", is_in_world(self.position), "a drain", "is not finite, or too far out")?;
+        check_key("spout", self.spout.is_none_or(is_in_world), "a spout", "is not finite, or too far out")?;
+        check_key("radius", is_sized, "a drain's radius", "is not over 0 and at most 10 m")?;
+        check_key("velocity", self.velocity.length() <= 20.0, "a spout's velocity", "is over 20 m/s, or not finite")
     }
 }
 

@@ -27,7 +27,7 @@ impl Lens {
                 eye: viewpoint.in_scene(viewpoint.eye),
                 kept: if cut || old.is_none() { 0.0 } else { (-seconds / CLEARING_TIME).exp() },
                 direction: viewpoint.direction.normalize_or_zero(),
-                settled: settings.glass.lens * settings.rain.intensity / HALF_WET,
+                settled: settings.glass.lens * settings.liquid_intensity() / HALF_WET,
             };
             let new = || PingPong::new(|| Buffer::new(device, "lens/water", 1));
             slot.insert(Self { water: old.map_or_else(new, |old| Ok(old.water))?, constants }).water.swap();

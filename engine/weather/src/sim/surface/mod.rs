@@ -1,4 +1,4 @@
-//! What rain leaves behind: the cover map, the water on surfaces, the rings on puddles, and running water.
+//! What rain leaves behind: the cover map, the water on surfaces, the rings on puddles, running water and snow.
 //!
 //! The cover map divides the world round a view into vertical columns. Each lists its *floors*, the upward surfaces in
 //! it, with the share of the rain that reaches them. The map is double-buffered: a step writes one copy while the main
@@ -9,12 +9,14 @@ mod constants;
 mod cover;
 mod drains;
 mod flow;
+mod heaters;
 mod lens;
 mod movers;
 mod passes;
 mod patterns;
 mod queries;
 mod saved;
+mod snow;
 mod state;
 mod touches;
 mod water_maps;
@@ -28,6 +30,7 @@ use pluvia_shaders::sim::surface::{tiles, wet_movers};
 pub use baked::{BakedCover, CoverPlayback};
 pub use cover::{median_slant, shower};
 pub use drains::{Drain, Drains};
+pub use heaters::{Heater, Heaters};
 pub use queries::{WetAnswer, WetQueries, WetQuery};
 pub use saved::{CapturedSurfaces, RestoredSurfaces, SavedSurfaces};
 pub use touches::{Disturbance, SavedTouches, Touches, Wipe};
@@ -38,6 +41,7 @@ use flow::Flow;
 use lens::Lens;
 use movers::Movers;
 use patterns::Patterns;
+use snow::Snow;
 use state::{BODY_ENTRIES, State};
 
 use crate::collision::Collision;
@@ -45,9 +49,11 @@ use crate::frame::stats::WetStats;
 use crate::frame::{PingPong, Result, StepContext};
 use crate::sim::open_ground::OpenGround;
 use crate::sim::precipitation::DripList;
+use crate::sim::snowpack::Snowpack;
 use crate::sim::zones::Zones;
 
-/// A body that has been still for this many time constants of drying is as wet as the cover map says.
+/// A body that has been still for this many time constants of drying is as wet as the cover map says. Its snow
+/// is its own for as long as any lies.
 const BODY_MEMORY: f64 = 8.0;
 
 /// The part of the surfaces that all of a world's views share, and that lives on the CPU.
@@ -59,6 +65,9 @@ pub struct SharedSurfaces {
     pub water_maps: WaterMaps,
     pub drains: Drains,
     pub touches: Touches,
+    pub heaters: Heaters,
+    /// How many times the host has had the snow start anew.
+    pub snow_restarts: u64,
 }
 
 /// The wetness that the latest step left, as `include/wet.glsl` reads it.
@@ -69,6 +78,8 @@ pub struct SurfaceSnapshot<'a> {
     pub constants: &'a Buffer<PluviaWet>,
     /// Whether wetness is on. Otherwise there is only the cover map, which keeps fog out of doors.
     pub is_wet: bool,
+    /// Whether there is snow or ice to draw.
+    pub is_wintry: bool,
     /// What `wet_lens.comp` wrote, if the lens gets wet.
     pub lens_water: Option<&'a Buffer<Vec2>>,
 }
@@ -95,6 +106,12 @@ pub struct Surfaces {
     kept_and_gained: [Vec2; 2],
     seconds: f32,
     flow: Option<Flow>,
+    snow: Option<Snow>,
+    /// `SharedSurfaces::snow_restarts` as of the last step, and whether this one is another.
+    snow_restarts: u64,
+    restarts_snow: bool,
+    /// `SnowTick::drifting`.
+    drifting: f32,
     lens: Option<Lens>,
 }
 
@@ -106,7 +123,7 @@ impl Surfaces {
         wanted: bool,
         commands: &mut Commands<'_>,
         StepContext { settings, viewpoint, .. }: &StepContext<'_>,
-        shared: &SharedSurfaces,
+        (shared, zones): (&SharedSurfaces, &Zones),
         restored: &mut Option<RestoredSurfaces>,
     ) -> Result<()> {
         let baked = shared.baked_cover.as_ref().map(|playback| &playback.cover.0);
@@ -117,8 +134,10 @@ impl Surfaces {
         }
         let (device, cover) = (commands.device(), Cover::new(settings, baked.cloned(), viewpoint));
         let floors = cover.expected_floors(restored.as_ref().map_or(0, RestoredSurfaces::lower_floors));
-        let mut flow = None;
+        let (mut flow, mut snow) = (None, None);
         Flow::keep(&mut flow, commands, settings, &cover)?;
+        let has_snow = zones.snowpacks_near(viewpoint.eye, &shared.open_ground).any(Snowpack::has_snow);
+        Snow::keep(&mut snow, has_snow, device, settings, &cover)?;
         let surfaces = slot.insert(Self {
             is_wet: false,
             is_raining: false,
@@ -126,7 +145,7 @@ impl Surfaces {
                 commands,
                 cover.end(),
                 floors,
-                flow.as_ref().map_or(0, Flow::entries),
+                flow.as_ref().map_or(0, Flow::entries) + snow.as_ref().map_or(0, Snow::entries),
                 cover.baked.as_deref(),
             )?,
             constants: Box::default(),
@@ -145,19 +164,24 @@ impl Surfaces {
             kept_and_gained: Default::default(),
             seconds: 0.0,
             flow,
+            snow,
+            snow_restarts: shared.snow_restarts,
+            restarts_snow: false,
+            drifting: 0.0,
             lens: None,
         });
         restored.iter().for_each(|restored| surfaces.restore(commands, restored, viewpoint.eye.y));
         Ok(())
     }
 
-    /// Plans a step, and uploads it.
+    /// Plans a step, and uploads it. `has_wind` says that the wind round the scene has reached its steady state.
     pub fn upload(
         &mut self,
         commands: &mut Commands<'_>,
         context: &StepContext<'_>,
         (shared, zones): (&SharedSurfaces, &Zones),
         Collision { placement, enclosures, .. }: &Collision,
+        has_wind: bool,
     ) -> Result<()> {
         let &StepContext { settings, ref viewpoint, .. } = context;
         (self.step, self.origin, self.is_wet) = (self.step + 1, viewpoint.origin, settings.wet.enabled);
@@ -166,28 +190,41 @@ impl Surfaces {
         self.is_raining = context.is_raining;
         self.patterns.follow(commands, water_maps)?;
         Flow::keep(&mut self.flow, commands, settings, &self.cover)?;
+        let packs = || zones.snowpacks_near(viewpoint.eye, open_ground);
+        let snowiest = packs().max_by(|a, b| a.water.total_cmp(&b.water)).unwrap_or(&open_ground.snow);
+        self.restarts_snow = std::mem::replace(&mut self.snow_restarts, shared.snow_restarts) != shared.snow_restarts;
+        self.snow.take_if(|_| self.restarts_snow);
+        Snow::keep(&mut self.snow, packs().any(Snowpack::has_snow), commands.device(), settings, &self.cover)?;
         Lens::keep(&mut self.lens, commands.device(), context)?;
         self.state.copies.swap();
         let flow_entries = self.flow.as_ref().map_or(0, Flow::entries);
-        if self.state.reserve(commands, flow_entries, if enclosures.has_hulls() { enclosures.len() } else { 0 })? {
+        let cell_entries = flow_entries + self.snow.as_ref().map_or(0, Snow::entries);
+        if self.state.reserve(commands, cell_entries, if enclosures.has_hulls() { enclosures.len() } else { 0 })? {
             self.cover.redraw_all();
         }
         self.cover.plan(context, placement);
         *self.constants = PluviaWet {
-            rain: zones.unzoned.intensity,
+            rain: zones.unzoned.liquid,
+            is_wintry: (self.is_wet && packs().any(|pack| pack.has_snow() || pack.frozen() > 0.0)).into(),
             unzoned_runoff,
             zones: near.list,
             zone_count: near.count,
-            ..constants::for_includes(context, (shared, ground), &self.cover)
+            ..constants::for_includes(context, (shared, ground, snowiest), &self.cover)
         };
         touches.describe(context, placement, &mut self.constants);
         if let Some(flow) = &mut self.flow {
             flow.upload(commands, context, (&self.cover, placement), (ground, drains, touches))?;
-            self.constants.flow_window = flow.window(viewpoint, self.state.first_flow());
+            self.constants.flow_window = flow.window(viewpoint, self.state.first_cell());
+        }
+        if let Some(snow) = &mut self.snow {
+            snow.upload(commands, context, (shared, snowiest), &self.cover, has_wind)?;
+            self.constants.snow_window = snow.window(viewpoint, self.state.first_cell() + flow_entries);
+            (self.constants.snow_hours, self.drifting) = (snow.hours(), snowiest.drifting(settings) as f32);
         }
         self.constants.hulls = if enclosures.has_hulls() { self.state.first_hull() as u32 } else { 0 };
         if self.is_wet {
-            let memory = BODY_MEMORY * f64::from(settings.wet.drying_time);
+            let memory =
+                if self.snow.is_some() { f64::INFINITY } else { BODY_MEMORY * f64::from(settings.wet.drying_time) };
             self.movers.update(placement, ground.clock, memory, &mut self.constants);
         } else {
             self.movers = Movers::default();
@@ -229,6 +266,7 @@ impl Surfaces {
             inputs: self.inputs(self.state.copies.current()),
             constants: &self.constant_blocks.current().0,
             is_wet: self.is_wet,
+            is_wintry: self.constants.is_wintry != 0,
             lens_water: self.lens.as_ref().map(|lens| lens.water.current()),
         }
     }

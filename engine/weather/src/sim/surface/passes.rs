@@ -19,6 +19,7 @@ use crate::collision::CollisionScene;
 use crate::collision::enclosures::Enclosures;
 use crate::frame::{Settings, in_rows};
 use crate::sim::precipitation::{NewImpacts, ParticleSnapshot};
+use crate::sim::wind::WindSnapshot;
 
 const TILE_COLUMNS: u32 = PLUVIA_TILE * PLUVIA_TILE;
 /// Floors of a column that have threads of their own. Any more take turns.
@@ -109,7 +110,14 @@ impl<'a> SurfacePasses<'a> {
                 wet_inputs,
                 trace,
             })
-            .constants(wet_movers::Constants { kept, gained, has_history, seconds: surfaces.seconds })
+            .constants(wet_movers::Constants {
+                kept,
+                gained,
+                has_history,
+                seconds: surfaces.seconds,
+                drifting: surfaces.drifting,
+                restarts_snow: surfaces.restarts_snow.into(),
+            })
             .dispatch_groups([surfaces.movers.movers.len() as u32, 6, 1]);
         surfaces.lens.iter().for_each(|lens| lens.wet(commands, shower, trace));
     }
@@ -160,6 +168,16 @@ impl<'a> SurfacePasses<'a> {
             .pass(commit::Bindings { floor_pool: self.floor_pool(), tiles: self.tiles(), trace, wet_inputs })
             .constants(commit::Constants { hollow_lines: HOLLOW_LINES, raining, first_job })
             .dispatch_groups([job_count, 1, 1]);
+    }
+
+    /// Drifts, settles, melts and treads the snow, once the cover map is drawn.
+    pub fn move_snow(&self, commands: &mut Commands<'_>, wind: WindSnapshot<'_>) {
+        self.surfaces.snow.iter().for_each(|snow| snow.step(commands, self.surfaces.snapshot().inputs, wind));
+    }
+
+    pub fn publish_snow(&self, commands: &mut Commands<'_>) {
+        let state = (self.state, self.surfaces.state.is_new());
+        self.surfaces.snow.iter().for_each(|snow| snow.publish(commands, state, self.wet_inputs));
     }
 
     /// Starts rings on puddles at this step's impacts.

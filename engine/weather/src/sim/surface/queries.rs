@@ -53,6 +53,12 @@ pub struct WetAnswer {
     pub flow: Vec3,
     /// How muffled rain should sound: the share of the sky hidden within 20 m, or a cover volume's muffling.
     pub shelter: f32,
+    /// The depth of the snow, less that of any track in it: straight up from a floor, or out from a wall.
+    pub snow_depth: f32,
+    /// From 0 to 1, how sodden any snow here is.
+    pub slush: f32,
+    /// From 0 to 1, how far any standing water here has frozen.
+    pub ice: f32,
 }
 
 pub type WetQueries = GpuQueries<WetQuery, Question, Answer>;
@@ -96,15 +102,22 @@ impl WetQueries {
     }
 
     pub fn take_answers(&mut self) -> Vec<WetAnswer> {
-        self.take(|query, &Answer { exposure, soak, film, puddle_depth, flow, liquid, enclosure, .. }, ()| WetAnswer {
-            position: query.position,
-            exposure,
-            soak,
-            film,
-            puddle_depth,
-            water_depth: liquid,
-            flow,
-            shelter: enclosure,
-        })
+        self.take(
+            |query,
+             &Answer { exposure, soak, film, puddle_depth, flow, liquid, enclosure, snow_depth, slush, ice },
+             ()| WetAnswer {
+                position: query.position,
+                exposure,
+                soak,
+                film,
+                puddle_depth,
+                water_depth: liquid,
+                flow,
+                shelter: enclosure,
+                snow_depth,
+                slush,
+                ice,
+            },
+        )
     }
 }

@@ -1,4 +1,4 @@
-//! A view's cover map, bodies and running water as a saved state holds them. They are what differs from place to place: the dry patch
+//! A view's cover map, bodies, running water and snow as a saved state holds them. They are what differs from place to place: the dry patch
 //! where a car stood, or the wall that was wet before the wind turned.
 
 use glam::{UVec4, Vec4};
@@ -10,12 +10,13 @@ use serde::{Deserialize, Serialize};
 use super::Surfaces;
 use super::baked::packed_columns;
 use super::flow::{CapturedFlow, RestoredFlow, SavedFlow};
+use super::snow::{CapturedSnow, RestoredSnow, SavedSnow};
 use super::state::{BODY_ENTRIES, FIRST_BODY_ENTRY};
 use super::window::{SavedWindow, Window};
 use crate::collision::sources::Sources;
 use crate::frame::{Error, Result, SourceId, require};
 
-/// A view's part of the document. Its arrays are the bodies' entries, each window's floors, and then the running water's.
+/// A view's part of the document. Its arrays are the bodies' entries, each window's floors, the running water's and the snow's.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SavedSurfaces {
     datum: f64,
@@ -25,6 +26,7 @@ pub struct SavedSurfaces {
     windows: Vec<SavedWindow>,
     bodies: Vec<SavedBody>,
     flow: Option<SavedFlow>,
+    snow: Option<SavedSnow>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -41,6 +43,7 @@ pub struct CapturedSurfaces {
     saved: SavedSurfaces,
     entries: Vec<std::ops::Range<u32>>,
     flow: Option<CapturedFlow>,
+    snow: Option<CapturedSnow>,
     state: Readback<UVec4>,
 }
 
@@ -54,7 +57,8 @@ impl CapturedSurfaces {
         let ((), state) = self.state.arrived().next()?;
         arrays.push(state[FIRST_BODY_ENTRY as usize..][..BODY_ENTRIES as usize].into());
         arrays.extend(self.entries.iter().map(|tops| packed_columns(state, tops.clone())));
-        Some(SavedSurfaces { flow: self.flow.as_ref().map(|flow| flow.pack(arrays)), ..self.saved.clone() })
+        let flow = self.flow.as_ref().map(|flow| flow.pack(arrays));
+        Some(SavedSurfaces { flow, snow: self.snow.as_ref().map(|snow| snow.pack(arrays)), ..self.saved.clone() })
     }
 }
 
@@ -64,6 +68,7 @@ pub struct RestoredSurfaces {
     bodies: Vec<UVec4>,
     floors: Vec<Vec<UVec4>>,
     flow: Option<RestoredFlow>,
+    snow: Option<RestoredSnow>,
     slots: [Option<(SourceId, f64)>; PLUVIA_BODIES as usize],
 }
 
@@ -79,6 +84,7 @@ impl RestoredSurfaces {
             && saved.windows.iter().zip(&floors).all(|(window, floors)| are_packed(floors, window));
         require(is_sound, "the saved weather", "has a cover map that is damaged")?;
         let flow = saved.flow.clone().map(|flow| RestoredFlow::new(flow, arrays)).transpose()?;
+        let snow = saved.snow.clone().map(|snow| RestoredSnow::new(snow, arrays)).transpose()?;
         let mut slots = [None; _];
         for id in sources.ids().take(if saved.bodies.is_empty() { 0 } else { usize::MAX }) {
             let fingerprint = sources.get(id).ok_or(Error::UnknownSource(id))?.fingerprint().map(u64::cast_signed);
@@ -87,7 +93,7 @@ impl RestoredSurfaces {
                 *slot = Some((id, body.moved));
             }
         }
-        Ok(Self { saved, bodies, floors, flow, slots })
+        Ok(Self { saved, bodies, floors, flow, snow, slots })
     }
 
     /// The saved windows that have the same grids as `windows`, each with its floors and its number there.
@@ -139,18 +145,20 @@ impl Surfaces {
             drawn_dry: cover.drawn_dry,
             windows: drawn().map(Window::saved).collect(),
             flow: None,
+            snow: None,
             bodies: (0..).zip(self.movers.slots).filter_map(body).collect(),
         };
         let flow = self.flow.as_ref().map(|flow| flow.capture(commands));
+        let snow = self.snow.as_ref().map(|snow| snow.capture(commands));
         let mut state = Readback::new("surface/saved state");
         self.request_map(commands, &mut state);
-        CapturedSurfaces { saved, entries: drawn().map(Window::entries).collect(), flow, state }
+        CapturedSurfaces { saved, entries: drawn().map(Window::entries).collect(), flow, snow, state }
     }
 
     /// Fills surfaces that were just made. Every tile is then drawn again, which keeps its water, in case the scene is
     /// not quite the one that was saved. A window that the settings now size differently starts with no history.
     pub(super) fn restore(&mut self, commands: &mut Commands<'_>, restored: &RestoredSurfaces, eye_height: f64) {
-        let (Self { cover, state, movers, flow, .. }, saved) = (self, &restored.saved);
+        let (Self { cover, state, movers, flow, snow, .. }, saved) = (self, &restored.saved);
         movers.slots = restored.slots;
         state.write(commands, FIRST_BODY_ENTRY as usize, &restored.bodies);
         let fits = restored.lower_floors() <= state.pool_capacity;
@@ -158,6 +166,7 @@ impl Surfaces {
             return;
         }
         flow.iter_mut().zip(&restored.flow).for_each(|(flow, restored)| flow.restore(commands, restored));
+        snow.iter_mut().zip(&restored.snow).for_each(|(snow, restored)| snow.restore(commands, restored));
         (cover.shower.slants, cover.drawn_dry) = (saved.slants.map(Vec4::from), saved.drawn_dry);
         let mut pooled = 0;
         for (number, saved, floors) in restored.matching(&cover.windows) {

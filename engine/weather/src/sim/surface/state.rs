@@ -1,5 +1,5 @@
 //! The state buffer that the wetness includes read, double-buffered. In order, its 16-byte entries hold the puddles'
-//! rings, the bodies, every column's top floor, a pool of lower floors, the running water and the hulls. The pool and
+//! rings, the bodies, every column's top floor, a pool of lower floors, the cells of running water and of snow, and the hulls. The pool and
 //! the hulls grow with the scene.
 
 use glam::UVec4;
@@ -27,7 +27,7 @@ pub struct State {
     pub first_pooled: usize,
     /// How many floors the pool holds. Each takes two entries.
     pub pool_capacity: usize,
-    flow_entries: usize,
+    cell_entries: usize,
     /// The pool's counters, each readback tagged with the capacity that the pool had then.
     counts: Readback<i32, usize>,
     /// Steps since the copies were made.
@@ -40,10 +40,10 @@ impl State {
         commands: &mut Commands<'_>,
         first_pooled: usize,
         floors: usize,
-        flow_entries: usize,
+        cell_entries: usize,
         baked: Option<&CoverFile>,
     ) -> Result<Self> {
-        let (device, fixed) = (commands.device(), first_pooled + flow_entries + FIRST_HULL_ROOM);
+        let (device, fixed) = (commands.device(), first_pooled + cell_entries + FIRST_HULL_ROOM);
         let pool_capacity = floors.min(most_floors(commands, fixed));
         let copy = || Buffer::new(device, "surface/state", fixed + 2 * pool_capacity);
         let (mut copies, pool) =
@@ -60,7 +60,7 @@ impl State {
             pool,
             first_pooled,
             pool_capacity,
-            flow_entries,
+            cell_entries,
             counts: Readback::new("surface/floor counts"),
             age: 0,
         })
@@ -78,22 +78,22 @@ impl State {
         commands.write(&self.pool, TAKEN_FLOORS as usize, &[floors as i32]);
     }
 
-    pub fn first_flow(&self) -> usize {
+    pub fn first_cell(&self) -> usize {
         self.first_pooled + 2 * self.pool_capacity
     }
 
     pub fn first_hull(&self) -> usize {
-        self.first_flow() + self.flow_entries
+        self.first_cell() + self.cell_entries
     }
 
-    /// Whether either copy may not have been given the hulls yet.
+    /// Whether either copy may not have been given the hulls and the snow yet.
     pub fn is_new(&self) -> bool {
         self.age <= 2
     }
 
     /// Begins a step, and grows the buffers for the hulls and for the floors that earlier steps found. Returns whether
     /// floors were left out that now fit, so that the map must be redrawn.
-    pub fn reserve(&mut self, commands: &mut Commands<'_>, flow_entries: usize, hull_entries: usize) -> Result<bool> {
+    pub fn reserve(&mut self, commands: &mut Commands<'_>, cell_entries: usize, hull_entries: usize) -> Result<bool> {
         let (capacity, mut needed, mut missing) = (self.pool_capacity, 0, 0);
         self.counts.receive(|counted_under, counts| {
             let count = |word: u32| if counted_under == capacity { counts[word as usize].max(0) as usize } else { 0 };
@@ -107,10 +107,10 @@ impl State {
         } else {
             capacity
         };
-        let wanted = wanted.min(most_floors(commands, self.first_pooled + flow_entries + hull_room)).max(capacity);
-        let entries = self.first_pooled + 2 * wanted + flow_entries + hull_room;
+        let wanted = wanted.min(most_floors(commands, self.first_pooled + cell_entries + hull_room)).max(capacity);
+        let entries = self.first_pooled + 2 * wanted + cell_entries + hull_room;
         self.age = self.age.saturating_add(1);
-        if entries == self.copies.current().capacity() && flow_entries == self.flow_entries {
+        if entries == self.copies.current().capacity() && cell_entries == self.cell_entries {
             return Ok(false);
         }
 
@@ -130,7 +130,7 @@ impl State {
         if redraws {
             commands.write(&self.pool, MISSING_FLOORS as usize, &[0]);
         }
-        (self.pool_capacity, self.flow_entries, self.age) = (wanted, flow_entries, 1);
+        (self.pool_capacity, self.cell_entries, self.age) = (wanted, cell_entries, 1);
         Ok(redraws)
     }
 

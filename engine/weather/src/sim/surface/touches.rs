@@ -34,7 +34,7 @@ impl Disturbance {
     /// The most in one step.
     pub const MOST: usize = 256;
 
-    /// Report a foot once, as it lands, and a wheel in every step.
+    /// Report a foot once, as it lands, and a wheel in every step. A foot's print lies along the level part of its velocity.
     pub fn new(position: DVec3, velocity: Vec3, radius: f32) -> Self {
         Self { position, velocity, radius }
     }

@@ -145,6 +145,10 @@ impl Window {
         self.is_current = self.is_current || self.due.iter().all(|&due| due == Due::Never);
     }
 
+    pub fn mark_all_drawn(&mut self) {
+        self.mark_drawn(0..if self.is_current { 0 } else { self.due.len() });
+    }
+
     /// Whether this window has history from earlier steps for the whole of `other`'s tile `index`.
     pub fn remembers(&self, other: &Self, index: usize) -> bool {
         [0.0, 1.0].into_iter().flat_map(|x| [DVec2::new(x, 0.0), DVec2::new(x, 1.0)]).all(|corner| {

@@ -75,14 +75,15 @@ impl Clock {
         let rain = vec2(ground.runoff as f32, ground.earlier_runoff as f32) * MM_AN_HOUR as f32;
         let stretched = (SETTLING_RAIN / f64::from(rain.y)).clamp(SETTLING_SECONDS[0], SETTLING_SECONDS[1]) as f32;
         let fullness = (ground.recent_rain(settings) - FILLING_RAIN[0]) / (FILLING_RAIN[1] - FILLING_RAIN[0]);
+        let thawed = 1.0 - ground.snow.frozen() as f32;
         let tick = Tick {
             seconds: vec2(0.0, stretched),
             rain,
             filling_ages: [self.fresh_age(false) + BRIM_TICKS, self.settled_age() - CALMING_TICKS - long_ticks / 4]
                 .into(),
             friction: settings.flow.roughness.powi(2),
-            soak: settings.flow.soak * MM_AN_HOUR as f32,
-            drying: (1.0 - ground.runoff / DRYING_RAIN).max(0.0) as f32 / settings.puddles.draining_time,
+            soak: settings.flow.soak * MM_AN_HOUR as f32 * thawed,
+            drying: (1.0 - ground.runoff / DRYING_RAIN).max(0.0) as f32 * thawed / settings.puddles.draining_time,
             deepest: settings.flow.deepest,
             deficit: settings.flow.deepest * (1.0 - fullness.clamp(0.0, 1.0) as f32),
             fallen: (ground.recent_rain(settings) * MM_AN_HOUR * RAINING_TIME) as f32,

@@ -70,7 +70,7 @@ impl Flow {
         cover: &Cover,
     ) -> Result<()> {
         let wanted = settings.wet.enabled && settings.flow.enabled;
-        slot.take_if(|flow| !wanted || flow.tiles.side() != Tiles::side_for(settings, cover));
+        slot.take_if(|flow| !wanted || flow.tiles.side() != cover.columns_across(settings.flow.distance));
         if wanted && slot.is_none() {
             *slot = Some(Self::new(commands, Tiles::new(settings, cover))?);
         }

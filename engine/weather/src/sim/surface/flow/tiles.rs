@@ -11,8 +11,6 @@ use crate::sim::surface::cover::Cover;
 use crate::sim::surface::window::{Due, Window};
 use crate::sim::surface::{Drain, Drains};
 
-/// The fewest and the most columns along the window's side.
-const SIDES: [u32; 2] = [32, 1024];
 /// More new tiles than this many rows mean a start or a teleport.
 const WIDEST_SCROLL: usize = 3;
 /// A tile whose pipes must be found again; and one that needs only its share of the rain, unless its floors changed.
@@ -31,14 +29,9 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    pub fn side_for(settings: &Settings, cover: &Cover) -> u32 {
-        let map = &cover.windows[cover.finest()];
-        let tiles = (f64::from(settings.flow.distance) / map.tiles.cell_size / 2.0).round() as u32 * 2;
-        (tiles.min(map.tiles.side as u32) * PLUVIA_TILE).clamp(SIDES[0], SIDES[1])
-    }
-
     pub fn new(settings: &Settings, cover: &Cover) -> Self {
-        let window = Window::unplaced(cover.windows[cover.finest()].spacing, Self::side_for(settings, cover), 0);
+        let window =
+            Window::unplaced(cover.windows[cover.finest()].spacing, cover.columns_across(settings.flow.distance), 0);
         Self { window, drains: vec![], deepest: 0.0, surveyed: vec![], linked: vec![], is_starting: false }
     }
 

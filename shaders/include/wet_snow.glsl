@@ -1,0 +1,245 @@
+// Lying snow: how deep it is, and how it looks.
+//
+// Everywhere, a surface has its share of the snow on open ground, which the cover map gives. Near the view, cells keep the
+// snow of each floor, with its drifts and tracks. They have a window of their own, with the cover map's columns. A column
+// has a few cells, from the top down, and each is an entry of the state buffer:
+// - x: the height of its bed, or `PLUVIA_NO_BED`;
+// - y: its snow, in millimetres of water;
+// - z: the slope of its depth along x and z, as half floats;
+// - w: as a half float, the mm/h by which it melts faster than its share of open ground does; then a byte of warmth; then
+//   the flag `PLUVIA_TRODDEN`.
+// After its cells a column has one entry of tracks: four rows of four signed bytes, each the depth of a dent.
+#ifndef PLUVIA_WET_SNOW
+#define PLUVIA_WET_SNOW
+#include "include/wet_bodies.glsl"
+#include "include/wet_flow.glsl"
+#include "include/wet_ripples.glsl"
+
+/// The most cells of snow in a column.
+const uint PLUVIA_SNOW_LAYERS = 3;
+/// The column's tracks are in this cell's snow.
+const uint PLUVIA_TRODDEN = 0x1000000u;
+/// The metres that a unit of a dent stands for.
+const float PLUVIA_DENT_UNIT = 0.002;
+// Snow hides its surface wholly once it is about this many metres deep.
+const float PLUVIA_HIDING_DEPTH = 0.014;
+
+// The snow and the ice at a point of a surface.
+struct PluviaSnow {
+    float depth; // in metres: straight up from a floor, or out from a wall
+    float cover; // from 0 to 1: how far it hides the surface
+    float slush; // from 0 to 1: how sodden it is
+    float ice; // from 0 to 1: how far standing water has frozen
+    float warmth; // from 0 to 1: how far a heater keeps the surface thawed
+    vec3 normal; // of its top
+    float dent; // the metres by which tracks have lowered that
+    float glint; // 1 on a crystal that may mirror a light, and otherwise 0
+    vec3 facet; // that crystal's normal
+};
+
+// What the cells around a point say.
+struct PluviaSnowCells {
+    float certainty; // from 0 to 1; zero beyond their window, and on a floor that has none
+    float water; // in millimetres
+    vec2 slope;
+    float warmth;
+    float trodden; // 1 if any has tracks
+};
+
+// The number of a cell, from its column's place in the window. `PLUVIA_SNOW_LAYERS` is the layer of the tracks.
+uint pluvia_snow_cell(uvec2 column, uint layer) {
+    uvec2 shifted = column + pluvia_wet.snow_window.wrap, stored = min(shifted, shifted - pluvia_wet.snow_window.side);
+    uvec2 tile = stored / PLUVIA_TILE, within = stored % PLUVIA_TILE;
+    uint first = ((tile.y * (pluvia_wet.snow_window.side / PLUVIA_TILE) + tile.x) * (PLUVIA_SNOW_LAYERS + 1u) + layer) * PLUVIA_TILE;
+    return (first + within.y) * PLUVIA_TILE + within.x;
+}
+
+// A column's highest cell whose bed is not over `height`, or else its lowest.
+uvec4 pluvia_snow_under(uvec2 column, float height) {
+    uint entry = pluvia_wet.snow_window.first + pluvia_snow_cell(column, 0u);
+    uvec4 cell = pluvia_state[entry];
+    for (uint layer = 1u; layer < PLUVIA_SNOW_LAYERS && uintBitsToFloat(cell.x) > height; layer++) {
+        cell = pluvia_state[entry + layer * PLUVIA_TILE * PLUVIA_TILE];
+    }
+    return cell;
+}
+
+// Interpolates the cells around an upward surface. It knows nothing of walls, so weigh it by `PluviaCover.outdoors`.
+PluviaSnowCells pluvia_snow_cells(vec3 position, vec3 normal) {
+    PluviaSnowCells cells;
+    cells.certainty = cells.water = cells.warmth = cells.trodden = 0.0;
+    cells.slope = vec2(0.0, 0.0);
+    PluviaWindow window = pluvia_wet.snow_window;
+    float fade = pluvia_window_weight(window, position) * smoothstep(0.4, 0.5, normal.y), total = 0.0;
+    if (fade <= 0.0) return cells;
+    vec2 at = pluvia_column_at(window, position), first = floor(at), rise = -normal.xz / (normal.y * window.columns_per_metre);
+    float tolerance = 0.03 + 0.35 / window.columns_per_metre;
+    for (uint k = 0u; k < 4u; k++) {
+        vec2 column = first + vec2(float(k & 1u), float(k >> 1)), nearness = 1.001 - abs(column - at);
+        float expected = position.y + pluvia_wet.lift + dot(rise, column - at), weight = nearness.x * nearness.y;
+        uvec4 cell = pluvia_snow_under(uvec2(column), expected + tolerance);
+        if (abs(uintBitsToFloat(cell.x) - expected) > tolerance) continue;
+        total += weight;
+        cells.water += weight * uintBitsToFloat(cell.y);
+        cells.slope += weight * unpackHalf2x16(cell.z);
+        cells.warmth += weight * float(cell.w >> 16 & 255u) / 255.0;
+        if ((cell.w & PLUVIA_TRODDEN) != 0u) cells.trodden = 1.0;
+    }
+    if (total == 0.0) return cells;
+    cells.certainty = fade;
+    cells.water /= total;
+    cells.slope /= total;
+    cells.warmth /= total;
+    return cells;
+}
+
+// The depth in metres of the tracks at a point of the snow's window, and its slope along x and z. It is a quadratic
+// B-spline of the dents, so that prints are round.
+vec3 pluvia_dent(vec3 position) {
+    float per_metre = 4.0 * pluvia_wet.snow_window.columns_per_metre;
+    vec2 at = clamp(4.0 * pluvia_column_at(pluvia_wet.snow_window, position) + 1.5, 1.0, 4.0 * float(pluvia_wet.snow_window.side) - 2.0);
+    vec2 first = floor(at + 0.5) - 1.0;
+    vec3 sum = vec3(0.0, 0.0, 0.0);
+    [[dont_unroll]] for (uint k = 0u; k < 9u; k++) {
+        uvec2 texel = uvec2(first) + uvec2(k % 3u, k / 3u);
+        uint row = pluvia_state[pluvia_wet.snow_window.first + pluvia_snow_cell(texel / 4u, PLUVIA_SNOW_LAYERS)][texel.y % 4u];
+        vec2 offset = at - vec2(texel), outer = 1.5 - abs(offset), is_middle = step(1.0, outer);
+        vec2 weight = mix(0.5 * outer * outer, 0.75 - offset * offset, is_middle), rise = mix(-sign(offset) * outer, -2.0 * offset, is_middle);
+        sum += float(int(row << 24u - 8u * (texel.x % 4u)) >> 24) * vec3(weight.x * weight.y, per_metre * rise.x * weight.y, per_metre * weight.x * rise.y);
+    }
+    return PLUVIA_DENT_UNIT * sum;
+}
+
+PluviaSnow pluvia_no_snow(vec3 normal) {
+    PluviaSnow snow;
+    snow.depth = snow.cover = snow.slush = snow.ice = snow.warmth = snow.dent = snow.glint = 0.0;
+    snow.normal = snow.facet = normal;
+    return snow;
+}
+
+// The snow that lies on a surface, with its drifts and tracks but none of its fine detail. `cover` is the surface's.
+PluviaSnow pluvia_lying_snow(vec3 position, vec3 normal, PluviaCover cover) {
+    PluviaSnow snow = pluvia_no_snow(normal);
+    vec4 open = pluvia_open_snow(position);
+    float water = cover.snow;
+    if (cover.outdoors > 0.5) {
+        PluviaSnowCells cells = pluvia_snow_cells(position, normal);
+        water = mix(water, cells.water + cover.plaster, cells.certainty);
+        vec3 dent = vec3(0.0, 0.0, 0.0);
+        if (cells.trodden > 0.0) dent = cells.certainty * pluvia_dent(position);
+        // A dent cannot go through the ground, however the snow has melted since.
+        dent *= min(0.9 * water * open.y / max(dent.x, 1e-6), 1.0);
+        vec2 slope = cells.certainty * cells.slope - dent.yz;
+        snow.normal = normalize(normal - normal.y * vec3(slope.x, 0.0, slope.y));
+        snow.dent = dent.x;
+        snow.warmth = cells.certainty * cells.warmth;
+    }
+    snow.depth = max(water * open.y - snow.dent, 0.0);
+    snow.slush = max(open.z, snow.warmth);
+    snow.ice = open.w * (1.0 - snow.warmth);
+    return snow;
+}
+
+// The depth of the snow in metres, by which a vertex shader may raise a finely tessellated floor. `normal` is that of
+// the geometry. Shade the raised surface with the position and the normal that it had before.
+float pluvia_snow_depth(vec3 position, vec3 normal) {
+    if (pluvia_wet.is_wintry == 0u) return 0.0;
+    return pluvia_lying_snow(position, normal, pluvia_cover(position, normal)).depth;
+}
+
+// Gives a wall the look of the snow's thickness: it is buried up to the depth on the floor before it, and the snow on any
+// ledge or roof behind it curls over its top.
+void pluvia_add_snow_banks(inout PluviaSnow snow, vec3 position, vec3 normal, PluviaCover cover, float ripple) {
+    PluviaWindow window = pluvia_wet.snow_window;
+    float fade = pluvia_window_weight(window, position), per_water = pluvia_open_snow(position).y, height = position.y + pluvia_wet.lift;
+    if (fade <= 0.0 || cover.outdoors < 0.5) return;
+    vec2 at = pluvia_column_at(window, position), outward = normalize(normal.xz);
+    vec2 before = at + PLUVIA_WALL_STAND_OFF * outward, first = floor(before);
+    float buried = 0.0, total = 1e-6;
+    for (uint k = 0u; k < 4u; k++) {
+        vec2 column = first + vec2(float(k & 1u), float(k >> 1)), nearness = 1.001 - abs(column - before);
+        uvec4 cell = pluvia_snow_under(uvec2(column), height + 0.03);
+        float over_bed = height - uintBitsToFloat(cell.x), depth = fade * per_water * uintBitsToFloat(cell.y);
+        float weight = over_bed > -0.03 && over_bed < 2.0 ? nearness.x * nearness.y : 0.0;
+        buried += weight * (depth * (1.0 + 0.3 * ripple) - max(over_bed, 0.0));
+        total += weight;
+    }
+    buried /= total;
+    uvec4 ledge = pluvia_snow_under(uvec2(at - 0.8 * outward + 0.5), height + 0.25);
+    float under_ledge = uintBitsToFloat(ledge.x) - height, lip = min(0.45 * fade * per_water * uintBitsToFloat(ledge.y), 0.09) * (1.0 + 0.7 * ripple);
+    float overhang = under_ledge > -0.1 && under_ledge < 0.25 && cover.exposure > 0.0 ? lip - max(under_ledge, 0.0) : 0.0;
+    if (max(buried, overhang) <= snow.depth) return;
+    snow.depth = max(buried, overhang);
+    float tilt = buried > overhang ? 3.0 : 2.0 * overhang / lip - 0.4;
+    snow.normal = normalize(normal + vec3(0.0, tilt, 0.0));
+}
+
+// Four random numbers from 0 to 1 for a cell of a lattice.
+vec4 pluvia_crystal(vec3 cell) {
+    uvec3 bits = uvec3(ivec3(cell)) * uvec3(1597334673u, 3812015801u, 2798796415u);
+    uint word = bits.x ^ bits.y ^ bits.z;
+    word = (word ^ word >> 16) * 2246822519u;
+    word = (word ^ word >> 13) * 3266489917u;
+    return vec4(float(word >> 24), float(word >> 16 & 255u), float(word >> 8 & 255u), float((word ^ word >> 11) & 255u)) / 255.0;
+}
+
+// The snow on a surface as it looks. `height` is the point's in its material's relief, and `footprint` the metres that a
+// pixel spans there. With `PLUVIA_WET_EYE` defined, the snow's top is drawn where the eye would see it.
+PluviaSnow pluvia_snow(vec3 position, vec3 normal, PluviaCover cover, float height, float footprint) {
+    PluviaSnow snow;
+    vec3 top = position;
+    // The first round finds how much snow there is, and the others follow the line of sight up to its top.
+#ifdef PLUVIA_WET_EYE
+    vec3 to_eye = normalize(PLUVIA_WET_EYE - position);
+    uint rounds = normal.y > 0.6 && footprint < 0.03 ? 3u : 1u;
+#else
+    vec3 to_eye = normal;
+    uint rounds = 1u;
+#endif
+    float lying = 0.0, lifted = 0.0;
+    [[dont_unroll]] for (uint number = 0u; number < rounds; number++) {
+        vec3 foot = top - vec3(0.0, lifted, 0.0);
+        PluviaSnow found = pluvia_lying_snow(foot, normal, cover);
+        if (number == 0u) lying = found.depth + found.dent;
+        snow = found;
+        if (lying < 0.002 || number == 1u && found.dent == 0.0) break;
+        lifted = number == 0u ? lying : 0.5 * (lifted + found.depth);
+        float way = min(lifted * normal.y / max(dot(to_eye, normal), 0.05), 0.5);
+        lifted = way * dot(to_eye, normal) / normal.y;
+        top = position + to_eye * way;
+    }
+    if (snow.dent == 0.0) snow.depth = lying;
+
+    vec3 at = top + pluvia_wet.anchor;
+    bool is_floor = normal.y > 0.5, along_x = abs(normal.z) > abs(normal.x);
+    vec2 uv = is_floor ? at.xz : vec2(along_x ? at.x : at.z, at.y);
+    float patches = pluvia_pattern(0.0, 0.25 * uv, 0.25 * footprint).y, grain = pluvia_pattern(0.0, 2.0 * uv.yx, 2.0 * footprint).y;
+    if (!is_floor && normal.y > -0.3) pluvia_add_snow_banks(snow, position, normal, cover, pluvia_pattern(0.0, vec2(0.5 * uv.x, 0.3), 0.5 * footprint).y - 0.5);
+    // Thin snow lies in the cracks first and in patches, and thawing snow in larger ones with a sharper edge.
+    float needed = PLUVIA_HIDING_DEPTH * mix(0.45 * (patches + grain) * mix(0.4, 1.0, height), 0.15 + 3.2 * patches * patches + 0.5 * grain, snow.slush);
+    float softness = PLUVIA_HIDING_DEPTH * min(0.35 + 6.0 * footprint, 0.8);
+    snow.cover = smoothstep(max(needed - softness, 0.0), needed + softness, snow.depth);
+    if (snow.cover == 0.0) return snow;
+
+    // Swells, ripples that the wind draws out, and lumps. Deep snow has the most of them.
+    vec2 swell = pluvia_pattern(1.0, 0.0625 * uv, 0.0625 * footprint).xy, lumps = pluvia_pattern(1.0, 2.0 * uv, 2.0 * footprint).xy;
+    vec2 ripples = pluvia_pattern(1.0, 0.375 * uv.yx + 0.03 * swell, 0.375 * footprint).yx, downwind = pluvia_wet.snow_grain;
+    vec2 slope = smoothstep(0.0, 0.08, snow.depth) * (0.05 * swell + 0.03 * ripples + 0.13 * downwind * dot(downwind, ripples));
+    slope += (0.045 + 0.06 * snow.slush + min(3.0 * abs(snow.dent), 0.12)) * lumps;
+    snow.normal = normalize(snow.normal - (is_floor ? vec3(slope.x, 0.0, slope.y) : along_x ? vec3(slope.x, slope.y, 0.0) : vec3(0.0, slope.y, slope.x)));
+
+    // Crystals stay where they are, and are drawn a pixel or two wide at any distance.
+    vec4 crystal = pluvia_crystal(floor(at / exp2(ceil(log2(max(footprint, 0.001))))));
+    snow.glint = crystal.w < 0.03 * pluvia_wet.sparkle * (1.0 - snow.slush) * (1.0 - smoothstep(0.01, 0.04, footprint)) ? 1.0 : 0.0;
+    snow.facet = normalize(snow.normal + 1.5 * (crystal.xyz - 0.5));
+    return snow;
+}
+
+// The diffuse light that snow returns of each unit that falls on it from `to_light`, in place of the cosine. Light passes
+// into snow and comes out nearby, and the blue goes farthest, so its shading wraps round and turns blue.
+vec3 pluvia_snow_diffuse(PluviaSnow snow, vec3 to_light) {
+    vec3 wrap = snow.cover * vec3(0.15, 0.25, 0.4);
+    return max(dot(snow.normal, to_light) + wrap, 0.0) / ((1.0 + wrap) * (1.0 + 0.5 * wrap));
+}
+
+#endif

@@ -1,0 +1,185 @@
+// Written by `cargo shaders` from include/wind.glsl.
+//
+// The wind at any point, for cloth, foliage and particles.
+//
+//     #define PLUVIA_WIND_SET 2
+//     #define PLUVIA_WIND_BINDING 0 // and the two after it
+//     #include "include/wind.hlsl"
+//
+//     vec3 velocity = pluvia_world_wind(world_position);
+//
+// Near the view it samples a grid that holds the steady flow of a unit wind round the scene. That is scaled and turned
+// by the far wind of the moment, and then the travelling gusts, the fans and the blasts are added.
+#ifndef PLUVIA_WIND
+#define PLUVIA_WIND
+#include "include/prelude.hlsl"
+
+/// Equals `pluvia_wind.version` when this include matches the library.
+static const uint PLUVIA_WIND_VERSION = 1;
+/// The waves that gusts are made of.
+static const uint PLUVIA_GUSTS = 4;
+/// The most fans and blasts that a view feels at once.
+static const uint PLUVIA_BLOWERS = 8;
+/// The grid fades into the far wind over this many cells at its edge.
+static const float PLUVIA_WIND_MARGIN = 4.0;
+// A cell's word has a bit for each blower that it sees. Its top 24 bits are the box of still air in the cube between its
+// centre and the next cells': the low and then the high corner, in fifteenths. This word has an empty box.
+static const uint PLUVIA_NO_STILL_AIR = 0x000fff00u;
+
+/// A fan or a blast.
+struct PluviaBlower {
+    float3 position;
+    float radius;
+    float3 velocity; // at a fan's mouth; a blast has its speed in x
+    float progress; // a blast's, from 0 to 1; negative for a fan
+    float reach; // in metres
+};
+
+/// The wind of one step. Scene space is metres from the view's origin, with Y up.
+struct PluviaWind {
+    float4 scene_from_world[3]; // rows
+    float4 world_from_scene[3];
+    float4 gusts[PLUVIA_GUSTS]; // a wave vector in x and z, a phase, and an amplitude as a share of the wind's speed
+    float3 far_wind; // in metres a second
+    uint version;
+    float3 corner; // the centre of the grid's first cell
+    float cells_per_metre; // zero if there is no grid
+    uint3 size;
+    uint blower_count;
+    uint3 wrap; // where that first cell is stored
+    float mean_speed; // of the far wind over the ground, with no gust
+    float2 gain; // the complex number that takes the grid's unit wind to the far wind
+    float2 heading; // that unit wind, along x and z
+    PluviaBlower blowers[PLUVIA_BLOWERS];
+};
+
+#ifdef PLUVIA_WIND_BINDING
+    [[vk::binding(PLUVIA_WIND_BINDING, PLUVIA_WIND_SET)]] StructuredBuffer<PluviaWind> pluvia_wind_block;
+    #define pluvia_wind pluvia_wind_block[0]
+    [[vk::binding(PLUVIA_WIND_BINDING + 1, PLUVIA_WIND_SET)]] StructuredBuffer<uint> pluvia_wind_cells;
+    [[vk::binding(PLUVIA_WIND_BINDING + 2, PLUVIA_WIND_SET)]] Texture3D<float4> pluvia_wind_field;
+    [[vk::binding(PLUVIA_WIND_BINDING + 2, PLUVIA_WIND_SET)]] SamplerState pluvia_wind_field_sampler;
+#else
+[[vk::binding(100, 0)]] StructuredBuffer<PluviaWind> pluvia_wind_block;
+#define pluvia_wind pluvia_wind_block[0]
+[[vk::binding(101, 0)]] StructuredBuffer<uint> pluvia_wind_cells;
+[[vk::binding(102, 0)]] Texture3D<float4> pluvia_wind_field;
+[[vk::binding(102, 0)]] SamplerState pluvia_wind_field_sampler;
+#endif
+
+// Where a point lies among the cells' centres.
+float3 pluvia_wind_cell_at(float3 position) {
+    return (position - pluvia_wind.corner) * pluvia_wind.cells_per_metre;
+}
+
+// How many cells a place is inside the grid. It is not positive outside it, or if there is none.
+float pluvia_wind_inset(float3 at) {
+    float3 inset = min(at, ((float3)(pluvia_wind.size)) - 1.0 - at);
+    return min(inset.x, min(inset.y, inset.z));
+}
+
+uint pluvia_wind_word(uint3 cell) {
+    uint3 shifted = cell + pluvia_wind.wrap, stored = min(shifted, shifted - pluvia_wind.size);
+    return pluvia_wind_cells[(stored.z * pluvia_wind.size.y + stored.y) * pluvia_wind.size.x + stored.x];
+}
+
+// Turns a weighted sum of the grid's texels into the flow of a unit wind, and the share of any updraught.
+float4 pluvia_unit_wind_from(float4 texels, float inset) {
+    return lerp(float4(pluvia_wind.heading.x, 0.0, pluvia_wind.heading.y, 1.0), texels / max(texels.w, 0.01), clamp(inset / PLUVIA_WIND_MARGIN, 0.0, 1.0));
+}
+
+float4 pluvia_unit_wind(float3 position) {
+    float3 at = pluvia_wind_cell_at(position);
+    float inset = pluvia_wind_inset(at);
+    float4 texels = float4(0.0, 0.0, 0.0, 0.0);
+    if (inset > 0.0) texels = pluvia_wind_field.SampleLevel(pluvia_wind_field_sampler, (at + ((float3)(pluvia_wind.wrap)) + 0.5) / ((float3)(pluvia_wind.size)), 0.0);
+    return pluvia_unit_wind_from(texels, inset);
+}
+
+// The wind that a unit wind stands for, before the travelling gusts.
+float3 pluvia_scaled_wind(float4 unit_wind) {
+    float2 gain = pluvia_wind.gain;
+    return float3(unit_wind.x * gain.x - unit_wind.z * gain.y, unit_wind.y * length(gain) + unit_wind.w * pluvia_wind.far_wind.y, unit_wind.x * gain.y + unit_wind.z * gain.x);
+}
+
+// What gusts add along x and z, as a share of the wind's speed. Each is a transverse wave, and so has no divergence.
+float2 pluvia_gust(float3 position) {
+    float2 sum = float2(0.0, 0.0);
+    for (uint number = 0u; number < PLUVIA_GUSTS; number++) {
+        float4 wave = pluvia_wind.gusts[number];
+        if (wave.w > 0.0) sum += normalize(float2(-wave.y, wave.x)) * (wave.w * sin(dot(wave.xy, position.xz) + wave.z));
+    }
+    return sum;
+}
+
+float3 pluvia_with_gusts(float3 wind, float3 position) {
+    float2 gust = pluvia_gust(position) * length(wind.xz);
+    return wind + float3(gust.x, 0.0, gust.y);
+}
+
+// What a fan or a blast adds with nothing in its way.
+//
+// A fan's is a round jet, which widens by about a tenth of its way and keeps its momentum (Pope, "Turbulent Flows", 5.1).
+float3 pluvia_blown(PluviaBlower blower, float3 position) {
+    float3 offset = position - blower.position;
+    float span = length(offset), share = span / blower.reach;
+    if (share >= 1.0) return float3(0.0, 0.0, 0.0);
+    if (blower.progress >= 0.0) {
+        float since_front = clamp((blower.progress - 0.4 * share) / 0.6, 0.0, 1.0), pulse = 6.75 * since_front * (1.0 - since_front) * (1.0 - since_front);
+        return offset * (blower.velocity.x * pulse * (1.0 - share) / max(span, 0.01));
+    }
+    float along = dot(offset, blower.velocity) / max(length(blower.velocity), 1e-6);
+    float width = sqrt(blower.radius * blower.radius + 0.0128 * along * along), aside = (span * span - along * along) / (width * width);
+    return blower.velocity * (blower.radius / width * exp(-aside) * smoothstep(-2.0 * blower.radius, 0.0, along) * (1.0 - smoothstep(0.6, 1.0, share)));
+}
+
+// 1 in moving air, and 0 in a closed room or inside a solid.
+float pluvia_open_air(float3 position) {
+    float3 at = pluvia_wind_cell_at(position);
+    if (pluvia_wind_inset(at) <= 0.0) return 1.0;
+    uint word = pluvia_wind_word(((uint3)(at)));
+    if ((word & ~255u) == PLUVIA_NO_STILL_AIR) return 1.0;
+    float3 low = float3(float(word >> 8 & 15u), float(word >> 12 & 15u), float(word >> 16 & 15u)) / 15.0;
+    float3 high = float3(float(word >> 20 & 15u), float(word >> 24 & 15u), float(word >> 28)) / 15.0;
+    return smoothstep(0.0, 0.15, distance(frac(at), clamp(frac(at), low, high)));
+}
+
+// How much of a blower reaches a point, by the cells around it that see the blower.
+float pluvia_blower_share(uint number, float3 position) {
+    float3 at = pluvia_wind_cell_at(position);
+    if (pluvia_wind_inset(at) <= 0.0) return 1.0;
+    float share = 0.0;
+    for (uint k = 0u; k < 8u; k++) {
+        uint3 cell = ((uint3)(at)) + uint3(k & 1u, k >> 1 & 1u, k >> 2);
+        float3 nearness = 1.0 - abs(((float3)(cell)) - at);
+        share += float(pluvia_wind_word(cell) >> number & 1u) * nearness.x * nearness.y * nearness.z;
+    }
+    return min(3.0 * share, 1.0);
+}
+
+// The wind at a point of which `open_air` is known, as it is of anything that came from the sky.
+float3 pluvia_wind_in(float3 position, float open_air) {
+    float3 wind = open_air * pluvia_with_gusts(pluvia_scaled_wind(pluvia_unit_wind(position)), position);
+    for (uint number = 0u; number < pluvia_wind.blower_count; number++) {
+        float3 blown = pluvia_blown(pluvia_wind.blowers[number], position);
+        if (dot(blown, blown) < 1e-6) continue;
+        // No blower is felt through the wall of a closed room, from either side.
+        float side = pluvia_open_air(pluvia_wind.blowers[number].position) > 0.0 ? open_air : 1.0 - ceil(open_air);
+        wind += blown * (side * pluvia_blower_share(number, position));
+    }
+    return wind;
+}
+
+// The air's velocity in metres a second, at a point of scene space.
+float3 pluvia_wind_at(float3 position) {
+    return pluvia_wind_in(position, pluvia_open_air(position));
+}
+
+// The same in the host's own axes and units.
+float3 pluvia_world_wind(float3 world) {
+    float4 at = float4(world, 1.0);
+    float3 wind = pluvia_wind_at(float3(dot(pluvia_wind.scene_from_world[0], at), dot(pluvia_wind.scene_from_world[1], at), dot(pluvia_wind.scene_from_world[2], at)));
+    return float3(dot(pluvia_wind.world_from_scene[0].xyz, wind), dot(pluvia_wind.world_from_scene[1].xyz, wind), dot(pluvia_wind.world_from_scene[2].xyz, wind));
+}
+
+#endif
