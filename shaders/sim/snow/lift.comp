@@ -18,6 +18,8 @@ layout(push_constant) uniform Constants {
 const float SAME_FLOOR = 0.04;
 // The wind is taken this many metres over the snow.
 const float WIND_HEIGHT = 0.4;
+// Snow that is moving keeps moving in this share of the far wind, and for this many metres after that has slowed.
+const float SUSTAINING = 0.85, MOMENTUM = 2.5;
 // A drift grows out of its shelter between these multiples of the depth in the open.
 const vec2 DEEPEST_DRIFTS = vec2(2.0, 5.0);
 
@@ -65,7 +67,9 @@ float scour_at(vec3 bed, float water, vec4 open) {
         float rise = top_floor_at(bed + way * upwind).height - pluvia_wet.lift - bed.y;
         if (rise < 1.5) shelter = max(shelter, (rise - depth) / way);
     }
-    float speed = length(unit_wind) / (1.0 + 2.0 * shelter);
+    vec3 earlier = bed + vec3(0.0, WIND_HEIGHT + depth, 0.0) - MOMENTUM * vec3(pluvia_wind.heading, 0.0).xzy;
+    float speed = max(length(unit_wind), length(pluvia_unit_wind(earlier).xyz));
+    speed = max(speed, min(speed / SUSTAINING, 1.0)) / (1.0 + 2.0 * shelter);
     speed = mix(speed, max(speed, 1.0), smoothstep(DEEPEST_DRIFTS.x, DEEPEST_DRIFTS.y, water / (open.x + 1e-6)));
     return tick.drifting * scour_rate(speed * pluvia_wind.mean_speed, speed);
 }
@@ -94,7 +98,9 @@ void main() {
             if (is_new) cell.water = prior;
             vec2 taken = vec2(cell.water, prior) * scoured_shares(tick, scour_at(bed, cell.water, open));
             cell.water -= is_new ? taken.y : taken.x;
-            sum += taken + shares.x * (1.0 - shares.y) * vec2(pluvia_snow_rates(bed).x * tick.hours.x, open.x);
+            // What blows in under cover is taken from the snow in the air.
+            float shed = shares.x == 1.0 ? 1.0 - shares.y : -shares.y;
+            sum += taken + shares.x * shed * vec2(pluvia_snow_rates(bed).x * tick.hours.x, open.x);
         }
         store_cell(column, layer, cell);
         marks |= cell.marks;

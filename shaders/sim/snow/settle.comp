@@ -89,13 +89,13 @@ void main() {
         float flux = heat_at(bed), melting = rates.y + MELT_A_WATT * flux;
         bool is_new = (cell.traits & NEW_CELL) != 0;
         float gained = shares.x * shares.y * (is_new ? drifted.y / max(total_share, 0.5) : rates.x * tick.hours.x + drifted.x / max(total_share, 0.5));
-        float melted = min(is_new ? MELT_A_WATT * flux * HEATED_HOURS : melting * tick.hours.x, cell.water + gained);
+        float melted = min(is_new ? MELT_A_WATT * flux * HEATED_HOURS : melting * tick.hours.x, max(cell.water + gained, 0.0));
         cell.water = max(cell.water + gained - melted, 0.0);
 
         // Where none lies, snow melts as it lands. The running water already has a share of what melts in the open.
         float falling = shares.x * shares.y * rates.x, meltwater = cell.water > 0.0 ? melting : min(melting, falling);
         float surplus = meltwater - shares.x * (open.x > 0.0 ? rates.y : min(rates.y, rates.x));
-        bool is_trodden = (cell.marks & PLUVIA_TRODDEN) != 0 && fill_tracks(column, open.y * (gained + 0.3 * melted)) && cell.water > 0.0;
+        bool is_trodden = (cell.marks & PLUVIA_TRODDEN) != 0 && fill_tracks(column, open.y * (max(gained, 0.0) + 0.3 * melted)) && cell.water > 0.0;
         cell.marks = packHalf2x16(vec2(min(surplus, 1e4), 0.0)) | uint(255.0 * min(flux / THAWING_FLUX, 1.0)) << 16 | (is_trodden ? PLUVIA_TRODDEN : 0);
         cell.traits &= ~NEW_CELL;
         store_cell(column, layer, cell);

@@ -24,7 +24,7 @@ use crate::sim::wind::WindSnapshot;
 /// A tick covers at least this many seconds, since a frame's snowfall is lost in the rounding of a cell's.
 const SHORTEST_TICK: f64 = 0.5;
 /// The mean metres that the wind carries the snow that it lifts.
-const CARRY: f32 = 4.0;
+const CARRY: f32 = 4.5;
 
 /// The work of one step.
 #[derive(Clone, Copy, Default)]
