@@ -35,10 +35,11 @@ enum Motion {
 struct Trial<'a> {
     motion: Motion,
     size: [u32; 2],
+    preset: &'a str,
     settings: &'a [&'a str],
 }
 
-const HEADLINE: Trial<'_> = Trial { motion: Motion::Walking, size: SIZE, settings: &[] };
+const HEADLINE: Trial<'_> = Trial { motion: Motion::Walking, size: SIZE, preset: "downpour", settings: &[] };
 
 /// The demo's level on the GPU, which all trials share.
 struct Stage<'a> {
@@ -64,13 +65,13 @@ impl<'a> Stage<'a> {
         Ok(Self { bench, device, level, gpu_scene, runner, cache: tempfile::tempdir()?, mib: Samples::default() })
     }
 
-    fn world(&self, assignments: &[&str]) -> Result<(World, ViewId, SceneSources)> {
+    fn world(&self, preset: &str, assignments: &[&str]) -> Result<(World, ViewId, SceneSources)> {
         let mut options = WorldOptions::default();
         options.cache = Some(self.cache.path().into());
         let (mut world, mut settings) =
             (World::new(&self.device, options)?, opening_weather(Quality::High, false, &self.level)?);
-        // A scene file's own weather is left out, so that every level is timed in the same downpour.
-        settings.apply_preset("downpour")?;
+        // A scene file's own weather is left out, so that every level is timed in the same weather.
+        settings.apply_preset(preset)?;
         assignments.iter().try_for_each(|assignment| settings.assign(assignment))?;
         world.set_settings(settings)?;
         let (view, sources) = (world.add_view(), SceneSources::add(&mut world, &self.level.scene)?);
@@ -88,12 +89,12 @@ impl<'a> Stage<'a> {
     }
 
     /// The weather's time in each frame: by queue, or with `each_pass` by pass.
-    fn play(&mut self, Trial { motion, size, settings }: Trial<'_>, each_pass: bool) -> Result<Samples> {
+    fn play(&mut self, Trial { motion, size, preset, settings }: Trial<'_>, each_pass: bool) -> Result<Samples> {
         self.device.time_each_pass(each_pass);
         self.runner = Runner::new(&self.device)?;
         let size = if self.device.capabilities().software { size.map(|side| side / 8) } else { size };
         let ((mut world, view, sources), mut renderer) =
-            (self.world(settings)?, Renderer::new(&self.device, Quality::High, size)?);
+            (self.world(preset, settings)?, Renderer::new(&self.device, Quality::High, size)?);
         let (lead_in, mut samples) = (self.bench.frames_to_settle(), Samples::default());
         for frame in 0..lead_in + self.bench.samples {
             let time = frame as f64 * f64::from(FRAME);
@@ -166,6 +167,32 @@ pub fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let collision =
         collision.baseline("with no fields", without_fields.only(&COLLISION[..1])).goal(Goal::TimesLess(2.0));
     rows.extend([collision, Row::new("downpour: pass by pass", passes)]);
+    Ok(rows)
+}
+
+/// The same walk in each cold weather beside the downpour, and what the local wind adds to that.
+pub fn winter_rows(bench: &Bench) -> Result<Vec<Row>> {
+    let mut stage = Stage::new(bench)?;
+    let mut rows = vec![];
+    for (name, motion) in [("walking", Motion::Walking), ("driving", Motion::Driving)] {
+        let even = stage.play(Trial { motion, settings: &["wind.local=false"], ..HEADLINE }, false)?;
+        let even_mib = stage.mib.mean();
+        let local = stage.play(Trial { motion, ..HEADLINE }, false)?;
+        let facts = json!({ "added_ms": local.mean() - even.mean(), "added_mib": stage.mib.mean() - even_mib });
+        let row = Row::new(format!("winter: the downpour's local wind, {name}"), local);
+        rows.push(row.baseline("with an even wind", even).facts(facts).goal(Goal::MeanAddsAtMost(0.15)));
+    }
+    let downpour = stage.play(HEADLINE, false)?;
+    for preset in ["blizzard", "snow", "sleet", "hail", "thaw"] {
+        let samples = stage.play(Trial { preset, ..HEADLINE }, false)?;
+        let facts = json!({ "times_the_downpour": samples.mean() / downpour.mean(), "mib": stage.mib.mean() });
+        let row = Row::new(format!("winter: {preset}"), samples).baseline("the downpour", downpour.clone());
+        rows.push(row.facts(facts).goal(Goal::MeanAddsAtMost(0.2 * downpour.mean())));
+    }
+    rows.push(Row::new(
+        "winter: the blizzard, pass by pass",
+        stage.play(Trial { preset: "blizzard", ..HEADLINE }, true)?,
+    ));
     Ok(rows)
 }
 

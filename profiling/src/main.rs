@@ -53,9 +53,10 @@ static HEAP: Cap<PeakAlloc> = Cap::new(PeakAlloc, usize::MAX);
 
 type Group = fn(&Bench) -> Result<Vec<Row>>;
 
-const GROUPS: [(&str, Group); 19] = [
+const GROUPS: [(&str, Group); 20] = [
     ("downpour", downpour::rows),
     ("closeup", downpour::close_up_rows),
+    ("winter", downpour::winter_rows),
     ("aquarium", aquarium::rows),
     ("culling", aquarium::culling_rows),
     ("drops", drops::rows),
@@ -91,8 +92,8 @@ struct Arguments {
     /// Runs only these groups of rows
     #[arg(long, value_name = "GROUP,…", value_delimiter = ',', value_parser = PossibleValuesParser::new(GROUPS.map(|group| group.0)))]
     only: Vec<String>,
-    /// Rains on this scene's geometry, and not on the harbour town, in the groups downpour, closeup, culling, drops,
-    /// rivals, frame, driving, hitches, deforming, memory, queues, wetness and air. The others have scenes of their own
+    /// Rains on this scene's geometry, and not on the harbour town, in the groups downpour, closeup, winter, culling,
+    /// drops, rivals, frame, driving, hitches, deforming, memory, queues, wetness and air. The others have scenes of their own
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
     /// Where the view is [default: on the town's quay, or at 0,2,0]

@@ -1,4 +1,4 @@
-//! A soak test: long rain on sealed shelters. A drop that got into one would have to land there, so checking impacts
+//! A soak test: long rain, snow and hail on sealed shelters. A drop that got into one would have to land there, so checking impacts
 //! finds every leak.
 
 use anyhow::{Result, ensure};
@@ -65,8 +65,16 @@ fn build(harness: &mut Harness, home: DVec3, random: &mut fastrand::Rng) -> Resu
 }
 
 pub fn run(device: &Device, drops: u64) -> Result<()> {
-    let settings =
-        ["drops.density=400", "drops.height=5", "rain.intensity=80", "splashes.enabled=false", "mist.enabled=false"];
+    let settings = [
+        "drops.density=400",
+        "drops.height=5",
+        "rain.intensity=80",
+        "splashes.enabled=false",
+        "mist.enabled=false",
+        // A third of each kind.
+        "weather.temperature=1",
+        "weather.hail=0.33",
+    ];
     let (scenario, mut random) = (Scenario::empty(dvec3(1e6, 0.0, -3e5)), fastrand::Rng::with_seed(1));
     let (mut harness, home) = (Harness::new(device, &scenario, &settings)?, scenario.eye);
     let shelters = build(&mut harness, home, &mut random)?;
@@ -75,6 +83,7 @@ pub fn run(device: &Device, drops: u64) -> Result<()> {
     harness.world.set_taps(harness.view, taps)?;
 
     let (mut time, mut frames, mut impacts, mut leaks) = (0.0, 0, 0, 0);
+    let mut by_kind = [0; 3];
     while harness.stats()?.rain.drops.born < drops {
         let seconds = [0.002, 0.007, 0.016, 0.033, 0.1][frames / 7 % 5];
         if frames % 50 == 0 {
@@ -95,12 +104,14 @@ pub fn run(device: &Device, drops: u64) -> Result<()> {
             leaks +=
                 interiors.iter().filter(|(frame, half)| frame.transform_point3(point).abs().cmplt(*half).all()).count();
             impacts += 1;
+            by_kind[impact.kind as usize] += 1;
         }
         frames += 1;
     }
     let rain = harness.stats()?.rain;
     let (gpu, born, landed) = (&device.capabilities().name, rain.drops.born, rain.impacts);
     println!("{gpu}: {born} drops in {frames} frames; {impacts} of {landed} impacts checked; {leaks} inside a shelter");
+    println!("{} raindrops, {} flakes and {} hailstones landed", by_kind[0], by_kind[1], by_kind[2]);
     ensure!(leaks == 0 && impacts == rain.impacts, "the soak failed");
     Ok(())
 }

@@ -237,14 +237,13 @@ vec3 pluvia_refraction(PluviaWater water) {
 
 // Lays snow on a material. Light passes into snow, so its bumps are shaded softly and its hollows are blue.
 PluviaMaterial pluvia_snowy_material(PluviaMaterial material, PluviaSnow snow) {
-    float hollow = clamp(snow.dent / 0.08, 0.0, 1.0), sodden = snow.slush * mix(1.0, 0.25, smoothstep(0.005, 0.05, snow.depth));
-    vec3 albedo = pluvia_wet.snow_colour * mix(vec3(1.0, 1.0, 1.0), vec3(0.6, 0.7, 0.84), hollow);
-    // Slush is grey, since water fills the gaps between its grains and lets the ground show.
-    albedo = mix(albedo, 0.35 * albedo + 0.5 * material.albedo, 0.8 * sodden);
-    material.albedo = mix(material.albedo, albedo, snow.cover);
     float glint = snow.glint * step(0.9, snow.cover);
-    material.roughness = mix(material.roughness, mix(mix(0.8, 0.25, sodden), 0.16, glint), snow.cover);
-    material.metallic = mix(material.metallic, 0.6 * glint, snow.cover);
+    vec3 albedo = pluvia_wet.snow_colour * mix(vec3(1.0, 1.0, 1.0), vec3(0.52, 0.62, 0.77), snow.hollow * (1.0 - glint));
+    // Slush is grey, since water fills the gaps between its grains and lets the ground show.
+    albedo = mix(albedo, 0.3 * albedo + 0.5 * material.albedo, 0.85 * snow.sodden);
+    material.albedo = mix(material.albedo, albedo, snow.cover);
+    material.roughness = mix(material.roughness, mix(mix(0.75, 0.2, snow.sodden), 0.2, glint), snow.cover);
+    material.metallic *= 1.0 - snow.cover;
     material.normal = normalize(mix(material.normal, mix(snow.normal, snow.facet, glint), snow.cover * smoothstep(0.0, 0.02, snow.depth + glint)));
     return material;
 }

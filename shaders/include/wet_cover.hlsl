@@ -49,8 +49,9 @@ float pluvia_water_share(float exposure) {
 // The fraction of open ground's snow that falls on a floor. Flakes eddy down into the lee of anything, so a floor under
 // the open sky has it all. Under cover it has at most half.
 float pluvia_snow_share(PluviaFloor cover_floor) {
+    float reached = smoothstep(0.0, 0.6, pluvia_exposure(cover_floor.water));
     if ((cover_floor.water.w & PLUVIA_FLOOR_STAYS_DRY) != 0u) return 0.0;
-    return cover_floor.headroom == PLUVIA_OPEN_SKY ? 1.0 : 0.5 * smoothstep(0.0, 0.6, pluvia_exposure(cover_floor.water));
+    return cover_floor.headroom == PLUVIA_OPEN_SKY ? 1.0 : 0.5 * reached * reached;
 }
 
 // The fraction of the snow that falls on a surface which stays there: all up to a slope of 30 degrees, and none from 60,

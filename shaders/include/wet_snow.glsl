@@ -33,6 +33,8 @@ struct PluviaSnow {
     float warmth; // from 0 to 1: how far a heater keeps the surface thawed
     vec3 normal; // of its top
     float dent; // the metres by which tracks have lowered that
+    float sodden; // from 0 to 1: how far water fills it here, which is most where slush is thin
+    float hollow; // from 0 to 1: how far its own shape hides the sky from this point
     float glint; // 1 on a crystal that may mirror a light, and otherwise 0
     vec3 facet; // that crystal's normal
 };
@@ -112,7 +114,7 @@ vec3 pluvia_dent(vec3 position) {
 
 PluviaSnow pluvia_no_snow(vec3 normal) {
     PluviaSnow snow;
-    snow.depth = snow.cover = snow.slush = snow.ice = snow.warmth = snow.dent = snow.glint = 0.0;
+    snow.depth = snow.cover = snow.slush = snow.ice = snow.warmth = snow.dent = snow.sodden = snow.hollow = snow.glint = 0.0;
     snow.normal = snow.facet = normal;
     return snow;
 }
@@ -161,7 +163,7 @@ void pluvia_add_snow_banks(inout PluviaSnow snow, vec3 position, vec3 normal, Pl
         uvec4 cell = pluvia_snow_under(uvec2(column), height + 0.03);
         float over_bed = height - uintBitsToFloat(cell.x), depth = fade * per_water * uintBitsToFloat(cell.y);
         float weight = over_bed > -0.03 && over_bed < 2.0 ? nearness.x * nearness.y : 0.0;
-        buried += weight * (depth * (1.0 + 0.3 * ripple) - max(over_bed, 0.0));
+        buried += weight * (depth * (1.0 + 0.2 * ripple) - max(over_bed, 0.0));
         total += weight;
     }
     buried /= total;
@@ -170,7 +172,7 @@ void pluvia_add_snow_banks(inout PluviaSnow snow, vec3 position, vec3 normal, Pl
     float overhang = under_ledge > -0.1 && under_ledge < 0.25 && cover.exposure > 0.0 ? lip - max(under_ledge, 0.0) : 0.0;
     if (max(buried, overhang) <= snow.depth) return;
     snow.depth = max(buried, overhang);
-    float tilt = buried > overhang ? 3.0 : 2.0 * overhang / lip - 0.4;
+    float tilt = buried > overhang ? 2.0 + 200.0 * buried : 2.0 * overhang / lip - 0.4;
     snow.normal = normalize(normal + vec3(0.0, tilt, 0.0));
 }
 
@@ -213,25 +215,32 @@ PluviaSnow pluvia_snow(vec3 position, vec3 normal, PluviaCover cover, float heig
     vec3 at = top + pluvia_wet.anchor;
     bool is_floor = normal.y > 0.5, along_x = abs(normal.z) > abs(normal.x);
     vec2 uv = is_floor ? at.xz : vec2(along_x ? at.x : at.z, at.y);
-    float patches = pluvia_pattern(0.0, 0.25 * uv, 0.25 * footprint).y, grain = pluvia_pattern(0.0, 2.0 * uv.yx, 2.0 * footprint).y;
-    if (!is_floor && normal.y > -0.3) pluvia_add_snow_banks(snow, position, normal, cover, pluvia_pattern(0.0, vec2(0.5 * uv.x, 0.3), 0.5 * footprint).y - 0.5);
-    // Thin snow lies in the cracks first and in patches, and thawing snow in larger ones with a sharper edge.
-    float needed = PLUVIA_HIDING_DEPTH * mix(0.45 * (patches + grain) * mix(0.4, 1.0, height), 0.15 + 3.2 * patches * patches + 0.5 * grain, snow.slush);
-    float softness = PLUVIA_HIDING_DEPTH * min(0.35 + 6.0 * footprint, 0.8);
-    snow.cover = smoothstep(max(needed - softness, 0.0), needed + softness, snow.depth);
+    float patches = pluvia_pattern(0.0, 0.125 * uv, 0.125 * footprint).y, clumps = pluvia_pattern(0.0, 0.5 * uv.yx, 0.5 * footprint).y;
+    float grain = pluvia_pattern(0.0, 4.0 * uv, 4.0 * footprint).y;
+    if (!is_floor && normal.y > -0.3) pluvia_add_snow_banks(snow, position, normal, cover, pluvia_pattern(0.0, vec2(0.25 * uv.x, 0.3), 0.25 * footprint).y - 0.5);
+    // Thin snow is a dusting that lies in the cracks first. Thawing snow shrinks into patches with a sharp edge.
+    float dusting = (0.15 * patches + 0.2 * clumps + 0.55 * grain) * mix(0.3, 1.0, height);
+    float needed = PLUVIA_HIDING_DEPTH * mix(dusting, 0.1 + 3.2 * patches * patches + 1.1 * clumps + 0.35 * grain + 0.5 * (height - 0.7), snow.slush);
+    float softness = PLUVIA_HIDING_DEPTH * (0.4 + snow.slush * min(25.0 * footprint, 1.5));
+    snow.cover = smoothstep(max(needed - softness, 0.0), max(needed, 0.0) + softness, snow.depth);
     if (snow.cover == 0.0) return snow;
+    snow.sodden = snow.slush * (1.0 - 0.85 * smoothstep(0.0, 0.02, snow.depth - needed));
 
-    // Swells, ripples that the wind draws out, and lumps. Deep snow has the most of them.
-    vec2 swell = pluvia_pattern(1.0, 0.0625 * uv, 0.0625 * footprint).xy, lumps = pluvia_pattern(1.0, 2.0 * uv, 2.0 * footprint).xy;
-    vec2 ripples = pluvia_pattern(1.0, 0.375 * uv.yx + 0.03 * swell, 0.375 * footprint).yx, downwind = pluvia_wet.snow_grain;
-    vec2 slope = smoothstep(0.0, 0.08, snow.depth) * (0.05 * swell + 0.03 * ripples + 0.13 * downwind * dot(downwind, ripples));
-    slope += (0.045 + 0.06 * snow.slush + min(3.0 * abs(snow.dent), 0.12)) * lumps;
+    // Swells, ripples that the wind draws out, and lumps. Deep snow has the most of them, and thawing snow is pitted.
+    vec2 downwind = pluvia_wet.snow_grain, swell = pluvia_pattern(1.0, 0.0625 * uv, 0.0625 * footprint).xy;
+    vec3 ripples = pluvia_pattern(1.0, 0.25 * uv.yx + 0.02 * swell, 0.25 * footprint).yxz, lumps = pluvia_pattern(1.0, 1.5 * uv, 1.5 * footprint).xyz;
+    float deep = smoothstep(0.0, 0.08, snow.depth), rippled = deep * (0.25 + length(downwind) * smoothstep(0.2, 0.8, patches));
+    float lumpy = 0.3 + 0.9 * snow.slush + min(30.0 * abs(snow.dent), 1.2);
+    vec2 slope = 0.03 * deep * swell + 0.035 * rippled * mix(ripples.xy, 1.5 * downwind * dot(downwind, ripples.xy), length(downwind)) + 0.07 * lumpy * lumps.xy;
     snow.normal = normalize(snow.normal - (is_floor ? vec3(slope.x, 0.0, slope.y) : along_x ? vec3(slope.x, slope.y, 0.0) : vec3(0.0, slope.y, slope.x)));
+    // Under an even sky, only the shade of its hollows shows its shape.
+    float shade = 0.07 * rippled * (0.6 + dot(ripples.xy, downwind + 0.4)) + 0.06 * lumpy * (0.6 + lumps.x + lumps.y) + 0.2 * (grain - 0.3) * lumpy + 0.1 * (1.0 - patches);
+    snow.hollow = clamp(shade + 0.8 * smoothstep(0.0, 0.09, snow.dent) + 1.2 * max(normal.y - snow.normal.y, 0.0), 0.0, 1.0);
 
-    // Crystals stay where they are, and are drawn a pixel or two wide at any distance.
-    vec4 crystal = pluvia_crystal(floor(at / exp2(ceil(log2(max(footprint, 0.001))))));
-    snow.glint = crystal.w < 0.03 * pluvia_wet.sparkle * (1.0 - snow.slush) * (1.0 - smoothstep(0.01, 0.04, footprint)) ? 1.0 : 0.0;
-    snow.facet = normalize(snow.normal + 1.5 * (crystal.xyz - 0.5));
+    // Crystals stay where they are, and are drawn about a pixel wide at any distance.
+    vec4 crystal = pluvia_crystal(floor(at / exp2(floor(log2(max(footprint, 0.002))))));
+    snow.glint = crystal.w < 0.04 * pluvia_wet.sparkle * (1.0 - snow.slush) * (1.0 - smoothstep(0.01, 0.04, footprint)) ? 1.0 : 0.0;
+    snow.facet = normalize(snow.normal + 0.7 * (crystal.xyz - 0.5));
     return snow;
 }
 

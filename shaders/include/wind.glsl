@@ -17,8 +17,6 @@ const uint PLUVIA_WIND_VERSION = 1;
 const uint PLUVIA_GUSTS = 4;
 /// The most fans and blasts that a view feels at once.
 const uint PLUVIA_BLOWERS = 8;
-/// The grid fades into the far wind over this many cells at its edge.
-const float PLUVIA_WIND_MARGIN = 4.0;
 // A cell's word has a bit for each blower that it sees. Its top 24 bits are the box of still air in the cube between its
 // centre and the next cells': the low and then the high corner, in fifteenths. This word has an empty box.
 const uint PLUVIA_NO_STILL_AIR = 0x000fff00u;
@@ -76,23 +74,19 @@ uint pluvia_wind_word(uvec3 cell) {
     return pluvia_wind_cells[(stored.z * pluvia_wind.size.y + stored.y) * pluvia_wind.size.x + stored.x];
 }
 
-// Turns a weighted sum of the grid's texels into the flow of a unit wind, and the share of any updraught.
-vec4 pluvia_unit_wind_from(vec4 texels, float inset) {
-    return mix(vec4(pluvia_wind.heading.x, 0.0, pluvia_wind.heading.y, 1.0), texels / max(texels.w, 0.01), clamp(inset / PLUVIA_WIND_MARGIN, 0.0, 1.0));
-}
-
-vec4 pluvia_unit_wind(vec3 position) {
+// The flow of a unit wind. A texel's fourth component is zero in still air, which leaves that out of the filter.
+vec3 pluvia_unit_wind(vec3 position) {
     vec3 at = pluvia_wind_cell_at(position);
-    float inset = pluvia_wind_inset(at);
-    vec4 texels = vec4(0.0, 0.0, 0.0, 0.0);
-    if (inset > 0.0) texels = textureLod(pluvia_wind_field, (at + vec3(pluvia_wind.wrap) + 0.5) / vec3(pluvia_wind.size), 0.0);
-    return pluvia_unit_wind_from(texels, inset);
+    if (pluvia_wind_inset(at) <= 0.0) return vec3(pluvia_wind.heading.x, 0.0, pluvia_wind.heading.y);
+    vec4 texels = textureLod(pluvia_wind_field, (at + vec3(pluvia_wind.wrap) + 0.5) / vec3(pluvia_wind.size), 0.0);
+    return texels.xyz / max(texels.w, 0.01);
 }
 
-// The wind that a unit wind stands for, before the travelling gusts.
-vec3 pluvia_scaled_wind(vec4 unit_wind) {
+// The wind that a unit wind stands for, before the travelling gusts. An updraught is as sheltered as the rest.
+vec3 pluvia_scaled_wind(vec3 unit_wind) {
     vec2 gain = pluvia_wind.gain;
-    return vec3(unit_wind.x * gain.x - unit_wind.z * gain.y, unit_wind.y * length(gain) + unit_wind.w * pluvia_wind.far_wind.y, unit_wind.x * gain.y + unit_wind.z * gain.x);
+    float rising = unit_wind.y * length(gain) + min(length(unit_wind), 1.0) * pluvia_wind.far_wind.y;
+    return vec3(unit_wind.x * gain.x - unit_wind.z * gain.y, rising, unit_wind.x * gain.y + unit_wind.z * gain.x);
 }
 
 // What gusts add along x and z, as a share of the wind's speed. Each is a transverse wave, and so has no divergence.
@@ -134,7 +128,7 @@ float pluvia_open_air(vec3 position) {
     if ((word & ~255u) == PLUVIA_NO_STILL_AIR) return 1.0;
     vec3 low = vec3(float(word >> 8 & 15u), float(word >> 12 & 15u), float(word >> 16 & 15u)) / 15.0;
     vec3 high = vec3(float(word >> 20 & 15u), float(word >> 24 & 15u), float(word >> 28)) / 15.0;
-    return smoothstep(0.0, 0.15, distance(fract(at), clamp(fract(at), low, high)));
+    return smoothstep(0.002, 0.15, distance(fract(at), clamp(fract(at), low, high)));
 }
 
 // How much of a blower reaches a point, by the cells around it that see the blower.

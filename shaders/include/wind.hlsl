@@ -20,8 +20,6 @@ static const uint PLUVIA_WIND_VERSION = 1;
 static const uint PLUVIA_GUSTS = 4;
 /// The most fans and blasts that a view feels at once.
 static const uint PLUVIA_BLOWERS = 8;
-/// The grid fades into the far wind over this many cells at its edge.
-static const float PLUVIA_WIND_MARGIN = 4.0;
 // A cell's word has a bit for each blower that it sees. Its top 24 bits are the box of still air in the cube between its
 // centre and the next cells': the low and then the high corner, in fifteenths. This word has an empty box.
 static const uint PLUVIA_NO_STILL_AIR = 0x000fff00u;
@@ -83,23 +81,19 @@ uint pluvia_wind_word(uint3 cell) {
     return pluvia_wind_cells[(stored.z * pluvia_wind.size.y + stored.y) * pluvia_wind.size.x + stored.x];
 }
 
-// Turns a weighted sum of the grid's texels into the flow of a unit wind, and the share of any updraught.
-float4 pluvia_unit_wind_from(float4 texels, float inset) {
-    return lerp(float4(pluvia_wind.heading.x, 0.0, pluvia_wind.heading.y, 1.0), texels / max(texels.w, 0.01), clamp(inset / PLUVIA_WIND_MARGIN, 0.0, 1.0));
-}
-
-float4 pluvia_unit_wind(float3 position) {
+// The flow of a unit wind. A texel's fourth component is zero in still air, which leaves that out of the filter.
+float3 pluvia_unit_wind(float3 position) {
     float3 at = pluvia_wind_cell_at(position);
-    float inset = pluvia_wind_inset(at);
-    float4 texels = float4(0.0, 0.0, 0.0, 0.0);
-    if (inset > 0.0) texels = pluvia_wind_field.SampleLevel(pluvia_wind_field_sampler, (at + ((float3)(pluvia_wind.wrap)) + 0.5) / ((float3)(pluvia_wind.size)), 0.0);
-    return pluvia_unit_wind_from(texels, inset);
+    if (pluvia_wind_inset(at) <= 0.0) return float3(pluvia_wind.heading.x, 0.0, pluvia_wind.heading.y);
+    float4 texels = pluvia_wind_field.SampleLevel(pluvia_wind_field_sampler, (at + ((float3)(pluvia_wind.wrap)) + 0.5) / ((float3)(pluvia_wind.size)), 0.0);
+    return texels.xyz / max(texels.w, 0.01);
 }
 
-// The wind that a unit wind stands for, before the travelling gusts.
-float3 pluvia_scaled_wind(float4 unit_wind) {
+// The wind that a unit wind stands for, before the travelling gusts. An updraught is as sheltered as the rest.
+float3 pluvia_scaled_wind(float3 unit_wind) {
     float2 gain = pluvia_wind.gain;
-    return float3(unit_wind.x * gain.x - unit_wind.z * gain.y, unit_wind.y * length(gain) + unit_wind.w * pluvia_wind.far_wind.y, unit_wind.x * gain.y + unit_wind.z * gain.x);
+    float rising = unit_wind.y * length(gain) + min(length(unit_wind), 1.0) * pluvia_wind.far_wind.y;
+    return float3(unit_wind.x * gain.x - unit_wind.z * gain.y, rising, unit_wind.x * gain.y + unit_wind.z * gain.x);
 }
 
 // What gusts add along x and z, as a share of the wind's speed. Each is a transverse wave, and so has no divergence.
@@ -141,7 +135,7 @@ float pluvia_open_air(float3 position) {
     if ((word & ~255u) == PLUVIA_NO_STILL_AIR) return 1.0;
     float3 low = float3(float(word >> 8 & 15u), float(word >> 12 & 15u), float(word >> 16 & 15u)) / 15.0;
     float3 high = float3(float(word >> 20 & 15u), float(word >> 24 & 15u), float(word >> 28)) / 15.0;
-    return smoothstep(0.0, 0.15, distance(frac(at), clamp(frac(at), low, high)));
+    return smoothstep(0.002, 0.15, distance(frac(at), clamp(frac(at), low, high)));
 }
 
 // How much of a blower reaches a point, by the cells around it that see the blower.

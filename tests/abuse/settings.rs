@@ -10,6 +10,8 @@ const COSTLY: &[(&str, u32, u32)] = &[
     ("splashes.max_count", 4096, 8192),
     ("ripples.max_count", 1024, 4096),
     ("mist.max_count", 2048, 4096),
+    ("hailstones.max_count", 1024, 4096),
+    ("wind.resolution", 16, 16),
     ("cover.near_resolution", 32, 64),
     ("cover.far_resolution", 32, 64),
     ("cover.rays", 1, 8),

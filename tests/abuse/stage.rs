@@ -84,6 +84,7 @@ pub struct Stage {
     pub props: Vec<Body>,
     pub covers: Vec<CoverVolumeId>,
     pub banks: Vec<FogBankId>,
+    pub fan_and_heater: Option<(pluvia::FanId, pluvia::HeaterId)>,
     pub files: [VolumeFile; 2],
     pub step: Step,
     /// For how many more frames to pause, to draw and to tap paths.
@@ -116,6 +117,7 @@ impl Stage {
             props,
             covers,
             banks,
+            fan_and_heater: None,
             files: upsets::volume_files(),
             step: Step::new(0.0),
             pausing: 0,
@@ -160,6 +162,13 @@ impl Stage {
         self.banks.drain(..).for_each(|bank| self.world.remove_fog_bank(bank).unwrap());
         let volumes: Vec<_> = self.world.volumes().collect();
         volumes.into_iter().for_each(|volume| self.world.remove_volume(volume).unwrap());
+        self.remove_fan_and_heater();
+    }
+
+    pub fn remove_fan_and_heater(&mut self) {
+        if let Some((fan, heater)) = self.fan_and_heater.take() {
+            self.world.remove_fan(fan).and(self.world.remove_heater(heater)).unwrap();
+        }
     }
 
     pub fn add_viewer(&mut self) {

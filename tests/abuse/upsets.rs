@@ -47,6 +47,8 @@ pub const UPSETS: &[Upset] = upsets![
     change_a_setting: 4,
     change_a_size: 100,
     change_the_wind: 30,
+    change_the_season: 40,
+    blow_and_heat: 40,
     switch_the_water: 80,
     restore_settings: 60,
     change_frame_rate: 25,
@@ -170,6 +172,25 @@ fn add_or_remove_fog_bank(stage: &mut Stage) {
         let bank = FogBank::new(any_pose(stage), one_of(&mut stage.random, [0.0, 0.3, 100.0]));
         stage.banks.push(stage.world.add_fog_bank(bank).unwrap());
     }
+}
+
+fn change_the_season(stage: &mut Stage) {
+    let mut settings = stage.world.settings().clone();
+    settings.weather.temperature = one_of(&mut stage.random, [-20.0, -1.0, 1.0, 6.0, 15.0]);
+    settings.weather.hail = one_of(&mut stage.random, [0.0, 0.0, 0.5]);
+    stage.world.set_settings(settings).unwrap();
+    if stage.random.bool() {
+        stage.world.restart_snow();
+    }
+}
+
+/// Sets off a blast, and replaces the one fan and the one heater.
+fn blow_and_heat(stage: &mut Stage) {
+    stage.remove_fan_and_heater();
+    let (place, radius) = (any_pose(stage).translation, one_of(&mut stage.random, [0.1, 2.0, 100.0]));
+    stage.world.add_blast(pluvia::Blast::new(place, one_of(&mut stage.random, [-100.0, 5.0, 100.0]), radius)).unwrap();
+    let fan = stage.world.add_fan(pluvia::Fan::new(place, glam::Vec3::new(30.0, -20.0, 5.0), radius)).unwrap();
+    stage.fan_and_heater = Some((fan, stage.world.add_heater(pluvia::Heater::new(place, radius, 1e8)).unwrap()));
 }
 
 fn add_view(stage: &mut Stage) {

@@ -361,6 +361,7 @@ fn every_setting_has_a_row(_: &Device) {
     let changes =
         changes.chain(crate::air_settings::ROWS.iter().map(|row| row.0)).chain(crate::volumes::ROWS.iter().copied());
     let changes = changes.chain(crate::flow::SHOWN).chain(crate::glass::SHOWN).chain(crate::distant_rain::SHOWN);
+    let changes = changes.chain(crate::wind::SHOWN).chain(crate::falling_ice::SHOWN).chain(crate::snow::SHOWN);
     for setting in Settings::describe() {
         assert!(
             changes.clone().any(|change| change.split('=').next() == Some(setting.key())),

@@ -137,6 +137,15 @@ pub fn ask_wet(rig: &mut Rig, shader: (&str, &str), questions: &[[Vec3; 2]]) -> 
     })
 }
 
+/// [`ask`], with the wind's include.
+pub fn ask_wind(rig: &mut Rig, body: &str, questions: &[[Vec3; 2]]) -> Result<Vec<Answer>, Lacks> {
+    let view = rig.view;
+    ask::<0, 2>(rig, ("wind", body), questions, |world, _| {
+        let wind = world.wind_inputs(view)?.unwrap();
+        Ok((None, vec![wind.weather.words(), wind.cells.words()], vec![wind.field.clone()]))
+    })
+}
+
 fn wet_materials_agree(_: &Device) -> Result<(), Lacks> {
     const BODY: &str = "
         PluviaMaterial material;

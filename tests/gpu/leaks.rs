@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DAffine3, DMat3, DQuat, DVec3, dvec3};
-use pluvia::{Source, SourceId};
+use pluvia::{DropKind, Source, SourceId};
 use pluvia_assets::Mesh;
 use pluvia_gpu::Device;
 
@@ -52,7 +52,7 @@ fn any_body(random: &mut Rng) -> (Arc<Mesh>, DAffine3) {
 }
 
 /// A rig in random weather, perhaps far from the origin and short of fields. Returns where it is, and its frame rate.
-fn any_rig(device: &Device, random: &mut Rng) -> (Rig, DVec3, u32) {
+fn any_rig(device: &Device, seed: u64, random: &mut Rng) -> (Rig, DVec3, u32) {
     let wind = within(random, 1.0).with_y(0.0).normalize() * [0.0, 5.0, 20.0, 60.0][random.usize(..4)];
     let constraints = [
         "",
@@ -65,9 +65,11 @@ fn any_rig(device: &Device, random: &mut Rng) -> (Rig, DVec3, u32) {
         "aquarium.voxel_size=0.25",
         "quality=low",
     ];
-    let density = 30.0 / (1.0 + wind.length() / 10.0);
+    // Flakes are slow, so fewer of them fill the box.
+    let (kinds, density) = [("", 30.0), ("weather.temperature=1; weather.hail=0.3", 15.0)][seed as usize % 2];
+    let density = density / (1.0 + wind.length() / 10.0);
     let settings = format!(
-        "{DROPS_ONLY}; drops.density={density}; rain.wind={:?}; {}",
+        "{DROPS_ONLY}; drops.density={density}; rain.wind={:?}; {kinds}; {}",
         wind.to_array(),
         constraints[random.usize(..constraints.len())]
     );
@@ -84,7 +86,9 @@ fn random_still_scenes_neither_leak_nor_stop_drops_short(device: &Device) {
     let mut impacts = 0;
     for seed in 0..16 {
         let mut random = Rng::with_seed(seed);
-        let (mut rig, home, fps) = any_rig(device, &mut random);
+        let (mut rig, home, fps) = any_rig(device, seed, &mut random);
+        let is_even = seed % 4 < 2;
+        rig.set(&format!("wind.local={}", !is_even));
         let mut bodies = vec![
             (ground(), DAffine3::from_translation(DVec3::Y * -2.0)),
             (sheet([-9.0, 2.0], [9.0, 9.0], 300.0), DAffine3::IDENTITY),
@@ -118,9 +122,11 @@ fn random_still_scenes_neither_leak_nor_stop_drops_short(device: &Device) {
                     assert!(oracle::distance(&triangles, to) < 0.01, "seed {seed}: {end:?} is in mid-air");
                     impacts += 1;
                 }
-                // A newborn drop moves along the line that it came down, and a long segment gives that line accurately enough.
-                if born.contains(&end.drop) && from.distance(to) > 0.05 {
-                    let upwind = (from - to).normalize();
+                // A newborn drop moves along the line that it came down, and a long segment gives that line accurately enough
+                // in an even wind. A flake has come from straight above.
+                let is_flake = end.kind == DropKind::Snow;
+                if born.contains(&end.drop) && (is_flake || is_even && from.distance(to) > 0.05) {
+                    let upwind = if is_flake { DVec3::Y } else { (from - to).normalize() };
                     let covered = |at: DVec3| oracle::crossing(&triangles, at, at + upwind * 8.0).is_some();
                     let (u, v) = upwind.any_orthonormal_pair();
                     let sheltered = [DVec3::ZERO, u, -u, v, -v].into_iter().all(|side| covered(from + side * 0.02));
@@ -144,7 +150,7 @@ fn random_moving_scenes_do_not_leak(device: &Device) {
     let mut impacts = 0;
     for seed in 100..110 {
         let mut random = Rng::with_seed(seed);
-        let (mut rig, home, fps) = any_rig(device, &mut random);
+        let (mut rig, home, fps) = any_rig(device, seed, &mut random);
         let (seconds, at_home) = (1.0 / f64::from(fps), DAffine3::from_translation(home));
         let mut new_mover = |_| {
             let (mesh, pose) = (
@@ -203,7 +209,12 @@ fn random_moving_scenes_do_not_leak(device: &Device) {
 /// Six separate sheets, carried and spun through a gale, with teleports, cuts, a pause and hitches.
 fn a_sealed_shelter_stays_dry_through_every_upset(device: &Device) {
     let mut random = Rng::with_seed(6);
-    let mut rig = Rig::new(device, &format!("{DROPS_ONLY}; rain.wind=[25, 0, -10]; aquarium.resolution=64"));
+    let mut rig = Rig::new(
+        device,
+        &format!(
+            "{DROPS_ONLY}; rain.wind=[25, 0, -10]; weather.temperature=1.6; weather.hail=0.2; aquarium.resolution=64"
+        ),
+    );
     rig.wait_for_bakes = false;
     rig.tap(true);
     let walls: Vec<_> = faces([-2.0; 3], [2.0; 3]).into_iter().map(|face| rig.add_mesh(face)).collect();

@@ -15,6 +15,7 @@ mod devices;
 mod distant_rain;
 mod drawing;
 mod every_setting;
+mod falling_ice;
 mod faults;
 mod faulty_driver;
 mod features;
@@ -42,6 +43,7 @@ mod reload;
 mod rig;
 mod saving;
 mod shapes;
+mod snow;
 mod sorting;
 mod sources;
 mod spirv;
@@ -55,6 +57,7 @@ mod water;
 mod water_reach;
 mod wet;
 mod wet_pictures;
+mod wind;
 
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use pluvia_gpu::Device;
@@ -126,6 +129,7 @@ fn main() -> std::process::ExitCode {
         deforming::TESTS,
         drawing::TESTS,
         every_setting::TESTS,
+        falling_ice::TESTS,
         faults::TESTS,
         features::TESTS,
         flow::TESTS,
@@ -144,6 +148,7 @@ fn main() -> std::process::ExitCode {
         rain::TESTS,
         reload::TESTS,
         saving::TESTS,
+        snow::TESTS,
         sorting::TESTS,
         panes::TESTS,
         varying::TESTS,
@@ -156,6 +161,7 @@ fn main() -> std::process::ExitCode {
         water_reach::TESTS,
         wet::TESTS,
         wet_pictures::TESTS,
+        wind::TESTS,
     ];
     let trials = modules
         .concat()

@@ -90,6 +90,18 @@ pub const SCENES: &[Scene] = &[
         dress: dusk,
     },
     Scene {
+        name: "flakes_and_hail",
+        settings: "weather.temperature=-3; weather.hail=0.3; drops.area=[4, 4]; drops.density=25; flakes.size=2; rain.shutter=0.005",
+        camera: KERB,
+        dress: dusk,
+    },
+    Scene {
+        name: "snow_with_tracks",
+        settings: "weather.temperature=-3; rain.intensity=0; snow.prior_depth=0.12; wet.enabled=true",
+        camera: [dvec3(0.8, 1.3, 2.8), dvec3(-0.6, 0.2, 0.0)],
+        dress: footprints,
+    },
+    Scene {
         name: "sky_and_clouds",
         settings: "rain.intensity=0; sky.enabled=true; sky.sun_size=3; clouds.enabled=true; clouds.coverage=0.4",
         camera: HORIZON,
@@ -128,6 +140,13 @@ pub const SCENES: &[Scene] = &[
 /// Dims the scene and not the rain's light, so that particles stand out.
 fn dusk(_: &mut Rig, shot: &mut Shot) {
     shot.backdrop = 0.06;
+}
+
+fn footprints(rig: &mut Rig, _: &mut Shot) {
+    for step in 0..5 {
+        let foot = dvec3(0.2 * f64::from(step % 2), 0.0, 2.0 - 0.45 * f64::from(step));
+        rig.world.disturb_water(pluvia::Disturbance::new(foot, vec3(0.0, -1.0, -0.01), 0.07)).unwrap();
+    }
 }
 
 fn lamps(_: &mut Rig, shot: &mut Shot) {

@@ -19,11 +19,12 @@ const SMALL: &str = "aquarium.resolution=128; aquarium.culling_angle=360; masks.
                      masks.far_area=64; drops.area=[10, 10]; drops.height=4; drops.density=20; \
                      splashes.max_count=16384; ripples.max_count=8192; mist.max_count=32768; \
                      cover.near_distance=16; cover.near_resolution=96; cover.far_distance=48; cover.far_resolution=96; \
-                     cover.distant_distance=0; sky.enabled=false; clouds.enabled=false; fog.enabled=false; \
+                     cover.distant_distance=0; wind.resolution=16; sky.enabled=false; clouds.enabled=false; fog.enabled=false; \
                      water.enabled=false; wet.enabled=false";
 
 /// For tests that look only at drops.
-pub const DROPS_ONLY: &str = "splashes.enabled=false; crowns.enabled=false; ripples.enabled=false; mist.enabled=false";
+pub const DROPS_ONLY: &str =
+    "splashes.enabled=false; crowns.enabled=false; ripples.enabled=false; mist.enabled=false; hailstones.enabled=false";
 
 /// Sky, clouds, fog and water.
 pub const ENVIRONMENT: &str = "sky.enabled=true; clouds.enabled=true; fog.enabled=true; water.enabled=true; fog.cell=6";

@@ -133,8 +133,6 @@ pub mod wind {
     pub const PLUVIA_GUSTS: u32 = 4;
     /// The most fans and blasts that a view feels at once.
     pub const PLUVIA_BLOWERS: u32 = 8;
-    /// The grid fades into the far wind over this many cells at its edge.
-    pub const PLUVIA_WIND_MARGIN: f32 = 4.0;
     plain_struct! { PluviaBlower, 48 bytes, pub position: glam::Vec3, pub radius: f32, pub velocity: glam::Vec3, pub progress: f32, pub reach: f32, pub _pad36: [u32; 3] }
     plain_struct! { PluviaWind, 624 bytes, pub scene_from_world: [glam::Vec4; 3], pub world_from_scene: [glam::Vec4; 3], pub gusts: [glam::Vec4; 4], pub far_wind: glam::Vec3, pub version: u32, pub corner: glam::Vec3, pub cells_per_metre: f32, pub size: glam::UVec3, pub blower_count: u32, pub wrap: glam::UVec3, pub mean_speed: f32, pub gain: glam::Vec2, pub heading: glam::Vec2, pub blowers: [crate::include::wind::PluviaBlower; 8] }
     resources! { { pub pluvia_wind: &'a pluvia_gpu::Buffer<crate::include::wind::PluviaWind>, pub pluvia_wind_cells: &'a pluvia_gpu::Buffer<u32>, pub pluvia_wind_field: &'a pluvia_gpu::Image }, |self, set| { set.buffer(100, pluvia_gpu::Access::Read, self.pluvia_wind); set.buffer(101, pluvia_gpu::Access::Read, self.pluvia_wind_cells); set.sampled_image(102, self.pluvia_wind_field); } }

@@ -37,12 +37,12 @@ float whiteness = 0.0;
 // A simulated drop stands for hundreds of real ones, so it is drawn this much wider and denser.
 const float DROP_WIDENING = 2.5, DROP_DENSITY = 14.0, DROPLET_DENSITY = 3.0, ICE_DENSITY = 2.0;
 // Water is clear: even at rest, a drop has no more optical depth than this. Ice has the second.
-const float DENSEST = 0.7, DENSEST_ICE = 2.6;
+const float DENSEST = 0.7, DENSEST_ICE = 2.2;
 // A flake is drawn this much wider than it is from the second of these many metres, and its true size up to the first.
-const float FLAKE_WIDENING = 2.2;
+const float FLAKE_WIDENING = 1.7;
 const vec2 WIDENED_FROM = vec2(0.5, 8.0);
 // The eye follows flakes and stones, so they are blurred for only this share of the shutter's time.
-const float ICE_SHUTTER = 0.3;
+const float ICE_SHUTTER = 0.5;
 // A flake or a stone has a shape from this many pixels wide.
 const float SHAPED_WIDTH = 2.5;
 // The built-in droplet fills this fraction of a splash's or a stylised drop's size.

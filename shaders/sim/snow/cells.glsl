@@ -55,7 +55,8 @@ vec2 scoured_shares(SnowTick tick, float scour) {
 
 // What `lifted` would hold for open ground.
 vec2 lifted_in_open(SnowTick tick, vec3 position) {
-    return pluvia_open_snow(position).x * scoured_shares(tick, tick.far_scour);
+    float water = pluvia_open_snow(position).x;
+    return vec2(max(water - pluvia_snow_rates(position).x * tick.hours.x, 0.0), water) * scoured_shares(tick, tick.far_scour);
 }
 
 ivec4 unpack_dents(uint row) {

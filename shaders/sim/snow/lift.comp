@@ -62,13 +62,13 @@ void match_floors(uvec2 column) {
 float scour_at(vec3 bed, float water, vec4 open) {
     if (tick.drifting * pluvia_wind.mean_speed == 0.0) return 0.0;
     float depth = water * open.y, shelter = 0.0;
-    vec3 unit_wind = pluvia_unit_wind(bed + vec3(0.0, WIND_HEIGHT + depth, 0.0)).xyz, upwind = -vec3(unit_wind.x, 0.0, unit_wind.z) / (length(unit_wind.xz) + 1e-6);
+    vec3 unit_wind = pluvia_unit_wind(bed + vec3(0.0, WIND_HEIGHT + depth, 0.0)), upwind = -vec3(unit_wind.x, 0.0, unit_wind.z) / (length(unit_wind.xz) + 1e-6);
     for (float way = 0.2; way < 2.5 && map != NO_MAP; way *= 1.6) {
         float rise = top_floor_at(bed + way * upwind).height - pluvia_wet.lift - bed.y;
         if (rise < 1.5) shelter = max(shelter, (rise - depth) / way);
     }
     vec3 earlier = bed + vec3(0.0, WIND_HEIGHT + depth, 0.0) - MOMENTUM * vec3(pluvia_wind.heading, 0.0).xzy;
-    float speed = max(length(unit_wind), length(pluvia_unit_wind(earlier).xyz));
+    float speed = max(length(unit_wind), length(pluvia_unit_wind(earlier)));
     speed = max(speed, min(speed / SUSTAINING, 1.0)) / (1.0 + 2.0 * shelter);
     speed = mix(speed, max(speed, 1.0), smoothstep(DEEPEST_DRIFTS.x, DEEPEST_DRIFTS.y, water / (open.x + 1e-6)));
     return tick.drifting * scour_rate(speed * pluvia_wind.mean_speed, speed);

@@ -4,7 +4,7 @@
 #include "sim/wind/grid.glsl"
 
 layout(local_size_x = 16, local_size_y = 4, local_size_z = 2) in;
-layout(binding = 0) readonly buffer Links { uint links[]; };
+layout(binding = 0) readonly buffer Obstacles { uint obstacles[]; };
 layout(binding = 1) readonly buffer Roofs { float roofs[]; };
 layout(binding = 2) readonly buffer OldStatuses { uint old_statuses[]; };
 layout(binding = 3) writeonly buffer Statuses { uint statuses[]; };
@@ -12,12 +12,12 @@ layout(push_constant) uniform Constants { WindGrid grid; };
 
 void main() {
     ivec3 cell = ivec3(gl_GlobalInvocationID);
-    uint index = index_of(grid, cell), own_links = links[index], faces = 0, hops = SEALED, wall_distance = FARTHEST_WALL;
+    uint index = index_of(grid, cell), own = obstacles[index], faces = 0, hops = SEALED, wall_distance = FARTHEST_WALL;
     [[unroll]] for (uint face = 0; face < 6; face++) {
         uint axis = face / 2;
         ivec3 beside = cell + unit_step(axis) * (face % 2 == 0 ? -1 : 1);
         uint next = index_of(grid, beside), status = old_statuses[next];
-        if (link_along(face % 2 == 0 ? links[next] : own_links, axis) != 0) {
+        if (is_cut(face % 2 == 0 ? obstacles[next] : own, axis)) {
             if (axis != 1) wall_distance = 0;
             continue;
         }

@@ -12,6 +12,8 @@
 const uint WIND_BRICK = 4;
 /// A cell that is this many links from the open sky, or has no way to it, holds still air.
 const uint SEALED = 31;
+// Wind enters the grid only within this many links of the open sky, and so not inside a hall that the grid's edge cuts.
+const uint INFLOW_HOPS = 2;
 
 /// Where the grid is.
 struct WindGrid {
@@ -52,14 +54,20 @@ ivec3 unit_step(uint axis) {
     return ivec3(axis == 0, axis == 1, axis == 2);
 }
 
-// A cell's word of links has ten bits for the link along each axis: zero if it is open, or else five for where it is
-// first cut and five for where it is last cut, in thirtieths counted from one.
-uint link_along(uint links, uint axis) {
-    return links >> 10 * axis & 1023;
+// A cell's word of obstacles has a bit for each axis along which its link is cut. Its top 24 bits are the box round the
+// triangles in the cube between its centre and the next cells', as `include/wind.glsl` has the box of still air.
+bool is_cut(uint obstacles, uint axis) {
+    return (obstacles >> axis & 1) != 0;
 }
 
-vec2 cuts_of(uint link) {
-    return (vec2(link & 31, link >> 5) - 1.0) / 30.0;
+// It rounds outwards.
+uint pack_box(vec3 low, vec3 high) {
+    uvec3 corners = uvec3(floor(15.0 * low + 1e-3)) << uvec3(8, 12, 16) | uvec3(ceil(15.0 * high - 1e-3)) << uvec3(20, 24, 28);
+    return corners.x | corners.y | corners.z;
+}
+
+mat2x3 unpack_box(uint word) {
+    return mat2x3(vec3(uvec3(word) >> uvec3(8, 12, 16) & 15), vec3(uvec3(word) >> uvec3(20, 24, 28) & 15)) / 15.0;
 }
 
 // A cell's status has a bit for each face that air crosses, then its links from the open sky, then its distance from an

@@ -25,8 +25,6 @@ const float SHARPENING = 0.8, FASTEST_SHARPENED = 1.8;
 const float SPEED_LIMIT = 1.6;
 // How hard the air on the grid's windward sides is held to the far wind.
 const float INFLOW_STIFFNESS = 2.0;
-// Wind enters the grid only within this many links of the open sky, and so not inside a hall that the grid's edge cuts.
-const uint INFLOW_HOPS = 2;
 
 vec4 air_at(ivec3 cell) {
     return unpack_air(old_airs[index_of(grid, cell)]);
@@ -50,7 +48,8 @@ void main() {
     [[unroll]] for (uint face = 0; face < 6; face++) {
         ivec3 outward = unit_step(face / 2) * (face % 2 == 0 ? -1 : 1);
         bool is_beyond = inset_of(grid, cell + outward) < 0;
-        around[face] = is_beyond ? vec4(outside, 0.0) : air_at(cell + outward);
+        // Nothing is known of the wind over a shaft or a canyon, so the grid's top and bottom do not drag the air along.
+        around[face] = !is_beyond ? air_at(cell + outward) : face / 2 == 1 ? vec4(own.x, 0.0, own.z, 0.0) : vec4(outside, 0.0);
         if (is_beyond) stiffness += INFLOW_STIFFNESS * max(-dot(vec2(outward.xz), heading), 0.0);
     }
     [[unroll]] for (uint axis = 0; axis < 3; axis++) {

@@ -20,7 +20,7 @@ const float LONGEST_ROOM = 200.0;
 void main() {
     if (item_index() >= count) return;
     vec3 point = points[item_index()].xyz, at = pluvia_wind_cell_at(point), blown = vec3(0.0);
-    float inset = pluvia_wind_inset(at), seen = 0.0;
+    float inset = pluvia_wind_inset(at);
     vec4 texels = vec4(0.0);
     [[dont_unroll]] for (uint ray = inset > 0.0 ? 0 : 6; ray < 8 + pluvia_wind.blower_count; ray++) {
         uvec3 cell = uvec3(max(at, 0.0)) + uvec3(ray & 1, ray >> 1 & 1, ray >> 2 & 1);
@@ -34,11 +34,10 @@ void main() {
             vec3 nearness = 1.001 - abs(vec3(cell) - at);
             vec4 texel = texelFetch(pluvia_wind_field, ivec3((cell + pluvia_wind.wrap) % pluvia_wind.size), 0);
             texels += texel * nearness.x * nearness.y * nearness.z;
-            seen = max(seen, texel.w);
         } else {
-            seen = 1.0;
+            texels = vec4(pluvia_unit_wind(point), 1.0);
         }
     }
-    vec3 wind = seen * pluvia_scaled_wind(pluvia_unit_wind_from(texels / max(texels.w, 1e-12), inset));
+    vec3 wind = pluvia_scaled_wind(texels.xyz / max(texels.w, 1e-12));
     answers[item_index()] = vec4(pluvia_with_gusts(wind, point) + blown, 0.0);
 }

@@ -10,7 +10,7 @@ use crate::error::unknown_version;
 use crate::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"PLUVSTAT";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// The most bytes that a state unpacks to.
 const MOST_BYTES: u64 = 2 << 30;
 

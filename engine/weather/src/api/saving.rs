@@ -9,7 +9,8 @@ use crate::frame::{Blend, Result};
 use crate::sim::surface::{CapturedSurfaces, RestoredSurfaces, Touches};
 
 /// The settings that say what the weather is. The others say how it is drawn, and are left to the host.
-const WEATHER_KEYS: [&str; 10] = [
+const WEATHER_KEYS: [&str; 11] = [
+    "snow.prior_depth",
     "weather.severity",
     "weather.temperature",
     "weather.hail",

@@ -6,8 +6,8 @@ pub mod connect {
     bindings! {
         "sim/wind/connect", "sim/wind/connect.comp.spv", [16, 4, 2], Constants,
         [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 3 STORAGE_BUFFER 1],
-        { pub links: &'a pluvia_gpu::Buffer<u32>, pub roofs: &'a pluvia_gpu::Buffer<f32>, pub old_statuses: &'a pluvia_gpu::Buffer<u32>, pub statuses: &'a pluvia_gpu::Buffer<u32> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.links); set.buffer(1, pluvia_gpu::Access::Read, self.roofs); set.buffer(2, pluvia_gpu::Access::Read, self.old_statuses); set.buffer(3, pluvia_gpu::Access::Write, self.statuses); }
+        { pub obstacles: &'a pluvia_gpu::Buffer<u32>, pub roofs: &'a pluvia_gpu::Buffer<f32>, pub old_statuses: &'a pluvia_gpu::Buffer<u32>, pub statuses: &'a pluvia_gpu::Buffer<u32> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.obstacles); set.buffer(1, pluvia_gpu::Access::Read, self.roofs); set.buffer(2, pluvia_gpu::Access::Read, self.old_statuses); set.buffer(3, pluvia_gpu::Access::Write, self.statuses); }
     }
 }
 
@@ -44,12 +44,12 @@ pub mod pressure {
 
 /// `sim/wind/publish.comp`
 pub mod publish {
-    plain_struct! { Constants, 48 bytes, pub grid: crate::sim::wind::grid::WindGrid }
+    plain_struct! { Constants, 56 bytes, pub grid: crate::sim::wind::grid::WindGrid, pub heading: glam::Vec2 }
     bindings! {
         "sim/wind/publish", "sim/wind/publish.comp.spv", [16, 4, 2], Constants,
         [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 3 STORAGE_BUFFER 1, 4 STORAGE_IMAGE 1],
-        { pub links: &'a pluvia_gpu::Buffer<u32>, pub statuses: &'a pluvia_gpu::Buffer<u32>, pub airs: &'a pluvia_gpu::Buffer<glam::UVec2>, pub words: &'a pluvia_gpu::Buffer<u32>, pub field: &'a pluvia_gpu::Image },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.links); set.buffer(1, pluvia_gpu::Access::Read, self.statuses); set.buffer(2, pluvia_gpu::Access::Read, self.airs); set.buffer(3, pluvia_gpu::Access::Write, self.words); set.storage_image(4, pluvia_gpu::Access::Write, self.field); }
+        { pub obstacles: &'a pluvia_gpu::Buffer<u32>, pub statuses: &'a pluvia_gpu::Buffer<u32>, pub airs: &'a pluvia_gpu::Buffer<glam::UVec2>, pub words: &'a pluvia_gpu::Buffer<u32>, pub field: &'a pluvia_gpu::Image },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.obstacles); set.buffer(1, pluvia_gpu::Access::Read, self.statuses); set.buffer(2, pluvia_gpu::Access::Read, self.airs); set.buffer(3, pluvia_gpu::Access::Write, self.words); set.storage_image(4, pluvia_gpu::Access::Write, self.field); }
     }
 }
 
@@ -83,10 +83,10 @@ pub mod survey {
     pub const BRICK_BUILT_ON: u32 = 2;
     plain_struct! { Constants, 56 bytes, pub grid: crate::sim::wind::grid::WindGrid, pub heading: glam::Vec2 }
     bindings! {
-        "sim/wind/survey", "sim/wind/survey.comp.spv", [208, 1, 1], Constants,
+        "sim/wind/survey", "sim/wind/survey.comp.spv", [256, 1, 1], Constants,
         [0 STORAGE_BUFFER 1, 1 STORAGE_BUFFER 1, 2 STORAGE_BUFFER 1, 3 STORAGE_BUFFER 1, 4 STORAGE_BUFFER 1, 16 STORAGE_BUFFER 1, 17 STORAGE_BUFFER 1, 18 STORAGE_BUFFER 1, 19 STORAGE_BUFFER 1, 20 STORAGE_BUFFER 1, 40 STORAGE_BUFFER 1, 47 STORAGE_BUFFER 1, 48 COMBINED_IMAGE_SAMPLER 1, 49 STORAGE_BUFFER 1],
-        { pub bricks: &'a pluvia_gpu::Buffer<glam::UVec4>, pub links: &'a pluvia_gpu::Buffer<u32>, pub roofs: &'a pluvia_gpu::Buffer<f32>, pub statuses: &'a pluvia_gpu::Buffer<u32>, pub airs: &'a pluvia_gpu::Buffer<glam::UVec2>, pub trace: crate::collision::trace::Resources<'a> },
-        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.bricks); set.buffer(1, pluvia_gpu::Access::Write, self.links); set.buffer(2, pluvia_gpu::Access::Write, self.roofs); set.buffer(3, pluvia_gpu::Access::Write, self.statuses); set.buffer(4, pluvia_gpu::Access::Write, self.airs); self.trace.describe(set); }
+        { pub bricks: &'a pluvia_gpu::Buffer<glam::UVec4>, pub obstacles: &'a pluvia_gpu::Buffer<u32>, pub roofs: &'a pluvia_gpu::Buffer<f32>, pub statuses: &'a pluvia_gpu::Buffer<u32>, pub airs: &'a pluvia_gpu::Buffer<glam::UVec2>, pub trace: crate::collision::trace::Resources<'a> },
+        |self, set| { set.buffer(0, pluvia_gpu::Access::Read, self.bricks); set.buffer(1, pluvia_gpu::Access::Write, self.obstacles); set.buffer(2, pluvia_gpu::Access::Write, self.roofs); set.buffer(3, pluvia_gpu::Access::Write, self.statuses); set.buffer(4, pluvia_gpu::Access::Write, self.airs); self.trace.describe(set); }
     }
 }
 

@@ -186,7 +186,8 @@ impl Cover {
         let raining = context.is_raining;
         self.present = shower(settings);
         let [drawn, now] = [&self.shower, &self.present].map(|shower| shower.slants[SLANTS as usize / 2]);
-        let turned = raining && drawn.distance(now) > SLANT_TOLERANCE;
+        let turned =
+            raining && drawn.distance(now) + (self.shower.spread - self.present.spread).abs() > SLANT_TOLERANCE;
         let method = |of: &CoverSettings| (of.rays, of.edge, of.moving_objects);
         let refined = method(&self.settings) != method(&settings.cover);
         let outdated = turned || refined || (raining && std::mem::take(&mut self.drawn_dry));
@@ -349,7 +350,9 @@ pub fn median_slant(shower: &Shower) -> Vec2 {
 pub fn shower(settings: &Settings) -> Shower {
     /// The range that gusts mostly stay within, for each unit of `rain.gustiness`.
     const GUST_RANGE: f32 = 1.4;
+    /// Flakes flutter, and so stray this much farther than rain for each metre that they fall.
+    const FLAKE_SPREAD: f32 = 0.15;
     let gusts = GUST_RANGE * settings.rain.gustiness;
     let slants = slants(settings).map(|slant| (slant, slant * gusts).into());
-    Shower { slants, spread: settings.cover.edge, ..Shower::default() }
+    Shower { slants, spread: settings.cover.edge + FLAKE_SPREAD * settings.flake_share(), ..Shower::default() }
 }

@@ -13,8 +13,9 @@ use crate::frame::{ScrollWindow, Viewpoint};
 const BUDGET: usize = 256;
 /// The view may stray this many bricks from the grid's centre.
 const LEASH: f64 = 0.6;
-/// The grid's centre is this share of its height over the eye, since most of what is under that is ground.
-const RISE: f64 = 0.2;
+/// The grid's centre is over the eye, since most of what is under that is ground: by this share of the bricks that it has
+/// beyond the two at the eye.
+const RISE: f64 = 0.25;
 /// Cells are a little off centre, so that walls at round coordinates do not pass through their centres.
 const CENTRE: DVec3 = DVec3::new(0.523, 0.531, 0.537);
 
@@ -52,7 +53,7 @@ impl Bricks {
     /// Scrolls with the eye, and starts this step's list with the bricks that scroll in. Returns their share of all.
     pub fn follow(&mut self, eye: DVec3) -> f32 {
         let (old, counts) = (self.first(), self.counts());
-        let height = eye.y + RISE * self.upright.side as f64 * self.upright.cell_size;
+        let height = eye.y + RISE * (self.upright.side - 2) as f64 * self.upright.cell_size;
         self.datum.get_or_insert(eye.y);
         self.surveyed.clear();
         if self.level.follow(eye.xz().into(), LEASH) | self.upright.follow([height], LEASH) {

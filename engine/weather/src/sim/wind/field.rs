@@ -67,7 +67,7 @@ pub struct Field {
     carried: f64,
     plan: Plan,
     surveyed: Buffer<UVec4>,
-    links: Buffer<u32>,
+    obstacles: Buffer<u32>,
     roofs: Buffer<f32>,
     statuses: [Buffer<u32>; 2],
     /// The air between iterations, and in the middle of one.
@@ -92,7 +92,7 @@ impl Field {
             carried: 0.5,
             plan: Plan::default(),
             surveyed: Buffer::new(device, "wind/surveyed bricks", 0)?,
-            links: Buffer::new(device, "wind/links", cells)?,
+            obstacles: Buffer::new(device, "wind/obstacles", cells)?,
             roofs: Buffer::new(device, "wind/roofs", (size.x * size.z) as usize)?,
             statuses: [statuses()?, statuses()?],
             airs: [airs()?, airs()?],
@@ -148,21 +148,21 @@ impl Field {
     }
 
     pub fn survey(&self, commands: &mut Commands<'_>, trace: trace::Resources<'_>) {
-        let Self { surveyed: bricks, links, roofs, statuses, airs: [airs, _], plan, .. } = self;
+        let Self { surveyed: bricks, obstacles, roofs, statuses, airs: [airs, _], plan, .. } = self;
         commands
-            .pass(survey::Bindings { bricks, links, roofs, statuses: &statuses[plan.first_status], airs, trace })
+            .pass(survey::Bindings { bricks, obstacles, roofs, statuses: &statuses[plan.first_status], airs, trace })
             .constants(survey::Constants { grid: plan.grid, heading: self.heading - plan.veer })
             .dispatch_groups([self.bricks.surveyed.len() as u32, 1, 1]);
     }
 
     pub fn solve(&self, commands: &mut Commands<'_>, trace: trace::Resources<'_>, wind: wind::Resources<'_>) {
-        let Self { links, roofs, airs: [airs, moved], divergences, plan, .. } = self;
+        let Self { obstacles, roofs, airs: [airs, moved], divergences, plan, .. } = self;
         let (grid, heading, cells) = (plan.grid, self.heading, plan.grid.size.into());
         let statuses_after = |sweeps: u32| &self.statuses[(plan.first_status + sweeps.min(plan.sweeps) as usize) % 2];
         for iteration in 0..plan.iterations {
             let (old_statuses, statuses) = (statuses_after(iteration), statuses_after(iteration + 1));
             if iteration < plan.sweeps {
-                let pass = commands.pass(connect::Bindings { links, roofs, old_statuses, statuses });
+                let pass = commands.pass(connect::Bindings { obstacles, roofs, old_statuses, statuses });
                 pass.constants(connect::Constants { grid }).dispatch(cells);
             }
             let veer = if iteration == 0 { plan.veer } else { Vec2::ZERO };
@@ -173,8 +173,8 @@ impl Field {
         }
         let (Published { words, velocities: field }, statuses) = (self.published(), statuses_after(plan.sweeps));
         if plan.publishes {
-            let pass = commands.pass(publish::Bindings { links, statuses, airs, words, field });
-            pass.constants(publish::Constants { grid }).dispatch(cells);
+            let pass = commands.pass(publish::Bindings { obstacles, statuses, airs, words, field });
+            pass.constants(publish::Constants { grid, heading }).dispatch(cells);
         }
         if plan.has_blowers {
             let pass = commands.pass(sight_blowers::Bindings { words, trace, wind });
