@@ -321,7 +321,7 @@ typedef struct PluviaWetQuery {
     float recess;
 } PluviaWetQuery;
 
-// The result of a `PluviaWetQuery`. `exposure`, `soak`, `film` and `shelter` run from 0 to 1.
+// The result of a `PluviaWetQuery`. `exposure`, `soak`, `film`, `shelter`, `slush` and `ice` run from 0 to 1.
 typedef struct PluviaWetAnswer {
     uint32_t struct_size;
     // The fraction of drops that would reach this point in the current wind, whether or not it is raining.
@@ -338,6 +338,12 @@ typedef struct PluviaWetAnswer {
     // The depth of all the water, whether it stands or runs in a sheet, and its velocity.
     float water_depth;
     float flow[3];
+    // The depth of the snow, less that of any track in it: straight up from a floor, or out from a wall.
+    float snow_depth;
+    // How sodden any snow here is.
+    float slush;
+    // How far any standing water here has frozen.
+    float ice;
 } PluviaWetAnswer;
 
 // Describes a cover volume.
@@ -525,6 +531,9 @@ typedef struct PluviaBinds {
     const VkSparseImageMemoryBindInfo *image_binds;
 } PluviaBinds;
 
+// What a drop is made of. Later releases may add kinds.
+typedef uint32_t PluviaDropKind;
+
 // A drop that has hit a surface.
 typedef struct PluviaImpact {
     uint32_t struct_size;
@@ -539,6 +548,8 @@ typedef struct PluviaImpact {
     // The source that was hit, or zero if only the depth buffer, a height mask or a distance field found the hit.
     PluviaSource source;
     bool water;
+    uint8_t _padding[7];
+    PluviaDropKind kind;
 } PluviaImpact;
 
 // GPU buffers with the impacts of a view's latest step, for commands recorded where `pluvia_draw` could be.
@@ -549,7 +560,8 @@ typedef struct PluviaImpactBuffers {
     uint32_t work_offset;
     VkBuffer work;
     // 64 bytes each: `vec3 position; float diameter; vec3 normal; float age; vec3 velocity; uint drop; uvec2 source;
-    // uint water; uint reserved`.
+    // uint water; uint reserved`. `drop >> 29` is `PLUVIA_DROP_SNOW` for a flake and `PLUVIA_DROP_HAIL` for a
+    // hailstone.
     VkBuffer impacts;
     // Transforms those positions, which are in metres with Y up, to the host's world.
     double world_from_impacts[16];
@@ -604,6 +616,8 @@ typedef struct PluviaStats {
     // The triangles of new meshes that are still to be uploaded; see the setting `collision.upload_budget`.
     uint64_t upload_backlog;
     struct PluviaPool crowns;
+    // Hailstones that have landed. Until then they count among the drops, as flakes do.
+    struct PluviaPool hailstones;
 } PluviaStats;
 
 // How long a pass ran on the GPU. It is measured from the end of the pass before, so that a frame's times add up.
@@ -646,7 +660,8 @@ typedef struct PluviaDisturbance {
     float radius;
     // Where it touches, at the end of the next step.
     double position[3];
-    // The downward part stamps once. The level part sweeps the way that it came during the step.
+    // The downward part stamps once. The level part sweeps the way that it came during the step, and a
+    // foot's print in snow lies along it.
     float velocity[3];
 } PluviaDisturbance;
 
@@ -663,6 +678,20 @@ typedef struct PluviaWipe {
 
 // All that one file places, and its weather's keys.
 typedef uint64_t PluviaScene;
+
+// Describes a heater.
+typedef struct PluviaHeaterInfo {
+    uint32_t struct_size;
+    // The sphere's radius, from 0.1 to 100 m. The heat fades to nothing there.
+    float radius;
+    // Its centre.
+    double position[3];
+    // The watts that a floor through its centre takes up, to 1e8. A kilowatt melts 11 kg of snow in an hour.
+    float power;
+} PluviaHeaterInfo;
+
+// A fire, a vent or a warm pipe. It melts the snow and thaws the ice within a sphere, through walls and roofs too.
+typedef uint64_t PluviaHeater;
 
 // The kind of surface that a source has.
 typedef uint32_t PluviaSurface;
@@ -861,6 +890,56 @@ typedef struct PluviaWetInputs {
     double scene_from_world[16];
 } PluviaWetInputs;
 
+// The three resources that `include/wind.glsl` and `include/wind.hlsl` bind. They are valid for one frame.
+typedef struct PluviaWindInputs {
+    uint32_t struct_size;
+    // Whether the view has taken a step. If not, all that follows is zero.
+    bool ready;
+    // Storage buffers.
+    VkBuffer weather;
+    VkBuffer cells;
+    // A combined image sampler, in the GENERAL layout.
+    VkImageView field;
+    VkSampler sampler;
+    // Transforms the host's world positions to those that `pluvia_wind_at` takes.
+    double scene_from_world[16];
+} PluviaWindInputs;
+
+// The wind at a point that was queried.
+typedef struct PluviaWindAnswer {
+    uint32_t struct_size;
+    // The air's velocity, with its gusts, fans and blasts.
+    float velocity[3];
+    double position[3];
+} PluviaWindAnswer;
+
+// Describes a fan. Its jet widens and slows over forty times its radius, and what stands in its way shelters from it.
+typedef struct PluviaFanInfo {
+    uint32_t struct_size;
+    // The radius of its mouth, up to 100 m.
+    float radius;
+    // The middle of its mouth, which must be outside any mesh.
+    double position[3];
+    // The air's velocity there, up to 100 m/s.
+    float velocity[3];
+} PluviaFanInfo;
+
+// A steady jet of air: a vent, a propeller or a rotor's downwash.
+typedef uint64_t PluviaFan;
+
+// A burst of air outwards from a point, as from an explosion. What stands in its way shelters from it.
+typedef struct PluviaBlast {
+    uint32_t struct_size;
+    // The distance at which it has died away, up to 100 m.
+    float radius;
+    // Its centre, which must be outside any mesh.
+    double position[3];
+    // The air's greatest speed, up to 100 m/s. A negative one sucks air in.
+    float speed;
+    // How long it lasts, up to 60 s. Zero means one second.
+    float seconds;
+} PluviaBlast;
+
 // The host's axis that points at the sky.
 typedef uint32_t PluviaUp;
 
@@ -893,6 +972,15 @@ typedef struct PluviaWorldInfo {
 
 // The effects that a view has beside its rain, as a sum of the flags below. Zero is rain alone.
 typedef uint32_t PluviaFeatures;
+
+// A raindrop or a drip.
+#define PLUVIA_DROP_RAIN 0
+
+// A snowflake.
+#define PLUVIA_DROP_SNOW 1
+
+// A hailstone. It has one impact, its first.
+#define PLUVIA_DROP_HAIL 2
 
 // Something has failed that no call could return, as freeing memory can.
 #define PLUVIA_LOG_ERROR 0
@@ -1053,7 +1141,7 @@ const char *pluvia_version(void);
 // and the next `pluvia_simulate`.
 PluviaResult pluvia_collision_inputs(PluviaWorld world, PluviaView view, struct PluviaCollisionInputs *inputs);
 
-// Queries the exposure, wetness and shelter of some points as of the next step. `pluvia_wetness_take` returns the
+// Queries the exposure, wetness, snow and shelter of some points as of the next step. `pluvia_wetness_take` returns the
 // answers. At most 65,535 queries may be pending.
 PluviaResult pluvia_wetness_ask(PluviaWorld world, PluviaView view, const struct PluviaWetQuery *queries, size_t count);
 
@@ -1187,7 +1275,8 @@ PluviaResult pluvia_drain_add(PluviaWorld world, const struct PluviaDrainInfo *i
 PluviaResult pluvia_drain_remove(PluviaWorld world, PluviaDrain drain);
 
 // Has feet and wheels disturb the water in the next step, up to 256 in all. Where there is any, each leaves a wake,
-// pushes the water aside and throws spray. After a failure, those before the one at fault still count.
+// pushes the water aside and throws spray. In snow it leaves a track. After a failure, those before the one at fault
+// still count.
 PluviaResult pluvia_water_disturb(PluviaWorld world, const struct PluviaDisturbance *disturbances, size_t count);
 
 // Clears glass of its beads, from the next step. They come back with the rain. The latest 128 strokes are remembered,
@@ -1234,6 +1323,19 @@ PluviaResult pluvia_set_preset(PluviaWorld world, const char *name);
 // capacity of `value`; on return it is the size needed, including the terminating zero. Pass a null `value` to get
 // only the size. Too small a capacity is an error.
 PluviaResult pluvia_get(PluviaWorld world, const char *key, char *value, size_t *size);
+
+// Adds a heater. A view feels the nearest 32.
+PluviaResult pluvia_heater_add(PluviaWorld world, const struct PluviaHeaterInfo *info, PluviaHeater *heater);
+
+// Moves or changes a heater.
+PluviaResult pluvia_heater_set(PluviaWorld world, PluviaHeater heater, const struct PluviaHeaterInfo *info);
+
+// Removes a heater.
+PluviaResult pluvia_heater_remove(PluviaWorld world, PluviaHeater heater);
+
+// Forgets all snow, ice and tracks. The next step starts with those that the settings say came before, as a world's
+// first step does. Call it with a change of season, since snow takes hours to build up or melt.
+PluviaResult pluvia_snow_restart(PluviaWorld world);
 
 // Adds the sources; after a failure, none is added. They stop rain from the next step on, even before they are baked.
 // Their handles are written to `sources`, unless that is null.
@@ -1342,6 +1444,30 @@ PluviaResult pluvia_wet_gbuffer(PluviaWorld world,
 // could be. It needs a world with `host_submits`. They are not `ready` unless the latest step of the view had
 // wetness.
 PluviaResult pluvia_wet_inputs(PluviaWorld world, PluviaView view, struct PluviaWetInputs *inputs);
+
+// Gets the resources that the host's own shaders bind for the wind, in commands that are recorded where `pluvia_draw`
+// could be. It needs a world with `host_submits`. Where nothing falls, the wind flows round the scene only from the
+// step after this call, or after any query.
+PluviaResult pluvia_wind_inputs(PluviaWorld world, PluviaView view, struct PluviaWindInputs *inputs);
+
+// Queries the wind as of the next step at `count` points, of three numbers each. `pluvia_wind_take` returns the
+// answers. At most 1,048,576 queries may be pending.
+PluviaResult pluvia_wind_ask(PluviaWorld world, PluviaView view, const double *points, size_t count);
+
+// Takes the answers that have arrived, in the order of their points. Any that do not fit are kept for the next call.
+PluviaResult pluvia_wind_take(PluviaWorld world, PluviaView view, struct PluviaWindAnswer *answers, size_t *count);
+
+// Adds a fan. A view feels the nearest 8 fans and blasts.
+PluviaResult pluvia_fan_add(PluviaWorld world, const struct PluviaFanInfo *info, PluviaFan *fan);
+
+// Moves or changes a fan.
+PluviaResult pluvia_fan_set(PluviaWorld world, PluviaFan fan, const struct PluviaFanInfo *info);
+
+// Removes a fan.
+PluviaResult pluvia_fan_remove(PluviaWorld world, PluviaFan fan);
+
+// Sets off a blast, from the next step. At most 256 may be under way.
+PluviaResult pluvia_blast_add(PluviaWorld world, const struct PluviaBlast *blast);
 
 // Makes a world with default settings, no source and no view.
 PluviaResult pluvia_world_create(PluviaDevice device, const struct PluviaWorldInfo *info, PluviaWorld *world);

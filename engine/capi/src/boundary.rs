@@ -63,6 +63,8 @@ fn code(error: &Error) -> PluviaResult {
         | Error::UnknownView(_)
         | Error::UnknownCoverVolume(_)
         | Error::UnknownDrain(_)
+        | Error::UnknownFan(_)
+        | Error::UnknownHeater(_)
         | Error::UnknownFogBank(_)
         | Error::UnknownZone(_)
         | Error::UnknownVolume(_) => PluviaResult::PluviaInvalidHandle,

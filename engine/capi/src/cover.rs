@@ -24,7 +24,7 @@ pub struct PluviaWetQuery {
     pub recess: f32,
 }
 
-/// The result of a `PluviaWetQuery`. `exposure`, `soak`, `film` and `shelter` run from 0 to 1.
+/// The result of a `PluviaWetQuery`. `exposure`, `soak`, `film`, `shelter`, `slush` and `ice` run from 0 to 1.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct PluviaWetAnswer {
@@ -43,6 +43,12 @@ pub struct PluviaWetAnswer {
     /// The depth of all the water, whether it stands or runs in a sheet, and its velocity.
     pub water_depth: f32,
     pub flow: [f32; 3],
+    /// The depth of the snow, less that of any track in it: straight up from a floor, or out from a wall.
+    pub snow_depth: f32,
+    /// How sodden any snow here is.
+    pub slush: f32,
+    /// How far any standing water here has frozen.
+    pub ice: f32,
 }
 
 /// Describes a cover volume.
@@ -63,7 +69,7 @@ pub struct PluviaCoverVolumeInfo {
 
 extensible!(PluviaWetQuery, PluviaWetAnswer, PluviaCoverVolumeInfo);
 
-/// Queries the exposure, wetness and shelter of some points as of the next step. `pluvia_wetness_take` returns the
+/// Queries the exposure, wetness, snow and shelter of some points as of the next step. `pluvia_wetness_take` returns the
 /// answers. At most 65,535 queries may be pending.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_wetness_ask(
@@ -102,6 +108,9 @@ pub unsafe extern "C" fn pluvia_wetness_take(
             shelter: answer.shelter,
             water_depth: answer.water_depth,
             flow: answer.flow.into(),
+            snow_depth: answer.snow_depth,
+            slush: answer.slush,
+            ice: answer.ice,
         })
     })
 }

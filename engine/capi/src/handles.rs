@@ -7,7 +7,7 @@ use std::any::Any;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
-use pluvia::{CoverVolumeId, DrainId, FogBankId, SourceId, ViewId, VolumeId, ZoneId};
+use pluvia::{CoverVolumeId, DrainId, FanId, FogBankId, HeaterId, SourceId, ViewId, VolumeId, ZoneId};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use crate::boundary::{Failure, PluviaResult, Result, guard};
@@ -64,7 +64,17 @@ macro_rules! object_ids {
         }
     )*};
 }
-object_ids!(ViewId = 1, SourceId = 2, CoverVolumeId = 3, FogBankId = 4, VolumeId = 5, DrainId = 7, ZoneId = 8);
+object_ids!(
+    ViewId = 1,
+    SourceId = 2,
+    CoverVolumeId = 3,
+    FogBankId = 4,
+    VolumeId = 5,
+    DrainId = 7,
+    ZoneId = 8,
+    FanId = 9,
+    HeaterId = 10
+);
 
 slotmap::new_key_type! {
     pub struct SceneId;

@@ -1,7 +1,7 @@
 //! Where drops land, for the CPU and for the host's shaders.
 
 use pluvia::glam::DMat4;
-use pluvia::{SourceId, Taps};
+use pluvia::{DropKind, SourceId, Taps};
 
 use crate::boundary::{PluviaResult, invalid};
 use crate::pointers::{extensible, take_list, write};
@@ -9,6 +9,15 @@ use crate::sources::PluviaSource;
 use crate::submitter::Submitter;
 use crate::vulkan::VkBuffer;
 use crate::world::{PluviaView, PluviaWorld, with_queues, with_world};
+
+/// What a drop is made of. Later releases may add kinds.
+pub type PluviaDropKind = u32;
+/// A raindrop or a drip.
+pub const PLUVIA_DROP_RAIN: PluviaDropKind = 0;
+/// A snowflake.
+pub const PLUVIA_DROP_SNOW: PluviaDropKind = 1;
+/// A hailstone. It has one impact, its first.
+pub const PLUVIA_DROP_HAIL: PluviaDropKind = 2;
 
 /// A drop that has hit a surface.
 #[repr(C)]
@@ -26,6 +35,8 @@ pub struct PluviaImpact {
     /// The source that was hit, or zero if only the depth buffer, a height mask or a distance field found the hit.
     pub source: PluviaSource,
     pub water: bool,
+    pub _padding: [u8; 7],
+    pub kind: PluviaDropKind,
 }
 
 /// GPU buffers with the impacts of a view's latest step, for commands recorded where `pluvia_draw` could be.
@@ -38,7 +49,8 @@ pub struct PluviaImpactBuffers {
     pub work_offset: u32,
     pub work: VkBuffer,
     /// 64 bytes each: `vec3 position; float diameter; vec3 normal; float age; vec3 velocity; uint drop; uvec2 source;
-    /// uint water; uint reserved`.
+    /// uint water; uint reserved`. `drop >> 29` is `PLUVIA_DROP_SNOW` for a flake and `PLUVIA_DROP_HAIL` for a
+    /// hailstone.
     pub impacts: VkBuffer,
     /// Transforms those positions, which are in metres with Y up, to the host's world.
     pub world_from_impacts: [f64; 16],
@@ -74,6 +86,12 @@ pub unsafe extern "C" fn pluvia_impacts_take(
             time: impact.time,
             source: impact.source.map_or(0, |id| tag.handle(id)),
             water: impact.water,
+            _padding: [0; 7],
+            kind: match impact.kind {
+                DropKind::Snow => PLUVIA_DROP_SNOW,
+                DropKind::Hail => PLUVIA_DROP_HAIL,
+                _ => PLUVIA_DROP_RAIN,
+            },
         })
     })
 }

@@ -54,6 +54,8 @@ pub struct PluviaStats {
     /// The triangles of new meshes that are still to be uploaded; see the setting `collision.upload_budget`.
     pub upload_backlog: u64,
     pub crowns: PluviaPool,
+    /// Hailstones that have landed. Until then they count among the drops, as flakes do.
+    pub hailstones: PluviaPool,
 }
 
 /// How long a pass ran on the GPU. It is measured from the end of the pass before, so that a frame's times add up.
@@ -104,6 +106,7 @@ pub unsafe extern "C" fn pluvia_stats(world: PluviaWorld, view: PluviaView, stat
                 fields_resident: std::array::from_fn(|tier| reports.tiers[tier].resident),
                 upload_backlog: reports.upload_backlog as u64,
                 crowns: pool(rain.crowns),
+                hailstones: pool(rain.hailstones),
             })
         })
     })

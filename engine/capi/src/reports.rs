@@ -8,7 +8,7 @@ use pluvia::glam::Vec3;
 use pluvia::stats::{TierStats, ViewStats};
 use pluvia::{
     Error, Flash, Impact, Light, SavedState, Settings, Standing, Taps, ViewId, Volume, VolumeId, VolumeState,
-    WetAnswer, World,
+    WetAnswer, WindAnswer, World,
 };
 use pluvia_gpu::PassTime;
 
@@ -37,6 +37,7 @@ pub struct ViewReport {
     /// Taken from the world, and waiting for room in the host's array.
     pub impacts: VecDeque<Impact>,
     pub answers: VecDeque<WetAnswer>,
+    pub winds: VecDeque<WindAnswer>,
 }
 
 impl ViewReport {
@@ -74,6 +75,9 @@ impl Reports {
             if report.answers.is_empty() {
                 report.answers = world.take_wetness(view)?.into();
             }
+            if report.winds.is_empty() {
+                report.winds = world.take_wind(view)?.into();
+            }
         }
         Ok(())
     }
@@ -82,6 +86,7 @@ impl Reports {
     pub fn top_up(&mut self, world: &mut World, view: ViewId) -> Result<()> {
         let report = self.view(view)?;
         report.answers.extend(world.take_wetness(view)?);
+        report.winds.extend(world.take_wind(view)?);
         report.add_impacts(world.take_impacts(view)?);
         Ok(())
     }

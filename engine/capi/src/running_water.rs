@@ -34,7 +34,8 @@ pub struct PluviaDisturbance {
     pub radius: f32,
     /// Where it touches, at the end of the next step.
     pub position: [f64; 3],
-    /// The downward part stamps once. The level part sweeps the way that it came during the step.
+    /// The downward part stamps once. The level part sweeps the way that it came during the step, and a
+    /// foot's print in snow lies along it.
     pub velocity: [f32; 3],
 }
 
@@ -77,7 +78,8 @@ pub extern "C" fn pluvia_drain_remove(world: PluviaWorld, drain: PluviaDrain) ->
 }
 
 /// Has feet and wheels disturb the water in the next step, up to 256 in all. Where there is any, each leaves a wake,
-/// pushes the water aside and throws spray. After a failure, those before the one at fault still count.
+/// pushes the water aside and throws spray. In snow it leaves a track. After a failure, those before the one at fault
+/// still count.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pluvia_water_disturb(
     world: PluviaWorld,

@@ -63,7 +63,7 @@ fn the_example_and_the_c_tests_pass() {
            c++ $CFLAGS version.cpp $PLUVIA; ./a.out
            cc -std=c99 $CFLAGS -I "$ROOT/example" "$ROOT/example/engine.c" "$ROOT/example/shading.c" "$ROOT"/tests/c/*.c \
                $PLUVIA -lvulkan -pthread -o tests
-           for name in sparks wet; do glslc -I moved/share/pluvia/shaders "$ROOT/tests/c/$name.comp" -o $name.spv; done
+           for name in sparks wet wind; do glslc -I moved/share/pluvia/shaders "$ROOT/tests/c/$name.comp" -o $name.spv; done
            cp host/*.spv ."#,
     );
     let validated = |program: &str| {

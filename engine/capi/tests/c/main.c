@@ -28,9 +28,16 @@ int main(void) {
     test_running_water(&rig);
     test_weather(&rig);
 
+    rig_make_world(&rig, true);
+    test_wind_inputs(&rig, true);
+    test_wind(&rig);
+    test_snow(&rig);
+    test_kinds_of_drop(&rig);
+
     rig_make_world(&rig, false);
     test_exhausted_memory(&rig);
     test_collision_inputs(&rig, false);
+    test_wind_inputs(&rig, false);
     test_trace(&rig);
     test_timing_whole_frames(&rig);
     test_lost_device(&rig);
