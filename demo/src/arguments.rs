@@ -9,6 +9,8 @@ use pluvia_demo_renderer::{Level, Quality, fit_to_draft, opening_weather};
 use pluvia_frontend::{CacheOptions, SettingsOptions};
 use pluvia_gpu::{Device, DeviceOptions, Instance, InstanceOptions};
 
+use crate::tour::{self, Tour};
+
 /// In pixels. Every desktop GPU supports images this large.
 const LONGEST_SIDE: u32 = 16384;
 /// Metres from the origin within which double precision still resolves a tenth of a millimetre.
@@ -20,7 +22,7 @@ Controls:
   W A S D, Shift      Move, and hurry
   Space, C            Jump; in flight, rise and sink
   F, V                Walk or fly; first person or orbit
-  R, E                In the town: start the errand; open or furl the umbrella
+  R, G, E             In the town: start the errand in rain, or in snow; open or furl the umbrella
   Tab                 The inspector
   O, T                Open a file; go back to the town
   F2                  Edit the scene, or walk through what is being edited
@@ -42,7 +44,7 @@ pub struct Arguments {
     #[arg(long)]
     pub headless: bool,
 
-    /// Frames to draw when headless [default: 30, or the whole tour]
+    /// Frames to draw when headless [default: 30, or the rest of the tour]
     #[arg(long, value_name = "N", requires = "headless")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
     frames: Option<u32>,
@@ -50,6 +52,11 @@ pub struct Arguments {
     /// Fly through the town's best views and weathers
     #[arg(long, conflicts_with_all = ["scene", "camera", "look_at"])]
     pub tour: bool,
+
+    /// Start the tour at this view, counted from 1. Winter starts at 9
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "tour")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=tour::VIEW_COUNT as i64))]
+    first_view: u32,
 
     /// Save headless frames in this folder, as 00001.png and on
     #[arg(long, value_name = "DIR", requires = "headless")]
@@ -142,7 +149,11 @@ impl Arguments {
     }
 
     pub fn frames(&self) -> u32 {
-        self.frames.unwrap_or(if self.tour { (crate::tour::SECONDS * 60.0) as u32 } else { 30 })
+        self.frames.unwrap_or(self.tour().map_or(30, |tour| (tour.seconds_left() * 60.0) as u32))
+    }
+
+    pub fn tour(&self) -> Option<Tour> {
+        self.tour.then(|| Tour::starting_at(self.first_view as usize - 1))
     }
 
     /// The quality that the town is generated at. That happens before a device is open, so the device cannot decide it.

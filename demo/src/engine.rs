@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use glam::DVec3;
-use pluvia::{Runner, SceneSources, Settings, SourceId, Step, Tracking, ViewId, VolumeId, World, WorldOptions};
+use pluvia::{
+    HeaterId, Runner, SceneSources, Settings, SourceId, Step, Tracking, ViewId, VolumeId, World, WorldOptions,
+};
 use pluvia_demo_renderer::{CameraPose, FieldOverlay, Frame, GpuScene, Level, Quality, Renderer};
 use pluvia_frontend::Outputs;
 use pluvia_gpu::{Commands, Device, Image, WarmUp};
@@ -16,6 +18,9 @@ use crate::output_files::{OutputFiles, spare_level};
 use crate::profiling::{Profiling, totals};
 use crate::tour::Tour;
 
+/// Wheels farther than this many metres from the camera leave no wake or rut that would be seen.
+const WHEEL_RANGE: f64 = 30.0;
+
 pub struct Engine {
     pub runner: Runner,
     pub world: World,
@@ -23,8 +28,9 @@ pub struct Engine {
     pub level: Level,
     pub sources: SceneSources,
     pub colliders: Colliders,
-    /// The level's own volumes. Those of its scene file are in `sources`.
+    /// The level's own volumes and heaters. Those of its scene file are in `sources`.
     volumes: Vec<VolumeId>,
+    heaters: Vec<HeaterId>,
     pub gpu_scene: GpuScene,
     /// The folder of the world's baked fields.
     cache: Option<PathBuf>,
@@ -65,6 +71,7 @@ impl Engine {
             renderer: Renderer::new(device, quality, size)?,
             gpu_scene: runner.draw(|commands| GpuScene::upload(commands, &level.scene, quality))?,
             volumes: add_volumes(&mut world, &level)?,
+            heaters: add_heaters(&mut world, &level)?,
             profiling: Profiling::new(arguments, output_files.trace.clone(), &mut runner)?,
             outputs: output_files.outputs.clone(),
             view,
@@ -106,17 +113,20 @@ impl Engine {
         let (sources, colliders) = add_sources(world, &mut level, &settings)?;
         std::mem::replace(&mut self.sources, sources).remove(&mut self.world)?;
         self.volumes.drain(..).try_for_each(|volume| self.world.remove_volume(volume))?;
+        self.heaters.drain(..).try_for_each(|heater| self.world.remove_heater(heater))?;
         if let Some(fresh) = fresh {
             self.runner.finish()?;
             ((self.world, self.view), self.cache) = (fresh, cache);
         }
         self.volumes = add_volumes(&mut self.world, &level)?;
+        self.heaters = add_heaters(&mut self.world, &level)?;
         self.world.set_weather_keys(&pluvia::WeatherKey::all_of(&level.scene)?)?;
         (self.level, self.gpu_scene, self.colliders) = (level, gpu_scene, colliders);
         (self.time, self.is_fresh, self.overlays) = (0.0, true, Overlays::default());
         self.renderer.change_scene();
         self.world.set_timeline(0.0)?;
         self.world.set_settings(settings)?;
+        self.world.restart_snow();
         self.cut()
     }
 
@@ -160,13 +170,16 @@ impl Engine {
         self.level.advance(self.time, step.seconds.into(), visitor);
         self.sources.follow(&mut self.world, &self.level.scene)?;
         self.colliders.follow(&self.level.scene);
+        for wheel in self.level.wheels(self.time).filter(|wheel| wheel.position.distance(eye.position) < WHEEL_RANGE) {
+            self.world.disturb_water(wheel)?;
+        }
         self.world.track(self.view, Tracking::new(eye.position, eye.forward()))?;
         Ok(self.runner.simulate(&mut self.world, step)?)
     }
 
     /// As [`Self::advance`], with the tour's camera and weather. Returns the camera.
     pub fn advance_tour(&mut self, tour: &mut Tour, step: Step) -> Result<CameraPose> {
-        let (eye, is_cut) = tour.advance(&mut self.world, step.seconds)?;
+        let (eye, is_cut) = tour.advance(&mut self.world, &mut self.level, step.seconds)?;
         if is_cut {
             self.cut()?;
         }
@@ -232,4 +245,8 @@ fn add_sources(world: &mut World, level: &mut Level, settings: &Settings) -> Res
 
 fn add_volumes(world: &mut World, level: &Level) -> pluvia::Result<Vec<VolumeId>> {
     level.volumes.iter().map(|volume| world.add_volume(volume.clone())).collect()
+}
+
+fn add_heaters(world: &mut World, level: &Level) -> pluvia::Result<Vec<HeaterId>> {
+    level.heaters.iter().map(|&heater| world.add_heater(heater)).collect()
 }

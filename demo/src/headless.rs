@@ -19,7 +19,6 @@ use crate::game::Game;
 use crate::gui::{Gui, Inspector, hud};
 use crate::output_files::OutputFiles;
 use crate::progress::Progress;
-use crate::tour::Tour;
 
 /// Seconds in a frame.
 const STEP: f32 = 1.0 / 60.0;
@@ -40,7 +39,7 @@ pub fn run(
     let mut editor = document.map(|document| Editor::new(arguments, document, &engine, eye)).transpose()?;
     let mut gui = (arguments.inspector || editor.is_some()).then(|| Gui::new(&device)).transpose()?;
     let (mut tour, game, mut inspector) =
-        (arguments.tour.then(Tour::default), Game::new(&engine.colliders, eye), Inspector::new(arguments));
+        (arguments.tour(), Game::new(&engine.colliders, eye), Inspector::new(arguments));
     let mut pictures = output_files.pictures.iter().peekable();
     progress.wait("Baking the fields near the camera");
     for frame in 1..=arguments.frames() {

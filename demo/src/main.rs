@@ -6,6 +6,7 @@
 mod arguments;
 mod capture;
 mod colliders;
+mod courier;
 mod editor;
 mod engine;
 mod export;
@@ -18,6 +19,7 @@ mod output_files;
 mod player;
 mod profiling;
 mod progress;
+mod season;
 mod sound;
 mod tour;
 mod watcher;

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use fastrand::Rng;
+use pluvia::Settings;
 
 /// The parameters of the sound.
 #[derive(Clone, Copy, Default)]
@@ -14,6 +15,14 @@ pub struct RainSound {
     pub shelter: f32,
     /// Whether drops drum on an umbrella.
     pub drumming: bool,
+}
+
+/// The mm/h that are heard: those of rain and hail, since flakes land in silence.
+pub fn audible_intensity(Settings { rain, weather, .. }: &Settings) -> f32 {
+    /// From this many °C down to zero, rain turns to snow.
+    const SLEET: f32 = 2.0;
+    let flakes = (1.0 - weather.hail) * (1.0 - weather.temperature / SLEET).clamp(0.0, 1.0);
+    rain.intensity * (1.0 - flakes)
 }
 
 pub struct Sound {
@@ -104,5 +113,14 @@ mod tests {
         let (light, heavy, indoors) = (listen(3.0, 0.0), listen(100.0, 0.0), listen(100.0, 1.0));
         assert!(listen(0.0, 0.0).0 == 0.0 && heavy.0 > 5.0 * light.0);
         assert!(indoors.0 < 0.5 * heavy.0 && indoors.1 < 0.1 * heavy.1);
+    }
+
+    #[test]
+    fn rain_and_hail_are_heard_and_flakes_are_not() {
+        let [rain, hail, sleet, snow] = ["storm", "hail", "sleet", "blizzard"].map(|name| {
+            let weather = Settings::preset(name).unwrap();
+            audible_intensity(&weather) / weather.rain.intensity
+        });
+        assert!([rain, hail, snow] == [1.0, 1.0, 0.0] && (0.1..0.9).contains(&sleet));
     }
 }

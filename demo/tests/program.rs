@@ -109,6 +109,7 @@ fn bad_input_is_refused_by_name() {
         ("damaged.gltf", &["damaged.gltf", "not valid"]),
         ("shape.bin", &["shape.bin", ".gltf, .glb or .obj"]),
         ("near.gltf --size 0x5", &["--size", "1920x1080"]),
+        ("--tour --first-view 13", &["--first-view", "1..=12"]),
         ("near.gltf --frames 0", &["--frames"]),
         ("near.gltf --camera -1,2", &["--camera", "three numbers"]),
         ("near.gltf --look-at 1,nan,2", &["--look-at", "three numbers"]),
@@ -224,8 +225,15 @@ fn the_exported_town_opens_with_its_lamps_its_sea_and_its_smoke() {
     let scene = pluvia_assets::Scene::load(folder.0.path().join("out/town.toml")).unwrap();
     assert!(scene.warnings.is_empty() && scene.lights.len() > 50 && scene.textures.len() > 20, "{:?}", scene.warnings);
     assert_eq!(scene.nodes.iter().filter(|node| node.surface == pluvia_assets::Surface::Water).count(), 1);
-    let (read, made) = (pluvia::Volume::all_of(&scene).unwrap(), pluvia_town::Town::new(1).volumes(true).unwrap());
-    assert_eq!((read.len(), made.len()), (2, 2));
+    let (town, heaters) = (pluvia_town::Town::new(1), pluvia::Heater::all_of(&scene).unwrap());
+    assert_eq!(heaters.len(), 2);
+    for (read, made) in heaters.iter().zip(town.heaters()) {
+        assert!(
+            read.position.abs_diff_eq(made.position, 1e-4) && (read.radius, read.power) == (made.radius, made.power)
+        );
+    }
+    let (read, made) = (pluvia::Volume::all_of(&scene).unwrap(), town.volumes(true).unwrap());
+    assert_eq!((read.len(), made.len()), (3, 3));
     for (mut read, made) in read.into_iter().zip(made) {
         assert!(read.world_from_volume.abs_diff_eq(made.world_from_volume, 1e-4));
         assert_eq!(read.file.frames(), made.file.frames());

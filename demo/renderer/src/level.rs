@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use glam::{DAffine3, DVec3, Vec3, Vec4};
-use pluvia::Volume;
+use pluvia::{Disturbance, Heater, Volume};
 use pluvia_assets::volume::VolumeFile;
 use pluvia_assets::{LightShape, Material, Model, Node, Primitive, Scene};
 use pluvia_town::{Lamp, PlayerNodes, Props, Town, VIEWPOINT};
@@ -22,6 +22,8 @@ pub struct Level {
     pub viewpoint: Option<CameraPose>,
     /// Smoke and fire, in addition to any in a scene file.
     pub volumes: Vec<Volume>,
+    /// Heaters, likewise.
+    pub heaters: Vec<Heater>,
     props: Props,
     /// What a user's model stands on. The town has none.
     pub stage: Option<Stage>,
@@ -68,6 +70,7 @@ impl Level {
             scene,
             viewpoint: None,
             volumes: Vec::new(),
+            heaters: Vec::new(),
             props: Props::default(),
             stage: None,
             ground: (None, false),
@@ -78,7 +81,7 @@ impl Level {
         let is_cheap = quality == Quality::Low;
         let town = Town::new(if is_cheap { 128 } else { 1024 });
         let (volumes, viewpoint) = (town.volumes(is_cheap)?, Some(CameraPose::looking_at(VIEWPOINT[0], VIEWPOINT[1])));
-        Ok(Self { viewpoint, volumes, props: town.props, ..Self::new(town.scene) })
+        Ok(Self { viewpoint, volumes, heaters: town.heaters(), props: town.props, ..Self::new(town.scene) })
     }
 
     /// A level that shows one `.pvol` file on a plain floor.
@@ -158,6 +161,11 @@ impl Level {
         }
         self.props.pose(&mut self.scene, time);
         self.props.swing_doors(&mut self.scene, visitor, seconds);
+    }
+
+    /// The wheels that touch the ground at `time`.
+    pub fn wheels(&self, time: f64) -> impl Iterator<Item = Disturbance> + use<> {
+        self.props.wheels(time)
     }
 
     /// Every lamp, in world space and in the current pose.

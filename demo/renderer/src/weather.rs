@@ -73,6 +73,8 @@ fn fit_to_software(settings: &mut Settings) {
     (settings.splashes.range, settings.splashes.substeps, settings.splashes.lifetime) = (8.0, 2, 1.0);
     (settings.flow.distance, settings.distant.spray) = (16.0, 0.0);
     (settings.ripples.range, settings.mist.range) = (12.0, 8.0);
+    (settings.hailstones.range, settings.snow.distance) = (8.0, 26.0);
+    (settings.wind.resolution, settings.wind.cell_size) = (32, 2.0);
     settings.aquarium.resolution = 128;
     (settings.volumes.step, settings.volumes.steps) = (2.0, 24);
     let Settings { cover, clouds, fog, water, .. } = settings;
@@ -83,8 +85,9 @@ fn fit_to_software(settings: &mut Settings) {
 
 /// Leaves out the effects that a CPU driver is slowest to compile and to run, and that show least in a small picture.
 pub fn fit_to_draft(settings: &mut Settings) {
-    let Settings { splashes, ripples, mist, crowns, flow, glass, volumes, distant, cover, tiers, .. } = settings;
+    let Settings { splashes, ripples, mist, crowns, flow, glass, volumes, distant, cover, tiers, wind, .. } = settings;
     (splashes.enabled, ripples.enabled, mist.enabled, crowns.enabled) = (false, false, false, false);
     (flow.enabled, glass.enabled, volumes.enabled, distant.sheets) = (false, false, false, 0.0);
+    wind.local = false;
     (cover.near_resolution, cover.far_resolution, cover.rays, tiers.budget_mib) = (64, 48, 1, 1);
 }

@@ -152,8 +152,12 @@ impl<'a> Editor<'a> {
     /// Moves the camera and the timeline, and submits the weather's step. Returns the camera.
     pub fn advance(&mut self, engine: &mut Engine, step: Step) -> Result<CameraPose> {
         let (eye, seconds) = (self.camera.advance(step.seconds), f64::from(step.seconds));
+        let (time, has_jumped) = self.panels.timeline.advance(seconds);
+        if has_jumped {
+            engine.world.restart_snow();
+        }
         // The step adds its own length to both.
-        engine.time = self.panels.timeline.advance(seconds) - seconds;
+        engine.time = time - seconds;
         engine.world.set_timeline(engine.time)?;
         engine.advance(eye, eye.position, step).map(|()| eye)
     }

@@ -51,7 +51,7 @@ pub fn menu<'a>(ui: &mut Ui, id: &str, now: &str, none: &str, choices: &[&'a str
         let items = [None].into_iter().chain(choices.iter().copied().map(Some));
         items.filter(|item| ui.selectable_label(item.unwrap_or(none) == now, item.unwrap_or(none)).clicked()).last()
     };
-    ComboBox::from_id_salt(id).selected_text(now).show_ui(ui, items).inner.flatten()
+    ComboBox::from_id_salt(id).selected_text(now).height(320.0).show_ui(ui, items).inner.flatten()
 }
 
 impl Property {
@@ -137,13 +137,15 @@ pub fn show_overrides(ui: &mut Ui, cx: &mut Context, at: TableAt) {
     ui.end_row();
 }
 
-/// Choosing a preset removes the table's own intensity, which would hide it.
+/// Choosing a preset removes the table's own intensity and season, which would hide it.
 pub fn show_preset(ui: &mut Ui, cx: &mut Context, at: TableAt) {
     ui.label("preset");
     let own = cx.work.draft.get(at, "preset");
     if let Some(preset) = menu(ui, "preset", own.as_ref().and_then(Value::as_str).unwrap_or("none"), "none", PRESETS) {
         cx.work.change(cx.engine, "set the preset", |edit, _| {
-            edit.unset(at, if preset.is_some() { "rain.intensity" } else { "preset" });
+            let hiding = ["rain.intensity", "weather.temperature", "weather.hail", "snow.prior_depth"];
+            let removed = if preset.is_some() { &hiding[..] } else { &["preset"] };
+            removed.iter().for_each(|key| edit.unset(at, key));
             preset.map_or(Ok(()), |preset| edit.set(at, "preset", preset))
         });
     }

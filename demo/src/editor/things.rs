@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke};
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 use pluvia_authoring::edit::{Placement, TableAt, numbers};
 use pluvia_authoring::picking::pick;
 use pluvia_authoring::tree::tops;
@@ -17,7 +17,11 @@ use crate::engine::Engine;
 
 /// A click within this many points of a thing's dot is on the thing.
 const DOT_REACH: f32 = 10.0;
-const DRAIN_RADIUS: f64 = 0.15;
+const FAN_VELOCITY: [f64; 3] = [0.0, 8.0, 0.0];
+/// A fan's jet is drawn as far as its air would go in this many seconds.
+const JET_SECONDS: f64 = 0.25;
+/// A new fan is this many metres off the ground, since its mouth must be outside any mesh.
+const FAN_CLEARANCE: f64 = 0.1;
 
 pub struct Kind {
     /// The name of its tables.
@@ -29,7 +33,25 @@ pub struct Kind {
     pub properties: &'static [Property],
 }
 
-pub static KINDS: [Kind; 6] = [
+impl Kind {
+    pub fn of(at: TableAt) -> Option<&'static Self> {
+        KINDS.iter().find(|kind| matches!(at, TableAt::Listed(table, _) if table == kind.table))
+    }
+
+    /// Whether it is a point with a radius, which can be moved but not turned or scaled.
+    pub fn is_point(&self) -> bool {
+        self.default_radius().is_some()
+    }
+
+    fn default_radius(&self) -> Option<f64> {
+        self.properties.iter().find_map(|property| match property {
+            Number("radius", default, _) => Some(*default),
+            _ => None,
+        })
+    }
+}
+
+pub static KINDS: [Kind; 8] = [
     Kind { table: "model", name: "Model", colour: Color32::from_rgb(255, 170, 60), size: [0.0; 3], properties: &[] },
     Kind {
         table: "cover_volume",
@@ -62,7 +84,21 @@ pub static KINDS: [Kind; 6] = [
         name: "Drain",
         colour: Color32::from_rgb(90, 190, 255),
         size: [0.0; 3],
-        properties: &[Number("radius", DRAIN_RADIUS, 0.01..=10.0)],
+        properties: &[Number("radius", 0.15, 0.01..=10.0)],
+    },
+    Kind {
+        table: "fan",
+        name: "Fan",
+        colour: Color32::from_rgb(120, 235, 220),
+        size: [0.0; 3],
+        properties: &[Number("radius", 0.5, 0.01..=100.0), Vector("velocity", FAN_VELOCITY)],
+    },
+    Kind {
+        table: "heater",
+        name: "Heater",
+        colour: Color32::from_rgb(255, 215, 80),
+        size: [0.0; 3],
+        properties: &[Number("radius", 1.5, 0.1..=100.0), Number("power", 5000.0, 0.0..=1e8)],
     },
     Kind {
         table: "volume",
@@ -94,9 +130,7 @@ pub fn name(work: &mut Workspace, at: TableAt) -> String {
     let own = work.draft.name(at);
     // Smoke and fire have no names of their own, and share their files.
     let own = own.map(|own| if table == "volume" { format!("{own} {}", index + 1) } else { own });
-    own.unwrap_or_else(|| {
-        format!("{} {}", KINDS.iter().find(|kind| kind.table == table).map_or(table, |kind| kind.name), index + 1)
-    })
+    own.unwrap_or_else(|| format!("{} {}", Kind::of(at).map_or(table, |kind| kind.name), index + 1))
 }
 
 /// Adds a thing, standing on what is in the middle of the view, and selects it.
@@ -107,12 +141,13 @@ pub fn add(work: &mut Workspace, engine: &mut Engine, camera: &Camera, table: &'
         ground.filter(|ground| ground.distance(ray.0) < 4.0 * camera.pivot().distance(ray.0)).unwrap_or(camera.pivot());
     let Some(kind) = KINDS.iter().find(|kind| kind.table == table) else { return };
     let size = DVec3::from(kind.size) * f64::from(engine.level.scale());
+    let lift = if table == "fan" { FAN_CLEARANCE } else { size.y / 2.0 };
     let added = work.change(engine, &format!("add a {}", kind.name.to_lowercase()), |edit, _| {
         let at = if let Some(file) = file { edit.add_file(table, file)? } else { edit.add(table) };
         edit.set(
             at,
             "position",
-            numbers((ground + DVec3::Y * size.y / 2.0).map(|metres| (metres * 1e3).round() / 1e3).to_array()),
+            numbers((ground + DVec3::Y * lift).map(|metres| (metres * 1e3).round() / 1e3).to_array()),
         )?;
         if size != DVec3::ZERO {
             edit.set(at, "scale", numbers(size.to_array()))?;
@@ -154,15 +189,22 @@ fn covers_on(cx: &mut Context, at: TableAt) -> Vec<TableAt> {
         .collect()
 }
 
-/// A unit cube round a thing, unless it is a model.
+/// A fan's velocity.
+fn jet(cx: &mut Context, at: TableAt) -> Option<DVec3> {
+    let own = cx.work.draft.numbers(at, "velocity").and_then(|own| own.try_into().ok());
+    matches!(at, TableAt::Listed("fan", _)).then(|| DVec3::from_array(own.unwrap_or(FAN_VELOCITY)))
+}
+
+/// A unit cube round a thing, unless it is a model. A fan's has its Y along the jet.
 fn cube(cx: &mut Context, at: TableAt) -> Option<DAffine3> {
     let place = cx.work.draft.placement(at).affine();
+    if let Some(default) = Kind::of(at)?.default_radius() {
+        let radius = cx.work.draft.numbers(at, "radius").map_or(default, |radius| radius[0]);
+        let turn = DQuat::from_rotation_arc(DVec3::Y, jet(cx, at).unwrap_or_default().normalize_or(DVec3::Y));
+        return Some(place * DAffine3::from_quat(turn) * DAffine3::from_scale(DVec3::splat(2.0 * radius)));
+    }
     match at {
         TableAt::Listed("model", _) => None,
-        TableAt::Listed("drain", _) => {
-            let radius = cx.work.draft.numbers(at, "radius").map_or(DRAIN_RADIUS, |radius| radius[0]);
-            Some(place * DAffine3::from_scale(DVec3::splat(2.0 * radius)))
-        }
         TableAt::Listed("volume", index) => {
             let volume = cx.engine.world.volume(*cx.engine.sources.volumes().get(index)?).ok()?;
             let [low, high] = volume.file.header().bounds();
@@ -204,13 +246,18 @@ pub fn draw(
         let (position, is_round) =
             (cx.work.draft.placement(at).position, cx.work.draft.get(at, "ellipsoid").and_then(|it| it.as_bool()));
         match cube(cx, at) {
-            Some(cube) if kind.table == "drain" => seen.ring(painter, cube, 1, stroke),
-            Some(cube) if is_round == Some(true) => (0..3).for_each(|axis| seen.ring(painter, cube, axis, stroke)),
+            Some(cube) if ["drain", "fan"].contains(&kind.table) => seen.ring(painter, cube, 1, stroke),
+            Some(cube) if is_round == Some(true) || kind.is_point() => {
+                (0..3).for_each(|axis| seen.ring(painter, cube, axis, stroke))
+            }
             Some(cube) => seen.cube(painter, cube, stroke),
             None => {}
         }
         if let Some(spout) = cx.work.draft.numbers(at, "spout") {
             seen.line(painter, [position, DVec3::from_slice(&spout)], stroke);
+        }
+        if let Some(velocity) = jet(cx, at) {
+            seen.line(painter, [position, position + JET_SECONDS * velocity], stroke);
         }
         if let Some(dot) = seen.point(position).filter(|_| is_placing) {
             let is_pointed = pointer.is_some_and(|pointer| pointer.distance(dot) < DOT_REACH);

@@ -14,6 +14,7 @@ use transform_gizmo::{Gizmo, GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrie
 use super::camera::Projection;
 use super::panels::place::{Place, Tool};
 use super::panels::{Panel, Panels};
+use super::things::Kind;
 use super::{Context, selection, things};
 
 #[derive(Default)]
@@ -75,7 +76,7 @@ impl View {
         cx: &mut Context,
         (at, place): (TableAt, &Place),
     ) {
-        let (old, is_point) = (cx.work.draft.placement(at), matches!(at, TableAt::Listed("drain", _)));
+        let (old, is_point) = (cx.work.draft.placement(at), Kind::of(at).is_some_and(Kind::is_point));
         let modes = match place.tool {
             Tool::Turn if !is_point => GizmoMode::RotateX | GizmoMode::RotateY | GizmoMode::RotateZ,
             Tool::Scale if !is_point => {

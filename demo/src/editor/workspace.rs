@@ -242,6 +242,8 @@ impl<'a> Workspace<'a> {
         engine.level.with_own_scene(|scene| scene.mark_from(file));
         (self.draft, self.is_unsettled) = (draft, true);
         self.weather = self.arguments.settings(&engine.device, &engine.level)?;
+        // The view shows the snow that the scene would open with. Its weather, zones, heaters and models all shape that.
+        engine.world.restart_snow();
         Ok(engine.sources.update_tables(&mut engine.world, &engine.level.scene)?)
     }
 

@@ -21,7 +21,7 @@ pub fn write(level: &Level, folder: &Path) -> Result<()> {
     let mut claim = |name: &Path| outputs.claim_new(&folder.join(name));
     let (model_file, scene_file) = (claim(MODEL.as_ref())?, claim(SCENE_FILE.as_ref())?);
     let volume_files = sequences.iter().map(|sequence| claim(sequence.path())).collect::<Result<Vec<_>>>()?;
-    let (model, text) = (glb::encode(level)?, scene_file::describe(MODEL, &level.volumes)?);
+    let (model, text) = (glb::encode(level)?, scene_file::describe(MODEL, &level.volumes, &level.heaters)?);
     made.make_folder()?;
     model_file.write(|out| out.write_all(&model))?;
     for (sequence, file) in sequences.iter().zip(volume_files) {

@@ -1,13 +1,13 @@
-//! The town's scene file: its model, its weather, and its smoke and fire.
+//! The town's scene file: its model, its weather, its smoke and fire, and its heaters.
 
 use std::fmt::Write;
 
 use anyhow::Result;
 use glam::EulerRot;
-use pluvia::{Clip, Volume, VolumeMaterial};
+use pluvia::{Clip, Heater, Volume, VolumeMaterial};
 
 /// The scene file's TOML. A volume's material lists only the fields that differ from the defaults.
-pub fn describe(model: &str, volumes: &[Volume]) -> Result<String> {
+pub fn describe(model: &str, volumes: &[Volume], heaters: &[Heater]) -> Result<String> {
     let mut text = format!("version = 1\nbakes = \"bakes\"\n\n[[model]]\nfile = {model:?}\n");
     write!(text, "\n[weather]\n{}", pluvia_town::RAIN)?;
     for volume in volumes {
@@ -31,6 +31,9 @@ pub fn describe(model: &str, volumes: &[Volume]) -> Result<String> {
         for Clip { start, speed, looping, .. } in &volume.clips {
             writeln!(text, "\n[[volume.clip]]\nstart = {start:.4}\nspeed = {speed:.4}\nloop = {looping}")?;
         }
+    }
+    for Heater { position, radius, power, .. } in heaters {
+        writeln!(text, "\n[[heater]]\nposition = {:.4?}\nradius = {radius:?}\npower = {power:?}", position.to_array())?;
     }
     Ok(text)
 }

@@ -4,16 +4,17 @@ use egui::{Align2, Area, Color32, Context, Frame, Grid, ProgressBar, RichText, U
 use glam::Vec3Swizzles;
 use pluvia_town::GOAL;
 
-use crate::game::{Game, Outcome};
+use crate::game::{Game, Outcome, Parcel};
 use crate::job::Activity;
 
-const CONTROLS: [[&str; 3]; 10] = [
+const CONTROLS: [[&str; 3]; 11] = [
     ["Look", "Click, then mouse", "Right stick"],
     ["Move, run", "WASD, Shift", "Left stick, trigger"],
     ["Jump", "Space", "South"],
     ["Umbrella", "E", "West"],
     ["Camera, fly", "V, F", "North, East"],
-    ["Start the errand", "R", "Start"],
+    ["Errand in the rain", "R", "Start"],
+    ["Errand in the snow", "G", "Pad up"],
     ["Inspector", "Tab", ""],
     ["Open a file, the town", "O, T", ""],
     ["Edit", "F2", ""],
@@ -44,7 +45,7 @@ pub fn show(context: &Context, game: &Game, is_town: bool, shows_controls: bool)
     let card = |name, place, content: &dyn Fn(&mut Ui)| card(context, name, place, content);
     if shows_controls {
         card("controls", Align2::RIGHT_BOTTOM, &|ui| {
-            let rows = CONTROLS.iter().filter(|row| is_town || !["E", "R"].contains(&row[1]));
+            let rows = CONTROLS.iter().filter(|row| is_town || !["E", "R", "G"].contains(&row[1]));
             Grid::new("keys").show(ui, |ui| {
                 for row in rows {
                     row.iter().for_each(|cell| drop(ui.label(*cell)));
@@ -59,22 +60,34 @@ pub fn show(context: &Context, game: &Game, is_town: bool, shows_controls: bool)
     };
     match &game.errand {
         None if is_town && shows_controls => card("errand", Align2::CENTER_TOP, &|ui| {
-            title(ui, "Press R to carry a parcel to The Anchor, and keep it dry")
+            title(ui, "Press R to carry a parcel to The Anchor, and keep it dry");
+            ui.label("Or G to carry a pie there through a blizzard, and keep it hot");
         }),
         None => {}
-        Some(errand) => card("errand", Align2::CENTER_TOP, &|ui| match errand.outcome {
-            Some(Outcome::Delivered) => {
-                title(ui, &format!("Delivered: {} points (best {}). R to go again", errand.score(), game.best_score))
-            }
-            Some(Outcome::Soaked) => title(ui, "The parcel has soaked through. R to try again"),
-            None => {
-                let eye = game.player.eye();
-                let bearing = eye.forward().xz().angle_to((GOAL - eye.position).xz().as_vec2()).to_degrees();
-                let way = ["behind", "to the left", "ahead", "to the right", "behind"]
-                    [((bearing + 225.0) / 90.0) as usize % 5];
-                title(ui, &format!("The Anchor: {:.0} m {way}, {:.0} s", errand.to_goal, errand.seconds));
-                gauge(ui, "Parcel soaked", errand.soaked, Color32::from_rgb(50, 110, 190));
-                gauge(ui, "Umbrella strained", game.courier.strain, Color32::from_rgb(170, 60, 45));
+        Some(errand) => card("errand", Align2::CENTER_TOP, &|ui| {
+            let (key, harm, loss) = match errand.parcel {
+                Parcel::Paper => ("R", "Parcel soaked", "The parcel has soaked through"),
+                Parcel::Pie => ("G", "Pie cooled", "The pie has gone cold"),
+            };
+            match errand.outcome {
+                Some(Outcome::Delivered) => {
+                    let best = game.best_scores[errand.parcel as usize];
+                    title(ui, &format!("Delivered: {} points (best {best}). {key} to go again", errand.score()))
+                }
+                Some(Outcome::Spoiled) => title(ui, &format!("{loss}. {key} to try again")),
+                None => {
+                    let eye = game.player.eye();
+                    let bearing = eye.forward().xz().angle_to((GOAL - eye.position).xz().as_vec2()).to_degrees();
+                    let way = ["behind", "to the left", "ahead", "to the right", "behind"]
+                        [((bearing + 225.0) / 90.0) as usize % 5];
+                    title(ui, &format!("The Anchor: {:.0} m {way}, {:.0} s", errand.to_goal, errand.seconds));
+                    gauge(ui, harm, errand.spoiled, Color32::from_rgb(50, 110, 190));
+                    gauge(ui, "Umbrella strained", game.courier.strain, Color32::from_rgb(170, 60, 45));
+                    if errand.parcel == Parcel::Pie {
+                        let (wind, snow) = (game.senses.wind.length(), 100.0 * game.senses.snow_depth);
+                        ui.label(format!("Wind {wind:.0} m/s, snow {snow:.0} cm. A brazier warms the pie"));
+                    }
+                }
             }
         }),
     }

@@ -10,8 +10,9 @@ use pluvia_frontend::SettingsFiles;
 use super::{setting, stats, volumes};
 use crate::arguments::Arguments;
 use crate::engine::Engine;
+use crate::season;
 
-/// The weather takes this long to become a preset.
+/// The weather takes this long to become a preset of the same season.
 const BLEND_SECONDS: f64 = 3.0;
 
 pub struct Inspector {
@@ -46,15 +47,15 @@ impl Inspector {
                         }
                     });
                     for (group, members) in setting::groups() {
-                        egui::CollapsingHeader::new(group).default_open(group == "rain").show(ui, |ui| {
+                        egui::CollapsingHeader::new(group).default_open(setting::is_prominent(group)).show(ui, |ui| {
                             Grid::new(members[0].key())
                                 .show(ui, |ui| members.iter().for_each(|setting| self.row(ui, setting, &mut settings)));
                         });
                     }
                 });
                 if settings != *engine.world.settings() {
-                    self.message =
-                        engine.world.set_settings(settings).err().map(|error| error.to_string()).unwrap_or_default();
+                    let outcome = season::set_weather(&mut engine.world, settings);
+                    self.message = outcome.err().map(|error| error.to_string()).unwrap_or_default();
                 }
             });
         self.open = open;
@@ -63,7 +64,9 @@ impl Inspector {
     fn header(&mut self, ui: &mut Ui, settings: &mut Settings, engine: &mut Engine) {
         ui.horizontal_wrapped(|ui| {
             for preset in PRESETS.iter().filter(|preset| ui.button(**preset).clicked()) {
-                let blended = engine.world.blend_to_preset(preset, BLEND_SECONDS);
+                let blended = settings
+                    .apply_preset(preset)
+                    .and_then(|()| season::blend_weather(&mut engine.world, settings.clone(), Some(BLEND_SECONDS)));
                 self.message = blended.err().map(|error| error.to_string()).unwrap_or_default();
                 settings.clone_from(engine.world.settings());
             }

@@ -10,6 +10,11 @@ pub fn groups() -> impl Iterator<Item = (&'static str, &'static [Setting])> {
     Settings::describe().chunk_by(move |a, b| group(a) == group(b)).map(move |members| (group(&members[0]), members))
 }
 
+/// Whether a group starts open: those that say what falls.
+pub fn is_prominent(group: &str) -> bool {
+    ["rain", "weather"].contains(&group)
+}
+
 pub fn label(ui: &mut Ui, setting: &Setting, text: impl Into<WidgetText>) {
     ui.label(text).on_hover_text(format!("{}\nIt takes {}.", setting.description(), setting.expected()));
 }

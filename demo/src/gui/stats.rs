@@ -14,8 +14,13 @@ pub fn show(ui: &mut Ui, engine: &mut Engine) {
         rows.push((held.subsystem, format!("{:.1} MiB", held.bytes as f64 / 1_048_576.0)));
     }
     if let Ok(ViewStats { rain, bricks, masks, wet, .. }) = engine.world.stats(engine.view) {
-        let pools =
-            [("drops", rain.drops), ("splashes", rain.splashes), ("ripples", rain.ripples), ("mist", rain.mist)];
+        let pools = [
+            ("drops", rain.drops),
+            ("splashes", rain.splashes),
+            ("ripples", rain.ripples),
+            ("mist", rain.mist),
+            ("hailstones", rain.hailstones),
+        ];
         let counts =
             [("bricks rebuilt", bricks.rebuilt), ("mask tiles", masks.tiles_drawn), ("cover tiles", wet.tiles_drawn)];
         rows.extend(pools.map(|(name, pool)| (name, format!("{} alive", pool.alive))));

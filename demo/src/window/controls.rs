@@ -8,6 +8,7 @@ use winit::event::{ElementState, KeyEvent, WindowEvent};
 use winit::keyboard::{KeyCode as Key, PhysicalKey};
 use winit::window::{CursorGrabMode, Fullscreen, Window};
 
+use crate::game::Parcel;
 use crate::player::{MoveInput, Player};
 
 /// Radians for each count of the mouse.
@@ -21,7 +22,7 @@ pub enum Action {
     Umbrella,
     Camera,
     Fly,
-    Restart,
+    Restart(Parcel),
     Inspector,
     Controls,
     Capture,
@@ -30,11 +31,12 @@ pub enum Action {
     Edit,
 }
 
-const BINDINGS: [(Action, Key, Option<Button>); 10] = [
+const BINDINGS: [(Action, Key, Option<Button>); 11] = [
     (Action::Umbrella, Key::KeyE, Some(Button::West)),
     (Action::Camera, Key::KeyV, Some(Button::North)),
     (Action::Fly, Key::KeyF, Some(Button::East)),
-    (Action::Restart, Key::KeyR, Some(Button::Start)),
+    (Action::Restart(Parcel::Paper), Key::KeyR, Some(Button::Start)),
+    (Action::Restart(Parcel::Pie), Key::KeyG, Some(Button::DPadUp)),
     (Action::Inspector, Key::Tab, None),
     (Action::Controls, Key::KeyH, Some(Button::Select)),
     (Action::Capture, Key::F10, None),

@@ -21,14 +21,14 @@ use super::swapchain::Swapchain;
 use crate::arguments::Arguments;
 use crate::editor::{self, Editor};
 use crate::engine::Engine;
-use crate::framing;
 use crate::game::Game;
 use crate::gui::files::{FileChooser, Purpose};
 use crate::gui::{Gui, Inspector, hud};
 use crate::job::{Activity, Job};
 use crate::output_files::OutputFiles;
-use crate::sound::{RainSound, Sound};
+use crate::sound::{RainSound, Sound, audible_intensity};
 use crate::tour::Tour;
+use crate::{framing, season};
 
 /// The first frames show only a notice, since the first picture has to wait for its pipelines.
 const NOTICE_FRAMES: u32 = 3;
@@ -93,7 +93,7 @@ impl<'a> Session<'a> {
             swapchain,
             window,
             title: String::new(),
-            tour: arguments.tour.then(Tour::default),
+            tour: arguments.tour(),
             inspector: Inspector::new(arguments),
             shows_controls: true,
             controls: Controls::new(),
@@ -174,7 +174,8 @@ impl<'a> Session<'a> {
                 self.game.advance(&mut self.engine, self.controls.movement(), step)?
             }
         };
-        let (intensity, shelter) = (self.engine.world.weather_of(self.engine.view)?.rain.intensity, self.game.shelter);
+        let intensity = audible_intensity(self.engine.world.weather_of(self.engine.view)?);
+        let shelter = self.game.senses.shelter;
         let drumming = self.game.courier.umbrella_open && shelter < 0.6;
         self.sound.iter().for_each(|sound| sound.play(RainSound { intensity, shelter, drumming }));
         frame.present(&mut self.engine, Some(eye), &mut self.gui)
@@ -226,12 +227,12 @@ impl<'a> Session<'a> {
             Action::Umbrella => {}
             Action::Camera => self.game.orbiting ^= true,
             Action::Fly => self.game.player.flying ^= true,
-            Action::Restart => {
+            Action::Restart(parcel) => {
                 if self.tour.take().is_some() {
                     let weather = self.arguments.settings(&self.engine.device, &self.engine.level)?;
-                    self.engine.world.set_settings(weather)?;
+                    season::set_weather(&mut self.engine.world, weather)?;
                 }
-                self.game.restart(&mut self.engine)?;
+                self.game.restart(&mut self.engine, parcel)?;
             }
             Action::Inspector => {
                 self.inspector.open ^= true;

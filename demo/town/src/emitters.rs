@@ -1,9 +1,9 @@
-//! The town's flame and smoke, as volumes over its brazier and its chimneys.
+//! The town's flame and smoke, as volumes over its braziers and its chimneys, and the braziers' heat.
 
 use std::io::Cursor;
 
 use glam::{DAffine3, DQuat, DVec3, IVec3, Vec3, dvec3, vec3};
-use pluvia::{Clip, Result, Volume};
+use pluvia::{Clip, Heater, Result, Volume};
 use pluvia_assets::volume::{Frame, Header, Quality, Role, VolumeFile, Voxels, Writer};
 use rayon::prelude::*;
 
@@ -81,7 +81,15 @@ const SMOKE: VolumeDesc = VolumeDesc {
     seconds: 5.0,
 };
 
-/// A volume for the brazier, and for a few of the chimneys.
+/// A heater for each brazier, which keeps a ring of the quay bare of snow.
+pub fn heaters(emitters: &[(Emitter, DVec3)]) -> Vec<Heater> {
+    const RADIUS: f32 = 2.2;
+    const WATTS: f32 = 20_000.0;
+    let braziers = emitters.iter().filter(|emitter| emitter.0 == Emitter::Brazier);
+    braziers.map(|&(_, at)| Heater::new(at, RADIUS, WATTS)).collect()
+}
+
+/// A volume for each brazier, and for a few of the chimneys.
 pub fn volumes(emitters: &[(Emitter, DVec3)], is_cheap: bool) -> Result<Vec<Volume>> {
     let (noise, of) =
         (Noise::new(), |kind| emitters.iter().filter(move |emitter| emitter.0 == kind).map(|emitter| emitter.1));

@@ -25,7 +25,7 @@ mod tram;
 mod weather;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
-use pluvia::{Result, Volume};
+use pluvia::{Heater, Result, Volume};
 use pluvia_assets::{Model, Node, Role, Scene, Surface};
 
 use crate::emitters::Emitter;
@@ -76,9 +76,14 @@ impl Town {
         town
     }
 
-    /// Generates the brazier's fire and some chimneys' smoke. If `is_cheap`, they are coarser and fewer.
+    /// Generates the braziers' fire and some chimneys' smoke. If `is_cheap`, they are coarser and fewer.
     pub fn volumes(&self, is_cheap: bool) -> Result<Vec<Volume>> {
         emitters::volumes(&self.emitters, is_cheap)
+    }
+
+    /// The heat of each brazier.
+    pub fn heaters(&self) -> Vec<Heater> {
+        emitters::heaters(&self.emitters)
     }
 
     fn laid_out() -> Self {

@@ -172,7 +172,7 @@ fn street_furniture(town: &mut Town) {
     scatter("cargo", furniture::cargo, &cargo);
     scatter("cafe table", furniture::cafe_table, &[(3.9, PAVEMENT, 4.2, 0.1), (3.9, PAVEMENT, 1.4, -0.2)]);
     scatter("shelter", drainage::shelter, &[(-4.4, 0.0, 23.0, FRAC_PI_2)]);
-    scatter("brazier", furniture::brazier, &[(-4.7, 0.0, 4.2, 0.0)]);
+    scatter("brazier", furniture::brazier, &[(-4.7, 0.0, 4.2, 0.0), (-4.7, 0.0, -38.5, 1.0)]);
     town.place_one("festoons", Vec3::ZERO, |mesh| {
         for pair in lamps[1..5].windows(2) {
             furniture::festoon(mesh, vec3(QUAY + 1.3, 3.3, pair[0]), vec3(QUAY + 1.3, 3.3, pair[1]));
@@ -188,6 +188,7 @@ fn traffic(town: &mut Town) {
     town.place_one("tram line", Vec3::ZERO, tram::line);
     let car = town.place_one("tram", Vec3::ZERO, tram::car);
     town.set_moving(car, tram::route, 0.0);
+    town.props.has_tram = true;
 
     let (ketch, dinghy) = (town.add("ketch", boats::ketch), town.add("dinghy", boats::dinghy));
     let [red, green] = [RED, GREEN].map(|colour| town.add("smack", |mesh| boats::smack(mesh, colour)));

@@ -1,7 +1,10 @@
 //! A scene's moving parts and lamps.
 
 use glam::{DAffine3, DVec3, Vec3};
+use pluvia::Disturbance;
 use pluvia_assets::Scene;
+
+use crate::tram;
 
 /// A scene's movers, doors and lamps. They refer to its nodes by index.
 #[derive(Default)]
@@ -10,6 +13,7 @@ pub struct Props {
     pub player: Option<PlayerNodes>,
     /// The tram and the boats.
     pub(crate) movers: Vec<Mover>,
+    pub(crate) has_tram: bool,
     pub(crate) fixtures: Vec<Fixture>,
     pub(crate) doors: Vec<Door>,
 }
@@ -20,6 +24,11 @@ impl Props {
         for &Mover { node, rest, route, lead } in &self.movers {
             scene.nodes[node].world_from_model = rest * route(seconds + lead);
         }
+    }
+
+    /// The wheels that touch the ground at a time in seconds.
+    pub fn wheels(&self, seconds: f64) -> impl Iterator<Item = Disturbance> + use<> {
+        self.has_tram.then(|| tram::wheels(seconds)).into_iter().flatten()
     }
 
     /// Advances the doors by `seconds`: those near `visitor` open, and the others close.

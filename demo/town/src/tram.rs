@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{DAffine3, DVec3, Vec3, vec3};
+use pluvia::Disturbance;
 
 use crate::lettering;
 use crate::materials::{IRON, LAMPLIGHT, Material};
@@ -13,6 +14,8 @@ pub const LINE: f32 = -0.9;
 /// Seconds there and back.
 pub const PERIOD: f64 = 90.0;
 const HALF_WIDTH: f32 = 1.1;
+/// Metres from the middle of the track to each rail.
+const HALF_GAUGE: f32 = 0.55;
 const WIRE: f32 = 5.6;
 
 /// The tram's transform at a time in seconds. At first it is coming down the quay towards the post office.
@@ -21,9 +24,20 @@ pub fn route(time: f64) -> DAffine3 {
     DAffine3::from_translation(DVec3::new(LINE.into(), 0.0, z))
 }
 
+/// The leading wheel on each rail, at a time in seconds. The others run in their ruts.
+pub fn wheels(time: f64) -> [Disturbance; 2] {
+    const MOMENT: f64 = 1e-3;
+    const HALF_WHEELBASE: f32 = 2.4;
+    let middle = route(time).translation;
+    let velocity = ((middle - route(time - MOMENT).translation) / MOMENT).as_vec3();
+    [-HALF_GAUGE, HALF_GAUGE].map(|x| {
+        Disturbance::new(middle + vec3(x, 0.0, HALF_WHEELBASE.copysign(velocity.z)).as_dvec3(), velocity, 0.09)
+    })
+}
+
 /// Grooved rails, and the wire on its poles.
 pub fn line(mesh: &mut MeshBuilder) {
-    for x in [LINE - 0.55, LINE + 0.55] {
+    for x in [LINE - HALF_GAUGE, LINE + HALF_GAUGE] {
         mesh.block(IRON, [x, -0.05, -28.0], [0.13, 0.062, 146.0]);
         mesh.block(Material::Steel.tinted(0.5, 0.48, 0.45), [x - 0.03, -0.05, -28.0], [0.055, 0.072, 146.0]);
     }

@@ -110,7 +110,7 @@ fn show_placement(ui: &mut Ui, cx: &mut Context, at: TableAt, kind: &Kind) {
         ("scale", 0.005 * scale.abs().max_element()),
     ];
     let mut changed = false;
-    for ((name, speed), part) in rows.into_iter().zip(&mut parts).take(if kind.table == "drain" { 1 } else { 3 }) {
+    for ((name, speed), part) in rows.into_iter().zip(&mut parts).take(if kind.is_point() { 1 } else { 3 }) {
         ui.label(name);
         changed |= drag_all(ui, part, speed);
         ui.end_row();

@@ -15,6 +15,8 @@ const TIME: std::ops::RangeInclusive<f64> = -1e9..=1e9;
 
 pub struct Timeline {
     seconds: f64,
+    /// Where the last step left the playhead.
+    stepped_to: f64,
     is_playing: bool,
     /// The seconds that are shown, and after which playing starts again. Later keys and clips lengthen it.
     length: f64,
@@ -25,17 +27,19 @@ pub struct Timeline {
 
 impl Default for Timeline {
     fn default() -> Self {
-        Self { seconds: 0.0, is_playing: false, length: 60.0, chosen: None, grabbed: 0.0 }
+        Self { seconds: 0.0, stepped_to: 0.0, is_playing: false, length: 60.0, chosen: None, grabbed: 0.0 }
     }
 }
 
 impl Timeline {
-    /// Returns the time after a step.
-    pub fn advance(&mut self, seconds: f64) -> f64 {
+    /// Returns the time after a step, and whether the playhead has jumped there.
+    pub fn advance(&mut self, seconds: f64) -> (f64, bool) {
+        let expected = self.stepped_to + if self.is_playing { seconds } else { 0.0 };
         if self.is_playing {
             self.seconds = (self.seconds + seconds) % self.length;
         }
-        self.seconds
+        self.stepped_to = self.seconds;
+        (self.seconds, self.seconds != expected)
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -66,7 +70,8 @@ impl Timeline {
         ui.add(drag(&mut self.seconds, 0.05).range(0.0..=self.length).fixed_decimals(1).suffix(" s"));
         ui.add(drag(&mut self.length, 0.5).range(1.0..=1e6).max_decimals(0).prefix("of ").suffix(" s"));
         let Ok(weather) = cx.engine.world.weather_of(cx.engine.view) else { return };
-        let (intensity, hours) = (weather.rain.intensity, weather.sky.time_of_day);
+        let (intensity, hours, degrees) =
+            (weather.rain.intensity, weather.sky.time_of_day, weather.weather.temperature);
         if ui.button("Add a key").on_hover_text("Keys the rain and the time of day at the playhead").clicked() {
             self.chosen = cx.work.change(cx.engine, "add a key", |edit, _| {
                 let at = edit.add("key");
@@ -78,7 +83,8 @@ impl Timeline {
                 values.into_iter().try_for_each(|(key, value)| edit.set(at, key, number(value))).map(|()| at)
             });
         }
-        ui.weak(format!("{:02}:{:02}, {intensity:.1} mm/h", hours as u32 % 24, (60.0 * hours.fract()) as u32));
+        let (hour, minute) = (hours as u32 % 24, (60.0 * hours.fract()) as u32);
+        ui.weak(format!("{hour:02}:{minute:02}, {intensity:.1} mm/h, {degrees:.0} °C"));
     }
 
     /// Returns the span of the screen that the time takes.

@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
     let weather = cx.work.weather.clone();
     ScrollArea::horizontal().show(ui, |ui| {
         for (group, members) in setting::groups() {
-            CollapsingHeader::new(group).default_open(group == "rain").show(ui, |ui| {
+            CollapsingHeader::new(group).default_open(setting::is_prominent(group)).show(ui, |ui| {
                 Grid::new(group).show(ui, |ui| {
                     for setting in members {
                         let name = setting.key().rsplit('.').next().unwrap_or(group);

@@ -3,6 +3,7 @@
 mod dragging;
 mod manual;
 mod user;
+mod winter;
 
 use std::fs;
 use std::path::PathBuf;

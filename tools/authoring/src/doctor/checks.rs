@@ -1,4 +1,5 @@
-//! Checks a scene: its units, its marks, what was left out of it, its roofs, drains and bakes, and its demand on the tiers.
+//! Checks a scene: its units, its marks, what was left out of it, its roofs, drains, fans, heaters and bakes, and its
+//! demand on the tiers.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -6,7 +7,7 @@ use glam::DVec3;
 use pluvia::{BakedCover, Settings};
 use pluvia_assets::{BACKDROP_NOTICE, Fields, Marks, Passage, Role, Surface, TIERS, UNUSED_MARK_NOTICE};
 
-use super::{Findings, Fix, Gap, Level, RayCaster, drains};
+use super::{Findings, Fix, Gap, Level, RayCaster, drains, fans, heaters};
 use crate::bake_state::State;
 use crate::edit::{Placement, numbers};
 use crate::project::{Project, SharedLayout, Source};
@@ -26,6 +27,8 @@ pub fn check(project: &Project, rays: &RayCaster, at: Option<DVec3>, findings: &
     ground(rays, findings);
     gaps(rays, at, findings);
     drains::check(rays, findings);
+    fans::check(rays, findings);
+    heaters::check(rays, findings);
     images(project, findings);
     bakes(project, findings);
     cover(project, findings);

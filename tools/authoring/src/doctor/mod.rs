@@ -2,8 +2,10 @@
 
 mod checks;
 mod drains;
+mod fans;
 mod fix;
 mod gaps;
+mod heaters;
 mod rays;
 mod shelter;
 

@@ -136,11 +136,29 @@ fn each_fix_mends_its_finding() {
         "role = 'ignored'",
         "[[drain]]\nposition = [1, 0.1, 0]\n[[drain]]\nposition = [1, 4.5, 0]",
         "[[drain]]\nposition = [5, -0.3, 0]",
+        "[[heater]]\nposition = [1, 1, 0]\n[[heater]]\nposition = [1, 9, 0]",
         "[weather]\ntiers.max_instances = 1",
         "[weather]\ndrops.texture = 'hut.obj'",
     ] {
         let found = warnings(&project(&folder, &edit(&folder, fault)));
         let left = warnings(&mended(&folder, fault, &found.first().expect(fault).fixes[0].1));
         assert!(left.is_empty(), "{fault}: {}", left[0].message);
+    }
+}
+
+#[test]
+fn a_fan_inside_a_slab_is_brought_out_the_way_that_it_blows() {
+    let top = [(-3.0, -3.0), (-3.0, 3.0), (3.0, 3.0), (3.0, -3.0)].map(|(x, z)| dvec3(x, 0.3, z));
+    let folder = Folder::with(&[("Slab", vec![top, [3, 2, 1, 0].map(|corner| top[corner].with_y(0.0))])]);
+    let fixes = |project: &Project| {
+        let mut findings = Findings::default();
+        doctor::check(project, &RayCaster::new(project).unwrap(), None, &mut findings);
+        Vec::from_iter(findings.0.into_iter().filter(|finding| finding.check == "fans").flat_map(|it| it.fixes))
+    };
+    for (rise, height) in [(5, 0.35), (-5, -0.05)] {
+        let fan = format!("[[fan]]\nposition = [1, 0.1, 0]\nvelocity = [0, {rise}, 0]");
+        let moved = mended(&folder, &fan, &fixes(&project(&folder, &edit(&folder, &fan)))[0].1);
+        let position = pluvia::Fan::all_of(&moved.scene).unwrap()[0].position;
+        assert!(position.abs_diff_eq(dvec3(1.0, height, 0.0), 1e-3) && fixes(&moved).is_empty(), "{position}");
     }
 }

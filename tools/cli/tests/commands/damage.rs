@@ -52,6 +52,8 @@ fn no_damage_to_a_scene_or_to_settings_panics() {
                 scene.plan_sources()?,
                 CoverVolume::all_of(&scene)?,
                 pluvia::Drain::all_of(&scene)?,
+                pluvia::Fan::all_of(&scene)?,
+                pluvia::Heater::all_of(&scene)?,
                 Volume::all_of(&scene)?,
             ));
             settings.merge_scene(&scene)

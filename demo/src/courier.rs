@@ -23,8 +23,8 @@ pub struct Courier {
     last_place: Option<DVec3>,
     /// Metres walked, and metres a second.
     stride: (f64, f64),
-    /// Where a foot came down in the last step, if one did.
-    footfall: Option<DVec3>,
+    /// Where a foot came down in the last step, if one did, and the way that it points.
+    footfall: Option<(DVec3, Vec3)>,
     seconds: f32,
 }
 
@@ -38,9 +38,9 @@ impl Courier {
         let moved = (head.position - self.last_place.replace(head.position).unwrap_or(head.position)).with_y(0.0);
         let velocity = (moved.as_vec3() / seconds.max(1e-4)).clamp_length_max(10.0);
         let [before, pace] = [0.0, moved.length()].map(|more| ((self.stride.0 + more) / PACE) as u64);
-        let foot =
-            DQuat::from_rotation_y(head.yaw.into()) * dvec3(if pace % 2 == 0 { 0.1 } else { -0.1 }, -EYE_HEIGHT, -0.4);
-        self.footfall = (pace > before).then_some(head.position + foot);
+        let heading = DQuat::from_rotation_y(head.yaw.into());
+        let foot = heading * dvec3(if pace % 2 == 0 { 0.1 } else { -0.1 }, -EYE_HEIGHT, -0.4);
+        self.footfall = (pace > before).then_some((head.position + foot, (heading * DVec3::NEG_Z).as_vec3()));
         (self.stride, self.seconds) =
             ((self.stride.0 + moved.length(), velocity.length().into()), self.seconds + seconds);
         let buffet = 1.0 + 0.35 * (2.3 * self.seconds).sin() + 0.2 * (5.9 * self.seconds).sin();
@@ -58,9 +58,12 @@ impl Courier {
         }
     }
 
-    /// What the last step's footfall does to the water, if there was one.
-    pub fn splash(&self) -> Option<Disturbance> {
-        self.footfall.map(|foot| Disturbance::new(foot, Vec3::NEG_Y * (0.8 + 0.3 * self.stride.1 as f32), 0.07))
+    /// What the last step's footfall does to the water and the snow, if there was one.
+    pub fn tread(&self) -> Option<Disturbance> {
+        // A landing foot slides a little, which is what turns its print.
+        const SLIDE: f32 = 0.2;
+        let stamp = Vec3::NEG_Y * (0.8 + 0.3 * self.stride.1 as f32);
+        self.footfall.map(|(foot, toes)| Disturbance::new(foot, stamp + SLIDE * toes, 0.07))
     }
 
     /// Poses the player's nodes, and hides unused ones under the ground. Returns a point just above the parcel.
@@ -111,5 +114,20 @@ mod tests {
             (courier.umbrella_open, courier.lean.0.x > 0.0)
         };
         assert_eq!([after(2.0), after(9.0)], [(true, true), (false, true)]);
+    }
+
+    #[test]
+    fn feet_land_on_each_side_in_turn_and_point_ahead() {
+        let mut courier = Courier::default();
+        let walk = |step: u32| {
+            let head = dvec3(0.1 * f64::from(step), EYE_HEIGHT, 0.0);
+            courier.advance(CameraPose::looking_at(head, head + DVec3::X), Vec3::ZERO, 0.05);
+            courier.tread()
+        };
+        let feet = Vec::from_iter((0..45).filter_map(walk));
+        assert_eq!(Vec::from_iter(feet.iter().map(|foot| (10.0 * foot.position.z).round())), [-1.0, 1.0, -1.0, 1.0]);
+        for Disturbance { position, velocity, .. } in feet {
+            assert!(position.y.abs() < 1e-6 && velocity.y < 0.0 && velocity.x > 0.0 && velocity.z.abs() < 1e-4);
+        }
     }
 }
