@@ -121,7 +121,7 @@ fn a_closed_room_is_still_in_queries_and_in_shaders(_: &Device) -> Result<(), La
 
 fn a_hall_wider_than_the_grid_is_still(device: &Device) {
     let mut rig = breeze(device, "");
-    // Its roof is over the grid, and has a hole.
+    // Its roof is over the grid, and has a hole that lets in a draught.
     let roof = [sheet([-40.0, -40.0], [40.0, -1.0], 30.0), sheet([-40.0, 1.0], [40.0, 40.0], 30.0)];
     let strips = [sheet([-40.0, -1.0], [-1.0, 1.0], 30.0), sheet([1.0, -1.0], [40.0, 1.0], 30.0)];
     let walls = faces([-40.0, 0.0, -40.0], [40.0, 30.0, 40.0]).into_iter().filter(|face| face.bounds().size().y > 0.0);
@@ -129,7 +129,7 @@ fn a_hall_wider_than_the_grid_is_still(device: &Device) {
     for wind in
         winds(&mut rig, &[dvec3(0.0, 1.7, 0.0), dvec3(-3.0, 1.0, 2.0), dvec3(-6.5, 1.0, 0.0), dvec3(25.0, 1.0, 0.0)])
     {
-        assert!(wind.length() < 0.05, "{wind}");
+        assert!(wind.length() < 0.06 * SPEED, "{wind}");
     }
 }
 
