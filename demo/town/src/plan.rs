@@ -188,7 +188,7 @@ fn traffic(town: &mut Town) {
     town.place_one("tram line", Vec3::ZERO, tram::line);
     let car = town.place_one("tram", Vec3::ZERO, tram::car);
     town.set_moving(car, tram::route, 0.0);
-    town.props.has_tram = true;
+    town.props.wheels = Some(tram::wheels);
 
     let (ketch, dinghy) = (town.add("ketch", boats::ketch), town.add("dinghy", boats::dinghy));
     let [red, green] = [RED, GREEN].map(|colour| town.add("smack", |mesh| boats::smack(mesh, colour)));

@@ -4,8 +4,6 @@ use glam::{DAffine3, DVec3, Vec3};
 use pluvia::Disturbance;
 use pluvia_assets::Scene;
 
-use crate::tram;
-
 /// A scene's movers, doors and lamps. They refer to its nodes by index.
 #[derive(Default)]
 pub struct Props {
@@ -13,7 +11,8 @@ pub struct Props {
     pub player: Option<PlayerNodes>,
     /// The tram and the boats.
     pub(crate) movers: Vec<Mover>,
-    pub(crate) has_tram: bool,
+    /// The tram's wheels at a time in seconds.
+    pub(crate) wheels: Option<fn(f64) -> [Disturbance; 2]>,
     pub(crate) fixtures: Vec<Fixture>,
     pub(crate) doors: Vec<Door>,
 }
@@ -28,7 +27,7 @@ impl Props {
 
     /// The wheels that touch the ground at a time in seconds.
     pub fn wheels(&self, seconds: f64) -> impl Iterator<Item = Disturbance> + use<> {
-        self.has_tram.then(|| tram::wheels(seconds)).into_iter().flatten()
+        self.wheels.map(|wheels| wheels(seconds)).into_iter().flatten()
     }
 
     /// Advances the doors by `seconds`: those near `visitor` open, and the others close.
