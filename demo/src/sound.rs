@@ -18,11 +18,8 @@ pub struct RainSound {
 }
 
 /// The mm/h that are heard: those of rain and hail, since flakes land in silence.
-pub fn audible_intensity(Settings { rain, weather, .. }: &Settings) -> f32 {
-    /// From this many °C down to zero, rain turns to snow.
-    const SLEET: f32 = 2.0;
-    let flakes = (1.0 - weather.hail) * (1.0 - weather.temperature / SLEET).clamp(0.0, 1.0);
-    rain.intensity * (1.0 - flakes)
+pub fn audible_intensity(settings: &Settings) -> f32 {
+    settings.rain.intensity * (1.0 - settings.flake_share())
 }
 
 pub struct Sound {

@@ -98,7 +98,7 @@ const VIEWS: [View; VIEW_COUNT] = [
         ..winter(
             [[0.8, 1.5, 14.0], [0.6, 1.4, 11.0], [1.6, 0.0, 4.0]],
             "flurry",
-            "rain.wind=[8,0,3]; snow.prior_depth=0.22; sky.time_of_day=16; clouds.coverage=0.15",
+            "rain.wind=[3,0,-11]; snow.prior_depth=0.16; sky.time_of_day=16; clouds.coverage=0.15",
         )
     },
     winter(
@@ -112,8 +112,7 @@ impl View {
     /// Its weather, in a tour that started in `settings`.
     fn weather(&self, mut settings: Settings) -> Result<Settings> {
         match self.preset {
-            // The town's raindrops are drawn faint, and flakes are not clear.
-            Some(preset) => settings.apply_preset(preset).map(|()| settings.drops.tint.w = 1.0)?,
+            Some(preset) => settings.apply_preset(preset)?,
             None => {
                 season::make_mild(&mut settings);
                 // A view is too short for puddles to fill.

@@ -238,7 +238,7 @@ vec3 pluvia_refraction(PluviaWater water) {
 // Lays snow on a material. Light passes into snow, so its bumps are shaded softly and its hollows are blue.
 PluviaMaterial pluvia_snowy_material(PluviaMaterial material, PluviaSnow snow) {
     float glint = snow.glint * step(0.9, snow.cover);
-    vec3 albedo = pluvia_wet.snow_colour * mix(vec3(1.0, 1.0, 1.0), vec3(0.52, 0.62, 0.77), snow.hollow * (1.0 - glint));
+    vec3 albedo = pluvia_wet.snow_colour * mix(vec3(1.0, 1.0, 1.0), vec3(0.45, 0.55, 0.7), snow.hollow * (1.0 - glint));
     // Slush is grey, since water fills the gaps between its grains and lets the ground show.
     albedo = mix(albedo, 0.3 * albedo + 0.5 * material.albedo, 0.85 * snow.sodden);
     material.albedo = mix(material.albedo, albedo, snow.cover);

@@ -241,7 +241,7 @@ float3 pluvia_refraction(PluviaWater water) {
 // Lays snow on a material. Light passes into snow, so its bumps are shaded softly and its hollows are blue.
 PluviaMaterial pluvia_snowy_material(PluviaMaterial material, PluviaSnow snow) {
     float glint = snow.glint * step(0.9, snow.cover);
-    float3 albedo = pluvia_wet.snow_colour * lerp(float3(1.0, 1.0, 1.0), float3(0.52, 0.62, 0.77), snow.hollow * (1.0 - glint));
+    float3 albedo = pluvia_wet.snow_colour * lerp(float3(1.0, 1.0, 1.0), float3(0.45, 0.55, 0.7), snow.hollow * (1.0 - glint));
     // Slush is grey, since water fills the gaps between its grains and lets the ground show.
     albedo = lerp(albedo, 0.3 * albedo + 0.5 * material.albedo, 0.85 * snow.sodden);
     material.albedo = lerp(material.albedo, albedo, snow.cover);

@@ -24,6 +24,8 @@ static const uint PLUVIA_SNOW_LAYERS = 3;
 static const uint PLUVIA_TRODDEN = 0x1000000u;
 /// The metres that a unit of a dent stands for.
 static const float PLUVIA_DENT_UNIT = 0.002;
+// No dent is deeper than this share of the snow, however that has melted since.
+static const float PLUVIA_DEEPEST_DENT = 0.9;
 // Snow hides its surface wholly once it is about this many metres deep.
 static const float PLUVIA_HIDING_DEPTH = 0.014;
 
@@ -35,7 +37,8 @@ struct PluviaSnow {
     float ice; // from 0 to 1: how far standing water has frozen
     float warmth; // from 0 to 1: how far a heater keeps the surface thawed
     float3 normal; // of its top
-    float dent; // the metres by which tracks have lowered that
+    float trodden; // from 0 to 1: zero where no track is near
+    float dent; // the metres by which tracks have lowered its top
     float sodden; // from 0 to 1: how far water fills it here, which is most where slush is thin
     float hollow; // from 0 to 1: how far its own shape hides the sky from this point
     float glint; // 1 on a crystal that may mirror a light, and otherwise 0
@@ -117,29 +120,24 @@ float3 pluvia_dent(float3 position) {
 
 PluviaSnow pluvia_no_snow(float3 normal) {
     PluviaSnow snow;
-    snow.depth = snow.cover = snow.slush = snow.ice = snow.warmth = snow.dent = snow.sodden = snow.hollow = snow.glint = 0.0;
+    snow.depth = snow.cover = snow.slush = snow.ice = snow.warmth = snow.trodden = snow.dent = snow.sodden = snow.hollow = snow.glint = 0.0;
     snow.normal = snow.facet = normal;
     return snow;
 }
 
-// The snow that lies on a surface, with its drifts and tracks but none of its fine detail. `cover` is the surface's.
-PluviaSnow pluvia_lying_snow(float3 position, float3 normal, PluviaCover cover) {
+// The snow that lies on a surface, with its drifts but no tracks and no fine detail. `cover` is the surface's.
+PluviaSnow pluvia_untrodden_snow(float3 position, float3 normal, PluviaCover cover) {
     PluviaSnow snow = pluvia_no_snow(normal);
     float4 open = pluvia_open_snow(position);
     float water = cover.snow;
     if (cover.outdoors > 0.5) {
         PluviaSnowCells cells = pluvia_snow_cells(position, normal);
         water = lerp(water, cells.water + cover.plaster, cells.certainty);
-        float3 dent = float3(0.0, 0.0, 0.0);
-        if (cells.trodden > 0.0) dent = cells.certainty * pluvia_dent(position);
-        // A dent cannot go through the ground, however the snow has melted since.
-        dent *= min(0.9 * water * open.y / max(dent.x, 1e-6), 1.0);
-        float2 slope = cells.certainty * cells.slope - dent.yz;
-        snow.normal = normalize(normal - normal.y * float3(slope.x, 0.0, slope.y));
-        snow.dent = dent.x;
+        snow.normal = normalize(normal - normal.y * cells.certainty * float3(cells.slope.x, 0.0, cells.slope.y));
+        snow.trodden = cells.certainty * cells.trodden;
         snow.warmth = cells.certainty * cells.warmth;
     }
-    snow.depth = max(water * open.y - snow.dent, 0.0);
+    snow.depth = water * open.y;
     snow.slush = max(open.z, snow.warmth);
     snow.ice = open.w * (1.0 - snow.warmth);
     return snow;
@@ -149,7 +147,9 @@ PluviaSnow pluvia_lying_snow(float3 position, float3 normal, PluviaCover cover) 
 // the geometry. Shade the raised surface with the position and the normal that it had before.
 float pluvia_snow_depth(float3 position, float3 normal) {
     if (pluvia_wet.is_wintry == 0u) return 0.0;
-    return pluvia_lying_snow(position, normal, pluvia_cover(position, normal)).depth;
+    PluviaSnow snow = pluvia_untrodden_snow(position, normal, pluvia_cover(position, normal));
+    if (snow.trodden > 0.0) snow.depth -= snow.trodden * min(pluvia_dent(position).x, PLUVIA_DEEPEST_DENT * snow.depth);
+    return snow.depth;
 }
 
 // Gives a wall the look of the snow's thickness: it is buried up to the depth on the floor before it, and the snow on any
@@ -188,32 +188,57 @@ float4 pluvia_crystal(float3 cell) {
     return float4(float(word >> 24), float(word >> 16 & 255u), float(word >> 8 & 255u), float((word ^ word >> 11) & 255u)) / 255.0;
 }
 
+// Follows a line of sight that meets the untrodden top of the snow at `top`, down into a track. Returns the dent where it
+// lands, as `pluvia_dent` does.
+float3 pluvia_dent_in_sight(float3 top, float3 sight, float deepest) {
+    float way = 0.0, stride = 0.015, clearance = 0.0;
+    float3 dent = float3(0.0, 0.0, 0.0);
+    [loop] for (uint number = 0u; number < 12u; number++) {
+        float3 next = pluvia_dent(top + way * sight);
+        next *= min(deepest / max(next.x, 1e-6), 1.0);
+        float next_clearance = next.x + way * sight.y;
+        if (next_clearance <= 0.0) return lerp(next, dent, number == 0u ? 0.0 : next_clearance / (next_clearance - clearance));
+        dent = next;
+        clearance = next_clearance;
+        way += stride;
+        stride *= 1.15;
+    }
+    return dent;
+}
+
+// The dunes that a strong wind leaves: their slope along it, and how far a point lies in the lee of a crest. They rise
+// gently and fall steeply. They run along an axis or a diagonal, so that they repeat with the other patterns.
+float3 pluvia_dunes(float2 at, float2 downwind, float wander, float footprint) {
+    float2 across_crests = round(downwind / max(max(abs(downwind.x), abs(downwind.y)), 1e-6));
+    float phase = frac(0.5 * dot(at, across_crests) + wander), blur = min(0.02 + footprint, 0.2);
+    float lee = smoothstep(0.75 - blur, 0.75 + blur, phase) * (1.0 - smoothstep(0.8, 1.0, phase));
+    return float3((0.15 - lee) * downwind, lee * length(downwind));
+}
+
 // The snow on a surface as it looks. `height` is the point's in its material's relief, and `footprint` the metres that a
 // pixel spans there. With `PLUVIA_WET_EYE` defined, the snow's top is drawn where the eye would see it.
 PluviaSnow pluvia_snow(float3 position, float3 normal, PluviaCover cover, float height, float footprint) {
-    PluviaSnow snow;
-    float3 top = position;
-    // The first round finds how much snow there is, and the others follow the line of sight up to its top.
+    float3 top = position, foot = position, sight = float3(0.0, 0.0, 0.0);
 #ifdef PLUVIA_WET_EYE
-    float3 to_eye = normalize(PLUVIA_WET_EYE - position);
-    uint rounds = normal.y > 0.6 && footprint < 0.03 ? 3u : 1u;
-#else
-    float3 to_eye = normal;
-    uint rounds = 1u;
+    if (normal.y > 0.6 && footprint < 0.04) sight = normalize(position - PLUVIA_WET_EYE);
 #endif
-    float lying = 0.0, lifted = 0.0;
-    [loop] for (uint number = 0u; number < rounds; number++) {
-        float3 foot = top - float3(0.0, lifted, 0.0);
-        PluviaSnow found = pluvia_lying_snow(foot, normal, cover);
-        if (number == 0u) lying = found.depth + found.dent;
-        snow = found;
-        if (lying < 0.002 || number == 1u && found.dent == 0.0) break;
-        lifted = number == 0u ? lying : 0.5 * (lifted + found.depth);
-        float way = min(lifted * normal.y / max(dot(to_eye, normal), 0.05), 0.5);
-        lifted = way * dot(to_eye, normal) / normal.y;
-        top = position + to_eye * way;
+    // The first round finds how much snow lies here, and the second how its top is shaped where the eye sees that.
+    PluviaSnow snow;
+    float lying = 0.0;
+    [loop] for (uint number = 0u; number < 2u; number++) {
+        snow = pluvia_untrodden_snow(foot, normal, cover);
+        if (number == 0u) lying = snow.depth;
+        if (number == 1u || lying < 0.002 || sight.y == 0.0) break;
+        top = position - sight * min(lying * normal.y / max(-dot(sight, normal), 0.05), 0.8);
+        foot = top - float3(0.0, dot(top - position, normal) / normal.y, 0.0);
     }
-    if (snow.dent == 0.0) snow.depth = lying;
+    snow.depth = lying;
+    if (snow.trodden > 0.0) {
+        float3 dent = snow.trodden * pluvia_dent_in_sight(top, sight.y == 0.0 ? float3(0.0, -100.0, 0.0) : sight, PLUVIA_DEEPEST_DENT * lying);
+        snow.normal = normalize(snow.normal + snow.normal.y * float3(dent.y, 0.0, dent.z) * rsqrt(1.0 + dot(dent.yz, dent.yz)));
+        snow.dent = dent.x;
+        snow.depth -= dent.x;
+    }
 
     float3 at = top + pluvia_wet.anchor;
     bool is_floor = normal.y > 0.5, along_x = abs(normal.z) > abs(normal.x);
@@ -232,13 +257,18 @@ PluviaSnow pluvia_snow(float3 position, float3 normal, PluviaCover cover, float 
     // Swells, ripples that the wind draws out, and lumps. Deep snow has the most of them, and thawing snow is pitted.
     float2 downwind = pluvia_wet.snow_grain, swell = pluvia_pattern(1.0, 0.0625 * uv, 0.0625 * footprint).xy;
     float3 ripples = pluvia_pattern(1.0, 0.25 * uv.yx + 0.02 * swell, 0.25 * footprint).yxz, lumps = pluvia_pattern(1.0, 1.5 * uv, 1.5 * footprint).xyz;
-    float deep = smoothstep(0.0, 0.08, snow.depth), rippled = deep * (0.25 + length(downwind) * smoothstep(0.2, 0.8, patches));
-    float lumpy = 0.3 + 0.9 * snow.slush + min(30.0 * abs(snow.dent), 1.2);
-    float2 slope = 0.03 * deep * swell + 0.035 * rippled * lerp(ripples.xy, 1.5 * downwind * dot(downwind, ripples.xy), length(downwind)) + 0.07 * lumpy * lumps.xy;
+    float deep = smoothstep(0.0, 0.08, snow.depth), rippled = deep * (0.5 + 0.6 * length(downwind) * smoothstep(0.2, 0.8, patches));
+    float lumpy = 0.4 + 0.7 * snow.slush + min(60.0 * abs(snow.dent), 1.4);
+    float3 dunes = float3(0.0, 0.0, 0.0);
+    if (is_floor && downwind.x * downwind.x + downwind.y * downwind.y > 0.0) {
+        float wander = dot(pluvia_pattern(1.0, uv / 32.0, footprint / 32.0 + 0.01).xy, float2(0.16, 0.11)) + 0.035 * swell.x + 0.012 * ripples.y;
+        dunes = pluvia_dunes(uv, downwind, wander, footprint) * deep * smoothstep(-0.7, 0.9, pluvia_pattern(1.0, uv.yx / 16.0, footprint / 16.0 + 0.02).x);
+    }
+    float2 slope = 0.04 * deep * swell + 0.4 * dunes.xy + 0.04 * rippled * ripples.xy + 0.07 * lumpy * lumps.xy;
     snow.normal = normalize(snow.normal - (is_floor ? float3(slope.x, 0.0, slope.y) : along_x ? float3(slope.x, slope.y, 0.0) : float3(0.0, slope.y, slope.x)));
     // Under an even sky, only the shade of its hollows shows its shape.
-    float shade = 0.07 * rippled * (0.6 + dot(ripples.xy, downwind + 0.4)) + 0.06 * lumpy * (0.6 + lumps.x + lumps.y) + 0.2 * (grain - 0.3) * lumpy + 0.1 * (1.0 - patches);
-    snow.hollow = clamp(shade + 0.8 * smoothstep(0.0, 0.09, snow.dent) + 1.2 * max(normal.y - snow.normal.y, 0.0), 0.0, 1.0);
+    float shade = 0.05 * rippled * (1.0 + ripples.x + ripples.y) + 0.05 * lumpy * (0.6 + lumps.x + lumps.y) + 0.18 * (grain - 0.4) * lumpy + 0.3 * dunes.z;
+    snow.hollow = clamp(shade + 0.04 * deep * swell.x + 1.1 * (1.0 - exp(-max(snow.dent, 0.0) / 0.05)) + 0.4 * max(normal.y - snow.normal.y, 0.0), 0.0, 1.0);
 
     // Crystals stay where they are, and are drawn about a pixel wide at any distance.
     float4 crystal = pluvia_crystal(floor(at / exp2(floor(log2(max(footprint, 0.002))))));

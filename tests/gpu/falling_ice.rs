@@ -17,11 +17,12 @@ crate::tests![
 ];
 
 /// The settings that these tests show at work.
-pub const SHOWN: [&str; 9] = [
+pub const SHOWN: [&str; 10] = [
     "weather.temperature",
     "weather.hail",
     "flakes.size",
     "flakes.flutter",
+    "flakes.tint",
     "hailstones.enabled",
     "hailstones.range",
     "hailstones.max_count",
@@ -162,4 +163,7 @@ fn snow_thickens_the_haze_far_more_than_rain(device: &Device) {
     assert!(extinction(-5.0) > 10.0 * extinction(10.0));
     let light = |size: f32| seen(&format!("weather.temperature=-5; flakes.size={size}"))[0].brightness();
     assert!(light(2.0) > 2.5 * light(1.0) && light(1.0) > 0.0, "flakes twice as wide hide more");
+    let dimmed =
+        seen("weather.temperature=-5; flakes.tint=[0.5, 0.5, 0.5, 1]; drops.tint=[1, 1, 1, 0]")[0].brightness();
+    assert_near("the light of grey flakes", dimmed, 0.5 * light(1.0), 0.02);
 }

@@ -70,7 +70,7 @@ impl Errand {
             Parcel::Paper => season::make_mild(&mut weather),
             Parcel::Pie => {
                 weather.apply_preset("blizzard")?;
-                (weather.snow.prior_depth, weather.clouds.coverage, weather.drops.tint.w) = (0.2, 1.0, 1.0);
+                (weather.snow.prior_depth, weather.clouds.coverage) = (0.2, 1.0);
             }
         }
         Ok(self.worsened(weather))

@@ -204,9 +204,9 @@ pub mod meter {
     plain_struct! { Constants, 4 bytes, pub adaptation: f32 }
     bindings! {
         "demo/meter", "demo/meter.comp.spv", [16, 16, 1], Constants,
-        [0 COMBINED_IMAGE_SAMPLER 1, 1 STORAGE_BUFFER 1],
-        { pub blurred: &'a pluvia_gpu::Image, pub exposure: &'a pluvia_gpu::Buffer<f32> },
-        |self, set| { set.sampled_image(0, self.blurred); set.buffer(1, pluvia_gpu::Access::Write, self.exposure); }
+        [0 COMBINED_IMAGE_SAMPLER 1, 1 STORAGE_BUFFER 1, 2 COMBINED_IMAGE_SAMPLER 1, 3 COMBINED_IMAGE_SAMPLER 1],
+        { pub blurred: &'a pluvia_gpu::Image, pub exposure: &'a pluvia_gpu::Buffer<f32>, pub albedo: &'a pluvia_gpu::Image, pub depth: &'a pluvia_gpu::Image },
+        |self, set| { set.sampled_image(0, self.blurred); set.buffer(1, pluvia_gpu::Access::Write, self.exposure); set.sampled_image(2, self.albedo); set.sampled_image(3, self.depth); }
     }
 }
 

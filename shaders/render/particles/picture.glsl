@@ -38,6 +38,7 @@ struct Picture {
     Lens lens;
     RainBox bounds;
     Look looks[SPECIES_COUNT];
+    vec4 ice_tint; // of flakes and falling hailstones, in place of their species'
     vec3 camera_velocity;
     float shutter; // seconds of motion in a streak
     uint stylised;

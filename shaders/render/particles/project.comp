@@ -210,7 +210,7 @@ bool make_quad(Particle particle, vec3 view, out Quad quad) {
     float size = mix(look.sizes.x, look.sizes.y, size_of(particle)) * mix(before.size, after.size, fract(entry));
 
     vec3 sight = line_of_sight(picture.lens, view);
-    vec4 colour = look.tint * mix(before.colour, after.colour, fract(entry));
+    vec4 colour = (species == DROPS && kind_of(particle.id) != RAINDROP ? picture.ice_tint : look.tint) * mix(before.colour, after.colour, fract(entry));
     if (picture.lens.perspective > 0.0) colour.a *= smoothstep(NEAR_FADE.x, NEAR_FADE.y, view.z);
     quad = Quad(pixel_of(picture.lens, view), mat2(1.0), view.z, vec2(0.0), colour, species, 0);
 

@@ -22,6 +22,8 @@ layout(push_constant) uniform Constants {
 const uint OFFSPRING_CHANCES = 3;
 // The chance of spawning fades to zero over this last fraction of a species' range.
 const float RANGE_FADE = 0.3;
+// Spindrift rises only from a surface whose normal has at least this y.
+const float LEAST_DRIFTING_NORMAL = 0.8;
 
 // Collides with the old depth buffer. A hit on a source is ignored, since its triangles give a better answer.
 Hit hit_depth(vec3 from, vec3 to) {
@@ -50,7 +52,7 @@ uint children_to_spawn(uint species, Particle drop, Hit hit, bool water) {
     float nearness = clamp((1.0 - distance(hit.position, weather.eye) / row.range) / RANGE_FADE, 0.0, 1.0);
     float chance = row.chance * nearness * ((drop.id & DRIP_ID) != 0 ? 0.01 * (row.flags >> 24) : 1.0);
     uint kind = kind_of(drop.id);
-    if (kind == FLAKE) chance *= (row.flags & SPECIES_OF_FLAKES) != 0 && !water ? weather.blowing_snow : 0.0;
+    if (kind == FLAKE) chance *= (row.flags & SPECIES_OF_FLAKES) != 0 && !water && hit.normal.y > LEAST_DRIFTING_NORMAL ? weather.blowing_snow : 0.0;
     if ((kind == HAILSTONE && !water) != ((row.flags & SPECIES_OF_HAIL) != 0)) return 0;
     bool surface_suits = (water || (row.flags & SPECIES_NEEDS_WATER) == 0) && hit.normal.y >= row.least_normal_y;
     return surface_suits && species_random(species, drop.id, OFFSPRING_CHANCES) < chance ? child_count(species, drop.id, energy_of(drop.velocity, hit.normal)) : 0;

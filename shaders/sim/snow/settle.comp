@@ -59,6 +59,9 @@ float heat_at(vec3 point) {
     float flux = 0.0;
     for (uint number = 0; number < heater_count; number++) {
         vec3 offset = (point - heaters[number].position) / heaters[number].radius;
+        // Draughts make the patch ragged. Each of these is a shear, and so keeps its area.
+        offset.x += 0.1 * sin(5.0 * offset.z + 1.0) + 0.04 * sin(13.0 * offset.z);
+        offset.z += 0.09 * sin(6.0 * offset.x + 2.0) + 0.04 * sin(15.0 * offset.x);
         float nearness = max(1.0 - dot(offset, offset), 0.0);
         flux += nearness * nearness * heaters[number].power * 6.0 / (TAU * heaters[number].radius * heaters[number].radius);
     }

@@ -164,7 +164,7 @@ impl Renderer {
 
     /// Runs bloom, exposure and tone mapping on the result of TAA, and returns the 8-bit sRGB picture.
     pub fn post_process(&self, commands: &mut Commands<'_>, inputs: &FrameInputs<'_>) -> Image {
-        self.post_process.post_process(commands, &self.taa.colour, inputs.step, self.view.frame).clone()
+        self.post_process.post_process(commands, &self.taa.colour, &self.gbuffer, inputs.step, self.view.frame).clone()
     }
 }
 

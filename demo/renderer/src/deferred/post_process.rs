@@ -3,6 +3,7 @@
 use pluvia_gpu::{Buffer, Commands, Device, Image, ImageDesc, Result, Sampling, vk};
 use pluvia_shaders::demo::{bloom_down, bloom_up, meter, tonemap};
 
+use super::gbuffer::GBuffer;
 use super::half_float_image;
 
 /// Bloom downsamples to about this many texels high, so that its radius is the same at any resolution.
@@ -36,7 +37,14 @@ impl PostProcess {
     }
 
     /// The exposure adapts for `step` seconds, or at once if `frame` is the first after a cut.
-    pub fn post_process(&self, commands: &mut Commands<'_>, colour: &Image, step: f32, frame: u32) -> &Image {
+    pub fn post_process(
+        &self,
+        commands: &mut Commands<'_>,
+        colour: &Image,
+        gbuffer: &GBuffer,
+        step: f32,
+        frame: u32,
+    ) -> &Image {
         let Self { bloom, exposure, display } = self;
         let adaptation = if frame == 0 { 1.0 } else { 1.0 - f32::exp(-step / ADAPTATION_TIME) };
         let coarsest = bloom.iter().fold(colour, |finer, coarser| {
@@ -44,7 +52,7 @@ impl PostProcess {
             coarser
         });
         commands
-            .pass(meter::Bindings { blurred: coarsest, exposure })
+            .pass(meter::Bindings { blurred: coarsest, exposure, albedo: &gbuffer.albedo, depth: &gbuffer.depth })
             .constants(meter::Constants { adaptation })
             .dispatch_groups([1; 3]);
         let bloom = bloom.iter().rev().skip(1).fold(coarsest, |coarser, finer| {

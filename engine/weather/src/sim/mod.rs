@@ -26,6 +26,7 @@ pub use cloud_layer::CloudLayer;
 pub use feedback::{DepthCopy, RenderFeedback, WaveCopy};
 pub use lightning::Flash;
 pub use snapshot::SimSnapshot;
+pub use snowpack::blowing_snow;
 pub use zones::WeatherZone;
 
 use debug_view::DebugOverlay;

@@ -176,6 +176,12 @@ impl Snowpack {
     }
 }
 
+/// From 0 to 1, how much of the snow that lands the wind whirls up again.
+pub fn blowing_snow(settings: &Settings) -> f32 {
+    let excess = settings.rain.wind.xz().length() / DRIFTING_WIND - 1.0;
+    (excess * settings.snow.drifting).clamp(0.0, 1.0) * settings.flake_share().powi(4)
+}
+
 /// In kg/m³ (Hedstrom and Pomeroy, "Measurements and modelling of snow interception in the boreal forest", 1998; and
 /// above freezing, Pomeroy and Gray 1995).
 fn fresh_density(temperature: f64) -> f64 {

@@ -25,7 +25,7 @@ pub mod picture {
     /// A ball of ice, which stands on the particle's position.
     pub const STONE: u32 = 4;
     plain_struct! { Look, 80 bytes, pub tint: glam::Vec4, pub sizes: glam::Vec2, pub lifetimes: glam::Vec2, pub scale: glam::Vec2, pub angles: glam::Vec2, pub smoothness: f32, pub soft_distance: f32, pub alpha_threshold: f32, pub textured: u32, pub shape: u32, pub near_scale: f32, pub _pad72: [u32; 2] }
-    plain_struct! { Picture, 688 bytes, pub lens: crate::frame::lens::Lens, pub bounds: crate::sim::precipitation::particle::RainBox, pub looks: [crate::render::particles::picture::Look; 6], pub camera_velocity: glam::Vec3, pub shutter: f32, pub stylised: u32, pub entry_capacity: u32, pub tiles: glam::UVec2, pub jitter: glam::Vec2, pub sprite_capacity: u32, pub highlights: f32, pub aperture: f32, pub focus: f32, pub flake_scale: f32, pub _pad684: [u32; 1] }
+    plain_struct! { Picture, 704 bytes, pub lens: crate::frame::lens::Lens, pub bounds: crate::sim::precipitation::particle::RainBox, pub looks: [crate::render::particles::picture::Look; 6], pub ice_tint: glam::Vec4, pub camera_velocity: glam::Vec3, pub shutter: f32, pub stylised: u32, pub entry_capacity: u32, pub tiles: glam::UVec2, pub jitter: glam::Vec2, pub sprite_capacity: u32, pub highlights: f32, pub aperture: f32, pub focus: f32, pub flake_scale: f32, pub _pad700: [u32; 1] }
     resources! { { pub picture: &'a pluvia_gpu::Uniform<'a, crate::render::particles::picture::Picture> }, |self, set| { set.uniform(45, self.picture); } }
 }
 

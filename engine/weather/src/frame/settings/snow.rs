@@ -1,7 +1,6 @@
 //! The settings of flakes, hailstones and lying snow, and what the temperature makes of what falls.
 
-use glam::{Vec3, vec3};
-use pluvia_shaders::sim::snow::scour::DRIFTING_WIND;
+use glam::{Vec3, Vec4, vec3};
 
 use super::Settings;
 use super::declare::groups;
@@ -17,6 +16,8 @@ groups! {
         size: f32 = 1.0, 0 to 4 "";
         /// Scales how far flakes sway and swirl off the wind's course.
         flutter: f32 = 1.0, 0 to 3 "";
+        /// The colour and opacity of flakes and hailstones, in place of `drops.tint`.
+        tint: Vec4 = Vec4::ONE, 0 to 16 "";
     }
 
     /// Hailstones that have landed: they bounce, roll, lie and melt.
@@ -59,19 +60,13 @@ impl Settings {
         ((SLEET[1] - self.weather.temperature) / (SLEET[1] - SLEET[0])).clamp(0.0, 1.0)
     }
 
-    /// The share of what falls that is flakes.
-    pub(crate) fn flake_share(&self) -> f32 {
+    /// The share of what falls that is flakes, which land in silence.
+    pub fn flake_share(&self) -> f32 {
         (1.0 - self.weather.hail) * self.frozen_share()
     }
 
     /// The mm/h that wet the ground as they land.
     pub(crate) fn liquid_intensity(&self) -> f32 {
         self.rain.intensity * (1.0 - self.frozen_share())
-    }
-
-    /// From 0 to 1, how much of the snow that lands the wind whirls up again.
-    pub(crate) fn blowing_snow(&self) -> f32 {
-        let excess = self.rain.wind.with_y(0.0).length() / DRIFTING_WIND - 1.0;
-        (excess * self.snow.drifting).clamp(0.0, 1.0) * self.flake_share().powi(4)
     }
 }

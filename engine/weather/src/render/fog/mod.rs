@@ -15,6 +15,7 @@ use super::air::AirBindings;
 use super::canvas::Canvas;
 use crate::frame::settings::FogSettings;
 use crate::frame::{DrawContext, Result, Settings, filtered, filtered_volume, sized};
+use crate::sim::blowing_snow;
 
 /// The blur's radius, in texels of the downsampled picture.
 const BLUR_TEXELS: f32 = 4.0;
@@ -137,7 +138,7 @@ pub fn profile(settings @ Settings { fog, rain, .. }: &Settings, origin_height: 
         base,
         fog.falloff,
         fog.rain_haze
-            * (rain_extinction(rain.intensity - snowfall) + snow_extinction(snowfall, settings.blowing_snow())),
+            * (rain_extinction(rain.intensity - snowfall) + snow_extinction(snowfall, blowing_snow(settings))),
     )
 }
 

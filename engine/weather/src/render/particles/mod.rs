@@ -21,6 +21,7 @@ use super::canvas::Canvas;
 use super::{DrawInputs, PassInputs};
 use crate::frame::settings::Motion;
 use crate::frame::{DrawContext, Result};
+use crate::sim::blowing_snow;
 use crate::sim::precipitation::ParticleSnapshot;
 
 /// Blowing snow adds this much to the size of mist, and to its opacity.
@@ -117,7 +118,8 @@ impl ParticleRenderer {
         self.picture = self.picture(context, particles, looks, tiles);
         let below_clouds = super::clouds::share_below(scene, &settings.clouds);
         self.picture.looks.iter_mut().for_each(|look| look.tint.w *= below_clouds);
-        let (spindrift, blowing) = (&mut self.picture.looks[MIST as usize], settings.blowing_snow());
+        self.picture.ice_tint.w *= below_clouds;
+        let (spindrift, blowing) = (&mut self.picture.looks[MIST as usize], blowing_snow(settings));
         (spindrift.sizes, spindrift.tint.w) =
             (spindrift.sizes * (1.0 + SPINDRIFT.x * blowing), spindrift.tint.w * (1.0 + SPINDRIFT.y * blowing));
         let picture = picture::Resources { picture: &commands.uniform(&self.picture) };
@@ -245,6 +247,7 @@ impl ParticleRenderer {
             jitter: camera.jitter,
             highlights: settings.drops.highlights,
             aperture: settings.rain.aperture,
+            ice_tint: settings.flakes.tint,
             flake_scale: settings.flakes.size,
             focus: settings.rain.focus,
             ..Picture::default()

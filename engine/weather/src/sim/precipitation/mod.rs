@@ -37,6 +37,7 @@ use species::{SPECIES, Spawning};
 use taps::{OpenTaps, Stamp};
 
 use super::feedback::DepthCopy;
+use super::snowpack::blowing_snow;
 use super::wind::Wind;
 use super::zones::Zones;
 use crate::collision::Collision;
@@ -217,7 +218,7 @@ impl Precipitation {
             drop_lifetime: settings.drops.lifetime,
             impact_capacity,
             flutter: settings.flakes.flutter,
-            blowing_snow: settings.blowing_snow(),
+            blowing_snow: blowing_snow(settings),
             old_lens: depth.map(|depth| half_size_lens(depth, origin)).unwrap_or_default(),
             ..Weather::default()
         };

@@ -346,7 +346,7 @@ const HAILSTONES: Species = Species {
     },
     appearance: |settings| Appearance {
         shape: Shape::Stone,
-        tint: settings.drops.tint,
+        tint: settings.flakes.tint,
         sizes: vec2(0.0, 0.001 * LARGEST_HAILSTONE),
         lifetimes: stone_lifetimes(settings),
         size_over_life: Some(&MELTING),

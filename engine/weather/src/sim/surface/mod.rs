@@ -189,11 +189,12 @@ impl Surfaces {
         let (ground, unzoned_runoff, near) = zones.grounds_near(context, open_ground);
         self.is_raining = context.is_raining;
         self.patterns.follow(commands, water_maps)?;
+        self.restarts_snow = std::mem::replace(&mut self.snow_restarts, shared.snow_restarts) != shared.snow_restarts;
+        self.snow.take_if(|_| self.restarts_snow);
+        self.flow.take_if(|_| self.restarts_snow && ground.snow.frozen() == 1.0);
         Flow::keep(&mut self.flow, commands, settings, &self.cover)?;
         let packs = || zones.snowpacks_near(viewpoint.eye, open_ground);
         let snowiest = packs().max_by(|a, b| a.water.total_cmp(&b.water)).unwrap_or(&open_ground.snow);
-        self.restarts_snow = std::mem::replace(&mut self.snow_restarts, shared.snow_restarts) != shared.snow_restarts;
-        self.snow.take_if(|_| self.restarts_snow);
         Snow::keep(&mut self.snow, packs().any(Snowpack::has_snow), commands.device(), settings, &self.cover)?;
         Lens::keep(&mut self.lens, commands.device(), context)?;
         self.state.copies.swap();
