@@ -98,7 +98,7 @@ const VIEWS: [View; VIEW_COUNT] = [
         ..winter(
             [[0.8, 1.5, 14.0], [0.6, 1.4, 11.0], [1.6, 0.0, 4.0]],
             "flurry",
-            "rain.wind=[3,0,-11]; snow.prior_depth=0.16; sky.time_of_day=16; clouds.coverage=0.15",
+            "rain.wind=[3,0,-11]; snow.prior_depth=0.16; sky.time_of_day=16.5; clouds.coverage=0.15",
         )
     },
     winter(

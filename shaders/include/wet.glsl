@@ -137,7 +137,7 @@ void pluvia_add_ice(inout PluviaWater water, vec3 position, vec3 normal, float f
     vec2 at = position.xz + pluvia_wet.anchor.xz, warp = pluvia_pattern(1.0, 0.5 * at, 0.5 * footprint).xy;
     float ice = water.snow.ice, mottle = pluvia_pattern(0.0, at + 0.02 * warp, footprint).y;
     float bands = 0.5 + 0.5 * sin(2500.0 * water.depth + 6.0 * mottle) * clamp(1.0 - footprint / 0.02, 0.0, 1.0);
-    float frost = mottle * mix(0.35, 1.0, bands) * mix(0.9, 0.25, smoothstep(0.0, 0.012, water.depth));
+    float frost = mix(0.25, 1.0, mottle) * mix(0.5, 1.0, bands) * mix(1.0, 0.4, smoothstep(0.0, 0.015, water.depth));
     water.normal = normalize(mix(water.normal, normal - 0.012 * vec3(warp.x, 0.0, warp.y), ice));
     water.roughness = mix(water.roughness, 0.07, ice);
     water.caustics = mix(water.caustics, 1.0, ice);

@@ -258,13 +258,13 @@ PluviaSnow pluvia_snow(vec3 position, vec3 normal, PluviaCover cover, float heig
     float lumpy = 0.4 + 0.7 * snow.slush + min(60.0 * abs(snow.dent), 1.4);
     vec3 dunes = vec3(0.0, 0.0, 0.0);
     if (is_floor && downwind.x * downwind.x + downwind.y * downwind.y > 0.0) {
-        float wander = dot(pluvia_pattern(1.0, uv / 32.0, footprint / 32.0 + 0.01).xy, vec2(0.16, 0.11)) + 0.035 * swell.x + 0.012 * ripples.y;
-        dunes = pluvia_dunes(uv, downwind, wander, footprint) * deep * smoothstep(-0.7, 0.9, pluvia_pattern(1.0, uv.yx / 16.0, footprint / 16.0 + 0.02).x);
+        float wander = 1.3 * pluvia_pattern(0.0, uv / 32.0, footprint / 32.0 + 0.02).x + 0.012 * swell.x + 0.008 * ripples.y;
+        dunes = pluvia_dunes(uv, downwind, wander, footprint) * deep * smoothstep(0.25, 0.7, pluvia_pattern(0.0, uv.yx / 16.0, footprint / 16.0 + 0.02).x);
     }
-    vec2 slope = 0.04 * deep * swell + 0.4 * dunes.xy + 0.04 * rippled * ripples.xy + 0.07 * lumpy * lumps.xy;
+    vec2 slope = 0.04 * deep * swell + 0.55 * dunes.xy + 0.04 * rippled * ripples.xy + 0.07 * lumpy * lumps.xy;
     snow.normal = normalize(snow.normal - (is_floor ? vec3(slope.x, 0.0, slope.y) : along_x ? vec3(slope.x, slope.y, 0.0) : vec3(0.0, slope.y, slope.x)));
     // Under an even sky, only the shade of its hollows shows its shape.
-    float shade = 0.05 * rippled * (1.0 + ripples.x + ripples.y) + 0.05 * lumpy * (0.6 + lumps.x + lumps.y) + 0.18 * (grain - 0.4) * lumpy + 0.3 * dunes.z;
+    float shade = 0.05 * rippled * (1.0 + ripples.x + ripples.y) + 0.05 * lumpy * (0.6 + lumps.x + lumps.y) + 0.18 * (grain - 0.4) * lumpy + 0.4 * dunes.z;
     snow.hollow = clamp(shade + 0.04 * deep * swell.x + 1.1 * (1.0 - exp(-max(snow.dent, 0.0) / 0.05)) + 0.4 * max(normal.y - snow.normal.y, 0.0), 0.0, 1.0);
 
     // Crystals stay where they are, and are drawn about a pixel wide at any distance.

@@ -41,6 +41,9 @@ vec4 shade_grain(uint detail, vec2 at, float blur) {
     float softness = float(detail >> 8) / 15.0, edge = max(blur, 0.1 * float(pattern >= CLUMP) + 0.5 * softness), falloff = max(1.0 - dot(at, at), 0.0);
     float inside = pattern == BALL ? 0.85 - length(at) : pattern == CRYSTAL ? inside_crystal(at * 1.1) : inside_clump(at, pattern);
     float cover = mix(smoothstep(-edge, edge, inside), falloff * falloff, softness * softness) * min(6.0 * falloff, 1.0);
+    // A clump is mostly air, so it is thick in some places and lacy in others.
+    float lace = sin(11.0 * at.x + 3.0 * sin(9.0 * at.y) + pattern) * sin(13.0 * at.y + 2.0 * sin(7.0 * at.x));
+    if (pattern >= CLUMP) cover *= mix(clamp(0.3 + 1.6 * inside + 0.35 * lace, 0.0, 1.0), 0.8, min(max(4.0 * blur, softness), 1.0));
     return vec4(vec3(pattern == BALL ? 0.85 - 0.35 * at.y * (1.0 - softness) : 1.0), cover);
 }
 

@@ -41,17 +41,20 @@ PluviaFloor top_floor_at(vec3 position) {
 void match_floors(uvec2 column) {
     PluviaFloor cover_floor = top_floor_at(bed_point(column, 0.0));
     uint count = 0;
+    bool is_roofed = false;
     for (bool is_under_mover = false;; cover_floor = pluvia_next_floor(cover_floor)) {
         uint flags = cover_floor.water.w, old = old_layer_at(cover_floor.height);
         bool is_known = old < PLUVIA_SNOW_LAYERS, is_open = !pluvia_is_enclosed(cover_floor) || (is_under_mover && is_known);
         if (is_open && (flags & (PLUVIA_FLOOR_STAYS_DRY | PLUVIA_FLOOR_MOVES)) == 0 && cover_floor.height > PLUVIA_NO_BED) {
             if (count == PLUVIA_SNOW_LAYERS) cells[1] = cells[--count];
-            float share = pluvia_snow_share(cover_floor), kept = pluvia_snow_kept(normalize(pluvia_unpack_normal(flags >> 12)));
+            // What is only passing over a floor has kept none of the earlier snow from it.
+            float share = is_known || is_roofed ? pluvia_snow_share(cover_floor) : 1.0, kept = pluvia_snow_kept(normalize(pluvia_unpack_normal(flags >> 12)));
             SnowCell cell = SnowCell(cover_floor.height, 0.0, packUnorm4x8(vec4(share, kept, 0.0, 0.0)) | (is_known ? 0 : NEW_CELL), 0);
             if (is_known) cell = SnowCell(cell.bed, old_cells[old].water, cell.traits, old_cells[old].marks);
             cells[count++] = cell;
         }
         is_under_mover = is_under_mover || (flags & PLUVIA_FLOOR_MOVES) != 0;
+        is_roofed = is_roofed || (flags & PLUVIA_FLOOR_MOVES) == 0;
         if (cover_floor.next == 0) break;
     }
 }
