@@ -21,7 +21,7 @@ impl World {
     }
 
     /// Forgets all snow, ice and tracks. The next step starts with those that the settings say came before, as a world's
-    /// first step does. Call it with a change of season, since snow takes hours to build up or melt.
+    /// first step does; and if there are any, so does the water on surfaces. Call it with a change of season, since snow takes hours to build up or melt.
     pub fn restart_snow(&mut self) {
         self.climate.restart_snow();
     }

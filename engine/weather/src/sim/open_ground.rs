@@ -90,8 +90,8 @@ impl OpenGround {
         let prior = Some(settings.wet.prior_intensity).filter(|&prior| prior >= 0.0).unwrap_or(settings.rain.intensity);
         if std::mem::take(&mut self.restarts_snow) || !self.started {
             self.snow = Snowpack::prior(prior, settings);
-            // No water still runs after hours of frost.
-            self.started &= self.snow.frozen() < 1.0;
+            // Hours of frost or thaw have left their mark on the water too.
+            self.started &= !self.snow.is_wintry();
         }
         if !std::mem::replace(&mut self.started, true) {
             self.rain(f64::INFINITY, prior * (1.0 - settings.frozen_share()), settings);

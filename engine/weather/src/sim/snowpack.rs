@@ -85,6 +85,11 @@ impl Snowpack {
         self.deepest > 0.0 || self.snowfall > 0.0
     }
 
+    /// Whether there may be snow or ice.
+    pub fn is_wintry(&self) -> bool {
+        self.has_snow() || self.ice > 0.0
+    }
+
     /// From 0 to 1, how far standing water has frozen.
     pub fn frozen(&self) -> f64 {
         (self.ice / ICE[2]).min(1.0)

@@ -191,7 +191,7 @@ impl Surfaces {
         self.patterns.follow(commands, water_maps)?;
         self.restarts_snow = std::mem::replace(&mut self.snow_restarts, shared.snow_restarts) != shared.snow_restarts;
         self.snow.take_if(|_| self.restarts_snow);
-        self.flow.take_if(|_| self.restarts_snow && ground.snow.frozen() == 1.0);
+        self.flow.take_if(|_| self.restarts_snow && ground.snow.is_wintry());
         Flow::keep(&mut self.flow, commands, settings, &self.cover)?;
         let packs = || zones.snowpacks_near(viewpoint.eye, open_ground);
         let snowiest = packs().max_by(|a, b| a.water.total_cmp(&b.water)).unwrap_or(&open_ground.snow);
@@ -206,7 +206,7 @@ impl Surfaces {
         self.cover.plan(context, placement);
         *self.constants = PluviaWet {
             rain: zones.unzoned.liquid,
-            is_wintry: (self.is_wet && packs().any(|pack| pack.has_snow() || pack.frozen() > 0.0)).into(),
+            is_wintry: (self.is_wet && packs().any(Snowpack::is_wintry)).into(),
             unzoned_runoff,
             zones: near.list,
             zone_count: near.count,
