@@ -131,15 +131,17 @@ float pluvia_open_air(vec3 position) {
     return smoothstep(0.002, 0.15, distance(fract(at), clamp(fract(at), low, high)));
 }
 
-// How much of a blower reaches a point, by the cells around it that see the blower.
-float pluvia_blower_share(uint number, vec3 position) {
+// How much of a blower reaches a point, by the cells around it that see the blower. Only those on its own side of a
+// closed room's wall count.
+float pluvia_blower_share(uint number, vec3 position, float open_air) {
     vec3 at = pluvia_wind_cell_at(position);
     if (pluvia_wind_inset(at) <= 0.0) return 1.0;
     float share = 0.0;
     for (uint k = 0u; k < 8u; k++) {
         uvec3 cell = uvec3(at) + uvec3(k & 1u, k >> 1 & 1u, k >> 2);
         vec3 nearness = 1.0 - abs(vec3(cell) - at);
-        share += float(pluvia_wind_word(cell) >> number & 1u) * nearness.x * nearness.y * nearness.z;
+        float is_open = texelFetch(pluvia_wind_field, ivec3((cell + pluvia_wind.wrap) % pluvia_wind.size), 0).w;
+        share += float(pluvia_wind_word(cell) >> number & 1u) * mix(1.0 - ceil(open_air), open_air, is_open) * nearness.x * nearness.y * nearness.z;
     }
     return min(3.0 * share, 1.0);
 }
@@ -149,10 +151,7 @@ vec3 pluvia_wind_in(vec3 position, float open_air) {
     vec3 wind = open_air * pluvia_with_gusts(pluvia_scaled_wind(pluvia_unit_wind(position)), position);
     for (uint number = 0u; number < pluvia_wind.blower_count; number++) {
         vec3 blown = pluvia_blown(pluvia_wind.blowers[number], position);
-        if (dot(blown, blown) < 1e-6) continue;
-        // No blower is felt through the wall of a closed room, from either side.
-        float side = pluvia_open_air(pluvia_wind.blowers[number].position) > 0.0 ? open_air : 1.0 - ceil(open_air);
-        wind += blown * (side * pluvia_blower_share(number, position));
+        if (dot(blown, blown) > 1e-6) wind += blown * pluvia_blower_share(number, position, open_air);
     }
     return wind;
 }

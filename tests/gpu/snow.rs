@@ -11,6 +11,7 @@ use crate::{Lacks, devices, includes, saving};
 
 crate::tests![
     snow_settles_where_it_reaches_and_is_conserved,
+    a_steep_roof_sheds_it_all_at_its_foot,
     wind_drifts_it_into_a_lee_and_plasters_a_wall_at_any_frame_rate,
     a_van_carries_its_snow_and_leaves_a_bare_patch,
     tracks_are_saved_and_fill_again,
@@ -75,7 +76,7 @@ fn snow_settles_where_it_reaches_and_is_conserved(device: &Device) {
     assert!(under_porch == 0.0 && in_corner < 1e-9, "{under_porch}, {in_corner}");
     let slanted = Vec3::new(-1.0, 1.0, 0.0).normalize();
     let on_slope = f64::from(rig.wetness(dvec3(2.0, 2.0, -1.5), slanted).snow_depth);
-    assert!((0.4..0.8).contains(&(on_slope / (2.0 * FRESH))), "{on_slope} m at 45 degrees");
+    assert_near("snow at 45 degrees", on_slope, FRESH, 0.06);
 
     let floors = |x: f64, z: f64| {
         let within = |xs: std::ops::Range<f64>, zs: std::ops::Range<f64>| xs.contains(&x) && zs.contains(&z);
@@ -88,6 +89,19 @@ fn snow_settles_where_it_reaches_and_is_conserved(device: &Device) {
     rig.set("snow.settles=false");
     rig.step(0.1);
     assert_eq!(depth(&mut rig, -2.0, 0.0, 4.8), 0.0);
+}
+
+fn a_steep_roof_sheds_it_all_at_its_foot(device: &Device) {
+    for settings in [SNOWING, "weather.temperature=-5; rain.intensity=0.5; wet.time_scale=0"] {
+        let mut rig = yard(device, settings);
+        let side = |x: f32| quad([[x, 0.0, -3.0], [x, 0.0, 3.0], [0.0, 4.3, 3.0], [0.0, 4.3, -3.0]]);
+        rig.add_unbaked(&[side(-2.0), side(2.0)], DAffine3::IDENTITY);
+        rig.run(4.0, 4);
+        let [open, foot, roof] =
+            [[0.0, 0.0, 4.9], [2.7, 0.0, 0.0], [1.0, 2.15, 0.0]].map(|[x, y, z]| depth(&mut rig, x, y, z));
+        assert!(foot > 1.8 * open && roof == 0.0, "{open} in the open, {foot} at its foot and {roof} on it");
+        assert_near("all the snow", volume(&mut rig, |_, _| vec![(0.0, Vec3::Y)]), 100.0 * open, 0.02);
+    }
 }
 
 fn wind_drifts_it_into_a_lee_and_plasters_a_wall_at_any_frame_rate(device: &Device) {

@@ -194,6 +194,8 @@ fn fans_and_blasts_blow_and_walls_stop_them(device: &Device) {
     assert!(walled.length() + aside.length() + behind.length() < 1e-3);
     rig.world.set_fan(fan, Fan::new(DVec3::Y * 2.0, Vec3::NEG_X * 10.0, 0.3)).unwrap();
     assert!(wind(&mut rig, points[4]).x < -5.0);
+    rig.world.set_fan(fan, Fan::new(DVec3::ZERO, Vec3::Y * 10.0, 0.5)).unwrap();
+    assert_near("the speed over a vent in the floor", wind(&mut rig, DVec3::Y * 0.3).y.into(), 10.0, 0.01);
     rig.world.remove_fan(fan).unwrap();
     assert!(matches!(rig.world.remove_fan(fan), Err(Error::UnknownFan(_))));
     assert!(rig.world.add_fan(Fan::new(DVec3::NAN, Vec3::X, 1.0)).is_err());

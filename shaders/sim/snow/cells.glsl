@@ -1,8 +1,8 @@
 // The cells of the lying snow, which all its passes share. `include/wet_snow.glsl` describes their window.
 //
-// Snow is conserved. In a tick the wind lifts some from each cell, and what a steep floor sheds goes up with it. All that
-// comes down again in the same tick, spread downwind over about the length in which drifting snow finds its balance. So
-// open ground gets back what it loses, windy places are scoured, and the lee of a wall fills.
+// Snow is conserved. In a tick the wind lifts some from each cell. All that comes down again in the same tick, spread
+// downwind over about the length in which drifting snow finds its balance. So open ground gets back what it loses, windy
+// places are scoured, and the lee of a wall fills. What a steep floor sheds slides down it, and lands at its foot.
 #ifndef SIM_SNOW_CELLS
 #define SIM_SNOW_CELLS
 #include "include/wet_snow.glsl"
@@ -26,7 +26,10 @@ struct SnowTick {
 layout(binding = 104) buffer SnowCells { uvec4 snow_entries[]; };
 // For each tile, the mean millimetres that a tick lifts from its columns; and the same for the time before new cells began.
 layout(binding = 105) buffer Lifted { vec2 lifted[]; };
+// For each column, how many columns' worth of snowfall slides onto it, in units of `SHED_UNIT`.
+layout(binding = 106) buffer Shed { uint shed[]; };
 
+const float SHED_UNIT = 1.0 / 1024.0;
 const uint NEW_CELL = 1 << 16;
 
 SnowCell load_cell(uvec2 column, uint layer) {

@@ -77,6 +77,30 @@ float scour_at(vec3 bed, float water, vec4 open) {
     return tick.drifting * scour_rate(speed * pluvia_wind.mean_speed, speed);
 }
 
+// Follows the snow that a top floor sheds down the line of fall, to where it stays. The farther it has slid, the farther it
+// is thrown from an edge.
+void slide(uvec2 column, float share) {
+    const float LONGEST_SLIDE = 12.0, THROW = 0.18, LEAST_THROW = 2.5;
+    float spacing = 1.0 / pluvia_wet.snow_window.columns_per_metre, way = 0.0;
+    vec3 at = bed_point(column, 0.0), downhill = vec3(0.0);
+    PluviaFloor under = top_floor_at(at);
+    for (; way < LONGEST_SLIDE; way += spacing) {
+        vec3 normal = normalize(pluvia_unpack_normal(under.water.w >> 12));
+        if (pluvia_snow_kept(normal) > 0.99) {
+            at += downhill * (LEAST_THROW * spacing + THROW * way);
+            break;
+        }
+        downhill = normalize(vec3(normal.x, 0.0, normal.z));
+        PluviaFloor next = top_floor_at(at + downhill * spacing);
+        if (next.height > under.height) break;
+        at += downhill * spacing;
+        under = next;
+    }
+    uvec2 landing = uvec2(ivec2(floor(pluvia_column_at(pluvia_wet.snow_window, at) + 0.5)));
+    uint side = pluvia_wet.snow_window.side;
+    if (max(landing.x, landing.y) < side) atomicAdd(shed[landing.y * side + landing.x], uint(share / SHED_UNIT + 0.5));
+}
+
 void main() {
     uvec2 column = gl_GlobalInvocationID.xy;
     bool is_fresh = any(greaterThanEqual(column + uvec2(scrolled), uvec2(pluvia_wet.snow_window.side)));
@@ -102,12 +126,13 @@ void main() {
             vec2 taken = vec2(cell.water, prior) * scoured_shares(tick, scour_at(bed, cell.water, open));
             cell.water -= is_new ? taken.y : taken.x;
             // What blows in under cover is taken from the snow in the air.
-            float shed = shares.x == 1.0 ? 1.0 - shares.y : -shares.y;
-            sum += taken + shares.x * shed * vec2(pluvia_snow_rates(bed).x * tick.hours.x, open.x);
+            sum += taken - (shares.x == 1.0 ? 0.0 : shares.x * shares.y) * vec2(pluvia_snow_rates(bed).x * tick.hours.x, open.x);
         }
         store_cell(column, layer, cell);
         marks |= cell.marks;
     }
+    vec2 top = shares_of(cells[0]);
+    if (is_mapped && top.x == 1.0 && top.y < 1.0) slide(column, 1.0 - top.y);
     if ((marks & PLUVIA_TRODDEN) == 0) snow_entries[pluvia_snow_cell(column, PLUVIA_SNOW_LAYERS)] = uvec4(0);
 
     sums[gl_LocalInvocationIndex] = sum;

@@ -54,6 +54,16 @@ vec2 drifted_onto(uvec2 column, vec2 in_open) {
     return sum / LANDINGS;
 }
 
+// The columns' worth of snowfall that slides onto a column, spread a little.
+float shed_onto(uvec2 column) {
+    uint sum = 0, side = pluvia_wet.snow_window.side;
+    for (uint k = 0; k < 25; k++) {
+        uvec2 other = column + uvec2(k % 5, k / 5) - 2;
+        if (max(other.x, other.y) < side) sum += shed[other.y * side + other.x];
+    }
+    return sum * SHED_UNIT / 25.0;
+}
+
 // Watts on a square metre. Over a floor through a heater's centre, they sum to its power.
 float heat_at(vec3 point) {
     float flux = 0.0;
@@ -81,7 +91,12 @@ bool fill_tracks(uvec2 column, float metres) {
 void main() {
     uvec2 column = gl_GlobalInvocationID.xy;
     float total_share = 1e-6;
-    for (uint layer = 0; layer < PLUVIA_SNOW_LAYERS; layer++) total_share += shares_of(load_cell(column, layer)).x * shares_of(load_cell(column, layer)).y;
+    // Shed snow lands on the highest floor that keeps it, or else on the lowest.
+    uint landing = 0;
+    for (uint layer = 0; layer < PLUVIA_SNOW_LAYERS && load_cell(column, layer).bed != PLUVIA_NO_BED; layer++) {
+        total_share += shares_of(load_cell(column, layer)).x;
+        if (shares_of(load_cell(column, landing)).y < 1.0) landing = layer;
+    }
     vec2 drifted = drifted_onto(column, lifted_in_open(tick, bed_point(column, pluvia_wet.eye.y + pluvia_wet.lift)));
     for (uint layer = 0; layer < PLUVIA_SNOW_LAYERS; layer++) {
         SnowCell cell = load_cell(column, layer);
@@ -91,7 +106,10 @@ void main() {
         vec4 open = pluvia_open_snow(bed);
         float flux = heat_at(bed), melting = rates.y + MELT_A_WATT * flux;
         bool is_new = (cell.traits & NEW_CELL) != 0;
-        float gained = shares.x * shares.y * (is_new ? drifted.y / max(total_share, 0.5) : rates.x * tick.hours.x + drifted.x / max(total_share, 0.5));
+        // A new cell has its own share of the earlier snow already.
+        float fallen = is_new ? open.x : rates.x * tick.hours.x, blown = is_new ? drifted.y : drifted.x;
+        float gained = shares.x * shares.y * ((is_new ? 0.0 : fallen) + blown / max(total_share, 1.0));
+        if (layer == landing) gained += shed_onto(column) * max(fallen + blown, 0.0);
         float melted = min(is_new ? MELT_A_WATT * flux * HEATED_HOURS : melting * tick.hours.x, max(cell.water + gained, 0.0));
         cell.water = max(cell.water + gained - melted, 0.0);
 

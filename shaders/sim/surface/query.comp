@@ -30,6 +30,8 @@ struct Answer {
 const uint RAYS = 32;
 // Geometry farther than this many metres does not muffle the rain's sound.
 const float EARSHOT = 20.0;
+// The y of the normal of a slope of 30 degrees.
+const float STEEP = 0.866;
 
 layout(local_size_x = 2 * RAYS) in;
 layout(binding = 0) readonly buffer Questions { Question questions[]; };
@@ -52,6 +54,9 @@ void main() {
     barrier();
 
     if (gl_LocalInvocationIndex != 0) return;
+    // A question about what faces up may lie on a roof so steep that its own normal matters.
+    Hit under = trace_sources(question.position + UP * 0.05, question.position - UP * 0.05, 0.0, 0, 0, false);
+    if (question.normal == UP && under.source != NO_SOURCE && under.normal.y < STEEP) question.normal = under.normal;
     PluviaWater water = pluvia_water(question.position, question.normal, question.porosity, question.height, 0.001);
     PluviaSnow snow = water.snow;
     answers[gl_WorkGroupID.x] = Answer(1.0 - float(blocked[0]) / RAYS, water.soak, water.film, water.depth, water.flow, water.liquid, float(blocked[1]) / RAYS, snow.depth, snow.slush, snow.ice);

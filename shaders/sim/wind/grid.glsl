@@ -50,6 +50,11 @@ vec3 centre_of(WindGrid grid, ivec3 cell) {
     return grid.corner + vec3(cell) * grid.cell_size;
 }
 
+// Where a line of sight to a blower ends: just short of it, so that it may lie on a surface.
+vec3 short_of(vec3 blower, vec3 from) {
+    return mix(blower, from, min(0.03 / (distance(blower, from) + 1e-9), 1.0));
+}
+
 ivec3 unit_step(uint axis) {
     return ivec3(axis == 0, axis == 1, axis == 2);
 }

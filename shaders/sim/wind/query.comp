@@ -5,6 +5,7 @@
 #include "collision/trace.glsl"
 #include "frame/work.glsl"
 #include "include/wind.glsl"
+#include "sim/wind/grid.glsl"
 
 layout(local_size_x = WORK_GROUP) in;
 layout(binding = 0) readonly buffer Points { vec4 points[]; };
@@ -26,7 +27,7 @@ void main() {
         uvec3 cell = uvec3(max(at, 0.0)) + uvec3(ray & 1, ray >> 1 & 1, ray >> 2 & 1);
         vec3 end = ray == 6 ? vec3(point.x, max(scene.top, point.y) + 1.0, point.z) : point - LONGEST_ROOM * vec3(pluvia_wind.heading, 0.0).xzy;
         if (inset > 0.0) end = pluvia_wind.corner + vec3(cell) / pluvia_wind.cells_per_metre;
-        if (ray >= 8) end = mix(pluvia_wind.blowers[ray - 8].position, point, 0.001);
+        if (ray >= 8) end = short_of(pluvia_wind.blowers[ray - 8].position, point);
         if (is_local != 0 && trace_sources(point, end, 0.0, SOURCE_DEFORMED, 0, true).source != NO_SOURCE) continue;
         if (ray >= 8) {
             blown += pluvia_blown(pluvia_wind.blowers[ray - 8], point);

@@ -23,7 +23,7 @@ void main() {
     uint seen = 0;
     [[dont_unroll]] for (uint number = 0; number < pluvia_wind.blower_count; number++) {
         PluviaBlower blower = pluvia_wind.blowers[number];
-        if (is_within_reach(blower, centre) && trace_sources(centre, mix(blower.position, centre, 0.001), 0.0, SOURCE_DEFORMED, 0, true).source == NO_SOURCE) seen |= 1u << number;
+        if (is_within_reach(blower, centre) && trace_sources(centre, short_of(blower.position, centre), 0.0, SOURCE_DEFORMED, 0, true).source == NO_SOURCE) seen |= 1u << number;
     }
     if (seen != 0) words[index_of(grid, cell)] |= seen;
 }

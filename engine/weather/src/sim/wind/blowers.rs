@@ -18,7 +18,7 @@ const FASTEST: f32 = 100.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fan {
-    /// The middle of its mouth, which must be outside any mesh.
+    /// The middle of its mouth, which may lie on a mesh but not inside one.
     pub position: DVec3,
     /// The air's velocity there, up to 100 m/s.
     pub velocity: Vec3,

@@ -48,6 +48,7 @@ pub struct Snow {
     plan: Plan,
     entries: Buffer<UVec4>,
     lifted: Buffer<Vec2>,
+    shed: Buffer<u32>,
     heaters: Buffer<Heater>,
     disturbances: Buffer<Disturbance>,
 }
@@ -72,6 +73,7 @@ impl Snow {
                 plan: Plan::default(),
                 entries: Buffer::new(device, "snow/cells", entries_for(side.pow(2) as usize))?,
                 lifted: Buffer::new(device, "snow/lifted", (side / PLUVIA_TILE).pow(2) as usize)?,
+                shed: Buffer::new(device, "snow/shed", side.pow(2) as usize)?,
                 heaters: Buffer::new(device, "snow/heaters", MOST_HEATERS as usize)?,
                 disturbances: Buffer::new(device, "snow/disturbances", 0)?,
             });
@@ -123,6 +125,7 @@ impl Snow {
         };
         let has_changed = self.plan.tick.is_some() || !disturbances.is_empty();
         self.stale_copies = if has_changed { 2 } else { self.stale_copies.saturating_sub(1) };
+        self.plan.tick.inspect(|_| commands.fill(&self.shed, 0));
         commands.write(&self.heaters, 0, &heaters[..heater_count as usize]);
         Ok(commands.mirror(&mut self.disturbances, &disturbances, 0)?)
     }
@@ -180,7 +183,7 @@ impl Snow {
     }
 
     fn cells(&self) -> cells::Resources<'_> {
-        cells::Resources { snow_entries: &self.entries, lifted: &self.lifted }
+        cells::Resources { snow_entries: &self.entries, lifted: &self.lifted, shed: &self.shed }
     }
 }
 
