@@ -152,7 +152,7 @@ fn a_damaged_state_changes_nothing(device: &Device) {
     let flipped = |at: usize| bytes.iter().enumerate().map(|(index, byte)| byte ^ u8::from(index == at) << 1).collect();
     for (bytes, words) in [
         (vec![], "not a saved state"),
-        (flipped(8), "version 0"),
+        ([&bytes[..8], &[0], &bytes[9..]].concat(), "version 0"),
         (flipped(bytes.len() / 2), "damaged"),
         (bytes[..bytes.len() - 1].to_vec(), "damaged"),
         (edited(|file| file.arrays[1][0].y = 2), "damaged"),

@@ -216,7 +216,7 @@ mod tests {
             applied.apply_preset(name).unwrap();
             merged.merge_toml(&format!("preset = '{name}'")).unwrap();
             assert_eq!([&applied, &merged], [&expected; 2]);
-            assert!(applied.apply_preset("hail").is_err() && applied == expected);
+            assert!(applied.apply_preset("frogs").is_err() && applied == expected);
         }
     }
 
