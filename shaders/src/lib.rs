@@ -13,11 +13,12 @@ use pluvia_gpu::{Device, WarmUp};
 #[cfg(feature = "reload")]
 pub use reload::Reloader;
 
-/// The path and the text of each of these includes, in both languages, and of the HLSL's prelude.
+/// The path and the text of each of these includes, in GLSL and HLSL, and of the HLSL's prelude and the WGSL.
 macro_rules! host_includes {
     ($($name:literal),*) => {
         &[
             ("include/prelude.hlsl", include_str!("../include/prelude.hlsl")),
+            ("include/weather.wgsl", include_str!("../include/weather.wgsl")),
             $((concat!("include/", $name, ".glsl"), include_str!(concat!("../include/", $name, ".glsl"))),
             (concat!("include/", $name, ".hlsl"), include_str!(concat!("../include/", $name, ".hlsl")))),*
         ]

@@ -1,4 +1,4 @@
-//! Writes the files of `include/` that come from other sources: the collision include, and the HLSL of them all.
+//! Writes the files of `include/` that come from other sources: the collision include, the HLSL and the WGSL.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -6,9 +6,9 @@ use anyhow::Result;
 use regex_lite::{Captures, Regex};
 
 use crate::fingerprint::COLLIDE_INCLUDE;
-use crate::hlsl;
 use crate::source::{File, Tree};
 use crate::tokens::{self, Token};
+use crate::{hlsl, wgsl};
 
 const COLLIDE_SOURCE: &str = "collision/for_hosts.glsl";
 
@@ -22,7 +22,11 @@ pub fn includes(tree: &Tree) -> Result<Vec<(String, String)>> {
     let translate = |(path, text): &(&str, &str)| {
         Ok((path.replace(".glsl", ".hlsl"), written(path, &hlsl::translate(text, &all)?)))
     };
-    glsl.iter().map(translate).chain([Ok((COLLIDE_INCLUDE.into(), written(COLLIDE_SOURCE, &collide)))]).collect()
+    let others = [
+        (COLLIDE_INCLUDE.into(), written(COLLIDE_SOURCE, &collide)),
+        (wgsl::PATH.into(), written(&wgsl::SOURCES.join(", "), &wgsl::translate(tree)?)),
+    ];
+    glsl.iter().map(translate).chain(others.map(Ok)).collect()
 }
 
 /// The library's own collision code as one file, with names that cannot clash with a host's, and the host's bindings.

@@ -4,7 +4,7 @@
 //! Each GLSL file becomes a Rust module with the constants and structs that it marks with `///`, and with its
 //! resources: `Bindings` for a shader, `Resources` for an include. A ray-tracing stage has only its `SPIRV`.
 //!
-//! It also writes the hosts' includes that are derived from others: `include/collide.glsl`, and the HLSL.
+//! It also writes the hosts' includes that are derived from others: `include/collide.glsl`, the HLSL and the WGSL.
 
 mod compile;
 #[path = "../../../shaders/fingerprint.rs"]
@@ -15,6 +15,7 @@ mod hosts;
 mod reflect;
 mod source;
 mod tokens;
+mod wgsl;
 
 use std::collections::BTreeSet;
 use std::fs;

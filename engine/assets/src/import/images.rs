@@ -19,14 +19,6 @@ impl Texture {
         let path = path.as_ref();
         decode(&read(path)?, path, &ImageBudget::default()).map_err(|cause| Error::content(path, cause))
     }
-
-    pub(super) fn texels(&self) -> &[[u8; 4]] {
-        self.rgba.as_chunks().0
-    }
-
-    pub(super) fn texel(&self, x: u32, y: u32) -> [u8; 4] {
-        self.texels()[y as usize * self.width as usize + x as usize]
-    }
 }
 
 impl ImageBudget {

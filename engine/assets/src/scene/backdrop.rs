@@ -31,7 +31,7 @@ const SKY_WORDS: [&str; 10] =
 
 impl Scene {
     /// Gives each backdrop its role, unless a mark says otherwise, and adds a warning that names it.
-    pub(crate) fn find_backdrops(&mut self) {
+    pub fn find_backdrops(&mut self) {
         self.warnings.retain(|warning| !warning.starts_with(BACKDROP_NOTICE));
         let mut found = BTreeMap::<_, BTreeSet<_>>::new();
         for (mut pieces, is_sure) in BackdropSearch::new(self).backdrops() {

@@ -121,7 +121,8 @@ impl Role {
     pub const NAMES: [&str; 6] = ["solid", "ground", "water", "roof-only", "ignored", "backdrop"];
     const ALL: [Self; 6] = [Self::Solid, Self::Ground, Self::Water, Self::RoofOnly, Self::Ignored, Self::Backdrop];
 
-    pub(crate) fn surface(self) -> Surface {
+    /// How the simulation treats what has this role.
+    pub fn surface(self) -> Surface {
         match self {
             Self::Ground => Surface::Ground,
             Self::Water => Surface::Water,

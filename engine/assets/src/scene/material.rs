@@ -209,4 +209,12 @@ impl Texture {
     pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
         Self { width, height, rgba }
     }
+
+    pub(crate) fn texels(&self) -> &[[u8; 4]] {
+        self.rgba.as_chunks().0
+    }
+
+    pub(crate) fn texel(&self, x: u32, y: u32) -> [u8; 4] {
+        self.texels()[y as usize * self.width as usize + x as usize]
+    }
 }

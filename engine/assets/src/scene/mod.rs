@@ -3,6 +3,7 @@
 pub(crate) mod animation;
 mod backdrop;
 pub(crate) mod deform;
+pub(crate) mod extras;
 pub(crate) mod file;
 mod inheritance;
 mod light;

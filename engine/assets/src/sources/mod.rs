@@ -1,5 +1,7 @@
 //! Turns a scene's nodes into *sources*: the meshes that rain collides with.
 
+mod alpha_test;
+mod blocking;
 mod deformed;
 mod ground;
 mod outline;
@@ -10,6 +12,8 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
+pub(crate) use alpha_test::AlphaTest;
+use blocking::Rules;
 pub use deformed::MeshPose;
 use outline::{Anchor, Marked};
 pub use outline::{Fields, SourceOutline};
@@ -37,13 +41,6 @@ pub struct SourcePlan {
     /// The branch that is marked as this source, or else that of its node.
     pub branch: Option<usize>,
     anchor: Anchor,
-}
-
-/// The rules for cut-outs and for glass.
-type Rules = (Passage, Passage);
-
-fn rules(node: &Node) -> Rules {
-    (node.marks.cutouts.unwrap_or(Passage::Alpha), node.marks.glass.unwrap_or(Passage::Block))
 }
 
 /// The inputs of one mesh: for each part its model, its rules and the bits of its transform. Sources with equal keys
@@ -89,9 +86,9 @@ impl Scene {
                 continue;
             }
             // The pieces that a cut-out's holes leave of its triangles follow no bone, so those triangles count whole.
-            let blocking = |primitive: &Primitive| match self.passage(primitive, rules(node)) {
+            let blocking = |primitive: &Primitive| match self.passage(primitive, Rules::of(&node.marks)) {
                 Passage::Alpha if !primitive.remnants.is_empty() => primitive.indices.clone(),
-                _ => self.blocking(primitive, rules(node)).collect(),
+                _ => self.blocking(primitive, Rules::of(&node.marks)).collect(),
             };
             let meshes = Posed::new(self, &self.tree, node).map_or(Ok(None), |posed| posed.meshes(blocking));
             outlines.extend(meshes.map_err(|cause| named(node, &cause.to_string()))?.map(|(deforming, mesh)| {
@@ -142,23 +139,16 @@ impl Scene {
     /// How many of a node's triangles stop rain.
     pub fn blocking_triangles(&self, node: &Node) -> usize {
         let primitives = self.models.get(node.model).filter(|_| node.marks.blocks()).map(|model| &model.primitives);
-        let count = |primitive: &Primitive| match self.passage(primitive, rules(node)) {
+        let count = |primitive: &Primitive| match self.passage(primitive, Rules::of(&node.marks)) {
             Passage::Block => primitive.indices.len(),
             Passage::Pass => 0,
-            Passage::Alpha => self.blocking(primitive, rules(node)).count() + primitive.remnants.len(),
+            Passage::Alpha => self.blocking(primitive, Rules::of(&node.marks)).count() + primitive.remnants.len(),
         };
         primitives.into_iter().flatten().map(count).sum()
     }
 
-    fn passage(&self, primitive: &Primitive, (cutouts, glass): Rules) -> Passage {
-        match self.materials.get(primitive.material) {
-            Some(material) if material.alpha_cutoff.is_some() => match glass {
-                Passage::Pass if material.transmissive => Passage::Pass,
-                _ => cutouts,
-            },
-            Some(material) if material.blended || material.transmissive => glass,
-            _ => Passage::Block,
-        }
+    fn passage(&self, primitive: &Primitive, rules: Rules) -> Passage {
+        self.materials.get(primitive.material).map_or(Passage::Block, |material| rules.passage(material))
     }
 
     fn blocking<'a>(&self, primitive: &'a Primitive, rules: Rules) -> impl Iterator<Item = [u32; 3]> + 'a {
@@ -204,7 +194,7 @@ impl Scene {
         let bits = |place: DAffine3| place.to_cols_array().map(|entry| (round(entry) as f32 + 0.0).to_bits());
         let first = &self.nodes[first];
         let Anchor::Marked(marked) = anchor else {
-            return MeshKey(vec![(first.model, rules(first), bits(DAffine3::IDENTITY))]);
+            return MeshKey(vec![(first.model, Rules::of(&first.marks), bits(DAffine3::IDENTITY))]);
         };
         let owner = marked.branch;
         let branch_from_model = |node: &Node| {
@@ -221,7 +211,7 @@ impl Scene {
         let mesh_from_branch = DAffine3::from_translation(-origin) * scale;
         let part = |&index: &usize| {
             let node = &self.nodes[index];
-            (node.model, rules(node), bits(mesh_from_branch * branch_from_model(node)))
+            (node.model, Rules::of(&node.marks), bits(mesh_from_branch * branch_from_model(node)))
         };
         marked.branch_from_mesh = mesh_from_branch.inverse();
         MeshKey(marked.nodes.iter().map(part).collect())

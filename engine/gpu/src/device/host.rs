@@ -1,6 +1,8 @@
 //! Wraps a device that the host created and still owns.
 
+use std::any::Any;
 use std::ffi::CStr;
+use std::sync::Arc;
 
 use ash::vk;
 
@@ -27,6 +29,9 @@ pub struct HostDevice {
     pub allocator: AllocatorKind,
     /// The host's own pipeline cache, if it keeps one. It must not be `EXTERNALLY_SYNCHRONIZED`.
     pub pipeline_cache: vk::PipelineCache,
+    /// Whatever keeps the handles alive, if the host counts references to them. It is dropped after the last of
+    /// Pluvia's objects.
+    pub owner: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl HostDevice {
@@ -37,8 +42,8 @@ impl HostDevice {
         features: vk::PhysicalDeviceFeatures,
         queues: QueuePlan,
     ) -> Self {
-        let (allocator, pipeline_cache) = Default::default();
-        Self { physical, device, features, queues, allocator, pipeline_cache }
+        let (allocator, pipeline_cache, owner) = Default::default();
+        Self { physical, device, features, queues, allocator, pipeline_cache, owner }
     }
 }
 

@@ -76,9 +76,10 @@ pub(crate) struct Shared {
     compute: Queue,
     pub sparse: Option<Queue>,
     physical: vk::PhysicalDevice,
-    // The fields above need these two while they drop.
+    // The fields above need these while they drop.
     raw: RawDevice,
     instance: Instance,
+    _owner: Option<Arc<dyn std::any::Any + Send + Sync>>,
 }
 
 struct RawDevice {
@@ -98,7 +99,7 @@ impl Device {
         created: HostDevice,
         options: Option<&DeviceOptions>,
     ) -> Result<Self> {
-        let HostDevice { physical, device, queues: plan, allocator, pipeline_cache, .. } = created;
+        let HostDevice { physical, device, queues: plan, allocator, pipeline_cache, owner, .. } = created;
         // SAFETY: by the caller's promise.
         let functions = unsafe { load_functions(instance.raw(), device, support.api_version) };
         let raw = RawDevice { functions, owned: options.is_some() };
@@ -146,6 +147,7 @@ impl Device {
             physical,
             raw,
             instance: instance.clone(),
+            _owner: owner,
         })))
     }
 

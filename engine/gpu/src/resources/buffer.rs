@@ -67,6 +67,22 @@ impl<T: Pod> Buffer<T> {
         self.raw.handle
     }
 
+    /// A second Vulkan handle on the same memory, as a `STORAGE_BUFFER`, for a host that must own the handles it binds.
+    /// The host destroys it, and keeps a clone of this buffer for as long as the GPU may read it.
+    pub fn alias(&self) -> Result<vk::Buffer> {
+        let RawBuffer { name, size, device, memory, .. } = &*self.raw;
+        let block = memory.as_ref().ok_or(Error::Host { what: name, fault: "is borrowed, so it has no alias" })?.block;
+        let (sharing, families) = device.sharing();
+        let info = vk::BufferCreateInfo::default().size(*size).usage(vk::BufferUsageFlags::STORAGE_BUFFER);
+        let info = info.sharing_mode(sharing).queue_family_indices(families);
+        // SAFETY: its usage is a subset of this buffer's, so the same block meets its requirements.
+        unsafe {
+            let alias = device.raw().create_buffer(&info, None).named(name)?;
+            let bound = device.raw().bind_buffer_memory(alias, block.memory, block.offset).named(name);
+            bound.map(|()| alias).inspect_err(|_| device.raw().destroy_buffer(alias, None))
+        }
+    }
+
     /// The byte offsets of a range of elements, or an error if it does not fit.
     pub(crate) fn byte_range(&self, elements: Range<usize>) -> Result<Range<u64>> {
         require_in_bounds(elements.start <= elements.end && elements.end <= self.len, self.raw.name)?;

@@ -93,7 +93,7 @@ fn read_volume(extensions: &Value, material: &mut Material) {
 /// Reads how a material takes water, from its extras.
 fn read_water(extras: &Value, material: &mut Material, draft: &mut Draft) {
     let is_share = |number: &f32| (0.0..=1.0).contains(number);
-    for (key, value) in super::extras::entries(extras) {
+    for (key, value) in crate::scene::extras::entries(extras) {
         let share = number(&value).filter(is_share);
         // Blender stores a colour with or without its alpha.
         let colour = numbers(&value).or(numbers(&value).map(|[red, green, blue, _]: [f32; 4]| [red, green, blue]));

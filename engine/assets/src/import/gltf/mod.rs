@@ -6,7 +6,6 @@ mod accessor;
 mod animation;
 mod buffers;
 mod draco;
-mod extras;
 mod lights;
 mod materials;
 mod meshopt;

@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use glam::{DAffine3, DMat4, DQuat, DVec3, Vec3, Vec4};
 
 use super::buffers::Buffers;
-use super::schema::{self, Root, Whole};
-use super::{animation, extras, find, lights};
+use super::schema::{self, Extras, Root, Whole};
+use super::{animation, find, lights};
 use crate::import::{Draft, Fault, join};
 use crate::names::{folded, unknown};
-use crate::{Branch, Node, Property, Scene, Transform, limits};
+use crate::{Branch, Marks, Node, Property, Scene, Transform, limits};
 
 pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub(super) const VISIBILITY: &str = "KHR_node_visibility";
@@ -31,7 +31,7 @@ pub(super) fn place(scene: Option<&str>, buffers: &Buffers, draft: &mut Draft) -
         let name = node.name.clone().unwrap_or_else(|| format!("node {index}"));
         let invisible = node.extensions[VISIBILITY]["visible"] == false;
         let weights = node.weights.clone().unwrap_or_default();
-        let tags = extras::marks(&node.extras, &name, draft);
+        let tags = marks(&node.extras, &name, draft);
         match lights::read(root, node, &name, draft.scene.tree.len()) {
             Ok(light) => draft.scene.lights.extend(light),
             Err(cause) => draft.warn(format!("the light of {name:?} is left out: {cause}")),
@@ -43,7 +43,7 @@ pub(super) fn place(scene: Option<&str>, buffers: &Buffers, draft: &mut Draft) -
         pending.extend(node.children.iter().flatten().rev().map(|&child| (child, branch, depth + 1)));
 
         let Some(mesh) = node.mesh else { continue };
-        let tags = extras::marks(&find(&root.meshes, mesh, "mesh")?.extras, &name, draft);
+        let tags = marks(&find(&root.meshes, mesh, "mesh")?.extras, &name, draft);
         let skin = node.skin.map(|skin| skin.index());
         let instances = instances(node, buffers).map_err(|cause| format!("instances of {name:?}: {cause}"))?;
         limits::check(placed.len() + instances.len(), limits::NODES, "nodes")?;
@@ -143,4 +143,12 @@ fn instances(node: &schema::Node, buffers: &Buffers) -> Result<Vec<DAffine3>, Fa
         .affine()
     };
     Ok((0..count).map(instance).collect())
+}
+
+/// The marks of a node or a mesh.
+fn marks(extras: &Extras, name: &str, draft: &mut Draft) -> Marks {
+    let mut warnings = vec![];
+    let marks = extras.as_ref().map(|extras| Marks::from_extras(extras.get(), name, &mut warnings));
+    warnings.into_iter().for_each(|warning| draft.warn(warning));
+    marks.unwrap_or_default()
 }
