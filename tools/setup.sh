@@ -55,3 +55,12 @@ install_conda_vulkan() {
     echo "Installing with micromamba, in $CONDA_VULKAN: mesa-lavapipe vulkan-validation-layers shaderc"
     micromamba create --yes --quiet --prefix "$CONDA_VULKAN" --channel conda-forge mesa-lavapipe vulkan-validation-layers shaderc
 }
+
+# Makes the tests that cargo runs use that lavapipe and that validation layer.
+use_conda_vulkan() {
+    install_conda_vulkan
+    export VK_LAYER_PATH=$CONDA_VULKAN/share/vulkan/explicit_layer.d
+    export VK_ICD_FILENAMES=$CONDA_VULKAN/share/vulkan/icd.d/lvp_icd.$(uname -m).json
+    # Only the tests load these libraries; the compilers keep the system's.
+    export "CARGO_TARGET_$(rustc --print host-tuple | tr a-z- A-Z_)_RUNNER=env LD_LIBRARY_PATH=$CONDA_VULKAN/lib"
+}

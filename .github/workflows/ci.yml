@@ -51,3 +51,21 @@ jobs:
         with:
           key: ${{ matrix.system }}
       - run: tests/${{ matrix.system }}
+
+  bevy:
+    runs-on: ubuntu-24.04
+    container: rust:1.95-bookworm
+    timeout-minutes: 60
+    env:
+      CARGO_INCREMENTAL: 0
+      PLUVIA_LAVAPIPE: 1
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup component add clippy rustfmt
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - uses: Swatinem/rust-cache@v2
+        with:
+          workspaces: engine/bevy
+      - run: engine/bevy/test

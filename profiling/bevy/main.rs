@@ -1,8 +1,8 @@
 //! What the Bevy plug-in costs, beside the same app without it. In `engine/bevy`:
 //!
-//! `cargo run --example cost -- gpu|cpu|pictures [SCENE.gltf EYE_X,Y,Z TARGET_X,Y,Z]`
+//! `cargo run --release --example cost -- gpu|cpu|rain|snow|dusk [SCENE.gltf EYE_X,Y,Z TARGET_X,Y,Z]`
 //!
-//! The scene is the demo's town unless one is named. `pictures` saves `bevy-*.png` in the current folder.
+//! The scene is the demo's town unless one is named. The last three save a picture in the current folder.
 
 mod frame_timer;
 #[path = "../../engine/bevy/tests/plugin/headless.rs"]
@@ -16,7 +16,7 @@ use bevy::anti_alias::taa::TemporalAntiAliasing;
 use bevy::camera::{Hdr, RenderTarget};
 use bevy::core_pipeline::prepass::{DeferredPrepass, DepthPrepass};
 use bevy::light::CascadeShadowConfigBuilder;
-use bevy::pbr::DefaultOpaqueRendererMethod;
+use bevy::pbr::{DefaultOpaqueRendererMethod, ScreenSpaceReflections};
 use bevy::prelude::*;
 use bevy::render::settings::{InstanceFlags, WgpuSettings};
 use bevy_pluvia::prelude::*;
@@ -25,8 +25,8 @@ use bevy_pluvia::{WeatherOptions, WeatherProfile};
 use frame_timer::FrameTimer;
 
 const SIZE: UVec2 = uvec2(1920, 1080);
-const SETTLING_FRAMES: usize = 200;
-const TIMED_FRAMES: usize = 200;
+const SETTLING_FRAMES: usize = 150;
+const TIMED_FRAMES: usize = 100;
 
 /// A glTF file, or with none the town; and where it is seen from.
 struct Level {
@@ -38,7 +38,6 @@ struct Level {
 enum Renderer {
     /// Bevy's default camera: forward, with 4× MSAA and no HDR.
     Default,
-    ForwardHdr,
     DeferredHdr,
 }
 
@@ -56,8 +55,8 @@ fn main() -> Result {
     match arguments.first().map(String::as_str) {
         Some("gpu") => gpu(&level),
         Some("cpu") => cpu(),
-        Some("pictures") => pictures(&level)?,
-        _ => return Err("usage: cost gpu|cpu|pictures [SCENE.gltf EYE_X,Y,Z TARGET_X,Y,Z]".into()),
+        Some(look @ ("rain" | "snow" | "dusk")) => picture(&level, look)?,
+        _ => return Err("usage: cost gpu|cpu|rain|snow|dusk [SCENE.gltf EYE_X,Y,Z TARGET_X,Y,Z]".into()),
     }
     Ok(())
 }
@@ -73,8 +72,14 @@ fn new_app(level: Option<&Level>, options: Option<WeatherOptions>) -> App {
 }
 
 /// The level under an overcast sky, once it has loaded.
-fn staged(level: &Level, renderer: Renderer, options: Option<WeatherOptions>) -> (App, Entity, RenderTarget) {
+fn staged(
+    level: &Level,
+    renderer: Renderer,
+    preset: Preset,
+    options: Option<WeatherOptions>,
+) -> (App, Entity, RenderTarget) {
     let mut app = new_app(Some(level), options);
+    app.insert_resource(Weather::new(preset));
     app.add_plugins(FrameTimer::default()).insert_resource(ClearColor(Color::srgb(0.42, 0.46, 0.52)));
     headless::start(&mut app, 1.0 / 60.0);
     let (target, world) = (headless::new_target(&mut app, SIZE), app.world_mut());
@@ -86,7 +91,6 @@ fn staged(level: &Level, renderer: Renderer, options: Option<WeatherOptions>) ->
         .id();
     match renderer {
         Renderer::Default => {}
-        Renderer::ForwardHdr => _ = world.entity_mut(camera).insert((Hdr, Msaa::Off)),
         Renderer::DeferredHdr => {
             world.insert_resource(DefaultOpaqueRendererMethod::deferred());
             world.entity_mut(camera).insert((Hdr, Msaa::Off, DepthPrepass, DeferredPrepass));
@@ -130,9 +134,10 @@ fn gpu(level: &Level) {
     println!(
         "| Camera | Wetness | Bevy alone | With the plug-in | The library's passes | The plug-in's own |\n|---|---|---|---|---|---|"
     );
-    for renderer in [Renderer::Default, Renderer::ForwardHdr, Renderer::DeferredHdr] {
-        let [alone, _] = timed(&mut staged(level, renderer, None).0);
-        let (mut app, camera, _) = staged(level, renderer, Some(WeatherOptions { times_each_pass: true, ..default() }));
+    for renderer in [Renderer::DeferredHdr, Renderer::Default] {
+        let [alone, _] = timed(&mut staged(level, renderer, Preset::Steady, None).0);
+        let (mut app, camera, _) =
+            staged(level, renderer, Preset::Steady, Some(WeatherOptions { times_each_pass: true, ..default() }));
         for wetness in [false, true] {
             app.world_mut().entity_mut(camera).insert(WeatherCamera { wetness, ..default() });
             let [frame, library] = timed(&mut app);
@@ -166,7 +171,7 @@ fn cpu() {
             app
         });
         let (mut frames, mut recordings) = ([vec![], vec![]], vec![]);
-        for _ in 0..10 * TIMED_FRAMES {
+        for _ in 0..5 * TIMED_FRAMES {
             for (app, frames) in apps.iter_mut().zip(&mut frames) {
                 let start = Instant::now();
                 app.update();
@@ -181,17 +186,25 @@ fn cpu() {
     }
 }
 
-fn pictures(level: &Level) -> Result {
-    for (name, preset) in [("rain", Preset::Downpour), ("snow", Preset::Snow), ("sky", Preset::Steady)] {
-        let renderer = if name == "rain" { Renderer::Default } else { Renderer::ForwardHdr };
-        let (mut app, camera, target) = staged(level, renderer, Some(default()));
-        app.insert_resource(Weather::new(preset));
-        if name != "rain" {
-            let effects = WeatherCamera { fog: true, sky: name == "sky", clouds: name == "sky", ..default() };
-            app.world_mut().entity_mut(camera).insert((effects, TemporalAntiAliasing::default()));
-        }
-        headless::run(&mut app, SETTLING_FRAMES);
-        headless::picture(&mut app, &target).try_into_dynamic()?.to_rgb8().save(format!("bevy-{name}.png"))?;
+/// `rain` has Bevy's default camera. The others are deferred, with reflections, and with more of Pluvia's effects.
+fn picture(level: &Level, look: &str) -> Result {
+    let (renderer, preset) = match look {
+        "rain" => (Renderer::Default, Preset::Downpour),
+        "snow" => (Renderer::DeferredHdr, Preset::Snow),
+        _ => (Renderer::DeferredHdr, Preset::Steady),
+    };
+    let (mut app, camera, target) = staged(level, renderer, preset, Some(default()));
+    let (world, has_sky) = (app.world_mut(), look == "dusk");
+    if renderer == Renderer::DeferredHdr {
+        let effects = WeatherCamera { fog: true, sky: has_sky, clouds: has_sky, ..default() };
+        let reflections = ScreenSpaceReflections { min_perceptual_roughness: 0.0..0.0, ..default() };
+        world.entity_mut(camera).insert((effects, TemporalAntiAliasing::default(), reflections));
     }
-    Ok(())
+    if has_sky {
+        world.query::<&mut EnvironmentMapLight>().single_mut(world)?.intensity = 120.0;
+        world.query::<&mut DirectionalLight>().single_mut(world)?.illuminance = 40.0;
+        world.insert_resource(GlobalAmbientLight::NONE);
+    }
+    headless::run(&mut app, SETTLING_FRAMES);
+    Ok(headless::picture(&mut app, &target).try_into_dynamic()?.to_rgb8().save(format!("bevy-{look}.png"))?)
 }

@@ -1,11 +1,7 @@
-//! Which cameras have weather.
+//! The component that gives a camera weather.
 
-use bevy::camera::RenderTarget;
-use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 use pluvia::ViewFeatures;
-
-use crate::weather::Weather;
 
 /// Gives a 3D camera weather of its own, and says which effects it has beside what falls.
 ///
@@ -55,36 +51,4 @@ pub(crate) struct Chosen {
     pub transform: GlobalTransform,
     /// The diffuse map of its [`EnvironmentMapLight`], and the intensity.
     pub environment: Option<(AssetId<Image>, f32)>,
-}
-
-#[derive(Resource, Default)]
-pub(crate) struct Cameras {
-    pub chosen: Vec<Chosen>,
-    /// All that they see. It stays as it is while there is no camera.
-    pub layers: RenderLayers,
-}
-
-type Candidate<'a> = (
-    Entity,
-    (&'a Camera, &'a RenderTarget, Option<&'a WeatherCamera>),
-    (&'a GlobalTransform, Option<&'a RenderLayers>, Option<&'a EnvironmentMapLight>),
-);
-
-pub(crate) fn choose(weather: Res<Weather>, all: Query<Candidate, With<Camera3d>>, mut cameras: ResMut<Cameras>) {
-    let active = || all.iter().filter(|(_, (camera, ..), _)| camera.is_active && weather.enabled);
-    let is_any_marked = all.iter().any(|(_, (.., effects), _)| effects.is_some());
-    let rank = |(entity, (camera, target, _), _): &Candidate| {
-        (!matches!(target, RenderTarget::Window(_)), camera.order, entity.index())
-    };
-    let main = active().min_by_key(rank).filter(|_| !is_any_marked).map(|(entity, ..)| entity);
-
-    let mut seen = None::<RenderLayers>;
-    cameras.chosen.clear();
-    for (entity, (.., effects), (&transform, layers, light)) in active() {
-        let Some(effects) = effects.copied().or((main == Some(entity)).then(default)) else { continue };
-        let environment = light.map(|light| (light.diffuse_map.id(), light.intensity));
-        cameras.chosen.push(Chosen { entity, effects, transform, environment });
-        seen = Some(seen.unwrap_or(RenderLayers::none()).union(layers.unwrap_or_default()));
-    }
-    cameras.layers = seen.unwrap_or_else(|| cameras.layers.clone());
 }

@@ -11,6 +11,7 @@
 //! lives there, and its answers come back with the next extraction.
 
 mod camera;
+mod conditions;
 mod convert;
 mod impacts;
 mod link;
@@ -18,7 +19,9 @@ mod loading;
 mod marks;
 mod probe;
 mod render;
+mod simulation;
 mod sources;
+mod viewers;
 mod volume;
 mod weather;
 
@@ -28,11 +31,12 @@ use bevy::prelude::*;
 use bevy::render::RenderApp;
 
 pub use camera::WeatherCamera;
+pub use conditions::Conditions;
 pub use impacts::Impact;
-pub use link::{WeatherEdits, WeatherStatus};
+pub use link::{WeatherEdits, WeatherStatus, WeatherSystems};
 pub use marks::{NotRainBlocker, RainProxy, StaysDry, WeatherMarks, WeatherRole};
 pub use pluvia;
-pub use probe::{Conditions, WeatherProbe};
+pub use probe::WeatherProbe;
 pub use render::{WeatherOptions, WeatherProfile, WeatheredMaterialPlugin};
 pub use volume::{Volume3d, VolumeSequence};
 pub use weather::{Preset, Weather};
@@ -48,10 +52,6 @@ pub mod prelude {
 /// Adds the weather. On a back end other than Vulkan it logs why it cannot, and the app runs on without.
 #[derive(Default)]
 pub struct PluviaPlugin;
-
-/// The systems in [`PostUpdate`] that pass the scene and the [`Weather`] to the simulation.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct WeatherSystems;
 
 impl Plugin for PluviaPlugin {
     fn build(&self, app: &mut App) {
@@ -91,11 +91,11 @@ impl Plugin for PluviaPlugin {
             .before(VisibilitySystems::CheckVisibility)
             .run_if(link::is_available);
         app.configure_sets(PostUpdate, systems)
-            .init_resource::<camera::Cameras>()
+            .init_resource::<viewers::Cameras>()
             .init_resource::<loading::Loading>()
             .add_systems(
                 PostUpdate,
-                (loading::watch, camera::choose, weather::apply, volume::follow, probe::ask)
+                (loading::watch, viewers::choose, weather::apply, volume::follow, probe::ask)
                     .chain()
                     .in_set(WeatherSystems),
             );

@@ -2,9 +2,11 @@
 
 use bevy::prelude::*;
 
-use crate::render::Simulation;
+use crate::simulation::{Edit, Simulation};
 
-pub(crate) type Edit = Box<dyn FnOnce(&mut Simulation) -> pluvia::Result<()> + Send + Sync>;
+/// The systems in [`PostUpdate`] that pass the scene and the [`Weather`](crate::Weather) to the simulation.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct WeatherSystems;
 
 /// Whether there is weather.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq)]

@@ -43,6 +43,10 @@ pub struct RainProxy;
 #[reflect(Component, Default, Clone)]
 pub struct WeatherMarks(pub Marks);
 
+/// On a mesh that takes no water or snow.
+#[derive(Component)]
+pub(crate) struct Dry;
+
 /// The marks in an entity's glTF extras.
 #[derive(Component)]
 pub(crate) struct ExtrasMarks(Marks);

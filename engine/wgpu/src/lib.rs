@@ -22,21 +22,25 @@
 //! # }
 //! ```
 //!
-//! For wet materials, put [`wgsl`] in your shader, and bind [`Weather::bind_group`].
+//! For wet materials, put [`wgsl`] in your shader, and bind [`Weather::bind_group`]; or call
+//! [`Weather::wet_gbuffer`].
 #![allow(unsafe_code)]
 
 mod bindings;
 mod device;
 mod error;
+mod gbuffer;
 mod layout;
 mod mirror;
 mod recorder;
 mod target;
+mod textures;
 mod vertices;
 mod weather;
 
 pub use device::request_device;
 pub use error::{Error, Result};
+pub use gbuffer::GBuffer;
 pub use layout::{layout_entries, required_limits, wgsl};
 pub use pluvia;
 pub use recorder::CommandBuffers;

@@ -8,6 +8,7 @@ use pluvia::{HostVertices, Part, Step, ViewId, World, WorldOptions};
 use crate::bindings::{Bindings, Blank};
 use crate::device::adopt;
 use crate::error::Result;
+use crate::gbuffer::GBuffer;
 use crate::recorder::{CommandBuffers, Recorder, Uses};
 use crate::target::Target;
 use crate::vertices::{VertexCopies, Vertices};
@@ -82,6 +83,16 @@ impl Weather {
     pub fn prepare(&mut self, view: ViewId, target: &Target<'_>) -> Result<CommandBuffers> {
         self.bind_group(view);
         self.picture(view, target, false, true)
+    }
+
+    /// Records the passes that wet a G-buffer, before you light it. They change nothing if the view has no wetness.
+    pub fn wet_gbuffer(&mut self, view: ViewId, gbuffer: &GBuffer<'_>) -> Result<CommandBuffers> {
+        self.retire();
+        let (uses, images) = gbuffer.declare(&self.adapter)?;
+        // SAFETY: this recording is given the G-buffer's uses.
+        self.recorder.record(uses, |commands, _| unsafe {
+            gbuffer.borrow(commands, images, |commands, it| Ok(self.world.wet_gbuffer(commands, view, it).map(drop)?))
+        })
     }
 
     /// Records a copy of deforming sources' positions from your buffers, for the next step.

@@ -1,13 +1,15 @@
-//! Draws each camera's weather, at three points of Bevy's frame.
+//! Draws each camera's weather, at four points of Bevy's frame.
 //!
 //! | When | If | What |
 //! |---|---|---|
+//! | After the prepasses | The camera is deferred | Wetness and snow, in the G-buffer |
 //! | After the opaque pass | The camera sees anything transparent | The media, and the particles behind that |
 //! | After the main passes | It does not, and there are media | The media, which temporal anti-aliasing then resolves |
 //! | After temporal anti-aliasing | Always | All that is left |
 
 use bevy::camera::{CameraMainTextureUsages, MainPassResolutionOverride};
 use bevy::core_pipeline::core_3d::{Transparent3d, main_opaque_pass_3d, main_transparent_pass_3d};
+use bevy::core_pipeline::prepass::ViewPrepassTextures;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::core_pipeline::{Core3d, Core3dSystems};
 use bevy::ecs::entity::EntityHashMap;
@@ -25,14 +27,15 @@ use pluvia::{Lighting, Part, Viewport, glam};
 use pluvia_wgpu::{Shadows, Target};
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::Simulation;
 use super::ambient::AmbientKernel;
+use super::deferred::{self, GBufferKernels, Unpacked};
 use super::display::{self, Canvas, DisplayKernels};
 use super::glass::{Glass, Writeback};
-use super::lights::{LitView, SceneLights, ViewLights};
+use super::lights::{self, LitView, SceneLights, ViewLights};
 use super::materials::BindGroups;
 use super::shadows::GatherKernel;
 use crate::convert::{affine_in, matrix_in};
+use crate::simulation::Simulation;
 
 /// What one camera's pictures keep from frame to frame.
 #[derive(Default)]
@@ -40,6 +43,7 @@ struct Picture {
     lights: ViewLights,
     canvas: Canvas,
     glass: Glass,
+    gbuffer: Unpacked,
     /// Set once a part has been drawn in this frame.
     lighting: Option<Lighting>,
 }
@@ -49,23 +53,35 @@ struct Pictures(EntityHashMap<Picture>);
 
 pub fn add_to(render_app: &mut SubApp) {
     let is_running = || resource_exists::<Simulation>;
-    render_app.add_systems(Render, allow_access.in_set(RenderSystems::CreateViews).run_if(is_running())).add_systems(
-        Core3d,
-        (
-            behind_glass
-                .in_set(Core3dSystems::MainPass)
-                .after(main_opaque_pass_3d)
-                .before(main_transmissive_pass_3d)
-                .before(main_transparent_pass_3d),
-            media.after(Core3dSystems::MainPass).before(Core3dSystems::EarlyPostProcess),
-            in_front.after(Core3dSystems::EarlyPostProcess).before(Core3dSystems::PostProcess),
+    render_app
+        .add_systems(
+            Render,
+            (
+                allow_access.in_set(RenderSystems::CreateViews),
+                deferred::allow_writes.in_set(RenderSystems::PrepareResourcesFlush),
+            )
+                .distributive_run_if(is_running()),
         )
-            .distributive_run_if(is_running()),
-    );
+        .add_systems(
+            Core3d,
+            (
+                wet_gbuffer.after(Core3dSystems::Prepass).before(Core3dSystems::MainPass),
+                behind_glass
+                    .in_set(Core3dSystems::MainPass)
+                    .after(main_opaque_pass_3d)
+                    .before(main_transmissive_pass_3d)
+                    .before(main_transparent_pass_3d),
+                media.after(Core3dSystems::MainPass).before(Core3dSystems::EarlyPostProcess),
+                in_front.after(Core3dSystems::EarlyPostProcess).before(Core3dSystems::PostProcess),
+            )
+                .distributive_run_if(is_running()),
+        );
 }
 
 pub fn start(world: &mut World, device: &RenderDevice) {
     world.insert_resource(Pictures::default());
+    world.remove_resource::<GBufferKernels>();
+    GBufferKernels::new(device).into_iter().for_each(|kernels| world.insert_resource(kernels));
     world.insert_resource(DisplayKernels::new(device));
     world.insert_resource(GatherKernel::new(device));
     world.insert_resource(AmbientKernel::new(device));
@@ -148,12 +164,19 @@ impl Painter<'_, '_> {
     }
 
     fn draw(&mut self, view: &DrawnViewItem, part: Part, area: Viewport) -> Option<()> {
-        let Self { context, simulation, device, kernels, .. } = self;
+        let Self { context, device, kernels, .. } = self;
+        let simulation = &mut *self.simulation;
         let entity = view.entity.id();
         let (id, chosen) =
             (simulation.views.get(&entity)?.id, simulation.cameras.iter().find(|it| it.entity == entity)?);
-        let Picture { lights, canvas, glass, lighting } = self.pictures.0.get_mut(&entity)?;
-        let lighting = *lighting.get_or_insert_with(|| self.lights.gather(context, (&view.lit, chosen), lights));
+        let Picture { lights, canvas, glass, lighting, .. } = self.pictures.0.get_mut(&entity)?;
+        let lighting = *lighting.get_or_insert_with(|| {
+            let given = self.lights.gather(context, (&view.lit, chosen), lights);
+            let settings = simulation.weather.get().world().weather_of(id).ok().filter(|it| it.sky.enabled);
+            settings.map_or(given, |it| {
+                lights::above_the_weather(given, if it.clouds.enabled { it.rain.intensity } else { 0.0 })
+            })
+        });
 
         let is_tone_mapped = !view.camera.hdr && view.tone_mapping.is_some_and(Tonemapping::is_enabled);
         let expanded = display::needs_canvas(view.target.main_texture_format())
@@ -169,6 +192,23 @@ impl Painter<'_, '_> {
         recorded.into_iter().flatten().for_each(|buffer| context.add_command_buffer(buffer));
         expanded.into_iter().for_each(|it| it.compress((device, context.command_encoder(), kernels), view.target));
         Some(())
+    }
+}
+
+fn wet_gbuffer(
+    view: ViewQuery<(DrawnView, &ViewPrepassTextures)>,
+    (mut simulation, mut pictures, kernels): (ResMut<Simulation>, ResMut<Pictures>, If<Res<GBufferKernels>>),
+    mut context: RenderContext,
+) {
+    let (view, textures) = view.into_inner();
+    let Some(id) = simulation.views.get(&view.entity.id()).map(|it| it.id) else { return };
+    let unpacked = &mut pictures.0.entry(view.entity.id()).or_default().gbuffer;
+    match textures.deferred_view().filter(|it| it.texture().usage().contains(TextureUsages::STORAGE_BINDING)) {
+        Some(packed) => {
+            let seen = (id, view.camera(), view.rendered());
+            unpacked.wet((&mut context, &kernels, &mut simulation), (packed, &view.depth.texture), seen);
+        }
+        None => *unpacked = default(),
     }
 }
 

@@ -52,6 +52,16 @@ pub struct SceneLights<'w, 's> {
     kernels: (Res<'w, GatherKernel>, Res<'w, AmbientKernel>),
 }
 
+/// Pluvia's sky takes the sun's light above the air and the clouds, where Bevy's lights say what reaches the ground. So
+/// the sun gets the strength under which a sky that gives `rain` mm/h is about as bright as those lights.
+pub fn above_the_weather(mut lighting: Lighting, rain: f32) -> Lighting {
+    /// Rain clouds let about a third of the light through.
+    const DIMMING: f32 = 2.0;
+    let gathered = lighting.sun + PI * glam::Vec3::splat(lighting.sky.element_sum() / 3.0);
+    lighting.sun = gathered * (1.0 + DIMMING * rain / (rain + 1.0));
+    lighting
+}
+
 /// One camera's light in this frame.
 #[derive(Default)]
 pub struct ViewLights {

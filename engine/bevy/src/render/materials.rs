@@ -1,4 +1,4 @@
-//! Wets Bevy's materials where they are drawn, with no change to any asset or component of the app's.
+//! Wets Bevy's forward materials as they are drawn, with no change to any asset or component of the app's.
 //!
 //! A material's pipelines get the weather's bind group after Bevy's four, and our fragment shader in place of the
 //! standard one. Bevy's draw commands are replaced by the same with that group set.
@@ -10,16 +10,14 @@ use std::sync::Arc;
 
 use bevy::asset::uuid_handle;
 use bevy::core_pipeline::core_3d::{AlphaMask3d, Opaque3d, Transparent3d};
-use bevy::core_pipeline::deferred::{AlphaMask3dDeferred, Opaque3dDeferred};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::ReadOnlySystemParam;
 use bevy::ecs::system::lifetimeless::{Read, SRes};
 use bevy::material::key::ErasedMaterialPipelineKey;
 use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::pbr::{
-    DrawMaterial, DrawPrepass, MaterialPipeline, MaterialPipelineKey, MeshExtractionSystems, MeshFlags,
-    MeshPipelineKey, PreparedMaterial, RenderMeshInstanceGpuQueue, RenderMeshInstanceGpuQueues, RenderMeshInstances,
-    Transmissive3d,
+    DrawMaterial, MaterialPipeline, MaterialPipelineKey, MeshExtractionSystems, MeshFlags, MeshPipelineKey,
+    PreparedMaterial, RenderMeshInstanceGpuQueue, RenderMeshInstanceGpuQueues, RenderMeshInstances, Transmissive3d,
 };
 use bevy::prelude::*;
 use bevy::render::erased_render_asset::{ErasedRenderAssets, prepare_erased_assets};
@@ -34,10 +32,9 @@ use bevy::render::render_resource::{
 use bevy::render::renderer::RenderDevice;
 use bevy::render::view::ExtractedView;
 use bevy::render::{Extract, Render, RenderApp, RenderSystems};
-use bevy::shader::ShaderDefVal;
 
-use super::Simulation;
-use crate::sources::Dry;
+use crate::marks::Dry;
+use crate::simulation::Simulation;
 
 const WEATHER_GROUP: usize = 4;
 /// Only transparent and transmissive pipelines have it.
@@ -50,7 +47,7 @@ const WEATHER: Handle<Shader> = uuid_handle!("5b0c5e0e-8f57-4a0b-9d53-0d6f0a2a7c
 const PBR: Handle<Shader> = uuid_handle!("5b0c5e0e-8f57-4a0b-9d53-0d6f0a2a7c12");
 const FRAGMENT: Handle<Shader> = uuid_handle!("5b0c5e0e-8f57-4a0b-9d53-0d6f0a2a7c13");
 
-/// Gives the shaders of a material of your own the weather. [`PluviaPlugin`](crate::PluviaPlugin) adds the one for
+/// Gives the forward fragment shader of a material of your own the weather. [`PluviaPlugin`](crate::PluviaPlugin) adds the one for
 /// [`StandardMaterial`].
 ///
 /// A material that keeps the standard fragment shader then gets wet. Any other can import `bevy_pluvia::pbr::weathered`,
@@ -100,24 +97,22 @@ fn specialize<M: Material<Data: Hash + Clone>>(
     }
     let Some(fragment) = &mut descriptor.fragment else { return Ok(()) };
     let has = |name: &str| fragment.shader_defs.contains(&name.into());
-    let is_prepass = has("PREPASS_PIPELINE");
-    if is_prepass && !has("DEFERRED_PREPASS") || descriptor.layout.len() != WEATHER_GROUP {
-        return Ok(());
-    }
-    let blend = mesh_key.intersection(MeshPipelineKey::BLEND_RESERVED_BITS);
-    let is_glass = ![MeshPipelineKey::BLEND_OPAQUE, MeshPipelineKey::BLEND_ALPHA_TO_COVERAGE].contains(&blend)
-        || mesh_key.contains(MeshPipelineKey::READS_VIEW_TRANSMISSION_TEXTURE);
-
-    descriptor.layout.push(BindGroupLayoutDescriptor::new("pluvia", &pluvia_wgpu::layout_entries()));
-    descriptor.vertex.shader_defs.push("PLUVIA".into());
-    fragment.shader_defs.push("PLUVIA".into());
-    if is_glass && !is_prepass {
-        descriptor.layout.push(BindGroupLayoutDescriptor::new("pluvia/glass", &glass_entries()));
-        fragment.shader_defs.push(ShaderDefVal::from("PLUVIA_GLASS"));
-    }
-    let is_decal = fragment.shader_defs.contains(&"FORWARD_DECAL".into());
+    let (is_prepass, is_decal) = (has("PREPASS_PIPELINE"), has("FORWARD_DECAL"));
+    // In a deferred pass, ours only marks the pixels that stay dry.
     if !is_decal && fragment.shader.path().is_some_and(|path| path.path().ends_with(STANDARD_FRAGMENT)) {
         fragment.shader = FRAGMENT;
+    }
+    if is_prepass || descriptor.layout.len() != WEATHER_GROUP {
+        return Ok(());
+    }
+    descriptor.layout.push(BindGroupLayoutDescriptor::new("pluvia", &pluvia_wgpu::layout_entries()));
+    fragment.shader_defs.push("PLUVIA".into());
+
+    let blend = mesh_key.intersection(MeshPipelineKey::BLEND_RESERVED_BITS);
+    let is_blended = ![MeshPipelineKey::BLEND_OPAQUE, MeshPipelineKey::BLEND_ALPHA_TO_COVERAGE].contains(&blend);
+    if is_blended || mesh_key.contains(MeshPipelineKey::READS_VIEW_TRANSMISSION_TEXTURE) {
+        descriptor.layout.push(BindGroupLayoutDescriptor::new("pluvia/glass", &glass_entries()));
+        fragment.shader_defs.push("PLUVIA_GLASS".into());
     }
     Ok(())
 }
@@ -144,8 +139,6 @@ pub fn add_to(app: &mut App) {
     replace_draw::<AlphaMask3d, DrawMaterial, false>(world);
     replace_draw::<Transparent3d, DrawMaterial, true>(world);
     replace_draw::<Transmissive3d, DrawMaterial, true>(world);
-    replace_draw::<Opaque3dDeferred, DrawPrepass, false>(world);
-    replace_draw::<AlphaMask3dDeferred, DrawPrepass, false>(world);
 }
 
 /// Materials look their draw function up by its type, and from now on get this one.

@@ -2,13 +2,13 @@
 
 mod ambient;
 mod compute;
+mod deferred;
 mod display;
 mod draw;
 mod glass;
 mod lights;
 mod materials;
 mod shadows;
-mod simulation;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -20,12 +20,12 @@ use pluvia::WorldOptions;
 use pluvia::gpu::PassTime;
 
 pub use materials::WeatheredMaterialPlugin;
-pub(crate) use simulation::Simulation;
 
-use crate::camera::Cameras;
 use crate::link::{WeatherEdits, WeatherStatus};
 use crate::loading::Loading;
 use crate::probe::Probes;
+use crate::simulation::Simulation;
+use crate::viewers::Cameras;
 
 /// How the simulation is made. Insert it before the app runs.
 #[derive(Resource, Clone, Debug, Default)]

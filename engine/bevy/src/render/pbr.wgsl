@@ -1,4 +1,5 @@
-// The weather on a surface that Bevy is about to light. With no weather, both functions return what they are given.
+// The weather on a surface that Bevy is about to light. With no weather, and in a deferred pass, `weathered` and
+// `seen_through_weather` return what they are given.
 #define_import_path bevy_pluvia::pbr
 
 #import bevy_pbr::pbr_types::{PbrInput, STANDARD_MATERIAL_FLAGS_UNLIT_BIT}
@@ -15,6 +16,10 @@
 #endif
 
 const DRY: u32 = 1u << 26u;
+
+fn stays_dry(pbr: PbrInput) -> bool {
+    return (pbr.material.flags & STANDARD_MATERIAL_FLAGS_UNLIT_BIT) != 0u || (pbr.flags & DRY) != 0u;
+}
 
 #ifdef PLUVIA
 // The normal that says which side of a wall a point is on. A smoothed normal can lean through the wall, so it is used
@@ -86,8 +91,8 @@ fn under_beads(dry: PbrInput, at: vec3f, normal: vec3f, footprint: f32, instance
 }
 #endif
 
-// Makes a surface wet, puddled or snowy, and puts beads on glass. Call it before `apply_pbr_lighting` or
-// `deferred_output`, outside any branch.
+// Makes a surface wet, puddled or snowy, and puts beads on glass. Call it before `apply_pbr_lighting`, outside any
+// branch.
 fn weathered(pbr: PbrInput, instance_index: u32) -> PbrInput {
 #ifdef PLUVIA
     let across = dpdx(pbr.world_position.xyz);
@@ -95,8 +100,7 @@ fn weathered(pbr: PbrInput, instance_index: u32) -> PbrInput {
 #ifdef PLUVIA_GLASS
     note_glass(pbr);
 #endif
-    let is_unlit = (pbr.material.flags & STANDARD_MATERIAL_FLAGS_UNLIT_BIT) != 0u;
-    if is_unlit || (pbr.flags & DRY) != 0u || !weather::pluvia_has_wetness() { return pbr; }
+    if stays_dry(pbr) || !weather::pluvia_has_wetness() { return pbr; }
     let at = weather::pluvia_scene_point(pbr.world_position.xyz);
     let normal = geometric_normal(pbr, across, down);
     let footprint = sqrt(length(across) * length(down));

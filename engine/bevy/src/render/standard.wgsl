@@ -1,7 +1,7 @@
 // The fragment shader of `StandardMaterial` with the weather on it, forward or deferred.
 
 #import bevy_pbr::{decal::clustered, pbr_fragment, pbr_functions, pbr_types}
-#import bevy_pluvia::pbr::{seen_through_weather, weathered}
+#import bevy_pluvia::pbr::{seen_through_weather, stays_dry, weathered}
 #ifdef PREPASS_PIPELINE
 #import bevy_pbr::{pbr_deferred_functions, prepass_io::{FragmentOutput, VertexOutput}}
 #else
@@ -22,7 +22,10 @@ fn fragment(surface: VertexOutput, @builtin(front_facing) is_front: bool) -> Fra
     let pbr = weathered(dry, surface.instance_index);
 
 #ifdef PREPASS_PIPELINE
-    return pbr_deferred_functions::deferred_output(surface, pbr);
+    var out = pbr_deferred_functions::deferred_output(surface, pbr);
+    // The G-buffer is wetted later, but for pixels with this flag, which Bevy leaves free.
+    out.deferred.w |= select(0u, 1u << 31u, stays_dry(pbr));
+    return out;
 #else
     var colour = pbr.material.base_color;
     if (pbr.material.flags & pbr_types::STANDARD_MATERIAL_FLAGS_UNLIT_BIT) == 0u {

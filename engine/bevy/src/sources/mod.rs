@@ -18,11 +18,10 @@ use pluvia::Source;
 use pluvia::assets::{Marks, Role, Surface};
 use pluvia::glam::DAffine3;
 
-use crate::WeatherSystems;
-use crate::camera::{self, Cameras};
 use crate::convert::{affine_in, point_in};
-use crate::link::{WeatherEdits, WeatherStatus};
-use crate::marks::{self, MarkComponents, Marked, WeatherMarks, WeatherRole};
+use crate::link::{WeatherEdits, WeatherStatus, WeatherSystems};
+use crate::marks::{self, Dry, MarkComponents, Marked, WeatherMarks, WeatherRole};
+use crate::viewers::{self, Cameras};
 use geometry::Solidity;
 use pose::Poses;
 use shapes::{Shape, Shapes, Variant};
@@ -30,10 +29,6 @@ use shapes::{Shape, Shapes, Variant};
 /// A new mesh within this many metres of a camera is built in the frame in which it appears, so that it never leaks.
 /// One that is farther than rain falls is built in the background.
 const NEAR: f64 = 100.0;
-
-/// On a mesh that takes no water or snow.
-#[derive(Component)]
-pub(crate) struct Dry;
 
 /// On a proxy, with the layers that it had.
 #[derive(Component)]
@@ -68,7 +63,7 @@ pub(crate) fn add_to(app: &mut App) {
         NotShadowCaster,
         Disabled,
     );
-    let systems = (shapes::follow_assets, find_changes, update, follow_motion).chain().after(camera::choose);
+    let systems = (shapes::follow_assets, find_changes, update, follow_motion).chain().after(viewers::choose);
     app.init_resource::<Sources>()
         .init_resource::<Shapes>()
         .add_observer(marks::read_extras)

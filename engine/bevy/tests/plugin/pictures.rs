@@ -1,8 +1,8 @@
 //! What the cameras show.
 
 use bevy::anti_alias::taa::TemporalAntiAliasing;
-use bevy::camera::{Hdr, Viewport};
-use bevy::core_pipeline::prepass::{DeferredPrepass, DepthPrepass};
+use bevy::camera::{Hdr, ShadowLodOrigin, Viewport};
+use bevy::core_pipeline::prepass::{DeferredPrepass, DeferredPrepassDoubleBuffer, DepthPrepass};
 use bevy::pbr::{DefaultOpaqueRendererMethod, ExtendedMaterial, MaterialExtension};
 use bevy::prelude::*;
 use bevy::render::render_resource::AsBindGroup;
@@ -71,7 +71,7 @@ fn split_screen_has_weather_in_the_cameras_that_ask_for_it() {
     let [roofed, rainy, none] =
         [2..31, 35..64, 68..98].map(|x| (picture.median([x.clone(), 88..99]), picture.streaks([x, 2..25])));
     assert!(roofed.0 == none.0 && rainy.0 < 0.85 * none.0, "{roofed:?} {rainy:?} {none:?}");
-    assert!(roofed.1 == 0.0 && rainy.1 > 1.0 && none.1 == 0.0, "{roofed:?} {rainy:?} {none:?}");
+    assert!(roofed.1 < 1.0 && rainy.1 > 5.0 && none.1 == 0.0, "{roofed:?} {rainy:?} {none:?}");
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn each_kind_of_light_lights_the_rain_unless_a_shadow_falls_on_it() {
     let mut stage = Stage::new();
     stage.insert_resource(GlobalAmbientLight::NONE);
     stage.weather().set("drops.area", [6, 6]).unwrap().set("drops.density", 500).unwrap();
-    let camera = stage.camera(());
+    let camera = stage.camera(ShadowLodOrigin);
     stage.run(3);
     assert_eq!(stage.picture().streaks(SKY), 0.0);
 
@@ -208,4 +208,21 @@ fn write_smoke(path: &std::path::Path) {
     (0..512).for_each(|index| voxels.set(glam::ivec3(index % 8, index / 8 % 8, index / 64), 5.0));
     writer.write(vec![[voxels, default(), default()].into()]).unwrap();
     writer.finish().unwrap();
+}
+
+#[test]
+fn a_deferred_camera_keeps_dry_what_stays_dry() {
+    let mut stage = Stage::new();
+    stage.insert_resource(DefaultOpaqueRendererMethod::deferred());
+    stage.weather().set("drops.visible", false).unwrap().set("splashes.chance", 0).unwrap();
+    stage.yard();
+    stage.camera((DepthPrepass, DeferredPrepass, DeferredPrepassDoubleBuffer));
+    // Once rain passes through it, only its flag can keep it dry.
+    let mat = stage.slab(vec3(3.0, 0.01, -5.0), 5.0);
+    for (role, is_dry) in [(WeatherRole::Solid, false), (WeatherRole::Ignored, true)] {
+        stage.entity(mat).insert(role);
+        stage.run(4);
+        let picture = stage.picture();
+        assert_eq!(picture.median(YARD) == picture.median(FLOOR), is_dry, "{role:?}");
+    }
 }

@@ -92,7 +92,8 @@ fn wgsl_has_beads_on_glass_in_the_rain_and_the_sky_once_it_is_prepared() {
 
 #[test]
 fn rain_is_drawn_only_beside_the_roof_on_every_kind_of_target() {
-    let mut rig = Rig::new("distant.sheets = 0\ndistant.spray = 0\nsplashes.chance = 0\nmist.chance = 0\nwet.enabled = false");
+    let mut rig =
+        Rig::new("distant.sheets = 0\ndistant.spray = 0\nsplashes.chance = 0\nmist.chance = 0\nwet.enabled = false");
     rig.step(1);
     for (format, usage, samples, output) in [
         (Format::Rgba16Float, STORED, 1, Output::Blend),

@@ -12,7 +12,8 @@ use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 pub const SIZE: [u32; 2] = [128, 72];
 pub const EYE: DVec3 = DVec3::new(0.0, 1.7, 0.0);
 /// Small enough for a software driver.
-const LIGHT_SETTINGS: &str = "quality = 'low'\naquarium.resolution = 32\nwind.resolution = 16\ndrops.area = [16, 16]\ndrops.density = 400";
+const LIGHT_SETTINGS: &str =
+    "quality = 'low'\naquarium.resolution = 32\nwind.resolution = 16\ndrops.area = [16, 16]\ndrops.density = 400";
 
 /// The warnings and errors of wgpu and the validation layer.
 static MESSAGES: Mutex<Vec<String>> = Mutex::new(Vec::new());

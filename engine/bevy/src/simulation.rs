@@ -15,10 +15,11 @@ use pluvia::{WetAnswer, WetQuery, WindAnswer};
 use pluvia_wgpu::{CommandBuffers, Weather};
 
 use crate::camera::{Chosen, WeatherCamera};
+use crate::conditions::{Conditions, Key};
 use crate::convert::{point_in, point_out, vector_in, vector_out};
 use crate::impacts::Impact;
-use crate::link::Edit;
-use crate::probe::{Conditions, Key};
+
+pub type Edit = Box<dyn FnOnce(&mut Simulation) -> Result<()> + Send + Sync>;
 
 /// One camera's weather.
 pub struct View {
@@ -32,23 +33,23 @@ pub struct View {
 
 #[derive(Resource)]
 pub struct Simulation {
-    pub(super) weather: SyncCell<Weather>,
+    pub weather: SyncCell<Weather>,
     warm_up: Option<SyncCell<WarmUp>>,
     sources: EntityHashMap<(SourceId, Option<DrainId>)>,
     entities: HashMap<SourceId, Entity>,
     volumes: EntityHashMap<VolumeId>,
-    pub(super) views: EntityHashMap<View>,
+    pub views: EntityHashMap<View>,
     has_stepped: bool,
     last_error: String,
     // From the main world.
-    pub(super) edits: Vec<Edit>,
-    pub(super) cameras: Vec<Chosen>,
-    pub(super) seconds: f32,
+    pub edits: Vec<Edit>,
+    pub cameras: Vec<Chosen>,
+    pub seconds: f32,
     pub impact_range: f32,
     // For it.
-    pub(super) answers: Vec<(Key, Conditions)>,
-    pub(super) impacts: Vec<Impact>,
-    pub(super) recording: Duration,
+    pub answers: Vec<(Key, Conditions)>,
+    pub impacts: Vec<Impact>,
+    pub recording: Duration,
 }
 
 impl Simulation {
@@ -83,19 +84,19 @@ impl Simulation {
         self.has_stepped
     }
 
-    pub(super) fn is_warm(&self) -> bool {
+    pub fn is_warm(&self) -> bool {
         self.warm_up.is_none()
     }
 
     /// Whether a camera has any sky, cloud, fog, water or smoke.
-    pub(super) fn has_media(&self, camera: Entity) -> bool {
+    pub fn has_media(&self, camera: Entity) -> bool {
         let has =
             |it: WeatherCamera| it.sky || it.clouds || it.fog || it.water || it.volumes && !self.volumes.is_empty();
         self.views.get(&camera).is_some_and(|view| has(view.effects))
     }
 
     /// Applies the edits, collects what has come back, and records a step if any camera has weather.
-    pub(super) fn step(&mut self) -> Option<CommandBuffers> {
+    pub fn step(&mut self) -> Option<CommandBuffers> {
         self.warm_up.take_if(|warm_up| matches!(warm_up.get().progress(), (done, total) if done == total));
         let followed = self.follow_cameras().and_then(|()| self.collect());
         self.log(followed);
@@ -112,7 +113,7 @@ impl Simulation {
     }
 
     /// Times a recording, and logs any error.
-    pub(super) fn record(
+    pub fn record(
         &mut self,
         passes: impl FnOnce(&mut Weather) -> pluvia_wgpu::Result<CommandBuffers>,
     ) -> Option<CommandBuffers> {
