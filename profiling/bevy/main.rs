@@ -20,7 +20,6 @@ use bevy::pbr::{DefaultOpaqueRendererMethod, ScreenSpaceReflections};
 use bevy::prelude::*;
 use bevy::render::settings::{InstanceFlags, WgpuSettings};
 use bevy_pluvia::prelude::*;
-use bevy_pluvia::{WeatherOptions, WeatherProfile};
 
 use frame_timer::FrameTimer;
 

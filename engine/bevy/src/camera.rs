@@ -5,9 +5,9 @@ use pluvia::ViewFeatures;
 
 /// Gives a 3D camera weather of its own, and says which effects it has beside what falls.
 ///
-/// While no camera has one, the main camera has the default: it is the first that is drawn of the active ones, and one
-/// on a window comes before one on an image.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+/// While no camera has one, the main camera has the default. Of the active ones, that is on a window if any is, sees
+/// render layer 0 if any does, and is the first to be drawn.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 pub struct WeatherCamera {
     /// Wet, puddled and snowy surfaces. On by default.
@@ -23,11 +23,15 @@ pub struct WeatherCamera {
     /// Its water, on meshes that are both [`WeatherRole::Water`](crate::WeatherRole::Water) and a
     /// [`RainProxy`](crate::RainProxy).
     pub water: bool,
+    /// How many metres ahead of the camera the weather is centred. It is zero by default, and for a camera that looks
+    /// from afar, as an isometric one does, it is the distance to the action.
+    pub focus_distance: f32,
 }
 
 impl WeatherCamera {
     /// Every effect.
-    pub const ALL: Self = Self { wetness: true, volumes: true, sky: true, clouds: true, fog: true, water: true };
+    pub const ALL: Self =
+        Self { wetness: true, volumes: true, sky: true, clouds: true, fog: true, water: true, focus_distance: 0.0 };
 
     pub(crate) fn features(self) -> ViewFeatures {
         let mut it = ViewFeatures::RAIN_ONLY;
@@ -48,7 +52,9 @@ impl Default for WeatherCamera {
 pub(crate) struct Chosen {
     pub entity: Entity,
     pub effects: WeatherCamera,
-    pub transform: GlobalTransform,
+    /// The centre of its weather, and the way that it looks.
+    pub focus: Vec3,
+    pub forward: Vec3,
     /// The diffuse map of its [`EnvironmentMapLight`], and the intensity.
     pub environment: Option<(AssetId<Image>, f32)>,
 }

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use pluvia::DropKind;
 
-/// A drop, a flake or a hailstone landed within [`Weather::impact_range`](crate::Weather::impact_range) of a camera,
-/// a few frames ago. The simulated drops are a sample of the real ones.
+/// A drop, a flake or a hailstone landed within [`Weather::impact_range`](crate::Weather::impact_range) of a camera's
+/// focus, a few frames ago. The simulated drops are a sample of the real ones.
 #[derive(Message, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Impact {

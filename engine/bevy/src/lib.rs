@@ -45,7 +45,8 @@ pub use weather::{Preset, Weather};
 pub mod prelude {
     pub use crate::{
         Impact, NotRainBlocker, PluviaPlugin, Preset, RainProxy, StaysDry, Volume3d, Weather, WeatherCamera,
-        WeatherProbe, WeatherRole,
+        WeatherEdits, WeatherMarks, WeatherOptions, WeatherProbe, WeatherProfile, WeatherRole, WeatherStatus,
+        WeatheredMaterialPlugin,
     };
 }
 
@@ -88,8 +89,7 @@ impl Plugin for PluviaPlugin {
             .after(TransformSystems::Propagate)
             .after(VisibilitySystems::VisibilityPropagate)
             .after(AssetEventSystems)
-            .before(VisibilitySystems::CheckVisibility)
-            .run_if(link::is_available);
+            .before(VisibilitySystems::CheckVisibility);
         app.configure_sets(PostUpdate, systems)
             .init_resource::<viewers::Cameras>()
             .init_resource::<loading::Loading>()
@@ -97,6 +97,7 @@ impl Plugin for PluviaPlugin {
                 PostUpdate,
                 (loading::watch, viewers::choose, weather::apply, volume::follow, probe::ask)
                     .chain()
+                    .run_if(link::is_available)
                     .in_set(WeatherSystems),
             );
         sources::add_to(app);

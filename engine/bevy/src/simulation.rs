@@ -139,7 +139,7 @@ impl Simulation {
         let is_gone = |entity: &Entity, _: &mut View| cameras.iter().all(|camera| camera.entity != *entity);
         let mut spare: Vec<_> = self.views.extract_if(is_gone).map(|(_, view)| view).collect();
         let mut outcome = Ok(());
-        for &Chosen { entity, effects, transform, .. } in cameras {
+        for &Chosen { entity, effects, focus, forward, .. } in cameras {
             let is_new = !self.views.contains_key(&entity);
             let view = self.views.entry(entity).or_insert_with(|| {
                 let (asked, wet, wind) = default();
@@ -154,8 +154,7 @@ impl Simulation {
             let mut taps = Taps::default();
             taps.impacts = self.impact_range > 0.0;
             world.set_taps(view.id, taps)?;
-            let direction = vector_in(transform.affine().transform_vector3(Vec3::NEG_Z).normalize_or_zero());
-            outcome = outcome.and(world.track(view.id, Tracking::new(point_in(transform.translation()), direction)));
+            outcome = outcome.and(world.track(view.id, Tracking::new(point_in(focus), vector_in(forward))));
         }
         spare.into_iter().try_for_each(|view| world.remove_view(view.id)).and(outcome)
     }
@@ -164,7 +163,7 @@ impl Simulation {
         let world = self.weather.get().world_mut();
         for camera in &self.cameras {
             let Some(view) = self.views.get_mut(&camera.entity) else { continue };
-            let (eye, reach) = (point_in(camera.transform.translation()), f64::from(self.impact_range).powi(2));
+            let (eye, reach) = (point_in(camera.focus), f64::from(self.impact_range).powi(2));
             let near = world.take_impacts(view.id)?.into_iter().filter(|it| it.position.distance_squared(eye) <= reach);
             self.impacts.extend(near.map(|it| Impact {
                 position: point_out(it.position),
@@ -193,7 +192,7 @@ impl Simulation {
     pub fn ask(&mut self, questions: &[(Key, Vec3)]) -> Result<()> {
         let world = self.weather.get().world_mut();
         for &(key, point) in questions {
-            let distance = |camera: &&Chosen| camera.transform.translation().distance_squared(point).to_bits();
+            let distance = |camera: &&Chosen| camera.focus.distance_squared(point).to_bits();
             let nearest = self.cameras.iter().min_by_key(distance);
             let Some(view) = nearest.and_then(|camera| self.views.get_mut(&camera.entity)) else { break };
             world.ask_wind(view.id, &[point_in(point)])?;

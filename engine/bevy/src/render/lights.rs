@@ -85,7 +85,7 @@ impl SceneLights<'_, '_> {
                 own.meter.read(context, &self.kernels.1, map).map(|it| light_in(it, intensity * view.camera.exposure));
             (lighting.sky, lighting.ground) = (lighting.sky + up, lighting.ground + down);
         }
-        self.lamps(view, chosen.transform.translation(), own);
+        self.lamps(view, chosen.focus, own);
         own.shadows.finish(context, &self.kernels.0, view.shadows);
         lighting
     }

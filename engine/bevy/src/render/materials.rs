@@ -5,7 +5,6 @@
 
 use std::any::{Any, TypeId};
 use std::hash::Hash;
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bevy::asset::uuid_handle;
@@ -16,8 +15,9 @@ use bevy::ecs::system::lifetimeless::{Read, SRes};
 use bevy::material::key::ErasedMaterialPipelineKey;
 use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::pbr::{
-    DrawMaterial, MaterialPipeline, MaterialPipelineKey, MeshExtractionSystems, MeshFlags, MeshPipelineKey,
-    PreparedMaterial, RenderMeshInstanceGpuQueue, RenderMeshInstanceGpuQueues, RenderMeshInstances, Transmissive3d,
+    DrawMaterial, ExtendedMaterial, MaterialExtension, MaterialPipeline, MaterialPipelineKey, MeshExtractionSystems,
+    MeshFlags, MeshPipelineKey, PreparedMaterial, RenderMeshInstanceGpuQueue, RenderMeshInstanceGpuQueues,
+    RenderMeshInstances, Transmissive3d,
 };
 use bevy::prelude::*;
 use bevy::render::erased_render_asset::{ErasedRenderAssets, prepare_erased_assets};
@@ -30,11 +30,13 @@ use bevy::render::render_resource::{
     SpecializedMeshPipelineError,
 };
 use bevy::render::renderer::RenderDevice;
+use bevy::render::sync_world::MainEntity;
 use bevy::render::view::ExtractedView;
 use bevy::render::{Extract, Render, RenderApp, RenderSystems};
 
 use crate::marks::Dry;
 use crate::simulation::Simulation;
+use crate::sources::finish::{self, BaseOf};
 
 const WEATHER_GROUP: usize = 4;
 /// Only transparent and transmissive pipelines have it.
@@ -47,16 +49,23 @@ const WEATHER: Handle<Shader> = uuid_handle!("5b0c5e0e-8f57-4a0b-9d53-0d6f0a2a7c
 const PBR: Handle<Shader> = uuid_handle!("5b0c5e0e-8f57-4a0b-9d53-0d6f0a2a7c12");
 const FRAGMENT: Handle<Shader> = uuid_handle!("5b0c5e0e-8f57-4a0b-9d53-0d6f0a2a7c13");
 
-/// Gives the forward fragment shader of a material of your own the weather. [`PluviaPlugin`](crate::PluviaPlugin) adds the one for
+/// Tells the weather of a material type of your own. [`PluviaPlugin`](crate::PluviaPlugin) adds the one for
 /// [`StandardMaterial`].
 ///
-/// A material that keeps the standard fragment shader then gets wet. Any other can import `bevy_pluvia::pbr::weathered`,
-/// and where `PLUVIA` is defined, all of `bevy_pluvia::weather`.
-pub struct WeatheredMaterialPlugin<M>(PhantomData<M>);
+/// Its alpha mode then says whether it stops rain, and it gets wet if it keeps the standard fragment shader. Any other
+/// can import `bevy_pluvia::pbr::weathered`, and where `PLUVIA` is defined, all of `bevy_pluvia::weather`.
+pub struct WeatheredMaterialPlugin<M>(BaseOf<M>);
 
 impl<M> Default for WeatheredMaterialPlugin<M> {
     fn default() -> Self {
-        Self(PhantomData)
+        Self(|_| None)
+    }
+}
+
+impl<E: MaterialExtension> WeatheredMaterialPlugin<ExtendedMaterial<StandardMaterial, E>> {
+    /// For an extension of the standard material, whose base texture then says where a cut-out lets rain through.
+    pub fn extended() -> Self {
+        Self(|material| Some(&material.base))
     }
 }
 
@@ -64,6 +73,9 @@ impl<M: Material<Data: Eq + Hash + Clone>> Plugin for WeatheredMaterialPlugin<M>
     fn build(&self, _: &mut App) {}
 
     fn finish(&self, app: &mut App) {
+        if TypeId::of::<M>() != TypeId::of::<StandardMaterial>() && app.world().contains_resource::<Assets<M>>() {
+            finish::follow(app, self.0);
+        }
         let system = adopt::<M>
             .after(prepare_erased_assets::<MeshMaterial3d<M>>)
             .before(RenderSystems::Specialize)
@@ -164,18 +176,10 @@ pub struct BindGroups {
 
 pub fn start(world: &mut World, device: &RenderDevice, weather: &mut pluvia_wgpu::Weather) {
     let limits = device.limits();
-    // Bevy's own pipelines fit WebGPU's default limits, but for the bind groups.
-    let needed = pluvia_wgpu::required_limits(
-        default(),
-        &wgpu::Limits {
-            max_storage_buffers_per_shader_stage: u32::MAX,
-            max_sampled_textures_per_shader_stage: u32::MAX,
-            ..default()
-        },
-    );
+    // WebGPU's default limits are for Bevy's own bindings, and the rest for ours.
     let fits = limits.max_bind_groups as usize > GLASS_GROUP
-        && limits.max_storage_buffers_per_shader_stage > needed.max_storage_buffers_per_shader_stage
-        && limits.max_sampled_textures_per_shader_stage >= needed.max_sampled_textures_per_shader_stage;
+        && limits.max_storage_buffers_per_shader_stage >= 8 + 6
+        && limits.max_sampled_textures_per_shader_stage >= 16 + 13;
     if !fits {
         world.remove_resource::<BindGroups>();
         return warn!("Materials stay dry, since the device's limits leave no room for the weather's bind groups");
@@ -249,9 +253,7 @@ fn flag_dry_meshes(
     }
     if let Some(RenderMeshInstances::CpuBuilding(all)) = instances.map(ResMut::into_inner) {
         for entity in &dry {
-            all.get_mut(&bevy::render::sync_world::MainEntity::from(entity))
-                .into_iter()
-                .for_each(|it| it.transforms.flags |= DRY);
+            all.get_mut(&MainEntity::from(entity)).into_iter().for_each(|it| it.transforms.flags |= DRY);
         }
     }
     for queue in queues.map(ResMut::into_inner).into_iter().flat_map(|queues| queues.iter_mut()) {

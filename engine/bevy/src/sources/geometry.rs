@@ -1,11 +1,8 @@
-//! Reads Bevy's meshes, materials and images as Pluvia's.
+//! Reads Bevy's meshes as Pluvia's.
 
-use bevy::image::{ImageAddressMode, ImageSampler};
-use bevy::math::Affine2;
-use bevy::mesh::{PrimitiveTopology, UvChannel, VertexAttributeValues as Values};
+use bevy::mesh::{PrimitiveTopology, VertexAttributeValues as Values};
 use bevy::prelude::*;
-use bevy::render::render_resource::TextureFormat;
-use pluvia::assets::{self, Aabb, Influences, Marks, Passage, Primitive, Sampler, Texture, TextureSlot, Wrap};
+use pluvia::assets::{Aabb, Influences, Primitive};
 use pluvia::glam;
 
 use crate::convert::vector_in;
@@ -75,91 +72,4 @@ fn influences((joints, weights): (&[u16; 4], &[f32; 4])) -> Influences {
     let weights = weights.map(|weight| weight.max(0.0));
     let weights = if weights.iter().sum::<f32>().is_normal() { weights } else { [1.0, 0.0, 0.0, 0.0] };
     std::array::from_fn(|slot| (joints[slot], weights[slot]))
-}
-
-/// What a material does to rain.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Solidity {
-    Blocks,
-    Passes,
-    CutOut(CutOut),
-}
-
-/// All that a material's alpha depends on. The numbers are bits, so that it can be a key.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct CutOut {
-    pub image: Option<AssetId<Image>>,
-    alpha_and_cutoff: [u32; 2],
-    uv_transform: [u32; 6],
-    uv_set: usize,
-}
-
-impl Solidity {
-    pub fn of(material: &StandardMaterial, mut marks: Marks) -> Self {
-        let mut own = assets::Material::default();
-        own.transmissive = material.specular_transmission > 0.0;
-        match material.alpha_mode {
-            AlphaMode::Opaque => {}
-            AlphaMode::Mask(cutoff) => own.alpha_cutoff = Some(cutoff),
-            AlphaMode::AlphaToCoverage => own.alpha_cutoff = Some(0.5),
-            _ => own.blended = true,
-        }
-        // What only adds light, such as a lamp's cone, is no surface.
-        marks.glass = marks.glass.or((material.alpha_mode == AlphaMode::Add).then_some(Passage::Pass));
-        match marks.passage(&own) {
-            Passage::Pass => Self::Passes,
-            Passage::Alpha if own.blended || own.alpha_cutoff.is_some() => Self::CutOut(CutOut {
-                image: material.base_color_texture.as_ref().map(Handle::id),
-                alpha_and_cutoff: [material.base_color.alpha(), own.alpha_cutoff.unwrap_or(0.5)].map(f32::to_bits),
-                uv_transform: material.uv_transform.to_cols_array().map(f32::to_bits),
-                uv_set: usize::from(material.base_color_channel == UvChannel::Uv1),
-            }),
-            _ => Self::Blocks,
-        }
-    }
-}
-
-/// An image's alpha, and how it repeats.
-pub struct AlphaMap(Texture, [Wrap; 2]);
-
-impl AlphaMap {
-    /// `None` if the image is block-compressed, or its data has gone to the render world.
-    pub fn read(image: &Image) -> Option<Self> {
-        let (UVec2 { x: width, y: height }, format) = (image.size(), image.texture_descriptor.format);
-        let rgba = match format.remove_srgb_suffix() {
-            TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm => {
-                image.data.as_ref()?.get(..4 * width as usize * height as usize)?.to_vec()
-            }
-            _ => {
-                let texel = |(x, y)| image.get_color_at(x, y).ok().map(|it| [0, 0, 0, (it.alpha() * 255.0) as u8]);
-                let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-                places.map(texel).collect::<Option<Vec<_>>>()?.concat()
-            }
-        };
-        let modes = match &image.sampler {
-            ImageSampler::Descriptor(sampler) => [sampler.address_mode_u, sampler.address_mode_v],
-            ImageSampler::Default => default(),
-        };
-        let wrap = modes.map(|mode| match mode {
-            ImageAddressMode::Repeat => Wrap::Repeat,
-            ImageAddressMode::MirrorRepeat => Wrap::Mirror,
-            _ => Wrap::Clamp,
-        });
-        Some(Self(Texture::new(width, height, rgba), wrap))
-    }
-}
-
-impl CutOut {
-    /// Removes the triangles that are cut away. With no map, the image counts as opaque.
-    pub fn apply(&self, primitive: &mut Primitive, map: Option<&AlphaMap>) -> assets::Result<()> {
-        let (mut material, mut sampler) = (assets::Material::default(), Sampler::default());
-        let [alpha, cutoff] = self.alpha_and_cutoff.map(f32::from_bits);
-        (material.base_colour.w, material.alpha_cutoff) = (alpha, Some(cutoff));
-        sampler.wrap = map.map_or(default(), |map| map.1);
-        material.set_texture(TextureSlot::BaseColour, map.map(|_| (0, sampler)));
-        let transform = Affine2::from_cols_array(&self.uv_transform.map(f32::from_bits));
-        let transformed = |uv: &glam::Vec2| transform.transform_point2(uv.to_array().into()).to_array().into();
-        primitive.uvs = primitive.uv_set(self.uv_set).iter().map(transformed).collect();
-        primitive.cut_out(&material, map.map_or(&[], |map| std::slice::from_ref(&map.0)))
-    }
 }

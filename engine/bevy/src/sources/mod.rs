@@ -1,5 +1,7 @@
 //! Keeps a source for each visible mesh. Only entities that have changed are looked at.
 
+mod changes;
+pub(crate) mod finish;
 mod geometry;
 mod pose;
 mod scenery;
@@ -7,7 +9,6 @@ mod shapes;
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
-use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
@@ -19,11 +20,13 @@ use pluvia::assets::{Marks, Role, Surface};
 use pluvia::glam::DAffine3;
 
 use crate::convert::{affine_in, point_in};
-use crate::link::{WeatherEdits, WeatherStatus, WeatherSystems};
-use crate::marks::{self, Dry, MarkComponents, Marked, WeatherMarks, WeatherRole};
+use crate::link::{self, WeatherEdits, WeatherStatus, WeatherSystems};
+use crate::marks::{self, Dry, Marked};
 use crate::viewers::{self, Cameras};
-use geometry::Solidity;
+use changes::Changes;
+use finish::{CutOut, Finish, Solidity};
 use pose::Poses;
+use scenery::{Backdrop, Evidence};
 use shapes::{Shape, Shapes, Variant};
 
 /// A new mesh within this many metres of a camera is built in the frame in which it appears, so that it never leaks.
@@ -39,87 +42,30 @@ struct Sent {
     mesh: AssetId<Mesh>,
     marks: Marks,
     shape: Shape,
-    is_backdrop: bool,
+    backdrop: Backdrop,
+    /// The cut-out that its material had when it was last looked at.
+    cut_out: Option<CutOut>,
 }
 
 #[derive(Resource, Default)]
 struct Sources {
     sent: EntityHashMap<Sent>,
     deforming: EntityHashSet,
-    /// The entities to look at in this frame; and those whose descendants are too.
-    dirty: EntityHashSet,
-    dirty_trees: EntityHashSet,
-    layers: RenderLayers,
-    generation: u32,
 }
 
 pub(crate) fn add_to(app: &mut App) {
-    type Own = (
-        Mesh3d,
-        MeshMaterial3d<StandardMaterial>,
-        RenderLayers,
-        SkinnedMesh,
-        MeshMorphWeights,
-        NotShadowCaster,
-        Disabled,
+    let systems = (
+        shapes::follow_assets.run_if(link::is_available),
+        changes::find,
+        // With no weather, this still hides the proxies.
+        update,
+        follow_motion.run_if(link::is_available),
     );
-    let systems = (shapes::follow_assets, find_changes, update, follow_motion).chain().after(viewers::choose);
+    changes::observe(app);
     app.init_resource::<Sources>()
         .init_resource::<Shapes>()
         .add_observer(marks::read_extras)
-        .add_observer(|it: On<Insert, MarkComponents>, notes: Notes| notes.add(it.entity, true))
-        .add_observer(|it: On<Remove, MarkComponents>, notes: Notes| notes.add(it.entity, true))
-        .add_observer(|it: On<Insert, Own>, notes: Notes| notes.add(it.entity, false))
-        .add_observer(|it: On<Remove, Own>, notes: Notes| notes.add(it.entity, false))
-        .add_systems(PostUpdate, systems.in_set(WeatherSystems));
-}
-
-#[derive(SystemParam)]
-struct Notes<'w> {
-    sources: ResMut<'w, Sources>,
-    status: Res<'w, WeatherStatus>,
-}
-
-impl Notes<'_> {
-    fn add(mut self, entity: Entity, with_descendants: bool) {
-        if !matches!(*self.status, WeatherStatus::Unavailable(_)) {
-            let Sources { dirty, dirty_trees, .. } = &mut *self.sources;
-            if with_descendants { dirty_trees } else { dirty }.insert(entity);
-        }
-    }
-}
-
-/// Bevy marks `Mesh3d` as changed when an entity's material does.
-type IsAltered = (With<Mesh3d>, Or<(Changed<Mesh3d>, Changed<InheritedVisibility>, Changed<RenderLayers>)>);
-type IsRemarked = Or<(Changed<WeatherRole>, Changed<WeatherMarks>)>;
-
-fn find_changes(
-    (mut sources, mut shapes): (ResMut<Sources>, ResMut<Shapes>),
-    (cameras, edits): (Res<Cameras>, Res<WeatherEdits>),
-    (altered, remarked): (Query<Entity, IsAltered>, Query<Entity, IsRemarked>),
-    (all, children): (Query<Entity, With<Mesh3d>>, Query<&Children>),
-) {
-    let Sources { sent, deforming, dirty, dirty_trees, layers, generation } = &mut *sources;
-    if edits.has_restarted(generation) {
-        sent.values_mut().for_each(|sent| sent.shape = Shape::Nothing);
-        deforming.clear();
-        dirty.extend(&all);
-    }
-    if *layers != cameras.layers {
-        layers.clone_from(&cameras.layers);
-        dirty.extend(&all);
-    }
-    dirty.extend(altered.iter().chain(shapes.stale.iter().copied()));
-    shapes.stale.clear();
-
-    // Each entity is visited once, however many of its ancestors are listed.
-    let (mut stack, mut visited) = (Vec::from_iter(dirty_trees.drain().chain(&remarked)), EntityHashSet::default());
-    while let Some(entity) = stack.pop() {
-        if visited.insert(entity) {
-            dirty.extend(all.get(entity));
-            stack.extend(children.get(entity).into_iter().flatten());
-        }
-    }
+        .add_systems(PostUpdate, systems.chain().after(viewers::choose).in_set(WeatherSystems));
 }
 
 #[derive(QueryData)]
@@ -130,6 +76,7 @@ struct MeshEntity {
     visibility: &'static InheritedVisibility,
     layers: Option<&'static RenderLayers>,
     material: Option<&'static MeshMaterial3d<StandardMaterial>>,
+    finish: Option<&'static Finish>,
     is_rigged: (Has<SkinnedMesh>, Has<MeshMorphWeights>),
     casts_no_shadow: Has<NotShadowCaster>,
     is_dry: Has<Dry>,
@@ -143,6 +90,8 @@ struct Plan {
     place: DAffine3,
     variant: Option<Variant>,
     is_urgent: bool,
+    /// Whether to leave it as it is, and look again in the next frame.
+    waits: bool,
 }
 
 #[derive(SystemParam)]
@@ -153,16 +102,21 @@ struct SceneData<'w, 's> {
     materials: Res<'w, Assets<StandardMaterial>>,
     images: Res<'w, Assets<Image>>,
     cameras: Res<'w, Cameras>,
+    status: Res<'w, WeatherStatus>,
 }
 
 /// Adds, replaces and removes the sources of the dirty entities. All builds start before any is waited for.
 fn update(
     (mut sources, mut shapes, mut edits): (ResMut<Sources>, ResMut<Shapes>, ResMut<WeatherEdits>),
-    (scene, poses): (SceneData, Poses),
+    (mut changes, scene, poses): (ResMut<Changes>, SceneData, Poses),
     mut commands: Commands,
 ) {
+    if changes.has_restarted {
+        sources.sent.values_mut().for_each(|sent| sent.shape = Shape::Nothing);
+        sources.deforming.clear();
+    }
     // In a fixed order, so that a run can be repeated.
-    let mut dirty = Vec::from_iter(std::mem::take(&mut sources.dirty));
+    let mut dirty = Vec::from_iter(std::mem::take(&mut changes.dirty));
     dirty.sort_unstable();
     let mut plans = vec![];
     for entity in dirty {
@@ -170,7 +124,7 @@ fn update(
             Ok(it) => {
                 let marks = marks::marks_of(entity, &scene.marked);
                 plans.push(sources.plan(entity, &it, marks, &scene, &mut shapes));
-                set_looks(commands.entity(entity), &it, marks, sources.sent[&entity].is_backdrop);
+                set_looks(commands.entity(entity), &it, marks, sources.sent[&entity].backdrop.is_one);
             }
             Err(_) => {
                 let Some(Sent { mesh, .. }) = sources.sent.remove(&entity) else { continue };
@@ -180,6 +134,7 @@ fn update(
             }
         }
     }
+    changes.dirty.extend(plans.extract_if(.., |plan| plan.waits).map(|plan| plan.entity));
     plans.into_iter().for_each(|plan| sources.carry_out(plan, &mut shapes, &poses, &mut edits));
 }
 
@@ -193,51 +148,56 @@ impl Sources {
         shapes: &mut Shapes,
     ) -> Plan {
         let (mesh, place) = (it.mesh.id(), affine_in(it.transform.affine()));
-        let sent = self.sent.entry(entity).or_insert(Sent { mesh, marks, shape: Shape::Nothing, is_backdrop: false });
+        let (backdrop, cut_out) = default();
+        let sent = self.sent.entry(entity).or_insert(Sent { mesh, marks, shape: Shape::Nothing, backdrop, cut_out });
+        let had_cut_out = sent.cut_out.take().filter(|_| sent.mesh == mesh && sent.shape != Shape::Nothing);
         if sent.mesh != mesh {
             shapes.remove_user(std::mem::replace(&mut sent.mesh, mesh), entity);
         }
-        let mut plan = Plan { entity, marks, place, variant: None, is_urgent: true };
-        let material = it.material.and_then(|material| scene.materials.get(material));
-        let solidity = material.map_or(Solidity::Blocks, |material| Solidity::of(material, marks));
+        let mut plan = Plan { entity, marks, place, variant: None, is_urgent: true, waits: false };
+        let standard = it.material.and_then(|material| scene.materials.get(material));
+        let finish = standard.map(|it| Finish::new(it.alpha_mode, it)).or(it.finish.copied());
+        let solidity = finish.map_or(Solidity::Blocks, |finish| finish.solidity(marks));
         let own_layers = it.undrawn.map_or(it.layers, |undrawn| undrawn.0.as_ref());
-        let is_there = it.visibility.get() && own_layers.unwrap_or_default().intersects(&self.layers);
-        if !is_there || !marks.blocks() || solidity == Solidity::Passes {
+        let is_there = it.visibility.get() && own_layers.unwrap_or_default().intersects(&scene.cameras.layers);
+        let has_weather = !matches!(*scene.status, WeatherStatus::Unavailable(_));
+        if !is_there || !has_weather || !marks.blocks() || solidity == Solidity::Passes {
             return plan;
         }
         let entry = shapes.add_user(mesh, entity, &scene.meshes);
         let Some(geometry) = &entry.geometry else { return plan };
 
-        let eyes = || scene.cameras.chosen.iter().map(|camera| point_in(camera.transform.translation()));
-        let glows = |it: &StandardMaterial| it.unlit || it.emissive.to_vec3().max_element() > 0.5;
-        let is_backdrop = marks.role.is_none() && marks.blocks_rain.is_none() && !marks.is_hidden() && {
-            let is_self_lit = it.casts_no_shadow || material.is_some_and(glows);
-            scenery::is_backdrop(geometry, (&it.name, place), is_self_lit, eyes().next().unwrap_or(place.translation))
-        };
-        if is_backdrop && !sent.is_backdrop {
-            info!(
-                "Rain passes through {}, which looks like a sky; if it is a building, give it `WeatherRole::Solid`",
-                it.name
-            );
+        let eyes = || scene.cameras.chosen.iter().map(|camera| point_in(camera.focus));
+        if marks.role.is_some() || marks.blocks_rain.is_some() || marks.is_hidden() {
+            sent.backdrop = default();
+        } else {
+            let is_self_lit = it.casts_no_shadow || finish.is_some_and(|finish| finish.is_self_lit);
+            let evidence = Evidence { is_self_lit, has_own_shader: it.material.is_none() };
+            sent.backdrop.judge(geometry, (&it.name, place), evidence, eyes().next().unwrap_or(place.translation));
         }
-        sent.is_backdrop = is_backdrop;
-        if is_backdrop {
+        if sent.backdrop.is_one {
             return plan;
         }
 
+        // While a material fades or scrolls, its mesh keeps the holes that it had.
+        sent.cut_out = if let Solidity::CutOut(cut_out) = solidity { Some(cut_out) } else { None };
+        plan.waits = had_cut_out.zip(sent.cut_out).is_some_and(|(old, new)| old != new);
+        if plan.waits {
+            return plan;
+        }
         let is_rigged = it.is_rigged.0 && !geometry.primitive.influences.is_empty() || it.is_rigged.1;
         let deforms = (is_rigged || entry.is_restless) && marks.role != Some(Role::Water);
-        let cut_out = if let Solidity::CutOut(cut_out) = solidity { Some(cut_out) } else { None };
-        let bounds = geometry.bounds.transformed(place.as_affine3a());
+        let (variant, bounds) =
+            (Variant { cut_out: sent.cut_out, deforms }, geometry.bounds.transformed(place.as_affine3a()));
         let is_far = |eye: pluvia::glam::DVec3| eye.distance(eye.max(bounds.min.into()).min(bounds.max.into())) > NEAR;
         plan.is_urgent = is_rigged || scene.cameras.chosen.is_empty() || !eyes().all(is_far);
-        plan.variant = Some(Variant { cut_out, deforms });
-        shapes.request(mesh, Variant { cut_out, deforms }, plan.is_urgent, &scene.images);
+        plan.variant = Some(variant);
+        shapes.request(mesh, variant, plan.is_urgent, &scene.images);
         plan
     }
 
     fn carry_out(&mut self, plan: Plan, shapes: &mut Shapes, poses: &Poses, edits: &mut WeatherEdits) {
-        let Plan { entity, marks, mut place, variant, is_urgent } = plan;
+        let Plan { entity, marks, mut place, variant, is_urgent, .. } = plan;
         let Some(sent) = self.sent.get_mut(&entity) else { return };
         // Until a build in the background ends, the entity keeps the source that it has.
         let Some(shape) = variant.map_or(Some(Shape::Nothing), |it| shapes.take(sent.mesh, it, is_urgent)) else {
@@ -298,13 +258,16 @@ type HasMoved = (With<Mesh3d>, Changed<GlobalTransform>);
 fn follow_motion(
     (sources, shapes, mut edits): (Res<Sources>, Res<Shapes>, ResMut<WeatherEdits>),
     moved: Query<(Entity, &GlobalTransform), HasMoved>,
-    poses: Poses,
+    (mut changes, poses): (ResMut<Changes>, Poses),
 ) {
     let mut moves = vec![];
     for (entity, transform) in &moved {
-        let Some(Sent { shape: Shape::Rigid(_), mesh, marks, .. }) = sources.sent.get(&entity) else { continue };
+        let Some(Sent { shape, mesh, marks, backdrop, .. }) = sources.sent.get(&entity) else { continue };
         let (place, geometry) = (affine_in(transform.affine()), shapes.get(*mesh).and_then(|it| it.geometry.as_ref()));
-        moves.push((entity, place, geometry.and_then(|geometry| scenery::drain(geometry, place, *marks))));
+        changes.dirty.extend(geometry.filter(|geometry| backdrop.is_outgrown(geometry, place)).map(|_| entity));
+        if let Shape::Rigid(_) = shape {
+            moves.push((entity, place, geometry.and_then(|geometry| scenery::drain(geometry, place, *marks))));
+        }
     }
     if !moves.is_empty() {
         edits.send(move |simulation| simulation.move_sources(moves));

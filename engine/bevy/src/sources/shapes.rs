@@ -10,7 +10,8 @@ use bevy::prelude::*;
 use bevy::tasks::{AsyncComputeTaskPool, ComputeTaskPool, Task, block_on};
 use pluvia::assets::{self, DeformingMesh};
 
-use super::geometry::{AlphaMap, CutOut, Geometry};
+use super::finish::{AlphaMap, CutOut};
+use super::geometry::Geometry;
 
 /// A mesh whose vertices move twice within this many frames is posed from then on, and not built again.
 const RESTLESS_FRAMES: u32 = 10;
@@ -96,7 +97,7 @@ impl Shapes {
         if builds.contains_key(&variant) {
             return;
         }
-        // A material that fades makes a new variant in every frame.
+        // Each edit of a material leaves a variant behind.
         if builds.len() > 2 * users.len() + 4 {
             builds.clear();
         }

@@ -1,5 +1,6 @@
 //! Starting, with weather and without; changing it; and what game code hears of it.
 
+use bevy::camera::visibility::RenderLayers;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
@@ -8,7 +9,6 @@ use bevy::render::settings::{RenderCreation, WgpuSettings};
 use bevy::tasks::block_on;
 use bevy_pluvia::pluvia::{DropKind, Fan, glam};
 use bevy_pluvia::prelude::*;
-use bevy_pluvia::{WeatherEdits, WeatherStatus};
 
 use crate::stage::{FLOOR, SKY, Stage, YARD, take_warnings, validated_plugins};
 use crate::{example, headless};
@@ -117,9 +117,11 @@ fn on_another_back_end_it_says_why_once_and_the_game_runs_on() {
         [(other, "Vulkan back end, and this adapter is on Noop", 1), (none, "no 3D renderer", 0)]
     {
         let mut stage = Stage::with(|app| _ = app.add_plugins((PluviaPlugin, headless::plugins(creation))));
-        stage.yard();
+        let [_, roof] = stage.yard();
+        stage.entity(roof).insert(RainProxy);
         stage.camera(());
         stage.run(5);
+        assert_eq!(stage.entity(roof).get::<RenderLayers>() == Some(&RenderLayers::none()), count == 1);
         let status = stage.world().resource::<WeatherStatus>();
         assert!(matches!(status, WeatherStatus::Unavailable(why) if why.contains(reason)), "{status:?}");
         assert_eq!(stage.world_mut().run_system_once(|probe: WeatherProbe| probe.at(Vec3::ZERO)).unwrap(), None);
@@ -131,7 +133,7 @@ fn on_another_back_end_it_says_why_once_and_the_game_runs_on() {
 fn with_pipelines_compiled_in_the_background_it_starts_once_they_are() {
     let mut stage = Stage::with(|app| {
         app.add_plugins((validated_plugins().set(bevy::render::RenderPlugin::default()), PluviaPlugin));
-        app.insert_resource(bevy_pluvia::WeatherOptions::default());
+        app.insert_resource(WeatherOptions::default());
     });
     stage.yard();
     stage.camera(());
@@ -141,4 +143,18 @@ fn with_pipelines_compiled_in_the_background_it_starts_once_they_are() {
         stage.run(1);
     }
     assert_eq!(stage.is_rainy([[-4.0, 0.0], [4.0, 0.0]]), [false, true]);
+}
+
+#[test]
+fn the_main_camera_is_the_one_that_sees_the_world_and_may_look_from_afar() {
+    let mut stage = Stage::new();
+    stage.yard();
+    stage.camera((Camera { order: -1, ..default() }, RenderLayers::layer(1)));
+    let camera = stage.camera(());
+    assert_eq!(stage.impacts(1).first().map(|impact| impact.camera), Some(camera));
+
+    let isometric = Transform::from_xyz(50.0, 50.0, 50.0).looking_at(Vec3::ZERO, Vec3::Y);
+    stage.entity(camera).insert((isometric, WeatherCamera { focus_distance: 85.0, ..default() }));
+    let impacts = stage.impacts(2);
+    assert!(impacts.len() > 1000 && impacts.iter().all(|impact| impact.position.length() < 12.0));
 }

@@ -3,15 +3,13 @@
 use bevy::anti_alias::taa::TemporalAntiAliasing;
 use bevy::camera::{Hdr, ShadowLodOrigin, Viewport};
 use bevy::core_pipeline::prepass::{DeferredPrepass, DeferredPrepassDoubleBuffer, DepthPrepass};
-use bevy::pbr::{DefaultOpaqueRendererMethod, ExtendedMaterial, MaterialExtension};
+use bevy::pbr::DefaultOpaqueRendererMethod;
 use bevy::prelude::*;
-use bevy::render::render_resource::AsBindGroup;
-use bevy_pluvia::WeatheredMaterialPlugin;
 use bevy_pluvia::pluvia::assets::volume::{Header, Quality, Role, Voxels, Writer};
 use bevy_pluvia::pluvia::glam;
 use bevy_pluvia::prelude::*;
 
-use crate::stage::{FLOOR, Picture, SIZE, SKY, Stage, YARD, validated_plugins};
+use crate::stage::{Extension, FLOOR, Own, Picture, SIZE, SKY, Stage, YARD, validated_plugins};
 
 fn assert_weathered(picture: &Picture, what: &str) {
     let (floor, yard) = (picture.median(FLOOR), picture.median(YARD));
@@ -140,18 +138,9 @@ fn rain_behind_a_pane_is_seen_through_it_and_rain_before_it_is_not() {
     assert!((0.15 * before..0.75 * before).contains(&tinted) && transmitted > 0.4 * before, "{all}");
 }
 
-#[derive(Asset, AsBindGroup, Clone, Default, TypePath)]
-struct Extension {}
-
-impl MaterialExtension for Extension {}
-
 #[test]
 fn snow_lies_on_materials_that_ask_for_it_and_on_no_mesh_that_stays_dry() {
-    type Own = ExtendedMaterial<StandardMaterial, Extension>;
-    let mut stage = Stage::with(|app| {
-        app.add_plugins((validated_plugins(), PluviaPlugin, MaterialPlugin::<Own>::default()));
-        app.add_plugins(WeatheredMaterialPlugin::<Own>::default());
-    });
+    let mut stage = Stage::with_own_material();
     (stage.weather().preset, stage.weather().intensity) = (Preset::Snow, Some(0.0));
     stage.weather().set("snow.prior_depth", 0.1).unwrap();
     let ([ground, _], _) = (stage.yard(), stage.camera(()));

@@ -9,11 +9,10 @@ use bevy::mesh::morph::{MeshMorphWeights, MorphAttributes};
 use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use bevy_pluvia::WeatherMarks;
 use bevy_pluvia::pluvia::assets::{Marks, Passage};
 use bevy_pluvia::prelude::*;
 
-use crate::stage::{Stage, take_warnings, validated_plugins};
+use crate::stage::{Extension, Own, Stage, take_warnings, validated_plugins};
 
 const LEFT: Vec3 = vec3(-4.0, 3.0, 0.0);
 const RIGHT: Vec3 = vec3(4.0, 3.0, 0.0);
@@ -126,11 +125,11 @@ fn skinned_and_morphed_meshes_shelter_as_they_are_posed() {
 
 #[test]
 fn rain_passes_where_a_cut_out_is_clear_and_through_light_but_not_through_glass() {
-    let mut stage = open_ground(Stage::new());
+    let mut stage = open_ground(Stage::with_own_material());
     let (roof, size) = (stage.slab(Vec3::Y * 3.0, 12.0), Extent3d { width: 2, ..default() });
     let texels = [[255; 4], [0; 4]].concat();
     let image = stage.add(Image::new(size, TextureDimension::D2, texels, TextureFormat::Rgba8UnormSrgb, default()));
-    let material = stage.add(StandardMaterial::from(image));
+    let material = stage.add(StandardMaterial::from(image.clone()));
     stage.entity(roof).insert(MeshMaterial3d(material.clone()));
     let mut with = |alpha_mode, cutouts| {
         stage.world_mut().resource_mut::<Assets<StandardMaterial>>().get_mut(&material).unwrap().alpha_mode =
@@ -149,6 +148,19 @@ fn rain_passes_where_a_cut_out_is_clear_and_through_light_but_not_through_glass(
     assert_eq!(with(AlphaMode::Blend, None), [false, false]);
     assert_eq!(with(AlphaMode::Add, None), [true, true]);
     assert_eq!(with(AlphaMode::Mask(0.5), Some(Passage::Pass)), [true, true]);
+
+    let base = StandardMaterial { alpha_mode: AlphaMode::Mask(0.5), ..image.into() };
+    let own = stage.add::<Own>(Own { base, extension: Extension {} });
+    stage.entity(roof).remove::<(WeatherMarks, MeshMaterial3d<StandardMaterial>)>().insert(MeshMaterial3d(own.clone()));
+    assert_eq!(sides(&mut stage), [false, true]);
+    // Its holes follow a scrolling texture once that stops.
+    for step in 1..=4 {
+        let scrolled = bevy::math::Affine2::from_translation(Vec2::X * -0.125 * step as f32);
+        stage.world_mut().resource_mut::<Assets<Own>>().get_mut(&own).unwrap().base.uv_transform = scrolled;
+        stage.run(1);
+    }
+    stage.run(2);
+    assert_eq!(sides(&mut stage), [false, false]);
 }
 
 #[test]
@@ -160,6 +172,13 @@ fn a_sky_dome_lets_the_rain_in_and_a_hall_does_not() {
     assert_eq!(sides(&mut stage), [true, true]);
     stage.entity(sky).insert(WeatherRole::Solid);
     assert_eq!(sides(&mut stage), [false, false]);
+    // With a shader of its own, and grown from a ball.
+    stage.entity(sky).remove::<(WeatherRole, NotShadowCaster, MeshMaterial3d<StandardMaterial>)>();
+    stage.entity(sky).insert(Transform::from_scale(Vec3::splat(0.05)));
+    assert_eq!(sides(&mut stage), [false, false]);
+    stage.entity(sky).insert(Transform::IDENTITY);
+    stage.run(1);
+    assert_eq!(sides(&mut stage), [true, true]);
     stage.entity(sky).despawn();
     stage.spawn((Mesh3d(hall), stone, NotShadowCaster, Transform::from_xyz(0.0, 9.9, 0.0)));
     assert_eq!(sides(&mut stage), [false, false]);

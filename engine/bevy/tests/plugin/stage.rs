@@ -10,10 +10,12 @@ use bevy::ecs::system::RunSystemOnce;
 use bevy::log::tracing::{self, field::Field};
 use bevy::log::tracing_subscriber::{Layer, layer::Context};
 use bevy::log::{Level, LogPlugin};
+use bevy::pbr::{ExtendedMaterial, MaterialExtension};
 use bevy::prelude::*;
+use bevy::render::render_resource::AsBindGroup;
 use bevy::render::settings::{InstanceFlags, WgpuSettings};
+use bevy_pluvia::Conditions;
 use bevy_pluvia::prelude::*;
-use bevy_pluvia::{Conditions, WeatherOptions};
 
 use crate::headless;
 
@@ -45,6 +47,13 @@ pub fn validated_plugins() -> PluginGroupBuilder {
     )
 }
 
+#[derive(Asset, AsBindGroup, Clone, Default, TypePath)]
+pub struct Extension {}
+
+impl MaterialExtension for Extension {}
+
+pub type Own = ExtendedMaterial<StandardMaterial, Extension>;
+
 /// One exists at a time, so that a warning fails the right test.
 pub struct Stage {
     app: App,
@@ -55,6 +64,11 @@ pub struct Stage {
 impl Stage {
     pub fn new() -> Self {
         Self::with(|app| _ = app.add_plugins((validated_plugins(), PluviaPlugin)))
+    }
+
+    pub fn with_own_material() -> Self {
+        let own = (MaterialPlugin::<Own>::default(), WeatheredMaterialPlugin::<Own>::extended());
+        Self::with(|app| _ = app.add_plugins((validated_plugins(), PluviaPlugin, own)))
     }
 
     /// Heavy rain straight down, on grids that a software driver can afford.

@@ -7,8 +7,8 @@ mod rig;
 
 use pluvia_wgpu::pluvia::assets::{Aabb, DeformingMesh};
 use pluvia_wgpu::pluvia::glam::{DAffine3, DMat4, DVec3, Vec3, camera::rh::proj::directx, vec3};
-use pluvia_wgpu::pluvia::{Output, ShadowView, Source, Step, ViewFeatures, WetQuery};
-use pluvia_wgpu::{Error, Shadows, Vertices, Weather};
+use pluvia_wgpu::pluvia::{Camera, Output, ShadowView, Source, Step, ViewFeatures, WetQuery};
+use pluvia_wgpu::{Error, GBuffer, Shadows, Vertices, Weather};
 use wgpu::util::DeviceExt;
 use wgpu::{TextureFormat as Format, TextureUsages as Usage};
 
@@ -135,6 +135,30 @@ fn a_shadow_map_is_read_the_way_up_that_wgpu_draws_it() {
         rig.halves(&colour)[1]
     });
     assert!(top_shaded < 0.2 * bottom_shaded, "{top_shaded} in the shade, and {bottom_shaded} out of it");
+}
+
+#[test]
+fn a_g_buffer_is_darkened_only_beside_the_roof() {
+    let mut rig = Rig::new("");
+    rig.step(1);
+    let filled = |format: Format, texel: &[u8]| {
+        let texture = rig.texture(format, STORED | Usage::COPY_DST);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * texture.width()), ..Default::default() };
+        let texels = texel.repeat((texture.width() * texture.height()) as usize);
+        rig.queue.write_texture(texture.as_image_copy(), &texels, layout, texture.size());
+        texture
+    };
+    // It looks straight down at the ground, with roughness in the albedo's alpha.
+    let (albedo, normal) =
+        (filled(Format::Rgba8Unorm, &[128, 128, 128, 230]), filled(Format::Rgba8Snorm, &[0, 127, 0, 0]));
+    let depth = filled(Format::R32Float, &0.5_f32.to_ne_bytes());
+    let down = DMat4::from_rotation_x(90_f64.to_radians()) * DMat4::from_translation(DVec3::NEG_Y);
+    let camera = Camera::new(down, directx::orthographic(-8.0, 8.0, -4.5, 4.5, 0.0, 2.0));
+    let (dry, mut gbuffer) = (rig.halves(&albedo)[0], GBuffer::new(&depth, [&albedo, &normal, &albedo], camera));
+    gbuffer.roughness = 3;
+    rig.queue.submit(rig.weather.wet_gbuffer(rig.view, &gbuffer).unwrap());
+    let [roofed, open] = rig.halves(&albedo);
+    assert!(roofed > 0.97 * dry && open < 0.7 * dry, "{roofed} and {open}, of {dry}");
 }
 
 #[test]
