@@ -20,8 +20,8 @@ use bevy_pluvia::prelude::*;
 use crate::headless;
 
 pub const SIZE: UVec2 = uvec2(192, 108);
-/// Of the messages that Bevy gives on any software driver.
-const NOT_OURS: [&str; 1] = ["only supports software rendering"];
+/// Of the messages that any software driver earns, and any loader that is older than its driver.
+const NOT_OURS: [&str; 2] = ["only supports software rendering", "which is an instance level function"];
 
 static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 

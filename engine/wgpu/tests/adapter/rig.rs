@@ -26,7 +26,11 @@ impl log::Log for Log {
     }
 
     fn log(&self, record: &log::Record<'_>) {
-        MESSAGES.lock().unwrap().push(record.args().to_string());
+        let text = record.args().to_string();
+        // A loader that is older than the driver earns this by itself, as it opens a device.
+        if !text.contains("which is an instance level function") {
+            MESSAGES.lock().unwrap().push(text);
+        }
     }
 
     fn flush(&self) {}
