@@ -236,6 +236,8 @@ fn a_tier_is_tried_and_previewed_and_what_it_leaves_is_cleaned() {
     assert!(user.sees("8.00 KiB") && user.sees("512.00 KiB") && user.text() == own);
 
     user.click("Preview");
+    // The controls move down when this appears, and a click at that moment would miss.
+    user.wait_for("hut/Roof (baked)");
     user.click("as the Baker's trial has it");
     user.wait_for("hut/Roof (trial)");
     let (picture, roof) = (user.look(1), user.in_view(ON_THE_ROOF));
