@@ -1,4 +1,4 @@
-# Installs what building and running Pluvia need on Debian and Ubuntu. demo/run, tests/run and .ci/run source this.
+# Installs what building and running Pluvia need on Debian and Ubuntu. The other scripts source this.
 
 # A C and C++ compiler for a few crates, the Vulkan loader, Mesa's drivers (lavapipe runs with no GPU), what winit loads,
 # and the demo's sound and gamepads.

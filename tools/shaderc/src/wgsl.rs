@@ -122,7 +122,7 @@ fn check(wgsl: &str, glsl: &Module) -> Result<()> {
     validated.map_err(|error| anyhow!(error.emit_to_string(&text)))?;
     let offsets = |module: &Module, name: &str| {
         // The GLSL has a copy of a struct for each layout, and the last is that of its block.
-        let found = module.types.iter().filter(|(_, kind)| kind.name.as_deref() == Some(name)).last();
+        let found = module.types.iter().rfind(|(_, kind)| kind.name.as_deref() == Some(name));
         match found.map(|(_, kind)| &kind.inner) {
             Some(TypeInner::Struct { members, .. }) => members.iter().map(|member| member.offset).collect(),
             _ => vec![],
