@@ -43,7 +43,7 @@ impl WeatherCamera {
 
 impl Default for WeatherCamera {
     fn default() -> Self {
-        Self { sky: false, clouds: false, fog: false, water: false, ..Self::ALL }
+        Self { wetness: true, volumes: true, sky: false, clouds: false, fog: false, water: false, focus_distance: 0.0 }
     }
 }
 

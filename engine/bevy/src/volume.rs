@@ -87,7 +87,7 @@ pub(crate) fn follow(
         if !gone.remove(&entity) || has_changed || sequences.is_changed() {
             let mut volume = Volume::new(file.clone(), affine_in(transform.affine()));
             (volume.speed, volume.looping, volume.active) = (given.speed, given.looping, visibility.get());
-            volume.material = given.material.clone();
+            volume.material = given.material;
             edits.send(move |simulation| simulation.set_volume(entity, Some(volume)));
         }
     }
