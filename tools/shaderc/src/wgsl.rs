@@ -19,7 +19,7 @@ const USAGE: &str = "\
 
 ";
 
-/// The bindings are those of `engine/wgpu/src/bindings.rs`.
+/// The bindings are those of `engine/wgpu/src/layout.rs`.
 const PROLOGUE: &str = "#version 450
 #define PLUVIA_WET_SET 0
 #define PLUVIA_WET_BINDING 0

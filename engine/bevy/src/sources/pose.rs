@@ -83,6 +83,7 @@ impl Poses<'_, '_> {
         });
         let bones: Vec<_> = world_from_rest.collect::<Option<_>>()?;
         let place = DAffine3::from_translation(bones.first()?.translation);
-        Some((place, bones.iter().map(|&bone| (place.inverse() * bone).as_affine3a()).collect()))
+        let source_from_world = place.inverse();
+        Some((place, bones.iter().map(|&bone| (source_from_world * bone).as_affine3a()).collect()))
     }
 }
